@@ -1,0 +1,87 @@
+/* Results, hooks and geometry shared by every part of Farwood.
+ *
+ * Space is in metres and right-handed: +Y is up, +X east and -Z north. Angles are in degrees.
+ * Descriptors start from {0}: each zero selects the default, and new fields come at the end. */
+#ifndef FARWOOD_BASE_H
+#define FARWOOD_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define FW_LINKAGE extern "C"
+#else
+#define FW_LINKAGE extern
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define FW_API FW_LINKAGE __attribute__((visibility("default")))
+#else
+#define FW_API FW_LINKAGE
+#endif
+
+#define FW_VERSION "0.1.0"
+
+/** No coordinate may be farther than this from the origin, in metres. */
+#define FW_MAX_COORDINATE 1e9
+/** The longest view and the longest ray, in metres. */
+#define FW_MAX_DISTANCE 262144.0
+/** Pixels along one side of an image or a viewport. */
+#define FW_MAX_IMAGE_SIDE 16384
+
+/** Values never change. Treat any you do not recognise as a failure. */
+typedef enum fw_result {
+    FW_OK = 0,
+    FW_ERROR_INVALID_ARGUMENT = 1,
+    FW_ERROR_OUT_OF_MEMORY = 2,
+    FW_ERROR_THREAD_START = 3,
+    FW_ERROR_FILE = 4,   /**< A file could not be opened, read or written. */
+    FW_ERROR_FORMAT = 5, /**< A file is damaged, or is not of a kind that Farwood reads. */
+    FW_ERROR_LIMIT = 6,  /**< The input exceeds a documented limit. */
+    FW_ERROR_GL = 7
+} fw_result;
+
+/** The last argument of a call that can fail. Pass NULL to do without the message. */
+typedef struct fw_error {
+    char message[1024]; /**< One line of UTF-8 that names the cause. Written only on failure. */
+} fw_error;
+
+/** Zeroed, it uses the C heap. Worker threads call it, so it must be thread-safe. */
+typedef struct fw_allocator {
+    void *(*allocate)(void *user, size_t size); /**< Aligned as by malloc; NULL on failure. */
+    void (*release)(void *user, void *block);   /**< Never given NULL. */
+    void *user;
+} fw_allocator;
+
+/** Receives what a user should know but is no failure. Zeroed, it discards. */
+typedef struct fw_logger {
+    void (*warn)(void *user, const char *message); /**< One line, valid during the call. */
+    void *user;
+} fw_logger;
+
+typedef struct fw_vec3 {
+    double x, y, z;
+} fw_vec3;
+
+/** A rectangle of the map, from its north-west corner up to, but without, its south-east one. */
+typedef struct fw_region {
+    double x0, z0, x1, z1;
+} fw_region;
+
+/**
+ * Evenly spaced coordinates. Number `i` is `origin + (double)(first + i) * step`.
+ *
+ * Counting from `first` lets overlapping grids agree on a coordinate to the last bit.
+ */
+typedef struct fw_axis {
+    double origin;
+    double step;
+    int64_t first;
+    uint32_t count;
+} fw_axis;
+
+/** Coordinate number `i` of `axis`. Threads: any. */
+FW_API double fw_axis_at(const fw_axis *axis, uint32_t i);
+
+#endif

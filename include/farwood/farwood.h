@@ -1,0 +1,11 @@
+/* The whole core library. The renderer is in <farwood/gl.h>, and files are in <farwood/io.h>. */
+#ifndef FARWOOD_FARWOOD_H
+#define FARWOOD_FARWOOD_H
+
+#include <farwood/base.h>
+#include <farwood/frame.h>
+#include <farwood/noise.h>
+#include <farwood/view.h>
+#include <farwood/world.h>
+
+#endif

@@ -1,0 +1,115 @@
+/* What a view hands to a renderer: meshes that came and went, then what to draw, in order.
+ *
+ * Everything here is plain data that the view owns. docs/embedding.md shows a renderer's loop. */
+#ifndef FARWOOD_FRAME_H
+#define FARWOOD_FRAME_H
+
+#include <farwood/base.h>
+
+typedef struct fw_camera {
+    fw_vec3 position;
+    fw_vec3 forward;        /**< Of any length. Zero looks north. */
+    fw_vec3 up;             /**< Need not be square to `forward`. Zero selects +Y. */
+    double fov;             /**< Vertical. 0 selects 60. */
+    uint32_t width, height; /**< Of the viewport, in pixels. Both 0 select 1280 by 720. */
+    double near_plane;      /**< 0 selects 0.25. */
+    double far_plane;       /**< 0 selects the view's distance. */
+} fw_camera;
+
+/** Sets `forward` and `up`. Yaw 0 looks north and 90 east; pitch -90 looks straight down. */
+FW_API void fw_camera_look(fw_camera *camera, double yaw, double pitch);
+
+/** Indexed triangles, anticlockwise from outside. Colours are sRGB. */
+typedef struct fw_mesh fw_mesh;
+
+typedef struct fw_mesh_info {
+    uint32_t id; /**< Small and dense, to index an array. Reused after the mesh is removed. */
+    uint32_t vertex_count; /**< At most 65,536. */
+    uint32_t index_count;
+    /**
+     * Ground may bring two square maps of this side, in rows of RGBA bytes, with far more detail
+     * than its vertex colours and normals. 0 if there are none.
+     */
+    uint32_t map_size;
+    const uint8_t *color_map;
+    const uint8_t *normal_map; /**< World-space x, y and z, with -1..1 stored as 0..255. */
+} fw_mesh_info;
+
+/** Where fw_mesh_read() writes. NULL arrays are skipped. */
+typedef struct fw_mesh_arrays {
+    float *positions; /**< 3 a vertex. */
+    float *normals;   /**< 3 a vertex. */
+    float *uvs;       /**< 2 a vertex, into the maps; v is 0 at their first row. */
+    uint8_t *colors;  /**< RGBA. */
+    float *morphs;    /**< 1 a vertex: add it, times fw_draw.morph, to the position's y. */
+    uint16_t *indices16;
+    uint32_t *indices32;
+    size_t stride; /**< Bytes between vertices, if the arrays are interleaved. 0 packs each. */
+} fw_mesh_arrays;
+
+/* Threads: any, for as long as the mesh is valid. */
+FW_API const fw_mesh_info *fw_mesh_describe(const fw_mesh *mesh);
+FW_API void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays);
+
+/**
+ * The outcome of one update. Apply every one, removals first.
+ *
+ * It is valid until the next update, and so are its meshes: the view keeps no copy of them.
+ */
+typedef struct fw_changes {
+    const uint32_t *removed;
+    uint32_t removed_count;
+    const fw_mesh *const *added;
+    uint32_t added_count;
+} fw_changes;
+
+/** One piece of ground. */
+typedef struct fw_draw {
+    uint32_t mesh;
+    uint32_t index_count; /**< How many to draw, from the first. Drawing all is merely slower. */
+    float offset[3];      /**< Add it to each position to make that relative to the camera. */
+    /**
+     * Above 0 while this piece fades in from, or out to, the coarser piece `parent`. At 1 the two
+     * look alike. A renderer that ignores it shows no cracks, but shows the change at once.
+     */
+    float morph;
+    uint32_t parent;
+    float parent_uv[2]; /**< The parent's maps show the same place at `parent_uv + uv / 2`. */
+} fw_draw;
+
+/** A mesh vertex (x, y, z) goes to `offset + scale * (x*cos - z*sin, y, x*sin + z*cos)`. */
+typedef struct fw_instance {
+    float offset[3]; /**< Relative to the camera. */
+    float scale;
+    float cos_yaw, sin_yaw;
+    float brightness; /**< A factor on the vertex colours. */
+} fw_instance;
+
+/** Trees that share a mesh, nearest first. */
+typedef struct fw_batch {
+    uint32_t mesh;
+    uint32_t first_instance; /**< In fw_frame.instances. */
+    uint32_t instance_count;
+} fw_batch;
+
+/** A translucent rectangle, relative to the camera, that covers all the water in sight. */
+typedef struct fw_sea {
+    bool visible;
+    float y;
+    float x0, z0, x1, z1;
+} fw_sea;
+
+/** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */
+typedef struct fw_frame {
+    fw_camera camera; /**< With defaults filled in, and `forward` and `up` orthonormal. */
+    double distance;  /**< Nothing farther is drawn, so fog should end here. */
+    const fw_batch *batches;
+    uint32_t batch_count;
+    const fw_instance *instances;
+    uint32_t instance_count;
+    const fw_draw *ground; /**< Front to back. */
+    uint32_t ground_count;
+    fw_sea sea;
+} fw_frame;
+
+#endif

@@ -1,0 +1,94 @@
+/* What is near a camera: streams it, picks its level of detail, and culls it into frames. */
+#ifndef FARWOOD_VIEW_H
+#define FARWOOD_VIEW_H
+
+#include <farwood/frame.h>
+#include <farwood/world.h>
+
+#define FW_MAX_THREADS 256
+
+/** Use a view from one thread at a time. A world may have any number of views. */
+typedef struct fw_view fw_view;
+
+typedef enum fw_quality {
+    FW_QUALITY_AUTO = 0, /**< A view takes it as high. fw_gl_quality() suits the driver. */
+    FW_QUALITY_LOW = 1,  /**< Ground is within 3 pixels of its true height. */
+    FW_QUALITY_MEDIUM = 2, /**< Within 2. */
+    FW_QUALITY_HIGH = 3    /**< Within 1. */
+} fw_quality;
+
+/** Who generates and meshes. Zeroed, the view starts a thread for each core but one. */
+typedef struct fw_workers {
+    uint32_t thread_count; /**< 0 suits the machine. */
+    bool no_threads;       /**< fw_view_update() does the jobs itself, within `budget_ms`. */
+    double budget_ms;      /**< 0 selects 4. An update always does at least one job. */
+    /**
+     * The host's job system, in place of the view's threads.
+     *
+     * It must call `run(task)` exactly once, on any thread, at any later time. A task that starts
+     * after its view was destroyed only frees memory, so the allocator must outlive it.
+     */
+    void (*submit)(void *user, void (*run)(void *task), void *task);
+    void *user;
+} fw_workers;
+
+typedef struct fw_view_desc {
+    double distance; /**< Metres. 0 selects 32000. */
+    fw_quality quality;
+    uint32_t memory_mb;   /**< Detail drops to keep `resident_bytes` within it. 0 selects 512. */
+    double tree_distance; /**< Metres. 0 suits the quality and the size of the trees. */
+    fw_workers workers;
+} fw_view_desc;
+
+/**
+ * Creates a view, which the caller releases with fw_view_destroy() before it destroys `world`.
+ *
+ * `desc` is copied; NULL selects every default. On failure `*out_view` is NULL.
+ */
+FW_API fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_view **out_view,
+                                fw_error *error);
+
+/** Drops queued jobs and waits only for those that are running. Accepts NULL. */
+FW_API void fw_view_destroy(fw_view *view);
+
+/**
+ * Streams the world around `focus`. Call it once a frame, `seconds` after the last call.
+ *
+ * It never waits for a worker, and from the first call on some ground covers the whole range.
+ * `*out_changes` is set even on failure. After FW_ERROR_OUT_OF_MEMORY the view still works with
+ * what it has, and the next update tries again.
+ */
+FW_API fw_result fw_view_update(fw_view *view, const fw_camera *focus, double seconds,
+                                const fw_changes **out_changes, fw_error *error);
+
+/**
+ * An update that returns only when all around `focus` is at full detail, for loading screens and
+ * still pictures. The calling thread joins in. The result does not depend on the workers.
+ */
+FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes **out_changes,
+                              fw_error *error);
+
+typedef struct fw_cull_desc {
+    bool no_culling; /**< Keeps what is outside the frustum. The picture is the same. */
+} fw_cull_desc;
+
+/**
+ * Lists what `camera` sees. Call it for any number of cameras near the focus between updates.
+ *
+ * `desc` may be NULL. The frame is valid until the next cull or update; on failure it is NULL.
+ */
+FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
+                              const fw_frame **out_frame, fw_error *error);
+
+typedef struct fw_view_stats {
+    uint64_t resident_bytes; /**< The view's data, and a renderer's copy of its meshes. */
+    uint32_t pieces;         /**< Ground tiles and forest cells that are loaded. */
+    uint32_t jobs;           /**< Pieces that are wanted and not yet loaded. */
+    bool complete;           /**< All that the focus calls for is loaded and has faded in. */
+    double detail;           /**< 1, or less while the memory budget lowers it. */
+} fw_view_stats;
+
+/** As of the last update. It lives as long as the view. */
+FW_API const fw_view_stats *fw_view_statistics(const fw_view *view);
+
+#endif

@@ -1,0 +1,178 @@
+/* What exists: a pure function of a description. It needs no camera and loads nothing.
+ *
+ * docs/world-files.md gives the range of each field, under the key of the same name. */
+#ifndef FARWOOD_WORLD_H
+#define FARWOOD_WORLD_H
+
+#include <farwood/base.h>
+#include <farwood/noise.h>
+
+/** Samples along one side of a heightmap. */
+#define FW_MAX_HEIGHTMAP_SIDE 32768
+/** No ground is farther than this above or below 0, in metres. */
+#define FW_MAX_HEIGHT 1048576.0
+
+/** Worlds share no state. Every query may run on any number of threads at once. */
+typedef struct fw_world fw_world;
+
+/** A height in metres that may be absent, as it is when zeroed. */
+typedef struct fw_level {
+    bool enabled;
+    double height;
+} fw_level;
+
+typedef enum fw_ground { FW_GROUND_SMOOTH = 0 } fw_ground;
+
+typedef enum fw_shape {
+    FW_SHAPE_MOUNTAINS = 0, /**< Ranges, valleys, lake basins and coasts. */
+    FW_SHAPE_HILLS = 1      /**< Plain octaves of noise. */
+} fw_shape;
+
+typedef enum fw_shading {
+    FW_SHADING_SMOOTH = 0,
+    FW_SHADING_FLAT = 1 /**< One colour and one normal for each triangle. */
+} fw_shading;
+
+typedef struct fw_terrain_desc {
+    fw_shape shape;
+    double cell_size;  /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
+    double wavelength; /**< Of the largest forms. 0 selects 7000 for mountains, 800 for hills. */
+    double amplitude;  /**< Height of the largest forms. 0 selects 2600, or 80 for hills. */
+    double base;       /**< Added to every generated height. */
+
+    fw_noise_kind noise; /**< Hills only, like the next three: see fw_noise. */
+    uint32_t octaves;    /**< 0 selects 6. */
+    double gain;         /**< 0 selects 0.5. */
+    bool ridges;
+
+    fw_shading shading;
+    fw_level rock_line; /**< The ground is bare above it. */
+    fw_level snow_line;
+} fw_terrain_desc;
+
+/** Measured heights, centred on the origin. The ground passes through every sample. */
+typedef struct fw_heightmap {
+    const float *heights;   /**< Metres, row by row from the north-west. NULL for none. */
+    uint32_t width, height; /**< Samples from west to east and north to south; at least 2. */
+    double cell_x, cell_z;  /**< Metres between samples. */
+} fw_heightmap;
+
+/** The host's own terrain. */
+typedef struct fw_height_source {
+    /**
+     * Fills `out[j * x->count + i]` with the height at coordinate `i` of `x` and `j` of `z`.
+     *
+     * A place must always get the same height, whatever the step. Any thread that uses the world
+     * or a view of it calls this, several at once, also for places beyond the world's bounds.
+     */
+    void (*heights)(void *user, const fw_axis *x, const fw_axis *z, float *out);
+    void *user;
+    /** Heights are clamped to this range, and a tight one speeds up rays. Both 0 select ±16384. */
+    double min_height, max_height;
+} fw_height_source;
+
+/** At most one tree stands in each square of a grid, and each square rolls its own dice. */
+typedef struct fw_trees_desc {
+    double density;    /**< A factor on the chance of a tree. 0 gives none, 1 is usual. */
+    double spacing;    /**< Side of a square. 0 selects 8. */
+    double margin;     /**< The share of a square's side that trunks avoid at each edge. */
+    double min_chance; /**< Of a tree in a square, on open ground. */
+    double max_chance; /**< And in the thick of a wood. 0 selects 0.95. */
+    double patch_size; /**< Wavelength of the noise that lays out the woods. 0 selects 600. */
+    uint32_t octaves;  /**< Of that noise. 0 selects 3. */
+    fw_level lowest, highest; /**< Limits on the ground's height. No tree stands in the sea. */
+    double thinning;          /**< Woods thin out over this many metres below `highest`. */
+    double max_slope;         /**< 0 selects 90. */
+    double clearing;          /**< Radius of a treeless circle around the origin. */
+    double height;            /**< Of a tree at scale 1. 0 selects 14. */
+    double min_scale;         /**< 0 selects 0.8. */
+    double max_scale;         /**< 0 selects 1.4. */
+} fw_trees_desc;
+
+typedef struct fw_world_desc {
+    uint64_t seed;      /**< 0 is a seed like the others. */
+    uint32_t generator; /**< A version's output never changes. 0 selects 1. */
+    fw_ground ground;
+    double size; /**< Side of a bounded world; generated ground sinks at its rim. 0 is endless. */
+    fw_level sea_level;
+    fw_terrain_desc terrain;
+    fw_heightmap heightmap;  /**< If given, replaces the generated shape and sets the bounds. */
+    fw_height_source source; /**< If given, replaces the generated shape. */
+    fw_trees_desc trees;
+    fw_allocator allocator; /**< Serves the world and its views. */
+    bool no_simd;           /**< Uses the portable kernels. The results are the same. */
+} fw_world_desc;
+
+/**
+ * Creates a world, which the caller releases with fw_world_destroy().
+ *
+ * `desc` is copied, with its heightmap; NULL selects every default. On failure `*out_world` is
+ * NULL. Threads: any.
+ */
+FW_API fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error);
+
+/** Destroy its views first. Accepts NULL. */
+FW_API void fw_world_destroy(fw_world *world);
+
+/** The description with its defaults filled in. It lives as long as the world. */
+FW_API const fw_world_desc *fw_world_description(const fw_world *world);
+
+/** Covers the description, the heightmap and samples of the output, but not the colours. */
+FW_API uint64_t fw_world_fingerprint(const fw_world *world);
+
+/** False for an endless world. Ground goes on beyond the bounds, but levels off and is treeless. */
+FW_API bool fw_world_bounds(const fw_world *world, fw_region *out_bounds);
+
+typedef struct fw_spawn {
+    fw_vec3 position; /**< Of an eye, clear of the ground and the trees. */
+    double yaw;       /**< 0 looks north, 90 east. */
+    double pitch;     /**< Negative looks down. */
+} fw_spawn;
+
+/** Searches for a place with a view, which takes some milliseconds. */
+FW_API fw_spawn fw_world_spawn(const fw_world *world);
+
+/** The height of the finest mesh at a place. NaN if a coordinate is NaN or out of range. */
+FW_API double fw_world_height(const fw_world *world, double x, double z);
+
+typedef struct fw_tree {
+    uint64_t id;         /**< Unique in the world, and the same on every machine. */
+    const char *species; /**< Lives as long as the world. */
+    fw_vec3 position;    /**< The foot of the trunk, 15 cm below the ground. */
+    double yaw;
+    double scale;
+} fw_tree;
+
+/** `tree` is valid during the call. Return false to stop. */
+typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
+
+/** Visits each tree whose trunk is in `region`, in a repeatable order. Allocates nothing. */
+FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit,
+                                void *user, fw_error *error);
+
+typedef struct fw_ray {
+    fw_vec3 origin;
+    fw_vec3 direction;   /**< Of any length but 0. */
+    double max_distance; /**< 0 selects FW_MAX_DISTANCE. */
+    bool no_trees;       /**< Passes through trunks. Crowns and water never stop a ray. */
+} fw_ray;
+
+typedef enum fw_hit_kind { FW_HIT_NONE = 0, FW_HIT_GROUND = 1, FW_HIT_TREE = 2 } fw_hit_kind;
+
+typedef struct fw_hit {
+    fw_hit_kind kind; /**< With FW_HIT_NONE the rest is zero. */
+    fw_vec3 position;
+    fw_vec3 normal; /**< Of length 1, pointing out of what was hit. */
+    double distance;
+    uint64_t tree; /**< The id of the tree, if one was hit. */
+} fw_hit;
+
+/** Finds where a ray first crosses the ground, from either side, or enters a trunk. */
+FW_API fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit,
+                              fw_error *error);
+
+/** Paints a shaded map, north up, into `width * height * 4` bytes of RGBA. */
+FW_API fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width,
+                              uint32_t height, uint8_t *out_rgba, fw_error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* Failure messages. Inline, so that each library has it without the core exporting it. */
+#ifndef FWI_ERROR_H
+#define FWI_ERROR_H
+
+#include <farwood/base.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#ifdef __GNUC__
+#define FWI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define FWI_PRINTF(format_at, first_at)
+#endif
+
+FWI_PRINTF(2, 3) static inline void fwi_explain(fw_error *error, const char *format, ...)
+{
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+
+    /* Paths, values and driver logs may hold line breaks; a message is one line. */
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+}
+
+/* Sets the message and yields `result`. A macro, so that analysers see which result it is. */
+#define FWI_FAIL(error, result, ...) (fwi_explain(error, __VA_ARGS__), (result))
+
+#define FWI_NO_MEMORY(error, what)                                                                 \
+    FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY, "out of memory for %s", what)
+
+#endif

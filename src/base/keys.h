@@ -1,0 +1,31 @@
+/* A descriptor's fields as data. One table gives defaults, ranges, file keys and the hash. */
+#ifndef FWI_KEYS_H
+#define FWI_KEYS_H
+
+#include <farwood/base.h>
+
+typedef enum fwi_key_type {
+    FWI_KEY_NUMBER, /* double */
+    FWI_KEY_COUNT,  /* uint32_t */
+    FWI_KEY_SEED,   /* uint64_t */
+    FWI_KEY_LEVEL,  /* fw_level */
+    FWI_KEY_CHOICE, /* an enum, stored as an int */
+    FWI_KEY_FLAG    /* bool */
+} fwi_key_type;
+
+typedef struct fwi_key {
+    const char *name; /* "section.key" */
+    size_t offset;
+    double min, max;            /* inclusive; for numbers, counts and levels */
+    double fallback;            /* replaces a zero number or count */
+    const char *const *choices; /* indexed by value, and ended by NULL */
+    fwi_key_type type;
+    bool cosmetic; /* changes no query, so it stays out of the fingerprint */
+} fwi_key;
+
+/* Fills in defaults, then checks ranges. A zero that has no fallback is left for the caller. */
+fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_error *error);
+
+uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc);
+
+#endif

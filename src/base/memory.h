@@ -1,0 +1,64 @@
+/* Allocation through the host's hooks. */
+#ifndef FWI_MEMORY_H
+#define FWI_MEMORY_H
+
+#include <farwood/base.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FWI_COUNT(array) (sizeof(array) / sizeof *(array))
+
+static inline bool fwi_allocator_is_valid(const fw_allocator *allocator)
+{
+    return !allocator->allocate == !allocator->release;
+}
+
+static inline void *fwi_alloc(const fw_allocator *allocator, size_t size)
+{
+    size = size ? size : 1;
+    return allocator->allocate ? allocator->allocate(allocator->user, size) : malloc(size);
+}
+
+static inline void *fwi_alloc_zeroed(const fw_allocator *allocator, size_t size)
+{
+    void *block = fwi_alloc(allocator, size);
+    if (block)
+        memset(block, 0, size);
+    return block;
+}
+
+/* Takes the allocator by value: it often lives inside the block. */
+static inline void fwi_free(fw_allocator allocator, void *block)
+{
+    if (!block)
+        return;
+    if (allocator.release)
+        allocator.release(allocator.user, block);
+    else
+        free(block);
+}
+
+/* A block that only grows, so that steady use stops allocating. */
+typedef struct fwi_buffer {
+    void *data;
+    size_t size;
+} fwi_buffer;
+
+/* Keeps the contents, and zeroes what is new. On failure the buffer is as it was. */
+static inline bool fwi_reserve(const fw_allocator *allocator, fwi_buffer *buffer, size_t size)
+{
+    if (size <= buffer->size)
+        return true;
+    size += size / 2;
+    void *data = fwi_alloc_zeroed(allocator, size);
+    if (!data)
+        return false;
+    if (buffer->data)
+        memcpy(data, buffer->data, buffer->size);
+    fwi_free(*allocator, buffer->data);
+    *buffer = (fwi_buffer){data, size};
+    return true;
+}
+
+#endif

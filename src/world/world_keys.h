@@ -1,0 +1,61 @@
+/* The keys of fw_world_desc. The world-file reader has its own copy of this table. */
+#ifndef FWI_WORLD_KEYS_H
+#define FWI_WORLD_KEYS_H
+
+#include <farwood/world.h>
+
+#include "base/keys.h"
+
+static const char *const fwi_ground_names[] = {"smooth", NULL};
+static const char *const fwi_shape_names[] = {"mountains", "hills", NULL};
+static const char *const fwi_noise_names[] = {"perlin", "value", NULL};
+static const char *const fwi_shading_names[] = {"smooth", "flat", NULL};
+
+#define WORLD(field, kind)                                                                         \
+    .name = "world." #field, .offset = offsetof(fw_world_desc, field), .type = FWI_KEY_##kind
+#define PART(field, kind)                                                                          \
+    .name = #field, .offset = offsetof(fw_world_desc, field), .type = FWI_KEY_##kind
+#define ANY_HEIGHT .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT
+
+static const fwi_key fwi_world_keys[] = {
+    {WORLD(seed, SEED)},
+    {WORLD(generator, COUNT), .min = 1, .max = 1, .fallback = 1},
+    {WORLD(ground, CHOICE), .choices = fwi_ground_names},
+    {WORLD(size, NUMBER), .min = 0, .max = 2 * FW_MAX_COORDINATE},
+    {WORLD(sea_level, LEVEL), ANY_HEIGHT},
+
+    {PART(terrain.shape, CHOICE), .choices = fwi_shape_names},
+    {PART(terrain.cell_size, NUMBER), .min = 0.125, .max = 256, .fallback = 2},
+    {PART(terrain.wavelength, NUMBER), .min = 1, .max = 1e6},
+    {PART(terrain.amplitude, NUMBER), .min = 0.001, .max = 1e5},
+    {PART(terrain.base, NUMBER), .min = -1e5, .max = 1e5},
+    {PART(terrain.noise, CHOICE), .choices = fwi_noise_names},
+    {PART(terrain.octaves, COUNT), .min = 1, .max = FW_MAX_OCTAVES, .fallback = 6},
+    {PART(terrain.gain, NUMBER), .min = 0.01, .max = 1, .fallback = 0.5},
+    {PART(terrain.ridges, FLAG)},
+    {PART(terrain.shading, CHOICE), .choices = fwi_shading_names, .cosmetic = true},
+    {PART(terrain.rock_line, LEVEL), ANY_HEIGHT, .cosmetic = true},
+    {PART(terrain.snow_line, LEVEL), ANY_HEIGHT, .cosmetic = true},
+
+    {PART(trees.density, NUMBER), .min = 0, .max = 100},
+    {PART(trees.spacing, NUMBER), .min = 1, .max = 1024, .fallback = 8},
+    {PART(trees.margin, NUMBER), .min = 0, .max = 0.5},
+    {PART(trees.min_chance, NUMBER), .min = 0, .max = 1},
+    {PART(trees.max_chance, NUMBER), .min = 0.001, .max = 1, .fallback = 0.95},
+    {PART(trees.patch_size, NUMBER), .min = 1, .max = 1e6, .fallback = 600},
+    {PART(trees.octaves, COUNT), .min = 1, .max = FW_MAX_OCTAVES, .fallback = 3},
+    {PART(trees.lowest, LEVEL), ANY_HEIGHT},
+    {PART(trees.highest, LEVEL), ANY_HEIGHT},
+    {PART(trees.thinning, NUMBER), .min = 0, .max = FW_MAX_HEIGHT},
+    {PART(trees.max_slope, NUMBER), .min = 1, .max = 90, .fallback = 90},
+    {PART(trees.clearing, NUMBER), .min = 0, .max = 1e6},
+    {PART(trees.height, NUMBER), .min = 0.1, .max = 200, .fallback = 14},
+    {PART(trees.min_scale, NUMBER), .min = 0.1, .max = 4, .fallback = 0.8},
+    {PART(trees.max_scale, NUMBER), .min = 0.1, .max = 4, .fallback = 1.4},
+};
+
+#undef WORLD
+#undef PART
+#undef ANY_HEIGHT
+
+#endif
