@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.21)
+project(farwood LANGUAGES C)
+
+option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ON)
+option(FARWOOD_IO "Build the file readers (inih, libtiff, stb)" ON)
+option(FARWOOD_APPS "Build the farwood program (SDL2, cJSON, EGL)" ${PROJECT_IS_TOP_LEVEL})
+option(FARWOOD_TESTS "Build the tests (cmocka)" ${PROJECT_IS_TOP_LEVEL})
+option(FARWOOD_WERROR "Treat warnings in the product's source as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_compile_definitions(_GNU_SOURCE)
+endif()
+
+# A fused multiply-add would change a world's bits. The other two flags change no result: they let
+# loops with square roots and comparisons vectorise.
+if(NOT MSVC)
+    add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra)
+endif()
+
+function(farwood_strict target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wstrict-prototypes
+                                                 $<$<BOOL:${FARWOOD_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+include(cmake/embed.cmake)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src)
+if(FARWOOD_APPS)
+    if(NOT FARWOOD_GL OR NOT FARWOOD_IO)
+        message(FATAL_ERROR "FARWOOD_APPS needs FARWOOD_GL and FARWOOD_IO")
+    endif()
+    add_subdirectory(apps)
+    add_subdirectory(bench)
+    add_subdirectory(examples)
+endif()
+if(FARWOOD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

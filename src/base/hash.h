@@ -1,0 +1,40 @@
+/* Hashing: the only source of randomness. A world's bits depend on every line here. */
+#ifndef FWI_HASH_H
+#define FWI_HASH_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* A bijection that avalanches; the constants are those of SplitMix64 (Steele et al., 2014). */
+static inline uint64_t fwi_mix(uint64_t bits)
+{
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9u;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebu;
+    return bits ^ (bits >> 31);
+}
+
+static inline uint64_t fwi_hash(uint64_t hash, uint64_t value)
+{
+    return fwi_mix(hash + 0x9e3779b97f4a7c15u + value * 0xd1342543de82ef95u);
+}
+
+static inline uint64_t fwi_hash_cell(uint64_t seed, int64_t x, int64_t z)
+{
+    return fwi_hash(fwi_hash(seed, (uint64_t)x), (uint64_t)z);
+}
+
+static inline uint64_t fwi_hash_double(uint64_t hash, double value)
+{
+    value += 0.0; /* -0 and 0 are one value */
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return fwi_hash(hash, bits);
+}
+
+/* One of the four 16-bit dice in a hash, in 0..1 and never on either end. */
+static inline float fwi_die(uint64_t hash, unsigned which)
+{
+    return ((float)((hash >> (16 * which)) & 0xffff) + 0.5f) * 0x1p-16f;
+}
+
+#endif

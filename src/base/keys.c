@@ -1,0 +1,73 @@
+#include "base/keys.h"
+
+#include <farwood/world.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+
+static double value_of(const fwi_key *key, const void *field)
+{
+    switch (key->type) {
+    case FWI_KEY_NUMBER:
+        return *(const double *)field;
+    case FWI_KEY_COUNT:
+        return *(const uint32_t *)field;
+    case FWI_KEY_LEVEL:
+        return ((const fw_level *)field)->enabled ? ((const fw_level *)field)->height : 0;
+    case FWI_KEY_CHOICE:
+        return *(const int *)field;
+    case FWI_KEY_FLAG:
+        return *(const bool *)field;
+    case FWI_KEY_SEED:
+        break;
+    }
+    return 0;
+}
+
+static double largest(const fwi_key *key)
+{
+    if (!key->choices)
+        return key->type == FWI_KEY_FLAG ? 1 : key->max;
+    int last = 0;
+    while (key->choices[last + 1])
+        last++;
+    return last;
+}
+
+fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_error *error)
+{
+    for (const fwi_key *key = keys; key < keys + count; key++) {
+        void *field = (char *)desc + key->offset;
+        const double value = value_of(key, field);
+        if (value == 0 && key->type == FWI_KEY_NUMBER)
+            *(double *)field = key->fallback;
+        else if (value == 0 && key->type == FWI_KEY_COUNT)
+            *(uint32_t *)field = (uint32_t)key->fallback;
+        else if (!(value >= key->min && value <= largest(key)))
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "%s is %.10g, but must be from %.10g to %.10g", key->name, value,
+                            key->min, largest(key));
+    }
+    return FW_OK;
+}
+
+/* A sum over the keys that are not at their default, so that adding a key changes no hash. */
+uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc)
+{
+    uint64_t sum = 0;
+    for (const fwi_key *key = keys; key < keys + count; key++) {
+        const void *field = (const char *)desc + key->offset;
+        const double value = value_of(key, field);
+        uint64_t hash = 0;
+        for (const char *c = key->name; *c; c++)
+            hash = fwi_hash(hash, (unsigned char)*c);
+
+        const bool set =
+            key->type == FWI_KEY_LEVEL ? ((const fw_level *)field)->enabled : value != key->fallback;
+        if (key->type == FWI_KEY_SEED)
+            sum += fwi_hash(hash, *(const uint64_t *)field);
+        else if (set && !key->cosmetic)
+            sum += fwi_hash_double(hash, value);
+    }
+    return sum;
+}
