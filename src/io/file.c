@@ -1,0 +1,82 @@
+#include "io/file.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+const char *fwi_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+fwi_span fwi_path_extension(const char *path)
+{
+    const char *dot = strrchr(fwi_path_name(path), '.');
+    return fwi_span_of(dot ? dot + 1 : "");
+}
+
+static bool is_absolute(fwi_span path)
+{
+    const size_t slash = fwi_span_find(path, "/\\");
+    return slash < path.length && (slash == 0 || (slash == 2 && path.text[1] == ':'));
+}
+
+char *fwi_path_beside(const char *beside, fwi_span path, const fw_allocator *allocator)
+{
+    const size_t folder = is_absolute(path) ? 0 : (size_t)(fwi_path_name(beside) - beside);
+    char *joined = fwi_alloc(allocator, folder + path.length + 1);
+    if (!joined)
+        return NULL;
+    memcpy(joined, beside, folder);
+    memcpy(joined + folder, path.text, path.length);
+    joined[folder + path.length] = '\0';
+    for (char *c = joined + folder; *c; c++)
+        if (*c == '\\')
+            *c = '/';
+    return joined;
+}
+
+bool fwi_path_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 || errno != ENOENT;
+}
+
+fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error)
+{
+    return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(code));
+}
+
+fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error)
+{
+    /* Look before opening: opening a pipe would wait for a writer. */
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fwi_path_failure(path, "open", errno, error);
+    if (S_ISDIR(status.st_mode))
+        return FWI_FAIL(error, FW_ERROR_FILE, "%s: is a directory, not a file", path);
+    if (!S_ISREG(status.st_mode))
+        return FWI_FAIL(error, FW_ERROR_FILE, "%s: is not a regular file", path);
+    if (status.st_size == 0)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is empty", path);
+
+    *out_file = (fwi_file){path, fopen(path, "rb"), (uint64_t)status.st_size};
+    return out_file->stream ? FW_OK : fwi_path_failure(path, "open", errno, error);
+}
+
+fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *error)
+{
+    if (fread(out, 1, size, file->stream) == size)
+        return FW_OK;
+    if (ferror(file->stream))
+        return fwi_path_failure(file->path, "read", errno, error);
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is truncated", file->path);
+}
+
+void fwi_file_close(const fwi_file *file)
+{
+    (void)fclose(file->stream);
+}

@@ -1,0 +1,39 @@
+/* Paths and input files. Every error names the file. */
+#ifndef FWI_FILE_H
+#define FWI_FILE_H
+
+#include <farwood/base.h>
+
+#include "io/span.h"
+
+#include <stdio.h>
+
+typedef struct fwi_file {
+    const char *path;
+    FILE *stream;
+    uint64_t size;
+} fwi_file;
+
+/* What follows the last slash. */
+const char *fwi_path_name(const char *path);
+
+/* Without its dot; empty if there is none. */
+fwi_span fwi_path_extension(const char *path);
+
+/* Resolves `path`, which may have backslashes, against the folder of the file `beside`. */
+char *fwi_path_beside(const char *beside, fwi_span path, const fw_allocator *allocator);
+
+bool fwi_path_exists(const char *path);
+
+/* Fails with "PATH: cannot ACTION: " and the system's words for the errno value `code`. */
+fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error);
+
+/* Refuses anything but a regular file that has something in it. */
+fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error);
+
+/* Reads exactly `size` bytes. */
+fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *error);
+
+void fwi_file_close(const fwi_file *file);
+
+#endif

@@ -1,0 +1,18 @@
+/* Heightmap files of every format, as ground in metres. */
+#ifndef FWI_HEIGHTMAP_H
+#define FWI_HEIGHTMAP_H
+
+#include "io/settings.h"
+
+#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif or .tiff"
+
+bool fwi_is_heightmap_path(const char *path);
+
+fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,
+                             const fw_load_desc *desc, fw_heightmap_file **out_file,
+                             fw_error *error);
+
+/* Puts the heightmap in `world`, and fits the sea, the woods, the rock and the snow to it. */
+void fwi_heightmap_fit_world(const fw_heightmap_file *file, fw_world_desc *world);
+
+#endif

@@ -1,0 +1,15 @@
+/* PNG to and from memory. Results come from the C heap, since stb has no per-call allocator. */
+#ifndef FWI_PNG_CODEC_H
+#define FWI_PNG_CODEC_H
+
+#include <farwood/base.h>
+
+/* Gives `channels` values a pixel, uint16_t if `wide` and else uint8_t, which the caller frees. */
+fw_result fwi_png_decode(const uint8_t *png, int size, int channels, bool wide, void **out_pixels);
+
+typedef void (*fwi_png_sink)(void *user, void *png, int size);
+
+/* Calls `sink` once, with the whole file. False if memory ran out first. */
+bool fwi_png_encode(const uint8_t *rgba, int width, int height, fwi_png_sink sink, void *user);
+
+#endif

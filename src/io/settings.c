@@ -1,0 +1,263 @@
+#include "io/settings.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/ini_syntax.h"
+#include "io/spelling.h"
+#include "io/values.h"
+#include "view/view_keys.h"
+#include "world/world_keys.h"
+
+/* A value on its way into the settings. */
+typedef struct assignment {
+    fwi_span text;
+    fwi_origin origin;
+} assignment;
+
+static bool set_preset(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    settings->preset = fwi_preset_find(value->text);
+    return settings->preset || fwi_span_is(value->text, "none") ||
+           FWI_FAIL(cause, false, "\"%.*s\" is neither a preset nor \"none\"; did you mean %s?",
+                    FWI_SHOWN(value->text), fwi_preset_nearest(value->text)->name);
+}
+
+static bool set_file(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    (void)cause;
+    settings->heightmap.file = value->text;
+    settings->heightmap.file_origin = value->origin;
+    return true;
+}
+
+/* Reads "A,B", or "A" as both. */
+static bool parse_pair(fwi_span text, double min, double max, double *out_a, double *out_b,
+                       fw_error *cause)
+{
+    const size_t comma = fwi_span_find(text, ",");
+    const fwi_span a = fwi_span_trim(fwi_span_before(text, comma));
+    const fwi_span b = comma < text.length ? fwi_span_trim(fwi_span_from(text, comma + 1)) : a;
+    return fwi_value_number(a, min, max, out_a, cause) &&
+           fwi_value_number(b, min, max, out_b, cause);
+}
+
+static bool set_cell_size(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = value->origin;
+    return parse_pair(value->text, FWI_MIN_CELL, FWI_MAX_CELL, &map->cell_x, &map->cell_z, cause);
+}
+
+static bool set_height_range(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = value->origin;
+    if (!parse_pair(value->text, -FW_MAX_HEIGHT, FW_MAX_HEIGHT, &map->low, &map->high, cause))
+        return false;
+    return map->low < map->high ||
+           FWI_FAIL(cause, false, "\"%.*s\" is not MIN,MAX with MIN below MAX",
+                    FWI_SHOWN(value->text));
+}
+
+static bool set_width(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = map->raw_origin = value->origin;
+    return fwi_value_count(value->text, 2, FW_MAX_HEIGHTMAP_SIDE, &map->width, cause);
+}
+
+static bool set_byte_order(fwi_settings *settings, const assignment *value, fw_error *cause)
+{
+    static const char *const orders[] = {"little", "big", NULL};
+    int index;
+    if (!fwi_value_choice(value->text, orders, &index, cause))
+        return false;
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = map->raw_origin = value->origin;
+    map->byte_order = index == 0 ? FWI_ORDER_LITTLE : FWI_ORDER_BIG;
+    return true;
+}
+
+/* The keys that are no field of a description. */
+static const struct {
+    const char *name;
+    bool (*set)(fwi_settings *settings, const assignment *value, fw_error *cause);
+} own_keys[] = {
+    {"world.preset", set_preset},           {"heightmap.file", set_file},
+    {"heightmap.cell_size", set_cell_size}, {"heightmap.height_range", set_height_range},
+    {"heightmap.width", set_width},         {"heightmap.byte_order", set_byte_order},
+};
+
+/* Keys are numbered through the three tables. */
+enum {
+    FIRST_VIEW_KEY = FWI_COUNT(fwi_world_keys),
+    FIRST_OWN_KEY = FIRST_VIEW_KEY + FWI_COUNT(fwi_view_keys),
+    KEY_COUNT = FIRST_OWN_KEY + FWI_COUNT(own_keys)
+};
+
+static const char *key_name(size_t key)
+{
+    if (key < FIRST_VIEW_KEY)
+        return fwi_world_keys[key].name;
+    if (key < FIRST_OWN_KEY)
+        return fwi_view_keys[key - FIRST_VIEW_KEY].name;
+    return own_keys[key - FIRST_OWN_KEY].name;
+}
+
+static bool set_key(fwi_settings *settings, size_t key, const assignment *value, fw_error *cause)
+{
+    fw_world_file *file = &settings->file;
+    if (value->text.length == 0)
+        return FWI_FAIL(cause, false, "the value is missing");
+    if (key < FIRST_VIEW_KEY)
+        return fwi_value_parse(&fwi_world_keys[key], value->text, &file->world, cause);
+    if (key < FIRST_OWN_KEY)
+        return fwi_value_parse(&fwi_view_keys[key - FIRST_VIEW_KEY], value->text, &file->view,
+                               cause);
+    return own_keys[key - FIRST_OWN_KEY].set(settings, value, cause);
+}
+
+static fw_result assign(fwi_settings *settings, size_t key, assignment value, fw_error *error)
+{
+    fw_error cause;
+    value.origin.key = key_name(key);
+    if (set_key(settings, key, &value, &cause))
+        return FW_OK;
+    return fwi_origin_fail(&value.origin, cause.message, error);
+}
+
+typedef struct key_path {
+    fwi_span section, key;
+} key_path;
+
+static key_path split_name(fwi_span name)
+{
+    const size_t dot = fwi_span_find(name, ".");
+    if (dot == name.length)
+        return (key_path){{"", 0}, name};
+    return (key_path){fwi_span_before(name, dot), fwi_span_from(name, dot + 1)};
+}
+
+static key_path path_of(size_t key)
+{
+    return split_name(fwi_span_of(key_name(key)));
+}
+
+/* KEY_COUNT if there is none. */
+static size_t find_key(key_path path)
+{
+    size_t key = 0;
+    while (key < KEY_COUNT && !(fwi_span_equals(path.section, path_of(key).section) &&
+                                fwi_span_equals(path.key, path_of(key).key)))
+        key++;
+    return key;
+}
+
+static bool is_section(fwi_span section)
+{
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        if (fwi_span_equals(section, path_of(key).section))
+            return true;
+    return false;
+}
+
+/* The right key under the wrong heading is a likelier slip than two wrong letters. */
+static const char *nearest_key(key_path path)
+{
+    size_t nearest = 0;
+    size_t least = SIZE_MAX;
+    for (size_t key = 0; key < KEY_COUNT; key++) {
+        const size_t section = fwi_spelling_distance(path.section, path_of(key).section);
+        const size_t cost =
+            2 * fwi_spelling_distance(path.key, path_of(key).key) + (section < 3 ? section : 3);
+        if (cost < least) {
+            least = cost;
+            nearest = key;
+        }
+    }
+    return key_name(nearest);
+}
+
+fw_result fwi_origin_fail(const fwi_origin *origin, const char *cause, fw_error *error)
+{
+    if (origin->line > 0)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: %s", origin->source, origin->line,
+                        origin->key, cause);
+    const fwi_span text = fwi_span_of(origin->source);
+    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "override \"%.*s\": %s", FWI_SHOWN(text),
+                    cause);
+}
+
+typedef struct reading {
+    fwi_settings *settings;
+    const char *path;
+    uint32_t lines[KEY_COUNT]; /* where each key was given, or 0 */
+} reading;
+
+static fw_result refuse_entry(const char *file, const fwi_ini_entry *entry, key_path path,
+                              fw_error *error)
+{
+    if (entry->section.length == 0)
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s:%u: key \"%.*s\" comes before any [section]; did you mean %s?", file,
+                        entry->line, FWI_SHOWN(entry->key), nearest_key(path));
+    if (!is_section(entry->section))
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s:%u: unknown section [%.*s], with key \"%.*s\"; did you mean %s?", file,
+                        entry->section_line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
+                        nearest_key(path));
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s; did you mean %s?", file,
+                    entry->line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
+                    nearest_key(path));
+}
+
+static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *error)
+{
+    reading *r = user;
+    key_path path = split_name(entry->key);
+    if (path.section.length == 0)
+        path.section = entry->section;
+    const size_t key = find_key(path);
+    if (key == KEY_COUNT)
+        return refuse_entry(r->path, entry, path, error);
+    if (r->lines[key])
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: given twice, on lines %u and %u",
+                        r->path, entry->line, key_name(key), r->lines[key], entry->line);
+    r->lines[key] = entry->line;
+    const assignment value = {entry->value, {.source = r->path, .line = entry->line}};
+    return assign(r->settings, key, value, error);
+}
+
+fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char *text,
+                            fw_error *error)
+{
+    reading r = {.settings = settings, .path = path};
+    return fwi_ini_parse(path, text, read_entry, &r, error);
+}
+
+static fw_result read_override(fwi_settings *settings, const char *override, fw_error *error)
+{
+    const fwi_origin origin = {.source = override};
+    const fwi_span text = fwi_span_of(override);
+    const size_t equals = fwi_span_find(text, "=");
+    if (equals == text.length)
+        return fwi_origin_fail(&origin, "expected SECTION.KEY=VALUE", error);
+
+    const key_path path = split_name(fwi_span_trim(fwi_span_before(text, equals)));
+    const size_t key = find_key(path);
+    if (key == KEY_COUNT) {
+        fw_error cause;
+        fwi_explain(&cause, "unknown key; did you mean %s?", nearest_key(path));
+        return fwi_origin_fail(&origin, cause.message, error);
+    }
+    const assignment value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
+    return assign(settings, key, value, error);
+}
+
+fw_result fwi_settings_override(fwi_settings *settings, const fw_load_desc *desc, fw_error *error)
+{
+    fw_result result = FW_OK;
+    for (uint32_t i = 0; i < desc->override_count && result == FW_OK; i++)
+        result = read_override(settings, desc->overrides[i], error);
+    return result;
+}

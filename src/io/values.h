@@ -1,0 +1,18 @@
+/* The value of one key, from text. A failure gives only the cause; the caller knows the place. */
+#ifndef FWI_VALUES_H
+#define FWI_VALUES_H
+
+#include "base/keys.h"
+#include "io/span.h"
+
+/* Stores the value in the key's field of `desc`. */
+bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *cause);
+
+bool fwi_value_number(fwi_span text, double min, double max, double *out, fw_error *cause);
+
+bool fwi_value_count(fwi_span text, double min, double max, uint32_t *out, fw_error *cause);
+
+/* `choices` is ended by NULL. */
+bool fwi_value_choice(fwi_span text, const char *const *choices, int *out, fw_error *cause);
+
+#endif
