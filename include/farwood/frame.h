@@ -92,11 +92,10 @@ typedef struct fw_batch {
     uint32_t instance_count;
 } fw_batch;
 
-/** A translucent rectangle, relative to the camera, that covers all the water in sight. */
+/** A translucent plane. The ground under it already has the colour of the water's depth. */
 typedef struct fw_sea {
     bool visible;
-    float y;
-    float x0, z0, x1, z1;
+    float y; /**< Relative to the camera. */
 } fw_sea;
 
 /** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */

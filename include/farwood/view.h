@@ -11,8 +11,8 @@
 typedef struct fw_view fw_view;
 
 typedef enum fw_quality {
-    FW_QUALITY_AUTO = 0, /**< A view takes it as high. fw_gl_quality() suits the driver. */
-    FW_QUALITY_LOW = 1,  /**< Ground is within 3 pixels of its true height. */
+    FW_QUALITY_AUTO = 0,   /**< A view takes it as high. fw_gl_quality() suits the driver. */
+    FW_QUALITY_LOW = 1,    /**< Ground is within 3 pixels of its true height. */
     FW_QUALITY_MEDIUM = 2, /**< Within 2. */
     FW_QUALITY_HIGH = 3    /**< Within 1. */
 } fw_quality;

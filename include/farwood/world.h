@@ -39,6 +39,7 @@ typedef struct fw_terrain_desc {
     double wavelength; /**< Of the largest forms. 0 selects 7000 for mountains, 800 for hills. */
     double amplitude;  /**< Height of the largest forms. 0 selects 2600, or 80 for hills. */
     double base;       /**< Added to every generated height. */
+    bool island;       /**< Sinks the ground towards the rim of a world that has a size. */
 
     fw_noise_kind noise; /**< Hills only, like the next three: see fw_noise. */
     uint32_t octaves;    /**< 0 selects 6. */
@@ -93,7 +94,7 @@ typedef struct fw_world_desc {
     uint64_t seed;      /**< 0 is a seed like the others. */
     uint32_t generator; /**< A version's output never changes. 0 selects 1. */
     fw_ground ground;
-    double size; /**< Side of a bounded world; generated ground sinks at its rim. 0 is endless. */
+    double size; /**< Side of the bounds, a square around the origin. 0 is endless. */
     fw_level sea_level;
     fw_terrain_desc terrain;
     fw_heightmap heightmap;  /**< If given, replaces the generated shape and sets the bounds. */
@@ -120,7 +121,7 @@ FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 /** Covers the description, the heightmap and samples of the output, but not the colours. */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 
-/** False for an endless world. Ground goes on beyond the bounds, but levels off and is treeless. */
+/** False for an endless world. Trees end at the bounds. Ground goes on, so nobody falls. */
 FW_API bool fw_world_bounds(const fw_world *world, fw_region *out_bounds);
 
 typedef struct fw_spawn {

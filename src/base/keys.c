@@ -62,8 +62,8 @@ uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc)
         for (const char *c = key->name; *c; c++)
             hash = fwi_hash(hash, (unsigned char)*c);
 
-        const bool set =
-            key->type == FWI_KEY_LEVEL ? ((const fw_level *)field)->enabled : value != key->fallback;
+        const bool set = key->type == FWI_KEY_LEVEL ? ((const fw_level *)field)->enabled
+                                                    : value != key->fallback;
         if (key->type == FWI_KEY_SEED)
             sum += fwi_hash(hash, *(const uint64_t *)field);
         else if (set && !key->cosmetic)

@@ -29,6 +29,7 @@ static const fwi_key fwi_world_keys[] = {
     {PART(terrain.wavelength, NUMBER), .min = 1, .max = 1e6},
     {PART(terrain.amplitude, NUMBER), .min = 0.001, .max = 1e5},
     {PART(terrain.base, NUMBER), .min = -1e5, .max = 1e5},
+    {PART(terrain.island, FLAG)},
     {PART(terrain.noise, CHOICE), .choices = fwi_noise_names},
     {PART(terrain.octaves, COUNT), .min = 1, .max = FW_MAX_OCTAVES, .fallback = 6},
     {PART(terrain.gain, NUMBER), .min = 0.01, .max = 1, .fallback = 0.5},

@@ -1,0 +1,95 @@
+/*
+ * The vocabulary of kernels: `vf` and `vu` are LANES floats or uint32_t, and take C's operators.
+ *
+ * With AVX2 there are 8 lanes, with NEON 4, and in portable C one. Every operation is exactly
+ * rounded and works lane by lane, so one kernel source gives the same bits on all three.
+ */
+#ifndef FWI_LANES_H
+#define FWI_LANES_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef FWI_SIMD_BUILD
+#define FWI_KERNEL(name) name##_simd
+#else
+#define FWI_KERNEL(name) name##_portable
+#endif
+
+#ifdef __GNUC__
+#define LANE_INLINE static inline __attribute__((always_inline))
+#else
+#define LANE_INLINE static inline
+#endif
+
+#if defined(FWI_SIMD_BUILD) && defined(__GNUC__) && defined(__AVX2__)
+#include <immintrin.h>
+#define LANES 8
+#elif defined(FWI_SIMD_BUILD) && defined(__GNUC__) && defined(__aarch64__)
+#include <arm_neon.h>
+#define LANES 4
+#else
+#define LANES 1
+#endif
+
+#if LANES == 1
+typedef float vf;
+typedef uint32_t vu;
+#else
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
+#endif
+
+/* clang-format off */
+#if LANES == 8
+#define BY_TARGET(avx2, neon, portable) avx2
+#elif LANES == 4
+#define BY_TARGET(avx2, neon, portable) neon
+#else
+#define BY_TARGET(avx2, neon, portable) portable
+#endif
+
+LANE_INLINE vf splat(float a) { return BY_TARGET(_mm256_set1_ps(a), vdupq_n_f32(a), a); }
+LANE_INLINE vf vsqrt(vf a) { return BY_TARGET(_mm256_sqrt_ps(a), vsqrtq_f32(a), sqrtf(a)); }
+LANE_INLINE vf vfloor(vf a) { return BY_TARGET(_mm256_floor_ps(a), vrndmq_f32(a), floorf(a)); }
+LANE_INLINE vf vabs(vf a) { return BY_TARGET(_mm256_andnot_ps(splat(-0.0f), a), vabsq_f32(a), fabsf(a)); }
+
+/* NEON's own minimum and maximum order -0 and 0 differently from the other two. */
+LANE_INLINE vf vmin(vf a, vf b) { return BY_TARGET(_mm256_min_ps(a, b), vbslq_f32(vcltq_f32(a, b), a, b), a < b ? a : b); }
+LANE_INLINE vf vmax(vf a, vf b) { return BY_TARGET(_mm256_max_ps(a, b), vbslq_f32(vcgtq_f32(a, b), a, b), a > b ? a : b); }
+
+/* Both take the integer as signed. `to_int` truncates, and needs a value that fits. */
+LANE_INLINE vf to_float(vu a) { return BY_TARGET(_mm256_cvtepi32_ps((__m256i)a), vcvtq_f32_s32((int32x4_t)a), (float)(int32_t)a); }
+LANE_INLINE vu to_int(vf a) { return (vu)BY_TARGET(_mm256_cvttps_epi32(a), vcvtq_s32_f32(a), (int32_t)a); }
+
+/* Bit i is set if lane i is not negative. */
+LANE_INLINE unsigned lanes_not_negative(vf a)
+{
+    return BY_TARGET((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, splat(0), _CMP_GE_OQ)),
+                     vaddvq_u32(vandq_u32(vcgezq_f32(a), (uint32x4_t){1, 2, 4, 8})), a >= 0);
+}
+
+LANE_INLINE vf load(const float *from) { vf a; memcpy(&a, from, sizeof a); return a; }
+LANE_INLINE vu load_u(const uint32_t *from) { vu a; memcpy(&a, from, sizeof a); return a; }
+LANE_INLINE void store(float *to, vf a) { memcpy(to, &a, sizeof a); }
+LANE_INLINE void store_u(uint32_t *to, vu a) { memcpy(to, &a, sizeof a); }
+
+LANE_INLINE vf lerp(vf a, vf b, vf t) { return a + (b - a) * t; }
+LANE_INLINE vf saturate(vf a) { return vmin(vmax(a, splat(0)), splat(1)); }
+/* clang-format on */
+
+/* 0 at `from`, 1 at `to`, and smooth between. */
+LANE_INLINE vf ramp(float from, float to, vf a)
+{
+    const vf t = saturate((a - from) * (1 / (to - from)));
+    return t * t * (3.0f - 2.0f * t);
+}
+
+/* Rounds a count up to whole vectors. */
+LANE_INLINE uint32_t whole_lanes(uint32_t count)
+{
+    return (count + LANES - 1) / LANES * LANES;
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "base/thread.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+bool fwi_thread_start(fwi_thread *thread, void *(*run)(void *), void *argument)
+{
+    return pthread_create(thread, NULL, run, argument) == 0;
+}
+
+void fwi_thread_join(fwi_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+void fwi_thread_set_background(void)
+{
+#ifdef SCHED_BATCH
+    /* Best effort. Without it, a woken worker often takes the core of the thread that woke it. */
+    const struct sched_param priority = {0};
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &priority);
+#endif
+}
+
+#ifdef __APPLE__
+
+bool fwi_semaphore_init(fwi_semaphore *semaphore)
+{
+    *semaphore = dispatch_semaphore_create(0);
+    return *semaphore != NULL;
+}
+
+void fwi_semaphore_destroy(fwi_semaphore *semaphore)
+{
+    dispatch_release(*semaphore);
+}
+
+void fwi_semaphore_post(fwi_semaphore *semaphore)
+{
+    dispatch_semaphore_signal(*semaphore);
+}
+
+void fwi_semaphore_wait(fwi_semaphore *semaphore)
+{
+    dispatch_semaphore_wait(*semaphore, DISPATCH_TIME_FOREVER);
+}
+
+#else
+
+bool fwi_semaphore_init(fwi_semaphore *semaphore)
+{
+    return sem_init(semaphore, 0, 0) == 0;
+}
+
+void fwi_semaphore_destroy(fwi_semaphore *semaphore)
+{
+    sem_destroy(semaphore);
+}
+
+void fwi_semaphore_post(fwi_semaphore *semaphore)
+{
+    sem_post(semaphore);
+}
+
+void fwi_semaphore_wait(fwi_semaphore *semaphore)
+{
+    while (sem_wait(semaphore) != 0 && errno == EINTR)
+        continue;
+}
+
+#endif
+
+uint32_t fwi_core_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (uint32_t)CPU_COUNT(&allowed);
+#endif
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+double fwi_clock_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}

@@ -1,0 +1,51 @@
+/* A shaded map from above, in the same paint as the ground. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "mesh/patch.h"
+
+/* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
+static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
+{
+    const uint8_t *color = (const uint8_t *)&patch->colors[n];
+    const uint8_t *normal = (const uint8_t *)&patch->normals[n];
+    const double facing =
+        (-0.55 * (normal[0] - 127.5) + 0.63 * (normal[1] - 127.5) - 0.55 * (normal[2] - 127.5)) /
+        127.5;
+    const double light = 0.42 + 0.92 * fwi_max(facing, 0);
+    for (int k = 0; k < 3; k++)
+        out[k] = (uint8_t)fwi_min(color[k] * light, 255);
+    out[3] = 255;
+}
+
+fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                       uint8_t *out_rgba, fw_error *error)
+{
+    const fw_result result = fwi_check_region(region, error);
+    if (result != FW_OK)
+        return result;
+    if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the map is %u by %u; the limit is %d a side", width,
+                        height, FW_MAX_IMAGE_SIDE);
+    if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
+    fwi_patch *patch = fwi_alloc(&world->desc.allocator, sizeof *patch);
+    if (!patch)
+        return FWI_NO_MEMORY(error, "the map");
+
+    const double step_x = (region.x1 - region.x0) / width,
+                 step_z = (region.z1 - region.z0) / height;
+    for (uint32_t top = 0; top < height; top += FWI_PATCH_SIDE) {
+        for (uint32_t left = 0; left < width; left += FWI_PATCH_SIDE) {
+            const fw_axis x = {.origin = region.x0 + step_x / 2, .step = step_x, .first = left};
+            const fw_axis z = {.origin = region.z0 + step_z / 2, .step = step_z, .first = top};
+            FWI_PICK_KERNEL(world->simd, fwi_patch_paint)(world, x, z, patch);
+            for (uint32_t j = 0; j < fwi_minu(FWI_PATCH_SIDE, height - top); j++)
+                for (uint32_t i = 0; i < fwi_minu(FWI_PATCH_SIDE, width - left); i++)
+                    shade_pixel(patch, fwi_patch_index(i, j),
+                                &out_rgba[((size_t)(top + j) * width + left + i) * 4]);
+        }
+    }
+    fwi_free(world->desc.allocator, patch);
+    return FW_OK;
+}

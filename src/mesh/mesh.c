@@ -1,0 +1,80 @@
+#include "mesh/mesh.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                         uint32_t map_size)
+{
+    const size_t map_bytes = (size_t)map_size * map_size * 4;
+    const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + 2 * map_bytes +
+                         indices * sizeof(uint16_t);
+    fw_mesh *mesh = fwi_alloc(allocator, bytes);
+    if (!mesh)
+        return NULL;
+    *mesh = (fw_mesh){.vertices = (fwi_vertex *)(mesh + 1), .bytes = bytes};
+    mesh->maps = (uint8_t *)(mesh->vertices + vertices);
+    mesh->indices = (uint16_t *)(void *)(mesh->maps + 2 * map_bytes);
+    if (map_size)
+        mesh->info = (fw_mesh_info){
+            .map_size = map_size, .color_map = mesh->maps, .normal_map = mesh->maps + map_bytes};
+    return mesh;
+}
+
+void fwi_pack_normal(fw_vec3 normal, uint8_t out[4])
+{
+    normal = fwi_unit(normal);
+    out[0] = (uint8_t)(normal.x * 127.5 + 128);
+    out[1] = (uint8_t)(normal.y * 127.5 + 128);
+    out[2] = (uint8_t)(normal.z * 127.5 + 128);
+    out[3] = 255;
+}
+
+const fw_mesh_info *fw_mesh_describe(const fw_mesh *mesh)
+{
+    return &mesh->info;
+}
+
+static inline void put(void *array, size_t stride, uint32_t i, const void *value, size_t size)
+{
+    memcpy((char *)array + i * (stride ? stride : size), value, size);
+}
+
+/* The first and last texels' centres lie on the tile's edges, so that neighbours agree there. */
+static float map_coordinate(float at, float size, uint32_t map_size)
+{
+    if (!map_size)
+        return 0;
+    const float t = fwi_minf(fwi_maxf(at / size, 0), 1);
+    return (t * (float)(map_size - 1) + 0.5f) / (float)map_size;
+}
+
+void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
+{
+    const fw_mesh_arrays to = *arrays;
+    for (uint32_t i = 0; i < mesh->info.vertex_count; i++) {
+        const fwi_vertex *vertex = &mesh->vertices[i];
+        if (to.positions)
+            put(to.positions, to.stride, i, vertex->position, sizeof vertex->position);
+        if (to.morphs)
+            put(to.morphs, to.stride, i, &vertex->morph, sizeof vertex->morph);
+        if (to.colors)
+            put(to.colors, to.stride, i, vertex->color, sizeof vertex->color);
+        if (to.normals) {
+            float normal[3];
+            for (int k = 0; k < 3; k++)
+                normal[k] = (float)vertex->normal[k] * (1 / 127.5f) - 1;
+            put(to.normals, to.stride, i, normal, sizeof normal);
+        }
+        if (to.uvs) {
+            const float uv[2] = {
+                map_coordinate(vertex->position[0], mesh->size_x, mesh->info.map_size),
+                map_coordinate(vertex->position[2], mesh->size_z, mesh->info.map_size)};
+            put(to.uvs, to.stride, i, uv, sizeof uv);
+        }
+    }
+    if (to.indices16)
+        memcpy(to.indices16, mesh->indices, mesh->info.index_count * sizeof *mesh->indices);
+    for (uint32_t i = 0; to.indices32 && i < mesh->info.index_count; i++)
+        to.indices32[i] = mesh->indices[i];
+}

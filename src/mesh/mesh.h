@@ -1,0 +1,45 @@
+/* A mesh on its way to a renderer: one block of memory, freed once it has been handed over. */
+#ifndef FWI_MESH_H
+#define FWI_MESH_H
+
+#include <farwood/frame.h>
+
+typedef struct fwi_vertex {
+    float position[3];
+    float morph;
+    uint8_t normal[4]; /* -1..1 as 0..255, like the normal map */
+    uint8_t color[4];
+} fwi_vertex;
+
+struct fw_mesh {
+    fw_mesh_info info;
+    fwi_vertex *vertices;
+    uint16_t *indices;
+    uint8_t *maps;        /* colours, then normals */
+    float size_x, size_z; /* of the ground that the maps cover */
+    size_t bytes;
+};
+
+/* Makes room for that many vertices and indices, and starts the mesh's counts at 0. */
+fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                         uint32_t map_size);
+
+static inline uint16_t fwi_mesh_add_vertex(fw_mesh *mesh, fwi_vertex vertex)
+{
+    mesh->vertices[mesh->info.vertex_count] = vertex;
+    return (uint16_t)mesh->info.vertex_count++;
+}
+
+static inline void fwi_mesh_add_triangle(fw_mesh *mesh, uint16_t a, uint16_t b, uint16_t c)
+{
+    uint16_t *to = &mesh->indices[mesh->info.index_count];
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    mesh->info.index_count += 3;
+}
+
+/* `normal` may have any length but 0. */
+void fwi_pack_normal(fw_vec3 normal, uint8_t out[4]);
+
+#endif

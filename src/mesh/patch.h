@@ -1,0 +1,31 @@
+/* A square of ground, sampled and painted. Tiles and maps are both made of these. */
+#ifndef FWI_PATCH_H
+#define FWI_PATCH_H
+
+#include "world/world.h"
+
+enum {
+    FWI_PATCH_STEPS = 64,
+    FWI_PATCH_SIDE = FWI_PATCH_STEPS + 1,
+    FWI_PATCH_PITCH = FWI_PATCH_SIDE + 2,                  /* a border of one, for slopes */
+    FWI_PATCH_ROOM = FWI_PATCH_PITCH * FWI_PATCH_PITCH + 8 /* and slack for the last vector */
+};
+
+typedef struct fwi_patch {
+    float heights[FWI_PATCH_ROOM];
+    uint32_t colors[FWI_PATCH_ROOM]; /* RGBA bytes in memory */
+    uint32_t normals[FWI_PATCH_ROOM];
+    float woods[FWI_PATCH_ROOM], species[FWI_PATCH_ROOM], patches[FWI_PATCH_ROOM];
+    uint32_t keys[FWI_PATCH_ROOM]; /* of each sample's place, for speckle */
+} fwi_patch;
+
+static inline size_t fwi_patch_index(uint32_t i, uint32_t j)
+{
+    return (size_t)(j + 1) * FWI_PATCH_PITCH + i + 1;
+}
+
+/* Samples FWI_PATCH_SIDE places along each axis, whatever their `count`. */
+FWI_DECLARE_KERNEL(void, fwi_patch_paint,
+                   (const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch));
+
+#endif

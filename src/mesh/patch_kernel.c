@@ -1,0 +1,201 @@
+/* The colour of the ground, from its height, its slope and the woods on it. */
+#include "mesh/patch.h"
+
+#include "base/hash.h"
+#include "world/ground.h"
+#include "world/lattice.h"
+#include "world/trees.h"
+
+typedef struct color {
+    vf r, g, b; /* sRGB, 0..255 */
+} color;
+
+LANE_INLINE color rgb(float r, float g, float b)
+{
+    return (color){splat(r), splat(g), splat(b)};
+}
+
+LANE_INLINE color mix(color a, color b, vf t)
+{
+    return (color){lerp(a.r, b.r, t), lerp(a.g, b.g, t), lerp(a.b, b.b, t)};
+}
+
+LANE_INLINE color shade(color a, vf by)
+{
+    return (color){a.r * by, a.g * by, a.b * by};
+}
+
+LANE_INLINE vu byte(vf a)
+{
+    return to_int(vmin(vmax(a, splat(0)), splat(255)) + 0.5f);
+}
+
+/* Every supported processor is little-endian. */
+LANE_INLINE vu pack(vf r, vf g, vf b)
+{
+    return byte(r) | byte(g) << 8 | byte(b) << 16 | 0xff000000u;
+}
+
+/* What is constant over a patch. */
+typedef struct rules {
+    float sea, rock_line, snow_line;
+    float blur;  /* metres over which one belt of height gives way to the next */
+    float beach; /* its height above the sea */
+    float min_cover, max_cover, max_gradient;
+    float canopy; /* 0 where single trees are drawn on a forest floor, 1 where crowns merge */
+    fwi_tree_belt belt;
+} rules;
+
+static float level_or(fw_level level, double absent)
+{
+    return (float)(level.enabled ? level.height : absent);
+}
+
+static rules make_rules(const fw_world *world, double step)
+{
+    const fw_world_desc *desc = &world->desc;
+    const double relief = world->source.max_height - world->source.min_height;
+    const double crowding = desc->trees.density * 1.15;
+    return (rules){.sea = level_or(desc->sea_level, -2 * FW_MAX_HEIGHT),
+                   .rock_line = level_or(desc->terrain.rock_line, 2 * FW_MAX_HEIGHT),
+                   .snow_line = level_or(desc->terrain.snow_line, 2 * FW_MAX_HEIGHT),
+                   .blur = (float)fwi_clamp(relief / 24, 0.01, 160),
+                   .beach = (float)fwi_clamp(relief / 1200, 1, 3),
+                   .min_cover = (float)(desc->trees.min_chance * crowding),
+                   .max_cover = (float)(desc->trees.max_chance * crowding),
+                   .max_gradient = (float)fwi_min(world->max_tree_gradient, 100),
+                   .canopy = (float)fwi_ease(step / (0.3 * desc->trees.spacing)),
+                   .belt = fwi_trees_belt(world)};
+}
+
+typedef struct sample {
+    vf height, gradient;
+    vf hollow;                  /* positive in a gully, negative on a spur; about -1..1 */
+    vf woods, species, patches; /* noise */
+    vf speckle;                 /* -1..1 */
+    vf inside;                  /* 0 where no tree may stand */
+} sample;
+
+LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
+{
+    const vf room = saturate((r->belt.highest - s->height) * (1 / r->belt.thinning)) *
+                    ramp(-0.5f, 0.5f, s->height - r->belt.lowest) *
+                    ramp(1.1f * r->max_gradient, 0.9f * r->max_gradient, s->gradient);
+    const vf chance =
+        lerp(splat(r->min_cover), splat(r->max_cover), saturate(FWI_WOODEDNESS(s->woods)));
+    const vf cover = chance * room * s->inside;
+
+    const vf altitude = (s->height - r->belt.from) * r->belt.scale;
+    const color crowns =
+        mix(rgb(66, 100, 44), rgb(36, 70, 46), saturate(FWI_PINE_SHARE(s->species, altitude)));
+    const color floor = mix(ground, rgb(62, 84, 42), saturate(cover * 0.9f));
+    const color canopy = mix(ground, shade(crowns, 1.0f + s->speckle * 0.16f),
+                             ramp(0.05f, 0.6f, cover * (1.0f + s->speckle * 0.45f)));
+    return mix(floor, canopy, splat(r->canopy));
+}
+
+LANE_INLINE color paint_land(const rules *r, const sample *s)
+{
+    /* Belts reach lower in gullies and wander with the noise, or they would be contour lines. */
+    const vf belt_height = s->height + (s->patches * 2.2f + s->hollow * 0.5f) * r->blur;
+    const vf above_rock = (belt_height - r->rock_line) * (1 / r->blur);
+    const vf above_snow = (belt_height - r->snow_line) * (1 / r->blur);
+
+    color c = mix(rgb(96, 136, 58), rgb(138, 152, 74), ramp(-0.25f, 0.3f, s->patches));
+    c = mix(c, rgb(134, 134, 82), ramp(-3.0f, -0.3f, above_rock) * 0.8f);
+    c = shade(c, 1.0f + s->speckle * 0.03f);
+
+    color rock = mix(rgb(112, 108, 106), rgb(146, 134, 118), ramp(-0.3f, 0.3f, s->species));
+    rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
+    const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
+    c = mix(c, rock, vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)));
+
+    const color sand = shade(rgb(214, 198, 150), 1.0f + s->speckle * 0.025f);
+    c = mix(c, sand, ramp(1.25f * r->beach, 0.8f * r->beach, s->height - r->sea));
+    c = paint_woods(r, s, c);
+
+    /* Snow slides off cliffs, less so the higher they are. */
+    const vf holds = vmin(above_snow, splat(4)) * 0.16f + 0.85f + s->hollow * 0.25f - steep;
+    return mix(c, rgb(240, 244, 250), ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
+}
+
+static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                         fwi_patch *patch)
+{
+    const fw_noise patches = {.seed = fwi_hash(world->desc.seed, FWI_SALT_PAINT),
+                              .frequency = 2.3 / world->desc.trees.patch_size,
+                              .octaves = 4,
+                              .gain = 0.65,
+                              .no_simd = !world->simd};
+    float *const fields[] = {patch->heights, patch->woods, patch->species, patch->patches};
+    const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
+    for (size_t i = 0; i < 4; i++)
+        memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
+    memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
+
+    fwi_ground_grid(world, x, z, patch->heights);
+    fw_noise_grid2(&world->woods, x, z, patch->woods);
+    fw_noise_grid2(&world->species, x, z, patch->species);
+    fw_noise_grid2(&patches, x, z, patch->patches);
+}
+
+/* A key's lowest bit tells whether trees may stand there. */
+static void make_keys(const fw_world *world, const fw_axis *x, const fw_axis *z, uint32_t *keys)
+{
+    const float clearing = (float)(world->desc.trees.clearing * world->desc.trees.clearing);
+    float across[FWI_PATCH_PITCH]; /* x squared, or negative infinity beyond the bounds */
+    for (uint32_t i = 0; i < FWI_PATCH_PITCH; i++) {
+        const double at = fwi_axis_at(x, i);
+        across[i] = fabs(at) <= world->bounds.x1 ? (float)(at * at) : -INFINITY;
+    }
+    for (uint32_t j = 0; j < FWI_PATCH_PITCH; j++, keys += FWI_PATCH_PITCH) {
+        const double at = fwi_axis_at(z, j);
+        const float down = fabs(at) <= world->bounds.z1 ? (float)(at * at) : -INFINITY;
+        const uint32_t row = (uint32_t)(z->first + j) * STRIDE_Z, first = (uint32_t)x->first;
+        for (uint32_t i = 0; i < FWI_PATCH_PITCH; i++)
+            keys[i] = (row ^ ((first + i) * STRIDE_X)) << 1 | (across[i] + down >= clearing);
+    }
+}
+
+void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+{
+    x.first--;
+    z.first--;
+    x.count = z.count = FWI_PATCH_PITCH;
+    sample_noise(world, &x, &z, patch);
+    make_keys(world, &x, &z, patch->keys);
+
+    const rules r = make_rules(world, fwi_max(x.step, z.step));
+    const float per_x = (float)(0.5 / x.step), per_z = (float)(0.5 / z.step);
+
+    /* One run over all rows; what it leaves in the border columns is never read. */
+    const size_t last = fwi_patch_index(FWI_PATCH_STEPS, FWI_PATCH_STEPS);
+    for (size_t n = fwi_patch_index(0, 0); n <= last; n += LANES) {
+        const float *at = &patch->heights[n];
+        const vf height = load(at), west = load(at - 1), east = load(at + 1);
+        const vf north = load(at - FWI_PATCH_PITCH), south = load(at + FWI_PATCH_PITCH);
+        const vf dx = (east - west) * per_x, dz = (south - north) * per_z;
+        const vf bend =
+            (west - height + east - height) * per_x + (north - height + south - height) * per_z;
+        const vu key = load_u(&patch->keys[n]);
+        const sample s = {.height = height,
+                          .gradient = vsqrt(dx * dx + dz * dz),
+                          .hollow = bend / (vabs(bend) + 0.2f),
+                          .woods = load(&patch->woods[n]),
+                          .species = load(&patch->species[n]),
+                          .patches = load(&patch->patches[n]),
+                          .speckle = component(hash_point(key), 0),
+                          .inside = to_float(key & 1u)};
+
+        /* Water takes the red first, and then hides the bed and its relief altogether. */
+        const vf depth = vmax(r.sea - height, splat(0)) * (1 / r.beach);
+        const vf murk = depth / (depth + 1.1f);
+        color c = mix(paint_land(&r, &s), rgb(44, 138, 146), saturate(murk * 1.35f));
+        c = mix(c, rgb(20, 62, 100), murk * murk * murk * murk);
+        store_u(&patch->colors[n], pack(c.r, c.g, c.b));
+
+        const vf nx = dx * (murk - 1.0f), nz = dz * (murk - 1.0f);
+        const vf scale = 127.5f / vsqrt(nx * nx + nz * nz + 1.0f);
+        store_u(&patch->normals[n], pack(nx * scale + 127.5f, scale + 127.5f, nz * scale + 127.5f));
+    }
+}

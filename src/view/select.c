@@ -1,0 +1,169 @@
+/*
+ * Picks each layer's cut through its quadtrees: what is drawn, what is loaded and what is dropped.
+ *
+ * A node gives way only once all four children are ready, so there is never a hole or an overlap.
+ */
+#include "view/streamer.h"
+
+#include "base/maths.h"
+
+#define FADE_SECONDS 0.4
+#define HYSTERESIS 1.08
+
+typedef struct pass {
+    fwi_streamer *streamer;
+    fwi_layer *layer;
+    const fwi_focus *focus;
+    fw_vec3 ahead; /* where the focus will soon be */
+    double range;
+    double pixels;         /* that a metre covers at a metre's distance, at the present detail */
+    double prefetch, keep; /* factors on a node's reach */
+} pass;
+
+/* What a node may do, given the state of its ancestors. */
+typedef struct licence {
+    bool split, load, keep;
+    bool hurry; /* an ancestor is waiting to merge */
+} licence;
+
+static double distance_to(fw_region r, double min_y, double max_y, fw_vec3 p)
+{
+    const double x = fwi_outside(p.x, r.x0, r.x1), y = fwi_outside(p.y, min_y, max_y);
+    const double z = fwi_outside(p.z, r.z0, r.z1);
+    return sqrt(x * x + y * y + z * z);
+}
+
+/* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
+static float urgency(const pass *p, const fwi_node *node, double min_y, double max_y, double excess)
+{
+    const fwi_box box = fwi_node_box(node, min_y, max_y, p->focus->position);
+    const bool seen = fwi_frustum_cuts(&p->focus->frustum, FWI_ALL_PLANES, &box) != FWI_OUTSIDE;
+    return (float)(fwi_min(excess, 1e6) * (seen ? 4 : 1));
+}
+
+/* A change that is long overdue, as after a teleport, is not worth watching: it goes faster. */
+static float fade_step(const pass *p, double overdue)
+{
+    const double haste = fwi_clamp(overdue, 1, 100);
+    return p->focus->exact || haste > 4
+               ? 1
+               : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
+}
+
+static void set_split(const pass *p, fwi_node *node, float split)
+{
+    split = fwi_minf(fwi_maxf(split, 0), 1);
+    p->streamer->survey.changed |= split != node->split;
+    node->split = split;
+}
+
+static void visit(const pass *p, fwi_node *node, licence may)
+{
+    fwi_survey *survey = &p->streamer->survey;
+    const fwi_piece *piece = &node->piece;
+    survey->demand += may.keep ? (double)(piece->bytes + sizeof *node) : 0;
+    if (node->key.level == 0)
+        return;
+
+    const fw_region region = fwi_node_region(p->layer, node->key);
+    const double now = distance_to(region, piece->min_y, piece->max_y, p->focus->position);
+    const double soon = fwi_min(now, distance_to(region, piece->min_y, piece->max_y, p->ahead));
+    const double needed = piece->error * p->pixels, reach = fwi_min(needed, p->range);
+    const bool sticky = node->split > 0 && !p->focus->exact;
+    const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
+
+    licence below = {.load = may.load && soon < reach * p->prefetch,
+                     .keep = may.keep && soon < reach * p->keep};
+    if (below.load && !node->children)
+        node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
+    if (!node->children) {
+        survey->complete &= !(may.split && wants_split);
+        return;
+    }
+
+    const double excess = needed / fwi_max(now, 1e-3);
+    bool ready = true;
+    for (fwi_node *child = node->children; child < node->children + 4; child++) {
+        ready &= child->state == FWI_READY;
+        if (child->state != FWI_READY && below.load)
+            fwi_streamer_request(p->streamer, child,
+                                 urgency(p, node, piece->min_y, piece->max_y, excess));
+    }
+
+    const bool splits = may.split && wants_split;
+    if (splits && ready)
+        set_split(p, node, node->split + fade_step(p, excess));
+    below.split = splits && node->split == 1;
+    below.hurry = !splits;
+
+    bool children_whole = true;
+    for (fwi_node *child = node->children; child < node->children + 4; child++) {
+        if (child->state == FWI_READY)
+            visit(p, child, below);
+        children_whole &= child->split == 0;
+    }
+    if (!splits && children_whole && node->split > 0)
+        set_split(p, node, node->split - fade_step(p, fwi_max(now / reach, may.hurry ? 2 : 1)));
+    survey->complete &= node->split == (splits ? 1.0f : 0.0f);
+    if (!below.keep && node->split == 0)
+        fwi_streamer_drop_children(p->streamer, p->layer, node);
+}
+
+/* Roots are judged on the map alone: their heights are not known before they are built. */
+static double root_distance(const pass *p, fwi_node_key key, fw_vec3 from)
+{
+    const fw_region r = fwi_node_region(p->layer, key);
+    return distance_to(r, from.y, from.y, from) - (r.x1 - r.x0) * p->layer->margin;
+}
+
+static void visit_root(const pass *p, fwi_node_key key)
+{
+    fwi_streamer *streamer = p->streamer;
+    fwi_node **slot = fwi_layer_slot(p->layer, key.x, key.z);
+    const double now = root_distance(p, key, p->focus->position);
+    const double soon = fwi_min(now, root_distance(p, key, p->ahead));
+    const bool load = soon < p->range * p->prefetch, keep = soon < p->range * p->keep;
+
+    if (*slot && (!keep || (*slot)->key.x != key.x || (*slot)->key.z != key.z))
+        fwi_streamer_drop_root(streamer, p->layer, slot);
+    if (!*slot && load)
+        *slot = fwi_streamer_new_nodes(streamer, p->layer, key, NULL);
+
+    /* Only a cold start or a far teleport gets here, and a root or four take about a millisecond.
+     */
+    if (*slot && (*slot)->state != FWI_READY && now < p->range && !p->layer->optional)
+        fwi_streamer_build_now(streamer, p->layer, *slot);
+
+    fwi_node *root = *slot;
+    if (root && root->state == FWI_READY) {
+        root->arrival = fwi_minf(root->arrival + fade_step(p, 1), 1);
+        visit(p, root, (licence){.split = true, .load = load, .keep = true});
+    } else if (root && load) {
+        const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
+        fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));
+    }
+    streamer->survey.complete &= now >= p->range || (root && root->arrival == 1);
+}
+
+void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
+{
+    const double range = fwi_streamer_range(streamer, layer);
+    const double lead = sqrt(fwi_dot(focus->lead, focus->lead)), most = FWI_MAX_LEAD * range;
+    const pass p = {.streamer = streamer,
+                    .layer = layer,
+                    .focus = focus,
+                    .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
+                    .range = range,
+                    .pixels = focus->focal_length * streamer->budget.detail,
+                    .prefetch = focus->exact ? 1 : FWI_PREFETCH,
+                    .keep = FWI_KEEP};
+
+    /* A window of roots around the focus, one for each slot. */
+    const double scale = fwi_level_scale(layer->root_level);
+    const int64_t half = layer->side / 2;
+    const int64_t x = fwi_floor(focus->position.x / (layer->size_x * scale) + 0.5);
+    const int64_t z = fwi_floor(focus->position.z / (layer->size_z * scale) + 0.5);
+    for (int64_t j = z - half; j < z + half; j++)
+        for (int64_t i = x - half; i < x + half; i++)
+            visit_root(&p, (fwi_node_key){i, j, layer->root_level});
+}

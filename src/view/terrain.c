@@ -1,0 +1,220 @@
+#include "view/terrain.h"
+
+#include "base/maths.h"
+#include "mesh/tile.h"
+
+static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *parent,
+                       fwi_piece *out)
+{
+    const fwi_terrain *terrain = context;
+    const fw_world *world = terrain->world;
+    const fwi_quality *quality = &terrain->quality;
+    fwi_tile *tile = fwi_alloc(&world->desc.allocator, sizeof *tile);
+    if (!tile)
+        return false;
+
+    /* A tile comes no nearer than its maps allow, so it can spend part of the error on that. */
+    const float tolerance = 0.45f * quality->height_error / quality->texel;
+    fw_mesh *mesh = fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance,
+                                   parent ? parent->data : NULL, tile);
+    if (!mesh) {
+        fwi_free(world->desc.allocator, tile);
+        return false;
+    }
+    const float step = (float)fwi_tile_step(sqrt(world->cell_x * world->cell_z), key.level);
+    const fw_level sea = world->desc.sea_level;
+    *out =
+        (fwi_piece){.data = tile,
+                    .mesh = mesh,
+                    .bytes = sizeof *tile + mesh->bytes,
+                    .min_y = tile->min_y,
+                    .max_y = sea.enabled ? fwi_maxf(tile->max_y, (float)sea.height) : tile->max_y,
+                    .error = fwi_maxf(tile->error / quality->height_error, step / quality->texel)};
+    return true;
+}
+
+void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc)
+{
+    *terrain = (fwi_terrain){.layer = {.build = build_tile,
+                                       .context = terrain,
+                                       .size_x = FWI_TILE_CELLS * world->cell_x,
+                                       .size_z = FWI_TILE_CELLS * world->cell_z,
+                                       .margin = 1.0 / 512, /* skirts lean out */
+                                       .range = desc->distance,
+                                       .largest_piece = 100000},
+                             .world = world,
+                             .quality = fwi_quality_bounds(desc->quality)};
+
+    /* Roots wider than the view: at most four are in range. */
+    fwi_layer *layer = &terrain->layer;
+    while (fwi_min(layer->size_x, layer->size_z) * fwi_level_scale(layer->root_level) <
+           2 * desc->distance)
+        layer->root_level++;
+}
+
+static void cover_gap(fwi_node *node, float gap)
+{
+    const fwi_tile *tile = node->piece.data;
+    while (node->variant + 1 < FWI_SKIRT_RINGS && tile->skirt_depth[node->variant] < gap)
+        node->variant++;
+    node->overhang = tile->skirt_depth[node->variant];
+}
+
+/*
+ * `coarse` is at least as coarse as `fine`. Tiles of one level share the samples along an edge,
+ * so the gap is at most each one's distance from those, plus the steps down from there to `fine`.
+ */
+static void join(fwi_node *fine, fwi_node *coarse, int edge)
+{
+    const fwi_tile *other = coarse->piece.data;
+    float gap = other->edge_error[edge ^ 1] + fwi_node_morph(coarse) * other->edge_shift[edge ^ 1];
+    const fwi_node *node = fine;
+    for (; node->key.level < coarse->key.level; node = node->parent)
+        gap += ((const fwi_tile *)node->piece.data)->edge_shift[edge];
+    const fwi_tile *tile = node->piece.data;
+    gap += tile->edge_error[edge] + fwi_node_morph(node) * tile->edge_shift[edge];
+    cover_gap(fine, gap);
+    cover_gap(coarse, gap);
+}
+
+static void reset_skirts(fwi_node *node)
+{
+    for (int i = 0; node->split > 0 && i < 4; i++)
+        reset_skirts(&node->children[i]);
+    if (node->split == 0) {
+        node->variant = 0;
+        cover_gap(node, 0);
+    }
+}
+
+/* Walks down the border between `a` and `b`, which lies east of it if `axis` is 0, else south. */
+static void stitch_border(fwi_node *a, fwi_node *b, int axis)
+{
+    if (a->split == 0 && b->split == 0) {
+        if (a->key.level < b->key.level)
+            join(a, b, 2 * axis + 1);
+        else
+            join(b, a, 2 * axis);
+        return;
+    }
+    const int across = 1 << axis, along = 2 >> axis;
+    for (int half = 0; half <= along; half += along)
+        stitch_border(a->split > 0 ? &a->children[half | across] : a,
+                      b->split > 0 ? &b->children[half] : b, axis);
+}
+
+static void stitch_inside(fwi_node *node)
+{
+    if (node->split == 0)
+        return;
+    fwi_node *c = node->children;
+    stitch_border(&c[0], &c[1], 0);
+    stitch_border(&c[2], &c[3], 0);
+    stitch_border(&c[0], &c[2], 1);
+    stitch_border(&c[1], &c[3], 1);
+    for (int i = 0; i < 4; i++)
+        stitch_inside(&c[i]);
+}
+
+void fwi_terrain_stitch(fwi_terrain *terrain)
+{
+    const fwi_layer *layer = &terrain->layer;
+    const uint32_t slots = layer->side * layer->side;
+    for (uint32_t n = 0; n < slots; n++)
+        if (layer->roots[n] && layer->roots[n]->state == FWI_READY)
+            reset_skirts(layer->roots[n]);
+    for (uint32_t n = 0; n < slots; n++) {
+        fwi_node *root = layer->roots[n];
+        if (!root || root->state != FWI_READY)
+            continue;
+        stitch_inside(root);
+        for (int axis = 0; axis < 2; axis++) {
+            fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, root->key.z + axis);
+            if (next)
+                stitch_border(root, next, axis);
+        }
+    }
+}
+
+static bool holds(const fwi_node *node, int64_t x, int64_t z)
+{
+    /* Every supported compiler shifts negative numbers arithmetically. */
+    return x >> node->key.level == node->key.x && z >> node->key.level == node->key.z;
+}
+
+float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const fwi_node **hint)
+{
+    const fwi_layer *layer = &terrain->layer;
+    x /= layer->size_x;
+    z /= layer->size_z;
+    const int64_t i = fwi_floor(x), j = fwi_floor(z);
+    const fwi_node *node = *hint;
+    while (node && !holds(node, i, j))
+        node = node->parent;
+    if (!node)
+        node = fwi_layer_root(layer, i >> layer->root_level, j >> layer->root_level);
+    if (!node)
+        return NAN;
+    while (node->split > 0) {
+        const uint32_t level = node->key.level - 1;
+        node = &node->children[(i >> level & 1) | (j >> level & 1) << 1];
+    }
+    *hint = node;
+
+    const double shrink = 1 / fwi_level_scale(node->key.level);
+    const double u = x * shrink - (double)node->key.x, v = z * shrink - (double)node->key.z;
+    const float own = fwi_tile_height(node->piece.data, u, v), morph = fwi_node_morph(node);
+    if (morph == 0)
+        return own;
+    const float coarse =
+        fwi_tile_height(node->parent->piece.data, (u + (double)(node->key.x & 1)) / 2,
+                        (v + (double)(node->key.z & 1)) / 2);
+    return own + (coarse - own) * morph;
+}
+
+void fwi_terrain_clear_eye(fwi_terrain *terrain, fw_vec3 eye, bool complete)
+{
+    const fwi_node *node = NULL;
+    const double above = fwi_terrain_height(terrain, eye.x, eye.z, &node) + 1 - eye.y;
+    const bool exact = complete || !node || (node->key.level == 0 && fwi_node_morph(node) == 0);
+    terrain->sink = exact ? 0 : (float)fwi_max(above, 0);
+}
+
+static fw_draw make_draw(const fwi_node *node, fw_vec3 eye)
+{
+    const fwi_tile *tile = node->piece.data;
+    const fw_region region = fwi_node_region(node->layer, node->key);
+    const float half = 0.5f * FWI_PATCH_STEPS, texel = 1.0f / FWI_PATCH_SIDE;
+    return (fw_draw){
+        .mesh = node->mesh_id,
+        .index_count = tile->index_count[node->variant],
+        .offset = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)},
+        .morph = fwi_node_morph(node),
+        .parent = (node->parent ? node->parent : node)->mesh_id,
+        .parent_uv = {((float)(node->key.x & 1) * half + 0.25f) * texel,
+                      ((float)(node->key.z & 1) * half + 0.25f) * texel}};
+}
+
+bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
+                      fw_frame *frame)
+{
+    fwi_sight raised = *sight;
+    raised.eye.y += terrain->sink;
+    fwi_visible visible;
+    if (!fwi_cull_layer(culler, &terrain->layer, &raised, 0, &visible) ||
+        !fwi_reserve(&culler->allocator, &terrain->draws,
+                     (terrain->layer.piece_count + 1) * sizeof(fw_draw)))
+        return false;
+
+    const fw_level sea = terrain->world->desc.sea_level;
+    fw_draw *draws = terrain->draws.data;
+    bool wet = false;
+    for (uint32_t i = 0; i < visible.count; i++) {
+        draws[i] = make_draw(visible.nodes[i], raised.eye);
+        wet |= visible.nodes[i]->piece.min_y < sea.height;
+    }
+    frame->ground = draws;
+    frame->ground_count = visible.count;
+    frame->sea = (fw_sea){sea.enabled && wet, (float)(sea.height - raised.eye.y)};
+    return true;
+}

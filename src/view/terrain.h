@@ -1,0 +1,35 @@
+/* The layer of smooth ground. */
+#ifndef FWI_TERRAIN_H
+#define FWI_TERRAIN_H
+
+#include "view/culler.h"
+#include "view/quality.h"
+#include "world/world.h"
+
+typedef struct fwi_terrain {
+    fwi_layer layer;
+    const fw_world *world;
+    fwi_quality quality;
+    float sink; /* all ground is drawn this much lower, for now */
+    fwi_buffer draws;
+} fwi_terrain;
+
+void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc);
+
+/* Chooses for each drawn tile how deep its skirts must go. Call it when the cut has changed. */
+void fwi_terrain_stitch(fwi_terrain *terrain);
+
+/* Sets `sink`, so that coarse ground which is still sharpening does not swallow the eye. */
+void fwi_terrain_clear_eye(fwi_terrain *terrain, fw_vec3 eye, bool complete);
+
+/*
+ * The height of the ground as it is drawn, without `sink`. NaN where none is.
+ * `*hint` starts as NULL, and makes the next call for a place nearby faster.
+ */
+float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const fwi_node **hint);
+
+/* Fills in the frame's ground and sea. False when out of memory. */
+bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
+                      fw_frame *frame);
+
+#endif

@@ -1,0 +1,175 @@
+#include <farwood/view.h>
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "view/forest.h"
+#include "view/streamer.h"
+#include "view/view_keys.h"
+
+#define LEAD_SECONDS 0.6
+
+struct fw_view {
+    const fw_world *world;
+    fw_view_desc desc;
+    fwi_streamer streamer;
+    fwi_culler culler;
+    fwi_terrain terrain;
+    fwi_forest forest;
+    bool has_trees;
+
+    fwi_focus focus; /* of the last update */
+    fw_frame frame;
+    fw_view_stats stats;
+};
+
+static bool add_layers(fw_view *view)
+{
+    fwi_terrain_init(&view->terrain, view->world, &view->desc);
+    view->has_trees = view->world->desc.trees.density > 0;
+    return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer) &&
+           (!view->has_trees ||
+            (fwi_forest_init(&view->forest, view->world, &view->desc, &view->streamer.ledger) &&
+             fwi_streamer_add_layer(&view->streamer, &view->forest.layer)));
+}
+
+fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_view **out_view,
+                         fw_error *error)
+{
+    *out_view = NULL;
+    fw_view_desc resolved = desc ? *desc : (fw_view_desc){0};
+    fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
+    if (result != FW_OK)
+        return result;
+
+    const fw_allocator *allocator = &world->desc.allocator;
+    fw_view *view = fwi_alloc_zeroed(allocator, sizeof *view);
+    if (!view)
+        return FWI_NO_MEMORY(error, "the view");
+    view->world = world;
+    view->desc = resolved;
+    view->culler = (fwi_culler){.allocator = *allocator, .simd = world->simd};
+    view->stats.detail = 1;
+
+    result = fwi_streamer_init(&view->streamer, allocator, &resolved, error);
+    if (result == FW_OK && !add_layers(view))
+        result = FWI_NO_MEMORY(error, "the view");
+    if (result == FW_OK)
+        *out_view = view;
+    else
+        fw_view_destroy(view);
+    return result;
+}
+
+void fw_view_destroy(fw_view *view)
+{
+    if (!view)
+        return;
+    const fw_allocator *allocator = &view->world->desc.allocator;
+    fwi_streamer_destroy(&view->streamer);
+    fwi_culler_destroy(&view->culler);
+    fwi_forest_destroy(&view->forest, allocator);
+    fwi_free(*allocator, view->terrain.draws.data);
+    fwi_free(*allocator, view);
+}
+
+static void follow(fw_view *view, const fw_camera *camera, double seconds, bool exact)
+{
+    const fwi_focus last = view->focus;
+    const fw_vec3 move = fwi_along(camera->position, last.position, -1);
+    fwi_focus *focus = &view->focus;
+    *focus = (fwi_focus){.position = camera->position,
+                         .focal_length = fwi_camera_focal_length(camera),
+                         .frustum = fwi_camera_frustum(camera),
+                         .seconds = seconds,
+                         .exact = exact};
+    focus->moved = !fwi_is_zero(move) || focus->focal_length != last.focal_length;
+
+    /* Faster than any vehicle is a teleport, which says nothing of where the focus goes next. */
+    const double fastest = 5000 * seconds;
+    if (!exact && last.focal_length > 0 && fwi_dot(move, move) < fastest * fastest) {
+        const fw_vec3 lead = fwi_along((fw_vec3){0}, move, LEAD_SECONDS / seconds);
+        focus->lead = fwi_along(last.lead, fwi_along(lead, last.lead, -1), fwi_min(8 * seconds, 1));
+    }
+}
+
+static bool stream(fw_view *view)
+{
+    fwi_streamer *streamer = &view->streamer;
+    streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
+                            view->terrain.draws.size + fwi_forest_bytes(&view->forest);
+    const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
+
+    if (streamer->survey.changed)
+        fwi_terrain_stitch(&view->terrain);
+    view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
+                                  .jobs = streamer->survey.missing,
+                                  .complete = streamer->survey.complete,
+                                  .detail = streamer->budget.detail};
+    for (uint32_t i = 0; i < streamer->layer_count; i++) {
+        if (streamer->survey.changed)
+            fwi_layer_refit(streamer->layers[i]);
+        view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
+    }
+    fwi_terrain_clear_eye(&view->terrain, view->focus.position, view->stats.complete);
+    return enough_memory;
+}
+
+static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
+                        const fw_changes **out_changes, fw_error *error)
+{
+    fwi_ledger_open(&view->streamer.ledger);
+    fw_camera camera;
+    fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
+    if (result == FW_OK && !(seconds >= 0 && isfinite(seconds)))
+        result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                          "the time since the last update must be finite and not negative");
+    if (result == FW_OK) {
+        follow(view, &camera, seconds, exact);
+        if (!stream(view))
+            result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
+    }
+    *out_changes = fwi_ledger_close(&view->streamer.ledger);
+    return result;
+}
+
+fw_result fw_view_update(fw_view *view, const fw_camera *focus, double seconds,
+                         const fw_changes **out_changes, fw_error *error)
+{
+    return update(view, focus, seconds, false, out_changes, error);
+}
+
+fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes **out_changes,
+                       fw_error *error)
+{
+    return update(view, focus, 0, true, out_changes, error);
+}
+
+fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
+                       const fw_frame **out_frame, fw_error *error)
+{
+    *out_frame = NULL;
+    fw_camera resolved;
+    const fw_result result = fwi_camera_resolve(camera, view->desc.distance, &resolved, error);
+    if (result != FW_OK)
+        return result;
+
+    fw_frame *frame = &view->frame;
+    *frame = (fw_frame){.camera = resolved, .distance = view->desc.distance};
+    const fwi_sight sight = {.eye = resolved.position,
+                             .volume = {.frustum = fwi_camera_frustum(&resolved),
+                                        .planes = desc && desc->no_culling ? 0 : FWI_ALL_PLANES,
+                                        .radius = (float)view->desc.distance},
+                             .focal_length = fwi_camera_focal_length(&resolved)};
+    const double tree_range = fwi_streamer_range(&view->streamer, &view->forest.layer);
+    if (!fwi_terrain_cull(&view->terrain, &view->culler, &sight, frame) ||
+        (view->has_trees &&
+         !fwi_forest_cull(&view->forest, &view->terrain, &view->culler, &sight, tree_range, frame)))
+        return FWI_NO_MEMORY(error, "the frame");
+    *out_frame = frame;
+    return FW_OK;
+}
+
+const fw_view_stats *fw_view_statistics(const fw_view *view)
+{
+    return &view->stats;
+}

@@ -1,0 +1,45 @@
+/* The `mountains` shape: continents, ranges on them, and gullies cut down every slope. */
+#ifndef FWI_MOUNTAINS_H
+#define FWI_MOUNTAINS_H
+
+#include <farwood/base.h>
+
+#include "base/cpu.h"
+
+/* Where each group of noise layers starts. */
+enum {
+    FWI_LAYER_WARP = 0,
+    FWI_LAYER_LAND = 2,
+    FWI_LAYER_RANGE = 4,
+    FWI_LAYER_RIDGE = 5,
+    FWI_LAYER_GULLY = 8,
+    FWI_LAYER_BUMP = 14,
+    FWI_LAYER_COUNT = 17
+};
+
+/* Heights lie within these, in units of the amplitude. */
+#define FWI_MOUNTAINS_LOWEST (-0.25f)
+#define FWI_MOUNTAINS_HIGHEST 1.6f
+
+/* Each layer's lattice is turned by its own angle, so that no grid shows in the land. */
+typedef struct fwi_mountain_layer {
+    double cos, sin; /* times lattice cells per metre */
+    double shift[2];
+    float along, across; /* the same pair, times lattice cells per wavelength */
+    float frequency;     /* lattice cells per wavelength */
+    uint32_t seed;
+} fwi_mountain_layer;
+
+typedef struct fwi_mountains {
+    fwi_mountain_layer layers[FWI_LAYER_COUNT];
+    float amplitude, base;
+} fwi_mountains;
+
+void fwi_mountains_init(fwi_mountains *mountains, uint64_t seed, double wavelength,
+                        double amplitude, double base);
+
+FWI_DECLARE_KERNEL(void, fwi_mountains_grid,
+                   (const fwi_mountains *mountains, const fw_axis *x, const fw_axis *z,
+                    float *out));
+
+#endif

@@ -1,0 +1,198 @@
+/* Rays. They meet the very triangles of the finest mesh, whatever is loaded. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "world/ground.h"
+#include "world/trees.h"
+
+enum { STRETCH = 12, SIDE = STRETCH + 3 }; /* cells that one grid of samples covers */
+
+typedef struct march {
+    const fw_world *world;
+    fw_vec3 origin, direction;
+    double clearance; /* of the ray above the ground, where it was last measured; NaN at first */
+    fw_hit hit;
+    double limit; /* the distance of the nearest hit so far, or the ray's end */
+} march;
+
+static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
+{
+    m->limit = distance;
+    m->hit = (fw_hit){kind, fwi_along(m->origin, m->direction, distance), fwi_unit(normal),
+                      distance, tree};
+}
+
+/* A ray within one cell, in that cell's coordinates. */
+typedef struct cell_ray {
+    double u, v, du, dv;
+} cell_ray;
+
+/*
+ * Tests the part from t0 to t1, which lies over one triangle. The clearance carries over from the
+ * part before, so rounding cannot let a ray slip between two triangles.
+ */
+static bool cross_facet(march *m, fwi_facet facet, cell_ray ray, double t0, double t1)
+{
+    const double at_origin = m->origin.y - (facet.height + facet.du * ray.u + facet.dv * ray.v);
+    const double rate = m->direction.y - (facet.du * ray.du + facet.dv * ray.dv);
+    const double before = isnan(m->clearance) ? at_origin + rate * t0 : m->clearance;
+    const double after = at_origin + rate * t1;
+    m->clearance = after;
+    /* A ray that starts on the ground may leave it upwards. */
+    if (before >= 0 ? after >= 0 : after < 0)
+        return false;
+    const fw_vec3 normal = {-facet.du / m->world->cell_x, 1, -facet.dv / m->world->cell_z};
+    record(m, FW_HIT_GROUND, t0 + (t1 - t0) * before / (before - after), normal, 0);
+    return true;
+}
+
+static bool cross_cell(march *m, const float *corner, size_t pitch, bool even, cell_ray ray,
+                       double t0, double t1)
+{
+    const double side0 = fwi_diagonal_side(even, ray.u + ray.du * t0, ray.v + ray.dv * t0);
+    const double side1 = fwi_diagonal_side(even, ray.u + ray.du * t1, ray.v + ray.dv * t1);
+    if (side0 * side1 >= 0)
+        return cross_facet(m, fwi_cell_facet(corner, pitch, even, side0 + side1), ray, t0, t1);
+    const double middle = t0 + (t1 - t0) * side0 / (side0 - side1);
+    return cross_facet(m, fwi_cell_facet(corner, pitch, even, side0), ray, t0, middle) ||
+           cross_facet(m, fwi_cell_facet(corner, pitch, even, side1), ray, middle, t1);
+}
+
+/* The corners of every cell that `start + rate * t` passes between t0 and t1. */
+static fw_axis cover(double start, double rate, double t0, double t1, double step)
+{
+    const int64_t a = fwi_floor(start + rate * t0), b = fwi_floor(start + rate * t1);
+    const int64_t first = a < b ? a : b, last = a < b ? b : a;
+    return (fw_axis){.step = step, .first = first, .count = (uint32_t)(last - first + 2)};
+}
+
+static double leave_cell(double within, double rate)
+{
+    return rate == 0 ? (double)INFINITY : ((rate > 0 ? 1 : 0) - within) / rate;
+}
+
+static void cross_ground(march *m, double t0, double t1)
+{
+    const fw_world *world = m->world;
+    const double u = m->origin.x / world->cell_x, du = m->direction.x / world->cell_x;
+    const double v = m->origin.z / world->cell_z, dv = m->direction.z / world->cell_z;
+    const fw_axis x = cover(u, du, t0, t1, world->cell_x), z = cover(v, dv, t0, t1, world->cell_z);
+    float heights[SIDE * SIDE];
+    fwi_ground_grid(world, &x, &z, heights);
+
+    uint32_t i = du < 0 ? x.count - 2 : 0, j = dv < 0 ? z.count - 2 : 0;
+    const uint32_t last_i = x.count - 2 - i, last_j = z.count - 2 - j;
+    for (;;) {
+        const cell_ray ray = {u - (double)(x.first + i), v - (double)(z.first + j), du, dv};
+        const double next_i = i == last_i ? (double)INFINITY : leave_cell(ray.u, du);
+        const double next_j = j == last_j ? (double)INFINITY : leave_cell(ray.v, dv);
+        const double t = fwi_clamp(fwi_min(next_i, next_j), t0, t1);
+        if (cross_cell(m, &heights[j * x.count + i], x.count,
+                       fwi_cell_is_even(x.first + i, z.first + j), ray, t0, t) ||
+            t == t1)
+            return;
+        if (next_i < next_j)
+            i = du < 0 ? i - 1 : i + 1;
+        else
+            j = dv < 0 ? j - 1 : j + 1;
+        t0 = t;
+    }
+}
+
+/* Narrows t0..t1 to where `start + rate * t` is within low..high. */
+static void clip(double start, double rate, double low, double high, double *t0, double *t1)
+{
+    if (rate != 0) {
+        *t0 = fwi_max(*t0, ((rate > 0 ? low : high) - start) / rate);
+        *t1 = fwi_min(*t1, ((rate > 0 ? high : low) - start) / rate);
+    } else if (start < low || start > high) {
+        *t1 = -1;
+    }
+}
+
+static bool cross_trunk(void *user, const fwi_tree *found)
+{
+    march *m = user;
+    const fw_tree *tree = &found->tree;
+    const double size = m->world->desc.trees.height * tree->scale, radius = size * FWI_TRUNK_RADIUS;
+    const fw_vec3 from = fwi_along(m->origin, tree->position, -1), d = m->direction;
+
+    double enter = -INFINITY, leave = INFINITY;
+    clip(from.y, d.y, 0, size * FWI_TRUNK_HEIGHT, &enter, &leave);
+    fw_vec3 normal = {0, d.y > 0 ? -1 : 1, 0};
+
+    const double level = d.x * d.x + d.z * d.z;
+    const double nearest = level > 0 ? -(from.x * d.x + from.z * d.z) / level : 0;
+    const fw_vec3 closest = fwi_along(from, d, nearest);
+    const double inside = radius * radius - (closest.x * closest.x + closest.z * closest.z);
+    if (inside <= 0)
+        return true;
+    if (level > 0) {
+        const double half = sqrt(inside / level);
+        leave = fwi_min(leave, nearest + half);
+        if (nearest - half > enter) {
+            enter = nearest - half;
+            normal = (fw_vec3){from.x + d.x * enter, 0, from.z + d.z * enter};
+        }
+    }
+    if (enter >= 0 && enter <= leave && enter < m->limit)
+        record(m, FW_HIT_TREE, enter, normal, tree->id);
+    return true;
+}
+
+static void cross_trunks(march *m, double t0, double t1)
+{
+    const fw_trees_desc *trees = &m->world->desc.trees;
+    const double reach = trees->height * trees->max_scale * FWI_TRUNK_RADIUS;
+    const fw_vec3 a = fwi_along(m->origin, m->direction, t0);
+    const fw_vec3 b = fwi_along(m->origin, m->direction, t1);
+    const fw_region swept = {fwi_min(a.x, b.x) - reach, fwi_min(a.z, b.z) - reach,
+                             fwi_max(a.x, b.x) + reach, fwi_max(a.z, b.z) + reach};
+    fwi_trees_scatter(m->world, fwi_trees_squares(m->world, swept), cross_trunk, m);
+}
+
+/* Calls `cross` for short stretches of the ray, wherever it is between two heights. */
+static void walk(march *m, double low, double high, double stretch_x, double stretch_z,
+                 void (*cross)(march *, double, double))
+{
+    double t0 = 0, t1 = m->limit;
+    clip(m->origin.y, m->direction.y, low - 1, high + 1, &t0, &t1);
+    const double stretch = 1 / fwi_max(fabs(m->direction.x) / stretch_x,
+                                       fwi_max(fabs(m->direction.z) / stretch_z, 1e-9));
+    while (t0 < fwi_min(t1, m->limit)) {
+        const double end = fwi_min(t0 + stretch, t1);
+        cross(m, t0, end);
+        t0 = end;
+    }
+}
+
+fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
+{
+    *out_hit = (fw_hit){0};
+    if (!fwi_in_range(ray->origin))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray must start within %g m of the origin", FW_MAX_COORDINATE);
+    if (!fwi_is_finite(ray->direction) || fwi_is_zero(ray->direction))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray's direction must be finite and not zero");
+    if (!(ray->max_distance >= 0 && ray->max_distance <= FW_MAX_DISTANCE))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray's length is %g, but must be from 0 to %.0f", ray->max_distance,
+                        FW_MAX_DISTANCE);
+
+    march m = {.world = world,
+               .origin = ray->origin,
+               .direction = fwi_unit(ray->direction),
+               .clearance = NAN,
+               .limit = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE};
+    const double low = world->source.min_height, high = world->source.max_height;
+    walk(&m, low, high, STRETCH * world->cell_x, STRETCH * world->cell_z, cross_ground);
+
+    const fw_trees_desc *trees = &world->desc.trees;
+    if (!ray->no_trees && trees->density > 0) {
+        const double top = fwi_min(high, fwi_trees_belt(world).highest);
+        walk(&m, low, top + trees->height * trees->max_scale, 3 * trees->spacing,
+             3 * trees->spacing, cross_trunks);
+    }
+    *out_hit = m.hit;
+    return FW_OK;
+}

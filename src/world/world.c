@@ -1,0 +1,113 @@
+#include "world/world.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "world/ground.h"
+#include "world/trees.h"
+#include "world/world_keys.h"
+
+fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error)
+{
+    *out_world = NULL;
+    fw_world_desc resolved = desc ? *desc : (fw_world_desc){0};
+    if (!fwi_allocator_is_valid(&resolved.allocator))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
+    fw_result result =
+        fwi_keys_resolve(fwi_world_keys, FWI_COUNT(fwi_world_keys), &resolved, error);
+    if (result != FW_OK)
+        return result;
+
+    fw_world *world = fwi_alloc_zeroed(&resolved.allocator, sizeof *world);
+    if (!world)
+        return FWI_NO_MEMORY(error, "the world");
+    world->desc = resolved;
+    world->simd = !resolved.no_simd && fwi_cpu_has_simd();
+
+    result = fwi_ground_init(world, error);
+    if (result == FW_OK)
+        result = fwi_trees_init(world, error);
+    if (result == FW_OK)
+        *out_world = world;
+    else
+        fw_world_destroy(world);
+    return result;
+}
+
+void fw_world_destroy(fw_world *world)
+{
+    if (!world)
+        return;
+    fwi_free(world->desc.allocator, world->heightmap.heights);
+    fwi_free(world->desc.allocator, world);
+}
+
+const fw_world_desc *fw_world_description(const fw_world *world)
+{
+    return &world->desc;
+}
+
+bool fw_world_bounds(const fw_world *world, fw_region *out_bounds)
+{
+    *out_bounds = world->bounds;
+    return world->bounded;
+}
+
+fw_result fwi_check_region(fw_region region, fw_error *error)
+{
+    if (!fwi_in_range((fw_vec3){region.x0, 0, region.z0}) ||
+        !fwi_in_range((fw_vec3){region.x1, 0, region.z1}))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a region's corners must be within %g m of the origin", FW_MAX_COORDINATE);
+    if (region.x0 > region.x1 || region.z0 > region.z1)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the region %g,%g to %g,%g must have its smaller x and z first", region.x0,
+                        region.z0, region.x1, region.z1);
+    return FW_OK;
+}
+
+static bool hash_tree(void *user, const fwi_tree *found)
+{
+    const fw_tree *tree = &found->tree;
+    const double values[] = {tree->position.x, tree->position.y, tree->position.z, tree->yaw,
+                             tree->scale};
+    uint64_t *hash = user;
+    *hash = fwi_hash(fwi_hash(*hash, tree->id), found->species);
+    for (size_t i = 0; i < FWI_COUNT(values); i++)
+        *hash = fwi_hash_double(*hash, values[i]);
+    return true;
+}
+
+static uint64_t hash_heights(uint64_t hash, const float *heights, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = fwi_hash_double(hash, heights[i]);
+    return hash;
+}
+
+uint64_t fw_world_fingerprint(const fw_world *world)
+{
+    uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), &world->desc);
+    const fwi_heightmap *map = &world->heightmap;
+    if (map->heights) {
+        hash =
+            fwi_hash_double(fwi_hash_double(fwi_hash(hash, map->width), map->cell_x), map->cell_z);
+        hash = hash_heights(hash, map->heights, (size_t)map->width * map->height);
+    }
+
+    /* Ground and woods around the origin, and at ever wider steps out to the world's edge. */
+    enum { SIDE = 17, MIDDLE = SIDE / 2 };
+    static const double steps[] = {1, 13, 389, 12007, 1.1e8};
+    for (size_t i = 0; i < FWI_COUNT(steps); i++) {
+        const fw_axis axis = {.step = steps[i], .first = -MIDDLE, .count = SIDE};
+        float heights[SIDE * SIDE];
+        fwi_ground_grid(world, &axis, &axis, heights);
+        hash = hash_heights(hash, heights, FWI_COUNT(heights));
+
+        const double at = 3 * steps[i], reach = 8 * world->desc.trees.spacing;
+        const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
+        fwi_trees_scatter(world, fwi_trees_squares(world, patch), hash_tree, &hash);
+    }
+    return hash;
+}
