@@ -154,10 +154,10 @@ static void set_height_unit(TIFF *tiff, const fwi_raster_source *source, fwi_ras
         const double across = is_geographic(tiff) ? 1 : horizontal_unit(tiff);
         unit = fabs(across - FOOT) < 1e-4 ? across : 1;
         if (unit != 1 && source->settings->low == source->settings->high)
-            fwi_load_warn(source->desc,
-                          "%s: is mapped in feet and gives no unit for heights, so feet are "
-                          "assumed; if that is wrong, set heightmap.height_range",
-                          source->file.path);
+            FWI_WARN(source->desc,
+                     "%s: is mapped in feet and gives no unit for heights, so feet are "
+                     "assumed; if that is wrong, set heightmap.height_range",
+                     source->file.path);
     }
     raster->unit = unit * number_or(gdal_item(tiff, "role=\"scale\""), 1);
     raster->offset = unit * number_or(gdal_item(tiff, "role=\"offset\""), 0);
@@ -226,10 +226,10 @@ static fw_result set_cells(TIFF *tiff, const fwi_raster_source *source, const pl
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s; set heightmap.cell_size",
                         source->file.path, problem);
     if (fwi_tiff_array_of(tiff, TAG_KEY_DIRECTORY, TIFF_SHORT).count == 0)
-        fwi_load_warn(source->desc,
-                      "%s: names no coordinate system, so metres are assumed; if that is wrong, "
-                      "set heightmap.cell_size",
-                      source->file.path);
+        FWI_WARN(source->desc,
+                 "%s: names no coordinate system, so metres are assumed; if that is wrong, "
+                 "set heightmap.cell_size",
+                 source->file.path);
     raster->has_cells = true;
     raster->cell_x = ground_length(scale, place->x_per_column, place->y_per_column);
     raster->cell_z = ground_length(scale, place->x_per_row, place->y_per_row);
@@ -269,7 +269,7 @@ fw_result fwi_geotiff_place(TIFF *tiff, const fwi_raster_source *source, fwi_ras
     set_height_unit(tiff, source, raster);
     flip(raster, place.x_per_column<0, place.y_per_row> 0);
     if (fabs(place.y_per_column) > 1e-3 * fabs(place.x_per_column))
-        fwi_load_warn(source->desc, "%s: its grid is rotated, and is laid out as if it were not",
-                      source->file.path);
+        FWI_WARN(source->desc, "%s: its grid is rotated, and is laid out as if it were not",
+                 source->file.path);
     return FW_OK;
 }

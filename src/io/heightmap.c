@@ -165,21 +165,21 @@ static void report(const char *path, const fw_load_desc *desc, const fw_heightma
     const fwi_number_text cell = fwi_number_format(DEFAULT_CELL);
     const fwi_number_text relief = fwi_number_format(default_relief(&file->map));
     if (file->assumed_cell_size && file->assumed_height_range)
-        fwi_load_warn(desc,
-                      "%s: has no scale, so %s m cells and a height range of 0 to %s m are "
-                      "assumed; set heightmap.cell_size and heightmap.height_range",
-                      path, cell.text, relief.text);
+        FWI_WARN(desc,
+                 "%s: has no scale, so %s m cells and a height range of 0 to %s m are "
+                 "assumed; set heightmap.cell_size and heightmap.height_range",
+                 path, cell.text, relief.text);
     else if (file->assumed_cell_size)
-        fwi_load_warn(desc, "%s: has no scale, so %s m cells are assumed; set heightmap.cell_size",
-                      path, cell.text);
+        FWI_WARN(desc, "%s: has no scale, so %s m cells are assumed; set heightmap.cell_size", path,
+                 cell.text);
     else if (file->assumed_height_range)
-        fwi_load_warn(desc,
-                      "%s: has no scale, so a height range of 0 to %s m is assumed; set "
-                      "heightmap.height_range",
-                      path, relief.text);
+        FWI_WARN(desc,
+                 "%s: has no scale, so a height range of 0 to %s m is assumed; set "
+                 "heightmap.height_range",
+                 path, relief.text);
     if (file->voids > 0)
-        fwi_load_warn(desc, "%s: filled %" PRIu64 " void%s from the ground around", path,
-                      file->voids, file->voids == 1 ? "" : "s");
+        FWI_WARN(desc, "%s: filled %" PRIu64 " void%s from the ground around", path, file->voids,
+                 file->voids == 1 ? "" : "s");
 }
 
 static fw_result load(const fwi_raster_source *source, loaded_heightmap *loaded, fw_error *error)

@@ -16,18 +16,3 @@ fw_result fwi_load_begin(const char *source, const fw_load_desc *desc, fw_load_d
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "override %u is NULL", i);
     return FW_OK;
 }
-
-void fwi_load_warn(const fw_load_desc *desc, const char *format, ...)
-{
-    if (!desc->logger.warn)
-        return;
-    fw_error text;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text.message, sizeof text.message, format, arguments);
-    va_end(arguments);
-
-    fw_error one_line;
-    fwi_explain(&one_line, "%s", text.message);
-    desc->logger.warn(desc->logger.user, one_line.message);
-}

@@ -10,6 +10,13 @@
 fw_result fwi_load_begin(const char *source, const fw_load_desc *desc, fw_load_desc *out_desc,
                          fw_error *error);
 
-FWI_PRINTF(2, 3) void fwi_load_warn(const fw_load_desc *desc, const char *format, ...);
+/* Gives the logger one line, formatted as by printf. */
+#define FWI_WARN(desc, ...)                                                                        \
+    do {                                                                                           \
+        fw_error warning;                                                                          \
+        fwi_explain(&warning, __VA_ARGS__);                                                        \
+        if ((desc)->logger.warn)                                                                   \
+            (desc)->logger.warn((desc)->logger.user, warning.message);                             \
+    } while (0)
 
 #endif

@@ -156,8 +156,8 @@ fw_result fwi_raster_read_png(const fwi_raster_source *source, fwi_raster *raste
     if (result == FW_OK)
         result = fwi_raster_allocate(source, raster, error);
     if (result == FW_OK && !convert(pixels, &layout, raster))
-        fwi_load_warn(source->desc, "%s: is in colour, so its luminance is taken as height",
-                      source->file.path);
+        FWI_WARN(source->desc, "%s: is in colour, so its luminance is taken as height",
+                 source->file.path);
     raster->top_level = layout.depth == 16 ? UINT16_MAX : UINT8_MAX;
     free(pixels);
     return result;

@@ -64,10 +64,10 @@ fw_result fwi_raster_read_raw(const fwi_raster_source *source, fwi_raster *raste
         result = read_words(source, raster, settings->byte_order == FWI_ORDER_BIG, error);
     if (result == FW_OK && settings->byte_order == FWI_ORDER_UNSTATED &&
         roughness(raster, false) > 3 * roughness(raster, true))
-        fwi_load_warn(source->desc,
-                      "%s: was read as little-endian, but looks big-endian; set "
-                      "heightmap.byte_order",
-                      file->path);
+        FWI_WARN(source->desc,
+                 "%s: was read as little-endian, but looks big-endian; set "
+                 "heightmap.byte_order",
+                 file->path);
     return result;
 }
 
@@ -92,10 +92,10 @@ static void set_hgt_cells(const fwi_raster_source *source, fwi_raster *raster)
     if (!parse_centre_latitude(fwi_path_name(source->file.path), &latitude)) {
         latitude = ASSUMED_LATITUDE;
         if (source->settings->cell_x == 0)
-            fwi_load_warn(source->desc,
-                          "%s: the name gives no place, so a latitude of %d degrees is assumed; "
-                          "name it like N44W072.hgt, or set heightmap.cell_size",
-                          source->file.path, ASSUMED_LATITUDE);
+            FWI_WARN(source->desc,
+                     "%s: the name gives no place, so a latitude of %d degrees is assumed; "
+                     "name it like N44W072.hgt, or set heightmap.cell_size",
+                     source->file.path, ASSUMED_LATITUDE);
     }
     const fwi_ground_scale degree = fwi_earth_degree(latitude);
     raster->has_cells = true;

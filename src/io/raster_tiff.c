@@ -248,8 +248,8 @@ static fw_result read_image(tiff_reader *reader, fwi_raster *raster, fw_error *e
     if (reader->format == SAMPLEFORMAT_UINT && reader->bits <= 16)
         raster->top_level = (1 << reader->bits) - 1;
     if (reader->bands > 1)
-        fwi_load_warn(source->desc, "%s: has %u bands, and the first is taken as height",
-                      source->file.path, reader->bands);
+        FWI_WARN(source->desc, "%s: has %u bands, and the first is taken as height",
+                 source->file.path, reader->bands);
     return fwi_geotiff_place(reader->tiff, source, raster, error);
 }
 

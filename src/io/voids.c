@@ -90,7 +90,10 @@ static void push(const grid *coarse, const grid *fine, bool *was_void)
 static bool fill(const grid *fine, bool *scratch, const fw_allocator *allocator)
 {
     grid coarse = {NULL, (fine->width + 1) / 2, (fine->height + 1) / 2};
-    coarse.values = fwi_alloc_zeroed(allocator, sizeof(float) * coarse.width * coarse.height);
+    const size_t size = sizeof(float) * coarse.width * coarse.height;
+    if (size == 0)
+        return true;
+    coarse.values = fwi_alloc_zeroed(allocator, size);
     const bool filled =
         coarse.values && (!pull(fine, &coarse) || fill(&coarse, scratch, allocator));
     if (filled)
