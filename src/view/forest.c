@@ -32,7 +32,7 @@ static bool plant(void *user, const fwi_tree *found)
                                      .size = (float)(tree->scale * p->world->desc.trees.height),
                                      .cos_yaw = (float)fwi_cos(tree->yaw),
                                      .sin_yaw = (float)fwi_sin(tree->yaw),
-                                     .brightness = 0.84f + 0.32f * found->shade,
+                                     .brightness = found->brightness,
                                      .species = found->species};
     return true;
 }

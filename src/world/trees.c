@@ -89,7 +89,7 @@ static bool grow(const fw_world *world, const fwi_tree_belt *belt, square at, fw
     static const char *const names[FWI_SPECIES_COUNT] = {"pine", "oak"};
     const float altitude = ((float)ground.height - belt->from) * belt->scale;
     out->species = fwi_die(more, 0) < FWI_PINE_SHARE(at.species, altitude) ? FWI_PINE : FWI_OAK;
-    out->shade = fwi_die(more, 1);
+    out->brightness = 0.84f + 0.32f * fwi_die(more, 1);
     out->tree = (fw_tree){
         /* A square is at least a metre wide, so 31 bits hold each coordinate. */
         .id = (uint64_t)(at.x + (1 << 30)) << 31 | (uint64_t)(at.z + (1 << 30)),

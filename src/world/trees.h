@@ -31,7 +31,7 @@ fwi_tree_belt fwi_trees_belt(const fw_world *world);
 typedef struct fwi_tree {
     fw_tree tree;
     fwi_species species;
-    float shade; /* 0..1, for variety of colour */
+    float brightness; /* a factor on its colours, for variety */
 } fwi_tree;
 
 typedef bool (*fwi_tree_visitor)(void *user, const fwi_tree *tree);

@@ -1,0 +1,59 @@
+/* The command line, sorted into options and words. */
+#ifndef ARGUMENTS_H
+#define ARGUMENTS_H
+
+#include "stage/settings.h"
+#include "stage/support.h"
+
+typedef enum status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } status;
+
+#define FAILED(error, ...) (explain(error, __VA_ARGS__), STATUS_FAILED)
+#define MISUSED(error, ...) (explain(error, __VA_ARGS__), STATUS_USAGE)
+
+/* The first four belong to every command. */
+typedef enum option {
+    OPTION_SET,
+    OPTION_THREADS,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_OUTPUT,
+    OPTION_AT,
+    OPTION_LOOK,
+    OPTION_FOV,
+    OPTION_SIZE,
+    OPTION_NO_CULL,
+    OPTION_DEBUG,
+    OPTION_REGION,
+    OPTION_COUNT,
+    OPTION_FRAMES,
+    OPTIONS
+} option;
+
+#define TAKES(name) (1u << OPTION_##name)
+
+typedef struct arguments {
+    const char *values[OPTIONS]; /* NULL if not given, and "" for a switch that is */
+    const char **words, **overrides;
+    uint32_t word_count;
+    settings settings;
+} arguments;
+
+/* `allowed` is a mask of TAKES(). Free the result even if this fails. */
+status arguments_parse(arguments *args, int count, char **texts, unsigned allowed, fw_error *error);
+void arguments_free(arguments *args);
+
+/* Reads exactly `count` numbers between commas. `what` and `form` go into the message. */
+status parse_numbers(const char *text, const char *what, const char *form, double *out, int count,
+                     fw_error *error);
+
+/* These leave their outputs alone if the option was not given. */
+status option_whole(const arguments *args, option which, uint32_t min, uint32_t max, uint32_t *out,
+                    fw_error *error);
+status option_size(const arguments *args, uint32_t *width, uint32_t *height, fw_error *error);
+
+#define DEFAULT_WORLD "highlands"
+
+/* The first word, or the default world. */
+const char *world_name(const arguments *args);
+
+#endif

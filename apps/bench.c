@@ -1,0 +1,25 @@
+#include "commands.h"
+
+#include "bench.h"
+
+#include <string.h>
+
+status command_bench(const arguments *args, cJSON *report, fw_error *error)
+{
+    uint32_t frames = 0;
+    const status parsed = option_whole(args, OPTION_FRAMES, 1, 100000, &frames, error);
+    if (parsed)
+        return parsed;
+
+    if (args->word_count == 0) {
+        cJSON *list = cJSON_AddObjectToObject(report, "scenes");
+        for (const bench_scene *scene = bench_scenes; scene->name; scene++)
+            cJSON_AddStringToObject(list, scene->name, scene->summary);
+        return STATUS_DONE;
+    }
+    for (const bench_scene *scene = bench_scenes; scene->name; scene++)
+        if (strcmp(scene->name, args->words[0]) == 0)
+            return bench_run(scene, &args->settings, frames, report, error) ? STATUS_DONE
+                                                                            : STATUS_FAILED;
+    return MISUSED(error, "unknown scene \"%s\"; farwood bench lists them", args->words[0]);
+}

@@ -1,0 +1,16 @@
+/* Each command fills in `report`, or `error` if it returns another status than STATUS_DONE. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#include "arguments.h"
+#include "report.h"
+
+status command_view(const arguments *args, cJSON *report, fw_error *error);
+status command_shot(const arguments *args, cJSON *report, fw_error *error);
+status command_map(const arguments *args, cJSON *report, fw_error *error);
+status command_info(const arguments *args, cJSON *report, fw_error *error);
+status command_query(const arguments *args, cJSON *report, fw_error *error);
+status command_inspect(const arguments *args, cJSON *report, fw_error *error);
+status command_bench(const arguments *args, cJSON *report, fw_error *error);
+
+#endif

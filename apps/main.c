@@ -1,0 +1,155 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#define POSE_OPTIONS (TAKES(AT) | TAKES(LOOK) | TAKES(FOV) | TAKES(SIZE))
+#define POSE_HELP                                                                                  \
+    "  --at X,Y,Z          the eye, in metres; Y written ~2 is 2 m above the ground\n"             \
+    "  --look YAW,PITCH    degrees: yaw 0 is north, 90 east; pitch -90 is straight down\n"         \
+    "  --fov DEG           vertical field of view (60)\n"                                          \
+    "  --size WxH          pixels (1280x720)\n"
+
+static const struct command {
+    const char *name, *usage, *summary, *details, *example;
+    status (*run)(const arguments *, cJSON *, fw_error *);
+    unsigned options;
+    uint32_t most_words;
+} commands[] = {
+    {"view", "[WORLD]", "Opens the viewer.",
+     POSE_HELP
+     "\nClick to look with the mouse, or use the arrow keys. W, A, S and D fly, Space and C\n"
+     "rise and sink, Shift hurries, the wheel sets the speed, and Escape leaves.\n",
+     "view island", command_view, POSE_OPTIONS, 1},
+    {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
+     POSE_HELP "  --no-cull           draws what is outside the frustum too\n"
+               "  --debug holes       leaves out fog and water, and paints the sky #ff00ff\n",
+     "shot highlands -o peak.png --at 0,~300,0 --look 45,-10", command_shot,
+     POSE_OPTIONS | TAKES(OUTPUT) | TAKES(NO_CULL) | TAKES(DEBUG), 1},
+    {"map", "[WORLD] -o FILE.png", "Draws a shaded map from above, without OpenGL.",
+     "  --region X0,Z0,X1,Z1  metres (the world's bounds, or the view around the origin)\n"
+     "  --size WxH            pixels (1024 along the longer side)\n",
+     "map highlands -o map.png --region -8000,-8000,8000,8000", command_map,
+     TAKES(OUTPUT) | TAKES(REGION) | TAKES(SIZE), 1},
+    {"info", "[WORLD]", "Describes a world.", "", "info island --json", command_info, 0, 1},
+    {"query", "[WORLD] QUESTION", "Asks a world a question.",
+     "  height X Z\n"
+     "  trees X0 Z0 X1 Z1 [--count]\n"
+     "  ray X Y Z DX DY DZ\n",
+     "query island height 20 -35", command_query, TAKES(COUNT), 8},
+    {"inspect", "FILE", "Says how Farwood reads a heightmap.", "", "inspect N44W072.hgt",
+     command_inspect, 0, 1},
+    {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
+     "  --frames N          frames or rounds to measure\n", "bench island", command_bench,
+     TAKES(FRAMES), 1},
+};
+
+static const char common_help[] =
+    "\nWORLD is a preset (island, or highlands, the default), a world file (.ini) or a\n"
+    "heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
+    "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
+    "  --threads N              worker threads; 0 for none\n"
+    "  --json                   prints one JSON object\n"
+    "  --help                   usage, with an example\n";
+
+static void print_overview(FILE *to)
+{
+    (void)fputs("usage: farwood COMMAND [ARGUMENTS] [OPTIONS], or farwood --version\n\n", to);
+    for (size_t i = 0; i < COUNT(commands); i++)
+        (void)fprintf(to, "  %-8s%-21s%s\n", commands[i].name, commands[i].usage,
+                      commands[i].summary);
+    (void)fprintf(to, "%s\nExample: farwood view highlands --set world.seed=7\n", common_help);
+}
+
+static status run(const struct command *command, const arguments *args, fw_error *error)
+{
+    if (args->values[OPTION_HELP]) {
+        printf("usage: farwood %s %s [OPTIONS]\n\n%s\n%s%s\nExample: farwood %s\n", command->name,
+               command->usage, command->summary, command->details, common_help, command->example);
+        return STATUS_DONE;
+    }
+    if (args->word_count > command->most_words)
+        return MISUSED(error, "unexpected argument \"%s\"", args->words[command->most_words]);
+    if ((command->options & TAKES(OUTPUT)) && !args->values[OPTION_OUTPUT])
+        return MISUSED(error, "%s needs -o FILE.png", command->name);
+
+    cJSON *report = cJSON_CreateObject();
+    status result = command->run(args, report, error);
+    if (!result && !report_print(report, args->values[OPTION_JSON], error))
+        result = STATUS_FAILED;
+    cJSON_Delete(report);
+    return result;
+}
+
+/* cJSON drops what it cannot allocate, and half a result is worse than none. */
+static void *allocate_or_exit(size_t size)
+{
+    void *block = malloc(size);
+    if (!block) {
+        (void)fputs("farwood: out of memory for the result\n", stderr);
+        exit(STATUS_FAILED);
+    }
+    return block;
+}
+
+/* By default glibc returns freed memory at once, and llvmpipe faults it back in every frame. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
+}
+
+static void print_error(fw_error *error, status result, const char *command)
+{
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    (void)fprintf(stderr, "farwood: %s", error->message);
+    if (result == STATUS_USAGE)
+        (void)fprintf(stderr, " (see farwood %s%s--help)", command, *command ? " " : "");
+    (void)fputc('\n', stderr);
+}
+
+int main(int argc, char **argv)
+{
+    keep_freed_memory();
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_or_exit, free});
+    if (argc < 2) {
+        print_overview(stderr);
+        return STATUS_USAGE;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--version") == 0) {
+        puts("farwood " FW_VERSION);
+        return STATUS_DONE;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return STATUS_DONE;
+    }
+
+    fw_error error;
+    for (const struct command *command = commands; command < commands + COUNT(commands);
+         command++) {
+        if (strcmp(name, command->name) != 0)
+            continue;
+        arguments args;
+        status result = arguments_parse(&args, argc - 2, argv + 2, command->options, &error);
+        if (!result)
+            result = run(command, &args, &error);
+        arguments_free(&args);
+        if (result)
+            print_error(&error, result, name);
+        return (int)result;
+    }
+    print_error(&error, MISUSED(&error, "unknown command \"%s\"", name), "");
+    return STATUS_USAGE;
+}

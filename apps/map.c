@@ -1,0 +1,63 @@
+#include "commands.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LONGER_SIDE = 1024, BAND = 260 /* rows between reports of progress */ };
+
+static bool paint(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                  uint8_t *rgba, fw_error *error)
+{
+    const double step = (region.z1 - region.z0) / height;
+    bool ok = true;
+    for (uint32_t top = 0; ok && top < height; top += BAND) {
+        const uint32_t rows = height - top < BAND ? height - top : BAND;
+        const fw_region band = {region.x0, region.z0 + top * step, region.x1,
+                                fmin(region.z0 + (top + rows) * step, region.z1)};
+        show_progress("map", (double)top / height);
+        ok = fw_world_map(world, band, width, rows, rgba + (size_t)top * width * 4, error) == FW_OK;
+    }
+    show_progress("map", 1);
+    return ok;
+}
+
+status command_map(const arguments *args, cJSON *report, fw_error *error)
+{
+    const char *given = args->values[OPTION_REGION], *path = args->values[OPTION_OUTPUT];
+    double r[4] = {0};
+    uint32_t width = 0, height = 0;
+    status result = option_size(args, &width, &height, error);
+    if (!result && given)
+        result = parse_numbers(given, "--region", "X0,Z0,X1,Z1", r, 4, error);
+    if (result)
+        return result;
+    if (given && (r[0] == r[2] || r[1] == r[3]))
+        return FAILED(error, "--region %s is empty", given);
+
+    fw_world *world;
+    fw_view_desc view;
+    if (!open_world(&args->settings, world_name(args), &world, &view, error))
+        return STATUS_FAILED;
+    fw_region region = {fmin(r[0], r[2]), fmin(r[1], r[3]), fmax(r[0], r[2]), fmax(r[1], r[3])};
+    const double reach = view.distance > 0 ? view.distance : 32000;
+    if (!given && !fw_world_bounds(world, &region))
+        region = (fw_region){-reach, -reach, reach, reach};
+    if (!width) {
+        const double aspect = (region.x1 - region.x0) / (region.z1 - region.z0);
+        width = (uint32_t)fmax(round(LONGER_SIDE * fmin(aspect, 1)), 1);
+        height = (uint32_t)fmax(round(LONGER_SIDE / fmax(aspect, 1)), 1);
+    }
+
+    uint8_t *rgba = malloc((size_t)width * height * 4);
+    const bool ok = (rgba || REFUSE(error, "out of memory for a map of %u by %u", width, height)) &&
+                    paint(world, region, width, height, rgba, error) &&
+                    fw_png_save(path, rgba, width, height, error) == FW_OK;
+    free(rgba);
+    fw_world_destroy(world);
+
+    cJSON_AddStringToObject(report, "file", path);
+    cJSON_AddNumberToObject(report, "width", width);
+    cJSON_AddNumberToObject(report, "height", height);
+    report_numbers(report, "region", (double[]){region.x0, region.z0, region.x1, region.z1}, 4);
+    return ok ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,19 @@
+/* Where a camera starts: at the spawn, unless --at, --look, --fov or --size say otherwise. */
+#ifndef POSE_H
+#define POSE_H
+
+#include "arguments.h"
+
+typedef struct pose {
+    fw_camera camera;
+    double yaw, pitch;
+    bool placed, aimed;
+    bool above_ground; /* the position's y counts from the ground */
+} pose;
+
+/* Apart from pose_settle(), so that a typing mistake shows before a slow load. */
+status pose_parse(const arguments *args, pose *out, fw_error *error);
+
+void pose_settle(pose *p, const fw_world *world);
+
+#endif

@@ -1,0 +1,139 @@
+#include "commands.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_LISTED = 2000000 }; /* each costs about a kilobyte until it is printed */
+
+typedef struct question {
+    const fw_world *world;
+    double numbers[6];
+    bool count_only;
+} question;
+
+static bool ask_height(const question *q, cJSON *report, fw_error *error)
+{
+    const double height = fw_world_height(q->world, q->numbers[0], q->numbers[1]);
+    if (isnan(height))
+        return REFUSE(error, "X and Z must be within %g m of the origin", FW_MAX_COORDINATE);
+    cJSON_AddNumberToObject(report, "height", height);
+    return true;
+}
+
+static void report_id(cJSON *report, const char *key, uint64_t id)
+{
+    char text[24];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, id);
+    cJSON_AddStringToObject(report, key, text);
+}
+
+typedef struct listing {
+    cJSON *trees; /* NULL to count only */
+    uint64_t count;
+} listing;
+
+static bool list_tree(void *user, const fw_tree *tree)
+{
+    listing *list = user;
+    list->count++;
+    if (!list->trees)
+        return true;
+    cJSON *entry = cJSON_CreateObject();
+    report_id(entry, "id", tree->id);
+    cJSON_AddStringToObject(entry, "species", tree->species);
+    cJSON_AddNumberToObject(entry, "x", tree->position.x);
+    cJSON_AddNumberToObject(entry, "y", tree->position.y);
+    cJSON_AddNumberToObject(entry, "z", tree->position.z);
+    cJSON_AddNumberToObject(entry, "yaw", tree->yaw);
+    cJSON_AddNumberToObject(entry, "scale", tree->scale);
+    cJSON_AddItemToArray(list->trees, entry);
+    return list->count <= MOST_LISTED;
+}
+
+static bool ask_trees(const question *q, cJSON *report, fw_error *error)
+{
+    const double *n = q->numbers;
+    const fw_region region = {fmin(n[0], n[2]), fmin(n[1], n[3]), fmax(n[0], n[2]),
+                              fmax(n[1], n[3])};
+    cJSON *count = cJSON_AddNumberToObject(report, "count", 0);
+    listing list = {.trees = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees")};
+    if (fw_world_trees(q->world, region, list_tree, &list, error) != FW_OK)
+        return false;
+    cJSON_SetNumberHelper(count, (double)list.count);
+    return q->count_only || list.count <= MOST_LISTED ||
+           REFUSE(error,
+                  "the region holds over %d trees, too many to list; use --count or a "
+                  "smaller region",
+                  MOST_LISTED);
+}
+
+static bool ask_ray(const question *q, cJSON *report, fw_error *error)
+{
+    const double *n = q->numbers;
+    const fw_ray ray = {.origin = {n[0], n[1], n[2]}, .direction = {n[3], n[4], n[5]}};
+    fw_hit hit;
+    if (fw_world_ray(q->world, &ray, &hit, error) != FW_OK)
+        return false;
+    cJSON_AddBoolToObject(report, "hit", hit.kind != FW_HIT_NONE);
+    if (hit.kind == FW_HIT_NONE) {
+        static const char *const keys[] = {"position", "normal", "distance", "kind"};
+        for (size_t i = 0; i < COUNT(keys); i++)
+            cJSON_AddNullToObject(report, keys[i]);
+        return true;
+    }
+    report_vector(report, "position", hit.position);
+    report_vector(report, "normal", hit.normal);
+    cJSON_AddNumberToObject(report, "distance", hit.distance);
+    cJSON_AddStringToObject(report, "kind", hit.kind == FW_HIT_TREE ? "tree" : "ground");
+    if (hit.kind == FW_HIT_TREE)
+        report_id(report, "id", hit.tree);
+    return true;
+}
+
+static const struct kind {
+    const char *name, *form;
+    uint32_t count;
+    bool (*ask)(const question *, cJSON *, fw_error *);
+} kinds[] = {{"height", "the numbers X Z", 2, ask_height},
+             {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
+             {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
+
+static const struct kind *find_kind(const arguments *args, uint32_t word)
+{
+    for (size_t i = 0; word < args->word_count && i < COUNT(kinds); i++)
+        if (strcmp(args->words[word], kinds[i].name) == 0)
+            return &kinds[i];
+    return NULL;
+}
+
+status command_query(const arguments *args, cJSON *report, fw_error *error)
+{
+    const bool has_world = !find_kind(args, 0);
+    const struct kind *kind = find_kind(args, has_world);
+    const uint32_t first = has_world ? 2 : 1;
+    if (!kind)
+        return MISUSED(error, "query needs a question: height, trees or ray");
+    if (args->word_count != first + kind->count)
+        return MISUSED(error, "%s needs %s", kind->name, kind->form);
+    question q = {.count_only = args->values[OPTION_COUNT]};
+    if (q.count_only && kind->ask != ask_trees)
+        return MISUSED(error, "--count goes with trees");
+    for (uint32_t i = 0; i < kind->count; i++) {
+        const status result =
+            parse_numbers(args->words[first + i], kind->name, kind->form, &q.numbers[i], 1, error);
+        if (result)
+            return result;
+    }
+
+    fw_world *world;
+    fw_view_desc view;
+    if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, &world, &view,
+                    error))
+        return STATUS_FAILED;
+    q.world = world;
+    const bool answered = kind->ask(&q, report, error);
+    fw_world_destroy(world);
+    return answered ? STATUS_DONE : STATUS_FAILED;
+}

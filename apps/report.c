@@ -1,0 +1,66 @@
+#include "report.h"
+
+#include "stage/support.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+void report_numbers(cJSON *report, const char *key, const double *values, int count)
+{
+    cJSON_AddItemToObject(report, key, cJSON_CreateDoubleArray(values, count));
+}
+
+void report_vector(cJSON *report, const char *key, fw_vec3 vector)
+{
+    /* Adding 0 turns -0 into 0. */
+    report_numbers(report, key, (double[]){vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}, 3);
+}
+
+static void print_inline(const cJSON *item)
+{
+    if (cJSON_IsNumber(item))
+        printf("%.10g", item->valuedouble);
+    else if (cJSON_IsBool(item))
+        printf("%s", cJSON_IsTrue(item) ? "yes" : "no");
+    else if (!item->child)
+        printf("%s", item->valuestring ? item->valuestring : "none");
+    for (const cJSON *part = item->child; part; part = part->next) {
+        if (part->string)
+            printf("%s ", part->string);
+        print_inline(part);
+        printf("%s", part->next ? ", " : "");
+    }
+}
+
+/* An object gets a line for each member, and so does a list of objects. */
+static void print_lines(const cJSON *parent, int indent)
+{
+    for (const cJSON *item = parent->child; item; item = item->next) {
+        printf("%*s", indent, "");
+        if (item->string && (cJSON_IsObject(item) || cJSON_IsObject(item->child))) {
+            printf("%s:\n", item->string);
+            print_lines(item, indent + 2);
+            continue;
+        }
+        if (item->string)
+            printf("%s: ", item->string);
+        print_inline(item);
+        putchar('\n');
+    }
+}
+
+bool report_print(const cJSON *report, bool json, fw_error *error)
+{
+    if (json) {
+        char *text = cJSON_PrintUnformatted(report);
+        if (!text)
+            return REFUSE(error, "out of memory for the result");
+        puts(text);
+        cJSON_free(text);
+    } else {
+        print_lines(report, 0);
+    }
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           REFUSE(error, "cannot write to standard output: %s", strerror(errno));
+}

@@ -1,0 +1,71 @@
+#include "commands.h"
+
+#include "pose.h"
+#include "stage/headless.h"
+#include "stage/stage.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *report,
+                  fw_error *error)
+{
+    const double start = clock_ms();
+    if (!stage_load(s, camera, error))
+        return false;
+    const double load_ms = clock_ms() - start;
+    if (!stage_draw(s, camera, error))
+        return false;
+
+    uint8_t *rgba = malloc((size_t)camera->width * camera->height * 4);
+    if (!rgba)
+        return REFUSE(error, "out of memory for a picture of %u by %u", camera->width,
+                      camera->height);
+    canvas_read(&s->canvas, rgba);
+    const fw_result saved = fw_png_save(path, rgba, camera->width, camera->height, error);
+    free(rgba);
+
+    const fw_view_stats *view = fw_view_statistics(s->view);
+    cJSON_AddStringToObject(report, "file", path);
+    cJSON_AddNumberToObject(report, "draws", fw_gl_statistics(s->gl)->draws);
+    cJSON_AddNumberToObject(report, "triangles", (double)fw_gl_statistics(s->gl)->triangles);
+    cJSON_AddNumberToObject(report, "trees_3d", s->frame->instance_count);
+    /* Every tree that is drawn is a mesh; beyond the tree distance, woods are only a colour. */
+    cJSON_AddNumberToObject(report, "trees_billboard", 0);
+    cJSON_AddNumberToObject(report, "trees_canopy", 0);
+    cJSON_AddNumberToObject(report, "load_ms", round(load_ms));
+    cJSON_AddNumberToObject(report, "resident_bytes", (double)view->resident_bytes);
+    cJSON_AddNumberToObject(report, "detail", view->detail);
+    return saved == FW_OK;
+}
+
+status command_shot(const arguments *args, cJSON *report, fw_error *error)
+{
+    const char *debug = args->values[OPTION_DEBUG];
+    if (debug && strcmp(debug, "holes") != 0)
+        return MISUSED(error, "--debug knows only \"holes\", not \"%s\"", debug);
+    pose start;
+    const status parsed = pose_parse(args, &start, error);
+    if (parsed)
+        return parsed;
+
+    fw_world *world;
+    fw_view_desc view;
+    if (!open_world(&args->settings, world_name(args), &world, &view, error))
+        return STATUS_FAILED;
+    pose_settle(&start, world);
+
+    headless context;
+    stage s = {0};
+    bool ok = headless_open(&context, error) &&
+              stage_open(&s, world, view, args->settings.baseline_gl, error);
+    if (debug)
+        stage_show_holes(&s);
+    s.cull.no_culling = args->values[OPTION_NO_CULL];
+    ok = ok && shoot(&s, &start.camera, args->values[OPTION_OUTPUT], report, error);
+    stage_close(&s);
+    headless_close(&context);
+    fw_world_destroy(world);
+    return ok ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,15 @@
+/* An OpenGL context with no window and no display, through EGL. */
+#ifndef HEADLESS_H
+#define HEADLESS_H
+
+#include <farwood/base.h>
+
+typedef struct headless {
+    void *display, *context;
+} headless;
+
+/* Makes it current. A graphics card is preferred to a software rasteriser. */
+bool headless_open(headless *gl, fw_error *error);
+void headless_close(headless *gl);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef PROGRAM_H
+#define PROGRAM_H
+
+#include <farwood/base.h>
+
+#include <epoxy/gl.h>
+
+/* Builds a GLSL 3.30 program, with `prelude` before each stage. 0 on failure. */
+GLuint make_program(const char *prelude, const char *vertex, const char *fragment, fw_error *error);
+
+#endif

@@ -1,0 +1,80 @@
+#include "stage/stage.h"
+
+#include <stdlib.h>
+
+bool stage_open(stage *s, const fw_world *world, fw_view_desc view, bool baseline, fw_error *error)
+{
+    *s = (stage){0};
+    if (fw_gl_create(&(fw_gl_desc){.baseline = baseline}, &s->gl, error) != FW_OK)
+        return false;
+    s->quality = view.quality = view.quality ? view.quality : fw_gl_quality(s->gl);
+    s->draw.reversed_depth =
+        !baseline && (epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control"));
+    return fw_view_create(world, &view, &s->view, error) == FW_OK;
+}
+
+void stage_close(stage *s)
+{
+    fw_view_destroy(s->view);
+    fw_gl_destroy(s->gl);
+    canvas_close(&s->canvas);
+    *s = (stage){0};
+}
+
+void stage_show_holes(stage *s)
+{
+    s->draw.no_fog = s->draw.no_sea = s->draw.no_sky = true;
+}
+
+bool stage_update(stage *s, const fw_camera *camera, double seconds, fw_error *error)
+{
+    const fw_changes *changes;
+    const fw_result result = fw_view_update(s->view, camera, seconds, &changes, error);
+    return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
+}
+
+bool stage_load(stage *s, const fw_camera *camera, fw_error *error)
+{
+    const fw_changes *changes;
+    const fw_result result = fw_view_load(s->view, camera, &changes, error);
+    return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
+}
+
+bool stage_begin(stage *s, const fw_camera *camera, fw_error *error)
+{
+    if ((s->canvas.width != camera->width || s->canvas.height != camera->height) &&
+        !canvas_open(&s->canvas, camera->width, camera->height, s->quality == FW_QUALITY_HIGH,
+                     error))
+        return false;
+    canvas_begin(&s->canvas, s->draw.reversed_depth, s->draw.no_sky);
+    return true;
+}
+
+bool stage_draw(stage *s, const fw_camera *camera, fw_error *error)
+{
+    return fw_view_cull(s->view, camera, &s->cull, &s->frame, error) == FW_OK &&
+           stage_begin(s, &s->frame->camera, error) &&
+           fw_gl_draw(s->gl, s->frame, &s->draw, error) == FW_OK;
+}
+
+static bool is_sky(const uint8_t *pixel)
+{
+    return pixel[0] == 255 && pixel[1] == 0 && pixel[2] == 255;
+}
+
+size_t count_holes(const uint8_t *rgba, uint32_t width, uint32_t height)
+{
+    const size_t pitch = (size_t)width * 4, size = pitch * height;
+    size_t holes = 0;
+    for (size_t i = pitch; i < size; i += 4)
+        holes += is_sky(&rgba[i]) && (i + pitch >= size || !is_sky(&rgba[i - pitch]));
+    return holes;
+}
+
+double picture_difference(const uint8_t *a, const uint8_t *b, size_t pixels)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < pixels * 4; i++)
+        sum += i % 4 < 3 ? (uint64_t)abs(a[i] - b[i]) : 0;
+    return (double)sum / (255.0 * 3 * (double)pixels);
+}

@@ -1,0 +1,59 @@
+#include "bench.h"
+
+#include "base/cpu.h"
+#include "base/thread.h"
+#include "stage/headless.h"
+
+#include <epoxy/gl.h>
+
+#include <stdio.h>
+#include <string.h>
+
+const bench_scene bench_scenes[] = {
+    {"island", "one lap of the island, against a draw per tree and against baked chunks",
+     bench_island, 240, true},
+    {"stream",
+     "cold start, a flight at 100 m/s and teleports, against loading on the calling thread",
+     bench_stream, 240, true},
+    {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
+    {"cull", "a million boxes, against cglm", bench_cull, 41, false},
+    {0}};
+
+static void report_processor(cJSON *machine)
+{
+    char line[256];
+    const char *name = "unknown";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    while (file && fgets(line, sizeof line, file)) {
+        const char *colon = strstr(line, ": ");
+        if (colon && strncmp(line, "model name", 10) == 0) {
+            line[strcspn(line, "\n")] = '\0';
+            name = colon + 2;
+            break;
+        }
+    }
+    if (file)
+        (void)fclose(file);
+    cJSON_AddStringToObject(machine, "cpu", name);
+}
+
+bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
+               fw_error *error)
+{
+    cJSON_AddStringToObject(report, "scene", scene->name);
+    cJSON *machine = cJSON_AddObjectToObject(report, "machine");
+    report_processor(machine);
+    cJSON_AddNumberToObject(machine, "cores", fwi_core_count());
+    cJSON_AddBoolToObject(machine, "simd", !s->no_simd && fwi_cpu_has_simd());
+
+    headless context = {0};
+    if (scene->draws) {
+        if (!headless_open(&context, error))
+            return false;
+        cJSON_AddStringToObject(machine, "renderer", (const char *)glGetString(GL_RENDERER));
+        cJSON_AddStringToObject(machine, "opengl", (const char *)glGetString(GL_VERSION));
+    }
+    const bool ok = scene->run(s, frames ? frames : scene->default_frames, report, error);
+    headless_close(&context);
+    return ok;
+}

@@ -1,0 +1,40 @@
+/* Times in milliseconds, and how they are reported. */
+#ifndef TIMINGS_H
+#define TIMINGS_H
+
+#include "stage/support.h"
+
+#include <cJSON.h>
+
+enum { WARM_UP_FRAMES = 60, FRAME_WIDTH = 1280, FRAME_HEIGHT = 720 };
+enum { FRAME_PIXELS = FRAME_WIDTH * FRAME_HEIGHT };
+
+/* Start from {0}. */
+typedef struct timings {
+    double *ms;
+    size_t count, capacity;
+} timings;
+
+void timings_add(timings *t, double ms);
+void timings_free(timings *t);
+
+/* The time that `share` of them are within: 0.5 gives the median, and 1 the worst. */
+double timings_at(timings *t, double share);
+double timings_mean(const timings *t);
+
+/* Adds the value to four significant digits; the rest is noise. */
+void report_figure(cJSON *to, const char *key, double value);
+
+/* One of the two sides of a race. */
+typedef struct racer {
+    const char *name;
+    void (*run)(void *data);
+} racer;
+
+/* Runs Farwood and a baseline by turns, and adds `results` and `speedup` to `to`. */
+void race(const racer sides[2], void *data, uint32_t rounds, double items, cJSON *to);
+
+/* For benchmarks only: they end the program rather than report on half a run. */
+void *must_allocate(size_t size);
+
+#endif

@@ -1,0 +1,92 @@
+#include "gl/pool.h"
+
+#include "base/error.h"
+
+static void open_gap(fwi_pool *pool, fwi_range range)
+{
+    fwi_range *gaps = pool->gaps.data;
+    uint32_t from = 0;
+    while (from < pool->gap_count && gaps[from].first + gaps[from].count < range.first)
+        from++;
+    uint32_t to = from;
+    for (; to < pool->gap_count && gaps[to].first <= range.first + range.count; to++) {
+        range.first = gaps[to].first < range.first ? gaps[to].first : range.first;
+        range.count += gaps[to].count;
+    }
+    memmove(&gaps[from + 1], &gaps[to], (pool->gap_count - to) * sizeof *gaps);
+    gaps[from] = range;
+    pool->gap_count = pool->gap_count + 1 - (to - from);
+}
+
+static bool grow(fwi_pool *pool, uint64_t more)
+{
+    const uint64_t capacity = (pool->capacity + more) * 3 / 2;
+    if (capacity * pool->element_size > INT32_MAX)
+        return false;
+    const GLsizeiptr bytes = (GLsizeiptr)(capacity * pool->element_size);
+
+    /* The size tells whether it worked, without taking an error that the host may want. */
+    GLuint buffer;
+    GLint size = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, bytes, NULL, GL_DYNAMIC_DRAW);
+    glGetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
+    if (size != bytes) {
+        glDeleteBuffers(1, &buffer);
+        return false;
+    }
+    if (pool->buffer) {
+        glBindBuffer(GL_COPY_READ_BUFFER, pool->buffer);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
+                            (GLsizeiptr)pool->capacity * pool->element_size);
+        glDeleteBuffers(1, &pool->buffer);
+    }
+    open_gap(pool, (fwi_range){pool->capacity, (uint32_t)capacity - pool->capacity});
+    pool->buffer = buffer;
+    pool->capacity = (uint32_t)capacity;
+    return true;
+}
+
+fw_result fwi_pool_add(fwi_pool *pool, const fw_allocator *allocator, const void *data,
+                       uint32_t count, uint64_t coming, fwi_range *out, fw_error *error)
+{
+    /* There is at most one gap more than there are ranges. */
+    if (!fwi_reserve(allocator, &pool->gaps, (pool->range_count + 3) * sizeof(fwi_range)))
+        return FWI_NO_MEMORY(error, "the renderer's buffers");
+    fwi_range *gaps = pool->gaps.data;
+    uint32_t i = 0;
+    while (i < pool->gap_count && gaps[i].count < count)
+        i++;
+    if (i == pool->gap_count) {
+        if (!grow(pool, count + coming))
+            return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for a buffer above %u MB",
+                            pool->capacity * pool->element_size / 1000000);
+        i = pool->gap_count - 1;
+    }
+
+    *out = (fwi_range){gaps[i].first, count};
+    gaps[i] = (fwi_range){gaps[i].first + count, gaps[i].count - count};
+    if (gaps[i].count == 0)
+        memmove(&gaps[i], &gaps[i + 1], (--pool->gap_count - i) * sizeof *gaps);
+    pool->range_count++;
+
+    glBindBuffer(GL_COPY_WRITE_BUFFER, pool->buffer);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)out->first * pool->element_size,
+                    (GLsizeiptr)count * pool->element_size, data);
+    return FW_OK;
+}
+
+void fwi_pool_remove(fwi_pool *pool, fwi_range range)
+{
+    if (range.count == 0)
+        return;
+    open_gap(pool, range);
+    pool->range_count--;
+}
+
+void fwi_pool_destroy(fwi_pool *pool, const fw_allocator *allocator)
+{
+    glDeleteBuffers(1, &pool->buffer);
+    fwi_free(*allocator, pool->gaps.data);
+}

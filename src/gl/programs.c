@@ -1,0 +1,64 @@
+#include "gl/programs.h"
+
+#include "base/error.h"
+
+#include "air.glsl.h"
+#include "ground.frag.glsl.h"
+#include "ground.vert.glsl.h"
+#include "sea.frag.glsl.h"
+#include "sea.vert.glsl.h"
+#include "sky.frag.glsl.h"
+#include "sky.vert.glsl.h"
+#include "solid.frag.glsl.h"
+#include "solid.vert.glsl.h"
+
+static const struct {
+    const char *name, *defines, *vertex, *fragment;
+} sources[FWI_PASS_COUNT] = {{"solid", "", solid_vert_glsl, solid_frag_glsl},
+                             {"ground", "", ground_vert_glsl, ground_frag_glsl},
+                             {"fading", "#define FADING\n", ground_vert_glsl, ground_frag_glsl},
+                             {"sky", "", sky_vert_glsl, sky_frag_glsl},
+                             {"sea", "", sea_vert_glsl, sea_frag_glsl}};
+
+static bool attach(GLuint program, GLenum stage, fwi_pass pass, char *log, GLsizei log_size)
+{
+    const char *parts[] = {"#version 330 core\n", sources[pass].defines, air_glsl,
+                           stage == GL_VERTEX_SHADER ? sources[pass].vertex
+                                                     : sources[pass].fragment};
+    const GLuint shader = glCreateShader(stage);
+    GLint compiled = 0;
+    glShaderSource(shader, 4, parts, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, log_size, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error)
+{
+    const GLuint id = glCreateProgram();
+    char log[512] = "";
+    GLint linked = 0;
+    if (attach(id, GL_VERTEX_SHADER, pass, log, sizeof log) &&
+        attach(id, GL_FRAGMENT_SHADER, pass, log, sizeof log)) {
+        glLinkProgram(id);
+        glGetProgramiv(id, GL_LINK_STATUS, &linked);
+        glGetProgramInfoLog(id, sizeof log, NULL, log);
+    }
+    if (!linked) {
+        glDeleteProgram(id);
+        return FWI_FAIL(error, FW_ERROR_GL, "the driver refused the %s shader: %s",
+                        sources[pass].name, log);
+    }
+    *out = (fwi_program){.id = id,
+                         .view_projection = glGetUniformLocation(id, "u_view_projection"),
+                         .sun = glGetUniformLocation(id, "u_sun"),
+                         .fog = glGetUniformLocation(id, "u_fog"),
+                         .map_size = glGetUniformLocation(id, "u_map_size"),
+                         .rays = glGetUniformLocation(id, "u_rays"),
+                         .far_depth = glGetUniformLocation(id, "u_far_depth"),
+                         .sea = glGetUniformLocation(id, "u_sea")};
+    return FW_OK;
+}

@@ -1,0 +1,26 @@
+#ifndef FWI_GL_PROGRAMS_H
+#define FWI_GL_PROGRAMS_H
+
+#include <farwood/base.h>
+
+#include <epoxy/gl.h>
+
+/* In the order that they draw. The first three draw meshes. */
+typedef enum fwi_pass {
+    FWI_PASS_SOLID,
+    FWI_PASS_GROUND,
+    FWI_PASS_FADING,
+    FWI_PASS_SKY,
+    FWI_PASS_SEA,
+    FWI_PASS_COUNT
+} fwi_pass;
+
+/* A uniform that a program lacks is -1, and GL ignores what is set there. */
+typedef struct fwi_program {
+    GLuint id;
+    GLint view_projection, sun, fog, map_size, rays, far_depth, sea;
+} fwi_program;
+
+fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error);
+
+#endif

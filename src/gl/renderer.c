@@ -1,0 +1,187 @@
+/* The renderer's life, and the meshes that it holds. */
+#include "gl/renderer.h"
+
+#include "base/error.h"
+
+static bool is_software(const char *name)
+{
+    static const char *const marks[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
+                                        "Basic Render"};
+    for (size_t i = 0; name && i < FWI_COUNT(marks); i++)
+        if (strstr(name, marks[i]))
+            return true;
+    return false;
+}
+
+fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
+{
+    *out_gl = NULL;
+    const fw_gl_desc d = desc ? *desc : (fw_gl_desc){0};
+    if (!fwi_allocator_is_valid(&d.allocator))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
+    const char *name = (const char *)glGetString(GL_VERSION);
+    if (!name)
+        return FWI_FAIL(error, FW_ERROR_GL, "no OpenGL context is current on this thread");
+    const int version = epoxy_gl_version();
+    if (version < 33 || !epoxy_is_desktop_gl())
+        return FWI_FAIL(error, FW_ERROR_GL, "OpenGL 3.3 is needed, but the context is %s", name);
+
+    fw_gl *gl = fwi_alloc_zeroed(&d.allocator, sizeof *gl);
+    if (!gl)
+        return FWI_NO_MEMORY(error, "the renderer");
+    gl->allocator = d.allocator;
+    gl->software = is_software((const char *)glGetString(GL_RENDERER));
+    gl->features.clip_control =
+        !d.baseline && (version >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control"));
+    gl->features.multi_draw =
+        !d.baseline && (version >= 43 || (epoxy_has_gl_extension("GL_ARB_multi_draw_indirect") &&
+                                          epoxy_has_gl_extension("GL_ARB_base_instance")));
+    gl->vertices.element_size = sizeof(fwi_gl_vertex);
+    gl->indices.element_size = sizeof(uint16_t);
+    glGenVertexArrays(1, &gl->vertex_array);
+    glGenVertexArrays(1, &gl->empty_vertex_array);
+    glGenBuffers(1, &gl->instance_buffer);
+    glGenBuffers(1, &gl->command_buffer);
+
+    for (int pass = 0; pass < FWI_PASS_COUNT; pass++) {
+        const fw_result result = fwi_program_create((fwi_pass)pass, &gl->programs[pass], error);
+        if (result != FW_OK) {
+            fw_gl_destroy(gl);
+            return result;
+        }
+    }
+    *out_gl = gl;
+    return FW_OK;
+}
+
+void fw_gl_destroy(fw_gl *gl)
+{
+    if (!gl)
+        return;
+    for (int pass = 0; pass < FWI_PASS_COUNT; pass++)
+        glDeleteProgram(gl->programs[pass].id);
+    glDeleteVertexArrays(1, &gl->vertex_array);
+    glDeleteVertexArrays(1, &gl->empty_vertex_array);
+    glDeleteBuffers(1, &gl->instance_buffer);
+    glDeleteBuffers(1, &gl->command_buffer);
+    fwi_pool_destroy(&gl->vertices, &gl->allocator);
+    fwi_pool_destroy(&gl->indices, &gl->allocator);
+    fwi_atlas_destroy(&gl->atlas, &gl->allocator);
+    fwi_free(gl->allocator, gl->meshes.data);
+    fwi_free(gl->allocator, gl->staging.data);
+    fwi_free(gl->allocator, gl->instances.data);
+    fwi_free(gl->allocator, gl->commands.data);
+    fwi_free(gl->allocator, gl);
+}
+
+fw_quality fw_gl_quality(const fw_gl *gl)
+{
+    return gl->software ? FW_QUALITY_LOW : FW_QUALITY_HIGH;
+}
+
+const fw_gl_stats *fw_gl_statistics(const fw_gl *gl)
+{
+    return &gl->stats;
+}
+
+static void release(fw_gl *gl, fwi_gl_mesh mesh)
+{
+    fwi_pool_remove(&gl->vertices, mesh.vertices);
+    fwi_pool_remove(&gl->indices, mesh.indices);
+    if (mesh.mapped)
+        fwi_atlas_remove(&gl->atlas, mesh.slot);
+}
+
+static void forget(fw_gl *gl, uint32_t id)
+{
+    const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, id);
+    release(gl, mesh);
+    if (mesh.indices.count)
+        ((fwi_gl_mesh *)gl->meshes.data)[id] = (fwi_gl_mesh){0};
+}
+
+static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *normals)
+{
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = vertices->position,
+                                         .morphs = &vertices->morph,
+                                         .uvs = info->map_size ? vertices->uv : NULL,
+                                         .colors = info->map_size ? NULL : vertices->color,
+                                         .stride = sizeof *vertices});
+    if (info->map_size)
+        return;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.normals = normals});
+    for (uint32_t i = 0; i < info->vertex_count; i++)
+        for (uint32_t k = 0; k < 3; k++)
+            vertices[i].normal[k] = (uint8_t)(normals[3 * i + k] * 127.5f + 128);
+}
+
+/* Of the meshes that are still to be stored. */
+typedef struct totals {
+    uint64_t vertices, indices;
+    uint32_t maps;
+} totals;
+
+static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *error)
+{
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    const size_t bytes = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
+                         info->index_count * sizeof(uint16_t);
+    if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
+        !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
+        return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
+    fwi_gl_vertex *vertices = gl->staging.data;
+    float *normals = (float *)(vertices + info->vertex_count);
+    uint16_t *indices = (uint16_t *)(normals + 3 * info->vertex_count);
+    read_vertices(mesh, vertices, normals);
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = indices});
+
+    fwi_gl_mesh stored = {0};
+    fw_result result = fwi_pool_add(&gl->vertices, &gl->allocator, vertices, info->vertex_count,
+                                    coming.vertices, &stored.vertices, error);
+    if (result == FW_OK)
+        result = fwi_pool_add(&gl->indices, &gl->allocator, indices, info->index_count,
+                              coming.indices, &stored.indices, error);
+    if (result == FW_OK && info->map_size) {
+        result = fwi_atlas_add(&gl->atlas, &gl->allocator, info, coming.maps, &stored.slot, error);
+        stored.mapped = result == FW_OK;
+    }
+    if (result == FW_OK)
+        ((fwi_gl_mesh *)gl->meshes.data)[info->id] = stored;
+    else
+        release(gl, stored);
+    return result;
+}
+
+fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
+{
+    for (uint32_t i = 0; i < changes->removed_count; i++)
+        forget(gl, changes->removed[i]);
+    if (changes->added_count == 0)
+        return FW_OK;
+
+    totals coming = {0};
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
+        forget(gl, info->id); /* left by an earlier view */
+        coming = (totals){coming.vertices + info->vertex_count, coming.indices + info->index_count,
+                          coming.maps + (info->map_size > 0)};
+    }
+
+    fwi_gl_state state;
+    fwi_gl_state_save(&state, gl->features);
+    fw_result result = FW_OK;
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
+        coming = (totals){coming.vertices - info->vertex_count, coming.indices - info->index_count,
+                          coming.maps - (info->map_size > 0)};
+        const fw_result stored = store(gl, changes->added[i], coming, error);
+        result = stored == FW_OK ? result : stored;
+    }
+    fwi_gl_state_restore(&state);
+
+    gl->stats.buffer_bytes = (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
+                             (uint64_t)gl->indices.capacity * gl->indices.element_size +
+                             (uint64_t)gl->atlas.width * gl->atlas.height * 4;
+    return result;
+}

@@ -1,0 +1,51 @@
+#ifndef FWI_GL_RENDERER_H
+#define FWI_GL_RENDERER_H
+
+#include <farwood/gl.h>
+
+#include "gl/atlas.h"
+#include "gl/pool.h"
+#include "gl/programs.h"
+#include "gl/state.h"
+
+/* One size for both kinds of mesh, so that they share a pool. */
+typedef struct fwi_gl_vertex {
+    float position[3], morph;
+    union {
+        float uv[2]; /* with maps */
+        struct {
+            uint8_t normal[4], color[4];
+        };
+    };
+} fwi_gl_vertex;
+
+typedef struct fwi_gl_mesh {
+    fwi_range vertices, indices; /* empty if it could not be stored */
+    fwi_slot slot;
+    bool mapped;
+} fwi_gl_mesh;
+
+struct fw_gl {
+    fw_allocator allocator;
+    fwi_gl_features features;
+    bool software;
+    bool warm[FWI_PASS_COUNT];
+    fwi_program programs[FWI_PASS_COUNT];
+    GLuint vertex_array, empty_vertex_array, instance_buffer, command_buffer;
+
+    fwi_pool vertices, indices;
+    fwi_atlas atlas;
+    fwi_buffer meshes; /* fwi_gl_mesh, by id */
+
+    fwi_buffer staging, instances, commands;
+    fw_gl_stats stats;
+};
+
+/* An empty mesh if there is none with that id. */
+static inline fwi_gl_mesh fwi_gl_find_mesh(const fw_gl *gl, uint32_t id)
+{
+    return id < gl->meshes.size / sizeof(fwi_gl_mesh) ? ((const fwi_gl_mesh *)gl->meshes.data)[id]
+                                                      : (fwi_gl_mesh){0};
+}
+
+#endif
