@@ -120,7 +120,7 @@ static void make_uniforms(const fw_gl *gl, const fw_frame *frame, const fw_gl_dr
     glm_vec3_scale(up, 1 / projection[1][1], u->rays[1]);
     glm_vec3_copy(forward, u->rays[2]);
 
-    narrow(fwi_unit(fwi_is_zero(desc->sun) ? (fw_vec3){-0.72, 0.5, 0.48} : desc->sun), u->sun);
+    narrow(fwi_unit(fwi_is_zero(desc->sun) ? (fw_vec3){-0.76, 0.46, 0.46} : desc->sun), u->sun);
     u->map_size[0] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.width, 1);
     u->map_size[1] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.height, 1);
     u->sea[0] = frame->sea.y;

@@ -36,6 +36,6 @@ void fwi_heightmap_fit_world(const fw_heightmap_file *file, fw_world_desc *world
     world->trees.lowest = (fw_level){0};
     world->trees.highest = level_if(alpine, tree_line);
     world->trees.thinning = 0.15 * relief;
-    world->trees.min_chance = 0.3;
+    world->trees.min_chance = 0.45;
     world->trees.patch_size = fmax(1, fmin(900, side / 4));
 }

@@ -43,6 +43,7 @@ typedef struct rules {
     float beach; /* its height above the sea */
     float min_cover, max_cover, max_gradient;
     float canopy; /* 0 where single trees are drawn on a forest floor, 1 where crowns merge */
+    float grain; /* less where a sample averages many trees */
     fwi_tree_belt belt;
 } rules;
 
@@ -60,12 +61,13 @@ static rules make_rules(const fw_world *world, double step)
                    .rock_line = level_or(desc->terrain.rock_line, 2 * FW_MAX_HEIGHT),
                    .snow_line = level_or(desc->terrain.snow_line, 2 * FW_MAX_HEIGHT),
                    .blur = (float)fwi_clamp(relief / 24, 0.01, 160),
-                   .beach = (float)fwi_clamp(relief / 1200, 1, 3),
+                   .beach = (float)fwi_clamp(relief / 3000, 1, 2),
                    .min_cover = (float)(desc->trees.min_chance * crowding),
                    .max_cover = (float)(desc->trees.max_chance * crowding),
                    .max_gradient = (float)fwi_min(world->max_tree_gradient, 100),
-                   .canopy = (float)fwi_ease(step / (0.3 * desc->trees.spacing)),
-                   .belt = fwi_trees_belt(world)};
+                   .canopy = (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
+                   .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.35, 1),
+ .belt = fwi_trees_belt(world)};
 }
 
 typedef struct sample {
@@ -73,24 +75,28 @@ typedef struct sample {
     vf hollow;                  /* positive in a gully, negative on a spur; about -1..1 */
     vf woods, species, patches; /* noise */
     vf speckle;                 /* -1..1 */
-    vf inside;                  /* 0 where no tree may stand */
+    vf inside; /* 0 where no tree may stand */
+    vf cover, crowns; /* the share that trees hide: on average, and of this sample */
 } sample;
 
-LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
+/* The share of the ground that crowns hide. */
+LANE_INLINE vf tree_cover(const rules *r, const sample *s)
 {
     const vf room = saturate((r->belt.highest - s->height) * (1 / r->belt.thinning)) *
                     ramp(-0.5f, 0.5f, s->height - r->belt.lowest) *
                     ramp(1.1f * r->max_gradient, 0.9f * r->max_gradient, s->gradient);
     const vf chance =
         lerp(splat(r->min_cover), splat(r->max_cover), saturate(FWI_WOODEDNESS(s->woods)));
-    const vf cover = chance * room * s->inside;
+    return chance * room * s->inside;
+}
 
+LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
+{
     const vf altitude = (s->height - r->belt.from) * r->belt.scale;
     const color crowns =
-        mix(rgb(66, 100, 44), rgb(36, 70, 46), saturate(FWI_PINE_SHARE(s->species, altitude)));
-    const color floor = mix(ground, rgb(62, 84, 42), saturate(cover * 0.9f));
-    const color canopy = mix(ground, shade(crowns, 1.0f + s->speckle * 0.16f),
-                             ramp(0.05f, 0.6f, cover * (1.0f + s->speckle * 0.45f)));
+        mix(rgb(70, 106, 46), rgb(40, 76, 50), saturate(FWI_PINE_SHARE(s->species, altitude)));
+    const color floor = mix(ground, rgb(60, 90, 44), saturate(s->cover * 0.8f));
+    const color canopy = mix(ground, shade(crowns, 1.0f - s->speckle * (0.14f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
 }
 
@@ -101,11 +107,11 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
     const vf above_rock = (belt_height - r->rock_line) * (1 / r->blur);
     const vf above_snow = (belt_height - r->snow_line) * (1 / r->blur);
 
-    color c = mix(rgb(96, 136, 58), rgb(138, 152, 74), ramp(-0.25f, 0.3f, s->patches));
-    c = mix(c, rgb(134, 134, 82), ramp(-3.0f, -0.3f, above_rock) * 0.8f);
+    color c = mix(rgb(98, 142, 62), rgb(132, 154, 74), ramp(-0.25f, 0.3f, s->patches));
+    c = mix(c, rgb(134, 134, 82), ramp(-2.2f, -0.2f, above_rock) * 0.75f);
     c = shade(c, 1.0f + s->speckle * 0.03f);
 
-    color rock = mix(rgb(112, 108, 106), rgb(146, 134, 118), ramp(-0.3f, 0.3f, s->species));
+    color rock = mix(rgb(112, 112, 110), rgb(140, 134, 120), ramp(-0.3f, 0.3f, s->species));
     rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
     const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
     c = mix(c, rock, vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)));
@@ -115,7 +121,7 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
     c = paint_woods(r, s, c);
 
     /* Snow slides off cliffs, less so the higher they are. */
-    const vf holds = vmin(above_snow, splat(4)) * 0.16f + 0.85f + s->hollow * 0.25f - steep;
+    const vf holds = vmin(above_snow, splat(4)) * 0.2f + 0.95f + s->hollow * 0.25f - steep;
     return mix(c, rgb(240, 244, 250), ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
 }
 
@@ -177,15 +183,18 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
         const vf dx = (east - west) * per_x, dz = (south - north) * per_z;
         const vf bend =
             (west - height + east - height) * per_x + (north - height + south - height) * per_z;
-        const vu key = load_u(&patch->keys[n]);
-        const sample s = {.height = height,
+        const vu key = load_u(&patch->keys[n]), dice = hash_point(key);
+        sample s = {.height = height,
                           .gradient = vsqrt(dx * dx + dz * dz),
                           .hollow = bend / (vabs(bend) + 0.2f),
                           .woods = load(&patch->woods[n]),
                           .species = load(&patch->species[n]),
                           .patches = load(&patch->patches[n]),
-                          .speckle = component(hash_point(key), 0),
+                          .speckle = component(dice, 0),
                           .inside = to_float(key & 1u)};
+
+        s.cover = tree_cover(&r, &s);
+        s.crowns = ramp(0.14f, 0.44f, s.cover * (1.0f + s.speckle * (0.7f * r.grain)));
 
         /* Water takes the red first, and then hides the bed and its relief altogether. */
         const vf depth = vmax(r.sea - height, splat(0)) * (1 / r.beach);
@@ -194,7 +203,9 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
         c = mix(c, rgb(20, 62, 100), murk * murk * murk * murk);
         store_u(&patch->colors[n], pack(c.r, c.g, c.b));
 
-        const vf nx = dx * (murk - 1.0f), nz = dz * (murk - 1.0f);
+        const vf bumps = s.crowns * (r.canopy * r.grain * 0.3f); /* crowns catch the light unevenly */
+        const vf nx = dx * (murk - 1.0f) + component(dice, 1) * bumps;
+        const vf nz = dz * (murk - 1.0f) + component(dice, 2) * bumps;
         const vf scale = 127.5f / vsqrt(nx * nx + nz * nz + 1.0f);
         store_u(&patch->normals[n], pack(nx * scale + 127.5f, scale + 127.5f, nz * scale + 127.5f));
     }

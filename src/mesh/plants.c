@@ -21,7 +21,7 @@ typedef struct lathe {
     const uint8_t *color;
 } lathe;
 
-static const uint8_t bark[3] = {98, 76, 56}, needles[3] = {46, 88, 54}, leaves[3] = {84, 126, 52};
+static const uint8_t bark[3] = {98, 76, 56}, needles[3] = {46, 88, 54}, leaves[3] = {80, 118, 52};
 
 static void add_ring(fw_mesh *mesh, const lathe *l, const ring *r, uint32_t number)
 {

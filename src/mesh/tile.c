@@ -132,7 +132,7 @@ static float unseen_error(const fwi_patch *patch)
 }
 
 /* `cell` is how many samples apart the finest mesh has its corners, or 1 if they are closer. */
-static void measure(const fwi_tile_work *work, uint32_t cell, fwi_tile *tile)
+static void measure(const fwi_tile_work *work, uint32_t cell, float unseen, fwi_tile *tile)
 {
     float low = INFINITY, high = -INFINITY, error = 0;
     for (uint32_t j = 0; j <= STEPS; j += cell) {
@@ -146,8 +146,7 @@ static void measure(const fwi_tile_work *work, uint32_t cell, fwi_tile *tile)
     }
     tile->min_y = low;
     tile->max_y = high;
-    tile->error =
-        work->key.level > 2 ? fwi_maxf(error, 0.5f * error + unseen_error(&work->patch)) : error;
+    tile->error = sqrtf(error * error + unseen * unseen);
 
     for (int edge = 0; edge < FWI_EDGES; edge++) {
         tile->edge_error[edge] = tile->edge_shift[edge] = 0;
@@ -191,7 +190,10 @@ static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
     const uint32_t level = work->key.level, finest = STEPS / FWI_TILE_CELLS;
     const uint32_t cell = level < 2 ? finest >> level : 1;
     const float step = fwi_minf(work->step_x, work->step_z);
-    const float limit = level == 0 || work->flat ? 0 : tolerance * step;
+    const float unseen = level > 2 ? unseen_error(&work->patch) : 0;
+
+    /* Where the samples themselves miss much, vertices that miss less are wasted. */
+    const float limit = level == 0 || work->flat ? 0 : fwi_maxf(tolerance * step, 0.7f * unseen);
     for (uint32_t half = work->flat ? finest : cell; half < ALWAYS_KEPT; half *= 2)
         mark(tile->surface, half, limit, tile->kept);
     for (uint32_t half = ALWAYS_KEPT / 2; half > 0; half /= 2)
@@ -199,7 +201,7 @@ static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
 
     if (!parent)
         memcpy(work->coarse, tile->surface, sizeof work->coarse);
-    measure(work, cell, tile);
+    measure(work, cell, unseen, tile);
     hang_skirts(world, fwi_maxf(work->step_x, work->step_z), tile);
 }
 

@@ -294,6 +294,7 @@ bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
 
 void fwi_streamer_destroy(fwi_streamer *streamer)
 {
+    fwi_ledger_open(&streamer->ledger);
     if (streamer->jobs)
         collect(streamer, true);
     fwi_jobs_destroy(streamer->jobs);

@@ -14,7 +14,7 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
         return false;
 
     /* A tile comes no nearer than its maps allow, so it can spend part of the error on that. */
-    const float tolerance = 0.45f * quality->height_error / quality->texel;
+    const float tolerance = 0.6f * quality->height_error / quality->texel;
     fw_mesh *mesh = fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance,
                                    parent ? parent->data : NULL, tile);
     if (!mesh) {

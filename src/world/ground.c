@@ -12,7 +12,7 @@ static void sink_rim(const fw_world *world, const fw_axis *x, const fw_axis *z, 
         const double v = fwi_axis_at(z, j) / radius;
         for (uint32_t i = 0; i < x->count; i++, out++) {
             const double u = fwi_axis_at(x, i) / radius;
-            const double sunk = fwi_ease((sqrt(u * u + v * v) - 0.35) / 0.65);
+            const double sunk = fwi_ease((sqrt(u * u + v * v) - 0.15) / 0.85);
             *out = (float)(*out + (bed - *out) * sunk);
         }
     }
@@ -53,7 +53,7 @@ static void use_shape(fw_world *world)
     if (terrain->wavelength == 0)
         terrain->wavelength = hills ? 800 : 7000;
     if (terrain->amplitude == 0)
-        terrain->amplitude = hills ? 80 : 2600;
+        terrain->amplitude = hills ? 80 : 3000;
     fwi_mountains_init(&world->mountains, fwi_hash(world->desc.seed, FWI_SALT_GROUND),
                        terrain->wavelength, terrain->amplitude, terrain->base);
     world->source = (fw_height_source){

@@ -100,26 +100,29 @@ static void raise_land(row *r, uint32_t count)
         const vf wx = plain(r, FWI_LAYER_WARP, i) * 0.42f;
         const vf wz = plain(r, FWI_LAYER_WARP + 1, i) * 0.42f;
         const vf land = perlin(r, FWI_LAYER_LAND, i, wx, wz).value +
-                        perlin(r, FWI_LAYER_LAND + 1, i, wx, wz).value * 0.35f + 0.2f;
+                        perlin(r, FWI_LAYER_LAND + 1, i, wx, wz).value * 0.35f + 0.22f;
         const vf range =
-            ramp(-0.3f, 0.3f, perlin(r, FWI_LAYER_RANGE, i, wx, wz).value) * 0.72f + 0.28f;
-        const vf lift = ramp(-0.1f, 0.3f, land) * range;
+            ramp(-0.3f, 0.15f, perlin(r, FWI_LAYER_RANGE, i, wx, wz).value) * 0.55f + 0.45f;
+        const vf lift = ramp(-0.12f, 0.16f, land) * range;
 
         /* Valleys follow the zero line of one noise, so they wind on and join up. */
         const field valley = fold(perlin(r, FWI_LAYER_RIDGE, i, wx, wz), 0.05f);
-        const vf flank = ramp(0, 0.2f, valley.value);
-        field f = {valley.value * 1.35f, valley.dx * 1.35f, valley.dz * 1.35f};
+        const vf reach = 1.0f / (valley.value + 0.27f), flank = valley.value * reach;
+        field f = {flank * 0.72f, valley.dx, valley.dz};
         const field spur = fold(perlin(r, FWI_LAYER_RIDGE + 1, i, wx, wz), 0.04f);
-        const field crest = {0.42f - spur.value, -spur.dx, -spur.dz};
-        f = add_scaled(f, crest, flank * 0.8f);
-        f = add_scaled(f, perlin(r, FWI_LAYER_RIDGE + 2, i, wx, wz), flank * 0.2f + 0.03f);
+        const field crest = {0.36f - spur.value, -spur.dx, -spur.dz};
+        const vf steepness = (0.72f + 1.35f * crest.value) * 0.27f * reach * reach;
+        f.dx = f.dx * steepness;
+        f.dz = f.dz * steepness;
+        f = add_scaled(f, crest, flank * 1.35f);
+        f = add_scaled(f, perlin(r, FWI_LAYER_RIDGE + 2, i, wx, wz), flank * 0.3f + 0.04f);
 
-        const vf shelf = vmin(land, splat(0)) * 0.22f + vmax(land, splat(0)) * 0.05f - 0.022f;
+        const vf shelf = vmin(land, splat(0)) * 0.22f + vmax(land, splat(0)) * 0.04f - 0.026f;
         const vf scale = lift * 0.93f + 0.07f;
         store(&r->height[i], f.value * scale + shelf);
         store(&r->dx[i], f.dx * scale);
         store(&r->dz[i], f.dz * scale);
-        store(&r->relief[i], ramp(-0.03f, 0.42f, f.value * scale));
+        store(&r->relief[i], ramp(-0.2f, 0.36f, f.value * scale) * ramp(0, 0.16f, flank));
     }
 }
 
@@ -155,7 +158,8 @@ static void cut_gullies(row *r, int layer, float depth, uint32_t count)
 
         /* Half the angle's sine has a crease where the wave has its crest: a sharp spur. */
         const vf size = vsqrt(sine * sine + cosine * cosine + 1e-6f);
-        const vf spur = 0.64f - vsqrt(vmax(0.5f - 0.5f * cosine / size, splat(0)));
+        const vf crest = 0.24f + 0.44f * (cx * cx + cz * cz); /* or summits grow needles */
+        const vf spur = crest - vsqrt(vmax(0.5f - 0.5f * cosine / size, splat(0)));
         const vf strength = load(&r->relief[i]) * depth;
         store(&r->height[i], load(&r->height[i]) + spur * size * strength * (2 / l->frequency));
         const vf steepen = sine * strength * -5.5f;
@@ -198,8 +202,7 @@ static void split_columns(const fwi_mountain_layer *l, const fw_axis *x, uint32_
 void FWI_KERNEL(fwi_mountains_grid)(const fwi_mountains *mountains, const fw_axis *x,
                                     const fw_axis *z, float *out)
 {
-    static const float depths[FWI_LAYER_BUMP - FWI_LAYER_GULLY] = {0.24f, 0.22f, 0.18f,
-                                                                   0.14f, 0.10f, 0.07f};
+    static const float depths[FWI_LAYER_BUMP - FWI_LAYER_GULLY] = {0.19f, 0.16f, 0.125f, 0.095f, 0.07f, 0.055f};
     column_parts columns[FWI_LAYER_COUNT];
     row r;
     r.layers = mountains->layers;

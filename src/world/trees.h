@@ -17,7 +17,7 @@ typedef enum fwi_species { FWI_PINE, FWI_OAK, FWI_SPECIES_COUNT } fwi_species;
  * The rules that scatter and the ground's colours share, so that far woods are painted where the
  * trees are. Macros, because one side has doubles and the other vectors; clamp the results to 0..1.
  */
-#define FWI_WOODEDNESS(woods_noise) ((woods_noise)*4.0f + 0.5f)
+#define FWI_WOODEDNESS(woods_noise) ((woods_noise)*6.0f + 0.5f)
 #define FWI_PINE_SHARE(species_noise, altitude) ((species_noise)*2.2f + (altitude)*1.1f + 0.15f)
 
 /* `altitude` is `(height - from) * scale`: 0 at the lowest trees and 1 at the highest. */

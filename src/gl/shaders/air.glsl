@@ -6,13 +6,14 @@ uniform float u_fog; // 1 over the distance at which fog ends, or 0 for none
 // Colours stay in sRGB. The square root brings linear light close to that curve.
 vec3 light(vec3 normal)
 {
-    vec3 sky = vec3(0.15, 0.20, 0.30) * (0.7 + 0.3 * normal.y);
-    return sqrt(sky + vec3(1.32, 1.16, 0.90) * max(dot(normal, u_sun), 0.0));
+    vec3 sky = vec3(0.19, 0.25, 0.34) * (0.7 + 0.3 * normal.y);
+    return sqrt(sky + vec3(1.46, 1.30, 1.0) * max(dot(normal, u_sun), 0.0));
 }
 
 vec3 sky_color(vec3 direction)
 {
-    float low = 1.0 - max(direction.y, 0.0);
+    float up = max(direction.y + 0.05, 0.0);
+    float low = 1.0 - up * up / (up + 0.12);
     low *= low;
     vec3 color = mix(vec3(0.27, 0.47, 0.80), vec3(0.76, 0.84, 0.92), low * (0.35 + 0.65 * low * low));
     float glow = max(dot(direction, u_sun), 0.0);
@@ -25,7 +26,7 @@ vec3 sky_color(vec3 direction)
 float fog_amount(float distance)
 {
     float t = min(distance * u_fog, 1.0);
-    return mix(t / (t + 0.85), 1.0, smoothstep(0.55, 1.0, t));
+    return mix(t / (t + 1.0), 1.0, smoothstep(0.55, 1.0, t));
 }
 
 // A surface's colour becomes `color * fog.a + fog.rgb`. Thin haze is blue; thick haze is the sky.
