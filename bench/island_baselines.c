@@ -119,10 +119,9 @@ static bool add_ground(baseline *b, int64_t x, int64_t z)
     fwi_tile *tile = must_allocate(sizeof *tile);
     fw_mesh *mesh = fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, tile);
     if (mesh) {
-        const uint32_t ring = tile->index_count[1] - tile->index_count[0];
         mat4 model;
         glm_translate_make(model, (vec3){(float)x * mesh->size_x, 0, (float)z * mesh->size_z});
-        bake(b, last_object(b), mesh, tile->index_count[0] - ring, model, 1);
+        bake(b, last_object(b), mesh, tile->index_count[0], model, 1);
     }
     free(tile);
     free(mesh);

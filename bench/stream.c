@@ -48,22 +48,27 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
     if (fw_gl_apply(s->gl, changes, error) != FW_OK)
         return false;
     const double uploaded = clock_ms();
-    if (!stage_draw(s, camera, error))
+    if (!stage_draw_ground(s, camera, error))
+        return false;
+    glFinish();
+    const double paused = clock_ms();
+    canvas_read(&s->canvas, c->picture);
+    c->frames_with_holes += count_holes(c->picture, FRAME_WIDTH, FRAME_HEIGHT) > 0;
+    const double searching = clock_ms() - paused;
+    if (!stage_draw_rest(s, error))
         return false;
     glFinish();
     if (flying) {
         timings_add(&c->updates, updated - start);
         timings_add(&c->uploads, uploaded - updated);
-        timings_add(&c->frames, clock_ms() - start);
+        timings_add(&c->frames, clock_ms() - start - searching);
     }
     c->worst_update = fmax(c->worst_update, updated - start);
 
     const uint64_t bytes = fw_view_statistics(s->view)->resident_bytes;
     c->bytes = bytes > c->bytes ? bytes : c->bytes;
     c->buffer_bytes = fw_gl_statistics(s->gl)->buffer_bytes;
-    canvas_read(&s->canvas, c->picture);
     c->frames_drawn++;
-    c->frames_with_holes += count_holes(c->picture, FRAME_WIDTH, FRAME_HEIGHT) > 0;
     sleep_ms(start + 1000 * FRAME_SECONDS - clock_ms()); /* or a fast card would fly faster */
     return true;
 }
@@ -173,7 +178,6 @@ bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *e
         view.workers.no_threads |= c->blocking;
         c->picture = must_allocate((size_t)FRAME_PIXELS * 4);
         ok = stage_open(&c->stage, world, view, s->baseline_gl, error);
-        stage_show_holes(&c->stage);
     }
     ok = ok && run_course(both, world, frames, error);
     show_progress("stream", 1);

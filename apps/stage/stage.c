@@ -40,21 +40,40 @@ bool stage_load(stage *s, const fw_camera *camera, fw_error *error)
     return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
 }
 
-bool stage_begin(stage *s, const fw_camera *camera, fw_error *error)
+static bool begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error)
 {
-    if ((s->canvas.width != camera->width || s->canvas.height != camera->height) &&
-        !canvas_open(&s->canvas, camera->width, camera->height, s->quality == FW_QUALITY_HIGH,
-                     error))
+    if (fw_view_cull(s->view, camera, &s->cull, &s->frame, error) != FW_OK)
         return false;
-    canvas_begin(&s->canvas, s->draw.reversed_depth, s->draw.no_sky);
+    const uint32_t width = s->frame->camera.width, height = s->frame->camera.height;
+    if ((s->canvas.width != width || s->canvas.height != height) &&
+        !canvas_open(&s->canvas, width, height, s->quality == FW_QUALITY_HIGH, error))
+        return false;
+    canvas_begin(&s->canvas, s->draw.reversed_depth, magenta);
     return true;
 }
 
 bool stage_draw(stage *s, const fw_camera *camera, fw_error *error)
 {
-    return fw_view_cull(s->view, camera, &s->cull, &s->frame, error) == FW_OK &&
-           stage_begin(s, &s->frame->camera, error) &&
+    return begin(s, camera, s->draw.no_sky, error) &&
            fw_gl_draw(s->gl, s->frame, &s->draw, error) == FW_OK;
+}
+
+bool stage_draw_ground(stage *s, const fw_camera *camera, fw_error *error)
+{
+    if (!begin(s, camera, true, error))
+        return false;
+    fw_frame ground = *s->frame;
+    fw_gl_draw_desc draw = s->draw;
+    ground.batch_count = ground.instance_count = 0;
+    draw.no_sky = draw.no_sea = true;
+    return fw_gl_draw(s->gl, &ground, &draw, error) == FW_OK;
+}
+
+bool stage_draw_rest(stage *s, fw_error *error)
+{
+    fw_frame rest = *s->frame;
+    rest.ground_count = 0;
+    return fw_gl_draw(s->gl, &rest, &s->draw, error) == FW_OK;
 }
 
 static bool is_sky(const uint8_t *pixel)

@@ -26,14 +26,17 @@ void stage_show_holes(stage *s);
 bool stage_update(stage *s, const fw_camera *camera, double seconds, fw_error *error);
 bool stage_load(stage *s, const fw_camera *camera, fw_error *error);
 
-/* Sizes the canvas to the camera's viewport, binds it and clears it. */
-bool stage_begin(stage *s, const fw_camera *camera, fw_error *error);
-
-/* Begins, culls and draws. */
+/* Culls, sizes the canvas to the camera's viewport, and draws. */
 bool stage_draw(stage *s, const fw_camera *camera, fw_error *error);
 
+/* The same with the ground alone, over #ff00ff. Under a tree, sky would be no hole. */
+bool stage_draw_ground(stage *s, const fw_camera *camera, fw_error *error);
+
+/* Adds what stage_draw_ground() left out. */
+bool stage_draw_rest(stage *s, fw_error *error);
+
 /*
- * Counts the places where sky lies just below ground, or at the foot, of a picture of holes.
+ * Counts the places where sky lies just below ground, or at the foot, of a picture of ground alone.
  * The camera must be level, and not so high that the ground ends above the picture's foot.
  */
 size_t count_holes(const uint8_t *rgba, uint32_t width, uint32_t height);

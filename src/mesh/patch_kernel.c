@@ -43,7 +43,7 @@ typedef struct rules {
     float beach; /* its height above the sea */
     float min_cover, max_cover, max_gradient;
     float canopy; /* 0 where single trees are drawn on a forest floor, 1 where crowns merge */
-    float grain; /* less where a sample averages many trees */
+    float grain;  /* less where a sample averages many trees */
     fwi_tree_belt belt;
 } rules;
 
@@ -65,9 +65,12 @@ static rules make_rules(const fw_world *world, double step)
                    .min_cover = (float)(desc->trees.min_chance * crowding),
                    .max_cover = (float)(desc->trees.max_chance * crowding),
                    .max_gradient = (float)fwi_min(world->max_tree_gradient, 100),
-                   .canopy = (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
+                   .canopy =
+                       desc->terrain.shading == FW_SHADING_FLAT && step < desc->terrain.cell_size
+                           ? 0
+                           : (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
                    .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.35, 1),
- .belt = fwi_trees_belt(world)};
+                   .belt = fwi_trees_belt(world)};
 }
 
 typedef struct sample {
@@ -75,8 +78,8 @@ typedef struct sample {
     vf hollow;                  /* positive in a gully, negative on a spur; about -1..1 */
     vf woods, species, patches; /* noise */
     vf speckle;                 /* -1..1 */
-    vf inside; /* 0 where no tree may stand */
-    vf cover, crowns; /* the share that trees hide: on average, and of this sample */
+    vf inside;                  /* 0 where no tree may stand */
+    vf cover, crowns;           /* the share that trees hide: on average, and of this sample */
 } sample;
 
 /* The share of the ground that crowns hide. */
@@ -96,7 +99,8 @@ LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
     const color crowns =
         mix(rgb(70, 106, 46), rgb(40, 76, 50), saturate(FWI_PINE_SHARE(s->species, altitude)));
     const color floor = mix(ground, rgb(60, 90, 44), saturate(s->cover * 0.8f));
-    const color canopy = mix(ground, shade(crowns, 1.0f - s->speckle * (0.14f * r->grain)), s->crowns);
+    const color canopy =
+        mix(ground, shade(crowns, 1.0f - s->speckle * (0.14f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
 }
 
@@ -122,7 +126,7 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
 
     /* Snow slides off cliffs, less so the higher they are. */
     const vf holds = vmin(above_snow, splat(4)) * 0.2f + 0.95f + s->hollow * 0.25f - steep;
-    return mix(c, rgb(240, 244, 250), ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
+    return mix(c, rgb(222, 226, 236), ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
 }
 
 static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis *z,
@@ -185,13 +189,13 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
             (west - height + east - height) * per_x + (north - height + south - height) * per_z;
         const vu key = load_u(&patch->keys[n]), dice = hash_point(key);
         sample s = {.height = height,
-                          .gradient = vsqrt(dx * dx + dz * dz),
-                          .hollow = bend / (vabs(bend) + 0.2f),
-                          .woods = load(&patch->woods[n]),
-                          .species = load(&patch->species[n]),
-                          .patches = load(&patch->patches[n]),
-                          .speckle = component(dice, 0),
-                          .inside = to_float(key & 1u)};
+                    .gradient = vsqrt(dx * dx + dz * dz),
+                    .hollow = bend / (vabs(bend) + 0.2f),
+                    .woods = load(&patch->woods[n]),
+                    .species = load(&patch->species[n]),
+                    .patches = load(&patch->patches[n]),
+                    .speckle = component(dice, 0),
+                    .inside = to_float(key & 1u)};
 
         s.cover = tree_cover(&r, &s);
         s.crowns = ramp(0.14f, 0.44f, s.cover * (1.0f + s.speckle * (0.7f * r.grain)));
@@ -203,7 +207,8 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
         c = mix(c, rgb(20, 62, 100), murk * murk * murk * murk);
         store_u(&patch->colors[n], pack(c.r, c.g, c.b));
 
-        const vf bumps = s.crowns * (r.canopy * r.grain * 0.3f); /* crowns catch the light unevenly */
+        const vf bumps =
+            s.crowns * (r.canopy * r.grain * 0.3f); /* crowns catch the light unevenly */
         const vf nx = dx * (murk - 1.0f) + component(dice, 1) * bumps;
         const vf nz = dz * (murk - 1.0f) + component(dice, 2) * bumps;
         const vf scale = 127.5f / vsqrt(nx * nx + nz * nz + 1.0f);

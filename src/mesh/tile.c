@@ -168,9 +168,10 @@ static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
     float gap = 0;
     for (int edge = 0; edge < FWI_EDGES; edge++)
         gap = fwi_maxf(gap, 2 * tile->edge_shift[edge] + 3 * tile->edge_error[edge]);
-    tile->skirt_depth[0] = gap + step;
-    tile->skirt_depth[1] = 5 * tile->skirt_depth[0];
-    tile->skirt_depth[2] = tile->skirt_depth[1] + (tile->max_y - (float)world->source.min_height);
+    tile->skirt_depth[0] = 0;
+    tile->skirt_depth[1] = gap + step;
+    tile->skirt_depth[2] = 5 * tile->skirt_depth[1];
+    tile->skirt_depth[3] = tile->skirt_depth[2] + (tile->max_y - (float)world->source.min_height);
 }
 
 static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
@@ -189,6 +190,9 @@ static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
     /* The two finest levels have samples between the ground's corners; those are only painted. */
     const uint32_t level = work->key.level, finest = STEPS / FWI_TILE_CELLS;
     const uint32_t cell = level < 2 ? finest >> level : 1;
+    for (uint32_t k = 0; level == 0 && k <= STEPS; k += cell) /* so that neighbours match */
+        tile->kept[fwi_tile_index(k, 0)] = tile->kept[fwi_tile_index(k, STEPS)] =
+            tile->kept[fwi_tile_index(0, k)] = tile->kept[fwi_tile_index(STEPS, k)] = true;
     const float step = fwi_minf(work->step_x, work->step_z);
     const float unseen = level > 2 ? unseen_error(&work->patch) : 0;
 

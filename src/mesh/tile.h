@@ -29,8 +29,10 @@ typedef struct fwi_tile {
 
     float edge_error[FWI_EDGES]; /* the farthest that an edge is from the tile's own samples */
     float edge_shift[FWI_EDGES]; /* and from the parent's surface */
-    float skirt_depth[FWI_SKIRT_RINGS];
-    uint32_t index_count[FWI_SKIRT_RINGS]; /* to draw the surface and the rings up to this one */
+
+    /* By the number of rings that are drawn. */
+    float skirt_depth[FWI_SKIRT_RINGS + 1];
+    uint32_t index_count[FWI_SKIRT_RINGS + 1];
 
     float surface[FWI_TILE_SAMPLES]; /* the mesh's height at every sample */
     bool kept[FWI_TILE_SAMPLES];     /* whether the sample is a vertex */

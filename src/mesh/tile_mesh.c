@@ -101,7 +101,8 @@ static void add_skirts(const builder *b, const point *rim, uint32_t count, fwi_t
     for (uint32_t k = 0; k < count; k++)
         upper[k] = shared_vertex(b, rim[k]);
 
-    for (int ring = 0; ring < FWI_SKIRT_RINGS; ring++) {
+    tile->index_count[0] = b->mesh->info.index_count;
+    for (int ring = 1; ring <= FWI_SKIRT_RINGS; ring++) {
         for (uint32_t k = 0; k < count; k++) {
             fwi_vertex vertex = make_vertex(b, rim[k]);
             vertex.position[0] += flare(rim[k].i, b->work->step_x);

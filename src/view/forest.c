@@ -155,7 +155,7 @@ static void place(harvest *h, const planted *tree, fw_region region, float arriv
         return;
 
     const float reach = tree->size * h->full_reach;
-    const uint32_t tier = (uint32_t)(distance > reach) + (distance > 2.2f * reach);
+    const uint32_t tier = (uint32_t)(distance > reach) + (distance > 1.7f * reach);
     const uint32_t band =
         fwi_minu((uint32_t)(sqrtf(distance / h->range) * DISTANCE_BANDS), DISTANCE_BANDS - 1);
     const uint32_t key = (tier * FWI_SPECIES_COUNT + tree->species) * DISTANCE_BANDS + band;

@@ -3,6 +3,9 @@
 #include "base/maths.h"
 #include "mesh/tile.h"
 
+/* Offsets on this grid add to a vertex without rounding, out to 8 km, so shared ones coincide. */
+#define SNAPS_PER_METRE 2048.0
+
 static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *parent,
                        fwi_piece *out)
 {
@@ -33,6 +36,16 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
     return true;
 }
 
+static double snap(double metres)
+{
+    return (double)fwi_floor(metres * SNAPS_PER_METRE + 0.5) / SNAPS_PER_METRE;
+}
+
+static bool is_on_snap_grid(double metres)
+{
+    return snap(metres) == metres;
+}
+
 void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc)
 {
     *terrain = (fwi_terrain){.layer = {.build = build_tile,
@@ -43,6 +56,8 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
                                        .range = desc->distance,
                                        .largest_piece = 100000},
                              .world = world,
+                             .exact_corners =
+                                 is_on_snap_grid(world->cell_x) && is_on_snap_grid(world->cell_z),
                              .quality = fwi_quality_bounds(desc->quality)};
 
     /* Roots wider than the view: at most four are in range. */
@@ -52,10 +67,11 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
         layer->root_level++;
 }
 
+/* A node's variant is its number of skirt rings. Even with no gap, one hides rounding. */
 static void cover_gap(fwi_node *node, float gap)
 {
     const fwi_tile *tile = node->piece.data;
-    while (node->variant + 1 < FWI_SKIRT_RINGS && tile->skirt_depth[node->variant] < gap)
+    while (node->variant < FWI_SKIRT_RINGS && tile->skirt_depth[node->variant] <= gap)
         node->variant++;
     node->overhang = tile->skirt_depth[node->variant];
 }
@@ -66,6 +82,10 @@ static void cover_gap(fwi_node *node, float gap)
  */
 static void join(fwi_node *fine, fwi_node *coarse, int edge)
 {
+    const fwi_terrain *terrain = fine->layer->context;
+    if (terrain->exact_corners && coarse->key.level == 0 && fwi_node_morph(fine) == 0 &&
+        fwi_node_morph(coarse) == 0)
+        return; /* the finest tiles share every vertex of their border */
     const fwi_tile *other = coarse->piece.data;
     float gap = other->edge_error[edge ^ 1] + fwi_node_morph(coarse) * other->edge_shift[edge ^ 1];
     const fwi_node *node = fine;
@@ -81,10 +101,8 @@ static void reset_skirts(fwi_node *node)
 {
     for (int i = 0; node->split > 0 && i < 4; i++)
         reset_skirts(&node->children[i]);
-    if (node->split == 0) {
-        node->variant = 0;
-        cover_gap(node, 0);
-    }
+    node->variant = 0;
+    node->overhang = 0;
 }
 
 /* Walks down the border between `a` and `b`, which lies east of it if `axis` is 0, else south. */
@@ -199,7 +217,7 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
                       fw_frame *frame)
 {
     fwi_sight raised = *sight;
-    raised.eye.y += terrain->sink;
+    raised.eye = (fw_vec3){snap(sight->eye.x), sight->eye.y + terrain->sink, snap(sight->eye.z)};
     fwi_visible visible;
     if (!fwi_cull_layer(culler, &terrain->layer, &raised, 0, &visible) ||
         !fwi_reserve(&culler->allocator, &terrain->draws,

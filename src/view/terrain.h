@@ -10,7 +10,8 @@ typedef struct fwi_terrain {
     fwi_layer layer;
     const fw_world *world;
     fwi_quality quality;
-    float sink; /* all ground is drawn this much lower, for now */
+    bool exact_corners; /* neighbours place a shared vertex alike, to the bit */
+    float sink;         /* all ground is drawn this much lower, for now */
     fwi_buffer draws;
 } fwi_terrain;
 

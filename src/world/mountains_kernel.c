@@ -202,7 +202,8 @@ static void split_columns(const fwi_mountain_layer *l, const fw_axis *x, uint32_
 void FWI_KERNEL(fwi_mountains_grid)(const fwi_mountains *mountains, const fw_axis *x,
                                     const fw_axis *z, float *out)
 {
-    static const float depths[FWI_LAYER_BUMP - FWI_LAYER_GULLY] = {0.19f, 0.16f, 0.125f, 0.095f, 0.07f, 0.055f};
+    static const float depths[FWI_LAYER_BUMP - FWI_LAYER_GULLY] = {0.19f,  0.16f, 0.125f,
+                                                                   0.095f, 0.07f, 0.055f};
     column_parts columns[FWI_LAYER_COUNT];
     row r;
     r.layers = mountains->layers;

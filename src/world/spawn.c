@@ -1,6 +1,7 @@
 /* Finds a place with a view: above open water or a valley, facing high ground. */
 #include "base/maths.h"
 #include "world/ground.h"
+#include "world/trees.h"
 
 enum { SIDE = 81, MIDDLE = SIDE / 2, SIGHT = 22, HEADINGS = 16, FAN = 5 };
 
@@ -8,50 +9,25 @@ typedef struct survey {
     fw_axis x, z;
     float heights[SIDE * SIDE];
     double sea;
-    double lowest; /* that the spawn's ground may be */
     double east[HEADINGS * 2], south[HEADINGS * 2];
 } survey;
 
-static void sample(survey *s, const fw_world *world, double x, double z, double reach_x,
-                   double reach_z)
+static void sample(survey *s, const fw_world *world, double reach_x, double reach_z)
 {
-    s->x = (fw_axis){x, reach_x / MIDDLE, -MIDDLE, SIDE};
-    s->z = (fw_axis){z, reach_z / MIDDLE, -MIDDLE, SIDE};
+    s->x = (fw_axis){0, reach_x / MIDDLE, -MIDDLE, SIDE};
+    s->z = (fw_axis){0, reach_z / MIDDLE, -MIDDLE, SIDE};
     fwi_ground_grid(world, &s->x, &s->z, s->heights);
-}
-
-/* Generated land is searched around the origin, and a real one around its highest ground. */
-static void sample_around_sights(survey *s, const fw_world *world)
-{
-    const fw_region bounds = world->bounds;
-    const double wavelength = world->desc.terrain.wavelength;
-    const bool shaped = !world->heightmap.heights && !world->desc.source.heights;
-    double x = 0, z = 0, reach = fwi_min(bounds.x1, bounds.z1);
-    if (world->heightmap.heights) {
-        sample(s, world, 0, 0, bounds.x1, bounds.z1);
-        uint32_t top = 0;
-        for (uint32_t n = 0; n < SIDE * SIDE; n++)
-            top = s->heights[n] > s->heights[top] ? n : top;
-        const double room = reach * (MIDDLE - SIGHT) / MIDDLE;
-        const double edge = fwi_min(room, 9000); /* candidates lie this far around the middle */
-        x = fwi_clamp(fwi_axis_at(&s->x, top % SIDE), bounds.x0 + edge, bounds.x1 - edge);
-        z = fwi_clamp(fwi_axis_at(&s->z, top / SIDE), bounds.z0 + edge, bounds.z1 - edge);
-    }
-    reach = fwi_min(reach, shaped ? 3.2 * wavelength : 20000);
-    sample(s, world, x, z, reach, reach);
-
-    /* Real valleys are too gentle to be much of a view, so there it keeps to the upper ground. */
-    double top = -INFINITY;
-    for (int j = SIGHT; j < SIDE - SIGHT; j += 2)
-        for (int i = SIGHT; i < SIDE - SIGHT; i += 2)
-            top = fwi_max(top, s->heights[j * SIDE + i]);
-    const double upper = top - 0.25 * (top - world->source.min_height);
-    s->lowest = world->heightmap.heights ? fwi_max(upper, s->sea) : s->sea;
 }
 
 static double height_at(const survey *s, double i, double j)
 {
     return s->heights[fwi_floor(j + 0.5) * SIDE + fwi_floor(i + 0.5)];
+}
+
+/* The default sun is in the south-west, and land looks best lit from the side. At most 0. */
+static double sidelight(const survey *s, int turn)
+{
+    return -fabs((s->south[turn] - s->east[turn]) * 0.707 + 0.25);
 }
 
 /* Rewards land that is in sight at every distance, high peaks far off, and a little water. */
@@ -72,39 +48,93 @@ static double judge(const survey *s, int i, int j, double eye, int heading)
         }
         peaks += fwi_clamp(skyline, 0, 0.2);
     }
-    /* The default sun is in the south-west, and land looks best lit from the side. */
-    const double into_sun = (s->south[2 * heading] - s->east[2 * heading]) * 0.707;
-    return depth + 18 * peaks + 0.3 * fwi_min(water, 16) - 4 * fabs(into_sun + 0.25);
+    return depth + 18 * peaks + 0.3 * fwi_min(water, 16) + 4 * sidelight(s, 2 * heading);
+}
+
+/* Tries every heading from every other sample around the origin. */
+static fw_spawn search(const fw_world *world, survey *s, double clearance)
+{
+    const double limit = world->desc.source.heights ? 20000 : 3.2 * world->desc.terrain.wavelength;
+    const double reach = fwi_min(world->bounds.x1, limit);
+    sample(s, world, reach, reach);
+    const double hover = fwi_max(clearance, 0.25 * s->x.step);
+
+    fw_spawn spawn = {.position.y = hover, .pitch = hover > 2 * s->x.step ? -12 : -5};
+    double best = -INFINITY;
+    for (int j = SIGHT; j < SIDE - SIGHT; j += 2) {
+        for (int i = SIGHT; i < SIDE - SIGHT; i += 2) {
+            const double ground = height_at(s, i, j);
+            for (int heading = 0; heading < HEADINGS && ground > s->sea; heading++) {
+                const double score = judge(s, i, j, ground + hover, heading);
+                if (score <= best)
+                    continue;
+                best = score;
+                spawn.position.x = trunc(fwi_axis_at(&s->x, (uint32_t)i));
+                spawn.position.z = trunc(fwi_axis_at(&s->z, (uint32_t)j));
+                spawn.yaw = heading * 360.0 / HEADINGS;
+            }
+        }
+    }
+    return spawn;
+}
+
+/* How far a place stands above the land between it and `peak`, as a slope. */
+static double overlook(const fw_world *world, fw_vec3 place, fw_vec3 peak, double distance)
+{
+    double least = INFINITY, sum = 0;
+    for (int n = 1; n <= 8; n++) {
+        const fw_vec3 at = fwi_along(place, fwi_along(peak, place, -1), n / 14.0);
+        const double drop = place.y - fwi_ground_at(world, at.x, at.z).height;
+        least = fwi_min(least, drop);
+        sum += drop;
+    }
+    return (least + sum / 8) / distance;
+}
+
+/* Real land has one sight that everybody wants: its summit, from a hill across a valley. */
+static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
+{
+    const fw_region bounds = world->bounds;
+    sample(s, world, bounds.x1, bounds.z1);
+    uint32_t top = 0;
+    for (uint32_t n = 0; n < SIDE * SIDE; n++)
+        top = s->heights[n] > s->heights[top] ? n : top;
+    const fw_vec3 peak = {fwi_axis_at(&s->x, top % SIDE), s->heights[top],
+                          fwi_axis_at(&s->z, top / SIDE)};
+
+    const double reach = fwi_min(fwi_min(bounds.x1, bounds.z1) * 1.4, 13000);
+    const double woods_end = fwi_trees_belt(world).highest - world->desc.trees.thinning;
+    fw_spawn spawn = {.position.y = clearance};
+    double best = -INFINITY;
+    for (int n = 0; n < 12 * 2 * HEADINGS; n++) {
+        const int turn = n % (2 * HEADINGS), ring = n / (2 * HEADINGS);
+        const double distance = reach * (0.5 + ring / 22.0);
+        fw_vec3 at = {peak.x - s->east[turn] * distance, 0, peak.z - s->south[turn] * distance};
+        if (fabs(at.x) > 0.85 * bounds.x1 || fabs(at.z) > 0.85 * bounds.z1)
+            continue;
+        at.y = fwi_min(fwi_ground_at(world, at.x, at.z).height, woods_end);
+        const double score = overlook(world, at, peak, distance) + 0.08 * sidelight(s, turn);
+        if (score <= best)
+            continue;
+        best = score;
+        const double hover = fwi_max(clearance, fwi_min(0.08 * distance, 170));
+        spawn = (fw_spawn){{trunc(at.x), hover, trunc(at.z)}, turn * 180.0 / HEADINGS, -9};
+    }
+    return spawn;
 }
 
 fw_spawn fw_world_spawn(const fw_world *world)
 {
     const fw_world_desc *desc = &world->desc;
     survey s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
-    sample_around_sights(&s, world);
     for (int turn = 0; turn < 2 * HEADINGS; turn++) {
         s.east[turn] = fwi_sin(turn * 180.0 / HEADINGS);
         s.south[turn] = -fwi_cos(turn * 180.0 / HEADINGS);
     }
-
-    const double hover = fwi_max(2.6 * desc->trees.height * desc->trees.max_scale, 0.25 * s.x.step);
-    fw_spawn spawn = {.pitch = hover > 2 * s.x.step ? -12 : -5};
-    double best = -INFINITY;
-    for (int j = SIGHT; j < SIDE - SIGHT; j += 2) {
-        for (int i = SIGHT; i < SIDE - SIGHT; i += 2) {
-            const double ground = height_at(&s, i, j);
-            for (int heading = 0; heading < HEADINGS && ground >= s.lowest; heading++) {
-                const double score = judge(&s, i, j, ground + hover, heading);
-                if (score <= best)
-                    continue;
-                best = score;
-                spawn.position.x = trunc(fwi_axis_at(&s.x, (uint32_t)i));
-                spawn.position.z = trunc(fwi_axis_at(&s.z, (uint32_t)j));
-                spawn.yaw = heading * 360.0 / HEADINGS;
-            }
-        }
-    }
-    const double ground = fwi_ground_at(world, spawn.position.x, spawn.position.z).height;
-    spawn.position.y = fwi_max(ground, s.sea) + hover;
+    /* Both give the height above the ground. */
+    const double clearance = 2 * desc->trees.height * desc->trees.max_scale;
+    fw_spawn spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);
+    spawn.position.y +=
+        fwi_max(fwi_ground_at(world, spawn.position.x, spawn.position.z).height, s.sea);
     return spawn;
 }
