@@ -32,6 +32,11 @@ static inline uint32_t fwi_minu(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
+static inline uint32_t fwi_maxu(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
 /* NaN becomes `low`. */
 static inline double fwi_clamp(double a, double low, double high)
 {

@@ -54,6 +54,7 @@ LANE_INLINE uint32_t cull(const fwi_boxes *boxes, const fwi_volume *volume, cons
     const uint32_t count = boxes->count;
     for (uint32_t i = 0; i < count; i += LANES) {
         vf least = sphere ? inside_sphere(boxes, volume, i) : splat(0);
+#pragma GCC unroll 6
         for (int t = 0; t < test_count; t++)
             least = vmin(least, inside_plane(&tests[t], i));
         to = append(to, i, lanes_not_negative(least));

@@ -4,6 +4,7 @@
 
 static void refit(fwi_node *node)
 {
+    node->changed = false;
     if (node->split == 0) {
         node->min_y = node->piece.min_y - node->overhang;
         node->max_y = node->piece.max_y;

@@ -36,13 +36,14 @@ typedef struct fwi_node {
     fwi_piece piece;
     uint32_t mesh_id;
     bool has_mesh;
+    bool changed; /* what is drawn for it, since the layer was last refitted */
 
     /* Above 0 the children are drawn instead, and up to 1 they are still morphing. */
     float split;
     float arrival;      /* of a root: rises from 0 to 1 once it is ready */
     float min_y, max_y; /* of all that is drawn for it */
     float overhang;     /* how far below its piece a drawn node reaches; its layer sets this */
-    uint32_t variant;   /* likewise the layer's own */
+    uint8_t marks[4];   /* likewise the layer's own */
 } fwi_node;
 
 typedef struct fwi_layer {

@@ -53,8 +53,14 @@ static float fade_step(const pass *p, double overdue)
 static void set_split(const pass *p, fwi_node *node, float split)
 {
     split = fwi_minf(fwi_maxf(split, 0), 1);
-    p->streamer->survey.changed |= split != node->split;
+    if (split == node->split)
+        return;
     node->split = split;
+    for (int i = 0; i < 4; i++)
+        node->children[i].changed = true;
+    for (; node; node = node->parent)
+        node->changed = true;
+    p->streamer->survey.changed = true;
 }
 
 static void visit(const pass *p, fwi_node *node, licence may)

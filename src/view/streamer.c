@@ -100,6 +100,7 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     node->has_mesh = piece->mesh != NULL;
     node->mesh_id = piece->mesh ? piece->mesh->info.id : 0;
     node->state = FWI_READY;
+    node->changed = true;
     piece->mesh = NULL;
 
     fwi_layer *layer = layer_of(streamer, node);

@@ -67,93 +67,6 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
         layer->root_level++;
 }
 
-/* A node's variant is its number of skirt rings. Even with no gap, one hides rounding. */
-static void cover_gap(fwi_node *node, float gap)
-{
-    const fwi_tile *tile = node->piece.data;
-    while (node->variant < FWI_SKIRT_RINGS && tile->skirt_depth[node->variant] <= gap)
-        node->variant++;
-    node->overhang = tile->skirt_depth[node->variant];
-}
-
-/*
- * `coarse` is at least as coarse as `fine`. Tiles of one level share the samples along an edge,
- * so the gap is at most each one's distance from those, plus the steps down from there to `fine`.
- */
-static void join(fwi_node *fine, fwi_node *coarse, int edge)
-{
-    const fwi_terrain *terrain = fine->layer->context;
-    if (terrain->exact_corners && coarse->key.level == 0 && fwi_node_morph(fine) == 0 &&
-        fwi_node_morph(coarse) == 0)
-        return; /* the finest tiles share every vertex of their border */
-    const fwi_tile *other = coarse->piece.data;
-    float gap = other->edge_error[edge ^ 1] + fwi_node_morph(coarse) * other->edge_shift[edge ^ 1];
-    const fwi_node *node = fine;
-    for (; node->key.level < coarse->key.level; node = node->parent)
-        gap += ((const fwi_tile *)node->piece.data)->edge_shift[edge];
-    const fwi_tile *tile = node->piece.data;
-    gap += tile->edge_error[edge] + fwi_node_morph(node) * tile->edge_shift[edge];
-    cover_gap(fine, gap);
-    cover_gap(coarse, gap);
-}
-
-static void reset_skirts(fwi_node *node)
-{
-    for (int i = 0; node->split > 0 && i < 4; i++)
-        reset_skirts(&node->children[i]);
-    node->variant = 0;
-    node->overhang = 0;
-}
-
-/* Walks down the border between `a` and `b`, which lies east of it if `axis` is 0, else south. */
-static void stitch_border(fwi_node *a, fwi_node *b, int axis)
-{
-    if (a->split == 0 && b->split == 0) {
-        if (a->key.level < b->key.level)
-            join(a, b, 2 * axis + 1);
-        else
-            join(b, a, 2 * axis);
-        return;
-    }
-    const int across = 1 << axis, along = 2 >> axis;
-    for (int half = 0; half <= along; half += along)
-        stitch_border(a->split > 0 ? &a->children[half | across] : a,
-                      b->split > 0 ? &b->children[half] : b, axis);
-}
-
-static void stitch_inside(fwi_node *node)
-{
-    if (node->split == 0)
-        return;
-    fwi_node *c = node->children;
-    stitch_border(&c[0], &c[1], 0);
-    stitch_border(&c[2], &c[3], 0);
-    stitch_border(&c[0], &c[2], 1);
-    stitch_border(&c[1], &c[3], 1);
-    for (int i = 0; i < 4; i++)
-        stitch_inside(&c[i]);
-}
-
-void fwi_terrain_stitch(fwi_terrain *terrain)
-{
-    const fwi_layer *layer = &terrain->layer;
-    const uint32_t slots = layer->side * layer->side;
-    for (uint32_t n = 0; n < slots; n++)
-        if (layer->roots[n] && layer->roots[n]->state == FWI_READY)
-            reset_skirts(layer->roots[n]);
-    for (uint32_t n = 0; n < slots; n++) {
-        fwi_node *root = layer->roots[n];
-        if (!root || root->state != FWI_READY)
-            continue;
-        stitch_inside(root);
-        for (int axis = 0; axis < 2; axis++) {
-            fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, root->key.z + axis);
-            if (next)
-                stitch_border(root, next, axis);
-        }
-    }
-}
-
 static bool holds(const fwi_node *node, int64_t x, int64_t z)
 {
     /* Every supported compiler shifts negative numbers arithmetically. */
@@ -205,7 +118,7 @@ static fw_draw make_draw(const fwi_node *node, fw_vec3 eye)
     const float half = 0.5f * FWI_PATCH_STEPS, texel = 1.0f / FWI_PATCH_SIDE;
     return (fw_draw){
         .mesh = node->mesh_id,
-        .index_count = tile->index_count[node->variant],
+        .index_count = tile->index_count[fwi_skirt_rings(node)],
         .offset = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)},
         .morph = fwi_node_morph(node),
         .parent = (node->parent ? node->parent : node)->mesh_id,

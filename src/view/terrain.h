@@ -2,6 +2,7 @@
 #ifndef FWI_TERRAIN_H
 #define FWI_TERRAIN_H
 
+#include "base/maths.h"
 #include "view/culler.h"
 #include "view/quality.h"
 #include "world/world.h"
@@ -17,8 +18,14 @@ typedef struct fwi_terrain {
 
 void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc);
 
-/* Chooses for each drawn tile how deep its skirts must go. Call it when the cut has changed. */
+/* Chooses how deep skirts must go. Call it after each update, before the layer is refitted. */
 void fwi_terrain_stitch(fwi_terrain *terrain);
+
+static inline uint32_t fwi_skirt_rings(const fwi_node *node)
+{
+    return fwi_maxu(fwi_maxu(node->marks[0], node->marks[1]),
+                    fwi_maxu(node->marks[2], node->marks[3]));
+}
 
 /* Sets `sink`, so that coarse ground which is still sharpening does not swallow the eye. */
 void fwi_terrain_clear_eye(fwi_terrain *terrain, fw_vec3 eye, bool complete);
