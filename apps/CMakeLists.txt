@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2)
+pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 pkg_check_modules(stb REQUIRED stb)
 

@@ -1,17 +1,46 @@
+add_executable(golden golden.c support/worlds.c)
+target_include_directories(golden PRIVATE .)
+target_link_libraries(golden PRIVATE farwood)
+add_test(NAME golden COMMAND golden)
+set_tests_properties(golden PROPERTIES LABELS threads)
+
+if(CMAKE_CROSSCOMPILING)
+    return() # the rest needs cmocka built for the target
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c)
+target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
+target_link_libraries(test_support PUBLIC farwood PkgConfig::cmocka Threads::Threads)
 
 # Builds test_NAME.c, in the calling folder, into a ctest test.
 function(farwood_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;LABELS")
     add_executable(test_${name} test_${name}.c ${test_SOURCES})
-    target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src"
-                                                    "${PROJECT_SOURCE_DIR}/tests")
-    target_link_libraries(test_${name} PRIVATE farwood PkgConfig::cmocka ${test_LIBRARIES})
+    target_link_libraries(test_${name} PRIVATE test_support ${test_LIBRARIES})
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}")
 endfunction()
 
+farwood_test(noise)
+farwood_test(world)
+farwood_test(trees)
+farwood_test(meshes)
+farwood_test(cull)
+farwood_test(detail)
+farwood_test(streaming LABELS threads)
+
 if(FARWOOD_IO)
     add_subdirectory(io)
+endif()
+if(FARWOOD_APPS)
+    farwood_test(pictures LIBRARIES farwood_stage LABELS gl)
+    farwood_test(renderer LIBRARIES farwood_stage LABELS gl)
+    farwood_test(commands LIBRARIES PkgConfig::cjson LABELS gl)
+    target_compile_definitions(test_commands PRIVATE "FARWOOD=\"$<TARGET_FILE:farwood_program>\"")
+    add_dependencies(test_commands farwood_program)
+    add_test(NAME example COMMAND example_fly 5)
+    set_tests_properties(example PROPERTIES LABELS gl ENVIRONMENT SDL_VIDEODRIVER=offscreen)
 endif()

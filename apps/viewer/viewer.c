@@ -26,7 +26,13 @@ static bool open_window(viewer *v, fw_error *error)
 {
     /* With no display SDL falls back on drivers that show nothing, and the viewer would hang. */
     const bool chosen = SDL_getenv("SDL_VIDEODRIVER") != NULL;
-    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+#ifdef __linux__
+    const bool likely = chosen || SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY");
+#else
+    const bool likely = true;
+#endif
+    const char *driver =
+        likely && SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
     if (!driver || (!chosen && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"))))
         return REFUSE(error, "the viewer needs a display, and found none; farwood shot draws "
                              "without one");

@@ -69,7 +69,7 @@ FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_ch
                               fw_error *error);
 
 typedef struct fw_cull_desc {
-    bool no_culling; /**< Keeps what is outside the frustum. The picture is the same. */
+    bool no_culling; /**< Keeps all that is loaded. The picture is the same. */
 } fw_cull_desc;
 
 /**

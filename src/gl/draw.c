@@ -28,8 +28,8 @@ typedef struct uniforms {
     mat4 view_projection;
     mat3 rays;
     vec3 sun;
-    vec2 map_size, sea;
-    float fog, far_depth;
+    vec2 map_size;
+    float sea, distance, fog, far_depth;
 } uniforms;
 
 static void add_command(fw_gl *gl, lists *to, fwi_gl_mesh mesh, uint32_t index_count,
@@ -123,8 +123,8 @@ static void make_uniforms(const fw_gl *gl, const fw_frame *frame, const fw_gl_dr
     narrow(fwi_unit(fwi_is_zero(desc->sun) ? (fw_vec3){-0.76, 0.46, 0.46} : desc->sun), u->sun);
     u->map_size[0] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.width, 1);
     u->map_size[1] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.height, 1);
-    u->sea[0] = frame->sea.y;
-    u->sea[1] = (float)frame->distance;
+    u->sea = frame->sea.y;
+    u->distance = (float)frame->distance;
     u->fog = desc->no_fog ? 0 : (float)(1 / frame->distance);
     u->far_depth = desc->reversed_depth ? 0 : 1;
 }
@@ -137,7 +137,8 @@ static void use(const fw_gl *gl, fwi_pass pass, const uniforms *u)
     glUniformMatrix3fv(program->rays, 1, GL_FALSE, u->rays[0]);
     glUniform3fv(program->sun, 1, u->sun);
     glUniform2fv(program->map_size, 1, u->map_size);
-    glUniform2fv(program->sea, 1, u->sea);
+    glUniform1f(program->sea, u->sea);
+    glUniform1f(program->distance, u->distance);
     glUniform1f(program->fog, u->fog);
     glUniform1f(program->far_depth, u->far_depth);
 }
@@ -217,6 +218,7 @@ static void warm_up(fw_gl *gl, fwi_pass pass)
 
 static void draw_meshes(fw_gl *gl, const lists *l, const uniforms *u)
 {
+    glEnable(GL_CLIP_DISTANCE0);
     glEnable(GL_CULL_FACE);
     glCullFace(GL_BACK);
     glFrontFace(GL_CCW);
@@ -231,6 +233,7 @@ static void draw_meshes(fw_gl *gl, const lists *l, const uniforms *u)
         submit(gl, l, first, l->ends[pass]);
     }
     glDisable(GL_CULL_FACE);
+    glDisable(GL_CLIP_DISTANCE0);
 }
 
 static void draw_corners(fw_gl *gl, fwi_pass pass, const uniforms *u, GLsizei count)

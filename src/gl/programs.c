@@ -55,6 +55,7 @@ fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error)
     *out = (fwi_program){.id = id,
                          .view_projection = glGetUniformLocation(id, "u_view_projection"),
                          .sun = glGetUniformLocation(id, "u_sun"),
+                         .distance = glGetUniformLocation(id, "u_distance"),
                          .fog = glGetUniformLocation(id, "u_fog"),
                          .map_size = glGetUniformLocation(id, "u_map_size"),
                          .rays = glGetUniformLocation(id, "u_rays"),

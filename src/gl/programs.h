@@ -18,7 +18,7 @@ typedef enum fwi_pass {
 /* A uniform that a program lacks is -1, and GL ignores what is set there. */
 typedef struct fwi_program {
     GLuint id;
-    GLint view_projection, sun, fog, map_size, rays, far_depth, sea;
+    GLint view_projection, sun, distance, fog, map_size, rays, far_depth, sea;
 } fwi_program;
 
 fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error);

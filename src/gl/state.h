@@ -10,7 +10,7 @@ typedef struct fwi_gl_features {
     bool multi_draw, clip_control;
 } fwi_gl_features;
 
-enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 6, FWI_GL_UNPACKS = 4 };
+enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 7, FWI_GL_UNPACKS = 4 };
 
 typedef struct fwi_gl_state {
     fwi_gl_features features;

@@ -168,8 +168,19 @@ static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
     float gap = 0;
     for (int edge = 0; edge < FWI_EDGES; edge++)
         gap = fwi_maxf(gap, 2 * tile->edge_shift[edge] + 3 * tile->edge_error[edge]);
+
+    /* On a cliff, leaning out costs a skirt some of its depth. */
+    float rise = 0;
+    for (uint32_t k = 0; k < STEPS; k++) {
+        for (uint32_t side = 0; side <= STEPS; side += STEPS) {
+            const float *row = &tile->surface[fwi_tile_index(k, side)];
+            const float *column = &tile->surface[fwi_tile_index(side, k)];
+            rise =
+                fwi_maxf(rise, fwi_maxf(fabsf(row[1] - row[0]), fabsf(column[SIDE] - column[0])));
+        }
+    }
     tile->skirt_depth[0] = 0;
-    tile->skirt_depth[1] = gap + step;
+    tile->skirt_depth[1] = gap + step + rise / 8;
     tile->skirt_depth[2] = 5 * tile->skirt_depth[1];
     tile->skirt_depth[3] = tile->skirt_depth[2] + (tile->max_y - (float)world->source.min_height);
 }

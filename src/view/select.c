@@ -9,6 +9,7 @@
 
 #define FADE_SECONDS 0.4
 #define HYSTERESIS 1.08
+#define NEAREST 0.5 /* or no loss of detail could merge the nodes around the focus */
 
 typedef struct pass {
     fwi_streamer *streamer;
@@ -30,7 +31,7 @@ static double distance_to(fw_region r, double min_y, double max_y, fw_vec3 p)
 {
     const double x = fwi_outside(p.x, r.x0, r.x1), y = fwi_outside(p.y, min_y, max_y);
     const double z = fwi_outside(p.z, r.z0, r.z1);
-    return sqrt(x * x + y * y + z * z);
+    return fwi_max(sqrt(x * x + y * y + z * z), NEAREST);
 }
 
 /* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
@@ -87,7 +88,7 @@ static void visit(const pass *p, fwi_node *node, licence may)
         return;
     }
 
-    const double excess = needed / fwi_max(now, 1e-3);
+    const double excess = needed / now;
     bool ready = true;
     for (fwi_node *child = node->children; child < node->children + 4; child++) {
         ready &= child->state == FWI_READY;

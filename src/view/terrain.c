@@ -25,13 +25,12 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
         return false;
     }
     const float step = (float)fwi_tile_step(sqrt(world->cell_x * world->cell_z), key.level);
-    const fw_level sea = world->desc.sea_level;
     *out =
         (fwi_piece){.data = tile,
                     .mesh = mesh,
                     .bytes = sizeof *tile + mesh->bytes,
                     .min_y = tile->min_y,
-                    .max_y = sea.enabled ? fwi_maxf(tile->max_y, (float)sea.height) : tile->max_y,
+                    .max_y = tile->max_y,
                     .error = fwi_maxf(tile->error / quality->height_error, step / quality->texel)};
     return true;
 }
@@ -126,6 +125,15 @@ static fw_draw make_draw(const fwi_node *node, fw_vec3 eye)
                       ((float)(node->key.z & 1) * half + 0.25f) * texel}};
 }
 
+static float lowest_drawn(const fwi_layer *layer)
+{
+    float lowest = INFINITY;
+    for (uint32_t n = 0; n < layer->side * layer->side; n++)
+        if (layer->roots[n] && layer->roots[n]->state == FWI_READY)
+            lowest = fwi_minf(lowest, layer->roots[n]->min_y);
+    return lowest;
+}
+
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
                       fw_frame *frame)
 {
@@ -139,13 +147,11 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
 
     const fw_level sea = terrain->world->desc.sea_level;
     fw_draw *draws = terrain->draws.data;
-    bool wet = false;
-    for (uint32_t i = 0; i < visible.count; i++) {
+    for (uint32_t i = 0; i < visible.count; i++)
         draws[i] = make_draw(visible.nodes[i], raised.eye);
-        wet |= visible.nodes[i]->piece.min_y < sea.height;
-    }
     frame->ground = draws;
     frame->ground_count = visible.count;
-    frame->sea = (fw_sea){sea.enabled && wet, (float)(sea.height - raised.eye.y)};
+    frame->sea = (fw_sea){sea.enabled && lowest_drawn(&terrain->layer) < sea.height,
+                          (float)(sea.height - raised.eye.y)};
     return true;
 }

@@ -155,10 +155,11 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 
     fw_frame *frame = &view->frame;
     *frame = (fw_frame){.camera = resolved, .distance = view->desc.distance};
+    const bool all = desc && desc->no_culling;
     const fwi_sight sight = {.eye = resolved.position,
                              .volume = {.frustum = fwi_camera_frustum(&resolved),
-                                        .planes = desc && desc->no_culling ? 0 : FWI_ALL_PLANES,
-                                        .radius = (float)view->desc.distance},
+                                        .planes = all ? 0 : FWI_ALL_PLANES,
+                                        .radius = all ? 0 : (float)view->desc.distance},
                              .focal_length = fwi_camera_focal_length(&resolved)};
     const double tree_range = fwi_streamer_range(&view->streamer, &view->forest.layer);
     if (!fwi_terrain_cull(&view->terrain, &view->culler, &sight, frame) ||

@@ -1,6 +1,7 @@
 // Light, sky and fog, shared by every shader. Positions are relative to the camera.
 uniform mat4 u_view_projection;
 uniform vec3 u_sun;
+uniform float u_distance; // where the view ends, so that it does not end in the shapes of tiles
 uniform float u_fog; // 1 over the distance at which fog ends, or 0 for none
 
 // Colours stay in sRGB. The square root brings linear light close to that curve.

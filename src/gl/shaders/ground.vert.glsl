@@ -17,6 +17,7 @@ void main()
     vec3 position = a_position.xyz + a_place.xyz;
     position.y += a_position.w * a_place.w;
     gl_Position = u_view_projection * vec4(position, 1.0);
+    gl_ClipDistance[0] = u_distance - length(position);
     v_uv = a_maps.xy + a_uv * u_map_size;
     v_fog = fog(position);
 #ifdef FADING

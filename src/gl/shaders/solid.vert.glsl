@@ -17,6 +17,7 @@ void main()
     vec3 position = turn(a_position.xyz) * a_turn.z + a_place.xyz;
     position.y += a_position.w * a_place.w;
     gl_Position = u_view_projection * vec4(position, 1.0);
+    gl_ClipDistance[0] = u_distance - length(position);
 
     vec4 air = fog(position);
     v_color = a_color.rgb * light(turn(a_normal.xyz * 2.0 - 1.0)) * (a_turn.w * air.a) + air.rgb;

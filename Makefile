@@ -1,0 +1,49 @@
+# A thin front for CMake's presets: release, debug, asan and tsan.
+PRESET ?= release
+WORLD ?= highlands
+BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
+
+.PHONY: all program configure run test test-aarch64 lint format clean
+
+all: configure
+	cmake --build --preset $(PRESET)
+
+program: configure
+	cmake --build --preset $(PRESET) --target farwood_program
+
+configure:
+	@scripts/install-packages build
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
+
+run: program
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+	    $(BUILD)/farwood view "$(WORLD)"; \
+	else \
+	    $(BUILD)/farwood shot "$(WORLD)" -o $(BUILD)/farwood.png && \
+	    echo "There is no display, so here is a picture: $(CURDIR)/$(BUILD)/farwood.png"; \
+	fi
+
+test: all
+	ctest --preset $(PRESET)
+
+# The pinned hashes on NEON, under emulation.
+test-aarch64:
+	@scripts/install-packages aarch64
+	cmake -S . -B build-aarch64 -G Ninja --toolchain cmake/aarch64.cmake \
+	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
+	cmake --build build-aarch64
+	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
+
+SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]')
+
+lint: all
+	@scripts/install-packages lint
+	@clang-format --dry-run --Werror $(SOURCES)
+	@printf '%s\n' $(filter %.c,$(SOURCES)) | xargs -n 4 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
+
+format:
+	@scripts/install-packages lint
+	@clang-format -i $(SOURCES)
+
+clean:
+	rm -rf build build-*

@@ -1,0 +1,105 @@
+/*
+ * Pinned hashes. A change here is a change of generator version 1, which saves rely on.
+ *
+ * It needs only the core and libc, so that it also runs cross-compiled, where cmocka is not at
+ * hand.
+ */
+#include "support/worlds.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int passed, failed;
+
+static void expect(const char *what, const char *how, uint64_t hash, uint64_t pinned)
+{
+    if (hash == pinned) {
+        passed++;
+        return;
+    }
+    failed++;
+    printf("%s, %s: 0x%016" PRIx64 ", not 0x%016" PRIx64 "\n", what, how, hash, pinned);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
+{
+    for (const uint8_t *byte = data; size > 0; size--)
+        hash = (hash ^ *byte++) * 0x100000001b3u;
+    return hash;
+}
+
+static uint64_t hash_noise(bool no_simd)
+{
+    const fw_axis x = {-1e9, 0.7, 0, 37}, y = {0, 11, -9, 19}, z = {0.5, 1.3, 1 << 28, 11};
+    static float values[37 * 19 * 11];
+    uint64_t hash = 1;
+    for (int n = 0; n < 4; n++) {
+        const fw_noise noise = {42, (fw_noise_kind)(n & 1), 0.03, 5, 0.55, n > 1, no_simd};
+        fw_noise_grid3(&noise, &x, &y, &z, values);
+        hash = hash_bytes(hash, values, sizeof values);
+        fw_noise_grid2(&noise, &x, &z, values);
+        hash = hash_bytes(hash, values, sizeof(float[37 * 11]));
+    }
+    return hash;
+}
+
+static uint64_t hash_mesh(uint64_t hash, const fw_mesh *mesh)
+{
+    static float positions[3 * 65536];
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    const size_t map_bytes = (size_t)info->map_size * info->map_size * 4;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = positions});
+    hash = hash_bytes(hash, positions, info->vertex_count * sizeof(float[3]));
+    return hash_bytes(hash_bytes(hash, info->color_map, map_bytes), info->normal_map, map_bytes);
+}
+
+/* Of everything that a renderer would get. Colours may change, so this one is not pinned. */
+static uint64_t hash_view(const fw_world *world, uint32_t threads)
+{
+    const fw_view_desc desc = {.distance = 1500,
+                               .quality = FW_QUALITY_LOW,
+                               .workers = {.thread_count = threads, .no_threads = threads == 0}};
+    const fw_camera camera = camera_at(-33, fw_world_height(world, -33, 5) + 20, 5, 70, -10);
+    fw_view *view;
+    const fw_changes *changes;
+    const fw_frame *frame;
+    if (fw_view_create(world, &desc, &view, NULL) || fw_view_load(view, &camera, &changes, NULL) ||
+        fw_view_cull(view, &camera, NULL, &frame, NULL) || !frame->ground_count ||
+        !frame->instance_count)
+        exit(1);
+    uint64_t hash = hash_bytes(1, frame->ground, frame->ground_count * sizeof *frame->ground);
+    hash = hash_bytes(hash, frame->instances, frame->instance_count * sizeof *frame->instances);
+    for (uint32_t i = 0; i < changes->added_count; i++)
+        hash = hash_mesh(hash, changes->added[i]);
+    fw_view_destroy(view);
+    return hash;
+}
+
+static void check_world(const char *name, fw_world_desc desc, uint64_t fingerprint)
+{
+    uint64_t first_view = 0;
+    for (int scalar = 0; scalar < 2; scalar++) {
+        const char *how = scalar ? "portable" : "SIMD";
+        desc.no_simd = scalar;
+        fw_world *world;
+        if (fw_world_create(&desc, &world, NULL) != FW_OK)
+            exit(1);
+        expect(name, how, fw_world_fingerprint(world), fingerprint);
+        first_view = scalar ? first_view : hash_view(world, 0);
+        expect(name, "a view with other threads or kernels", hash_view(world, scalar ? 1 : 8),
+               first_view);
+        fw_world_destroy(world);
+    }
+}
+
+int main(void)
+{
+    expect("noise", "SIMD", hash_noise(false), 0x41ea3cdbfc78c880);
+    expect("noise", "portable", hash_noise(true), 0x41ea3cdbfc78c880);
+    check_world("mountains", wooded_mountains(), 0x171a97e041f0857f);
+    check_world("island", faceted_island(), 0x015f4551a912a7a9);
+    check_world("heightmap", surveyed_land(), 0x0b26ea64c831d17e);
+    printf("%d passed, %d failed\n", passed, failed);
+    return failed > 0;
+}

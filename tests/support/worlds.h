@@ -1,0 +1,18 @@
+/* Descriptions that the tests share. They need no file, so they work with the core alone. */
+#ifndef WORLDS_H
+#define WORLDS_H
+
+#include <farwood/farwood.h>
+
+fw_world_desc wooded_mountains(void);
+fw_world_desc faceted_island(void);
+
+/* A rough heightmap of 40 by 31 samples, with cells that are neither square nor round numbers. */
+fw_world_desc surveyed_land(void);
+
+/* Level at 0 to the west and at 1,000 m to the east, with a ragged cliff between. */
+fw_world_desc great_cliff(void);
+
+fw_camera camera_at(double x, double y, double z, double yaw, double pitch);
+
+#endif

@@ -1,0 +1,209 @@
+/* The program, run as a script would run it, in a folder of its own. */
+#include "support/test.h"
+
+#include <cJSON.h>
+
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/farwood-test-XXXXXX";
+static char output[1 << 20];
+static cJSON *json;
+
+/* `farwood` in the line is the program under test. Returns the exit status. */
+static int shell(const char *line)
+{
+    char command[2048];
+    (void)snprintf(command, sizeof command, "farwood() { '%s' \"$@\"; }; %s", FARWOOD, line);
+    FILE *pipe = popen(command, "r"); /* NOLINT(cert-env33-c): the test's own text */
+    if (!pipe)
+        FAIL("cannot run %s", line);
+    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
+    return WEXITSTATUS(pclose(pipe));
+}
+
+static void run(const char *arguments)
+{
+    char line[1024];
+    (void)snprintf(line, sizeof line, "%s --json 2>notes.txt", arguments);
+    if (shell(line) != 0)
+        FAIL("%s failed", line);
+    cJSON_Delete(json);
+    json = cJSON_ParseWithOpts(output, NULL, true);
+    assert_true(cJSON_IsObject(json));
+}
+
+/* Follows a path such as "results.farwood.fps" or "spawn.1" into the last result. */
+static const cJSON *at(const char *path)
+{
+    const cJSON *item = json;
+    for (const char *rest = path; item && *rest; rest += *rest == '.') {
+        char key[64] = "";
+        const size_t length = strcspn(rest, ".");
+        memcpy(key, rest, length);
+        item = cJSON_IsArray(item) ? cJSON_GetArrayItem(item, (int)strtol(key, NULL, 10))
+                                   : cJSON_GetObjectItemCaseSensitive(item, key);
+        rest += length;
+    }
+    if (!item)
+        FAIL("no %s in %.300s", path, output);
+    return item;
+}
+
+static double number(const char *path)
+{
+    assert_true(cJSON_IsNumber(at(path)));
+    return at(path)->valuedouble;
+}
+
+TEST(the_presets_are_pinned_for_every_kernel_and_thread_count)
+{
+    run("farwood info");
+    assert_string_equal(at("fingerprint")->valuestring, "d4bd523640ecabb3");
+    assert_string_equal(at("ground")->valuestring, "smooth");
+    assert_true(cJSON_IsNull(at("bounds")) && number("generator_version") == 1);
+    run("export FARWOOD_SIMD=scalar; farwood info highlands --threads 5");
+    assert_string_equal(at("fingerprint")->valuestring, "d4bd523640ecabb3");
+    run("farwood info island");
+    assert_string_equal(at("fingerprint")->valuestring, "5739bd658525641b");
+    assert_true(number("bounds.0") == -256 && number("bounds.3") == 256 && number("spawn.1") > 0);
+    run("farwood info --set world.seed=18446744073709551615");
+    assert_contains(output, "\"seed\":18446744073709551615,");
+}
+
+TEST(queries_agree_with_each_other)
+{
+    run("farwood query island trees -256 -256 256 256");
+    assert_near(number("count"), 1500, 150);
+    assert_int_equal(cJSON_GetArraySize(at("trees")), number("count"));
+    assert_true(cJSON_IsString(at("trees.9.id")) && cJSON_IsString(at("trees.9.species")));
+    const double x = number("trees.9.x"), y = number("trees.9.y"), z = number("trees.9.z");
+
+    char line[256];
+    (void)snprintf(line, sizeof line, "farwood query island height %.17g %.17g", x, z);
+    run(line);
+    assert_near(number("height"), y + 0.15, 1e-9);
+    (void)snprintf(line, sizeof line, "farwood query island ray %.17g 99 %.17g 0 -1 0", x, z);
+    run(line);
+    assert_string_equal(at("kind")->valuestring, "tree");
+    run("farwood query island ray 0 99 0 0 1 0");
+    assert_true(cJSON_IsFalse(at("hit")));
+    run("farwood query island trees -256 -256 256 256 --count --set trees.density=0");
+    assert_string_equal(output, "{\"count\":0}\n");
+}
+
+TEST(a_shot_has_the_same_bytes_however_it_is_made)
+{
+#define SHOT "farwood shot --size 320x180 --at -6700,~30,-1e4 --look 330,-8 --set view.quality=low "
+    run(SHOT "-o a.png");
+    assert_true(number("draws") > 0 && number("trees_3d") > 0 && number("resident_bytes") > 0);
+    const double triangles = number("triangles");
+    run(SHOT "-o b.png --no-cull --threads 0");
+    assert_true(number("triangles") > 2 * triangles);
+    run("export FARWOOD_SIMD=scalar; " SHOT "-o c.png --threads 7");
+    run(SHOT "-o d.png --debug holes");
+    assert_int_equal(shell("cmp a.png b.png && cmp a.png c.png && ! cmp -s a.png d.png"), 0);
+    run("export FARWOOD_GL=3.3; " SHOT "-o e.png");
+    assert_true(number("triangles") == triangles && number("draws") > 20);
+}
+
+TEST(a_heightmap_is_a_world)
+{
+    FILE *file = fopen("ramp.r16", "wb");
+    for (int n = 0; file && n < 9 * 9; n++)
+        assert_int_equal(fwrite((uint8_t[]){0, (uint8_t)n}, 2, 1, file), 1);
+    assert_true(file && fclose(file) == 0);
+
+    run("farwood inspect ramp.r16");
+    assert_string_equal(at("kind")->valuestring, "heightmap");
+    assert_true(number("width") == 9 && number("max") == 80 * 256 && number("cell_size.1") == 10);
+    assert_int_equal(shell("grep -q heightmap.cell_size notes.txt"), 0);
+    run("farwood query ramp.r16 height 20 -60 --set heightmap.cell_size=20 "
+        "--set heightmap.height_range=0,65535");
+    assert_near(number("height"), (9 + 5) * 256, 1e-2);
+    run("farwood map ramp.r16 -o map.png --size 40x30");
+    assert_int_equal(shell("test -s map.png"), 0);
+}
+
+TEST(a_mistake_gets_one_line_and_the_right_status)
+{
+    assert_int_equal(shell("head -c 999 /dev/zero >N44W072.hgt; echo hello >words.txt; "
+                           "printf '[trees]\\ndensty = 2\\n' >typo.ini"),
+                     0);
+    const struct {
+        const char *arguments, *cause;
+        int status;
+    } cases[] = {{"info nowhere.tif", "nowhere.tif", 1},
+                 {"inspect N44W072.hgt", "truncated", 1},
+                 {"info words.txt", "words.txt", 1},
+                 {"info typo.ini", "trees.density", 1},
+                 {"info --set view.distance=300000", "262144", 1},
+                 {"info --set trees.min_scale=3", "trees.max_scale", 1},
+                 {"query island height 2e9 0", "within", 1},
+                 {"query island ray 0 0 0 0 0 0", "direction", 1},
+                 {"shot -o x.png --size 20000x10", "16384", 1},
+                 {"shot -o x.png --at nan,0,0", "finite", 1},
+                 {"map island -o no/such/x.png", "no/such/x.png", 1},
+                 {"view island", "display", 1},
+                 {"shot island", "-o", 2},
+                 {"shot -o x.png --at 1,2", "X,Y,Z", 2},
+                 {"info --fov 9", "--fov", 2},
+                 {"query island height 1", "X Z", 2},
+                 {"bench nothing", "nothing", 2},
+                 {"dance", "dance", 2}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char line[256];
+        (void)snprintf(line, sizeof line,
+                       "unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
+                       "farwood %s --json 2>&1 >out.txt",
+                       cases[i].arguments);
+        if (shell(line) != cases[i].status || strchr(output, '\n') != output + strlen(output) - 1)
+            FAIL("%s: %s", cases[i].arguments, output);
+        assert_contains(output, cases[i].cause);
+        assert_int_equal(shell("test ! -s out.txt && test ! -e x.png"), 0);
+    }
+}
+
+TEST(each_benchmark_agrees_with_its_baselines)
+{
+    run("farwood bench");
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 4);
+    run("farwood bench noise --frames 1");
+    assert_true(number("cases.perlin3.speedup.stb") > 0 && cJSON_IsObject(at("machine")));
+    run("farwood bench cull --frames 1");
+    assert_near(number("cases.shuffled.visible"), 2e5, 3e4);
+    run("farwood bench island --frames 4");
+    assert_true(number("results.farwood.frames") == 4 && number("results.naive.draws") > 1400);
+    assert_true(number("results.farwood.triangles") < number("results.chunked.triangles") / 2);
+    run("farwood bench stream --frames 2 --set view.distance=6000");
+    assert_true(number("cases.highlands.results.farwood.frames_with_holes") == 0);
+}
+
+static int enter_folder(void **state)
+{
+    (void)state;
+    return !mkdtemp(folder) || chdir(folder) != 0;
+}
+
+static int remove_folder(void **state)
+{
+    (void)state;
+    char line[64];
+    (void)snprintf(line, sizeof line, "rm -r %s", folder);
+    cJSON_Delete(json);
+    return shell(line);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_presets_are_pinned_for_every_kernel_and_thread_count),
+        cmocka_unit_test(queries_agree_with_each_other),
+        cmocka_unit_test(a_shot_has_the_same_bytes_however_it_is_made),
+        cmocka_unit_test(a_heightmap_is_a_world),
+        cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
+        cmocka_unit_test(each_benchmark_agrees_with_its_baselines),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}

@@ -1,0 +1,172 @@
+/* What ends up on screen. */
+#include "support/drawing.h"
+
+static picture first, second;
+
+TEST(culling_changes_no_pixel)
+{
+    const struct {
+        fw_world_desc desc;
+        double distance, roam;
+        int poses;
+    } scenes[] = {{faceted_island(), 140, 150, 600},
+                  {wooded_mountains(), 6000, 300, 300},
+                  {great_cliff(), 3000, 300, 100}};
+    uint64_t dice = 10;
+    for (size_t i = 0; i < COUNT(scenes); i++) {
+        fw_world *world = make_world(scenes[i].desc);
+        stage s = make_stage(
+            world, (fw_view_desc){.distance = scenes[i].distance, .tree_distance = 140}, false);
+        uint64_t triangles[2] = {0};
+        for (int n = 0; n < scenes[i].poses; n++) {
+            /* Some look straight up or down, some sit on a tile's corner, and some underground. */
+            double x = random_between(&dice, -scenes[i].roam, scenes[i].roam);
+            double z = random_between(&dice, -scenes[i].roam, scenes[i].roam);
+            x = n % 7 ? x : 32 * round(x / 32);
+            z = n % 7 ? z : 32 * round(z / 32);
+            const double y =
+                fw_world_height(world, x, z) + pow(100, random_between(&dice, 0, 1)) - 2;
+            const double pitch = n % 10 > 1 ? random_between(&dice, -70, 30) : n % 10 ? 90 : -90;
+            fw_camera camera = camera_at(x, y, z, random_between(&dice, 0, 360), pitch);
+            camera.fov = random_between(&dice, 45, 110);
+
+            /* Every other pose is caught in the middle of loading and morphing. */
+            assert_true(n & 1 ? stage_update(&s, &camera, 0.05, NULL)
+                              : stage_load(&s, &camera, NULL));
+            for (int all = 0; all < 2; all++) {
+                s.cull.no_culling = all;
+                take(&s, &camera, all ? &second : &first);
+                triangles[all] += fw_gl_statistics(s.gl)->triangles;
+            }
+            if (pixels_apart(&first, &second, 0))
+                FAIL("scene %zu, pose %d: %zu pixels differ", i, n,
+                     pixels_apart(&first, &second, 0));
+        }
+        assert_true(triangles[0] > 0 && triangles[0] < triangles[1] * 0.6);
+        stage_close(&s);
+        fw_world_destroy(world);
+    }
+}
+
+static size_t holes_in_view(stage *s, const fw_camera *camera)
+{
+    assert_true(stage_draw_ground(s, camera, &(fw_error){0}));
+    canvas_read(&s->canvas, first.rgba);
+    return count_holes(first.rgba, WIDTH, HEIGHT);
+}
+
+TEST(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers)
+{
+    const fw_world_desc descs[] = {great_cliff(), wooded_mountains(), surveyed_land(),
+                                   faceted_island()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        backlog jobs = {0};
+        stage s = make_stage(
+            world, (fw_view_desc){.distance = 8000, .workers = backlog_workers(&jobs)}, false);
+        for (int frame = 0; frame < 300; frame++) {
+            const double x = (i == 3 ? 2 : 12) * (frame - 170.3), z = frame < 240 ? 0.4 * x : 5000;
+            const double y = fw_world_height(world, x, z) + (frame % 100 < 50 ? 4 : 60);
+            fw_camera camera = camera_at(x, y, z, 90 + 100 * sin(frame * 0.1), 0);
+            backlog_run(&jobs, frame % 40 < 10 ? 0 : 5);
+            assert_true(stage_update(&s, &camera, 1.0 / 30, NULL));
+            if (holes_in_view(&s, &camera))
+                FAIL("world %zu, frame %d: %zu holes ahead", i, frame, holes_in_view(&s, &camera));
+            fw_camera_look(&camera, 45, -90);
+            if (holes_in_view(&s, &camera))
+                FAIL("world %zu, frame %d: %zu holes below", i, frame, holes_in_view(&s, &camera));
+        }
+        stage_close(&s);
+        backlog_run(&jobs, UINT32_MAX);
+        fw_world_destroy(world);
+    }
+}
+
+TEST(a_missing_tile_would_count_as_a_hole)
+{
+    fw_world *world = make_world(wooded_mountains());
+    stage s = make_stage(world, (fw_view_desc){.distance = 2000}, false);
+    const fw_camera camera = camera_at(5, fw_world_height(world, 5, 5) + 100, 5, 0, -90);
+    assert_true(stage_load(&s, &camera, NULL));
+    assert_int_equal(holes_in_view(&s, &camera), 0);
+    assert_ok(fw_gl_apply(
+        s.gl, &(fw_changes){.removed = &s.frame->ground[0].mesh, .removed_count = 1}, NULL));
+    assert_true(holes_in_view(&s, &camera) > 10);
+    stage_close(&s);
+    fw_world_destroy(world);
+}
+
+/* Repeats every 64 m, so that it is the same land at the origin and far from it. */
+static void egg_box(void *user, const fw_axis *x, const fw_axis *z, float *out)
+{
+    (void)user;
+    for (uint32_t j = 0; j < z->count; j++)
+        for (uint32_t i = 0; i < x->count; i++)
+            *out++ = (float)(fabs(remainder(fw_axis_at(x, i), 16)) *
+                             fabs(remainder(fw_axis_at(z, j), 64)) / 120);
+}
+
+TEST(nothing_shakes_a_million_kilometres_out)
+{
+    /* Deep snow has one colour everywhere, so only the light on the slopes shows. */
+    fw_world *world = make_world(
+        (fw_world_desc){.source = {egg_box, NULL, 0, 3}, .terrain.snow_line = {true, -1000}});
+    stage near = make_stage(world, (fw_view_desc){.distance = 200}, false);
+    stage far = make_stage(world, (fw_view_desc){.distance = 200}, false);
+    const double out = 999999488; /* whole roots of 512 m */
+    static picture before;
+    for (int cm = 0; cm < 30; cm++) {
+        const fw_camera here = camera_at(cm * 0.01, 3.5, 3, 30, -20);
+        const fw_camera there = camera_at(out + cm * 0.01, 3.5, 3 - out, 30, -20);
+        load_and_take(&near, &here, &first);
+        load_and_take(&far, &there, &second);
+        assert_int_equal(pixels_apart(&first, &second, 0), 0);
+        assert_true(pixels_apart(&second, &before, 0) > 100); /* and each centimetre shows */
+        before = second;
+    }
+    stage_close(&near);
+    stage_close(&far);
+    fw_world_destroy(world);
+}
+
+TEST(finer_ground_fades_in_without_a_pop)
+{
+    fw_world *world = make_world(wooded_mountains());
+    backlog jobs = {0};
+    stage s = make_stage(
+        world,
+        (fw_view_desc){.distance = 9000, .tree_distance = 1, .workers = backlog_workers(&jobs)},
+        false);
+    const fw_camera camera =
+        camera_at(9000, fw_world_height(world, 9000, -4000) + 400, -4000, 0, -25);
+
+    /* The picture stands still while the focus asks for a third more detail. */
+    fw_camera focus = camera;
+    focus.height = HEIGHT * 4 / 3;
+    static picture start;
+    load_and_take(&s, &camera, &start);
+    first = start;
+    for (int frame = 0; frame < 60; frame++) {
+        backlog_run(&jobs, 64);
+        assert_true(stage_update(&s, &focus, 1.0 / 60, NULL));
+        take(&s, &camera, &second);
+        assert_true(pixels_apart(&first, &second, 10) < 100);
+        first = second;
+    }
+    assert_true(pixels_apart(&start, &second, 10) > 1000);
+    stage_close(&s);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(culling_changes_no_pixel),
+        cmocka_unit_test(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers),
+        cmocka_unit_test(a_missing_tile_would_count_as_a_hole),
+        cmocka_unit_test(nothing_shakes_a_million_kilometres_out),
+        cmocka_unit_test(finer_ground_fades_in_without_a_pop),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}

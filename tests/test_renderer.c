@@ -1,0 +1,179 @@
+/* The renderer as a guest in a host's GL context. */
+#include "support/drawing.h"
+
+static picture first, second;
+
+static fw_camera over_the_middle(const fw_world *world, double yaw)
+{
+    return camera_at(3, fmax(fw_world_height(world, 3, 3), 0) + 25, 3, yaw, -15);
+}
+
+TEST(both_paths_draw_the_same_picture)
+{
+    const fw_world_desc descs[] = {wooded_mountains(), faceted_island()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        stage fast = make_stage(world, (fw_view_desc){.distance = 5000}, false);
+        stage baseline = make_stage(world, (fw_view_desc){.distance = 5000}, true);
+        const bool can_reverse = fast.draw.reversed_depth;
+        for (int yaw = 0; yaw < 360; yaw += 90) {
+            const fw_camera camera = over_the_middle(world, yaw);
+            fast.draw.reversed_depth = false;
+            load_and_take(&fast, &camera, &first);
+            load_and_take(&baseline, &camera, &second);
+            assert_int_equal(pixels_apart(&first, &second, 0), 0);
+            assert_true(fw_gl_statistics(baseline.gl)->draws > 20);
+            if (epoxy_gl_version() >= 43)
+                assert_in_range(fw_gl_statistics(fast.gl)->draws, 2, 5);
+
+            fast.draw.reversed_depth = can_reverse;
+            take(&fast, &camera, &first);
+            assert_true(pixels_apart(&first, &second, 3) < PIXELS / 200);
+        }
+        stage_close(&fast);
+        stage_close(&baseline);
+        fw_world_destroy(world);
+    }
+}
+
+TEST(meshes_survive_growth_and_reuse_of_the_renderers_storage)
+{
+    fw_world *world = make_world(wooded_mountains());
+    const fw_view_desc desc = {.distance = 9000, .workers.no_threads = true};
+    stage travelled = make_stage(world, desc, false), fresh = make_stage(world, desc, false);
+    const fw_camera camera = over_the_middle(world, 0);
+    uint64_t sizes[2] = {0};
+    for (int lap = 0; lap < 2; lap++) {
+        for (int step = 30; step >= 0; step--) {
+            fw_camera on_the_way = camera;
+            on_the_way.position.x += 150 * step;
+            on_the_way.position.y += 8 * step * step;
+            assert_true(stage_load(&travelled, &on_the_way, NULL));
+        }
+        sizes[lap] = fw_gl_statistics(travelled.gl)->buffer_bytes;
+    }
+    assert_true(sizes[1] <= sizes[0] * 1.2);
+    take(&travelled, &camera, &first);
+    load_and_take(&fresh, &camera, &second);
+    assert_int_equal(pixels_apart(&first, &second, 2), 0);
+    stage_close(&travelled);
+    stage_close(&fresh);
+    fw_world_destroy(world);
+}
+
+TEST(depth_is_that_of_an_ordinary_perspective)
+{
+    fw_world *world = make_world((fw_world_desc){.terrain.shape = FW_SHAPE_HILLS});
+    stage s = make_stage(world, (fw_view_desc){.distance = 500}, true);
+    fw_camera camera = camera_at(0, fw_world_height(world, 0, 0) + 20, 0, 10, -70);
+    camera.near_plane = 2;
+    camera.far_plane = 900;
+    load_and_take(&s, &camera, &first);
+    float depth;
+    glReadPixels(WIDTH / 2, HEIGHT / 2, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    fw_hit hit;
+    assert_ok(fw_world_ray(world, &(fw_ray){.origin = camera.position, .direction = camera.forward},
+                           &hit, NULL));
+    assert_near(2 * 900 / (900 - depth * (900.0 - 2)), hit.distance, 0.1);
+    stage_close(&s);
+    fw_world_destroy(world);
+}
+
+static const GLenum watched[] = {GL_CURRENT_PROGRAM,
+                                 GL_VERTEX_ARRAY_BINDING,
+                                 GL_ARRAY_BUFFER_BINDING,
+                                 GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                                 GL_COPY_READ_BUFFER,
+                                 GL_COPY_WRITE_BUFFER,
+                                 GL_PIXEL_UNPACK_BUFFER_BINDING,
+                                 GL_UNPACK_ROW_LENGTH,
+                                 GL_UNPACK_ALIGNMENT,
+                                 GL_ACTIVE_TEXTURE,
+                                 GL_TEXTURE_BINDING_2D,
+                                 GL_READ_FRAMEBUFFER_BINDING,
+                                 GL_DRAW_FRAMEBUFFER_BINDING,
+                                 GL_DEPTH_TEST,
+                                 GL_DEPTH_FUNC,
+                                 GL_DEPTH_WRITEMASK,
+                                 GL_CULL_FACE,
+                                 GL_CULL_FACE_MODE,
+                                 GL_FRONT_FACE,
+                                 GL_BLEND,
+                                 GL_BLEND_SRC_RGB,
+                                 GL_BLEND_DST_ALPHA,
+                                 GL_BLEND_EQUATION_RGB,
+                                 GL_POLYGON_OFFSET_FILL,
+                                 GL_POLYGON_OFFSET_UNITS};
+
+static void read_state(GLint values[COUNT(watched)])
+{
+    for (size_t i = 0; i < COUNT(watched); i++)
+        glGetIntegerv(watched[i], &values[i]);
+}
+
+static void set_awkward_state(void)
+{
+    GLuint buffer, array, texture;
+    glGenBuffers(1, &buffer);
+    glGenVertexArrays(1, &array);
+    glGenTextures(1, &texture);
+    glBindVertexArray(array);
+    const GLenum targets[] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_COPY_READ_BUFFER,
+                              GL_COPY_WRITE_BUFFER, GL_PIXEL_UNPACK_BUFFER};
+    for (size_t i = 0; i < COUNT(targets); i++)
+        glBindBuffer(targets[i], buffer);
+    glActiveTexture(GL_TEXTURE3);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 8);
+    glDepthFunc(GL_NEVER);
+    glDepthMask(GL_FALSE);
+    glCullFace(GL_FRONT);
+    glFrontFace(GL_CW);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ZERO, GL_ONE);
+    glBlendEquation(GL_MAX);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(5, 900);
+}
+
+/* Last, since it leaves the context in that state. */
+TEST(the_hosts_state_neither_matters_nor_changes)
+{
+    fw_world_desc desc = faceted_island();
+    desc.terrain.shading = FW_SHADING_SMOOTH;
+    fw_world *world = make_world(desc);
+    const fw_camera camera = over_the_middle(world, 200);
+    stage plain = make_stage(world, (fw_view_desc){.distance = 400}, false);
+    load_and_take(&plain, &camera, &first);
+    assert_true(plain.frame->sea.visible);
+
+    canvas_begin(&plain.canvas, plain.draw.reversed_depth, true);
+    set_awkward_state();
+    GLint before[COUNT(watched)], after[COUNT(watched)];
+    read_state(before);
+    stage guest = make_stage(world, (fw_view_desc){.distance = 400}, false);
+    assert_true(stage_load(&guest, &camera, NULL));
+    assert_ok(fw_view_cull(guest.view, &camera, NULL, &guest.frame, NULL));
+    assert_ok(fw_gl_draw(guest.gl, guest.frame, &guest.draw, NULL));
+    stage_close(&guest);
+    read_state(after);
+    assert_memory_equal(before, after, sizeof before);
+
+    canvas_read(&plain.canvas, second.rgba);
+    assert_int_equal(pixels_apart(&first, &second, 0), 0);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    stage_close(&plain);
+    fw_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_paths_draw_the_same_picture),
+        cmocka_unit_test(meshes_survive_growth_and_reuse_of_the_renderers_storage),
+        cmocka_unit_test(depth_is_that_of_an_ordinary_perspective),
+        cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
