@@ -21,7 +21,7 @@ static double reach_into(const fwi_box *box, const fwi_volume *volume)
     }
     for (int k = 0; k < 3; k++)
         squared +=
-            pow(fmin(fmax(volume->centre[k], box->low[k]), box->high[k]) - volume->centre[k], 2);
+            pow(fminf(fmaxf(volume->centre[k], box->low[k]), box->high[k]) - volume->centre[k], 2);
     return volume->radius > 0 ? fmin(least, volume->radius - sqrt(squared)) : least;
 }
 

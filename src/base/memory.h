@@ -51,11 +51,12 @@ static inline bool fwi_reserve(const fw_allocator *allocator, fwi_buffer *buffer
     if (size <= buffer->size)
         return true;
     size += size / 2;
-    void *data = fwi_alloc_zeroed(allocator, size);
+    char *data = fwi_alloc(allocator, size);
     if (!data)
         return false;
     if (buffer->data)
         memcpy(data, buffer->data, buffer->size);
+    memset(data + buffer->size, 0, size - buffer->size);
     fwi_free(*allocator, buffer->data);
     *buffer = (fwi_buffer){data, size};
     return true;
