@@ -69,8 +69,8 @@ void flight_step(flight *f, const fw_world *world, double seconds)
 
     /* Faster with height, so that the ground seems to pass at about the same rate. */
     fw_vec3 *at = &camera->position;
-    const double height = fmin(fmax(at->y - floor_at(world, *at), 0), 5000);
-    f->speed = (12 + 0.8 * height) * f->throttle * (SDL_GetModState() & KMOD_SHIFT ? 5 : 1);
+    const double height = fmin(fmax(at->y - floor_at(world, *at), 0), 1500);
+    f->speed = (12 + 0.5 * height) * f->throttle * (SDL_GetModState() & KMOD_SHIFT ? 4 : 1);
 
     const double step = f->speed * seconds, yaw = f->pose.yaw * M_PI / 180;
     const double ahead = held(SDL_SCANCODE_W, SDL_SCANCODE_S) * step;

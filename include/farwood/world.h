@@ -37,7 +37,7 @@ typedef struct fw_terrain_desc {
     fw_shape shape;
     double cell_size;  /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
     double wavelength; /**< Of the largest forms. 0 selects 7000 for mountains, 800 for hills. */
-    double amplitude;  /**< Height of the largest forms. 0 selects 2600, or 80 for hills. */
+    double amplitude;  /**< Height of the largest forms. 0 selects 3000, or 80 for hills. */
     double base;       /**< Added to every generated height. */
     bool island;       /**< Sinks the ground towards the rim of a world that has a size. */
 
