@@ -82,6 +82,23 @@ TEST(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers)
     }
 }
 
+TEST(multisampling_takes_no_colour_from_a_neighbouring_map)
+{
+    /* All is deep snow, so a normal map's green, or another stray texel, would stand out. */
+    fw_world *world =
+        make_world((fw_world_desc){.terrain = {.amplitude = 300, .snow_line = {true, -1000}}});
+    stage s =
+        make_stage(world, (fw_view_desc){.distance = 20000, .quality = FW_QUALITY_HIGH}, false);
+    s.draw.no_fog = true;
+    const fw_camera camera = camera_at(0, 900, 0, 30, -40);
+    load_and_take(&s, &camera, &first);
+    assert_true(s.canvas.multisampled);
+    for (size_t i = 0; i < sizeof first.rgba; i += 4)
+        assert_near(first.rgba[i + 1], first.rgba[i], 14);
+    stage_close(&s);
+    fw_world_destroy(world);
+}
+
 TEST(a_missing_tile_would_count_as_a_hole)
 {
     fw_world *world = make_world(wooded_mountains());
@@ -164,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(culling_changes_no_pixel),
         cmocka_unit_test(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers),
+        cmocka_unit_test(multisampling_takes_no_colour_from_a_neighbouring_map),
         cmocka_unit_test(a_missing_tile_would_count_as_a_hole),
         cmocka_unit_test(nothing_shakes_a_million_kilometres_out),
         cmocka_unit_test(finer_ground_fades_in_without_a_pop),

@@ -27,8 +27,7 @@ typedef struct lists {
 typedef struct uniforms {
     mat4 view_projection;
     mat3 rays;
-    vec3 sun;
-    vec2 map_size;
+    vec3 sun, map_size;
     float sea, distance, fog, far_depth;
 } uniforms;
 
@@ -123,6 +122,7 @@ static void make_uniforms(const fw_gl *gl, const fw_frame *frame, const fw_gl_dr
     narrow(fwi_unit(fwi_is_zero(desc->sun) ? (fw_vec3){-0.76, 0.46, 0.46} : desc->sun), u->sun);
     u->map_size[0] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.width, 1);
     u->map_size[1] = (float)gl->atlas.map_size / fwi_maxf((float)gl->atlas.height, 1);
+    u->map_size[2] = 0.5f / fwi_maxf((float)gl->atlas.map_size, 1);
     u->sea = frame->sea.y;
     u->distance = (float)frame->distance;
     u->fog = desc->no_fog ? 0 : (float)(1 / frame->distance);
@@ -136,7 +136,7 @@ static void use(const fw_gl *gl, fwi_pass pass, const uniforms *u)
     glUniformMatrix4fv(program->view_projection, 1, GL_FALSE, u->view_projection[0]);
     glUniformMatrix3fv(program->rays, 1, GL_FALSE, u->rays[0]);
     glUniform3fv(program->sun, 1, u->sun);
-    glUniform2fv(program->map_size, 1, u->map_size);
+    glUniform3fv(program->map_size, 1, u->map_size);
     glUniform1f(program->sea, u->sea);
     glUniform1f(program->distance, u->distance);
     glUniform1f(program->fog, u->fog);

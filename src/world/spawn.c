@@ -113,7 +113,7 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
         if (fabs(at.x) > 0.85 * bounds.x1 || fabs(at.z) > 0.85 * bounds.z1)
             continue;
         at.y = fwi_min(fwi_ground_at(world, at.x, at.z).height, woods_end);
-        const double score = overlook(world, at, peak, distance) + 0.2 * sidelight(s, turn);
+        const double score = overlook(world, at, peak, distance) + 0.08 * sidelight(s, turn);
         if (score <= best)
             continue;
         best = score;
