@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -66,6 +67,13 @@ static void print_overview(FILE *to)
     (void)fprintf(to, "%s\nExample: farwood view highlands --set world.seed=7\n", common_help);
 }
 
+/* A name with no extension, such as a device's, will do. */
+static bool may_be_png(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return path && *path && (!dot || strchr(dot, '/') || strcasecmp(dot, ".png") == 0);
+}
+
 static status run(const struct command *command, const arguments *args, fw_error *error)
 {
     if (args->values[OPTION_HELP]) {
@@ -75,8 +83,8 @@ static status run(const struct command *command, const arguments *args, fw_error
     }
     if (args->word_count > command->most_words)
         return MISUSED(error, "unexpected argument \"%s\"", args->words[command->most_words]);
-    if ((command->options & TAKES(OUTPUT)) && !args->values[OPTION_OUTPUT])
-        return MISUSED(error, "%s needs -o FILE.png", command->name);
+    if ((command->options & TAKES(OUTPUT)) && !may_be_png(args->values[OPTION_OUTPUT]))
+        return MISUSED(error, "%s writes a PNG, and needs -o FILE.png", command->name);
 
     cJSON *report = cJSON_CreateObject();
     status result = command->run(args, report, error);

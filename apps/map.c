@@ -42,8 +42,13 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     const double reach = view.distance > 0 ? view.distance : 32000;
     if (!given && !fw_world_bounds(world, &region))
         region = (fw_region){-reach, -reach, reach, reach};
-    if (!width) {
-        const double aspect = (region.x1 - region.x0) / (region.z1 - region.z0);
+    const double aspect = (region.x1 - region.x0) / (region.z1 - region.z0);
+    if (width && !given) { /* it lies around the origin, and grows to the picture's shape */
+        const double wider = (double)width / height / aspect;
+        const double x = fmin(region.x1 * fmax(wider, 1), FW_MAX_COORDINATE);
+        const double z = fmin(region.z1 / fmin(wider, 1), FW_MAX_COORDINATE);
+        region = (fw_region){-x, -z, x, z};
+    } else if (!width) {
         width = (uint32_t)fmax(round(LONGER_SIDE * fmin(aspect, 1)), 1);
         height = (uint32_t)fmax(round(LONGER_SIDE / fmax(aspect, 1)), 1);
     }

@@ -55,12 +55,21 @@ status pose_parse(const arguments *args, pose *out, fw_error *error)
     return STATUS_DONE;
 }
 
-void pose_settle(pose *p, const fw_world *world)
+double surface_height(const fw_world *world, double x, double z)
+{
+    const fw_level sea = fw_world_description(world)->sea_level;
+    const double ground = fw_world_height(world, x, z);
+    return sea.enabled ? fmax(ground, sea.height) : ground;
+}
+
+void pose_settle(pose *p, const fw_world *world, const fw_view_desc *view)
 {
     fw_vec3 *at = &p->camera.position;
     if (!p->placed) {
         const fw_spawn spawn = fw_world_spawn(world);
         *at = spawn.position;
+        if (view->distance > 0) /* from the usual height, a short view would show only fog */
+            at->y = fmin(at->y, surface_height(world, at->x, at->z) + view->distance / 5);
         p->yaw = p->aimed ? p->yaw : spawn.yaw;
         p->pitch = p->aimed ? p->pitch : spawn.pitch;
     } else if (p->above_ground) {

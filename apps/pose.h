@@ -14,6 +14,9 @@ typedef struct pose {
 /* Apart from pose_settle(), so that a typing mistake shows before a slow load. */
 status pose_parse(const arguments *args, pose *out, fw_error *error);
 
-void pose_settle(pose *p, const fw_world *world);
+void pose_settle(pose *p, const fw_world *world, const fw_view_desc *view);
+
+/* The ground, or the sea where that is higher. */
+double surface_height(const fw_world *world, double x, double z);
 
 #endif

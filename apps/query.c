@@ -32,12 +32,15 @@ static void report_id(cJSON *report, const char *key, uint64_t id)
 typedef struct listing {
     cJSON *trees; /* NULL to count only */
     uint64_t count;
+    fw_region region;
 } listing;
 
 static bool list_tree(void *user, const fw_tree *tree)
 {
     listing *list = user;
-    list->count++;
+    if (++list->count % 65536 == 0) /* they come roughly from north to south */
+        show_progress("trees",
+                      (tree->position.z - list->region.z0) / (list->region.z1 - list->region.z0));
     if (!list->trees)
         return true;
     cJSON *entry = cJSON_CreateObject();
@@ -58,9 +61,11 @@ static bool ask_trees(const question *q, cJSON *report, fw_error *error)
     const fw_region region = {fmin(n[0], n[2]), fmin(n[1], n[3]), fmax(n[0], n[2]),
                               fmax(n[1], n[3])};
     cJSON *count = cJSON_AddNumberToObject(report, "count", 0);
-    listing list = {.trees = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees")};
+    listing list = {.trees = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees"),
+                    .region = region};
     if (fw_world_trees(q->world, region, list_tree, &list, error) != FW_OK)
         return false;
+    show_progress("trees", 1);
     cJSON_SetNumberHelper(count, (double)list.count);
     return q->count_only || list.count <= MOST_LISTED ||
            REFUSE(error,

@@ -54,7 +54,7 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     fw_view_desc view;
     if (!open_world(&args->settings, world_name(args), &world, &view, error))
         return STATUS_FAILED;
-    pose_settle(&start, world);
+    pose_settle(&start, world, &view);
 
     headless context;
     stage s = {0};

@@ -88,13 +88,52 @@ TEST(trees_stand_on_the_ground_as_it_is_drawn_while_it_loads_and_morphs)
         recorder_update(&r, &camera, 1.0 / 30);
         for (uint32_t i = frame % 97; i < r.frame->instance_count; i += 97, checked++) {
             const float *at = r.frame->instances[i].offset;
-            assert_near(camera.position.y + at[1] + 0.15,
+            assert_near(r.frame->camera.position.y + at[1] + 0.15,
                         recorder_height(&r, camera.position.x + at[0], at[2]), 5e-3);
         }
     }
     assert_true(checked > 1000);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+TEST(zooming_in_refines_only_what_is_in_view)
+{
+    fw_world *world = make_world(wooded_mountains());
+    recorder r =
+        recorder_open(world, (fw_view_desc){.quality = FW_QUALITY_LOW, .tree_distance = 1});
+    fw_camera camera = hover(world, 9000, -4000, 30);
+    uint32_t tiles[2], seen[2];
+    for (int zoomed = 0; zoomed < 2; zoomed++) {
+        camera.fov = zoomed ? 4 : 44;
+        recorder_load(&r, &camera);
+        tiles[zoomed] = r.frame->ground_count;
+        camera.fov = 4;
+        assert_ok(fw_view_cull(r.view, &camera, NULL, &r.frame, NULL));
+        seen[zoomed] = r.frame->ground_count;
+    }
+    assert_true(seen[1] > 2 * seen[0] && tiles[1] < 3 * tiles[0]);
+    recorder_close(&r);
+    fw_world_destroy(world);
+}
+
+TEST(the_eye_is_raised_over_coarse_ground_unless_it_is_truly_underground)
+{
+    fw_world *world = make_world(wooded_mountains());
+    recorder r = recorder_open(world, (fw_view_desc){.memory_mb = 2});
+    int raised = 0;
+    for (int n = 0; n < 12; n++) {
+        fw_camera camera = hover(world, 1234.5 * n + 0.3, 777, 0.5);
+        recorder_load(&r, &camera);
+        assert_true(r.frame->camera.position.y > recorder_height(&r, camera.position.x, 777));
+        raised += r.frame->camera.position.y > camera.position.y;
+        camera.position.y -= 1;
+        recorder_load(&r, &camera);
+        assert_true(r.frame->camera.position.y == camera.position.y);
+    }
+    assert_in_range(raised, 1, 11);
+    recorder_close(&r);
     fw_world_destroy(world);
 }
 
@@ -146,6 +185,8 @@ int main(void)
         cmocka_unit_test(ground_is_within_the_qualitys_pixels_of_its_true_height),
         cmocka_unit_test(ground_changes_by_a_fraction_of_a_pixel_a_frame),
         cmocka_unit_test(trees_stand_on_the_ground_as_it_is_drawn_while_it_loads_and_morphs),
+        cmocka_unit_test(zooming_in_refines_only_what_is_in_view),
+        cmocka_unit_test(the_eye_is_raised_over_coarse_ground_unless_it_is_truly_underground),
         cmocka_unit_test(the_frame_holds_each_tree_that_a_query_finds_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

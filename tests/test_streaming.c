@@ -44,9 +44,8 @@ TEST(ground_has_no_hole_or_overlap_however_slow_the_workers)
             backlog_run(&jobs, kind * kind * 2);
             recorder_update(&r, &camera, 1.0 / 30);
             assert_covered_once(&r, &dice);
-            if (!fw_view_statistics(r.view)->complete)
-                assert_true(recorder_height(&r, camera.position.x + 0.01,
-                                            camera.position.z + 0.01) < camera.position.y);
+            assert_true(recorder_height(&r, camera.position.x + 0.01, camera.position.z + 0.01) <
+                        r.frame->camera.position.y);
         }
         recorder_close(&r);
         backlog_run(&jobs, UINT32_MAX);
@@ -155,6 +154,40 @@ TEST(teleports_keep_memory_and_the_queue_within_bounds)
     assert_int_equal(h.calls, calls);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+TEST(a_dense_forest_stays_within_the_budget_whatever_is_culled)
+{
+    heap h = {0};
+    fw_world *world =
+        make_world((fw_world_desc){.terrain.shape = FW_SHAPE_HILLS,
+                                   .trees = {.density = 9, .spacing = 3, .min_chance = 0.5},
+                                   .allocator = heap_allocator(&h)});
+    backlog jobs = {0};
+    recorder r = recorder_open(world, (fw_view_desc){.distance = 1500,
+                                                     .memory_mb = 12,
+                                                     .tree_distance = 1500,
+                                                     .workers = backlog_workers(&jobs)});
+    const fw_camera camera = camera_at(0, 90, 0, 0, 0);
+    settle(&r, &jobs, &camera);
+    assert_true(r.frame->instance_count > 10000 && fw_view_statistics(r.view)->detail < 1);
+    assert_true(h.bytes <= 12e6 && fw_view_statistics(r.view)->resident_bytes <= 12e6);
+    recorder_close(&r);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+TEST(a_paused_clock_still_loads_everything)
+{
+    fw_world *world = make_world(faceted_island());
+    recorder r = recorder_open(
+        world, (fw_view_desc){.distance = 100, .workers = {.no_threads = true, .budget_ms = 1e9}});
+    const fw_camera camera = camera_at(0, 20, 0, 0, 0);
+    for (int frame = 0; frame < 10; frame++)
+        recorder_update(&r, &camera, 0);
+    assert_true(fw_view_statistics(r.view)->complete && r.frame->instance_count > 100);
+    recorder_close(&r);
     fw_world_destroy(world);
 }
 
@@ -270,6 +303,8 @@ int main(void)
         cmocka_unit_test(streaming_ends_where_loading_does_and_then_allocates_nothing),
         cmocka_unit_test(what_is_in_view_loads_before_what_is_behind),
         cmocka_unit_test(teleports_keep_memory_and_the_queue_within_bounds),
+        cmocka_unit_test(a_dense_forest_stays_within_the_budget_whatever_is_culled),
+        cmocka_unit_test(a_paused_clock_still_loads_everything),
         cmocka_unit_test(updates_return_while_every_worker_is_stuck),
         cmocka_unit_test(destroying_a_busy_view_drops_its_queue_and_leaks_nothing),
         cmocka_unit_test(each_allocation_may_fail_and_the_view_recovers),

@@ -50,9 +50,7 @@ static double held(SDL_Scancode more, SDL_Scancode less)
 
 static double floor_at(const fw_world *world, fw_vec3 at)
 {
-    const fw_level sea = fw_world_description(world)->sea_level;
-    const double ground = fw_world_height(world, at.x, at.z);
-    return (sea.enabled ? fmax(ground, sea.height) : ground) + CLEARANCE;
+    return surface_height(world, at.x, at.z) + CLEARANCE;
 }
 
 static double within_range(double coordinate)

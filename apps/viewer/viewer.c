@@ -114,7 +114,7 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     if (!open_world(&args->settings, v.name, &world, &view, error))
         return STATUS_FAILED;
     v.world = world;
-    pose_settle(&v.flight.pose, world);
+    pose_settle(&v.flight.pose, world, &view);
 
     bool ok = open_window(&v, error) &&
               stage_open(&v.stage, world, view, args->settings.baseline_gl, error) &&

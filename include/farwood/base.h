@@ -1,7 +1,8 @@
 /* Results, hooks and geometry shared by every part of Farwood.
  *
  * Space is in metres and right-handed: +Y is up, +X east and -Z north. Angles are in degrees.
- * Descriptors start from {0}: each zero selects the default, and new fields come at the end. */
+ * Descriptors start from {0}: each zero selects the default, and new fields come at the end.
+ * Structs grow between releases, so compile against the headers of the library that you link. */
 #ifndef FARWOOD_BASE_H
 #define FARWOOD_BASE_H
 

@@ -55,6 +55,7 @@ FW_API void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays);
  * The outcome of one update. Apply every one, removals first.
  *
  * It is valid until the next update, and so are its meshes: the view keeps no copy of them.
+ * A renderer that lost its meshes needs a new view.
  */
 typedef struct fw_changes {
     const uint32_t *removed;
@@ -100,8 +101,12 @@ typedef struct fw_sea {
 
 /** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */
 typedef struct fw_frame {
-    fw_camera camera; /**< With defaults filled in, and `forward` and `up` orthonormal. */
-    double distance;  /**< Nothing farther is drawn, so fog should end here. */
+    /**
+     * With defaults filled in, and `forward` and `up` orthonormal. Draw your own things with it:
+     * while coarse ground would swallow the eye, as after a teleport, its position is raised.
+     */
+    fw_camera camera;
+    double distance; /**< Nothing farther is drawn, so fog should end here. */
     const fw_batch *batches;
     uint32_t batch_count;
     const fw_instance *instances;

@@ -11,7 +11,7 @@
 typedef struct fw_gl fw_gl;
 
 typedef struct fw_gl_desc {
-    bool baseline; /**< Uses nothing beyond GL 3.3. The picture is the same. */
+    bool baseline; /**< Uses nothing beyond GL 3.3. At ordinary depth the picture is the same. */
     fw_allocator allocator;
 } fw_gl_desc;
 

@@ -35,7 +35,7 @@ typedef struct fw_workers {
 typedef struct fw_view_desc {
     double distance; /**< Metres. 0 selects 32000. */
     fw_quality quality;
-    uint32_t memory_mb;   /**< Detail drops to keep `resident_bytes` within it. 0 selects 512. */
+    uint32_t memory_mb;   /**< Detail drops to keep `resident_bytes` within it. 0 selects 1024. */
     double tree_distance; /**< Metres. 0 suits the quality and the size of the trees. */
     fw_workers workers;
 } fw_view_desc;
@@ -53,6 +53,7 @@ FW_API void fw_view_destroy(fw_view *view);
 
 /**
  * Streams the world around `focus`. Call it once a frame, `seconds` after the last call.
+ * That time drives the fades between levels of detail; 0 finishes them at once.
  *
  * It never waits for a worker, and from the first call on some ground covers the whole range.
  * `*out_changes` is set even on failure. After FW_ERROR_OUT_OF_MEMORY the view still works with

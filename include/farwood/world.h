@@ -154,7 +154,7 @@ FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree
 typedef struct fw_ray {
     fw_vec3 origin;
     fw_vec3 direction;   /**< Of any length but 0. */
-    double max_distance; /**< 0 selects FW_MAX_DISTANCE. */
+    double max_distance; /**< 0 selects FW_MAX_DISTANCE. The cost grows with the length. */
     bool no_trees;       /**< Passes through trunks. Crowns and water never stop a ray. */
 } fw_ray;
 

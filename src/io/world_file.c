@@ -45,8 +45,9 @@ static fw_result identify(world_source *source, const fw_allocator *allocator, f
     if (preset || source->is_heightmap)
         return FW_OK;
     if (fwi_span_find(name, "./\\") == name.length && !fwi_path_exists(source->name))
-        return FWI_FAIL(error, FW_ERROR_FILE, "%s: no such preset or file; did you mean %s?",
-                        source->name, fwi_preset_nearest(name)->name);
+        return FWI_FAIL(error, FW_ERROR_FILE,
+                        "%s: no such file or preset; the nearest preset is %s", source->name,
+                        fwi_preset_nearest(name)->name);
 
     fwi_file file;
     fw_result result = fwi_file_open(source->name, &file, error);

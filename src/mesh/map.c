@@ -9,10 +9,10 @@ static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
 {
     const uint8_t *color = (const uint8_t *)&patch->colors[n];
     const uint8_t *normal = (const uint8_t *)&patch->normals[n];
-    const double facing =
-        (-0.55 * (normal[0] - 127.5) + 0.63 * (normal[1] - 127.5) - 0.55 * (normal[2] - 127.5)) /
-        127.5;
-    const double light = 0.42 + 0.92 * fwi_max(facing, 0);
+    /* Slopes are doubled: from straight above, true ones look flat. */
+    const fw_vec3 facing =
+        fwi_unit((fw_vec3){2 * (normal[0] - 127.5), normal[1] - 127.5, 2 * (normal[2] - 127.5)});
+    const double light = 0.4 + 1.15 * fwi_max(fwi_dot(facing, (fw_vec3){-0.55, 0.63, -0.55}), 0);
     for (int k = 0; k < 3; k++)
         out[k] = (uint8_t)fwi_min(color[k] * light, 255);
     out[3] = 255;

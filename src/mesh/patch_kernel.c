@@ -69,7 +69,7 @@ static rules make_rules(const fw_world *world, double step)
                        desc->terrain.shading == FW_SHADING_FLAT && step < desc->terrain.cell_size
                            ? 0
                            : (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
-                   .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.35, 1),
+                   .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.2, 1),
                    .belt = fwi_trees_belt(world)};
 }
 

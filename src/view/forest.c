@@ -15,6 +15,14 @@ typedef struct cell {
     planted trees[];
 } cell;
 
+typedef struct found {
+    fw_instance instance;
+    uint32_t key; /* mesh, then distance */
+} found;
+
+/* Each tree is charged for its room in a frame too, so that no cull can break the budget. */
+#define FRAME_BYTES ((sizeof(found) + sizeof(fw_instance)) * 3 / 2)
+
 typedef struct planting {
     const fw_world *world;
     fw_region region;
@@ -22,18 +30,18 @@ typedef struct planting {
     uint32_t count;
 } planting;
 
-static bool plant(void *user, const fwi_tree *found)
+static bool plant(void *user, const fwi_tree *grown)
 {
     planting *p = user;
-    const fw_tree *tree = &found->tree;
+    const fw_tree *tree = &grown->tree;
     p->trees[p->count++] = (planted){.x = (float)(tree->position.x - p->region.x0),
                                      .y = (float)tree->position.y,
                                      .z = (float)(tree->position.z - p->region.z0),
                                      .size = (float)(tree->scale * p->world->desc.trees.height),
                                      .cos_yaw = (float)fwi_cos(tree->yaw),
                                      .sin_yaw = (float)fwi_sin(tree->yaw),
-                                     .brightness = found->brightness,
-                                     .species = found->species};
+                                     .brightness = grown->brightness,
+                                     .species = grown->species};
     return true;
 }
 
@@ -44,8 +52,10 @@ static size_t cell_bytes(uint32_t count)
 
 static void pack_cell(const planting *p, cell *to, fwi_piece *out)
 {
-    *out = (fwi_piece){
-        .data = to, .bytes = cell_bytes(p->count), .min_y = INFINITY, .max_y = -INFINITY};
+    *out = (fwi_piece){.data = to,
+                       .bytes = cell_bytes(p->count) + p->count * FRAME_BYTES,
+                       .min_y = INFINITY,
+                       .max_y = -INFINITY};
     to->boxes = fwi_boxes_in(to->trees + p->count, p->count);
     for (uint32_t i = 0; i < p->count; i++) {
         const planted t = to->trees[i] = p->trees[i];
@@ -95,6 +105,7 @@ bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_de
     while (range > 10 * (double)squares * trees->spacing && squares < 128)
         squares *= 2;
     const double size = (double)squares * trees->spacing;
+    const uint32_t most = (uint32_t)(squares * squares);
     *forest =
         (fwi_forest){.layer = {.build = build_cell,
                                .context = forest,
@@ -103,7 +114,7 @@ bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_de
                                .margin = trees->height * trees->max_scale * FWI_PLANT_RADIUS / size,
                                .range = range,
                                .optional = true,
-                               .largest_piece = cell_bytes((uint32_t)(squares * squares))},
+                               .largest_piece = cell_bytes(most) + most * FRAME_BYTES},
                      .world = world,
                      .quality = quality,
                      .squares = squares};
@@ -120,11 +131,6 @@ bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_de
     }
     return true;
 }
-
-typedef struct found {
-    fw_instance instance;
-    uint32_t key; /* mesh, then distance */
-} found;
 
 typedef struct harvest {
     const fwi_terrain *terrain;
@@ -219,7 +225,6 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler 
                  .fade_from = (float)(range * (range < terrain->layer.range ? 0.7 : 0.999)),
                  .full_reach = (float)sight->focal_length / forest->quality.full_tree,
                  .give = (float)(range / 40 + 1)};
-    h.sight.eye.y += terrain->sink;
     h.sight.volume.radius = h.range;
 
     fwi_visible visible;
@@ -252,8 +257,18 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler 
 
 size_t fwi_forest_bytes(const fwi_forest *forest)
 {
-    return forest->mesh_bytes + forest->survivors.size + forest->found.size +
-           forest->instances.size;
+    return forest->mesh_bytes + forest->survivors.size;
+}
+
+void fwi_forest_trim(fwi_forest *forest, const fw_allocator *allocator)
+{
+    const size_t charged =
+        forest->layer.bytes / (FRAME_BYTES + sizeof(planted) + sizeof(fwi_box)) * FRAME_BYTES;
+    if (forest->found.size + forest->instances.size <= charged + 2 * FRAME_BYTES)
+        return;
+    fwi_free(*allocator, forest->found.data);
+    fwi_free(*allocator, forest->instances.data);
+    forest->found = forest->instances = (fwi_buffer){0};
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)

@@ -28,7 +28,11 @@ bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_de
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler *culler,
                      const fwi_sight *sight, double range, fw_frame *frame);
 
+/* Beyond what its cells are charged. */
 size_t fwi_forest_bytes(const fwi_forest *forest);
+
+/* Frees the frame's arrays if they are larger than the cells that are left account for. */
+void fwi_forest_trim(fwi_forest *forest, const fw_allocator *allocator);
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct pass {
     fw_vec3 ahead; /* where the focus will soon be */
     double range;
     double pixels;         /* that a metre covers at a metre's distance, at the present detail */
+    double unseen_pixels;  /* the same outside the frustum, where zooming in does not count */
     double prefetch, keep; /* factors on a node's reach */
 } pass;
 
@@ -34,19 +35,33 @@ static double distance_to(fw_region r, double min_y, double max_y, fw_vec3 p)
     return fwi_max(sqrt(x * x + y * y + z * z), NEAREST);
 }
 
+static bool is_seen(const pass *p, const fwi_node *node, double min_y, double max_y)
+{
+    const fwi_box box = fwi_node_box(node, min_y, max_y, p->focus->position);
+    return fwi_frustum_cuts(&p->focus->frustum, FWI_ALL_PLANES, &box) != FWI_OUTSIDE;
+}
+
+/* How near the focus must be for the node to be too coarse. */
+static double needed_within(const pass *p, const fwi_node *node)
+{
+    const fwi_piece *piece = &node->piece;
+    const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond its bounds */
+    const bool plain = p->unseen_pixels == p->pixels ||
+                       is_seen(p, node, piece->min_y - doubt, piece->max_y + doubt);
+    return piece->error * (plain ? p->pixels : p->unseen_pixels);
+}
+
 /* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
 static float urgency(const pass *p, const fwi_node *node, double min_y, double max_y, double excess)
 {
-    const fwi_box box = fwi_node_box(node, min_y, max_y, p->focus->position);
-    const bool seen = fwi_frustum_cuts(&p->focus->frustum, FWI_ALL_PLANES, &box) != FWI_OUTSIDE;
-    return (float)(fwi_min(excess, 1e6) * (seen ? 4 : 1));
+    return (float)(fwi_min(excess, 1e6) * (is_seen(p, node, min_y, max_y) ? 4 : 1));
 }
 
 /* A change that is long overdue, as after a teleport, is not worth watching: it goes faster. */
 static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
-    return p->focus->exact || haste > 4
+    return p->focus->seconds == 0 || haste > 4
                ? 1
                : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
 }
@@ -75,7 +90,7 @@ static void visit(const pass *p, fwi_node *node, licence may)
     const fw_region region = fwi_node_region(p->layer, node->key);
     const double now = distance_to(region, piece->min_y, piece->max_y, p->focus->position);
     const double soon = fwi_min(now, distance_to(region, piece->min_y, piece->max_y, p->ahead));
-    const double needed = piece->error * p->pixels, reach = fwi_min(needed, p->range);
+    const double needed = needed_within(p, node), reach = fwi_min(needed, p->range);
     const bool sticky = node->split > 0 && !p->focus->exact;
     const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
 
@@ -162,6 +177,7 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
                     .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
                     .range = range,
                     .pixels = focus->focal_length * streamer->budget.detail,
+                    .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
                     .prefetch = focus->exact ? 1 : FWI_PREFETCH,
                     .keep = FWI_KEEP};
 

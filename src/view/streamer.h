@@ -19,7 +19,7 @@ enum { FWI_MAX_LAYERS = 4 };
 typedef struct fwi_focus {
     fw_vec3 position;
     fw_vec3 lead; /* how far it is expected to move before a job is done */
-    double focal_length;
+    double focal_length, unzoomed_length;
     fwi_frustum frustum;
     double seconds;
     bool moved;

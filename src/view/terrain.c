@@ -102,12 +102,15 @@ float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const f
     return own + (coarse - own) * morph;
 }
 
-void fwi_terrain_clear_eye(fwi_terrain *terrain, fw_vec3 eye, bool complete)
+double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye)
 {
+    const double headroom = 1;
     const fwi_node *node = NULL;
-    const double above = fwi_terrain_height(terrain, eye.x, eye.z, &node) + 1 - eye.y;
-    const bool exact = complete || !node || (node->key.level == 0 && fwi_node_morph(node) == 0);
-    terrain->sink = exact ? 0 : (float)fwi_max(above, 0);
+    const double drawn = fwi_terrain_height(terrain, eye.x, eye.z, &node);
+    if (!node || eye.y > drawn + headroom || (node->key.level == 0 && fwi_node_morph(node) == 0))
+        return eye.y;
+    const double clearance = eye.y - fw_world_height(terrain->world, eye.x, eye.z);
+    return clearance < 0 ? eye.y : fwi_max(eye.y, drawn + fwi_min(clearance, headroom));
 }
 
 static fw_draw make_draw(const fwi_node *node, fw_vec3 eye)
@@ -137,10 +140,10 @@ static float lowest_drawn(const fwi_layer *layer)
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
                       fw_frame *frame)
 {
-    fwi_sight raised = *sight;
-    raised.eye = (fw_vec3){snap(sight->eye.x), sight->eye.y + terrain->sink, snap(sight->eye.z)};
+    fwi_sight snapped = *sight;
+    snapped.eye = (fw_vec3){snap(sight->eye.x), sight->eye.y, snap(sight->eye.z)};
     fwi_visible visible;
-    if (!fwi_cull_layer(culler, &terrain->layer, &raised, 0, &visible) ||
+    if (!fwi_cull_layer(culler, &terrain->layer, &snapped, 0, &visible) ||
         !fwi_reserve(&culler->allocator, &terrain->draws,
                      (terrain->layer.piece_count + 1) * sizeof(fw_draw)))
         return false;
@@ -148,10 +151,10 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
     const fw_level sea = terrain->world->desc.sea_level;
     fw_draw *draws = terrain->draws.data;
     for (uint32_t i = 0; i < visible.count; i++)
-        draws[i] = make_draw(visible.nodes[i], raised.eye);
+        draws[i] = make_draw(visible.nodes[i], snapped.eye);
     frame->ground = draws;
     frame->ground_count = visible.count;
     frame->sea = (fw_sea){sea.enabled && lowest_drawn(&terrain->layer) < sea.height,
-                          (float)(sea.height - raised.eye.y)};
+                          (float)(sea.height - snapped.eye.y)};
     return true;
 }

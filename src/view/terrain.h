@@ -12,7 +12,6 @@ typedef struct fwi_terrain {
     const fw_world *world;
     fwi_quality quality;
     bool exact_corners; /* neighbours place a shared vertex alike, to the bit */
-    float sink;         /* all ground is drawn this much lower, for now */
     fwi_buffer draws;
 } fwi_terrain;
 
@@ -27,11 +26,11 @@ static inline uint32_t fwi_skirt_rings(const fwi_node *node)
                     fwi_maxu(node->marks[2], node->marks[3]));
 }
 
-/* Sets `sink`, so that coarse ground which is still sharpening does not swallow the eye. */
-void fwi_terrain_clear_eye(fwi_terrain *terrain, fw_vec3 eye, bool complete);
+/* The eye's height, raised if it is above the true ground but coarse ground would swallow it. */
+double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye);
 
 /*
- * The height of the ground as it is drawn, without `sink`. NaN where none is.
+ * The height of the ground as it is drawn. NaN where none is.
  * `*hint` starts as NULL, and makes the next call for a place nearby faster.
  */
 float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const fwi_node **hint);

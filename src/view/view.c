@@ -7,6 +7,7 @@
 #include "view/view_keys.h"
 
 #define LEAD_SECONDS 0.6
+#define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
 
 struct fw_view {
     const fw_world *world;
@@ -82,6 +83,7 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
                          .frustum = fwi_camera_frustum(camera),
                          .seconds = seconds,
                          .exact = exact};
+    focus->unzoomed_length = fwi_min(focus->focal_length, LONGEST_LENS * camera->height);
     focus->moved = !fwi_is_zero(move) || focus->focal_length != last.focal_length;
 
     /* Faster than any vehicle is a teleport, which says nothing of where the focus goes next. */
@@ -110,7 +112,7 @@ static bool stream(fw_view *view)
             fwi_layer_refit(streamer->layers[i]);
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
     }
-    fwi_terrain_clear_eye(&view->terrain, view->focus.position, view->stats.complete);
+    fwi_forest_trim(&view->forest, &streamer->allocator);
     return enough_memory;
 }
 
@@ -153,6 +155,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     if (result != FW_OK)
         return result;
 
+    resolved.position.y = fwi_terrain_clear_eye(&view->terrain, resolved.position);
     fw_frame *frame = &view->frame;
     *frame = (fw_frame){.camera = resolved, .distance = view->desc.distance};
     const bool all = desc && desc->no_culling;

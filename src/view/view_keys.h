@@ -14,7 +14,7 @@ static const char *const fwi_quality_names[] = {"auto", "low", "medium", "high",
 static const fwi_key fwi_view_keys[] = {
     {VIEW(distance, NUMBER), .min = 1, .max = FW_MAX_DISTANCE, .fallback = 32000},
     {VIEW(quality, CHOICE), .choices = fwi_quality_names},
-    {VIEW(memory_mb, COUNT), .min = 2, .max = 1048576, .fallback = 512},
+    {VIEW(memory_mb, COUNT), .min = 2, .max = 1048576, .fallback = 1024},
     {VIEW(tree_distance, NUMBER), .min = 1, .max = 8192},
 };
 

@@ -4,7 +4,7 @@
 #include "world/ground.h"
 #include "world/trees.h"
 
-enum { STRETCH = 12, SIDE = STRETCH + 3 }; /* cells that one grid of samples covers */
+enum { STRETCH = 12, SIDE = STRETCH + 5 }; /* cells that one grid of samples covers */
 
 typedef struct march {
     const fw_world *world;
@@ -16,6 +16,8 @@ typedef struct march {
 
 static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
 {
+    if (m->hit.kind && distance >= m->limit)
+        return; /* a trunk from the stretch before can reach into this one */
     m->limit = distance;
     m->hit = (fw_hit){kind, fwi_along(m->origin, m->direction, distance), fwi_unit(normal),
                       distance, tree};
@@ -57,12 +59,19 @@ static bool cross_cell(march *m, const float *corner, size_t pitch, bool even, c
            cross_facet(m, fwi_cell_facet(corner, pitch, even, side1), ray, middle, t1);
 }
 
-/* The corners of every cell that `start + rate * t` passes between t0 and t1. */
-static fw_axis cover(double start, double rate, double t0, double t1, double step)
+/* A short part of the ray, with the ground under it and one cell more on every side. */
+typedef struct stretch {
+    double t0, t1;
+    fw_axis x, z;
+    float heights[SIDE * SIDE];
+} stretch;
+
+static fw_axis cover(double start, double rate, const stretch *s, double step)
 {
-    const int64_t a = fwi_floor(start + rate * t0), b = fwi_floor(start + rate * t1);
+    const int64_t a = fwi_floor((start + rate * s->t0) / step);
+    const int64_t b = fwi_floor((start + rate * s->t1) / step);
     const int64_t first = a < b ? a : b, last = a < b ? b : a;
-    return (fw_axis){.step = step, .first = first, .count = (uint32_t)(last - first + 2)};
+    return (fw_axis){.step = step, .first = first - 1, .count = (uint32_t)(last - first + 4)};
 }
 
 static double leave_cell(double within, double rate)
@@ -70,25 +79,23 @@ static double leave_cell(double within, double rate)
     return rate == 0 ? (double)INFINITY : ((rate > 0 ? 1 : 0) - within) / rate;
 }
 
-static void cross_ground(march *m, double t0, double t1)
+static void cross_ground(march *m, const stretch *s)
 {
     const fw_world *world = m->world;
     const double u = m->origin.x / world->cell_x, du = m->direction.x / world->cell_x;
     const double v = m->origin.z / world->cell_z, dv = m->direction.z / world->cell_z;
-    const fw_axis x = cover(u, du, t0, t1, world->cell_x), z = cover(v, dv, t0, t1, world->cell_z);
-    float heights[SIDE * SIDE];
-    fwi_ground_grid(world, &x, &z, heights);
+    const fw_axis x = s->x, z = s->z;
 
-    uint32_t i = du < 0 ? x.count - 2 : 0, j = dv < 0 ? z.count - 2 : 0;
+    uint32_t i = du < 0 ? x.count - 3 : 1, j = dv < 0 ? z.count - 3 : 1;
     const uint32_t last_i = x.count - 2 - i, last_j = z.count - 2 - j;
-    for (;;) {
+    for (double t0 = s->t0;;) {
         const cell_ray ray = {u - (double)(x.first + i), v - (double)(z.first + j), du, dv};
         const double next_i = i == last_i ? (double)INFINITY : leave_cell(ray.u, du);
         const double next_j = j == last_j ? (double)INFINITY : leave_cell(ray.v, dv);
-        const double t = fwi_clamp(fwi_min(next_i, next_j), t0, t1);
-        if (cross_cell(m, &heights[j * x.count + i], x.count,
+        const double t = fwi_clamp(fwi_min(next_i, next_j), t0, s->t1);
+        if (cross_cell(m, &s->heights[j * x.count + i], x.count,
                        fwi_cell_is_even(x.first + i, z.first + j), ray, t0, t) ||
-            t == t1)
+            t == s->t1)
             return;
         if (next_i < next_j)
             i = du < 0 ? i - 1 : i + 1;
@@ -150,18 +157,37 @@ static void cross_trunks(march *m, double t0, double t1)
     fwi_trees_scatter(m->world, fwi_trees_squares(m->world, swept), cross_trunk, m);
 }
 
-/* Calls `cross` for short stretches of the ray, wherever it is between two heights. */
-static void walk(march *m, double low, double high, double stretch_x, double stretch_z,
-                 void (*cross)(march *, double, double))
+/* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
+static bool may_meet_trunks(const march *m, const stretch *s)
 {
+    const fw_trees_desc *trees = &m->world->desc.trees;
+    const double tallest = trees->height * trees->max_scale;
+    if (tallest * FWI_TRUNK_RADIUS > fwi_min(m->world->cell_x, m->world->cell_z))
+        return true; /* a trunk could reach in from ground that was not sampled */
+    float top = -INFINITY;
+    for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
+        top = fwi_maxf(top, s->heights[n]);
+    return m->origin.y + fwi_min(m->direction.y * s->t0, m->direction.y * s->t1) <= top + tallest;
+}
+
+static void walk(march *m, bool with_trees)
+{
+    const fw_world *world = m->world;
+    const double tallest = with_trees ? world->desc.trees.height * world->desc.trees.max_scale : 0;
     double t0 = 0, t1 = m->limit;
-    clip(m->origin.y, m->direction.y, low - 1, high + 1, &t0, &t1);
-    const double stretch = 1 / fwi_max(fabs(m->direction.x) / stretch_x,
-                                       fwi_max(fabs(m->direction.z) / stretch_z, 1e-9));
-    while (t0 < fwi_min(t1, m->limit)) {
-        const double end = fwi_min(t0 + stretch, t1);
-        cross(m, t0, end);
-        t0 = end;
+    clip(m->origin.y, m->direction.y, world->source.min_height - 1,
+         world->source.max_height + tallest + 1, &t0, &t1);
+    const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
+                                            fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
+    stretch s;
+    for (s.t0 = t0; s.t0 < fwi_min(t1, m->limit); s.t0 = s.t1) {
+        s.t1 = fwi_min(s.t0 + length, t1);
+        s.x = cover(m->origin.x, m->direction.x, &s, world->cell_x);
+        s.z = cover(m->origin.z, m->direction.z, &s, world->cell_z);
+        fwi_ground_grid(world, &s.x, &s.z, s.heights);
+        cross_ground(m, &s);
+        if (with_trees && may_meet_trunks(m, &s))
+            cross_trunks(m, s.t0, s.t1);
     }
 }
 
@@ -184,15 +210,7 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
                .direction = fwi_unit(ray->direction),
                .clearance = NAN,
                .limit = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE};
-    const double low = world->source.min_height, high = world->source.max_height;
-    walk(&m, low, high, STRETCH * world->cell_x, STRETCH * world->cell_z, cross_ground);
-
-    const fw_trees_desc *trees = &world->desc.trees;
-    if (!ray->no_trees && trees->density > 0) {
-        const double top = fwi_min(high, fwi_trees_belt(world).highest);
-        walk(&m, low, top + trees->height * trees->max_scale, 3 * trees->spacing,
-             3 * trees->spacing, cross_trunks);
-    }
+    walk(&m, !ray->no_trees && world->desc.trees.density > 0);
     *out_hit = m.hit;
     return FW_OK;
 }

@@ -188,7 +188,7 @@ TEST(an_unknown_name_suggests_the_nearest)
     assert_contains(refuse_override("terrain.seed=1"), "world.seed?");
     assert_contains(refuse_override("view.memory=64"), "view.memory_mb?");
     assert_contains(refuse_override("world.preset=hihglands"), "highlands?");
-    assert_contains(refusal("iland", NULL, FW_ERROR_FILE), "did you mean island?");
+    assert_contains(refusal("iland", NULL, FW_ERROR_FILE), "the nearest preset is island");
 }
 
 TEST(a_source_that_is_no_world_is_refused_by_name)
