@@ -131,7 +131,7 @@ static bool add_ground(baseline *b, int64_t x, int64_t z)
 static bool build(baseline *b)
 {
     const fw_world *world = b->world;
-    for (int species = 0; species < FWI_SPECIES_COUNT; species++) {
+    for (fwi_species species = 0; species < FWI_SPECIES_COUNT; species++) {
         fw_mesh *mesh = b->plants[species] = fwi_plant_mesh(&(fw_allocator){0}, species, 0);
         if (!mesh)
             return false;

@@ -179,8 +179,9 @@ static void walk(march *m, bool with_trees)
          world->source.max_height + tallest + 1, &t0, &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
-    stretch s;
-    for (s.t0 = t0; s.t0 < fwi_min(t1, m->limit); s.t0 = s.t1) {
+    stretch s = {.t1 = t0};
+    while (s.t1 < fwi_min(t1, m->limit)) {
+        s.t0 = s.t1;
         s.t1 = fwi_min(s.t0 + length, t1);
         s.x = cover(m->origin.x, m->direction.x, &s, world->cell_x);
         s.z = cover(m->origin.z, m->direction.z, &s, world->cell_z);
