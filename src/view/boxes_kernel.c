@@ -1,14 +1,18 @@
 #include "view/boxes.h"
 
 #include "base/lanes.h"
+#include "base/maths.h"
+
+/* Three planes fill the vector registers, so a block of boxes meets them three at a time. */
+enum { GROUP = 3, BLOCK = 128 };
 
 /* A plane, with the arrays that hold each box's corner farthest inside it. */
 typedef struct plane_test {
     const float *corner[3];
-    float plane[4];
+    vf plane[4];
 } plane_test;
 
-LANE_INLINE vf inside_plane(const plane_test *test, uint32_t i)
+LANE_INLINE vf inside_plane(const plane_test *test, size_t i)
 {
     return load(&test->corner[0][i]) * test->plane[0] + load(&test->corner[1][i]) * test->plane[1] +
            load(&test->corner[2][i]) * test->plane[2] + test->plane[3];
@@ -47,38 +51,50 @@ LANE_INLINE uint32_t *append(uint32_t *to, uint32_t first, unsigned mask)
 #endif
 }
 
-LANE_INLINE uint32_t cull(const fwi_boxes *boxes, const fwi_volume *volume, const plane_test *tests,
-                          int test_count, bool sphere, uint32_t *survivors)
+/* Fills the last group by repeating a plane. */
+static int prepare(const fwi_boxes *boxes, const fwi_volume *volume, plane_test tests[FWI_PLANES])
 {
-    uint32_t *to = survivors;
-    const uint32_t count = boxes->count;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        vf least = sphere ? inside_sphere(boxes, volume, i) : splat(0);
-#pragma GCC unroll 6
-        for (int t = 0; t < test_count; t++)
-            least = vmin(least, inside_plane(&tests[t], i));
-        to = append(to, i, lanes_not_negative(least));
+    int count = 0;
+    for (int p = 0; p < FWI_PLANES; p++) {
+        if (!(volume->planes & 1 << p))
+            continue;
+        const float *plane = volume->frustum.planes[p];
+        for (int k = 0; k < 4; k++)
+            tests[count].plane[k] = splat(plane[k]);
+        for (int k = 0; k < 3; k++)
+            tests[count].corner[k] = plane[k] > 0 ? boxes->high[k] : boxes->low[k];
+        count++;
     }
-    while (to > survivors && to[-1] >= count) /* lanes past the end */
-        to--;
-    return (uint32_t)(to - survivors);
+    for (; count % GROUP; count++)
+        tests[count] = tests[0];
+    return count;
 }
 
 uint32_t FWI_KERNEL(fwi_boxes_cull)(const fwi_boxes *boxes, const fwi_volume *volume,
                                     uint32_t *survivors)
 {
     plane_test tests[FWI_PLANES];
-    int count = 0;
-    for (int p = 0; p < FWI_PLANES; p++) {
-        if (!(volume->planes & 1 << p))
-            continue;
-        const float *plane = volume->frustum.planes[p];
-        memcpy(tests[count].plane, plane, sizeof tests[count].plane);
-        for (int k = 0; k < 3; k++)
-            tests[count].corner[k] = plane[k] > 0 ? boxes->high[k] : boxes->low[k];
-        count++;
+    const int test_count = prepare(boxes, volume, tests);
+    const uint32_t count = boxes->count;
+    uint32_t *to = survivors;
+    for (uint32_t first = 0; first < count; first += BLOCK) {
+        const uint32_t vectors = whole_lanes(fwi_minu(BLOCK, count - first)) / LANES;
+        vf least[BLOCK / LANES];
+        for (uint32_t v = 0; v < vectors; v++)
+            least[v] =
+                volume->radius > 0 ? inside_sphere(boxes, volume, first + v * LANES) : splat(0);
+
+        for (int t = 0; t < test_count; t += GROUP) {
+            const plane_test a = tests[t], b = tests[t + 1], c = tests[t + 2];
+            for (size_t v = 0, i = first; v < vectors; v++, i += LANES) {
+                least[v] = vmin(vmin(least[v], inside_plane(&a, i)),
+                                vmin(inside_plane(&b, i), inside_plane(&c, i)));
+            }
+        }
+        for (uint32_t v = 0; v < vectors; v++)
+            to = append(to, first + v * LANES, lanes_not_negative(least[v]));
     }
-    if (count == FWI_PLANES && volume->radius == 0) /* constants, so that it unrolls */
-        return cull(boxes, volume, tests, FWI_PLANES, false, survivors);
-    return cull(boxes, volume, tests, count, volume->radius > 0, survivors);
+    while (to > survivors && to[-1] >= count) /* lanes past the end */
+        to--;
+    return (uint32_t)(to - survivors);
 }

@@ -10,6 +10,8 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
 {
     const fw_workers *workers = &desc->workers;
     streamer->allocator = streamer->ledger.allocator = *allocator;
+    streamer->roots.block_size = sizeof(fwi_node);
+    streamer->families.block_size = 4 * sizeof(fwi_node);
     streamer->budget = (fwi_budget){.bytes = desc->memory_mb * 1e6, .detail = 1};
     if (workers->thread_count > FW_MAX_THREADS)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%u threads were asked for; the limit is %d",
@@ -62,7 +64,8 @@ fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_n
                                  fwi_node *parent)
 {
     const uint32_t count = parent ? 4 : 1;
-    fwi_node *nodes = fwi_alloc_zeroed(&streamer->allocator, count * sizeof *nodes);
+    fwi_node *nodes =
+        fwi_slabs_take(parent ? &streamer->families : &streamer->roots, &streamer->allocator);
     if (!nodes) {
         streamer->survey.out_of_memory = true;
         return NULL;
@@ -148,7 +151,7 @@ static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes
         layer->piece_count--;
     }
     layer->bytes -= count * sizeof *nodes;
-    fwi_free(streamer->allocator, nodes);
+    fwi_slabs_give(count > 1 ? &streamer->families : &streamer->roots, nodes);
 }
 
 void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node)
@@ -306,5 +309,7 @@ void fwi_streamer_destroy(fwi_streamer *streamer)
                 free_nodes(streamer, layer, layer->roots[n], 1);
         fwi_free(streamer->allocator, layer->roots);
     }
+    fwi_slabs_destroy(&streamer->roots, &streamer->allocator);
+    fwi_slabs_destroy(&streamer->families, &streamer->allocator);
     fwi_ledger_destroy(&streamer->ledger);
 }

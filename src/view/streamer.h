@@ -4,6 +4,7 @@
 
 #include <farwood/view.h>
 
+#include "base/slabs.h"
 #include "view/budget.h"
 #include "view/layer.h"
 #include "view/ledger.h"
@@ -48,6 +49,7 @@ typedef struct fwi_streamer {
     double inline_ms; /* above 0, updates run the jobs themselves */
     fwi_layer *layers[FWI_MAX_LAYERS];
     uint32_t layer_count;
+    fwi_slabs roots, families; /* every update walks all nodes, mostly from a cold cache */
     fwi_ledger ledger;
     fwi_budget budget;
     size_t other_bytes; /* what the owner holds beside the pieces */
