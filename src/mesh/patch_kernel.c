@@ -98,7 +98,8 @@ LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
     const vf altitude = (s->height - r->belt.from) * r->belt.scale;
     const color crowns =
         mix(rgb(70, 106, 46), rgb(40, 76, 50), saturate(FWI_PINE_SHARE(s->species, altitude)));
-    const color floor = mix(ground, rgb(60, 90, 44), saturate(s->cover * 0.8f));
+    const color floor =
+        mix(ground, shade(rgb(60, 90, 44), 1.0f + s->speckle * 0.1f), saturate(s->cover * 0.8f));
     const color canopy =
         mix(ground, shade(crowns, 1.0f - s->speckle * (0.14f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
@@ -113,7 +114,7 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
 
     color c = mix(rgb(98, 142, 62), rgb(132, 154, 74), ramp(-0.25f, 0.3f, s->patches));
     c = mix(c, rgb(134, 134, 82), ramp(-2.2f, -0.2f, above_rock) * 0.75f);
-    c = shade(c, 1.0f + s->speckle * 0.03f);
+    c = shade(c, 1.0f + s->speckle * 0.045f);
 
     color rock = mix(rgb(112, 112, 110), rgb(140, 134, 120), ramp(-0.3f, 0.3f, s->species));
     rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
