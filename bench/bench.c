@@ -15,6 +15,7 @@ const bench_scene bench_scenes[] = {
     {"stream",
      "cold start, a flight at 100 m/s and teleports, against loading on the calling thread",
      bench_stream, 240, true},
+    {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
     {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
     {"cull", "a million boxes, against cglm", bench_cull, 41, false},
     {0}};

@@ -22,6 +22,7 @@ bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJS
 
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_cull(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 

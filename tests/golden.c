@@ -44,6 +44,33 @@ static uint64_t hash_noise(bool no_simd)
     return hash;
 }
 
+/* Not pinned either: faces may come to merge in other ways. */
+static uint64_t hash_quads(bool no_simd)
+{
+    enum { SIDE = 40 };
+    static float field[SIDE * SIDE * SIDE];
+    static uint16_t blocks[SIDE * SIDE * SIDE];
+    static const fw_block_look looks[] = {0, FW_LOOK_CROSS, FW_LOOK_TRANSLUCENT, 0,
+                                          FW_LOOK_CUT_OUT};
+    const fw_axis axis = {.step = 1, .count = SIDE};
+    fw_noise_grid3(&(fw_noise){.frequency = 0.07}, &axis, &axis, &axis, field);
+    for (size_t n = 0; n < sizeof blocks / sizeof *blocks; n++)
+        blocks[n] = field[n] > 0 ? (uint16_t)(field[n] * 24) : 0;
+
+    const fw_volume volume = {blocks, SIDE, SIDE, SIDE, .looks = looks, .look_count = 5};
+    fw_mesher *mesher;
+    const fw_quad *quads;
+    size_t count;
+    if (fw_mesher_create(&(fw_mesher_desc){.no_simd = no_simd}, &mesher, NULL) ||
+        fw_mesher_run(mesher, &volume, &quads, &count, NULL) || count < 1000)
+        exit(1);
+    uint64_t hash = 1;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_bytes(hash, &quads[i], offsetof(fw_quad, occlusion) + 1);
+    fw_mesher_destroy(mesher);
+    return hash;
+}
+
 static uint64_t hash_mesh(uint64_t hash, const fw_mesh *mesh)
 {
     static float positions[3 * 65536];
@@ -97,6 +124,7 @@ int main(void)
 {
     expect("noise", "SIMD", hash_noise(false), 0x41ea3cdbfc78c880);
     expect("noise", "portable", hash_noise(true), 0x41ea3cdbfc78c880);
+    expect("quads", "SIMD", hash_quads(false), hash_quads(true));
     check_world("mountains", wooded_mountains(), 0x171a97e041f0857f);
     check_world("island", faceted_island(), 0x015f4551a912a7a9);
     check_world("heightmap", surveyed_land(), 0x0b26ea64c831d17e);

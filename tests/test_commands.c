@@ -168,7 +168,10 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 4);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 5);
+    run("farwood bench mesh --frames 1");
+    assert_true(number("cases.caves_ao.results.farwood.quads") <
+                number("cases.caves_ao.results.stb.quads"));
     run("farwood bench noise --frames 1");
     assert_true(number("cases.perlin3.speedup.stb") > 0 && cJSON_IsObject(at("machine")));
     run("farwood bench cull --frames 1");

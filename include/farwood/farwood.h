@@ -4,6 +4,7 @@
 
 #include <farwood/base.h>
 #include <farwood/frame.h>
+#include <farwood/mesher.h>
 #include <farwood/noise.h>
 #include <farwood/view.h>
 #include <farwood/world.h>

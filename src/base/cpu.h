@@ -13,7 +13,8 @@
 static inline bool fwi_cpu_has_simd(void)
 {
 #if defined(__GNUC__) && defined(__x86_64__)
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
 #elif defined(__GNUC__) && defined(__aarch64__)
     return true;
 #else

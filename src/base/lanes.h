@@ -19,8 +19,10 @@
 
 #ifdef __GNUC__
 #define LANE_INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
 #else
 #define LANE_INLINE static inline
+#define OUT_OF_LINE static
 #endif
 
 #if defined(FWI_SIMD_BUILD) && defined(__GNUC__) && defined(__AVX2__)
@@ -70,6 +72,13 @@ LANE_INLINE unsigned lanes_not_negative(vf a)
                      vaddvq_u32(vandq_u32(vcgezq_f32(a), (uint32x4_t){1, 2, 4, 8})), a >= 0);
 }
 
+/* Bit i is set if lane i is not 0. */
+LANE_INLINE unsigned lanes_not_zero(vu a)
+{
+    return BY_TARGET(255u ^ (unsigned)_mm256_movemask_ps((__m256)(a == 0)),
+                     vaddvq_u32(vandq_u32(vtstq_u32(a, a), (uint32x4_t){1, 2, 4, 8})), a != 0);
+}
+
 LANE_INLINE vf load(const float *from) { vf a; memcpy(&a, from, sizeof a); return a; }
 LANE_INLINE vu load_u(const uint32_t *from) { vu a; memcpy(&a, from, sizeof a); return a; }
 LANE_INLINE void store(float *to, vf a) { memcpy(to, &a, sizeof a); }
@@ -84,6 +93,15 @@ LANE_INLINE vf ramp(float from, float to, vf a)
 {
     const vf t = saturate((a - from) * (1 / (to - from)));
     return t * t * (3.0f - 2.0f * t);
+}
+
+LANE_INLINE void prefetch(const void *place)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(place);
+#else
+    (void)place;
+#endif
 }
 
 /* Rounds a count up to whole vectors. */

@@ -1,0 +1,80 @@
+/* The block mesher proper: one chunk, with a layer of its neighbours around it, into quads. */
+#ifndef FWI_QUADS_H
+#define FWI_QUADS_H
+
+#include <farwood/mesher.h>
+
+#include "base/cpu.h"
+
+enum {
+    FWI_CHUNK = 32,
+    FWI_CHUNK_BLOCKS = FWI_CHUNK * FWI_CHUNK * FWI_CHUNK,
+    FWI_PADDED = FWI_CHUNK + 2,
+    FWI_PADDED_ROWS = FWI_PADDED * FWI_PADDED,
+    FWI_PADDED_BLOCKS = FWI_PADDED_ROWS * FWI_PADDED,
+    FWI_MOST_QUADS = 6 * FWI_CHUNK_BLOCKS, /* of a chunk full of unlike leaves */
+    FWI_LOOK_AHEAD = 4, /* layers that measuring a quad may read beyond its end */
+    FWI_SIDES = 6,
+    FWI_CUBE_LOOKS = FW_LOOK_CROSS /* the looks before it have sides */
+};
+
+/*
+ * Eight bytes. A face's `u` axis is x, or z if it faces along x; its `v` axis is y, or z if it
+ * faces along y. The corner at u, v (each 0 or 1) has its occlusion in bits 2 * (u + 2 * v) and the
+ * next.
+ */
+typedef struct fwi_quad {
+    uint32_t
+        shape; /* from the lowest bit, 5 each: x, y, z, length along u less 1, the same along v */
+    uint16_t block;
+    uint8_t occlusion;
+    uint8_t face;
+} fwi_quad;
+
+static inline int fwi_face_u(unsigned face)
+{
+    return face / 2 == 0 ? 2 : 0;
+}
+
+static inline int fwi_face_v(unsigned face)
+{
+    return face / 2 == 1 ? 2 : 1;
+}
+
+/* The quads of a face and a look end at `ends[face][look]`, and start where those before end. */
+typedef struct fwi_quad_groups {
+    uint32_t ends[FWI_SIDES][FWI_CUBE_LOOKS];
+    uint32_t count; /* after the sides come the crosses */
+} fwi_quad_groups;
+
+typedef struct fwi_mesh_job {
+    const uint16_t *blocks; /* FWI_PADDED a side, with x fastest and z slowest */
+    const fw_block_look *looks;
+    uint32_t look_count;
+    bool occlusion;
+} fwi_mesh_job;
+
+/* A bit for each block of a row along x, without the padding; row y, z is at z * FWI_PADDED + y. */
+typedef uint32_t fwi_row_masks[FWI_PADDED_ROWS + FWI_LOOK_AHEAD * FWI_PADDED];
+
+/* Zero it once; it can then serve any number of chunks. */
+typedef struct fwi_mesh_scratch {
+    fwi_row_masks
+        opaque[3]; /* of the block to the west, the block itself, and the one to the east */
+    fwi_row_masks looks[FW_LOOK_INVISIBLE + 1], cubes;
+    unsigned present;                 /* the looks whose masks are not empty */
+    fwi_row_masks same[3], same_west; /* as the next block along each axis; as the one before */
+
+    /* For one direction at a time. */
+    fwi_row_masks faces, flat_u, flat_v, joins, starts, grows, heads;
+    fwi_row_masks occlusion[8];
+    uint16_t busy_rows[FWI_CHUNK * FWI_CHUNK + 8]; /* z << 5 | y */
+    uint16_t places[FWI_CHUNK_BLOCKS + 8];         /* as in `shape` */
+} fwi_mesh_scratch;
+
+/* `quads` has room for FWI_MOST_QUADS. */
+FWI_DECLARE_KERNEL(void, fwi_quads_build,
+                   (const fwi_mesh_job *job, fwi_mesh_scratch *scratch, fwi_quad *quads,
+                    fwi_quad_groups *groups));
+
+#endif
