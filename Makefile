@@ -39,7 +39,7 @@ SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]')
 lint: all
 	@scripts/install-packages lint
 	@clang-format --dry-run --Werror $(SOURCES)
-	@printf '%s\n' $(filter %.c,$(SOURCES)) | xargs -n 4 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
+	@printf '%s\n' $(filter %.c,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
 
 format:
 	@scripts/install-packages lint

@@ -53,8 +53,8 @@ static int occlusion_of(const fw_volume *v, const int at[3], const fw_quad *quad
     for (int n = 1; n < 4; n++) {
         int next[3] = {at[0], at[1], at[2]};
         next[axis] += quad->face & 1 ? 1 : -1;
-        next[a] += n & 1 ? (corner->position[a] > quad->position[a] ? 1 : -1) : 0;
-        next[b] += n & 2 ? (corner->position[b] > quad->position[b] ? 1 : -1) : 0;
+        next[a] += n & 1 ? (corner->position[a] > (float)quad->position[a] ? 1 : -1) : 0;
+        next[b] += n & 2 ? (corner->position[b] > (float)quad->position[b] ? 1 : -1) : 0;
         walls[n] = look_at(v, next) == FW_LOOK_OPAQUE;
     }
     return v->no_occlusion ? 0 : walls[1] && walls[2] ? 3 : walls[1] + walls[2] + walls[3];

@@ -11,10 +11,10 @@
 
 enum { P = FWI_PADDED };
 
-/* Visits the first row of each vector of the chunk's own rows. */
-#define EACH_VECTOR(n)                                                                             \
+/* Sets `n` to the first row of each vector of the chunk's own rows. */
+#define EACH_VECTOR                                                                                \
     for (int slab = P + 1; slab < P * (FWI_CHUNK + 1); slab += P)                                  \
-        for (int n = slab; (n) < slab + FWI_CHUNK; (n) += LANES)
+        for (int n = slab; n < slab + FWI_CHUNK; (n) += LANES)
 
 LANE_INLINE const uint16_t *row_of(const fwi_mesh_job *job, int n)
 {
@@ -182,7 +182,7 @@ LANE_INLINE void find_faces(fwi_mesh_scratch *s, unsigned face, bool occlusion)
 {
     const int axis = (int)face / 2, back = face & 1 ? 0 : rows_along(axis);
     const uint32_t *same = face == FW_FACE_WEST ? s->same_west : s->same[axis];
-    EACH_VECTOR(n)
+    EACH_VECTOR
     {
         const vu inside = load_u(&s->looks[FW_LOOK_TRANSLUCENT][n]) & load_u(&same[n - back]);
         const vu faces = load_u(&s->cubes[n]) & ~(in_front(s, face, n, 0, 0) | inside);
@@ -196,7 +196,7 @@ LANE_INLINE void find_faces(fwi_mesh_scratch *s, unsigned face, bool occlusion)
 LANE_INLINE void find_runs(fwi_mesh_scratch *s, unsigned face, const uint32_t *flat)
 {
     const int u = fwi_face_u(face);
-    EACH_VECTOR(n)
+    EACH_VECTOR
     {
         const vu here = load_u(&flat[n]), next = u == 0 ? here >> 1 : load_u(&flat[n + P]);
         const vu joins = here & next & load_u(&s->same[u][n]);
