@@ -2,7 +2,9 @@
 #ifndef FARWOOD_FARWOOD_H
 #define FARWOOD_FARWOOD_H
 
+#include <farwood/atlas.h>
 #include <farwood/base.h>
+#include <farwood/blocks.h>
 #include <farwood/frame.h>
 #include <farwood/mesher.h>
 #include <farwood/noise.h>

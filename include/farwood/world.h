@@ -5,6 +5,7 @@
 #define FARWOOD_WORLD_H
 
 #include <farwood/base.h>
+#include <farwood/blocks.h>
 #include <farwood/noise.h>
 
 /** Samples along one side of a heightmap. */
@@ -21,7 +22,7 @@ typedef struct fw_level {
     double height;
 } fw_level;
 
-typedef enum fw_ground { FW_GROUND_SMOOTH = 0 } fw_ground;
+typedef enum fw_ground { FW_GROUND_SMOOTH = 0, FW_GROUND_BLOCKS = 1 } fw_ground;
 
 typedef enum fw_shape {
     FW_SHAPE_MOUNTAINS = 0, /**< Ranges, valleys, lake basins and coasts. */
@@ -100,7 +101,9 @@ typedef struct fw_world_desc {
     fw_heightmap heightmap;  /**< If given, replaces the generated shape and sets the bounds. */
     fw_height_source source; /**< If given, replaces the generated shape. */
     fw_trees_desc trees;
+    fw_blocks_desc blocks;  /**< For FW_GROUND_BLOCKS. */
     fw_allocator allocator; /**< Serves the world and its views. */
+    fw_logger logger;       /**< Told of textures that are missing, while the world is created. */
     bool no_simd;           /**< Uses the portable kernels. The results are the same. */
 } fw_world_desc;
 

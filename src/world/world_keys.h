@@ -6,7 +6,7 @@
 
 #include "base/keys.h"
 
-static const char *const fwi_ground_names[] = {"smooth", NULL};
+static const char *const fwi_ground_names[] = {"smooth", "blocks", NULL};
 static const char *const fwi_shape_names[] = {"mountains", "hills", NULL};
 static const char *const fwi_noise_names[] = {"perlin", "value", NULL};
 static const char *const fwi_shading_names[] = {"smooth", "flat", NULL};
@@ -53,6 +53,11 @@ static const fwi_key fwi_world_keys[] = {
     {PART(trees.height, NUMBER), .min = 0.1, .max = 200, .fallback = 14},
     {PART(trees.min_scale, NUMBER), .min = 0.1, .max = 4, .fallback = 0.8},
     {PART(trees.max_scale, NUMBER), .min = 0.1, .max = 4, .fallback = 1.4},
+
+    {PART(blocks.caves, NUMBER), .min = 0, .max = 3},
+    {PART(blocks.overhangs, NUMBER), .min = 0, .max = 32},
+    {PART(blocks.biome_size, NUMBER), .min = 16, .max = 1e6},
+    {PART(blocks.plants, NUMBER), .min = 0, .max = 1},
 };
 
 #undef WORLD

@@ -1,0 +1,88 @@
+/* Kinds of block, and how a world of blocks is described. world.h has its queries and edits.
+ *
+ * A block is a cube of one metre, and block x, y, z has its lowest corner at that place. */
+#ifndef FARWOOD_BLOCKS_H
+#define FARWOOD_BLOCKS_H
+
+#include <farwood/atlas.h>
+#include <farwood/mesher.h>
+
+/** Ids are 16 bits. Those of built-in blocks lie below the host's, and never change. */
+#define FW_AIR 0
+#define FW_FIRST_OWN_BLOCK 256
+#define FW_MAX_OWN_BLOCKS 65000
+/** Bytes in a block's name. */
+#define FW_MAX_BLOCK_NAME 63
+
+typedef struct fw_block_desc {
+    /**
+     * Of a-z, 0-9, `_`, `-` and `:`. With a built-in block's name this only restyles that block:
+     * `look` and `passable` are ignored, and a face that is given nothing stays as it was.
+     */
+    const char *name;
+    fw_block_look look;
+    bool passable;           /**< Not solid: rays go through it, and it is no ground. */
+    uint8_t color[4];        /**< sRGB and alpha, of the faces that have no texture. */
+    const char *textures[6]; /**< By fw_face: names in the atlas, or NULL. Crosses take the first. */
+} fw_block_desc;
+
+/** Built-in block `id`, or NULL past the last. Threads: any. */
+FW_API const fw_block_desc *fw_builtin_block(uint32_t id);
+
+/** The host's own blocks, in place of generated ground, water and trees. */
+typedef struct fw_block_source {
+    /**
+     * Fills `out[(k * y->count + j) * x->count + i]`, which starts as air, with the block that
+     * holds coordinate `i` of `x`, `j` of `y` and `k` of `z`.
+     *
+     * The coordinates are the centres of cubes of side `step`. That is 1, or a larger power of two
+     * for distant ground, where any block that stands well for the cube will do. A cube must always
+     * get the same block. Any thread that uses the world or a view of it calls this, several at
+     * once. Unknown ids become air.
+     */
+    void (*blocks)(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z, uint16_t *out);
+    void *user;
+    /** All is air outside this range, and a tight one speeds everything up. Both 0 select ±1024. */
+    double min_height, max_height;
+} fw_block_source;
+
+typedef struct fw_blocks_desc {
+    const fw_block_desc *types; /**< Number `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
+    uint32_t type_count;
+    const fw_atlas *atlas; /**< NULL selects the built-in textures. */
+
+    double caves;      /**< A factor on their width. 0 gives none, 1 is usual. */
+    double overhangs;  /**< How far steep rock juts out and recedes. */
+    double biome_size; /**< Wavelength of the climate. With 0 all is temperate. */
+    double plants;     /**< The share of open grass that has a plant on it. */
+    fw_block_source source;
+} fw_blocks_desc;
+
+typedef struct fw_block_type {
+    const char *name; /**< NULL for an id that is not in use. */
+    fw_block_look look;
+    bool solid;
+    const fw_tile *tiles[6]; /**< By fw_face. NULL for a face in plain colour. */
+    uint8_t colors[6][4];    /**< That colour, or the tile's mean. */
+} fw_block_type;
+
+/** A world's kinds of block. It lives as long as the world. */
+typedef struct fw_registry {
+    const fw_block_type *types; /**< By id. */
+    uint32_t type_count;
+    const fw_atlas *atlas;
+} fw_registry;
+
+/** False if there is no block of that name. Threads: any. */
+FW_API bool fw_registry_find(const fw_registry *registry, const char *name, uint16_t *out_id);
+
+typedef struct fw_block_place {
+    int32_t x, y, z;
+} fw_block_place;
+
+/** From the lowest corner's block to the highest's, both included. */
+typedef struct fw_block_box {
+    fw_block_place low, high;
+} fw_block_box;
+
+#endif

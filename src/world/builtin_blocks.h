@@ -1,0 +1,37 @@
+/* The blocks that every world of blocks has. Their ids are part of the API: add only at the end. */
+#ifndef FWI_BUILTIN_BLOCKS_H
+#define FWI_BUILTIN_BLOCKS_H
+
+typedef enum fwi_builtin {
+    FWI_STONE = 1,
+    FWI_SLATE,
+    FWI_DIRT,
+    FWI_GRASS,
+    FWI_DRY_GRASS,
+    FWI_SAND,
+    FWI_SANDSTONE,
+    FWI_GRAVEL,
+    FWI_SNOW,
+    FWI_WATER,
+
+    /* What grows. Where two meet the later wins, so the order of growing does not matter. */
+    FWI_TALL_GRASS,
+    FWI_POPPY,
+    FWI_BUTTERCUP,
+    FWI_SHRUB,
+    FWI_OAK_LEAVES,
+    FWI_BIRCH_LEAVES,
+    FWI_PINE_LEAVES,
+    FWI_CACTUS,
+    FWI_OAK_LOG,
+    FWI_BIRCH_LOG,
+    FWI_PINE_LOG,
+
+    FWI_PLANKS,
+    FWI_COBBLESTONE,
+    FWI_BRICK,
+    FWI_GLASS,
+    FWI_BUILTIN_COUNT
+} fwi_builtin;
+
+#endif
