@@ -20,7 +20,7 @@ typedef struct fw_image {
 typedef struct fw_texture {
     const char *name; /**< That of a built-in texture replaces it. */
     /**
-     * Of any size. One that is two or more squares tall is an animation, read downwards.
+     * Of any size. One that is exactly two or more squares tall is an animation, read downwards.
      * Without pixels, the texture is a checker pattern.
      */
     fw_image image;
