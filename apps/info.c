@@ -15,7 +15,8 @@ status command_info(const arguments *args, cJSON *report, fw_error *error)
     char seed[24], fingerprint[24]; /* a double would round both */
     (void)snprintf(seed, sizeof seed, "%" PRIu64, desc->seed);
     (void)snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, fw_world_fingerprint(world));
-    cJSON_AddStringToObject(report, "ground", "smooth");
+    cJSON_AddStringToObject(report, "ground",
+                            desc->ground == FW_GROUND_BLOCKS ? "blocks" : "smooth");
     cJSON_AddRawToObject(report, "seed", seed);
     cJSON_AddNumberToObject(report, "generator_version", desc->generator);
     cJSON_AddStringToObject(report, "fingerprint", fingerprint);

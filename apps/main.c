@@ -40,6 +40,7 @@ static const struct command {
     {"info", "[WORLD]", "Describes a world.", "", "info island --json", command_info, 0, 1},
     {"query", "[WORLD] QUESTION", "Asks a world a question.",
      "  height X Z\n"
+     "  block X Y Z\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  ray X Y Z DX DY DZ\n",
      "query island height 20 -35", command_query, TAKES(COUNT), 8},
@@ -51,8 +52,8 @@ static const struct command {
 };
 
 static const char common_help[] =
-    "\nWORLD is a preset (island, or highlands, the default), a world file (.ini) or a\n"
-    "heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
+    "\nWORLD is a preset (island, blocks, or highlands, the default), a world file (.ini)\n"
+    "or a heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
     "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
     "  --threads N              worker threads; 0 for none\n"
     "  --json                   prints one JSON object\n"

@@ -22,6 +22,22 @@ static bool ask_height(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
+static bool ask_block(const question *q, cJSON *report, fw_error *error)
+{
+    const double *n = q->numbers;
+    if (fmax(fabs(n[0]), fabs(n[2])) > FW_MAX_COORDINATE || fabs(n[1]) > FW_MAX_HEIGHT)
+        return REFUSE(error, "X and Z must be within %g m of the origin, and Y within %.0f m",
+                      FW_MAX_COORDINATE, FW_MAX_HEIGHT);
+    const fw_block_place place = {(int32_t)floor(n[0]), (int32_t)floor(n[1]), (int32_t)floor(n[2])};
+    uint16_t id;
+    if (fw_world_blocks(q->world, (fw_block_box){place, place}, &id, error) != FW_OK)
+        return false;
+    const fw_block_type *type = &fw_world_registry(q->world)->types[id];
+    cJSON_AddStringToObject(report, "block", type->name);
+    cJSON_AddBoolToObject(report, "solid", type->solid);
+    return true;
+}
+
 static void report_id(cJSON *report, const char *key, uint64_t id)
 {
     char text[24];
@@ -91,7 +107,13 @@ static bool ask_ray(const question *q, cJSON *report, fw_error *error)
     report_vector(report, "position", hit.position);
     report_vector(report, "normal", hit.normal);
     cJSON_AddNumberToObject(report, "distance", hit.distance);
-    cJSON_AddStringToObject(report, "kind", hit.kind == FW_HIT_TREE ? "tree" : "ground");
+    static const char *const kinds[] = {"", "ground", "tree", "block"};
+    cJSON_AddStringToObject(report, "kind", kinds[hit.kind]);
+    if (hit.kind == FW_HIT_BLOCK) {
+        cJSON_AddStringToObject(report, "block",
+                                fw_world_registry(q->world)->types[hit.block].name);
+        report_vector(report, "place", (fw_vec3){hit.place.x, hit.place.y, hit.place.z});
+    }
     if (hit.kind == FW_HIT_TREE)
         report_id(report, "id", hit.tree);
     return true;
@@ -102,6 +124,7 @@ static const struct kind {
     uint32_t count;
     bool (*ask)(const question *, cJSON *, fw_error *);
 } kinds[] = {{"height", "the numbers X Z", 2, ask_height},
+             {"block", "the numbers X Y Z", 3, ask_block},
              {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
              {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
 
@@ -119,7 +142,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const struct kind *kind = find_kind(args, has_world);
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
-        return MISUSED(error, "query needs a question: height, trees or ray");
+        return MISUSED(error, "query needs a question: height, block, trees or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT]};

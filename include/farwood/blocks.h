@@ -21,9 +21,10 @@ typedef struct fw_block_desc {
      */
     const char *name;
     fw_block_look look;
-    bool passable;           /**< Not solid: rays go through it, and it is no ground. */
-    uint8_t color[4];        /**< sRGB and alpha, of the faces that have no texture. */
-    const char *textures[6]; /**< By fw_face: names in the atlas, or NULL. Crosses take the first. */
+    bool passable;    /**< Not solid: rays go through it, and it is no ground. */
+    uint8_t color[4]; /**< sRGB and alpha, of the faces that have no texture. */
+    const char
+        *textures[6]; /**< By fw_face: names in the atlas, or NULL. Crosses take the first. */
 } fw_block_desc;
 
 /** Built-in block `id`, or NULL past the last. Threads: any. */

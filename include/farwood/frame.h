@@ -5,6 +5,14 @@
 #define FARWOOD_FRAME_H
 
 #include <farwood/base.h>
+#include <farwood/blocks.h>
+
+typedef enum fw_quality {
+    FW_QUALITY_AUTO = 0, /**< A view takes it as high. fw_gl_quality() suits the driver. */
+    FW_QUALITY_LOW = 1,  /**< Ground is within 3 pixels of its height; merged blocks are 8 wide. */
+    FW_QUALITY_MEDIUM = 2, /**< 2 and 5. */
+    FW_QUALITY_HIGH = 3    /**< 1 and 3. */
+} fw_quality;
 
 typedef struct fw_camera {
     fw_vec3 position;
@@ -33,6 +41,12 @@ typedef struct fw_mesh_info {
     uint32_t map_size;
     const uint8_t *color_map;
     const uint8_t *normal_map; /**< World-space x, y and z, with -1..1 stored as 0..255. */
+    /**
+     * A mesh of blocks is quads, and quad `i` has the vertices from `4 * i` and the indices from
+     * `6 * i`. Their colours are the blocks' own, shaded, and their UVs count blocks.
+     */
+    const fw_quad *quads;
+    uint32_t quad_count;
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
@@ -62,6 +76,7 @@ typedef struct fw_changes {
     uint32_t removed_count;
     const fw_mesh *const *added;
     uint32_t added_count;
+    const fw_registry *registry; /**< In the first update of a world of blocks; else NULL. */
 } fw_changes;
 
 /** One piece of ground. */
@@ -77,6 +92,15 @@ typedef struct fw_draw {
     uint32_t parent;
     float parent_uv[2]; /**< The parent's maps show the same place at `parent_uv + uv / 2`. */
 } fw_draw;
+
+/** A run of quads of one look. A position goes to `offset + scale * position`. */
+typedef struct fw_block_draw {
+    uint32_t mesh;
+    uint32_t first_quad, quad_count;
+    fw_block_look look;
+    float offset[3]; /**< Relative to the camera. */
+    float scale;     /**< Above 1 blocks are merged, and are to be drawn in their plain colours. */
+} fw_block_draw;
 
 /** A mesh vertex (x, y, z) goes to `offset + scale * (x*cos - z*sin, y, x*sin + z*cos)`. */
 typedef struct fw_instance {
@@ -114,6 +138,12 @@ typedef struct fw_frame {
     const fw_draw *ground; /**< Front to back. */
     uint32_t ground_count;
     fw_sea sea;
+    /** Opaque, then cut-out, then crosses; last, for after the sky, translucent from back to front.
+     */
+    const fw_block_draw *blocks;
+    uint32_t block_count;
+    double seconds;     /**< The sum of all updates' times, for animation. */
+    fw_quality quality; /**< The view's; never FW_QUALITY_AUTO. */
 } fw_frame;
 
 #endif

@@ -30,7 +30,7 @@ FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *err
 typedef struct fw_gl_draw_desc {
     fw_vec3 sun; /**< Towards the sun, of any length. Zero selects an afternoon sun. */
     bool no_sky;
-    bool no_sea;
+    bool no_sea; /**< Leaves out translucent blocks too. */
     bool no_fog;
     /**
      * Depth is normally that of an ordinary GL perspective with the camera's planes. With this it

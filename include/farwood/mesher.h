@@ -7,11 +7,12 @@
 /** Blocks along one side of a volume. */
 #define FW_MAX_VOLUME_SIDE 65535
 
-/** Only opaque blocks hide the faces of others, and only they darken corners. */
+/** Only opaque blocks darken corners, and hide the faces of other kinds. Each kind hides its own.
+ */
 typedef enum fw_block_look {
     FW_LOOK_OPAQUE = 0,
     FW_LOOK_CUT_OUT = 1,     /**< Leaves. */
-    FW_LOOK_TRANSLUCENT = 2, /**< Water and glass. Two of the same block share no face. */
+    FW_LOOK_TRANSLUCENT = 2, /**< Water and glass. */
     FW_LOOK_CROSS = 3,       /**< Plants: two upright quads along the diagonals. */
     FW_LOOK_INVISIBLE = 4
 } fw_block_look;
@@ -47,13 +48,15 @@ typedef struct fw_quad {
     uint16_t block;
     uint8_t size[3];
     uint8_t face;      /**< An fw_face. */
-    uint8_t occlusion; /**< Packed; fw_quad_corners() unpacks it. */
+    uint8_t occlusion; /**< 2 bits for each corner; fw_quad_corners() unpacks them. */
+    uint16_t dimness;  /**< 3 bits for each, in the same order. */
 } fw_quad;
 
 typedef struct fw_corner {
     float position[3]; /**< In blocks. */
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
+    uint8_t dimness;   /**< Up to 7 deep in a view's caves and seas. The mesher leaves it at 0. */
 } fw_corner;
 
 /**

@@ -10,13 +10,6 @@
 /** Use a view from one thread at a time. A world may have any number of views. */
 typedef struct fw_view fw_view;
 
-typedef enum fw_quality {
-    FW_QUALITY_AUTO = 0,   /**< A view takes it as high. fw_gl_quality() suits the driver. */
-    FW_QUALITY_LOW = 1,    /**< Ground is within 3 pixels of its true height. */
-    FW_QUALITY_MEDIUM = 2, /**< Within 2. */
-    FW_QUALITY_HIGH = 3    /**< Within 1. */
-} fw_quality;
-
 /** Who generates and meshes. Zeroed, the view starts a thread for each core but one. */
 typedef struct fw_workers {
     uint32_t thread_count; /**< 0 suits the machine. */
@@ -35,8 +28,9 @@ typedef struct fw_workers {
 typedef struct fw_view_desc {
     double distance; /**< Metres. 0 selects 32000. */
     fw_quality quality;
-    uint32_t memory_mb;   /**< Detail drops to keep `resident_bytes` within it. 0 selects 1024. */
-    double tree_distance; /**< Metres. 0 suits the quality and the size of the trees. */
+    uint32_t memory_mb;     /**< Detail drops to keep `resident_bytes` within it. 0 selects 1024. */
+    double tree_distance;   /**< Metres. 0 suits the quality and the size of the trees. */
+    double detail_distance; /**< Metres within which no blocks are merged, whatever the quality. */
     fw_workers workers;
 } fw_view_desc;
 
@@ -56,6 +50,7 @@ FW_API void fw_view_destroy(fw_view *view);
  * That time drives the fades between levels of detail; 0 finishes them at once.
  *
  * It never waits for a worker, and from the first call on some ground covers the whole range.
+ * A small edit shows at once. A large one is built by the workers, and then shows whole.
  * `*out_changes` is set even on failure. After FW_ERROR_OUT_OF_MEMORY the view still works with
  * what it has, and the next update tries again.
  */
@@ -83,7 +78,7 @@ FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_c
 
 typedef struct fw_view_stats {
     uint64_t resident_bytes; /**< The view's data, and a renderer's copy of its meshes. */
-    uint32_t pieces;         /**< Ground tiles and forest cells that are loaded. */
+    uint32_t pieces;         /**< Ground tiles, forest cells and chunks that are loaded. */
     uint32_t jobs;           /**< Pieces that are wanted and not yet loaded. */
     bool complete;           /**< All that the focus calls for is loaded and has faded in. */
     double detail;           /**< 1, or less while the memory budget lowers it. */

@@ -12,8 +12,10 @@
 #define FW_MAX_HEIGHTMAP_SIDE 32768
 /** No ground is farther than this above or below 0, in metres. */
 #define FW_MAX_HEIGHT 1048576.0
+/** Blocks that one call may read or edit. */
+#define FW_MAX_BOX_BLOCKS 1073741824.0
 
-/** Worlds share no state. Every query may run on any number of threads at once. */
+/** Worlds share no state. Queries and edits may run on any number of threads at once. */
 typedef struct fw_world fw_world;
 
 /** A height in metres that may be absent, as it is when zeroed. */
@@ -25,8 +27,9 @@ typedef struct fw_level {
 typedef enum fw_ground { FW_GROUND_SMOOTH = 0, FW_GROUND_BLOCKS = 1 } fw_ground;
 
 typedef enum fw_shape {
-    FW_SHAPE_MOUNTAINS = 0, /**< Ranges, valleys, lake basins and coasts. */
-    FW_SHAPE_HILLS = 1      /**< Plain octaves of noise. */
+    FW_SHAPE_MOUNTAINS = 0,     /**< Ranges, valleys, lake basins and coasts. */
+    FW_SHAPE_HILLS = 1,         /**< Plain octaves of noise. */
+    FW_SHAPE_DIAMOND_SQUARE = 2 /**< Of the keys for hills, it takes only `gain`. */
 } fw_shape;
 
 typedef enum fw_shading {
@@ -37,9 +40,10 @@ typedef enum fw_shading {
 typedef struct fw_terrain_desc {
     fw_shape shape;
     double cell_size;  /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
-    double wavelength; /**< Of the largest forms. 0 selects 7000 for mountains, 800 for hills. */
-    double amplitude;  /**< Height of the largest forms. 0 selects 3000, or 80 for hills. */
+    double wavelength; /**< Of the largest forms. 0 selects 7000, 800 or 2048, by shape. */
+    double amplitude;  /**< Height of the largest forms. 0 selects 3000, 80 or 1000. */
     double base;       /**< Added to every generated height. */
+    double cliffs;     /**< Breaks some generated slopes into steps of this height. */
     bool island;       /**< Sinks the ground towards the rim of a world that has a size. */
 
     fw_noise_kind noise; /**< Hills only, like the next three: see fw_noise. */
@@ -110,7 +114,7 @@ typedef struct fw_world_desc {
 /**
  * Creates a world, which the caller releases with fw_world_destroy().
  *
- * `desc` is copied, with its heightmap; NULL selects every default. On failure `*out_world` is
+ * `desc` is copied, with all it points to; NULL selects every default. On failure `*out_world` is
  * NULL. Threads: any.
  */
 FW_API fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error);
@@ -121,7 +125,7 @@ FW_API void fw_world_destroy(fw_world *world);
 /** The description with its defaults filled in. It lives as long as the world. */
 FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 
-/** Covers the description, the heightmap and samples of the output, but not the colours. */
+/** Covers the description, the heightmap and samples of the output; not colours, and not edits. */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 
 /** False for an endless world. Trees end at the bounds. Ground goes on, so nobody falls. */
@@ -136,13 +140,31 @@ typedef struct fw_spawn {
 /** Searches for a place with a view, which takes some milliseconds. */
 FW_API fw_spawn fw_world_spawn(const fw_world *world);
 
-/** The height of the finest mesh at a place. NaN if a coordinate is NaN or out of range. */
+/**
+ * The height of the finest mesh at a place, or the top of the highest solid block there that is not
+ * part of a generated tree. NaN if a coordinate is NaN or out of range.
+ */
 FW_API double fw_world_height(const fw_world *world, double x, double z);
+
+/** It has no types if the ground is smooth. */
+FW_API const fw_registry *fw_world_registry(const fw_world *world);
+
+/** Air beyond the limits, and if the ground is smooth. For many blocks, the next is far faster. */
+FW_API uint16_t fw_world_block(const fw_world *world, fw_block_place place);
+
+/** Fills an array in the layout of fw_volume. Allocates nothing. */
+FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
+                                 fw_error *error);
+
+/** These change all their blocks, or on failure none. Each view follows at its next update. */
+FW_API fw_result fw_world_set(fw_world *world, fw_block_place place, uint16_t block,
+                              fw_error *error);
+FW_API fw_result fw_world_fill(fw_world *world, fw_block_box box, uint16_t block, fw_error *error);
 
 typedef struct fw_tree {
     uint64_t id;         /**< Unique in the world, and the same on every machine. */
     const char *species; /**< Lives as long as the world. */
-    fw_vec3 position;    /**< The foot of the trunk, 15 cm below the ground. */
+    fw_vec3 position;    /**< The foot of the trunk: on block ground, or 15 cm below smooth. */
     double yaw;
     double scale;
 } fw_tree;
@@ -158,20 +180,30 @@ typedef struct fw_ray {
     fw_vec3 origin;
     fw_vec3 direction;   /**< Of any length but 0. */
     double max_distance; /**< 0 selects FW_MAX_DISTANCE. The cost grows with the length. */
-    bool no_trees;       /**< Passes through trunks. Crowns and water never stop a ray. */
+    bool no_trees;       /**< Passes through generated trees. */
 } fw_ray;
 
-typedef enum fw_hit_kind { FW_HIT_NONE = 0, FW_HIT_GROUND = 1, FW_HIT_TREE = 2 } fw_hit_kind;
+typedef enum fw_hit_kind {
+    FW_HIT_NONE = 0,
+    FW_HIT_GROUND = 1,
+    FW_HIT_TREE = 2,
+    FW_HIT_BLOCK = 3
+} fw_hit_kind;
 
 typedef struct fw_hit {
     fw_hit_kind kind; /**< With FW_HIT_NONE the rest is zero. */
     fw_vec3 position;
     fw_vec3 normal; /**< Of length 1, pointing out of what was hit. */
     double distance;
-    uint64_t tree; /**< The id of the tree, if one was hit. */
+    uint64_t tree;        /**< The id of the tree, if one was hit. */
+    fw_block_place place; /**< Of the block, if one was hit. Add the normal to build on it. */
+    uint16_t block;
 } fw_hit;
 
-/** Finds where a ray first crosses the ground, from either side, or enters a trunk. */
+/**
+ * Finds where a ray first crosses smooth ground, from either side, or enters a trunk or a solid
+ * block. From inside a solid block it hits at once.
+ */
 FW_API fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit,
                               fw_error *error);
 

@@ -11,7 +11,7 @@
 
 #include <stdatomic.h>
 
-enum { FWI_QUEUE_SIZE = 128 };
+enum { FWI_QUEUE_SIZE = 512 };
 
 typedef struct fwi_job {
     void (*run)(struct fwi_job *job);

@@ -15,6 +15,26 @@ void fwi_thread_join(fwi_thread thread)
     pthread_join(thread, NULL);
 }
 
+bool fwi_mutex_init(fwi_mutex *mutex)
+{
+    return pthread_mutex_init(mutex, NULL) == 0;
+}
+
+void fwi_mutex_destroy(fwi_mutex *mutex)
+{
+    pthread_mutex_destroy(mutex);
+}
+
+void fwi_mutex_lock(fwi_mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void fwi_mutex_unlock(fwi_mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
 void fwi_thread_set_background(void)
 {
 #ifdef SCHED_BATCH

@@ -1,95 +1,18 @@
-/* Turns a frame into lists of draws, and those into GL calls. */
-#include "gl/renderer.h"
+/* Turns the lists of a frame into GL calls. */
+#include "gl/lists.h"
 
 #include "base/error.h"
 #include "base/maths.h"
 
 #include <cglm/cglm.h>
 
-/* `a_place` and the attribute after it in the shaders. */
-typedef struct instance {
-    float offset[3], morph;
-    float extra[4];
-} instance;
-
-/* As glMultiDrawElementsIndirect reads it. */
-typedef struct command {
-    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
-} command;
-
-typedef struct lists {
-    instance *instances;
-    command *commands;
-    uint32_t instance_count, command_count;
-    uint32_t ends[FWI_PASS_SKY]; /* each pass's commands follow those of the one before */
-} lists;
-
 typedef struct uniforms {
     mat4 view_projection;
     mat3 rays;
     vec3 sun, map_size;
-    float sea, distance, fog, far_depth;
+    float sea, distance, fog, far_depth, overlap;
+    GLuint tick;
 } uniforms;
-
-static void add_command(fw_gl *gl, lists *to, fwi_gl_mesh mesh, uint32_t index_count,
-                        uint32_t first_instance, uint32_t instance_count)
-{
-    index_count = fwi_minu(index_count, mesh.indices.count);
-    if (index_count)
-        to->commands[to->command_count++] = (command){
-            index_count, instance_count, mesh.indices.first, mesh.vertices.first, first_instance};
-    gl->stats.triangles += (uint64_t)index_count / 3 * instance_count;
-}
-
-static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, lists *to)
-{
-    const float side = (float)gl->atlas.map_size;
-    const float per_x = 1 / fwi_maxf((float)gl->atlas.width, 1);
-    const float per_y = 1 / fwi_maxf((float)gl->atlas.height, 1);
-    for (const fw_draw *draw = frame->ground; draw < frame->ground + frame->ground_count; draw++) {
-        const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, draw->mesh);
-        const fwi_gl_mesh parent = fwi_gl_find_mesh(gl, draw->parent);
-        const bool fading = draw->morph > 0 && parent.mapped;
-        if (pass != (!mesh.mapped ? FWI_PASS_SOLID : fading ? FWI_PASS_FADING : FWI_PASS_GROUND))
-            continue;
-        instance *next = &to->instances[to->instance_count];
-        *next = (instance){
-            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}};
-        if (mesh.mapped) {
-            next->extra[0] = (float)mesh.slot.x * per_x;
-            next->extra[1] = (float)mesh.slot.y * per_y;
-            next->extra[2] = ((float)parent.slot.x + draw->parent_uv[0] * side) * per_x;
-            next->extra[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
-        }
-        add_command(gl, to, mesh, draw->index_count, to->instance_count++, 1);
-    }
-    to->ends[pass] = to->command_count;
-}
-
-static bool make_lists(fw_gl *gl, const fw_frame *frame, lists *to)
-{
-    const size_t ground = frame->ground_count + 1;
-    if (!fwi_reserve(&gl->allocator, &gl->instances,
-                     (frame->instance_count + ground) * sizeof(instance)) ||
-        !fwi_reserve(&gl->allocator, &gl->commands,
-                     (frame->batch_count + ground) * sizeof(command)))
-        return false;
-    *to = (lists){gl->instances.data, gl->commands.data, .instance_count = frame->instance_count};
-
-    for (uint32_t i = 0; i < frame->instance_count; i++) {
-        const fw_instance *tree = &frame->instances[i];
-        to->instances[i] =
-            (instance){{tree->offset[0], tree->offset[1], tree->offset[2]},
-                       0,
-                       {tree->cos_yaw, tree->sin_yaw, tree->scale, tree->brightness}};
-    }
-    for (const fw_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++)
-        add_command(gl, to, fwi_gl_find_mesh(gl, b->mesh), UINT32_MAX, b->first_instance,
-                    b->instance_count);
-    for (int pass = 0; pass < FWI_PASS_SKY; pass++)
-        list_ground(gl, frame, (fwi_pass)pass, to);
-    return true;
-}
 
 static void narrow(fw_vec3 from, vec3 to)
 {
@@ -127,6 +50,10 @@ static void make_uniforms(const fw_gl *gl, const fw_frame *frame, const fw_gl_dr
     u->distance = (float)frame->distance;
     u->fog = desc->no_fog ? 0 : (float)(1 / frame->distance);
     u->far_depth = desc->reversed_depth ? 0 : 1;
+    u->tick = (GLuint)fmod(fwi_max(frame->seconds, 0) * FW_ANIMATION_RATE, 0x1p32);
+
+    /* GL rounds a vertex to 1/256 of a pixel, as a rule. */
+    u->overlap = 2 / (projection[1][1] * (float)camera->height) / 100;
 }
 
 static void use(const fw_gl *gl, fwi_pass pass, const uniforms *u)
@@ -141,6 +68,10 @@ static void use(const fw_gl *gl, fwi_pass pass, const uniforms *u)
     glUniform1f(program->distance, u->distance);
     glUniform1f(program->fog, u->fog);
     glUniform1f(program->far_depth, u->far_depth);
+    glUniform1i(program->quads, 1);
+    glUniform1i(program->materials, (GLint)gl->blocks.materials.first);
+    glUniform1ui(program->tick, u->tick);
+    glUniform1f(program->overlap, u->overlap);
 }
 
 /* GL takes offsets into its buffers as pointers. */
@@ -152,11 +83,26 @@ static const void *at(size_t offset)
 static void point_at_instance(uint32_t first)
 {
     for (GLuint k = 0; k < 2; k++)
-        glVertexAttribPointer(4 + k, 4, GL_FLOAT, GL_FALSE, sizeof(instance),
-                              at(first * sizeof(instance) + k * sizeof(float[4])));
+        glVertexAttribPointer(4 + k, 4, GL_FLOAT, GL_FALSE, sizeof(fwi_gl_instance),
+                              at(first * sizeof(fwi_gl_instance) + k * sizeof(float[4])));
 }
 
-static void bind_buffers(const fw_gl *gl, const lists *l)
+static void upload_lists(const fw_gl *gl, const fwi_gl_lists *l)
+{
+    /* Never empty: warming up reads an instance. */
+    glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER,
+                 (GLsizeiptr)(fwi_maxu(l->instance_count, 1) * sizeof(fwi_gl_instance)),
+                 l->instances, GL_STREAM_DRAW);
+    if (gl->features.multi_draw) {
+        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer);
+        glBufferData(GL_DRAW_INDIRECT_BUFFER,
+                     (GLsizeiptr)(l->command_count * sizeof(fwi_gl_command)), l->commands,
+                     GL_STREAM_DRAW);
+    }
+}
+
+static void bind_meshes(const fw_gl *gl)
 {
     const GLsizei stride = sizeof(fwi_gl_vertex);
     glBindVertexArray(gl->vertex_array);
@@ -172,28 +118,20 @@ static void bind_buffers(const fw_gl *gl, const lists *l)
         glEnableVertexAttribArray(k);
         glVertexAttribDivisor(k, k >= 4);
     }
-
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(l->instance_count * sizeof(instance)), l->instances,
-                 GL_STREAM_DRAW);
     point_at_instance(0);
-    if (gl->features.multi_draw) {
-        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer);
-        glBufferData(GL_DRAW_INDIRECT_BUFFER, (GLsizeiptr)(l->command_count * sizeof(command)),
-                     l->commands, GL_STREAM_DRAW);
-    }
     glBindTexture(GL_TEXTURE_2D, gl->atlas.texture);
 }
 
-static void submit(fw_gl *gl, const lists *l, uint32_t first, uint32_t end)
+static void submit(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t end)
 {
     if (gl->features.multi_draw) {
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, at(first * sizeof(command)),
-                                    (GLsizei)(end - first), 0);
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT,
+                                    at(first * sizeof(fwi_gl_command)), (GLsizei)(end - first), 0);
         gl->stats.draws++;
         return;
     }
-    for (const command *c = l->commands + first; c < l->commands + end; c++) {
+    for (const fwi_gl_command *c = l->commands + first; c < l->commands + end; c++) {
         point_at_instance(c->first_instance); /* GL 3.3 has no base instance */
         glDrawElementsInstancedBaseVertex(GL_TRIANGLES, (GLsizei)c->index_count, GL_UNSIGNED_SHORT,
                                           at(c->first_index * sizeof(uint16_t)),
@@ -216,21 +154,29 @@ static void warm_up(fw_gl *gl, fwi_pass pass)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void draw_meshes(fw_gl *gl, const lists *l, const uniforms *u)
+/* The passes from `first` to `last`, which all draw blocks, or all other meshes. */
+static void draw_meshes(fw_gl *gl, const fw_frame *frame, const fwi_gl_lists *l, const uniforms *u,
+                        fwi_pass first, fwi_pass last)
 {
+    const bool blocks = fwi_pass_draws_blocks(first);
+    if (blocks ? !gl->blocks.materials.count : !l->ends[last])
+        return;
+    if (blocks) {
+        fwi_gl_blocks_bind(&gl->blocks, frame->quality);
+        point_at_instance(0);
+    } else {
+        bind_meshes(gl);
+    }
     glEnable(GL_CLIP_DISTANCE0);
     glEnable(GL_CULL_FACE);
-    glCullFace(GL_BACK);
-    glFrontFace(GL_CCW);
-    glDepthMask(GL_TRUE);
-    bind_buffers(gl, l);
-    for (uint32_t pass = 0, first = 0; pass < FWI_PASS_SKY; first = l->ends[pass++]) {
-        if (pass == FWI_PASS_SOLID || gl->atlas.texture)
-            warm_up(gl, (fwi_pass)pass);
-        if (l->ends[pass] == first)
+    for (fwi_pass pass = first; pass <= last; pass++) {
+        const uint32_t start = pass ? l->ends[pass - 1] : 0;
+        if (blocks || pass == FWI_PASS_SOLID || gl->atlas.texture)
+            warm_up(gl, pass);
+        if (l->ends[pass] == start)
             continue;
-        use(gl, (fwi_pass)pass, u);
-        submit(gl, l, first, l->ends[pass]);
+        use(gl, pass, u);
+        submit(gl, l, start, l->ends[pass]);
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_CLIP_DISTANCE0);
@@ -245,7 +191,7 @@ static void draw_corners(fw_gl *gl, fwi_pass pass, const uniforms *u, GLsizei co
 }
 
 static void draw_passes(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
-                        const lists *l)
+                        const fwi_gl_lists *l)
 {
     uniforms u;
     make_uniforms(gl, frame, desc, &u);
@@ -254,8 +200,12 @@ static void draw_passes(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc 
         glClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(reversed ? GL_GREATER : GL_LESS);
-    if (l->command_count)
-        draw_meshes(gl, l, &u);
+    glDepthMask(GL_TRUE);
+    glCullFace(GL_BACK);
+    glFrontFace(GL_CCW);
+    upload_lists(gl, l);
+    draw_meshes(gl, frame, l, &u, FWI_PASS_SOLID, FWI_PASS_FADING);
+    draw_meshes(gl, frame, l, &u, FWI_PASS_NEAR_BLOCKS, FWI_PASS_FAR_BLOCKS);
 
     glBindVertexArray(gl->empty_vertex_array);
     if (!desc->no_sky) {
@@ -263,20 +213,23 @@ static void draw_passes(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc 
         glDepthMask(GL_FALSE);
         draw_corners(gl, FWI_PASS_SKY, &u, 3);
     }
-    if (!desc->no_sea) {
-        /* Where depth is too coarse to tell, the land wins: the shallows are sea-coloured anyway.
-         */
-        glEnable(GL_POLYGON_OFFSET_FILL);
-        glPolygonOffset(0, reversed ? -2.0f : 2.0f);
-        glDepthFunc(reversed ? GL_GREATER : GL_LESS);
-        glDepthMask(GL_TRUE);
-        glEnable(GL_BLEND);
-        glBlendEquation(GL_FUNC_ADD);
-        glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-        warm_up(gl, FWI_PASS_SEA);
-        if (frame->sea.visible)
-            draw_corners(gl, FWI_PASS_SEA, &u, 4);
-    }
+    if (desc->no_sea)
+        return;
+    glDepthFunc(reversed ? GL_GREATER : GL_LESS);
+    glDepthMask(GL_TRUE);
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    draw_meshes(gl, frame, l, &u, FWI_PASS_TRANSLUCENT, FWI_PASS_TRANSLUCENT);
+    if (!gl->vertices.range_count)
+        return; /* a sea of blocks is no plane */
+
+    /* Where depth is too coarse to tell, the land wins: the shallows are sea-coloured anyway. */
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0, reversed ? -2.0f : 2.0f);
+    warm_up(gl, FWI_PASS_SEA);
+    if (frame->sea.visible)
+        draw_corners(gl, FWI_PASS_SEA, &u, 4);
 }
 
 fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc, fw_error *error)
@@ -288,10 +241,10 @@ fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *de
         return FWI_FAIL(error, FW_ERROR_GL,
                         "reversed depth needs OpenGL 4.5 or ARB_clip_control, and no baseline");
 
-    lists l;
+    fwi_gl_lists l;
     gl->stats.draws = 0;
     gl->stats.triangles = 0;
-    if (!make_lists(gl, frame, &l))
+    if (!fwi_gl_lists_make(gl, frame, &l))
         return FWI_NO_MEMORY(error, "the frame's draws");
 
     fwi_gl_state state;

@@ -20,8 +20,9 @@ static void open_gap(fwi_pool *pool, fwi_range range)
 
 static bool grow(fwi_pool *pool, uint64_t more)
 {
-    const uint64_t capacity = (pool->capacity + more) * 3 / 2;
-    if (capacity * pool->element_size > INT32_MAX)
+    uint64_t capacity = (pool->capacity + more) * 3 / 2;
+    capacity = pool->limit && capacity > pool->limit ? pool->limit : capacity;
+    if (capacity < pool->capacity + more || capacity * pool->element_size > INT32_MAX)
         return false;
     const GLsizeiptr bytes = (GLsizeiptr)(capacity * pool->element_size);
 

@@ -13,6 +13,7 @@ typedef struct fwi_range {
 typedef struct fwi_pool {
     GLuint buffer;
     uint32_t element_size, capacity;
+    uint32_t limit;  /* on the capacity; 0 for none */
     fwi_buffer gaps; /* fwi_range, in order, never touching */
     uint32_t gap_count, range_count;
 } fwi_pool;

@@ -3,6 +3,8 @@
 #include "base/error.h"
 
 #include "air.glsl.h"
+#include "block.frag.glsl.h"
+#include "block.vert.glsl.h"
 #include "ground.frag.glsl.h"
 #include "ground.vert.glsl.h"
 #include "sea.frag.glsl.h"
@@ -14,11 +16,16 @@
 
 static const struct {
     const char *name, *defines, *vertex, *fragment;
-} sources[FWI_PASS_COUNT] = {{"solid", "", solid_vert_glsl, solid_frag_glsl},
-                             {"ground", "", ground_vert_glsl, ground_frag_glsl},
-                             {"fading", "#define FADING\n", ground_vert_glsl, ground_frag_glsl},
-                             {"sky", "", sky_vert_glsl, sky_frag_glsl},
-                             {"sea", "", sea_vert_glsl, sea_frag_glsl}};
+} sources[FWI_PASS_COUNT] = {
+    {"solid", "", solid_vert_glsl, solid_frag_glsl},
+    {"ground", "", ground_vert_glsl, ground_frag_glsl},
+    {"fading", "#define FADING\n", ground_vert_glsl, ground_frag_glsl},
+    {"near block", "#define TEXTURED\n", block_vert_glsl, block_frag_glsl},
+    {"cut-out", "#define TEXTURED\n#define CUT_OUT\n", block_vert_glsl, block_frag_glsl},
+    {"far block", "", block_vert_glsl, block_frag_glsl},
+    {"sky", "", sky_vert_glsl, sky_frag_glsl},
+    {"sea", "", sea_vert_glsl, sea_frag_glsl},
+    {"translucent", "#define TEXTURED\n#define TRANSLUCENT\n", block_vert_glsl, block_frag_glsl}};
 
 static bool attach(GLuint program, GLenum stage, fwi_pass pass, char *log, GLsizei log_size)
 {
@@ -60,6 +67,10 @@ fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error)
                          .map_size = glGetUniformLocation(id, "u_map_size"),
                          .rays = glGetUniformLocation(id, "u_rays"),
                          .far_depth = glGetUniformLocation(id, "u_far_depth"),
-                         .sea = glGetUniformLocation(id, "u_sea")};
+                         .sea = glGetUniformLocation(id, "u_sea"),
+                         .quads = glGetUniformLocation(id, "u_quads"),
+                         .materials = glGetUniformLocation(id, "u_materials"),
+                         .tick = glGetUniformLocation(id, "u_tick"),
+                         .overlap = glGetUniformLocation(id, "u_overlap")};
     return FW_OK;
 }

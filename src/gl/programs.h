@@ -5,20 +5,30 @@
 
 #include <epoxy/gl.h>
 
-/* In the order that they draw. The first three draw meshes. */
+/* In the order that they draw.  */
 typedef enum fwi_pass {
     FWI_PASS_SOLID,
     FWI_PASS_GROUND,
     FWI_PASS_FADING,
+    FWI_PASS_NEAR_BLOCKS,
+    FWI_PASS_CUT_OUT,
+    FWI_PASS_FAR_BLOCKS,
     FWI_PASS_SKY,
     FWI_PASS_SEA,
+    FWI_PASS_TRANSLUCENT,
     FWI_PASS_COUNT
 } fwi_pass;
+
+static inline bool fwi_pass_draws_blocks(fwi_pass pass)
+{
+    return pass > FWI_PASS_FADING && pass != FWI_PASS_SKY && pass != FWI_PASS_SEA;
+}
 
 /* A uniform that a program lacks is -1, and GL ignores what is set there. */
 typedef struct fwi_program {
     GLuint id;
     GLint view_projection, sun, distance, fog, map_size, rays, far_depth, sea;
+    GLint quads, materials, tick, overlap;
 } fwi_program;
 
 fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error);

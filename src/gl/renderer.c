@@ -13,6 +13,16 @@ static bool is_software(const char *name)
     return false;
 }
 
+/* Those for blocks wait until there are any. */
+static fw_result create_programs(fw_gl *gl, bool for_blocks, fw_error *error)
+{
+    fw_result result = FW_OK;
+    for (fwi_pass pass = 0; pass < FWI_PASS_COUNT && result == FW_OK; pass++)
+        if (fwi_pass_draws_blocks(pass) == for_blocks && !gl->programs[pass].id)
+            result = fwi_program_create(pass, &gl->programs[pass], error);
+    return result;
+}
+
 fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
 {
     *out_gl = NULL;
@@ -43,15 +53,12 @@ fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
     glGenBuffers(1, &gl->instance_buffer);
     glGenBuffers(1, &gl->command_buffer);
 
-    for (int pass = 0; pass < FWI_PASS_COUNT; pass++) {
-        const fw_result result = fwi_program_create((fwi_pass)pass, &gl->programs[pass], error);
-        if (result != FW_OK) {
-            fw_gl_destroy(gl);
-            return result;
-        }
-    }
-    *out_gl = gl;
-    return FW_OK;
+    const fw_result result = create_programs(gl, false, error);
+    if (result == FW_OK)
+        *out_gl = gl;
+    else
+        fw_gl_destroy(gl);
+    return result;
 }
 
 void fw_gl_destroy(fw_gl *gl)
@@ -67,6 +74,7 @@ void fw_gl_destroy(fw_gl *gl)
     fwi_pool_destroy(&gl->vertices, &gl->allocator);
     fwi_pool_destroy(&gl->indices, &gl->allocator);
     fwi_atlas_destroy(&gl->atlas, &gl->allocator);
+    fwi_gl_blocks_destroy(&gl->blocks, &gl->allocator);
     fwi_free(gl->allocator, gl->meshes.data);
     fwi_free(gl->allocator, gl->staging.data);
     fwi_free(gl->allocator, gl->instances.data);
@@ -88,6 +96,7 @@ static void release(fw_gl *gl, fwi_gl_mesh mesh)
 {
     fwi_pool_remove(&gl->vertices, mesh.vertices);
     fwi_pool_remove(&gl->indices, mesh.indices);
+    fwi_pool_remove(&gl->blocks.quads, mesh.quads);
     if (mesh.mapped)
         fwi_atlas_remove(&gl->atlas, mesh.slot);
 }
@@ -96,7 +105,7 @@ static void forget(fw_gl *gl, uint32_t id)
 {
     const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, id);
     release(gl, mesh);
-    if (mesh.indices.count)
+    if (mesh.indices.count || mesh.quads.count)
         ((fwi_gl_mesh *)gl->meshes.data)[id] = (fwi_gl_mesh){0};
 }
 
@@ -118,18 +127,32 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
 
 /* Of the meshes that are still to be stored. */
 typedef struct totals {
-    uint64_t vertices, indices;
-    uint32_t maps;
+    int64_t vertices, indices, quads, maps;
 } totals;
+
+static void tally(totals *sum, const fw_mesh_info *info, int64_t sign)
+{
+    sum->quads += sign * info->quad_count;
+    sum->vertices += info->quads ? 0 : sign * info->vertex_count;
+    sum->indices += info->quads ? 0 : sign * info->index_count;
+    sum->maps += sign * (info->map_size > 0);
+}
 
 static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *error)
 {
     const fw_mesh_info *info = fw_mesh_describe(mesh);
-    const size_t bytes = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
-                         info->index_count * sizeof(uint16_t);
+    const size_t bytes = info->quads
+                             ? info->quad_count * FWI_GL_QUAD_BYTES
+                             : info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
+                                   info->index_count * sizeof(uint16_t);
     if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
         !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
+    if (info->quads)
+        return fwi_gl_blocks_add(&gl->blocks, &gl->allocator, info, gl->staging.data,
+                                 (uint64_t)coming.quads,
+                                 &((fwi_gl_mesh *)gl->meshes.data)[info->id].quads, error);
+
     fwi_gl_vertex *vertices = gl->staging.data;
     float *normals = (float *)(vertices + info->vertex_count);
     uint16_t *indices = (uint16_t *)(normals + 3 * info->vertex_count);
@@ -138,12 +161,13 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
 
     fwi_gl_mesh stored = {0};
     fw_result result = fwi_pool_add(&gl->vertices, &gl->allocator, vertices, info->vertex_count,
-                                    coming.vertices, &stored.vertices, error);
+                                    (uint64_t)coming.vertices, &stored.vertices, error);
     if (result == FW_OK)
         result = fwi_pool_add(&gl->indices, &gl->allocator, indices, info->index_count,
-                              coming.indices, &stored.indices, error);
+                              (uint64_t)coming.indices, &stored.indices, error);
     if (result == FW_OK && info->map_size) {
-        result = fwi_atlas_add(&gl->atlas, &gl->allocator, info, coming.maps, &stored.slot, error);
+        result = fwi_atlas_add(&gl->atlas, &gl->allocator, info, (uint32_t)coming.maps,
+                               &stored.slot, error);
         stored.mapped = result == FW_OK;
     }
     if (result == FW_OK)
@@ -157,31 +181,32 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 {
     for (uint32_t i = 0; i < changes->removed_count; i++)
         forget(gl, changes->removed[i]);
-    if (changes->added_count == 0)
+    if (changes->added_count == 0 && !changes->registry)
         return FW_OK;
 
     totals coming = {0};
     for (uint32_t i = 0; i < changes->added_count; i++) {
         const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
         forget(gl, info->id); /* left by an earlier view */
-        coming = (totals){coming.vertices + info->vertex_count, coming.indices + info->index_count,
-                          coming.maps + (info->map_size > 0)};
+        tally(&coming, info, 1);
     }
 
     fwi_gl_state state;
     fwi_gl_state_save(&state, gl->features);
-    fw_result result = FW_OK;
+    fw_result result = changes->registry ? create_programs(gl, true, error) : FW_OK;
+    if (changes->registry && result == FW_OK)
+        result = fwi_gl_blocks_set_types(&gl->blocks, &gl->allocator, changes->registry, error);
     for (uint32_t i = 0; i < changes->added_count; i++) {
-        const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
-        coming = (totals){coming.vertices - info->vertex_count, coming.indices - info->index_count,
-                          coming.maps - (info->map_size > 0)};
-        const fw_result stored = store(gl, changes->added[i], coming, error);
-        result = stored == FW_OK ? result : stored;
+        tally(&coming, fw_mesh_describe(changes->added[i]), -1);
+        const fw_result stored = store(gl, changes->added[i], coming, result ? NULL : error);
+        result = result ? result : stored;
     }
     fwi_gl_state_restore(&state);
 
     gl->stats.buffer_bytes = (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
                              (uint64_t)gl->indices.capacity * gl->indices.element_size +
-                             (uint64_t)gl->atlas.width * gl->atlas.height * 4;
+                             (uint64_t)gl->atlas.width * gl->atlas.height * 4 +
+                             (uint64_t)gl->blocks.quads.capacity * FWI_GL_QUAD_BYTES +
+                             gl->blocks.bytes;
     return result;
 }

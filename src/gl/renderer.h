@@ -4,6 +4,7 @@
 #include <farwood/gl.h>
 
 #include "gl/atlas.h"
+#include "gl/blocks.h"
 #include "gl/pool.h"
 #include "gl/programs.h"
 #include "gl/state.h"
@@ -20,7 +21,7 @@ typedef struct fwi_gl_vertex {
 } fwi_gl_vertex;
 
 typedef struct fwi_gl_mesh {
-    fwi_range vertices, indices; /* empty if it could not be stored */
+    fwi_range vertices, indices, quads; /* empty if it could not be stored */
     fwi_slot slot;
     bool mapped;
 } fwi_gl_mesh;
@@ -35,6 +36,7 @@ struct fw_gl {
 
     fwi_pool vertices, indices;
     fwi_atlas atlas;
+    fwi_gl_blocks blocks;
     fwi_buffer meshes; /* fwi_gl_mesh, by id */
 
     fwi_buffer staging, instances, commands;

@@ -12,8 +12,9 @@ static const GLenum switches[FWI_GL_SWITCHES] = {
     GL_DEPTH_TEST,       GL_CULL_FACE,         GL_BLEND,         GL_POLYGON_OFFSET_FILL,
     GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART, GL_CLIP_DISTANCE0};
 
-static const GLenum unpacks[FWI_GL_UNPACKS] = {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
-                                               GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS};
+static const GLenum unpacks[FWI_GL_UNPACKS] = {GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
+                                               GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_PIXELS,
+                                               GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
 
 static int buffer_count(const fwi_gl_state *state)
 {
@@ -27,7 +28,10 @@ void fwi_gl_state_save(fwi_gl_state *state, fwi_gl_features features)
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &state->read_framebuffer);
     glGetIntegerv(GL_ACTIVE_TEXTURE, &state->active_texture);
+    glActiveTexture(GL_TEXTURE1);
+    glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &state->quads);
     glActiveTexture(GL_TEXTURE0);
+    glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->tiles);
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &state->texture);
     glGetIntegerv(GL_SAMPLER_BINDING, &state->sampler);
     glBindSampler(0, 0);
@@ -69,6 +73,9 @@ void fwi_gl_state_restore(const fwi_gl_state *state)
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
     glBindTexture(GL_TEXTURE_2D, (GLuint)state->texture);
     glBindSampler(0, (GLuint)state->sampler);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->tiles);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_BUFFER, (GLuint)state->quads);
     glActiveTexture((GLenum)state->active_texture);
 
     for (int i = 0; i < buffer_count(state); i++)

@@ -10,12 +10,12 @@ typedef struct fwi_gl_features {
     bool multi_draw, clip_control;
 } fwi_gl_features;
 
-enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 7, FWI_GL_UNPACKS = 4 };
+enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 7, FWI_GL_UNPACKS = 6 };
 
 typedef struct fwi_gl_state {
     fwi_gl_features features;
     GLint program, vertex_array, read_framebuffer;
-    GLint active_texture, texture, sampler;
+    GLint active_texture, texture, tiles, quads, sampler;
     GLint buffers[FWI_GL_BUFFERS], unpack[FWI_GL_UNPACKS];
     GLboolean switches[FWI_GL_SWITCHES], depth_mask;
     GLint depth_function, cull_face, front_face, clip_origin, clip_depth;

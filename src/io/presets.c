@@ -5,10 +5,12 @@
 #include "base/memory.h"
 #include "io/spelling.h"
 
+#include "blocks.ini.h"
 #include "highlands.ini.h"
 #include "island.ini.h"
 
-static const fwi_preset presets[] = {{"island", island_ini}, {"highlands", highlands_ini}};
+static const fwi_preset presets[] = {
+    {"island", island_ini}, {"highlands", highlands_ini}, {"blocks", blocks_ini}};
 
 const char *fw_preset_name(uint32_t index)
 {

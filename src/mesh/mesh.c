@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "mesh/quads.h"
 
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
                          uint32_t map_size)
@@ -19,6 +20,29 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
         mesh->info = (fw_mesh_info){
             .map_size = map_size, .color_map = mesh->maps, .normal_map = mesh->maps + map_bytes};
     return mesh;
+}
+
+fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
+                           const fw_registry *registry)
+{
+    fw_mesh *mesh = fwi_alloc(allocator, sizeof *mesh + count * sizeof(fw_quad));
+    if (!mesh)
+        return NULL;
+    fw_quad *quads = (fw_quad *)(mesh + 1);
+    *mesh = (fw_mesh){
+        .info = {.vertex_count = 4 * count, .index_count = 6 * count, .quads = quads, count},
+        .bytes = count * sizeof(fwi_quad),
+        .quads = quads,
+        .registry = registry};
+    return mesh;
+}
+
+void fwi_mesh_destroy(const fw_allocator *allocator, fw_mesh *mesh)
+{
+    for (fw_mesh *next; mesh; mesh = next) {
+        next = mesh->next;
+        fwi_free(*allocator, mesh);
+    }
 }
 
 void fwi_pack_normal(fw_vec3 normal, uint8_t out[4])
@@ -49,9 +73,55 @@ static float map_coordinate(float at, float size, uint32_t map_size)
     return (t * (float)(map_size - 1) + 0.5f) / (float)map_size;
 }
 
+/* As the block shader does it. */
+static void shade(const uint8_t plain[4], const fw_corner *corner, uint8_t out[4])
+{
+    static const float dimmest[3] = {0.30f, 0.40f, 0.50f};
+    for (int k = 0; k < 3; k++)
+        out[k] = (uint8_t)((float)plain[k] * (1 - 0.17f * (float)corner->occlusion) *
+                           (1 + (dimmest[k] - 1) * (float)corner->dimness / 7));
+    out[3] = plain[3];
+}
+
+static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
+{
+    const fw_quad *quad = &mesh->quads[n];
+    const bool side = quad->face < FWI_SIDES;
+    float normal[3] = {0};
+    normal[side ? quad->face / 2 : 1] = !side || quad->face & 1 ? 1 : -1;
+    fw_corner corners[4];
+    fw_quad_corners(quad, corners);
+    for (uint32_t k = 0, i = 4 * n; k < 4; k++, i++) {
+        uint8_t color[4];
+        shade(mesh->registry->types[quad->block].colors[side ? quad->face : 0], &corners[k], color);
+        if (to->positions)
+            put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);
+        if (to->normals)
+            put(to->normals, to->stride, i, normal, sizeof normal);
+        if (to->uvs)
+            put(to->uvs, to->stride, i, corners[k].uv, sizeof corners->uv);
+        if (to->colors)
+            put(to->colors, to->stride, i, color, sizeof color);
+        if (to->morphs)
+            put(to->morphs, to->stride, i, &(float){0}, sizeof(float));
+    }
+    static const uint32_t triangles[6] = {0, 1, 2, 0, 2, 3};
+    for (uint32_t k = 0; k < 6; k++) {
+        if (to->indices16)
+            to->indices16[6 * n + k] = (uint16_t)(4 * n + triangles[k]);
+        if (to->indices32)
+            to->indices32[6 * n + k] = 4 * n + triangles[k];
+    }
+}
+
 void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
 {
     const fw_mesh_arrays to = *arrays;
+    if (mesh->quads) {
+        for (uint32_t n = 0; n < mesh->info.quad_count; n++)
+            read_quad(mesh, n, &to);
+        return;
+    }
     for (uint32_t i = 0; i < mesh->info.vertex_count; i++) {
         const fwi_vertex *vertex = &mesh->vertices[i];
         if (to.positions)

@@ -17,8 +17,20 @@ struct fw_mesh {
     uint16_t *indices;
     uint8_t *maps;        /* colours, then normals */
     float size_x, size_z; /* of the ground that the maps cover */
-    size_t bytes;
+    size_t bytes;         /* that a renderer needs for it */
+
+    /* A mesh of blocks has these in place of vertices and indices. */
+    fw_quad *quads;
+    const fw_registry *registry;
+
+    fw_mesh *next; /* of the same piece, if one mesh cannot hold it */
 };
+
+fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
+                           const fw_registry *registry);
+
+/* With those that follow it. Accepts NULL. */
+void fwi_mesh_destroy(const fw_allocator *allocator, fw_mesh *mesh);
 
 /* Makes room for that many vertices and indices, and starts the mesh's counts at 0. */
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,

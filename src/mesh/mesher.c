@@ -79,18 +79,13 @@ static const uint16_t *gather(fw_mesher *mesher, const fw_volume *v, const uint3
 /* A chunk may reach into the volume's border, so quads are cut off at `end`. */
 static bool unpack(fwi_quad packed, const uint32_t corner[3], const uint32_t end[3], fw_quad *out)
 {
-    uint32_t size[3] = {1, 1, 1};
-    if (packed.face < FWI_SIDES) {
-        size[fwi_face_u(packed.face)] += packed.shape >> 15 & 31;
-        size[fwi_face_v(packed.face)] += packed.shape >> 20 & 31;
-    }
-    *out = (fw_quad){.block = packed.block, .face = packed.face, .occlusion = packed.occlusion};
+    *out = fwi_quad_unpack(packed);
     for (int k = 0; k < 3; k++) {
-        const uint32_t at = corner[k] + (packed.shape >> 5 * k & 31);
+        const uint32_t at = corner[k] + out->position[k];
         if (at >= end[k])
             return false;
         out->position[k] = (uint16_t)at;
-        out->size[k] = (uint8_t)fwi_minu(size[k], end[k] - at);
+        out->size[k] = (uint8_t)fwi_minu(out->size[k], end[k] - at);
     }
     return true;
 }
@@ -137,7 +132,8 @@ fw_result fw_mesher_run(fw_mesher *mesher, const fw_volume *volume, const fw_qua
 static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
 {
     fw_corner corner = {{quad->position[0], quad->position[1], quad->position[2]},
-                        .occlusion = quad->occlusion >> 2 * (u + 2 * v) & 3};
+                        .occlusion = quad->occlusion >> 2 * (u + 2 * v) & 3,
+                        .dimness = quad->dimness >> 3 * (u + 2 * v) & 7};
     if (quad->face >= FWI_SIDES) {
         corner.position[0] += (float)u;
         corner.position[1] += (float)v;

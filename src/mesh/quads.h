@@ -5,13 +5,9 @@
 #include <farwood/mesher.h>
 
 #include "base/cpu.h"
+#include "world/cells.h"
 
 enum {
-    FWI_CHUNK = 32,
-    FWI_CHUNK_BLOCKS = FWI_CHUNK * FWI_CHUNK * FWI_CHUNK,
-    FWI_PADDED = FWI_CHUNK + 2,
-    FWI_PADDED_ROWS = FWI_PADDED * FWI_PADDED,
-    FWI_PADDED_BLOCKS = FWI_PADDED_ROWS * FWI_PADDED,
     FWI_MOST_QUADS = 6 * FWI_CHUNK_BLOCKS, /* of a chunk full of unlike leaves */
     FWI_LOOK_AHEAD = 4, /* layers that measuring a quad may read beyond its end */
     FWI_SIDES = 6,
@@ -39,6 +35,20 @@ static inline int fwi_face_u(unsigned face)
 static inline int fwi_face_v(unsigned face)
 {
     return face / 2 == 1 ? 2 : 1;
+}
+
+static inline fw_quad fwi_quad_unpack(fwi_quad packed)
+{
+    const uint32_t shape = packed.shape;
+    fw_quad quad = {{shape & 31, shape >> 5 & 31, shape >> 10 & 31},
+                    packed.block,
+                    {1, 1, 1},
+                    packed.face,
+                    packed.occlusion,
+                    0};
+    quad.size[fwi_face_u(packed.face)] = (uint8_t)((shape >> 15 & 31) + 1);
+    quad.size[fwi_face_v(packed.face)] = (uint8_t)((shape >> 20 & 31) + 1);
+    return quad;
 }
 
 /* The quads of a face and a look end at `ends[face][look]`, and start where those before end. */

@@ -126,7 +126,8 @@ OUT_OF_LINE void read_row_ends(const fwi_mesh_job *shared, unsigned present,
         store_u(&s->cubes[n], opaque | load_u(&s->looks[FW_LOOK_CUT_OUT][n]) |
                                   load_u(&s->looks[FW_LOOK_TRANSLUCENT][n]));
     }
-    for (int n = 0; present & 1 << FW_LOOK_TRANSLUCENT && n < FWI_PADDED_ROWS; n++)
+    const unsigned see_through = 1 << FW_LOOK_CUT_OUT | 1 << FW_LOOK_TRANSLUCENT;
+    for (int n = 0; present & see_through && n < FWI_PADDED_ROWS; n++)
         s->same_west[n] = s->same[0][n] << 1 | (row_of(&job, n)[0] == row_of(&job, n)[-1]);
 }
 
@@ -184,7 +185,7 @@ LANE_INLINE void find_faces(fwi_mesh_scratch *s, unsigned face, bool occlusion)
     const uint32_t *same = face == FW_FACE_WEST ? s->same_west : s->same[axis];
     EACH_VECTOR
     {
-        const vu inside = load_u(&s->looks[FW_LOOK_TRANSLUCENT][n]) & load_u(&same[n - back]);
+        const vu inside = ~load_u(&s->opaque[1][n]) & load_u(&same[n - back]);
         const vu faces = load_u(&s->cubes[n]) & ~(in_front(s, face, n, 0, 0) | inside);
         store_u(&s->faces[n], faces);
         if (occlusion)

@@ -185,6 +185,27 @@ static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
     tile->skirt_depth[3] = tile->skirt_depth[2] + (tile->max_y - (float)world->source.min_height);
 }
 
+static void find_floors(const fwi_tile_work *work, fwi_tile *tile)
+{
+    enum { PART = STEPS / FWI_TILE_FLOORS };
+    for (uint32_t z = 0; z < FWI_TILE_FLOORS; z++) {
+        float lowest[SIDE];
+        for (uint32_t i = 0; i < SIDE; i++)
+            lowest[i] = INFINITY;
+        for (uint32_t j = z * PART; j <= (z + 1) * PART; j++) {
+            const float *own = &tile->surface[fwi_tile_index(0, j)];
+            const float *coarse = &work->coarse[fwi_tile_index(0, j)];
+            for (uint32_t i = 0; i < SIDE; i++)
+                lowest[i] = fwi_minf(lowest[i], fwi_minf(own[i], coarse[i]));
+        }
+        for (uint32_t x = 0; x < FWI_TILE_FLOORS; x++) {
+            tile->floors[z][x] = INFINITY;
+            for (uint32_t i = x * PART; i <= (x + 1) * PART; i++)
+                tile->floors[z][x] = fwi_minf(tile->floors[z][x], lowest[i]);
+        }
+    }
+}
+
 static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
                   const fwi_tile *parent, fwi_tile *tile)
 {
@@ -217,6 +238,7 @@ static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
     if (!parent)
         memcpy(work->coarse, tile->surface, sizeof work->coarse);
     measure(work, cell, unseen, tile);
+    find_floors(work, tile);
     hang_skirts(world, fwi_maxf(work->step_x, work->step_z), tile);
 }
 

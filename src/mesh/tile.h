@@ -15,6 +15,8 @@ enum { FWI_TILE_CELLS = 16, FWI_TILE_SAMPLES = FWI_PATCH_SIDE * FWI_PATCH_SIDE }
 /* Skirts hang from a tile's edges to close the gaps to its neighbours. Each ring hangs deeper. */
 enum { FWI_SKIRT_RINGS = 3 };
 
+enum { FWI_TILE_FLOORS = 4 };
+
 /* Opposite edges differ in the lowest bit. */
 enum { FWI_WEST, FWI_EAST, FWI_NORTH, FWI_SOUTH, FWI_EDGES };
 
@@ -26,6 +28,8 @@ typedef struct fwi_tile_key {
 typedef struct fwi_tile {
     float min_y, max_y; /* of its own surface and its parent's, without skirts */
     float error;        /* the farthest that its surface is from the finest mesh */
+
+    float floors[FWI_TILE_FLOORS][FWI_TILE_FLOORS]; /* like min_y, for parts of it, by z and x */
 
     float edge_error[FWI_EDGES]; /* the farthest that an edge is from the tile's own samples */
     float edge_shift[FWI_EDGES]; /* and from the parent's surface */

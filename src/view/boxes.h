@@ -37,6 +37,12 @@ static inline void fwi_boxes_add(fwi_boxes *boxes, const fwi_box *box)
     boxes->count++;
 }
 
+static inline fwi_box fwi_boxes_at(const fwi_boxes *boxes, uint32_t i)
+{
+    return (fwi_box){{boxes->low[0][i], boxes->low[1][i], boxes->low[2][i]},
+                     {boxes->high[0][i], boxes->high[1][i], boxes->high[2][i]}};
+}
+
 /* What a box must touch: each plane in the mask, and a sphere unless its radius is 0. */
 typedef struct fwi_volume {
     fwi_frustum frustum;

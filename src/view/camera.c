@@ -67,6 +67,22 @@ double fwi_camera_focal_length(const fw_camera *camera)
     return camera->height / 2.0 * fwi_cos(camera->fov / 2) / fwi_sin(camera->fov / 2);
 }
 
+fwi_box fwi_camera_near_box(const fw_camera *camera)
+{
+    const double pixel = camera->near_plane / fwi_camera_focal_length(camera);
+    const fw_vec3 f = camera->forward, u = camera->up, r = fwi_cross(f, u);
+    const double axes[3][3] = {{f.x, u.x, r.x}, {f.y, u.y, r.y}, {f.z, u.z, r.z}};
+    fwi_box box;
+    for (int k = 0; k < 3; k++) {
+        const double middle = axes[k][0] * camera->near_plane;
+        const double half =
+            (fabs(axes[k][1]) * camera->height + fabs(axes[k][2]) * camera->width) * pixel / 2;
+        box.low[k] = (float)fwi_min(middle - half, 0) - 0.01f;
+        box.high[k] = (float)fwi_max(middle + half, 0) + 0.01f;
+    }
+    return box;
+}
+
 static void set_plane(float plane[4], fw_vec3 normal, double offset)
 {
     normal = fwi_unit(normal);

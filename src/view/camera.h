@@ -24,6 +24,9 @@ double fwi_camera_focal_length(const fw_camera *camera);
 
 fwi_frustum fwi_camera_frustum(const fw_camera *camera);
 
+/* Around the eye and the near plane, relative to the eye. */
+fwi_box fwi_camera_near_box(const fw_camera *camera);
+
 /* Of the planes in the mask, those that cut the box; FWI_OUTSIDE if one excludes it. */
 static inline int fwi_frustum_cuts(const fwi_frustum *frustum, int planes, const fwi_box *box)
 {

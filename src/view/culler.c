@@ -29,18 +29,16 @@ void fwi_layer_refit(const fwi_layer *layer)
 typedef struct walk {
     const fwi_sight *sight;
     double padding;
-    const fwi_node **nodes;
-    fwi_boxes boxes;
+    fwi_culler *culler;
 } walk;
 
 /* Inner nodes are tested here, against the planes that cut their parent; leaves later, together. */
-static void gather(walk *w, const fwi_node *node, int planes)
+static void gather(const walk *w, const fwi_node *node, int planes)
 {
     const fwi_box box =
         fwi_node_box(node, node->min_y - w->padding, node->max_y + w->padding, w->sight->eye);
     if (node->split == 0) {
-        w->nodes[w->boxes.count] = node;
-        fwi_boxes_add(&w->boxes, &box);
+        fwi_culler_add(w->culler, node, &box);
         return;
     }
     planes = fwi_frustum_cuts(&w->sight->volume.frustum, planes, &box);
@@ -51,14 +49,7 @@ static void gather(walk *w, const fwi_node *node, int planes)
         gather(w, &node->children[nearest ^ i], planes);
 }
 
-/* 0, 1, -1, 2, -2 and so on: outwards, so that a nearer cell comes before those it hides. */
-static int64_t outwards(uint32_t n)
-{
-    return n & 1 ? (n + 1) / 2 : -(int64_t)(n / 2);
-}
-
-bool fwi_cull_layer(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
-                    double padding, fwi_visible *out)
+bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer)
 {
     const uint32_t most = (uint32_t)layer->piece_count;
     if (!fwi_reserve(&culler->allocator, &culler->nodes, (most + 1) * sizeof(fwi_node *)) ||
@@ -66,31 +57,45 @@ bool fwi_cull_layer(fwi_culler *culler, const fwi_layer *layer, const fwi_sight 
         !fwi_reserve(&culler->allocator, &culler->survivors,
                      (most + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
-    walk w = {sight, padding, culler->nodes.data, fwi_boxes_in(culler->boxes.data, most)};
+    culler->candidates = fwi_boxes_in(culler->boxes.data, most);
+    return true;
+}
 
+void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
+                       double padding)
+{
+    const walk w = {sight, padding, culler};
     const double scale = fwi_level_scale(layer->root_level);
     const int64_t x = fwi_floor(sight->eye.x / (layer->size_x * scale));
     const int64_t z = fwi_floor(sight->eye.z / (layer->size_z * scale));
     for (uint32_t j = 0; j <= layer->side; j++) {
         for (uint32_t i = 0; i <= layer->side; i++) {
-            const fwi_node *root = fwi_layer_root(layer, x + outwards(i), z + outwards(j));
+            const fwi_node *root =
+                fwi_layer_root(layer, x + fwi_outwards(i), 0, z + fwi_outwards(j));
             if (root && root->min_y <= root->max_y)
                 gather(&w, root, sight->volume.planes);
         }
     }
+}
 
-    uint32_t *survivors = culler->survivors.data;
-    const uint32_t count =
-        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&w.boxes, &sight->volume, survivors);
-    for (uint32_t i = 0; i < count; i++)
-        w.nodes[i] = w.nodes[survivors[i]];
-    *out = (fwi_visible){w.nodes, count};
-    return true;
+fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight)
+{
+    const fwi_node **nodes = culler->nodes.data;
+    uint32_t *survivors = culler->survivors.data, count = 0;
+    const uint32_t inside = FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(
+        &culler->candidates, &sight->volume, survivors);
+    for (uint32_t i = 0; i < inside; i++) {
+        const fwi_box box = fwi_boxes_at(&culler->candidates, survivors[i]);
+        if (!fwi_horizon_hides(&culler->horizon, &box))
+            nodes[count++] = nodes[survivors[i]];
+    }
+    return (fwi_visible){nodes, count};
 }
 
 size_t fwi_culler_bytes(const fwi_culler *culler)
 {
-    return culler->nodes.size + culler->boxes.size + culler->survivors.size;
+    return culler->nodes.size + culler->boxes.size + culler->survivors.size +
+           culler->horizon.sectors.size;
 }
 
 void fwi_culler_destroy(fwi_culler *culler)
@@ -98,4 +103,5 @@ void fwi_culler_destroy(fwi_culler *culler)
     fwi_free(culler->allocator, culler->nodes.data);
     fwi_free(culler->allocator, culler->boxes.data);
     fwi_free(culler->allocator, culler->survivors.data);
+    fwi_free(culler->allocator, culler->horizon.sectors.data);
 }

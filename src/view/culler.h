@@ -4,19 +4,24 @@
 
 #include "base/memory.h"
 #include "view/boxes.h"
+#include "view/horizon.h"
 #include "view/layer.h"
 
 typedef struct fwi_culler {
     fw_allocator allocator;
     bool simd;
     fwi_buffer nodes, boxes, survivors;
+    fwi_boxes candidates;
+    fwi_horizon horizon; /* the ground's layer sets it up, and it serves those that follow */
 } fwi_culler;
 
 /* What one cull looks with. */
 typedef struct fwi_sight {
     fw_vec3 eye;
     fwi_volume volume; /* relative to the eye */
+    fwi_box near;      /* around the eye and the near plane */
     double focal_length;
+    bool occludes;
 } fwi_sight;
 
 typedef struct fwi_visible {
@@ -27,9 +32,26 @@ typedef struct fwi_visible {
 /* Updates each node's bounds from what is drawn for it. Call it whenever the cut has changed. */
 void fwi_layer_refit(const fwi_layer *layer);
 
-/* `padding` widens every box upwards and downwards. False when out of memory. */
-bool fwi_cull_layer(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
-                    double padding, fwi_visible *out);
+/* Empties the list of candidates, with room for a whole layer. False when out of memory. */
+bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer);
+
+static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, const fwi_box *box)
+{
+    ((const fwi_node **)culler->nodes.data)[culler->candidates.count] = node;
+    fwi_boxes_add(&culler->candidates, box);
+}
+
+/* Adds a layer of quadtrees. `padding` widens every box upwards and downwards. */
+void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
+                       double padding);
+
+static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
+{
+    return (fwi_visible){culler->nodes.data, culler->candidates.count};
+}
+
+/* The candidates that are in the sight's volume, and that the horizon does not hide. */
+fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight);
 
 size_t fwi_culler_bytes(const fwi_culler *culler);
 void fwi_culler_destroy(fwi_culler *culler);

@@ -134,6 +134,7 @@ bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_de
 
 typedef struct harvest {
     const fwi_terrain *terrain;
+    const fwi_horizon *horizon;
     const fwi_node *hint;
     fwi_sight sight;
     float range;
@@ -157,7 +158,10 @@ static void place(harvest *h, const planted *tree, fw_region region, float arriv
     const float distance = sqrtf(dx * dx + dy * dy + dz * dz);
     const float left = (h->range - distance) / (h->range - h->fade_from);
     const float size = tree->size * arrival * (float)fwi_ease(left);
-    if (size == 0)
+    const float radius = size * FWI_PLANT_RADIUS;
+    const fwi_box box = {{dx - radius, dy - size * FWI_PLANT_ROOT, dz - radius},
+                         {dx + radius, dy + size * FWI_PLANT_TOP, dz + radius}};
+    if (size == 0 || fwi_horizon_hides(h->horizon, &box))
         return;
 
     const float reach = tree->size * h->full_reach;
@@ -220,6 +224,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler 
 {
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     harvest h = {.terrain = terrain,
+                 .horizon = &culler->horizon,
                  .sight = *sight,
                  .range = (float)range,
                  .fade_from = (float)(range * (range < terrain->layer.range ? 0.7 : 0.999)),
@@ -227,9 +232,10 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler 
                  .give = (float)(range / 40 + 1)};
     h.sight.volume.radius = h.range;
 
-    fwi_visible visible;
-    if (!fwi_cull_layer(culler, &forest->layer, &h.sight, h.give, &visible))
+    if (!fwi_culler_begin(culler, &forest->layer))
         return false;
+    fwi_culler_gather(culler, &forest->layer, &h.sight, h.give);
+    const fwi_visible visible = fwi_culler_end(culler, &h.sight);
     size_t most = 1;
     for (uint32_t i = 0; i < visible.count; i++)
         most += ((const cell *)visible.nodes[i]->piece.data)->boxes.count;

@@ -1,5 +1,7 @@
 #include "view/ledger.h"
 
+#define NO_ID UINT32_MAX
+
 void fwi_ledger_open(fwi_ledger *ledger)
 {
     fw_mesh **added = ledger->added.data;
@@ -10,30 +12,40 @@ void fwi_ledger_open(fwi_ledger *ledger)
 
 bool fwi_ledger_add(fwi_ledger *ledger, fw_mesh *mesh)
 {
-    if (ledger->free_count) {
-        mesh->info.id = ((uint32_t *)ledger->free_ids.data)[--ledger->free_count];
-    } else {
-        const size_t count = ledger->id_count + 1;
-        if (!fwi_reserve(&ledger->allocator, &ledger->unsent, count * sizeof(fw_mesh *)) ||
-            !fwi_reserve(&ledger->allocator, &ledger->added, count * sizeof(fw_mesh *)) ||
-            !fwi_reserve(&ledger->allocator, &ledger->removed, count * sizeof(uint32_t)) ||
-            !fwi_reserve(&ledger->allocator, &ledger->free_ids, count * sizeof(uint32_t)))
-            return false;
-        mesh->info.id = ledger->id_count++;
+    size_t count = ledger->id_count;
+    for (const fw_mesh *part = mesh; part; part = part->next)
+        count++;
+    if (count - ledger->id_count > ledger->free_count &&
+        (!fwi_reserve(&ledger->allocator, &ledger->unsent, count * sizeof(fw_mesh *)) ||
+         !fwi_reserve(&ledger->allocator, &ledger->added, count * sizeof(fw_mesh *)) ||
+         !fwi_reserve(&ledger->allocator, &ledger->removed, count * sizeof(uint32_t)) ||
+         !fwi_reserve(&ledger->allocator, &ledger->free_ids, count * sizeof(uint32_t)) ||
+         !fwi_reserve(&ledger->allocator, &ledger->next_ids, count * sizeof(uint32_t))))
+        return false;
+
+    for (fw_mesh *part = mesh; part; part = part->next) {
+        part->info.id = ledger->free_count
+                            ? ((uint32_t *)ledger->free_ids.data)[--ledger->free_count]
+                            : ledger->id_count++;
+        ((fw_mesh **)ledger->unsent.data)[part->info.id] = part;
     }
-    ((fw_mesh **)ledger->unsent.data)[mesh->info.id] = mesh;
+    for (; mesh; mesh = mesh->next)
+        ((uint32_t *)ledger->next_ids.data)[mesh->info.id] =
+            mesh->next ? mesh->next->info.id : NO_ID;
     return true;
 }
 
 void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id)
 {
-    /* A mesh that comes and goes within one update is never mentioned. */
-    fw_mesh **unsent = (fw_mesh **)ledger->unsent.data + id;
-    if (!*unsent)
-        ((uint32_t *)ledger->removed.data)[ledger->changes.removed_count++] = id;
-    fwi_free(ledger->allocator, *unsent);
-    *unsent = NULL;
-    ((uint32_t *)ledger->free_ids.data)[ledger->free_count++] = id;
+    for (; id != NO_ID; id = fwi_ledger_next(ledger, id)) {
+        /* A mesh that comes and goes within one update is never mentioned. */
+        fw_mesh **unsent = (fw_mesh **)ledger->unsent.data + id;
+        if (!*unsent)
+            ((uint32_t *)ledger->removed.data)[ledger->changes.removed_count++] = id;
+        fwi_free(ledger->allocator, *unsent);
+        *unsent = NULL;
+        ((uint32_t *)ledger->free_ids.data)[ledger->free_count++] = id;
+    }
 }
 
 const fw_changes *fwi_ledger_close(fwi_ledger *ledger)
@@ -51,7 +63,8 @@ const fw_changes *fwi_ledger_close(fwi_ledger *ledger)
 
 size_t fwi_ledger_bytes(const fwi_ledger *ledger)
 {
-    return ledger->unsent.size + ledger->added.size + ledger->removed.size + ledger->free_ids.size;
+    return ledger->unsent.size + ledger->added.size + ledger->removed.size + ledger->free_ids.size +
+           ledger->next_ids.size;
 }
 
 void fwi_ledger_destroy(fwi_ledger *ledger)
@@ -62,4 +75,5 @@ void fwi_ledger_destroy(fwi_ledger *ledger)
     fwi_free(ledger->allocator, ledger->added.data);
     fwi_free(ledger->allocator, ledger->removed.data);
     fwi_free(ledger->allocator, ledger->free_ids.data);
+    fwi_free(ledger->allocator, ledger->next_ids.data);
 }

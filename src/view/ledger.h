@@ -11,6 +11,7 @@ typedef struct fwi_ledger {
     fwi_buffer added;   /* fw_mesh * */
     fwi_buffer removed; /* ids */
     fwi_buffer free_ids;
+    fwi_buffer next_ids; /* by id: of the next mesh of the same piece */
     uint32_t id_count, free_count;
     fw_changes changes;
 } fwi_ledger;
@@ -18,11 +19,16 @@ typedef struct fwi_ledger {
 /* Frees the meshes that the last update handed over. */
 void fwi_ledger_open(fwi_ledger *ledger);
 
-/* Takes the mesh and sets its id. False when out of memory, and the mesh is still the caller's. */
+/* Takes a piece's meshes and sets their ids. When out of memory, false, and it takes none. */
 bool fwi_ledger_add(fwi_ledger *ledger, fw_mesh *mesh);
 
-/* Never allocates. */
+/* With the rest of its piece. Never allocates. */
 void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id);
+
+static inline uint32_t fwi_ledger_next(const fwi_ledger *ledger, uint32_t id)
+{
+    return ((const uint32_t *)ledger->next_ids.data)[id];
+}
 
 const fw_changes *fwi_ledger_close(fwi_ledger *ledger);
 

@@ -91,7 +91,7 @@ void fwi_terrain_stitch(fwi_terrain *terrain)
             continue;
         stitch_inside(terrain, root);
         for (int axis = 0; axis < 2; axis++) {
-            fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, root->key.z + axis);
+            fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, 0, root->key.z + axis);
             if (next)
                 stitch_border(terrain, root, next, axis);
         }

@@ -1,7 +1,7 @@
 /*
- * Picks each layer's cut through its quadtrees: what is drawn, what is loaded and what is dropped.
+ * Picks each layer's cut through its trees: what is drawn, what is loaded and what is dropped.
  *
- * A node gives way only once all four children are ready, so there is never a hole or an overlap.
+ * A node gives way only once all its children are ready, so there is never a hole or an overlap.
  */
 #include "view/streamer.h"
 
@@ -16,7 +16,8 @@ typedef struct pass {
     fwi_layer *layer;
     const fwi_focus *focus;
     fw_vec3 ahead; /* where the focus will soon be */
-    double range;
+    double range, finest_range;
+    uint32_t fanout;
     double pixels;         /* that a metre covers at a metre's distance, at the present detail */
     double unseen_pixels;  /* the same outside the frustum, where zooming in does not count */
     double prefetch, keep; /* factors on a node's reach */
@@ -42,13 +43,13 @@ static bool is_seen(const pass *p, const fwi_node *node, double min_y, double ma
 }
 
 /* How near the focus must be for the node to be too coarse. */
-static double needed_within(const pass *p, const fwi_node *node)
+static double needed_within(const pass *p, const fwi_node *node, double min_y, double max_y)
 {
     const fwi_piece *piece = &node->piece;
     const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond its bounds */
-    const bool plain = p->unseen_pixels == p->pixels ||
-                       is_seen(p, node, piece->min_y - doubt, piece->max_y + doubt);
-    return piece->error * (plain ? p->pixels : p->unseen_pixels);
+    const bool plain =
+        p->unseen_pixels == p->pixels || is_seen(p, node, min_y - doubt, max_y + doubt);
+    return fwi_max(piece->error * (plain ? p->pixels : p->unseen_pixels), p->finest_range);
 }
 
 /* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
@@ -61,7 +62,7 @@ static float urgency(const pass *p, const fwi_node *node, double min_y, double m
 static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
-    return p->focus->seconds == 0 || haste > 4
+    return p->focus->seconds == 0 || haste > 4 || p->layer->size_y > 0
                ? 1
                : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
 }
@@ -72,7 +73,7 @@ static void set_split(const pass *p, fwi_node *node, float split)
     if (split == node->split)
         return;
     node->split = split;
-    for (int i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < p->fanout; i++)
         node->children[i].changed = true;
     for (; node; node = node->parent)
         node->changed = true;
@@ -88,9 +89,12 @@ static void visit(const pass *p, fwi_node *node, licence may)
         return;
 
     const fw_region region = fwi_node_region(p->layer, node->key);
-    const double now = distance_to(region, piece->min_y, piece->max_y, p->focus->position);
-    const double soon = fwi_min(now, distance_to(region, piece->min_y, piece->max_y, p->ahead));
-    const double needed = needed_within(p, node), reach = fwi_min(needed, p->range);
+    const bool cube = p->layer->size_y > 0;
+    const double min_y = cube ? fwi_node_level_y(p->layer, node->key, 0) : piece->min_y;
+    const double max_y = cube ? fwi_node_level_y(p->layer, node->key, 1) : piece->max_y;
+    const double now = distance_to(region, min_y, max_y, p->focus->position);
+    const double soon = fwi_min(now, distance_to(region, min_y, max_y, p->ahead));
+    const double needed = needed_within(p, node, min_y, max_y), reach = fwi_min(needed, p->range);
     const bool sticky = node->split > 0 && !p->focus->exact;
     const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
 
@@ -105,21 +109,21 @@ static void visit(const pass *p, fwi_node *node, licence may)
 
     const double excess = needed / now;
     bool ready = true;
-    for (fwi_node *child = node->children; child < node->children + 4; child++) {
+    for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
         ready &= child->state == FWI_READY;
         if (child->state != FWI_READY && below.load)
-            fwi_streamer_request(p->streamer, child,
-                                 urgency(p, node, piece->min_y, piece->max_y, excess));
+            fwi_streamer_request(p->streamer, child, urgency(p, node, min_y, max_y, excess));
     }
 
+    /* While a large edit is on its way, new pieces have it and the drawn ones do not. */
     const bool splits = may.split && wants_split;
-    if (splits && ready)
+    if (splits && ready && !p->layer->outdated)
         set_split(p, node, node->split + fade_step(p, excess));
     below.split = splits && node->split == 1;
     below.hurry = !splits;
 
     bool children_whole = true;
-    for (fwi_node *child = node->children; child < node->children + 4; child++) {
+    for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
         if (child->state == FWI_READY)
             visit(p, child, below);
         children_whole &= child->split == 0;
@@ -131,30 +135,33 @@ static void visit(const pass *p, fwi_node *node, licence may)
         fwi_streamer_drop_children(p->streamer, p->layer, node);
 }
 
-/* Roots are judged on the map alone: their heights are not known before they are built. */
+/* A quadtree's roots are judged on the map alone: their heights are not known until built. */
 static double root_distance(const pass *p, fwi_node_key key, fw_vec3 from)
 {
     const fw_region r = fwi_node_region(p->layer, key);
+    if (p->layer->size_y > 0)
+        return distance_to(r, fwi_node_level_y(p->layer, key, 0),
+                           fwi_node_level_y(p->layer, key, 1), from);
     return distance_to(r, from.y, from.y, from) - (r.x1 - r.x0) * p->layer->margin;
 }
 
 static void visit_root(const pass *p, fwi_node_key key)
 {
     fwi_streamer *streamer = p->streamer;
-    fwi_node **slot = fwi_layer_slot(p->layer, key.x, key.z);
+    fwi_node **slot = fwi_layer_slot(p->layer, key.x, key.y, key.z);
     const double now = root_distance(p, key, p->focus->position);
     const double soon = fwi_min(now, root_distance(p, key, p->ahead));
     const bool load = soon < p->range * p->prefetch, keep = soon < p->range * p->keep;
 
-    if (*slot && (!keep || (*slot)->key.x != key.x || (*slot)->key.z != key.z))
+    if (*slot &&
+        (!keep || (*slot)->key.x != key.x || (*slot)->key.y != key.y || (*slot)->key.z != key.z))
         fwi_streamer_drop_root(streamer, p->layer, slot);
     if (!*slot && load)
         *slot = fwi_streamer_new_nodes(streamer, p->layer, key, NULL);
 
-    /* Only a cold start or a far teleport gets here, and a root or four take about a millisecond.
-     */
+    /* Only a cold start or a far teleport gets here, and the roots take about a millisecond. */
     if (*slot && (*slot)->state != FWI_READY && now < p->range && !p->layer->optional)
-        fwi_streamer_build_now(streamer, p->layer, *slot);
+        fwi_streamer_build_now(streamer, p->layer, slot);
 
     fwi_node *root = *slot;
     if (root && root->state == FWI_READY) {
@@ -176,6 +183,8 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
                     .focus = focus,
                     .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
                     .range = range,
+                    .finest_range = layer->finest_range * streamer->budget.detail,
+                    .fanout = fwi_layer_fanout(layer),
                     .pixels = focus->focal_length * streamer->budget.detail,
                     .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
                     .prefetch = focus->exact ? 1 : FWI_PREFETCH,
@@ -186,7 +195,11 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
     const int64_t half = layer->side / 2;
     const int64_t x = fwi_floor(focus->position.x / (layer->size_x * scale) + 0.5);
     const int64_t z = fwi_floor(focus->position.z / (layer->size_z * scale) + 0.5);
-    for (int64_t j = z - half; j < z + half; j++)
-        for (int64_t i = x - half; i < x + half; i++)
-            visit_root(&p, (fwi_node_key){i, j, layer->root_level});
+    const double height = layer->size_y * scale;
+    const int64_t y =
+        height > 0 ? fwi_floor((focus->position.y - layer->base_y) / height + 0.5) - half : 0;
+    for (int64_t k = y; k < y + (height > 0 ? layer->side : 1); k++)
+        for (int64_t j = z - half; j < z + half; j++)
+            for (int64_t i = x - half; i < x + half; i++)
+                visit_root(&p, (fwi_node_key){i, k, j, layer->root_level});
 }

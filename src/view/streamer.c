@@ -11,7 +11,8 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
     const fw_workers *workers = &desc->workers;
     streamer->allocator = streamer->ledger.allocator = *allocator;
     streamer->roots.block_size = sizeof(fwi_node);
-    streamer->families.block_size = 4 * sizeof(fwi_node);
+    streamer->families[0].block_size = 4 * sizeof(fwi_node);
+    streamer->families[1].block_size = 8 * sizeof(fwi_node);
     streamer->budget = (fwi_budget){.bytes = desc->memory_mb * 1e6, .detail = 1};
     if (workers->thread_count > FW_MAX_THREADS)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%u threads were asked for; the limit is %d",
@@ -37,7 +38,7 @@ bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer)
     const double span = 2 * layer->range * (FWI_KEEP + FWI_MAX_LEAD) / size + 2 * layer->margin + 2;
     for (layer->side = 1; layer->side < span;)
         layer->side *= 2;
-    layer->bytes = (size_t)layer->side * layer->side * sizeof(fwi_node *);
+    layer->bytes = fwi_layer_slots(layer) * sizeof(fwi_node *);
     layer->roots = fwi_alloc_zeroed(&streamer->allocator, layer->bytes);
     if (layer->roots)
         streamer->layers[streamer->layer_count++] = layer;
@@ -60,12 +61,16 @@ static void build(fwi_job *job)
         node->piece = (fwi_piece){0};
 }
 
+static fwi_slabs *slabs_for(fwi_streamer *streamer, uint32_t count)
+{
+    return count == 1 ? &streamer->roots : &streamer->families[count / 8];
+}
+
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
                                  fwi_node *parent)
 {
-    const uint32_t count = parent ? 4 : 1;
-    fwi_node *nodes =
-        fwi_slabs_take(parent ? &streamer->families : &streamer->roots, &streamer->allocator);
+    const uint32_t count = parent ? fwi_layer_fanout(layer) : 1;
+    fwi_node *nodes = fwi_slabs_take(slabs_for(streamer, count), &streamer->allocator);
     if (!nodes) {
         streamer->survey.out_of_memory = true;
         return NULL;
@@ -75,8 +80,9 @@ fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_n
         nodes[i].job.run = build;
         nodes[i].layer = layer;
         nodes[i].parent = parent;
-        nodes[i].key =
-            parent ? (fwi_node_key){2 * key.x + (i & 1), 2 * key.z + (i >> 1), key.level - 1} : key;
+        nodes[i].key = parent ? (fwi_node_key){2 * key.x + (i & 1), 2 * key.y + (i >> 2),
+                                               2 * key.z + (i >> 1 & 1), key.level - 1}
+                              : key;
     }
     return nodes;
 }
@@ -94,9 +100,10 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     fwi_piece *piece = &node->piece;
     if (!piece->data || (piece->mesh && !fwi_ledger_add(&streamer->ledger, piece->mesh))) {
         fwi_free(streamer->allocator, piece->data);
-        fwi_free(streamer->allocator, piece->mesh);
+        fwi_mesh_destroy(&streamer->allocator, piece->mesh);
         *piece = (fwi_piece){0};
         node->state = FWI_MISSING;
+        node->outdated = false;
         streamer->survey.out_of_memory = true;
         return;
     }
@@ -109,15 +116,16 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     fwi_layer *layer = layer_of(streamer, node);
     layer->bytes += piece->bytes;
     layer->piece_count++;
+    layer->outdated |= node->outdated; /* by an edit that came while it was being built */
     if (piece->bytes > layer->largest_piece)
         layer->largest_piece = piece->bytes;
     streamer->survey.changed |= !node->parent;
 }
 
-void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node)
+void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
     /* If a worker has it, it keeps that node as a stray, and this thread builds another. */
-    fwi_node **slot = fwi_layer_slot(layer, node->key.x, node->key.z);
+    fwi_node *node = *slot;
     if (node->state == FWI_BUILDING) {
         const fwi_node_key key = node->key;
         fwi_streamer_drop_root(streamer, layer, slot);
@@ -131,7 +139,7 @@ void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node *
 
 static bool is_busy(const fwi_node *node)
 {
-    for (int i = 0; node->children && i < 4; i++)
+    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(node->layer); i++)
         if (is_busy(&node->children[i]))
             return true;
     return node->state == FWI_BUILDING;
@@ -141,7 +149,9 @@ static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes
 {
     for (fwi_node *node = nodes; node < nodes + count; node++) {
         if (node->children)
-            free_nodes(streamer, layer, node->children, 4);
+            free_nodes(streamer, layer, node->children, fwi_layer_fanout(layer));
+        if (node->twin)
+            fwi_streamer_drop_root(streamer, layer, &node->twin);
         if (node->state != FWI_READY)
             continue;
         if (node->has_mesh)
@@ -151,14 +161,14 @@ static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes
         layer->piece_count--;
     }
     layer->bytes -= count * sizeof *nodes;
-    fwi_slabs_give(count > 1 ? &streamer->families : &streamer->roots, nodes);
+    fwi_slabs_give(slabs_for(streamer, count), nodes);
 }
 
 void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node)
 {
     if (is_busy(node))
         return;
-    free_nodes(streamer, layer, node->children, 4);
+    free_nodes(streamer, layer, node->children, fwi_layer_fanout(layer));
     node->children = NULL;
 }
 
@@ -191,10 +201,10 @@ static void collect(fwi_streamer *streamer, bool wait)
     }
     streamer->building_count = running;
 
-    const uint32_t stray_count = streamer->stray_count;
-    streamer->stray_count = 0;
-    for (uint32_t i = 0; i < stray_count; i++) {
+    /* Dropping one may add others, at the end. */
+    for (uint32_t i = streamer->stray_count; i-- > 0;) {
         fwi_node *stray = streamer->strays[i];
+        streamer->strays[i] = streamer->strays[--streamer->stray_count];
         fwi_streamer_drop_root(streamer, layer_of(streamer, stray), &stray);
     }
 }
@@ -247,7 +257,7 @@ static void publish(fwi_streamer *streamer)
     for (uint32_t i = 0; i < survey->best_count && streamer->building_count < FWI_QUEUE_SIZE; i++) {
         fwi_node *node = survey->best[i].node;
         room -= (double)node->layer->largest_piece;
-        if (room < 0)
+        if (room < 0 && survey->best[i].urgency < FWI_TWIN_URGENCY)
             break;
         node->state = FWI_BUILDING;
         streamer->building[streamer->building_count++] = &node->job;
@@ -265,7 +275,9 @@ static bool survey_layers(fwi_streamer *streamer, const fwi_focus *focus, bool m
     survey->demand = (double)(streamer->other_bytes + fwi_ledger_bytes(&streamer->ledger));
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
         survey->demand += (double)streamer->layers[i]->largest_piece;
+        fwi_streamer_refresh(streamer, streamer->layers[i], focus->exact);
         fwi_streamer_select(streamer, streamer->layers[i], focus);
+        fwi_streamer_request_twins(streamer, streamer->layers[i]);
     }
     const bool adapted =
         fwi_budget_adapt(&streamer->budget, survey->demand, survey->missing < 16, moved);
@@ -304,12 +316,13 @@ void fwi_streamer_destroy(fwi_streamer *streamer)
     fwi_jobs_destroy(streamer->jobs);
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
         fwi_layer *layer = streamer->layers[i];
-        for (uint32_t n = 0; n < layer->side * layer->side; n++)
+        for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
             if (layer->roots[n])
                 free_nodes(streamer, layer, layer->roots[n], 1);
         fwi_free(streamer->allocator, layer->roots);
     }
     fwi_slabs_destroy(&streamer->roots, &streamer->allocator);
-    fwi_slabs_destroy(&streamer->families, &streamer->allocator);
+    for (size_t i = 0; i < FWI_COUNT(streamer->families); i++)
+        fwi_slabs_destroy(&streamer->families[i], &streamer->allocator);
     fwi_ledger_destroy(&streamer->ledger);
 }

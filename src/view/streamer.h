@@ -16,6 +16,8 @@ enum { FWI_MAX_LAYERS = 4 };
 #define FWI_KEEP 1.25
 /* The focus is followed ahead by at most this share of a layer's range. */
 #define FWI_MAX_LEAD 0.25
+/* Above all others. An edit must show even if that goes over the memory budget for a while. */
+#define FWI_TWIN_URGENCY 1e7f
 
 typedef struct fwi_focus {
     fw_vec3 position;
@@ -49,7 +51,7 @@ typedef struct fwi_streamer {
     double inline_ms; /* above 0, updates run the jobs themselves */
     fwi_layer *layers[FWI_MAX_LAYERS];
     uint32_t layer_count;
-    fwi_slabs roots, families; /* every update walks all nodes, mostly from a cold cache */
+    fwi_slabs roots, families[2]; /* every update walks all nodes, mostly from a cold cache */
     fwi_ledger ledger;
     fwi_budget budget;
     size_t other_bytes; /* what the owner holds beside the pieces */
@@ -57,7 +59,7 @@ typedef struct fwi_streamer {
 
     fwi_job *building[FWI_QUEUE_SIZE]; /* in the order they were queued */
     uint32_t building_count;
-    fwi_node *strays[FWI_QUEUE_SIZE]; /* unwanted roots that a running job still uses */
+    fwi_node *strays[FWI_QUEUE_SIZE]; /* unwanted roots and twins that a running job still uses */
     uint32_t stray_count;
 } fwi_streamer;
 
@@ -80,10 +82,15 @@ static inline double fwi_streamer_range(const fwi_streamer *streamer, const fwi_
 /* Decides what each layer draws, loads and drops. In select.c, which uses the rest. */
 void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus);
 
-/* A root if `parent` is NULL, else its four children. NULL when out of memory. */
+/* In refresh.c: the first comes before a selection, and the second after it. */
+void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait);
+void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer);
+
+/* A root if `parent` is NULL, else its children. NULL when out of memory. */
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
                                  fwi_node *parent);
-void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node);
+/* For a root or a twin. It may put another node in the slot, or NULL when out of memory. */
+void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot);
 void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency);
 
 /* Does nothing while a job is running below the node, since that job reads its parent. */

@@ -3,9 +3,6 @@
 #include "base/maths.h"
 #include "mesh/tile.h"
 
-/* Offsets on this grid add to a vertex without rounding, out to 8 km, so shared ones coincide. */
-#define SNAPS_PER_METRE 2048.0
-
 static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *parent,
                        fwi_piece *out)
 {
@@ -35,14 +32,9 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
     return true;
 }
 
-static double snap(double metres)
-{
-    return (double)fwi_floor(metres * SNAPS_PER_METRE + 0.5) / SNAPS_PER_METRE;
-}
-
 static bool is_on_snap_grid(double metres)
 {
-    return snap(metres) == metres;
+    return fwi_snap(metres) == metres;
 }
 
 void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc)
@@ -58,12 +50,7 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
                              .exact_corners =
                                  is_on_snap_grid(world->cell_x) && is_on_snap_grid(world->cell_z),
                              .quality = fwi_quality_bounds(desc->quality)};
-
-    /* Roots wider than the view: at most four are in range. */
-    fwi_layer *layer = &terrain->layer;
-    while (fwi_min(layer->size_x, layer->size_z) * fwi_level_scale(layer->root_level) <
-           2 * desc->distance)
-        layer->root_level++;
+    fwi_layer_span_view(&terrain->layer);
 }
 
 static bool holds(const fwi_node *node, int64_t x, int64_t z)
@@ -82,7 +69,7 @@ float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const f
     while (node && !holds(node, i, j))
         node = node->parent;
     if (!node)
-        node = fwi_layer_root(layer, i >> layer->root_level, j >> layer->root_level);
+        node = fwi_layer_root(layer, i >> layer->root_level, 0, j >> layer->root_level);
     if (!node)
         return NAN;
     while (node->split > 0) {
@@ -137,16 +124,70 @@ static float lowest_drawn(const fwi_layer *layer)
     return lowest;
 }
 
+/* Whether the near plane may cut into the tile, and so let the eye see through it. */
+static bool may_cut(const fwi_node *node, const fwi_box *box, const fwi_sight *sight)
+{
+    int64_t first[3] = {0}, last[3] = {0};
+    for (int k = 0; k < 3; k += 2) {
+        if (sight->near.high[k] < box->low[k] || sight->near.low[k] > box->high[k])
+            return false;
+        const double scale = FWI_PATCH_STEPS / (box->high[k] - box->low[k]);
+        first[k] = (int64_t)fwi_clamp((sight->near.low[k] - box->low[k]) * scale - 0.5, 0,
+                                      FWI_PATCH_STEPS);
+        last[k] = (int64_t)fwi_clamp((sight->near.high[k] - box->low[k]) * scale + 1.5, 0,
+                                     FWI_PATCH_STEPS);
+    }
+    const fwi_tile *tile = node->piece.data;
+    float top = fwi_node_morph(node) > 0 ? tile->max_y : -INFINITY;
+    for (int64_t j = first[2]; j <= last[2]; j++)
+        for (int64_t i = first[0]; i <= last[0]; i++)
+            top = fwi_maxf(top, tile->surface[fwi_tile_index((uint32_t)i, (uint32_t)j)]);
+    return top >= sight->eye.y + sight->near.low[1];
+}
+
+/* Seen from above the ground, all that lies under it is as good as solid. */
+static void raise_horizon(fwi_culler *culler, const fwi_terrain *terrain, const fwi_sight *sight)
+{
+    const fwi_node *under = NULL;
+    if (!(fwi_terrain_height(terrain, sight->eye.x, sight->eye.z, &under) < sight->eye.y))
+        return;
+    const fwi_visible tiles = fwi_culler_candidates(culler);
+    for (uint32_t n = 0; n < tiles.count; n++) {
+        const fwi_box box = fwi_boxes_at(&culler->candidates, n);
+        if (may_cut(tiles.nodes[n], &box, sight))
+            return;
+        const fwi_tile *tile = tiles.nodes[n]->piece.data;
+        const fw_region region = fwi_node_region(&terrain->layer, tiles.nodes[n]->key);
+        const float wide = (float)(region.x1 - region.x0) / FWI_TILE_FLOORS;
+        const float deep = (float)(region.z1 - region.z0) / FWI_TILE_FLOORS;
+        for (uint32_t j = 0; j < FWI_TILE_FLOORS; j++) {
+            for (uint32_t i = 0; i < FWI_TILE_FLOORS; i++) {
+                const float x = (float)(region.x0 - sight->eye.x) + (float)i * wide;
+                const float z = (float)(region.z0 - sight->eye.z) + (float)j * deep;
+                const float y = (float)(tile->floors[j][i] - sight->eye.y);
+                fwi_horizon_add(&culler->horizon,
+                                &(fwi_box){{x, -1e10f, z}, {x + wide, y, z + deep}});
+            }
+        }
+    }
+    fwi_horizon_finish(&culler->horizon);
+}
+
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
                       fw_frame *frame)
 {
     fwi_sight snapped = *sight;
-    snapped.eye = (fw_vec3){snap(sight->eye.x), sight->eye.y, snap(sight->eye.z)};
-    fwi_visible visible;
-    if (!fwi_cull_layer(culler, &terrain->layer, &snapped, 0, &visible) ||
+    snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), sight->eye.y, fwi_snap(sight->eye.z)};
+    if (!fwi_culler_begin(culler, &terrain->layer) ||
+        !fwi_horizon_begin(&culler->horizon, &culler->allocator, terrain->layer.range) ||
         !fwi_reserve(&culler->allocator, &terrain->draws,
                      (terrain->layer.piece_count + 1) * sizeof(fw_draw)))
         return false;
+
+    fwi_culler_gather(culler, &terrain->layer, &snapped, 0);
+    if (sight->occludes)
+        raise_horizon(culler, terrain, &snapped);
+    const fwi_visible visible = fwi_culler_end(culler, &snapped);
 
     const fw_level sea = terrain->world->desc.sea_level;
     fw_draw *draws = terrain->draws.data;

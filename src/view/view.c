@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "view/chunks.h"
 #include "view/forest.h"
 #include "view/streamer.h"
 #include "view/view_keys.h"
+#include "world/blocks.h"
 
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
@@ -16,15 +18,23 @@ struct fw_view {
     fwi_culler culler;
     fwi_terrain terrain;
     fwi_forest forest;
-    bool has_trees;
+    fwi_chunks chunks; /* in place of those two */
+    bool has_trees, has_blocks;
 
     fwi_focus focus; /* of the last update */
+    double seconds;
+    bool updated;
     fw_frame frame;
     fw_view_stats stats;
 };
 
 static bool add_layers(fw_view *view)
 {
+    view->has_blocks = fwi_is_blocks(view->world);
+    if (view->has_blocks) {
+        fwi_chunks_init(&view->chunks, view->world, &view->desc);
+        return fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
+    }
     fwi_terrain_init(&view->terrain, view->world, &view->desc);
     view->has_trees = view->world->desc.trees.density > 0;
     return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer) &&
@@ -48,6 +58,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
         return FWI_NO_MEMORY(error, "the view");
     view->world = world;
     view->desc = resolved;
+    view->desc.quality = resolved.quality ? resolved.quality : FW_QUALITY_HIGH;
     view->culler = (fwi_culler){.allocator = *allocator, .simd = world->simd};
     view->stats.detail = 1;
 
@@ -69,6 +80,7 @@ void fw_view_destroy(fw_view *view)
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
     fwi_forest_destroy(&view->forest, allocator);
+    fwi_chunks_destroy(&view->chunks, allocator);
     fwi_free(*allocator, view->terrain.draws.data);
     fwi_free(*allocator, view);
 }
@@ -98,17 +110,19 @@ static bool stream(fw_view *view)
 {
     fwi_streamer *streamer = &view->streamer;
     streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
-                            view->terrain.draws.size + fwi_forest_bytes(&view->forest);
+                            view->terrain.draws.size + view->chunks.draws.size +
+                            fwi_forest_bytes(&view->forest);
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
 
-    if (streamer->survey.changed)
+    const bool refit = streamer->survey.changed && !view->has_blocks;
+    if (refit)
         fwi_terrain_stitch(&view->terrain);
     view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
                                   .jobs = streamer->survey.missing,
                                   .complete = streamer->survey.complete,
                                   .detail = streamer->budget.detail};
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
-        if (streamer->survey.changed)
+        if (refit)
             fwi_layer_refit(streamer->layers[i]);
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
     }
@@ -127,9 +141,13 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
                           "the time since the last update must be finite and not negative");
     if (result == FW_OK) {
         follow(view, &camera, seconds, exact);
+        view->seconds += seconds;
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
     }
+    if (view->has_blocks && !view->updated)
+        view->streamer.ledger.changes.registry = fw_world_registry(view->world);
+    view->updated = true;
     *out_changes = fwi_ledger_close(&view->streamer.ledger);
     return result;
 }
@@ -146,6 +164,16 @@ fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes *
     return update(view, focus, 0, true, out_changes, error);
 }
 
+static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
+{
+    if (view->has_blocks)
+        return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight, frame);
+    const double tree_range = fwi_streamer_range(&view->streamer, &view->forest.layer);
+    return fwi_terrain_cull(&view->terrain, &view->culler, sight, frame) &&
+           (!view->has_trees || fwi_forest_cull(&view->forest, &view->terrain, &view->culler, sight,
+                                                tree_range, frame));
+}
+
 fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
                        const fw_frame **out_frame, fw_error *error)
 {
@@ -155,19 +183,23 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     if (result != FW_OK)
         return result;
 
-    resolved.position.y = fwi_terrain_clear_eye(&view->terrain, resolved.position);
+    resolved.position.y = view->has_blocks
+                              ? fwi_chunks_clear_eye(&view->chunks, resolved.position)
+                              : fwi_terrain_clear_eye(&view->terrain, resolved.position);
     fw_frame *frame = &view->frame;
-    *frame = (fw_frame){.camera = resolved, .distance = view->desc.distance};
+    *frame = (fw_frame){.camera = resolved,
+                        .distance = view->desc.distance,
+                        .seconds = view->seconds,
+                        .quality = view->desc.quality};
     const bool all = desc && desc->no_culling;
     const fwi_sight sight = {.eye = resolved.position,
                              .volume = {.frustum = fwi_camera_frustum(&resolved),
                                         .planes = all ? 0 : FWI_ALL_PLANES,
                                         .radius = all ? 0 : (float)view->desc.distance},
-                             .focal_length = fwi_camera_focal_length(&resolved)};
-    const double tree_range = fwi_streamer_range(&view->streamer, &view->forest.layer);
-    if (!fwi_terrain_cull(&view->terrain, &view->culler, &sight, frame) ||
-        (view->has_trees &&
-         !fwi_forest_cull(&view->forest, &view->terrain, &view->culler, &sight, tree_range, frame)))
+                             .near = fwi_camera_near_box(&resolved),
+                             .focal_length = fwi_camera_focal_length(&resolved),
+                             .occludes = !all};
+    if (!cull_layers(view, &sight, frame))
         return FWI_NO_MEMORY(error, "the frame");
     *out_frame = frame;
     return FW_OK;

@@ -16,6 +16,7 @@ static const fwi_key fwi_view_keys[] = {
     {VIEW(quality, CHOICE), .choices = fwi_quality_names},
     {VIEW(memory_mb, COUNT), .min = 2, .max = 1048576, .fallback = 1024},
     {VIEW(tree_distance, NUMBER), .min = 1, .max = 8192},
+    {VIEW(detail_distance, NUMBER), .min = 0, .max = 2048},
 };
 
 #undef VIEW

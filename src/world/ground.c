@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "world/blocks.h"
 
 /* Lowers what lies near the rim to the lowest ground there is. */
 static void sink_rim(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
@@ -18,6 +19,52 @@ static void sink_rim(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     }
 }
 
+/* Gathers the rise of each band of height into its middle, where a noise calls for it. */
+static void cut_cliffs(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
+{
+    enum { WIDE = 72, LONG = 24 };
+    const fw_terrain_desc *terrain = &world->desc.terrain;
+    const fw_noise noise = {.seed = fwi_hash(world->desc.seed, FWI_SALT_CLIFFS),
+                            .frequency = 5 / terrain->wavelength,
+                            .octaves = 3,
+                            .no_simd = !world->simd};
+    const double band = fwi_max(terrain->cliffs, 0.01), per_band = 1 / band;
+    for (uint32_t top = 0; top < z->count; top += LONG) {
+        for (uint32_t left = 0; left < x->count; left += WIDE) {
+            const fw_axis u = {x->origin, x->step, x->first + left,
+                               fwi_minu(x->count - left, WIDE)};
+            const fw_axis v = {z->origin, z->step, z->first + top, fwi_minu(z->count - top, LONG)};
+            float wanted[WIDE * LONG];
+            fw_noise_grid2(&noise, &u, &v, wanted);
+            for (uint32_t j = 0, n = 0; j < v.count; j++) {
+                float *row = &out[(size_t)(top + j) * x->count + left];
+                for (uint32_t i = 0; i < u.count; i++, n++) {
+                    const double bands = (row[i] - terrain->base) * per_band;
+                    const double strength =
+                        fwi_ease(wanted[n] * 5.0 + 0.3) * fwi_ease(bands * 2 - 0.3);
+                    const double phase = bands + wanted[n] * 1.5,
+                                 t = phase - (double)fwi_floor(phase);
+                    row[i] = (float)(row[i] + (fwi_ease(t * 5 - 2) - t) * strength * 0.7 * band);
+                }
+            }
+        }
+    }
+}
+
+static void scale_heights(const fw_terrain_desc *terrain, size_t count, float *out)
+{
+    const float amplitude = (float)terrain->amplitude, base = (float)terrain->base;
+    for (size_t i = 0; i < count; i++)
+        out[i] = out[i] * amplitude + base;
+}
+
+static void fractal_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
+{
+    const fw_world *world = user;
+    fwi_diamond_square_grid(&world->diamond_square, x, z, out);
+    scale_heights(&world->desc.terrain, (size_t)x->count * z->count, out);
+}
+
 static void hill_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
 {
     const fw_world *world = user;
@@ -30,9 +77,7 @@ static void hill_heights(void *user, const fw_axis *x, const fw_axis *z, float *
                             .ridges = terrain->ridges,
                             .no_simd = !world->simd};
     fw_noise_grid2(&noise, x, z, out);
-    const float amplitude = (float)terrain->amplitude, base = (float)terrain->base;
-    for (size_t i = 0; i < (size_t)x->count * z->count; i++)
-        out[i] = out[i] * amplitude + base;
+    scale_heights(terrain, (size_t)x->count * z->count, out);
 }
 
 static void mountain_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
@@ -48,19 +93,28 @@ static void measured_heights(void *user, const fw_axis *x, const fw_axis *z, flo
 
 static void use_shape(fw_world *world)
 {
+    static const struct shape {
+        void (*heights)(void *user, const fw_axis *x, const fw_axis *z, float *out);
+        double wavelength, amplitude;
+        double lowest, highest; /* in amplitudes */
+    } shapes[] = {{mountain_heights, 7000, 3000, FWI_MOUNTAINS_LOWEST, FWI_MOUNTAINS_HIGHEST},
+                  {hill_heights, 800, 80, -1, 1},
+                  {fractal_heights, 2048, 1000, -1, 1}};
     fw_terrain_desc *terrain = &world->desc.terrain;
-    const bool hills = terrain->shape == FW_SHAPE_HILLS;
+    const struct shape *shape = &shapes[terrain->shape];
     if (terrain->wavelength == 0)
-        terrain->wavelength = hills ? 800 : 7000;
+        terrain->wavelength = shape->wavelength;
     if (terrain->amplitude == 0)
-        terrain->amplitude = hills ? 80 : 3000;
-    fwi_mountains_init(&world->mountains, fwi_hash(world->desc.seed, FWI_SALT_GROUND),
-                       terrain->wavelength, terrain->amplitude, terrain->base);
-    world->source = (fw_height_source){
-        .heights = hills ? hill_heights : mountain_heights,
-        .user = world,
-        .min_height = terrain->base + terrain->amplitude * (hills ? -1 : FWI_MOUNTAINS_LOWEST),
-        .max_height = terrain->base + terrain->amplitude * (hills ? 1 : FWI_MOUNTAINS_HIGHEST)};
+        terrain->amplitude = shape->amplitude;
+    const uint64_t seed = fwi_hash(world->desc.seed, FWI_SALT_GROUND);
+    fwi_mountains_init(&world->mountains, seed, terrain->wavelength, terrain->amplitude,
+                       terrain->base);
+    fwi_diamond_square_init(&world->diamond_square, seed,
+                            fwi_is_blocks(world) ? 1 : terrain->cell_size, terrain->wavelength,
+                            terrain->gain);
+    world->source = (fw_height_source){shape->heights, world,
+                                       terrain->base + terrain->amplitude * shape->lowest,
+                                       terrain->base + terrain->amplitude * shape->highest};
 }
 
 static fw_result use_callback(fw_world *world, fw_error *error)
@@ -131,6 +185,8 @@ fw_result fwi_ground_init(fw_world *world, fw_error *error)
 void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
 {
     world->source.heights(world->source.user, x, z, out);
+    if (world->desc.terrain.cliffs > 0 && world->source.user == world)
+        cut_cliffs(world, x, z, out);
     const float low = (float)world->source.min_height, high = (float)world->source.max_height;
     for (size_t i = 0; i < (size_t)x->count * z->count; i++)
         out[i] = fwi_minf(fwi_maxf(out[i], low), high);
@@ -155,5 +211,8 @@ fwi_surface fwi_ground_at(const fw_world *world, double x, double z)
 
 double fw_world_height(const fw_world *world, double x, double z)
 {
-    return fwi_in_range((fw_vec3){x, 0, z}) ? fwi_ground_at(world, x, z).height : (double)NAN;
+    if (!fwi_in_range((fw_vec3){x, 0, z}))
+        return NAN;
+    return fwi_is_blocks(world) ? fwi_blocks_height(world, x, z)
+                                : fwi_ground_at(world, x, z).height;
 }

@@ -1,6 +1,7 @@
 /* Rays. They meet the very triangles of the finest mesh, whatever is loaded. */
 #include "base/error.h"
 #include "base/maths.h"
+#include "world/blocks.h"
 #include "world/ground.h"
 #include "world/trees.h"
 
@@ -20,7 +21,7 @@ static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, 
         return; /* a trunk from the stretch before can reach into this one */
     m->limit = distance;
     m->hit = (fw_hit){kind, fwi_along(m->origin, m->direction, distance), fwi_unit(normal),
-                      distance, tree};
+                      distance, .tree = tree};
 }
 
 /* A ray within one cell, in that cell's coordinates. */
@@ -211,7 +212,10 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
                .direction = fwi_unit(ray->direction),
                .clearance = NAN,
                .limit = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE};
-    walk(&m, !ray->no_trees && world->desc.trees.density > 0);
+    if (fwi_is_blocks(world))
+        m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees});
+    else
+        walk(&m, !ray->no_trees && world->desc.trees.density > 0);
     *out_hit = m.hit;
     return FW_OK;
 }

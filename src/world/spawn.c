@@ -1,5 +1,6 @@
 /* Finds a place with a view: above open water or a valley, facing high ground. */
 #include "base/maths.h"
+#include "world/blocks.h"
 #include "world/ground.h"
 #include "world/trees.h"
 
@@ -133,8 +134,9 @@ fw_spawn fw_world_spawn(const fw_world *world)
     }
     /* Both give the height above the ground. */
     const double clearance = 2 * desc->trees.height * desc->trees.max_scale;
-    fw_spawn spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);
-    spawn.position.y +=
-        fwi_max(fwi_ground_at(world, spawn.position.x, spawn.position.z).height, s.sea);
+    fw_spawn spawn = {.position.y = clearance, .pitch = -20};
+    if (!fwi_has_block_source(world))
+        spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);
+    spawn.position.y += fwi_max(fw_world_height(world, spawn.position.x, spawn.position.z), s.sea);
     return spawn;
 }

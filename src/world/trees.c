@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "world/blocks.h"
+#include "world/builtin_blocks.h"
 #include "world/ground.h"
 
 enum { BLOCK = 16 }; /* squares a side that share one grid of noise */
@@ -64,6 +66,46 @@ static bool contains(fw_region region, double x, double z)
     return x >= region.x0 && x < region.x1 && z >= region.z0 && z < region.z1;
 }
 
+/* The ground under a trunk. */
+typedef struct footing {
+    fw_vec3 foot;
+    double height, gradient;
+    double fertility;
+    uint16_t surface; /* air for smooth ground */
+} footing;
+
+static footing find_footing(const fw_world *world, double x, double z)
+{
+    if (!fwi_is_blocks(world)) {
+        const fwi_surface at = fwi_ground_at(world, x, z);
+        return (footing){{x, at.height - FWI_TREE_SINK, z},
+                         at.height,
+                         sqrt(at.dx * at.dx + at.dz * at.dz),
+                         1,
+                         FW_AIR};
+    }
+    const int64_t i = fwi_floor(x), k = fwi_floor(z);
+    fwi_site site;
+    fwi_sites_sample(world, &(fwi_cells){{i, 0, k}, {i + 1, 1, k + 1}, 0}, &site);
+    const double top = (double)(fwi_floor(site.height) + world->blocks.base);
+    return (footing){{(double)i + 0.5, top, (double)k + 0.5},
+                     site.metres,
+                     site.gradient,
+                     site.fertility,
+                     site.surface};
+}
+
+static fwi_species choose_species(const fwi_tree_belt *belt, const square *at,
+                                  const footing *ground, uint64_t dice)
+{
+    const float altitude = ((float)ground->height - belt->from) * belt->scale;
+    if (ground->surface == FWI_SAND || ground->surface == FWI_DRY_GRASS)
+        return ground->surface == FWI_SAND ? FWI_SAGUARO : FWI_OAK;
+    if (ground->surface == FWI_SNOW || fwi_die(dice, 0) < FWI_PINE_SHARE(at->species, altitude))
+        return FWI_PINE;
+    return ground->surface == FWI_GRASS && fwi_die(dice, 3) < 0.2f ? FWI_BIRCH : FWI_OAK;
+}
+
 /* The cheap tests come first: sampling the ground costs more than all the rest. */
 static bool grow(const fw_world *world, const fwi_tree_belt *belt, square at, fwi_tree *out)
 {
@@ -81,20 +123,20 @@ static bool grow(const fw_world *world, const fwi_tree_belt *belt, square at, fw
     if (!contains(world->bounds, x, z) || x * x + z * z < trees->clearing * trees->clearing)
         return false;
 
-    const fwi_surface ground = fwi_ground_at(world, x, z);
-    if (ground.height < belt->lowest || ground.height + roll * belt->thinning > belt->highest ||
-        sqrt(ground.dx * ground.dx + ground.dz * ground.dz) > world->max_tree_gradient)
+    const footing ground = find_footing(world, x, z);
+    if (roll >= ground.fertility || ground.height < belt->lowest ||
+        ground.height + roll / ground.fertility * belt->thinning > belt->highest ||
+        ground.gradient > world->max_tree_gradient)
         return false;
 
-    static const char *const names[FWI_SPECIES_COUNT] = {"pine", "oak"};
-    const float altitude = ((float)ground.height - belt->from) * belt->scale;
-    out->species = fwi_die(more, 0) < FWI_PINE_SHARE(at.species, altitude) ? FWI_PINE : FWI_OAK;
+    static const char *const names[FWI_BLOCK_SPECIES_COUNT] = {"pine", "oak", "birch", "cactus"};
+    out->species = choose_species(belt, &at, &ground, more);
     out->brightness = 0.84f + 0.32f * fwi_die(more, 1);
     out->tree = (fw_tree){
         /* A square is at least a metre wide, so 31 bits hold each coordinate. */
         .id = (uint64_t)(at.x + (1 << 30)) << 31 | (uint64_t)(at.z + (1 << 30)),
         .species = names[out->species],
-        .position = {x, ground.height - FWI_TREE_SINK, z},
+        .position = ground.foot,
         .yaw = 360 * (double)fwi_die(dice, 3),
         .scale = trees->min_scale + (trees->max_scale - trees->min_scale) * fwi_die(more, 2)};
     return true;
@@ -130,6 +172,8 @@ fwi_squares fwi_trees_squares(const fw_world *world, fw_region region)
 {
     const fw_region bounds = world->bounds;
     const double spacing = world->desc.trees.spacing;
+    if (fwi_is_blocks(world)) /* a trunk moves to the middle of its block */
+        region = (fw_region){region.x0 - 0.5, region.z0 - 0.5, region.x1 + 0.5, region.z1 + 0.5};
     return (fwi_squares){fwi_floor(fwi_max(region.x0, bounds.x0) / spacing),
                          fwi_floor(fwi_max(region.z0, bounds.z0) / spacing),
                          fwi_floor(fwi_min(region.x1, bounds.x1) / spacing) + 1,

@@ -4,7 +4,14 @@
 
 #include "world/world.h"
 
-typedef enum fwi_species { FWI_PINE, FWI_OAK, FWI_SPECIES_COUNT } fwi_species;
+typedef enum fwi_species {
+    FWI_PINE,
+    FWI_OAK,
+    FWI_SPECIES_COUNT, /* on smooth ground; the rest grow only as blocks */
+    FWI_BIRCH = FWI_SPECIES_COUNT,
+    FWI_SAGUARO,
+    FWI_BLOCK_SPECIES_COUNT
+} fwi_species;
 
 /* Sunk, so that no side of a trunk floats on a slope. */
 #define FWI_TREE_SINK 0.15

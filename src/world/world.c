@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/blocks.h"
 #include "world/ground.h"
 #include "world/trees.h"
 #include "world/world_keys.h"
@@ -29,6 +30,8 @@ fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_er
     if (result == FW_OK)
         result = fwi_trees_init(world, error);
     if (result == FW_OK)
+        result = fwi_blocks_init(world, error);
+    if (result == FW_OK)
         *out_world = world;
     else
         fw_world_destroy(world);
@@ -39,6 +42,8 @@ void fw_world_destroy(fw_world *world)
 {
     if (!world)
         return;
+    fwi_edits_destroy(world->blocks.edits);
+    fwi_registry_destroy(&world->blocks.registry, &world->desc.allocator);
     fwi_free(world->desc.allocator, world->heightmap.heights);
     fwi_free(world->desc.allocator, world);
 }
@@ -109,5 +114,5 @@ uint64_t fw_world_fingerprint(const fw_world *world)
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
         fwi_trees_scatter(world, fwi_trees_squares(world, patch), hash_tree, &hash);
     }
-    return hash;
+    return fwi_is_blocks(world) ? fwi_blocks_fingerprint(world, hash) : hash;
 }

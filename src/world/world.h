@@ -1,14 +1,44 @@
-/* A world's insides. Nothing here changes after fw_world_create(). */
+/* A world's insides. Only the edits change after fw_world_create(). */
 #ifndef FWI_WORLD_H
 #define FWI_WORLD_H
 
 #include <farwood/world.h>
 
+#include "world/diamond_square.h"
+#include "world/edits.h"
 #include "world/heightmap.h"
 #include "world/mountains.h"
 
 /* Each use of the seed has its own salt, or the results would correlate. */
-enum { FWI_SALT_GROUND = 1, FWI_SALT_WOODS, FWI_SALT_SPECIES, FWI_SALT_TREE, FWI_SALT_PAINT };
+enum {
+    FWI_SALT_GROUND = 1,
+    FWI_SALT_WOODS,
+    FWI_SALT_SPECIES,
+    FWI_SALT_TREE,
+    FWI_SALT_PAINT,
+    FWI_SALT_BLOCKS,
+    FWI_SALT_CLIFFS
+};
+
+enum {
+    FWI_NOISE_PATCHES,
+    FWI_NOISE_HEAT,
+    FWI_NOISE_MOUTHS,
+    FWI_NOISE_LEDGES,
+    FWI_NOISE_TUNNEL_A,
+    FWI_NOISE_TUNNEL_B,
+    FWI_NOISE_CAVERNS,
+    FWI_NOISE_WALLS,
+    FWI_BLOCK_NOISES
+};
+
+/* Zero for smooth ground. */
+typedef struct fwi_block_world {
+    int32_t base; /* the height at which cell 0 starts */
+    fw_noise noises[FWI_BLOCK_NOISES];
+    fwi_registry registry;
+    fwi_edits *edits;
+} fwi_block_world;
 
 struct fw_world {
     fw_world_desc desc;
@@ -19,7 +49,9 @@ struct fw_world {
     fw_height_source source; /* the host's, or a built-in one */
     double cell_x, cell_z;   /* of the finest mesh, whose corners are their multiples */
     fwi_mountains mountains;
+    fwi_diamond_square diamond_square;
     fwi_heightmap heightmap;
+    fwi_block_world blocks;
 
     fw_noise woods, species;
     uint64_t tree_seed;

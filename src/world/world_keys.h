@@ -7,7 +7,7 @@
 #include "base/keys.h"
 
 static const char *const fwi_ground_names[] = {"smooth", "blocks", NULL};
-static const char *const fwi_shape_names[] = {"mountains", "hills", NULL};
+static const char *const fwi_shape_names[] = {"mountains", "hills", "diamond_square", NULL};
 static const char *const fwi_noise_names[] = {"perlin", "value", NULL};
 static const char *const fwi_shading_names[] = {"smooth", "flat", NULL};
 
@@ -29,6 +29,7 @@ static const fwi_key fwi_world_keys[] = {
     {PART(terrain.wavelength, NUMBER), .min = 1, .max = 1e6},
     {PART(terrain.amplitude, NUMBER), .min = 0.001, .max = 1e5},
     {PART(terrain.base, NUMBER), .min = -1e5, .max = 1e5},
+    {PART(terrain.cliffs, NUMBER), .min = 0, .max = 1e4},
     {PART(terrain.island, FLAG)},
     {PART(terrain.noise, CHOICE), .choices = fwi_noise_names},
     {PART(terrain.octaves, COUNT), .min = 1, .max = FW_MAX_OCTAVES, .fallback = 6},
@@ -56,7 +57,7 @@ static const fwi_key fwi_world_keys[] = {
 
     {PART(blocks.caves, NUMBER), .min = 0, .max = 3},
     {PART(blocks.overhangs, NUMBER), .min = 0, .max = 32},
-    {PART(blocks.biome_size, NUMBER), .min = 16, .max = 1e6},
+    {PART(blocks.biome_size, NUMBER), .min = 0, .max = 1e6},
     {PART(blocks.plants, NUMBER), .min = 0, .max = 1},
 };
 

@@ -1,0 +1,166 @@
+/*
+ * From the lowest bit, a quad's first word has 5 bits each for x, y, z and its two lengths less 1,
+ * 3 for the face, and the block's highest 4. The second has 2 of occlusion and 3 of dimness for
+ * each corner, and the block's other 12.
+ *
+ * A material is a colour, and then 16 bits each for its first layer and its frames, which are 0
+ * if it has no texture.
+ */
+#include "gl/blocks.h"
+
+#include "base/error.h"
+
+enum { MATERIALS_PER_BLOCK = 8 };
+
+static fw_result add_materials(fwi_gl_blocks *blocks, const fw_allocator *allocator,
+                               const fw_registry *registry, fw_error *error)
+{
+    const uint32_t count = registry->type_count * MATERIALS_PER_BLOCK;
+    uint32_t(*materials)[2] = fwi_alloc(allocator, count * sizeof *materials);
+    if (!materials)
+        return FWI_NO_MEMORY(error, "the blocks' materials");
+    for (uint32_t n = 0; n < count; n++) {
+        const fw_block_type *type = &registry->types[n / MATERIALS_PER_BLOCK];
+        const uint32_t face =
+            n % MATERIALS_PER_BLOCK < FW_FACE_CROSS_A ? n % MATERIALS_PER_BLOCK : 0;
+        const fw_tile *tile = type->tiles[face];
+        memcpy(&materials[n][0], type->colors[face], 4);
+        materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
+    }
+    const fw_result result =
+        fwi_pool_add(&blocks->quads, allocator, materials, count, 0, &blocks->materials, error);
+    fwi_free(*allocator, materials);
+    return result;
+}
+
+/* A layer for each cell, so that textures repeat across merged quads, after a white one. */
+static fw_result add_tiles(fwi_gl_blocks *blocks, const fw_allocator *allocator,
+                           const fw_atlas *atlas, fw_error *error)
+{
+    GLint most = 0, layers = 0;
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &most);
+    if (atlas->cell_count >= (uint32_t)most)
+        return FWI_FAIL(error, FW_ERROR_GL, "the atlas has %u cells, but this driver takes only %d",
+                        atlas->cell_count, most - 1);
+    const size_t cell_bytes = (size_t)atlas->cell_size * atlas->cell_size * 4;
+    uint8_t *white = fwi_alloc(allocator, cell_bytes);
+    if (!white)
+        return FWI_NO_MEMORY(error, "the blocks' textures");
+    memset(white, 255, cell_bytes);
+
+    glBindTexture(GL_TEXTURE_2D_ARRAY, blocks->tiles);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, (GLint)atlas->level_count - 1);
+    const uint32_t per_row = atlas->side / atlas->cell_size;
+    for (GLint level = 0; level < (GLint)atlas->level_count; level++) {
+        const uint32_t size = atlas->cell_size >> level, side = atlas->side >> level;
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, (GLsizei)size, (GLsizei)size,
+                     (GLsizei)atlas->cell_count + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        for (uint32_t layer = 0; layer <= atlas->cell_count; layer++) {
+            const size_t row = (layer - 1) / per_row, column = (layer - 1) % per_row;
+            glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(layer ? side : size));
+            glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level, 0, 0, (GLint)layer, (GLsizei)size,
+                            (GLsizei)size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                            layer ? &atlas->levels[level][(row * side + column) * size * 4]
+                                  : white);
+        }
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    fwi_free(*allocator, white);
+    blocks->bytes += cell_bytes * (atlas->cell_count + 1) * 4 / 3;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_DEPTH, &layers);
+    return layers ? FW_OK
+                  : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' textures");
+}
+
+/* One pattern serves every mesh. */
+static fw_result add_indices(fwi_gl_blocks *blocks, const fw_allocator *allocator, fw_error *error)
+{
+    static const uint16_t triangles[6] = {0, 1, 2, 0, 2, 3};
+    const size_t count = 6 * FWI_GL_MESH_QUADS;
+    uint16_t *indices = fwi_alloc(allocator, count * sizeof *indices);
+    if (!indices)
+        return FWI_NO_MEMORY(error, "the blocks' indices");
+    for (size_t i = 0; i < count; i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + triangles[i % 6]);
+    glBindVertexArray(blocks->vertex_array);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, blocks->indices);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
+                 GL_STATIC_DRAW);
+    glEnableVertexAttribArray(4);
+    glVertexAttribDivisor(4, 1);
+    fwi_free(*allocator, indices);
+    blocks->bytes = count * sizeof *indices;
+    return FW_OK;
+}
+
+fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fw_allocator *allocator,
+                                  const fw_registry *registry, fw_error *error)
+{
+    if (!blocks->vertex_array) {
+        GLint most = 0;
+        glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+        blocks->quads = (fwi_pool){.element_size = FWI_GL_QUAD_BYTES, .limit = (uint32_t)most};
+        glGenVertexArrays(1, &blocks->vertex_array);
+        glGenBuffers(1, &blocks->indices);
+        glGenTextures(1, &blocks->quad_texture);
+        glGenTextures(1, &blocks->tiles);
+    }
+    fwi_pool_remove(&blocks->quads, blocks->materials);
+    blocks->materials = (fwi_range){0};
+    fw_result result = add_indices(blocks, allocator, error);
+    if (result == FW_OK)
+        result = add_tiles(blocks, allocator, registry->atlas, error);
+    return result == FW_OK ? add_materials(blocks, allocator, registry, error) : result;
+}
+
+fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fw_allocator *allocator,
+                            const fw_mesh_info *mesh, void *staging, uint64_t coming,
+                            fwi_range *out, fw_error *error)
+{
+    if (!blocks->materials.count)
+        return FWI_FAIL(
+            error, FW_ERROR_GL,
+            "the renderer lacks the kinds of block, which a view's first update brings");
+    uint32_t(*packed)[2] = staging;
+    for (uint32_t i = 0; i < mesh->quad_count; i++) {
+        const fw_quad *q = &mesh->quads[i];
+        const uint32_t along = q->size[q->face <= FW_FACE_EAST ? 2 : 0] - 1u;
+        const uint32_t up = q->size[q->face / 2 == 1 ? 2 : 1] - 1u;
+        uint32_t shades = 0;
+        for (uint32_t k = 0; k < 4; k++)
+            shades |= ((q->occlusion >> 2 * k & 3u) | (q->dimness >> 3 * k & 7u) << 2) << 5 * k;
+        packed[i][0] = (uint32_t)(q->position[0] | q->position[1] << 5 | q->position[2] << 10) |
+                       along << 15 | up << 20 | (uint32_t)q->face << 25 |
+                       (uint32_t)q->block >> 12 << 28;
+        packed[i][1] = shades | (uint32_t)q->block << 20;
+    }
+    return fwi_pool_add(&blocks->quads, allocator, packed, mesh->quad_count, coming, out, error);
+}
+
+void fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
+{
+    glBindVertexArray(blocks->vertex_array);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_BUFFER, blocks->quad_texture);
+    if (blocks->attached != blocks->quads.capacity)
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, blocks->quads.buffer);
+    blocks->attached = blocks->quads.capacity;
+
+    const GLint filter =
+        quality == FW_QUALITY_LOW ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, blocks->tiles);
+    if (blocks->min_filter != filter)
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, filter);
+    blocks->min_filter = filter;
+}
+
+void fwi_gl_blocks_destroy(fwi_gl_blocks *blocks, const fw_allocator *allocator)
+{
+    glDeleteVertexArrays(1, &blocks->vertex_array);
+    glDeleteBuffers(1, &blocks->indices);
+    glDeleteTextures(1, &blocks->quad_texture);
+    glDeleteTextures(1, &blocks->tiles);
+    fwi_pool_destroy(&blocks->quads, allocator);
+}

@@ -1,0 +1,92 @@
+#include "gl/lists.h"
+
+#include "base/maths.h"
+
+static void add_command(fw_gl *gl, fwi_gl_lists *to, fwi_gl_mesh mesh, uint32_t index_count,
+                        uint32_t first_instance, uint32_t instance_count)
+{
+    index_count = fwi_minu(index_count, mesh.indices.count);
+    if (index_count)
+        to->commands[to->command_count++] = (fwi_gl_command){
+            index_count, instance_count, mesh.indices.first, mesh.vertices.first, first_instance};
+    gl->stats.triangles += (uint64_t)index_count / 3 * instance_count;
+}
+
+static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_lists *to)
+{
+    const float side = (float)gl->atlas.map_size;
+    const float per_x = 1 / fwi_maxf((float)gl->atlas.width, 1);
+    const float per_y = 1 / fwi_maxf((float)gl->atlas.height, 1);
+    for (const fw_draw *draw = frame->ground; draw < frame->ground + frame->ground_count; draw++) {
+        const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, draw->mesh);
+        const fwi_gl_mesh parent = fwi_gl_find_mesh(gl, draw->parent);
+        const bool fading = draw->morph > 0 && parent.mapped;
+        if (pass != (!mesh.mapped ? FWI_PASS_SOLID : fading ? FWI_PASS_FADING : FWI_PASS_GROUND))
+            continue;
+        fwi_gl_instance *next = &to->instances[to->instance_count];
+        *next = (fwi_gl_instance){
+            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}};
+        if (mesh.mapped) {
+            next->extra[0] = (float)mesh.slot.x * per_x;
+            next->extra[1] = (float)mesh.slot.y * per_y;
+            next->extra[2] = ((float)parent.slot.x + draw->parent_uv[0] * side) * per_x;
+            next->extra[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
+        }
+        add_command(gl, to, mesh, draw->index_count, to->instance_count++, 1);
+    }
+}
+
+static fwi_pass pass_of(const fw_block_draw *draw)
+{
+    if (draw->look == FW_LOOK_OPAQUE)
+        return draw->scale > 1 ? FWI_PASS_FAR_BLOCKS : FWI_PASS_NEAR_BLOCKS;
+    return draw->look == FW_LOOK_TRANSLUCENT ? FWI_PASS_TRANSLUCENT : FWI_PASS_CUT_OUT;
+}
+
+static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_lists *to)
+{
+    for (uint32_t i = 0; i < frame->block_count; i++) {
+        const fw_block_draw *draw = &frame->blocks[i];
+        if (pass_of(draw) != pass)
+            continue;
+        const fwi_range quads = fwi_gl_find_mesh(gl, draw->mesh).quads;
+        if ((uint64_t)draw->first_quad + draw->quad_count > quads.count)
+            continue;
+        to->instances[to->instance_count] = (fwi_gl_instance){
+            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {0}};
+        to->commands[to->command_count++] = (fwi_gl_command){
+            6 * draw->quad_count, 1, 0, 4 * (quads.first + draw->first_quad), to->instance_count++};
+        gl->stats.triangles += 2 * draw->quad_count;
+    }
+}
+
+bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
+{
+    const size_t ground = (size_t)frame->ground_count + frame->block_count + 1;
+    if (!fwi_reserve(&gl->allocator, &gl->instances,
+                     (frame->instance_count + ground) * sizeof(fwi_gl_instance)) ||
+        !fwi_reserve(&gl->allocator, &gl->commands,
+                     (frame->batch_count + ground) * sizeof(fwi_gl_command)))
+        return false;
+    *to = (fwi_gl_lists){gl->instances.data, gl->commands.data,
+                         .instance_count = frame->instance_count};
+
+    for (uint32_t i = 0; i < frame->instance_count; i++) {
+        const fw_instance *tree = &frame->instances[i];
+        to->instances[i] =
+            (fwi_gl_instance){{tree->offset[0], tree->offset[1], tree->offset[2]},
+                              0,
+                              {tree->cos_yaw, tree->sin_yaw, tree->scale, tree->brightness}};
+    }
+    for (const fw_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++)
+        add_command(gl, to, fwi_gl_find_mesh(gl, b->mesh), UINT32_MAX, b->first_instance,
+                    b->instance_count);
+    for (fwi_pass pass = 0; pass < FWI_PASS_COUNT; pass++) {
+        if (pass <= FWI_PASS_FADING)
+            list_ground(gl, frame, pass, to);
+        else if (fwi_pass_draws_blocks(pass))
+            list_blocks(gl, frame, pass, to);
+        to->ends[pass] = to->command_count;
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+/* A frame as GL draws it: instances, and the commands of each pass. */
+#ifndef FWI_GL_LISTS_H
+#define FWI_GL_LISTS_H
+
+#include "gl/renderer.h"
+
+/* `a_place` and the attribute after it in the shaders. */
+typedef struct fwi_gl_instance {
+    float offset[3], morph; /* for blocks, the scale */
+    float extra[4];
+} fwi_gl_instance;
+
+/* As glMultiDrawElementsIndirect reads it. */
+typedef struct fwi_gl_command {
+    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
+} fwi_gl_command;
+
+typedef struct fwi_gl_lists {
+    fwi_gl_instance *instances;
+    fwi_gl_command *commands;
+    uint32_t instance_count, command_count;
+    uint32_t ends[FWI_PASS_COUNT]; /* each pass's commands follow those of the one before */
+} fwi_gl_lists;
+
+/* They lie in the renderer's memory. False when out of it. */
+bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to);
+
+#endif

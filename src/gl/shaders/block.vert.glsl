@@ -1,0 +1,82 @@
+// Quads of blocks, pulled from a buffer at eight bytes each. blocks.c has the layout.
+uniform usamplerBuffer u_quads;
+uniform int u_materials; // where in that buffer the table by block and face starts
+uniform uint u_tick;     // frames of animation so far
+uniform float u_overlap; // the angle by which quads overlap
+
+layout(location = 4) in vec4 a_place; // offset, scale
+
+#ifdef TEXTURED
+out vec2 v_uv;
+flat out float v_layer;
+out vec4 v_light;
+out vec3 v_haze;
+#else
+out vec4 v_color;
+#endif
+
+void main()
+{
+    uvec2 quad = texelFetch(u_quads, gl_VertexID >> 2).xy;
+    uint face = quad.x >> 25 & 7u;
+    uvec2 material = texelFetch(u_quads, u_materials + int((quad.x >> 28 << 12 | quad.y >> 20) << 3 | face)).xy;
+    vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
+    vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
+
+    vec3 across = vec3(face >> 1 == 0u, face >> 1 == 1u, face >> 1 == 2u);
+    vec3 axis_u = vec3(1.0 - across.x, 0.0, across.x), axis_v = vec3(0.0, 1.0 - across.y, across.y);
+    vec3 normal = (face & 1u) == 1u ? across : -across;
+    cell += max(normal, 0.0);
+    bool clockwise = (0x1au >> face & 1u) == 1u;
+#ifdef CUT_OUT
+    if (face > 5u) { // a cross, turned to face the eye
+        axis_u.z = face == 6u ? 1.0 : -1.0;
+        cell.z += float(face - 6u);
+        normal = vec3(0.0, 1.0, 0.0);
+        clockwise = dot(cell + a_place.xyz, cross(axis_u, axis_v)) > 0.0;
+    }
+#endif
+
+    // As in fw_quad_corners(): the diagonal keeps clear of dark corners.
+    uint step = uint(gl_VertexID);
+#ifdef TEXTURED
+    uvec4 shut = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
+    step += uint(shut.x + shut.w > shut.y + shut.z);
+#endif
+    uvec2 corner = uvec2(step + 1u, step) >> 1 & 1u;
+    corner = clockwise ? corner.yx : corner;
+    vec2 along = vec2(corner) * size;
+    vec3 position = (cell + axis_u * along.x + axis_v * along.y) * a_place.w + a_place.xyz;
+
+#ifndef TRANSLUCENT
+    // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
+    vec2 aside = abs(vec2(dot(position, axis_u), dot(position, axis_v)));
+    vec2 slant = 1.0 + aside / max(abs(dot(position, across)), 1e-3);
+    vec2 grow = min(u_overlap * length(position) * slant, 0.06 * a_place.w);
+    grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
+    position += axis_u * grow.x + axis_v * grow.y;
+#endif
+    gl_Position = u_view_projection * vec4(position, 1.0);
+    gl_ClipDistance[0] = u_distance - length(position);
+
+    // Blocks have only six normals, and full contrast between them would be harsh.
+    uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
+    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.35) * (0.96 + 0.1 * normal.y);
+    lit *= (1.0 - 0.17 * float(shade & 3u)) * mix(vec3(1.0), vec3(0.30, 0.40, 0.50), float(shade >> 2 & 7u) / 7.0);
+    vec4 plain = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
+    vec4 air = fog(position);
+
+#ifdef TEXTURED
+    // Counted from the chunk's corner, so that the same place gets the same texel in any quad.
+    vec3 local = cell + axis_u * along.x + axis_v * along.y;
+    v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
+    v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
+    uint frames = material.y >> 16;
+    bool textured = frames > 0u && a_place.w == 1.0;
+    v_layer = textured ? float((material.y & 65535u) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
+    v_light = (textured ? vec4(1.0) : plain) * vec4(lit * air.a, 1.0);
+    v_haze = air.rgb;
+#else
+    v_color = vec4(plain.rgb * lit * air.a + air.rgb, 1.0);
+#endif
+}

@@ -1,0 +1,257 @@
+#include "mesh/block_mesh.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
+
+static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
+{
+    return look   ? found->ends[face][look - 1]
+           : face ? found->ends[face - 1][FWI_CUBE_LOOKS - 1]
+                  : 0;
+}
+
+/* Runs the next statement with `quad` at each one of a face and a look. */
+#define EACH_QUAD(mesher, face, look)                                                              \
+    for (const fwi_quad *quad = (mesher)->quads + group_start(&(mesher)->found, face, look);       \
+         quad < (mesher)->quads + (mesher)->found.ends[face][look]; quad++)
+
+static uint32_t plane_of(const fwi_quad *quad)
+{
+    const uint32_t at = quad->shape >> 5 * (quad->face / 2) & 31;
+    return quad->face & 1 ? FWI_CHUNK - 1 - at : at;
+}
+
+/* Translucent walls are cut into rows, and those that face along x into single faces. */
+static uint32_t count_parts(const fwi_quad *quad)
+{
+    const uint32_t along = (quad->shape >> 15 & 31) + 1, up = (quad->shape >> 20 & 31) + 1;
+    return quad->face <= FW_FACE_EAST ? along * up : quad->face <= FW_FACE_TOP ? 1 : up;
+}
+
+static void count_groups(fwi_block_mesher *m)
+{
+    fwi_block_groups *groups = &m->groups;
+    uint32_t next = 0;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        uint32_t counts[FWI_CHUNK + 1] = {0};
+        EACH_QUAD(m, face, FW_LOOK_OPAQUE)
+        {
+            counts[plane_of(quad)]++;
+        }
+        groups->sides[face].cap = next;
+        next += m->cap_counts[face];
+        for (uint32_t plane = 0; plane <= FWI_CHUNK; next += counts[plane++])
+            groups->sides[face].planes[plane] = next;
+    }
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        groups->cut_out[face] = next;
+        next += m->found.ends[face][FW_LOOK_CUT_OUT] - m->found.ends[face][FW_LOOK_OPAQUE];
+    }
+    groups->crosses = next;
+    groups->translucent = next += m->found.count - group_start(&m->found, FWI_SIDES, 0);
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        EACH_QUAD(m, face, FW_LOOK_TRANSLUCENT)
+        {
+            next += count_parts(quad);
+        }
+    }
+    groups->end = next;
+}
+
+void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level)
+{
+    const fwi_registry *registry = &world->blocks.registry;
+    const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->shown.type_count,
+                              .occlusion = level == 0};
+    FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
+    for (size_t z = 0; z < FWI_CHUNK; z++)
+        memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.opaque[1][(z + 1) * FWI_PADDED + 1],
+               FWI_CHUNK * sizeof *m->opaque);
+    for (unsigned face = 0; face < FWI_SIDES; face++)
+        m->cap_counts[face] = fwi_block_cap(m, job.looks, face, m->caps[face]);
+    count_groups(m);
+}
+
+/* Light fades with depth under the generated surface, and with the depth of water over a bed. */
+static void survey_depths(fwi_block_mesher *m, const fw_world *world, const fwi_columns *columns,
+                          const fwi_cells *cells)
+{
+    const bool wet = world->desc.sea_level.enabled && cells->low[1] < -1;
+    for (uint32_t z = 0; z < CORNERS; z++) {
+        for (uint32_t x = 0; x < CORNERS; x++) {
+            const uint32_t n = z * FWI_PADDED + x;
+            float ground = INFINITY, metres = 0;
+            for (uint32_t i = 0; i < 4; i++) {
+                const fwi_site *site = &columns->sites[n + (i & 1) + (i >> 1) * FWI_PADDED];
+                ground = fwi_minf(ground, site->height - site->jut);
+                metres += 0.25f * site->metres;
+            }
+            const float depth = wet ? fwi_maxf((float)world->blocks.base - metres, 0) : 0;
+            m->ground[n] = (int32_t)(fwi_floor(ground) - cells->low[1] - 1);
+            m->wetness[n] = (uint8_t)((DIMMEST + 0.9f) * depth / (depth + 9));
+        }
+    }
+}
+
+typedef struct writer {
+    const fwi_block_mesher *mesher;
+    fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
+    bool dims;
+    uint32_t level;
+    int64_t sea; /* in the chunk's cells */
+    uint8_t low[3], high[3];
+} writer;
+
+static fw_quad *quad_at(const writer *w, uint32_t index)
+{
+    return &w->quads[index / FWI_MESH_QUADS][index % FWI_MESH_QUADS];
+}
+
+static void dim(const writer *w, fw_quad *quad)
+{
+    const bool side = quad->face < FWI_SIDES;
+    const int axis_u = side ? fwi_face_u(quad->face) : 0,
+              axis_v = side ? fwi_face_v(quad->face) : 1;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        int32_t at[3] = {quad->position[0], quad->position[1], quad->position[2]};
+        at[side ? quad->face / 2 : 0] += side & quad->face;
+        at[axis_u] += corner & 1 ? quad->size[axis_u] : 0;
+        at[axis_v] += corner & 2 ? quad->size[axis_v] : 0;
+        const int32_t n = at[2] * FWI_PADDED + at[0];
+        const int32_t under =
+            w->level < 2 ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3 : 0;
+        const int32_t wetness = at[1] < w->sea ? w->mesher->wetness[n] : 0;
+        const int32_t most = under > wetness ? under : wetness;
+        quad->dimness |= (uint16_t)((most < DIMMEST ? most : DIMMEST) << 3 * corner);
+    }
+}
+
+static void write_cap(const writer *w, uint32_t index, fw_quad quad)
+{
+    if (w->dims)
+        dim(w, &quad);
+    *quad_at(w, index) = quad;
+}
+
+static void write_quad(writer *w, uint32_t index, fw_quad quad)
+{
+    for (int k = 0; k < 3; k++) {
+        w->low[k] = (uint8_t)fwi_minu(w->low[k], quad.position[k]);
+        w->high[k] = (uint8_t)fwi_maxu(w->high[k], (uint32_t)quad.position[k] + quad.size[k]);
+    }
+    write_cap(w, index, quad);
+}
+
+static uint32_t place_of(const fw_quad *quad)
+{
+    static const int order[3] = {1, 2, 0};
+    uint32_t place = 0;
+    bool flat = false; /* within a plane, order does not matter */
+    for (int i = 0; i < 3; i++) {
+        const int k = order[i];
+        const bool across = k == quad->face / 2;
+        const uint32_t half_cells = 2u * quad->position[k] + (across ? 2u * (quad->face & 1) : 1);
+        place = place << FWI_HALF_CELL_BITS | (flat ? 0 : half_cells);
+        flat |= across;
+    }
+    return place;
+}
+
+typedef struct placed {
+    uint32_t place, index;
+    fw_quad quad;
+} placed;
+
+static int by_place(const void *left, const void *right)
+{
+    const placed *a = left, *b = right;
+    return a->place != b->place ? (a->place > b->place) - (a->place < b->place)
+                                : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t *order)
+{
+    const fwi_block_mesher *m = w->mesher;
+    const uint32_t count = m->groups.end - m->groups.translucent;
+    placed *parts = count ? fwi_alloc(allocator, count * sizeof *parts) : NULL;
+    if (!parts)
+        return count == 0;
+    uint32_t n = 0;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        EACH_QUAD(m, face, FW_LOOK_TRANSLUCENT)
+        {
+            const fw_quad whole = fwi_quad_unpack(*quad);
+            for (uint32_t i = 0; i < count_parts(quad); i++, n++) {
+                fw_quad part = whole;
+                part.position[1] = (uint16_t)(whole.position[1] + i % whole.size[1]);
+                part.position[2] = (uint16_t)(whole.position[2] + i / whole.size[1]);
+                part.size[1] = 1;
+                part.size[2] = face <= FW_FACE_EAST ? 1 : whole.size[2];
+                parts[n] = (placed){place_of(&part), n, part};
+            }
+        }
+    }
+    qsort(parts, n, sizeof *parts, by_place);
+    for (uint32_t i = 0; i < n; i++) {
+        write_quad(w, m->groups.translucent + i, parts[i].quad);
+        order[i] = parts[i].place;
+    }
+    fwi_free(*allocator, parts);
+    return true;
+}
+
+static void write_others(writer *w)
+{
+    const fwi_block_mesher *m = w->mesher;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        for (uint32_t i = 0; i < m->cap_counts[face]; i++)
+            write_cap(w, m->groups.sides[face].cap + i, fwi_quad_unpack(m->caps[face][i]));
+        uint32_t next[FWI_CHUNK], next_cut_out = m->groups.cut_out[face];
+        memcpy(next, m->groups.sides[face].planes, sizeof next);
+        EACH_QUAD(m, face, FW_LOOK_OPAQUE)
+        {
+            write_quad(w, next[plane_of(quad)]++, fwi_quad_unpack(*quad));
+        }
+        EACH_QUAD(m, face, FW_LOOK_CUT_OUT)
+        {
+            write_quad(w, next_cut_out++, fwi_quad_unpack(*quad));
+        }
+    }
+    const fwi_quad *cross = m->quads + group_start(&m->found, FWI_SIDES, 0);
+    for (uint32_t i = m->groups.crosses; i < m->groups.translucent; i++)
+        write_quad(w, i, fwi_quad_unpack(*cross++));
+}
+
+fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
+                                 const fwi_columns *columns, const fwi_cells *cells,
+                                 uint32_t *out_order)
+{
+    const fw_allocator *allocator = &world->desc.allocator;
+    writer w = {.mesher = m,
+                .dims = columns && (cells->level < 2 || cells->low[1] < -1),
+                .level = cells->level,
+                .sea = -cells->low[1] - 1,
+                .low = {FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}};
+    fw_mesh *first = NULL, **link = &first;
+    for (uint32_t done = 0; done < m->groups.end; done += FWI_MESH_QUADS, link = &(*link)->next) {
+        *link = fwi_mesh_of_quads(allocator, fwi_minu(m->groups.end - done, FWI_MESH_QUADS),
+                                  &world->blocks.registry.shown);
+        if (!*link) {
+            fwi_mesh_destroy(allocator, first);
+            return NULL;
+        }
+        w.quads[done / FWI_MESH_QUADS] = (*link)->quads;
+    }
+    if (w.dims)
+        survey_depths(m, world, columns, cells);
+    write_others(&w);
+    if (!write_translucent(&w, allocator, out_order)) {
+        fwi_mesh_destroy(allocator, first);
+        return NULL;
+    }
+    memcpy(m->groups.low, w.low, sizeof w.low);
+    memcpy(m->groups.high, w.high, sizeof w.high);
+    return first;
+}

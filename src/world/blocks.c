@@ -1,0 +1,169 @@
+#include "world/blocks.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+static fw_result check_source(fw_world_desc *desc, fw_error *error)
+{
+    fw_block_source *source = &desc->blocks.source;
+    if (desc->heightmap.heights || desc->source.heights)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a world takes its own blocks or heights, not both");
+    if (source->min_height == 0 && source->max_height == 0) {
+        source->min_height = -1024;
+        source->max_height = 1024;
+    }
+    if (!(-FW_MAX_HEIGHT <= source->min_height && source->min_height < source->max_height &&
+          source->max_height <= FW_MAX_HEIGHT))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the block source's range is %g to %g, but must ascend within %.0f m of 0",
+                        source->min_height, source->max_height, FW_MAX_HEIGHT);
+    desc->trees.density = 0;
+    return FW_OK;
+}
+
+fw_result fwi_blocks_init(fw_world *world, fw_error *error)
+{
+    fw_world_desc *desc = &world->desc;
+    if (!fwi_is_blocks(world)) {
+        desc->blocks.types = NULL;
+        desc->blocks.type_count = 0;
+        desc->blocks.atlas = NULL;
+        return fwi_has_block_source(world)
+                   ? FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                              "a block source needs world.ground to be blocks")
+                   : FW_OK;
+    }
+    fw_result result = fwi_has_block_source(world) ? check_source(desc, error) : FW_OK;
+    if (result == FW_OK)
+        result = fwi_registry_init(&world->blocks.registry, desc, error);
+    if (result != FW_OK)
+        return result;
+    world->blocks.base =
+        desc->sea_level.enabled ? (int32_t)fwi_floor(desc->sea_level.height + 0.5) : 0;
+    fwi_sites_init(world);
+    world->blocks.edits = fwi_edits_create(&desc->allocator, &world->blocks.registry);
+    return world->blocks.edits ? FW_OK : FWI_NO_MEMORY(error, "the world");
+}
+
+void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, int64_t *out_high)
+{
+    const fw_world_desc *desc = &world->desc;
+    double low = desc->blocks.source.min_height, high = desc->blocks.source.max_height;
+    if (!fwi_has_block_source(world)) {
+        low = -FW_MAX_HEIGHT;
+        high = fwi_max(world->source.max_height, world->blocks.base) + desc->blocks.overhangs +
+               desc->trees.height * desc->trees.max_scale + 4;
+    }
+    *out_low = (fwi_floor(low) - world->blocks.base) >> level;
+    *out_high = ((-fwi_floor(-fwi_min(high, FW_MAX_HEIGHT)) - world->blocks.base - 1) >> level) + 1;
+}
+
+static void ask_host(const fw_world *world, const fwi_cells *cells, uint16_t *out)
+{
+    const fw_block_source *source = &world->desc.blocks.source;
+    const fw_axis x = fwi_cells_axis(world, cells, 0), y = fwi_cells_axis(world, cells, 1),
+                  z = fwi_cells_axis(world, cells, 2);
+    const size_t count = fwi_cells_count(cells);
+    memset(out, 0, count * sizeof *out);
+    source->blocks(source->user, &x, &y, &z, out);
+    for (size_t n = 0; n < count; n++)
+        if (!fwi_registry_has(&world->blocks.registry, out[n]))
+            out[n] = FW_AIR;
+}
+
+void fwi_blocks_generate(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
+                         uint16_t *out)
+{
+    int64_t low, high;
+    fwi_blocks_span(world, cells->level, &low, &high);
+    if (cells->low[1] < high && cells->high[1] > low) {
+        if (fwi_has_block_source(world)) {
+            ask_host(world, cells, out);
+        } else {
+            FWI_PICK_KERNEL(world->simd, fwi_columns_fill)(world, columns, cells, out);
+            fwi_columns_grow_trees(world, columns, cells, out);
+        }
+    }
+    for (int64_t y = cells->low[1]; y < cells->high[1]; y++)
+        for (int64_t z = cells->low[2]; (y < low || y >= high) && z < cells->high[2]; z++)
+            memset(&out[fwi_cells_index(cells, cells->low[0], y, z)], 0,
+                   fwi_cells_size(cells, 0) * sizeof *out);
+}
+
+static void sample_unedited(const fw_world *world, const fwi_cells *cells, bool with_trees,
+                            uint16_t *out)
+{
+    int64_t low, high;
+    fwi_columns columns;
+    fwi_blocks_span(world, cells->level, &low, &high);
+    if (!fwi_has_block_source(world) && cells->low[1] < high)
+        fwi_columns_sample(world, cells, with_trees, &columns);
+    fwi_blocks_generate(world, &columns, cells, out);
+}
+
+void fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
+                       uint16_t *out)
+{
+    sample_unedited(world, cells, with_trees, out);
+    fwi_edits_apply(world->blocks.edits, cells, out);
+}
+
+static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edits *edits)
+{
+    int64_t bottom, ceiling;
+    fwi_blocks_span(world, 0, &bottom, &ceiling);
+    fwi_cells cells = {{x, 0, z}, {x + 1, 1, z + 1}, 0};
+    fwi_columns columns;
+    if (!fwi_has_block_source(world)) {
+        fwi_columns_sample(world, &cells, false, &columns);
+        ceiling = columns.ceiling;
+    }
+    for (int64_t y = INT32_MAX;; y = cells.low[1] - 1) {
+        if (y >= ceiling || y < bottom) {
+            const int64_t edited = edits ? fwi_edits_below(edits, x, y, z, 0) : INT64_MIN;
+            y = y >= ceiling && edited < ceiling ? ceiling - 1 : edited;
+        }
+        if (y == INT64_MIN)
+            return (double)(bottom + world->blocks.base);
+        uint16_t blocks[FWI_CHUNK];
+        cells.high[1] = y + 1;
+        cells.low[1] = y + 1 - FWI_CHUNK;
+        fwi_blocks_generate(world, &columns, &cells, blocks);
+        if (edits)
+            fwi_edits_apply(edits, &cells, blocks);
+        for (int i = FWI_CHUNK; i > 0; i--)
+            if (world->blocks.registry.shown.types[blocks[i - 1]].solid)
+                return (double)(cells.low[1] + i + world->blocks.base);
+    }
+}
+
+double fwi_blocks_height(const fw_world *world, double x, double z)
+{
+    return top_of_column(world, fwi_floor(x), fwi_floor(z), world->blocks.edits);
+}
+
+uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash)
+{
+    const fw_level lines[] = {world->desc.terrain.rock_line, world->desc.terrain.snow_line};
+    for (size_t i = 0; i < FWI_COUNT(lines); i++)
+        hash = lines[i].enabled ? fwi_hash_double(fwi_hash(hash, i), lines[i].height) : hash;
+    hash = fwi_registry_hash(&world->blocks.registry, hash);
+
+    /* From the treetops down into the caves, at ever wider steps out to the world's edge. */
+    enum { SIDE = 16, LAYERS = 4 };
+    for (int64_t at = -3; at > -1000000000 && at < 1000000000; at *= -5) {
+        int64_t y = (int64_t)top_of_column(world, at, -at, NULL) - world->blocks.base + SIDE;
+        for (int layer = 0; layer < LAYERS; layer++, y -= FWI_CHUNK) {
+            uint16_t blocks[SIDE * FWI_CHUNK * SIDE];
+            sample_unedited(world,
+                            &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
+                            true, blocks);
+            for (size_t n = 0; n < FWI_COUNT(blocks); n++)
+                hash = fwi_hash(hash, blocks[n]);
+        }
+    }
+    return hash;
+}

@@ -1,0 +1,37 @@
+/* A footprint of a generated block world, from which any part above or below it can be filled. */
+#ifndef FWI_COLUMNS_H
+#define FWI_COLUMNS_H
+
+#include "base/cpu.h"
+#include "world/sites.h"
+
+enum { FWI_LISTED_TREES = 400 };
+
+typedef struct fwi_block_tree {
+    int32_t x, y, z; /* of the trunk's first block, at level 0 */
+    uint16_t height;
+    uint16_t species;
+} fwi_block_tree;
+
+typedef struct fwi_columns {
+    int64_t floor, ceiling; /* all below is stone or cave, and all from there up is air or sea */
+    uint32_t tree_count;    /* above FWI_LISTED_TREES, they are sought again each time */
+    fwi_site sites[FWI_PADDED_ROWS];
+    fwi_block_tree trees[FWI_LISTED_TREES]; /* that may reach over it */
+} fwi_columns;
+
+/* In all of these, `cells` is at most FWI_PADDED a side, and has the footprint of `columns`. */
+
+void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
+                        fwi_columns *out);
+
+/* Ground, caves, water and plants. */
+FWI_DECLARE_KERNEL(void, fwi_columns_fill,
+                   (const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
+                    uint16_t *out));
+
+/* Adds the trees to what that filled. */
+void fwi_columns_grow_trees(const fw_world *world, const fwi_columns *columns,
+                            const fwi_cells *cells, uint16_t *blocks);
+
+#endif

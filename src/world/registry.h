@@ -1,0 +1,30 @@
+/* A world's kinds of block: the built-in ones, then the host's. */
+#ifndef FWI_REGISTRY_H
+#define FWI_REGISTRY_H
+
+#include <farwood/world.h>
+
+typedef struct fwi_registry {
+    fw_registry shown; /* first, so that fw_registry_find() reaches the rest */
+    fw_atlas *atlas;
+    void *memory;      /* all the arrays and names */
+    uint16_t *by_name; /* ids, hashed; FWI_NO_BLOCK in a free slot */
+    uint32_t slot_count;
+    fw_block_look *looks[2]; /* by id: at full detail, and from afar */
+} fwi_registry;
+
+#define FWI_NO_BLOCK UINT16_MAX
+
+/* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
+fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);
+void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator);
+
+static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
+{
+    return id < registry->shown.type_count && registry->shown.types[id].name;
+}
+
+/* Covers what shapes the world, and not how it looks. */
+uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash);
+
+#endif
