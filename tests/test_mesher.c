@@ -38,7 +38,7 @@ static unsigned faces_of(const fw_volume *v, const int at[3])
     for (int face = 0; face < 6 && look < FW_LOOK_CROSS; face++) {
         int front[3] = {at[0], at[1], at[2]};
         front[face / 2] += face & 1 ? 1 : -1;
-        const bool within = look == FW_LOOK_TRANSLUCENT && block_at(v, front) == block_at(v, at);
+        const bool within = block_at(v, front) == block_at(v, at);
         faces |= (unsigned)(look_at(v, front) != FW_LOOK_OPAQUE && !within) << face;
     }
     return faces;
@@ -55,7 +55,7 @@ static int occlusion_of(const fw_volume *v, const int at[3], const fw_quad *quad
         next[axis] += quad->face & 1 ? 1 : -1;
         next[a] += n & 1 ? (corner->position[a] > (float)quad->position[a] ? 1 : -1) : 0;
         next[b] += n & 2 ? (corner->position[b] > (float)quad->position[b] ? 1 : -1) : 0;
-        walls[n] = look_at(v, next) == FW_LOOK_OPAQUE;
+        walls[n] = look_at(v, next) <= FW_LOOK_CUT_OUT;
     }
     return v->no_occlusion ? 0 : walls[1] && walls[2] ? 3 : walls[1] + walls[2] + walls[3];
 }

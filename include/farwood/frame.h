@@ -99,7 +99,7 @@ typedef struct fw_block_draw {
     uint32_t first_quad, quad_count;
     fw_block_look look;
     float offset[3]; /**< Relative to the camera. */
-    float scale;     /**< Above 1 blocks are merged, and are to be drawn in their plain colours. */
+    float scale; /**< Above 1, draw plain colours. Above 2, quads have slopes and no occlusion. */
 } fw_block_draw;
 
 /** A mesh vertex (x, y, z) goes to `offset + scale * (x*cos - z*sin, y, x*sin + z*cos)`. */

@@ -7,7 +7,7 @@
 /** Blocks along one side of a volume. */
 #define FW_MAX_VOLUME_SIDE 65535
 
-/** Only opaque blocks darken corners, and hide the faces of other kinds. Each kind hides its own.
+/** Opaque blocks hide all faces, and others those of their own kind. The first two darken corners.
  */
 typedef enum fw_block_look {
     FW_LOOK_OPAQUE = 0,
@@ -47,16 +47,19 @@ typedef struct fw_quad {
     uint16_t position[3]; /**< Of the box's lowest block, in the volume. */
     uint16_t block;
     uint8_t size[3];
-    uint8_t face;      /**< An fw_face. */
-    uint8_t occlusion; /**< 2 bits for each corner; fw_quad_corners() unpacks them. */
-    uint16_t dimness;  /**< 3 bits for each, in the same order. */
+    uint8_t face; /**< An fw_face. */
+    /* Packed; fw_quad_corners() unpacks these three. Only a view sets the last two. */
+    uint8_t occlusion;
+    uint8_t slope; /**< Not 0 for far ground, which has no occlusion, and the colour of its top. */
+    uint16_t dimness;
 } fw_quad;
 
 typedef struct fw_corner {
     float position[3]; /**< In blocks. */
+    float normal[3];   /**< Far ground leans it towards that of the hillside that it stands for. */
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
-    uint8_t dimness;   /**< Up to 7 deep in a view's caves and seas. The mesher leaves it at 0. */
+    uint8_t dimness;   /**< From 0 in daylight to 7 deep in a cave or a sea. */
 } fw_corner;
 
 /**

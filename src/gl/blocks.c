@@ -1,7 +1,7 @@
 /*
  * From the lowest bit, a quad's first word has 5 bits each for x, y, z and its two lengths less 1,
  * 3 for the face, and the block's highest 4. The second has 2 of occlusion and 3 of dimness for
- * each corner, and the block's other 12.
+ * each corner, and the block's other 12. Above a scale of 2, the bits of occlusion hold the slope.
  *
  * A material is a colour, and then 16 bits each for its first layer and its frames, which are 0
  * if it has no texture.
@@ -129,7 +129,9 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fw_allocator *allocator
         const uint32_t up = q->size[q->face / 2 == 1 ? 2 : 1] - 1u;
         uint32_t shades = 0;
         for (uint32_t k = 0; k < 4; k++)
-            shades |= ((q->occlusion >> 2 * k & 3u) | (q->dimness >> 3 * k & 7u) << 2) << 5 * k;
+            shades |= (((uint32_t)(q->occlusion | q->slope) >> 2 * k & 3u) |
+                       (q->dimness >> 3 * k & 7u) << 2)
+                      << 5 * k;
         packed[i][0] = (uint32_t)(q->position[0] | q->position[1] << 5 | q->position[2] << 10) |
                        along << 15 | up << 20 | (uint32_t)q->face << 25 |
                        (uint32_t)q->block >> 12 << 28;

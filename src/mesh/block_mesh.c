@@ -5,6 +5,10 @@
 
 enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
 
+/* From here on a cell stands for a hillside, and is lit like one. Occlusion would only stripe it.
+ */
+enum { FIRST_SLOPED_LEVEL = 2 };
+
 static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
 {
     return look   ? found->ends[face][look - 1]
@@ -64,7 +68,7 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
 {
     const fwi_registry *registry = &world->blocks.registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->shown.type_count,
-                              .occlusion = level == 0};
+                              .occlusion = level < FIRST_SLOPED_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
     for (size_t z = 0; z < FWI_CHUNK; z++)
         memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.opaque[1][(z + 1) * FWI_PADDED + 1],
@@ -99,6 +103,7 @@ typedef struct writer {
     const fwi_block_mesher *mesher;
     fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
     bool dims;
+    const fwi_site *sites; /* NULL unless quads take their slope */
     uint32_t level;
     int64_t sea; /* in the chunk's cells */
     uint8_t low[3], high[3];
@@ -128,10 +133,24 @@ static void dim(const writer *w, fw_quad *quad)
     }
 }
 
+static uint8_t slope_under(const writer *w, const fw_quad *quad)
+{
+    const fwi_site *site = &w->sites[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED +
+                                     quad->position[0] + quad->size[0] / 2 + 1];
+    if ((float)(quad->position[1] + quad->size[1] - w->sea) > site->height)
+        return 0; /* a tree, or something built */
+    const float per_run = 0.5f / (float)(1 << w->level);
+    return (uint8_t)(fwi_slope_code((site[1].metres - site[-1].metres) * per_run) |
+                     fwi_slope_code((site[FWI_PADDED].metres - site[-FWI_PADDED].metres) * per_run)
+                         << 4);
+}
+
 static void write_cap(const writer *w, uint32_t index, fw_quad quad)
 {
     if (w->dims)
         dim(w, &quad);
+    if (w->sites && index < w->mesher->groups.translucent)
+        quad.slope = slope_under(w, &quad);
     *quad_at(w, index) = quad;
 }
 
@@ -231,6 +250,7 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
     const fw_allocator *allocator = &world->desc.allocator;
     writer w = {.mesher = m,
                 .dims = columns && (cells->level < 2 || cells->low[1] < -1),
+                .sites = columns && cells->level >= FIRST_SLOPED_LEVEL ? columns->sites : NULL,
                 .level = cells->level,
                 .sea = -cells->low[1] - 1,
                 .low = {FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}};

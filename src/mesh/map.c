@@ -2,17 +2,24 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "mesh/block_map.h"
 #include "mesh/patch.h"
+#include "world/blocks.h"
 
 /* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
+double fwi_map_light(fw_vec3 normal)
+{
+    /* Slopes are doubled: from straight above, true ones look flat. */
+    const fw_vec3 facing = fwi_unit((fw_vec3){2 * normal.x, normal.y, 2 * normal.z});
+    return 0.4 + 1.15 * fwi_max(fwi_dot(facing, (fw_vec3){-0.55, 0.63, -0.55}), 0);
+}
+
 static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
 {
     const uint8_t *color = (const uint8_t *)&patch->colors[n];
     const uint8_t *normal = (const uint8_t *)&patch->normals[n];
-    /* Slopes are doubled: from straight above, true ones look flat. */
-    const fw_vec3 facing =
-        fwi_unit((fw_vec3){2 * (normal[0] - 127.5), normal[1] - 127.5, 2 * (normal[2] - 127.5)});
-    const double light = 0.4 + 1.15 * fwi_max(fwi_dot(facing, (fw_vec3){-0.55, 0.63, -0.55}), 0);
+    const double light =
+        fwi_map_light((fw_vec3){normal[0] - 127.5, normal[1] - 127.5, normal[2] - 127.5});
     for (int k = 0; k < 3; k++)
         out[k] = (uint8_t)fwi_min(color[k] * light, 255);
     out[3] = 255;
@@ -29,6 +36,10 @@ fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, 
                         height, FW_MAX_IMAGE_SIDE);
     if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
+    if (fwi_is_blocks(world))
+        return fwi_block_map(world, region, width, height, out_rgba)
+                   ? FW_OK
+                   : FWI_NO_MEMORY(error, "the map");
     fwi_patch *patch = fwi_alloc(&world->desc.allocator, sizeof *patch);
     if (!patch)
         return FWI_NO_MEMORY(error, "the map");

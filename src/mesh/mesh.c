@@ -86,18 +86,16 @@ static void shade(const uint8_t plain[4], const fw_corner *corner, uint8_t out[4
 static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
 {
     const fw_quad *quad = &mesh->quads[n];
-    const bool side = quad->face < FWI_SIDES;
-    float normal[3] = {0};
-    normal[side ? quad->face / 2 : 1] = !side || quad->face & 1 ? 1 : -1;
+    const unsigned face = quad->slope ? FW_FACE_TOP : quad->face < FWI_SIDES ? quad->face : 0;
     fw_corner corners[4];
     fw_quad_corners(quad, corners);
     for (uint32_t k = 0, i = 4 * n; k < 4; k++, i++) {
         uint8_t color[4];
-        shade(mesh->registry->types[quad->block].colors[side ? quad->face : 0], &corners[k], color);
+        shade(mesh->registry->types[quad->block].colors[face], &corners[k], color);
         if (to->positions)
             put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);
         if (to->normals)
-            put(to->normals, to->stride, i, normal, sizeof normal);
+            put(to->normals, to->stride, i, corners[k].normal, sizeof corners->normal);
         if (to->uvs)
             put(to->uvs, to->stride, i, corners[k].uv, sizeof corners->uv);
         if (to->colors)

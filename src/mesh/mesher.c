@@ -154,6 +154,17 @@ static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
     return corner;
 }
 
+static fw_vec3 normal_of(const fw_quad *quad)
+{
+    static const fw_vec3 normals[8] = {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0},
+                                       {0, 0, -1}, {0, 0, 1}, {0, 1, 0},  {0, 1, 0}};
+    const fw_vec3 own = normals[quad->face & 7];
+    if (!quad->slope)
+        return own;
+    const fw_vec3 hillside = {-fwi_slope_of(quad->slope & 15), 1, -fwi_slope_of(quad->slope >> 4)};
+    return fwi_unit(fwi_along(hillside, own, 0.25));
+}
+
 void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
 {
     const bool clockwise =
@@ -163,6 +174,10 @@ void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
 
     /* A dark corner on the diagonal would bleed along it, across the whole quad. */
     const int turn = ring[0].occlusion + ring[2].occlusion > ring[1].occlusion + ring[3].occlusion;
-    for (int k = 0; k < 4; k++)
+    const fw_vec3 n = normal_of(quad);
+    for (int k = 0; k < 4; k++) {
         out_corners[k] = ring[(k + turn) % 4];
+        memcpy(out_corners[k].normal, (float[]){(float)n.x, (float)n.y, (float)n.z},
+               sizeof(float[3]));
+    }
 }

@@ -5,6 +5,7 @@
 #include <farwood/mesher.h>
 
 #include "base/cpu.h"
+#include "base/maths.h"
 #include "world/cells.h"
 
 enum {
@@ -37,6 +38,19 @@ static inline int fwi_face_v(unsigned face)
     return face / 2 == 1 ? 2 : 1;
 }
 
+/* Four bits for a rise over run, with finer steps near 0. The code 0 is left for "none". */
+static inline float fwi_slope_of(unsigned code)
+{
+    const float c = (float)code - 8;
+    return c * (fabsf(c) + 5) / 48;
+}
+
+static inline unsigned fwi_slope_code(float slope)
+{
+    const float c = fwi_minf((sqrtf(25 + 192 * fabsf(slope)) - 5) / 2, 7);
+    return (unsigned)(copysignf(c, slope) + 8.5f);
+}
+
 static inline fw_quad fwi_quad_unpack(fwi_quad packed)
 {
     const uint32_t shape = packed.shape;
@@ -45,6 +59,7 @@ static inline fw_quad fwi_quad_unpack(fwi_quad packed)
                     {1, 1, 1},
                     packed.face,
                     packed.occlusion,
+                    0,
                     0};
     quad.size[fwi_face_u(packed.face)] = (uint8_t)((shape >> 15 & 31) + 1);
     quad.size[fwi_face_v(packed.face)] = (uint8_t)((shape >> 20 & 31) + 1);
@@ -71,6 +86,8 @@ typedef uint32_t fwi_row_masks[FWI_PADDED_ROWS + FWI_LOOK_AHEAD * FWI_PADDED];
 typedef struct fwi_mesh_scratch {
     fwi_row_masks
         opaque[3]; /* of the block to the west, the block itself, and the one to the east */
+    fwi_row_masks leafy[3];   /* the same with cut-out blocks, if there can be any */
+    fwi_row_masks *darkening; /* one or the other */
     fwi_row_masks looks[FW_LOOK_INVISIBLE + 1], cubes;
     unsigned present;                 /* the looks whose masks are not empty */
     fwi_row_masks same[3], same_west; /* as the next block along each axis; as the one before */

@@ -19,7 +19,14 @@ void main()
 {
     uvec2 quad = texelFetch(u_quads, gl_VertexID >> 2).xy;
     uint face = quad.x >> 25 & 7u;
-    uvec2 material = texelFetch(u_quads, u_materials + int((quad.x >> 28 << 12 | quad.y >> 20) << 3 | face)).xy;
+    uvec4 shut = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
+#ifdef TEXTURED
+    const bool sloped = false;
+#else
+    bool sloped = a_place.w > 2.0 && (shut.x | shut.y) != 0u;
+#endif
+    uint block = quad.x >> 28 << 12 | quad.y >> 20;
+    uvec2 material = texelFetch(u_quads, u_materials + int(block << 3 | (sloped ? 3u : face))).xy;
     vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
     vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
 
@@ -38,11 +45,7 @@ void main()
 #endif
 
     // As in fw_quad_corners(): the diagonal keeps clear of dark corners.
-    uint step = uint(gl_VertexID);
-#ifdef TEXTURED
-    uvec4 shut = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
-    step += uint(shut.x + shut.w > shut.y + shut.z);
-#endif
+    uint step = uint(gl_VertexID) + uint(shut.x + shut.w > shut.y + shut.z);
     uvec2 corner = uvec2(step + 1u, step) >> 1 & 1u;
     corner = clockwise ? corner.yx : corner;
     vec2 along = vec2(corner) * size;
@@ -59,10 +62,18 @@ void main()
     gl_Position = u_view_projection * vec4(position, 1.0);
     gl_ClipDistance[0] = u_distance - length(position);
 
-    // Blocks have only six normals, and full contrast between them would be harsh.
+    if (sloped) {
+        vec2 code = vec2(shut.xz | shut.yw << 2) - 8.0;
+        code *= (abs(code) + 5.0) / -48.0;
+        normal = normalize(vec3(code.x, 1.0, code.y) + 0.25 * normal);
+    }
+
+    // Full contrast between the six faces would be harsh, and underground there is no sun.
     uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
-    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.35) * (0.96 + 0.1 * normal.y);
-    lit *= (1.0 - 0.17 * float(shade & 3u)) * mix(vec3(1.0), vec3(0.30, 0.40, 0.50), float(shade >> 2 & 7u) / 7.0);
+    float dim = float(shade >> 2 & 7u) / 7.0;
+    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), (sloped ? 0.1 : 0.3) + 0.55 * dim);
+    lit *= (0.95 + 0.11 * normal.y) * (sloped ? 0.95 : 1.0 - 0.17 * float(shade & 3u));
+    lit *= mix(vec3(1.0), vec3(0.30, 0.40, 0.50), dim);
     vec4 plain = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
     vec4 air = fog(position);
 
