@@ -16,6 +16,7 @@ typedef enum option {
     OPTION_THREADS,
     OPTION_JSON,
     OPTION_HELP,
+    OPTION_AS,
     OPTION_OUTPUT,
     OPTION_AT,
     OPTION_LOOK,
@@ -36,6 +37,7 @@ typedef struct arguments {
     const char **words, **overrides;
     uint32_t word_count;
     settings settings;
+    char cache_folder[4096];
 } arguments;
 
 /* `allowed` is a mask of TAKES(). Free the result even if this fails. */

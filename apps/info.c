@@ -1,4 +1,4 @@
-/* The commands that describe: `info` a world, and `inspect` a file. */
+/* `info`: what a world is. */
 #include "commands.h"
 
 #include <inttypes.h>
@@ -32,28 +32,5 @@ status command_info(const arguments *args, cJSON *report, fw_error *error)
                           desc->sea_level.enabled ? cJSON_CreateNumber(desc->sea_level.height)
                                                   : cJSON_CreateNull());
     fw_world_destroy(world);
-    return STATUS_DONE;
-}
-
-status command_inspect(const arguments *args, cJSON *report, fw_error *error)
-{
-    if (args->word_count == 0)
-        return MISUSED(error, "inspect needs a FILE");
-    fw_heightmap_file *file;
-    if (fw_heightmap_file_load(args->words[0], &args->settings.load, &file, error) != FW_OK)
-        return STATUS_FAILED;
-    cJSON_AddStringToObject(report, "kind", "heightmap");
-    cJSON_AddStringToObject(report, "format", file->format);
-    cJSON_AddNumberToObject(report, "width", file->map.width);
-    cJSON_AddNumberToObject(report, "height", file->map.height);
-    cJSON_AddNumberToObject(report, "min", file->stored_min);
-    cJSON_AddNumberToObject(report, "max", file->stored_max);
-    cJSON_AddNumberToObject(report, "voids", (double)file->voids);
-    report_numbers(report, "cell_size", (double[]){file->map.cell_x, file->map.cell_z}, 2);
-    cJSON_AddNumberToObject(report, "min_height", file->min_height);
-    cJSON_AddNumberToObject(report, "max_height", file->max_height);
-    cJSON_AddBoolToObject(report, "assumed_cell_size", file->assumed_cell_size);
-    cJSON_AddBoolToObject(report, "assumed_height_range", file->assumed_height_range);
-    fw_heightmap_file_destroy(file);
     return STATUS_DONE;
 }

@@ -1,4 +1,4 @@
-/* Files (library farwood_io): world files, presets, heightmaps and pictures.
+/* Files (library farwood_io): world files, presets, heightmaps and images.
  *
  * Paths are UTF-8. Threads: any. */
 #ifndef FARWOOD_IO_H
@@ -14,7 +14,8 @@ typedef struct fw_load_desc {
     const char *const *overrides; /**< Each is "section.key=value", and beats the file. */
     uint32_t override_count;
     fw_allocator allocator; /**< Also goes into the world's description. */
-    fw_logger logger;       /**< Told of voids that were filled and scales that were assumed. */
+    fw_logger logger; /**< Told of voids, assumed scales and missing images. Goes there too. */
+    const char *cache_folder; /**< Keeps atlases between runs; made when needed. NULL for none. */
 } fw_load_desc;
 
 /** Descriptions to create a world and a view from. Change them freely first. */
@@ -26,8 +27,8 @@ typedef struct fw_world_file {
 /**
  * Loads a preset by name, a world file (.ini) or a heightmap. `desc` may be NULL.
  *
- * Release the result with fw_world_file_destroy(), which may come before the world's end. On
- * failure `*out_file` is NULL.
+ * Release the result with fw_world_file_destroy(), which may come before the world's end. It owns
+ * the heightmap, block types and atlas that it points to. On failure `*out_file` is NULL.
  */
 FW_API fw_result fw_world_file_load(const char *source, const fw_load_desc *desc,
                                     fw_world_file **out_file, fw_error *error);
@@ -58,6 +59,17 @@ FW_API fw_result fw_heightmap_file_load(const char *path, const fw_load_desc *de
 
 /** Accepts NULL. */
 FW_API void fw_heightmap_file_destroy(fw_heightmap_file *file);
+
+/**
+ * Loads a PNG of any type, or a JPEG. `desc` may be NULL; only its allocator has an effect.
+ *
+ * Release the result with fw_image_destroy(). On failure `*out_image` is NULL.
+ */
+FW_API fw_result fw_image_load(const char *path, const fw_load_desc *desc, fw_image **out_image,
+                               fw_error *error);
+
+/** Only for what fw_image_load() gave. Accepts NULL. */
+FW_API void fw_image_destroy(fw_image *image);
 
 /** Writes rows of RGBA bytes, top row first, as a PNG: whole, or not at all. */
 FW_API fw_result fw_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,

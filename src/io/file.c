@@ -76,6 +76,21 @@ fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is truncated", file->path);
 }
 
+fw_result fwi_file_read_all(const fwi_file *file, const fw_allocator *allocator,
+                            fwi_contents *out_contents, fw_error *error)
+{
+    const size_t size = (size_t)file->size;
+    uint8_t *bytes = fwi_alloc(allocator, size);
+    if (!bytes)
+        return FWI_NO_MEMORY(error, file->path);
+    const fw_result result = fwi_file_read(file, bytes, size, error);
+    if (result == FW_OK)
+        *out_contents = (fwi_contents){file->path, bytes, size};
+    else
+        fwi_free(*allocator, bytes);
+    return result;
+}
+
 void fwi_file_close(const fwi_file *file)
 {
     (void)fclose(file->stream);

@@ -14,6 +14,13 @@ typedef struct fwi_file {
     uint64_t size;
 } fwi_file;
 
+/* A whole file in memory. */
+typedef struct fwi_contents {
+    const char *path;
+    uint8_t *bytes;
+    size_t size;
+} fwi_contents;
+
 /* What follows the last slash. */
 const char *fwi_path_name(const char *path);
 
@@ -33,6 +40,10 @@ fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error);
 
 /* Reads exactly `size` bytes. */
 fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *error);
+
+/* The caller has bounded the size, and frees the bytes. A failure leaves the output alone. */
+fw_result fwi_file_read_all(const fwi_file *file, const fw_allocator *allocator,
+                            fwi_contents *out_contents, fw_error *error);
 
 void fwi_file_close(const fwi_file *file);
 

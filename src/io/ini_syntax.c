@@ -1,15 +1,16 @@
-/* inih cuts lines at 200 bytes, takes an indented line as a continuation, and knows neither quotes
- * nor trailing # comments. Its switches are global, so it is fed tidied lines instead, and each
- * value is taken from the whole line. */
+/* inih cuts lines at 200 bytes and headings at 50, takes an indented line as a continuation, and
+ * knows neither quotes nor trailing # comments. Its switches are global, so it is fed tidied lines
+ * instead, and each heading and value is taken from the whole line. */
 #include "io/ini_syntax.h"
 
 #include "base/error.h"
 
+#include <ctype.h>
 #include <ini.h>
 
 typedef struct parser {
     const char *name;
-    fwi_span rest, line;
+    fwi_span rest, line, section;
     uint32_t line_number, section_line;
     fwi_ini_visitor visit;
     void *user;
@@ -28,10 +29,12 @@ static bool is_only_comment(fwi_span text)
     return text.length == 0 || is_comment_mark(text.text[0]);
 }
 
-/* A mark inside a word, as in "map#2.png", starts no comment. */
+/* A mark inside a word, as in "map#2.png", starts no comment. Nor does that of "#ff8800". */
 static fwi_span without_comment(fwi_span text)
 {
-    for (size_t i = 0; i < text.length; i++)
+    const bool is_colour =
+        text.length > 1 && text.text[0] == '#' && isalnum((unsigned char)text.text[1]);
+    for (size_t i = is_colour; i < text.length; i++)
         if (is_comment_mark(text.text[i]) &&
             (i == 0 || i + 1 == text.length || fwi_is_blank(text.text[i - 1])))
             return fwi_span_trim(fwi_span_before(text, i));
@@ -52,6 +55,17 @@ static bool unquote(fwi_span text, fwi_span *out_value)
     return end < inside.length && is_only_comment(fwi_span_from(inside, end + 1));
 }
 
+static void take_heading(parser *p, fwi_span name)
+{
+    p->section = name;
+    p->section_line = p->line_number;
+    const fwi_ini_entry entry = {.section = name,
+                                 .line = p->line_number,
+                                 .section_line = p->line_number,
+                                 .is_heading = true};
+    p->result = p->visit(p->user, &entry, p->error);
+}
+
 static char *next_line(char *out, int capacity, void *user)
 {
     parser *p = user;
@@ -70,7 +84,8 @@ static char *next_line(char *out, int capacity, void *user)
             close < p->line.length && is_only_comment(fwi_span_from(p->line, close + 1));
         name = fwi_span_trim(fwi_span_from(fwi_span_before(p->line, close), 1));
         format = valid ? "[%.*s]" : "[%.*s";
-        p->section_line = p->line_number;
+        if (valid)
+            take_heading(p, name);
     } else if (!is_only_comment(p->line)) {
         const size_t separator = fwi_span_find(p->line, "=:");
         name = fwi_span_trim(fwi_span_before(p->line, separator));
@@ -80,11 +95,12 @@ static char *next_line(char *out, int capacity, void *user)
     return out;
 }
 
-static int take_entry(void *user, const char *section, const char *key, const char *cut_value)
+static int take_entry(void *user, const char *cut_section, const char *key, const char *cut_value)
 {
+    (void)cut_section;
     (void)cut_value;
     parser *p = user;
-    fwi_ini_entry entry = {.section = fwi_span_of(section),
+    fwi_ini_entry entry = {.section = p->section,
                            .key = fwi_span_of(key),
                            .line = p->line_number,
                            .section_line = p->section_line};
@@ -108,8 +124,12 @@ static fwi_span line_at(fwi_span text, int number)
 fw_result fwi_ini_parse(const char *name, const char *text, fwi_ini_visitor visit, void *user,
                         fw_error *error)
 {
-    parser p = {
-        .name = name, .rest = fwi_span_of(text), .visit = visit, .user = user, .error = error};
+    parser p = {.name = name,
+                .rest = fwi_span_of(text),
+                .section = {"", 0},
+                .visit = visit,
+                .user = user,
+                .error = error};
 
     /* inih reads on past a bad line, so one that it reports precedes any failed visit. */
     const int bad_line = ini_parse_stream(next_line, &p, take_entry, &p);

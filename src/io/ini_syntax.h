@@ -10,6 +10,7 @@ typedef struct fwi_ini_entry {
     fwi_span section, key; /* valid during the visit; the section is empty before any heading */
     fwi_span value;        /* a part of the text, without its quotes or comment */
     uint32_t line, section_line;
+    bool is_heading; /* then it has no key and no value */
 } fwi_ini_entry;
 
 typedef fw_result (*fwi_ini_visitor)(void *user, const fwi_ini_entry *entry, fw_error *error);

@@ -21,6 +21,7 @@ static unsigned char *deflate_rows(const unsigned char *rows, int size, int *out
 }
 
 #define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_FAILURE_STRINGS
@@ -39,19 +40,34 @@ static unsigned char *deflate_rows(const unsigned char *rows, int size, int *out
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-fw_result fwi_png_decode(const uint8_t *png, int size, int channels, bool wide, void **out_pixels)
+/* Not from stbi_failure_reason(), which misses some failed allocations. */
+static fw_result failure(void)
+{
+    return errno == ENOMEM ? FW_ERROR_OUT_OF_MEMORY : FW_ERROR_FORMAT;
+}
+
+fw_result fwi_picture_measure(const uint8_t *bytes, int size, uint32_t *out_width,
+                              uint32_t *out_height)
+{
+    int width, height;
+    errno = 0;
+    if (!stbi_info_from_memory(bytes, size, &width, &height, NULL))
+        return failure();
+    *out_width = (uint32_t)width;
+    *out_height = (uint32_t)height;
+    return FW_OK;
+}
+
+fw_result fwi_picture_decode(const uint8_t *bytes, int size, int channels, bool wide,
+                             void **out_pixels)
 {
     int width, height;
     errno = 0;
     if (wide)
-        *out_pixels = stbi_load_16_from_memory(png, size, &width, &height, NULL, channels);
+        *out_pixels = stbi_load_16_from_memory(bytes, size, &width, &height, NULL, channels);
     else
-        *out_pixels = stbi_load_from_memory(png, size, &width, &height, NULL, channels);
-    if (*out_pixels)
-        return FW_OK;
-
-    /* Not from stbi_failure_reason(), which misses some failed allocations. */
-    return errno == ENOMEM ? FW_ERROR_OUT_OF_MEMORY : FW_ERROR_FORMAT;
+        *out_pixels = stbi_load_from_memory(bytes, size, &width, &height, NULL, channels);
+    return *out_pixels ? FW_OK : failure();
 }
 
 bool fwi_png_encode(const uint8_t *rgba, int width, int height, fwi_png_sink sink, void *user)

@@ -1,11 +1,16 @@
-/* PNG to and from memory. Results come from the C heap, since stb has no per-call allocator. */
+/* PNG to and from memory, and JPEG from it. Results come from the C heap, since stb has no
+ * per-call allocator. */
 #ifndef FWI_PNG_CODEC_H
 #define FWI_PNG_CODEC_H
 
 #include <farwood/base.h>
 
+fw_result fwi_picture_measure(const uint8_t *bytes, int size, uint32_t *out_width,
+                              uint32_t *out_height);
+
 /* Gives `channels` values a pixel, uint16_t if `wide` and else uint8_t, which the caller frees. */
-fw_result fwi_png_decode(const uint8_t *png, int size, int channels, bool wide, void **out_pixels);
+fw_result fwi_picture_decode(const uint8_t *bytes, int size, int channels, bool wide,
+                             void **out_pixels);
 
 typedef void (*fwi_png_sink)(void *user, void *png, int size);
 

@@ -164,6 +164,10 @@ static bool is_section(fwi_span section)
 /* The right key under the wrong heading is a likelier slip than two wrong letters. */
 static const char *nearest_key(key_path path)
 {
+    const fwi_span heading = fwi_span_before(path.section, fwi_span_find(path.section, ". "));
+    if (fwi_spelling_distance(heading, fwi_span_of("block")) <= 2 &&
+        fwi_is_block_key(split_name(path.key).key))
+        return "a key of a [block.NAME] section";
     size_t nearest = 0;
     size_t least = SIZE_MAX;
     for (size_t key = 0; key < KEY_COUNT; key++) {
@@ -178,14 +182,21 @@ static const char *nearest_key(key_path path)
     return key_name(nearest);
 }
 
-fw_result fwi_origin_fail(const fwi_origin *origin, const char *cause, fw_error *error)
+/* Whether a full name is "block.NAME.KEY". */
+static bool split_block_key(fwi_span name, key_path *out_path)
 {
-    if (origin->line > 0)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: %s", origin->source, origin->line,
-                        origin->key, cause);
-    const fwi_span text = fwi_span_of(origin->source);
-    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "override \"%.*s\": %s", FWI_SHOWN(text),
-                    cause);
+    fwi_span rest;
+    const bool is_block = fwi_block_prefix(name, &rest);
+    *out_path = split_name(rest);
+    return is_block && out_path->section.length > 0;
+}
+
+static fw_result assign_to_block(fwi_settings *settings, key_path path, assignment value,
+                                 fw_error *error)
+{
+    if (!settings->blocks)
+        return FW_OK;
+    return fwi_block_set(settings->blocks, path.section, path.key, value.text, value.origin, error);
 }
 
 typedef struct reading {
@@ -214,7 +225,20 @@ static fw_result refuse_entry(const char *file, const fwi_ini_entry *entry, key_
 static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *error)
 {
     reading *r = user;
-    key_path path = split_name(entry->key);
+    const fwi_origin origin = {.source = r->path, .line = entry->line};
+    const assignment value = {entry->value, origin};
+    fwi_block_drafts *blocks = r->settings->blocks;
+    fwi_span block;
+    const bool in_block = fwi_block_prefix(entry->section, &block);
+    if (entry->is_heading)
+        return in_block && blocks ? fwi_block_mention(blocks, block, origin, error) : FW_OK;
+
+    key_path path;
+    if (split_block_key(entry->key, &path))
+        return assign_to_block(r->settings, path, value, error);
+    path = split_name(entry->key);
+    if (path.section.length == 0 && in_block)
+        return assign_to_block(r->settings, (key_path){block, path.key}, value, error);
     if (path.section.length == 0)
         path.section = entry->section;
     const size_t key = find_key(path);
@@ -224,7 +248,6 @@ static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *er
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: given twice, on lines %u and %u",
                         r->path, entry->line, key_name(key), r->lines[key], entry->line);
     r->lines[key] = entry->line;
-    const assignment value = {entry->value, {.source = r->path, .line = entry->line}};
     return assign(r->settings, key, value, error);
 }
 
@@ -243,14 +266,19 @@ static fw_result read_override(fwi_settings *settings, const char *override, fw_
     if (equals == text.length)
         return fwi_origin_fail(&origin, "expected SECTION.KEY=VALUE", error);
 
-    const key_path path = split_name(fwi_span_trim(fwi_span_before(text, equals)));
+    const fwi_span name = fwi_span_trim(fwi_span_before(text, equals));
+    const assignment value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
+    key_path path;
+    if (split_block_key(name, &path))
+        return assign_to_block(settings, path, value, error);
+
+    path = split_name(name);
     const size_t key = find_key(path);
     if (key == KEY_COUNT) {
         fw_error cause;
         fwi_explain(&cause, "unknown key; did you mean %s?", nearest_key(path));
         return fwi_origin_fail(&origin, cause.message, error);
     }
-    const assignment value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
     return assign(settings, key, value, error);
 }
 

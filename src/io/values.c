@@ -76,7 +76,7 @@ static bool parse_level(fwi_span text, const fwi_key *key, fw_level *out, fw_err
            parse_in_range(text, "a number or \"none\"", key->min, key->max, &out->height, cause);
 }
 
-static bool parse_flag(fwi_span text, bool *out, fw_error *cause)
+bool fwi_value_flag(fwi_span text, bool *out, fw_error *cause)
 {
     static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "1", "0", NULL};
     int index;
@@ -84,6 +84,52 @@ static bool parse_flag(fwi_span text, bool *out, fw_error *cause)
         return false;
     *out = index % 2 == 0;
     return true;
+}
+
+/* These two return the number of channels, or 0 for text of another form. */
+
+static size_t parse_hex_color(fwi_span text, uint8_t out[4])
+{
+    static const char digits[] = "0123456789abcdef";
+    text = fwi_span_from(text, text.length > 0 && text.text[0] == '#');
+    if (text.length != 6 && text.length != 8)
+        return 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const char *digit = strchr(digits, fwi_lower(text.text[i]));
+        if (!digit)
+            return 0;
+        out[i / 2] = (uint8_t)(out[i / 2] * 16 + (digit - digits));
+    }
+    return text.length / 2;
+}
+
+static size_t parse_decimal_color(fwi_span text, uint8_t out[4])
+{
+    for (size_t channel = 0; channel < 4; channel++) {
+        const size_t comma = fwi_span_find(text, ",");
+        uint64_t value;
+        if (!fwi_number_parse_whole(fwi_span_trim(fwi_span_before(text, comma)), &value) ||
+            value > UINT8_MAX)
+            return 0;
+        out[channel] = (uint8_t)value;
+        if (comma == text.length)
+            return channel + 1;
+        text = fwi_span_from(text, comma + 1);
+    }
+    return 0;
+}
+
+bool fwi_value_color(fwi_span text, uint8_t out[4], bool *out_has_alpha, fw_error *cause)
+{
+    memset(out, 0, 4);
+    const size_t channels =
+        fwi_span_has(text, ",") ? parse_decimal_color(text, out) : parse_hex_color(text, out);
+    *out_has_alpha = channels == 4;
+    return channels >= 3 ||
+           REFUSE(cause,
+                  "\"%.*s\" is not a colour: write R,G,B or R,G,B,A in whole numbers from 0 to "
+                  "255, or #rrggbb or #rrggbbaa",
+                  FWI_SHOWN(text));
 }
 
 bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *cause)
@@ -103,5 +149,5 @@ bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *ca
     case FWI_KEY_FLAG:
         break;
     }
-    return parse_flag(text, field, cause);
+    return fwi_value_flag(text, field, cause);
 }

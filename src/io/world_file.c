@@ -1,5 +1,6 @@
 /* Builds a description in layers: preset, heightmap, the file's keys, overrides. */
 #include "base/memory.h"
+#include "io/block_atlas.h"
 #include "io/file.h"
 #include "io/heightmap.h"
 #include "io/load.h"
@@ -8,6 +9,8 @@
 typedef struct loaded_world {
     fw_world_file file; /* first, so that the caller's pointer is ours */
     fw_heightmap_file *heightmap;
+    fwi_block_types types;
+    fwi_block_atlas atlas;
     fw_allocator allocator; /* the caller may change the one in `file` */
 } loaded_world;
 
@@ -71,8 +74,7 @@ static fw_result load_named_heightmap(const fwi_heightmap_settings *settings,
                                       fw_error *error)
 {
     const fwi_origin *origin = &settings->file_origin;
-    const char *beside = origin->line > 0 ? origin->source : "";
-    char *path = fwi_path_beside(beside, settings->file, &desc->allocator);
+    char *path = fwi_path_beside(fwi_origin_file(origin), settings->file, &desc->allocator);
     if (!path)
         return FWI_NO_MEMORY(error, "the heightmap's path");
     fw_error cause;
@@ -100,14 +102,15 @@ static fw_result load_heightmap(const world_source *source, const fwi_heightmap_
 
 /* The keys are read twice: they choose the layers that then go underneath them. */
 static fw_result describe(const world_source *source, const fw_load_desc *desc, loaded_world *world,
-                          fw_error *error)
+                          fwi_block_drafts *blocks, fw_error *error)
 {
     fwi_settings chosen = {.preset = source->preset};
     fw_result result = apply_keys(source, desc, &chosen, error);
     if (result == FW_OK)
         result = load_heightmap(source, &chosen.heightmap, desc, &world->heightmap, error);
 
-    fwi_settings layers = {.file.world.allocator = desc->allocator};
+    fwi_settings layers = {.file.world = {.allocator = desc->allocator, .logger = desc->logger},
+                           .blocks = blocks};
     if (result == FW_OK && chosen.preset)
         result = fwi_settings_read(&layers, chosen.preset->name, chosen.preset->text, error);
     if (result != FW_OK)
@@ -117,6 +120,23 @@ static fw_result describe(const world_source *source, const fw_load_desc *desc, 
     result = apply_keys(source, desc, &layers, error);
     world->file = layers.file;
     return result;
+}
+
+static fw_result add_blocks(const char *source, const fwi_block_drafts *drafts,
+                            const fw_load_desc *desc, loaded_world *world, fw_error *error)
+{
+    fw_error cause;
+    fw_result result = fwi_block_types_make(drafts, &world->types, &cause);
+    if (result == FW_OK && world->file.world.ground == FW_GROUND_BLOCKS)
+        result = fwi_block_atlas_load(&world->types, desc, &world->atlas, &cause);
+    if (result != FW_OK)
+        return FWI_FAIL(error, result, "%s: %s", source, cause.message);
+
+    fw_blocks_desc *blocks = &world->file.world.blocks;
+    blocks->types = world->types.types;
+    blocks->type_count = world->types.count;
+    blocks->atlas = world->atlas.built ? world->atlas.built : world->atlas.cached;
+    return FW_OK;
 }
 
 fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_world_file **out_file,
@@ -135,9 +155,13 @@ fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_wo
     *world = (loaded_world){.allocator = load.allocator};
 
     world_source found = {.name = source};
+    fwi_block_drafts blocks = {.allocator = load.allocator};
     result = identify(&found, &load.allocator, error);
     if (result == FW_OK)
-        result = describe(&found, &load, world, error);
+        result = describe(&found, &load, world, &blocks, error);
+    if (result == FW_OK)
+        result = add_blocks(source, &blocks, &load, world, error);
+    fwi_block_drafts_free(&blocks);
     fwi_free(load.allocator, found.text);
     if (result == FW_OK)
         *out_file = &world->file;
@@ -152,5 +176,7 @@ void fw_world_file_destroy(fw_world_file *file)
         return;
     loaded_world *world = (loaded_world *)file;
     fw_heightmap_file_destroy(world->heightmap);
+    fwi_block_types_free(&world->types, &world->allocator);
+    fwi_block_atlas_free(&world->atlas, &world->allocator);
     fwi_free(world->allocator, world);
 }

@@ -13,18 +13,13 @@ static uint32_t count_levels(uint32_t cell_size)
     return count;
 }
 
-static size_t level_bytes(uint32_t side, uint32_t level)
-{
-    return (size_t)(side >> level) * (side >> level) * 4;
-}
-
 fwi_owned_atlas *fwi_atlas_allocate(const fw_atlas *shape, size_t name_bytes,
                                     const fw_allocator *allocator)
 {
     const uint32_t level_count = count_levels(shape->cell_size);
     size_t size = sizeof(fwi_owned_atlas) + shape->tile_count * sizeof(fw_tile) + name_bytes;
     for (uint32_t level = 0; level < level_count; level++)
-        size += level_bytes(shape->side, level);
+        size += fwi_level_bytes(shape->side, level);
     fwi_owned_atlas *owned = fwi_alloc_zeroed(allocator, size);
     if (!owned)
         return NULL;
@@ -38,7 +33,7 @@ fwi_owned_atlas *fwi_atlas_allocate(const fw_atlas *shape, size_t name_bytes,
     uint8_t *next = (uint8_t *)(owned->tiles + shape->tile_count);
     for (uint32_t level = 0; level < level_count; level++) {
         owned->atlas.levels[level] = owned->levels[level] = next;
-        next += level_bytes(shape->side, level);
+        next += fwi_level_bytes(shape->side, level);
     }
     owned->next_name = (char *)next;
     return owned;
@@ -136,7 +131,7 @@ fw_result fwi_atlas_copy(const fw_atlas *from, const fw_allocator *allocator, fw
     if (!owned)
         return FWI_NO_MEMORY(error, "the atlas");
     for (uint32_t level = 0; level < owned->atlas.level_count; level++)
-        memcpy(owned->levels[level], from->levels[level], level_bytes(from->side, level));
+        memcpy(owned->levels[level], from->levels[level], fwi_level_bytes(from->side, level));
     for (uint32_t i = 0; i < from->tile_count; i++)
         fwi_atlas_append(owned, from->tiles[i]);
     *out = &owned->atlas;

@@ -6,6 +6,11 @@
 
 enum { FWI_MAX_CELL_SIZE = 1 << (FW_MAX_ATLAS_LEVELS - 1), FWI_MAX_SHEET_SIDE = 8192 };
 
+static inline size_t fwi_level_bytes(uint32_t side, uint32_t level)
+{
+    return (size_t)(side >> level) * (side >> level) * 4;
+}
+
 /* One block: the tiles, the levels and the names follow. */
 typedef struct fwi_owned_atlas {
     fw_atlas atlas; /* first, so that fw_atlas_destroy() finds the rest */

@@ -48,7 +48,7 @@ void fwi_settle(fwi_canvas *c, fwi_ink ink)
 
 int fwi_roll(uint64_t seed, int x, int y, int low, int high)
 {
-    const uint64_t bits = fwi_hash(seed << 32, (uint64_t)(y * 4096 + x)) >> 32;
+    const uint64_t bits = fwi_hash(seed << 32, (uint64_t)y * 4096 + (uint64_t)x) >> 32;
     return low + (int)(bits * (uint64_t)(high - low + 1) >> 32);
 }
 

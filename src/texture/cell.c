@@ -188,8 +188,8 @@ void fwi_cell_fill(fwi_owned_atlas *owned, uint32_t cell, fw_image frame, bool c
     resize(frame, patch_at(owned, cell, 0));
     for (uint32_t level = 1; level < levels; level++)
         halve(patch_at(owned, cell, level - 1), patch_at(owned, cell, level));
-    for (uint32_t level = levels - 1; level > 0; level--)
-        spread_color(patch_at(owned, cell, level - 1), patch_at(owned, cell, level));
+    for (uint32_t level = levels; level > 1; level--)
+        spread_color(patch_at(owned, cell, level - 2), patch_at(owned, cell, level - 1));
     if (!cut_out)
         return;
 

@@ -1,0 +1,53 @@
+/* The keys of [block.NAME] sections, gathered block by block. */
+#ifndef FWI_BLOCK_KEYS_H
+#define FWI_BLOCK_KEYS_H
+
+#include <farwood/blocks.h>
+
+#include "base/memory.h"
+#include "io/origin.h"
+#include "io/span.h"
+
+/* Keys 0 to 5 are the faces, by fw_face. */
+enum {
+    FWI_BLOCK_SIDE = 6,
+    FWI_BLOCK_TEXTURE,
+    FWI_BLOCK_COLOR,
+    FWI_BLOCK_LOOK,
+    FWI_BLOCK_SOLID,
+    FWI_BLOCK_KEYS
+};
+
+typedef struct fwi_block_draft {
+    char name[FW_MAX_BLOCK_NAME + 1];
+    const fw_block_desc *builtin; /* that it restyles, or NULL */
+    fwi_origin origins[FWI_BLOCK_KEYS];
+    fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
+    fw_block_look look;
+    bool solid;
+    uint8_t color[4]; /* an alpha of 0 was not given */
+} fwi_block_draft;
+
+/* Starts zeroed, but for the allocator. */
+typedef struct fwi_block_drafts {
+    fw_allocator allocator;
+    fwi_buffer drafts; /* in the order of first mention */
+    uint32_t count;
+    uint16_t *slots; /* a hash table of their numbers, from 1 */
+} fwi_block_drafts;
+
+/* Whether `text` is "block.REST" or "block REST". */
+bool fwi_block_prefix(fwi_span text, fwi_span *out_rest);
+
+bool fwi_is_block_key(fwi_span key);
+
+/* A heading makes a block even if no key follows, so that later blocks keep their ids. */
+fw_result fwi_block_mention(fwi_block_drafts *blocks, fwi_span name, fwi_origin origin,
+                            fw_error *error);
+
+fw_result fwi_block_set(fwi_block_drafts *blocks, fwi_span name, fwi_span key, fwi_span value,
+                        fwi_origin origin, fw_error *error);
+
+void fwi_block_drafts_free(fwi_block_drafts *blocks);
+
+#endif
