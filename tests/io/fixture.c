@@ -7,6 +7,7 @@
 
 static char folder[1024];
 static char logged[4096];
+static const char *cache_folder;
 static fw_world_file *last_world;
 static fw_heightmap_file *last_heightmap;
 
@@ -107,6 +108,20 @@ void write_png(const char *path, const png_image *image)
     write_bytes(path, png, (size_t)(end - png));
 }
 
+void write_plain_png(const char *path, uint32_t width, uint32_t height, uint32_t colour)
+{
+    uint8_t *rgba = test_malloc((size_t)width * height * 4);
+    for (size_t i = 0; i < (size_t)width * height; i++)
+        put_big_endian(rgba + i * 4, colour);
+    assert_ok(fw_png_save(path, rgba, width, height, NULL));
+    test_free(rgba);
+}
+
+void use_cache_folder(const char *path)
+{
+    cache_folder = path;
+}
+
 static void log_line(void *user, const char *message)
 {
     (void)user;
@@ -122,7 +137,8 @@ const char *warnings(void)
 static fw_load_desc begin_load(const char *const *overrides)
 {
     logged[0] = '\0';
-    fw_load_desc desc = {.overrides = overrides, .logger.warn = log_line};
+    fw_load_desc desc = {
+        .overrides = overrides, .logger.warn = log_line, .cache_folder = cache_folder};
     while (overrides && overrides[desc.override_count])
         desc.override_count++;
     return desc;

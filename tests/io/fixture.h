@@ -32,12 +32,18 @@ typedef struct png_image {
 
 void write_png(const char *path, const png_image *image);
 
+/* A PNG of one colour, given as 0xrrggbbaa. */
+void write_plain_png(const char *path, uint32_t width, uint32_t height, uint32_t colour);
+
 /* Overrides, as a list that ends in NULL. */
 #define SET(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* `overrides` may be NULL. The result lives until the next call of the same function. */
 const fw_world_file *load_world(const char *source, const char *const *overrides);
 const fw_heightmap_file *load_heightmap(const char *path, const char *const *overrides);
+
+/* For the loads that follow. NULL, as at first, for none. */
+void use_cache_folder(const char *path);
 
 /* What the last load logged, a line each. */
 const char *warnings(void);
