@@ -13,6 +13,7 @@ farwood_test(geotiff LIBRARIES io_fixture PkgConfig::libtiff)
 farwood_test(png_save LIBRARIES io_fixture)
 farwood_test(image LIBRARIES io_fixture)
 target_include_directories(test_image SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_compile_options(test_image PRIVATE -fno-sanitize=shift) # stb's JPEG writer overflows an int
 farwood_test(block_sections LIBRARIES io_fixture)
 farwood_test(atlas_cache LIBRARIES io_fixture)
 if(FARWOOD_APPS)
