@@ -25,10 +25,12 @@ static const struct command {
     {"view", "[WORLD]", "Opens the viewer.",
      POSE_HELP
      "\nClick to look with the mouse, or use the arrow keys. W, A, S and D fly, Space and C\n"
-     "rise and sink, Shift hurries, the wheel sets the speed, and Escape leaves.\n",
+     "rise and sink, Shift hurries, the wheel sets the speed, and Escape leaves.\n"
+     "Among blocks, the left button or Q breaks one, the right button or E places one, Tab\n"
+     "changes its kind, and the middle button or R takes the kind in sight.\n",
      "view island", command_view, POSE_OPTIONS, 1},
     {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
-     POSE_HELP "  --no-cull           draws what is outside the frustum too\n"
+     POSE_HELP "  --no-cull           draws what is hidden or outside the frustum too\n"
                "  --debug holes       leaves out fog and water, and paints the sky #ff00ff\n",
      "shot highlands -o peak.png --at 0,~300,0 --look 45,-10", command_shot,
      POSE_OPTIONS | TAKES(OUTPUT) | TAKES(NO_CULL) | TAKES(DEBUG), 1},

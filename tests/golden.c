@@ -77,6 +77,7 @@ static uint64_t hash_mesh(uint64_t hash, const fw_mesh *mesh)
     const fw_mesh_info *info = fw_mesh_describe(mesh);
     const size_t map_bytes = (size_t)info->map_size * info->map_size * 4;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = positions});
+    hash = hash_bytes(hash, info->quads, info->quad_count * sizeof *info->quads);
     hash = hash_bytes(hash, positions, info->vertex_count * sizeof(float[3]));
     return hash_bytes(hash_bytes(hash, info->color_map, map_bytes), info->normal_map, map_bytes);
 }
@@ -92,11 +93,12 @@ static uint64_t hash_view(const fw_world *world, uint32_t threads)
     const fw_changes *changes;
     const fw_frame *frame;
     if (fw_view_create(world, &desc, &view, NULL) || fw_view_load(view, &camera, &changes, NULL) ||
-        fw_view_cull(view, &camera, NULL, &frame, NULL) || !frame->ground_count ||
-        !frame->instance_count)
+        fw_view_cull(view, &camera, NULL, &frame, NULL) ||
+        !(frame->block_count || (frame->ground_count && frame->instance_count)))
         exit(1);
     uint64_t hash = hash_bytes(1, frame->ground, frame->ground_count * sizeof *frame->ground);
     hash = hash_bytes(hash, frame->instances, frame->instance_count * sizeof *frame->instances);
+    hash = hash_bytes(hash, frame->blocks, frame->block_count * sizeof *frame->blocks);
     for (uint32_t i = 0; i < changes->added_count; i++)
         hash = hash_mesh(hash, changes->added[i]);
     fw_view_destroy(view);
@@ -128,6 +130,10 @@ int main(void)
     check_world("mountains", wooded_mountains(), 0x171a97e041f0857f);
     check_world("island", faceted_island(), 0x015f4551a912a7a9);
     check_world("heightmap", surveyed_land(), 0x0b26ea64c831d17e);
+    check_world("blocks", rugged_blocks(), 0);
+    fw_world_desc fractal = wooded_mountains();
+    fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
+    check_world("diamond-square", fractal, 0);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

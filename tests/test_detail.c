@@ -103,7 +103,8 @@ TEST(zooming_in_refines_only_what_is_in_view)
     fw_world *world = make_world(wooded_mountains());
     recorder r =
         recorder_open(world, (fw_view_desc){.quality = FW_QUALITY_LOW, .tree_distance = 1});
-    fw_camera camera = hover(world, 9000, -4000, 30);
+    fw_camera camera = hover(world, 9000, -4000, 900);
+    fw_camera_look(&camera, 90, -12); /* over the ridges, which would hide much */
     uint32_t tiles[2], seen[2];
     for (int zoomed = 0; zoomed < 2; zoomed++) {
         camera.fov = zoomed ? 4 : 44;

@@ -50,14 +50,15 @@ static int occlusion_of(const fw_volume *v, const int at[3], const fw_quad *quad
 {
     const int axis = quad->face / 2, a = (axis + 1) % 3, b = (axis + 2) % 3;
     bool walls[4] = {0};
-    for (int n = 1; n < 4; n++) {
+    for (int n = 0; n < 4; n++) {
         int next[3] = {at[0], at[1], at[2]};
         next[axis] += quad->face & 1 ? 1 : -1;
         next[a] += n & 1 ? (corner->position[a] > (float)quad->position[a] ? 1 : -1) : 0;
         next[b] += n & 2 ? (corner->position[b] > (float)quad->position[b] ? 1 : -1) : 0;
         walls[n] = look_at(v, next) <= FW_LOOK_CUT_OUT;
     }
-    return v->no_occlusion ? 0 : walls[1] && walls[2] ? 3 : walls[1] + walls[2] + walls[3];
+    const bool shut = (walls[1] && walls[2]) || (walls[0] && walls[3]);
+    return v->no_occlusion ? 0 : shut ? 3 : walls[0] + walls[1] + walls[2] + walls[3];
 }
 
 static void check_shape(const fw_quad *quad, const fw_corner c[4])

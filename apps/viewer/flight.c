@@ -5,6 +5,7 @@
 #define DEGREES_PER_PIXEL 0.12
 #define DEGREES_PER_SECOND 80
 #define CLEARANCE 1.7
+#define ELBOW_ROOM 0.45 /* holds the near plane, and fits in a shaft */
 
 static void turn(flight *f, double yaw, double pitch)
 {
@@ -58,6 +59,24 @@ static double within_range(double coordinate)
     return fmin(fmax(coordinate, -FW_MAX_COORDINATE), FW_MAX_COORDINATE);
 }
 
+/* How far the eye may go that way, up to `most`; negative if a block is too close already. */
+static double room_along(const fw_world *world, fw_vec3 eye, fw_vec3 way, double most)
+{
+    fw_hit hit;
+    const fw_ray ray = {eye, way, .max_distance = most + ELBOW_ROOM};
+    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance - ELBOW_ROOM
+                                                                      : most;
+}
+
+/* The move along one axis that keeps clear of solid blocks. From inside one, any way is open. */
+static double slide(const fw_world *world, fw_vec3 eye, fw_vec3 axis, double wanted)
+{
+    const double ahead = room_along(world, eye, axis, fabs(wanted) + ELBOW_ROOM);
+    const double behind =
+        room_along(world, eye, (fw_vec3){-axis.x, -axis.y, -axis.z}, fabs(wanted) + ELBOW_ROOM);
+    return ahead + behind < 0 ? wanted : fmin(fmax(wanted, -behind), ahead);
+}
+
 void flight_step(flight *f, const fw_world *world, double seconds)
 {
     turn(f, held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_LEFT) * DEGREES_PER_SECOND * seconds,
@@ -74,7 +93,14 @@ void flight_step(flight *f, const fw_world *world, double seconds)
     const double ahead = held(SDL_SCANCODE_W, SDL_SCANCODE_S) * step;
     const double aside = held(SDL_SCANCODE_D, SDL_SCANCODE_A) * step;
     const double rise = held(SDL_SCANCODE_SPACE, SDL_SCANCODE_C) * step;
-    at->x = within_range(at->x + camera->forward.x * ahead + cos(yaw) * aside);
-    at->z = within_range(at->z + camera->forward.z * ahead + sin(yaw) * aside);
-    at->y = within_range(fmax(at->y + camera->forward.y * ahead + rise, floor_at(world, *at)));
+    const fw_vec3 to = {within_range(at->x + camera->forward.x * ahead + cos(yaw) * aside),
+                        within_range(at->y + camera->forward.y * ahead + rise),
+                        within_range(at->z + camera->forward.z * ahead + sin(yaw) * aside)};
+    if (fw_world_description(world)->ground == FW_GROUND_BLOCKS) {
+        at->y += slide(world, *at, (fw_vec3){0, 1, 0}, to.y - at->y);
+        at->x += slide(world, *at, (fw_vec3){1, 0, 0}, to.x - at->x);
+        at->z += slide(world, *at, (fw_vec3){0, 0, 1}, to.z - at->z);
+    } else {
+        *at = (fw_vec3){to.x, fmax(to.y, floor_at(world, to)), to.z};
+    }
 }

@@ -15,7 +15,7 @@ typedef struct flight {
 
 void flight_handle(flight *f, const SDL_Event *event);
 
-/* Moves by the keys that are held, and stays above the ground and the sea. */
+/* Moves by the keys that are held, and stays above smooth ground and its sea, or out of blocks. */
 void flight_step(flight *f, const fw_world *world, double seconds);
 
 #endif

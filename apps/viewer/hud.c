@@ -60,7 +60,7 @@ void hud_set_text(hud *h, char *text)
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *corners, corners, GL_DYNAMIC_DRAW);
 }
 
-void hud_draw(const hud *h, uint32_t width, uint32_t height)
+void hud_draw(const hud *h, uint32_t width, uint32_t height, bool crosshair)
 {
     const float scale = height > 1400 ? 4 : 2;
     glUseProgram(h->program);
@@ -68,4 +68,15 @@ void hud_draw(const hud *h, uint32_t width, uint32_t height)
                 2 * scale / (float)height);
     glBindVertexArray(h->vertex_array);
     glDrawArraysInstanced(GL_TRIANGLES, 0, h->vertex_count, 2);
+
+    /* Two bars with a dark rim, cleared straight into the window. */
+    glEnable(GL_SCISSOR_TEST);
+    for (int n = 0; crosshair && n < 4; n++) {
+        const int rim = n < 2, thin = (int)scale / 2 + rim, wide = 4 * (int)scale + rim;
+        const int x = n & 1 ? thin : wide, y = n & 1 ? wide : thin;
+        const float light = rim ? 0 : 1;
+        glScissor((int)width / 2 - x, (int)height / 2 - y, 2 * x, 2 * y);
+        glClearBufferfv(GL_COLOR, 0, (float[]){light, light, light, 1});
+    }
+    glDisable(GL_SCISSOR_TEST);
 }

@@ -15,6 +15,6 @@ bool hud_open(hud *h, fw_error *error);
 void hud_close(hud *h);
 
 void hud_set_text(hud *h, char *text);
-void hud_draw(const hud *h, uint32_t width, uint32_t height);
+void hud_draw(const hud *h, uint32_t width, uint32_t height, bool crosshair);
 
 #endif

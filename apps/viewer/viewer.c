@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "stage/stage.h"
+#include "viewer/builder.h"
 #include "viewer/flight.h"
 #include "viewer/hud.h"
 
@@ -17,6 +18,7 @@ typedef struct viewer {
     stage stage;
     hud hud;
     flight flight;
+    builder builder;
 
     uint64_t frames, frames_shown;
     double shown_at; /* when the figures were last refreshed */
@@ -63,13 +65,17 @@ static void refresh_figures(viewer *v, double now)
     const fw_gl_stats *gl = fw_gl_statistics(v->stage.gl);
     const fw_view_stats *view = fw_view_statistics(v->stage.view);
     const fw_vec3 at = v->flight.pose.camera.position;
-    char figures[96], text[512];
+    char figures[96], building[192] = "", text[512];
+    if (v->builder.world)
+        (void)snprintf(building, sizeof building,
+                       "Left click or Q breaks, right click or E places %s; Tab changes it.\n",
+                       builder_block_name(&v->builder));
     (void)snprintf(figures, sizeof figures, "%.1f ms, %u draws, %llu triangles", ms, gl->draws,
                    (unsigned long long)gl->triangles);
     (void)snprintf(
-        text, sizeof text, "%s\nat %.0f,%.0f,%.0f  look %.0f,%.0f  %.0f m/s  %.0f MB%s\n%s",
+        text, sizeof text, "%s\nat %.0f,%.0f,%.0f  look %.0f,%.0f  %.0f m/s  %.0f MB%s\n%s%s",
         figures, at.x, at.y, at.z, v->flight.pose.yaw, v->flight.pose.pitch, v->flight.speed,
-        (double)view->resident_bytes / 1e6, view->jobs > 32 ? "  loading" : "",
+        (double)view->resident_bytes / 1e6, view->jobs > 32 ? "  loading" : "", building,
         SDL_GetRelativeMouseMode()
             ? ""
             : "Click to look. WASD, Space and C fly; Shift and wheel set speed; Esc leaves.");
@@ -80,8 +86,11 @@ static void refresh_figures(viewer *v, double now)
 
 static bool run_frame(viewer *v, double seconds, fw_error *error)
 {
-    for (SDL_Event event; SDL_PollEvent(&event);)
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (!builder_handle(&v->builder, &event, &v->flight.pose.camera, error))
+            (void)fprintf(stderr, "farwood: %s\n", error->message); /* the world is as it was */
         flight_handle(&v->flight, &event);
+    }
     flight_step(&v->flight, v->world, seconds);
 
     int width, height;
@@ -98,7 +107,7 @@ static bool run_frame(viewer *v, double seconds, fw_error *error)
     v->frames++;
     canvas_show(&v->stage.canvas);
     refresh_figures(v, clock_ms());
-    hud_draw(&v->hud, camera->width, camera->height);
+    hud_draw(&v->hud, camera->width, camera->height, v->builder.world != NULL);
     SDL_GL_SwapWindow(v->window);
     return true;
 }
@@ -114,6 +123,7 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     if (!open_world(&args->settings, v.name, &world, &view, error))
         return STATUS_FAILED;
     v.world = world;
+    v.builder = builder_open(world);
     pose_settle(&v.flight.pose, world, &view);
 
     bool ok = open_window(&v, error) &&
@@ -127,6 +137,7 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     }
     if (args->values[OPTION_JSON]) {
         cJSON_AddNumberToObject(report, "frames", (double)v.frames);
+        cJSON_AddNumberToObject(report, "edits", v.builder.edits);
         report_vector(report, "position", v.flight.pose.camera.position);
         report_numbers(report, "look", (double[]){v.flight.pose.yaw, v.flight.pose.pitch}, 2);
     }

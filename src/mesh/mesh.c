@@ -73,7 +73,7 @@ static float map_coordinate(float at, float size, uint32_t map_size)
     return (t * (float)(map_size - 1) + 0.5f) / (float)map_size;
 }
 
-/* As the block shader does it. */
+/* As the block shader does it, away from the eye. */
 static void shade(const uint8_t plain[4], const fw_corner *corner, uint8_t out[4])
 {
     static const float dimmest[3] = {0.30f, 0.40f, 0.50f};

@@ -86,8 +86,8 @@ typedef uint32_t fwi_row_masks[FWI_PADDED_ROWS + FWI_LOOK_AHEAD * FWI_PADDED];
 typedef struct fwi_mesh_scratch {
     fwi_row_masks
         opaque[3]; /* of the block to the west, the block itself, and the one to the east */
-    fwi_row_masks leafy[3];   /* the same with cut-out blocks, if there can be any */
-    fwi_row_masks *darkening; /* one or the other */
+    fwi_row_masks leafy[3]; /* the same with cut-out blocks, if there are any */
+    bool has_leaves;
     fwi_row_masks looks[FW_LOOK_INVISIBLE + 1], cubes;
     unsigned present;                 /* the looks whose masks are not empty */
     fwi_row_masks same[3], same_west; /* as the next block along each axis; as the one before */

@@ -131,9 +131,10 @@ OUT_OF_LINE void read_row_ends(const fwi_mesh_job *shared, unsigned present,
         s->same_west[n] = s->same[0][n] << 1 | (row_of(&job, n)[0] == row_of(&job, n)[-1]);
 }
 
-/* Leaves darken corners too, or a crown would look flat. */
-static void add_leaves(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s)
+/* Leaves darken corners too, or a crown would look flat. False if there are none. */
+static bool add_leaves(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s)
 {
+    uint32_t any = 0;
     for (int n = 0; n < FWI_PADDED_ROWS; n++) {
         const uint32_t leaves = s->looks[FW_LOOK_CUT_OUT][n];
         const uint32_t west = look_of(job, row_of(job, n)[-1]) == FW_LOOK_CUT_OUT;
@@ -141,7 +142,9 @@ static void add_leaves(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s)
         s->leafy[0][n] = s->opaque[0][n] | leaves << 1 | west;
         s->leafy[1][n] = s->opaque[1][n] | leaves;
         s->leafy[2][n] = s->opaque[2][n] | leaves >> 1 | east << 31;
+        any |= leaves | west | east;
     }
+    return any != 0;
 }
 
 /* Returns a mask of the looks that occur, in the chunk or around it. */
@@ -155,9 +158,7 @@ static unsigned read_rows(const fwi_mesh_job *job, fwi_mesh_scratch *s)
     compare_rows(job->blocks, s);
     s->present = list.count <= MOST_SOUGHT ? seek_looks(job, &list, s) : look_up_runs(job, s);
     read_row_ends(job, s->present, s);
-    s->darkening = job->occlusion && list.count > 0 ? s->leafy : s->opaque;
-    if (s->darkening == s->leafy)
-        add_leaves(job, s);
+    s->has_leaves = job->occlusion && list.count > 0 && add_leaves(job, s);
     return s->present;
 }
 
@@ -178,17 +179,24 @@ LANE_INLINE vu in_front(fwi_row_masks *masks, unsigned face, int n, int du, int 
 }
 
 /* A face may merge along an axis only if its shading does not vary along that axis. */
-LANE_INLINE void shade_corners(fwi_mesh_scratch *s, fwi_row_masks *dark, unsigned face, int n,
-                               vu faces)
+LANE_INLINE void shade_corners(fwi_mesh_scratch *s, bool leafy, unsigned face, int n, vu faces)
 {
+    fwi_row_masks *dark = leafy ? s->leafy : s->opaque;
     vu low[4], high[4];
 #pragma GCC unroll 4
     for (int corner = 0; corner < 4; corner++) {
         const int du = corner & 1 ? 1 : -1, dv = corner & 2 ? 1 : -1;
         const vu a = in_front(dark, face, n, du, 0), b = in_front(dark, face, n, 0, dv);
         const vu c = in_front(dark, face, n, du, dv) | (a & b); /* two walls hide what is between */
-        store_u(&s->occlusion[2 * corner][n], low[corner] = a ^ b ^ c);
-        store_u(&s->occlusion[2 * corner + 1][n], high[corner] = c & (a | b));
+        low[corner] = a ^ b ^ c;
+        high[corner] = c & (a | b);
+        if (leafy) { /* a leaf in front counts too, so that all faces at a corner agree on it */
+            const vu front = in_front(dark, face, n, 0, 0);
+            low[corner] = (front & (c | ~(a ^ b))) | (~front & low[corner]);
+            high[corner] |= front & (a | b | c);
+        }
+        store_u(&s->occlusion[2 * corner][n], low[corner]);
+        store_u(&s->occlusion[2 * corner + 1][n], high[corner]);
     }
 #define DIFFER(a, b) ((low[a] ^ low[b]) | (high[a] ^ high[b]))
     store_u(&s->flat_u[n], faces & ~(DIFFER(0, 1) | DIFFER(2, 3)));
@@ -199,15 +207,17 @@ LANE_INLINE void shade_corners(fwi_mesh_scratch *s, fwi_row_masks *dark, unsigne
 LANE_INLINE void find_faces(fwi_mesh_scratch *s, unsigned face, bool occlusion)
 {
     const int axis = (int)face / 2, back = face & 1 ? 0 : rows_along(axis);
-    fwi_row_masks *dark = s->darkening;
+    const bool leafy = s->has_leaves;
     const uint32_t *same = face == FW_FACE_WEST ? s->same_west : s->same[axis];
     EACH_VECTOR
     {
         const vu inside = ~load_u(&s->opaque[1][n]) & load_u(&same[n - back]);
         const vu faces = load_u(&s->cubes[n]) & ~(in_front(s->opaque, face, n, 0, 0) | inside);
         store_u(&s->faces[n], faces);
-        if (occlusion)
-            shade_corners(s, dark, face, n, faces);
+        if (occlusion && leafy)
+            shade_corners(s, true, face, n, faces);
+        else if (occlusion)
+            shade_corners(s, false, face, n, faces);
     }
 }
 

@@ -153,8 +153,7 @@ static bool is_plain(const fw_world *world, const fwi_columns *columns, const fw
     if (!columns)
         return false;
     const fw_world_desc *desc = &world->desc;
-    const double tallest = desc->blocks.overhangs + desc->trees.height * desc->trees.max_scale;
-    const int64_t margin = 3 + ((int64_t)tallest >> cells->level);
+    const int64_t margin = 3 + ((int64_t)fwi_tallest_growth(desc) >> cells->level);
     const bool has_sea_surface = desc->sea_level.enabled && cells->high[1] == 1;
     return (cells->low[1] > columns->ceiling + margin && !has_sea_surface) ||
            cells->high[1] < columns->floor - margin;

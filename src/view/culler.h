@@ -17,6 +17,7 @@ typedef struct fwi_culler {
 
 /* What one cull looks with. */
 typedef struct fwi_sight {
+    const fw_camera *camera;
     fw_vec3 eye;
     fwi_volume volume; /* relative to the eye */
     fwi_box near;      /* around the eye and the near plane */

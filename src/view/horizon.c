@@ -96,8 +96,31 @@ void fwi_horizon_add(fwi_horizon *horizon, const fwi_box *solid)
     }
 }
 
-void fwi_horizon_finish(fwi_horizon *horizon)
+/* No solids are added there, and without this all that straddles the picture's edge would show. */
+static void block_unseen(elevations *band, const fw_camera *camera)
 {
+    const fw_vec3 f = camera->forward, right = fwi_cross(f, camera->up);
+    const double pixel = 1 / fwi_camera_focal_length(camera);
+    float first = INFINITY, last = -INFINITY;
+    for (int corner = 0; corner < 4; corner++) {
+        const fw_vec3 edge = fwi_along(f, right, (corner & 1 ? 0.5 : -0.5) * camera->width * pixel);
+        const fw_vec3 ray =
+            fwi_along(edge, camera->up, (corner & 2 ? 0.5 : -0.5) * camera->height * pixel);
+        if (ray.x * f.x + ray.z * f.z < 0.01)
+            return; /* it looks so steeply that it sees all round */
+        const float ahead = bearing((float)f.x, (float)f.z),
+                    at = bearing((float)ray.x, (float)ray.z);
+        const float unwrapped = ahead + remainderf(at - ahead, SECTORS) + SECTORS;
+        first = fwi_minf(first, unwrapped);
+        last = fwi_maxf(last, unwrapped);
+    }
+    for (int32_t s = (int32_t)(last + 1 + SLACK); s < (int32_t)(first - SLACK) + SECTORS; s++)
+        band[s & (SECTORS - 1)] = (elevations){UINT64_MAX, UINT64_MAX};
+}
+
+void fwi_horizon_finish(fwi_horizon *horizon, const fw_camera *camera)
+{
+    block_unseen(horizon->sectors.data, camera);
     uint64_t *words = horizon->sectors.data;
     for (size_t n = 2 * SECTORS; n < (size_t)horizon->band_count * 2 * SECTORS; n++)
         words[n] |= words[n - 2 * SECTORS];

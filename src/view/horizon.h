@@ -23,8 +23,8 @@ bool fwi_horizon_begin(fwi_horizon *horizon, const fw_allocator *allocator, doub
 /* Boxes are relative to the eye. */
 void fwi_horizon_add(fwi_horizon *horizon, const fwi_box *solid);
 
-/* From here on it hides things. */
-void fwi_horizon_finish(fwi_horizon *horizon);
+/* From here on it hides things, and so do the sectors that `camera` does not look into. */
+void fwi_horizon_finish(fwi_horizon *horizon, const fw_camera *camera);
 
 bool fwi_horizon_hides(const fwi_horizon *horizon, const fwi_box *box);
 

@@ -323,7 +323,7 @@ bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight
         const fwi_visible reached = fwi_culler_candidates(culler);
         for (uint32_t i = 0; i < reached.count; i++)
             add_stacks(&culler->horizon, reached.nodes[i], sight->eye);
-        fwi_horizon_finish(&culler->horizon);
+        fwi_horizon_finish(&culler->horizon, sight->camera);
     }
     *out = fwi_culler_end(culler, sight);
     return true;

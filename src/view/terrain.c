@@ -170,7 +170,7 @@ static void raise_horizon(fwi_culler *culler, const fwi_terrain *terrain, const 
             }
         }
     }
-    fwi_horizon_finish(&culler->horizon);
+    fwi_horizon_finish(&culler->horizon, sight->camera);
 }
 
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,

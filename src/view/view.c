@@ -192,7 +192,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                         .seconds = view->seconds,
                         .quality = view->desc.quality};
     const bool all = desc && desc->no_culling;
-    const fwi_sight sight = {.eye = resolved.position,
+    const fwi_sight sight = {.camera = &resolved,
+                             .eye = resolved.position,
                              .volume = {.frustum = fwi_camera_frustum(&resolved),
                                         .planes = all ? 0 : FWI_ALL_PLANES,
                                         .radius = all ? 0 : (float)view->desc.distance},

@@ -54,8 +54,7 @@ void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, in
     double low = desc->blocks.source.min_height, high = desc->blocks.source.max_height;
     if (!fwi_has_block_source(world)) {
         low = -FW_MAX_HEIGHT;
-        high = fwi_max(world->source.max_height, world->blocks.base) + desc->blocks.overhangs +
-               desc->trees.height * desc->trees.max_scale + 4;
+        high = fwi_max(world->source.max_height, world->blocks.base) + fwi_tallest_growth(desc);
     }
     *out_low = (fwi_floor(low) - world->blocks.base) >> level;
     *out_high = ((-fwi_floor(-fwi_min(high, FW_MAX_HEIGHT)) - world->blocks.base - 1) >> level) + 1;
@@ -83,7 +82,7 @@ void fwi_blocks_generate(const fw_world *world, const fwi_columns *columns, cons
         if (fwi_has_block_source(world)) {
             ask_host(world, cells, out);
         } else {
-            FWI_PICK_KERNEL(world->simd, fwi_columns_fill)(world, columns, cells, out);
+            FWI_PICK_KERNEL(world->simd, fwi_sites_fill)(world, columns->sites, cells, out);
             fwi_columns_grow_trees(world, columns, cells, out);
         }
     }

@@ -2,7 +2,6 @@
 #ifndef FWI_COLUMNS_H
 #define FWI_COLUMNS_H
 
-#include "base/cpu.h"
 #include "world/sites.h"
 
 enum { FWI_LISTED_TREES = 400 };
@@ -25,12 +24,7 @@ typedef struct fwi_columns {
 void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                         fwi_columns *out);
 
-/* Ground, caves, water and plants. */
-FWI_DECLARE_KERNEL(void, fwi_columns_fill,
-                   (const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
-                    uint16_t *out));
-
-/* Adds the trees to what that filled. */
+/* Adds the trees to what fwi_sites_fill() gave. */
 void fwi_columns_grow_trees(const fw_world *world, const fwi_columns *columns,
                             const fwi_cells *cells, uint16_t *blocks);
 

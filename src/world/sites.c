@@ -97,7 +97,9 @@ static void choose_cover(const rules *r, const sample *s, fwi_site *site)
         const bool sandy = above_sea > s->patches * 16 - 9 && steep < 0.8f;
         lay(site, sandy ? FWI_SAND : FWI_GRAVEL, sandy ? FWI_SAND : FWI_STONE, 0);
     } else if (steep > (snowy ? 1.25f : 1.05f)) {
-        const fwi_builtin rock = heat > 0.13f ? FWI_SANDSTONE : FWI_STONE;
+        const float strata = (site->metres + s->patches * 60) * (1 / 53.0f);
+        const bool dark = r->level < 5 && strata - floorf(strata) < 0.12f + s->patches * 0.5f;
+        const fwi_builtin rock = heat > 0.13f ? FWI_SANDSTONE : dark ? FWI_SLATE : FWI_STONE;
         lay(site, rock, rock, 0);
     } else if (belt > r->rock_line) {
         lay(site, snowy ? FWI_SNOW : steep < 0.45f ? FWI_GRAVEL : FWI_STONE, FWI_STONE, 0);
@@ -112,6 +114,16 @@ static void choose_cover(const rules *r, const sample *s, fwi_site *site)
     }
 }
 
+bool fwi_site_is_hollow(const fw_world *world, const fwi_site *site, int64_t x, int64_t z)
+{
+    const int64_t top = fwi_floor(site->height);
+    uint16_t block = site->surface;
+    if (site->roof >= (float)top)
+        fwi_sites_fill_portable(world, site, &(fwi_cells){{x, top - 1, z}, {x + 1, top, z + 1}, 0},
+                                &block);
+    return block == FW_AIR;
+}
+
 static void choose_plant(const rules *r, const sample *s, fwi_site *site)
 {
     const uint64_t dice = fwi_hash_cell(r->world->blocks.noises[0].seed, s->x, s->z);
@@ -121,6 +133,8 @@ static void choose_plant(const rules *r, const sample *s, fwi_site *site)
         site->plant = bloom > 0 ? FWI_TALL_GRASS : s->mouths > 0 ? FWI_POPPY : FWI_BUTTERCUP;
     else if (site->surface != FWI_SNOW && roll < chance * site->fertility)
         site->plant = FWI_SHRUB;
+    if (site->plant && fwi_site_is_hollow(r->world, site, s->x, s->z))
+        site->plant = FW_AIR;
 }
 
 /* The rules of scatter, as a share of the ground that crowns hide. */
@@ -157,15 +171,16 @@ static void describe(const rules *r, const sample *s, fwi_site *site)
 {
     choose_cover(r, s, site);
     site->height = (site->metres - r->base) * r->per_step + 0.5f;
-    site->jut = r->overhangs * r->per_step * saturate((site->gradient - 1.2f) * 0.9f);
+    site->jut = r->overhangs * r->per_step * fwi_minf(site->gradient, FWI_STEEPEST_JUT) *
+                saturate((site->gradient - 1.2f) * 0.8f);
     site->roof = -INFINITY;
-    site->soil_depth = (uint16_t)(4 + fwi_minf(2 * site->gradient + site->jut, 60));
+    site->soil_depth = (uint16_t)(4 + fwi_minf(2 * site->gradient + site->jut, 250));
     if (r->caves) {
-        const float mouth = s->lowest > r->sea + 12 ? saturate((s->mouths - 0.27f) * 14) : 0;
+        const float mouth = s->lowest > r->sea + 12 ? saturate((s->mouths - 0.1f) * 25) : 0;
         site->roof = s->lowest - r->base - site->jut - CRUST * (1 + site->gradient) * (1 - mouth) +
                      mouth * (site->height - (s->lowest - r->base) + 2 * site->jut + 1);
     }
-    if (site->jut > 0 || site->roof > site->height - 3)
+    if (site->jut > 0)
         site->fertility = 0; /* nothing may be left in mid-air */
 
     if (r->level == 0) {

@@ -2,11 +2,22 @@
 #ifndef FWI_SITES_H
 #define FWI_SITES_H
 
+#include "base/cpu.h"
 #include "world/cells.h"
 #include "world/world.h"
 
 /* From this level on, a wood is a raised layer of leaves and not single trees. */
 enum { FWI_CANOPY_LEVEL = 3 };
+
+/* Rock juts sideways by moving up and down in step with the gradient, up to this one. */
+#define FWI_STEEPEST_JUT 5
+
+/* How far anything generated may reach above the source's height, in metres. */
+static inline double fwi_tallest_growth(const fw_world_desc *desc)
+{
+    return FWI_STEEPEST_JUT * desc->blocks.overhangs + desc->trees.height * desc->trees.max_scale +
+           4;
+}
 
 /* Heights are in cells. */
 typedef struct fwi_site {
@@ -24,6 +35,15 @@ void fwi_sites_init(fw_world *world);
 
 /* For the footprint of `cells`, which is at most FWI_PADDED a side. */
 void fwi_sites_sample(const fw_world *world, const fwi_cells *cells, fwi_site *out);
+
+/* Ground, caves, water and plants, for cells with the footprint of `sites`. */
+FWI_DECLARE_KERNEL(void, fwi_sites_fill,
+                   (const fw_world *world, const fwi_site *sites, const fwi_cells *cells,
+                    uint16_t *out));
+
+/* Whether a cave has taken the top block of a column at level 0, so that nothing can stand on it.
+ */
+bool fwi_site_is_hollow(const fw_world *world, const fwi_site *site, int64_t x, int64_t z);
 
 /* Through the centres of the cells. */
 static inline fw_axis fwi_cells_axis(const fw_world *world, const fwi_cells *cells, int axis)

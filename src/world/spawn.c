@@ -58,7 +58,8 @@ static fw_spawn search(const fw_world *world, survey *s, double clearance)
     const double limit = world->desc.source.heights ? 20000 : 3.2 * world->desc.terrain.wavelength;
     const double reach = fwi_min(world->bounds.x1, limit);
     sample(s, world, reach, reach);
-    const double hover = fwi_max(clearance, 0.25 * s->x.step);
+    /* Blocks are to be seen from close by. */
+    const double hover = fwi_max(clearance, fwi_is_blocks(world) ? 0 : 0.25 * s->x.step);
 
     fw_spawn spawn = {.position.y = hover, .pitch = hover > 2 * s->x.step ? -12 : -5};
     double best = -INFINITY;

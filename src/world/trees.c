@@ -91,7 +91,7 @@ static footing find_footing(const fw_world *world, double x, double z)
     return (footing){{(double)i + 0.5, top, (double)k + 0.5},
                      site.metres,
                      site.gradient,
-                     site.fertility,
+                     fwi_site_is_hollow(world, &site, i, k) ? 0 : site.fertility,
                      site.surface};
 }
 

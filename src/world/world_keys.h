@@ -56,7 +56,7 @@ static const fwi_key fwi_world_keys[] = {
     {PART(trees.max_scale, NUMBER), .min = 0.1, .max = 4, .fallback = 1.4},
 
     {PART(blocks.caves, NUMBER), .min = 0, .max = 3},
-    {PART(blocks.overhangs, NUMBER), .min = 0, .max = 32},
+    {PART(blocks.overhangs, NUMBER), .min = 0, .max = 16},
     {PART(blocks.biome_size, NUMBER), .min = 0, .max = 1e6},
     {PART(blocks.plants, NUMBER), .min = 0, .max = 1},
 };

@@ -53,6 +53,33 @@ fw_world_desc great_cliff(void)
     return (fw_world_desc){.source = {.heights = cliff_heights, .max_height = 1000}};
 }
 
+fw_world_desc rugged_blocks(void)
+{
+    return (fw_world_desc){
+        .seed = 7,
+        .ground = FW_GROUND_BLOCKS,
+        .sea_level = {true, 5},
+        .terrain = {.wavelength = 600,
+                    .amplitude = 330,
+                    .cliffs = 30,
+                    .rock_line = {true, 130},
+                    .snow_line = {true, 150}},
+        .trees = {.density = 1, .spacing = 7.5, .margin = 0.1, .patch_size = 150, .height = 9},
+        .blocks = {.caves = 1.2, .overhangs = 4, .biome_size = 400, .plants = 0.15}};
+}
+
+static void level_ground(void *user, const fw_axis *x, const fw_axis *z, float *out)
+{
+    (void)user;
+    for (size_t n = 0; n < (size_t)x->count * z->count; n++)
+        out[n] = 0;
+}
+
+fw_world_desc flat_blocks(void)
+{
+    return (fw_world_desc){.ground = FW_GROUND_BLOCKS, .source = {level_ground, NULL, -1, 1}};
+}
+
 fw_camera camera_at(double x, double y, double z, double yaw, double pitch)
 {
     fw_camera camera = {.position = {x, y, z}, .width = 320, .height = 180};

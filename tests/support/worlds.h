@@ -13,6 +13,12 @@ fw_world_desc surveyed_land(void);
 /* Level at 0 to the west and at 1,000 m to the east, with a ragged cliff between. */
 fw_world_desc great_cliff(void);
 
+/* Small and steep, so that coasts, woods, biomes, cliffs and caves all lie near the origin. */
+fw_world_desc rugged_blocks(void);
+
+/* Grass with its top at 0, and stone beneath. */
+fw_world_desc flat_blocks(void);
+
 fw_camera camera_at(double x, double y, double z, double yaw, double pitch);
 
 #endif

@@ -59,7 +59,9 @@ void main()
     grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
     position += axis_u * grow.x + axis_v * grow.y;
 #endif
-    gl_Position = u_view_projection * vec4(position, 1.0);
+    // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour.
+    bool edge_on = face < 6u && dot(position, normal) >= 0.0;
+    gl_Position = edge_on ? vec4(2.0, 2.0, 2.0, 1.0) : u_view_projection * vec4(position, 1.0);
     gl_ClipDistance[0] = u_distance - length(position);
 
     if (sloped) {
@@ -71,9 +73,11 @@ void main()
     // Full contrast between the six faces would be harsh, and underground there is no sun.
     uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
     float dim = float(shade >> 2 & 7u) / 7.0;
-    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), (sloped ? 0.1 : 0.3) + 0.55 * dim);
-    lit *= (0.95 + 0.11 * normal.y) * (sloped ? 0.95 : 1.0 - 0.17 * float(shade & 3u));
-    lit *= mix(vec3(1.0), vec3(0.30, 0.40, 0.50), dim);
+    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.3 + 0.55 * dim);
+    lit *= 0.97 + 0.13 * dot(normal, u_sun) * (1.0 - dim); // so that shade has some relief too
+    lit *= (0.94 + 0.09 * normal.y) * (sloped ? 0.95 : 1.0 - 0.17 * float(shade & 3u));
+    float lantern = 1.0 / (1.0 + dot(position, position) / 700.0); // or caves could not be explored
+    lit *= mix(vec3(1.0), mix(vec3(0.30, 0.40, 0.50), vec3(0.92, 0.86, 0.76), lantern), dim);
     vec4 plain = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
     vec4 air = fog(position);
 

@@ -1,6 +1,6 @@
-/* Fills cells from their columns, a slab of one z at a time. The row loops are left to vectorise.
+/* Fills cells from their sites, a slab of one z at a time. The row loops are left to vectorise.
  */
-#include "world/columns.h"
+#include "world/sites.h"
 
 #include "base/lanes.h"
 #include "base/maths.h"
@@ -153,8 +153,8 @@ static void fill_slab(const fw_world *world, const slab *s, uint16_t *out)
     }
 }
 
-void FWI_KERNEL(fwi_columns_fill)(const fw_world *world, const fwi_columns *columns,
-                                  const fwi_cells *cells, uint16_t *out)
+void FWI_KERNEL(fwi_sites_fill)(const fw_world *world, const fwi_site *sites,
+                                const fwi_cells *cells, uint16_t *out)
 {
     slab s = {.width = fwi_cells_size(cells, 0),
               .x = fwi_cells_axis(world, cells, 0),
@@ -165,7 +165,7 @@ void FWI_KERNEL(fwi_columns_fill)(const fw_world *world, const fwi_columns *colu
     s.z.count = 1;
     s.sea = within_slab(&s, world->desc.sea_level.enabled ? 0 : -INFINITY);
     for (uint32_t k = 0; k < fwi_cells_size(cells, 2); k++, s.z.first++) {
-        read_sites(&s, &columns->sites[k * s.width]);
+        read_sites(&s, &sites[k * s.width]);
         fill_slab(world, &s, &out[(size_t)k * s.y.count * s.width]);
     }
 }

@@ -1,0 +1,240 @@
+/* Edits, and the packed chunks that hold them. */
+#include "support/test.h"
+
+#include "support/hooks.h"
+#include "support/quarry.h"
+#include "support/worlds.h"
+#include "world/blocks.h"
+#include "world/chunk.h"
+
+TEST(a_chunk_holds_what_a_plain_array_does_in_the_fewest_bits)
+{
+    static uint16_t plain[FWI_CHUNK_BLOCKS];
+    const fw_allocator allocator = {0};
+    fwi_chunk chunk = {0};
+    uint64_t dice = 1;
+    for (uint32_t kinds = 2; kinds <= 300; kinds++) {
+        const uint32_t first = kinds * 100, count = (uint32_t)random_between(&dice, 1, 100);
+        const uint16_t block = (uint16_t)(kinds * 211);
+        assert_true(fwi_chunk_admit(&chunk, &allocator, block));
+        fwi_chunk_set(&chunk, first, count, block);
+        for (uint32_t place = 0; place < FWI_CHUNK_BLOCKS; place++) {
+            plain[place] = place - first < count ? block : plain[place];
+            assert_int_equal(fwi_chunk_get(&chunk, place), plain[place]);
+        }
+        assert_int_equal(chunk.bits, kinds <= 2     ? 1
+                                     : kinds <= 4   ? 2
+                                     : kinds <= 16  ? 4
+                                     : kinds <= 256 ? 8
+                                                    : 16);
+    }
+
+    /* Blocks that have gone give up their places. */
+    fwi_chunk_reset(&chunk, &allocator, 7);
+    for (uint16_t block = 100; block < 500; block++) {
+        assert_true(fwi_chunk_admit(&chunk, &allocator, block));
+        fwi_chunk_set(&chunk, 5, 1, block);
+    }
+    assert_true(chunk.bits == 2 && fwi_chunk_get(&chunk, 5) == 499 &&
+                fwi_chunk_get(&chunk, 6) == 7);
+    fwi_chunk_reset(&chunk, &allocator, 0);
+}
+
+static fw_block_box random_box(uint64_t *dice, fw_block_box within, double longest)
+{
+    int low[3] = {within.low.x, within.low.y, within.low.z};
+    int high[3] = {within.high.x, within.high.y, within.high.z};
+    for (int k = 0; k < 3; k++) {
+        low[k] = (int)floor(random_between(dice, low[k], high[k] + 1));
+        high[k] = (int)fmin(high[k], low[k] + floor(random_between(dice, 0, longest)));
+    }
+    return box_from(low[0], low[1], low[2], high[0], high[1], high[2]);
+}
+
+TEST(random_edits_agree_with_a_plain_array)
+{
+    fw_world *world = make_world(rugged_blocks());
+    const fw_block_box box = box_from(-50, -40, -70, 49, 59, 29);
+    uint16_t *plain = read_blocks(world, box);
+    uint64_t dice = 2;
+    for (int n = 1; n <= 600; n++) {
+        const fw_block_box edit = random_box(&dice, box, n % 10 ? n % 10 : 90);
+        const uint16_t block = (uint16_t)(n % 3 ? random_between(&dice, 0, 26) : FW_AIR);
+        assert_ok(fw_world_fill(world, edit, block, NULL));
+        EACH_BLOCK(edit)
+        {
+            plain[place_in(box, x, y, z)] = block;
+        }
+        if (n % 100)
+            continue;
+        uint16_t *edited = read_blocks(world, box);
+        assert_memory_equal(edited, plain, 1000000 * sizeof *plain);
+        free(edited);
+    }
+    free(plain);
+    fw_world_destroy(world);
+}
+
+TEST(each_block_is_where_it_was_put_on_any_border_and_at_the_limits)
+{
+    fw_world *world = make_world(rugged_blocks());
+    const int32_t across[] = {-1000000000, -33, -32, -1, 0, 31, 32, 1000000000};
+    const int32_t up[] = {-1048576, 4, 5, 36, 37, 1048576};
+    const uint16_t first = block_named(world, "planks");
+    for (int checking = 0; checking < 2; checking++) {
+        for (size_t n = 0; n < 8 * 6 * 8; n++) {
+            const fw_block_place at = {across[n % 8], up[n / 8 % 6], across[n / 48]};
+            const uint16_t block = (uint16_t)(first + (n % 8 + n / 8 % 6 + n / 48) % 4);
+            if (checking)
+                assert_int_equal(fw_world_block(world, at), block);
+            else
+                assert_ok(fw_world_set(world, at, block, NULL));
+        }
+    }
+    assert_int_equal(fw_world_block(world, (fw_block_place){-34, 1048576, 0}), FW_AIR);
+    fw_world_destroy(world);
+}
+
+TEST(height_rays_and_maps_follow_edits)
+{
+    fw_world *world = make_world(flat_blocks());
+    fill_with(world, box_from(3, 90000, 3, 3, 90000, 3), "brick");
+    fill_with(world, box_from(3, 70, 3, 3, 70, 3), "glass");
+    fill_with(world, box_from(3, -500, 3, 3, 60, 3), "water");
+    fw_hit hit;
+    assert_ok(fw_world_ray(world, &(fw_ray){{3.5, 100, 3.5}, {0, 1, 0}, 0, false}, &hit, NULL));
+    assert_true(hit.place.y == 90000 && hit.normal.y == -1);
+    uint8_t map[8 * 8 * 4];
+    assert_ok(fw_world_map(world, (fw_region){0, 0, 8, 8}, 8, 8, map, NULL));
+    assert_true(map[0] < map[1] && map[(3 * 8 + 3) * 4] > map[(3 * 8 + 3) * 4 + 1]);
+
+    static const int tops[] = {90001, 71, -500};
+    for (size_t i = 0; i < COUNT(tops); i++) {
+        assert_near(fw_world_height(world, 3.2, 3.7), tops[i], 0);
+        fill_with(world, box_from(3, tops[i] - 1, 3, 3, tops[i] - 1, 3), "air");
+    }
+    assert_near(fw_world_height(world, 4, 3), 0, 0);
+    fw_world_destroy(world);
+}
+
+static uint16_t seen_at_level(const fw_world *world, int x, int y, int z, uint32_t level)
+{
+    uint16_t block;
+    const fwi_cells cell =
+        fwi_cells_coarser((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, level);
+    fwi_blocks_sample(world, &cell, true, &block);
+    return block;
+}
+
+TEST(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made)
+{
+    fw_world *filled = make_world(flat_blocks()), *laid = make_world(flat_blocks());
+    const fw_block_box boxes[] = {box_from(-37, 3, 5, 10, 40, 29),
+                                  box_from(-20, -30, -9, 20, 9, 14)};
+    for (uint16_t i = 0; i < 2; i++) {
+        const uint16_t block = i ? FW_AIR : block_named(laid, "brick");
+        assert_ok(fw_world_fill(filled, boxes[i], block, NULL));
+        EACH_BLOCK(boxes[i])
+        {
+            assert_ok(fw_world_set(laid, (fw_block_place){x, y, z}, block, NULL));
+        }
+    }
+    for (uint32_t level = 1; level < 8; level++) {
+        static uint16_t a[FWI_PADDED_BLOCKS], b[FWI_PADDED_BLOCKS];
+        const fwi_cells cells = {{-20, -16, -10}, {14, 18, 24}, level};
+        fwi_blocks_sample(filled, &cells, true, a);
+        fwi_blocks_sample(laid, &cells, true, b);
+        assert_memory_equal(a, b, sizeof a);
+    }
+    assert_int_equal(seen_at_level(filled, 3, -9, 3, 3), FW_AIR);
+
+    fill_with(filled, box_from(501, 0, 501, 501, 63, 501), "planks");
+    fill_with(filled, box_from(701, 40, 701, 701, 40, 701), "planks");
+    for (uint32_t level = 1; level < 9; level++) {
+        assert_int_equal(seen_at_level(filled, 501, 40, 501, level) != FW_AIR, level <= 6);
+        assert_int_equal(seen_at_level(filled, 701, 40, 701, level) != FW_AIR, level == 1);
+    }
+    fw_world_destroy(filled);
+    fw_world_destroy(laid);
+}
+
+TEST(the_largest_fill_costs_memory_by_the_chunk)
+{
+    heap h = {0};
+    fw_world_desc desc = flat_blocks();
+    desc.allocator = heap_allocator(&h);
+    fw_world *world = make_world(desc);
+    fill_with(world, box_from(-512, 0, -512, 511, 1023, 511), "brick");
+    assert_true(h.bytes < 10000000);
+    assert_near(fw_world_height(world, 511, -512), 1024, 0);
+    fw_world_destroy(world);
+}
+
+TEST(an_edit_that_runs_out_of_memory_changes_nothing)
+{
+    const fw_block_box box = box_from(-40, -10, -5, 40, 40, 40);
+    int failures = 0;
+    for (long failing = 1;; failing++) {
+        heap h = {0};
+        fw_world_desc desc = flat_blocks();
+        desc.allocator = heap_allocator(&h);
+        fw_world *world = make_world(desc);
+        fill_with(world, box_from(0, 0, 0, 3, 3, 3), "glass");
+        uint16_t *before = read_blocks(world, box);
+        h.failing_call = h.calls + failing;
+        const uint16_t brick = block_named(world, "brick");
+        const bool done = fw_world_fill(world, box, brick, NULL) == FW_OK;
+        uint16_t *after = read_blocks(world, box);
+        for (size_t n = 0; n <= place_in(box, 40, 40, 40); n++)
+            if (after[n] != (done ? brick : before[n]))
+                FAIL("allocation %ld left half an edit", failing);
+        failures += !done;
+        free(before);
+        free(after);
+        fw_world_destroy(world);
+        assert_int_equal(h.blocks, 0);
+        if (h.calls < h.failing_call)
+            break;
+    }
+    assert_true(failures > 20);
+}
+
+TEST(bad_edits_are_refused_by_name)
+{
+    fw_world *world = make_world(flat_blocks()), *smooth = make_world((fw_world_desc){0});
+    const struct {
+        fw_world *world;
+        fw_block_box box;
+        uint16_t block;
+        const char *cause;
+    } cases[] = {{smooth, box_from(0, 0, 0, 0, 0, 0), 0, "world.ground is smooth"},
+                 {world, box_from(0, 0, 0, 0, 1048577, 0), 0, "1048576 for y"},
+                 {world, box_from(INT32_MIN, 0, 0, INT32_MAX, 0, 0), 0, "beyond the limits"},
+                 {world, box_from(0, 0, 0, 1023, 1024, 1023), 0, "the limit is 2^30"},
+                 {world, box_from(0, 0, 1, 0, 0, 0), 0, "lowest corner first"},
+                 {world, box_from(0, 0, 0, 0, 0, 0), 200, "no block has the id 200"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        fw_error error;
+        assert_int_not_equal(fw_world_fill(cases[i].world, cases[i].box, cases[i].block, &error),
+                             FW_OK);
+        assert_contains(error.message, cases[i].cause);
+    }
+    assert_false(fw_registry_find(fw_world_registry(smooth), "stone", &(uint16_t){0}));
+    fw_world_destroy(world);
+    fw_world_destroy(smooth);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_chunk_holds_what_a_plain_array_does_in_the_fewest_bits),
+        cmocka_unit_test(random_edits_agree_with_a_plain_array),
+        cmocka_unit_test(each_block_is_where_it_was_put_on_any_border_and_at_the_limits),
+        cmocka_unit_test(height_rays_and_maps_follow_edits),
+        cmocka_unit_test(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made),
+        cmocka_unit_test(the_largest_fill_costs_memory_by_the_chunk),
+        cmocka_unit_test(an_edit_that_runs_out_of_memory_changes_nothing),
+        cmocka_unit_test(bad_edits_are_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
