@@ -130,10 +130,10 @@ int main(void)
     check_world("mountains", wooded_mountains(), 0x171a97e041f0857f);
     check_world("island", faceted_island(), 0x015f4551a912a7a9);
     check_world("heightmap", surveyed_land(), 0x0b26ea64c831d17e);
-    check_world("blocks", rugged_blocks(), 0);
+    check_world("blocks", rugged_blocks(), 0xe37baf556c88ec8b);
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
-    check_world("diamond-square", fractal, 0);
+    check_world("diamond-square", fractal, 0x48d23b76234b9ec0);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

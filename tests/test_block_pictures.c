@@ -144,7 +144,7 @@ TEST(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it)
                                                          .trees = {1, .min_chance = 0.5}});
             stage s =
                 make_stage(world, (fw_view_desc){.distance = 3000, .tree_distance = 700}, false);
-            fw_camera camera = camera_at(0, 45, 0, 0, 0);
+            fw_camera camera = camera_at(21, 45, 0, 0, 0);
             camera.fov = 45;
             fw_camera focus = camera;
             focus.height *= 3; /* or the ridge would be a few cells wide */

@@ -78,7 +78,7 @@ TEST(the_land_has_every_feature_and_nothing_floats)
 
 TEST(rock_overhangs_only_where_it_is_asked_to)
 {
-    for (int overhangs = 0; overhangs <= 4; overhangs += 4) {
+    for (int overhangs = 0; overhangs <= 10; overhangs += 10) {
         fw_world_desc desc = rugged_blocks();
         desc.blocks = (fw_blocks_desc){.overhangs = overhangs};
         desc.trees.density = 0;
@@ -89,7 +89,7 @@ TEST(rock_overhangs_only_where_it_is_asked_to)
         {
             ceilings += blocks[place_in(land, x, y, z)] && !blocks[place_in(land, x, y - 1, z)];
         }
-        assert_true(overhangs ? ceilings > 500 : ceilings == 0);
+        assert_in_range(ceilings, overhangs ? 500 : 0, overhangs ? 50000 : 0);
         free(blocks);
         fw_world_destroy(world);
     }

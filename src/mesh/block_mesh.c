@@ -137,7 +137,7 @@ static uint8_t slope_under(const writer *w, const fw_quad *quad)
 {
     const fwi_site *site = &w->sites[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED +
                                      quad->position[0] + quad->size[0] / 2 + 1];
-    if ((float)(quad->position[1] + quad->size[1] - w->sea) > site->height)
+    if ((float)(quad->position[1] + quad->size[1] - w->sea) > site->height + site->jut)
         return 0; /* a tree, or something built */
     const float per_run = 0.5f / (float)(1 << w->level);
     return (uint8_t)(fwi_slope_code((site[1].metres - site[-1].metres) * per_run) |

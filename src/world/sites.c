@@ -17,7 +17,7 @@ void fwi_sites_init(fw_world *world)
         [FWI_NOISE_PATCHES] = {.frequency = 1 / 330.0, .octaves = 4, .gain = 0.55},
         [FWI_NOISE_HEAT] = {.frequency = 1 / climate, .octaves = 3, .gain = 0.4},
         [FWI_NOISE_MOUTHS] = {.frequency = 1 / 140.0},
-        [FWI_NOISE_LEDGES] = {.frequency = 1 / 37.0, .octaves = 2, .gain = 0.35},
+        [FWI_NOISE_LEDGES] = {.frequency = 1 / 61.0, .octaves = 2, .gain = 0.4},
         [FWI_NOISE_TUNNEL_A] = {.frequency = 1 / 83.0},
         [FWI_NOISE_TUNNEL_B] = {.frequency = 1 / 101.0},
         [FWI_NOISE_CAVERNS] = {.frequency = 1 / 93.0},
@@ -67,7 +67,7 @@ static rules make_rules(const fw_world *world, uint32_t level)
                    .snow_line = level_or(desc->terrain.snow_line, 4 * FW_MAX_HEIGHT),
                    .blur = (float)fwi_min(relief / 12, 350),
                    .cooling = desc->blocks.biome_size > 0 ? (float)(1.3 / relief) : 0,
-                   .overhangs = level < 2 ? (float)desc->blocks.overhangs : 0,
+                   .overhangs = level < FWI_CANOPY_LEVEL ? (float)desc->blocks.overhangs : 0,
                    .caves = level == 0 && desc->blocks.caves > 0,
                    .belt = fwi_trees_belt(world)};
 }
@@ -172,7 +172,7 @@ static void describe(const rules *r, const sample *s, fwi_site *site)
     choose_cover(r, s, site);
     site->height = (site->metres - r->base) * r->per_step + 0.5f;
     site->jut = r->overhangs * r->per_step * fwi_minf(site->gradient, FWI_STEEPEST_JUT) *
-                saturate((site->gradient - 1.2f) * 0.8f);
+                saturate((site->gradient - 1.15f) * 1.2f);
     site->roof = -INFINITY;
     site->soil_depth = (uint16_t)(4 + fwi_minf(2 * site->gradient + site->jut, 250));
     if (r->caves) {

@@ -67,7 +67,7 @@ static void find_tops(const slab *s, const float *ledges, int32_t *tops)
     for (uint32_t i = 0; i < s->pitch; i += LANES) {
         vf top = load(&s->height[i]);
         if (ledges)
-            top += load(&s->jut[i]) * vmin(vmax(load(&ledges[i]) * 3.0f, splat(-1)), splat(1));
+            top += load(&s->jut[i]) * vmin(vmax(load(&ledges[i]) * 4.0f, splat(-1)), splat(1));
         store_u((uint32_t *)&tops[i], to_int(vfloor(top)) - (uint32_t)s->lowest);
     }
 }
@@ -123,7 +123,7 @@ static void fill_slab(const fw_world *world, const slab *s, uint16_t *out)
     float ledges[FWI_PADDED * WIDE];
     cave_noise caves;
     if (s->juts && floor < ceiling)
-        sample(s, &noises[FWI_NOISE_LEDGES], 2, floor, ceiling, ledges);
+        sample(s, &noises[FWI_NOISE_LEDGES], 3, floor, ceiling, ledges);
     if (roof > 0) {
         sample(s, &noises[FWI_NOISE_TUNNEL_A], 1.5, 0, roof, caves.a);
         sample(s, &noises[FWI_NOISE_TUNNEL_B], 1.5, 0, roof, caves.b);

@@ -65,7 +65,7 @@ fw_world_desc rugged_blocks(void)
                     .rock_line = {true, 130},
                     .snow_line = {true, 150}},
         .trees = {.density = 1, .spacing = 7.5, .margin = 0.1, .patch_size = 150, .height = 9},
-        .blocks = {.caves = 1.2, .overhangs = 4, .biome_size = 400, .plants = 0.15}};
+        .blocks = {.caves = 1.2, .overhangs = 9, .biome_size = 400, .plants = 0.15}};
 }
 
 static void level_ground(void *user, const fw_axis *x, const fw_axis *z, float *out)
