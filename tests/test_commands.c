@@ -68,6 +68,9 @@ TEST(the_presets_are_pinned_for_every_kernel_and_thread_count)
     run("farwood info island");
     assert_string_equal(at("fingerprint")->valuestring, "5739bd658525641b");
     assert_true(number("bounds.0") == -256 && number("bounds.3") == 256 && number("spawn.1") > 0);
+    run("farwood info blocks");
+    assert_string_equal(at("fingerprint")->valuestring, "9acd3503dd22659c");
+    assert_string_equal(at("ground")->valuestring, "blocks");
     run("farwood info --set world.seed=18446744073709551615");
     assert_contains(output, "\"seed\":18446744073709551615,");
 }
@@ -91,6 +94,21 @@ TEST(queries_agree_with_each_other)
     assert_true(cJSON_IsFalse(at("hit")));
     run("farwood query island trees -256 -256 256 256 --count --set trees.density=0");
     assert_string_equal(output, "{\"count\":0}\n");
+}
+
+TEST(block_queries_agree_with_each_other)
+{
+    run("farwood query blocks height -4416.5 -6624.5");
+    const double height = number("height");
+    char line[256];
+    (void)snprintf(line, sizeof line, "farwood query blocks block -4416.5 %g -6625", height - 0.5);
+    run(line);
+    assert_string_equal(output, "{\"block\":\"grass\",\"solid\":true}\n");
+    run("farwood query blocks ray -4416.5 5000 -6624.5 0 -1 0 --set trees.density=0");
+    assert_string_equal(at("kind")->valuestring, "block");
+    assert_true(number("position.1") == height && number("place.0") == -4417);
+    run("farwood query blocks block 0 9000 0");
+    assert_string_equal(at("block")->valuestring, "air");
 }
 
 TEST(a_shot_has_the_same_bytes_however_it_is_made)
@@ -141,6 +159,8 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
                  {"info --set view.distance=300000", "262144", 1},
                  {"info --set trees.min_scale=3", "trees.max_scale", 1},
                  {"query island height 2e9 0", "within", 1},
+                 {"query island block 0 0 0", "world.ground", 1},
+                 {"query blocks block 0 2e6 0", "1048576", 1},
                  {"query island ray 0 0 0 0 0 0", "direction", 1},
                  {"shot -o x.png --size 20000x10", "16384", 1},
                  {"shot -o x.png --at nan,0,0", "finite", 1},
@@ -203,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_presets_are_pinned_for_every_kernel_and_thread_count),
         cmocka_unit_test(queries_agree_with_each_other),
+        cmocka_unit_test(block_queries_agree_with_each_other),
         cmocka_unit_test(a_shot_has_the_same_bytes_however_it_is_made),
         cmocka_unit_test(a_heightmap_is_a_world),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),

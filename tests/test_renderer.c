@@ -88,8 +88,11 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_PIXEL_UNPACK_BUFFER_BINDING,
                                  GL_UNPACK_ROW_LENGTH,
                                  GL_UNPACK_ALIGNMENT,
+                                 GL_UNPACK_SKIP_IMAGES,
                                  GL_ACTIVE_TEXTURE,
                                  GL_TEXTURE_BINDING_2D,
+                                 GL_TEXTURE_BINDING_2D_ARRAY,
+                                 GL_TEXTURE_BINDING_BUFFER,
                                  GL_READ_FRAMEBUFFER_BINDING,
                                  GL_DRAW_FRAMEBUFFER_BINDING,
                                  GL_DEPTH_TEST,
@@ -105,10 +108,17 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_POLYGON_OFFSET_FILL,
                                  GL_POLYGON_OFFSET_UNITS};
 
-static void read_state(GLint values[COUNT(watched)])
+/* With the active texture unit, and then with the two that the renderer uses. */
+static void read_state(GLint values[3][COUNT(watched)])
 {
-    for (size_t i = 0; i < COUNT(watched); i++)
-        glGetIntegerv(watched[i], &values[i]);
+    GLint active;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
+    const GLenum units[3] = {(GLenum)active, GL_TEXTURE0, GL_TEXTURE1};
+    for (size_t unit = 3; unit-- > 0;) {
+        glActiveTexture(units[unit]);
+        for (size_t i = 0; i < COUNT(watched); i++)
+            glGetIntegerv(watched[i], &values[unit][i]);
+    }
 }
 
 static void set_awkward_state(void)
@@ -122,10 +132,16 @@ static void set_awkward_state(void)
                               GL_COPY_WRITE_BUFFER, GL_PIXEL_UNPACK_BUFFER};
     for (size_t i = 0; i < COUNT(targets); i++)
         glBindBuffer(targets[i], buffer);
+    GLuint others[2];
+    glGenTextures(2, others);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, others[0]);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_BUFFER, others[1]);
     glActiveTexture(GL_TEXTURE3);
     glBindTexture(GL_TEXTURE_2D, texture);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 8);
+    glPixelStorei(GL_UNPACK_SKIP_IMAGES, 2);
     glDepthFunc(GL_NEVER);
     glDepthMask(GL_FALSE);
     glCullFace(GL_FRONT);
@@ -137,21 +153,14 @@ static void set_awkward_state(void)
     glPolygonOffset(5, 900);
 }
 
-/* Last, since it leaves the context in that state. */
-TEST(the_hosts_state_neither_matters_nor_changes)
+static void check_as_guest(const fw_world *world, const stage *plain, const picture *expected)
 {
-    fw_world_desc desc = faceted_island();
-    desc.terrain.shading = FW_SHADING_SMOOTH;
-    fw_world *world = make_world(desc);
-    const fw_camera camera = over_the_middle(world, 200);
-    stage plain = make_stage(world, (fw_view_desc){.distance = 400}, false);
-    load_and_take(&plain, &camera, &first);
-    assert_true(plain.frame->sea.visible);
-
-    canvas_begin(&plain.canvas, plain.draw.reversed_depth, true);
-    set_awkward_state();
-    GLint before[COUNT(watched)], after[COUNT(watched)];
+    GLint before[3][COUNT(watched)], after[3][COUNT(watched)];
+    glDepthMask(GL_TRUE);
+    canvas_begin(&plain->canvas, plain->draw.reversed_depth, true);
+    glDepthMask(GL_FALSE);
     read_state(before);
+    const fw_camera camera = over_the_middle(world, 200);
     stage guest = make_stage(world, (fw_view_desc){.distance = 400}, false);
     assert_true(stage_load(&guest, &camera, NULL));
     assert_ok(fw_view_cull(guest.view, &camera, NULL, &guest.frame, NULL));
@@ -160,11 +169,32 @@ TEST(the_hosts_state_neither_matters_nor_changes)
     read_state(after);
     assert_memory_equal(before, after, sizeof before);
 
-    canvas_read(&plain.canvas, second.rgba);
-    assert_int_equal(pixels_apart(&first, &second, 0), 0);
+    canvas_read(&plain->canvas, second.rgba);
+    assert_int_equal(pixels_apart(expected, &second, 0), 0);
     assert_int_equal(glGetError(), GL_NO_ERROR);
-    stage_close(&plain);
-    fw_world_destroy(world);
+}
+
+/* Last, since it leaves the context in that state. */
+TEST(the_hosts_state_neither_matters_nor_changes)
+{
+    fw_world_desc descs[] = {faceted_island(), rugged_blocks()};
+    descs[0].terrain.shading = FW_SHADING_SMOOTH;
+    fw_world *worlds[2];
+    stage plain[2];
+    static picture expected[2];
+    for (int i = 0; i < 2; i++) {
+        worlds[i] = make_world(descs[i]);
+        const fw_camera camera = over_the_middle(worlds[i], 200);
+        plain[i] = make_stage(worlds[i], (fw_view_desc){.distance = 400}, false);
+        load_and_take(&plain[i], &camera, &expected[i]);
+    }
+    assert_true(plain[0].frame->sea.visible);
+    set_awkward_state();
+    for (int i = 0; i < 2; i++) {
+        check_as_guest(worlds[i], &plain[i], &expected[i]);
+        stage_close(&plain[i]);
+        fw_world_destroy(worlds[i]);
+    }
 }
 
 int main(void)
