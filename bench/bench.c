@@ -3,6 +3,7 @@
 #include "base/cpu.h"
 #include "base/thread.h"
 #include "stage/headless.h"
+#include "stage/support.h"
 
 #include <epoxy/gl.h>
 
@@ -12,13 +13,35 @@
 const bench_scene bench_scenes[] = {
     {"island", "one lap of the island, against a draw per tree and against baked chunks",
      bench_island, 240, true},
+    {"cubes", "a flight over blocks at 200 m, against a draw per cube, instances and plain meshes",
+     bench_cubes, 240, true},
+    {"horizon", "a flight over blocks at 32 km, against full detail at 400 m", bench_horizon, 240,
+     true},
     {"stream",
      "cold start, a flight at 100 m/s and teleports, against loading on the calling thread",
      bench_stream, 240, true},
+    {"chunks", "generating and meshing 1,331 chunks on two workers, against one and none",
+     bench_chunks, 21, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
     {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
     {"cull", "a million boxes, against cglm", bench_cull, 41, false},
     {0}};
+
+bool bench_open_world(const settings *s, const char *preset, fw_world **world, fw_view_desc *view,
+                      fw_error *error)
+{
+    if (!open_world(s, preset, world, view, error))
+        return false;
+    view->quality = view->quality ? view->quality : FW_QUALITY_LOW;
+    return true;
+}
+
+bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, fw_error *error)
+{
+    return bench_open_world(s, "blocks", world, view, error) &&
+           (fw_world_description(*world)->ground == FW_GROUND_BLOCKS ||
+            REFUSE(error, "this benchmark needs world.ground to be blocks"));
+}
 
 static void report_processor(cJSON *machine)
 {

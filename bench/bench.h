@@ -20,8 +20,18 @@ extern const bench_scene bench_scenes[];
 bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
                fw_error *error);
 
+/* As open_world(), at low quality unless the settings ask for another. */
+bool bench_open_world(const settings *s, const char *preset, fw_world **world, fw_view_desc *view,
+                      fw_error *error);
+
+/* The same for `blocks`, whose ground the settings must leave as blocks. */
+bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, fw_error *error);
+
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_horizon(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_cull(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

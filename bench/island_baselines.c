@@ -1,16 +1,14 @@
 #include "island_baselines.h"
 
+#include "by_hand.h"
 #include "timings.h"
 
-#include "base/memory.h"
 #include "mesh/plants.h"
 #include "mesh/tile.h"
 #include "stage/program.h"
 
 #include "air.glsl.h"
 #include "solid.frag.glsl.h"
-
-#include <cglm/cglm.h>
 
 static const char vertex_source[] =
     "layout(location = 0) in vec3 a_position;\n"
@@ -44,16 +42,9 @@ struct baseline {
     GLuint program, vertex_array, buffers[2];
 };
 
-static void *grow(fwi_buffer *buffer, size_t used, size_t more)
-{
-    if (!fwi_reserve(&(fw_allocator){0}, buffer, used + more))
-        must_allocate(SIZE_MAX / 2); /* ends the program, with its message */
-    return (char *)buffer->data + used;
-}
-
 static object *add_object(baseline *b)
 {
-    object *added = grow(&b->objects, b->object_count++ * sizeof *added, sizeof *added);
+    object *added = must_grow(&b->objects, b->object_count++ * sizeof *added, sizeof *added);
     *added = (object){GLM_MAT4_IDENTITY_INIT, .brightness = 1, .first_index = b->index_count};
     glm_aabb_invalidate(added->box);
     return added;
@@ -64,14 +55,14 @@ static void bake(baseline *b, object *to, const fw_mesh *mesh, uint32_t index_co
                  float brightness)
 {
     uint32_t *indices =
-        grow(&b->indices, b->index_count * sizeof *indices, index_count * sizeof *indices);
+        must_grow(&b->indices, b->index_count * sizeof *indices, index_count * sizeof *indices);
     uint32_t used = 0;
     for (uint32_t i = 0; i < index_count; i++) {
         indices[i] = b->vertex_count + mesh->indices[i];
         used = mesh->indices[i] >= used ? mesh->indices[i] + 1u : used;
     }
     fwi_vertex *vertex =
-        grow(&b->vertices, b->vertex_count * sizeof *vertex, used * sizeof *vertex);
+        must_grow(&b->vertices, b->vertex_count * sizeof *vertex, used * sizeof *vertex);
     for (uint32_t i = 0; i < used; i++, vertex++) {
         *vertex = mesh->vertices[i];
         vec3 normal;
@@ -160,11 +151,6 @@ static bool build(baseline *b)
     return true;
 }
 
-static const void *at(size_t offset)
-{
-    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)
 {
     baseline *b = must_allocate(sizeof *b);
@@ -187,8 +173,9 @@ baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *e
     const GLsizei stride = sizeof(fwi_vertex);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, NULL);
     glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
-                          at(offsetof(fwi_vertex, normal)));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride, at(offsetof(fwi_vertex, color)));
+                          buffer_offset(offsetof(fwi_vertex, normal)));
+    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
+                          buffer_offset(offsetof(fwi_vertex, color)));
     for (GLuint k = 0; k < 3; k++)
         glEnableVertexAttribArray(k);
     return b;
@@ -209,35 +196,12 @@ void baseline_destroy(baseline *b)
     free(b);
 }
 
-static bool is_culled(object *o, vec3 eye, vec4 planes[6], float distance)
+bool baseline_draw(void *self, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+                   fw_error *error)
 {
-    vec3 box[2], nearest;
-    glm_vec3_sub(o->box[0], eye, box[0]);
-    glm_vec3_sub(o->box[1], eye, box[1]);
-    glm_vec3_maxv(box[0], GLM_VEC3_ZERO, nearest);
-    glm_vec3_minv(nearest, box[1], nearest);
-    return glm_vec3_norm(nearest) > distance || !glm_aabb_frustum(box, planes);
-}
-
-fw_gl_stats baseline_draw(const baseline *b, const fw_frame *frame, fw_vec3 sun)
-{
-    const fw_camera *c = &frame->camera;
-    vec3 eye = {(float)c->position.x, (float)c->position.y, (float)c->position.z};
-    mat4 view, matrix;
-    vec4 planes[6];
-    glm_look(GLM_VEC3_ZERO, (vec3){(float)c->forward.x, (float)c->forward.y, (float)c->forward.z},
-             GLM_YUP, view);
-    glm_perspective(glm_rad((float)c->fov), (float)c->width / (float)c->height,
-                    (float)c->near_plane, (float)c->far_plane, matrix);
-    glm_mat4_mul(matrix, view, matrix);
-    glm_frustum_planes(matrix, planes);
-
-    glUseProgram(b->program);
-    glUniformMatrix4fv(glGetUniformLocation(b->program, "u_view_projection"), 1, GL_FALSE,
-                       matrix[0]);
-    glUniform3f(glGetUniformLocation(b->program, "u_sun"), (float)sun.x, (float)sun.y,
-                (float)sun.z);
-    glUniform1f(glGetUniformLocation(b->program, "u_fog"), (float)(1 / frame->distance));
+    const baseline *b = self;
+    lens l = lens_of(backdrop);
+    use_program(b->program, &l, s->draw.sun);
     const GLint u_model = glGetUniformLocation(b->program, "u_model");
     const GLint u_brightness = glGetUniformLocation(b->program, "u_brightness");
     glBindVertexArray(b->vertex_array);
@@ -247,18 +211,20 @@ fw_gl_stats baseline_draw(const baseline *b, const fw_frame *frame, fw_vec3 sun)
     fw_gl_stats stats = {.buffer_bytes = b->vertex_count * sizeof(fwi_vertex) +
                                          b->index_count * sizeof(uint32_t)};
     for (object *o = b->objects.data; o <= last_object(b); o++) {
-        if (b->kind == BASELINE_CHUNKED && is_culled(o, eye, planes, (float)frame->distance))
+        if (b->kind == BASELINE_CHUNKED && lens_culls(&l, o->box))
             continue;
         if (b->kind == BASELINE_NAIVE || stats.draws == 0) { /* chunks share one matrix */
+            mat4 matrix;
             glm_mat4_copy(o->model, matrix);
-            glm_vec3_sub(matrix[3], eye, matrix[3]);
+            glm_vec3_sub(matrix[3], l.eye, matrix[3]);
             glUniformMatrix4fv(u_model, 1, GL_FALSE, matrix[0]);
             glUniform1f(u_brightness, o->brightness);
         }
         glDrawElements(GL_TRIANGLES, (GLsizei)o->index_count, GL_UNSIGNED_INT,
-                       at(o->first_index * sizeof(uint32_t)));
+                       buffer_offset(o->first_index * sizeof(uint32_t)));
         stats.draws++;
         stats.triangles += o->index_count / 3;
     }
-    return stats;
+    *out_stats = stats;
+    return draw_backdrop(s, backdrop, out_stats, error);
 }

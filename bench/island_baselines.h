@@ -5,7 +5,7 @@
 #ifndef ISLAND_BASELINES_H
 #define ISLAND_BASELINES_H
 
-#include <farwood/gl.h>
+#include "stage/stage.h"
 
 typedef enum baseline_kind {
     BASELINE_NAIVE,  /* the whole ground in one draw, and a draw for every tree */
@@ -18,7 +18,8 @@ typedef struct baseline baseline;
 baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *error);
 void baseline_destroy(baseline *b);
 
-/* Draws ground and trees for the frame's camera, with standard depth, and says what that took. */
-fw_gl_stats baseline_draw(const baseline *b, const fw_frame *frame, fw_vec3 sun);
+/* A baseline_drawer. */
+bool baseline_draw(void *self, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+                   fw_error *error);
 
 #endif

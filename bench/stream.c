@@ -5,6 +5,9 @@
  * up during the baseline's frames.
  */
 #include "bench.h"
+#include "by_hand.h"
+#include "flight.h"
+#include "holes.h"
 #include "timings.h"
 
 #include "stage/stage.h"
@@ -12,18 +15,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define FRAME_SECONDS (1.0 / 30)
 enum { LEG_FRAMES = 60, MOST_SETTLING_FRAMES = 3000 };
 
 typedef struct contender {
     const char *name;
-    bool blocking;
+    bool blocking, blocks;
     stage stage;
     timings updates, uploads, frames; /* while flying */
     double worst_update, first_picture, full_detail, after_teleport;
     uint32_t frames_drawn, frames_with_holes;
     uint64_t bytes, buffer_bytes;
     uint8_t *picture;
+    fwi_buffer suspects; /* of each frame of blocks */
+    fw_camera first_hole;
 } contender;
 
 static fw_camera camera_at(const fw_world *world, fw_spawn from, double metres)
@@ -34,6 +38,40 @@ static fw_camera camera_at(const fw_world *world, fw_spawn from, double metres)
     const double z = from.position.z + camera.forward.z * metres;
     camera.position = (fw_vec3){x, fmax(fw_world_height(world, x, z), 0) + 60, z};
     return camera;
+}
+
+static void count_hole(contender *c, const fw_camera *camera)
+{
+    if (c->frames_with_holes++ == 0)
+        c->first_hole = *camera;
+}
+
+static void search_picture(contender *c)
+{
+    canvas_read(&c->stage.canvas, c->picture);
+    if (c->blocks)
+        find_suspects(
+            &c->stage, c->picture,
+            must_grow(&c->suspects, c->frames_drawn * sizeof(suspects), sizeof(suspects)));
+    else if (count_holes(c->picture, FRAME_WIDTH, FRAME_HEIGHT) > 0)
+        count_hole(c, &c->stage.frame->camera);
+}
+
+static void judge_suspects(contender *c, const fw_world *world)
+{
+    const suspects *list = c->suspects.data;
+    for (uint32_t n = 0; list && n < c->frames_drawn; n++)
+        if (shows_hole(&list[n], world))
+            count_hole(c, &list[n].camera);
+}
+
+/* All but the translucent blocks were drawn as ground. */
+static bool draw_rest(const stage *s, fw_error *error)
+{
+    fw_frame rest = *s->frame;
+    for (; rest.block_count && rest.blocks->look != FW_LOOK_TRANSLUCENT; rest.block_count--)
+        rest.blocks++;
+    return stage_draw_rest(&(stage){.gl = s->gl, .draw = s->draw, .frame = &rest}, error);
 }
 
 static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_error *error)
@@ -52,10 +90,9 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
         return false;
     glFinish();
     const double paused = clock_ms();
-    canvas_read(&s->canvas, c->picture);
-    c->frames_with_holes += count_holes(c->picture, FRAME_WIDTH, FRAME_HEIGHT) > 0;
+    search_picture(c);
     const double searching = clock_ms() - paused;
-    if (!stage_draw_rest(s, error))
+    if (!draw_rest(s, error))
         return false;
     glFinish();
     if (flying) {
@@ -100,9 +137,19 @@ static bool fly(contender *c, const fw_world *world, fw_spawn spawn, uint32_t fi
     return true;
 }
 
+/* The spawn of blocks may look out to sea, where there is little to stream. */
+static fw_spawn find_start(const fw_world *world, bool blocks)
+{
+    if (!blocks)
+        return fw_world_spawn(world);
+    flight f = {world, .length = 1000, .clearance = 60, .distance = 32000};
+    flight_plan(&f);
+    return (fw_spawn){{f.x, 0, f.z}, f.yaw, 0};
+}
+
 static bool run_course(contender both[2], const fw_world *world, uint32_t frames, fw_error *error)
 {
-    const fw_spawn spawn = fw_world_spawn(world);
+    const fw_spawn spawn = find_start(world, both->blocks);
     fw_camera camera = camera_at(world, spawn, 0);
     for (contender *c = both; c < both + 2; c++)
         if (!settle(c, &camera, &c->first_picture, &c->full_detail, error))
@@ -146,6 +193,11 @@ static void report_contender(contender *c, cJSON *results)
     cJSON_AddNumberToObject(to, "frames_with_holes", c->frames_with_holes);
     cJSON_AddNumberToObject(to, "resident_bytes", (double)c->bytes);
     cJSON_AddNumberToObject(to, "gl_buffer_bytes", (double)c->buffer_bytes);
+    if (c->frames_with_holes) {
+        const fw_vec3 at = c->first_hole.position, ahead = c->first_hole.forward;
+        const double pose[] = {at.x, at.y, at.z, atan2(ahead.x, -ahead.z) * 180 / M_PI};
+        cJSON_AddItemToObject(to, "first_hole_xyz_yaw", cJSON_CreateDoubleArray(pose, COUNT(pose)));
+    }
 }
 
 static bool report_case(contender both[2], cJSON *to, fw_error *error)
@@ -163,25 +215,26 @@ static bool report_case(contender both[2], cJSON *to, fw_error *error)
            REFUSE(error, "bench stream: the last pictures differ by %.1f%%", difference * 100);
 }
 
-bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error)
+static bool run_case(const settings *s, const char *name, uint32_t frames, cJSON *cases,
+                     fw_error *error)
 {
-    const char *name = "highlands";
     fw_world *world;
     fw_view_desc view;
-    if (!open_world(s, name, &world, &view, error))
+    if (!bench_open_world(s, name, &world, &view, error))
         return false;
-    view.quality = view.quality ? view.quality : FW_QUALITY_LOW;
 
     contender both[2] = {{.name = "farwood"}, {.name = "blocking", .blocking = true}};
     bool ok = true;
     for (contender *c = both; ok && c < both + 2; c++) {
         view.workers.no_threads |= c->blocking;
+        c->blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
         c->picture = must_allocate((size_t)FRAME_PIXELS * 4);
         ok = stage_open(&c->stage, world, view, s->baseline_gl, error);
     }
     ok = ok && run_course(both, world, frames, error);
+    for (contender *c = both; ok && c < both + 2; c++)
+        judge_suspects(c, world);
     show_progress("stream", 1);
-    cJSON *cases = cJSON_AddObjectToObject(report, "cases");
     ok = ok && report_case(both, cJSON_AddObjectToObject(cases, name), error);
 
     for (contender *c = both; c < both + 2; c++) {
@@ -190,7 +243,15 @@ bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *e
         timings_free(&c->uploads);
         timings_free(&c->frames);
         free(c->picture);
+        free(c->suspects.data);
     }
     fw_world_destroy(world);
     return ok;
+}
+
+bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error)
+{
+    cJSON *cases = cJSON_AddObjectToObject(report, "cases");
+    return run_case(s, "highlands", frames, cases, error) &&
+           run_case(s, "blocks", frames, cases, error);
 }

@@ -8,6 +8,7 @@
 
 enum { WARM_UP_FRAMES = 60, FRAME_WIDTH = 1280, FRAME_HEIGHT = 720 };
 enum { FRAME_PIXELS = FRAME_WIDTH * FRAME_HEIGHT };
+#define FRAME_SECONDS (1.0 / 30)
 
 /* Start from {0}. */
 typedef struct timings {

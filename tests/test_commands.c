@@ -168,7 +168,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 5);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 8);
     run("farwood bench mesh --frames 1");
     assert_true(number("cases.caves_ao.results.farwood.quads") <
                 number("cases.caves_ao.results.stb.quads"));
@@ -181,6 +181,9 @@ TEST(each_benchmark_agrees_with_its_baselines)
     assert_true(number("results.farwood.triangles") < number("results.chunked.triangles") / 2);
     run("farwood bench stream --frames 2 --set view.distance=6000");
     assert_true(number("cases.highlands.results.farwood.frames_with_holes") == 0);
+    assert_true(number("cases.blocks.results.farwood.frames_with_holes") == 0);
+    run("farwood bench chunks --frames 1");
+    assert_true(number("results.farwood.quads") > 1e4);
 }
 
 static int enter_folder(void **state)

@@ -1,0 +1,41 @@
+/* What the baselines that draw with their own GL calls have in common. */
+#ifndef BY_HAND_H
+#define BY_HAND_H
+
+#include "base/memory.h"
+#include "stage/stage.h"
+
+#include <cglm/cglm.h>
+
+/* Of length 1, as the baselines need it. */
+#define BASELINE_SUN ((fw_vec3){-0.64, 0.6, 0.48})
+
+/* A frame's camera. The matrix and the planes are relative to the eye. */
+typedef struct lens {
+    mat4 view_projection;
+    vec4 planes[6];
+    vec3 eye;
+    float distance;
+} lens;
+
+lens lens_of(const fw_frame *frame);
+
+/* By frustum and distance. The box is in the world. */
+bool lens_culls(lens *l, vec3 box[2]);
+
+/* Binds a program, and sets the uniforms of air.glsl. */
+void use_program(GLuint program, const lens *l, fw_vec3 sun);
+
+/* Has Farwood's renderer draw the sky and any plane of sea, and adds that to `stats`. */
+bool draw_backdrop(const stage *s, const fw_frame *backdrop, fw_gl_stats *stats, fw_error *error);
+
+/* Returns room for `more` bytes after those that are used. */
+void *must_grow(fwi_buffer *buffer, size_t used, size_t more);
+
+/* GL takes offsets into its buffers as pointers. */
+static inline const void *buffer_offset(size_t offset)
+{
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+#endif

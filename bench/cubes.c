@@ -1,0 +1,60 @@
+/* A low flight over blocks at 200 m and full detail, against three ways to draw them by hand. */
+#include "bench.h"
+#include "contest.h"
+#include "cube_baselines.h"
+
+enum { DISTANCE = 200 };
+
+/*
+ * Pictures differ by about 0.05% in the rounding of texels, and by 1% without ambient occlusion.
+ * These leave room for water, which only Farwood animates and darkens with depth.
+ */
+#define SHADED_TOLERANCE 0.005
+#define UNSHADED_TOLERANCE 0.02
+
+static bool run_flight(const fw_world *world, stage *s, uint32_t frames, cJSON *report,
+                       fw_error *error)
+{
+    flight f = {world, FLIGHT_LENGTH, .clearance = 25, .distance = DISTANCE, .pitch = -20};
+    flight_plan(&f);
+    flight_report(&f, frames, report);
+
+    cubes *made[CUBES_KINDS] = {0};
+    bool ok = true;
+    for (cubes_kind kind = 0; ok && kind < CUBES_KINDS; kind++) {
+        made[kind] = cubes_create(kind, &f, s->quality, error);
+        ok = made[kind] != NULL;
+    }
+    contest c = {
+        .name = "cubes",
+        .camera_at = flight_camera,
+        .path = &f,
+        .leg = LONGEST_LEG,
+        .compare_every = 20,
+        .full_detail = true,
+        .contenders = {
+            {"farwood", .stage = s},
+            {"naive", s, cubes_draw, made[CUBES_NAIVE], 20, .tolerance = UNSHADED_TOLERANCE},
+            {"instanced", s, cubes_draw, made[CUBES_INSTANCED], 10,
+             .tolerance = UNSHADED_TOLERANCE},
+            {"static", s, cubes_draw, made[CUBES_STATIC], 1, .tolerance = SHADED_TOLERANCE}}};
+    s->draw.sun = BASELINE_SUN;
+    ok = ok && contest_run(&c, frames, report, error);
+    for (cubes_kind kind = 0; kind < CUBES_KINDS; kind++)
+        cubes_destroy(made[kind]);
+    return ok;
+}
+
+bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error)
+{
+    fw_world *world;
+    fw_view_desc view;
+    stage farwood = {0};
+    bool ok = bench_open_blocks(s, &world, &view, error);
+    view.distance = view.detail_distance = DISTANCE;
+    ok = ok && stage_open(&farwood, world, view, s->baseline_gl, error) &&
+         run_flight(world, &farwood, frames, report, error);
+    stage_close(&farwood);
+    fw_world_destroy(world);
+    return ok;
+}

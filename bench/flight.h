@@ -1,0 +1,31 @@
+/* A straight flight near the spawn, chosen from the ground itself so that it suits any seed. */
+#ifndef FLIGHT_H
+#define FLIGHT_H
+
+#include <farwood/view.h>
+
+#include <cJSON.h>
+
+/* Metres: one for each frame of the warm-up and of a run of the usual length. */
+enum { FLIGHT_LENGTH = 300 };
+
+typedef struct flight {
+    const fw_world *world;
+    double length, clearance, distance; /* of the path, above the ground, and of the view */
+    double pitch;
+    double x, z, yaw; /* flight_plan() sets these */
+} flight;
+
+/* Picks the path over dry, rolling ground from which the most land shows, near and far. */
+void flight_plan(flight *f);
+
+/* The place `along` the path and `right` of it, at the height of the ground or the sea. */
+fw_vec3 flight_ground(const flight *f, double along, double right);
+
+/* For a contest. A pose is a metre; a run that would outlast the path takes shorter steps. */
+fw_camera flight_camera(const void *path, int64_t pose, uint32_t frames);
+
+/* Adds `path`, with the first and last measured poses as `farwood shot` takes them. */
+void flight_report(const flight *f, uint32_t frames, cJSON *report);
+
+#endif
