@@ -27,7 +27,7 @@ void main()
 #ifdef STATIC
     vec3 position = unpack_place(a_corner.x) + u_offset;
     v_layer = float(a_corner.y & 65535u);
-    float shade = 1.0 - 0.17 * float(a_corner.y >> 16);
+    float occlusion = float(a_corner.y >> 16);
 #else
     // A hidden face shrinks to a point, so that leaves and water have no inner walls.
     uint side = face > 5u ? 0u : face;
@@ -35,7 +35,7 @@ void main()
     vec3 position = unpack_place(cube.x + (exposed ? a_corner.x : 0u)) + u_offset;
     uint layers = side < 2u ? cube.y : side < 4u ? cube.z : cube.w;
     v_layer = float(layers >> 16u * (side & 1u) & 65535u);
-    float shade = 1.0;
+    float occlusion = 0.0;
 #endif
     gl_Position = u_view_projection * vec4(position, 1.0);
     gl_ClipDistance[0] = u_distance - length(position);
@@ -44,8 +44,8 @@ void main()
     uint facing = face > 5u ? 3u : face; // a cross is lit as the ground is
     vec3 across = vec3(equal(uvec3(facing >> 1), uvec3(0, 1, 2)));
     vec3 normal = (facing & 1u) == 1u ? across : -across;
-    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.35) * (0.96 + 0.1 * normal.y);
+    vec3 lit = block_light(position, normal, occlusion, 0.0);
     vec4 air = fog(position);
-    v_light = vec4(lit * (shade * air.a), 1.0);
+    v_light = vec4(lit * air.a, 1.0);
     v_haze = air.rgb;
 }

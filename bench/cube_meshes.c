@@ -54,20 +54,20 @@ static uint32_t exposed_faces(const column *c, const int32_t at[3])
     return faces;
 }
 
-/* From 0 to 3, by the three blocks that touch a corner in front of its face. */
+/* From 0 to 3, by the four blocks that touch a corner in front of its face. */
 static uint32_t occlusion_at(const column *c, const int32_t at[3], uint32_t face,
                              const fw_corner *corner)
 {
     const uint32_t u = (face / 2 + 1) % 3, v = (face / 2 + 2) % 3;
     uint32_t shut[4] = {0};
-    for (int n = 1; n < 4; n++) {
+    for (int n = 0; n < 4; n++) {
         int32_t next[3] = {at[0], at[1], at[2]};
         next[face / 2] += face & 1 ? 1 : -1;
         next[u] += (n & 1) * (corner->position[u] > 0 ? 1 : -1);
         next[v] += (n >> 1) * (corner->position[v] > 0 ? 1 : -1);
-        shut[n] = is_opaque(c, next);
+        shut[n] = c->registry->types[block_at(c, next)].look <= FW_LOOK_CUT_OUT;
     }
-    return shut[1] && shut[2] ? 3 : shut[1] + shut[2] + shut[3];
+    return (shut[1] && shut[2]) || (shut[0] && shut[3]) ? 3 : shut[0] + shut[1] + shut[2] + shut[3];
 }
 
 static uint32_t pack_place(const int32_t at[3])

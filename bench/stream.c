@@ -65,15 +65,6 @@ static void judge_suspects(contender *c, const fw_world *world)
             count_hole(c, &list[n].camera);
 }
 
-/* All but the translucent blocks were drawn as ground. */
-static bool draw_rest(const stage *s, fw_error *error)
-{
-    fw_frame rest = *s->frame;
-    for (; rest.block_count && rest.blocks->look != FW_LOOK_TRANSLUCENT; rest.block_count--)
-        rest.blocks++;
-    return stage_draw_rest(&(stage){.gl = s->gl, .draw = s->draw, .frame = &rest}, error);
-}
-
 static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_error *error)
 {
     stage *s = &c->stage;
@@ -92,7 +83,7 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
     const double paused = clock_ms();
     search_picture(c);
     const double searching = clock_ms() - paused;
-    if (!draw_rest(s, error))
+    if (!stage_draw_rest(s, error))
         return false;
     glFinish();
     if (flying) {

@@ -73,6 +73,8 @@ bool stage_draw_rest(stage *s, fw_error *error)
 {
     fw_frame rest = *s->frame;
     rest.ground_count = 0;
+    for (; rest.block_count && rest.blocks->look != FW_LOOK_TRANSLUCENT; rest.block_count--)
+        rest.blocks++;
     return fw_gl_draw(s->gl, &rest, &s->draw, error) == FW_OK;
 }
 

@@ -6,6 +6,8 @@
 
 #include <cglm/cglm.h>
 
+enum { SMALLEST_PART = 1000 }; /* triangles */
+
 typedef struct uniforms {
     mat4 view_projection;
     mat3 rays;
@@ -123,7 +125,7 @@ static void bind_meshes(const fw_gl *gl)
     glBindTexture(GL_TEXTURE_2D, gl->atlas.texture);
 }
 
-static void submit(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t end)
+static void submit_at_once(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t end)
 {
     if (gl->features.multi_draw) {
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT,
@@ -137,6 +139,26 @@ static void submit(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t en
                                           at(c->first_index * sizeof(uint16_t)),
                                           (GLsizei)c->instance_count, (GLint)c->first_vertex);
         gl->stats.draws++;
+    }
+}
+
+/*
+ * A software rasteriser transforms vertices on this thread, and its own threads start filling
+ * pixels only at a flush. Blocks have many of both, so they are sent in parts to keep all busy.
+ */
+static void submit(fw_gl *gl, const fwi_gl_lists *l, fwi_pass pass)
+{
+    const uint32_t end = l->ends[pass];
+    const uint64_t part = gl->stats.triangles * 3 / (getenv("PARTS") ? (unsigned)atoi(getenv("PARTS")) : 8) + 3 * SMALLEST_PART;
+    for (uint32_t first = pass ? l->ends[pass - 1] : 0, next = first; first < end; first = next) {
+        while (next < end &&
+               (gl->unflushed < part || !gl->software || !fwi_pass_draws_blocks(pass)))
+            gl->unflushed += l->commands[next++].index_count;
+        submit_at_once(gl, l, first, next);
+        if (gl->unflushed >= part && gl->software && fwi_pass_draws_blocks(pass)) {
+            glFlush();
+            gl->unflushed = 0;
+        }
     }
 }
 
@@ -176,7 +198,7 @@ static void draw_meshes(fw_gl *gl, const fw_frame *frame, const fwi_gl_lists *l,
         if (l->ends[pass] == start)
             continue;
         use(gl, pass, u);
-        submit(gl, l, start, l->ends[pass]);
+        submit(gl, l, pass);
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_CLIP_DISTANCE0);
@@ -243,7 +265,7 @@ fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *de
 
     fwi_gl_lists l;
     gl->stats.draws = 0;
-    gl->stats.triangles = 0;
+    gl->stats.triangles = gl->unflushed = 0;
     if (!fwi_gl_lists_make(gl, frame, &l))
         return FWI_NO_MEMORY(error, "the frame's draws");
 

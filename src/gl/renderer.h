@@ -40,6 +40,7 @@ struct fw_gl {
     fwi_buffer meshes; /* fwi_gl_mesh, by id */
 
     fwi_buffer staging, instances, commands;
+    uint64_t unflushed; /* indices */
     fw_gl_stats stats;
 };
 

@@ -21,10 +21,19 @@ static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigne
     for (const fwi_quad *quad = (mesher)->quads + group_start(&(mesher)->found, face, look);       \
          quad < (mesher)->quads + (mesher)->found.ends[face][look]; quad++)
 
-static uint32_t plane_of(const fwi_quad *quad)
+static unsigned octant_of(const fwi_quad *quad)
 {
-    const uint32_t at = quad->shape >> 5 * (quad->face / 2) & 31;
-    return quad->face & 1 ? FWI_CHUNK - 1 - at : at;
+    return (quad->shape >> 4 & 1) | (quad->shape >> 13 & 2) | (quad->shape >> 7 & 4);
+}
+
+static unsigned group_of(const fwi_quad *quad, fw_block_look look)
+{
+    if (look != FW_LOOK_OPAQUE)
+        return look == FW_LOOK_CROSS ? FWI_CROSS_GROUPS + octant_of(quad)
+                                     : fwi_cut_out_group(quad->face, octant_of(quad));
+    const uint32_t at = quad->shape >> 5 * (quad->face / 2);
+    return fwi_opaque_group(quad->face, octant_of(quad)) +
+           (quad->face & 1 ? ~at : at) % FWI_OCTANT / FWI_SLICE;
 }
 
 /* Translucent walls are cut into rows, and those that face along x into single faces. */
@@ -36,32 +45,24 @@ static uint32_t count_parts(const fwi_quad *quad)
 
 static void count_groups(fwi_block_mesher *m)
 {
-    fwi_block_groups *groups = &m->groups;
-    uint32_t next = 0;
+    uint32_t counts[FWI_GROUPS + 1] = {0};
     for (unsigned face = 0; face < FWI_SIDES; face++) {
-        uint32_t counts[FWI_CHUNK + 1] = {0};
-        EACH_QUAD(m, face, FW_LOOK_OPAQUE)
-        {
-            counts[plane_of(quad)]++;
+        counts[fwi_cap_group(face)] = m->cap_counts[face];
+        for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
+            EACH_QUAD(m, face, look)
+            {
+                counts[group_of(quad, look)]++;
+            }
         }
-        groups->sides[face].cap = next;
-        next += m->cap_counts[face];
-        for (uint32_t plane = 0; plane <= FWI_CHUNK; next += counts[plane++])
-            groups->sides[face].planes[plane] = next;
-    }
-    for (unsigned face = 0; face < FWI_SIDES; face++) {
-        groups->cut_out[face] = next;
-        next += m->found.ends[face][FW_LOOK_CUT_OUT] - m->found.ends[face][FW_LOOK_OPAQUE];
-    }
-    groups->crosses = next;
-    groups->translucent = next += m->found.count - group_start(&m->found, FWI_SIDES, 0);
-    for (unsigned face = 0; face < FWI_SIDES; face++) {
         EACH_QUAD(m, face, FW_LOOK_TRANSLUCENT)
         {
-            next += count_parts(quad);
+            counts[FWI_TRANSLUCENT_GROUP] += count_parts(quad);
         }
     }
-    groups->end = next;
+    for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
+        counts[group_of(&m->quads[i], FW_LOOK_CROSS)]++;
+    for (uint32_t group = 0, next = 0; group <= FWI_GROUPS; next += counts[group++])
+        m->groups.starts[group] = next;
 }
 
 void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level)
@@ -105,8 +106,8 @@ typedef struct writer {
     bool dims;
     const fwi_site *sites; /* NULL unless quads take their slope */
     uint32_t level;
-    int64_t sea; /* in the chunk's cells */
-    uint8_t low[3], high[3];
+    int64_t sea;                             /* in the chunk's cells */
+    fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
 } writer;
 
 static fw_quad *quad_at(const writer *w, uint32_t index)
@@ -145,22 +146,22 @@ static uint8_t slope_under(const writer *w, const fw_quad *quad)
                          << 4);
 }
 
-static void write_cap(const writer *w, uint32_t index, fw_quad quad)
+static void write_quad(const writer *w, uint32_t index, fw_quad quad)
 {
     if (w->dims)
         dim(w, &quad);
-    if (w->sites && index < w->mesher->groups.translucent)
+    if (w->sites && index < w->mesher->groups.starts[FWI_TRANSLUCENT_GROUP])
         quad.slope = slope_under(w, &quad);
     *quad_at(w, index) = quad;
 }
 
-static void write_quad(writer *w, uint32_t index, fw_quad quad)
+static void widen(fwi_quad_bounds *bounds, const fw_quad *quad)
 {
     for (int k = 0; k < 3; k++) {
-        w->low[k] = (uint8_t)fwi_minu(w->low[k], quad.position[k]);
-        w->high[k] = (uint8_t)fwi_maxu(w->high[k], (uint32_t)quad.position[k] + quad.size[k]);
+        bounds->low[k] = (uint8_t)fwi_minu(bounds->low[k], quad->position[k]);
+        bounds->high[k] =
+            (uint8_t)fwi_maxu(bounds->high[k], (uint32_t)quad->position[k] + quad->size[k]);
     }
-    write_cap(w, index, quad);
 }
 
 static uint32_t place_of(const fw_quad *quad)
@@ -193,7 +194,7 @@ static int by_place(const void *left, const void *right)
 static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t *order)
 {
     const fwi_block_mesher *m = w->mesher;
-    const uint32_t count = m->groups.end - m->groups.translucent;
+    const uint32_t count = fwi_group_size(&m->groups, FWI_TRANSLUCENT_GROUP);
     placed *parts = count ? fwi_alloc(allocator, count * sizeof *parts) : NULL;
     if (!parts)
         return count == 0;
@@ -214,33 +215,50 @@ static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t
     }
     qsort(parts, n, sizeof *parts, by_place);
     for (uint32_t i = 0; i < n; i++) {
-        write_quad(w, m->groups.translucent + i, parts[i].quad);
+        write_quad(w, m->groups.starts[FWI_TRANSLUCENT_GROUP] + i, parts[i].quad);
+        widen(&w->bounds[FWI_OCTANTS], &parts[i].quad);
         order[i] = parts[i].place;
     }
     fwi_free(*allocator, parts);
     return true;
 }
 
+static void write_grouped(writer *w, uint32_t *next, const fwi_quad *packed, fw_block_look look)
+{
+    const fw_quad quad = fwi_quad_unpack(*packed);
+    write_quad(w, next[group_of(packed, look)]++, quad);
+    widen(&w->bounds[octant_of(packed)], &quad);
+}
+
 static void write_others(writer *w)
 {
     const fwi_block_mesher *m = w->mesher;
+    uint32_t next[FWI_GROUPS];
+    memcpy(next, m->groups.starts, sizeof next);
     for (unsigned face = 0; face < FWI_SIDES; face++) {
         for (uint32_t i = 0; i < m->cap_counts[face]; i++)
-            write_cap(w, m->groups.sides[face].cap + i, fwi_quad_unpack(m->caps[face][i]));
-        uint32_t next[FWI_CHUNK], next_cut_out = m->groups.cut_out[face];
-        memcpy(next, m->groups.sides[face].planes, sizeof next);
-        EACH_QUAD(m, face, FW_LOOK_OPAQUE)
-        {
-            write_quad(w, next[plane_of(quad)]++, fwi_quad_unpack(*quad));
-        }
-        EACH_QUAD(m, face, FW_LOOK_CUT_OUT)
-        {
-            write_quad(w, next_cut_out++, fwi_quad_unpack(*quad));
+            write_quad(w, next[fwi_cap_group(face)]++, fwi_quad_unpack(m->caps[face][i]));
+        for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
+            EACH_QUAD(m, face, look)
+            {
+                write_grouped(w, next, quad, look);
+            }
         }
     }
-    const fwi_quad *cross = m->quads + group_start(&m->found, FWI_SIDES, 0);
-    for (uint32_t i = m->groups.crosses; i < m->groups.translucent; i++)
-        write_quad(w, i, fwi_quad_unpack(*cross++));
+    for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
+        write_grouped(w, next, &m->quads[i], FW_LOOK_CROSS);
+}
+
+static void keep_bounds(const writer *w, fwi_block_groups *groups)
+{
+    memcpy(groups->octants, w->bounds, sizeof groups->octants);
+    groups->all = w->bounds[FWI_OCTANTS];
+    for (const fwi_quad_bounds *b = w->bounds; b < w->bounds + FWI_OCTANTS; b++) {
+        for (int k = 0; k < 3; k++) {
+            groups->all.low[k] = (uint8_t)fwi_minu(groups->all.low[k], b->low[k]);
+            groups->all.high[k] = (uint8_t)fwi_maxu(groups->all.high[k], b->high[k]);
+        }
+    }
 }
 
 fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
@@ -252,11 +270,13 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
                 .dims = columns && (cells->level < 2 || cells->low[1] < -1),
                 .sites = columns && cells->level >= FIRST_SLOPED_LEVEL ? columns->sites : NULL,
                 .level = cells->level,
-                .sea = -cells->low[1] - 1,
-                .low = {FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}};
+                .sea = -cells->low[1] - 1};
+    for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)
+        memset(w.bounds[i].low, FWI_CHUNK, sizeof w.bounds[i].low);
+    const uint32_t count = m->groups.starts[FWI_GROUPS];
     fw_mesh *first = NULL, **link = &first;
-    for (uint32_t done = 0; done < m->groups.end; done += FWI_MESH_QUADS, link = &(*link)->next) {
-        *link = fwi_mesh_of_quads(allocator, fwi_minu(m->groups.end - done, FWI_MESH_QUADS),
+    for (uint32_t done = 0; done < count; done += FWI_MESH_QUADS, link = &(*link)->next) {
+        *link = fwi_mesh_of_quads(allocator, fwi_minu(count - done, FWI_MESH_QUADS),
                                   &world->blocks.registry.shown);
         if (!*link) {
             fwi_mesh_destroy(allocator, first);
@@ -271,7 +291,6 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
         fwi_mesh_destroy(allocator, first);
         return NULL;
     }
-    memcpy(m->groups.low, w.low, sizeof w.low);
-    memcpy(m->groups.high, w.high, sizeof w.high);
+    keep_bounds(&w, &m->groups);
     return first;
 }

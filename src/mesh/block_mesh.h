@@ -10,19 +10,67 @@
 enum { FWI_MESH_QUADS = 16384 };
 
 /*
- * Where each group of a chunk's quads starts; it ends where the next does.
+ * A chunk's quads are sorted into groups, so that what need not be drawn is easy to leave out.
  *
  * Each side has a cap: the faces on the chunk's border that a neighbour of the same level hides.
  * With its caps a chunk is a closed solid, so nothing shows through beside one of another level.
+ * Most other quads go by the octant of their first cell, and opaque ones also by their distance
+ * from the side that they face, in slices.
  */
+enum {
+    FWI_OCTANTS = 8, /* x grows with bit 0, z with 1 and y with 2 */
+    FWI_OCTANT = FWI_CHUNK / 2,
+    FWI_SLICE = 2,
+    FWI_SLICES = FWI_OCTANT / FWI_SLICE,
+    FWI_GROUPS_OF_SIDE = 1 + FWI_OCTANTS * FWI_SLICES,
+    FWI_CUT_OUT_GROUPS = FWI_SIDES * FWI_GROUPS_OF_SIDE,
+    FWI_CROSS_GROUPS = FWI_CUT_OUT_GROUPS + FWI_SIDES * FWI_OCTANTS,
+    FWI_TRANSLUCENT_GROUP = FWI_CROSS_GROUPS + FWI_OCTANTS,
+    FWI_GROUPS
+};
+
+static inline unsigned fwi_octant_bit(unsigned axis)
+{
+    return axis == 0 ? 1 : axis == 1 ? 4 : 2;
+}
+
+/* Turns an octant into its place among a side's groups, the nearer half first, and back. */
+static inline unsigned fwi_octant_turn(unsigned face, unsigned octant)
+{
+    return octant ^ (face & 1 ? fwi_octant_bit(face / 2) : 0);
+}
+
+static inline unsigned fwi_cap_group(unsigned face)
+{
+    return face * FWI_GROUPS_OF_SIDE;
+}
+
+/* The first of its slices. */
+static inline unsigned fwi_opaque_group(unsigned face, unsigned octant)
+{
+    return fwi_cap_group(face) + 1 + fwi_octant_turn(face, octant) * FWI_SLICES;
+}
+
+static inline unsigned fwi_cut_out_group(unsigned face, unsigned octant)
+{
+    return FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS + fwi_octant_turn(face, octant);
+}
+
+/* In cells. With no quads in it, `low` is above `high`. */
+typedef struct fwi_quad_bounds {
+    uint8_t low[3], high[3];
+} fwi_quad_bounds;
+
 typedef struct fwi_block_groups {
-    struct {
-        uint32_t cap;
-        uint32_t planes[FWI_CHUNK + 1]; /* of opaque faces, from that side inwards */
-    } sides[FWI_SIDES];
-    uint32_t cut_out[FWI_SIDES], crosses, translucent, end;
-    uint8_t low[3], high[3]; /* a box around all but the caps */
+    uint32_t starts[FWI_GROUPS + 1]; /* each ends where the next starts */
+    fwi_quad_bounds octants[FWI_OCTANTS];
+    fwi_quad_bounds all; /* translucent quads too, but not the caps */
 } fwi_block_groups;
+
+static inline uint32_t fwi_group_size(const fwi_block_groups *groups, unsigned group)
+{
+    return groups->starts[group + 1] - groups->starts[group];
+}
 
 /*
  * Translucent quads are sorted by y, then z, then x. Each counts half cells, so it is even for a

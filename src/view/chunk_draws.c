@@ -8,27 +8,34 @@ typedef struct lister {
     fwi_buffer *draws;
     uint32_t count;
     bool all, failed;
+    fw_vec3 origin; /* the eye */
 
     /* Of the present chunk. */
     const fwi_node *node;
     const fwi_ledger *ledger;
-    const fwi_chunk_shape *shape;
+    const fwi_chunk_piece *piece;
+    const uint32_t *starts;
     fw_block_draw draw;
     int64_t eye[3]; /* its cell, counted from the chunk's first */
 } lister;
 
-static void enter(lister *l, const fwi_node *node, fw_vec3 eye, fw_block_look look)
+/* False if the chunk has no quads in the groups of that look. */
+static bool enter(lister *l, const fwi_node *node, fw_block_look look, unsigned first, unsigned end)
 {
-    const fwi_box cube = fwi_node_cube(node, eye);
+    l->node = node;
+    l->piece = node->piece.data;
+    l->starts = l->piece->shape->groups.starts;
+    if (l->starts[first] == l->starts[end])
+        return false;
+    const fwi_box cube = fwi_node_cube(node, l->origin);
     const int64_t key[3] = {node->key.x, node->key.y, node->key.z};
-    const double at[3] = {eye.x, eye.y - node->layer->base_y, eye.z};
+    const double at[3] = {l->origin.x, l->origin.y - node->layer->base_y, l->origin.z};
     for (int k = 0; k < 3; k++)
         l->eye[k] = (fwi_floor(at[k]) >> node->key.level) - key[k] * FWI_CHUNK;
-    l->node = node;
-    l->shape = ((const fwi_chunk_piece *)node->piece.data)->shape;
     l->draw = (fw_block_draw){.look = look,
                               .offset = {cube.low[0], cube.low[1], cube.low[2]},
                               .scale = (float)fwi_level_scale(node->key.level)};
+    return true;
 }
 
 static void add(lister *l, uint32_t first, uint32_t end)
@@ -52,35 +59,50 @@ static void add(lister *l, uint32_t first, uint32_t end)
     }
 }
 
-/* The first of a side's planes that has the eye in front of it. */
-static uint32_t first_facing(const lister *l, unsigned face)
+static void add_groups(lister *l, unsigned first, unsigned end)
 {
-    const int64_t eye = l->eye[face / 2], plane = face & 1 ? FWI_CHUNK - eye : eye + 1;
-    return l->all || plane < 0 ? 0 : plane < FWI_CHUNK ? (uint32_t)plane : FWI_CHUNK;
+    if (l->starts[first] < l->starts[end])
+        add(l, l->starts[first], l->starts[end]);
 }
 
-static void add_opaque(lister *l)
+/* The first of an octant's slices that may have the eye in front of it. */
+static unsigned first_facing(const lister *l, unsigned face, unsigned octant)
 {
+    const int64_t eye = l->eye[face / 2] - (octant & fwi_octant_bit(face / 2) ? FWI_OCTANT : 0);
+    const int64_t plane = face & 1 ? FWI_OCTANT - eye : eye + 1;
+    return l->all || plane < 0 ? 0 : plane < FWI_OCTANT ? (unsigned)plane / FWI_SLICE : FWI_SLICES;
+}
+
+static void add_sides(lister *l)
+{
+    const bool opaque = l->draw.look == FW_LOOK_OPAQUE;
     for (unsigned face = 0; face < FWI_SIDES; face++) {
-        const uint32_t *planes = l->shape->groups.sides[face].planes;
-        const bool capped = l->node->marks[0] >> face & 1;
-        add(l, capped ? l->shape->groups.sides[face].cap : planes[first_facing(l, face)],
-            planes[FWI_CHUNK]);
+        if (opaque && l->piece->caps >> face & 1)
+            add_groups(l, fwi_cap_group(face), fwi_cap_group(face) + 1);
+        for (unsigned n = 0; n < FWI_OCTANTS; n++) {
+            const unsigned octant = fwi_octant_turn(face, n);
+            if (!(l->piece->octants >> octant & 1))
+                continue;
+            const unsigned slice = first_facing(l, face, octant);
+            if (opaque)
+                add_groups(l, fwi_opaque_group(face, octant) + slice,
+                           fwi_opaque_group(face, octant) + FWI_SLICES);
+            else if (slice < FWI_SLICES)
+                add_groups(l, fwi_cut_out_group(face, octant), fwi_cut_out_group(face, octant) + 1);
+        }
     }
 }
 
-static void add_cut_out(lister *l)
+static void add_crosses(lister *l)
 {
-    const fwi_block_groups *groups = &l->shape->groups;
-    for (unsigned face = 0; groups->cut_out[0] < groups->crosses && face < FWI_SIDES; face++)
-        if (first_facing(l, face) < FWI_CHUNK)
-            add(l, groups->cut_out[face],
-                face + 1 < FWI_SIDES ? groups->cut_out[face + 1] : groups->crosses);
+    for (unsigned octant = 0; octant < FWI_OCTANTS; octant++)
+        if (l->piece->octants >> octant & 1)
+            add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
 }
 
 static int64_t half_cells(const lister *l, uint32_t quad, int depth)
 {
-    return l->shape->order[quad - l->shape->groups.translucent] >>
+    return l->piece->shape->order[quad - l->starts[FWI_TRANSLUCENT_GROUP]] >>
                FWI_HALF_CELL_BITS * (2 - depth) &
            ((1 << FWI_HALF_CELL_BITS) - 1);
 }
@@ -120,21 +142,20 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
     if (!fwi_chunks_in_sight(chunks, culler, &snapped, &visible))
         return false;
 
-    lister l = {&culler->allocator, &chunks->draws, .all = !sight->occludes, .ledger = ledger};
-    for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
-        for (uint32_t i = 0; i < visible.count; i++) {
-            enter(&l, visible.nodes[i], snapped.eye, look);
-            (look == FW_LOOK_OPAQUE ? add_opaque : add_cut_out)(&l);
-        }
-    }
-    for (uint32_t i = 0; i < visible.count; i++) {
-        enter(&l, visible.nodes[i], snapped.eye, FW_LOOK_CROSS);
-        add(&l, l.shape->groups.crosses, l.shape->groups.translucent);
-    }
-    for (uint32_t i = visible.count; i-- > 0;) {
-        enter(&l, visible.nodes[i], snapped.eye, FW_LOOK_TRANSLUCENT);
-        add_translucent(&l, l.shape->groups.translucent, l.shape->groups.end, 0);
-    }
+    lister l = {&culler->allocator, &chunks->draws, .all = !sight->occludes, .origin = snapped.eye,
+                .ledger = ledger};
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
+            add_sides(&l);
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_CUT_OUT, FWI_CUT_OUT_GROUPS, FWI_CROSS_GROUPS))
+            add_sides(&l);
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_CROSS, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP))
+            add_crosses(&l);
+    for (uint32_t i = visible.count; i-- > 0;)
+        if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_TRANSLUCENT_GROUP, FWI_GROUPS))
+            add_translucent(&l, l.starts[FWI_TRANSLUCENT_GROUP], l.starts[FWI_GROUPS], 0);
     frame->blocks = chunks->draws.data;
     frame->block_count = l.count;
     return !l.failed;

@@ -100,7 +100,7 @@ static bool make_piece(const fw_world *world, fwi_block_mesher *mesher, const fw
                        const fwi_cells *cells, fwi_piece *out)
 {
     fwi_block_mesher_run(mesher, world, cells->level);
-    if (mesher->groups.end == 0)
+    if (mesher->groups.starts[FWI_GROUPS] == 0)
         return make_empty(world, out); /* an opaque cell would have had faces or a cap */
 
     uint32_t any = 0, all = UINT32_MAX;
@@ -110,7 +110,7 @@ static bool make_piece(const fw_world *world, fwi_block_mesher *mesher, const fw
     }
     const size_t opaque_bytes = any && all != UINT32_MAX ? sizeof mesher->opaque : 0;
     const size_t bytes = sizeof(fwi_chunk_piece) + sizeof(fwi_chunk_shape) + opaque_bytes +
-                         (mesher->groups.end - mesher->groups.translucent) * sizeof(uint32_t);
+                         fwi_group_size(&mesher->groups, FWI_TRANSLUCENT_GROUP) * sizeof(uint32_t);
     fwi_chunk_piece *piece = fwi_alloc(&world->desc.allocator, bytes);
     if (!piece)
         return false;
@@ -123,7 +123,8 @@ static bool make_piece(const fw_world *world, fwi_block_mesher *mesher, const fw
     }
 
     *piece = (fwi_chunk_piece){.shape = shape};
-    *shape = (fwi_chunk_shape){mesher->groups, .opaque = opaque_bytes ? opaque : NULL, order};
+    *shape =
+        (fwi_chunk_shape){.groups = mesher->groups, .opaque = opaque_bytes ? opaque : NULL, order};
     memcpy(opaque, mesher->opaque, opaque_bytes);
     find_rooms(mesher->opaque, piece->open);
     find_stacks(mesher->opaque, shape);

@@ -16,17 +16,19 @@ typedef struct fwi_chunk_shape {
     struct {
         uint8_t low, high; /* of its longest run of layers that are all opaque */
     } stacks[FWI_STACKS * FWI_STACKS];
-    const uint32_t *opaque; /* as in fwi_block_mesher; NULL if all or none of it is */
-    const uint32_t *order;  /* of the translucent quads */
+    uint64_t glimpsed[FWI_ROOMS]; /* for sightlines.c: the rooms whose faces sight may fall on */
+    const uint32_t *opaque;       /* as in fwi_block_mesher; NULL if all or none of it is */
+    const uint32_t *order;        /* of the translucent quads */
 } fwi_chunk_shape;
 
 typedef struct fwi_chunk_piece {
-    const fwi_chunk_shape *shape; /* may be NULL; all of it is in the piece's own block */
-    uint64_t open[FWI_ROOMS];     /* by y, bit 8z + x: rooms that are not all opaque */
+    fwi_chunk_shape *shape;   /* may be NULL; all of it is in the piece's own block */
+    uint64_t open[FWI_ROOMS]; /* by y, bit 8z + x: rooms that are not all opaque */
 
     /* For sightlines.c. */
     uint64_t exits[FWI_SIDES];
     uint64_t cull;
+    uint8_t caps, octants; /* a bit for each that is to be drawn */
 } fwi_chunk_piece;
 
 enum { FWI_CACHED_COLUMNS = 128, FWI_SPARE_WORKSHOPS = 32 };
@@ -56,10 +58,7 @@ void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator);
 /* The eye's height, raised if it is above the true ground but coarse cells would swallow it. */
 double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye);
 
-/*
- * Lists the drawn chunks with quads that the eye may see, front to back. The first of a node's
- * `marks` has a bit for each side whose cap is needed. False when out of memory.
- */
+/* Lists the chunks with quads that the eye may see, front to back. False when out of memory. */
 bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight *sight,
                          fwi_visible *out);
 

@@ -14,8 +14,10 @@
 /* Along which axes the bits of a side's mask run, within a byte and from byte to byte. */
 static const int side_axes[3][2] = {{1, 2}, {0, 2}, {0, 1}};
 
-/* The bit of a child's index that each axis sets. */
-static const int child_bits[3] = {1, 4, 2};
+static int child_bit(int axis)
+{
+    return (int)fwi_octant_bit((unsigned)axis);
+}
 
 static fwi_chunk_piece *piece_of(const fwi_node *node)
 {
@@ -35,7 +37,7 @@ static const fwi_node *node_at(const fwi_layer *layer, const int64_t cell[3])
     while (node && node->split > 0) {
         int child = 0;
         for (int k = 0; k < 3; k++)
-            child |= cell[k] >> (node->key.level + FWI_CHUNK_SHIFT - 1) & 1 ? child_bits[k] : 0;
+            child |= cell[k] >> (node->key.level + FWI_CHUNK_SHIFT - 1) & 1 ? child_bit(k) : 0;
         node = &node->children[child];
     }
     return node;
@@ -172,6 +174,10 @@ static void flood(fwi_chunk_piece *piece, const int room[3], const uint64_t entr
         if (has_eye && y == start)
             entered |= UINT64_C(1) << (8 * room[2] + room[0]);
         seen[y] = spread(entered, piece->open[y], from);
+        if (piece->shape)
+            piece->shape->glimpsed[y] = entered | seen[y] | (seen[y] & from[0]) << 1 |
+                                        (seen[y] & from[1]) >> 1 | (seen[y] & from[2]) << 8 |
+                                        (seen[y] & from[3]) >> 8;
         exits[FW_FACE_WEST] |= (seen[y] & EACH_BYTE) << y;
         exits[FW_FACE_EAST] |= (seen[y] >> 7 & EACH_BYTE) << y;
         exits[FW_FACE_NORTH] |= (seen[y] & 0xff) << 8 * y;
@@ -179,6 +185,17 @@ static void flood(fwi_chunk_piece *piece, const int room[3], const uint64_t entr
     }
     exits[FW_FACE_BOTTOM] = seen[0];
     exits[FW_FACE_TOP] = seen[FWI_ROOMS - 1];
+}
+
+static fwi_box part_of(const fwi_node *node, const fwi_box *cube, const fwi_quad_bounds *bounds)
+{
+    const float step = (float)fwi_level_scale(node->key.level);
+    fwi_box box;
+    for (int k = 0; k < 3; k++) {
+        box.low[k] = cube->low[k] + (float)bounds->low[k] * step;
+        box.high[k] = cube->low[k] + (float)bounds->high[k] * step;
+    }
+    return box;
 }
 
 static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside, const int room[3],
@@ -205,13 +222,10 @@ static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside,
 
     const fwi_block_groups *groups = &piece->shape->groups;
     for (unsigned face = 0; face < FWI_SIDES; face++)
-        caps &= ~((unsigned)(groups->sides[face].cap == groups->sides[face].planes[0]) << face);
-    const float step = (float)fwi_level_scale(node->key.level);
-    for (int k = 0; !caps && k < 3; k++) {
-        box.high[k] = box.low[k] + (float)groups->high[k] * step;
-        box.low[k] += (float)groups->low[k] * step;
-    }
-    node->marks[0] = (uint8_t)caps;
+        caps &= ~((unsigned)(fwi_group_size(groups, fwi_cap_group(face)) == 0) << face);
+    if (!caps)
+        box = part_of(node, &box, &groups->all);
+    piece->caps = (uint8_t)caps;
     fwi_culler_add(w->culler, node, &box);
 }
 
@@ -229,9 +243,9 @@ static void pass_exits_up(const walk *w, const fwi_node *node, int child)
 {
     const fwi_chunk_piece *from = piece_of(&node->children[child]);
     for (int k = 0; from->cull == w->cull && k < 3; k++) {
-        const int side = 2 * k + !!(child & child_bits[k]);
-        const int shift = (child & child_bits[side_axes[k][0]] ? 4 : 0) +
-                          (child & child_bits[side_axes[k][1]] ? 32 : 0);
+        const int side = 2 * k + !!(child & child_bit(k));
+        const int shift = (child & child_bit(side_axes[k][0]) ? 4 : 0) +
+                          (child & child_bit(side_axes[k][1]) ? 32 : 0);
         piece_of(node)->exits[side] |= shrink(from->exits[side]) << shift;
     }
 }
@@ -253,14 +267,14 @@ static void visit(const walk *w, fwi_node *node, const neighbours *beside, int p
 
     int nearest = 0;
     for (int k = 0; k < 3; k++)
-        nearest |= room[k] >= FWI_ROOMS / 2 ? child_bits[k] : 0;
+        nearest |= room[k] >= FWI_ROOMS / 2 ? child_bit(k) : 0;
     for (int i = 0; i < 8; i++) {
         const int child = nearest ^ i;
         neighbours inner;
         for (int k = 0; k < 3; k++) {
-            const fwi_node *holder = i & child_bits[k] ? node : beside->nodes[k];
+            const fwi_node *holder = i & child_bit(k) ? node : beside->nodes[k];
             inner.nodes[k] =
-                holder && holder->split > 0 ? &holder->children[child ^ child_bits[k]] : holder;
+                holder && holder->split > 0 ? &holder->children[child ^ child_bit(k)] : holder;
         }
         visit(w, &node->children[child], &inner, planes);
         pass_exits_up(w, node, child);
@@ -305,6 +319,39 @@ static void add_stacks(fwi_horizon *horizon, const fwi_node *node, fw_vec3 eye)
     }
 }
 
+static bool is_glimpsed(const fwi_chunk_shape *shape, const fwi_quad_bounds *bounds)
+{
+    uint32_t first[3], end[3];
+    for (int k = 0; k < 3; k++) {
+        first[k] = bounds->low[k] / FWI_ROOM;
+        end[k] = (bounds->high[k] + FWI_ROOM - 1u) / FWI_ROOM;
+    }
+    uint64_t any = 0;
+    for (uint32_t y = first[1]; y < end[1]; y++)
+        any |= shape->glimpsed[y];
+    return (any & ((1u << end[0]) - (1u << first[0])) * EACH_BYTE & UINT64_MAX << 8 * first[2] &
+            UINT64_MAX >> 8 * (FWI_ROOMS - end[2])) != 0;
+}
+
+static uint8_t octants_in_sight(const walk *w, const fwi_node *node)
+{
+    const fwi_chunk_shape *shape = piece_of(node)->shape;
+    const fwi_volume *volume = &w->sight->volume;
+    const fwi_box cube = fwi_node_cube(node, w->sight->eye);
+    const int cuts = fwi_frustum_cuts(&volume->frustum, volume->planes, &cube);
+    unsigned octants = 0;
+    for (unsigned i = 0; i < FWI_OCTANTS; i++) {
+        const fwi_quad_bounds *bounds = &shape->groups.octants[i];
+        if (bounds->low[0] > bounds->high[0] || (w->floods && !is_glimpsed(shape, bounds)))
+            continue;
+        const fwi_box box = part_of(node, &cube, bounds);
+        if (fwi_frustum_cuts(&volume->frustum, cuts, &box) != FWI_OUTSIDE &&
+            !is_beyond(&box, volume->radius) && !fwi_horizon_hides(&w->culler->horizon, &box))
+            octants |= 1u << i;
+    }
+    return (uint8_t)octants;
+}
+
 bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight *sight,
                          fwi_visible *out)
 {
@@ -326,5 +373,7 @@ bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight
         fwi_horizon_finish(&culler->horizon, sight->camera);
     }
     *out = fwi_culler_end(culler, sight);
+    for (uint32_t i = 0; i < out->count; i++)
+        piece_of(out->nodes[i])->octants = octants_in_sight(&w, out->nodes[i]);
     return true;
 }

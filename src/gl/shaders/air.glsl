@@ -11,6 +11,16 @@ vec3 light(vec3 normal)
     return sqrt(sky + vec3(1.46, 1.30, 1.0) * max(dot(normal, u_sun), 0.0));
 }
 
+// Full contrast between a block's faces would be harsh, and where it is dim there is no sun.
+vec3 block_light(vec3 position, vec3 normal, float occlusion, float dim)
+{
+    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.3 + 0.55 * dim);
+    lit *= 0.97 + 0.13 * dot(normal, u_sun) * (1.0 - dim); // so that shade has some relief too
+    lit *= (0.94 + 0.09 * normal.y) * (1.0 - 0.17 * occlusion);
+    float lantern = 1.0 / (1.0 + dot(position, position) / 700.0); // or caves could not be explored
+    return lit * mix(vec3(1.0), mix(vec3(0.30, 0.40, 0.50), vec3(0.92, 0.86, 0.76), lantern), dim);
+}
+
 vec3 sky_color(vec3 direction)
 {
     float up = max(direction.y + 0.05, 0.0);

@@ -70,14 +70,8 @@ void main()
         normal = normalize(vec3(code.x, 1.0, code.y) + 0.25 * normal);
     }
 
-    // Full contrast between the six faces would be harsh, and underground there is no sun.
     uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
-    float dim = float(shade >> 2 & 7u) / 7.0;
-    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.3 + 0.55 * dim);
-    lit *= 0.97 + 0.13 * dot(normal, u_sun) * (1.0 - dim); // so that shade has some relief too
-    lit *= (0.94 + 0.09 * normal.y) * (sloped ? 0.95 : 1.0 - 0.17 * float(shade & 3u));
-    float lantern = 1.0 / (1.0 + dot(position, position) / 700.0); // or caves could not be explored
-    lit *= mix(vec3(1.0), mix(vec3(0.30, 0.40, 0.50), vec3(0.92, 0.86, 0.76), lantern), dim);
+    vec3 lit = block_light(position, normal, sloped ? 0.3 : float(shade & 3u), float(shade >> 2 & 7u) / 7.0);
     vec4 plain = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
     vec4 air = fog(position);
 
