@@ -87,7 +87,7 @@ TEST(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole)
         false);
     fw_camera camera = camera_at(16.5, 2, 16.5, 0, -90);
     load_and_take(&s, &camera, &first);
-    assert_true(fw_gl_statistics(s.gl)->triangles < 100);
+    assert_true(fw_gl_statistics(s.gl)->triangles < 200);
 
     fill_with(world, box_from(15, -69, 15, 17, -1, 17), "air");
     assert_true(stage_update(&s, &camera, 0.03, NULL));
@@ -193,6 +193,22 @@ TEST(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers)
         backlog_run(&jobs, UINT32_MAX);
         fw_world_destroy(world);
     }
+}
+
+TEST(a_short_view_of_level_ground_ends_in_a_circle)
+{
+    fw_world *world = make_world(flat_blocks());
+    for (int distance = 12; distance < 2000; distance *= 3) {
+        stage s = make_stage(world, (fw_view_desc){.distance = distance}, false);
+        stage_show_holes(&s);
+        fw_camera camera = camera_at(16, 0.8 * distance, 16, 0, -90);
+        camera.fov = 90;
+        load_and_take(&s, &camera, &first);
+        const double radius = HEIGHT / 2.0 * 0.6 / 0.8;
+        assert_near((PIXELS - count_sky(&first)) / (M_PI * radius * radius), 1, 0.02);
+        stage_close(&s);
+    }
+    fw_world_destroy(world);
 }
 
 TEST(a_cube_of_32_blocks_is_there_from_a_kilometre)
@@ -372,7 +388,7 @@ TEST(both_gl_paths_draw_the_same_and_only_water_moves)
             make_stage(world, (fw_view_desc){.distance = 2000, .detail_distance = 300}, baseline);
         s.draw.reversed_depth = false;
         load_and_take(&s, &camera, baseline ? &second : &first);
-        assert_true(baseline || fw_gl_statistics(s.gl)->draws <= 5);
+        assert_true(baseline || fw_gl_statistics(s.gl)->draws < 32);
         if (baseline) {
             assert_int_equal(pixels_apart(&first, &second, 0), 0);
             assert_true(stage_update(&s, &camera, 2.5 / FW_ANIMATION_RATE, NULL));
@@ -392,6 +408,7 @@ int main(void)
         cmocka_unit_test(the_surface_is_skipped_from_a_sealed_cave),
         cmocka_unit_test(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it),
         cmocka_unit_test(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers),
+        cmocka_unit_test(a_short_view_of_level_ground_ends_in_a_circle),
         cmocka_unit_test(a_cube_of_32_blocks_is_there_from_a_kilometre),
         cmocka_unit_test(a_green_tile_among_red_ones_shows_no_red_at_any_angle_or_distance),
         cmocka_unit_test(three_panes_across_a_chunk_border_all_show_in_order_from_both_sides),

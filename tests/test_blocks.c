@@ -197,7 +197,7 @@ TEST(a_tree_of_forty_blocks_on_a_chunks_corner_is_whole_in_any_order)
 TEST(woods_too_thick_to_list_grow_the_same)
 {
     fw_world_desc desc = flat_blocks();
-    desc.trees = (fw_trees_desc){.density = 1, .spacing = 1, .min_chance = 0.6, .height = 6};
+    desc.trees = (fw_trees_desc){.density = 1, .spacing = 1, .min_chance = 0.6, .height = 5};
     fw_world *world = make_world(desc);
     const fw_block_box box = box_from(0, 0, 0, 31, 9, 31);
     uint16_t *blocks = read_blocks(world, box);
@@ -261,6 +261,10 @@ TEST(a_ray_may_leave_the_face_that_it_starts_on_and_may_come_from_far_above)
     assert_ok(fw_world_ray(world, &(fw_ray){{-3, 0, 2}, {1, -0.1, 0}, 0, false}, &hit, NULL));
     assert_true(hit.distance == 0 && hit.normal.y == 1 && hit.place.y == -1);
     assert_ok(fw_world_ray(world, &(fw_ray){{0.5, 2e5, 0.5}, {0, -1, 0}, 0, false}, &hit, NULL));
+    fw_hit beyond;
+    fill_with(world, box_from(1000000000, -1, 0, 1000000000, -1, 0), "air");
+    assert_ok(fw_world_ray(world, &(fw_ray){{1e9, -0.5, 0.5}, {1, 0, 0}, 0, false}, &beyond, NULL));
+    assert_int_equal(beyond.kind, FW_HIT_NONE);
     assert_true(hit.distance == 2e5 && hit.block == block_named(world, "grass"));
     fw_world_destroy(world);
 }
@@ -399,6 +403,7 @@ TEST(bad_descriptions_are_refused_by_name)
         {{.ground = FW_GROUND_BLOCKS, .blocks = {twins, .type_count = 65001}}, "limit is 65000"},
         {{.ground = FW_GROUND_BLOCKS, .blocks.source = {marble_ball, NULL, 5, -5}}, "must ascend"},
         {{.blocks.source.blocks = marble_ball}, "world.ground"},
+        {{.ground = FW_GROUND_BLOCKS, .trees = {1, .height = 200}}, "trees.spacing"},
         {{.blocks.caves = 7}, "blocks.caves"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_world *world;

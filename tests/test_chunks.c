@@ -236,7 +236,7 @@ TEST(taking_a_chunks_corner_block_changes_all_its_meshes_in_the_next_update)
     quarry_load(&q, &camera);
     const uint64_t before = quarry_hash(&q);
 
-    assert_ok(fw_world_set(world, (fw_block_place){0, 0, 0}, FW_AIR, NULL));
+    assert_ok(fw_world_set_block(world, (fw_block_place){0, 0, 0}, FW_AIR, NULL));
     quarry_update(&q, &camera);
     assert_true(quarry_hash(&q) != before && q.added >= 8);
     assert_int_equal(quarry_hash(&q), hash_afresh(world, desc, &camera));
@@ -271,6 +271,32 @@ TEST(a_large_edit_shows_whole_or_not_at_all_and_at_every_level)
     quarry_load(&q, &camera);
     assert_int_equal(after, quarry_hash(&q));
     assert_int_equal(after, hash_afresh(world, desc, &camera));
+    quarry_close(&q);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+TEST(a_steady_stream_of_edits_keeps_showing_and_detail_still_arrives)
+{
+    fw_world *world = make_world(flat_blocks());
+    backlog jobs = {0};
+    quarry q = quarry_open(
+        world, (fw_view_desc){600, .detail_distance = 200, .workers = backlog_workers(&jobs)});
+    const fw_camera camera = camera_at(0, 9, 0, 0, 0);
+    uint64_t dice = 5, last = 0;
+    int changes = 0;
+    for (int frame = 0; frame < 60; frame++) {
+        for (int n = 0; n < 60; n++) {
+            const int x = (int)random_between(&dice, -130, 130),
+                      z = (int)random_between(&dice, -130, 130);
+            fill_with(world, box_from(x, 0, z, x, 0, z), "brick");
+        }
+        backlog_run(&jobs, 400);
+        quarry_update(&q, &camera);
+        changes += frame >= 40 && quarry_hash(&q) != last;
+        last = quarry_hash(&q);
+    }
+    assert_true(changes >= 10 && q.frame->blocks[0].scale == 1);
     quarry_close(&q);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
@@ -405,6 +431,7 @@ int main(void)
         cmocka_unit_test(every_tree_seen_from_afar_exists_up_close),
         cmocka_unit_test(taking_a_chunks_corner_block_changes_all_its_meshes_in_the_next_update),
         cmocka_unit_test(a_large_edit_shows_whole_or_not_at_all_and_at_every_level),
+        cmocka_unit_test(a_steady_stream_of_edits_keeps_showing_and_detail_still_arrives),
         cmocka_unit_test(edits_among_running_workers_end_in_the_same_meshes_as_a_fresh_view),
         cmocka_unit_test(views_with_jobs_queued_and_edits_pending_leave_nothing_behind),
         cmocka_unit_test(

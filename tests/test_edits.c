@@ -60,7 +60,7 @@ TEST(random_edits_agree_with_a_plain_array)
     for (int n = 1; n <= 600; n++) {
         const fw_block_box edit = random_box(&dice, box, n % 10 ? n % 10 : 90);
         const uint16_t block = (uint16_t)(n % 3 ? random_between(&dice, 0, 26) : FW_AIR);
-        assert_ok(fw_world_fill(world, edit, block, NULL));
+        assert_ok(fw_world_fill_blocks(world, edit, block, NULL));
         EACH_BLOCK(edit)
         {
             plain[place_in(box, x, y, z)] = block;
@@ -88,7 +88,7 @@ TEST(each_block_is_where_it_was_put_on_any_border_and_at_the_limits)
             if (checking)
                 assert_int_equal(fw_world_block(world, at), block);
             else
-                assert_ok(fw_world_set(world, at, block, NULL));
+                assert_ok(fw_world_set_block(world, at, block, NULL));
         }
     }
     assert_int_equal(fw_world_block(world, (fw_block_place){-34, 1048576, 0}), FW_AIR);
@@ -133,10 +133,10 @@ TEST(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made)
                                   box_from(-20, -30, -9, 20, 9, 14)};
     for (uint16_t i = 0; i < 2; i++) {
         const uint16_t block = i ? FW_AIR : block_named(laid, "brick");
-        assert_ok(fw_world_fill(filled, boxes[i], block, NULL));
+        assert_ok(fw_world_fill_blocks(filled, boxes[i], block, NULL));
         EACH_BLOCK(boxes[i])
         {
-            assert_ok(fw_world_set(laid, (fw_block_place){x, y, z}, block, NULL));
+            assert_ok(fw_world_set_block(laid, (fw_block_place){x, y, z}, block, NULL));
         }
     }
     for (uint32_t level = 1; level < 8; level++) {
@@ -156,6 +156,20 @@ TEST(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made)
     }
     fw_world_destroy(filled);
     fw_world_destroy(laid);
+}
+
+TEST(what_is_buried_does_not_show_from_afar_and_what_is_paved_does)
+{
+    fw_world *world = make_world(flat_blocks());
+    fill_with(world, box_from(0, -11, 0, 255, -11, 255), "brick");
+    fill_with(world, box_from(256, -11, 0, 511, -10, 255), "air");
+    fill_with(world, box_from(512, -1, 0, 767, -1, 255), "brick");
+    for (uint32_t level = 0; level < 8; level++) {
+        assert_int_equal(seen_at_level(world, 99, -1, 99, level), block_named(world, "grass"));
+        assert_int_equal(seen_at_level(world, 399, -1, 99, level), block_named(world, "grass"));
+        assert_int_equal(seen_at_level(world, 599, -1, 99, level), block_named(world, "brick"));
+    }
+    fw_world_destroy(world);
 }
 
 TEST(the_largest_fill_costs_memory_by_the_chunk)
@@ -183,7 +197,7 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing)
         uint16_t *before = read_blocks(world, box);
         h.failing_call = h.calls + failing;
         const uint16_t brick = block_named(world, "brick");
-        const bool done = fw_world_fill(world, box, brick, NULL) == FW_OK;
+        const bool done = fw_world_fill_blocks(world, box, brick, NULL) == FW_OK;
         uint16_t *after = read_blocks(world, box);
         for (size_t n = 0; n <= place_in(box, 40, 40, 40); n++)
             if (after[n] != (done ? brick : before[n]))
@@ -211,15 +225,16 @@ TEST(bad_edits_are_refused_by_name)
                  {world, box_from(0, 0, 0, 0, 1048577, 0), 0, "1048576 for y"},
                  {world, box_from(INT32_MIN, 0, 0, INT32_MAX, 0, 0), 0, "beyond the limits"},
                  {world, box_from(0, 0, 0, 1023, 1024, 1023), 0, "the limit is 2^30"},
+                 {world, box_from(0, 0, 0, 9000000, 0, 0), 0, "the limit is 131072"},
                  {world, box_from(0, 0, 1, 0, 0, 0), 0, "lowest corner first"},
                  {world, box_from(0, 0, 0, 0, 0, 0), 200, "no block has the id 200"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_error error;
-        assert_int_not_equal(fw_world_fill(cases[i].world, cases[i].box, cases[i].block, &error),
-                             FW_OK);
+        assert_int_not_equal(
+            fw_world_fill_blocks(cases[i].world, cases[i].box, cases[i].block, &error), FW_OK);
         assert_contains(error.message, cases[i].cause);
     }
-    assert_false(fw_registry_find(fw_world_registry(smooth), "stone", &(uint16_t){0}));
+    assert_false(fw_world_find_block(smooth, "stone", &(uint16_t){0}));
     fw_world_destroy(world);
     fw_world_destroy(smooth);
 }
@@ -232,6 +247,7 @@ int main(void)
         cmocka_unit_test(each_block_is_where_it_was_put_on_any_border_and_at_the_limits),
         cmocka_unit_test(height_rays_and_maps_follow_edits),
         cmocka_unit_test(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made),
+        cmocka_unit_test(what_is_buried_does_not_show_from_afar_and_what_is_paved_does),
         cmocka_unit_test(the_largest_fill_costs_memory_by_the_chunk),
         cmocka_unit_test(an_edit_that_runs_out_of_memory_changes_nothing),
         cmocka_unit_test(bad_edits_are_refused_by_name),

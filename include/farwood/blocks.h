@@ -17,12 +17,13 @@
 typedef struct fw_block_desc {
     /**
      * Of a-z, 0-9, `_`, `-` and `:`. With a built-in block's name this only restyles that block:
-     * `look` and `passable` are ignored, and a face that is given nothing stays as it was.
+     * it keeps its id, `look` and `passable` are ignored, and a face given nothing stays as it was.
      */
     const char *name;
     fw_block_look look;
-    bool passable;    /**< Not solid: rays go through it, and it is no ground. */
-    uint8_t color[4]; /**< sRGB and alpha, of the faces that have no texture. */
+    bool passable; /**< Not solid: rays go through it, and it is no ground. */
+    /** sRGB, for faces with no texture. All 0 selects grey; an alpha of 0 selects 255, or 128. */
+    uint8_t color[4];
     const char
         *textures[6]; /**< By fw_face: names in the atlas, or NULL. Crosses take the first. */
 } fw_block_desc;
@@ -43,12 +44,12 @@ typedef struct fw_block_source {
      */
     void (*blocks)(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z, uint16_t *out);
     void *user;
-    /** All is air outside this range, and a tight one speeds everything up. Both 0 select ±1024. */
+    /** Cubes wholly below the first, or from the second up, are air. Both 0 select ±1024. */
     double min_height, max_height;
 } fw_block_source;
 
 typedef struct fw_blocks_desc {
-    const fw_block_desc *types; /**< Number `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
+    const fw_block_desc *types; /**< A new kind at `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
     uint32_t type_count;
     const fw_atlas *atlas; /**< NULL selects the built-in textures. */
 
@@ -60,7 +61,7 @@ typedef struct fw_blocks_desc {
 } fw_blocks_desc;
 
 typedef struct fw_block_type {
-    const char *name; /**< NULL for an id that is not in use. */
+    const char *name; /**< NULL for an id that is not in use, which is invisible. */
     fw_block_look look;
     bool solid;
     const fw_tile *tiles[6]; /**< By fw_face. NULL for a face in plain colour. */
@@ -73,9 +74,6 @@ typedef struct fw_registry {
     uint32_t type_count;
     const fw_atlas *atlas;
 } fw_registry;
-
-/** False if there is no block of that name. Threads: any. */
-FW_API bool fw_registry_find(const fw_registry *registry, const char *name, uint16_t *out_id);
 
 typedef struct fw_block_place {
     int32_t x, y, z;

@@ -7,11 +7,12 @@
 #include <farwood/base.h>
 #include <farwood/blocks.h>
 
+/** docs/world-files.md gives the bounds of each, in pixels. */
 typedef enum fw_quality {
     FW_QUALITY_AUTO = 0, /**< A view takes it as high. fw_gl_quality() suits the driver. */
-    FW_QUALITY_LOW = 1,  /**< Ground is within 3 pixels of its height; merged blocks are 8 wide. */
-    FW_QUALITY_MEDIUM = 2, /**< 2 and 5. */
-    FW_QUALITY_HIGH = 3    /**< 1 and 3. */
+    FW_QUALITY_LOW = 1,
+    FW_QUALITY_MEDIUM = 2,
+    FW_QUALITY_HIGH = 3
 } fw_quality;
 
 typedef struct fw_camera {
@@ -99,7 +100,7 @@ typedef struct fw_block_draw {
     uint32_t first_quad, quad_count;
     fw_block_look look;
     float offset[3]; /**< Relative to the camera. */
-    float scale; /**< Above 1, draw plain colours. Above 2, quads have slopes and no occlusion. */
+    float scale;     /**< Above 1, blocks are merged: draw them in their plain colours. */
 } fw_block_draw;
 
 /** A mesh vertex (x, y, z) goes to `offset + scale * (x*cos - z*sin, y, x*sin + z*cos)`. */

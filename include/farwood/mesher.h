@@ -50,7 +50,8 @@ typedef struct fw_quad {
     uint8_t face; /**< An fw_face. */
     /* Packed; fw_quad_corners() unpacks these three. Only a view sets the last two. */
     uint8_t occlusion;
-    uint8_t slope; /**< Not 0 for far ground, which has no occlusion, and the colour of its top. */
+    /** If not 0, draw the colour of the block's top. A mesh with any slope has no occlusion. */
+    uint8_t slope;
     uint16_t dimness;
 } fw_quad;
 

@@ -13,9 +13,12 @@
 /** No ground is farther than this above or below 0, in metres. */
 #define FW_MAX_HEIGHT 1048576.0
 /** Blocks that one call may read or edit. */
-#define FW_MAX_BOX_BLOCKS 1073741824.0
+#define FW_MAX_BOX_BLOCKS 1073741824
 
-/** Worlds share no state. Queries and edits may run on any number of threads at once. */
+/**
+ * Worlds share no state. Queries and edits may run on any number of threads at once. They, and the
+ * jobs of a view, need up to 128 kB of stack.
+ */
 typedef struct fw_world fw_world;
 
 /** A height in metres that may be absent, as it is when zeroed. */
@@ -114,8 +117,8 @@ typedef struct fw_world_desc {
 /**
  * Creates a world, which the caller releases with fw_world_destroy().
  *
- * `desc` is copied, with all it points to; NULL selects every default. On failure `*out_world` is
- * NULL. Threads: any.
+ * `desc` is copied, with its arrays, names and atlas; NULL selects every default. On failure
+ * `*out_world` is NULL. Threads: any.
  */
 FW_API fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error);
 
@@ -142,12 +145,16 @@ FW_API fw_spawn fw_world_spawn(const fw_world *world);
 
 /**
  * The height of the finest mesh at a place, or the top of the highest solid block there that is not
- * part of a generated tree. NaN if a coordinate is NaN or out of range.
+ * part of a generated tree. With no such block, the lowest that the ground could be. NaN if a
+ * coordinate is NaN or out of range.
  */
 FW_API double fw_world_height(const fw_world *world, double x, double z);
 
 /** It has no types if the ground is smooth. */
 FW_API const fw_registry *fw_world_registry(const fw_world *world);
+
+/** False if it has no block of that name. */
+FW_API bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id);
 
 /** Air beyond the limits, and if the ground is smooth. For many blocks, the next is far faster. */
 FW_API uint16_t fw_world_block(const fw_world *world, fw_block_place place);
@@ -157,9 +164,10 @@ FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16
                                  fw_error *error);
 
 /** These change all their blocks, or on failure none. Each view follows at its next update. */
-FW_API fw_result fw_world_set(fw_world *world, fw_block_place place, uint16_t block,
-                              fw_error *error);
-FW_API fw_result fw_world_fill(fw_world *world, fw_block_box box, uint16_t block, fw_error *error);
+FW_API fw_result fw_world_set_block(fw_world *world, fw_block_place place, uint16_t block,
+                                    fw_error *error);
+FW_API fw_result fw_world_fill_blocks(fw_world *world, fw_block_box box, uint16_t block,
+                                      fw_error *error);
 
 typedef struct fw_tree {
     uint64_t id;         /**< Unique in the world, and the same on every machine. */

@@ -1,7 +1,8 @@
 /*
  * From the lowest bit, a quad's first word has 5 bits each for x, y, z and its two lengths less 1,
  * 3 for the face, and the block's highest 4. The second has 2 of occlusion and 3 of dimness for
- * each corner, and the block's other 12. Above a scale of 2, the bits of occlusion hold the slope.
+ * each corner, and the block's other 12. In a mesh with slopes, the bits of occlusion hold the
+ * slope.
  *
  * A material is a colour, and then 16 bits each for its first layer and its frames, which are 0
  * if it has no texture.
@@ -89,6 +90,8 @@ static fw_result add_indices(fwi_gl_blocks *blocks, const fw_allocator *allocato
                  GL_STATIC_DRAW);
     glEnableVertexAttribArray(4);
     glVertexAttribDivisor(4, 1);
+    glEnableVertexAttribArray(5);
+    glVertexAttribDivisor(5, 1);
     fwi_free(*allocator, indices);
     blocks->bytes = count * sizeof *indices;
     return FW_OK;

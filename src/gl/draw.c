@@ -6,7 +6,7 @@
 
 #include <cglm/cglm.h>
 
-enum { SMALLEST_PART = 1000 }; /* triangles */
+enum { MOST_PARTS = 16, SMALLEST_PART = 1000 /* triangles */ };
 
 typedef struct uniforms {
     mat4 view_projection;
@@ -149,7 +149,7 @@ static void submit_at_once(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uin
 static void submit(fw_gl *gl, const fwi_gl_lists *l, fwi_pass pass)
 {
     const uint32_t end = l->ends[pass];
-    const uint64_t part = gl->stats.triangles * 3 / (getenv("PARTS") ? (unsigned)atoi(getenv("PARTS")) : 8) + 3 * SMALLEST_PART;
+    const uint64_t part = gl->stats.triangles * 3 / MOST_PARTS + 3 * SMALLEST_PART;
     for (uint32_t first = pass ? l->ends[pass - 1] : 0, next = first; first < end; first = next) {
         while (next < end &&
                (gl->unflushed < part || !gl->software || !fwi_pass_draws_blocks(pass)))

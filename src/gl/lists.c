@@ -49,11 +49,12 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
         const fw_block_draw *draw = &frame->blocks[i];
         if (pass_of(draw) != pass)
             continue;
-        const fwi_range quads = fwi_gl_find_mesh(gl, draw->mesh).quads;
+        const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, draw->mesh);
+        const fwi_range quads = mesh.quads;
         if ((uint64_t)draw->first_quad + draw->quad_count > quads.count)
             continue;
         to->instances[to->instance_count] = (fwi_gl_instance){
-            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {0}};
+            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {mesh.sloped}};
         to->commands[to->command_count++] = (fwi_gl_command){
             6 * draw->quad_count, 1, 0, 4 * (quads.first + draw->first_quad), to->instance_count++};
         gl->stats.triangles += 2 * draw->quad_count;

@@ -148,10 +148,14 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
     if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
         !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
-    if (info->quads)
+    if (info->quads) {
+        fwi_gl_mesh *kept = (fwi_gl_mesh *)gl->meshes.data + info->id;
+        kept->sloped = false;
+        for (uint32_t i = 0; i < info->quad_count && !kept->sloped; i++)
+            kept->sloped = info->quads[i].slope != 0;
         return fwi_gl_blocks_add(&gl->blocks, &gl->allocator, info, gl->staging.data,
-                                 (uint64_t)coming.quads,
-                                 &((fwi_gl_mesh *)gl->meshes.data)[info->id].quads, error);
+                                 (uint64_t)coming.quads, &kept->quads, error);
+    }
 
     fwi_gl_vertex *vertices = gl->staging.data;
     float *normals = (float *)(vertices + info->vertex_count);

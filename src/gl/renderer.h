@@ -23,7 +23,7 @@ typedef struct fwi_gl_vertex {
 typedef struct fwi_gl_mesh {
     fwi_range vertices, indices, quads; /* empty if it could not be stored */
     fwi_slot slot;
-    bool mapped;
+    bool mapped, sloped;
 } fwi_gl_mesh;
 
 struct fw_gl {

@@ -57,7 +57,7 @@ static void find_tops(survey *s)
         if (s->cells.low[1] >= ceiling && !fwi_edits_touch(world->blocks.edits, &s->cells))
             continue;
         fwi_blocks_generate(world, &s->columns, &s->cells, s->blocks);
-        fwi_edits_apply(world->blocks.edits, &s->cells, s->blocks);
+        fwi_blocks_edit(world, &s->columns, &s->cells, s->blocks);
         open = 0;
         for (uint32_t n = 0; n < FWI_PADDED_ROWS; n++) {
             look_down(s, n % FWI_PADDED, n / FWI_PADDED, &s->tops[n]);

@@ -65,12 +65,46 @@ static void count_groups(fwi_block_mesher *m)
         m->groups.starts[group] = next;
 }
 
-void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level)
+static uint32_t count_cuts(uint32_t shape, uint32_t length_at, uint32_t longest)
+{
+    return (shape >> length_at & 31) / longest + 1;
+}
+
+/* Cuts up the quads that are too long, in place, from the last. */
+static void shorten(fwi_block_mesher *m, uint32_t longest)
+{
+    uint32_t total = 0;
+    for (const fwi_quad *quad = m->quads; quad < m->quads + m->found.count; quad++)
+        total += count_cuts(quad->shape, 15, longest) * count_cuts(quad->shape, 20, longest);
+    int group = FWI_SIDES * FWI_CUBE_LOOKS - 1;
+    uint32_t from = m->found.count, to = m->found.count = total;
+    for (; to > from; from--) {
+        for (; group >= 0 && m->found.ends[group / FWI_CUBE_LOOKS][group % FWI_CUBE_LOOKS] == from;
+             group--)
+            m->found.ends[group / FWI_CUBE_LOOKS][group % FWI_CUBE_LOOKS] = to;
+        const fwi_quad whole = m->quads[from - 1];
+        const uint32_t last_u = whole.shape >> 15 & 31, last_v = whole.shape >> 20 & 31;
+        for (uint32_t v = 0; v <= last_v; v += longest) {
+            for (uint32_t u = 0; u <= last_u; u += longest) {
+                m->quads[--to] = whole;
+                m->quads[to].shape = ((whole.shape & 0x7fff) + (u << 5 * fwi_face_u(whole.face)) +
+                                      (v << 5 * fwi_face_v(whole.face))) |
+                                     fwi_minu(last_u - u, longest - 1) << 15 |
+                                     fwi_minu(last_v - v, longest - 1) << 20;
+            }
+        }
+    }
+}
+
+void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
+                          uint32_t longest)
 {
     const fwi_registry *registry = &world->blocks.registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->shown.type_count,
                               .occlusion = level < FIRST_SLOPED_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
+    if (longest < FWI_CHUNK)
+        shorten(m, longest);
     for (size_t z = 0; z < FWI_CHUNK; z++)
         memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.opaque[1][(z + 1) * FWI_PADDED + 1],
                FWI_CHUNK * sizeof *m->opaque);

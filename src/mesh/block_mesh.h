@@ -92,8 +92,10 @@ typedef struct fwi_block_mesher {
     fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
 } fwi_block_mesher;
 
-/* Meshes `blocks`, which holds the padded chunk `cells`, and sets `opaque` and `groups`. */
-void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level);
+/* Meshes `blocks`, and sets `opaque` and `groups`. `longest`, a power of two, limits a quad's side.
+ */
+void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
+                          uint32_t longest);
 
 /*
  * The meshes of the last run, which must have found quads; NULL when out of memory. `columns` may

@@ -96,10 +96,20 @@ static bool make_empty(const fw_world *world, fwi_piece *out)
     return piece != NULL;
 }
 
-static bool make_piece(const fw_world *world, fwi_block_mesher *mesher, const fwi_columns *columns,
-                       const fwi_cells *cells, fwi_piece *out)
+/* Fog and the view's end are worked out at vertices, so a quad may span only a little of it. */
+static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
 {
-    fwi_block_mesher_run(mesher, world, cells->level);
+    uint32_t cells = FWI_CHUNK;
+    while (cells > 1 && cells * fwi_level_scale(level) > chunks->layer.range / 16)
+        cells /= 2;
+    return cells;
+}
+
+static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
+                       const fwi_columns *columns, const fwi_cells *cells, fwi_piece *out)
+{
+    const fw_world *world = chunks->world;
+    fwi_block_mesher_run(mesher, world, cells->level, longest_quad(chunks, cells->level));
     if (mesher->groups.starts[FWI_GROUPS] == 0)
         return make_empty(world, out); /* an opaque cell would have had faces or a cap */
 
@@ -182,8 +192,8 @@ static bool build_from(const fwi_chunks *chunks, const fwi_columns *columns, con
         if (!mesher)
             return false;
         fwi_blocks_generate(world, columns, cells, mesher->blocks);
-        fwi_edits_apply(world->blocks.edits, cells, mesher->blocks);
-        built = make_piece(world, mesher, columns, cells, out);
+        fwi_blocks_edit(world, columns, cells, mesher->blocks);
+        built = make_piece(chunks, mesher, columns, cells, out);
         return_mesher(chunks, mesher);
     }
     out->error = full_error(chunks, !edited && is_plain(world, columns, cells) ? 1 : cells->level);
@@ -215,9 +225,9 @@ static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_cells *edite
     const fwi_cells common = fwi_cells_common(fwi_cells_coarser(*edited, key.level), &padded);
     if (fwi_cells_are_empty(&common))
         return;
-    const bool was_plain = node->state == FWI_READY && key.level > 0 &&
-                           node->piece.error != full_error(chunks, key.level);
-    if (key.level < levels || was_plain || node->state != FWI_READY)
+    if (node->state == FWI_READY)
+        node->piece.error = full_error(chunks, key.level); /* it is plain no longer */
+    if (key.level < levels || node->state != FWI_READY || node->twin)
         fwi_node_outdate(&chunks->layer, node);
     for (int i = 0; node->children && i < 8; i++)
         mark_node(chunks, &node->children[i], edited, levels);

@@ -71,6 +71,7 @@ typedef struct fwi_layer {
     uint32_t side;
     size_t bytes, piece_count;
     bool outdated; /* some of its pieces are */
+    bool in_batch; /* and workers are building them again */
 } fwi_layer;
 
 static inline double fwi_level_scale(uint32_t level)
@@ -123,7 +124,7 @@ static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
     if (node->state == FWI_MISSING)
         return;
     node->outdated = layer->outdated = true;
-    if (node->twin)
+    if (node->twin && node->twin->state != FWI_MISSING)
         node->twin->outdated = true;
 }
 

@@ -1,57 +1,89 @@
 /*
  * Replaces the pieces that edits have outdated, all in one update, so that no frame shows half an
  * edit. Each is built again as a twin of its node, which is drawn as it was until then.
+ *
+ * Too many to build at once become a batch for the workers. Later edits wait for the next batch, or
+ * a steady stream of them would keep this one from ever ending.
  */
 #include "view/streamer.h"
 
-/* Up to this many are built at once, on the calling thread. That covers any edit by hand. */
-enum { MOST_BUILT_AT_ONCE = 48 };
+/* Up to this many are built on the calling thread. That covers any edit by hand. */
+enum { MOST_BUILT_AT_ONCE = 32 };
 
-typedef enum step { COUNT, REQUEST, BUILD, SWAP } step;
+typedef struct tally {
+    fwi_streamer *streamer;
+    fwi_layer *layer;
+    uint32_t due;     /* nodes that are outdated */
+    uint32_t lacking; /* of those, the ones with no twin that is ready and up to date */
+    uint32_t awaited; /* twins that are not ready */
+} tally;
 
-static bool is_due(const fwi_node *node)
+typedef void step(tally *r, fwi_node *node);
+
+static void walk_below(tally *r, fwi_node *node, step *take)
 {
-    return node->outdated && node->state == FWI_READY;
+    if (node->outdated && node->state == FWI_READY)
+        take(r, node);
+    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(r->layer); i++)
+        walk_below(r, &node->children[i], take);
 }
 
-/* Returns how many still lack a twin that is ready. */
-static uint32_t take_step(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node, step what)
+static tally walk(fwi_streamer *streamer, fwi_layer *layer, step *take)
+{
+    tally r = {.streamer = streamer, .layer = layer};
+    for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
+        if (layer->roots[n])
+            walk_below(&r, layer->roots[n], take);
+    return r;
+}
+
+static void count(tally *r, fwi_node *node)
+{
+    const bool ready = node->twin && node->twin->state == FWI_READY;
+    r->due++;
+    r->lacking += !ready || node->twin->outdated;
+    r->awaited += node->twin && !ready;
+}
+
+static void add_twin(tally *r, fwi_node *node)
+{
+    if (!node->twin)
+        node->twin = fwi_streamer_new_nodes(r->streamer, r->layer, node->key, NULL);
+}
+
+static void build_twin(tally *r, fwi_node *node)
 {
     if (node->twin && node->twin->outdated)
-        fwi_streamer_drop_root(streamer, layer, &node->twin);
-    if (is_due(node) && !node->twin && what != COUNT)
-        node->twin = fwi_streamer_new_nodes(streamer, layer, node->key, NULL);
-    if (node->twin && node->twin->state != FWI_READY && what == BUILD)
-        fwi_streamer_build_now(streamer, layer, &node->twin);
-    if (node->twin && node->twin->state != FWI_READY && what == REQUEST)
-        fwi_streamer_request(streamer, node->twin, FWI_TWIN_URGENCY);
-
-    if (node->twin && what == SWAP) {
-        const fwi_piece old = node->piece;
-        const uint32_t old_id = node->mesh_id;
-        const bool had_mesh = node->has_mesh;
-        node->piece = node->twin->piece;
-        node->mesh_id = node->twin->mesh_id;
-        node->has_mesh = node->twin->has_mesh;
-        node->twin->piece = old;
-        node->twin->mesh_id = old_id;
-        node->twin->has_mesh = had_mesh;
-        node->outdated = false;
-        fwi_streamer_drop_root(streamer, layer, &node->twin);
-    }
-
-    uint32_t lacking = is_due(node) && !(node->twin && node->twin->state == FWI_READY);
-    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(layer); i++)
-        lacking += take_step(streamer, layer, &node->children[i], what);
-    return lacking;
+        fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
+    add_twin(r, node);
+    if (node->twin && node->twin->state != FWI_READY)
+        fwi_streamer_build_now(r->streamer, r->layer, &node->twin);
+    count(r, node);
 }
 
-static uint32_t walk(fwi_streamer *streamer, fwi_layer *layer, step what)
+static void request_twin(tally *r, fwi_node *node)
 {
-    uint32_t lacking = 0;
-    for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
-        lacking += layer->roots[n] ? take_step(streamer, layer, layer->roots[n], what) : 0;
-    return lacking;
+    if (node->twin && node->twin->state != FWI_READY)
+        fwi_streamer_request(r->streamer, node->twin, FWI_TWIN_URGENCY);
+}
+
+static void swap(tally *r, fwi_node *node)
+{
+    fwi_node *twin = node->twin;
+    if (twin) {
+        const fwi_piece piece = node->piece;
+        const uint32_t mesh_id = node->mesh_id;
+        const bool has_mesh = node->has_mesh;
+        node->piece = twin->piece;
+        node->mesh_id = twin->mesh_id;
+        node->has_mesh = twin->has_mesh;
+        node->outdated = twin->outdated;
+        twin->piece = piece;
+        twin->mesh_id = mesh_id;
+        twin->has_mesh = has_mesh;
+        fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
+    }
+    r->due += node->outdated;
 }
 
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait)
@@ -60,11 +92,15 @@ void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wai
         layer->outdate(layer);
     if (!layer->outdated)
         return;
-    const uint32_t lacking = walk(streamer, layer, COUNT);
-    const bool now = lacking <= MOST_BUILT_AT_ONCE && !may_wait;
-    if (lacking == 0 || (now && walk(streamer, layer, BUILD) == 0)) {
-        walk(streamer, layer, SWAP);
-        layer->outdated = false;
+    tally r = walk(streamer, layer, count);
+    if (r.lacking > 0 && r.lacking <= MOST_BUILT_AT_ONCE && !may_wait)
+        r = walk(streamer, layer, build_twin);
+    if (r.lacking == 0 || (layer->in_batch && r.awaited == 0)) {
+        layer->outdated = walk(streamer, layer, swap).due > 0;
+        layer->in_batch = false;
+    } else if (!layer->in_batch) {
+        walk(streamer, layer, add_twin);
+        layer->in_batch = true;
     }
 }
 
@@ -72,6 +108,9 @@ void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer)
 {
     if (!layer->outdated)
         return;
-    walk(streamer, layer, REQUEST);
+    if (!layer->in_batch)
+        walk(streamer, layer, add_twin);
+    layer->in_batch = true;
+    walk(streamer, layer, request_twin);
     streamer->survey.complete = false;
 }

@@ -117,7 +117,7 @@ static void visit(const pass *p, fwi_node *node, licence may)
 
     /* While a large edit is on its way, new pieces have it and the drawn ones do not. */
     const bool splits = may.split && wants_split;
-    if (splits && ready && !p->layer->outdated)
+    if (splits && ready && !p->layer->in_batch)
         set_split(p, node, node->split + fade_step(p, excess));
     below.split = splits && node->split == 1;
     below.hurry = !splits;

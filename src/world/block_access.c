@@ -6,6 +6,18 @@
 
 #include <string.h>
 
+/* Each that is only partly filled takes 4 kB. */
+enum { MOST_EDITED_CHUNKS = 131072 };
+
+bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id)
+{
+    const uint16_t id = fwi_is_blocks(world) && name
+                            ? fwi_registry_find(&world->blocks.registry, name)
+                            : FWI_NO_BLOCK;
+    *out_id = id == FWI_NO_BLOCK ? FW_AIR : id;
+    return id != FWI_NO_BLOCK;
+}
+
 const fw_registry *fw_world_registry(const fw_world *world)
 {
     return &world->blocks.registry.shown;
@@ -57,11 +69,12 @@ static void read_stack(const fw_world *world, const fwi_cells *all, fwi_cells pa
     if (!fwi_has_block_source(world))
         fwi_columns_sample(world, &part, true, &columns);
     for (part.low[1] = all->low[1]; part.low[1] < all->high[1]; part.low[1] = part.high[1]) {
-        uint16_t blocks[FWI_CHUNK_BLOCKS];
-        part.high[1] = part.low[1] + FWI_CHUNK;
+        enum { LAYERS = 8 }; /* more would be faster, but need more stack */
+        uint16_t blocks[FWI_CHUNK * LAYERS * FWI_CHUNK];
+        part.high[1] = part.low[1] + LAYERS;
         part = fwi_cells_common(part, all);
         fwi_blocks_generate(world, &columns, &part, blocks);
-        fwi_edits_apply(world->blocks.edits, &part, blocks);
+        fwi_blocks_edit(world, &columns, &part, blocks);
         for (int64_t z = part.low[2]; z < part.high[2]; z++)
             for (int64_t y = part.low[1]; y < part.high[1]; y++)
                 memcpy(&out[fwi_cells_index(all, part.low[0], y, z)],
@@ -87,7 +100,7 @@ fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out
     return FW_OK;
 }
 
-fw_result fw_world_fill(fw_world *world, fw_block_box box, uint16_t block, fw_error *error)
+fw_result fw_world_fill_blocks(fw_world *world, fw_block_box box, uint16_t block, fw_error *error)
 {
     fwi_cells cells;
     const fw_result result = to_cells(world, box, &cells, error);
@@ -95,11 +108,17 @@ fw_result fw_world_fill(fw_world *world, fw_block_box box, uint16_t block, fw_er
         return result;
     if (!fwi_registry_has(&world->blocks.registry, block))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no block has the id %u", block);
+    const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
+    if (fwi_cells_count(&chunks) > MOST_EDITED_CHUNKS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the box is so long and thin that it touches %zu chunks of 32 blocks a "
+                        "side; the limit is %d",
+                        fwi_cells_count(&chunks), MOST_EDITED_CHUNKS);
     return fwi_edits_fill(world->blocks.edits, &cells, block) ? FW_OK
                                                               : FWI_NO_MEMORY(error, "the edit");
 }
 
-fw_result fw_world_set(fw_world *world, fw_block_place place, uint16_t block, fw_error *error)
+fw_result fw_world_set_block(fw_world *world, fw_block_place place, uint16_t block, fw_error *error)
 {
-    return fw_world_fill(world, (fw_block_box){place, place}, block, error);
+    return fw_world_fill_blocks(world, (fw_block_box){place, place}, block, error);
 }

@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 
-enum { STRETCH = 24 };
+enum { STRETCH = 18 };
 
 typedef struct march {
     double origin[3], direction[3]; /* in cells */
@@ -82,7 +82,7 @@ fw_hit fwi_blocks_ray(const fw_world *world, const fw_ray *ray)
 
     uint16_t blocks[STRETCH * STRETCH * STRETCH];
     fwi_cells held = {0};
-    while (m.distance <= end) {
+    while (m.distance <= end && fwi_in_range((fw_vec3){(double)m.cell[0], 0, (double)m.cell[2]})) {
         bool inside = true;
         for (int k = 0; k < 3; k++)
             inside &= m.cell[k] >= held.low[k] && m.cell[k] < held.high[k];

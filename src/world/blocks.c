@@ -24,6 +24,18 @@ static fw_result check_source(fw_world_desc *desc, fw_error *error)
     return FW_OK;
 }
 
+/* Closer than this, hundreds of crowns would be grown into each block. */
+static fw_result check_trees(const fw_trees_desc *trees, fw_error *error)
+{
+    const double least = trees->height * trees->max_scale / 8;
+    if (trees->density > 0 && trees->spacing < least)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "trees.spacing is %g, but among blocks it must be at least %g: an eighth "
+                        "of the tallest tree",
+                        trees->spacing, least);
+    return FW_OK;
+}
+
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
     fw_world_desc *desc = &world->desc;
@@ -36,7 +48,8 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
                               "a block source needs world.ground to be blocks")
                    : FW_OK;
     }
-    fw_result result = fwi_has_block_source(world) ? check_source(desc, error) : FW_OK;
+    fw_result result =
+        fwi_has_block_source(world) ? check_source(desc, error) : check_trees(&desc->trees, error);
     if (result == FW_OK)
         result = fwi_registry_init(&world->blocks.registry, desc, error);
     if (result != FW_OK)
@@ -92,22 +105,38 @@ void fwi_blocks_generate(const fw_world *world, const fwi_columns *columns, cons
                    fwi_cells_size(cells, 0) * sizeof *out);
 }
 
-static void sample_unedited(const fw_world *world, const fwi_cells *cells, bool with_trees,
-                            uint16_t *out)
+void fwi_blocks_edit(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
+                     uint16_t *blocks)
+{
+    int32_t ground[FWI_PADDED_ROWS];
+    const bool coarse = cells->level > 0 && columns && !fwi_has_block_source(world);
+    const size_t count = coarse ? (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2) : 0;
+    for (size_t n = 0; n < count; n++) { /* about the lowest top block within the cell */
+        const fwi_site *site = &columns->sites[n];
+        const double fall = fwi_min(0.7 * site->gradient, 2) * (1 << cells->level);
+        ground[n] = (int32_t)fwi_floor(site->metres - fall - 1) - world->blocks.base;
+    }
+    fwi_edits_apply(world->blocks.edits, cells, coarse ? ground : NULL, blocks);
+}
+
+static void sample(const fw_world *world, const fwi_cells *cells, bool with_trees, bool with_edits,
+                   uint16_t *out)
 {
     int64_t low, high;
     fwi_columns columns;
     fwi_blocks_span(world, cells->level, &low, &high);
-    if (!fwi_has_block_source(world) && cells->low[1] < high)
+    const bool generated = !fwi_has_block_source(world) && cells->low[1] < high;
+    if (generated)
         fwi_columns_sample(world, cells, with_trees, &columns);
     fwi_blocks_generate(world, &columns, cells, out);
+    if (with_edits)
+        fwi_blocks_edit(world, generated ? &columns : NULL, cells, out);
 }
 
 void fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                        uint16_t *out)
 {
-    sample_unedited(world, cells, with_trees, out);
-    fwi_edits_apply(world->blocks.edits, cells, out);
+    sample(world, cells, with_trees, true, out);
 }
 
 static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edits *edits)
@@ -132,7 +161,7 @@ static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edi
         cells.low[1] = y + 1 - FWI_CHUNK;
         fwi_blocks_generate(world, &columns, &cells, blocks);
         if (edits)
-            fwi_edits_apply(edits, &cells, blocks);
+            fwi_edits_apply(edits, &cells, NULL, blocks);
         for (int i = FWI_CHUNK; i > 0; i--)
             if (world->blocks.registry.shown.types[blocks[i - 1]].solid)
                 return (double)(cells.low[1] + i + world->blocks.base);
@@ -157,9 +186,8 @@ uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash)
         int64_t y = (int64_t)top_of_column(world, at, -at, NULL) - world->blocks.base + SIDE;
         for (int layer = 0; layer < LAYERS; layer++, y -= FWI_CHUNK) {
             uint16_t blocks[SIDE * FWI_CHUNK * SIDE];
-            sample_unedited(world,
-                            &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
-                            true, blocks);
+            sample(world, &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
+                   true, false, blocks);
             for (size_t n = 0; n < FWI_COUNT(blocks); n++)
                 hash = fwi_hash(hash, blocks[n]);
         }

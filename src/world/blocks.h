@@ -23,7 +23,11 @@ static inline bool fwi_has_block_source(const fw_world *world)
 void fwi_blocks_generate(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
                          uint16_t *out);
 
-/* With the edits. */
+/* Lays the edits over that. */
+void fwi_blocks_edit(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells,
+                     uint16_t *blocks);
+
+/* Both at once. */
 void fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                        uint16_t *out);
 

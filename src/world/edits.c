@@ -95,6 +95,19 @@ static bool fill(fwi_edits *edits, const fwi_cells *cells, uint16_t block)
     return true;
 }
 
+/* The chunk that holds the eight cells within a cell, and the place in it of number `i`. */
+static const fwi_chunk *chunk_below(const fwi_edits *edits, int64_t x, int64_t y, int64_t z,
+                                    uint32_t level)
+{
+    const uint32_t shift = FWI_CHUNK_SHIFT - 1;
+    return fwi_chunk_map_find(&edits->chunks, x >> shift, y >> shift, z >> shift, level - 1);
+}
+
+static uint32_t place_below(int64_t x, int64_t y, int64_t z, int i)
+{
+    return fwi_chunk_place(2 * x + (i & 1), 2 * y + (i >> 2), 2 * z + (i >> 1 & 1));
+}
+
 static uint16_t from_afar(const fwi_edits *edits, uint16_t block)
 {
     return block != UNEDITED && edits->registry->looks[1][block] == FW_LOOK_INVISIBLE ? FW_AIR
@@ -108,15 +121,11 @@ static uint16_t from_afar(const fwi_edits *edits, uint16_t block)
  */
 static uint16_t merge(const fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level)
 {
-    const uint32_t shift = FWI_CHUNK_SHIFT - 1;
-    const fwi_chunk *finer =
-        fwi_chunk_map_find(&edits->chunks, x >> shift, y >> shift, z >> shift, level - 1);
+    const fwi_chunk *finer = chunk_below(edits, x, y, z, level);
     uint16_t built[8];
     uint32_t count = 0, dug = 0;
     for (int i = 7; i >= 0; i--) { /* the upper ones first: they win a tie */
-        const uint32_t place =
-            fwi_chunk_place(2 * x + (i & 1), 2 * y + (i >> 2), 2 * z + (i >> 1 & 1));
-        const uint16_t block = from_afar(edits, fwi_chunk_get(finer, place));
+        const uint16_t block = from_afar(edits, fwi_chunk_get(finer, place_below(x, y, z, i)));
         dug += block == FW_AIR;
         if (block != FW_AIR && block != UNEDITED)
             built[count++] = block;
@@ -196,20 +205,59 @@ bool fwi_edits_fill(fwi_edits *edits, const fwi_cells *cells, uint16_t block)
     return filled;
 }
 
-static void lay_over(const fwi_chunk *chunk, fwi_cells part, const fwi_cells *cells,
-                     uint16_t *blocks)
+/* The height at level 0 of about the highest edit that a coarse cell stands for. */
+static int64_t top_within(const fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level)
 {
-    if (!chunk->words && chunk->uniform == UNEDITED)
-        return;
+    for (; level > 0; level--) {
+        const fwi_chunk *finer = chunk_below(edits, x, y, z, level);
+        int i = 7;
+        while (i > 0 && finer && fwi_chunk_get(finer, place_below(x, y, z, i)) == UNEDITED)
+            i--;
+        x = 2 * x + (i & 1);
+        y = 2 * y + (i >> 2);
+        z = 2 * z + (i >> 1 & 1);
+    }
+    return y;
+}
+
+static bool is_buried(const fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level,
+                      int64_t ground)
+{
+    const int64_t ceiling = (y + 1) * ((int64_t)1 << level) - 1;
+    return y + 1 >= ground >> level &&
+           top_within(edits, x, y, z, level) < (ground < ceiling ? ground : ceiling);
+}
+
+static void lay_over(const fwi_edits *edits, const fwi_chunk *chunk, fwi_cells part,
+                     const fwi_cells *cells, const int32_t *ground, uint16_t *blocks)
+{
     FWI_EACH_CELL(part)
     {
         const uint16_t block = fwi_chunk_get(chunk, fwi_chunk_place(x, y, z));
-        if (block != UNEDITED)
+        const int64_t column = (z - cells->low[2]) * fwi_cells_size(cells, 0) + x - cells->low[0];
+        if (block != UNEDITED &&
+            !(ground && is_buried(edits, x, y, z, cells->level, ground[column])))
             blocks[fwi_cells_index(cells, x, y, z)] = block;
     }
 }
 
-bool fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, uint16_t *blocks)
+void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *blocks)
+{
+    if (!atomic_load(&edits->revision))
+        return;
+    const fwi_cells chunks = fwi_cells_coarser(*cells, FWI_CHUNK_SHIFT);
+    fwi_mutex_lock(&edits->mutex);
+    FWI_EACH_CELL(chunks)
+    {
+        const fwi_chunk *chunk = fwi_chunk_map_find(&edits->chunks, x, y, z, cells->level);
+        if (chunk && (chunk->words || chunk->uniform != UNEDITED))
+            lay_over(edits, chunk, part_in_chunk(cells, x, y, z), cells, ground, blocks);
+    }
+    fwi_mutex_unlock(&edits->mutex);
+}
+
+bool fwi_edits_touch(fwi_edits *edits, const fwi_cells *cells)
 {
     if (!atomic_load(&edits->revision))
         return false;
@@ -218,18 +266,10 @@ bool fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, uint16_t *blocks)
     fwi_mutex_lock(&edits->mutex);
     FWI_EACH_CELL(chunks)
     {
-        const fwi_chunk *chunk = fwi_chunk_map_find(&edits->chunks, x, y, z, cells->level);
-        any |= chunk != NULL;
-        if (chunk && blocks)
-            lay_over(chunk, part_in_chunk(cells, x, y, z), cells, blocks);
+        any |= fwi_chunk_map_find(&edits->chunks, x, y, z, cells->level) != NULL;
     }
     fwi_mutex_unlock(&edits->mutex);
     return any;
-}
-
-bool fwi_edits_touch(fwi_edits *edits, const fwi_cells *cells)
-{
-    return fwi_edits_apply(edits, cells, NULL);
 }
 
 fwi_cells fwi_edits_bounds(fwi_edits *edits)

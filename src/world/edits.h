@@ -18,10 +18,14 @@ void fwi_edits_destroy(fwi_edits *edits);
 /* Fills blocks at level 0: all of them, or none and false when out of memory. */
 bool fwi_edits_fill(fwi_edits *edits, const fwi_cells *cells, uint16_t block);
 
-/* Lays the edits over an array of those cells. False if there are none near, at any level below. */
-bool fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, uint16_t *blocks);
+/*
+ * Lays the edits over an array of those cells. `ground` may have a height at level 0 for each
+ * column; what lies buried under that is then left out of the coarse cells at the surface.
+ */
+void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *blocks);
 
-/* Whether fwi_edits_apply() would return true. */
+/* Whether there are any in or near those cells, at any level. */
 bool fwi_edits_touch(fwi_edits *edits, const fwi_cells *cells);
 
 /* A box at level 0 around every edit. */

@@ -25,13 +25,9 @@ static uint16_t *find_slot(const fwi_registry *registry, const char *name)
     }
 }
 
-bool fw_registry_find(const fw_registry *registry, const char *name, uint16_t *out_id)
+uint16_t fwi_registry_find(const fwi_registry *registry, const char *name)
 {
-    const uint16_t id = registry->type_count && name
-                            ? *find_slot((const fwi_registry *)registry, name)
-                            : FWI_NO_BLOCK;
-    *out_id = id == FWI_NO_BLOCK ? FW_AIR : id;
-    return id != FWI_NO_BLOCK;
+    return *find_slot(registry, name);
 }
 
 static fw_result check(const fw_blocks_desc *blocks, size_t *out_text_bytes, fw_error *error)
@@ -130,7 +126,8 @@ static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_
 
     /* From afar the holes in leaves are too small to see, and so are plants. */
     for (uint32_t id = 0; id < registry->shown.type_count; id++) {
-        const fw_block_look look = types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
+        const fw_block_look look = types[id].look =
+            types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
         registry->looks[0][id] = look;
         registry->looks[1][id] = look == FW_LOOK_CUT_OUT ? FW_LOOK_OPAQUE
                                  : look == FW_LOOK_CROSS ? FW_LOOK_INVISIBLE

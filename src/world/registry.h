@@ -5,7 +5,7 @@
 #include <farwood/world.h>
 
 typedef struct fwi_registry {
-    fw_registry shown; /* first, so that fw_registry_find() reaches the rest */
+    fw_registry shown;
     fw_atlas *atlas;
     void *memory;      /* all the arrays and names */
     uint16_t *by_name; /* ids, hashed; FWI_NO_BLOCK in a free slot */
@@ -18,6 +18,9 @@ typedef struct fwi_registry {
 /* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
 fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);
 void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator);
+
+/* FWI_NO_BLOCK if there is none. */
+uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);
 
 static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
 {

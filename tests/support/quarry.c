@@ -13,7 +13,7 @@ typedef struct kept_quads {
 uint16_t block_named(const fw_world *world, const char *name)
 {
     uint16_t id;
-    if (!fw_registry_find(fw_world_registry(world), name, &id))
+    if (!fw_world_find_block(world, name, &id))
         FAIL("there is no block named %s", name);
     return id;
 }
@@ -25,7 +25,7 @@ fw_block_box box_from(int x0, int y0, int z0, int x1, int y1, int z1)
 
 void fill_with(fw_world *world, fw_block_box box, const char *name)
 {
-    assert_ok(fw_world_fill(world, box, block_named(world, name), NULL));
+    assert_ok(fw_world_fill_blocks(world, box, block_named(world, name), NULL));
 }
 
 size_t place_in(fw_block_box box, int x, int y, int z)

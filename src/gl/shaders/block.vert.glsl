@@ -5,6 +5,7 @@ uniform uint u_tick;     // frames of animation so far
 uniform float u_overlap; // the angle by which quads overlap
 
 layout(location = 4) in vec4 a_place; // offset, scale
+layout(location = 5) in float a_sloped;
 
 #ifdef TEXTURED
 out vec2 v_uv;
@@ -23,7 +24,7 @@ void main()
 #ifdef TEXTURED
     const bool sloped = false;
 #else
-    bool sloped = a_place.w > 2.0 && (shut.x | shut.y) != 0u;
+    bool sloped = a_sloped > 0.0 && (shut.x | shut.y) != 0u;
 #endif
     uint block = quad.x >> 28 << 12 | quad.y >> 20;
     uvec2 material = texelFetch(u_quads, u_materials + int(block << 3 | (sloped ? 3u : face))).xy;
