@@ -77,7 +77,7 @@ static void find_stacks(const uint32_t *opaque, fwi_chunk_shape *shape)
         for (uint32_t x = 0; x < FWI_STACKS; x++) {
             uint32_t longest = 0, top = 0;
             for (uint32_t y = 0, run = 0; y < FWI_CHUNK; y++) {
-                run = (uint8_t)(all[y] >> x * FWI_STACK) == UINT8_MAX ? run + 1 : 0;
+                run = (~all[y] >> x * FWI_STACK & ((1 << FWI_STACK) - 1)) ? 0 : run + 1;
                 top = run >= longest ? y + 1 : top;
                 longest = fwi_maxu(run, longest);
             }
