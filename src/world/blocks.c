@@ -128,7 +128,7 @@ static void sample(const fw_world *world, const fwi_cells *cells, bool with_tree
     const bool generated = !fwi_has_block_source(world) && cells->low[1] < high;
     if (generated)
         fwi_columns_sample(world, cells, with_trees, &columns);
-    fwi_blocks_generate(world, &columns, cells, out);
+    fwi_blocks_generate(world, generated ? &columns : NULL, cells, out);
     if (with_edits)
         fwi_blocks_edit(world, generated ? &columns : NULL, cells, out);
 }
