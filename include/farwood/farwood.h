@@ -7,7 +7,9 @@
 #include <farwood/blocks.h>
 #include <farwood/frame.h>
 #include <farwood/mesher.h>
+#include <farwood/model.h>
 #include <farwood/noise.h>
+#include <farwood/trees.h>
 #include <farwood/view.h>
 #include <farwood/world.h>
 

@@ -7,6 +7,7 @@
 #include <farwood/base.h>
 #include <farwood/blocks.h>
 #include <farwood/noise.h>
+#include <farwood/trees.h>
 
 /** Samples along one side of a heightmap. */
 #define FW_MAX_HEIGHTMAP_SIDE 32768
@@ -20,12 +21,6 @@
  * jobs of a view, need up to 128 kB of stack.
  */
 typedef struct fw_world fw_world;
-
-/** A height in metres that may be absent, as it is when zeroed. */
-typedef struct fw_level {
-    bool enabled;
-    double height;
-} fw_level;
 
 typedef enum fw_ground { FW_GROUND_SMOOTH = 0, FW_GROUND_BLOCKS = 1 } fw_ground;
 
@@ -79,24 +74,6 @@ typedef struct fw_height_source {
     /** Heights are clamped to this range, and a tight one speeds up rays. Both 0 select ±16384. */
     double min_height, max_height;
 } fw_height_source;
-
-/** At most one tree stands in each square of a grid, and each square rolls its own dice. */
-typedef struct fw_trees_desc {
-    double density;    /**< A factor on the chance of a tree. 0 gives none, 1 is usual. */
-    double spacing;    /**< Side of a square. 0 selects 8. */
-    double margin;     /**< The share of a square's side that trunks avoid at each edge. */
-    double min_chance; /**< Of a tree in a square, on open ground. */
-    double max_chance; /**< And in the thick of a wood. 0 selects 0.95. */
-    double patch_size; /**< Wavelength of the noise that lays out the woods. 0 selects 600. */
-    uint32_t octaves;  /**< Of that noise. 0 selects 3. */
-    fw_level lowest, highest; /**< Limits on the ground's height. No tree stands in the sea. */
-    double thinning;          /**< Woods thin out over this many metres below `highest`. */
-    double max_slope;         /**< 0 selects 90. */
-    double clearing;          /**< Radius of a treeless circle around the origin. */
-    double height;            /**< Of a tree at scale 1. 0 selects 14. */
-    double min_scale;         /**< 0 selects 0.8. */
-    double max_scale;         /**< 0 selects 1.4. */
-} fw_trees_desc;
 
 typedef struct fw_world_desc {
     uint64_t seed;      /**< 0 is a seed like the others. */

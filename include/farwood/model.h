@@ -1,0 +1,58 @@
+/* The shapes of trees and props: triangles for smooth ground, and voxels for blocks. */
+#ifndef FARWOOD_MODEL_H
+#define FARWOOD_MODEL_H
+
+#include <farwood/atlas.h>
+
+#define FW_MAX_MODEL_TRIANGLES 5000000
+/** The full mesh, and two that are ever simpler. */
+#define FW_MODEL_TIERS 3
+#define FW_IMPOSTOR_LEVELS 7
+
+typedef struct fw_model_vertex {
+    float position[3];
+    float normal[3]; /**< Zero gives each of its triangles its own. */
+    float uv[2];     /**< Into the texture, which repeats; v is 0 at its first row. */
+    uint8_t color[4];
+} fw_model_vertex;
+
+/** Triangles, anticlockwise from outside, with +Y up and in any unit. Colours are sRGB. */
+typedef struct fw_model {
+    const fw_model_vertex *vertices;
+    uint32_t vertex_count;
+    const uint32_t *indices[FW_MODEL_TIERS];
+    uint32_t index_counts[FW_MODEL_TIERS]; /**< After the first, 0 repeats the tier before. */
+    fw_image
+        texture; /**< If it has pixels, they tint the colours, and alpha below 128 is a hole. */
+} fw_model;
+
+typedef struct fw_voxel {
+    int16_t x, y, z; /**< From 0 up to the size, with +Y up. */
+    uint8_t color;   /**< In the palette. */
+} fw_voxel;
+
+/** Blocks, one for each voxel. No two are in one place. */
+typedef struct fw_voxels {
+    const fw_voxel *voxels;
+    uint32_t count;
+    uint32_t size[3];
+    uint8_t palette[256][4];
+} fw_voxels;
+
+/**
+ * Pictures of a model that is 1 tall, to stand in for it from afar.
+ *
+ * Column c sees it from the direction (sin a, ., cos a), with a = 360 c / columns degrees, and row
+ * r from e = 90 r / (rows - 1) degrees above the horizon. Each picture is centred on (0, 0.5, 0),
+ * and stretched over `radius` to each side and `0.5 cos e + radius sin e` up and down.
+ */
+typedef struct fw_impostor {
+    uint32_t cell_size; /**< In pixels; 1 in the last level. */
+    uint32_t columns, rows;
+    float radius;
+    const uint8_t *colors[FW_IMPOSTOR_LEVELS]; /**< RGBA, unlit. Alpha below 128 is a hole. */
+    const uint8_t
+        *normals[FW_IMPOSTOR_LEVELS]; /**< The model's x, y and z, from -1..1 as 0..255. */
+} fw_impostor;
+
+#endif

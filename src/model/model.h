@@ -1,0 +1,44 @@
+/* Models as a world keeps them: checked, 1 tall, and standing on the origin. */
+#ifndef FWI_MODEL_H
+#define FWI_MODEL_H
+
+#include <farwood/trees.h>
+
+/* In the order of fw_builtin_shape(). Add only at the end. */
+typedef enum fwi_shape {
+    FWI_SHAPE_PINE,
+    FWI_SHAPE_OAK,
+    FWI_SHAPE_BIRCH,
+    FWI_SHAPE_CACTUS,
+    FWI_SHAPE_POPLAR,
+    FWI_SHAPE_PALM,
+    FWI_SHAPE_BUSH,
+    FWI_SHAPE_ROCK,
+    FWI_SHAPE_GRASS,
+    FWI_SHAPE_TENT,
+    FWI_SHAPE_CAMPFIRE,
+    FWI_SHAPE_COUNT
+} fwi_shape;
+
+/* One block of memory, which the caller frees. Every tier has indices, and every vertex a normal.
+ */
+typedef struct fwi_model {
+    fw_model shown;
+    float radius;    /* the farthest that it reaches from the upright axis */
+    float low;       /* 0, or less if a built-in one has roots for slopes */
+    float color[3];  /* the mean of what shows from 30 degrees above, unlit, from 0 to 255 */
+    float top_area;  /* that it covers from straight above */
+    float side_area; /* and from the side */
+} fwi_model;
+
+/* NULL when out of memory. */
+fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape);
+
+/* `name` is the species', for messages. */
+fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, const char *name,
+                        fwi_model **out, fw_error *error);
+
+/* One block of memory, which the caller frees; NULL when out of memory. */
+fw_impostor *fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model);
+
+#endif
