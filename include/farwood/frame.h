@@ -6,6 +6,7 @@
 
 #include <farwood/base.h>
 #include <farwood/blocks.h>
+#include <farwood/model.h>
 
 /** docs/world-files.md gives the bounds of each, in pixels. */
 typedef enum fw_quality {
@@ -31,6 +32,15 @@ FW_API void fw_camera_look(fw_camera *camera, double yaw, double pitch);
 /** Indexed triangles, anticlockwise from outside. Colours are sRGB. */
 typedef struct fw_mesh fw_mesh;
 
+/** A tree that is drawn as a picture. docs/forests.md says how. */
+typedef struct fw_billboard {
+    float position[3]; /**< Of its foot. */
+    float size;        /**< Its height. */
+    float yaw;
+    float brightness;
+    uint32_t impostor; /**< In fw_changes.impostors. */
+} fw_billboard;
+
 typedef struct fw_mesh_info {
     uint32_t id; /**< Small and dense, to index an array. Reused after the mesh is removed. */
     uint32_t vertex_count; /**< At most 65,536. */
@@ -48,13 +58,17 @@ typedef struct fw_mesh_info {
      */
     const fw_quad *quads;
     uint32_t quad_count;
+    /** A mesh for a cell of the forest has these, at most 16,384, and no vertices. */
+    const fw_billboard *billboards;
+    uint32_t billboard_count;
+    fw_image texture; /**< Of a tree's model, as in fw_model. Most have none. */
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
 typedef struct fw_mesh_arrays {
     float *positions; /**< 3 a vertex. */
     float *normals;   /**< 3 a vertex. */
-    float *uvs;       /**< 2 a vertex, into the maps; v is 0 at their first row. */
+    float *uvs;       /**< 2 a vertex, into the maps or the texture; v is 0 at their first row. */
     uint8_t *colors;  /**< RGBA. */
     float *morphs;    /**< 1 a vertex: add it, times fw_draw.morph, to the position's y. */
     uint16_t *indices16;
@@ -78,6 +92,8 @@ typedef struct fw_changes {
     const fw_mesh *const *added;
     uint32_t added_count;
     const fw_registry *registry; /**< In the first update of a world of blocks; else NULL. */
+const fw_impostor *impostors; /**< In the first update that has trees; else NULL. */
+    uint32_t impostor_count;
 } fw_changes;
 
 /** One piece of ground. */
@@ -103,12 +119,26 @@ typedef struct fw_block_draw {
     float scale;     /**< Above 1, blocks are merged: draw them in their plain colours. */
 } fw_block_draw;
 
-/** A mesh vertex (x, y, z) goes to `offset + scale * (x*cos - z*sin, y, x*sin + z*cos)`. */
+/** Over this much of its LOD value, a tree fades from one way of drawing it to the next. */
+#define FW_LOD_FADE 0.1f
+
+/**
+ * A tree that is drawn as a mesh. A vertex (x, y, z) goes to `offset + scale * v`, where `v` is
+ * (x*cos - z*sin + y*y*sway[0], y, x*sin + z*cos + y*y*sway[1]).
+ */
 typedef struct fw_instance {
+    uint64_t id;     /**< The tree's. */
     float offset[3]; /**< Relative to the camera. */
     float scale;
     float cos_yaw, sin_yaw;
     float brightness; /**< A factor on the vertex colours. */
+    float sway[2];
+    float lod; /**< 1 up to a near distance, and falling evenly to 0 where it is all billboard. */
+    /**
+     * Give each pixel a fixed number from 0 up to 1, and draw those from the first of these up to the
+     * second. A renderer that cannot may draw all of those instances where that includes 0.5.
+     */
+    float shown[2];
 } fw_instance;
 
 /** Trees that share a mesh, nearest first. */
@@ -116,7 +146,19 @@ typedef struct fw_batch {
     uint32_t mesh;
     uint32_t first_instance; /**< In fw_frame.instances. */
     uint32_t instance_count;
+    bool fading; /**< If not, each is shown whole. */
 } fw_batch;
+
+/** The billboards of one cell. Distances are from the camera to a foot. */
+typedef struct fw_billboard_batch {
+    uint32_t mesh;
+    uint32_t count;
+    float offset[3];        /**< Add it to each position to make that relative to the camera. */
+    float near, far;        /**< Where the LOD value is 1 and 0. Meshes show the rest of the pixels. */
+    float shrink_from, end; /**< Between these they shrink away into the canopy. */
+    float least_size;       /**< And likewise from 4/3 of this down to it, as a share of the distance. */
+    float sink;             /**< Lower them by this share of the distance, into coarse ground. */
+} fw_billboard_batch;
 
 /** A translucent plane. The ground under it already has the colour of the water's depth. */
 typedef struct fw_sea {
@@ -145,6 +187,11 @@ typedef struct fw_frame {
     uint32_t block_count;
     double seconds;     /**< The sum of all updates' times, for animation. */
     fw_quality quality; /**< The view's; never FW_QUALITY_AUTO. */
+const fw_billboard_batch *billboards; /**< Front to back, for trees and then each undergrowth. */
+    uint32_t billboard_count;
 } fw_frame;
+
+/** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. */
+FW_API bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree);
 
 #endif

@@ -152,6 +152,8 @@ typedef struct fw_tree {
     fw_vec3 position;    /**< The foot of the trunk: on block ground, or 15 cm below smooth. */
     double yaw;
     double scale;
+    double height;
+    double trunk_radius; /**< 0 if it is passable. */
 } fw_tree;
 
 /** `tree` is valid during the call. Return false to stop. */
@@ -160,6 +162,34 @@ typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
 /** Visits each tree whose trunk is in `region`, in a repeatable order. Allocates nothing. */
 FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit,
                                 void *user, fw_error *error);
+
+/** The same for the species that have a spacing of their own, one after another. */
+FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
+                                      void *user, fw_error *error);
+
+typedef struct fw_sapling {
+    const char *species; /**< NULL selects the first. */
+    double x, z;
+    double yaw;
+    double scale; /**< At most its species' `max_scale`. 0 selects 1, or that if it is less. */
+} fw_sapling;
+
+/** Each view follows these at its next update. `out_id` may be NULL. */
+FW_API fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id, fw_error *error);
+FW_API fw_result fw_world_fell(fw_world *world, uint64_t id, fw_error *error);
+
+typedef struct fw_site {
+    uint64_t id;      /**< The same on every machine. */
+    const char *kind; /**< Lives as long as the world. */
+    fw_vec3 position; /**< Of its middle, on the ground. */
+    double radius;
+} fw_site;
+
+/** `site` is valid during the call. Return false to stop. */
+typedef bool (*fw_site_visitor)(void *user, const fw_site *site);
+
+/** Visits each site whose middle is in `region`. fw_world_trees() lists their props. */
+FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user, fw_error *error);
 
 typedef struct fw_ray {
     fw_vec3 origin;

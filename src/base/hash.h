@@ -23,6 +23,13 @@ static inline uint64_t fwi_hash_cell(uint64_t seed, int64_t x, int64_t z)
     return fwi_hash(fwi_hash(seed, (uint64_t)x), (uint64_t)z);
 }
 
+static inline uint64_t fwi_hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = fwi_hash(hash, (unsigned char)*text);
+    return hash;
+}
+
 static inline uint64_t fwi_hash_double(uint64_t hash, double value)
 {
     value += 0.0; /* -0 and 0 are one value */

@@ -58,9 +58,7 @@ uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc)
     for (const fwi_key *key = keys; key < keys + count; key++) {
         const void *field = (const char *)desc + key->offset;
         const double value = value_of(key, field);
-        uint64_t hash = 0;
-        for (const char *c = key->name; *c; c++)
-            hash = fwi_hash(hash, (unsigned char)*c);
+        const uint64_t hash = fwi_hash_text(0, key->name);
 
         const bool set = key->type == FWI_KEY_LEVEL ? ((const fw_level *)field)->enabled
                                                     : value != key->fallback;

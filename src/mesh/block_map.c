@@ -44,7 +44,7 @@ static void find_tops(survey *s)
     int64_t bottom, ceiling;
     fwi_blocks_span(world, level, &bottom, &ceiling);
     if (!fwi_has_block_source(world)) {
-        fwi_columns_sample(world, &s->cells, true, &s->columns);
+        fwi_columns_sample(world, &s->cells, FWI_ALL_TREES, &s->columns);
         ceiling = s->columns.ceiling > 0 || !world->desc.sea_level.enabled ? s->columns.ceiling : 0;
     }
     for (size_t n = 0; n < FWI_PADDED_ROWS; n++)

@@ -5,16 +5,21 @@
 #include "mesh/quads.h"
 
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
-                         uint32_t map_size)
+                         uint32_t map_size, const fw_image *texture)
 {
+    const size_t uv_bytes = texture && texture->rgba ? vertices * sizeof(float[2]) : 0;
     const size_t map_bytes = (size_t)map_size * map_size * 4;
-    const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + 2 * map_bytes +
-                         indices * sizeof(uint16_t);
+    const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + uv_bytes + 2 * map_bytes + indices * sizeof(uint16_t);
     fw_mesh *mesh = fwi_alloc(allocator, bytes);
     if (!mesh)
         return NULL;
     *mesh = (fw_mesh){.vertices = (fwi_vertex *)(mesh + 1), .bytes = bytes};
-    mesh->maps = (uint8_t *)(mesh->vertices + vertices);
+    mesh->maps = (uint8_t *)(mesh->vertices + vertices) + uv_bytes;
+    if (uv_bytes) {
+        mesh->uvs = (float(*)[2])(mesh->vertices + vertices);
+        mesh->info.texture = *texture;
+        mesh->bytes += (size_t)texture->width * texture->height * 4;
+    }
     mesh->indices = (uint16_t *)(void *)(mesh->maps + 2 * map_bytes);
     if (map_size)
         mesh->info = (fw_mesh_info){
@@ -34,6 +39,16 @@ fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
         .bytes = count * sizeof(fwi_quad),
         .quads = quads,
         .registry = registry};
+    return mesh;
+}
+
+fw_mesh *fwi_mesh_of_billboards(const fw_allocator *allocator, uint32_t count)
+{
+    fw_mesh *mesh = fwi_alloc(allocator, sizeof *mesh + count * sizeof(fw_billboard));
+    if (!mesh)
+        return NULL;
+    fw_billboard *billboards = (fw_billboard *)(mesh + 1);
+    *mesh = (fw_mesh){.info = {.billboards = billboards, count}, .billboards = billboards};
     return mesh;
 }
 
@@ -138,10 +153,10 @@ void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
             const float uv[2] = {
                 map_coordinate(vertex->position[0], mesh->size_x, mesh->info.map_size),
                 map_coordinate(vertex->position[2], mesh->size_z, mesh->info.map_size)};
-            put(to.uvs, to.stride, i, uv, sizeof uv);
+            put(to.uvs, to.stride, i, mesh->uvs ? mesh->uvs[i] : uv, sizeof uv);
         }
     }
-    if (to.indices16)
+    if (to.indices16 && mesh->indices)
         memcpy(to.indices16, mesh->indices, mesh->info.index_count * sizeof *mesh->indices);
     for (uint32_t i = 0; to.indices32 && i < mesh->info.index_count; i++)
         to.indices32[i] = mesh->indices[i];

@@ -19,7 +19,10 @@ struct fw_mesh {
     float size_x, size_z; /* of the ground that the maps cover */
     size_t bytes;         /* that a renderer needs for it */
 
-    /* A mesh of blocks has these in place of vertices and indices. */
+    float (*uvs)[2]; /* if it has a texture */
+
+    /* A mesh of blocks, or a cell of the forest, has these in place of vertices and indices. */
+    fw_billboard *billboards;
     fw_quad *quads;
     const fw_registry *registry;
 
@@ -29,12 +32,17 @@ struct fw_mesh {
 fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
                            const fw_registry *registry);
 
+enum { FWI_MESH_BILLBOARDS = 16384, FWI_BILLBOARD_BYTES = 16 /* in a renderer */ };
+
+fw_mesh *fwi_mesh_of_billboards(const fw_allocator *allocator, uint32_t count);
+
 /* With those that follow it. Accepts NULL. */
 void fwi_mesh_destroy(const fw_allocator *allocator, fw_mesh *mesh);
 
-/* Makes room for that many vertices and indices, and starts the mesh's counts at 0. */
+/* Makes room for that many vertices and indices, and starts the mesh's counts at 0.
+ * `texture` may be NULL, and is not copied. */
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
-                         uint32_t map_size);
+                         uint32_t map_size, const fw_image *texture);
 
 static inline uint16_t fwi_mesh_add_vertex(fw_mesh *mesh, fwi_vertex vertex)
 {

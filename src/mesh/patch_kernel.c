@@ -4,7 +4,6 @@
 #include "base/hash.h"
 #include "world/ground.h"
 #include "world/lattice.h"
-#include "world/trees.h"
 
 typedef struct color {
     vf r, g, b; /* sRGB, 0..255 */
@@ -41,10 +40,8 @@ typedef struct rules {
     float sea, rock_line, snow_line;
     float blur;  /* metres over which one belt of height gives way to the next */
     float beach; /* its height above the sea */
-    float min_cover, max_cover, max_gradient;
     float canopy; /* 0 where single trees are drawn on a forest floor, 1 where crowns merge */
     float grain;  /* less where a sample averages many trees */
-    fwi_tree_belt belt;
 } rules;
 
 static float level_or(fw_level level, double absent)
@@ -56,52 +53,33 @@ static rules make_rules(const fw_world *world, double step)
 {
     const fw_world_desc *desc = &world->desc;
     const double relief = world->source.max_height - world->source.min_height;
-    const double crowding = desc->trees.density * 1.15;
     return (rules){.sea = level_or(desc->sea_level, -2 * FW_MAX_HEIGHT),
                    .rock_line = level_or(desc->terrain.rock_line, 2 * FW_MAX_HEIGHT),
                    .snow_line = level_or(desc->terrain.snow_line, 2 * FW_MAX_HEIGHT),
                    .blur = (float)fwi_clamp(relief / 24, 0.01, 160),
                    .beach = (float)fwi_clamp(relief / 3000, 1, 2),
-                   .min_cover = (float)(desc->trees.min_chance * crowding),
-                   .max_cover = (float)(desc->trees.max_chance * crowding),
-                   .max_gradient = (float)fwi_min(world->max_tree_gradient, 100),
                    .canopy =
                        desc->terrain.shading == FW_SHADING_FLAT && step < desc->terrain.cell_size
                            ? 0
                            : (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
-                   .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.2, 1),
-                   .belt = fwi_trees_belt(world)};
+                   .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.2, 1)};
 }
 
 typedef struct sample {
     vf height, gradient;
     vf hollow;                  /* positive in a gully, negative on a spur; about -1..1 */
-    vf woods, species, patches; /* noise */
-    vf speckle;                 /* -1..1 */
-    vf inside;                  /* 0 where no tree may stand */
-    vf cover, crowns;           /* the share that trees hide: on average, and of this sample */
+    vf tint, patches; /* noise */
+    vf speckle;       /* -1..1 */
+    vf cover, crowns; /* the share that trees hide: on average, and of this sample */
+    color leaves;
 } sample;
-
-/* The share of the ground that crowns hide. */
-LANE_INLINE vf tree_cover(const rules *r, const sample *s)
-{
-    const vf room = saturate((r->belt.highest - s->height) * (1 / r->belt.thinning)) *
-                    ramp(-0.5f, 0.5f, s->height - r->belt.lowest) *
-                    ramp(1.1f * r->max_gradient, 0.9f * r->max_gradient, s->gradient);
-    const vf chance =
-        lerp(splat(r->min_cover), splat(r->max_cover), saturate(FWI_WOODEDNESS(s->woods)));
-    return chance * room * s->inside;
-}
 
 LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
 {
-    const vf altitude = (s->height - r->belt.from) * r->belt.scale;
-    const color crowns =
-        mix(rgb(70, 106, 46), rgb(40, 76, 50), saturate(FWI_PINE_SHARE(s->species, altitude)));
     const color floor =
-        mix(ground, shade(rgb(60, 90, 44), 1.0f + s->speckle * 0.1f), saturate(s->cover * 0.8f));
+        mix(ground, shade(rgb(62, 92, 44), 1.0f + s->speckle * 0.1f), s->cover * 0.7f);
     const color canopy =
-        mix(ground, shade(crowns, 1.0f - s->speckle * (0.14f * r->grain)), s->crowns);
+        mix(ground, shade(s->leaves, 0.92f - s->speckle * (0.14f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
 }
 
@@ -116,7 +94,7 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
     c = mix(c, rgb(134, 134, 82), ramp(-2.2f, -0.2f, above_rock) * 0.75f);
     c = shade(c, 1.0f + s->speckle * 0.045f);
 
-    color rock = mix(rgb(112, 112, 110), rgb(140, 134, 120), ramp(-0.3f, 0.3f, s->species));
+    color rock = mix(rgb(112, 112, 110), rgb(140, 134, 120), ramp(-0.3f, 0.3f, s->tint));
     rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
     const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
     c = mix(c, rock, vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)));
@@ -133,38 +111,31 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
 static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis *z,
                          fwi_patch *patch)
 {
-    const fw_noise patches = {.seed = fwi_hash(world->desc.seed, FWI_SALT_PAINT),
+    fw_noise patches = {.seed = fwi_hash(world->desc.seed, FWI_SALT_PAINT),
                               .frequency = 2.3 / world->desc.trees.patch_size,
                               .octaves = 4,
                               .gain = 0.65,
                               .no_simd = !world->simd};
-    float *const fields[] = {patch->heights, patch->woods, patch->species, patch->patches};
+    float *const fields[] = {patch->heights, patch->tints, patch->patches, patch->noise, patch->room, patch->listed};
     const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
-    for (size_t i = 0; i < 4; i++)
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
     memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
 
     fwi_ground_grid(world, x, z, patch->heights);
-    fw_noise_grid2(&world->woods, x, z, patch->woods);
-    fw_noise_grid2(&world->species, x, z, patch->species);
     fw_noise_grid2(&patches, x, z, patch->patches);
+    patches.seed++;
+    patches.octaves = 2;
+    fw_noise_grid2(&patches, x, z, patch->tints);
+    FWI_KERNEL(fwi_patch_canopy)(world, x, z, patch);
 }
 
-/* A key's lowest bit tells whether trees may stand there. */
-static void make_keys(const fw_world *world, const fw_axis *x, const fw_axis *z, uint32_t *keys)
+static void make_keys(const fw_axis *x, const fw_axis *z, uint32_t *keys)
 {
-    const float clearing = (float)(world->desc.trees.clearing * world->desc.trees.clearing);
-    float across[FWI_PATCH_PITCH]; /* x squared, or negative infinity beyond the bounds */
-    for (uint32_t i = 0; i < FWI_PATCH_PITCH; i++) {
-        const double at = fwi_axis_at(x, i);
-        across[i] = fabs(at) <= world->bounds.x1 ? (float)(at * at) : -INFINITY;
-    }
     for (uint32_t j = 0; j < FWI_PATCH_PITCH; j++, keys += FWI_PATCH_PITCH) {
-        const double at = fwi_axis_at(z, j);
-        const float down = fabs(at) <= world->bounds.z1 ? (float)(at * at) : -INFINITY;
         const uint32_t row = (uint32_t)(z->first + j) * STRIDE_Z, first = (uint32_t)x->first;
         for (uint32_t i = 0; i < FWI_PATCH_PITCH; i++)
-            keys[i] = (row ^ ((first + i) * STRIDE_X)) << 1 | (across[i] + down >= clearing);
+            keys[i] = row ^ ((first + i) * STRIDE_X);
     }
 }
 
@@ -174,32 +145,31 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
     z.first--;
     x.count = z.count = FWI_PATCH_PITCH;
     sample_noise(world, &x, &z, patch);
-    make_keys(world, &x, &z, patch->keys);
+    make_keys(&x, &z, patch->keys);
 
     const rules r = make_rules(world, fwi_max(x.step, z.step));
     const float per_x = (float)(0.5 / x.step), per_z = (float)(0.5 / z.step);
 
-    /* One run over all rows; what it leaves in the border columns is never read. */
-    const size_t last = fwi_patch_index(FWI_PATCH_STEPS, FWI_PATCH_STEPS);
-    for (size_t n = fwi_patch_index(0, 0); n <= last; n += LANES) {
+    FWI_EACH_VECTOR_OF_PATCH(n)
+    {
         const float *at = &patch->heights[n];
         const vf height = load(at), west = load(at - 1), east = load(at + 1);
         const vf north = load(at - FWI_PATCH_PITCH), south = load(at + FWI_PATCH_PITCH);
         const vf dx = (east - west) * per_x, dz = (south - north) * per_z;
         const vf bend =
             (west - height + east - height) * per_x + (north - height + south - height) * per_z;
-        const vu key = load_u(&patch->keys[n]), dice = hash_point(key);
+        const vu dice = hash_point(load_u(&patch->keys[n]));
         sample s = {.height = height,
-                    .gradient = vsqrt(dx * dx + dz * dz),
+                    .gradient = load(&patch->gradients[n]),
                     .hollow = bend / (vabs(bend) + 0.2f),
-                    .woods = load(&patch->woods[n]),
-                    .species = load(&patch->species[n]),
+                    .tint = load(&patch->tints[n]),
                     .patches = load(&patch->patches[n]),
                     .speckle = component(dice, 0),
-                    .inside = to_float(key & 1u)};
+                    .cover = load(&patch->cover[n]),
+ .leaves = {load(&patch->crowns[0][n]), load(&patch->crowns[1][n]), load(&patch->crowns[2][n])}};
 
-        s.cover = tree_cover(&r, &s);
-        s.crowns = ramp(0.14f, 0.44f, s.cover * (1.0f + s.speckle * (0.7f * r.grain)));
+        /* Where a sample is about one tree, it is a crown or a gap; the mean stays the same. */
+        s.crowns = saturate(s.cover + s.speckle * (2.0f * r.grain) * vmin(s.cover, 1.0f - s.cover));
 
         /* Water takes the red first, and then hides the bed and its relief altogether. */
         const vf depth = vmax(r.sea - height, splat(0)) * (1 / r.beach);

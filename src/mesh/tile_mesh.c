@@ -138,7 +138,7 @@ fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_t
 
     fw_mesh *mesh =
         fwi_mesh_create(allocator, vertices + FWI_SKIRT_RINGS * rim_count,
-                        3 * (triangles + FWI_SKIRT_RINGS * 2 * rim_count), work->flat ? 0 : SIDE);
+                        3 * (triangles + FWI_SKIRT_RINGS * 2 * rim_count), work->flat ? 0 : SIDE, NULL);
     if (!mesh)
         return NULL;
     mesh->size_x = work->step_x * STEPS;

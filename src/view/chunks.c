@@ -4,10 +4,12 @@
 #include "base/maths.h"
 #include "view/quality.h"
 #include "world/blocks.h"
+#include "world/trees.h"
 
 /* Chunks that lie above one another share their columns, which cost more than filling them. */
 typedef struct fwi_cached_columns {
     fwi_node_key key;
+    uint32_t changes; /* plantings and fellings by then */
     fwi_columns columns;
 } cached_columns;
 
@@ -21,12 +23,14 @@ static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
                                     const fwi_cells *cells)
 {
     cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
-    if (held && held->key.x == key.x && held->key.z == key.z && held->key.level == key.level)
+    const uint32_t changes = fwi_plantings_count(chunks->world->flora.plantings);
+    if (held && held->key.x == key.x && held->key.z == key.z && held->key.level == key.level && held->changes == changes)
         return held;
     held = held ? held : fwi_alloc(&chunks->world->desc.allocator, sizeof *held);
     if (held) {
         held->key = key;
-        fwi_columns_sample(chunks->world, cells, true, &held->columns);
+        held->changes = changes;
+        fwi_columns_sample(chunks->world, cells, FWI_ALL_TREES, &held->columns);
     }
     return held;
 }
@@ -164,7 +168,7 @@ static bool is_plain(const fw_world *world, const fwi_columns *columns, const fw
     if (!columns)
         return false;
     const fw_world_desc *desc = &world->desc;
-    const int64_t margin = 3 + ((int64_t)fwi_tallest_growth(desc) >> cells->level);
+    const int64_t margin = 3 + ((int64_t)fwi_tallest_growth(world) >> cells->level);
     const bool has_sea_surface = desc->sea_level.enabled && cells->high[1] == 1;
     return (cells->low[1] > columns->ceiling + margin && !has_sea_surface) ||
            cells->high[1] < columns->floor - margin;
@@ -245,6 +249,15 @@ static void follow_edits(fwi_layer *layer)
 {
     fwi_chunks *chunks = (fwi_chunks *)layer;
     fwi_edits_since(chunks->world->blocks.edits, &chunks->revision, mark_edit, chunks);
+
+    const fw_world *world = chunks->world;
+    const int64_t wide = (int64_t)world->flora.reaches[0].radius + 6, tall = (int64_t)world->flora.reaches[0].height + 6;
+    for (; chunks->changes < fwi_plantings_count(world->flora.plantings); chunks->changes++) {
+        const fw_listed_tree at = fwi_plantings_at(world->flora.plantings, chunks->changes).tree;
+        const double foot = at.y.enabled ? at.y.height : fwi_footing_at(world, at.x, at.z).foot.y;
+        const int64_t x = fwi_floor(at.x), y = fwi_floor(foot) - world->blocks.base, z = fwi_floor(at.z);
+        mark_edit(chunks, &(fwi_cells){{x - wide, y - wide, z - wide}, {x + wide, y + tall, z + wide}, 0}, FWI_CANOPY_LEVEL);
+    }
 }
 
 void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)

@@ -1,285 +1,272 @@
+/* Builds the forest's models and cells. */
 #include "view/forest.h"
 
 #include "base/maths.h"
+#include "mesh/model_mesh.h"
+#include "world/trees.h"
 
-enum { DISTANCE_BANDS = 32, SORT_KEYS = FWI_FOREST_MESHES * DISTANCE_BANDS };
-
-typedef struct planted {
-    float x, y, z; /* x and z from the cell's corner */
-    float size, cos_yaw, sin_yaw, brightness;
-    uint32_t species;
-} planted;
-
-typedef struct cell {
-    fwi_boxes boxes;
-    planted trees[];
-} cell;
-
-typedef struct found {
-    fw_instance instance;
-    uint32_t key; /* mesh, then distance */
-} found;
-
-/* Each tree is charged for its room in a frame too, so that no cull can break the budget. */
-#define FRAME_BYTES ((sizeof(found) + sizeof(fw_instance)) * 3 / 2)
+#define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
+#define CELLS_IN_RANGE 7
 
 typedef struct planting {
-    const fw_world *world;
+    const fw_allocator *allocator;
+    const fwi_flora *flora;
     fw_region region;
-    planted *trees;
+    fwi_buffer trees; /* fwi_tree */
     uint32_t count;
 } planting;
 
-static bool plant(void *user, const fwi_tree *grown)
+static bool plant(void *user, const fwi_tree *tree)
 {
     planting *p = user;
-    const fw_tree *tree = &grown->tree;
-    p->trees[p->count++] = (planted){.x = (float)(tree->position.x - p->region.x0),
-                                     .y = (float)tree->position.y,
-                                     .z = (float)(tree->position.z - p->region.z0),
-                                     .size = (float)(tree->scale * p->world->desc.trees.height),
-                                     .cos_yaw = (float)fwi_cos(tree->yaw),
-                                     .sin_yaw = (float)fwi_sin(tree->yaw),
-                                     .brightness = grown->brightness,
-                                     .species = grown->species};
+    if (!fwi_reserve(p->allocator, &p->trees, ((size_t)p->count + 64) / 64 * 64 * sizeof *tree))
+        return false;
+    ((fwi_tree *)p->trees.data)[p->count++] = *tree;
     return true;
 }
 
-static size_t cell_bytes(uint32_t count)
+static fwi_cell_tree pack_tree(const planting *p, const fwi_tree *from)
 {
-    return sizeof(cell) + count * sizeof(planted) + fwi_boxes_bytes(count);
+    const fw_tree *tree = &from->tree;
+    return (fwi_cell_tree){tree->id,
+                           (float)(tree->position.x - p->region.x0),
+                           (float)tree->position.y,
+                           (float)(tree->position.z - p->region.z0),
+                           (float)tree->height,
+                           from->lift,
+                           (int16_t)(fwi_cos(tree->yaw) * INT16_MAX),
+                           (int16_t)(fwi_sin(tree->yaw) * INT16_MAX),
+                           (uint8_t)(from->brightness * 128),
+                           (uint8_t)from->species};
 }
 
-static void pack_cell(const planting *p, cell *to, fwi_piece *out)
+static fwi_box box_around(const fwi_flora *flora, const fwi_cell_tree *trees, uint32_t count)
 {
-    *out = (fwi_piece){.data = to,
-                       .bytes = cell_bytes(p->count) + p->count * FRAME_BYTES,
-                       .min_y = INFINITY,
-                       .max_y = -INFINITY};
-    to->boxes = fwi_boxes_in(to->trees + p->count, p->count);
-    for (uint32_t i = 0; i < p->count; i++) {
-        const planted t = to->trees[i] = p->trees[i];
-        const float radius = t.size * FWI_PLANT_RADIUS;
-        const fwi_box box = {{t.x - radius, t.y - t.size * FWI_PLANT_ROOT, t.z - radius},
-                             {t.x + radius, t.y + t.size * FWI_PLANT_TOP, t.z + radius}};
-        fwi_boxes_add(&to->boxes, &box);
+    fwi_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (const fwi_cell_tree *t = trees; t < trees + count; t++) {
+        const float reach = t->size * fwi_model_reach(flora->models[flora->species[t->species].model]);
+        const float centre[3] = {t->x, t->y + t->size / 2, t->z};
+        for (int k = 0; k < 3; k++) {
+            box.low[k] = fwi_minf(box.low[k], centre[k] - reach);
+            box.high[k] = fwi_maxf(box.high[k], centre[k] + reach);
+        }
+    }
+    return box;
+}
+
+static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
+{
+    const fwi_tree *trees = p->trees.data;
+    fw_mesh *first = NULL, **link = &first;
+    for (uint32_t done = 0; done < cell->count; done += FWI_MESH_BILLBOARDS, link = &(*link)->next) {
+        const uint32_t count = fwi_minu(cell->count - done, FWI_MESH_BILLBOARDS);
+        *link = fwi_mesh_of_billboards(p->allocator, count);
+        if (!*link) {
+            fwi_mesh_destroy(p->allocator, first);
+            return NULL;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const fwi_cell_tree *t = &cell->trees[done + i];
+            (*link)->billboards[i] = (fw_billboard){{t->x, t->y, t->z}, t->size, (float)trees[done + i].tree.yaw,
+                                                    (float)t->brightness / 128, p->flora->species[t->species].model};
+        }
+    }
+    return first;
+}
+
+static bool pack_cell(const planting *p, fwi_piece *out)
+{
+    const uint32_t box_count = (p->count + FWI_TREES_PER_BOX - 1) / FWI_TREES_PER_BOX;
+    const size_t bytes = sizeof(fwi_cell) + p->count * sizeof(fwi_cell_tree) + fwi_boxes_bytes(box_count);
+    fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
+    if (!cell)
+        return false;
+    *cell = (fwi_cell){fwi_boxes_in(cell->trees + p->count, box_count), p->count};
+    *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES, .min_y = INFINITY, .max_y = -INFINITY};
+    for (uint32_t i = 0; i < p->count; i++)
+        cell->trees[i] = pack_tree(p, (const fwi_tree *)p->trees.data + i);
+    for (uint32_t i = 0; i < p->count; i += FWI_TREES_PER_BOX) {
+        const fwi_box box = box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
+        fwi_boxes_add(&cell->boxes, &box);
         out->min_y = fwi_minf(out->min_y, box.low[1]);
         out->max_y = fwi_maxf(out->max_y, box.high[1]);
     }
+    out->mesh = make_billboards(p, cell);
+    if (p->count && !out->mesh)
+        fwi_free(*p->allocator, cell);
+    return !p->count || out->mesh;
 }
 
-static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *parent,
-                       fwi_piece *out)
+/* A node above the cells always splits within the range. */
+static bool build_guide(const fwi_grove *grove, fwi_piece *out)
+{
+    const fw_world *world = grove->world;
+    *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc.allocator, sizeof(fwi_cell)),
+                       .bytes = sizeof(fwi_cell),
+                       .min_y = (float)(world->source.min_height - 64),
+                       .max_y = (float)(world->source.max_height + 64 + grove->tallest),
+                       .error = 1e9f};
+    return out->data != NULL;
+}
+
+static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *parent, fwi_piece *out)
 {
     (void)parent;
-    const fwi_forest *forest = context;
-    const fw_allocator *allocator = &forest->world->desc.allocator;
-    const int64_t n = forest->squares;
-    planting p = {forest->world, fwi_node_region(&forest->layer, key),
-                  fwi_alloc(allocator, (size_t)(n * n) * sizeof(planted)), 0};
-    if (!p.trees)
-        return false;
-    fwi_trees_scatter(forest->world,
-                      (fwi_squares){key.x * n, key.z * n, (key.x + 1) * n, (key.z + 1) * n}, plant,
-                      &p);
-    cell *packed = fwi_alloc_zeroed(allocator, cell_bytes(p.count));
-    if (packed)
-        pack_cell(&p, packed, out);
-    fwi_free(*allocator, p.trees);
-    return packed != NULL;
+    const fwi_grove *grove = context;
+    if (key.level > 0)
+        return build_guide(grove, out);
+    planting p = {&grove->world->desc.allocator, &grove->world->flora, .region = fwi_node_region(&grove->layer, key)};
+    const bool built = fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) && pack_cell(&p, out);
+    fwi_free(*p.allocator, p.trees.data);
+    return built;
 }
 
-bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
-                     fwi_ledger *ledger)
+static void follow_changes(fwi_layer *layer)
 {
-    const fw_trees_desc *trees = &world->desc.trees;
-    const fwi_quality quality = fwi_quality_bounds(desc->quality);
+    fwi_grove *grove = (fwi_grove *)layer;
+    fwi_plantings *plantings = grove->world->flora.plantings;
+    for (; grove->changes < fwi_plantings_count(plantings); grove->changes++) {
+        const fw_listed_tree at = fwi_plantings_at(plantings, grove->changes).tree;
+        const int64_t x = fwi_floor(at.x / layer->size_x), z = fwi_floor(at.z / layer->size_z);
+        fwi_node *node = fwi_layer_root(layer, x >> layer->root_level, 0, z >> layer->root_level);
+        while (node && node->key.level > 0) {
+            const uint32_t level = node->key.level - 1;
+            node = node->children ? &node->children[(x >> level & 1) | (z >> level & 1) << 1] : NULL;
+        }
+        if (node)
+            fwi_node_outdate(layer, node);
+    }
+}
 
-    /* By default, as far as a tree covers some pixels; less where they stand very close. */
-    double range = desc->tree_distance;
-    if (range == 0)
-        range = fwi_min(quality.tree_reach * fwi_min(trees->height, 2 * trees->spacing), 8192);
-    range = fwi_min(range, desc->distance);
+/* Square metres of ground for each plant, in the thick of a stand. */
+static double room_each(const fw_world *world, uint32_t stand)
+{
+    const fwi_flora *flora = &world->flora;
+    const fwi_stand *s = &flora->stands[stand];
+    const double chance = stand ? flora->species[s->species].desc->density : world->desc.trees.max_chance;
+    const double listed = stand ? 0 : flora->listed.count / fwi_max(flora->listed.plot_count * FWI_PLOT * FWI_PLOT, 1);
+    return 1 / fwi_max(fwi_min(chance * world->desc.trees.density, 1) / (s->spacing * s->spacing) + listed, 1e-6);
+}
 
-    int64_t squares = 16;
-    while (range > 10 * (double)squares * trees->spacing && squares < 128)
-        squares *= 2;
-    const double size = (double)squares * trees->spacing;
-    const uint32_t most = (uint32_t)(squares * squares);
-    *forest =
-        (fwi_forest){.layer = {.build = build_cell,
-                               .context = forest,
+static double range_for(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+{
+    const double wanted = grove->tallest * focal_length / fwi_smallest_tree(&forest->quality, grove->stand);
+    return fwi_min(grove->fixed_range > 0 ? grove->fixed_range : wanted, grove->most_range);
+}
+
+static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *desc)
+{
+    const fw_world *world = forest->world;
+    const fwi_reach *reach = &world->flora.reaches[stand];
+    const double room = room_each(world, stand);
+    fwi_grove *grove = &forest->groves[stand];
+    *grove = (fwi_grove){.world = world,
+                         .stand = stand,
+                         .tallest = reach->height,
+                         .fixed_range = stand ? 0 : desc->tree_distance,
+                         .most_range = desc->distance};
+
+    /* Where they stand very thick, their own crowns hide the end of the range. */
+    if (grove->fixed_range == 0)
+        grove->most_range = fwi_min(desc->distance, sqrt(forest->quality.most_trees * room / 3.14));
+    const double range = range_for(forest, grove, USUAL_FOCAL_LENGTH);
+    double size = 8;
+    while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
+        size *= 2;
+    size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
+    grove->layer = (fwi_layer){.build = build_cell,
+                               .context = grove,
+                               .outdate = stand ? NULL : follow_changes,
                                .size_x = size,
                                .size_z = size,
-                               .margin = trees->height * trees->max_scale * FWI_PLANT_RADIUS / size,
-                               .range = range,
+                               .rim = 1.1 * sqrt(reach->radius * reach->radius + 0.3 * reach->height * reach->height),
+                               .range = grove->most_range,
                                .optional = true,
-                               .largest_piece = cell_bytes(most) + most * FRAME_BYTES},
-                     .world = world,
-                     .quality = quality,
-                     .squares = squares};
+                               .largest_piece = 4096};
+    fwi_layer_span_view(&grove->layer);
+}
 
-    for (uint32_t i = 0; i < FWI_FOREST_MESHES; i++) {
-        fw_mesh *mesh = fwi_plant_mesh(&world->desc.allocator, (fwi_species)(i % FWI_SPECIES_COUNT),
-                                       i / FWI_SPECIES_COUNT);
-        if (!mesh || !fwi_ledger_add(ledger, mesh)) {
-            fwi_free(world->desc.allocator, mesh);
+static bool make_model(fwi_forest *forest, fwi_ledger *ledger)
+{
+    const fw_allocator *allocator = &forest->world->desc.allocator;
+    const uint32_t i = forest->model_count;
+    const fwi_model *model = forest->world->flora.models[i];
+    forest->baked[i] = forest->baked[i] ? forest->baked[i] : fwi_impostor_bake(allocator, model);
+    fw_mesh *meshes[FW_MODEL_TIERS] = {0};
+    uint32_t added = 0;
+    size_t bytes = 0;
+    for (; forest->baked[i] && added < FW_MODEL_TIERS; added++) {
+        meshes[added] = fwi_model_mesh(allocator, &model->shown, added);
+        if (!meshes[added] || !fwi_ledger_add(ledger, meshes[added]))
+            break;
+        forest->mesh_ids[i][added] = meshes[added]->info.id;
+        for (const fw_mesh *part = meshes[added]; part; part = part->next)
+            bytes += part->bytes;
+    }
+    if (added < FW_MODEL_TIERS) {
+        fwi_mesh_destroy(allocator, meshes[added]);
+        while (added > 0)
+            fwi_ledger_remove(ledger, forest->mesh_ids[i][--added]);
+        return false;
+    }
+    const fw_impostor *baked = forest->baked[i];
+    forest->impostors[forest->model_count++] = *baked;
+    forest->model_bytes += bytes + (size_t)baked->cell_size * baked->cell_size * baked->columns * baked->rows * 8 * 4 / 3;
+    return true;
+}
+
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc, fwi_streamer *streamer)
+{
+    const uint32_t wanted = fwi_stand_is_empty(world, 0) ? 0 : world->desc.trees.density > 0 ? world->flora.stand_count : 1;
+    if (forest->grove_count >= wanted)
+        return true;
+    forest->world = world;
+    forest->quality = fwi_quality_bounds(desc->quality);
+    forest->distance = desc->distance;
+    forest->wind = !desc->no_wind;
+    while (forest->model_count < world->flora.model_count)
+        if (!make_model(forest, &streamer->ledger))
             return false;
-        }
-        forest->mesh_ids[i] = mesh->info.id;
-        forest->mesh_bytes += mesh->bytes;
+    if (forest->baked[0]) {
+        streamer->ledger.changes.impostors = forest->impostors;
+        streamer->ledger.changes.impostor_count = forest->model_count;
+        forest->handed_over = true;
+    }
+    for (; forest->grove_count < wanted; forest->grove_count++) {
+        init_grove(forest, forest->grove_count, desc);
+        if (!fwi_streamer_add_layer(streamer, &forest->groves[forest->grove_count].layer))
+            return false;
     }
     return true;
 }
 
-typedef struct harvest {
-    const fwi_terrain *terrain;
-    const fwi_horizon *horizon;
-    const fwi_node *hint;
-    fwi_sight sight;
-    float range;
-    float fade_from;  /* trees shrink away between here and the range */
-    float full_reach; /* in a tree's own heights: where it drops to the second tier */
-    float give;       /* how far a tree may move to stand on the drawn ground */
-    found *trees;
-    uint32_t count;
-    uint32_t totals[SORT_KEYS];
-} harvest;
-
-static void place(harvest *h, const planted *tree, fw_region region, float arrival)
+void fwi_forest_focus(fwi_forest *forest, double focal_length)
 {
-    const fw_vec3 eye = h->sight.eye;
-    const double x = region.x0 + tree->x, z = region.z0 + tree->z;
-    const float y = fwi_terrain_height(h->terrain, x, z, &h->hint) - (float)FWI_TREE_SINK;
-    if (!(fabsf(y - tree->y) <= h->give))
-        return; /* the ground here is still too coarse to carry it */
-
-    const float dx = (float)(x - eye.x), dy = (float)(y - eye.y), dz = (float)(z - eye.z);
-    const float distance = sqrtf(dx * dx + dy * dy + dz * dz);
-    const float left = (h->range - distance) / (h->range - h->fade_from);
-    const float size = tree->size * arrival * (float)fwi_ease(left);
-    const float radius = size * FWI_PLANT_RADIUS;
-    const fwi_box box = {{dx - radius, dy - size * FWI_PLANT_ROOT, dz - radius},
-                         {dx + radius, dy + size * FWI_PLANT_TOP, dz + radius}};
-    if (size == 0 || fwi_horizon_hides(h->horizon, &box))
-        return;
-
-    const float reach = tree->size * h->full_reach;
-    const uint32_t tier = (uint32_t)(distance > reach) + (distance > 1.7f * reach);
-    const uint32_t band =
-        fwi_minu((uint32_t)(sqrtf(distance / h->range) * DISTANCE_BANDS), DISTANCE_BANDS - 1);
-    const uint32_t key = (tier * FWI_SPECIES_COUNT + tree->species) * DISTANCE_BANDS + band;
-    h->trees[h->count++] =
-        (found){{{dx, dy, dz}, size, tree->cos_yaw, tree->sin_yaw, tree->brightness}, key};
-    h->totals[key]++;
+    forest->focal_length = focal_length;
+    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
+        grove->layer.range = range_for(forest, grove, focal_length);
 }
 
-/* The sight's volume as the cell's boxes see it, widened by how far a tree may move. */
-static fwi_volume localise(const harvest *h, const fwi_node *node, fw_region region)
+void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator)
 {
-    const fw_vec3 eye = h->sight.eye;
-    const fwi_box box = fwi_node_box(node, node->min_y - h->give, node->max_y + h->give, eye);
-    fwi_volume volume = h->sight.volume;
-    const int cuts = fwi_frustum_cuts(&volume.frustum, volume.planes, &box);
-    volume.planes = cuts == FWI_OUTSIDE ? volume.planes : cuts;
-    volume.centre[0] = (float)(eye.x - region.x0);
-    volume.centre[1] = (float)eye.y;
-    volume.centre[2] = (float)(eye.z - region.z0);
-    volume.radius += h->give;
-    for (int p = 0; p < FWI_PLANES; p++) {
-        float *plane = volume.frustum.planes[p];
-        plane[3] += fabsf(plane[1]) * h->give;
-        for (int k = 0; k < 3; k++)
-            plane[3] -= plane[k] * volume.centre[k];
+    for (uint32_t i = 0; forest->handed_over && i < FW_MAX_SPECIES; i++) {
+        fwi_free(*allocator, forest->baked[i]);
+        forest->baked[i] = NULL;
     }
-    return volume;
-}
-
-/* A counting sort. It is stable, so culling never changes the order of the trees that remain. */
-static void make_batches(fwi_forest *forest, harvest *h, fw_frame *frame)
-{
-    uint32_t next = 0, batch_count = 0;
-    for (uint32_t mesh = 0; mesh < FWI_FOREST_MESHES; mesh++) {
-        const uint32_t first = next;
-        for (uint32_t key = mesh * DISTANCE_BANDS; key < (mesh + 1) * DISTANCE_BANDS; key++) {
-            const uint32_t total = h->totals[key];
-            h->totals[key] = next;
-            next += total;
-        }
-        if (next > first)
-            forest->batches[batch_count++] =
-                (fw_batch){forest->mesh_ids[mesh], first, next - first};
-    }
-    fw_instance *instances = forest->instances.data;
-    for (uint32_t i = 0; i < h->count; i++)
-        instances[h->totals[h->trees[i].key]++] = h->trees[i].instance;
-    frame->batches = forest->batches;
-    frame->batch_count = batch_count;
-    frame->instances = instances;
-    frame->instance_count = h->count;
-}
-
-bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler *culler,
-                     const fwi_sight *sight, double range, fw_frame *frame)
-{
-    /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
-    harvest h = {.terrain = terrain,
-                 .horizon = &culler->horizon,
-                 .sight = *sight,
-                 .range = (float)range,
-                 .fade_from = (float)(range * (range < terrain->layer.range ? 0.7 : 0.999)),
-                 .full_reach = (float)sight->focal_length / forest->quality.full_tree,
-                 .give = (float)(range / 40 + 1)};
-    h.sight.volume.radius = h.range;
-
-    if (!fwi_culler_begin(culler, &forest->layer))
-        return false;
-    fwi_culler_gather(culler, &forest->layer, &h.sight, h.give);
-    const fwi_visible visible = fwi_culler_end(culler, &h.sight);
-    size_t most = 1;
-    for (uint32_t i = 0; i < visible.count; i++)
-        most += ((const cell *)visible.nodes[i]->piece.data)->boxes.count;
-    const size_t per_cell = (size_t)(forest->squares * forest->squares) + FWI_BOX_SLACK;
-    if (!fwi_reserve(&culler->allocator, &forest->survivors, per_cell * sizeof(uint32_t)) ||
-        !fwi_reserve(&culler->allocator, &forest->found, most * sizeof(found)) ||
-        !fwi_reserve(&culler->allocator, &forest->instances, most * sizeof(fw_instance)))
-        return false;
-    h.trees = forest->found.data;
-
-    uint32_t *survivors = forest->survivors.data;
-    for (uint32_t i = 0; i < visible.count; i++) {
-        const fwi_node *node = visible.nodes[i];
-        const cell *trees = node->piece.data;
-        const fw_region region = fwi_node_region(&forest->layer, node->key);
-        const fwi_volume volume = localise(&h, node, region);
-        const uint32_t count =
-            FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&trees->boxes, &volume, survivors);
-        for (uint32_t n = 0; n < count; n++)
-            place(&h, &trees->trees[survivors[n]], region, node->arrival);
-    }
-    make_batches(forest, &h, frame);
-    return true;
+    forest->handed_over = false;
 }
 
 size_t fwi_forest_bytes(const fwi_forest *forest)
 {
-    return forest->mesh_bytes + forest->survivors.size;
-}
-
-void fwi_forest_trim(fwi_forest *forest, const fw_allocator *allocator)
-{
-    const size_t charged =
-        forest->layer.bytes / (FRAME_BYTES + sizeof(planted) + sizeof(fwi_box)) * FRAME_BYTES;
-    if (forest->found.size + forest->instances.size <= charged + 2 * FRAME_BYTES)
-        return;
-    fwi_free(*allocator, forest->found.data);
-    fwi_free(*allocator, forest->instances.data);
-    forest->found = forest->instances = (fwi_buffer){0};
+    return forest->model_bytes + forest->survivors.size + forest->found.size + forest->instances.size +
+           forest->batches.size + forest->billboards.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
-    fwi_free(*allocator, forest->survivors.data);
-    fwi_free(*allocator, forest->found.data);
-    fwi_free(*allocator, forest->instances.data);
+    forest->handed_over = true;
+    fwi_forest_forget_impostors(forest, allocator);
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances, &forest->batches, &forest->billboards};
+    for (size_t i = 0; i < FWI_COUNT(buffers); i++)
+        fwi_free(*allocator, buffers[i]->data);
 }

@@ -1,38 +1,77 @@
-/* The layer of trees: cells of them near the camera, drawn as instances of a few meshes. */
+/* The layers of trees and undergrowth: one for each stand, each a grid of cells. */
 #ifndef FWI_FOREST_H
 #define FWI_FOREST_H
 
-#include "mesh/plants.h"
-#include "view/ledger.h"
+#include "view/streamer.h"
 #include "view/terrain.h"
 
-enum { FWI_FOREST_MESHES = FWI_PLANT_TIERS * FWI_SPECIES_COUNT };
+/* Trees that lie close together share a box, so that most of a cell is passed over at once. */
+enum { FWI_TREES_PER_BOX = 16 };
+
+typedef struct fwi_cell_tree {
+    uint64_t id;
+    float x, y, z; /* x and z from the cell's corner */
+    float size, lift;
+    int16_t cos_yaw, sin_yaw; /* times INT16_MAX */
+    uint8_t brightness;       /* times 128 */
+    uint8_t species;
+} fwi_cell_tree;
+
+/* Around its middle, in tree heights, whether it is a swaying mesh or a billboard. */
+static inline float fwi_model_reach(const fwi_model *model)
+{
+    return sqrtf(model->radius * model->radius + 0.3f) + 0.02f;
+}
+
+/* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
+typedef struct fwi_cell {
+    fwi_boxes boxes;
+    uint32_t count;
+    fwi_cell_tree trees[];
+} fwi_cell;
+
+typedef struct fwi_grove {
+    fwi_layer layer; /* first, so that a layer finds its grove */
+    const fw_world *world;
+    uint32_t stand;
+    uint32_t changes;   /* how many plantings and fellings its cells know of */
+    double tallest;
+    double fixed_range; /* the user's; 0 if it follows the focus */
+    double most_range;
+} fwi_grove;
 
 typedef struct fwi_forest {
-    fwi_layer layer;
     const fw_world *world;
     fwi_quality quality;
-    int64_t squares; /* along one side of a cell */
-    uint32_t mesh_ids[FWI_FOREST_MESHES];
-    size_t mesh_bytes;
+    double distance; /* of the view */
+    double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
+    bool wind, handed_over;
+    fwi_grove groves[1 + FW_MAX_UNDERGROWTH];
+    uint32_t grove_count; /* 0 until there is anything to show */
 
-    fwi_buffer survivors, found, instances;
-    fw_batch batches[FWI_FOREST_MESHES];
+    uint32_t mesh_ids[FW_MAX_SPECIES][FW_MODEL_TIERS]; /* by model */
+    fw_impostor *baked[FW_MAX_SPECIES];                /* until they are handed over */
+    fw_impostor impostors[FW_MAX_SPECIES];
+    uint32_t model_count; /* of those that are ready */
+    size_t model_bytes;
+
+    fwi_buffer survivors, found, instances, batches, billboards;
 } fwi_forest;
 
-/* Also makes the trees' meshes, for the first update to hand over. False when out of memory. */
-bool fwi_forest_init(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
-                     fwi_ledger *ledger);
+/* Makes the models and adds the layers, unless the world has no trees yet. False when out of memory. */
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc, fwi_streamer *streamer);
 
-/* Fills in the frame's trees, standing on `terrain` as it is drawn. False when out of memory. */
-bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, fwi_culler *culler,
-                     const fwi_sight *sight, double range, fw_frame *frame);
+/* Sets the ranges, for a focus with that focal length. */
+void fwi_forest_focus(fwi_forest *forest, double focal_length);
 
-/* Beyond what its cells are charged. */
+/* The last update's changes are over, and no longer need the impostors. */
+void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator);
+
 size_t fwi_forest_bytes(const fwi_forest *forest);
-
-/* Frees the frame's arrays if they are larger than the cells that are left account for. */
-void fwi_forest_trim(fwi_forest *forest, const fw_allocator *allocator);
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator);
+
+/* In forest_draws.c. `terrain` may be NULL, for the true ground. False when out of memory. */
+bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
+                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame);
 
 #endif

@@ -43,7 +43,6 @@ typedef struct fwi_node {
 
     /* Above 0 the children are drawn instead, and up to 1 they are still morphing. */
     float split;
-    float arrival;      /* of a root: rises from 0 to 1 once it is ready */
     float min_y, max_y; /* of all that is drawn for it */
     float overhang;     /* how far below its piece a drawn node reaches; its layer sets this */
     uint8_t marks[4];   /* likewise the layer's own */
@@ -57,13 +56,15 @@ typedef struct fwi_layer {
     void (*outdate)(struct fwi_layer *layer);
 
     double size_x, size_z; /* of a node at level 0 */
-    double size_y, base_y; /* in an octree, whose pieces do not fade; else 0 */
+    double size_y, base_y; /* in an octree; else 0 */
     double finest_range;   /* all that is nearer is drawn at level 0 */
     double margin;         /* how far content sticks out of its node, as a share of the size */
+    double rim; /* and in metres beyond that */
     double range;          /* nothing farther away is drawn */
     uint32_t root_level;
     /* Its range shrinks under memory pressure. If not, it has levels to drop, and never a gap. */
     bool optional;
+    bool fades; /* from one level to the next */
     size_t largest_piece; /* a guess at first, then raised by what is built */
 
     /* The streamer's. Roots are kept by their key, modulo `side` on each axis. */
@@ -140,7 +141,8 @@ static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key
 static inline fwi_box fwi_node_box(const fwi_node *node, double min_y, double max_y, fw_vec3 eye)
 {
     const fw_region r = fwi_node_region(node->layer, node->key);
-    const double x = (r.x1 - r.x0) * node->layer->margin, z = (r.z1 - r.z0) * node->layer->margin;
+    const double x = (r.x1 - r.x0) * node->layer->margin + node->layer->rim;
+    const double z = (r.z1 - r.z0) * node->layer->margin + node->layer->rim;
     return (fwi_box){
         {(float)(r.x0 - x - eye.x), (float)(min_y - eye.y), (float)(r.z0 - z - eye.z)},
         {(float)(r.x1 + x - eye.x), (float)(max_y - eye.y), (float)(r.z1 + z - eye.z)}};

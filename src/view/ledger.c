@@ -1,7 +1,5 @@
 #include "view/ledger.h"
 
-#define NO_ID UINT32_MAX
-
 void fwi_ledger_open(fwi_ledger *ledger)
 {
     fw_mesh **added = ledger->added.data;
@@ -31,13 +29,13 @@ bool fwi_ledger_add(fwi_ledger *ledger, fw_mesh *mesh)
     }
     for (; mesh; mesh = mesh->next)
         ((uint32_t *)ledger->next_ids.data)[mesh->info.id] =
-            mesh->next ? mesh->next->info.id : NO_ID;
+            mesh->next ? mesh->next->info.id : FWI_NO_MESH;
     return true;
 }
 
 void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id)
 {
-    for (; id != NO_ID; id = fwi_ledger_next(ledger, id)) {
+    for (; id != FWI_NO_MESH; id = fwi_ledger_next(ledger, id)) {
         /* A mesh that comes and goes within one update is never mentioned. */
         fw_mesh **unsent = (fw_mesh **)ledger->unsent.data + id;
         if (!*unsent)

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "mesh/mesh.h"
 
+#define FWI_NO_MESH UINT32_MAX
+
 typedef struct fwi_ledger {
     fw_allocator allocator;
     fwi_buffer unsent;  /* fw_mesh *, by id: added during this update */

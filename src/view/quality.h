@@ -7,8 +7,9 @@
 typedef struct fwi_quality {
     float height_error; /* pixels */
     float texel;        /* pixels that one sample of the ground's maps may cover */
-    float full_tree;    /* pixels of height from which a tree has all its triangles */
-    float tree_reach;   /* the default tree distance, in tree heights */
+    float tallest_billboard; /* pixels */
+    float tallest_merged; /* pixels of height at which a tree has merged into the canopy */
+    float most_trees; /* that one stand may have in range */
     float widest_cell;  /* pixels that merged blocks may cover */
 } fwi_quality;
 
@@ -16,12 +17,18 @@ static inline fwi_quality fwi_quality_bounds(fw_quality quality)
 {
     switch (quality) {
     case FW_QUALITY_LOW:
-        return (fwi_quality){3, 4, 64, 45, 8};
+        return (fwi_quality){3, 4, 64, 6, 2e5f, 8};
     case FW_QUALITY_MEDIUM:
-        return (fwi_quality){2, 3.5f, 48, 80, 5};
+        return (fwi_quality){2, 3.5f, 48, 3, 6e5f, 5};
     default:
-        return (fwi_quality){1, 3, 32, 130, 3};
+        return (fwi_quality){1, 3, 32, 1.5f, 2.4e6f, 3};
     }
+}
+
+/* Pixels. Undergrowth has no canopy to merge into, and is not missed when it is twice as large. */
+static inline float fwi_smallest_tree(const fwi_quality *quality, uint32_t stand)
+{
+    return quality->tallest_merged * (stand ? 2 : 1);
 }
 
 #endif

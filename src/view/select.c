@@ -62,8 +62,8 @@ static float urgency(const pass *p, const fwi_node *node, double min_y, double m
 static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
-    return p->focus->seconds == 0 || haste > 4 || p->layer->size_y > 0
-               ? 1
+    return p->focus->seconds == 0 || haste > 4 || !p->layer->fades
+ ? 1
                : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
 }
 
@@ -165,13 +165,12 @@ static void visit_root(const pass *p, fwi_node_key key)
 
     fwi_node *root = *slot;
     if (root && root->state == FWI_READY) {
-        root->arrival = fwi_minf(root->arrival + fade_step(p, 1), 1);
         visit(p, root, (licence){.split = true, .load = load, .keep = true});
     } else if (root && load) {
         const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
         fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));
     }
-    streamer->survey.complete &= now >= p->range || (root && root->arrival == 1);
+    streamer->survey.complete &= now >= p->range || (root && root->state == FWI_READY);
 }
 
 void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)

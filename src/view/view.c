@@ -19,7 +19,7 @@ struct fw_view {
     fwi_terrain terrain;
     fwi_forest forest;
     fwi_chunks chunks; /* in place of those two */
-    bool has_trees, has_blocks;
+    bool has_blocks;
 
     fwi_focus focus; /* of the last update */
     double seconds;
@@ -36,11 +36,7 @@ static bool add_layers(fw_view *view)
         return fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
     }
     fwi_terrain_init(&view->terrain, view->world, &view->desc);
-    view->has_trees = view->world->desc.trees.density > 0;
-    return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer) &&
-           (!view->has_trees ||
-            (fwi_forest_init(&view->forest, view->world, &view->desc, &view->streamer.ledger) &&
-             fwi_streamer_add_layer(&view->streamer, &view->forest.layer)));
+    return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer);
 }
 
 fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_view **out_view,
@@ -109,6 +105,8 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
 static bool stream(fw_view *view)
 {
     fwi_streamer *streamer = &view->streamer;
+    const bool planted = view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
+    fwi_forest_focus(&view->forest, view->focus.unzoomed_length);
     streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
                             view->terrain.draws.size + view->chunks.draws.size +
                             fwi_forest_bytes(&view->forest);
@@ -126,14 +124,14 @@ static bool stream(fw_view *view)
             fwi_layer_refit(streamer->layers[i]);
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
     }
-    fwi_forest_trim(&view->forest, &streamer->allocator);
-    return enough_memory;
+    return planted && enough_memory;
 }
 
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
     fwi_ledger_open(&view->streamer.ledger);
+    fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
     fw_camera camera;
     fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
     if (result == FW_OK && !(seconds >= 0 && isfinite(seconds)))
@@ -168,10 +166,8 @@ static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
 {
     if (view->has_blocks)
         return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight, frame);
-    const double tree_range = fwi_streamer_range(&view->streamer, &view->forest.layer);
     return fwi_terrain_cull(&view->terrain, &view->culler, sight, frame) &&
-           (!view->has_trees || fwi_forest_cull(&view->forest, &view->terrain, &view->culler, sight,
-                                                tree_range, frame));
+           fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight, frame);
 }
 
 fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,

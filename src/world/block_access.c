@@ -67,7 +67,7 @@ static void read_stack(const fw_world *world, const fwi_cells *all, fwi_cells pa
 {
     fwi_columns columns;
     if (!fwi_has_block_source(world))
-        fwi_columns_sample(world, &part, true, &columns);
+        fwi_columns_sample(world, &part, FWI_ALL_TREES, &columns);
     for (part.low[1] = all->low[1]; part.low[1] < all->high[1]; part.low[1] = part.high[1]) {
         enum { LAYERS = 8 }; /* more would be faster, but need more stack */
         uint16_t blocks[FWI_CHUNK * LAYERS * FWI_CHUNK];

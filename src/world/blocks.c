@@ -24,18 +24,6 @@ static fw_result check_source(fw_world_desc *desc, fw_error *error)
     return FW_OK;
 }
 
-/* Closer than this, hundreds of crowns would be grown into each block. */
-static fw_result check_trees(const fw_trees_desc *trees, fw_error *error)
-{
-    const double least = trees->height * trees->max_scale / 8;
-    if (trees->density > 0 && trees->spacing < least)
-        return FWI_FAIL(error, FW_ERROR_LIMIT,
-                        "trees.spacing is %g, but among blocks it must be at least %g: an eighth "
-                        "of the tallest tree",
-                        trees->spacing, least);
-    return FW_OK;
-}
-
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
     fw_world_desc *desc = &world->desc;
@@ -48,16 +36,29 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
                               "a block source needs world.ground to be blocks")
                    : FW_OK;
     }
-    fw_result result =
-        fwi_has_block_source(world) ? check_source(desc, error) : check_trees(&desc->trees, error);
-    if (result == FW_OK)
-        result = fwi_registry_init(&world->blocks.registry, desc, error);
-    if (result != FW_OK)
-        return result;
     world->blocks.base =
         desc->sea_level.enabled ? (int32_t)fwi_floor(desc->sea_level.height + 0.5) : 0;
     fwi_sites_init(world);
-    world->blocks.edits = fwi_edits_create(&desc->allocator, &world->blocks.registry);
+    return fwi_has_block_source(world) ? check_source(desc, error) : FW_OK;
+}
+
+fw_result fwi_blocks_stock(fw_world *world, fw_error *error)
+{
+    /* Closer than this, hundreds of crowns would be grown into each block. */
+    const fwi_flora *flora = &world->flora;
+    for (uint32_t i = 0; world->desc.trees.density > 0 && i < flora->species_count; i++) {
+        const fwi_species *s = &flora->species[i];
+        const double least = s->height * (s->desc->voxels ? 1 : s->desc->max_scale) / 8;
+        if (!s->desc->unscattered && flora->stands[s->stand].spacing < least)
+            return FWI_FAIL(error, FW_ERROR_LIMIT, "%s is %g, but among blocks it must be at least %g: an eighth of the tallest %s",
+                            s->stand ? "a species' spacing" : "trees.spacing", flora->stands[s->stand].spacing, least, s->desc->name);
+    }
+    const fw_result result = fwi_registry_init(&world->blocks.registry, &world->desc, error);
+    if (result != FW_OK)
+        return result;
+    for (uint32_t i = 0; i < flora->species_count; i++)
+        fwi_block_tree_stock(&world->flora.species[i], &world->blocks.registry);
+    world->blocks.edits = fwi_edits_create(&world->desc.allocator, &world->blocks.registry);
     return world->blocks.edits ? FW_OK : FWI_NO_MEMORY(error, "the world");
 }
 
@@ -67,7 +68,7 @@ void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, in
     double low = desc->blocks.source.min_height, high = desc->blocks.source.max_height;
     if (!fwi_has_block_source(world)) {
         low = -FW_MAX_HEIGHT;
-        high = fwi_max(world->source.max_height, world->blocks.base) + fwi_tallest_growth(desc);
+        high = fwi_max(world->source.max_height, world->blocks.base) + fwi_tallest_growth(world);
     }
     *out_low = (fwi_floor(low) - world->blocks.base) >> level;
     *out_high = ((-fwi_floor(-fwi_min(high, FW_MAX_HEIGHT)) - world->blocks.base - 1) >> level) + 1;
@@ -127,7 +128,7 @@ static void sample(const fw_world *world, const fwi_cells *cells, bool with_tree
     fwi_blocks_span(world, cells->level, &low, &high);
     const bool generated = !fwi_has_block_source(world) && cells->low[1] < high;
     if (generated)
-        fwi_columns_sample(world, cells, with_trees, &columns);
+        fwi_columns_sample(world, cells, !with_trees ? FWI_NO_TREES : with_edits ? FWI_ALL_TREES : FWI_SCATTERED_TREES, &columns);
     fwi_blocks_generate(world, generated ? &columns : NULL, cells, out);
     if (with_edits)
         fwi_blocks_edit(world, generated ? &columns : NULL, cells, out);
@@ -146,7 +147,7 @@ static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edi
     fwi_cells cells = {{x, 0, z}, {x + 1, 1, z + 1}, 0};
     fwi_columns columns;
     if (!fwi_has_block_source(world)) {
-        fwi_columns_sample(world, &cells, false, &columns);
+        fwi_columns_sample(world, &cells, FWI_NO_TREES, &columns);
         ceiling = columns.ceiling;
     }
     for (int64_t y = INT32_MAX;; y = cells.low[1] - 1) {

@@ -4,7 +4,9 @@
 
 #include "world/columns.h"
 
+/* The flora comes between these two: it needs the ground, and the registry needs its colours. */
 fw_result fwi_blocks_init(fw_world *world, fw_error *error);
+fw_result fwi_blocks_stock(fw_world *world, fw_error *error);
 
 static inline bool fwi_is_blocks(const fw_world *world)
 {

@@ -2,17 +2,16 @@
 #ifndef FWI_COLUMNS_H
 #define FWI_COLUMNS_H
 
+#include "world/block_trees.h"
 #include "world/sites.h"
 
 enum { FWI_LISTED_TREES = 400 };
 
-typedef struct fwi_block_tree {
-    int32_t x, y, z; /* of the trunk's first block, at level 0 */
-    uint16_t height;
-    uint16_t species;
-} fwi_block_tree;
+/* Scattered trees alone are what the fingerprint covers. */
+typedef enum fwi_growth { FWI_NO_TREES, FWI_SCATTERED_TREES, FWI_ALL_TREES } fwi_growth;
 
 typedef struct fwi_columns {
+    fwi_growth growth;
     int64_t floor, ceiling; /* all below is stone or cave, and all from there up is air or sea */
     uint32_t tree_count;    /* above FWI_LISTED_TREES, they are sought again each time */
     fwi_site sites[FWI_PADDED_ROWS];
@@ -21,7 +20,7 @@ typedef struct fwi_columns {
 
 /* In all of these, `cells` is at most FWI_PADDED a side, and has the footprint of `columns`. */
 
-void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
+void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
                         fwi_columns *out);
 
 /* Adds the trees to what fwi_sites_fill() gave. */

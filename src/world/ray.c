@@ -121,7 +121,7 @@ static bool cross_trunk(void *user, const fwi_tree *found)
 {
     march *m = user;
     const fw_tree *tree = &found->tree;
-    const double size = m->world->desc.trees.height * tree->scale, radius = size * FWI_TRUNK_RADIUS;
+    const double size = tree->height, radius = tree->trunk_radius;
     const fw_vec3 from = fwi_along(m->origin, tree->position, -1), d = m->direction;
 
     double enter = -INFINITY, leave = INFINITY;
@@ -149,21 +149,19 @@ static bool cross_trunk(void *user, const fwi_tree *found)
 
 static void cross_trunks(march *m, double t0, double t1)
 {
-    const fw_trees_desc *trees = &m->world->desc.trees;
-    const double reach = trees->height * trees->max_scale * FWI_TRUNK_RADIUS;
+    const double reach = m->world->flora.reaches[0].trunk;
     const fw_vec3 a = fwi_along(m->origin, m->direction, t0);
     const fw_vec3 b = fwi_along(m->origin, m->direction, t1);
     const fw_region swept = {fwi_min(a.x, b.x) - reach, fwi_min(a.z, b.z) - reach,
                              fwi_max(a.x, b.x) + reach, fwi_max(a.z, b.z) + reach};
-    fwi_trees_scatter(m->world, fwi_trees_squares(m->world, swept), cross_trunk, m);
+    fwi_trees_visit(m->world, 0, swept, cross_trunk, m);
 }
 
 /* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
 static bool may_meet_trunks(const march *m, const stretch *s)
 {
-    const fw_trees_desc *trees = &m->world->desc.trees;
-    const double tallest = trees->height * trees->max_scale;
-    if (tallest * FWI_TRUNK_RADIUS > fwi_min(m->world->cell_x, m->world->cell_z))
+    const double tallest = fwi_flora_top(&m->world->flora);
+    if (m->world->flora.reaches[0].trunk > fwi_min(m->world->cell_x, m->world->cell_z))
         return true; /* a trunk could reach in from ground that was not sampled */
     float top = -INFINITY;
     for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
@@ -174,9 +172,9 @@ static bool may_meet_trunks(const march *m, const stretch *s)
 static void walk(march *m, bool with_trees)
 {
     const fw_world *world = m->world;
-    const double tallest = with_trees ? world->desc.trees.height * world->desc.trees.max_scale : 0;
+    const double tallest = with_trees ? fwi_flora_top(&world->flora) : 0;
     double t0 = 0, t1 = m->limit;
-    clip(m->origin.y, m->direction.y, world->source.min_height - 1,
+    clip(m->origin.y, m->direction.y, world->source.min_height - tallest - 1,
          world->source.max_height + tallest + 1, &t0, &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
@@ -215,7 +213,7 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
     if (fwi_is_blocks(world))
         m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees});
     else
-        walk(&m, !ray->no_trees && world->desc.trees.density > 0);
+        walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
     *out_hit = m.hit;
     return FW_OK;
 }

@@ -8,17 +8,10 @@
 
 enum { FACES = 6 };
 
-static uint64_t hash_name(uint64_t hash, const char *name)
-{
-    for (; *name; name++)
-        hash = fwi_hash(hash, (unsigned char)*name);
-    return hash;
-}
-
 /* The slot that holds the name, or the free one where it would go. */
 static uint16_t *find_slot(const fwi_registry *registry, const char *name)
 {
-    for (uint64_t at = hash_name(0, name);; at++) {
+    for (uint64_t at = fwi_hash_text(0, name);; at++) {
         uint16_t *slot = &registry->by_name[at % registry->slot_count];
         if (*slot == FWI_NO_BLOCK || strcmp(registry->shown.types[*slot].name, name) == 0)
             return slot;
@@ -40,7 +33,7 @@ static fw_result check(const fw_blocks_desc *blocks, size_t *out_text_bytes, fw_
     for (uint32_t i = 0; i < blocks->type_count; i++) {
         const fw_block_desc *type = &blocks->types[i];
         const char *name = type->name ? type->name : "";
-        const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-:");
+        const size_t length = strspn(name, FWI_NAME_LETTERS);
         if (length == 0 || length > FW_MAX_BLOCK_NAME || name[length])
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                             "block %u is named \"%.80s\", but a name is 1 to %d of a-z, 0-9, _, - "
@@ -107,7 +100,45 @@ static void add(fwi_registry *registry, fw_block_type *types, uint32_t id,
     *find_slot(registry, from->name) = (uint16_t)id;
 }
 
-static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
+void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES])
+{
+    (void)snprintf(out, FWI_COLOR_NAME_BYTES, "color:%02x%02x%02x", color[0], color[1], color[2]);
+}
+
+/* A plain block for each colour that a species' voxels have, after the host's. */
+static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc, char *room)
+{
+    uint32_t id = FW_FIRST_OWN_BLOCK + desc->blocks.type_count;
+    for (uint32_t s = 0; s < desc->trees.species_count; s++) {
+        const fw_voxels *voxels = desc->trees.species[s].voxels;
+        for (uint32_t i = 0; voxels && i < voxels->count; i++) {
+            const uint8_t *color = voxels->palette[voxels->voxels[i].color];
+            if (i > 0 && voxels->voxels[i].color == voxels->voxels[i - 1].color)
+                continue;
+            fwi_color_name(color, room);
+            if (*find_slot(registry, room) != FWI_NO_BLOCK)
+                continue;
+            add(registry, types, id++, &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}}, desc);
+            room += FWI_COLOR_NAME_BYTES;
+        }
+    }
+}
+
+/* At most; species may share some. */
+static uint32_t count_colors(const fw_trees_desc *trees)
+{
+    uint32_t count = 0;
+    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count; s++) {
+        bool used[256] = {0};
+        for (uint32_t i = 0; s->voxels && i < s->voxels->count; i++) {
+            count += !used[s->voxels->voxels[i].color];
+            used[s->voxels->voxels[i].color] = true;
+        }
+    }
+    return count;
+}
+
+static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc, char *room,
                          fw_error *error)
 {
     for (uint32_t id = 0; id < FWI_BUILTIN_COUNT; id++)
@@ -123,6 +154,8 @@ static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two blocks are named %s",
                             from->name);
     }
+
+    add_colors(registry, types, desc, room);
 
     /* From afar the holes in leaves are too small to see, and so are plants. */
     for (uint32_t id = 0; id < registry->shown.type_count; id++) {
@@ -150,7 +183,11 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
         return result;
 
     const uint32_t own = blocks->type_count;
-    const uint32_t count = own ? FW_FIRST_OWN_BLOCK + own : FWI_BUILTIN_COUNT;
+    const uint32_t colors = count_colors(&desc->trees);
+    if (own + colors > FW_MAX_OWN_BLOCKS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "with the colours of voxels there are over %d kinds of block", FW_MAX_OWN_BLOCKS);
+    text_bytes += (colors + 1) * FWI_COLOR_NAME_BYTES;
+    const uint32_t count = own + colors ? FW_FIRST_OWN_BLOCK + own + colors : FWI_BUILTIN_COUNT;
     registry->slot_count = 2 * count;
     fw_block_type *types = registry->memory = fwi_alloc_zeroed(
         &desc->allocator, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look)) +
@@ -174,7 +211,7 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
     blocks->types = copies;
     blocks->atlas = registry->atlas;
     registry->shown = (fw_registry){types, count, registry->atlas};
-    return add_all(registry, types, desc, error);
+    return add_all(registry, types, desc, room, error);
 }
 
 void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator)
@@ -188,7 +225,7 @@ uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash)
     for (uint32_t id = FW_FIRST_OWN_BLOCK; id < registry->shown.type_count; id++) {
         const fw_block_type *type = &registry->shown.types[id];
         if (type->name)
-            hash = hash_name(fwi_hash(hash, 2 * id + type->solid), type->name);
+            hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->name);
     }
     return hash;
 }

@@ -13,11 +13,17 @@ typedef struct fwi_registry {
     fw_block_look *looks[2]; /* by id: at full detail, and from afar */
 } fwi_registry;
 
+#define FWI_NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-:"
 #define FWI_NO_BLOCK UINT16_MAX
 
 /* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
 fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);
 void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator);
+
+enum { FWI_COLOR_NAME_BYTES = sizeof "color:rrggbb" };
+
+/* Of the block that stands for a voxel's colour. */
+void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES]);
 
 /* FWI_NO_BLOCK if there is none. */
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);

@@ -4,7 +4,6 @@
 #include "base/maths.h"
 #include "world/builtin_blocks.h"
 #include "world/ground.h"
-#include "world/trees.h"
 
 enum { RIMMED = FWI_PADDED + 2 }; /* with a rim for slopes */
 
@@ -39,12 +38,11 @@ typedef struct rules {
     float cooling; /* for each metre above the base */
     float overhangs;
     bool caves;
-    fwi_tree_belt belt;
 } rules;
 
 typedef struct sample {
     float lowest; /* of the column and its four neighbours */
-    float patches, heat, mouths, woods, species;
+    float patches, heat, mouths;
     int64_t x, z;
 } sample;
 
@@ -68,8 +66,7 @@ static rules make_rules(const fw_world *world, uint32_t level)
                    .blur = (float)fwi_min(relief / 12, 350),
                    .cooling = desc->blocks.biome_size > 0 ? (float)(1.3 / relief) : 0,
                    .overhangs = level < FWI_CANOPY_LEVEL ? (float)desc->blocks.overhangs : 0,
-                   .caves = level == 0 && desc->blocks.caves > 0,
-                   .belt = fwi_trees_belt(world)};
+                   .caves = level == 0 && desc->blocks.caves > 0};
 }
 
 static float saturate(float a)
@@ -79,8 +76,8 @@ static float saturate(float a)
 
 static void lay(fwi_site *site, fwi_builtin surface, fwi_builtin soil, float fertility)
 {
-    site->surface = (uint8_t)surface;
-    site->soil = (uint8_t)soil;
+    site->surface = (uint16_t)surface;
+    site->soil = (uint16_t)soil;
     site->fertility = fertility;
 }
 
@@ -137,36 +134,6 @@ static void choose_plant(const rules *r, const sample *s, fwi_site *site)
         site->plant = FW_AIR;
 }
 
-/* The rules of scatter, as a share of the ground that crowns hide. */
-static void raise_canopy(const rules *r, const sample *s, fwi_site *site)
-{
-    const fw_world *world = r->world;
-    const fw_trees_desc *trees = &world->desc.trees;
-    const double x = ((double)s->x + 0.5) / r->per_step, z = ((double)s->z + 0.5) / r->per_step;
-    if (site->surface == FWI_SAND || site->metres < r->belt.lowest ||
-        site->gradient > world->max_tree_gradient || fabs(x) > world->bounds.x1 ||
-        fabs(z) > world->bounds.z1 || x * x + z * z < trees->clearing * trees->clearing)
-        return;
-    const double tall = trees->height * (trees->min_scale + trees->max_scale) / 2;
-    const double chance = trees->min_chance + (trees->max_chance - trees->min_chance) *
-                                                  saturate(FWI_WOODEDNESS(s->woods));
-    const double room = saturate((r->belt.highest - site->metres) / r->belt.thinning);
-    const double cover = fwi_min(chance * trees->density * site->fertility * room, 1) * tall *
-                         tall * 0.62 / (trees->spacing * trees->spacing);
-
-    /* Where a cell is about one tree, chance gives a wood its ragged edge. */
-    const uint64_t dice = fwi_hash_cell(world->tree_seed, s->x, s->z);
-    const float doubt = fwi_minf((float)trees->spacing * r->per_step, 1);
-    if (cover < 0.4f + (fwi_die(dice, 0) - 0.5f) * 0.78f * doubt)
-        return;
-    const float altitude = (site->metres - r->belt.from) * r->belt.scale;
-    const bool pine =
-        site->surface == FWI_SNOW ||
-        FWI_PINE_SHARE(s->species, altitude) > 0.5f + (fwi_die(dice, 1) - 0.5f) * doubt * 0.5f;
-    site->surface = pine ? FWI_PINE_LEAVES : FWI_OAK_LEAVES;
-    site->height += (float)tall * 0.7f * r->per_step;
-}
-
 static void describe(const rules *r, const sample *s, fwi_site *site)
 {
     choose_cover(r, s, site);
@@ -190,8 +157,7 @@ static void describe(const rules *r, const sample *s, fwi_site *site)
     }
     if (site->metres < r->sea - 0.5f)
         site->height = fwi_minf(site->height, -0.5f); /* however shallow, it stays sea */
-    else if (r->level >= FWI_CANOPY_LEVEL && site->fertility > 0)
-        raise_canopy(r, s, site);
+    
 
     /* A slope's steps are all surface: what lies a few metres down would not show from afar. */
     site->soil = site->surface;
@@ -205,16 +171,11 @@ void fwi_sites_sample(const fw_world *world, const fwi_cells *cells, fwi_site *o
     fwi_ground_grid(world, &(fw_axis){x.origin, x.step, x.first - 1, x.count + 2},
                     &(fw_axis){z.origin, z.step, z.first - 1, z.count + 2}, heights);
 
-    /* The last two serve either fine or coarse levels. */
     const fw_noise *noises = world->blocks.noises;
-    const bool canopy = cells->level >= FWI_CANOPY_LEVEL;
-    float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS];
-    float local[FWI_PADDED_ROWS], species[FWI_PADDED_ROWS];
+    float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS], mouths[FWI_PADDED_ROWS];
     fw_noise_grid2(&noises[FWI_NOISE_PATCHES], &x, &z, patches);
     fw_noise_grid2(&noises[FWI_NOISE_HEAT], &x, &z, heat);
-    fw_noise_grid2(canopy ? &world->woods : &noises[FWI_NOISE_MOUTHS], &x, &z, local);
-    if (canopy)
-        fw_noise_grid2(&world->species, &x, &z, species);
+    fw_noise_grid2(&noises[FWI_NOISE_MOUTHS], &x, &z, mouths);
 
     const ptrdiff_t pitch = (ptrdiff_t)x.count + 2;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
@@ -225,9 +186,7 @@ void fwi_sites_sample(const fw_world *world, const fwi_cells *cells, fwi_site *o
             const sample s = {.lowest = fwi_minf(around, *h),
                               .patches = patches[n],
                               .heat = heat[n],
-                              .mouths = local[n],
-                              .woods = local[n],
-                              .species = canopy ? species[n] : 0,
+                              .mouths = mouths[n],
                               .x = x.first + i,
                               .z = z.first + j};
             out[n] = (fwi_site){.metres = *h,

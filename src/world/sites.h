@@ -13,10 +13,9 @@ enum { FWI_CANOPY_LEVEL = 3 };
 #define FWI_STEEPEST_JUT 5
 
 /* How far anything generated may reach above the source's height, in metres. */
-static inline double fwi_tallest_growth(const fw_world_desc *desc)
+static inline double fwi_tallest_growth(const fw_world *world)
 {
-    return FWI_STEEPEST_JUT * desc->blocks.overhangs + desc->trees.height * desc->trees.max_scale +
-           4;
+    return FWI_STEEPEST_JUT * world->desc.blocks.overhangs + fwi_flora_top(&world->flora) + 4;
 }
 
 /* Heights are in cells. */
@@ -28,13 +27,16 @@ typedef struct fwi_site {
     float gradient;  /* rise over run */
     float fertility; /* a factor on the chance of a tree */
     uint16_t soil_depth;
-    uint8_t surface, soil, plant; /* built-in blocks */
+    uint16_t surface, soil, plant; /* blocks */
 } fwi_site;
 
 void fwi_sites_init(fw_world *world);
 
 /* For the footprint of `cells`, which is at most FWI_PADDED a side. */
 void fwi_sites_sample(const fw_world *world, const fwi_cells *cells, fwi_site *out);
+
+/* In block_canopy.c. For FWI_CANOPY_LEVEL and above. */
+void fwi_sites_raise_canopy(const fw_world *world, const fwi_cells *cells, fwi_site *sites);
 
 /* Ground, caves, water and plants, for cells with the footprint of `sites`. */
 FWI_DECLARE_KERNEL(void, fwi_sites_fill,

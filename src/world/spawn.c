@@ -105,7 +105,7 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
                           fwi_axis_at(&s->z, top / SIDE)};
 
     const double reach = fwi_min(fwi_min(bounds.x1, bounds.z1) * 1.4, 13000);
-    const double woods_end = fwi_trees_belt(world).highest - world->desc.trees.thinning;
+    const double woods_end = world->flora.belt.highest - world->desc.trees.thinning;
     fw_spawn spawn = {.position.y = clearance};
     double best = -INFINITY;
     for (int n = 0; n < 12 * 2 * HEADINGS; n++) {
@@ -134,7 +134,7 @@ fw_spawn fw_world_spawn(const fw_world *world)
         s.south[turn] = -fwi_cos(turn * 180.0 / HEADINGS);
     }
     /* Both give the height above the ground. */
-    const double clearance = 2 * desc->trees.height * desc->trees.max_scale;
+    const double clearance = 2 * world->flora.reaches[0].height;
     fw_spawn spawn = {.position.y = clearance, .pitch = -20};
     if (!fwi_has_block_source(world))
         spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);

@@ -4,56 +4,59 @@
 
 #include "world/world.h"
 
-typedef enum fwi_species {
-    FWI_PINE,
-    FWI_OAK,
-    FWI_SPECIES_COUNT, /* on smooth ground; the rest grow only as blocks */
-    FWI_BIRCH = FWI_SPECIES_COUNT,
-    FWI_SAGUARO,
-    FWI_BLOCK_SPECIES_COUNT
-} fwi_species;
+/* The two highest bits of an id tell where the tree comes from. */
+#define FWI_ID_SCATTERED (UINT64_C(0) << 62)
+#define FWI_ID_FIXTURE (UINT64_C(1) << 62) /* undergrowth and props; the rest is a hash */
+#define FWI_ID_LISTED (UINT64_C(2) << 62)
+#define FWI_ID_PLANTED (UINT64_C(3) << 62)
+#define FWI_ID_KIND FWI_ID_PLANTED
 
-/* Sunk, so that no side of a trunk floats on a slope. */
-#define FWI_TREE_SINK 0.15
+/* The ground under a trunk. */
+typedef struct fwi_footing {
+    fw_vec3 foot;
+    float height, gradient;
+    float fertility;
+    uint16_t surface; /* a built-in block; air for smooth ground */
+} fwi_footing;
 
-/* Of a tree one unit tall. */
-#define FWI_TRUNK_RADIUS 0.035
-#define FWI_TRUNK_HEIGHT 0.6
-
-/*
- * The rules that scatter and the ground's colours share, so that far woods are painted where the
- * trees are. Macros, because one side has doubles and the other vectors; clamp the results to 0..1.
- */
-#define FWI_WOODEDNESS(woods_noise) ((woods_noise)*6.0f + 0.5f)
-#define FWI_PINE_SHARE(species_noise, altitude) ((species_noise)*2.2f + (altitude)*1.1f + 0.15f)
-
-/* `altitude` is `(height - from) * scale`: 0 at the lowest trees and 1 at the highest. */
-typedef struct fwi_tree_belt {
-    float from, scale;
-    float lowest, highest, thinning;
-} fwi_tree_belt;
-
-fwi_tree_belt fwi_trees_belt(const fw_world *world);
+fwi_footing fwi_footing_at(const fw_world *world, double x, double z);
 
 typedef struct fwi_tree {
     fw_tree tree;
-    fwi_species species;
+    uint32_t species;
     float brightness; /* a factor on its colours, for variety */
+    float lift;       /* of its foot, over where the ground would put it */
 } fwi_tree;
+
+/* `from` is as fwi_listed_tree() gives it. */
+fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from, const fwi_footing *ground);
 
 typedef bool (*fwi_tree_visitor)(void *user, const fwi_tree *tree);
 
-/* Squares x0..x1 by z0..z1, without the ends. */
-typedef struct fwi_squares {
-    int64_t x0, z0, x1, z1;
-} fwi_squares;
+static inline bool fwi_region_has(fw_region region, double x, double z)
+{
+    return x >= region.x0 && x < region.x1 && z >= region.z0 && z < region.z1;
+}
 
-fw_result fwi_trees_init(fw_world *world, fw_error *error);
+/* Visits all of a stand whose foot is in `region`. Those that return bool say false if stopped. */
+bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region, fwi_tree_visitor visit, void *user);
 
-/* The squares that may hold a trunk in `region`, which is clipped to the world's bounds. */
-fwi_squares fwi_trees_squares(const fw_world *world, fw_region region);
+/* Whether anything at all may stand in it. */
+bool fwi_stand_is_empty(const fw_world *world, uint32_t stand);
 
-void fwi_trees_scatter(const fw_world *world, fwi_squares squares, fwi_tree_visitor visit,
-                       void *user);
+/* In scatter.c. The part of that which the squares give, felled or not. */
+bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region, fwi_tree_visitor visit, void *user);
+
+static inline bool fwi_species_suits(const fwi_species *species, float height, float gradient)
+{
+    return height >= species->lowest && height <= species->highest && gradient >= species->min_gradient && gradient <= species->max_gradient;
+}
+
+/* A factor on a species' weight, for the block that it would stand on. */
+float fwi_species_fitness(const fwi_species *species, uint16_t surface);
+
+/* In clearings.c. */
+bool fwi_clearings_cover(const fw_world *world, double x, double z);
+bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit, void *user);
 
 #endif

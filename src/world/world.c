@@ -28,9 +28,11 @@ fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_er
 
     result = fwi_ground_init(world, error);
     if (result == FW_OK)
-        result = fwi_trees_init(world, error);
-    if (result == FW_OK)
         result = fwi_blocks_init(world, error);
+    if (result == FW_OK)
+        result = fwi_flora_init(world, error);
+    if (result == FW_OK && fwi_is_blocks(world))
+        result = fwi_blocks_stock(world, error);
     if (result == FW_OK)
         *out_world = world;
     else
@@ -42,6 +44,7 @@ void fw_world_destroy(fw_world *world)
 {
     if (!world)
         return;
+    fwi_flora_destroy(&world->flora, &world->desc.allocator);
     fwi_edits_destroy(world->blocks.edits);
     fwi_registry_destroy(&world->blocks.registry, &world->desc.allocator);
     fwi_free(world->desc.allocator, world->heightmap.heights);
@@ -94,6 +97,7 @@ static uint64_t hash_heights(uint64_t hash, const float *heights, size_t count)
 uint64_t fw_world_fingerprint(const fw_world *world)
 {
     uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), &world->desc);
+    hash = fwi_flora_hash(world, hash);
     const fwi_heightmap *map = &world->heightmap;
     if (map->heights) {
         hash =
@@ -112,7 +116,7 @@ uint64_t fw_world_fingerprint(const fw_world *world)
 
         const double at = 3 * steps[i], reach = 8 * world->desc.trees.spacing;
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
-        fwi_trees_scatter(world, fwi_trees_squares(world, patch), hash_tree, &hash);
+        fwi_trees_scatter(world, 0, patch, hash_tree, &hash);
     }
     return fwi_is_blocks(world) ? fwi_blocks_fingerprint(world, hash) : hash;
 }

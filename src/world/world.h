@@ -1,4 +1,4 @@
-/* A world's insides. Only the edits change after fw_world_create(). */
+/* A world's insides. Only the edits and the plantings change after fw_world_create(). */
 #ifndef FWI_WORLD_H
 #define FWI_WORLD_H
 
@@ -6,6 +6,7 @@
 
 #include "world/diamond_square.h"
 #include "world/edits.h"
+#include "world/flora.h"
 #include "world/heightmap.h"
 #include "world/mountains.h"
 
@@ -17,7 +18,7 @@ enum {
     FWI_SALT_TREE,
     FWI_SALT_PAINT,
     FWI_SALT_BLOCKS,
-    FWI_SALT_CLIFFS
+    FWI_SALT_CLIFFS, FWI_SALT_SITE
 };
 
 enum {
@@ -53,9 +54,7 @@ struct fw_world {
     fwi_heightmap heightmap;
     fwi_block_world blocks;
 
-    fw_noise woods, species;
-    uint64_t tree_seed;
-    double max_tree_gradient; /* rise over run */
+    fwi_flora flora;
 };
 
 /* Fails unless the corners are in range and in order. */

@@ -1,0 +1,254 @@
+/*
+ * Classes each visible cell as a whole: canopy, which is not loaded at all; billboards; or mixed.
+ * Only the trees of mixed cells are looked at one by one.
+ */
+#include "view/forest.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "world/trees.h"
+
+enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS };
+
+#define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
+#define SWAY 0.018f     /* of a tree's height */
+
+/* The LOD value at which each tier has given way to the next. */
+static const float tier_ends[FW_MODEL_TIERS] = {0.86f, 0.45f, 0};
+
+typedef struct found {
+    fw_instance instance;
+    uint32_t key; /* model, tier, whether it is fading, distance */
+} found;
+
+typedef struct harvest {
+    fwi_forest *forest;
+    const fwi_terrain *terrain;
+    const fwi_ledger *ledger;
+    fwi_culler *culler;
+    const fwi_node *hint;
+    fwi_sight sight;
+    double seconds;
+    uint32_t tree_count, batch_count;
+
+    /* Of the present grove. */
+    fw_billboard_batch bounds;
+    float give; /* how far a tree may move to stand on the drawn ground */
+} harvest;
+
+/* Close to a sine of that many turns. */
+static float wave(double turns)
+{
+    const float t = (float)(turns - (double)fwi_floor(turns + 0.5));
+    return t * (8 - 16 * fabsf(t));
+}
+
+/* Gusts roll through from the west, and each tree rocks in them at a pace of its own. */
+static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_instance *out)
+{
+    const uint64_t dice = fwi_mix(tree->id);
+    const double turns = h->seconds * (0.16 + 0.5 / sqrt(tree->size + 1) * (1 + fwi_die(dice, 1))) + fwi_die(dice, 2);
+    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->seconds * 0.11 - x / 90));
+    out->sway[0] = strength * wave(turns);
+    out->sway[1] = strength * 0.5f * wave(turns * 0.77);
+}
+
+static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t band)
+{
+    found *trees = h->forest->found.data;
+    for (uint32_t tier = 0; tier < FW_MODEL_TIERS && instance.shown[1] < 1; tier++) {
+        instance.shown[0] = instance.shown[1];
+        instance.shown[1] = fwi_minf(fwi_maxf((instance.lod - tier_ends[tier]) / FW_LOD_FADE, 0), 1);
+        const uint32_t fading = instance.shown[1] - instance.shown[0] < 1;
+        if (instance.shown[1] > instance.shown[0])
+            trees[h->tree_count++] = (found){instance, model * KEYS_PER_MODEL + (2 * tier + fading) * BANDS + band};
+    }
+}
+
+static void place(harvest *h, const fwi_cell_tree *tree, fw_region region, const float offset[3])
+{
+    const fw_billboard_batch *b = &h->bounds;
+    const float dx = tree->x + offset[0], dz = tree->z + offset[2];
+    float dy = tree->y + offset[1];
+    const float squared = dx * dx + dy * dy + dz * dz;
+    if (squared >= b->far * b->far)
+        return;
+    const fwi_flora *flora = &h->forest->world->flora;
+    const fwi_species *species = &flora->species[tree->species];
+    const float distance = sqrtf(squared);
+    const float size = tree->size * (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
+    const float reach = size * fwi_model_reach(flora->models[species->model]);
+    const fwi_box sought = {{dx - reach, dy + size / 2 - reach - h->give, dz - reach},
+                            {dx + reach, dy + size / 2 + reach + h->give, dz + reach}};
+    if (size == 0 || fwi_frustum_cuts(&h->sight.volume.frustum, h->sight.volume.planes, &sought) == FWI_OUTSIDE)
+        return;
+
+    if (h->terrain) {
+        const float ground = fwi_terrain_height(h->terrain, region.x0 + tree->x, region.z0 + tree->z, &h->hint);
+        const float shift = ground - (float)FWI_TREE_SINK + tree->lift - tree->y;
+        if (!(fabsf(shift) <= h->give))
+            return; /* the ground here is still too coarse to carry it */
+        dy += shift;
+    }
+    if (fwi_horizon_hides(&h->culler->horizon, &(fwi_box){{dx - reach, dy + size / 2 - reach, dz - reach},
+                                                          {dx + reach, dy + 1.02f * size, dz + reach}}))
+        return;
+
+    fw_instance instance = {.id = tree->id,
+                            .offset = {dx, dy, dz},
+                            .scale = size,
+                            .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
+                            .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
+                            .brightness = (float)tree->brightness / 128,
+                            .lod = fwi_minf(1 - (distance - b->near) / (b->far - b->near), 1)};
+    if (h->forest->wind && !species->desc->rigid)
+        sway(h, region.x0 + tree->x, tree, &instance);
+    add_tiers(h, instance, species->model, fwi_minu((uint32_t)(sqrtf(distance / b->far) * BANDS), BANDS - 1));
+}
+
+/* The sight's volume as the cell's boxes see it, out to where trees become billboards. */
+static fwi_volume localise(const harvest *h, const float offset[3])
+{
+    fwi_volume volume = h->sight.volume;
+    volume.radius = h->bounds.far;
+    for (int k = 0; k < 3; k++)
+        volume.centre[k] = -offset[k];
+    for (int p = 0; p < FWI_PLANES; p++) {
+        float *plane = volume.frustum.planes[p];
+        plane[3] += fabsf(plane[1]) * h->give;
+        for (int k = 0; k < 3; k++)
+            plane[3] += plane[k] * offset[k];
+    }
+    return volume;
+}
+
+static bool pick_near_trees(harvest *h, const fwi_cell *cell, fw_region region, const float offset[3])
+{
+    fwi_forest *forest = h->forest;
+    const fw_allocator *allocator = &h->culler->allocator;
+    if (!fwi_reserve(allocator, &forest->survivors, (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+        return false;
+    uint32_t *survivors = forest->survivors.data;
+    const fwi_volume volume = localise(h, offset);
+    const uint32_t count = FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
+    for (uint32_t n = 0; n < count; n++) {
+        const uint32_t first = survivors[n] * FWI_TREES_PER_BOX;
+        if (!fwi_reserve(allocator, &forest->found, ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
+            return false;
+        for (uint32_t i = first; i < fwi_minu(first + FWI_TREES_PER_BOX, cell->count); i++)
+            place(h, &cell->trees[i], region, offset);
+    }
+    return true;
+}
+
+static bool add_billboards(harvest *h, const fwi_node *node, uint32_t count, const float offset[3])
+{
+    fw_billboard_batch batch = h->bounds;
+    memcpy(batch.offset, offset, sizeof batch.offset);
+    for (batch.mesh = node->mesh_id; count > 0; count -= batch.count, batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+        batch.count = fwi_minu(count, FWI_MESH_BILLBOARDS);
+        if (!fwi_reserve(&h->culler->allocator, &h->forest->billboards, (h->batch_count + 1) * sizeof batch))
+            return false;
+        ((fw_billboard_batch *)h->forest->billboards.data)[h->batch_count++] = batch;
+    }
+    return true;
+}
+
+static bool add_cell(harvest *h, const fwi_node *node)
+{
+    const fwi_cell *cell = node->piece.data;
+    const fw_vec3 eye = h->sight.eye;
+    const fw_region region = fwi_node_region(node->layer, node->key);
+    const fwi_box box = fwi_node_box(node, node->piece.min_y, node->piece.max_y, eye);
+    float nearest = 0, farthest = 0;
+    for (int k = 0; k < 3; k++) {
+        const float gap = fwi_maxf(fwi_maxf(box.low[k], -box.high[k]), 0), span = fwi_maxf(-box.low[k], box.high[k]);
+        nearest += gap * gap;
+        farthest += span * span;
+    }
+    const fw_billboard_batch *b = &h->bounds;
+    const float offset[3] = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)};
+    const float fade_from = b->far - FW_LOD_FADE * (b->far - b->near);
+    return (nearest >= b->far * b->far || pick_near_trees(h, cell, region, offset)) &&
+           (farthest <= fade_from * fade_from || b->end <= fade_from || add_billboards(h, node, cell->count, offset));
+}
+
+static bool add_grove(harvest *h, const fwi_grove *grove, float range)
+{
+    const fwi_forest *forest = h->forest;
+    const float focal = (float)forest->focal_length;
+    const float far = (float)grove->tallest * focal / forest->quality.tallest_billboard;
+
+    /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
+    h->bounds = (fw_billboard_batch){.near = NEAR_SHARE * far,
+                                     .far = far,
+                                     .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
+                                     .end = range,
+                                     .least_size = grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
+                                     .sink = 0.4f * forest->quality.height_error / focal};
+    h->give = fwi_minf(far, range) / 40 + 1;
+    h->sight.volume.radius = range;
+    if (!fwi_culler_begin(h->culler, &grove->layer))
+        return false;
+    fwi_culler_gather(h->culler, &grove->layer, &h->sight, h->give + h->bounds.sink * range);
+    const fwi_visible visible = fwi_culler_end(h->culler, &h->sight);
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (visible.nodes[i]->has_mesh && !add_cell(h, visible.nodes[i]))
+            return false;
+    return true;
+}
+
+/* A counting sort. It is stable, so culling never changes the order of the trees that remain. */
+static bool make_batches(harvest *h, fw_frame *frame)
+{
+    fwi_forest *forest = h->forest;
+    const found *trees = forest->found.data;
+    uint32_t starts[FW_MAX_SPECIES * KEYS_PER_MODEL + 1], count = 0;
+    const uint32_t keys = forest->model_count * KEYS_PER_MODEL;
+    memset(starts, 0, (keys + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < h->tree_count; i++)
+        starts[trees[i].key + 1]++;
+    for (uint32_t key = 0; key < keys; key++)
+        starts[key + 1] += starts[key];
+
+    for (uint32_t key = 0; key < keys; key += BANDS) {
+        fw_batch batch = {forest->mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)], starts[key],
+                          starts[key + BANDS] - starts[key], key / BANDS & 1};
+        for (; batch.instance_count && batch.mesh != FWI_NO_MESH; batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+            if (!fwi_reserve(&h->culler->allocator, &forest->batches, (count + 32) / 32 * 32 * sizeof batch))
+                return false;
+            ((fw_batch *)forest->batches.data)[count++] = batch;
+        }
+    }
+    if (!fwi_reserve(&h->culler->allocator, &forest->instances, forest->found.size / sizeof(found) * sizeof(fw_instance)))
+        return false;
+    fw_instance *instances = forest->instances.data;
+    for (uint32_t i = 0; i < h->tree_count; i++)
+        instances[starts[trees[i].key]++] = trees[i].instance;
+    frame->batches = forest->batches.data;
+    frame->batch_count = count;
+    frame->instances = instances;
+    frame->instance_count = h->tree_count;
+    frame->billboards = forest->billboards.data;
+    frame->billboard_count = h->batch_count;
+    return true;
+}
+
+bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
+                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
+{
+    harvest h = {forest, terrain, &streamer->ledger, culler, .sight = *sight, .seconds = frame->seconds};
+    for (const fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
+        if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
+            return false;
+    return !forest->grove_count || make_batches(&h, frame);
+}
+
+bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree)
+{
+    /* A tree that is fading between two meshes is in two batches, and only one starts at 0. */
+    while (*cursor < frame->instance_count && frame->instances[*cursor].shown[0] > 0)
+        ++*cursor;
+    *out_tree = *cursor < frame->instance_count ? &frame->instances[(*cursor)++] : NULL;
+    return *out_tree != NULL;
+}
