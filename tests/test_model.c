@@ -103,7 +103,7 @@ static fw_vec3 corner_of(const fwi_model *model, int tier, uint32_t i)
 
 TEST(built_in_shapes_keep_their_budgets_and_bounds)
 {
-    static const uint32_t budgets[FW_MODEL_TIERS] = {260, 102, 36};
+    static const uint32_t budgets[FW_MODEL_TIERS] = {260, 105, 36};
     for (int shape = 0; shape < FWI_SHAPE_COUNT; shape++) {
         fwi_model *model = builtin(shape);
         for (int tier = 0; tier < FW_MODEL_TIERS; tier++) {
@@ -284,7 +284,7 @@ TEST(coverage_holds_down_the_mips_and_nothing_vanishes)
     fw_impostor *impostors[] = {bake(fit(&b.model)), bake(builtin(FWI_SHAPE_PALM))};
     assert_near(coverage((picture){impostors[0], 0, 0, 0}), 0.3 / sqrt(2), 0.03);
 
-    for (size_t n = 0; n < COUNT(impostors); n++) {
+    for (size_t n = 0; n < 2; n++) {
         for (uint32_t view = 0; view < 32; view++) {
             picture p = {impostors[n], view % 8, view / 8, 0};
             const double share = coverage(p);

@@ -90,7 +90,7 @@ static fwi_model *copy_numbered(const fw_allocator *allocator, copier *c, size_t
         return NULL;
 
     c->vertices = (fw_model_vertex *)(model + 1);
-    for (uint32_t i = 0; i < from->vertex_count; i++)
+    for (uint32_t i = 0; c->count > 0 && i < from->vertex_count; i++)
         if (c->numbers[i])
             c->vertices[c->numbers[i] - 1] = placed(c, i, fwi_widen(from->vertices[i].normal));
     *model =

@@ -13,7 +13,7 @@ typedef struct globe {
 static const globe globes[FW_MODEL_TIERS] = {
     {5, {1, 5, 7, 5, 1}, {-90, -42, 2, 46, 90}, 0.13},
     {4, {1, 4, 4, 1}, {-90, -26, 30, 90}, 0.05},
-    {5, {1, 5, 6, 4, 1}, {-90, -42, 0, 46, 90}, 0},
+    {5, {1, 5, 6, 4, 1}, {-90, -44, -4, 42, 90}, 0.08},
 };
 
 /* Where `p` lies once the mass is squeezed into the unit ball. */
@@ -69,14 +69,18 @@ static void add_ball(fwi_sketch *s, const fwi_crown *crown, const fwi_mass *mass
         start += 180.0 / sides;
         for (uint32_t k = 0; k < sides; k++) {
             const uint64_t dice = fwi_hash_cell(seed, n, k);
-            const double rough = sides > 1 ? g->rough : 0, bump = rough * fwi_jitter(dice, 0);
+            const double rough = sides > 1 ? g->rough : 0;
             const double latitude = g->latitudes[n] + 70 * rough * fwi_jitter(dice, 1);
             const fw_vec3 out =
                 fwi_around(start + 360.0 * k / sides, fwi_cos(latitude), fwi_sin(latitude));
-            /* Halfway to the whole, so that one vertex in a gap does not dent the skin. */
-            double reach = skin ? (skin_reach(crown, out) + 1) / 2 : 1 + bump;
-            reach *= sides > 1 ? crown->swell[s->tier] : n == 0 ? 0.8 : 1;
-            add_leaves(s, crown, on_mass(mass, out, reach), out, tone * (1 + 0.9 * bump));
+            /* The skin sinks only halfway into a gap, or one vertex would dent a whole side. */
+            const double bump =
+                skin ? (skin_reach(crown, out) - 1) / 2 : rough * fwi_jitter(dice, 0);
+            const double reach = (1 + bump) * (sides > 1 ? crown->swell[s->tier]
+                                               : n == 0  ? 0.8
+                                                         : 1);
+            const double dapple = 1 + 0.9 * bump + 0.07 * fwi_jitter(dice, 2);
+            add_leaves(s, crown, on_mass(mass, out, reach), out, tone * dapple);
         }
         ring = fwi_sketch_ring(s, ring, sides);
     }

@@ -27,18 +27,16 @@ static float mean_area(const fwi_raster *raster, double elevation, int views)
 
 static void mean_color(const fwi_raster *raster, int views, float out[3])
 {
-    float color[3] = {0}, normal[3] = {0}, covered = 0;
+    fwi_tally sum = {.count = 0};
     for (int view = 0; view < views; view++) {
         fwi_raster_draw(raster, azimuth_of(view, views), 30);
         for (int i = 0; i < PIXELS; i++)
-            if (raster->samples[i].triangle) {
-                fwi_raster_shade(raster, &raster->samples[i], color, normal);
-                covered++;
-            }
+            if (raster->samples[i].triangle)
+                fwi_raster_shade(raster, &raster->samples[i], 1, &sum);
     }
     for (int c = 0; c < 3; c++)
-        out[c] = covered > 0 ? (float)fwi_clamp(color[c] / covered, 0, 255)
-                             : (float)raster->model->shown.vertices[0].color[c];
+        out[c] = sum.count > 0 ? (float)fwi_clamp(sum.color[c] / sum.count, 0, 255)
+                               : (float)raster->model->shown.vertices[0].color[c];
 }
 
 bool fwi_model_measure(const fw_allocator *allocator, fwi_model *model, uint32_t tier)

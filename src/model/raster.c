@@ -103,21 +103,27 @@ static void draw_triangle(const fwi_raster *r, const lens *l, uint32_t triangle)
     const fw_image *texture = &r->model->shown.texture;
     const bool solid = !texture->rgba && v[0]->position[1] >= 0 && v[1]->position[1] >= 0 &&
                        v[2]->position[1] >= 0;
-    const float scale = 1 / area;
-    const int end_y = pixel_from(bottom->y, r->side);
-    for (int y = pixel_from(top->y, r->side); y < end_y; y++) {
-        const float row = (float)y, dy = row - c[0].y, across = edge_at(top, bottom, row);
+    const corner first = c[0];
+    const float scale = 1 / area, step[2] = {y2 * scale, -y1 * scale};
+    const float depth[2] = {c[1].nearness - first.nearness, c[2].nearness - first.nearness};
+    const uint32_t side = r->side;
+    const int end_y = pixel_from(bottom->y, side);
+    for (int y = pixel_from(top->y, side); y < end_y; y++) {
+        const float row = (float)y, across = edge_at(top, bottom, row);
         const float bent =
             row < middle->y ? edge_at(top, middle, row) : edge_at(middle, bottom, row);
-        const int end_x = pixel_from(fwi_maxf(across, bent), r->side);
-        fwi_sample *samples = r->samples + (size_t)y * r->side;
-        for (int x = pixel_from(fwi_minf(across, bent), r->side); x < end_x; x++) {
-            const float dx = (float)x - c[0].x;
-            const float w[2] = {(dx * y2 - dy * x2) * scale, (dy * x1 - dx * y1) * scale};
-            const float nearness = mix(w, c[0].nearness, c[1].nearness, c[2].nearness);
+        const int start_x = pixel_from(fwi_minf(across, bent), side);
+        const int end_x = pixel_from(fwi_maxf(across, bent), side);
+        const float dx = (float)start_x - first.x, dy = row - first.y;
+        float w1 = (dx * y2 - dy * x2) * scale, w2 = (dy * x1 - dx * y1) * scale;
+        fwi_sample *samples = r->samples + (size_t)y * side;
+        for (int x = start_x; x < end_x; x++) {
+            const float nearness = first.nearness + w1 * depth[0] + w2 * depth[1];
             if ((!samples[x].triangle || nearness > samples[x].nearness) &&
-                (solid || !is_hole(texture, v, w)))
-                samples[x] = (fwi_sample){nearness, {w[0], w[1]}, triangle};
+                (solid || !is_hole(texture, v, (float[]){w1, w2})))
+                samples[x] = (fwi_sample){nearness, {w1, w2}, triangle};
+            w1 += step[0];
+            w2 += step[1];
         }
     }
 }
@@ -141,8 +147,8 @@ double fwi_raster_draw(const fwi_raster *raster, double azimuth, double elevatio
     return (double)width * height;
 }
 
-void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float color[3],
-                      float normal[3])
+void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float count,
+                      fwi_tally *sum)
 {
     static const uint8_t white[3] = {255, 255, 255};
     const fw_model_vertex *v[3];
@@ -151,13 +157,15 @@ void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float 
     const float *w = sample->weights;
     const uint8_t *tint = texture->rgba ? texel_at(texture, v, w) : white;
 
-    float n[3];
+    float color[3], n[3];
     for (int c = 0; c < 3; c++) {
-        color[c] +=
-            mix(w, v[0]->color[c], v[1]->color[c], v[2]->color[c]) * (float)tint[c] * (1.0f / 255);
+        color[c] = mix(w, v[0]->color[c], v[1]->color[c], v[2]->color[c]) * (float)tint[c];
         n[c] = mix(w, v[0]->normal[c], v[1]->normal[c], v[2]->normal[c]);
     }
-    const float scale = 1 / sqrtf(dot(n, n) + 1e-12f);
-    for (int c = 0; c < 3; c++)
-        normal[c] += n[c] * scale;
+    const float scale = count / sqrtf(dot(n, n) + 1e-12f);
+    for (int c = 0; c < 3; c++) {
+        sum->color[c] += color[c] * (count * (1.0f / 255));
+        sum->normal[c] += n[c] * scale;
+    }
+    sum->count += count;
 }

@@ -11,6 +11,11 @@ typedef struct fwi_sample {
     uint32_t triangle; /* counted from 1; 0 where nothing shows */
 } fwi_sample;
 
+/* Sums of unlit colours and unit normals, over the samples that show something. */
+typedef struct fwi_tally {
+    float color[3], normal[3], count;
+} fwi_tally;
+
 typedef struct fwi_raster {
     const fwi_model *model;
     uint32_t tier;
@@ -24,8 +29,8 @@ uint32_t fwi_raster_tier(const fw_model *model);
 /* Draws what is above the ground, and returns the area that the whole picture spans. */
 double fwi_raster_draw(const fwi_raster *raster, double azimuth, double elevation);
 
-/* Adds the unlit colour and the unit normal of a sample that shows something to two sums. */
-void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float color[3],
-                      float normal[3]);
+/* Adds a sample that shows something to `sum`, `count` times over. */
+void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float count,
+                      fwi_tally *sum);
 
 #endif

@@ -11,8 +11,8 @@ static void add_skirt(fwi_sketch *s, uint32_t n)
     static const uint32_t boughs[2][PINE_SKIRTS] = {{9, 9, 8, 8, 7, 7, 5}, {5, 5, 5, 4, 4, 4, 3}};
     static const double feet[PINE_SKIRTS] = {0.16, 0.28, 0.4, 0.515, 0.625, 0.73, 0.835};
     static const double radii[PINE_SKIRTS] = {0.225, 0.205, 0.178, 0.15, 0.12, 0.09, 0.058};
-    static const double swell[FW_MODEL_TIERS] = {1, 0.87, 0.87};
-    static const double lights[FW_MODEL_TIERS] = {1, 0.9, 0.9};
+    static const double swell[FW_MODEL_TIERS] = {1, 0.9, 0.92};
+    static const double lights[FW_MODEL_TIERS] = {1.02, 0.86, 0.85};
     const fwi_paint needles = {40, 78, 50};
     const bool star = s->tier == 0, is_top = n + 1 == PINE_SKIRTS;
     const uint32_t count = boughs[s->tier == 2][n] << star;
@@ -30,8 +30,11 @@ static void add_skirt(fwi_sketch *s, uint32_t n)
         const bool notch = star && k & 1;
         const double angle = 137.5 * n + 360.0 * k / count + 7 * fwi_jitter(dice, 0);
         const double reach = radius * inset * (notch ? 0.66 : 1 + 0.09 * fwi_jitter(dice, 1));
-        const double droop = notch ? -0.17 : (star ? 0.1 : 0.02) + 0.07 * fwi_jitter(dice, 2);
-        const double light = notch ? 0.82 : 1.3 + 0.1 * fwi_jitter(dice, 3);
+        /* A cone's rim waves, to stay as ragged as the star's. */
+        const double sag = star ? 0.1 : k & 1 ? -0.07 : 0.1;
+        const double droop = notch ? -0.17 : sag + 0.07 * fwi_jitter(dice, 2);
+        const double light =
+            notch ? 0.82 : 1.26 + (star ? 0.5 : 1.8) * sag + 0.1 * fwi_jitter(dice, 3);
         fwi_sketch_vertex(s, fwi_around(angle, reach, feet[n] - droop * (radius + 0.04)),
                           fwi_around(angle, 1, 0.7), fwi_lit(needles, tone * light));
     }
@@ -75,14 +78,14 @@ static uint32_t frond_vertex(fwi_sketch *s, const frond *f, double t, double acr
 
 static void add_frond(fwi_sketch *s, const frond *f)
 {
-    static const double stations[2][3][2] = {{{0.28, 0.042}, {0.55, 0.054}, {0.8, 0.038}},
-                                             {{0.5, 0.068}}};
+    static const double stations[2][3][2] = {{{0.26, 0.046}, {0.54, 0.06}, {0.8, 0.045}},
+                                             {{0.52, 0.078}}};
     const uint32_t root = frond_vertex(s, f, 0, 0);
     if (s->tier == 2) { /* one triangle, tilted so that it shows from above and from the side */
-        const uint32_t middle = frond_vertex(s, f, 0.52, 0.001);
-        s->vertices[middle].position[0] += (float)(0.11 * f->side.x);
-        s->vertices[middle].position[2] += (float)(0.11 * f->side.z);
-        fwi_sketch_leaf(s, root, middle, frond_vertex(s, f, 1, -0.03));
+        const uint32_t middle = frond_vertex(s, f, 0.52, 0);
+        s->vertices[middle].position[0] += (float)(0.1 * f->side.x);
+        s->vertices[middle].position[2] += (float)(0.1 * f->side.z);
+        fwi_sketch_leaf(s, root, middle, frond_vertex(s, f, 0.97, -0.02));
         return;
     }
     /* A tube with three sides has a top and an underside, and they share their vertices. */
@@ -111,9 +114,9 @@ void fwi_shape_palm(fwi_sketch *s)
                          .out = fwi_around(angle, 1, 0),
                          .side = fwi_around(angle + 90, 1, 0),
                          .length = 0.22 + 0.4 * age - 0.33 * age * age,
-                         .rise = 0.52 - 0.42 * age,
-                         .fall = 0.38 - 0.06 * age,
-                         .paint = fwi_lit((fwi_paint){74, 122, 50}, 1.14 - 0.28 * age)};
+                         .rise = 0.56 - 0.44 * age,
+                         .fall = 0.43 - 0.06 * age,
+                         .paint = fwi_lit((fwi_paint){66, 112, 48}, 1.14 - 0.28 * age)};
         add_frond(s, &f);
     }
     fwi_sketch_limb(s, &(fwi_limb){trunk, FWI_COUNT(trunk), {5, 4, 3}, {138, 114, 84}, 0});
@@ -121,10 +124,10 @@ void fwi_shape_palm(fwi_sketch *s)
 
 void fwi_shape_cactus(fwi_sketch *s)
 {
-    static const fwi_joint stem[] = {{{0, FWI_ROOT, 0}, 0.062, 0.78, 2},
+    static const fwi_joint stem[] = {{{0, FWI_ROOT, 0}, 0.066, 0.8, 2},
                                      {{0, 0.5, 0}, 0.07, 1, 1},
-                                     {{0, 0.93, 0}, 0.062, 1.08, 2},
-                                     {{0, 0.98, 0}, 0.04, 1.14, 0},
+                                     {{0, 0.945, 0}, 0.062, 1.08, 2},
+                                     {{0, 0.985, 0}, 0.04, 1.14, 0},
                                      {{0, 1, 0}, 0, 1.2, 2}};
     static const struct {
         double angle, foot, top;
@@ -139,8 +142,8 @@ void fwi_shape_cactus(fwi_sketch *s)
             {fwi_around(a, simplest ? 0 : 0.03, foot), simplest ? 0 : 0.04, 0.8, 2},
             {fwi_around(a, 0.15, foot + 0.012), 0.045, 0.9, 0},
             {fwi_around(a, s->tier ? 0.19 : 0.205, foot + (s->tier ? 0.03 : 0.08)),
-             s->tier ? 0.054 : 0.048, 0.96, 2},
-            {fwi_around(a, 0.21, top - 0.035), 0.044, 1.08, 2},
+             0.048 + 0.008 * s->tier, 0.96, 2},
+            {fwi_around(a, 0.21, top - 0.03), 0.046, 1.08, 2},
             {fwi_around(a, 0.21, top), 0, 1.2, 2}};
         fwi_sketch_limb(s, &(fwi_limb){arm, FWI_COUNT(arm), {8, 5, 3}, green, 0.14});
     }
@@ -155,7 +158,7 @@ void fwi_shape_grass(fwi_sketch *s)
                   {35, 0.52, 0.62}, {200, 0.26, 0.9},  {325, 0.34, 0.84},
                   {95, 0.3, 0.76},  {185, 0.56, 0.48}, {300, 0.56, 0.44}};
     static const uint32_t counts[FW_MODEL_TIERS] = {9, 6, 4};
-    static const double widths[FW_MODEL_TIERS] = {0.06, 0.078, 0.115};
+    static const double widths[FW_MODEL_TIERS] = {0.075, 0.1, 0.145};
     const fwi_paint green = {98, 142, 62};
     for (uint32_t n = 0; n < counts[s->tier]; n++) {
         const double angle = blades[n].angle, tone = 1 + 0.08 * fwi_jitter(fwi_hash(1, n), 0);

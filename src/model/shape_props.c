@@ -4,39 +4,32 @@
 #include "base/memory.h"
 
 static const fw_vec3 flat = {0, 0, 0};
-static const fwi_paint stone = {130, 128, 124}, wood = {104, 76, 52};
+static const fwi_paint stone = {126, 128, 130}, wood = {104, 76, 52};
 
+/* It is the same in every tier: any change to flat faces would show as a jump in their light. */
 void fwi_shape_rock(fwi_sketch *s)
 {
-    enum { SIDES = 7 };
     static const struct {
+        uint32_t sides;
         double y, radius, turn, light;
-        uint32_t last_tier;
-    } rings[] = {{-0.25, 0.8, 0, 0.68, 2},
-                 {0.24, 0.9, 0.5, 0.88, 1},
-                 {0.6, 0.76, 0.9, 1, 2},
-                 {0.88, 0.46, 1.4, 1.08, 0}};
-    static const double swell[FW_MODEL_TIERS] = {1, 1, 1.08};
+    } rings[] = {{7, -0.25, 0.84, 0, 0.66}, {8, 0.36, 0.9, 24, 0.94}, {5, 0.8, 0.56, 40, 1.04}};
     fwi_ring ring = {0, 0};
     for (uint32_t n = 0; n < FWI_COUNT(rings); n++) {
-        if (rings[n].last_tier < s->tier)
-            continue;
-        const double lift = s->tier > 0 && n == 2 ? 0.12 : 0;
-        for (uint32_t k = 0; k < SIDES; k++) {
-            const uint64_t dice = fwi_hash_cell(4, n, k);
-            const double angle = 360 * (k + rings[n].turn + 0.2 * fwi_jitter(dice, 0)) / SIDES;
-            fw_vec3 at = fwi_around(
-                angle, rings[n].radius * swell[s->tier] * (1 + 0.12 * fwi_jitter(dice, 1)),
-                rings[n].y + lift + 0.07 * fwi_jitter(dice, 2));
-            at.y *= 1 - 0.16 * at.x; /* one shoulder is higher */
+        for (uint32_t k = 0; k < rings[n].sides; k++) {
+            const uint64_t dice = fwi_hash_cell(6, n, k);
+            const double angle =
+                rings[n].turn + 360 * (k + 0.15 * fwi_jitter(dice, 0)) / rings[n].sides;
+            fw_vec3 at = fwi_around(angle, rings[n].radius * (1 + 0.1 * fwi_jitter(dice, 1)),
+                                    rings[n].y + 0.1 * fwi_jitter(dice, 2));
+            at.y *= 1 - 0.22 * at.x; /* one shoulder is higher */
             at.z *= 0.8;
             const double light = rings[n].light * (1 + 0.07 * fwi_jitter(dice, 3));
             fwi_sketch_vertex(s, at, flat,
                               (fwi_paint){stone.r * light, stone.g * light, stone.b * light});
         }
-        ring = fwi_sketch_ring(s, ring, SIDES);
+        ring = fwi_sketch_ring(s, ring, rings[n].sides);
     }
-    fwi_sketch_vertex(s, (fw_vec3){-0.14, 1, 0.03}, flat, fwi_lit(stone, 1.08));
+    fwi_sketch_vertex(s, (fw_vec3){-0.16, 1, 0.03}, flat, fwi_lit(stone, 1.08));
     fwi_sketch_ring(s, ring, 1);
 }
 
@@ -52,7 +45,7 @@ static void add_pair(fwi_sketch *s, fw_vec3 a, fw_vec3 b, fw_vec3 c, fwi_paint p
 
 void fwi_shape_tent(fwi_sketch *s)
 {
-    const fwi_paint canvas = {204, 160, 98}, dark = {44, 34, 28}, rope = {206, 196, 168};
+    const fwi_paint canvas = {196, 164, 112}, dark = {44, 34, 28}, rope = {206, 196, 168};
     const double end = 0.8, ridge = 0.92;
     const fw_vec3 front_top = {0, ridge, -end}, back_top = {0, ridge, end};
     const fw_vec3 front_foot = {0.76, FWI_ROOT, -end}, back_foot = {0.76, FWI_ROOT, end};
@@ -103,7 +96,7 @@ static void add_hearthstone(fwi_sketch *s, double angle, uint64_t seed)
         }
         ring = fwi_sketch_ring(s, ring, sides);
     }
-    fwi_sketch_vertex(s, (fw_vec3){centre.x, s->tier ? 0.27 : 0.22, centre.z}, flat, paint);
+    fwi_sketch_vertex(s, (fw_vec3){centre.x, s->tier ? 0.25 : 0.22, centre.z}, flat, paint);
     fwi_sketch_ring(s, ring, 1);
 }
 
@@ -131,7 +124,7 @@ static void add_flame(fwi_sketch *s, fw_vec3 foot, fw_vec3 tip, double radius)
 
 void fwi_shape_campfire(fwi_sketch *s)
 {
-    add_flame(s, (fw_vec3){0, 0.1, 0}, (fw_vec3){0.04, 1, 0}, s->tier == 2 ? 0.33 : 0.23);
+    add_flame(s, (fw_vec3){0, 0.1, 0}, (fw_vec3){0.04, 1, 0}, s->tier == 2 ? 0.28 : 0.23);
     for (int n = 0; s->tier < 2 && n < 2; n++)
         add_flame(s, fwi_around(20 + 170 * n, 0.09, 0.12),
                   fwi_around(30 + 150 * n, 0.25, 0.74 - 0.1 * n), 0.13);
