@@ -3,7 +3,8 @@
 #include "by_hand.h"
 #include "timings.h"
 
-#include "mesh/plants.h"
+#include "mesh/model_mesh.h"
+#include "world/trees.h"
 #include "mesh/tile.h"
 #include "stage/program.h"
 
@@ -35,8 +36,8 @@ typedef struct object {
 struct baseline {
     baseline_kind kind;
     const fw_world *world;
-    fw_mesh *plants[FWI_SPECIES_COUNT];
-    object plant_objects[FWI_SPECIES_COUNT];
+    fw_mesh *plants[FW_MAX_SPECIES];
+    object plant_objects[FW_MAX_SPECIES];
     fwi_buffer vertices, indices, objects;
     uint32_t vertex_count, index_count, object_count;
     GLuint program, vertex_array, buffers[2];
@@ -95,7 +96,7 @@ static bool add_tree(void *user, const fwi_tree *found)
     glm_translate_make(placed.model, (vec3){(float)tree->position.x, (float)tree->position.y,
                                             (float)tree->position.z});
     glm_rotate_y(placed.model, -glm_rad((float)tree->yaw), placed.model);
-    glm_scale_uni(placed.model, (float)(tree->scale * b->world->desc.trees.height));
+    glm_scale_uni(placed.model, (float)tree->height);
     placed.brightness = found->brightness;
     if (b->kind == BASELINE_CHUNKED)
         bake(b, last_object(b), mesh, mesh->info.index_count, placed.model, placed.brightness);
@@ -122,15 +123,16 @@ static bool add_ground(baseline *b, int64_t x, int64_t z)
 static bool build(baseline *b)
 {
     const fw_world *world = b->world;
-    for (fwi_species species = 0; species < FWI_SPECIES_COUNT; species++) {
-        fw_mesh *mesh = b->plants[species] = fwi_plant_mesh(&(fw_allocator){0}, species, 0);
+    for (uint32_t species = 0; species < world->flora.species_count; species++) {
+        const fwi_model *model = world->flora.models[world->flora.species[species].model];
+        fw_mesh *mesh = b->plants[species] = fwi_model_mesh(&(fw_allocator){0}, &model->shown, 0);
         if (!mesh)
             return false;
         b->plant_objects[species].first_index = b->index_count;
         bake(b, &b->plant_objects[species], mesh, mesh->info.index_count, GLM_MAT4_IDENTITY, 1);
     }
 
-    const double size = FWI_TILE_CELLS * world->cell_x, spacing = world->desc.trees.spacing;
+    const double size = FWI_TILE_CELLS * world->cell_x;
     const int64_t half = (int64_t)ceil(world->bounds.x1 / size);
     for (int64_t z = -half; z < half; z++) {
         for (int64_t x = -half; x < half; x++) {
@@ -138,16 +140,13 @@ static bool build(baseline *b)
                 add_object(b);
             if (!add_ground(b, x, z))
                 return false;
-            const fwi_squares squares = {llround((double)x * size / spacing),
-                                         llround((double)z * size / spacing),
-                                         llround((double)(x + 1) * size / spacing),
-                                         llround((double)(z + 1) * size / spacing)};
+            const fw_region chunk = {(double)x * size, (double)z * size, (double)(x + 1) * size, (double)(z + 1) * size};
             if (b->kind == BASELINE_CHUNKED)
-                fwi_trees_scatter(world, squares, add_tree, b);
+                fwi_trees_visit(world, 0, chunk, add_tree, b);
         }
     }
     if (b->kind == BASELINE_NAIVE)
-        fwi_trees_scatter(world, fwi_trees_squares(world, world->bounds), add_tree, b);
+        fwi_trees_visit(world, 0, world->bounds, add_tree, b);
     return true;
 }
 
@@ -188,7 +187,7 @@ void baseline_destroy(baseline *b)
     glDeleteProgram(b->program);
     glDeleteVertexArrays(1, &b->vertex_array);
     glDeleteBuffers(2, b->buffers);
-    for (int species = 0; species < FWI_SPECIES_COUNT; species++)
+    for (int species = 0; species < FW_MAX_SPECIES; species++)
         free(b->plants[species]);
     free(b->vertices.data);
     free(b->indices.data);

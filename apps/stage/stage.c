@@ -64,7 +64,7 @@ bool stage_draw_ground(stage *s, const fw_camera *camera, fw_error *error)
         return false;
     fw_frame ground = *s->frame;
     fw_gl_draw_desc draw = s->draw;
-    ground.batch_count = ground.instance_count = 0;
+    ground.batch_count = ground.instance_count = ground.billboard_count = 0;
     draw.no_sky = draw.no_sea = true;
     return fw_gl_draw(s->gl, &ground, &draw, error) == FW_OK;
 }

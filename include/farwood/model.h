@@ -52,7 +52,7 @@ typedef struct fw_impostor {
     float radius;
     const uint8_t *colors[FW_IMPOSTOR_LEVELS]; /**< RGBA, unlit. Alpha below 128 is a hole. */
     const uint8_t
-        *normals[FW_IMPOSTOR_LEVELS]; /**< The model's x, y and z, from -1..1 as 0..255. */
+        *normals[FW_IMPOSTOR_LEVELS]; /**< 4 bytes: the model's x, y, z as 0..255, and one more. */
 } fw_impostor;
 
 #endif

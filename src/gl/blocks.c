@@ -29,7 +29,7 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fw_allocator *alloca
         materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
     }
     const fw_result result =
-        fwi_pool_add(&blocks->quads, allocator, materials, count, 0, &blocks->materials, error);
+        fwi_pool_add(&blocks->quads.pool, allocator, materials, count, 0, &blocks->materials, error);
     fwi_free(*allocator, materials);
     return result;
 }
@@ -68,50 +68,20 @@ static fw_result add_tiles(fwi_gl_blocks *blocks, const fw_allocator *allocator,
     }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     fwi_free(*allocator, white);
-    blocks->bytes += cell_bytes * (atlas->cell_count + 1) * 4 / 3;
+    blocks->bytes = cell_bytes * (atlas->cell_count + 1) * 4 / 3;
     glGetTexLevelParameteriv(GL_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_DEPTH, &layers);
     return layers ? FW_OK
                   : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' textures");
 }
 
-/* One pattern serves every mesh. */
-static fw_result add_indices(fwi_gl_blocks *blocks, const fw_allocator *allocator, fw_error *error)
-{
-    static const uint16_t triangles[6] = {0, 1, 2, 0, 2, 3};
-    const size_t count = 6 * FWI_GL_MESH_QUADS;
-    uint16_t *indices = fwi_alloc(allocator, count * sizeof *indices);
-    if (!indices)
-        return FWI_NO_MEMORY(error, "the blocks' indices");
-    for (size_t i = 0; i < count; i++)
-        indices[i] = (uint16_t)(i / 6 * 4 + triangles[i % 6]);
-    glBindVertexArray(blocks->vertex_array);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, blocks->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices,
-                 GL_STATIC_DRAW);
-    glEnableVertexAttribArray(4);
-    glVertexAttribDivisor(4, 1);
-    glEnableVertexAttribArray(5);
-    glVertexAttribDivisor(5, 1);
-    fwi_free(*allocator, indices);
-    blocks->bytes = count * sizeof *indices;
-    return FW_OK;
-}
-
 fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fw_allocator *allocator,
                                   const fw_registry *registry, fw_error *error)
 {
-    if (!blocks->vertex_array) {
-        GLint most = 0;
-        glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
-        blocks->quads = (fwi_pool){.element_size = FWI_GL_QUAD_BYTES, .limit = (uint32_t)most};
-        glGenVertexArrays(1, &blocks->vertex_array);
-        glGenBuffers(1, &blocks->indices);
-        glGenTextures(1, &blocks->quad_texture);
+    if (!blocks->tiles)
         glGenTextures(1, &blocks->tiles);
-    }
-    fwi_pool_remove(&blocks->quads, blocks->materials);
+    fwi_pool_remove(&blocks->quads.pool, blocks->materials);
     blocks->materials = (fwi_range){0};
-    fw_result result = add_indices(blocks, allocator, error);
+    fw_result result = fwi_gl_quads_open(&blocks->quads, allocator, FWI_GL_QUAD_BYTES, error);
     if (result == FW_OK)
         result = add_tiles(blocks, allocator, registry->atlas, error);
     return result == FW_OK ? add_materials(blocks, allocator, registry, error) : result;
@@ -140,21 +110,14 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fw_allocator *allocator
                        (uint32_t)q->block >> 12 << 28;
         packed[i][1] = shades | (uint32_t)q->block << 20;
     }
-    return fwi_pool_add(&blocks->quads, allocator, packed, mesh->quad_count, coming, out, error);
+    return fwi_pool_add(&blocks->quads.pool, allocator, packed, mesh->quad_count, coming, out, error);
 }
 
 void fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
 {
-    glBindVertexArray(blocks->vertex_array);
-    glActiveTexture(GL_TEXTURE1);
-    glBindTexture(GL_TEXTURE_BUFFER, blocks->quad_texture);
-    if (blocks->attached != blocks->quads.capacity)
-        glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, blocks->quads.buffer);
-    blocks->attached = blocks->quads.capacity;
-
+    fwi_gl_quads_bind(&blocks->quads);
     const GLint filter =
         quality == FW_QUALITY_LOW ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
-    glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D_ARRAY, blocks->tiles);
     if (blocks->min_filter != filter)
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, filter);
@@ -163,9 +126,6 @@ void fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
 
 void fwi_gl_blocks_destroy(fwi_gl_blocks *blocks, const fw_allocator *allocator)
 {
-    glDeleteVertexArrays(1, &blocks->vertex_array);
-    glDeleteBuffers(1, &blocks->indices);
-    glDeleteTextures(1, &blocks->quad_texture);
     glDeleteTextures(1, &blocks->tiles);
-    fwi_pool_destroy(&blocks->quads, allocator);
+    fwi_gl_quads_destroy(&blocks->quads, allocator);
 }

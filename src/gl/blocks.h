@@ -4,18 +4,15 @@
 
 #include <farwood/frame.h>
 
-#include "gl/pool.h"
-
-enum { FWI_GL_QUAD_BYTES = 8, FWI_GL_MESH_QUADS = 16384 };
+#include "gl/quads.h"
 
 /* Zeroed until a view of blocks sends its registry. */
 typedef struct fwi_gl_blocks {
-    fwi_pool quads;
+    fwi_gl_quads quads;
     fwi_range materials; /* in the same pool: eight for each kind of block, one a face */
-    GLuint quad_texture, tiles, indices, vertex_array;
-    uint32_t attached; /* the capacity of the buffer that `quad_texture` reads; names are reused */
+    GLuint tiles;
     GLint min_filter;
-    uint64_t bytes; /* of the tiles and the indices */
+    uint64_t bytes; /* of the tiles */
 } fwi_gl_blocks;
 
 /* Replaces those of any earlier view. */

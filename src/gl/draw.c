@@ -74,6 +74,7 @@ static void use(const fw_gl *gl, fwi_pass pass, const uniforms *u)
     glUniform1i(program->materials, (GLint)gl->blocks.materials.first);
     glUniform1ui(program->tick, u->tick);
     glUniform1f(program->overlap, u->overlap);
+    glUniform1fv(program->radii, FW_MAX_SPECIES, gl->billboards.radii);
 }
 
 /* GL takes offsets into its buffers as pointers. */
@@ -84,7 +85,7 @@ static const void *at(size_t offset)
 
 static void point_at_instance(uint32_t first)
 {
-    for (GLuint k = 0; k < 2; k++)
+    for (GLuint k = 0; k < 3; k++)
         glVertexAttribPointer(4 + k, 4, GL_FLOAT, GL_FALSE, sizeof(fwi_gl_instance),
                               at(first * sizeof(fwi_gl_instance) + k * sizeof(float[4])));
 }
@@ -116,12 +117,12 @@ static void bind_meshes(const fw_gl *gl)
                           at(offsetof(fwi_gl_vertex, normal)));
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
                           at(offsetof(fwi_gl_vertex, color)));
-    for (GLuint k = 0; k < 6; k++) {
+    glVertexAttribPointer(7, 2, GL_SHORT, GL_FALSE, stride, at(offsetof(fwi_gl_vertex, texture_uv)));
+    for (GLuint k = 0; k < 8; k++) {
         glEnableVertexAttribArray(k);
-        glVertexAttribDivisor(k, k >= 4);
+        glVertexAttribDivisor(k, k >= 4 && k < 7);
     }
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    point_at_instance(0);
     glBindTexture(GL_TEXTURE_2D, gl->atlas.texture);
 }
 
@@ -146,19 +147,34 @@ static void submit_at_once(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uin
  * A software rasteriser transforms vertices on this thread, and its own threads start filling
  * pixels only at a flush. Blocks have many of both, so they are sent in parts to keep all busy.
  */
-static void submit(fw_gl *gl, const fwi_gl_lists *l, fwi_pass pass)
+static void submit_in_parts(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t end)
 {
-    const uint32_t end = l->ends[pass];
-    const uint64_t part = gl->stats.triangles * 3 / MOST_PARTS + 3 * SMALLEST_PART;
-    for (uint32_t first = pass ? l->ends[pass - 1] : 0, next = first; first < end; first = next) {
-        while (next < end &&
-               (gl->unflushed < part || !gl->software || !fwi_pass_draws_blocks(pass)))
-            gl->unflushed += l->commands[next++].index_count;
+    const uint64_t part = 3 * (gl->stats.triangles / MOST_PARTS + SMALLEST_PART);
+    for (uint32_t next = first; first < end; first = next) {
+        for (; next < end && gl->unflushed < part; next++)
+            gl->unflushed += (uint64_t)l->commands[next].index_count * l->commands[next].instance_count;
         submit_at_once(gl, l, first, next);
-        if (gl->unflushed >= part && gl->software && fwi_pass_draws_blocks(pass)) {
+        if (gl->unflushed >= part) {
             glFlush();
             gl->unflushed = 0;
         }
+    }
+}
+
+static void submit(fw_gl *gl, const fwi_gl_lists *l, fwi_pass pass, uint32_t first)
+{
+    const uint32_t end = l->ends[pass];
+    if (pass == FWI_PASS_TEXTURED_TREES) {
+        for (; first < end; first++) {
+            glBindTexture(GL_TEXTURE_2D, l->textures[first]);
+            submit_at_once(gl, l, first, first + 1);
+        }
+    } else if (gl->software && fwi_pass_subject(pass) == FWI_BLOCKS) {
+        submit_in_parts(gl, l, first, end);
+    } else {
+        submit_at_once(gl, l, first, end);
+        if (gl->software && pass < FWI_PASS_GROUND)
+            glFlush();
     }
 }
 
@@ -176,29 +192,41 @@ static void warm_up(fw_gl *gl, fwi_pass pass)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-/* The passes from `first` to `last`, which all draw blocks, or all other meshes. */
+/* False if there is nothing yet for the pass to draw with. */
+static bool bind_for(fw_gl *gl, fwi_pass pass, fw_quality quality)
+{
+    if (fwi_pass_subject(pass) == FWI_BLOCKS) {
+        if (!gl->blocks.materials.count)
+            return false;
+        fwi_gl_blocks_bind(&gl->blocks, quality);
+    } else if (pass == FWI_PASS_BILLBOARDS) {
+        if (!gl->billboards.quads.pool.buffer)
+            return false;
+        fwi_gl_billboards_bind(&gl->billboards, quality);
+    } else {
+        if (!gl->vertices.buffer || (pass >= FWI_PASS_GROUND && !gl->atlas.texture))
+            return false;
+        bind_meshes(gl);
+    }
+    point_at_instance(0);
+    return true;
+}
+
 static void draw_meshes(fw_gl *gl, const fw_frame *frame, const fwi_gl_lists *l, const uniforms *u,
                         fwi_pass first, fwi_pass last)
 {
-    const bool blocks = fwi_pass_draws_blocks(first);
-    if (blocks ? !gl->blocks.materials.count : !l->ends[last])
-        return;
-    if (blocks) {
-        fwi_gl_blocks_bind(&gl->blocks, frame->quality);
-        point_at_instance(0);
-    } else {
-        bind_meshes(gl);
-    }
     glEnable(GL_CLIP_DISTANCE0);
     glEnable(GL_CULL_FACE);
     for (fwi_pass pass = first; pass <= last; pass++) {
         const uint32_t start = pass ? l->ends[pass - 1] : 0;
-        if (blocks || pass == FWI_PASS_SOLID || gl->atlas.texture)
-            warm_up(gl, pass);
-        if (l->ends[pass] == start)
+        const bool idle = l->ends[pass] == start;
+        if ((idle && gl->warm[pass]) || !gl->programs[pass].id || !bind_for(gl, pass, frame->quality))
+            continue;
+        warm_up(gl, pass);
+        if (idle)
             continue;
         use(gl, pass, u);
-        submit(gl, l, pass);
+        submit(gl, l, pass, start);
     }
     glDisable(GL_CULL_FACE);
     glDisable(GL_CLIP_DISTANCE0);
@@ -226,8 +254,7 @@ static void draw_passes(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc 
     glCullFace(GL_BACK);
     glFrontFace(GL_CCW);
     upload_lists(gl, l);
-    draw_meshes(gl, frame, l, &u, FWI_PASS_SOLID, FWI_PASS_FADING);
-    draw_meshes(gl, frame, l, &u, FWI_PASS_NEAR_BLOCKS, FWI_PASS_FAR_BLOCKS);
+    draw_meshes(gl, frame, l, &u, FWI_PASS_SOLID, FWI_PASS_FAR_BLOCKS);
 
     glBindVertexArray(gl->empty_vertex_array);
     if (!desc->no_sky) {
@@ -245,6 +272,7 @@ static void draw_passes(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc 
     draw_meshes(gl, frame, l, &u, FWI_PASS_TRANSLUCENT, FWI_PASS_TRANSLUCENT);
     if (!gl->vertices.range_count)
         return; /* a sea of blocks is no plane */
+    glBindVertexArray(gl->empty_vertex_array);
 
     /* Where depth is too coarse to tell, the land wins: the shallows are sea-coloured anyway. */
     glEnable(GL_POLYGON_OFFSET_FILL);

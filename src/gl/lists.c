@@ -25,7 +25,7 @@ static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
             continue;
         fwi_gl_instance *next = &to->instances[to->instance_count];
         *next = (fwi_gl_instance){
-            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}};
+            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}, {0}};
         if (mesh.mapped) {
             next->extra[0] = (float)mesh.slot.x * per_x;
             next->extra[1] = (float)mesh.slot.y * per_y;
@@ -33,6 +33,32 @@ static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
             next->extra[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
         }
         add_command(gl, to, mesh, draw->index_count, to->instance_count++, 1);
+    }
+}
+
+static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_lists *to)
+{
+    for (uint32_t i = 0; i < frame->batch_count; i++) {
+        const fw_batch *batch = &frame->batches[i];
+        const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, batch->mesh);
+        to->textures[to->command_count] = mesh.texture;
+        if (pass == (mesh.texture ? FWI_PASS_TEXTURED_TREES : batch->fading ? FWI_PASS_FADING_TREES : FWI_PASS_SOLID))
+            add_command(gl, to, mesh, UINT32_MAX, batch->first_instance, batch->instance_count);
+    }
+}
+
+static void list_billboards(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
+{
+    for (uint32_t i = 0; i < frame->billboard_count; i++) {
+        const fw_billboard_batch *b = &frame->billboards[i];
+        const fwi_range kept = fwi_gl_find_mesh(gl, b->mesh).billboards;
+        const uint32_t count = fwi_minu(b->count, kept.count);
+        if (!count)
+            continue;
+        to->instances[to->instance_count] = (fwi_gl_instance){
+            {b->offset[0], b->offset[1], b->offset[2]}, b->sink, {b->near, b->far, b->shrink_from, b->end}, {b->least_size}};
+        to->commands[to->command_count++] = (fwi_gl_command){6 * count, 1, 0, 4 * kept.first, to->instance_count++};
+        gl->stats.triangles += 2 * count;
     }
 }
 
@@ -54,7 +80,7 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
         if ((uint64_t)draw->first_quad + draw->quad_count > quads.count)
             continue;
         to->instances[to->instance_count] = (fwi_gl_instance){
-            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {mesh.sloped}};
+            {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {mesh.sloped}, {0}};
         to->commands[to->command_count++] = (fwi_gl_command){
             6 * draw->quad_count, 1, 0, 4 * (quads.first + draw->first_quad), to->instance_count++};
         gl->stats.triangles += 2 * draw->quad_count;
@@ -63,13 +89,14 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
 
 bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
 {
-    const size_t ground = (size_t)frame->ground_count + frame->block_count + 1;
+    const size_t ground = (size_t)frame->ground_count + frame->block_count + frame->billboard_count + 1;
     if (!fwi_reserve(&gl->allocator, &gl->instances,
                      (frame->instance_count + ground) * sizeof(fwi_gl_instance)) ||
         !fwi_reserve(&gl->allocator, &gl->commands,
-                     (frame->batch_count + ground) * sizeof(fwi_gl_command)))
+                     (frame->batch_count + ground) * sizeof(fwi_gl_command)) ||
+        !fwi_reserve(&gl->allocator, &gl->textures, (frame->batch_count + ground) * sizeof(GLuint)))
         return false;
-    *to = (fwi_gl_lists){gl->instances.data, gl->commands.data,
+    *to = (fwi_gl_lists){gl->instances.data, gl->commands.data, gl->textures.data,
                          .instance_count = frame->instance_count};
 
     for (uint32_t i = 0; i < frame->instance_count; i++) {
@@ -77,15 +104,17 @@ bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
         to->instances[i] =
             (fwi_gl_instance){{tree->offset[0], tree->offset[1], tree->offset[2]},
                               0,
-                              {tree->cos_yaw, tree->sin_yaw, tree->scale, tree->brightness}};
+                              {tree->cos_yaw, tree->sin_yaw, tree->scale, tree->brightness},
+ {tree->sway[0], tree->sway[1], tree->shown[0], tree->shown[1]}};
     }
-    for (const fw_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++)
-        add_command(gl, to, fwi_gl_find_mesh(gl, b->mesh), UINT32_MAX, b->first_instance,
-                    b->instance_count);
     for (fwi_pass pass = 0; pass < FWI_PASS_COUNT; pass++) {
-        if (pass <= FWI_PASS_FADING)
+        if (pass <= FWI_PASS_TEXTURED_TREES)
+            list_trees(gl, frame, pass, to);
+        if (pass == FWI_PASS_BILLBOARDS)
+            list_billboards(gl, frame, to);
+        else if (pass <= FWI_PASS_FADING)
             list_ground(gl, frame, pass, to);
-        else if (fwi_pass_draws_blocks(pass))
+        else if (fwi_pass_subject(pass) == FWI_BLOCKS)
             list_blocks(gl, frame, pass, to);
         to->ends[pass] = to->command_count;
     }

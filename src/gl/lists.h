@@ -4,10 +4,10 @@
 
 #include "gl/renderer.h"
 
-/* `a_place` and the attribute after it in the shaders. */
+/* `a_place` and the two attributes after it in the shaders. */
 typedef struct fwi_gl_instance {
     float offset[3], morph; /* for blocks, the scale */
-    float extra[4];
+    float extra[4], more[4];
 } fwi_gl_instance;
 
 /* As glMultiDrawElementsIndirect reads it. */
@@ -18,6 +18,7 @@ typedef struct fwi_gl_command {
 typedef struct fwi_gl_lists {
     fwi_gl_instance *instances;
     fwi_gl_command *commands;
+    GLuint *textures; /* by command, for textured trees */
     uint32_t instance_count, command_count;
     uint32_t ends[FWI_PASS_COUNT]; /* each pass's commands follow those of the one before */
 } fwi_gl_lists;

@@ -3,8 +3,11 @@
 #include "base/error.h"
 
 #include "air.glsl.h"
+#include "billboard.frag.glsl.h"
+#include "billboard.vert.glsl.h"
 #include "block.frag.glsl.h"
 #include "block.vert.glsl.h"
+#include "dither.glsl.h"
 #include "ground.frag.glsl.h"
 #include "ground.vert.glsl.h"
 #include "sea.frag.glsl.h"
@@ -14,27 +17,39 @@
 #include "solid.frag.glsl.h"
 #include "solid.vert.glsl.h"
 
+#define SHADERS(name) name##_vert_glsl, name##_frag_glsl
+#define TEXTURED "#define TEXTURED\n"
+#define FADING "#define FADING\n"
+
 static const struct {
+    fwi_subject subject;
     const char *name, *defines, *vertex, *fragment;
 } sources[FWI_PASS_COUNT] = {
-    {"solid", "", solid_vert_glsl, solid_frag_glsl},
-    {"ground", "", ground_vert_glsl, ground_frag_glsl},
-    {"fading", "#define FADING\n", ground_vert_glsl, ground_frag_glsl},
-    {"near block", "#define TEXTURED\n", block_vert_glsl, block_frag_glsl},
-    {"cut-out", "#define TEXTURED\n#define CUT_OUT\n", block_vert_glsl, block_frag_glsl},
-    {"far block", "", block_vert_glsl, block_frag_glsl},
-    {"sky", "", sky_vert_glsl, sky_frag_glsl},
-    {"sea", "", sea_vert_glsl, sea_frag_glsl},
-    {"translucent", "#define TEXTURED\n#define TRANSLUCENT\n", block_vert_glsl, block_frag_glsl}};
+    {FWI_ALWAYS, "solid", "", SHADERS(solid)},
+    {FWI_TREES, "fading tree", FADING, SHADERS(solid)},
+    {FWI_TEXTURES, "textured tree", FADING TEXTURED, SHADERS(solid)},
+    {FWI_TREES, "billboard", "", SHADERS(billboard)},
+    {FWI_ALWAYS, "ground", "", SHADERS(ground)},
+    {FWI_ALWAYS, "fading", FADING, SHADERS(ground)},
+    {FWI_BLOCKS, "near block", TEXTURED, SHADERS(block)},
+    {FWI_BLOCKS, "cut-out", TEXTURED "#define CUT_OUT\n", SHADERS(block)},
+    {FWI_BLOCKS, "far block", "", SHADERS(block)},
+    {FWI_ALWAYS, "sky", "", SHADERS(sky)},
+    {FWI_ALWAYS, "sea", "", SHADERS(sea)},
+    {FWI_BLOCKS, "translucent", TEXTURED "#define TRANSLUCENT\n", SHADERS(block)}};
+
+fwi_subject fwi_pass_subject(fwi_pass pass)
+{
+    return sources[pass].subject;
+}
 
 static bool attach(GLuint program, GLenum stage, fwi_pass pass, char *log, GLsizei log_size)
 {
-    const char *parts[] = {"#version 330 core\n", sources[pass].defines, air_glsl,
-                           stage == GL_VERTEX_SHADER ? sources[pass].vertex
+    const char *parts[] = {"#version 330 core\n", sources[pass].defines, air_glsl, stage == GL_VERTEX_SHADER ? "" : dither_glsl, stage == GL_VERTEX_SHADER ? sources[pass].vertex
                                                      : sources[pass].fragment};
     const GLuint shader = glCreateShader(stage);
     GLint compiled = 0;
-    glShaderSource(shader, 4, parts, NULL);
+    glShaderSource(shader, 5, parts, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, log_size, NULL, log);
@@ -71,6 +86,7 @@ fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error)
                          .quads = glGetUniformLocation(id, "u_quads"),
                          .materials = glGetUniformLocation(id, "u_materials"),
                          .tick = glGetUniformLocation(id, "u_tick"),
-                         .overlap = glGetUniformLocation(id, "u_overlap")};
+                         .overlap = glGetUniformLocation(id, "u_overlap"),
+ .radii = glGetUniformLocation(id, "u_radii")};
     return FW_OK;
 }

@@ -8,6 +8,9 @@
 /* In the order that they draw.  */
 typedef enum fwi_pass {
     FWI_PASS_SOLID,
+    FWI_PASS_FADING_TREES,
+    FWI_PASS_TEXTURED_TREES,
+    FWI_PASS_BILLBOARDS,
     FWI_PASS_GROUND,
     FWI_PASS_FADING,
     FWI_PASS_NEAR_BLOCKS,
@@ -19,16 +22,16 @@ typedef enum fwi_pass {
     FWI_PASS_COUNT
 } fwi_pass;
 
-static inline bool fwi_pass_draws_blocks(fwi_pass pass)
-{
-    return pass > FWI_PASS_FADING && pass != FWI_PASS_SKY && pass != FWI_PASS_SEA;
-}
+/* What a pass draws. Its program is made when that first comes. */
+typedef enum fwi_subject { FWI_ALWAYS, FWI_TREES, FWI_TEXTURES, FWI_BLOCKS } fwi_subject;
+
+fwi_subject fwi_pass_subject(fwi_pass pass);
 
 /* A uniform that a program lacks is -1, and GL ignores what is set there. */
 typedef struct fwi_program {
     GLuint id;
     GLint view_projection, sun, distance, fog, map_size, rays, far_depth, sea;
-    GLint quads, materials, tick, overlap;
+    GLint quads, materials, tick, overlap, radii;
 } fwi_program;
 
 fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error);

@@ -2,6 +2,7 @@
 #include "gl/renderer.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 
 static bool is_software(const char *name)
 {
@@ -13,12 +14,11 @@ static bool is_software(const char *name)
     return false;
 }
 
-/* Those for blocks wait until there are any. */
-static fw_result create_programs(fw_gl *gl, bool for_blocks, fw_error *error)
+static fw_result create_programs(fw_gl *gl, fwi_subject subject, fw_error *error)
 {
     fw_result result = FW_OK;
     for (fwi_pass pass = 0; pass < FWI_PASS_COUNT && result == FW_OK; pass++)
-        if (fwi_pass_draws_blocks(pass) == for_blocks && !gl->programs[pass].id)
+        if (fwi_pass_subject(pass) == subject && !gl->programs[pass].id)
             result = fwi_program_create(pass, &gl->programs[pass], error);
     return result;
 }
@@ -53,7 +53,7 @@ fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
     glGenBuffers(1, &gl->instance_buffer);
     glGenBuffers(1, &gl->command_buffer);
 
-    const fw_result result = create_programs(gl, false, error);
+    const fw_result result = create_programs(gl, FWI_ALWAYS, error);
     if (result == FW_OK)
         *out_gl = gl;
     else
@@ -75,6 +75,10 @@ void fw_gl_destroy(fw_gl *gl)
     fwi_pool_destroy(&gl->indices, &gl->allocator);
     fwi_atlas_destroy(&gl->atlas, &gl->allocator);
     fwi_gl_blocks_destroy(&gl->blocks, &gl->allocator);
+    fwi_gl_billboards_destroy(&gl->billboards, &gl->allocator);
+    for (uint32_t id = 0; id < gl->meshes.size / sizeof(fwi_gl_mesh); id++)
+        glDeleteTextures(1, &((fwi_gl_mesh *)gl->meshes.data)[id].texture);
+    fwi_free(gl->allocator, gl->textures.data);
     fwi_free(gl->allocator, gl->meshes.data);
     fwi_free(gl->allocator, gl->staging.data);
     fwi_free(gl->allocator, gl->instances.data);
@@ -96,7 +100,10 @@ static void release(fw_gl *gl, fwi_gl_mesh mesh)
 {
     fwi_pool_remove(&gl->vertices, mesh.vertices);
     fwi_pool_remove(&gl->indices, mesh.indices);
-    fwi_pool_remove(&gl->blocks.quads, mesh.quads);
+    fwi_pool_remove(&gl->blocks.quads.pool, mesh.quads);
+    fwi_pool_remove(&gl->billboards.quads.pool, mesh.billboards);
+    if (mesh.texture)
+        glDeleteTextures(1, &mesh.texture);
     if (mesh.mapped)
         fwi_atlas_remove(&gl->atlas, mesh.slot);
 }
@@ -105,7 +112,7 @@ static void forget(fw_gl *gl, uint32_t id)
 {
     const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, id);
     release(gl, mesh);
-    if (mesh.indices.count || mesh.quads.count)
+    if (mesh.indices.count || mesh.quads.count || mesh.billboards.count)
         ((fwi_gl_mesh *)gl->meshes.data)[id] = (fwi_gl_mesh){0};
 }
 
@@ -123,15 +130,33 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
     for (uint32_t i = 0; i < info->vertex_count; i++)
         for (uint32_t k = 0; k < 3; k++)
             vertices[i].normal[k] = (uint8_t)(normals[3 * i + k] * 127.5f + 128);
+    if (!info->texture.rgba)
+        return;
+    float *uvs = normals;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.uvs = uvs});
+    for (uint32_t i = 0; i < 2 * info->vertex_count; i++)
+        vertices[i / 2].texture_uv[i % 2] = (int16_t)fwi_floor(fwi_clamp(uvs[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
+}
+
+static GLuint make_texture(const fw_image *image)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
 }
 
 /* Of the meshes that are still to be stored. */
 typedef struct totals {
-    int64_t vertices, indices, quads, maps;
+    int64_t vertices, indices, quads, billboards, maps;
 } totals;
 
 static void tally(totals *sum, const fw_mesh_info *info, int64_t sign)
 {
+    sum->billboards += sign * info->billboard_count;
     sum->quads += sign * info->quad_count;
     sum->vertices += info->quads ? 0 : sign * info->vertex_count;
     sum->indices += info->quads ? 0 : sign * info->index_count;
@@ -141,13 +166,15 @@ static void tally(totals *sum, const fw_mesh_info *info, int64_t sign)
 static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *error)
 {
     const fw_mesh_info *info = fw_mesh_describe(mesh);
-    const size_t bytes = info->quads
-                             ? info->quad_count * FWI_GL_QUAD_BYTES
+    const size_t bytes = info->billboards ? info->billboard_count * FWI_GL_BILLBOARD_BYTES : info->quads ? info->quad_count * FWI_GL_QUAD_BYTES
                              : info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
                                    info->index_count * sizeof(uint16_t);
     if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
         !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
+    if (info->billboards)
+        return fwi_gl_billboards_add(&gl->billboards, &gl->allocator, info, gl->staging.data, (uint64_t)coming.billboards,
+                                     &((fwi_gl_mesh *)gl->meshes.data)[info->id].billboards, error);
     if (info->quads) {
         fwi_gl_mesh *kept = (fwi_gl_mesh *)gl->meshes.data + info->id;
         kept->sloped = false;
@@ -174,6 +201,10 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
                                &stored.slot, error);
         stored.mapped = result == FW_OK;
     }
+    if (result == FW_OK && info->texture.rgba) {
+        stored.texture = make_texture(&info->texture);
+        result = create_programs(gl, FWI_TEXTURES, error);
+    }
     if (result == FW_OK)
         ((fwi_gl_mesh *)gl->meshes.data)[info->id] = stored;
     else
@@ -185,7 +216,7 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 {
     for (uint32_t i = 0; i < changes->removed_count; i++)
         forget(gl, changes->removed[i]);
-    if (changes->added_count == 0 && !changes->registry)
+    if (changes->added_count == 0 && !changes->registry && !changes->impostor_count)
         return FW_OK;
 
     totals coming = {0};
@@ -197,9 +228,13 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 
     fwi_gl_state state;
     fwi_gl_state_save(&state, gl->features);
-    fw_result result = changes->registry ? create_programs(gl, true, error) : FW_OK;
+    fw_result result = changes->registry ? create_programs(gl, FWI_BLOCKS, error) : FW_OK;
     if (changes->registry && result == FW_OK)
         result = fwi_gl_blocks_set_types(&gl->blocks, &gl->allocator, changes->registry, error);
+    if (changes->impostor_count && result == FW_OK)
+        result = create_programs(gl, FWI_TREES, error);
+    if (changes->impostor_count && result == FW_OK)
+        result = fwi_gl_billboards_set_impostors(&gl->billboards, &gl->allocator, changes, error);
     for (uint32_t i = 0; i < changes->added_count; i++) {
         tally(&coming, fw_mesh_describe(changes->added[i]), -1);
         const fw_result stored = store(gl, changes->added[i], coming, result ? NULL : error);
@@ -210,7 +245,7 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
     gl->stats.buffer_bytes = (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
                              (uint64_t)gl->indices.capacity * gl->indices.element_size +
                              (uint64_t)gl->atlas.width * gl->atlas.height * 4 +
-                             (uint64_t)gl->blocks.quads.capacity * FWI_GL_QUAD_BYTES +
+                             fwi_gl_quads_bytes(&gl->blocks.quads) + fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes +
                              gl->blocks.bytes;
     return result;
 }

@@ -4,6 +4,7 @@
 #include <farwood/gl.h>
 
 #include "gl/atlas.h"
+#include "gl/billboards.h"
 #include "gl/blocks.h"
 #include "gl/pool.h"
 #include "gl/programs.h"
@@ -11,7 +12,11 @@
 
 /* One size for both kinds of mesh, so that they share a pool. */
 typedef struct fwi_gl_vertex {
-    float position[3], morph;
+    float position[3];
+    union {
+ float morph;
+ int16_t texture_uv[2]; /* in 2048ths */
+};
     union {
         float uv[2]; /* with maps */
         struct {
@@ -21,8 +26,9 @@ typedef struct fwi_gl_vertex {
 } fwi_gl_vertex;
 
 typedef struct fwi_gl_mesh {
-    fwi_range vertices, indices, quads; /* empty if it could not be stored */
+    fwi_range vertices, indices, quads, billboards; /* empty if it could not be stored */
     fwi_slot slot;
+    GLuint texture;
     bool mapped, sloped;
 } fwi_gl_mesh;
 
@@ -37,9 +43,11 @@ struct fw_gl {
     fwi_pool vertices, indices;
     fwi_atlas atlas;
     fwi_gl_blocks blocks;
+    fwi_gl_billboards billboards;
     fwi_buffer meshes; /* fwi_gl_mesh, by id */
 
     fwi_buffer staging, instances, commands;
+    fwi_buffer textures; /* GLuint, by command */
     uint64_t unflushed; /* indices */
     fw_gl_stats stats;
 };

@@ -7,6 +7,7 @@ pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 file(GLOB io_sources CONFIGURE_DEPENDS *.c)
 farwood_library(farwood_io io ${io_sources})
 farwood_embed(farwood_io "${PROJECT_SOURCE_DIR}/worlds/blocks.ini"
+                         "${PROJECT_SOURCE_DIR}/worlds/forest.ini"
                          "${PROJECT_SOURCE_DIR}/worlds/highlands.ini"
                          "${PROJECT_SOURCE_DIR}/worlds/island.ini")
 target_link_libraries(farwood_io PUBLIC farwood

@@ -5,10 +5,15 @@ uniform float u_distance; // where the view ends, so that it does not end in the
 uniform float u_fog; // 1 over the distance at which fog ends, or 0 for none
 
 // Colours stay in sRGB. The square root brings linear light close to that curve.
-vec3 light(vec3 normal)
+vec3 light_from(vec3 sun, vec3 normal)
 {
     vec3 sky = vec3(0.19, 0.25, 0.34) * (0.7 + 0.3 * normal.y);
-    return sqrt(sky + vec3(1.46, 1.30, 1.0) * max(dot(normal, u_sun), 0.0));
+    return sqrt(sky + vec3(1.46, 1.30, 1.0) * max(dot(normal, sun), 0.0));
+}
+
+vec3 light(vec3 normal)
+{
+    return light_from(u_sun, normal);
 }
 
 // Full contrast between a block's faces would be harsh, and where it is dim there is no sun.
