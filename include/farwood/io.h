@@ -14,7 +14,7 @@ typedef struct fw_load_desc {
     const char *const *overrides; /**< Each is "section.key=value", and beats the file. */
     uint32_t override_count;
     fw_allocator allocator; /**< Also goes into the world's description. */
-    fw_logger logger; /**< Told of voids, assumed scales and missing images. Goes there too. */
+    fw_logger logger;       /**< Told of what is missing, and of what is assumed. Goes there too. */
     const char *cache_folder; /**< Keeps atlases between runs; made when needed. NULL for none. */
 } fw_load_desc;
 
@@ -28,7 +28,8 @@ typedef struct fw_world_file {
  * Loads a preset by name, a world file (.ini) or a heightmap. `desc` may be NULL.
  *
  * Release the result with fw_world_file_destroy(), which may come before the world's end. It owns
- * the heightmap, block types and atlas that it points to. On failure `*out_file` is NULL.
+ * all that it points to: heightmap, blocks, species, models and trees. On failure `*out_file` is
+ * NULL.
  */
 FW_API fw_result fw_world_file_load(const char *source, const fw_load_desc *desc,
                                     fw_world_file **out_file, fw_error *error);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "io/spelling.h"
 #include "io/values.h"
 
 #define REFUSE(cause, ...) FWI_FAIL(cause, false, __VA_ARGS__)
@@ -14,47 +13,9 @@ static const char *const key_names[FWI_BLOCK_KEYS] = {
 static const char *const look_names[] = {"opaque", "cut_out",   "translucent",
                                          "cross",  "invisible", NULL};
 
-bool fwi_block_prefix(fwi_span text, fwi_span *out_rest)
+const char *fwi_block_key_name(uint32_t index)
 {
-    const size_t end = fwi_span_find(text, ". \t");
-    *out_rest = fwi_span_trim(fwi_span_from(text, end + 1));
-    return end < text.length && fwi_span_is(fwi_span_before(text, end), "block");
-}
-
-/* FWI_BLOCK_KEYS if there is none. */
-static size_t find_key(fwi_span key)
-{
-    size_t found = 0;
-    while (found < FWI_BLOCK_KEYS && !fwi_span_is(key, key_names[found]))
-        found++;
-    return found;
-}
-
-bool fwi_is_block_key(fwi_span key)
-{
-    return find_key(key) < FWI_BLOCK_KEYS;
-}
-
-static const char *nearest_key(fwi_span typed)
-{
-    const char *nearest = key_names[0];
-    size_t least = SIZE_MAX;
-    for (size_t key = 0; key < FWI_BLOCK_KEYS; key++) {
-        const size_t distance = fwi_spelling_distance(typed, fwi_span_of(key_names[key]));
-        if (distance < least) {
-            least = distance;
-            nearest = key_names[key];
-        }
-    }
-    return nearest;
-}
-
-static bool is_name(fwi_span name)
-{
-    for (size_t i = 0; i < name.length; i++)
-        if (!strchr("abcdefghijklmnopqrstuvwxyz0123456789_-:", fwi_lower(name.text[i])))
-            return false;
-    return name.length > 0 && name.length <= FW_MAX_BLOCK_NAME;
+    return index < FWI_BLOCK_KEYS ? key_names[index] : NULL;
 }
 
 static fwi_block_draft *draft_number(const fwi_block_drafts *blocks, uint32_t number)
@@ -75,10 +36,9 @@ static uint16_t *slot_of(const fwi_block_drafts *blocks, fwi_span name)
     }
 }
 
-static void begin_draft(fwi_block_draft *draft, fwi_span name)
+static void begin_draft(fwi_block_draft *draft, const fwi_name *name)
 {
-    for (size_t i = 0; i < name.length; i++)
-        draft->name[i] = (char)fwi_lower(name.text[i]);
+    memcpy(draft->name, name->text, sizeof draft->name);
     for (uint32_t id = 0; (draft->builtin = fw_builtin_block(id)); id++)
         if (strcmp(draft->builtin->name, draft->name) == 0) {
             draft->look = draft->builtin->look;
@@ -91,11 +51,9 @@ static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name, const fwi_o
                             fwi_block_draft **out_draft, fw_error *error)
 {
     fw_error cause;
-    if (!is_name(name)) {
-        fwi_explain(&cause, "a block's name must be 1 to %d of a-z, 0-9, \"_\", \"-\" and \":\"",
-                    FW_MAX_BLOCK_NAME);
+    fwi_name lower;
+    if (!fwi_name_parse("block", name, &lower, &cause))
         return fwi_origin_fail(origin, cause.message, error);
-    }
     if (!blocks->slots)
         blocks->slots = fwi_alloc_zeroed(&blocks->allocator, SLOT_COUNT * sizeof *blocks->slots);
     if (!blocks->slots || !fwi_reserve(&blocks->allocator, &blocks->drafts,
@@ -103,27 +61,14 @@ static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name, const fwi_o
         return FWI_NO_MEMORY(error, "the blocks");
 
     uint16_t *slot = slot_of(blocks, name);
-    if (!*slot && blocks->count == FW_MAX_OWN_BLOCKS) {
-        fwi_explain(&cause, "exceeds the limit of %d blocks", FW_MAX_OWN_BLOCKS);
-        (void)fwi_origin_fail(origin, cause.message, error);
-        return FW_ERROR_LIMIT;
-    }
+    if (!*slot && blocks->count == FW_MAX_OWN_BLOCKS)
+        return fwi_section_excess(origin, FW_MAX_OWN_BLOCKS, "blocks", error);
     if (!*slot) {
         *slot = (uint16_t)++blocks->count;
-        begin_draft(draft_number(blocks, *slot), name);
+        begin_draft(draft_number(blocks, *slot), &lower);
     }
     *out_draft = draft_number(blocks, *slot);
     return FW_OK;
-}
-
-fw_result fwi_block_mention(fwi_block_drafts *blocks, fwi_span name, fwi_origin origin,
-                            fw_error *error)
-{
-    char heading[256];
-    (void)snprintf(heading, sizeof heading, "[block.%.*s]", FWI_SHOWN(name));
-    origin.key = heading;
-    fwi_block_draft *draft;
-    return find_draft(blocks, name, &origin, &draft, error);
 }
 
 static bool set_color(fwi_block_draft *draft, fwi_span value, fw_error *cause)
@@ -157,20 +102,12 @@ static bool set_solid(fwi_block_draft *draft, fwi_span value, fw_error *cause)
                   draft->name, draft->solid ? "never" : "always");
 }
 
-static bool set_key(fwi_block_draft *draft, fwi_span key_name, fwi_span value,
-                    const fwi_origin *origin, fw_error *cause)
+static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_error *cause)
 {
-    const size_t key = find_key(key_name);
-    if (key == FWI_BLOCK_KEYS)
-        return REFUSE(cause, "unknown key; did you mean block.%s.%s?", draft->name,
-                      nearest_key(key_name));
-    fwi_origin *known = &draft->origins[key];
-    if (origin->line > 0 && known->source == origin->source)
-        return REFUSE(cause, "given twice, on lines %u and %u", known->line, origin->line);
-    *known = (fwi_origin){origin->source, key_names[key], origin->line};
-    if (value.length == 0)
-        return REFUSE(cause, "the value is missing");
-
+    uint32_t key;
+    if (!fwi_section_claim("block", fwi_block_key_name, entry, draft->origins, &key, cause))
+        return false;
+    const fwi_span value = entry->value;
     if (key == FWI_BLOCK_COLOR)
         return set_color(draft, value, cause);
     if (key == FWI_BLOCK_LOOK)
@@ -181,20 +118,15 @@ static bool set_key(fwi_block_draft *draft, fwi_span key_name, fwi_span value,
     return true;
 }
 
-fw_result fwi_block_set(fwi_block_drafts *blocks, fwi_span name, fwi_span key, fwi_span value,
-                        fwi_origin origin, fw_error *error)
+fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entry, fw_error *error)
 {
-    char full_key[256];
-    (void)snprintf(full_key, sizeof full_key, "block.%.*s.%.*s", FWI_SHOWN(name), FWI_SHOWN(key));
-    origin.key = full_key;
     fwi_block_draft *draft = NULL;
-    const fw_result result = find_draft(blocks, name, &origin, &draft, error);
-    if (!draft)
+    const fw_result result = find_draft(blocks, entry->name, &entry->origin, &draft, error);
+    if (!draft || entry->is_heading)
         return result;
     fw_error cause;
-    return set_key(draft, key, value, &origin, &cause)
-               ? FW_OK
-               : fwi_origin_fail(&origin, cause.message, error);
+    return set_key(draft, entry, &cause) ? FW_OK
+                                         : fwi_origin_fail(&entry->origin, cause.message, error);
 }
 
 void fwi_block_drafts_free(fwi_block_drafts *blocks)

@@ -5,8 +5,7 @@
 #include <farwood/blocks.h>
 
 #include "base/memory.h"
-#include "io/origin.h"
-#include "io/span.h"
+#include "io/sections.h"
 
 /* Keys 0 to 5 are the faces, by fw_face. */
 enum {
@@ -36,17 +35,10 @@ typedef struct fwi_block_drafts {
     uint16_t *slots; /* a hash table of their numbers, from 1 */
 } fwi_block_drafts;
 
-/* Whether `text` is "block.REST" or "block REST". */
-bool fwi_block_prefix(fwi_span text, fwi_span *out_rest);
-
-bool fwi_is_block_key(fwi_span key);
+const char *fwi_block_key_name(uint32_t index);
 
 /* A heading makes a block even if no key follows, so that later blocks keep their ids. */
-fw_result fwi_block_mention(fwi_block_drafts *blocks, fwi_span name, fwi_origin origin,
-                            fw_error *error);
-
-fw_result fwi_block_set(fwi_block_drafts *blocks, fwi_span name, fwi_span key, fwi_span value,
-                        fwi_origin origin, fw_error *error);
+fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entry, fw_error *error);
 
 void fwi_block_drafts_free(fwi_block_drafts *blocks);
 

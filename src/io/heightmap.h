@@ -12,7 +12,7 @@ fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *set
                              const fw_load_desc *desc, fw_heightmap_file **out_file,
                              fw_error *error);
 
-/* Puts the heightmap in `world`, and fits the sea, the woods, the rock and the snow to it. */
-void fwi_heightmap_fit_world(const fw_heightmap_file *file, fw_world_desc *world);
+/* Puts the heightmap in the world, and fits the sea, the woods, the rock and the snow to it. */
+void fwi_heightmap_fit_world(const fw_heightmap_file *file, fwi_settings *settings);
 
 #endif

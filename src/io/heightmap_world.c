@@ -19,8 +19,9 @@ static fw_level level_if(bool enabled, double height)
     return (fw_level){enabled, enabled ? height : 0};
 }
 
-void fwi_heightmap_fit_world(const fw_heightmap_file *file, fw_world_desc *world)
+void fwi_heightmap_fit_world(const fw_heightmap_file *file, fwi_settings *settings)
 {
+    fw_world_desc *world = &settings->file.world;
     const fw_heightmap *map = &file->map;
     const double side = fmax((map->width - 1) * map->cell_x, (map->height - 1) * map->cell_z);
     const double relief = file->max_height - file->min_height;
@@ -38,4 +39,9 @@ void fwi_heightmap_fit_world(const fw_heightmap_file *file, fw_world_desc *world
     world->trees.thinning = 0.15 * relief;
     world->trees.min_chance = 0.45;
     world->trees.patch_size = fmax(1, fmin(900, side / 4));
+
+    /* The preset's heights suit its own ground. */
+    fwi_draft_list *species = &settings->tree_drafts->species;
+    for (uint32_t i = 0; i < species->count; i++)
+        species->drafts[i].species.lowest = species->drafts[i].species.highest = (fw_level){0};
 }

@@ -30,10 +30,32 @@ static bool parse_exponent(fwi_span text, long long *out)
     return text.length > 0;
 }
 
-/* Only the point depends on the locale, so strtod is given 12.5 as 125e-1. */
-bool fwi_number_parse(fwi_span text, double *out)
+/* Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly
+ * (Clinger, 1990). False for any other form. */
+static bool parse_short(fwi_span text, double *out)
 {
-    const bool negative = take_sign(&text);
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    if (text.length >= sizeof powers / sizeof *powers)
+        return false;
+    int64_t digits = 0;
+    size_t point = text.length;
+    for (size_t i = 0; i < text.length; i++) {
+        if (fwi_is_digit(text.text[i]))
+            digits = digits * 10 + (text.text[i] - '0');
+        else if (text.text[i] == '.' && point == text.length)
+            point = i;
+        else
+            return false;
+    }
+    const bool has_point = point < text.length;
+    *out = (double)digits / powers[has_point ? text.length - 1 - point : 0];
+    return text.length > (has_point ? 1u : 0u);
+}
+
+/* Only the point depends on the locale, so strtod is given 12.5 as 125e-1. */
+static bool parse_any(fwi_span text, double *out)
+{
     const size_t end = fwi_span_find(text, "eE");
     long long exponent = 0;
     if (end < text.length && !parse_exponent(fwi_span_from(text, end + 1), &exponent))
@@ -60,7 +82,16 @@ bool fwi_number_parse(fwi_span text, double *out)
         }
     }
     (void)snprintf(digits + count, sizeof digits - count, "e%lld", exponent);
-    const double size = count > 0 ? strtod(digits, NULL) : 0;
+    *out = count > 0 ? strtod(digits, NULL) : 0;
+    return true;
+}
+
+bool fwi_number_parse(fwi_span text, double *out)
+{
+    const bool negative = take_sign(&text);
+    double size;
+    if (!parse_short(text, &size) && !parse_any(text, &size))
+        return false;
     *out = negative && size > 0 ? -size : size;
     return true;
 }

@@ -8,13 +8,7 @@
 #include "view/view_keys.h"
 #include "world/world_keys.h"
 
-/* A value on its way into the settings. */
-typedef struct assignment {
-    fwi_span text;
-    fwi_origin origin;
-} assignment;
-
-static bool set_preset(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_preset(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     settings->preset = fwi_preset_find(value->text);
     return settings->preset || fwi_span_is(value->text, "none") ||
@@ -22,7 +16,7 @@ static bool set_preset(fwi_settings *settings, const assignment *value, fw_error
                     FWI_SHOWN(value->text), fwi_preset_nearest(value->text)->name);
 }
 
-static bool set_file(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_file(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     (void)cause;
     settings->heightmap.file = value->text;
@@ -41,14 +35,14 @@ static bool parse_pair(fwi_span text, double min, double max, double *out_a, dou
            fwi_value_number(b, min, max, out_b, cause);
 }
 
-static bool set_cell_size(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_cell_size(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
     map->any_origin = value->origin;
     return parse_pair(value->text, FWI_MIN_CELL, FWI_MAX_CELL, &map->cell_x, &map->cell_z, cause);
 }
 
-static bool set_height_range(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_height_range(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
     map->any_origin = value->origin;
@@ -59,14 +53,14 @@ static bool set_height_range(fwi_settings *settings, const assignment *value, fw
                     FWI_SHOWN(value->text));
 }
 
-static bool set_width(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_width(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
     map->any_origin = map->raw_origin = value->origin;
     return fwi_value_count(value->text, 2, FW_MAX_HEIGHTMAP_SIDE, &map->width, cause);
 }
 
-static bool set_byte_order(fwi_settings *settings, const assignment *value, fw_error *cause)
+static bool set_byte_order(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
     static const char *const orders[] = {"little", "big", NULL};
     int index;
@@ -78,14 +72,80 @@ static bool set_byte_order(fwi_settings *settings, const assignment *value, fw_e
     return true;
 }
 
+static bool keep_unless_none(fwi_given *kept, const fwi_given *value)
+{
+    *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
+    return true;
+}
+
+static bool set_species(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    (void)cause;
+    return keep_unless_none(&settings->trees.species, value);
+}
+
+static bool set_model(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    (void)cause;
+    return keep_unless_none(&settings->trees.model, value);
+}
+
+static bool set_mask(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    (void)cause;
+    return keep_unless_none(&settings->trees.mask, value);
+}
+
+static bool set_list(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    (void)cause;
+    return keep_unless_none(&settings->trees.list, value);
+}
+
 /* The keys that are no field of a description. */
 static const struct {
     const char *name;
-    bool (*set)(fwi_settings *settings, const assignment *value, fw_error *cause);
+    bool (*set)(fwi_settings *settings, const fwi_given *value, fw_error *cause);
 } own_keys[] = {
-    {"world.preset", set_preset},           {"heightmap.file", set_file},
-    {"heightmap.cell_size", set_cell_size}, {"heightmap.height_range", set_height_range},
-    {"heightmap.width", set_width},         {"heightmap.byte_order", set_byte_order},
+    {"world.preset", set_preset},
+    {"heightmap.file", set_file},
+    {"heightmap.cell_size", set_cell_size},
+    {"heightmap.height_range", set_height_range},
+    {"heightmap.width", set_width},
+    {"heightmap.byte_order", set_byte_order},
+    {"trees.species", set_species},
+    {"trees.model", set_model},
+    {"trees.mask", set_mask},
+    {"trees.list", set_list},
+};
+
+static fw_result take_block(fwi_settings *settings, const fwi_section_entry *entry, fw_error *error)
+{
+    return settings->blocks ? fwi_block_take(settings->blocks, entry, error) : FW_OK;
+}
+
+static fw_result take_species(fwi_settings *settings, const fwi_section_entry *entry,
+                              fw_error *error)
+{
+    return settings->tree_drafts ? fwi_species_take(settings->tree_drafts, entry, error) : FW_OK;
+}
+
+static fw_result take_site(fwi_settings *settings, const fwi_section_entry *entry, fw_error *error)
+{
+    return settings->tree_drafts ? fwi_site_take(settings->tree_drafts, entry, error) : FW_OK;
+}
+
+/* A kind of section that bears a name. */
+typedef struct section_kind {
+    const char *name, *suggestion;
+    fwi_key_names keys;
+    fw_result (*take)(fwi_settings *settings, const fwi_section_entry *entry, fw_error *error);
+} section_kind;
+
+static const section_kind kinds[] = {
+    {"block", "a key of a [block.NAME] section", fwi_block_key_name, take_block},
+    {"species", "a key of a [species.NAME] section", fwi_species_key_name, take_species},
+    {"site", "a key of a [site.NAME] section", fwi_site_key_name, take_site},
 };
 
 /* Keys are numbered through the three tables. */
@@ -104,7 +164,7 @@ static const char *key_name(size_t key)
     return own_keys[key - FIRST_OWN_KEY].name;
 }
 
-static bool set_key(fwi_settings *settings, size_t key, const assignment *value, fw_error *cause)
+static bool set_key(fwi_settings *settings, size_t key, const fwi_given *value, fw_error *cause)
 {
     fw_world_file *file = &settings->file;
     if (value->text.length == 0)
@@ -117,7 +177,7 @@ static bool set_key(fwi_settings *settings, size_t key, const assignment *value,
     return own_keys[key - FIRST_OWN_KEY].set(settings, value, cause);
 }
 
-static fw_result assign(fwi_settings *settings, size_t key, assignment value, fw_error *error)
+static fw_result assign(fwi_settings *settings, size_t key, fwi_given value, fw_error *error)
 {
     fw_error cause;
     value.origin.key = key_name(key);
@@ -165,9 +225,10 @@ static bool is_section(fwi_span section)
 static const char *nearest_key(key_path path)
 {
     const fwi_span heading = fwi_span_before(path.section, fwi_span_find(path.section, ". "));
-    if (fwi_spelling_distance(heading, fwi_span_of("block")) <= 2 &&
-        fwi_is_block_key(split_name(path.key).key))
-        return "a key of a [block.NAME] section";
+    for (const section_kind *kind = kinds; kind < kinds + FWI_COUNT(kinds); kind++)
+        if (fwi_spelling_distance(heading, fwi_span_of(kind->name)) <= 2 &&
+            kind->keys(fwi_names_find(kind->keys, split_name(path.key).key)))
+            return kind->suggestion;
     size_t nearest = 0;
     size_t least = SIZE_MAX;
     for (size_t key = 0; key < KEY_COUNT; key++) {
@@ -182,21 +243,44 @@ static const char *nearest_key(key_path path)
     return key_name(nearest);
 }
 
-/* Whether a full name is "block.NAME.KEY". */
-static bool split_block_key(fwi_span name, key_path *out_path)
+/* The kind of "KIND.REST" or "KIND REST", or NULL. */
+static const section_kind *kind_of(fwi_span text, fwi_span *out_rest)
 {
-    fwi_span rest;
-    const bool is_block = fwi_block_prefix(name, &rest);
-    *out_path = split_name(rest);
-    return is_block && out_path->section.length > 0;
+    for (const section_kind *kind = kinds; kind < kinds + FWI_COUNT(kinds); kind++)
+        if (fwi_section_prefix(text, kind->name, out_rest))
+            return kind;
+    return NULL;
 }
 
-static fw_result assign_to_block(fwi_settings *settings, key_path path, assignment value,
-                                 fw_error *error)
+/* The kind of a full name that is "KIND.NAME.KEY", or NULL. */
+static const section_kind *split_named_key(fwi_span name, key_path *out_path)
 {
-    if (!settings->blocks)
-        return FW_OK;
-    return fwi_block_set(settings->blocks, path.section, path.key, value.text, value.origin, error);
+    fwi_span rest;
+    const section_kind *kind = kind_of(name, &rest);
+    *out_path = split_name(rest);
+    return out_path->section.length > 0 ? kind : NULL;
+}
+
+static fw_result mention(fwi_settings *settings, const section_kind *kind, fwi_span name,
+                         fwi_origin origin, fw_error *error)
+{
+    char heading[256];
+    (void)snprintf(heading, sizeof heading, "[%s.%.*s]", kind->name, FWI_SHOWN(name));
+    origin.key = heading;
+    const fwi_section_entry entry = {.name = name, .is_heading = true, .origin = origin};
+    return kind->take(settings, &entry, error);
+}
+
+static fw_result assign_named(fwi_settings *settings, const section_kind *kind, key_path path,
+                              fwi_given value, fw_error *error)
+{
+    char full_key[256];
+    (void)snprintf(full_key, sizeof full_key, "%s.%.*s.%.*s", kind->name, FWI_SHOWN(path.section),
+                   FWI_SHOWN(path.key));
+    value.origin.key = full_key;
+    const fwi_section_entry entry = {
+        .name = path.section, .key = path.key, .value = value.text, .origin = value.origin};
+    return kind->take(settings, &entry, error);
 }
 
 typedef struct reading {
@@ -226,19 +310,19 @@ static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *er
 {
     reading *r = user;
     const fwi_origin origin = {.source = r->path, .line = entry->line};
-    const assignment value = {entry->value, origin};
-    fwi_block_drafts *blocks = r->settings->blocks;
-    fwi_span block;
-    const bool in_block = fwi_block_prefix(entry->section, &block);
+    const fwi_given value = {entry->value, origin};
+    fwi_span name;
+    const section_kind *within = kind_of(entry->section, &name);
     if (entry->is_heading)
-        return in_block && blocks ? fwi_block_mention(blocks, block, origin, error) : FW_OK;
+        return within ? mention(r->settings, within, name, origin, error) : FW_OK;
 
     key_path path;
-    if (split_block_key(entry->key, &path))
-        return assign_to_block(r->settings, path, value, error);
+    const section_kind *kind = split_named_key(entry->key, &path);
+    if (kind)
+        return assign_named(r->settings, kind, path, value, error);
     path = split_name(entry->key);
-    if (path.section.length == 0 && in_block)
-        return assign_to_block(r->settings, (key_path){block, path.key}, value, error);
+    if (path.section.length == 0 && within)
+        return assign_named(r->settings, within, (key_path){name, path.key}, value, error);
     if (path.section.length == 0)
         path.section = entry->section;
     const size_t key = find_key(path);
@@ -267,10 +351,11 @@ static fw_result read_override(fwi_settings *settings, const char *override, fw_
         return fwi_origin_fail(&origin, "expected SECTION.KEY=VALUE", error);
 
     const fwi_span name = fwi_span_trim(fwi_span_before(text, equals));
-    const assignment value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
+    const fwi_given value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
     key_path path;
-    if (split_block_key(name, &path))
-        return assign_to_block(settings, path, value, error);
+    const section_kind *kind = split_named_key(name, &path);
+    if (kind)
+        return assign_named(settings, kind, path, value, error);
 
     path = split_name(name);
     const size_t key = find_key(path);

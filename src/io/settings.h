@@ -7,6 +7,7 @@
 #include "io/block_keys.h"
 #include "io/origin.h"
 #include "io/presets.h"
+#include "io/tree_keys.h"
 
 /* Metres between the samples of a heightmap. */
 #define FWI_MIN_CELL 0.01
@@ -26,12 +27,25 @@ typedef struct fwi_heightmap_settings {
     fwi_origin raw_origin; /* of some key that only raw files take */
 } fwi_heightmap_settings;
 
+/* A value as it was written. */
+typedef struct fwi_given {
+    fwi_span text;
+    fwi_origin origin;
+} fwi_given;
+
+/* A text is empty if its key was not given, or was "none". */
+typedef struct fwi_tree_settings {
+    fwi_given species, model, mask, list;
+} fwi_tree_settings;
+
 /* It borrows from the texts that were read into it. */
 typedef struct fwi_settings {
     fw_world_file file;
     const fwi_preset *preset; /* NULL for none */
     fwi_heightmap_settings heightmap;
-    fwi_block_drafts *blocks; /* NULL passes over their keys */
+    fwi_tree_settings trees;
+    fwi_block_drafts *blocks;     /* NULL passes over their keys */
+    fwi_tree_drafts *tree_drafts; /* likewise */
 } fwi_settings;
 
 /* These change only what the keys name. `path` is for messages. */

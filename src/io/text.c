@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, DOS_END_OF_FILE = 0x1a };
+enum { LONGEST_CHARACTER = 4 }; /* bytes */
 
 typedef struct cursor {
     const uint8_t *at, *end;
@@ -13,6 +14,8 @@ typedef struct cursor {
 static uint32_t next_utf8(cursor *in)
 {
     const uint32_t lead = *in->at++;
+    if (lead < 0x80)
+        return lead;
     const int extra = lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
     if (extra == 0 || in->end - in->at < extra)
         return lead;
@@ -55,42 +58,73 @@ static char *put_utf8(char *out, uint32_t code)
     return out;
 }
 
-/* `out` has room for twice the input, and one more. False if the input is not text. */
-static bool decode(cursor in, char *out)
+/* With no mark, UTF-16 shows in the zero byte of its first character. */
+static void detect_encoding(fwi_text_stream *stream)
 {
-    /* With no mark, UTF-16 shows in the zero byte of its first character. */
-    const bool pair = in.end - in.at >= 2;
-    const bool big = pair && (in.at[0] == 0 || (in.at[0] == 0xfe && in.at[1] == 0xff));
-    const bool little = pair && (in.at[1] == 0 || (in.at[0] == 0xff && in.at[1] == 0xfe));
+    const uint8_t *first = stream->bytes;
+    stream->big_endian = first[0] == 0 || (first[0] == 0xfe && first[1] == 0xff);
+    stream->utf16 = stream->big_endian || first[1] == 0 || (first[0] == 0xff && first[1] == 0xfe);
+}
 
-    uint32_t previous = 0;
-    while (in.at < in.end) {
-        const uint32_t code = big || little ? next_utf16(&in, big) : next_utf8(&in);
-        if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-            return false;
-        if (code == '\r' || (code == '\n' && previous != '\r'))
+/* Decodes the characters that start before `stop`. Returns the output's end, or NULL if no text. */
+static char *decode(fwi_text_stream *stream, cursor *in, const uint8_t *stop, char *out)
+{
+    const bool utf16 = stream->utf16;
+    uint32_t previous = stream->previous;
+    while (in->at < stop) {
+        const uint32_t code = utf16 ? next_utf16(in, stream->big_endian) : next_utf8(in);
+        if (code >= ' ' && code < 0x80)
+            *out++ = (char)code;
+        else if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+            return NULL;
+        else if (code == '\r' || (code == '\n' && previous != '\r'))
             *out++ = '\n';
         else if (code != '\n' && code != BYTE_ORDER_MARK && code != DOS_END_OF_FILE)
             out = put_utf8(out, code == NO_BREAK_SPACE ? ' ' : code);
         previous = code;
     }
-    *out = '\0';
-    return true;
+    stream->previous = previous;
+    return out;
+}
+
+fw_result fwi_text_append(fwi_text_stream *stream, char *text, size_t *length, fw_error *error)
+{
+    const fwi_file *file = stream->file;
+    const uint64_t left = file->size - stream->taken;
+    const size_t room = FWI_TEXT_BYTES - stream->held;
+    const size_t size = left < room ? (size_t)left : room;
+    const fw_result result = fwi_file_read(file, stream->bytes + stream->held, size, error);
+    if (result != FW_OK)
+        return result;
+    if (stream->taken == 0 && size >= 2)
+        detect_encoding(stream);
+    stream->taken += size;
+
+    /* A character that may be cut short waits for the next piece. */
+    cursor in = {stream->bytes, stream->bytes + stream->held + size};
+    const uint8_t *stop = fwi_text_ended(stream) ? in.end : in.end - LONGEST_CHARACTER;
+    const char *end = decode(stream, &in, stop, text + *length);
+    if (!end)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not UTF-8 or UTF-16 text", file->path);
+    *length = (size_t)(end - text);
+    stream->held = (size_t)(in.end - in.at);
+    memmove(stream->bytes, in.at, stream->held);
+    return FW_OK;
 }
 
 fw_result fwi_text_read(const fwi_file *file, const fw_allocator *allocator, char **out_text,
                         fw_error *error)
 {
-    const size_t size = (size_t)file->size;
-    uint8_t *bytes = fwi_alloc(allocator, size);
-    char *text = fwi_alloc(allocator, 2 * size + 1);
-    fw_result result = bytes && text ? FW_OK : FWI_NO_MEMORY(error, file->path);
-    if (result == FW_OK)
-        result = fwi_file_read(file, bytes, size, error);
-    if (result == FW_OK && !decode((cursor){bytes, bytes + size}, text))
-        result = FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not UTF-8 or UTF-16 text", file->path);
+    char *text = fwi_alloc(allocator, 2 * (size_t)file->size + 1);
+    if (!text)
+        return FWI_NO_MEMORY(error, file->path);
+    fwi_text_stream stream = {.file = file};
+    size_t length = 0;
+    fw_result result = FW_OK;
+    while (result == FW_OK && !fwi_text_ended(&stream))
+        result = fwi_text_append(&stream, text, &length, error);
+    text[length] = '\0';
 
-    fwi_free(*allocator, bytes);
     if (result == FW_OK)
         *out_text = text;
     else

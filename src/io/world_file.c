@@ -5,12 +5,14 @@
 #include "io/heightmap.h"
 #include "io/load.h"
 #include "io/text.h"
+#include "io/tree_parts.h"
 
 typedef struct loaded_world {
     fw_world_file file; /* first, so that the caller's pointer is ours */
     fw_heightmap_file *heightmap;
     fwi_block_types types;
     fwi_block_atlas atlas;
+    fwi_tree_parts trees;
     fw_allocator allocator; /* the caller may change the one in `file` */
 } loaded_world;
 
@@ -102,23 +104,21 @@ static fw_result load_heightmap(const world_source *source, const fwi_heightmap_
 
 /* The keys are read twice: they choose the layers that then go underneath them. */
 static fw_result describe(const world_source *source, const fw_load_desc *desc, loaded_world *world,
-                          fwi_block_drafts *blocks, fw_error *error)
+                          fwi_settings *layers, fw_error *error)
 {
     fwi_settings chosen = {.preset = source->preset};
     fw_result result = apply_keys(source, desc, &chosen, error);
     if (result == FW_OK)
         result = load_heightmap(source, &chosen.heightmap, desc, &world->heightmap, error);
 
-    fwi_settings layers = {.file.world = {.allocator = desc->allocator, .logger = desc->logger},
-                           .blocks = blocks};
     if (result == FW_OK && chosen.preset)
-        result = fwi_settings_read(&layers, chosen.preset->name, chosen.preset->text, error);
+        result = fwi_settings_read(layers, chosen.preset->name, chosen.preset->text, error);
     if (result != FW_OK)
         return result;
     if (world->heightmap)
-        fwi_heightmap_fit_world(world->heightmap, &layers.file.world);
-    result = apply_keys(source, desc, &layers, error);
-    world->file = layers.file;
+        fwi_heightmap_fit_world(world->heightmap, layers);
+    result = apply_keys(source, desc, layers, error);
+    world->file = layers->file;
     return result;
 }
 
@@ -149,19 +149,29 @@ fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_wo
     fw_result result = fwi_load_begin(source, desc, &load, error);
     if (result != FW_OK)
         return result;
-    loaded_world *world = fwi_alloc(&load.allocator, sizeof *world);
+    loaded_world *world = fwi_alloc_zeroed(&load.allocator, sizeof *world);
     if (!world)
         return FWI_NO_MEMORY(error, source);
-    *world = (loaded_world){.allocator = load.allocator};
+    world->allocator = load.allocator;
 
     world_source found = {.name = source};
     fwi_block_drafts blocks = {.allocator = load.allocator};
-    result = identify(&found, &load.allocator, error);
+    fwi_settings layers = {.file.world = {.allocator = load.allocator, .logger = load.logger},
+                           .blocks = &blocks,
+                           .tree_drafts =
+                               fwi_alloc_zeroed(&load.allocator, sizeof(fwi_tree_drafts))};
+    if (!layers.tree_drafts)
+        result = FWI_NO_MEMORY(error, source);
     if (result == FW_OK)
-        result = describe(&found, &load, world, &blocks, error);
+        result = identify(&found, &load.allocator, error);
+    if (result == FW_OK)
+        result = describe(&found, &load, world, &layers, error);
+    if (result == FW_OK)
+        result = fwi_tree_parts_load(&layers, &load, &world->trees, &world->file.world, error);
     if (result == FW_OK)
         result = add_blocks(source, &blocks, &load, world, error);
     fwi_block_drafts_free(&blocks);
+    fwi_free(load.allocator, layers.tree_drafts);
     fwi_free(load.allocator, found.text);
     if (result == FW_OK)
         *out_file = &world->file;
@@ -178,5 +188,6 @@ void fw_world_file_destroy(fw_world_file *file)
     fw_heightmap_file_destroy(world->heightmap);
     fwi_block_types_free(&world->types, &world->allocator);
     fwi_block_atlas_free(&world->atlas, &world->allocator);
+    fwi_tree_parts_free(&world->trees, &world->allocator);
     fwi_free(world->allocator, world);
 }
