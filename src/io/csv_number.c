@@ -123,7 +123,7 @@ bool fwi_csv_number(fwi_span cell, uint64_t line, fwi_decimal_marks *marks, doub
 {
     figure f;
     if (!transcribe(cell, &f) || (f.marks > 0 && !settle_marks(&f, line, marks)) ||
-        !fwi_number_parse((fwi_span){f.text, f.length}, out))
+        !fwi_number_parse_brief((fwi_span){f.text, f.length}, out))
         return false;
     if (f.negative && *out > 0)
         *out = -*out;

@@ -30,32 +30,10 @@ static bool parse_exponent(fwi_span text, long long *out)
     return text.length > 0;
 }
 
-/* Up to 15 digits and their power of ten are exact doubles, so one division rounds correctly
- * (Clinger, 1990). False for any other form. */
-static bool parse_short(fwi_span text, double *out)
-{
-    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    if (text.length >= sizeof powers / sizeof *powers)
-        return false;
-    int64_t digits = 0;
-    size_t point = text.length;
-    for (size_t i = 0; i < text.length; i++) {
-        if (fwi_is_digit(text.text[i]))
-            digits = digits * 10 + (text.text[i] - '0');
-        else if (text.text[i] == '.' && point == text.length)
-            point = i;
-        else
-            return false;
-    }
-    const bool has_point = point < text.length;
-    *out = (double)digits / powers[has_point ? text.length - 1 - point : 0];
-    return text.length > (has_point ? 1u : 0u);
-}
-
 /* Only the point depends on the locale, so strtod is given 12.5 as 125e-1. */
-static bool parse_any(fwi_span text, double *out)
+bool fwi_number_parse(fwi_span text, double *out)
 {
+    const bool negative = take_sign(&text);
     const size_t end = fwi_span_find(text, "eE");
     long long exponent = 0;
     if (end < text.length && !parse_exponent(fwi_span_from(text, end + 1), &exponent))
@@ -82,17 +60,47 @@ static bool parse_any(fwi_span text, double *out)
         }
     }
     (void)snprintf(digits + count, sizeof digits - count, "e%lld", exponent);
-    *out = count > 0 ? strtod(digits, NULL) : 0;
+    const double size = count > 0 ? strtod(digits, NULL) : 0;
+    *out = negative && size > 0 ? -size : size;
     return true;
 }
 
-bool fwi_number_parse(fwi_span text, double *out)
+/* Such digits and powers of ten are exact, so one operation rounds correctly (Clinger, 1990). */
+bool fwi_number_parse_brief(fwi_span text, double *out)
 {
-    const bool negative = take_sign(&text);
-    double size;
-    if (!parse_short(text, &size) && !parse_any(text, &size))
-        return false;
-    *out = negative && size > 0 ? -size : size;
+    static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const int64_t least_of_16_digits = 1000000000000000;
+    int64_t digits = 0;
+    long long exponent = 0;
+    bool after_point = false;
+    size_t at = 0;
+    for (; at < text.length; at++) {
+        const char c = text.text[at];
+        if (c == '.' && !after_point) {
+            after_point = true;
+        } else if (!fwi_is_digit(c)) {
+            break;
+        } else if (digits < least_of_16_digits) {
+            digits = digits * 10 + (c - '0');
+            exponent -= after_point;
+        } else {
+            exponent += !after_point;
+        }
+    }
+    if (digits >= least_of_16_digits) {
+        digits = (digits + 5) / 10;
+        exponent++;
+    }
+
+    long long written = 0;
+    const bool plain = at == text.length || (fwi_lower(text.text[at]) == 'e' &&
+                                             parse_exponent(fwi_span_from(text, at + 1), &written));
+    exponent += written;
+    if (!plain || at == (after_point ? 1u : 0u) || exponent < -22 || exponent > 22)
+        return fwi_number_parse(text, out);
+    *out = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
     return true;
 }
 

@@ -9,6 +9,9 @@
 /* Correctly rounded, and infinite if too large. False unless all of `text` is one number. */
 bool fwi_number_parse(fwi_span text, double *out);
 
+/* Several times faster, and keeps only 15 significant digits, as a spreadsheet does. */
+bool fwi_number_parse_brief(fwi_span text, double *out);
+
 /* False unless `text` is digits, after an optional plus, and fits. */
 bool fwi_number_parse_whole(fwi_span text, uint64_t *out);
 

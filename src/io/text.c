@@ -14,8 +14,6 @@ typedef struct cursor {
 static uint32_t next_utf8(cursor *in)
 {
     const uint32_t lead = *in->at++;
-    if (lead < 0x80)
-        return lead;
     const int extra = lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
     if (extra == 0 || in->end - in->at < extra)
         return lead;
@@ -66,18 +64,32 @@ static void detect_encoding(fwi_text_stream *stream)
     stream->utf16 = stream->big_endian || first[1] == 0 || (first[0] == 0xff && first[1] == 0xfe);
 }
 
+/* Nearly all of a large file is ASCII that needs no decoding. */
+static size_t printable_run(const uint8_t *at, const uint8_t *stop)
+{
+    const uint8_t *end = at;
+    while (end < stop && *end >= ' ' && *end < 0x80)
+        end++;
+    return (size_t)(end - at);
+}
+
 /* Decodes the characters that start before `stop`. Returns the output's end, or NULL if no text. */
 static char *decode(fwi_text_stream *stream, cursor *in, const uint8_t *stop, char *out)
 {
     const bool utf16 = stream->utf16;
     uint32_t previous = stream->previous;
     while (in->at < stop) {
+        const size_t run = utf16 ? 0 : printable_run(in->at, stop);
+        if (run > 0) {
+            out = (char *)memcpy(out, in->at, run) + run;
+            in->at += run;
+            previous = in->at[-1];
+            continue;
+        }
         const uint32_t code = utf16 ? next_utf16(in, stream->big_endian) : next_utf8(in);
-        if (code >= ' ' && code < 0x80)
-            *out++ = (char)code;
-        else if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+        if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
             return NULL;
-        else if (code == '\r' || (code == '\n' && previous != '\r'))
+        if (code == '\r' || (code == '\n' && previous != '\r'))
             *out++ = '\n';
         else if (code != '\n' && code != BYTE_ORDER_MARK && code != DOS_END_OF_FILE)
             out = put_utf8(out, code == NO_BREAK_SPACE ? ' ' : code);

@@ -26,7 +26,7 @@ typedef struct reader {
 /* Empty, or what R, pandas and databases write for that. */
 static bool is_absent(fwi_span cell)
 {
-    if (cell.length == 0 || fwi_is_digit(cell.text[0]))
+    if (cell.length == 0 || fwi_is_digit(cell.text[cell.length - 1]))
         return cell.length == 0;
     return fwi_span_is(cell, "na") || fwi_span_is(cell, "n/a") || fwi_span_is(cell, "#n/a") ||
            fwi_span_is(cell, "nan") || fwi_span_is(cell, "null") || fwi_span_is(cell, "-");

@@ -54,6 +54,9 @@ TEST(lists_are_read_as_people_save_them)
         ",-7.125,3,'birch,270,1.5,,\n"
         "# more, much more\n,note,x,z,y,species,yaw,scale,\n#2,5\" "
         "thick,0.1,\"2,000,000\",NA,NA,0,NaN\n",
+        "x,z,y,species,yaw,scale\n1.2344999999999998e+03,-7125e-3,3.,birch,270,1."
+        "50000000000000000\n"
+        "0.10000000000000001,20000000000000000000e-13,,,0e-99,\n",
         "sep=;\n# x;z;y;species;yaw;scale\n1\xe2\x80\xaf"
         "234,5;\xe2\x88\x92"
         "7,125;+3;birch;270;1,5\n"
