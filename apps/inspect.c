@@ -1,5 +1,7 @@
-/* `inspect`: how a heightmap or an image is read. */
+/* `inspect`: how a heightmap, an image, a model or a .vox file is read. */
 #include "commands.h"
+
+#include <farwood/model_files.h>
 
 #include <math.h>
 #include <string.h>
@@ -25,6 +27,37 @@ static status inspect_heightmap(const arguments *args, cJSON *report, fw_error *
     cJSON_AddBoolToObject(report, "assumed_cell_size", file->assumed_cell_size);
     cJSON_AddBoolToObject(report, "assumed_height_range", file->assumed_height_range);
     fw_heightmap_file_destroy(file);
+    return STATUS_DONE;
+}
+
+static status inspect_model(const arguments *args, cJSON *report, fw_error *error)
+{
+    fw_model_file *file;
+    if (fw_model_file_load(args->words[0], &args->settings.load, &file, error) != FW_OK)
+        return STATUS_FAILED;
+    const fw_model *model = &file->model;
+    double tiers[FW_MODEL_TIERS];
+    for (int i = 0; i < FW_MODEL_TIERS; i++)
+        tiers[i] = i == 0 || model->index_counts[i] ? model->index_counts[i] / 3.0 : tiers[i - 1];
+    cJSON_AddStringToObject(report, "kind", "model");
+    cJSON_AddNumberToObject(report, "triangles", (double)file->triangles);
+    report_vector(report, "box_min", file->box_min);
+    report_vector(report, "box_max", file->box_max);
+    report_numbers(report, "tiers", tiers, FW_MODEL_TIERS);
+    report_numbers(report, "texture", (double[]){model->texture.width, model->texture.height}, 2);
+    fw_model_file_destroy(file);
+    return STATUS_DONE;
+}
+
+static status inspect_vox(const arguments *args, cJSON *report, fw_error *error)
+{
+    fw_vox_file *file;
+    if (fw_vox_file_load(args->words[0], &args->settings.load, &file, error) != FW_OK)
+        return STATUS_FAILED;
+    cJSON_AddStringToObject(report, "kind", "vox");
+    cJSON_AddNumberToObject(report, "voxels", file->voxels.count);
+    report_numbers(report, "size", (double[]){file->size[0], file->size[1], file->size[2]}, 3);
+    fw_vox_file_destroy(file);
     return STATUS_DONE;
 }
 
@@ -85,13 +118,33 @@ static bool sets_heightmap_key(const fw_load_desc *load)
     return false;
 }
 
-typedef enum kind { KIND_HEIGHTMAP, KIND_IMAGE, KIND_EITHER } kind;
+typedef enum kind {
+    KIND_HEIGHTMAP,
+    KIND_IMAGE,
+    KIND_MODEL,
+    KIND_VOX,
+    KIND_EITHER,
+    KIND_UNKNOWN
+} kind;
+
+static kind kind_named(const char *name)
+{
+    const char *const names[KIND_EITHER] = {"heightmap", "image", "model", "vox"};
+    for (int i = 0; i < KIND_EITHER; i++)
+        if (strcmp(name, names[i]) == 0)
+            return (kind)i;
+    return KIND_UNKNOWN;
+}
 
 static kind kind_asked_for(const arguments *args)
 {
     const char *path = args->words[0], *as = args->values[OPTION_AS];
     if (as)
-        return strcmp(as, "image") == 0 ? KIND_IMAGE : KIND_HEIGHTMAP;
+        return kind_named(as);
+    if (has_extension(path, ".glb") || has_extension(path, ".gltf") || has_extension(path, ".obj"))
+        return KIND_MODEL;
+    if (has_extension(path, ".vox"))
+        return KIND_VOX;
     if (has_extension(path, ".jpg") || has_extension(path, ".jpeg"))
         return KIND_IMAGE;
     return has_extension(path, ".png") && !sets_heightmap_key(&args->settings.load)
@@ -104,9 +157,13 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error)
     const char *as = args->values[OPTION_AS];
     if (args->word_count == 0)
         return MISUSED(error, "inspect needs a FILE");
-    if (as && strcmp(as, "image") != 0 && strcmp(as, "heightmap") != 0)
-        return MISUSED(error, "--as needs image or heightmap, not \"%s\"", as);
     const kind asked = kind_asked_for(args);
+    if (asked == KIND_UNKNOWN)
+        return MISUSED(error, "--as needs heightmap, image, model or vox, not \"%s\"", as);
+    if (asked == KIND_MODEL)
+        return inspect_model(args, report, error);
+    if (asked == KIND_VOX)
+        return inspect_vox(args, report, error);
     if (asked == KIND_HEIGHTMAP)
         return inspect_heightmap(args, report, error);
 

@@ -46,9 +46,9 @@ static const struct command {
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  ray X Y Z DX DY DZ\n",
      "query island height 20 -35", command_query, TAKES(COUNT), 8},
-    {"inspect", "FILE", "Says how Farwood reads a heightmap or an image.",
-     "  --as image|heightmap  what a PNG is (guessed from its pixels)\n", "inspect N44W072.hgt",
-     command_inspect, TAKES(AS), 1},
+    {"inspect", "FILE", "Says how Farwood reads a heightmap, an image, a model or a .vox.",
+     "  --as KIND           heightmap, image, model or vox (guessed from name and pixels)\n",
+     "inspect N44W072.hgt", command_inspect, TAKES(AS), 1},
     {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
      "  --frames N          frames or rounds to measure\n", "bench island", command_bench,
      TAKES(FRAMES), 1},

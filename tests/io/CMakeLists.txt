@@ -6,6 +6,8 @@ add_library(io_fixture STATIC fixture.c)
 target_include_directories(io_fixture PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(io_fixture PUBLIC farwood_io PkgConfig::cmocka PkgConfig::zlib)
 
+farwood_test(model_file LIBRARIES io_fixture)
+farwood_test(vox_file LIBRARIES io_fixture)
 farwood_test(world_file LIBRARIES io_fixture)
 farwood_test(heightmap LIBRARIES io_fixture)
 farwood_test(heightmap_world LIBRARIES io_fixture)

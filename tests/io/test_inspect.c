@@ -42,9 +42,18 @@ TEST(a_png_is_told_by_its_pixels_unless_the_user_says)
     for (size_t i = 0; i < COUNT(maps); i++)
         assert_contains(run("", maps[i], 0), "\"kind\":\"heightmap\"");
 
-    assert_contains(run("", "inspect grey.PNG --as model", 2), "image or heightmap");
+    assert_contains(run("", "inspect grey.PNG --as sound", 2), "heightmap, image, model or vox");
     write_text("words.jpg", "words");
     assert_contains(run("", "inspect words.jpg", 1), "neither a PNG nor a JPEG");
+}
+
+TEST(a_model_is_measured)
+{
+    write_text("a.OBJ", "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 -1\nf 1 2 3 4\n");
+    assert_contains(
+        run("", "inspect a.OBJ", 0),
+        "{\"kind\":\"model\",\"triangles\":2,\"box_min\":[0,0,-1],\"box_max\":[2,3,0],");
+    assert_contains(run("", "inspect a.OBJ --as vox", 1), "not a MagicaVoxel file");
 }
 
 TEST(the_cache_is_where_the_environment_says)
@@ -62,6 +71,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_image_is_measured),
         cmocka_unit_test(a_png_is_told_by_its_pixels_unless_the_user_says),
+        cmocka_unit_test(a_model_is_measured),
         cmocka_unit_test(the_cache_is_where_the_environment_says),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

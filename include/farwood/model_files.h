@@ -1,0 +1,53 @@
+/* Model files (library farwood_io): glb, glTF and OBJ as triangles, MagicaVoxel's .vox as voxels.
+ *
+ * Paths are UTF-8. `desc` may be NULL; only its allocator and logger have an effect. */
+#ifndef FARWOOD_MODEL_FILES_H
+#define FARWOOD_MODEL_FILES_H
+
+#include <farwood/io.h>
+#include <farwood/model.h>
+
+/** Bytes in a model or a .vox file. */
+#define FW_MAX_MODEL_FILE_BYTES 1073741824
+/** Visible voxels in a .vox scene, before overlaps are merged. */
+#define FW_MAX_VOX_VOXELS 16777216
+/** Cells along each axis of a .vox scene. */
+#define FW_MAX_VOX_SIDE 32767
+
+typedef struct fw_model_file {
+    fw_model model;           /**< Where the file puts it, and in its units. */
+    uint64_t triangles;       /**< As in the file: once an instance, without added back faces. */
+    fw_vec3 box_min, box_max; /**< Around those triangles. */
+} fw_model_file;
+
+/**
+ * Loads a .glb, .gltf or .obj file, and makes its simpler tiers. The logger is told of missing
+ * images and material files. Assimp and meshoptimizer take their scratch memory from the C++ heap.
+ *
+ * Release the result with fw_model_file_destroy(). On failure `*out_file` is NULL.
+ *
+ * Threads: any, but one at a time, since assimp keeps its last error in a global.
+ */
+FW_API fw_result fw_model_file_load(const char *path, const fw_load_desc *desc,
+                                    fw_model_file **out_file, fw_error *error);
+
+/** Accepts NULL. */
+FW_API void fw_model_file_destroy(fw_model_file *file);
+
+typedef struct fw_vox_file {
+    fw_voxels voxels; /**< Turned to +Y up, not mirrored: the file's +y is our -Z. */
+    uint32_t size[3]; /**< Of the occupied cells, in the file's own axes. */
+} fw_vox_file;
+
+/**
+ * Loads the visible voxels of a MagicaVoxel scene. Threads: any.
+ *
+ * Release the result with fw_vox_file_destroy(). On failure `*out_file` is NULL.
+ */
+FW_API fw_result fw_vox_file_load(const char *path, const fw_load_desc *desc,
+                                  fw_vox_file **out_file, fw_error *error);
+
+/** Accepts NULL. */
+FW_API void fw_vox_file_destroy(fw_vox_file *file);
+
+#endif

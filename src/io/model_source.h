@@ -1,0 +1,22 @@
+/* Opens a model and its companion files. */
+#ifndef FWI_MODEL_SOURCE_H
+#define FWI_MODEL_SOURCE_H
+
+#include <farwood/model_files.h>
+
+#include "io/file.h"
+
+struct aiScene;
+
+/* Reads a whole file within FW_MAX_MODEL_FILE_BYTES. The caller frees the bytes. */
+fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
+                         fwi_contents *out_contents, fw_error *error);
+
+/* Turns each %20 and the like into its byte, in place, unless the file exists as it is written. */
+void fwi_model_unescape(char *path);
+
+/* Gives a scene of triangles, lines and points, for aiReleaseImport(). */
+fw_result fwi_model_import(const char *path, const fw_load_desc *load,
+                           const struct aiScene **out_scene, fw_error *error);
+
+#endif
