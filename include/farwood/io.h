@@ -1,6 +1,6 @@
 /* Files (library farwood_io): world files, presets, heightmaps and images.
  *
- * Paths are UTF-8. Threads: any. */
+ * Paths are UTF-8. Threads: any, but a world that names a model loads as model_files.h says. */
 #ifndef FARWOOD_IO_H
 #define FARWOOD_IO_H
 
