@@ -65,6 +65,45 @@ bool fwi_number_parse(fwi_span text, double *out)
     return true;
 }
 
+/* Such digits and powers of ten are exact, so one operation rounds correctly (Clinger, 1990). */
+bool fwi_number_parse_brief(fwi_span text, double *out)
+{
+    static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const int64_t least_of_16_digits = 1000000000000000;
+    int64_t digits = 0;
+    long long exponent = 0;
+    bool after_point = false;
+    size_t at = 0;
+    for (; at < text.length; at++) {
+        const char c = text.text[at];
+        if (c == '.' && !after_point) {
+            after_point = true;
+        } else if (!fwi_is_digit(c)) {
+            break;
+        } else if (digits < least_of_16_digits) {
+            digits = digits * 10 + (c - '0');
+            exponent -= after_point;
+        } else {
+            exponent += !after_point;
+        }
+    }
+    if (digits >= least_of_16_digits) {
+        digits = (digits + 5) / 10;
+        exponent++;
+    }
+
+    long long written = 0;
+    const bool plain = at == text.length || (fwi_lower(text.text[at]) == 'e' &&
+                                             parse_exponent(fwi_span_from(text, at + 1), &written));
+    exponent += written;
+    if (!plain || at == (after_point ? 1u : 0u) || exponent < -22 || exponent > 22)
+        return fwi_number_parse(text, out);
+    *out = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    return true;
+}
+
 bool fwi_number_parse_whole(fwi_span text, uint64_t *out)
 {
     if (take_sign(&text) || text.length == 0)
