@@ -4,9 +4,9 @@
 #include "timings.h"
 
 #include "mesh/model_mesh.h"
-#include "world/trees.h"
 #include "mesh/tile.h"
 #include "stage/program.h"
+#include "world/trees.h"
 
 #include "air.glsl.h"
 #include "solid.frag.glsl.h"
@@ -140,7 +140,8 @@ static bool build(baseline *b)
                 add_object(b);
             if (!add_ground(b, x, z))
                 return false;
-            const fw_region chunk = {(double)x * size, (double)z * size, (double)(x + 1) * size, (double)(z + 1) * size};
+            const fw_region chunk = {(double)x * size, (double)z * size, (double)(x + 1) * size,
+                                     (double)(z + 1) * size};
             if (b->kind == BASELINE_CHUNKED)
                 fwi_trees_visit(world, 0, chunk, add_tree, b);
         }

@@ -91,8 +91,8 @@ typedef struct fw_changes {
     uint32_t removed_count;
     const fw_mesh *const *added;
     uint32_t added_count;
-    const fw_registry *registry; /**< In the first update of a world of blocks; else NULL. */
-const fw_impostor *impostors; /**< In the first update that has trees; else NULL. */
+    const fw_registry *registry;  /**< In the first update of a world of blocks; else NULL. */
+    const fw_impostor *impostors; /**< In the first update that has trees; else NULL. */
     uint32_t impostor_count;
 } fw_changes;
 
@@ -135,8 +135,8 @@ typedef struct fw_instance {
     float sway[2];
     float lod; /**< 1 up to a near distance, and falling evenly to 0 where it is all billboard. */
     /**
-     * Give each pixel a fixed number from 0 up to 1, and draw those from the first of these up to the
-     * second. A renderer that cannot may draw all of those instances where that includes 0.5.
+     * Give each pixel a fixed number from 0 up to 1, and draw those from the first of these up to
+     * the second. A renderer that cannot may draw all of those instances where that includes 0.5.
      */
     float shown[2];
 } fw_instance;
@@ -153,11 +153,11 @@ typedef struct fw_batch {
 typedef struct fw_billboard_batch {
     uint32_t mesh;
     uint32_t count;
-    float offset[3];        /**< Add it to each position to make that relative to the camera. */
-    float near, far;        /**< Where the LOD value is 1 and 0. Meshes show the rest of the pixels. */
+    float offset[3]; /**< Add it to each position to make that relative to the camera. */
+    float near, far; /**< Where the LOD value is 1 and 0. Meshes show the rest of the pixels. */
     float shrink_from, end; /**< Between these they shrink away into the canopy. */
-    float least_size;       /**< And likewise from 4/3 of this down to it, as a share of the distance. */
-    float sink;             /**< Lower them by this share of the distance, into coarse ground. */
+    float least_size; /**< And likewise from 4/3 of this down to it, as a share of the distance. */
+    float sink;       /**< Lower them by this share of the distance, into coarse ground. */
 } fw_billboard_batch;
 
 /** A translucent plane. The ground under it already has the colour of the water's depth. */
@@ -187,11 +187,13 @@ typedef struct fw_frame {
     uint32_t block_count;
     double seconds;     /**< The sum of all updates' times, for animation. */
     fw_quality quality; /**< The view's; never FW_QUALITY_AUTO. */
-const fw_billboard_batch *billboards; /**< Front to back, for trees and then each undergrowth. */
+    const fw_billboard_batch
+        *billboards; /**< Front to back, for trees and then each undergrowth. */
     uint32_t billboard_count;
 } fw_frame;
 
 /** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. */
-FW_API bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree);
+FW_API bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor,
+                               const fw_instance **out_tree);
 
 #endif

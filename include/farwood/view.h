@@ -28,9 +28,9 @@ typedef struct fw_workers {
 typedef struct fw_view_desc {
     double distance; /**< Metres. 0 selects 32000. */
     fw_quality quality;
-    uint32_t memory_mb;     /**< Detail drops to keep `resident_bytes` within it. 0 selects 1024. */
+    uint32_t memory_mb;   /**< Detail drops to keep `resident_bytes` within it. 0 selects 1024. */
     double tree_distance; /**< Metres to where trees merge into the canopy. 0 suits the quality. */
-    double tree_cell; /**< Side of the forest's cells, in metres. 0 suits the trees' density. */
+    double tree_cell;     /**< Side of the forest's cells, in metres. 0 suits the trees' density. */
     bool no_wind;
     double detail_distance; /**< Metres within which no blocks are merged, whatever the quality. */
     fw_workers workers;

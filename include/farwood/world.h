@@ -164,8 +164,8 @@ FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree
                                 void *user, fw_error *error);
 
 /** The same for the species that have a spacing of their own, one after another. */
-FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
-                                      void *user, fw_error *error);
+FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region,
+                                      fw_tree_visitor visit, void *user, fw_error *error);
 
 typedef struct fw_sapling {
     const char *species; /**< NULL selects the first. */
@@ -175,7 +175,8 @@ typedef struct fw_sapling {
 } fw_sapling;
 
 /** Each view follows these at its next update. `out_id` may be NULL. */
-FW_API fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id, fw_error *error);
+FW_API fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id,
+                                fw_error *error);
 FW_API fw_result fw_world_fell(fw_world *world, uint64_t id, fw_error *error);
 
 typedef struct fw_site {
@@ -189,7 +190,8 @@ typedef struct fw_site {
 typedef bool (*fw_site_visitor)(void *user, const fw_site *site);
 
 /** Visits each site whose middle is in `region`. fw_world_trees() lists their props. */
-FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user, fw_error *error);
+FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit,
+                                void *user, fw_error *error);
 
 typedef struct fw_ray {
     fw_vec3 origin;

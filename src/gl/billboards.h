@@ -19,12 +19,14 @@ typedef struct fwi_gl_billboards {
 } fwi_gl_billboards;
 
 /* Replaces those of any earlier view. */
-fw_result fwi_gl_billboards_set_impostors(fwi_gl_billboards *billboards, const fw_allocator *allocator,
-                                          const fw_changes *changes, fw_error *error);
+fw_result fwi_gl_billboards_set_impostors(fwi_gl_billboards *billboards,
+                                          const fw_allocator *allocator, const fw_changes *changes,
+                                          fw_error *error);
 
 /* `staging` has FWI_GL_BILLBOARD_BYTES for each. `coming` is as for a pool. */
-fw_result fwi_gl_billboards_add(fwi_gl_billboards *billboards, const fw_allocator *allocator, const fw_mesh_info *mesh,
-                                void *staging, uint64_t coming, fwi_range *out, fw_error *error);
+fw_result fwi_gl_billboards_add(fwi_gl_billboards *billboards, const fw_allocator *allocator,
+                                const fw_mesh_info *mesh, void *staging, uint64_t coming,
+                                fwi_range *out, fw_error *error);
 
 void fwi_gl_billboards_bind(fwi_gl_billboards *billboards, fw_quality quality);
 void fwi_gl_billboards_destroy(fwi_gl_billboards *billboards, const fw_allocator *allocator);

@@ -28,8 +28,8 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fw_allocator *alloca
         memcpy(&materials[n][0], type->colors[face], 4);
         materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
     }
-    const fw_result result =
-        fwi_pool_add(&blocks->quads.pool, allocator, materials, count, 0, &blocks->materials, error);
+    const fw_result result = fwi_pool_add(&blocks->quads.pool, allocator, materials, count, 0,
+                                          &blocks->materials, error);
     fwi_free(*allocator, materials);
     return result;
 }
@@ -110,7 +110,8 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fw_allocator *allocator
                        (uint32_t)q->block >> 12 << 28;
         packed[i][1] = shades | (uint32_t)q->block << 20;
     }
-    return fwi_pool_add(&blocks->quads.pool, allocator, packed, mesh->quad_count, coming, out, error);
+    return fwi_pool_add(&blocks->quads.pool, allocator, packed, mesh->quad_count, coming, out,
+                        error);
 }
 
 void fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)

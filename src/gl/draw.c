@@ -117,7 +117,8 @@ static void bind_meshes(const fw_gl *gl)
                           at(offsetof(fwi_gl_vertex, normal)));
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, stride,
                           at(offsetof(fwi_gl_vertex, color)));
-    glVertexAttribPointer(7, 2, GL_SHORT, GL_FALSE, stride, at(offsetof(fwi_gl_vertex, texture_uv)));
+    glVertexAttribPointer(7, 2, GL_SHORT, GL_FALSE, stride,
+                          at(offsetof(fwi_gl_vertex, texture_uv)));
     for (GLuint k = 0; k < 8; k++) {
         glEnableVertexAttribArray(k);
         glVertexAttribDivisor(k, k >= 4 && k < 7);
@@ -152,7 +153,8 @@ static void submit_in_parts(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, ui
     const uint64_t part = 3 * (gl->stats.triangles / MOST_PARTS + SMALLEST_PART);
     for (uint32_t next = first; first < end; first = next) {
         for (; next < end && gl->unflushed < part; next++)
-            gl->unflushed += (uint64_t)l->commands[next].index_count * l->commands[next].instance_count;
+            gl->unflushed +=
+                (uint64_t)l->commands[next].index_count * l->commands[next].instance_count;
         submit_at_once(gl, l, first, next);
         if (gl->unflushed >= part) {
             glFlush();
@@ -220,7 +222,8 @@ static void draw_meshes(fw_gl *gl, const fw_frame *frame, const fwi_gl_lists *l,
     for (fwi_pass pass = first; pass <= last; pass++) {
         const uint32_t start = pass ? l->ends[pass - 1] : 0;
         const bool idle = l->ends[pass] == start;
-        if ((idle && gl->warm[pass]) || !gl->programs[pass].id || !bind_for(gl, pass, frame->quality))
+        if ((idle && gl->warm[pass]) || !gl->programs[pass].id ||
+            !bind_for(gl, pass, frame->quality))
             continue;
         warm_up(gl, pass);
         if (idle)

@@ -42,7 +42,9 @@ static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_l
         const fw_batch *batch = &frame->batches[i];
         const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, batch->mesh);
         to->textures[to->command_count] = mesh.texture;
-        if (pass == (mesh.texture ? FWI_PASS_TEXTURED_TREES : batch->fading ? FWI_PASS_FADING_TREES : FWI_PASS_SOLID))
+        if (pass == (mesh.texture    ? FWI_PASS_TEXTURED_TREES
+                     : batch->fading ? FWI_PASS_FADING_TREES
+                                     : FWI_PASS_SOLID))
             add_command(gl, to, mesh, UINT32_MAX, batch->first_instance, batch->instance_count);
     }
 }
@@ -55,9 +57,13 @@ static void list_billboards(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
         const uint32_t count = fwi_minu(b->count, kept.count);
         if (!count)
             continue;
-        to->instances[to->instance_count] = (fwi_gl_instance){
-            {b->offset[0], b->offset[1], b->offset[2]}, b->sink, {b->near, b->far, b->shrink_from, b->end}, {b->least_size}};
-        to->commands[to->command_count++] = (fwi_gl_command){6 * count, 1, 0, 4 * kept.first, to->instance_count++};
+        to->instances[to->instance_count] =
+            (fwi_gl_instance){{b->offset[0], b->offset[1], b->offset[2]},
+                              b->sink,
+                              {b->near, b->far, b->shrink_from, b->end},
+                              {b->least_size}};
+        to->commands[to->command_count++] =
+            (fwi_gl_command){6 * count, 1, 0, 4 * kept.first, to->instance_count++};
         gl->stats.triangles += 2 * count;
     }
 }
@@ -89,7 +95,8 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
 
 bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
 {
-    const size_t ground = (size_t)frame->ground_count + frame->block_count + frame->billboard_count + 1;
+    const size_t ground =
+        (size_t)frame->ground_count + frame->block_count + frame->billboard_count + 1;
     if (!fwi_reserve(&gl->allocator, &gl->instances,
                      (frame->instance_count + ground) * sizeof(fwi_gl_instance)) ||
         !fwi_reserve(&gl->allocator, &gl->commands,
@@ -105,7 +112,7 @@ bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
             (fwi_gl_instance){{tree->offset[0], tree->offset[1], tree->offset[2]},
                               0,
                               {tree->cos_yaw, tree->sin_yaw, tree->scale, tree->brightness},
- {tree->sway[0], tree->sway[1], tree->shown[0], tree->shown[1]}};
+                              {tree->sway[0], tree->sway[1], tree->shown[0], tree->shown[1]}};
     }
     for (fwi_pass pass = 0; pass < FWI_PASS_COUNT; pass++) {
         if (pass <= FWI_PASS_TEXTURED_TREES)

@@ -45,7 +45,9 @@ fwi_subject fwi_pass_subject(fwi_pass pass)
 
 static bool attach(GLuint program, GLenum stage, fwi_pass pass, char *log, GLsizei log_size)
 {
-    const char *parts[] = {"#version 330 core\n", sources[pass].defines, air_glsl, stage == GL_VERTEX_SHADER ? "" : dither_glsl, stage == GL_VERTEX_SHADER ? sources[pass].vertex
+    const char *parts[] = {"#version 330 core\n", sources[pass].defines, air_glsl,
+                           stage == GL_VERTEX_SHADER ? "" : dither_glsl,
+                           stage == GL_VERTEX_SHADER ? sources[pass].vertex
                                                      : sources[pass].fragment};
     const GLuint shader = glCreateShader(stage);
     GLint compiled = 0;
@@ -87,6 +89,6 @@ fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error)
                          .materials = glGetUniformLocation(id, "u_materials"),
                          .tick = glGetUniformLocation(id, "u_tick"),
                          .overlap = glGetUniformLocation(id, "u_overlap"),
- .radii = glGetUniformLocation(id, "u_radii")};
+                         .radii = glGetUniformLocation(id, "u_radii")};
     return FW_OK;
 }

@@ -4,7 +4,8 @@
 
 enum { INDICES = 6 * FWI_GL_MESH_QUADS };
 
-fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator, uint32_t element_size, fw_error *error)
+fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator,
+                            uint32_t element_size, fw_error *error)
 {
     static const uint16_t triangles[6] = {0, 1, 2, 0, 2, 3};
     if (quads->vertex_array)
@@ -17,7 +18,8 @@ fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator, 
 
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
-    quads->pool = (fwi_pool){.element_size = element_size, .limit = (uint32_t)most / (element_size / FWI_GL_QUAD_BYTES)};
+    quads->pool = (fwi_pool){.element_size = element_size,
+                             .limit = (uint32_t)most / (element_size / FWI_GL_QUAD_BYTES)};
     glGenVertexArrays(1, &quads->vertex_array);
     glGenBuffers(1, &quads->indices);
     glGenTextures(1, &quads->texture);
@@ -45,7 +47,8 @@ void fwi_gl_quads_bind(fwi_gl_quads *quads)
 
 uint64_t fwi_gl_quads_bytes(const fwi_gl_quads *quads)
 {
-    return (uint64_t)quads->pool.capacity * quads->pool.element_size + (quads->indices ? INDICES * sizeof(uint16_t) : 0);
+    return (uint64_t)quads->pool.capacity * quads->pool.element_size +
+           (quads->indices ? INDICES * sizeof(uint16_t) : 0);
 }
 
 void fwi_gl_quads_destroy(fwi_gl_quads *quads, const fw_allocator *allocator)

@@ -14,7 +14,8 @@ typedef struct fwi_gl_quads {
 } fwi_gl_quads;
 
 /* Does nothing if it is open. `element_size` is a multiple of FWI_GL_QUAD_BYTES. */
-fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator, uint32_t element_size, fw_error *error);
+fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator,
+                            uint32_t element_size, fw_error *error);
 
 /* Binds the vertex array, and the pool to texture unit 1. */
 void fwi_gl_quads_bind(fwi_gl_quads *quads);

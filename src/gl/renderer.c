@@ -135,7 +135,8 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
     float *uvs = normals;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.uvs = uvs});
     for (uint32_t i = 0; i < 2 * info->vertex_count; i++)
-        vertices[i / 2].texture_uv[i % 2] = (int16_t)fwi_floor(fwi_clamp(uvs[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
+        vertices[i / 2].texture_uv[i % 2] =
+            (int16_t)fwi_floor(fwi_clamp(uvs[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
 }
 
 static GLuint make_texture(const fw_image *image)
@@ -143,7 +144,8 @@ static GLuint make_texture(const fw_image *image)
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     glGenerateMipmap(GL_TEXTURE_2D);
     return texture;
@@ -166,14 +168,17 @@ static void tally(totals *sum, const fw_mesh_info *info, int64_t sign)
 static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *error)
 {
     const fw_mesh_info *info = fw_mesh_describe(mesh);
-    const size_t bytes = info->billboards ? info->billboard_count * FWI_GL_BILLBOARD_BYTES : info->quads ? info->quad_count * FWI_GL_QUAD_BYTES
+    const size_t bytes = info->billboards ? info->billboard_count * FWI_GL_BILLBOARD_BYTES
+                         : info->quads
+                             ? info->quad_count * FWI_GL_QUAD_BYTES
                              : info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
                                    info->index_count * sizeof(uint16_t);
     if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
         !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
     if (info->billboards)
-        return fwi_gl_billboards_add(&gl->billboards, &gl->allocator, info, gl->staging.data, (uint64_t)coming.billboards,
+        return fwi_gl_billboards_add(&gl->billboards, &gl->allocator, info, gl->staging.data,
+                                     (uint64_t)coming.billboards,
                                      &((fwi_gl_mesh *)gl->meshes.data)[info->id].billboards, error);
     if (info->quads) {
         fwi_gl_mesh *kept = (fwi_gl_mesh *)gl->meshes.data + info->id;
@@ -242,10 +247,10 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
     }
     fwi_gl_state_restore(&state);
 
-    gl->stats.buffer_bytes = (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
-                             (uint64_t)gl->indices.capacity * gl->indices.element_size +
-                             (uint64_t)gl->atlas.width * gl->atlas.height * 4 +
-                             fwi_gl_quads_bytes(&gl->blocks.quads) + fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes +
-                             gl->blocks.bytes;
+    gl->stats.buffer_bytes =
+        (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
+        (uint64_t)gl->indices.capacity * gl->indices.element_size +
+        (uint64_t)gl->atlas.width * gl->atlas.height * 4 + fwi_gl_quads_bytes(&gl->blocks.quads) +
+        fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes + gl->blocks.bytes;
     return result;
 }

@@ -14,9 +14,9 @@
 typedef struct fwi_gl_vertex {
     float position[3];
     union {
- float morph;
- int16_t texture_uv[2]; /* in 2048ths */
-};
+        float morph;
+        int16_t texture_uv[2]; /* in 2048ths */
+    };
     union {
         float uv[2]; /* with maps */
         struct {
@@ -48,7 +48,7 @@ struct fw_gl {
 
     fwi_buffer staging, instances, commands;
     fwi_buffer textures; /* GLuint, by command */
-    uint64_t unflushed; /* indices */
+    uint64_t unflushed;  /* indices */
     fw_gl_stats stats;
 };
 

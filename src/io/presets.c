@@ -10,8 +10,10 @@
 #include "highlands.ini.h"
 #include "island.ini.h"
 
-static const fwi_preset presets[] = {
-    {"island", island_ini}, {"highlands", highlands_ini}, {"blocks", blocks_ini}, {"forest", forest_ini}};
+static const fwi_preset presets[] = {{"island", island_ini},
+                                     {"highlands", highlands_ini},
+                                     {"blocks", blocks_ini},
+                                     {"forest", forest_ini}};
 
 const char *fw_preset_name(uint32_t index)
 {

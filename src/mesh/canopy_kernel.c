@@ -37,14 +37,17 @@ static void add_species(const fwi_flora *flora, const fwi_species *s, fwi_patch 
     {
         const vf y = load(&patch->heights[n]), gradient = load(&patch->gradients[n]);
         const vf altitude = (y - flora->belt.from) * flora->belt.scale;
-        const vf vigour = vmax(saturate(FWI_VIGOUR(s, load(&patch->noise[n]), altitude)), splat(FWI_LEAST_VIGOUR));
+        const vf vigour = vmax(saturate(FWI_VIGOUR(s, load(&patch->noise[n]), altitude)),
+                               splat(FWI_LEAST_VIGOUR));
         const vf suits = saturate(y - s->lowest) * saturate(s->highest - y) *
-                         saturate((gradient - s->min_gradient) * 20.0f + 1.0f) * saturate((steepest - gradient) * 20.0f);
+                         saturate((gradient - s->min_gradient) * 20.0f + 1.0f) *
+                         saturate((steepest - gradient) * 20.0f);
         const vf weight = vigour * suits * (float)s->desc->density;
         store(&patch->weights[n], load(&patch->weights[n]) + weight);
         store(&patch->cover[n], load(&patch->cover[n]) + weight * area);
         for (int k = 0; k < 3; k++)
-            store(&patch->crowns[k][n], load(&patch->crowns[k][n]) + weight * (area * model->color[k]));
+            store(&patch->crowns[k][n],
+                  load(&patch->crowns[k][n]) + weight * (area * model->color[k]));
     }
 }
 
@@ -53,14 +56,16 @@ static void mix_listed(const fwi_flora *flora, float out[4])
 {
     for (uint32_t i = 0; flora->listed.count && i < flora->species_count; i++) {
         const fwi_model *model = flora->models[flora->species[i].model];
-        const float area = hidden_area(model) * (float)flora->listed.counts[i] / (float)flora->listed.count;
+        const float area =
+            hidden_area(model) * (float)flora->listed.counts[i] / (float)flora->listed.count;
         out[0] += area;
         for (int k = 0; k < 3; k++)
             out[1 + k] += area * model->color[k];
     }
 }
 
-void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const fw_axis *z, fwi_patch *patch)
+void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                  fwi_patch *patch)
 {
     const fwi_flora *flora = &world->flora;
     const fw_trees_desc *trees = &world->desc.trees;
@@ -82,19 +87,22 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
     mix_listed(flora, listed);
     const fwi_tree_belt belt = flora->belt;
     const float steepest = (float)fwi_min(flora->max_gradient, 100);
-    const vf least = splat((float)(trees->min_chance * trees->density)), most = splat((float)(trees->max_chance * trees->density));
+    const vf least = splat((float)(trees->min_chance * trees->density)),
+             most = splat((float)(trees->max_chance * trees->density));
     const float squares = (float)(1 / (trees->spacing * trees->spacing));
     FWI_EACH_VECTOR_OF_PATCH(n)
     {
         const vf y = load(&patch->heights[n]), others = load(&patch->listed[n]);
-        const vf chance = lerp(least, most, saturate(FWI_WOODEDNESS(load(&patch->noise[n])))) * load(&patch->room[n]) *
+        const vf chance = lerp(least, most, saturate(FWI_WOODEDNESS(load(&patch->noise[n])))) *
+                          load(&patch->room[n]) *
                           saturate((belt.highest - y) * (1 / belt.thinning));
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
-                         ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) * squares /
-                         (load(&patch->weights[n]) + 1e-6f);
+                         ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *
+                         squares / (load(&patch->weights[n]) + 1e-6f);
         const vf depth = stems * load(&patch->cover[n]) + others * listed[0];
         for (int k = 0; k < 3; k++)
-            store(&patch->crowns[k][n], (stems * load(&patch->crowns[k][n]) + others * listed[1 + k]) / (depth + 1e-9f));
+            store(&patch->crowns[k][n],
+                  (stems * load(&patch->crowns[k][n]) + others * listed[1 + k]) / (depth + 1e-9f));
 
         /* Crowns overlap by chance, so this is close to 1 - exp(-depth). */
         store(&patch->cover[n], 1.0f - 1.0f / (1.0f + depth * (1.0f + 0.6f * depth)));

@@ -9,7 +9,8 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
 {
     const size_t uv_bytes = texture && texture->rgba ? vertices * sizeof(float[2]) : 0;
     const size_t map_bytes = (size_t)map_size * map_size * 4;
-    const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + uv_bytes + 2 * map_bytes + indices * sizeof(uint16_t);
+    const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + uv_bytes +
+                         2 * map_bytes + indices * sizeof(uint16_t);
     fw_mesh *mesh = fwi_alloc(allocator, bytes);
     if (!mesh)
         return NULL;

@@ -26,7 +26,8 @@ static uint16_t place(fw_mesh *mesh, uint32_t number, const fw_model_vertex *fro
 }
 
 /* How many of the indices fit in one mesh, and the vertices that they use. */
-static uint32_t count_fitting(const uint32_t *indices, uint32_t count, uint32_t mark, placing *places, uint32_t *out_vertices)
+static uint32_t count_fitting(const uint32_t *indices, uint32_t count, uint32_t mark,
+                              placing *places, uint32_t *out_vertices)
 {
     uint32_t taken = 0;
     for (; taken < count && *out_vertices + 3 <= MOST_VERTICES; taken += 3) {
@@ -45,12 +46,14 @@ fw_mesh *fwi_model_mesh(const fw_allocator *allocator, const fw_model *model, ui
     fw_mesh *first = NULL, **link = &first;
     for (uint32_t number = 1; places && indices < end; number += 2, link = &(*link)->next) {
         uint32_t vertices = 0;
-        const uint32_t count = count_fitting(indices, (uint32_t)(end - indices), number, places, &vertices);
+        const uint32_t count =
+            count_fitting(indices, (uint32_t)(end - indices), number, places, &vertices);
         fw_mesh *mesh = *link = fwi_mesh_create(allocator, vertices, count, 0, &model->texture);
         if (!mesh)
             break;
         for (const uint32_t *last = indices + count; indices < last; indices++)
-            mesh->indices[mesh->info.index_count++] = place(mesh, number + 1, &model->vertices[*indices], &places[*indices]);
+            mesh->indices[mesh->info.index_count++] =
+                place(mesh, number + 1, &model->vertices[*indices], &places[*indices]);
     }
     fwi_free(*allocator, places);
     if (indices == end)

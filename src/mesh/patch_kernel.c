@@ -38,8 +38,8 @@ LANE_INLINE vu pack(vf r, vf g, vf b)
 /* What is constant over a patch. */
 typedef struct rules {
     float sea, rock_line, snow_line;
-    float blur;  /* metres over which one belt of height gives way to the next */
-    float beach; /* its height above the sea */
+    float blur;   /* metres over which one belt of height gives way to the next */
+    float beach;  /* its height above the sea */
     float canopy; /* 0 where single trees are drawn on a forest floor, 1 where crowns merge */
     float grain;  /* less where a sample averages many trees */
 } rules;
@@ -67,7 +67,7 @@ static rules make_rules(const fw_world *world, double step)
 
 typedef struct sample {
     vf height, gradient;
-    vf hollow;                  /* positive in a gully, negative on a spur; about -1..1 */
+    vf hollow;        /* positive in a gully, negative on a spur; about -1..1 */
     vf tint, patches; /* noise */
     vf speckle;       /* -1..1 */
     vf cover, crowns; /* the share that trees hide: on average, and of this sample */
@@ -112,11 +112,12 @@ static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis 
                          fwi_patch *patch)
 {
     fw_noise patches = {.seed = fwi_hash(world->desc.seed, FWI_SALT_PAINT),
-                              .frequency = 2.3 / world->desc.trees.patch_size,
-                              .octaves = 4,
-                              .gain = 0.65,
-                              .no_simd = !world->simd};
-    float *const fields[] = {patch->heights, patch->tints, patch->patches, patch->noise, patch->room, patch->listed};
+                        .frequency = 2.3 / world->desc.trees.patch_size,
+                        .octaves = 4,
+                        .gain = 0.65,
+                        .no_simd = !world->simd};
+    float *const fields[] = {patch->heights, patch->tints, patch->patches,
+                             patch->noise,   patch->room,  patch->listed};
     const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
@@ -166,7 +167,8 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
                     .patches = load(&patch->patches[n]),
                     .speckle = component(dice, 0),
                     .cover = load(&patch->cover[n]),
- .leaves = {load(&patch->crowns[0][n]), load(&patch->crowns[1][n]), load(&patch->crowns[2][n])}};
+                    .leaves = {load(&patch->crowns[0][n]), load(&patch->crowns[1][n]),
+                               load(&patch->crowns[2][n])}};
 
         /* Where a sample is about one tree, it is a crown or a gap; the mean stays the same. */
         s.crowns = saturate(s.cover + s.speckle * (2.0f * r.grain) * vmin(s.cover, 1.0f - s.cover));

@@ -44,7 +44,8 @@ static fwi_box box_around(const fwi_flora *flora, const fwi_cell_tree *trees, ui
 {
     fwi_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (const fwi_cell_tree *t = trees; t < trees + count; t++) {
-        const float reach = t->size * fwi_model_reach(flora->models[flora->species[t->species].model]);
+        const float reach =
+            t->size * fwi_model_reach(flora->models[flora->species[t->species].model]);
         const float centre[3] = {t->x, t->y + t->size / 2, t->z};
         for (int k = 0; k < 3; k++) {
             box.low[k] = fwi_minf(box.low[k], centre[k] - reach);
@@ -58,7 +59,8 @@ static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
 {
     const fwi_tree *trees = p->trees.data;
     fw_mesh *first = NULL, **link = &first;
-    for (uint32_t done = 0; done < cell->count; done += FWI_MESH_BILLBOARDS, link = &(*link)->next) {
+    for (uint32_t done = 0; done < cell->count;
+         done += FWI_MESH_BILLBOARDS, link = &(*link)->next) {
         const uint32_t count = fwi_minu(cell->count - done, FWI_MESH_BILLBOARDS);
         *link = fwi_mesh_of_billboards(p->allocator, count);
         if (!*link) {
@@ -67,8 +69,11 @@ static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
         }
         for (uint32_t i = 0; i < count; i++) {
             const fwi_cell_tree *t = &cell->trees[done + i];
-            (*link)->billboards[i] = (fw_billboard){{t->x, t->y, t->z}, t->size, (float)trees[done + i].tree.yaw,
-                                                    (float)t->brightness / 128, p->flora->species[t->species].model};
+            (*link)->billboards[i] = (fw_billboard){{t->x, t->y, t->z},
+                                                    t->size,
+                                                    (float)trees[done + i].tree.yaw,
+                                                    (float)t->brightness / 128,
+                                                    p->flora->species[t->species].model};
         }
     }
     return first;
@@ -77,16 +82,21 @@ static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
 static bool pack_cell(const planting *p, fwi_piece *out)
 {
     const uint32_t box_count = (p->count + FWI_TREES_PER_BOX - 1) / FWI_TREES_PER_BOX;
-    const size_t bytes = sizeof(fwi_cell) + p->count * sizeof(fwi_cell_tree) + fwi_boxes_bytes(box_count);
+    const size_t bytes =
+        sizeof(fwi_cell) + p->count * sizeof(fwi_cell_tree) + fwi_boxes_bytes(box_count);
     fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
     *cell = (fwi_cell){fwi_boxes_in(cell->trees + p->count, box_count), p->count};
-    *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES, .min_y = INFINITY, .max_y = -INFINITY};
+    *out = (fwi_piece){.data = cell,
+                       .bytes = bytes + p->count * FWI_BILLBOARD_BYTES,
+                       .min_y = INFINITY,
+                       .max_y = -INFINITY};
     for (uint32_t i = 0; i < p->count; i++)
         cell->trees[i] = pack_tree(p, (const fwi_tree *)p->trees.data + i);
     for (uint32_t i = 0; i < p->count; i += FWI_TREES_PER_BOX) {
-        const fwi_box box = box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
+        const fwi_box box =
+            box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
         fwi_boxes_add(&cell->boxes, &box);
         out->min_y = fwi_minf(out->min_y, box.low[1]);
         out->max_y = fwi_maxf(out->max_y, box.high[1]);
@@ -109,14 +119,17 @@ static bool build_guide(const fwi_grove *grove, fwi_piece *out)
     return out->data != NULL;
 }
 
-static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *parent, fwi_piece *out)
+static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *parent,
+                       fwi_piece *out)
 {
     (void)parent;
     const fwi_grove *grove = context;
     if (key.level > 0)
         return build_guide(grove, out);
-    planting p = {&grove->world->desc.allocator, &grove->world->flora, .region = fwi_node_region(&grove->layer, key)};
-    const bool built = fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) && pack_cell(&p, out);
+    planting p = {&grove->world->desc.allocator, &grove->world->flora,
+                  .region = fwi_node_region(&grove->layer, key)};
+    const bool built =
+        fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }
@@ -131,7 +144,8 @@ static void follow_changes(fwi_layer *layer)
         fwi_node *node = fwi_layer_root(layer, x >> layer->root_level, 0, z >> layer->root_level);
         while (node && node->key.level > 0) {
             const uint32_t level = node->key.level - 1;
-            node = node->children ? &node->children[(x >> level & 1) | (z >> level & 1) << 1] : NULL;
+            node =
+                node->children ? &node->children[(x >> level & 1) | (z >> level & 1) << 1] : NULL;
         }
         if (node)
             fwi_node_outdate(layer, node);
@@ -143,14 +157,20 @@ static double room_each(const fw_world *world, uint32_t stand)
 {
     const fwi_flora *flora = &world->flora;
     const fwi_stand *s = &flora->stands[stand];
-    const double chance = stand ? flora->species[s->species].desc->density : world->desc.trees.max_chance;
-    const double listed = stand ? 0 : flora->listed.count / fwi_max(flora->listed.plot_count * FWI_PLOT * FWI_PLOT, 1);
-    return 1 / fwi_max(fwi_min(chance * world->desc.trees.density, 1) / (s->spacing * s->spacing) + listed, 1e-6);
+    const double chance =
+        stand ? flora->species[s->species].desc->density : world->desc.trees.max_chance;
+    const double listed =
+        stand ? 0
+              : flora->listed.count / fwi_max(flora->listed.plot_count * FWI_PLOT * FWI_PLOT, 1);
+    return 1 / fwi_max(fwi_min(chance * world->desc.trees.density, 1) / (s->spacing * s->spacing) +
+                           listed,
+                       1e-6);
 }
 
 static double range_for(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
 {
-    const double wanted = grove->tallest * focal_length / fwi_smallest_tree(&forest->quality, grove->stand);
+    const double wanted =
+        grove->tallest * focal_length / fwi_smallest_tree(&forest->quality, grove->stand);
     return fwi_min(grove->fixed_range > 0 ? grove->fixed_range : wanted, grove->most_range);
 }
 
@@ -174,15 +194,16 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
     while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
         size *= 2;
     size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
-    grove->layer = (fwi_layer){.build = build_cell,
-                               .context = grove,
-                               .outdate = stand ? NULL : follow_changes,
-                               .size_x = size,
-                               .size_z = size,
-                               .rim = 1.1 * sqrt(reach->radius * reach->radius + 0.3 * reach->height * reach->height),
-                               .range = grove->most_range,
-                               .optional = true,
-                               .largest_piece = 4096};
+    grove->layer = (fwi_layer){
+        .build = build_cell,
+        .context = grove,
+        .outdate = stand ? NULL : follow_changes,
+        .size_x = size,
+        .size_z = size,
+        .rim = 1.1 * sqrt(reach->radius * reach->radius + 0.3 * reach->height * reach->height),
+        .range = grove->most_range,
+        .optional = true,
+        .largest_piece = 4096};
     fwi_layer_span_view(&grove->layer);
 }
 
@@ -211,13 +232,17 @@ static bool make_model(fwi_forest *forest, fwi_ledger *ledger)
     }
     const fw_impostor *baked = forest->baked[i];
     forest->impostors[forest->model_count++] = *baked;
-    forest->model_bytes += bytes + (size_t)baked->cell_size * baked->cell_size * baked->columns * baked->rows * 8 * 4 / 3;
+    forest->model_bytes += bytes + (size_t)baked->cell_size * baked->cell_size * baked->columns *
+                                       baked->rows * 8 * 4 / 3;
     return true;
 }
 
-bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc, fwi_streamer *streamer)
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                      fwi_streamer *streamer)
 {
-    const uint32_t wanted = fwi_stand_is_empty(world, 0) ? 0 : world->desc.trees.density > 0 ? world->flora.stand_count : 1;
+    const uint32_t wanted = fwi_stand_is_empty(world, 0)    ? 0
+                            : world->desc.trees.density > 0 ? world->flora.stand_count
+                                                            : 1;
     if (forest->grove_count >= wanted)
         return true;
     forest->world = world;
@@ -258,15 +283,16 @@ void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocat
 
 size_t fwi_forest_bytes(const fwi_forest *forest)
 {
-    return forest->model_bytes + forest->survivors.size + forest->found.size + forest->instances.size +
-           forest->batches.size + forest->billboards.size;
+    return forest->model_bytes + forest->survivors.size + forest->found.size +
+           forest->instances.size + forest->batches.size + forest->billboards.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
     forest->handed_over = true;
     fwi_forest_forget_impostors(forest, allocator);
-    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances, &forest->batches, &forest->billboards};
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances,
+                             &forest->batches, &forest->billboards};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);
 }

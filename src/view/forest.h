@@ -34,7 +34,7 @@ typedef struct fwi_grove {
     fwi_layer layer; /* first, so that a layer finds its grove */
     const fw_world *world;
     uint32_t stand;
-    uint32_t changes;   /* how many plantings and fellings its cells know of */
+    uint32_t changes; /* how many plantings and fellings its cells know of */
     double tallest;
     double fixed_range; /* the user's; 0 if it follows the focus */
     double most_range;
@@ -43,7 +43,7 @@ typedef struct fwi_grove {
 typedef struct fwi_forest {
     const fw_world *world;
     fwi_quality quality;
-    double distance; /* of the view */
+    double distance;     /* of the view */
     double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
     bool wind, handed_over;
     fwi_grove groves[1 + FW_MAX_UNDERGROWTH];
@@ -58,8 +58,10 @@ typedef struct fwi_forest {
     fwi_buffer survivors, found, instances, batches, billboards;
 } fwi_forest;
 
-/* Makes the models and adds the layers, unless the world has no trees yet. False when out of memory. */
-bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc, fwi_streamer *streamer);
+/* Makes the models and adds the layers, unless the world has no trees yet. False when out of
+ * memory. */
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                      fwi_streamer *streamer);
 
 /* Sets the ranges, for a focus with that focal length. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);

@@ -8,13 +8,13 @@
 #include "base/maths.h"
 #include "world/trees.h"
 
-enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS };
+enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS, LIGHT_TIER = 128 /* triangles */ };
 
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
 #define SWAY 0.018f     /* of a tree's height */
 
 /* The LOD value at which each tier has given way to the next. */
-static const float tier_ends[FW_MODEL_TIERS] = {0.86f, 0.45f, 0};
+static const float tier_ends[FW_MODEL_TIERS] = {0.8f, 0.4f, 0};
 
 typedef struct found {
     fw_instance instance;
@@ -47,7 +47,8 @@ static float wave(double turns)
 static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_instance *out)
 {
     const uint64_t dice = fwi_mix(tree->id);
-    const double turns = h->seconds * (0.16 + 0.5 / sqrt(tree->size + 1) * (1 + fwi_die(dice, 1))) + fwi_die(dice, 2);
+    const double turns = h->seconds * (0.16 + 0.5 / sqrt(tree->size + 1) * (1 + fwi_die(dice, 1))) +
+                         fwi_die(dice, 2);
     const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->seconds * 0.11 - x / 90));
     out->sway[0] = strength * wave(turns);
     out->sway[1] = strength * 0.5f * wave(turns * 0.77);
@@ -55,13 +56,18 @@ static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_insta
 
 static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t band)
 {
+    /* The last tier of a light model would look cruder than its billboard, and save little. */
+    const bool light =
+        h->forest->world->flora.models[model]->shown.index_counts[1] <= 3 * LIGHT_TIER;
     found *trees = h->forest->found.data;
-    for (uint32_t tier = 0; tier < FW_MODEL_TIERS && instance.shown[1] < 1; tier++) {
+    for (uint32_t tier = 0; tier < FW_MODEL_TIERS - light && instance.shown[1] < 1; tier++) {
+        const float end = light && tier == 1 ? 0 : tier_ends[tier];
         instance.shown[0] = instance.shown[1];
-        instance.shown[1] = fwi_minf(fwi_maxf((instance.lod - tier_ends[tier]) / FW_LOD_FADE, 0), 1);
+        instance.shown[1] = fwi_minf(fwi_maxf((instance.lod - end) / FW_LOD_FADE, 0), 1);
         const uint32_t fading = instance.shown[1] - instance.shown[0] < 1;
         if (instance.shown[1] > instance.shown[0])
-            trees[h->tree_count++] = (found){instance, model * KEYS_PER_MODEL + (2 * tier + fading) * BANDS + band};
+            trees[h->tree_count++] =
+                (found){instance, model * KEYS_PER_MODEL + (2 * tier + fading) * BANDS + band};
     }
 }
 
@@ -76,22 +82,26 @@ static void place(harvest *h, const fwi_cell_tree *tree, fw_region region, const
     const fwi_flora *flora = &h->forest->world->flora;
     const fwi_species *species = &flora->species[tree->species];
     const float distance = sqrtf(squared);
-    const float size = tree->size * (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
+    const float size =
+        tree->size * (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
     const float reach = size * fwi_model_reach(flora->models[species->model]);
     const fwi_box sought = {{dx - reach, dy + size / 2 - reach - h->give, dz - reach},
                             {dx + reach, dy + size / 2 + reach + h->give, dz + reach}};
-    if (size == 0 || fwi_frustum_cuts(&h->sight.volume.frustum, h->sight.volume.planes, &sought) == FWI_OUTSIDE)
+    if (size == 0 ||
+        fwi_frustum_cuts(&h->sight.volume.frustum, h->sight.volume.planes, &sought) == FWI_OUTSIDE)
         return;
 
     if (h->terrain) {
-        const float ground = fwi_terrain_height(h->terrain, region.x0 + tree->x, region.z0 + tree->z, &h->hint);
+        const float ground =
+            fwi_terrain_height(h->terrain, region.x0 + tree->x, region.z0 + tree->z, &h->hint);
         const float shift = ground - (float)FWI_TREE_SINK + tree->lift - tree->y;
         if (!(fabsf(shift) <= h->give))
             return; /* the ground here is still too coarse to carry it */
         dy += shift;
     }
-    if (fwi_horizon_hides(&h->culler->horizon, &(fwi_box){{dx - reach, dy + size / 2 - reach, dz - reach},
-                                                          {dx + reach, dy + 1.02f * size, dz + reach}}))
+    if (fwi_horizon_hides(&h->culler->horizon,
+                          &(fwi_box){{dx - reach, dy + size / 2 - reach, dz - reach},
+                                     {dx + reach, dy + 1.02f * size, dz + reach}}))
         return;
 
     fw_instance instance = {.id = tree->id,
@@ -103,7 +113,8 @@ static void place(harvest *h, const fwi_cell_tree *tree, fw_region region, const
                             .lod = fwi_minf(1 - (distance - b->near) / (b->far - b->near), 1)};
     if (h->forest->wind && !species->desc->rigid)
         sway(h, region.x0 + tree->x, tree, &instance);
-    add_tiers(h, instance, species->model, fwi_minu((uint32_t)(sqrtf(distance / b->far) * BANDS), BANDS - 1));
+    add_tiers(h, instance, species->model,
+              fwi_minu((uint32_t)(sqrtf(distance / b->far) * BANDS), BANDS - 1));
 }
 
 /* The sight's volume as the cell's boxes see it, out to where trees become billboards. */
@@ -122,18 +133,22 @@ static fwi_volume localise(const harvest *h, const float offset[3])
     return volume;
 }
 
-static bool pick_near_trees(harvest *h, const fwi_cell *cell, fw_region region, const float offset[3])
+static bool pick_near_trees(harvest *h, const fwi_cell *cell, fw_region region,
+                            const float offset[3])
 {
     fwi_forest *forest = h->forest;
     const fw_allocator *allocator = &h->culler->allocator;
-    if (!fwi_reserve(allocator, &forest->survivors, (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+    if (!fwi_reserve(allocator, &forest->survivors,
+                     (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
     uint32_t *survivors = forest->survivors.data;
     const fwi_volume volume = localise(h, offset);
-    const uint32_t count = FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
+    const uint32_t count =
+        FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
     for (uint32_t n = 0; n < count; n++) {
         const uint32_t first = survivors[n] * FWI_TREES_PER_BOX;
-        if (!fwi_reserve(allocator, &forest->found, ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
+        if (!fwi_reserve(allocator, &forest->found,
+                         ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
             return false;
         for (uint32_t i = first; i < fwi_minu(first + FWI_TREES_PER_BOX, cell->count); i++)
             place(h, &cell->trees[i], region, offset);
@@ -145,9 +160,11 @@ static bool add_billboards(harvest *h, const fwi_node *node, uint32_t count, con
 {
     fw_billboard_batch batch = h->bounds;
     memcpy(batch.offset, offset, sizeof batch.offset);
-    for (batch.mesh = node->mesh_id; count > 0; count -= batch.count, batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+    for (batch.mesh = node->mesh_id; count > 0;
+         count -= batch.count, batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
         batch.count = fwi_minu(count, FWI_MESH_BILLBOARDS);
-        if (!fwi_reserve(&h->culler->allocator, &h->forest->billboards, (h->batch_count + 1) * sizeof batch))
+        if (!fwi_reserve(&h->culler->allocator, &h->forest->billboards,
+                         (h->batch_count + 1) * sizeof batch))
             return false;
         ((fw_billboard_batch *)h->forest->billboards.data)[h->batch_count++] = batch;
     }
@@ -162,7 +179,8 @@ static bool add_cell(harvest *h, const fwi_node *node)
     const fwi_box box = fwi_node_box(node, node->piece.min_y, node->piece.max_y, eye);
     float nearest = 0, farthest = 0;
     for (int k = 0; k < 3; k++) {
-        const float gap = fwi_maxf(fwi_maxf(box.low[k], -box.high[k]), 0), span = fwi_maxf(-box.low[k], box.high[k]);
+        const float gap = fwi_maxf(fwi_maxf(box.low[k], -box.high[k]), 0),
+                    span = fwi_maxf(-box.low[k], box.high[k]);
         nearest += gap * gap;
         farthest += span * span;
     }
@@ -170,7 +188,8 @@ static bool add_cell(harvest *h, const fwi_node *node)
     const float offset[3] = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)};
     const float fade_from = b->far - FW_LOD_FADE * (b->far - b->near);
     return (nearest >= b->far * b->far || pick_near_trees(h, cell, region, offset)) &&
-           (farthest <= fade_from * fade_from || b->end <= fade_from || add_billboards(h, node, cell->count, offset));
+           (farthest <= fade_from * fade_from || b->end <= fade_from ||
+            add_billboards(h, node, cell->count, offset));
 }
 
 static bool add_grove(harvest *h, const fwi_grove *grove, float range)
@@ -180,12 +199,14 @@ static bool add_grove(harvest *h, const fwi_grove *grove, float range)
     const float far = (float)grove->tallest * focal / forest->quality.tallest_billboard;
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
-    h->bounds = (fw_billboard_batch){.near = NEAR_SHARE * far,
-                                     .far = far,
-                                     .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
-                                     .end = range,
-                                     .least_size = grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
-                                     .sink = 0.4f * forest->quality.height_error / focal};
+    h->bounds = (fw_billboard_batch){
+        .near = NEAR_SHARE * far,
+        .far = far,
+        .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
+        .end = range,
+        .least_size =
+            grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
+        .sink = 0.4f * forest->quality.height_error / focal};
     h->give = fwi_minf(far, range) / 40 + 1;
     h->sight.volume.radius = range;
     if (!fwi_culler_begin(h->culler, &grove->layer))
@@ -212,15 +233,19 @@ static bool make_batches(harvest *h, fw_frame *frame)
         starts[key + 1] += starts[key];
 
     for (uint32_t key = 0; key < keys; key += BANDS) {
-        fw_batch batch = {forest->mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)], starts[key],
-                          starts[key + BANDS] - starts[key], key / BANDS & 1};
-        for (; batch.instance_count && batch.mesh != FWI_NO_MESH; batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
-            if (!fwi_reserve(&h->culler->allocator, &forest->batches, (count + 32) / 32 * 32 * sizeof batch))
+        fw_batch batch = {
+            forest->mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)], starts[key],
+            starts[key + BANDS] - starts[key], key / BANDS & 1};
+        for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
+             batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+            if (!fwi_reserve(&h->culler->allocator, &forest->batches,
+                             (count + 32) / 32 * 32 * sizeof batch))
                 return false;
             ((fw_batch *)forest->batches.data)[count++] = batch;
         }
     }
-    if (!fwi_reserve(&h->culler->allocator, &forest->instances, forest->found.size / sizeof(found) * sizeof(fw_instance)))
+    if (!fwi_reserve(&h->culler->allocator, &forest->instances,
+                     forest->found.size / sizeof(found) * sizeof(fw_instance)))
         return false;
     fw_instance *instances = forest->instances.data;
     for (uint32_t i = 0; i < h->tree_count; i++)
@@ -237,8 +262,10 @@ static bool make_batches(harvest *h, fw_frame *frame)
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
 {
-    harvest h = {forest, terrain, &streamer->ledger, culler, .sight = *sight, .seconds = frame->seconds};
-    for (const fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
+    harvest h = {forest, terrain,         &streamer->ledger,
+                 culler, .sight = *sight, .seconds = frame->seconds};
+    for (const fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count;
+         grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
             return false;
     return !forest->grove_count || make_batches(&h, frame);

@@ -59,12 +59,12 @@ typedef struct fwi_layer {
     double size_y, base_y; /* in an octree; else 0 */
     double finest_range;   /* all that is nearer is drawn at level 0 */
     double margin;         /* how far content sticks out of its node, as a share of the size */
-    double rim; /* and in metres beyond that */
+    double rim;            /* and in metres beyond that */
     double range;          /* nothing farther away is drawn */
     uint32_t root_level;
     /* Its range shrinks under memory pressure. If not, it has levels to drop, and never a gap. */
     bool optional;
-    bool fades; /* from one level to the next */
+    bool fades;           /* from one level to the next */
     size_t largest_piece; /* a guess at first, then raised by what is built */
 
     /* The streamer's. Roots are kept by their key, modulo `side` on each axis. */

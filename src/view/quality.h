@@ -5,12 +5,12 @@
 #include <farwood/view.h>
 
 typedef struct fwi_quality {
-    float height_error; /* pixels */
-    float texel;        /* pixels that one sample of the ground's maps may cover */
+    float height_error;      /* pixels */
+    float texel;             /* pixels that one sample of the ground's maps may cover */
     float tallest_billboard; /* pixels */
-    float tallest_merged; /* pixels of height at which a tree has merged into the canopy */
-    float most_trees; /* that one stand may have in range */
-    float widest_cell;  /* pixels that merged blocks may cover */
+    float tallest_merged;    /* pixels of height at which a tree has merged into the canopy */
+    float most_trees;        /* that one stand may have in range */
+    float widest_cell;       /* pixels that merged blocks may cover */
 } fwi_quality;
 
 static inline fwi_quality fwi_quality_bounds(fw_quality quality)

@@ -63,7 +63,7 @@ static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
     return p->focus->seconds == 0 || haste > 4 || !p->layer->fades
- ? 1
+               ? 1
                : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
 }
 

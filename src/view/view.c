@@ -105,7 +105,8 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
 static bool stream(fw_view *view)
 {
     fwi_streamer *streamer = &view->streamer;
-    const bool planted = view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
+    const bool planted =
+        view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
     fwi_forest_focus(&view->forest, view->focus.unzoomed_length);
     streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
                             view->terrain.draws.size + view->chunks.draws.size +
@@ -167,7 +168,8 @@ static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
     if (view->has_blocks)
         return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight, frame);
     return fwi_terrain_cull(&view->terrain, &view->culler, sight, frame) &&
-           fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight, frame);
+           fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight,
+                           frame);
 }
 
 fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,

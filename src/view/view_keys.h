@@ -16,8 +16,8 @@ static const fwi_key fwi_view_keys[] = {
     {VIEW(quality, CHOICE), .choices = fwi_quality_names},
     {VIEW(memory_mb, COUNT), .min = 2, .max = 1048576, .fallback = 1024},
     {VIEW(tree_distance, NUMBER), .min = 1, .max = 16384},
- {VIEW(tree_cell, NUMBER), .min = 32, .max = 4096},
- {VIEW(no_wind, FLAG)},
+    {VIEW(tree_cell, NUMBER), .min = 32, .max = 4096},
+    {VIEW(no_wind, FLAG)},
     {VIEW(detail_distance, NUMBER), .min = 0, .max = 2048},
 };
 

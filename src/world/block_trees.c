@@ -24,7 +24,8 @@ void fwi_block_tree_measure(fwi_species *species)
 {
     const fw_voxels *voxels = species->desc->voxels;
     species->height = voxels ? voxels->size[1] : species->desc->height;
-    species->radius = voxels ? fwi_maxu(voxels->size[0], voxels->size[2]) / 2.0 : species->height * shapes[species->shape].radius;
+    species->radius = voxels ? fwi_maxu(voxels->size[0], voxels->size[2]) / 2.0
+                             : species->height * shapes[species->shape].radius;
 }
 
 void fwi_block_tree_stock(fwi_species *species, const fwi_registry *registry)
@@ -64,7 +65,8 @@ static float crown_radius_squared(fwi_shape kind, const fwi_block_tree *tree, fl
     return radius * radius;
 }
 
-static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cells *cells, uint16_t *blocks)
+static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cells *cells,
+                       uint16_t *blocks)
 {
     const struct shape *shape = &shapes[kind];
     const uint32_t level = cells->level;
@@ -88,7 +90,8 @@ static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cel
     const int64_t step = 1 << level;
     const float middle = 0.5f * (float)(step - 1);
     for (int64_t y = part.low[1]; y < part.high[1]; y++) {
-        const float limit = crown_radius_squared(kind, tree, (float)(y * step - tree->y) + middle + 0.5f);
+        const float limit =
+            crown_radius_squared(kind, tree, (float)(y * step - tree->y) + middle + 0.5f);
         for (int64_t z = part.low[2]; z < part.high[2]; z++) {
             const float dz = (float)(z * step - tree->z) + middle;
             const bool beside = y < trunk.high[1] && z >= trunk.low[2] && z < trunk.high[2];
@@ -105,24 +108,32 @@ static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cel
     }
 }
 
-static void grow_voxels(const fwi_species *species, const fwi_block_tree *tree, const fwi_cells *cells, uint16_t *blocks)
+static void grow_voxels(const fwi_species *species, const fwi_block_tree *tree,
+                        const fwi_cells *cells, uint16_t *blocks)
 {
     const fw_voxels *voxels = species->desc->voxels;
     const int64_t reach = (int64_t)species->radius + 1;
-    const fwi_cells whole = {{tree->x - reach, tree->y, tree->z - reach}, {tree->x + reach + 1, tree->y + tree->height, tree->z + reach + 1}, 0};
+    const fwi_cells whole = {{tree->x - reach, tree->y, tree->z - reach},
+                             {tree->x + reach + 1, tree->y + tree->height, tree->z + reach + 1},
+                             0};
     const fwi_cells part = fwi_cells_common(fwi_cells_coarser(whole, cells->level), cells);
-    const int64_t cos = tree->turns & 1 ? 0 : 1 - (tree->turns & 2), sin = tree->turns & 1 ? 1 - (tree->turns & 2) : 0;
+    const int64_t cos = tree->turns & 1 ? 0 : 1 - (tree->turns & 2),
+                  sin = tree->turns & 1 ? 1 - (tree->turns & 2) : 0;
     for (uint32_t i = 0; !fwi_cells_are_empty(&part) && i < voxels->count; i++) {
         const fw_voxel *v = &voxels->voxels[i];
-        const int64_t u = v->x - (int64_t)voxels->size[0] / 2, w = v->z - (int64_t)voxels->size[2] / 2;
-        const int64_t x = (tree->x + u * cos - w * sin) >> cells->level, y = (tree->y + v->y) >> cells->level;
+        const int64_t u = v->x - (int64_t)voxels->size[0] / 2,
+                      w = v->z - (int64_t)voxels->size[2] / 2;
+        const int64_t x = (tree->x + u * cos - w * sin) >> cells->level,
+                      y = (tree->y + v->y) >> cells->level;
         const int64_t z = (tree->z + u * sin + w * cos) >> cells->level;
-        if (x >= part.low[0] && x < part.high[0] && y >= part.low[1] && y < part.high[1] && z >= part.low[2] && z < part.high[2])
+        if (x >= part.low[0] && x < part.high[0] && y >= part.low[1] && y < part.high[1] &&
+            z >= part.low[2] && z < part.high[2])
             grow_into(&blocks[fwi_cells_index(cells, x, y, z)], species->blocks[v->color]);
     }
 }
 
-void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree, const fwi_cells *cells, uint16_t *blocks)
+void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree,
+                         const fwi_cells *cells, uint16_t *blocks)
 {
     if (species->desc->voxels)
         grow_voxels(species, tree, cells, blocks);

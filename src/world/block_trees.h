@@ -20,6 +20,7 @@ void fwi_block_tree_measure(fwi_species *species);
 void fwi_block_tree_stock(fwi_species *species, const fwi_registry *registry);
 
 /* Grows it into the air of an array of cells, and over weaker growth. */
-void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree, const fwi_cells *cells, uint16_t *blocks);
+void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree,
+                         const fwi_cells *cells, uint16_t *blocks);
 
 #endif

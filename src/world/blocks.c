@@ -50,8 +50,11 @@ fw_result fwi_blocks_stock(fw_world *world, fw_error *error)
         const fwi_species *s = &flora->species[i];
         const double least = s->height * (s->desc->voxels ? 1 : s->desc->max_scale) / 8;
         if (!s->desc->unscattered && flora->stands[s->stand].spacing < least)
-            return FWI_FAIL(error, FW_ERROR_LIMIT, "%s is %g, but among blocks it must be at least %g: an eighth of the tallest %s",
-                            s->stand ? "a species' spacing" : "trees.spacing", flora->stands[s->stand].spacing, least, s->desc->name);
+            return FWI_FAIL(
+                error, FW_ERROR_LIMIT,
+                "%s is %g, but among blocks it must be at least %g: an eighth of the tallest %s",
+                s->stand ? "a species' spacing" : "trees.spacing", flora->stands[s->stand].spacing,
+                least, s->desc->name);
     }
     const fw_result result = fwi_registry_init(&world->blocks.registry, &world->desc, error);
     if (result != FW_OK)
@@ -128,7 +131,11 @@ static void sample(const fw_world *world, const fwi_cells *cells, bool with_tree
     fwi_blocks_span(world, cells->level, &low, &high);
     const bool generated = !fwi_has_block_source(world) && cells->low[1] < high;
     if (generated)
-        fwi_columns_sample(world, cells, !with_trees ? FWI_NO_TREES : with_edits ? FWI_ALL_TREES : FWI_SCATTERED_TREES, &columns);
+        fwi_columns_sample(world, cells,
+                           !with_trees  ? FWI_NO_TREES
+                           : with_edits ? FWI_ALL_TREES
+                                        : FWI_SCATTERED_TREES,
+                           &columns);
     fwi_blocks_generate(world, generated ? &columns : NULL, cells, out);
     if (with_edits)
         fwi_blocks_edit(world, generated ? &columns : NULL, cells, out);

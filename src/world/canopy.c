@@ -14,7 +14,8 @@ typedef struct grid {
 static fw_region region_of(const grid *g, double margin)
 {
     return (fw_region){fwi_axis_at(g->x, 0) - margin, fwi_axis_at(g->z, 0) - margin,
-                       fwi_axis_at(g->x, g->x->count - 1) + margin, fwi_axis_at(g->z, g->z->count - 1) + margin};
+                       fwi_axis_at(g->x, g->x->count - 1) + margin,
+                       fwi_axis_at(g->z, g->z->count - 1) + margin};
 }
 
 /* The first sample at or after a coordinate, or the count. */
@@ -27,7 +28,8 @@ static bool clear_circle(void *user, const fw_site *site)
 {
     const grid *g = user;
     const fw_vec3 at = site->position;
-    for (uint32_t j = sample_from(g->z, at.z - site->radius); j < sample_from(g->z, at.z + site->radius); j++) {
+    for (uint32_t j = sample_from(g->z, at.z - site->radius);
+         j < sample_from(g->z, at.z + site->radius); j++) {
         const double down = fwi_axis_at(g->z, j) - at.z;
         const double half = sqrt(fwi_max(site->radius * site->radius - down * down, 0));
         for (uint32_t i = sample_from(g->x, at.x - half); i < sample_from(g->x, at.x + half); i++)

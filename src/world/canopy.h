@@ -1,4 +1,5 @@
-/* Woods as they count from afar, on a grid of samples: no single trees, only how thick they stand. */
+/* Woods as they count from afar, on a grid of samples: no single trees, only how thick they stand.
+ */
 #ifndef FWI_CANOPY_H
 #define FWI_CANOPY_H
 

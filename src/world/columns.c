@@ -7,12 +7,16 @@
 static fwi_block_tree in_blocks(const fw_world *world, const fwi_tree *found)
 {
     const fw_tree *tree = &found->tree;
-    return (fwi_block_tree){(int32_t)fwi_floor(tree->position.x), (int32_t)tree->position.y - world->blocks.base,
-                            (int32_t)fwi_floor(tree->position.z), (uint16_t)fwi_max(tree->height + 0.5, 1),
-                            (uint8_t)found->species, (uint8_t)(fwi_floor(tree->yaw / 90 + 0.5) & 3)};
+    return (fwi_block_tree){(int32_t)fwi_floor(tree->position.x),
+                            (int32_t)tree->position.y - world->blocks.base,
+                            (int32_t)fwi_floor(tree->position.z),
+                            (uint16_t)fwi_max(tree->height + 0.5, 1),
+                            (uint8_t)found->species,
+                            (uint8_t)(fwi_floor(tree->yaw / 90 + 0.5) & 3)};
 }
 
-static void scatter_around(const fw_world *world, const fwi_cells *cells, fwi_growth growth, fwi_tree_visitor visit, void *user)
+static void scatter_around(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
+                           fwi_tree_visitor visit, void *user)
 {
     const double step = 1 << cells->level;
     for (uint32_t stand = 0; stand < world->flora.stand_count; stand++) {
@@ -22,7 +26,8 @@ static void scatter_around(const fw_world *world, const fwi_cells *cells, fwi_gr
             (double)cells->low[0] * step - reach, (double)cells->low[2] * step - reach,
             (double)cells->high[0] * step + reach, (double)cells->high[2] * step + reach};
         if (most->height + 0.5 >= step || cells->level == 0)
-            (growth == FWI_ALL_TREES ? fwi_trees_visit : fwi_trees_scatter)(world, stand, region, visit, user);
+            (growth == FWI_ALL_TREES ? fwi_trees_visit : fwi_trees_scatter)(world, stand, region,
+                                                                            visit, user);
     }
 }
 
@@ -89,5 +94,6 @@ void fwi_columns_grow_trees(const fw_world *world, const fwi_columns *columns,
         return;
     }
     for (uint32_t i = 0; i < columns->tree_count; i++)
-        fwi_block_tree_grow(&world->flora.species[columns->trees[i].species], &columns->trees[i], cells, blocks);
+        fwi_block_tree_grow(&world->flora.species[columns->trees[i].species], &columns->trees[i],
+                            cells, blocks);
 }

@@ -74,9 +74,11 @@ static fw_result settle(fw_world *world, uint32_t i, fw_error *error)
     const uint64_t seed = fwi_hash_text(fwi_hash(world->desc.seed, FWI_SALT_SPECIES), desc->name);
     if (desc->spacing > 0 && !desc->unscattered) {
         if (flora->stand_count > FW_MAX_UNDERGROWTH)
-            return FWI_FAIL(error, FW_ERROR_LIMIT, "species %s: at most %d may have a spacing of their own",
-                            desc->name, FW_MAX_UNDERGROWTH);
-        flora->stands[species->stand = flora->stand_count++] = (fwi_stand){desc->spacing, fwi_mix(seed), i};
+            return FWI_FAIL(error, FW_ERROR_LIMIT,
+                            "species %s: at most %d may have a spacing of their own", desc->name,
+                            FW_MAX_UNDERGROWTH);
+        flora->stands[species->stand = flora->stand_count++] =
+            (fwi_stand){desc->spacing, fwi_mix(seed), i};
     }
     species->clumping = (float)(3.2 * desc->clumping);
     species->climbing = (float)(1.4 * desc->altitude);
@@ -85,7 +87,8 @@ static fw_result settle(fw_world *world, uint32_t i, fw_error *error)
     species->min_gradient = (float)gradient_of(desc->min_slope);
     species->max_gradient = (float)gradient_of(desc->max_slope);
     const double patch = species->stand ? 20 * desc->spacing : world->desc.trees.patch_size / 1.7;
-    species->clumps = (fw_noise){.seed = seed, .frequency = 1 / patch, .octaves = 2, .no_simd = !world->simd};
+    species->clumps =
+        (fw_noise){.seed = seed, .frequency = 1 / patch, .octaves = 2, .no_simd = !world->simd};
 
     if (world->desc.ground == FW_GROUND_BLOCKS) {
         fwi_block_tree_measure(species);
@@ -111,7 +114,8 @@ static void find_reaches(fwi_flora *flora)
     for (uint32_t i = 0; i < flora->species_count; i++) {
         const fwi_species *species = &flora->species[i];
         widen(&flora->reaches[species->stand], species, species->desc->max_scale);
-        widen(&flora->reaches[0], species, fwi_max(species->desc->max_scale, flora->listed.largest[i]));
+        widen(&flora->reaches[0], species,
+              fwi_max(species->desc->max_scale, flora->listed.largest[i]));
     }
 }
 
@@ -129,7 +133,8 @@ fw_result fwi_flora_init(fw_world *world, fw_error *error)
                               .no_simd = !world->simd};
     flora->belt = find_belt(world);
     flora->max_gradient = gradient_of(trees->max_slope);
-    flora->stands[flora->stand_count++] = (fwi_stand){trees->spacing, fwi_hash(world->desc.seed, FWI_SALT_TREE), 0};
+    flora->stands[flora->stand_count++] =
+        (fwi_stand){trees->spacing, fwi_hash(world->desc.seed, FWI_SALT_TREE), 0};
     for (uint32_t i = 0; result == FW_OK && i < flora->species_count; i++)
         result = settle(world, i, error);
     if (result == FW_OK)
@@ -171,8 +176,10 @@ float fwi_flora_mask(const fw_world *world, double x, double z)
     if (!mask->rgba)
         return 1;
     const fw_region b = world->bounds;
-    const size_t i = (size_t)fwi_clamp((x - b.x0) / (b.x1 - b.x0) * mask->width, 0, mask->width - 1);
-    const size_t j = (size_t)fwi_clamp((z - b.z0) / (b.z1 - b.z0) * mask->height, 0, mask->height - 1);
+    const size_t i =
+        (size_t)fwi_clamp((x - b.x0) / (b.x1 - b.x0) * mask->width, 0, mask->width - 1);
+    const size_t j =
+        (size_t)fwi_clamp((z - b.z0) / (b.z1 - b.z0) * mask->height, 0, mask->height - 1);
     return (float)mask->rgba[(j * mask->width + i) * 4 + 1] / 255;
 }
 
@@ -189,8 +196,10 @@ static uint64_t hash_voxels(uint64_t hash, const fw_voxels *voxels)
 uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash)
 {
     const fw_trees_desc *trees = &world->desc.trees;
-    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count; s++) {
-        hash = fwi_hash(fwi_hash_text(hash, s->name), fwi_keys_hash(fwi_species_keys, FWI_COUNT(fwi_species_keys), s));
+    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count;
+         s++) {
+        hash = fwi_hash(fwi_hash_text(hash, s->name),
+                        fwi_keys_hash(fwi_species_keys, FWI_COUNT(fwi_species_keys), s));
         if (world->desc.ground == FW_GROUND_BLOCKS) /* where a shape is more than a look */
             hash = s->voxels ? hash_voxels(hash, s->voxels) : fwi_hash_text(hash, s->shape);
     }

@@ -32,8 +32,8 @@ typedef struct fwi_species {
     float lowest, highest, min_gradient, max_gradient;
     fw_noise clumps;
     double height, radius; /* at scale 1, as it is built: of its model, or in blocks */
-    uint16_t far_block; /* for its canopy; air if it makes none */
-    uint16_t blocks[256]; /* for the colours of its voxels */
+    uint16_t far_block;    /* for its canopy; air if it makes none */
+    uint16_t blocks[256];  /* for the colours of its voxels */
 } fwi_species;
 
 /* What shares a grid of squares. Stand 0 is the trees, and each other one kind of undergrowth. */

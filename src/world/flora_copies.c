@@ -25,17 +25,13 @@ static const fw_species_desc usual[] = {{"pine", .clumping = 0.7, .altitude = 0.
 static const struct habit {
     double height, share, trunk;
     bool rigid;
-} habits[FWI_SHAPE_COUNT] = {[FWI_SHAPE_PINE] = {0, 1, 0.035, false},
-                             [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
-                             [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},
-                             [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
-                             [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},
-                             [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
-                             [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},
-                             [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
-                             [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},
-                             [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
-                             [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true}};
+} habits[FWI_SHAPE_COUNT] = {
+    [FWI_SHAPE_PINE] = {0, 1, 0.035, false},   [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
+    [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},   [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
+    [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},  [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
+    [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},   [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
+    [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false}, [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
+    [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true}};
 
 static fw_result keep_name(const char **name, name_text room, const char *what, fw_error *error)
 {
@@ -69,13 +65,17 @@ static fw_result keep_voxels(const fw_allocator *allocator, fw_species_desc *spe
                              fw_voxels **out, fw_error *error)
 {
     const fw_voxels *from = species->voxels;
-    if (!from->count || !from->voxels || fwi_maxu(fwi_maxu(from->size[0], from->size[1]), from->size[2]) > 512)
+    if (!from->count || !from->voxels ||
+        fwi_maxu(fwi_maxu(from->size[0], from->size[1]), from->size[2]) > 512)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
-                        "species %s: it must have some voxels, within 512 on each axis", species->name);
+                        "species %s: it must have some voxels, within 512 on each axis",
+                        species->name);
     for (const fw_voxel *v = from->voxels; v < from->voxels + from->count; v++)
-        if ((uint32_t)v->x >= from->size[0] || (uint32_t)v->y >= from->size[1] || (uint32_t)v->z >= from->size[2])
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "species %s: voxel %d,%d,%d is outside its size",
-                            species->name, v->x, v->y, v->z);
+        if ((uint32_t)v->x >= from->size[0] || (uint32_t)v->y >= from->size[1] ||
+            (uint32_t)v->z >= from->size[2])
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "species %s: voxel %d,%d,%d is outside its size", species->name, v->x,
+                            v->y, v->z);
     *out = fwi_alloc(allocator, sizeof **out + from->count * sizeof(fw_voxel));
     if (!*out)
         return FWI_NO_MEMORY(error, "a species' voxels");
@@ -85,16 +85,20 @@ static fw_result keep_voxels(const fw_allocator *allocator, fw_species_desc *spe
     return FW_OK;
 }
 
-static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_shape *out_shape, fw_error *error)
+static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_shape *out_shape,
+                         fw_error *error)
 {
     const fwi_shape named = find_shape(s->shape ? s->shape : s->name);
     if (named == FWI_SHAPE_COUNT && s->shape)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "species %s: there is no shape \"%.80s\"", s->name, s->shape);
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "species %s: there is no shape \"%.80s\"",
+                        s->name, s->shape);
     *out_shape = named == FWI_SHAPE_COUNT ? FWI_SHAPE_OAK : named;
     const struct habit *habit = &habits[*out_shape];
     s->shape = fw_builtin_shape(*out_shape);
     s->height = s->height > 0 ? s->height : habit->height + habit->share * trees->height;
-    s->min_scale = s->min_scale > 0 ? s->min_scale : fwi_min(trees->min_scale, s->max_scale > 0 ? s->max_scale : 4);
+    s->min_scale = s->min_scale > 0
+                       ? s->min_scale
+                       : fwi_min(trees->min_scale, s->max_scale > 0 ? s->max_scale : 4);
     s->max_scale = s->max_scale > 0 ? s->max_scale : fwi_max(trees->max_scale, s->min_scale);
     s->trunk_radius = s->trunk_radius > 0 ? s->trunk_radius : habit->trunk * s->height;
     s->rigid |= habit->rigid;
@@ -105,7 +109,8 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
     if (s->min_scale > s->max_scale || s->min_slope > s->max_slope ||
         (s->lowest.enabled && s->highest.enabled && s->lowest.height > s->highest.height))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "species %s: its least scale, slope or height is above its greatest", s->name);
+                        "species %s: its least scale, slope or height is above its greatest",
+                        s->name);
     return FW_OK;
 }
 
@@ -119,7 +124,8 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
     if (result == FW_OK && fwi_flora_find(flora, s->name) < i)
         result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two species are named %s", s->name);
     if (result == FW_OK)
-        result = resolve(fwi_species_keys, FWI_COUNT(fwi_species_keys), s, "species", s->name, error);
+        result =
+            resolve(fwi_species_keys, FWI_COUNT(fwi_species_keys), s, "species", s->name, error);
     if (result == FW_OK)
         result = fill_in(&world->desc.trees, s, &flora->species[i].shape, error);
     if (result != FW_OK)
@@ -133,14 +139,17 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
                                : "voxels need world.ground to be blocks");
     s->model = blocks ? NULL : s->model;
     s->voxels = blocks ? s->voxels : NULL;
-    return s->voxels ? keep_voxels(&world->desc.allocator, s, &flora->copies->voxels[i], error) : FW_OK;
+    return s->voxels ? keep_voxels(&world->desc.allocator, s, &flora->copies->voxels[i], error)
+                     : FW_OK;
 }
 
-static fw_result find_prop(const fwi_flora *flora, const char *site, const char **name, uint32_t *out, fw_error *error)
+static fw_result find_prop(const fwi_flora *flora, const char *site, const char **name,
+                           uint32_t *out, fw_error *error)
 {
     *out = *name ? fwi_flora_find(flora, *name) : FW_MAX_SPECIES;
     if (*name && *out == FW_MAX_SPECIES)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "site %s: there is no species \"%.80s\"", site, *name);
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "site %s: there is no species \"%.80s\"",
+                        site, *name);
     *name = *name ? flora->species[*out].desc->name : NULL;
     return FW_OK;
 }
@@ -153,8 +162,9 @@ static fw_result keep_site(fwi_flora *flora, uint32_t i, const fw_site_desc *fro
     if (result == FW_OK)
         result = resolve(fwi_site_keys, FWI_COUNT(fwi_site_keys), s, "site", s->name, error);
     if (result == FW_OK && 2 * s->radius > s->spacing)
-        result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "site %s: its radius (%g) is over half its spacing (%g)",
-                          s->name, s->radius, s->spacing);
+        result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                          "site %s: its radius (%g) is over half its spacing (%g)", s->name,
+                          s->radius, s->spacing);
     if (result == FW_OK)
         result = find_prop(flora, s->name, &s->centre, &flora->props[i].centre, error);
     return result ? result : find_prop(flora, s->name, &s->ring, &flora->props[i].ring, error);
@@ -164,10 +174,12 @@ static fw_result keep_mask(fw_world *world, fw_error *error)
 {
     fw_image *mask = &world->desc.trees.mask;
     if (!world->bounded)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "trees.mask needs a world.size or a heightmap to lie over");
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "trees.mask needs a world.size or a heightmap to lie over");
     if (!mask->width || !mask->height || fwi_maxu(mask->width, mask->height) > FW_MAX_IMAGE_SIDE)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "trees.mask is %u by %u, but must be from 1 to %d a side",
-                        mask->width, mask->height, FW_MAX_IMAGE_SIDE);
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "trees.mask is %u by %u, but must be from 1 to %d a side", mask->width,
+                        mask->height, FW_MAX_IMAGE_SIDE);
     const size_t bytes = (size_t)mask->width * mask->height * 4;
     world->flora.copies->mask = fwi_alloc(&world->desc.allocator, bytes);
     if (!world->flora.copies->mask)
@@ -180,7 +192,8 @@ fw_result fwi_flora_copy(fw_world *world, fw_error *error)
 {
     fw_trees_desc *trees = &world->desc.trees;
     if (trees->species_count > FW_MAX_SPECIES || trees->site_count > FW_MAX_SITE_KINDS)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "there are %u species and %u kinds of site; the limits are %d and %d",
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "there are %u species and %u kinds of site; the limits are %d and %d",
                         trees->species_count, trees->site_count, FW_MAX_SPECIES, FW_MAX_SITE_KINDS);
     if ((trees->species_count && !trees->species) || (trees->site_count && !trees->sites))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "trees.species or trees.sites is NULL");

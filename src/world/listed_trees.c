@@ -46,7 +46,8 @@ static uint64_t key_of(const fw_listed_tree *tree)
     return key_at(in_steps(tree->x) >> PLOT_SHIFT, in_steps(tree->z) >> PLOT_SHIFT);
 }
 
-static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree *tree, fw_error *error)
+static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree *tree,
+                           fw_error *error)
 {
     const fw_tree_list *list = &world->desc.trees.list;
     *tree = (fw_listed_tree){0};
@@ -59,7 +60,8 @@ static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree
         fault = "its scale must be from 0.1 to 10";
     else if (tree->species >= world->flora.species_count)
         fault = "there is no species of that number";
-    return fault ? FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed tree %llu: %s", (unsigned long long)index + 1, fault)
+    return fault ? FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed tree %llu: %s",
+                            (unsigned long long)index + 1, fault)
                  : FW_OK;
 }
 
@@ -94,7 +96,8 @@ static bool make_room(plot_table *table, const fw_allocator *allocator)
     return true;
 }
 
-static fw_result count_trees(fwi_listed_trees *listed, const fw_world *world, plot_table *table, fw_error *error)
+static fw_result count_trees(fwi_listed_trees *listed, const fw_world *world, plot_table *table,
+                             fw_error *error)
 {
     for (uint32_t i = 0; i < listed->count; i++) {
         fw_listed_tree tree;
@@ -136,7 +139,8 @@ static void order_plots(fwi_listed_trees *listed, const plot_table *table)
     listed->plots[listed->plot_count] = (fwi_plot){UINT64_MAX, next, 0};
 }
 
-static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world, const plot_table *table, fw_error *error)
+static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
+                             const plot_table *table, fw_error *error)
 {
     for (uint32_t i = 0; i < listed->count; i++) {
         fw_listed_tree tree;
@@ -144,18 +148,25 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world, co
         if (result != FW_OK)
             return result;
         const int64_t x = in_steps(tree.x), z = in_steps(tree.z);
-        const double lift = tree.y.enabled ? tree.y.height - fwi_footing_at(world, (double)x / STEPS_PER_METRE, (double)z / STEPS_PER_METRE).foot.y : 0;
+        const double lift = tree.y.enabled
+                                ? tree.y.height - fwi_footing_at(world, (double)x / STEPS_PER_METRE,
+                                                                 (double)z / STEPS_PER_METRE)
+                                                      .foot.y
+                                : 0;
         fwi_plot *plot = probe(table, key_of(&tree));
         if (!(fabs(lift) <= HIGHEST_LIFT))
-            return FWI_FAIL(error, FW_ERROR_LIMIT, "listed tree %u: its y is %.0f m from the ground; the limit is %.0f",
+            return FWI_FAIL(error, FW_ERROR_LIMIT,
+                            "listed tree %u: its y is %.0f m from the ground; the limit is %.0f",
                             i + 1, fabs(lift), HIGHEST_LIFT);
         if (!plot->key || plot->first >= listed->count)
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed tree %u: it moved between its two readings", i + 1);
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "listed tree %u: it moved between its two readings", i + 1);
         listed->highest_lift = fwi_max(listed->highest_lift, fabs(lift));
         const uint64_t yaw = (uint64_t)fwi_floor(tree.yaw / 360 * 256 + 0.5) & 255;
         listed->trees[plot->first++] = (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
-                                       (uint64_t)(in_steps(lift) + GROUND) << 26 | (uint64_t)tree.species << 39 |
-                                       yaw << 45 | (uint64_t)pack_scale(tree.scale) << 53;
+                                       (uint64_t)(in_steps(lift) + GROUND) << 26 |
+                                       (uint64_t)tree.species << 39 | yaw << 45 |
+                                       (uint64_t)pack_scale(tree.scale) << 53;
     }
     return FW_OK;
 }
@@ -170,7 +181,8 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%llu trees are listed; the limit is %d",
                         (unsigned long long)list->count, FW_MAX_LISTED_TREES);
     if (!list->read || world->desc.blocks.source.blocks)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "trees.list needs a function to read it, and generated ground");
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "trees.list needs a function to read it, and generated ground");
     listed->count = (uint32_t)list->count;
     plot_table table = {0};
     fw_result result = count_trees(listed, world, &table, error);
@@ -211,7 +223,8 @@ static int64_t plot_at(double metres)
     return fwi_floor(fwi_clamp(metres, -2 * FW_MAX_COORDINATE, 2 * FW_MAX_COORDINATE) / FWI_PLOT);
 }
 
-bool fwi_listed_plots(const fwi_listed_trees *listed, fw_region region, fwi_plot_visitor visit, void *user)
+bool fwi_listed_plots(const fwi_listed_trees *listed, fw_region region, fwi_plot_visitor visit,
+                      void *user)
 {
     const uint64_t first = key_at(plot_at(region.x0), plot_at(region.z0));
     const uint64_t last = key_at(plot_at(region.x1), plot_at(region.z1));

@@ -27,7 +27,8 @@ void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator)
 
 /* Return false to stop. */
 typedef bool (*fwi_plot_visitor)(void *user, const fwi_plot *plot);
-bool fwi_listed_plots(const fwi_listed_trees *listed, fw_region region, fwi_plot_visitor visit, void *user);
+bool fwi_listed_plots(const fwi_listed_trees *listed, fw_region region, fwi_plot_visitor visit,
+                      void *user);
 
 fw_region fwi_plot_region(const fwi_plot *plot);
 
@@ -35,7 +36,8 @@ fw_region fwi_plot_region(const fwi_plot *plot);
 const fwi_plot *fwi_listed_plot_of(const fwi_listed_trees *listed, uint32_t index);
 
 /* Its `y` is the height above the ground. */
-fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *plot, uint32_t index);
+fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *plot,
+                               uint32_t index);
 
 uint64_t fwi_listed_hash(const fwi_listed_trees *listed, uint64_t hash);
 

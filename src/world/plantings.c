@@ -1,4 +1,5 @@
-/* One array of changes, each linked into a chain: a planting by its plot, and a felling by its id. */
+/* One array of changes, each linked into a chain: a planting by its plot, and a felling by its id.
+ */
 #include "world/plantings.h"
 
 #include "base/hash.h"
@@ -49,13 +50,17 @@ static atomic_uint *plot_chain(fwi_plantings *plantings, int64_t x, int64_t z)
     return &plantings->plots[(z & (SIDE - 1)) * SIDE + (x & (SIDE - 1))];
 }
 
-bool fwi_plantings_add(fwi_plantings *plantings, const fwi_tree_change *change, uint32_t *out_number)
+bool fwi_plantings_add(fwi_plantings *plantings, const fwi_tree_change *change,
+                       uint32_t *out_number)
 {
-    atomic_uint *chain = change->planted ? plot_chain(plantings, fwi_floor(change->tree.x / FWI_PLOT), fwi_floor(change->tree.z / FWI_PLOT))
-                                         : &plantings->fellings[fwi_mix(change->felled) % FELLING_CHAINS];
+    atomic_uint *chain = change->planted
+                             ? plot_chain(plantings, fwi_floor(change->tree.x / FWI_PLOT),
+                                          fwi_floor(change->tree.z / FWI_PLOT))
+                             : &plantings->fellings[fwi_mix(change->felled) % FELLING_CHAINS];
     fwi_mutex_lock(&plantings->mutex);
     const uint32_t number = *out_number = atomic_load(&plantings->count);
-    const bool added = number < UINT32_MAX && fwi_reserve(&plantings->allocator, &plantings->links, ((size_t)number + 1) * sizeof(link));
+    const bool added = number < UINT32_MAX && fwi_reserve(&plantings->allocator, &plantings->links,
+                                                          ((size_t)number + 1) * sizeof(link));
     if (added) {
         ((link *)plantings->links.data)[number] = (link){*change, atomic_load(chain)};
         atomic_store(chain, number + 1);
@@ -85,7 +90,9 @@ fwi_tree_change fwi_plantings_at(fwi_plantings *plantings, uint32_t number)
 
 bool fwi_plantings_felled(fwi_plantings *plantings, uint64_t id)
 {
-    uint32_t at = fwi_plantings_count(plantings) ? atomic_load(&plantings->fellings[fwi_mix(id) % FELLING_CHAINS]) : 0;
+    uint32_t at = fwi_plantings_count(plantings)
+                      ? atomic_load(&plantings->fellings[fwi_mix(id) % FELLING_CHAINS])
+                      : 0;
     while (at) {
         const link found = link_at(plantings, at - 1);
         if (found.change.felled == id)
@@ -95,7 +102,8 @@ bool fwi_plantings_felled(fwi_plantings *plantings, uint64_t id)
     return false;
 }
 
-bool fwi_plantings_visit(fwi_plantings *plantings, fw_region region, fwi_planting_visitor visit, void *user)
+bool fwi_plantings_visit(fwi_plantings *plantings, fw_region region, fwi_planting_visitor visit,
+                         void *user)
 {
     const int64_t x0 = fwi_floor(region.x0 / FWI_PLOT), x1 = fwi_floor(region.x1 / FWI_PLOT);
     const int64_t z0 = fwi_floor(region.z0 / FWI_PLOT), z1 = fwi_floor(region.z1 / FWI_PLOT);

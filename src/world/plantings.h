@@ -18,7 +18,8 @@ typedef struct fwi_tree_change {
 } fwi_tree_change;
 
 /* False when out of memory. */
-bool fwi_plantings_add(fwi_plantings *plantings, const fwi_tree_change *change, uint32_t *out_number);
+bool fwi_plantings_add(fwi_plantings *plantings, const fwi_tree_change *change,
+                       uint32_t *out_number);
 
 uint32_t fwi_plantings_count(const fwi_plantings *plantings);
 fwi_tree_change fwi_plantings_at(fwi_plantings *plantings, uint32_t number);
@@ -26,6 +27,7 @@ bool fwi_plantings_felled(fwi_plantings *plantings, uint64_t id);
 
 /* Visits at least those planted in `region`. Return false to stop. No lock is held meanwhile. */
 typedef bool (*fwi_planting_visitor)(void *user, uint32_t number, const fw_listed_tree *tree);
-bool fwi_plantings_visit(fwi_plantings *plantings, fw_region region, fwi_planting_visitor visit, void *user);
+bool fwi_plantings_visit(fwi_plantings *plantings, fw_region region, fwi_planting_visitor visit,
+                         void *user);
 
 #endif

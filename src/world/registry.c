@@ -106,7 +106,8 @@ void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES])
 }
 
 /* A plain block for each colour that a species' voxels have, after the host's. */
-static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc, char *room)
+static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
+                       char *room)
 {
     uint32_t id = FW_FIRST_OWN_BLOCK + desc->blocks.type_count;
     for (uint32_t s = 0; s < desc->trees.species_count; s++) {
@@ -118,7 +119,8 @@ static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_wo
             fwi_color_name(color, room);
             if (*find_slot(registry, room) != FWI_NO_BLOCK)
                 continue;
-            add(registry, types, id++, &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}}, desc);
+            add(registry, types, id++,
+                &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}}, desc);
             room += FWI_COLOR_NAME_BYTES;
         }
     }
@@ -128,7 +130,8 @@ static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_wo
 static uint32_t count_colors(const fw_trees_desc *trees)
 {
     uint32_t count = 0;
-    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count; s++) {
+    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count;
+         s++) {
         bool used[256] = {0};
         for (uint32_t i = 0; s->voxels && i < s->voxels->count; i++) {
             count += !used[s->voxels->voxels[i].color];
@@ -138,8 +141,8 @@ static uint32_t count_colors(const fw_trees_desc *trees)
     return count;
 }
 
-static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc, char *room,
-                         fw_error *error)
+static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
+                         char *room, fw_error *error)
 {
     for (uint32_t id = 0; id < FWI_BUILTIN_COUNT; id++)
         add(registry, types, id, fw_builtin_block(id), desc);
@@ -185,7 +188,9 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
     const uint32_t own = blocks->type_count;
     const uint32_t colors = count_colors(&desc->trees);
     if (own + colors > FW_MAX_OWN_BLOCKS)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "with the colours of voxels there are over %d kinds of block", FW_MAX_OWN_BLOCKS);
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "with the colours of voxels there are over %d kinds of block",
+                        FW_MAX_OWN_BLOCKS);
     text_bytes += (colors + 1) * FWI_COLOR_NAME_BYTES;
     const uint32_t count = own + colors ? FW_FIRST_OWN_BLOCK + own + colors : FWI_BUILTIN_COUNT;
     registry->slot_count = 2 * count;

@@ -30,7 +30,8 @@ float fwi_species_fitness(const fwi_species *species, uint16_t surface)
     if (surface == FW_AIR || species->stand || species->desc->voxels)
         return 1;
     if (shape == FWI_SHAPE_CACTUS || surface == FWI_SAND)
-        return surface == FWI_SAND && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM) ? 1.0f : 0.0f;
+        return surface == FWI_SAND && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM) ? 1.0f
+                                                                                             : 0.0f;
     if (surface == FWI_SNOW || surface == FWI_DRY_GRASS)
         return shape == (surface == FWI_SNOW ? FWI_SHAPE_PINE : FWI_SHAPE_OAK) ? 1 : 1e-4f;
     return 1;
@@ -41,7 +42,8 @@ static double chance_of(const sowing *s, float noise)
     const fw_trees_desc *trees = &s->world->desc.trees;
     const fwi_flora *flora = &s->world->flora;
     if (!s->stand)
-        return trees->min_chance + (trees->max_chance - trees->min_chance) * fwi_clamp(FWI_WOODEDNESS(noise), 0, 1);
+        return trees->min_chance +
+               (trees->max_chance - trees->min_chance) * fwi_clamp(FWI_WOODEDNESS(noise), 0, 1);
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
@@ -55,11 +57,14 @@ static bool takes_root(const sowing *s, const seedling *seed)
         return false;
     if (!s->stand)
         return ground->height >= flora->belt.lowest && ground->gradient <= flora->max_gradient &&
-               ground->height + seed->roll / ground->fertility * flora->belt.thinning <= flora->belt.highest;
+               ground->height + seed->roll / ground->fertility * flora->belt.thinning <=
+                   flora->belt.highest;
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     const fw_level sea = world->desc.sea_level;
-    const float altitude = (float)fwi_clamp((ground->height - flora->belt.from) * flora->belt.scale, 0, 1);
-    return fwi_species_suits(species, ground->height, ground->gradient) && !(sea.enabled && ground->height < sea.height) &&
+    const float altitude =
+        (float)fwi_clamp((ground->height - flora->belt.from) * flora->belt.scale, 0, 1);
+    return fwi_species_suits(species, ground->height, ground->gradient) &&
+           !(sea.enabled && ground->height < sea.height) &&
            seed->roll < 1 + (altitude - 0.5f) * species->climbing - 0.5f * fabsf(species->climbing);
 }
 
@@ -85,10 +90,15 @@ static void sow(sowing *s, uint32_t square, float noise)
         return;
     roll /= s->stand ? 1 : fwi_flora_mask(world, x, z);
     const bool low = world->flora.reaches[s->stand].height < 1; /* grass grows in clearings too */
-    if (!(roll < 1) || (!low && (x * x + z * z < trees->clearing * trees->clearing || fwi_clearings_cover(world, x, z))))
+    if (!(roll < 1) || (!low && (x * x + z * z < trees->clearing * trees->clearing ||
+                                 fwi_clearings_cover(world, x, z))))
         return;
     seedling *seed = &s->seedlings[s->count];
-    *seed = (seedling){fwi_footing_at(world, x, z), dice, (float)roll, (float)(s->stand > 0), (uint16_t)square,
+    *seed = (seedling){fwi_footing_at(world, x, z),
+                       dice,
+                       (float)roll,
+                       (float)(s->stand > 0),
+                       (uint16_t)square,
                        (uint16_t)world->flora.stands[s->stand].species};
     s->count += takes_root(s, seed);
 }
@@ -104,8 +114,12 @@ static void compete(sowing *s, uint32_t number)
     fw_noise_grid2(&species->clumps, &s->x, &s->z, clumps);
     for (seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
         const float altitude = (seed->ground.height - flora->belt.from) * flora->belt.scale;
-        const float vigour = fwi_minf(fwi_maxf(FWI_VIGOUR(species, clumps[seed->square], altitude), FWI_LEAST_VIGOUR), 1);
-        const float weight = fwi_species_suits(species, seed->ground.height, seed->ground.gradient) ? vigour * (float)species->desc->density * fwi_species_fitness(species, seed->ground.surface) : 0;
+        const float vigour = fwi_minf(
+            fwi_maxf(FWI_VIGOUR(species, clumps[seed->square], altitude), FWI_LEAST_VIGOUR), 1);
+        const float weight = fwi_species_suits(species, seed->ground.height, seed->ground.gradient)
+                                 ? vigour * (float)species->desc->density *
+                                       fwi_species_fitness(species, seed->ground.surface)
+                                 : 0;
         seed->weights += weight;
         if (fwi_die(fwi_hash(seed->dice, species->clumps.seed), 0) * seed->weights < weight)
             seed->species = (uint16_t)number;
@@ -115,14 +129,17 @@ static void compete(sowing *s, uint32_t number)
 static fwi_tree grow(const sowing *s, const seedling *seed)
 {
     const fw_species_desc *species = s->world->flora.species[seed->species].desc;
-    const int64_t i = s->x.first + seed->square % s->x.count, j = s->z.first + seed->square / s->x.count;
+    const int64_t i = s->x.first + seed->square % s->x.count,
+                  j = s->z.first + seed->square / s->x.count;
     const uint64_t more = fwi_mix(seed->dice);
 
     /* A square of trees is at least a metre wide, so 31 bits hold each coordinate. */
-    const uint64_t id = s->stand ? FWI_ID_FIXTURE | more >> 2 : (uint64_t)(i + (1 << 30)) << 31 | (uint64_t)(j + (1 << 30));
-    const fw_listed_tree tree = {.species = seed->species,
-                                 .yaw = 360 * (double)fwi_die(seed->dice, 3),
-                                 .scale = species->min_scale + (species->max_scale - species->min_scale) * fwi_die(more, 2)};
+    const uint64_t id = s->stand ? FWI_ID_FIXTURE | more >> 2
+                                 : (uint64_t)(i + (1 << 30)) << 31 | (uint64_t)(j + (1 << 30));
+    const fw_listed_tree tree = {
+        .species = seed->species,
+        .yaw = 360 * (double)fwi_die(seed->dice, 3),
+        .scale = species->min_scale + (species->max_scale - species->min_scale) * fwi_die(more, 2)};
     return fwi_tree_make(s->world, id, &tree, &seed->ground);
 }
 
@@ -130,7 +147,9 @@ static bool scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
 {
     const fwi_flora *flora = &s->world->flora;
     float noise[BLOCK * BLOCK];
-    fw_noise_grid2(s->stand ? &flora->species[flora->stands[s->stand].species].clumps : &flora->woods, &s->x, &s->z, noise);
+    fw_noise_grid2(s->stand ? &flora->species[flora->stands[s->stand].species].clumps
+                            : &flora->woods,
+                   &s->x, &s->z, noise);
     s->count = 0;
     for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
         sow(s, n, noise[n]);
@@ -144,7 +163,8 @@ static bool scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
     return true;
 }
 
-bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region, fwi_tree_visitor visit, void *user)
+bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
+                       fwi_tree_visitor visit, void *user)
 {
     if (world->desc.trees.density == 0)
         return true;

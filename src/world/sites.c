@@ -157,7 +157,6 @@ static void describe(const rules *r, const sample *s, fwi_site *site)
     }
     if (site->metres < r->sea - 0.5f)
         site->height = fwi_minf(site->height, -0.5f); /* however shallow, it stays sea */
-    
 
     /* A slope's steps are all surface: what lies a few metres down would not show from afar. */
     site->soil = site->surface;

@@ -29,7 +29,8 @@ typedef struct fwi_tree {
 } fwi_tree;
 
 /* `from` is as fwi_listed_tree() gives it. */
-fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from, const fwi_footing *ground);
+fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
+                       const fwi_footing *ground);
 
 typedef bool (*fwi_tree_visitor)(void *user, const fwi_tree *tree);
 
@@ -39,17 +40,20 @@ static inline bool fwi_region_has(fw_region region, double x, double z)
 }
 
 /* Visits all of a stand whose foot is in `region`. Those that return bool say false if stopped. */
-bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region, fwi_tree_visitor visit, void *user);
+bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
+                     fwi_tree_visitor visit, void *user);
 
 /* Whether anything at all may stand in it. */
 bool fwi_stand_is_empty(const fw_world *world, uint32_t stand);
 
 /* In scatter.c. The part of that which the squares give, felled or not. */
-bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region, fwi_tree_visitor visit, void *user);
+bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
+                       fwi_tree_visitor visit, void *user);
 
 static inline bool fwi_species_suits(const fwi_species *species, float height, float gradient)
 {
-    return height >= species->lowest && height <= species->highest && gradient >= species->min_gradient && gradient <= species->max_gradient;
+    return height >= species->lowest && height <= species->highest &&
+           gradient >= species->min_gradient && gradient <= species->max_gradient;
 }
 
 /* A factor on a species' weight, for the block that it would stand on. */
@@ -57,6 +61,7 @@ float fwi_species_fitness(const fwi_species *species, uint16_t surface);
 
 /* In clearings.c. */
 bool fwi_clearings_cover(const fw_world *world, double x, double z);
-bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit, void *user);
+bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
+                         void *user);
 
 #endif
