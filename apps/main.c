@@ -44,6 +44,7 @@ static const struct command {
      "  height X Z\n"
      "  block X Y Z\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
+     "  sites X0 Z0 X1 Z1\n"
      "  ray X Y Z DX DY DZ\n",
      "query island height 20 -35", command_query, TAKES(COUNT), 8},
     {"inspect", "FILE", "Says how Farwood reads a heightmap, an image, a model or a .vox.",
@@ -55,8 +56,8 @@ static const struct command {
 };
 
 static const char common_help[] =
-    "\nWORLD is a preset (island, blocks, or highlands, the default), a world file (.ini)\n"
-    "or a heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
+    "\nWORLD is a preset (island, blocks, forest, or highlands, the default), a world\n"
+    "file (.ini) or a heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
     "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
     "  --threads N              worker threads; 0 for none\n"
     "  --json                   prints one JSON object\n"

@@ -46,7 +46,7 @@ static void report_id(cJSON *report, const char *key, uint64_t id)
 }
 
 typedef struct listing {
-    cJSON *trees; /* NULL to count only */
+    cJSON *entries; /* NULL to count only */
     uint64_t count;
     fw_region region;
 } listing;
@@ -57,7 +57,7 @@ static bool list_tree(void *user, const fw_tree *tree)
     if (++list->count % 65536 == 0) /* they come roughly from north to south */
         show_progress("trees",
                       (tree->position.z - list->region.z0) / (list->region.z1 - list->region.z0));
-    if (!list->trees)
+    if (!list->entries)
         return true;
     cJSON *entry = cJSON_CreateObject();
     report_id(entry, "id", tree->id);
@@ -67,17 +67,21 @@ static bool list_tree(void *user, const fw_tree *tree)
     cJSON_AddNumberToObject(entry, "z", tree->position.z);
     cJSON_AddNumberToObject(entry, "yaw", tree->yaw);
     cJSON_AddNumberToObject(entry, "scale", tree->scale);
-    cJSON_AddItemToArray(list->trees, entry);
+    cJSON_AddItemToArray(list->entries, entry);
     return list->count <= MOST_LISTED;
+}
+
+static fw_region region_of(const question *q)
+{
+    const double *n = q->numbers;
+    return (fw_region){fmin(n[0], n[2]), fmin(n[1], n[3]), fmax(n[0], n[2]), fmax(n[1], n[3])};
 }
 
 static bool ask_trees(const question *q, cJSON *report, fw_error *error)
 {
-    const double *n = q->numbers;
-    const fw_region region = {fmin(n[0], n[2]), fmin(n[1], n[3]), fmax(n[0], n[2]),
-                              fmax(n[1], n[3])};
+    const fw_region region = region_of(q);
     cJSON *count = cJSON_AddNumberToObject(report, "count", 0);
-    listing list = {.trees = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees"),
+    listing list = {.entries = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees"),
                     .region = region};
     if (fw_world_trees(q->world, region, list_tree, &list, error) != FW_OK)
         return false;
@@ -88,6 +92,26 @@ static bool ask_trees(const question *q, cJSON *report, fw_error *error)
                   "the region holds over %d trees, too many to list; use --count or a "
                   "smaller region",
                   MOST_LISTED);
+}
+
+static bool list_site(void *user, const fw_site *site)
+{
+    listing *list = user;
+    cJSON *entry = cJSON_CreateObject();
+    report_id(entry, "id", site->id);
+    cJSON_AddStringToObject(entry, "kind", site->kind);
+    report_vector(entry, "position", site->position);
+    cJSON_AddNumberToObject(entry, "radius", site->radius);
+    cJSON_AddItemToArray(list->entries, entry);
+    return ++list->count <= MOST_LISTED;
+}
+
+static bool ask_sites(const question *q, cJSON *report, fw_error *error)
+{
+    listing list = {.entries = cJSON_AddArrayToObject(report, "sites")};
+    return fw_world_sites(q->world, region_of(q), list_site, &list, error) == FW_OK &&
+           (list.count <= MOST_LISTED ||
+            REFUSE(error, "the region holds over %d sites, too many to list", MOST_LISTED));
 }
 
 static bool ask_ray(const question *q, cJSON *report, fw_error *error)
@@ -126,6 +150,7 @@ static const struct kind {
 } kinds[] = {{"height", "the numbers X Z", 2, ask_height},
              {"block", "the numbers X Y Z", 3, ask_block},
              {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
+             {"sites", "the numbers X0 Z0 X1 Z1", 4, ask_sites},
              {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
 
 static const struct kind *find_kind(const arguments *args, uint32_t word)
@@ -142,7 +167,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const struct kind *kind = find_kind(args, has_world);
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
-        return MISUSED(error, "query needs a question: height, block, trees or ray");
+        return MISUSED(error, "query needs a question: height, block, trees, sites or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT]};

@@ -30,10 +30,11 @@ static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *re
     cJSON_AddStringToObject(report, "file", path);
     cJSON_AddNumberToObject(report, "draws", fw_gl_statistics(s->gl)->draws);
     cJSON_AddNumberToObject(report, "triangles", (double)fw_gl_statistics(s->gl)->triangles);
-    cJSON_AddNumberToObject(report, "trees_3d", s->frame->instance_count);
-    /* Every tree that is drawn is a mesh; beyond the tree distance, woods are only a colour. */
-    cJSON_AddNumberToObject(report, "trees_billboard", 0);
-    cJSON_AddNumberToObject(report, "trees_canopy", 0);
+    fw_tree_counts trees;
+    fw_view_count_trees(s->view, &trees);
+    cJSON_AddNumberToObject(report, "trees_3d", (double)trees.meshes);
+    cJSON_AddNumberToObject(report, "trees_billboard", (double)trees.billboards);
+    cJSON_AddNumberToObject(report, "trees_canopy", (double)trees.canopy);
     cJSON_AddNumberToObject(report, "load_ms", round(load_ms));
     cJSON_AddNumberToObject(report, "resident_bytes", (double)view->resident_bytes);
     cJSON_AddNumberToObject(report, "detail", view->detail);

@@ -78,6 +78,7 @@ static uint64_t hash_mesh(uint64_t hash, const fw_mesh *mesh)
     const size_t map_bytes = (size_t)info->map_size * info->map_size * 4;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = positions});
     hash = hash_bytes(hash, info->quads, info->quad_count * sizeof *info->quads);
+    hash = hash_bytes(hash, info->billboards, info->billboard_count * sizeof *info->billboards);
     hash = hash_bytes(hash, positions, info->vertex_count * sizeof(float[3]));
     return hash_bytes(hash_bytes(hash, info->color_map, map_bytes), info->normal_map, map_bytes);
 }
@@ -94,10 +95,12 @@ static uint64_t hash_view(const fw_world *world, uint32_t threads)
     const fw_frame *frame;
     if (fw_view_create(world, &desc, &view, NULL) || fw_view_load(view, &camera, &changes, NULL) ||
         fw_view_cull(view, &camera, NULL, &frame, NULL) ||
-        !(frame->block_count || (frame->ground_count && frame->instance_count)))
+        !(frame->block_count || (frame->ground_count && frame->billboard_count)))
         exit(1);
     uint64_t hash = hash_bytes(1, frame->ground, frame->ground_count * sizeof *frame->ground);
-    hash = hash_bytes(hash, frame->instances, frame->instance_count * sizeof *frame->instances);
+    for (uint32_t i = 0; i < frame->instance_count; i++)
+        hash = hash_bytes(hash, &frame->instances[i], offsetof(fw_instance, undergrowth));
+    hash = hash_bytes(hash, frame->billboards, frame->billboard_count * sizeof *frame->billboards);
     hash = hash_bytes(hash, frame->blocks, frame->block_count * sizeof *frame->blocks);
     for (uint32_t i = 0; i < changes->added_count; i++)
         hash = hash_mesh(hash, changes->added[i]);

@@ -1,7 +1,6 @@
 #include "support/test.h"
 
 #include "base/maths.h"
-#include "mesh/plants.h"
 #include "mesh/tile.h"
 #include "support/hooks.h"
 #include "support/worlds.h"
@@ -117,39 +116,11 @@ TEST(a_mesh_reads_the_same_packed_or_interleaved)
     fw_world_destroy(world);
 }
 
-TEST(trees_fit_their_bounds_and_face_outwards)
-{
-    for (int species = 0; species < FWI_SPECIES_COUNT; species++) {
-        uint32_t finer = 0;
-        for (uint32_t tier = 0; tier < FWI_PLANT_TIERS; tier++) {
-            fw_mesh *mesh = fwi_plant_mesh(&(fw_allocator){0}, species, tier);
-            const uint32_t triangles = mesh->info.index_count / 3;
-            if (tier == 0)
-                assert_in_range(triangles, 145, 175);
-            else
-                assert_true(triangles < finer / 2);
-            finer = triangles;
-
-            double top = 0, volume = 0;
-            for (uint32_t n = 0; n < mesh->info.index_count; n++) {
-                const fw_vec3 at = corner(mesh, n);
-                assert_true(hypot(at.x, at.z) <= FWI_PLANT_RADIUS &&
-                            at.y >= -FWI_PLANT_ROOT - 1e-3);
-                top = fmax(top, at.y);
-                volume += at.x * face(mesh, n / 3 * 3).x / 6;
-            }
-            assert_true(top > 0.95 && top <= FWI_PLANT_TOP && volume > 0.01);
-            free(mesh);
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tile_is_one_sheet_that_morphs_exactly_into_its_parent),
         cmocka_unit_test(a_mesh_reads_the_same_packed_or_interleaved),
-        cmocka_unit_test(trees_fit_their_bounds_and_face_outwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,7 @@ typedef struct fw_mesh_info {
      */
     uint32_t map_size;
     const uint8_t *color_map;
-    const uint8_t *normal_map; /**< World-space x, y and z, with -1..1 stored as 0..255. */
+    const uint8_t *normal_map; /**< World-space x, y, z from -1..1; alpha is the share of canopy. */
     /**
      * A mesh of blocks is quads, and quad `i` has the vertices from `4 * i` and the indices from
      * `6 * i`. Their colours are the blocks' own, shaded, and their UVs count blocks.
@@ -139,6 +139,7 @@ typedef struct fw_instance {
      * the second. A renderer that cannot may draw all of those instances where that includes 0.5.
      */
     float shown[2];
+    bool undergrowth;
 } fw_instance;
 
 /** Trees that share a mesh, nearest first. */

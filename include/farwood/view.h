@@ -78,6 +78,15 @@ typedef struct fw_cull_desc {
 FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
                               const fw_frame **out_frame, fw_error *error);
 
+typedef struct fw_tree_counts {
+    uint64_t meshes, billboards; /**< Each tree counts as what it mostly is. */
+    uint64_t canopy;             /**< An estimate, for the ground that is drawn. */
+} fw_tree_counts;
+
+/** For the frame of the last cull, without undergrowth. It looks at every billboard, so it is for
+ * debugging. */
+FW_API void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts);
+
 typedef struct fw_view_stats {
     uint64_t resident_bytes; /**< The view's data, and a renderer's copy of its meshes. */
     uint32_t pieces;         /**< Ground tiles, forest cells and chunks that are loaded. */

@@ -5,13 +5,13 @@
 #include "base/maths.h"
 #include "world/canopy.h"
 
-/* Far ground is seen from about 20 degrees above, where a tree hides that many of its sides. */
-#define SLANT 2.5f
+/* Far ground is seen from about 14 degrees above, where a tree hides that many of its sides. */
+#define SLANT 4.0f
 
 /* For a height of 1. */
 static float hidden_area(const fwi_model *model)
 {
-    return 0.5f * model->top_area + SLANT * model->side_area;
+    return model->top_area + SLANT * model->side_area;
 }
 
 static void find_gradients(const fw_axis *x, const fw_axis *z, fwi_patch *patch)
@@ -83,6 +83,7 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
     fwi_canopy_room(world, x, z, patch->room);
     fwi_canopy_listed(world, x, z, patch->listed);
 
+    const float per_height = (float)(1 / (trees->height * trees->height));
     float listed[4] = {0};
     mix_listed(flora, listed);
     const fwi_tree_belt belt = flora->belt;
@@ -104,7 +105,14 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
             store(&patch->crowns[k][n],
                   (stems * load(&patch->crowns[k][n]) + others * listed[1 + k]) / (depth + 1e-9f));
 
+        store(&patch->weights[n], stems * load(&patch->weights[n]) + others * per_height);
+
         /* Crowns overlap by chance, so this is close to 1 - exp(-depth). */
         store(&patch->cover[n], 1.0f - 1.0f / (1.0f + depth * (1.0f + 0.6f * depth)));
     }
+    float sum = 0;
+    for (uint32_t j = 2; j < FWI_PATCH_STEPS; j += 4)
+        for (uint32_t i = 2; i < FWI_PATCH_STEPS; i += 4)
+            sum += patch->weights[fwi_patch_index(i, j)];
+    patch->stems = sum * 16 / (FWI_PATCH_STEPS * FWI_PATCH_STEPS);
 }

@@ -20,6 +20,7 @@ typedef struct fwi_patch {
         crowns[3][FWI_PATCH_ROOM]; /* the share that trees hide, and their colour */
     float noise[FWI_PATCH_ROOM], weights[FWI_PATCH_ROOM], room[FWI_PATCH_ROOM],
         listed[FWI_PATCH_ROOM];
+    float stems;                   /* the mean, for a square metre */
     uint32_t keys[FWI_PATCH_ROOM]; /* of each sample's place, for speckle */
 } fwi_patch;
 

@@ -61,7 +61,7 @@ static rules make_rules(const fw_world *world, double step)
                    .canopy =
                        desc->terrain.shading == FW_SHADING_FLAT && step < desc->terrain.cell_size
                            ? 0
-                           : (float)fwi_ease(step / (0.25 * desc->trees.spacing)),
+                           : (float)fwi_ease(step / (0.35 * desc->trees.height)),
                    .grain = (float)fwi_clamp(1.2 * desc->trees.spacing / step, 0.2, 1)};
 }
 
@@ -79,7 +79,7 @@ LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
     const color floor =
         mix(ground, shade(rgb(62, 92, 44), 1.0f + s->speckle * 0.1f), s->cover * 0.7f);
     const color canopy =
-        mix(ground, shade(s->leaves, 0.92f - s->speckle * (0.14f * r->grain)), s->crowns);
+        mix(ground, shade(s->leaves, 0.82f - s->speckle * (0.2f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
 }
 
@@ -185,6 +185,7 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
         const vf nx = dx * (murk - 1.0f) + component(dice, 1) * bumps;
         const vf nz = dz * (murk - 1.0f) + component(dice, 2) * bumps;
         const vf scale = 127.5f / vsqrt(nx * nx + nz * nz + 1.0f);
-        store_u(&patch->normals[n], pack(nx * scale + 127.5f, scale + 127.5f, nz * scale + 127.5f));
+        const vu normal = pack(nx * scale + 127.5f, scale + 127.5f, nz * scale + 127.5f);
+        store_u(&patch->normals[n], (normal & 0xffffffu) | byte(s.crowns * (255 * r.canopy)) << 24);
     }
 }

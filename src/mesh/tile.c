@@ -256,6 +256,7 @@ fw_mesh *fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance
     work->flat = world->desc.terrain.shading == FW_SHADING_FLAT;
 
     FWI_PICK_KERNEL(world->simd, fwi_patch_paint)(world, x, z, &work->patch);
+    tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
     shape(world, work, tolerance, parent, tile);
     fw_mesh *mesh = fwi_tile_mesh(&world->desc.allocator, work, tile);
     fwi_free(world->desc.allocator, work);

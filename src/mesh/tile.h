@@ -29,6 +29,7 @@ typedef struct fwi_tile {
     float min_y, max_y; /* of its own surface and its parent's, without skirts */
     float error;        /* the farthest that its surface is from the finest mesh */
 
+    float trees;                                    /* about how many stand on it */
     float floors[FWI_TILE_FLOORS][FWI_TILE_FLOORS]; /* like min_y, for parts of it, by z and x */
 
     float edge_error[FWI_EDGES]; /* the farthest that an edge is from the tile's own samples */

@@ -76,4 +76,8 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator);
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame);
 
+/* In census.c. `frame` is the last that was culled. */
+fw_tree_counts fwi_forest_census(const fwi_forest *forest, const fwi_terrain *terrain,
+                                 const fw_frame *frame);
+
 #endif

@@ -33,6 +33,7 @@ typedef struct harvest {
 
     /* Of the present grove. */
     fw_billboard_batch bounds;
+    bool undergrowth;
     float give; /* how far a tree may move to stand on the drawn ground */
 } harvest;
 
@@ -60,7 +61,7 @@ static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t
     const bool light =
         h->forest->world->flora.models[model]->shown.index_counts[1] <= 3 * LIGHT_TIER;
     found *trees = h->forest->found.data;
-    for (uint32_t tier = 0; tier < FW_MODEL_TIERS - light && instance.shown[1] < 1; tier++) {
+    for (uint32_t tier = 0; tier + light < FW_MODEL_TIERS && instance.shown[1] < 1; tier++) {
         const float end = light && tier == 1 ? 0 : tier_ends[tier];
         instance.shown[0] = instance.shown[1];
         instance.shown[1] = fwi_minf(fwi_maxf((instance.lod - end) / FW_LOD_FADE, 0), 1);
@@ -110,7 +111,8 @@ static void place(harvest *h, const fwi_cell_tree *tree, fw_region region, const
                             .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
                             .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
                             .brightness = (float)tree->brightness / 128,
-                            .lod = fwi_minf(1 - (distance - b->near) / (b->far - b->near), 1)};
+                            .lod = fwi_minf(1 - (distance - b->near) / (b->far - b->near), 1),
+                            .undergrowth = h->undergrowth};
     if (h->forest->wind && !species->desc->rigid)
         sway(h, region.x0 + tree->x, tree, &instance);
     add_tiers(h, instance, species->model,
@@ -207,6 +209,7 @@ static bool add_grove(harvest *h, const fwi_grove *grove, float range)
         .least_size =
             grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
         .sink = 0.4f * forest->quality.height_error / focal};
+    h->undergrowth = grove->stand > 0;
     h->give = fwi_minf(far, range) / 40 + 1;
     h->sight.volume.radius = range;
     if (!fwi_culler_begin(h->culler, &grove->layer))

@@ -141,6 +141,7 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
     if (result == FW_OK) {
         follow(view, &camera, seconds, exact);
         view->seconds += seconds;
+        view->frame = (fw_frame){0};
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
     }
@@ -202,6 +203,11 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
         return FWI_NO_MEMORY(error, "the frame");
     *out_frame = frame;
     return FW_OK;
+}
+
+void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts)
+{
+    *out_counts = fwi_forest_census(&view->forest, &view->terrain, &view->frame);
 }
 
 const fw_view_stats *fw_view_statistics(const fw_view *view)

@@ -2,6 +2,7 @@ uniform sampler2D u_atlas; // each normal map lies to the right of its colour ma
 uniform vec3 u_map_size;   // a map's sides as a share of the atlas, and half a texel as one of a map
 
 in vec2 v_uv;
+in vec3 v_crowns;
 in vec4 v_fog;
 flat in vec4 v_maps;
 flat in float v_morph;
@@ -9,8 +10,8 @@ out vec4 o_color;
 
 vec3 lit(vec2 at)
 {
-    vec3 normal = texture(u_atlas, vec2(at.x + u_map_size.x, at.y)).xyz * 2.0 - 1.0;
-    return texture(u_atlas, at).rgb * light(normal);
+    vec4 normal = texture(u_atlas, vec2(at.x + u_map_size.x, at.y));
+    return texture(u_atlas, at).rgb * mix(light(normal.xyz * 2.0 - 1.0), v_crowns, 0.6 * normal.a);
 }
 
 void main()
