@@ -69,12 +69,12 @@ TEST(culling_drops_most_and_orders_the_ground_front_to_back)
     recorder r = recorder_open(world, (fw_view_desc){.distance = 4000, .quality = FW_QUALITY_LOW});
     const fw_camera camera = camera_at(10, fw_world_height(world, 10, 10) + 30, 10, 90, 0);
     recorder_load(&r, &camera);
-    const uint32_t tiles = r.frame->ground_count, trees = r.frame->instance_count;
+    const uint32_t tiles = r.frame->ground_count, cells = r.frame->billboard_count;
 
     const fw_frame *frame;
     assert_ok(fw_view_cull(r.view, &camera, NULL, &frame, NULL));
     assert_in_range(frame->ground_count, 10, tiles / 2);
-    assert_in_range(frame->instance_count, 10, trees / 2);
+    assert_in_range(frame->billboard_count, 5, cells / 2);
 
     /* Along the line of sight, which runs east, each tile must begin beyond the one before. */
     float last = -INFINITY;

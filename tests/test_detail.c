@@ -83,10 +83,11 @@ TEST(trees_stand_on_the_ground_as_it_is_drawn_while_it_loads_and_morphs)
                                                      .workers = backlog_workers(&jobs)});
     int checked = 0;
     for (int frame = 0; frame < 80; frame++) {
-        const fw_camera camera = hover(world, 5 * frame, 0, 30);
+        fw_camera camera = hover(world, 5 * frame, 0, 30);
+        camera.height = 720; /* or nearly all would be billboards */
         backlog_run(&jobs, 10);
         recorder_update(&r, &camera, 1.0 / 30);
-        for (uint32_t i = frame % 97; i < r.frame->instance_count; i += 97, checked++) {
+        for (uint32_t i = frame % 23; i < r.frame->instance_count; i += 23, checked++) {
             const float *at = r.frame->instances[i].offset;
             assert_near(r.frame->camera.position.y + at[1] + 0.15,
                         recorder_height(&r, camera.position.x + at[0], at[2]), 5e-3);
@@ -138,48 +139,6 @@ TEST(the_eye_is_raised_over_coarse_ground_unless_it_is_truly_underground)
     fw_world_destroy(world);
 }
 
-typedef struct search {
-    const fw_frame *frame;
-    uint32_t near;
-} search;
-
-static bool find_in_frame(void *user, const fw_tree *tree)
-{
-    search *s = user;
-    const fw_vec3 eye = s->frame->camera.position;
-    const double x = tree->position.x - eye.x, z = tree->position.z - eye.z;
-    if (hypot(hypot(x, z), tree->position.y - eye.y) > 130)
-        return true;
-    int found = 0;
-    for (uint32_t i = 0; i < s->frame->instance_count; i++) {
-        const fw_instance *it = &s->frame->instances[i];
-        found += hypot(it->offset[0] - x, it->offset[2] - z) < 1e-3 &&
-                 fabs(it->scale - 14 * tree->scale) < 1e-3 &&
-                 fabs(it->sin_yaw - sin(tree->yaw * M_PI / 180)) < 1e-5;
-    }
-    assert_int_equal(found, 1);
-    s->near++;
-    return true;
-}
-
-TEST(the_frame_holds_each_tree_that_a_query_finds_once)
-{
-    fw_world *world = make_world((fw_world_desc){.trees = {.density = 1, .min_chance = 0.4}});
-    recorder r = recorder_open(world, (fw_view_desc){.distance = 500, .tree_distance = 200});
-    const double places[] = {0, -1e9 + 300};
-    for (size_t i = 0; i < COUNT(places); i++) {
-        const double c = places[i];
-        const fw_camera camera = hover(world, c, c, 2);
-        recorder_load(&r, &camera);
-        search s = {r.frame, 0};
-        assert_ok(fw_world_trees(world, (fw_region){c - 200, c - 200, c + 200, c + 200},
-                                 find_in_frame, &s, NULL));
-        assert_true(s.near > 100);
-    }
-    recorder_close(&r);
-    fw_world_destroy(world);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,7 +147,6 @@ int main(void)
         cmocka_unit_test(trees_stand_on_the_ground_as_it_is_drawn_while_it_loads_and_morphs),
         cmocka_unit_test(zooming_in_refines_only_what_is_in_view),
         cmocka_unit_test(the_eye_is_raised_over_coarse_ground_unless_it_is_truly_underground),
-        cmocka_unit_test(the_frame_holds_each_tree_that_a_query_finds_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

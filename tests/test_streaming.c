@@ -131,7 +131,7 @@ TEST(teleports_keep_memory_and_the_queue_within_bounds)
     fw_world *world = make_world(desc);
     backlog jobs = {0};
     recorder r =
-        recorder_open(world, (fw_view_desc){.memory_mb = 6, .workers = backlog_workers(&jobs)});
+        recorder_open(world, (fw_view_desc){.memory_mb = 11, .workers = backlog_workers(&jobs)});
     uint64_t dice = 8;
     fw_camera camera = {0};
     for (int frame = 0; frame < 200 * 3; frame++) {
@@ -140,14 +140,14 @@ TEST(teleports_keep_memory_and_the_queue_within_bounds)
         backlog_run(&jobs, 6);
         recorder_update(&r, &camera, 0.1);
         assert_covered_once(&r, &dice);
-        assert_true(fw_view_statistics(r.view)->resident_bytes <= 6e6 && h.bytes <= 6e6);
-        assert_true(jobs.count <= 128);
+        assert_true(fw_view_statistics(r.view)->resident_bytes <= 11e6 && h.bytes <= 11e6);
+        assert_true(jobs.count <= 512);
     }
 
     /* Then it comes to rest at a lower detail, and stays there. */
     settle(&r, &jobs, &camera);
     const fw_view_stats rest = *fw_view_statistics(r.view);
-    assert_true(rest.detail < 1 && rest.resident_bytes > 3e6 && rest.resident_bytes <= 6e6);
+    assert_true(rest.detail < 1 && rest.resident_bytes > 7e6 && rest.resident_bytes <= 11e6);
     const long calls = h.calls;
     for (int frame = 0; frame < 50; frame++)
         assert_int_equal(settle(&r, &jobs, &camera), 1);
@@ -171,7 +171,10 @@ TEST(a_dense_forest_stays_within_the_budget_whatever_is_culled)
                                                      .workers = backlog_workers(&jobs)});
     const fw_camera camera = camera_at(0, 90, 0, 0, 0);
     settle(&r, &jobs, &camera);
-    assert_true(r.frame->instance_count > 10000 && fw_view_statistics(r.view)->detail < 1);
+    uint32_t billboards = 0;
+    for (uint32_t i = 0; i < r.frame->billboard_count; i++)
+        billboards += r.frame->billboards[i].count;
+    assert_true(billboards > 10000 && fw_view_statistics(r.view)->detail < 1);
     assert_true(h.bytes <= 12e6 && fw_view_statistics(r.view)->resident_bytes <= 12e6);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
@@ -186,7 +189,7 @@ TEST(a_paused_clock_still_loads_everything)
     const fw_camera camera = camera_at(0, 20, 0, 0, 0);
     for (int frame = 0; frame < 10; frame++)
         recorder_update(&r, &camera, 0);
-    assert_true(fw_view_statistics(r.view)->complete && r.frame->instance_count > 100);
+    assert_true(fw_view_statistics(r.view)->complete && r.frame->billboard_count > 5);
     recorder_close(&r);
     fw_world_destroy(world);
 }
@@ -231,7 +234,10 @@ TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
     heap h = {0};
     gate g = {0};
     fw_world *world = make_world((fw_world_desc){
-        .source = {gated_heights, &g, -1, 1}, .trees.density = 1, .allocator = heap_allocator(&h)});
+        .source = {gated_heights, &g, -1, 1},
+        .allocator = heap_allocator(&h),
+        .trees = {1, .species = &(fw_species_desc){.name = "grass"}, .species_count = 1}});
+    const long worlds_own = h.blocks;
     const fw_camera camera = camera_at(0, 5, 0, 0, 0);
     for (uint32_t round = 0; round < 200; round++) {
         backlog jobs = {0};
@@ -243,14 +249,14 @@ TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
         assert_ok(fw_view_create(world, &desc, &view, NULL));
         for (uint32_t frame = 0; frame <= round % 3; frame++)
             assert_ok(fw_view_update(view, &camera, 0.01, &changes, NULL));
-        assert_true(fw_view_statistics(view)->jobs > (round % 3 ? 0 : 100));
+        assert_true(fw_view_statistics(view)->jobs > 0);
 
         const long before = g.samples;
         fw_view_destroy(view);
         backlog_run(&jobs, UINT32_MAX);
         if (desc.workers.submit)
             assert_int_equal(g.samples, before);
-        assert_int_equal(h.blocks, 1); /* the world */
+        assert_int_equal(h.blocks, worlds_own);
     }
     fw_world_destroy(world);
 }

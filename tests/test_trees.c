@@ -121,8 +121,10 @@ TEST(a_ray_meets_the_trunk_that_it_is_aimed_at)
         fw_hit hit;
         assert_ok(fw_world_ray(world, &ray, &hit, NULL));
         assert_true(hit.kind == FW_HIT_TREE && hit.tree == tree->id);
-        assert_near(hit.distance, 1 - 0.175 * tree->scale, 1e-9);
+        assert_near(hit.distance, 1 - tree->trunk_radius, 1e-9);
         assert_near(hit.normal.x, -1, 1e-9);
+        assert_near(tree->trunk_radius,
+                    (strcmp(tree->species, "birch") ? 0.175 : 0.1) * tree->scale, 1e-9);
 
         ray.origin.z += 0.3;
         assert_ok(fw_world_ray(world, &ray, &hit, NULL));

@@ -203,7 +203,8 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
         .rim = 1.1 * sqrt(reach->radius * reach->radius + 0.3 * reach->height * reach->height),
         .range = grove->most_range,
         .optional = true,
-        .largest_piece = 4096};
+        .largest_piece =
+            512 + (size_t)(size * size / room) * (sizeof(fwi_cell_tree) + FWI_BILLBOARD_BYTES + 2)};
     fwi_layer_span_view(&grove->layer);
 }
 
