@@ -30,6 +30,8 @@ bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, 
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_horizon(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_forest(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_woods(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

@@ -54,6 +54,30 @@ static double land_in_sight(const flight *f, double along)
     return seen / all;
 }
 
+static bool count_tree(void *count, const fw_tree *tree)
+{
+    (void)tree;
+    ++*(double *)count;
+    return true;
+}
+
+/* From 0 to 1: how many trees stand under the path and ahead of it, of the most that could. */
+static double tree_cover(const flight *f)
+{
+    enum { PLACES = 8, SQUARES = 4 }; /* along the side of a place */
+    const double half = fw_world_description(f->world)->trees.spacing * SQUARES / 2;
+    double count = 0;
+    for (int n = 0; n < PLACES; n++) {
+        for (int side = -1; side <= 1; side++) {
+            const double along = 3 * f->length * (n + 1) / PLACES;
+            const fw_vec3 at = flight_ground(f, along, 0.4 * side * along);
+            const fw_region place = {at.x - half, at.z - half, at.x + half, at.z + half};
+            (void)fw_world_trees(f->world, place, count_tree, &count, NULL);
+        }
+    }
+    return fmin(count / (3 * PLACES * SQUARES * SQUARES), 1);
+}
+
 void flight_plan(flight *f)
 {
     const fw_spawn spawn = fw_world_spawn(f->world);
@@ -67,6 +91,8 @@ void flight_plan(flight *f)
                 tried.yaw = fmod(spawn.yaw + 360.0 * heading / HEADINGS, 360);
                 /* Of paths that are about as good, the nearest wins. */
                 double score = -10 * ground_penalty(&tried) - 0.01 * hypot(i, j);
+                if (f->wooded && score + 1 > best)
+                    score -= 2 * (1 - tree_cover(&tried));
                 if (score + 1 > best)
                     score += fmin(land_in_sight(&tried, 0), land_in_sight(&tried, f->length));
                 if (score > best) {

@@ -13,6 +13,7 @@ typedef struct flight {
     const fw_world *world;
     double length, clearance, distance; /* of the path, above the ground, and of the view */
     double pitch;
+    bool wooded;      /* it seeks thick woods too */
     double x, z, yaw; /* flight_plan() sets these */
 } flight;
 
