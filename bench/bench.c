@@ -20,7 +20,7 @@ const bench_scene bench_scenes[] = {
     {"forest", "visibility and LOD of ten million listed trees, against a plain grid of cells",
      bench_forest, 9000, false},
     {"woods", "a flight over ten million trees and over a billion, against bare ground",
-     bench_woods, 240, true},
+     bench_woods, 180, true},
     {"stream",
      "cold start, a flight at 100 m/s and teleports, against loading on the calling thread",
      bench_stream, 240, true},
