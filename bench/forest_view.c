@@ -76,8 +76,6 @@ static bool update(forest_view *v, const fw_camera *camera, bool load)
     fwi_forest_focus(&v->forest, v->focus.unzoomed_length);
     streamer->other_bytes = fwi_culler_bytes(&v->culler) + fwi_forest_bytes(&v->forest);
     const bool streamed = fwi_streamer_update(streamer, &v->focus);
-    for (uint32_t i = 0; streamer->survey.changed && i < streamer->layer_count; i++)
-        fwi_layer_refit(streamer->layers[i]);
     v->changes = fwi_ledger_close(&streamer->ledger);
     return planted && streamed;
 }

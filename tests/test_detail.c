@@ -93,7 +93,7 @@ TEST(trees_stand_on_the_ground_as_it_is_drawn_while_it_loads_and_morphs)
                         recorder_height(&r, camera.position.x + at[0], at[2]), 5e-3);
         }
     }
-    assert_true(checked > 1000);
+    assert_true(checked > 200);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);

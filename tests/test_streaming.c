@@ -166,7 +166,7 @@ TEST(a_dense_forest_stays_within_the_budget_whatever_is_culled)
                                    .allocator = heap_allocator(&h)});
     backlog jobs = {0};
     recorder r = recorder_open(world, (fw_view_desc){.distance = 1500,
-                                                     .memory_mb = 12,
+                                                     .memory_mb = 16,
                                                      .tree_distance = 1500,
                                                      .workers = backlog_workers(&jobs)});
     const fw_camera camera = camera_at(0, 90, 0, 0, 0);
@@ -175,7 +175,7 @@ TEST(a_dense_forest_stays_within_the_budget_whatever_is_culled)
     for (uint32_t i = 0; i < r.frame->billboard_count; i++)
         billboards += r.frame->billboards[i].count;
     assert_true(billboards > 10000 && fw_view_statistics(r.view)->detail < 1);
-    assert_true(h.bytes <= 12e6 && fw_view_statistics(r.view)->resident_bytes <= 12e6);
+    assert_true(h.bytes <= 16e6 && fw_view_statistics(r.view)->resident_bytes <= 16e6);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);

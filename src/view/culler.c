@@ -28,15 +28,13 @@ void fwi_layer_refit(const fwi_layer *layer)
 
 typedef struct walk {
     const fwi_sight *sight;
-    double padding;
     fwi_culler *culler;
 } walk;
 
 /* Inner nodes are tested here, against the planes that cut their parent; leaves later, together. */
 static void gather(const walk *w, const fwi_node *node, int planes)
 {
-    const fwi_box box =
-        fwi_node_box(node, node->min_y - w->padding, node->max_y + w->padding, w->sight->eye);
+    const fwi_box box = fwi_node_box(node, node->min_y, node->max_y, w->sight->eye);
     if (node->split == 0) {
         fwi_culler_add(w->culler, node, &box);
         return;
@@ -61,10 +59,9 @@ bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer)
     return true;
 }
 
-void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
-                       double padding)
+void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight)
 {
-    const walk w = {sight, padding, culler};
+    const walk w = {sight, culler};
     const double scale = fwi_level_scale(layer->root_level);
     const int64_t x = fwi_floor(sight->eye.x / (layer->size_x * scale));
     const int64_t z = fwi_floor(sight->eye.z / (layer->size_z * scale));

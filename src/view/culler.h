@@ -42,9 +42,8 @@ static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, cons
     fwi_boxes_add(&culler->candidates, box);
 }
 
-/* Adds a layer of quadtrees. `padding` widens every box upwards and downwards. */
-void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight,
-                       double padding);
+/* Adds a layer of quadtrees. */
+void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight);
 
 static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
 {

@@ -1,6 +1,7 @@
 /* Builds the forest's models and cells. */
 #include "view/forest.h"
 
+#include "base/hash.h"
 #include "base/maths.h"
 #include "mesh/model_mesh.h"
 #include "world/trees.h"
@@ -28,16 +29,22 @@ static bool plant(void *user, const fwi_tree *tree)
 static fwi_cell_tree pack_tree(const planting *p, const fwi_tree *from)
 {
     const fw_tree *tree = &from->tree;
-    return (fwi_cell_tree){tree->id,
-                           (float)(tree->position.x - p->region.x0),
-                           (float)tree->position.y,
-                           (float)(tree->position.z - p->region.z0),
-                           (float)tree->height,
-                           from->lift,
-                           (int16_t)(fwi_cos(tree->yaw) * INT16_MAX),
-                           (int16_t)(fwi_sin(tree->yaw) * INT16_MAX),
-                           (uint8_t)(from->brightness * 128),
-                           (uint8_t)from->species};
+    const uint64_t dice = fwi_mix(~tree->id);
+    return (fwi_cell_tree){
+        tree->id,
+        (float)(tree->position.x - p->region.x0),
+        (float)tree->position.y,
+        (float)(tree->position.z - p->region.z0),
+        (float)tree->height,
+        from->lift,
+        (int16_t)(fwi_cos(tree->yaw) * INT16_MAX),
+        (int16_t)(fwi_sin(tree->yaw) * INT16_MAX),
+        (uint8_t)(from->brightness * 128),
+        (uint8_t)from->species,
+        (uint16_t)dice,
+        p->flora->species[from->species].desc->rigid
+            ? 0
+            : (float)(0.16 + 0.5 / sqrt(tree->height + 1) * (1 + fwi_die(dice, 1)))};
 }
 
 static fwi_box box_around(const fwi_flora *flora, const fwi_cell_tree *trees, uint32_t count)
@@ -87,20 +94,16 @@ static bool pack_cell(const planting *p, fwi_piece *out)
     fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
-    *cell = (fwi_cell){fwi_boxes_in(cell->trees + p->count, box_count), p->count};
-    *out = (fwi_piece){.data = cell,
-                       .bytes = bytes + p->count * FWI_BILLBOARD_BYTES,
-                       .min_y = INFINITY,
-                       .max_y = -INFINITY};
+    *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->trees + p->count, box_count), p->count};
+    *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
     for (uint32_t i = 0; i < p->count; i++)
         cell->trees[i] = pack_tree(p, (const fwi_tree *)p->trees.data + i);
     for (uint32_t i = 0; i < p->count; i += FWI_TREES_PER_BOX) {
         const fwi_box box =
             box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
         fwi_boxes_add(&cell->boxes, &box);
-        out->min_y = fwi_minf(out->min_y, box.low[1]);
-        out->max_y = fwi_maxf(out->max_y, box.high[1]);
     }
+    cell->bounds = box_around(p->flora, cell->trees, p->count);
     out->mesh = make_billboards(p, cell);
     if (p->count && !out->mesh)
         fwi_free(*p->allocator, cell);
@@ -152,6 +155,51 @@ static void follow_changes(fwi_layer *layer)
     }
 }
 
+static void index_below(fwi_grove *grove, const fwi_node *node)
+{
+    const fw_region region = fwi_node_region(&grove->layer, node->key);
+    const fw_vec3 at = grove->anchor;
+    const int nearest = (region.x0 + region.x1 < 2 * at.x) | (region.z0 + region.z1 < 2 * at.z)
+                                                                 << 1;
+    for (int i = 0; node->split > 0 && i < 4; i++)
+        index_below(grove, &node->children[nearest ^ i]);
+    if (node->split > 0 || !node->has_mesh)
+        return;
+    const fwi_cell *cell = node->piece.data;
+    const float offset[3] = {(float)(region.x0 - at.x), (float)-at.y, (float)(region.z0 - at.z)};
+    fwi_box box = cell->bounds;
+    for (int k = 0; k < 3; k++) {
+        box.low[k] += offset[k];
+        box.high[k] += offset[k];
+    }
+    ((fwi_drawn_cell *)grove->index.data)[grove->boxes.count] =
+        (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count};
+    fwi_boxes_add(&grove->boxes, &box);
+}
+
+bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye)
+{
+    fwi_layer *layer = &grove->layer;
+    const uint32_t most = (uint32_t)layer->piece_count;
+    if (!layer->redrawn && grove->index.data)
+        return true;
+    if (!fwi_reserve(&grove->world->desc.allocator, &grove->index,
+                     most * sizeof(fwi_drawn_cell) + fwi_boxes_bytes(most)))
+        return false;
+    grove->boxes = fwi_boxes_in((fwi_drawn_cell *)grove->index.data + most, most);
+    grove->anchor = eye;
+    const double size = layer->size_x * fwi_level_scale(layer->root_level);
+    for (uint32_t n = 0, span = layer->side + 1; n < span * span; n++) {
+        const fwi_node *root =
+            fwi_layer_root(layer, fwi_floor(eye.x / size) + fwi_outwards(n % span), 0,
+                           fwi_floor(eye.z / size) + fwi_outwards(n / span));
+        if (root)
+            index_below(grove, root);
+    }
+    layer->redrawn = false;
+    return true;
+}
+
 /* Square metres of ground for each plant, in the thick of a stand. */
 static double room_each(const fw_world *world, uint32_t stand)
 {
@@ -194,17 +242,17 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
     while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
         size *= 2;
     size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
-    grove->layer = (fwi_layer){
-        .build = build_cell,
-        .context = grove,
-        .outdate = stand ? NULL : follow_changes,
-        .size_x = size,
-        .size_z = size,
-        .rim = 1.1 * sqrt(reach->radius * reach->radius + 0.3 * reach->height * reach->height),
-        .range = grove->most_range,
-        .optional = true,
-        .largest_piece =
-            512 + (size_t)(size * size / room) * (sizeof(fwi_cell_tree) + FWI_BILLBOARD_BYTES + 2)};
+    grove->layer =
+        (fwi_layer){.build = build_cell,
+                    .context = grove,
+                    .outdate = stand ? NULL : follow_changes,
+                    .size_x = size,
+                    .size_z = size,
+                    .range = grove->most_range,
+                    .optional = true,
+                    .slack = 0.01, /* trees that near its end have shrunk to nothing */
+                    .largest_piece = 512 + (size_t)(size * size / room) *
+                                               (sizeof(fwi_cell_tree) + FWI_BILLBOARD_BYTES + 2)};
     fwi_layer_span_view(&grove->layer);
 }
 
@@ -250,6 +298,8 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
     forest->quality = fwi_quality_bounds(desc->quality);
     forest->distance = desc->distance;
     forest->wind = !desc->no_wind;
+    for (uint32_t i = 0; i < world->flora.species_count; i++)
+        forest->reaches[i] = fwi_model_reach(world->flora.models[world->flora.species[i].model]);
     while (forest->model_count < world->flora.model_count)
         if (!make_model(forest, &streamer->ledger))
             return false;
@@ -284,7 +334,10 @@ void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocat
 
 size_t fwi_forest_bytes(const fwi_forest *forest)
 {
-    return forest->model_bytes + forest->survivors.size + forest->found.size +
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        bytes += forest->groves[i].index.size;
+    return bytes + forest->model_bytes + forest->survivors.size + forest->found.size +
            forest->instances.size + forest->batches.size + forest->billboards.size;
 }
 
@@ -292,6 +345,8 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
     forest->handed_over = true;
     fwi_forest_forget_impostors(forest, allocator);
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        fwi_free(*allocator, forest->groves[i].index.data);
     fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances,
                              &forest->batches, &forest->billboards};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)

@@ -15,6 +15,8 @@ typedef struct fwi_cell_tree {
     int16_t cos_yaw, sin_yaw; /* times INT16_MAX */
     uint8_t brightness;       /* times 128 */
     uint8_t species;
+    uint16_t phase; /* of its swaying, in 65536ths of a turn */
+    float pace;     /* turns a second; 0 if it is rigid */
 } fwi_cell_tree;
 
 /* Around its middle, in tree heights, whether it is a swaying mesh or a billboard. */
@@ -25,10 +27,17 @@ static inline float fwi_model_reach(const fwi_model *model)
 
 /* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
 typedef struct fwi_cell {
+    fwi_box bounds;
     fwi_boxes boxes;
     uint32_t count;
     fwi_cell_tree trees[];
 } fwi_cell;
+
+typedef struct fwi_drawn_cell {
+    const fwi_cell *cell;
+    double x, z; /* its corner */
+    uint32_t mesh, count;
+} fwi_drawn_cell;
 
 typedef struct fwi_grove {
     fwi_layer layer; /* first, so that a layer finds its grove */
@@ -38,6 +47,12 @@ typedef struct fwi_grove {
     double tallest;
     double fixed_range; /* the user's; 0 if it follows the focus */
     double most_range;
+
+    /* The cells with trees that are drawn, outwards from `anchor`, and their boxes relative to
+     * that. */
+    fwi_buffer index;
+    fwi_boxes boxes;
+    fw_vec3 anchor;
 } fwi_grove;
 
 typedef struct fwi_forest {
@@ -54,6 +69,7 @@ typedef struct fwi_forest {
     fw_impostor impostors[FW_MAX_SPECIES];
     uint32_t model_count; /* of those that are ready */
     size_t model_bytes;
+    float reaches[FW_MAX_SPECIES]; /* by species */
 
     fwi_buffer survivors, found, instances, batches, billboards;
 } fwi_forest;
@@ -62,6 +78,9 @@ typedef struct fwi_forest {
  * memory. */
 bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
                       fwi_streamer *streamer);
+
+/* Brings the index up to date, if what is drawn has changed. False when out of memory. */
+bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye);
 
 /* Sets the ranges, for a focus with that focal length. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);

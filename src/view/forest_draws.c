@@ -4,7 +4,6 @@
  */
 #include "view/forest.h"
 
-#include "base/hash.h"
 #include "base/maths.h"
 #include "world/trees.h"
 
@@ -47,12 +46,11 @@ static float wave(double turns)
 /* Gusts roll through from the west, and each tree rocks in them at a pace of its own. */
 static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_instance *out)
 {
-    const uint64_t dice = fwi_mix(tree->id);
-    const double turns = h->seconds * (0.16 + 0.5 / sqrt(tree->size + 1) * (1 + fwi_die(dice, 1))) +
-                         fwi_die(dice, 2);
-    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->seconds * 0.11 - x / 90));
-    out->sway[0] = strength * wave(turns);
-    out->sway[1] = strength * 0.5f * wave(turns * 0.77);
+    const double turns = h->seconds * tree->pace + tree->phase * 0x1p-16;
+    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->seconds * 0.11 - x * 0.011));
+    const float east = wave(turns);
+    out->sway[0] = strength * east;
+    out->sway[1] = strength * east * (fabsf(east) - 0.6f);
 }
 
 static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t band)
@@ -72,79 +70,100 @@ static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t
     }
 }
 
-static void place(harvest *h, const fwi_cell_tree *tree, fw_region region, const float offset[3])
+static void place(harvest *h, const fwi_cell_tree *tree, const fwi_drawn_cell *cell,
+                  const float offset[3])
 {
     const fw_billboard_batch *b = &h->bounds;
     const float dx = tree->x + offset[0], dz = tree->z + offset[2];
     float dy = tree->y + offset[1];
-    const float squared = dx * dx + dy * dy + dz * dz;
-    if (squared >= b->far * b->far)
-        return;
-    const fwi_flora *flora = &h->forest->world->flora;
-    const fwi_species *species = &flora->species[tree->species];
-    const float distance = sqrtf(squared);
-    const float size =
-        tree->size * (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
-    const float reach = size * fwi_model_reach(flora->models[species->model]);
-    const fwi_box sought = {{dx - reach, dy + size / 2 - reach - h->give, dz - reach},
-                            {dx + reach, dy + size / 2 + reach + h->give, dz + reach}};
-    if (size == 0 ||
-        fwi_frustum_cuts(&h->sight.volume.frustum, h->sight.volume.planes, &sought) == FWI_OUTSIDE)
+    const fwi_species *species = &h->forest->world->flora.species[tree->species];
+    const float distance = sqrtf(dx * dx + dy * dy + dz * dz);
+    float size = tree->size;
+    if (distance > b->shrink_from)
+        size *= (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
+    const float reach = size * h->forest->reaches[tree->species];
+    if (size == 0)
         return;
 
     if (h->terrain) {
         const float ground =
-            fwi_terrain_height(h->terrain, region.x0 + tree->x, region.z0 + tree->z, &h->hint);
+            fwi_terrain_height(h->terrain, cell->x + tree->x, cell->z + tree->z, &h->hint);
         const float shift = ground - (float)FWI_TREE_SINK + tree->lift - tree->y;
         if (!(fabsf(shift) <= h->give))
             return; /* the ground here is still too coarse to carry it */
         dy += shift;
     }
-    if (fwi_horizon_hides(&h->culler->horizon,
+    if (h->culler->horizon.ready &&
+        fwi_horizon_hides(&h->culler->horizon,
                           &(fwi_box){{dx - reach, dy + size / 2 - reach, dz - reach},
                                      {dx + reach, dy + 1.02f * size, dz + reach}}))
         return;
 
-    fw_instance instance = {.id = tree->id,
-                            .offset = {dx, dy, dz},
-                            .scale = size,
-                            .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
-                            .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
-                            .brightness = (float)tree->brightness / 128,
-                            .lod = fwi_minf(1 - (distance - b->near) / (b->far - b->near), 1),
-                            .undergrowth = h->undergrowth};
-    if (h->forest->wind && !species->desc->rigid)
-        sway(h, region.x0 + tree->x, tree, &instance);
-    add_tiers(h, instance, species->model,
-              fwi_minu((uint32_t)(sqrtf(distance / b->far) * BANDS), BANDS - 1));
+    fw_instance instance = {
+        .id = tree->id,
+        .offset = {dx, dy, dz},
+        .scale = size,
+        .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
+        .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
+        .brightness = (float)tree->brightness / 128,
+        .lod = fwi_minf(fwi_maxf(1 - (distance - b->near) / (b->far - b->near), 0), 1),
+        .undergrowth = h->undergrowth};
+    if (h->forest->wind && tree->pace > 0)
+        sway(h, cell->x + tree->x, tree, &instance);
+    add_tiers(h, instance, species->model, (uint32_t)((1 - instance.lod) * (BANDS - 1)));
 }
 
-/* The sight's volume as the cell's boxes see it, out to where trees become billboards. */
-static fwi_volume localise(const harvest *h, const float offset[3])
+/* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
+static fwi_volume localise(const harvest *h, const float offset[3], float radius, float give)
 {
     fwi_volume volume = h->sight.volume;
-    volume.radius = h->bounds.far;
+    volume.radius = radius;
     for (int k = 0; k < 3; k++)
         volume.centre[k] = -offset[k];
     for (int p = 0; p < FWI_PLANES; p++) {
         float *plane = volume.frustum.planes[p];
-        plane[3] += fabsf(plane[1]) * h->give;
-        for (int k = 0; k < 3; k++)
-            plane[3] += plane[k] * offset[k];
+        plane[3] += fabsf(plane[1]) * give + plane[0] * offset[0] + plane[1] * offset[1] +
+                    plane[2] * offset[2];
     }
     return volume;
 }
 
-static bool pick_near_trees(harvest *h, const fwi_cell *cell, fw_region region,
-                            const float offset[3])
+/* Lists the trees of a box that are near enough, and whose spheres are within the four sides. */
+static uint32_t sift(const harvest *h, const fwi_cell_tree *trees, uint32_t count,
+                     const fwi_volume *volume, uint8_t *out)
+{
+    const float(*planes)[4] = volume->frustum.planes;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const fwi_cell_tree *t = &trees[i];
+        const float x = t->x - volume->centre[0], y = t->y - volume->centre[1],
+                    z = t->z - volume->centre[2];
+        out[kept] = (uint8_t)i;
+        kept += x * x + y * y + z * z < volume->radius * volume->radius;
+    }
+    count = kept;
+    for (uint32_t n = kept = 0; volume->planes && n < count; n++) {
+        const fwi_cell_tree *t = &trees[out[n]];
+        float least = INFINITY;
+        for (int p = 0; p < 4; p++)
+            least = fwi_minf(least, planes[p][0] * t->x + planes[p][1] * (t->y + t->size / 2) +
+                                        planes[p][2] * t->z + planes[p][3]);
+        out[kept] = out[n];
+        kept += least >= -t->size * h->forest->reaches[t->species];
+    }
+    return volume->planes ? kept : count;
+}
+
+static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float offset[3])
 {
     fwi_forest *forest = h->forest;
+    const fwi_cell *cell = drawn->cell;
     const fw_allocator *allocator = &h->culler->allocator;
     if (!fwi_reserve(allocator, &forest->survivors,
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
     uint32_t *survivors = forest->survivors.data;
-    const fwi_volume volume = localise(h, offset);
+    const fwi_volume volume = localise(h, offset, h->bounds.far, h->give);
     const uint32_t count =
         FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
     for (uint32_t n = 0; n < count; n++) {
@@ -152,33 +171,36 @@ static bool pick_near_trees(harvest *h, const fwi_cell *cell, fw_region region,
         if (!fwi_reserve(allocator, &forest->found,
                          ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
             return false;
-        for (uint32_t i = first; i < fwi_minu(first + FWI_TREES_PER_BOX, cell->count); i++)
-            place(h, &cell->trees[i], region, offset);
+        uint8_t kept[FWI_TREES_PER_BOX + 1];
+        const uint32_t kept_count =
+            sift(h, &cell->trees[first], fwi_minu(FWI_TREES_PER_BOX, cell->count - first), &volume,
+                 kept);
+        for (uint32_t i = 0; i < kept_count; i++)
+            place(h, &cell->trees[first + kept[i]], drawn, offset);
     }
     return true;
 }
 
-static bool add_billboards(harvest *h, const fwi_node *node, uint32_t count, const float offset[3])
+static bool add_billboards(harvest *h, const fwi_drawn_cell *drawn, const float offset[3])
 {
-    fw_billboard_batch batch = h->bounds;
-    memcpy(batch.offset, offset, sizeof batch.offset);
-    for (batch.mesh = node->mesh_id; count > 0;
-         count -= batch.count, batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
-        batch.count = fwi_minu(count, FWI_MESH_BILLBOARDS);
-        if (!fwi_reserve(&h->culler->allocator, &h->forest->billboards,
-                         (h->batch_count + 1) * sizeof batch))
+    fwi_buffer *batches = &h->forest->billboards;
+    for (uint32_t done = 0, mesh = drawn->mesh; done < drawn->count; done += FWI_MESH_BILLBOARDS) {
+        if (!fwi_reserve(&h->culler->allocator, batches,
+                         (h->batch_count + 1) * sizeof(fw_billboard_batch)))
             return false;
-        ((fw_billboard_batch *)h->forest->billboards.data)[h->batch_count++] = batch;
+        fw_billboard_batch *batch = (fw_billboard_batch *)batches->data + h->batch_count++;
+        *batch = h->bounds;
+        batch->mesh = mesh = done ? fwi_ledger_next(h->ledger, mesh) : mesh;
+        batch->count = fwi_minu(drawn->count - done, FWI_MESH_BILLBOARDS);
+        for (int k = 0; k < 3; k++)
+            batch->offset[k] = offset[k];
     }
     return true;
 }
 
-static bool add_cell(harvest *h, const fwi_node *node)
+/* `box` is relative to the eye. */
+static bool add_cell(harvest *h, const fwi_drawn_cell *drawn, fwi_box box)
 {
-    const fwi_cell *cell = node->piece.data;
-    const fw_vec3 eye = h->sight.eye;
-    const fw_region region = fwi_node_region(node->layer, node->key);
-    const fwi_box box = fwi_node_box(node, node->piece.min_y, node->piece.max_y, eye);
     float nearest = 0, farthest = 0;
     for (int k = 0; k < 3; k++) {
         const float gap = fwi_maxf(fwi_maxf(box.low[k], -box.high[k]), 0),
@@ -187,14 +209,21 @@ static bool add_cell(harvest *h, const fwi_node *node)
         farthest += span * span;
     }
     const fw_billboard_batch *b = &h->bounds;
-    const float offset[3] = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)};
+    if (h->culler->horizon.ready) {
+        box.low[1] -= h->give + b->sink * b->end;
+        box.high[1] += nearest < b->far * b->far ? h->give : 0;
+        if (fwi_horizon_hides(&h->culler->horizon, &box))
+            return true;
+    }
+    const fw_vec3 eye = h->sight.eye;
+    const float offset[3] = {(float)(drawn->x - eye.x), (float)-eye.y, (float)(drawn->z - eye.z)};
     const float fade_from = b->far - FW_LOD_FADE * (b->far - b->near);
-    return (nearest >= b->far * b->far || pick_near_trees(h, cell, region, offset)) &&
+    return (nearest >= b->far * b->far || pick_near_trees(h, drawn, offset)) &&
            (farthest <= fade_from * fade_from || b->end <= fade_from ||
-            add_billboards(h, node, cell->count, offset));
+            add_billboards(h, drawn, offset));
 }
 
-static bool add_grove(harvest *h, const fwi_grove *grove, float range)
+static bool add_grove(harvest *h, fwi_grove *grove, float range)
 {
     const fwi_forest *forest = h->forest;
     const float focal = (float)forest->focal_length;
@@ -211,14 +240,27 @@ static bool add_grove(harvest *h, const fwi_grove *grove, float range)
         .sink = 0.4f * forest->quality.height_error / focal};
     h->undergrowth = grove->stand > 0;
     h->give = fwi_minf(far, range) / 40 + 1;
-    h->sight.volume.radius = range;
-    if (!fwi_culler_begin(h->culler, &grove->layer))
+    fwi_culler *culler = h->culler;
+    if (!fwi_grove_index(grove, h->sight.eye) ||
+        !fwi_reserve(&culler->allocator, &culler->survivors,
+                     (grove->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
-    fwi_culler_gather(h->culler, &grove->layer, &h->sight, h->give + h->bounds.sink * range);
-    const fwi_visible visible = fwi_culler_end(h->culler, &h->sight);
-    for (uint32_t i = 0; i < visible.count; i++)
-        if (visible.nodes[i]->has_mesh && !add_cell(h, visible.nodes[i]))
+
+    const fw_vec3 away = fwi_along(grove->anchor, h->sight.eye, -1);
+    const float offset[3] = {(float)away.x, (float)away.y, (float)away.z};
+    const fwi_volume volume = localise(h, offset, range, h->give + h->bounds.sink * range);
+    uint32_t *survivors = culler->survivors.data;
+    const uint32_t count =
+        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&grove->boxes, &volume, survivors);
+    for (uint32_t i = 0; i < count; i++) {
+        fwi_box box = fwi_boxes_at(&grove->boxes, survivors[i]);
+        for (int k = 0; k < 3; k++) {
+            box.low[k] += offset[k];
+            box.high[k] += offset[k];
+        }
+        if (!add_cell(h, (const fwi_drawn_cell *)grove->index.data + survivors[i], box))
             return false;
+    }
     return true;
 }
 
@@ -267,8 +309,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
 {
     harvest h = {forest, terrain,         &streamer->ledger,
                  culler, .sight = *sight, .seconds = frame->seconds};
-    for (const fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count;
-         grove++)
+    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
             return false;
     return !forest->grove_count || make_batches(&h, frame);

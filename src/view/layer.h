@@ -59,20 +59,25 @@ typedef struct fwi_layer {
     double size_y, base_y; /* in an octree; else 0 */
     double finest_range;   /* all that is nearer is drawn at level 0 */
     double margin;         /* how far content sticks out of its node, as a share of the size */
-    double rim;            /* and in metres beyond that */
     double range;          /* nothing farther away is drawn */
     uint32_t root_level;
     /* Its range shrinks under memory pressure. If not, it has levels to drop, and never a gap. */
     bool optional;
-    bool fades;           /* from one level to the next */
+    double slack; /* once it is complete, the focus may move this share of the range unheeded */
+    bool fades;   /* from one level to the next */
     size_t largest_piece; /* a guess at first, then raised by what is built */
 
     /* The streamer's. Roots are kept by their key, modulo `side` on each axis. */
     fwi_node **roots;
     uint32_t side;
     size_t bytes, piece_count;
-    bool outdated; /* some of its pieces are */
-    bool in_batch; /* and workers are building them again */
+    bool redrawn; /* what is drawn has changed; its owner clears this */
+    struct {
+        fw_vec3 position;
+        double range, demand; /* the range is 0 unless it was complete */
+    } last;                   /* selection */
+    bool outdated;            /* some of its pieces are */
+    bool in_batch;            /* and workers are building them again */
 } fwi_layer;
 
 static inline double fwi_level_scale(uint32_t level)
@@ -141,8 +146,8 @@ static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key
 static inline fwi_box fwi_node_box(const fwi_node *node, double min_y, double max_y, fw_vec3 eye)
 {
     const fw_region r = fwi_node_region(node->layer, node->key);
-    const double x = (r.x1 - r.x0) * node->layer->margin + node->layer->rim;
-    const double z = (r.z1 - r.z0) * node->layer->margin + node->layer->rim;
+    const double x = (r.x1 - r.x0) * node->layer->margin;
+    const double z = (r.z1 - r.z0) * node->layer->margin;
     return (fwi_box){
         {(float)(r.x0 - x - eye.x), (float)(min_y - eye.y), (float)(r.z0 - z - eye.z)},
         {(float)(r.x1 + x - eye.x), (float)(max_y - eye.y), (float)(r.z1 + z - eye.z)}};

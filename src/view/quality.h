@@ -28,7 +28,7 @@ static inline fwi_quality fwi_quality_bounds(fw_quality quality)
 /* Pixels. Undergrowth has no canopy to merge into, and is not missed when it is twice as large. */
 static inline float fwi_smallest_tree(const fwi_quality *quality, uint32_t stand)
 {
-    return quality->tallest_merged * (stand ? 2 : 1);
+    return quality->tallest_merged * (stand ? 2.0f : 1.0f);
 }
 
 #endif

@@ -77,7 +77,7 @@ static void set_split(const pass *p, fwi_node *node, float split)
         node->children[i].changed = true;
     for (; node; node = node->parent)
         node->changed = true;
-    p->streamer->survey.changed = true;
+    p->layer->redrawn = true;
 }
 
 static void visit(const pass *p, fwi_node *node, licence may)
@@ -173,7 +173,7 @@ static void visit_root(const pass *p, fwi_node_key key)
     streamer->survey.complete &= now >= p->range || (root && root->state == FWI_READY);
 }
 
-void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
+static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
 {
     const double range = fwi_streamer_range(streamer, layer);
     const double lead = sqrt(fwi_dot(focus->lead, focus->lead)), most = FWI_MAX_LEAD * range;
@@ -201,4 +201,29 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
         for (int64_t j = z - half; j < z + half; j++)
             for (int64_t i = x - half; i < x + half; i++)
                 visit_root(&p, (fwi_node_key){i, k, j, layer->root_level});
+}
+
+void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
+{
+    fwi_survey *survey = &streamer->survey;
+    const double range = fwi_streamer_range(streamer, layer), slack = layer->slack * range;
+    const fw_vec3 moved = fwi_along(focus->position, layer->last.position, -1);
+    if (layer->last.range == range && fwi_dot(moved, moved) < slack * slack && !focus->exact &&
+        !layer->redrawn) {
+        survey->demand += layer->last.demand;
+        return;
+    }
+    const bool others_complete = survey->complete;
+    const uint32_t missing = survey->missing;
+    const double demand = survey->demand;
+    survey->complete = true;
+    select_afresh(streamer, layer, focus);
+    layer->redrawn |= focus->exact;
+    layer->last.position = focus->position;
+    layer->last.range =
+        survey->complete && survey->missing == missing && !survey->out_of_memory && !focus->exact
+            ? range
+            : 0;
+    layer->last.demand = survey->demand - demand;
+    survey->complete &= others_complete;
 }

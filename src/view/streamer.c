@@ -119,7 +119,7 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     layer->outdated |= node->outdated; /* by an edit that came while it was being built */
     if (piece->bytes > layer->largest_piece)
         layer->largest_piece = piece->bytes;
-    streamer->survey.changed |= !node->parent;
+    layer->redrawn |= !node->parent;
 }
 
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
@@ -180,7 +180,7 @@ void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node *
     else
         free_nodes(streamer, layer, *slot, 1);
     *slot = NULL;
-    streamer->survey.changed = true;
+    layer->redrawn = true;
 }
 
 /* Takes back the jobs that never started, and adopts those that are done. */
@@ -289,7 +289,7 @@ static bool survey_layers(fwi_streamer *streamer, const fwi_focus *focus, bool m
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
 {
     fwi_survey *survey = &streamer->survey;
-    survey->changed = survey->out_of_memory = false;
+    survey->out_of_memory = false;
     if (!focus->exact && streamer->inline_ms > 0) {
         const double end = fwi_clock_ms() + streamer->inline_ms;
         while (fwi_jobs_run_one(streamer->jobs) && fwi_clock_ms() < end)

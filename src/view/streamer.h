@@ -41,7 +41,6 @@ typedef struct fwi_survey {
     uint32_t missing;
     double demand; /* bytes */
     bool complete;
-    bool changed; /* what is drawn */
     bool out_of_memory;
 } fwi_survey;
 

@@ -185,7 +185,7 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
                      (terrain->layer.piece_count + 1) * sizeof(fw_draw)))
         return false;
 
-    fwi_culler_gather(culler, &terrain->layer, &snapped, 0);
+    fwi_culler_gather(culler, &terrain->layer, &snapped);
     if (sight->occludes)
         raise_horizon(culler, terrain, &snapped);
     const fwi_visible visible = fwi_culler_end(culler, &snapped);

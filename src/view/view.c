@@ -113,18 +113,17 @@ static bool stream(fw_view *view)
                             fwi_forest_bytes(&view->forest);
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
 
-    const bool refit = streamer->survey.changed && !view->has_blocks;
-    if (refit)
+    if (view->terrain.layer.redrawn) {
         fwi_terrain_stitch(&view->terrain);
+        fwi_layer_refit(&view->terrain.layer);
+        view->terrain.layer.redrawn = false;
+    }
     view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
                                   .jobs = streamer->survey.missing,
                                   .complete = streamer->survey.complete,
                                   .detail = streamer->budget.detail};
-    for (uint32_t i = 0; i < streamer->layer_count; i++) {
-        if (refit)
-            fwi_layer_refit(streamer->layers[i]);
+    for (uint32_t i = 0; i < streamer->layer_count; i++)
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
-    }
     return planted && enough_memory;
 }
 
