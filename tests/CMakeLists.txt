@@ -26,6 +26,8 @@ function(farwood_test name)
 endfunction()
 
 farwood_test(noise)
+farwood_test(species)
+farwood_test(forest LABELS threads)
 farwood_test(world)
 farwood_test(trees)
 farwood_test(meshes)

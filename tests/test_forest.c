@@ -1,0 +1,549 @@
+/* What a view of trees hands to a renderer, against a pass over all of the world's trees. */
+#include "support/test.h"
+
+#include "support/hooks.h"
+#include "support/quarry.h"
+#include "support/worlds.h"
+
+enum { MOST_IDS = 8192, MOST_TREES = 60000 };
+
+#define RANGE 500.0
+
+static const fw_view_desc alone = {
+    .distance = RANGE, .quality = FW_QUALITY_LOW, .workers.no_threads = true};
+
+/* A host's renderer that keeps only billboards and counts. */
+typedef struct host {
+    fw_view *view;
+    const fw_frame *frame;
+    struct kept {
+        bool live;
+        uint32_t index_count, count;
+        fw_billboard *billboards;
+    } meshes[MOST_IDS];
+    uint32_t impostors, uploaded;
+} host;
+
+static host *host_open(const fw_world *world, fw_view_desc desc)
+{
+    host *h = calloc(1, sizeof *h);
+    assert_ok(fw_view_create(world, &desc, &h->view, NULL));
+    return h;
+}
+
+static void host_close(host *h)
+{
+    fw_view_destroy(h->view);
+    for (uint32_t id = 0; id < MOST_IDS; id++)
+        free(h->meshes[id].billboards);
+    free(h);
+}
+
+static void apply(host *h, const fw_changes *changes)
+{
+    h->impostors += changes->impostor_count;
+    for (uint32_t i = 0; i < changes->removed_count; i++) {
+        struct kept *kept = &h->meshes[changes->removed[i]];
+        assert_true(kept->live);
+        free(kept->billboards);
+        *kept = (struct kept){0};
+    }
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
+        assert_true(info->id < MOST_IDS && !h->meshes[info->id].live &&
+                    info->vertex_count <= 65536);
+        const size_t bytes = info->billboard_count * sizeof(fw_billboard);
+        h->meshes[info->id] =
+            (struct kept){true, info->index_count, info->billboard_count,
+                          bytes ? memcpy(malloc(bytes), info->billboards, bytes) : NULL};
+        for (uint32_t n = 0; n < info->billboard_count; n++)
+            assert_true(info->billboards[n].impostor < h->impostors);
+        h->uploaded += info->billboard_count;
+    }
+}
+
+static void cull(host *h, const fw_camera *camera, bool all)
+{
+    assert_ok(fw_view_cull(h->view, camera, &(fw_cull_desc){all}, &h->frame, NULL));
+}
+
+static void load(host *h, const fw_camera *camera)
+{
+    const fw_changes *changes;
+    assert_ok(fw_view_load(h->view, camera, &changes, NULL));
+    apply(h, changes);
+    cull(h, camera, false);
+}
+
+static void update(host *h, const fw_camera *camera)
+{
+    const fw_changes *changes;
+    assert_ok(fw_view_update(h->view, camera, 1.0 / 30, &changes, NULL));
+    apply(h, changes);
+    cull(h, camera, false);
+}
+
+/* The world's trees around a frame, sorted by x, and how the frame draws each. */
+static struct census {
+    struct entry {
+        fw_tree tree;
+        float from, to, pixels; /* of its instances */
+        int billboards, stepped;
+    } entries[MOST_TREES];
+    size_t count;
+} census;
+
+static bool enter(void *user, const fw_tree *tree)
+{
+    (void)user;
+    assert_true(census.count < MOST_TREES);
+    census.entries[census.count++] = (struct entry){*tree, .from = 1};
+    return true;
+}
+
+static int by_x(const void *left, const void *right)
+{
+    const double a = ((const struct entry *)left)->tree.position.x,
+                 b = ((const struct entry *)right)->tree.position.x;
+    return (a > b) - (a < b);
+}
+
+static struct entry *entry_at(double x, double z)
+{
+    size_t low = 0;
+    for (size_t high = census.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (census.entries[middle].tree.position.x < x - 0.002)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (struct entry *e = census.entries + low;
+         e < census.entries + census.count && e->tree.position.x < x + 0.002; e++)
+        if (fabs(e->tree.position.z - z) < 0.002)
+            return e;
+    FAIL("the frame has a tree at %.3f,%.3f that the world does not list", x, z);
+}
+
+static fw_vec3 from_eye(const fw_frame *frame, fw_vec3 p)
+{
+    const fw_vec3 eye = frame->camera.position;
+    return (fw_vec3){p.x - eye.x, p.y - eye.y, p.z - eye.z};
+}
+
+static double dot(fw_vec3 a, fw_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static double distance_of(const fw_frame *frame, const fw_tree *tree)
+{
+    const fw_vec3 to = from_eye(frame, tree->position);
+    return sqrt(dot(to, to));
+}
+
+static bool is_in_sight(const fw_frame *frame, const fw_tree *tree)
+{
+    const fw_camera *c = &frame->camera;
+    const fw_vec3 f = c->forward, u = c->up,
+                  right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    const double slope = tan(c->fov * acos(-1) / 360);
+    for (int step = 1; step <= 4; step++) {
+        fw_vec3 to = from_eye(frame, tree->position);
+        to.y += tree->height * step / 4;
+        const double depth = dot(to, f);
+        if (depth > c->near_plane && fabs(dot(to, u)) < slope * depth &&
+            fabs(dot(to, right)) < slope * depth * c->width / c->height)
+            return true;
+    }
+    return false;
+}
+
+static void take_census(const fw_world *world, const host *h)
+{
+    const fw_frame *frame = h->frame;
+    const fw_vec3 eye = frame->camera.position;
+    const double r = 1.6 * RANGE;
+    census.count = 0;
+    assert_ok(fw_world_trees(world, (fw_region){eye.x - r, eye.z - r, eye.x + r, eye.z + r}, enter,
+                             NULL, NULL));
+    qsort(census.entries, census.count, sizeof *census.entries, by_x);
+
+    for (uint32_t n = 0; n < frame->batch_count; n++) {
+        const fw_batch *batch = &frame->batches[n];
+        assert_true(h->meshes[batch->mesh].index_count > 0);
+        for (uint32_t i = 0; i < batch->instance_count; i++) {
+            const fw_instance *t = &frame->instances[batch->first_instance + i];
+            struct entry *e = entry_at(eye.x + t->offset[0], eye.z + t->offset[2]);
+            assert_true(e->tree.id == t->id && (batch->fading || t->shown[1] - t->shown[0] == 1));
+            e->from = fminf(e->from, t->shown[0]);
+            e->to = fmaxf(e->to, t->shown[1]);
+            e->pixels += t->shown[1] - t->shown[0];
+        }
+    }
+    const fw_instance *t;
+    for (uint32_t cursor = 0; fw_frame_next_tree(frame, &cursor, &t);)
+        entry_at(eye.x + t->offset[0], eye.z + t->offset[2])->stepped++;
+
+    for (uint32_t n = 0; n < frame->billboard_count; n++) {
+        const fw_billboard_batch *batch = &frame->billboards[n];
+        const struct kept *kept = &h->meshes[batch->mesh];
+        assert_int_equal(batch->count, kept->count);
+        for (const fw_billboard *b = kept->billboards; b < kept->billboards + kept->count; b++) {
+            struct entry *e = entry_at(eye.x + batch->offset[0] + b->position[0],
+                                       eye.z + batch->offset[2] + b->position[2]);
+            assert_near(eye.y + batch->offset[1] + b->position[1], e->tree.position.y, 0.002);
+            assert_near(b->size, e->tree.height, 0.001);
+            assert_near(b->yaw, e->tree.yaw, 0.001);
+            e->billboards++;
+        }
+    }
+}
+
+/* Returns how many trees had to be drawn. With `all`, that is those behind ridges and the eye too.
+ */
+static int check_frame(const fw_world *world, host *h, const fw_camera *camera, bool all)
+{
+    cull(h, camera, true);
+    assert_true(h->frame->billboard_count > 0);
+    const fw_billboard_batch b = h->frame->billboards[0];
+    cull(h, camera, all);
+    const fw_frame *frame = h->frame;
+    take_census(world, h);
+    for (const fw_instance *t = frame->instances; t < frame->instances + frame->instance_count;
+         t++) {
+        const fw_vec3 eye = frame->camera.position;
+        const fw_tree *tree = &entry_at(eye.x + t->offset[0], eye.z + t->offset[2])->tree;
+        assert_near(t->lod, fmin(1 - (distance_of(frame, tree) - b.near) / (b.far - b.near), 1),
+                    1e-3);
+    }
+    int due = 0;
+    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+        const double distance = distance_of(frame, &e->tree);
+        assert_true(e->billboards <= 1 && e->stepped == (e->pixels > 0));
+        if (distance > 0.999 * b.end || e->tree.height < b.least_size * distance ||
+            !(all || is_in_sight(frame, &e->tree)))
+            continue;
+        const double lod = 1 - (distance - b.near) / (b.far - b.near),
+                     share = fmin(fmax(lod / FW_LOD_FADE, 0), 1);
+        if (fabs(e->pixels - share) > 0.002 || (share < 0.998 && !e->billboards))
+            FAIL("the tree %.1f m away at %.1f,%.1f has %d billboards and %g of a mesh, not %g",
+                 distance, e->tree.position.x, e->tree.position.z, e->billboards, e->pixels, share);
+        assert_true(e->pixels == 0 || (e->from == 0 && fabsf(e->to - e->pixels) < 1e-6f));
+        due++;
+    }
+    return due;
+}
+
+static fw_world_desc level_woods(double density)
+{
+    fw_world_desc desc = flat_blocks();
+    desc.ground = FW_GROUND_SMOOTH;
+    desc.trees =
+        (fw_trees_desc){.density = density, .spacing = 14, .min_chance = 0.4, .patch_size = 200};
+    return desc;
+}
+
+static void check_poses(fw_world_desc desc, fw_view_desc view, double x, double z, bool all)
+{
+    fw_world *world = make_world(desc);
+    host *h = host_open(world, view);
+    uint64_t seed = 11;
+    int due = 0;
+    for (int n = 0; n < 24; n++) {
+        const double east = x + random_between(&seed, -150, 150),
+                     south = z + random_between(&seed, -150, 150);
+        const double up = random_between(&seed, 1, n & 1 ? 200 : 15),
+                     yaw = random_between(&seed, 0, 360);
+        const double pitch = n % 6 == 5 ? -90 : n == 2 ? 90 : random_between(&seed, -50, 25);
+        fw_camera camera =
+            camera_at(east, fw_world_height(world, east, south) + up, south, yaw, pitch);
+        camera.fov = random_between(&seed, 30, 110);
+        load(h, &camera);
+        due += check_frame(world, h, &camera, all);
+    }
+    assert_true(due > 2000);
+    host_close(h);
+    fw_world_destroy(world);
+}
+
+TEST(no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
+{
+    fw_view_desc view = alone;
+    check_poses(level_woods(1), view, 0, 0, false);
+    view.quality = FW_QUALITY_MEDIUM;
+    view.workers = (fw_workers){.thread_count = 2};
+    view.tree_cell = 50;
+    check_poses(level_woods(1), view, -7e8, 3e6, false);
+}
+
+/* Some are twice as tall as any that is scattered, and some hang in the air. */
+static void read_strewn(void *user, uint64_t index, fw_listed_tree *out)
+{
+    (void)user;
+    uint64_t seed = index * index * 0x9e3779b97f4a7c15u;
+    out->x = random_between(&seed, -600, 600);
+    out->z = random_between(&seed, -600, 600);
+    out->y = (fw_level){index % 7 == 0, random_between(&seed, 0, 55)};
+    out->scale = random_between(&seed, 0.3, 2.8);
+    out->species = index % 3;
+}
+
+TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
+{
+    fw_world_desc desc = level_woods(0);
+    desc.trees.list = (fw_tree_list){read_strewn, NULL, 5000};
+    check_poses(desc, alone, 0, 0, false);
+}
+
+TEST(rough_ground_loses_no_tree)
+{
+    fw_world_desc desc = level_woods(1);
+    desc.source = (fw_height_source){0};
+    desc.terrain =
+        (fw_terrain_desc){FW_SHAPE_HILLS, .wavelength = 300, .amplitude = 90, .cliffs = 15};
+    check_poses(desc, alone, 0, 0, true);
+}
+
+static bool is_drawn(const fw_world *world, const host *h, uint64_t id)
+{
+    take_census(world, h); /* which fails if a tree is drawn and not listed */
+    for (const struct entry *e = census.entries; e < census.entries + census.count; e++)
+        if (e->tree.id == id)
+            return e->billboards || e->pixels > 0;
+    return false;
+}
+
+TEST(felled_and_planted_trees_change_in_the_next_update_and_stay_so)
+{
+    fw_world_desc desc = level_woods(1);
+    desc.trees.list = (fw_tree_list){read_strewn, NULL, 500};
+    fw_world *world = make_world(desc);
+    fw_view_desc view = alone;
+    view.workers = (fw_workers){.thread_count = 2};
+    host *h = host_open(world, view);
+    const fw_camera here = camera_at(-3, 2, 5, 0, 0), away = camera_at(9000, 2, 0, 0, 0);
+    load(h, &here);
+    take_census(world, h);
+    int felled = 0;
+    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+        const fw_vec3 at = e->tree.position;
+        if (fabs(at.x) < 25 && at.z < 0 && at.z > -300 && (e->billboards || e->pixels > 0))
+            felled += fw_world_fell(world, e->tree.id, NULL) == FW_OK;
+    }
+    assert_true(felled > 20);
+    uint64_t near, far;
+    assert_ok(fw_world_plant(world, &(fw_sapling){.x = -2, .z = -9}, &near, NULL));
+    assert_ok(fw_world_plant(world, &(fw_sapling){.x = 0, .z = -256}, &far, NULL));
+    update(h, &here);
+    assert_true(is_drawn(world, h, near) && is_drawn(world, h, far));
+    assert_ok(fw_world_fell(world, near, NULL));
+    update(h, &here);
+    assert_false(is_drawn(world, h, near));
+    load(h, &away);
+    load(h, &here);
+    assert_true(!is_drawn(world, h, near) && is_drawn(world, h, far));
+    assert_true(check_frame(world, h, &here, false) > 100);
+    host_close(h);
+    fw_world_destroy(world);
+}
+
+static uint64_t hash_afresh(const fw_world *world, const fw_camera *camera)
+{
+    quarry fresh = quarry_open(world, alone);
+    quarry_load(&fresh, camera);
+    const uint64_t hash = quarry_hash(&fresh);
+    quarry_close(&fresh);
+    return hash;
+}
+
+TEST(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so)
+{
+    fw_world_desc desc = flat_blocks();
+    desc.trees.list = (fw_tree_list){read_strewn, NULL, 1};
+    fw_world *world = make_world(desc);
+    census.count = 0;
+    assert_ok(fw_world_trees(world, (fw_region){-700, -700, 700, 700}, enter, NULL, NULL));
+    const fw_tree listed = census.entries[0].tree;
+    const double x = 32 * round(listed.position.x / 32), z = 32 * round(listed.position.z / 32);
+    const fw_camera here = camera_at(x + 20, 5, z + 20, 0, 0), away = camera_at(9000, 5, 0, 0, 0);
+    quarry q = quarry_open(world, alone);
+    quarry_load(&q, &here);
+    uint64_t planted = 0;
+    for (int step = 0; step < 3; step++) {
+        const uint64_t before = quarry_hash(&q);
+        assert_ok(step ? fw_world_fell(world, step == 1 ? listed.id : planted, NULL)
+                       : fw_world_plant(world, &(fw_sapling){"oak", x, z, 0, 1.4}, &planted, NULL));
+        quarry_update(&q, &here);
+        const uint64_t after = quarry_hash(&q);
+        assert_true(after != before && after == hash_afresh(world, &here));
+        quarry_load(&q, &away);
+        quarry_load(&q, &here);
+        assert_true(quarry_hash(&q) == after);
+    }
+    quarry_close(&q);
+    fw_world_destroy(world);
+}
+
+TEST(the_first_tree_of_a_treeless_world_shows)
+{
+    fw_world *world = make_world(level_woods(0));
+    host *h = host_open(world, alone);
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    load(h, &camera);
+    assert_int_equal(h->impostors, 0);
+    uint64_t id;
+    assert_ok(fw_world_plant(world, &(fw_sapling){.z = -20}, &id, NULL));
+    update(h, &camera);
+    for (int n = 0; n < 500 && !fw_view_statistics(h->view)->complete; n++)
+        update(h, &camera);
+    assert_true(is_drawn(world, h, id));
+    host_close(h);
+    fw_world_destroy(world);
+}
+
+TEST(standing_or_turning_uploads_no_billboards_and_a_second_turn_allocates_nothing)
+{
+    heap memory = {0};
+    fw_world_desc desc = level_woods(1);
+    desc.allocator = heap_allocator(&memory);
+    fw_world *world = make_world(desc);
+    host *h = host_open(world, alone);
+    fw_camera camera = camera_at(10, 8, 10, 0, 0);
+    load(h, &camera);
+    do
+        update(h, &camera); /* a load does not fetch ahead, as these do */
+    while (fw_view_statistics(h->view)->jobs > 0);
+    const uint32_t uploaded = h->uploaded;
+    assert_true(uploaded > 1000);
+    long calls = 0;
+    for (int n = -30; n < 144; n++) {
+        calls = n == 72 ? memory.calls : calls;
+        fw_camera_look(&camera, fmax(n, 0) * 5, -10);
+        update(h, &camera);
+    }
+    assert_int_equal(h->uploaded, uploaded);
+    assert_int_equal(memory.calls, calls);
+    host_close(h);
+    fw_world_destroy(world);
+}
+
+/* A ribbon that is 1 tall, whose vertices tell their numbers in their colours. */
+static fw_model ribbon(uint32_t count)
+{
+    static fw_model_vertex vertices[70000];
+    static uint32_t indices[3 * 70000];
+    for (uint32_t n = 0; n < count; n++) {
+        vertices[n] = (fw_model_vertex){{(float)(n & 1) * 0.2f, (float)n / (float)count, 0},
+                                        {0, 0, 1},
+                                        {0},
+                                        {(uint8_t)n, (uint8_t)(n >> 8), (uint8_t)(n >> 16), 255}};
+        for (uint32_t k = 0; k < 3; k++)
+            indices[3 * n + k] = n + k;
+    }
+    return (fw_model){vertices, count, {indices}, {3 * (count - 2)}, {0}};
+}
+
+TEST(a_model_of_70000_vertices_is_split_with_every_triangle_kept)
+{
+    static uint8_t colors[65536][4], seen[70000];
+    static uint16_t indices[3 * 70000];
+    const fw_model model = ribbon(70000);
+    fw_world_desc desc = level_woods(0);
+    desc.trees.model = &model;
+    fw_world *world = make_world(desc);
+    assert_ok(fw_world_plant(world, &(fw_sapling){.z = -5}, NULL, NULL));
+    host *h = host_open(world, alone);
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    const fw_changes *changes;
+    assert_ok(fw_view_load(h->view, &camera, &changes, NULL));
+    apply(h, changes);
+    cull(h, &camera, false);
+    assert_int_equal(h->frame->batch_count, 2);
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        const fw_mesh_info *info = fw_mesh_describe(changes->added[i]);
+        if (info->id != h->frame->batches[0].mesh && info->id != h->frame->batches[1].mesh)
+            continue;
+        fw_mesh_read(changes->added[i],
+                     &(fw_mesh_arrays){.colors = colors[0], .indices16 = indices});
+        uint32_t first = 0;
+        for (uint32_t n = 0; n < info->index_count; n++) {
+            const uint8_t *c = colors[indices[n]];
+            const uint32_t number = c[0] | c[1] << 8 | c[2] << 16;
+            first = n % 3 ? first : number;
+            assert_true(number < 70000 && number == first + n % 3);
+            seen[first]++;
+        }
+    }
+    for (uint32_t n = 0; n < 70000 - 2; n++)
+        assert_int_equal(seen[n], 3);
+    host_close(h);
+    fw_world_destroy(world);
+}
+
+/* Returns the frame's trees and billboards, once a second try has made up for any failure. */
+static uint32_t survive(fw_world *world, heap *memory, long call)
+{
+    fw_view_desc desc = alone;
+    desc.distance = 40;
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    memory->failing_call = call ? memory->calls + call : 0;
+    host *h = calloc(1, sizeof *h);
+    if (fw_view_create(world, &desc, &h->view, NULL) != FW_OK)
+        assert_ok(fw_view_create(world, &desc, &h->view, NULL));
+    const fw_changes *changes;
+    const fw_result loaded = fw_view_load(h->view, &camera, &changes, NULL);
+    assert_true(loaded == FW_OK || loaded == FW_ERROR_OUT_OF_MEMORY);
+    apply(h, changes);
+    const fw_result culled = fw_view_cull(h->view, &camera, NULL, &h->frame, NULL);
+    assert_true(culled == FW_OK || culled == FW_ERROR_OUT_OF_MEMORY);
+    memory->failing_call = 0;
+    load(h, &camera);
+    uint32_t count = h->frame->instance_count;
+    for (uint32_t i = 0; i < h->frame->batch_count; i++)
+        assert_true(h->meshes[h->frame->batches[i].mesh].index_count > 0);
+    for (uint32_t i = 0; i < h->frame->billboard_count; i++)
+        count += h->meshes[h->frame->billboards[i].mesh].count;
+    assert_int_equal(h->impostors, 2);
+    host_close(h);
+    return count;
+}
+
+TEST(every_allocation_of_a_view_with_trees_may_fail)
+{
+    heap memory = {0};
+    const fw_model models[] = {ribbon(3), ribbon(3)};
+    const fw_species_desc species[] = {{"tree", .model = &models[0]},
+                                       {"shrub", .model = &models[1], .height = 2, .spacing = 20}};
+    fw_world_desc desc = level_woods(1);
+    desc.trees.species = species;
+    desc.trees.species_count = COUNT(species);
+    desc.allocator = heap_allocator(&memory);
+    fw_world *world = make_world(desc);
+    const long before = memory.calls, blocks = memory.blocks;
+    const uint32_t whole = survive(world, &memory, 0);
+    assert_true(whole > 3);
+    for (long call = memory.calls - before; call > 0; call--) {
+        assert_int_equal(survive(world, &memory, call), whole);
+        assert_int_equal(memory.blocks, blocks);
+    }
+    fw_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
+        cmocka_unit_test(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
+        cmocka_unit_test(rough_ground_loses_no_tree),
+        cmocka_unit_test(felled_and_planted_trees_change_in_the_next_update_and_stay_so),
+        cmocka_unit_test(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so),
+        cmocka_unit_test(the_first_tree_of_a_treeless_world_shows),
+        cmocka_unit_test(
+            standing_or_turning_uploads_no_billboards_and_a_second_turn_allocates_nothing),
+        cmocka_unit_test(a_model_of_70000_vertices_is_split_with_every_triangle_kept),
+        cmocka_unit_test(every_allocation_of_a_view_with_trees_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
