@@ -159,8 +159,8 @@ static bool prepare(scene *s, fw_error *error)
     unpack_trees(s);
     for (int n = 0; n < GRIDS; n++) {
         show_progress("forest", 0.5 + 0.2 * n);
-        s->rivals[n].sight = (grid_sight){n == GRID ? DISTANCE : bounds->end, .near = bounds->near,
-                                          .far = bounds->far};
+        s->rivals[n].sight = (grid_sight){n == GRID ? DISTANCE : bounds->end,
+                                          .near = bounds->lod_near, .far = bounds->lod_far};
         choose_cell_size(s, &s->rivals[n]);
     }
     return true;

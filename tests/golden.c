@@ -130,13 +130,13 @@ int main(void)
     expect("noise", "SIMD", hash_noise(false), 0x41ea3cdbfc78c880);
     expect("noise", "portable", hash_noise(true), 0x41ea3cdbfc78c880);
     expect("quads", "SIMD", hash_quads(false), hash_quads(true));
-    check_world("mountains", wooded_mountains(), 0x171a97e041f0857f);
-    check_world("island", faceted_island(), 0x015f4551a912a7a9);
-    check_world("heightmap", surveyed_land(), 0x0b26ea64c831d17e);
-    check_world("blocks", rugged_blocks(), 0xe37baf556c88ec8b);
+    check_world("mountains", wooded_mountains(), 0x31815e7789fde4f0);
+    check_world("island", faceted_island(), 0x5485475ad20f30d9);
+    check_world("heightmap", surveyed_land(), 0x6d0e6f1e85455374);
+    check_world("blocks", rugged_blocks(), 0xa012384cddbe8e2f);
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
-    check_world("diamond-square", fractal, 0x48d23b76234b9ec0);
+    check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

@@ -188,7 +188,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 8);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 10);
     run("farwood bench mesh --frames 1");
     assert_true(number("cases.caves_ao.results.farwood.quads") <
                 number("cases.caves_ao.results.stb.quads"));

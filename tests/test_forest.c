@@ -214,7 +214,8 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
          t++) {
         const fw_vec3 eye = frame->camera.position;
         const fw_tree *tree = &entry_at(eye.x + t->offset[0], eye.z + t->offset[2])->tree;
-        assert_near(t->lod, fmin(1 - (distance_of(frame, tree) - b.near) / (b.far - b.near), 1),
+        assert_near(t->lod,
+                    fmin(1 - (distance_of(frame, tree) - b.lod_near) / (b.lod_far - b.lod_near), 1),
                     1e-3);
     }
     int due = 0;
@@ -224,7 +225,7 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
         if (distance > 0.999 * b.end || e->tree.height < b.least_size * distance ||
             !(all || is_in_sight(frame, &e->tree)))
             continue;
-        const double lod = 1 - (distance - b.near) / (b.far - b.near),
+        const double lod = 1 - (distance - b.lod_near) / (b.lod_far - b.lod_near),
                      share = fmin(fmax(lod / FW_LOD_FADE, 0), 1);
         if (fabs(e->pixels - share) > 0.002 || (share < 0.998 && !e->billboards))
             FAIL("the tree %.1f m away at %.1f,%.1f has %d billboards and %g of a mesh, not %g",

@@ -154,9 +154,9 @@ typedef struct fw_batch {
 typedef struct fw_billboard_batch {
     uint32_t mesh;
     uint32_t count;
-    float offset[3]; /**< Add it to each position to make that relative to the camera. */
-    float near, far; /**< Where the LOD value is 1 and 0. Meshes show the rest of the pixels. */
-    float shrink_from, end; /**< Between these they shrink away into the canopy. */
+    float offset[3];         /**< Add it to each position to make that relative to the camera. */
+    float lod_near, lod_far; /**< Where the LOD value is 1 and 0. Meshes show the other pixels. */
+    float shrink_from, end;  /**< Between these they shrink away into the canopy. */
     float least_size; /**< And likewise from 4/3 of this down to it, as a share of the distance. */
     float sink;       /**< Lower them by this share of the distance, into coarse ground. */
 } fw_billboard_batch;

@@ -26,13 +26,14 @@ typedef struct fw_species_desc {
     double trunk_radius;         /**< At scale 1. 0 suits the shape. */
     bool passable;               /**< It has no trunk for rays to hit. */
     bool rigid;                  /**< It does not sway. */
+    bool unscattered; /**< It stands only where it is listed, planted or a site's prop. */
 
     /** 0 competes for the trees' squares. Undergrowth has squares of this side to itself. */
     double spacing;
-    double density;   /**< Its weight among trees, or undergrowth's chance. 0 selects 1. */
-    bool unscattered; /**< It stands only where it is listed, planted or a site's prop. */
-    double clumping;  /**< From 0, evenly mixed, to 1, in stands of its own. */
-    double altitude;  /**< From -1, most common low down, to 1, most common near the tree line. */
+    double density; /**< Its weight among trees, or undergrowth's chance. 0 selects 1. */
+
+    double clumping; /**< From 0, evenly mixed, to 1, in stands of its own. */
+    double altitude; /**< From -1, most common low down, to 1, most common near the tree line. */
     fw_level lowest, highest;
     double min_slope, max_slope; /**< A `max_slope` of 0 selects 90. */
 } fw_species_desc;

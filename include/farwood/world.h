@@ -108,7 +108,7 @@ FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 /** Covers the description, the heightmap and samples of the output; not colours, and not edits. */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 
-/** False for an endless world. Trees end at the bounds. Ground goes on, so nobody falls. */
+/** False for an endless world. Scattered trees end at the bounds. Ground goes on. */
 FW_API bool fw_world_bounds(const fw_world *world, fw_region *out_bounds);
 
 typedef struct fw_spawn {
@@ -174,7 +174,10 @@ typedef struct fw_sapling {
     double scale; /**< At most its species' `max_scale`. 0 selects 1, or that if it is less. */
 } fw_sapling;
 
-/** Each view follows these at its next update. `out_id` may be NULL. */
+/**
+ * Each view starts to follow these at its next update. `out_id` may be NULL. A tree is planted on
+ * the generated ground, whatever blocks were edited there.
+ */
 FW_API fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id,
                                 fw_error *error);
 FW_API fw_result fw_world_fell(fw_world *world, uint64_t id, fw_error *error);

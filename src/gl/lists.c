@@ -60,7 +60,7 @@ static void list_billboards(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
         to->instances[to->instance_count] =
             (fwi_gl_instance){{b->offset[0], b->offset[1], b->offset[2]},
                               b->sink,
-                              {b->near, b->far, b->shrink_from, b->end},
+                              {b->lod_near, b->lod_far, b->shrink_from, b->end},
                               {b->least_size}};
         to->commands[to->command_count++] =
             (fwi_gl_command){6 * count, 1, 0, 4 * kept.first, to->instance_count++};

@@ -34,8 +34,8 @@ static void count_cell(census *c, const fwi_node *node)
         const float foot[3] = {t->x + b->offset[0], t->y + b->offset[1], t->z + b->offset[2]};
         const float distance = length_of(foot);
         c->counts.billboards +=
-            distance > b->far - FW_LOD_FADE / 2 * (b->far - b->near) && distance < b->end &&
-            t->size > b->least_size * distance &&
+            distance > b->lod_far - FW_LOD_FADE / 2 * (b->lod_far - b->lod_near) &&
+            distance < b->end && t->size > b->least_size * distance &&
             is_in_view(c, (float[]){foot[0], foot[1] + t->size / 2, foot[2]}, t->size / 2);
     }
 }

@@ -106,7 +106,7 @@ static void place(harvest *h, const fwi_cell_tree *tree, const fwi_drawn_cell *c
         .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
         .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
         .brightness = (float)tree->brightness / 128,
-        .lod = fwi_minf(fwi_maxf(1 - (distance - b->near) / (b->far - b->near), 0), 1),
+        .lod = fwi_minf(fwi_maxf(1 - (distance - b->lod_near) / (b->lod_far - b->lod_near), 0), 1),
         .undergrowth = h->undergrowth};
     if (h->forest->wind && tree->pace > 0)
         sway(h, cell->x + tree->x, tree, &instance);
@@ -163,7 +163,7 @@ static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
     uint32_t *survivors = forest->survivors.data;
-    const fwi_volume volume = localise(h, offset, h->bounds.far, h->give);
+    const fwi_volume volume = localise(h, offset, h->bounds.lod_far, h->give);
     const uint32_t count =
         FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
     for (uint32_t n = 0; n < count; n++) {
@@ -211,14 +211,14 @@ static bool add_cell(harvest *h, const fwi_drawn_cell *drawn, fwi_box box)
     const fw_billboard_batch *b = &h->bounds;
     if (h->culler->horizon.ready) {
         box.low[1] -= h->give + b->sink * b->end;
-        box.high[1] += nearest < b->far * b->far ? h->give : 0;
+        box.high[1] += nearest < b->lod_far * b->lod_far ? h->give : 0;
         if (fwi_horizon_hides(&h->culler->horizon, &box))
             return true;
     }
     const fw_vec3 eye = h->sight.eye;
     const float offset[3] = {(float)(drawn->x - eye.x), (float)-eye.y, (float)(drawn->z - eye.z)};
-    const float fade_from = b->far - FW_LOD_FADE * (b->far - b->near);
-    return (nearest >= b->far * b->far || pick_near_trees(h, drawn, offset)) &&
+    const float fade_from = b->lod_far - FW_LOD_FADE * (b->lod_far - b->lod_near);
+    return (nearest >= b->lod_far * b->lod_far || pick_near_trees(h, drawn, offset)) &&
            (farthest <= fade_from * fade_from || b->end <= fade_from ||
             add_billboards(h, drawn, offset));
 }
@@ -231,8 +231,8 @@ static bool add_grove(harvest *h, fwi_grove *grove, float range)
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     h->bounds = (fw_billboard_batch){
-        .near = NEAR_SHARE * far,
-        .far = far,
+        .lod_near = NEAR_SHARE * far,
+        .lod_far = far,
         .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
         .end = range,
         .least_size =

@@ -80,9 +80,10 @@ fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visito
                          fw_error *error)
 {
     const fw_result result = fwi_check_region(region, error);
+    region = fwi_region_within(region, world->bounds);
     for (uint32_t kind = 0; result == FW_OK && kind < world->desc.trees.site_count; kind++) {
         const double spacing = world->desc.trees.sites[kind].spacing;
-        if ((region.x1 - region.x0) * (region.z1 - region.z0) > 0x1p32 * spacing * spacing)
+        if (fwi_squares_in(region, spacing) > 0x1p32)
             return FWI_FAIL(error, FW_ERROR_LIMIT,
                             "the region holds over 2^32 squares of the site %s",
                             world->desc.trees.sites[kind].name);

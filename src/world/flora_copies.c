@@ -159,6 +159,9 @@ static fw_result keep_site(fwi_flora *flora, uint32_t i, const fw_site_desc *fro
     fw_site_desc *s = &flora->copies->sites[i];
     *s = *from;
     fw_result result = keep_name(&s->name, flora->copies->site_names[i], "site", error);
+    for (uint32_t earlier = 0; result == FW_OK && earlier < i; earlier++)
+        if (strcmp(flora->copies->sites[earlier].name, s->name) == 0)
+            result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two sites are named %s", s->name);
     if (result == FW_OK)
         result = resolve(fwi_site_keys, FWI_COUNT(fwi_site_keys), s, "site", s->name, error);
     if (result == FW_OK && 2 * s->radius > s->spacing)

@@ -60,6 +60,11 @@ static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree
         fault = "its scale must be from 0.1 to 10";
     else if (tree->species >= world->flora.species_count)
         fault = "there is no species of that number";
+    else if (world->desc.ground == FW_GROUND_BLOCKS) {
+        /* Before it is rounded, which could move it to the next block. */
+        tree->x = floor(tree->x) + 0.5;
+        tree->z = floor(tree->z) + 0.5;
+    }
     return fault ? FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed tree %llu: %s",
                             (unsigned long long)index + 1, fault)
                  : FW_OK;

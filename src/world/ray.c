@@ -154,7 +154,10 @@ static void cross_trunks(march *m, double t0, double t1)
     const fw_vec3 b = fwi_along(m->origin, m->direction, t1);
     const fw_region swept = {fwi_min(a.x, b.x) - reach, fwi_min(a.z, b.z) - reach,
                              fwi_max(a.x, b.x) + reach, fwi_max(a.z, b.z) + reach};
-    fwi_trees_visit(m->world, 0, swept, cross_trunk, m);
+    const fwi_flora *flora = &m->world->flora;
+    for (uint32_t stand = 0; stand < flora->stand_count; stand++)
+        if (!stand || !flora->species[flora->stands[stand].species].desc->passable)
+            fwi_trees_visit(m->world, stand, swept, cross_trunk, m);
 }
 
 /* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */

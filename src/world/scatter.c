@@ -89,7 +89,8 @@ static void sow(sowing *s, uint32_t square, float noise)
     if (!fwi_region_has(s->region, x, z) || !fwi_region_has(world->bounds, x, z))
         return;
     roll /= s->stand ? 1 : fwi_flora_mask(world, x, z);
-    const bool low = world->flora.reaches[s->stand].height < 1; /* grass grows in clearings too */
+    /* Grass grows in clearings too. */
+    const bool low = s->stand && world->flora.reaches[s->stand].height < 1;
     if (!(roll < 1) || (!low && (x * x + z * z < trees->clearing * trees->clearing ||
                                  fwi_clearings_cover(world, x, z))))
         return;

@@ -112,6 +112,7 @@ bool fwi_stand_is_empty(const fw_world *world, uint32_t stand)
 typedef struct listing {
     fw_tree_visitor visit;
     void *user;
+    bool stopped;
 } listing;
 
 static bool list_tree(void *user, const fwi_tree *found)
@@ -120,39 +121,39 @@ static bool list_tree(void *user, const fwi_tree *found)
     return list->visit(list->user, &found->tree);
 }
 
-static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region region, listing list,
+static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region region, listing *list,
                             fw_error *error)
 {
     const fw_result result = fwi_check_region(region, error);
     if (result != FW_OK)
         return result;
-    const fw_region b = world->bounds;
-    const double area = fwi_max(fwi_min(region.x1, b.x1) - fwi_max(region.x0, b.x0), 0) *
-                        fwi_max(fwi_min(region.z1, b.z1) - fwi_max(region.z0, b.z0), 0);
+
     double spacing =
         world->desc.trees.density > 0 ? world->flora.stands[stand].spacing : (double)INFINITY;
     for (uint32_t i = 0; !stand && i < world->desc.trees.site_count; i++)
         spacing = fwi_min(spacing, world->desc.trees.sites[i].spacing);
-    if (area / (spacing * spacing) > 0x1p32)
+    const double squares = fwi_squares_in(fwi_region_within(region, world->bounds), spacing);
+    if (squares > 0x1p32)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the region holds %.3g tree squares; the limit for one query is 2^32",
-                        area / (spacing * spacing));
-    fwi_trees_visit(world, stand, region, list_tree, &list);
+                        squares);
+    list->stopped = !fwi_trees_visit(world, stand, region, list_tree, list);
     return FW_OK;
 }
 
 fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit, void *user,
                          fw_error *error)
 {
-    return list_stand(world, 0, region, (listing){visit, user}, error);
+    return list_stand(world, 0, region, &(listing){visit, user, false}, error);
 }
 
 fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
                                void *user, fw_error *error)
 {
     fw_result result = fwi_check_region(region, error);
-    for (uint32_t stand = 1; result == FW_OK && stand < world->flora.stand_count; stand++)
-        result = list_stand(world, stand, region, (listing){visit, user}, error);
+    listing list = {visit, user, false};
+    for (uint32_t stand = 1; !result && !list.stopped && stand < world->flora.stand_count; stand++)
+        result = list_stand(world, stand, region, &list, error);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FWI_TREES_H
 #define FWI_TREES_H
 
+#include "base/maths.h"
 #include "world/world.h"
 
 /* The two highest bits of an id tell where the tree comes from. */
@@ -63,5 +64,20 @@ float fwi_species_fitness(const fwi_species *species, uint16_t surface);
 bool fwi_clearings_cover(const fw_world *world, double x, double z);
 bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
                          void *user);
+
+/* Where they do not meet, a region with no area. */
+static inline fw_region fwi_region_within(fw_region region, fw_region bounds)
+{
+    const double x0 = fwi_clamp(region.x0, bounds.x0, bounds.x1),
+                 z0 = fwi_clamp(region.z0, bounds.z0, bounds.z1);
+    return (fw_region){x0, z0, fwi_clamp(region.x1, x0, bounds.x1),
+                       fwi_clamp(region.z1, z0, bounds.z1)};
+}
+
+/* How many squares of a grid the region may touch, even if it has no width. */
+static inline double fwi_squares_in(fw_region region, double spacing)
+{
+    return ((region.x1 - region.x0) / spacing + 1) * ((region.z1 - region.z0) / spacing + 1);
+}
 
 #endif

@@ -3,7 +3,7 @@ uniform usamplerBuffer u_quads;
 uniform float u_radii[64]; // by impostor
 
 layout(location = 4) in vec4 a_place; // offset, sink
-layout(location = 5) in vec4 a_lod;   // near, far, shrink_from, end
+layout(location = 5) in vec4 a_lod;   // lod_near, lod_far, shrink_from, end
 layout(location = 6) in vec4 a_least; // x is the least size
 
 out vec2 v_uv;
