@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(farwood LANGUAGES C)
 
 option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ON)
-option(FARWOOD_IO "Build the file readers (inih, libtiff, stb)" ON)
+option(FARWOOD_IO "Build the file readers (inih, libtiff, stb, assimp, meshoptimizer)" ON)
 option(FARWOOD_APPS "Build the farwood program (SDL2, cJSON, EGL)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_TESTS "Build the tests (cmocka)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_WERROR "Treat warnings in the product's source as errors" OFF)

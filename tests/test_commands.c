@@ -60,17 +60,19 @@ static double number(const char *path)
 TEST(the_presets_are_pinned_for_every_kernel_and_thread_count)
 {
     run("farwood info");
-    assert_string_equal(at("fingerprint")->valuestring, "d4bd523640ecabb3");
+    assert_string_equal(at("fingerprint")->valuestring, "a794d1c52527da59");
     assert_string_equal(at("ground")->valuestring, "smooth");
     assert_true(cJSON_IsNull(at("bounds")) && number("generator_version") == 1);
     run("export FARWOOD_SIMD=scalar; farwood info highlands --threads 5");
-    assert_string_equal(at("fingerprint")->valuestring, "d4bd523640ecabb3");
+    assert_string_equal(at("fingerprint")->valuestring, "a794d1c52527da59");
     run("farwood info island");
-    assert_string_equal(at("fingerprint")->valuestring, "5739bd658525641b");
+    assert_string_equal(at("fingerprint")->valuestring, "02f140e4cdb8041a");
     assert_true(number("bounds.0") == -256 && number("bounds.3") == 256 && number("spawn.1") > 0);
     run("farwood info blocks");
-    assert_string_equal(at("fingerprint")->valuestring, "9acd3503dd22659c");
+    assert_string_equal(at("fingerprint")->valuestring, "5ae0908d32cee764");
     assert_string_equal(at("ground")->valuestring, "blocks");
+    run("farwood info forest");
+    assert_string_equal(at("fingerprint")->valuestring, "7bfa9e0c4c06dcad");
     run("farwood info --set world.seed=18446744073709551615");
     assert_contains(output, "\"seed\":18446744073709551615,");
 }
