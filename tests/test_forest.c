@@ -1,4 +1,5 @@
 /* What a view of trees hands to a renderer, against a pass over all of the world's trees. */
+#include "base/coverage.h"
 #include "support/test.h"
 
 #include "support/hooks.h"
@@ -200,6 +201,19 @@ static void take_census(const fw_world *world, const host *h)
     }
 }
 
+enum { CELL = 64 }; /* of a view with trees that are taller than any scattered */
+
+/* The height from which a tree's cell takes its ranges. */
+static double *tallest_near(double tallest[64][64], fw_vec3 at)
+{
+    return &tallest[(int64_t)floor(at.z / CELL) & 63][(int64_t)floor(at.x / CELL) & 63];
+}
+
+static double lod_of(double distance, double far)
+{
+    return 1 - (distance - 0.3 * far) / (0.7 * far);
+}
+
 /* Returns how many trees had to be drawn. With `all`, that is those behind ridges and the eye too.
  */
 static int check_frame(const fw_world *world, host *h, const fw_camera *camera, bool all)
@@ -210,12 +224,24 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
     cull(h, camera, all);
     const fw_frame *frame = h->frame;
     take_census(world, h);
+    const double usual = 14 * 1.4;
+    double tallest[64][64] = {0}, first = usual;
+    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+        double *most = tallest_near(tallest, e->tree.position);
+        *most = fmax(fmax(*most, usual), e->tree.height);
+    }
+    for (uint32_t i = 0; i < b.count; i++)
+        first = fmax(first, h->meshes[b.mesh].billboards[i].size);
+    const double per_metre = b.lod_far / first;
+    assert_near(b.lod_near, 0.3 * b.lod_far, 1e-3);
     for (const fw_instance *t = frame->instances; t < frame->instances + frame->instance_count;
          t++) {
         const fw_vec3 eye = frame->camera.position;
         const fw_tree *tree = &entry_at(eye.x + t->offset[0], eye.z + t->offset[2])->tree;
         assert_near(t->lod,
-                    fmin(1 - (distance_of(frame, tree) - b.lod_near) / (b.lod_far - b.lod_near), 1),
+                    fmin(lod_of(distance_of(frame, tree),
+                                per_metre * *tallest_near(tallest, tree->position)),
+                         1),
                     1e-3);
     }
     int due = 0;
@@ -225,7 +251,7 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
         if (distance > 0.999 * b.end || e->tree.height < b.least_size * distance ||
             !(all || is_in_sight(frame, &e->tree)))
             continue;
-        const double lod = 1 - (distance - b.lod_near) / (b.lod_far - b.lod_near),
+        const double lod = lod_of(distance, per_metre * *tallest_near(tallest, e->tree.position)),
                      share = fmin(fmax(lod / FW_LOD_FADE, 0), 1);
         if (fabs(e->pixels - share) > 0.002 || (share < 0.998 && !e->billboards))
             FAIL("the tree %.1f m away at %.1f,%.1f has %d billboards and %g of a mesh, not %g",
@@ -294,7 +320,31 @@ TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
 {
     fw_world_desc desc = level_woods(0);
     desc.trees.list = (fw_tree_list){read_strewn, NULL, 5000};
-    check_poses(desc, alone, 0, 0, false);
+    fw_view_desc view = alone;
+    view.tree_cell = CELL;
+    check_poses(desc, view, 0, 0, false);
+}
+
+TEST(a_models_leaves_keep_their_cover_at_each_mip_level)
+{
+    static uint8_t rgba[96 * 160 * 4], cut[sizeof rgba];
+    uint64_t seed = 5;
+    uint32_t width = 96, height = 160;
+    for (size_t i = 0; i < sizeof rgba; i += 4)
+        memcpy(rgba + i,
+               random_between(&seed, 0, 1) < 0.3 ? (uint8_t[]){0, 200, 0, 255}
+                                                 : (uint8_t[]){255, 0, 255, 0},
+               4);
+    const double share = fwi_coverage(rgba, sizeof rgba / 4);
+    while (width >= 12) {
+        fwi_halve_image(rgba, width, height, rgba);
+        width /= 2;
+        height /= 2;
+        memcpy(cut, rgba, sizeof cut);
+        fwi_keep_coverage(cut, width * height, share);
+        assert_near(fwi_coverage(cut, (size_t)width * height), 0.3, 0.03);
+    }
+    assert_true(rgba[0] < 10 && rgba[1] > 190); /* the holes' colour does not bleed */
 }
 
 TEST(rough_ground_loses_no_tree)
@@ -537,6 +587,7 @@ int main(void)
         cmocka_unit_test(
             no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
         cmocka_unit_test(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
+        cmocka_unit_test(a_models_leaves_keep_their_cover_at_each_mip_level),
         cmocka_unit_test(rough_ground_loses_no_tree),
         cmocka_unit_test(felled_and_planted_trees_change_in_the_next_update_and_stay_so),
         cmocka_unit_test(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so),

@@ -1,6 +1,7 @@
 /* The renderer's life, and the meshes that it holds. */
 #include "gl/renderer.h"
 
+#include "base/coverage.h"
 #include "base/error.h"
 #include "base/maths.h"
 
@@ -139,16 +140,28 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
             (int16_t)fwi_floor(fwi_clamp(uvs[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
 }
 
-static GLuint make_texture(const fw_image *image)
+/* `scratch` is twice the image's size. Averaging alone would thin leaves out, or close their gaps.
+ */
+static GLuint make_texture(const fw_image *image, uint8_t *scratch)
 {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    return texture;
+    uint32_t width = image->width, height = image->height;
+    const double share = fwi_coverage(image->rgba, (size_t)width * height);
+    uint8_t *cut = scratch + (size_t)width * height * 4;
+    for (GLint level = 0;; level++) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, level ? cut : image->rgba);
+        if (width == 1 && height == 1)
+            return texture;
+        fwi_halve_image(level ? scratch : image->rgba, width, height, scratch);
+        width = fwi_maxu(width / 2, 1);
+        height = fwi_maxu(height / 2, 1);
+        memcpy(cut, scratch, (size_t)width * height * 4);
+        fwi_keep_coverage(cut, width * height, share);
+    }
 }
 
 /* Of the meshes that are still to be stored. */
@@ -173,7 +186,9 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
                              ? info->quad_count * FWI_GL_QUAD_BYTES
                              : info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
                                    info->index_count * sizeof(uint16_t);
-    if (!fwi_reserve(&gl->allocator, &gl->staging, bytes) ||
+    const size_t for_mips =
+        info->texture.rgba ? (size_t)info->texture.width * info->texture.height * 8 : 0;
+    if (!fwi_reserve(&gl->allocator, &gl->staging, bytes > for_mips ? bytes : for_mips) ||
         !fwi_reserve(&gl->allocator, &gl->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
     if (info->billboards)
@@ -207,7 +222,7 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
         stored.mapped = result == FW_OK;
     }
     if (result == FW_OK && info->texture.rgba) {
-        stored.texture = make_texture(&info->texture);
+        stored.texture = make_texture(&info->texture, gl->staging.data);
         result = create_programs(gl, FWI_TEXTURES, error);
     }
     if (result == FW_OK)

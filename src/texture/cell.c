@@ -1,5 +1,6 @@
 #include "texture/cell.h"
 
+#include "base/coverage.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -134,15 +135,6 @@ static void spread_color(patch p, patch coarser)
         }
 }
 
-static double coverage(fw_image frame)
-{
-    const size_t count = (size_t)frame.width * frame.height;
-    size_t passing = 0;
-    for (size_t i = 0; i < count; i++)
-        passing += frame.rgba[i * 4 + ALPHA] >= ALPHA_TEST;
-    return (double)passing / (double)count;
-}
-
 /* Texel number `rank` of an ordered dither: any run of ranks is spread evenly over the cell. */
 static uint8_t *dithered_texel(patch p, uint32_t rank)
 {
@@ -154,12 +146,7 @@ static uint8_t *dithered_texel(patch p, uint32_t rank)
     return texel(p, x, y);
 }
 
-/*
- * Makes the most opaque `share` of the texels solid, and the rest clear.
- *
- * Scaling alpha cannot do this: a fine pattern averages to one value, which passes the alpha test
- * everywhere or nowhere. Values just either side of the test would not survive bilinear filtering.
- */
+/* Makes the most opaque `share` of the texels solid, and the rest clear. */
 static void keep_coverage(patch p, double share)
 {
     const uint32_t count = p.size * p.size;
@@ -168,17 +155,12 @@ static void keep_coverage(patch p, double share)
         for (uint32_t x = 0; x < p.size; x++)
             histogram[texel(p, x, y)[ALPHA]]++;
 
-    /* A far crown of thin leaves is better solid than gone. */
-    uint32_t wanted = count == 1 ? share >= 0.25 : (uint32_t)fwi_floor(share * count + 0.5);
-    uint32_t threshold = 255;
-    for (; threshold && histogram[threshold] < wanted; threshold--)
-        wanted -= histogram[threshold];
-
+    fwi_cutoff cut = fwi_cutoff_for(histogram, count, share);
     for (uint32_t rank = 0; rank < count; rank++) {
         uint8_t *alpha = dithered_texel(p, rank) + ALPHA;
-        const bool wins_tie = *alpha == threshold && wanted;
-        wanted -= wins_tie;
-        *alpha = *alpha > threshold || wins_tie ? 255 : 0;
+        const bool wins_tie = *alpha == cut.alpha && cut.ties;
+        cut.ties -= wins_tie;
+        *alpha = *alpha > cut.alpha || wins_tie ? 255 : 0;
     }
 }
 
@@ -194,7 +176,7 @@ void fwi_cell_fill(fwi_owned_atlas *owned, uint32_t cell, fw_image frame, bool c
         return;
 
     /* Last, so that each level is filtered from the true alpha. */
-    const double share = coverage(frame);
+    const double share = fwi_coverage(frame.rgba, (size_t)frame.width * frame.height);
     const bool shrunk = frame.width > size || frame.height > size;
     for (uint32_t level = shrunk ? 0 : 1; level < levels; level++)
         keep_coverage(patch_at(owned, cell, level), share);

@@ -96,8 +96,10 @@ static bool pack_cell(const planting *p, fwi_piece *out)
         return false;
     *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->trees + p->count, box_count), p->count};
     *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
-    for (uint32_t i = 0; i < p->count; i++)
+    for (uint32_t i = 0; i < p->count; i++) {
         cell->trees[i] = pack_tree(p, (const fwi_tree *)p->trees.data + i);
+        cell->tallest = fwi_maxf(cell->tallest, cell->trees[i].size);
+    }
     for (uint32_t i = 0; i < p->count; i += FWI_TREES_PER_BOX) {
         const fwi_box box =
             box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
@@ -173,7 +175,7 @@ static void index_below(fwi_grove *grove, const fwi_node *node)
         box.high[k] += offset[k];
     }
     ((fwi_drawn_cell *)grove->index.data)[grove->boxes.count] =
-        (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count};
+        (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count, cell->tallest};
     fwi_boxes_add(&grove->boxes, &box);
 }
 
@@ -233,6 +235,11 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
                          .tallest = reach->height,
                          .fixed_range = stand ? 0 : desc->tree_distance,
                          .most_range = desc->distance};
+
+    for (const fwi_species *s = world->flora.species;
+         s < world->flora.species + world->flora.species_count; s++)
+        if (s->stand == stand && !s->desc->unscattered)
+            grove->usual = fwi_maxf(grove->usual, (float)(s->height * s->desc->max_scale));
 
     /* Where they stand very thick, their own crowns hide the end of the range. */
     if (grove->fixed_range == 0)

@@ -30,6 +30,7 @@ typedef struct fwi_cell {
     fwi_box bounds;
     fwi_boxes boxes;
     uint32_t count;
+    float tallest;
     fwi_cell_tree trees[];
 } fwi_cell;
 
@@ -37,14 +38,16 @@ typedef struct fwi_drawn_cell {
     const fwi_cell *cell;
     double x, z; /* its corner */
     uint32_t mesh, count;
+    float tallest;
 } fwi_drawn_cell;
 
 typedef struct fwi_grove {
     fwi_layer layer; /* first, so that a layer finds its grove */
     const fw_world *world;
     uint32_t stand;
-    uint32_t changes; /* how many plantings and fellings its cells know of */
-    double tallest;
+    uint32_t changes;   /* how many plantings and fellings its cells know of */
+    double tallest;     /* that any of its trees could be */
+    float usual;        /* the same, of the species that are scattered */
     double fixed_range; /* the user's; 0 if it follows the focus */
     double most_range;
 

@@ -33,6 +33,7 @@ typedef struct harvest {
     /* Of the present grove. */
     fw_billboard_batch bounds;
     bool undergrowth;
+    float usual, far_per_metre;
     float give; /* how far a tree may move to stand on the drawn ground */
 } harvest;
 
@@ -208,7 +209,10 @@ static bool add_cell(harvest *h, const fwi_drawn_cell *drawn, fwi_box box)
         nearest += gap * gap;
         farthest += span * span;
     }
-    const fw_billboard_batch *b = &h->bounds;
+    /* A giant keeps its own cell in meshes from farther away, and no other. */
+    fw_billboard_batch *b = &h->bounds;
+    b->lod_far = fwi_maxf(h->usual, drawn->tallest) * h->far_per_metre;
+    b->lod_near = NEAR_SHARE * b->lod_far;
     if (h->culler->horizon.ready) {
         box.low[1] -= h->give + b->sink * b->end;
         box.high[1] += nearest < b->lod_far * b->lod_far ? h->give : 0;
@@ -227,19 +231,19 @@ static bool add_grove(harvest *h, fwi_grove *grove, float range)
 {
     const fwi_forest *forest = h->forest;
     const float focal = (float)forest->focal_length;
-    const float far = (float)grove->tallest * focal / forest->quality.tallest_billboard;
+    h->usual = grove->usual;
+    h->far_per_metre = focal / forest->quality.tallest_billboard;
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     h->bounds = (fw_billboard_batch){
-        .lod_near = NEAR_SHARE * far,
-        .lod_far = far,
+
         .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
         .end = range,
         .least_size =
             grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
         .sink = 0.4f * forest->quality.height_error / focal};
     h->undergrowth = grove->stand > 0;
-    h->give = fwi_minf(far, range) / 40 + 1;
+    h->give = fwi_minf((float)grove->tallest * h->far_per_metre, range) / 40 + 1;
     fwi_culler *culler = h->culler;
     if (!fwi_grove_index(grove, h->sight.eye) ||
         !fwi_reserve(&culler->allocator, &culler->survivors,

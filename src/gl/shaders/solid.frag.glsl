@@ -14,7 +14,7 @@ void main()
 #ifdef TEXTURED
     vec4 texel = texture(u_texture, v_uv);
     o_color = vec4(texel.rgb * v_color + v_haze, 1.0);
-    if (texel.a < 0.4) // a little less than half, since mip levels thin leaves out
+    if (texel.a < 0.5)
         discard;
 #else
     o_color = vec4(v_color, 1.0);
