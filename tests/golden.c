@@ -35,7 +35,7 @@ static uint64_t hash_noise(bool no_simd)
     static float values[37 * 19 * 11];
     uint64_t hash = 1;
     for (int n = 0; n < 4; n++) {
-        const fw_noise noise = {42, (fw_noise_kind)(n & 1), 0.03, 5, 0.55, n > 1, no_simd};
+        const fw_noise noise = {42, (fw_noise_kind)(n & 1), 5, 0.03, 0.55, n > 1, no_simd};
         fw_noise_grid3(&noise, &x, &y, &z, values);
         hash = hash_bytes(hash, values, sizeof values);
         fw_noise_grid2(&noise, &x, &z, values);

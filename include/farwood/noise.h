@@ -12,11 +12,12 @@ typedef enum fw_noise_kind { FW_NOISE_PERLIN = 0, FW_NOISE_VALUE = 1 } fw_noise_
 typedef struct fw_noise {
     uint64_t seed; /**< 0 is a seed like the others. */
     fw_noise_kind kind;
-    double frequency; /**< Lattice cells per unit in the first octave. 0 selects 1. */
     uint32_t octaves; /**< 0 selects 1. More than FW_MAX_OCTAVES count as that many. */
-    double gain;      /**< Weight of an octave relative to the one before. 0 selects 0.5. */
-    bool ridges;      /**< Folds each octave into sharp crests. */
-    bool no_simd;     /**< Uses the portable kernels. The values are the same. */
+    double frequency; /**< Lattice cells per unit in the first octave. 0 selects 1. */
+
+    double gain;  /**< Weight of an octave relative to the one before. 0 selects 0.5. */
+    bool ridges;  /**< Folds each octave into sharp crests. */
+    bool no_simd; /**< Uses the portable kernels. The values are the same. */
 } fw_noise;
 
 /* None of these allocates or fails. A coordinate that is not finite counts as 0. Threads: any. */

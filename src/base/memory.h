@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FWI_COUNT(array) (sizeof(array) / sizeof *(array))
+#define FWI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline bool fwi_allocator_is_valid(const fw_allocator *allocator)
 {
@@ -24,7 +24,7 @@ static inline void *fwi_alloc_zeroed(const fw_allocator *allocator, size_t size)
 {
     void *block = fwi_alloc(allocator, size);
     if (block)
-        memset(block, 0, size);
+        memset(block, 0, size ? size : 1);
     return block;
 }
 

@@ -104,7 +104,7 @@ static uint32_t end_of_chunk(const fw_axis *axis, uint32_t first, uint32_t level
 bool fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
                    uint8_t *out_rgba)
 {
-    survey *s = fwi_alloc(&world->desc.allocator, sizeof *s);
+    survey *s = fwi_alloc_zeroed(&world->desc.allocator, sizeof *s);
     if (!s)
         return false;
     s->world = world;

@@ -159,6 +159,6 @@ void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
     }
     if (to.indices16 && mesh->indices)
         memcpy(to.indices16, mesh->indices, mesh->info.index_count * sizeof *mesh->indices);
-    for (uint32_t i = 0; to.indices32 && i < mesh->info.index_count; i++)
+    for (uint32_t i = 0; to.indices32 && mesh->indices && i < mesh->info.index_count; i++)
         to.indices32[i] = mesh->indices[i];
 }

@@ -77,7 +77,7 @@ static void count_layer(census *c, const fwi_layer *layer,
 fw_tree_counts fwi_forest_census(const fwi_forest *forest, const fwi_terrain *terrain,
                                  const fw_frame *frame)
 {
-    if (!forest->grove_count || !frame->distance)
+    if (!forest->grove_count || frame->distance == 0)
         return (fw_tree_counts){0};
     census c = {frame, fwi_camera_frustum(&frame->camera), .standing = 0};
     const fw_instance *tree;

@@ -172,7 +172,7 @@ static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float
         if (!fwi_reserve(allocator, &forest->found,
                          ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
             return false;
-        uint8_t kept[FWI_TREES_PER_BOX + 1];
+        uint8_t kept[FWI_TREES_PER_BOX + 1] = {0};
         const uint32_t kept_count =
             sift(h, &cell->trees[first], fwi_minu(FWI_TREES_PER_BOX, cell->count - first), &volume,
                  kept);

@@ -164,7 +164,7 @@ static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edi
         }
         if (y == INT64_MIN)
             return (double)(bottom + world->blocks.base);
-        uint16_t blocks[FWI_CHUNK];
+        uint16_t blocks[FWI_CHUNK] = {0};
         cells.high[1] = y + 1;
         cells.low[1] = y + 1 - FWI_CHUNK;
         fwi_blocks_generate(world, &columns, &cells, blocks);
@@ -193,7 +193,7 @@ uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash)
     for (int64_t at = -3; at > -1000000000 && at < 1000000000; at *= -5) {
         int64_t y = (int64_t)top_of_column(world, at, -at, NULL) - world->blocks.base + SIDE;
         for (int layer = 0; layer < LAYERS; layer++, y -= FWI_CHUNK) {
-            uint16_t blocks[SIDE * FWI_CHUNK * SIDE];
+            uint16_t blocks[SIDE * FWI_CHUNK * SIDE] = {0};
             sample(world, &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
                    true, false, blocks);
             for (size_t n = 0; n < FWI_COUNT(blocks); n++)

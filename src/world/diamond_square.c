@@ -26,8 +26,10 @@ void fwi_diamond_square_init(fwi_diamond_square *fractal, uint64_t seed, double 
     for (uint32_t level = fractal->top; level > 0; level--)
         total += 2 * (weight *= gain);
     weight = 1 / total;
-    for (uint32_t level = fractal->top + 1; level-- > 0; weight *= gain)
+    for (uint32_t level = fractal->top + 1; level-- > 0;) {
         fractal->weights[level] = (float)weight;
+        weight *= gain;
+    }
 }
 
 static float displacement(const fwi_diamond_square *fractal, uint32_t level, int64_t x, int64_t z)

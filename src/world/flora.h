@@ -93,6 +93,6 @@ uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash);
 
 /* In flora_copies.c. Checks the description's arrays, copies them, and fills in their defaults. */
 fw_result fwi_flora_copy(fw_world *world, fw_error *error);
-void fwi_flora_free_copies(struct fwi_flora_copies *copies, const fw_allocator *allocator);
+void fwi_flora_free_copies(struct fwi_flora_copies *kept, const fw_allocator *allocator);
 
 #endif

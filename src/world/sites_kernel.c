@@ -106,8 +106,8 @@ static void carve_row(const slab *restrict s, const cave_noise *restrict noise, 
         const int32_t cavern = (caverns + 0.07f * walls > 0.39f - 0.08f * size) & (depth > 12);
         int32_t block = row[i];
         block =
-            (depth > 6) & (a + 0.25f * walls > 0.02f) & (block == FWI_STONE) ? FWI_SLATE : block;
-        block = (depth > 0) & (tunnel | cavern) ? FW_AIR : block;
+            ((depth > 6) & (a + 0.25f * walls > 0.02f) & (block == FWI_STONE)) ? FWI_SLATE : block;
+        block = ((depth > 0) & (tunnel | cavern)) ? FW_AIR : block;
         row[i] = (uint16_t)block;
     }
 }

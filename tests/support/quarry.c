@@ -72,7 +72,7 @@ void quarry_apply(quarry *q, const fw_changes *changes)
         assert_true(info->quad_count > 0 && info->vertex_count <= 65536);
         const size_t bytes = info->quad_count * sizeof(fw_quad);
         q->meshes[info->id] =
-            (kept_quads){memcpy(malloc(bytes), info->quads, bytes), info->quad_count};
+            (kept_quads){memcpy(malloc(bytes + 1), info->quads, bytes), info->quad_count};
     }
     q->added = changes->added_count;
 }
