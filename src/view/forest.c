@@ -26,6 +26,46 @@ static bool plant(void *user, const fwi_tree *tree)
     return true;
 }
 
+/* Its square, of 16 by 16, along a Hilbert curve through the cell. */
+static uint32_t rank_of(const planting *p, const fwi_tree *tree)
+{
+    const double scale = 16 / (p->region.x1 - p->region.x0);
+    uint32_t x = (uint32_t)fwi_clamp((tree->tree.position.x - p->region.x0) * scale, 0, 15),
+             z = (uint32_t)fwi_clamp((tree->tree.position.z - p->region.z0) * scale, 0, 15),
+             rank = 0;
+    for (uint32_t bit = 8; bit; bit /= 2) {
+        const uint32_t east = (x & bit) > 0, south = (z & bit) > 0;
+        rank = 4 * rank + (3 * east ^ south);
+        if (!south) {
+            const uint32_t flip = east ? 15 : 0, old_x = x;
+            x = z ^ flip;
+            z = old_x ^ flip;
+        }
+    }
+    return rank;
+}
+
+/* Puts neighbours next to each other, so that their boxes are small. */
+static bool gather_neighbours(planting *p)
+{
+    if (p->count <= FWI_TREES_PER_BOX)
+        return true;
+    fwi_tree *sorted = fwi_alloc(p->allocator, p->count * sizeof *sorted);
+    if (!sorted)
+        return false;
+    const fwi_tree *trees = p->trees.data;
+    uint32_t starts[257] = {0};
+    for (uint32_t i = 0; i < p->count; i++)
+        starts[rank_of(p, &trees[i]) + 1]++;
+    for (int rank = 0; rank < 256; rank++)
+        starts[rank + 1] += starts[rank];
+    for (uint32_t i = 0; i < p->count; i++)
+        sorted[starts[rank_of(p, &trees[i])]++] = trees[i];
+    memcpy(p->trees.data, sorted, p->count * sizeof *sorted);
+    fwi_free(*p->allocator, sorted);
+    return true;
+}
+
 static fwi_cell_tree pack_tree(const planting *p, const fwi_tree *from)
 {
     const fw_tree *tree = &from->tree;
@@ -133,8 +173,8 @@ static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *p
         return build_guide(grove, out);
     planting p = {&grove->world->desc.allocator, &grove->world->flora,
                   .region = fwi_node_region(&grove->layer, key)};
-    const bool built =
-        fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) && pack_cell(&p, out);
+    const bool built = fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) &&
+                       gather_neighbours(&p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }

@@ -12,8 +12,11 @@ enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS, LIGHT_TIER = 128 
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
 #define SWAY 0.018f     /* of a tree's height */
 
-/* The LOD value at which each tier has given way to the next. */
-static const float tier_ends[FW_MODEL_TIERS] = {0.8f, 0.4f, 0};
+/*
+ * The LOD value at which each tier has given way to the next, for a heavy and a light model. The
+ * last tier of a light one would look cruder than its billboard, and save little.
+ */
+static const float tier_ends[2][FW_MODEL_TIERS] = {{0.8f, 0.4f, 0}, {0.8f, 0, 0}};
 
 typedef struct found {
     fw_instance instance;
@@ -27,7 +30,8 @@ typedef struct harvest {
     fwi_culler *culler;
     const fwi_node *hint;
     fwi_sight sight;
-    double seconds;
+    double clock;               /* in 65536ths of a second */
+    bool light[FW_MAX_SPECIES]; /* by model */
     uint32_t tree_count, batch_count;
 
     /* Of the present grove. */
@@ -37,37 +41,44 @@ typedef struct harvest {
     float give; /* how far a tree may move to stand on the drawn ground */
 } harvest;
 
-/* Close to a sine of that many turns. */
-static float wave(double turns)
+/* Close to a sine of an angle in 65536ths of a turn. */
+static float wave(double angle)
 {
-    const float t = (float)(turns - (double)fwi_floor(turns + 0.5));
+    const float t = (float)((int32_t)((int64_t)angle & 0xffff) - 0x8000) * 0x1p-16f;
     return t * (8 - 16 * fabsf(t));
 }
 
 /* Gusts roll through from the west, and each tree rocks in them at a pace of its own. */
 static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_instance *out)
 {
-    const double turns = h->seconds * tree->pace + tree->phase * 0x1p-16;
-    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->seconds * 0.11 - x * 0.011));
-    const float east = wave(turns);
+    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->clock * 0.11 - x * 720));
+    const float east = wave(h->clock * tree->pace + tree->phase);
     out->sway[0] = strength * east;
     out->sway[1] = strength * east * (fabsf(east) - 0.6f);
 }
 
-static void add_tiers(harvest *h, fw_instance instance, uint32_t model, uint32_t band)
+static float share_of(float lod, float end)
 {
-    /* The last tier of a light model would look cruder than its billboard, and save little. */
-    const bool light =
-        h->forest->world->flora.models[model]->shown.index_counts[1] <= 3 * LIGHT_TIER;
-    found *trees = h->forest->found.data;
-    for (uint32_t tier = 0; tier + light < FW_MODEL_TIERS && instance.shown[1] < 1; tier++) {
-        const float end = light && tier == 1 ? 0 : tier_ends[tier];
-        instance.shown[0] = instance.shown[1];
-        instance.shown[1] = fwi_minf(fwi_maxf((instance.lod - end) / FW_LOD_FADE, 0), 1);
-        const uint32_t fading = instance.shown[1] - instance.shown[0] < 1;
-        if (instance.shown[1] > instance.shown[0])
-            trees[h->tree_count++] =
-                (found){instance, model * KEYS_PER_MODEL + (2 * tier + fading) * BANDS + band};
+    return fwi_minf((lod - end) * (1 / FW_LOD_FADE), 1);
+}
+
+/* The tree is the next of those found. While it fades between two tiers, it is also the one after.
+ */
+static void add_tiers(harvest *h, found *tree, float lod, uint32_t model)
+{
+    const float *ends = tier_ends[h->light[model]];
+    const uint32_t tier = (uint32_t)(lod <= ends[0]) + (lod <= ends[1]);
+    const float share = share_of(lod, ends[tier]);
+    tree->instance.shown[1] = share;
+    tree->key = model * KEYS_PER_MODEL + (2 * tier + (share < 1)) * BANDS +
+                (uint32_t)((1 - lod) * (BANDS - 1));
+    h->tree_count++;
+    if (share < 1 && ends[tier] > 0) {
+        tree[1] = *tree;
+        tree[1].instance.shown[0] = share;
+        tree[1].instance.shown[1] = 1;
+        tree[1].key += 2 * BANDS;
+        h->tree_count++;
     }
 }
 
@@ -83,7 +94,8 @@ static void place(harvest *h, const fwi_cell_tree *tree, const fwi_drawn_cell *c
     if (distance > b->shrink_from)
         size *= (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
     const float reach = size * h->forest->reaches[tree->species];
-    if (size == 0)
+    const float lod = fwi_minf((b->lod_far - distance) / (b->lod_far - b->lod_near), 1);
+    if (size == 0 || lod <= 0)
         return;
 
     if (h->terrain) {
@@ -100,18 +112,18 @@ static void place(harvest *h, const fwi_cell_tree *tree, const fwi_drawn_cell *c
                                      {dx + reach, dy + 1.02f * size, dz + reach}}))
         return;
 
-    fw_instance instance = {
-        .id = tree->id,
-        .offset = {dx, dy, dz},
-        .scale = size,
-        .cos_yaw = (float)tree->cos_yaw / INT16_MAX,
-        .sin_yaw = (float)tree->sin_yaw / INT16_MAX,
-        .brightness = (float)tree->brightness / 128,
-        .lod = fwi_minf(fwi_maxf(1 - (distance - b->lod_near) / (b->lod_far - b->lod_near), 0), 1),
-        .undergrowth = h->undergrowth};
+    found *next = (found *)h->forest->found.data + h->tree_count;
+    next->instance = (fw_instance){.id = tree->id,
+                                   .offset = {dx, dy, dz},
+                                   .scale = size,
+                                   .cos_yaw = (float)tree->cos_yaw * (1.0f / INT16_MAX),
+                                   .sin_yaw = (float)tree->sin_yaw * (1.0f / INT16_MAX),
+                                   .brightness = (float)tree->brightness / 128,
+                                   .lod = lod,
+                                   .undergrowth = h->undergrowth};
     if (h->forest->wind && tree->pace > 0)
-        sway(h, cell->x + tree->x, tree, &instance);
-    add_tiers(h, instance, species->model, (uint32_t)((1 - instance.lod) * (BANDS - 1)));
+        sway(h, cell->x + tree->x, tree, &next->instance);
+    add_tiers(h, next, lod, species->model);
 }
 
 /* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
@@ -131,28 +143,38 @@ static fwi_volume localise(const harvest *h, const float offset[3], float radius
 
 /* Lists the trees of a box that are near enough, and whose spheres are within the four sides. */
 static uint32_t sift(const harvest *h, const fwi_cell_tree *trees, uint32_t count,
-                     const fwi_volume *volume, uint8_t *out)
+                     const fwi_volume *volume, uint8_t out[restrict FWI_TREES_PER_BOX])
 {
-    const float(*planes)[4] = volume->frustum.planes;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const fwi_cell_tree *t = &trees[i];
-        const float x = t->x - volume->centre[0], y = t->y - volume->centre[1],
-                    z = t->z - volume->centre[2];
-        out[kept] = (uint8_t)i;
-        kept += x * x + y * y + z * z < volume->radius * volume->radius;
+    /* Columns of a fixed length, which the compiler tests a vector at a time. */
+    float x[FWI_TREES_PER_BOX], y[FWI_TREES_PER_BOX], z[FWI_TREES_PER_BOX], rise[FWI_TREES_PER_BOX],
+        reach[FWI_TREES_PER_BOX];
+    for (uint32_t i = 0; i < FWI_TREES_PER_BOX; i++) {
+        const fwi_cell_tree *t = &trees[fwi_minu(i, count - 1)];
+        x[i] = t->x;
+        y[i] = t->y;
+        z[i] = t->z;
+        rise[i] = t->size / 2;
+        reach[i] = t->size * h->forest->reaches[t->species];
     }
-    count = kept;
-    for (uint32_t n = kept = 0; volume->planes && n < count; n++) {
-        const fwi_cell_tree *t = &trees[out[n]];
+    const float(*planes)[4] = volume->frustum.planes;
+    const int32_t all = !volume->planes;
+    int32_t passes[FWI_TREES_PER_BOX];
+    for (uint32_t i = 0; i < FWI_TREES_PER_BOX; i++) {
+        const float dx = x[i] - volume->centre[0], dy = y[i] - volume->centre[1],
+                    dz = z[i] - volume->centre[2];
         float least = INFINITY;
         for (int p = 0; p < 4; p++)
-            least = fwi_minf(least, planes[p][0] * t->x + planes[p][1] * (t->y + t->size / 2) +
-                                        planes[p][2] * t->z + planes[p][3]);
-        out[kept] = out[n];
-        kept += least >= -t->size * h->forest->reaches[t->species];
+            least = fwi_minf(least, planes[p][0] * x[i] + planes[p][1] * (y[i] + rise[i]) +
+                                        planes[p][2] * z[i] + planes[p][3]);
+        passes[i] = (dx * dx + dy * dy + dz * dz < volume->radius * volume->radius) &
+                    ((least >= -reach[i]) | all);
     }
-    return volume->planes ? kept : count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        out[kept] = (uint8_t)i;
+        kept += (uint32_t)passes[i];
+    }
+    return kept;
 }
 
 static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float offset[3])
@@ -172,7 +194,7 @@ static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float
         if (!fwi_reserve(allocator, &forest->found,
                          ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
             return false;
-        uint8_t kept[FWI_TREES_PER_BOX + 1] = {0};
+        uint8_t kept[FWI_TREES_PER_BOX] = {0};
         const uint32_t kept_count =
             sift(h, &cell->trees[first], fwi_minu(FWI_TREES_PER_BOX, cell->count - first), &volume,
                  kept);
@@ -312,7 +334,9 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
 {
     harvest h = {forest, terrain,         &streamer->ledger,
-                 culler, .sight = *sight, .seconds = frame->seconds};
+                 culler, .sight = *sight, .clock = frame->seconds * 65536};
+    for (uint32_t i = 0; i < forest->model_count; i++)
+        h.light[i] = forest->world->flora.models[i]->shown.index_counts[1] <= 3 * LIGHT_TIER;
     for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
             return false;

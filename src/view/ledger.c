@@ -10,6 +10,7 @@ void fwi_ledger_open(fwi_ledger *ledger)
 
 bool fwi_ledger_add(fwi_ledger *ledger, fw_mesh *mesh)
 {
+    ledger->any_unsent = true;
     size_t count = ledger->id_count;
     for (const fw_mesh *part = mesh; part; part = part->next)
         count++;
@@ -49,11 +50,12 @@ void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id)
 const fw_changes *fwi_ledger_close(fwi_ledger *ledger)
 {
     fw_mesh **unsent = ledger->unsent.data, **added = ledger->added.data;
-    for (uint32_t id = 0; id < ledger->id_count; id++) {
+    for (uint32_t id = 0; ledger->any_unsent && id < ledger->id_count; id++) {
         if (unsent[id])
             added[ledger->changes.added_count++] = unsent[id];
         unsent[id] = NULL;
     }
+    ledger->any_unsent = false;
     ledger->changes.added = (const fw_mesh *const *)added;
     ledger->changes.removed = ledger->removed.data;
     return &ledger->changes;

@@ -16,6 +16,7 @@ typedef struct fwi_ledger {
     fwi_buffer next_ids; /* by id: of the next mesh of the same piece */
     uint32_t id_count, free_count;
     fw_changes changes;
+    bool any_unsent; /* most updates add nothing, and need not look */
 } fwi_ledger;
 
 /* Frees the meshes that the last update handed over. */
