@@ -123,6 +123,46 @@ static void egg_box(void *user, const fw_axis *x, const fw_axis *z, float *out)
                              fabs(remainder(fw_axis_at(z, j), 64)) / 120);
 }
 
+/* Sums the colours of what stands against the sky, and in the last place its pixels. */
+static void sum_skyline(stage *s, fw_camera camera, uint32_t focus_height, double sums[4])
+{
+    fw_camera focus = camera;
+    focus.width = focus.height = focus_height;
+    assert_true(stage_load(s, &focus, NULL));
+    camera.fov = 10;
+    take(s, &camera, &first);
+    for (size_t i = 0; i < (size_t)WIDTH * (HEIGHT / 2 - 2) * 4; i += 4)
+        for (int k = 0; first.rgba[i + 2] < first.rgba[i + 1] && k < 4; k++)
+            sums[k] += k < 3 ? first.rgba[i + (size_t)k] : 1;
+}
+
+TEST(a_billboard_has_its_meshs_cover_and_light_from_every_side)
+{
+    const char *const names[] = {"pine", "oak", "birch"};
+    for (int n = 0; n < 9; n++) {
+        fw_world_desc desc = flat_blocks();
+        desc.ground = FW_GROUND_SMOOTH;
+        fw_world *world = make_world(desc);
+        assert_ok(fw_world_plant(world, &(fw_sapling){names[n % 3], .yaw = 100.0 * n}, NULL, NULL));
+        stage s = make_stage(world, (fw_view_desc){.distance = 1000, .no_wind = true}, false);
+        s.draw.no_fog = true;
+        const double yaw = 40.0 * n, angle = yaw * acos(-1) / 180;
+        const fw_camera camera = camera_at(-200 * sin(angle), fw_world_height(world, 0, 0) + 1,
+                                           200 * cos(angle), yaw, 0);
+        double mesh[4] = {0}, billboard[4] = {0};
+        sum_skyline(&s, camera, 2400, mesh);
+        assert_int_equal(s.frame->instance_count, 1);
+        sum_skyline(&s, camera, 600, billboard);
+        assert_true(s.frame->instance_count == 0 && s.frame->billboard_count == 1);
+        assert_true(mesh[3] > 100);
+        assert_near(billboard[3] / mesh[3], 1, 0.15);
+        for (int k = 0; k < 3; k++)
+            assert_near(billboard[k] / billboard[3], mesh[k] / mesh[3], 8);
+        stage_close(&s);
+        fw_world_destroy(world);
+    }
+}
+
 TEST(nothing_shakes_a_million_kilometres_out)
 {
     /* Deep snow has one colour everywhere, so only the light on the slopes shows. */
@@ -183,6 +223,7 @@ int main(void)
         cmocka_unit_test(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers),
         cmocka_unit_test(multisampling_takes_no_colour_from_a_neighbouring_map),
         cmocka_unit_test(a_missing_tile_would_count_as_a_hole),
+        cmocka_unit_test(a_billboard_has_its_meshs_cover_and_light_from_every_side),
         cmocka_unit_test(nothing_shakes_a_million_kilometres_out),
         cmocka_unit_test(finer_ground_fades_in_without_a_pop),
     };

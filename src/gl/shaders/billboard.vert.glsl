@@ -39,10 +39,13 @@ void main()
     gl_Position = u_view_projection * vec4(position, 1.0);
     gl_ClipDistance[0] = u_distance - length(position);
 
-    float column = mod(floor((atan(bearing.x, bearing.y) + yaw) * (8.0 / 6.2831853) + 0.5), 8.0);
+    float side = atan(bearing.x, bearing.y);
+    float column = mod(floor((side + yaw) * (8.0 / 6.2831853) + 0.5), 8.0);
     float row = dot(step(vec3(0.259, 0.707, 0.966), vec3(rise)), vec3(1.0));
     v_uv = (vec2(column, row) + 0.004 + 0.992 * vec2(corner.x, 1.0 - corner.y)) / vec2(8.0, 4.0);
 
+    // The yaw at which this picture is exact, so that as much of it is sunlit as of the mesh.
+    yaw = column * (6.2831853 / 8.0) - side;
     float c = cos(yaw), s = sin(yaw);
     v_sun = vec4(u_sun.x * c + u_sun.z * s, u_sun.y, u_sun.z * c - u_sun.x * s, float(2u * impostor));
     v_haze = fog(centre);
