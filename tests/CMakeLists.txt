@@ -27,7 +27,7 @@ endfunction()
 
 farwood_test(noise)
 farwood_test(species)
-farwood_test(forest LABELS threads)
+farwood_test(forest)
 farwood_test(world)
 farwood_test(trees)
 farwood_test(meshes)

@@ -302,7 +302,7 @@ TEST(a_steady_stream_of_edits_keeps_showing_and_detail_still_arrives)
     fw_world_destroy(world);
 }
 
-TEST(edits_among_running_workers_end_in_the_same_meshes_as_a_fresh_view)
+THREADED_TEST(edits_among_running_workers_end_in_the_same_meshes_as_a_fresh_view)
 {
     fw_world *world = make_world(rugged_blocks());
     const fw_view_desc desc = {.distance = 500, .workers.thread_count = 3};
@@ -331,7 +331,7 @@ TEST(edits_among_running_workers_end_in_the_same_meshes_as_a_fresh_view)
     fw_world_destroy(world);
 }
 
-TEST(views_with_jobs_queued_and_edits_pending_leave_nothing_behind)
+THREADED_TEST(views_with_jobs_queued_and_edits_pending_leave_nothing_behind)
 {
     heap h = {0};
     fw_world_desc desc = rugged_blocks();

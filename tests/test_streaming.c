@@ -25,7 +25,7 @@ static fw_camera roam(const fw_world *world, int frame)
     return camera_at(x, fw_world_height(world, x, z) + 3, z, 9 * frame, 0);
 }
 
-TEST(ground_has_no_hole_or_overlap_however_slow_the_workers)
+THREADED_TEST(ground_has_no_hole_or_overlap_however_slow_the_workers)
 {
     fw_world *world = make_world(wooded_mountains());
     uint64_t dice = 7;
@@ -210,7 +210,7 @@ static void gated_heights(void *user, const fw_axis *x, const fw_axis *z, float 
     memset(out, 0, (size_t)x->count * z->count * sizeof *out);
 }
 
-TEST(updates_return_while_every_worker_is_stuck)
+THREADED_TEST(updates_return_while_every_worker_is_stuck)
 {
     is_test_thread = true;
     gate g = {.shut = true};
@@ -229,7 +229,7 @@ TEST(updates_return_while_every_worker_is_stuck)
     fw_world_destroy(world);
 }
 
-TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
+THREADED_TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
 {
     heap h = {0};
     gate g = {0};

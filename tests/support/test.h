@@ -17,7 +17,19 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define THREADED_TEST(name) static void name(__attribute__((unused)) void **state)
+
+/* ThreadSanitizer is some 40 times slower, so it runs only the tests that are about threads. */
+#ifdef __SANITIZE_THREAD__
+#define TEST(name)                                                                                 \
+    THREADED_TEST(name)                                                                            \
+    {                                                                                              \
+        skip();                                                                                    \
+    }                                                                                              \
+    __attribute__((unused)) static void name##_body(void)
+#else
+#define TEST(name) THREADED_TEST(name)
+#endif
 
 /* Fails the test. The abort is never reached; it tells analysers that cmocka does not return. */
 #define FAIL(...) (print_error(__VA_ARGS__), print_error("\n"), fail(), abort())
