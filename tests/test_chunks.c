@@ -337,7 +337,7 @@ THREADED_TEST(views_with_jobs_queued_and_edits_pending_leave_nothing_behind)
     fw_world_desc desc = rugged_blocks();
     desc.allocator = heap_allocator(&h);
     fw_world *world = make_world(desc);
-    for (int n = 0; n < 200; n++) {
+    for (int n = 0; n < (RACE_CHECKING ? 6 : 200); n++) {
         const fw_camera camera = camera_at(n * 900, 40, 0, 0, 0);
         quarry q = quarry_open(world, (fw_view_desc){.distance = 200, .workers.thread_count = 2});
         for (int update = 0; update < 2 + n % 3; update++) {

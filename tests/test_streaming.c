@@ -29,7 +29,7 @@ THREADED_TEST(ground_has_no_hole_or_overlap_however_slow_the_workers)
 {
     fw_world *world = make_world(wooded_mountains());
     uint64_t dice = 7;
-    for (uint32_t kind = 0; kind < 5; kind++) {
+    for (uint32_t kind = RACE_CHECKING ? 3 : 0; kind < (RACE_CHECKING ? 4 : 5); kind++) {
         backlog jobs = {0};
         const fw_workers workers[] = {backlog_workers(&jobs),
                                       backlog_workers(&jobs),
@@ -239,7 +239,7 @@ THREADED_TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
         .trees = {1, .species = &(fw_species_desc){.name = "grass"}, .species_count = 1}});
     const long worlds_own = h.blocks;
     const fw_camera camera = camera_at(0, 5, 0, 0, 0);
-    for (uint32_t round = 0; round < 200; round++) {
+    for (uint32_t round = 0; round < (RACE_CHECKING ? 16 : 200); round++) {
         backlog jobs = {0};
         const fw_view_desc desc = {.tree_distance = 2000,
                                    .workers = round % 4 ? (fw_workers){.thread_count = round % 8}

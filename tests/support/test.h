@@ -19,8 +19,9 @@
 
 #define THREADED_TEST(name) static void name(__attribute__((unused)) void **state)
 
-/* ThreadSanitizer is some 40 times slower, so it runs only the tests that are about threads. */
+/* ThreadSanitizer is some 40 times slower, so it runs only the tests of threads, shortened. */
 #ifdef __SANITIZE_THREAD__
+#define RACE_CHECKING 1
 #define TEST(name)                                                                                 \
     THREADED_TEST(name)                                                                            \
     {                                                                                              \
@@ -29,6 +30,7 @@
     __attribute__((unused)) static void name##_body(void)
 #else
 #define TEST(name) THREADED_TEST(name)
+#define RACE_CHECKING 0
 #endif
 
 /* Fails the test. The abort is never reached; it tells analysers that cmocka does not return. */
