@@ -7,7 +7,8 @@ function(farwood_library target alias)
     farwood_strict(${target})
 endfunction()
 
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c texture/*.c model/*.c world/*.c mesh/*.c view/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c texture/*.c model/*.c world/*.c world/*/*.c
+                                         mesh/*.c view/*.c codec/*.c)
 farwood_library(farwood farwood ${core_sources})
 target_link_libraries(farwood PRIVATE Threads::Threads)
 if(UNIX)

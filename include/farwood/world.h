@@ -89,6 +89,8 @@ typedef struct fw_world_desc {
     fw_allocator allocator; /**< Serves the world and its views. */
     fw_logger logger;       /**< Told of textures that are missing, while the world is created. */
     bool no_simd;           /**< Uses the portable kernels. The results are the same. */
+    uint32_t undo_mb;       /**< The oldest steps to undo are dropped beyond it. 0 selects 32. */
+    uint32_t edit_mb;       /**< Beyond it, edits that are saved leave memory. 0 selects 256. */
 } fw_world_desc;
 
 /**

@@ -49,12 +49,12 @@ static void find_tops(survey *s)
     }
     for (size_t n = 0; n < FWI_PADDED_ROWS; n++)
         s->tops[n] = (top){NAN, .clear = 1};
-    const fwi_cells edited = fwi_cells_coarser(fwi_edits_bounds(world->blocks.edits), level);
+    const fwi_cells edited = fwi_cells_coarser(fwi_edits_bounds(world->edits), level);
 
     s->cells.high[1] = ceiling > edited.high[1] ? ceiling : edited.high[1];
     for (uint32_t open = 1; open && s->cells.high[1] > bottom; s->cells.high[1] -= FWI_PADDED) {
         s->cells.low[1] = s->cells.high[1] - FWI_PADDED;
-        if (s->cells.low[1] >= ceiling && !fwi_edits_touch(world->blocks.edits, &s->cells))
+        if (s->cells.low[1] >= ceiling && !fwi_edits_touch(world->edits, &s->cells))
             continue;
         fwi_blocks_generate(world, &s->columns, &s->cells, s->blocks);
         fwi_blocks_edit(world, &s->columns, &s->cells, s->blocks);

@@ -188,7 +188,7 @@ static bool build_from(const fwi_chunks *chunks, const fwi_columns *columns, con
                        fwi_piece *out)
 {
     const fw_world *world = chunks->world;
-    const bool edited = fwi_edits_touch(world->blocks.edits, cells);
+    const bool edited = fwi_edits_touch(world->edits, cells);
     bool built;
     if (!edited && is_air(world, columns, cells)) {
         built = make_empty(world, out);
@@ -249,7 +249,7 @@ static void mark_edit(void *user, const fwi_cells *edited, uint32_t levels)
 static void follow_edits(fwi_layer *layer)
 {
     fwi_chunks *chunks = (fwi_chunks *)layer;
-    fwi_edits_since(chunks->world->blocks.edits, &chunks->revision, mark_edit, chunks);
+    fwi_edits_since(chunks->world->edits, &chunks->revision, mark_edit, chunks);
 
     const fw_world *world = chunks->world;
     const int64_t wide = (int64_t)world->flora.reaches[0].radius + 6,

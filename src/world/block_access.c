@@ -114,7 +114,7 @@ fw_result fw_world_fill_blocks(fw_world *world, fw_block_box box, uint16_t block
                         "the box is so long and thin that it touches %zu chunks of 32 blocks a "
                         "side; the limit is %d",
                         fwi_cells_count(&chunks), MOST_EDITED_CHUNKS);
-    return fwi_edits_fill(world->blocks.edits, &cells, block) ? FW_OK
+    return fwi_edits_fill(world->edits, &cells, block) ? FW_OK
                                                               : FWI_NO_MEMORY(error, "the edit");
 }
 

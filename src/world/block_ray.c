@@ -57,7 +57,7 @@ static fw_hit make_hit(const fw_world *world, const fw_ray *ray, const march *m,
 static double clip(const fw_world *world, march *m, double length)
 {
     fwi_cells span = {.high = {1, 1, 1}};
-    const fwi_cells edited = fwi_edits_bounds(world->blocks.edits);
+    const fwi_cells edited = fwi_edits_bounds(world->edits);
     fwi_blocks_span(world, 0, &span.low[1], &span.high[1]);
     span = fwi_cells_around(span, &edited);
     const double low = (double)span.low[1] - 1, high = (double)span.high[1] + 1;

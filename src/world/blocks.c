@@ -61,8 +61,7 @@ fw_result fwi_blocks_stock(fw_world *world, fw_error *error)
         return result;
     for (uint32_t i = 0; i < flora->species_count; i++)
         fwi_block_tree_stock(&world->flora.species[i], &world->blocks.registry);
-    world->blocks.edits = fwi_edits_create(&world->desc.allocator, &world->blocks.registry);
-    return world->blocks.edits ? FW_OK : FWI_NO_MEMORY(error, "the world");
+    return FW_OK;
 }
 
 void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, int64_t *out_high)
@@ -120,7 +119,7 @@ void fwi_blocks_edit(const fw_world *world, const fwi_columns *columns, const fw
         const double fall = fwi_min(0.7 * site->gradient, 2) * (1 << cells->level);
         ground[n] = (int32_t)fwi_floor(site->metres - fall - 1) - world->blocks.base;
     }
-    fwi_edits_apply(world->blocks.edits, cells, coarse ? ground : NULL, blocks);
+    fwi_edits_apply(world->edits, cells, coarse ? ground : NULL, blocks);
 }
 
 static void sample(const fw_world *world, const fwi_cells *cells, bool with_trees, bool with_edits,
@@ -178,7 +177,7 @@ static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edi
 
 double fwi_blocks_height(const fw_world *world, double x, double z)
 {
-    return top_of_column(world, fwi_floor(x), fwi_floor(z), world->blocks.edits);
+    return top_of_column(world, fwi_floor(x), fwi_floor(z), world->edits);
 }
 
 uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash)

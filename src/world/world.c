@@ -26,7 +26,8 @@ fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_er
     world->desc = resolved;
     world->simd = !resolved.no_simd && fwi_cpu_has_simd();
 
-    result = fwi_ground_init(world, error);
+    world->edits = fwi_edits_create(&world->desc.allocator, &world->blocks.registry);
+    result = world->edits ? fwi_ground_init(world, error) : FWI_NO_MEMORY(error, "the world");
     if (result == FW_OK)
         result = fwi_blocks_init(world, error);
     if (result == FW_OK)
@@ -45,7 +46,7 @@ void fw_world_destroy(fw_world *world)
     if (!world)
         return;
     fwi_flora_destroy(&world->flora, &world->desc.allocator);
-    fwi_edits_destroy(world->blocks.edits);
+    fwi_edits_destroy(world->edits);
     fwi_registry_destroy(&world->blocks.registry, &world->desc.allocator);
     fwi_free(world->desc.allocator, world->heightmap.heights);
     fwi_free(world->desc.allocator, world);

@@ -39,7 +39,6 @@ typedef struct fwi_block_world {
     int32_t base; /* the height at which cell 0 starts */
     fw_noise noises[FWI_BLOCK_NOISES];
     fwi_registry registry;
-    fwi_edits *edits;
 } fwi_block_world;
 
 struct fw_world {
@@ -56,6 +55,7 @@ struct fw_world {
     fwi_block_world blocks;
 
     fwi_flora flora;
+    fwi_edits *edits;
 };
 
 /* Fails unless the corners are in range and in order. */
