@@ -30,7 +30,7 @@ test: all
 test-aarch64:
 	@scripts/install-packages aarch64
 	cmake -S . -B build-aarch64 -G Ninja --toolchain cmake/aarch64.cmake \
-	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
+	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
 

@@ -309,7 +309,7 @@ static void marble_ball(void *user, const fw_axis *x, const fw_axis *y, const fw
         for (uint32_t j = 0; j < y->count; j++)
             for (uint32_t i = 0; i < x->count; i++, out++)
                 if (hypot(hypot(fw_axis_at(x, i), fw_axis_at(z, k)), fw_axis_at(y, j) - 500) < 20)
-                    *out = fw_axis_at(x, i) < -15 ? 999 : FW_FIRST_OWN_BLOCK;
+                    *out = fw_axis_at(x, i) < -15 ? 9999 : FW_FIRST_OWN_BLOCK;
 }
 
 TEST(the_host_can_supply_the_blocks)
@@ -400,7 +400,7 @@ TEST(bad_descriptions_are_refused_by_name)
          "two blocks are named a"},
         {{.ground = FW_GROUND_BLOCKS, .blocks = {&shouting, .type_count = 1}}, "\"Big Rock\""},
         {{.ground = FW_GROUND_BLOCKS, .blocks = {&strange, .type_count = 1}}, "unknown look"},
-        {{.ground = FW_GROUND_BLOCKS, .blocks = {twins, .type_count = 65001}}, "limit is 65000"},
+        {{.ground = FW_GROUND_BLOCKS, .blocks = {twins, .type_count = 60001}}, "limit is 60000"},
         {{.ground = FW_GROUND_BLOCKS, .blocks.source = {marble_ball, NULL, 5, -5}}, "must ascend"},
         {{.blocks.source.blocks = marble_ball}, "world.ground"},
         {{.ground = FW_GROUND_BLOCKS, .trees = {1, .height = 200}}, "trees.spacing"},

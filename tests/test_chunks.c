@@ -236,7 +236,7 @@ TEST(taking_a_chunks_corner_block_changes_all_its_meshes_in_the_next_update)
     quarry_load(&q, &camera);
     const uint64_t before = quarry_hash(&q);
 
-    assert_ok(fw_world_set_block(world, (fw_block_place){0, 0, 0}, FW_AIR, NULL));
+    assert_ok(set_block(world, (fw_block_place){0, 0, 0}, FW_AIR));
     quarry_update(&q, &camera);
     assert_true(quarry_hash(&q) != before && q.added >= 8);
     assert_int_equal(quarry_hash(&q), hash_afresh(world, desc, &camera));

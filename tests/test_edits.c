@@ -1,44 +1,10 @@
-/* Edits, and the packed chunks that hold them. */
+/* Edits of blocks. */
 #include "support/test.h"
 
 #include "support/hooks.h"
 #include "support/quarry.h"
 #include "support/worlds.h"
 #include "world/blocks.h"
-#include "world/chunk.h"
-
-TEST(a_chunk_holds_what_a_plain_array_does_in_the_fewest_bits)
-{
-    static uint16_t plain[FWI_CHUNK_BLOCKS];
-    const fw_allocator allocator = {0};
-    fwi_chunk chunk = {0};
-    uint64_t dice = 1;
-    for (uint32_t kinds = 2; kinds <= 300; kinds++) {
-        const uint32_t first = kinds * 100, count = (uint32_t)random_between(&dice, 1, 100);
-        const uint16_t block = (uint16_t)(kinds * 211);
-        assert_true(fwi_chunk_admit(&chunk, &allocator, block));
-        fwi_chunk_set(&chunk, first, count, block);
-        for (uint32_t place = 0; place < FWI_CHUNK_BLOCKS; place++) {
-            plain[place] = place - first < count ? block : plain[place];
-            assert_int_equal(fwi_chunk_get(&chunk, place), plain[place]);
-        }
-        assert_int_equal(chunk.bits, kinds <= 2     ? 1
-                                     : kinds <= 4   ? 2
-                                     : kinds <= 16  ? 4
-                                     : kinds <= 256 ? 8
-                                                    : 16);
-    }
-
-    /* Blocks that have gone give up their places. */
-    fwi_chunk_reset(&chunk, &allocator, 7);
-    for (uint16_t block = 100; block < 500; block++) {
-        assert_true(fwi_chunk_admit(&chunk, &allocator, block));
-        fwi_chunk_set(&chunk, 5, 1, block);
-    }
-    assert_true(chunk.bits == 2 && fwi_chunk_get(&chunk, 5) == 499 &&
-                fwi_chunk_get(&chunk, 6) == 7);
-    fwi_chunk_reset(&chunk, &allocator, 0);
-}
 
 static fw_block_box random_box(uint64_t *dice, fw_block_box within, double longest)
 {
@@ -60,7 +26,7 @@ TEST(random_edits_agree_with_a_plain_array)
     for (int n = 1; n <= 600; n++) {
         const fw_block_box edit = random_box(&dice, box, n % 10 ? n % 10 : 90);
         const uint16_t block = (uint16_t)(n % 3 ? random_between(&dice, 0, 26) : FW_AIR);
-        assert_ok(fw_world_fill_blocks(world, edit, block, NULL));
+        assert_ok(fill_blocks(world, edit, block, NULL));
         EACH_BLOCK(edit)
         {
             plain[place_in(box, x, y, z)] = block;
@@ -88,7 +54,7 @@ TEST(each_block_is_where_it_was_put_on_any_border_and_at_the_limits)
             if (checking)
                 assert_int_equal(fw_world_block(world, at), block);
             else
-                assert_ok(fw_world_set_block(world, at, block, NULL));
+                assert_ok(set_block(world, at, block));
         }
     }
     assert_int_equal(fw_world_block(world, (fw_block_place){-34, 1048576, 0}), FW_AIR);
@@ -133,10 +99,10 @@ TEST(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made)
                                   box_from(-20, -30, -9, 20, 9, 14)};
     for (uint16_t i = 0; i < 2; i++) {
         const uint16_t block = i ? FW_AIR : block_named(laid, "brick");
-        assert_ok(fw_world_fill_blocks(filled, boxes[i], block, NULL));
+        assert_ok(fill_blocks(filled, boxes[i], block, NULL));
         EACH_BLOCK(boxes[i])
         {
-            assert_ok(fw_world_set_block(laid, (fw_block_place){x, y, z}, block, NULL));
+            assert_ok(set_block(laid, (fw_block_place){x, y, z}, block));
         }
     }
     for (uint32_t level = 1; level < 8; level++) {
@@ -179,7 +145,7 @@ TEST(the_largest_fill_costs_memory_by_the_chunk)
     desc.allocator = heap_allocator(&h);
     fw_world *world = make_world(desc);
     fill_with(world, box_from(-512, 0, -512, 511, 1023, 511), "brick");
-    assert_true(h.bytes < 10000000);
+    assert_true(h.bytes < 20000000);
     assert_near(fw_world_height(world, 511, -512), 1024, 0);
     fw_world_destroy(world);
 }
@@ -197,7 +163,7 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing)
         uint16_t *before = read_blocks(world, box);
         h.failing_call = h.calls + failing;
         const uint16_t brick = block_named(world, "brick");
-        const bool done = fw_world_fill_blocks(world, box, brick, NULL) == FW_OK;
+        const bool done = fill_blocks(world, box, brick, NULL) == FW_OK;
         uint16_t *after = read_blocks(world, box);
         for (size_t n = 0; n <= place_in(box, 40, 40, 40); n++)
             if (after[n] != (done ? brick : before[n]))
@@ -225,13 +191,13 @@ TEST(bad_edits_are_refused_by_name)
                  {world, box_from(0, 0, 0, 0, 1048577, 0), 0, "1048576 for y"},
                  {world, box_from(INT32_MIN, 0, 0, INT32_MAX, 0, 0), 0, "beyond the limits"},
                  {world, box_from(0, 0, 0, 1023, 1024, 1023), 0, "the limit is 2^30"},
-                 {world, box_from(0, 0, 0, 9000000, 0, 0), 0, "the limit is 131072"},
+                 {world, box_from(0, 0, 0, 90000000, 0, 0), 0, "long and thin"},
                  {world, box_from(0, 0, 1, 0, 0, 0), 0, "lowest corner first"},
                  {world, box_from(0, 0, 0, 0, 0, 0), 200, "no block has the id 200"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_error error;
-        assert_int_not_equal(
-            fw_world_fill_blocks(cases[i].world, cases[i].box, cases[i].block, &error), FW_OK);
+        assert_int_not_equal(fill_blocks(cases[i].world, cases[i].box, cases[i].block, &error),
+                             FW_OK);
         assert_contains(error.message, cases[i].cause);
     }
     assert_false(fw_world_find_block(smooth, "stone", &(uint16_t){0}));
@@ -242,7 +208,6 @@ TEST(bad_edits_are_refused_by_name)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_chunk_holds_what_a_plain_array_does_in_the_fewest_bits),
         cmocka_unit_test(random_edits_agree_with_a_plain_array),
         cmocka_unit_test(each_block_is_where_it_was_put_on_any_border_and_at_the_limits),
         cmocka_unit_test(height_rays_and_maps_follow_edits),

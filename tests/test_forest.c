@@ -380,15 +380,15 @@ TEST(felled_and_planted_trees_change_in_the_next_update_and_stay_so)
     for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
         const fw_vec3 at = e->tree.position;
         if (fabs(at.x) < 25 && at.z < 0 && at.z > -300 && (e->billboards || e->pixels > 0))
-            felled += fw_world_fell(world, e->tree.id, NULL) == FW_OK;
+            felled += fell(world, e->tree.id) == FW_OK;
     }
     assert_true(felled > 20);
     uint64_t near, far;
-    assert_ok(fw_world_plant(world, &(fw_sapling){.x = -2, .z = -9}, &near, NULL));
-    assert_ok(fw_world_plant(world, &(fw_sapling){.x = 0, .z = -256}, &far, NULL));
+    assert_ok(plant(world, (fw_plant_edit){.x = -2, .z = -9}, &near));
+    assert_ok(plant(world, (fw_plant_edit){.x = 0, .z = -256}, &far));
     update(h, &here);
     assert_true(is_drawn(world, h, near) && is_drawn(world, h, far));
-    assert_ok(fw_world_fell(world, near, NULL));
+    assert_ok(fell(world, near));
     update(h, &here);
     assert_false(is_drawn(world, h, near));
     load(h, &away);
@@ -423,8 +423,8 @@ TEST(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so)
     uint64_t planted = 0;
     for (int step = 0; step < 3; step++) {
         const uint64_t before = quarry_hash(&q);
-        assert_ok(step ? fw_world_fell(world, step == 1 ? listed.id : planted, NULL)
-                       : fw_world_plant(world, &(fw_sapling){"oak", x, z, 0, 1.4}, &planted, NULL));
+        assert_ok(step ? fell(world, step == 1 ? listed.id : planted)
+                       : plant(world, (fw_plant_edit){"oak", x, z, .scale = 1.4}, &planted));
         quarry_update(&q, &here);
         const uint64_t after = quarry_hash(&q);
         assert_true(after != before && after == hash_afresh(world, &here));
@@ -444,7 +444,7 @@ TEST(the_first_tree_of_a_treeless_world_shows)
     load(h, &camera);
     assert_int_equal(h->impostors, 0);
     uint64_t id;
-    assert_ok(fw_world_plant(world, &(fw_sapling){.z = -20}, &id, NULL));
+    assert_ok(plant(world, (fw_plant_edit){.z = -20}, &id));
     update(h, &camera);
     for (int n = 0; n < 500 && !fw_view_statistics(h->view)->complete; n++)
         update(h, &camera);
@@ -503,7 +503,7 @@ TEST(a_model_of_70000_vertices_is_split_with_every_triangle_kept)
     fw_world_desc desc = level_woods(0);
     desc.trees.model = &model;
     fw_world *world = make_world(desc);
-    assert_ok(fw_world_plant(world, &(fw_sapling){.z = -5}, NULL, NULL));
+    assert_ok(plant(world, (fw_plant_edit){.z = -5}, NULL));
     host *h = host_open(world, alone);
     const fw_camera camera = camera_at(0, 2, 0, 0, 0);
     const fw_changes *changes;

@@ -1,5 +1,6 @@
 /* What ends up on screen. */
 #include "support/drawing.h"
+#include "support/quarry.h"
 
 static picture first, second;
 
@@ -143,7 +144,7 @@ TEST(a_billboard_has_its_meshs_cover_and_light_from_every_side)
         fw_world_desc desc = flat_blocks();
         desc.ground = FW_GROUND_SMOOTH;
         fw_world *world = make_world(desc);
-        assert_ok(fw_world_plant(world, &(fw_sapling){names[n % 3], .yaw = 100.0 * n}, NULL, NULL));
+        assert_ok(plant(world, (fw_plant_edit){names[n % 3], .yaw = 100.0 * n}, NULL));
         stage s = make_stage(world, (fw_view_desc){.distance = 1000, .no_wind = true}, false);
         s.draw.no_fog = true;
         const double yaw = 40.0 * n, angle = yaw * acos(-1) / 180;

@@ -193,7 +193,7 @@ TEST(undergrowth_has_squares_of_its_own_and_displaces_no_tree)
     assert_ok(fw_world_undergrowth(world, around, keep_tree, &found, NULL));
     assert_near(count_of(&found, "bush", -400, 400), 3200, 150);
     assert_near(count_of(&found, "rock", -400, 400), 1600, 0);
-    assert_int_equal(fw_world_fell(world, found.trees[0].id, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(fell(world, found.trees[0].id), FW_ERROR_INVALID_ARGUMENT);
     fw_world_destroy(world);
 }
 
@@ -418,8 +418,7 @@ TEST(a_felled_tree_of_any_origin_is_gone_and_stops_no_ray)
         uint64_t planted;
         const fw_region region = {-130, -2, -60, 66};
         assert_false(is_solid(world, (fw_vec3){-63.5, 0, 0.5}, 1.5));
-        assert_ok(
-            fw_world_plant(world, &(fw_sapling){"oak", -63.5, 0.5, -90, 1.25}, &planted, NULL));
+        assert_ok(plant(world, (fw_plant_edit){"oak", -63.5, 0.5, -90, .scale = 1.25}, &planted));
         assert_int_equal(list(world, region, &found)->count, 3);
         const fw_tree *sapling = with_id(&found, planted);
         assert_true(sapling && is(sapling, "oak") && sapling->yaw == 270 && sapling->scale == 1.25);
@@ -429,15 +428,15 @@ TEST(a_felled_tree_of_any_origin_is_gone_and_stops_no_ray)
             if (run == 2) /* an edit nearby must not preserve it */
                 fill_with(world, box_from(x, -2, z, x, -2, z), "glass");
             assert_true(is_solid(world, t->position, 1.5));
-            assert_ok(fw_world_fell(world, t->id, NULL));
+            assert_ok(fell(world, t->id));
             assert_false(is_solid(world, t->position, 1.5) || is_solid(world, t->position, 7.5));
             assert_null(with_id(list(world, region, &other), t->id));
             assert_int_equal(other.count, found.trees + 2 - t);
-            assert_int_equal(fw_world_fell(world, t->id, NULL), FW_ERROR_INVALID_ARGUMENT);
+            assert_int_equal(fell(world, t->id), FW_ERROR_NOT_FOUND);
         }
         for (uint64_t kind = 0; kind < 4; kind++)
-            assert_int_equal(fw_world_fell(world, kind << 62 | UINT64_MAX >> 2, NULL),
-                             FW_ERROR_INVALID_ARGUMENT);
+            assert_int_equal(fell(world, kind << 62 | UINT64_MAX >> 2),
+                             kind == 1 ? FW_ERROR_INVALID_ARGUMENT : FW_ERROR_NOT_FOUND);
         fw_world_destroy(world);
     }
 }
@@ -485,8 +484,7 @@ TEST(a_voxel_tree_is_whole_in_any_box_and_turn_and_has_its_colours)
         fw_world_desc desc = flat_blocks();
         desc.trees.voxels = model;
         fw_world *world = make_world(desc);
-        assert_ok(fw_world_plant(world, &(fw_sapling){.x = -0.5, .z = 0.5, .yaw = 90 * turn}, NULL,
-                                 NULL));
+        assert_ok(plant(world, (fw_plant_edit){.x = -0.5, .z = 0.5, .yaw = 90 * turn}, NULL));
         const fw_block_box box = box_from(-14, 0, -14, 14, 46, 14);
         uint16_t *blocks = read_blocks(world, box);
         const int c = cosines[turn], s = cosines[(turn + 3) % 4];
@@ -548,9 +546,9 @@ TEST(the_fingerprint_covers_species_sites_mask_and_list_but_no_felling)
         list(world, (fw_region){-30, -30, 30, 30}, &found);
         EACH(t, &found)
         {
-            assert_ok(fw_world_fell(world, t->id, NULL));
+            assert_ok(fell(world, t->id));
         }
-        assert_ok(fw_world_plant(world, &(fw_sapling){0}, NULL, NULL));
+        assert_ok(plant(world, (fw_plant_edit){0}, NULL));
         uint64_t last = fw_world_fingerprint(world);
         fw_world_destroy(world);
         assert_true(fingerprint_of(desc) == last);
@@ -647,7 +645,7 @@ TEST(every_allocation_of_a_wooded_world_may_fail)
             fw_result result = fw_world_create(&desc, &world, NULL);
             assert_int_equal(world != NULL, result == FW_OK);
             if (world)
-                result = fw_world_plant(world, &(fw_sapling){0}, NULL, NULL);
+                result = plant(world, (fw_plant_edit){0}, NULL);
             fw_world_destroy(world);
             assert_int_equal(result, h.calls < call ? FW_OK : FW_ERROR_OUT_OF_MEMORY);
             assert_int_equal(h.blocks, 0);

@@ -39,7 +39,8 @@ static bool break_block(builder *b, const fw_hit *hit, fw_error *error)
     if (fw_world_registry(b->world)->types[fw_world_block(b->world, above)].look == FW_LOOK_CROSS)
         box.high = above;
     b->edits++;
-    return fw_world_fill_blocks(b->world, box, FW_AIR, error) == FW_OK;
+    return fw_world_edit(b->world, &(fw_edit){FW_EDIT_FILL, .fill = {box, FW_AIR}}, 1, error) ==
+           FW_OK;
 }
 
 static bool place_block(builder *b, const fw_hit *hit, fw_vec3 eye, fw_error *error)
@@ -50,7 +51,8 @@ static bool place_block(builder *b, const fw_hit *hit, fw_vec3 eye, fw_error *er
     if (at.x == floor(eye.x) && at.y == floor(eye.y) && at.z == floor(eye.z))
         return true;
     b->edits++;
-    return fw_world_set_block(b->world, at, b->block, error) == FW_OK;
+    return fw_world_edit(b->world, &(fw_edit){FW_EDIT_SET, .set = {at, b->block}}, 1, error) ==
+           FW_OK;
 }
 
 bool builder_handle(builder *b, const SDL_Event *event, const fw_camera *camera, fw_error *error)

@@ -2,8 +2,8 @@
 #ifndef BUILDER_H
 #define BUILDER_H
 
+#include <farwood/edit.h>
 #include <farwood/frame.h>
-#include <farwood/world.h>
 
 #include <SDL.h>
 

@@ -40,7 +40,10 @@ typedef enum fw_result {
     FW_ERROR_FILE = 4,   /**< A file could not be opened, read or written. */
     FW_ERROR_FORMAT = 5, /**< A file is damaged, or is not of a kind that Farwood reads. */
     FW_ERROR_LIMIT = 6,  /**< The input exceeds a documented limit. */
-    FW_ERROR_GL = 7
+    FW_ERROR_GL = 7,
+    FW_ERROR_NOT_FOUND = 8,
+    FW_ERROR_BUSY = 9,     /**< Another writer has the save. */
+    FW_ERROR_MISMATCH = 10 /**< It is of a newer format, or belongs to another world. */
 } fw_result;
 
 /** The last argument of a call that can fail. Pass NULL to do without the message. */

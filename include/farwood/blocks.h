@@ -1,4 +1,4 @@
-/* Kinds of block, and how a world of blocks is described. world.h has its queries and edits.
+/* Kinds of block, and how a world of blocks is described. world.h has its queries.
  *
  * A block is a cube of one metre, and block x, y, z has its lowest corner at that place. */
 #ifndef FARWOOD_BLOCKS_H
@@ -10,7 +10,9 @@
 /** Ids are 16 bits. Those of built-in blocks lie below the host's, and never change. */
 #define FW_AIR 0
 #define FW_FIRST_OWN_BLOCK 256
-#define FW_MAX_OWN_BLOCKS 65000
+#define FW_MAX_OWN_BLOCKS 60000
+/** The id of no kind of block. */
+#define FW_NO_BLOCK 65535
 /** Bytes in a block's name. */
 #define FW_MAX_BLOCK_NAME 63
 
@@ -68,7 +70,12 @@ typedef struct fw_block_type {
     uint8_t colors[6][4];    /**< That colour, or the tile's mean. */
 } fw_block_type;
 
-/** A world's kinds of block. It lives as long as the world. */
+/**
+ * A world's kinds of block. It lives as long as the world.
+ *
+ * After the host's come plain ones named like `color:ff8800`: one for each colour of a species'
+ * voxels, and the 4096 whose digits are in equal pairs.
+ */
 typedef struct fw_registry {
     const fw_block_type *types; /**< By id. */
     uint32_t type_count;

@@ -75,7 +75,7 @@ typedef struct fw_edit {
 FW_API fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count,
                                fw_error *error);
 
-/** Each fails, and changes nothing, if there is no such step. A new edit drops those to redo. */
+/** FW_ERROR_NOT_FOUND if there is no such step. A new edit drops those to redo. */
 FW_API fw_result fw_world_undo(fw_world *world, fw_error *error);
 FW_API fw_result fw_world_redo(fw_world *world, fw_error *error);
 

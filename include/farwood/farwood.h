@@ -1,10 +1,11 @@
-/* The whole core library. The renderer is in <farwood/gl.h>, and files are in <farwood/io.h>. */
+/* The whole core library. The renderer is in gl.h, files are in io.h, and saves in save.h. */
 #ifndef FARWOOD_FARWOOD_H
 #define FARWOOD_FARWOOD_H
 
 #include <farwood/atlas.h>
 #include <farwood/base.h>
 #include <farwood/blocks.h>
+#include <farwood/edit.h>
 #include <farwood/frame.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>

@@ -1,4 +1,4 @@
-/* What exists: a pure function of a description. It needs no camera and loads nothing.
+/* What exists: a pure function of a description, and the edits of edit.h. It needs no camera.
  *
  * docs/world-files.md gives the range of each field, under the key of the same name. */
 #ifndef FARWOOD_WORLD_H
@@ -19,6 +19,9 @@
 /**
  * Worlds share no state. Queries and edits may run on any number of threads at once. They, and the
  * jobs of a view, need up to 128 kB of stack.
+ *
+ * A query that meets a damaged record of a save fails. Where it has no result to fail with, a
+ * height is NaN and a block is FW_NO_BLOCK.
  */
 typedef struct fw_world fw_world;
 
@@ -87,7 +90,7 @@ typedef struct fw_world_desc {
     fw_trees_desc trees;
     fw_blocks_desc blocks;  /**< For FW_GROUND_BLOCKS. */
     fw_allocator allocator; /**< Serves the world and its views. */
-    fw_logger logger;       /**< Told of textures that are missing, while the world is created. */
+    fw_logger logger;       /**< Told of missing textures, and on any thread of damaged records. */
     bool no_simd;           /**< Uses the portable kernels. The results are the same. */
     uint32_t undo_mb;       /**< The oldest steps to undo are dropped beyond it. 0 selects 32. */
     uint32_t edit_mb;       /**< Beyond it, edits that are saved leave memory. 0 selects 256. */
@@ -138,15 +141,9 @@ FW_API bool fw_world_find_block(const fw_world *world, const char *name, uint16_
 /** Air beyond the limits, and if the ground is smooth. For many blocks, the next is far faster. */
 FW_API uint16_t fw_world_block(const fw_world *world, fw_block_place place);
 
-/** Fills an array in the layout of fw_volume. Allocates nothing. */
+/** Fills an array in the layout of fw_volume. */
 FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
                                  fw_error *error);
-
-/** These change all their blocks, or on failure none. Each view follows at its next update. */
-FW_API fw_result fw_world_set_block(fw_world *world, fw_block_place place, uint16_t block,
-                                    fw_error *error);
-FW_API fw_result fw_world_fill_blocks(fw_world *world, fw_block_box box, uint16_t block,
-                                      fw_error *error);
 
 typedef struct fw_tree {
     uint64_t id;         /**< Unique in the world, and the same on every machine. */
@@ -161,7 +158,7 @@ typedef struct fw_tree {
 /** `tree` is valid during the call. Return false to stop. */
 typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
 
-/** Visits each tree whose trunk is in `region`, in a repeatable order. Allocates nothing. */
+/** Visits each tree whose trunk is in `region`, in a repeatable order. */
 FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit,
                                 void *user, fw_error *error);
 
@@ -169,20 +166,9 @@ FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree
 FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region,
                                       fw_tree_visitor visit, void *user, fw_error *error);
 
-typedef struct fw_sapling {
-    const char *species; /**< NULL selects the first. */
-    double x, z;
-    double yaw;
-    double scale; /**< At most its species' `max_scale`. 0 selects 1, or that if it is less. */
-} fw_sapling;
-
-/**
- * Each view starts to follow these at its next update. `out_id` may be NULL. A tree is planted on
- * the generated ground, whatever blocks were edited there.
- */
-FW_API fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id,
-                                fw_error *error);
-FW_API fw_result fw_world_fell(fw_world *world, uint64_t id, fw_error *error);
+/** Fails with FW_ERROR_NOT_FOUND unless it stands. Undergrowth and props are never found. */
+FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree,
+                               fw_error *error);
 
 typedef struct fw_site {
     uint64_t id;      /**< The same on every machine. */

@@ -20,6 +20,17 @@ bool fwi_mutex_init(fwi_mutex *mutex)
     return pthread_mutex_init(mutex, NULL) == 0;
 }
 
+bool fwi_mutex_init_nesting(fwi_mutex *mutex)
+{
+    pthread_mutexattr_t kind;
+    if (pthread_mutexattr_init(&kind) != 0)
+        return false;
+    const bool made = pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_RECURSIVE) == 0 &&
+                      pthread_mutex_init(mutex, &kind) == 0;
+    pthread_mutexattr_destroy(&kind);
+    return made;
+}
+
 void fwi_mutex_destroy(fwi_mutex *mutex)
 {
     pthread_mutex_destroy(mutex);
@@ -33,6 +44,26 @@ void fwi_mutex_lock(fwi_mutex *mutex)
 void fwi_mutex_unlock(fwi_mutex *mutex)
 {
     pthread_mutex_unlock(mutex);
+}
+
+bool fwi_condition_init(fwi_condition *condition)
+{
+    return pthread_cond_init(condition, NULL) == 0;
+}
+
+void fwi_condition_destroy(fwi_condition *condition)
+{
+    pthread_cond_destroy(condition);
+}
+
+void fwi_condition_wait(fwi_condition *condition, fwi_mutex *mutex)
+{
+    pthread_cond_wait(condition, mutex);
+}
+
+void fwi_condition_wake_all(fwi_condition *condition)
+{
+    pthread_cond_broadcast(condition);
 }
 
 void fwi_thread_set_background(void)

@@ -2,8 +2,7 @@
 #ifndef FWI_THREAD_H
 #define FWI_THREAD_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/export.h"
 
 #include <pthread.h>
 
@@ -17,17 +16,24 @@ typedef sem_t fwi_semaphore;
 
 typedef pthread_t fwi_thread;
 typedef pthread_mutex_t fwi_mutex;
+typedef pthread_cond_t fwi_condition;
 
-bool fwi_thread_start(fwi_thread *thread, void *(*run)(void *), void *argument);
-void fwi_thread_join(fwi_thread thread);
+FWI_EXPORT bool fwi_thread_start(fwi_thread *thread, void *(*run)(void *), void *argument);
+FWI_EXPORT void fwi_thread_join(fwi_thread thread);
 
 /* Tells the scheduler that waking the current thread should not interrupt another. */
 void fwi_thread_set_background(void);
 
-bool fwi_mutex_init(fwi_mutex *mutex);
-void fwi_mutex_destroy(fwi_mutex *mutex);
-void fwi_mutex_lock(fwi_mutex *mutex);
-void fwi_mutex_unlock(fwi_mutex *mutex);
+FWI_EXPORT bool fwi_mutex_init(fwi_mutex *mutex);
+bool fwi_mutex_init_nesting(fwi_mutex *mutex); /* its holder may lock it again */
+FWI_EXPORT void fwi_mutex_destroy(fwi_mutex *mutex);
+FWI_EXPORT void fwi_mutex_lock(fwi_mutex *mutex);
+FWI_EXPORT void fwi_mutex_unlock(fwi_mutex *mutex);
+
+FWI_EXPORT bool fwi_condition_init(fwi_condition *condition);
+FWI_EXPORT void fwi_condition_destroy(fwi_condition *condition);
+FWI_EXPORT void fwi_condition_wait(fwi_condition *condition, fwi_mutex *mutex);
+FWI_EXPORT void fwi_condition_wake_all(fwi_condition *condition);
 
 bool fwi_semaphore_init(fwi_semaphore *semaphore);
 void fwi_semaphore_destroy(fwi_semaphore *semaphore);

@@ -100,7 +100,7 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
                           uint32_t longest)
 {
     const fwi_registry *registry = &world->blocks.registry;
-    const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->shown.type_count,
+    const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
                               .occlusion = level < FIRST_SLOPED_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
     if (longest < FWI_CHUNK)

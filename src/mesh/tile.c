@@ -182,7 +182,8 @@ static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
     tile->skirt_depth[0] = 0;
     tile->skirt_depth[1] = gap + step + rise / 8;
     tile->skirt_depth[2] = 5 * tile->skirt_depth[1];
-    tile->skirt_depth[3] = tile->skirt_depth[2] + (tile->max_y - (float)world->source.min_height);
+    tile->skirt_depth[3] =
+        tile->skirt_depth[2] + (tile->max_y - (float)fwi_relief_range(world).low);
 }
 
 static void find_floors(const fwi_tile_work *work, fwi_tile *tile)

@@ -23,7 +23,7 @@ static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
                                     const fwi_cells *cells)
 {
     cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
-    const uint32_t changes = fwi_plantings_count(chunks->world->flora.plantings);
+    const uint32_t changes = fwi_plantings_revision(chunks->world->edits);
     if (held && held->key.x == key.x && held->key.z == key.z && held->key.level == key.level &&
         held->changes == changes)
         return held;
@@ -205,8 +205,7 @@ static bool build_from(const fwi_chunks *chunks, const fwi_columns *columns, con
     return built;
 }
 
-static bool build_chunk(const void *context, fwi_node_key key, const fwi_piece *parent,
-                        fwi_piece *out)
+static bool build_chunk(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
 {
     (void)parent;
     const fwi_chunks *chunks = context;
@@ -250,19 +249,6 @@ static void follow_edits(fwi_layer *layer)
 {
     fwi_chunks *chunks = (fwi_chunks *)layer;
     fwi_edits_since(chunks->world->edits, &chunks->revision, mark_edit, chunks);
-
-    const fw_world *world = chunks->world;
-    const int64_t wide = (int64_t)world->flora.reaches[0].radius + 6,
-                  tall = (int64_t)world->flora.reaches[0].height + 6;
-    for (; chunks->changes < fwi_plantings_count(world->flora.plantings); chunks->changes++) {
-        const fw_listed_tree at = fwi_plantings_at(world->flora.plantings, chunks->changes).tree;
-        const double foot = at.y.enabled ? at.y.height : fwi_footing_at(world, at.x, at.z).foot.y;
-        const int64_t x = fwi_floor(at.x), y = fwi_floor(foot) - world->blocks.base,
-                      z = fwi_floor(at.z);
-        mark_edit(chunks,
-                  &(fwi_cells){{x - wide, y - wide, z - wide}, {x + wide, y + tall, z + wide}, 0},
-                  FWI_CANOPY_LEVEL);
-    }
 }
 
 void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)

@@ -38,7 +38,6 @@ typedef struct fwi_chunks {
     const fw_world *world;
     float widest_cell; /* pixels */
     uint64_t revision; /* of the edits that the nodes know of */
-    uint32_t changes;  /* and of plantings and fellings */
     uint64_t culls;
     fwi_buffer draws;
 

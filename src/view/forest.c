@@ -152,20 +152,25 @@ static bool pack_cell(const planting *p, fwi_piece *out)
     return !p->count || out->mesh;
 }
 
+static void bound_guide(const fwi_grove *grove, fwi_piece *piece)
+{
+    const fwi_range ground = fwi_relief_range(grove->world);
+    piece->min_y = (float)(ground.low - 64);
+    piece->max_y = (float)(ground.high + 64 + grove->tallest);
+}
+
 /* A node above the cells always splits within the range. */
 static bool build_guide(const fwi_grove *grove, fwi_piece *out)
 {
     const fw_world *world = grove->world;
     *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc.allocator, sizeof(fwi_cell)),
                        .bytes = sizeof(fwi_cell),
-                       .min_y = (float)(world->source.min_height - 64),
-                       .max_y = (float)(world->source.max_height + 64 + grove->tallest),
                        .error = 1e9f};
+    bound_guide(grove, out);
     return out->data != NULL;
 }
 
-static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *parent,
-                       fwi_piece *out)
+static bool build_cell(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
 {
     (void)parent;
     const fwi_grove *grove = context;
@@ -179,22 +184,20 @@ static bool build_cell(const void *context, fwi_node_key key, const fwi_piece *p
     return built;
 }
 
+static void mark_cell(fwi_layer *layer, fwi_node *node, uint32_t levels)
+{
+    const fwi_grove *grove = (const fwi_grove *)layer;
+    const bool reshaped = levels > 0;
+    if (node->key.level > 0 && node->state == FWI_READY)
+        bound_guide(grove, &node->piece);
+    else if (reshaped || (grove->stand == 0 && node->key.level == 0))
+        fwi_node_outdate(layer, node);
+}
+
 static void follow_changes(fwi_layer *layer)
 {
     fwi_grove *grove = (fwi_grove *)layer;
-    fwi_plantings *plantings = grove->world->flora.plantings;
-    for (; grove->changes < fwi_plantings_count(plantings); grove->changes++) {
-        const fw_listed_tree at = fwi_plantings_at(plantings, grove->changes).tree;
-        const int64_t x = fwi_floor(at.x / layer->size_x), z = fwi_floor(at.z / layer->size_z);
-        fwi_node *node = fwi_layer_root(layer, x >> layer->root_level, 0, z >> layer->root_level);
-        while (node && node->key.level > 0) {
-            const uint32_t level = node->key.level - 1;
-            node =
-                node->children ? &node->children[(x >> level & 1) | (z >> level & 1) << 1] : NULL;
-        }
-        if (node)
-            fwi_node_outdate(layer, node);
-    }
+    fwi_layer_follow(layer, grove->world->edits, &grove->revision, 0, mark_cell);
 }
 
 static void index_below(fwi_grove *grove, const fwi_node *node)
@@ -292,7 +295,7 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
     grove->layer =
         (fwi_layer){.build = build_cell,
                     .context = grove,
-                    .outdate = stand ? NULL : follow_changes,
+                    .outdate = follow_changes,
                     .size_x = size,
                     .size_z = size,
                     .range = grove->most_range,

@@ -45,7 +45,7 @@ typedef struct fwi_grove {
     fwi_layer layer; /* first, so that a layer finds its grove */
     const fw_world *world;
     uint32_t stand;
-    uint32_t changes;   /* how many plantings and fellings its cells know of */
+    uint64_t revision;  /* of the edits that its cells know of */
     double tallest;     /* that any of its trees could be */
     float usual;        /* the same, of the species that are scattered */
     double fixed_range; /* the user's; 0 if it follows the focus */

@@ -33,6 +33,7 @@ typedef struct fwi_node {
     struct fwi_node *parent;
     struct fwi_node *children; /* NULL, or all: x grows with bit 0, z with 1 and y with 2 */
     struct fwi_node *twin;     /* in which an outdated piece is built again */
+    const void *basis;         /* the parent's data, for the job, in a layer that fades */
     fwi_node_key key;
     fwi_node_state state;
     fwi_piece piece;
@@ -49,8 +50,8 @@ typedef struct fwi_node {
 } fwi_node;
 
 typedef struct fwi_layer {
-    /* Runs on any thread. `parent` is NULL for a root. False when out of memory. */
-    bool (*build)(const void *context, fwi_node_key key, const fwi_piece *parent, fwi_piece *out);
+    /* Runs on any thread. `parent` is that piece's data, or NULL. False when out of memory. */
+    bool (*build)(const void *context, fwi_node_key key, const void *parent, fwi_piece *out);
     const void *context;
     /* If set, each update calls it first, to call fwi_node_outdate() for all that has changed. */
     void (*outdate)(struct fwi_layer *layer);

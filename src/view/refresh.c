@@ -51,19 +51,32 @@ static void add_twin(tally *r, fwi_node *node)
         node->twin = fwi_streamer_new_nodes(r->streamer, r->layer, node->key, NULL);
 }
 
+/* A tile morphs from its parent, so its twin waits for the parent's. False while it does. */
+static bool find_basis(const tally *r, const fwi_node *node)
+{
+    const fwi_node *parent = r->layer->fades ? node->parent : NULL;
+    if (parent && parent->twin)
+        parent = parent->twin;
+    if (parent && parent->state != FWI_READY)
+        return false;
+    if (node->twin->state == FWI_MISSING)
+        node->twin->basis = parent ? parent->piece.data : NULL;
+    return true;
+}
+
 static void build_twin(tally *r, fwi_node *node)
 {
-    if (node->twin && node->twin->outdated)
+    if (node->twin && (node->twin->outdated || node->twin->state == FWI_BUILDING))
         fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
     add_twin(r, node);
-    if (node->twin && node->twin->state != FWI_READY)
+    if (node->twin && node->twin->state != FWI_READY && find_basis(r, node))
         fwi_streamer_build_now(r->streamer, r->layer, &node->twin);
     count(r, node);
 }
 
 static void request_twin(tally *r, fwi_node *node)
 {
-    if (node->twin && node->twin->state != FWI_READY)
+    if (node->twin && node->twin->state != FWI_READY && find_basis(r, node))
         fwi_streamer_request(r->streamer, node->twin, FWI_TWIN_URGENCY);
 }
 
@@ -81,6 +94,8 @@ static void swap(tally *r, fwi_node *node)
         twin->piece = piece;
         twin->mesh_id = mesh_id;
         twin->has_mesh = has_mesh;
+        for (fwi_node *above = node; above; above = above->parent)
+            above->changed = true;
         fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
     }
     r->due += node->outdated;
@@ -113,4 +128,36 @@ void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer)
     layer->in_batch = true;
     walk(streamer, layer, request_twin);
     streamer->survey.complete = false;
+}
+
+typedef struct following {
+    fwi_layer *layer;
+    double rim;
+    fwi_node_marker mark;
+} following;
+
+static void mark_below(const following *f, fwi_node *node, const fwi_cells *cells, uint32_t levels)
+{
+    const fw_region r = fwi_node_region(f->layer, node->key);
+    const double x = (r.x1 - r.x0) * f->rim, z = (r.z1 - r.z0) * f->rim;
+    if ((double)cells->low[0] >= r.x1 + x || (double)cells->high[0] <= r.x0 - x ||
+        (double)cells->low[2] >= r.z1 + z || (double)cells->high[2] <= r.z0 - z)
+        return;
+    f->mark(f->layer, node, levels);
+    for (int i = 0; node->children && i < 4; i++)
+        mark_below(f, &node->children[i], cells, levels);
+}
+
+static void mark_edit(void *user, const fwi_cells *cells, uint32_t levels)
+{
+    const following *f = user;
+    for (uint32_t n = 0; n < fwi_layer_slots(f->layer); n++)
+        if (f->layer->roots[n])
+            mark_below(f, f->layer->roots[n], cells, levels);
+}
+
+void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
+                      fwi_node_marker mark)
+{
+    fwi_edits_since(edits, revision, mark_edit, &(following){layer, rim, mark});
 }

@@ -56,8 +56,7 @@ size_t fwi_streamer_bytes(const fwi_streamer *streamer)
 static void build(fwi_job *job)
 {
     fwi_node *node = (fwi_node *)job;
-    const fwi_piece *parent = node->parent ? &node->parent->piece : NULL;
-    if (!node->layer->build(node->layer->context, node->key, parent, &node->piece))
+    if (!node->layer->build(node->layer->context, node->key, node->basis, &node->piece))
         node->piece = (fwi_piece){0};
 }
 
@@ -145,6 +144,18 @@ static bool is_busy(const fwi_node *node)
     return node->state == FWI_BUILDING;
 }
 
+/* Frees a piece's data, once no job is building on it. */
+static void retire(fwi_streamer *streamer, void *data)
+{
+    for (uint32_t i = 0; i < streamer->building_count; i++) {
+        if (((const fwi_node *)streamer->building[i])->basis == data) {
+            streamer->retired[streamer->retired_count++] = data;
+            return;
+        }
+    }
+    fwi_free(streamer->allocator, data);
+}
+
 static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes, uint32_t count)
 {
     for (fwi_node *node = nodes; node < nodes + count; node++) {
@@ -156,7 +167,7 @@ static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes
             continue;
         if (node->has_mesh)
             fwi_ledger_remove(&streamer->ledger, node->mesh_id);
-        fwi_free(streamer->allocator, node->piece.data);
+        retire(streamer, node->piece.data);
         layer->bytes -= node->piece.bytes;
         layer->piece_count--;
     }
@@ -200,6 +211,12 @@ static void collect(fwi_streamer *streamer, bool wait)
             streamer->building[running++] = job;
     }
     streamer->building_count = running;
+
+    for (uint32_t i = streamer->retired_count; i-- > 0;) {
+        void *data = streamer->retired[i];
+        streamer->retired[i] = streamer->retired[--streamer->retired_count];
+        retire(streamer, data);
+    }
 
     /* Dropping one may add others, at the end. */
     for (uint32_t i = streamer->stray_count; i-- > 0;) {
@@ -260,6 +277,8 @@ static void publish(fwi_streamer *streamer)
         if (room < 0 && survey->best[i].urgency < FWI_TWIN_URGENCY)
             break;
         node->state = FWI_BUILDING;
+        if (node->parent && node->layer->fades)
+            node->basis = node->parent->piece.data;
         streamer->building[streamer->building_count++] = &node->job;
     }
     fwi_jobs_publish(streamer->jobs, streamer->building + running,

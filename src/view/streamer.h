@@ -8,6 +8,7 @@
 #include "view/budget.h"
 #include "view/layer.h"
 #include "view/ledger.h"
+#include "world/edits.h"
 
 enum { FWI_MAX_LAYERS = 2 + FW_MAX_UNDERGROWTH };
 
@@ -60,6 +61,8 @@ typedef struct fwi_streamer {
     uint32_t building_count;
     fwi_node *strays[FWI_QUEUE_SIZE]; /* unwanted roots and twins that a running job still uses */
     uint32_t stray_count;
+    void *retired[FWI_QUEUE_SIZE]; /* likewise the data of pieces that were replaced */
+    uint32_t retired_count;
 } fwi_streamer;
 
 /* Zero the streamer first. Destroy it even if this fails. */
@@ -84,6 +87,11 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
 /* In refresh.c: the first comes before a selection, and the second after it. */
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait);
 void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer);
+
+/* Also there. Calls `mark` for each node of a quadtree within `rim` of its size of a new edit. */
+typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, uint32_t levels);
+void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
+                      fwi_node_marker mark);
 
 /* A root if `parent` is NULL, else its children. NULL when out of memory. */
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,

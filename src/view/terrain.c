@@ -2,9 +2,9 @@
 
 #include "base/maths.h"
 #include "mesh/tile.h"
+#include "view/streamer.h"
 
-static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *parent,
-                       fwi_piece *out)
+static bool build_tile(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
 {
     const fwi_terrain *terrain = context;
     const fw_world *world = terrain->world;
@@ -15,8 +15,8 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
 
     /* A tile comes no nearer than its maps allow, so it can spend part of the error on that. */
     const float tolerance = 0.6f * quality->height_error / quality->texel;
-    fw_mesh *mesh = fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance,
-                                   parent ? parent->data : NULL, tile);
+    fw_mesh *mesh =
+        fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance, parent, tile);
     if (!mesh) {
         fwi_free(world->desc.allocator, tile);
         return false;
@@ -32,6 +32,20 @@ static bool build_tile(const void *context, fwi_node_key key, const fwi_piece *p
     return true;
 }
 
+/* A tile samples the ground's lattice two levels below its own. */
+static void mark_tile(fwi_layer *layer, fwi_node *node, uint32_t levels)
+{
+    if (levels > 0 && (node->key.level < levels + 2 || levels == FWI_BLOCK_LEVELS))
+        fwi_node_outdate(layer, node);
+}
+
+static void follow_edits(fwi_layer *layer)
+{
+    fwi_terrain *terrain = (fwi_terrain *)layer;
+    fwi_layer_follow(layer, terrain->world->edits, &terrain->revision, 1.0 / FWI_PATCH_STEPS,
+                     mark_tile);
+}
+
 static bool is_on_snap_grid(double metres)
 {
     return fwi_snap(metres) == metres;
@@ -41,6 +55,7 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
 {
     *terrain = (fwi_terrain){.layer = {.build = build_tile,
                                        .context = terrain,
+                                       .outdate = follow_edits,
                                        .size_x = FWI_TILE_CELLS * world->cell_x,
                                        .size_z = FWI_TILE_CELLS * world->cell_z,
                                        .margin = 1.0 / 512, /* skirts lean out */

@@ -8,9 +8,10 @@
 #include "world/world.h"
 
 typedef struct fwi_terrain {
-    fwi_layer layer;
+    fwi_layer layer; /* first, so that a layer finds its terrain */
     const fw_world *world;
     fwi_quality quality;
+    uint64_t revision;  /* of the edits that its tiles know of */
     bool exact_corners; /* neighbours place a shared vertex alike, to the bit */
     fwi_buffer draws;
 } fwi_terrain;

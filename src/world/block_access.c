@@ -1,13 +1,10 @@
-/* The public calls that read and edit blocks. */
+/* The public calls that read blocks. */
 #include "world/blocks.h"
 
 #include "base/error.h"
 #include "base/maths.h"
 
 #include <string.h>
-
-/* Each that is only partly filled takes 4 kB. */
-enum { MOST_EDITED_CHUNKS = 131072 };
 
 bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id)
 {
@@ -32,7 +29,7 @@ static fw_result check_place(fw_block_place at, fw_error *error)
     return FW_OK;
 }
 
-static fw_result to_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
+fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
 {
     const fw_block_place a = box.low, b = box.high;
     if (!fwi_is_blocks(world))
@@ -58,9 +55,10 @@ uint16_t fw_world_block(const fw_world *world, fw_block_place place)
 {
     fwi_cells cells;
     uint16_t block = FW_AIR;
-    if (to_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK)
+    if (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK)
         fwi_blocks_sample(world, &cells, true, &block);
-    return block;
+    const fw_region column = {place.x, place.z, place.x, place.z};
+    return fwi_edits_fault(world->edits, column, NULL) ? FW_NO_BLOCK : block;
 }
 
 static void read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)
@@ -87,7 +85,7 @@ fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out
                           fw_error *error)
 {
     fwi_cells all;
-    const fw_result result = to_cells(world, box, &all, error);
+    const fw_result result = fwi_blocks_cells(world, box, &all, error);
     if (result != FW_OK)
         return result;
     for (int64_t z = all.low[2]; z < all.high[2]; z += FWI_CHUNK) {
@@ -97,28 +95,6 @@ fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out
             read_stack(world, &all, fwi_cells_common(stack, &all), out_blocks);
         }
     }
-    return FW_OK;
-}
-
-fw_result fw_world_fill_blocks(fw_world *world, fw_block_box box, uint16_t block, fw_error *error)
-{
-    fwi_cells cells;
-    const fw_result result = to_cells(world, box, &cells, error);
-    if (result != FW_OK)
-        return result;
-    if (!fwi_registry_has(&world->blocks.registry, block))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no block has the id %u", block);
-    const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
-    if (fwi_cells_count(&chunks) > MOST_EDITED_CHUNKS)
-        return FWI_FAIL(error, FW_ERROR_LIMIT,
-                        "the box is so long and thin that it touches %zu chunks of 32 blocks a "
-                        "side; the limit is %d",
-                        fwi_cells_count(&chunks), MOST_EDITED_CHUNKS);
-    return fwi_edits_fill(world->edits, &cells, block) ? FW_OK
-                                                              : FWI_NO_MEMORY(error, "the edit");
-}
-
-fw_result fw_world_set_block(fw_world *world, fw_block_place place, uint16_t block, fw_error *error)
-{
-    return fw_world_fill_blocks(world, (fw_block_box){place, place}, block, error);
+    return fwi_edits_fault(world->edits, (fw_region){box.low.x, box.low.z, box.high.x, box.high.z},
+                           error);
 }

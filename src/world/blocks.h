@@ -19,6 +19,10 @@ static inline bool fwi_has_block_source(const fw_world *world)
     return world->desc.blocks.source.blocks != NULL;
 }
 
+/* In block_access.c. Fails unless the world has blocks, and the box is within the limits. */
+fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out,
+                           fw_error *error);
+
 /* In all of these `cells` is at most FWI_PADDED a side. */
 
 /* Without the edits. `columns` are those of the footprint, unless the host has a source. */

@@ -72,8 +72,11 @@ static bool list_site(void *user, uint32_t kind, const fw_site *site)
 {
     (void)kind;
     const listing *list = user;
-    return !fwi_region_has(list->region, site->position.x, site->position.z) ||
-           list->visit_site(list->user, site);
+    fw_site moved = *site;
+    fw_vec3 *at = &moved.position;
+    if (fwi_relief_touches(list->world, (fw_region){at->x, at->z, at->x, at->z}))
+        at->y = fw_world_height(list->world, at->x, at->z);
+    return !fwi_region_has(list->region, at->x, at->z) || list->visit_site(list->user, &moved);
 }
 
 fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user,

@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "world/trees.h"
 
-static fwi_block_tree in_blocks(const fw_world *world, const fwi_tree *found)
+fwi_block_tree fwi_columns_tree(const fw_world *world, const fwi_tree *found)
 {
     const fw_tree *tree = &found->tree;
     return (fwi_block_tree){(int32_t)fwi_floor(tree->position.x),
@@ -41,7 +41,7 @@ static bool list_tree(void *user, const fwi_tree *found)
 {
     const listing *list = user;
     fwi_columns *columns = list->columns;
-    const fwi_block_tree tree = in_blocks(list->world, found);
+    const fwi_block_tree tree = fwi_columns_tree(list->world, found);
     const int64_t top = ((tree.y + tree.height) >> list->level) + 1;
     columns->ceiling = top > columns->ceiling ? top : columns->ceiling;
     if (columns->tree_count < FWI_LISTED_TREES)
@@ -79,7 +79,7 @@ typedef struct growing {
 static bool grow_found(void *user, const fwi_tree *found)
 {
     const growing *g = user;
-    const fwi_block_tree tree = in_blocks(g->world, found);
+    const fwi_block_tree tree = fwi_columns_tree(g->world, found);
     fwi_block_tree_grow(&g->world->flora.species[tree.species], &tree, g->cells, g->blocks);
     return true;
 }

@@ -18,6 +18,9 @@ typedef struct fwi_columns {
     fwi_block_tree trees[FWI_LISTED_TREES]; /* that may reach over it */
 } fwi_columns;
 
+struct fwi_tree;
+fwi_block_tree fwi_columns_tree(const fw_world *world, const struct fwi_tree *found);
+
 /* In all of these, `cells` is at most FWI_PADDED a side, and has the footprint of `columns`. */
 
 void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,

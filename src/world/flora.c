@@ -149,8 +149,7 @@ fw_result fwi_flora_init(fw_world *world, fw_error *error)
     }
     trees->list = (fw_tree_list){0};
     find_reaches(flora);
-    flora->plantings = fwi_plantings_create(&world->desc.allocator);
-    return flora->plantings ? FW_OK : FWI_NO_MEMORY(error, "the world");
+    return FW_OK;
 }
 
 void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator)
@@ -158,7 +157,6 @@ void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator)
     for (uint32_t i = 0; i < flora->model_count; i++)
         fwi_free(*allocator, flora->models[i]);
     fwi_listed_destroy(&flora->listed, allocator);
-    fwi_plantings_destroy(flora->plantings);
     fwi_flora_free_copies(flora->copies, allocator);
 }
 

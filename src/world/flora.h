@@ -6,7 +6,6 @@
 
 #include "model/model.h"
 #include "world/listed_trees.h"
-#include "world/plantings.h"
 
 /* Sunk, so that no side of a trunk floats on a slope. */
 #define FWI_TREE_SINK 0.15
@@ -68,7 +67,6 @@ typedef struct fwi_flora {
     fwi_tree_belt belt;
     double max_gradient; /* rise over run */
     fwi_listed_trees listed;
-    fwi_plantings *plantings;
 
     struct fwi_flora_copies *copies; /* what the description points to */
 } fwi_flora;

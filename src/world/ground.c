@@ -182,7 +182,7 @@ fw_result fwi_ground_init(fw_world *world, fw_error *error)
     return FW_OK;
 }
 
-void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
+void fwi_ground_generate(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
 {
     world->source.heights(world->source.user, x, z, out);
     if (world->desc.terrain.cliffs > 0 && world->source.user == world)
@@ -194,12 +194,18 @@ void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, 
         sink_rim(world, x, z, out);
 }
 
-fwi_surface fwi_ground_at(const fw_world *world, double x, double z)
+void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
+{
+    fwi_ground_generate(world, x, z, out);
+    fwi_relief_apply(world, x, z, out);
+}
+
+static fwi_surface surface_at(const fw_world *world, double x, double z, bool edited)
 {
     const fw_axis across = {.step = world->cell_x, .first = fwi_floor(x / world->cell_x), 2};
     const fw_axis down = {.step = world->cell_z, .first = fwi_floor(z / world->cell_z), 2};
     float corners[4];
-    fwi_ground_grid(world, &across, &down, corners);
+    (edited ? fwi_ground_grid : fwi_ground_generate)(world, &across, &down, corners);
 
     const double u = x / world->cell_x - (double)across.first;
     const double v = z / world->cell_z - (double)down.first;
@@ -209,10 +215,21 @@ fwi_surface fwi_ground_at(const fw_world *world, double x, double z)
                          facet.dv / world->cell_z};
 }
 
+fwi_surface fwi_ground_at(const fw_world *world, double x, double z)
+{
+    return surface_at(world, x, z, true);
+}
+
+fwi_surface fwi_ground_generated_at(const fw_world *world, double x, double z)
+{
+    return surface_at(world, x, z, false);
+}
+
 double fw_world_height(const fw_world *world, double x, double z)
 {
     if (!fwi_in_range((fw_vec3){x, 0, z}))
         return NAN;
-    return fwi_is_blocks(world) ? fwi_blocks_height(world, x, z)
-                                : fwi_ground_at(world, x, z).height;
+    const double height =
+        fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : fwi_ground_at(world, x, z).height;
+    return fwi_edits_fault(world->edits, (fw_region){x, z, x, z}, NULL) ? (double)NAN : height;
 }

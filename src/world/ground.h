@@ -8,6 +8,9 @@
 fw_result fwi_ground_init(fw_world *world, fw_error *error);
 
 /* The source's heights, finite and within its range. */
+void fwi_ground_generate(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out);
+
+/* The same with the edits over them. The axes ascend. */
 void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out);
 
 /* A triangle as a plane: its height at (u, v) within the cell is `height + du * u + dv * v`. */
@@ -46,5 +49,8 @@ typedef struct fwi_surface {
 } fwi_surface;
 
 fwi_surface fwi_ground_at(const fw_world *world, double x, double z);
+
+/* Without the edits. */
+fwi_surface fwi_ground_generated_at(const fw_world *world, double x, double z);
 
 #endif

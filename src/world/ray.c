@@ -177,8 +177,9 @@ static void walk(march *m, bool with_trees)
     const fw_world *world = m->world;
     const double tallest = with_trees ? fwi_flora_top(&world->flora) : 0;
     double t0 = 0, t1 = m->limit;
-    clip(m->origin.y, m->direction.y, world->source.min_height - tallest - 1,
-         world->source.max_height + tallest + 1, &t0, &t1);
+    const fwi_range ground = fwi_relief_range(world);
+    clip(m->origin.y, m->direction.y, ground.low - tallest - 1, ground.high + tallest + 1, &t0,
+         &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
     stretch s = {.t1 = t0};
@@ -217,6 +218,12 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
         m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees});
     else
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
-    *out_hit = m.hit;
-    return FW_OK;
+    const fw_vec3 a = m.origin,
+                  b = fwi_along(a, m.direction, m.hit.kind ? m.hit.distance : m.limit);
+    const fw_region crossed = {fwi_min(a.x, b.x), fwi_min(a.z, b.z), fwi_max(a.x, b.x),
+                               fwi_max(a.z, b.z)};
+    const fw_result result = fwi_edits_fault(world->edits, crossed, error);
+    if (result == FW_OK)
+        *out_hit = m.hit;
+    return result;
 }

@@ -6,7 +6,7 @@
 #include "texture/atlas.h"
 #include "world/builtin_blocks.h"
 
-enum { FACES = 6 };
+enum { FACES = 6, SHADES = 4096 };
 
 /* The slot that holds the name, or the free one where it would go. */
 static uint16_t *find_slot(const fwi_registry *registry, const char *name)
@@ -102,10 +102,38 @@ static void add(fwi_registry *registry, fw_block_type *types, uint32_t id,
 
 void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES])
 {
-    (void)snprintf(out, FWI_COLOR_NAME_BYTES, "color:%02x%02x%02x", color[0], color[1], color[2]);
+    memcpy(out, "color:rrggbb", FWI_COLOR_NAME_BYTES);
+    for (int i = 0; i < 6; i++)
+        out[6 + i] = "0123456789abcdef"[i & 1 ? color[i / 2] & 15 : color[i / 2] >> 4];
 }
 
-/* A plain block for each colour that a species' voxels have, after the host's. */
+uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3])
+{
+    char name[FWI_COLOR_NAME_BYTES];
+    fwi_color_name(color, name);
+    const uint16_t exact = fwi_registry_find(registry, name);
+    if (exact != FWI_NO_BLOCK)
+        return exact;
+    uint8_t shade[3];
+    for (int k = 0; k < 3; k++)
+        shade[k] = (uint8_t)((color[k] + 8) / 17 * 17);
+    fwi_color_name(shade, name);
+    return fwi_registry_find(registry, name);
+}
+
+/* Returns the room that is left after its name. A block of that name may be there already. */
+static char *add_color(fwi_registry *registry, fw_block_type *types, uint32_t id,
+                       const uint8_t color[3], const fw_world_desc *desc, char *room)
+{
+    fwi_color_name(color, room);
+    if (*find_slot(registry, room) != FWI_NO_BLOCK)
+        return room;
+    add(registry, types, id, &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}},
+        desc);
+    return room + FWI_COLOR_NAME_BYTES;
+}
+
+/* After the host's: a plain block for each colour of a species' voxels, and shades for stamps. */
 static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
                        char *room)
 {
@@ -116,13 +144,14 @@ static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_wo
             const uint8_t *color = voxels->palette[voxels->voxels[i].color];
             if (i > 0 && voxels->voxels[i].color == voxels->voxels[i - 1].color)
                 continue;
-            fwi_color_name(color, room);
-            if (*find_slot(registry, room) != FWI_NO_BLOCK)
-                continue;
-            add(registry, types, id++,
-                &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}}, desc);
-            room += FWI_COLOR_NAME_BYTES;
+            room = add_color(registry, types, id, color, desc, room);
+            id += types[id].name != NULL;
         }
+    }
+    for (uint32_t n = 0; n < SHADES; n++) {
+        const uint8_t shade[] = {(uint8_t)((n >> 8) * 17), (uint8_t)((n >> 4 & 15) * 17),
+                                 (uint8_t)((n & 15) * 17)};
+        room = add_color(registry, types, registry->first_shade + n, shade, desc, room);
     }
 }
 
@@ -191,8 +220,10 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "with the colours of voxels there are over %d kinds of block",
                         FW_MAX_OWN_BLOCKS);
-    text_bytes += (colors + 1) * FWI_COLOR_NAME_BYTES;
-    const uint32_t count = own + colors ? FW_FIRST_OWN_BLOCK + own + colors : FWI_BUILTIN_COUNT;
+    text_bytes += (colors + SHADES + 1) * FWI_COLOR_NAME_BYTES;
+    registry->first_shade = FW_FIRST_OWN_BLOCK + own + colors;
+    const uint32_t count = registry->first_shade + SHADES;
+    registry->look_count = own ? FW_FIRST_OWN_BLOCK + own : FWI_BUILTIN_COUNT;
     registry->slot_count = 2 * count;
     fw_block_type *types = registry->memory = fwi_alloc_zeroed(
         &desc->allocator, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look)) +
@@ -227,7 +258,7 @@ void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator)
 
 uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash)
 {
-    for (uint32_t id = FW_FIRST_OWN_BLOCK; id < registry->shown.type_count; id++) {
+    for (uint32_t id = FW_FIRST_OWN_BLOCK; id < registry->first_shade; id++) {
         const fw_block_type *type = &registry->shown.types[id];
         if (type->name)
             hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->name);

@@ -10,11 +10,13 @@ typedef struct fwi_registry {
     void *memory;      /* all the arrays and names */
     uint16_t *by_name; /* ids, hashed; FWI_NO_BLOCK in a free slot */
     uint32_t slot_count;
+    uint32_t look_count;     /* all blocks from this id on are opaque */
+    uint32_t first_shade;    /* and from this one on, the same in every world */
     fw_block_look *looks[2]; /* by id: at full detail, and from afar */
 } fwi_registry;
 
 #define FWI_NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-:"
-#define FWI_NO_BLOCK UINT16_MAX
+#define FWI_NO_BLOCK FW_NO_BLOCK
 
 /* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
 fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);
@@ -27,6 +29,9 @@ void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES]);
 
 /* FWI_NO_BLOCK if there is none. */
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);
+
+/* The block named for that very colour if there is one, and else the nearest shade. */
+uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]);
 
 static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
 {

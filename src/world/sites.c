@@ -167,8 +167,8 @@ void fwi_sites_sample(const fw_world *world, const fwi_cells *cells, fwi_site *o
     const rules r = make_rules(world, cells->level);
     const fw_axis x = fwi_cells_axis(world, cells, 0), z = fwi_cells_axis(world, cells, 2);
     float heights[RIMMED * RIMMED];
-    fwi_ground_grid(world, &(fw_axis){x.origin, x.step, x.first - 1, x.count + 2},
-                    &(fw_axis){z.origin, z.step, z.first - 1, z.count + 2}, heights);
+    fwi_ground_generate(world, &(fw_axis){x.origin, x.step, x.first - 1, x.count + 2},
+                        &(fw_axis){z.origin, z.step, z.first - 1, z.count + 2}, heights);
 
     const fw_noise *noises = world->blocks.noises;
     float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS], mouths[FWI_PADDED_ROWS];

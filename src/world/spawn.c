@@ -17,7 +17,7 @@ static void sample(survey *s, const fw_world *world, double reach_x, double reac
 {
     s->x = (fw_axis){0, reach_x / MIDDLE, -MIDDLE, SIDE};
     s->z = (fw_axis){0, reach_z / MIDDLE, -MIDDLE, SIDE};
-    fwi_ground_grid(world, &s->x, &s->z, s->heights);
+    fwi_ground_generate(world, &s->x, &s->z, s->heights);
 }
 
 static double height_at(const survey *s, double i, double j)
@@ -86,7 +86,7 @@ static double overlook(const fw_world *world, fw_vec3 place, fw_vec3 peak, doubl
     double least = INFINITY, sum = 0;
     for (int n = 1; n <= 8; n++) {
         const fw_vec3 at = fwi_along(place, fwi_along(peak, place, -1), n / 14.0);
-        const double drop = place.y - fwi_ground_at(world, at.x, at.z).height;
+        const double drop = place.y - fwi_ground_generated_at(world, at.x, at.z).height;
         least = fwi_min(least, drop);
         sum += drop;
     }
@@ -114,7 +114,7 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
         fw_vec3 at = {peak.x - s->east[turn] * distance, 0, peak.z - s->south[turn] * distance};
         if (fabs(at.x) > 0.85 * bounds.x1 || fabs(at.z) > 0.85 * bounds.z1)
             continue;
-        at.y = fwi_min(fwi_ground_at(world, at.x, at.z).height, woods_end);
+        at.y = fwi_min(fwi_ground_generated_at(world, at.x, at.z).height, woods_end);
         const double score = overlook(world, at, peak, distance) + 0.08 * sidelight(s, turn);
         if (score <= best)
             continue;

@@ -1,4 +1,4 @@
-/* Joins the trees of every origin, and lists, fells and plants them. */
+/* Joins the trees of every origin, with the edits, and lists them. */
 #include "world/trees.h"
 
 #include "base/error.h"
@@ -10,7 +10,7 @@
 fwi_footing fwi_footing_at(const fw_world *world, double x, double z)
 {
     if (!fwi_is_blocks(world)) {
-        const fwi_surface at = fwi_ground_at(world, x, z);
+        const fwi_surface at = fwi_ground_generated_at(world, x, z);
         return (fwi_footing){{x, at.height - FWI_TREE_SINK, z},
                              (float)at.height,
                              (float)sqrt(at.dx * at.dx + at.dz * at.dz),
@@ -52,25 +52,42 @@ typedef struct gathering {
     fw_region region;
     fwi_tree_visitor visit;
     void *user;
+    fwi_fellings fellings;
+    bool reshaped; /* the ground in the region may have been edited */
 } gathering;
+
+/* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
+static bool pass_on(void *user, const fwi_tree *tree)
+{
+    const gathering *g = user;
+    if (!g->reshaped)
+        return g->visit(g->user, tree);
+    fwi_tree moved = *tree;
+    fw_vec3 *foot = &moved.tree.position;
+    const double ground = fwi_ground_at(g->world, foot->x, foot->z).height;
+    foot->y = ground - FWI_TREE_SINK + tree->lift;
+    return g->visit(g->user, &moved);
+}
 
 static bool pass_standing(void *user, const fwi_tree *tree)
 {
-    const gathering *g = user;
-    return fwi_plantings_felled(g->world->flora.plantings, tree->tree.id) ||
-           g->visit(g->user, tree);
+    gathering *g = user;
+    return fwi_fellings_have(g->world->edits, &g->fellings, &tree->tree) || pass_on(g, tree);
 }
 
-static bool pass_placed(gathering *g, uint64_t id, const fw_listed_tree *from)
+static bool pass_placed(void *user, uint64_t id, const fw_listed_tree *from)
 {
-    const bool blocks = fwi_is_blocks(g->world);
+    gathering *g = user;
+    const bool blocks = fwi_is_blocks(g->world), planted = (id & FWI_ID_KIND) == FWI_ID_PLANTED;
     const double x = blocks ? floor(from->x) + 0.5 : from->x,
                  z = blocks ? floor(from->z) + 0.5 : from->z;
     if (!fwi_region_has(g->region, x, z))
         return true;
     const fwi_footing ground = fwi_footing_at(g->world, x, z);
-    const fwi_tree tree = fwi_tree_make(g->world, id, from, &ground);
-    return pass_standing(g, &tree);
+    fw_listed_tree placed = *from;
+    placed.y.height -= planted && blocks ? ground.foot.y : 0;
+    const fwi_tree tree = fwi_tree_make(g->world, id, &placed, &ground);
+    return planted ? pass_on(g, &tree) : pass_standing(g, &tree);
 }
 
 static bool pass_plot(void *user, const fwi_plot *plot)
@@ -84,21 +101,18 @@ static bool pass_plot(void *user, const fwi_plot *plot)
     return true;
 }
 
-static bool pass_planted(void *user, uint32_t number, const fw_listed_tree *tree)
-{
-    return pass_placed(user, FWI_ID_PLANTED | number, tree);
-}
-
 bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
                      fwi_tree_visitor visit, void *user)
 {
-    gathering g = {world, region, visit, user};
+    gathering g = {world, region, visit, user, .reshaped = fwi_relief_touches(world, region)};
     if (stand)
-        return fwi_trees_scatter(world, stand, region, visit, user);
-    return fwi_trees_scatter(world, 0, region, pass_standing, &g) &&
-           fwi_listed_plots(&world->flora.listed, region, pass_plot, &g) &&
-           fwi_plantings_visit(world->flora.plantings, region, pass_planted, &g) &&
-           fwi_clearings_props(world, region, visit, user);
+        return fwi_trees_scatter(world, stand, region, pass_on, &g);
+    const bool whole = fwi_trees_scatter(world, 0, region, pass_standing, &g) &&
+                       fwi_listed_plots(&world->flora.listed, region, pass_plot, &g) &&
+                       fwi_plantings_visit(world->edits, region, pass_placed, &g) &&
+                       fwi_clearings_props(world, region, pass_on, &g);
+    fwi_fellings_end(world->edits, &g.fellings);
+    return whole;
 }
 
 bool fwi_stand_is_empty(const fw_world *world, uint32_t stand)
@@ -106,7 +120,7 @@ bool fwi_stand_is_empty(const fw_world *world, uint32_t stand)
     const fwi_flora *flora = &world->flora;
     return world->desc.trees.density == 0 &&
            (stand || !(flora->listed.count || world->desc.trees.site_count ||
-                       fwi_plantings_count(flora->plantings)));
+                       fwi_plantings_any(world->edits)));
 }
 
 typedef struct listing {
@@ -138,7 +152,7 @@ static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region reg
                         "the region holds %.3g tree squares; the limit for one query is 2^32",
                         squares);
     list->stopped = !fwi_trees_visit(world, stand, region, list_tree, list);
-    return FW_OK;
+    return fwi_edits_fault(world->edits, region, error);
 }
 
 fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit, void *user,
@@ -171,66 +185,36 @@ static bool locate(const fw_world *world, uint64_t id, fw_region *out)
     } else if (kind == FWI_ID_LISTED && number < flora->listed.count) {
         at = fwi_listed_tree(&flora->listed, fwi_listed_plot_of(&flora->listed, (uint32_t)number),
                              (uint32_t)number);
-    } else if (kind == FWI_ID_PLANTED && number < fwi_plantings_count(flora->plantings)) {
-        at = fwi_plantings_at(flora->plantings, (uint32_t)number).tree;
-    } else {
+    } else if (kind != FWI_ID_PLANTED || !fwi_plantings_find(world->edits, id, &at)) {
         return false;
     }
     *out = (fw_region){at.x - 1, at.z - 1, at.x + side + 1, at.z + side + 1};
-    return true;
+    return fabs(at.x) <= FW_MAX_COORDINATE + side && fabs(at.z) <= FW_MAX_COORDINATE + side;
 }
 
 static bool is_another(void *user, const fwi_tree *found)
 {
-    fw_tree *sought = user;
-    if (found->tree.id == sought->id)
-        *sought = found->tree;
-    return found->tree.id != sought->id;
+    fwi_tree *sought = user;
+    if (found->tree.id != sought->tree.id)
+        return true;
+    *sought = *found;
+    return false;
 }
 
-fw_result fw_world_fell(fw_world *world, uint64_t id, fw_error *error)
+fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_error *error)
 {
     fw_region region;
-    fw_tree tree = {.id = id};
-    if ((id & FWI_ID_KIND) == FWI_ID_FIXTURE)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "%016llx is undergrowth or a prop, which cannot be felled",
+    *out = (fwi_tree){.tree.id = id};
+    if (!locate(world, id, &region) || fwi_trees_visit(world, 0, region, is_another, out))
+        return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no tree with the id %016llx is standing",
                         (unsigned long long)id);
-    if (!locate(world, id, &region) || fwi_trees_visit(world, 0, region, is_another, &tree))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree with the id %016llx is standing",
-                        (unsigned long long)id);
-    const fwi_tree_change change = {
-        {tree.position.x, tree.position.z, .y = {true, tree.position.y}}, id, false};
-    return fwi_plantings_add(world->flora.plantings, &change, &(uint32_t){0})
-               ? FW_OK
-               : FWI_NO_MEMORY(error, "the felling");
+    return fwi_edits_fault(world->edits, region, error);
 }
 
-fw_result fw_world_plant(fw_world *world, const fw_sapling *sapling, uint64_t *out_id,
-                         fw_error *error)
+fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, fw_error *error)
 {
-    const uint32_t species = sapling->species ? fwi_flora_find(&world->flora, sapling->species) : 0;
-    if (species == FW_MAX_SPECIES)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "there is no species \"%.80s\"",
-                        sapling->species);
-    const double most = world->flora.species[species].desc->max_scale;
-    const double scale = sapling->scale == 0 ? fwi_min(1, most) : sapling->scale;
-    if (!fwi_in_range((fw_vec3){sapling->x, sapling->yaw, sapling->z}) ||
-        !(scale >= 0.1 && scale <= most))
-        return FWI_FAIL(
-            error, FW_ERROR_INVALID_ARGUMENT,
-            "a tree must stand within %g m of the origin, at a scale from 0.1 to its species' %g",
-            FW_MAX_COORDINATE, most);
-    if (fwi_has_block_source(world))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
-    const double yaw = sapling->yaw - 360 * floor(sapling->yaw / 360);
-    uint32_t number;
-    if (!fwi_plantings_add(
-            world->flora.plantings,
-            &(fwi_tree_change){{sapling->x, sapling->z, {0}, species, yaw, scale}, 0, true},
-            &number))
-        return FWI_NO_MEMORY(error, "the tree");
-    if (out_id)
-        *out_id = FWI_ID_PLANTED | number;
-    return FW_OK;
+    fwi_tree found;
+    const fw_result result = fwi_tree_find(world, id, &found, error);
+    *out_tree = result == FW_OK ? found.tree : (fw_tree){0};
+    return result;
 }

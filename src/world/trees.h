@@ -12,7 +12,7 @@
 #define FWI_ID_PLANTED (UINT64_C(3) << 62)
 #define FWI_ID_KIND FWI_ID_PLANTED
 
-/* The ground under a trunk. */
+/* The generated ground under a trunk. */
 typedef struct fwi_footing {
     fw_vec3 foot;
     float height, gradient;
@@ -44,10 +44,12 @@ static inline bool fwi_region_has(fw_region region, double x, double z)
 bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
                      fwi_tree_visitor visit, void *user);
 
+fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_error *error);
+
 /* Whether anything at all may stand in it. */
 bool fwi_stand_is_empty(const fw_world *world, uint32_t stand);
 
-/* In scatter.c. The part of that which the squares give, felled or not. */
+/* In scatter.c. The part of that which the squares give, without any edits. */
 bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
                        fwi_tree_visitor visit, void *user);
 

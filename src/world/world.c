@@ -24,10 +24,15 @@ fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_er
     if (!world)
         return FWI_NO_MEMORY(error, "the world");
     world->desc = resolved;
+    world->desc.undo_mb = resolved.undo_mb ? resolved.undo_mb : 32;
+    world->desc.edit_mb = resolved.edit_mb ? resolved.edit_mb : 256;
     world->simd = !resolved.no_simd && fwi_cpu_has_simd();
 
-    world->edits = fwi_edits_create(&world->desc.allocator, &world->blocks.registry);
-    result = world->edits ? fwi_ground_init(world, error) : FWI_NO_MEMORY(error, "the world");
+    world->edits = fwi_edits_create(world);
+    if (!world->edits)
+        result = FWI_NO_MEMORY(error, "the world");
+    if (result == FW_OK)
+        result = fwi_ground_init(world, error);
     if (result == FW_OK)
         result = fwi_blocks_init(world, error);
     if (result == FW_OK)
@@ -112,7 +117,7 @@ uint64_t fw_world_fingerprint(const fw_world *world)
     for (size_t i = 0; i < FWI_COUNT(steps); i++) {
         const fw_axis axis = {.step = steps[i], .first = -MIDDLE, .count = SIDE};
         float heights[SIDE * SIDE];
-        fwi_ground_grid(world, &axis, &axis, heights);
+        fwi_ground_generate(world, &axis, &axis, heights);
         hash = hash_heights(hash, heights, FWI_COUNT(heights));
 
         const double at = 3 * steps[i], reach = 8 * world->desc.trees.spacing;

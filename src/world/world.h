@@ -1,4 +1,4 @@
-/* A world's insides. Only the edits and the plantings change after fw_world_create(). */
+/* A world's insides. Only the edits change after fw_world_create(). */
 #ifndef FWI_WORLD_H
 #define FWI_WORLD_H
 
@@ -9,6 +9,7 @@
 #include "world/flora.h"
 #include "world/heightmap.h"
 #include "world/mountains.h"
+#include "world/registry.h"
 
 /* Each use of the seed has its own salt, or the results would correlate. */
 enum {

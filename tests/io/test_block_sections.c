@@ -102,7 +102,7 @@ TEST(names_and_counts_reach_their_limits)
     assert_int_equal(blocks->type_count, FW_MAX_OWN_BLOCKS);
     assert_int_equal(strlen(blocks->types[0x1234].name), FW_MAX_BLOCK_NAME);
     assert_memory_equal(blocks->types[0x1234].color, RGBA(0, 0x12, 0x34, 255), 4);
-    assert_contains(refusal("many.ini", SET("block.more.solid=no"), FW_ERROR_LIMIT), "65000");
+    assert_contains(refusal("many.ini", SET("block.more.solid=no"), FW_ERROR_LIMIT), "60000");
 
     char text[128];
     (void)snprintf(text, sizeof text, "[block.%064d]\n", 0);

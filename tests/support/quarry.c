@@ -10,6 +10,39 @@ typedef struct kept_quads {
     uint32_t count;
 } kept_quads;
 
+fw_result set_block(fw_world *world, fw_block_place place, uint16_t block)
+{
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_SET, .set = {place, block}}, 1, NULL);
+}
+
+fw_result fill_blocks(fw_world *world, fw_block_box box, uint16_t block, fw_error *error)
+{
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_FILL, .fill = {box, block}}, 1, error);
+}
+
+fw_result raise_ground(fw_world *world, double x, double z, double radius, double metres)
+{
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_RAISE, .raise = {x, z, radius, metres}}, 1,
+                         NULL);
+}
+
+fw_result flatten_ground(fw_world *world, double x, double z, double radius, double height)
+{
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_FLATTEN, .flatten = {x, z, radius, height}}, 1,
+                         NULL);
+}
+
+fw_result fell(fw_world *world, uint64_t id)
+{
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_FELL, .fell.id = id}, 1, NULL);
+}
+
+fw_result plant(fw_world *world, fw_plant_edit tree, uint64_t *out_id)
+{
+    tree.out_id = out_id;
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_PLANT, .plant = tree}, 1, NULL);
+}
+
 uint16_t block_named(const fw_world *world, const char *name)
 {
     uint16_t id;
@@ -25,7 +58,7 @@ fw_block_box box_from(int x0, int y0, int z0, int x1, int y1, int z1)
 
 void fill_with(fw_world *world, fw_block_box box, const char *name)
 {
-    assert_ok(fw_world_fill_blocks(world, box, block_named(world, name), NULL));
+    assert_ok(fill_blocks(world, box, block_named(world, name), NULL));
 }
 
 size_t place_in(fw_block_box box, int x, int y, int z)

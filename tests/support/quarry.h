@@ -5,7 +5,15 @@
 
 #include <farwood/farwood.h>
 
-/* All of these fail the test if a call fails, or if an id is used against the rules. */
+/* One edit each. */
+fw_result set_block(fw_world *world, fw_block_place place, uint16_t block);
+fw_result fill_blocks(fw_world *world, fw_block_box box, uint16_t block, fw_error *error);
+fw_result raise_ground(fw_world *world, double x, double z, double radius, double metres);
+fw_result flatten_ground(fw_world *world, double x, double z, double radius, double height);
+fw_result fell(fw_world *world, uint64_t id);
+fw_result plant(fw_world *world, fw_plant_edit tree, uint64_t *out_id);
+
+/* All the rest fail the test if a call fails, or if an id is used against the rules. */
 
 uint16_t block_named(const fw_world *world, const char *name);
 fw_block_box box_from(int x0, int y0, int z0, int x1, int y1, int z1);

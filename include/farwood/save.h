@@ -1,0 +1,124 @@
+/* Saves (library farwood_store): a world, its edits and the host's own data in one file.
+ *
+ * Paths are UTF-8. Threads: any. SQLite and zstd take their memory from the C heap.
+ * docs/saves.md has the rules and the format. */
+#ifndef FARWOOD_SAVE_H
+#define FARWOOD_SAVE_H
+
+#include <farwood/view.h>
+
+/** What this release writes. It opens all earlier ones. */
+#define FW_SAVE_FORMAT 1
+/** Bytes in a key and in a value of the host's data. */
+#define FW_MAX_SAVE_KEY 255
+#define FW_MAX_SAVE_VALUE 268435456
+
+/** It owns its world, whose edits it loads as they are needed. */
+typedef struct fw_save fw_save;
+
+typedef struct fw_save_desc {
+    /** Sees the save as it was on opening, even beside a writer. Edits stay in memory. */
+    bool read_only;
+    bool no_threads; /**< fw_save_commit() does the writing itself. */
+
+    /**
+     * Opens with this description in place of the stored one, as a world with the host's own
+     * terrain must. Unless its fingerprint is the stored one, that fails with FW_ERROR_MISMATCH.
+     */
+    const fw_world_desc *world;
+    /** Accepts and stores `world` though it differs. Blocks and species are matched by name. */
+    bool replace;
+    const fw_view_desc *view; /**< Stored with a description, without its workers. May be NULL. */
+
+    /** As in fw_world_desc, for a world that is made from the stored description. */
+    fw_allocator allocator;
+    fw_logger logger;
+    bool no_simd;
+    uint32_t undo_mb, edit_mb;
+} fw_save_desc;
+
+/**
+ * Makes a new file for `world`, whole or not at all. It never overwrites. `desc` may be NULL.
+ *
+ * On success the save owns the world, which may have views and edits already; its first commit
+ * takes those edits. On failure `*out_save` is NULL, and the world is as it was.
+ */
+FW_API fw_result fw_save_create(const char *path, fw_world *world, const fw_save_desc *desc,
+                                fw_save **out_save, fw_error *error);
+
+/**
+ * Opens a save and makes its world. `desc` may be NULL. On failure `*out_save` is NULL.
+ *
+ * A second writer gets FW_ERROR_BUSY, and a file of a newer format FW_ERROR_MISMATCH.
+ */
+FW_API fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
+                              fw_error *error);
+
+/**
+ * Waits for commits that were started, drops what changed since, and destroys the world. Destroy
+ * all that uses the world first. Accepts NULL.
+ */
+FW_API void fw_save_close(fw_save *save);
+
+/** Both live as long as the save. */
+FW_API fw_world *fw_save_world(const fw_save *save);
+FW_API const fw_view_desc *fw_save_view(const fw_save *save);
+
+/**
+ * Starts to write all that has changed, as it is now, and returns without waiting for the disk.
+ *
+ * Commits are numbered from 1 after each opening; `out_number` may be NULL. Each is in the file
+ * wholly or not at all. One that fails loses nothing: the next takes it along.
+ */
+FW_API fw_result fw_save_commit(fw_save *save, uint64_t *out_number, fw_error *error);
+
+/** Returns once all commits that were started are durable, or with why they are not. */
+FW_API fw_result fw_save_wait(fw_save *save, fw_error *error);
+
+typedef struct fw_save_status {
+    uint64_t started, durable; /**< Numbers of commits. */
+    bool changed;              /**< Since the last that was started. */
+} fw_save_status;
+
+/** Never waits for the disk. Sets `*out_status`, and fails as long as the last write has. */
+FW_API fw_result fw_save_poll(fw_save *save, fw_save_status *out_status, fw_error *error);
+
+/** Makes a new file of all that is durable, whole or not at all. It never overwrites. */
+FW_API fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error);
+
+/**
+ * The host's data: bytes under a key, which go into the next commit with the edits. Keys that start
+ * with `farwood.` are those of Farwood's programs. NULL `bytes` removes the key.
+ */
+FW_API fw_result fw_save_put(fw_save *save, const char *key, const void *bytes, size_t size,
+                             fw_error *error);
+
+/**
+ * Sets `*out_size` to the value's, committed or not, and copies it unless `out_bytes` is NULL.
+ *
+ * FW_ERROR_NOT_FOUND if there is none, and FW_ERROR_LIMIT if it exceeds `capacity`.
+ */
+FW_API fw_result fw_save_get(fw_save *save, const char *key, void *out_bytes, size_t capacity,
+                             size_t *out_size, fw_error *error);
+
+/** `key` is valid during the call, which may use the save. Return false to stop. */
+typedef bool (*fw_key_visitor)(void *user, const char *key);
+
+/** Visits each key that starts with `prefix`, in no particular order. */
+FW_API fw_result fw_save_keys(fw_save *save, const char *prefix, fw_key_visitor visit, void *user,
+                              fw_error *error);
+
+typedef struct fw_save_report {
+    uint32_t format; /**< 0 if even that cannot be read. */
+    uint64_t records;
+    uint64_t problems;
+} fw_save_report;
+
+/**
+ * Verifies every record of a file, and tells `desc->logger` of each problem. `desc` may be NULL.
+ * It fails only if it could not look: a damaged file gives FW_OK, with problems.
+ */
+FW_API fw_result fw_save_check(const char *path, const fw_save_desc *desc,
+                               fw_save_report *out_report, fw_error *error);
+
+#endif

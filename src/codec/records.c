@@ -1,0 +1,232 @@
+/* docs/saves.md specifies these bytes. */
+#include "codec/records.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "world/blocks.h"
+#include "world/edits/plots.h"
+
+enum { GROUND_PLACES = FWI_CHUNK * FWI_CHUNK, LEAST_RUN_BYTES = 3, LEAST_PLANTING_BYTES = 8 };
+
+#define FARTHEST_CELL (INT64_C(1) << 36)
+
+static void write_runs(const fw_world *world, const fwi_record *record, fwi_record_scratch *scratch,
+                       fwi_writer *out)
+{
+    const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
+    const uint32_t count = fwi_words_count(record->words);
+    fwi_put_count(out, count);
+    for (uint32_t n = 0, next = 0; n < count; n++) {
+        const uint64_t run = record->words->at[n];
+        fwi_put_count(out, fwi_run_first(run) - next);
+        fwi_put_count(out, fwi_run_last(run) - fwi_run_first(run));
+        next = fwi_run_last(run) + 1;
+        if (!blocks) {
+            fwi_put_fixed(out, run, sizeof(float));
+            continue;
+        }
+        uint16_t *first_use = &scratch->first_use[(uint16_t)run];
+        fwi_put_count(out, *first_use);
+        if (*first_use == 0) {
+            fwi_put_text(out, world->blocks.registry.shown.types[(uint16_t)run].name);
+            *first_use = (uint16_t)(n + 1);
+        }
+        if (record->key.level > 0)
+            fwi_put_count(out, (uint16_t)(run >> 16));
+    }
+    for (uint32_t n = 0; blocks && n < count; n++)
+        scratch->first_use[(uint16_t)record->words->at[n]] = 0;
+}
+
+static void write_plantings(const fw_world *world, const fwi_words *words, fwi_writer *out)
+{
+    fwi_put_count(out, fwi_words_count(words) / FWI_PLANTING_WORDS);
+    for (uint32_t at = 0; at < fwi_words_count(words); at += FWI_PLANTING_WORDS) {
+        const fwi_planting p = fwi_planting_at(words, at);
+        fwi_put_fixed(out, p.id, sizeof p.id);
+        if (!fwi_is_planted(p.id))
+            continue;
+        fwi_put_text(out, world->flora.species[p.species].desc->name);
+        const double numbers[] = {p.x, p.z, p.yaw, p.scale};
+        for (size_t i = 0; i < FWI_COUNT(numbers); i++)
+            fwi_put_double(out, numbers[i]);
+        fwi_put_signed(out, p.foot);
+    }
+}
+
+void fwi_record_write(const fw_world *world, const fwi_record *record, fwi_record_scratch *scratch,
+                      fwi_writer *out)
+{
+    fwi_put_fixed(out, record->children, 1);
+    if (record->key.kind == FWI_TREE_RECORD)
+        write_plantings(world, record->words, out);
+    else
+        write_runs(world, record, scratch, out);
+}
+
+static fw_result lacks(const char *what, const char *name, fw_error *error)
+{
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "it has the %s \"%.80s\", which this world lacks", what,
+                    name);
+}
+
+static fw_result read_block(const fw_world *world, fwi_reader *in, const fwi_record *record,
+                            uint32_t *out_value, fw_error *error)
+{
+    const uint64_t first_use = fwi_get_count(in, record->words->count);
+    const char *name = first_use ? NULL : fwi_get_text(in);
+    *out_value = name ? fwi_registry_find(&world->blocks.registry, name)
+                      : (uint16_t)record->words->at[first_use - 1];
+    if (*out_value == FW_NO_BLOCK && !in->failed)
+        return lacks("block", name, error);
+    if (record->key.level > 0)
+        *out_value |= (uint32_t)fwi_get_count(in, (1u << record->key.level) - 1) << 16;
+    return FW_OK;
+}
+
+static uint32_t read_height(fwi_reader *in)
+{
+    const uint32_t value = (uint32_t)fwi_get_fixed(in, sizeof value);
+    float height;
+    memcpy(&height, &value, sizeof height);
+    in->failed |= !(fabsf(height) <= FW_MAX_HEIGHT);
+    return value;
+}
+
+static fw_result read_runs(const fw_world *world, fwi_reader *in, fwi_record *record,
+                           fw_error *error)
+{
+    const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
+    const uint32_t places = blocks ? FWI_CHUNK_BLOCKS : GROUND_PLACES;
+    fwi_words *words = record->words;
+    fw_result result = FW_OK;
+    in->failed |= blocks != fwi_is_blocks(world);
+    for (uint32_t next = 0; result == FW_OK && !in->failed && words->count < words->capacity;) {
+        const uint32_t first = next + (uint32_t)fwi_get_count(in, places);
+        next = first + (uint32_t)fwi_get_count(in, places) + 1;
+        in->failed |= next > places;
+        uint32_t value = 0;
+        if (blocks)
+            result = read_block(world, in, record, &value, error);
+        else
+            value = read_height(in);
+        words->at[words->count++] = fwi_run(first, next - 1, value);
+    }
+    return result;
+}
+
+static fw_result read_planted(const fw_world *world, fwi_reader *in, fwi_record_key plot,
+                              fwi_planting *p, fw_error *error)
+{
+    const char *name = fwi_get_text(in);
+    p->species = fwi_flora_find(&world->flora, name);
+    p->x = fwi_get_double(in);
+    p->z = fwi_get_double(in);
+    p->yaw = fwi_get_double(in);
+    p->scale = fwi_get_double(in);
+    p->foot = (int32_t)fwi_get_signed(in, 2 * (int64_t)FW_MAX_HEIGHT);
+    in->failed |= !(fwi_in_range((fw_vec3){p->x, 0, p->z}) && p->yaw >= 0 && p->yaw <= 360 &&
+                    p->scale >= 0.1) ||
+                  !fwi_keys_are_equal(fwi_plot_at(p->x, p->z), plot) ||
+                  fwi_planted_id(plot, p->id) != p->id;
+    if (in->failed)
+        return FW_OK;
+    if (p->species == FW_MAX_SPECIES)
+        return lacks("species", name, error);
+    p->scale = fwi_min(p->scale, world->flora.species[p->species].desc->max_scale);
+    return FW_OK;
+}
+
+static fw_result read_plantings(const fw_world *world, fwi_reader *in, fwi_record *record,
+                                fw_error *error)
+{
+    fwi_words *words = record->words;
+    fw_result result = FW_OK;
+    while (result == FW_OK && !in->failed && words->count < words->capacity) {
+        fwi_planting p = {.id = fwi_get_fixed(in, sizeof p.id)};
+        in->failed |= words->count > 0 && p.id <= words->at[words->count - FWI_PLANTING_WORDS];
+        if (fwi_is_planted(p.id))
+            result = read_planted(world, in, record->key, &p, error);
+        memcpy(&words->at[words->count], &p, sizeof p);
+        words->count += FWI_PLANTING_WORDS;
+    }
+    return result;
+}
+
+fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_record *record, fw_error *error)
+{
+    const fwi_record_key key = record->key;
+    const bool trees = key.kind == FWI_TREE_RECORD;
+    const bool has_contents = key.level < (trees ? 1 : FWI_BLOCK_LEVELS);
+    record->children = (uint8_t)fwi_get_fixed(&in, 1);
+    record->words = NULL;
+    in.failed |= (key.level == 0 && record->children) || in.left > FWI_MOST_RECORD_BYTES;
+    const size_t most = in.left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
+    const uint32_t count = (uint32_t)fwi_get_count(&in, has_contents ? most : 0);
+
+    fw_result result = FW_OK;
+    if (count > 0) {
+        record->words =
+            fwi_words_create(&world->desc.allocator, count * (trees ? FWI_PLANTING_WORDS : 1));
+        if (!record->words)
+            return FWI_NO_MEMORY(error, "edits");
+        result = (trees ? read_plantings : read_runs)(world, &in, record, error);
+    }
+    if (result == FW_OK && (in.failed || in.left > 0))
+        result = FWI_FAIL(error, FW_ERROR_FORMAT, "its contents make no sense");
+    if (result != FW_OK) {
+        fwi_words_release(&world->desc.allocator, record->words);
+        *record = (fwi_record){.key = key};
+    }
+    return result;
+}
+
+void fwi_summary_write(const fwi_summary *summary, fwi_writer *out)
+{
+    uint64_t flags = (uint64_t)summary->planted << FWI_RECORD_KINDS;
+    for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
+        flags |= (uint64_t)summary->has_top[kind] << kind;
+    fwi_put_count(out, flags);
+    for (size_t kind = 0; kind < FWI_COUNT(summary->bounds); kind++) {
+        for (int k = 0; k < 3; k++) {
+            fwi_put_signed(out, summary->bounds[kind].low[k]);
+            fwi_put_signed(out, summary->bounds[kind].high[k]);
+        }
+    }
+    fwi_put_double(out, summary->lowest);
+    fwi_put_double(out, summary->highest);
+}
+
+bool fwi_summary_read(fwi_reader *in, fwi_summary *out)
+{
+    const uint64_t flags = fwi_get_count(in, (2 << FWI_RECORD_KINDS) - 1);
+    *out = (fwi_summary){.planted = flags >> FWI_RECORD_KINDS};
+    for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
+        out->has_top[kind] = flags >> kind & 1;
+    for (size_t kind = 0; kind < FWI_COUNT(out->bounds); kind++) {
+        for (int k = 0; k < 3; k++) {
+            const int64_t most = k == 1 ? 4 * (int64_t)FW_MAX_HEIGHT : FARTHEST_CELL - 1;
+            out->bounds[kind].low[k] = fwi_get_signed(in, most);
+            out->bounds[kind].high[k] = fwi_get_signed(in, most);
+        }
+    }
+    out->lowest = (float)fwi_clamp(fwi_get_double(in), -FW_MAX_HEIGHT, FW_MAX_HEIGHT);
+    out->highest = (float)fwi_clamp(fwi_get_double(in), -FW_MAX_HEIGHT, FW_MAX_HEIGHT);
+    return !in->failed;
+}
+
+fwi_summary fwi_summary_of_anything(void)
+{
+    const int64_t far = FARTHEST_CELL - 1, tall = 3 * (int64_t)FW_MAX_HEIGHT;
+    return (fwi_summary){
+        {{{-far, -tall, -far}, {far, tall, far}, 0}, {{-far, 0, -far}, {far, 1, far}, 0}},
+        (float)-FW_MAX_HEIGHT,
+        (float)FW_MAX_HEIGHT,
+        .planted = true};
+}
+
+uint64_t fwi_records_lattice(const fw_world *world)
+{
+    return fwi_is_blocks(world) ? fwi_hash(1, (uint64_t)(int64_t)world->blocks.base)
+                                : fwi_hash_double(fwi_hash_double(2, world->cell_x), world->cell_z);
+}

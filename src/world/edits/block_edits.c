@@ -1,0 +1,164 @@
+/* Fills and stamps. */
+#include "world/edits/state.h"
+
+#include "base/error.h"
+#include "world/blocks.h"
+
+#define MOST_FILL_BYTES 1e9
+
+static fw_result check_block(const fw_world *world, uint16_t block, fw_error *error)
+{
+    return fwi_registry_has(&world->blocks.registry, block)
+               ? FW_OK
+               : FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no block has the id %u", block);
+}
+
+/* A chunk that is cut along x needs a run for each row, and any other at most one a layer. */
+static fw_result check_cost(const fwi_cells *cells, const fwi_cells *chunks, fw_error *error)
+{
+    const double cuts = (cells->low[0] % FWI_CHUNK != 0) + (cells->high[0] % FWI_CHUNK != 0);
+    const double rows = (double)fwi_cells_size(cells, 1) * fwi_cells_size(cells, 2);
+    const double bytes = 8 * cuts * rows + 500 * (double)fwi_cells_count(chunks);
+    if (bytes > MOST_FILL_BYTES)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the box is so long and thin that it needs %.0f MB; the limit for one "
+                        "edit is %.0f MB",
+                        bytes / 1e6, MOST_FILL_BYTES / 1e6);
+    return FW_OK;
+}
+
+static fw_result finish(fwi_edits *edits, const fwi_cells *cells, fw_error *error)
+{
+    uint32_t levels;
+    const fw_result result = fwi_patch_carry_up(edits, FWI_BLOCK_RECORD, &levels, error);
+    return result == FW_OK && levels ? fwi_step_note(edits, *cells, levels, error) : result;
+}
+
+static void list_box(const fwi_cells *part, uint16_t block, fwi_run_list *out)
+{
+    const bool whole_rows = fwi_cells_size(part, 0) == FWI_CHUNK;
+    const int64_t rows = whole_rows ? fwi_cells_size(part, 2) : 1;
+    out->count = 0;
+    for (int64_t y = part->low[1]; y < part->high[1]; y++)
+        for (int64_t z = part->low[2]; z < part->high[2]; z += rows)
+            fwi_runs_add(out, fwi_place(part->low[0], y, z),
+                         fwi_place(part->high[0] - 1, y, z + rows - 1), block);
+}
+
+fw_result fwi_edit_fill(fwi_edits *edits, const fw_fill_edit *fill, fw_error *error)
+{
+    fwi_cells cells;
+    fw_result result = fwi_blocks_cells(edits->world, fill->box, &cells, error);
+    if (result != FW_OK)
+        return result;
+    const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
+    result = check_block(edits->world, fill->block, error);
+    if (result == FW_OK)
+        result = check_cost(&cells, &chunks, error);
+    if (result != FW_OK)
+        return result;
+    FWI_EACH_CELL(chunks)
+    {
+        const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
+        list_box(&part, fill->block, &edits->workshop->patch);
+        result = fwi_patch_apply(edits, FWI_BLOCK_RECORD, &part, error);
+        if (result != FW_OK)
+            return result;
+    }
+    return finish(edits, &cells, error);
+}
+
+/* A voxel as one number, so that sorting brings those of a chunk together, in the order of runs. */
+enum { COLOR_BITS = 8, CHUNK_AT = COLOR_BITS + 15, AXIS_BITS = 11 };
+
+static uint64_t rank_of(const fw_voxel *voxel, const fwi_cells *cells)
+{
+    const int64_t at[3] = {cells->low[0] + voxel->x, cells->low[1] + voxel->y,
+                           cells->low[2] + voxel->z};
+    uint64_t rank = (uint64_t)fwi_place(at[0], at[1], at[2]) << COLOR_BITS | voxel->color;
+    for (int k = 0; k < 3; k++)
+        rank |= (uint64_t)((at[k] >> FWI_CHUNK_SHIFT) - (cells->low[k] >> FWI_CHUNK_SHIFT))
+                << (CHUNK_AT + k * AXIS_BITS);
+    return rank;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static fw_result stamp_ranks(fwi_edits *edits, const uint64_t *ranks, uint32_t count,
+                             const uint16_t *blocks, const fwi_cells *cells, fw_error *error)
+{
+    fwi_run_list *patch = &edits->workshop->patch;
+    fw_result result = FW_OK;
+    for (uint32_t i = 0; i < count && result == FW_OK;) {
+        const uint64_t chunk = ranks[i] >> CHUNK_AT;
+        for (patch->count = 0; i < count && ranks[i] >> CHUNK_AT == chunk; i++) {
+            const uint32_t place = ranks[i] >> COLOR_BITS & (FWI_CHUNK_BLOCKS - 1);
+            if (i == 0 || ranks[i] >> COLOR_BITS != ranks[i - 1] >> COLOR_BITS)
+                fwi_runs_add(patch, place, place, blocks[(uint8_t)ranks[i]]);
+        }
+        int64_t at[3];
+        for (int k = 0; k < 3; k++)
+            at[k] = (cells->low[k] >> FWI_CHUNK_SHIFT) +
+                    (int64_t)(chunk >> k * AXIS_BITS & ((1 << AXIS_BITS) - 1));
+        const fwi_cells part = fwi_cells_common(fwi_chunk_cells(at[0], at[1], at[2], 0, 0), cells);
+        result = fwi_patch_apply(edits, FWI_BLOCK_RECORD, &part, error);
+    }
+    return result;
+}
+
+/* Finds the block of each colour that is used, and the box that the voxels fill. */
+static fw_result survey(const fw_world *world, const fw_stamp_edit *stamp, uint16_t *out_blocks,
+                        fwi_cells *out_cells, fw_error *error)
+{
+    const fw_voxels *model = stamp->voxels;
+    const fw_block_place low = stamp->place;
+    fw_result result = fwi_blocks_cells(world, (fw_block_box){low, low}, out_cells, error);
+    if (result == FW_OK && (!model || (model->count && !model->voxels)))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a stamp's voxels are NULL");
+    bool known[256] = {0};
+    fw_block_place high = low;
+    for (uint32_t i = 0; result == FW_OK && i < model->count; i++) {
+        const fw_voxel v = model->voxels[i];
+        if (v.x < 0 || v.y < 0 || v.z < 0)
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "voxel %u has a negative place", i);
+        high.x = low.x + v.x > high.x ? low.x + v.x : high.x;
+        high.y = low.y + v.y > high.y ? low.y + v.y : high.y;
+        high.z = low.z + v.z > high.z ? low.z + v.z : high.z;
+        if (known[v.color])
+            continue;
+        known[v.color] = true;
+        out_blocks[v.color] =
+            stamp->blocks ? stamp->blocks[v.color]
+                          : fwi_registry_match(&world->blocks.registry, model->palette[v.color]);
+        result = check_block(world, out_blocks[v.color], error);
+    }
+    fwi_cells last;
+    if (result == FW_OK)
+        result = fwi_blocks_cells(world, (fw_block_box){high, high}, &last, error);
+    if (result == FW_OK)
+        *out_cells = fwi_cells_around(*out_cells, &last);
+    return result;
+}
+
+fw_result fwi_edit_stamp(fwi_edits *edits, const fw_stamp_edit *stamp, fw_error *error)
+{
+    uint16_t blocks[256] = {0};
+    fwi_cells cells;
+    fw_result result = survey(edits->world, stamp, blocks, &cells, error);
+    if (result != FW_OK)
+        return result;
+    const uint32_t count = stamp->voxels->count;
+    uint64_t *ranks = fwi_alloc(edits->allocator, count * sizeof *ranks);
+    if (!ranks)
+        return FWI_NO_MEMORY(error, "the stamp");
+    for (uint32_t i = 0; i < count; i++)
+        ranks[i] = rank_of(&stamp->voxels->voxels[i], &cells);
+    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    result = stamp_ranks(edits, ranks, count, blocks, &cells, error);
+    fwi_free(*edits->allocator, ranks);
+    return result == FW_OK ? finish(edits, &cells, error) : result;
+}

@@ -1,0 +1,252 @@
+/* Writes runs into records, and carries them up to the coarser levels. */
+#include "world/edits/state.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "world/world.h"
+
+/* A record that has changed, and the part of it. */
+typedef struct touched {
+    int32_t at[3];
+    uint8_t low[3], high[3];
+} touched;
+
+/* Adds what lies from `from` up to, but without, `to`. Returns the first run that is not used up.
+ */
+static uint32_t copy_runs(const fwi_words *old, uint32_t n, uint32_t end, uint32_t from,
+                          uint32_t to, fwi_run_list *out)
+{
+    for (; n < end && fwi_run_first(old->at[n]) < to; n++) {
+        const uint32_t first = fwi_maxu(fwi_run_first(old->at[n]), from);
+        const uint32_t after = fwi_minu(fwi_run_last(old->at[n]) + 1, to);
+        if (first < after)
+            fwi_runs_add(out, first, after - 1, (uint32_t)old->at[n]);
+        if (fwi_run_last(old->at[n]) >= to)
+            break;
+    }
+    return n;
+}
+
+static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed, fw_error *error)
+{
+    const fwi_run_list *patch = &edits->workshop->patch;
+    fwi_run_list *merged = &edits->workshop->merged;
+    fwi_slot *slot;
+    *out_changed = false;
+    const fw_result result = fwi_table_find(edits, key, &slot, error);
+    if (result != FW_OK || patch->count == 0)
+        return result;
+
+    /* The old runs that the patch overlaps or could join. */
+    const fwi_words *old = slot ? slot->words : NULL;
+    const uint32_t after = fwi_run_last(patch->at[patch->count - 1]) + 1;
+    uint32_t begin = fwi_runs_seek(old, 0, fwi_maxu(fwi_run_first(patch->at[0]), 1) - 1);
+    uint32_t end = fwi_runs_seek(old, begin, after);
+    end += end < fwi_words_count(old) && fwi_run_first(old->at[end]) <= after;
+
+    uint32_t n = begin, from = 0;
+    merged->count = 0;
+    for (const uint64_t *run = patch->at; run < patch->at + patch->count; run++) {
+        n = copy_runs(old, n, end, from, fwi_run_first(*run), merged);
+        if ((uint32_t)*run != FWI_UNEDITED)
+            fwi_runs_add(merged, fwi_run_first(*run), fwi_run_last(*run), (uint32_t)*run);
+        from = fwi_run_last(*run) + 1;
+    }
+    copy_runs(old, n, end, from, FWI_CHUNK_BLOCKS, merged);
+
+    uint32_t first = 0, count = merged->count;
+    for (; begin < end && first < count && old->at[begin] == merged->at[first]; first++)
+        begin++;
+    for (; begin < end && first < count && old->at[end - 1] == merged->at[count - 1]; count--)
+        end--;
+    *out_changed = begin < end || first < count;
+    return *out_changed ? fwi_step_splice(edits, key, begin, end - begin, &merged->at[first],
+                                          count - first, error)
+                        : FW_OK;
+}
+
+fw_result fwi_patch_apply(fwi_edits *edits, fwi_record_kind kind, const fwi_cells *part,
+                          fw_error *error)
+{
+    fwi_workshop *shop = edits->workshop;
+    touched t;
+    for (int k = 0; k < 3; k++) {
+        t.at[k] = (int32_t)(part->low[k] >> FWI_CHUNK_SHIFT);
+        t.low[k] = (uint8_t)(part->low[k] & (FWI_CHUNK - 1));
+        t.high[k] = (uint8_t)(t.low[k] + fwi_cells_size(part, k));
+    }
+    bool changed;
+    const fw_result result =
+        overlay(edits, fwi_key_at(kind, t.at[0], t.at[1], t.at[2], 0), &changed, error);
+    if (result != FW_OK || !changed)
+        return result;
+    if (!fwi_reserve(edits->allocator, &shop->touched, (shop->touched_count + 1) * sizeof t))
+        return FWI_NO_MEMORY(error, "the edit");
+    ((touched *)shop->touched.data)[shop->touched_count++] = t;
+    edits->summary.bounds[kind] = fwi_cells_around(edits->summary.bounds[kind], part);
+    return FW_OK;
+}
+
+/*
+ * What stands for eight cells, which are numbered like a record's children. Two built ones are
+ * enough, so that poles and walls stay in sight for as long as they are two cells long; a lone
+ * block soon drops out.
+ */
+static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells, uint32_t level)
+{
+    uint16_t built[8];
+    uint32_t count = 0, dug = 0, top = 0;
+    for (uint32_t i = 8; i-- > 0;) { /* the upper ones first: they win a tie */
+        const uint16_t block = (uint16_t)cells[i];
+        if (cells[i] == FWI_UNEDITED)
+            continue;
+        top = fwi_maxu(top, (cells[i] >> 16) + (i >> 2 << (level - 1)));
+        if (registry->looks[1][block] == FW_LOOK_INVISIBLE)
+            dug++;
+        else
+            built[count++] = block;
+    }
+    if (count < (level == 1 ? 1 : 2))
+        return dug >= 4 ? top << 16 | FW_AIR : FWI_UNEDITED;
+
+    uint32_t best = 0, most = 0;
+    for (uint32_t i = 0; i < count && most < count - i; i++) {
+        uint32_t same = 0;
+        for (uint32_t j = i; j < count; j++)
+            same += built[j] == built[i];
+        best = same > most ? i : best;
+        most = same > most ? same : most;
+    }
+    return top << 16 | built[best];
+}
+
+/* Smooth ground is sampled at every level, and never averaged. */
+static uint32_t merge(const fwi_edits *edits, fwi_record_key key, const uint32_t *cells)
+{
+    return key.kind == FWI_BLOCK_RECORD
+               ? merge_blocks(&edits->world->blocks.registry, cells, key.level)
+               : cells[0];
+}
+
+/* The cells from `low` to `high` of one row, which are all over one child. */
+static void merge_row(fwi_edits *edits, fwi_record_key key, const fwi_words *child, uint32_t low,
+                      uint32_t high, uint32_t y, uint32_t z)
+{
+    uint32_t rows[4][FWI_CHUNK], cells[8] = {0}, value = 0;
+    for (uint32_t r = 0; r < 4; r++)
+        fwi_runs_expand(child, fwi_place(2 * low, 2 * y + (r >> 1), 2 * z + (r & 1)),
+                        2 * (high - low), rows[r]);
+    for (uint32_t x = low; x < high; x++) {
+        uint32_t differs = x == low;
+        for (uint32_t i = 0; i < 8; i++) {
+            differs |= cells[i] ^ rows[i >> 1][2 * (x - low) + (i & 1)];
+            cells[i] = rows[i >> 1][2 * (x - low) + (i & 1)];
+        }
+        value = differs ? merge(edits, key, cells) : value;
+        fwi_runs_add(&edits->workshop->patch, fwi_place(x, y, z), fwi_place(x, y, z), value);
+    }
+}
+
+static void merge_children(fwi_edits *edits, fwi_record_key key, fwi_words *const *children,
+                           const touched *t)
+{
+    enum { HALF = FWI_CHUNK / 2 };
+    bool full[8]; /* of one value, which then needs no look at its cells */
+    uint32_t values[8] = {0};
+    for (int i = 0; i < 8; i++) {
+        const uint64_t run = fwi_words_count(children[i]) ? children[i]->at[0] : 0;
+        const uint32_t v = (uint32_t)run;
+        full[i] = run == fwi_run(0, FWI_CHUNK_BLOCKS - 1, v);
+        if (full[i])
+            values[i] = merge(edits, key, (uint32_t[]){v, v, v, v, v, v, v, v});
+    }
+    edits->workshop->patch.count = 0;
+    for (uint32_t y = t->low[1]; y < t->high[1]; y++) {
+        for (uint32_t z = t->low[2]; z < t->high[2]; z++) {
+            for (uint32_t x = t->low[0], end; x < t->high[0]; x = end) {
+                const uint32_t i = x / HALF | z / HALF << 1 | y / HALF << 2;
+                end = fwi_minu(t->high[0], x < HALF ? HALF : FWI_CHUNK);
+                if (full[i])
+                    fwi_runs_add(&edits->workshop->patch, fwi_place(x, y, z),
+                                 fwi_place(end - 1, y, z), values[i]);
+                else
+                    merge_row(edits, key, children[i], x, end, y, z);
+            }
+        }
+    }
+}
+
+static fw_result remake(fwi_edits *edits, fwi_record_key key, const touched *t, bool *out_changed,
+                        fw_error *error)
+{
+    fwi_words *children[8] = {0};
+    fw_result result = FW_OK;
+    for (int i = 0; i < 8 && result == FW_OK; i++) {
+        const int half[3] = {i & 1, i >> 2, i >> 1 & 1};
+        bool needed = true;
+        for (int k = 0; k < 3; k++)
+            needed &= half[k] ? t->high[k] > FWI_CHUNK / 2 : t->low[k] < FWI_CHUNK / 2;
+        fwi_slot *slot = NULL;
+        if (needed)
+            result = fwi_table_find(edits, fwi_key_child(key, i), &slot, error);
+        children[i] = slot ? fwi_words_hold(slot->words) : NULL;
+    }
+    if (result == FW_OK)
+        merge_children(edits, key, children, t);
+    for (int i = 0; i < 8; i++)
+        fwi_words_release(edits->allocator, children[i]);
+    return result == FW_OK ? overlay(edits, key, out_changed, error) : result;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return memcmp(((const touched *)a)->at, ((const touched *)b)->at, sizeof((touched *)0)->at);
+}
+
+/* Turns the list into that of the parents. */
+static size_t go_up(touched *list, size_t count)
+{
+    for (touched *t = list; t < list + count; t++) {
+        for (int k = 0; k < 3; k++) {
+            t->low[k] = (uint8_t)(((t->at[k] & 1) * FWI_CHUNK + t->low[k]) / 2);
+            t->high[k] = (uint8_t)(((t->at[k] & 1) * FWI_CHUNK + t->high[k] + 1) / 2);
+            t->at[k] >>= 1;
+        }
+    }
+    if (count > 1)
+        qsort(list, count, sizeof *list, compare_places);
+    size_t parents = 0;
+    for (const touched *t = list; t < list + count; t++) {
+        if (parents == 0 || compare_places(t, &list[parents - 1]) != 0)
+            list[parents++] = *t;
+        touched *parent = &list[parents - 1];
+        for (int k = 0; k < 3; k++) {
+            parent->low[k] = (uint8_t)fwi_minu(parent->low[k], t->low[k]);
+            parent->high[k] = (uint8_t)fwi_maxu(parent->high[k], t->high[k]);
+        }
+    }
+    return parents;
+}
+
+fw_result fwi_patch_carry_up(fwi_edits *edits, fwi_record_kind kind, uint32_t *out_levels,
+                             fw_error *error)
+{
+    touched *list = edits->workshop->touched.data;
+    size_t count = edits->workshop->touched_count;
+    edits->workshop->touched_count = 0;
+    for (*out_levels = 0; count > 0 && ++*out_levels < FWI_BLOCK_LEVELS;) {
+        const size_t parents = go_up(list, count);
+        count = 0;
+        for (const touched *t = list; t < list + parents; t++) {
+            bool changed;
+            const fw_result result =
+                remake(edits, fwi_key_at(kind, t->at[0], t->at[1], t->at[2], *out_levels), t,
+                       &changed, error);
+            if (result != FW_OK)
+                return result;
+            if (changed)
+                list[count++] = *t;
+        }
+    }
+    return FW_OK;
+}

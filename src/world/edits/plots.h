@@ -1,0 +1,47 @@
+/* What reading and editing the records of trees share. */
+#ifndef FWI_PLOTS_H
+#define FWI_PLOTS_H
+
+#include "world/edits/state.h"
+#include "world/trees.h"
+
+/* A planted tree's id has 24 bits for each coordinate of its plot, and then its number there. */
+enum { FWI_PLANTED_BITS = 14, FWI_MOST_PLANTED = 1 << FWI_PLANTED_BITS, FWI_PLOT_BIAS = 1 << 23 };
+
+static inline fwi_record_key fwi_plot_at(double x, double z)
+{
+    return fwi_key_at(FWI_TREE_RECORD, fwi_floor(x / FWI_PLOT), 0, fwi_floor(z / FWI_PLOT), 0);
+}
+
+static inline uint64_t fwi_planted_id(fwi_record_key plot, uint64_t number)
+{
+    const uint64_t x = (uint64_t)plot.x + FWI_PLOT_BIAS, z = (uint64_t)plot.z + FWI_PLOT_BIAS;
+    return FWI_ID_PLANTED | (x << 24 | z) << FWI_PLANTED_BITS | number % FWI_MOST_PLANTED;
+}
+
+static inline bool fwi_is_planted(uint64_t id)
+{
+    return (id & FWI_ID_KIND) == FWI_ID_PLANTED;
+}
+
+/* The word at which the id is, or would go. */
+static inline uint32_t fwi_plot_seek(const fwi_words *words, uint64_t id)
+{
+    uint32_t from = 0, end = fwi_words_count(words) / FWI_PLANTING_WORDS;
+    while (from < end) {
+        const uint32_t middle = (from + end) / 2;
+        if (words->at[middle * FWI_PLANTING_WORDS] < id)
+            from = middle + 1;
+        else
+            end = middle;
+    }
+    return from * FWI_PLANTING_WORDS;
+}
+
+static inline bool fwi_plot_has(const fwi_words *words, uint64_t id)
+{
+    const uint32_t at = fwi_plot_seek(words, id);
+    return at < fwi_words_count(words) && words->at[at] == id;
+}
+
+#endif

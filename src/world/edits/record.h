@@ -1,0 +1,164 @@
+/*
+ * Edits of every kind are records: the unit that is loaded, saved and sent.
+ *
+ * Each kind is an octree. A record at level 0 holds the edits themselves, one at a higher level
+ * what stands for them from afar, and each knows which of its children exist. So the edits of any
+ * region, at any level, can be found without reading any others.
+ */
+#ifndef FWI_RECORD_H
+#define FWI_RECORD_H
+
+#include "base/export.h"
+#include "base/memory.h"
+#include "world/cells.h"
+
+#include <stdatomic.h>
+
+typedef enum fwi_record_kind {
+    FWI_BLOCK_RECORD,  /* runs of 32³ cells */
+    FWI_GROUND_RECORD, /* runs of 32² corners of the ground's lattice */
+    FWI_TREE_RECORD,   /* the fellings and plantings in a plot */
+    FWI_RECORD_KINDS
+} fwi_record_kind;
+
+/* Its one record, at 0, 0, 0, has the eight at -1 and 0 as its children. */
+enum { FWI_TOP_LEVEL = 32 };
+
+typedef struct fwi_record_key {
+    int32_t x, y, z;
+    uint8_t kind, level;
+} fwi_record_key;
+
+static inline bool fwi_keys_are_equal(fwi_record_key a, fwi_record_key b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.kind == b.kind && a.level == b.level;
+}
+
+static inline fwi_record_key fwi_key_parent(fwi_record_key key)
+{
+    const uint8_t level = (uint8_t)(key.level + 1);
+    return level == FWI_TOP_LEVEL
+               ? (fwi_record_key){0, 0, 0, key.kind, level}
+               : (fwi_record_key){key.x >> 1, key.y >> 1, key.z >> 1, key.kind, level};
+}
+
+/* Its bit in the parent's `children`: x grows with bit 0 of the number, z with 1 and y with 2. */
+static inline uint8_t fwi_key_bit(fwi_record_key key)
+{
+    return (uint8_t)(1 << ((key.x & 1) | (key.z & 1) << 1 | (key.y & 1) << 2));
+}
+
+static inline fwi_record_key fwi_key_child(fwi_record_key key, int number)
+{
+    const int x = number & 1, y = number >> 2, z = number >> 1 & 1;
+    const uint8_t level = (uint8_t)(key.level - 1);
+    return key.level == FWI_TOP_LEVEL
+               ? (fwi_record_key){-x, -y, -z, key.kind, level}
+               : (fwi_record_key){(int32_t)(2 * (int64_t)key.x + x),
+                                  (int32_t)(2 * (int64_t)key.y + y),
+                                  (int32_t)(2 * (int64_t)key.z + z), key.kind, level};
+}
+
+/* What a record holds. They change only while there is one holder. NULL stands for none. */
+typedef struct fwi_words {
+    atomic_uint holders;
+    uint32_t count, capacity;
+    uint64_t at[];
+} fwi_words;
+
+/* With one holder, and a count of 0. NULL when out of memory. */
+static inline fwi_words *fwi_words_create(const fw_allocator *allocator, uint32_t capacity)
+{
+    fwi_words *words = fwi_alloc(allocator, sizeof *words + capacity * sizeof *words->at);
+    if (words) {
+        atomic_init(&words->holders, 1);
+        words->count = 0;
+        words->capacity = capacity;
+    }
+    return words;
+}
+
+static inline fwi_words *fwi_words_hold(fwi_words *words)
+{
+    if (words)
+        atomic_fetch_add(&words->holders, 1);
+    return words;
+}
+
+static inline void fwi_words_release(const fw_allocator *allocator, fwi_words *words)
+{
+    if (words && atomic_fetch_sub(&words->holders, 1) == 1)
+        fwi_free(*allocator, words);
+}
+
+static inline uint32_t fwi_words_count(const fwi_words *words)
+{
+    return words ? words->count : 0;
+}
+
+typedef struct fwi_record {
+    fwi_record_key key;
+    fwi_words *words;
+    uint8_t children;
+} fwi_record;
+
+/* What must be known of all the records without reading them. It only ever grows. */
+typedef struct fwi_summary {
+    fwi_cells bounds[FWI_TREE_RECORD]; /* of edited blocks, and of edited corners */
+    float lowest, highest;             /* of edited smooth ground */
+    bool has_top[FWI_RECORD_KINDS];
+    bool planted;
+} fwi_summary;
+
+/* A tree record is an array of these, in the order of their ids. A felling has only the id. */
+typedef struct fwi_planting {
+    uint64_t id;
+    double x, z, yaw, scale;
+    uint32_t species;
+    int32_t foot; /* among blocks */
+} fwi_planting;
+
+enum { FWI_PLANTING_WORDS = sizeof(fwi_planting) / sizeof(uint64_t) };
+
+static inline fwi_planting fwi_planting_at(const fwi_words *words, uint32_t word)
+{
+    fwi_planting planting;
+    memcpy(&planting, &words->at[word], sizeof planting);
+    return planting;
+}
+
+/* Where the records that are not in memory are kept. */
+typedef struct fwi_record_source {
+    /*
+     * Fills in the record of that key, from the world's allocator. FW_ERROR_FORMAT means that it is
+     * damaged for good. Any thread calls this, several at once.
+     */
+    fw_result (*read)(void *user, fwi_record *record, bool *out_found, fw_error *error);
+    void *user;
+    const char *name; /* for messages */
+} fwi_record_source;
+
+/* With a summary, the world must have no edits yet. `source` must outlive it. */
+FWI_EXPORT void fwi_records_attach(fw_world *world, const fwi_record_source *source,
+                                   const fwi_summary *summary);
+
+FWI_EXPORT bool fwi_records_have_source(const fw_world *world);
+
+/* The records that changed since the batch before, as they were at one moment between edits. */
+typedef struct fwi_batch {
+    fwi_record *records;
+    size_t count;
+    fwi_summary summary;
+    uint32_t number;
+} fwi_batch;
+
+/* False when out of memory. */
+FWI_EXPORT bool fwi_batch_take(fw_world *world, fwi_batch *out_batch);
+
+/* `kept` says that the source now has it, and all before it, so that those may leave memory. */
+FWI_EXPORT void fwi_batch_end(fw_world *world, fwi_batch *batch, bool kept);
+
+/* Whether a batch would hold anything. */
+FWI_EXPORT bool fwi_records_have_changed(const fw_world *world);
+
+#endif

@@ -1,0 +1,84 @@
+/*
+ * The words of a block or ground record: runs of places that have one value, in order.
+ *
+ * Unedited places are left out, and neighbours of one value are one run. So equal contents are
+ * equal words, a lone edit costs 8 bytes, and so does a full chunk.
+ */
+#ifndef FWI_RUNS_H
+#define FWI_RUNS_H
+
+#include "world/edits/record.h"
+
+/*
+ * A block's value has its id in the low half. In a coarse cell the high half is the height within
+ * the cell of its highest edit. The ground's value is the bits of a float.
+ */
+#define FWI_UNEDITED UINT32_MAX
+
+static inline uint32_t fwi_place(int64_t x, int64_t y, int64_t z)
+{
+    const uint32_t mask = FWI_CHUNK - 1;
+    return ((uint32_t)y & mask) << 10 | ((uint32_t)z & mask) << 5 | ((uint32_t)x & mask);
+}
+
+static inline uint64_t fwi_run(uint32_t first, uint32_t last, uint32_t value)
+{
+    return (uint64_t)last << 48 | (uint64_t)first << 32 | value;
+}
+
+static inline uint32_t fwi_run_first(uint64_t run)
+{
+    return (uint16_t)(run >> 32);
+}
+
+static inline uint32_t fwi_run_last(uint64_t run)
+{
+    return (uint32_t)(run >> 48);
+}
+
+/* The first run, from number `from` on, that ends at or after the place. */
+static inline uint32_t fwi_runs_seek(const fwi_words *runs, uint32_t from, uint32_t place)
+{
+    uint32_t end = fwi_words_count(runs);
+    if (from >= end || fwi_run_last(runs->at[from]) >= place)
+        return from;
+    while (from < end) {
+        const uint32_t middle = (from + end) / 2;
+        const bool before = fwi_run_last(runs->at[middle]) < place;
+        from = before ? middle + 1 : from;
+        end = before ? end : middle;
+    }
+    return from;
+}
+
+/* The values of `count` places from `first`. */
+static inline void fwi_runs_expand(const fwi_words *runs, uint32_t first, uint32_t count,
+                                   uint32_t *out)
+{
+    memset(out, 0xff, count * sizeof *out);
+    for (uint32_t n = fwi_runs_seek(runs, 0, first);
+         n < fwi_words_count(runs) && fwi_run_first(runs->at[n]) < first + count; n++) {
+        const uint64_t run = runs->at[n];
+        for (uint32_t i = fwi_run_first(run) > first ? fwi_run_first(run) - first : 0;
+             i < count && first + i <= fwi_run_last(run); i++)
+            out[i] = (uint32_t)run;
+    }
+}
+
+/* Runs on their way into a record. These may be FWI_UNEDITED. */
+typedef struct fwi_run_list {
+    uint32_t count;
+    uint64_t at[FWI_CHUNK_BLOCKS];
+} fwi_run_list;
+
+/* `first` lies after all that is in the list. */
+static inline void fwi_runs_add(fwi_run_list *list, uint32_t first, uint32_t last, uint32_t value)
+{
+    const uint64_t before = list->count ? list->at[list->count - 1] : 0;
+    if (list->count && (uint32_t)before == value && fwi_run_last(before) + 1 == first)
+        list->at[list->count - 1] = fwi_run(fwi_run_first(before), last, value);
+    else
+        list->at[list->count++] = fwi_run(first, last, value);
+}
+
+#endif

@@ -1,0 +1,256 @@
+/* The records that are in memory: a hash table, and a cache of those in the source. */
+#include "world/edits/state.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "world/world.h"
+
+/* A slot, and its share of those that are free. */
+enum { SLOT_BYTES = 2 * sizeof(fwi_slot), SLOTS_TRIMMED_PER_RECORD = 32 };
+
+static size_t home_of(const fwi_table *table, fwi_record_key key)
+{
+    const uint64_t rest = (uint64_t)(uint32_t)key.y << 32 | (uint32_t)key.level << 8 | key.kind;
+    return fwi_hash((uint64_t)(uint32_t)key.x << 32 | (uint32_t)key.z, rest) &
+           (table->capacity - 1);
+}
+
+/* The slot that holds the key, or the free one where it would go. */
+static fwi_slot *probe(const fwi_table *table, fwi_record_key key)
+{
+    for (size_t at = home_of(table, key);; at = (at + 1) & (table->capacity - 1))
+        if (!table->slots[at].used || fwi_keys_are_equal(table->slots[at].key, key))
+            return &table->slots[at];
+}
+
+fwi_slot *fwi_table_peek(const fwi_table *table, fwi_record_key key)
+{
+    fwi_slot *slot = table->count ? probe(table, key) : NULL;
+    return slot && slot->used ? slot : NULL;
+}
+
+static size_t bytes_of(const fwi_words *words)
+{
+    return words ? sizeof *words + words->capacity * sizeof *words->at : 0;
+}
+
+/* Those that follow move up, so that no probe ends early. */
+static void evict(fwi_edits *edits, size_t gap)
+{
+    fwi_table *table = &edits->table;
+    const size_t mask = table->capacity - 1;
+    table->bytes -= SLOT_BYTES + bytes_of(table->slots[gap].words);
+    table->count--;
+    fwi_words_release(edits->allocator, table->slots[gap].words);
+    for (size_t at = (gap + 1) & mask; table->slots[at].used; at = (at + 1) & mask) {
+        if (((at - home_of(table, table->slots[at].key)) & mask) >= ((at - gap) & mask)) {
+            table->slots[gap] = table->slots[at];
+            gap = at;
+        }
+    }
+    table->slots[gap] = (fwi_slot){0};
+}
+
+bool fwi_table_trim(fwi_edits *edits, size_t slots)
+{
+    fwi_table *table = &edits->table;
+    const uint64_t budget = edits->world->desc.edit_mb * UINT64_C(1000000);
+    for (; table->source && slots > 0 && table->bytes > budget; slots--) {
+        /* An odd stride visits every slot, and does not empty one stretch while the rest fills. */
+        table->hand = (table->hand + 0x9e3779b1u) & (table->capacity - 1);
+        fwi_slot *slot = &table->slots[table->hand];
+        if (slot->recent)
+            slot->recent = false;
+        else if (slot->used && !slot->dirty && !slot->damaged && slot->batch <= table->kept)
+            evict(edits, table->hand);
+    }
+    return table->source && table->bytes > budget;
+}
+
+static bool grow(fwi_table *table, const fw_allocator *allocator)
+{
+    fwi_table larger = {.capacity = table->capacity ? 2 * table->capacity : 256};
+    larger.slots = fwi_alloc_zeroed(allocator, larger.capacity * sizeof *larger.slots);
+    if (!larger.slots)
+        return false;
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].used)
+            *probe(&larger, table->slots[i].key) = table->slots[i];
+    fwi_free(*allocator, table->slots);
+    table->slots = larger.slots;
+    table->capacity = larger.capacity;
+    return true;
+}
+
+/* NULL when out of memory. */
+static fwi_slot *insert(fwi_edits *edits, const fwi_record *record)
+{
+    fwi_table *table = &edits->table;
+    fwi_table_trim(edits, SLOTS_TRIMMED_PER_RECORD + bytes_of(record->words) / 16);
+    if (3 * (table->count + 1) > 2 * table->capacity && !grow(table, edits->allocator))
+        return NULL;
+    fwi_slot *slot = probe(table, record->key);
+    *slot = (fwi_slot){record->key, record->words, 0, record->children, true, true, false, false};
+    table->count++;
+    table->bytes += SLOT_BYTES + bytes_of(record->words);
+    return slot;
+}
+
+/* Reads without the lock, and again if the record may have changed and left memory meanwhile. */
+static fw_result read_source(fwi_edits *edits, fwi_record *record, bool *out_found, fw_error *error)
+{
+    fwi_table *table = &edits->table;
+    for (const fwi_record_source *source = table->source;;) {
+        const uint32_t kept = table->kept;
+        fwi_mutex_unlock(&edits->mutex);
+        const fw_result result = source->read(source->user, record, out_found, error);
+        fwi_mutex_lock(&edits->mutex);
+        table->loads++;
+        if (kept == table->kept)
+            return result;
+        fwi_words_release(edits->allocator, record->words);
+        *record = (fwi_record){.key = record->key};
+    }
+}
+
+/* `certain` is false below a damaged record, whose children are unknown. */
+static fw_result load(fwi_edits *edits, fwi_record_key key, bool certain, fwi_slot **out,
+                      fw_error *error)
+{
+    fwi_record record = {.key = key};
+    bool found = false;
+    fw_error cause;
+    fw_result result = read_source(edits, &record, &found, &cause);
+    *out = fwi_table_peek(&edits->table, key);
+    if (*out || (result == FW_OK && !found && !certain)) {
+        fwi_words_release(edits->allocator, record.words);
+        return FW_OK;
+    }
+    if (result == FW_OK && !found)
+        result = FWI_FAIL(&cause, FW_ERROR_FORMAT, "it is missing");
+
+    if (result == FW_ERROR_FORMAT)
+        record.children = key.level ? UINT8_MAX : 0;
+    if (result == FW_OK || result == FW_ERROR_FORMAT) {
+        *out = insert(edits, &record);
+        if (*out)
+            (*out)->damaged = result != FW_OK;
+        else
+            result = FWI_FAIL(&cause, FW_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    if (!*out)
+        fwi_words_release(edits->allocator, record.words);
+    if (result != FW_OK)
+        fwi_faults_add(edits, key, result, &cause);
+    return *out ? FW_OK
+                : FWI_FAIL(error, result, "%s: cannot load edits: %s", edits->table.source->name,
+                           cause.message);
+}
+
+/* For a record that is not in memory. */
+static fw_result is_in_source(fwi_edits *edits, fwi_record_key key, bool *out_listed,
+                              bool *out_certain, fw_error *error)
+{
+    *out_listed = edits->table.source && edits->summary.has_top[key.kind];
+    *out_certain = true;
+    if (!*out_listed || key.level == FWI_TOP_LEVEL)
+        return FW_OK;
+    fwi_slot *parent;
+    const fw_result result = fwi_table_find(edits, fwi_key_parent(key), &parent, error);
+    *out_listed = parent && parent->children & fwi_key_bit(key);
+    *out_certain = parent && !parent->damaged;
+    return result;
+}
+
+fw_result fwi_table_find(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error)
+{
+    *out = fwi_table_peek(&edits->table, key);
+    if (*out) {
+        (*out)->recent = true;
+        return FW_OK;
+    }
+    bool listed, certain;
+    const fw_result result = is_in_source(edits, key, &listed, &certain, error);
+    return listed ? load(edits, key, certain, out, error) : result;
+}
+
+bool fwi_table_has(fwi_edits *edits, fwi_record_key key)
+{
+    bool listed = true, certain;
+    if (!fwi_table_peek(&edits->table, key))
+        (void)is_in_source(edits, key, &listed, &certain, NULL);
+    return listed;
+}
+
+fwi_record fwi_table_read(fwi_edits *edits, fwi_record_key key)
+{
+    fwi_slot *slot;
+    fwi_mutex_lock(&edits->mutex);
+    (void)fwi_table_find(edits, key, &slot, NULL);
+    const fwi_record record = {key, slot ? fwi_words_hold(slot->words) : NULL,
+                               slot ? slot->children : 0};
+    fwi_mutex_unlock(&edits->mutex);
+    return record;
+}
+
+static bool reserve_dirty(fwi_edits *edits)
+{
+    fwi_table *table = &edits->table;
+    return fwi_reserve(edits->allocator, &table->dirty,
+                       (table->dirty_count + 1) * sizeof(fwi_record_key));
+}
+
+fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error)
+{
+    fwi_table *table = &edits->table;
+    fw_result result = fwi_table_find(edits, key, out, error);
+    const bool fresh = !*out, top = key.level == FWI_TOP_LEVEL;
+    if (result == FW_OK && fresh && !top)
+        result = fwi_table_claim(edits, fwi_key_parent(key), &(fwi_slot *){NULL}, error);
+    if (result != FW_OK || (!fresh && ((*out)->dirty || (*out)->damaged)))
+        return result;
+    if (!reserve_dirty(edits))
+        return FWI_NO_MEMORY(error, "the edit");
+    if (fresh) {
+        *out = insert(edits, &(fwi_record){.key = key});
+        if (!*out)
+            return FWI_NO_MEMORY(error, "the edit");
+        if (top) {
+            edits->summary.has_top[key.kind] = true;
+            atomic_store(&edits->any[key.kind], true);
+        } else {
+            probe(table, fwi_key_parent(key))->children |= fwi_key_bit(key);
+        }
+    }
+    (*out)->dirty = true;
+    ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = key;
+    return FW_OK;
+}
+
+bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count)
+{
+    fwi_words *old = slot->words;
+    const uint32_t kept = fwi_words_count(old);
+    if (old && count <= old->capacity && atomic_load(&old->holders) == 1)
+        return true;
+    const uint32_t ample = kept + kept / 4 + (kept ? 2 : 0);
+    slot->words = fwi_words_create(edits->allocator, count > ample ? count : ample);
+    if (!slot->words) {
+        slot->words = old;
+        return false;
+    }
+    slot->words->count = kept;
+    if (old)
+        memcpy(slot->words->at, old->at, kept * sizeof *old->at);
+    edits->table.bytes += bytes_of(slot->words) - bytes_of(old);
+    fwi_words_release(edits->allocator, old);
+    return true;
+}
+
+void fwi_table_destroy(fwi_edits *edits)
+{
+    for (size_t i = 0; i < edits->table.capacity; i++)
+        fwi_words_release(edits->allocator, edits->table.slots[i].words);
+    fwi_free(*edits->allocator, edits->table.slots);
+    fwi_free(*edits->allocator, edits->table.dirty.data);
+}

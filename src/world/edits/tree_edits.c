@@ -1,0 +1,170 @@
+/* Fells and plants. */
+#include "world/edits/plots.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "world/blocks.h"
+
+/*
+ * Edited blocks lie over trees. So where a new tree meets air that was dug, or rises above all that
+ * is generated, its blocks become edits too; and felling it clears them.
+ */
+static fw_result reconcile_chunk(fwi_edits *edits, const fwi_block_tree *tree, bool planted,
+                                 const fwi_cells *part, fwi_record_key key, fw_error *error)
+{
+    const fw_world *world = edits->world;
+    fwi_workshop *shop = edits->workshop;
+    int64_t bottom, ceiling;
+    fwi_blocks_span(world, 0, &bottom, &ceiling);
+    fwi_slot *slot;
+    const fw_result result = fwi_table_find(edits, key, &slot, error);
+    if (result != FW_OK || (!slot && part->high[1] <= ceiling))
+        return result;
+    memset(shop->blocks, 0, fwi_cells_count(part) * sizeof *shop->blocks);
+    fwi_block_tree_grow(&world->flora.species[tree->species], tree, part, shop->blocks);
+
+    shop->patch.count = 0;
+    for (int64_t y = part->low[1]; y < part->high[1]; y++) {
+        for (int64_t z = part->low[2]; z < part->high[2]; z++) {
+            const uint32_t first = fwi_place(part->low[0], y, z);
+            const uint16_t *grown = &shop->blocks[fwi_cells_index(part, part->low[0], y, z)];
+            uint32_t edited[FWI_CHUNK];
+            fwi_runs_expand(slot ? slot->words : NULL, first, fwi_cells_size(part, 0), edited);
+            for (uint32_t i = 0; i < fwi_cells_size(part, 0); i++) {
+                const bool hidden =
+                    edited[i] == FW_AIR || (edited[i] == FWI_UNEDITED && y >= ceiling);
+                if (grown[i] != FW_AIR && (planted ? hidden : edited[i] == grown[i]))
+                    fwi_runs_add(&shop->patch, first + i, first + i, planted ? grown[i] : FW_AIR);
+            }
+        }
+    }
+    return fwi_patch_apply(edits, FWI_BLOCK_RECORD, part, error);
+}
+
+/* Does all but change the tree's own record. */
+static fw_result follow(fwi_edits *edits, const fwi_tree *found, bool planted, fw_error *error)
+{
+    const fw_world *world = edits->world;
+    const int64_t east = fwi_floor(found->tree.position.x),
+                  south = fwi_floor(found->tree.position.z);
+    if (!fwi_is_blocks(world))
+        return fwi_step_note(edits, (fwi_cells){{east, 0, south}, {east + 1, 1, south + 1}, 0}, 0,
+                             error);
+
+    const fwi_block_tree tree = fwi_columns_tree(world, found);
+    const int64_t wide = (int64_t)(world->flora.species[found->species].radius * found->tree.scale +
+                                   found->tree.height / 14) +
+                         6;
+    const fwi_cells cells = {{east - wide, tree.y - wide, south - wide},
+                             {east + wide, tree.y + tree.height + 6, south + wide},
+                             0};
+    const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
+    FWI_EACH_CELL(chunks)
+    {
+        const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
+        const fw_result result = reconcile_chunk(edits, &tree, planted, &part,
+                                                 fwi_key_at(FWI_BLOCK_RECORD, x, y, z, 0), error);
+        if (result != FW_OK)
+            return result;
+    }
+    uint32_t levels;
+    const fw_result result = fwi_patch_carry_up(edits, FWI_BLOCK_RECORD, &levels, error);
+    return result == FW_OK ? fwi_step_note(edits, cells, fwi_maxu(levels, FWI_CANOPY_LEVEL), error)
+                           : result;
+}
+
+/* Adds the entry to its plot, or takes it out if it is there. */
+static fw_result toggle(fwi_edits *edits, fwi_record_key plot, const fwi_planting *entry,
+                        fw_error *error)
+{
+    fwi_slot *slot;
+    const fw_result result = fwi_table_find(edits, plot, &slot, error);
+    if (result != FW_OK)
+        return result;
+    const fwi_words *words = slot ? slot->words : NULL;
+    const uint32_t replaced = fwi_plot_has(words, entry->id) ? FWI_PLANTING_WORDS : 0;
+    uint64_t added[FWI_PLANTING_WORDS];
+    memcpy(added, entry, sizeof added);
+    return fwi_step_splice(edits, plot, fwi_plot_seek(words, entry->id), replaced, added,
+                           FWI_PLANTING_WORDS - replaced, error);
+}
+
+fw_result fwi_edit_fell(fwi_edits *edits, uint64_t id, fw_error *error)
+{
+    if ((id & FWI_ID_KIND) == FWI_ID_FIXTURE)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "%016llx is undergrowth or a prop, which cannot be felled",
+                        (unsigned long long)id);
+    fwi_tree found;
+    fw_result result = fwi_tree_find(edits->world, id, &found, error);
+    if (result == FW_OK)
+        result = toggle(edits, fwi_plot_at(found.tree.position.x, found.tree.position.z),
+                        &(fwi_planting){.id = id}, error);
+    return result == FW_OK ? follow(edits, &found, false, error) : result;
+}
+
+static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi_planting *out,
+                          fw_error *error)
+{
+    const uint32_t species = plant->species ? fwi_flora_find(&world->flora, plant->species) : 0;
+    if (species == FW_MAX_SPECIES)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "there is no species \"%.80s\"",
+                        plant->species);
+    const double most = world->flora.species[species].desc->max_scale;
+    const double scale = plant->scale == 0 ? fwi_min(1, most) : plant->scale;
+    if (!fwi_in_range((fw_vec3){plant->x, plant->yaw, plant->z}) ||
+        !(scale >= 0.1 && scale <= most))
+        return FWI_FAIL(
+            error, FW_ERROR_INVALID_ARGUMENT,
+            "a tree must stand within %g m of the origin, at a scale from 0.1 to its species' %g",
+            FW_MAX_COORDINATE, most);
+    if (fwi_has_block_source(world))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
+    const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, plant->x, plant->z) : 0;
+    if (foot + world->flora.reaches[0].height + 8 > FW_MAX_HEIGHT)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the tree would reach above %.0f m", FW_MAX_HEIGHT);
+    *out = (fwi_planting){0,     plant->x, plant->z,     plant->yaw - 360 * floor(plant->yaw / 360),
+                          scale, species,  (int32_t)foot};
+    return fwi_edits_fault(world->edits, (fw_region){plant->x, plant->z, plant->x, plant->z},
+                           error);
+}
+
+/* From its place, so that machines that plant the same trees in another order mostly agree. */
+static fw_result choose_id(fwi_edits *edits, fwi_record_key plot, fwi_planting *entry,
+                           fw_error *error)
+{
+    fwi_slot *slot;
+    const fw_result result = fwi_table_find(edits, plot, &slot, error);
+    if (result != FW_OK)
+        return result;
+    const uint64_t first = fwi_hash_double(fwi_hash_double(0, entry->x), entry->z);
+    for (uint64_t n = 0; n < FWI_MOST_PLANTED; n++) {
+        entry->id = fwi_planted_id(plot, first + n);
+        if (!slot || !fwi_plot_has(slot->words, entry->id))
+            return FW_OK;
+    }
+    return FWI_FAIL(error, FW_ERROR_LIMIT,
+                    "%d trees are planted in this square of %.0f m, which is the limit",
+                    FWI_MOST_PLANTED, FWI_PLOT);
+}
+
+fw_result fwi_edit_plant(fwi_edits *edits, const fw_plant_edit *plant, fw_error *error)
+{
+    fwi_planting entry;
+    fw_result result = describe(edits->world, plant, &entry, error);
+    if (result != FW_OK)
+        return result;
+    edits->summary.planted = true;
+    atomic_store(&edits->planted, true);
+
+    const fwi_record_key plot = fwi_plot_at(entry.x, entry.z);
+    fwi_tree found;
+    result = choose_id(edits, plot, &entry, error);
+    if (result == FW_OK)
+        result = toggle(edits, plot, &entry, error);
+    if (result == FW_OK)
+        result = fwi_tree_find(edits->world, entry.id, &found, error);
+    if (result == FW_OK && plant->out_id)
+        *plant->out_id = entry.id;
+    return result == FW_OK ? follow(edits, &found, true, error) : result;
+}
