@@ -12,12 +12,15 @@ typedef struct copier {
     uint32_t *numbers; /* of the shared vertices in the copy, counted from 1; 0 for the others */
     fw_model_vertex *vertices;
     uint32_t count;
+    bool verbatim;
 } copier;
 
 /* Numbers the shared vertices in the order of use, and returns how many corners have no normal. */
 static size_t number_vertices(copier *c)
 {
     size_t flat = 0;
+    for (; c->verbatim && c->count < c->from->vertex_count; c->count++)
+        c->numbers[c->count] = c->count + 1;
     for (int tier = 0; tier < FW_MODEL_TIERS; tier++)
         for (uint32_t i = 0; i < c->from->index_counts[tier]; i++) {
             const uint32_t index = c->from->indices[tier][i];
@@ -34,6 +37,8 @@ static size_t number_vertices(copier *c)
 static fw_model_vertex placed(const copier *c, uint32_t index, fw_vec3 normal)
 {
     fw_model_vertex v = c->from->vertices[index];
+    if (c->verbatim)
+        return v;
     const fw_vec3 p = fwi_along(fwi_widen(v.position), c->foot, -1);
     const fw_vec3 n = fwi_is_zero(normal) ? (fw_vec3){0, 1, 0} : fwi_unit(normal);
     v.position[0] = (float)(p.x / c->height);
@@ -112,11 +117,9 @@ static fwi_model *copy_numbered(const fw_allocator *allocator, copier *c, size_t
     return model;
 }
 
-fwi_model *fwi_model_copy(const fw_allocator *allocator, const fw_model *from, fw_vec3 foot,
-                          double height)
+static fwi_model *copy(const fw_allocator *allocator, copier c)
 {
-    copier c = {.from = from, .foot = foot, .height = height};
-    c.numbers = fwi_alloc_zeroed(allocator, from->vertex_count * sizeof *c.numbers);
+    c.numbers = fwi_alloc_zeroed(allocator, c.from->vertex_count * sizeof *c.numbers);
     if (!c.numbers)
         return NULL;
     const size_t flat = number_vertices(&c);
@@ -127,4 +130,15 @@ fwi_model *fwi_model_copy(const fw_allocator *allocator, const fw_model *from, f
         return NULL;
     }
     return model;
+}
+
+fwi_model *fwi_model_copy(const fw_allocator *allocator, const fw_model *from, fw_vec3 foot,
+                          double height)
+{
+    return copy(allocator, (copier){.from = from, .foot = foot, .height = height});
+}
+
+fwi_model *fwi_model_clone(const fw_allocator *allocator, const fw_model *from)
+{
+    return copy(allocator, (copier){.from = from, .verbatim = true});
 }

@@ -13,4 +13,7 @@ static inline fw_vec3 fwi_widen(const float a[3])
 fwi_model *fwi_model_copy(const fw_allocator *allocator, const fw_model *from, fw_vec3 foot,
                           double height);
 
+/* `from` must be valid and complete. Its vertices keep their bits and their order. */
+fwi_model *fwi_model_clone(const fw_allocator *allocator, const fw_model *from);
+
 #endif

@@ -107,3 +107,30 @@ fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, con
                 : FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY,
                            "out of memory for the model of species '%s'", name);
 }
+
+/* With room for the rounding of the fit. */
+static bool is_fitted(const fw_model *model)
+{
+    for (uint32_t i = 0; i < model->vertex_count; i++) {
+        const fw_vec3 p = fwi_widen(model->vertices[i].position);
+        const fw_vec3 n = fwi_widen(model->vertices[i].normal);
+        if (p.y < 0 || p.y > 1 || fwi_max(fabs(p.x), fabs(p.z)) > 2 / THINNEST ||
+            fabs(fwi_dot(n, n) - 1) > 0.01)
+            return false;
+    }
+    const box whole = bounds_below(model, INFINITY);
+    return fwi_max(whole.high.x - whole.low.x, whole.high.z - whole.low.z) > THINNEST / 2;
+}
+
+fw_result fwi_model_restore(const fw_allocator *allocator, const fw_model *from, const char *name,
+                            fwi_model **out, fw_error *error)
+{
+    *out = NULL;
+    const fw_result result = check(from, name, error);
+    if (result != FW_OK)
+        return result;
+    if (!is_fitted(from))
+        return INVALID("is not %s", "fitted to a height of 1, with normals of length 1");
+    *out = fwi_model_clone(allocator, from);
+    return *out ? FW_OK : FWI_NO_MEMORY(error, "a species' model");
+}

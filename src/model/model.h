@@ -38,6 +38,10 @@ fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape);
 fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, const char *name,
                         fwi_model **out, fw_error *error);
 
+/* The same for what was once fitted. It keeps every bit, where a second fit would round again. */
+fw_result fwi_model_restore(const fw_allocator *allocator, const fw_model *from, const char *name,
+                            fwi_model **out, fw_error *error);
+
 /* One block of memory, which the caller frees; NULL when out of memory. */
 fw_impostor *fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model);
 

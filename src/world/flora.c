@@ -61,7 +61,8 @@ static fw_result give_model(fw_world *world, uint32_t i, fw_error *error)
     }
     fwi_model **model = &flora->models[species->model = flora->model_count++];
     if (given)
-        return fwi_model_fit(&world->desc.allocator, given, species->desc->name, model, error);
+        return (flora->restored ? fwi_model_restore : fwi_model_fit)(
+            &world->desc.allocator, given, species->desc->name, model, error);
     *model = fwi_model_builtin(&world->desc.allocator, species->shape);
     return *model ? FW_OK : FWI_NO_MEMORY(error, "a species' model");
 }
@@ -119,10 +120,11 @@ static void find_reaches(fwi_flora *flora)
     }
 }
 
-fw_result fwi_flora_init(fw_world *world, fw_error *error)
+fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *error)
 {
     fwi_flora *flora = &world->flora;
     fw_trees_desc *trees = &world->desc.trees;
+    flora->restored = stored != NULL;
     fw_result result = check(trees, error);
     if (result == FW_OK)
         result = fwi_flora_copy(world, error);
@@ -138,7 +140,8 @@ fw_result fwi_flora_init(fw_world *world, fw_error *error)
     for (uint32_t i = 0; result == FW_OK && i < flora->species_count; i++)
         result = settle(world, i, error);
     if (result == FW_OK)
-        result = fwi_listed_init(&flora->listed, world, error);
+        result = stored ? fwi_listed_adopt(&flora->listed, stored, world, error)
+                        : fwi_listed_init(&flora->listed, world, error);
     if (result != FW_OK)
         return result;
 

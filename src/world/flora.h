@@ -11,6 +11,8 @@
 /* Sunk, so that no side of a trunk floats on a slope. */
 #define FWI_TREE_SINK 0.15
 
+enum { FWI_MAX_VOXELS_SIDE = 512 };
+
 /* The share of a tree's height that stops rays. */
 #define FWI_TRUNK_HEIGHT 0.6
 
@@ -71,10 +73,11 @@ typedef struct fwi_flora {
     fwi_plantings *plantings;
 
     struct fwi_flora_copies *copies; /* what the description points to */
+    bool restored;                   /* from a stored description */
 } fwi_flora;
 
 /* Points the world's description at copies of its own. Destroy it even on failure. */
-fw_result fwi_flora_init(fw_world *world, fw_error *error);
+fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *error);
 void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator);
 
 /* How far above the ground the top of a tree may be. */

@@ -53,6 +53,21 @@ static fw_result resolve(const fwi_key *keys, size_t count, void *desc, const ch
     return result ? FWI_FAIL(error, result, "%s.%s.%.900s", section, name, cause.message) : FW_OK;
 }
 
+/* A stored species has its defaults filled in, and two of those can lie beyond what may be given.
+ */
+static fw_result resolve_species(fw_species_desc *species, bool restored, fw_error *error)
+{
+    fwi_key keys[FWI_COUNT(fwi_species_keys)];
+    memcpy(keys, fwi_species_keys, sizeof keys);
+    for (fwi_key *key = keys; restored && key < keys + FWI_COUNT(keys); key++) {
+        if (key->offset == offsetof(fw_species_desc, height))
+            key->min = 0.03; /* a cactus among the lowest trees */
+        if (key->offset == offsetof(fw_species_desc, trunk_radius))
+            key->max = 120; /* the tallest rock */
+    }
+    return resolve(keys, FWI_COUNT(keys), species, "species", species->name, error);
+}
+
 static fwi_shape find_shape(const char *name)
 {
     fwi_shape shape = 0;
@@ -66,10 +81,10 @@ static fw_result keep_voxels(const fw_allocator *allocator, fw_species_desc *spe
 {
     const fw_voxels *from = species->voxels;
     if (!from->count || !from->voxels ||
-        fwi_maxu(fwi_maxu(from->size[0], from->size[1]), from->size[2]) > 512)
+        fwi_maxu(fwi_maxu(from->size[0], from->size[1]), from->size[2]) > FWI_MAX_VOXELS_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
-                        "species %s: it must have some voxels, within 512 on each axis",
-                        species->name);
+                        "species %s: it must have some voxels, within %d on each axis",
+                        species->name, FWI_MAX_VOXELS_SIDE);
     for (const fw_voxel *v = from->voxels; v < from->voxels + from->count; v++)
         if ((uint32_t)v->x >= from->size[0] || (uint32_t)v->y >= from->size[1] ||
             (uint32_t)v->z >= from->size[2])
@@ -124,8 +139,7 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
     if (result == FW_OK && fwi_flora_find(flora, s->name) < i)
         result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two species are named %s", s->name);
     if (result == FW_OK)
-        result =
-            resolve(fwi_species_keys, FWI_COUNT(fwi_species_keys), s, "species", s->name, error);
+        result = resolve_species(s, flora->restored, error);
     if (result == FW_OK)
         result = fill_in(&world->desc.trees, s, &flora->species[i].shape, error);
     if (result != FW_OK)

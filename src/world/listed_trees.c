@@ -101,8 +101,8 @@ static bool make_room(plot_table *table, const fw_allocator *allocator)
     return true;
 }
 
-static fw_result count_trees(fwi_listed_trees *listed, const fw_world *world, plot_table *table,
-                             fw_error *error)
+static fw_result count_trees(const fwi_listed_trees *listed, const fw_world *world,
+                             plot_table *table, fw_error *error)
 {
     for (uint32_t i = 0; i < listed->count; i++) {
         fw_listed_tree tree;
@@ -111,13 +111,9 @@ static fw_result count_trees(fwi_listed_trees *listed, const fw_world *world, pl
             return result;
         if (!make_room(table, &world->desc.allocator))
             return FWI_NO_MEMORY(error, "the listed trees");
-        const double scale = unpack_scale(pack_scale(tree.scale));
-        const double height = scale * world->flora.species[tree.species].height;
         fwi_plot *plot = probe(table, key_of(&tree));
         table->count += !plot->key;
-        *plot = (fwi_plot){key_of(&tree), plot->first + 1, plot->crowns + (float)(height * height)};
-        listed->largest[tree.species] = fwi_maxf(listed->largest[tree.species], (float)scale);
-        listed->counts[tree.species]++;
+        *plot = (fwi_plot){key_of(&tree), plot->first + 1, 0};
     }
     return FW_OK;
 }
@@ -166,12 +162,42 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
         if (!plot->key || plot->first >= listed->count)
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                             "listed tree %u: it moved between its two readings", i + 1);
-        listed->highest_lift = fwi_max(listed->highest_lift, fabs(lift));
         const uint64_t yaw = (uint64_t)fwi_floor(tree.yaw / 360 * 256 + 0.5) & 255;
         listed->trees[plot->first++] = (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
                                        (uint64_t)(in_steps(lift) + GROUND) << 26 |
                                        (uint64_t)tree.species << 39 | yaw << 45 |
                                        (uint64_t)pack_scale(tree.scale) << 53;
+    }
+    return FW_OK;
+}
+
+static bool could_be_listed(const fw_world *world, const fw_listed_tree *tree)
+{
+    const bool centred = tree->x - floor(tree->x) == 0.5 && tree->z - floor(tree->z) == 0.5;
+    return fwi_max(fabs(tree->x), fabs(tree->z)) <= FW_MAX_COORDINATE + 0.5 &&
+           (centred || world->desc.ground != FW_GROUND_BLOCKS) &&
+           fabs(tree->y.height) <= HIGHEST_LIFT && tree->species < world->flora.species_count &&
+           tree->scale >= unpack_scale(pack_scale(0.1)) && tree->scale <= 10;
+}
+
+/* From the packed trees alone, so that a stored list gives the same sums. */
+static fw_result sum_up(fwi_listed_trees *listed, const fw_world *world, fw_error *error)
+{
+    for (fwi_plot *plot = listed->plots; plot < listed->plots + listed->plot_count; plot++) {
+        plot->crowns = 0;
+        for (uint32_t i = plot->first; i < plot[1].first; i++) {
+            const fw_listed_tree tree = fwi_listed_tree(listed, plot, i);
+            if (!could_be_listed(world, &tree))
+                return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                                "the listed tree near %.0f,%.0f has a value out of range", tree.x,
+                                tree.z);
+            const double height = tree.scale * world->flora.species[tree.species].height;
+            plot->crowns += (float)(height * height);
+            listed->highest_lift = fwi_max(listed->highest_lift, fabs(tree.y.height));
+            listed->largest[tree.species] =
+                fwi_maxf(listed->largest[tree.species], (float)tree.scale);
+            listed->counts[tree.species]++;
+        }
     }
     return FW_OK;
 }
@@ -201,7 +227,27 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
         result = place_trees(listed, world, &table, error);
     }
     fwi_free(*allocator, table.slots);
-    return result;
+    return result ? result : sum_up(listed, world, error);
+}
+
+fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
+                           const fw_world *world, fw_error *error)
+{
+    *listed = *stored;
+    *stored = (fwi_listed_trees){0};
+    if (listed->count == 0)
+        return FW_OK;
+    if (world->desc.blocks.source.blocks)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed trees need generated ground");
+    fwi_plot *plots = listed->plots;
+    plots[listed->plot_count] = (fwi_plot){UINT64_MAX, listed->count, 0};
+    bool ordered = plots[0].first == 0;
+    for (uint32_t i = 0; i < listed->plot_count; i++)
+        ordered &= plots[i].key < plots[i + 1].key && plots[i].first < plots[i + 1].first;
+    if (!ordered)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the plots of the listed trees are out of order");
+    return sum_up(listed, world, error);
 }
 
 void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator)

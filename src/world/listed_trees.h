@@ -23,6 +23,13 @@ typedef struct fwi_listed_trees {
 
 /* Needs the world's ground and species. Destroy it even on failure. */
 fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_error *error);
+
+/*
+ * The same from trees that are packed already, which it checks. It takes over the two arrays of
+ * `stored` and zeroes it. Those need only the trees, and the key and first tree of each plot.
+ */
+fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
+                           const fw_world *world, fw_error *error);
 void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator);
 
 /* Return false to stop. */

@@ -11,6 +11,12 @@
 
 fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error)
 {
+    return fwi_world_create(desc, NULL, out_world, error);
+}
+
+fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
+                           fw_world **out_world, fw_error *error)
+{
     *out_world = NULL;
     fw_world_desc resolved = desc ? *desc : (fw_world_desc){0};
     if (!fwi_allocator_is_valid(&resolved.allocator))
@@ -31,7 +37,7 @@ fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_er
     if (result == FW_OK)
         result = fwi_blocks_init(world, error);
     if (result == FW_OK)
-        result = fwi_flora_init(world, error);
+        result = fwi_flora_init(world, stored, error);
     if (result == FW_OK && fwi_is_blocks(world))
         result = fwi_blocks_stock(world, error);
     if (result == FW_OK)

@@ -58,6 +58,13 @@ struct fw_world {
     fwi_edits *edits;
 };
 
+/*
+ * fw_world_create(), if `stored` is NULL. Otherwise `desc` once came out of a world, so its models
+ * are fitted already, and `stored` has its list, which may be empty: see fwi_listed_adopt().
+ */
+fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
+                           fw_world **out_world, fw_error *error);
+
 /* Fails unless the corners are in range and in order. */
 fw_result fwi_check_region(fw_region region, fw_error *error);
 

@@ -1,0 +1,41 @@
+/* What a stored description has beyond the key tables. No name or layout here may ever change. */
+#ifndef FWI_DESCRIPTION_KEYS_H
+#define FWI_DESCRIPTION_KEYS_H
+
+#include "base/keys.h"
+#include "codec/planes.h"
+#include "world/flora.h"
+
+#define KEY(owner, field, kind)                                                                    \
+    .name = #field, .offset = offsetof(owner, field), .type = FWI_KEY_##kind
+
+static const char *const fwi_look_names[] = {"opaque", "cut_out",   "translucent",
+                                             "cross",  "invisible", NULL};
+static const fwi_key fwi_block_type_keys[] = {
+    {KEY(fw_block_desc, look, CHOICE), .choices = fwi_look_names},
+    {KEY(fw_block_desc, passable, FLAG)}};
+
+#undef KEY
+
+static const char *const fwi_face_fields[] = {"west", "east", "bottom", "top", "north", "south"};
+static const char *const fwi_tier_fields[FW_MODEL_TIERS] = {"indices0", "indices1", "indices2"};
+static const char *const fwi_size_fields[] = {"size_x", "size_y", "size_z"};
+
+/* A world sets no limit on these two, but a reader needs one. */
+enum { FWI_MAX_TILES = 65536 };
+enum { FWI_MAX_VOXELS = FWI_MAX_VOXELS_SIDE * FWI_MAX_VOXELS_SIDE * FWI_MAX_VOXELS_SIDE };
+
+static const fwi_layout fwi_height_layout = {sizeof(float), {4}, true};
+static const fwi_layout fwi_pixel_layout = {4, {1, 1, 1, 1}, false};
+static const fwi_layout fwi_vertex_layout = {
+    sizeof(fw_model_vertex), {4, 4, 4, 4, 4, 4, 4, 4, 1, 1, 1, 1}, false};
+static const fwi_layout fwi_index_layout = {sizeof(uint32_t), {4}, true};
+static const fwi_layout fwi_voxel_layout = {sizeof(fw_voxel), {2, 2, 2, 1}, true};
+static const fwi_layout fwi_plot_layout = {sizeof(fwi_plot), {8, 4}, true};
+static const fwi_layout fwi_tree_layout = {sizeof(uint64_t), {8}, false};
+
+_Static_assert(offsetof(fw_model_vertex, color) == 32 && offsetof(fw_voxel, color) == 6 &&
+                   offsetof(fwi_plot, first) == 8,
+               "the layouts follow these structs");
+
+#endif

@@ -1,0 +1,325 @@
+/*
+ * From parts to a world. This checks what decides a size or an index; creating the world checks
+ * the rest, as it does for any host. Each record is closed before its arrays are read, so that a
+ * later release's field is what the message names.
+ */
+#include "codec/description.h"
+
+#include "codec/decoder.h"
+#include "codec/description_keys.h"
+#include "texture/atlas.h"
+#include "texture/builtin_textures.h"
+#include "view/view_keys.h"
+#include "world/species_keys.h"
+#include "world/world.h"
+#include "world/world_keys.h"
+
+_Static_assert(FWI_BUILTIN_TEXTURES == 33, "stored atlases lack the new textures, so blocks that "
+                                           "use them show a checker: add them in read_atlas()");
+
+enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
+
+/* The fields of the world's record that hold more than one value. */
+typedef struct sections {
+    fwi_field height_source, block_source, heightmap;
+    fwi_field species, models, voxels, sites, mask, listed;
+    fwi_field block_types, atlas;
+} sections;
+
+/* What species refer to by number. */
+typedef struct shapes {
+    const fw_model *models;
+    const fw_voxels *voxels;
+    uint32_t model_count, voxels_count;
+} shapes;
+
+/* Closes the record, and fills in `out`, which is zeroed. Items are numbered from 1. */
+typedef void item_reader(fwi_record *r, uint32_t number, const shapes *s, void *out);
+
+static const void *read_list(fwi_decoder *d, fwi_field list, uint32_t most, size_t size,
+                             item_reader *read_item, const shapes *s, uint32_t *out_count)
+{
+    const uint32_t count = fwi_decode_length(d, list, most);
+    char *items = fwi_decode_alloc(d, count, size);
+    for (uint32_t i = 0; i < count && d->result == FW_OK; i++) {
+        fwi_record r;
+        fwi_decode_open(d, fwi_decode_item(d, &list), &r);
+        read_item(&r, i + 1, s, items + i * size);
+    }
+    *out_count = d->result == FW_OK ? count : 0;
+    return items;
+}
+
+static void read_source(fwi_decoder *d, fwi_field field, bool given, const char *callback,
+                        double *out_min, double *out_max)
+{
+    fwi_record r;
+    fwi_decode_open(d, field, &r);
+    *out_min = fwi_decode_number(&r, "min_height");
+    *out_max = fwi_decode_number(&r, "max_height");
+    fwi_decode_close(&r);
+    if (d->result == FW_OK && !given)
+        d->result = FWI_FAIL(d->error, FW_ERROR_INVALID_ARGUMENT,
+                             "the world was made with its program's own terrain, and opens only "
+                             "with that callback in %s",
+                             callback);
+}
+
+/* Takes the two sides of a grid. If there is a grid at all, neither may be 0. */
+static size_t read_sides(fwi_record *r, uint32_t most, uint32_t *out_width, uint32_t *out_height)
+{
+    *out_width = fwi_decode_count(r, "width", most);
+    *out_height = fwi_decode_count(r, "height", most);
+    fwi_decode_close(r);
+    if (r->what && (!*out_width || !*out_height))
+        fwi_decode_refuse(r->decoder, "%s is empty", r->what);
+    return (size_t)*out_width * *out_height;
+}
+
+static void read_heightmap(fwi_decoder *d, fwi_field field, fw_heightmap *map)
+{
+    fwi_record r;
+    fwi_decode_open(d, field, &r);
+    map->cell_x = fwi_decode_number(&r, "cell_x");
+    map->cell_z = fwi_decode_number(&r, "cell_z");
+    const size_t count = read_sides(&r, FW_MAX_HEIGHTMAP_SIDE, &map->width, &map->height);
+    map->heights = fwi_decode_array(d, &fwi_height_layout, count, "heightmap");
+}
+
+/* Returns how many pixels it has. */
+static size_t read_image_size(fwi_decoder *d, fwi_field field, fw_image *image)
+{
+    fwi_record r;
+    fwi_decode_open(d, field, &r);
+    return read_sides(&r, FW_MAX_IMAGE_SIDE, &image->width, &image->height);
+}
+
+static void read_model(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)s;
+    fwi_decoder *d = r->decoder;
+    fw_model *model = out;
+    uint32_t corners = 0;
+    for (int tier = 0; tier < FW_MODEL_TIERS; tier++) {
+        model->index_counts[tier] = fwi_decode_count(r, fwi_tier_fields[tier], MOST_INDICES);
+        corners += model->index_counts[tier];
+    }
+    model->vertex_count = fwi_decode_count(r, "vertices", corners);
+    const size_t pixels = read_image_size(d, fwi_decode_field(r, "texture"), &model->texture);
+    fwi_decode_close(r);
+
+    model->vertices =
+        fwi_decode_array(d, &fwi_vertex_layout, model->vertex_count, "model%u.vertices", number);
+    for (int tier = 0; tier < FW_MODEL_TIERS; tier++)
+        model->indices[tier] = fwi_decode_array(d, &fwi_index_layout, model->index_counts[tier],
+                                                "model%u.%s", number, fwi_tier_fields[tier]);
+    model->texture.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "model%u.texture", number);
+}
+
+static void read_voxels(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)s;
+    fw_voxels *voxels = out;
+    voxels->count = fwi_decode_count(r, "count", FWI_MAX_VOXELS);
+    for (int axis = 0; axis < 3; axis++)
+        voxels->size[axis] = fwi_decode_count(r, fwi_size_fields[axis], FWI_MAX_VOXELS_SIDE);
+    fwi_decode_close(r);
+
+    voxels->voxels =
+        fwi_decode_array(r->decoder, &fwi_voxel_layout, voxels->count, "voxels%u", number);
+    const void *palette = fwi_decode_array(r->decoder, &fwi_pixel_layout,
+                                           FWI_COUNT(voxels->palette), "voxels%u.palette", number);
+    if (palette)
+        memcpy(voxels->palette, palette, sizeof voxels->palette);
+}
+
+static void read_species(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)number;
+    fw_species_desc *species = out;
+    species->name = fwi_decode_text(r, "name");
+    species->shape = fwi_decode_text(r, "shape");
+    const uint32_t model = fwi_decode_count(r, "model", s->model_count);
+    const uint32_t voxels = fwi_decode_count(r, "voxels", s->voxels_count);
+    species->model = model ? &s->models[model - 1] : NULL;
+    species->voxels = voxels ? &s->voxels[voxels - 1] : NULL;
+    fwi_decode_keys(r, fwi_species_keys, FWI_COUNT(fwi_species_keys), species);
+    fwi_decode_close(r);
+}
+
+static void read_site(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)number, (void)s;
+    fw_site_desc *site = out;
+    site->name = fwi_decode_text(r, "name");
+    site->centre = fwi_decode_text(r, "centre");
+    site->ring = fwi_decode_text(r, "ring");
+    fwi_decode_keys(r, fwi_site_keys, FWI_COUNT(fwi_site_keys), site);
+    fwi_decode_close(r);
+}
+
+static void read_block_type(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)number, (void)s;
+    fw_block_desc *type = out;
+    type->name = fwi_decode_text(r, "name");
+    fwi_decode_keys(r, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
+    fwi_decode_color(r, "color", type->color);
+    for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
+        type->textures[face] = fwi_decode_text(r, fwi_face_fields[face]);
+    fwi_decode_close(r);
+}
+
+static void read_tile(fwi_record *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)number, (void)s;
+    fw_tile *tile = out;
+    tile->name = fwi_decode_text(r, "name");
+    tile->first_cell = fwi_decode_count(r, "first_cell", FW_MAX_ATLAS_CELLS);
+    tile->frame_count = fwi_decode_count(r, "frame_count", FW_MAX_ATLAS_CELLS);
+    fwi_decode_color(r, "color", tile->color);
+    fwi_decode_close(r);
+}
+
+static void read_trees(fwi_decoder *d, const sections *from, fw_trees_desc *trees)
+{
+    shapes s = {0};
+    s.models = read_list(d, from->models, FW_MAX_SPECIES, sizeof *s.models, read_model, NULL,
+                         &s.model_count);
+    s.voxels = read_list(d, from->voxels, FW_MAX_SPECIES, sizeof *s.voxels, read_voxels, NULL,
+                         &s.voxels_count);
+    trees->species = read_list(d, from->species, FW_MAX_SPECIES, sizeof *trees->species,
+                               read_species, &s, &trees->species_count);
+    trees->sites = read_list(d, from->sites, FW_MAX_SITE_KINDS, sizeof *trees->sites, read_site,
+                             NULL, &trees->site_count);
+    const size_t pixels = read_image_size(d, from->mask, &trees->mask);
+    trees->mask.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "mask");
+}
+
+/* Straight into the arrays that the world keeps. */
+static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *listed)
+{
+    fwi_record r;
+    fwi_decode_open(d, field, &r);
+    listed->count = fwi_decode_count(&r, "trees", FW_MAX_LISTED_TREES);
+    listed->plot_count = fwi_decode_count(&r, "plots", listed->count);
+    fwi_decode_close(&r);
+    if (listed->count == 0)
+        return;
+    listed->plots =
+        fwi_decode_own_array(d, &fwi_plot_layout, listed->plot_count, 1, "listed.plots");
+    listed->trees = fwi_decode_own_array(d, &fwi_tree_layout, listed->count, 0, "listed.trees");
+}
+
+static const fw_atlas *read_atlas(fwi_decoder *d, fwi_field field)
+{
+    fw_atlas *atlas = field.name ? fwi_decode_alloc(d, 1, sizeof *atlas) : NULL;
+    if (!atlas)
+        return NULL;
+    fwi_record r;
+    fwi_decode_open(d, field, &r);
+    atlas->side = fwi_decode_count(&r, "side", FWI_MAX_SHEET_SIDE);
+    atlas->cell_size = fwi_decode_count(&r, "cell_size", FWI_MAX_CELL_SIZE);
+    atlas->cell_count = fwi_decode_count(&r, "cell_count", FW_MAX_ATLAS_CELLS);
+    atlas->level_count = fwi_decode_count(&r, "level_count", FW_MAX_ATLAS_LEVELS);
+    const fwi_field tiles = fwi_decode_field(&r, "tiles");
+    fwi_decode_close(&r);
+
+    atlas->tiles =
+        read_list(d, tiles, FWI_MAX_TILES, sizeof(fw_tile), read_tile, NULL, &atlas->tile_count);
+    for (uint32_t level = 0; level < atlas->level_count; level++)
+        atlas->levels[level] = fwi_decode_array(
+            d, &fwi_pixel_layout, fwi_level_bytes(atlas->side, level) / 4, "atlas%u", level);
+    return atlas;
+}
+
+static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc *view)
+{
+    fwi_record r;
+    fwi_decode_open(d, fwi_decode_part(d, "world"), &r);
+    const fwi_field world = fwi_decode_field(&r, "world");
+    fwi_decode_close(&r);
+
+    fwi_decode_open(d, world, &r);
+    fwi_decode_keys(&r, fwi_world_keys, FWI_COUNT(fwi_world_keys), desc);
+    fwi_decode_keys(&r, fwi_view_keys, FWI_COUNT(fwi_view_keys), view);
+    sections s;
+    s.height_source = fwi_decode_field(&r, "height_source");
+    s.block_source = fwi_decode_field(&r, "block_source");
+    s.heightmap = fwi_decode_field(&r, "heightmap");
+    s.species = fwi_decode_field(&r, "species");
+    s.models = fwi_decode_field(&r, "models");
+    s.voxels = fwi_decode_field(&r, "voxels");
+    s.sites = fwi_decode_field(&r, "sites");
+    s.mask = fwi_decode_field(&r, "mask");
+    s.listed = fwi_decode_field(&r, "listed");
+    s.block_types = fwi_decode_field(&r, "block_types");
+    s.atlas = fwi_decode_field(&r, "atlas");
+    fwi_decode_close(&r);
+    return s;
+}
+
+static void read_ground(fwi_decoder *d, const sections *from, const fw_world_desc *host,
+                        fw_world_desc *desc)
+{
+    fw_height_source *heights = &desc->source;
+    fw_block_source *blocks = &desc->blocks.source;
+    if (from->height_source.name) {
+        *heights = host->source;
+        read_source(d, from->height_source, heights->heights != NULL, "source.heights",
+                    &heights->min_height, &heights->max_height);
+    }
+    if (from->block_source.name) {
+        *blocks = host->blocks.source;
+        read_source(d, from->block_source, blocks->blocks != NULL, "blocks.source.blocks",
+                    &blocks->min_height, &blocks->max_height);
+    }
+    read_heightmap(d, from->heightmap, &desc->heightmap);
+}
+
+/* What would be the host's mistake is here a fault of the bytes. */
+static void create(fwi_decoder *d, const fw_world_desc *desc, fw_view_desc *view,
+                   fwi_listed_trees *listed, fw_world **out_world)
+{
+    fw_error cause;
+    fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), view, &cause);
+    if (result == FW_OK)
+        result = fwi_world_create(desc, listed, out_world, &cause);
+    if (result == FW_ERROR_INVALID_ARGUMENT || result == FW_ERROR_LIMIT)
+        fwi_decode_refuse(d, "%s", cause.message);
+    else if (result != FW_OK)
+        d->result = FWI_FAIL(d->error, result, "%s", cause.message);
+}
+
+fw_result fwi_description_read(const fwi_part_source *source, const fw_world_desc *host,
+                               fw_world **out_world, fw_view_desc *out_view, fw_error *error)
+{
+    static const fw_world_desc no_host;
+    *out_world = NULL;
+    host = host ? host : &no_host;
+    if (!fwi_allocator_is_valid(&host->allocator))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
+
+    fwi_decoder d = {.source = source, .allocator = &host->allocator, .error = error};
+    fw_world_desc desc = {.allocator = host->allocator,
+                          .logger = host->logger,
+                          .no_simd = host->no_simd,
+                          .undo_mb = host->undo_mb,
+                          .edit_mb = host->edit_mb};
+    fw_view_desc view = {0};
+    fwi_listed_trees listed = {0};
+    const sections from = read_settings(&d, &desc, &view);
+    read_ground(&d, &from, host, &desc);
+    read_trees(&d, &from, &desc.trees);
+    read_listed(&d, from.listed, &listed);
+    desc.blocks.types = read_list(&d, from.block_types, FW_MAX_OWN_BLOCKS, sizeof(fw_block_desc),
+                                  read_block_type, NULL, &desc.blocks.type_count);
+    desc.blocks.atlas = read_atlas(&d, from.atlas);
+    if (d.result == FW_OK)
+        create(&d, &desc, &view, &listed, out_world);
+    if (d.result == FW_OK && out_view)
+        *out_view = view;
+    fwi_listed_destroy(&listed, d.allocator);
+    fwi_decoder_destroy(&d);
+    return d.result;
+}

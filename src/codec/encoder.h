@@ -1,0 +1,37 @@
+/* Writes named fields into one buffer, and arrays as parts. A failure sticks. */
+#ifndef FWI_ENCODER_H
+#define FWI_ENCODER_H
+
+#include "base/error.h"
+#include "base/keys.h"
+#include "codec/bytes.h"
+#include "codec/description.h"
+#include "codec/planes.h"
+
+typedef struct fwi_encoder {
+    const fwi_part_sink *sink;
+    fwi_writer fields;
+    fw_result result;
+    fw_error *error;
+} fwi_encoder;
+
+/* Starts a field whose value is all that is written until its mark is ended. */
+size_t fwi_encode_begin(fwi_encoder *e, const char *name);
+void fwi_encode_end(fwi_encoder *e, size_t mark);
+
+/* These leave out what is zero or NULL. */
+void fwi_encode_count(fwi_encoder *e, const char *name, uint32_t value);
+void fwi_encode_number(fwi_encoder *e, const char *name, double value);
+void fwi_encode_color(fwi_encoder *e, const char *name, const uint8_t color[4]);
+void fwi_encode_text(fwi_encoder *e, const char *name, const char *text);
+void fwi_encode_keys(fwi_encoder *e, const fwi_key *keys, size_t count, const void *desc);
+
+/* Its parts are named by the format, a dot and their number. */
+FWI_PRINTF(5, 6)
+void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *items, size_t count,
+                      const char *format, ...);
+
+/* Writes the fields as a part, and frees them. */
+fw_result fwi_encode_finish(fwi_encoder *e, const char *name);
+
+#endif
