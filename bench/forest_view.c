@@ -123,5 +123,5 @@ bool forest_view_serve(forest_view *v, fw_error *error)
 
 size_t forest_view_renderer_bytes(const forest_view *v)
 {
-    return v->forest.model_bytes + v->held;
+    return v->forest.models.renderer_bytes + v->held;
 }

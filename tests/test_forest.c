@@ -1,5 +1,7 @@
 /* What a view of trees hands to a renderer, against a pass over all of the world's trees. */
 #include "base/coverage.h"
+#include "base/hash.h"
+#include "model/model.h"
 #include "support/test.h"
 
 #include "support/hooks.h"
@@ -23,6 +25,7 @@ typedef struct host {
         fw_billboard *billboards;
     } meshes[MOST_IDS];
     uint32_t impostors, uploaded;
+    uint64_t pictures; /* a hash of the impostors */
 } host;
 
 static host *host_open(const fw_world *world, fw_view_desc desc)
@@ -43,6 +46,15 @@ static void host_close(host *h)
 static void apply(host *h, const fw_changes *changes)
 {
     h->impostors += changes->impostor_count;
+    for (uint32_t i = 0; i < changes->impostor_count; i++) {
+        const fw_impostor *m = &changes->impostors[i];
+        for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
+            const size_t size = m->cell_size >> level;
+            for (size_t n = 0; n < 4 * size * size * m->columns * m->rows; n += 7)
+                h->pictures =
+                    fwi_hash(h->pictures, m->colors[level][n] << 8 | m->normals[level][n]);
+        }
+    }
     for (uint32_t i = 0; i < changes->removed_count; i++) {
         struct kept *kept = &h->meshes[changes->removed[i]];
         assert_true(kept->live);
@@ -479,6 +491,101 @@ TEST(standing_or_turning_uploads_no_billboards_and_a_second_turn_allocates_nothi
     fw_world_destroy(world);
 }
 
+enum { MODEL_JOBS = FW_MODEL_TIERS + FWI_IMPOSTOR_PICTURES };
+
+static bool is_complete(const host *h)
+{
+    return fw_view_statistics(h->view)->complete;
+}
+
+TEST(ground_shows_at_once_and_trees_when_workers_have_made_their_models)
+{
+    fw_world *world = make_world(level_woods(1));
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    backlog jobs = {0};
+    fw_view_desc desc = alone;
+    desc.workers = backlog_workers(&jobs);
+    host *h = host_open(world, desc);
+    for (int n = 0; n < 20; n++) {
+        update(h, &camera);
+        assert_true(h->frame->ground_count > 0 && !h->impostors && !is_complete(h));
+    }
+
+    /* The models get every other turn, and the ground the rest for as long as it needs them. */
+    const uint32_t roots = h->frame->ground_count;
+    uint32_t turns = 0;
+    for (; !h->impostors; turns++) {
+        assert_true(turns < 1000 && !h->frame->instance_count && !h->uploaded && !is_complete(h));
+        backlog_run(&jobs, 1);
+        update(h, &camera);
+    }
+    assert_in_range(turns, h->impostors * MODEL_JOBS + 1, 2 * h->impostors * MODEL_JOBS + 1);
+    assert_true(h->frame->ground_count > roots);
+    for (int n = 0; !is_complete(h); n++) {
+        assert_true(n < 500);
+        backlog_run(&jobs, UINT32_MAX);
+        update(h, &camera);
+    }
+    assert_true(h->frame->instance_count > 0 && h->frame->billboard_count > 0);
+    host_close(h);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
+TEST(any_workers_bake_the_same_impostors_and_a_load_finishes_them)
+{
+    fw_world *world = make_world(level_woods(1));
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    host *loaded = host_open(world, alone);
+    load(loaded, &camera);
+    backlog never = {0};
+    const fw_workers workers[] = {
+        {.no_threads = true, .budget_ms = 1e-9}, {.thread_count = 3}, backlog_workers(&never)};
+    for (size_t i = 0; i < COUNT(workers); i++) {
+        fw_view_desc desc = alone;
+        desc.workers = workers[i];
+        host *h = host_open(world, desc);
+        for (int n = 0; n < MODEL_JOBS; n++)
+            update(h, &camera);
+        assert_true(workers[i].thread_count || !h->impostors); /* one job an update is too few */
+        load(h, &camera);
+        assert_true(is_complete(h) && h->impostors == loaded->impostors);
+        assert_int_equal(h->pictures, loaded->pictures);
+        assert_int_equal(h->frame->instance_count, loaded->frame->instance_count);
+        host_close(h);
+    }
+    backlog_run(&never, UINT32_MAX);
+    host_close(loaded);
+    fw_world_destroy(world);
+}
+
+TEST(a_view_may_end_at_any_stage_of_baking_and_completes_on_any_budget)
+{
+    heap memory = {0};
+    fw_world_desc woods = level_woods(1);
+    woods.allocator = heap_allocator(&memory);
+    fw_world *world = make_world(woods);
+    const long blocks = memory.blocks;
+    const fw_camera camera = camera_at(0, 2, 0, 0, 0);
+    bool complete = false;
+    for (uint32_t updates = 1; !complete; updates *= 2) {
+        assert_true(updates < 1000);
+        backlog jobs = {0};
+        host *h = host_open(
+            world,
+            (fw_view_desc){.distance = RANGE, .memory_mb = 2, .workers = backlog_workers(&jobs)});
+        for (uint32_t n = 0; n < updates; n++) {
+            update(h, &camera);
+            backlog_run(&jobs, 20);
+        }
+        complete = is_complete(h);
+        host_close(h);
+        backlog_run(&jobs, UINT32_MAX);
+        assert_int_equal(memory.blocks, blocks);
+    }
+    fw_world_destroy(world);
+}
+
 /* A ribbon that is 1 tall, whose vertices tell their numbers in their colours. */
 static fw_model ribbon(uint32_t count)
 {
@@ -594,6 +701,9 @@ int main(void)
         cmocka_unit_test(the_first_tree_of_a_treeless_world_shows),
         cmocka_unit_test(
             standing_or_turning_uploads_no_billboards_and_a_second_turn_allocates_nothing),
+        cmocka_unit_test(ground_shows_at_once_and_trees_when_workers_have_made_their_models),
+        cmocka_unit_test(any_workers_bake_the_same_impostors_and_a_load_finishes_them),
+        cmocka_unit_test(a_view_may_end_at_any_stage_of_baking_and_completes_on_any_budget),
         cmocka_unit_test(a_model_of_70000_vertices_is_split_with_every_triangle_kept),
         cmocka_unit_test(every_allocation_of_a_view_with_trees_may_fail),
     };

@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "base/maths.h"
+#include "base/memory.h"
 #include "model/copy.h"
 #include "model/measure.h"
 
@@ -55,9 +56,22 @@ static fwi_model *builtin(int shape)
 }
 
 /* Frees the model. */
+/* NULL when out of memory. */
+static fw_impostor *bake_with(const fw_allocator *allocator, const fwi_model *model)
+{
+    fw_impostor *impostor = fwi_impostor_create(allocator, model);
+    for (uint32_t n = 0; impostor && n < FWI_IMPOSTOR_PICTURES; n++) {
+        if (!fwi_impostor_bake(allocator, model, n, impostor)) {
+            fwi_free(*allocator, impostor);
+            return NULL;
+        }
+    }
+    return impostor;
+}
+
 static fw_impostor *bake(fwi_model *model)
 {
-    fw_impostor *impostor = fwi_impostor_bake(&c_heap, model);
+    fw_impostor *impostor = bake_with(&c_heap, model);
     free(model);
     if (!impostor)
         FAIL("out of memory");
@@ -365,7 +379,7 @@ TEST(any_allocation_may_fail)
         fwi_model *fitted, *pine = fwi_model_builtin(&allocator, FWI_SHAPE_PINE);
         const fw_result result = fwi_model_fit(&allocator, &b.model, "elm", &fitted, NULL);
         assert_int_equal(result, fitted ? FW_OK : FW_ERROR_OUT_OF_MEMORY);
-        void *blocks[] = {pine, fitted, pine ? fwi_impostor_bake(&allocator, pine) : NULL};
+        void *blocks[] = {pine, fitted, pine ? bake_with(&allocator, pine) : NULL};
         bool failed = false;
         for (size_t i = 0; i < COUNT(blocks); i++) {
             failed |= !blocks[i];

@@ -91,8 +91,9 @@ typedef struct fw_changes {
     uint32_t removed_count;
     const fw_mesh *const *added;
     uint32_t added_count;
-    const fw_registry *registry;  /**< In the first update of a world of blocks; else NULL. */
-    const fw_impostor *impostors; /**< In the first update that has trees; else NULL. */
+    const fw_registry *registry; /**< In the first update of a world of blocks; else NULL. */
+    /** In one update, once workers have baked them, and no later than any billboard; else NULL. */
+    const fw_impostor *impostors;
     uint32_t impostor_count;
 } fw_changes;
 

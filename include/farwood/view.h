@@ -52,6 +52,7 @@ FW_API void fw_view_destroy(fw_view *view);
  * That time drives the fades between levels of detail; 0 finishes them at once.
  *
  * It never waits for a worker, and from the first call on some ground covers the whole range.
+ * Trees follow once workers have made their models.
  * Edits that touch few chunks show at once. Workers build the others, which then show together.
  * `*out_changes` is set even on failure. After FW_ERROR_OUT_OF_MEMORY the view still works with
  * what it has, and the next update tries again.

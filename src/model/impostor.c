@@ -8,7 +8,7 @@
 enum {
     CELL = 1 << (FW_IMPOSTOR_LEVELS - 1),
     COLUMNS = 8,
-    ROWS = 4,
+    ROWS = FWI_IMPOSTOR_PICTURES / COLUMNS,
     SIDE = 2 * CELL,
     CELL_TEXELS = (4 * CELL * CELL - 1) / 3, /* in all levels */
     SHEET_BYTES = 4 * CELL_TEXELS * COLUMNS * ROWS,
@@ -200,24 +200,33 @@ static void bake_picture(const fwi_model *model, workspace *w, uint8_t *sheets, 
         keep_coverage(levels[level], (double)last->sums->count / (SIDE * SIDE));
 }
 
-fw_impostor *fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model)
+size_t fwi_impostor_bytes(void)
 {
-    fw_impostor *impostor = fwi_alloc(allocator, sizeof *impostor + 2 * SHEET_BYTES);
-    workspace *w = impostor ? fwi_alloc(allocator, sizeof *w) : NULL;
-    if (!w) {
-        fwi_free(*allocator, impostor);
+    return 2 * SHEET_BYTES;
+}
+
+fw_impostor *fwi_impostor_create(const fw_allocator *allocator, const fwi_model *model)
+{
+    fw_impostor *impostor = fwi_alloc(allocator, sizeof *impostor + fwi_impostor_bytes());
+    if (!impostor)
         return NULL;
-    }
-    uint8_t *sheets = (uint8_t *)(impostor + 1);
+    const uint8_t *sheets = (const uint8_t *)(impostor + 1);
     *impostor =
         (fw_impostor){.cell_size = CELL, .columns = COLUMNS, .rows = ROWS, .radius = model->radius};
     for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
         impostor->colors[level] = sheets + 4 * COLUMNS * ROWS * texels_before(level);
         impostor->normals[level] = impostor->colors[level] + SHEET_BYTES;
     }
-    for (uint32_t row = 0; row < ROWS; row++)
-        for (uint32_t column = 0; column < COLUMNS; column++)
-            bake_picture(model, w, sheets, column, row);
-    fwi_free(*allocator, w);
     return impostor;
+}
+
+bool fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model, uint32_t picture,
+                       fw_impostor *impostor)
+{
+    workspace *w = fwi_alloc(allocator, sizeof *w);
+    if (!w)
+        return false;
+    bake_picture(model, w, (uint8_t *)(impostor + 1), picture % COLUMNS, picture / COLUMNS);
+    fwi_free(*allocator, w);
+    return true;
 }

@@ -42,7 +42,16 @@ fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, con
 fw_result fwi_model_restore(const fw_allocator *allocator, const fw_model *from, const char *name,
                             fwi_model **out, fw_error *error);
 
-/* One block of memory, which the caller frees; NULL when out of memory. */
-fw_impostor *fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model);
+enum { FWI_IMPOSTOR_PICTURES = 32 };
+
+/* One block of memory, which the caller frees, with no picture baked. NULL when out of memory. */
+fw_impostor *fwi_impostor_create(const fw_allocator *allocator, const fwi_model *model);
+
+/* Of the pixels of any one. */
+size_t fwi_impostor_bytes(void);
+
+/* Different pictures may be baked on different threads at once. False when out of memory. */
+bool fwi_impostor_bake(const fw_allocator *allocator, const fwi_model *model, uint32_t picture,
+                       fw_impostor *impostor);
 
 #endif

@@ -1,9 +1,8 @@
-/* Builds the forest's models and cells. */
+/* Builds the forest's cells. */
 #include "view/forest.h"
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "mesh/model_mesh.h"
 #include "world/trees.h"
 
 #define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
@@ -293,6 +292,7 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
         (fwi_layer){.build = build_cell,
                     .context = grove,
                     .outdate = stand ? NULL : follow_changes,
+                    .gate = &forest->models.ready, /* a billboard needs its impostor */
                     .size_x = size,
                     .size_z = size,
                     .range = grove->most_range,
@@ -301,36 +301,6 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
                     .largest_piece = 512 + (size_t)(size * size / room) *
                                                (sizeof(fwi_cell_tree) + FWI_BILLBOARD_BYTES + 2)};
     fwi_layer_span_view(&grove->layer);
-}
-
-static bool make_model(fwi_forest *forest, fwi_ledger *ledger)
-{
-    const fw_allocator *allocator = &forest->world->desc.allocator;
-    const uint32_t i = forest->model_count;
-    const fwi_model *model = forest->world->flora.models[i];
-    forest->baked[i] = forest->baked[i] ? forest->baked[i] : fwi_impostor_bake(allocator, model);
-    fw_mesh *meshes[FW_MODEL_TIERS] = {0};
-    uint32_t added = 0;
-    size_t bytes = 0;
-    for (; forest->baked[i] && added < FW_MODEL_TIERS; added++) {
-        meshes[added] = fwi_model_mesh(allocator, &model->shown, added);
-        if (!meshes[added] || !fwi_ledger_add(ledger, meshes[added]))
-            break;
-        forest->mesh_ids[i][added] = meshes[added]->info.id;
-        for (const fw_mesh *part = meshes[added]; part; part = part->next)
-            bytes += part->bytes;
-    }
-    if (added < FW_MODEL_TIERS) {
-        fwi_mesh_destroy(allocator, meshes[added]);
-        while (added > 0)
-            fwi_ledger_remove(ledger, forest->mesh_ids[i][--added]);
-        return false;
-    }
-    const fw_impostor *baked = forest->baked[i];
-    forest->impostors[forest->model_count++] = *baked;
-    forest->model_bytes += bytes + (size_t)baked->cell_size * baked->cell_size * baked->columns *
-                                       baked->rows * 8 * 4 / 3;
-    return true;
 }
 
 bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
@@ -347,14 +317,8 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
     forest->wind = !desc->no_wind;
     for (uint32_t i = 0; i < world->flora.species_count; i++)
         forest->reaches[i] = fwi_model_reach(world->flora.models[world->flora.species[i].model]);
-    while (forest->model_count < world->flora.model_count)
-        if (!make_model(forest, &streamer->ledger))
-            return false;
-    if (forest->baked[0]) {
-        streamer->ledger.changes.impostors = forest->impostors;
-        streamer->ledger.changes.impostor_count = forest->model_count;
-        forest->handed_over = true;
-    }
+    if (!fwi_forest_models_start(&forest->models, world, streamer))
+        return false;
     for (; forest->grove_count < wanted; forest->grove_count++) {
         init_grove(forest, forest->grove_count, desc);
         if (!fwi_streamer_add_layer(streamer, &forest->groves[forest->grove_count].layer))
@@ -372,11 +336,8 @@ void fwi_forest_focus(fwi_forest *forest, double focal_length)
 
 void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator)
 {
-    for (uint32_t i = 0; forest->handed_over && i < FW_MAX_SPECIES; i++) {
-        fwi_free(*allocator, forest->baked[i]);
-        forest->baked[i] = NULL;
-    }
-    forest->handed_over = false;
+    if (forest->models.ready)
+        fwi_forest_models_release(&forest->models, allocator);
 }
 
 size_t fwi_forest_bytes(const fwi_forest *forest)
@@ -384,14 +345,13 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
     size_t bytes = 0;
     for (uint32_t i = 0; i < forest->grove_count; i++)
         bytes += forest->groves[i].index.size;
-    return bytes + forest->model_bytes + forest->survivors.size + forest->found.size +
-           forest->instances.size + forest->batches.size + forest->billboards.size;
+    return bytes + forest->survivors.size + forest->found.size + forest->instances.size +
+           forest->batches.size + forest->billboards.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
-    forest->handed_over = true;
-    fwi_forest_forget_impostors(forest, allocator);
+    fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->grove_count; i++)
         fwi_free(*allocator, forest->groves[i].index.data);
     fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances,

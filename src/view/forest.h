@@ -2,6 +2,7 @@
 #ifndef FWI_FOREST_H
 #define FWI_FOREST_H
 
+#include "view/forest_models.h"
 #include "view/streamer.h"
 #include "view/terrain.h"
 
@@ -63,22 +64,17 @@ typedef struct fwi_forest {
     fwi_quality quality;
     double distance;     /* of the view */
     double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
-    bool wind, handed_over;
+    bool wind;
     fwi_grove groves[1 + FW_MAX_UNDERGROWTH];
     uint32_t grove_count; /* 0 until there is anything to show */
 
-    uint32_t mesh_ids[FW_MAX_SPECIES][FW_MODEL_TIERS]; /* by model */
-    fw_impostor *baked[FW_MAX_SPECIES];                /* until they are handed over */
-    fw_impostor impostors[FW_MAX_SPECIES];
-    uint32_t model_count; /* of those that are ready */
-    size_t model_bytes;
+    fwi_forest_models models;
     float reaches[FW_MAX_SPECIES]; /* by species */
 
     fwi_buffer survivors, found, instances, batches, billboards;
 } fwi_forest;
 
-/* Makes the models and adds the layers, unless the world has no trees yet. False when out of
- * memory. */
+/* Adds the layers, unless the world has no trees yet. False when out of memory. */
 bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
                       fwi_streamer *streamer);
 

@@ -296,7 +296,7 @@ static bool make_batches(harvest *h, fw_frame *frame)
     fwi_forest *forest = h->forest;
     const found *trees = forest->found.data;
     uint32_t starts[FW_MAX_SPECIES * KEYS_PER_MODEL + 1], count = 0;
-    const uint32_t keys = forest->model_count * KEYS_PER_MODEL;
+    const uint32_t keys = forest->models.count * KEYS_PER_MODEL;
     memset(starts, 0, (keys + 1) * sizeof *starts);
     for (uint32_t i = 0; i < h->tree_count; i++)
         starts[trees[i].key + 1]++;
@@ -305,8 +305,8 @@ static bool make_batches(harvest *h, fw_frame *frame)
 
     for (uint32_t key = 0; key < keys; key += BANDS) {
         fw_batch batch = {
-            forest->mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)], starts[key],
-            starts[key + BANDS] - starts[key], key / BANDS & 1};
+            forest->models.mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)],
+            starts[key], starts[key + BANDS] - starts[key], key / BANDS & 1};
         for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
              batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
             if (!fwi_reserve(&h->culler->allocator, &forest->batches,
@@ -335,7 +335,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
 {
     harvest h = {forest, terrain,         &streamer->ledger,
                  culler, .sight = *sight, .clock = frame->seconds * 65536};
-    for (uint32_t i = 0; i < forest->model_count; i++)
+    for (uint32_t i = 0; i < forest->models.count; i++)
         h.light[i] = forest->world->flora.models[i]->shown.index_counts[1] <= 3 * LIGHT_TIER;
     for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))

@@ -48,12 +48,19 @@ typedef struct fwi_node {
     uint8_t marks[4];   /* likewise the layer's own */
 } fwi_node;
 
+struct fwi_focus;
+struct fwi_streamer;
+
 typedef struct fwi_layer {
     /* Runs on any thread. `parent` is NULL for a root. False when out of memory. */
     bool (*build)(const void *context, fwi_node_key key, const fwi_piece *parent, fwi_piece *out);
     const void *context;
     /* If set, each update calls it first, to call fwi_node_outdate() for all that has changed. */
     void (*outdate)(struct fwi_layer *layer);
+    /* If set, it picks what to load, in place of the walk around the focus. */
+    void (*select)(struct fwi_streamer *streamer, struct fwi_layer *layer,
+                   const struct fwi_focus *focus);
+    const bool *gate; /* if set, nothing loads until it is true */
 
     double size_x, size_z; /* of a node at level 0 */
     double size_y, base_y; /* in an octree; else 0 */

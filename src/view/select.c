@@ -206,6 +206,14 @@ static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_fo
 void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
 {
     fwi_survey *survey = &streamer->survey;
+    if (layer->gate && !*layer->gate) {
+        survey->complete = false;
+        return;
+    }
+    if (layer->select) {
+        layer->select(streamer, layer, focus);
+        return;
+    }
     const double range = fwi_streamer_range(streamer, layer), slack = layer->slack * range;
     const fw_vec3 moved = fwi_along(focus->position, layer->last.position, -1);
     if (layer->last.range == range && fwi_dot(moved, moved) < slack * slack && !focus->exact &&

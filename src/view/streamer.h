@@ -9,7 +9,7 @@
 #include "view/layer.h"
 #include "view/ledger.h"
 
-enum { FWI_MAX_LAYERS = 2 + FW_MAX_UNDERGROWTH };
+enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and trees */
 
 /* Reach, relative to what is drawn: load out to the first, and keep out to the second. */
 #define FWI_PREFETCH 1.1
