@@ -10,7 +10,7 @@
 #include "view/ledger.h"
 #include "world/edits.h"
 
-enum { FWI_MAX_LAYERS = 2 + FW_MAX_UNDERGROWTH };
+enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and trees */
 
 /* Reach, relative to what is drawn: load out to the first, and keep out to the second. */
 #define FWI_PREFETCH 1.1
