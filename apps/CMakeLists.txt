@@ -7,7 +7,7 @@ pkg_check_modules(stb REQUIRED stb)
 file(GLOB stage_sources CONFIGURE_DEPENDS stage/*.c)
 add_library(farwood_stage STATIC ${stage_sources})
 target_include_directories(farwood_stage PUBLIC .)
-target_link_libraries(farwood_stage PUBLIC farwood_gl farwood_io PkgConfig::epoxy)
+target_link_libraries(farwood_stage PUBLIC farwood_gl farwood_io farwood_store PkgConfig::epoxy)
 farwood_strict(farwood_stage)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c viewer/*.c)

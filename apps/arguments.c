@@ -17,7 +17,7 @@ static const struct {
     [OPTION_SIZE] = {"--size", NULL, true},     [OPTION_NO_CULL] = {"--no-cull", NULL, false},
     [OPTION_DEBUG] = {"--debug", NULL, true},   [OPTION_REGION] = {"--region", NULL, true},
     [OPTION_COUNT] = {"--count", NULL, false},  [OPTION_FRAMES] = {"--frames", NULL, true},
-    [OPTION_AS] = {"--as", NULL, true}};
+    [OPTION_AS] = {"--as", NULL, true}, [OPTION_FROM] = {"--from", NULL, true}};
 
 static bool names(const char *name, const char *text, size_t length)
 {

@@ -27,6 +27,7 @@ typedef enum option {
     OPTION_REGION,
     OPTION_COUNT,
     OPTION_FRAMES,
+    OPTION_FROM,
     OPTIONS
 } option;
 

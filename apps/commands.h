@@ -11,6 +11,9 @@ status command_map(const arguments *args, cJSON *report, fw_error *error);
 status command_info(const arguments *args, cJSON *report, fw_error *error);
 status command_query(const arguments *args, cJSON *report, fw_error *error);
 status command_inspect(const arguments *args, cJSON *report, fw_error *error);
+status command_new(const arguments *args, cJSON *report, fw_error *error);
+status command_edit(const arguments *args, cJSON *report, fw_error *error);
+status command_check(const arguments *args, cJSON *report, fw_error *error);
 status command_bench(const arguments *args, cJSON *report, fw_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,17 @@ static const struct command {
     {"inspect", "FILE", "Says how Farwood reads a heightmap, an image, a model or a .vox.",
      "  --as KIND           heightmap, image, model or vox (guessed from name and pixels)\n",
      "inspect N44W072.hgt", command_inspect, TAKES(AS), 1},
+    {"new", "SAVE", "Creates a save. It never overwrites.",
+     "  --from WORLD        what it holds (highlands); a save is copied\n",
+     "new home.farwood --from blocks --set world.seed=7", command_new, TAKES(FROM), 1},
+    {"edit", "SAVE", "Applies lines from standard input to a save.",
+     "  set X Y Z BLOCK                 raise X Z RADIUS METRES     fell ID\n"
+     "  fill X0 Y0 Z0 X1 Y1 Z1 BLOCK    lower X Z RADIUS METRES     plant SPECIES X Z\n"
+     "  stamp FILE.vox X Y Z            flatten X Z RADIUS HEIGHT   undo, redo, commit\n"
+     "\ncommit prints \"committed N\" once all so far is durable, and the end of input commits\n"
+     "too. A bad line ends the command, and undoes all since the last commit.\n",
+     "edit home.farwood < tower.txt", command_edit, 0, 1},
+    {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check, 0, 1},
     {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
      "  --frames N          frames or rounds to measure\n", "bench island", command_bench,
      TAKES(FRAMES), 1},
@@ -57,7 +69,8 @@ static const struct command {
 
 static const char common_help[] =
     "\nWORLD is a preset (island, blocks, forest, or highlands, the default), a world\n"
-    "file (.ini) or a heightmap (.png, .r16, .raw, .hgt, .tif). Every command takes:\n"
+    "file (.ini), a heightmap (.png, .r16, .raw, .hgt, .tif) or a save (.farwood).\n"
+    "Every command takes:\n"
     "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
     "  --threads N              worker threads; 0 for none\n"
     "  --json                   prints one JSON object\n"
@@ -134,6 +147,7 @@ static void print_error(fw_error *error, status result, const char *command)
 int main(int argc, char **argv)
 {
     keep_freed_memory();
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that a file over its limit gives an error */
     cJSON_InitHooks(&(cJSON_Hooks){allocate_or_exit, free});
     if (argc < 2) {
         print_overview(stderr);

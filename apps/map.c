@@ -34,13 +34,12 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     if (given && (r[0] == r[2] || r[1] == r[3]))
         return FAILED(error, "--region %s is empty", given);
 
-    fw_world *world;
-    fw_view_desc view;
-    if (!open_world(&args->settings, world_name(args), &world, &view, error))
+    loaded w;
+    if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
     fw_region region = {fmin(r[0], r[2]), fmin(r[1], r[3]), fmax(r[0], r[2]), fmax(r[1], r[3])};
-    const double reach = view.distance > 0 ? view.distance : 32000;
-    if (!given && !fw_world_bounds(world, &region))
+    const double reach = w.view.distance > 0 ? w.view.distance : 32000;
+    if (!given && !fw_world_bounds(w.world, &region))
         region = (fw_region){-reach, -reach, reach, reach};
     const double aspect = (region.x1 - region.x0) / (region.z1 - region.z0);
     if (width && !given) { /* it lies around the origin, and grows to the picture's shape */
@@ -55,10 +54,10 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
 
     uint8_t *rgba = malloc((size_t)width * height * 4);
     const bool ok = (rgba || REFUSE(error, "out of memory for a map of %u by %u", width, height)) &&
-                    paint(world, region, width, height, rgba, error) &&
+                    paint(w.world, region, width, height, rgba, error) &&
                     fw_png_save(path, rgba, width, height, error) == FW_OK;
     free(rgba);
-    fw_world_destroy(world);
+    close_world(&w, ok);
 
     cJSON_AddStringToObject(report, "file", path);
     cJSON_AddNumberToObject(report, "width", width);

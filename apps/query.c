@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +8,7 @@ enum { MOST_LISTED = 2000000 }; /* each costs about a kilobyte until it is print
 
 typedef struct question {
     const fw_world *world;
+    const loaded *source;
     double numbers[6];
     bool count_only;
 } question;
@@ -16,6 +16,8 @@ typedef struct question {
 static bool ask_height(const question *q, cJSON *report, fw_error *error)
 {
     const double height = fw_world_height(q->world, q->numbers[0], q->numbers[1]);
+    if (isnan(height) && atomic_load(&q->source->damaged))
+        return REFUSE(error, "%s", q->source->damage.message);
     if (isnan(height))
         return REFUSE(error, "X and Z must be within %g m of the origin", FW_MAX_COORDINATE);
     cJSON_AddNumberToObject(report, "height", height);
@@ -38,12 +40,7 @@ static bool ask_block(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
-static void report_id(cJSON *report, const char *key, uint64_t id)
-{
-    char text[24];
-    (void)snprintf(text, sizeof text, "%016" PRIx64, id);
-    cJSON_AddStringToObject(report, key, text);
-}
+
 
 typedef struct listing {
     cJSON *entries; /* NULL to count only */
@@ -180,13 +177,12 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
             return result;
     }
 
-    fw_world *world;
-    fw_view_desc view;
-    if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, &world, &view,
-                    error))
+    loaded w;
+    if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, TO_READ, &w, error))
         return STATUS_FAILED;
-    q.world = world;
+    q.world = w.world;
+    q.source = &w;
     const bool answered = kind->ask(&q, report, error);
-    fw_world_destroy(world);
+    close_world(&w, answered);
     return answered ? STATUS_DONE : STATUS_FAILED;
 }

@@ -17,6 +17,16 @@ void report_vector(cJSON *report, const char *key, fw_vec3 vector)
     report_numbers(report, key, (double[]){vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}, 3);
 }
 
+void report_id(cJSON *report, const char *key, uint64_t id)
+{
+    char text[24];
+    (void)snprintf(text, sizeof text, "%016llx", (unsigned long long)id);
+    if (key)
+        cJSON_AddStringToObject(report, key, text);
+    else
+        cJSON_AddItemToArray(report, cJSON_CreateString(text));
+}
+
 static void print_inline(const cJSON *item)
 {
     if (cJSON_IsNumber(item))

@@ -9,6 +9,9 @@
 void report_numbers(cJSON *report, const char *key, const double *values, int count);
 void report_vector(cJSON *report, const char *key, fw_vec3 vector);
 
+/* As 16 hexadecimal digits, which a double would round. With no key, `report` is an array. */
+void report_id(cJSON *report, const char *key, uint64_t id);
+
 bool report_print(const cJSON *report, bool json, fw_error *error);
 
 #endif

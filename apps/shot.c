@@ -51,22 +51,21 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     if (parsed)
         return parsed;
 
-    fw_world *world;
-    fw_view_desc view;
-    if (!open_world(&args->settings, world_name(args), &world, &view, error))
+    loaded w;
+    if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
-    pose_settle(&start, world, &view);
+    pose_settle(&start, w.world, &w.view);
 
     headless context;
     stage s = {0};
     bool ok = headless_open(&context, error) &&
-              stage_open(&s, world, view, args->settings.baseline_gl, error);
+              stage_open(&s, w.world, w.view, args->settings.baseline_gl, error);
     if (debug)
         stage_show_holes(&s);
     s.cull.no_culling = args->values[OPTION_NO_CULL];
     ok = ok && shoot(&s, &start.camera, args->values[OPTION_OUTPUT], report, error);
     stage_close(&s);
     headless_close(&context);
-    fw_world_destroy(world);
+    close_world(&w, ok);
     return ok ? STATUS_DONE : STATUS_FAILED;
 }

@@ -34,7 +34,7 @@ const bench_scene bench_scenes[] = {
 bool bench_open_world(const settings *s, const char *preset, fw_world **world, fw_view_desc *view,
                       fw_error *error)
 {
-    if (!open_world(s, preset, world, view, error))
+    if (!make_world_from(s, preset, world, view, error))
         return false;
     view->quality = view->quality ? view->quality : FW_QUALITY_LOW;
     return true;

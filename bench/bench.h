@@ -20,7 +20,7 @@ extern const bench_scene bench_scenes[];
 bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
                fw_error *error);
 
-/* As open_world(), at low quality unless the settings ask for another. */
+/* As make_world_from(), at low quality unless the settings ask for another. */
 bool bench_open_world(const settings *s, const char *preset, fw_world **world, fw_view_desc *view,
                       fw_error *error);
 

@@ -179,6 +179,59 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing)
     assert_true(failures > 20);
 }
 
+TEST(a_stamp_puts_each_voxel_in_its_colour_and_leaves_the_rest)
+{
+    const fw_block_desc own = {.name = "color:123456"};
+    fw_world_desc desc = flat_blocks();
+    desc.blocks = (fw_blocks_desc){&own, .type_count = 1};
+    fw_world *world = make_world(desc);
+    const fw_voxel voxels[] = {{70, 3, 1, 1}, {0, 0, 0, 2}, {1, 0, 0, 3}};
+    const fw_voxels model = {voxels, 3, {71, 4, 2}, {{0}, {250, 130, 4}, {0x12, 0x34, 0x56}, {9, 8, 0}}};
+    const char *const names[] = {"color:ff8800", "color:123456", "color:110000"};
+    const uint16_t mapped[256] = {[1] = 1, [2] = 2, [3] = FW_AIR};
+    const fw_block_box box = box_from(-35, -3, -3, 40, 4, 3);
+    uint16_t *plain = read_blocks(world, box);
+    for (int with_map = 0; with_map < 2; with_map++) {
+        const fw_stamp_edit stamp = {&model, {-33, -2, -1}, with_map ? mapped : NULL};
+        assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_STAMP, .stamp = stamp}, 1, NULL));
+        for (const fw_voxel *v = voxels; v < voxels + 3; v++)
+            plain[place_in(box, v->x - 33, v->y - 2, v->z - 1)] =
+                with_map ? mapped[v->color] : block_named(world, names[v - voxels]);
+        uint16_t *stamped = read_blocks(world, box);
+        assert_memory_equal(stamped, plain, (place_in(box, 40, 4, 3) + 1) * sizeof *plain);
+        free(stamped);
+    }
+    free(plain);
+    fw_world_destroy(world);
+}
+
+TEST(a_tree_is_planted_whole_on_a_tower_or_in_a_pit_and_felled_whole)
+{
+    fw_world *world = make_world(flat_blocks());
+    fill_with(world, box_from(100, 0, 0, 100, 299, 0), "brick");
+    fill_with(world, box_from(180, -40, -20, 220, 30, 20), "air");
+    const int feet[] = {0, 300, -40};
+    uint16_t *first = NULL;
+    for (int i = 0; i < 3; i++) {
+        const fw_block_box box = box_from(100 * i - 9, feet[i], -9, 100 * i + 9, feet[i] + 20, 9);
+        const size_t count = 19 * 21 * 19;
+        uint64_t id;
+        assert_ok(plant(world, (fw_plant_edit){"oak", .x = 100 * i}, &id));
+        uint16_t *grown = read_blocks(world, box);
+        assert_int_equal(grown[place_in(box, 100 * i, feet[i], 0)], block_named(world, "oak_log"));
+        assert_memory_equal(grown, first ? first : grown, count * sizeof *grown);
+        assert_ok(fell(world, id));
+        uint16_t *felled = read_blocks(world, box);
+        for (size_t n = 0; n < count; n++)
+            assert_int_equal(felled[n], FW_AIR);
+        free(felled);
+        free(first);
+        first = grown;
+    }
+    free(first);
+    fw_world_destroy(world);
+}
+
 TEST(bad_edits_are_refused_by_name)
 {
     fw_world *world = make_world(flat_blocks()), *smooth = make_world((fw_world_desc){0});
@@ -215,6 +268,8 @@ int main(void)
         cmocka_unit_test(what_is_buried_does_not_show_from_afar_and_what_is_paved_does),
         cmocka_unit_test(the_largest_fill_costs_memory_by_the_chunk),
         cmocka_unit_test(an_edit_that_runs_out_of_memory_changes_nothing),
+        cmocka_unit_test(a_stamp_puts_each_voxel_in_its_colour_and_leaves_the_rest),
+        cmocka_unit_test(a_tree_is_planted_whole_on_a_tower_or_in_a_pit_and_felled_whole),
         cmocka_unit_test(bad_edits_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -83,6 +83,30 @@ TEST(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers)
     }
 }
 
+TEST(no_sky_shows_through_ground_that_is_being_edited)
+{
+    fw_world *world = make_world(wooded_mountains());
+    backlog jobs = {0};
+    stage s = make_stage(world, (fw_view_desc){.distance = 4000, .workers = backlog_workers(&jobs)}, false);
+    uint64_t dice = 11;
+    for (int frame = 0; frame < 120; frame++) {
+        const double x = 4 * frame, radius = pow(300, random_between(&dice, 0.3, 1));
+        if (frame % 3 == 0)
+            assert_ok(raise_ground(world, x + random_between(&dice, -2, 2) * radius,
+                                   random_between(&dice, -2, 2) * radius, radius,
+                                   random_between(&dice, -0.7, 0.1) * radius));
+        fw_camera camera = camera_at(x, fw_world_height(world, x, 0) + 100, 0, 0, -90);
+        camera.fov = 110;
+        backlog_run(&jobs, 30);
+        assert_true(stage_update(&s, &camera, 1.0 / 30, NULL));
+        if (holes_in_view(&s, &camera))
+            FAIL("frame %d: %zu holes", frame, holes_in_view(&s, &camera));
+    }
+    stage_close(&s);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
 TEST(multisampling_takes_no_colour_from_a_neighbouring_map)
 {
     /* All is deep snow, so a normal map's green, or another stray texel, would stand out. */
@@ -222,6 +246,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(culling_changes_no_pixel),
         cmocka_unit_test(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers),
+        cmocka_unit_test(no_sky_shows_through_ground_that_is_being_edited),
         cmocka_unit_test(multisampling_takes_no_colour_from_a_neighbouring_map),
         cmocka_unit_test(a_missing_tile_would_count_as_a_hole),
         cmocka_unit_test(a_billboard_has_its_meshs_cover_and_light_from_every_side),

@@ -2,8 +2,13 @@
 
 #include "stage/support.h"
 
-bool open_world(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
-                fw_error *error)
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
+                     fw_error *error)
 {
     *world = NULL;
     fw_world_file *file;
@@ -17,4 +22,64 @@ bool open_world(const settings *s, const char *source, fw_world **world, fw_view
     const fw_result result = fw_world_create(&file->world, world, &cause);
     fw_world_file_destroy(file);
     return result == FW_OK || REFUSE(error, "%s: %s", source, cause.message);
+}
+
+bool is_save(const char *source)
+{
+    static const char magic[] = "SQLite format 3";
+    const char *dot = strrchr(source, '.');
+    if (!dot || strcasecmp(dot, ".farwood") == 0)
+        return dot != NULL;
+    struct stat status;
+    FILE *file = stat(source, &status) == 0 && S_ISREG(status.st_mode) ? fopen(source, "rb") : NULL;
+    char start[sizeof magic];
+    const bool found = file && fread(start, sizeof start, 1, file) == 1 &&
+                       memcmp(start, magic, sizeof magic) == 0;
+    if (file)
+        (void)fclose(file);
+    return found;
+}
+
+/* The world calls it for one record at a time. */
+static void keep_first(void *user, const char *message)
+{
+    loaded *w = user;
+    if (atomic_load(&w->damaged))
+        return;
+    explain(&w->damage, "%s", message);
+    atomic_store(&w->damaged, true);
+}
+
+bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error)
+{
+    *out = (loaded){0};
+    const fw_save_desc desc = {.read_only = use == TO_READ,
+                               .no_threads = s->workers.no_threads,
+                               .logger = {keep_first, out},
+                               .no_simd = s->no_simd};
+    if (fw_save_open(path, &desc, &out->save, error) != FW_OK)
+        return false;
+    out->world = fw_save_world(out->save);
+    out->view = *fw_save_view(out->save);
+    out->view.workers = s->workers;
+    return fw_view_override(&out->view, &s->load, error) == FW_OK || close_world(out, false);
+}
+
+bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error)
+{
+    *out = (loaded){0};
+    return is_save(source) ? open_save(s, source, use, out, error)
+                           : make_world_from(s, source, &out->world, &out->view, error);
+}
+
+bool close_world(loaded *w, bool ok)
+{
+    if (w->save)
+        fw_save_close(w->save);
+    else
+        fw_world_destroy(w->world);
+    if (ok && atomic_load(&w->damaged))
+        (void)fprintf(stderr, "farwood: note: %s\n", w->damage.message);
+    *w = (loaded){0};
+    return ok;
 }

@@ -3,6 +3,9 @@
 #define SETTINGS_H
 
 #include <farwood/io.h>
+#include <farwood/save.h>
+
+#include <stdatomic.h>
 
 typedef struct settings {
     fw_load_desc load;
@@ -12,7 +15,30 @@ typedef struct settings {
 } settings;
 
 /* Loads a preset, a world file or a heightmap. The caller destroys `*world`. */
-bool open_world(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
-                fw_error *error);
+bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
+                     fw_error *error);
+
+/* By its extension, or under another by its first bytes. Ask before it is opened. */
+bool is_save(const char *source);
+
+/* It must stay where it is while it is open. */
+typedef struct loaded {
+    fw_world *world;
+    fw_save *save; /* NULL unless the world has one */
+    fw_view_desc view;
+    fw_error damage; /* the first that the save told of, once the flag is set */
+    atomic_bool damaged;
+} loaded;
+
+typedef enum save_use { TO_READ, TO_WRITE } save_use;
+
+/* Any of those, or a save. */
+bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error);
+
+/* The same for what must be a save, whatever its name. */
+bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error);
+
+/* After success it mentions any damage, which a failure would have named itself. Returns `ok`. */
+bool close_world(loaded *w, bool ok);
 
 #endif

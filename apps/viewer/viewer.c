@@ -118,16 +118,15 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     const status parsed = pose_parse(args, &v.flight.pose, error);
     if (parsed)
         return parsed;
-    fw_world *world;
-    fw_view_desc view;
-    if (!open_world(&args->settings, v.name, &world, &view, error))
+    loaded w;
+    if (!open_world(&args->settings, v.name, TO_READ, &w, error))
         return STATUS_FAILED;
-    v.world = world;
-    v.builder = builder_open(world);
-    pose_settle(&v.flight.pose, world, &view);
+    v.world = w.world;
+    v.builder = builder_open(w.world);
+    pose_settle(&v.flight.pose, w.world, &w.view);
 
     bool ok = open_window(&v, error) &&
-              stage_open(&v.stage, world, view, args->settings.baseline_gl, error) &&
+              stage_open(&v.stage, w.world, w.view, args->settings.baseline_gl, error) &&
               hud_open(&v.hud, error);
     double last = v.shown_at = clock_ms();
     while (ok && !v.flight.quit) {
@@ -149,6 +148,6 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     if (v.window)
         SDL_DestroyWindow(v.window);
     SDL_Quit();
-    fw_world_destroy(world);
+    close_world(&w, ok);
     return ok ? STATUS_DONE : STATUS_FAILED;
 }

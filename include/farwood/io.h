@@ -37,6 +37,9 @@ FW_API fw_result fw_world_file_load(const char *source, const fw_load_desc *desc
 /** Accepts NULL. */
 FW_API void fw_world_file_destroy(fw_world_file *file);
 
+/** Applies `desc`'s overrides to the view of a world that is fixed, such as a save's. */
+FW_API fw_result fw_view_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error);
+
 /** The name of preset number `index`, or NULL past the last. */
 FW_API const char *fw_preset_name(uint32_t index);
 

@@ -63,6 +63,7 @@ FW_API fw_result fw_view_update(fw_view *view, const fw_camera *focus, double se
 /**
  * An update that returns only when all around `focus` is at full detail, for loading screens and
  * still pictures. The calling thread joins in. The result does not depend on the workers.
+ * It loads all it can, but fails if it meets a damaged record; an update only tells the logger.
  */
 FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes **out_changes,
                               fw_error *error);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/ini_syntax.h"
+#include "io/load.h"
 #include "io/spelling.h"
 #include "io/values.h"
 #include "view/view_keys.h"
@@ -342,7 +343,7 @@ fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char
     return fwi_ini_parse(path, text, read_entry, &r, error);
 }
 
-static fw_result read_override(fwi_settings *settings, const char *override, fw_error *error)
+static fw_result read_override(fwi_settings *settings, const char *override, bool only_view, fw_error *error)
 {
     const fwi_origin origin = {.source = override};
     const fwi_span text = fwi_span_of(override);
@@ -354,6 +355,8 @@ static fw_result read_override(fwi_settings *settings, const char *override, fw_
     const fwi_given value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
     key_path path;
     const section_kind *kind = split_named_key(name, &path);
+    if (only_view && !fwi_span_is(split_name(name).section, "view"))
+        return fwi_origin_fail(&origin, "this world is fixed, and only the keys of [view] can be set", error);
     if (kind)
         return assign_named(settings, kind, path, value, error);
 
@@ -371,6 +374,18 @@ fw_result fwi_settings_override(fwi_settings *settings, const fw_load_desc *desc
 {
     fw_result result = FW_OK;
     for (uint32_t i = 0; i < desc->override_count && result == FW_OK; i++)
-        result = read_override(settings, desc->overrides[i], error);
+        result = read_override(settings, desc->overrides[i], false, error);
+    return result;
+}
+
+fw_result fw_view_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error)
+{
+    fw_load_desc load;
+    fwi_settings settings = {.file.view = *view};
+    fw_result result = fwi_load_begin("view", desc, &load, error);
+    for (uint32_t i = 0; result == FW_OK && i < load.override_count; i++)
+        result = read_override(&settings, load.overrides[i], true, error);
+    if (result == FW_OK)
+        *view = settings.file.view;
     return result;
 }

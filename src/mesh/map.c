@@ -25,24 +25,11 @@ static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
     out[3] = 255;
 }
 
-fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
-                       uint8_t *out_rgba, fw_error *error)
+static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width, uint32_t height, uint8_t *out_rgba)
 {
-    const fw_result result = fwi_check_region(region, error);
-    if (result != FW_OK)
-        return result;
-    if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "the map is %u by %u; the limit is %d a side", width,
-                        height, FW_MAX_IMAGE_SIDE);
-    if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
-    if (fwi_is_blocks(world))
-        return fwi_block_map(world, region, width, height, out_rgba)
-                   ? FW_OK
-                   : FWI_NO_MEMORY(error, "the map");
     fwi_patch *patch = fwi_alloc(&world->desc.allocator, sizeof *patch);
     if (!patch)
-        return FWI_NO_MEMORY(error, "the map");
+        return false;
 
     const double step_x = (region.x1 - region.x0) / width,
                  step_z = (region.z1 - region.z0) / height;
@@ -58,5 +45,21 @@ fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, 
         }
     }
     fwi_free(world->desc.allocator, patch);
-    return FW_OK;
+    return true;
+}
+
+fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                       uint8_t *out_rgba, fw_error *error)
+{
+    const fw_result result = fwi_check_region(region, error);
+    if (result != FW_OK)
+        return result;
+    if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the map is %u by %u; the limit is %d a side", width,
+                        height, FW_MAX_IMAGE_SIDE);
+    if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
+    if (!(fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height, out_rgba))
+        return FWI_NO_MEMORY(error, "the map");
+    return fwi_edits_fault(world->edits, region, error);
 }

@@ -127,6 +127,16 @@ static bool stream(fw_view *view)
     return planted && enough_memory;
 }
 
+/* Asking also loads again what failed for a passing reason. Damage stops only a still picture. */
+static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
+{
+    const fw_vec3 at = view->focus.position;
+    const double reach = view->desc.distance;
+    const fw_region range = {at.x - reach, at.z - reach, at.x + reach, at.z + reach};
+    const fw_result result = fwi_edits_fault(view->world->edits, range, exact ? error : NULL);
+    return exact ? result : FW_OK;
+}
+
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
@@ -143,6 +153,8 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
         view->frame = (fw_frame){0};
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
+        else
+            result = check_edits(view, exact, error);
     }
     if (view->has_blocks && !view->updated)
         view->streamer.ledger.changes.registry = fw_world_registry(view->world);

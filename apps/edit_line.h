@@ -1,0 +1,18 @@
+/* One line of what `edit` reads. */
+#ifndef EDIT_LINE_H
+#define EDIT_LINE_H
+
+#include <farwood/edit.h>
+
+typedef enum line_kind { LINE_BLANK, LINE_EDIT, LINE_UNDO, LINE_REDO, LINE_COMMIT } line_kind;
+
+typedef struct edit_line {
+    line_kind kind;
+    fw_edit edit;
+    const char *file; /* of a stamp, whose voxels are left to the caller */
+} edit_line;
+
+/* It cuts `text` into words, and the result points into that. */
+bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error *error);
+
+#endif
