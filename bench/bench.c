@@ -26,6 +26,7 @@ const bench_scene bench_scenes[] = {
      bench_stream, 240, true},
     {"chunks", "generating and meshing 1,331 chunks on two workers, against one and none",
      bench_chunks, 21, false},
+    {"edits", "millions of scattered edits into a save, against a table row for each", bench_edits, 1000, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
     {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
     {"cull", "a million boxes, against cglm", bench_cull, 41, false},

@@ -34,6 +34,7 @@ bool bench_forest(const settings *s, uint32_t frames, cJSON *report, fw_error *e
 bool bench_woods(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
+bool bench_edits(const settings *s, uint32_t thousands, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_cull(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

@@ -9,6 +9,12 @@
 
 #define FWI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+#ifdef __GNUC__
+#define FWI_PREFETCH_LINE(address) __builtin_prefetch(address)
+#else
+#define FWI_PREFETCH_LINE(address) (void)(address)
+#endif
+
 static inline bool fwi_allocator_is_valid(const fw_allocator *allocator)
 {
     return !allocator->allocate == !allocator->release;

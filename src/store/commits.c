@@ -28,9 +28,12 @@ static int compare_records(const void *a, const void *b)
 
 static fw_result write_batch(fw_save *save, fwi_batch *batch, fw_error *error)
 {
+    enum { AHEAD = 4 };
     qsort(batch->records, batch->count, sizeof *batch->records, compare_records);
     fw_result result = FW_OK;
     for (size_t i = 0; i < batch->count && result == FW_OK; i++) {
+        if (i + AHEAD < batch->count)
+            FWI_PREFETCH_LINE(batch->records[i + AHEAD].words);
         const fwi_row row = fwi_record_row(batch->records[i].key);
         save->bytes.size = 0;
         save->bytes.failed = false;

@@ -34,6 +34,7 @@ bool fwi_records_have_changed(const fw_world *world)
 
 bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
 {
+    enum { AHEAD = 16 };
     fwi_edits *edits = world->edits;
     fwi_table *table = &edits->table;
     fwi_mutex_lock(&edits->mutex);
@@ -42,7 +43,10 @@ bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
     if (records) {
         *out_batch = (fwi_batch){records, table->dirty_count, edits->summary, ++table->batches};
         for (size_t i = 0; i < table->dirty_count; i++) {
-            fwi_slot *slot = fwi_table_peek(table, ((const fwi_record_key *)table->dirty.data)[i]);
+            const fwi_record_key *keys = table->dirty.data;
+            if (i + AHEAD < table->dirty_count)
+                fwi_table_expect(table, keys[i + AHEAD], 1);
+            fwi_slot *slot = fwi_table_peek(table, keys[i]);
             records[i] = (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children};
             slot->dirty = false;
             slot->batch = table->batches;

@@ -40,6 +40,7 @@ static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed
     /* The old runs that the patch overlaps or could join. */
     const fwi_words *old = slot ? slot->words : NULL;
     const uint32_t after = fwi_run_last(patch->at[patch->count - 1]) + 1;
+    fwi_runs_expect(old, after);
     uint32_t begin = fwi_runs_seek(old, 0, fwi_maxu(fwi_run_first(patch->at[0]), 1) - 1);
     uint32_t end = fwi_runs_seek(old, begin, after);
     end += end < fwi_words_count(old) && fwi_run_first(old->at[end]) <= after;
@@ -75,9 +76,10 @@ fw_result fwi_patch_apply(fwi_edits *edits, fwi_record_kind kind, const fwi_cell
         t.low[k] = (uint8_t)(part->low[k] & (FWI_CHUNK - 1));
         t.high[k] = (uint8_t)(t.low[k] + fwi_cells_size(part, k));
     }
+    const fwi_record_key key = fwi_key_at(kind, t.at[0], t.at[1], t.at[2], 0);
+    fwi_table_expect(&edits->table, key, 3);
     bool changed;
-    const fw_result result =
-        overlay(edits, fwi_key_at(kind, t.at[0], t.at[1], t.at[2], 0), &changed, error);
+    const fw_result result = overlay(edits, key, &changed, error);
     if (result != FW_OK || !changed)
         return result;
     if (!fwi_reserve(edits->allocator, &shop->touched, (shop->touched_count + 1) * sizeof t))
@@ -176,9 +178,32 @@ static void merge_children(fwi_edits *edits, fwi_record_key key, fwi_words *cons
     }
 }
 
+/* One cell, as after most edits by hand: its eight lie in two short stretches of one child. */
+static void merge_cell(fwi_edits *edits, fwi_record_key key, const fwi_words *child, const uint8_t *at)
+{
+    uint32_t cells[8], n = 0;
+    for (uint32_t i = 0; i < 8; i++) {
+        const uint32_t place = fwi_place(2 * at[0] + (i & 1), 2 * at[1] + (i >> 2), 2 * at[2] + (i >> 1 & 1));
+        n = fwi_runs_seek(child, n, place);
+        const bool edited = n < fwi_words_count(child) && fwi_run_first(child->at[n]) <= place;
+        cells[i] = edited ? (uint32_t)child->at[n] : FWI_UNEDITED;
+    }
+    const uint32_t place = fwi_place(at[0], at[1], at[2]);
+    edits->workshop->patch.count = 0;
+    fwi_runs_add(&edits->workshop->patch, place, place, merge(edits, key, cells));
+}
+
 static fw_result remake(fwi_edits *edits, fwi_record_key key, const touched *t, bool *out_changed,
                         fw_error *error)
 {
+    if (t->high[0] + t->high[1] + t->high[2] == t->low[0] + t->low[1] + t->low[2] + 3) {
+        fwi_slot *child;
+        const fw_result found = fwi_table_find(edits, fwi_key_child(key, t->low[0] >> 4 | t->low[2] >> 4 << 1 | t->low[1] >> 4 << 2), &child, error);
+        if (found != FW_OK)
+            return found;
+        merge_cell(edits, key, child ? child->words : NULL, t->low);
+        return overlay(edits, key, out_changed, error);
+    }
     fwi_words *children[8] = {0};
     fw_result result = FW_OK;
     for (int i = 0; i < 8 && result == FW_OK; i++) {

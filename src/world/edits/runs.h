@@ -39,16 +39,25 @@ static inline uint32_t fwi_run_last(uint64_t run)
 /* The first run, from number `from` on, that ends at or after the place. */
 static inline uint32_t fwi_runs_seek(const fwi_words *runs, uint32_t from, uint32_t place)
 {
-    uint32_t end = fwi_words_count(runs);
+    const uint32_t end = fwi_words_count(runs);
     if (from >= end || fwi_run_last(runs->at[from]) >= place)
         return from;
-    while (from < end) {
-        const uint32_t middle = (from + end) / 2;
-        const bool before = fwi_run_last(runs->at[middle]) < place;
-        from = before ? middle + 1 : from;
-        end = before ? end : middle;
+    const uint64_t least = (uint64_t)place << 48;
+    for (uint32_t left = end - from, half; left > 1; left -= half) {
+        half = left / 2;
+        from += runs->at[from + half] < least ? half : 0;
     }
-    return from;
+    return from + 1;
+}
+
+/* A search of a record that is not in the cache waits for one line after another. This asks for all
+ * those around where the place would be if the runs were spread evenly. */
+static inline void fwi_runs_expect(const fwi_words *runs, uint32_t place)
+{
+    enum { LINE = 8, REACH = 8 * LINE };
+    const uint32_t count = fwi_words_count(runs), guess = count * place / FWI_CHUNK_BLOCKS;
+    for (uint32_t n = guess > REACH ? guess - REACH : 0; n < count && n < guess + 2 * REACH; n += LINE)
+        FWI_PREFETCH_LINE(&runs->at[n]);
 }
 
 /* The values of `count` places from `first`. */

@@ -102,6 +102,9 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
 /* Makes its words its own, with room for `count`, and never less than it had. */
 bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count);
 
+/* Starts to fetch the slots of a record and of those above it into the cache. */
+void fwi_table_expect(const fwi_table *table, fwi_record_key key, int levels);
+
 /* NULL unless it is in memory. */
 fwi_slot *fwi_table_peek(const fwi_table *table, fwi_record_key key);
 

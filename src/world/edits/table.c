@@ -29,6 +29,12 @@ fwi_slot *fwi_table_peek(const fwi_table *table, fwi_record_key key)
     return slot && slot->used ? slot : NULL;
 }
 
+void fwi_table_expect(const fwi_table *table, fwi_record_key key, int levels)
+{
+    for (int i = 0; table->count && i < levels; i++, key = fwi_key_parent(key))
+        FWI_PREFETCH_LINE(&table->slots[home_of(table, key)]);
+}
+
 static size_t bytes_of(const fwi_words *words)
 {
     return words ? sizeof *words + words->capacity * sizeof *words->at : 0;
