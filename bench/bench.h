@@ -34,6 +34,8 @@ bool bench_forest(const settings *s, uint32_t frames, cJSON *report, fw_error *e
 bool bench_woods(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
+bool bench_movers(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
+bool bench_bodies(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_cull(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

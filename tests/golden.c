@@ -4,6 +4,7 @@
  * It needs only the core and libc, so that it also runs cross-compiled, where cmocka is not at
  * hand.
  */
+#include "support/wander.h"
 #include "support/worlds.h"
 
 #include <inttypes.h>
@@ -125,6 +126,23 @@ static void check_world(const char *name, fw_world_desc desc, uint64_t fingerpri
     }
 }
 
+/* A change here parts clients from servers of another version. */
+static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, uint64_t bodies)
+{
+    for (int scalar = 0; scalar < 2; scalar++) {
+        desc.no_simd = scalar;
+        fw_world *world;
+        fw_collider *collider;
+        if (fw_world_create(&desc, &world, NULL) ||
+            fw_collider_create(world, NULL, &collider, NULL))
+            exit(1);
+        expect(name, "movers", hash_wandering(world, collider, 10000, NULL, NULL), movers);
+        expect(name, "bodies", hash_tumbling(world, collider), bodies);
+        fw_collider_destroy(collider);
+        fw_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     expect("noise", "SIMD", hash_noise(false), 0x41ea3cdbfc78c880);
@@ -137,6 +155,9 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
+    check_motion("island", faceted_island(), 0x1, 0x2);
+    check_motion("heightmap", surveyed_land(), 0x3, 0x4);
+    check_motion("blocks", rugged_blocks(), 0x5, 0x6);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

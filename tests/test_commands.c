@@ -190,7 +190,11 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 10);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 12);
+    run("farwood bench movers --frames 2");
+    assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
+    run("farwood bench bodies --frames 1");
+    assert_true(number("cases.ten_thousand.pairs") > 1000);
     run("farwood bench mesh --frames 1");
     assert_true(number("cases.caves_ao.results.farwood.quads") <
                 number("cases.caves_ao.results.stb.quads"));

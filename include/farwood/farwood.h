@@ -5,10 +5,13 @@
 #include <farwood/atlas.h>
 #include <farwood/base.h>
 #include <farwood/blocks.h>
+#include <farwood/bodies.h>
+#include <farwood/collider.h>
 #include <farwood/edit.h>
 #include <farwood/frame.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>
+#include <farwood/mover.h>
 #include <farwood/noise.h>
 #include <farwood/trees.h>
 #include <farwood/view.h>

@@ -184,11 +184,20 @@ typedef bool (*fw_site_visitor)(void *user, const fw_site *site);
 FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit,
                                 void *user, fw_error *error);
 
+/** Of a sphere that is swept or is a body, in metres. */
+#define FW_MAX_RADIUS 16.0
+
 typedef struct fw_ray {
     fw_vec3 origin;
     fw_vec3 direction;   /**< Of any length but 0. */
     double max_distance; /**< 0 selects FW_MAX_DISTANCE. The cost grows with the length. */
     bool no_trees;       /**< Passes through generated trees. */
+    /**
+     * From 0.001 to FW_MAX_RADIUS, it sweeps a sphere, and allocates while it runs. The hit's
+     * `distance` is how far the centre went, and its `position` is the point that was touched. A
+     * sphere that starts overlapping something hits at once, unless it is moving out.
+     */
+    double radius;
 } fw_ray;
 
 typedef enum fw_hit_kind {

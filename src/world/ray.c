@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "world/blocks.h"
 #include "world/ground.h"
+#include "world/motion/sweep.h"
 #include "world/trees.h"
 
 enum { STRETCH = 12, SIDE = STRETCH + 5 }; /* cells that one grid of samples covers */
@@ -208,6 +209,8 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a ray's length is %g, but must be from 0 to %.0f", ray->max_distance,
                         FW_MAX_DISTANCE);
+    if (ray->radius != 0)
+        return fwi_sweep_once(world, ray, out_hit, error);
 
     march m = {.world = world,
                .origin = ray->origin,
@@ -215,7 +218,7 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
                .clearance = NAN,
                .limit = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE};
     if (fwi_is_blocks(world))
-        m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees});
+        m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0});
     else
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
     const fw_vec3 a = m.origin,

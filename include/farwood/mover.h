@@ -1,0 +1,70 @@
+/* Characters that walk, jump and swim, with the same result on every machine.
+ *
+ * Threads: as for the collider. docs/movement.md has the rules and the ranges. */
+#ifndef FARWOOD_MOVER_H
+#define FARWOOD_MOVER_H
+
+#include <farwood/collider.h>
+
+/** A kind of character, in metres and seconds. It may differ from one step to the next. */
+typedef struct fw_mover_desc {
+    double radius;           /**< Among blocks, half the side of its box. 0 selects 0.3. */
+    double height;           /**< 0 selects 1.8. */
+    double speed;            /**< Over dry ground, measured on the map. 0 selects 4.5. */
+    double swim_speed;       /**< Wading slows it towards this too. 0 selects half its speed. */
+    double acceleration;     /**< On the ground and in water; it brakes as fast. 0 selects 40. */
+    double air_acceleration; /**< 0 selects 10. */
+    double gravity;          /**< 0 selects 20. */
+    double jump_height;      /**< 0 selects 1.25. */
+    double step_height;      /**< It walks up a ledge this high. 0 selects 0.5; among blocks, 1. */
+    double max_slope;        /**< Degrees. It slides down steeper smooth ground. 0 selects 50. */
+    double wade_depth;       /**< Deeper water is deep. 0 selects two thirds of its height. */
+    bool swims;              /**< Otherwise deep water stops it like a wall. */
+} fw_mover_desc;
+
+/** Values never change. */
+typedef enum fw_stance {
+    FW_STANCE_AIRBORNE = 0,
+    FW_STANCE_GROUNDED = 1,
+    FW_STANCE_WADING = 2,  /**< On the ground, in shallow water. */
+    FW_STANCE_SLIDING = 3, /**< On ground that is too steep for it. */
+    FW_STANCE_SWIMMING = 4
+} fw_stance;
+
+/** All of a character's state. Copy it to rewind, and write to it to teleport or to push. */
+typedef struct fw_mover {
+    fw_vec3 position; /**< Of the middle of its feet. */
+    fw_vec3 velocity; /**< Metres a second. */
+    fw_stance stance; /**< A step writes this, and never reads it. */
+} fw_mover;
+
+typedef struct fw_mover_input {
+    /**
+     * Where it wants to go, as a share of its speed: anything longer than 1 counts as 1. Only a
+     * swimmer heeds `y`, and with 0 it floats up.
+     */
+    fw_vec3 move;
+    bool jump; /**< Heeded while it is grounded or wading. */
+} fw_mover_input;
+
+/**
+ * Moves a character on by `seconds`, which is above 0 and at most 1. Use the same for every step.
+ *
+ * A NULL `desc` selects every default, and a NULL `input` stands still. Nothing is kept. On failure
+ * `*mover` is as it was.
+ */
+FW_API fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
+                               const fw_mover_input *input, double seconds, fw_mover *mover,
+                               fw_error *error);
+
+/**
+ * Whether such a character can stand at `place`: within the bounds, on ground that is not too steep
+ * or in deep water, and clear of trunks and blocks. On failure `*out_walkable` is false.
+ *
+ * On smooth ground `place.y` makes no difference. Among blocks the feet are at the bottom of the
+ * block that holds `place`, so fw_world_height() gives the `y` of the surface.
+ */
+FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
+                                   bool *out_walkable, fw_error *error);
+
+#endif
