@@ -1,4 +1,5 @@
-/* Spheres that bounce on the highlands, as crowded at either count. After each step, their pairs. */
+/* Spheres that bounce on the highlands, as crowded at either count. After each step, their pairs.
+ */
 #include "bench.h"
 #include "timings.h"
 

@@ -1,4 +1,5 @@
-/* A server's tick: 1,000 characters, far apart, who walk, turn and jump into ground not yet seen. */
+/* A server's tick: 1,000 characters, far apart, who walk, turn and jump into ground not yet seen.
+ */
 #include "bench.h"
 #include "timings.h"
 

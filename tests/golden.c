@@ -155,9 +155,9 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
-    check_motion("island", faceted_island(), 0x1, 0x2);
-    check_motion("heightmap", surveyed_land(), 0x3, 0x4);
-    check_motion("blocks", rugged_blocks(), 0x5, 0x6);
+    check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887);
+    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67);
+    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

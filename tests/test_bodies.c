@@ -6,7 +6,6 @@
 #include "support/worlds.h"
 
 #include "base/maths.h"
-#include <stdio.h>
 
 typedef struct arena {
     fw_world *world;
@@ -136,7 +135,8 @@ typedef struct survey {
 static bool check_triangle(void *user, const fw_vec3 corners[3])
 {
     survey *s = user;
-    const fw_vec3 u = fwi_along(corners[1], corners[0], -1), v = fwi_along(corners[2], corners[0], -1);
+    const fw_vec3 u = fwi_along(corners[1], corners[0], -1),
+                  v = fwi_along(corners[2], corners[0], -1);
     const fw_vec3 middle = fwi_along(fwi_along(corners[0], u, 0.3), v, 0.3);
     const fw_vec3 normal = fwi_unit(fwi_cross(u, v));
     assert_true(is_solid(s->world, fwi_along(middle, normal, -1e-4)));
@@ -178,7 +178,8 @@ TEST(the_shapes_of_a_box_are_the_whole_surface_facing_out)
         assert_near(s.area, blocks ? 144 : 1600, 1e-9);
         assert_int_equal(s.trunks > 0, !blocks);
         if (!blocks)
-            assert_ok(fw_world_trees(a.world, (fw_region){30, -30, 90, 30}, discount_tree, &s, NULL));
+            assert_ok(
+                fw_world_trees(a.world, (fw_region){30, -30, 90, 30}, discount_tree, &s, NULL));
         assert_int_equal(s.trunks, 0);
 
         int visits = 0;
@@ -187,8 +188,9 @@ TEST(the_shapes_of_a_box_are_the_whole_surface_facing_out)
         assert_int_equal(visits, 1);
         assert_int_equal(fw_collider_shapes(a.collider, high, low, &stopper, NULL),
                          FW_ERROR_INVALID_ARGUMENT);
-        assert_int_equal(fw_collider_shapes(a.collider, low, (fw_vec3){99, NAN, 99}, &stopper, NULL),
-                         FW_ERROR_INVALID_ARGUMENT);
+        assert_int_equal(
+            fw_collider_shapes(a.collider, low, (fw_vec3){99, NAN, 99}, &stopper, NULL),
+            FW_ERROR_INVALID_ARGUMENT);
         assert_int_equal(fw_collider_shapes(a.collider, low, (fw_vec3){1e9, 0, 0}, &stopper, NULL),
                          FW_ERROR_LIMIT);
         close_arena(&a);
@@ -202,8 +204,11 @@ TEST(a_swept_sphere_stops_at_its_first_touch)
     const struct {
         fw_world_desc desc;
         double middle;
-    } cases[] = {{faceted_island(), 0}, {surveyed_land(), 0},          {craggy, 1e9 - 500},
-                 {rugged_blocks(), 0},  {rugged_blocks(), 500 - 1e9}};
+    } cases[] = {{faceted_island(), 0},
+                 {surveyed_land(), 0},
+                 {craggy, 1e9 - 500},
+                 {rugged_blocks(), 0},
+                 {rugged_blocks(), 500 - 1e9}};
     uint64_t seed = 1;
     int kinds[4] = {0};
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -298,9 +303,9 @@ TEST(pairs_and_neighbours_are_those_that_testing_all_finds)
         fw_body all[BODIES];
         for (int round = 0; round < 4; round++) {
             for (int i = 0; i < BODIES; i += round + 1) {
-                all[i] = (fw_body){fwi_along(random_vector(&seed, 15), (fw_vec3){1, 0, -1}, middles[c]),
-                                   .radius = random_between(&seed, 0.01, i % 90 ? 1 : 9),
-                                   .user = (uint64_t)i};
+                all[i] = (fw_body){
+                    fwi_along(random_vector(&seed, 15), (fw_vec3){1, 0, -1}, middles[c]),
+                    .radius = random_between(&seed, 0.01, i % 90 ? 1 : 9), .user = (uint64_t)i};
                 if (round == 2) {
                     assert_ok(fw_bodies_set(a.bodies, ids[i], &all[i], NULL));
                 } else {
@@ -314,7 +319,8 @@ TEST(pairs_and_neighbours_are_those_that_testing_all_finds)
                 const double radius = i * i / 30.0;
                 assert_ok(fw_bodies_near(a.bodies, all[i].position, radius, &near, &count, NULL));
                 for (int j = 0; j < BODIES; j++)
-                    expected += distance(all[i].position, all[j].position) <= radius + all[j].radius;
+                    expected +=
+                        distance(all[i].position, all[j].position) <= radius + all[j].radius;
                 assert_int_equal(count, expected);
                 for (size_t n = 0; n < count; n++) {
                     const fw_body body = get(&a, near[n]);
@@ -343,8 +349,9 @@ TEST(a_ball_bounces_reports_it_and_comes_to_rest)
 {
     for (int blocks = 0; blocks < 2; blocks++) {
         arena a = open_arena(level_world(blocks), 0);
-        const fw_body_id ball =
-            add(&a, (fw_body){{0.5, 5.5, 0.5}, {2, 0, 0}, .gravity = 10, .bounce = 0.5, .friction = 0.05});
+        const fw_body_id ball = add(
+            &a,
+            (fw_body){{0.5, 5.5, 0.5}, {2, 0, 0}, .gravity = 10, .bounce = 0.5, .friction = 0.05});
         const fw_body_id puck = add(&a, (fw_body){{0, 0.6, 9}, {3, 0, 1}, .gravity = 10});
         const fw_contact *contact = NULL;
         for (int tick = 0; tick < 40 && !contact; tick++) {
@@ -392,8 +399,10 @@ TEST(impacts_keep_momentum_and_elastic_ones_keep_energy)
     fw_body_id ids[BODIES];
     for (int i = 0; i < BODIES; i++) {
         const int row = i / 5 % 5, layer = i / 25;
-        ids[i] = add(&a, (fw_body){{i % 5 * 2, 500 + layer * 2, row * 2}, random_vector(&seed, 5),
-                                   .mass = random_between(&seed, 1, 5), .bounce = 1});
+        ids[i] = add(&a, (fw_body){{i % 5 * 2, 500 + layer * 2, row * 2},
+                                   random_vector(&seed, 5),
+                                   .mass = random_between(&seed, 1, 5),
+                                   .bounce = 1});
     }
     fw_vec3 momentum[2] = {{0}};
     double energy[2] = {0};
@@ -434,7 +443,9 @@ TEST(in_a_glass_box_no_body_escapes_or_overlaps_whatever_the_grid)
                 ids[i] = add(&a, (fw_body){{at + 0.5 + i % 4, 10.5 + layer, 0.5 + row},
                                            random_vector(&seed, gas && i % 8 == 0 ? 3000 : 3),
                                            random_between(&seed, gas ? 0.02 : 0.35, 0.45),
-                                           .gravity = 10, .bounce = gas, .friction = gas ? 0 : 0.5});
+                                           .gravity = 10,
+                                           .bounce = gas,
+                                           .friction = gas ? 0 : 0.5});
             }
             fw_body now[BODIES];
             for (int tick = 0; tick < (gas ? 20 : 120); tick++) {
@@ -444,7 +455,8 @@ TEST(in_a_glass_box_no_body_escapes_or_overlaps_whatever_the_grid)
                 for (int i = 0; i < BODIES; i++) {
                     now[i] = get(&a, ids[i]);
                     const fw_vec3 p = fwi_along(now[i].position, (fw_vec3){at + 2, 12, 2}, -1);
-                    assert_true(fmax(fmax(fabs(p.x), fabs(p.y)), fabs(p.z)) < 2.001 - now[i].radius);
+                    assert_true(fmax(fmax(fabs(p.x), fabs(p.y)), fabs(p.z)) <
+                                2.001 - now[i].radius);
                     for (int j = 0; j < i; j++)
                         assert_true(distance(now[i].position, now[j].position) >
                                     now[i].radius + now[j].radius - 0.002);
@@ -453,7 +465,7 @@ TEST(in_a_glass_box_no_body_escapes_or_overlaps_whatever_the_grid)
             for (int i = 0; i < BODIES; i++) {
                 first[i] = c ? first[i] : now[i];
                 assert_true(distance(now[i].position, first[i].position) == 0);
-                if(!gas&&!c&&!n)printf("%.2f ",distance(now[i].velocity, (fw_vec3){0}));
+                assert_true(gas || distance(now[i].velocity, (fw_vec3){0}) < 2);
             }
             close_arena(&a);
         }
@@ -483,7 +495,6 @@ TEST(a_packed_crowd_keeps_its_pace_on_the_ground_and_in_the_air)
         double moved = 0;
         for (int i = 0; i < BODIES; i++)
             moved += (get(&a, ids[i]).position.x - i % SIDE) / BODIES;
-printf("0 crowd %g\n",moved);
         assert_near(moved, 4 * TICKS * TICK, 0.5);
         close_arena(&a);
     }
@@ -528,7 +539,8 @@ TEST(buried_bodies_come_up_and_overlapping_ones_part)
         run(&a, 150);
         for (int i = 0; i < 3; i++) {
             assert_near(get(&a, ids[i]).position.y, 0.5, 0.002);
-            assert_true(distance(get(&a, ids[i]).position, get(&a, ids[(i + 1) % 3]).position) > 0.99);
+            assert_true(distance(get(&a, ids[i]).position, get(&a, ids[(i + 1) % 3]).position) >
+                        0.99);
         }
         if (blocks) {
             fill_with(a.world, box_from(-20, 0, -20, 20, 2, 20), "stone");
@@ -560,15 +572,16 @@ TEST(without_memory_no_body_moves_and_nothing_leaks)
             result = fw_collider_create(world, NULL, &a.collider, &error);
             result = result ? result : fw_bodies_create(a.collider, NULL, &a.bodies, &error);
             for (int i = 0; !result && i < 6; i++)
-                result = fw_bodies_add(a.bodies, &(fw_body){{i * 1.5, 1, 0}, {-i, -3, 0}, .mass = 1},
-                                       &id, &error);
+                result = fw_bodies_add(
+                    a.bodies, &(fw_body){{i * 1.5, 1, 0}, {-i, -3, 0}, .mass = 1}, &id, &error);
             if (!result) {
                 result = fw_bodies_step(a.bodies, 1, &a.contacts, &count, &error);
                 assert_int_equal(get(&a, id).position.y == 1, result != FW_OK);
                 assert_int_equal(count == 0, result != FW_OK);
             }
             result = result ? result : fw_bodies_pairs(a.bodies, 1, &pairs, &count, &error);
-            result = result ? result : fw_bodies_near(a.bodies, (fw_vec3){0}, 9, &near, &count, &error);
+            result =
+                result ? result : fw_bodies_near(a.bodies, (fw_vec3){0}, 9, &near, &count, &error);
             const fw_ray ray = {{0, 9, 0}, {1, -1, 0}, .radius = 1};
             result = result ? result : fw_world_ray(world, &ray, &hit, &error);
             if (result) {

@@ -5,6 +5,9 @@
 #include "support/wander.h"
 #include "support/worlds.h"
 
+#include "base/error.h"
+#include "world/edits/record.h"
+
 #define RADIUS 0.3
 #define HEIGHT 1.8
 #define WADE 1.2
@@ -231,6 +234,21 @@ TEST(it_fits_a_doorway_and_does_not_step_up_under_a_low_roof)
     close_land(l);
 }
 
+TEST(wedged_on_a_steep_slope_it_can_still_jump)
+{
+    ramp steep = {0, 20, 30};
+    const land l = open_land(with_tree(ramp_world(&steep), 10));
+    plant_at(l.world, 8, -0.6);
+    plant_at(l.world, 8, 0.6);
+    fw_mover m = mover_at(10, 15, 0.05);
+    go(l, NULL, 0, 0, 60, &m);
+    assert_true(m.position.x > 8 && m.stance == FW_STANCE_GROUNDED);
+    for (int tick = 0; tick < 200; tick++)
+        step(l, NULL, (fw_mover_input){{0.3, 0, 1}, true}, &m);
+    assert_true(m.position.x < 1);
+    close_land(l);
+}
+
 static land open_coast(bool blocks)
 {
     static ramp beach = {0, 20, -10};
@@ -358,9 +376,9 @@ TEST(wanderers_stay_out_of_all_that_is_solid_or_deep_near_and_far)
     const struct {
         fw_world_desc desc;
         double middle;
-    } cases[] = {{faceted_island(), 0}, {surveyed_land(), 0}, {great_cliff(), 0},
-                 {craggy, 0},           {craggy, 1e9 - 500},  {rugged_blocks(), 0},
-                 {rugged_blocks(), 500 - 1e9}};
+    } cases[] = {
+        {faceted_island(), 0}, {surveyed_land(), 0}, {great_cliff(), 0},          {craggy, 0},
+        {craggy, 1e9 - 500},   {rugged_blocks(), 0}, {rugged_blocks(), 500 - 1e9}};
     uint64_t seed = 5;
     for (size_t i = 0; i < COUNT(cases); i++) {
         const land l = open_land(cases[i].desc);
@@ -510,6 +528,80 @@ TEST(it_passes_where_a_felled_tree_stood)
     }
 }
 
+/* Stands in for a save whose finest records cannot be read. */
+typedef struct shelf {
+    fwi_batch batch;
+    fw_result failure;
+} shelf;
+
+static fw_result read_shelf(void *user, fwi_record *record, bool *out_found, fw_error *error)
+{
+    const shelf *s = user;
+    *out_found = false;
+    if (s->failure && record->key.level == 0)
+        return FWI_FAIL(error, s->failure, "bad sector");
+    for (size_t i = 0; i < s->batch.count; i++) {
+        if (fwi_keys_are_equal(s->batch.records[i].key, record->key)) {
+            *record = s->batch.records[i];
+            fwi_words_hold(record->words);
+            *out_found = true;
+        }
+    }
+    return FW_OK;
+}
+
+TEST(nothing_moves_over_edits_that_cannot_be_read)
+{
+    for (int n = 0; n < 6; n++) {
+        const int kind = n % 3;
+        const fw_world_desc desc = with_tree(level_world(kind == 0), 10);
+        fw_world *donor = make_world(desc);
+        if (kind == 0)
+            fill_with(donor, box_from(4, 0, 4, 12, 2, 12), "stone");
+        else if (kind == 1)
+            assert_ok(flatten_ground(donor, 8, 8, 6, 3));
+        else
+            plant_at(donor, 8, 8);
+        shelf s = {.failure = n < 3 ? FW_ERROR_FORMAT : FW_ERROR_FILE};
+        assert_true(fwi_batch_take(donor, &s.batch));
+        const land l = open_land(desc);
+        const fwi_record_source source = {read_shelf, &s, "shelf"};
+        fwi_records_attach(l.world, &source, &s.batch.summary);
+
+        const fw_mover start = mover_at(8, 6, 8);
+        fw_mover m = start;
+        fw_error error;
+        for (int again = 0; again < 2; again++) {
+            assert_int_equal(fw_mover_step(l.collider, NULL, NULL, 1, &m, &error), s.failure);
+            assert_contains(error.message, "bad sector");
+            assert_same(&m, &start);
+        }
+        const fw_vec3 at = {8, 1, 8};
+        const fw_ray ray = {start.position, {0, -1, 0}, .radius = 0.1};
+        assert_int_equal(fw_mover_walkable(l.collider, NULL, at, &(bool){0}, NULL), s.failure);
+        assert_int_equal(fw_world_ray(l.world, &ray, &(fw_hit){0}, NULL), s.failure);
+        assert_int_equal(fw_collider_shapes(l.collider, at, at, &(fw_shape_visitor){0}, NULL),
+                         s.failure);
+        fw_bodies *bodies;
+        assert_ok(fw_bodies_create(l.collider, NULL, &bodies, NULL));
+        assert_ok(fw_bodies_add(bodies, &(fw_body){.position = at}, &(fw_body_id){0}, NULL));
+        assert_int_equal(fw_bodies_step(bodies, 1, &(const fw_contact *){0}, &(size_t){0}, NULL),
+                         s.failure);
+        fw_bodies_destroy(bodies);
+        assert_true(walkable(l, NULL, 900, 0, 900));
+
+        if (s.failure == FW_ERROR_FILE) { /* it passes, and no generated ground was kept */
+            s.failure = FW_OK;
+            if (fw_mover_step(l.collider, NULL, NULL, 1, &m, NULL) != FW_OK)
+                assert_ok(fw_mover_step(l.collider, NULL, NULL, 1, &m, NULL));
+            assert_near(m.position.y, kind == 2 ? 5.85 : 3, 0.01);
+        }
+        close_land(l);
+        fwi_batch_end(donor, &s.batch, false);
+        fw_world_destroy(donor);
+    }
+}
+
 TEST(an_edit_costs_only_the_movers_near_it)
 {
     heap h = {0};
@@ -644,15 +736,16 @@ TEST(bad_numbers_are_refused_by_name_and_extreme_ones_end)
         const struct {
             double *number;
             const char *name;
-        } fields[] = {{&m.position.y, "position"},      {&m.velocity.z, "velocity"},
-                      {&input.move.x, "input"},         {&seconds, "seconds"},
-                      {&desc.radius, "radius"},         {&desc.height, "height"},
-                      {&desc.speed, "speed"},           {&desc.swim_speed, "swim_speed"},
-                      {&desc.acceleration, "accel"},    {&desc.air_acceleration, "air_accel"},
-                      {&desc.gravity, "gravity"},       {&desc.jump_height, "jump_height"},
-                      {&desc.step_height, "step"},      {&desc.max_slope, "max_slope"},
+        } fields[] = {{&m.position.y, "position"},     {&m.velocity.z, "velocity"},
+                      {&input.move.x, "input"},        {&seconds, "seconds"},
+                      {&desc.radius, "radius"},        {&desc.height, "height"},
+                      {&desc.speed, "speed"},          {&desc.swim_speed, "swim_speed"},
+                      {&desc.acceleration, "accel"},   {&desc.air_acceleration, "air_accel"},
+                      {&desc.gravity, "gravity"},      {&desc.jump_height, "jump_height"},
+                      {&desc.step_height, "step"},     {&desc.max_slope, "max_slope"},
                       {&desc.wade_depth, "wade_depth"}};
-        const double values[] = {NAN, INFINITY, -INFINITY, 5e-324, 1e-160, 8, 1e4, 1e9, -1e9, 1e300};
+        const double values[] = {NAN, INFINITY, -INFINITY, 5e-324, 1e-160,
+                                 8,   1e4,      1e9,       -1e9,   1e300};
         for (size_t i = 0; i < COUNT(fields); i++) {
             for (size_t n = 0; n < COUNT(values); n++) {
                 m = mover_at(3, -2, 4);
@@ -689,6 +782,7 @@ int main(void)
         cmocka_unit_test(it_climbs_gentle_slopes_and_slides_off_steep_ones),
         cmocka_unit_test(it_steps_onto_low_ledges_and_not_onto_high_ones),
         cmocka_unit_test(it_fits_a_doorway_and_does_not_step_up_under_a_low_roof),
+        cmocka_unit_test(wedged_on_a_steep_slope_it_can_still_jump),
         cmocka_unit_test(deep_water_stops_a_walker_who_then_follows_the_coast),
         cmocka_unit_test(a_swimmer_floats_dives_and_climbs_out),
         cmocka_unit_test(it_slides_round_a_trunk_and_leaves_one_that_it_is_in),
@@ -698,6 +792,7 @@ int main(void)
         cmocka_unit_test(it_gets_out_of_blocks_that_are_put_where_it_is),
         cmocka_unit_test(it_follows_ground_that_is_raised_lowered_and_undone),
         cmocka_unit_test(it_passes_where_a_felled_tree_stood),
+        cmocka_unit_test(nothing_moves_over_edits_that_cannot_be_read),
         cmocka_unit_test(an_edit_costs_only_the_movers_near_it),
         cmocka_unit_test(a_rewound_mover_replays_its_path_whatever_is_cached),
         cmocka_unit_test(the_path_is_the_same_with_workers_paused_absent_or_busy),

@@ -24,7 +24,7 @@ typedef struct fw_species_desc {
     double height;           /**< At scale 1. 0 selects the trees', or suits a small shape. */
     double min_scale, max_scale; /**< 0 selects the trees'. */
     double trunk_radius;         /**< At scale 1. 0 suits the shape. */
-    bool passable;               /**< It has no trunk for rays to hit. */
+    bool passable;               /**< It has no trunk for anything to hit. */
     bool rigid;                  /**< It does not sway. */
     bool unscattered; /**< It stands only where it is listed, planted or a site's prop. */
 

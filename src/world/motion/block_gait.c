@@ -196,7 +196,8 @@ static void sense(fwi_walker *w)
 {
     fw_vec3 lower = w->position;
     w->grounded = w->velocity.y <= 0 && !shift(w, &lower, 1, -TOUCH);
-    const int64_t feet = fwi_floor(w->position.y + TOUCH), wet = water_from(w, w->position, feet, 1);
+    const int64_t feet = fwi_floor(w->position.y + TOUCH),
+                  wet = water_from(w, w->position, feet, 1);
     w->depth = wet ? (double)(feet + wet) - w->position.y : 0;
     w->barred = !w->rules.swims;
 }

@@ -148,8 +148,7 @@ static void look_ahead(stepping *s, uint32_t slot)
     const uint32_t count = fwi_body_grid_find(&s->bodies->grid, &capsule, &found);
     for (uint32_t n = 0; n < count; n++) {
         const flight *other = &s->flights[found[n]];
-        if (other == f || (f->group && f->group == other->group) ||
-            (f->halted && other->halted))
+        if (other == f || (f->group && f->group == other->group) || (f->halted && other->halted))
             continue;
         const impact next = {fwi_max(meeting_time(s, f, other), s->now), slot, found[n], f->impacts,
                              other->impacts};
@@ -234,9 +233,9 @@ static void hit_body(stepping *s, uint32_t first, uint32_t second)
 
     const double overlap = a->radius + b->radius - fwi_dot(away, normal);
     const double impacts = fwi_maxu(a->impacts, b->impacts);
-    const double back =
-        fwi_max(fwi_max(rebound(s, body_of(s, first), speed), rebound(s, body_of(s, second), speed)),
-                fwi_max(parting_speed(s, overlap), JOSTLE * (impacts - 1)));
+    const double back = fwi_max(
+        fwi_max(rebound(s, body_of(s, first), speed), rebound(s, body_of(s, second), speed)),
+        fwi_max(parting_speed(s, overlap), JOSTLE * (impacts - 1)));
     const double give[2] = {1 / body_of(s, first)->mass, 1 / body_of(s, second)->mass};
     const double blow = fwi_max(speed + back, 0) / (give[0] + give[1]);
     const bool halted[2] = {a->halted, b->halted};

@@ -65,9 +65,8 @@ void fw_collider_destroy(fw_collider *collider)
 /* The link that points to the parcel, or else the one that ends its bucket. */
 static fwi_parcel **find(fw_collider *c, fwi_parcel_key key)
 {
-    const uint64_t hash =
-        fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
-                 (uint64_t)key.y * FWI_PARCEL_KINDS + key.kind);
+    const uint64_t hash = fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
+                                   (uint64_t)key.y * FWI_PARCEL_KINDS + key.kind);
     fwi_parcel **link = &c->buckets[hash & c->bucket_mask];
     while (*link && !fwi_same_parcel((*link)->key, key))
         link = &(*link)->next;
@@ -142,8 +141,8 @@ const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key)
 /* Looks up each key from `low` to `high`, or looks at each parcel if they are fewer. */
 static void drop_all(fw_collider *c, fwi_parcel_key low, fwi_parcel_key high)
 {
-    const double keys = (double)(high.x - low.x + 1) * (double)(high.z - low.z + 1) *
-                        ((double)high.y - low.y + 1);
+    const double keys =
+        (double)(high.x - low.x + 1) * (double)(high.z - low.z + 1) * ((double)high.y - low.y + 1);
     if (keys <= (double)c->count) {
         for (int64_t z = low.z; z <= high.z; z++)
             for (int64_t x = low.x; x <= high.x; x++)
@@ -187,7 +186,8 @@ static void forget(void *user, const fwi_cells *cells, uint32_t levels)
     const fw_vec3 ground = {FWI_PARCEL * cell.x, 0, FWI_PARCEL * cell.z};
     const fw_vec3 trunks = {c->trunk_side, 0, c->trunk_side};
     if (levels > 0)
-        drop_all(c, key_at(FWI_PARCEL_GROUND, low, ground), key_at(FWI_PARCEL_GROUND, high, ground));
+        drop_all(c, key_at(FWI_PARCEL_GROUND, low, ground),
+                 key_at(FWI_PARCEL_GROUND, high, ground));
     drop_all(c, key_at(FWI_PARCEL_TRUNKS, low, trunks), key_at(FWI_PARCEL_TRUNKS, high, trunks));
 }
 

@@ -15,7 +15,11 @@
 #include "world/world.h"
 
 /* Cells or blocks along a parcel's side, and the heights along it. */
-enum { FWI_PARCEL_SHIFT = 4, FWI_PARCEL = 1 << FWI_PARCEL_SHIFT, FWI_PARCEL_PITCH = FWI_PARCEL + 1 };
+enum {
+    FWI_PARCEL_SHIFT = 4,
+    FWI_PARCEL = 1 << FWI_PARCEL_SHIFT,
+    FWI_PARCEL_PITCH = FWI_PARCEL + 1
+};
 
 typedef enum fwi_parcel_kind {
     FWI_PARCEL_GROUND,
@@ -126,9 +130,9 @@ static inline const fwi_ground_parcel *fwi_ground_parcel_of(fw_collider *c, int6
 static inline const fwi_block_parcel *fwi_block_parcel_of(fw_collider *c, int64_t x, int64_t level,
                                                           int64_t z)
 {
-    return fwi_parcel_at(c, (fwi_parcel_key){x >> FWI_PARCEL_SHIFT, z >> FWI_PARCEL_SHIFT,
-                                             (int32_t)(level >> FWI_PARCEL_SHIFT),
-                                             FWI_PARCEL_BLOCKS});
+    return fwi_parcel_at(c,
+                         (fwi_parcel_key){x >> FWI_PARCEL_SHIFT, z >> FWI_PARCEL_SHIFT,
+                                          (int32_t)(level >> FWI_PARCEL_SHIFT), FWI_PARCEL_BLOCKS});
 }
 
 static inline int64_t fwi_in_parcel(int64_t cell)

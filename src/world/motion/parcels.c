@@ -51,9 +51,9 @@ static bool keep_trunk(void *user, const fwi_tree *found)
         fwi_collider_lacks_memory(c);
         return false;
     }
-    ((fwi_trunk *)c->sampled.data)[g->count++] = (fwi_trunk){
-        {tree->id, tree->position, tree->trunk_radius, tree->height * FWI_TRUNK_HEIGHT},
-        found->lift > 0};
+    ((fwi_trunk *)c->sampled.data)[g->count++] =
+        (fwi_trunk){{tree->id, tree->position, tree->trunk_radius, tree->height * FWI_TRUNK_HEIGHT},
+                    found->lift > 0};
     return true;
 }
 
@@ -124,9 +124,9 @@ fwi_parcel *fwi_parcel_sample(fw_collider *c, fwi_parcel_key key)
 
     /* Only the ground reads what lies on its far edges. */
     const double edge = key.kind == FWI_PARCEL_GROUND ? 0 : 1e-3;
-    c->result = fwi_edits_fault(c->world->edits,
-                                (fw_region){region.x0, region.z0, region.x1 - edge, region.z1 - edge},
-                                c->error);
+    c->result = fwi_edits_fault(
+        c->world->edits, (fw_region){region.x0, region.z0, region.x1 - edge, region.z1 - edge},
+        c->error);
     if (c->result == FW_OK)
         return parcel;
     fwi_free(c->world->desc.allocator, parcel);

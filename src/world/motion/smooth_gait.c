@@ -10,6 +10,7 @@
 #define NUDGE 1e-6      /* off a wall while sliding along it, which outweighs any rounding */
 #define DEEP_INSIDE 0.01
 #define LEDGE_RANGE 2.0 /* how far off the top of a step may be */
+#define WEDGE_RANGE 0.1 /* how far it tries a slide, to see if that leads anywhere */
 
 static bool is_steep(const fwi_walker *w, fw_vec3 gradient)
 {
@@ -38,8 +39,7 @@ static bool is_step(const fwi_walker *w, fw_vec3 from, fw_vec3 way, fw_vec3 grad
     return false;
 }
 
-/* Whether it can stand on that ground, where it is. */
-static bool holds(const fwi_walker *w, fwi_surface ground)
+static bool is_footing(const fwi_walker *w, fwi_surface ground)
 {
     const fw_vec3 gradient = {ground.dx, 0, ground.dz};
     return !is_steep(w, gradient) ||
@@ -192,6 +192,27 @@ static void slide(fwi_walker *w, const grove *g, fw_vec3 by)
     }
 }
 
+/* In a gully, or against a trunk or a coast. If it could not jump from there it would never leave.
+ */
+static bool is_wedged(const fwi_walker *w, fwi_surface ground)
+{
+    fwi_walker trial = *w;
+    trial.position.y = ground.height;
+    trial.grounded = trial.swimming = false;
+    const grove g = gather(w, WEDGE_RANGE);
+    const fw_vec3 uphill = fwi_unit((fw_vec3){ground.dx, 0, ground.dz});
+    slide(&trial, &g, fwi_along((fw_vec3){0}, uphill, -WEDGE_RANGE));
+    const double after =
+        fwi_collider_ground(w->collider, trial.position.x, trial.position.z).height;
+    return ground.height - after < WEDGE_RANGE * w->steepest / 4;
+}
+
+/* Whether it can stand on that ground, where it is. It may gather trunks. */
+static bool holds(const fwi_walker *w, fwi_surface ground)
+{
+    return is_footing(w, ground) || is_wedged(w, ground);
+}
+
 static void rise(fwi_walker *w, const grove *g, double by)
 {
     for (size_t i = 0; i < g->count; i++) {
@@ -281,20 +302,20 @@ static void sense(fwi_walker *w)
         held = floor_of_trunks(w, &g, y + LEVEL_WITH) >= y - FWI_SKIN;
     }
     w->grounded = held && w->velocity.y <= 0;
-    w->downhill =
-        touching && !held ? fwi_unit((fw_vec3){-ground.dx, 0, -ground.dz}) : (fw_vec3){0};
+    w->downhill = touching && !held ? fwi_unit((fw_vec3){-ground.dx, 0, -ground.dz}) : (fw_vec3){0};
 }
 
 static bool can_stand(fwi_walker *w)
 {
-    w->position.y = fwi_collider_ground(w->collider, w->position.x, w->position.z).height;
+    const fwi_surface ground = fwi_collider_ground(w->collider, w->position.x, w->position.z);
+    w->position.y = ground.height;
     sense(w);
     const grove g = gather(w, 0);
     for (size_t i = 0; i < g.count; i++)
         if (gap_to(w, &g.trunks[i]) < 0 && top_of(&g.trunks[i]) > highest_floor(w) &&
             !is_overhead(w, &g.trunks[i]))
             return false;
-    return w->grounded && w->depth <= w->rules.wade_depth;
+    return is_footing(w, ground) && w->depth <= w->rules.wade_depth;
 }
 
 const fwi_gait fwi_smooth_gait = {escape, sense, stride, can_stand};

@@ -89,8 +89,8 @@ static offset from_solid(const fwi_solid *solid, fw_vec3 origin, fw_vec3 point)
 
 typedef struct sweeping {
     const fw_ray *ray;
-    double start; /* nothing is touched before this distance */
-    double limit; /* the distance of the nearest hit so far, or the ray's end */
+    double start;   /* nothing is touched before this distance */
+    double limit;   /* the distance of the nearest hit so far, or the ray's end */
     double nearest; /* from the centre to that hit: of several at once, the deepest counts */
     fw_hit hit;
 } sweeping;

@@ -38,8 +38,9 @@ static fwi_leg take_leg(fwi_trail *t)
     const double after = fwi_diagonal_side(even, t->u + t->du * leaves, t->v + t->dv * leaves);
     const bool crosses = before * after < 0;
 
-    const fwi_facet facet = fwi_cell_facet(fwi_cell_corner(t->collider, t->x, t->z),
-                                           FWI_PARCEL_PITCH, even, crosses ? before : before + after);
+    const fwi_facet facet =
+        fwi_cell_facet(fwi_cell_corner(t->collider, t->x, t->z), FWI_PARCEL_PITCH, even,
+                       crosses ? before : before + after);
     const fwi_leg leg = {start,
                          crosses ? start + (leaves - start) * before / (before - after) : leaves,
                          facet.height + facet.du * u + facet.dv * v,
