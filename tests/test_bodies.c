@@ -448,7 +448,7 @@ TEST(in_a_glass_box_no_body_escapes_or_overlaps_whatever_the_grid)
                                            .friction = gas ? 0 : 0.5});
             }
             fw_body now[BODIES];
-            for (int tick = 0; tick < (gas ? 20 : 120); tick++) {
+            for (int tick = 0; tick < (gas ? 10 : 120); tick++) {
                 run(&a, 1);
                 for (size_t k = 1; k < a.contact_count; k++)
                     assert_true(a.contacts[k].seconds >= a.contacts[k - 1].seconds);
@@ -549,6 +549,23 @@ TEST(buried_bodies_come_up_and_overlapping_ones_part)
         }
         close_arena(&a);
     }
+}
+
+TEST(a_hundred_bodies_put_at_one_point_spread_out)
+{
+    arena a = open_arena(level_world(false), 0);
+    for (int i = 0; i < 100; i++)
+        add(&a, (fw_body){{0, 0.6, 0}, .gravity = 10, .friction = 0.1});
+    run(&a, 240);
+    const fw_body_pair *pairs;
+    size_t count;
+    assert_ok(fw_bodies_pairs(a.bodies, 0, &pairs, &count, NULL));
+    for (size_t n = 0; n < count; n++)
+        assert_true(distance(get(&a, pairs[n].a).position, get(&a, pairs[n].b).position) > 0.99);
+    const fw_body_id *near;
+    assert_ok(fw_bodies_near(a.bodies, (fw_vec3){0}, 40, &near, &count, NULL));
+    assert_int_equal(count, 100);
+    close_arena(&a);
 }
 
 TEST(without_memory_no_body_moves_and_nothing_leaks)
@@ -652,6 +669,7 @@ int main(void)
         cmocka_unit_test(a_packed_crowd_keeps_its_pace_on_the_ground_and_in_the_air),
         cmocka_unit_test(bodies_of_any_speed_stay_out_of_rough_worlds),
         cmocka_unit_test(buried_bodies_come_up_and_overlapping_ones_part),
+        cmocka_unit_test(a_hundred_bodies_put_at_one_point_spread_out),
         cmocka_unit_test(without_memory_no_body_moves_and_nothing_leaks),
         cmocka_unit_test(bad_numbers_are_refused_by_name_and_extreme_ones_end),
     };

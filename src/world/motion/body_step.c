@@ -6,6 +6,7 @@
  * grid, and queues the first impact that it can foresee. If the other body has turned by then, it
  * looks again.
  */
+#include "base/error.h"
 #include "world/motion/bodies.h"
 #include "world/motion/sweep.h"
 
@@ -14,6 +15,9 @@
  * for it, and for whatever runs into it, until the next step. They keep their momentum.
  */
 enum { MOST_IMPACTS = 16 };
+
+/* Bodies that overlap push apart only this often in a step, so that a clump of them never halts. */
+enum { MOST_PUSHES = 4 };
 
 #define WORLD UINT32_MAX
 #define SKIN 1e-3        /* the gap that a body keeps from the world */
@@ -119,6 +123,9 @@ static double meeting_time(const stepping *s, const flight *a, const flight *b)
     const double square = fwi_dot(away, away), closing = -fwi_dot(away, velocity);
     if (square <= radius * radius) {
         const double distance = sqrt(square);
+        if (radius - distance > SKIN &&
+            (fwi_maxu(a->impacts, b->impacts) >= MOST_PUSHES || a->halted || b->halted))
+            return INFINITY;
         const double speed = distance > 0 ? -closing / distance : sqrt(fwi_dot(velocity, velocity));
         return speed < parting_speed(s, radius - distance) / 2 - LEAST_SPEED ? start
                                                                              : (double)INFINITY;
@@ -225,7 +232,9 @@ static void hit_body(stepping *s, uint32_t first, uint32_t second)
     const uint32_t slots[2] = {first, second};
     const flight *a = &s->flights[first], *b = &s->flights[second];
     const fw_vec3 away = between(a, b, s->now);
-    const fw_vec3 normal = fwi_is_zero(away) ? (fw_vec3){1, 0, 0} : fwi_unit(away);
+    const double spread = 137.5 * (first + second); /* degrees: bodies at one point fan out */
+    const fw_vec3 normal =
+        fwi_is_zero(away) ? (fw_vec3){fwi_cos(spread), 0, fwi_sin(spread)} : fwi_unit(away);
     const double speed = fwi_dot(fwi_along(b->kept, a->kept, -1), normal);
     report(s, &(fw_contact){fwi_body_id(s->bodies, first), fwi_body_id(s->bodies, second),
                             fwi_along(place_at(a, s->now), normal, -a->radius), normal,
@@ -290,12 +299,13 @@ fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **o
         return result;
     stepping s = {bodies, bodies->collider, .seconds = seconds};
     fwi_collider_begin(s.collider, error);
-    if (!fwi_bodies_reset_grid(bodies, 0, seconds))
-        fwi_collider_lacks_memory(s.collider);
-    else if (reserve(&s, &bodies->flights, bodies->slot_count * sizeof(flight))) {
+    if (fwi_bodies_reset_grid(bodies, 0, seconds) &&
+        fwi_reserve(&bodies->allocator, &bodies->flights,
+                    (bodies->slot_count + 1) * sizeof(flight)))
         s.flights = bodies->flights.data;
-        run(&s);
-    }
+    if (!s.flights)
+        return FWI_NO_MEMORY(error, "the bodies' step");
+    run(&s);
     if (s.collider->result != FW_OK)
         return s.collider->result;
 
