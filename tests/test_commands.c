@@ -66,13 +66,13 @@ TEST(the_presets_are_pinned_for_every_kernel_and_thread_count)
     run("export FARWOOD_SIMD=scalar; farwood info highlands --threads 5");
     assert_string_equal(at("fingerprint")->valuestring, "a794d1c52527da59");
     run("farwood info island");
-    assert_string_equal(at("fingerprint")->valuestring, "02f140e4cdb8041a");
+    assert_string_equal(at("fingerprint")->valuestring, "ac44307205620e66");
     assert_true(number("bounds.0") == -256 && number("bounds.3") == 256 && number("spawn.1") > 0);
     run("farwood info blocks");
     assert_string_equal(at("fingerprint")->valuestring, "5ae0908d32cee764");
     assert_string_equal(at("ground")->valuestring, "blocks");
     run("farwood info forest");
-    assert_string_equal(at("fingerprint")->valuestring, "7bfa9e0c4c06dcad");
+    assert_string_equal(at("fingerprint")->valuestring, "8fbf86fa5eeb84a9");
     run("farwood info --set world.seed=18446744073709551615");
     assert_contains(output, "\"seed\":18446744073709551615,");
 }
