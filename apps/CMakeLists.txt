@@ -17,4 +17,5 @@ set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
 target_include_directories(farwood_program SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(farwood_program PRIVATE farwood_stage farwood_bench PkgConfig::sdl2
                                               PkgConfig::cjson)
+farwood_embed(farwood_program viewer/figure.vert.glsl)
 farwood_strict(farwood_program)

@@ -17,7 +17,8 @@ static const struct {
     [OPTION_SIZE] = {"--size", NULL, true},     [OPTION_NO_CULL] = {"--no-cull", NULL, false},
     [OPTION_DEBUG] = {"--debug", NULL, true},   [OPTION_REGION] = {"--region", NULL, true},
     [OPTION_COUNT] = {"--count", NULL, false},  [OPTION_FRAMES] = {"--frames", NULL, true},
-    [OPTION_AS] = {"--as", NULL, true}, [OPTION_FROM] = {"--from", NULL, true}};
+    [OPTION_AS] = {"--as", NULL, true},         [OPTION_FROM] = {"--from", NULL, true},
+    [OPTION_WALK] = {"--walk", NULL, false},    [OPTION_NO_SAVE] = {"--no-save", NULL, false}};
 
 static bool names(const char *name, const char *text, size_t length)
 {
@@ -77,18 +78,6 @@ static void warn(void *user, const char *message)
     (void)fprintf(stderr, "farwood: note: %s\n", message);
 }
 
-/* As the XDG specification has it, which says to ignore a relative path. NULL without a home. */
-static const char *find_cache_folder(char *out, size_t capacity)
-{
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    int length = 0;
-    if (cache && *cache == '/')
-        length = snprintf(out, capacity, "%s/farwood", cache);
-    else if (home && *home)
-        length = snprintf(out, capacity, "%s/.cache/farwood", home);
-    return length > 0 && (size_t)length < capacity ? out : NULL;
-}
-
 status arguments_parse(arguments *args, int count, char **texts, unsigned allowed, fw_error *error)
 {
     *args = (arguments){.words = calloc((size_t)count + 1, sizeof *args->words),
@@ -97,7 +86,8 @@ status arguments_parse(arguments *args, int count, char **texts, unsigned allowe
         return FAILED(error, "out of memory for the command line");
     settings *s = &args->settings;
     s->load = (fw_load_desc){.overrides = args->overrides, .logger.warn = warn};
-    s->load.cache_folder = find_cache_folder(args->cache_folder, sizeof args->cache_folder);
+    if (user_folder("XDG_CACHE_HOME", ".cache", args->cache_folder, sizeof args->cache_folder))
+        s->load.cache_folder = args->cache_folder;
 
     status result = STATUS_DONE;
     bool only_words = false;

@@ -28,6 +28,8 @@ typedef enum option {
     OPTION_COUNT,
     OPTION_FRAMES,
     OPTION_FROM,
+    OPTION_WALK,
+    OPTION_NO_SAVE,
     OPTIONS
 } option;
 

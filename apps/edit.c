@@ -29,7 +29,8 @@ static bool commit(editor *e, fw_error *error)
     e->pending = false;
     show_progress("", 1);
     return e->args->values[OPTION_JSON] ||
-           (printf("committed %llu\n", (unsigned long long)e->commits) > 0 && fflush(stdout) == 0) ||
+           (printf("committed %llu\n", (unsigned long long)e->commits) > 0 &&
+            fflush(stdout) == 0) ||
            REFUSE(error, "cannot write to standard output: %s", strerror(errno));
 }
 
@@ -48,7 +49,8 @@ static bool apply(editor *e, edit_line *line, fw_error *error)
         return true;
     e->pending = true;
     if (line->kind != LINE_EDIT)
-        return (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error) == FW_OK;
+        return (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error) ==
+               FW_OK;
     if (line->file) {
         if (!load_stamp(e, line->file, error))
             return false;

@@ -32,7 +32,8 @@ static bool whole(const words *w, size_t i, int32_t *out)
     if (!number(w, i, &value))
         return false;
     if (value != floor(value))
-        return REFUSE(w->error, "a block's place is in whole numbers, and %.80s is not one", w->at[i]);
+        return REFUSE(w->error, "a block's place is in whole numbers, and %.80s is not one",
+                      w->at[i]);
     if (fabs(value) > FW_MAX_COORDINATE)
         return REFUSE(w->error, "%.80s is beyond the limits: %.0f for x and z, and %.0f for y",
                       w->at[i], FW_MAX_COORDINATE, FW_MAX_HEIGHT);
@@ -114,7 +115,8 @@ static bool parse_fell(const words *w, edit_line *out)
 {
     const char *id = name(w, 0);
     if (strlen(id) > 16 || id[strspn(id, "0123456789abcdef")])
-        return REFUSE(w->error, "\"%.80s\" is not a tree's id, which has 16 hexadecimal digits", id);
+        return REFUSE(w->error, "\"%.80s\" is not a tree's id, which has 16 hexadecimal digits",
+                      id);
     out->edit.fell.id = strtoull(id, NULL, 16);
     return true;
 }

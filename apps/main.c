@@ -25,11 +25,13 @@ static const struct command {
 } commands[] = {
     {"view", "[WORLD]", "Opens the viewer.",
      POSE_HELP
-     "\nClick to look with the mouse, or use the arrow keys. W, A, S and D fly, Space and C\n"
-     "rise and sink, Shift hurries, the wheel sets the speed, and Escape leaves.\n"
-     "Among blocks, the left button or Q breaks one, the right button or E places one, Tab\n"
-     "changes its kind, and the middle button or R takes the kind in sight.\n",
-     "view island", command_view, POSE_OPTIONS, 1},
+     "  --walk              starts on foot\n"
+     "  --no-save           keeps no edits, and so can open a save that is in use\n"
+     "\nClick to look with the mouse, or use the arrow keys. W, A, S and D move, Shift hurries,\n"
+     "and Escape leaves. F changes between flying and walking, and V to a follow camera.\n"
+     "The left button or Q takes away, the right button or E adds, Tab changes what, Z undoes\n"
+     "and Y redoes. Edits are saved as you go: in WORLD if it is a save, or else in a new one.\n",
+     "view island --walk", command_view, POSE_OPTIONS | TAKES(WALK) | TAKES(NO_SAVE), 1},
     {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
      POSE_HELP "  --no-cull           draws what is hidden or outside the frustum too\n"
                "  --debug holes       leaves out fog and water, and paints the sky #ff00ff\n",
@@ -61,7 +63,8 @@ static const struct command {
      "\ncommit prints \"committed N\" once all so far is durable, and the end of input commits\n"
      "too. A bad line ends the command, and undoes all since the last commit.\n",
      "edit home.farwood < tower.txt", command_edit, 0, 1},
-    {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check, 0, 1},
+    {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check,
+     0, 1},
     {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
      "  --frames N          frames or rounds to measure\n", "bench island", command_bench,
      TAKES(FRAMES), 1},

@@ -40,8 +40,6 @@ static bool ask_block(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
-
-
 typedef struct listing {
     cJSON *entries; /* NULL to count only */
     uint64_t count;
@@ -178,7 +176,8 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     }
 
     loaded w;
-    if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, TO_READ, &w, error))
+    if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, TO_READ, &w,
+                    error))
         return STATUS_FAILED;
     q.world = w.world;
     q.source = &w;

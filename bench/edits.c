@@ -23,7 +23,7 @@ enum { TURNS = 10, TALL = 64, KINDS = 8, PROBES = 2000 };
 typedef struct scatter {
     const char *name;
     uint32_t size; /* in multiples of the smallest */
-    double room;      /* square metres for each edit */
+    double room;   /* square metres for each edit */
 } scatter;
 
 typedef struct run {
@@ -39,8 +39,9 @@ typedef struct run {
 static fw_set_edit edit_number(const run *r, uint64_t n)
 {
     const uint64_t a = fwi_hash(1, n), b = fwi_mix(a);
-    return (fw_set_edit){{(int32_t)(a % r->side), (int32_t)(b % TALL), (int32_t)((a >> 32) % r->side)},
-                         (uint16_t)((b >> 32) % KINDS)};
+    return (fw_set_edit){
+        {(int32_t)(a % r->side), (int32_t)(b % TALL), (int32_t)((a >> 32) % r->side)},
+        (uint16_t)((b >> 32) % KINDS)};
 }
 
 static bool farwood_round(run *r, uint64_t first, uint64_t end, fw_error *error)
@@ -129,7 +130,8 @@ static void report_side(cJSON *to, const run *r, double ms, const char *path)
     struct stat status;
     report_figure(to, "total_ms", ms);
     report_figure(to, "ns_per_edit", ms * 1e6 / (double)r->count);
-    cJSON_AddNumberToObject(to, "file_bytes", stat(path, &status) == 0 ? (double)status.st_size : 0);
+    cJSON_AddNumberToObject(to, "file_bytes",
+                            stat(path, &status) == 0 ? (double)status.st_size : 0);
     (void)remove(path);
 }
 
@@ -165,7 +167,8 @@ static bool run_case(const scatter *c, const settings *s, uint64_t each, cJSON *
     cJSON_AddNumberToObject(farwood, "resident_bytes", (double)r.peak_bytes);
     report_side(farwood, &r, r.edit_ms + r.commit_ms, r.save_path);
     report_side(cJSON_AddObjectToObject(results, "rows"), &r, r.table_ms, r.table_path);
-    report_figure(cJSON_AddObjectToObject(to, "speedup"), "rows", r.table_ms / (r.edit_ms + r.commit_ms));
+    report_figure(cJSON_AddObjectToObject(to, "speedup"), "rows",
+                  r.table_ms / (r.edit_ms + r.commit_ms));
     (void)rmdir(r.folder);
     return ok;
 }
@@ -175,7 +178,8 @@ bool bench_edits(const settings *s, uint32_t thousands, cJSON *report, fw_error 
     static const scatter cases[] = {{"million", 1, 4}, {"ten_million", 10, 4}, {"apart", 1, 10000}};
     cJSON *all = cJSON_AddObjectToObject(report, "cases");
     for (const scatter *c = cases; c < cases + COUNT(cases); c++)
-        if (!run_case(c, s, thousands * UINT64_C(1000), cJSON_AddObjectToObject(all, c->name), error))
+        if (!run_case(c, s, thousands * UINT64_C(1000), cJSON_AddObjectToObject(all, c->name),
+                      error))
             return false;
     return true;
 }

@@ -1,61 +1,5 @@
 /* The program, run as a script would run it, in a folder of its own. */
-#include "support/test.h"
-
-#include <cJSON.h>
-
-#include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static char folder[] = "/tmp/farwood-test-XXXXXX";
-static char output[1 << 20];
-static cJSON *json;
-
-/* `farwood` in the line is the program under test. Returns the exit status. */
-static int shell(const char *line)
-{
-    char command[2048];
-    (void)snprintf(command, sizeof command, "farwood() { '%s' \"$@\"; }; %s", FARWOOD, line);
-    FILE *pipe = popen(command, "r"); /* NOLINT(cert-env33-c): the test's own text */
-    if (!pipe)
-        FAIL("cannot run %s", line);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    return WEXITSTATUS(pclose(pipe));
-}
-
-static void run(const char *arguments)
-{
-    char line[1024];
-    (void)snprintf(line, sizeof line, "%s --json 2>notes.txt", arguments);
-    if (shell(line) != 0)
-        FAIL("%s failed", line);
-    cJSON_Delete(json);
-    json = cJSON_ParseWithOpts(output, NULL, true);
-    assert_true(cJSON_IsObject(json));
-}
-
-/* Follows a path such as "results.farwood.fps" or "spawn.1" into the last result. */
-static const cJSON *at(const char *path)
-{
-    const cJSON *item = json;
-    for (const char *rest = path; item && *rest; rest += *rest == '.') {
-        char key[64] = "";
-        const size_t length = strcspn(rest, ".");
-        memcpy(key, rest, length);
-        item = cJSON_IsArray(item) ? cJSON_GetArrayItem(item, (int)strtol(key, NULL, 10))
-                                   : cJSON_GetObjectItemCaseSensitive(item, key);
-        rest += length;
-    }
-    if (!item)
-        FAIL("no %s in %.300s", path, output);
-    return item;
-}
-
-static double number(const char *path)
-{
-    assert_true(cJSON_IsNumber(at(path)));
-    return at(path)->valuedouble;
-}
+#include "support/program.h"
 
 TEST(the_presets_are_pinned_for_every_kernel_and_thread_count)
 {
@@ -208,23 +152,10 @@ TEST(each_benchmark_agrees_with_its_baselines)
     run("farwood bench stream --frames 2 --set view.distance=6000");
     assert_true(number("cases.highlands.results.farwood.frames_with_holes") == 0);
     assert_true(number("cases.blocks.results.farwood.frames_with_holes") == 0);
+    run("farwood bench edits --frames 1");
+    assert_true(number("cases.ten_million.edits") == 1e4 && number("cases.apart.speedup.rows") > 0);
     run("farwood bench chunks --frames 1");
     assert_true(number("results.farwood.quads") > 1e4);
-}
-
-static int enter_folder(void **state)
-{
-    (void)state;
-    return !mkdtemp(folder) || chdir(folder) != 0;
-}
-
-static int remove_folder(void **state)
-{
-    (void)state;
-    char line[64];
-    (void)snprintf(line, sizeof line, "rm -r %s", folder);
-    cJSON_Delete(json);
-    return shell(line);
 }
 
 int main(void)

@@ -186,7 +186,8 @@ TEST(a_stamp_puts_each_voxel_in_its_colour_and_leaves_the_rest)
     desc.blocks = (fw_blocks_desc){&own, .type_count = 1};
     fw_world *world = make_world(desc);
     const fw_voxel voxels[] = {{70, 3, 1, 1}, {0, 0, 0, 2}, {1, 0, 0, 3}};
-    const fw_voxels model = {voxels, 3, {71, 4, 2}, {{0}, {250, 130, 4}, {0x12, 0x34, 0x56}, {9, 8, 0}}};
+    const fw_voxels model = {
+        voxels, 3, {71, 4, 2}, {{0}, {250, 130, 4}, {0x12, 0x34, 0x56}, {9, 8, 0}}};
     const char *const names[] = {"color:ff8800", "color:123456", "color:110000"};
     const uint16_t mapped[256] = {[1] = 1, [2] = 2, [3] = FW_AIR};
     const fw_block_box box = box_from(-35, -3, -3, 40, 4, 3);

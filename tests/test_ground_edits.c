@@ -52,7 +52,8 @@ TEST(the_middle_moves_by_what_was_asked_anywhere_and_nothing_outside_does)
         assert_near(fw_world_height(world, at + 24, -at), outside, 0);
 
         fw_hit hit; /* far above all that is generated */
-        assert_ok(fw_world_ray(world, &(fw_ray){{at, 9100, -at}, {0, -1, 0}, .no_trees = true}, &hit, NULL));
+        assert_ok(fw_world_ray(world, &(fw_ray){{at, 9100, -at}, {0, -1, 0}, .no_trees = true},
+                               &hit, NULL));
         assert_near(hit.position.y, 9000.5, 1e-6);
     }
     fw_world_destroy(world);
@@ -84,7 +85,8 @@ TEST(a_small_edit_is_drawn_in_the_next_frame_and_a_large_one_all_at_once)
 {
     fw_world *world = make_world((fw_world_desc){.terrain.amplitude = 100});
     backlog jobs = {0};
-    recorder r = recorder_open(world, (fw_view_desc){.distance = 3000, .quality = FW_QUALITY_LOW,
+    recorder r = recorder_open(world, (fw_view_desc){.distance = 3000,
+                                                     .quality = FW_QUALITY_LOW,
                                                      .workers = backlog_workers(&jobs)});
     const double height = fw_world_height(world, 10, 10);
     const fw_camera camera = camera_at(10, height + 12, 20, 0, 0);
@@ -115,8 +117,9 @@ TEST(a_small_edit_is_drawn_in_the_next_frame_and_a_large_one_all_at_once)
 THREADED_TEST(a_view_on_workers_catches_up_with_a_stream_of_edits)
 {
     fw_world *world = make_world(faceted_island());
-    recorder r = recorder_open(world, (fw_view_desc){.distance = 300, .quality = FW_QUALITY_LOW,
-                                                     .workers.thread_count = 3});
+    recorder r = recorder_open(
+        world,
+        (fw_view_desc){.distance = 300, .quality = FW_QUALITY_LOW, .workers.thread_count = 3});
     fw_camera camera = camera_at(0, 40, 0, 0, 0);
     uint64_t dice = 6;
     for (int n = 0; n < (RACE_CHECKING ? 25 : 150); n++) {
@@ -139,14 +142,15 @@ TEST(bad_brushes_are_refused_by_name)
     const struct {
         fw_raise_edit raise;
         const char *cause;
-    } cases[] = {{{NAN, 0, 5, 1}, "of the origin"}, {{0, 2e9, 5, 1}, "of the origin"},
-                 {{0, 0, 0, 1}, "radius is 0"},     {{0, 0, NAN, 1}, "radius"},
-                 {{0, 0, 5000, 1}, "2048 cells"},   {{0, 0, 5, INFINITY}, "1048576"},
+    } cases[] = {{{NAN, 0, 5, 1}, "of the origin"},       {{0, 2e9, 5, 1}, "of the origin"},
+                 {{0, 0, 0, 1}, "radius is 0"},           {{0, 0, NAN, 1}, "radius"},
+                 {{0, 0, 5000, 1}, "2048 cells"},         {{0, 0, 5, INFINITY}, "1048576"},
                  {{0, 0, 5, 1}, "world.ground is blocks"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_error error;
         assert_int_not_equal(fw_world_edit(i + 1 < COUNT(cases) ? world : blocks,
-                                           &(fw_edit){FW_EDIT_RAISE, .raise = cases[i].raise}, 1, &error),
+                                           &(fw_edit){FW_EDIT_RAISE, .raise = cases[i].raise}, 1,
+                                           &error),
                              FW_OK);
         assert_contains(error.message, cases[i].cause);
     }

@@ -27,7 +27,8 @@ TEST(undo_and_redo_retrace_every_kind_of_edit)
                 assert_int_equal(fw_world_undo(world, NULL), now ? FW_OK : FW_ERROR_NOT_FOUND);
                 now -= now > 0;
             } else if (roll < 0.45) {
-                assert_int_equal(fw_world_redo(world, NULL), now < last ? FW_OK : FW_ERROR_NOT_FOUND);
+                assert_int_equal(fw_world_redo(world, NULL),
+                                 now < last ? FW_OK : FW_ERROR_NOT_FOUND);
                 now += now < last;
             } else {
                 const fw_edit edit = random_edit(world, &dice, REACH);

@@ -87,7 +87,8 @@ TEST(no_sky_shows_through_ground_that_is_being_edited)
 {
     fw_world *world = make_world(wooded_mountains());
     backlog jobs = {0};
-    stage s = make_stage(world, (fw_view_desc){.distance = 4000, .workers = backlog_workers(&jobs)}, false);
+    stage s = make_stage(world, (fw_view_desc){.distance = 4000, .workers = backlog_workers(&jobs)},
+                         false);
     uint64_t dice = 11;
     for (int frame = 0; frame < 120; frame++) {
         const double x = 4 * frame, radius = pow(300, random_between(&dice, 0.3, 1));

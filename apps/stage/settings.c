@@ -2,10 +2,14 @@
 
 #include "stage/support.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+
+enum { NUMBERS_BYTES = 512 };
 
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error)
@@ -33,8 +37,8 @@ bool is_save(const char *source)
     struct stat status;
     FILE *file = stat(source, &status) == 0 && S_ISREG(status.st_mode) ? fopen(source, "rb") : NULL;
     char start[sizeof magic];
-    const bool found = file && fread(start, sizeof start, 1, file) == 1 &&
-                       memcmp(start, magic, sizeof magic) == 0;
+    const bool found =
+        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, magic, sizeof magic) == 0;
     if (file)
         (void)fclose(file);
     return found;
@@ -70,6 +74,29 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
     *out = (loaded){0};
     return is_save(source) ? open_save(s, source, use, out, error)
                            : make_world_from(s, source, &out->world, &out->view, error);
+}
+
+bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t count,
+                  fw_error *error)
+{
+    char text[NUMBERS_BYTES] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < count && length < sizeof text - 32; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, i ? " %.17g" : "%.17g",
+                                   numbers[i]);
+    return fw_save_put(save, key, text, length, error) == FW_OK;
+}
+
+bool recall_numbers(fw_save *save, const char *key, double *out, size_t count)
+{
+    char text[NUMBERS_BYTES] = "", *rest = text;
+    bool ok = fw_save_get(save, key, text, sizeof text - 1, &(size_t){0}, NULL) == FW_OK;
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *start = rest;
+        out[i] = strtod(start, &rest);
+        ok = rest != start && fabs(out[i]) <= FW_MAX_COORDINATE;
+    }
+    return ok;
 }
 
 bool close_world(loaded *w, bool ok)

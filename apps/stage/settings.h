@@ -38,6 +38,11 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
 /* The same for what must be a save, whatever its name. */
 bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error);
 
+/* A few numbers, as text under a key of a save. They come back only if each is a coordinate. */
+bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t count,
+                  fw_error *error);
+bool recall_numbers(fw_save *save, const char *key, double *out, size_t count);
+
 /* After success it mentions any damage, which a failure would have named itself. Returns `ok`. */
 bool close_world(loaded *w, bool ok);
 

@@ -40,7 +40,7 @@ bool stage_load(stage *s, const fw_camera *camera, fw_error *error)
     return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
 }
 
-static bool begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error)
+bool stage_begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error)
 {
     if (fw_view_cull(s->view, camera, &s->cull, &s->frame, error) != FW_OK)
         return false;
@@ -54,13 +54,13 @@ static bool begin(stage *s, const fw_camera *camera, bool magenta, fw_error *err
 
 bool stage_draw(stage *s, const fw_camera *camera, fw_error *error)
 {
-    return begin(s, camera, s->draw.no_sky, error) &&
+    return stage_begin(s, camera, s->draw.no_sky, error) &&
            fw_gl_draw(s->gl, s->frame, &s->draw, error) == FW_OK;
 }
 
 bool stage_draw_ground(stage *s, const fw_camera *camera, fw_error *error)
 {
-    if (!begin(s, camera, true, error))
+    if (!stage_begin(s, camera, true, error))
         return false;
     fw_frame ground = *s->frame;
     fw_gl_draw_desc draw = s->draw;

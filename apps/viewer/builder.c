@@ -1,78 +1,113 @@
 #include "viewer/builder.h"
 
 #include <math.h>
+#include <stdio.h>
 
-#define REACH 96 /* metres */
+enum { RAISE, FLATTEN, FIRST_SPECIES };
 
-builder builder_open(fw_world *world)
+#define RISE_PER_RADIUS 0.06
+
+static bool has_blocks(const builder *b)
 {
-    builder b = {0};
-    b.world = fw_world_find_block(world, "planks", &b.block) ? world : NULL;
-    return b;
+    return fw_world_description(b->world)->ground == FW_GROUND_BLOCKS;
 }
 
-const char *builder_block_name(const builder *b)
+builder builder_open(const fw_world *world)
 {
-    return fw_world_registry(b->world)->types[b->block].name;
+    uint16_t planks;
+    return (builder){world, fw_world_find_block(world, "planks", &planks) ? planks : RAISE, 6, 0};
+}
+
+/* NULL for what cannot be taken in hand. The thousands of plain colours can only be picked. */
+static const char *tool_name(const builder *b, uint32_t tool)
+{
+    const fw_world_desc *desc = fw_world_description(b->world);
+    if (has_blocks(b))
+        return tool == FW_AIR ? NULL : fw_world_registry(b->world)->types[tool].name;
+    return tool < FIRST_SPECIES ? "" : desc->trees.species[tool - FIRST_SPECIES].name;
 }
 
 static void take_next(builder *b, bool backwards)
 {
-    const fw_registry *registry = fw_world_registry(b->world);
-    const uint32_t step = backwards ? registry->type_count - 1 : 1;
+    const fw_world_desc *desc = fw_world_description(b->world);
+    const uint32_t count = has_blocks(b) ? FW_FIRST_OWN_BLOCK + desc->blocks.type_count
+                                         : FIRST_SPECIES + desc->trees.species_count;
     do
-        b->block = (uint16_t)((b->block + step) % registry->type_count);
-    while (b->block == FW_AIR || !registry->types[b->block].name);
+        b->tool = (b->tool + (backwards ? count - 1 : 1)) % count;
+    while (!tool_name(b, b->tool));
 }
 
-static bool aim(const builder *b, const fw_camera *camera, fw_hit *hit)
+void builder_describe(const builder *b, char *out, size_t capacity)
 {
-    const fw_ray ray = {camera->position, camera->forward, .max_distance = REACH};
-    return fw_world_ray(b->world, &ray, hit, NULL) == FW_OK && hit->kind == FW_HIT_BLOCK;
+    const char *name = tool_name(b, b->tool);
+    if (has_blocks(b))
+        (void)snprintf(out, capacity, "Left click or Q breaks, right click or E places %s;", name);
+    else if (*name)
+        (void)snprintf(out, capacity, "Left click or Q fells, right click or E plants %s;", name);
+    else
+        (void)snprintf(out, capacity, "Left click or Q lowers, right click or E %s %.0f m ([ ]);",
+                       b->tool == RAISE ? "raises" : "flattens", b->radius);
 }
 
-static bool break_block(builder *b, const fw_hit *hit, fw_error *error)
+static bool edit_blocks(const builder *b, const fw_hit *hit, fw_vec3 eye, bool adds, fw_edit *out)
 {
-    /* A plant goes with the block that it stands on. */
-    fw_block_box box = {hit->place, hit->place};
-    const fw_block_place above = {hit->place.x, hit->place.y + 1, hit->place.z};
-    if (fw_world_registry(b->world)->types[fw_world_block(b->world, above)].look == FW_LOOK_CROSS)
-        box.high = above;
-    b->edits++;
-    return fw_world_edit(b->world, &(fw_edit){FW_EDIT_FILL, .fill = {box, FW_AIR}}, 1, error) ==
-           FW_OK;
-}
-
-static bool place_block(builder *b, const fw_hit *hit, fw_vec3 eye, fw_error *error)
-{
-    const fw_block_place at = {hit->place.x + (int32_t)hit->normal.x,
-                               hit->place.y + (int32_t)hit->normal.y,
-                               hit->place.z + (int32_t)hit->normal.z};
-    if (at.x == floor(eye.x) && at.y == floor(eye.y) && at.z == floor(eye.z))
+    const fw_block_place on = hit->place, above = {on.x, on.y + 1, on.z};
+    if (!adds) { /* a plant goes with the block that it stands on */
+        const uint16_t top = fw_world_block(b->world, above);
+        const bool planted =
+            top != FW_NO_BLOCK && fw_world_registry(b->world)->types[top].look == FW_LOOK_CROSS;
+        *out = (fw_edit){FW_EDIT_FILL, .fill = {{on, planted ? above : on}, FW_AIR}};
         return true;
-    b->edits++;
-    return fw_world_edit(b->world, &(fw_edit){FW_EDIT_SET, .set = {at, b->block}}, 1, error) ==
-           FW_OK;
+    }
+    const fw_block_place at = {on.x + (int32_t)hit->normal.x, on.y + (int32_t)hit->normal.y,
+                               on.z + (int32_t)hit->normal.z};
+    *out = (fw_edit){FW_EDIT_SET, .set = {at, (uint16_t)b->tool}};
+    return at.x != floor(eye.x) || at.y != floor(eye.y) || at.z != floor(eye.z);
 }
 
-bool builder_handle(builder *b, const SDL_Event *event, const fw_camera *camera, fw_error *error)
+/* A held key makes one stroke, which is undone as one. */
+static bool edit_ground(builder *b, const fw_hit *hit, bool adds, bool repeated, fw_edit *out)
 {
-    if (!b->world)
-        return true;
+    const fw_vec3 at = hit->position;
+    const double rise = b->radius * RISE_PER_RADIUS;
+    b->level = repeated ? b->level : at.y;
+    if (b->tool >= FIRST_SPECIES && adds)
+        *out = (fw_edit){FW_EDIT_PLANT,
+                         .plant = {tool_name(b, b->tool), at.x, at.z, .yaw = fmod(97 * at.x, 360)}};
+    else if (b->tool >= FIRST_SPECIES)
+        *out = (fw_edit){FW_EDIT_FELL, .fell.id = hit->tree};
+    else if (b->tool == FLATTEN && adds)
+        *out = (fw_edit){FW_EDIT_FLATTEN, .flatten = {at.x, at.z, b->radius, b->level}};
+    else
+        *out = (fw_edit){FW_EDIT_RAISE, .raise = {at.x, at.z, b->radius, adds ? rise : -rise}};
+    out->joined = repeated;
+    return b->tool < FIRST_SPECIES || (!repeated && adds == (hit->kind == FW_HIT_GROUND));
+}
 
+bool builder_handle(builder *b, const SDL_Event *event, const fw_ray *aim, fw_edit *out)
+{
     /* The click that captures the pointer does nothing else. */
     const bool clicked = event->type == SDL_MOUSEBUTTONDOWN && SDL_GetRelativeMouseMode();
     const int button = clicked ? event->button.button : 0;
     const SDL_Scancode key =
         event->type == SDL_KEYDOWN ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
-    fw_hit hit;
     if (key == SDL_SCANCODE_TAB)
         take_next(b, event->key.keysym.mod & KMOD_SHIFT);
-    else if ((button == SDL_BUTTON_MIDDLE || key == SDL_SCANCODE_R) && aim(b, camera, &hit))
-        b->block = hit.block;
-    else if ((button == SDL_BUTTON_LEFT || key == SDL_SCANCODE_Q) && aim(b, camera, &hit))
-        return break_block(b, &hit, error);
-    else if ((button == SDL_BUTTON_RIGHT || key == SDL_SCANCODE_E) && aim(b, camera, &hit))
-        return place_block(b, &hit, camera->position, error);
-    return true;
+    if (key == SDL_SCANCODE_LEFTBRACKET || key == SDL_SCANCODE_RIGHTBRACKET)
+        b->radius = fmin(fmax(b->radius * (key == SDL_SCANCODE_LEFTBRACKET ? 0.5 : 2), 3), 384);
+
+    const bool adds = button == SDL_BUTTON_RIGHT || key == SDL_SCANCODE_E;
+    const bool picks = has_blocks(b) && (button == SDL_BUTTON_MIDDLE || key == SDL_SCANCODE_R);
+    fw_ray ray = *aim;
+    ray.no_trees = !has_blocks(b) && b->tool < FIRST_SPECIES;
+    fw_hit hit;
+    if (!(adds || picks || button == SDL_BUTTON_LEFT || key == SDL_SCANCODE_Q) ||
+        fw_world_ray(b->world, &ray, &hit, NULL) != FW_OK || hit.kind == FW_HIT_NONE)
+        return false;
+    if (picks) {
+        b->tool = hit.block;
+        return false;
+    }
+    return has_blocks(b) ? edit_blocks(b, &hit, aim->origin, adds, out)
+                         : edit_ground(b, &hit, adds, key && event->key.repeat, out);
 }

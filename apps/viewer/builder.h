@@ -1,23 +1,24 @@
-/* Breaking and placing the block in the middle of the view. */
+/* Turns clicks and keys into edits of what is in the middle of the view. */
 #ifndef BUILDER_H
 #define BUILDER_H
 
 #include <farwood/edit.h>
-#include <farwood/frame.h>
 
 #include <SDL.h>
 
 typedef struct builder {
-    fw_world *world; /* NULL if its ground is smooth */
-    uint16_t block;  /* in hand */
-    uint32_t edits;
+    const fw_world *world;
+    uint32_t tool; /* among blocks an id; on smooth ground the brushes, and then the species */
+    double radius; /* of the brushes */
+    double level;  /* that the stroke flattens to */
 } builder;
 
-builder builder_open(fw_world *world);
+builder builder_open(const fw_world *world);
 
-/* False if an edit failed. */
-bool builder_handle(builder *b, const SDL_Event *event, const fw_camera *camera, fw_error *error);
+/* `aim` starts at the eye. True if the event asks for an edit. */
+bool builder_handle(builder *b, const SDL_Event *event, const fw_ray *aim, fw_edit *out);
 
-const char *builder_block_name(const builder *b);
+/* A line on what the buttons do. */
+void builder_describe(const builder *b, char *out, size_t capacity);
 
 #endif

@@ -2,52 +2,8 @@
 
 #include <math.h>
 
-#define DEGREES_PER_PIXEL 0.12
-#define DEGREES_PER_SECOND 80
 #define CLEARANCE 1.7
 #define ELBOW_ROOM 0.45 /* holds the near plane, and fits in a shaft */
-
-static void turn(flight *f, double yaw, double pitch)
-{
-    f->pose.yaw = fmod(f->pose.yaw + yaw + 360, 360);
-    f->pose.pitch = fmin(fmax(f->pose.pitch + pitch, -90), 90);
-}
-
-void flight_handle(flight *f, const SDL_Event *event)
-{
-    const bool captured = SDL_GetRelativeMouseMode();
-    switch (event->type) {
-    case SDL_QUIT:
-        f->quit = true;
-        break;
-    case SDL_KEYDOWN:
-        if (event->key.keysym.sym == SDLK_ESCAPE && !event->key.repeat) {
-            f->quit |= !captured;
-            SDL_SetRelativeMouseMode(SDL_FALSE);
-        }
-        break;
-    case SDL_MOUSEBUTTONDOWN:
-        SDL_SetRelativeMouseMode(SDL_TRUE);
-        break;
-    case SDL_MOUSEMOTION:
-        /* Dragging works too, for displays that cannot capture the pointer. */
-        if (captured || event->motion.state)
-            turn(f, event->motion.xrel * DEGREES_PER_PIXEL,
-                 -event->motion.yrel * DEGREES_PER_PIXEL);
-        break;
-    case SDL_MOUSEWHEEL:
-        f->throttle = fmin(fmax(f->throttle * pow(1.25, event->wheel.y), 0.05), 50);
-        break;
-    default:
-        break;
-    }
-}
-
-static double held(SDL_Scancode more, SDL_Scancode less)
-{
-    const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    return keys[more] - keys[less];
-}
 
 static double floor_at(const fw_world *world, fw_vec3 at)
 {
@@ -77,22 +33,17 @@ static double slide(const fw_world *world, fw_vec3 eye, fw_vec3 axis, double wan
     return ahead + behind < 0 ? wanted : fmin(fmax(wanted, -behind), ahead);
 }
 
-void flight_step(flight *f, const fw_world *world, double seconds)
+double flight_step(controls *c, intent wanted, const fw_world *world, double seconds)
 {
-    turn(f, held(SDL_SCANCODE_RIGHT, SDL_SCANCODE_LEFT) * DEGREES_PER_SECOND * seconds,
-         held(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN) * DEGREES_PER_SECOND * seconds);
-    fw_camera *camera = &f->pose.camera;
-    fw_camera_look(camera, f->pose.yaw, f->pose.pitch);
-
     /* Faster with height, so that the ground seems to pass at about the same rate. */
+    fw_camera *camera = &c->pose.camera;
     fw_vec3 *at = &camera->position;
     const double height = fmin(fmax(at->y - floor_at(world, *at), 0), 1500);
-    f->speed = (12 + 0.5 * height) * f->throttle * (SDL_GetModState() & KMOD_SHIFT ? 4 : 1);
+    const double speed = (12 + 0.5 * height) * c->throttle * (wanted.hurry ? 4 : 1);
 
-    const double step = f->speed * seconds, yaw = f->pose.yaw * M_PI / 180;
-    const double ahead = held(SDL_SCANCODE_W, SDL_SCANCODE_S) * step;
-    const double aside = held(SDL_SCANCODE_D, SDL_SCANCODE_A) * step;
-    const double rise = held(SDL_SCANCODE_SPACE, SDL_SCANCODE_C) * step;
+    const double step = speed * seconds, yaw = c->pose.yaw * M_PI / 180;
+    const double ahead = wanted.ahead * step, aside = wanted.aside * step,
+                 rise = wanted.rise * step;
     const fw_vec3 to = {within_range(at->x + camera->forward.x * ahead + cos(yaw) * aside),
                         within_range(at->y + camera->forward.y * ahead + rise),
                         within_range(at->z + camera->forward.z * ahead + sin(yaw) * aside)};
@@ -103,4 +54,5 @@ void flight_step(flight *f, const fw_world *world, double seconds)
     } else {
         *at = (fw_vec3){to.x, fmax(to.y, floor_at(world, to)), to.z};
     }
+    return speed;
 }

@@ -343,7 +343,8 @@ fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char
     return fwi_ini_parse(path, text, read_entry, &r, error);
 }
 
-static fw_result read_override(fwi_settings *settings, const char *override, bool only_view, fw_error *error)
+static fw_result read_override(fwi_settings *settings, const char *override, bool only_view,
+                               fw_error *error)
 {
     const fwi_origin origin = {.source = override};
     const fwi_span text = fwi_span_of(override);
@@ -356,7 +357,8 @@ static fw_result read_override(fwi_settings *settings, const char *override, boo
     key_path path;
     const section_kind *kind = split_named_key(name, &path);
     if (only_view && !fwi_span_is(split_name(name).section, "view"))
-        return fwi_origin_fail(&origin, "this world is fixed, and only the keys of [view] can be set", error);
+        return fwi_origin_fail(
+            &origin, "this world is fixed, and only the keys of [view] can be set", error);
     if (kind)
         return assign_named(settings, kind, path, value, error);
 

@@ -25,7 +25,8 @@ static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
     out[3] = 255;
 }
 
-static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width, uint32_t height, uint8_t *out_rgba)
+static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                         uint8_t *out_rgba)
 {
     fwi_patch *patch = fwi_alloc(&world->desc.allocator, sizeof *patch);
     if (!patch)
@@ -59,7 +60,8 @@ fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, 
                         height, FW_MAX_IMAGE_SIDE);
     if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
-    if (!(fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height, out_rgba))
+    if (!(fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,
+                                                               out_rgba))
         return FWI_NO_MEMORY(error, "the map");
     return fwi_edits_fault(world->edits, region, error);
 }

@@ -76,7 +76,8 @@ fw_result fwi_path_for_save(const char *name, fwi_path *out, fw_error *error)
 
 bool fwi_path_is_writable(const char *path)
 {
-    return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 && faccessat(AT_FDCWD, folder_of(path).text, W_OK, AT_EACCESS) == 0;
+    return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 &&
+           faccessat(AT_FDCWD, folder_of(path).text, W_OK, AT_EACCESS) == 0;
 }
 
 bool fwi_path_has_log(const char *path)

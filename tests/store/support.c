@@ -41,7 +41,8 @@ void commit(fw_save *save)
 int tamper(const char *path, const char *sql)
 {
     sqlite3 *db;
-    if (sqlite3_open(path, &db) != SQLITE_OK || sqlite3_exec(db, sql, NULL, NULL, NULL) != SQLITE_OK)
+    if (sqlite3_open(path, &db) != SQLITE_OK ||
+        sqlite3_exec(db, sql, NULL, NULL, NULL) != SQLITE_OK)
         FAIL("%s: %s", sql, sqlite3_errmsg(db));
     const int changes = sqlite3_total_changes(db);
     sqlite3_close(db);

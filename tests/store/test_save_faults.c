@@ -34,7 +34,8 @@ static void fail_from_write(long number, bool kills)
 {
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
     const char *name = files->xGetSystemCall(files, "pwrite64") ? "pwrite64" : "pwrite";
-    assert_int_equal(files->xSetSystemCall(files, name, (sqlite3_syscall_ptr)faulty_write), SQLITE_OK);
+    assert_int_equal(files->xSetSystemCall(files, name, (sqlite3_syscall_ptr)faulty_write),
+                     SQLITE_OK);
     fatal_write = number ? writes + number : 0;
     fatal_write_kills = kills;
 }
@@ -188,9 +189,10 @@ TEST(a_read_only_folder_is_named_and_can_be_read)
     fw_error opening, creating;
     const bool root = geteuid() == 0; /* whom no mode stops */
     assert_true(chmod(PATH, 0666) == 0 && chmod(".", 0555) == 0 && (!root || seteuid(65534) == 0));
-    const fw_result results[] = {fw_save_open(PATH, NULL, &save, &opening),
-                                 fw_save_create("b.farwood", world, NULL, &save, &creating),
-                                 fw_save_open(PATH, &(fw_save_desc){.read_only = true}, &reader, NULL)};
+    const fw_result results[] = {
+        fw_save_open(PATH, NULL, &save, &opening),
+        fw_save_create("b.farwood", world, NULL, &save, &creating),
+        fw_save_open(PATH, &(fw_save_desc){.read_only = true}, &reader, NULL)};
     assert_true((!root || seteuid(0) == 0) && chmod(".", 0700) == 0);
 
     assert_true(results[0] == FW_ERROR_FILE && results[1] == FW_ERROR_FILE && results[2] == FW_OK);
@@ -214,8 +216,10 @@ TEST(a_newer_format_or_another_file_is_refused_untouched)
         const size_t size = read_bytes(PATH, before, sizeof before);
         fw_save *save;
         fw_error error;
-        assert_int_equal(fw_save_open(PATH, NULL, &save, &error), i ? FW_ERROR_FORMAT : FW_ERROR_MISMATCH);
-        assert_contains(error.message, i ? "not a Farwood save" : "version 2, from a newer Farwood");
+        assert_int_equal(fw_save_open(PATH, NULL, &save, &error),
+                         i ? FW_ERROR_FORMAT : FW_ERROR_MISMATCH);
+        assert_contains(error.message,
+                        i ? "not a Farwood save" : "version 2, from a newer Farwood");
         assert_true(read_bytes(PATH, after, sizeof after) == size && !memcmp(before, after, size));
         assert_true(access(PATH "-wal", F_OK) && access(PATH "-lock", F_OK));
     }
@@ -238,10 +242,13 @@ TEST(a_damaged_record_is_reported_and_never_passed_off_or_overwritten)
                          FW_ERROR_FORMAT);
         assert_contains(error.message, "edited blocks from 96,0 to 128,32 is damaged");
         assert_contains(heard(), error.message);
-        assert_true(fw_world_block(world, lost) == FW_NO_BLOCK && isnan(fw_world_height(world, 100, 5)));
-        assert_int_equal(fw_world_ray(world, &(fw_ray){{100, 40, 5.5}, {0, 1, 0}, 0, false}, &(fw_hit){0}, NULL),
+        assert_true(fw_world_block(world, lost) == FW_NO_BLOCK &&
+                    isnan(fw_world_height(world, 100, 5)));
+        assert_int_equal(
+            fw_world_ray(world, &(fw_ray){{100, 40, 5.5}, {0, 1, 0}, 0, false}, &(fw_hit){0}, NULL),
+            FW_ERROR_FORMAT);
+        assert_int_equal(fill_blocks(world, (fw_block_box){lost, beside}, 2, NULL),
                          FW_ERROR_FORMAT);
-        assert_int_equal(fill_blocks(world, (fw_block_box){lost, beside}, 2, NULL), FW_ERROR_FORMAT);
         assert_int_equal(fw_world_block(world, beside), FW_FIRST_OWN_BLOCK);
         assert_ok(set_block(world, beside, 2));
         commit(save);
@@ -311,8 +318,9 @@ TEST(lack_of_memory_gives_an_error_and_never_a_wrong_answer)
     fw_save_close(save);
     for (long failing = 1;; failing++) {
         heap h = {.failing_call = failing};
-        const fw_result result = fw_save_open(
-            PATH, &(fw_save_desc){.no_threads = true, .allocator = heap_allocator(&h)}, &save, NULL);
+        const fw_result result =
+            fw_save_open(PATH, &(fw_save_desc){.no_threads = true, .allocator = heap_allocator(&h)},
+                         &save, NULL);
         assert_true(result == FW_OK || result == FW_ERROR_OUT_OF_MEMORY);
         if (save) {
             fw_world *world = fw_save_world(save);

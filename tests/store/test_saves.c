@@ -91,7 +91,8 @@ TEST(every_kind_of_edit_comes_back_near_and_far)
         fw_save_close(save);
         fw_world_destroy(twin);
         assert_string_equal(problems_of(PATH), "");
-        assert_true(access(PATH "-wal", F_OK) && access(PATH "-shm", F_OK) && access(PATH "-lock", F_OK));
+        assert_true(access(PATH "-wal", F_OK) && access(PATH "-shm", F_OK) &&
+                    access(PATH "-lock", F_OK));
     }
 }
 
@@ -250,8 +251,9 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_what_it_opened)
     assert_ok(fill_blocks(world, (fw_block_box){a, b}, 1, NULL)); /* before it has a save */
     fw_save *writer, *other;
     fw_error error;
-    assert_ok(fw_save_create("b.farwood", world, &(fw_save_desc){.view = &(fw_view_desc){.distance = 77}},
-                             &writer, NULL));
+    assert_ok(fw_save_create("b.farwood", world,
+                             &(fw_save_desc){.view = &(fw_view_desc){.distance = 77}}, &writer,
+                             NULL));
     commit(writer);
     assert_int_equal(symlink("b.farwood", "link.farwood"), 0);
     assert_int_equal(fw_save_open("link.farwood", NULL, &other, &error), FW_ERROR_BUSY);
@@ -269,7 +271,8 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_what_it_opened)
     fw_save_close(reader);
 
     other = open_save("copy.farwood", (fw_save_desc){0});
-    assert_true(fw_world_block(fw_save_world(other), b) == 2 && fw_save_view(other)->distance == 77);
+    assert_true(fw_world_block(fw_save_world(other), b) == 2 &&
+                fw_save_view(other)->distance == 77);
     fw_save_close(other);
     fw_save_close(open_save("b.farwood", (fw_save_desc){0}));
 }
@@ -291,7 +294,8 @@ TEST(a_host_brings_its_own_terrain_and_may_change_its_blocks)
 
     desc.blocks = (fw_blocks_desc){second, .type_count = 3};
     desc.logger = listener();
-    assert_int_equal(fw_save_open(PATH, &(fw_save_desc){.world = &desc}, &save, NULL), FW_ERROR_MISMATCH);
+    assert_int_equal(fw_save_open(PATH, &(fw_save_desc){.world = &desc}, &save, NULL),
+                     FW_ERROR_MISMATCH);
     for (int replace = 1; replace >= 0; replace--) {
         save = open_save(PATH, (fw_save_desc){.world = &desc, .replace = replace});
         assert_int_equal(fw_world_block(fw_save_world(save), gold), FW_FIRST_OWN_BLOCK + 2);
@@ -300,8 +304,9 @@ TEST(a_host_brings_its_own_terrain_and_may_change_its_blocks)
     }
     assert_contains(heard(), "the block \"tin\", which this world lacks");
     desc.sea_level = (fw_level){true, -3};
-    assert_int_equal(fw_save_open(PATH, &(fw_save_desc){.world = &desc, .replace = true}, &save, NULL),
-                     FW_ERROR_MISMATCH);
+    assert_int_equal(
+        fw_save_open(PATH, &(fw_save_desc){.world = &desc, .replace = true}, &save, NULL),
+        FW_ERROR_MISMATCH);
 }
 
 enum { ROUNDS = RACE_CHECKING ? 12 : 60, ROW = 40 };
@@ -335,7 +340,8 @@ THREADED_TEST(threads_edit_commit_and_load_beside_a_view)
     pthread_t threads[2];
     for (int i = 0; i < 2; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, build_rows, &builders[i]), 0);
-    quarry q = quarry_open(fw_save_world(save), (fw_view_desc){.distance = 50, .workers.thread_count = 2});
+    quarry q =
+        quarry_open(fw_save_world(save), (fw_view_desc){.distance = 50, .workers.thread_count = 2});
     for (int n = 0; n < ROUNDS / 2; n++) {
         const fw_camera camera = camera_at(n * 10, 30, 0, 0, 0);
         quarry_update(&q, &camera);
@@ -348,7 +354,8 @@ THREADED_TEST(threads_edit_commit_and_load_beside_a_view)
     save = open_save(PATH, (fw_save_desc){.read_only = true});
     for (int n = 0; n < ROUNDS; n++)
         for (int z = -20; z <= 70; z += 45)
-            assert_int_equal(fw_world_block(fw_save_world(save), (fw_block_place){n * ROW, 50, z}), 1);
+            assert_int_equal(fw_world_block(fw_save_world(save), (fw_block_place){n * ROW, 50, z}),
+                             1);
     fw_save_close(save);
 }
 

@@ -26,16 +26,25 @@ static uint64_t hash_blocks(const fw_world *world, uint64_t hash, const uint16_t
     return hash;
 }
 
-uint64_t survey_hash(const fw_world *world, int reach)
+uint64_t survey_queries(const fw_world *world, int reach)
 {
     uint64_t hash = 0;
-    assert_ok(fw_world_trees(world, (fw_region){-reach, -reach, reach, reach}, hash_tree, &hash, NULL));
+    assert_ok(
+        fw_world_trees(world, (fw_region){-reach, -reach, reach, reach}, hash_tree, &hash, NULL));
     if (fwi_is_blocks(world)) {
         const fw_block_box box = box_from(-reach, -reach, -reach, reach, 2 * reach, reach);
         uint16_t *ids = read_blocks(world, box);
         hash = hash_blocks(world, hash, ids, place_in(box, reach, 2 * reach, reach) + 1);
         free(ids);
     }
+    for (int n = -reach; n <= reach; n++)
+        hash = fwi_hash_double(hash, fw_world_height(world, n, n));
+    return hash;
+}
+
+uint64_t survey_hash(const fw_world *world, int reach)
+{
+    uint64_t hash = survey_queries(world, reach);
     for (uint32_t level = 0; level < 4; level++) {
         enum { SIDE = 32 };
         static _Thread_local uint16_t ids[SIDE * SIDE * SIDE];
@@ -85,7 +94,8 @@ fw_edit random_edit(const fw_world *world, uint64_t *dice, int reach)
     const double size = pow(reach, random_between(dice, 0, 1)), roll = random_between(dice, 0, 1);
     const double y = random_between(dice, -reach, reach);
     fw_tree tree = {0};
-    assert_ok(fw_world_trees(world, (fw_region){x - 20, z - 20, x + 20, z + 20}, keep_tree, &tree, NULL));
+    assert_ok(
+        fw_world_trees(world, (fw_region){x - 20, z - 20, x + 20, z + 20}, keep_tree, &tree, NULL));
     if (roll < 0.15 && tree.species)
         return (fw_edit){FW_EDIT_FELL, .fell.id = tree.id};
     if (roll < 0.3)

@@ -4,7 +4,10 @@
 
 #include <farwood/farwood.h>
 
-/* Of heights, trees, and blocks by name, within `reach` of the origin, and as seen from afar. */
+/* Of heights, trees, and blocks by name, within `reach` of the origin. */
+uint64_t survey_queries(const fw_world *world, int reach);
+
+/* The same, and how it is seen from afar. */
 uint64_t survey_hash(const fw_world *world, int reach);
 
 /* Fails the test unless there is one in the region. */

@@ -179,11 +179,13 @@ static void merge_children(fwi_edits *edits, fwi_record_key key, fwi_words *cons
 }
 
 /* One cell, as after most edits by hand: its eight lie in two short stretches of one child. */
-static void merge_cell(fwi_edits *edits, fwi_record_key key, const fwi_words *child, const uint8_t *at)
+static void merge_cell(fwi_edits *edits, fwi_record_key key, const fwi_words *child,
+                       const uint8_t *at)
 {
     uint32_t cells[8], n = 0;
     for (uint32_t i = 0; i < 8; i++) {
-        const uint32_t place = fwi_place(2 * at[0] + (i & 1), 2 * at[1] + (i >> 2), 2 * at[2] + (i >> 1 & 1));
+        const uint32_t place =
+            fwi_place(2 * at[0] + (i & 1), 2 * at[1] + (i >> 2), 2 * at[2] + (i >> 1 & 1));
         n = fwi_runs_seek(child, n, place);
         const bool edited = n < fwi_words_count(child) && fwi_run_first(child->at[n]) <= place;
         cells[i] = edited ? (uint32_t)child->at[n] : FWI_UNEDITED;
@@ -198,7 +200,9 @@ static fw_result remake(fwi_edits *edits, fwi_record_key key, const touched *t, 
 {
     if (t->high[0] + t->high[1] + t->high[2] == t->low[0] + t->low[1] + t->low[2] + 3) {
         fwi_slot *child;
-        const fw_result found = fwi_table_find(edits, fwi_key_child(key, t->low[0] >> 4 | t->low[2] >> 4 << 1 | t->low[1] >> 4 << 2), &child, error);
+        const fw_result found = fwi_table_find(
+            edits, fwi_key_child(key, t->low[0] >> 4 | t->low[2] >> 4 << 1 | t->low[1] >> 4 << 2),
+            &child, error);
         if (found != FW_OK)
             return found;
         merge_cell(edits, key, child ? child->words : NULL, t->low);

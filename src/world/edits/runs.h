@@ -56,7 +56,8 @@ static inline void fwi_runs_expect(const fwi_words *runs, uint32_t place)
 {
     enum { LINE = 8, REACH = 8 * LINE };
     const uint32_t count = fwi_words_count(runs), guess = count * place / FWI_CHUNK_BLOCKS;
-    for (uint32_t n = guess > REACH ? guess - REACH : 0; n < count && n < guess + 2 * REACH; n += LINE)
+    for (uint32_t n = guess > REACH ? guess - REACH : 0; n < count && n < guess + 2 * REACH;
+         n += LINE)
         FWI_PREFETCH_LINE(&runs->at[n]);
 }
 

@@ -1,0 +1,147 @@
+#include "viewer/play.h"
+
+#include "viewer/flight.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define WALKING_REACH 8
+#define FLYING_REACH 96 /* among blocks; brushes reach ten times as far */
+#define NOTICE_MS 5000
+
+static void start_on_foot(play *p, fw_vec3 feet)
+{
+    walker_place(&p->walker, feet);
+    p->body = p->walker.now;
+    p->rig = (rig){.eye = {feet.x, feet.y + EYE_HEIGHT, feet.z}, .facing = p->controls.pose.yaw};
+    p->was_walking = p->controls.walking = true;
+}
+
+bool play_open(play *p, const arguments *args, fw_error *error)
+{
+    const bool unsaved = args->values[OPTION_NO_SAVE];
+    if (!open_world(&args->settings, world_name(args), unsaved ? TO_READ : TO_WRITE, &p->own,
+                    error))
+        return false;
+    p->world = p->own.world;
+    p->view = p->own.view;
+    p->builder = builder_open(p->world);
+
+    controls *c = &p->controls;
+    bookmark mark;
+    const bool resumed =
+        keeper_open(&p->keeper, &p->own, world_name(args), unsaved, &mark) && !c->pose.placed;
+    if (resumed) {
+        c->pose.camera.position = mark.position;
+        c->pose.placed = true;
+        c->pose.yaw = c->pose.aimed ? c->pose.yaw : mark.yaw;
+        c->pose.pitch = c->pose.aimed ? c->pose.pitch : mark.pitch;
+        c->following = mark.following;
+    }
+    const bool at_spawn = !c->pose.placed;
+    pose_settle(&c->pose, p->world, &p->view);
+    const fw_vec3 eye = c->pose.camera.position;
+    if (resumed && mark.walking)
+        start_on_foot(p, mark.position);
+    else if (args->values[OPTION_WALK])
+        start_on_foot(
+            p,
+            (fw_vec3){eye.x, at_spawn ? surface_height(p->world, eye.x, eye.z) : eye.y - EYE_HEIGHT,
+                      eye.z});
+    return true;
+}
+
+static bookmark mark_of(const play *p)
+{
+    const controls *c = &p->controls;
+    return (bookmark){p->was_walking ? p->body.position : c->pose.camera.position, c->pose.yaw,
+                      c->pose.pitch, p->was_walking, c->following};
+}
+
+bool play_finish(play *p, fw_error *error)
+{
+    const bookmark mark = mark_of(p);
+    return !p->world || keeper_finish(&p->keeper, &mark, error);
+}
+
+void play_close(play *p, bool ok)
+{
+    walker_close(&p->walker);
+    close_world(&p->own, ok);
+}
+
+static void heed(play *p, bool ok, const fw_error *error)
+{
+    if (ok)
+        return;
+    p->notice = *error;
+    p->notice_at = clock_ms();
+}
+
+void play_handle(play *p, const SDL_Event *event)
+{
+    const fw_camera *camera = &p->controls.pose.camera;
+    const bool blocks = fw_world_description(p->world)->ground == FW_GROUND_BLOCKS;
+    const fw_ray aim = {p->was_walking ? p->rig.eye : camera->position, camera->forward,
+                        .max_distance =
+                            p->was_walking ? WALKING_REACH : FLYING_REACH * (blocks ? 1 : 10)};
+    const SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    fw_edit edit;
+    fw_error error;
+    if (builder_handle(&p->builder, event, &aim, &edit)) {
+        const bool done = fw_world_edit(p->own.world, &edit, 1, &error) == FW_OK;
+        p->edits += done;
+        heed(p, done, &error);
+    } else if (key == SDLK_z || key == SDLK_y) {
+        const bool back = key == SDLK_z && !(event->key.keysym.mod & KMOD_SHIFT);
+        heed(p, (back ? fw_world_undo : fw_world_redo)(p->own.world, &error) == FW_OK, &error);
+    }
+    controls_handle(&p->controls, event);
+}
+
+void play_step(play *p, double seconds)
+{
+    controls *c = &p->controls;
+    const intent wanted = controls_read(c, seconds);
+    const fw_vec3 eye = c->pose.camera.position;
+    if (c->walking && !p->was_walking)
+        start_on_foot(p, (fw_vec3){eye.x, eye.y - EYE_HEIGHT, eye.z});
+    p->was_walking = c->walking;
+    if (c->walking) {
+        fw_error error;
+        heed(p, walker_step(&p->walker, p->world, c, wanted, seconds, &p->body, &error), &error);
+        rig_follow(&p->rig, c, p->world, &p->body, seconds);
+        p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
+    } else {
+        p->speed = flight_step(c, wanted, p->world, seconds);
+    }
+    c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
+    const bookmark mark = mark_of(p);
+    keeper_tend(&p->keeper, &mark);
+}
+
+size_t play_figures(const play *p, figure *out, size_t capacity)
+{
+    if (!p->was_walking || p->rig.boom < 0.8 || capacity == 0)
+        return 0;
+    const fw_vec3 eye = p->rig.eye;
+    *out =
+        (figure){{eye.x, eye.y - EYE_HEIGHT, eye.z}, p->rig.facing, 0, p->rig.stride, p->speed, 0};
+    return 1;
+}
+
+void play_describe(const play *p, char *out, size_t capacity)
+{
+    const keeper *k = &p->keeper;
+    if (k->failing)
+        (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
+    else if (p->notice_at > 0 && clock_ms() - p->notice_at < NOTICE_MS)
+        (void)snprintf(out, capacity, "%s", p->notice.message);
+    else if (atomic_load(&p->own.damaged))
+        (void)snprintf(out, capacity, "%s", p->own.damage.message);
+    else if (p->edits > 0 && (k->disabled || *k->path))
+        (void)snprintf(out, capacity, k->disabled ? "Edits are not saved." : "Saving to %s",
+                       k->path);
+    else
+        *out = '\0';
+}

@@ -1,0 +1,45 @@
+/* The player in the world: how it moves, what it edits, and where that is kept. */
+#ifndef PLAY_H
+#define PLAY_H
+
+#include "viewer/builder.h"
+#include "viewer/figures.h"
+#include "viewer/keeper.h"
+#include "viewer/walker.h"
+
+/* It must stay where it is while it is open. */
+typedef struct play {
+    const fw_world *world;
+    fw_view_desc view;
+    controls controls;
+    builder builder;
+    rig rig;
+    fw_mover body; /* while it walks */
+    bool was_walking;
+    double speed;
+    uint32_t edits;
+    fw_error notice; /* the last mishap */
+    double notice_at;
+
+    loaded own;
+    walker walker;
+    keeper keeper;
+} play;
+
+/* The pose of `p->controls` is parsed already. Close it even if this fails. */
+bool play_open(play *p, const arguments *args, fw_error *error);
+
+/* Returns once all is kept. */
+bool play_finish(play *p, fw_error *error);
+void play_close(play *p, bool ok);
+
+void play_handle(play *p, const SDL_Event *event);
+void play_step(play *p, double seconds);
+
+/* Fills in up to `capacity`, and returns how many. */
+size_t play_figures(const play *p, figure *out, size_t capacity);
+
+/* What the player should know, as a line that may be empty. */
+void play_describe(const play *p, char *out, size_t capacity);
+
+#endif

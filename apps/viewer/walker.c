@@ -1,0 +1,77 @@
+#include "viewer/walker.h"
+
+#include <math.h>
+
+#define STEP_SECONDS (1.0 / 60)
+#define STROLL 0.6 /* of the speed at a run */
+#define CAMERA_RADIUS 0.35
+#define RADIANS (M_PI / 180)
+
+void walker_place(walker *w, fw_vec3 feet)
+{
+    w->now = w->before = (fw_mover){.position = feet};
+    w->time = 0;
+}
+
+void walker_close(walker *w)
+{
+    fw_collider_destroy(w->collider);
+}
+
+fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
+{
+    const double share = (wanted.hurry ? 1 : STROLL) / fmax(hypot(wanted.ahead, wanted.aside), 1);
+    const double east = sin(c->pose.yaw * RADIANS), south = -cos(c->pose.yaw * RADIANS);
+    return (fw_mover_input){{(east * wanted.ahead - south * wanted.aside) * share,
+                             stance == FW_STANCE_SWIMMING ? wanted.rise : 0,
+                             (south * wanted.ahead + east * wanted.aside) * share},
+                            wanted.rise > 0 || c->jumped};
+}
+
+bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
+                 fw_mover *out, fw_error *error)
+{
+    static const fw_mover_desc body = {.speed = 7.5, .swims = true};
+    bool ok = w->collider || fw_collider_create(world, NULL, &w->collider, error) == FW_OK;
+    for (w->time += seconds; ok && w->time >= STEP_SECONDS; w->time -= STEP_SECONDS) {
+        const fw_mover_input input = walking_input(c, wanted, w->now.stance);
+        c->jumped = false;
+        w->before = w->now;
+        ok = fw_mover_step(w->collider, &body, &input, STEP_SECONDS, &w->now, error) == FW_OK;
+    }
+    w->time = ok ? w->time : 0;
+    const fw_vec3 a = w->before.position, b = w->now.position;
+    const double t = w->time / STEP_SECONDS;
+    *out = w->now;
+    out->position = (fw_vec3){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t};
+    return ok;
+}
+
+/* Trunks are let pass, or the camera would jump at each one. Among blocks a tree is a wall. */
+static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, double most)
+{
+    const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    const fw_ray ray = {from, way, most, .no_trees = !blocks, .radius = CAMERA_RADIUS};
+    fw_hit hit;
+    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance : most;
+}
+
+void rig_follow(rig *r, controls *c, const fw_world *world, const fw_mover *body, double seconds)
+{
+    const fw_vec3 at = body->position, v = body->velocity;
+    const double wanted = at.y + EYE_HEIGHT, eased = 1 - exp(-14 * seconds);
+    const double lag =
+        body->stance == FW_STANCE_AIRBORNE ? r->eye.y + v.y * seconds - wanted : r->eye.y - wanted;
+    r->eye = (fw_vec3){at.x, wanted + fmin(fmax(lag * (1 - eased), -1), 0.1), at.z};
+    r->stride += hypot(v.x, v.z) * seconds;
+    if (hypot(v.x, v.z) > 0.3)
+        r->facing += remainder(atan2(v.x, -v.z) / RADIANS - r->facing, 360) * eased;
+
+    /* It comes in at once, and goes back out gently. */
+    fw_camera *camera = &c->pose.camera;
+    const fw_vec3 back = {-camera->forward.x, -camera->forward.y, -camera->forward.z};
+    const double room = c->following ? room_behind(world, r->eye, back, c->boom) : 0;
+    r->boom = fmin(room, r->boom + (room - r->boom) * (1 - exp(-5 * seconds)));
+    camera->position = (fw_vec3){r->eye.x + back.x * r->boom, r->eye.y + back.y * r->boom,
+                                 r->eye.z + back.z * r->boom};
+}

@@ -1,0 +1,38 @@
+/* Walking, and the camera that goes with it. */
+#ifndef WALKER_H
+#define WALKER_H
+
+#include "viewer/controls.h"
+
+#include <farwood/mover.h>
+
+#define EYE_HEIGHT 1.62
+
+/* The body, where this machine moves it. Start from {0}. */
+typedef struct walker {
+    fw_collider *collider;
+    fw_mover now, before; /* after the last two steps */
+    double time;          /* since the last */
+} walker;
+
+void walker_place(walker *w, fw_vec3 feet);
+void walker_close(walker *w);
+
+/* Takes the steps that are due, and gives the body as it is between the last two. */
+bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
+                 fw_mover *out, fw_error *error);
+
+fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance);
+
+/* Start from {0}. */
+typedef struct rig {
+    fw_vec3 eye;   /* of the body, eased over steps up and down */
+    double boom;   /* as far as there is room */
+    double facing; /* of the body, in degrees */
+    double stride; /* metres walked */
+} rig;
+
+/* Puts the camera at the body's eye, or behind that and clear of the ground. */
+void rig_follow(rig *r, controls *c, const fw_world *world, const fw_mover *body, double seconds);
+
+#endif

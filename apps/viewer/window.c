@@ -1,0 +1,45 @@
+#include "viewer/window.h"
+
+#include "stage/support.h"
+
+#include <string.h>
+
+bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
+{
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+
+    /* With no display SDL falls back on drivers that show nothing, and the viewer would hang. */
+    const bool chosen = SDL_getenv("SDL_VIDEODRIVER") != NULL;
+#ifdef __linux__
+    const bool likely = chosen || SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY");
+#else
+    const bool likely = true;
+#endif
+    const char *driver =
+        likely && SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    if (!driver || (!chosen && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"))))
+        return REFUSE(error, "the viewer needs a display, and found none; farwood shot draws "
+                             "without one");
+
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    w->sdl = SDL_CreateWindow("Farwood", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)width,
+                              (int)height,
+                              SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    w->context = w->sdl ? SDL_GL_CreateContext(w->sdl) : NULL;
+    if (!w->context)
+        return REFUSE(error, "the viewer needs OpenGL 3.3: %s", SDL_GetError());
+    SDL_GL_SetSwapInterval(1);
+    return true;
+}
+
+void window_close(window *w)
+{
+    if (w->context)
+        SDL_GL_DeleteContext(w->context);
+    if (w->sdl)
+        SDL_DestroyWindow(w->sdl);
+    SDL_Quit();
+}

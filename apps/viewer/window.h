@@ -1,0 +1,18 @@
+/* The viewer's window, with its GL context. */
+#ifndef WINDOW_H
+#define WINDOW_H
+
+#include <farwood/base.h>
+
+#include <SDL.h>
+
+typedef struct window {
+    SDL_Window *sdl;
+    SDL_GLContext context;
+} window;
+
+/* Close it even if this fails. */
+bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error);
+void window_close(window *w);
+
+#endif

@@ -1,0 +1,128 @@
+/* `new`, `edit` and `check`, and saves in the other commands. */
+#include "support/program.h"
+
+static void assert_block(const char *place, const char *name)
+{
+    char line[128];
+    (void)snprintf(line, sizeof line, "farwood query b.farwood block %s", place);
+    run(line);
+    assert_string_equal(at("block")->valuestring, name);
+}
+
+static void assert_refused(const char *line, const char *cause)
+{
+    char whole[512];
+    (void)snprintf(whole, sizeof whole, "%s 2>&1 >out.txt", line);
+    if (shell(whole) != 1 || strchr(output, '\n') != output + strlen(output) - 1)
+        FAIL("%s: %s", line, output);
+    assert_contains(output, cause);
+}
+
+TEST(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line)
+{
+    run("farwood new b.farwood --from blocks");
+    assert_int_equal(
+        shell("printf '\\357\\273\\277SET -33 9000 -1 Brick\\r\\n\\r\\n# a note\\ncommit\\n"
+              "\\tfill 3 9002 3  0 9000 0 glass \\nset 0 9000 0 air\\nundo' | "
+              "farwood edit b.farwood"),
+        0);
+    assert_string_equal(output, "committed 1\ncommitted 2\n");
+    assert_refused(
+        "printf 'set 5 9000 5 sand\\ncommit\\nset 6 9000 6 sand\\nset 7 9000 7 gold\\n' | "
+        "farwood edit b.farwood",
+        "b.farwood: line 4 of the input: there is no block \"gold\"");
+    assert_block("-33 9000 -1", "brick");
+    assert_block("0 9000 0", "glass");
+    assert_block("5 9000 5", "sand");
+    assert_block("6 9000 6", "air");
+    run("farwood check b.farwood");
+    assert_true(cJSON_IsTrue(at("ok")) && number("format_version") == 1 && !at("problems")->child);
+
+    const char *const lines[][2] = {{"set 1 2 stone", "X Y Z BLOCK"},
+                                    {"set 1.5 2 3 stone", "whole"},
+                                    {"set 1 2e6 3 stone", "1048576"},
+                                    {"fill 0 0 0 2000 2000 2000 air", "2^30"},
+                                    {"raise 0 0 5 1", "smooth"},
+                                    {"fell 12", "no tree"},
+                                    {"fell oak", "id"},
+                                    {"plant baobab 0 0", "baobab"},
+                                    {"stamp no such.vox 0 0 0", "no such.vox"},
+                                    {"s\\0e\\0t\\0", "UTF-16"},
+                                    {"dig 1 2 3", "\"dig\""}};
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        char line[128];
+        (void)snprintf(line, sizeof line, "printf '%s' | farwood edit b.farwood", lines[i][0]);
+        assert_refused(line, lines[i][1]);
+    }
+    assert_refused("farwood new b.farwood", "never overwritten");
+    assert_refused("farwood info b.farwood --set world.seed=2", "fixed");
+    assert_refused("farwood edit blocks </dev/null", "farwood new");
+    assert_refused("(ulimit -f 64; awk 'BEGIN { for (i = 0; i < 9000; i++) print \"set\", i * 40, "
+                   "9000, 0, \"dirt\" }' |"
+                   " farwood edit b.farwood)",
+                   "b.farwood: cannot write: File too large");
+    assert_block("0 9000 0", "glass");
+}
+
+TEST(a_save_needs_no_other_file_and_looks_the_same)
+{
+    assert_int_equal(
+        shell("mkdir w; cd w; awk 'BEGIN { for (i = 0; i < 8450; i++) printf \"%c\", 65 + i % 23 "
+              "}' >a.r16;"
+              "printf 'x,z\\n3,4\\n' >t.csv;"
+              "printf '[heightmap]\\nfile=a.r16\\ncell_size=9\\n[trees]\\nlist=t.csv\\n' >w.ini"),
+        0);
+    run("farwood new s.farwood --from w/w.ini --set view.distance=700");
+    run("farwood shot w/w.ini -o a.png --size 160x90 --set view.distance=700");
+    run("rm -r w; farwood shot s.farwood -o b.png --size 160x90");
+    assert_int_equal(shell("cmp a.png b.png"), 0);
+
+    run("printf 'flatten 3 4 30 12.5\\nlower 100 0 20 1\\nplant oak 5 4\\n' | farwood edit "
+        "s.farwood");
+    assert_true(number("edits") == 3 && number("commits") == 1);
+    char line[128];
+    (void)snprintf(line, sizeof line, "echo fell %s | farwood edit copy.farwood",
+                   at("planted.0")->valuestring);
+    run("farwood new copy.farwood --from s.farwood");
+    run(line);
+    run("farwood query s.farwood trees 2.9 3.9 5.1 4.1");
+    assert_true(number("count") == 2 && number("trees.0.y") == 12.35 &&
+                number("trees.1.y") == 12.35);
+    run("farwood query copy.farwood trees 2.9 3.9 5.1 4.1");
+    assert_true(number("count") == 1);
+
+    assert_int_equal(
+        shell("truncate -s 9000 s.farwood; farwood check s.farwood --json 2>notes.txt"), 1);
+    assert_contains(output, "\"ok\":false");
+    assert_refused("farwood query s.farwood height 3 4", "damaged");
+}
+
+TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)
+{
+    run("farwood new i.farwood --from island");
+    for (int n = 0; n < 2; n++) {
+        char line[512];
+        (void)snprintf(
+            line, sizeof line,
+            "SDL_VIDEODRIVER=offscreen farwood view i.farwood --size 64x64 %s --json >v.json & "
+            "until test -s i.farwood-lock; do sleep 0.02; done; "
+            "farwood edit i.farwood </dev/null 2>&1; kill -%s $! && wait $!",
+            n ? "" : "--at 7,50,9", n ? "INT" : "TERM");
+        assert_int_equal(shell(line), 0);
+        assert_contains(output, "i.farwood: is locked: another writer");
+        run("cat v.json #");
+        assert_true(number("position.0") == 7 && number("position.2") == 9);
+    }
+    assert_int_equal(shell("ls i.farwood*"), 0);
+    assert_string_equal(output, "i.farwood\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
+        cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
+        cmocka_unit_test(the_viewer_is_the_one_writer_and_saves_on_a_signal),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}
