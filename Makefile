@@ -9,7 +9,7 @@ all: configure
 	cmake --build --preset $(PRESET)
 
 program: configure
-	cmake --build --preset $(PRESET) --target farwood_program
+	cmake --build --preset $(PRESET) --target farwood_program farwood_server
 
 configure:
 	@scripts/install-packages build
@@ -30,7 +30,8 @@ test: all
 test-aarch64:
 	@scripts/install-packages aarch64
 	cmake -S . -B build-aarch64 -G Ninja --toolchain cmake/aarch64.cmake \
-	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
+	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
+	    -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
 

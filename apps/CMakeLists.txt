@@ -3,11 +3,17 @@ pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
 pkg_check_modules(stb REQUIRED stb)
 
+# What both programs need. It has no GL and no SDL.
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
+add_library(farwood_common STATIC ${common_sources})
+target_include_directories(farwood_common PUBLIC .)
+target_link_libraries(farwood_common PUBLIC farwood_io farwood_store farwood_net PkgConfig::cjson)
+farwood_strict(farwood_common)
+
 # What the program, its benchmarks and the tests need to put a world on a picture.
 file(GLOB stage_sources CONFIGURE_DEPENDS stage/*.c)
 add_library(farwood_stage STATIC ${stage_sources})
-target_include_directories(farwood_stage PUBLIC .)
-target_link_libraries(farwood_stage PUBLIC farwood_gl farwood_io farwood_store PkgConfig::epoxy)
+target_link_libraries(farwood_stage PUBLIC farwood_common farwood_gl PkgConfig::epoxy)
 farwood_strict(farwood_stage)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c viewer/*.c)
@@ -15,7 +21,13 @@ add_executable(farwood_program ${sources})
 set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
                                                  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(farwood_program SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
-target_link_libraries(farwood_program PRIVATE farwood_stage farwood_bench PkgConfig::sdl2
-                                              PkgConfig::cjson)
+target_link_libraries(farwood_program PRIVATE farwood_stage farwood_bench PkgConfig::sdl2)
 farwood_embed(farwood_program viewer/figure.vert.glsl)
 farwood_strict(farwood_program)
+
+file(GLOB server_sources CONFIGURE_DEPENDS server/*.c)
+add_executable(farwood_server ${server_sources})
+set_target_properties(farwood_server PROPERTIES OUTPUT_NAME farwood-server
+                                                RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(farwood_server PRIVATE farwood_common)
+farwood_strict(farwood_server)

@@ -2,8 +2,8 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "arguments.h"
-#include "report.h"
+#include "common/arguments.h"
+#include "common/report.h"
 
 status command_view(const arguments *args, cJSON *report, fw_error *error);
 status command_shot(const arguments *args, cJSON *report, fw_error *error);
@@ -14,6 +14,7 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error);
 status command_new(const arguments *args, cJSON *report, fw_error *error);
 status command_edit(const arguments *args, cJSON *report, fw_error *error);
 status command_check(const arguments *args, cJSON *report, fw_error *error);
+status command_bots(const arguments *args, cJSON *report, fw_error *error);
 status command_bench(const arguments *args, cJSON *report, fw_error *error);
 
 #endif

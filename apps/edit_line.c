@@ -1,6 +1,6 @@
 #include "edit_line.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <ctype.h>
 #include <math.h>

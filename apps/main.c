@@ -1,10 +1,8 @@
 #include "commands.h"
+#include "common/program.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -17,7 +15,7 @@
     "  --fov DEG           vertical field of view (60)\n"                                          \
     "  --size WxH          pixels (1280x720)\n"
 
-static const struct command {
+static const struct entry {
     const char *name, *usage, *summary, *details, *example;
     status (*run)(const arguments *, cJSON *, fw_error *);
     unsigned options;
@@ -27,11 +25,17 @@ static const struct command {
      POSE_HELP
      "  --walk              starts on foot\n"
      "  --no-save           keeps no edits, and so can open a save that is in use\n"
+     "  --connect HOST:PORT plays on a server, in place of a WORLD\n"
+     "  --name NAME         there (your user name)\n"
+     "  --password-file F   its first line is the server's password\n"
      "\nClick to look with the mouse, or use the arrow keys. W, A, S and D move, Shift hurries,\n"
      "and Escape leaves. F changes between flying and walking, and V to a follow camera.\n"
      "The left button or Q takes away, the right button or E adds, Tab changes what, Z undoes\n"
      "and Y redoes. Edits are saved as you go: in WORLD if it is a save, or else in a new one.\n",
-     "view island --walk", command_view, POSE_OPTIONS | TAKES(WALK) | TAKES(NO_SAVE), 1},
+     "view island --walk", command_view,
+     POSE_OPTIONS | TAKES(WALK) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
+         TAKES(PASSWORD_FILE),
+     1},
     {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
      POSE_HELP "  --no-cull           draws what is hidden or outside the frustum too\n"
                "  --debug holes       leaves out fog and water, and paints the sky #ff00ff\n",
@@ -65,6 +69,12 @@ static const struct command {
      "edit home.farwood < tower.txt", command_edit, 0, 1},
     {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check,
      0, 1},
+    {"bots", "HOST:PORT", "Loads a server with clients that walk and edit.",
+     "  --count N           how many (16)\n"
+     "  --seconds S         for how long, once all have joined (10)\n"
+     "  --password-file F   its first line is the server's password\n",
+     "bots 127.0.0.1:47474 --count 256 --seconds 60", command_bots,
+     TAKES(BOTS) | TAKES(SECONDS) | TAKES(PASSWORD_FILE), 1},
     {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
      "  --frames N          frames or rounds to measure\n", "bench island", command_bench,
      TAKES(FRAMES), 1},
@@ -88,42 +98,11 @@ static void print_overview(FILE *to)
     (void)fprintf(to, "%s\nExample: farwood view highlands --set world.seed=7\n", common_help);
 }
 
-/* A name with no extension, such as a device's, will do. */
-static bool may_be_png(const char *path)
+static void print_help(const void *user)
 {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return path && *path && (!dot || strchr(dot, '/') || strcasecmp(dot, ".png") == 0);
-}
-
-static status run(const struct command *command, const arguments *args, fw_error *error)
-{
-    if (args->values[OPTION_HELP]) {
-        printf("usage: farwood %s %s [OPTIONS]\n\n%s\n%s%s\nExample: farwood %s\n", command->name,
-               command->usage, command->summary, command->details, common_help, command->example);
-        return STATUS_DONE;
-    }
-    if (args->word_count > command->most_words)
-        return MISUSED(error, "unexpected argument \"%s\"", args->words[command->most_words]);
-    if ((command->options & TAKES(OUTPUT)) && !may_be_png(args->values[OPTION_OUTPUT]))
-        return MISUSED(error, "%s writes a PNG, and needs -o FILE.png", command->name);
-
-    cJSON *report = cJSON_CreateObject();
-    status result = command->run(args, report, error);
-    if (!result && !report_print(report, args->values[OPTION_JSON], error))
-        result = STATUS_FAILED;
-    cJSON_Delete(report);
-    return result;
-}
-
-/* cJSON drops what it cannot allocate, and half a result is worse than none. */
-static void *allocate_or_exit(size_t size)
-{
-    void *block = malloc(size);
-    if (!block) {
-        (void)fputs("farwood: out of memory for the result\n", stderr);
-        exit(STATUS_FAILED);
-    }
-    return block;
+    const struct entry *e = user;
+    printf("usage: farwood %s %s [OPTIONS]\n\n%s\n%s%s\nExample: farwood %s\n", e->name, e->usage,
+           e->summary, e->details, common_help, e->example);
 }
 
 /* By default glibc returns freed memory at once, and llvmpipe faults it back in every frame. */
@@ -136,22 +115,9 @@ static void keep_freed_memory(void)
 #endif
 }
 
-static void print_error(fw_error *error, status result, const char *command)
-{
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = ' ';
-    (void)fprintf(stderr, "farwood: %s", error->message);
-    if (result == STATUS_USAGE)
-        (void)fprintf(stderr, " (see farwood %s%s--help)", command, *command ? " " : "");
-    (void)fputc('\n', stderr);
-}
-
 int main(int argc, char **argv)
 {
     keep_freed_memory();
-    (void)signal(SIGXFSZ, SIG_IGN); /* so that a file over its limit gives an error */
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_or_exit, free});
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_USAGE;
@@ -166,20 +132,13 @@ int main(int argc, char **argv)
         return STATUS_DONE;
     }
 
+    for (const struct entry *e = commands; e < commands + COUNT(commands); e++)
+        if (strcmp(name, e->name) == 0)
+            return (int)command_run(
+                &(command){e->run, print_help, e, "farwood", name, e->options, e->most_words},
+                argc - 2, argv + 2);
     fw_error error;
-    for (const struct command *command = commands; command < commands + COUNT(commands);
-         command++) {
-        if (strcmp(name, command->name) != 0)
-            continue;
-        arguments args;
-        status result = arguments_parse(&args, argc - 2, argv + 2, command->options, &error);
-        if (!result)
-            result = run(command, &args, &error);
-        arguments_free(&args);
-        if (result)
-            print_error(&error, result, name);
-        return (int)result;
-    }
-    print_error(&error, MISUSED(&error, "unknown command \"%s\"", name), "");
+    explain(&error, "unknown command \"%s\"", name);
+    (void)fprintf(stderr, "farwood: %s (see farwood --help)\n", error.message);
     return STATUS_USAGE;
 }

@@ -26,7 +26,9 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     const char *given = args->values[OPTION_REGION], *path = args->values[OPTION_OUTPUT];
     double r[4] = {0};
     uint32_t width = 0, height = 0;
-    status result = option_size(args, &width, &height, error);
+    status result = option_png(args, error);
+    if (!result)
+        result = option_size(args, &width, &height, error);
     if (!result && given)
         result = parse_numbers(given, "--region", "X0,Z0,X1,Z1", r, 4, error);
     if (result)

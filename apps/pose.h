@@ -2,7 +2,7 @@
 #ifndef POSE_H
 #define POSE_H
 
-#include "arguments.h"
+#include "common/arguments.h"
 
 typedef struct pose {
     fw_camera camera;

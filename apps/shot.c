@@ -47,7 +47,9 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     if (debug && strcmp(debug, "holes") != 0)
         return MISUSED(error, "--debug knows only \"holes\", not \"%s\"", debug);
     pose start;
-    const status parsed = pose_parse(args, &start, error);
+    status parsed = option_png(args, error);
+    if (!parsed)
+        parsed = pose_parse(args, &start, error);
     if (parsed)
         return parsed;
 

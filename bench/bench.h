@@ -2,7 +2,7 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include "stage/settings.h"
+#include "common/settings.h"
 
 #include <cJSON.h>
 

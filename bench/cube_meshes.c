@@ -2,7 +2,7 @@
 
 #include "by_hand.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 enum { PADDED = LEAF + 2, HEADROOM = 48, TALLEST = (1 << 14) - 1, ALL_FACES = 63 };
 

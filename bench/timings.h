@@ -2,7 +2,7 @@
 #ifndef TIMINGS_H
 #define TIMINGS_H
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <cJSON.h>
 

@@ -1,6 +1,6 @@
 #include "stage/canvas.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 static void attach(const canvas *c, GLuint buffer, GLenum point, GLenum format, GLsizei samples)
 {

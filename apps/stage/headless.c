@@ -1,6 +1,6 @@
 #include "stage/headless.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <epoxy/egl.h>
 

@@ -1,6 +1,6 @@
 #include "stage/program.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 GLuint make_program(const char *prelude, const char *vertex, const char *fragment, fw_error *error)
 {

@@ -11,6 +11,7 @@ typedef struct figure {
     double yaw, pitch;
     double stride, speed; /* metres walked so far, and a second */
     uint32_t seed;        /* of its colours */
+    const char *name;     /* may be NULL */
 } figure;
 
 typedef struct figures {

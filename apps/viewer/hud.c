@@ -1,14 +1,18 @@
 #include "viewer/hud.h"
 
+#include "common/support.h"
 #include "stage/program.h"
-#include "stage/support.h"
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_easy_font.h>
 #pragma GCC diagnostic pop
 
-enum { MOST_QUADS = 2048 };
+#include <math.h>
+
+enum { MOST_QUADS = 4096 };
+
+static float quads[MOST_QUADS][4][4];
 
 /* Instance 0 is a shadow, so that the text reads on snow and sky alike. */
 static const char vertex_source[] = "layout(location = 0) in vec2 a_position;\n"
@@ -44,30 +48,58 @@ void hud_close(hud *h)
     glDeleteBuffers(1, &h->buffer);
 }
 
-void hud_set_text(hud *h, char *text)
+/* The font has only ASCII, and reads beyond its tables for any other byte. */
+static void add_text(hud *h, const char *text, float x, float y, bool centred)
 {
-    static float quads[MOST_QUADS][4][4], corners[MOST_QUADS][6][2];
-    const int count = stb_easy_font_print(6, 6, text, NULL, quads, sizeof quads);
-    for (int q = 0; q < count; q++) {
+    char ascii[1024];
+    size_t length = 0;
+    for (const unsigned char *c = (const unsigned char *)text; *c && length + 1 < sizeof ascii; c++)
+        if (*c >> 6 != 2)
+            ascii[length++] = (char)((*c >= ' ' && *c <= '~') || *c == '\n' ? *c : '?');
+    ascii[length] = '\0';
+    if (centred)
+        x = floorf(x - (float)stb_easy_font_width(ascii) / 2);
+    h->quad_count += stb_easy_font_print(x, y, ascii, NULL, quads[h->quad_count],
+                                         (MOST_QUADS - h->quad_count) * (int)sizeof *quads);
+}
+
+void hud_begin(hud *h, uint32_t height, const char *text)
+{
+    h->scale = height > 1400 ? 4 : 2;
+    h->quad_count = 0;
+    add_text(h, text, 6, 6, false);
+}
+
+void hud_add_label(hud *h, const char *text, float x, float y)
+{
+    if (h->quad_count < MOST_QUADS)
+        add_text(h, text, x / h->scale, floorf(y / h->scale) - 8, true);
+}
+
+static void upload(const hud *h)
+{
+    static float corners[MOST_QUADS][6][2];
+    for (int q = 0; q < h->quad_count; q++) {
         static const int order[6] = {0, 1, 2, 0, 2, 3};
         for (int k = 0; k < 6; k++) {
             corners[q][k][0] = quads[q][order[k]][0];
             corners[q][k][1] = quads[q][order[k]][1];
         }
     }
-    h->vertex_count = 6 * count;
     glBindBuffer(GL_ARRAY_BUFFER, h->buffer);
-    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof *corners, corners, GL_DYNAMIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, h->quad_count * (GLsizeiptr)sizeof *corners, corners,
+                 GL_STREAM_DRAW);
 }
 
 void hud_draw(const hud *h, uint32_t width, uint32_t height, bool crosshair)
 {
-    const float scale = height > 1400 ? 4 : 2;
+    const float scale = h->scale;
+    upload(h);
     glUseProgram(h->program);
     glUniform2f(glGetUniformLocation(h->program, "u_pixel"), 2 * scale / (float)width,
                 2 * scale / (float)height);
     glBindVertexArray(h->vertex_array);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, h->vertex_count, 2);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 6 * h->quad_count, 2);
 
     /* Two bars with a dark rim, cleared straight into the window. */
     glEnable(GL_SCISSOR_TEST);

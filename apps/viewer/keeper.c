@@ -45,7 +45,7 @@ static bool choose_path(keeper *k, fw_error *error)
     return true;
 }
 
-static bool create_save(keeper *k, fw_error *error)
+static bool make_own_save(keeper *k, fw_error *error)
 {
     loaded *w = k->w;
     const fw_save_desc desc = {.no_threads = w->view.workers.no_threads, .view = &w->view};
@@ -62,7 +62,7 @@ static bool start_commit(keeper *k, const bookmark *mark, fw_error *error)
 {
     const double n[] = {mark->position.x, mark->position.y, mark->position.z, mark->yaw,
                         mark->pitch,      mark->walking,    mark->following};
-    return (k->w->save || create_save(k, error)) &&
+    return (k->w->save || make_own_save(k, error)) &&
            keep_numbers(k->w->save, BOOKMARK_KEY, n, COUNT(n), error) &&
            fw_save_commit(k->w->save, NULL, error) == FW_OK;
 }

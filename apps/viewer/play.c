@@ -17,8 +17,30 @@ static void start_on_foot(play *p, fw_vec3 feet)
     p->was_walking = p->controls.walking = true;
 }
 
+static bool is_visiting(const play *p)
+{
+    return p->visit.remote.client != NULL;
+}
+
+static bool open_visit(play *p, const arguments *args, fw_error *error)
+{
+    p->keeper.disabled = true;
+    if (!visit_open(&p->visit, args, &p->view, error))
+        return false;
+    p->world = fw_client_world(p->visit.remote.client);
+    p->builder = builder_open(p->world);
+    const fw_player *self = visit_self(&p->visit);
+    pose *start = &p->controls.pose;
+    start->yaw = start->aimed ? start->yaw : self->yaw;
+    start->pitch = start->aimed ? start->pitch : self->pitch;
+    start_on_foot(p, self->mover.position);
+    return true;
+}
+
 bool play_open(play *p, const arguments *args, fw_error *error)
 {
+    if (args->values[OPTION_CONNECT])
+        return open_visit(p, args, error);
     const bool unsaved = args->values[OPTION_NO_SAVE];
     if (!open_world(&args->settings, world_name(args), unsaved ? TO_READ : TO_WRITE, &p->own,
                     error))
@@ -67,6 +89,7 @@ bool play_finish(play *p, fw_error *error)
 void play_close(play *p, bool ok)
 {
     walker_close(&p->walker);
+    remote_close(&p->visit.remote);
     close_world(&p->own, ok);
 }
 
@@ -89,9 +112,13 @@ void play_handle(play *p, const SDL_Event *event)
     fw_edit edit;
     fw_error error;
     if (builder_handle(&p->builder, event, &aim, &edit)) {
-        const bool done = fw_world_edit(p->own.world, &edit, 1, &error) == FW_OK;
+        const bool done =
+            (is_visiting(p) ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error)
+                            : fw_world_edit(p->own.world, &edit, 1, &error)) == FW_OK;
         p->edits += done;
         heed(p, done, &error);
+    } else if ((key == SDLK_z || key == SDLK_y) && is_visiting(p)) {
+        heed(p, false, &(fw_error){"There is no undo on a server."});
     } else if (key == SDLK_z || key == SDLK_y) {
         const bool back = key == SDLK_z && !(event->key.keysym.mod & KMOD_SHIFT);
         heed(p, (back ? fw_world_undo : fw_world_redo)(p->own.world, &error) == FW_OK, &error);
@@ -99,22 +126,40 @@ void play_handle(play *p, const SDL_Event *event)
     controls_handle(&p->controls, event);
 }
 
+static void walk(play *p, intent wanted, double seconds)
+{
+    controls *c = &p->controls;
+    fw_error error;
+    if (is_visiting(p)) {
+        const fw_client_input input = {walking_input(c, wanted, p->body.stance), c->pose.yaw,
+                                       c->pose.pitch};
+        c->jumped = false;
+        heed(p, visit_step(&p->visit, &input, seconds, &error), &error);
+        p->body = visit_self(&p->visit)->mover;
+        p->body.velocity = p->visit.lost ? (fw_vec3){0} : p->body.velocity;
+    } else {
+        heed(p, walker_step(&p->walker, p->world, c, wanted, seconds, &p->body, &error), &error);
+    }
+    rig_follow(&p->rig, c, p->world, &p->body, seconds);
+    p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
+}
+
 void play_step(play *p, double seconds)
 {
     controls *c = &p->controls;
     const intent wanted = controls_read(c, seconds);
     const fw_vec3 eye = c->pose.camera.position;
+    if (!c->walking && is_visiting(p)) {
+        heed(p, false, &(fw_error){"There is no flying on a server."});
+        c->walking = true;
+    }
     if (c->walking && !p->was_walking)
         start_on_foot(p, (fw_vec3){eye.x, eye.y - EYE_HEIGHT, eye.z});
     p->was_walking = c->walking;
-    if (c->walking) {
-        fw_error error;
-        heed(p, walker_step(&p->walker, p->world, c, wanted, seconds, &p->body, &error), &error);
-        rig_follow(&p->rig, c, p->world, &p->body, seconds);
-        p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
-    } else {
+    if (c->walking)
+        walk(p, wanted, seconds);
+    else
         p->speed = flight_step(c, wanted, p->world, seconds);
-    }
     c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
     const bookmark mark = mark_of(p);
     keeper_tend(&p->keeper, &mark);
@@ -122,23 +167,32 @@ void play_step(play *p, double seconds)
 
 size_t play_figures(const play *p, figure *out, size_t capacity)
 {
-    if (!p->was_walking || p->rig.boom < 0.8 || capacity == 0)
-        return 0;
+    size_t count = is_visiting(p) ? visit_figures(&p->visit, out, capacity) : 0;
     const fw_vec3 eye = p->rig.eye;
-    *out =
-        (figure){{eye.x, eye.y - EYE_HEIGHT, eye.z}, p->rig.facing, 0, p->rig.stride, p->speed, 0};
-    return 1;
+    if (p->was_walking && p->rig.boom >= SHORTEST_BOOM && count < capacity)
+        out[count++] = (figure){{eye.x, eye.y - EYE_HEIGHT, eye.z},
+                                p->rig.facing,
+                                0,
+                                p->rig.stride,
+                                p->speed,
+                                is_visiting(p) ? visit_self(&p->visit)->id : 0,
+                                NULL};
+    return count;
 }
 
 void play_describe(const play *p, char *out, size_t capacity)
 {
     const keeper *k = &p->keeper;
-    if (k->failing)
+    if (p->visit.lost)
+        (void)snprintf(out, capacity, "CONNECTION LOST: %s", p->visit.error.message);
+    else if (k->failing)
         (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
     else if (p->notice_at > 0 && clock_ms() - p->notice_at < NOTICE_MS)
         (void)snprintf(out, capacity, "%s", p->notice.message);
     else if (atomic_load(&p->own.damaged))
         (void)snprintf(out, capacity, "%s", p->own.damage.message);
+    else if (is_visiting(p))
+        (void)snprintf(out, capacity, "On %s as %s", p->visit.address, visit_self(&p->visit)->name);
     else if (p->edits > 0 && (k->disabled || *k->path))
         (void)snprintf(out, capacity, k->disabled ? "Edits are not saved." : "Saving to %s",
                        k->path);

@@ -5,6 +5,7 @@
 #include "viewer/builder.h"
 #include "viewer/figures.h"
 #include "viewer/keeper.h"
+#include "viewer/visit.h"
 #include "viewer/walker.h"
 
 /* It must stay where it is while it is open. */
@@ -24,6 +25,8 @@ typedef struct play {
     loaded own;
     walker walker;
     keeper keeper;
+
+    visit visit; /* in place of those three */
 } play;
 
 /* The pose of `p->controls` is parsed already. Close it even if this fails. */

@@ -8,8 +8,11 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { MOST_FIGURES = 64 };
+#define FARTHEST_LABEL 60
+
+enum { MOST_FIGURES = 128 };
 
 typedef struct viewer {
     const char *name;
@@ -20,6 +23,7 @@ typedef struct viewer {
     play play;
     bool warned; /* that quitting would lose edits */
 
+    char text[768];
     uint64_t frames, frames_shown;
     double shown_at; /* when the text was last refreshed */
 } viewer;
@@ -30,6 +34,8 @@ static const char *help_line(const viewer *v)
         return "Make room and it is saved; or quit again to give up the unsaved edits.";
     if (SDL_GetRelativeMouseMode())
         return "";
+    if (v->play.visit.address)
+        return "Click to look. WASD walks, Shift runs, Space jumps; V follows.";
     return v->play.controls.walking ? "Click to look. WASD walks, Shift runs, Space jumps; V "
                                       "follows, F flies; Esc leaves."
                                     : "Click to look. WASD, Space and C fly; Shift and wheel set "
@@ -48,7 +54,7 @@ static void refresh_text(viewer *v, double now)
     const fw_view_stats *view = fw_view_statistics(v->stage.view);
     const pose *p = &v->play.controls.pose;
     const fw_vec3 at = p->camera.position;
-    char costs[96], building[160], news[200], text[768];
+    char costs[96], building[160], news[200], text[sizeof v->text];
     builder_describe(&v->play.builder, building, sizeof building);
     play_describe(&v->play, news, sizeof news);
     (void)snprintf(costs, sizeof costs, "%.1f ms, %u draws, %llu triangles", ms, gl->draws,
@@ -59,9 +65,18 @@ static void refresh_text(viewer *v, double now)
         costs, at.x, at.y, at.z, p->yaw, p->pitch, v->play.speed,
         (double)view->resident_bytes / 1e6, view->jobs > 32 ? "  loading" : "", building, news,
         *news ? "\n" : "", help_line(v));
-    hud_set_text(&v->hud, text);
+    memcpy(v->text, text, sizeof text);
     (void)snprintf(text, sizeof text, "Farwood - %s - %s", v->name, costs);
     SDL_SetWindowTitle(v->window.sdl, text);
+}
+
+static void label(viewer *v, const fw_camera *camera, const figure *one)
+{
+    const fw_vec3 over = {one->feet.x, one->feet.y + 2, one->feet.z}, eye = camera->position;
+    float at[2];
+    if (one->name && hypot(over.x - eye.x, over.z - eye.z) < FARTHEST_LABEL &&
+        place_in_picture(camera, over, at))
+        hud_add_label(&v->hud, one->name, at[0], at[1]);
 }
 
 /* Figures come before the water, which is translucent. */
@@ -78,8 +93,11 @@ static bool draw(viewer *v, const fw_camera *camera, fw_error *error)
     v->frames++;
     canvas_show(&s->canvas);
     refresh_text(v, clock_ms());
+    hud_begin(&v->hud, camera->height, v->text);
+    for (size_t i = 0; i < count; i++)
+        label(v, &s->frame->camera, &all[i]);
     hud_draw(&v->hud, camera->width, camera->height,
-             v->play.rig.boom < 0.8 || !v->play.was_walking);
+             v->play.rig.boom < SHORTEST_BOOM || !v->play.was_walking);
     SDL_GL_SwapWindow(v->window.sdl);
     return true;
 }
@@ -121,13 +139,22 @@ static void report_visit(const viewer *v, cJSON *report)
     report_vector(report, "position", last->camera.position);
     report_numbers(report, "look", (double[]){last->yaw, last->pitch}, 2);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
+    cJSON_AddNumberToObject(report, "players_seen", p->visit.most_others);
     cJSON_AddItemToObject(
         report, "save", *p->keeper.path ? cJSON_CreateString(p->keeper.path) : cJSON_CreateNull());
 }
 
 status command_view(const arguments *args, cJSON *report, fw_error *error)
 {
-    viewer v = {.name = world_name(args), .play.controls = {.throttle = 1, .boom = 5}};
+    const char *address = args->values[OPTION_CONNECT];
+    if (address && (args->word_count || args->values[OPTION_AT] || args->values[OPTION_NO_SAVE]))
+        return MISUSED(
+            error,
+            "with --connect the server chooses the world and the place, and keeps the edits");
+    if (!address && (args->values[OPTION_NAME] || args->values[OPTION_PASSWORD_FILE]))
+        return MISUSED(error, "--name and --password-file go with --connect");
+    viewer v = {.name = address ? address : world_name(args),
+                .play.controls = {.throttle = 1, .boom = 5}};
     const fw_camera *camera = &v.play.controls.pose.camera;
     const status parsed = pose_parse(args, &v.play.controls.pose, error);
     if (parsed)
@@ -143,11 +170,13 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
     double last = v.shown_at = clock_ms();
     while (ok && !is_over(&v)) {
         const double now = clock_ms();
-        ok = run_frame(&v, fmin((now - last) / 1000, 0.25), error);
+        ok = run_frame(&v, fmin((now - last) / 1000, address ? 1 : 0.25), error);
         last = now;
     }
     if (ok || v.frames > 0) /* also after a failure to draw */
         ok &= play_finish(&v.play, error);
+    if (ok && v.play.visit.lost)
+        ok = REFUSE(error, "%s: %s", address, v.play.visit.error.message);
     if (args->values[OPTION_JSON])
         report_visit(&v, report);
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #define STEP_SECONDS (1.0 / 60)
-#define STROLL 0.6 /* of the speed at a run */
 #define CAMERA_RADIUS 0.35
 #define RADIANS (M_PI / 180)
 
@@ -31,7 +30,7 @@ fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
 bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
                  fw_mover *out, fw_error *error)
 {
-    static const fw_mover_desc body = {.speed = 7.5, .swims = true};
+    static const fw_mover_desc body = PLAYER_BODY;
     bool ok = w->collider || fw_collider_create(world, NULL, &w->collider, error) == FW_OK;
     for (w->time += seconds; ok && w->time >= STEP_SECONDS; w->time -= STEP_SECONDS) {
         const fw_mover_input input = walking_input(c, wanted, w->now.stance);

@@ -7,6 +7,7 @@
 #include <farwood/mover.h>
 
 #define EYE_HEIGHT 1.62
+#define SHORTEST_BOOM 0.8 /* any closer, and the camera sees as the body does */
 
 /* The body, where this machine moves it. Start from {0}. */
 typedef struct walker {

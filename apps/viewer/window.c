@@ -1,6 +1,6 @@
 #include "viewer/window.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <string.h>
 

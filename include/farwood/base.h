@@ -42,8 +42,10 @@ typedef enum fw_result {
     FW_ERROR_LIMIT = 6,  /**< The input exceeds a documented limit. */
     FW_ERROR_GL = 7,
     FW_ERROR_NOT_FOUND = 8,
-    FW_ERROR_BUSY = 9,     /**< Another writer has the save. */
-    FW_ERROR_MISMATCH = 10 /**< It is of a newer format, or belongs to another world. */
+    FW_ERROR_BUSY = 9,      /**< Another writer has the save, or too much is under way. */
+    FW_ERROR_MISMATCH = 10, /**< It is of a newer format, or belongs to another world. */
+    FW_ERROR_NETWORK = 11,  /**< A connection could not be made, or was lost. */
+    FW_ERROR_REFUSED = 12   /**< The server ended the connection, and said why. */
 } fw_result;
 
 /** The last argument of a call that can fail. Pass NULL to do without the message. */

@@ -1,4 +1,4 @@
-/* The whole core library. The renderer is in gl.h, files are in io.h, and saves in save.h. */
+/* The whole core library. The others have gl.h, io.h, save.h, and server.h with client.h. */
 #ifndef FARWOOD_FARWOOD_H
 #define FARWOOD_FARWOOD_H
 

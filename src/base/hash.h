@@ -38,6 +38,12 @@ static inline uint64_t fwi_hash_double(uint64_t hash, double value)
     return fwi_hash(hash, bits);
 }
 
+/* In a table that probes onwards, whether the entry at `at` is still found if it fills a gap. */
+static inline int fwi_may_move_up(size_t at, size_t home, size_t gap, size_t mask)
+{
+    return ((at - home) & mask) >= ((at - gap) & mask);
+}
+
 /* One of the four 16-bit dice in a hash, in 0..1 and never on either end. */
 static inline float fwi_die(uint64_t hash, unsigned which)
 {

@@ -87,9 +87,7 @@ static fw_result read_block(const fw_world *world, fwi_reader *in, const fwi_rec
 static uint32_t read_height(fwi_reader *in)
 {
     const uint32_t value = (uint32_t)fwi_get_fixed(in, sizeof value);
-    float height;
-    memcpy(&height, &value, sizeof height);
-    in->failed |= !(fabsf(height) <= FW_MAX_HEIGHT);
+    in->failed |= !(fabsf(fwi_run_height(value)) <= FW_MAX_HEIGHT);
     return value;
 }
 
@@ -125,10 +123,7 @@ static fw_result read_planted(const fw_world *world, fwi_reader *in, fwi_record_
     p->yaw = fwi_get_double(in);
     p->scale = fwi_get_double(in);
     p->foot = (int32_t)fwi_get_signed(in, 2 * (int64_t)FW_MAX_HEIGHT);
-    in->failed |= !(fwi_in_range((fw_vec3){p->x, 0, p->z}) && p->yaw >= 0 && p->yaw <= 360 &&
-                    p->scale >= 0.1) ||
-                  !fwi_keys_are_equal(fwi_plot_at(p->x, p->z), plot) ||
-                  fwi_planted_id(plot, p->id) != p->id;
+    in->failed |= !fwi_planting_fits(p, plot);
     if (in->failed)
         return FW_OK;
     if (p->species == FW_MAX_SPECIES)

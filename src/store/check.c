@@ -169,7 +169,7 @@ static void check_all(checker *c, const fw_save_desc *desc)
         note(c, result, &cause);
     for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
         if (summary.has_top[kind])
-            check_below(c, (fwi_record_key){0, 0, 0, (uint8_t)kind, FWI_TOP_LEVEL}, true);
+            check_below(c, fwi_key_top((fwi_record_kind)kind), true);
     check_each(c, "SELECT count(*) FROM records", check_count);
     c->report->records += c->reached;
 }

@@ -87,7 +87,7 @@ fw_result fwi_contents_read_summary(fw_save *save, fwi_summary *out, fw_error *e
     /* It only saves time, so the edits are not lost with it. */
     *out = fwi_summary_of_anything();
     for (int kind = 0; kind < FWI_RECORD_KINDS; kind++) {
-        const fwi_row top = fwi_record_row((fwi_record_key){0, 0, 0, (uint8_t)kind, FWI_TOP_LEVEL});
+        const fwi_row top = fwi_record_row(fwi_key_top((fwi_record_kind)kind));
         out->has_top[kind] = fwi_row_get(&save->reader, FWI_GET_RECORD, &top, FWI_MOST_RECORD_BYTES,
                                          &in, NULL) != FW_ERROR_NOT_FOUND;
     }

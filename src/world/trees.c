@@ -171,8 +171,7 @@ fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_
     return result;
 }
 
-/* A small region that holds the tree, if there is one of that id. */
-static bool locate(const fw_world *world, uint64_t id, fw_region *out)
+bool fwi_tree_locate(const fw_world *world, uint64_t id, fw_region *out)
 {
     const fwi_flora *flora = &world->flora;
     const uint64_t kind = id & FWI_ID_KIND, number = id & ~FWI_ID_KIND;
@@ -205,7 +204,7 @@ fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_er
 {
     fw_region region;
     *out = (fwi_tree){.tree.id = id};
-    if (!locate(world, id, &region) || fwi_trees_visit(world, 0, region, is_another, out))
+    if (!fwi_tree_locate(world, id, &region) || fwi_trees_visit(world, 0, region, is_another, out))
         return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no tree with the id %016llx is standing",
                         (unsigned long long)id);
     return fwi_edits_fault(world->edits, region, error);

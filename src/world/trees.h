@@ -44,6 +44,9 @@ static inline bool fwi_region_has(fw_region region, double x, double z)
 bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
                      fwi_tree_visitor visit, void *user);
 
+/* A small region that holds the tree, if there is one of that id. */
+bool fwi_tree_locate(const fw_world *world, uint64_t id, fw_region *out);
+
 fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_error *error);
 
 /* Whether anything at all may stand in it. */

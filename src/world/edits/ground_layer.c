@@ -83,13 +83,6 @@ static bool read_window(fwi_edits *edits, const fwi_cells *window, const fwi_cel
     return all != FWI_UNEDITED;
 }
 
-static float as_height(uint32_t value)
-{
-    float height;
-    memcpy(&height, &value, sizeof height);
-    return height;
-}
-
 /* Between corners a sample is only painted, and takes its height from all four if one is edited. */
 static void lay_over(const fw_world *world, const stretch *x, const stretch *z,
                      const uint32_t *values, float *heights)
@@ -109,13 +102,13 @@ static void lay_over(const fw_world *world, const stretch *x, const stretch *z,
                 FWI_UNEDITED)
                 continue;
             if (!east && !south) {
-                *out = as_height(values[n]);
+                *out = fwi_run_height(values[n]);
                 continue;
             }
             if (!have_corners) {
                 fwi_ground_generate(world, &x->corners, &z->corners, corners);
                 for (uint32_t k = 0; k < pitch * z->corners.count; k++)
-                    corners[k] = values[k] == FWI_UNEDITED ? corners[k] : as_height(values[k]);
+                    corners[k] = values[k] == FWI_UNEDITED ? corners[k] : fwi_run_height(values[k]);
                 have_corners = true;
             }
             const float *c = &corners[n], north = c[0] + (c[east] - c[0]) * u;

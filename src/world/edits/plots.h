@@ -24,6 +24,15 @@ static inline bool fwi_is_planted(uint64_t id)
     return (id & FWI_ID_KIND) == FWI_ID_PLANTED;
 }
 
+/* Whether a planted tree that was read could be in that plot, whatever its species. */
+static inline bool fwi_planting_fits(const fwi_planting *p, fwi_record_key plot)
+{
+    return fwi_in_range((fw_vec3){p->x, 0, p->z}) && p->yaw >= 0 && p->yaw <= 360 &&
+           p->scale >= 0.1 && fabs((double)p->foot) <= 2 * FW_MAX_HEIGHT &&
+           fwi_keys_are_equal(fwi_plot_at(p->x, p->z), plot) &&
+           fwi_planted_id(plot, p->id) == p->id;
+}
+
 /* The word at which the id is, or would go. */
 static inline uint32_t fwi_plot_seek(const fwi_words *words, uint64_t id)
 {

@@ -8,7 +8,10 @@
 #ifndef FWI_RECORD_H
 #define FWI_RECORD_H
 
+#include <farwood/world.h>
+
 #include "base/export.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "world/cells.h"
 
@@ -34,11 +37,22 @@ static inline bool fwi_keys_are_equal(fwi_record_key a, fwi_record_key b)
     return a.x == b.x && a.y == b.y && a.z == b.z && a.kind == b.kind && a.level == b.level;
 }
 
+static inline uint64_t fwi_key_hash(fwi_record_key key)
+{
+    const uint64_t rest = (uint64_t)(uint32_t)key.y << 32 | (uint32_t)key.level << 8 | key.kind;
+    return fwi_hash((uint64_t)(uint32_t)key.x << 32 | (uint32_t)key.z, rest);
+}
+
+static inline fwi_record_key fwi_key_top(fwi_record_kind kind)
+{
+    return (fwi_record_key){0, 0, 0, (uint8_t)kind, FWI_TOP_LEVEL};
+}
+
 static inline fwi_record_key fwi_key_parent(fwi_record_key key)
 {
     const uint8_t level = (uint8_t)(key.level + 1);
     return level == FWI_TOP_LEVEL
-               ? (fwi_record_key){0, 0, 0, key.kind, level}
+               ? fwi_key_top(key.kind)
                : (fwi_record_key){key.x >> 1, key.y >> 1, key.z >> 1, key.kind, level};
 }
 

@@ -36,6 +36,14 @@ static inline uint32_t fwi_run_last(uint64_t run)
     return (uint32_t)(run >> 48);
 }
 
+static inline float fwi_run_height(uint64_t run)
+{
+    const uint32_t value = (uint32_t)run;
+    float height;
+    memcpy(&height, &value, sizeof height);
+    return height;
+}
+
 /* The first run, from number `from` on, that ends at or after the place. */
 static inline uint32_t fwi_runs_seek(const fwi_words *runs, uint32_t from, uint32_t place)
 {

@@ -14,7 +14,7 @@ typedef struct fwi_slot {
     fwi_words *words;
     uint32_t batch; /* the last that took it */
     uint8_t children;
-    bool used : 1, recent : 1, dirty : 1, damaged : 1;
+    bool used : 1, recent : 1, dirty : 1, damaged : 1, revised : 1;
 } fwi_slot;
 
 typedef struct fwi_table {
@@ -27,6 +27,9 @@ typedef struct fwi_table {
     uint32_t batches, kept; /* how many were taken, and how many the source has */
     uint64_t loads;
     const fwi_record_source *source;
+    bool watched;
+    fwi_buffer revised; /* while it is watched, records as they were before they changed */
+    size_t revised_count;
 } fwi_table;
 
 typedef struct fwi_fault {
@@ -101,6 +104,12 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
 
 /* Makes its words its own, with room for `count`, and never less than it had. */
 bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count);
+
+/* Takes the words, in place of those it had. */
+void fwi_table_exchange(fwi_edits *edits, fwi_slot *slot, fwi_words *words);
+
+/* For one that is in memory, has no children, and has no source. */
+void fwi_table_remove(fwi_edits *edits, fwi_record_key key);
 
 /* Starts to fetch the slots of a record and of those above it into the cache. */
 void fwi_table_expect(const fwi_table *table, fwi_record_key key, int levels);

@@ -10,9 +10,7 @@ enum { SLOT_BYTES = 2 * sizeof(fwi_slot), SLOTS_TRIMMED_PER_RECORD = 32 };
 
 static size_t home_of(const fwi_table *table, fwi_record_key key)
 {
-    const uint64_t rest = (uint64_t)(uint32_t)key.y << 32 | (uint32_t)key.level << 8 | key.kind;
-    return fwi_hash((uint64_t)(uint32_t)key.x << 32 | (uint32_t)key.z, rest) &
-           (table->capacity - 1);
+    return fwi_key_hash(key) & (table->capacity - 1);
 }
 
 /* The slot that holds the key, or the free one where it would go. */
@@ -49,7 +47,7 @@ static void evict(fwi_edits *edits, size_t gap)
     table->count--;
     fwi_words_release(edits->allocator, table->slots[gap].words);
     for (size_t at = (gap + 1) & mask; table->slots[at].used; at = (at + 1) & mask) {
-        if (((at - home_of(table, table->slots[at].key)) & mask) >= ((at - gap) & mask)) {
+        if (fwi_may_move_up(at, home_of(table, table->slots[at].key), gap, mask)) {
             table->slots[gap] = table->slots[at];
             gap = at;
         }
@@ -67,7 +65,8 @@ bool fwi_table_trim(fwi_edits *edits, size_t slots)
         fwi_slot *slot = &table->slots[table->hand];
         if (slot->recent)
             slot->recent = false;
-        else if (slot->used && !slot->dirty && !slot->damaged && slot->batch <= table->kept)
+        else if (slot->used && !slot->dirty && !slot->damaged && !slot->revised &&
+                 slot->batch <= table->kept)
             evict(edits, table->hand);
     }
     return table->source && table->bytes > budget;
@@ -96,7 +95,8 @@ static fwi_slot *insert(fwi_edits *edits, const fwi_record *record)
     if (3 * (table->count + 1) > 2 * table->capacity && !grow(table, edits->allocator))
         return NULL;
     fwi_slot *slot = probe(table, record->key);
-    *slot = (fwi_slot){record->key, record->words, 0, record->children, true, true, false, false};
+    *slot = (fwi_slot){record->key, record->words, .children = record->children, .used = true,
+                       .recent = true};
     table->count++;
     table->bytes += SLOT_BYTES + bytes_of(record->words);
     return slot;
@@ -199,11 +199,24 @@ fwi_record fwi_table_read(fwi_edits *edits, fwi_record_key key)
     return record;
 }
 
-static bool reserve_dirty(fwi_edits *edits)
+static bool reserve_lists(fwi_edits *edits)
 {
     fwi_table *table = &edits->table;
     return fwi_reserve(edits->allocator, &table->dirty,
-                       (table->dirty_count + 1) * sizeof(fwi_record_key));
+                       (table->dirty_count + 1) * sizeof(fwi_record_key)) &&
+           fwi_reserve(edits->allocator, &table->revised,
+                       (table->revised_count + table->watched) * sizeof(fwi_record));
+}
+
+static void enlist(fwi_table *table, fwi_slot *slot)
+{
+    if (!slot->dirty)
+        ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = slot->key;
+    if (table->watched && !slot->revised)
+        ((fwi_record *)table->revised.data)[table->revised_count++] =
+            (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children};
+    slot->dirty = true;
+    slot->revised = table->watched;
 }
 
 fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error)
@@ -213,9 +226,9 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
     const bool fresh = !*out, top = key.level == FWI_TOP_LEVEL;
     if (result == FW_OK && fresh && !top)
         result = fwi_table_claim(edits, fwi_key_parent(key), &(fwi_slot *){NULL}, error);
-    if (result != FW_OK || (!fresh && ((*out)->dirty || (*out)->damaged)))
+    if (result != FW_OK || (!fresh && (*out)->damaged))
         return result;
-    if (!reserve_dirty(edits))
+    if (!reserve_lists(edits))
         return FWI_NO_MEMORY(error, "the edit");
     if (fresh) {
         *out = insert(edits, &(fwi_record){.key = key});
@@ -228,9 +241,23 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
             probe(table, fwi_key_parent(key))->children |= fwi_key_bit(key);
         }
     }
-    (*out)->dirty = true;
-    ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = key;
+    enlist(table, *out);
     return FW_OK;
+}
+
+void fwi_table_exchange(fwi_edits *edits, fwi_slot *slot, fwi_words *words)
+{
+    edits->table.bytes += bytes_of(words) - bytes_of(slot->words);
+    fwi_words_release(edits->allocator, slot->words);
+    slot->words = words;
+}
+
+void fwi_table_remove(fwi_edits *edits, fwi_record_key key)
+{
+    fwi_table *table = &edits->table;
+    evict(edits, (size_t)(probe(table, key) - table->slots));
+    if (key.level < FWI_TOP_LEVEL)
+        probe(table, fwi_key_parent(key))->children &= (uint8_t)~fwi_key_bit(key);
 }
 
 bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count)
@@ -240,16 +267,13 @@ bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count)
     if (old && count <= old->capacity && atomic_load(&old->holders) == 1)
         return true;
     const uint32_t ample = kept + kept / 4 + (kept ? 2 : 0);
-    slot->words = fwi_words_create(edits->allocator, count > ample ? count : ample);
-    if (!slot->words) {
-        slot->words = old;
+    fwi_words *own = fwi_words_create(edits->allocator, count > ample ? count : ample);
+    if (!own)
         return false;
-    }
-    slot->words->count = kept;
+    own->count = kept;
     if (old)
-        memcpy(slot->words->at, old->at, kept * sizeof *old->at);
-    edits->table.bytes += bytes_of(slot->words) - bytes_of(old);
-    fwi_words_release(edits->allocator, old);
+        memcpy(own->at, old->at, kept * sizeof *old->at);
+    fwi_table_exchange(edits, slot, own);
     return true;
 }
 
@@ -259,4 +283,5 @@ void fwi_table_destroy(fwi_edits *edits)
         fwi_words_release(edits->allocator, edits->table.slots[i].words);
     fwi_free(*edits->allocator, edits->table.slots);
     fwi_free(*edits->allocator, edits->table.dirty.data);
+    fwi_free(*edits->allocator, edits->table.revised.data);
 }

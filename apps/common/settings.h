@@ -7,6 +7,13 @@
 
 #include <stdatomic.h>
 
+/* Everyone who walks in the programs, and the share of that speed at which they do not run. */
+#define PLAYER_BODY                                                                                \
+    {                                                                                              \
+        .speed = 7.5, .swims = true                                                                \
+    }
+#define STROLL 0.6
+
 typedef struct settings {
     fw_load_desc load;
     fw_workers workers;
@@ -37,6 +44,10 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
 
 /* The same for what must be a save, whatever its name. */
 bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error);
+
+/* Makes a save of any world, and closes it. */
+bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
+                 fw_error *error);
 
 /* A few numbers, as text under a key of a save. They come back only if each is a coordinate. */
 bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t count,

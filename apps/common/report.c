@@ -1,6 +1,6 @@
-#include "report.h"
+#include "common/report.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <errno.h>
 #include <stdio.h>

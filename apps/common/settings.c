@@ -1,6 +1,6 @@
-#include "stage/settings.h"
+#include "common/settings.h"
 
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -74,6 +74,21 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
     *out = (loaded){0};
     return is_save(source) ? open_save(s, source, use, out, error)
                            : make_world_from(s, source, &out->world, &out->view, error);
+}
+
+bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
+                 fw_error *error)
+{
+    loaded w;
+    if (is_save(source) && s->load.override_count > 0)
+        return REFUSE(error, "%s: a save is copied as it is, so --set does not apply", source);
+    if (!open_world(s, source, TO_READ, &w, error))
+        return false;
+    const fw_save_desc desc = {.no_threads = true, .view = &w.view};
+    const fw_result result = w.save ? fw_save_copy(w.save, path, error)
+                                    : fw_save_create(path, w.world, &desc, &w.save, error);
+    *out_fingerprint = fw_world_fingerprint(w.world);
+    return close_world(&w, result == FW_OK);
 }
 
 bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t count,

@@ -1,24 +1,45 @@
-#include "arguments.h"
+#include "common/arguments.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const struct {
     const char *name, *alias;
     bool has_value;
 } options[OPTIONS] = {
-    [OPTION_SET] = {"--set", NULL, true},       [OPTION_THREADS] = {"--threads", NULL, true},
-    [OPTION_JSON] = {"--json", NULL, false},    [OPTION_HELP] = {"--help", "-h", false},
-    [OPTION_OUTPUT] = {"--output", "-o", true}, [OPTION_AT] = {"--at", NULL, true},
-    [OPTION_LOOK] = {"--look", NULL, true},     [OPTION_FOV] = {"--fov", NULL, true},
-    [OPTION_SIZE] = {"--size", NULL, true},     [OPTION_NO_CULL] = {"--no-cull", NULL, false},
-    [OPTION_DEBUG] = {"--debug", NULL, true},   [OPTION_REGION] = {"--region", NULL, true},
-    [OPTION_COUNT] = {"--count", NULL, false},  [OPTION_FRAMES] = {"--frames", NULL, true},
-    [OPTION_AS] = {"--as", NULL, true},         [OPTION_FROM] = {"--from", NULL, true},
-    [OPTION_WALK] = {"--walk", NULL, false},    [OPTION_NO_SAVE] = {"--no-save", NULL, false}};
+    [OPTION_SET] = {"--set", NULL, true},
+    [OPTION_THREADS] = {"--threads", NULL, true},
+    [OPTION_JSON] = {"--json", NULL, false},
+    [OPTION_HELP] = {"--help", "-h", false},
+    [OPTION_OUTPUT] = {"--output", "-o", true},
+    [OPTION_AT] = {"--at", NULL, true},
+    [OPTION_LOOK] = {"--look", NULL, true},
+    [OPTION_FOV] = {"--fov", NULL, true},
+    [OPTION_SIZE] = {"--size", NULL, true},
+    [OPTION_NO_CULL] = {"--no-cull", NULL, false},
+    [OPTION_DEBUG] = {"--debug", NULL, true},
+    [OPTION_REGION] = {"--region", NULL, true},
+    [OPTION_COUNT] = {"--count", NULL, false},
+    [OPTION_FRAMES] = {"--frames", NULL, true},
+    [OPTION_AS] = {"--as", NULL, true},
+    [OPTION_FROM] = {"--from", NULL, true},
+    [OPTION_WALK] = {"--walk", NULL, false},
+    [OPTION_NO_SAVE] = {"--no-save", NULL, false},
+    [OPTION_CONNECT] = {"--connect", NULL, true},
+    [OPTION_NAME] = {"--name", NULL, true},
+    [OPTION_PASSWORD_FILE] = {"--password-file", NULL, true},
+    [OPTION_BOTS] = {"--count", NULL, true},
+    [OPTION_SECONDS] = {"--seconds", NULL, true},
+    [OPTION_LISTEN] = {"--listen", NULL, true},
+    [OPTION_OPEN] = {"--open", NULL, false},
+    [OPTION_MAX_PLAYERS] = {"--max-players", NULL, true},
+    [OPTION_REACH] = {"--reach", NULL, true},
+    [OPTION_EDIT_RATE] = {"--edit-rate", NULL, true},
+};
 
 static bool names(const char *name, const char *text, size_t length)
 {
@@ -39,10 +60,11 @@ static status take_option(arguments *args, int count, char **texts, int *at, uns
     const char *text = texts[*at];
     const size_t length = strcspn(text, "=");
     unsigned which = 0;
-    while (which < OPTIONS && !names(options[which].name, text, length) &&
-           !names(options[which].alias, text, length))
+    while (which < OPTIONS && ((which > OPTION_HELP && !(allowed & 1u << which)) ||
+                               (!names(options[which].name, text, length) &&
+                                !names(options[which].alias, text, length))))
         which++;
-    if (which == OPTIONS || (which > OPTION_HELP && !(allowed & 1u << which)))
+    if (which == OPTIONS)
         return MISUSED(error, "unknown option %.*s", (int)length, text);
 
     const char *value = text[length] ? text + length + 1 : NULL;
@@ -167,6 +189,14 @@ status option_size(const arguments *args, uint32_t *width, uint32_t *height, fw_
     *width = (uint32_t)w;
     *height = (uint32_t)h;
     return STATUS_DONE;
+}
+
+status option_png(const arguments *args, fw_error *error)
+{
+    const char *path = args->values[OPTION_OUTPUT], *dot = path ? strrchr(path, '.') : NULL;
+    if (path && *path && (!dot || strchr(dot, '/') || strcasecmp(dot, ".png") == 0))
+        return STATUS_DONE;
+    return MISUSED(error, "it writes a PNG, and needs -o FILE.png");
 }
 
 const char *world_name(const arguments *args)

@@ -1,4 +1,4 @@
-#include "stage/support.h"
+#include "common/support.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -14,6 +14,9 @@ void explain(fw_error *error, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    for (char *c = error->message; *c; c++) /* it is one line, whatever was typed */
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
 }
 
 double clock_ms(void)

@@ -2,8 +2,8 @@
 #ifndef ARGUMENTS_H
 #define ARGUMENTS_H
 
-#include "stage/settings.h"
-#include "stage/support.h"
+#include "common/settings.h"
+#include "common/support.h"
 
 typedef enum status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } status;
 
@@ -30,6 +30,16 @@ typedef enum option {
     OPTION_FROM,
     OPTION_WALK,
     OPTION_NO_SAVE,
+    OPTION_CONNECT,
+    OPTION_NAME,
+    OPTION_PASSWORD_FILE,
+    OPTION_BOTS,
+    OPTION_SECONDS,
+    OPTION_LISTEN,
+    OPTION_OPEN,
+    OPTION_MAX_PLAYERS,
+    OPTION_REACH,
+    OPTION_EDIT_RATE,
     OPTIONS
 } option;
 
@@ -55,6 +65,9 @@ status parse_numbers(const char *text, const char *what, const char *form, doubl
 status option_whole(const arguments *args, option which, uint32_t min, uint32_t max, uint32_t *out,
                     fw_error *error);
 status option_size(const arguments *args, uint32_t *width, uint32_t *height, fw_error *error);
+
+/* -o must name a PNG. A name with no extension, such as a device's, will do. */
+status option_png(const arguments *args, fw_error *error);
 
 #define DEFAULT_WORLD "highlands"
 

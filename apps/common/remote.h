@@ -1,0 +1,26 @@
+/* A client with its socket, as the command line asks for it. */
+#ifndef REMOTE_H
+#define REMOTE_H
+
+#include "common/arguments.h"
+
+#include <farwood/client.h>
+
+typedef struct password {
+    char text[1024];
+} password;
+
+/* The first line of --password-file. `*out_text` is NULL without that option. */
+bool read_password(const arguments *args, password *room, const char **out_text, fw_error *error);
+
+typedef struct remote {
+    fw_enet *enet;
+    fw_client *client;
+} remote;
+
+/* Only starts to join. Close it even if this fails. */
+bool remote_open(remote *r, const arguments *args, const char *address, const char *name,
+                 fw_error *error);
+void remote_close(remote *r);
+
+#endif

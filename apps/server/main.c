@@ -1,0 +1,182 @@
+/* farwood-server: its command line and its loop. */
+#include "common/program.h"
+#include "common/remote.h"
+#include "server/house.h"
+#include "server/tick_times.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REPORT_MS 10000
+#define LONGEST_NAP_MS 8 /* so that a burst of packets does not overflow the socket */
+
+enum { SPARE_PEERS = 64 }; /* for those who are joining, or being told why they cannot */
+
+static void help(const void *user)
+{
+    (void)user;
+    printf("usage: farwood-server SAVE [OPTIONS]\n\n"
+           "Shares a save's world, and keeps what its players do. It stops on SIGINT or SIGTERM.\n"
+           "  --from WORLD             creates SAVE from a preset, world file or heightmap if need "
+           "be\n"
+           "  --set SECTION.KEY=VALUE  overrides a key of that world; repeatable\n"
+           "  --listen ADDR:PORT       127.0.0.1:%d; port 0 takes any that is free\n"
+           "  --password-file F        its first line is the password\n"
+           "  --open                   lets anyone in on an address that others can reach\n"
+           "  --max-players N          256\n"
+           "  --reach METRES           from a player's head to what it edits (12)\n"
+           "  --edit-rate N            edits a second for each player (20)\n"
+           "  --threads 0              writes the save between ticks, and not beside them\n"
+           "  --json                   prints one JSON object when it stops\n"
+           "\nExample: farwood-server home.farwood --from blocks\n",
+           FW_DEFAULT_PORT);
+}
+
+static status read_options(const arguments *args, fw_server_desc *desc, fw_error *error)
+{
+    uint32_t reach = 12, rate = 20;
+    *desc = (fw_server_desc){.max_players = 256, .mover = PLAYER_BODY};
+    status result = option_whole(args, OPTION_MAX_PLAYERS, 1, FW_MAX_PEERS - SPARE_PEERS,
+                                 &desc->max_players, error);
+    if (!result)
+        result = option_whole(args, OPTION_REACH, 1, 256, &reach, error);
+    if (!result)
+        result = option_whole(args, OPTION_EDIT_RATE, 1, 100, &rate, error);
+    desc->reach = reach;
+    desc->edit_rate = rate;
+    if (!result && args->word_count == 0)
+        return MISUSED(error, "it needs a save");
+    if (!result && args->values[OPTION_OPEN] && args->values[OPTION_PASSWORD_FILE])
+        return MISUSED(error, "give --open or --password-file, not both");
+    return result;
+}
+
+static bool open_socket(const arguments *args, const fw_server_desc *desc, fw_enet **out,
+                        fw_error *error)
+{
+    const fw_enet_desc wanted = {.address = args->values[OPTION_LISTEN],
+                                 .listen = true,
+                                 .beyond_loopback = desc->password || args->values[OPTION_OPEN],
+                                 .max_peers = desc->max_players + SPARE_PEERS};
+    fw_error cause;
+    const fw_result result = fw_enet_create(&wanted, out, &cause);
+    return result == FW_OK ||
+           REFUSE(error, "%s%s", cause.message,
+                  result == FW_ERROR_REFUSED ? "; give --password-file, or --open to let anyone in"
+                                             : "");
+}
+
+/* With --from the same command starts it every time, so --set then only shapes a new save. */
+static bool open_or_create(const arguments *args, loaded *w, fw_error *error)
+{
+    const char *path = args->words[0], *source = args->values[OPTION_FROM];
+    settings s = args->settings;
+    if (access(path, F_OK) != 0) {
+        if (!source)
+            return REFUSE(error, "%s: there is no such save; --from WORLD creates it", path);
+        if (!create_save(&s, path, source, &(uint64_t){0}, error))
+            return false;
+        log_line("created %s from %s", path, source);
+    }
+    s.load.override_count = source ? 0 : s.load.override_count;
+    return open_save(&s, path, TO_WRITE, w, error);
+}
+
+static void log_ticks(const tick_times *times, const fw_server_stats *stats)
+{
+    log_line("%u players, %llu edits; tick p50 %.2f ms, p99 %.2f ms, worst %.2f ms", stats->players,
+             (unsigned long long)stats->edits, tick_times_at(times, 0.5),
+             tick_times_at(times, 0.99), times->worst);
+}
+
+/* A tick's time is all the work since the one before. Those with no players are not counted. */
+static void serve(house *h, cJSON *report)
+{
+    static tick_times all, recent;
+    const fw_server_stats *stats = fw_server_statistics(h->server);
+    uint32_t most_players = 0;
+    double busy = 0, last = clock_ms(), reported_at = last;
+    while (!stop_was_asked()) {
+        const double start = clock_ms();
+        const uint64_t ticks = stats->ticks;
+        const double wait_ms = 1000 * fw_server_update(h->server, (start - last) / 1000);
+        last = start;
+        if (stats->ticks > ticks)
+            house_tend(h);
+        busy += clock_ms() - start;
+        if (stats->ticks > ticks && stats->players > 0) {
+            tick_times_add(&all, busy);
+            tick_times_add(&recent, busy);
+        }
+        busy = stats->ticks > ticks ? 0 : busy;
+        most_players = stats->players > most_players ? stats->players : most_players;
+        if (start - reported_at > REPORT_MS) {
+            if (recent.count > 0)
+                log_ticks(&recent, stats);
+            recent = (tick_times){0};
+            reported_at = start;
+        }
+        sleep_ms(fmin(wait_ms - (clock_ms() - start), stats->players ? LONGEST_NAP_MS : wait_ms));
+    }
+    log_ticks(&all, stats);
+    const struct {
+        const char *key;
+        double value;
+    } figures[] = {{"ticks", (double)stats->ticks},
+                   {"joins", (double)h->joins},
+                   {"most_players", most_players},
+                   {"edits", (double)stats->edits},
+                   {"refused_edits", (double)stats->refused_edits},
+                   {"held_inputs", (double)stats->held_inputs},
+                   {"tick_p50_ms", tick_times_at(&all, 0.5)},
+                   {"tick_p99_ms", tick_times_at(&all, 0.99)},
+                   {"tick_max_ms", round(all.worst * 100) / 100}};
+    for (size_t i = 0; report && i < COUNT(figures); i++)
+        cJSON_AddNumberToObject(report, figures[i].key, figures[i].value);
+}
+
+static status run(const arguments *args, cJSON *report, fw_error *error)
+{
+    fw_server_desc desc;
+    const status parsed = read_options(args, &desc, error);
+    if (parsed)
+        return parsed;
+    house h = {0};
+    fw_enet *enet = NULL;
+    password room;
+    catch_stop_signals();
+    bool ok = read_password(args, &room, &desc.password, error) &&
+              open_socket(args, &desc, &enet, error) && open_or_create(args, &h.w, error);
+    if (ok) {
+        desc.transport = fw_enet_transport(enet);
+        house_furnish(&h, &desc);
+        ok = fw_server_create(h.w.world, &desc, &h.server, error) == FW_OK;
+    }
+    if (ok) {
+        log_line("listening on %s, %s a password", fw_enet_statistics(enet).address,
+                 desc.password ? "with" : "without");
+        serve(&h, args->values[OPTION_JSON] ? report : NULL);
+    }
+    ok &= house_close(&h, error);
+    fw_enet_destroy(enet);
+    if (ok)
+        log_line("saved %s, and stopped", args->words[0]);
+    return ok ? STATUS_DONE : STATUS_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        return puts("farwood-server " FW_VERSION) < 0;
+    const command server = {.run = run,
+                            .help = help,
+                            .program = "farwood-server",
+                            .name = "",
+                            .options = TAKES(FROM) | TAKES(LISTEN) | TAKES(PASSWORD_FILE) |
+                                       TAKES(OPEN) | TAKES(MAX_PLAYERS) | TAKES(REACH) |
+                                       TAKES(EDIT_RATE),
+                            .most_words = 1};
+    return (int)command_run(&server, argc - 1, argv + 1);
+}

@@ -1,0 +1,92 @@
+/* Joins a server's world. The player moves and edits at once, and the server has the last word. */
+#ifndef FARWOOD_CLIENT_H
+#define FARWOOD_CLIENT_H
+
+#include <farwood/edit.h>
+#include <farwood/net.h>
+#include <farwood/view.h>
+
+/** Edits that may await the server's answer. */
+#define FW_MAX_PENDING_EDITS 64
+
+typedef struct fw_client fw_client;
+
+typedef struct fw_client_desc {
+    fw_transport transport;
+    const char *name;         /**< As in fw_player. NULL selects "player". */
+    const char *password;     /**< May be NULL. With one, a server that asks for none is refused. */
+    const char *cache_folder; /**< Keeps the server's large files; made when needed. May be NULL. */
+    uint32_t memory_mb;       /**< For what the server sends. 0 selects 2048. */
+    /** Edits are exact within it, and ever coarser beyond. From 64 to 1024 m; 0 selects 512. */
+    double edit_distance;
+
+    /**
+     * In place of the server's description, as a world with the host's own terrain needs. It must
+     * have the same fingerprint, and stay valid until the client has a world.
+     */
+    const fw_world_desc *world;
+    /** As in fw_world_desc, for the client and a world that is made from the server's. */
+    fw_allocator allocator;
+    fw_logger logger;
+    bool no_simd;
+} fw_client_desc;
+
+/** Only starts to join. `desc` and its texts are copied. On failure `*out_client` is NULL. */
+FW_API fw_result fw_client_create(const fw_client_desc *desc, fw_client **out_client,
+                                  fw_error *error);
+
+/** Leaves, and destroys the world. Destroy all that uses the world first. Accepts NULL. */
+FW_API void fw_client_destroy(fw_client *client);
+
+typedef struct fw_client_input {
+    fw_mover_input mover; /**< A jump is kept until the next step. */
+    double yaw, pitch;
+} fw_client_input;
+
+/**
+ * Call it each frame, `seconds` after the last call. A NULL `input` stands still. It does not wait
+ * for the network, but the call that makes the world takes as long as that does.
+ *
+ * Once it fails the connection is over, and each later call fails alike: with FW_ERROR_REFUSED if
+ * the server said why, FW_ERROR_BUSY if the name is in use, or FW_ERROR_NETWORK. The world stays as
+ * it was last known.
+ */
+FW_API fw_result fw_client_update(fw_client *client, const fw_client_input *input, double seconds,
+                                  fw_error *error);
+
+/**
+ * Makes an edit here, and asks the server to. If that refuses, it is taken back. Edits are numbered
+ * from 1; `out_number` may be NULL. Stamps cannot be sent, and the server may give a planted tree
+ * another id. FW_ERROR_BUSY if too many are pending.
+ */
+FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_number,
+                                fw_error *error);
+
+/** Both are NULL until it plays, and then live as long as the client. */
+FW_API const fw_world *fw_client_world(const fw_client *client);
+FW_API const fw_view_desc *fw_client_view(const fw_client *client);
+
+/**
+ * This player and then those nearby, moving smoothly, for drawing. The others are 0.2 s behind the
+ * latest news. None until it plays. Valid until the next update.
+ */
+FW_API const fw_player *fw_client_players(const fw_client *client, uint32_t *out_count);
+
+typedef struct fw_client_stats {
+    bool playing;    /**< It has the world with the edits around it, and is still connected. */
+    double progress; /**< Of receiving the world's files, from 0 to 1. */
+    uint64_t fetched_bytes, cached_bytes; /**< Of those files. */
+
+    uint64_t edits, answered; /**< Numbers of edits. */
+    uint64_t saved; /**< Those up to this that were not refused are on the server's disk. */
+    uint64_t refusals, last_refused;
+    const char *refusal; /**< Why that one was; a constant, or NULL. */
+
+    uint64_t corrections; /**< Times that the server put the player elsewhere than predicted. */
+    bool desynced;        /**< It ended because its edits did not match the server's. */
+} fw_client_stats;
+
+/** It lives as long as the client. */
+FW_API const fw_client_stats *fw_client_statistics(const fw_client *client);
+
+#endif

@@ -1,0 +1,87 @@
+/* What server.h and client.h share (library farwood_net): players, and how messages travel.
+ *
+ * Use each object from one thread at a time. ENet, zstd and libsodium take their memory from the C
+ * heap. docs/server.md has the rules, and says what is not protected. */
+#ifndef FARWOOD_NET_H
+#define FARWOOD_NET_H
+
+#include <farwood/mover.h>
+
+/** Steps of movement in a second. */
+#define FW_TICK_RATE 30
+#define FW_DEFAULT_PORT 47474
+#define FW_MAX_PEERS 4095
+/** Bytes in a player's name, in a reliable message, and in one that is not. */
+#define FW_MAX_PLAYER_NAME 32
+#define FW_MAX_MESSAGE 16384
+#define FW_MAX_DATAGRAM 1024
+
+typedef struct fw_player {
+    uint32_t id; /**< From 1, and not used again while the server runs. */
+    /** UTF-8 with no control character, and none that turns or hides text. Nothing proves it. */
+    char name[FW_MAX_PLAYER_NAME + 1];
+    fw_mover mover;
+    double yaw, pitch; /**< Where it looks. */
+} fw_player;
+
+typedef enum fw_peer_event_kind {
+    FW_PEER_CONNECTED = 1,
+    FW_PEER_MESSAGE = 2,
+    FW_PEER_DISCONNECTED = 3
+} fw_peer_event_kind;
+
+typedef struct fw_peer_event {
+    fw_peer_event_kind kind;
+    uint32_t peer;     /**< Below FW_MAX_PEERS, and free again once it is gone. A server is 0. */
+    const void *bytes; /**< One whole message, valid until the next call to the transport. */
+    size_t size;
+} fw_peer_event;
+
+/** Carries messages, which it need not understand or protect. No function may wait. */
+typedef struct fw_transport {
+    /** Gives the next event. False if there is none now. */
+    bool (*receive)(void *user, fw_peer_event *out_event);
+    /**
+     * Reliable messages must arrive once each, in order. Others may be lost, doubled or late.
+     * Returning false ends the connection.
+     */
+    bool (*send)(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable);
+    /** Ends the connection, after what was sent if it can. No more of its events may follow. */
+    void (*drop)(void *user, uint32_t peer);
+    /** Called at the end of each update. May be NULL. */
+    void (*flush)(void *user);
+    void *user;
+} fw_transport;
+
+/** A transport over UDP and IPv4. */
+typedef struct fw_enet fw_enet;
+
+typedef struct fw_enet_desc {
+    /**
+     * "HOST:PORT", or "HOST" for FW_DEFAULT_PORT. NULL or an empty host selects 127.0.0.1. To
+     * listen, port 0 takes any that is free. Looking up a name may wait.
+     */
+    const char *address;
+    bool listen;
+    bool beyond_loopback; /**< Without it, listening where other machines can reach is refused. */
+    uint32_t max_peers;   /**< 0 selects 320. */
+    fw_allocator allocator;
+} fw_enet_desc;
+
+/** `desc` may be NULL. On failure `*out_enet` is NULL. */
+FW_API fw_result fw_enet_create(const fw_enet_desc *desc, fw_enet **out_enet, fw_error *error);
+
+/** Destroy its server or client first. Accepts NULL. */
+FW_API void fw_enet_destroy(fw_enet *enet);
+
+/** It lives as long as `enet`. */
+FW_API fw_transport fw_enet_transport(fw_enet *enet);
+
+typedef struct fw_enet_stats {
+    char address[24];                    /**< That it listens on or connects to, with the port. */
+    uint64_t bytes_sent, bytes_received; /**< With the headers of ENet, UDP and IP. */
+} fw_enet_stats;
+
+FW_API fw_enet_stats fw_enet_statistics(const fw_enet *enet);
+
+#endif

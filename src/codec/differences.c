@@ -1,0 +1,152 @@
+#include "codec/differences.h"
+
+#include "base/hash.h"
+#include "world/blocks.h"
+#include "world/edits/plots.h"
+
+enum { CHECK_BYTES = 2, MOST_WORDS = 1 << 24 };
+
+/* Where the last key lies at another level. */
+static int64_t expected(int32_t last, uint32_t last_level, uint32_t level)
+{
+    return level >= last_level ? (int64_t)last >> (level - last_level)
+                               : last * ((int64_t)1 << (last_level - level));
+}
+
+void fwi_key_write(fwi_record_key key, fwi_record_key *last, fwi_writer *out)
+{
+    fwi_put_count(out, (uint64_t)key.level * FWI_RECORD_KINDS + key.kind);
+    fwi_put_signed(out, key.x - expected(last->x, last->level, key.level));
+    fwi_put_signed(out, key.y - expected(last->y, last->level, key.level));
+    fwi_put_signed(out, key.z - expected(last->z, last->level, key.level));
+    *last = key;
+}
+
+fwi_record_key fwi_key_read(const fw_world *world, fwi_record_key *last, fwi_reader *in)
+{
+    const uint64_t head = fwi_get_count(in, (FWI_TOP_LEVEL + 1) * FWI_RECORD_KINDS - 1);
+    const fwi_record_kind kind = (fwi_record_kind)(head % FWI_RECORD_KINDS);
+    const uint32_t level = (uint32_t)(head / FWI_RECORD_KINDS);
+    in->failed |= kind == (fwi_is_blocks(world) ? FWI_GROUND_RECORD : FWI_BLOCK_RECORD);
+
+    const int32_t from[3] = {last->x, last->y, last->z};
+    int64_t at[3];
+    for (int k = 0; k < 3; k++) {
+        const bool flat = level == FWI_TOP_LEVEL || (k == 1 && kind != FWI_BLOCK_RECORD);
+        const int64_t end = k == 1 ? 1 << 17 : kind == FWI_GROUND_RECORD ? INT32_MAX : 1 << 25;
+        at[k] = expected(from[k], last->level, level) + fwi_get_signed(in, INT64_C(1) << 33);
+        in->failed |= flat ? at[k] != 0 : at[k] < -end >> level || at[k] > (end - 1) >> level;
+    }
+    *last = in->failed ? (fwi_record_key){0} : fwi_key_at(kind, at[0], at[1], at[2], level);
+    return *last;
+}
+
+static uint64_t check_of(const fwi_words *words)
+{
+    uint64_t sum = 0;
+    for (uint32_t n = 0; n < fwi_words_count(words); n++)
+        sum += fwi_mix(words->at[n] + n + 1);
+    return sum & ((1 << 8 * CHECK_BYTES) - 1);
+}
+
+static void write_entry(fwi_record_key key, const uint64_t *words, fwi_writer *out)
+{
+    if (key.kind == FWI_TREE_RECORD) {
+        for (int i = 0; i < (fwi_is_planted(*words) ? FWI_PLANTING_WORDS : 1); i++)
+            fwi_put_fixed(out, words[i], sizeof *words);
+        return;
+    }
+    fwi_put_fixed(out, fwi_run_first(*words), 2);
+    fwi_put_count(out, fwi_run_last(*words) - fwi_run_first(*words));
+    fwi_put_count(out, (uint32_t)*words);
+}
+
+bool fwi_difference_write(const fwi_record *now, const fwi_words *before, fwi_writer *out)
+{
+    fwi_difference d = {before, now->words, .stride = fwi_entry_words(now->key)};
+    bool differs = false;
+    for (; fwi_difference_next(&d); differs = true) {
+        fwi_put_count(out, d.kept / d.stride + 1);
+        fwi_put_count(out, d.dropped / d.stride);
+        fwi_put_count(out, d.added / d.stride);
+        for (uint32_t n = d.after - d.added; n < d.after; n += d.stride)
+            write_entry(now->key, &now->words->at[n], out);
+    }
+    fwi_put_count(out, 0);
+    fwi_put_fixed(out, check_of(now->words), CHECK_BYTES);
+    return differs;
+}
+
+static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in, uint64_t *out)
+{
+    if (key.kind == FWI_TREE_RECORD) {
+        for (int i = 0; i < FWI_PLANTING_WORDS; i++)
+            out[i] = i == 0 || fwi_is_planted(*out) ? fwi_get_fixed(in, sizeof *out) : 0;
+        fwi_planting p;
+        memcpy(&p, out, sizeof p);
+        return !fwi_is_planted(p.id) ||
+               (fwi_planting_fits(&p, key) && p.species < world->flora.species_count &&
+                p.scale <= world->flora.species[p.species].desc->max_scale);
+    }
+    const uint32_t first = (uint32_t)fwi_get_fixed(in, 2);
+    const uint32_t last = first + (uint32_t)fwi_get_count(in, FWI_CHUNK_BLOCKS);
+    const uint32_t value = (uint32_t)fwi_get_count(in, UINT32_MAX);
+    *out = fwi_run(first, last, value);
+    if (key.kind == FWI_GROUND_RECORD)
+        return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
+    return last < FWI_CHUNK_BLOCKS && value >> 16 >> key.level == 0 &&
+           fwi_registry_has(&world->blocks.registry, (uint16_t)value);
+}
+
+/* With no `out` it only counts the words. */
+static uint32_t apply(const fw_world *world, const fwi_record *before, fwi_reader *in,
+                      uint64_t *out)
+{
+    const uint32_t stride = fwi_entry_words(before->key), total = fwi_words_count(before->words);
+    const bool holds_any = before->key.level < fwi_content_levels(before->key);
+    uint32_t used = 0, count = 0;
+    for (bool last = false; !last;) {
+        const uint32_t head = (uint32_t)fwi_get_count(in, (total - used) / stride + 1);
+        const uint32_t kept = head ? (head - 1) * stride : total - used;
+        if (out && kept)
+            memcpy(&out[count], &before->words->at[used], kept * sizeof *out);
+        count += kept;
+        used += kept;
+        last = head == 0;
+        used += last ? 0 : (uint32_t)fwi_get_count(in, (total - used) / stride) * stride;
+        uint64_t added = last ? 0 : fwi_get_count(in, holds_any ? MOST_WORDS : 0);
+        for (uint64_t entry[FWI_PLANTING_WORDS]; added > 0 && !in->failed; added--, count += stride)
+            in->failed |= !read_entry(world, before->key, in, out ? &out[count] : entry) ||
+                          count > MOST_WORDS;
+    }
+    return count;
+}
+
+static bool ascends(fwi_record_key key, const fwi_words *words)
+{
+    const uint32_t stride = fwi_entry_words(key);
+    for (uint32_t n = stride; n < fwi_words_count(words); n += stride) {
+        const uint64_t a = words->at[n - stride], b = words->at[n];
+        if (key.kind == FWI_TREE_RECORD ? a >= b : fwi_run_last(a) >= fwi_run_first(b))
+            return false;
+    }
+    return true;
+}
+
+fw_result fwi_difference_read(const fw_world *world, const fwi_record *before, fwi_reader *in,
+                              fwi_words **out)
+{
+    fwi_reader again = *in;
+    const uint32_t count = apply(world, before, in, NULL);
+    const uint64_t check = fwi_get_fixed(in, CHECK_BYTES);
+    *out = count && !in->failed ? fwi_words_create(&world->desc.allocator, count) : NULL;
+    if (in->failed || (count && !*out))
+        return in->failed ? FW_ERROR_FORMAT : FW_ERROR_OUT_OF_MEMORY;
+    if (*out)
+        (*out)->count = apply(world, before, &again, (*out)->at);
+    if (check == check_of(*out) && ascends(before->key, *out))
+        return FW_OK;
+    fwi_words_release(&world->desc.allocator, *out);
+    *out = NULL;
+    return FW_ERROR_MISMATCH;
+}

@@ -1,0 +1,233 @@
+/* Lets a client in: keys, its name, the world's parts, and the fingerprint. */
+#include "net/server.h"
+
+#include "base/maths.h"
+#include "codec/description.h"
+
+/* Each takes two X25519 products, or the search for a place to stand. */
+enum { CHALLENGES_PER_TICK = 8, SPAWN_TRIES = 48 };
+
+static fw_result add_part(void *user, const char *name, const void *bytes, size_t size,
+                          fw_error *error)
+{
+    fw_server *server = user;
+    if (server->part_count == FWI_MOST_PARTS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the world has over %d parts, too many to send",
+                        FWI_MOST_PARTS);
+    uint8_t hash[FWI_KEY_BYTES];
+    crypto_generichash(hash, sizeof hash, bytes, size, NULL, 0);
+    fwi_put_text(&server->welcome, name);
+    fwi_put_count(&server->welcome, size);
+    fwi_put_bytes(&server->welcome, hash, sizeof hash);
+
+    fwi_put_count(fwi_message_begin(&server->scratch, FWI_PART), server->part_count++);
+    fwi_put_bytes(&server->scratch, bytes, size);
+    fwi_stream_add(&server->parts, &server->scratch, server->packer);
+    fwi_put_bytes(&server->part_ends, &server->parts.size, sizeof server->parts.size);
+    return FW_OK;
+}
+
+fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_error *error)
+{
+    server->has_password = desc->password != NULL;
+    randombytes_buf(server->salt, sizeof server->salt);
+    if (desc->password && !fwi_password_stretch(desc->password, server->salt, server->password_key))
+        return FWI_NO_MEMORY(error, "the password");
+    server->fingerprint = fw_world_fingerprint(server->world);
+    server->spawn = fw_world_spawn(server->world);
+
+    fwi_put_fixed(fwi_message_begin(&server->welcome, FWI_WELCOME), server->fingerprint, 8);
+    fwi_mover_desc_write(&desc->mover, &server->welcome);
+    const fw_result result =
+        fwi_description_write(server->world, desc->view, &(fwi_part_sink){add_part, server}, error);
+    if (server->welcome.failed || server->parts.failed || server->part_ends.failed)
+        return FWI_NO_MEMORY(error, "the world's parts");
+    return result;
+}
+
+void fwi_admission_hello(fwi_guest *guest, fwi_reader in)
+{
+    const bool ours = strcmp(fwi_get_text(&in), FWI_MAGIC) == 0;
+    const uint32_t protocol = (uint32_t)fwi_get_fixed(&in, 4);
+    const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
+    if (ours && protocol != FWI_PROTOCOL) {
+        fwi_guest_dismiss(guest, "the server (Farwood %s) speaks protocol %d, and the client %u",
+                          FW_VERSION, FWI_PROTOCOL, protocol);
+    } else if (!ours || !key || in.left > 0) {
+        fwi_guest_dismiss(guest, "it is no Farwood client");
+    } else {
+        memcpy(guest->public_key, key, FWI_KEY_BYTES);
+        guest->stage = FWI_GREETED;
+    }
+}
+
+static void challenge(fw_server *server, fwi_guest *guest)
+{
+    fwi_key_pair own;
+    fwi_key_pair_make(&own);
+    if (fwi_link_agree(&guest->link, &own, guest->public_key, true, server->password_key)) {
+        uint8_t bytes[FWI_KEY_BYTES + FWI_SALT_BYTES];
+        memcpy(bytes, own.public, FWI_KEY_BYTES);
+        memcpy(bytes + FWI_KEY_BYTES, server->salt, FWI_SALT_BYTES);
+        fwi_link_send(&guest->link, FWI_CHALLENGE, bytes,
+                      server->has_password ? sizeof bytes : FWI_KEY_BYTES);
+        guest->stage = FWI_CHALLENGED;
+    } else {
+        fwi_guest_dismiss(guest, "its key is unusable");
+    }
+    sodium_memzero(&own, sizeof own);
+}
+
+static void send_parts(const fw_server *server, fwi_guest *guest)
+{
+    const size_t *ends = server->part_ends.buffer.data;
+    for (; guest->next_part < server->part_count && fwi_link_backlog(&guest->link) < FWI_WINDOW;
+         guest->next_part++) {
+        const uint32_t n = guest->next_part;
+        const size_t start = n ? ends[n - 1] : 0;
+        if (guest->wanted[n / 8] >> n % 8 & 1)
+            fwi_put_bytes(&guest->link.outbox, (const char *)server->parts.buffer.data + start,
+                          ends[n] - start);
+    }
+}
+
+void fwi_admission_tick(fw_server *server)
+{
+    uint32_t challenges = server->guess_credit < 1 ? 0 : CHALLENGES_PER_TICK;
+    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
+        fwi_guest *guest = server->guests[peer];
+        if (!guest || *guest->farewell)
+            continue;
+        if (guest->stage == FWI_GREETED && challenges > 0) {
+            challenge(server, guest);
+            challenges--;
+        }
+        if (guest->stage == FWI_LOADING)
+            send_parts(server, guest);
+        if (guest->stage == FWI_WELCOMED || guest->stage == FWI_LOADING)
+            fwi_link_pump(&guest->link, FWI_WINDOW);
+    }
+}
+
+static void join(fw_server *server, fwi_guest *guest, fwi_reader *in)
+{
+    const char *name = fwi_get_text(in);
+    guest->interest.radius = (int32_t)fwi_get_count(in, FWI_FARTHEST_RECORDS);
+    in->failed |= guest->interest.radius < FWI_NEAREST_RECORDS || !fwi_name_is_plain(name);
+    if (in->failed)
+        return;
+    uint32_t others = 0;
+    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
+        const fwi_guest *other = server->guests[peer];
+        if (!other || other->stage < FWI_WELCOMED || *other->farewell)
+            continue;
+        others++;
+        guest->name_taken |= strcmp(other->player.name, name) == 0;
+    }
+    if (guest->name_taken)
+        fwi_guest_dismiss(guest, "the name \"%s\" is in use", name);
+    if (others >= server->desc.max_players)
+        fwi_guest_dismiss(guest, "the server is full, with %u players", others);
+    memcpy(guest->player.name, name, strlen(name) + 1);
+    fwi_stream_add(&guest->link.outbox, &server->welcome, server->packer);
+    guest->stage = FWI_WELCOMED;
+}
+
+/* On a spiral around the spawn, so that newcomers do not stand in one another. */
+static fw_vec3 place_to_stand(const fw_server *server, uint32_t id)
+{
+    fw_vec3 at = {0};
+    for (uint32_t n = 0; n <= SPAWN_TRIES; n++) {
+        const double turn = n < SPAWN_TRIES ? id % 64 + n * n : 0, out = 1.5 * sqrt(turn);
+        at.x = floor(server->spawn.position.x + out * fwi_sin(137.5 * turn)) + 0.5;
+        at.z = floor(server->spawn.position.z + out * fwi_cos(137.5 * turn)) + 0.5;
+        at.y = fw_world_height(server->world, at.x, at.z);
+        bool walkable;
+        if (fw_mover_walkable(server->collider, &server->desc.mover, at, &walkable, NULL) ==
+                FW_OK &&
+            walkable)
+            break;
+    }
+    return at;
+}
+
+static void tell_of(fwi_guest *listener, const fwi_guest *guest, bool present)
+{
+    fwi_put_fixed(&listener->news, FWI_ITEM_PLAYER, 1);
+    fwi_put_count(&listener->news, guest->link.peer);
+    fwi_put_count(&listener->news, present ? guest->player.id : 0);
+    if (present)
+        fwi_put_text(&listener->news, guest->player.name);
+}
+
+void fwi_admission_announce(fw_server *server, const fwi_guest *guest, bool present)
+{
+    FWI_EACH_PLAYER(server, other)
+    {
+        tell_of(other, guest, present);
+    }
+}
+
+static void enter(fw_server *server, fwi_guest *guest, unsigned long long fingerprint)
+{
+    if (fingerprint != server->fingerprint) {
+        fwi_guest_dismiss(
+            guest,
+            "the worlds differ: the server's fingerprint is %016llx, and the client's "
+            "%016llx",
+            (unsigned long long)server->fingerprint, fingerprint);
+        return;
+    }
+    const fw_server_hooks *hooks = &server->desc.hooks;
+    fw_player *player = &guest->player;
+    player->id = ++server->last_id;
+    player->mover.position = place_to_stand(server, player->id);
+    player->yaw = server->spawn.yaw;
+    fw_player admitted = *player;
+    if (hooks->admit && !hooks->admit(hooks->user, &admitted)) {
+        fwi_guest_dismiss(guest, "the server does not admit \"%s\"", player->name);
+        return;
+    }
+    const fwi_input look =
+        fwi_input_pack(&(fw_client_input){.yaw = admitted.yaw, .pitch = admitted.pitch});
+    player->yaw = fwi_input_unpack(look).yaw;
+    player->pitch = fwi_input_unpack(look).pitch;
+    if (fwi_mover_is_sound(&admitted.mover))
+        player->mover = admitted.mover;
+    else
+        fwi_guest_dismiss(guest, "there is no place for it to start");
+
+    fwi_put_count(fwi_message_begin(&server->scratch, FWI_ENTER), player->id);
+    fwi_mover_write(&player->mover, &server->scratch);
+    fwi_put_bytes(&server->scratch, &look, sizeof look);
+    fwi_stream_add(&guest->link.outbox, &server->scratch, NULL);
+    fwi_admission_announce(server, guest, true);
+    FWI_EACH_PLAYER(server, other)
+    {
+        tell_of(guest, other, true);
+    }
+    guest->stage = FWI_PLAYING;
+    guest->flushed_at = server->now;
+    guest->snapshot_tick = server->tick + player->id % FWI_TICKS_PER_SNAPSHOT;
+    guest->edit_credit = server->desc.edit_rate + 1;
+    guest->interest.stale = true;
+    server->stats.players++;
+}
+
+void fwi_admission_message(fw_server *server, fwi_guest *guest, fwi_message_kind kind,
+                           fwi_reader *in)
+{
+    if (kind == FWI_JOIN && guest->stage == FWI_CHALLENGED) {
+        join(server, guest, in);
+    } else if (kind == FWI_WANT && guest->stage == FWI_WELCOMED) {
+        const size_t size = (server->part_count + 7) / 8;
+        const uint8_t *bits = fwi_get_bytes(in, size);
+        if (bits)
+            memcpy(guest->wanted, bits, size);
+        guest->stage = FWI_LOADING;
+    } else if (kind == FWI_READY && guest->stage == FWI_LOADING && in->left == 8) {
+        enter(server, guest, fwi_get_fixed(in, 8));
+    } else {
+        in->failed = true;
+    }
+}

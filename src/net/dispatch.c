@@ -1,0 +1,105 @@
+/* Sends each player its update, and a snapshot of itself and those nearby. */
+#include "net/server.h"
+
+#include "base/maths.h"
+
+#define LONGEST_WAIT_SECONDS 15
+
+enum { MOST_NEWS_BYTES = 512 * 1024, RINGS = 256 };
+
+/* What waits meanwhile is bounded, so a slow client costs the others nothing. */
+static void send_update(fw_server *server, fwi_guest *guest)
+{
+    fwi_writer *items = &guest->interest.items, *news = &guest->news;
+    guest->link.broken |= items->failed || news->failed;
+    if (fwi_link_backlog(&guest->link) >= FWI_WINDOW) {
+        if (server->now - guest->flushed_at > LONGEST_WAIT_SECONDS || news->size > MOST_NEWS_BYTES)
+            fwi_guest_dismiss(guest, "it is too slow to keep up");
+        return;
+    }
+    guest->flushed_at = server->now;
+    guest->urgent = false;
+    if (items->size + news->size == 0)
+        return;
+    fwi_writer *update = fwi_message_begin(&server->scratch, FWI_UPDATE);
+    fwi_put_bytes(update, items->buffer.data, items->size);
+    fwi_put_bytes(update, news->buffer.data, news->size);
+    fwi_stream_add(&guest->link.outbox, update, server->packer);
+    items->size = news->size = 0;
+    guest->interest.last_key = (fwi_record_key){0};
+}
+
+/* Puts each player in a ring by its distance, and returns the first that does not fit whole. */
+static uint32_t rank_by_distance(fw_server *server, const fwi_guest *guest, uint32_t count,
+                                 uint32_t *out_spare)
+{
+    uint32_t sizes[RINGS] = {0}, ring = 0;
+    for (struct fwi_whereabouts *w = server->whereabouts; w < server->whereabouts + count; w++) {
+        const fw_vec3 apart = fwi_along(w->position, guest->player.mover.position, -1);
+        w->ring = w->peer == guest->link.peer
+                      ? FWI_NEARBY_METRES
+                      : (uint32_t)fwi_min(sqrt(fwi_dot(apart, apart)), FWI_NEARBY_METRES);
+        sizes[w->ring]++;
+    }
+    for (*out_spare = FWI_MOST_NEARBY; ring < FWI_NEARBY_METRES && sizes[ring] <= *out_spare;
+         ring++)
+        *out_spare -= sizes[ring];
+    *out_spare = ring < FWI_NEARBY_METRES ? *out_spare : 0;
+    return ring;
+}
+
+static void put_neighbour(const fwi_guest *other, fw_vec3 from, fwi_writer *out)
+{
+    const fw_player *player = &other->player;
+    const fw_vec3 apart = fwi_along(player->mover.position, from, -1);
+    const double metres[] = {apart.x, apart.y, apart.z};
+    const fwi_input look =
+        fwi_input_pack(&(fw_client_input){.yaw = player->yaw, .pitch = player->pitch});
+    fwi_put_fixed(out, (uint64_t)player->mover.stance << 12 | other->link.peer, 2);
+    for (size_t k = 0; k < FWI_COUNT(metres); k++)
+        fwi_put_fixed(out, (uint64_t)fwi_floor(metres[k] * FWI_UNITS_PER_METRE + 0.5), 2);
+    fwi_put_fixed(out, (uint64_t)(uint8_t)look.pitch << 8 | look.yaw, 2);
+}
+
+static void send_snapshot(fw_server *server, fwi_guest *guest, uint32_t count)
+{
+    fwi_writer *out = fwi_message_begin(&server->scratch, 0);
+    fwi_put_count(out, server->tick);
+    fwi_put_count(out, guest->inputs_done);
+    fwi_mover_write(&guest->player.mover, out);
+    uint32_t spare;
+    const uint32_t edge = rank_by_distance(server, guest, count, &spare);
+    for (const struct fwi_whereabouts *w = server->whereabouts; w < server->whereabouts + count;
+         w++) {
+        if (w->ring > edge || (w->ring == edge && spare == 0))
+            continue;
+        spare -= w->ring == edge;
+        put_neighbour(server->guests[w->peer], guest->player.mover.position, out);
+    }
+    if (!out->failed)
+        fwi_link_send(&guest->link, FWI_DATAGRAM, out->buffer.data, out->size);
+}
+
+void fwi_dispatch_tick(fw_server *server)
+{
+    uint32_t count = 0;
+    FWI_EACH_PLAYER(server, guest)
+    {
+        server->whereabouts[count++] =
+            (struct fwi_whereabouts){guest->player.mover.position, guest->link.peer, 0};
+    }
+    server->stats.queued_bytes = 0;
+    FWI_EACH_PLAYER(server, guest)
+    {
+        const bool due = server->tick >= guest->snapshot_tick;
+        if (due || guest->urgent || guest->interest.stale)
+            send_update(server, guest);
+        fwi_link_pump(&guest->link, FWI_WINDOW);
+        if (due)
+            send_snapshot(server, guest, count);
+        while (guest->snapshot_tick <= server->tick)
+            guest->snapshot_tick += FWI_TICKS_PER_SNAPSHOT;
+        server->stats.queued_bytes +=
+            fwi_link_backlog(&guest->link) + guest->interest.items.size + guest->news.size;
+    }
+}

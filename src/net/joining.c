@@ -1,0 +1,219 @@
+/* A client's way in: keys, the world's parts, and the world. */
+#include "net/client.h"
+
+#include "world/cells.h"
+
+enum { LEAST_PART_BYTES = 2 + 1 + FWI_KEY_BYTES };
+
+void fwi_joining_hello(fw_client *client)
+{
+    fwi_key_pair_make(&client->keys);
+    fwi_writer *out = fwi_message_begin(&client->scratch, 0);
+    fwi_put_text(out, FWI_MAGIC);
+    fwi_put_fixed(out, FWI_PROTOCOL, 4);
+    fwi_put_bytes(out, client->keys.public, FWI_KEY_BYTES);
+    if (out->failed)
+        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the connection");
+    else
+        fwi_link_send(&client->link, FWI_HELLO, out->buffer.data, out->size);
+    client->phase = FWI_AWAITING_CHALLENGE;
+    client->silence = 0;
+}
+
+/* A server that skipped the password could be anyone, so a client with one insists on it. */
+void fwi_joining_challenge(fw_client *client, fwi_reader in)
+{
+    const char *password = client->desc.password;
+    const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
+    const uint8_t *salt = in.left ? fwi_get_bytes(&in, FWI_SALT_BYTES) : NULL;
+    uint8_t password_key[FWI_KEY_BYTES] = {0};
+    if (!fwi_is_read_whole(&in))
+        fwi_client_fail(client, FW_ERROR_NETWORK, "it is no Farwood server");
+    else if (salt && !password)
+        fwi_client_fail(client, FW_ERROR_REFUSED, "the server needs a password");
+    else if (!salt && password)
+        fwi_client_fail(client, FW_ERROR_REFUSED,
+                        "the server has no password; join it without one");
+    else if (salt && !fwi_password_stretch(password, salt, password_key))
+        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the password");
+    else if (!fwi_link_agree(&client->link, &client->keys, key, false, password_key))
+        fwi_client_fail(client, FW_ERROR_NETWORK, "the server's key is unusable");
+    sodium_memzero(password_key, sizeof password_key);
+    sodium_memzero(&client->keys, sizeof client->keys);
+    if (password)
+        sodium_memzero((char *)password, strlen(password)); /* the client's own copy */
+
+    fwi_put_text(fwi_message_begin(&client->scratch, FWI_JOIN), client->desc.name);
+    fwi_put_count(&client->scratch, (uint64_t)(client->desc.edit_distance / FWI_CHUNK));
+    fwi_client_send(client);
+    client->phase = FWI_AWAITING_WELCOME;
+}
+
+void fwi_joining_end(fw_client *client)
+{
+    for (uint32_t i = 0; i < client->part_count; i++)
+        fwi_free(client->desc.allocator, client->parts[i].bytes);
+    fwi_free(client->desc.allocator, client->parts);
+    client->parts = NULL;
+    client->part_count = 0;
+}
+
+static const fwi_part *find_part(const fw_client *client, const char *name)
+{
+    for (uint32_t i = 0; i < client->part_count; i++)
+        if (strcmp(client->parts[i].name, name) == 0)
+            return &client->parts[i];
+    return NULL;
+}
+
+static fw_result size_part(void *user, const char *name, uint64_t *out_size, fw_error *error)
+{
+    const fwi_part *part = find_part(user, name);
+    *out_size = part ? part->size : 0;
+    return part ? FW_OK : FWI_FAIL(error, FW_ERROR_FORMAT, "its part %s is missing", name);
+}
+
+static fw_result read_part(void *user, const char *name, void *out, size_t size, fw_error *error)
+{
+    (void)error;
+    if (size)
+        memcpy(out, find_part(user, name)->bytes, size);
+    return FW_OK;
+}
+
+static void make_world(fw_client *client)
+{
+    const fw_client_desc *desc = &client->desc;
+    fw_world_desc host = {
+        .allocator = desc->allocator, .logger = desc->logger, .no_simd = desc->no_simd};
+    host = desc->world ? *desc->world : host;
+    host.undo_mb = UINT32_MAX; /* no predicted edit may be forgotten */
+    fw_error cause;
+    fw_result result = desc->world
+                           ? fw_world_create(&host, &client->world, &cause)
+                           : fwi_description_read(&(fwi_part_source){size_part, read_part, client},
+                                                  &host, &client->world, &client->view, &cause);
+    fwi_joining_end(client);
+    if (result == FW_OK)
+        result =
+            fw_collider_create(client->world, &(fw_collider_desc){1}, &client->collider, &cause);
+    if (result == FW_OK)
+        result = fwi_mover_desc_check(client->collider, &client->mover, &cause);
+    if (result != FW_OK) {
+        char plain[FWI_REASON_BYTES];
+        fwi_copy_plain(cause.message, strlen(cause.message), plain, sizeof plain);
+        fwi_client_fail(client, result, "cannot make the server's world: %s", plain);
+        return;
+    }
+    fwi_put_fixed(fwi_message_begin(&client->scratch, FWI_READY),
+                  fw_world_fingerprint(client->world), 8);
+    fwi_client_send(client);
+    client->stats.progress = 1;
+    client->phase = FWI_AWAITING_ENTRY;
+}
+
+/* Returns the size of them all. */
+static uint64_t list_parts(fw_client *client, fwi_reader *in)
+{
+    uint64_t total = 0;
+    while (in->left > 0 && !in->failed) {
+        const char *name = fwi_get_text(in);
+        const uint64_t size = fwi_get_count(in, FWI_MAX_PART_BYTES);
+        const uint8_t *hash = fwi_get_bytes(in, FWI_KEY_BYTES);
+        in->failed |=
+            !*name || strlen(name) > FWI_MAX_PART_NAME || client->part_count == FWI_MOST_PARTS;
+        if (in->failed)
+            break;
+        fwi_part *part = &client->parts[client->part_count++];
+        memcpy(part->name, name, strlen(name));
+        memcpy(part->hash, hash, FWI_KEY_BYTES);
+        part->size = (size_t)size;
+        total += size;
+    }
+    return total;
+}
+
+static void read_welcome(fw_client *client, fwi_reader *in)
+{
+    (void)fwi_get_fixed(in, 8); /* the server compares the fingerprints, so that it can log it */
+    client->mover = fwi_mover_desc_read(in);
+    const size_t most = in->left / LEAST_PART_BYTES;
+    client->parts =
+        fwi_alloc_zeroed(&client->desc.allocator,
+                         (most < FWI_MOST_PARTS ? most : FWI_MOST_PARTS) * sizeof(fwi_part));
+    if (!client->parts) {
+        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the server's world");
+        return;
+    }
+    const uint64_t total = list_parts(client, in);
+    if (total > client->desc.memory_mb * UINT64_C(1000000) && !client->desc.world)
+        fwi_client_fail(client, FW_ERROR_LIMIT, "the server's world has %.0f MB; the limit is %u",
+                        (double)total / 1e6, client->desc.memory_mb);
+    if (in->failed || client->result != FW_OK)
+        return;
+
+    uint8_t wanted[FWI_MOST_PARTS / 8] = {0};
+    for (uint32_t i = 0; i < client->part_count && !client->desc.world; i++) {
+        if (fwi_part_recall(&client->desc, &client->parts[i])) {
+            client->stats.cached_bytes += client->parts[i].size;
+            continue;
+        }
+        wanted[i / 8] |= (uint8_t)(1 << i % 8);
+        client->missing_parts++;
+        client->wanted_bytes += client->parts[i].size;
+    }
+    fwi_put_bytes(fwi_message_begin(&client->scratch, FWI_WANT), wanted,
+                  (client->part_count + 7) / 8);
+    fwi_client_send(client);
+    client->phase = FWI_FETCHING;
+}
+
+static void read_one_part(fw_client *client, fwi_reader *in)
+{
+    fwi_part *part = &client->parts[fwi_get_count(in, client->part_count - 1)];
+    const uint8_t *bytes = fwi_get_bytes(in, part->size);
+    in->failed |= !bytes || part->bytes || !fwi_part_matches(part, bytes);
+    if (in->failed)
+        return;
+    part->bytes = fwi_alloc(&client->desc.allocator, part->size);
+    if (!part->bytes) {
+        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the server's world");
+        return;
+    }
+    memcpy(part->bytes, bytes, part->size);
+    fwi_part_keep(&client->desc, part);
+    client->missing_parts--;
+    client->stats.fetched_bytes += part->size;
+    client->stats.progress =
+        (double)client->stats.fetched_bytes / (double)(client->wanted_bytes + 1);
+}
+
+static void read_entry(fw_client *client, fwi_reader *in)
+{
+    fw_player *self = client->shown;
+    self->id = (uint32_t)fwi_get_count(in, UINT32_MAX);
+    self->mover = client->before = client->states[0] = fwi_mover_read(in);
+    memcpy(self->name, client->desc.name, strlen(client->desc.name));
+    fwi_input look = {0};
+    const uint8_t *bytes = fwi_get_bytes(in, sizeof look);
+    if (bytes)
+        memcpy(&look, bytes, sizeof look);
+    self->yaw = fwi_input_unpack(look).yaw;
+    self->pitch = fwi_input_unpack(look).pitch;
+    client->phase = FWI_CATCHING_UP;
+}
+
+void fwi_joining_message(fw_client *client, fwi_message_kind kind, fwi_reader *in)
+{
+    if (kind == FWI_WELCOME && client->phase == FWI_AWAITING_WELCOME)
+        read_welcome(client, in);
+    else if (kind == FWI_PART && client->phase == FWI_FETCHING)
+        read_one_part(client, in);
+    else if (kind == FWI_ENTER && client->phase == FWI_AWAITING_ENTRY)
+        read_entry(client, in);
+    else
+        in->failed = true;
+    if (client->phase == FWI_FETCHING && client->missing_parts == 0 && client->result == FW_OK &&
+        !in->failed)
+        make_world(client);
+}

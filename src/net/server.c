@@ -1,0 +1,354 @@
+/* A server's life, its connections and its clock. */
+#include "net/server.h"
+
+#include "base/maths.h"
+
+/* A client sends a datagram each tick, and a frame for its edits. The burst outlasts a silence. */
+#define PACKETS_PER_SECOND 150
+#define PACKET_BURST 1000
+#define GUESSES_PER_SECOND 2
+#define GUESS_BURST 20
+#define LOADING_SILENCE_SECONDS 120 /* making a large world blocks a client */
+#define CLOCK_TOLERANCE 1.02        /* a client's clock may run this much faster */
+
+enum { MOST_EVENTS_PER_UPDATE = 16384 };
+
+void fwi_guest_dismiss(fwi_guest *guest, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!*guest->farewell)
+        (void)vsnprintf(guest->farewell, sizeof guest->farewell, format, arguments);
+    va_end(arguments);
+}
+
+static fw_result resolve(const fw_server_desc *given, fw_server_desc *out, fw_error *error)
+{
+    *out = given ? *given : (fw_server_desc){0};
+    out->max_players = out->max_players ? out->max_players : 256;
+    out->reach = out->reach == 0 ? 12 : out->reach;
+    out->edit_rate = out->edit_rate == 0 ? 20 : out->edit_rate;
+    if (!out->transport.receive || !out->transport.send || !out->transport.drop)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a transport needs receive, send and drop");
+    if (out->max_players > FW_MAX_PEERS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "max_players is %u; the limit is %d",
+                        out->max_players, FW_MAX_PEERS);
+    if (!(out->reach > 0 && out->reach <= 256 && out->edit_rate > 0 && out->edit_rate <= 100))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "reach must be above 0 and at most 256, and edit_rate at most 100");
+    if (out->password && !*out->password)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the password is empty");
+    return FW_OK;
+}
+
+static fw_result start(fw_server *server, const fw_server_desc *desc, fw_error *error)
+{
+    fwi_mirror_begin(server->world);
+    server->watching = fwi_mirror_watch(server->world, true);
+    fwi_mirror_end(server->world);
+    if (!server->watching)
+        return FWI_FAIL(error, FW_ERROR_BUSY, "the world has a server already");
+    server->packer = ZSTD_createCCtx();
+    if (!server->packer)
+        return FWI_NO_MEMORY(error, "the server");
+    const fw_collider_desc room = {.memory_mb = 16 + desc->max_players / 32};
+    fw_result result = fw_collider_create(server->world, &room, &server->collider, error);
+    if (result == FW_OK)
+        result = fwi_mover_desc_check(server->collider, &desc->mover, error);
+    return result == FW_OK ? fwi_admission_init(server, desc, error) : result;
+}
+
+fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_server **out_server,
+                           fw_error *error)
+{
+    *out_server = NULL;
+    fw_server_desc own;
+    fw_result result = resolve(desc, &own, error);
+    if (result != FW_OK)
+        return result;
+    if (sodium_init() < 0)
+        return FWI_FAIL(error, FW_ERROR_NETWORK, "libsodium cannot start");
+    const fw_allocator *allocator = &fw_world_description(world)->allocator;
+    fw_server *server = fwi_alloc_zeroed(allocator, sizeof *server);
+    if (!server)
+        return FWI_NO_MEMORY(error, "the server");
+    server->world = world;
+    server->allocator = allocator;
+    server->desc = own;
+    server->desc.password = NULL;
+    server->desc.view = NULL;
+    server->guess_credit = GUESS_BURST;
+    server->welcome = server->parts = server->part_ends = server->scratch =
+        (fwi_writer){.allocator = allocator};
+    result = start(server, &own, error);
+    if (result == FW_OK)
+        *out_server = server;
+    else
+        fw_server_destroy(server);
+    return result;
+}
+
+/* `connected` is false if the transport has lost it already. */
+static void remove_guest(fw_server *server, uint32_t peer, bool connected)
+{
+    fwi_guest *guest = server->guests[peer];
+    const fw_server_desc *desc = &server->desc;
+    if (connected) {
+        const bool trusted = guest->stage > FWI_CHALLENGED || guest->link.received[0] > 0;
+        fwi_link_send(&guest->link,
+                      guest->name_taken ? FWI_NAME_TAKEN
+                      : trusted         ? FWI_FAREWELL
+                                        : FWI_REFUSAL,
+                      guest->farewell, strlen(guest->farewell));
+        desc->transport.drop(desc->transport.user, peer);
+    }
+    server->guests[peer] = NULL;
+    if (guest->stage == FWI_PLAYING) {
+        server->stats.players--;
+        fwi_admission_announce(server, guest, false);
+        if (desc->hooks.left)
+            desc->hooks.left(desc->hooks.user, &guest->player, guest->farewell);
+    } else if (desc->logger.warn) {
+        fw_error line;
+        fwi_explain(&line, "a client did not join: %s", guest->farewell);
+        desc->logger.warn(desc->logger.user, line.message);
+    }
+    fwi_link_destroy(&guest->link);
+    fwi_interest_destroy(&guest->interest, server->allocator);
+    fwi_free(*server->allocator, guest->news.buffer.data);
+    fwi_free(*server->allocator, guest);
+}
+
+static void remove_dismissed(fw_server *server)
+{
+    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
+        fwi_guest *guest = server->guests[peer];
+        if (guest && guest->link.broken)
+            fwi_guest_dismiss(guest, "no more could be queued for it");
+        if (guest && *guest->farewell)
+            remove_guest(server, peer, true);
+    }
+    while (server->guest_end > 0 && !server->guests[server->guest_end - 1])
+        server->guest_end--;
+    if (server->desc.transport.flush)
+        server->desc.transport.flush(server->desc.transport.user);
+}
+
+void fw_server_destroy(fw_server *server)
+{
+    if (!server)
+        return;
+    for (uint32_t peer = 0; peer < server->guest_end; peer++)
+        if (server->guests[peer])
+            fwi_guest_dismiss(server->guests[peer], "the server has stopped");
+    remove_dismissed(server);
+    fwi_mirror_begin(server->world);
+    if (server->watching)
+        fwi_mirror_watch(server->world, false);
+    fwi_mirror_end(server->world);
+    fw_collider_destroy(server->collider);
+    ZSTD_freeCCtx(server->packer);
+    const fwi_writer *writers[] = {&server->welcome, &server->parts, &server->part_ends,
+                                   &server->scratch};
+    for (size_t i = 0; i < FWI_COUNT(writers); i++)
+        fwi_free(*server->allocator, writers[i]->buffer.data);
+    sodium_memzero(server->password_key, sizeof server->password_key);
+    fwi_free(*server->allocator, server);
+}
+
+static void add_guest(fw_server *server, uint32_t peer)
+{
+    fwi_guest *guest = server->guests[peer] = fwi_alloc_zeroed(server->allocator, sizeof *guest);
+    if (!guest) {
+        server->desc.transport.drop(server->desc.transport.user, peer);
+        return;
+    }
+    guest->link = (fwi_link){.transport = &server->desc.transport, .peer = peer};
+    guest->link.outbox = guest->link.inbox = guest->news = guest->interest.items =
+        (fwi_writer){.allocator = server->allocator};
+    guest->connected_at = guest->heard_at = server->now;
+    guest->packet_credit = PACKET_BURST;
+    server->guest_end = fwi_maxu(server->guest_end, peer + 1);
+}
+
+static void read_messages(fw_server *server, fwi_guest *guest)
+{
+    fwi_reader in;
+    while (!*guest->farewell && fwi_link_next(&guest->link, FWI_MOST_FROM_CLIENT, NULL, &in)) {
+        const fwi_message_kind kind = (fwi_message_kind)fwi_get_count(&in, FWI_EDIT);
+        if (kind == FWI_EDIT && guest->stage == FWI_PLAYING)
+            fwi_referee_edit(server, guest, &in);
+        else
+            fwi_admission_message(server, guest, kind, &in);
+        if (!fwi_is_read_whole(&in))
+            fwi_guest_dismiss(guest, "it sent a message that makes no sense");
+    }
+}
+
+static void read_datagram(fwi_guest *guest, fwi_reader in)
+{
+    fwi_link *link = &guest->link;
+    const uint64_t acknowledged = fwi_get_count(&in, link->bytes_out);
+    if (acknowledged > link->bytes_acknowledged)
+        link->bytes_acknowledged = acknowledged;
+    fwi_referee_inputs(guest, &in);
+    if (!fwi_is_read_whole(&in))
+        fwi_guest_dismiss(guest, "it sent a datagram that makes no sense");
+}
+
+static void read_packet(fw_server *server, fwi_guest *guest, const uint8_t *packet, size_t size)
+{
+    if (--guest->packet_credit < 0) {
+        fwi_guest_dismiss(guest, "it sent too many messages");
+        return;
+    }
+    if (size > 0 && packet[0] == FWI_HELLO && guest->stage == FWI_CONNECTED) {
+        fwi_admission_hello(guest, (fwi_reader){packet + 1, size - 1, false});
+        return;
+    }
+    const bool datagram = size > 0 && size <= FW_MAX_DATAGRAM && packet[0] == FWI_DATAGRAM;
+    if (datagram && guest->stage <= FWI_CHALLENGED)
+        return; /* it would tell whether a password was right, with no charge for the guess */
+    const fwi_reader in = fwi_link_open(&guest->link, packet, size, server->room);
+    if (in.failed && guest->stage == FWI_CHALLENGED && server->has_password) {
+        server->guess_credit--;
+        fwi_guest_dismiss(guest, "the password is wrong");
+    } else if (in.failed && !datagram) {
+        fwi_guest_dismiss(guest, "it sent a message that is damaged or out of turn");
+    } else if (!in.failed) {
+        guest->heard_at = server->now;
+        if (datagram)
+            read_datagram(guest, in);
+        else if (packet[0] == FWI_FRAME)
+            read_messages(server, guest);
+        else
+            fwi_guest_dismiss(guest, "it quit");
+    }
+}
+
+static void receive(fw_server *server)
+{
+    const fw_transport *transport = &server->desc.transport;
+    fw_peer_event event;
+    for (int n = 0; n < MOST_EVENTS_PER_UPDATE && transport->receive(transport->user, &event);
+         n++) {
+        if (event.peer >= FW_MAX_PEERS) {
+            transport->drop(transport->user, event.peer);
+            continue;
+        }
+        fwi_guest *guest = server->guests[event.peer];
+        if (guest && event.kind != FW_PEER_MESSAGE) {
+            fwi_guest_dismiss(guest, "its connection was lost");
+            remove_guest(server, event.peer, false);
+        } else if (guest && !*guest->farewell) {
+            read_packet(server, guest, event.bytes, event.size);
+        }
+        if (event.kind == FW_PEER_CONNECTED)
+            add_guest(server, event.peer);
+    }
+}
+
+static void earn(double *credit, double earned, double most)
+{
+    *credit = fwi_min(*credit + earned, most);
+}
+
+static void pass_time(fw_server *server, double seconds)
+{
+    const double edit_rate = server->desc.edit_rate;
+    server->now += seconds;
+    earn(&server->guess_credit, seconds * GUESSES_PER_SECOND, GUESS_BURST);
+    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
+        fwi_guest *guest = server->guests[peer];
+        if (!guest)
+            continue;
+        earn(&guest->packet_credit, seconds * PACKETS_PER_SECOND, PACKET_BURST);
+        earn(&guest->input_credit, seconds * FW_TICK_RATE * CLOCK_TOLERANCE, 1.5 * FW_TICK_RATE);
+        earn(&guest->edit_credit, seconds * edit_rate, 2 * edit_rate + 1);
+    }
+}
+
+static void dismiss_the_silent(fw_server *server)
+{
+    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
+        fwi_guest *guest = server->guests[peer];
+        if (!guest)
+            continue;
+        const bool loading = guest->stage == FWI_WELCOMED || guest->stage == FWI_LOADING;
+        const double since = guest->stage < FWI_WELCOMED ? guest->connected_at : guest->heard_at;
+        if (server->now - since > (loading ? LOADING_SILENCE_SECONDS : FWI_SILENCE_SECONDS))
+            fwi_guest_dismiss(guest, guest->stage == FWI_GREETED ? "the server is too busy"
+                                                                 : "it stopped answering");
+    }
+}
+
+double fw_server_update(fw_server *server, double seconds)
+{
+    pass_time(server, fwi_clamp(seconds, 0, 3600));
+    receive(server);
+    if (server->now >= server->next_tick_at - 1e-9) {
+        /* Players move by their inputs, so ticks that are overdue need no making up. */
+        const double due = floor((server->now - server->next_tick_at) * FW_TICK_RATE + 1e-6) + 1;
+        server->next_tick_at += due * FWI_STEP_SECONDS;
+        server->tick += (uint64_t)due;
+        server->stats.ticks++;
+        dismiss_the_silent(server);
+        fwi_admission_tick(server);
+        FWI_EACH_PLAYER(server, guest)
+        {
+            fwi_referee_tick(server, guest);
+        }
+        fwi_interest_tick(server);
+        fwi_dispatch_tick(server);
+    }
+    remove_dismissed(server);
+    return server->next_tick_at - server->now;
+}
+
+void fw_server_players(const fw_server *server, fw_player_visitor visit, void *user)
+{
+    FWI_EACH_PLAYER(server, guest)
+    {
+        if (!visit(user, &guest->player))
+            return;
+    }
+}
+
+static fw_result find_player(const fw_server *server, uint32_t id, fwi_guest **out, fw_error *error)
+{
+    FWI_EACH_PLAYER(server, guest)
+    {
+        *out = guest;
+        if (guest->player.id == id)
+            return FW_OK;
+    }
+    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no player has the id %u", id);
+}
+
+fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover, fw_error *error)
+{
+    if (!fwi_mover_is_sound(mover))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a player must be within %g m of the origin, at up to %g m/s",
+                        FW_MAX_COORDINATE, FW_MAX_SPEED);
+    fwi_guest *guest;
+    const fw_result result = find_player(server, id, &guest, error);
+    if (result == FW_OK)
+        guest->player.mover = *mover;
+    return result;
+}
+
+fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_error *error)
+{
+    fwi_guest *guest;
+    const fw_result result = find_player(server, id, &guest, error);
+    if (result == FW_OK)
+        fwi_guest_dismiss(guest, "%s", why && *why ? why : "it was sent away");
+    return result;
+}
+
+const fw_server_stats *fw_server_statistics(const fw_server *server)
+{
+    return &server->stats;
+}
