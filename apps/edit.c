@@ -43,7 +43,7 @@ static bool load_stamp(editor *e, const char *path, fw_error *error)
     return fw_vox_file_load(path, &e->args->settings.load, &e->stamp, error) == FW_OK;
 }
 
-static bool apply(editor *e, edit_line *line, fw_error *error)
+static bool apply(editor *e, const edit_line *line, fw_error *error)
 {
     if (line->kind == LINE_BLANK)
         return true;
@@ -51,15 +51,16 @@ static bool apply(editor *e, edit_line *line, fw_error *error)
     if (line->kind != LINE_EDIT)
         return (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error) ==
                FW_OK;
+    fw_edit edit = line->edit;
     if (line->file) {
         if (!load_stamp(e, line->file, error))
             return false;
-        line->edit.stamp.voxels = &e->stamp->voxels;
+        edit.stamp.voxels = &e->stamp->voxels;
     }
     uint64_t id = 0;
-    if (line->edit.kind == FW_EDIT_PLANT)
-        line->edit.plant.out_id = &id;
-    if (fw_world_edit(e->w.world, &line->edit, 1, error) != FW_OK)
+    if (edit.kind == FW_EDIT_PLANT)
+        edit.plant.out_id = &id;
+    if (fw_world_edit(e->w.world, &edit, 1, error) != FW_OK)
         return false;
     if (id && e->planted)
         report_id(e->planted, NULL, id);

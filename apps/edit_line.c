@@ -177,7 +177,7 @@ static char *next_file(char **rest)
 
 bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error *error)
 {
-    *out = (edit_line){LINE_BLANK};
+    *out = (edit_line){.kind = LINE_BLANK};
     const char *first = next_word(&text);
     if (!first)
         return true;

@@ -256,14 +256,17 @@ TEST(a_ray_may_leave_the_face_that_it_starts_on_and_may_come_from_far_above)
 {
     fw_world *world = make_world(flat_blocks());
     fw_hit hit;
-    assert_ok(fw_world_ray(world, &(fw_ray){{0, 0, 0}, {1, 1, 0}, 0, false}, &hit, NULL));
+    assert_ok(fw_world_ray(world, &(fw_ray){{0, 0, 0}, {1, 1, 0}, .max_distance = 0}, &hit, NULL));
     assert_int_equal(hit.kind, FW_HIT_NONE);
-    assert_ok(fw_world_ray(world, &(fw_ray){{-3, 0, 2}, {1, -0.1, 0}, 0, false}, &hit, NULL));
+    assert_ok(
+        fw_world_ray(world, &(fw_ray){{-3, 0, 2}, {1, -0.1, 0}, .max_distance = 0}, &hit, NULL));
     assert_true(hit.distance == 0 && hit.normal.y == 1 && hit.place.y == -1);
-    assert_ok(fw_world_ray(world, &(fw_ray){{0.5, 2e5, 0.5}, {0, -1, 0}, 0, false}, &hit, NULL));
+    assert_ok(
+        fw_world_ray(world, &(fw_ray){{0.5, 2e5, 0.5}, {0, -1, 0}, .max_distance = 0}, &hit, NULL));
     fw_hit beyond;
     fill_with(world, box_from(1000000000, -1, 0, 1000000000, -1, 0), "air");
-    assert_ok(fw_world_ray(world, &(fw_ray){{1e9, -0.5, 0.5}, {1, 0, 0}, 0, false}, &beyond, NULL));
+    assert_ok(fw_world_ray(world, &(fw_ray){{1e9, -0.5, 0.5}, {1, 0, 0}, .max_distance = 0},
+                           &beyond, NULL));
     assert_int_equal(beyond.kind, FW_HIT_NONE);
     assert_true(hit.distance == 2e5 && hit.block == block_named(world, "grass"));
     fw_world_destroy(world);

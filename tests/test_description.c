@@ -240,8 +240,8 @@ static void assert_same_blocks(const fw_registry *a, const fw_registry *b)
 static size_t round_trip(fw_world_desc desc)
 {
     const fw_view_desc view = {900, FW_QUALITY_MEDIUM, 77, 300, 64, true, 40, {.thread_count = 3}};
-    const fw_world_desc host = {.source = {desc.source.heights, desc.source.user},
-                                .blocks.source = {desc.blocks.source.blocks},
+    const fw_world_desc host = {.source = {desc.source.heights, .user = desc.source.user},
+                                .blocks.source = {.blocks = desc.blocks.source.blocks},
                                 .undo_mb = 5};
     fw_world *world = make_world(desc), *copy;
     shelf first = {0}, second = {0};
@@ -423,8 +423,8 @@ static bool survives(shelf *s)
     if (result == FW_OK) {
         hash_trees(world, 8);
         fw_hit hit;
-        assert_ok(
-            fw_world_ray(world, &(fw_ray){{1, 400, 2}, {0.1, -1, 0}, 500, false}, &hit, NULL));
+        assert_ok(fw_world_ray(world, &(fw_ray){{1, 400, 2}, {0.1, -1, 0}, .max_distance = 500},
+                               &hit, NULL));
         fw_world_destroy(world);
     } else {
         assert_int_equal(result, FW_ERROR_FORMAT);

@@ -68,7 +68,8 @@ TEST(height_rays_and_maps_follow_edits)
     fill_with(world, box_from(3, 70, 3, 3, 70, 3), "glass");
     fill_with(world, box_from(3, -500, 3, 3, 60, 3), "water");
     fw_hit hit;
-    assert_ok(fw_world_ray(world, &(fw_ray){{3.5, 100, 3.5}, {0, 1, 0}, 0, false}, &hit, NULL));
+    assert_ok(
+        fw_world_ray(world, &(fw_ray){{3.5, 100, 3.5}, {0, 1, 0}, .max_distance = 0}, &hit, NULL));
     assert_true(hit.place.y == 90000 && hit.normal.y == -1);
     uint8_t map[8 * 8 * 4];
     assert_ok(fw_world_map(world, (fw_region){0, 0, 8, 8}, 8, 8, map, NULL));

@@ -51,8 +51,8 @@ static void apply(host *h, const fw_changes *changes)
         for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
             const size_t size = m->cell_size >> level;
             for (size_t n = 0; n < 4 * size * size * m->columns * m->rows; n += 7)
-                h->pictures =
-                    fwi_hash(h->pictures, m->colors[level][n] << 8 | m->normals[level][n]);
+                h->pictures = fwi_hash(h->pictures,
+                                       (uint64_t)m->colors[level][n] << 8 | m->normals[level][n]);
         }
     }
     for (uint32_t i = 0; i < changes->removed_count; i++) {
@@ -627,7 +627,7 @@ TEST(a_model_of_70000_vertices_is_split_with_every_triangle_kept)
         uint32_t first = 0;
         for (uint32_t n = 0; n < info->index_count; n++) {
             const uint8_t *c = colors[indices[n]];
-            const uint32_t number = c[0] | c[1] << 8 | c[2] << 16;
+            const uint32_t number = (uint32_t)(c[0] | c[1] << 8 | c[2] << 16);
             first = n % 3 ? first : number;
             assert_true(number < 70000 && number == first + n % 3);
             seen[first]++;

@@ -43,7 +43,7 @@ TEST(culling_changes_no_pixel)
                 FAIL("scene %zu, pose %d: %zu pixels differ", i, n,
                      pixels_apart(&first, &second, 0));
         }
-        assert_true(triangles[0] > 0 && triangles[0] < triangles[1] * 0.6);
+        assert_true(triangles[0] > 0 && triangles[0] * 10 < triangles[1] * 6);
         stage_close(&s);
         fw_world_destroy(world);
     }

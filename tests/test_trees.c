@@ -117,7 +117,7 @@ TEST(a_ray_meets_the_trunk_that_it_is_aimed_at)
     assert_true(whole.count > 50);
     for (const fw_tree *tree = whole.trees; tree < whole.trees + whole.count; tree++) {
         const fw_vec3 at = tree->position;
-        fw_ray ray = {{at.x - 1, at.y + 2, at.z}, {1, 0, 0}, 1.5, false};
+        fw_ray ray = {{at.x - 1, at.y + 2, at.z}, {1, 0, 0}, .max_distance = 1.5};
         fw_hit hit;
         assert_ok(fw_world_ray(world, &ray, &hit, NULL));
         assert_true(hit.kind == FW_HIT_TREE && hit.tree == tree->id);
@@ -130,7 +130,7 @@ TEST(a_ray_meets_the_trunk_that_it_is_aimed_at)
         assert_ok(fw_world_ray(world, &ray, &hit, NULL));
         assert_int_equal(hit.kind, FW_HIT_NONE);
 
-        ray = (fw_ray){{at.x, 500, at.z}, {0, -1, 0}, 0, false};
+        ray = (fw_ray){{at.x, 500, at.z}, {0, -1, 0}, .max_distance = 0};
         assert_ok(fw_world_ray(world, &ray, &hit, NULL));
         assert_true(hit.kind == FW_HIT_TREE && hit.normal.y == 1);
         ray.no_trees = true;

@@ -7,7 +7,8 @@
 static fw_hit cast(const fw_world *world, fw_vec3 origin, fw_vec3 direction, double length)
 {
     fw_hit hit;
-    assert_ok(fw_world_ray(world, &(fw_ray){origin, direction, length, true}, &hit, NULL));
+    assert_ok(
+        fw_world_ray(world, &(fw_ray){origin, direction, length, .no_trees = true}, &hit, NULL));
     return hit;
 }
 

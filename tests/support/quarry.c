@@ -63,8 +63,8 @@ void fill_with(fw_world *world, fw_block_box box, const char *name)
 
 size_t place_in(fw_block_box box, int x, int y, int z)
 {
-    const size_t row = (size_t)(z - box.low.z) * (box.high.y - box.low.y + 1) + (y - box.low.y);
-    return row * (box.high.x - box.low.x + 1) + (x - box.low.x);
+    const int64_t row = (int64_t)(z - box.low.z) * (box.high.y - box.low.y + 1) + (y - box.low.y);
+    return (size_t)(row * (box.high.x - box.low.x + 1) + (x - box.low.x));
 }
 
 uint16_t *read_blocks(const fw_world *world, fw_block_box box)

@@ -16,7 +16,7 @@ typedef struct touched {
 static uint32_t copy_runs(const fwi_words *old, uint32_t n, uint32_t end, uint32_t from,
                           uint32_t to, fwi_run_list *out)
 {
-    for (; n < end && fwi_run_first(old->at[n]) < to; n++) {
+    for (; old && n < end && fwi_run_first(old->at[n]) < to; n++) {
         const uint32_t first = fwi_maxu(fwi_run_first(old->at[n]), from);
         const uint32_t after = fwi_minu(fwi_run_last(old->at[n]) + 1, to);
         if (first < after)
@@ -56,9 +56,10 @@ static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed
     copy_runs(old, n, end, from, FWI_CHUNK_BLOCKS, merged);
 
     uint32_t first = 0, count = merged->count;
-    for (; begin < end && first < count && old->at[begin] == merged->at[first]; first++)
+    for (; old && begin < end && first < count && old->at[begin] == merged->at[first]; first++)
         begin++;
-    for (; begin < end && first < count && old->at[end - 1] == merged->at[count - 1]; count--)
+    for (; old && begin < end && first < count && old->at[end - 1] == merged->at[count - 1];
+         count--)
         end--;
     *out_changed = begin < end || first < count;
     return *out_changed ? fwi_step_splice(edits, key, begin, end - begin, &merged->at[first],

@@ -40,7 +40,7 @@ static inline uint32_t fwi_run_last(uint64_t run)
 static inline uint32_t fwi_runs_seek(const fwi_words *runs, uint32_t from, uint32_t place)
 {
     const uint32_t end = fwi_words_count(runs);
-    if (from >= end || fwi_run_last(runs->at[from]) >= place)
+    if (!runs || from >= end || fwi_run_last(runs->at[from]) >= place)
         return from;
     const uint64_t least = (uint64_t)place << 48;
     for (uint32_t left = end - from, half; left > 1; left -= half) {
