@@ -55,10 +55,17 @@ status pose_parse(const arguments *args, pose *out, fw_error *error)
     return STATUS_DONE;
 }
 
+/* Over a damaged record any height will do: the view tells of the damage. */
+static double ground_height(const fw_world *world, double x, double z)
+{
+    const double height = fw_world_height(world, x, z);
+    return isnan(height) ? 0 : height;
+}
+
 double surface_height(const fw_world *world, double x, double z)
 {
     const fw_level sea = fw_world_description(world)->sea_level;
-    const double ground = fw_world_height(world, x, z);
+    const double ground = ground_height(world, x, z);
     return sea.enabled ? fmax(ground, sea.height) : ground;
 }
 
@@ -73,7 +80,7 @@ void pose_settle(pose *p, const fw_world *world, const fw_view_desc *view)
         p->yaw = p->aimed ? p->yaw : spawn.yaw;
         p->pitch = p->aimed ? p->pitch : spawn.pitch;
     } else if (p->above_ground) {
-        at->y += fw_world_height(world, at->x, at->z);
+        at->y += ground_height(world, at->x, at->z);
     }
     fw_camera_look(&p->camera, p->yaw, p->pitch);
 }

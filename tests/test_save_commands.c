@@ -97,6 +97,14 @@ TEST(a_save_needs_no_other_file_and_looks_the_same)
     assert_refused("farwood query s.farwood height 3 4", "damaged");
 }
 
+TEST(a_camera_over_a_damaged_record_is_told_of_the_damage)
+{
+    run("farwood new d.farwood --from blocks --set view.distance=40");
+    run("echo set 0 900 0 color:ff0000 | farwood edit d.farwood");
+    assert_int_equal(shell("LC_ALL=C sed s/color:ff/color:00/g d.farwood >e.farwood"), 0);
+    assert_refused("farwood shot e.farwood -o e.png --size 16x16 --at 0,~2,0", "is damaged");
+}
+
 TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)
 {
     run("farwood new i.farwood --from island");
@@ -122,6 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
         cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
+        cmocka_unit_test(a_camera_over_a_damaged_record_is_told_of_the_damage),
         cmocka_unit_test(the_viewer_is_the_one_writer_and_saves_on_a_signal),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

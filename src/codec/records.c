@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks.h"
+#include "world/builtin_blocks.h"
 #include "world/edits/plots.h"
 
 enum { GROUND_PLACES = FWI_CHUNK * FWI_CHUNK, LEAST_RUN_BYTES = 3, LEAST_PLANTING_BYTES = 8 };
@@ -77,8 +78,11 @@ static fw_result read_block(const fw_world *world, fwi_reader *in, const fwi_rec
     const char *name = first_use ? NULL : fwi_get_text(in);
     *out_value = name ? fwi_registry_find(&world->blocks.registry, name)
                       : (uint16_t)record->words->at[first_use - 1];
-    if (*out_value == FW_NO_BLOCK && !in->failed)
-        return lacks("block", name, error);
+    if (*out_value == FW_NO_BLOCK && !in->failed) {
+        if (record->key.level == 0)
+            return lacks("block", name, error);
+        *out_value = FWI_STONE; /* it must stay writable, or it would not list its new children */
+    }
     if (record->key.level > 0)
         *out_value |= (uint32_t)fwi_get_count(in, (1u << record->key.level) - 1) << 16;
     return FW_OK;

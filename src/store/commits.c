@@ -66,7 +66,7 @@ static fw_result write_load(fw_save *save, const load *l, fw_error *error)
         result = fwi_database_run(db, "COMMIT", "write", error);
     if (!sqlite3_get_autocommit(db->sqlite))
         (void)fwi_database_run(db, "ROLLBACK", NULL, NULL);
-    return result;
+    return result == FW_OK ? fwi_database_check_path(db, error) : result;
 }
 
 static void free_commits(fw_save *save, const load *l, bool kept)

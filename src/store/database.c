@@ -104,22 +104,31 @@ static fw_result identify(fwi_database *db, fw_error *error)
     return FW_OK;
 }
 
-/* Where a reader cannot tidy up a log, it reads the bare file, and so leaves none behind. */
+/*
+ * Files that SQLite makes beside a read-only one are read-only too, and would outlast that. So a
+ * reader that cannot tidy up makes none: it reads the bare file, or indexes the log in memory.
+ */
 static int connect_to(fwi_database *db, const char *path, fwi_access access, bool has_log)
 {
-    if (access != FWI_READ || has_log || fwi_path_is_writable(path))
+    const bool writable = fwi_path_is_writable(path);
+    if (access == FWI_WRITE && !writable)
+        return SQLITE_READONLY;
+    if (access != FWI_READ || writable || (has_log && fwi_path_has_index(path)))
         return sqlite3_open_v2(path, &db->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                NULL);
     sqlite3_str *uri = sqlite3_str_new(NULL);
     sqlite3_str_appendall(uri, "file:");
     for (const char *c = path; *c; c++)
         sqlite3_str_appendf(uri, strchr("%?#", *c) ? "%%%02x" : "%c", *c);
-    sqlite3_str_appendall(uri, "?immutable=1");
+    sqlite3_str_appendall(uri, has_log ? "?vfs=unix-none" : "?immutable=1");
     char *text = sqlite3_str_finish(uri);
     const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     const int code = text ? sqlite3_open_v2(text, &db->sqlite, flags, NULL) : SQLITE_NOMEM;
     sqlite3_free(text);
-    return code;
+    if (code != SQLITE_OK || !has_log)
+        return code;
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return sqlite3_exec(db->sqlite, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL);
 }
 
 fw_result fwi_database_open(fwi_database *db, const char *path, fwi_access access, fw_error *error)
@@ -127,7 +136,7 @@ fw_result fwi_database_open(fwi_database *db, const char *path, fwi_access acces
     const bool has_log = fwi_path_has_log(path);
     const int code = connect_to(db, path, access, has_log);
     if (code != SQLITE_OK)
-        return fwi_database_failure(db, code, "open", error);
+        return fwi_database_failure(db, code, code == SQLITE_READONLY ? "write" : "open", error);
     sqlite3_busy_timeout(db->sqlite, BUSY_MS);
     if (access == FWI_BUILD)
         return fwi_database_run(db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", "write",
@@ -152,6 +161,20 @@ fw_result fwi_database_open(fwi_database *db, const char *path, fwi_access acces
                                   "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                                   "PRAGMA journal_size_limit = 16000000",
                             "open", error);
+}
+
+/* The log stays under the old name, and SQLite does not fold it into a file that has moved. */
+fw_result fwi_database_check_path(fwi_database *db, fw_error *error)
+{
+    int moved = 0;
+    if (db->sqlite)
+        sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    if (!moved)
+        return FW_OK;
+    sqlite3_wal_checkpoint_v2(db->sqlite, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    return FWI_FAIL(error, FW_ERROR_FILE,
+                    "%s: cannot write: it was moved, replaced or deleted while it was open",
+                    db->name);
 }
 
 fw_result fwi_database_format(fwi_database *db, fw_error *error)

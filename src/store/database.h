@@ -41,6 +41,12 @@ typedef enum fwi_access { FWI_READ, FWI_WRITE, FWI_BUILD } fwi_access;
 fw_result fwi_database_open(fwi_database *db, const char *path, fwi_access access, fw_error *error);
 void fwi_database_close(fwi_database *db);
 
+/*
+ * For the writer, between transactions. Fails if the file no longer has its path, after putting
+ * into it all that is in the log.
+ */
+fw_result fwi_database_check_path(fwi_database *db, fw_error *error);
+
 /* Gives an empty file its tables. */
 fw_result fwi_database_format(fwi_database *db, fw_error *error);
 

@@ -85,6 +85,11 @@ bool fwi_path_has_log(const char *path)
     return access(with_suffix(path, "-wal").text, F_OK) == 0;
 }
 
+bool fwi_path_has_index(const char *path)
+{
+    return access(with_suffix(path, "-shm").text, F_OK) == 0;
+}
+
 static fw_result name_holder(int descriptor, const char *name, fw_error *error)
 {
     char text[32] = "";
@@ -176,7 +181,7 @@ fw_result fwi_file_install(const char *path, const char *name,
         return refuse_to_overwrite(name, error);
     remove_log(path); /* that of a save that was deleted would be played into this one */
 
-    const fwi_path draft = with_suffix(path, "-new");
+    const fwi_path draft = with_suffix(path, "-tmp");
     int code = make_empty(draft.text);
     const fw_result result = code ? FW_OK : fill(user, draft.text, error);
     if (!code && result == FW_OK)

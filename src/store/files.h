@@ -25,6 +25,7 @@ fw_result fwi_path_for_save(const char *name, fwi_path *out, fw_error *error);
 bool fwi_path_is_writable(const char *path);
 
 bool fwi_path_has_log(const char *path);
+bool fwi_path_has_index(const char *path); /* of its log */
 
 /* Start from {0}. It ends with its process, however that does. */
 typedef struct fwi_lock {

@@ -48,6 +48,7 @@ void fw_save_close(fw_save *save)
     fwi_commits_end(save);
     fw_world_destroy(save->world);
     fwi_database_close(&save->reader);
+    (void)fwi_database_check_path(&save->writer, NULL);
     fwi_database_close(&save->writer); /* the last to close folds the log into the file */
     fwi_lock_release(&save->lock);
     fwi_condition_destroy(&save->news);

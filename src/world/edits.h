@@ -91,4 +91,7 @@ bool fwi_plantings_visit(fwi_edits *edits, fw_region region, fwi_planting_visito
 /* False unless a planted tree of that id stands. */
 bool fwi_plantings_find(fwi_edits *edits, uint64_t id, fw_listed_tree *out);
 
+/* Ask if that finds none. Fails if the record that would hold it could not be had. */
+fw_result fwi_plantings_fault(fwi_edits *edits, uint64_t id, fw_error *error);
+
 #endif

@@ -203,6 +203,33 @@ TEST(a_read_only_folder_is_named_and_can_be_read)
     fw_world_destroy(world);
 }
 
+TEST(a_read_only_file_is_read_with_its_log_and_gets_nothing_beside_it)
+{
+    static char bytes[1 << 20];
+    start_with_one_commit();
+    fw_save *save = open_save(PATH, (fw_save_desc){0}), *reader;
+    assert_true(make_commit(save, 1) && fw_save_wait(save, NULL) == FW_OK);
+    write_bytes("r.farwood-wal", bytes, read_bytes(PATH "-wal", bytes, sizeof bytes));
+    write_bytes("r.farwood", bytes, read_bytes(PATH, bytes, sizeof bytes));
+    fw_save_close(save);
+
+    fw_error error;
+    const bool root = geteuid() == 0;
+    assert_true(chmod(PATH, 0444) == 0 && chmod("r.farwood", 0444) == 0 && chmod(".", 0777) == 0);
+    assert_true(!root || seteuid(65534) == 0);
+    const fw_result results[] = {
+        fw_save_open(PATH, NULL, &save, &error),
+        fw_save_open("r.farwood", &(fw_save_desc){.read_only = true}, &reader, NULL)};
+    assert_true((!root || seteuid(0) == 0) && chmod(".", 0700) == 0);
+
+    assert_true(results[0] == FW_ERROR_FILE && results[1] == FW_OK);
+    assert_contains(error.message, PATH ": cannot write: the file or its folder is read-only");
+    assert_int_equal(commit_in(reader), 1);
+    fw_save_close(reader);
+    assert_true(access(PATH "-wal", F_OK) && access(PATH "-shm", F_OK) &&
+                access("r.farwood-shm", F_OK) && access("r.farwood-wal", F_OK) == 0);
+}
+
 TEST(a_newer_format_or_another_file_is_refused_untouched)
 {
     static char before[1 << 17], after[1 << 17];
@@ -244,9 +271,10 @@ TEST(a_damaged_record_is_reported_and_never_passed_off_or_overwritten)
         assert_contains(heard(), error.message);
         assert_true(fw_world_block(world, lost) == FW_NO_BLOCK &&
                     isnan(fw_world_height(world, 100, 5)));
-        assert_int_equal(
-            fw_world_ray(world, &(fw_ray){{100, 40, 5.5}, {0, 1, 0}, 0, false}, &(fw_hit){0}, NULL),
-            FW_ERROR_FORMAT);
+        assert_int_equal(fw_world_ray(world,
+                                      &(fw_ray){{100, 40, 5.5}, {0, 1, 0}, .max_distance = 0},
+                                      &(fw_hit){0}, NULL),
+                         FW_ERROR_FORMAT);
         assert_int_equal(fill_blocks(world, (fw_block_box){lost, beside}, 2, NULL),
                          FW_ERROR_FORMAT);
         assert_int_equal(fw_world_block(world, beside), FW_FIRST_OWN_BLOCK);
@@ -254,6 +282,89 @@ TEST(a_damaged_record_is_reported_and_never_passed_off_or_overwritten)
         commit(save);
         fw_save_close(save);
         assert_contains(problems_of(PATH), "blocks at level 0, place 3,1,0 is damaged");
+    }
+}
+
+TEST(what_lies_between_many_damaged_records_still_works)
+{
+    start_with_one_commit();
+    assert_true(tamper(PATH, "UPDATE records SET checksum = 1 WHERE level = 0 AND x != 12") > 80);
+    fw_save *save = open_save(PATH, (fw_save_desc){0});
+    for (int32_t x = -700; x < 700; x += 32)
+        assert_int_equal(fw_world_block(fw_save_world(save), (fw_block_place){x, 60, 5}),
+                         x >> 5 == 12 ? FW_FIRST_OWN_BLOCK : FW_NO_BLOCK);
+    assert_near(fw_world_height(fw_save_world(save), 12 * 32 + 16, 5), 71, 0);
+    fw_save_close(save);
+}
+
+TEST(a_tree_in_a_damaged_record_is_not_said_to_be_gone)
+{
+    fw_save *save = create_save(PATH, lowland(FW_GROUND_SMOOTH));
+    uint64_t id;
+    assert_ok(plant(fw_save_world(save), (fw_plant_edit){.x = -300, .z = 5}, &id));
+    commit(save);
+    fw_save_close(save);
+    assert_int_equal(tamper(PATH, "UPDATE records SET checksum = 1 WHERE level = 0"), 1);
+    save = open_save(PATH, (fw_save_desc){0});
+    assert_int_equal(fw_world_tree(fw_save_world(save), id, &(fw_tree){0}, NULL), FW_ERROR_FORMAT);
+    assert_int_equal(fell(fw_save_world(save), id), FW_ERROR_FORMAT);
+    fw_save_close(save);
+}
+
+TEST(trees_at_the_smallest_numbers_leave_sound_records)
+{
+    const double tiny = -0x1p-1074;
+    fw_save *save = create_save(PATH, lowland(FW_GROUND_BLOCKS));
+    uint64_t id;
+    assert_ok(plant(fw_save_world(save), (fw_plant_edit){.x = 300, .yaw = tiny}, &id));
+    assert_ok(plant(fw_save_world(save), (fw_plant_edit){.x = tiny, .z = tiny}, &id));
+    assert_ok(fell(fw_save_world(save), id));
+    commit(save);
+    fw_save_close(save);
+    assert_string_equal(problems_of(PATH), "");
+}
+
+TEST(edits_made_while_a_kind_of_block_is_gone_outlast_its_return)
+{
+    fw_world_desc with = flat_blocks(), without = with;
+    with.blocks = (fw_blocks_desc){&(fw_block_desc){.name = "tin"}, .type_count = 1};
+    const fw_block_place tin = {0, 40, 0}, beside = {40, 40, 0};
+    fw_save *save = create_save(PATH, with);
+    assert_ok(set_block(fw_save_world(save), tin, FW_FIRST_OWN_BLOCK));
+    commit(save);
+    fw_save_close(save);
+
+    save = open_save(PATH, (fw_save_desc){.world = &without, .replace = true});
+    assert_ok(set_block(fw_save_world(save), beside, 2));
+    commit(save);
+    fw_save_close(save);
+
+    save = open_save(PATH, (fw_save_desc){.world = &with, .replace = true});
+    assert_int_equal(fw_world_block(fw_save_world(save), tin), FW_FIRST_OWN_BLOCK);
+    assert_int_equal(fw_world_block(fw_save_world(save), beside), 2);
+    fw_save_close(save);
+    assert_string_equal(problems_of(PATH), "");
+}
+
+TEST(a_save_that_is_moved_while_open_keeps_its_commits_and_says_so)
+{
+    for (int32_t last = 1; last <= 2; last++) {
+        start_with_one_commit();
+        fw_save *save = open_save(PATH, (fw_save_desc){0});
+        assert_true(make_commit(save, 1) && fw_save_wait(save, NULL) == FW_OK);
+        assert_int_equal(rename(PATH, "moved.farwood"), 0);
+        if (last == 2) {
+            fw_error error;
+            assert_true(make_commit(save, 2) && fw_save_wait(save, &error) == FW_ERROR_FILE);
+            assert_contains(error.message, "was moved");
+            assert_ok(fw_save_copy(save, "rescued.farwood", NULL));
+        }
+        fw_save_close(save);
+        for (int copy = 0; copy < last; copy++) {
+            save = open_save(copy ? "rescued.farwood" : "moved.farwood", (fw_save_desc){0});
+            assert_int_equal(commit_in(save), last);
+            fw_save_close(save);
+        }
     }
 }
 
@@ -346,8 +457,14 @@ int main(void)
         cmocka_unit_test(a_full_disk_at_any_write_keeps_the_last_commit_and_the_edits_since),
         cmocka_unit_test(a_save_that_cannot_be_created_leaves_no_file_and_the_world_as_it_was),
         cmocka_unit_test(a_read_only_folder_is_named_and_can_be_read),
+        cmocka_unit_test(a_read_only_file_is_read_with_its_log_and_gets_nothing_beside_it),
         cmocka_unit_test(a_newer_format_or_another_file_is_refused_untouched),
         cmocka_unit_test(a_damaged_record_is_reported_and_never_passed_off_or_overwritten),
+        cmocka_unit_test(what_lies_between_many_damaged_records_still_works),
+        cmocka_unit_test(a_tree_in_a_damaged_record_is_not_said_to_be_gone),
+        cmocka_unit_test(trees_at_the_smallest_numbers_leave_sound_records),
+        cmocka_unit_test(edits_made_while_a_kind_of_block_is_gone_outlast_its_return),
+        cmocka_unit_test(a_save_that_is_moved_while_open_keeps_its_commits_and_says_so),
         cmocka_unit_test(no_edit_is_lost_with_a_coarse_record_or_the_summary),
         cmocka_unit_test(any_changed_byte_is_harmless_or_found),
         cmocka_unit_test(lack_of_memory_gives_an_error_and_never_a_wrong_answer),

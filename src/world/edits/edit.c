@@ -25,6 +25,7 @@ void fwi_edits_destroy(fwi_edits *edits)
     fwi_mutex_destroy(&edits->mutex);
     fwi_history_destroy(edits);
     fwi_table_destroy(edits);
+    fwi_free(*edits->allocator, edits->more_faults.data);
     if (edits->workshop)
         fwi_free(*edits->allocator, edits->workshop->touched.data);
     fwi_free(*edits->allocator, edits->workshop);

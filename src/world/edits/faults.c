@@ -5,6 +5,24 @@
 #include "base/maths.h"
 #include "world/world.h"
 
+/* Every query looks through them all, so further ones share a box. */
+enum { MOST_FAULTS = 4096 };
+
+/* It stays where it is until the next is added. */
+static fwi_fault *fault_at(fwi_edits *edits, uint32_t number)
+{
+    return number < FWI_FIRST_FAULTS
+               ? &edits->faults[number]
+               : (fwi_fault *)edits->more_faults.data + (number - FWI_FIRST_FAULTS);
+}
+
+static bool make_room(fwi_edits *edits, uint32_t count)
+{
+    return count <= FWI_FIRST_FAULTS ||
+           (count <= MOST_FAULTS && fwi_reserve(edits->allocator, &edits->more_faults,
+                                                (count - FWI_FIRST_FAULTS) * sizeof(fwi_fault)));
+}
+
 fw_region fwi_record_region(const fw_world *world, fwi_record_key key)
 {
     const double most = 2 * FW_MAX_COORDINATE, scale = (double)(UINT64_C(1) << key.level);
@@ -29,7 +47,8 @@ void fwi_faults_add(fwi_edits *edits, fwi_record_key key, fw_result result, cons
     const uint32_t count = atomic_load(&edits->fault_count);
     fwi_fault fault = {key, fwi_record_region(edits->world, key), result, {""}};
     for (uint32_t i = 0; i < count; i++)
-        if (fwi_keys_are_equal(edits->faults[i].key, key) && edits->faults[i].result == result)
+        if (fwi_keys_are_equal(fault_at(edits, i)->key, key) &&
+            fault_at(edits, i)->result == result)
             return;
 
     /* Below a damaged coarse record the edits themselves can still be found. */
@@ -44,12 +63,12 @@ void fwi_faults_add(fwi_edits *edits, fwi_record_key key, fw_result result, cons
         logger->warn(logger->user, fault.error.message);
     if (cosmetic)
         return;
-    if (count < FWI_MOST_FAULTS) {
-        edits->faults[count] = fault;
+    if (make_room(edits, count + 1)) {
+        *fault_at(edits, count) = fault;
         atomic_store(&edits->fault_count, count + 1);
         return;
     }
-    fwi_fault *last = &edits->faults[count - 1];
+    fwi_fault *last = fault_at(edits, count - 1);
     const fw_region a = last->region;
     last->region = (fw_region){fwi_min(a.x0, r.x0), fwi_min(a.z0, r.z0), fwi_max(a.x1, r.x1),
                                fwi_max(a.z1, r.z1)};
@@ -61,9 +80,10 @@ void fwi_faults_add(fwi_edits *edits, fwi_record_key key, fw_result result, cons
 /* What failed for lack of memory, or a disk's hiccup, may load now. */
 static void retry(fwi_edits *edits, uint32_t number)
 {
-    fwi_fault *fault = &edits->faults[number];
-    if (fwi_table_find(edits, fault->key, &(fwi_slot *){NULL}, NULL) != FW_OK ||
-        fault->result == FW_ERROR_FORMAT)
+    const fw_result result =
+        fwi_table_find(edits, fault_at(edits, number)->key, &(fwi_slot *){NULL}, NULL);
+    fwi_fault *fault = fault_at(edits, number);
+    if (result != FW_OK || fault->result == FW_ERROR_FORMAT)
         return;
     const fw_region r = fault->region;
     const int64_t tall = 4 * (int64_t)FW_MAX_HEIGHT;
@@ -73,7 +93,7 @@ static void retry(fwi_edits *edits, uint32_t number)
                                    0},
                                   FWI_BLOCK_LEVELS});
     atomic_fetch_add(&edits->tree_revision, 1);
-    *fault = edits->faults[atomic_fetch_sub(&edits->fault_count, 1) - 1];
+    *fault = *fault_at(edits, atomic_fetch_sub(&edits->fault_count, 1) - 1);
 }
 
 fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error)
@@ -83,7 +103,7 @@ fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error)
     fw_result result = FW_OK;
     fwi_edits_enter(edits);
     for (uint32_t i = atomic_load(&edits->fault_count); i-- > 0;) {
-        const fwi_fault *fault = &edits->faults[i];
+        const fwi_fault *fault = fault_at(edits, i);
         const fw_region r = fault->region;
         if (region.x0 >= r.x1 || region.x1 < r.x0 || region.z0 >= r.z1 || region.z1 < r.z0)
             continue;

@@ -41,7 +41,7 @@ typedef struct fwi_change {
     uint64_t levels;
 } fwi_change;
 
-enum { FWI_MOST_FAULTS = 16, FWI_JOURNAL_SIZE = 256, FWI_JOURNAL_SPANS = 16 };
+enum { FWI_FIRST_FAULTS = 16, FWI_JOURNAL_SIZE = 256, FWI_JOURNAL_SPANS = 16 };
 
 /* The latest changes one by one, and for a reader that is further behind, boxes around many. */
 typedef struct fwi_journal {
@@ -81,7 +81,8 @@ struct fwi_edits {
     fwi_journal journal;
     fwi_history history;
     fwi_workshop *workshop;
-    fwi_fault faults[FWI_MOST_FAULTS];
+    fwi_fault faults[FWI_FIRST_FAULTS]; /* these need no memory, whose lack is a fault */
+    fwi_buffer more_faults;
 
     /* These may be read without the lock. */
     atomic_uint fault_count, tree_revision;

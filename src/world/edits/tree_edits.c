@@ -103,6 +103,12 @@ fw_result fwi_edit_fell(fwi_edits *edits, uint64_t id, fw_error *error)
     return result == FW_OK ? follow(edits, &found, false, error) : result;
 }
 
+/* A number that a division takes to 0 would round down one way here, and another way there. */
+static double flushed(double value)
+{
+    return value != 0 && fabs(value) < 1e-300 ? 0 : value;
+}
+
 static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi_planting *out,
                           fw_error *error)
 {
@@ -120,13 +126,13 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
             FW_MAX_COORDINATE, most);
     if (fwi_has_block_source(world))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
-    const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, plant->x, plant->z) : 0;
+    const double x = flushed(plant->x), z = flushed(plant->z);
+    const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : 0;
     if (foot + world->flora.reaches[0].height + 8 > FW_MAX_HEIGHT)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the tree would reach above %.0f m", FW_MAX_HEIGHT);
-    *out = (fwi_planting){0,     plant->x, plant->z,     plant->yaw - 360 * floor(plant->yaw / 360),
-                          scale, species,  (int32_t)foot};
-    return fwi_edits_fault(world->edits, (fw_region){plant->x, plant->z, plant->x, plant->z},
-                           error);
+    const double yaw = flushed(plant->yaw) - 360 * floor(flushed(plant->yaw) / 360);
+    *out = (fwi_planting){0, x, z, yaw, scale, species, (int32_t)foot};
+    return fwi_edits_fault(world->edits, (fw_region){x, z, x, z}, error);
 }
 
 /* From its place, so that machines that plant the same trees in another order mostly agree. */

@@ -37,13 +37,22 @@ static fw_listed_tree tree_at(const fwi_edits *edits, const fwi_words *words, ui
                             p.species, p.yaw, p.scale};
 }
 
-bool fwi_plantings_find(fwi_edits *edits, uint64_t id, fw_listed_tree *out)
+static fwi_record_key plot_of(uint64_t id)
 {
     const int64_t mask = 2 * FWI_PLOT_BIAS - 1, plot = (int64_t)(id >> FWI_PLANTED_BITS);
-    fwi_words *words =
-        fwi_table_read(edits, fwi_key_at(FWI_TREE_RECORD, (plot >> 24 & mask) - FWI_PLOT_BIAS, 0,
-                                         (plot & mask) - FWI_PLOT_BIAS, 0))
-            .words;
+    return fwi_key_at(FWI_TREE_RECORD, (plot >> 24 & mask) - FWI_PLOT_BIAS, 0,
+                      (plot & mask) - FWI_PLOT_BIAS, 0);
+}
+
+fw_result fwi_plantings_fault(fwi_edits *edits, uint64_t id, fw_error *error)
+{
+    const double x = (plot_of(id).x + 0.5) * FWI_PLOT, z = (plot_of(id).z + 0.5) * FWI_PLOT;
+    return fwi_is_planted(id) ? fwi_edits_fault(edits, (fw_region){x, z, x, z}, error) : FW_OK;
+}
+
+bool fwi_plantings_find(fwi_edits *edits, uint64_t id, fw_listed_tree *out)
+{
+    fwi_words *words = fwi_table_read(edits, plot_of(id)).words;
     const bool found = fwi_is_planted(id) && fwi_plot_has(words, id);
     if (found)
         *out = tree_at(edits, words, fwi_plot_seek(words, id));
