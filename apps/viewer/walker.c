@@ -32,7 +32,9 @@ bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, d
 {
     static const fw_mover_desc body = PLAYER_BODY;
     bool ok = w->collider || fw_collider_create(world, NULL, &w->collider, error) == FW_OK;
-    for (w->time += seconds; ok && w->time >= STEP_SECONDS; w->time -= STEP_SECONDS) {
+    w->time += seconds;
+    while (ok && w->time >= STEP_SECONDS) {
+        w->time -= STEP_SECONDS;
         const fw_mover_input input = walking_input(c, wanted, w->now.stance);
         c->jumped = false;
         w->before = w->now;

@@ -201,8 +201,10 @@ static void act(fw_client *client, const fw_client_input *input, double seconds)
     client->jump |= input->mover.jump;
     client->time = fwi_min(client->time + seconds, 1);
     const bool due = client->time >= FWI_STEP_SECONDS - 1e-9;
-    for (; client->time >= FWI_STEP_SECONDS - 1e-9; client->time -= FWI_STEP_SECONDS)
+    while (client->time >= FWI_STEP_SECONDS - 1e-9) {
+        client->time -= FWI_STEP_SECONDS;
         fwi_prediction_step(client, input);
+    }
     fwi_link_pump(&client->link, UINT64_MAX);
     if (due && client->phase >= FWI_FETCHING)
         send_datagram(client);

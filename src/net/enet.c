@@ -115,8 +115,10 @@ void fw_enet_destroy(fw_enet *enet)
 {
     if (!enet)
         return;
+    /* Those that were dropped have had a last message, which a notice would make ENet discard. */
     for (size_t i = 0; enet->host && i < enet->host->peerCount; i++)
-        enet_peer_disconnect_now(&enet->host->peers[i], 0);
+        if (!enet->seats[i].dropped)
+            enet_peer_disconnect_now(&enet->host->peers[i], 0);
     enet_packet_destroy(enet->held);
     enet_host_destroy(enet->host);
     if (enet->started)

@@ -207,10 +207,10 @@ fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_er
     if (fwi_tree_locate(world, id, &region) && !fwi_trees_visit(world, 0, region, is_another, out))
         return fwi_edits_fault(world->edits, region, error);
     const fw_result result = fwi_plantings_fault(world->edits, id, error);
-    return result != FW_OK
-               ? result
-               : FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no tree with the id %016llx is standing",
-                          (unsigned long long)id);
+    if (result != FW_OK)
+        return result;
+    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no tree with the id %016llx is standing",
+                    (unsigned long long)id);
 }
 
 fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, fw_error *error)

@@ -1,0 +1,11 @@
+add_library(net_support STATIC wire.c)
+target_link_libraries(net_support PUBLIC test_support farwood_net PkgConfig::sodium PkgConfig::net_zstd)
+
+farwood_test(sharing LIBRARIES net_support LABELS threads)
+farwood_test(admission LIBRARIES net_support io_fixture)
+farwood_test(hostile LIBRARIES net_support)
+if(FARWOOD_APPS)
+    farwood_test(server_program LIBRARIES net_support farwood_store PkgConfig::cjson LABELS gl)
+    target_compile_definitions(test_server_program PRIVATE "PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
+    add_dependencies(test_server_program farwood_program farwood_server)
+endif()

@@ -1,0 +1,196 @@
+/* Who gets in, and what they are sent. */
+#include "net/wire.h"
+
+#include "io/fixture.h"
+
+#include <dirent.h>
+#include <stdio.h>
+
+#define PASSWORD "open sesame, please"
+
+static void assert_refused(const seat *s, fw_result result, const char *why)
+{
+    assert_int_equal(s->result, result);
+    assert_contains(s->error.message, why);
+    assert_true(!s->client || !world_of(s));
+}
+
+static struct {
+    uint8_t bytes[FW_MAX_DATAGRAM];
+    size_t size;
+} recording[64];
+static size_t recorded;
+
+static void record(uint32_t peer, uint8_t *bytes, size_t size)
+{
+    assert_null(memmem(bytes, size, "sesame", 6));
+    assert_null(memmem(bytes, size, "Alice", 5));
+    if (peer == 0 && size && recorded < COUNT(recording))
+        memcpy(recording[recorded].bytes, bytes, recording[recorded].size = size), recorded++;
+}
+
+TEST(only_the_password_lets_one_in_and_a_recorded_join_does_not)
+{
+    wire *w =
+        wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = PASSWORD});
+    w->tap = record;
+    seat *alice = wire_join(w, (fw_client_desc){.name = "Alice", .password = PASSWORD});
+    assert_ok(alice->result);
+    fw_client_destroy(alice->client);
+    alice->client = NULL;
+    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "needs a password");
+    assert_contains(w->log, "Alice\nit quit");
+
+    const fw_transport replay = seat_transport(wire_dial(w));
+    assert_true(recorded > 4);
+    for (size_t i = 0; i < recorded; i++) {
+        replay.send(replay.user, 0, recording[i].bytes, recording[i].size, true);
+        wire_run(w, 2);
+        assert_int_equal(fw_server_statistics(w->server)->players, 0);
+    }
+    assert_contains(w->log, "did not join: the password is wrong");
+    assert_refused(wire_join(w, (fw_client_desc){.password = "open sesame"}), FW_ERROR_REFUSED,
+                   "the password is wrong");
+    wire_close(w);
+
+    w = wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    assert_refused(wire_join(w, (fw_client_desc){.password = PASSWORD}), FW_ERROR_REFUSED,
+                   "no password");
+    wire_close(w);
+}
+
+static void speak_version_2(uint32_t peer, uint8_t *bytes, size_t size)
+{
+    if (peer == 0 && size > 9 && memcmp(bytes + 1, "farwood", 8) == 0)
+        bytes[9] = 2;
+}
+
+static bool no_mallory(void *world, fw_player *player)
+{
+    return strcmp(player->name, "Mallory") != 0 && start_at_origin(world, player);
+}
+
+TEST(another_protocol_or_world_is_refused_with_the_reason)
+{
+    fw_world_desc own = flat_blocks();
+    wire *w =
+        wire_open(make_world(own), (fw_server_desc){.max_players = 2, .hooks.admit = no_mallory});
+    w->tap = speak_version_2;
+    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED,
+                   "protocol 1, and the client 2");
+    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_INVALID_ARGUMENT,
+                   "cannot make the server's world");
+    assert_refused(wire_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),
+                   FW_ERROR_REFUSED, "does not admit");
+    assert_ok(wire_join(w, (fw_client_desc){.name = "Bo", .world = &own})->result);
+    assert_refused(wire_join(w, (fw_client_desc){.name = "Bo"}), FW_ERROR_BUSY, "\"Bo\" is in use");
+    own.seed++;
+    assert_refused(wire_join(w, (fw_client_desc){.world = &own}), FW_ERROR_REFUSED,
+                   "the worlds differ");
+    assert_contains(w->log, "fingerprint");
+    own.seed--;
+    assert_ok(wire_join(w, (fw_client_desc){.world = &own})->result);
+    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "full");
+
+    const char *const names[] = {"",
+                                 " x",
+                                 "a\nb",
+                                 "\033[31m",
+                                 "\xc2\x9b"
+                                 "1m",
+                                 "\xe2\x80"
+                                 "\xae"
+                                 "cba",
+                                 "\xc0\xaf",
+                                 "a\" left",
+                                 "\xff",
+                                 "123456789012345678901234567890123"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_refused(wire_add(w, (fw_client_desc){.name = names[i]}), FW_ERROR_INVALID_ARGUMENT,
+                       "name");
+    wire_close(w);
+}
+
+static fw_world *rough_land(void)
+{
+    enum { SIDE = 700 };
+    static float heights[SIDE * SIDE];
+    uint64_t dice = 1;
+    for (size_t n = 0; n < COUNT(heights); n++)
+        heights[n] = (float)random_between(&dice, 0, 1);
+    return make_world((fw_world_desc){.heightmap = {heights, SIDE, SIDE, 5, 5}});
+}
+
+TEST(large_files_are_fetched_once_and_kept_by_their_hash)
+{
+    wire *w = wire_open(rough_land(), (fw_server_desc){.view = &(fw_view_desc){.distance = 777}});
+    w->lag = 0.05;
+    w->loss = 0.05;
+    const fw_client_desc desc = {.cache_folder = "cache"};
+    const seat *first = wire_join(w, desc), *second = wire_join(w, desc);
+    assert_true(first->received > 1000000 && second->received < 5000);
+    assert_true(stats_of(second)->cached_bytes == 4 * 700 * 700 &&
+                stats_of(first)->cached_bytes == 0);
+    assert_true(fw_world_fingerprint(world_of(second)) == fw_world_fingerprint(w->world));
+    assert_near(fw_client_view(second->client)->distance, 777, 0);
+
+    DIR *folder = opendir("cache");
+    int files = 0;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        static char bytes[1 << 21], path[300];
+        if (entry->d_name[0] == '.')
+            continue;
+        assert_int_equal(strspn(entry->d_name, "0123456789abcdef"), 64);
+        (void)snprintf(path, sizeof path, "cache/%s", entry->d_name);
+        const size_t size = read_bytes(path, bytes, sizeof bytes);
+        bytes[99]++;
+        write_bytes(path, bytes, size);
+        files++;
+    }
+    assert_true(folder && closedir(folder) == 0 && files == 2);
+    const seat *third = wire_join(w, desc);
+    assert_true(third->result == FW_OK && stats_of(third)->cached_bytes == 0);
+    assert_refused(wire_join(w, (fw_client_desc){.memory_mb = 1}), FW_ERROR_LIMIT,
+                   "the limit is 1");
+    wire_close(w);
+}
+
+TEST(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing)
+{
+    for (int side = 0; side < 2; side++) {
+        heap h = {0};
+        fw_world_desc desc = meadow(FW_GROUND_SMOOTH);
+        desc.allocator = side ? heap_allocator(&h) : desc.allocator;
+        for (long failing = 1;; failing++) {
+            wire *w = wire_open(make_world(desc), (fw_server_desc){0});
+            assert_ok(raise_ground(w->world, 5, 5, 3, 1));
+            h.failing_call = h.calls + failing;
+            seat *s = wire_join(
+                w, (fw_client_desc){.allocator = side ? (fw_allocator){0} : heap_allocator(&h)});
+            if (s->client)
+                (void)fw_client_edit(s->client, &(fw_edit){FW_EDIT_RAISE, .raise = {2, 2, 2, 1}},
+                                     NULL, NULL);
+            wire_run(w, 8);
+            const bool reached = h.calls >= h.failing_call;
+            h.failing_call = 0;
+            assert_true(s->result != FW_OK ? reached
+                                           : fw_world_height(world_of(s), 2, 2) ==
+                                                 fw_world_height(w->world, 2, 2));
+            wire_close(w);
+            assert_int_equal(h.blocks, 0);
+            if (!reached)
+                break;
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_the_password_lets_one_in_and_a_recorded_join_does_not),
+        cmocka_unit_test(another_protocol_or_world_is_refused_with_the_reason),
+        cmocka_unit_test(large_files_are_fetched_once_and_kept_by_their_hash),
+        cmocka_unit_test(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing),
+    };
+    return RUN_IN_TEMPORARY_FOLDER(tests);
+}

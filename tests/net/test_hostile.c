@@ -1,0 +1,185 @@
+/* One end that has the keys, but says what it likes. The other must check it all. */
+#include "net/wire.h"
+
+#include "net/client.h"
+#include "net/server.h"
+#include "world/world.h"
+
+static void spoil(fwi_writer *message, uint64_t *dice)
+{
+    uint8_t *bytes = message->buffer.data;
+    const double roll = random_between(dice, 0, 1);
+    if (roll < 0.1)
+        message->size = (size_t)random_between(dice, 0, (double)message->size);
+    for (int n = 0; roll >= 0.1 && n < 1 + (roll > 0.7); n++)
+        bytes[(size_t)random_between(dice, 0, (double)message->size)] =
+            roll < 0.3 ? 255 : (uint8_t)random_between(dice, 0, 256);
+}
+
+static void reconnect_all(wire *w)
+{
+    for (seat *s = w->seats + 1; s < w->seats + w->seat_count; s++) {
+        fw_client_destroy(s->client);
+        s->client = NULL;
+    }
+    wire_run(w, 3);
+    for (seat *s = w->seats + 1; s < w->seats + w->seat_count; s++)
+        while (seat_transport(s).receive(s, &(fw_peer_event){0}))
+            continue;
+    w->seat_count = 1;
+}
+
+TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
+{
+    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
+        wire *w =
+            wire_open(make_world(meadow(ground)), (fw_server_desc){.edit_rate = 100, .reach = 8});
+        const seat *bystander = wire_join(w, (fw_client_desc){0});
+        seat *s = wire_join(w, (fw_client_desc){0});
+        uint64_t dice = 1;
+        int dropped = 0;
+        for (int n = 0; n < 300; n++) {
+            fw_client *c = s->client;
+            fwi_writer *out = fwi_message_begin(&c->scratch, n % 4 ? FWI_EDIT : 0);
+            const fw_edit edit = random_edit(w->world, &dice, 5);
+            fwi_put_count(out, n % 4 ? c->input_count : c->link.bytes_in);
+            if (n % 4 && edit.kind != FW_EDIT_STAMP) {
+                fwi_edit_write(&edit, out);
+            } else {
+                fwi_put_count(out, c->inputs_done);
+                fwi_put_count(out, 1);
+                fwi_put_bytes(out, &(fwi_input){.edits = (uint8_t)c->stats.edits},
+                              sizeof(fwi_input));
+            }
+            spoil(out, &dice);
+            if (n % 4) {
+                fwi_client_send(c);
+                c->pending[++c->stats.edits % FW_MAX_PENDING_EDITS] = (fw_edit){0};
+            } else {
+                fwi_link_send(&c->link, FWI_DATAGRAM, out->buffer.data, out->size);
+            }
+            wire_run(w, 3);
+            if (s->result == FW_OK)
+                continue;
+            dropped++;
+            reconnect_all(w);
+            s = wire_join(w, (fw_client_desc){0});
+        }
+        const fw_server_stats *stats = fw_server_statistics(w->server);
+        assert_true(dropped > 30 && stats->edits > 10 && stats->refused_edits > 10);
+        assert_contains(w->log, "makes no sense");
+        assert_ok(bystander->result);
+        assert_true(survey_hash(world_of(bystander), 24) == survey_hash(w->world, 24));
+        const fwi_cells edited = fwi_edits_bounds(w->world->edits);
+        assert_true(edited.low[0] > -30 && edited.high[0] < 30 && edited.high[1] < 60);
+        wire_close(w);
+    }
+}
+
+TEST(floods_forgeries_and_silence_end_only_that_connection)
+{
+    wire *w = wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    const seat *bystander = wire_join(w, (fw_client_desc){0});
+    static const uint8_t junk[2 * FW_MAX_MESSAGE] = {FWI_FRAME};
+    const char *const reasons[] = {"too many messages", "damaged", "damaged", "makes no sense",
+                                   "makes no sense"};
+    for (size_t i = 0; i < COUNT(reasons); i++) {
+        seat *s = wire_join(w, (fw_client_desc){0});
+        fwi_link *link = &s->client->link;
+        for (int n = 0; i == 0 && n < 1500; n++)
+            fwi_link_send(link, FWI_DATAGRAM, junk + 1, 3);
+        if (i == 1 || i == 2)
+            link->transport->send(s, 0, junk, i == 1 ? 40 : sizeof junk, true);
+        if (i == 3) /* a message that would be a gigabyte long */
+            fwi_put_count(&link->outbox, 2000000000);
+        for (int n = 0; i == 4 && n < 100; n++) { /* edits whose turn never comes */
+            fwi_put_count(fwi_message_begin(&s->client->scratch, FWI_EDIT), 60);
+            fwi_edit_write(&(fw_edit){FW_EDIT_FELL, .fell.id = 1}, &s->client->scratch);
+            fwi_client_send(s->client);
+        }
+        wire_run(w, 3);
+        assert_int_equal(s->result, FW_ERROR_REFUSED);
+        assert_contains(s->error.message, reasons[i]);
+    }
+    const seat *mute = wire_dial(w);
+    wire_run(w, 11 * FW_TICK_RATE);
+    assert_true(!mute->connected && bystander->result == FW_OK);
+    wire_close(w);
+}
+
+TEST(guessing_passwords_is_slow)
+{
+    wire *w =
+        wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
+    fwi_key_pair keys;
+    fwi_key_pair_make(&keys);
+    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\1\0\0", guess[40] = {FWI_FRAME, 1};
+    memcpy(hello + 13, keys.public, FWI_KEY_BYTES);
+    int guesses = 0;
+    while (w->now < 10) {
+        seat *s = wire_dial(w);
+        const fw_transport transport = seat_transport(s);
+        transport.send(s, 0, hello, sizeof hello, true);
+        while (s->received == 0)
+            wire_run(w, 1);
+        transport.send(s, 0, guess, sizeof guess, true);
+        wire_run(w, 1);
+        guesses += !s->connected;
+    }
+    assert_in_range(guesses, 30, 42);
+    wire_close(w);
+}
+
+TEST(no_update_of_a_server_harms_a_client)
+{
+    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
+        fw_world *source = make_world(meadow(ground));
+        wire *w = wire_open(make_world(meadow(ground)), (fw_server_desc){0});
+        fw_client *c = wire_join(w, (fw_client_desc){0})->client;
+        uint64_t dice = 2;
+        for (int n = 0; n < 30; n++) {
+            const fw_edit edit = random_edit(source, &dice, 9);
+            assert_ok(fw_world_edit(source, &edit, 1, NULL));
+        }
+        int refused = 0;
+        for (int n = 0; n < 3000; n++) {
+            const fwi_record_kind kind = n & 1    ? FWI_TREE_RECORD
+                                         : ground ? FWI_BLOCK_RECORD
+                                                  : FWI_GROUND_RECORD;
+            fwi_record record;
+            fwi_writer *out = fwi_message_begin(&c->scratch, FWI_ITEM_FORGET);
+            fwi_record_key last = {0};
+            fwi_mirror_begin(source);
+            assert_true(
+                fwi_mirror_read(source, fwi_mirror_key_at(source, kind, (fw_vec3){0}), &record));
+            fwi_mirror_end(source);
+            fwi_key_write(record.key, &last, out);
+            fwi_put_fixed(out, FWI_ITEM_RECORD, 1);
+            fwi_key_write(record.key, &last, out);
+            fwi_difference_write(&record, NULL, out);
+            fwi_words_release(out->allocator, record.words);
+            fwi_put_bytes(out, "\5\7\1Bo", 6);
+            spoil(out, &dice);
+            fwi_reader in = {out->buffer.data, out->size, false};
+            (n % 8 ? fwi_prediction_update : fwi_prediction_snapshot)(c, &in);
+            refused += in.failed || c->result != FW_OK;
+            c->result = FW_OK;
+            if (n % 100 == 0)
+                (void)survey_hash(c->world, 9);
+        }
+        assert_in_range(refused, 2000, 2990);
+        wire_close(w);
+        fw_world_destroy(source);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach),
+        cmocka_unit_test(floods_forgeries_and_silence_end_only_that_connection),
+        cmocka_unit_test(guessing_passwords_is_slow),
+        cmocka_unit_test(no_update_of_a_server_harms_a_client),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,290 @@
+/* The real server in a process of its own, and real clients, over UDP on this machine's loopback.
+ */
+#include "support/program.h"
+
+#include "net/wire.h"
+
+#include <farwood/save.h>
+
+#include <signal.h>
+#include <time.h>
+
+enum { PATIENCE = 3000 /* rounds of 10 ms, far more than any wait should take */ };
+
+typedef struct guest {
+    fw_enet *enet;
+    fw_client *client;
+    fw_client_input input;
+    double pace;
+    fw_result result;
+    fw_error error;
+} guest;
+
+static pid_t server;
+static char address[32];
+static guest guests[8];
+
+static void start_server(const char *options)
+{
+    char line[512];
+    (void)remove("log.txt");
+    (void)snprintf(
+        line, sizeof line,
+        "exec '%s/farwood-server' s.farwood --listen :0 --json %s >server.json 2>log.txt", PROGRAMS,
+        options);
+    server = fork();
+    if (server == 0)
+        _exit(execl("/bin/sh", "sh", "-c", line, (char *)NULL));
+    for (int n = 0; shell("grep -s 'listening on' log.txt") != 0; n++) {
+        assert_true(n < PATIENCE);
+        usleep(10000);
+    }
+    assert_int_equal(sscanf(strstr(output, " on "), " on %31[0-9.:]", address), 1);
+    assert_contains(address, "127.0.0.1:");
+}
+
+static int stop_server(int signal)
+{
+    int status = 0;
+    if (server > 0 && kill(server, signal) == 0)
+        waitpid(server, &status, 0);
+    server = 0;
+    return status;
+}
+
+static void leave(guest *g)
+{
+    fw_client_destroy(g->client);
+    fw_enet_destroy(g->enet);
+    *g = (guest){0};
+}
+
+static int clear_up(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(guests); i++)
+        leave(&guests[i]);
+    stop_server(SIGKILL);
+    return shell("rm -f s.farwood*");
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void run_round(void)
+{
+    const double start = seconds_now();
+    usleep(10000);
+    const double seconds = seconds_now() - start;
+    for (guest *g = guests; g < guests + COUNT(guests); g++)
+        if (g->client)
+            g->result = fw_client_update(g->client, &g->input, seconds * g->pace, &g->error);
+}
+
+#define RUN_UNTIL(condition)                                                                       \
+    for (int round = 0; !(condition); round++)                                                     \
+    (round < PATIENCE ? run_round() : FAIL("never: %s", #condition))
+
+static guest *join(fw_client_desc desc)
+{
+    guest *g = guests;
+    while (g->client)
+        g++;
+    g->pace = 1;
+    assert_ok(fw_enet_create(&(fw_enet_desc){.address = address}, &g->enet, NULL));
+    desc.transport = fw_enet_transport(g->enet);
+    assert_ok(fw_client_create(&desc, &g->client, NULL));
+    RUN_UNTIL(g->result != FW_OK || fw_client_world(g->client));
+    return g;
+}
+
+static const fw_client_stats *stats(const guest *g)
+{
+    return fw_client_statistics(g->client);
+}
+
+static fw_vec3 place_of(const guest *g, uint32_t player)
+{
+    uint32_t count;
+    const fw_player *players = fw_client_players(g->client, &count);
+    return player < count ? players[player].mover.position : (fw_vec3){NAN, NAN, NAN};
+}
+
+static fw_block_box box_above(const guest *g)
+{
+    const fw_vec3 at = place_of(g, 0);
+    return box_from((int)at.x - 2, (int)at.y + 5, (int)at.z - 2, (int)at.x + 1, (int)at.y + 8,
+                    (int)at.z + 1);
+}
+
+static fw_block_place place_number(fw_block_box box, int n)
+{
+    return (fw_block_place){box.low.x + n % 4, box.low.y + n / 4 % 4, box.low.z + n / 16 % 4};
+}
+
+static void put(const guest *g, fw_block_place place, int block)
+{
+    assert_ok(fw_client_edit(g->client, &(fw_edit){FW_EDIT_SET, .set = {place, (uint16_t)block}},
+                             NULL, NULL));
+}
+
+static bool agree(const guest *a, const guest *b, fw_block_box box)
+{
+    uint16_t *one = read_blocks(fw_client_world(a->client), box);
+    uint16_t *other = read_blocks(fw_client_world(b->client), box);
+    const bool same = memcmp(one, other, 64 * sizeof *one) == 0;
+    free(one);
+    free(other);
+    return same;
+}
+
+TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
+{
+    start_server("--from blocks --edit-rate 100 --reach 30");
+    guest *ann = join((fw_client_desc){.name = "Ann"}),
+          *bob = join((fw_client_desc){.name = "Bob"});
+    const fw_block_box box = box_above(ann);
+    for (int n = 0; n < 48; n++) {
+        put(ann, place_number(box, n), FW_FIRST_OWN_BLOCK + n);
+        put(bob, place_number(box, n % 2 ? n : 47 - n), 2 * FW_FIRST_OWN_BLOCK + n);
+        if (n % 8 == 0)
+            run_round();
+    }
+    RUN_UNTIL(stats(ann)->saved == 48 && stats(bob)->saved == 48 && agree(ann, bob, box));
+    assert_true(stats(ann)->refusals + stats(bob)->refusals == 0);
+    assert_true(fw_world_block(fw_client_world(ann->client), box.low) >= FW_FIRST_OWN_BLOCK);
+    assert_true(agree(ann, join((fw_client_desc){.name = "Late"}), box));
+
+    const fw_vec3 spawn = place_of(bob, 0);
+    bob->input.mover = (fw_mover_input){{1, 0, 0.3}, true};
+    RUN_UNTIL(hypot(place_of(bob, 0).x - spawn.x, place_of(bob, 0).z - spawn.z) > 1);
+    bob->input.mover = (fw_mover_input){0};
+    for (int n = 0; n < 120; n++)
+        run_round();
+    const fw_vec3 rest = place_of(bob, 0);
+    assert_int_equal(stop_server(SIGTERM), 0);
+    RUN_UNTIL(bob->result != FW_OK);
+    assert_contains(bob->error.message, "the server has stopped");
+    assert_int_equal(shell("ls s.farwood*; cat log.txt"), 0);
+    assert_true(strncmp(output, "s.farwood\n2", 11) == 0 && strstr(output, "\"Bob\" joined") &&
+                strstr(output, "\"Ann\" left") && strstr(output, "tick p50"));
+    run("cat server.json #");
+    assert_true(number("edits") == 96 && number("joins") == 3);
+
+    start_server("--from blocks");
+    const guest *again = join((fw_client_desc){.name = "Bob"});
+    assert_near(hypot(place_of(again, 0).x - rest.x, place_of(again, 0).z - rest.z), 0, 0.01);
+    assert_true(agree(ann, again, box));
+}
+
+TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
+{
+    assert_int_equal(shell("printf '\\357\\273\\277pass word\\r\\n' >p.txt"), 0);
+    start_server(
+        "--from island --set trees.density=0 --set terrain.amplitude=0.01 --password-file p.txt");
+    assert_contains(join((fw_client_desc){.password = "password"})->error.message,
+                    "password is wrong");
+    const fw_world_desc other = faceted_island();
+    assert_contains(join((fw_client_desc){.password = "pass word", .world = &other})->error.message,
+                    "fingerprint");
+    guest *watcher = join((fw_client_desc){.name = "W", .password = "pass word"});
+    const double start = seconds_now();
+    guest *cheat = join((fw_client_desc){.name = "C", .password = "pass word"});
+    const fw_vec3 from = place_of(cheat, 0);
+
+    const fw_world *world = fw_client_world(cheat->client);
+    const double height = fw_world_height(world, from.x + 50, from.z);
+    assert_ok(fw_client_edit(cheat->client,
+                             &(fw_edit){FW_EDIT_RAISE, .raise = {from.x + 50, from.z, 5, 1}}, NULL,
+                             NULL));
+    RUN_UNTIL(stats(cheat)->refusals == 1);
+    assert_near(fw_world_height(world, from.x + 50, from.z), height, 0);
+
+    cheat->pace = 10;
+    cheat->input.mover.move.x = from.x > 0 ? -10 : 10;
+    RUN_UNTIL(fabs(place_of(watcher, 1).x - from.x) > 10);
+    assert_true(fabs(place_of(watcher, 1).x - from.x) < 7.5 * 1.03 * (seconds_now() - start));
+    assert_int_equal(stop_server(SIGINT), 0);
+    run("cat server.json #");
+    assert_true(number("held_inputs") > 0 && number("refused_edits") == 1 && number("joins") == 2);
+}
+
+TEST(killing_the_server_loses_no_acknowledged_edit)
+{
+    uint64_t dice = 1;
+    for (int life = 0; life < 4; life++) {
+        start_server("--from blocks --edit-rate 100");
+        guest *g = join((fw_client_desc){0});
+        const fw_block_box box = box_above(g);
+        const int first = (life + 1) * FW_FIRST_OWN_BLOCK,
+                  wanted = (int)random_between(&dice, 1, 30);
+        int made = 0;
+        for (int n = 0; stats(g)->saved < (uint64_t)wanted; n++) {
+            assert_true(n < PATIENCE);
+            if (made < 64 && n % 2)
+                put(g, place_number(box, made), first + made), made++;
+            run_round();
+        }
+        stop_server(SIGKILL);
+        fw_save *save;
+        assert_ok(fw_save_open("s.farwood", NULL, &save, NULL));
+        for (int n = 0; n < (int)stats(g)->saved; n++)
+            assert_int_equal(fw_world_block(fw_save_world(save), place_number(box, n)), first + n);
+        fw_save_close(save);
+        leave(g);
+    }
+}
+
+TEST(bots_and_two_viewers_play_together)
+{
+    start_server("--from island");
+    char line[512];
+    (void)snprintf(
+        line, sizeof line,
+        "for n in 1 2; do SDL_VIDEODRIVER=offscreen farwood view --connect %s --size 64x64 "
+        "--json >v$n.json & v=\"$v $!\"; done; until [ $(grep -c joined log.txt) = 2 ]; do sleep "
+        "0.1; done; "
+        "farwood bots %s --count 6 --seconds 1.2 --json && kill $v && wait $v #",
+        address, address);
+    run(line);
+    assert_true(number("joined") == 6 && number("desyncs") == 0 && number("lost") == 0);
+    assert_true(number("edits") > 0 && number("bytes_per_client_s") > 0);
+    run("cat v2.json #");
+    assert_true(number("players_seen") == 7);
+}
+
+TEST(it_is_open_to_other_machines_only_if_told_so)
+{
+    const char *const cases[][2] = {
+        {"--from island --listen 0.0.0.0:0", "--password-file, or --open"},
+        {"--from island --listen 127.0.0.1:x", "HOST:PORT"},
+        {"--from island --password-file /dev/null", "first line"},
+        {"--listen :0", "--from WORLD creates it"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char line[256];
+        (void)snprintf(line, sizeof line, "farwood-server s.farwood %s 2>&1", cases[i][0]);
+        assert_int_equal(shell(line), 1);
+        assert_contains(output, cases[i][1]);
+        assert_int_not_equal(access("s.farwood", F_OK), 0);
+    }
+    assert_int_equal(
+        shell("ldd \"$(command -v farwood-server)\" | grep -c 'libGL\\|libEGL\\|epoxy\\|SDL'"), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(
+            two_clients_converge_a_late_one_matches_and_players_are_remembered, clear_up),
+        cmocka_unit_test_teardown(
+            a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused, clear_up),
+        cmocka_unit_test_teardown(killing_the_server_loses_no_acknowledged_edit, clear_up),
+        cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
+        cmocka_unit_test_teardown(it_is_open_to_other_machines_only_if_told_so, clear_up),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}
