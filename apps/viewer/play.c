@@ -184,7 +184,7 @@ void play_describe(const play *p, char *out, size_t capacity)
 {
     const keeper *k = &p->keeper;
     if (p->visit.lost)
-        (void)snprintf(out, capacity, "CONNECTION LOST: %s", p->visit.error.message);
+        (void)snprintf(out, capacity, "DISCONNECTED: %s", p->visit.error.message);
     else if (k->failing)
         (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
     else if (p->notice_at > 0 && clock_ms() - p->notice_at < NOTICE_MS)

@@ -49,35 +49,43 @@ static uint64_t check_of(const fwi_words *words)
     return sum & ((1 << 8 * CHECK_BYTES) - 1);
 }
 
-static void write_entry(fwi_record_key key, const uint64_t *words, fwi_writer *out)
+/* `next` is the place after the last run that was added. */
+static void write_entry(fwi_record_key key, const uint64_t *words, uint32_t *next, fwi_writer *out)
 {
     if (key.kind == FWI_TREE_RECORD) {
         for (int i = 0; i < (fwi_is_planted(*words) ? FWI_PLANTING_WORDS : 1); i++)
             fwi_put_fixed(out, words[i], sizeof *words);
         return;
     }
-    fwi_put_fixed(out, fwi_run_first(*words), 2);
-    fwi_put_count(out, fwi_run_last(*words) - fwi_run_first(*words));
-    fwi_put_count(out, (uint32_t)*words);
+    const uint32_t first = fwi_run_first(*words), last = fwi_run_last(*words);
+    fwi_put_count(out, 2 * (first - *next) + (last > first));
+    if (last > first)
+        fwi_put_count(out, last - first);
+    if (key.kind == FWI_GROUND_RECORD)
+        fwi_put_fixed(out, *words, sizeof(float));
+    else
+        fwi_put_count(out, (uint32_t)*words);
+    *next = last + 1;
 }
 
 bool fwi_difference_write(const fwi_record *now, const fwi_words *before, fwi_writer *out)
 {
     fwi_difference d = {before, now->words, .stride = fwi_entry_words(now->key)};
     bool differs = false;
-    for (; fwi_difference_next(&d); differs = true) {
+    for (uint32_t next = 0; fwi_difference_next(&d); differs = true) {
         fwi_put_count(out, d.kept / d.stride + 1);
         fwi_put_count(out, d.dropped / d.stride);
         fwi_put_count(out, d.added / d.stride);
         for (uint32_t n = d.after - d.added; n < d.after; n += d.stride)
-            write_entry(now->key, &now->words->at[n], out);
+            write_entry(now->key, &now->words->at[n], &next, out);
     }
     fwi_put_count(out, 0);
     fwi_put_fixed(out, check_of(now->words), CHECK_BYTES);
     return differs;
 }
 
-static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in, uint64_t *out)
+static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in, uint32_t *next,
+                       uint64_t *out)
 {
     if (key.kind == FWI_TREE_RECORD) {
         for (int i = 0; i < FWI_PLANTING_WORDS; i++)
@@ -88,9 +96,13 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
                (fwi_planting_fits(&p, key) && p.species < world->flora.species_count &&
                 p.scale <= world->flora.species[p.species].desc->max_scale);
     }
-    const uint32_t first = (uint32_t)fwi_get_fixed(in, 2);
-    const uint32_t last = first + (uint32_t)fwi_get_count(in, FWI_CHUNK_BLOCKS);
-    const uint32_t value = (uint32_t)fwi_get_count(in, UINT32_MAX);
+    const uint32_t head = (uint32_t)fwi_get_count(in, 2 * FWI_CHUNK_BLOCKS),
+                   first = *next + head / 2;
+    const uint32_t last = first + (head & 1 ? (uint32_t)fwi_get_count(in, FWI_CHUNK_BLOCKS) : 0);
+    const uint32_t value =
+        (uint32_t)(key.kind == FWI_GROUND_RECORD ? fwi_get_fixed(in, sizeof(float))
+                                                 : fwi_get_count(in, UINT32_MAX));
+    *next = last + 1;
     *out = fwi_run(first, last, value);
     if (key.kind == FWI_GROUND_RECORD)
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
@@ -104,7 +116,7 @@ static uint32_t apply(const fw_world *world, const fwi_record *before, fwi_reade
 {
     const uint32_t stride = fwi_entry_words(before->key), total = fwi_words_count(before->words);
     const bool holds_any = before->key.level < fwi_content_levels(before->key);
-    uint32_t used = 0, count = 0;
+    uint32_t used = 0, count = 0, next = 0;
     for (bool last = false; !last;) {
         const uint32_t head = (uint32_t)fwi_get_count(in, (total - used) / stride + 1);
         const uint32_t kept = head ? (head - 1) * stride : total - used;
@@ -116,7 +128,7 @@ static uint32_t apply(const fw_world *world, const fwi_record *before, fwi_reade
         used += last ? 0 : (uint32_t)fwi_get_count(in, (total - used) / stride) * stride;
         uint64_t added = last ? 0 : fwi_get_count(in, holds_any ? MOST_WORDS : 0);
         for (uint64_t entry[FWI_PLANTING_WORDS]; added > 0 && !in->failed; added--, count += stride)
-            in->failed |= !read_entry(world, before->key, in, out ? &out[count] : entry) ||
+            in->failed |= !read_entry(world, before->key, in, &next, out ? &out[count] : entry) ||
                           count > MOST_WORDS;
     }
     return count;

@@ -38,7 +38,7 @@ static uint32_t rank_by_distance(fw_server *server, const fwi_guest *guest, uint
         const fw_vec3 apart = fwi_along(w->position, guest->player.mover.position, -1);
         w->ring = w->peer == guest->link.peer
                       ? FWI_NEARBY_METRES
-                      : (uint32_t)fwi_min(sqrt(fwi_dot(apart, apart)), FWI_NEARBY_METRES);
+                      : (uint16_t)fwi_min(sqrt(fwi_dot(apart, apart)), FWI_NEARBY_METRES);
         sizes[w->ring]++;
     }
     for (*out_spare = FWI_MOST_NEARBY; ring < FWI_NEARBY_METRES && sizes[ring] <= *out_spare;
@@ -48,17 +48,27 @@ static uint32_t rank_by_distance(fw_server *server, const fwi_guest *guest, uint
     return ring;
 }
 
-static void put_neighbour(const fwi_guest *other, fw_vec3 from, fwi_writer *out)
+static struct fwi_whereabouts whereabouts_of(const fwi_guest *guest)
 {
-    const fw_player *player = &other->player;
-    const fw_vec3 apart = fwi_along(player->mover.position, from, -1);
-    const double metres[] = {apart.x, apart.y, apart.z};
+    const fw_player *player = &guest->player;
     const fwi_input look =
         fwi_input_pack(&(fw_client_input){.yaw = player->yaw, .pitch = player->pitch});
-    fwi_put_fixed(out, (uint64_t)player->mover.stance << 12 | other->link.peer, 2);
+    return (struct fwi_whereabouts){
+        player->mover.position, (uint16_t)guest->link.peer, 0,
+        (uint16_t)((uint32_t)player->mover.stance << 12 | guest->link.peer),
+        (uint16_t)((uint8_t)look.pitch << 8 | look.yaw)};
+}
+
+static void put_neighbour(const struct fwi_whereabouts *other, fw_vec3 from, fwi_writer *out)
+{
+    const fw_vec3 apart = fwi_along(other->position, from, -1);
+    const double metres[] = {apart.x, apart.y, apart.z};
+    uint64_t packed = other->head;
     for (size_t k = 0; k < FWI_COUNT(metres); k++)
-        fwi_put_fixed(out, (uint64_t)fwi_floor(metres[k] * FWI_UNITS_PER_METRE + 0.5), 2);
-    fwi_put_fixed(out, (uint64_t)(uint8_t)look.pitch << 8 | look.yaw, 2);
+        packed |= (uint64_t)(uint16_t)fwi_floor(metres[k] * FWI_UNITS_PER_METRE + 0.5)
+                  << 16 * (k + 1);
+    fwi_put_fixed(out, packed, 8);
+    fwi_put_fixed(out, other->angles, 2);
 }
 
 static void send_snapshot(fw_server *server, fwi_guest *guest, uint32_t count)
@@ -74,7 +84,7 @@ static void send_snapshot(fw_server *server, fwi_guest *guest, uint32_t count)
         if (w->ring > edge || (w->ring == edge && spare == 0))
             continue;
         spare -= w->ring == edge;
-        put_neighbour(server->guests[w->peer], guest->player.mover.position, out);
+        put_neighbour(w, guest->player.mover.position, out);
     }
     if (!out->failed)
         fwi_link_send(&guest->link, FWI_DATAGRAM, out->buffer.data, out->size);
@@ -85,8 +95,7 @@ void fwi_dispatch_tick(fw_server *server)
     uint32_t count = 0;
     FWI_EACH_PLAYER(server, guest)
     {
-        server->whereabouts[count++] =
-            (struct fwi_whereabouts){guest->player.mover.position, guest->link.peer, 0};
+        server->whereabouts[count++] = whereabouts_of(guest);
     }
     server->stats.queued_bytes = 0;
     FWI_EACH_PLAYER(server, guest)

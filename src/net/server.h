@@ -94,7 +94,8 @@ struct fw_server {
     uint8_t room[FW_MAX_MESSAGE];
     struct fwi_whereabouts {
         fw_vec3 position;
-        uint32_t peer, ring;
+        uint16_t peer, ring;
+        uint16_t head, angles; /* as they are sent */
     } whereabouts[FW_MAX_PEERS];
 };
 
