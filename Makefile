@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-aarch64 lint format clean
+.PHONY: all program configure run test test-clang test-aarch64 lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -26,12 +26,21 @@ run: program
 test: all
 	ctest --preset $(PRESET)
 
-# The pinned hashes on NEON, under emulation.
+CORE_ONLY := -G Ninja -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
+    -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
+
+# The pinned hashes from another compiler.
+test-clang:
+	@scripts/install-packages build
+	@scripts/install-packages clang
+	cmake -S . -B build-clang $(CORE_ONLY) -DCMAKE_C_COMPILER=clang
+	cmake --build build-clang --target golden
+	build-clang/tests/golden
+
+# And on NEON, under emulation.
 test-aarch64:
 	@scripts/install-packages aarch64
-	cmake -S . -B build-aarch64 -G Ninja --toolchain cmake/aarch64.cmake \
-	    -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
-	    -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
+	cmake -S . -B build-aarch64 $(CORE_ONLY) --toolchain cmake/aarch64.cmake
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
 
