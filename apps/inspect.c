@@ -157,6 +157,10 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error)
     const char *as = args->values[OPTION_AS];
     if (args->word_count == 0)
         return MISUSED(error, "inspect needs a FILE");
+    if (is_save(args->words[0]))
+        return FAILED(error,
+                      "%s: is a save; farwood info describes it, and farwood check verifies it",
+                      args->words[0]);
     const kind asked = kind_asked_for(args);
     if (asked == KIND_UNKNOWN)
         return MISUSED(error, "--as needs heightmap, image, model or vox, not \"%s\"", as);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define FARTHEST_LABEL 60
+#define FARTHEST_LABEL 32
 
 enum { MOST_FIGURES = 128 };
 

@@ -102,6 +102,9 @@ fw_result fwi_save_read_record(void *save, fwi_record *record, bool *out_found, 
     fwi_mutex_lock(&s->reading);
     fw_result result =
         fwi_row_get(&s->reader, FWI_GET_RECORD, &row, FWI_MOST_RECORD_BYTES, &in, error);
+    if (s->read_only &&
+        sqlite3_get_autocommit(s->reader.sqlite)) /* an error can end a transaction */
+        result = FWI_FAIL(error, FW_ERROR_FILE, "it must be opened again after an earlier failure");
     *out_found = result != FW_ERROR_NOT_FOUND;
     if (result == FW_OK)
         result = fwi_record_read(s->world, in, record, error);

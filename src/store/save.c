@@ -146,18 +146,28 @@ static fw_result replace_description(fw_save *save, fw_error *error)
     return result == FW_OK ? fwi_database_run(&save->writer, "COMMIT", "write", error) : result;
 }
 
-static fw_result attach(fw_save *save, fw_error *error)
+/* Damage to a part that can be done without is only told of. */
+static fw_result forgive(const fw_save *save, fw_result result, const fw_error *cause,
+                         fw_error *error)
+{
+    const fw_logger *logger = &fw_world_description(save->world)->logger;
+    if (result == FW_ERROR_FORMAT && logger->warn)
+        logger->warn(logger->user, cause->message);
+    return result == FW_OK || result == FW_ERROR_FORMAT
+               ? FW_OK
+               : FWI_FAIL(error, result, "%s", cause->message);
+}
+
+static fw_result attach(fw_save *save, bool replacing, fw_error *error)
 {
     fwi_summary summary;
     fw_error cause;
-    const fw_result result = fwi_contents_read_summary(save, &summary, &cause);
-    if (result != FW_OK && result != FW_ERROR_FORMAT)
-        return FWI_FAIL(error, result, "%s", cause.message);
-    const fw_logger *logger = &fw_world_description(save->world)->logger;
-    if (result != FW_OK && logger->warn)
-        logger->warn(logger->user, cause.message);
-    fwi_records_attach(save->world, &save->source, &summary);
-    return FW_OK;
+    fw_result result = forgive(save, fwi_contents_compare(save, replacing, &cause), &cause, error);
+    if (result == FW_OK)
+        result = forgive(save, fwi_contents_read_summary(save, &summary, &cause), &cause, error);
+    if (result == FW_OK)
+        fwi_records_attach(save->world, &save->source, &summary);
+    return result;
 }
 
 fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
@@ -181,9 +191,7 @@ fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out
     if (result == FW_OK)
         result = fwi_contents_read(save, &own, &host, error);
     if (result == FW_OK)
-        result = fwi_contents_compare(save, replacing, error);
-    if (result == FW_OK)
-        result = attach(save, error);
+        result = attach(save, replacing, error);
     if (result == FW_OK && replacing && !own.read_only)
         result = replace_description(save, error);
     return finish(save, result, out_save);

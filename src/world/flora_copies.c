@@ -117,6 +117,7 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
     s->max_scale = s->max_scale > 0 ? s->max_scale : fwi_max(trees->max_scale, s->min_scale);
     s->trunk_radius = s->trunk_radius > 0 ? s->trunk_radius : habit->trunk * s->height;
     s->rigid |= habit->rigid;
+    s->passable |= *out_shape == FWI_SHAPE_GRASS;
     if (habit->share > 0 && s->spacing == 0) {
         s->model = s->model ? s->model : trees->model;
         s->voxels = s->voxels ? s->voxels : trees->voxels;

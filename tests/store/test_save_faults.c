@@ -368,12 +368,13 @@ TEST(a_save_that_is_moved_while_open_keeps_its_commits_and_says_so)
     }
 }
 
-TEST(no_edit_is_lost_with_a_coarse_record_or_the_summary)
+TEST(no_edit_is_lost_with_a_coarse_record_the_summary_or_the_identity)
 {
     start_with_one_commit();
-    assert_true(tamper(PATH, "UPDATE records SET checksum = 1 WHERE level IN (1, 20);"
-                             "DELETE FROM records WHERE level = 7;"
-                             "UPDATE parts SET checksum = 1 WHERE name = 'summary'") > 20);
+    assert_true(tamper(PATH,
+                       "UPDATE records SET checksum = 1 WHERE level IN (1, 20);"
+                       "DELETE FROM records WHERE level = 7;"
+                       "UPDATE parts SET checksum = 1 WHERE name IN ('summary', 'identity')") > 20);
     assert_contains(problems_of(PATH), "summary");
     for (int32_t n = 0; n < 2; n++) {
         fw_save *save = open_save(PATH, (fw_save_desc){.logger = listener()});
@@ -465,7 +466,7 @@ int main(void)
         cmocka_unit_test(trees_at_the_smallest_numbers_leave_sound_records),
         cmocka_unit_test(edits_made_while_a_kind_of_block_is_gone_outlast_its_return),
         cmocka_unit_test(a_save_that_is_moved_while_open_keeps_its_commits_and_says_so),
-        cmocka_unit_test(no_edit_is_lost_with_a_coarse_record_or_the_summary),
+        cmocka_unit_test(no_edit_is_lost_with_a_coarse_record_the_summary_or_the_identity),
         cmocka_unit_test(any_changed_byte_is_harmless_or_found),
         cmocka_unit_test(lack_of_memory_gives_an_error_and_never_a_wrong_answer),
     };
