@@ -5,7 +5,7 @@ option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ON)
 option(FARWOOD_IO "Build the file readers (inih, libtiff, stb, assimp, meshoptimizer)" ON)
 option(FARWOOD_STORE "Build saves (SQLite, zstd)" ON)
 option(FARWOOD_NET "Build the server and the client (ENet, zstd, libsodium)" ON)
-option(FARWOOD_APPS "Build the programs (SDL2, cJSON, EGL)" ${PROJECT_IS_TOP_LEVEL})
+option(FARWOOD_APPS "Build the programs (SDL2, Dear ImGui, cJSON, EGL)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_TESTS "Build the tests (cmocka)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_WERROR "Treat warnings in the product's source as errors" OFF)
 
@@ -29,7 +29,8 @@ endif()
 
 function(farwood_strict target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wstrict-prototypes
+        target_compile_options(${target} PRIVATE -Wconversion -Wshadow
+                                                 $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                                                  $<$<BOOL:${FARWOOD_WERROR}>:-Werror>)
     endif()
 endfunction()
@@ -42,6 +43,7 @@ if(FARWOOD_APPS)
     if(NOT FARWOOD_GL OR NOT FARWOOD_IO OR NOT FARWOOD_STORE OR NOT FARWOOD_NET)
         message(FATAL_ERROR "FARWOOD_APPS needs FARWOOD_GL, _IO, _STORE and _NET")
     endif()
+    enable_language(CXX) # only for the file that calls Dear ImGui
     add_subdirectory(apps)
     add_subdirectory(bench)
     add_subdirectory(examples)

@@ -24,6 +24,7 @@ run: program
 	fi
 
 test: all
+	@scripts/install-packages test
 	ctest --preset $(PRESET)
 
 CORE_ONLY := -G Ninja -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
@@ -44,12 +45,12 @@ test-aarch64:
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
 
-SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]')
+SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp')
 
 lint: all
 	@scripts/install-packages lint
 	@clang-format --dry-run --Werror $(SOURCES)
-	@printf '%s\n' $(filter %.c,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
+	@printf '%s\n' $(filter %.c %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
 
 format:
 	@scripts/install-packages lint

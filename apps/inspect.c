@@ -104,12 +104,6 @@ static void report_image(cJSON *report, const fw_image *image, const survey *s)
     report_numbers(report, "color", s->mean, 4);
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 static bool sets_heightmap_key(const fw_load_desc *load)
 {
     for (uint32_t i = 0; i < load->override_count; i++)

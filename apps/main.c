@@ -8,12 +8,13 @@
 #include <malloc.h>
 #endif
 
-#define POSE_OPTIONS (TAKES(AT) | TAKES(LOOK) | TAKES(FOV) | TAKES(SIZE))
+#define POSE_OPTIONS (TAKES(TRACE) | TAKES(AT) | TAKES(LOOK) | TAKES(FOV) | TAKES(SIZE))
 #define POSE_HELP                                                                                  \
     "  --at X,Y,Z          the eye, in metres; Y written ~2 is 2 m above the ground\n"             \
     "  --look YAW,PITCH    degrees: yaw 0 is north, 90 east; pitch -90 is straight down\n"         \
     "  --fov DEG           vertical field of view (60)\n"                                          \
-    "  --size WxH          pixels (1280x720)\n"
+    "  --size WxH          pixels (1280x720)\n"                                                    \
+    "  --trace FILE        writes where the time went, for Perfetto\n"
 
 static const struct entry {
     const char *name, *usage, *summary, *details, *example;
@@ -28,10 +29,8 @@ static const struct entry {
      "  --connect HOST:PORT plays on a server, in place of a WORLD\n"
      "  --name NAME         there (your user name)\n"
      "  --password-file F   its first line is the server's password\n"
-     "\nClick to look with the mouse, or use the arrow keys. W, A, S and D move, Shift hurries,\n"
-     "and Escape leaves. F changes between flying and walking, and V to a follow camera.\n"
-     "The left button or Q takes away, the right button or E adds, Tab changes what, Z undoes\n"
-     "and Y redoes. Edits are saved as you go: in WORLD if it is a save, or else in a new one.\n",
+     "\nClick to look with the mouse, move with W, A, S and D, and press F1 for the other keys.\n"
+     "Edits are saved as you go: in WORLD if it is a save, or else in a new one.\n",
      "view island --walk", command_view,
      POSE_OPTIONS | TAKES(WALK) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
          TAKES(PASSWORD_FILE),

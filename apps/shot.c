@@ -3,9 +3,9 @@
 #include "pose.h"
 #include "stage/headless.h"
 #include "stage/stage.h"
+#include "stage/tracer.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *report,
@@ -18,13 +18,7 @@ static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *re
     if (!stage_draw(s, camera, error))
         return false;
 
-    uint8_t *rgba = malloc((size_t)camera->width * camera->height * 4);
-    if (!rgba)
-        return REFUSE(error, "out of memory for a picture of %u by %u", camera->width,
-                      camera->height);
-    canvas_read(&s->canvas, rgba);
-    const fw_result saved = fw_png_save(path, rgba, camera->width, camera->height, error);
-    free(rgba);
+    const bool saved = canvas_save(&s->canvas, path, error);
 
     const fw_view_stats *view = fw_view_statistics(s->view);
     cJSON_AddStringToObject(report, "file", path);
@@ -38,7 +32,7 @@ static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *re
     cJSON_AddNumberToObject(report, "load_ms", round(load_ms));
     cJSON_AddNumberToObject(report, "resident_bytes", (double)view->resident_bytes);
     cJSON_AddNumberToObject(report, "detail", view->detail);
-    return saved == FW_OK;
+    return saved;
 }
 
 status command_shot(const arguments *args, cJSON *report, fw_error *error)
@@ -58,9 +52,13 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
         return STATUS_FAILED;
     pose_settle(&start, w.world, &w.view);
 
-    headless context;
+    headless context = {0};
     stage s = {0};
-    bool ok = headless_open(&context, error) &&
+    tracer zones;
+    if (args->values[OPTION_TRACE])
+        w.view.profiler = tracer_profiler(&zones);
+    bool ok = tracer_open(&zones, args->values[OPTION_TRACE], error) &&
+              headless_open(&context, error) &&
               stage_open(&s, w.world, w.view, args->settings.baseline_gl, error);
     if (debug)
         stage_show_holes(&s);
@@ -68,6 +66,7 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     ok = ok && shoot(&s, &start.camera, args->values[OPTION_OUTPUT], report, error);
     stage_close(&s);
     headless_close(&context);
+    ok &= tracer_close(&zones, ok ? error : &(fw_error){""});
     close_world(&w, ok);
     return ok ? STATUS_DONE : STATUS_FAILED;
 }

@@ -29,6 +29,7 @@ static const struct {
     [OPTION_FROM] = {"--from", NULL, true},
     [OPTION_WALK] = {"--walk", NULL, false},
     [OPTION_NO_SAVE] = {"--no-save", NULL, false},
+    [OPTION_TRACE] = {"--trace", NULL, true},
     [OPTION_CONNECT] = {"--connect", NULL, true},
     [OPTION_NAME] = {"--name", NULL, true},
     [OPTION_PASSWORD_FILE] = {"--password-file", NULL, true},

@@ -30,6 +30,7 @@ typedef enum option {
     OPTION_FROM,
     OPTION_WALK,
     OPTION_NO_SAVE,
+    OPTION_TRACE,
     OPTION_CONNECT,
     OPTION_NAME,
     OPTION_PASSWORD_FILE,

@@ -1,10 +1,14 @@
 #include "common/support.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,6 +46,41 @@ bool user_folder(const char *variable, const char *fallback, char *out, size_t c
     else if (home && *home)
         length = snprintf(out, capacity, "%s/%s/farwood", home, fallback);
     return length > 0 && (size_t)length < capacity;
+}
+
+void make_folders_for(const char *path)
+{
+    char folder[4096];
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        (void)mkdir(folder, 0777);
+    }
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool draft_open(draft *d, const char *path, fw_error *error)
+{
+    *d = (draft){.path = path};
+    (void)snprintf(d->own_path, sizeof d->own_path, "%s.%ld.tmp", path, (long)getpid());
+    d->file = fopen(d->own_path, "w");
+    return d->file || REFUSE(error, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool draft_finish(draft *d, fw_error *error)
+{
+    d->failed |= ferror(d->file) != 0;
+    const bool whole = fclose(d->file) == 0 && !d->failed && rename(d->own_path, d->path) == 0;
+    d->file = NULL;
+    if (whole)
+        return true;
+    explain(error, "%s: cannot write: %s", d->path, strerror(errno));
+    (void)remove(d->own_path);
+    return false;
 }
 
 static atomic_bool stop_asked;

@@ -2,6 +2,11 @@
 
 #include "common/support.h"
 
+#include <farwood/io.h>
+
+#include <stdlib.h>
+#include <unistd.h>
+
 static void attach(const canvas *c, GLuint buffer, GLenum point, GLenum format, GLsizei samples)
 {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
@@ -87,4 +92,26 @@ void canvas_show(const canvas *c)
 {
     bind_finished_picture(c);
     blit(c, 0);
+}
+
+bool canvas_save(const canvas *c, const char *path, fw_error *error)
+{
+    uint8_t *rgba = malloc((size_t)c->width * c->height * 4);
+    if (!rgba)
+        return REFUSE(error, "out of memory for a picture of %u by %u", c->width, c->height);
+    canvas_read(c, rgba);
+    const bool saved = fw_png_save(path, rgba, c->width, c->height, error) == FW_OK;
+    free(rgba);
+    return saved;
+}
+
+bool canvas_keep(const canvas *c, fw_error *news)
+{
+    char path[32];
+    unsigned number = 0;
+    do
+        (void)snprintf(path, sizeof path, "farwood-%u.png", ++number);
+    while (access(path, F_OK) == 0);
+    explain(news, "Wrote %s.", path);
+    return canvas_save(c, path, news);
 }

@@ -26,4 +26,10 @@ void canvas_read(const canvas *c, uint8_t *rgba);
 /* Copies it to the window, and leaves the window bound. */
 void canvas_show(const canvas *c);
 
+/* Writes it as a PNG. */
+bool canvas_save(const canvas *c, const char *path, fw_error *error);
+
+/* The same under a free name in the working directory. `news` says which, or why not. */
+bool canvas_keep(const canvas *c, fw_error *news);
+
 #endif

@@ -7,9 +7,15 @@ bool stage_open(stage *s, const fw_world *world, fw_view_desc view, bool baselin
     *s = (stage){0};
     if (fw_gl_create(&(fw_gl_desc){.baseline = baseline}, &s->gl, error) != FW_OK)
         return false;
-    s->quality = view.quality = view.quality ? view.quality : fw_gl_quality(s->gl);
     s->draw.reversed_depth =
         !baseline && (epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control"));
+    return stage_start_view(s, world, view, error);
+}
+
+bool stage_start_view(stage *s, const fw_world *world, fw_view_desc view, fw_error *error)
+{
+    s->quality = view.quality = view.quality ? view.quality : fw_gl_quality(s->gl);
+    s->profiler = view.profiler;
     return fw_view_create(world, &view, &s->view, error) == FW_OK;
 }
 
@@ -26,18 +32,28 @@ void stage_show_holes(stage *s)
     s->draw.no_fog = s->draw.no_sea = s->draw.no_sky = true;
 }
 
+static bool upload(const stage *s, const fw_changes *changes, fw_error *error)
+{
+    const fw_profiler *p = &s->profiler;
+    const uint64_t zone = p->begin ? p->begin(p->user, "upload") : 0;
+    const bool stored = fw_gl_apply(s->gl, changes, error) == FW_OK;
+    if (p->end)
+        p->end(p->user, "upload", zone);
+    return stored;
+}
+
 bool stage_update(stage *s, const fw_camera *camera, double seconds, fw_error *error)
 {
     const fw_changes *changes;
     const fw_result result = fw_view_update(s->view, camera, seconds, &changes, error);
-    return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
+    return upload(s, changes, error) && result == FW_OK;
 }
 
 bool stage_load(stage *s, const fw_camera *camera, fw_error *error)
 {
     const fw_changes *changes;
     const fw_result result = fw_view_load(s->view, camera, &changes, error);
-    return fw_gl_apply(s->gl, changes, error) == FW_OK && result == FW_OK;
+    return upload(s, changes, error) && result == FW_OK;
 }
 
 bool stage_begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error)

@@ -11,6 +11,7 @@ typedef struct stage {
     fw_gl *gl;
     canvas canvas;
     fw_quality quality;
+    fw_profiler profiler;
     fw_gl_draw_desc draw;
     fw_cull_desc cull;
     const fw_frame *frame; /* the last one drawn */
@@ -19,6 +20,9 @@ typedef struct stage {
 /* A GL context must be current. Close the stage even if this fails. */
 bool stage_open(stage *s, const fw_world *world, fw_view_desc view, bool baseline, fw_error *error);
 void stage_close(stage *s);
+
+/* For a stage whose view was destroyed. The renderer stays, with its shaders. */
+bool stage_start_view(stage *s, const fw_world *world, fw_view_desc view, fw_error *error);
 
 /* Leaves out fog, water and sky, so that a gap in the ground shows in #ff00ff. */
 void stage_show_holes(stage *s);

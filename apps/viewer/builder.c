@@ -40,13 +40,11 @@ static void take_next(builder *b, bool backwards)
 void builder_describe(const builder *b, char *out, size_t capacity)
 {
     const char *name = tool_name(b, b->tool);
-    if (has_blocks(b))
-        (void)snprintf(out, capacity, "Left click or Q breaks, right click or E places %s;", name);
-    else if (*name)
-        (void)snprintf(out, capacity, "Left click or Q fells, right click or E plants %s;", name);
+    if (*name)
+        (void)snprintf(out, capacity, "In hand: %s", name);
     else
-        (void)snprintf(out, capacity, "Left click or Q lowers, right click or E %s %.0f m ([ ]);",
-                       b->tool == RAISE ? "raises" : "flattens", b->radius);
+        (void)snprintf(out, capacity, "In hand: %s, %.0f m", b->tool == RAISE ? "raise" : "flatten",
+                       b->radius);
 }
 
 static bool edit_blocks(const builder *b, const fw_hit *hit, fw_vec3 eye, bool adds, fw_edit *out)
@@ -84,24 +82,18 @@ static bool edit_ground(builder *b, const fw_hit *hit, bool adds, bool repeated,
     return b->tool < FIRST_SPECIES || (!repeated && adds == (hit->kind == FW_HIT_GROUND));
 }
 
-bool builder_handle(builder *b, const SDL_Event *event, const fw_ray *aim, fw_edit *out)
+bool builder_press(builder *b, press p, const fw_ray *aim, fw_edit *out)
 {
-    /* The click that captures the pointer does nothing else. */
-    const bool clicked = event->type == SDL_MOUSEBUTTONDOWN && SDL_GetRelativeMouseMode();
-    const int button = clicked ? event->button.button : 0;
-    const SDL_Scancode key =
-        event->type == SDL_KEYDOWN ? event->key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
-    if (key == SDL_SCANCODE_TAB)
-        take_next(b, event->key.keysym.mod & KMOD_SHIFT);
-    if (key == SDL_SCANCODE_LEFTBRACKET || key == SDL_SCANCODE_RIGHTBRACKET)
-        b->radius = fmin(fmax(b->radius * (key == SDL_SCANCODE_LEFTBRACKET ? 0.5 : 2), 3), 384);
+    if (p.action == ACTION_NEXT)
+        take_next(b, p.shifted);
+    if (p.action == ACTION_SMALLER || p.action == ACTION_LARGER)
+        b->radius = fmin(fmax(b->radius * (p.action == ACTION_SMALLER ? 0.5 : 2), 3), 384);
 
-    const bool adds = button == SDL_BUTTON_RIGHT || key == SDL_SCANCODE_E;
-    const bool picks = has_blocks(b) && (button == SDL_BUTTON_MIDDLE || key == SDL_SCANCODE_R);
+    const bool adds = p.action == ACTION_ADD, picks = has_blocks(b) && p.action == ACTION_PICK;
     fw_ray ray = *aim;
     ray.no_trees = !has_blocks(b) && b->tool < FIRST_SPECIES;
     fw_hit hit;
-    if (!(adds || picks || button == SDL_BUTTON_LEFT || key == SDL_SCANCODE_Q) ||
+    if (!(adds || picks || p.action == ACTION_TAKE) ||
         fw_world_ray(b->world, &ray, &hit, NULL) != FW_OK || hit.kind == FW_HIT_NONE)
         return false;
     if (picks) {
@@ -109,5 +101,5 @@ bool builder_handle(builder *b, const SDL_Event *event, const fw_ray *aim, fw_ed
         return false;
     }
     return has_blocks(b) ? edit_blocks(b, &hit, aim->origin, adds, out)
-                         : edit_ground(b, &hit, adds, key && event->key.repeat, out);
+                         : edit_ground(b, &hit, adds, p.repeated, out);
 }

@@ -1,10 +1,10 @@
-/* Turns clicks and keys into edits of what is in the middle of the view. */
+/* Turns presses into edits of what is in the middle of the view. */
 #ifndef BUILDER_H
 #define BUILDER_H
 
-#include <farwood/edit.h>
+#include "viewer/input.h"
 
-#include <SDL.h>
+#include <farwood/edit.h>
 
 typedef struct builder {
     const fw_world *world;
@@ -15,10 +15,10 @@ typedef struct builder {
 
 builder builder_open(const fw_world *world);
 
-/* `aim` starts at the eye. True if the event asks for an edit. */
-bool builder_handle(builder *b, const SDL_Event *event, const fw_ray *aim, fw_edit *out);
+/* `aim` starts at the eye. True if the press asks for an edit. */
+bool builder_press(builder *b, press p, const fw_ray *aim, fw_edit *out);
 
-/* A line on what the buttons do. */
+/* A line on what is in hand. */
 void builder_describe(const builder *b, char *out, size_t capacity);
 
 #endif

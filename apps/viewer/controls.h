@@ -1,29 +1,20 @@
-/* What keyboard and mouse ask for, apart from edits. */
+/* Where the player looks, and how it gets about. */
 #ifndef CONTROLS_H
 #define CONTROLS_H
 
 #include "pose.h"
-
-#include <SDL.h>
+#include "viewer/input.h"
 
 typedef struct controls {
     pose pose;
     double throttle; /* the wheel's factor on the speed of flight */
     double boom;     /* how far behind the follow camera would like to be */
     bool walking, following;
-    bool jumped; /* Space was pressed, however briefly; whoever heeds it clears it */
-    bool quit;
+    bool jumped; /* it was asked to, however briefly; whoever heeds it clears it */
 } controls;
 
-/* Each from -1 to 1. */
-typedef struct intent {
-    double ahead, aside, rise;
-    bool hurry;
-} intent;
-
-void controls_handle(controls *c, const SDL_Event *event);
-
-/* Turns the camera by the arrow keys, and tells which others are held. */
-intent controls_read(controls *c, double seconds);
+void controls_press(controls *c, press p);
+void controls_scroll(controls *c, int notches);
+void controls_turn(controls *c, intent wanted);
 
 #endif

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define BOOKMARK_KEY "farwood.viewer"
@@ -13,7 +12,9 @@
 
 bool keeper_open(keeper *k, loaded *w, const char *source, bool disabled, bookmark *out)
 {
-    *k = (keeper){w, source, disabled, .checked_at = clock_ms()};
+    const char *slash = strrchr(source, '/');
+    *k = (keeper){w, .disabled = disabled, .checked_at = clock_ms()};
+    (void)snprintf(k->source, sizeof k->source, "%s", slash ? slash + 1 : source);
     double n[7];
     if (w->save)
         (void)snprintf(k->path, sizeof k->path, "%s", source);
@@ -29,19 +30,14 @@ static bool choose_path(keeper *k, fw_error *error)
     char folder[sizeof k->path - 100];
     if (!user_folder("XDG_DATA_HOME", ".local/share", folder, sizeof folder))
         return REFUSE(error, "there is no home folder to keep the edits in");
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        (void)mkdir(folder, 0777);
-        *slash = '/';
-    }
-    (void)mkdir(folder, 0777);
-    const char *slash = strrchr(k->source, '/'), *name = slash ? slash + 1 : k->source;
+    const char *name = k->source;
     const int length = (int)fmin((double)strcspn(name, "."), 60);
     unsigned number = 0;
     do
         (void)snprintf(k->path, sizeof k->path, "%s/%.*s-%u.farwood", folder, length, name,
                        ++number);
     while (access(k->path, F_OK) == 0);
+    make_folders_for(k->path);
     return true;
 }
 

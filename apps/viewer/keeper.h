@@ -6,7 +6,7 @@
 
 typedef struct keeper {
     loaded *w;
-    const char *source;
+    char source[256]; /* the end of its name */
     bool disabled;
     char path[4096];   /* of the save; empty until there is one */
     double checked_at; /* in ms */

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define WALKING_REACH 8
 #define FLYING_REACH 96 /* among blocks; brushes reach ten times as far */
@@ -37,22 +38,17 @@ static bool open_visit(play *p, const arguments *args, fw_error *error)
     return true;
 }
 
-bool play_open(play *p, const arguments *args, fw_error *error)
+static void settle(play *p, const char *source, bool on_foot)
 {
-    if (args->values[OPTION_CONNECT])
-        return open_visit(p, args, error);
-    const bool unsaved = args->values[OPTION_NO_SAVE];
-    if (!open_world(&args->settings, world_name(args), unsaved ? TO_READ : TO_WRITE, &p->own,
-                    error))
-        return false;
-    p->world = p->own.world;
-    p->view = p->own.view;
+    p->world = p->own->world;
+    p->view = p->own->view;
+    p->from_save = p->own->save != NULL;
     p->builder = builder_open(p->world);
 
     controls *c = &p->controls;
     bookmark mark;
     const bool resumed =
-        keeper_open(&p->keeper, &p->own, world_name(args), unsaved, &mark) && !c->pose.placed;
+        keeper_open(&p->keeper, p->own, source, p->unsaved, &mark) && !c->pose.placed;
     if (resumed) {
         c->pose.camera.position = mark.position;
         c->pose.placed = true;
@@ -65,12 +61,43 @@ bool play_open(play *p, const arguments *args, fw_error *error)
     const fw_vec3 eye = c->pose.camera.position;
     if (resumed && mark.walking)
         start_on_foot(p, mark.position);
-    else if (args->values[OPTION_WALK])
+    else if (on_foot)
         start_on_foot(
             p,
             (fw_vec3){eye.x, at_spawn ? surface_height(p->world, eye.x, eye.z) : eye.y - EYE_HEIGHT,
                       eye.z});
+}
+
+bool play_open(play *p, const arguments *args, fw_error *error)
+{
+    if (args->values[OPTION_CONNECT])
+        return open_visit(p, args, error);
+    p->unsaved = args->values[OPTION_NO_SAVE];
+    p->own = calloc(1, sizeof *p->own);
+    if (!p->own)
+        return REFUSE(error, "out of memory for the world");
+    if (!open_world(&args->settings, world_name(args), p->unsaved ? TO_READ : TO_WRITE, p->own,
+                    error))
+        return false;
+    settle(p, world_name(args), args->values[OPTION_WALK]);
     return true;
+}
+
+void play_change(play *p, loaded *next, const char *source, bool in_place)
+{
+    controls *c = &p->controls;
+    fw_vec3 *eye = &c->pose.camera.position;
+    const bool on_foot = in_place && c->walking;
+    const double floor = surface_height(next->world, eye->x, eye->z) + EYE_HEIGHT;
+    play_close(p, true);
+    p->own = next;
+    p->walker = (walker){0};
+    p->edits = 0;
+    p->was_walking = c->walking = false;
+    eye->y = on_foot ? floor : fmax(eye->y, floor);
+    c->pose.placed = c->pose.aimed = in_place;
+    c->pose.above_ground = false;
+    settle(p, source, on_foot);
 }
 
 static bookmark mark_of(const play *p)
@@ -90,40 +117,46 @@ void play_close(play *p, bool ok)
 {
     walker_close(&p->walker);
     remote_close(&p->visit.remote);
-    close_world(&p->own, ok);
+    if (p->own)
+        close_world(p->own, ok);
+    free(p->own);
+}
+
+void play_tell(play *p, const fw_error *news)
+{
+    p->notice = *news;
+    p->notice_at = clock_ms();
 }
 
 static void heed(play *p, bool ok, const fw_error *error)
 {
-    if (ok)
-        return;
-    p->notice = *error;
-    p->notice_at = clock_ms();
+    if (!ok)
+        play_tell(p, error);
 }
 
-void play_handle(play *p, const SDL_Event *event)
+void play_press(play *p, press pressed)
 {
     const fw_camera *camera = &p->controls.pose.camera;
     const bool blocks = fw_world_description(p->world)->ground == FW_GROUND_BLOCKS;
     const fw_ray aim = {p->was_walking ? p->rig.eye : camera->position, camera->forward,
                         .max_distance =
                             p->was_walking ? WALKING_REACH : FLYING_REACH * (blocks ? 1 : 10)};
-    const SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    const bool retraces = pressed.action == ACTION_UNDO || pressed.action == ACTION_REDO;
     fw_edit edit;
     fw_error error;
-    if (builder_handle(&p->builder, event, &aim, &edit)) {
+    if (builder_press(&p->builder, pressed, &aim, &edit)) {
         const bool done =
             (is_visiting(p) ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error)
-                            : fw_world_edit(p->own.world, &edit, 1, &error)) == FW_OK;
+                            : fw_world_edit(p->own->world, &edit, 1, &error)) == FW_OK;
         p->edits += done;
         heed(p, done, &error);
-    } else if ((key == SDLK_z || key == SDLK_y) && is_visiting(p)) {
+    } else if (retraces && is_visiting(p)) {
         heed(p, false, &(fw_error){"There is no undo on a server."});
-    } else if (key == SDLK_z || key == SDLK_y) {
-        const bool back = key == SDLK_z && !(event->key.keysym.mod & KMOD_SHIFT);
-        heed(p, (back ? fw_world_undo : fw_world_redo)(p->own.world, &error) == FW_OK, &error);
+    } else if (retraces) {
+        const bool back = pressed.action == ACTION_UNDO && !pressed.shifted;
+        heed(p, (back ? fw_world_undo : fw_world_redo)(p->own->world, &error) == FW_OK, &error);
     }
-    controls_handle(&p->controls, event);
+    controls_press(&p->controls, pressed);
 }
 
 static void walk(play *p, intent wanted, double seconds)
@@ -144,10 +177,10 @@ static void walk(play *p, intent wanted, double seconds)
     p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
 }
 
-void play_step(play *p, double seconds)
+void play_step(play *p, intent wanted, double seconds)
 {
     controls *c = &p->controls;
-    const intent wanted = controls_read(c, seconds);
+    controls_turn(c, wanted);
     const fw_vec3 eye = c->pose.camera.position;
     if (!c->walking && is_visiting(p)) {
         heed(p, false, &(fw_error){"There is no flying on a server."});
@@ -189,8 +222,8 @@ void play_describe(const play *p, char *out, size_t capacity)
         (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
     else if (p->notice_at > 0 && clock_ms() - p->notice_at < NOTICE_MS)
         (void)snprintf(out, capacity, "%s", p->notice.message);
-    else if (atomic_load(&p->own.damaged))
-        (void)snprintf(out, capacity, "%s", p->own.damage.message);
+    else if (p->own && atomic_load(&p->own->damaged))
+        (void)snprintf(out, capacity, "%s", p->own->damage.message);
     else if (is_visiting(p))
         (void)snprintf(out, capacity, "On %s as %s", p->visit.address, visit_self(&p->visit)->name);
     else if (p->edits > 0 && (k->disabled || *k->path))

@@ -22,7 +22,8 @@ typedef struct play {
     fw_error notice; /* the last mishap */
     double notice_at;
 
-    loaded own;
+    loaded *own;
+    bool from_save, unsaved;
     walker walker;
     keeper keeper;
 
@@ -36,8 +37,14 @@ bool play_open(play *p, const arguments *args, fw_error *error);
 bool play_finish(play *p, fw_error *error);
 void play_close(play *p, bool ok);
 
-void play_handle(play *p, const SDL_Event *event);
-void play_step(play *p, double seconds);
+/* Goes on in another world, which it takes. Finish the old one first, and drop its views. */
+void play_change(play *p, loaded *next, const char *source, bool in_place);
+
+void play_press(play *p, press pressed);
+void play_step(play *p, intent wanted, double seconds);
+
+/* Shows it for some seconds. */
+void play_tell(play *p, const fw_error *news);
 
 /* Fills in up to `capacity`, and returns how many. */
 size_t play_figures(const play *p, figure *out, size_t capacity);

@@ -32,6 +32,7 @@ bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
     if (!w->context)
         return REFUSE(error, "the viewer needs OpenGL 3.3: %s", SDL_GetError());
     SDL_GL_SetSwapInterval(1);
+    (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* it can do without */
     return true;
 }
 
@@ -42,4 +43,20 @@ void window_close(window *w)
     if (w->sdl)
         SDL_DestroyWindow(w->sdl);
     SDL_Quit();
+}
+
+void window_fill_screen(const window *w, bool full)
+{
+    SDL_SetWindowFullscreen(w->sdl, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+bool window_size(const window *w, uint32_t *width, uint32_t *height)
+{
+    int wide, tall;
+    SDL_GL_GetDrawableSize(w->sdl, &wide, &tall);
+    if (wide < 1 || tall < 1 || SDL_GetWindowFlags(w->sdl) & SDL_WINDOW_MINIMIZED)
+        return false;
+    *width = (uint32_t)wide;
+    *height = (uint32_t)tall;
+    return true;
 }

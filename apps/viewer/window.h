@@ -15,4 +15,9 @@ typedef struct window {
 bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error);
 void window_close(window *w);
 
+void window_fill_screen(const window *w, bool full);
+
+/* In pixels. False while there is nothing to draw on. */
+bool window_size(const window *w, uint32_t *width, uint32_t *height);
+
 #endif

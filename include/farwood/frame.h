@@ -95,6 +95,7 @@ typedef struct fw_changes {
     /** In one update, once workers have baked them, and no later than any billboard; else NULL. */
     const fw_impostor *impostors;
     uint32_t impostor_count;
+    bool first; /**< Of a view. A renderer that served another drops all that one's meshes. */
 } fw_changes;
 
 /** One piece of ground. */

@@ -7,7 +7,7 @@
 #include <farwood/frame.h>
 #include <farwood/view.h>
 
-/** Holds and draws the meshes of one view. */
+/** Holds and draws the meshes of one view at a time. */
 typedef struct fw_gl fw_gl;
 
 typedef struct fw_gl_desc {
@@ -38,6 +38,11 @@ typedef struct fw_gl_draw_desc {
      * buffer cleared to 0. It needs GL 4.5 or ARB_clip_control, and no `baseline`.
      */
     bool reversed_depth;
+    /**
+     * To look at a frame from outside, as for debugging: a copy of its camera with another
+     * position, and another `forward` and `up` from fw_camera_look(). May be NULL.
+     */
+    const fw_camera *observer;
 } fw_gl_draw_desc;
 
 /**

@@ -25,6 +25,17 @@ typedef struct fw_workers {
     void *user;
 } fw_workers;
 
+/**
+ * Routes the view's zones to a profiler. Zeroed, they cost a test of one pointer.
+ *
+ * Zones nest, and their names are constants; those of jobs start with "build". Workers call it.
+ */
+typedef struct fw_profiler {
+    uint64_t (*begin)(void *user, const char *zone); /**< Its result is handed to `end`. */
+    void (*end)(void *user, const char *zone, uint64_t begun);
+    void *user;
+} fw_profiler;
+
 typedef struct fw_view_desc {
     double distance; /**< Metres. 0 selects 32000. */
     fw_quality quality;
@@ -34,6 +45,8 @@ typedef struct fw_view_desc {
     bool no_wind;
     double detail_distance; /**< Metres within which no blocks are merged, whatever the quality. */
     fw_workers workers;
+    bool no_ambient_occlusion; /**< Of blocks. More of their faces then merge. */
+    fw_profiler profiler;
 } fw_view_desc;
 
 /**
@@ -69,7 +82,8 @@ FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_ch
                               fw_error *error);
 
 typedef struct fw_cull_desc {
-    bool no_culling; /**< Keeps all that is loaded. The picture is the same. */
+    bool no_culling;   /**< Keeps all that is loaded. The picture is the same. */
+    bool no_occlusion; /**< Keeps what is in the frustum, but hidden. */
 } fw_cull_desc;
 
 /**
@@ -88,6 +102,31 @@ typedef struct fw_tree_counts {
 /** For the frame of the last cull, without undergrowth. It looks at every billboard, so it is for
  * debugging. */
 FW_API void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts);
+
+/** Values never change. */
+typedef enum fw_piece_state {
+    FW_PIECE_MISSING = 0,
+    FW_PIECE_QUEUED = 1,
+    FW_PIECE_BUILDING = 2,
+    FW_PIECE_READY = 3,   /**< Loaded ahead of need, or waiting for those beside it. */
+    FW_PIECE_SHOWN = 4,   /**< A frame has it unless it is culled. */
+    FW_PIECE_REPLACED = 5 /**< By finer ones. */
+} fw_piece_state;
+
+/** A tile of smooth ground, or a chunk of blocks. */
+typedef struct fw_piece {
+    fw_region region;
+    uint32_t level; /**< 0 is the finest. */
+    fw_piece_state state;
+    bool has_mesh;
+    uint32_t mesh;
+} fw_piece;
+
+/** `piece` is valid during the call. Return false to stop. */
+typedef bool (*fw_piece_visitor)(void *user, const fw_piece *piece);
+
+/** Visits the pieces as of the last update, each before its finer ones. It is for debugging. */
+FW_API void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user);
 
 typedef struct fw_view_stats {
     uint64_t resident_bytes; /**< The view's data, and a renderer's copy of its meshes. */

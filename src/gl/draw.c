@@ -24,15 +24,18 @@ static void narrow(fw_vec3 from, vec3 to)
 static void make_uniforms(const fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                           uniforms *u)
 {
-    const fw_camera *camera = &frame->camera;
+    const fw_camera *camera = desc->observer ? desc->observer : &frame->camera;
     const double near = camera->near_plane, far = camera->far_plane;
-    vec3 forward, up, right;
+    vec3 eye, forward, up, right;
+    narrow(fwi_along(camera->position, frame->camera.position, -1), eye);
     narrow(camera->forward, forward);
     narrow(camera->up, up);
     glm_vec3_cross(forward, up, right);
 
     mat4 view, projection;
     glm_look(GLM_VEC3_ZERO, forward, up, view);
+    glm_vec3_negate(eye);
+    glm_translate(view, eye);
     glm_perspective(glm_rad((float)camera->fov), (float)camera->width / (float)camera->height,
                     (float)near, (float)far, projection);
     if (desc->reversed_depth) {

@@ -234,6 +234,8 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
 
 fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 {
+    for (uint32_t id = 0; changes->first && id < gl->meshes.size / sizeof(fwi_gl_mesh); id++)
+        forget(gl, id);
     for (uint32_t i = 0; i < changes->removed_count; i++)
         forget(gl, changes->removed[i]);
     if (changes->added_count == 0 && !changes->registry && !changes->impostor_count)

@@ -97,11 +97,11 @@ static void shorten(fwi_block_mesher *m, uint32_t longest)
 }
 
 void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
-                          uint32_t longest)
+                          uint32_t longest, bool occlusion)
 {
     const fwi_registry *registry = &world->blocks.registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
-                              .occlusion = level < FIRST_SLOPED_LEVEL};
+                              .occlusion = occlusion && level < FIRST_SLOPED_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
     if (longest < FWI_CHUNK)
         shorten(m, longest);

@@ -95,7 +95,7 @@ typedef struct fwi_block_mesher {
 /* Meshes `blocks`, and sets `opaque` and `groups`. `longest`, a power of two, limits a quad's side.
  */
 void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
-                          uint32_t longest);
+                          uint32_t longest, bool occlusion);
 
 /*
  * The meshes of the last run, which must have found quads; NULL when out of memory. `columns` may

@@ -34,6 +34,7 @@ fw_result fwi_save_make(const char *name, const fw_save_desc *desc, fw_save **ou
     save->read_only = desc->read_only;
     save->view = desc->view ? *desc->view : (fw_view_desc){0};
     save->view.workers = (fw_workers){0};
+    save->view.profiler = (fw_profiler){0};
     save->reader = save->writer = (fwi_database){.name = save->name.text, .allocator = *allocator};
     save->bytes.allocator = &save->allocator;
     save->source = (fwi_record_source){fwi_save_read_record, save, save->name.text};

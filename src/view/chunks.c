@@ -114,7 +114,8 @@ static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
                        const fwi_columns *columns, const fwi_cells *cells, fwi_piece *out)
 {
     const fw_world *world = chunks->world;
-    fwi_block_mesher_run(mesher, world, cells->level, longest_quad(chunks, cells->level));
+    fwi_block_mesher_run(mesher, world, cells->level, longest_quad(chunks, cells->level),
+                         chunks->ambient_occlusion);
     if (mesher->groups.starts[FWI_GROUPS] == 0)
         return make_empty(world, out); /* an opaque cell would have had faces or a cap */
 
@@ -256,6 +257,7 @@ void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
     *chunks = (fwi_chunks){.layer = {.build = build_chunk,
                                      .outdate = follow_edits,
                                      .context = chunks,
+                                     .zone = "build chunk",
                                      .size_x = FWI_CHUNK,
                                      .size_y = FWI_CHUNK,
                                      .size_z = FWI_CHUNK,
@@ -265,6 +267,7 @@ void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
                                      .largest_piece = 30000},
                            .world = world,
                            .widest_cell = fwi_quality_bounds(desc->quality).widest_cell,
+                           .ambient_occlusion = !desc->no_ambient_occlusion,
                            .stores = &chunks->own_stores};
     fwi_layer_span_view(&chunks->layer);
 }

@@ -37,6 +37,7 @@ typedef struct fwi_chunks {
     fwi_layer layer;
     const fw_world *world;
     float widest_cell; /* pixels */
+    bool ambient_occlusion;
     uint64_t revision; /* of the edits that the nodes know of */
     uint64_t culls;
     fwi_buffer draws;

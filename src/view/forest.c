@@ -294,6 +294,7 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
     grove->layer =
         (fwi_layer){.build = build_cell,
                     .context = grove,
+                    .zone = "build trees",
                     .outdate = follow_changes,
                     .gate = &forest->models.ready, /* a billboard needs its impostor */
                     .size_x = size,

@@ -108,6 +108,7 @@ bool fwi_forest_models_start(fwi_forest_models *models, const fw_world *world,
     /* A grid spans at least twice its range, so this gives a slot for each job. */
     models->layer = (fwi_layer){.build = build,
                                 .context = models,
+                                .zone = "build model",
                                 .select = select_jobs,
                                 .size_x = 2,
                                 .size_z = 2,

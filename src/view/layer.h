@@ -11,6 +11,7 @@
 #include "base/maths.h"
 #include "mesh/mesh.h"
 #include "view/camera.h"
+#include "view/zones.h"
 
 typedef struct fwi_node_key {
     int64_t x, y, z; /* y is 0 in a quadtree */
@@ -39,6 +40,7 @@ typedef struct fwi_node {
     fwi_piece piece;
     uint32_t mesh_id;
     bool has_mesh;
+    atomic_bool started; /* its job */
     bool outdated;
     bool changed; /* what is drawn for it, since the layer was last refitted */
 
@@ -56,6 +58,7 @@ typedef struct fwi_layer {
     /* Runs on any thread. `parent` is that piece's data, or NULL. False when out of memory. */
     bool (*build)(const void *context, fwi_node_key key, const void *parent, fwi_piece *out);
     const void *context;
+    const char *zone; /* of its jobs */
     /* If set, each update calls it first, to call fwi_node_outdate() for all that has changed. */
     void (*outdate)(struct fwi_layer *layer);
     /* If set, it picks what to load, in place of the walk around the focus. */
@@ -77,6 +80,7 @@ typedef struct fwi_layer {
 
     /* The streamer's. Roots are kept by their key, modulo `side` on each axis. */
     fwi_node **roots;
+    const fw_profiler *profiler;
     uint32_t side;
     size_t bytes, piece_count;
     bool redrawn; /* what is drawn has changed; its owner clears this */

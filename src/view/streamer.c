@@ -10,6 +10,7 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
 {
     const fw_workers *workers = &desc->workers;
     streamer->allocator = streamer->ledger.allocator = *allocator;
+    streamer->profiler = desc->profiler;
     streamer->roots.block_size = sizeof(fwi_node);
     streamer->families[0].block_size = 4 * sizeof(fwi_node);
     streamer->families[1].block_size = 8 * sizeof(fwi_node);
@@ -38,6 +39,7 @@ bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer)
     const double span = 2 * layer->range * (FWI_KEEP + FWI_MAX_LEAD) / size + 2 * layer->margin + 2;
     for (layer->side = 1; layer->side < span;)
         layer->side *= 2;
+    layer->profiler = &streamer->profiler;
     layer->bytes = fwi_layer_slots(layer) * sizeof(fwi_node *);
     layer->roots = fwi_alloc_zeroed(&streamer->allocator, layer->bytes);
     if (layer->roots)
@@ -56,8 +58,11 @@ size_t fwi_streamer_bytes(const fwi_streamer *streamer)
 static void build(fwi_job *job)
 {
     fwi_node *node = (fwi_node *)job;
+    const fwi_zone zone = fwi_zone_begin(node->layer->profiler, node->layer->zone);
+    atomic_store_explicit(&node->started, true, memory_order_relaxed);
     if (!node->layer->build(node->layer->context, node->key, node->basis, &node->piece))
         node->piece = (fwi_piece){0};
+    fwi_zone_end(zone);
 }
 
 static fwi_slabs *slabs_for(fwi_streamer *streamer, uint32_t count)

@@ -47,6 +47,7 @@ typedef struct fwi_survey {
 
 typedef struct fwi_streamer {
     fw_allocator allocator;
+    fw_profiler profiler;
     fwi_jobs *jobs;
     double inline_ms; /* above 0, updates run the jobs themselves */
     fwi_layer *layers[FWI_MAX_LAYERS];

@@ -55,6 +55,7 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
 {
     *terrain = (fwi_terrain){.layer = {.build = build_tile,
                                        .context = terrain,
+                                       .zone = "build tile",
                                        .outdate = follow_edits,
                                        .size_x = FWI_TILE_CELLS * world->cell_x,
                                        .size_z = FWI_TILE_CELLS * world->cell_z,

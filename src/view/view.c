@@ -140,6 +140,7 @@ static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
+    const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "update");
     fwi_ledger_open(&view->streamer.ledger);
     fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
     fw_camera camera;
@@ -158,8 +159,10 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
     }
     if (view->has_blocks && !view->updated)
         view->streamer.ledger.changes.registry = fw_world_registry(view->world);
+    view->streamer.ledger.changes.first = !view->updated;
     view->updated = true;
     *out_changes = fwi_ledger_close(&view->streamer.ledger);
+    fwi_zone_end(zone);
     return result;
 }
 
@@ -209,8 +212,11 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                                         .radius = all ? 0 : (float)view->desc.distance},
                              .near = fwi_camera_near_box(&resolved),
                              .focal_length = fwi_camera_focal_length(&resolved),
-                             .occludes = !all};
-    if (!cull_layers(view, &sight, frame))
+                             .occludes = !all && !(desc && desc->no_occlusion)};
+    const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
+    const bool culled = cull_layers(view, &sight, frame);
+    fwi_zone_end(zone);
+    if (!culled)
         return FWI_NO_MEMORY(error, "the frame");
     *out_frame = frame;
     return FW_OK;
@@ -219,6 +225,31 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts)
 {
     *out_counts = fwi_forest_census(&view->forest, &view->terrain, &view->frame);
+}
+
+static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit, void *user)
+{
+    fw_piece piece = {fwi_node_region(node->layer, node->key), node->key.level, FW_PIECE_MISSING,
+                      false, 0};
+    if (node->state == FWI_BUILDING) {
+        piece.state = atomic_load(&node->started) ? FW_PIECE_BUILDING : FW_PIECE_QUEUED;
+    } else if (node->state == FWI_READY) {
+        piece.state = node->split > 0 ? FW_PIECE_REPLACED : shown ? FW_PIECE_SHOWN : FW_PIECE_READY;
+        piece.has_mesh = node->has_mesh;
+        piece.mesh = node->mesh_id;
+    }
+    bool going = visit(user, &piece);
+    for (uint32_t i = 0; going && node->children && i < fwi_layer_fanout(node->layer); i++)
+        going = visit_below(&node->children[i], node->split > 0, visit, user);
+    return going;
+}
+
+void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
+{
+    const fwi_layer *layer = view->has_blocks ? &view->chunks.layer : &view->terrain.layer;
+    for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
+        if (layer->roots[n] && !visit_below(layer->roots[n], true, visit, user))
+            return;
 }
 
 const fw_view_stats *fw_view_statistics(const fw_view *view)

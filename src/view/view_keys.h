@@ -18,6 +18,7 @@ static const fwi_key fwi_view_keys[] = {
     {VIEW(tree_distance, NUMBER), .min = 1, .max = 16384},
     {VIEW(tree_cell, NUMBER), .min = 32, .max = 4096},
     {VIEW(no_wind, FLAG)},
+    {VIEW(no_ambient_occlusion, FLAG)},
     {VIEW(detail_distance, NUMBER), .min = 0, .max = 2048},
 };
 

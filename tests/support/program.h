@@ -19,7 +19,8 @@ static inline int shell(const char *line)
 {
     char command[2048];
     (void)snprintf(command, sizeof command,
-                   "export PATH='%s':\"$PATH\" XDG_DATA_HOME=$PWD XDG_CACHE_HOME=$PWD; %s",
+                   "export PATH='%s':\"$PATH\" XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD "
+                   "XDG_CACHE_HOME=$PWD; %s",
                    PROGRAMS, line);
     FILE *pipe = popen(command, "r"); /* NOLINT(cert-env33-c): the test's own text */
     if (!pipe)

@@ -1,0 +1,27 @@
+/* What frames cost, for the panel and the corner. Start from {0}. */
+#ifndef PROFILE_H
+#define PROFILE_H
+
+#include "viewer/scene.h"
+
+enum { GRAPHED_FRAMES = 120 };
+
+typedef struct costs {
+    double ms, draws, triangles;
+} costs;
+
+typedef struct profile {
+    float frame_ms[GRAPHED_FRAMES];
+    uint64_t frames, frames_before; /* in all, and before this spell */
+    double frame_at, spell_at;
+    costs costs;    /* of the last spell of 0.4 s */
+    zone_sums sums; /* likewise, for each frame */
+} profile;
+
+/* Call it after each frame. True if a spell has ended. */
+bool profile_frame(profile *p, scene *s);
+
+/* Into the panel. */
+void profile_draw(const profile *p, const scene *s);
+
+#endif
