@@ -49,7 +49,10 @@ static uint32_t count_joining(const swarm *s)
 /* If the first cannot get in, the rest do not try. */
 static bool join_all(swarm *s, fw_error *error)
 {
-    const char *address = s->args->words[0];
+    const char *address = s->args->words[0], *secret;
+    password room;
+    if (!read_password(s->args, &room, &secret, error))
+        return false;
     while ((s->started < s->count || count_joining(s) > 0) && !stop_was_asked()) {
         if (s->lost > 0 && s->joined == 0)
             break;
@@ -58,7 +61,7 @@ static bool join_all(swarm *s, fw_error *error)
             bot *b = &s->bots[s->started++];
             (void)snprintf(name, sizeof name, "bot %ld-%u", (long)getpid(), s->started);
             b->dice = s->started * UINT64_C(0x9e3779b97f4a7c15);
-            if (!remote_open(&b->remote, s->args, address, name, error))
+            if (!remote_open(&b->remote, s->args, address, name, secret, error))
                 return false;
         }
         show_progress("joining", (double)s->joined / s->count);
@@ -87,7 +90,7 @@ static void play(swarm *s, double seconds, cJSON *report)
     do {
         show_progress("playing", (clock_ms() - start) / (seconds * 1000));
         run_round(s, false);
-    } while (clock_ms() - start < seconds * 1000 && !stop_was_asked());
+    } while (clock_ms() - start < seconds * 1000 && s->lost < s->started && !stop_was_asked());
     show_progress("playing", 1);
     const fw_enet_stats after = traffic_of(s);
     const double spent = (clock_ms() - start) / 1000;
@@ -147,11 +150,14 @@ status command_bots(const arguments *args, cJSON *report, fw_error *error)
         (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     catch_stop_signals();
     s.bots = calloc(s.count, sizeof *s.bots);
-    const bool ok = s.bots ? join_all(&s, error) : REFUSE(error, "out of memory for the bots");
+    bool ok = s.bots ? join_all(&s, error) : REFUSE(error, "out of memory for the bots");
     if (ok) {
         play(&s, seconds, report);
-        settle(&s, report);
+        ok = s.lost < s.started || REFUSE(error, "%s: all bots were lost; the first: %s",
+                                          args->words[0], s.first_loss.message);
     }
+    if (ok)
+        settle(&s, report);
     for (uint32_t i = 0; i < s.started; i++)
         remote_close(&s.bots[i].remote);
     free(s.bots);

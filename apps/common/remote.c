@@ -30,19 +30,18 @@ bool read_password(const arguments *args, password *room, const char **out_text,
 }
 
 bool remote_open(remote *r, const arguments *args, const char *address, const char *name,
-                 fw_error *error)
+                 const char *secret, fw_error *error)
 {
     const fw_load_desc *load = &args->settings.load;
     char cache[sizeof args->cache_folder + 16];
     (void)snprintf(cache, sizeof cache, "%s/servers", args->cache_folder);
     fw_client_desc desc = {.name = name,
+                           .password = secret,
                            .cache_folder = load->cache_folder ? cache : NULL,
                            .logger = load->logger,
                            .no_simd = args->settings.no_simd};
-    password room;
     *r = (remote){0};
-    if (!read_password(args, &room, &desc.password, error) ||
-        fw_enet_create(&(fw_enet_desc){.address = address}, &r->enet, error) != FW_OK)
+    if (fw_enet_create(&(fw_enet_desc){.address = address}, &r->enet, error) != FW_OK)
         return false;
     desc.transport = fw_enet_transport(r->enet);
     return fw_client_create(&desc, &r->client, error) == FW_OK;

@@ -10,7 +10,7 @@ typedef struct password {
     char text[1024];
 } password;
 
-/* The first line of --password-file. `*out_text` is NULL without that option. */
+/* The first line of --password-file, which may be a pipe. `*out_text` is NULL without it. */
 bool read_password(const arguments *args, password *room, const char **out_text, fw_error *error);
 
 typedef struct remote {
@@ -20,7 +20,7 @@ typedef struct remote {
 
 /* Only starts to join. Close it even if this fails. */
 bool remote_open(remote *r, const arguments *args, const char *address, const char *name,
-                 fw_error *error);
+                 const char *secret, fw_error *error);
 void remote_close(remote *r);
 
 #endif

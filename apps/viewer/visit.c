@@ -3,19 +3,27 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool visit_open(visit *v, const arguments *args, fw_view_desc *out_view, fw_error *error)
 {
     const char *name = args->values[OPTION_NAME], *user = getenv("USER");
     v->address = args->values[OPTION_CONNECT];
     name = name ? name : user && *user ? user : "player";
+    password room;
+    const char *secret;
+    if (!read_password(args, &room, &secret, error))
+        return false;
 
     /* Without --name, a second viewer of the same user takes a number. */
     char numbered[FW_MAX_PLAYER_NAME + 1];
+    int kept = (int)strnlen(name, FW_MAX_PLAYER_NAME - 2);
+    while (kept > 0 && (name[kept] & 0xc0) == 0x80) /* only whole characters */
+        kept--;
     fw_error cause = {"stopped"};
     for (int n = 1; n < 10; n++) {
-        (void)snprintf(numbered, sizeof numbered, "%.28s %d", name, n);
-        if (!remote_open(&v->remote, args, v->address, n > 1 ? numbered : name, error))
+        (void)snprintf(numbered, sizeof numbered, "%.*s %d", kept, name, n);
+        if (!remote_open(&v->remote, args, v->address, n > 1 ? numbered : name, secret, error))
             return false;
         fw_client *client = v->remote.client;
         fw_result result = FW_OK;

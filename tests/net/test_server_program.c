@@ -257,6 +257,21 @@ TEST(bots_and_two_viewers_play_together)
     assert_true(number("players_seen") == 7);
 }
 
+TEST(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost)
+{
+    assert_int_equal(shell("echo secret >p.txt"), 0);
+    start_server("--from island --password-file p.txt");
+    char line[512];
+    (void)snprintf(
+        line, sizeof line,
+        "echo secret | farwood bots %s --count 2 --seconds 60 --password-file /dev/stdin "
+        "2>&1 & until [ $(grep -c joined log.txt) = 2 ] || ! kill -0 $!; do sleep 0.1; "
+        "done; kill %ld; wait $!",
+        address, (long)server);
+    assert_int_equal(shell(line), 1);
+    assert_contains(output, "the server has stopped");
+}
+
 TEST(it_is_open_to_other_machines_only_if_told_so)
 {
     const char *const cases[][2] = {
@@ -284,6 +299,8 @@ int main(void)
             a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused, clear_up),
         cmocka_unit_test_teardown(killing_the_server_loses_no_acknowledged_edit, clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
+        cmocka_unit_test_teardown(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost,
+                                  clear_up),
         cmocka_unit_test_teardown(it_is_open_to_other_machines_only_if_told_so, clear_up),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
