@@ -17,7 +17,10 @@ typedef struct fw_client_desc {
     const char *password;     /**< May be NULL. With one, a server that asks for none is refused. */
     const char *cache_folder; /**< Keeps the server's large files; made when needed. May be NULL. */
     uint32_t memory_mb;       /**< For what the server sends. 0 selects 2048. */
-    /** Edits are exact within it, and ever coarser beyond. From 64 to 1024 m; 0 selects 512. */
+    /**
+     * Edits are exact within it, and ever coarser beyond. From 64 to 1024 m; 0 selects 768, which
+     * is enough for a view of high quality with 1200 rows over 60 degrees.
+     */
     double edit_distance;
 
     /**
@@ -35,7 +38,10 @@ typedef struct fw_client_desc {
 FW_API fw_result fw_client_create(const fw_client_desc *desc, fw_client **out_client,
                                   fw_error *error);
 
-/** Leaves, and destroys the world. Destroy all that uses the world first. Accepts NULL. */
+/**
+ * Leaves, and destroys the world. Edits that are not yet answered may be lost. Destroy all that
+ * uses the world first. Accepts NULL.
+ */
 FW_API void fw_client_destroy(fw_client *client);
 
 typedef struct fw_client_input {

@@ -22,6 +22,7 @@ typedef struct fw_player {
     char name[FW_MAX_PLAYER_NAME + 1];
     fw_mover mover;
     double yaw, pitch; /**< Where it looks. */
+    uint32_t peer;     /**< On the server, its connection in the transport. On a client, 0. */
 } fw_player;
 
 typedef enum fw_peer_event_kind {

@@ -181,6 +181,7 @@ static void enter(fw_server *server, fwi_guest *guest, unsigned long long finger
     const fw_server_hooks *hooks = &server->desc.hooks;
     fw_player *player = &guest->player;
     player->id = ++server->last_id;
+    player->peer = guest->link.peer;
     player->mover.position = place_to_stand(server, player->id);
     player->yaw = server->spawn.yaw;
     fw_player admitted = *player;
@@ -210,7 +211,6 @@ static void enter(fw_server *server, fwi_guest *guest, unsigned long long finger
     guest->flushed_at = server->now;
     guest->snapshot_tick = server->tick + player->id % FWI_TICKS_PER_SNAPSHOT;
     guest->edit_credit = server->desc.edit_rate + 1;
-    guest->interest.stale = true;
     server->stats.players++;
 }
 

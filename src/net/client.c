@@ -29,7 +29,7 @@ static fw_result resolve(const fw_client_desc *given, fw_client_desc *out, fw_er
     *out = given ? *given : (fw_client_desc){0};
     out->name = out->name ? out->name : "player";
     out->memory_mb = out->memory_mb ? out->memory_mb : 2048;
-    out->edit_distance = out->edit_distance == 0 ? 512 : out->edit_distance;
+    out->edit_distance = out->edit_distance == 0 ? 768 : out->edit_distance;
     if (!out->transport.receive || !out->transport.send || !out->transport.drop)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a transport needs receive, send and drop");
@@ -205,8 +205,9 @@ static void act(fw_client *client, const fw_client_input *input, double seconds)
         client->time -= FWI_STEP_SECONDS;
         fwi_prediction_step(client, input);
     }
-    fwi_link_pump(&client->link, UINT64_MAX);
-    if (due && client->phase >= FWI_FETCHING)
+    if (due || client->phase != FWI_IN_PLAY) /* a packet for each frame would look like a flood */
+        fwi_link_pump(&client->link, UINT64_MAX);
+    if (due && client->phase >= FWI_AWAITING_WELCOME) /* which may be longer than the window */
         send_datagram(client);
     if (client->phase == FWI_IN_PLAY) {
         fwi_prediction_show(client, seconds);

@@ -17,6 +17,7 @@ typedef struct fwi_known {
     fwi_record_key key;
     uint8_t children; /* that the world has */
     bool used;
+    uint16_t swept; /* the round in which all below it was put right */
 } known;
 
 static size_t home_of(const fwi_interest *interest, fwi_record_key key)
@@ -52,7 +53,7 @@ static bool remember(fwi_interest *interest, const fwi_record *record)
         interest->slots = larger.slots;
         interest->capacity = larger.capacity;
     }
-    *probe(interest, record->key) = (known){record->key, record->children, true};
+    *probe(interest, record->key) = (known){record->key, record->children, true, 0};
     interest->count++;
     return true;
 }
@@ -84,16 +85,28 @@ void fwi_interest_destroy(fwi_interest *interest, const fw_allocator *allocator)
     fwi_free(*allocator, interest->items.buffer.data);
 }
 
-/* Smooth ground is drawn finer than blocks are. Empty levels only lead to the others. */
-static bool is_near(const fwi_interest *interest, fwi_record_key key, int64_t slack)
+/* Empty levels only lead to the others. */
+static bool is_within(const fwi_interest *interest, fwi_record_key key, int64_t radius)
 {
     const fwi_record_key centre = interest->centres[key.kind];
-    int64_t radius = interest->radius * (key.kind == FWI_GROUND_RECORD ? 2 : 1) + slack;
     if (key.level >= fwi_content_levels(key))
         radius = (radius >> (key.level + 1 - fwi_content_levels(key))) + 1;
     return llabs(key.x - ((int64_t)centre.x >> key.level)) <= radius &&
            llabs(key.y - ((int64_t)centre.y >> key.level)) <= radius &&
            llabs(key.z - ((int64_t)centre.z >> key.level)) <= radius;
+}
+
+/* Smooth ground is drawn finer than blocks are. */
+static bool is_near(const fwi_interest *interest, fwi_record_key key, int64_t slack)
+{
+    return is_within(interest, key,
+                     interest->radius * (key.kind == FWI_GROUND_RECORD ? 2 : 1) + slack);
+}
+
+static void sweep_afresh(fwi_interest *interest)
+{
+    interest->stale = true;
+    interest->round = (uint16_t)(interest->round % UINT16_MAX + 1);
 }
 
 static void begin_item(fwi_interest *interest, fwi_item_kind kind, fwi_record_key key)
@@ -126,7 +139,7 @@ static void start_over(const fw_server *server, fwi_interest *interest)
 {
     interest->items.size = 0;
     interest->last_key = (fwi_record_key){0};
-    interest->stale = true;
+    sweep_afresh(interest);
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
         if (can_have(server, kind))
             forget(interest, fwi_key_top(kind));
@@ -155,8 +168,8 @@ static void spread(void *user, const fwi_record *now, const fwi_words *before)
             const bool attached = key.level == FWI_TOP_LEVEL || find(interest, fwi_key_parent(key));
             if (attached && interest->items.size < MOST_ITEM_BYTES / 2)
                 send_whole(interest, now);
-            else
-                interest->stale = true;
+            else if (attached || !interest->stale) /* else a sweep has yet to reach its parent */
+                sweep_afresh(interest);
         }
     }
 }
@@ -165,15 +178,20 @@ typedef struct sweep {
     const fw_world *world;
     fwi_guest *guest;
     uint32_t visits, records;
+    bool only_nearest;
 } sweep;
 
 /* False if it had to stop short. */
 static bool sweep_below(sweep *s, fwi_record_key key)
 {
     fwi_interest *interest = &s->guest->interest;
-    const known *slot = find(interest, key);
+    if (s->only_nearest && !is_within(interest, key, FWI_NEAREST_RECORDS))
+        return true;
+    known *slot = find(interest, key);
     uint8_t children = slot ? slot->children : 0;
     s->visits++;
+    if (slot && slot->swept == interest->round)
+        return true;
     if (!is_near(interest, key, slot ? SLACK : 0)) {
         if (slot)
             forget(interest, key);
@@ -193,15 +211,22 @@ static bool sweep_below(sweep *s, fwi_record_key key)
     for (int i = 0; key.level > 0 && i < 8; i++)
         if (children >> i & 1 && !sweep_below(s, fwi_key_child(key, i)))
             return false;
+    slot = children && !s->only_nearest ? find(interest, key) : NULL; /* it may have moved */
+    if (slot)
+        slot->swept = interest->round;
     return true;
 }
 
+/* What the player stands on comes first, since the rest may take many ticks. */
 static void sweep_guest(const fw_server *server, sweep *s)
 {
     fwi_interest *interest = &s->guest->interest;
-    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        if (can_have(server, kind) && !sweep_below(s, fwi_key_top(kind)))
-            return;
+    for (int pass = 0; pass < 2; pass++) {
+        s->only_nearest = pass == 0;
+        for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
+            if (can_have(server, kind) && !sweep_below(s, fwi_key_top(kind)))
+                return;
+    }
     if (!interest->synced)
         fwi_put_fixed(&s->guest->news, FWI_ITEM_SYNCED, 1);
     interest->synced = true;
@@ -216,7 +241,8 @@ static void follow(const fw_server *server, fwi_guest *guest)
             continue;
         const fwi_record_key centre =
             fwi_mirror_key_at(server->world, kind, guest->player.mover.position);
-        interest->stale |= !fwi_keys_are_equal(centre, interest->centres[kind]);
+        if (interest->round == 0 || !fwi_keys_are_equal(centre, interest->centres[kind]))
+            sweep_afresh(interest);
         interest->centres[kind] = centre;
     }
 }

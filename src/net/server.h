@@ -23,8 +23,9 @@ typedef struct fwi_interest {
     size_t capacity, count;
     int32_t radius; /* in records, at every level */
     fwi_record_key centres[FWI_RECORD_KINDS];
-    bool stale;  /* some that it should have, or not, may be amiss */
-    bool synced; /* it once had all */
+    bool stale;     /* some that it should have, or not, may be amiss */
+    bool synced;    /* it once had all */
+    uint16_t round; /* of sweeping, from 1; it moves on when what was swept may be amiss again */
 
     fwi_writer items; /* of records, for the next update */
     fwi_record_key last_key;

@@ -2,6 +2,7 @@
 #include "net/wire.h"
 
 #include "io/fixture.h"
+#include "net/server.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -83,6 +84,7 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
     assert_refused(wire_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),
                    FW_ERROR_REFUSED, "does not admit");
     assert_ok(wire_join(w, (fw_client_desc){.name = "Bo", .world = &own})->result);
+    assert_int_equal(player_on_server(w, &w->seats[3]).peer, 3);
     assert_refused(wire_join(w, (fw_client_desc){.name = "Bo"}), FW_ERROR_BUSY, "\"Bo\" is in use");
     own.seed++;
     assert_refused(wire_join(w, (fw_client_desc){.world = &own}), FW_ERROR_REFUSED,
@@ -96,14 +98,12 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
                                  " x",
                                  "a\nb",
                                  "\033[31m",
-                                 "\xc2\x9b"
-                                 "1m",
-                                 "\xe2\x80"
-                                 "\xae"
-                                 "cba",
+                                 "\302\2331m",
+                                 "\342\200\256cba",
                                  "\xc0\xaf",
                                  "a\" left",
                                  "\xff",
+                                 "Bo\xe3\x85\xa4",
                                  "123456789012345678901234567890123"};
     for (size_t i = 0; i < COUNT(names); i++)
         assert_refused(wire_add(w, (fw_client_desc){.name = names[i]}), FW_ERROR_INVALID_ARGUMENT,
@@ -155,6 +155,24 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
     wire_close(w);
 }
 
+TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
+{
+    const fw_world_desc own = flat_blocks();
+    wire *w = wire_open(make_world(own), (fw_server_desc){0});
+    fw_server *server = w->server;
+    for (; server->part_count < FWI_MOST_PARTS; server->part_count++) {
+        uint8_t noise[4 + FWI_KEY_BYTES];
+        randombytes_buf(noise, sizeof noise);
+        fwi_put_text(&server->welcome, "part");
+        fwi_put_count(&server->welcome, fwi_get_fixed(&(fwi_reader){noise, 3, false}, 3));
+        fwi_put_bytes(&server->welcome, noise + 4, FWI_KEY_BYTES);
+        fwi_put_bytes(&server->part_ends, &server->parts.size, sizeof server->parts.size);
+    }
+    const seat *s = wire_join(w, (fw_client_desc){.world = &own});
+    assert_true(s->result == FW_OK && s->received > FWI_WINDOW + FW_MAX_MESSAGE);
+    wire_close(w);
+}
+
 TEST(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing)
 {
     for (int side = 0; side < 2; side++) {
@@ -190,6 +208,7 @@ int main(void)
         cmocka_unit_test(only_the_password_lets_one_in_and_a_recorded_join_does_not),
         cmocka_unit_test(another_protocol_or_world_is_refused_with_the_reason),
         cmocka_unit_test(large_files_are_fetched_once_and_kept_by_their_hash),
+        cmocka_unit_test(a_list_of_parts_that_is_longer_than_the_window_arrives),
         cmocka_unit_test(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -172,6 +172,22 @@ TEST(edits_beyond_the_rate_are_refused_and_only_saved_ones_are_called_so)
     wire_close(w);
 }
 
+TEST(one_who_edits_in_each_of_many_frames_is_refused_edits_but_stays)
+{
+    enum { FRAMES_PER_TICK = 12 };
+    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    seat *s = wire_join(w, (fw_client_desc){0});
+    s->frozen = true;
+    for (int n = 0; n < 8 * SECOND * FRAMES_PER_TICK; n++) {
+        assert_ok(
+            fw_client_edit(s->client, &(fw_edit){FW_EDIT_SET, .set = {{3, 8, 0}, 1}}, NULL, NULL));
+        assert_ok(fw_client_update(s->client, NULL, 1.0 / SECOND / FRAMES_PER_TICK, NULL));
+        wire_run(w, n % FRAMES_PER_TICK == 0);
+    }
+    assert_contains(stats_of(s)->refusal, "too fast");
+    wire_close(w);
+}
+
 TEST(a_fast_clock_gains_nothing_and_a_wall_stops_all)
 {
     fw_world_desc desc = meadow(FW_GROUND_BLOCKS);
@@ -243,6 +259,62 @@ TEST(edits_are_exact_nearby_coarse_afar_and_forgotten_behind)
     teleport(w, s, 5000, -50);
     wire_run(w, SECOND);
     assert_int_equal(fw_world_block(seen, inside), block_named(seen, "glass"));
+    wire_close(w);
+}
+
+TEST(in_a_crowded_world_the_nearest_edits_come_first_and_none_is_missed)
+{
+    enum { SIDE = 41, MIDDLE = 20000, DEPTH = -100 };
+    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    const seat *s = wire_join(w, (fw_client_desc){0});
+    static fw_block_place places[2 * SIDE * SIDE];
+    for (int n = 0; n < (int)COUNT(places); n++) {
+        places[n] = (fw_block_place){MIDDLE + (n % SIDE - SIDE / 2) * 32, n & 1 ? DEPTH : -40,
+                                     (n / SIDE % SIDE - SIDE / 2) * 32};
+        assert_ok(set_block(w->world, places[n], FW_AIR));
+    }
+    wire_run(w, 1);
+    teleport(w, s, MIDDLE, 0);
+    wire_run(w, 2);
+    assert_int_equal(fw_world_block(world_of(s), (fw_block_place){MIDDLE, -40, 0}), FW_AIR);
+
+    teleport(w, s, MIDDLE + 400, 0); /* some that it has looked through are now too far, */
+    wire_run(w, 3);
+    teleport(w, s, MIDDLE, 0); /* and then near again */
+    wire_run(w, SECOND);
+    for (size_t n = 0; n < COUNT(places); n++)
+        assert_int_equal(fw_world_block(world_of(s), places[n]), FW_AIR);
+    wire_close(w);
+}
+
+static void count_towers(void *count, const fw_quad *quad, fw_vec3 corner, float scale)
+{
+    (void)quad;
+    (void)scale;
+    *(int *)count += corner.y > 20;
+}
+
+/* Such a view draws single blocks to nearly 700 m, where coarser records are of no use to it. */
+TEST(nothing_that_was_built_is_missing_from_a_fine_view_of_1080_rows)
+{
+    const fw_world_desc flat = flat_blocks();
+    wire *w = wire_open(make_world(flat), (fw_server_desc){0});
+    for (int x = 400; x < 800; x += 32)
+        fill_with(w->world, box_from(x, 32, 0, x + 7, 39, 7), "brick");
+    const fw_world *worlds[] = {w->world, world_of(wire_join(w, (fw_client_desc){.world = &flat}))};
+    fw_camera camera = camera_at(0, 9, 0, 90, 0);
+    camera.width = camera.height = 1080;
+    int quads[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        quarry q = quarry_open(worlds[i], (fw_view_desc){.distance = 850,
+                                                         .quality = FW_QUALITY_HIGH,
+                                                         .workers.no_threads = true});
+        quarry_load(&q, &camera);
+        quarry_visit(&q, count_towers, &quads[i]);
+        quarry_close(&q);
+    }
+    assert_true(quads[0] > 0);
+    assert_int_equal(quads[1], quads[0]);
     wire_close(w);
 }
 
@@ -383,8 +455,11 @@ int main(void)
         cmocka_unit_test(
             an_edit_out_of_reach_or_against_the_rules_shows_at_once_and_is_rolled_back),
         cmocka_unit_test(edits_beyond_the_rate_are_refused_and_only_saved_ones_are_called_so),
+        cmocka_unit_test(one_who_edits_in_each_of_many_frames_is_refused_edits_but_stays),
         cmocka_unit_test(a_fast_clock_gains_nothing_and_a_wall_stops_all),
         cmocka_unit_test(edits_are_exact_nearby_coarse_afar_and_forgotten_behind),
+        cmocka_unit_test(in_a_crowded_world_the_nearest_edits_come_first_and_none_is_missed),
+        cmocka_unit_test(nothing_that_was_built_is_missing_from_a_fine_view_of_1080_rows),
         cmocka_unit_test(a_clients_view_follows_what_others_do),
         cmocka_unit_test(others_are_seen_only_nearby_and_glide),
         cmocka_unit_test(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on),

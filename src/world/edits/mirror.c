@@ -76,8 +76,10 @@ bool fwi_mirror_rewind(fw_world *world)
 
 static bool next_is_equal(const fwi_difference *d)
 {
-    return d->before < fwi_words_count(d->old) && d->after < fwi_words_count(d->new) &&
-           memcmp(&d->old->at[d->before], &d->new->at[d->after], d->stride * sizeof(uint64_t)) == 0;
+    return d->old && d->new && d->before < d->old->count &&
+           d->after < d->new->count &&memcmp(&d->old->at[d->before], &d->new->at[d->after],
+                                             d->stride * sizeof(uint64_t)) ==
+               0;
 }
 
 bool fwi_difference_next(fwi_difference *d)
@@ -88,8 +90,8 @@ bool fwi_difference_next(fwi_difference *d)
         d->after += d->stride;
     }
     while (!next_is_equal(d)) {
-        const bool old_left = d->before < fwi_words_count(d->old);
-        const bool new_left = d->after < fwi_words_count(d->new);
+        const bool old_left = d->old && d->before < d->old->count;
+        const bool new_left = d->new && d->after < d->new->count;
         if (old_left && (!new_left || d->old->at[d->before] <= d->new->at[d->after])) {
             d->before += d->stride;
             d->dropped += d->stride;
@@ -137,7 +139,7 @@ static void take_in(fwi_edits *edits, fwi_record_key key, const fwi_words *words
                     uint32_t count, fwi_cells *box)
 {
     fwi_summary *summary = &edits->summary;
-    for (uint32_t n = end - count; n < end; n += fwi_entry_words(key)) {
+    for (uint32_t n = end - count; words && n < end; n += fwi_entry_words(key)) {
         fwi_cells one;
         if (key.kind == FWI_TREE_RECORD) {
             const fwi_planting tree = fwi_planting_at(words, n);

@@ -1,0 +1,129 @@
+/* Clients' records against the server's, word for word, while those come and go from its save. */
+#include "net/wire.h"
+
+#include "io/fixture.h"
+#include "world/edits/mirror.h"
+
+#include <farwood/save.h>
+
+enum { CLIENTS = 3, SPREAD = 700, RADIUS = 8 /* records */ };
+
+typedef struct pair {
+    const fw_world *original, *copy;
+    fwi_record_key centre;
+    int shared;
+} pair;
+
+static bool is_due(const pair *p, fwi_record_key key)
+{
+    return key.level < fwi_content_levels(key) &&
+           abs(key.x - (p->centre.x >> key.level)) <= RADIUS &&
+           abs(key.y - (p->centre.y >> key.level)) <= RADIUS &&
+           abs(key.z - (p->centre.z >> key.level)) <= RADIUS;
+}
+
+static void compare_below(pair *p, fwi_record_key key)
+{
+    fwi_record ours, theirs;
+    (void)fwi_mirror_read(p->original, key, &ours);
+    (void)fwi_mirror_read(p->copy, key, &theirs);
+    const uint32_t count = fwi_words_count(theirs.words);
+    if (count > 0 || is_due(p, key))
+        assert_int_equal(count, fwi_words_count(ours.words));
+    if (count > 0)
+        assert_memory_equal(theirs.words->at, ours.words->at, count * sizeof(uint64_t));
+    p->shared += count > 0;
+    fwi_words_release(&fw_world_description(p->original)->allocator, ours.words);
+    fwi_words_release(&fw_world_description(p->copy)->allocator, theirs.words);
+    for (int i = 0; i < 8; i++)
+        if ((ours.children | theirs.children) >> i & 1)
+            compare_below(p, fwi_key_child(key, i));
+}
+
+static void assert_mirrored(const wire *w, const seat *s)
+{
+    assert_ok(s->result);
+    pair p = {.original = w->world, .copy = world_of(s)};
+    const fw_vec3 at = player_on_server(w, s).mover.position;
+    fwi_mirror_begin(p.original);
+    fwi_mirror_begin(p.copy);
+    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
+        p.centre = fwi_mirror_key_at(w->world, kind, at);
+        compare_below(&p, fwi_key_top(kind));
+    }
+    fwi_mirror_end(p.copy);
+    fwi_mirror_end(p.original);
+    assert_true(p.shared > 100);
+}
+
+static void scatter_edits(fw_world *world, uint64_t *dice, int count)
+{
+    for (; count > 0; count--) {
+        const double x = random_between(dice, -SPREAD, SPREAD);
+        const double z = random_between(dice, -SPREAD, SPREAD);
+        const fw_block_place place = {(int32_t)x, (int32_t)random_between(dice, -500, -20),
+                                      (int32_t)z};
+        if (count % 50 == 0)
+            assert_ok(plant(world, (fw_plant_edit){.x = x, .z = z}, NULL));
+        else if (fw_world_description(world)->ground == FW_GROUND_BLOCKS)
+            assert_ok(set_block(world, place, FW_AIR));
+        else
+            assert_ok(raise_ground(world, x, z, 9, 0.1));
+    }
+}
+
+static void roam(wire *w, const seat *s, uint64_t *dice)
+{
+    const double x = random_between(dice, -SPREAD, SPREAD) / 2;
+    const double z = random_between(dice, -SPREAD, SPREAD) / 2;
+    const fw_mover there = {.position = {x, fw_world_height(w->world, x, z), z}};
+    if (random_between(dice, 0, 1) < 0.1)
+        assert_ok(fw_server_move(w->server, self_of(s)->id, &there, NULL));
+    const fw_vec3 at = self_of(s)->mover.position;
+    (void)fw_client_edit(s->client, &(fw_edit){FW_EDIT_PLANT, .plant = {.x = at.x + 3, .z = at.z}},
+                         NULL, NULL);
+}
+
+TEST(clients_that_roam_and_stall_end_up_with_the_servers_records)
+{
+    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
+        fw_world_desc desc = meadow(ground);
+        desc.edit_mb = 1;
+        fw_world *world = make_world(desc);
+        fw_save *save;
+        assert_ok(fw_save_create(ground ? "blocks.farwood" : "smooth.farwood", world,
+                                 &(fw_save_desc){.no_threads = true}, &save, NULL));
+        uint64_t dice = 1;
+        scatter_edits(world, &dice, 8000);
+        wire *w = wire_open(world, (fw_server_desc){.edit_rate = 1});
+        w->lag = 0.1;
+        w->loss = 0.1;
+        for (int i = 0; i < CLIENTS; i++)
+            wire_join(w, (fw_client_desc){.edit_distance = 32 * RADIUS});
+        for (int n = 0; n < 150; n++) {
+            scatter_edits(world, &dice, n % 60 == 30 ? 3000 : 5);
+            if (n % 7 == 0)
+                assert_ok(fw_world_undo(world, NULL));
+            if (n % 20 == 0)
+                assert_ok(fw_save_commit(save, NULL, NULL));
+            w->seats->frozen = n > 20 && n < 120;
+            roam(w, &w->seats[n % CLIENTS], &dice);
+            wire_run(w, 1);
+        }
+        wire_run(w, 8 * FW_TICK_RATE);
+        assert_true(fw_world_edit_statistics(world).loads > 100);
+        for (int i = 0; i < CLIENTS; i++)
+            assert_mirrored(w, &w->seats[i]);
+        w->world = NULL; /* it is the save's */
+        wire_close(w);
+        fw_save_close(save);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clients_that_roam_and_stall_end_up_with_the_servers_records),
+    };
+    return RUN_IN_TEMPORARY_FOLDER(tests);
+}
