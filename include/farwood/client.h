@@ -85,8 +85,9 @@ typedef struct fw_client_stats {
 
     uint64_t edits, answered; /**< Numbers of edits. */
     uint64_t saved; /**< Those up to this that were not refused are on the server's disk. */
-    uint64_t refusals, last_refused;
-    const char *refusal; /**< Why that one was; a constant, or NULL. */
+    uint64_t refusals;
+    uint64_t refused;    /**< Bit i is set if edit `answered - i` was. No update answers more. */
+    const char *refusal; /**< Why the last one was; a constant, or NULL. */
 
     uint64_t corrections; /**< Times that the server put the player elsewhere than predicted. */
     bool desynced;        /**< It ended because its edits did not match the server's. */

@@ -79,7 +79,7 @@ FW_API void fw_enet_destroy(fw_enet *enet);
 FW_API fw_transport fw_enet_transport(fw_enet *enet);
 
 typedef struct fw_enet_stats {
-    char address[24];                    /**< That it listens on or connects to, with the port. */
+    char address[64];                    /**< That it listens on or connects to, with the port. */
     uint64_t bytes_sent, bytes_received; /**< With the headers of ENet, UDP and IP. */
 } fw_enet_stats;
 

@@ -141,10 +141,12 @@ static void read_verdict(fw_client_stats *stats, fwi_reader *in)
         [FWI_IMPOSSIBLE] = "the server could not make it"};
     const uint64_t verdict = fwi_get_count(in, FWI_VERDICTS - 1);
     in->failed |= stats->answered == stats->edits;
-    stats->answered += !in->failed;
-    if (verdict != FWI_ACCEPTED && !in->failed) {
+    if (in->failed)
+        return;
+    stats->answered++;
+    stats->refused = stats->refused << 1 | (verdict != FWI_ACCEPTED);
+    if (verdict != FWI_ACCEPTED) {
         stats->refusals++;
-        stats->last_refused = stats->answered;
         stats->refusal = reasons[verdict];
     }
 }

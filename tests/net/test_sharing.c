@@ -141,7 +141,8 @@ TEST(an_edit_out_of_reach_or_against_the_rules_shows_at_once_and_is_rolled_back)
         wire_run(w, 8);
         assert_true(survey_hash(world_of(s), REACH) != before && stats_of(s)->answered < number);
         assert_converged(w);
-        assert_true(survey_hash(w->world, REACH) == before && stats_of(s)->last_refused == number);
+        assert_true(survey_hash(w->world, REACH) == before && stats_of(s)->answered == number &&
+                    stats_of(s)->refused & 1);
         assert_contains(stats_of(s)->refusal, cases[i].why);
     }
     wire_close(w);
