@@ -22,6 +22,7 @@ typedef struct fw_player {
     char name[FW_MAX_PLAYER_NAME + 1];
     fw_mover mover;
     double yaw, pitch; /**< Where it looks. */
+    uint32_t peer;     /**< On the server, its connection in the transport. On a client, 0. */
 } fw_player;
 
 typedef enum fw_peer_event_kind {
@@ -78,7 +79,7 @@ FW_API void fw_enet_destroy(fw_enet *enet);
 FW_API fw_transport fw_enet_transport(fw_enet *enet);
 
 typedef struct fw_enet_stats {
-    char address[24];                    /**< That it listens on or connects to, with the port. */
+    char address[64];                    /**< That it listens on or connects to, with the port. */
     uint64_t bytes_sent, bytes_received; /**< With the headers of ENet, UDP and IP. */
 } fw_enet_stats;
 
