@@ -29,10 +29,10 @@ bool tracer_close(tracer *t, fw_error *error)
     return draft_finish(&t->trace, error);
 }
 
-uint64_t tracer_begin(void *tracer, const char *zone)
+uint64_t tracer_begin(void *user, const char *zone)
 {
     (void)zone;
-    return (uint64_t)((clock_ms() - ((const struct tracer *)tracer)->start) * 1e6);
+    return (uint64_t)((clock_ms() - ((const tracer *)user)->start) * 1e6);
 }
 
 /* Workers come and go with their views, so once the table is full they share its places. */
@@ -47,9 +47,9 @@ static uint32_t number_of_thread(tracer *t)
     return n;
 }
 
-void tracer_end(void *tracer, const char *zone, uint64_t begun)
+void tracer_end(void *user, const char *zone, uint64_t begun)
 {
-    struct tracer *t = tracer;
+    tracer *t = user;
     const double ms = (double)(tracer_begin(t, zone) - begun) / 1e6;
     pthread_mutex_lock(&t->mutex);
     zone_sums *sums = &t->sums;

@@ -32,8 +32,8 @@ bool tracer_open(tracer *t, const char *path, fw_error *error);
 bool tracer_close(tracer *t, fw_error *error);
 
 /* Zones are named by constants. */
-uint64_t tracer_begin(void *tracer, const char *zone);
-void tracer_end(void *tracer, const char *zone, uint64_t begun);
+uint64_t tracer_begin(void *user, const char *zone);
+void tracer_end(void *user, const char *zone, uint64_t begun);
 
 static inline fw_profiler tracer_profiler(tracer *t)
 {

@@ -28,9 +28,10 @@ static const struct dial {
 
 _Static_assert(COUNT(dials) <= MOST_DIALS, "each needs its place");
 
-panel panel_open(scene *s, grower *g, preferences *p, const profile *profile)
+panel panel_open(scene *s, grower *g, preferences *p, const profile *measured)
 {
-    return (panel){s, g, p, profile, .rebinding = ACTIONS, .file = "world.ini", .map.radius = 1500};
+    return (panel){
+        s, g, p, measured, .rebinding = ACTIONS, .file = "world.ini", .map.radius = 1500};
 }
 
 void panel_adopt(panel *p, const fw_world *world)

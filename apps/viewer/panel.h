@@ -26,7 +26,7 @@ typedef struct panel {
     costs before;
 } panel;
 
-panel panel_open(scene *s, grower *g, preferences *p, const profile *profile);
+panel panel_open(scene *s, grower *g, preferences *p, const profile *measured);
 
 /* Shows the world's settings, unless newer ones are on their way. */
 void panel_adopt(panel *p, const fw_world *world);

@@ -164,10 +164,10 @@ static void walk(play *p, intent wanted, double seconds)
     controls *c = &p->controls;
     fw_error error;
     if (is_visiting(p)) {
-        const fw_client_input input = {walking_input(c, wanted, p->body.stance), c->pose.yaw,
-                                       c->pose.pitch};
+        const fw_client_input sent = {walking_input(c, wanted, p->body.stance), c->pose.yaw,
+                                      c->pose.pitch};
         c->jumped = false;
-        heed(p, visit_step(&p->visit, &input, seconds, &error), &error);
+        heed(p, visit_step(&p->visit, &sent, seconds, &error), &error);
         p->body = visit_self(&p->visit)->mover;
         p->body.velocity = p->visit.lost ? (fw_vec3){0} : p->body.velocity;
     } else {

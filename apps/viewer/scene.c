@@ -57,19 +57,19 @@ static fw_vec3 sun_at(double hour)
 static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *error)
 {
     const switches *on = &s->switches;
-    stage *stage = &s->stage;
-    fw_frame frame = *stage->frame;
+    stage *set = &s->stage;
+    fw_frame frame = *set->frame;
     frame.billboard_count = on->billboards ? frame.billboard_count : 0;
-    stage->draw.sun = sun_at(on->hour);
-    stage->draw.no_sky = on->wireframe;
-    stage->draw.observer = on->frozen ? &s->eye : NULL;
+    set->draw.sun = sun_at(on->hour);
+    set->draw.no_sky = on->wireframe;
+    set->draw.observer = on->frozen ? &s->eye : NULL;
     if (on->wireframe) {
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    figures_draw(&s->figures, &s->eye, stage->draw.reversed_depth, all, count);
-    const bool drawn = fw_gl_draw(stage->gl, &frame, &stage->draw, error) == FW_OK;
+    figures_draw(&s->figures, &s->eye, set->draw.reversed_depth, all, count);
+    const bool drawn = fw_gl_draw(set->gl, &frame, &set->draw, error) == FW_OK;
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;
 }
@@ -77,16 +77,15 @@ static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *erro
 bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure *all, size_t count,
                 fw_error *error)
 {
-    stage *stage = &s->stage;
+    stage *set = &s->stage;
     s->focus = s->switches.frozen && s->focus.width ? s->focus : *camera;
     s->focus.width = camera->width;
     s->focus.height = camera->height;
-    stage->cull =
+    set->cull =
         (fw_cull_desc){.no_culling = !s->switches.frustum, .no_occlusion = !s->switches.occlusion};
-    if (!stage_update(stage, &s->focus, seconds, error) ||
-        !stage_begin(stage, &s->focus, false, error))
+    if (!stage_update(set, &s->focus, seconds, error) || !stage_begin(set, &s->focus, false, error))
         return false;
-    s->eye = stage->frame->camera;
+    s->eye = set->frame->camera;
     if (s->switches.frozen) {
         s->eye.position = camera->position;
         s->eye.forward = camera->forward;

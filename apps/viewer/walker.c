@@ -35,10 +35,10 @@ bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, d
     w->time += seconds;
     while (ok && w->time >= STEP_SECONDS) {
         w->time -= STEP_SECONDS;
-        const fw_mover_input input = walking_input(c, wanted, w->now.stance);
+        const fw_mover_input push = walking_input(c, wanted, w->now.stance);
         c->jumped = false;
         w->before = w->now;
-        ok = fw_mover_step(w->collider, &body, &input, STEP_SECONDS, &w->now, error) == FW_OK;
+        ok = fw_mover_step(w->collider, &body, &push, STEP_SECONDS, &w->now, error) == FW_OK;
     }
     w->time = ok ? w->time : 0;
     const fw_vec3 a = w->before.position, b = w->now.position;
