@@ -8,10 +8,12 @@
 #include <malloc.h>
 #endif
 
-#define POSE_OPTIONS (TAKES(TRACE) | TAKES(AT) | TAKES(LOOK) | TAKES(FOV) | TAKES(SIZE))
+#define POSE_OPTIONS                                                                               \
+    (TAKES(TRACE) | TAKES(AT) | TAKES(LOOK) | TAKES(FOV) | TAKES(HOUR) | TAKES(SIZE))
 #define POSE_HELP                                                                                  \
     "  --at X,Y,Z          the eye, in metres; Y written ~2 is 2 m above the ground\n"             \
     "  --look YAW,PITCH    degrees: yaw 0 is north, 90 east; pitch -90 is straight down\n"         \
+    "  --hour H            time of day, from 0 to 24 (15.5)\n"                                     \
     "  --fov DEG           vertical field of view (60)\n"                                          \
     "  --size WxH          pixels (1280x720)\n"                                                    \
     "  --trace FILE        writes where the time went, for Perfetto\n"

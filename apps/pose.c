@@ -32,8 +32,9 @@ static status parse_place(const char *text, pose *out, fw_error *error)
 status pose_parse(const arguments *args, pose *out, fw_error *error)
 {
     const char *at = args->values[OPTION_AT], *look = args->values[OPTION_LOOK];
-    const char *fov = args->values[OPTION_FOV];
+    const char *fov = args->values[OPTION_FOV], *hour = args->values[OPTION_HOUR];
     *out = (pose){.camera = {.fov = 60, .width = 1280, .height = 720},
+                  .hour = 15.5,
                   .placed = at != NULL,
                   .aimed = look != NULL};
     double angles[2] = {0};
@@ -44,8 +45,12 @@ status pose_parse(const arguments *args, pose *out, fw_error *error)
         result = parse_numbers(look, "--look", "YAW,PITCH", angles, 2, error);
     if (!result && fov)
         result = parse_numbers(fov, "--fov", "degrees", &out->camera.fov, 1, error);
+    if (!result && hour)
+        result = parse_numbers(hour, "--hour", "a time of day, such as 17.5", &out->hour, 1, error);
     if (result)
         return result;
+    if (out->hour < 0 || out->hour > 24)
+        return FAILED(error, "--hour is %s, but must be from 0 to 24", hour);
     if (fabs(angles[1]) > 90)
         return FAILED(error, "--look has a pitch of %g, but it must be from -90 to 90", angles[1]);
     if (out->camera.fov < 0.1 || out->camera.fov > 170)

@@ -4,9 +4,12 @@
 
 #include "common/arguments.h"
 
+#define USUAL_LATITUDE 42
+
 typedef struct pose {
     fw_camera camera;
     double yaw, pitch;
+    double hour; /* of the day, at USUAL_LATITUDE */
     bool placed, aimed;
     bool above_ground; /* the position's y counts from the ground */
 } pose;

@@ -60,6 +60,7 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     bool ok = tracer_open(&zones, args->values[OPTION_TRACE], error) &&
               headless_open(&context, error) &&
               stage_open(&s, w.world, w.view, args->settings.baseline_gl, error);
+    s.draw.sun = fw_sun_at(start.hour, USUAL_LATITUDE);
     if (debug)
         stage_show_holes(&s);
     s.cull.no_culling = args->values[OPTION_NO_CULL];

@@ -2,11 +2,12 @@
 
 #include "timings.h"
 
-lens lens_of(const fw_frame *frame)
+lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw)
 {
     const fw_camera *c = &frame->camera;
     lens l = {.eye = {(float)c->position.x, (float)c->position.y, (float)c->position.z},
-              .distance = (float)frame->distance};
+              .distance = (float)frame->distance,
+              .air = fwi_air_of(frame, draw)};
     mat4 view, projection;
     glm_look(GLM_VEC3_ZERO, (vec3){(float)c->forward.x, (float)c->forward.y, (float)c->forward.z},
              GLM_YUP, view);
@@ -27,14 +28,12 @@ bool lens_culls(lens *l, vec3 box[2])
     return glm_vec3_norm(nearest) > l->distance || !glm_aabb_frustum(relative, l->planes);
 }
 
-void use_program(GLuint program, const lens *l, fw_vec3 sun)
+void use_program(GLuint program, const lens *l)
 {
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
                        l->view_projection[0]);
-    glUniform3f(glGetUniformLocation(program, "u_sun"), (float)sun.x, (float)sun.y, (float)sun.z);
-    glUniform1f(glGetUniformLocation(program, "u_fog"), 1 / l->distance);
-    glUniform1f(glGetUniformLocation(program, "u_distance"), l->distance);
+    glUniform4fv(glGetUniformLocation(program, "u_air"), FWI_AIR_VECTORS, (const float *)&l->air);
 }
 
 bool draw_backdrop(const stage *s, const fw_frame *backdrop, fw_gl_stats *stats, fw_error *error)

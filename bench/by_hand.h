@@ -3,11 +3,11 @@
 #define BY_HAND_H
 
 #include "base/memory.h"
+#include "gl/daylight.h"
 #include "stage/stage.h"
 
 #include <cglm/cglm.h>
 
-/* Of length 1, as the baselines need it. */
 #define BASELINE_SUN ((fw_vec3){-0.64, 0.6, 0.48})
 
 /* A frame's camera. The matrix and the planes are relative to the eye. */
@@ -16,15 +16,16 @@ typedef struct lens {
     vec4 planes[6];
     vec3 eye;
     float distance;
+    fwi_air air;
 } lens;
 
-lens lens_of(const fw_frame *frame);
+lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw);
 
 /* By frustum and distance. The box is in the world. */
 bool lens_culls(lens *l, vec3 box[2]);
 
 /* Binds a program, and sets the uniforms of air.glsl. */
-void use_program(GLuint program, const lens *l, fw_vec3 sun);
+void use_program(GLuint program, const lens *l);
 
 /* Has Farwood's renderer draw the sky and any plane of sea, and adds that to `stats`. */
 bool draw_backdrop(const stage *s, const fw_frame *backdrop, fw_gl_stats *stats, fw_error *error);

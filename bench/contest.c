@@ -54,7 +54,8 @@ static bool run_frame(const contest *c, contender *who, leg *l, int64_t pose, fw
         l->backdrops[n] = (fw_frame){.camera = s->frame->camera,
                                      .distance = s->frame->distance,
                                      .sea = s->frame->sea,
-                                     .quality = s->frame->quality};
+                                     .quality = s->frame->quality,
+                                     .materials = s->frame->materials};
     }
     if (pose < 0)
         return true;

@@ -38,7 +38,7 @@ void main()
     float occlusion = 0.0;
 #endif
     gl_Position = u_view_projection * vec4(position, 1.0);
-    gl_ClipDistance[0] = u_distance - length(position);
+    gl_ClipDistance[0] = DISTANCE - length(position);
     v_uv = vec2(a_corner.x >> 29 & 1u, a_corner.x >> 30);
 
     uint facing = face > 5u ? 3u : face; // a cross is lit as the ground is

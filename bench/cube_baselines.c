@@ -22,7 +22,7 @@ struct cubes {
 typedef struct pass {
     const cubes *cubes;
     lens lens;
-    fw_vec3 eye, sun;
+    fw_vec3 eye;
     uint32_t visible_count;
     fw_gl_stats *stats;
 
@@ -151,7 +151,7 @@ static void draw_pass(pass *p, fw_block_look look)
     const cubes *c = p->cubes;
     const bool cross = look == FW_LOOK_CROSS, translucent = look == FW_LOOK_TRANSLUCENT;
     const GLuint program = c->programs[cross ? FW_LOOK_CUT_OUT : look];
-    use_program(program, &p->lens, p->sun);
+    use_program(program, &p->lens);
     p->look = look;
     p->u_offset = glGetUniformLocation(program, "u_offset");
     p->u_cube = glGetUniformLocation(program, "cube");
@@ -174,7 +174,7 @@ bool cubes_draw(void *baseline, const stage *s, const fw_frame *backdrop, fw_gl_
 {
     const cubes *c = baseline;
     *out_stats = (fw_gl_stats){.buffer_bytes = c->map.bytes};
-    pass p = {c, lens_of(backdrop), backdrop->camera.position, s->draw.sun, .stats = out_stats};
+    pass p = {c, lens_of(backdrop, &s->draw), backdrop->camera.position, .stats = out_stats};
     p.visible_count = cube_map_cull(&c->map, &p.lens, c->visible);
     glEnable(GL_DEPTH_TEST);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -23,7 +23,8 @@ static const char vertex_source[] =
     "    gl_Position = u_view_projection * vec4(position, 1.0);\n"
     "    vec3 normal = normalize(mat3(u_model) * (a_normal.xyz * 2.0 - 1.0));\n"
     "    vec4 air = fog(position);\n"
-    "    v_color = a_color.rgb * light(normal) * (u_brightness * air.a) + air.rgb;\n"
+    "    vec3 lit = to_linear(a_color.rgb * u_brightness) * light_from(LIGHT, normal);\n"
+    "    v_color = tone(lit * air.a + air.rgb);\n"
     "}\n";
 
 typedef struct object {
@@ -200,8 +201,8 @@ bool baseline_draw(void *self, const stage *s, const fw_frame *backdrop, fw_gl_s
                    fw_error *error)
 {
     const baseline *b = self;
-    lens l = lens_of(backdrop);
-    use_program(b->program, &l, s->draw.sun);
+    lens l = lens_of(backdrop, &s->draw);
+    use_program(b->program, &l);
     const GLint u_model = glGetUniformLocation(b->program, "u_model");
     const GLint u_brightness = glGetUniformLocation(b->program, "u_brightness");
     glBindVertexArray(b->vertex_array);

@@ -19,6 +19,7 @@ static const struct {
     [OPTION_AT] = {"--at", NULL, true},
     [OPTION_LOOK] = {"--look", NULL, true},
     [OPTION_FOV] = {"--fov", NULL, true},
+    [OPTION_HOUR] = {"--hour", NULL, true},
     [OPTION_SIZE] = {"--size", NULL, true},
     [OPTION_NO_CULL] = {"--no-cull", NULL, false},
     [OPTION_DEBUG] = {"--debug", NULL, true},

@@ -21,6 +21,7 @@ typedef enum option {
     OPTION_AT,
     OPTION_LOOK,
     OPTION_FOV,
+    OPTION_HOUR,
     OPTION_SIZE,
     OPTION_NO_CULL,
     OPTION_DEBUG,

@@ -58,7 +58,8 @@ bool stage_load(stage *s, const fw_camera *camera, fw_error *error)
 
 bool stage_begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error)
 {
-    if (fw_view_cull(s->view, camera, &s->cull, &s->frame, error) != FW_OK)
+    if (fw_gl_prepare(s->gl, s->view, camera, &s->draw, error) != FW_OK ||
+        fw_view_cull(s->view, camera, &s->cull, &s->frame, error) != FW_OK)
         return false;
     const uint32_t width = s->frame->camera.width, height = s->frame->camera.height;
     if ((s->canvas.width != width || s->canvas.height != height) &&

@@ -30,7 +30,7 @@ void stage_show_holes(stage *s);
 bool stage_update(stage *s, const fw_camera *camera, double seconds, fw_error *error);
 bool stage_load(stage *s, const fw_camera *camera, fw_error *error);
 
-/* Culls, sizes the canvas to the camera's viewport, and clears it. */
+/* Prepares shadows, culls, sizes the canvas to the camera's viewport, and clears it. */
 bool stage_begin(stage *s, const fw_camera *camera, bool magenta, fw_error *error);
 
 /* That, and then draws. */

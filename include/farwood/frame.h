@@ -7,6 +7,7 @@
 #include <farwood/base.h>
 #include <farwood/blocks.h>
 #include <farwood/model.h>
+#include <farwood/world.h>
 
 /** docs/world-files.md gives the bounds of each, in pixels. */
 typedef enum fw_quality {
@@ -62,6 +63,8 @@ typedef struct fw_mesh_info {
     const fw_billboard *billboards;
     uint32_t billboard_count;
     fw_image texture; /**< Of a tree's model, as in fw_model. Most have none. */
+    bool model;       /**< Of a tree or a prop, and not of ground. */
+    bool leafy;       /**< A built-in plant with a crown, whose green triangles stand for leaves. */
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
@@ -165,8 +168,10 @@ typedef struct fw_billboard_batch {
 
 /** A translucent plane. The ground under it already has the colour of the water's depth. */
 typedef struct fw_sea {
-    bool visible;
-    float y; /**< Relative to the camera. */
+    bool visible;    /**< Never in a world of blocks, whose water is blocks. */
+    float y;         /**< Relative to the camera. */
+    bool exists;     /**< The world has a sea level. */
+    bool underwater; /**< The camera is, in the sea or in a block of any liquid. */
 } fw_sea;
 
 /** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */
@@ -193,6 +198,7 @@ typedef struct fw_frame {
     const fw_billboard_batch
         *billboards; /**< Front to back, for trees and then each undergrowth. */
     uint32_t billboard_count;
+    const fw_materials *materials; /**< The world's, with defaults filled in. */
 } fw_frame;
 
 /** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. */

@@ -28,7 +28,8 @@ FW_API fw_quality fw_gl_quality(const fw_gl *gl);
 FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error);
 
 typedef struct fw_gl_draw_desc {
-    fw_vec3 sun; /**< Towards the sun, of any length. Zero selects an afternoon sun. */
+    /** Towards the sun, of any length; its height sets the colours, and the moon is opposite. */
+    fw_vec3 sun; /**< Zero selects an afternoon sun. */
     bool no_sky;
     bool no_sea; /**< Leaves out translucent blocks too. */
     bool no_fog;
@@ -43,7 +44,28 @@ typedef struct fw_gl_draw_desc {
      * position, and another `forward` and `up` from fw_camera_look(). May be NULL.
      */
     const fw_camera *observer;
+    fw_vec3 sunlight;     /**< Factors on its red, green and blue. Zero selects 1. */
+    double haze;          /**< A factor on its density. 0 selects 1. */
+    uint8_t fog_color[4]; /**< sRGB. Unless alpha is 0, fog ends in it, and the sky is plain. */
+    double clouds;        /**< From clear, just above 0, to overcast at 1. 0 selects 0.4. */
+    bool no_clouds;
+    bool no_shadows;    /**< Nor shading of valleys. */
+    bool no_reflection; /**< Of the land. Water still reflects the sky. */
+    bool no_lantern;    /**< The light at the camera that shows caves. */
 } fw_gl_draw_desc;
+
+/** Towards the sun on an equinox, for an hour from 0 to 24, and degrees north. */
+FW_API fw_vec3 fw_sun_at(double hour, double latitude);
+
+/**
+ * Draws the shadows and the reflection that the next fw_gl_draw() shows, into textures of its own.
+ * At low quality it does nothing. Without it there are none.
+ *
+ * It culls, so call it after fw_gl_apply() and before the camera's own fw_view_cull(), with the
+ * `desc` of the draw. Shadows are kept for as long as nothing in them moves.
+ */
+FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
+                               const fw_gl_draw_desc *desc, fw_error *error);
 
 /**
  * Draws into the bound framebuffer and viewport. Clear its depth first; the sky fills the colour.
@@ -53,10 +75,21 @@ typedef struct fw_gl_draw_desc {
 FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                             fw_error *error);
 
+/** Linear light, for the host's own models. docs/picture.md has the curve to show it with. */
+typedef struct fw_gl_light {
+    float towards[3]; /**< The sun or the moon, with length 1. */
+    float direct[3], ambient[3], horizon[3];
+} fw_gl_light;
+
+/** `desc` may be NULL. It needs no GL. */
+FW_API fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc);
+
+/** A frame is a draw, and the fw_gl_prepare() before it. */
 typedef struct fw_gl_stats {
     uint32_t draws;        /**< GL draw calls in the last frame. A multi-draw is one. */
     uint64_t triangles;    /**< Submitted in the last frame. */
     uint64_t buffer_bytes; /**< Of all buffers and textures, their unused room included. */
+    uint32_t shadow_maps;  /**< Drawn again in the last frame. */
 } fw_gl_stats;
 
 /** It lives as long as the renderer. */

@@ -57,6 +57,9 @@ typedef struct fw_view_desc {
 FW_API fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_view **out_view,
                                 fw_error *error);
 
+/** With defaults filled in. It lives as long as the view. */
+FW_API const fw_view_desc *fw_view_description(const fw_view *view);
+
 /** Drops queued jobs and waits only for those that are running. Accepts NULL. */
 FW_API void fw_view_destroy(fw_view *view);
 
@@ -84,6 +87,20 @@ FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_ch
 typedef struct fw_cull_desc {
     bool no_culling;   /**< Keeps all that is loaded. The picture is the same. */
     bool no_occlusion; /**< Keeps what is in the frustum, but hidden. */
+    /**
+     * Lists what the sea reflects, for the camera's image under it, which becomes the frame's
+     * camera. The frame is empty if there is no sea, or the camera is not above it.
+     */
+    bool mirrored;
+    /**
+     * For a shadow map. Above 0, the camera looks along parallel rays, through a square with sides
+     * this many metres from its position, from any distance behind that to as far ahead. Trees
+     * that would be specks on such a map are left out.
+     */
+    double parallel;
+    /** With `parallel`: leaves out detail that shows only from nearer than this many metres. */
+    double coarsen;
+    bool nothing; /**< Lists nothing, for a frame's camera, sea and time alone. */
 } fw_cull_desc;
 
 /**

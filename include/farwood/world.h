@@ -57,6 +57,12 @@ typedef struct fw_terrain_desc {
     fw_level snow_line;
 } fw_terrain_desc;
 
+/** The paints of smooth ground, in sRGB. An alpha of 0 selects the built-in one. */
+typedef struct fw_materials {
+    uint8_t grass[4], dry_grass[4], forest_floor[4], rock[4], sand[4], snow[4];
+    uint8_t shallows[4], deeps[4]; /**< Of water. The second also fills the view under it. */
+} fw_materials;
+
 /** Measured heights, centred on the origin. The ground passes through every sample. */
 typedef struct fw_heightmap {
     const float *heights;   /**< Metres, row by row from the north-west. NULL for none. */
@@ -94,6 +100,7 @@ typedef struct fw_world_desc {
     bool no_simd;           /**< Uses the portable kernels. The results are the same. */
     uint32_t undo_mb;       /**< The oldest steps to undo are dropped beyond it. 0 selects 32. */
     uint32_t edit_mb;       /**< Beyond it, edits that are saved leave memory. 0 selects 256. */
+    fw_materials materials;
 } fw_world_desc;
 
 /**

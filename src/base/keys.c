@@ -19,6 +19,7 @@ static double value_of(const fwi_key *key, const void *field)
     case FWI_KEY_FLAG:
         return *(const bool *)field;
     case FWI_KEY_SEED:
+    case FWI_KEY_COLOR:
         break;
     }
     return 0;
@@ -34,12 +35,21 @@ static double largest(const fwi_key *key)
     return last;
 }
 
+static void resolve_color(uint32_t fallback, uint8_t color[4])
+{
+    for (int k = 0; k < 3 && !color[3]; k++)
+        color[k] = (uint8_t)(fallback >> (16 - 8 * k));
+    color[3] = 255;
+}
+
 fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_error *error)
 {
     for (const fwi_key *key = keys; key < keys + count; key++) {
         void *field = (char *)desc + key->offset;
         const double value = value_of(key, field);
-        if (value == 0 && key->type == FWI_KEY_NUMBER)
+        if (key->type == FWI_KEY_COLOR)
+            resolve_color((uint32_t)key->fallback, field);
+        else if (value == 0 && key->type == FWI_KEY_NUMBER)
             *(double *)field = key->fallback;
         else if (value == 0 && key->type == FWI_KEY_COUNT)
             *(uint32_t *)field = (uint32_t)key->fallback;

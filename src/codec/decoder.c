@@ -228,6 +228,9 @@ static void decode_key(fwi_record *r, const fwi_key *key, void *field)
     case FWI_KEY_FLAG:
         *(bool *)field = sized_field(r, key->name, 0).name != NULL;
         break;
+    case FWI_KEY_COLOR:
+        fwi_decode_color(r, key->name, field);
+        break;
     }
 }
 

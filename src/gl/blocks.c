@@ -4,8 +4,8 @@
  * each corner, and the block's other 12. In a mesh with slopes, the bits of occlusion hold the
  * slope.
  *
- * A material is a colour, and then 16 bits each for its first layer and its frames, which are 0
- * if it has no texture.
+ * A material is a colour, and then 16 bits for its first layer and 15 for its frames, which are 0
+ * if it has no texture, and 1 that is set for a liquid.
  */
 #include "gl/blocks.h"
 
@@ -27,6 +27,7 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fw_allocator *alloca
         const fw_tile *tile = type->tiles[face];
         memcpy(&materials[n][0], type->colors[face], 4);
         materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
+        materials[n][1] |= (uint32_t)(type->look == FW_LOOK_TRANSLUCENT && !type->solid) << 31;
     }
     const fw_result result = fwi_pool_add(&blocks->quads.pool, allocator, materials, count, 0,
                                           &blocks->materials, error);

@@ -2,14 +2,15 @@
 
 #include "base/maths.h"
 
-static void add_command(fw_gl *gl, fwi_gl_lists *to, fwi_gl_mesh mesh, uint32_t index_count,
+static void add_command(fwi_gl_lists *to, fwi_gl_mesh mesh, uint32_t index_count,
                         uint32_t first_instance, uint32_t instance_count)
 {
     index_count = fwi_minu(index_count, mesh.indices.count);
     if (index_count)
         to->commands[to->command_count++] = (fwi_gl_command){
             index_count, instance_count, mesh.indices.first, mesh.vertices.first, first_instance};
-    gl->stats.triangles += (uint64_t)index_count / 3 * instance_count;
+    to->triangles += (uint64_t)index_count / 3 * instance_count;
+    to->newest = fwi_maxu(to->newest, mesh.serial);
 }
 
 static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_lists *to)
@@ -32,7 +33,7 @@ static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
             next->extra[2] = ((float)parent.slot.x + draw->parent_uv[0] * side) * per_x;
             next->extra[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
         }
-        add_command(gl, to, mesh, draw->index_count, to->instance_count++, 1);
+        add_command(to, mesh, draw->index_count, to->instance_count++, 1);
     }
 }
 
@@ -45,7 +46,7 @@ static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_l
         if (pass == (mesh.texture    ? FWI_PASS_TEXTURED_TREES
                      : batch->fading ? FWI_PASS_FADING_TREES
                                      : FWI_PASS_SOLID))
-            add_command(gl, to, mesh, UINT32_MAX, batch->first_instance, batch->instance_count);
+            add_command(to, mesh, UINT32_MAX, batch->first_instance, batch->instance_count);
     }
 }
 
@@ -53,7 +54,8 @@ static void list_billboards(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
 {
     for (uint32_t i = 0; i < frame->billboard_count; i++) {
         const fw_billboard_batch *b = &frame->billboards[i];
-        const fwi_range kept = fwi_gl_find_mesh(gl, b->mesh).billboards;
+        const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, b->mesh);
+        const fwi_range kept = mesh.billboards;
         const uint32_t count = fwi_minu(b->count, kept.count);
         if (!count)
             continue;
@@ -64,7 +66,8 @@ static void list_billboards(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
                               {b->least_size}};
         to->commands[to->command_count++] =
             (fwi_gl_command){6 * count, 1, 0, 4 * kept.first, to->instance_count++};
-        gl->stats.triangles += 2 * count;
+        to->triangles += 2 * count;
+        to->newest = fwi_maxu(to->newest, mesh.serial);
     }
 }
 
@@ -89,7 +92,8 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
             {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->scale, {mesh.sloped}, {0}};
         to->commands[to->command_count++] = (fwi_gl_command){
             6 * draw->quad_count, 1, 0, 4 * (quads.first + draw->first_quad), to->instance_count++};
-        gl->stats.triangles += 2 * draw->quad_count;
+        to->triangles += 2 * draw->quad_count;
+        to->newest = fwi_maxu(to->newest, mesh.serial);
     }
 }
 
@@ -121,7 +125,7 @@ bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
             list_billboards(gl, frame, to);
         else if (pass <= FWI_PASS_FADING)
             list_ground(gl, frame, pass, to);
-        else if (fwi_pass_subject(pass) == FWI_BLOCKS)
+        else if (fwi_pass_draws_blocks(pass))
             list_blocks(gl, frame, pass, to);
         to->ends[pass] = to->command_count;
     }

@@ -20,6 +20,8 @@ typedef struct fwi_gl_lists {
     fwi_gl_command *commands;
     GLuint *textures; /* by command, for textured trees */
     uint32_t instance_count, command_count;
+    uint64_t triangles;
+    uint32_t newest;               /* the highest serial of their meshes */
     uint32_t ends[FWI_PASS_COUNT]; /* each pass's commands follow those of the one before */
 } fwi_gl_lists;
 

@@ -19,21 +19,35 @@ typedef enum fwi_pass {
     FWI_PASS_SKY,
     FWI_PASS_SEA,
     FWI_PASS_TRANSLUCENT,
+    FWI_PASS_RELIEF,
     FWI_PASS_COUNT
 } fwi_pass;
 
-/* What a pass draws. Its program is made when that first comes. */
-typedef enum fwi_subject { FWI_ALWAYS, FWI_TREES, FWI_TEXTURES, FWI_BLOCKS } fwi_subject;
+/* Each pass has a program for low quality, one for the others, and one that draws only depth. */
+typedef enum fwi_style { FWI_PLAIN, FWI_RICH, FWI_CASTER, FWI_STYLES } fwi_style;
 
-fwi_subject fwi_pass_subject(fwi_pass pass);
+/* The texture unit of each sampler. */
+enum {
+    FWI_UNIT_OWN, /* whatever the pass draws with */
+    FWI_UNIT_QUADS,
+    FWI_UNIT_SHADOWS,
+    FWI_UNIT_RELIEFS,
+    FWI_UNIT_GRAIN,
+    FWI_UNIT_MIRROR,
+    FWI_UNITS
+};
+
+bool fwi_pass_draws_blocks(fwi_pass pass);
 
 /* A uniform that a program lacks is -1, and GL ignores what is set there. */
 typedef struct fwi_program {
     GLuint id;
-    GLint view_projection, sun, distance, fog, map_size, rays, far_depth, sea;
-    GLint quads, materials, tick, overlap, radii;
+    GLint view_projection, air, map_size, rays, far_depth;
+    GLint materials, tick, overlap, radii;
+    GLint cascades, maps, has_reliefs, into_mirror, layer;
 } fwi_program;
 
-fw_result fwi_program_create(fwi_pass pass, fwi_program *out, fw_error *error);
+/* Leaves it in use. */
+fw_result fwi_program_create(fwi_pass pass, fwi_style style, fwi_program *out, fw_error *error);
 
 #endif

@@ -1,6 +1,8 @@
 /* The renderer's life, and the meshes that it holds. */
 #include "gl/renderer.h"
 
+#include "gl/grain.h"
+
 #include "base/coverage.h"
 #include "base/error.h"
 #include "base/maths.h"
@@ -13,15 +15,6 @@ static bool is_software(const char *name)
         if (strstr(name, marks[i]))
             return true;
     return false;
-}
-
-static fw_result create_programs(fw_gl *gl, fwi_subject subject, fw_error *error)
-{
-    fw_result result = FW_OK;
-    for (fwi_pass pass = 0; pass < FWI_PASS_COUNT && result == FW_OK; pass++)
-        if (fwi_pass_subject(pass) == subject && !gl->programs[pass].id)
-            result = fwi_program_create(pass, &gl->programs[pass], error);
-    return result;
 }
 
 fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
@@ -54,20 +47,20 @@ fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error)
     glGenBuffers(1, &gl->instance_buffer);
     glGenBuffers(1, &gl->command_buffer);
 
-    const fw_result result = create_programs(gl, FWI_ALWAYS, error);
-    if (result == FW_OK)
-        *out_gl = gl;
-    else
-        fw_gl_destroy(gl);
-    return result;
+    *out_gl = gl;
+    return FW_OK;
 }
 
 void fw_gl_destroy(fw_gl *gl)
 {
     if (!gl)
         return;
-    for (int pass = 0; pass < FWI_PASS_COUNT; pass++)
-        glDeleteProgram(gl->programs[pass].id);
+    for (int style = 0; style < FWI_STYLES; style++)
+        for (int pass = 0; pass < FWI_PASS_COUNT; pass++)
+            glDeleteProgram(gl->programs[style][pass].id);
+    glDeleteTextures(1, &gl->grain);
+    fwi_gl_shadows_destroy(&gl->shadows);
+    fwi_gl_mirror_destroy(&gl->mirror);
     glDeleteVertexArrays(1, &gl->vertex_array);
     glDeleteVertexArrays(1, &gl->empty_vertex_array);
     glDeleteBuffers(1, &gl->instance_buffer);
@@ -128,9 +121,11 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
     if (info->map_size)
         return;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.normals = normals});
-    for (uint32_t i = 0; i < info->vertex_count; i++)
+    for (uint32_t i = 0; i < info->vertex_count; i++) {
         for (uint32_t k = 0; k < 3; k++)
             vertices[i].normal[k] = (uint8_t)(normals[3 * i + k] * 127.5f + 128);
+        vertices[i].normal[3] = info->leafy ? 255 : info->model ? 128 : 0;
+    }
     if (!info->texture.rgba)
         return;
     float *uvs = normals;
@@ -223,7 +218,7 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
     }
     if (result == FW_OK && info->texture.rgba) {
         stored.texture = make_texture(&info->texture, gl->staging.data);
-        result = create_programs(gl, FWI_TEXTURES, error);
+        gl->has_textures = true;
     }
     if (result == FW_OK)
         ((fwi_gl_mesh *)gl->meshes.data)[info->id] = stored;
@@ -234,6 +229,9 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
 
 fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 {
+    if (changes->first)
+        fwi_gl_shadows_destroy(&gl->shadows);
+    gl->shadows.epoch += changes->added_count || changes->removed_count;
     for (uint32_t id = 0; changes->first && id < gl->meshes.size / sizeof(fwi_gl_mesh); id++)
         forget(gl, id);
     for (uint32_t i = 0; i < changes->removed_count; i++)
@@ -250,24 +248,32 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
 
     fwi_gl_state state;
     fwi_gl_state_save(&state, gl->features);
-    fw_result result = changes->registry ? create_programs(gl, FWI_BLOCKS, error) : FW_OK;
-    if (changes->registry && result == FW_OK)
+    fw_result result = FW_OK;
+    if (changes->registry)
         result = fwi_gl_blocks_set_types(&gl->blocks, &gl->allocator, changes->registry, error);
-    if (changes->impostor_count && result == FW_OK)
-        result = create_programs(gl, FWI_TREES, error);
+
     if (changes->impostor_count && result == FW_OK)
         result = fwi_gl_billboards_set_impostors(&gl->billboards, &gl->allocator, changes, error);
     for (uint32_t i = 0; i < changes->added_count; i++) {
         tally(&coming, fw_mesh_describe(changes->added[i]), -1);
         const fw_result stored = store(gl, changes->added[i], coming, result ? NULL : error);
+        if (stored == FW_OK)
+            ((fwi_gl_mesh *)gl->meshes.data)[fw_mesh_describe(changes->added[i])->id].serial =
+                ++gl->serial;
         result = result ? result : stored;
     }
     fwi_gl_state_restore(&state);
-
-    gl->stats.buffer_bytes =
-        (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
-        (uint64_t)gl->indices.capacity * gl->indices.element_size +
-        (uint64_t)gl->atlas.width * gl->atlas.height * 4 + fwi_gl_quads_bytes(&gl->blocks.quads) +
-        fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes + gl->blocks.bytes;
+    fwi_gl_count_bytes(gl);
     return result;
+}
+
+void fwi_gl_count_bytes(fw_gl *gl)
+{
+    gl->stats.buffer_bytes = (uint64_t)gl->vertices.capacity * gl->vertices.element_size +
+                             (uint64_t)gl->indices.capacity * gl->indices.element_size +
+                             (uint64_t)gl->atlas.width * gl->atlas.height * 4 +
+                             fwi_gl_quads_bytes(&gl->blocks.quads) +
+                             fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes +
+                             gl->blocks.bytes + (gl->grain ? FWI_GRAIN_BYTES * 4 / 3 : 0) +
+                             gl->shadows.bytes + (uint64_t)gl->mirror.width * gl->mirror.height * 8;
 }

@@ -9,8 +9,17 @@ static const GLenum buffers[FWI_GL_BUFFERS][2] = {
     {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING}};
 
 static const GLenum switches[FWI_GL_SWITCHES] = {
-    GL_DEPTH_TEST,       GL_CULL_FACE,         GL_BLEND,         GL_POLYGON_OFFSET_FILL,
-    GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART, GL_CLIP_DISTANCE0};
+    GL_DEPTH_TEST,          GL_CULL_FACE,        GL_BLEND,
+    GL_POLYGON_OFFSET_FILL, GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART,
+    GL_CLIP_DISTANCE0,      GL_CLIP_DISTANCE1,   GL_DEPTH_CLAMP};
+
+/* By unit. The first also has an array. */
+static const GLenum textures[FWI_UNITS][2] = {{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+                                              {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+                                              {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+                                              {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+                                              {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+                                              {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D}};
 
 static const GLenum unpacks[FWI_GL_UNPACKS] = {GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
                                                GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_PIXELS,
@@ -28,13 +37,13 @@ void fwi_gl_state_save(fwi_gl_state *state, fwi_gl_features features)
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &state->read_framebuffer);
     glGetIntegerv(GL_ACTIVE_TEXTURE, &state->active_texture);
-    glActiveTexture(GL_TEXTURE1);
-    glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &state->quads);
-    glActiveTexture(GL_TEXTURE0);
+    for (GLuint unit = FWI_UNITS; unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGetIntegerv(textures[unit][1], &state->textures[unit]);
+        glGetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
+        glBindSampler(unit, 0);
+    }
     glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->tiles);
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &state->texture);
-    glGetIntegerv(GL_SAMPLER_BINDING, &state->sampler);
-    glBindSampler(0, 0);
 
     for (int i = 0; i < buffer_count(state); i++)
         glGetIntegerv(buffers[i][1], &state->buffers[i]);
@@ -71,11 +80,12 @@ void fwi_gl_state_restore(const fwi_gl_state *state)
     glUseProgram((GLuint)state->program);
     glBindVertexArray((GLuint)state->vertex_array);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)state->texture);
-    glBindSampler(0, (GLuint)state->sampler);
+    for (GLuint unit = FWI_UNITS; unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(textures[unit][0], (GLuint)state->textures[unit]);
+        glBindSampler(unit, (GLuint)state->samplers[unit]);
+    }
     glBindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->tiles);
-    glActiveTexture(GL_TEXTURE1);
-    glBindTexture(GL_TEXTURE_BUFFER, (GLuint)state->quads);
     glActiveTexture((GLenum)state->active_texture);
 
     for (int i = 0; i < buffer_count(state); i++)
@@ -95,4 +105,30 @@ void fwi_gl_state_restore(const fwi_gl_state *state)
     glPolygonOffset(state->offset_factor, state->offset_units);
     if (state->features.clip_control)
         glClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
+}
+
+void fwi_gl_target_save(fwi_gl_target *target)
+{
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
+    glGetIntegerv(GL_VIEWPORT, target->viewport);
+    glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
+    glGetDoublev(GL_DEPTH_RANGE, target->depth_range);
+    glGetBooleanv(GL_COLOR_WRITEMASK, target->color_mask);
+    target->scissor = glIsEnabled(GL_SCISSOR_TEST);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glDepthRange(0, 1);
+    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void fwi_gl_target_restore(const fwi_gl_target *target)
+{
+    const GLint *box = target->viewport;
+    const GLboolean *mask = target->color_mask;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
+    glViewport(box[0], box[1], box[2], box[3]);
+    glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);
+    glDepthRange(target->depth_range[0], target->depth_range[1]);
+    glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    (target->scissor ? glEnable : glDisable)(GL_SCISSOR_TEST);
 }

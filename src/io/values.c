@@ -132,6 +132,16 @@ bool fwi_value_color(fwi_span text, uint8_t out[4], bool *out_has_alpha, fw_erro
                   FWI_SHOWN(text));
 }
 
+static bool parse_opaque_color(fwi_span text, uint8_t out[4], fw_error *cause)
+{
+    bool has_alpha;
+    if (!fwi_value_color(text, out, &has_alpha, cause))
+        return false;
+    out[3] = 255;
+    return !has_alpha ||
+           REFUSE(cause, "\"%.*s\" has an alpha, but this is opaque", FWI_SHOWN(text));
+}
+
 bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *cause)
 {
     void *field = (char *)desc + key->offset;
@@ -146,6 +156,8 @@ bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *ca
         return parse_level(text, key, field, cause);
     case FWI_KEY_CHOICE:
         return fwi_value_choice(text, key->choices, field, cause);
+    case FWI_KEY_COLOR:
+        return parse_opaque_color(text, field, cause);
     case FWI_KEY_FLAG:
         break;
     }

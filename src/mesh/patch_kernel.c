@@ -14,6 +14,11 @@ LANE_INLINE color rgb(float r, float g, float b)
     return (color){splat(r), splat(g), splat(b)};
 }
 
+LANE_INLINE color paint(const uint8_t from[4])
+{
+    return rgb(from[0], from[1], from[2]);
+}
+
 LANE_INLINE color mix(color a, color b, vf t)
 {
     return (color){lerp(a.r, b.r, t), lerp(a.g, b.g, t), lerp(a.b, b.b, t)};
@@ -37,6 +42,7 @@ LANE_INLINE vu pack(vf r, vf g, vf b)
 
 /* What is constant over a patch. */
 typedef struct rules {
+    color grass, dry_grass, heath, floor, cool_rock, warm_rock, sand, snow, shallows, deeps;
     float sea, rock_line, snow_line;
     float blur;   /* metres over which one belt of height gives way to the next */
     float beach;  /* its height above the sea */
@@ -49,11 +55,23 @@ static float level_or(fw_level level, double absent)
     return (float)(level.enabled ? level.height : absent);
 }
 
-static rules make_rules(const fw_world *world, double step)
+LANE_INLINE rules make_rules(const fw_world *world, double step)
 {
     const fw_world_desc *desc = &world->desc;
     const double relief = world->source.max_height - world->source.min_height;
-    return (rules){.sea = level_or(desc->sea_level, -2 * FW_MAX_HEIGHT),
+    const fw_materials *m = &desc->materials;
+    const color rock = paint(m->rock);
+    return (rules){.grass = paint(m->grass),
+                   .dry_grass = paint(m->dry_grass),
+                   .heath = mix(paint(m->dry_grass), rock, splat(0.45f)),
+                   .floor = paint(m->forest_floor),
+                   .cool_rock = {rock.r * 0.89f, rock.g * 0.91f, rock.b * 0.96f},
+                   .warm_rock = {rock.r * 1.11f, rock.g * 1.09f, rock.b * 1.04f},
+                   .sand = paint(m->sand),
+                   .snow = paint(m->snow),
+                   .shallows = paint(m->shallows),
+                   .deeps = paint(m->deeps),
+                   .sea = level_or(desc->sea_level, -2 * FW_MAX_HEIGHT),
                    .rock_line = level_or(desc->terrain.rock_line, 2 * FW_MAX_HEIGHT),
                    .snow_line = level_or(desc->terrain.snow_line, 2 * FW_MAX_HEIGHT),
                    .blur = (float)fwi_clamp(relief / 24, 0.01, 160),
@@ -76,8 +94,7 @@ typedef struct sample {
 
 LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
 {
-    const color floor =
-        mix(ground, shade(rgb(62, 92, 44), 1.0f + s->speckle * 0.1f), s->cover * 0.7f);
+    const color floor = mix(ground, shade(r->floor, 1.0f + s->speckle * 0.1f), s->cover * 0.7f);
     const color canopy =
         mix(ground, shade(s->leaves, 0.82f - s->speckle * (0.2f * r->grain)), s->crowns);
     return mix(floor, canopy, splat(r->canopy));
@@ -90,22 +107,22 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
     const vf above_rock = (belt_height - r->rock_line) * (1 / r->blur);
     const vf above_snow = (belt_height - r->snow_line) * (1 / r->blur);
 
-    color c = mix(rgb(98, 142, 62), rgb(132, 154, 74), ramp(-0.25f, 0.3f, s->patches));
-    c = mix(c, rgb(134, 134, 82), ramp(-2.2f, -0.2f, above_rock) * 0.75f);
+    color c = mix(r->grass, r->dry_grass, ramp(-0.25f, 0.3f, s->patches));
+    c = mix(c, r->heath, ramp(-2.2f, -0.2f, above_rock) * 0.75f);
     c = shade(c, 1.0f + s->speckle * 0.045f);
 
-    color rock = mix(rgb(112, 112, 110), rgb(140, 134, 120), ramp(-0.3f, 0.3f, s->tint));
+    color rock = mix(r->cool_rock, r->warm_rock, ramp(-0.3f, 0.3f, s->tint));
     rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
     const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
     c = mix(c, rock, vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)));
 
-    const color sand = shade(rgb(214, 198, 150), 1.0f + s->speckle * 0.025f);
+    const color sand = shade(r->sand, 1.0f + s->speckle * 0.025f);
     c = mix(c, sand, ramp(1.25f * r->beach, 0.8f * r->beach, s->height - r->sea));
     c = paint_woods(r, s, c);
 
     /* Snow slides off cliffs, less so the higher they are. */
     const vf holds = vmin(above_snow, splat(4)) * 0.2f + 0.95f + s->hollow * 0.25f - steep;
-    return mix(c, rgb(222, 226, 236), ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
+    return mix(c, r->snow, ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
 }
 
 static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis *z,
@@ -176,8 +193,8 @@ void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fw
         /* Water takes the red first, and then hides the bed and its relief altogether. */
         const vf depth = vmax(r.sea - height, splat(0)) * (1 / r.beach);
         const vf murk = depth / (depth + 1.1f);
-        color c = mix(paint_land(&r, &s), rgb(44, 138, 146), saturate(murk * 1.35f));
-        c = mix(c, rgb(20, 62, 100), murk * murk * murk * murk);
+        color c = mix(paint_land(&r, &s), r.shallows, saturate(murk * 1.35f));
+        c = mix(c, r.deeps, murk * murk * murk * murk);
         store_u(&patch->colors[n], pack(c.r, c.g, c.b));
 
         const vf bumps =

@@ -40,6 +40,10 @@ fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape)
     }
     drawn.vertex_count = s->vertex_count;
     fwi_model *model = fwi_model_copy(allocator, &drawn, (fw_vec3){0, 0, 0}, 1);
+    if (model)
+        model->leafy = shape == FWI_SHAPE_PINE || shape == FWI_SHAPE_OAK ||
+                       shape == FWI_SHAPE_BIRCH || shape == FWI_SHAPE_POPLAR ||
+                       shape == FWI_SHAPE_BUSH;
     fwi_free(*allocator, s);
     return model;
 }

@@ -29,6 +29,7 @@ typedef struct fwi_model {
     float color[3];  /* the mean of what shows from 30 degrees above, unlit, from 0 to 255 */
     float top_area;  /* that it covers from straight above */
     float side_area; /* and from the side */
+    bool leafy;      /* as in fw_mesh_info */
 } fwi_model;
 
 /* NULL when out of memory. */

@@ -110,3 +110,22 @@ fwi_frustum fwi_camera_frustum(const fw_camera *camera)
     set_plane(frustum.planes[5], fwi_along(zero, forward, -1), camera->far_plane * 1.25);
     return frustum;
 }
+
+fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side)
+{
+    const fw_vec3 zero = {0}, right = fwi_cross(camera->forward, camera->up);
+    const fw_vec3 back = fwi_along(zero, camera->forward, -1);
+    const fw_vec3 normals[FWI_PLANES] = {
+        right, fwi_along(zero, right, -1), camera->up, fwi_along(zero, camera->up, -1), back, back};
+    fwi_frustum frustum;
+    for (int p = 0; p < FWI_PLANES; p++)
+        set_plane(frustum.planes[p], normals[p], 1.01 * half_side);
+    return frustum;
+}
+
+void fwi_camera_mirror(fw_camera *camera, double height)
+{
+    camera->position.y = 2 * height - camera->position.y;
+    camera->forward.y = -camera->forward.y;
+    camera->up.y = -camera->up.y;
+}

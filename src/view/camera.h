@@ -24,6 +24,12 @@ double fwi_camera_focal_length(const fw_camera *camera);
 
 fwi_frustum fwi_camera_frustum(const fw_camera *camera);
 
+/* For a camera of parallel rays, as in fw_cull_desc. */
+fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side);
+
+/* Moves the camera to its image in a level mirror. */
+void fwi_camera_mirror(fw_camera *camera, double height);
+
 /* Around the eye and the near plane, relative to the eye. */
 fwi_box fwi_camera_near_box(const fw_camera *camera);
 

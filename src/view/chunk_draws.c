@@ -8,7 +8,8 @@ typedef struct lister {
     fwi_buffer *draws;
     uint32_t count;
     bool all, failed;
-    fw_vec3 origin; /* the eye */
+    fw_vec3 origin;      /* the eye */
+    const fw_vec3 *rays; /* their direction, if they are parallel */
 
     /* Of the present chunk. */
     const fwi_node *node;
@@ -68,6 +69,10 @@ static void add_groups(lister *l, unsigned first, unsigned end)
 /* The first of an octant's slices that may have the eye in front of it. */
 static unsigned first_facing(const lister *l, unsigned face, unsigned octant)
 {
+    if (l->rays && !l->all) {
+        const double along = face / 2 == 0 ? l->rays->x : face / 2 == 1 ? l->rays->y : l->rays->z;
+        return (face & 1 ? along < 0 : along > 0) ? 0 : FWI_SLICES;
+    }
     const int64_t eye = l->eye[face / 2] - (octant & fwi_octant_bit(face / 2) ? FWI_OCTANT : 0);
     const int64_t plane = face & 1 ? FWI_OCTANT - eye : eye + 1;
     return l->all || plane < 0 ? 0 : plane < FWI_OCTANT ? (unsigned)plane / FWI_SLICE : FWI_SLICES;
@@ -142,7 +147,11 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
     if (!fwi_chunks_in_sight(chunks, culler, &snapped, &visible))
         return false;
 
-    lister l = {&culler->allocator, &chunks->draws, .all = !sight->occludes, .origin = snapped.eye,
+    lister l = {&culler->allocator,
+                &chunks->draws,
+                .all = !sight->volume.planes,
+                .origin = snapped.eye,
+                .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
                 .ledger = ledger};
     for (uint32_t i = 0; i < visible.count; i++)
         if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
@@ -153,7 +162,7 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
     for (uint32_t i = 0; i < visible.count; i++)
         if (enter(&l, visible.nodes[i], FW_LOOK_CROSS, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP))
             add_crosses(&l);
-    for (uint32_t i = visible.count; i-- > 0;)
+    for (uint32_t i = l.rays ? 0 : visible.count; i-- > 0;)
         if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_TRANSLUCENT_GROUP, FWI_GROUPS))
             add_translucent(&l, l.starts[FWI_TRANSLUCENT_GROUP], l.starts[FWI_GROUPS], 0);
     frame->blocks = chunks->draws.data;

@@ -35,7 +35,7 @@ typedef struct walk {
 static void gather(const walk *w, const fwi_node *node, int planes)
 {
     const fwi_box box = fwi_node_box(node, node->min_y, node->max_y, w->sight->eye);
-    if (node->split == 0) {
+    if (fwi_sight_stops_at(w->sight, node)) {
         fwi_culler_add(w->culler, node, &box);
         return;
     }

@@ -23,7 +23,14 @@ typedef struct fwi_sight {
     fwi_box near;      /* around the eye and the near plane */
     double focal_length;
     bool occludes;
+    float parallel;    /* as in fw_cull_desc */
+    float least_error; /* pieces with less stand in for their finer ones */
 } fwi_sight;
+
+static inline bool fwi_sight_stops_at(const fwi_sight *sight, const fwi_node *node)
+{
+    return node->split == 0 || node->piece.error < sight->least_error;
+}
 
 typedef struct fwi_visible {
     const fwi_node *const *nodes; /* valid until the culler's next use */

@@ -10,7 +10,10 @@
 enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS, LIGHT_TIER = 128 /* triangles */ };
 
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
-#define SWAY 0.018f     /* of a tree's height */
+/* Half-widths of shadow maps, in tree heights, on which a billboard will do, or nothing. */
+#define SMALL_ON_MAP 12
+#define SPECK 200
+#define SWAY 0.018f /* of a tree's height */
 
 /*
  * The LOD value at which each tier has given way to the next, for a heavy and a light model. The
@@ -255,6 +258,10 @@ static bool add_grove(harvest *h, fwi_grove *grove, float range)
     const float focal = (float)forest->focal_length;
     h->usual = grove->usual;
     h->far_per_metre = focal / forest->quality.tallest_billboard;
+    if (h->sight.parallel > grove->tallest * SPECK)
+        return true;
+    if (h->sight.parallel > grove->tallest * SMALL_ON_MAP)
+        h->far_per_metre = 1e-3f;
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     h->bounds = (fw_billboard_batch){

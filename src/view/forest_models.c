@@ -24,8 +24,11 @@ static bool build(const void *context, fwi_node_key key, const void *parent, fwi
         return false;
     if (job < FW_MODEL_TIERS)
         out->mesh = fwi_model_mesh(allocator, &model->shown, job);
-    for (const fw_mesh *part = out->mesh; part; part = part->next)
+    for (fw_mesh *part = out->mesh; part; part = part->next) {
         out->bytes += part->bytes;
+        part->info.model = true;
+        part->info.leafy = model->leafy;
+    }
     const bool built =
         job < FW_MODEL_TIERS
             ? out->mesh != NULL

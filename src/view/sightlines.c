@@ -221,6 +221,7 @@ static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside,
         return;
 
     const fwi_block_groups *groups = &piece->shape->groups;
+    caps = w->sight->parallel > 0 ? 0 : caps; /* they are chosen for an eye */
     for (unsigned face = 0; face < FWI_SIDES; face++)
         caps &= ~((unsigned)(fwi_group_size(groups, fwi_cap_group(face)) == 0) << face);
     if (!caps)
@@ -260,7 +261,7 @@ static void visit(const walk *w, fwi_node *node, const neighbours *beside, int p
     piece->cull = w->cull;
     memset(piece->exits, 0, sizeof piece->exits);
     const int room[3] = {eye_room(w, node, 0), eye_room(w, node, 1), eye_room(w, node, 2)};
-    if (node->split == 0) {
+    if (fwi_sight_stops_at(w->sight, node)) {
         visit_drawn(w, node, beside, room, box);
         return;
     }

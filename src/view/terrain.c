@@ -212,7 +212,6 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
         draws[i] = make_draw(visible.nodes[i], snapped.eye);
     frame->ground = draws;
     frame->ground_count = visible.count;
-    frame->sea = (fw_sea){sea.enabled && lowest_drawn(&terrain->layer) < sea.height,
-                          (float)(sea.height - snapped.eye.y)};
+    frame->sea.visible = sea.enabled && lowest_drawn(&terrain->layer) < sea.height;
     return true;
 }

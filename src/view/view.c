@@ -68,6 +68,11 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     return result;
 }
 
+const fw_view_desc *fw_view_description(const fw_view *view)
+{
+    return &view->desc;
+}
+
 void fw_view_destroy(fw_view *view)
 {
     if (!view)
@@ -187,34 +192,81 @@ static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
                            frame);
 }
 
+static double sea_height(const fw_view *view)
+{
+    return view->has_blocks ? view->chunks.layer.base_y : view->world->desc.sea_level.height;
+}
+
+static bool is_underwater(const fw_view *view, fw_vec3 eye)
+{
+    const fw_world *world = view->world;
+    if (!view->has_blocks)
+        return world->desc.sea_level.enabled && eye.y < sea_height(view) &&
+               eye.y > fw_world_height(world, eye.x, eye.z) - 1;
+    if (fabs(eye.y) > FW_MAX_HEIGHT)
+        return false;
+    const fw_block_place place = {(int32_t)fwi_floor(eye.x), (int32_t)fwi_floor(eye.y),
+                                  (int32_t)fwi_floor(eye.z)};
+    const fw_block_type *type = &fw_world_registry(world)->types[fw_world_block(world, place)];
+    return type->look == FW_LOOK_TRANSLUCENT && !type->solid;
+}
+
+static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw_cull_desc *desc)
+{
+    const fw_camera *camera = &frame->camera;
+    const bool all = desc->no_culling, parallel = desc->parallel > 0;
+    fwi_sight sight = {.camera = camera,
+                       .eye = camera->position,
+                       .volume = {.frustum = parallel ? fwi_camera_prism(camera, desc->parallel)
+                                                      : fwi_camera_frustum(camera),
+                                  .planes = all ? 0 : FWI_ALL_PLANES,
+                                  .radius = all || parallel ? 0 : (float)view->desc.distance},
+                       .near = fwi_camera_near_box(camera),
+                       .focal_length = fwi_camera_focal_length(camera),
+                       .occludes = !all && !parallel && !desc->mirrored && !desc->no_occlusion,
+                       .parallel = (float)desc->parallel,
+                       .least_error =
+                           parallel ? (float)(desc->coarsen / fwi_max(view->focus.focal_length, 1))
+                                    : 0};
+    if (desc->mirrored) /* the sides already meet in the eye, so its own plane can be spared */
+        memcpy(sight.volume.frustum.planes[4], (float[]){0, 1, 0, -frame->sea.y}, sizeof(float[4]));
+    return sight;
+}
+
 fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
                        const fw_frame **out_frame, fw_error *error)
 {
     *out_frame = NULL;
+    const fw_cull_desc d = desc ? *desc : (fw_cull_desc){0};
     fw_camera resolved;
     const fw_result result = fwi_camera_resolve(camera, view->desc.distance, &resolved, error);
     if (result != FW_OK)
         return result;
+    if (!(d.parallel >= 0 && d.parallel <= FW_MAX_COORDINATE && d.coarsen >= 0))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a shadow map's sizes must be from 0 to %g m", FW_MAX_COORDINATE);
 
-    resolved.position.y = view->has_blocks
-                              ? fwi_chunks_clear_eye(&view->chunks, resolved.position)
-                              : fwi_terrain_clear_eye(&view->terrain, resolved.position);
+    if (d.parallel == 0)
+        resolved.position.y = view->has_blocks
+                                  ? fwi_chunks_clear_eye(&view->chunks, resolved.position)
+                                  : fwi_terrain_clear_eye(&view->terrain, resolved.position);
+    const bool has_sea = view->world->desc.sea_level.enabled;
+    const bool empty = d.mirrored && !(has_sea && resolved.position.y > sea_height(view));
+    if (d.mirrored && !empty)
+        fwi_camera_mirror(&resolved, sea_height(view));
     fw_frame *frame = &view->frame;
     *frame = (fw_frame){.camera = resolved,
                         .distance = view->desc.distance,
+                        .sea = {.y = (float)(sea_height(view) - resolved.position.y),
+                                .exists = has_sea,
+                                .underwater = d.parallel == 0 && !d.mirrored &&
+                                              is_underwater(view, resolved.position)},
                         .seconds = view->seconds,
-                        .quality = view->desc.quality};
-    const bool all = desc && desc->no_culling;
-    const fwi_sight sight = {.camera = &resolved,
-                             .eye = resolved.position,
-                             .volume = {.frustum = fwi_camera_frustum(&resolved),
-                                        .planes = all ? 0 : FWI_ALL_PLANES,
-                                        .radius = all ? 0 : (float)view->desc.distance},
-                             .near = fwi_camera_near_box(&resolved),
-                             .focal_length = fwi_camera_focal_length(&resolved),
-                             .occludes = !all && !(desc && desc->no_occlusion)};
+                        .quality = view->desc.quality,
+                        .materials = &view->world->desc.materials};
+    const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
-    const bool culled = cull_layers(view, &sight, frame);
+    const bool culled = empty || d.nothing || cull_layers(view, &sight, frame);
     fwi_zone_end(zone);
     if (!culled)
         return FWI_NO_MEMORY(error, "the frame");

@@ -15,6 +15,7 @@ static const char *const fwi_shading_names[] = {"smooth", "flat", NULL};
     .name = "world." #field, .offset = offsetof(fw_world_desc, field), .type = FWI_KEY_##kind
 #define PART(field, kind)                                                                          \
     .name = #field, .offset = offsetof(fw_world_desc, field), .type = FWI_KEY_##kind
+#define PAINT(name, color) PART(materials.name, COLOR), .fallback = (color), .cosmetic = true
 #define ANY_HEIGHT .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT
 
 static const fwi_key fwi_world_keys[] = {
@@ -38,6 +39,15 @@ static const fwi_key fwi_world_keys[] = {
     {PART(terrain.shading, CHOICE), .choices = fwi_shading_names, .cosmetic = true},
     {PART(terrain.rock_line, LEVEL), ANY_HEIGHT, .cosmetic = true},
     {PART(terrain.snow_line, LEVEL), ANY_HEIGHT, .cosmetic = true},
+
+    {PAINT(grass, 0x5c8a3a)},
+    {PAINT(dry_grass, 0x849648)},
+    {PAINT(forest_floor, 0x46592e)},
+    {PAINT(rock, 0x7e7a73)},
+    {PAINT(sand, 0xd6c696)},
+    {PAINT(snow, 0xe8ecf4)},
+    {PAINT(shallows, 0x2c8a92)},
+    {PAINT(deeps, 0x143e5c)},
 
     {PART(trees.density, NUMBER), .min = 0, .max = 100},
     {PART(trees.spacing, NUMBER), .min = 1, .max = 1024, .fallback = 8},
@@ -63,6 +73,7 @@ static const fwi_key fwi_world_keys[] = {
 
 #undef WORLD
 #undef PART
+#undef PAINT
 #undef ANY_HEIGHT
 
 #endif

@@ -1,55 +1,113 @@
-// Light, sky and fog, shared by every shader. Positions are relative to the camera.
+// Light, sky and haze, for every shader. Positions are relative to the camera, and light is linear.
 uniform mat4 u_view_projection;
-uniform vec3 u_sun;
-uniform float u_distance; // where the view ends, so that it does not end in the shapes of tiles
-uniform float u_fog; // 1 over the distance at which fog ends, or 0 for none
+uniform vec4 u_air[16]; // fwi_air says what each of these is
 
-// Colours stay in sRGB. The square root brings linear light close to that curve.
-vec3 light_from(vec3 sun, vec3 normal)
+#define LIGHT u_air[0].xyz
+#define DISTANCE u_air[0].w
+#define DIRECT u_air[1].rgb
+#define FOG u_air[1].w
+#define AMBIENT u_air[2].rgb
+#define HAZE u_air[2].w
+#define ZENITH u_air[3].rgb
+#define ALTITUDE u_air[3].w
+#define HORIZON u_air[4].rgb
+#define SEA u_air[4].w
+#define GLOW u_air[5].rgb
+#define NIGHT u_air[5].w
+#define SUN u_air[6].xyz
+#define LANTERN u_air[6].w
+#define HAZE_TINT u_air[7].rgb
+#define SECONDS u_air[7].w
+#define NEAR_ORIGIN u_air[8].xyz
+#define FLOOR u_air[8].w
+#define FAR_ORIGIN u_air[9].xyz
+#define UNDERWATER (u_air[9].w > 0.0)
+#define CLOUD_ORIGIN u_air[10].xy
+#define CLOUD_HEIGHT u_air[10].z
+#define CLOUD_COVER u_air[10].w
+#define CLOUD_LIGHT u_air[11].rgb
+#define FINE (u_air[11].w > 0.0)
+#define ROCK u_air[12].rgb
+#define SAND u_air[13].rgb
+#define SNOW u_air[14].rgb
+#define DEEPS u_air[15].rgb
+
+// Within 0.012 of the sRGB curve.
+vec3 to_linear(vec3 color)
 {
-    vec3 sky = vec3(0.19, 0.25, 0.34) * (0.7 + 0.3 * normal.y);
-    return sqrt(sky + vec3(1.46, 1.30, 1.0) * max(dot(normal, sun), 0.0));
+    return color * color * (0.72 + 0.28 * color);
 }
 
-vec3 light(vec3 normal)
+// A film's toe and shoulder, and the sRGB curve, in one division. daylight.c has its inverse.
+vec3 tone(vec3 x)
 {
-    return light_from(u_sun, normal);
+    return x * (1.03 * x + 0.075) / (x * (x + 0.29) + 0.0095);
 }
 
-// Full contrast between a block's faces would be harsh, and where it is dim there is no sun.
+// From the sky, and from the sunlit ground.
+vec3 ambient_light(vec3 light, vec3 normal)
+{
+    return AMBIENT * (0.74 + 0.26 * normal.y + 0.12 * dot(normal, light)) +
+           DIRECT * (0.07 * LIGHT.y * (1.0 - normal.y));
+}
+
+vec3 light_from(vec3 light, vec3 normal)
+{
+    return ambient_light(light, normal) + DIRECT * max(dot(normal, light), 0.0);
+}
+
+// Crowns are round, so they are bright with the sun behind the eye, and dark against it.
+float sunlit_crowns(vec3 position)
+{
+    float phase = 0.5 + 0.5 * dot(normalize(vec3(0.0, 0.3, 0.0) - normalize(position)), LIGHT);
+    return 0.7 * phase * phase;
+}
+
+// Daylight dies away in caves and deep water, red first. A lantern lets them be explored.
+vec3 dimmed(vec3 daylight, vec3 position, vec3 normal, float dim)
+{
+    vec3 left = 1.0 - dim * vec3(0.93, 0.90, 0.86);
+    float squared = dot(position, position) + 0.01;
+    float facing = 0.65 - 0.35 * dot(normal, position) * inversesqrt(squared);
+    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared / 30.0));
+}
+
 vec3 block_light(vec3 position, vec3 normal, float occlusion, float dim)
 {
-    vec3 lit = mix(light(normal), light(vec3(0.0, 1.0, 0.0)), 0.3 + 0.55 * dim);
-    lit *= 0.97 + 0.13 * dot(normal, u_sun) * (1.0 - dim); // so that shade has some relief too
-    lit *= (0.94 + 0.09 * normal.y) * (1.0 - 0.17 * occlusion);
-    float lantern = 1.0 / (1.0 + dot(position, position) / 700.0); // or caves could not be explored
-    return lit * mix(vec3(1.0), mix(vec3(0.30, 0.40, 0.50), vec3(0.92, 0.86, 0.76), lantern), dim);
+    return dimmed(light_from(LIGHT, normal), position, normal, dim) * (1.0 - 0.24 * occlusion);
 }
 
 vec3 sky_color(vec3 direction)
 {
-    float up = max(direction.y + 0.05, 0.0);
-    float low = 1.0 - up * up / (up + 0.12);
+    float low = 0.2 / (max(direction.y, 0.0) + 0.2);
     low *= low;
-    vec3 color = mix(vec3(0.27, 0.47, 0.80), vec3(0.76, 0.84, 0.92), low * (0.35 + 0.65 * low * low));
-    float glow = max(dot(direction, u_sun), 0.0);
-    glow *= glow;
-    glow *= glow;
-    return mix(color, vec3(1.0, 0.96, 0.88), glow * glow * 0.45);
+    float near = 0.5 + 0.5 * dot(direction, SUN);
+    near *= near;
+    float wide = near * near, tight = wide * wide;
+    tight *= tight;
+    return mix(ZENITH, HORIZON, low) + GLOW * (wide * low + tight * tight * 0.3);
 }
 
-// How much of what lies that far away is lost. It reaches 1 where the view ends.
-float fog_amount(float distance)
+// How much of what lies there is lost. Haze thins with height, and is complete where the view ends.
+float fog_amount(vec3 position, float distance)
 {
-    float t = min(distance * u_fog, 1.0);
-    return mix(t / (t + 1.0), 1.0, smoothstep(0.55, 1.0, t));
+    float thin = 1.0 / (1.0 + max(ALTITUDE + 0.5 * position.y, 0.0) / 1400.0);
+    float depth = distance * HAZE * thin;
+    return mix(depth / (depth + 1.0), 1.0, smoothstep(0.5, 1.0, distance * FOG));
 }
 
-// A surface's colour becomes `color * fog.a + fog.rgb`. Thin haze is blue; thick haze is the sky.
+// Light becomes `light * fog.a + fog.rgb`. Thin haze is blue; thick haze is the sky.
 vec4 fog(vec3 position)
 {
     float distance = length(position);
-    float amount = fog_amount(distance);
-    vec3 color = mix(vec3(0.55, 0.68, 0.88), sky_color(position / max(distance, 1e-6)), amount);
+    float amount = fog_amount(position, distance);
+    vec3 color = sky_color(position / max(distance, 1e-6)) * mix(HAZE_TINT, vec3(1.0), amount);
     return vec4(color * amount, 1.0 - amount);
+}
+
+// No daylight reaches the air in a cave.
+vec4 dim_fog(vec3 position, float dim)
+{
+    vec4 air = fog(position);
+    return vec4(air.rgb * (1.0 - dim * air.a), air.a);
 }

@@ -5,12 +5,26 @@ flat in vec4 v_sun;
 flat in vec4 v_haze;
 flat in float v_shown;
 out vec4 o_color;
+#ifdef RICH
+in vec3 v_position;
+flat in vec3 v_turn; // cosine, sine and the crown's radius
+#endif
 
 void main()
 {
     vec4 color = texture(u_impostors, vec3(v_uv, v_sun.w));
+#ifndef CASTER
     vec3 normal = texture(u_impostors, vec3(v_uv, v_sun.w + 1.0)).xyz * 2.0 - 1.0;
+#endif
     if (color.a < 0.5 || dither() < v_shown)
         discard;
-    o_color = vec4(color.rgb * light_from(v_sun.xyz, normal) * v_haze.a + v_haze.rgb, 1.0);
+#ifdef RICH
+    normal.xz = vec2(normal.x * v_turn.x - normal.z * v_turn.y, normal.x * v_turn.y + normal.z * v_turn.x);
+    // Its own shadow is that of a card through its trunk, so look from the crown's sunny side.
+    float sun = sunlight(v_position + (LIGHT * 0.9 + normal * 0.4) * v_turn.z, vec3(0.0));
+    vec3 light = daylight(v_position, normal, sun) + DIRECT * through_leaves(v_position, normal, sun);
+    o_color = finish(to_linear(color.rgb) * light, v_haze);
+#elif !defined(CASTER)
+    o_color = vec4(tone(to_linear(color.rgb) * light_from(v_sun.xyz, normal) * v_haze.a + v_haze.rgb), 1.0);
+#endif
 }

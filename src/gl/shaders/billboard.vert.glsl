@@ -10,6 +10,10 @@ out vec2 v_uv;
 flat out vec4 v_sun;  // in the model's space, and the layer
 flat out vec4 v_haze; // and what is left of the colour
 flat out float v_shown;
+#ifdef RICH
+out vec3 v_position;
+flat out vec3 v_turn;
+#endif
 
 void main()
 {
@@ -27,7 +31,11 @@ void main()
     vec3 centre = foot;
     centre.y += 0.5 * size - a_place.w * max(distance - a_lod.y, 0.0);
 
+    #ifdef CASTER
+    vec3 to_eye = normalize(vec3(1e-4, 0.0, 0.0) + LIGHT);
+#else
     vec3 to_eye = normalize(vec3(1e-4, 0.0, 0.0) - centre);
+#endif
     float level = length(to_eye.xz);
     vec2 bearing = to_eye.xz / level;
     float rise = max(to_eye.y, 0.0), run = sqrt(1.0 - rise * rise); // from below it stays upright
@@ -36,8 +44,7 @@ void main()
     vec2 reach = (corner * 2.0 - 1.0) * vec2(radius, 0.5 * run + radius * rise) * size;
     vec3 position = centre + vec3(bearing.y, 0.0, -bearing.x) * reach.x +
                     vec3(-bearing.x * rise, run, -bearing.y * rise) * reach.y;
-    gl_Position = u_view_projection * vec4(position, 1.0);
-    gl_ClipDistance[0] = u_distance - length(position);
+    place(position);
 
     float side = atan(bearing.x, bearing.y);
     float column = mod(floor((side + yaw) * (8.0 / 6.2831853) + 0.5), 8.0);
@@ -47,7 +54,14 @@ void main()
     // The yaw at which this picture is exact, so that as much of it is sunlit as of the mesh.
     yaw = column * (6.2831853 / 8.0) - side;
     float c = cos(yaw), s = sin(yaw);
-    v_sun = vec4(u_sun.x * c + u_sun.z * s, u_sun.y, u_sun.z * c - u_sun.x * s, float(2u * impostor));
+    v_sun = vec4(LIGHT.x * c + LIGHT.z * s, LIGHT.y, LIGHT.z * c - LIGHT.x * s, float(2u * impostor));
+    #ifndef CASTER
+    float brightness = 0.75 + float(words.w >> 28) / 30.0;
     v_haze = fog(centre);
-    v_haze.a *= 0.75 + float(words.w >> 28) / 30.0;
+    v_haze.a *= brightness * brightness;
+#endif
+#ifdef RICH
+    v_position = position;
+    v_turn = vec3(c, s, radius * size);
+#endif
 }

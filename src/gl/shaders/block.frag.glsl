@@ -2,15 +2,60 @@ out vec4 o_color;
 
 #ifdef TEXTURED
 uniform sampler2DArray u_tiles; // layer 0 is white
-
 in vec2 v_uv;
 flat in float v_layer;
+#endif
+
+#ifdef RICH
+in vec3 v_position;
+in vec2 v_shade; // occlusion and dimness
+flat in vec4 v_color;
+flat in vec4 v_normal; // w is how far the slope that it stands for may lie above it
+flat in float v_liquid;
+
+vec4 shade(vec4 color)
+{
+    vec3 normal = v_normal.xyz;
+    float sun = sunlight(v_position + vec3(0.0, v_normal.w, 0.0), normal);
+    vec3 light = daylight(v_position, normal, sun * (UNDERWATER ? caustics(v_position) : 1.0));
+#ifdef CUT_OUT
+    light += DIRECT * through_leaves(v_position, normal, sun);
+#endif
+    light = dimmed(light, v_position, normal, v_shade.y) * (1.0 - 0.24 * v_shade.x);
+    vec4 lit = vec4(finish(to_linear(color.rgb) * light, dim_fog(v_position, v_shade.y)).rgb, color.a);
+#ifdef TRANSLUCENT
+    vec4 surface = water(v_position);
+    if (v_liquid > 0.0 && normal.y > 0.5) {
+        surface.a *= 1.0 - v_shade.y;
+        lit.a *= 0.75;
+        float alpha = mix(lit.a, 1.0, surface.a);
+        lit = vec4(mix(lit.rgb * lit.a, surface.rgb, surface.a) / alpha, alpha);
+    }
+#endif
+    return lit;
+}
+#elif defined(TEXTURED)
 in vec4 v_light;
 in vec3 v_haze;
+#else
+in vec4 v_color;
+#endif
 
 void main()
 {
-    vec4 color = texture(u_tiles, vec3(v_uv, v_layer)) * v_light;
+#ifdef TEXTURED
+    vec4 color = texture(u_tiles, vec3(v_uv, v_layer));
+#else
+    vec4 color = vec4(1.0);
+#endif
+#ifdef RICH
+    color = shade(color * v_color);
+#elif defined(CASTER)
+#elif defined(TEXTURED)
+    color = vec4(tone(to_linear(color.rgb) * v_light.rgb + v_haze), color.a * v_light.a);
+#else
+    color = v_color;
+#endif
 #ifdef CUT_OUT
     if (color.a < 0.5)
         discard;
@@ -18,13 +63,5 @@ void main()
 #ifndef TRANSLUCENT
     color.a = 1.0;
 #endif
-    o_color = vec4(color.rgb + v_haze, color.a);
+    o_color = color;
 }
-#else
-in vec4 v_color;
-
-void main()
-{
-    o_color = v_color;
-}
-#endif

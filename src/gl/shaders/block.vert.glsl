@@ -10,6 +10,13 @@ layout(location = 5) in float a_sloped;
 #ifdef TEXTURED
 out vec2 v_uv;
 flat out float v_layer;
+#endif
+#ifdef RICH
+out vec3 v_position;
+out vec2 v_shade;
+flat out vec4 v_color, v_normal;
+flat out float v_liquid;
+#elif defined(TEXTURED)
 out vec4 v_light;
 out vec3 v_haze;
 #else
@@ -41,7 +48,11 @@ void main()
         axis_u.z = face == 6u ? 1.0 : -1.0;
         cell.z += float(face - 6u);
         normal = vec3(0.0, 1.0, 0.0);
+        #ifdef CASTER
+        clockwise = dot(LIGHT, cross(axis_u, axis_v)) < 0.0;
+#else
         clockwise = dot(cell + a_place.xyz, cross(axis_u, axis_v)) > 0.0;
+#endif
     }
 #endif
 
@@ -52,7 +63,7 @@ void main()
     vec2 along = vec2(corner) * size;
     vec3 position = (cell + axis_u * along.x + axis_v * along.y) * a_place.w + a_place.xyz;
 
-#ifndef TRANSLUCENT
+#if !defined(TRANSLUCENT) && !defined(CASTER)
     // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
     vec2 aside = abs(vec2(dot(position, axis_u), dot(position, axis_v)));
     vec2 slant = 1.0 + aside / max(abs(dot(position, across)), 1e-3);
@@ -60,33 +71,50 @@ void main()
     grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
     position += axis_u * grow.x + axis_v * grow.y;
 #endif
+    place(position);
+#ifndef CASTER
     // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour.
-    bool edge_on = face < 6u && dot(position, normal) >= 0.0;
-    gl_Position = edge_on ? vec4(2.0, 2.0, 2.0, 1.0) : u_view_projection * vec4(position, 1.0);
-    gl_ClipDistance[0] = u_distance - length(position);
+    if (face < 6u && dot(position, normal) >= 0.0)
+        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+#endif
 
     if (sloped) {
         vec2 code = vec2(shut.xz | shut.yw << 2) - 8.0;
         code *= (abs(code) + 5.0) / -48.0;
         normal = normalize(vec3(code.x, 1.0, code.y) + 0.25 * normal);
     }
-
     uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
-    vec3 lit = block_light(position, normal, sloped ? 0.3 : float(shade & 3u), float(shade >> 2 & 7u) / 7.0);
-    vec4 plain = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
-    vec4 air = fog(position);
+    float occlusion = sloped ? 0.3 : float(shade & 3u), dim = float(shade >> 2 & 7u) / 7.0;
+    vec4 color = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
 
 #ifdef TEXTURED
     // Counted from the chunk's corner, so that the same place gets the same texel in any quad.
     vec3 local = cell + axis_u * along.x + axis_v * along.y;
     v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
     v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
-    uint frames = material.y >> 16;
+    uint frames = material.y >> 16 & 32767u;
     bool textured = frames > 0u && a_place.w == 1.0;
+#ifdef RICH
+    textured = textured && !(material.y >> 31 == 1u && face == 3u); // it has waves instead
+#endif
     v_layer = textured ? float((material.y & 65535u) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
-    v_light = (textured ? vec4(1.0) : plain) * vec4(lit * air.a, 1.0);
+    color = textured ? vec4(1.0) : color;
+#endif
+
+#ifdef RICH
+    v_position = position;
+    v_shade = vec2(occlusion, dim);
+    v_color = color;
+    v_normal = vec4(normal, sloped ? a_place.w : 0.0);
+    v_liquid = float(material.y >> 31);
+#elif !defined(CASTER)
+    vec4 air = dim_fog(position, dim);
+    vec3 lit = to_linear(color.rgb) * block_light(position, normal, occlusion, dim) * air.a;
+#ifdef TEXTURED
+    v_light = vec4(lit, color.a);
     v_haze = air.rgb;
 #else
-    v_color = vec4(plain.rgb * lit * air.a + air.rgb, 1.0);
+    v_color = vec4(tone(lit + air.rgb), 1.0);
+#endif
 #endif
 }

@@ -2,26 +2,94 @@ uniform sampler2D u_atlas; // each normal map lies to the right of its colour ma
 uniform vec3 u_map_size;   // a map's sides as a share of the atlas, and half a texel as one of a map
 
 in vec2 v_uv;
-in vec3 v_crowns;
-in vec4 v_fog;
 flat in vec4 v_maps;
 flat in float v_morph;
 out vec4 o_color;
 
-vec3 lit(vec2 at)
+// The normal's fourth part is the share of canopy.
+void read_maps(vec2 uv, out vec3 color, out vec4 normal)
 {
-    vec4 normal = texture(u_atlas, vec2(at.x + u_map_size.x, at.y));
-    return texture(u_atlas, at).rgb * mix(light(normal.xyz * 2.0 - 1.0), v_crowns, 0.6 * normal.a);
+    // With multisampling a pixel's centre can lie outside its triangle, and so in another map.
+    // `centroid` should see to that, but Mesa 22's llvmpipe gets it wrong.
+    vec2 within = clamp(uv, u_map_size.z, 1.0 - u_map_size.z) * u_map_size.xy;
+    vec2 at = v_maps.xy + within, beside = vec2(u_map_size.x, 0.0);
+    color = texture(u_atlas, at).rgb;
+    normal = texture(u_atlas, at + beside);
+#ifdef FADING
+    at = v_maps.zw + within * 0.5;
+    color = mix(color, texture(u_atlas, at).rgb, v_morph);
+    normal = mix(normal, texture(u_atlas, at + beside), v_morph);
+#endif
+    normal.xyz = normal.xyz * 2.0 - 1.0;
+}
+
+#ifdef RICH
+in vec3 v_position;
+
+// Grain from three sides, so that cliffs do not stretch it: a slope in space, and a height.
+vec4 solid_grain(vec3 at, vec3 sides, float period, out float cells)
+{
+    vec4 top = grain(at.xz, period) * sides.y;
+    vec4 east = grain(at.zy * vec2(1.0, 2.0), period) * sides.x; // flattened, like strata
+    vec4 south = grain(at.xy * vec2(1.0, 2.0), period) * sides.z;
+    cells = top.w + east.w + south.w;
+    return vec4(top.y + south.y, east.z + south.z, top.z + east.y, top.x + east.x + south.x);
+}
+
+// The maps hold only a blend of paints, so each material is known by its colour.
+void add_detail(inout vec3 color, inout vec3 normal, float bare)
+{
+    float rock = smoothstep(0.16, 0.07, distance(normalize(color), normalize(ROCK)));
+    float snow = smoothstep(0.3, 0.12, distance(color, SNOW)), sand = smoothstep(0.25, 0.1, distance(color, SAND));
+    float soft = max(snow, sand), dry = smoothstep(-1.0, 0.0, v_position.y - SEA);
+    rock *= 1.0 - soft;
+    float grass = (1.0 - rock) * (1.0 - soft) * dry;
+
+    vec3 sides = normal * normal;
+    sides *= sides;
+    sides /= sides.x + sides.y + sides.z;
+    float cracks[3];
+    vec4 small = solid_grain(v_position + NEAR_ORIGIN, sides, 4.0, cracks[0]);
+    vec4 middle = solid_grain(v_position + NEAR_ORIGIN, sides, 32.0, cracks[1]);
+    vec4 large = solid_grain(v_position + FAR_ORIGIN, sides, 512.0, cracks[2]);
+    vec4 blades = grain(turned(v_position.xz + NEAR_ORIGIN.xz), 4.0);
+
+    float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
+    float turf = 0.45 * small.w + 0.3 * middle.w + 0.5 * blades.x - 0.3 * blades.w;
+    color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * 0.12 * (small.w + blades.x));
+    color *= 1.0 + vec3(0.5, 0.1, -0.1) * ((middle.w + 0.7 * large.w) * grass * bare);
+    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.1 + 1.1 * rock) + (small.xyz * 0.7 + middle.xyz * 0.25) * grass;
+    normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }
 
 void main()
 {
-    // With multisampling a pixel's centre can lie outside its triangle, and so in another map.
-    // `centroid` should see to that, but Mesa 22's llvmpipe gets it wrong.
-    vec2 within = clamp(v_uv, u_map_size.z, 1.0 - u_map_size.z) * u_map_size.xy;
-    vec3 color = lit(v_maps.xy + within);
-#ifdef FADING
-    color = mix(color, lit(v_maps.zw + within * 0.5), v_morph);
-#endif
-    o_color = vec4(color * v_fog.a + v_fog.rgb, 1.0);
+    // Frayed, a blur between two paints reads as a border. Tiles must still agree at their edges.
+    vec2 fray = grain(v_position.xz + NEAR_ORIGIN.xz, 8.0).yz + grain(v_position.xz + NEAR_ORIGIN.xz, 64.0).yz;
+    vec2 inside = clamp((0.5 - u_map_size.z - abs(v_uv - 0.5)) * 40.0, 0.0, 1.0);
+    vec3 color;
+    vec4 map;
+    read_maps(v_uv + fray * (inside.x * inside.y * u_map_size.z * 4.0), color, map);
+    vec3 plain = normalize(map.xyz), normal = plain;
+    add_detail(color, normal, 1.0 - map.a);
+
+    float sun = sunlight(v_position, plain);
+    float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
+    facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
+    vec3 light = ambient_light(LIGHT, normal) * skylight(v_position) + DIRECT * (sun * facing);
+    o_color = finish(with_shore(to_linear(color), v_position) * light, fog(v_position));
 }
+#else
+in vec3 v_crowns;
+in vec4 v_fog;
+
+void main()
+{
+    vec3 color;
+    vec4 normal;
+    read_maps(v_uv, color, normal);
+    vec3 light = AMBIENT * (0.7 + 0.3 * normal.y) + DIRECT * max(dot(normal.xyz, LIGHT), 0.0);
+    light = mix(light, v_crowns, 0.6 * normal.a);
+    o_color = vec4(tone(to_linear(color) * light * v_fog.a + v_fog.rgb), 1.0);
+}
+#endif

@@ -5,23 +5,27 @@ layout(location = 4) in vec4 a_place; // offset, morph
 layout(location = 5) in vec4 a_maps;  // in the atlas: the corners of its maps and its parent's part
 
 out vec2 v_uv;
-out vec3 v_crowns; // the light on them
-out vec4 v_fog;
 flat out vec4 v_maps;
 flat out float v_morph;
+#ifdef RICH
+out vec3 v_position;
+#else
+out vec3 v_crowns; // the light on them
+out vec4 v_fog;
+#endif
 
 void main()
 {
     vec3 position = a_position.xyz + a_place.xyz;
     position.y += a_position.w * a_place.w;
-    gl_Position = u_view_projection * vec4(position, 1.0);
-    gl_ClipDistance[0] = u_distance - length(position);
+    place(position);
     v_uv = a_uv;
-    v_fog = fog(position);
-
-    // Crowns are round, so they are bright with the sun behind the eye, and dark against it.
-    float phase = 0.5 + 0.5 * dot(normalize(vec3(0.0, 0.3, 0.0) - normalize(position)), u_sun);
-    v_crowns = light_from(vec3(0.0, 0.7 * phase * phase, 0.0), vec3(0.0, 1.0, 0.0));
     v_maps = a_maps;
     v_morph = a_place.w;
+#ifdef RICH
+    v_position = position;
+#else
+    v_fog = fog(position);
+    v_crowns = AMBIENT + DIRECT * sunlit_crowns(position);
+#endif
 }

@@ -5,14 +5,20 @@ out vec4 o_color;
 void main()
 {
     float distance = length(v_position);
+#ifdef RICH
+    o_color = water(v_position);
+#else
     vec3 mirrored = vec3(v_position.x, abs(v_position.y), v_position.z) / distance;
     float grazing = 1.0 - mirrored.y;
     grazing *= grazing;
-    float glint = clamp((dot(mirrored, u_sun) - 0.97) * 33.0, 0.0, 1.0);
+    float glint = clamp((dot(mirrored, LIGHT) - 0.97) * 33.0, 0.0, 1.0);
     glint *= glint * glint;
-    float strength = min(0.1 + 0.5 * grazing * grazing + 0.6 * glint, 1.0);
-
-    // It fades out where the view ends, fog or no fog: there is no bed beyond.
-    strength *= 1.0 - max(fog_amount(distance), step(u_distance, distance));
-    o_color = vec4(mix(sky_color(mirrored) * vec3(0.82, 0.92, 0.98), vec3(1.0, 0.98, 0.9), glint), strength);
+    o_color = vec4(tone(mix(ZENITH, HORIZON, grazing * grazing * 0.6) + DIRECT * (3.0 * glint)),
+                   min(0.1 + 0.5 * grazing * grazing + 0.6 * glint * DIRECT.r, 1.0));
+    if (UNDERWATER)
+        o_color = vec4(tone(AMBIENT * vec3(1.6, 2.8, 2.8)), 1.0 - grazing);
+    o_color.a *= 1.0 - fog_amount(v_position, distance);
+#endif
+    // There is no bed beyond the view's end.
+    o_color.a *= 1.0 - max(smoothstep(0.9, 1.0, distance * FOG), step(DISTANCE, distance));
 }

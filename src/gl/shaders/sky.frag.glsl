@@ -1,10 +1,33 @@
 in vec3 v_direction;
 out vec4 o_color;
 
+#ifdef RICH
+// At most one in each cell of a lattice around the eye.
+float star(vec3 direction)
+{
+    vec3 at = direction * 110.0;
+    uvec3 cell = uvec3(ivec3(floor(at)) + 128);
+    uint dice = (cell.x * 73856093u ^ cell.y * 19349663u ^ cell.z * 83492791u) * 2654435769u;
+    dice = (dice ^ dice >> 15) * 2246822519u;
+    vec4 luck = vec4(uvec4(dice, dice >> 8, dice >> 16, dice >> 24) & 255u) / 255.0;
+    return pow(luck.w, 14.0) * smoothstep(0.2, 0.0, distance(fract(at), 0.2 + 0.6 * luck.xyz));
+}
+#endif
+
 void main()
 {
     vec3 direction = normalize(v_direction);
-    float disc = clamp((dot(direction, u_sun) - 0.9985) * 750.0, 0.0, 1.0);
+    float above = UNDERWATER ? 0.0 : clamp(direction.y * 40.0, 0.0, 1.0);
+#ifdef RICH
+    float off = distance(direction, LIGHT);
+    vec3 color = sky_color(direction);
+    color += DIRECT * (above * (smoothstep(0.014, 0.011, off) * 40.0 + 0.0006 / (off * off + 0.0004)));
+    if (NIGHT > 0.0)
+        color += NIGHT * 0.7 * above * min(direction.y * 4.0, 1.0) * star(direction);
+    o_color = finish(with_clouds(color, direction), vec4(0.0, 0.0, 0.0, 1.0));
+#else
+    float disc = clamp((dot(direction, LIGHT) - 0.9985) * 700.0, 0.0, 1.0);
     disc *= disc;
-    o_color = vec4(mix(sky_color(direction), vec3(1.0, 0.99, 0.94), disc * disc), 1.0);
+    o_color = vec4(tone(sky_color(direction) + DIRECT * (disc * disc * above * 12.0)), 1.0);
+#endif
 }

@@ -6,6 +6,29 @@ flat in vec2 v_shown;
 #ifdef TEXTURED
 uniform sampler2D u_texture;
 in vec2 v_uv;
+#endif
+
+#ifdef RICH
+in vec3 v_position, v_normal, v_local;
+flat in float v_kind;
+
+vec4 shade(vec3 color)
+{
+    vec3 normal = normalize(v_normal), albedo = to_linear(color);
+    bool ground = v_kind < 0.25;
+    float leaves = v_kind > 0.75 && color.g > 1.1 * color.r ? 1.0 : 0.0;
+    vec3 at = ground ? v_position + NEAR_ORIGIN : v_local;
+    vec4 rough = grain(ground ? at.xz : vec2(at.x + at.z, at.y * 0.25 + at.z * 0.1), ground ? 8.0 : 1.0);
+#ifndef TEXTURED
+    albedo *= 1.0 + rough.x * (ground ? 0.4 : 0.9) * (1.0 - leaves);
+#endif
+    float sun = sunlight(v_position + LIGHT * (0.4 * leaves), normal), bed = caustics(v_position);
+    vec3 shore = with_shore(albedo, v_position);
+    vec3 light = daylight(v_position, normal, ground ? sun * bed : sun);
+    light += DIRECT * (leaves * through_leaves(v_position, normal, sun));
+    return finish((ground ? shore : albedo) * light, fog(v_position));
+}
+#elif defined(TEXTURED)
 in vec3 v_haze;
 #endif
 
@@ -13,11 +36,20 @@ void main()
 {
 #ifdef TEXTURED
     vec4 texel = texture(u_texture, v_uv);
-    o_color = vec4(texel.rgb * v_color + v_haze, 1.0);
-    if (texel.a < 0.5)
-        discard;
+#else
+    const vec4 texel = vec4(1.0);
+#endif
+#ifdef RICH
+    o_color = shade(texel.rgb * v_color);
+#elif defined(CASTER)
+#elif defined(TEXTURED)
+    o_color = vec4(tone(to_linear(texel.rgb) * v_color + v_haze), 1.0);
 #else
     o_color = vec4(v_color, 1.0);
+#endif
+#ifdef TEXTURED
+    if (texel.a < 0.5)
+        discard;
 #endif
 #ifdef FADING
     if (dither() < v_shown.x || dither() >= v_shown.y)

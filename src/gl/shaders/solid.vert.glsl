@@ -1,6 +1,6 @@
-// Trees and flat-shaded ground: coloured, lit and fogged at the vertices.
+// Trees and flat-shaded ground. Without RICH they are lit and fogged at the vertices.
 layout(location = 0) in vec4 a_position; // w is the morph
-layout(location = 2) in vec4 a_normal;
+layout(location = 2) in vec4 a_normal;   // w is 0 for ground, 1 for a leafy plant, and else between
 layout(location = 3) in vec4 a_color;
 layout(location = 4) in vec4 a_place; // offset, morph
 layout(location = 5) in vec4 a_turn;  // cosine, sine, scale, brightness
@@ -13,6 +13,11 @@ flat out vec2 v_shown;
 #ifdef TEXTURED
 layout(location = 7) in vec2 a_uv; // in the place of the morph
 out vec2 v_uv;
+#endif
+#ifdef RICH
+out vec3 v_position, v_normal, v_local;
+flat out float v_kind;
+#elif defined(TEXTURED)
 out vec3 v_haze;
 #endif
 
@@ -26,21 +31,30 @@ void main()
     vec3 local = turn(a_position.xyz);
     local.xz += local.y * local.y * a_tree.xy;
     vec3 position = local * a_turn.z + a_place.xyz;
-#ifndef TEXTURED
+#ifdef TEXTURED
+    v_uv = a_uv / 2048.0;
+#else
     position.y += a_position.w * a_place.w;
 #endif
-    gl_Position = u_view_projection * vec4(position, 1.0);
-    gl_ClipDistance[0] = u_distance - length(position);
-
-    vec4 air = fog(position);
-    v_color = a_color.rgb * light(turn(a_normal.xyz * 2.0 - 1.0)) * (a_turn.w * air.a);
+    place(position);
 #ifdef FADING
     v_shown = a_tree.zw;
 #endif
+
+    vec3 normal = turn(a_normal.xyz * 2.0 - 1.0);
+#ifdef RICH
+    v_color = a_color.rgb * a_turn.w;
+    v_position = position;
+    v_normal = normal;
+    v_local = turn(a_position.xyz) * a_turn.z;
+    v_kind = a_normal.w;
+#elif !defined(CASTER)
+    vec4 air = fog(position);
+    v_color = to_linear(a_color.rgb * a_turn.w) * light_from(LIGHT, normal) * air.a;
 #ifdef TEXTURED
-    v_uv = a_uv / 2048.0;
     v_haze = air.rgb;
 #else
-    v_color += air.rgb;
+    v_color = tone(v_color + air.rgb);
+#endif
 #endif
 }

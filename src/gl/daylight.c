@@ -1,0 +1,235 @@
+#include "gl/daylight.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+#define MOONRISE (-0.06) /* the sun's height at which the moon takes over; neither shines there */
+#define CLOUDS_ABOVE_SEA 4200
+#define UNDERWATER_SIGHT 70 /* metres */
+
+/* By the sine of the sun's elevation. The sky's colours are as they show, and the rest linear. */
+static const struct hour {
+    float height;
+    float zenith[3], horizon[3], glow[3], direct[3], ambient[3], clouds[3];
+} hours[] = {{-0.30f,
+              {5, 9, 24},
+              {20, 30, 54},
+              {0, 0, 0},
+              {.050f, .072f, .125f},
+              {.012f, .018f, .040f},
+              {.012f, .015f, .024f}},
+             {-0.15f,
+              {12, 20, 50},
+              {40, 48, 82},
+              {.05f, .020f, .012f},
+              {.028f, .040f, .070f},
+              {.020f, .028f, .062f},
+              {.014f, .015f, .026f}},
+             {-0.06f,
+              {28, 44, 92},
+              {104, 96, 132},
+              {.42f, .115f, .020f},
+              {0, 0, 0},
+              {.058f, .064f, .125f},
+              {.20f, .060f, .060f}},
+             {0.00f,
+              {48, 74, 132},
+              {176, 146, 156},
+              {1.3f, .38f, .040f},
+              {.55f, .14f, .035f},
+              {.110f, .112f, .185f},
+              {.85f, .26f, .13f}},
+             {0.08f,
+              {62, 102, 168},
+              {208, 184, 176},
+              {1.7f, .72f, .130f},
+              {1.70f, .78f, .27f},
+              {.140f, .160f, .245f},
+              {1.25f, .62f, .30f}},
+             {0.22f,
+              {62, 116, 194},
+              {202, 206, 214},
+              {1.3f, .82f, .340f},
+              {1.80f, 1.28f, .72f},
+              {.160f, .205f, .310f},
+              {1.40f, 1.05f, .70f}},
+             {0.45f,
+              {58, 120, 204},
+              {192, 212, 232},
+              {.75f, .64f, .420f},
+              {1.58f, 1.38f, 1.05f},
+              {.180f, .240f, .350f},
+              {1.45f, 1.32f, 1.12f}},
+             {1.00f,
+              {54, 118, 206},
+              {186, 210, 234},
+              {.55f, .52f, .420f},
+              {1.25f, 1.17f, 1.00f},
+              {.190f, .250f, .360f},
+              {1.45f, 1.40f, 1.30f}}};
+
+/* The light that tone() in air.glsl shows as this byte. */
+static float untone(float byte)
+{
+    const float y = fwi_minf(byte, 254) / 255, a = 1.03f - y, b = 0.075f - 0.29f * y;
+    return (sqrtf(b * b + 4 * a * 0.0095f * y) - b) / (2 * a);
+}
+
+static void narrow(fw_vec3 from, float to[3])
+{
+    to[0] = (float)from.x;
+    to[1] = (float)from.y;
+    to[2] = (float)from.z;
+}
+
+fw_vec3 fw_sun_at(double hour, double latitude)
+{
+    const double angle = fmod(hour - 12, 24) * 15;
+    if (!isfinite(angle) || !(fabs(latitude) <= 90))
+        return (fw_vec3){0};
+    return (fw_vec3){-fwi_sin(angle), fwi_cos(latitude) * fwi_cos(angle),
+                     fwi_sin(latitude) * fwi_cos(angle)};
+}
+
+static void set_hour(fwi_air *air, const fw_gl_draw_desc *desc)
+{
+    const fw_vec3 sun = fwi_unit(fwi_is_zero(desc->sun) ? (fw_vec3){-0.76, 0.46, 0.46} : desc->sun);
+    const struct hour *from = hours;
+    while (from + 2 < hours + FWI_COUNT(hours) && from[1].height < sun.y)
+        from++;
+    const struct hour *to = from + 1;
+    const float t = (float)fwi_clamp((sun.y - from->height) / (to->height - from->height), 0, 1);
+    float factor[3];
+    narrow(fwi_is_zero(desc->sunlight) ? (fw_vec3){1, 1, 1} : desc->sunlight, factor);
+#define BETWEEN(field) (from->field[k] + (to->field[k] - from->field[k]) * t)
+    for (int k = 0; k < 3; k++) {
+        air->zenith[k] = untone(BETWEEN(zenith));
+        air->horizon[k] = untone(BETWEEN(horizon));
+        air->glow[k] = BETWEEN(glow);
+        air->direct[k] = BETWEEN(direct) * factor[k];
+        air->ambient[k] = BETWEEN(ambient);
+        air->cloud_light[k] = BETWEEN(clouds);
+    }
+#undef BETWEEN
+    air->night = (float)fwi_clamp((MOONRISE - sun.y) * 6, 0, 1);
+
+    /* Light from below the horizon would come up through the ground. */
+    fw_vec3 light = sun.y < MOONRISE ? fwi_along((fw_vec3){0}, sun, -1) : sun;
+    light.y = fwi_max(light.y, 0.005);
+    narrow(sun, air->sun);
+    narrow(fwi_unit(light), air->light);
+}
+
+static void set_one_color(fwi_air *air, const uint8_t color[4])
+{
+    for (int k = 0; k < 3; k++) {
+        air->zenith[k] = air->horizon[k] = untone(color[k]);
+        air->glow[k] = 0;
+        air->haze_tint[k] = 1;
+    }
+    air->cloud_cover = air->night = 0;
+}
+
+/* Water is only another air, so no shader pays for it. */
+static void submerge(fwi_air *air, const fw_materials *materials)
+{
+    const float depth = fwi_maxf(air->sea, 0), left = 0.25f + 0.75f / (1 + depth / 12);
+    const float day = (air->ambient[1] + air->direct[1] * air->light[1]) * left;
+    for (int k = 0; k < 3; k++) {
+        const float deeps = untone(materials->deeps[k]), shallows = untone(materials->shallows[k]);
+        const float passes = 0.4f + 0.6f * (float)materials->shallows[k] / 160;
+        air->horizon[k] = day * (0.7f * deeps + 0.3f * shallows);
+        air->zenith[k] = day * shallows;
+        air->glow[k] = 0.25f * day * shallows;
+        air->haze_tint[k] = 1;
+        air->direct[k] *= passes * left;
+        air->ambient[k] *= 1.6f * passes * left;
+    }
+    air->fog = fwi_maxf(1.0f / UNDERWATER_SIGHT, 1 / air->distance);
+    air->haze = 4.0f / UNDERWATER_SIGHT;
+    air->underwater = 1;
+    air->cloud_cover = air->night = 0;
+}
+
+static float wrap(double metres, double period)
+{
+    return (float)(metres - period * floor(metres / period));
+}
+
+static void set_place(fwi_air *air, const fw_frame *frame)
+{
+    const fw_vec3 eye = frame->camera.position;
+    const double at[3] = {eye.x, eye.y, eye.z}, far = 131072;
+    for (int k = 0; k < 3; k++) {
+        air->near_origin[k] = wrap(at[k], 512);
+        air->far_origin[k] = wrap(at[k], far);
+    }
+    air->seconds = wrap(frame->seconds, 4096);
+    air->cloud_origin[0] = wrap(eye.x - 9 * frame->seconds, far);
+    air->cloud_origin[1] = wrap(eye.z - 3 * frame->seconds, far);
+    air->altitude = frame->sea.exists ? -frame->sea.y : (float)eye.y;
+    air->cloud_height = CLOUDS_ABOVE_SEA - air->altitude;
+    air->sea = frame->sea.exists ? frame->sea.y : -1e9f;
+    air->floor = -1e30f;
+}
+
+fwi_air fwi_air_of(const fw_frame *frame, const fw_gl_draw_desc *desc)
+{
+    /* What the fog of a short view swallows would still stand out against clouds. */
+    const double clear = fwi_clamp(frame->distance / 3000 - 0.5, 0, 1);
+    fwi_air air = {.distance = (float)frame->distance,
+                   .fog = desc->no_fog ? 0 : (float)(1 / frame->distance),
+                   .haze = desc->no_fog ? 0
+                                        : (float)((desc->haze > 0 ? desc->haze : 1) *
+                                                  (0.2 + 0.4 * clear) / frame->distance),
+                   .haze_tint = {0.42f, 0.60f, 0.88f},
+                   .lantern = desc->no_lantern ? 0 : 0.6f,
+                   .cloud_cover = desc->no_clouds || desc->no_sky
+                                      ? 0
+                                      : (float)((desc->clouds > 0 ? desc->clouds : 0.4) * clear),
+                   .fine = frame->quality == FW_QUALITY_HIGH};
+    set_hour(&air, desc);
+    set_place(&air, frame);
+    const fw_materials *materials = frame->materials;
+    for (int k = 0; materials && k < 3; k++) {
+        air.rock[k] = (float)materials->rock[k] / 255;
+        air.sand[k] = (float)materials->sand[k] / 255;
+        air.snow[k] = (float)materials->snow[k] / 255;
+        air.deeps[k] = (float)materials->deeps[k] / 255;
+    }
+    if (desc->fog_color[3])
+        set_one_color(&air, desc->fog_color);
+    if (frame->sea.underwater && materials && !desc->no_sea && !desc->no_fog)
+        submerge(&air, materials);
+    return air;
+}
+
+fw_result fwi_air_check(const fw_gl_draw_desc *desc, fw_error *error)
+{
+    const fw_vec3 factor = desc->sunlight;
+    if (!fwi_is_finite(desc->sun))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the sun's direction must be finite");
+    if (!(fwi_min(factor.x, fwi_min(factor.y, factor.z)) >= 0 &&
+          factor.x + factor.y + factor.z <= 300))
+        return FWI_FAIL(
+            error, FW_ERROR_INVALID_ARGUMENT,
+            "the factors on sunlight must not be negative, nor add up to more than 300");
+    if (!(desc->haze >= 0 && desc->haze <= 1000))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "haze must be from 0 to 1000");
+    if (!(desc->clouds >= 0 && desc->clouds <= 1))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "clouds must be from 0 to 1");
+    return FW_OK;
+}
+
+fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc)
+{
+    const fw_gl_draw_desc usual = {0};
+    const fwi_air air = fwi_air_of(frame, desc && !fwi_air_check(desc, NULL) ? desc : &usual);
+    fw_gl_light light;
+    memcpy(light.towards, air.light, sizeof light.towards);
+    memcpy(light.direct, air.direct, sizeof light.direct);
+    memcpy(light.ambient, air.ambient, sizeof light.ambient);
+    memcpy(light.horizon, air.horizon, sizeof light.horizon);
+    return light;
+}
