@@ -1,8 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET GLOBAL sdl2)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET GLOBAL libcjson)
-pkg_check_modules(stb REQUIRED stb)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
 # What both programs need. It has no GL and no SDL.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
@@ -17,14 +16,20 @@ add_library(farwood_stage STATIC ${stage_sources})
 target_link_libraries(farwood_stage PUBLIC farwood_common farwood_gl PkgConfig::epoxy)
 farwood_strict(farwood_stage)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c viewer/*.c viewer/*.cpp)
+# A library, so that tests can step the viewer frame by frame.
+file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp pose.c)
+add_library(farwood_viewer STATIC ${viewer_sources})
+target_link_libraries(farwood_viewer PUBLIC farwood_stage farwood_bench PkgConfig::sdl2
+                                     PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
+farwood_embed(farwood_viewer viewer/figure.vert.glsl)
+farwood_strict(farwood_viewer)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${viewer_sources})
 add_executable(farwood_program ${sources})
 set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
                                                  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(farwood_program SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
-target_link_libraries(farwood_program PRIVATE farwood_stage farwood_bench PkgConfig::imgui
-                                              PkgConfig::sdl2 ${CMAKE_DL_LIBS})
-farwood_embed(farwood_program viewer/figure.vert.glsl)
+target_link_libraries(farwood_program PRIVATE farwood_viewer)
 farwood_strict(farwood_program)
 
 file(GLOB server_sources CONFIGURE_DEPENDS server/*.c)

@@ -1,5 +1,6 @@
 #include "cube_baselines.h"
 
+#include "cube_map.h"
 #include "timings.h"
 
 #include "stage/program.h"
@@ -71,16 +72,24 @@ static bool make_programs(cubes *c, fw_error *error)
     return true;
 }
 
-cubes *cubes_create(cubes_kind kind, const flight *f, fw_quality quality, fw_error *error)
+cubes *cubes_create(cubes_kind kind, const cubes_plot *plot, fw_quality quality, fw_error *error)
 {
     cubes *c = must_allocate(sizeof *c);
-    if (!cube_map_build(&c->map, kind, f, error) || !make_programs(c, error)) {
+    cube_map_open(&c->map, kind, plot);
+    if (!make_programs(c, error)) {
         cubes_destroy(c);
         return NULL;
     }
-    c->tiles = make_tiles(fw_world_registry(f->world)->atlas, quality);
-    c->visible = must_allocate(c->map.part_count * sizeof(const cube_part *));
+    c->tiles = make_tiles(fw_world_registry(plot->world)->atlas, quality);
     return c;
+}
+
+bool cubes_build(cubes *c, const cubes_reach *reach, bool *out_done, fw_error *error)
+{
+    const bool built = cube_map_build(&c->map, reach, out_done, error);
+    free(c->visible);
+    c->visible = must_allocate((c->map.part_count + 1) * sizeof(const cube_part *));
+    return built;
 }
 
 void cubes_destroy(cubes *c)

@@ -4,12 +4,11 @@
 
 typedef struct builder {
     cube_map *map;
-    const flight *flight;
-    fw_vec3 from, to;
+    const cubes_reach *reach;
     column column;
     cube_mesh mesh;
     uint32_t most_quads;
-    bool failed;
+    bool failed, late;
     fw_error *error;
 } builder;
 
@@ -91,7 +90,7 @@ static void add_part(builder *b, cube_node *leaf)
 
 static void build_leaf(builder *b, cube_node *leaf, int32_t x, int32_t z)
 {
-    b->failed = !column_read(&b->column, b->flight->world, x, z, b->error);
+    b->failed = !column_read(&b->column, b->map->plot.world, x, z, b->error);
     const bool whole = b->map->kind == CUBES_STATIC;
     for (int32_t top = b->column.height, bottom; !b->failed && top > 0; top = bottom) {
         bottom = whole ? 0 : (top - 1) / LEAF * LEAF;
@@ -100,30 +99,38 @@ static void build_leaf(builder *b, cube_node *leaf, int32_t x, int32_t z)
     }
 }
 
-static double distance_to_path(const builder *b, double x, double z)
+static double distance_to_path(const cubes_reach *r, double x, double z)
 {
-    const double dx = b->to.x - b->from.x, dz = b->to.z - b->from.z;
-    const double along = ((x - b->from.x) * dx + (z - b->from.z) * dz) / (dx * dx + dz * dz);
+    const double dx = r->to.x - r->from.x, dz = r->to.z - r->from.z;
+    const double along =
+        ((x - r->from.x) * dx + (z - r->from.z) * dz) / fmax(dx * dx + dz * dz, 1e-9);
     const double share = fmin(fmax(along, 0), 1);
-    return hypot(b->from.x + share * dx - x, b->from.z + share * dz - z);
+    return hypot(r->from.x + share * dx - x, r->from.z + share * dz - z);
 }
 
-static cube_node *build_node(builder *b, int32_t x, int32_t z, int32_t side)
+/* Returns `node`, or a new one if that is NULL and within reach. */
+static cube_node *build_node(builder *b, cube_node *node, int32_t x, int32_t z, int32_t side)
 {
     const int32_t half = side / 2;
-    if (b->failed || distance_to_path(b, x + half, z + half) > b->flight->distance + half * M_SQRT2)
-        return NULL;
-    cube_node *node = must_allocate(sizeof *node);
-    *node = (cube_node){.middle_x = (float)(x + half),
-                        .middle_z = (float)(z + half),
-                        .first_part = b->map->part_count};
-    glm_aabb_invalidate(node->box);
-    if (side == LEAF)
-        build_leaf(b, node, x, z);
+    if (b->failed || b->late ||
+        distance_to_path(b->reach, x + half, z + half) > b->reach->distance + half * M_SQRT2)
+        return node;
+    if (!node) {
+        node = must_allocate(sizeof *node);
+        *node = (cube_node){.middle_x = (float)(x + half),
+                            .middle_z = (float)(z + half),
+                            .first_part = b->map->part_count};
+        glm_aabb_invalidate(node->box);
+        if (side == LEAF) {
+            build_leaf(b, node, x, z);
+            b->late = clock_ms() > b->reach->deadline;
+        }
+    }
     for (int32_t i = 0; side > LEAF && i < 4; i++) {
-        node->children[i] = build_node(b, x + (i & 1) * half, z + (i >> 1) * half, half);
-        if (node->children[i])
-            glm_aabb_merge(node->box, node->children[i]->box, node->box);
+        cube_node **child = &node->children[i];
+        *child = build_node(b, *child, x + (i & 1) * half, z + (i >> 1) * half, half);
+        if (*child)
+            glm_aabb_merge(node->box, (*child)->box, node->box);
     }
     return node;
 }
@@ -138,33 +145,33 @@ static void fill_indices(cube_map *map, uint32_t quads)
         indices[i] = i / 6 * 4 + triangles[i % 6];
     glBindVertexArray(map->unit_array);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)bytes, indices, GL_STATIC_DRAW);
-    map->bytes += bytes;
+    map->bytes += bytes - map->indexed_quads * sizeof triangles;
+    map->indexed_quads = quads;
     free(indices);
 }
 
-bool cube_map_build(cube_map *map, cubes_kind kind, const flight *f, fw_error *error)
+void cube_map_open(cube_map *map, cubes_kind kind, const cubes_plot *plot)
 {
-    *map = (cube_map){.kind = kind};
+    *map = (cube_map){.kind = kind, .plot = *plot};
     cube_corner corners[8 * 4];
     unit_cube(corners);
     glGenBuffers(1, &map->indices);
     map->unit_cube = make_buffer(corners, sizeof corners);
     map->unit_array = make_vertex_array(map, map->unit_cube);
+    fill_indices(map, COUNT(corners) / 4);
+}
 
-    builder b = {map,
-                 f,
-                 flight_ground(f, 0, 0),
-                 flight_ground(f, f->length, 0),
-                 .most_quads = COUNT(corners) / 4,
-                 .error = error};
+bool cube_map_build(cube_map *map, const cubes_reach *reach, bool *out_done, fw_error *error)
+{
+    builder b = {map, reach, .error = error};
     int32_t side = LEAF;
-    while (side < f->length + 2 * f->distance + LEAF)
+    while (side < map->plot.side + LEAF)
         side *= 2;
-    const double west = fmin(b.from.x, b.to.x) - f->distance;
-    const double north = fmin(b.from.z, b.to.z) - f->distance;
-    map->root = build_node(&b, (int32_t)floor(west / LEAF) * LEAF,
-                           (int32_t)floor(north / LEAF) * LEAF, side);
-    fill_indices(map, b.most_quads);
+    map->root = build_node(&b, map->root, (int32_t)floor(map->plot.west / LEAF) * LEAF,
+                           (int32_t)floor(map->plot.north / LEAF) * LEAF, side);
+    if (b.most_quads > map->indexed_quads)
+        fill_indices(map, b.most_quads);
+    *out_done = !b.late;
     free(b.column.blocks.data);
     for (int look = 0; look < LOOKS; look++)
         free(b.mesh.lists[look].data);

@@ -3,15 +3,8 @@
 #define CUBE_MAP_H
 
 #include "by_hand.h"
+#include "cube_baselines.h"
 #include "cube_meshes.h"
-#include "flight.h"
-
-typedef enum cubes_kind {
-    CUBES_NAIVE,     /* a draw for each cube that has an exposed face */
-    CUBES_INSTANCED, /* those cubes as instances, in a buffer for each chunk of 32³ */
-    CUBES_STATIC,    /* the exposed faces, unmerged, in a buffer for each leaf */
-    CUBES_KINDS
-} cubes_kind;
 
 /* A chunk, or for `static` a whole leaf. */
 typedef struct cube_part {
@@ -31,15 +24,18 @@ typedef struct cube_node {
 
 typedef struct cube_map {
     cubes_kind kind;
+    cubes_plot plot;
     cube_node *root;
     fwi_buffer parts;
-    uint32_t part_count;
+    uint32_t part_count, indexed_quads;
     GLuint indices, unit_cube, unit_array;
     uint64_t bytes;
 } cube_map;
 
-/* Builds all that the flight can see. Destroy the map even if this fails. */
-bool cube_map_build(cube_map *map, cubes_kind kind, const flight *f, fw_error *error);
+void cube_map_open(cube_map *map, cubes_kind kind, const cubes_plot *plot);
+
+/* As cubes_build(). */
+bool cube_map_build(cube_map *map, const cubes_reach *reach, bool *out_done, fw_error *error);
 void cube_map_destroy(cube_map *map);
 
 /* Lists the parts in sight, front to back, and returns their number. */

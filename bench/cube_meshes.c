@@ -21,8 +21,7 @@ bool column_read(column *c, const fw_world *world, int32_t x, int32_t z, fw_erro
     c->origin = (fw_block_place){x, (int32_t)lowest - FLOOR_DEPTH, z};
     c->height = (int32_t)highest + HEADROOM - c->origin.y;
     if (c->height > TALLEST)
-        return REFUSE(error, "bench cubes: the baselines take columns of at most %d blocks",
-                      TALLEST);
+        return REFUSE(error, "the baselines for cubes take columns of at most %d blocks", TALLEST);
     const fw_block_box box = {{x - 1, c->origin.y - 1, z - 1},
                               {x + LEAF, c->origin.y + c->height, z + LEAF}};
     const size_t bytes = (size_t)(c->height + 2) * PADDED * PADDED * sizeof(uint16_t);

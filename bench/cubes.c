@@ -1,7 +1,9 @@
 /* A low flight over blocks at 200 m and full detail, against three ways to draw them by hand. */
 #include "bench.h"
+#include "by_hand.h"
 #include "contest.h"
 #include "cube_baselines.h"
+#include "flight.h"
 
 enum { DISTANCE = 200 };
 
@@ -19,11 +21,15 @@ static bool run_flight(const fw_world *world, stage *s, uint32_t frames, cJSON *
     flight_plan(&f);
     flight_report(&f, frames, report);
 
+    const cubes_reach reach = {flight_ground(&f, 0, 0), flight_ground(&f, f.length, 0), DISTANCE,
+                               INFINITY};
+    const cubes_plot plot = {world, fmin(reach.from.x, reach.to.x) - DISTANCE,
+                             fmin(reach.from.z, reach.to.z) - DISTANCE, f.length + 2 * DISTANCE};
     cubes *made[CUBES_KINDS] = {0};
     bool ok = true;
     for (cubes_kind kind = 0; ok && kind < CUBES_KINDS; kind++) {
-        made[kind] = cubes_create(kind, &f, s->quality, error);
-        ok = made[kind] != NULL;
+        made[kind] = cubes_create(kind, &plot, s->quality, error);
+        ok = made[kind] && cubes_build(made[kind], &reach, &(bool){false}, error);
     }
     contest c = {
         .name = "cubes",

@@ -1,6 +1,16 @@
 #include "stage/tracer.h"
 
-#include <string.h>
+static void name_thread(const tracer *t, uint32_t number)
+{
+    char name[32] = "main";
+    if (number > 0)
+        (void)snprintf(name, sizeof name, "worker %u", number);
+    if (t->trace.file)
+        (void)fprintf(t->trace.file,
+                      "%s\n{\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"name\":\"thread_name\","
+                      "\"args\":{\"name\":\"%s\"}}",
+                      number > 0 ? "," : "{\"traceEvents\":[", number + 1, name);
+}
 
 bool tracer_open(tracer *t, const char *path, fw_error *error)
 {
@@ -10,11 +20,7 @@ bool tracer_open(tracer *t, const char *path, fw_error *error)
         return REFUSE(error, "cannot make a lock for the profiler");
     if (path && !draft_open(&t->trace, path, error))
         return false;
-    if (path)
-        (void)fputs(
-            "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"tid\":1,\"name\":\"thread_name\","
-            "\"args\":{\"name\":\"main\"}}",
-            t->trace.file);
+    name_thread(t, 0);
     return true;
 }
 
@@ -35,14 +41,15 @@ uint64_t tracer_begin(void *user, const char *zone)
     return (uint64_t)((clock_ms() - ((const tracer *)user)->start) * 1e6);
 }
 
-/* Workers come and go with their views, so once the table is full they share its places. */
+/* Once the table is full, the rest share its last place. */
 static uint32_t number_of_thread(tracer *t)
 {
     uint32_t n = 0;
     while (n < t->sums.thread_count && !pthread_equal(t->threads[n], pthread_self()))
         n++;
     n -= n == MOST_TRACED_THREADS;
-    t->sums.thread_count += n == t->sums.thread_count;
+    if (n == t->sums.thread_count)
+        name_thread(t, t->sums.thread_count++);
     t->threads[n] = pthread_self();
     return n;
 }
@@ -59,12 +66,19 @@ void tracer_end(void *user, const char *zone, uint64_t begun)
     const uint32_t thread = number_of_thread(t);
     sums->names[n] = zone;
     sums->zone_ms[n] += ms;
-    sums->thread_ms[thread] += strncmp(zone, "build", 5) == 0 ? ms : 0;
+    sums->thread_ms[thread] += is_job(zone) ? ms : 0;
     if (t->trace.file)
         (void)fprintf(
             t->trace.file,
             ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%u,\"name\":\"%s\",\"ts\":%.3f,\"dur\":%.3f}",
             thread + 1, zone, (double)begun / 1e3, ms * 1e3);
+    pthread_mutex_unlock(&t->mutex);
+}
+
+void tracer_restart(tracer *t)
+{
+    pthread_mutex_lock(&t->mutex);
+    t->sums = (zone_sums){.thread_count = 1};
     pthread_mutex_unlock(&t->mutex);
 }
 

@@ -7,6 +7,7 @@
 #include <farwood/view.h>
 
 #include <pthread.h>
+#include <string.h>
 
 enum { MOST_ZONES = 16, MOST_TRACED_THREADS = 32 };
 
@@ -31,6 +32,11 @@ typedef struct tracer {
 bool tracer_open(tracer *t, const char *path, fw_error *error);
 bool tracer_close(tracer *t, fw_error *error);
 
+static inline bool is_job(const char *zone)
+{
+    return strncmp(zone, "build", 5) == 0;
+}
+
 /* Zones are named by constants. */
 uint64_t tracer_begin(void *user, const char *zone);
 void tracer_end(void *user, const char *zone, uint64_t begun);
@@ -39,6 +45,9 @@ static inline fw_profiler tracer_profiler(tracer *t)
 {
     return (fw_profiler){tracer_begin, tracer_end, t};
 }
+
+/* Forgets the zones and the workers of a view that has ended. */
+void tracer_restart(tracer *t);
 
 /* Those since the last call. */
 zone_sums tracer_take_sums(tracer *t);

@@ -4,12 +4,7 @@
 
 #include "viewer/scene.h"
 
-typedef struct chunk_map {
-    double radius; /* metres */
-    bool by_level;
-} chunk_map;
-
-/* With its own widgets, into the panel. */
-void chunk_map_draw(chunk_map *map, const scene *s);
+/* With a slider for its radius, in metres, into the panel. */
+void chunk_map_draw(const scene *s, double *radius);
 
 #endif

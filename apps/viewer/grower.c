@@ -2,19 +2,14 @@
 
 #include "common/support.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define WATCH_MS 300
-
-static bool is_world_file(const char *source)
-{
-    return has_extension(source, ".ini");
-}
+#define PROBLEM_MS 10000
 
 /* An editor may replace the file, or write it twice in a second. */
 static uint64_t stamp_of(const char *source)
@@ -31,16 +26,10 @@ static uint64_t stamp_of(const char *source)
            (uint64_t)s.st_size;
 }
 
-static void put(recipe *r, const char *override)
+static void put_command_line(grower *g)
 {
-    const size_t key = strcspn(override, "=") + 1;
-    uint32_t i = 0;
-    while (i < r->count && strncasecmp(r->overrides[i], override, key) != 0)
-        i++;
-    if (i == MOST_OVERRIDES)
-        return;
-    (void)snprintf(r->overrides[i], sizeof r->overrides[i], "%s", override);
-    r->count += i == r->count;
+    for (uint32_t i = 0; g->own_file && i < g->settings.load.override_count; i++)
+        recipe_put(&g->wanted, g->settings.load.overrides[i]);
 }
 
 void grower_open(grower *g, const settings *s, const char *source, save_use use)
@@ -48,19 +37,25 @@ void grower_open(grower *g, const settings *s, const char *source, save_use use)
     g->settings = *s;
     g->use = use;
     g->stamp = stamp_of(source);
-    (void)snprintf(g->shown.source, sizeof g->shown.source, "%s", source);
-    for (uint32_t i = 0; i < s->load.override_count; i++)
-        put(&g->shown, s->load.overrides[i]);
-    g->wanted = g->shown;
+    g->own_file = true;
+    (void)snprintf(g->wanted.source, sizeof g->wanted.source, "%s", source);
+    put_command_line(g);
+    g->shown = g->wanted;
+}
+
+static void drop_grown(grower *g)
+{
+    if (g->grown)
+        close_world(g->grown, false);
+    free(g->grown);
+    g->grown = NULL;
 }
 
 void grower_close(grower *g)
 {
     if (g->busy)
         pthread_join(g->thread, NULL);
-    if (g->grown)
-        close_world(g->grown, false);
-    free(g->grown);
+    drop_grown(g);
 }
 
 void grower_set(grower *g, bool regrow, const char *key, const char *format, ...)
@@ -71,10 +66,10 @@ void grower_set(grower *g, bool regrow, const char *key, const char *format, ...
     va_start(arguments, format);
     (void)vsnprintf(override + length, sizeof override - length, format, arguments);
     va_end(arguments);
-    put(&g->wanted, override);
+    recipe_put(&g->wanted, override);
     if (!regrow)
-        put(&g->shown, override);
-    g->due |= regrow;
+        recipe_put(&g->shown, override);
+    g->due |= regrow || g->busy; /* the world on its way does not have it */
 }
 
 void grower_take(grower *g, const char *path)
@@ -86,7 +81,7 @@ void grower_take(grower *g, const char *path)
             return;
         }
     }
-    g->wanted.count = 0;
+    recipe_strip(&g->wanted, "view.quality"); /* that suits the machine, whatever the world */
     (void)snprintf(g->wanted.source, sizeof g->wanted.source, "%s", path);
     g->due = true;
 }
@@ -110,87 +105,61 @@ static void *grow(void *user)
     return NULL;
 }
 
-static loaded *reap(grower *g, bool *out_same_source)
+loaded *grower_accept(grower *g, bool *out_same_source)
 {
-    pthread_join(g->thread, NULL);
-    g->busy = false;
     loaded *grown = g->grown;
     g->grown = NULL;
-    g->problem = grown ? (fw_error){""} : g->error;
+    g->problem = (fw_error){""};
     *out_same_source = strcmp(g->shown.source, g->growing.source) == 0;
-    if (grown)
-        g->shown = g->growing;
-    else if (!g->due)
-        g->wanted = g->shown;
-    if (!grown && !*out_same_source)
-        g->stamp = stamp_of(g->shown.source);
+    g->own_file &= *out_same_source;
+    g->shown = g->growing;
     return grown;
 }
 
-loaded *grower_poll(grower *g, bool *out_same_source)
+void grower_refuse(grower *g, const fw_error *why)
 {
-    if (g->busy)
-        return atomic_load(&g->done) ? reap(g, out_same_source) : NULL;
-    if (clock_ms() - g->checked_at > WATCH_MS) {
-        g->checked_at = clock_ms();
-        g->due |= stamp_of(g->wanted.source) != g->stamp;
-    }
+    drop_grown(g);
+    g->problem = *why;
+    g->problem_until = g->reloading ? INFINITY : clock_ms() + PROBLEM_MS;
+    if (strcmp(g->shown.source, g->growing.source) != 0)
+        g->stamp = stamp_of(g->shown.source);
     if (!g->due)
-        return NULL;
+        g->wanted = g->shown;
+}
+
+/* What the panel set gives way, or it would hide the change to the file. */
+static void watch(grower *g)
+{
+    if (clock_ms() - g->checked_at < WATCH_MS)
+        return;
+    g->checked_at = clock_ms();
+    if (stamp_of(g->wanted.source) == g->stamp)
+        return;
+    recipe_strip(&g->wanted, "view.quality");
+    put_command_line(g);
+    g->due = g->reloading = true;
+}
+
+bool grower_poll(grower *g)
+{
+    if (g->busy) {
+        g->busy = !atomic_load(&g->done);
+        if (!g->busy)
+            pthread_join(g->thread, NULL);
+        return !g->busy;
+    }
+    if (clock_ms() > g->problem_until)
+        *g->problem.message = '\0';
+    g->reloading = false;
+    if (!g->due)
+        watch(g);
+    if (!g->due)
+        return false;
     g->due = false;
     g->growing = g->wanted;
     g->stamp = stamp_of(g->wanted.source);
     atomic_store(&g->done, false);
+    explain(&g->error, "cannot start a thread to make the world");
     g->busy = pthread_create(&g->thread, NULL, grow, g) == 0;
-    if (!g->busy)
-        explain(&g->problem, "cannot start a thread to make the world");
-    return NULL;
-}
-
-static bool is_preset(const char *source)
-{
-    for (uint32_t i = 0; fw_preset_name(i); i++)
-        if (strcasecmp(source, fw_preset_name(i)) == 0)
-            return true;
-    return false;
-}
-
-/* A path on a command line starts from the working directory, and one in a file from that file. */
-static void write_key(FILE *file, const char *key, int key_length, const char *value)
-{
-    char *full = strchr(value, '.') ? realpath(value, NULL) : NULL;
-    (void)fprintf(file, full ? "%.*s = \"%s\"\n" : "%.*s = %s\n", key_length, key,
-                  full ? full : value);
-    free(full);
-}
-
-bool grower_write(const grower *g, const char *path, fw_error *error)
-{
-    const recipe *r = &g->shown;
-    draft d;
-    if (is_world_file(r->source) || has_extension(r->source, ".farwood"))
-        return REFUSE(error, "%s: only a preset or a heightmap can be written as a world file",
-                      r->source);
-    if (!is_world_file(path) || access(path, F_OK) == 0)
-        return REFUSE(error, "%s: choose a name that ends in .ini and is free", path);
-    if (!draft_open(&d, path, error))
-        return false;
-    recipe *all = malloc(sizeof *all);
-    if (all) {
-        char first[sizeof *all->overrides];
-        (void)snprintf(first, sizeof first,
-                       is_preset(r->source) ? "world.preset=%.480s" : "heightmap.file=%.480s",
-                       r->source);
-        all->count = 0;
-        put(all, first);
-        for (uint32_t i = 0; i < r->count; i++)
-            put(all, r->overrides[i]);
-    }
-    for (uint32_t i = 0; all && i < all->count; i++) {
-        const size_t length = strcspn(all->overrides[i], "=");
-        write_key(d.file, all->overrides[i], (int)length, all->overrides[i] + length + 1);
-    }
-    d.failed = !all;
-    free(all);
-    return draft_finish(&d, error);
+    return !g->busy;
 }

@@ -3,17 +3,9 @@
 #define GROWER_H
 
 #include "common/settings.h"
+#include "viewer/recipe.h"
 
 #include <pthread.h>
-
-enum { MOST_OVERRIDES = 96, SOURCE_BYTES = 4096 };
-
-/* A world, as a command line would ask for it. */
-typedef struct recipe {
-    char source[SOURCE_BYTES];
-    char overrides[MOST_OVERRIDES][512];
-    uint32_t count;
-} recipe;
 
 typedef struct grower {
     settings settings;
@@ -23,8 +15,12 @@ typedef struct grower {
     pthread_t thread;
     atomic_bool done;
     loaded *grown;
-    fw_error error, problem; /* the thread's, and the last that it had */
-    uint64_t stamp;          /* of the world file */
+    fw_error error;   /* the thread's */
+    fw_error problem; /* why the last wish was not met; empty after a while */
+    double problem_until;
+    uint64_t stamp; /* of the world file */
+    bool own_file;  /* the source is still the command line's */
+    bool reloading; /* because that file changed */
     double checked_at;
 } grower;
 
@@ -39,10 +35,12 @@ __attribute__((format(printf, 4, 5))) void grower_set(grower *g, bool regrow, co
 /* Asks for a world by its name, or for the same one with a model for its trees. */
 void grower_take(grower *g, const char *path);
 
-/* Call it each frame. A world that it gives is the caller's to close and free. */
-loaded *grower_poll(grower *g, bool *out_same_source);
+/* Call it each frame. True once a world is grown, or has failed; answer with one of the next two.
+ */
+bool grower_poll(grower *g);
 
-/* Writes a world file of the world in sight. It never overwrites. */
-bool grower_write(const grower *g, const char *path, fw_error *error);
+/* Hands over `grown`, to close and free. */
+loaded *grower_accept(grower *g, bool *out_same_source);
+void grower_refuse(grower *g, const fw_error *why);
 
 #endif

@@ -1,114 +1,119 @@
 #include "viewer/hud.h"
 
-#include "common/support.h"
-#include "stage/program.h"
-
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_easy_font.h>
-#pragma GCC diagnostic pop
+#include "viewer/ui.h"
 
 #include <math.h>
 
-enum { MOST_QUADS = 4096 };
+#define FARTHEST_LABEL 32
 
-static float quads[MOST_QUADS][4][4];
-
-/* Instance 0 is a shadow, so that the text reads on snow and sky alike. */
-static const char vertex_source[] = "layout(location = 0) in vec2 a_position;\n"
-                                    "uniform vec2 u_pixel;\n"
-                                    "flat out float v_light;\n"
-                                    "void main() {\n"
-                                    "    v_light = float(gl_InstanceID);\n"
-                                    "    vec2 at = (a_position + 0.5 - 0.5 * v_light) * u_pixel;\n"
-                                    "    gl_Position = vec4(at.x - 1.0, 1.0 - at.y, 0.0, 1.0);\n"
-                                    "}\n";
-static const char fragment_source[] = "flat in float v_light;\n"
-                                      "out vec4 o_color;\n"
-                                      "void main() { o_color = vec4(vec3(v_light), 1.0); }\n";
-
-bool hud_open(hud *h, fw_error *error)
+static bool is_loading(const viewer *v)
 {
-    *h = (hud){.program = make_program("", vertex_source, fragment_source, error)};
-    glGenVertexArrays(1, &h->vertex_array);
-    glGenBuffers(1, &h->buffer);
-    glBindVertexArray(h->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, h->buffer);
-    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
-    glEnableVertexAttribArray(0);
-    return h->program != 0;
+    return v->grower.busy || scene_is_loading(&v->scene);
 }
 
-void hud_close(hud *h)
+static void draw_corner(const viewer *v)
 {
-    if (!h->vertex_array)
-        return;
-    glDeleteProgram(h->program);
-    glDeleteVertexArrays(1, &h->vertex_array);
-    glDeleteBuffers(1, &h->buffer);
+    const pose *p = &v->play.controls.pose;
+    const fw_vec3 at = p->camera.position;
+    const costs c = v->profile.costs;
+    const SDL_Scancode *keys = v->preferences.keys;
+    char building[100], news[1100];
+    builder_describe(&v->play.builder, building, sizeof building);
+    play_describe(&v->play, news, sizeof news);
+    ui_begin_pane(UI_TOP_LEFT, 0);
+    ui_text(UI_PLAIN, "%.1f ms, %.0f draws, %s triangles%s", c.ms, c.draws,
+            short_count(c.triangles).text, is_loading(v) ? ", loading" : "");
+    ui_text(UI_QUIET, "At %.0f,%.0f,%.0f  look %.0f,%.0f  %.0f m/s", at.x, at.y, at.z, p->yaw,
+            p->pitch, v->play.speed);
+    ui_text(UI_QUIET, "%s   %s help   %s panel", building, SDL_GetScancodeName(keys[ACTION_HELP]),
+            SDL_GetScancodeName(keys[ACTION_PANEL]));
+    ui_text(v->play.keeper.failing || v->play.visit.lost ? UI_WARNING : UI_PLAIN, "%s", news);
+    ui_text(UI_WARNING, "%s",
+            v->warned && v->play.keeper.failing
+                ? "Make room and it is saved; or quit again to give up the unsaved edits."
+                : v->grower.problem.message);
+    ui_end_pane();
 }
 
-/* The font has only ASCII, and reads beyond its tables for any other byte. */
-static void add_text(hud *h, const char *text, float x, float y, bool centred)
+static bool find_place(const fw_camera *eye, fw_vec3 place, float out[2])
 {
-    char ascii[1024];
-    size_t length = 0;
-    for (const unsigned char *c = (const unsigned char *)text; *c && length + 1 < sizeof ascii; c++)
-        if (*c >> 6 != 2)
-            ascii[length++] = (char)((*c >= ' ' && *c <= '~') || *c == '\n' ? *c : '?');
-    ascii[length] = '\0';
-    if (centred)
-        x = floorf(x - (float)stb_easy_font_width(ascii) / 2);
-    h->quad_count += stb_easy_font_print(x, y, ascii, NULL, quads[h->quad_count],
-                                         (MOST_QUADS - h->quad_count) * (int)sizeof *quads);
+    const bool ahead = place_in_picture(eye, place, out);
+    out[0] /= (float)eye->width;
+    out[1] /= (float)eye->height;
+    return ahead;
 }
 
-void hud_begin(hud *h, uint32_t height, const char *text)
+static fw_vec3 moved(fw_vec3 from, fw_vec3 way, double far)
 {
-    h->scale = height > 1400 ? 4 : 2;
-    h->quad_count = 0;
-    add_text(h, text, 6, 6, false);
+    return (fw_vec3){from.x + way.x * far, from.y + way.y * far, from.z + way.z * far};
 }
 
-void hud_add_label(hud *h, const char *text, float x, float y)
+/* In short strokes, so that those behind the eye can simply be left out. */
+static void draw_edge(const fw_camera *eye, fw_vec3 from, fw_vec3 way, double length)
 {
-    if (h->quad_count < MOST_QUADS)
-        add_text(h, text, x / h->scale, floorf(y / h->scale) - 8, true);
-}
-
-static void upload(const hud *h)
-{
-    static float corners[MOST_QUADS][6][2];
-    for (int q = 0; q < h->quad_count; q++) {
-        static const int order[6] = {0, 1, 2, 0, 2, 3};
-        for (int k = 0; k < 6; k++) {
-            corners[q][k][0] = quads[q][order[k]][0];
-            corners[q][k][1] = quads[q][order[k]][1];
-        }
+    for (int n = 0; n < 32; n++) {
+        const double far = length * pow(0.7, n);
+        float ends[4];
+        if (find_place(eye, moved(from, way, far), ends) &&
+            find_place(eye, moved(from, way, 0.7 * far), ends + 2))
+            ui_stroke(ends, 0xffe070ff);
     }
-    glBindBuffer(GL_ARRAY_BUFFER, h->buffer);
-    glBufferData(GL_ARRAY_BUFFER, h->quad_count * (GLsizeiptr)sizeof *corners, corners,
-                 GL_STREAM_DRAW);
 }
 
-void hud_draw(const hud *h, uint32_t width, uint32_t height, bool crosshair)
+static void draw_frustum(const fw_camera *eye, const fw_frame *frame)
 {
-    const float scale = h->scale;
-    upload(h);
-    glUseProgram(h->program);
-    glUniform2f(glGetUniformLocation(h->program, "u_pixel"), 2 * scale / (float)width,
-                2 * scale / (float)height);
-    glBindVertexArray(h->vertex_array);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, 6 * h->quad_count, 2);
+    const fw_camera *c = &frame->camera;
+    const fw_vec3 f = c->forward, u = c->up;
+    const fw_vec3 right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    const double tall = tan(c->fov * M_PI / 360), wide = tall * c->width / c->height;
+    for (int n = 0; n < 4; n++)
+        draw_edge(eye, c->position,
+                  moved(moved(f, right, n & 1 ? wide : -wide), u, n & 2 ? tall : -tall),
+                  frame->distance);
+}
 
-    /* Two bars with a dark rim, cleared straight into the window. */
-    glEnable(GL_SCISSOR_TEST);
-    for (int n = 0; crosshair && n < 4; n++) {
-        const int rim = n < 2, thin = (int)scale / 2 + rim, wide = 4 * (int)scale + rim;
-        const int x = n & 1 ? thin : wide, y = n & 1 ? wide : thin;
-        const float light = rim ? 0 : 1;
-        glScissor((int)width / 2 - x, (int)height / 2 - y, 2 * x, 2 * y);
-        glClearBufferfv(GL_COLOR, 0, (float[]){light, light, light, 1});
+void hud_draw(const viewer *v, const figure *all, size_t count)
+{
+    const fw_camera *eye = &v->scene.eye;
+    if (v->scene.stage.draw.observer)
+        draw_frustum(eye, v->scene.stage.frame);
+    for (const figure *one = all; one < all + count; one++) {
+        const fw_vec3 over = {one->feet.x, one->feet.y + 2, one->feet.z};
+        float at[2];
+        if (one->name &&
+            hypot(over.x - eye->position.x, over.z - eye->position.z) < FARTHEST_LABEL &&
+            find_place(eye, over, at))
+            ui_label(at, one->name);
     }
-    glDisable(GL_SCISSOR_TEST);
+    if (v->play.rig.boom < SHORTEST_BOOM || !v->play.was_walking)
+        ui_dot((float[]){0.5f, 0.5f}, 0xffffffff);
+    draw_corner(v);
+}
+
+void hud_draw_help(const preferences *own)
+{
+    ui_begin_pane(UI_MIDDLE, 26);
+    ui_row(UI_QUIET, "\tKey\tGamepad");
+    for (action which = 0; which < ACTIONS; which++)
+        ui_row(UI_PLAIN, "%s\t%s\t%s", action_infos[which].meaning,
+               SDL_GetScancodeName(own->keys[which]), input_pad_name(which));
+    ui_text(UI_QUIET, "\nClick to look with the mouse; its buttons then edit. The wheel sets the "
+                      "speed, or the camera's distance. Escape frees the mouse, and then quits. "
+                      "Drop a world file, heightmap, save or tree model on the window to open it.");
+    ui_end_pane();
+}
+
+void hud_set_title(const viewer *v)
+{
+    const fw_vec3 at = v->play.controls.pose.camera.position;
+    const switches *on = &v->scene.switches;
+    const char *source = v->play.visit.address ? v->play.visit.address : v->grower.shown.source;
+    const char *slash = strrchr(source, '/');
+    char title[400];
+    (void)snprintf(
+        title, sizeof title, "Farwood - %.200s, seed %llu, at %.0f,%.0f,%.0f%s%s%s%s",
+        slash ? slash + 1 : source, (unsigned long long)fw_world_description(v->play.world)->seed,
+        at.x, at.y, at.z, on->frustum ? "" : ", not culled", on->frozen ? ", frozen" : "",
+        is_loading(v) ? ", loading" : "", *v->grower.problem.message ? ", not reloaded" : "");
+    SDL_SetWindowTitle(v->window.sdl, title);
 }

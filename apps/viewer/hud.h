@@ -1,23 +1,16 @@
-/* Text over the picture. */
+/* What lies over the picture, whether or not the panel is open. */
 #ifndef HUD_H
 #define HUD_H
 
-#include <farwood/base.h>
+#include "viewer/viewer.h"
 
-#include <epoxy/gl.h>
+/* The corner's text, the players' names, the crosshair and a frozen frustum. */
+void hud_draw(const viewer *v, const figure *all, size_t count);
 
-typedef struct hud {
-    GLuint program, vertex_array, buffer;
-    int quad_count;
-    float scale;
-} hud;
+/* The list of keys and buttons. */
+void hud_draw_help(const preferences *own);
 
-bool hud_open(hud *h, fw_error *error);
-void hud_close(hud *h);
-
-/* Each frame: the text in the corner, any labels, each above a pixel, and then the drawing. */
-void hud_begin(hud *h, uint32_t height, const char *text);
-void hud_add_label(hud *h, const char *text, float x, float y);
-void hud_draw(const hud *h, uint32_t width, uint32_t height, bool crosshair);
+/* Says what is shown, from where, and in what state. */
+void hud_set_title(const viewer *v);
 
 #endif

@@ -39,6 +39,29 @@ static action action_of(const input *in, const SDL_Event *event)
     return ACTIONS;
 }
 
+const char *input_pad_name(action which)
+{
+    static const char *const buttons[] = {"A",
+                                          "B",
+                                          "X",
+                                          "Y",
+                                          "Back",
+                                          "Guide",
+                                          "Start",
+                                          "Left stick in",
+                                          "Right stick in",
+                                          "LB",
+                                          "RB",
+                                          "Pad up",
+                                          "Pad down",
+                                          "Pad left",
+                                          "Pad right"};
+    const SDL_GameControllerButton button = action_infos[which].button;
+    if (button != SDL_CONTROLLER_BUTTON_INVALID)
+        return buttons[button];
+    return which <= ACTION_RIGHT ? "Left stick" : which <= ACTION_LOOK_RIGHT ? "Right stick" : "";
+}
+
 press input_handle(input *in, const SDL_Event *event)
 {
     if (event->type == SDL_CONTROLLERDEVICEADDED || event->type == SDL_CONTROLLERDEVICEREMOVED)

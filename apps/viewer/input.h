@@ -24,6 +24,9 @@ typedef struct intent {
     bool hurry;
 } intent;
 
+/* As on an Xbox pad; empty if the action has no button and no stick. */
+const char *input_pad_name(action which);
+
 press input_handle(input *in, const SDL_Event *event);
 intent input_read(input *in, double seconds);
 

@@ -1,13 +1,14 @@
 #include "viewer/panel.h"
 
+#include "viewer/chunk_map.h"
 #include "viewer/ui.h"
 
-#include <math.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define DIAL(label, key) label, #key, offsetof(fw_world_desc, key)
 
-enum { ANY = 0, GENERATED = 1, BLOCKS = 2 };
+enum { ANY, GENERATED, BLOCKS };
 
 static const struct dial {
     const char *label, *key;
@@ -15,28 +16,39 @@ static const struct dial {
     double min, max;
     bool logarithmic;
     int needs;
-} dials[] = {{DIAL("Wavelength, m", terrain.wavelength), 50, 30000, true, GENERATED},
-             {DIAL("Height, m", terrain.amplitude), 1, 8000, true, GENERATED},
-             {DIAL("Base, m", terrain.base), -500, 500, false, GENERATED},
-             {DIAL("Cliffs, m", terrain.cliffs), 0, 200, false, GENERATED},
-             {DIAL("Caves", blocks.caves), 0, 3, false, BLOCKS},
-             {DIAL("Overhangs", blocks.overhangs), 0, 16, false, BLOCKS},
-             {DIAL("Tree density", trees.density), 0, 2, false, ANY},
-             {DIAL("Tree spacing, m", trees.spacing), 3, 40, true, ANY},
-             {DIAL("Tree height, m", trees.height), 2, 40, true, ANY},
-             {DIAL("Woods, m", trees.patch_size), 20, 5000, true, ANY}};
+    const char *format;
+} dials[] = {{DIAL("Wavelength", terrain.wavelength), 50, 30000, true, GENERATED, "%.0f m"},
+             {DIAL("Amplitude", terrain.amplitude), 1, 8000, true, GENERATED, "%.0f m"},
+             {DIAL("Base", terrain.base), -500, 500, false, GENERATED, "%.0f m"},
+             {DIAL("Cliffs", terrain.cliffs), 0, 200, false, GENERATED, "%.0f m"},
+             {DIAL("Caves", blocks.caves), 0, 3, false, BLOCKS, "%.2f"},
+             {DIAL("Overhangs", blocks.overhangs), 0, 16, false, BLOCKS, "%.1f m"},
+             {DIAL("Tree density", trees.density), 0, 2, false, ANY, "%.2f"},
+             {DIAL("Tree spacing", trees.spacing), 3, 40, true, ANY, "%.1f m"},
+             {DIAL("Tree height", trees.height), 2, 40, true, ANY, "%.1f m"},
+             {DIAL("Size of woods", trees.patch_size), 20, 5000, true, ANY, "%.0f m"}};
 
 _Static_assert(COUNT(dials) <= MOST_DIALS, "each needs its place");
 
-panel panel_open(scene *s, grower *g, preferences *p, const profile *measured)
+panel panel_open(scene *s, grower *g, const play *playing, preferences *own,
+                 const profile *measured)
 {
-    return (panel){
-        s, g, p, measured, .rebinding = ACTIONS, .file = "world.ini", .map.radius = 1500};
+    panel p = {s,
+               g,
+               playing,
+               own,
+               measured,
+               .rebinding = ACTIONS,
+               .open = {true, true, true, false},
+               .file = "world.ini",
+               .map_radius = {3000, 800}};
+    panel_adopt(&p);
+    return p;
 }
 
-void panel_adopt(panel *p, const fw_world *world)
+void panel_adopt(panel *p)
 {
-    const fw_world_desc *desc = fw_world_description(world);
+    const fw_world_desc *desc = fw_world_description(p->play->world);
     if (p->grower->due)
         return;
     for (size_t i = 0; i < COUNT(dials); i++)
@@ -44,12 +56,21 @@ void panel_adopt(panel *p, const fw_world *world)
     (void)snprintf(p->seed, sizeof p->seed, "%llu", (unsigned long long)desc->seed);
 }
 
+void panel_next_seed(panel *p)
+{
+    if (p->play->visit.address || p->play->from_save)
+        return;
+    (void)snprintf(p->seed, sizeof p->seed, "%llu", strtoull(p->seed, NULL, 10) + 1);
+    grower_set(p->grower, true, "world.seed", "%s", p->seed);
+}
+
 bool panel_handle(panel *p, const SDL_Event *event)
 {
+    if (event->type == SDL_MOUSEBUTTONDOWN)
+        p->rebinding = ACTIONS;
     if (p->rebinding == ACTIONS || event->type != SDL_KEYDOWN)
         return ui_handle(event);
-    if (event->key.keysym.scancode != SDL_SCANCODE_ESCAPE)
-        preferences_bind(p->preferences, p->rebinding, event->key.keysym.scancode);
+    (void)preferences_bind(p->preferences, p->rebinding, event->key.keysym.scancode);
     p->rebinding = ACTIONS;
     return true;
 }
@@ -66,152 +87,149 @@ static void choose_preset(grower *g)
         grower_take(g, names[chosen]);
 }
 
-static void draw_world(panel *p, const fw_world *world, bool fixed)
+static void draw_world(panel *p)
 {
-    const fw_world_desc *desc = fw_world_description(world);
+    const fw_world_desc *desc = fw_world_description(p->play->world);
     grower *g = p->grower;
     choose_preset(g);
-    if (fixed) {
-        ui_text("A save's world is fixed.");
+    if (p->play->from_save) {
+        ui_text(UI_QUIET, "A save's world is fixed.");
         return;
     }
     if (ui_line("Seed", p->seed, sizeof p->seed))
         grower_set(g, true, "world.seed", "%s", p->seed);
+    ui_beside(0.78f);
+    if (ui_button("Next"))
+        panel_next_seed(p);
     for (size_t i = 0; i < COUNT(dials); i++) {
         const struct dial *d = &dials[i];
         const bool applies = d->needs == GENERATED
                                  ? !desc->heightmap.heights
                                  : d->needs == ANY || desc->ground == FW_GROUND_BLOCKS;
-        if (applies && ui_slider(d->label, &p->dials[i], d->min, d->max, d->logarithmic))
+        if (applies && ui_slider(d->label, &p->dials[i], d->min, d->max, d->logarithmic, d->format))
             grower_set(g, true, d->key, "%g", p->dials[i]);
     }
     bool write = ui_line("##file", p->file, sizeof p->file);
-    ui_same_line(0);
+    ui_beside(0.6f);
     write |= ui_button("Write world file");
-    if (write && grower_write(g, p->file, &p->news))
-        explain(&p->news, "Wrote %s.", p->file);
-    if (*p->news.message)
-        ui_warning(p->news.message);
+    if (write)
+        (void)recipe_write(&g->shown, p->file, &p->news);
+    ui_text(UI_WARNING, "%s", p->news.message);
 }
 
 static void draw_view(panel *p)
 {
-    static const char *const qualities[] = {"auto", "low", "medium", "high"};
-    fw_view_desc *view = &p->scene->view;
-    double distance = view->distance > 0 ? view->distance : 32000;
-    int quality = (int)view->quality;
-    if (ui_slider("Distance, m", &distance, 50, FW_MAX_DISTANCE, true)) {
-        view->distance = distance;
+    static const char *const qualities[] = {"low", "medium", "high"};
+    scene *s = p->scene;
+    double distance = s->view.distance > 0 ? s->view.distance : 32000;
+    int quality = (int)s->stage.quality - FW_QUALITY_LOW;
+    if (ui_slider("Distance", &distance, 50, FW_MAX_DISTANCE, true, "%.0f m")) {
+        s->view.distance = distance;
         grower_set(p->grower, false, "view.distance", "%.0f", distance);
         p->restart = true;
     }
     if (ui_choice("Quality", &quality, qualities, COUNT(qualities))) {
-        view->quality = (fw_quality)quality;
+        s->view.quality = (fw_quality)(quality + FW_QUALITY_LOW);
         grower_set(p->grower, false, "view.quality", "%s", qualities[quality]);
+        p->before = p->profile->costs;
         p->restart = true;
     }
-    ui_slider("Hour", &p->scene->switches.hour, 6.5, 17.5, false);
+    ui_slider("Hour", &s->hour, 0, 24, false, "%.1f");
+    ui_slider("Haze", &s->haze, 0.1, 10, true, "%.2f");
+    ui_slider("Clouds", &s->clouds, 0, 1, false, "%.2f");
 }
 
-static void draw_switch(panel *p, const char *name, bool *value, bool restarts)
+static void draw_costs(ui_tone tone, const char *name, costs c)
 {
-    if (!ui_checkbox(name, value))
-        return;
-    p->switched = name;
-    p->before = p->profile->costs;
-    p->restart |= restarts;
+    if (c.ms > 0)
+        ui_row(tone, "%s\t%.1f\t%s\t%s", name, c.ms, short_count(c.draws).text,
+               short_count(c.triangles).text);
 }
 
-static void draw_costs(const char *when, costs c)
+static void draw_switches(panel *p)
 {
-    char text[96];
-    (void)snprintf(text, sizeof text, "%-7s%6.1f ms %5.0f draws %8.0f tris", when, c.ms, c.draws,
-                   c.triangles);
-    ui_text(text);
-}
-
-static void draw_switches(panel *p, bool blocks)
-{
+    static const char *const ways[WAYS] = {"Farwood", "Static buffers", "Instancing", "Naive"};
     switches *on = &p->scene->switches;
-    draw_switch(p, "Frustum culling", &on->frustum, false);
-    ui_same_line(24);
-    draw_switch(p, "Threads", &on->threads, true);
-    if (on->frustum)
-        draw_switch(p, "Occlusion culling", &on->occlusion, false);
-    else
-        ui_text("No occlusion either");
-    ui_same_line(24);
-    draw_switch(p, "Wireframe", &on->wireframe, false);
-    if (blocks) {
-        draw_switch(p, "Ambient occlusion", &on->ambient_occlusion, true);
-        ui_same_line(24);
-        draw_switch(p, "Level of detail", &on->lod, true);
-    } else {
-        draw_switch(p, "Billboards", &on->billboards, false);
+    const bool blocks = scene_has_blocks(p->scene), own = on->way == WAY_FARWOOD;
+    const bool rich = own && p->scene->stage.quality != FW_QUALITY_LOW;
+    const struct {
+        const char *name;
+        bool *value, usable, restarts;
+    } all[] = {{"Frustum culling", &on->frustum, own, false},
+               {"Occlusion", &on->occlusion, own && on->frustum, false},
+               {"Levels of detail", &on->lod, true, true},
+               {"Billboards", &on->billboards, !blocks, false},
+               {"Ambient occlusion", &on->ambient_occlusion, own && blocks, true},
+               {"Threads", &on->threads, own, true},
+               {"Shadows", &on->shadows, rich, false},
+               {"Reflection", &on->reflection, rich, false},
+               {"Freeze frustum", &on->frozen, own, false},
+               {"Wireframe", &on->wireframe, true, false},
+               {"Colour by level of detail", &on->by_level, own, false}};
+    for (size_t i = 0; i < COUNT(all); i++) {
+        if (i % 2)
+            ui_beside(0.6f);
+        ui_begin_group(all[i].usable);
+        if (ui_checkbox(all[i].name, all[i].value)) {
+            p->before = p->profile->costs;
+            p->restart |= all[i].restarts;
+        }
+        ui_end_group();
     }
-    draw_switch(p, "Freeze the frustum", &on->frozen, false);
-    if (p->switched)
-        draw_costs("Before", p->before);
-    draw_costs("Now", p->profile->costs);
+    int way = (int)on->way;
+    if (blocks && ui_choice("Cubes", &way, ways, WAYS)) {
+        p->before = (costs){0};
+        p->restart |= on->lod;
+        on->way = (cube_way)way;
+        on->lod &= way == WAY_FARWOOD;
+    }
+    if (!on->lod)
+        ui_text(UI_QUIET, "In full detail the view ends at %.0f m.",
+                scene_plain_distance(p->scene));
+
+    ui_row(UI_QUIET, "\tms\tdraws\ttriangles");
+    draw_costs(UI_QUIET, "Before", p->before);
+    draw_costs(UI_PLAIN, "Now", p->profile->costs);
+    for (int i = 0; blocks && i < WAYS; i++)
+        draw_costs(UI_QUIET, ways[i], p->profile->ways[i]);
 }
 
 static void draw_controls(panel *p)
 {
     preferences *own = p->preferences;
-    ui_slider("Field of view", &own->fov, 20, 120, false);
-    ui_slider("Sensitivity", &own->sensitivity, 0.1, 5, true);
+    ui_slider("Field of view", &own->fov, 20, 120, false, "%.0f°");
+    ui_slider("Sensitivity", &own->sensitivity, 0.1, 5, true, "%.2f");
     ui_checkbox("Invert Y", &own->invert_y);
     for (action which = 0; which < ACTIONS; which++) {
         char label[96];
-        (void)snprintf(label, sizeof label, "%s###%s",
-                       which == p->rebinding ? "press a key"
+        (void)snprintf(label, sizeof label, "%s ###%s",
+                       which == p->rebinding ? "Press a key"
                                              : SDL_GetScancodeName(own->keys[which]),
                        action_infos[which].name);
-        ui_text(action_infos[which].meaning);
-        ui_same_line(26);
+        ui_text(UI_PLAIN, "%s", action_infos[which].meaning);
+        ui_beside(0.6f);
         if (ui_button(label))
             p->rebinding = which;
     }
 }
 
-static void draw_help(const preferences *own)
+void panel_draw(panel *p)
 {
-    ui_begin_box("Help");
-    for (action which = 0; which < ACTIONS; which++) {
-        const char *button = SDL_GameControllerGetStringForButton(action_infos[which].button);
-        ui_text(action_infos[which].meaning);
-        ui_same_line(27);
-        ui_text(SDL_GetScancodeName(own->keys[which]));
-        ui_same_line(41);
-        ui_text(button ? button : "");
-    }
-    ui_text("\nClick to look with the mouse; its buttons then edit.\n"
-            "The wheel sets the speed, or the camera's distance.\n"
-            "Escape frees the mouse, and then quits.\n"
-            "Drop a world file, heightmap, save or tree model here.");
-    ui_end();
-}
+    ui_begin_pane(UI_BOTTOM_LEFT, 17);
+    if (ui_section("Map", &p->preferences->map))
+        chunk_map_draw(p->scene, &p->map_radius[scene_has_blocks(p->scene)]);
+    if (ui_section("Profiler", &p->preferences->profiler))
+        profile_draw(p->profile, p->scene);
+    ui_end_pane();
 
-void panel_draw(panel *p, const fw_world *world, bool fixed, bool remote)
-{
-    ui_begin_frame();
-    if (p->helping)
-        draw_help(p->preferences);
-    if (p->preferences->panel) {
-        ui_begin_column("Panel", 340);
-        if (ui_section("Switches", true))
-            draw_switches(p, fw_world_description(world)->ground == FW_GROUND_BLOCKS);
-        if (ui_section("View", true))
-            draw_view(p);
-        if (!remote && ui_section("World", true))
-            draw_world(p, world, fixed);
-        if (ui_section("Map", false))
-            chunk_map_draw(&p->map, p->scene);
-        if (ui_section("Profiler", false))
-            profile_draw(p->profile, p->scene);
-        if (ui_section("Controls", false))
-            draw_controls(p);
-        ui_end();
-    }
-    ui_end_frame();
+    ui_begin_pane(UI_RIGHT, 20);
+    if (ui_section("Switches", &p->open.switches))
+        draw_switches(p);
+    if (ui_section("View", &p->open.view))
+        draw_view(p);
+    if (!p->play->visit.address && ui_section("World", &p->open.world))
+        draw_world(p);
+    if (ui_section("Controls", &p->open.controls))
+        draw_controls(p);
+    ui_end_pane();
 }

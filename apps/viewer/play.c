@@ -9,6 +9,7 @@
 #define WALKING_REACH 8
 #define FLYING_REACH 96 /* among blocks; brushes reach ten times as far */
 #define NOTICE_MS 5000
+#define REPEAT_MS 66 /* a held key stays under a server's usual 20 edits a second */
 
 static void start_on_foot(play *p, fw_vec3 feet)
 {
@@ -87,14 +88,23 @@ void play_change(play *p, loaded *next, const char *source, bool in_place)
 {
     controls *c = &p->controls;
     fw_vec3 *eye = &c->pose.camera.position;
+    if (c->walking)
+        *eye = p->rig.eye; /* and not that of the follow camera */
     const bool on_foot = in_place && c->walking;
-    const double floor = surface_height(next->world, eye->x, eye->z) + EYE_HEIGHT;
+    const double before = surface_height(p->world, eye->x, eye->z);
+    const double after = surface_height(next->world, eye->x, eye->z);
+    if (p->edits > 0 && *p->keeper.path && !p->unsaved) {
+        fw_error news;
+        explain(&news, "Your edits are kept in %.900s", p->keeper.path);
+        play_tell(p, &news);
+    }
     play_close(p, true);
     p->own = next;
     p->walker = (walker){0};
     p->edits = 0;
     p->was_walking = c->walking = false;
-    eye->y = on_foot ? floor : fmax(eye->y, floor);
+    if (after != before) /* else it may be in a cave */
+        eye->y = after + (on_foot ? EYE_HEIGHT : fmax(eye->y - before, EYE_HEIGHT));
     c->pose.placed = c->pose.aimed = in_place;
     c->pose.above_ground = false;
     settle(p, source, on_foot);
@@ -144,11 +154,14 @@ void play_press(play *p, press pressed)
     const bool retraces = pressed.action == ACTION_UNDO || pressed.action == ACTION_REDO;
     fw_edit edit;
     fw_error error;
+    if (pressed.repeated && is_visiting(p) && clock_ms() - p->edited_at < REPEAT_MS)
+        return;
     if (builder_press(&p->builder, pressed, &aim, &edit)) {
         const bool done =
             (is_visiting(p) ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error)
                             : fw_world_edit(p->own->world, &edit, 1, &error)) == FW_OK;
         p->edits += done;
+        p->edited_at = clock_ms();
         heed(p, done, &error);
     } else if (retraces && is_visiting(p)) {
         heed(p, false, &(fw_error){"There is no undo on a server."});

@@ -19,6 +19,7 @@ typedef struct play {
     bool was_walking;
     double speed;
     uint32_t edits;
+    double edited_at;
     fw_error notice; /* the last mishap */
     double notice_at;
 

@@ -49,7 +49,7 @@ static const struct field {
     double min, max;
 } fields[] = {{FIELD(fov), 20, 120},      {FIELD(sensitivity), 0.1, 5}, {FIELD(width), 64, 16384},
               {FIELD(height), 64, 16384}, {FIELD(invert_y), 0, 0},      {FIELD(full_screen), 0, 0},
-              {FIELD(panel), 0, 0}};
+              {FIELD(panel), 0, 0},       {FIELD(map), 0, 0},           {FIELD(profiler), 0, 0}};
 
 enum { PATH_BYTES = 4096 };
 
@@ -61,12 +61,15 @@ static bool find_path(char *out)
     return snprintf(out, PATH_BYTES, "%s/viewer.ini", folder) > 0;
 }
 
-void preferences_bind(preferences *p, action which, SDL_Scancode key)
+bool preferences_bind(preferences *p, action which, SDL_Scancode key)
 {
+    if (key == KEY(ESCAPE) || !*SDL_GetScancodeName(key))
+        return false;
     for (action other = 0; other < ACTIONS; other++)
         if (other != which && p->keys[other] == key)
             p->keys[other] = p->keys[which];
     p->keys[which] = key;
+    return true;
 }
 
 static char *trim(char *text)
@@ -80,13 +83,9 @@ static char *trim(char *text)
 
 static bool take(preferences *p, const char *name, const char *value)
 {
-    for (action which = 0; strncasecmp(name, "key.", 4) == 0 && which < ACTIONS; which++) {
-        const SDL_Scancode key = SDL_GetScancodeFromName(value);
-        if (strcasecmp(name + 4, action_infos[which].name) == 0 && key && key != KEY(ESCAPE)) {
-            preferences_bind(p, which, key);
-            return true;
-        }
-    }
+    for (action which = 0; strncasecmp(name, "key.", 4) == 0 && which < ACTIONS; which++)
+        if (strcasecmp(name + 4, action_infos[which].name) == 0)
+            return preferences_bind(p, which, SDL_GetScancodeFromName(value));
     for (const struct field *f = fields; f < fields + COUNT(fields); f++) {
         if (strcasecmp(name, f->name) != 0)
             continue;

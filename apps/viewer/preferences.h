@@ -49,14 +49,15 @@ extern const action_info action_infos[ACTIONS];
 typedef struct preferences {
     SDL_Scancode keys[ACTIONS];
     double fov, sensitivity, width, height;
-    bool invert_y, full_screen, panel;
+    bool invert_y, full_screen;
+    bool panel, map, profiler; /* are open */
 } preferences;
 
 /* It tells of each line that it cannot use, and takes the default there. */
 void preferences_load(preferences *p, const fw_logger *logger);
 bool preferences_save(const preferences *p, fw_error *error);
 
-/* Whatever had that key gets the action's old one. */
-void preferences_bind(preferences *p, action which, SDL_Scancode key);
+/* Whatever had that key gets the action's old one. False for Escape, or a key with no name. */
+bool preferences_bind(preferences *p, action which, SDL_Scancode key);
 
 #endif

@@ -5,6 +5,20 @@
 #include <math.h>
 
 #define SPELL_MS 400
+#define STAGE_COLOR 0x4c9a70d0
+#define JOB_COLOR 0xc08838d0
+#define MEMORY_COLOR 0x5080c8d0
+
+static void note_way(profile *p, const scene *s)
+{
+    const bool steady = p->way == s->switches.way && !scene_is_loading(s);
+    p->way = s->switches.way;
+    p->steady_spells = steady ? p->steady_spells + 1 : 0;
+    if (s->switches.lod)
+        memset(p->ways, 0, sizeof p->ways);
+    else if (p->steady_spells > 1) /* the first began while it was loading */
+        p->ways[p->way] = p->costs;
+}
 
 bool profile_frame(profile *p, scene *s)
 {
@@ -16,8 +30,8 @@ bool profile_frame(profile *p, scene *s)
     if (p->frames > 1 && now - p->spell_at < SPELL_MS)
         return false;
     const double frames = (double)(p->frames - p->frames_before);
-    const fw_gl_stats *gl = fw_gl_statistics(s->stage.gl);
-    p->costs = (costs){(now - p->spell_at) / frames, gl->draws, (double)gl->triangles};
+    p->costs = (costs){(now - p->spell_at) / frames, s->drawn.draws, (double)s->drawn.triangles};
+    note_way(p, s);
     p->sums = tracer_take_sums(&s->tracer);
     for (int i = 0; i < MOST_ZONES; i++)
         p->sums.zone_ms[i] /= frames;
@@ -28,7 +42,19 @@ bool profile_frame(profile *p, scene *s)
     return true;
 }
 
-void profile_draw(const profile *p, const scene *s)
+count_text short_count(double count)
+{
+    count_text out;
+    if (count < 1e4)
+        (void)snprintf(out.text, sizeof out.text, "%.0f", count);
+    else if (count < 1e6)
+        (void)snprintf(out.text, sizeof out.text, "%.0fk", count / 1e3);
+    else
+        (void)snprintf(out.text, sizeof out.text, "%.2fM", count / 1e6);
+    return out;
+}
+
+static void draw_times(const profile *p)
 {
     const double frame = fmax(p->costs.ms, 0.001);
     char text[96];
@@ -36,24 +62,44 @@ void profile_draw(const profile *p, const scene *s)
     for (int i = 0; i < GRAPHED_FRAMES; i++)
         worst = fmaxf(worst, p->frame_ms[i]);
     (void)snprintf(text, sizeof text, "%.1f ms a frame, %.0f at worst", p->costs.ms, (double)worst);
-    ui_graph(text, p->frame_ms, GRAPHED_FRAMES, (int)(p->frames % GRAPHED_FRAMES), 1.5f * worst);
-    for (int i = 0; i < MOST_ZONES && p->sums.names[i]; i++) {
-        (void)snprintf(text, sizeof text, "%6.2f ms %s", p->sums.zone_ms[i], p->sums.names[i]);
-        ui_bar(text, p->sums.zone_ms[i] / frame);
+    ui_graph(text, p->frame_ms, GRAPHED_FRAMES, (int)(p->frames % GRAPHED_FRAMES), 1.6f * worst);
+    for (int jobs = 0; jobs < 2; jobs++) {
+        for (int i = 0; i < MOST_ZONES && p->sums.names[i]; i++) {
+            (void)snprintf(text, sizeof text, "%.2f ms", p->sums.zone_ms[i]);
+            if (is_job(p->sums.names[i]) == jobs)
+                ui_bar(p->sums.names[i], text, p->sums.zone_ms[i] / frame,
+                       jobs ? JOB_COLOR : STAGE_COLOR);
+        }
     }
     for (uint32_t i = 1; i < p->sums.thread_count; i++) {
-        (void)snprintf(text, sizeof text, "%6.0f %%  worker %u", 100 * p->sums.thread_ms[i] / frame,
-                       i);
-        ui_bar(text, p->sums.thread_ms[i] / frame);
+        const double share = fmin(p->sums.thread_ms[i] / frame, 1);
+        char name[32];
+        (void)snprintf(name, sizeof name, "worker %u", i);
+        (void)snprintf(text, sizeof text, "%.0f%% busy", 100 * share);
+        ui_bar(name, text, share, JOB_COLOR);
     }
-    if (!s->stage.view)
-        return;
+}
+
+static bool count_piece(void *user, const fw_piece *piece)
+{
+    uint32_t *counts = user;
+    counts[piece->state]++;
+    return true;
+}
+
+void profile_draw(const profile *p, const scene *s)
+{
+    draw_times(p);
     const fw_view_stats *view = fw_view_statistics(s->stage.view);
-    const double budget = s->view.memory_mb ? s->view.memory_mb : 1024,
-                 used = (double)view->resident_bytes / 1e6;
-    (void)snprintf(text, sizeof text, "%6.0f MB of %.0f", used, budget);
-    ui_bar(text, used / budget);
-    (void)snprintf(text, sizeof text, "%u pieces, %u wanted; detail %.0f%%", view->pieces,
-                   view->jobs, 100 * view->detail);
-    ui_text(text);
+    const double budget = fw_view_description(s->stage.view)->memory_mb;
+    const double used = (double)view->resident_bytes / 1e6;
+    char text[96];
+    (void)snprintf(text, sizeof text, "%.0f of %.0f MB", used, budget);
+    ui_bar("memory", text, used / budget, MEMORY_COLOR);
+    if (view->detail < 1)
+        ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view->detail);
+    uint32_t counts[FW_PIECE_REPLACED + 1] = {0};
+    fw_view_pieces(s->stage.view, count_piece, counts);
+    ui_text(UI_QUIET, "%u loaded, %u wanted, %u queued", view->pieces, view->jobs,
+            counts[FW_PIECE_QUEUED]);
 }

@@ -14,12 +14,22 @@ typedef struct profile {
     float frame_ms[GRAPHED_FRAMES];
     uint64_t frames, frames_before; /* in all, and before this spell */
     double frame_at, spell_at;
-    costs costs;    /* of the last spell of 0.4 s */
-    zone_sums sums; /* likewise, for each frame */
+    costs costs;            /* of the last spell of 0.4 s */
+    zone_sums sums;         /* likewise, for each frame */
+    uint32_t steady_spells; /* in a row, with one way of drawing cubes and nothing loading */
+    cube_way way;
+    costs ways[WAYS]; /* each one's last steady spell without levels of detail */
 } profile;
 
 /* Call it after each frame. True if a spell has ended. */
 bool profile_frame(profile *p, scene *s);
+
+/* Such as 950, 12.3k or 1.20M. */
+typedef struct count_text {
+    char text[24];
+} count_text;
+
+count_text short_count(double count);
 
 /* Into the panel. */
 void profile_draw(const profile *p, const scene *s);

@@ -1,75 +1,158 @@
 #include "viewer/scene.h"
 
+#include "pose.h"
+#include "viewer/levels.h"
+
 #include <math.h>
 
-#define FARTHEST_WITHOUT_LOD 300 /* metres; all its blocks fit the usual budget */
+#define PLAIN_GROUND_DISTANCE 1000
+
+enum { FEW_JOBS = 32 };
 
 bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline, fw_error *error)
 {
     s->switches = (switches){.frustum = true,
                              .occlusion = true,
                              .billboards = true,
-                             .hour = 15.5,
+                             .shadows = true,
+                             .reflection = true,
                              .lod = true,
                              .ambient_occlusion = !view.no_ambient_occlusion,
                              .threads = !view.workers.no_threads};
-    view.profiler = tracer_profiler(&s->tracer);
+    s->world = world;
+    s->haze = 1;
+    s->clouds = 0.4;
     s->view = view;
+    view.profiler = tracer_profiler(&s->tracer);
     return stage_open(&s->stage, world, view, baseline, error) && figures_open(&s->figures, error);
 }
 
 void scene_close(scene *s)
 {
+    rival_close(&s->rival);
     figures_close(&s->figures);
     stage_close(&s->stage);
 }
 
 void scene_leave(scene *s)
 {
+    rival_close(&s->rival);
     fw_view_destroy(s->stage.view);
     s->stage.view = NULL;
     s->stage.frame = NULL;
+    tracer_restart(&s->tracer);
+}
+
+bool scene_has_blocks(const scene *s)
+{
+    return fw_world_description(s->world)->ground == FW_GROUND_BLOCKS;
+}
+
+bool scene_is_loading(const scene *s)
+{
+    return s->switches.way != WAY_FARWOOD ? !s->rival.ready
+                                          : fw_view_statistics(s->stage.view)->jobs > FEW_JOBS;
+}
+
+double scene_plain_distance(const scene *s)
+{
+    const double most = scene_has_blocks(s) ? RIVAL_DISTANCE : PLAIN_GROUND_DISTANCE;
+    return s->view.distance > 0 ? fmin(s->view.distance, most) : most;
 }
 
 bool scene_restart(scene *s, const fw_world *world, fw_error *error)
 {
+    switches *on = &s->switches;
+    s->world = world;
+    on->way = scene_has_blocks(s) && !on->lod ? on->way : WAY_FARWOOD;
     fw_view_desc view = s->view;
     view.profiler = tracer_profiler(&s->tracer);
-    view.workers.no_threads = !s->switches.threads;
-    view.no_ambient_occlusion = !s->switches.ambient_occlusion;
-    if (!s->switches.lod && fw_world_description(world)->ground == FW_GROUND_BLOCKS) {
-        view.distance =
-            view.distance > 0 ? fmin(view.distance, FARTHEST_WITHOUT_LOD) : FARTHEST_WITHOUT_LOD;
-        view.detail_distance = view.distance;
-    }
+    view.workers.no_threads = !on->threads;
+    view.no_ambient_occlusion = !on->ambient_occlusion;
+    if (!on->lod)
+        view.distance = view.detail_distance = scene_plain_distance(s);
     scene_leave(s);
-    canvas_close(&s->stage.canvas); /* the quality decides on multisampling */
-    return stage_start_view(&s->stage, world, view, error);
+    const fw_quality before = s->stage.quality;
+    const bool started = stage_start_view(&s->stage, world, view, error);
+    if (s->stage.quality != before)
+        canvas_close(&s->stage.canvas); /* the quality decides on multisampling */
+    return started;
 }
 
-/* At 42 degrees north, on an equinox. */
-static fw_vec3 sun_at(double hour)
+/* Detail is chosen in pixels, so the largest viewport gets the finest ground. */
+static fw_camera streamed_for(const scene *s)
 {
-    const double angle = (hour - 12) * M_PI / 12;
-    return (fw_vec3){-sin(angle), 0.74 * cos(angle), 0.67 * cos(angle)};
+    fw_camera camera = s->focus;
+    const uint32_t longer = camera.width > camera.height ? camera.width : camera.height;
+    const uint32_t factor = s->switches.lod || scene_has_blocks(s) || longer > FW_MAX_IMAGE_SIDE
+                                ? 1
+                                : FW_MAX_IMAGE_SIDE / longer;
+    camera.width *= factor;
+    camera.height *= factor;
+    return camera;
+}
+
+static void tend_rival(scene *s, double seconds)
+{
+    static const cubes_kind kinds[WAYS] = {
+        [WAY_STATIC] = CUBES_STATIC, [WAY_INSTANCED] = CUBES_INSTANCED, [WAY_NAIVE] = CUBES_NAIVE};
+    switches *on = &s->switches;
+    if (on->way != WAY_FARWOOD) {
+        const uint64_t zone = tracer_begin(&s->tracer, "baseline");
+        if (!rival_update(&s->rival, kinds[on->way], s->world, s->stage.quality, s->focus.position,
+                          seconds, &s->mishap))
+            on->way = WAY_FARWOOD;
+        tracer_end(&s->tracer, "baseline", zone);
+    }
+    if (on->way == WAY_FARWOOD)
+        rival_close(&s->rival);
+}
+
+static void set_stage(scene *s, const fw_camera *camera)
+{
+    const switches *on = &s->switches;
+    fw_gl_draw_desc *draw = &s->stage.draw;
+    s->eye = *camera;
+    s->eye.near_plane = camera->near_plane > 0 ? camera->near_plane : 0.25;
+    s->eye.far_plane = 4 * fw_view_description(s->stage.view)->distance;
+    draw->observer = on->frozen ? &s->eye : NULL;
+    draw->sun = fw_sun_at(s->hour, USUAL_LATITUDE);
+    draw->haze = s->haze;
+    draw->clouds = s->clouds;
+    draw->no_clouds = s->clouds == 0;
+    draw->no_sky = on->wireframe;
+    draw->no_shadows = !on->shadows || s->rival.ready;
+    draw->no_reflection = !on->reflection || s->rival.ready || on->frozen;
+    s->stage.cull = (fw_cull_desc){
+        .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->rival.ready};
+}
+
+static bool draw_world(scene *s, fw_error *error)
+{
+    if (s->rival.ready)
+        return rival_draw(&s->rival, &s->stage, &s->drawn, error);
+    fw_frame frame = *s->stage.frame;
+    frame.billboard_count = s->switches.billboards ? frame.billboard_count : 0;
+    if (s->switches.by_level)
+        return levels_draw(&s->stage, &frame, &s->drawn, error);
+    const bool drawn = fw_gl_draw(s->stage.gl, &frame, &s->stage.draw, error) == FW_OK;
+    s->drawn = *fw_gl_statistics(s->stage.gl);
+    return drawn;
 }
 
 static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *error)
 {
-    const switches *on = &s->switches;
-    stage *set = &s->stage;
-    fw_frame frame = *set->frame;
-    frame.billboard_count = on->billboards ? frame.billboard_count : 0;
-    set->draw.sun = sun_at(on->hour);
-    set->draw.no_sky = on->wireframe;
-    set->draw.observer = on->frozen ? &s->eye : NULL;
-    if (on->wireframe) {
+    if (!stage_begin(&s->stage, &s->focus, false, error))
+        return false;
+    if (!s->switches.frozen)
+        s->eye = s->stage.frame->camera;
+    if (s->switches.wireframe) {
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    figures_draw(&s->figures, &s->eye, set->draw.reversed_depth, all, count);
-    const bool drawn = fw_gl_draw(set->gl, &frame, &set->draw, error) == FW_OK;
+    figures_draw(&s->figures, &s->eye, s->stage.draw.reversed_depth, all, count);
+    const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;
 }
@@ -77,23 +160,21 @@ static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *erro
 bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure *all, size_t count,
                 fw_error *error)
 {
-    stage *set = &s->stage;
+    s->switches.frozen &= s->switches.way == WAY_FARWOOD;
     s->focus = s->switches.frozen && s->focus.width ? s->focus : *camera;
     s->focus.width = camera->width;
     s->focus.height = camera->height;
-    set->cull =
-        (fw_cull_desc){.no_culling = !s->switches.frustum, .no_occlusion = !s->switches.occlusion};
-    if (!stage_update(set, &s->focus, seconds, error) || !stage_begin(set, &s->focus, false, error))
+    const fw_camera streamed = streamed_for(s);
+    if (!stage_update(&s->stage, &streamed, seconds, error))
         return false;
-    s->eye = set->frame->camera;
-    if (s->switches.frozen) {
-        s->eye.position = camera->position;
-        s->eye.forward = camera->forward;
-        s->eye.up = camera->up;
-        s->eye.far_plane *= 4;
-    }
+    tend_rival(s, seconds);
+    set_stage(s, camera);
+
+    const bool reversed = s->stage.draw.reversed_depth;
+    s->stage.draw.reversed_depth &= !s->rival.ready;
     const uint64_t zone = tracer_begin(&s->tracer, "draw");
     const bool drawn = draw_frame(s, all, count, error);
     tracer_end(&s->tracer, "draw", zone);
+    s->stage.draw.reversed_depth = reversed;
     return drawn;
 }

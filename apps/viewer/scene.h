@@ -2,26 +2,35 @@
 #ifndef SCENE_H
 #define SCENE_H
 
-#include "stage/stage.h"
 #include "stage/tracer.h"
 #include "viewer/figures.h"
+#include "viewer/rival.h"
+
+/* Farwood's own, and then the baselines from the best to the worst. */
+typedef enum cube_way { WAY_FARWOOD, WAY_STATIC, WAY_INSTANCED, WAY_NAIVE, WAYS } cube_way;
 
 typedef struct switches {
-    bool frustum, occlusion, billboards, wireframe, frozen;
-    double hour;
-    /* A change to these makes a new view. */
+    bool frustum, occlusion, billboards, shadows, reflection;
+    bool wireframe, frozen, by_level;
+    cube_way way; /* any other than Farwood's needs `lod` off */
+    /* A change to these needs a new view. */
     bool lod, ambient_occlusion, threads;
 } switches;
 
 /* It must stay where it is. */
 typedef struct scene {
+    const fw_world *world;
     stage stage;
     figures figures;
+    rival rival;
     tracer tracer;
     switches switches;
+    double hour, haze, clouds;
     fw_view_desc view; /* before the switches */
     fw_camera focus;   /* that it streams and culls for */
     fw_camera eye;     /* that it was last drawn from */
+    fw_gl_stats drawn; /* in the last frame, whoever drew it */
+    fw_error mishap;   /* why a baseline gave up; whoever shows it clears it */
 } scene;
 
 /* Needs a GL context, and the tracer open. Close it even if this fails. */
@@ -37,5 +46,13 @@ bool scene_restart(scene *s, const fw_world *world, fw_error *error);
 /* Streams, culls and draws into the stage's canvas. */
 bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure *all, size_t count,
                 fw_error *error);
+
+bool scene_has_blocks(const scene *s);
+
+/* Much of what is in range is still to come. */
+bool scene_is_loading(const scene *s);
+
+/* Where a view without levels of detail ends, so that it fits the usual memory budget. */
+double scene_plain_distance(const scene *s);
 
 #endif

@@ -1,23 +1,141 @@
 #include "viewer/ui.h"
 
 #include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <unistd.h>
 
 namespace
 {
-const ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove;
-ImVec2 square_corner;
-float square_side;
+const float LINE = 15; /* points */
+const uint32_t TONES[] = {0xe8ecf0ff, 0x98a4b0ff, 0xffc060ff};
+
+struct {
+    ImDrawList *list;
+    float x, y, width, height;
+} easel;
+float top_left_bottom;
+float styled_zoom, styled_density;
 
 ImU32 color_of(uint32_t rgba)
 {
     return IM_COL32(rgba >> 24, rgba >> 16 & 255, rgba >> 8 & 255, rgba & 255);
 }
 
-ImVec2 in_square(const float *place)
+ImVec2 on_easel(const float *place)
 {
-    return {square_corner.x + place[0] * square_side, square_corner.y + place[1] * square_side};
+    return {easel.x + place[0] * easel.width, easel.y + place[1] * easel.height};
+}
+
+void paint_on_picture()
+{
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    easel = {ImGui::GetBackgroundDrawList(), 0, 0, screen.x, screen.y};
+}
+
+void set_style(float zoom)
+{
+    static const struct {
+        uint32_t color;
+        int count;
+        ImGuiCol uses[6];
+    } paints[] = {
+        {TONES[UI_PLAIN], 1, {ImGuiCol_Text}},
+        {0x10151ad8, 1, {ImGuiCol_WindowBg}},
+        {0x181f26ff, 1, {ImGuiCol_PopupBg}},
+        {0x00000000, 1, {ImGuiCol_ScrollbarBg}},
+        {0xffffff16, 1, {ImGuiCol_FrameBg}},
+        {0xffffff2c, 3, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Button}},
+        {0x4c9a7058, 1, {ImGuiCol_Header}},
+        {0x4c9a70b0,
+         5,
+         {ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ButtonHovered,
+          ImGuiCol_ButtonActive, ImGuiCol_SliderGrab}},
+        {0x7cd8a0ff, 3, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram}}};
+    ImGuiStyle &style = ImGui::GetStyle();
+    style = ImGuiStyle();
+    for (const auto &paint : paints)
+        for (int i = 0; i < paint.count; i++)
+            style.Colors[paint.uses[i]] = ImGui::ColorConvertU32ToFloat4(color_of(paint.color));
+    style.WindowRounding = 6;
+    style.FrameRounding = style.GrabRounding = 3;
+    style.WindowBorderSize = 0;
+    style.FramePadding = {5, 2};
+    style.ItemSpacing = {8, 3};
+    style.ItemInnerSpacing = {6, 4};
+    style.ScrollbarSize = 10;
+    style.DisabledAlpha = 0.4f;
+    style.ScaleAllSizes(zoom);
+}
+
+/* Dear ImGui's own font has only Latin-1, so a font of the system's comes first. */
+void load_font(float pixels)
+{
+    static const char *const paths[] = {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                                        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+                                        "/usr/share/fonts/TTF/DejaVuSans.ttf",
+                                        "/System/Library/Fonts/Supplemental/Arial.ttf"};
+    /* Latin, Greek, Cyrillic and punctuation. */
+    static const ImWchar letters[] = {0x20, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x2027, 0};
+    ImFontAtlas *fonts = ImGui::GetIO().Fonts;
+    ImFontConfig font;
+    font.SizePixels = pixels;
+    font.OversampleH = 2;
+    fonts->Clear();
+    for (const char *path : paths)
+        if (access(path, R_OK) == 0 && fonts->AddFontFromFileTTF(path, pixels, &font, letters))
+            return;
+    fonts->AddFontDefault(&font);
+}
+
+/* A window may move to a screen with other pixels. */
+void suit_screen(SDL_Window *window)
+{
+    int points, pixels;
+    SDL_GetWindowSize(window, nullptr, &points);
+    SDL_GL_GetDrawableSize(window, nullptr, &pixels);
+    const float density = points > 0 && pixels > points ? float(pixels) / float(points) : 1;
+
+    /* Where the system does not scale windows itself, a tall screen needs larger letters. */
+    SDL_DisplayMode mode;
+    const bool known = SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window), &mode) == 0;
+    const float zoom = known ? std::max(std::floor(float(mode.h) / 270) / 4, 1.0f) : 1;
+    if (zoom == styled_zoom && density == styled_density)
+        return;
+    styled_zoom = zoom;
+    styled_density = density;
+    set_style(zoom);
+    load_font(std::round(LINE * zoom * density));
+    ImGui::GetIO().FontGlobalScale = 1 / density;
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+
+/* The first cell is the widest. */
+void draw_cells(const char *text, uint32_t color, float inset)
+{
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x;
+    const float share = width / (1.15f + float(std::count(text, text + strlen(text), '\t')));
+    for (int n = 0;; n++) {
+        const char *end = text + strcspn(text, "\t");
+        const float x =
+            n ? (1.15f + float(n)) * share - ImGui::CalcTextSize(text, end).x - inset : inset;
+        ImGui::GetWindowDrawList()->AddText({start.x + x, start.y}, color_of(color), text, end);
+        if (!*end)
+            break;
+        text = end + 1;
+    }
+    ImGui::Dummy({width, ImGui::GetFontSize()});
 }
 } // namespace
 
@@ -26,16 +144,7 @@ bool ui_open(SDL_Window *window, SDL_GLContext context)
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
-    ImGui::GetStyle().Colors[ImGuiCol_WindowBg].w = 0.88f;
-
-    /* Where the system does not scale windows itself, a tall screen needs larger letters. */
-    SDL_DisplayMode mode;
-    if (SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window), &mode) == 0 && mode.h > 1600) {
-        ImFontConfig font;
-        font.SizePixels = 26;
-        ImGui::GetIO().Fonts->AddFontDefault(&font);
-        ImGui::GetStyle().ScaleAllSizes(2);
-    }
+    styled_zoom = 0;
     return ImGui_ImplSDL2_InitForOpenGL(window, context) &&
            ImGui_ImplOpenGL3_Init("#version 330 core");
 }
@@ -54,11 +163,12 @@ void ui_close(void)
 bool ui_handle(const SDL_Event *event)
 {
     const bool of_mouse = event->type >= SDL_MOUSEMOTION && event->type <= SDL_MOUSEWHEEL;
-    if (of_mouse && SDL_GetRelativeMouseMode())
+    const bool key = event->type == SDL_KEYDOWN;
+    if ((of_mouse && SDL_GetRelativeMouseMode()) ||
+        (key && event->key.keysym.sym == SDLK_TAB && !ui_is_typing())) /* it would start typing */
         return false;
     ImGui_ImplSDL2_ProcessEvent(event);
-    return of_mouse ? ImGui::GetIO().WantCaptureMouse
-                    : event->type == SDL_KEYDOWN && ui_is_typing();
+    return of_mouse ? ImGui::GetIO().WantCaptureMouse : key && ui_is_typing();
 }
 
 bool ui_is_typing(void)
@@ -71,9 +181,11 @@ void ui_begin_frame(void)
     ImGuiIO &io = ImGui::GetIO();
     io.ConfigFlags = SDL_GetRelativeMouseMode() ? io.ConfigFlags | ImGuiConfigFlags_NoMouse
                                                 : io.ConfigFlags & ~ImGuiConfigFlags_NoMouse;
+    suit_screen(SDL_GL_GetCurrentWindow());
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
     ImGui::NewFrame();
+    paint_on_picture();
 }
 
 void ui_end_frame(void)
@@ -82,56 +194,95 @@ void ui_end_frame(void)
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void ui_begin_column(const char *name, float width)
+void ui_begin_pane(ui_place place, float width)
 {
+    static const char *const names[] = {"top left", "bottom left", "right", "middle"};
+    const ImVec2 pivots[] = {{0, 0}, {0, 1}, {1, 0}, {0.5f, 0.5f}}, pivot = pivots[place];
+    const float gap = ImGui::GetStyle().WindowRounding, line = ImGui::GetFontSize();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    width *= ImGui::GetFontSize() / 13;
-    ImGui::SetNextWindowPos({screen.x - width, 0});
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, screen.y});
-    ImGui::Begin(name, nullptr,
-                 (FIXED & ~ImGuiWindowFlags_NoScrollbar) | ImGuiWindowFlags_AlwaysAutoResize);
-    ImGui::PushItemWidth(width * 0.55f);
+    const ImVec2 room = {screen.x - 2 * gap, screen.y - 2 * gap};
+    const float tallest = room.y - (place == UI_BOTTOM_LEFT ? top_left_bottom : 0);
+    ImGui::SetNextWindowPos({gap + pivot.x * room.x, gap + pivot.y * room.y}, 0, pivot);
+    ImGui::SetNextWindowSizeConstraints(
+        {width * line, 0}, {width > 0 ? width * line : room.x, std::max(tallest, line)});
+    ImGui::Begin(names[place], nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_AlwaysAutoResize |
+                     (place == UI_TOP_LEFT ? ImGuiWindowFlags_NoInputs : 0));
+    if (place == UI_TOP_LEFT)
+        top_left_bottom = gap + ImGui::GetWindowHeight();
+    ImGui::PushItemWidth(width * line * 0.55f);
+    ImGui::PushTextWrapPos(width > 0 ? 0 : std::min(30 * line, room.x - line));
 }
 
-void ui_begin_box(const char *name)
+void ui_end_pane(void)
 {
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
-    ImGui::Begin(name, nullptr, FIXED | ImGuiWindowFlags_AlwaysAutoResize);
-    ImGui::PushItemWidth(0);
-}
-
-void ui_end(void)
-{
+    ImGui::PopTextWrapPos();
     ImGui::PopItemWidth();
     ImGui::End();
 }
 
-bool ui_section(const char *name, bool open_at_first)
+bool ui_section(const char *name, bool *open)
 {
-    return ImGui::CollapsingHeader(name, open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    ImGui::SetNextItemOpen(*open);
+    *open = ImGui::CollapsingHeader(name);
+    return *open;
 }
 
-void ui_text(const char *text)
+void ui_text(ui_tone tone, const char *format, ...) // NOLINT(cert-dcl50-cpp): it is for C
 {
-    ImGui::TextUnformatted(text);
+    char text[1200];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (*text)
+        ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(color_of(TONES[tone])), "%s", text);
 }
 
-void ui_warning(const char *text)
+void ui_row(ui_tone tone, const char *format, ...) // NOLINT(cert-dcl50-cpp): it is for C
 {
-    ImGui::PushStyleColor(ImGuiCol_Text, color_of(0xffc060ff));
-    ImGui::TextWrapped("%s", text);
-    ImGui::PopStyleColor();
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    draw_cells(text, TONES[tone], 0);
 }
 
-void ui_same_line(float letters)
+void ui_bar(const char *name, const char *value, double share, uint32_t color)
 {
-    ImGui::SameLine(letters * ImGui::CalcTextSize("m").x);
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    const float width = ImGui::GetContentRegionAvail().x, bottom = low.y + ImGui::GetFontSize() + 1;
+    const float filled = width * float(std::min(std::max(share, 0.0), 1.0));
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(low, {low.x + width, bottom}, ImGui::GetColorU32(ImGuiCol_FrameBg), 2);
+    if (filled >= 1)
+        list->AddRectFilled(low, {low.x + filled, bottom}, color_of(color), 2);
+    char text[128];
+    (void)snprintf(text, sizeof text, "%s\t%s", name, value);
+    draw_cells(text, TONES[UI_PLAIN], ImGui::GetStyle().FramePadding.x);
+}
+
+void ui_beside(float share)
+{
+    const float padding = ImGui::GetStyle().WindowPadding.x;
+    ImGui::SameLine(padding + share * (ImGui::GetWindowWidth() - 2 * padding));
+}
+
+void ui_begin_group(bool usable)
+{
+    ImGui::BeginDisabled(!usable);
+}
+
+void ui_end_group(void)
+{
+    ImGui::EndDisabled();
 }
 
 bool ui_button(const char *name)
 {
-    return ImGui::Button(name);
+    return ImGui::Button(name, {-1, 0});
 }
 
 bool ui_checkbox(const char *name, bool *value)
@@ -139,11 +290,12 @@ bool ui_checkbox(const char *name, bool *value)
     return ImGui::Checkbox(name, value);
 }
 
-bool ui_slider(const char *name, double *value, double min, double max, bool logarithmic)
+bool ui_slider(const char *name, double *value, double min, double max, bool logarithmic,
+               const char *format)
 {
-    return ImGui::SliderScalar(
-        name, ImGuiDataType_Double, value, &min, &max, max > 50 ? "%.0f" : "%.2f",
-        ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+    return ImGui::SliderScalar(name, ImGuiDataType_Double, value, &min, &max, format,
+                               ImGuiSliderFlags_AlwaysClamp |
+                                   (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
 }
 
 bool ui_choice(const char *name, int *index, const char *const *choices, int count)
@@ -153,50 +305,68 @@ bool ui_choice(const char *name, int *index, const char *const *choices, int cou
 
 bool ui_line(const char *name, char *text, size_t capacity)
 {
-    return ImGui::InputText(name, text, capacity, ImGuiInputTextFlags_EnterReturnsTrue);
+    return ImGui::InputText(name, text, capacity,
+                            ImGuiInputTextFlags_EnterReturnsTrue |
+                                ImGuiInputTextFlags_AutoSelectAll);
 }
 
 void ui_graph(const char *caption, const float *values, int count, int first, float most)
 {
     ImGui::PlotHistogram("##graph", values, count, first, caption, 0, most,
-                         {ImGui::GetContentRegionAvail().x, 4 * ImGui::GetFontSize()});
-}
-
-void ui_bar(const char *caption, double share)
-{
-    ImGui::ProgressBar(static_cast<float>(share),
-                       {ImGui::CalcItemWidth() / 2, ImGui::GetFontSize()}, "");
-    ImGui::SameLine();
-    ImGui::TextUnformatted(caption);
-}
-
-void ui_begin_square(void)
-{
-    square_corner = ImGui::GetCursorScreenPos();
-    square_side = ImGui::GetContentRegionAvail().x;
-    const float far[] = {1, 1};
-    ImGui::GetWindowDrawList()->PushClipRect(square_corner, in_square(far), true);
-}
-
-void ui_square_rectangle(const float corners[4], uint32_t color)
-{
-    const ImVec2 low = in_square(corners), high = in_square(corners + 2);
-    const float gap = high.x - low.x > 3 ? 1 : 0;
-    ImGui::GetWindowDrawList()->AddRectFilled(low, {high.x - gap, high.y - gap}, color_of(color));
-}
-
-void ui_square_line(const float ends[4], uint32_t color)
-{
-    ImGui::GetWindowDrawList()->AddLine(in_square(ends), in_square(ends + 2), color_of(color), 2);
-}
-
-void ui_end_square(void)
-{
-    ImGui::GetWindowDrawList()->PopClipRect();
-    ImGui::Dummy({square_side, square_side});
+                         {ImGui::GetContentRegionAvail().x, 3.4f * ImGui::GetFontSize()});
 }
 
 void ui_swatch(const char *name, uint32_t color)
 {
-    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(color_of(color)), "%s", name);
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    const float line = ImGui::GetFontSize();
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {at.x, at.y + 0.2f * line}, {at.x + 0.6f * line, at.y + 0.8f * line}, color_of(color), 2);
+    ImGui::SetCursorScreenPos({at.x + 0.85f * line, at.y});
+    ImGui::TextUnformatted(name, nullptr);
+}
+
+void ui_begin_square(void)
+{
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float side = ImGui::GetContentRegionAvail().x;
+    easel = {ImGui::GetWindowDrawList(), corner.x, corner.y, side, side};
+    easel.list->PushClipRect(corner, {corner.x + side, corner.y + side}, true);
+}
+
+void ui_end_square(void)
+{
+    easel.list->PopClipRect();
+    ImGui::Dummy({easel.width, easel.height});
+    paint_on_picture();
+}
+
+void ui_rectangle(const float corners[4], uint32_t color)
+{
+    const ImVec2 low = on_easel(corners), high = on_easel(corners + 2);
+    const float gap = high.x - low.x > 3 ? 1 : 0;
+    easel.list->AddRectFilled({std::round(low.x), std::round(low.y)},
+                              {std::round(high.x) - gap, std::round(high.y) - gap},
+                              color_of(color));
+}
+
+void ui_stroke(const float ends[4], uint32_t color)
+{
+    easel.list->AddLine(on_easel(ends), on_easel(ends + 2), color_of(color), 1.5f * styled_zoom);
+}
+
+/* With a dark rim, so that it shows on snow and sky alike. */
+void ui_dot(const float place[2], uint32_t color)
+{
+    easel.list->AddCircleFilled(on_easel(place), 3.5f * styled_zoom, color_of(0x000000b0));
+    easel.list->AddCircleFilled(on_easel(place), 2.2f * styled_zoom, color_of(color));
+}
+
+void ui_label(const float place[2], const char *text)
+{
+    const ImVec2 size = ImGui::CalcTextSize(text), foot = on_easel(place);
+    const ImVec2 at = {foot.x - size.x / 2, foot.y - size.y - 2};
+    easel.list->AddRectFilled({at.x - 4, at.y - 1}, {at.x + size.x + 4, foot.y},
+                              ImGui::GetColorU32(ImGuiCol_WindowBg), 3);
+    easel.list->AddText(at, color_of(TONES[UI_PLAIN]), text);
 }

@@ -1,4 +1,7 @@
-/* The little of Dear ImGui that the viewer uses, for C. A widget returns whether it was changed. */
+/*
+ * The little of Dear ImGui that the viewer uses, for C. A widget returns whether it was changed,
+ * and colours are 0xrrggbbaa.
+ */
 #ifndef UI_H
 #define UI_H
 
@@ -17,38 +20,63 @@ void ui_close(void);
 bool ui_handle(const SDL_Event *event);
 bool ui_is_typing(void);
 
+/* The second draws into the bound framebuffer. */
 void ui_begin_frame(void);
 void ui_end_frame(void);
 
-/* A column along the right edge, or a box in the middle. End either. */
-void ui_begin_column(const char *name, float width);
-void ui_begin_box(const char *name);
-void ui_end(void);
+/* The mouse passes through the pane at the top left, which comes first. */
+typedef enum ui_place { UI_TOP_LEFT, UI_BOTTOM_LEFT, UI_RIGHT, UI_MIDDLE } ui_place;
 
-bool ui_section(const char *name, bool open_at_first);
-void ui_text(const char *text);
-void ui_warning(const char *text);
+/* `width` is in lines' heights; 0 fits the text. */
+void ui_begin_pane(ui_place place, float width);
+void ui_end_pane(void);
 
-/* At 0 right after the last, and else so many letters from the left. */
-void ui_same_line(float letters);
+/* Returns `*open`, which a click on its heading changes. */
+bool ui_section(const char *name, bool *open);
 
+typedef enum ui_tone { UI_PLAIN, UI_QUIET, UI_WARNING } ui_tone;
+
+/* It wraps. An empty text takes no room. */
+__attribute__((format(printf, 2, 3))) void ui_text(ui_tone tone, const char *format, ...);
+
+/* A row of a table, with tabs between its cells. All but the first are set to the right. */
+__attribute__((format(printf, 2, 3))) void ui_row(ui_tone tone, const char *format, ...);
+
+/* A row of two cells, over a bar. */
+void ui_bar(const char *name, const char *value, double share, uint32_t color);
+
+/* Goes on in the same line, at that share of the pane's width. */
+void ui_beside(float share);
+
+/* Greys out the widgets up to ui_end_group(), unless they are `usable`. */
+void ui_begin_group(bool usable);
+void ui_end_group(void);
+
+/* It fills the rest of its line. */
 bool ui_button(const char *name);
 bool ui_checkbox(const char *name, bool *value);
-bool ui_slider(const char *name, double *value, double min, double max, bool logarithmic);
+bool ui_slider(const char *name, double *value, double min, double max, bool logarithmic,
+               const char *format);
 bool ui_choice(const char *name, int *index, const char *const *choices, int count);
 
 /* True on Enter. */
 bool ui_line(const char *name, char *text, size_t capacity);
 
 void ui_graph(const char *caption, const float *values, int count, int first, float most);
-void ui_bar(const char *caption, double share);
-
-/* A square as wide as the column. Places in it run from 0 to 1, and colours are 0xrrggbbaa. */
-void ui_begin_square(void);
-void ui_square_rectangle(const float corners[4], uint32_t color);
-void ui_square_line(const float ends[4], uint32_t color);
-void ui_end_square(void);
 void ui_swatch(const char *name, uint32_t color);
+
+/*
+ * Shapes go into a square as wide as the pane, or outside one over the picture and under the
+ * panes. Places run from 0 to 1, from the top left.
+ */
+void ui_begin_square(void);
+void ui_end_square(void);
+void ui_rectangle(const float corners[4], uint32_t color);
+void ui_stroke(const float ends[4], uint32_t color);
+void ui_dot(const float place[2], uint32_t color);
+
+/* Centred above the place. */
+void ui_label(const float place[2], const char *text);
 
 #ifdef __cplusplus
 }

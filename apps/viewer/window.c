@@ -30,7 +30,10 @@ bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
                               SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     w->context = w->sdl ? SDL_GL_CreateContext(w->sdl) : NULL;
     if (!w->context)
-        return REFUSE(error, "the viewer needs OpenGL 3.3: %s", SDL_GetError());
+        return REFUSE(
+            error,
+            "the viewer needs OpenGL 3.3 core, from a graphics driver or from Mesa's llvmpipe: %s",
+            SDL_GetError());
     SDL_GL_SetSwapInterval(1);
     (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* it can do without */
     return true;

@@ -1,0 +1,154 @@
+#include "viewer/recipe.h"
+
+#include "common/settings.h"
+#include "common/support.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { KEY_BYTES = 256 };
+
+/* Appends a name without its blanks. A heading such as "block granite" gets a dot. */
+static void spell(char key[KEY_BYTES], const char *text, const char *ends)
+{
+    size_t length = strlen(key);
+    bool parted = length > 0;
+    for (; *text && !strchr(ends, *text) && length + 2 < KEY_BYTES; text++) {
+        if (isspace((unsigned char)*text) || *text == '.') {
+            parted = length > 0;
+            continue;
+        }
+        if (parted)
+            key[length++] = '.';
+        key[length++] = *text;
+        parted = false;
+    }
+    key[length] = '\0';
+}
+
+/* The count if there is none. */
+static uint32_t find(const recipe *r, const char *key)
+{
+    for (uint32_t i = 0; i < r->count; i++) {
+        char own[KEY_BYTES] = "";
+        spell(own, r->overrides[i], "=");
+        if (strcasecmp(own, key) == 0)
+            return i;
+    }
+    return r->count;
+}
+
+void recipe_put(recipe *r, const char *override)
+{
+    char key[KEY_BYTES] = "";
+    spell(key, override, "=");
+    const uint32_t i = find(r, key);
+    if (i == MOST_OVERRIDES)
+        return;
+    (void)snprintf(r->overrides[i], sizeof r->overrides[i], "%s", override);
+    r->count += i == r->count;
+}
+
+void recipe_strip(recipe *r, const char *kept)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < r->count; i++)
+        if (strncasecmp(r->overrides[i], kept, strlen(kept)) == 0)
+            memmove(r->overrides[count++], r->overrides[i], sizeof *r->overrides);
+    r->count = count;
+}
+
+bool is_world_file(const char *source)
+{
+    return has_extension(source, ".ini");
+}
+
+static bool is_preset(const char *source)
+{
+    for (uint32_t i = 0; fw_preset_name(i); i++)
+        if (strcasecmp(source, fw_preset_name(i)) == 0)
+            return true;
+    return false;
+}
+
+/* A path on a command line starts from the working directory, and one in a file from that file. */
+static void write_key(FILE *file, const char *key, const char *value)
+{
+    char *full = strchr(value, '.') ? realpath(value, NULL) : NULL;
+    (void)fprintf(file, full ? "%.*s = \"%s\"\n" : "%.*s = %s\n", (int)strcspn(key, "="), key,
+                  full ? full : value);
+    free(full);
+}
+
+/* Also follows the headings, in `section`. */
+static bool is_overridden(const recipe *r, const char *line, char section[KEY_BYTES])
+{
+    line += strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3;
+    line += strspn(line, " \t");
+    if (*line == '[') {
+        *section = '\0';
+        spell(section, line + 1, "]");
+        return false;
+    }
+    char key[KEY_BYTES] = "";
+    if (!memchr(line, '.', strcspn(line, "=:")))
+        spell(key, section, "");
+    spell(key, line, "=:");
+    return find(r, key) < r->count;
+}
+
+/* A key may be given only once, so those that are overridden are left out. */
+static bool copy_source(const recipe *r, FILE *to, fw_error *error)
+{
+    FILE *from = fopen(r->source, "r");
+    if (!from)
+        return REFUSE(error, "%.900s: cannot read: %s", r->source, strerror(errno));
+    char *text = NULL, section[KEY_BYTES] = "";
+    const ssize_t length = getdelim(&text, &(size_t){0}, '\0', from);
+    const bool whole = length > 0 && text[length - 1] != '\0'; /* UTF-16 has zeros */
+    (void)fclose(from);
+    for (char *line = text, *next; whole && *line; line = next) {
+        char *end = line + strcspn(line, "\r\n");
+        next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+        *end = '\0';
+        if (!is_overridden(r, line, section))
+            (void)fprintf(to, "%s\n", line);
+    }
+    free(text);
+    (void)fputc('\n', to);
+    return whole || REFUSE(error, "%.900s: only a file in UTF-8 can be copied", r->source);
+}
+
+bool recipe_write(const recipe *r, const char *name, fw_error *news)
+{
+    const bool copies = is_world_file(r->source);
+    const char *slash = copies ? strrchr(r->source, '/') : NULL;
+    char path[SOURCE_BYTES];
+    (void)snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - r->source) : 0, r->source,
+                   name);
+    if (copies && strchr(name, '/'))
+        return REFUSE(news, "%s: the copy goes beside the world file, so name no folder", name);
+    if (!is_world_file(path) || access(path, F_OK) == 0)
+        return REFUSE(news, "%.900s: choose a name that ends in .ini and is free", path);
+    draft d;
+    if (!draft_open(&d, path, news))
+        return false;
+
+    const char *first = is_preset(r->source) ? "world.preset" : "heightmap.file";
+    if (copies && !copy_source(r, d.file, news)) {
+        d.failed = true;
+        return draft_finish(&d, &(fw_error){""});
+    }
+    if (!copies && find(r, first) == r->count)
+        write_key(d.file, first, r->source);
+    for (uint32_t i = 0; i < r->count; i++) {
+        const char *equals = strchr(r->overrides[i], '=');
+        write_key(d.file, r->overrides[i], equals ? equals + 1 : "");
+    }
+    explain(news, "Wrote %.900s.", path);
+    return draft_finish(&d, news);
+}

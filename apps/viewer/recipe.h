@@ -1,0 +1,29 @@
+/* A world as a command line would ask for it, and the world file that says the same. */
+#ifndef RECIPE_H
+#define RECIPE_H
+
+#include <farwood/base.h>
+
+enum { MOST_OVERRIDES = 96, OVERRIDE_BYTES = 1024, SOURCE_BYTES = 4096 };
+
+typedef struct recipe {
+    char source[SOURCE_BYTES];
+    char overrides[MOST_OVERRIDES][OVERRIDE_BYTES];
+    uint32_t count;
+} recipe;
+
+/* Takes "section.key=value", in place of any other value for that key. */
+void recipe_put(recipe *r, const char *override);
+
+/* Drops the overrides, but for those that start with `kept`. */
+void recipe_strip(recipe *r, const char *kept);
+
+bool is_world_file(const char *source);
+
+/*
+ * Never overwrites. The copy of a world file goes beside that, where its paths still hold.
+ * `news` says where it went, or why not.
+ */
+bool recipe_write(const recipe *r, const char *name, fw_error *news);
+
+#endif

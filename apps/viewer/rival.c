@@ -1,0 +1,51 @@
+#include "viewer/rival.h"
+
+#include "common/support.h"
+
+#include <farwood/edit.h>
+
+#include <math.h>
+
+/* The baselines never drop what they built, so the plot's size limits their memory. */
+#define PLOT_SIDE 990
+#define LEAST_MS 6
+
+static bool holds(const cubes_plot *plot, fw_vec3 eye)
+{
+    const double half = plot->side / 2;
+    return fmax(fabs(eye.x - plot->west - half), fabs(eye.z - plot->north - half)) <
+           half - RIVAL_DISTANCE;
+}
+
+bool rival_update(rival *r, cubes_kind kind, const fw_world *world, fw_quality quality, fw_vec3 eye,
+                  double seconds, fw_error *error)
+{
+    const uint64_t revision = fw_world_edit_statistics(world).revision;
+    if (!r->cubes || r->kind != kind || r->revision != revision || !holds(&r->plot, eye)) {
+        rival_close(r);
+        const cubes_plot plot = {world, eye.x - PLOT_SIDE / 2.0, eye.z - PLOT_SIDE / 2.0,
+                                 PLOT_SIDE};
+        *r = (rival){cubes_create(kind, &plot, quality, error), kind, plot, revision, false};
+    }
+    const cubes_reach reach = {eye, eye, RIVAL_DISTANCE,
+                               clock_ms() + fmax(seconds * 1000 / 3, LEAST_MS)};
+    bool done = false;
+    const bool built = r->cubes && cubes_build(r->cubes, &reach, &done, error);
+    r->ready = built && (r->ready || done);
+    return built;
+}
+
+bool rival_draw(const rival *r, const stage *s, fw_gl_stats *out_stats, fw_error *error)
+{
+    fw_frame backdrop = *s->frame;
+    backdrop.block_count = 0;
+    const bool drawn = cubes_draw(r->cubes, s, &backdrop, out_stats, error);
+    glDisable(GL_DEPTH_TEST);
+    return drawn;
+}
+
+void rival_close(rival *r)
+{
+    cubes_destroy(r->cubes);
+    *r = (rival){0};
+}

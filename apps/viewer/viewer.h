@@ -1,0 +1,36 @@
+/* The viewer, frame by frame. */
+#ifndef VIEWER_H
+#define VIEWER_H
+
+#include "viewer/panel.h"
+#include "viewer/play.h"
+#include "viewer/window.h"
+
+typedef struct viewer {
+    preferences preferences;
+    input input;
+    window window;
+    scene scene;
+    profile profile;
+    panel panel;
+    play play;
+    grower grower;
+    double own_fov, first_fov; /* the user's, and the one that it started with */
+    bool helping, quitting;
+    bool shooting, shooting_panel;
+    bool warned; /* that quitting would lose edits */
+} viewer;
+
+/* `v` is zeroed and stays where it is, and `args` outlives it. Close it even if this fails. */
+bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *error);
+
+bool viewer_frame(viewer *v, double seconds, fw_error *error);
+
+/* The first try to quit fails if the edits cannot be kept. */
+bool viewer_is_over(viewer *v);
+
+/* Keeps the preferences, and after a failure the edits too. Returns `ok`, unless something more
+ * fails. */
+bool viewer_close(viewer *v, bool ok, fw_error *error);
+
+#endif
