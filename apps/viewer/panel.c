@@ -141,7 +141,9 @@ static void draw_view(panel *p)
 
 static void draw_costs(ui_tone tone, const char *name, costs c)
 {
-    if (c.ms > 0)
+    if (c.ms == 0)
+        ui_row(tone, "%s\t-\t-\t-", name);
+    else
         ui_row(tone, "%s\t%.1f\t%s\t%s", name, c.ms, short_count(c.draws).text,
                short_count(c.triangles).text);
 }
@@ -178,7 +180,7 @@ static void draw_switches(panel *p)
     }
     int way = (int)on->way;
     if (blocks && ui_choice("Cubes", &way, ways, WAYS)) {
-        p->before = (costs){0};
+        p->before = p->profile->costs;
         p->restart |= on->lod;
         on->way = (cube_way)way;
         on->lod &= way == WAY_FARWOOD;
@@ -190,7 +192,7 @@ static void draw_switches(panel *p)
     ui_row(UI_QUIET, "\tms\tdraws\ttriangles");
     draw_costs(UI_QUIET, "Before", p->before);
     draw_costs(UI_PLAIN, "Now", p->profile->costs);
-    for (int i = 0; blocks && i < WAYS; i++)
+    for (int i = 0; blocks && !on->lod && i < WAYS; i++)
         draw_costs(UI_QUIET, ways[i], p->profile->ways[i]);
 }
 

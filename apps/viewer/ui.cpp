@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <iterator>
 #include <unistd.h>
 
 namespace
@@ -23,7 +24,7 @@ struct {
     ImDrawList *list;
     float x, y, width, height;
 } easel;
-float top_left_bottom;
+ImVec4 panes[UI_MIDDLE + 1]; /* the corners of those that were last drawn */
 float styled_zoom, styled_density;
 
 ImU32 color_of(uint32_t rgba)
@@ -137,6 +138,16 @@ void draw_cells(const char *text, uint32_t color, float inset)
     }
     ImGui::Dummy({width, ImGui::GetFontSize()});
 }
+
+/* In a slow frame the pointer can arrive and click before Dear ImGui knows where it is. */
+bool is_click_on_pane(const SDL_Event *event)
+{
+    const float x = float(event->button.x), y = float(event->button.y);
+    return event->type == SDL_MOUSEBUTTONDOWN &&
+           std::any_of(panes + UI_BOTTOM_LEFT, std::end(panes), [=](const ImVec4 &pane) {
+               return x >= pane.x && y >= pane.y && x < pane.z && y < pane.w;
+           });
+}
 } // namespace
 
 bool ui_open(SDL_Window *window, SDL_GLContext context)
@@ -168,7 +179,7 @@ bool ui_handle(const SDL_Event *event)
         (key && event->key.keysym.sym == SDLK_TAB && !ui_is_typing())) /* it would start typing */
         return false;
     ImGui_ImplSDL2_ProcessEvent(event);
-    return of_mouse ? ImGui::GetIO().WantCaptureMouse : key && ui_is_typing();
+    return of_mouse ? ImGui::GetIO().WantCaptureMouse || is_click_on_pane(event) : key && ui_is_typing();
 }
 
 bool ui_is_typing(void)
@@ -184,7 +195,13 @@ void ui_begin_frame(void)
     suit_screen(SDL_GL_GetCurrentWindow());
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
+    if (SDL_GetMouseFocus()) { /* the backend also wants the keyboard's, which needs a desktop */
+        int x, y;
+        SDL_GetMouseState(&x, &y);
+        io.MousePos = {float(x), float(y)};
+    }
     ImGui::NewFrame();
+    std::fill(panes, std::end(panes), ImVec4());
     paint_on_picture();
 }
 
@@ -201,7 +218,7 @@ void ui_begin_pane(ui_place place, float width)
     const float gap = ImGui::GetStyle().WindowRounding, line = ImGui::GetFontSize();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room = {screen.x - 2 * gap, screen.y - 2 * gap};
-    const float tallest = room.y - (place == UI_BOTTOM_LEFT ? top_left_bottom : 0);
+    const float tallest = room.y - (place == UI_BOTTOM_LEFT ? panes[UI_TOP_LEFT].w : 0);
     ImGui::SetNextWindowPos({gap + pivot.x * room.x, gap + pivot.y * room.y}, 0, pivot);
     ImGui::SetNextWindowSizeConstraints(
         {width * line, 0}, {width > 0 ? width * line : room.x, std::max(tallest, line)});
@@ -209,8 +226,8 @@ void ui_begin_pane(ui_place place, float width)
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize |
                      (place == UI_TOP_LEFT ? ImGuiWindowFlags_NoInputs : 0));
-    if (place == UI_TOP_LEFT)
-        top_left_bottom = gap + ImGui::GetWindowHeight();
+    const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    panes[place] = {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
     ImGui::PushItemWidth(width * line * 0.55f);
     ImGui::PushTextWrapPos(width > 0 ? 0 : std::min(30 * line, room.x - line));
 }
@@ -343,11 +360,13 @@ void ui_end_square(void)
 
 void ui_rectangle(const float corners[4], uint32_t color)
 {
-    const ImVec2 low = on_easel(corners), high = on_easel(corners + 2);
-    const float gap = high.x - low.x > 3 ? 1 : 0;
-    easel.list->AddRectFilled({std::round(low.x), std::round(low.y)},
-                              {std::round(high.x) - gap, std::round(high.y) - gap},
-                              color_of(color));
+    const ImVec2 from = on_easel(corners), to = on_easel(corners + 2);
+    const ImVec2 low = {std::round(from.x), std::round(from.y)};
+    const ImVec2 high = {std::round(to.x), std::round(to.y)};
+    const float rim = to.x - from.x > 3 ? 1 : 0;
+    if ((color & 255) == 255)
+        easel.list->AddRectFilled(low, high, color_of(0x10151aff));
+    easel.list->AddRectFilled(low, {high.x - rim, high.y - rim}, color_of(color));
 }
 
 void ui_stroke(const float ends[4], uint32_t color)
