@@ -120,6 +120,7 @@ static void set_stage(scene *s, const fw_camera *camera)
     draw->haze = s->haze;
     draw->clouds = s->clouds;
     draw->no_clouds = s->clouds == 0;
+    draw->no_fog = !on->lod; /* it would hide most of so short a view */
     draw->no_sky = on->wireframe;
     draw->no_shadows = !on->shadows || s->rival.ready;
     draw->no_reflection = !on->reflection || s->rival.ready || on->frozen;

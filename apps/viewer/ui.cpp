@@ -25,6 +25,8 @@ struct {
     float x, y, width, height;
 } easel;
 ImVec4 panes[UI_MIDDLE + 1]; /* the corners of those that were last drawn */
+SDL_Event releases[16]; /* of keys; held back for a frame, or a quick press would be missed */
+int release_count;
 float styled_zoom, styled_density;
 
 ImU32 color_of(uint32_t rgba)
@@ -178,7 +180,10 @@ bool ui_handle(const SDL_Event *event)
     if ((of_mouse && SDL_GetRelativeMouseMode()) ||
         (key && event->key.keysym.sym == SDLK_TAB && !ui_is_typing())) /* it would start typing */
         return false;
-    ImGui_ImplSDL2_ProcessEvent(event);
+    if (event->type == SDL_KEYUP && release_count < IM_ARRAYSIZE(releases))
+        releases[release_count++] = *event;
+    else
+        ImGui_ImplSDL2_ProcessEvent(event);
     return of_mouse ? ImGui::GetIO().WantCaptureMouse || is_click_on_pane(event) : key && ui_is_typing();
 }
 
@@ -209,6 +214,8 @@ void ui_end_frame(void)
 {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    while (release_count > 0)
+        ImGui_ImplSDL2_ProcessEvent(&releases[--release_count]);
 }
 
 void ui_begin_pane(ui_place place, float width)

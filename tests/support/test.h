@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 #define THREADED_TEST(name) static void name(__attribute__((unused)) void **state)
 

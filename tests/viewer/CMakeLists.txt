@@ -1,0 +1,6 @@
+farwood_test(viewer LIBRARIES farwood_viewer LABELS gl)
+farwood_test(window LIBRARIES farwood_common LABELS gl)
+foreach(name viewer window)
+    target_compile_definitions(test_${name} PRIVATE "PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
+    add_dependencies(test_${name} farwood_program)
+endforeach()

@@ -1,0 +1,289 @@
+/* The viewer in this process, a frame at a time, with SDL's offscreen driver. */
+#include "support/program.h"
+
+#include "viewer/viewer.h"
+
+#define PATIENCE_MS 60000
+#define SMALL " --size 96x64 --set view.distance=150"
+
+#define STEP_UNTIL(condition)                                                                      \
+    for (const double deadline = clock_ms() + PATIENCE_MS; !(condition); step())                   \
+    assert_true(clock_ms() < deadline)
+
+static viewer v;
+static arguments args;
+static bool is_open;
+
+static void step(void)
+{
+    fw_error error;
+    if (!viewer_frame(&v, 0.05, &error))
+        FAIL("%s", error.message);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+static void open_viewer(const char *line)
+{
+    static char text[256], *words[24];
+    int count = 0;
+    (void)snprintf(text, sizeof text, "%s", line);
+    for (char *word = strtok(text, " "); word; word = strtok(NULL, " "))
+        words[count++] = word;
+    pose start;
+    fw_error error;
+    memset(&v, 0, sizeof v);
+    is_open = true;
+    if (arguments_parse(&args, count, words, ~0u, &error) || pose_parse(&args, &start, &error) ||
+        !viewer_open(&v, &args, &start, &error))
+        FAIL("%s", error.message);
+    step();
+}
+
+static int close_viewer(void **state)
+{
+    (void)state;
+    const bool closed = !is_open || viewer_close(&v, true, &(fw_error){0});
+    if (is_open)
+        arguments_free(&args);
+    is_open = false;
+    return shell("rm -rf farwood") || !closed;
+}
+
+static void tap(SDL_Scancode key)
+{
+    SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.scancode = key}});
+    step();
+}
+
+static void await_world(void)
+{
+    STEP_UNTIL(!v.grower.due && !v.grower.busy);
+}
+
+static void drop(const char *path)
+{
+    SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}});
+    step();
+    await_world();
+}
+
+static const fw_world_desc *shown(void)
+{
+    return fw_world_description(v.play.world);
+}
+
+static SDL_Joystick *plug_in(void)
+{
+    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                                SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(index);
+    assert_non_null(pad);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, INT16_MIN);
+    step();
+    return pad;
+}
+
+static void tilt(SDL_Joystick *pad, SDL_GameControllerAxis axis, int16_t value)
+{
+    SDL_JoystickSetVirtualAxis(pad, axis, value);
+    step();
+    SDL_JoystickSetVirtualAxis(pad, axis, 0);
+    step();
+}
+
+static void push(SDL_Joystick *pad, SDL_GameControllerButton button)
+{
+    for (int down = 1; down >= 0; down--) {
+        SDL_JoystickSetVirtualButton(pad, button, (uint8_t)down);
+        step();
+    }
+}
+
+TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again)
+{
+    open_viewer("island --at 0,900,0 --look 90,0" SMALL);
+    const pose *p = &v.play.controls.pose;
+    const fw_vec3 *eye = &p->camera.position;
+    SDL_Joystick *pad = plug_in();
+    tilt(pad, SDL_CONTROLLER_AXIS_LEFTY, -3000); /* in the dead zone */
+    assert_true(eye->x == 0);
+    tilt(pad, SDL_CONTROLLER_AXIS_LEFTY, -INT16_MAX);
+    assert_true(eye->x > 1 && fabs(eye->z) < 1e-6);
+    push(pad, SDL_CONTROLLER_BUTTON_A);
+    assert_true(eye->y > 901);
+    tilt(pad, SDL_CONTROLLER_AXIS_RIGHTX, INT16_MAX);
+    tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY, INT16_MAX);
+    assert_near(p->yaw, 98, 0.01);
+    assert_near(p->pitch, -8, 0.01);
+    v.preferences.invert_y = true;
+    v.preferences.sensitivity = 2;
+    tilt(pad, SDL_CONTROLLER_AXIS_RIGHTY, INT16_MAX);
+    assert_near(p->pitch, 8, 0.01);
+
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, -INT16_MAX);
+    step();
+    const double x = eye->x;
+    assert_int_equal(SDL_JoystickDetachVirtual(SDL_NumJoysticks() - 1), 0);
+    SDL_JoystickClose(pad);
+    step();
+    assert_true(eye->x == x);
+
+    pad = plug_in();
+    push(pad, SDL_CONTROLLER_BUTTON_START);
+    push(pad, SDL_CONTROLLER_BUTTON_Y);
+    assert_true(!v.preferences.panel && v.play.was_walking);
+}
+
+TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
+{
+    run("farwood new s.farwood --from island --set world.seed=4 --set view.distance=150");
+    assert_int_equal(
+        shell("printf 'world.seed = 3\\nview.distance = 150\\n' >w.ini; echo junk >bad.png; "
+              "head -c 2178 /dev/zero >flat.raw; "
+              "printf 'v 0 0 0\\nv 1 0 0\\nv 0 0 1\\nv 0 2 0\\nf 1 2 4\\nf 2 3 4\\nf 3 1 4\\n' >t.obj"),
+        0);
+    open_viewer("island" SMALL);
+    drop("w.ini");
+    assert_int_equal(shown()->seed, 3);
+    const uint64_t before = fw_world_fingerprint(v.play.world);
+    drop("bad.png");
+    assert_contains(v.grower.problem.message, "bad.png");
+    assert_int_equal(fw_world_fingerprint(v.play.world), before);
+    assert_null(shown()->trees.species[0].model);
+    drop("t.obj");
+    assert_string_equal(v.grower.problem.message, "");
+    assert_non_null(shown()->trees.species[0].model);
+    assert_int_equal(shown()->seed, 3);
+    drop("flat.raw");
+    assert_int_equal(shown()->heightmap.width, 33);
+    drop("s.farwood");
+    assert_true(v.play.from_save && shown()->seed == 4);
+    drop("t.obj");
+    assert_contains(v.grower.problem.message, "this world is fixed");
+}
+
+TEST(edits_are_kept_before_the_world_changes_or_else_it_stays)
+{
+    open_viewer("highlands --at 0,~30,0 --look 0,-80" SMALL);
+    tap(SDL_SCANCODE_E);
+    assert_int_equal(v.play.edits, 1);
+    tap(SDL_SCANCODE_F5);
+    await_world();
+    assert_int_equal(shown()->seed, 2);
+    run("farwood check farwood/highlands-1.farwood");
+    assert_true(number("records") > 0);
+
+    assert_int_equal(shell("rm -r farwood; touch farwood"), 0); /* no save can be made now */
+    tap(SDL_SCANCODE_E);
+    tap(SDL_SCANCODE_F5);
+    await_world();
+    assert_int_equal(shown()->seed, 2);
+    assert_string_equal(v.panel.seed, "2");
+    assert_contains(v.grower.problem.message, "highlands-1.farwood");
+    assert_int_equal(shell("rm farwood"), 0);
+    drop("island");
+    drop("farwood/highlands-1.farwood");
+    assert_true(v.play.from_save && shown()->seed == 2);
+}
+
+static void assert_written_as_shown(const char *name, const char *path)
+{
+    char line[128], fingerprint[17];
+    fw_error news;
+    await_world();
+    assert_true(recipe_write(&v.grower.shown, name, &news));
+    assert_false(recipe_write(&v.grower.shown, name, &news));
+    (void)snprintf(line, sizeof line, "farwood info %s", path);
+    run(line);
+    (void)snprintf(fingerprint, sizeof fingerprint, "%016llx",
+                   (unsigned long long)fw_world_fingerprint(v.play.world));
+    assert_string_equal(at("fingerprint")->valuestring, fingerprint);
+}
+
+TEST(a_written_world_file_gives_the_world_in_sight)
+{
+    assert_int_equal(shell("mkdir maps; head -c 2178 /dev/zero >maps/m.raw; "
+                           "printf '[World]\\r\\nSeed : 3 ; mine\\r\\n[heightmap]\\r\\nfile = m.raw\\r\\n"
+                           "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' >maps/a.ini"),
+                     0);
+    open_viewer("island" SMALL);
+    grower_set(&v.grower, true, "terrain.amplitude", "70");
+    assert_written_as_shown("preset.ini", "preset.ini");
+    drop("maps/m.raw");
+    tap(SDL_SCANCODE_F5);
+    assert_written_as_shown("maps/map.ini", "maps/map.ini");
+    drop("maps/a.ini");
+    tap(SDL_SCANCODE_F5);
+    grower_set(&v.grower, true, "trees.spacing", "12");
+    grower_set(&v.grower, true, "species.oak.height", "12");
+    assert_written_as_shown("b.ini", "maps/b.ini");
+    assert_int_equal(shown()->seed, 4);
+}
+
+static fw_gl_stats once_loaded(void)
+{
+    step();
+    STEP_UNTIL(!scene_is_loading(&v.scene) && fw_view_statistics(v.scene.stage.view)->complete);
+    return v.scene.drawn;
+}
+
+TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost)
+{
+    static uint8_t pictures[WAYS][96 * 64 * 4];
+    open_viewer("blocks --look 0,-40 --size 96x64 --set view.distance=60");
+    v.scene.switches.lod = false;
+    v.panel.restart = true;
+    fw_gl_stats stats[WAYS];
+    for (cube_way way = 0; way < WAYS; way++) {
+        v.scene.switches.way = way;
+        stats[way] = once_loaded();
+        canvas_read(&v.scene.stage.canvas, pictures[way]);
+        assert_true(picture_difference(pictures[0], pictures[way], 96 * 64) < 0.05);
+    }
+    assert_true(stats[WAY_FARWOOD].triangles < stats[WAY_STATIC].triangles);
+    assert_true(stats[WAY_STATIC].triangles < stats[WAY_INSTANCED].triangles);
+    assert_true(stats[WAY_NAIVE].draws > 10 * stats[WAY_INSTANCED].draws);
+    drop("island");
+    assert_int_equal(v.scene.switches.way, WAY_FARWOOD);
+}
+
+TEST(switches_change_what_is_drawn)
+{
+    open_viewer("highlands --at 0,~40,0 --look 0,-20 --set trees.density=0" SMALL);
+    switches *on = &v.scene.switches;
+    v.preferences.map = v.preferences.profiler = v.helping = true;
+    const uint64_t usual = once_loaded().triangles;
+    on->by_level = true;
+    assert_int_equal(once_loaded().triangles, usual);
+    on->frustum = false;
+    assert_true(once_loaded().triangles > usual);
+    on->frustum = on->frozen = true;
+    v.play.controls.pose.pitch = 80;
+    assert_int_equal(once_loaded().triangles, usual);
+    on->lod = on->threads = false;
+    v.panel.restart = true;
+    assert_true(once_loaded().triangles > 2 * usual);
+}
+
+static int set_up(void **state)
+{
+    return enter_folder(state) || setenv("SDL_VIDEODRIVER", "offscreen", 1) ||
+           setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1) ||
+           setenv("XDG_CONFIG_HOME", folder, 1) || setenv("XDG_DATA_HOME", folder, 1) ||
+           setenv("XDG_CACHE_HOME", folder, 1);
+}
+
+#define VIEWER_TEST(name) cmocka_unit_test_teardown(name, close_viewer)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        VIEWER_TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again),
+        VIEWER_TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing),
+        VIEWER_TEST(edits_are_kept_before_the_world_changes_or_else_it_stays),
+        VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
+        VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
+        VIEWER_TEST(switches_change_what_is_drawn),
+    };
+    return cmocka_run_group_tests(tests, set_up, remove_folder);
+}
