@@ -42,6 +42,12 @@ typedef struct fw_billboard {
     uint32_t impostor; /**< In fw_changes.impostors. */
 } fw_billboard;
 
+typedef enum fw_foliage {
+    FW_FOLIAGE_NONE = 0,
+    FW_FOLIAGE_LEAVES = 1,
+    FW_FOLIAGE_NEEDLES = 2
+} fw_foliage;
+
 typedef struct fw_mesh_info {
     uint32_t id; /**< Small and dense, to index an array. Reused after the mesh is removed. */
     uint32_t vertex_count; /**< At most 65,536. */
@@ -62,9 +68,9 @@ typedef struct fw_mesh_info {
     /** A mesh for a cell of the forest has these, at most 16,384, and no vertices. */
     const fw_billboard *billboards;
     uint32_t billboard_count;
-    fw_image texture; /**< Of a tree's model, as in fw_model. Most have none. */
-    bool model;       /**< Of a tree or a prop, and not of ground. */
-    bool leafy;       /**< A built-in plant with a crown, whose green triangles stand for leaves. */
+    fw_image texture;   /**< Of a tree's model, as in fw_model. Most have none. */
+    bool model;         /**< Of a tree or a prop, and not of ground. */
+    fw_foliage foliage; /**< What the green triangles of a built-in plant stand for. */
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
@@ -199,6 +205,7 @@ typedef struct fw_frame {
         *billboards; /**< Front to back, for trees and then each undergrowth. */
     uint32_t billboard_count;
     const fw_materials *materials; /**< The world's, with defaults filled in. */
+    bool no_wind;                  /**< The view's. */
 } fw_frame;
 
 /** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. */

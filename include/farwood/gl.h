@@ -51,6 +51,7 @@ typedef struct fw_gl_draw_desc {
     bool no_clouds;
     bool no_shadows;    /**< Nor shading of valleys. */
     bool no_reflection; /**< Of the land. Water still reflects the sky. */
+    bool no_foliage;    /**< Single leaves, needles and blades of grass. */
     bool no_lantern;    /**< The light at the camera that shows caves. */
 } fw_gl_draw_desc;
 

@@ -31,49 +31,49 @@ static const struct hour {
               {104, 96, 132},
               {.42f, .115f, .020f},
               {0, 0, 0},
-              {.058f, .064f, .125f},
+              {.085f, .092f, .170f},
               {.20f, .060f, .060f}},
              {0.00f,
               {48, 74, 132},
               {176, 146, 156},
               {1.3f, .38f, .040f},
               {.55f, .14f, .035f},
-              {.110f, .112f, .185f},
+              {.170f, .170f, .260f},
               {.85f, .26f, .13f}},
              {0.08f,
               {62, 102, 168},
               {208, 184, 176},
               {1.7f, .72f, .130f},
-              {1.70f, .78f, .27f},
-              {.140f, .160f, .245f},
+              {2.30f, 1.02f, .36f},
+              {.200f, .220f, .330f},
               {1.25f, .62f, .30f}},
              {0.22f,
               {62, 116, 194},
               {202, 206, 214},
               {1.3f, .82f, .340f},
-              {1.80f, 1.28f, .72f},
-              {.160f, .205f, .310f},
+              {2.10f, 1.45f, .82f},
+              {.215f, .260f, .390f},
               {1.40f, 1.05f, .70f}},
              {0.45f,
               {58, 120, 204},
               {192, 212, 232},
               {.75f, .64f, .420f},
-              {1.58f, 1.38f, 1.05f},
-              {.180f, .240f, .350f},
+              {1.70f, 1.42f, 1.10f},
+              {.230f, .290f, .420f},
               {1.45f, 1.32f, 1.12f}},
              {1.00f,
               {54, 118, 206},
               {186, 210, 234},
               {.55f, .52f, .420f},
               {1.25f, 1.17f, 1.00f},
-              {.190f, .250f, .360f},
+              {.230f, .290f, .420f},
               {1.45f, 1.40f, 1.30f}}};
 
 /* The light that tone() in air.glsl shows as this byte. */
 static float untone(float byte)
 {
-    const float y = fwi_minf(byte, 254) / 255, a = 1.03f - y, b = 0.075f - 0.29f * y;
-    return (sqrtf(b * b + 4 * a * 0.0095f * y) - b) / (2 * a);
+    const float y = fwi_minf(byte, 254) / 255, a = 1.08f - y, b = 0.085f - 0.335f * y;
+    return (sqrtf(b * b + 4 * a * 0.0075f * y) - b) / (2 * a);
 }
 
 static void narrow(fw_vec3 from, float to[3])
@@ -182,12 +182,13 @@ fwi_air fwi_air_of(const fw_frame *frame, const fw_gl_draw_desc *desc)
                    .fog = desc->no_fog ? 0 : (float)(1 / frame->distance),
                    .haze = desc->no_fog ? 0
                                         : (float)((desc->haze > 0 ? desc->haze : 1) *
-                                                  (0.2 + 0.4 * clear) / frame->distance),
+                                                  (0.12 + 0.68 * clear) / frame->distance),
                    .haze_tint = {0.42f, 0.60f, 0.88f},
                    .lantern = desc->no_lantern ? 0 : 0.6f,
                    .cloud_cover = desc->no_clouds || desc->no_sky
                                       ? 0
                                       : (float)((desc->clouds > 0 ? desc->clouds : 0.4) * clear),
+                   .wind = !frame->no_wind,
                    .fine = frame->quality == FW_QUALITY_HIGH};
     set_hour(&air, desc);
     set_place(&air, frame);
@@ -196,7 +197,6 @@ fwi_air fwi_air_of(const fw_frame *frame, const fw_gl_draw_desc *desc)
         air.rock[k] = (float)materials->rock[k] / 255;
         air.sand[k] = (float)materials->sand[k] / 255;
         air.snow[k] = (float)materials->snow[k] / 255;
-        air.deeps[k] = (float)materials->deeps[k] / 255;
     }
     if (desc->fog_color[3])
         set_one_color(&air, desc->fog_color);

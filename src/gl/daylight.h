@@ -17,11 +17,11 @@ typedef struct fwi_air {
     float near_origin[3], floor; /* the camera's place, wrapped; nothing below it is drawn */
     float far_origin[3], underwater;
     float cloud_origin[2], cloud_height, cloud_cover;
-    float cloud_light[3], fine;                /* 1 at high quality */
-    float rock[4], sand[4], snow[4], deeps[4]; /* sRGB */
+    float cloud_light[3], fine;            /* 1 at high quality */
+    float rock[4], sand[4], snow[3], wind; /* sRGB; 1 or 0 */
 } fwi_air;
 
-enum { FWI_AIR_VECTORS = 16 };
+enum { FWI_AIR_VECTORS = 15 };
 _Static_assert(sizeof(fwi_air) == FWI_AIR_VECTORS * sizeof(float[4]), "air.glsl must match");
 
 fw_result fwi_air_check(const fw_gl_draw_desc *desc, fw_error *error);

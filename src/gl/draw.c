@@ -33,8 +33,7 @@ fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
     fwi_gl_target target;
     fwi_gl_state_save(&state, gl->features);
     fwi_gl_target_save(&target);
-    if (!d.no_shadows)
-        result = fwi_gl_shadows_update(gl, view, &frame, &d, error);
+    result = fwi_gl_shadows_update(gl, view, &frame, &d, error);
     if (result == FW_OK && frame.quality == FW_QUALITY_HIGH && !d.no_sea && !d.no_reflection)
         result = fwi_gl_mirror_update(gl, view, &frame.camera, &d, error);
     fwi_gl_target_restore(&target);

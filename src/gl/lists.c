@@ -1,6 +1,11 @@
 #include "gl/lists.h"
 
+#include "gl/foliage.h"
+
 #include "base/maths.h"
+
+/* As in grass.vert.glsl: metres, and how many patches lie along a side of its range. */
+enum { PATCH = 8, FULL_GRASS = 5, GRASS_REACH = 46, PATCHES = 2 * (GRASS_REACH / PATCH + 1) + 1 };
 
 static void add_command(fwi_gl_lists *to, fwi_gl_mesh mesh, uint32_t index_count,
                         uint32_t first_instance, uint32_t instance_count)
@@ -47,6 +52,54 @@ static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_l
                      : batch->fading ? FWI_PASS_FADING_TREES
                                      : FWI_PASS_SOLID))
             add_command(to, mesh, UINT32_MAX, batch->first_instance, batch->instance_count);
+    }
+}
+
+static void list_sprays(fw_gl *gl, const fw_frame *frame, float leafage, fwi_gl_lists *to)
+{
+    for (const fw_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++) {
+        fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, b->mesh);
+        mesh.vertices = mesh.spray_vertices;
+        mesh.indices = mesh.spray_indices;
+        for (uint32_t n = 0; mesh.indices.count && n < b->instance_count; n++) {
+            const fw_instance *tree = &frame->instances[b->first_instance + n];
+            const float *at = tree->offset;
+            const float distance = sqrtf(at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
+            const float share = fwi_minf(tree->scale / distance * leafage - 0.1f, 1);
+            if (share > 0)
+                add_command(to, mesh, 6 * (uint32_t)(share * FWI_SPRAYS), b->first_instance + n, 1);
+        }
+    }
+}
+
+static bool is_outside(const float sides[4][4], float x, float z)
+{
+    const float half = PATCH / 2.0f + 1; /* blades lean */
+    for (int p = 0; p < 4; p++)
+        if (sides[p][0] * x + sides[p][2] * z + sides[p][3] + fabsf(sides[p][1]) * GRASS_REACH +
+                (fabsf(sides[p][0]) + fabsf(sides[p][2])) * half <
+            0)
+            return true;
+    return false;
+}
+
+static void list_grass(const fw_frame *frame, const float sides[4][4], fwi_gl_lists *to)
+{
+    const fw_vec3 eye = frame->camera.position;
+    for (int n = 0; n < PATCHES * PATCHES; n++) {
+        const int64_t i = fwi_floor(eye.x / PATCH) + n % PATCHES - PATCHES / 2,
+                      j = fwi_floor(eye.z / PATCH) + n / PATCHES - PATCHES / 2;
+        const float x = (float)((double)i * PATCH - eye.x), z = (float)((double)j * PATCH - eye.z);
+        const double gap = hypot(fwi_outside(0, x, x + PATCH), fwi_outside(0, z, z + PATCH));
+        if (gap > GRASS_REACH || is_outside(sides, x + PATCH / 2.0f, z + PATCH / 2.0f))
+            continue;
+        const double thinning = FULL_GRASS / fwi_max(gap, FULL_GRASS);
+        const uint32_t count = (uint32_t)(FWI_GL_MESH_QUADS * thinning * thinning);
+        to->instances[to->instance_count] =
+            (fwi_gl_instance){.offset = {x, 0, z}, .morph = (float)((i & 63) << 6 | (j & 63))};
+        to->commands[to->command_count++] =
+            (fwi_gl_command){6 * count, 1, 0, 0, to->instance_count++};
+        to->triangles += 2 * count;
     }
 }
 
@@ -97,15 +150,16 @@ static void list_blocks(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
     }
 }
 
-bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
+bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, const fwi_gl_extras *extras,
+                       fwi_gl_lists *to)
 {
-    const size_t ground =
-        (size_t)frame->ground_count + frame->block_count + frame->billboard_count + 1;
+    const size_t ground = (size_t)frame->ground_count + frame->block_count +
+                          frame->billboard_count + PATCHES * PATCHES;
+    const size_t commands = ground + frame->batch_count + frame->instance_count;
     if (!fwi_reserve(&gl->allocator, &gl->instances,
                      (frame->instance_count + ground) * sizeof(fwi_gl_instance)) ||
-        !fwi_reserve(&gl->allocator, &gl->commands,
-                     (frame->batch_count + ground) * sizeof(fwi_gl_command)) ||
-        !fwi_reserve(&gl->allocator, &gl->textures, (frame->batch_count + ground) * sizeof(GLuint)))
+        !fwi_reserve(&gl->allocator, &gl->commands, commands * sizeof(fwi_gl_command)) ||
+        !fwi_reserve(&gl->allocator, &gl->textures, commands * sizeof(GLuint)))
         return false;
     *to = (fwi_gl_lists){gl->instances.data, gl->commands.data, gl->textures.data,
                          .instance_count = frame->instance_count};
@@ -123,7 +177,11 @@ bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to)
             list_trees(gl, frame, pass, to);
         if (pass == FWI_PASS_BILLBOARDS)
             list_billboards(gl, frame, to);
-        else if (pass <= FWI_PASS_FADING)
+        else if (pass == FWI_PASS_SPRAYS && extras->leafage > 0)
+            list_sprays(gl, frame, extras->leafage, to);
+        else if (pass == FWI_PASS_GRASS && extras->grass)
+            list_grass(frame, extras->sides, to);
+        else if (pass == FWI_PASS_SOLID || pass == FWI_PASS_GROUND || pass == FWI_PASS_FADING)
             list_ground(gl, frame, pass, to);
         else if (fwi_pass_draws_blocks(pass))
             list_blocks(gl, frame, pass, to);

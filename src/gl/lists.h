@@ -25,7 +25,15 @@ typedef struct fwi_gl_lists {
     uint32_t ends[FWI_PASS_COUNT]; /* each pass's commands follow those of the one before */
 } fwi_gl_lists;
 
+/* What high quality adds to a frame. Zeroed, it adds nothing. */
+typedef struct fwi_gl_extras {
+    float leafage; /* `u_leafage` in vertex.glsl */
+    bool grass;
+    float sides[4][4]; /* of the frustum, for that */
+} fwi_gl_extras;
+
 /* They lie in the renderer's memory. False when out of it. */
-bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, fwi_gl_lists *to);
+bool fwi_gl_lists_make(fw_gl *gl, const fw_frame *frame, const fwi_gl_extras *extras,
+                       fwi_gl_lists *to);
 
 #endif

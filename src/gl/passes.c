@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/maths.h"
 
+#define FULL_LEAF 450 /* pixels of height at which a tree has all its sprays; a tenth has none */
+
 enum { MOST_PARTS = 16, SMALLEST_PART = 1000 /* triangles */ };
 
 static void narrow(fw_vec3 from, vec3 to)
@@ -40,6 +42,18 @@ static void aim(fwi_painter *p, const fw_frame *frame, const fw_camera *camera)
     p->overlap = 2 / (projection[1][1] * (float)camera->height) / 100;
 }
 
+static void choose_extras(fwi_painter *p, const fw_frame *frame)
+{
+    const fw_camera *camera = &frame->camera;
+    vec4 planes[6];
+    glm_frustum_planes(p->view_projection, planes);
+    memcpy(p->extras.sides, planes, sizeof p->extras.sides);
+    p->extras.grass = p->shadows.has_reliefs[FWI_TURF - FWI_CASCADES] > 0 && frame->ground_count &&
+                      !frame->sea.underwater && !(frame->sea.exists && frame->sea.y > 0);
+    p->extras.leafage =
+        (float)(camera->height / 2.0 / tan(glm_rad((float)camera->fov) / 2) / FULL_LEAF);
+}
+
 fw_result fwi_painter_open(fwi_painter *p, fw_gl *gl, const fw_frame *frame, fwi_style style,
                            const fw_gl_draw_desc *desc, fw_error *error)
 {
@@ -57,11 +71,16 @@ fw_result fwi_painter_open(fwi_painter *p, fw_gl *gl, const fw_frame *frame, fwi
                        .reversed = reversed,
                        .error = error};
     aim(p, frame, desc->observer ? desc->observer : &frame->camera);
-    if (style == FWI_RICH && gl->shadows.ready && !desc->no_shadows)
-        fwi_gl_shadows_uniforms(&gl->shadows, frame->camera.position, &p->shadows);
+    if (style == FWI_RICH && gl->shadows.ready)
+        fwi_gl_shadows_uniforms(&gl->shadows, frame->camera.position, desc, &p->shadows);
+    if (frame->quality == FW_QUALITY_HIGH && !desc->no_foliage)
+        choose_extras(p, frame);
+    if (p->extras.grass &&
+        fwi_gl_quads_open(&gl->blades, &gl->allocator, FWI_GL_QUAD_BYTES, error) != FW_OK)
+        return FW_ERROR_OUT_OF_MEMORY;
     if (style == FWI_RICH && !gl->grain)
         gl->grain = fwi_grain_create(&gl->allocator);
-    if ((style == FWI_RICH && !gl->grain) || !fwi_gl_lists_make(gl, frame, &p->lists))
+    if ((style == FWI_RICH && !gl->grain) || !fwi_gl_lists_make(gl, frame, &p->extras, &p->lists))
         return FWI_NO_MEMORY(error, "the frame's draws");
     return FW_OK;
 }
@@ -79,16 +98,17 @@ static void set_uniforms(const fwi_painter *p, const fwi_program *program)
     glUniform1fv(program->radii, FW_MAX_SPECIES, p->gl->billboards.radii);
     glUniform4fv(program->cascades, 1, p->shadows.cascades);
     glUniformMatrix4fv(program->maps, FWI_MAPS, GL_FALSE, (const float *)p->shadows.maps);
-    glUniform2fv(program->has_reliefs, 1, p->shadows.has_reliefs);
+    glUniform3fv(program->has_reliefs, 1, p->shadows.has_reliefs);
     glUniformMatrix4fv(program->into_mirror, 1, GL_FALSE, p->into_mirror);
     glUniform1f(program->layer, p->layer);
+    glUniform1f(program->leafage, p->extras.leafage);
 }
 
 /* Any ground casts its shadow as flat-shaded ground does. */
 static fwi_pass program_pass(const fwi_painter *p, fwi_pass pass)
 {
     const bool ground = pass == FWI_PASS_GROUND || pass == FWI_PASS_FADING;
-    return p->style == FWI_CASTER && ground ? FWI_PASS_SOLID : pass;
+    return p->style == FWI_CASTER && ground && !p->turf ? FWI_PASS_SOLID : pass;
 }
 
 /*
@@ -161,7 +181,6 @@ static void bind_meshes(const fw_gl *gl)
         glVertexAttribDivisor(k, k >= 4 && k < 7);
     }
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    glBindTexture(GL_TEXTURE_2D, gl->atlas.texture);
 }
 
 static void submit_at_once(fw_gl *gl, const fwi_gl_lists *l, uint32_t first, uint32_t end)
@@ -222,24 +241,33 @@ static void submit(fwi_painter *p, fwi_pass pass, uint32_t first)
 }
 
 /* False if there is nothing yet for the pass to draw with. */
-static bool bind_for(fw_gl *gl, fwi_pass pass, fw_quality quality)
+static bool bind_for(const fwi_painter *p, fwi_pass pass)
 {
+    fw_gl *gl = p->gl;
+    const fw_quality quality = p->quality;
     if (fwi_pass_draws_blocks(pass)) {
         if (!gl->blocks.materials.count)
             return false;
         fwi_gl_blocks_bind(&gl->blocks, quality);
+    } else if (pass == FWI_PASS_GRASS) {
+        if (!p->extras.grass)
+            return false;
+        fwi_gl_quads_bind(&gl->blades);
     } else if (pass == FWI_PASS_BILLBOARDS) {
         if (!gl->billboards.quads.pool.buffer)
             return false;
         fwi_gl_billboards_bind(&gl->billboards, quality);
     } else {
-        const bool wanted = pass >= FWI_PASS_GROUND           ? gl->atlas.texture != 0
+        const bool wanted = pass >= FWI_PASS_GROUND   ? gl->atlas.texture != 0
+                            : pass == FWI_PASS_SPRAYS ? gl->spray_picture && p->extras.leafage > 0
                             : pass == FWI_PASS_TEXTURED_TREES ? gl->has_textures
                             : pass == FWI_PASS_FADING_TREES   ? gl->billboards.bytes > 0
                                                               : true;
         if (!gl->vertices.buffer || !wanted)
             return false;
         bind_meshes(gl);
+        glBindTexture(GL_TEXTURE_2D,
+                      pass == FWI_PASS_SPRAYS ? gl->spray_picture : gl->atlas.texture);
     }
     point_at_instance(0);
     return true;
@@ -291,7 +319,7 @@ void fwi_paint_meshes(fwi_painter *p, fwi_pass first, fwi_pass last)
         const bool idle = l->ends[pass] == start;
         if (idle && p->gl->programs[p->style][program_pass(p, pass)].id)
             continue;
-        if (bind_for(p->gl, pass, p->quality) && use(p, pass, idle))
+        if (bind_for(p, pass) && use(p, pass, idle))
             submit(p, pass, start);
     }
     set_switches(p, false);

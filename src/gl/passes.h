@@ -17,10 +17,12 @@ typedef struct fwi_painter {
     GLuint tick;
 
     fw_gl *gl;
+    fwi_gl_extras extras;
     fwi_gl_lists lists;
     fwi_style style;
     fw_quality quality;
     bool reversed;
+    bool turf;          /* as a caster, ground writes its colour and depth */
     uint64_t unflushed; /* indices */
     fw_result result;   /* once it has failed, it draws no more */
     fw_error *error;

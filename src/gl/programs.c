@@ -9,6 +9,8 @@
 #include "block.frag.glsl.h"
 #include "block.vert.glsl.h"
 #include "fragment.glsl.h"
+#include "grass.frag.glsl.h"
+#include "grass.vert.glsl.h"
 #include "ground.frag.glsl.h"
 #include "ground.vert.glsl.h"
 #include "relief.frag.glsl.h"
@@ -18,6 +20,8 @@
 #include "sky.vert.glsl.h"
 #include "solid.frag.glsl.h"
 #include "solid.vert.glsl.h"
+#include "spray.frag.glsl.h"
+#include "spray.vert.glsl.h"
 #include "vertex.glsl.h"
 #include "water.glsl.h"
 
@@ -30,7 +34,9 @@ static const struct source {
 } sources[FWI_PASS_COUNT] = {{"solid", "", SHADERS(solid)},
                              {"fading tree", FADING, SHADERS(solid)},
                              {"textured tree", FADING TEXTURED, SHADERS(solid)},
+                             {"foliage", "", SHADERS(spray)},
                              {"billboard", "", SHADERS(billboard)},
+                             {"grass", "", SHADERS(grass)},
                              {"ground", "", SHADERS(ground)},
                              {"fading", FADING, SHADERS(ground)},
                              {"near block", TEXTURED, SHADERS(block)},
@@ -114,7 +120,8 @@ fw_result fwi_program_create(fwi_pass pass, fwi_style style, fwi_program *out, f
                          FIND(maps),
                          FIND(has_reliefs),
                          FIND(into_mirror),
-                         FIND(layer)};
+                         FIND(layer),
+                         FIND(leafage)};
 #undef FIND
     return FW_OK;
 }

@@ -10,7 +10,9 @@ typedef enum fwi_pass {
     FWI_PASS_SOLID,
     FWI_PASS_FADING_TREES,
     FWI_PASS_TEXTURED_TREES,
+    FWI_PASS_SPRAYS,
     FWI_PASS_BILLBOARDS,
+    FWI_PASS_GRASS,
     FWI_PASS_GROUND,
     FWI_PASS_FADING,
     FWI_PASS_NEAR_BLOCKS,
@@ -43,7 +45,7 @@ bool fwi_pass_draws_blocks(fwi_pass pass);
 typedef struct fwi_program {
     GLuint id;
     GLint view_projection, air, map_size, rays, far_depth;
-    GLint materials, tick, overlap, radii;
+    GLint materials, tick, overlap, radii, leafage;
     GLint cascades, maps, has_reliefs, into_mirror, layer;
 } fwi_program;
 

@@ -1,6 +1,7 @@
 /* The renderer's life, and the meshes that it holds. */
 #include "gl/renderer.h"
 
+#include "gl/foliage.h"
 #include "gl/grain.h"
 
 #include "base/coverage.h"
@@ -59,6 +60,8 @@ void fw_gl_destroy(fw_gl *gl)
         for (int pass = 0; pass < FWI_PASS_COUNT; pass++)
             glDeleteProgram(gl->programs[style][pass].id);
     glDeleteTextures(1, &gl->grain);
+    glDeleteTextures(1, &gl->spray_picture);
+    fwi_gl_quads_destroy(&gl->blades, &gl->allocator);
     fwi_gl_shadows_destroy(&gl->shadows);
     fwi_gl_mirror_destroy(&gl->mirror);
     glDeleteVertexArrays(1, &gl->vertex_array);
@@ -94,6 +97,8 @@ static void release(fw_gl *gl, fwi_gl_mesh mesh)
 {
     fwi_pool_remove(&gl->vertices, mesh.vertices);
     fwi_pool_remove(&gl->indices, mesh.indices);
+    fwi_pool_remove(&gl->vertices, mesh.spray_vertices);
+    fwi_pool_remove(&gl->indices, mesh.spray_indices);
     fwi_pool_remove(&gl->blocks.quads.pool, mesh.quads);
     fwi_pool_remove(&gl->billboards.quads.pool, mesh.billboards);
     if (mesh.texture)
@@ -124,7 +129,7 @@ static void read_vertices(const fw_mesh *mesh, fwi_gl_vertex *vertices, float *n
     for (uint32_t i = 0; i < info->vertex_count; i++) {
         for (uint32_t k = 0; k < 3; k++)
             vertices[i].normal[k] = (uint8_t)(normals[3 * i + k] * 127.5f + 128);
-        vertices[i].normal[3] = info->leafy ? 255 : info->model ? 128 : 0;
+        vertices[i].normal[3] = info->foliage ? 255 : info->model ? 128 : 0;
     }
     if (!info->texture.rgba)
         return;
@@ -157,6 +162,34 @@ static GLuint make_texture(const fw_image *image, uint8_t *scratch)
         memcpy(cut, scratch, (size_t)width * height * 4);
         fwi_keep_coverage(cut, width * height, share);
     }
+}
+
+static fw_result add_sprays(fw_gl *gl, const fw_mesh_info *info, const fwi_gl_vertex *vertices,
+                            const uint16_t *indices, fwi_gl_mesh *to, fw_error *error)
+{
+    struct {
+        fwi_gl_vertex vertices[4 * FWI_SPRAYS];
+        uint16_t indices[6 * FWI_SPRAYS];
+        uint8_t picture[3][FWI_SPRAY_PICTURE_BYTES];
+    } *made = fwi_alloc(&gl->allocator, sizeof *made);
+    if (!made)
+        return FWI_NO_MEMORY(error, "a tree's foliage");
+    if (!gl->spray_picture) {
+        const fw_image picture = fwi_foliage_paint(made->picture[0]);
+        gl->spray_picture =
+            make_texture(&picture, (uint8_t *)made->picture + FWI_SPRAY_PICTURE_BYTES);
+    }
+    fw_result result = FW_OK;
+    if (fwi_foliage_strew(vertices, indices, info->index_count, info->foliage, made->vertices,
+                          made->indices)) {
+        result = fwi_pool_add(&gl->vertices, &gl->allocator, made->vertices, 4 * FWI_SPRAYS, 0,
+                              &to->spray_vertices, error);
+        if (result == FW_OK)
+            result = fwi_pool_add(&gl->indices, &gl->allocator, made->indices, 6 * FWI_SPRAYS, 0,
+                                  &to->spray_indices, error);
+    }
+    fwi_free(gl->allocator, made);
+    return result;
 }
 
 /* Of the meshes that are still to be stored. */
@@ -216,6 +249,8 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
                                &stored.slot, error);
         stored.mapped = result == FW_OK;
     }
+    if (result == FW_OK && info->foliage)
+        result = add_sprays(gl, info, vertices, indices, &stored, error);
     if (result == FW_OK && info->texture.rgba) {
         stored.texture = make_texture(&info->texture, gl->staging.data);
         gl->has_textures = true;
@@ -275,5 +310,7 @@ void fwi_gl_count_bytes(fw_gl *gl)
                              fwi_gl_quads_bytes(&gl->blocks.quads) +
                              fwi_gl_quads_bytes(&gl->billboards.quads) + gl->billboards.bytes +
                              gl->blocks.bytes + (gl->grain ? FWI_GRAIN_BYTES * 4 / 3 : 0) +
-                             gl->shadows.bytes + (uint64_t)gl->mirror.width * gl->mirror.height * 8;
+                             gl->shadows.bytes + fwi_gl_quads_bytes(&gl->blades) +
+                             (gl->spray_picture ? FWI_SPRAY_PICTURE_BYTES * 4 / 3 : 0) +
+                             (uint64_t)gl->mirror.width * gl->mirror.height * 8;
 }

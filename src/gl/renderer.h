@@ -29,6 +29,7 @@ typedef struct fwi_gl_vertex {
 
 typedef struct fwi_gl_mesh {
     fwi_range vertices, indices, quads, billboards; /* empty if it could not be stored */
+    fwi_range spray_vertices, spray_indices;
     fwi_slot slot;
     GLuint texture;
     uint32_t serial; /* ids and places in the pools are used again, but this is not */
@@ -50,7 +51,8 @@ struct fw_gl {
     uint32_t serial;
     bool has_textures;
 
-    GLuint grain;
+    GLuint grain, spray_picture;
+    fwi_gl_quads blades; /* with nothing in its pool */
     fwi_gl_shadows shadows;
     fwi_gl_mirror mirror;
     bool prepared; /* since the last draw */

@@ -5,15 +5,13 @@
 #include "gl/passes.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/maths.h"
 
-#define LATTICE 0.25 /* of a map's radius */
-#define USABLE 0.75  /* of that, wherever the eye is in its cell */
-#define NEAR_RELIEF 400.0
+#define LATTICE 0.25     /* of a map's radius */
+#define USABLE 0.75      /* of that, wherever the eye is in its cell */
 #define STALE_LIGHT 0.02 /* radians that a far map's light may lag while it waits its turn */
 
-enum { RELIEF_SIDE = 512 };
+enum { RELIEF_SIDE = 512, RELIEFS = FWI_MAPS - FWI_CASCADES };
 
 static void make_array(GLuint *texture, GLint format, GLenum layout, uint32_t side, uint32_t layers)
 {
@@ -33,32 +31,37 @@ static void compare_depths(const fwi_gl_shadows *s, bool compare)
                     compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 }
 
-static void lay_out(fwi_gl_shadows *s, const fw_frame *frame)
+static void lay_out(fwi_gl_shadows *s, const fw_frame *frame, bool has_maps)
 {
     const bool high = frame->quality == FW_QUALITY_HIGH;
     fwi_gl_shadows_destroy(s);
-    *s = (fwi_gl_shadows){.quality = frame->quality,
-                          .distance = frame->distance,
-                          .side = high ? 2048 : 1024,
-                          .relief_count = high && frame->distance > NEAR_RELIEF ? 2 : 1,
-                          .first_radius = high ? 24 : 32};
-    const double span = fwi_max(frame->distance / USABLE / s->first_radius, 2);
-    s->cascade_count =
-        1 + (uint32_t)fwi_min(ceil(log(span) / log(high ? 4.5 : 6.1)), FWI_CASCADES - 1);
-    s->ratio = pow(span, 1.0 / (s->cascade_count - 1));
+    *s = (fwi_gl_shadows){
+        .quality = frame->quality, .distance = frame->distance, .side = high ? 2048 : 1024};
+    const double first = high ? 24 : 32, span = fwi_max(frame->distance / USABLE / first, 2);
+    const double steps = fwi_min(ceil(log(span) / log(high ? 4.5 : 6.1)), FWI_CASCADES - 1);
+    s->cascade_count = 1 + (uint32_t)steps;
+    for (uint32_t i = 0; i < s->cascade_count; i++) {
+        s->maps[i].radius = first * pow(span, i / steps);
+        s->maps[i].coarsen = i ? s->maps[i - 1].radius * USABLE / 2 : 0;
+    }
+    s->maps[FWI_VALLEYS] = (fwi_depth_map){.radius = first * span, .coarsen = first * span / 8};
+    s->maps[FWI_COVER].radius = high && frame->distance > 400 ? 400 : 0;
+    s->maps[FWI_TURF].radius = high && has_maps ? 64 : 0;
 
-    /* One more layer, in which each relief is drawn before it is blurred. */
-    make_array(&s->reliefs, GL_R16, GL_RED, RELIEF_SIDE, FWI_RELIEFS);
+    /* One more layer, for the depth of whichever relief is being drawn. */
+    make_array(&s->reliefs, GL_RGBA16, GL_RGBA, RELIEF_SIDE, RELIEFS);
     make_array(&s->depths, GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, s->side, s->cascade_count + 1);
     compare_depths(s, true);
     glGenFramebuffers(1, &s->framebuffer);
-    s->bytes = 2 * ((uint64_t)s->side * s->side * (s->cascade_count + 1) +
-                    (uint64_t)RELIEF_SIDE * RELIEF_SIDE * FWI_RELIEFS);
+    s->bytes = (uint64_t)s->side * s->side * (s->cascade_count + 1) * 2 +
+               (uint64_t)RELIEF_SIDE * RELIEF_SIDE * RELIEFS * 8;
 }
 
 /* From a position relative to `eye` to -1..1. Texels keep their places as the map moves. */
-static void project(const fwi_depth_map *map, uint32_t side, fw_vec3 eye, float out[16])
+static void project(const fwi_gl_shadows *s, uint32_t index, fw_vec3 eye, float out[16])
 {
+    const fwi_depth_map *map = &s->maps[index];
+    const uint32_t side = index < FWI_CASCADES ? s->side : RELIEF_SIDE;
     const fw_camera *c = &map->camera;
     const fw_vec3 axes[3] = {fwi_cross(c->forward, c->up), c->up, c->forward};
     const fw_vec3 away = fwi_along(eye, c->position, -1);
@@ -94,15 +97,15 @@ static uint64_t hash_casters(const fwi_gl_lists *l, bool swaying)
     return hash;
 }
 
-static bool attach(const fwi_gl_shadows *s, bool depth, uint32_t layer)
+static bool attach(const fwi_gl_shadows *s, uint32_t index, bool depth, bool color)
 {
-    const GLsizei side = depth ? (GLsizei)s->side : RELIEF_SIDE;
+    const GLsizei side = color ? RELIEF_SIDE : (GLsizei)s->side;
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth ? s->depths : 0, 0,
-                              (GLint)layer);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, depth ? 0 : s->reliefs, 0,
-                              (GLint)layer);
-    glDrawBuffer(depth ? GL_NONE : GL_COLOR_ATTACHMENT0);
+                              (GLint)fwi_minu(index, s->cascade_count));
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color ? s->reliefs : 0, 0,
+                              color ? (GLint)index - FWI_CASCADES : 0);
+    glDrawBuffer(color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
     glReadBuffer(GL_NONE);
     glViewport(0, 0, side, side);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
@@ -111,28 +114,32 @@ static bool attach(const fwi_gl_shadows *s, bool depth, uint32_t layer)
 static fw_result draw_map(fwi_painter *p, uint32_t index)
 {
     fwi_gl_shadows *s = &p->gl->shadows;
-    const fwi_depth_map *map = &s->maps[index];
-    const bool relief = index >= FWI_CASCADES;
-    if (!attach(s, true, relief ? s->cascade_count : index))
+    const fw_camera *camera = &s->maps[index].camera;
+    p->turf = index == FWI_TURF;
+    if (!attach(s, index, true, p->turf))
         return FWI_FAIL(p->error, FW_ERROR_GL, "OpenGL has no room for the shadow maps");
-    project(map, s->side, map->camera.position, (float *)p->view_projection);
-    const fw_vec3 rays = map->camera.forward;
-    memcpy(p->air.light, (float[]){(float)-rays.x, (float)-rays.y, (float)-rays.z},
-           sizeof(float[3]));
+    project(s, index, camera->position, (float *)p->view_projection);
+    p->air.light[0] = (float)-camera->forward.x;
+    p->air.light[1] = (float)-camera->forward.y;
+    p->air.light[2] = (float)-camera->forward.z;
 
     fwi_painter_begin(p);
     glClearBufferfv(GL_DEPTH, 0, &(float){1});
+    if (p->turf)
+        glClearBufferfv(GL_COLOR, 0, (float[]){1, 1, 1, 1});
     glEnable(GL_DEPTH_CLAMP); /* what lies nearer the sun than the cube still casts */
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(relief ? 0 : 1.5f, relief ? 0 : 2);
-    fwi_paint_meshes(p, FWI_PASS_SOLID, FWI_PASS_FAR_BLOCKS);
+    if (index < FWI_CASCADES)
+        glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.5f, 2);
+    fwi_paint_meshes(p, p->turf ? FWI_PASS_GROUND : FWI_PASS_SOLID,
+                     p->turf ? FWI_PASS_FADING : FWI_PASS_FAR_BLOCKS);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_CLAMP);
     p->gl->stats.shadow_maps++;
-    if (!relief || p->result)
+    if (index < FWI_CASCADES || p->turf || p->result)
         return p->result;
 
-    if (!attach(s, false, index - FWI_CASCADES))
+    if (!attach(s, index, false, true))
         return FWI_FAIL(p->error, FW_ERROR_GL, "OpenGL has no room for the shading of valleys");
     glm_mat3_identity(p->rays);
     p->layer = (float)s->cascade_count;
@@ -142,18 +149,13 @@ static fw_result draw_map(fwi_painter *p, uint32_t index)
     return p->result;
 }
 
-static fwi_depth_map place_map(const fwi_gl_shadows *s, uint32_t index, fw_vec3 eye, fw_vec3 light)
+static fw_camera place_map(double radius, fw_vec3 eye, fw_vec3 light)
 {
-    fwi_depth_map map = {.radius = index < FWI_CASCADES    ? s->first_radius * pow(s->ratio, index)
-                                   : index == FWI_CASCADES ? s->distance / USABLE
-                                                           : NEAR_RELIEF};
-    const double cell = LATTICE * map.radius, most = FW_MAX_COORDINATE;
-    map.camera.position = (fw_vec3){fwi_clamp(round(eye.x / cell) * cell, -most, most),
+    const double cell = LATTICE * radius, most = FW_MAX_COORDINATE;
+    return (fw_camera){.position = {fwi_clamp(round(eye.x / cell) * cell, -most, most),
                                     fwi_clamp(round(eye.y / cell) * cell, -most, most),
-                                    fwi_clamp(round(eye.z / cell) * cell, -most, most)};
-    map.camera.forward =
-        index < FWI_CASCADES ? fwi_along((fw_vec3){0}, light, -1) : (fw_vec3){0, -1, 0};
-    return map;
+                                    fwi_clamp(round(eye.z / cell) * cell, -most, most)},
+                       .forward = fwi_along((fw_vec3){0}, light, -1)};
 }
 
 static double gap(fw_vec3 a, fw_vec3 b)
@@ -162,35 +164,40 @@ static double gap(fw_vec3 a, fw_vec3 b)
     return sqrt(fwi_dot(between, between));
 }
 
-static fw_result refresh(fw_gl *gl, fw_view *view, uint32_t index, fwi_depth_map wanted,
+static fw_result refresh(fw_gl *gl, fw_view *view, uint32_t index, const fw_camera *wanted,
                          const fw_gl_draw_desc *desc, fw_error *error)
 {
-    fwi_gl_shadows *s = &gl->shadows;
-    fwi_depth_map *map = &s->maps[index];
-    const double inner = index == FWI_CASCADES ? wanted.radius / 8
-                         : index % FWI_CASCADES == 0 || index > FWI_CASCADES
-                             ? 0
-                             : wanted.radius / s->ratio * USABLE / 2;
-    const fw_frame *casters;
-    fw_result result =
-        fw_view_cull(view, &wanted.camera,
-                     &(fw_cull_desc){.parallel = wanted.radius, .coarsen = inner}, &casters, error);
+    fwi_depth_map *map = &gl->shadows.maps[index];
+    const fw_cull_desc cull = {.parallel = map->radius, .coarsen = map->coarsen};
+    const fw_frame *culled;
+    fw_result result = fw_view_cull(view, wanted, &cull, &culled, error);
+    if (result != FW_OK)
+        return result;
+    fw_frame casters = *culled;
+    fw_gl_draw_desc own = *desc;
+    own.no_foliage |= index > 1;
+    if (index == FWI_TURF)
+        casters.batch_count = casters.instance_count = casters.billboard_count = 0;
     fwi_painter painter;
-    if (result == FW_OK)
-        result = fwi_painter_open(&painter, gl, casters, FWI_CASTER, desc, error);
+    result = fwi_painter_open(&painter, gl, &casters, FWI_CASTER, &own, error);
     if (result != FW_OK)
         return result;
 
-    wanted.camera = casters->camera;
-    wanted.casters = hash_casters(&painter.lists, index == 0);
-    wanted.checked = s->epoch;
-    const bool same = map->radius > 0 && map->casters == wanted.casters &&
-                      gap(map->camera.position, wanted.camera.position) == 0 &&
-                      gap(map->camera.forward, wanted.camera.forward) == 0;
-    *map = wanted;
+    const uint64_t hash = hash_casters(&painter.lists, index == 0);
+    const bool same = map->drawn && map->casters == hash &&
+                      gap(map->camera.position, casters.camera.position) == 0 &&
+                      gap(map->camera.forward, casters.camera.forward) == 0;
+    map->camera = casters.camera;
+    map->casters = hash;
+    map->checked = gl->shadows.epoch;
     result = same ? FW_OK : draw_map(&painter, index);
-    map->radius = result == FW_OK ? map->radius : 0;
+    map->drawn = result == FW_OK;
     return result;
+}
+
+static bool is_wanted(const fwi_gl_shadows *s, uint32_t index, const fw_gl_draw_desc *desc)
+{
+    return s->maps[index].radius > 0 && !(index == FWI_TURF ? desc->no_foliage : desc->no_shadows);
 }
 
 fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
@@ -198,50 +205,56 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
 {
     fwi_gl_shadows *s = &gl->shadows;
     const fw_vec3 eye = frame->camera.position;
-    const fw_gl_light lighting = fw_gl_lighting(frame, desc);
-    const fw_vec3 light =
-        fwi_unit((fw_vec3){lighting.towards[0], lighting.towards[1], lighting.towards[2]});
-    if (s->quality != frame->quality || s->distance != frame->distance)
-        lay_out(s, frame);
+    const fw_gl_light lit = fw_gl_lighting(frame, desc);
+    const fw_vec3 light = fwi_unit((fw_vec3){lit.towards[0], lit.towards[1], lit.towards[2]});
 
     /* With time at a stand, as for a still picture, no map waits for its turn. */
     const bool still = frame->seconds == s->seconds;
+    if (s->quality != frame->quality || s->distance != frame->distance)
+        lay_out(s, frame, gl->atlas.texture != 0);
     s->epoch += !fw_view_statistics(view)->complete || gap(eye, s->eye) > 0;
     s->seconds = frame->seconds;
     s->eye = eye;
-    s->ready = false;
-    const uint32_t count = s->cascade_count + s->relief_count;
-    s->turn = s->turn % (count - 1) + 1;
+    do
+        s->turn = s->turn % (FWI_TURF - 1) + 1;
+    while (s->maps[s->turn].radius == 0);
 
     fw_result result = FW_OK;
-    for (uint32_t n = 0; n < count && result == FW_OK; n++) {
-        const uint32_t index = n < s->cascade_count ? n : FWI_CASCADES + n - s->cascade_count;
-        const fwi_depth_map *map = &s->maps[index], wanted = place_map(s, index, eye, light);
-        const double lag = gap(map->camera.forward, wanted.camera.forward);
-        const bool useless = map->radius == 0 || lag > STALE_LIGHT ||
-                             gap(map->camera.position, wanted.camera.position) > 0;
+    for (uint32_t index = 0; index < FWI_MAPS && result == FW_OK; index++) {
+        const fwi_depth_map *map = &s->maps[index];
+        if (!is_wanted(s, index, desc))
+            continue;
+        const fw_camera wanted =
+            place_map(map->radius, eye, index < FWI_CASCADES ? light : (fw_vec3){0, 1, 0});
+        const double lag = gap(map->camera.forward, wanted.forward);
+        const bool useless =
+            !map->drawn || lag > STALE_LIGHT || gap(map->camera.position, wanted.position) > 0;
         const bool doubtful = map->checked != s->epoch || lag > 1e-9;
-        if (useless || n == 0 || (doubtful && (still || n == s->turn)))
-            result = refresh(gl, view, index, wanted, desc, error);
+        if (useless || index == 0 || (doubtful && (still || index == s->turn || index == FWI_TURF)))
+            result = refresh(gl, view, index, &wanted, desc, error);
     }
     s->ready = result == FW_OK;
     return result;
 }
 
-void fwi_gl_shadows_uniforms(const fwi_gl_shadows *s, fw_vec3 eye, fwi_shadow_uniforms *out)
+void fwi_gl_shadows_uniforms(const fwi_gl_shadows *s, fw_vec3 eye, const fw_gl_draw_desc *desc,
+                             fwi_shadow_uniforms *out)
 {
-    *out = (fwi_shadow_uniforms){.cascades = {(float)s->cascade_count,
-                                              (float)log2(s->first_radius * USABLE),
-                                              (float)(1 / log2(s->ratio)), 1 / (float)s->side},
-                                 .has_reliefs = {1, s->relief_count > 1}};
+    bool has[FWI_MAPS];
     for (uint32_t index = 0; index < FWI_MAPS; index++) {
         float *matrix = out->maps[index];
-        if (s->maps[index].radius == 0)
-            continue;
-        project(&s->maps[index], s->side, eye, matrix);
-        for (int k = 0; k < 15; k++)
+        has[index] = is_wanted(s, index, desc) && s->maps[index].drawn;
+        if (has[index])
+            project(s, index, eye, matrix);
+        for (int k = 0; has[index] && k < 15; k++)
             matrix[k] = 0.5f * matrix[k] + (k >= 12 ? 0.5f : 0);
     }
+    out->cascades[0] = has[0] ? (float)s->cascade_count : 0;
+    out->cascades[1] = (float)log2(s->maps[0].radius * USABLE);
+    out->cascades[2] = (float)(1 / log2(s->maps[1].radius / s->maps[0].radius));
+    out->cascades[3] = 1 / (float)s->side;
+    for (int i = 0; i < RELIEFS; i++)
+        out->has_reliefs[i] = has[FWI_CASCADES + i];
 }
 
 void fwi_gl_shadows_destroy(fwi_gl_shadows *s)

@@ -13,6 +13,12 @@ static fwi_shaper *const shapers[FWI_SHAPE_COUNT] = {
     [FWI_SHAPE_CAMPFIRE] = fwi_shape_campfire,
 };
 
+static const fw_foliage foliages[FWI_SHAPE_COUNT] = {[FWI_SHAPE_PINE] = FW_FOLIAGE_NEEDLES,
+                                                     [FWI_SHAPE_OAK] = FW_FOLIAGE_LEAVES,
+                                                     [FWI_SHAPE_BIRCH] = FW_FOLIAGE_LEAVES,
+                                                     [FWI_SHAPE_POPLAR] = FW_FOLIAGE_LEAVES,
+                                                     [FWI_SHAPE_BUSH] = FW_FOLIAGE_LEAVES};
+
 /* Dice leave a tier a little short, so its highest vertex is lifted to 1. */
 static void reach_full_height(fwi_sketch *s, uint32_t first_index)
 {
@@ -41,9 +47,7 @@ fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape)
     drawn.vertex_count = s->vertex_count;
     fwi_model *model = fwi_model_copy(allocator, &drawn, (fw_vec3){0, 0, 0}, 1);
     if (model)
-        model->leafy = shape == FWI_SHAPE_PINE || shape == FWI_SHAPE_OAK ||
-                       shape == FWI_SHAPE_BIRCH || shape == FWI_SHAPE_POPLAR ||
-                       shape == FWI_SHAPE_BUSH;
+        model->foliage = foliages[shape];
     fwi_free(*allocator, s);
     return model;
 }

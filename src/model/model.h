@@ -2,6 +2,7 @@
 #ifndef FWI_MODEL_H
 #define FWI_MODEL_H
 
+#include <farwood/frame.h>
 #include <farwood/trees.h>
 
 /* In the order of fw_builtin_shape(). Add only at the end. */
@@ -29,7 +30,7 @@ typedef struct fwi_model {
     float color[3];  /* the mean of what shows from 30 degrees above, unlit, from 0 to 255 */
     float top_area;  /* that it covers from straight above */
     float side_area; /* and from the side */
-    bool leafy;      /* as in fw_mesh_info */
+    fw_foliage foliage;
 } fwi_model;
 
 /* NULL when out of memory. */

@@ -27,7 +27,7 @@ static bool build(const void *context, fwi_node_key key, const void *parent, fwi
     for (fw_mesh *part = out->mesh; part; part = part->next) {
         out->bytes += part->bytes;
         part->info.model = true;
-        part->info.leafy = model->leafy;
+        part->info.foliage = model->foliage;
     }
     const bool built =
         job < FW_MODEL_TIERS

@@ -263,7 +263,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                                               is_underwater(view, resolved.position)},
                         .seconds = view->seconds,
                         .quality = view->desc.quality,
-                        .materials = &view->world->desc.materials};
+                        .materials = &view->world->desc.materials,
+                        .no_wind = view->desc.no_wind};
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
     const bool culled = empty || d.nothing || cull_layers(view, &sight, frame);

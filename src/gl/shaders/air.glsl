@@ -1,6 +1,6 @@
 // Light, sky and haze, for every shader. Positions are relative to the camera, and light is linear.
 uniform mat4 u_view_projection;
-uniform vec4 u_air[16]; // fwi_air says what each of these is
+uniform vec4 u_air[15]; // fwi_air says what each of these is
 
 #define LIGHT u_air[0].xyz
 #define DISTANCE u_air[0].w
@@ -30,18 +30,18 @@ uniform vec4 u_air[16]; // fwi_air says what each of these is
 #define ROCK u_air[12].rgb
 #define SAND u_air[13].rgb
 #define SNOW u_air[14].rgb
-#define DEEPS u_air[15].rgb
+#define WIND u_air[14].w
 
-// Within 0.012 of the sRGB curve.
+// Close enough to the sRGB curve.
 vec3 to_linear(vec3 color)
 {
-    return color * color * (0.72 + 0.28 * color);
+    return color * color;
 }
 
 // A film's toe and shoulder, and the sRGB curve, in one division. daylight.c has its inverse.
 vec3 tone(vec3 x)
 {
-    return x * (1.03 * x + 0.075) / (x * (x + 0.29) + 0.0095);
+    return x * (1.08 * x + 0.085) / (x * (x + 0.335) + 0.0075);
 }
 
 // From the sky, and from the sunlit ground.
@@ -111,3 +111,20 @@ vec4 dim_fog(vec3 position, float dim)
     vec4 air = fog(position);
     return vec4(air.rgb * (1.0 - dim * air.a), air.a);
 }
+
+#ifdef RICH
+// The shares of grass, rock, and sand or snow. Maps hold only the blend, so each is known by its colour.
+vec3 materials(vec3 color)
+{
+    float rock = smoothstep(0.16, 0.07, distance(normalize(color), normalize(ROCK)));
+    float soft = max(smoothstep(0.3, 0.12, distance(color, SNOW)), smoothstep(0.25, 0.1, distance(color, SAND)));
+    return vec3((1.0 - rock) * (1.0 - soft), rock * (1.0 - soft), soft);
+}
+
+// Lush and dry patches, which the ground and its blades share.
+vec3 turf_tint(sampler2D grain, vec2 at)
+{
+    float dry = textureLod(grain, (at + NEAR_ORIGIN.xz) / 256.0, 0.0).x - 0.5;
+    return 1.0 + vec3(0.5, 0.22, 0.1) * dry / (1.0 + dot(at, at) / 1e6);
+}
+#endif

@@ -11,8 +11,8 @@ uniform sampler2DArrayShadow u_shadows;
 uniform sampler2DArray u_reliefs; // blurred heights from above: of the land, and of what is near
 uniform sampler2D u_grain;        // a fractal's height, its two slopes, and cells
 uniform vec4 u_cascades;          // how many, log2 of the first one's end, 1/log2 of their ratio, a texel
-uniform mat4 u_maps[9];           // from a position into each cascade, and then each relief
-uniform vec2 u_has_reliefs;
+uniform mat4 u_maps[10];          // from a position into each cascade, each relief, and the turf
+uniform vec3 u_has_reliefs;
 
 // Centred on 0. Places repeat every 512 m near by, and every 131,072 m afar; so must `period`.
 vec4 grain(vec2 at, float period)
@@ -27,8 +27,8 @@ vec2 turned(vec2 at)
 
 float cloud_bulk(vec2 at)
 {
-    return textureLod(u_grain, at / 65536.0, 0.0).x + 0.3 * textureLod(u_grain, turned(at) / 65536.0, 0.0).x -
-           0.9 + 0.5 * CLOUD_COVER;
+    return textureLod(u_grain, at / 32768.0, 0.8).x + 0.5 * textureLod(u_grain, at / 131072.0, 3.0).x - 1.0 +
+           0.52 * CLOUD_COVER;
 }
 
 float under_clouds(vec3 position)
@@ -36,22 +36,33 @@ float under_clouds(vec3 position)
     if (CLOUD_COVER == 0.0)
         return 1.0;
     vec2 at = position.xz + CLOUD_ORIGIN + LIGHT.xz * ((CLOUD_HEIGHT - position.y) / max(LIGHT.y, 0.3));
-    return 1.0 - 0.7 * smoothstep(0.02, 0.12, cloud_bulk(at));
+    return 1.0 - 0.72 * smoothstep(0.0, 0.12, cloud_bulk(at));
 }
 
-vec3 with_clouds(vec3 sky, vec3 direction)
+// Marches through a layer of heaps with flat bases, the taller the bulkier.
+vec3 with_clouds(vec3 sky, vec3 direction, int steps)
 {
-    float rise = max(direction.y, 0.0);
-    vec2 at = CLOUD_ORIGIN + direction.xz * (max(CLOUD_HEIGHT, 1500.0) / (rise + 0.07));
-    vec2 towards = SUN.xz * 300.0 - direction.xz * 260.0; // from below, a cloud's near edge is its top
-    vec4 puffs = grain(turned(at), 32768.0), wisps = grain(at, 2048.0);
-    float coarse = cloud_bulk(at);
-    float bulk = coarse + 0.1 * puffs.x - 0.07 * puffs.w + 0.05 * wisps.x;
-    float depth = max(0.5 * (bulk + cloud_bulk(at + towards)) + 1.6 * (cloud_bulk(at + towards) - coarse), 0.0);
-    float lining = pow(max(dot(direction, SUN), 0.0), 12.0);
-    vec3 color = mix(ZENITH, HORIZON, 0.5) * 0.8 + CLOUD_LIGHT * (0.08 + (1.0 + 2.0 * lining) * exp(-11.0 * depth));
-    float cover = smoothstep(0.0, 0.09, bulk) * smoothstep(0.01, 0.22, rise);
-    return mix(sky, color, CLOUD_COVER > 0.0 ? cover : 0.0);
+    if (CLOUD_COVER == 0.0 || direction.y < 0.015)
+        return sky;
+    const float THICKNESS = 1300.0;
+    vec2 drift = direction.xz / (direction.y + 0.09), towards = normalize(SUN.xz + 1e-4) * 330.0;
+    vec3 shade = (ZENITH + HORIZON) * 0.36 + CLOUD_LIGHT * 0.1, sum = vec3(0.0);
+    float lining = 1.0 + 1.6 * pow(max(dot(direction, SUN), 0.0), 10.0), left = 1.0;
+    float start = steps > 8 ? dither() : 0.3;
+    for (int i = 0; i < steps && left > 0.02; i++) {
+        float rise = (float(i) + start) / float(steps);
+        vec2 at = CLOUD_ORIGIN + drift * (max(CLOUD_HEIGHT, 1500.0) + rise * THICKNESS);
+        float bulk = cloud_bulk(at) - 0.26 * rise * rise - 0.1 * max(0.12 - rise, 0.0) / 0.12;
+        if (bulk < -0.04)
+            continue;
+        float puffs = textureLod(u_grain, (at + rise * vec2(900.0, 500.0)) / 8192.0, 0.0).w - 0.5 +
+                      0.45 * (textureLod(u_grain, (turned(at) - rise * 5000.0) / 16384.0, 0.0).w - 0.5);
+        float over = cloud_bulk(at + towards) - 0.26 * (rise + 0.3) * (rise + 0.3) + 0.05 * puffs;
+        float opacity = 1.0 - exp(-max(bulk - 0.11 * puffs, 0.0) * 520.0 / float(steps));
+        sum += left * opacity * (shade + CLOUD_LIGHT * (lining * (0.45 + rise) * exp(-16.0 * max(over, 0.0))));
+        left *= 1.0 - opacity;
+    }
+    return mix(sky, sky * left + sum, smoothstep(0.015, 0.25, direction.y));
 }
 
 float cascade_light(int i, vec3 position, vec3 normal)

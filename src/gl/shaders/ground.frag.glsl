@@ -36,14 +36,11 @@ vec4 solid_grain(vec3 at, vec3 sides, float period, out float cells)
     return vec4(top.y + south.y, east.z + south.z, top.z + east.y, top.x + east.x + south.x);
 }
 
-// The maps hold only a blend of paints, so each material is known by its colour.
+
 void add_detail(inout vec3 color, inout vec3 normal, float bare)
 {
-    float rock = smoothstep(0.16, 0.07, distance(normalize(color), normalize(ROCK)));
-    float snow = smoothstep(0.3, 0.12, distance(color, SNOW)), sand = smoothstep(0.25, 0.1, distance(color, SAND));
-    float soft = max(snow, sand), dry = smoothstep(-1.0, 0.0, v_position.y - SEA);
-    rock *= 1.0 - soft;
-    float grass = (1.0 - rock) * (1.0 - soft) * dry;
+    vec3 shares = materials(color);
+    float grass = shares.x * smoothstep(-1.0, 0.0, v_position.y - SEA), rock = shares.y;
 
     vec3 sides = normal * normal;
     sides *= sides;
@@ -55,10 +52,11 @@ void add_detail(inout vec3 color, inout vec3 normal, float bare)
     vec4 blades = grain(turned(v_position.xz + NEAR_ORIGIN.xz), 4.0);
 
     float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
-    float turf = 0.45 * small.w + 0.3 * middle.w + 0.5 * blades.x - 0.3 * blades.w;
+    float turf = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
     color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * 0.12 * (small.w + blades.x));
-    color *= 1.0 + vec3(0.5, 0.1, -0.1) * ((middle.w + 0.7 * large.w) * grass * bare);
-    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.1 + 1.1 * rock) + (small.xyz * 0.7 + middle.xyz * 0.25) * grass;
+    color *= mix(vec3(1.0), turf_tint(u_grain, v_position.xz), grass * bare);
+    color *= 1.0 - 0.2 * grass * u_has_reliefs.z * smoothstep(28.0, 5.0, length(v_position)); // among blades
+    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.1 + 1.1 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
     normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }
 
@@ -73,11 +71,20 @@ void main()
     vec3 plain = normalize(map.xyz), normal = plain;
     add_detail(color, normal, 1.0 - map.a);
 
-    float sun = sunlight(v_position, plain);
+    // Deep water scatters the light, and so hides shadows.
+    float sun = mix(sunlight(v_position, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
     float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
     facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
     vec3 light = ambient_light(LIGHT, normal) * skylight(v_position) + DIRECT * (sun * facing);
     o_color = finish(with_shore(to_linear(color), v_position) * light, fog(v_position));
+}
+#elif defined(CASTER)
+// The map of turf.
+void main()
+{
+    vec4 normal;
+    read_maps(v_uv, o_color.rgb, normal);
+    o_color.a = gl_FragCoord.z;
 }
 #else
 in vec3 v_crowns;

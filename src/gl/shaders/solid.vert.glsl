@@ -21,14 +21,14 @@ flat out float v_kind;
 out vec3 v_haze;
 #endif
 
-vec3 turn(vec3 v)
-{
-    return vec3(v.x * a_turn.x - v.z * a_turn.y, v.y, v.x * a_turn.y + v.z * a_turn.x);
-}
-
 void main()
 {
-    vec3 local = turn(a_position.xyz);
+    vec3 local = turn(a_position.xyz, a_turn.xy), normal = turn(a_normal.xyz * 2.0 - 1.0, a_turn.xy);
+#if defined(RICH) || defined(CASTER)
+    // Under its sprays, a crown is only their dark core.
+    float core = a_normal.w > 0.75 && a_color.g > 1.1 * a_color.r ? sqrt(spray_share(a_place.xyz, a_turn.z)) : 0.0;
+    local -= vec3(local.x * 0.1, normal.y * 0.015, local.z * 0.1) * core;
+#endif
     local.xz += local.y * local.y * a_tree.xy;
     vec3 position = local * a_turn.z + a_place.xyz;
 #ifdef TEXTURED
@@ -41,12 +41,11 @@ void main()
     v_shown = a_tree.zw;
 #endif
 
-    vec3 normal = turn(a_normal.xyz * 2.0 - 1.0);
-#ifdef RICH
-    v_color = a_color.rgb * a_turn.w;
+    #ifdef RICH
+    v_color = a_color.rgb * a_turn.w * (1.0 - 0.25 * core);
     v_position = position;
     v_normal = normal;
-    v_local = turn(a_position.xyz) * a_turn.z;
+    v_local = turn(a_position.xyz, a_turn.xy) * a_turn.z;
     v_kind = a_normal.w;
 #elif !defined(CASTER)
     vec4 air = fog(position);

@@ -8,7 +8,7 @@ vec3 wave_normal(vec3 position)
     vec2 near = position.xz + NEAR_ORIGIN.xz, far = position.xz + FAR_ORIGIN.xz;
     vec2 slope = grain(near + SECONDS * vec2(0.5, 0.25), 16.0).yz * 0.5 +
                  grain(near * vec2(1.0, 2.0) - SECONDS * vec2(0.75, -0.5), 64.0).yz * 0.6 +
-                 grain(far * vec2(2.0, 1.0) + SECONDS, 512.0).yz * 0.3;
+                 grain(far * vec2(2.0, 1.0) + SECONDS, 256.0).yz * 0.2;
     float breeze = 0.15 + 0.3 * smoothstep(-0.15, 0.2, grain(far, 4096.0).x);
     return normalize(vec3(slope.x * breeze, 1.0, slope.y * breeze));
 }
@@ -32,11 +32,11 @@ vec4 water(vec3 position)
     vec3 bounced = reflect(ray, normal);
     bounced.y = abs(bounced.y);
     float fresnel = 0.06 + 0.8 * pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 4.0);
-    vec3 color = finish(with_clouds(sky_color(bounced), bounced) * vec3(0.7, 0.8, 0.85), air).rgb;
+    vec3 color = finish(with_clouds(sky_color(bounced), bounced, 3) * vec3(0.7, 0.8, 0.85), air).rgb;
 
     vec4 seen = u_into_mirror * vec4(position, 1.0);
     if (seen.w > 0.0 && abs(position.y - SEA) < 0.01 + 1e-5 * distance) {
-        vec2 at = seen.xy / seen.w * 0.5 + 0.5 + normal.xz * vec2(0.1, 0.3);
+        vec2 at = seen.xy / seen.w * 0.5 + 0.5 + vec2(dot(normal.xz, vec2(-ray.z, ray.x)) * 0.08, dot(normal.xz, ray.xz) * 0.25);
         vec4 land = vec4(0.0);
         for (float k = -1.0; k < 1.5; k++)
             land += textureLod(u_mirror, at + vec2(0.0, k * 0.003), 0.0) / 3.0;

@@ -1,0 +1,44 @@
+// Cards of foliage that face the eye. foliage.c has the layout.
+layout(location = 0) in vec4 a_position;
+layout(location = 2) in vec4 a_normal;
+layout(location = 3) in vec4 a_color;
+layout(location = 4) in vec4 a_place;
+layout(location = 5) in vec4 a_turn; // cosine, sine, scale, brightness
+layout(location = 6) in vec4 a_tree; // sway
+layout(location = 7) in vec2 a_card;
+
+out vec2 v_uv;
+out vec3 v_position;
+flat out vec4 v_color; // and the card's size
+flat out vec3 v_normal;
+
+void main()
+{
+    int code = int(a_card.y), number = code >> 3;
+    bool needles = (code & 4) != 0;
+    vec4 luck = dice(uint(number) + 1u);
+    vec3 local = turn(a_position.xyz, a_turn.xy), normal = turn(a_normal.xyz * 2.0 - 1.0, a_turn.xy);
+    vec3 bough = vec3(normalize(local.xz + 1e-5), -0.75).xzy + (luck.xyz - 0.5) * 0.7;
+    local.xz += local.y * local.y * a_tree.xy;
+
+    // From afar there are fewer and larger ones, and the last of them are still growing.
+    float share = spray_share(a_place.xyz, a_turn.z);
+    float size = a_card.x / 2048.0 * a_turn.z * (0.8 + 0.4 * luck.w) / (0.55 + 0.45 * sqrt(share));
+    size *= clamp((share - float(number) / SPRAYS) * 14.0, 0.0, 1.0);
+    vec3 centre = local * a_turn.z + a_place.xyz + normal * (size * (needles ? 0.1 : luck.z - 0.45));
+
+#ifdef CASTER
+    vec3 back = LIGHT;
+#else
+    vec3 back = -normalize(centre);
+#endif
+    vec3 along = needles ? bough : luck.xyz - 0.5;
+    along += vec3(0.6, 0.0, 0.8) * (length(a_tree.xy) * 9.0 * sin(SECONDS * 3.1416 + luck.x * 40.0)) * length(along);
+    along = normalize(along - back * dot(along, back) + 1e-5);
+    vec2 corner = vec2(ivec2(code + 1, code) >> 1 & 1);
+    v_position = centre + (along * (corner.x - 0.5) + cross(back, along) * (corner.y - 0.5)) * (2.0 * size);
+    place(v_position);
+    v_uv = vec2((corner.x + float(needles)) / 2.0, corner.y);
+    v_color = vec4(a_color.rgb * a_turn.w * (0.94 + vec3(0.22, 0.16, 0.08) * luck.y), size);
+    v_normal = normal;
+}
