@@ -42,10 +42,11 @@ THREADED_TEST(zones_nest_and_cover_updates_culls_and_each_kind_of_job)
     const fw_world_desc descs[] = {wooded_mountains(), flat_blocks()};
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
-        recorder r = recorder_open(world, (fw_view_desc){.distance = 100,
-                                                         .quality = FW_QUALITY_LOW,
-                                                         .workers.thread_count = 2,
-                                                         .profiler = {begin_zone, end_zone, &counts}});
+        recorder r =
+            recorder_open(world, (fw_view_desc){.distance = 100,
+                                                .quality = FW_QUALITY_LOW,
+                                                .workers.thread_count = 2,
+                                                .profiler = {begin_zone, end_zone, &counts}});
         const fw_camera camera = camera_at(0, fw_world_height(world, 0, 0) + 9, 0, 0, 0);
         recorder_load(&r, &camera);
         recorder_close(&r);
@@ -91,8 +92,8 @@ TEST(pieces_are_queued_and_then_shown_as_the_frame_has_them)
 {
     backlog tasks = {0};
     fw_world *world = make_world(great_cliff());
-    recorder r = recorder_open(
-        world, (fw_view_desc){.distance = 2000, .workers = backlog_workers(&tasks)});
+    recorder r =
+        recorder_open(world, (fw_view_desc){.distance = 2000, .workers = backlog_workers(&tasks)});
     const fw_camera camera = camera_at(1, fw_world_height(world, 1, 1) + 2, 1, 0, 0);
     recorder_update(&r, &camera, 0);
     const census cold = census_of(r.view, 0);
@@ -139,7 +140,8 @@ TEST(without_occlusion_more_is_kept_but_not_what_is_outside_the_frustum)
             world, (fw_view_desc){.distance = i ? 150 : 4000, .quality = FW_QUALITY_LOW});
         const fw_camera camera = camera_at(-600, fw_world_height(world, -600, 0) + 2, 0, 90, 0);
         recorder_load(&r, &camera);
-        const uint32_t hidden_too = count_kept(r.view, &camera, (fw_cull_desc){.no_occlusion = true});
+        const uint32_t hidden_too =
+            count_kept(r.view, &camera, (fw_cull_desc){.no_occlusion = true});
         assert_in_range(hidden_too, count_kept(r.view, &camera, (fw_cull_desc){0}) + 1,
                         count_kept(r.view, &camera, (fw_cull_desc){.no_culling = true}) - 1);
         recorder_close(&r);
@@ -153,9 +155,9 @@ TEST(without_ambient_occlusion_more_faces_merge)
     const fw_camera camera = camera_at(0, fw_world_height(world, 0, 0) + 9, 0, 0, 0);
     uint32_t quads[2];
     for (int plain = 0; plain < 2; plain++) {
-        recorder r = recorder_open(world, (fw_view_desc){.distance = 60,
-                                                         .detail_distance = 60,
-                                                         .no_ambient_occlusion = plain});
+        recorder r = recorder_open(
+            world,
+            (fw_view_desc){.distance = 60, .detail_distance = 60, .no_ambient_occlusion = plain});
         recorder_load(&r, &camera);
         quads[plain] = size_of(r.frame);
         recorder_close(&r);

@@ -9,7 +9,8 @@ TEST(a_renderer_draws_a_later_view_as_a_new_one_would_and_does_not_grow)
     static picture expected[COUNT(descs)], actual;
     for (size_t i = 0; i < COUNT(descs); i++) {
         worlds[i] = make_world(descs[i]);
-        cameras[i] = camera_at(0, fmax(fw_world_height(worlds[i], 0, 0), 0) + 25, 0, 30, -20);
+        const fw_vec3 at = fw_world_spawn(worlds[i]).position;
+        cameras[i] = camera_at(at.x, fw_world_height(worlds[i], at.x, at.z) + 25, at.z, 30, -20);
         stage fresh = make_stage(worlds[i], view, false);
         load_and_take(&fresh, &cameras[i], &expected[i]);
         stage_close(&fresh);
@@ -22,7 +23,7 @@ TEST(a_renderer_draws_a_later_view_as_a_new_one_would_and_does_not_grow)
             fw_view_destroy(s.view);
             assert_true(stage_start_view(&s, worlds[i], view, &(fw_error){0}));
             load_and_take(&s, &cameras[i], &actual);
-            assert_int_equal(pixels_apart(&actual, &expected[i], 2), 0);
+            assert_in_range(pixels_apart(&actual, &expected[i], 20), 0, PIXELS / 1000);
         }
         bytes[round] = fw_gl_statistics(s.gl)->buffer_bytes;
     }

@@ -73,7 +73,8 @@ static bool gather(void *user, const fw_piece *piece)
                      across(p, r.x1 - p->middle.x), across(p, r.z1 - p->middle.z)},
                     state_of(p, piece),
                     piece->level};
-    const bool on_map = t.corners[2] > 0 && t.corners[3] > 0 && t.corners[0] < 1 && t.corners[1] < 1;
+    const bool on_map =
+        t.corners[2] > 0 && t.corners[3] > 0 && t.corners[0] < 1 && t.corners[1] < 1;
     const bool is_speck = t.corners[2] - t.corners[0] < 0.002f;
     if (on_map && !is_speck && t.state < (p->by_level ? READY : STATES))
         p->tiles[p->count++] = t;

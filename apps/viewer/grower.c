@@ -74,12 +74,9 @@ void grower_set(grower *g, bool regrow, const char *key, const char *format, ...
 
 void grower_take(grower *g, const char *path)
 {
-    static const char *const models[] = {".glb", ".gltf", ".obj", ".vox"};
-    for (size_t i = 0; i < COUNT(models); i++) {
-        if (has_extension(path, models[i])) {
-            grower_set(g, true, "trees.model", "%s", path);
-            return;
-        }
+    if (is_model_file(path)) {
+        grower_set(g, true, "trees.model", "%s", path);
+        return;
     }
     recipe_strip(&g->wanted, "view.quality"); /* that suits the machine, whatever the world */
     (void)snprintf(g->wanted.source, sizeof g->wanted.source, "%s", path);

@@ -167,7 +167,8 @@ static void draw_switches(panel *p)
                {"Reflection", &on->reflection, rich, false},
                {"Freeze frustum", &on->frozen, own, false},
                {"Wireframe", &on->wireframe, true, false},
-               {"Colour by level of detail", &on->by_level, own, false}};
+               {"Colour by level", &on->by_level, own, false},
+               {"Foliage", &on->foliage, rich && !blocks, false}};
     for (size_t i = 0; i < COUNT(all); i++) {
         if (i % 2)
             ui_beside(0.6f);

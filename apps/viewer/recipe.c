@@ -67,6 +67,12 @@ bool is_world_file(const char *source)
     return has_extension(source, ".ini");
 }
 
+bool is_model_file(const char *path)
+{
+    return has_extension(path, ".glb") || has_extension(path, ".gltf") ||
+           has_extension(path, ".obj") || has_extension(path, ".vox");
+}
+
 static bool is_preset(const char *source)
 {
     for (uint32_t i = 0; fw_preset_name(i); i++)

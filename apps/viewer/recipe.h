@@ -19,6 +19,7 @@ void recipe_put(recipe *r, const char *override);
 void recipe_strip(recipe *r, const char *kept);
 
 bool is_world_file(const char *source);
+bool is_model_file(const char *path);
 
 /*
  * Never overwrites. The copy of a world file goes beside that, where its paths still hold.

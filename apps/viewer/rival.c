@@ -41,6 +41,7 @@ bool rival_draw(const rival *r, const stage *s, fw_gl_stats *out_stats, fw_error
     backdrop.block_count = 0;
     const bool drawn = cubes_draw(r->cubes, s, &backdrop, out_stats, error);
     glDisable(GL_DEPTH_TEST);
+    glUseProgram(0); /* the renderer would restore it even once it is deleted */
     return drawn;
 }
 

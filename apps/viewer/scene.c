@@ -16,6 +16,7 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
                              .billboards = true,
                              .shadows = true,
                              .reflection = true,
+                             .foliage = true,
                              .lod = true,
                              .ambient_occlusion = !view.no_ambient_occlusion,
                              .threads = !view.workers.no_threads};
@@ -123,6 +124,7 @@ static void set_stage(scene *s, const fw_camera *camera)
     draw->no_fog = !on->lod; /* it would hide most of so short a view */
     draw->no_sky = on->wireframe;
     draw->no_shadows = !on->shadows || s->rival.ready;
+    draw->no_foliage = !on->foliage;
     draw->no_reflection = !on->reflection || s->rival.ready || on->frozen;
     s->stage.cull = (fw_cull_desc){
         .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->rival.ready};

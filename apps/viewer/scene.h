@@ -10,7 +10,7 @@
 typedef enum cube_way { WAY_FARWOOD, WAY_STATIC, WAY_INSTANCED, WAY_NAIVE, WAYS } cube_way;
 
 typedef struct switches {
-    bool frustum, occlusion, billboards, shadows, reflection;
+    bool frustum, occlusion, billboards, shadows, reflection, foliage;
     bool wireframe, frozen, by_level;
     cube_way way; /* any other than Farwood's needs `lod` off */
     /* A change to these needs a new view. */

@@ -25,7 +25,7 @@ struct {
     float x, y, width, height;
 } easel;
 ImVec4 panes[UI_MIDDLE + 1]; /* the corners of those that were last drawn */
-SDL_Event releases[16]; /* of keys; held back for a frame, or a quick press would be missed */
+SDL_Event releases[16];      /* of keys; held back for a frame, or a quick press would be missed */
 int release_count;
 float styled_zoom, styled_density;
 
@@ -184,7 +184,8 @@ bool ui_handle(const SDL_Event *event)
         releases[release_count++] = *event;
     else
         ImGui_ImplSDL2_ProcessEvent(event);
-    return of_mouse ? ImGui::GetIO().WantCaptureMouse || is_click_on_pane(event) : key && ui_is_typing();
+    return of_mouse ? ImGui::GetIO().WantCaptureMouse || is_click_on_pane(event)
+                    : key && ui_is_typing();
 }
 
 bool ui_is_typing(void)

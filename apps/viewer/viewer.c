@@ -25,6 +25,16 @@ static void obey(viewer *v, press pressed)
     }
 }
 
+static void take_file(viewer *v, const char *path)
+{
+    if (v->play.visit.address)
+        play_tell(&v->play, &(fw_error){"The server chooses the world."});
+    else if (v->play.from_save && is_model_file(path))
+        play_tell(&v->play, &(fw_error){"A save's world is fixed, and so are its trees."});
+    else
+        grower_take(&v->grower, path);
+}
+
 static void handle(viewer *v, const SDL_Event *event)
 {
     if (panel_handle(&v->panel, event))
@@ -47,10 +57,7 @@ static void handle(viewer *v, const SDL_Event *event)
         v->preferences.width = fmax(event->window.data1, 64);
         v->preferences.height = fmax(event->window.data2, 64);
     } else if (event->type == SDL_DROPFILE) {
-        if (v->play.visit.address)
-            play_tell(&v->play, &(fw_error){"The server chooses the world."});
-        else
-            grower_take(&v->grower, event->drop.file);
+        take_file(v, event->drop.file);
         SDL_free(event->drop.file);
     }
 }

@@ -74,8 +74,8 @@ static const fw_world_desc *shown(void)
 
 static SDL_Joystick *plug_in(void)
 {
-    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
-                                                SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
+    const int index = SDL_JoystickAttachVirtual(
+        SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
     SDL_Joystick *pad = SDL_JoystickOpen(index);
     assert_non_null(pad);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, INT16_MIN);
@@ -140,7 +140,8 @@ TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
     assert_int_equal(
         shell("printf 'world.seed = 3\\nview.distance = 150\\n' >w.ini; echo junk >bad.png; "
               "head -c 2178 /dev/zero >flat.raw; "
-              "printf 'v 0 0 0\\nv 1 0 0\\nv 0 0 1\\nv 0 2 0\\nf 1 2 4\\nf 2 3 4\\nf 3 1 4\\n' >t.obj"),
+              "printf 'v 0 0 0\\nv 1 0 0\\nv 0 0 1\\nv 0 2 0\\nf 1 2 4\\nf 2 3 4\\nf 3 1 4\\n' "
+              ">t.obj"),
         0);
     open_viewer("island" SMALL);
     drop("w.ini");
@@ -159,7 +160,7 @@ TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
     drop("s.farwood");
     assert_true(v.play.from_save && shown()->seed == 4);
     drop("t.obj");
-    assert_contains(v.grower.problem.message, "this world is fixed");
+    assert_contains(v.play.notice.message, "is fixed");
 }
 
 TEST(edits_are_kept_before_the_world_changes_or_else_it_stays)
@@ -202,10 +203,11 @@ static void assert_written_as_shown(const char *name, const char *path)
 
 TEST(a_written_world_file_gives_the_world_in_sight)
 {
-    assert_int_equal(shell("mkdir maps; head -c 2178 /dev/zero >maps/m.raw; "
-                           "printf '[World]\\r\\nSeed : 3 ; mine\\r\\n[heightmap]\\r\\nfile = m.raw\\r\\n"
-                           "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' >maps/a.ini"),
-                     0);
+    assert_int_equal(
+        shell("mkdir maps; head -c 2178 /dev/zero >maps/m.raw; "
+              "printf '[World]\\r\\nSeed : 3 ; mine\\r\\n[heightmap]\\r\\nfile = m.raw\\r\\n"
+              "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' >maps/a.ini"),
+        0);
     open_viewer("island" SMALL);
     grower_set(&v.grower, true, "terrain.amplitude", "70");
     assert_written_as_shown("preset.ini", "preset.ini");

@@ -71,7 +71,8 @@ static int tidy_up(void **state)
 static void await_title(const char *pattern)
 {
     char line[256];
-    (void)snprintf(line, sizeof line, "xdotool search --name '^Farwood - %s' >window 2>&1", pattern);
+    (void)snprintf(line, sizeof line, "xdotool search --name '^Farwood - %s' >window 2>&1",
+                   pattern);
     await(line, &viewer);
 }
 
@@ -99,7 +100,8 @@ static void quit_viewer(void)
 {
     int status = -1;
     xdotool("key Escape");
-    for (const double deadline = clock_ms() + PATIENCE_MS; !has_ended(&viewer, &status); sleep_ms(10))
+    for (const double deadline = clock_ms() + PATIENCE_MS; !has_ended(&viewer, &status);
+         sleep_ms(10))
         assert_true(clock_ms() < deadline);
     assert_int_equal(status, 0);
     run("cat result.json #");
@@ -196,8 +198,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_moves_switches_regrows_resizes_and_remembers, tidy_up),
-        cmocka_unit_test_teardown(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace, tidy_up),
-        cmocka_unit_test_teardown(a_world_file_reloads_and_a_mistake_keeps_the_last_good_world, tidy_up),
+        cmocka_unit_test_teardown(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace,
+                                  tidy_up),
+        cmocka_unit_test_teardown(a_world_file_reloads_and_a_mistake_keeps_the_last_good_world,
+                                  tidy_up),
         cmocka_unit_test(without_usable_gl_or_a_display_it_says_what_it_needs),
     };
     return cmocka_run_group_tests(tests, start_server, stop_server);
