@@ -100,6 +100,5 @@ void profile_draw(const profile *p, const scene *s)
         ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view->detail);
     uint32_t counts[FW_PIECE_REPLACED + 1] = {0};
     fw_view_pieces(s->stage.view, count_piece, counts);
-    ui_text(UI_QUIET, "%u loaded, %u wanted, %u queued", view->pieces, view->jobs,
-            counts[FW_PIECE_QUEUED]);
+    ui_text(UI_QUIET, "Pieces: %u wanted, %u queued", view->jobs, counts[FW_PIECE_QUEUED]);
 }

@@ -24,8 +24,8 @@ struct {
     ImDrawList *list;
     float x, y, width, height;
 } easel;
-ImVec4 panes[UI_MIDDLE + 1]; /* the corners of those that were last drawn */
-SDL_Event releases[16];      /* of keys; held back for a frame, or a quick press would be missed */
+SDL_FRect panes[UI_MIDDLE + 1]; /* that were last drawn */
+SDL_Event releases[16]; /* of keys; held back for a frame, or a quick press would be missed */
 int release_count;
 float styled_zoom, styled_density;
 
@@ -146,8 +146,8 @@ bool is_click_on_pane(const SDL_Event *event)
 {
     const float x = float(event->button.x), y = float(event->button.y);
     return event->type == SDL_MOUSEBUTTONDOWN &&
-           std::any_of(panes + UI_BOTTOM_LEFT, std::end(panes), [=](const ImVec4 &pane) {
-               return x >= pane.x && y >= pane.y && x < pane.z && y < pane.w;
+           std::any_of(panes + UI_BOTTOM_LEFT, std::end(panes), [=](const SDL_FRect &pane) {
+               return x >= pane.x && y >= pane.y && x < pane.x + pane.w && y < pane.y + pane.h;
            });
 }
 } // namespace
@@ -207,7 +207,7 @@ void ui_begin_frame(void)
         io.MousePos = {float(x), float(y)};
     }
     ImGui::NewFrame();
-    std::fill(panes, std::end(panes), ImVec4());
+    std::fill(panes, std::end(panes), SDL_FRect());
     paint_on_picture();
 }
 
@@ -226,7 +226,7 @@ void ui_begin_pane(ui_place place, float width)
     const float gap = ImGui::GetStyle().WindowRounding, line = ImGui::GetFontSize();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room = {screen.x - 2 * gap, screen.y - 2 * gap};
-    const float tallest = room.y - (place == UI_BOTTOM_LEFT ? panes[UI_TOP_LEFT].w : 0);
+    const float tallest = room.y - (place == UI_BOTTOM_LEFT ? gap + panes[UI_TOP_LEFT].h : 0);
     ImGui::SetNextWindowPos({gap + pivot.x * room.x, gap + pivot.y * room.y}, 0, pivot);
     ImGui::SetNextWindowSizeConstraints(
         {width * line, 0}, {width > 0 ? width * line : room.x, std::max(tallest, line)});
@@ -235,7 +235,7 @@ void ui_begin_pane(ui_place place, float width)
                      ImGuiWindowFlags_AlwaysAutoResize |
                      (place == UI_TOP_LEFT ? ImGuiWindowFlags_NoInputs : 0));
     const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
-    panes[place] = {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
+    panes[place] = {corner.x, corner.y, size.x, size.y};
     ImGui::PushItemWidth(width * line * 0.55f);
     ImGui::PushTextWrapPos(width > 0 ? 0 : std::min(30 * line, room.x - line));
 }

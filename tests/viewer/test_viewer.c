@@ -62,7 +62,9 @@ static void await_world(void)
 
 static void drop(const char *path)
 {
-    SDL_PushEvent(&(SDL_Event){.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}});
+    static SDL_Event event = {SDL_DROPFILE};
+    event.drop.file = SDL_strdup(path); /* the viewer frees it */
+    SDL_PushEvent(&event);
     step();
     await_world();
 }
@@ -235,16 +237,17 @@ TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost)
     open_viewer("blocks --look 0,-40 --size 96x64 --set view.distance=60");
     v.scene.switches.lod = false;
     v.panel.restart = true;
-    fw_gl_stats stats[WAYS];
+    uint64_t draws[WAYS], triangles[WAYS];
     for (cube_way way = 0; way < WAYS; way++) {
         v.scene.switches.way = way;
-        stats[way] = once_loaded();
+        triangles[way] = once_loaded().triangles;
+        draws[way] = v.scene.drawn.draws;
         canvas_read(&v.scene.stage.canvas, pictures[way]);
         assert_true(picture_difference(pictures[0], pictures[way], 96 * 64) < 0.05);
     }
-    assert_true(stats[WAY_FARWOOD].triangles < stats[WAY_STATIC].triangles);
-    assert_true(stats[WAY_STATIC].triangles < stats[WAY_INSTANCED].triangles);
-    assert_true(stats[WAY_NAIVE].draws > 10 * stats[WAY_INSTANCED].draws);
+    assert_true(triangles[WAY_FARWOOD] < triangles[WAY_STATIC]);
+    assert_true(triangles[WAY_STATIC] < triangles[WAY_INSTANCED]);
+    assert_true(draws[WAY_NAIVE] > 10 * draws[WAY_INSTANCED]);
     drop("island");
     assert_int_equal(v.scene.switches.way, WAY_FARWOOD);
 }
