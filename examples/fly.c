@@ -52,6 +52,7 @@ int main(int argc, char **argv)
         const fw_frame *frame;
         check(fw_view_update(view, &camera, 1.0 / 60, &changes, &error));
         check(fw_gl_apply(gl, changes, &error));
+        check(fw_gl_prepare(gl, view, &camera, NULL, &error));
         check(fw_view_cull(view, &camera, NULL, &frame, &error));
         glClear(GL_DEPTH_BUFFER_BIT);
         check(fw_gl_draw(gl, frame, NULL, &error));

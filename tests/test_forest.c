@@ -77,7 +77,7 @@ static void apply(host *h, const fw_changes *changes)
 
 static void cull(host *h, const fw_camera *camera, bool all)
 {
-    assert_ok(fw_view_cull(h->view, camera, &(fw_cull_desc){all}, &h->frame, NULL));
+    assert_ok(fw_view_cull(h->view, camera, &(fw_cull_desc){.no_culling = all}, &h->frame, NULL));
 }
 
 static void load(host *h, const fw_camera *camera)

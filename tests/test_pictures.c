@@ -115,7 +115,8 @@ TEST(multisampling_takes_no_colour_from_a_neighbouring_map)
         make_world((fw_world_desc){.terrain = {.amplitude = 300, .snow_line = {true, -1000}}});
     stage s =
         make_stage(world, (fw_view_desc){.distance = 20000, .quality = FW_QUALITY_HIGH}, false);
-    s.draw.no_fog = true;
+    s.draw.no_fog = s.draw.no_clouds = true;
+    s.draw.sun = (fw_vec3){0, 1, 0}; /* shade would be blue */
     const fw_camera camera = camera_at(0, 900, 0, 30, -40);
     load_and_take(&s, &camera, &first);
     assert_true(s.canvas.multisampled);

@@ -106,18 +106,25 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_BLEND_DST_ALPHA,
                                  GL_BLEND_EQUATION_RGB,
                                  GL_POLYGON_OFFSET_FILL,
-                                 GL_POLYGON_OFFSET_UNITS};
+                                 GL_POLYGON_OFFSET_UNITS,
+                                 GL_SAMPLER_BINDING,
+                                 GL_SCISSOR_TEST,
+                                 GL_DEPTH_CLAMP,
+                                 GL_CLIP_DISTANCE1,
+                                 GL_VIEWPORT};
 
-/* With the active texture unit, and then with the two that the renderer uses. */
-static void read_state(GLint values[3][COUNT(watched)])
+enum { UNITS = 6 };
+typedef GLint gl_state[UNITS + 1][COUNT(watched)][4];
+
+/* With each texture unit that the renderer uses, and then with the active one. */
+static void read_state(gl_state values)
 {
     GLint active;
     glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
-    const GLenum units[3] = {(GLenum)active, GL_TEXTURE0, GL_TEXTURE1};
-    for (size_t unit = 3; unit-- > 0;) {
-        glActiveTexture(units[unit]);
+    for (GLenum unit = 0; unit <= UNITS; unit++) {
+        glActiveTexture(unit < UNITS ? GL_TEXTURE0 + unit : (GLenum)active);
         for (size_t i = 0; i < COUNT(watched); i++)
-            glGetIntegerv(watched[i], &values[unit][i]);
+            glGetIntegerv(watched[i], values[unit][i]);
     }
 }
 
@@ -139,6 +146,13 @@ static void set_awkward_state(void)
     glBindTexture(GL_TEXTURE_BUFFER, others[1]);
     glActiveTexture(GL_TEXTURE3);
     glBindTexture(GL_TEXTURE_2D, texture);
+    GLuint sampler;
+    glGenSamplers(1, &sampler);
+    for (GLuint unit = 0; unit < UNITS; unit++)
+        glBindSampler(unit, sampler);
+    glScissor(0, 0, WIDTH, HEIGHT);
+    glEnable(GL_SCISSOR_TEST);
+    glEnable(GL_CLIP_DISTANCE1);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 8);
     glPixelStorei(GL_UNPACK_SKIP_IMAGES, 2);
@@ -155,14 +169,15 @@ static void set_awkward_state(void)
 
 static void check_as_guest(const fw_world *world, const stage *plain, const picture *expected)
 {
-    GLint before[3][COUNT(watched)], after[3][COUNT(watched)];
+    gl_state before = {0}, after = {0};
     glDepthMask(GL_TRUE);
     canvas_begin(&plain->canvas, plain->draw.reversed_depth, true);
     glDepthMask(GL_FALSE);
     read_state(before);
     const fw_camera camera = over_the_middle(world, 200);
-    stage guest = make_stage(world, (fw_view_desc){.distance = 400}, false);
+    stage guest = make_stage(world, *fw_view_description(plain->view), false);
     assert_true(stage_load(&guest, &camera, NULL));
+    assert_ok(fw_gl_prepare(guest.gl, guest.view, &camera, &guest.draw, NULL));
     assert_ok(fw_view_cull(guest.view, &camera, NULL, &guest.frame, NULL));
     assert_ok(fw_gl_draw(guest.gl, guest.frame, &guest.draw, NULL));
     stage_close(&guest);
@@ -177,20 +192,23 @@ static void check_as_guest(const fw_world *world, const stage *plain, const pict
 /* Last, since it leaves the context in that state. */
 TEST(the_hosts_state_neither_matters_nor_changes)
 {
-    fw_world_desc descs[] = {faceted_island(), rugged_blocks()};
-    descs[0].terrain.shading = FW_SHADING_SMOOTH;
-    fw_world *worlds[2];
-    stage plain[2];
-    static picture expected[2];
-    for (int i = 0; i < 2; i++) {
+    fw_world_desc descs[] = {faceted_island(), rugged_blocks(), faceted_island()};
+    descs[0].terrain.shading = descs[2].terrain.shading = FW_SHADING_SMOOTH;
+    fw_world *worlds[3];
+    stage plain[3];
+    static picture expected[3];
+    for (int i = 0; i < 3; i++) {
         worlds[i] = make_world(descs[i]);
         const fw_camera camera = over_the_middle(worlds[i], 200);
-        plain[i] = make_stage(worlds[i], (fw_view_desc){.distance = 400}, false);
+        plain[i] = make_stage(
+            worlds[i],
+            (fw_view_desc){.distance = 400, .quality = i < 2 ? FW_QUALITY_LOW : FW_QUALITY_HIGH},
+            false);
         load_and_take(&plain[i], &camera, &expected[i]);
     }
     assert_true(plain[0].frame->sea.visible);
     set_awkward_state();
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         check_as_guest(worlds[i], &plain[i], &expected[i]);
         stage_close(&plain[i]);
         fw_world_destroy(worlds[i]);

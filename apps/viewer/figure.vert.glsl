@@ -4,6 +4,7 @@ uniform vec4 u_lens;  // the scales of x and y, and depth's scale and offset
 uniform vec3 u_feet;  // from the eye
 uniform vec3 u_pose;  // yaw, the head's pitch and the limbs' swing, in radians
 uniform vec3 u_shirt;
+uniform vec3 u_light[3]; // towards it, direct and ambient
 flat out vec3 v_color;
 
 const int PARTS = 9;
@@ -39,7 +40,8 @@ void main()
 
     vec3 color = part < 2 ? vec3(.2, .25, .38) : part < 5 ? u_shirt : part == 5 ? vec3(.9, .7, .55)
                : part == 6 ? vec3(.3, .2, .12) : vec3(.1);
-    v_color = color * (.68 + .1 * normal.y + .35 * max(dot(normal, vec3(-.76, .46, .46)), 0.));
+    color *= color * (u_light[2] * (1. + .25 * normal.y) + .8 * u_light[1] * max(dot(normal, u_light[0]), 0.));
+    v_color = color * (1.08 * color + .085) / (color * (color + .335) + .0075);
     at = u_view * (at + u_feet);
     gl_Position = vec4(at.xy * u_lens.xy, at.z * u_lens.z + u_lens.w, at.z);
 }

@@ -5,6 +5,7 @@
 #include "figure.vert.glsl.h"
 
 #include <math.h>
+#include <string.h>
 
 #define RADIANS (M_PI / 180)
 enum { VERTICES = 9 * 36 };
@@ -69,8 +70,8 @@ static void draw_one(GLuint program, fw_vec3 eye, const figure *one)
     glDrawArrays(GL_TRIANGLES, 0, VERTICES);
 }
 
-void figures_draw(const figures *f, const fw_camera *camera, bool reversed_depth, const figure *all,
-                  size_t count)
+void figures_draw(const figures *f, const fw_camera *camera, bool reversed_depth,
+                  const fw_gl_light *light, const figure *all, size_t count)
 {
     if (count == 0)
         return;
@@ -85,6 +86,11 @@ void figures_draw(const figures *f, const fw_camera *camera, bool reversed_depth
                 (float)(lens * camera->height / camera->width), (float)lens,
                 (float)((reversed_depth ? -near : far + near) / (far - near)),
                 (float)((reversed_depth ? 1 : -2) * far * near / (far - near)));
+    float lights[3][3];
+    memcpy(lights[0], light->towards, sizeof *lights);
+    memcpy(lights[1], light->direct, sizeof *lights);
+    memcpy(lights[2], light->ambient, sizeof *lights);
+    glUniform3fv(glGetUniformLocation(f->program, "u_light"), 3, (const float *)lights);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(reversed_depth ? GL_GREATER : GL_LESS);
     if (reversed_depth)

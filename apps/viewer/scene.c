@@ -68,7 +68,8 @@ static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *erro
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    figures_draw(&s->figures, &s->eye, set->draw.reversed_depth, all, count);
+    const fw_gl_light light = fw_gl_lighting(&frame, &set->draw);
+    figures_draw(&s->figures, &s->eye, set->draw.reversed_depth, &light, all, count);
     const bool drawn = fw_gl_draw(set->gl, &frame, &set->draw, error) == FW_OK;
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;

@@ -47,7 +47,7 @@ typedef struct fw_gl_draw_desc {
     fw_vec3 sunlight;     /**< Factors on its red, green and blue. Zero selects 1. */
     double haze;          /**< A factor on its density. 0 selects 1. */
     uint8_t fog_color[4]; /**< sRGB. Unless alpha is 0, fog ends in it, and the sky is plain. */
-    double clouds;        /**< From clear, just above 0, to overcast at 1. 0 selects 0.4. */
+    double clouds;        /**< From clear, just above 0, to overcast at 1. 0 selects 0.35. */
     bool no_clouds;
     bool no_shadows;    /**< Nor shading of valleys. */
     bool no_reflection; /**< Of the land. Water still reflects the sky. */

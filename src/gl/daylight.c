@@ -13,19 +13,19 @@ static const struct hour {
     float height;
     float zenith[3], horizon[3], glow[3], direct[3], ambient[3], clouds[3];
 } hours[] = {{-0.30f,
-              {5, 9, 24},
-              {20, 30, 54},
+              {8, 14, 36},
+              {28, 42, 72},
               {0, 0, 0},
-              {.050f, .072f, .125f},
-              {.012f, .018f, .040f},
-              {.012f, .015f, .024f}},
+              {.060f, .095f, .220f},
+              {.018f, .028f, .080f},
+              {.014f, .020f, .038f}},
              {-0.15f,
               {12, 20, 50},
               {40, 48, 82},
               {.05f, .020f, .012f},
-              {.028f, .040f, .070f},
-              {.020f, .028f, .062f},
-              {.014f, .015f, .026f}},
+              {.034f, .052f, .120f},
+              {.028f, .038f, .095f},
+              {.016f, .020f, .040f}},
              {-0.06f,
               {28, 44, 92},
               {104, 96, 132},
@@ -41,30 +41,30 @@ static const struct hour {
               {.170f, .170f, .260f},
               {.85f, .26f, .13f}},
              {0.08f,
-              {62, 102, 168},
+              {56, 108, 166},
               {208, 184, 176},
-              {1.7f, .72f, .130f},
+              {1.7f, .85f, .130f},
               {2.30f, 1.02f, .36f},
               {.200f, .220f, .330f},
               {1.25f, .62f, .30f}},
              {0.22f,
-              {62, 116, 194},
+              {58, 120, 190},
               {202, 206, 214},
-              {1.3f, .82f, .340f},
-              {2.10f, 1.45f, .82f},
+              {1.1f, 1.0f, .450f},
+              {1.95f, 1.38f, .80f},
               {.215f, .260f, .390f},
               {1.40f, 1.05f, .70f}},
              {0.45f,
               {58, 120, 204},
               {192, 212, 232},
-              {.75f, .64f, .420f},
-              {1.70f, 1.42f, 1.10f},
+              {.62f, .68f, .520f},
+              {1.56f, 1.33f, 1.04f},
               {.230f, .290f, .420f},
               {1.45f, 1.32f, 1.12f}},
              {1.00f,
               {54, 118, 206},
               {186, 210, 234},
-              {.55f, .52f, .420f},
+              {.50f, .56f, .480f},
               {1.25f, 1.17f, 1.00f},
               {.230f, .290f, .420f},
               {1.45f, 1.40f, 1.30f}}};
@@ -149,6 +149,7 @@ static void submerge(fwi_air *air, const fw_materials *materials)
     air->fog = fwi_maxf(1.0f / UNDERWATER_SIGHT, 1 / air->distance);
     air->haze = 4.0f / UNDERWATER_SIGHT;
     air->underwater = 1;
+    air->lantern *= 0.4f;
     air->cloud_cover = air->night = 0;
 }
 
@@ -184,10 +185,10 @@ fwi_air fwi_air_of(const fw_frame *frame, const fw_gl_draw_desc *desc)
                                         : (float)((desc->haze > 0 ? desc->haze : 1) *
                                                   (0.12 + 0.68 * clear) / frame->distance),
                    .haze_tint = {0.42f, 0.60f, 0.88f},
-                   .lantern = desc->no_lantern ? 0 : 0.6f,
+                   .lantern = desc->no_lantern ? 0 : 0.9f,
                    .cloud_cover = desc->no_clouds || desc->no_sky
                                       ? 0
-                                      : (float)((desc->clouds > 0 ? desc->clouds : 0.4) * clear),
+                                      : (float)((desc->clouds > 0 ? desc->clouds : 0.35) * clear),
                    .wind = !frame->no_wind,
                    .fine = frame->quality == FW_QUALITY_HIGH};
     set_hour(&air, desc);

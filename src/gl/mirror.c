@@ -43,9 +43,8 @@ fw_result fwi_gl_mirror_update(fw_gl *gl, fw_view *view, const fw_camera *camera
         return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the sea's reflection");
 
     fwi_painter p;
-    fw_gl_draw_desc own = *desc;
-    own.reversed_depth = gl->features.clip_control;
-    result = fwi_painter_open(&p, gl, frame, FWI_RICH, &own, error);
+
+    result = fwi_painter_open(&p, gl, frame, FWI_RICH, desc, error);
     if (result != FW_OK)
         return result;
     p.air.floor = frame->sea.y;

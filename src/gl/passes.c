@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 
-#define FULL_LEAF 450 /* pixels of height at which a tree has all its sprays; a tenth has none */
+#define FULL_LEAF 320 /* pixels of height at which a tree has all its sprays; a tenth has none */
 
 enum { MOST_PARTS = 16, SMALLEST_PART = 1000 /* triangles */ };
 
@@ -38,20 +38,17 @@ static void aim(fwi_painter *p, const fw_frame *frame, const fw_camera *camera)
     glm_vec3_scale(up, 1 / projection[1][1], p->rays[1]);
     glm_vec3_copy(forward, p->rays[2]);
 
-    /* GL rounds a vertex to 1/256 of a pixel, as a rule. */
-    p->overlap = 2 / (projection[1][1] * (float)camera->height) / 100;
+    p->pixel = 2 / (projection[1][1] * (float)camera->height);
 }
 
 static void choose_extras(fwi_painter *p, const fw_frame *frame)
 {
-    const fw_camera *camera = &frame->camera;
     vec4 planes[6];
     glm_frustum_planes(p->view_projection, planes);
     memcpy(p->extras.sides, planes, sizeof p->extras.sides);
     p->extras.grass = p->shadows.has_reliefs[FWI_TURF - FWI_CASCADES] > 0 && frame->ground_count &&
                       !frame->sea.underwater && !(frame->sea.exists && frame->sea.y > 0);
-    p->extras.leafage =
-        (float)(camera->height / 2.0 / tan(glm_rad((float)camera->fov) / 2) / FULL_LEAF);
+    p->extras.leafage = 1 / (p->pixel * FULL_LEAF);
 }
 
 fw_result fwi_painter_open(fwi_painter *p, fw_gl *gl, const fw_frame *frame, fwi_style style,
@@ -94,7 +91,7 @@ static void set_uniforms(const fwi_painter *p, const fwi_program *program)
     glUniform1f(program->far_depth, p->far_depth);
     glUniform1i(program->materials, (GLint)p->gl->blocks.materials.first);
     glUniform1ui(program->tick, p->tick);
-    glUniform1f(program->overlap, p->overlap);
+    glUniform1f(program->pixel, p->pixel);
     glUniform1fv(program->radii, FW_MAX_SPECIES, p->gl->billboards.radii);
     glUniform4fv(program->cascades, 1, p->shadows.cascades);
     glUniformMatrix4fv(program->maps, FWI_MAPS, GL_FALSE, (const float *)p->shadows.maps);
@@ -104,20 +101,13 @@ static void set_uniforms(const fwi_painter *p, const fwi_program *program)
     glUniform1f(program->leafage, p->extras.leafage);
 }
 
-/* Any ground casts its shadow as flat-shaded ground does. */
-static fwi_pass program_pass(const fwi_painter *p, fwi_pass pass)
-{
-    const bool ground = pass == FWI_PASS_GROUND || pass == FWI_PASS_FADING;
-    return p->style == FWI_CASTER && ground && !p->turf ? FWI_PASS_SOLID : pass;
-}
-
 /*
  * Makes the program if need be. Drivers finish compiling one when it first draws, which can take
  * 100 ms; a triangle that lands off screen gets that over before the pass has anything to show.
  */
 static bool use(fwi_painter *p, fwi_pass pass, bool idle)
 {
-    pass = program_pass(p, pass);
+    pass = p->turf ? FWI_PASS_TURF : pass;
     fwi_program *program = &p->gl->programs[p->style][pass];
     const bool known = program->id != 0;
     if (!known && p->result == FW_OK)
@@ -317,7 +307,7 @@ void fwi_paint_meshes(fwi_painter *p, fwi_pass first, fwi_pass last)
     for (fwi_pass pass = first; pass <= last; pass++) {
         const uint32_t start = pass ? l->ends[pass - 1] : 0;
         const bool idle = l->ends[pass] == start;
-        if (idle && p->gl->programs[p->style][program_pass(p, pass)].id)
+        if (idle && p->gl->programs[p->style][pass].id)
             continue;
         if (bind_for(p, pass) && use(p, pass, idle))
             submit(p, pass, start);

@@ -13,7 +13,7 @@ typedef struct fwi_painter {
     mat3 rays;
     fwi_air air;
     fwi_shadow_uniforms shadows;
-    float into_mirror[16], map_size[3], far_depth, overlap, layer;
+    float into_mirror[16], map_size[3], far_depth, pixel, layer;
     GLuint tick;
 
     fw_gl *gl;
@@ -22,7 +22,7 @@ typedef struct fwi_painter {
     fwi_style style;
     fw_quality quality;
     bool reversed;
-    bool turf;          /* as a caster, ground writes its colour and depth */
+    bool turf;          /* ground writes its colour and depth */
     uint64_t unflushed; /* indices */
     fw_result result;   /* once it has failed, it draws no more */
     fw_error *error;

@@ -45,7 +45,8 @@ static const struct source {
                              {"sky", "", SHADERS(sky)},
                              {"sea", "", SHADERS(sea)},
                              {"translucent", TEXTURED "#define TRANSLUCENT\n", SHADERS(block)},
-                             {"relief", "", sky_vert_glsl, relief_frag_glsl}};
+                             {"relief", "", sky_vert_glsl, relief_frag_glsl},
+                             {"turf", FADING "#define TURF\n", SHADERS(ground)}};
 
 bool fwi_pass_draws_blocks(fwi_pass pass)
 {
@@ -114,7 +115,7 @@ fw_result fwi_program_create(fwi_pass pass, fwi_style style, fwi_program *out, f
                          FIND(far_depth),
                          FIND(materials),
                          FIND(tick),
-                         FIND(overlap),
+                         FIND(pixel),
                          FIND(radii),
                          FIND(cascades),
                          FIND(maps),

@@ -22,6 +22,7 @@ typedef enum fwi_pass {
     FWI_PASS_SEA,
     FWI_PASS_TRANSLUCENT,
     FWI_PASS_RELIEF,
+    FWI_PASS_TURF, /* in the place of both passes of ground */
     FWI_PASS_COUNT
 } fwi_pass;
 
@@ -45,7 +46,7 @@ bool fwi_pass_draws_blocks(fwi_pass pass);
 typedef struct fwi_program {
     GLuint id;
     GLint view_projection, air, map_size, rays, far_depth;
-    GLint materials, tick, overlap, radii, leafage;
+    GLint materials, tick, pixel, radii, leafage;
     GLint cascades, maps, has_reliefs, into_mirror, layer;
 } fwi_program;
 

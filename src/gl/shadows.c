@@ -128,12 +128,10 @@ static fw_result draw_map(fwi_painter *p, uint32_t index)
     if (p->turf)
         glClearBufferfv(GL_COLOR, 0, (float[]){1, 1, 1, 1});
     glEnable(GL_DEPTH_CLAMP); /* what lies nearer the sun than the cube still casts */
-    if (index < FWI_CASCADES)
-        glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1.5f, 2);
+
     fwi_paint_meshes(p, p->turf ? FWI_PASS_GROUND : FWI_PASS_SOLID,
                      p->turf ? FWI_PASS_FADING : FWI_PASS_FAR_BLOCKS);
-    glDisable(GL_POLYGON_OFFSET_FILL);
+
     glDisable(GL_DEPTH_CLAMP);
     p->gl->stats.shadow_maps++;
     if (index < FWI_CASCADES || p->turf || p->result)

@@ -63,7 +63,10 @@ TEST(each_type_of_value_is_read)
 {
     const fw_world_file *file = load_text("[world]\nseed = 18446744073709551615\nsea_level = none\n"
                                           "[terrain]\nridges = Yes\noctaves = 3\nsnow_line = 0\n"
-                                          "noise = VALUE\n[view]\nquality = medium\n");
+                                          "noise = VALUE\n[view]\nquality = medium\n"
+                                          "[materials]\nsand = #000000\nrock = 1, 2, 3\n");
+    assert_memory_equal(file->world.materials.sand, ((uint8_t[]){0, 0, 0, 255}), 4);
+    assert_memory_equal(file->world.materials.rock, ((uint8_t[]){1, 2, 3, 255}), 4);
     assert_true(file->world.seed == UINT64_MAX);
     assert_false(file->world.sea_level.enabled);
     assert_true(file->world.terrain.snow_line.enabled && file->world.terrain.snow_line.height == 0);

@@ -69,7 +69,7 @@ vec3 dimmed(vec3 daylight, vec3 position, vec3 normal, float dim)
     vec3 left = 1.0 - dim * vec3(0.93, 0.90, 0.86);
     float squared = dot(position, position) + 0.01;
     float facing = 0.65 - 0.35 * dot(normal, position) * inversesqrt(squared);
-    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared / 30.0));
+    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared / 45.0));
 }
 
 vec3 block_light(vec3 position, vec3 normal, float occlusion, float dim)
@@ -109,7 +109,7 @@ vec4 fog(vec3 position)
 vec4 dim_fog(vec3 position, float dim)
 {
     vec4 air = fog(position);
-    return vec4(air.rgb * (1.0 - dim * air.a), air.a);
+    return vec4(air.rgb * (UNDERWATER ? 1.0 : 1.0 - dim * air.a), air.a);
 }
 
 #ifdef RICH

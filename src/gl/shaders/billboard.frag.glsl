@@ -22,7 +22,7 @@ void main()
     normal.xz = vec2(normal.x * v_turn.x - normal.z * v_turn.y, normal.x * v_turn.y + normal.z * v_turn.x);
     // Its own shadow is that of a card through its trunk, so look from the crown's sunny side.
     float sun = sunlight(v_position + (LIGHT * 0.9 + normal * 0.4) * v_turn.z, vec3(0.0));
-    vec3 light = daylight(v_position, normal, sun) + DIRECT * through_leaves(v_position, normal, sun);
+    vec3 light = daylight(v_position, normal, sun) + DIRECT * (0.4 * through_leaves(v_position, normal, sun));
     o_color = finish(to_linear(color.rgb) * light, v_haze);
 #elif !defined(CASTER)
     o_color = vec4(tone(to_linear(color.rgb) * light_from(v_sun.xyz, normal) * v_haze.a + v_haze.rgb), 1.0);

@@ -2,7 +2,7 @@
 uniform usamplerBuffer u_quads;
 uniform int u_materials; // where in that buffer the table by block and face starts
 uniform uint u_tick;     // frames of animation so far
-uniform float u_overlap; // the angle by which quads overlap
+uniform float u_pixel;   // its angle
 
 layout(location = 4) in vec4 a_place; // offset, scale
 layout(location = 5) in float a_sloped;
@@ -65,9 +65,10 @@ void main()
 
 #if !defined(TRANSLUCENT) && !defined(CASTER)
     // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
+    // GL rounds to 1/256 of one, as a rule.
     vec2 aside = abs(vec2(dot(position, axis_u), dot(position, axis_v)));
     vec2 slant = 1.0 + aside / max(abs(dot(position, across)), 1e-3);
-    vec2 grow = min(u_overlap * length(position) * slant, 0.06 * a_place.w);
+    vec2 grow = min(u_pixel / 100.0 * length(position) * slant, 0.06 * a_place.w);
     grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
     position += axis_u * grow.x + axis_v * grow.y;
 #endif

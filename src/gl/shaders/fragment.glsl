@@ -58,7 +58,7 @@ vec3 with_clouds(vec3 sky, vec3 direction, int steps)
         float puffs = textureLod(u_grain, (at + rise * vec2(900.0, 500.0)) / 8192.0, 0.0).w - 0.5 +
                       0.45 * (textureLod(u_grain, (turned(at) - rise * 5000.0) / 16384.0, 0.0).w - 0.5);
         float over = cloud_bulk(at + towards) - 0.26 * (rise + 0.3) * (rise + 0.3) + 0.05 * puffs;
-        float opacity = 1.0 - exp(-max(bulk - 0.11 * puffs, 0.0) * 520.0 / float(steps));
+        float opacity = 1.0 - exp(-max(bulk - 0.11 * puffs, 0.0) * min(400.0 / float(steps), 25.0));
         sum += left * opacity * (shade + CLOUD_LIGHT * (lining * (0.45 + rise) * exp(-16.0 * max(over, 0.0))));
         left *= 1.0 - opacity;
     }
@@ -69,7 +69,8 @@ float cascade_light(int i, vec3 position, vec3 normal)
 {
     mat4 map = u_maps[i];
     float texel = u_cascades.w / length(vec3(map[0].x, map[1].x, map[2].x));
-    vec3 at = (map * vec4(position + (1.6 * normal + 0.8 * LIGHT) * texel, 1.0)).xyz;
+    float slant = 0.4 + (FINE ? 2.2 : 1.6) * length(cross(normal, LIGHT));
+    vec3 at = (map * vec4(position + (slant * normal + LIGHT) * texel, 1.0)).xyz;
     float sum = 0.0;
     vec2 step = vec2(0.75, 0.3) * u_cascades.w;
     for (int k = 0; k < 4; k++, step = vec2(-step.y, step.x))
@@ -140,7 +141,7 @@ vec3 with_shore(vec3 albedo, vec3 position)
     float lace = grain(at + SECONDS / 16.0, 8.0).w, wander = grain(at, 128.0).x;
     float depth = SEA - position.y, swell = sin(SECONDS * 1.1781 + wander * 14.0 + depth * 9.0);
     float foam = smoothstep(-0.05, 0.0, depth) * smoothstep(0.42, 0.0, depth) * (0.75 + 0.25 * swell);
-    foam = UNDERWATER ? 0.0 : smoothstep(0.45, 0.75, foam * (1.0 + 1.3 * lace)) / (1.0 + length(position) / 900.0);
+    foam = UNDERWATER ? 0.0 : smoothstep(0.3, 0.9, foam * (1.0 + 0.9 * lace + 1.5 * grain(at, 4.0).x)) / (1.0 + length(position) / 900.0);
     return mix(albedo * (1.0 - 0.35 * smoothstep(-0.4, -0.12, depth) * smoothstep(1.0, 0.0, depth)), vec3(0.85), 0.85 * foam);
 }
 

@@ -24,6 +24,7 @@ void read_maps(vec2 uv, out vec3 color, out vec4 normal)
 }
 
 #ifdef RICH
+uniform float u_pixel;
 in vec3 v_position;
 
 // Grain from three sides, so that cliffs do not stretch it: a slope in space, and a height.
@@ -52,11 +53,13 @@ void add_detail(inout vec3 color, inout vec3 normal, float bare)
     vec4 blades = grain(turned(v_position.xz + NEAR_ORIGIN.xz), 4.0);
 
     float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
+    stone -= 0.3 * smoothstep(0.012, 0.0, abs(middle.w + 0.15 * small.w)) * smoothstep(60.0, 10.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
+    stone += 0.5 * blades.x * sides.y;
     float turf = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
-    color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * 0.12 * (small.w + blades.x));
+    color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * (0.15 * small.w + 0.25 * blades.x));
     color *= mix(vec3(1.0), turf_tint(u_grain, v_position.xz), grass * bare);
     color *= 1.0 - 0.2 * grass * u_has_reliefs.z * smoothstep(28.0, 5.0, length(v_position)); // among blades
-    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.1 + 1.1 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
+    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.2 + 0.7 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
     normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }
 
@@ -71,20 +74,22 @@ void main()
     vec3 plain = normalize(map.xyz), normal = plain;
     add_detail(color, normal, 1.0 - map.a);
 
-    // Deep water scatters the light, and so hides shadows.
-    float sun = mix(sunlight(v_position, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
+    // The mesh may be a pixel or two off, which must cast no shadow. Deep water hides any.
+    vec3 lifted = v_position + vec3(0.0, length(v_position) * u_pixel * (FINE ? 0.6 : 1.2), 0.0);
+    float sun = mix(sunlight(lifted, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
     float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
     facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
     vec3 light = ambient_light(LIGHT, normal) * skylight(v_position) + DIRECT * (sun * facing);
     o_color = finish(with_shore(to_linear(color), v_position) * light, fog(v_position));
 }
 #elif defined(CASTER)
-// The map of turf.
 void main()
 {
+#ifdef TURF
     vec4 normal;
     read_maps(v_uv, o_color.rgb, normal);
     o_color.a = gl_FragCoord.z;
+#endif
 }
 #else
 in vec3 v_crowns;

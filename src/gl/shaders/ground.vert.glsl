@@ -24,7 +24,7 @@ void main()
     v_morph = a_place.w;
 #ifdef RICH
     v_position = position;
-#else
+#elif !defined(CASTER)
     v_fog = fog(position);
     v_crowns = AMBIENT + DIRECT * sunlit_crowns(position);
 #endif

@@ -24,7 +24,7 @@ void main()
     color += DIRECT * (above * (smoothstep(0.014, 0.011, off) * 40.0 + 0.0006 / (off * off + 0.0004)));
     if (NIGHT > 0.0)
         color += NIGHT * 0.7 * above * min(direction.y * 4.0, 1.0) * star(direction);
-    o_color = finish(with_clouds(color, direction, FINE ? 28 : 10), vec4(0.0, 0.0, 0.0, 1.0));
+    o_color = finish(with_clouds(color, direction, FINE ? 48 : 24), vec4(0.0, 0.0, 0.0, 1.0));
 #else
     float disc = clamp((dot(direction, LIGHT) - 0.9985) * 700.0, 0.0, 1.0);
     disc *= disc;

@@ -32,7 +32,8 @@ vec4 water(vec3 position)
     vec3 bounced = reflect(ray, normal);
     bounced.y = abs(bounced.y);
     float fresnel = 0.06 + 0.8 * pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 4.0);
-    vec3 color = finish(with_clouds(sky_color(bounced), bounced, 3) * vec3(0.7, 0.8, 0.85), air).rgb;
+    vec3 color = finish(with_clouds(sky_color(bounced), bounced, 3), air).rgb;
+    float open = 1.0;
 
     vec4 seen = u_into_mirror * vec4(position, 1.0);
     if (seen.w > 0.0 && abs(position.y - SEA) < 0.01 + 1e-5 * distance) {
@@ -40,13 +41,15 @@ vec4 water(vec3 position)
         vec4 land = vec4(0.0);
         for (float k = -1.0; k < 1.5; k++)
             land += textureLod(u_mirror, at + vec2(0.0, k * 0.003), 0.0) / 3.0;
-        color = color * (1.0 - land.a) + land.rgb * 0.9;
+        color = color * (1.0 - land.a) + land.rgb;
+        open -= land.a;
     }
+    color *= mix(vec3(1.0), vec3(0.86, 0.92, 0.95), air.a);
 
     // Afar, waves are smaller than a pixel, and spread the glint instead.
     float sharp = mix(900.0, 120.0, distance / (distance + 400.0));
     float glint = pow(max(dot(normalize(LIGHT - ray), normal), 0.0), sharp * 2.0) * sharp * 0.012 * (fresnel + 0.25);
-    vec3 sparkle = tone(DIRECT * (glint * air.a * sunlight(position, vec3(0.0, 1.0, 0.0))));
+    vec3 sparkle = tone(DIRECT * (glint * open * air.a * sunlight(position, vec3(0.0, 1.0, 0.0))));
     sparkle *= sparkle;
     float alpha = mix(fresnel, 1.0, sparkle.r);
     return vec4(mix(color * fresnel, vec3(1.0), sparkle) / alpha, alpha);
