@@ -154,7 +154,8 @@ static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *erro
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    figures_draw(&s->figures, &s->eye, s->stage.draw.reversed_depth, all, count);
+    const fw_gl_light light = fw_gl_lighting(s->stage.frame, &s->stage.draw);
+    figures_draw(&s->figures, &s->eye, s->stage.draw.reversed_depth, &light, all, count);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;
