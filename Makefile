@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-clang test-aarch64 lint format clean
+.PHONY: all program configure run test test-clang test-aarch64 pictures lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -44,6 +44,11 @@ test-aarch64:
 	cmake -S . -B build-aarch64 $(CORE_ONLY) --toolchain cmake/aarch64.cmake
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
+
+# The README's.
+pictures: program
+	@scripts/install-packages pictures
+	scripts/draw-pictures $(BUILD)/farwood docs/pictures
 
 SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp')
 

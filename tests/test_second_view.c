@@ -23,7 +23,7 @@ TEST(a_renderer_draws_a_later_view_as_a_new_one_would_and_does_not_grow)
             fw_view_destroy(s.view);
             assert_true(stage_start_view(&s, worlds[i], view, &(fw_error){0}));
             load_and_take(&s, &cameras[i], &actual);
-            assert_in_range(pixels_apart(&actual, &expected[i], 20), 0, PIXELS / 1000);
+            assert_int_equal(pixels_apart(&actual, &expected[i], 3), 0);
         }
         bytes[round] = fw_gl_statistics(s.gl)->buffer_bytes;
     }

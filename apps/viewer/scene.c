@@ -22,7 +22,7 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
                              .threads = !view.workers.no_threads};
     s->world = world;
     s->haze = 1;
-    s->clouds = 0.4;
+    s->clouds = 0.35;
     s->view = view;
     view.profiler = tracer_profiler(&s->tracer);
     return stage_open(&s->stage, world, view, baseline, error) && figures_open(&s->figures, error);

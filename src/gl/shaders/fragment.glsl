@@ -55,10 +55,11 @@ vec3 with_clouds(vec3 sky, vec3 direction, int steps)
         float bulk = cloud_bulk(at) - 0.26 * rise * rise - 0.1 * max(0.12 - rise, 0.0) / 0.12;
         if (bulk < -0.04)
             continue;
-        float puffs = textureLod(u_grain, (at + rise * vec2(900.0, 500.0)) / 8192.0, 0.0).w - 0.5 +
-                      0.45 * (textureLod(u_grain, (turned(at) - rise * 5000.0) / 16384.0, 0.0).w - 0.5);
+        float puffs = textureLod(u_grain, (at + rise * vec2(900.0, 500.0)) / 8192.0, 0.0).w - 0.5;
+        if (steps > 32) // fewer would step over these
+            puffs += 0.45 * (textureLod(u_grain, (turned(at) - rise * 5000.0) / 16384.0, 0.0).w - 0.5);
         float over = cloud_bulk(at + towards) - 0.26 * (rise + 0.3) * (rise + 0.3) + 0.05 * puffs;
-        float opacity = 1.0 - exp(-max(bulk - 0.11 * puffs, 0.0) * min(400.0 / float(steps), 25.0));
+        float opacity = 1.0 - exp(-max(bulk - 0.11 * puffs, 0.0) * (steps > 32 ? 8.0 : steps > 8 ? 9.0 : 25.0));
         sum += left * opacity * (shade + CLOUD_LIGHT * (lining * (0.45 + rise) * exp(-16.0 * max(over, 0.0))));
         left *= 1.0 - opacity;
     }
