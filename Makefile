@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-clang test-aarch64 pictures lint format clean
+.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer pictures lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -44,6 +44,24 @@ test-aarch64:
 	cmake -S . -B build-aarch64 $(CORE_ONLY) --toolchain cmake/aarch64.cmake
 	cmake --build build-aarch64
 	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
+
+FUZZ ?= hgt raw vox csv world edit record description server client
+FUZZ_SECONDS ?= 600
+
+# What it learns, and any input that fails, stays in build-fuzz. Run targets side by side with -j.
+fuzz: $(FUZZ:%=fuzz-%)
+
+fuzz-%: fuzzer
+	@mkdir -p build-fuzz/corpus/$*
+	FUZZ_TARGET=$* FUZZ_CORPUS="$(CURDIR)/build-fuzz/corpus/$*" build-fuzz/tests/fuzz/fuzzer \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=30 -artifact_prefix="$(CURDIR)/build-fuzz/$*-" \
+	    "$(CURDIR)/build-fuzz/corpus/$*"
+
+fuzzer:
+	@scripts/install-packages build
+	@scripts/install-packages fuzz
+	@test -f build-fuzz/build.ninja || cmake --preset fuzz
+	cmake --build --preset fuzz
 
 # The README's.
 pictures: program

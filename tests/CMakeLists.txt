@@ -13,7 +13,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
-                                support/quarry.c support/survey.c support/wander.c)
+                                support/quarry.c support/survey.c support/wander.c
+                                support/rich_worlds.c)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
 target_link_libraries(test_support PUBLIC farwood PkgConfig::cmocka Threads::Threads)
 
@@ -61,7 +62,9 @@ if(FARWOOD_IO AND FARWOOD_STORE)
 endif()
 if(FARWOOD_IO AND FARWOOD_NET)
     add_subdirectory(net)
+    add_subdirectory(fuzz)
 endif()
+add_subdirectory(faults)
 if(FARWOOD_APPS)
     farwood_test(pictures LIBRARIES farwood_stage LABELS gl)
     farwood_test(block_pictures LIBRARIES farwood_stage LABELS gl)

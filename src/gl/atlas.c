@@ -1,5 +1,7 @@
 #include "gl/atlas.h"
 
+#include "gl/room.h"
+
 #include "base/error.h"
 
 static uint32_t capacity(const fwi_atlas *atlas, uint32_t width, uint32_t height)
@@ -10,7 +12,7 @@ static uint32_t capacity(const fwi_atlas *atlas, uint32_t width, uint32_t height
 static GLuint make_texture(uint32_t width, uint32_t height)
 {
     GLuint texture;
-    GLint made = 0;
+
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -18,11 +20,7 @@ static GLuint make_texture(uint32_t width, uint32_t height)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &made);
-    if (made == (GLint)width)
-        return texture;
-    glDeleteTextures(1, &texture);
-    return 0;
+    return fwi_gl_keep_texture(GL_TEXTURE_2D, texture);
 }
 
 static void copy_into_bound_texture(const fwi_atlas *atlas)

@@ -2,6 +2,8 @@
  */
 #include "gl/grain.h"
 
+#include "gl/room.h"
+
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
@@ -79,7 +81,9 @@ GLuint fwi_grain_create(const fw_allocator *allocator)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.7f); /* ground is seen at a slant */
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_SHORT, texels);
-    glGenerateMipmap(GL_TEXTURE_2D);
     fwi_free(*allocator, texels);
+    texture = fwi_gl_keep_texture(GL_TEXTURE_2D, texture);
+    if (texture)
+        glGenerateMipmap(GL_TEXTURE_2D);
     return texture;
 }

@@ -39,8 +39,10 @@ fw_result fwi_gl_mirror_update(fw_gl *gl, fw_view *view, const fw_camera *camera
     fw_result result = fw_view_cull(view, camera, &(fw_cull_desc){.mirrored = true}, &frame, error);
     if (result != FW_OK || !(frame->sea.visible || frame->block_count))
         return result;
-    if (!bind_target(m, (camera->width + 1) / 2, (camera->height + 1) / 2))
+    if (!bind_target(m, (camera->width + 1) / 2, (camera->height + 1) / 2)) {
+        fwi_gl_mirror_destroy(m);
         return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the sea's reflection");
+    }
 
     fwi_painter p;
 

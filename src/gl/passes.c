@@ -1,6 +1,7 @@
 #include "gl/passes.h"
 
 #include "gl/grain.h"
+#include "gl/room.h"
 
 #include "base/error.h"
 #include "base/maths.h"
@@ -72,14 +73,13 @@ fw_result fwi_painter_open(fwi_painter *p, fw_gl *gl, const fw_frame *frame, fwi
         fwi_gl_shadows_uniforms(&gl->shadows, frame->camera.position, desc, &p->shadows);
     if (frame->quality == FW_QUALITY_HIGH && !desc->no_foliage)
         choose_extras(p, frame);
-    if (p->extras.grass &&
-        fwi_gl_quads_open(&gl->blades, &gl->allocator, FWI_GL_QUAD_BYTES, error) != FW_OK)
-        return FW_ERROR_OUT_OF_MEMORY;
+    if (p->extras.grass)
+        p->result = fwi_gl_quads_open(&gl->blades, &gl->allocator, FWI_GL_QUAD_BYTES, error);
     if (style == FWI_RICH && !gl->grain)
         gl->grain = fwi_grain_create(&gl->allocator);
     if ((style == FWI_RICH && !gl->grain) || !fwi_gl_lists_make(gl, frame, &p->extras, &p->lists))
         return FWI_NO_MEMORY(error, "the frame's draws");
-    return FW_OK;
+    return p->result;
 }
 
 static void set_uniforms(const fwi_painter *p, const fwi_program *program)
@@ -137,19 +137,18 @@ static void point_at_instance(uint32_t first)
                               at(first * sizeof(fwi_gl_instance) + k * sizeof(float[4])));
 }
 
-static void upload_lists(const fw_gl *gl, const fwi_gl_lists *l)
+static bool upload_lists(const fw_gl *gl, const fwi_gl_lists *l)
 {
     /* Never empty: warming up reads an instance. */
     glBindBuffer(GL_ARRAY_BUFFER, gl->instance_buffer);
-    glBufferData(GL_ARRAY_BUFFER,
-                 (GLsizeiptr)(fwi_maxu(l->instance_count, 1) * sizeof(fwi_gl_instance)),
-                 l->instances, GL_STREAM_DRAW);
-    if (gl->features.multi_draw) {
-        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer);
-        glBufferData(GL_DRAW_INDIRECT_BUFFER,
-                     (GLsizeiptr)(l->command_count * sizeof(fwi_gl_command)), l->commands,
-                     GL_STREAM_DRAW);
-    }
+    const bool filled = fwi_gl_fill_buffer(GL_ARRAY_BUFFER,
+                                           fwi_maxu(l->instance_count, 1) * sizeof(fwi_gl_instance),
+                                           l->instances, GL_STREAM_DRAW);
+    if (!filled || !gl->features.multi_draw)
+        return filled;
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->command_buffer);
+    return fwi_gl_fill_buffer(GL_DRAW_INDIRECT_BUFFER, l->command_count * sizeof(fwi_gl_command),
+                              l->commands, GL_STREAM_DRAW);
 }
 
 static void bind_meshes(const fw_gl *gl)
@@ -279,7 +278,8 @@ void fwi_painter_begin(fwi_painter *p)
     glDepthMask(GL_TRUE);
     glCullFace(GL_BACK);
     glFrontFace(GL_CCW);
-    upload_lists(gl, &p->lists);
+    if (!upload_lists(gl, &p->lists))
+        p->result = FWI_FAIL(p->error, FW_ERROR_GL, "OpenGL has no room for the frame's draws");
     gl->stats.triangles += p->lists.triangles;
     if (p->style != FWI_RICH)
         return;

@@ -1,5 +1,7 @@
 #include "gl/pool.h"
 
+#include "gl/room.h"
+
 #include "base/error.h"
 
 static void open_gap(fwi_pool *pool, fwi_range range)
@@ -24,16 +26,11 @@ static bool grow(fwi_pool *pool, uint64_t more)
     capacity = pool->limit && capacity > pool->limit ? pool->limit : capacity;
     if (capacity < pool->capacity + more || capacity * pool->element_size > INT32_MAX)
         return false;
-    const GLsizeiptr bytes = (GLsizeiptr)(capacity * pool->element_size);
-
-    /* The size tells whether it worked, without taking an error that the host may want. */
     GLuint buffer;
-    GLint size = 0;
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    glBufferData(GL_COPY_WRITE_BUFFER, bytes, NULL, GL_DYNAMIC_DRAW);
-    glGetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
-    if (size != bytes) {
+    if (!fwi_gl_fill_buffer(GL_COPY_WRITE_BUFFER, capacity * pool->element_size, NULL,
+                            GL_DYNAMIC_DRAW)) {
         glDeleteBuffers(1, &buffer);
         return false;
     }

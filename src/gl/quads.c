@@ -1,5 +1,7 @@
 #include "gl/quads.h"
 
+#include "gl/room.h"
+
 #include "base/error.h"
 
 enum { INDICES = 6 * FWI_GL_MESH_QUADS };
@@ -25,13 +27,18 @@ fw_result fwi_gl_quads_open(fwi_gl_quads *quads, const fw_allocator *allocator,
     glGenTextures(1, &quads->texture);
     glBindVertexArray(quads->vertex_array);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, quads->indices);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, INDICES * sizeof *indices, indices, GL_STATIC_DRAW);
+    const bool filled = fwi_gl_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, INDICES * sizeof *indices,
+                                           indices, GL_STATIC_DRAW);
     for (GLuint k = 4; k < 7; k++) {
         glEnableVertexAttribArray(k);
         glVertexAttribDivisor(k, 1);
     }
     fwi_free(*allocator, indices);
-    return FW_OK;
+    if (filled)
+        return FW_OK;
+    fwi_gl_quads_destroy(quads, allocator);
+    *quads = (fwi_gl_quads){0};
+    return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the indices of quads");
 }
 
 void fwi_gl_quads_bind(fwi_gl_quads *quads)

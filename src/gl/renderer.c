@@ -3,6 +3,7 @@
 
 #include "gl/foliage.h"
 #include "gl/grain.h"
+#include "gl/room.h"
 
 #include "base/coverage.h"
 #include "base/error.h"
@@ -155,7 +156,7 @@ static GLuint make_texture(const fw_image *image, uint8_t *scratch)
         glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, level ? cut : image->rgba);
         if (width == 1 && height == 1)
-            return texture;
+            return fwi_gl_keep_texture(GL_TEXTURE_2D, texture);
         fwi_halve_image(level ? scratch : image->rgba, width, height, scratch);
         width = fwi_maxu(width / 2, 1);
         height = fwi_maxu(height / 2, 1);
@@ -180,8 +181,10 @@ static fw_result add_sprays(fw_gl *gl, const fw_mesh_info *info, const fwi_gl_ve
             make_texture(&picture, (uint8_t *)made->picture + FWI_SPRAY_PICTURE_BYTES);
     }
     fw_result result = FW_OK;
-    if (fwi_foliage_strew(vertices, indices, info->index_count, info->foliage, made->vertices,
-                          made->indices)) {
+    if (!gl->spray_picture)
+        result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the picture of leaves");
+    else if (fwi_foliage_strew(vertices, indices, info->index_count, info->foliage, made->vertices,
+                               made->indices)) {
         result = fwi_pool_add(&gl->vertices, &gl->allocator, made->vertices, 4 * FWI_SPRAYS, 0,
                               &to->spray_vertices, error);
         if (result == FW_OK)
@@ -254,6 +257,8 @@ static fw_result store(fw_gl *gl, const fw_mesh *mesh, totals coming, fw_error *
     if (result == FW_OK && info->texture.rgba) {
         stored.texture = make_texture(&info->texture, gl->staging.data);
         gl->has_textures = true;
+        if (!stored.texture)
+            result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for a tree's texture");
     }
     if (result == FW_OK)
         ((fwi_gl_mesh *)gl->meshes.data)[info->id] = stored;

@@ -232,6 +232,8 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
             result = refresh(gl, view, index, &wanted, desc, error);
     }
     s->ready = result == FW_OK;
+    if (result == FW_ERROR_GL)
+        fwi_gl_shadows_destroy(s); /* so that the next frame asks for room again */
     return result;
 }
 

@@ -154,6 +154,28 @@ static fw_result check_extensions(const char *path, fwi_span list, fw_error *err
                     unknown);
 }
 
+/* Assimp allocates what an accessor declares, and a sparse or packed one needs no bytes for that.
+ */
+static fw_result check_counts(const char *path, fwi_span json, fw_error *error)
+{
+    const fwi_span key = fwi_span_of("\"count\"");
+    json = fwi_span_from(json, fwi_span_search(json, fwi_span_of("\"accessors\"")));
+    while (fwi_span_search(json, key) < json.length) {
+        json = fwi_span_from(json, fwi_span_search(json, key) + key.length);
+        size_t at = 0;
+        double count = 0;
+        while (at < json.length && strchr(": \t\r\n", json.text[at]))
+            at++;
+        while (at < json.length && fwi_is_digit(json.text[at]))
+            count = 10 * count + (json.text[at++] - '0');
+        if (count > 3.0 * FW_MAX_MODEL_TRIANGLES)
+            return FWI_FAIL(error, FW_ERROR_LIMIT,
+                            "%s: declares %.10g corners; the limit is %d triangles", path, count,
+                            FW_MAX_MODEL_TRIANGLES);
+    }
+    return FW_OK;
+}
+
 static size_t glb_word(const fwi_contents *file, size_t at)
 {
     const uint8_t *b = file->bytes + at;
@@ -173,7 +195,8 @@ static fw_result check_gltf(const fwi_contents *file, bool binary, bool *out_dra
     }
     const fwi_span list = required_extensions(json);
     *out_draco = fwi_span_has(list, DRACO);
-    return check_extensions(file->path, list, error);
+    const fw_result result = check_counts(file->path, json, error);
+    return result == FW_OK ? check_extensions(file->path, list, error) : result;
 }
 
 static fw_result check_file(const char *path, const fw_allocator *allocator, bool *out_draco,

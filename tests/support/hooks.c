@@ -5,7 +5,8 @@
 static void *allocate(void *user, size_t size)
 {
     heap *h = user;
-    if (++h->calls == h->failing_call)
+    if (++h->calls == h->failing_call ||
+        (h->most_bytes && (double)h->bytes + (double)size > (double)h->most_bytes))
         return NULL;
     max_align_t *header = malloc(sizeof *header + size);
     if (!header)

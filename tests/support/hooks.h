@@ -9,6 +9,7 @@
 typedef struct heap {
     atomic_long calls, blocks, bytes;
     long failing_call; /* counted from 1; 0 for none */
+    long most_bytes;   /* 0 for no limit */
 } heap;
 
 fw_allocator heap_allocator(heap *h);

@@ -19,6 +19,10 @@ fw_world_desc rugged_blocks(void);
 /* Grass with its top at 0, and stone beneath. */
 fw_world_desc flat_blocks(void);
 
+/* These have every part that a description can. They are in rich_worlds.c. */
+fw_world_desc rich_smooth(void);
+fw_world_desc rich_blocks(void);
+
 fw_camera camera_at(double x, double y, double z, double yaw, double pitch);
 
 #endif

@@ -1,0 +1,261 @@
+/*
+ * The targets for network messages. Each plays the other end in this process, with its keys.
+ *
+ * An input is a session: for each packet its kind, 2 bytes for a size, and its bytes before they
+ * are sealed. Kind 0 lets a tick pass. The seeds are recorded between a real client and server.
+ */
+#include "fuzz.h"
+
+#include "net/messages.h"
+
+#include <farwood/server.h>
+
+enum { MOST_TICKS = 60 };
+
+/* What a client or a server takes for its transport. */
+typedef struct port {
+    fw_transport transport;
+    fwi_link link; /* the other end's */
+    fw_transport inwards;
+    fwi_key_pair keys;
+    fwi_writer queue;
+    size_t done;
+    bool greeted, dropped;
+    struct port *relay;  /* gets what is sent, if set */
+    fwi_writer *session; /* and what this gets is recorded there */
+} port;
+
+static const fw_allocator plain_heap = {0};
+
+static bool enqueue(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
+{
+    (void)peer, (void)reliable;
+    fwi_put_count(&((port *)user)->queue, size);
+    fwi_put_bytes(&((port *)user)->queue, bytes, size);
+    return true;
+}
+
+static bool receive(void *user, fw_peer_event *out)
+{
+    port *p = user;
+    *out = (fw_peer_event){.kind = p->greeted ? FW_PEER_MESSAGE : FW_PEER_CONNECTED};
+    if (!p->greeted)
+        return p->greeted = true;
+    if (p->dropped || p->done == p->queue.size)
+        return false;
+    fwi_reader in = {(uint8_t *)p->queue.buffer.data + p->done, p->queue.size - p->done, false};
+    out->size = (size_t)fwi_get_count(&in, FW_MAX_MESSAGE);
+    out->bytes = fwi_get_bytes(&in, out->size);
+    p->done = p->queue.size - in.left;
+    return true;
+}
+
+static void deliver(port *p, uint8_t kind, const uint8_t *bytes, size_t size)
+{
+    if (kind)
+        fwi_link_send(&p->link, kind, bytes, size);
+    if (!p->session)
+        return;
+    fwi_put_fixed(p->session, kind, 1);
+    fwi_put_fixed(p->session, size, 2);
+    fwi_put_bytes(p->session, bytes, size);
+}
+
+static bool take_packet(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
+{
+    static const uint8_t no_password[FWI_KEY_BYTES];
+    static uint8_t room[FW_MAX_MESSAGE];
+    (void)peer;
+    port *p = user;
+    const uint8_t *packet = bytes;
+    assert_in_range(size, 1, reliable ? FW_MAX_MESSAGE : FW_MAX_DATAGRAM);
+    if (packet[0] == FWI_HELLO || packet[0] == FWI_CHALLENGE)
+        fwi_link_agree(&p->link, &p->keys, packet + size - FWI_KEY_BYTES, packet[0] == FWI_HELLO,
+                       no_password);
+    if (packet[0] >= FWI_FRAME && p->relay) {
+        const fwi_reader in = fwi_link_open(&p->link, packet, size, room);
+        deliver(p->relay, packet[0], in.bytes, in.left);
+    }
+    return true;
+}
+
+static void drop(void *user, uint32_t peer)
+{
+    (void)peer;
+    ((port *)user)->dropped = true;
+}
+
+/* With `greeting`, the other end opens as an honest one does. */
+static void port_open(port *p, fwi_packet_kind greeting)
+{
+    *p = (port){.transport = {receive, take_packet, drop, NULL, p},
+                .link.transport = &p->inwards,
+                .inwards = {.send = enqueue, .user = p}};
+    p->queue = p->link.inbox = p->link.outbox = (fwi_writer){.allocator = &plain_heap};
+    fwi_key_pair_make(&p->keys);
+    uint8_t hello[12 + FWI_KEY_BYTES] = {'f', 'a', 'r', 'w', 'o', 'o', 'd', 0, FWI_PROTOCOL};
+    memcpy(hello + 12, p->keys.public, FWI_KEY_BYTES);
+    const size_t skipped = greeting == FWI_HELLO ? 0 : 12;
+    if (greeting)
+        fwi_link_send(&p->link, greeting, hello + skipped, sizeof hello - skipped);
+}
+
+static void port_close(port *p)
+{
+    fwi_link_destroy(&p->link);
+    fwi_free(plain_heap, p->queue.buffer.data);
+}
+
+typedef struct ends {
+    fw_world *world;
+    fw_server *server;
+    fw_client *client;
+    port at_server, at_client;
+    fw_result result;
+} ends;
+
+static bool start_near_origin(void *world, fw_player *player)
+{
+    player->mover.position = (fw_vec3){0.5, fw_world_height(world, 0.5, 0.5), 0.5};
+    return true;
+}
+
+static void start_server(ends *e, fw_ground ground, bool greeted)
+{
+    e->world = fuzz_world(ground);
+    port_open(&e->at_server, greeted ? FWI_HELLO : 0);
+    const fw_server_desc desc = {.transport = e->at_server.transport,
+                                 .hooks = {.admit = start_near_origin, .user = e->world}};
+    assert_ok(fw_server_create(e->world, &desc, &e->server, NULL));
+}
+
+static void start_client(ends *e, bool greeted)
+{
+    port_open(&e->at_client, greeted ? FWI_CHALLENGE : 0);
+    const fw_client_desc desc = {
+        .transport = e->at_client.transport, .edit_distance = 64, .allocator = fuzz_allocator()};
+    assert_ok(fw_client_create(&desc, &e->client, NULL));
+}
+
+static void tick(ends *e)
+{
+    const fw_client_input input = {.mover = {.move = {0.5, 0, 0}}, .yaw = 30};
+    fw_error error = {""};
+    if (e->client)
+        accepted(e->result = fw_client_update(e->client, &input, FWI_STEP_SECONDS, &error), &error);
+    if (e->server)
+        (void)fw_server_update(e->server, FWI_STEP_SECONDS);
+}
+
+/* The same ones in each run, so that the server's answers in a seed have something to answer. */
+static void edit_a_little(ends *e, int tick_number)
+{
+    const fw_world *world = e->client ? fw_client_world(e->client) : NULL;
+    if (!world || tick_number % 4)
+        return;
+    const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    const fw_edit edits[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
+                             {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
+                             {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}},
+                             {FW_EDIT_PLANT, .plant = {.x = 3, .z = 90}},
+                             {FW_EDIT_SET, .set = {{1, 3, 2}, 1}},
+                             {FW_EDIT_FILL, .fill = {{{1, -1, 2}, {2, 1, 3}}, 0}}};
+    (void)fw_client_edit(e->client, &edits[3 * blocks + tick_number / 4 % 3], NULL, NULL);
+}
+
+static void close_ends(ends *e)
+{
+    e->at_client.relay = e->at_server.relay = NULL;
+    fw_client_destroy(e->client);
+    fw_server_destroy(e->server);
+    fw_world_destroy(e->world);
+    if (e->client)
+        port_close(&e->at_client);
+    if (e->server)
+        port_close(&e->at_server);
+}
+
+/* The first byte's lowest bit is the server's ground, and its highest skips the honest greeting. */
+static bool replay(bool to_server, const uint8_t *bytes, size_t size)
+{
+    fwi_reader in = {bytes, size, false};
+    const uint64_t first = fwi_get_fixed(&in, 1);
+    ends e = {0};
+    port *p = to_server ? &e.at_server : &e.at_client;
+    if (to_server)
+        start_server(&e, first & 1, first < 128);
+    else
+        start_client(&e, first < 128);
+    tick(&e);
+    for (int ticks = 0; in.left > 0 && !in.failed && !p->dropped && ticks < MOST_TICKS;) {
+        const uint8_t kind = (uint8_t)fwi_get_fixed(&in, 1);
+        const size_t length = (size_t)fwi_get_fixed(&in, 2),
+                     there = length < in.left ? length : in.left;
+        const uint8_t *packet = fwi_get_bytes(&in, there);
+        if (kind && there) {
+            deliver(p, kind, packet, there);
+        } else {
+            edit_a_little(&e, ticks++);
+            tick(&e);
+        }
+    }
+    tick(&e);
+    const fw_world *world = to_server ? e.world : fw_client_world(e.client);
+    if (world)
+        question(world);
+    const bool taken = to_server ? fw_server_statistics(e.server)->players == 1
+                                 : fw_client_statistics(e.client)->playing;
+    close_ends(&e);
+    return taken;
+}
+
+static void record(bool to_server, seed_sink add)
+{
+    for (uint8_t ground = 0; ground < 2; ground++) {
+        fwi_writer session = {.allocator = &plain_heap};
+        ends e = {0};
+        start_server(&e, ground, true);
+        tick(&e);
+        start_client(&e, true);
+        e.at_client.relay = &e.at_server;
+        e.at_server.relay = &e.at_client;
+        port *p = to_server ? &e.at_server : &e.at_client;
+        p->session = &session;
+        fwi_put_fixed(&session, ground, 1);
+        for (int ticks = -1; ticks < 24; ticks++) {
+            edit_a_little(&e, ticks);
+            if (ticks >= 0 && !to_server)
+                deliver(p, 0, (const uint8_t *)"", 0);
+            tick(&e);
+            if (to_server)
+                deliver(p, 0, (const uint8_t *)"", 0);
+        }
+        assert_true(e.result == FW_OK && fw_server_statistics(e.server)->edits >= 2);
+        close_ends(&e);
+        add(session.buffer.data, session.size);
+        fwi_free(plain_heap, session.buffer.data);
+    }
+}
+
+static bool run_server(const uint8_t *bytes, size_t size)
+{
+    return replay(true, bytes, size);
+}
+
+static bool run_client(const uint8_t *bytes, size_t size)
+{
+    return replay(false, bytes, size);
+}
+
+static void seed_server(seed_sink add)
+{
+    record(true, add);
+}
+
+static void seed_client(seed_sink add)
+{
+    record(false, add);
+}
+
+const fuzz_target server_target = {"server", run_server, seed_server, 60},
+                  client_target = {"client", run_client, seed_client, 60};
