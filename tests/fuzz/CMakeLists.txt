@@ -3,6 +3,7 @@ add_library(fuzz_targets STATIC fuzz.c files.c edits.c messages.c ../../apps/edi
 target_include_directories(fuzz_targets PRIVATE ../../apps)
 target_link_libraries(fuzz_targets PUBLIC test_support io_fixture farwood_net PkgConfig::sodium
                                           PkgConfig::net_zstd)
+target_link_options(fuzz_targets INTERFACE LINKER:--wrap=fw_world_spawn)
 farwood_test(fuzz LIBRARIES fuzz_targets)
 
 # Elsewhere it is only compiled, so that it cannot rot.

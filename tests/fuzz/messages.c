@@ -114,6 +114,14 @@ typedef struct ends {
     fw_result result;
 } ends;
 
+/* The linker puts this in the place of the search, which would take most of each run. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+fw_spawn __wrap_fw_world_spawn(const fw_world *world)
+{
+    (void)world;
+    return (fw_spawn){.position.y = 9};
+}
+
 static bool start_near_origin(void *world, fw_player *player)
 {
     player->mover.position = (fw_vec3){0.5, fw_world_height(world, 0.5, 0.5), 0.5};
