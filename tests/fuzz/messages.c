@@ -162,13 +162,14 @@ static void edit_a_little(ends *e, int tick_number)
     if (!world || tick_number % 4)
         return;
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
-    const fw_edit edits[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
-                             {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
-                             {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}},
-                             {FW_EDIT_PLANT, .plant = {.x = 3, .z = 90}},
-                             {FW_EDIT_SET, .set = {{1, 3, 2}, 1}},
-                             {FW_EDIT_FILL, .fill = {{{1, -1, 2}, {2, 1, 3}}, 0}}};
-    (void)fw_client_edit(e->client, &edits[3 * blocks + tick_number / 4 % 3], NULL, NULL);
+    const fw_edit of_ground[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
+                                 {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
+                                 {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}}};
+    const fw_edit of_blocks[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 90}},
+                                 {FW_EDIT_SET, .set = {{1, 3, 2}, 1}},
+                                 {FW_EDIT_FILL, .fill = {{{1, -1, 2}, {2, 1, 3}}, 0}}};
+    (void)fw_client_edit(e->client, (blocks ? of_blocks : of_ground) + tick_number / 4 % 3, NULL,
+                         NULL);
 }
 
 static void close_ends(ends *e)
