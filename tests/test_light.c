@@ -289,6 +289,34 @@ TEST(shadows_are_kept_until_something_moves_and_then_equal_fresh_ones)
     close_both(&s, world);
 }
 
+TEST(a_creeping_sun_does_not_shake_shadows_and_a_camera_elsewhere_gets_none)
+{
+    fw_world *world = make_world(flat_blocks());
+    fill_with(world, box_from(9000, 0, -8, 9001, 9, -7), "stone");
+    stage s = at_quality(world, FW_QUALITY_MEDIUM, 100);
+    fw_camera camera = camera_at(8997, 3, -4, 0, -40);
+    s.draw.sun = fw_sun_at(9, 42);
+    load_and_take(&s, &camera, &first);
+    for (int frame = 1; frame <= 4; frame++) { /* of a day that lasts eight hours */
+        second = first;
+        s.draw.sun = fw_sun_at(9 + frame * 1.5e-5, 42);
+        maps_drawn(&s, &camera, 1);
+        assert_in_range(pixels_apart(&first, &second, 6), 0, 10);
+    }
+
+    /* The maps are still those of the first camera. */
+    camera = camera_at(8997, 3, -40, 0, -40);
+    assert_ok(fw_view_cull(s.view, &camera, NULL, &s.frame, NULL));
+    for (int i = 0; i < 2; i++) {
+        s.draw.no_shadows = i;
+        canvas_begin(&s.canvas, s.draw.reversed_depth, false);
+        assert_ok(fw_gl_draw(s.gl, s.frame, &s.draw, NULL));
+        canvas_read(&s.canvas, i ? second.rgba : first.rgba);
+    }
+    assert_int_equal(pixels_apart(&first, &second, 4), 0);
+    close_both(&s, world);
+}
+
 static size_t count_red(const picture *p, size_t from_row, size_t to_row)
 {
     size_t count = 0;
@@ -375,6 +403,17 @@ TEST(grass_is_ankle_deep_follows_edits_and_keeps_off_sand)
         fw_world_edit(world, &(fw_edit){FW_EDIT_FLATTEN, .flatten = {0, 0, 200, 26}}, 1, NULL));
     assert_true(grass_above(&s, 26, 0.12) > 1000);
     assert_int_equal(grass_above(&s, 26, 0.9), 0);
+
+    /* Flat-shaded ground has no maps to grow it from, whatever the renderer drew before. */
+    const fw_view_desc view = *fw_view_description(s.view);
+    fw_view_destroy(s.view);
+    fw_world_destroy(world);
+    world = make_world((fw_world_desc){.terrain = {.amplitude = 0.01, .base = 20, .shading = FW_SHADING_FLAT}});
+    assert_true(stage_start_view(&s, world, view, NULL));
+    const fw_camera camera = camera_at(0, 21, 0, 0, 0);
+    s.draw.no_foliage = false;
+    load_and_take(&s, &camera, &first);
+    assert_in_range(fw_gl_statistics(s.gl)->triangles, 1, 150000);
     close_both(&s, world);
 
     world = level_ground(0.7, (fw_materials){0});
@@ -415,6 +454,7 @@ int main(void)
         cmocka_unit_test(hollows_get_less_light_from_the_sky_and_crests_more),
         cmocka_unit_test(a_tree_casts_its_shadow_as_a_mesh_and_as_a_billboard),
         cmocka_unit_test(shadows_are_kept_until_something_moves_and_then_equal_fresh_ones),
+        cmocka_unit_test(a_creeping_sun_does_not_shake_shadows_and_a_camera_elsewhere_gets_none),
         cmocka_unit_test(the_sea_mirrors_the_land_glints_and_fills_the_view_from_below),
         cmocka_unit_test(a_cave_is_dark_but_for_the_lantern_and_blocks_of_water_count_as_water),
         cmocka_unit_test(grass_is_ankle_deep_follows_edits_and_keeps_off_sand),

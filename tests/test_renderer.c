@@ -111,6 +111,9 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_SCISSOR_TEST,
                                  GL_DEPTH_CLAMP,
                                  GL_CLIP_DISTANCE1,
+                                 GL_CLIP_DISTANCE5,
+                                 GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                 GL_UNPACK_SWAP_BYTES,
                                  GL_VIEWPORT};
 
 enum { UNITS = 6 };
@@ -153,6 +156,9 @@ static void set_awkward_state(void)
     glScissor(0, 0, WIDTH, HEIGHT);
     glEnable(GL_SCISSOR_TEST);
     glEnable(GL_CLIP_DISTANCE1);
+    glEnable(GL_CLIP_DISTANCE5);
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_TRUE);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 8);
     glPixelStorei(GL_UNPACK_SKIP_IMAGES, 2);

@@ -94,6 +94,11 @@ fw_result fwi_atlas_add(fwi_atlas *atlas, const fw_allocator *allocator, const f
     return FW_OK;
 }
 
+bool fwi_atlas_is_empty(const fwi_atlas *atlas)
+{
+    return !atlas->texture || atlas->free_count == capacity(atlas, atlas->width, atlas->height);
+}
+
 void fwi_atlas_remove(fwi_atlas *atlas, fwi_slot slot)
 {
     ((fwi_slot *)atlas->free_slots.data)[atlas->free_count++] = slot;

@@ -24,6 +24,8 @@ typedef struct fwi_atlas {
 fw_result fwi_atlas_add(fwi_atlas *atlas, const fw_allocator *allocator, const fw_mesh_info *mesh,
                         uint32_t coming, fwi_slot *out, fw_error *error);
 
+bool fwi_atlas_is_empty(const fwi_atlas *atlas);
+
 /* Never allocates. */
 void fwi_atlas_remove(fwi_atlas *atlas, fwi_slot slot);
 

@@ -31,7 +31,7 @@ static void compare_depths(const fwi_gl_shadows *s, bool compare)
                     compare ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 }
 
-static void lay_out(fwi_gl_shadows *s, const fw_frame *frame, bool has_maps)
+static void lay_out(fwi_gl_shadows *s, const fw_frame *frame)
 {
     const bool high = frame->quality == FW_QUALITY_HIGH;
     fwi_gl_shadows_destroy(s);
@@ -46,7 +46,6 @@ static void lay_out(fwi_gl_shadows *s, const fw_frame *frame, bool has_maps)
     }
     s->maps[FWI_VALLEYS] = (fwi_depth_map){.radius = first * span, .coarsen = first * span / 8};
     s->maps[FWI_COVER].radius = high && frame->distance > 400 ? 400 : 0;
-    s->maps[FWI_TURF].radius = high && has_maps ? 64 : 0;
 
     /* One more layer, for the depth of whichever relief is being drawn. */
     make_array(&s->reliefs, GL_RGBA16, GL_RGBA, RELIEF_SIDE, RELIEFS);
@@ -64,10 +63,10 @@ static void project(const fwi_gl_shadows *s, uint32_t index, fw_vec3 eye, float 
     const uint32_t side = index < FWI_CASCADES ? s->side : RELIEF_SIDE;
     const fw_camera *c = &map->camera;
     const fw_vec3 axes[3] = {fwi_cross(c->forward, c->up), c->up, c->forward};
-    const fw_vec3 away = fwi_along(eye, c->position, -1);
+    const fw_vec3 away = fwi_along(eye, c->position, -1), moved = fwi_along(c->position, map->pivot, -1);
     memset(out, 0, sizeof(float[16]));
     for (int k = 0; k < 3; k++) {
-        const double slip = k < 2 ? fmod(fwi_dot(c->position, axes[k]), 2 * map->radius / side) : 0;
+        const double slip = k < 2 ? fmod(fwi_dot(moved, axes[k]), 2 * map->radius / side) : 0;
         out[k] = (float)(axes[k].x / map->radius);
         out[4 + k] = (float)(axes[k].y / map->radius);
         out[8 + k] = (float)(axes[k].z / map->radius);
@@ -128,10 +127,8 @@ static fw_result draw_map(fwi_painter *p, uint32_t index)
     if (p->turf)
         glClearBufferfv(GL_COLOR, 0, (float[]){1, 1, 1, 1});
     glEnable(GL_DEPTH_CLAMP); /* what lies nearer the sun than the cube still casts */
-
     fwi_paint_meshes(p, p->turf ? FWI_PASS_GROUND : FWI_PASS_SOLID,
                      p->turf ? FWI_PASS_FADING : FWI_PASS_FAR_BLOCKS);
-
     glDisable(GL_DEPTH_CLAMP);
     p->gl->stats.shadow_maps++;
     if (index < FWI_CASCADES || p->turf || p->result)
@@ -182,9 +179,11 @@ static fw_result refresh(fw_gl *gl, fw_view *view, uint32_t index, const fw_came
         return result;
 
     const uint64_t hash = hash_casters(&painter.lists, index == 0);
-    const bool same = map->drawn && map->casters == hash &&
-                      gap(map->camera.position, casters.camera.position) == 0 &&
-                      gap(map->camera.forward, casters.camera.forward) == 0;
+    const bool turned = gap(map->camera.forward, casters.camera.forward) > 0;
+    const bool same = map->drawn && map->casters == hash && !turned &&
+                      gap(map->camera.position, casters.camera.position) == 0;
+    if (turned && index < FWI_CASCADES)
+        map->pivot = casters.camera.position;
     map->camera = casters.camera;
     map->casters = hash;
     map->checked = gl->shadows.epoch;
@@ -209,7 +208,8 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
     /* With time at a stand, as for a still picture, no map waits for its turn. */
     const bool still = frame->seconds == s->seconds;
     if (s->quality != frame->quality || s->distance != frame->distance)
-        lay_out(s, frame, gl->atlas.texture != 0);
+        lay_out(s, frame);
+    s->maps[FWI_TURF].radius = s->quality == FW_QUALITY_HIGH && !fwi_atlas_is_empty(&gl->atlas) ? 64 : 0;
     s->epoch += !fw_view_statistics(view)->complete || gap(eye, s->eye) > 0;
     s->seconds = frame->seconds;
     s->eye = eye;
@@ -241,7 +241,9 @@ void fwi_gl_shadows_uniforms(const fwi_gl_shadows *s, fw_vec3 eye, const fw_gl_d
     bool has[FWI_MAPS];
     for (uint32_t index = 0; index < FWI_MAPS; index++) {
         float *matrix = out->maps[index];
-        has[index] = is_wanted(s, index, desc) && s->maps[index].drawn;
+        const fwi_depth_map *map = &s->maps[index];
+        has[index] = is_wanted(s, index, desc) && map->drawn &&
+                     gap(eye, map->camera.position) <= (1 - USABLE) * map->radius;
         if (has[index])
             project(s, index, eye, matrix);
         for (int k = 0; has[index] && k < 15; k++)

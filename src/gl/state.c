@@ -11,7 +11,8 @@ static const GLenum buffers[FWI_GL_BUFFERS][2] = {
 static const GLenum switches[FWI_GL_SWITCHES] = {
     GL_DEPTH_TEST,          GL_CULL_FACE,        GL_BLEND,
     GL_POLYGON_OFFSET_FILL, GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART,
-    GL_CLIP_DISTANCE0,      GL_CLIP_DISTANCE1,   GL_DEPTH_CLAMP};
+    GL_DEPTH_CLAMP, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3, GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
 
 /* By unit. The first also has an array. */
 static const GLenum textures[FWI_UNITS][2] = {{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
@@ -23,7 +24,7 @@ static const GLenum textures[FWI_UNITS][2] = {{GL_TEXTURE_2D, GL_TEXTURE_BINDING
 
 static const GLenum unpacks[FWI_GL_UNPACKS] = {GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
                                                GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_PIXELS,
-                                               GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES};
+                                               GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
 
 static int buffer_count(const fwi_gl_state *state)
 {

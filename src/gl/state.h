@@ -8,7 +8,7 @@ typedef struct fwi_gl_features {
     bool multi_draw, clip_control;
 } fwi_gl_features;
 
-enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 9, FWI_GL_UNPACKS = 6 };
+enum { FWI_GL_BUFFERS = 5, FWI_GL_SWITCHES = 16, FWI_GL_UNPACKS = 7 };
 
 typedef struct fwi_gl_state {
     fwi_gl_features features;

@@ -207,8 +207,9 @@ static bool is_underwater(const fw_view *view, fw_vec3 eye)
         return false;
     const fw_block_place place = {(int32_t)fwi_floor(eye.x), (int32_t)fwi_floor(eye.y),
                                   (int32_t)fwi_floor(eye.z)};
-    const fw_block_type *type = &fw_world_registry(world)->types[fw_world_block(world, place)];
-    return type->look == FW_LOOK_TRANSLUCENT && !type->solid;
+    const fw_block_type *types = fw_world_registry(world)->types;
+    const uint16_t block = fw_world_block(world, place);
+    return block != FW_NO_BLOCK && types[block].look == FW_LOOK_TRANSLUCENT && !types[block].solid;
 }
 
 static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw_cull_desc *desc)

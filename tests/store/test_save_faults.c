@@ -294,6 +294,13 @@ TEST(what_lies_between_many_damaged_records_still_works)
         assert_int_equal(fw_world_block(fw_save_world(save), (fw_block_place){x, 60, 5}),
                          x >> 5 == 12 ? FW_FIRST_OWN_BLOCK : FW_NO_BLOCK);
     assert_near(fw_world_height(fw_save_world(save), 12 * 32 + 16, 5), 71, 0);
+
+    fw_view *view; /* whose camera is in a block that cannot be known */
+    const fw_frame *frame;
+    assert_ok(fw_view_create(fw_save_world(save), NULL, &view, NULL));
+    assert_ok(fw_view_cull(view, &(fw_camera){.position = {100, 60, 5}}, NULL, &frame, NULL));
+    assert_false(frame->sea.underwater);
+    fw_view_destroy(view);
     fw_save_close(save);
 }
 

@@ -32,6 +32,12 @@ uniform vec4 u_air[15]; // fwi_air says what each of these is
 #define SNOW u_air[14].rgb
 #define WIND u_air[14].w
 
+// From 1 down to 0. smoothstep() is undefined with its edges the other way round.
+float fade(float from, float to, float x)
+{
+    return 1.0 - smoothstep(from, to, x);
+}
+
 // Close enough to the sRGB curve.
 vec3 to_linear(vec3 color)
 {
@@ -116,8 +122,8 @@ vec4 dim_fog(vec3 position, float dim)
 // The shares of grass, rock, and sand or snow. Maps hold only the blend, so each is known by its colour.
 vec3 materials(vec3 color)
 {
-    float rock = smoothstep(0.16, 0.07, distance(normalize(color), normalize(ROCK)));
-    float soft = max(smoothstep(0.3, 0.12, distance(color, SNOW)), smoothstep(0.25, 0.1, distance(color, SAND)));
+    float rock = fade(0.07, 0.16, distance(normalize(color + 1e-3), normalize(ROCK + 1e-3)));
+    float soft = max(fade(0.12, 0.3, distance(color, SNOW)), fade(0.1, 0.25, distance(color, SAND)));
     return vec3((1.0 - rock) * (1.0 - soft), rock * (1.0 - soft), soft);
 }
 

@@ -2,7 +2,9 @@ uniform sampler2DArray u_impostors; // colours and normals by turns
 
 in vec2 v_uv;
 flat in vec4 v_sun;
+#ifndef CASTER
 flat in vec4 v_haze;
+#endif
 flat in float v_shown;
 out vec4 o_color;
 #ifdef RICH

@@ -31,7 +31,7 @@ void main()
     vec3 centre = foot;
     centre.y += 0.5 * size - a_place.w * max(distance - a_lod.y, 0.0);
 
-    #ifdef CASTER
+#ifdef CASTER
     vec3 to_eye = normalize(vec3(1e-4, 0.0, 0.0) + LIGHT);
 #else
     vec3 to_eye = normalize(vec3(1e-4, 0.0, 0.0) - centre);
@@ -55,7 +55,7 @@ void main()
     yaw = column * (6.2831853 / 8.0) - side;
     float c = cos(yaw), s = sin(yaw);
     v_sun = vec4(LIGHT.x * c + LIGHT.z * s, LIGHT.y, LIGHT.z * c - LIGHT.x * s, float(2u * impostor));
-    #ifndef CASTER
+#ifndef CASTER
     float brightness = 0.75 + float(words.w >> 28) / 30.0;
     v_haze = fog(centre);
     v_haze.a *= brightness * brightness;

@@ -16,17 +16,18 @@ flat in float v_liquid;
 vec4 shade(vec4 color)
 {
     vec3 normal = v_normal.xyz;
+    float occlusion = clamp(v_shade.x, 0.0, 3.0), dim = clamp(v_shade.y, 0.0, 1.0);
     float sun = sunlight(v_position + vec3(0.0, v_normal.w, 0.0), normal);
     vec3 light = daylight(v_position, normal, sun * (UNDERWATER ? caustics(v_position) : 1.0));
 #ifdef CUT_OUT
     light += DIRECT * through_leaves(v_position, normal, sun);
 #endif
-    light = dimmed(light, v_position, normal, v_shade.y) * (1.0 - 0.24 * v_shade.x);
-    vec4 lit = vec4(finish(to_linear(color.rgb) * light, dim_fog(v_position, v_shade.y)).rgb, color.a);
+    light = dimmed(light, v_position, normal, dim) * (1.0 - 0.24 * occlusion);
+    vec4 lit = vec4(finish(to_linear(color.rgb) * light, dim_fog(v_position, dim)).rgb, color.a);
 #ifdef TRANSLUCENT
     vec4 surface = water(v_position);
     if (v_liquid > 0.0 && normal.y > 0.5) {
-        surface.a *= 1.0 - v_shade.y;
+        surface.a *= 1.0 - dim;
         lit.a *= 0.75;
         float alpha = mix(lit.a, 1.0, surface.a);
         lit = vec4(mix(lit.rgb * lit.a, surface.rgb, surface.a) / alpha, alpha);
@@ -34,6 +35,7 @@ vec4 shade(vec4 color)
 #endif
     return lit;
 }
+#elif defined(CASTER)
 #elif defined(TEXTURED)
 in vec4 v_light;
 in vec3 v_haze;

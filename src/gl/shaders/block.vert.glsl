@@ -48,7 +48,7 @@ void main()
         axis_u.z = face == 6u ? 1.0 : -1.0;
         cell.z += float(face - 6u);
         normal = vec3(0.0, 1.0, 0.0);
-        #ifdef CASTER
+#ifdef CASTER
         clockwise = dot(LIGHT, cross(axis_u, axis_v)) < 0.0;
 #else
         clockwise = dot(cell + a_place.xyz, cross(axis_u, axis_v)) > 0.0;

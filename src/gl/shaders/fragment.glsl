@@ -101,7 +101,7 @@ float sunlight(vec3 position, vec3 normal)
 float sunk(int i, vec3 position)
 {
     vec3 at = (u_maps[7 + i] * vec4(position, 1.0)).xyz;
-    float inside = smoothstep(0.39, 0.28, length(at.xy - 0.5));
+    float inside = fade(0.28, 0.39, length(at.xy - 0.5));
     return (at.z - textureLod(u_reliefs, vec3(at.xy, float(i)), 0.0).r) * 100.0 * (i == 0 ? 1.0 : inside);
 }
 
@@ -140,14 +140,16 @@ vec3 with_shore(vec3 albedo, vec3 position)
 {
     vec2 at = position.xz + NEAR_ORIGIN.xz;
     float lace = grain(at + SECONDS / 16.0, 8.0).w, wander = grain(at, 128.0).x;
-    float depth = SEA - position.y, swell = sin(SECONDS * 1.1781 + wander * 14.0 + depth * 9.0);
-    float foam = smoothstep(-0.05, 0.0, depth) * smoothstep(0.42, 0.0, depth) * (0.75 + 0.25 * swell);
+    float depth = clamp(SEA - position.y, -1.0, 1.0); // with no sea, sin() could not take it
+    float swell = sin(SECONDS * 1.1781 + wander * 14.0 + depth * 9.0);
+    float foam = smoothstep(-0.05, 0.0, depth) * fade(0.0, 0.42, depth) * (0.75 + 0.25 * swell);
     foam = UNDERWATER ? 0.0 : smoothstep(0.3, 0.9, foam * (1.0 + 0.9 * lace + 1.5 * grain(at, 4.0).x)) / (1.0 + length(position) / 900.0);
-    return mix(albedo * (1.0 - 0.35 * smoothstep(-0.4, -0.12, depth) * smoothstep(1.0, 0.0, depth)), vec3(0.85), 0.85 * foam);
+    return mix(albedo * (1.0 - 0.35 * smoothstep(-0.4, -0.12, depth) * fade(0.0, 1.0, depth)), vec3(0.85), 0.85 * foam);
 }
 
+// Multisampling extrapolates beyond thin triangles, and tone() has poles below 0.
 vec4 finish(vec3 light, vec4 air)
 {
-    return vec4(tone(light * air.a + air.rgb) + (dither() - 0.5) / 255.0, 1.0);
+    return vec4(tone(max(light * air.a + air.rgb, 0.0)) + (dither() - 0.5) / 255.0, 1.0);
 }
 #endif

@@ -30,7 +30,7 @@ void main()
     float distance = length(root), share = min(FULL * FULL / (distance * distance), 1.0);
     vec4 clumps = textureLod(u_grain, (at + NEAR_ORIGIN.xz) / 16.0, 0.0) - 0.5;
     float height = (0.2 + 0.2 * luck.z * luck.z) * (1.0 + 1.4 * clumps.x - 0.7 * clumps.w);
-    height *= clamp((1.0 - float(number) / BLADES / share) * 4.0, 0.0, 1.0) * smoothstep(REACH, 0.55 * REACH, distance);
+    height *= clamp((1.0 - float(number) / BLADES / share) * 4.0, 0.0, 1.0) * fade(0.55 * REACH, REACH, distance);
     height *= smoothstep(0.6, 1.0, materials(ground.rgb).x) * smoothstep(0.3, 0.8, root.y - SEA) * step(0.6, v_normal.y);
     float width = 0.011 * pow(share, -0.33) * min(height * 8.0, 1.0);
 

@@ -37,7 +37,6 @@ vec4 solid_grain(vec3 at, vec3 sides, float period, out float cells)
     return vec4(top.y + south.y, east.z + south.z, top.z + east.y, top.x + east.x + south.x);
 }
 
-
 void add_detail(inout vec3 color, inout vec3 normal, float bare)
 {
     vec3 shares = materials(color);
@@ -53,12 +52,12 @@ void add_detail(inout vec3 color, inout vec3 normal, float bare)
     vec4 blades = grain(turned(v_position.xz + NEAR_ORIGIN.xz), 4.0);
 
     float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
-    stone -= 0.3 * smoothstep(0.012, 0.0, abs(middle.w + 0.15 * small.w)) * smoothstep(60.0, 10.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
+    stone -= 0.3 * fade(0.0, 0.012, abs(middle.w + 0.15 * small.w)) * fade(10.0, 60.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
     stone += 0.5 * blades.x * sides.y;
     float turf = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
     color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * (0.15 * small.w + 0.25 * blades.x));
     color *= mix(vec3(1.0), turf_tint(u_grain, v_position.xz), grass * bare);
-    color *= 1.0 - 0.2 * grass * u_has_reliefs.z * smoothstep(28.0, 5.0, length(v_position)); // among blades
+    color *= 1.0 - 0.2 * grass * u_has_reliefs.z * fade(5.0, 28.0, length(v_position)); // among blades
     vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.2 + 0.7 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
     normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }

@@ -10,7 +10,7 @@ float star(vec3 direction)
     uint dice = (cell.x * 73856093u ^ cell.y * 19349663u ^ cell.z * 83492791u) * 2654435769u;
     dice = (dice ^ dice >> 15) * 2246822519u;
     vec4 luck = vec4(uvec4(dice, dice >> 8, dice >> 16, dice >> 24) & 255u) / 255.0;
-    return pow(luck.w, 14.0) * smoothstep(0.2, 0.0, distance(fract(at), 0.2 + 0.6 * luck.xyz));
+    return pow(luck.w, 14.0) * fade(0.0, 0.2, distance(fract(at), 0.2 + 0.6 * luck.xyz));
 }
 #endif
 
@@ -21,7 +21,7 @@ void main()
 #ifdef RICH
     float off = distance(direction, LIGHT);
     vec3 color = sky_color(direction);
-    color += DIRECT * (above * (smoothstep(0.014, 0.011, off) * 40.0 + 0.0006 / (off * off + 0.0004)));
+    color += DIRECT * (above * (fade(0.011, 0.014, off) * 40.0 + 0.0006 / (off * off + 0.0004)));
     if (NIGHT > 0.0)
         color += NIGHT * 0.7 * above * min(direction.y * 4.0, 1.0) * star(direction);
     o_color = finish(with_clouds(color, direction, FINE ? 48 : 24), vec4(0.0, 0.0, 0.0, 1.0));

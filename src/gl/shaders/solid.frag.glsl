@@ -1,4 +1,6 @@
+#ifndef CASTER
 in vec3 v_color;
+#endif
 out vec4 o_color;
 #ifdef FADING
 flat in vec2 v_shown;
@@ -28,7 +30,7 @@ vec4 shade(vec3 color)
     light += DIRECT * (leaves * through_leaves(v_position, normal, sun));
     return finish((ground ? shore : albedo) * light, fog(v_position));
 }
-#elif defined(TEXTURED)
+#elif defined(TEXTURED) && !defined(CASTER)
 in vec3 v_haze;
 #endif
 

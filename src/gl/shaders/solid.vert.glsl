@@ -41,7 +41,7 @@ void main()
     v_shown = a_tree.zw;
 #endif
 
-    #ifdef RICH
+#ifdef RICH
     v_color = a_color.rgb * a_turn.w * (1.0 - 0.25 * core);
     v_position = position;
     v_normal = normal;

@@ -4,12 +4,13 @@ in vec2 v_uv;
 in vec3 v_position;
 flat in vec4 v_color;
 flat in vec3 v_normal;
+flat in vec2 v_shown;
 out vec4 o_color;
 
 void main()
 {
     vec4 texel = texture(u_texture, v_uv);
-    if (texel.a < 0.5)
+    if (texel.a < 0.5 || dither() < v_shown.x || dither() >= v_shown.y)
         discard;
 #ifdef RICH
     vec3 normal = normalize(v_normal + (texel.gbg - 0.5) * vec3(0.9, 0.7, -0.6));

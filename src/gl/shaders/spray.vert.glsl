@@ -4,13 +4,14 @@ layout(location = 2) in vec4 a_normal;
 layout(location = 3) in vec4 a_color;
 layout(location = 4) in vec4 a_place;
 layout(location = 5) in vec4 a_turn; // cosine, sine, scale, brightness
-layout(location = 6) in vec4 a_tree; // sway
+layout(location = 6) in vec4 a_tree; // sway, and which pixels show
 layout(location = 7) in vec2 a_card;
 
 out vec2 v_uv;
 out vec3 v_position;
 flat out vec4 v_color; // and the card's size
 flat out vec3 v_normal;
+flat out vec2 v_shown;
 
 void main()
 {
@@ -41,4 +42,5 @@ void main()
     v_uv = vec2((corner.x + float(needles)) / 2.0, corner.y);
     v_color = vec4(a_color.rgb * a_turn.w * (0.94 + vec3(0.22, 0.16, 0.08) * luck.y), size);
     v_normal = normal;
+    v_shown = a_tree.zw;
 }
