@@ -24,22 +24,19 @@ static bool paint(const fw_world *world, fw_region region, uint32_t width, uint3
 status command_map(const arguments *args, cJSON *report, fw_error *error)
 {
     const char *given = args->values[OPTION_REGION], *path = args->values[OPTION_OUTPUT];
-    double r[4] = {0};
+    fw_region region = {0};
     uint32_t width = 0, height = 0;
     status result = option_png(args, error);
     if (!result)
         result = option_size(args, &width, &height, error);
-    if (!result && given)
-        result = parse_numbers(given, "--region", "X0,Z0,X1,Z1", r, 4, error);
+    if (!result)
+        result = option_region(args, &region, error);
     if (result)
         return result;
-    if (given && (r[0] == r[2] || r[1] == r[3]))
-        return FAILED(error, "--region %s is empty", given);
 
     loaded w;
     if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
-    fw_region region = {fmin(r[0], r[2]), fmin(r[1], r[3]), fmax(r[0], r[2]), fmax(r[1], r[3])};
     const double reach = w.view.distance > 0 ? w.view.distance : 32000;
     if (!given && !fw_world_bounds(w.world, &region))
         region = (fw_region){-reach, -reach, reach, reach};

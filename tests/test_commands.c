@@ -72,6 +72,68 @@ TEST(a_shot_has_the_same_bytes_however_it_is_made)
     assert_true(number("triangles") == triangles && number("draws") > 20);
 }
 
+static double field(const cJSON *tree, const char *key)
+{
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(tree, key));
+}
+
+/* Within what a list keeps. */
+static bool is_same_tree(const cJSON *a, const cJSON *b)
+{
+    return fabs(field(a, "x") - field(b, "x")) < 0.01 &&
+           fabs(field(a, "y") - field(b, "y")) < 0.01 &&
+           fabs(field(a, "z") - field(b, "z")) < 0.01 &&
+           fabs(remainder(field(a, "yaw") - field(b, "yaw"), 360)) < 0.75 &&
+           fabs(field(a, "scale") / field(b, "scale") - 1) < 0.005 &&
+           cJSON_Compare(cJSON_GetObjectItem(a, "species"), cJSON_GetObjectItem(b, "species"),
+                         true);
+}
+
+TEST(an_export_reads_back_as_the_same_trees)
+{
+    const char *const worlds[] = {"island", "blocks"};
+    for (size_t i = 0; i < COUNT(worlds); i++) {
+        assert_int_equal(setenv("WORLD", worlds[i], 1), 0);
+        run("farwood export $WORLD --region 90,90,-90,-90 -o Trees.CSV");
+        const double count = number("count");
+        assert_true(count > 20);
+        run("farwood query $WORLD trees -90 -90 90 90");
+        assert_true(number("count") == count);
+        cJSON *before = cJSON_Duplicate(at("trees"), true);
+        run("farwood query $WORLD trees -91 -91 91 91 --set trees.density=0 "
+            "--set trees.list=Trees.CSV");
+        assert_true(number("count") == count);
+        for (const cJSON *tree = before->child; tree; tree = tree->next) {
+            const cJSON *twin = at("trees")->child;
+            while (twin && !is_same_tree(tree, twin))
+                twin = twin->next;
+            assert_non_null(twin);
+        }
+        cJSON_Delete(before);
+    }
+}
+
+TEST(exported_names_stay_text_and_a_failed_export_leaves_the_old_file)
+{
+#define EXPORT "farwood export island --region 0,0,9,9 --set trees.density=0 --set trees.list="
+#define NAMES "oak red-oak '-1 '1e5 '007 '12:30 '-a 'mar-1 'true 'na '- "
+    assert_int_equal(shell("(echo x,z,species; printf '1,1,%s\\n' oak red-oak -1 1e5 007 12:30 -a "
+                           "mar-1 true \\'na \\'-) >names.csv"),
+                     0);
+    run(EXPORT "names.csv -o once.csv");
+    run(EXPORT "once.csv -o twice.csv");
+    assert_int_equal(shell("cmp once.csv twice.csv && cut -d, -f4 once.csv | tr '\\n' ' '"), 0);
+    assert_string_equal(output, "species " NAMES);
+
+    assert_int_equal(shell("trap '' XFSZ; ulimit -f 1; "
+                           "farwood export island --region -99,-99,99,99 -o once.csv 2>&1"),
+                     1);
+    assert_contains(output, "once.csv: cannot write");
+    assert_int_equal(shell("farwood export --region 0,0,1e8,1e8 -o once.csv 2>&1"), 1);
+    assert_int_equal(shell("cmp once.csv twice.csv && echo once.csv*"), 0);
+    assert_string_equal(output, "once.csv\n");
+}
+
 TEST(a_heightmap_is_a_world)
 {
     FILE *file = fopen("ramp.r16", "wb");
@@ -112,6 +174,10 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
                  {"shot -o x.png --at nan,0,0", "finite", 1},
                  {"map island -o no/such/x.png", "no/such/x.png", 1},
                  {"view island", "display", 1},
+                 {"export island --region 0,0,9,9 -o no/such/x.csv", "no/such/x.csv", 1},
+                 {"export island --region 0,0,0,9 -o x.csv", "empty", 1},
+                 {"export island --region 0,0,9,9 -o x.png", "ends in .csv", 2},
+                 {"export island -o x.csv", "--region", 2},
                  {"shot island", "-o", 2},
                  {"shot -o x.png --at 1,2", "X,Y,Z", 2},
                  {"info --fov 9", "--fov", 2},
@@ -165,6 +231,8 @@ int main(void)
         cmocka_unit_test(queries_agree_with_each_other),
         cmocka_unit_test(block_queries_agree_with_each_other),
         cmocka_unit_test(a_shot_has_the_same_bytes_however_it_is_made),
+        cmocka_unit_test(an_export_reads_back_as_the_same_trees),
+        cmocka_unit_test(exported_names_stay_text_and_a_failed_export_leaves_the_old_file),
         cmocka_unit_test(a_heightmap_is_a_world),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
         cmocka_unit_test(each_benchmark_agrees_with_its_baselines),

@@ -193,6 +193,20 @@ status option_size(const arguments *args, uint32_t *width, uint32_t *height, fw_
     return STATUS_DONE;
 }
 
+status option_region(const arguments *args, fw_region *region, fw_error *error)
+{
+    const char *given = args->values[OPTION_REGION];
+    if (!given)
+        return STATUS_DONE;
+    double r[4] = {0};
+    const status result = parse_numbers(given, "--region", "X0,Z0,X1,Z1", r, 4, error);
+    if (result)
+        return result;
+    *region = (fw_region){fmin(r[0], r[2]), fmin(r[1], r[3]), fmax(r[0], r[2]), fmax(r[1], r[3])};
+    return r[0] == r[2] || r[1] == r[3] ? FAILED(error, "--region %s is empty", given)
+                                        : STATUS_DONE;
+}
+
 status option_png(const arguments *args, fw_error *error)
 {
     const char *path = args->values[OPTION_OUTPUT], *dot = path ? strrchr(path, '.') : NULL;

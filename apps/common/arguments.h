@@ -67,6 +67,7 @@ status parse_numbers(const char *text, const char *what, const char *form, doubl
 status option_whole(const arguments *args, option which, uint32_t min, uint32_t max, uint32_t *out,
                     fw_error *error);
 status option_size(const arguments *args, uint32_t *width, uint32_t *height, fw_error *error);
+status option_region(const arguments *args, fw_region *region, fw_error *error);
 
 /* -o must name a PNG. A name with no extension, such as a device's, will do. */
 status option_png(const arguments *args, fw_error *error);

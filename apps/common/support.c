@@ -73,7 +73,9 @@ bool draft_open(draft *d, const char *path, fw_error *error)
 
 bool draft_finish(draft *d, fw_error *error)
 {
-    d->failed |= ferror(d->file) != 0;
+    /* Unless the disk has it first, a power cut could leave an empty file under the name. */
+    d->failed = d->failed || ferror(d->file) || fflush(d->file) != 0 ||
+                (fsync(fileno(d->file)) != 0 && errno != EINVAL);
     const bool whole = fclose(d->file) == 0 && !d->failed && rename(d->own_path, d->path) == 0;
     d->file = NULL;
     if (whole)
@@ -81,6 +83,13 @@ bool draft_finish(draft *d, fw_error *error)
     explain(error, "%s: cannot write: %s", d->path, strerror(errno));
     (void)remove(d->own_path);
     return false;
+}
+
+void draft_discard(draft *d)
+{
+    (void)fclose(d->file);
+    d->file = NULL;
+    (void)remove(d->own_path);
 }
 
 static atomic_bool stop_asked;

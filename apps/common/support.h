@@ -34,6 +34,7 @@ typedef struct draft {
 
 bool draft_open(draft *d, const char *path, fw_error *error);
 bool draft_finish(draft *d, fw_error *error);
+void draft_discard(draft *d);
 
 /* From then on SIGINT, SIGTERM and SIGHUP only ask the program to stop. */
 void catch_stop_signals(void);
