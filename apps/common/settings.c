@@ -2,12 +2,14 @@
 
 #include "common/support.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { NUMBERS_BYTES = 512 };
 
@@ -28,12 +30,22 @@ bool make_world_from(const settings *s, const char *source, fw_world **world, fw
     return result == FW_OK || REFUSE(error, "%s: %s", source, cause.message);
 }
 
+static bool has_log(const char *source)
+{
+    char path[PATH_MAX], log[PATH_MAX + 8];
+    return realpath(source, path) && snprintf(log, sizeof log, "%s-wal", path) > 0 &&
+           access(log, F_OK) == 0;
+}
+
 bool is_save(const char *source)
 {
     static const char magic[] = "SQLite format 3";
     const char *dot = strrchr(source, '.');
     if (!dot || strcasecmp(dot, ".farwood") == 0)
         return dot != NULL;
+    /* It may be open here, and closing any descriptor of it would end SQLite's locks. */
+    if (has_log(source))
+        return true;
     struct stat status;
     FILE *file = stat(source, &status) == 0 && S_ISREG(status.st_mode) ? fopen(source, "rb") : NULL;
     char start[sizeof magic];

@@ -25,7 +25,7 @@ typedef struct settings {
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error);
 
-/* By its extension, or under another by its first bytes. Ask before it is opened. */
+/* By its extension, or under another by its log or its first bytes. */
 bool is_save(const char *source);
 
 /* It must stay where it is while it is open. */

@@ -26,10 +26,15 @@ static int compare_records(const void *a, const void *b)
     return 0;
 }
 
+static void sort_batch(fwi_batch *batch)
+{
+    qsort(batch->records, batch->count, sizeof *batch->records, compare_records);
+}
+
 static fw_result write_batch(fw_save *save, fwi_batch *batch, fw_error *error)
 {
     enum { AHEAD = 4 };
-    qsort(batch->records, batch->count, sizeof *batch->records, compare_records);
+    sort_batch(batch);
     fw_result result = FW_OK;
     for (size_t i = 0; i < batch->count && result == FW_OK; i++) {
         if (i + AHEAD < batch->count)
@@ -78,10 +83,44 @@ static void free_commits(fw_save *save, const load *l, bool kept)
     }
 }
 
+/* Moves into `newer` the records that only `older` has. False when out of memory. */
+static bool absorb(const fw_allocator *allocator, fwi_batch *newer, fwi_batch *older)
+{
+    fwi_record *joined = fwi_alloc(allocator, (newer->count + older->count) * sizeof *joined);
+    if (!joined)
+        return false;
+    sort_batch(newer);
+    memcpy(joined, newer->records, newer->count * sizeof *joined);
+    size_t count = newer->count, outdated = 0;
+    for (size_t i = 0; i < older->count; i++) {
+        const fwi_record record = older->records[i];
+        if (bsearch(&record, newer->records, newer->count, sizeof record, compare_records))
+            older->records[outdated++] = record;
+        else
+            joined[count++] = record;
+    }
+    fwi_free(*allocator, newer->records);
+    newer->records = joined;
+    newer->count = count;
+    older->count = outdated;
+    return true;
+}
+
+/* Makes one commit of those that failed, or each try at a full disk would keep one more. */
+static void fold(fw_save *save, load *l)
+{
+    while (l->first != l->last &&
+           absorb(&save->allocator, &l->first->next->batch, &l->first->batch)) {
+        const load spent = {.first = l->first, .last = l->first};
+        l->first = l->first->next;
+        free_commits(save, &spent, false);
+    }
+}
+
 /* With the lock, which it lets go of while it writes. */
 static void try_all(fw_save *save)
 {
-    const load l = {save->oldest, save->newest, save->values.oldest, save->values.taken};
+    load l = {save->oldest, save->newest, save->values.oldest, save->values.taken};
     const uint64_t number = save->started;
     fw_error error;
     save->writing = true;
@@ -90,6 +129,8 @@ static void try_all(fw_save *save)
     const fw_result result = write_load(save, &l, &error);
     if (result == FW_OK)
         free_commits(save, &l, true);
+    else
+        fold(save, &l);
     fwi_mutex_lock(&save->mutex);
 
     if (result == FW_OK) {
@@ -99,6 +140,7 @@ static void try_all(fw_save *save)
         l.last->next = save->oldest;
         save->oldest = l.first;
         save->newest = save->newest ? save->newest : l.last;
+        fwi_values_drop_outdated(save);
         save->error = error;
     }
     save->result = result;

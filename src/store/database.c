@@ -118,8 +118,12 @@ static int connect_to(fwi_database *db, const char *path, fwi_access access, boo
                                NULL);
     sqlite3_str *uri = sqlite3_str_new(NULL);
     sqlite3_str_appendall(uri, "file:");
-    for (const char *c = path; *c; c++)
-        sqlite3_str_appendf(uri, strchr("%?#", *c) ? "%%%02x" : "%c", *c);
+    for (const char *c = path; *c; c++) {
+        if (strchr("%?#", *c))
+            sqlite3_str_appendf(uri, "%%%02x", *c);
+        else /* not "%c", which takes a byte for a code point */
+            sqlite3_str_appendchar(uri, 1, *c);
+    }
     sqlite3_str_appendall(uri, has_log ? "?vfs=unix-none" : "?immutable=1");
     char *text = sqlite3_str_finish(uri);
     const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
@@ -133,6 +137,10 @@ static int connect_to(fwi_database *db, const char *path, fwi_access access, boo
 
 fw_result fwi_database_open(fwi_database *db, const char *path, fwi_access access, fw_error *error)
 {
+    if (!sqlite3_threadsafe())
+        return FWI_FAIL(error, FW_ERROR_FILE,
+                        "%s: cannot open: this SQLite was built without support for threads",
+                        db->name);
     const bool has_log = fwi_path_has_log(path);
     const int code = connect_to(db, path, access, has_log);
     if (code != SQLITE_OK)
@@ -206,4 +214,12 @@ int fwi_database_prepare(fwi_database *db, fwi_statement which, const fwi_row *r
     for (int i = 0; code == SQLITE_OK && i < row->number_count; i++)
         code = sqlite3_bind_int64(*out, 1 + (row->text != NULL) + i, row->numbers[i]);
     return code;
+}
+
+void fwi_database_reset(sqlite3_stmt *statement)
+{
+    if (!statement)
+        return;
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
 }

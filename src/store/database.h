@@ -67,6 +67,9 @@ typedef struct fwi_row {
 int fwi_database_prepare(fwi_database *db, fwi_statement which, const fwi_row *row,
                          sqlite3_stmt **out);
 
+/* Also unbinds, since SQLite requires what is bound to stay valid. Accepts NULL. */
+void fwi_database_reset(sqlite3_stmt *statement);
+
 /* In rows.c. */
 
 /* With NULL bytes, the statement takes only the key. */

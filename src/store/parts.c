@@ -46,7 +46,7 @@ fw_result fwi_part_size(void *database, const char *name, uint64_t *out_size, fw
     if (code == SQLITE_OK)
         code = sqlite3_step(statement);
     const int64_t last = code == SQLITE_ROW ? sqlite3_column_int64(statement, 0) - 1 : 0;
-    sqlite3_reset(statement);
+    fwi_database_reset(statement);
     if (code != SQLITE_ROW)
         return fwi_database_failure(database, code, "read", error);
     fwi_reader piece;

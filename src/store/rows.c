@@ -55,7 +55,7 @@ fw_result fwi_row_put(fwi_database *db, fwi_statement which, const fwi_row *row,
         code = sqlite3_step(statement);
     const fw_result result =
         code == SQLITE_DONE ? FW_OK : fwi_database_failure(db, code, "write", error);
-    sqlite3_reset(statement);
+    fwi_database_reset(statement);
     return result;
 }
 
@@ -107,6 +107,6 @@ fw_result fwi_row_get(fwi_database *db, fwi_statement which, const fwi_row *row,
         result = FWI_FAIL(error, FW_ERROR_NOT_FOUND, "it is missing");
     else
         result = fwi_database_failure(db, code, NULL, error);
-    sqlite3_reset(statement);
+    fwi_database_reset(statement);
     return result;
 }

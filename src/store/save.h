@@ -84,10 +84,13 @@ static inline fwi_row fwi_record_row(fwi_record_key key)
 void *fwi_commits_serve(void *save);
 void fwi_commits_end(fw_save *save);
 
-/* In values.c. The first needs no lock, and the second does. */
+/* In values.c. The first needs no lock, and the others do. */
 
 fw_result fwi_values_write(fwi_database *db, const struct fwi_value *oldest, size_t count,
                            fw_error *error);
 void fwi_values_drop(fw_save *save, size_t count);
+
+/* Those that a later commit has replaced. Not while a write is under way. */
+void fwi_values_drop_outdated(fw_save *save);
 
 #endif

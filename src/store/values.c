@@ -58,19 +58,43 @@ static value *add(fw_save *save, const char *key)
     return values->newest = v;
 }
 
-void fwi_values_drop(fw_save *save, size_t count)
+/* `place` is the link that leads to it. */
+static void drop(fw_save *save, value **place)
 {
     fwi_values *values = &save->values;
-    for (; count > 0; count--) {
-        value *v = values->oldest, **link = chain_of(values, v->key);
-        while (*link != v)
-            link = &(*link)->next_in_chain;
-        *link = v->next_in_chain;
-        values->oldest = v->newer;
-        values->count--;
-        values->taken -= values->taken > 0;
-        fwi_free(save->allocator, v->bytes);
-        fwi_free(save->allocator, v);
+    value *v = *place, **link = chain_of(values, v->key);
+    while (*link != v)
+        link = &(*link)->next_in_chain;
+    *link = v->next_in_chain;
+    *place = v->newer;
+    values->count--;
+    values->taken -= values->taken > 0;
+    fwi_free(save->allocator, v->bytes);
+    fwi_free(save->allocator, v);
+}
+
+void fwi_values_drop(fw_save *save, size_t count)
+{
+    for (; count > 0; count--)
+        drop(save, &save->values.oldest);
+}
+
+static bool is_outdated(const fw_save *save, const value *v)
+{
+    for (const value *later = *chain_of(&save->values, v->key); later != v;
+         later = later->next_in_chain)
+        if (later->commit <= save->started && strcmp(later->key, v->key) == 0)
+            return true;
+    return false;
+}
+
+void fwi_values_drop_outdated(fw_save *save)
+{
+    for (value **place = &save->values.oldest; *place;) {
+        if (is_outdated(save, *place))
+            drop(save, place);
+        else
+            place = &(*place)->newer;
     }
 }
 
@@ -175,7 +199,7 @@ static fw_result list_keys(fw_save *save, const char *prefix, fwi_writer *keys, 
         if (code == SQLITE_OK && !find(&save->values, key))
             fwi_put_text(keys, key);
     }
-    sqlite3_reset(statement);
+    fwi_database_reset(statement);
     code = keys->failed ? SQLITE_NOMEM : code;
     return code == SQLITE_DONE ? FW_OK
                                : fwi_database_failure(&save->reader, code, "list its keys", error);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define PATH "a.farwood"
+#define ODD_PATH "forêt 木 #1?%20.farwood"
 
 /* SQLite's writes, so that any one of them can be torn. */
 static atomic_long writes, fatal_write;
@@ -158,6 +159,36 @@ TEST(a_full_disk_at_any_write_keeps_the_last_commit_and_the_edits_since)
     fw_save_close(save);
 }
 
+TEST(a_disk_that_stays_full_costs_no_more_memory_and_loses_nothing)
+{
+    start_with_one_commit();
+    heap h = {0};
+    fw_save *save = open_save(PATH, (fw_save_desc){.allocator = heap_allocator(&h)});
+    const fw_block_place apart = {5000, 300, 0};
+    assert_ok(set_block(fw_save_world(save), apart, 1));
+    assert_ok(fw_save_put(save, "early", "e", 1, NULL));
+    fail_from_write(1, false);
+    long blocks = 0;
+    for (int32_t round = 0; round < 8; round++) {
+        assert_true(make_commit(save, 2 + round));
+        assert_int_equal(fw_save_wait(save, NULL), FW_ERROR_FILE);
+        assert_ok(fw_world_undo(fw_save_world(save), NULL)); /* or the history would grow */
+        blocks = round < 2 ? h.blocks : blocks;
+        assert_true(h.blocks <= blocks);
+    }
+    assert_true(make_commit(save, 1) && fw_save_wait(save, NULL) == FW_ERROR_FILE);
+    fail_from_write(0, false);
+    commit(save);
+    fw_save_close(save);
+    assert_int_equal(h.blocks, 0);
+
+    save = open_save(PATH, (fw_save_desc){0});
+    assert_true(commit_in(save) == 1 && fw_world_block(fw_save_world(save), apart) == 1);
+    assert_ok(fw_save_get(save, "early", NULL, 0, &(size_t){0}, NULL));
+    fw_save_close(save);
+    assert_string_equal(problems_of(PATH), "");
+}
+
 TEST(a_save_that_cannot_be_created_leaves_no_file_and_the_world_as_it_was)
 {
     fw_world *world = make_world(lowland(FW_GROUND_SMOOTH));
@@ -209,17 +240,17 @@ TEST(a_read_only_file_is_read_with_its_log_and_gets_nothing_beside_it)
     start_with_one_commit();
     fw_save *save = open_save(PATH, (fw_save_desc){0}), *reader;
     assert_true(make_commit(save, 1) && fw_save_wait(save, NULL) == FW_OK);
-    write_bytes("r.farwood-wal", bytes, read_bytes(PATH "-wal", bytes, sizeof bytes));
-    write_bytes("r.farwood", bytes, read_bytes(PATH, bytes, sizeof bytes));
+    write_bytes(ODD_PATH "-wal", bytes, read_bytes(PATH "-wal", bytes, sizeof bytes));
+    write_bytes(ODD_PATH, bytes, read_bytes(PATH, bytes, sizeof bytes));
     fw_save_close(save);
 
     fw_error error;
     const bool root = geteuid() == 0;
-    assert_true(chmod(PATH, 0444) == 0 && chmod("r.farwood", 0444) == 0 && chmod(".", 0777) == 0);
+    assert_true(chmod(PATH, 0444) == 0 && chmod(ODD_PATH, 0444) == 0 && chmod(".", 0777) == 0);
     assert_true(!root || seteuid(65534) == 0);
     const fw_result results[] = {
         fw_save_open(PATH, NULL, &save, &error),
-        fw_save_open("r.farwood", &(fw_save_desc){.read_only = true}, &reader, NULL)};
+        fw_save_open(ODD_PATH, &(fw_save_desc){.read_only = true}, &reader, NULL)};
     assert_true((!root || seteuid(0) == 0) && chmod(".", 0700) == 0);
 
     assert_true(results[0] == FW_ERROR_FILE && results[1] == FW_OK);
@@ -227,7 +258,7 @@ TEST(a_read_only_file_is_read_with_its_log_and_gets_nothing_beside_it)
     assert_int_equal(commit_in(reader), 1);
     fw_save_close(reader);
     assert_true(access(PATH "-wal", F_OK) && access(PATH "-shm", F_OK) &&
-                access("r.farwood-shm", F_OK) && access("r.farwood-wal", F_OK) == 0);
+                access(ODD_PATH "-shm", F_OK) && access(ODD_PATH "-wal", F_OK) == 0);
 }
 
 TEST(a_newer_format_or_another_file_is_refused_untouched)
@@ -456,6 +487,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half),
         cmocka_unit_test(a_full_disk_at_any_write_keeps_the_last_commit_and_the_edits_since),
+        cmocka_unit_test(a_disk_that_stays_full_costs_no_more_memory_and_loses_nothing),
         cmocka_unit_test(a_save_that_cannot_be_created_leaves_no_file_and_the_world_as_it_was),
         cmocka_unit_test(a_read_only_folder_is_named_and_can_be_read),
         cmocka_unit_test(a_read_only_file_is_read_with_its_log_and_gets_nothing_beside_it),
