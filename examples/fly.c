@@ -16,6 +16,15 @@ static void check(fw_result result)
     }
 }
 
+/* It takes every event: SDL's queue has a limit, and once full it would lose the last one. */
+static bool quits(void)
+{
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        if (event.type == SDL_QUIT)
+            return true;
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     SDL_Init(SDL_INIT_VIDEO);
@@ -24,7 +33,10 @@ int main(int argc, char **argv)
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
     SDL_Window *window = SDL_CreateWindow("Fly", 100, 100, 1280, 720, SDL_WINDOW_OPENGL);
-    SDL_GL_CreateContext(window);
+    if (!window || !SDL_GL_CreateContext(window)) {
+        SDL_Log("no window with OpenGL 3.3: %s", SDL_GetError());
+        return 1;
+    }
 
     fw_world_file *file;
     fw_world *world;
@@ -41,8 +53,7 @@ int main(int argc, char **argv)
     fw_camera camera = {.position = spawn.position, .width = 1280, .height = 720};
     fw_camera_look(&camera, spawn.yaw, spawn.pitch);
 
-    for (long left = argc > 1 ? strtol(argv[1], NULL, 10) : -1; left && !SDL_QuitRequested();
-         left--) {
+    for (long left = argc > 1 ? strtol(argv[1], NULL, 10) : -1; left && !quits(); left--) {
         fw_vec3 *at = &camera.position;
         at->x += camera.forward.x;
         at->z += camera.forward.z;

@@ -59,6 +59,8 @@ static void handle(viewer *v, const SDL_Event *event)
     } else if (event->type == SDL_DROPFILE) {
         take_file(v, event->drop.file);
         SDL_free(event->drop.file);
+    } else if (event->type == SDL_DROPTEXT) {
+        SDL_free(event->drop.file);
     }
 }
 

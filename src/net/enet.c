@@ -15,7 +15,8 @@ enum {
     SOCKET_BUFFER_BYTES = 4 << 20,
     HEADER_BYTES = 28,   /* of IP and UDP */
     TIMEOUT_MS = 120000, /* its users have shorter ones of their own, where those suit */
-    PARTING_MS = 2000
+    PARTING_MS = 2000,
+    MOST_FAILURES = 256 /* in a row, so that a broken socket stalls nobody */
 };
 
 typedef struct seat {
@@ -126,13 +127,22 @@ void fw_enet_destroy(fw_enet *enet)
     fwi_free(enet->allocator, enet);
 }
 
+/* ENet fails, and leaves the rest undone, at a datagram that is too long or cannot be sent. */
+static bool next_event(ENetHost *host, ENetEvent *out)
+{
+    int result = -1;
+    for (int tries = 0; result < 0 && tries < MOST_FAILURES; tries++)
+        result = enet_host_service(host, out, 0);
+    return result > 0;
+}
+
 static bool receive_event(void *user, fw_peer_event *out)
 {
     fw_enet *enet = user;
     for (ENetEvent event;;) {
         enet_packet_destroy(enet->held);
         enet->held = NULL;
-        if (enet_host_service(enet->host, &event, 0) <= 0)
+        if (!next_event(enet->host, &event))
             return false;
         const uint32_t peer = (uint32_t)(event.peer - enet->host->peers);
         enet->held = event.packet;
@@ -184,6 +194,8 @@ static void drop_peer(void *user, uint32_t peer)
         return;
     enet->seats[peer].dropped = true;
     enet_peer_timeout(&enet->host->peers[peer], 1, PARTING_MS, PARTING_MS);
+    /* Before 1.3.14, ENet would free the datagrams that wait, and then send them. */
+    enet_host_flush(enet->host);
     enet_peer_disconnect_later(&enet->host->peers[peer], 0);
 }
 

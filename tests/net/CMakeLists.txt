@@ -4,6 +4,7 @@ target_link_libraries(net_support PUBLIC test_support farwood_net PkgConfig::sod
 farwood_test(sharing LIBRARIES net_support LABELS threads)
 farwood_test(admission LIBRARIES net_support io_fixture)
 farwood_test(hostile LIBRARIES net_support)
+farwood_test(enet LIBRARIES farwood_net)
 if(FARWOOD_STORE)
     farwood_test(mirroring LIBRARIES net_support io_fixture farwood_store)
 endif()
