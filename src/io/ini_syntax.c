@@ -1,6 +1,6 @@
 /* inih cuts lines at 200 bytes and headings at 50, takes an indented line as a continuation, and
  * knows neither quotes nor trailing # comments. Its switches are global, so it is fed tidied lines
- * instead, and each heading and value is taken from the whole line. */
+ * instead, and each heading, key and value is taken from the whole line. */
 #include "io/ini_syntax.h"
 
 #include "base/error.h"
@@ -55,6 +55,15 @@ static bool unquote(fwi_span text, fwi_span *out_value)
     return end < inside.length && is_only_comment(fwi_span_from(inside, end + 1));
 }
 
+/* A colon within a key, as in "block.mod:ore.solid = no", is part of a name. */
+static size_t separator_in(fwi_span line)
+{
+    const size_t equals = fwi_span_find(line, "=");
+    const fwi_span key = fwi_span_trim(fwi_span_before(line, equals));
+    const bool one_word = equals < line.length && fwi_span_find(key, " \t\"'") == key.length;
+    return one_word ? equals : fwi_span_find(line, "=:");
+}
+
 static void take_heading(parser *p, fwi_span name)
 {
     p->section = name;
@@ -87,7 +96,7 @@ static char *next_line(char *out, int capacity, void *user)
         if (valid)
             take_heading(p, name);
     } else if (!is_only_comment(p->line)) {
-        const size_t separator = fwi_span_find(p->line, "=:");
+        const size_t separator = separator_in(p->line);
         name = fwi_span_trim(fwi_span_before(p->line, separator));
         format = separator < p->line.length ? "%.*s=" : "%.*s";
     }
@@ -95,22 +104,25 @@ static char *next_line(char *out, int capacity, void *user)
     return out;
 }
 
-static int take_entry(void *user, const char *cut_section, const char *key, const char *cut_value)
+static int take_entry(void *user, const char *cut_section, const char *cut_key,
+                      const char *cut_value)
 {
+    (void)cut_key;
     (void)cut_section;
     (void)cut_value;
     parser *p = user;
+    const size_t separator = separator_in(p->line);
     fwi_ini_entry entry = {.section = p->section,
-                           .key = fwi_span_of(key),
+                           .key = fwi_span_trim(fwi_span_before(p->line, separator)),
                            .line = p->line_number,
                            .section_line = p->section_line};
-    const fwi_span value = fwi_span_from(p->line, fwi_span_find(p->line, "=:") + 1);
+    const fwi_span value = fwi_span_from(p->line, separator + 1);
     if (unquote(fwi_span_trim(value), &entry.value))
         p->result = p->visit(p->user, &entry, p->error);
     else
         p->result = FWI_FAIL(p->error, FW_ERROR_FORMAT,
-                             "%s:%u: %s: quotes must come in a pair, around the whole value",
-                             p->name, p->line_number, key);
+                             "%s:%u: %.*s: quotes must come in a pair, around the whole value",
+                             p->name, p->line_number, FWI_SHOWN(entry.key));
     return 1;
 }
 

@@ -69,10 +69,11 @@ static fw_result build(const char *path, const fw_load_desc *load, loaded_model 
                        fw_error *error)
 {
     const struct aiScene *scene;
-    fw_result result = fwi_model_import(path, load, &scene, error);
+    fwi_model_path library;
+    fw_result result = fwi_model_import(path, load, &scene, &library, error);
     if (result != FW_OK)
         return result;
-    fwi_soup soup = {.path = path, .load = load};
+    fwi_soup soup = {.path = path, .library = library.text, .load = load};
     result = fwi_soup_gather(&soup, scene, error);
     aiReleaseImport(scene);
     if (result == FW_OK)

@@ -34,24 +34,35 @@ static fwi_wrap wrap_of(int mode)
                                              : FWI_CLAMP;
 }
 
+/* NULL when out of memory. */
+static char *locate(const char *beside, const char *name, const fw_allocator *allocator)
+{
+    char *path = fwi_path_beside(beside, fwi_span_of(name), allocator);
+    if (path)
+        fwi_model_unescape(path);
+    if (!path || fwi_path_exists(path))
+        return path;
+
+    /* Exporters often write the folders of the artist's machine. */
+    char *bare = fwi_path_beside(beside, fwi_span_of(fwi_path_name(path)), allocator);
+    const bool moved = !bare || fwi_path_exists(bare);
+    fwi_free(*allocator, moved ? path : bare);
+    return moved ? bare : path;
+}
+
+/* Some programs start an MTL file's paths from its own folder, and some from the model's. */
 static fw_result load_beside(const fwi_soup *soup, const char *name, fw_image **out_image,
                              fw_error *error)
 {
     const fw_allocator *allocator = &soup->load->allocator;
-    char *path = fwi_path_beside(soup->path, fwi_span_of(name), allocator);
+    char *path = locate(*soup->library ? soup->library : soup->path, name, allocator);
+    if (path && *soup->library && !fwi_path_exists(path)) {
+        fwi_free(*allocator, path);
+        path = locate(soup->path, name, allocator);
+    }
     if (!path)
         return FWI_NO_MEMORY(error, soup->path);
-    fwi_model_unescape(path);
-
-    /* Exporters often write the folders of the artist's machine. */
-    char *bare = fwi_path_beside(soup->path, fwi_span_of(fwi_path_name(path)), allocator);
-    const bool moved = bare && !fwi_path_exists(path) && fwi_path_exists(bare);
-    fw_result result;
-    if (bare)
-        result = fw_image_load(moved ? bare : path, soup->load, out_image, error);
-    else
-        result = FWI_NO_MEMORY(error, soup->path);
-    fwi_free(*allocator, bare);
+    const fw_result result = fw_image_load(path, soup->load, out_image, error);
     fwi_free(*allocator, path);
     return result;
 }

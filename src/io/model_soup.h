@@ -31,6 +31,7 @@ typedef struct fwi_face {
 
 typedef struct fwi_soup {
     const char *path;
+    const char *library; /* the MTL file, or empty */
     const fw_load_desc *load;
     fw_model_vertex *corners; /* three a face */
     fwi_face *faces;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/load.h"
+#include "io/obj_text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -10,10 +11,12 @@
 
 #define DRACO "KHR_draco_mesh_compression"
 
-enum { LONGEST_PATH = 4096, GLB_HEADER = 20 };
+enum { GLB_HEADER = 20 };
 
-fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
-                         fwi_contents *out_contents, fw_error *error)
+typedef fw_result file_reader(const fwi_file *, const fw_allocator *, fwi_contents *, fw_error *);
+
+static fw_result read_with(file_reader *read, const char *path, const fw_allocator *allocator,
+                           fwi_contents *out_contents, fw_error *error)
 {
     fwi_file file;
     fw_result result = fwi_file_open(path, &file, error);
@@ -23,9 +26,15 @@ fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
         result = FWI_FAIL(error, FW_ERROR_LIMIT, "%s: is over the limit of %d bytes", path,
                           FW_MAX_MODEL_FILE_BYTES);
     else
-        result = fwi_file_read_all(&file, allocator, out_contents, error);
+        result = read(&file, allocator, out_contents, error);
     fwi_file_close(&file);
     return result;
+}
+
+fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
+                         fwi_contents *out_contents, fw_error *error)
+{
+    return read_with(fwi_file_read_all, path, allocator, out_contents, error);
 }
 
 static int hex_digit(char c)
@@ -46,6 +55,8 @@ void fwi_model_unescape(char *path)
         } else {
             *out++ = *c;
         }
+        if (out[-1] == '\\')
+            out[-1] = '/';
     }
     *out = '\0';
 }
@@ -53,14 +64,16 @@ void fwi_model_unescape(char *path)
 /* Assimp reads through these, so that it never waits on a pipe and we learn what it missed. */
 typedef struct opener {
     const fw_allocator *allocator;
-    bool out_of_memory;
-    char missed[LONGEST_PATH];
+    fwi_contents model;
+    bool is_obj, out_of_memory;
+    fwi_model_path missed, *library;
     fw_error reason;
 } opener;
 
 typedef struct open_file {
     struct aiFile hooks; /* first, so that assimp's pointer is ours */
     fwi_file file;
+    fwi_contents text; /* of an MTL file */
 } open_file;
 
 static size_t read_hook(struct aiFile *file, char *out, size_t size, size_t count)
@@ -87,41 +100,69 @@ static enum aiReturn seek_hook(struct aiFile *file, size_t offset, enum aiOrigin
                                                                               : aiReturn_FAILURE;
 }
 
-static struct aiFile *open_hook(struct aiFileIO *io, const char *name, const char *mode)
+static fw_result open_memory(fwi_contents contents, fwi_file *out_file, fw_error *error)
 {
-    (void)mode;
-    opener *o = (opener *)io->UserData;
-    char path[LONGEST_PATH];
-    (void)snprintf(path, sizeof path, "%s", name);
-    fwi_model_unescape(path);
-    fwi_file file;
-    if (fwi_file_open(path, &file, o->missed[0] ? NULL : &o->reason) != FW_OK) {
-        if (!o->missed[0])
-            memcpy(o->missed, path, sizeof path);
-        return NULL;
-    }
-    /* Assimp tries several folders for one name. */
-    if (strcmp(fwi_path_name(path), fwi_path_name(o->missed)) == 0)
-        o->missed[0] = '\0';
+    *out_file = (fwi_file){NULL, fmemopen(contents.bytes, contents.size, "rb"), contents.size};
+    return out_file->stream ? FW_OK : FWI_NO_MEMORY(error, contents.path);
+}
 
-    open_file *opened = fwi_alloc(o->allocator, sizeof *opened);
-    if (!opened) {
-        o->out_of_memory = true;
-        fwi_file_close(&file);
-        return NULL;
-    }
-    *opened = (open_file){{.ReadProc = read_hook,
-                           .TellProc = tell_hook,
-                           .FileSizeProc = size_hook,
-                           .SeekProc = seek_hook},
-                          {NULL, file.stream, file.size}};
-    return &opened->hooks;
+static fw_result open_companion(opener *o, const char *path, open_file *opened, fw_error *error)
+{
+    if (!o->is_obj)
+        return fwi_file_open(path, &opened->file, error);
+    const fw_result result = read_with(fwi_obj_text_read, path, o->allocator, &opened->text, error);
+    if (result != FW_OK)
+        return result;
+    (void)snprintf(o->library->text, sizeof o->library->text, "%s", path);
+    return open_memory(opened->text, &opened->file, error);
+}
+
+static fw_result open_named(opener *o, const char *name, open_file *opened)
+{
+    if (o->model.bytes && strcmp(name, o->model.path) == 0)
+        return open_memory(o->model, &opened->file, NULL);
+    fwi_model_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s", name);
+    fwi_model_unescape(path.text);
+    const bool first = !o->missed.text[0];
+    const fw_result result = open_companion(o, path.text, opened, first ? &o->reason : NULL);
+    if (result != FW_OK && first)
+        o->missed = path;
+    /* Assimp tries several folders for one name. */
+    if (result == FW_OK && strcmp(fwi_path_name(path.text), fwi_path_name(o->missed.text)) == 0)
+        o->missed.text[0] = '\0';
+    opened->file.path = opened->text.path = NULL;
+    return result;
 }
 
 static void close_hook(struct aiFileIO *io, struct aiFile *file)
 {
-    fwi_file_close(&((open_file *)file)->file);
-    fwi_free(*((opener *)io->UserData)->allocator, file);
+    const fw_allocator *allocator = ((opener *)io->UserData)->allocator;
+    open_file *opened = (open_file *)file;
+    if (opened->file.stream)
+        fwi_file_close(&opened->file);
+    fwi_free(*allocator, opened->text.bytes);
+    fwi_free(*allocator, opened);
+}
+
+static struct aiFile *open_hook(struct aiFileIO *io, const char *name, const char *mode)
+{
+    (void)mode;
+    opener *o = (opener *)io->UserData;
+    open_file *opened = fwi_alloc(o->allocator, sizeof *opened);
+    o->out_of_memory |= !opened;
+    if (!opened)
+        return NULL;
+    *opened = (open_file){.hooks = {.ReadProc = read_hook,
+                                    .TellProc = tell_hook,
+                                    .FileSizeProc = size_hook,
+                                    .SeekProc = seek_hook}};
+    const fw_result result = open_named(o, name, opened);
+    if (result == FW_OK)
+        return &opened->hooks;
+    o->out_of_memory |= result == FW_ERROR_OUT_OF_MEMORY;
+    close_hook(io, &opened->hooks);
+    return NULL;
 }
 
 /* What is between the brackets of a glTF's "extensionsRequired". */
@@ -176,40 +217,58 @@ static fw_result check_gltf(const fwi_contents *file, bool binary, bool *out_dra
     return check_extensions(file->path, list, error);
 }
 
-static fw_result check_file(const char *path, const fw_allocator *allocator, bool *out_draco,
-                            fw_error *error)
+static void drop_byte_order_mark(fwi_contents *file)
+{
+    if (file->size <= 3 || memcmp(file->bytes, "\xef\xbb\xbf", 3) != 0)
+        return;
+    file->size -= 3;
+    memmove(file->bytes, file->bytes + 3, file->size);
+}
+
+/* Keeps a text in `o`, in the form that assimp is to get. A .glb is read again from the disk. */
+static fw_result prepare(opener *o, const char *path, bool *out_draco, fw_error *error)
 {
     const fwi_span extension = fwi_path_extension(path);
-    const bool binary = fwi_span_is(extension, "glb"), obj = fwi_span_is(extension, "obj");
-    if (!binary && !obj && !fwi_span_is(extension, "gltf"))
+    const bool binary = fwi_span_is(extension, "glb");
+    o->is_obj = fwi_span_is(extension, "obj");
+    if (o->is_obj)
+        return read_with(fwi_obj_text_read, path, o->allocator, &o->model, error);
+    if (!binary && !fwi_span_is(extension, "gltf"))
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: a model must be a .glb, .gltf or .obj file",
                         path);
     fwi_contents file;
-    fw_result result = fwi_model_read(path, allocator, &file, error);
+    fw_result result = fwi_model_read(path, o->allocator, &file, error);
     if (result != FW_OK)
         return result;
-    if (!obj)
-        result = check_gltf(&file, binary, out_draco, error);
-    fwi_free(*allocator, file.bytes);
+    result = check_gltf(&file, binary, out_draco, error);
+    if (binary) {
+        fwi_free(*o->allocator, file.bytes);
+    } else {
+        drop_byte_order_mark(&file);
+        o->model = file;
+    }
     return result;
 }
 
 fw_result fwi_model_import(const char *path, const fw_load_desc *load,
-                           const struct aiScene **out_scene, fw_error *error)
+                           const struct aiScene **out_scene, fwi_model_path *out_library,
+                           fw_error *error)
 {
+    out_library->text[0] = '\0';
+    opener o = {.allocator = &load->allocator, .library = out_library};
+    struct aiFileIO io = {open_hook, close_hook, (aiUserData)&o};
     bool draco = false;
-    const fw_result result = check_file(path, &load->allocator, &draco, error);
+    const fw_result result = prepare(&o, path, &draco, error);
+    const struct aiScene *scene =
+        result == FW_OK ? aiImportFileEx(path, aiProcess_Triangulate, &io) : NULL;
+    fwi_free(load->allocator, o.model.bytes);
     if (result != FW_OK)
         return result;
-
-    opener o = {.allocator = &load->allocator};
-    struct aiFileIO io = {open_hook, close_hook, (aiUserData)&o};
-    const struct aiScene *scene = aiImportFileEx(path, aiProcess_Triangulate, &io);
     if (o.out_of_memory) {
         aiReleaseImport(scene);
         return FWI_NO_MEMORY(error, path);
     }
-    if (!scene && o.missed[0])
+    if (!scene && o.missed.text[0] && !o.is_obj)
         return FWI_FAIL(error, FW_ERROR_FILE, "%s: %s", path, o.reason.message);
     if (!scene && draco)
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: assimp cannot decode its " DRACO ": %s", path,
@@ -217,7 +276,7 @@ fw_result fwi_model_import(const char *path, const fw_load_desc *load,
     if (!scene)
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a valid model: %s", path,
                         aiGetErrorString());
-    if (o.missed[0])
+    if (o.missed.text[0])
         FWI_WARN(load, "%s: its colours may be wrong: %s", path, o.reason.message);
     *out_scene = scene;
     return FW_OK;

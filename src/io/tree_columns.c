@@ -71,6 +71,13 @@ static header read_row(fwi_csv_cursor at, char separator)
     return h;
 }
 
+bool fwi_tree_columns_of_row(fwi_csv_cursor at, fwi_tree_columns *out_columns)
+{
+    const header h = read_row(at, at.separator);
+    *out_columns = h.columns;
+    return h.columns.cells[FWI_COLUMN_X] && h.columns.cells[FWI_COLUMN_Z] && !h.wrong_unit.length;
+}
+
 static fw_result accept_header(fwi_csv *csv, const header *h, const fw_load_desc *desc,
                                fw_error *error)
 {

@@ -28,4 +28,7 @@ const char *fwi_tree_column_name(uint32_t column);
 fw_result fwi_tree_columns_read(fwi_csv *csv, const fw_load_desc *desc,
                                 fwi_tree_columns *out_columns, fw_error *error);
 
+/* False unless the row at `at` is a header too. */
+bool fwi_tree_columns_of_row(fwi_csv_cursor at, fwi_tree_columns *out_columns);
+
 #endif

@@ -168,14 +168,21 @@ static fw_result read_row(reader *r, fw_error *cause)
         fwi_csv_skip_line(&r->csv.at);
         return FW_OK;
     }
+    const fwi_csv_cursor start = r->csv.at;
     bool empty = false;
     const fw_result result = split_row(r, &empty, cause);
+    if (result != FW_OK || empty)
+        return result;
 
     /* Files that were joined repeat their header. */
-    if (result != FW_OK || empty ||
-        (fwi_span_is(r->cells[FWI_COLUMN_X], "x") && fwi_span_is(r->cells[FWI_COLUMN_Z], "z")))
-        return result;
-    return add_tree(r, cause);
+    const fwi_span x = r->cells[FWI_COLUMN_X];
+    fwi_tree_columns repeat;
+    if ((x.length > 0 && fwi_is_digit(x.text[x.length - 1])) ||
+        !fwi_tree_columns_of_row(start, &repeat))
+        return add_tree(r, cause);
+    if (memcmp(repeat.cells, r->columns.cells, sizeof repeat.cells) != 0)
+        return REFUSE(cause, "this header has other columns than the first, or another order");
+    return FW_OK;
 }
 
 static fw_result read_rows(reader *r, fw_error *error)

@@ -2,7 +2,10 @@ pkg_check_modules(libtiff REQUIRED IMPORTED_TARGET libtiff-4)
 pkg_check_modules(stb REQUIRED stb)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 
-add_library(io_fixture STATIC fixture.c)
+add_library(io_fixture STATIC fixture.c jpeg.c)
+target_include_directories(io_fixture SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+# stb's JPEG writer overflows an int.
+set_source_files_properties(jpeg.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift)
 target_include_directories(io_fixture PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(io_fixture PUBLIC farwood_io PkgConfig::cmocka PkgConfig::zlib)
 
@@ -14,8 +17,6 @@ farwood_test(heightmap_world LIBRARIES io_fixture)
 farwood_test(geotiff LIBRARIES io_fixture PkgConfig::libtiff)
 farwood_test(png_save LIBRARIES io_fixture)
 farwood_test(image LIBRARIES io_fixture)
-target_include_directories(test_image SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
-target_compile_options(test_image PRIVATE -fno-sanitize=shift) # stb's JPEG writer overflows an int
 farwood_test(block_sections LIBRARIES io_fixture)
 farwood_test(atlas_cache LIBRARIES io_fixture)
 if(FARWOOD_APPS)

@@ -92,7 +92,12 @@ static uint8_t *put_chunk(uint8_t *out, const char *type, const void *data, size
 
 void write_png(const char *path, const png_image *image)
 {
-    uint8_t header[13] = {[8] = image->depth, [9] = image->colour_type};
+    write_png_with(path, image, (png_extras){0});
+}
+
+void write_png_with(const char *path, const png_image *image, png_extras extras)
+{
+    uint8_t header[13] = {[8] = image->depth, [9] = image->colour_type, [12] = extras.interlaced};
     put_big_endian(header, image->width);
     put_big_endian(header + 4, image->height);
     uint8_t packed[1024];
@@ -103,6 +108,8 @@ void write_png(const char *path, const png_image *image)
     uint8_t *end = put_chunk(png + 8, "IHDR", header, sizeof header);
     if (image->palette)
         end = put_chunk(end, "PLTE", image->palette, image->palette_size);
+    if (extras.transparency)
+        end = put_chunk(end, "tRNS", extras.transparency, extras.transparency_size);
     end = put_chunk(end, "IDAT", packed, packed_size);
     end = put_chunk(end, "IEND", "", 0);
     write_bytes(path, png, (size_t)(end - png));

@@ -19,7 +19,7 @@ void write_words(const char *path, const uint16_t *words, size_t count, bool big
 /* Returns the file's size, which must be less than `capacity`. */
 size_t read_bytes(const char *path, void *out, size_t capacity);
 
-enum { PNG_GREY = 0, PNG_RGB = 2, PNG_PALETTE = 3, PNG_GREY_ALPHA = 4 };
+enum { PNG_GREY = 0, PNG_RGB = 2, PNG_PALETTE = 3, PNG_GREY_ALPHA = 4, PNG_RGBA = 6 };
 
 typedef struct png_image {
     uint32_t width, height;
@@ -31,6 +31,16 @@ typedef struct png_image {
 } png_image;
 
 void write_png(const char *path, const png_image *image);
+
+typedef struct png_extras {
+    bool interlaced;
+    const uint8_t *transparency; /* a tRNS chunk, or NULL */
+    size_t transparency_size;
+} png_extras;
+
+void write_png_with(const char *path, const png_image *image, png_extras extras);
+
+void write_jpeg(const char *path, const uint8_t *rgb, int width, int height);
 
 /* A PNG of one colour, given as 0xrrggbbaa. */
 void write_plain_png(const char *path, uint32_t width, uint32_t height, uint32_t colour);

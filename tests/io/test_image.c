@@ -2,24 +2,6 @@
 
 #include <unistd.h>
 
-/* stb's code is not ours to lint. */
-#ifndef __clang_analyzer__
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_image_write.h>
-
-static void assert_pixels(const png_image *png, const uint8_t *expected)
-{
-    write_png("a.png", png);
-    fw_image *image;
-    assert_ok(fw_image_load("a.png", NULL, &image, NULL));
-    assert_true(image->width == png->width && image->height == png->height);
-    assert_memory_equal(image->rgba, expected, (size_t)png->width * png->height * 4);
-    fw_image_destroy(image);
-}
-
 static void assert_refused(const char *path, fw_result expected, const char *words)
 {
     fw_image *image;
@@ -30,19 +12,84 @@ static void assert_refused(const char *path, fw_result expected, const char *wor
     assert_contains(error.message, words);
 }
 
+enum { WIDTH = 9, HEIGHT = 5, PALETTE = 16 };
+
+typedef struct png_type {
+    uint8_t colour_type, depth, channels;
+} png_type;
+
+static uint32_t sample_at(png_type type, uint32_t pixel, uint32_t channel)
+{
+    const uint32_t sample = (pixel * 7919 + channel * 20011 + 1) & ((1u << type.depth) - 1);
+    return type.colour_type == PNG_PALETTE ? sample % PALETTE : sample;
+}
+
+/* Appends the rows of one pass: its first column and row, and then its steps. */
+static size_t put_pass(uint8_t *rows, size_t size, png_type type, const uint8_t pass[4])
+{
+    for (uint32_t y = pass[1]; y < HEIGHT; y += pass[3]) {
+        size_t bit = 8 * (size + 1);
+        for (uint32_t x = pass[0]; x < WIDTH; x += pass[2])
+            for (uint32_t c = 0; c < type.channels; c++)
+                for (int b = type.depth - 1; b >= 0; b--, bit++)
+                    rows[bit / 8] |=
+                        (uint8_t)((sample_at(type, y * WIDTH + x, c) >> b & 1) << (7 - bit % 8));
+        size = (bit + 7) / 8;
+    }
+    return size;
+}
+
+/* With `keyed`, the colour of the first pixel is transparent. */
+static void write_type(png_type type, bool interlaced, bool keyed)
+{
+    static const uint8_t passes[][4] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
+                                        {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
+    uint8_t rows[512] = {0}, palette[3 * PALETTE], key[6] = {255, 0};
+    size_t size = 0;
+    for (size_t pass = interlaced; pass < (interlaced ? COUNT(passes) : 1); pass++)
+        size = put_pass(rows, size, type, passes[pass]);
+    for (size_t i = 0; i < sizeof palette; i++)
+        palette[i] = (uint8_t)i;
+    const bool indexed = type.colour_type == PNG_PALETTE;
+    for (uint32_t i = 0; !indexed && keyed && i < 2u * type.channels; i++)
+        key[i] = (uint8_t)(sample_at(type, 0, i / 2) >> (i % 2 ? 0 : 8));
+    write_png_with("a.png",
+                   &(png_image){WIDTH, HEIGHT, type.depth, type.colour_type, rows, size,
+                                indexed ? palette : NULL,
+                                type.depth < 4 ? 3u << type.depth : sizeof palette},
+                   (png_extras){interlaced, keyed ? key : NULL, 2u * type.channels});
+}
+
+static uint32_t byte_at(png_type type, bool keyed, uint32_t pixel, uint32_t c)
+{
+    const bool has_alpha = type.channels % 2 == 0;
+    if (c == 3 && !has_alpha)
+        return keyed && sample_at(type, pixel, 0) == sample_at(type, 0, 0) ? 0 : 255;
+    if (type.colour_type == PNG_PALETTE)
+        return 3 * sample_at(type, pixel, 0) + c;
+    const uint32_t sample = sample_at(type, pixel, type.channels > 2 ? c : c == 3);
+    return type.depth == 16 ? sample >> 8 : sample * 255 / ((1u << type.depth) - 1);
+}
+
 TEST(every_type_of_png_becomes_rgba)
 {
-    assert_pixels(&(png_image){2, 1, 2, PNG_GREY, (const uint8_t[]){0, 0x90}, 2, NULL, 0},
-                  (const uint8_t[]){170, 170, 170, 255, 85, 85, 85, 255});
-    assert_pixels(
-        &(png_image){1, 1, 16, PNG_GREY_ALPHA, (const uint8_t[]){0, 7, 99, 200, 1}, 5, NULL, 0},
-        (const uint8_t[]){7, 7, 7, 200});
-    assert_pixels(
-        &(png_image){1, 2, 8, PNG_RGB, (const uint8_t[]){0, 1, 2, 3, 0, 4, 5, 6}, 8, NULL, 0},
-        (const uint8_t[]){1, 2, 3, 255, 4, 5, 6, 255});
-    assert_pixels(&(png_image){2, 1, 1, PNG_PALETTE, (const uint8_t[]){0, 0x80}, 2,
-                               (const uint8_t[]){1, 2, 3, 4, 5, 6}, 6},
-                  (const uint8_t[]){4, 5, 6, 255, 1, 2, 3, 255});
+    const png_type types[] = {{PNG_GREY, 1, 1},        {PNG_GREY, 2, 1},    {PNG_GREY, 4, 1},
+                              {PNG_GREY, 8, 1},        {PNG_GREY, 16, 1},   {PNG_RGB, 8, 3},
+                              {PNG_RGB, 16, 3},        {PNG_PALETTE, 1, 1}, {PNG_PALETTE, 2, 1},
+                              {PNG_PALETTE, 4, 1},     {PNG_PALETTE, 8, 1}, {PNG_GREY_ALPHA, 8, 2},
+                              {PNG_GREY_ALPHA, 16, 2}, {PNG_RGBA, 8, 4},    {PNG_RGBA, 16, 4}};
+    for (size_t n = 0; n < 4 * COUNT(types); n++) {
+        const png_type type = types[n / 4];
+        const bool keyed = n & 2 && type.channels % 2;
+        write_type(type, n & 1, keyed);
+        fw_image *image;
+        assert_ok(fw_image_load("a.png", NULL, &image, NULL));
+        assert_true(image->width == WIDTH && image->height == HEIGHT);
+        for (uint32_t i = 0; i < 4 * WIDTH * HEIGHT; i++)
+            if (image->rgba[i] != byte_at(type, keyed, i / 4, i % 4))
+                FAIL("form %zu: byte %u is %u", n, i, image->rgba[i]);
+        fw_image_destroy(image);
+    }
 }
 
 TEST(a_jpeg_loads_whatever_its_name_and_only_if_it_is_whole)
@@ -50,7 +97,7 @@ TEST(a_jpeg_loads_whatever_its_name_and_only_if_it_is_whole)
     uint8_t rgb[10 * 9 * 3], bytes[2048];
     for (size_t i = 0; i < sizeof rgb; i++)
         rgb[i] = (uint8_t)(200 - i % 3 * 80);
-    assert_true(stbi_write_jpg("photo.png", 10, 9, 3, rgb, 95));
+    write_jpeg("photo.png", rgb, 10, 9);
     fw_image *image;
     assert_ok(fw_image_load("photo.png", NULL, &image, NULL));
     assert_true(image->width == 10 && image->height == 9 && image->rgba[3] == 255);

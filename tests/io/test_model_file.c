@@ -4,6 +4,7 @@
 #include <farwood/model_files.h>
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 static char logged[1024];
 
@@ -31,6 +32,13 @@ static void assert_refused(const char *path, fw_result expected, const char *cau
     assert_null(file);
     assert_contains(error.message, path);
     assert_contains(error.message, cause);
+}
+
+static char *requote(char *text)
+{
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    return text;
 }
 
 /* A tetrahedron without indices. Its first face, in z = 0, has uv = xy. */
@@ -62,9 +70,7 @@ static void write_gltf(gltf g)
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3','byteOffset':204}]}",
         g.more ? g.more : "", g.nodes ? g.nodes : "{'mesh':0}", g.material ? g.material : "",
         g.attributes ? g.attributes : "", g.whole ? 12 : 3);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    write_text("木 a.gltf", text);
+    write_text("木 a.gltf", requote(text));
 }
 
 static fw_model_file *load_gltf(gltf g)
@@ -253,6 +259,129 @@ TEST(several_textures_share_one_image)
     fw_model_file_destroy(file);
 }
 
+TEST(strips_and_fans_keep_every_triangle_and_face_one_way)
+{
+    /* A rectangle of 2 by 1 at z = 3. Each order serves one mode, and its indices the other. */
+    const struct {
+        float positions[6][3];
+        uint8_t indices[8];
+    } orders[] = {
+        {{{0, 1, 3}, {0, 0, 3}, {1, 1, 3}, {1, 0, 3}, {2, 1, 3}, {2, 0, 3}}, {3, 5, 4, 2, 0, 1}},
+        {{{1, 0, 3}, {2, 0, 3}, {2, 1, 3}, {1, 1, 3}, {0, 1, 3}, {0, 0, 3}}, {4, 5, 3, 0, 2, 1}}};
+    assert_int_equal(mkdir("data", 0777), 0);
+    for (int n = 0; n < 4; n++) {
+        const int fan = n & 1, indexed = n >> 1;
+        write_bytes("data/r.bin", &orders[fan ^ indexed], sizeof *orders);
+        char text[1024]; /* with a byte-order mark and a backslash, as from Windows */
+        (void)snprintf(
+            text, sizeof text,
+            "\xef\xbb\xbf{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+            "'meshes':[{'primitives':[{'mode':%d,%s'attributes':{'POSITION':0}}]}],"
+            "'buffers':[{'uri':'data\\\\r.bin','byteLength':80}],"
+            "'bufferViews':[{'buffer':0,'byteLength':80}],'accessors':["
+            "{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3'},"
+            "{'bufferView':0,'componentType':5121,'count':6,'type':'SCALAR','byteOffset':72}]}",
+            5 + fan, indexed ? "'indices':1," : "");
+        write_text("r.gltf", requote(text));
+        fw_model_file *file = load("r.gltf");
+        assert_int_equal(file->triangles, 4);
+        assert_near(measure(&file->model, 0).area, 2, 1e-6);
+        assert_near(measure(&file->model, 0).volume, 2, 1e-6); /* less, if any faced -z */
+        assert_string_equal(logged, "");
+        fw_model_file_destroy(file);
+    }
+}
+
+/* One triangle, with uv = xy, and an image of at most 1 KiB. */
+static void write_glb(const char *path, const char *jpeg)
+{
+    struct {
+        uint32_t header[5];
+        char json[1024];
+        uint32_t chunk[2];
+        float vertices[15];
+        uint8_t image[1024];
+    } glb = {{0x46546c67, 2, sizeof glb, sizeof glb.json, 0x4e4f534a},
+             .chunk = {sizeof glb.vertices + sizeof glb.image, 0x4e4942},
+             {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1}};
+    const size_t size = read_bytes(jpeg, glb.image, sizeof glb.image);
+    (void)snprintf(
+        glb.json, sizeof glb.json,
+        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],'meshes':[{"
+        "'primitives':[{'material':0,'attributes':{'POSITION':0,'TEXCOORD_0':1}}]}],"
+        "'materials':[{" TEXTURED "}],'textures':[{'source':0}],"
+        "'images':[{'bufferView':1,'mimeType':'image/jpeg'}],'buffers':[{'byteLength':%u}],"
+        "'bufferViews':[{'buffer':0,'byteLength':60},{'buffer':0,'byteOffset':60,'byteLength':%zu}"
+        "],'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2','byteOffset':36}]}",
+        glb.chunk[0], size);
+    const size_t length = strlen(requote(glb.json));
+    memset(glb.json + length, ' ', sizeof glb.json - length);
+    write_bytes(path, &glb, sizeof glb);
+}
+
+TEST(a_jpeg_is_a_texture_beside_the_model_or_inside_it)
+{
+    uint8_t rgb[16 * 16][3] = {{0}};
+    for (size_t i = 0; i < COUNT(rgb); i++)
+        rgb[i][i % 16 < 8 ? 0 : 2] = 250;
+    write_jpeg("Bark.JPG", rgb[0], 16, 16);
+    write_glb("j.glb", "Bark.JPG");
+    write_text("j.mtl", "newmtl m\nmap_Kd -s 1 1 1 Bark.JPG\n");
+    write_text("j.obj", "mtllib j.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                        "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
+    for (int inside = 0; inside < 2; inside++) {
+        fw_model_file *file = load(inside ? "j.glb" : "j.obj");
+        assert_int_equal(colour_at(&file->model, 0.2, 0.2) & 0xf0f0f0, 0xf00000);
+        assert_int_equal(colour_at(&file->model, 0.7, 0.2) & 0xf0f0f0, 0x0000f0);
+        fw_model_file_destroy(file);
+    }
+}
+
+/* The last vertex takes the place of any that is skipped. */
+#define PLACES "v 0 0 0\nv 0.5 0 0\nv 0 1 0\nv 9 9 9\n"
+#define FACE "vt 0 0\nusemtl m #2\nf 1/1 2/1 3/1\n"
+
+static void assert_reads_as_the_clean_obj(void)
+{
+    fw_model_file *file = load("p.obj");
+    assert_memory_equal(&file->box_max, (&(fw_vec3){0.5, 1, 0}), sizeof(fw_vec3));
+    assert_int_equal(colour_at(&file->model, 0.1, 0.1), 0x00ff00);
+    assert_string_equal(logged, "");
+    fw_model_file_destroy(file);
+}
+
+TEST(obj_files_are_read_as_people_save_them)
+{
+    assert_int_equal(mkdir("my art", 0777), 0);
+    write_plain_png("my art/é.png", 2, 2, 0x00ff00ff);
+    write_text("p.mtl", "\xef\xbb\xbfnewmtl m #2 \r\n\tmap_Kd \"my art\\é.png\"\r\n");
+    write_text("my art/own.mtl", "newmtl m #2\nmap_Kd \xe9.png");
+    write_text("my art/models.mtl", "newmtl m #2\nmap_Kd my art/é.png");
+    const char *const texts[] = {
+        "mtllib p.mtl\n" PLACES FACE,
+        "\xef\xbb\xbf" PLACES "mtllib \"p.mtl\" \r\n" FACE,
+        "mtllib my art\\own.mtl\n" PLACES FACE,
+        "mtllib my art/models.mtl\n" PLACES FACE,
+        "mtllib C:\\art\\p.mtl\n" PLACES FACE,
+        "mtllib p.mtl\r# C:\\\r  v 0 0 0\r\tv\t.5 \\\r0 0 # east\rv 0 1 0\rv 9 9 9\r"
+        "vt .5 .5\r usemtl m #2\r f 1/1 2/1 3/1 # the end",
+        "mtllib p.mtl\nv 0 0 0 1 1 1 1\nv 0,5 0 0 1 1 1 1\nv 0 1 0 1 1 1 1\n" FACE,
+    };
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        write_text("p.obj", texts[i]);
+        assert_reads_as_the_clean_obj();
+    }
+    static const uint16_t wide[] = u"\ufeffmtllib p.mtl\r\n" PLACES FACE;
+    write_words("p.obj", wide, COUNT(wide) - 1, false);
+    assert_reads_as_the_clean_obj();
+
+    write_text("p.obj", "\nv 1 0\n" PLACES FACE);
+    assert_refused("p.obj", FW_ERROR_FORMAT, "p.obj:2: \"v 1 0\" is no vertex");
+    write_text("p.obj", "v 1 x 0\n" PLACES FACE);
+    assert_refused("p.obj", FW_ERROR_FORMAT, "p.obj:1:");
+}
+
 TEST(only_open_surfaces_get_back_faces)
 {
     for (int whole = 0; whole < 2; whole++) {
@@ -316,6 +445,12 @@ TEST(missing_companions_are_named)
     write_text("b.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     fw_model_file_destroy(load("b.obj"));
     assert_contains(logged, "gone.mtl");
+    write_text("b.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
+    assert_refused("b.obj", FW_ERROR_FORMAT, "index out of range");
+    write_text("b.mtl", "newmtl m\nmap_Kd art\\bark.jpg\n");
+    write_text("b.obj", "mtllib b.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    fw_model_file_destroy(load("b.obj"));
+    assert_contains(logged, "art/bark.jpg");
 
     (void)remove("t t.png");
     fw_model_file_destroy(load_gltf((gltf){.attributes = UVS, .material = TEXTURED}));
@@ -411,6 +546,9 @@ int main(void)
         cmocka_unit_test(a_picture_stays_a_texture_the_right_way_up),
         cmocka_unit_test(the_alpha_mode_decides_what_is_a_hole),
         cmocka_unit_test(several_textures_share_one_image),
+        cmocka_unit_test(strips_and_fans_keep_every_triangle_and_face_one_way),
+        cmocka_unit_test(a_jpeg_is_a_texture_beside_the_model_or_inside_it),
+        cmocka_unit_test(obj_files_are_read_as_people_save_them),
         cmocka_unit_test(only_open_surfaces_get_back_faces),
         cmocka_unit_test(tiers_keep_the_trunk_and_the_cover),
         cmocka_unit_test(missing_companions_are_named),

@@ -57,6 +57,8 @@ TEST(lists_are_read_as_people_save_them)
         "x,z,y,species,yaw,scale\n1.2344999999999998e+03,-7125e-3,3.,birch,270,1."
         "50000000000000000\n"
         "0.10000000000000001,20000000000000000000e-13,,,0e-99,\n",
+        "x (m),z (m),y,species,yaw,scale\r1234.5,-7.125,3,\"birch\",270,1.5\r"
+        "X (m),Z (m),y,species,yaw,scale\r0.1,2000000,,,0,\r",
         "sep=;\n# x;z;y;species;yaw;scale\n1\xe2\x80\xaf"
         "234,5;\xe2\x88\x92"
         "7,125;+3;birch;270;1,5\n"
@@ -99,6 +101,9 @@ TEST(mistakes_give_the_line_and_the_cause)
         {"x,z,species\n0,0,a/b\n", "t.csv:2: species: \"a/b\""},
         {"title\nx,y\n1,2\n", "t.csv:2: there is no column z"},
         {"1,2\n3,4\n", "t.csv: has no header"},
+        {"x,z,yaw,scale\n0,0,1,2\nx,z,scale,yaw\n0,0,1,2\n", "t.csv:3: this header has other"},
+        {"x,z,note\n0,0,a\nx,z,scale\n0,0,2\n", "t.csv:3: this header has other"},
+        {"x,z\n0,0\nx (ft),z (ft)\n3,3\n", "t.csv:3: x: \"x (ft)\" is not a number"},
         {"x,z,X\n", "t.csv:1: two columns are named X"},
         {"x (ft),z (ft)\n", "must be in metres"},
         {"", "t.csv: the file is empty"},

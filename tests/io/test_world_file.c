@@ -93,10 +93,33 @@ TEST(numbers_are_rounded_correctly)
     assert_true(base_of(above) == 1 + 0x1p-52);
 }
 
+/* Few machines have such a locale installed, so this is one in glibc's own format. */
+static bool use_decimal_commas(void)
+{
+    const struct {
+        uint32_t magic, count, offsets[6];
+        char marks[8];
+        uint32_t wide_marks[2];
+        char charset[8];
+    } numeric = {0x20031114, 6, {32, 34, 36, 40, 44, 48}, ",\0.\0\3", {',', '.'}, "UTF-8"};
+    assert_int_equal(mkdir("commas", 0777), 0);
+    write_bytes("commas/LC_NUMERIC", &numeric, sizeof numeric);
+    assert_int_equal(setenv("LOCPATH", ".", 1), 0);
+    const bool made = setlocale(LC_NUMERIC, "commas");
+    assert_int_equal(unsetenv("LOCPATH"), 0);
+    return made || setlocale(LC_NUMERIC, "de_DE.UTF-8");
+}
+
 TEST(a_locale_with_decimal_commas_changes_nothing)
 {
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+    if (!use_decimal_commas())
         skip();
+    assert_string_equal(localeconv()->decimal_point, ",");
+    write_text("t.csv", "x,z\n1.5,1e-30\n");
+    const fw_tree_list list = load_text("trees.list = t.csv")->world.trees.list;
+    fw_listed_tree tree;
+    list.read(list.user, 0, &tree);
+    assert_true(tree.x == 1.5 && tree.z == 1e-30);
     assert_true(base_of("2.5") == 2.5);
     assert_contains(refuse_override("terrain.gain=2"), "from 0.01 to 1");
     assert_non_null(setlocale(LC_NUMERIC, "C"));
@@ -194,6 +217,31 @@ TEST(an_unknown_name_suggests_the_nearest)
     assert_contains(refusal("iland", NULL, FW_ERROR_FILE), "the nearest preset is island");
 }
 
+TEST(every_kind_of_file_is_found_by_a_windows_path)
+{
+    assert_true(mkdir("forêt", 0777) == 0 && mkdir("my 木", 0777) == 0);
+    write_text("my 木/t;1.csv", "x,z\n1,2\n");
+    write_text("my 木/m.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_plain_png("my 木/p.png", 16, 16, 0x00ff00ff);
+    write_text("forêt/w.ini", "world.size = 100\r\n"
+                              "species.mod:elm.model = ..\\my 木\\m.obj\r\n"
+                              "[trees]\r\n"
+                              "list: \"..\\my 木\\t;1.csv\" ; surveyed = 2020\r\n"
+                              "model = '.\\..\\my 木\\m.obj'\r\n"
+                              "mask = ..\\\\my 木\\\\p.png\r\n");
+    const fw_trees_desc *trees = &load_world("forêt/w.ini", NULL)->world.trees;
+    const fw_species_desc *elm = &trees->species[trees->species_count - 1];
+    assert_true(trees->list.count == 1 && trees->model && trees->mask.width == 16 && elm->model);
+    assert_string_equal(elm->name, "mod:elm");
+
+    write_text("forêt/w.ini", "world.ground = blocks\nblock.mod:ore.texture = ..\\my 木\\p.png\n");
+    (void)load_world("forêt/w.ini", NULL);
+    assert_string_equal(warnings(), "");
+    write_text("forêt/w.ini", "[trees]\nlist = C:\\maps\\t.csv\n");
+    assert_contains(refusal("forêt/w.ini", NULL, FW_ERROR_FILE),
+                    "w.ini:2: trees.list: C:/maps/t.csv: cannot open");
+}
+
 TEST(a_source_that_is_no_world_is_refused_by_name)
 {
     assert_contains(refusal("missing.ini", NULL, FW_ERROR_FILE), "missing.ini: cannot open");
@@ -246,6 +294,7 @@ int main(void)
         cmocka_unit_test(an_error_names_the_file_the_line_the_key_and_the_cause),
         cmocka_unit_test(a_bad_value_is_refused_with_its_cause),
         cmocka_unit_test(an_unknown_name_suggests_the_nearest),
+        cmocka_unit_test(every_kind_of_file_is_found_by_a_windows_path),
         cmocka_unit_test(a_source_that_is_no_world_is_refused_by_name),
         cmocka_unit_test(
             a_heightmap_is_found_beside_the_file_but_an_override_from_the_working_directory),
