@@ -209,6 +209,32 @@ static void find_tree(void *user, const fw_quad *quad, fw_vec3 at, float scale)
     c->checked++;
 }
 
+TEST(a_view_that_waits_for_a_thousand_chunks_ends_without_building_one)
+{
+    heap h = {0};
+    fw_world_desc land = flat_blocks();
+    land.allocator = heap_allocator(&h);
+    fw_world *world = make_world(land);
+    backlog jobs = {0};
+    const fw_view_desc desc = {2048, .detail_distance = 2048, .workers = backlog_workers(&jobs)};
+    const fw_camera camera = camera_at(0, 5, 0, 0, 0);
+    fw_view *view;
+    assert_ok(fw_view_create(world, &desc, &view, NULL));
+    for (int update = 0; fw_view_statistics(view)->jobs < 1000; update++) {
+        assert_true(update < 20);
+        backlog_run(&jobs, UINT32_MAX);
+        assert_ok(fw_view_update(view, &camera, 0.01, &(const fw_changes *){NULL}, NULL));
+    }
+    assert_true(jobs.count >= 500); /* the queue is full */
+
+    const long calls = h.calls;
+    fw_view_destroy(view);
+    backlog_run(&jobs, UINT32_MAX);
+    assert_int_equal(h.calls, calls);
+    fw_world_destroy(world);
+    assert_int_equal(h.blocks, 0);
+}
+
 TEST(every_tree_seen_from_afar_exists_up_close)
 {
     fw_world *world = make_world(rugged_blocks());
@@ -428,6 +454,7 @@ int main(void)
         cmocka_unit_test(a_chunk_with_every_face_is_split_into_meshes_that_sixteen_bits_can_index),
         cmocka_unit_test(a_host_reads_plain_triangles_that_face_outwards),
         cmocka_unit_test(merged_blocks_are_no_wider_than_the_quality_allows),
+        cmocka_unit_test(a_view_that_waits_for_a_thousand_chunks_ends_without_building_one),
         cmocka_unit_test(every_tree_seen_from_afar_exists_up_close),
         cmocka_unit_test(taking_a_chunks_corner_block_changes_all_its_meshes_in_the_next_update),
         cmocka_unit_test(a_large_edit_shows_whole_or_not_at_all_and_at_every_level),
