@@ -104,7 +104,7 @@ static void draw_world(panel *p)
     for (size_t i = 0; i < COUNT(dials); i++) {
         const struct dial *d = &dials[i];
         const bool applies = d->needs == GENERATED
-                                 ? !desc->heightmap.heights
+                                 ? !desc->heightmap.packed
                                  : d->needs == ANY || desc->ground == FW_GROUND_BLOCKS;
         if (applies && ui_slider(d->label, &p->dials[i], d->min, d->max, d->logarithmic, d->format))
             grower_set(g, true, d->key, "%g", p->dials[i]);

@@ -63,12 +63,23 @@ typedef struct fw_materials {
     uint8_t shallows[4], deeps[4]; /**< Of water. The second also fills the view under it. */
 } fw_materials;
 
+/** Heights in less memory than floats take, and without loss. They never change. */
+typedef struct fw_packed_heights fw_packed_heights;
+
 /** Measured heights, centred on the origin. The ground passes through every sample. */
 typedef struct fw_heightmap {
-    const float *heights;   /**< Metres, row by row from the north-west. NULL for none. */
+    const float *heights;   /**< Metres, row by row from the north-west; or NULL. */
     uint32_t width, height; /**< Samples from west to east and north to south; at least 2. */
     double cell_x, cell_z;  /**< Metres between samples. */
+    /**
+     * Stands in if `heights` is NULL, as in what a loader or fw_world_description() gives. A world
+     * with the same allocator shares it instead of copying it, and keeps it alive.
+     */
+    const fw_packed_heights *packed;
 } fw_heightmap;
+
+/** Copies `width` heights, packed or not. False if there is no such row. Threads: any. */
+FW_API bool fw_heightmap_row(const fw_heightmap *map, uint32_t row, float *out);
 
 /** The host's own terrain. */
 typedef struct fw_height_source {

@@ -240,7 +240,7 @@ void fwi_decode_keys(fwi_record *r, const fwi_key *keys, size_t count, void *des
         decode_key(r, key, (char *)desc + key->offset);
 }
 
-static void check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count, const char *name)
+void fwi_decode_check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count, const char *name)
 {
     for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
@@ -251,18 +251,24 @@ static void check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count,
     }
 }
 
+void fwi_decode_slice(fwi_decoder *d, const fwi_layout *layout, const fwi_slice *slice, void *out)
+{
+    uint8_t *planes = allocate(d, slice->count, layout->stride, 0);
+    if (planes)
+        d->result = d->source->read(d->source->user, slice->name, planes,
+                                    fwi_planes_size(layout, slice->count), d->error);
+    if (d->result == FW_OK)
+        fwi_planes_join(layout, planes, slice->count, out);
+    fwi_free(*d->allocator, planes);
+}
+
 static void read_slices(fwi_decoder *d, const fwi_layout *layout, size_t count, const char *name,
                         char *out)
 {
-    uint8_t *planes = allocate(d, fwi_slice_at(0, count, name).count, layout->stride, 0);
     for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
-        d->result = d->source->read(d->source->user, slice.name, planes,
-                                    fwi_planes_size(layout, slice.count), d->error);
-        if (d->result == FW_OK)
-            fwi_planes_join(layout, planes, slice.count, out + first * layout->stride);
+        fwi_decode_slice(d, layout, &slice, out + first * layout->stride);
     }
-    fwi_free(*d->allocator, planes);
 }
 
 const void *fwi_decode_array(fwi_decoder *d, const fwi_layout *layout, size_t count,
@@ -274,7 +280,7 @@ const void *fwi_decode_array(fwi_decoder *d, const fwi_layout *layout, size_t co
     (void)vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
 
-    check_slices(d, layout, count, name);
+    fwi_decode_check_slices(d, layout, count, name);
     void *items = allocate_owned(d, count, layout->stride);
     read_slices(d, layout, count, name, items);
     return d->result == FW_OK ? items : NULL;
@@ -283,7 +289,7 @@ const void *fwi_decode_array(fwi_decoder *d, const fwi_layout *layout, size_t co
 void *fwi_decode_own_array(fwi_decoder *d, const fwi_layout *layout, size_t count, size_t spare,
                            const char *name)
 {
-    check_slices(d, layout, count, name);
+    fwi_decode_check_slices(d, layout, count, name);
     void *items = allocate(d, count + spare, layout->stride, 0);
     read_slices(d, layout, count, name, items);
     return items;

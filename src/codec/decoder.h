@@ -66,4 +66,9 @@ const void *fwi_decode_array(fwi_decoder *d, const fwi_layout *layout, size_t co
 void *fwi_decode_own_array(fwi_decoder *d, const fwi_layout *layout, size_t count, size_t spare,
                            const char *name);
 
+/* For an array that is not held as a whole: check the sizes of its parts, and then read each. */
+void fwi_decode_check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count,
+                             const char *name);
+void fwi_decode_slice(fwi_decoder *d, const fwi_layout *layout, const fwi_slice *slice, void *out);
+
 #endif

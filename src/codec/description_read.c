@@ -76,14 +76,43 @@ static size_t read_sides(fwi_record *r, uint32_t most, uint32_t *out_width, uint
     return (size_t)*out_width * *out_height;
 }
 
-static void read_heightmap(fwi_decoder *d, fwi_field field, fw_heightmap *map)
+/* What would be the host's mistake is here a fault of the bytes. */
+static void take_result(fwi_decoder *d, fw_result result, const fw_error *cause)
+{
+    if (result == FW_ERROR_INVALID_ARGUMENT || result == FW_ERROR_LIMIT)
+        fwi_decode_refuse(d, "%s", cause->message);
+    else if (result != FW_OK)
+        d->result = FWI_FAIL(d->error, result, "%s", cause->message);
+}
+
+/* Packs the heights part by part. The caller releases what it returns, even after a failure. */
+static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_heightmap *map)
 {
     fwi_record r;
     fwi_decode_open(d, field, &r);
     map->cell_x = fwi_decode_number(&r, "cell_x");
     map->cell_z = fwi_decode_number(&r, "cell_z");
+    fwi_ladder ladder;
+    ladder.base = fwi_decode_number(&r, "level_base");
+    ladder.step = fwi_decode_number(&r, "level_step");
     const size_t count = read_sides(&r, FW_MAX_HEIGHTMAP_SIDE, &map->width, &map->height);
-    map->heights = fwi_decode_array(d, &fwi_height_layout, count, "heightmap");
+    fwi_decode_check_slices(d, &fwi_height_layout, count, "heightmap");
+    float *heights = fwi_decode_alloc(d, count < FWI_SLICE ? count : FWI_SLICE, sizeof *heights);
+    if (!heights)
+        return NULL;
+
+    fw_packed_heights *packed = fwi_packed_create(map->width, map->height, ladder, d->allocator);
+    if (!packed)
+        d->result = FWI_NO_MEMORY(d->error, "the heightmap");
+    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
+        const fwi_slice slice = fwi_slice_at(first, count, "heightmap");
+        fwi_decode_slice(d, &fwi_height_layout, &slice, heights);
+        fw_error cause;
+        if (d->result == FW_OK)
+            take_result(d, fwi_packed_write(packed, heights, slice.count, &cause), &cause);
+    }
+    map->packed = packed;
+    return packed;
 }
 
 /* Returns how many pixels it has. */
@@ -274,10 +303,8 @@ static void read_ground(fwi_decoder *d, const sections *from, const fw_world_des
         read_source(d, from->block_source, blocks->blocks != NULL, "blocks.source.blocks",
                     &blocks->min_height, &blocks->max_height);
     }
-    read_heightmap(d, from->heightmap, &desc->heightmap);
 }
 
-/* What would be the host's mistake is here a fault of the bytes. */
 static void create(fwi_decoder *d, const fw_world_desc *desc, fw_view_desc *view,
                    fwi_listed_trees *listed, fw_world **out_world)
 {
@@ -285,10 +312,7 @@ static void create(fwi_decoder *d, const fw_world_desc *desc, fw_view_desc *view
     fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), view, &cause);
     if (result == FW_OK)
         result = fwi_world_create(desc, listed, out_world, &cause);
-    if (result == FW_ERROR_INVALID_ARGUMENT || result == FW_ERROR_LIMIT)
-        fwi_decode_refuse(d, "%s", cause.message);
-    else if (result != FW_OK)
-        d->result = FWI_FAIL(d->error, result, "%s", cause.message);
+    take_result(d, result, &cause);
 }
 
 fw_result fwi_description_read(const fwi_part_source *source, const fw_world_desc *host,
@@ -310,6 +334,7 @@ fw_result fwi_description_read(const fwi_part_source *source, const fw_world_des
     fwi_listed_trees listed = {0};
     const sections from = read_settings(&d, &desc, &view);
     read_ground(&d, &from, host, &desc);
+    fw_packed_heights *heights = read_heightmap(&d, from.heightmap, &desc.heightmap);
     read_trees(&d, &from, &desc.trees);
     read_listed(&d, from.listed, &listed);
     desc.blocks.types = read_list(&d, from.block_types, FW_MAX_OWN_BLOCKS, sizeof(fw_block_desc),
@@ -319,6 +344,7 @@ fw_result fwi_description_read(const fwi_part_source *source, const fw_world_des
         create(&d, &desc, &view, &listed, out_world);
     if (d.result == FW_OK && out_view)
         *out_view = view;
+    fwi_packed_release(heights);
     fwi_listed_destroy(&listed, d.allocator);
     fwi_decoder_destroy(&d);
     return d.result;

@@ -31,9 +31,22 @@ static void write_heightmap(fwi_encoder *e, const fw_heightmap *map)
     fwi_encode_count(e, "height", map->height);
     fwi_encode_number(e, "cell_x", map->cell_x);
     fwi_encode_number(e, "cell_z", map->cell_z);
+    const fwi_ladder ladder = map->packed->ladder;
+    fwi_encode_number(e, "level_base", ladder.base);
+    fwi_encode_number(e, "level_step", ladder.base == 0 && ladder.step == 1 ? 0 : ladder.step);
     fwi_encode_end(e, mark);
-    fwi_encode_array(e, &fwi_height_layout, map->heights, (size_t)map->width * map->height,
-                     "heightmap");
+
+    const size_t count = (size_t)map->width * map->height;
+    float *heights = fwi_alloc(e->fields.allocator,
+                               fwi_slice_at(0, count, "heightmap").count * sizeof *heights);
+    if (!heights && e->result == FW_OK)
+        e->result = FWI_NO_MEMORY(e->error, "the description");
+    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
+        const fwi_slice slice = fwi_slice_at(first, count, "heightmap");
+        fwi_packed_read(map->packed, first, slice.count, heights);
+        fwi_encode_slice(e, &fwi_height_layout, heights, &slice);
+    }
+    fwi_free(*e->fields.allocator, heights);
 }
 
 /* Returns how many pixels it has. */
@@ -235,7 +248,7 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
         write_source(&e, "height_source", desc->source.min_height, desc->source.max_height);
     if (blocks->source.blocks)
         write_source(&e, "block_source", blocks->source.min_height, blocks->source.max_height);
-    if (desc->heightmap.heights)
+    if (desc->heightmap.packed)
         write_heightmap(&e, &desc->heightmap);
     write_trees(&e, &desc->trees);
     if (world->flora.listed.count)

@@ -96,6 +96,20 @@ void fwi_encode_keys(fwi_encoder *e, const fwi_key *keys, size_t count, const vo
         encode_key(e, key, (const char *)desc + key->offset);
 }
 
+void fwi_encode_slice(fwi_encoder *e, const fwi_layout *layout, const void *items,
+                      const fwi_slice *slice)
+{
+    const size_t size = fwi_planes_size(layout, slice->count);
+    uint8_t *planes = fwi_alloc(e->fields.allocator, size);
+    if (!planes) {
+        e->result = FWI_NO_MEMORY(e->error, "the description");
+        return;
+    }
+    fwi_planes_split(layout, items, slice->count, planes);
+    e->result = e->sink->write(e->sink->user, slice->name, planes, size, e->error);
+    fwi_free(*e->fields.allocator, planes);
+}
+
 void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *items, size_t count,
                       const char *format, ...)
 {
@@ -107,18 +121,10 @@ void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *item
     (void)vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
 
-    const fw_allocator *allocator = e->fields.allocator;
-    uint8_t *planes =
-        fwi_alloc(allocator, fwi_planes_size(layout, fwi_slice_at(0, count, name).count));
-    if (!planes)
-        e->result = FWI_NO_MEMORY(e->error, "the description");
     for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
-        fwi_planes_split(layout, (const char *)items + first * layout->stride, slice.count, planes);
-        e->result = e->sink->write(e->sink->user, slice.name, planes,
-                                   fwi_planes_size(layout, slice.count), e->error);
+        fwi_encode_slice(e, layout, (const char *)items + first * layout->stride, &slice);
     }
-    fwi_free(*allocator, planes);
 }
 
 fw_result fwi_encode_finish(fwi_encoder *e, const char *name)

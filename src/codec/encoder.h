@@ -31,6 +31,10 @@ FWI_PRINTF(5, 6)
 void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *items, size_t count,
                       const char *format, ...);
 
+/* One part of an array that is not in memory as a whole. Not after a failure. */
+void fwi_encode_slice(fwi_encoder *e, const fwi_layout *layout, const void *items,
+                      const fwi_slice *slice);
+
 /* Writes the fields as a part, and frees them. */
 fw_result fwi_encode_finish(fwi_encoder *e, const char *name);
 

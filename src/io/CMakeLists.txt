@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(inih REQUIRED IMPORTED_TARGET inih)
-pkg_check_modules(libtiff REQUIRED IMPORTED_TARGET libtiff-4)
+pkg_check_modules(libtiff REQUIRED IMPORTED_TARGET libtiff-4>=4.1)
 pkg_check_modules(stb REQUIRED stb)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 

@@ -45,6 +45,12 @@ bool fwi_path_exists(const char *path)
     return stat(path, &status) == 0 || errno != ENOENT;
 }
 
+bool fwi_path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error)
 {
     return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(code));
@@ -74,6 +80,14 @@ fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *
     if (ferror(file->stream))
         return fwi_path_failure(file->path, "read", errno, error);
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is truncated", file->path);
+}
+
+fw_result fwi_file_read_at(const fwi_file *file, uint64_t offset, void *out, size_t size,
+                           fw_error *error)
+{
+    if (fseeko(file->stream, (off_t)offset, SEEK_SET) != 0)
+        return fwi_path_failure(file->path, "read", errno, error);
+    return fwi_file_read(file, out, size, error);
 }
 
 fw_result fwi_file_read_all(const fwi_file *file, const fw_allocator *allocator,

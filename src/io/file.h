@@ -31,6 +31,7 @@ fwi_span fwi_path_extension(const char *path);
 char *fwi_path_beside(const char *beside, fwi_span path, const fw_allocator *allocator);
 
 bool fwi_path_exists(const char *path);
+bool fwi_path_is_folder(const char *path);
 
 /* Fails with "PATH: cannot ACTION: " and the system's words for the errno value `code`. */
 fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error);
@@ -40,6 +41,8 @@ fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error);
 
 /* Reads exactly `size` bytes. */
 fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *error);
+fw_result fwi_file_read_at(const fwi_file *file, uint64_t offset, void *out, size_t size,
+                           fw_error *error);
 
 /* The caller has bounded the size, and frees the bytes. A failure leaves the output alone. */
 fw_result fwi_file_read_all(const fwi_file *file, const fw_allocator *allocator,

@@ -1,6 +1,6 @@
 #include "io/geotiff.h"
 
-#include "io/earth.h"
+#include "base/hash.h"
 #include "io/load.h"
 #include "io/number.h"
 #include "io/tiff_tags.h"
@@ -30,7 +30,7 @@ enum {
     KEY_VERTICAL_UNIT = 4099
 };
 
-enum { MODEL_GEOGRAPHIC = 2, PIXEL_IS_POINT = 2 };
+enum { MODEL_GEOGRAPHIC = 2, PIXEL_IS_POINT = 2, USER_DEFINED = 32767 };
 
 /* EPSG codes. */
 enum {
@@ -147,129 +147,94 @@ static bool is_web_mercator(TIFF *tiff)
             (fwi_span_has(citation, "Pseudo") || fwi_span_has(citation, "Web")));
 }
 
-static void set_height_unit(TIFF *tiff, const fwi_raster_source *source, fwi_raster *raster)
+static void set_height_unit(TIFF *tiff, fwi_raster *raster)
 {
+    const fwi_raster_source *source = &raster->source;
     double unit = stated_vertical_unit(tiff);
     if (unit == 0) {
         const double across = is_geographic(tiff) ? 1 : horizontal_unit(tiff);
         unit = fabs(across - FOOT) < 1e-4 ? across : 1;
         if (unit != 1 && source->settings->low == source->settings->high)
-            FWI_WARN(source->desc,
+            FWI_WARN(&source->desc,
                      "%s: is mapped in feet and gives no unit for heights, so feet are "
                      "assumed; if that is wrong, set heightmap.height_range",
-                     source->file.path);
+                     source->path);
     }
     raster->unit = unit * number_or(gdal_item(tiff, "role=\"scale\""), 1);
     raster->offset = unit * number_or(gdal_item(tiff, "role=\"offset\""), 0);
     raster->top_level = 0;
 }
 
-/* How map coordinates, x east and y north, change from one sample to the next. */
-typedef struct placement {
-    double x_per_column, x_per_row, y_per_column, y_per_row;
-    double first_y; /* at column 0 and row 0; NaN if the file does not say */
-} placement;
-
-static bool read_placement(TIFF *tiff, placement *out)
+static bool read_grid(TIFF *tiff, fwi_placement *out)
 {
     const fwi_tiff_array scale = fwi_tiff_array_of(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE);
     const fwi_tiff_array ties = fwi_tiff_array_of(tiff, TAG_TIE_POINTS, TIFF_DOUBLE);
     const fwi_tiff_array matrix = fwi_tiff_array_of(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE);
     const double *s = scale.values, *tie = ties.values, *m = matrix.values;
     if (scale.count >= 2 && s[0] != 0 && s[1] != 0)
-        *out = (placement){s[0], 0, 0, -s[1], ties.count >= 6 ? tie[4] + tie[1] * s[1] : NAN};
+        *out = (fwi_placement){.x_per_column = s[0],
+                               .y_per_row = -s[1],
+                               .first_x = ties.count >= 6 ? tie[3] - tie[0] * s[0] : NAN,
+                               .first_y = ties.count >= 6 ? tie[4] + tie[1] * s[1] : NAN};
     else if (matrix.count >= 16)
-        *out = (placement){m[0], m[1], m[4], m[5], m[7]};
+        *out = (fwi_placement){.x_per_column = m[0],
+                               .x_per_row = m[1],
+                               .y_per_column = m[4],
+                               .y_per_row = m[5],
+                               .first_x = m[3],
+                               .first_y = m[7]};
     else
         return false;
+    out->points = geo_key(tiff, KEY_RASTER_TYPE) == PIXEL_IS_POINT;
     return true;
 }
 
-static double centre_y(TIFF *tiff, const placement *place, const fwi_raster *raster)
+/* An EPSG code says it all, whatever else a writer adds. Without one, every parameter counts. */
+static uint64_t identify_system(TIFF *tiff, uint16_t code_key)
 {
-    const double inset = geo_key(tiff, KEY_RASTER_TYPE) == PIXEL_IS_POINT ? 1 : 0;
-    return place->first_y + place->y_per_column * (raster->width - inset) / 2 +
-           place->y_per_row * (raster->height - inset) / 2;
+    enum { GEOGRAPHIC_KEYS = 16, PROJECTED_KEYS = 32 };
+    const double code = geo_key(tiff, code_key);
+    uint64_t hash = fwi_hash_double(0, code);
+    if (code != 0 && code != USER_DEFINED)
+        return hash;
+    for (int i = 0; i < GEOGRAPHIC_KEYS; i++)
+        hash = fwi_hash_double(hash, geo_key(tiff, (uint16_t)(KEY_GEOGRAPHIC_SYSTEM + i)));
+    for (int i = 0; i < PROJECTED_KEYS; i++)
+        hash = fwi_hash_double(hash, geo_key(tiff, (uint16_t)(KEY_PROJECTED_SYSTEM + i)));
+    return hash;
 }
 
-/* Returns what is wrong with the coordinates, or NULL. */
-static const char *find_ground_scale(TIFF *tiff, double y, fwi_ground_scale *out_scale)
+static void read_system(TIFF *tiff, fwi_placement *place)
 {
     if (is_geographic(tiff)) {
         const double unit = geo_key(tiff, KEY_ANGULAR_UNIT);
-        if (unit != 0 && unit != UNIT_DEGREE && unit != UNIT_ANY_DEGREE)
-            return "its angles are not in degrees";
-        *out_scale = fwi_earth_degree(y);
-        return fabs(y) <= 90 ? NULL : "its latitude is missing or impossible";
+        place->coordinates = FWI_DEGREES;
+        place->unit = unit == 0 || unit == UNIT_DEGREE || unit == UNIT_ANY_DEGREE;
+        place->system = identify_system(tiff, KEY_GEOGRAPHIC_SYSTEM);
+    } else if (is_web_mercator(tiff)) {
+        place->coordinates = FWI_WEB_MERCATOR;
+        place->unit = 1;
+    } else {
+        place->coordinates = FWI_PROJECTED;
+        place->unit = horizontal_unit(tiff);
+        place->system = identify_system(tiff, KEY_PROJECTED_SYSTEM);
     }
-    if (is_web_mercator(tiff)) {
-        *out_scale = fwi_earth_web_mercator(y);
-        return fabs(y) <= FWI_MAX_NORTHING ? NULL : "its northing is missing or impossible";
-    }
-    const double unit = horizontal_unit(tiff);
-    *out_scale = (fwi_ground_scale){unit, unit};
-    return unit > 0 ? NULL : "its unit of length is unknown";
 }
 
-static double ground_length(fwi_ground_scale scale, double x, double y)
+void fwi_geotiff_place(TIFF *tiff, fwi_raster *raster)
 {
-    const double east = x * scale.east, north = y * scale.north;
-    return sqrt(east * east + north * north);
-}
-
-static fw_result set_cells(TIFF *tiff, const fwi_raster_source *source, const placement *place,
-                           fwi_raster *raster, fw_error *error)
-{
-    fwi_ground_scale scale;
-    const char *problem = find_ground_scale(tiff, centre_y(tiff, place, raster), &scale);
-    if (problem)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s; set heightmap.cell_size",
-                        source->file.path, problem);
-    if (fwi_tiff_array_of(tiff, TAG_KEY_DIRECTORY, TIFF_SHORT).count == 0)
-        FWI_WARN(source->desc,
+    const fwi_raster_source *source = &raster->source;
+    if (!read_grid(tiff, &raster->place))
+        return;
+    read_system(tiff, &raster->place);
+    if (source->settings->cell_x == 0 &&
+        fwi_tiff_array_of(tiff, TAG_KEY_DIRECTORY, TIFF_SHORT).count == 0)
+        FWI_WARN(&source->desc,
                  "%s: names no coordinate system, so metres are assumed; if that is wrong, "
                  "set heightmap.cell_size",
-                 source->file.path);
-    raster->has_cells = true;
-    raster->cell_x = ground_length(scale, place->x_per_column, place->y_per_column);
-    raster->cell_z = ground_length(scale, place->x_per_row, place->y_per_row);
-    return FW_OK;
-}
-
-static void reverse(float *samples, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i++) {
-        const float sample = samples[i];
-        samples[i] = samples[count - 1 - i];
-        samples[count - 1 - i] = sample;
-    }
-}
-
-/* Reversing the whole raster flips it both ways. */
-static void flip(const fwi_raster *raster, bool east_first, bool south_first)
-{
-    if (south_first)
-        reverse(raster->samples, fwi_raster_count(raster));
-    if (east_first != south_first)
-        for (size_t z = 0; z < raster->height; z++)
-            reverse(raster->samples + z * raster->width, raster->width);
-}
-
-fw_result fwi_geotiff_place(TIFF *tiff, const fwi_raster_source *source, fwi_raster *raster,
-                            fw_error *error)
-{
-    placement place;
-    if (!read_placement(tiff, &place))
-        return FW_OK;
-    if (source->settings->cell_x == 0) {
-        const fw_result result = set_cells(tiff, source, &place, raster, error);
-        if (result != FW_OK)
-            return result;
-    }
-    set_height_unit(tiff, source, raster);
-    flip(raster, place.x_per_column<0, place.y_per_row> 0);
-    if (fabs(place.y_per_column) > 1e-3 * fabs(place.x_per_column))
-        FWI_WARN(source->desc, "%s: its grid is rotated, and is laid out as if it were not",
-                 source->file.path);
-    return FW_OK;
+                 source->path);
+    set_height_unit(tiff, raster);
+    if (fwi_placement_is_rotated(&raster->place))
+        FWI_WARN(&source->desc, "%s: its grid is rotated, and is laid out as if it were not",
+                 source->path);
 }

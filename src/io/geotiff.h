@@ -9,8 +9,7 @@
 /* NaN if the file declares none. */
 double fwi_geotiff_nodata(TIFF *tiff);
 
-/* Gives a raster that has been read its scale, if the file has one, and turns it north up. */
-fw_result fwi_geotiff_place(TIFF *tiff, const fwi_raster_source *source, fwi_raster *raster,
-                            fw_error *error);
+/* Gives a raster its place and the unit of its heights, if the file has them. */
+void fwi_geotiff_place(TIFF *tiff, fwi_raster *raster);
 
 #endif

@@ -1,9 +1,9 @@
 #include "io/heightmap.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "io/load.h"
 #include "io/number.h"
-#include "io/raster.h"
 #include "io/voids.h"
 
 #include <inttypes.h>
@@ -14,69 +14,67 @@
 #define DEFAULT_RELIEF_SHARE 0.125
 #define DEFAULT_RELIEF_CAP 4000.0
 
-typedef struct file_format {
-    const char *extension, *name;
-    fw_result (*read)(const fwi_raster_source *source, fwi_raster *raster, fw_error *error);
-} file_format;
-
-static const file_format formats[] = {
-    {"png", "png", fwi_raster_read_png},      {"r16", "raw", fwi_raster_read_raw},
-    {"raw", "raw", fwi_raster_read_raw},      {"hgt", "hgt", fwi_raster_read_hgt},
-    {"tif", "geotiff", fwi_raster_read_tiff}, {"tiff", "geotiff", fwi_raster_read_tiff},
-};
+/* Of the default 1024 MB, a view and its renderer need the rest. */
+#define ROOMY_BYTES 800e6
 
 typedef struct loaded_heightmap {
     fw_heightmap_file file; /* first, so that the caller's pointer is ours */
-    fwi_raster raster;
+    fw_packed_heights *heights;
     fw_allocator allocator;
 } loaded_heightmap;
 
-static const file_format *format_of(const char *path)
-{
-    for (size_t i = 0; i < FWI_COUNT(formats); i++)
-        if (fwi_span_is(fwi_path_extension(path), formats[i].extension))
-            return &formats[i];
-    return NULL;
-}
+/* Stored values from `first` to `first + levels` become heights from `low` to `low + metres`. */
+typedef struct height_scale {
+    double first, levels, low, metres;
+} height_scale;
+
+/* What a load needs only while it runs. */
+typedef struct loader {
+    fwi_raster raster;
+    fw_heightmap_file *file;
+    height_scale scale;
+    fwi_voids voids;
+    float *row;
+} loader;
 
 bool fwi_is_heightmap_path(const char *path)
 {
-    return format_of(path) != NULL;
+    return fwi_raster_format(path) || fwi_path_is_folder(path);
 }
 
-static fw_result read_raster(const fwi_raster_source *source, loaded_heightmap *loaded,
-                             fw_error *error)
+static fw_result all_void(const fwi_raster *raster, fw_error *error)
 {
-    const file_format *format = format_of(source->file.path);
-    if (!format)
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s: unknown kind of file: a heightmap ends in " FWI_HEIGHTMAP_EXTENSIONS,
-                        source->file.path);
-    if (source->settings->raw_origin.source && format->read != fwi_raster_read_raw)
-        return fwi_origin_fail(&source->settings->raw_origin,
-                               "only .r16 and .raw heightmaps take this key", error);
-    loaded->file.format = format->name;
-    return format->read(source, &loaded->raster, error);
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: every sample is a void", raster->source.path);
 }
 
-static fw_result survey(const char *path, const fwi_raster *raster, fw_heightmap_file *file,
-                        fw_error *error)
+/* Reads a row, and widens the file's stored range to take it in. */
+static fw_result read_row(loader *l, uint32_t z, fw_error *error)
 {
-    const size_t count = fwi_raster_count(raster);
-    float min = INFINITY, max = -INFINITY;
-    size_t voids = 0;
-    for (size_t i = 0; i < count; i++) {
-        const float sample = raster->samples[i];
-        voids += isnan(sample) != 0;
-        min = sample < min ? sample : min;
-        max = sample > max ? sample : max;
+    const fw_result result = l->raster.read_row(&l->raster, z, l->row, error);
+    if (result != FW_OK)
+        return result;
+    float min = (float)l->file->stored_min, max = (float)l->file->stored_max;
+    for (uint32_t x = 0; x < l->raster.width; x++) {
+        min = fwi_minf(l->row[x], min);
+        max = fwi_maxf(l->row[x], max);
     }
-    if (voids == count)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: every sample is a void", path);
-    file->stored_min = min;
-    file->stored_max = max;
-    file->voids = voids;
+    l->file->stored_min = min;
+    l->file->stored_max = max;
+    if (z + 1 == l->raster.height && min > max)
+        return all_void(&l->raster, error);
     return FW_OK;
+}
+
+/* Finds the stored range, and goes back to the first row. */
+static fw_result survey(loader *l, fw_error *error)
+{
+    fw_result result = FW_OK;
+    for (uint32_t z = 0; z < l->raster.height && result == FW_OK; z++)
+        result = read_row(l, z, error);
+    if (result != FW_OK)
+        return result;
+    fwi_raster_close(&l->raster);
+    return fwi_raster_reopen(&l->raster, error);
 }
 
 static bool is_cell_size(double size)
@@ -84,23 +82,31 @@ static bool is_cell_size(double size)
     return size >= FWI_MIN_CELL && size <= FWI_MAX_CELL;
 }
 
-static fw_result choose_cells(const fwi_raster_source *source, const fwi_raster *raster,
-                              fw_heightmap_file *file, fw_error *error)
+static fw_result choose_cells(const fwi_raster *raster, fw_heightmap_file *file, fw_error *error)
 {
+    const fwi_raster_source *source = &raster->source;
     fw_heightmap *map = &file->map;
-    *map = (fw_heightmap){raster->samples, raster->width, raster->height, source->settings->cell_x,
-                          source->settings->cell_z};
+    *map = (fw_heightmap){.width = raster->width,
+                          .height = raster->height,
+                          .cell_x = source->settings->cell_x,
+                          .cell_z = source->settings->cell_z};
     if (map->cell_x > 0)
         return FW_OK;
-    file->assumed_cell_size = !raster->has_cells;
-    map->cell_x = raster->has_cells ? raster->cell_x : DEFAULT_CELL;
-    map->cell_z = raster->has_cells ? raster->cell_z : DEFAULT_CELL;
+    map->cell_x = map->cell_z = DEFAULT_CELL;
+    file->assumed_cell_size = raster->place.coordinates == FWI_UNPLACED;
+    if (file->assumed_cell_size)
+        return FW_OK;
+    const char *problem =
+        fwi_placement_cells(&raster->place, map->width, map->height, &map->cell_x, &map->cell_z);
+    if (problem)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s; set heightmap.cell_size", source->path,
+                        problem);
     if (is_cell_size(map->cell_x) && is_cell_size(map->cell_z))
         return FW_OK;
     return FWI_FAIL(error, FW_ERROR_LIMIT,
                     "%s: cells of %s x %s m are outside the limit of %s to %s m; set "
                     "heightmap.cell_size",
-                    source->file.path, FWI_NUMBER(map->cell_x), FWI_NUMBER(map->cell_z),
+                    source->path, FWI_NUMBER(map->cell_x), FWI_NUMBER(map->cell_z),
                     FWI_NUMBER(FWI_MIN_CELL), FWI_NUMBER(FWI_MAX_CELL));
 }
 
@@ -110,54 +116,84 @@ static double default_relief(const fw_heightmap *map)
     return fmin(side * DEFAULT_RELIEF_SHARE, DEFAULT_RELIEF_CAP);
 }
 
-/* Stored values from `first` to `first + levels` become heights from `low` to `low + metres`. */
-typedef struct height_scale {
-    double first, levels, low, metres;
-} height_scale;
-
-static double to_metres(const height_scale *scale, double stored)
+static double to_metres(height_scale scale, double stored)
 {
-    return scale->low + (stored - scale->first) * scale->metres / scale->levels;
+    return scale.low + (stored - scale.first) * scale.metres / scale.levels;
 }
 
-static height_scale choose_heights(const fwi_heightmap_settings *settings, const fwi_raster *raster,
-                                   fw_heightmap_file *file)
+static fw_result choose_heights(loader *l, fw_error *error)
 {
+    const fwi_raster *raster = &l->raster;
+    const fwi_heightmap_settings *settings = raster->source.settings;
+    fw_heightmap_file *file = l->file;
     const bool given = settings->low < settings->high;
-    if (!given && raster->unit != 0)
-        return (height_scale){.levels = 1, .low = raster->offset, .metres = raster->unit};
-
-    file->assumed_height_range = !given;
-    height_scale scale = {.levels = raster->top_level,
-                          .low = settings->low,
-                          .metres =
-                              given ? settings->high - settings->low : default_relief(&file->map)};
-    if (raster->top_level == 0) {
-        scale.first = file->stored_min;
-        scale.levels = file->stored_max > scale.first ? file->stored_max - scale.first : 1;
+    if (!given && raster->unit != 0) {
+        l->scale = (height_scale){.levels = 1, .low = raster->offset, .metres = raster->unit};
+        return FW_OK;
     }
-    return scale;
+    file->assumed_height_range = !given;
+    l->scale = (height_scale){.levels = raster->top_level,
+                              .low = settings->low,
+                              .metres = given ? settings->high - settings->low
+                                              : default_relief(&file->map)};
+    if (raster->top_level != 0)
+        return FW_OK;
+    const fw_result result = survey(l, error);
+    l->scale.first = file->stored_min;
+    l->scale.levels = file->stored_max > file->stored_min ? file->stored_max - file->stored_min : 1;
+    return result;
 }
 
-static fw_result scale_heights(const fwi_raster_source *source, const fwi_raster *raster,
-                               fw_heightmap_file *file, fw_error *error)
+/* Of the samples so far. */
+static fw_result find_height_range(const loader *l, fw_error *error)
 {
-    const height_scale scale = choose_heights(source->settings, raster, file);
-    const double ends[] = {to_metres(&scale, file->stored_min),
-                           to_metres(&scale, file->stored_max)};
+    fw_heightmap_file *file = l->file;
+    if (file->stored_min > file->stored_max)
+        return FW_OK;
+    const double ends[] = {to_metres(l->scale, file->stored_min),
+                           to_metres(l->scale, file->stored_max)};
     for (size_t i = 0; i < FWI_COUNT(ends); i++)
         if (!(fabs(ends[i]) < 1e38 && fabsf((float)ends[i]) <= FW_MAX_HEIGHT))
             return FWI_FAIL(error, FW_ERROR_LIMIT,
                             "%s: a height of %s m is beyond the limit of %s m; if it marks voids, "
                             "make it the file's nodata value, or else set heightmap.height_range",
-                            source->file.path, FWI_NUMBER(ends[i]), FWI_NUMBER(FW_MAX_HEIGHT));
+                            l->raster.source.path, FWI_NUMBER(ends[i]), FWI_NUMBER(FW_MAX_HEIGHT));
     file->min_height = (float)fmin(ends[0], ends[1]);
     file->max_height = (float)fmax(ends[0], ends[1]);
-
-    const size_t count = fwi_raster_count(raster);
-    for (size_t i = 0; i < count; i++)
-        raster->samples[i] = (float)to_metres(&scale, raster->samples[i]);
     return FW_OK;
+}
+
+static fw_result pack_row(loader *l, uint32_t z, fw_packed_heights *heights, fw_error *error)
+{
+    fw_result result = read_row(l, z, error);
+    if (result == FW_OK)
+        result = find_height_range(l, error);
+    if (result != FW_OK)
+        return result;
+    for (uint32_t x = 0; x < heights->width; x++)
+        l->row[x] = (float)to_metres(l->scale, l->row[x]);
+    if (!fwi_voids_note(&l->voids, heights, z, l->row) ||
+        fwi_packed_write(heights, l->row, heights->width, NULL) != FW_OK)
+        return FWI_NO_MEMORY(error, l->raster.source.path);
+    return FW_OK;
+}
+
+static void report_memory(const char *path, const fw_load_desc *desc,
+                          const fw_packed_heights *heights, uint64_t block_bytes)
+{
+    double bytes = 0;
+    for (uint32_t i = 0; i < fwi_squares_along(heights->height); i++)
+        bytes += (double)heights->bands[i].bytes;
+    if (bytes > ROOMY_BYTES)
+        FWI_WARN(desc,
+                 "%s: its heights take %.0f MB, which view.memory_mb does not limit; none was "
+                 "rounded, so crop the map or save it as 16-bit if that is too much",
+                 path, bytes / 1e6);
+    else if (bytes + (double)block_bytes > ROOMY_BYTES)
+        FWI_WARN(desc,
+                 "%s: its strips or tiles are so large that loading took %.0f MB; save it with "
+                 "smaller ones if that is too much",
+                 path, (bytes + (double)block_bytes) / 1e6);
 }
 
 static void report(const char *path, const fw_load_desc *desc, const fw_heightmap_file *file)
@@ -182,24 +218,34 @@ static void report(const char *path, const fw_load_desc *desc, const fw_heightma
                  file->voids == 1 ? "" : "s");
 }
 
-static fw_result load(const fwi_raster_source *source, loaded_heightmap *loaded, fw_error *error)
+static fw_result load(loader *l, loaded_heightmap *loaded, fw_error *error)
 {
-    const fwi_raster *raster = &loaded->raster;
-    fw_heightmap_file *file = &loaded->file;
-    fw_result result = read_raster(source, loaded, error);
+    fwi_raster *raster = &l->raster;
+    const char *path = raster->source.path;
+    if (raster->empty)
+        return all_void(raster, error);
+    l->row = fwi_alloc(&loaded->allocator, raster->width * sizeof *l->row);
+    if (!l->row)
+        return FWI_NO_MEMORY(error, path);
+    l->file->format = raster->format;
+    fw_result result = choose_cells(raster, l->file, error);
     if (result == FW_OK)
-        result = survey(source->file.path, raster, file, error);
-    if (result == FW_OK)
-        result = choose_cells(source, raster, file, error);
-    if (result == FW_OK)
-        result = scale_heights(source, raster, file, error);
+        result = choose_heights(l, error);
     if (result != FW_OK)
         return result;
-    if (file->voids > 0 &&
-        !fwi_voids_fill(raster->samples, raster->width, raster->height, &loaded->allocator))
-        return FWI_NO_MEMORY(error, source->file.path);
-    report(source->file.path, source->desc, file);
-    return FW_OK;
+
+    const fwi_ladder ladder = {l->scale.low, l->scale.metres / l->scale.levels};
+    loaded->heights = fwi_packed_create(raster->width, raster->height, ladder, &loaded->allocator);
+    if (!loaded->heights)
+        return FWI_NO_MEMORY(error, path);
+    for (uint32_t z = 0; z < raster->height && result == FW_OK; z++)
+        result = pack_row(l, z, loaded->heights, error);
+    fwi_raster_close(raster);
+    if (result == FW_OK && !fwi_voids_fill(&l->voids, loaded->heights))
+        return FWI_NO_MEMORY(error, path);
+    l->file->map.packed = loaded->heights;
+    l->file->voids = l->voids.count;
+    return result;
 }
 
 fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,
@@ -209,19 +255,25 @@ fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *set
     loaded_heightmap *loaded = fwi_alloc(&desc->allocator, sizeof *loaded);
     if (!loaded)
         return FWI_NO_MEMORY(error, path);
-    *loaded = (loaded_heightmap){.allocator = desc->allocator};
+    *loaded = (loaded_heightmap){.file = {.stored_min = INFINITY, .stored_max = -INFINITY},
+                                 .allocator = desc->allocator};
 
-    fwi_raster_source source = {.settings = settings, .desc = desc};
-    fw_result result = fwi_file_open(path, &source.file, error);
-    if (result == FW_OK) {
-        result = load(&source, loaded, error);
-        fwi_file_close(&source.file);
-    }
+    loader l = {.file = &loaded->file};
+    fw_result result =
+        fwi_raster_open(&(fwi_raster_source){path, settings, *desc}, &l.raster, error);
     if (result == FW_OK)
-        *out_file = &loaded->file;
-    else
+        result = load(&l, loaded, error);
+    fwi_raster_close(&l.raster);
+    fwi_free(desc->allocator, l.voids.mask);
+    fwi_free(desc->allocator, l.row);
+    if (result != FW_OK) {
         fw_heightmap_file_destroy(&loaded->file);
-    return result;
+        return result;
+    }
+    report(path, desc, &loaded->file);
+    report_memory(path, desc, loaded->heights, l.raster.block_bytes);
+    *out_file = &loaded->file;
+    return FW_OK;
 }
 
 fw_result fw_heightmap_file_load(const char *path, const fw_load_desc *desc,
@@ -245,6 +297,6 @@ void fw_heightmap_file_destroy(fw_heightmap_file *file)
     if (!file)
         return;
     loaded_heightmap *loaded = (loaded_heightmap *)file;
-    fwi_free(loaded->allocator, loaded->raster.samples);
+    fwi_packed_release(loaded->heights);
     fwi_free(loaded->allocator, loaded);
 }

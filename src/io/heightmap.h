@@ -1,11 +1,10 @@
 /* Heightmap files of every format, as ground in metres. */
-#ifndef FWI_HEIGHTMAP_H
-#define FWI_HEIGHTMAP_H
+#ifndef FWI_IO_HEIGHTMAP_H
+#define FWI_IO_HEIGHTMAP_H
 
-#include "io/settings.h"
+#include "io/raster.h"
 
-#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif or .tiff"
-
+/* By its extension, or because it is a folder. */
 bool fwi_is_heightmap_path(const char *path);
 
 fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,

@@ -1,7 +1,11 @@
 /* The defaults that a world takes from its heightmap. */
 #include "io/heightmap.h"
 
+#include "world/packed_heights.h"
+
 #include <math.h>
+
+enum { BATCH = 1024 };
 
 static bool has_sea(const fw_heightmap_file *file)
 {
@@ -9,8 +13,13 @@ static bool has_sea(const fw_heightmap_file *file)
         return false;
     const size_t count = (size_t)file->map.width * file->map.height;
     size_t low = 0;
-    for (size_t i = 0; i < count; i++)
-        low += file->map.heights[i] <= 0;
+    for (size_t first = 0; first < count && low <= count / 100; first += BATCH) {
+        float heights[BATCH];
+        const size_t size = count - first < BATCH ? count - first : BATCH;
+        fwi_packed_read(file->map.packed, first, size, heights);
+        for (size_t i = 0; i < size; i++)
+            low += heights[i] <= 0;
+    }
     return low > count / 100;
 }
 

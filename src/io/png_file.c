@@ -28,8 +28,7 @@ static fw_result damaged(const fwi_contents *file, const char *how, fw_error *er
 static fw_result too_large(const char *path, fw_error *error)
 {
     return FWI_FAIL(error, FW_ERROR_LIMIT,
-                    "%s: exceeds the limit of 1 GiB for a picture, packed or unpacked; if it is a "
-                    "heightmap, convert it to .r16 or GeoTIFF",
+                    "%s: exceeds the limit of 1 GiB for a picture, packed or unpacked",
                     path);
 }
 
@@ -57,7 +56,7 @@ fw_result fwi_png_open(const fwi_contents *file, fwi_png *out_png, fw_error *err
     return FW_OK;
 }
 
-/* stb skips checksums, and would turn a flipped bit into wrong ground. */
+/* stb skips checksums, and would turn a flipped bit into wrong pixels. */
 fw_result fwi_png_check(fwi_png *png, fw_error *error)
 {
     const fwi_contents *file = png->file;

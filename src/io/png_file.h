@@ -1,4 +1,4 @@
-/* The checks that a PNG passes before stb sees it, as a heightmap or as an image. */
+/* The checks that a PNG passes before stb sees it. */
 #ifndef FWI_PNG_FILE_H
 #define FWI_PNG_FILE_H
 

@@ -5,26 +5,90 @@
 
 #include <inttypes.h>
 
-fw_result fwi_raster_set_size(const fwi_raster_source *source, fwi_raster *raster, uint64_t width,
-                              uint64_t height, fw_error *error)
+typedef struct file_format {
+    const char *extension, *name;
+    fw_result (*open)(fwi_raster *raster, fw_error *error);
+} file_format;
+
+static const file_format formats[] = {
+    {"png", "png", fwi_raster_open_png},      {"r16", "raw", fwi_raster_open_raw},
+    {"raw", "raw", fwi_raster_open_raw},      {"hgt", "hgt", fwi_raster_open_hgt},
+    {"tif", "geotiff", fwi_raster_open_tiff}, {"tiff", "geotiff", fwi_raster_open_tiff},
+};
+
+static const file_format *format_of(const char *path)
+{
+    for (size_t i = 0; i < FWI_COUNT(formats); i++)
+        if (fwi_span_is(fwi_path_extension(path), formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+const char *fwi_raster_format(const char *path)
+{
+    const file_format *format = format_of(path);
+    return format ? format->name : NULL;
+}
+
+fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_error *error)
+{
+    static const file_format folder = {.open = fwi_raster_open_folder};
+    *out = (fwi_raster){.source = *source};
+    const file_format *format = &folder;
+    if (!fwi_path_is_folder(source->path)) {
+        const fw_result result = fwi_file_open(source->path, &out->file, error);
+        if (result != FW_OK)
+            return result;
+        format = format_of(source->path);
+    }
+    if (!format)
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s: unknown kind of file: a heightmap ends in " FWI_HEIGHTMAP_EXTENSIONS,
+                        source->path);
+    if (source->settings->raw_origin.source && format->open != fwi_raster_open_raw)
+        return fwi_origin_fail(&source->settings->raw_origin,
+                               "only .r16 and .raw heightmaps take this key", error);
+    out->format = format->name;
+    return format->open(out, error);
+}
+
+void fwi_raster_close(fwi_raster *raster)
+{
+    if (raster->release)
+        raster->release(raster);
+    fwi_free(raster->source.desc.allocator, raster->reader);
+    if (raster->file.stream)
+        fwi_file_close(&raster->file);
+    raster->release = NULL;
+    raster->reader = NULL;
+    raster->file.stream = NULL;
+}
+
+fw_result fwi_raster_reopen(fwi_raster *raster, fw_error *error)
+{
+    const uint32_t width = raster->width, height = raster->height;
+    fwi_raster_source source = raster->source;
+    source.desc.logger = (fw_logger){0};
+    const fw_result result = fwi_raster_open(&source, raster, error);
+    if (result == FW_OK && (raster->width != width || raster->height != height))
+        return FWI_FAIL(error, FW_ERROR_FILE, "%s: changed while it was being read", source.path);
+    return result;
+}
+
+fw_result fwi_raster_set_size(fwi_raster *raster, uint64_t width, uint64_t height, fw_error *error)
 {
     if (width < 2 || height < 2 || width > FW_MAX_HEIGHTMAP_SIDE || height > FW_MAX_HEIGHTMAP_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "%s: %" PRIu64 " x %" PRIu64
                         " is outside the heightmap limit of 2 to %d samples a side",
-                        source->file.path, width, height, FW_MAX_HEIGHTMAP_SIDE);
+                        raster->source.path, width, height, FW_MAX_HEIGHTMAP_SIDE);
     raster->width = (uint32_t)width;
     raster->height = (uint32_t)height;
     return FW_OK;
 }
 
-fw_result fwi_raster_allocate(const fwi_raster_source *source, fwi_raster *raster, fw_error *error)
+void *fwi_raster_add_reader(fwi_raster *raster, size_t size)
 {
-    const size_t count = fwi_raster_count(raster);
-    if (count <= SIZE_MAX / sizeof(float))
-        raster->samples = fwi_alloc(&source->desc->allocator, count * sizeof(float));
-    if (!raster->samples)
-        return FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY, "%s: out of memory for %u x %u samples",
-                        source->file.path, raster->width, raster->height);
-    return FW_OK;
+    raster->reader = fwi_alloc_zeroed(&raster->source.desc.allocator, size);
+    return raster->reader;
 }

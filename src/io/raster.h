@@ -1,41 +1,60 @@
-/* A heightmap as its file stores it, and the readers of each format. */
+/* A heightmap as its file stores it, read a row at a time, and the readers of each format. */
 #ifndef FWI_RASTER_H
 #define FWI_RASTER_H
 
 #include "io/file.h"
+#include "io/placement.h"
 #include "io/settings.h"
 
-typedef struct fwi_raster {
-    float *samples; /* row by row from the north-west; NaN is a void */
-    uint32_t width, height;
-    bool has_cells;
-    double cell_x, cell_z; /* metres */
-    double unit, offset;   /* metres = sample * unit + offset; the unit is 0 if unknown */
-    double top_level;      /* for levels from 0 to this, such as 255; else 0 */
-} fwi_raster;
+#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif or .tiff"
 
 typedef struct fwi_raster_source {
-    fwi_file file;
+    const char *path;
     const fwi_heightmap_settings *settings;
-    const fw_load_desc *desc;
+    fw_load_desc desc;
 } fwi_raster_source;
 
-/* Each is given a zeroed raster. The caller frees its samples, even after a failure. */
-fw_result fwi_raster_read_png(const fwi_raster_source *source, fwi_raster *raster, fw_error *error);
-fw_result fwi_raster_read_raw(const fwi_raster_source *source, fwi_raster *raster, fw_error *error);
-fw_result fwi_raster_read_hgt(const fwi_raster_source *source, fwi_raster *raster, fw_error *error);
-fw_result fwi_raster_read_tiff(const fwi_raster_source *source, fwi_raster *raster,
-                               fw_error *error);
+typedef struct fwi_raster fwi_raster;
+
+/* It must not move while it is open. */
+struct fwi_raster {
+    fwi_raster_source source;
+    fwi_file file; /* a folder has none */
+    const char *format;
+    uint32_t width, height;
+    fwi_placement place;
+    double unit, offset;  /* metres = sample * unit + offset; the unit is 0 if unknown */
+    double top_level;     /* for levels from 0 to this, such as 255; else 0 */
+    bool empty;           /* known to be all void */
+    uint64_t block_bytes; /* what the format makes a reader hold at once, if that can be much */
+
+    /* Each row in turn from the north, with its samples from the west. NaN is a void. */
+    fw_result (*read_row)(fwi_raster *raster, uint32_t z, float *out, fw_error *error);
+    void (*release)(fwi_raster *raster); /* what `reader` owns; may be NULL */
+    void *reader;                        /* freed on closing */
+};
+
+/* Of a file, by its extension: as fw_heightmap_file names it, or NULL. */
+const char *fwi_raster_format(const char *path);
+
+/* Opens a file or a folder of tiles. Close it even after a failure, and as often as you like. */
+fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_error *error);
+void fwi_raster_close(fwi_raster *raster);
+
+/* Starts a closed one again from its first row, without its warnings. Its size is the same. */
+fw_result fwi_raster_reopen(fwi_raster *raster, fw_error *error);
+
+/* Each is given a raster that has only its source and its file. */
+fw_result fwi_raster_open_png(fwi_raster *raster, fw_error *error);
+fw_result fwi_raster_open_raw(fwi_raster *raster, fw_error *error);
+fw_result fwi_raster_open_hgt(fwi_raster *raster, fw_error *error);
+fw_result fwi_raster_open_tiff(fwi_raster *raster, fw_error *error);
+fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error);
 
 /* Refuses a size outside the limits. */
-fw_result fwi_raster_set_size(const fwi_raster_source *source, fwi_raster *raster, uint64_t width,
-                              uint64_t height, fw_error *error);
+fw_result fwi_raster_set_size(fwi_raster *raster, uint64_t width, uint64_t height, fw_error *error);
 
-fw_result fwi_raster_allocate(const fwi_raster_source *source, fwi_raster *raster, fw_error *error);
-
-static inline size_t fwi_raster_count(const fwi_raster *raster)
-{
-    return (size_t)raster->width * raster->height;
-}
+/* Gives the raster a zeroed `reader`, and returns it. */
+void *fwi_raster_add_reader(fwi_raster *raster, size_t size);
 
 #endif

@@ -1,7 +1,6 @@
 /* The two formats that are bare 16-bit samples: .r16 or .raw, and SRTM's .hgt. */
 #include "io/raster.h"
 
-#include "io/earth.h"
 #include "io/load.h"
 
 #include <inttypes.h>
@@ -9,30 +8,44 @@
 
 enum { HGT_VOID = 0x8000, HGT_COARSE_SIDE = 1201, HGT_FINE_SIDE = 3601, ASSUMED_LATITUDE = 45 };
 
-/* Reads unsigned words. */
-static fw_result read_words(const fwi_raster_source *source, fwi_raster *raster, bool big_endian,
-                            fw_error *error)
+/* Leaves the row's bytes in `reader`. */
+static fw_result fetch_row(const fwi_raster *raster, uint32_t z, fw_error *error)
 {
-    fw_result result = fwi_raster_allocate(source, raster, error);
-    const size_t count = fwi_raster_count(raster);
-    uint8_t words[4096][2];
-    for (size_t done = 0; done < count && result == FW_OK;) {
-        const size_t batch = count - done < sizeof words / 2 ? count - done : sizeof words / 2;
-        result = fwi_file_read(&source->file, words, 2 * batch, error);
-        for (size_t i = 0; i < batch && result == FW_OK; i++)
-            raster->samples[done++] = (float)(words[i][!big_endian] << 8 | words[i][big_endian]);
+    const size_t size = 2 * (size_t)raster->width;
+    return fwi_file_read_at(&raster->file, (uint64_t)z * size, raster->reader, size, error);
+}
+
+static int32_t word_at(const fwi_raster *raster, size_t x, bool big_endian)
+{
+    const uint8_t *bytes = (const uint8_t *)raster->reader + 2 * x;
+    return big_endian ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
+}
+
+static fw_result read_raw_row(fwi_raster *raster, uint32_t z, float *out, fw_error *error)
+{
+    const fw_result result = fetch_row(raster, z, error);
+    const bool big_endian = raster->source.settings->byte_order == FWI_ORDER_BIG;
+    for (size_t x = 0; x < raster->width; x++)
+        out[x] = (float)word_at(raster, x, big_endian);
+    return result;
+}
+
+static fw_result read_hgt_row(fwi_raster *raster, uint32_t z, float *out, fw_error *error)
+{
+    const fw_result result = fetch_row(raster, z, error);
+    for (size_t x = 0; x < raster->width; x++) {
+        const int32_t word = word_at(raster, x, true);
+        out[x] = word == HGT_VOID ? NAN : (float)(word > HGT_VOID ? word - 0x10000 : word);
     }
     return result;
 }
 
-/* The mean step along the middle row as a share of its range: about 1/3 for noise. */
-static double roughness(const fwi_raster *raster, bool swapped)
+/* The mean step along the fetched row as a share of its range: about 1/3 for noise. */
+static double roughness(const fwi_raster *raster, bool big_endian)
 {
-    const float *row = raster->samples + (size_t)(raster->height / 2) * raster->width;
     double steps = 0, min = INFINITY, max = -INFINITY, previous = 0;
     for (uint32_t x = 0; x < raster->width; x++) {
-        const uint32_t word = (uint32_t)row[x];
-        const double value = swapped ? (word & 0xff) << 8 | word >> 8 : word;
+        const double value = word_at(raster, x, big_endian);
         steps += x > 0 ? fabs(value - previous) : 0;
         min = fmin(min, value);
         max = fmax(max, value);
@@ -41,10 +54,19 @@ static double roughness(const fwi_raster *raster, bool swapped)
     return max > min ? steps / (raster->width - 1) / (max - min) : 0;
 }
 
-fw_result fwi_raster_read_raw(const fwi_raster_source *source, fwi_raster *raster, fw_error *error)
+static fw_result set_size(fwi_raster *raster, uint64_t width, fw_error *error)
 {
-    const fwi_file *file = &source->file;
-    const fwi_heightmap_settings *settings = source->settings;
+    const fw_result result =
+        fwi_raster_set_size(raster, width, raster->file.size / (2 * width), error);
+    if (result == FW_OK && !fwi_raster_add_reader(raster, 2 * (size_t)width))
+        return FWI_NO_MEMORY(error, raster->file.path);
+    return result;
+}
+
+fw_result fwi_raster_open_raw(fwi_raster *raster, fw_error *error)
+{
+    const fwi_file *file = &raster->file;
+    const fwi_heightmap_settings *settings = raster->source.settings;
     const uint64_t width =
         settings->width ? settings->width : (uint64_t)sqrt((double)file->size / 2);
     if (!settings->width && 2 * width * width != file->size)
@@ -59,72 +81,70 @@ fw_result fwi_raster_read_raw(const fwi_raster_source *source, fwi_raster *raste
                         file->path, file->size, width);
 
     raster->top_level = UINT16_MAX;
-    fw_result result = fwi_raster_set_size(source, raster, width, file->size / (2 * width), error);
+    raster->read_row = read_raw_row;
+    fw_result result = set_size(raster, width, error);
     if (result == FW_OK)
-        result = read_words(source, raster, settings->byte_order == FWI_ORDER_BIG, error);
+        result = fetch_row(raster, raster->height / 2, error);
     if (result == FW_OK && settings->byte_order == FWI_ORDER_UNSTATED &&
         roughness(raster, false) > 3 * roughness(raster, true))
-        FWI_WARN(source->desc,
+        FWI_WARN(&raster->source.desc,
                  "%s: was read as little-endian, but looks big-endian; set "
                  "heightmap.byte_order",
                  file->path);
     return result;
 }
 
+static int two_digits(const char *text)
+{
+    return 10 * (text[0] - '0') + (text[1] - '0');
+}
+
 /* A name such as N44W072 gives the south-west corner of a tile one degree across. */
-static bool parse_centre_latitude(const char *name, double *out_latitude)
+static bool place_by_name(const char *name, fwi_placement *place)
 {
     for (const char *c = name; strlen(c) >= sizeof "N44W072" - 1; c++) {
         const int half = fwi_lower(c[0]), side = fwi_lower(c[3]);
         if ((half != 'n' && half != 's') || (side != 'e' && side != 'w') || !fwi_is_digit(c[1]) ||
             !fwi_is_digit(c[2]) || !fwi_is_digit(c[4]))
             continue;
-        const int degrees = 10 * (c[1] - '0') + (c[2] - '0');
-        *out_latitude = (half == 'n' ? degrees : -degrees) + 0.5;
-        return fabs(*out_latitude) < 90;
+        const int south = (half == 'n' ? 1 : -1) * two_digits(c + 1);
+        if (south < -90 || south >= 90)
+            return false;
+        place->first_y = south + 1;
+        if (fwi_is_digit(c[5]) && fwi_is_digit(c[6]))
+            place->first_x = (side == 'e' ? 1 : -1) * (100 * (c[4] - '0') + two_digits(c + 5));
+        return true;
     }
     return false;
 }
 
-static void set_hgt_cells(const fwi_raster_source *source, fwi_raster *raster)
-{
-    double latitude;
-    if (!parse_centre_latitude(fwi_path_name(source->file.path), &latitude)) {
-        latitude = ASSUMED_LATITUDE;
-        if (source->settings->cell_x == 0)
-            FWI_WARN(source->desc,
-                     "%s: the name gives no place, so a latitude of %d degrees is assumed; "
-                     "name it like N44W072.hgt, or set heightmap.cell_size",
-                     source->file.path, ASSUMED_LATITUDE);
-    }
-    const fwi_ground_scale degree = fwi_earth_degree(latitude);
-    raster->has_cells = true;
-    raster->cell_x = degree.east / (raster->width - 1);
-    raster->cell_z = degree.north / (raster->height - 1);
-}
-
-fw_result fwi_raster_read_hgt(const fwi_raster_source *source, fwi_raster *raster, fw_error *error)
+fw_result fwi_raster_open_hgt(fwi_raster *raster, fw_error *error)
 {
     const uint64_t coarse_size = 2 * HGT_COARSE_SIDE * HGT_COARSE_SIDE;
     const uint64_t fine_size = 2 * HGT_FINE_SIDE * HGT_FINE_SIDE;
-    const uint64_t size = source->file.size;
-    if (size != coarse_size && size != fine_size)
+    const fwi_file *file = &raster->file;
+    if (file->size != coarse_size && file->size != fine_size)
         return FWI_FAIL(error, FW_ERROR_FORMAT,
                         "%s: is truncated, or no SRTM tile: it has %" PRIu64 " bytes, not %" PRIu64
                         " (%d samples a side) or %" PRIu64 " (%d)",
-                        source->file.path, size, coarse_size, HGT_COARSE_SIDE, fine_size,
+                        file->path, file->size, coarse_size, HGT_COARSE_SIDE, fine_size,
                         HGT_FINE_SIDE);
 
-    raster->width = raster->height = size == coarse_size ? HGT_COARSE_SIDE : HGT_FINE_SIDE;
+    const uint32_t side = file->size == coarse_size ? HGT_COARSE_SIDE : HGT_FINE_SIDE;
     raster->unit = 1;
-    const fw_result result = read_words(source, raster, true, error);
-    if (result != FW_OK)
-        return result;
-    for (size_t i = 0; i < fwi_raster_count(raster); i++) {
-        const float word = raster->samples[i];
-        if (word >= HGT_VOID)
-            raster->samples[i] = word == HGT_VOID ? NAN : word - 0x10000;
-    }
-    set_hgt_cells(source, raster);
-    return FW_OK;
+    raster->read_row = read_hgt_row;
+    raster->place = (fwi_placement){.coordinates = FWI_SRTM,
+                                    .unit = 1,
+                                    .x_per_column = 1.0 / (side - 1),
+                                    .y_per_row = -1.0 / (side - 1),
+                                    .first_x = NAN,
+                                    .first_y = ASSUMED_LATITUDE + 0.5,
+                                    .points = true};
+    if (!place_by_name(fwi_path_name(file->path), &raster->place) &&
+        raster->source.settings->cell_x == 0)
+        FWI_WARN(&raster->source.desc,
+                 "%s: the name gives no place, so a latitude of %d degrees is assumed; "
+                 "name it like N44W072.hgt, or set heightmap.cell_size",
+                 file->path, ASSUMED_LATITUDE);
+    return set_size(raster, side, error);
 }

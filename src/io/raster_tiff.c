@@ -1,84 +1,34 @@
 /* The samples of a TIFF's first image. geotiff.c reads what they mean. */
 #include "io/raster.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "io/geotiff.h"
 #include "io/load.h"
+#include "io/tiff_file.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 
 /* Writers round FLT_MAX, the usual nodata, in many ways. No height comes near any of them. */
 #define HUGE_SAMPLE 1e38
 
-/* A tile may be larger than its image, but only a damaged one by this many bytes. */
-#define MAX_TILE_EXCESS (UINT64_C(1) << 28)
+/* Larger strips are unpacked a row at a time. */
+enum { LARGE_STRIP_BYTES = 1 << 18 };
 
 typedef struct tiff_reader {
-    const fwi_raster_source *source;
-    TIFF *tiff;
-    char complaint[256]; /* libtiff's first */
-    bool lost_tag;
-
-    uint16_t format, bits, bands;
+    fwi_tiff_file file;
+    uint16_t format, bits, bands, compression;
     size_t stride; /* bytes from one sample of the first band to the next */
-    bool tiled;
-    uint32_t block_width, block_height; /* of a tile or a strip */
-    uint32_t blocks_across, block_count;
     double nodata;
+
+    bool tiled, by_rows;
+    uint32_t block_width, block_height; /* of a tile or a strip */
+    uint32_t blocks_across;
+    uint8_t *buffer; /* a row of blocks, one after another; or, by rows, one row */
+    uint32_t held;   /* which row of blocks */
 } tiff_reader;
-
-#if TIFFLIB_VERSION >= 20221213 /* 4.5 */
-
-FWI_PRINTF(4, 0)
-static int note_error(TIFF *tiff, void *user, const char *module, const char *format,
-                      va_list arguments)
-{
-    (void)tiff;
-    (void)module;
-    tiff_reader *reader = user;
-    if (!reader->complaint[0])
-        (void)vsnprintf(reader->complaint, sizeof reader->complaint, format, arguments);
-    return 1;
-}
-
-/* libtiff only warns of a tag that is cut off, but without it the scale would be wrong. */
-FWI_PRINTF(4, 0)
-static int note_warning(TIFF *tiff, void *user, const char *module, const char *format,
-                        va_list arguments)
-{
-    if (!strstr(format, "IO error"))
-        return 1;
-    ((tiff_reader *)user)->lost_tag = true;
-    return note_error(tiff, user, module, format, arguments);
-}
-
-static TIFF *open_tiff(tiff_reader *reader, const char *mode)
-{
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options)
-        return NULL;
-    TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, reader);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, reader);
-    TIFF *tiff = TIFFOpenExt(reader->source->file.path, mode, options);
-    TIFFOpenOptionsFree(options);
-    return tiff;
-}
-
-#else
-
-/* These versions have only global handlers, which are the host's to set. */
-static TIFF *open_tiff(tiff_reader *reader, const char *mode)
-{
-    return TIFFOpen(reader->source->file.path, mode);
-}
-
-#endif
-
-static fw_result damaged(const tiff_reader *reader, fw_error *error)
-{
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the TIFF is truncated or damaged%s%s",
-                    reader->source->file.path, reader->complaint[0] ? ": " : "", reader->complaint);
-}
 
 static bool is_readable_sample(uint16_t format, uint16_t bits)
 {
@@ -90,14 +40,15 @@ static bool is_readable_sample(uint16_t format, uint16_t bits)
 
 static fw_result read_sample_type(tiff_reader *reader, fw_error *error)
 {
-    TIFF *tiff = reader->tiff;
-    const char *path = reader->source->file.path;
-    uint16_t planes = PLANARCONFIG_CONTIG, compression = COMPRESSION_NONE, photometric = 0;
+    TIFF *tiff = reader->file.tiff;
+    const char *path = reader->file.file->path;
+    uint16_t planes = PLANARCONFIG_CONTIG, photometric = 0;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &reader->format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &reader->bits);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &reader->bands);
     TIFFGetField(tiff, TIFFTAG_PLANARCONFIG, &planes);
-    TIFFGetField(tiff, TIFFTAG_COMPRESSION, &compression);
+    reader->compression = COMPRESSION_NONE;
+    TIFFGetField(tiff, TIFFTAG_COMPRESSION, &reader->compression);
     TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
 
     if (!is_readable_sample(reader->format, reader->bits))
@@ -107,10 +58,10 @@ static fw_result read_sample_type(tiff_reader *reader, fw_error *error)
                         path, reader->bits);
     if (photometric == PHOTOMETRIC_YCBCR)
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is a YCbCr photograph, not a heightmap", path);
-    if (!TIFFIsCODECConfigured(compression))
+    if (!TIFFIsCODECConfigured(reader->compression))
         return FWI_FAIL(error, FW_ERROR_FORMAT,
                         "%s: uses compression scheme %u, which this libtiff lacks", path,
-                        compression);
+                        reader->compression);
 
     reader->stride =
         (size_t)(reader->bits / 8) * (planes == PLANARCONFIG_CONTIG ? reader->bands : 1);
@@ -126,14 +77,14 @@ static uint64_t block_bytes(const tiff_reader *reader, uint32_t rows)
     return (uint64_t)reader->block_width * rows * reader->stride;
 }
 
-/* Checks all that it can before the raster is allocated. */
-static fw_result read_layout(tiff_reader *reader, fwi_raster *raster, fw_error *error)
+static fw_result read_layout(fwi_raster *raster, fw_error *error)
 {
-    TIFF *tiff = reader->tiff;
+    tiff_reader *reader = raster->reader;
+    TIFF *tiff = reader->file.tiff;
     uint32_t width = 0, height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
-    const fw_result result = fwi_raster_set_size(reader->source, raster, width, height, error);
+    const fw_result result = fwi_raster_set_size(raster, width, height, error);
     if (result != FW_OK)
         return result;
 
@@ -144,25 +95,95 @@ static fw_result read_layout(tiff_reader *reader, fwi_raster *raster, fw_error *
         TIFFGetField(tiff, TIFFTAG_TILELENGTH, &down);
     } else {
         TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &down);
-        down = down < height ? down : height;
+        down = fwi_minu(down, height);
     }
     if (across == 0 || down == 0 || across > FW_MAX_HEIGHTMAP_SIDE || down > FW_MAX_HEIGHTMAP_SIDE)
-        return damaged(reader, error);
+        return fwi_tiff_failure(&reader->file, error);
     reader->block_width = across;
     reader->block_height = down;
     reader->blocks_across = (width + across - 1) / across;
-    reader->block_count = reader->blocks_across * ((height + down - 1) / down);
-    const uint64_t image_bytes = (uint64_t)width * height * reader->stride;
-    if (block_bytes(reader, down) > image_bytes + MAX_TILE_EXCESS)
-        return damaged(reader, error);
+    return FW_OK;
+}
 
-    const uint64_t size = reader->source->file.size;
-    for (uint32_t block = 0; block < reader->block_count; block++) {
-        int failed = 0;
-        const uint64_t offset = TIFFGetStrileOffsetWithErr(tiff, block, &failed);
-        if (failed || offset > size || TIFFGetStrileByteCount(tiff, block) > size - offset)
-            return damaged(reader, error);
+/* A sparse file leaves out the blocks that are all nodata. */
+static bool is_absent(const tiff_reader *reader, uint32_t block)
+{
+    TIFF *tiff = reader->file.tiff;
+    return TIFFGetStrileOffset(tiff, block) == 0 && TIFFGetStrileByteCount(tiff, block) == 0;
+}
+
+/* The most bytes that one packed byte can stand for. Other schemes have no useful bound. */
+static double best_ratio(uint16_t compression)
+{
+    switch (compression) {
+    case COMPRESSION_NONE:
+        return 1;
+    case COMPRESSION_PACKBITS:
+        return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+        return 1032;
+    case COMPRESSION_LZW:
+        return 4096;
+    default:
+        return INFINITY;
     }
+}
+
+/* Tiles are padded, but the last strip is short. */
+static uint32_t rows_of(const fwi_raster *raster, uint32_t block)
+{
+    const tiff_reader *reader = raster->reader;
+    const uint32_t rows = reader->block_height;
+    return reader->tiled ? rows : fwi_minu(rows, raster->height - block * rows);
+}
+
+/* Checks all that it can before anything is allocated. */
+static fw_result check_blocks(fwi_raster *raster, fw_error *error)
+{
+    const tiff_reader *reader = raster->reader;
+    const uint64_t size = raster->file.size;
+    const uint32_t count = reader->blocks_across *
+                           ((raster->height + reader->block_height - 1) / reader->block_height);
+    raster->empty = true;
+    for (uint32_t block = 0; block < count; block++) {
+        int no_offset = 0, no_length = 0;
+        const uint64_t offset = TIFFGetStrileOffsetWithErr(reader->file.tiff, block, &no_offset);
+        const uint64_t length = TIFFGetStrileByteCountWithErr(reader->file.tiff, block, &no_length);
+        if (no_offset || no_length || offset > size || length > size - offset)
+            return fwi_tiff_failure(&reader->file, error);
+        if (is_absent(reader, block))
+            continue;
+        if ((double)block_bytes(reader, rows_of(raster, block)) >
+            (double)size * best_ratio(reader->compression))
+            return FWI_FAIL(error, FW_ERROR_FORMAT,
+                            "%s: the TIFF is truncated or damaged: it is too short for the size "
+                            "that it declares",
+                            raster->file.path);
+        raster->empty = false;
+        raster->block_bytes = length > raster->block_bytes ? length : raster->block_bytes;
+    }
+    return FW_OK;
+}
+
+static uint64_t buffer_bytes(const tiff_reader *reader)
+{
+    return reader->blocks_across * block_bytes(reader, reader->by_rows ? 1 : reader->block_height);
+}
+
+/* libtiff gives single rows only from strips, and only in the order that they are stored in. */
+static fw_result plan_reading(fwi_raster *raster, fw_error *error)
+{
+    tiff_reader *reader = raster->reader;
+    reader->by_rows = !reader->tiled && !(raster->place.y_per_row > 0) &&
+                      block_bytes(reader, reader->block_height) > LARGE_STRIP_BYTES;
+    reader->held = UINT32_MAX;
+    raster->block_bytes += buffer_bytes(reader);
+    if (buffer_bytes(reader) > FWI_MAX_TIFF_BLOCK_BYTES)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "%s: a strip or a row of its tiles has %" PRIu64 " bytes, over the limit "
+                        "of 1 GiB; save it with smaller tiles",
+                        raster->file.path, buffer_bytes(reader));
     return FW_OK;
 }
 
@@ -183,91 +204,108 @@ static double decode_sample(const tiff_reader *reader, const void *at)
     }
 }
 
-static uint32_t least(uint32_t a, uint32_t b)
+/* Brings a row, counted as stored, into the buffer. */
+static bool fetch(const fwi_raster *raster, uint32_t row)
 {
-    return a < b ? a : b;
-}
-
-static bool read_block(const tiff_reader *reader, uint32_t block, uint8_t *buffer,
-                       const fwi_raster *raster)
-{
-    TIFF *tiff = reader->tiff;
-    const uint32_t left = block % reader->blocks_across * reader->block_width;
-    const uint32_t top = block / reader->blocks_across * reader->block_height;
-    const uint32_t columns = least(reader->block_width, raster->width - left);
-    const uint32_t rows = least(reader->block_height, raster->height - top);
-
-    /* A sparse file leaves out the blocks that are all nodata. */
-    const bool absent =
-        TIFFGetStrileOffset(tiff, block) == 0 && TIFFGetStrileByteCount(tiff, block) == 0;
-    if (!absent) {
-        const tmsize_t size =
-            (tmsize_t)block_bytes(reader, reader->tiled ? reader->block_height : rows);
-        if ((reader->tiled ? TIFFReadEncodedTile(tiff, block, buffer, size)
-                           : TIFFReadEncodedStrip(tiff, block, buffer, size)) != size)
+    tiff_reader *reader = raster->reader;
+    TIFF *tiff = reader->file.tiff;
+    const uint32_t down = row / reader->block_height;
+    errno = 0; /* it tells lack of memory from damage */
+    if (reader->by_rows)
+        return is_absent(reader, down) || TIFFReadScanline(tiff, reader->buffer, row, 0) == 1;
+    for (uint32_t i = 0; reader->held != down && i < reader->blocks_across; i++) {
+        const uint32_t block = down * reader->blocks_across + i;
+        const tmsize_t size = (tmsize_t)block_bytes(reader, rows_of(raster, block));
+        uint8_t *out = reader->buffer + i * block_bytes(reader, reader->block_height);
+        if (!is_absent(reader, block) &&
+            (reader->tiled ? TIFFReadEncodedTile(tiff, block, out, size)
+                           : TIFFReadEncodedStrip(tiff, block, out, size)) != size)
             return false;
     }
-    for (uint32_t z = 0; z < rows; z++) {
-        const uint8_t *in = buffer + block_bytes(reader, z);
-        float *out = raster->samples + (size_t)(top + z) * raster->width + left;
-        for (uint32_t x = 0; x < columns; x++) {
-            const double value = absent ? NAN : decode_sample(reader, in + x * reader->stride);
-            out[x] = fabs(value) < HUGE_SAMPLE && value != reader->nodata ? (float)value : NAN;
-        }
-    }
+    reader->held = down;
     return true;
 }
 
-static fw_result read_blocks(const tiff_reader *reader, const fwi_raster *raster, fw_error *error)
+static void reverse(float *samples, size_t count)
 {
-    const fw_allocator *allocator = &reader->source->desc->allocator;
-    const uint64_t size = block_bytes(reader, reader->block_height);
-    uint8_t *buffer = size <= PTRDIFF_MAX ? fwi_alloc(allocator, (size_t)size) : NULL;
-    if (!buffer)
-        return FWI_NO_MEMORY(error, reader->source->file.path);
-    uint32_t block = 0;
-    while (block < reader->block_count && read_block(reader, block, buffer, raster))
-        block++;
-    fwi_free(*allocator, buffer);
-    return block == reader->block_count ? FW_OK : damaged(reader, error);
+    for (size_t i = 0; i < count / 2; i++) {
+        const float sample = samples[i];
+        samples[i] = samples[count - 1 - i];
+        samples[count - 1 - i] = sample;
+    }
 }
 
-static fw_result read_image(tiff_reader *reader, fwi_raster *raster, fw_error *error)
+static fw_result read_row(fwi_raster *raster, uint32_t z, float *out, fw_error *error)
 {
-    const fwi_raster_source *source = reader->source;
-    fw_result result = reader->lost_tag ? damaged(reader, error) : read_sample_type(reader, error);
+    tiff_reader *reader = raster->reader;
+    if (!reader->buffer)
+        reader->buffer = fwi_alloc(&raster->source.desc.allocator, (size_t)buffer_bytes(reader));
+    if (!reader->buffer)
+        return FWI_NO_MEMORY(error, raster->file.path);
+    const uint32_t row = raster->place.y_per_row > 0 ? raster->height - 1 - z : z;
+    if (!fetch(raster, row))
+        return fwi_tiff_failure(&reader->file, error);
+
+    for (uint32_t i = 0; i < reader->blocks_across; i++) {
+        const uint32_t left = i * reader->block_width;
+        const uint32_t columns = fwi_minu(reader->block_width, raster->width - left);
+        const uint32_t above =
+            reader->by_rows ? 0 : i * reader->block_height + row % reader->block_height;
+        const uint8_t *in = reader->buffer + block_bytes(reader, above);
+        const bool absent =
+            is_absent(reader, row / reader->block_height * reader->blocks_across + i);
+        for (uint32_t x = 0; x < columns; x++) {
+            const double value = absent ? NAN : decode_sample(reader, in + x * reader->stride);
+            out[left + x] =
+                fabs(value) < HUGE_SAMPLE && value != reader->nodata ? (float)value : NAN;
+        }
+    }
+    if (raster->place.x_per_column < 0)
+        reverse(out, raster->width);
+    return FW_OK;
+}
+
+static void release(fwi_raster *raster)
+{
+    const tiff_reader *reader = raster->reader;
+    fwi_tiff_close(&reader->file);
+    fwi_free(raster->source.desc.allocator, reader->buffer);
+}
+
+static void report(const fwi_raster *raster)
+{
+    const tiff_reader *reader = raster->reader;
+    if (reader->bands > 1)
+        FWI_WARN(&raster->source.desc, "%s: has %u bands, and the first is taken as height",
+                 raster->file.path, reader->bands);
+    uint16_t orientation = ORIENTATION_TOPLEFT;
+    TIFFGetField(reader->file.tiff, TIFFTAG_ORIENTATION, &orientation);
+    if (orientation != ORIENTATION_TOPLEFT)
+        FWI_WARN(&raster->source.desc,
+                 "%s: its Orientation tag is ignored, so the map may be turned or mirrored",
+                 raster->file.path);
+}
+
+fw_result fwi_raster_open_tiff(fwi_raster *raster, fw_error *error)
+{
+    tiff_reader *reader = fwi_raster_add_reader(raster, sizeof *reader);
+    if (!reader)
+        return FWI_NO_MEMORY(error, raster->file.path);
+    raster->read_row = read_row;
+    raster->release = release;
+    fw_result result = fwi_tiff_open(&raster->file, &reader->file, error);
     if (result == FW_OK)
-        result = read_layout(reader, raster, error);
+        result = read_sample_type(reader, error);
     if (result == FW_OK)
-        result = fwi_raster_allocate(source, raster, error);
+        result = read_layout(raster, error);
     if (result == FW_OK)
-        result = read_blocks(reader, raster, error);
+        result = check_blocks(raster, error);
     if (result != FW_OK)
         return result;
 
     if (reader->format == SAMPLEFORMAT_UINT && reader->bits <= 16)
         raster->top_level = (1 << reader->bits) - 1;
-    if (reader->bands > 1)
-        FWI_WARN(source->desc, "%s: has %u bands, and the first is taken as height",
-                 source->file.path, reader->bands);
-    return fwi_geotiff_place(reader->tiff, source, raster, error);
-}
-
-fw_result fwi_raster_read_tiff(const fwi_raster_source *source, fwi_raster *raster, fw_error *error)
-{
-    char order[2];
-    fw_result result = fwi_file_read(&source->file, order, sizeof order, error);
-    if (result != FW_OK)
-        return result;
-    if (order[0] != order[1] || (order[0] != 'I' && order[0] != 'M'))
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a TIFF", source->file.path);
-
-    /* Not mapped ("m"): a mapped file that shrinks would kill the process. */
-    tiff_reader reader = {.source = source};
-    reader.tiff = open_tiff(&reader, "rm");
-    if (!reader.tiff)
-        return damaged(&reader, error);
-    result = read_image(&reader, raster, error);
-    TIFFClose(reader.tiff);
-    return result;
+    report(raster);
+    fwi_geotiff_place(reader->file.tiff, raster);
+    return plan_reading(raster, error);
 }

@@ -8,7 +8,7 @@
 static fw_result check_source(fw_world_desc *desc, fw_error *error)
 {
     fw_block_source *source = &desc->blocks.source;
-    if (desc->heightmap.heights || desc->source.heights)
+    if (fwi_heightmap_is_given(&desc->heightmap) || desc->source.heights)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a world takes its own blocks or heights, not both");
     if (source->min_height == 0 && source->max_height == 0) {

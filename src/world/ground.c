@@ -149,7 +149,8 @@ static fw_result use_heightmap(fw_world *world, fw_error *error)
         fwi_heightmap_init(map, &world->desc.heightmap, &world->desc.allocator, error);
     if (result != FW_OK)
         return result;
-    world->desc.heightmap.heights = map->heights;
+    world->desc.heightmap.heights = NULL;
+    world->desc.heightmap.packed = map->heights;
     world->source = (fw_height_source){measured_heights, map, map->lowest, map->highest};
     world->cell_x = subdivide(map->cell_x);
     world->cell_z = subdivide(map->cell_z);
@@ -164,10 +165,10 @@ static fw_result use_heightmap(fw_world *world, fw_error *error)
 fw_result fwi_ground_init(fw_world *world, fw_error *error)
 {
     const fw_world_desc *desc = &world->desc;
-    if (desc->heightmap.heights && desc->source.heights)
+    if (fwi_heightmap_is_given(&desc->heightmap) && desc->source.heights)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a world takes a heightmap or a height source, not both");
-    if (desc->heightmap.heights)
+    if (fwi_heightmap_is_given(&desc->heightmap))
         return use_heightmap(world, error);
     if (desc->terrain.island && desc->size == 0)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "terrain.island needs a world.size");

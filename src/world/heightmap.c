@@ -1,13 +1,13 @@
 #include "world/heightmap.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
-enum { STRIP = 72 };
+enum { STRIP = 72, BATCH = 1024 };
 
-fw_result fwi_heightmap_init(fwi_heightmap *map, const fw_heightmap *source,
-                             const fw_allocator *allocator, fw_error *error)
+static fw_result check(const fw_heightmap *source, fw_error *error)
 {
     if (source->width > FW_MAX_HEIGHTMAP_SIDE || source->height > FW_MAX_HEIGHTMAP_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the heightmap is %u by %u; the limit is %d a side",
@@ -21,24 +21,78 @@ fw_result fwi_heightmap_init(fwi_heightmap *map, const fw_heightmap *source,
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "the heightmap's cells are %g by %g m, but must be from 0.01 to 100000",
                         source->cell_x, source->cell_z);
+    const fw_packed_heights *packed = source->heights ? NULL : source->packed;
+    if (packed && (packed->width != source->width || packed->height != source->height))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the heightmap is %u by %u, but its packed heights are %u by %u",
+                        source->width, source->height, packed->width, packed->height);
+    return FW_OK;
+}
 
+bool fw_heightmap_row(const fw_heightmap *map, uint32_t row, float *out)
+{
+    const size_t first = (size_t)row * map->width;
+    const fw_packed_heights *packed = map->packed;
+    if (map->heights && row < map->height)
+        memcpy(out, map->heights + first, map->width * sizeof *out);
+    else if (!map->heights && packed && packed->width == map->width && row < packed->height)
+        fwi_packed_read(packed, first, map->width, out);
+    else
+        return false;
+    return true;
+}
+
+static size_t batch_at(size_t first, size_t count)
+{
+    return count - first < BATCH ? count - first : BATCH;
+}
+
+static fw_result copy_heights(const fw_heightmap *source, fw_packed_heights *to, fw_error *error)
+{
     const size_t count = (size_t)source->width * source->height;
-    float lowest = source->heights[0], highest = lowest;
-    for (size_t i = 0; i < count; i++) {
-        const float height = source->heights[i];
-        if (!(fabsf(height) <= (float)FW_MAX_HEIGHT))
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                            "the heightmap holds %g at row %zu, column %zu; heights must be "
-                            "within %.0f m of 0",
-                            (double)height, i / source->width, i % source->width, FW_MAX_HEIGHT);
-        lowest = fwi_minf(lowest, height);
-        highest = fwi_maxf(highest, height);
+    if (source->heights)
+        return fwi_packed_write(to, source->heights, count, error);
+    fw_result result = FW_OK;
+    for (size_t first = 0; first < count && result == FW_OK; first += BATCH) {
+        float heights[BATCH];
+        fwi_packed_read(source->packed, first, batch_at(first, count), heights);
+        result = fwi_packed_write(to, heights, batch_at(first, count), error);
     }
+    return result;
+}
 
-    float *heights = fwi_alloc(allocator, count * sizeof *heights);
-    if (!heights)
+/* Another allocator's memory is not shared, since that allocator may end before the world does. */
+static fw_result take_heights(const fw_heightmap *source, const fw_allocator *allocator,
+                              fw_packed_heights **out, fw_error *error)
+{
+    const fw_packed_heights *packed = source->heights ? NULL : source->packed;
+    if (packed && packed->allocator.release == allocator->release &&
+        packed->allocator.user == allocator->user) {
+        *out = fwi_packed_share(packed);
+        return FW_OK;
+    }
+    *out = fwi_packed_create(source->width, source->height,
+                             packed ? packed->ladder : (fwi_ladder){0}, allocator);
+    if (!*out)
         return FWI_NO_MEMORY(error, "the heightmap");
-    memcpy(heights, source->heights, count * sizeof *heights);
+    return copy_heights(source, *out, error);
+}
+
+fw_result fwi_heightmap_init(fwi_heightmap *map, const fw_heightmap *source,
+                             const fw_allocator *allocator, fw_error *error)
+{
+    fw_result result = check(source, error);
+    if (result == FW_OK)
+        result = take_heights(source, allocator, &map->heights, error);
+    if (result != FW_OK)
+        return result;
+
+    fw_packed_heights *heights = map->heights;
+    float lowest = INFINITY, highest = -INFINITY;
+    for (uint32_t i = 0; i < fwi_squares_along(source->height); i++) {
+        lowest = fwi_minf(lowest, heights->bands[i].lowest);
+        highest = fwi_maxf(highest, heights->bands[i].highest);
+    }
     const double shorter_side =
         fwi_min((source->width - 1) * source->cell_x, (source->height - 1) * source->cell_z);
     *map = (fwi_heightmap){
@@ -51,6 +105,19 @@ fw_result fwi_heightmap_init(fwi_heightmap *map, const fw_heightmap *source,
         .highest = highest,
         .apron = fwi_clamp(4.0 * (highest - lowest), shorter_side / 64, shorter_side / 2)};
     return FW_OK;
+}
+
+uint64_t fwi_heightmap_hash(const fwi_heightmap *map, uint64_t hash)
+{
+    hash = fwi_hash_double(fwi_hash_double(fwi_hash(hash, map->width), map->cell_x), map->cell_z);
+    const size_t count = (size_t)map->width * map->height;
+    for (size_t first = 0; first < count; first += BATCH) {
+        float heights[BATCH];
+        fwi_packed_read(map->heights, first, batch_at(first, count), heights);
+        for (size_t i = 0; i < batch_at(first, count); i++)
+            hash = fwi_hash_double(hash, heights[i]);
+    }
+    return hash;
 }
 
 /* The four samples around a coordinate. */
@@ -96,8 +163,71 @@ static inline float interpolate(float a, float b, float c, float d, float t)
     return b + t * (start + t * (3 * rise - 2 * start - end + t * (start + end - 2 * rise)));
 }
 
-static void fill_strip(const fwi_heightmap *map, const taps *columns, uint32_t count,
-                       const fw_axis *z, float *out, size_t pitch)
+/* Columns of the map that follow each other within one packed square. */
+typedef struct run {
+    uint16_t first, count;
+} run;
+
+/* Up to STRIP columns of a grid. Neighbours share taps, and each of those is unpacked once. */
+typedef struct strip {
+    uint32_t count, run_count, tap_count;
+    float t[STRIP], keep[STRIP];
+    uint16_t first_tap[STRIP];
+    run runs[4 * STRIP];
+} strip;
+
+static void add_tap(strip *s, uint32_t column)
+{
+    run *last = &s->runs[s->run_count ? s->run_count - 1 : 0];
+    if (s->run_count && column == (uint32_t)last->first + last->count && column % FWI_SQUARE_SIDE)
+        last->count++;
+    else
+        s->runs[s->run_count++] = (run){(uint16_t)column, 1};
+    s->tap_count++;
+}
+
+/* How many of the last taps of `before` are the first of `after`. */
+static uint32_t shared_taps(const taps *before, const taps *after)
+{
+    const uint32_t *a = before->index, *b = after->index;
+    if (a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3])
+        return 4;
+    if (a[1] == b[0] && a[2] == b[1] && a[3] == b[2])
+        return 3;
+    return a[2] == b[0] && a[3] == b[1] ? 2 : 0;
+}
+
+static void plan_strip(const fwi_heightmap *map, const fw_axis *x, uint32_t first, strip *s)
+{
+    s->count = fwi_minu(STRIP, x->count - first);
+    s->run_count = s->tap_count = 0;
+    taps before = {0};
+    for (uint32_t i = 0; i < s->count; i++) {
+        const taps column =
+            find_taps(fwi_axis_at(x, first + i), map->cell_x, map->width, map->apron);
+        for (uint32_t k = i ? shared_taps(&before, &column) : 0; k < 4; k++)
+            add_tap(s, column.index[k]);
+        s->first_tap[i] = (uint16_t)(s->tap_count - 4);
+        s->t[i] = column.t;
+        s->keep[i] = column.keep;
+        before = column;
+    }
+}
+
+static void interpolate_row(const fwi_heightmap *map, const strip *s, uint32_t row,
+                            float *restrict out)
+{
+    float samples[4 * STRIP], *next = samples;
+    for (const run *r = s->runs; r < s->runs + s->run_count; next += r++->count)
+        fwi_packed_run(map->heights, r->first, row, r->count, next);
+    for (uint32_t i = 0; i < s->count; i++) {
+        const float *at = &samples[s->first_tap[i]];
+        out[i] = interpolate(at[0], at[1], at[2], at[3], s->t[i]);
+    }
+}
+
+static void fill_strip(const fwi_heightmap *map, const strip *s, const fw_axis *z, float *out,
+                       size_t pitch)
 {
     /* Map row r, interpolated along x, is kept in lines[r % 4] for the grid rows that follow. */
     float lines[4][STRIP];
@@ -109,19 +239,13 @@ static void fill_strip(const fwi_heightmap *map, const taps *columns, uint32_t c
         for (int k = 0; k < 4; k++) {
             const uint32_t r = row.index[k];
             line[k] = lines[r % 4];
-            if (held[r % 4] == r)
-                continue;
+            if (held[r % 4] != r)
+                interpolate_row(map, s, r, lines[r % 4]);
             held[r % 4] = r;
-            const float *from = &map->heights[(size_t)r * map->width];
-            for (uint32_t i = 0; i < count; i++) {
-                const uint32_t *at = columns[i].index;
-                lines[r % 4][i] =
-                    interpolate(from[at[0]], from[at[1]], from[at[2]], from[at[3]], columns[i].t);
-            }
         }
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < s->count; i++) {
             const float height = interpolate(line[0][i], line[1][i], line[2][i], line[3][i], row.t);
-            const float keep = columns[i].keep * row.keep;
+            const float keep = s->keep[i] * row.keep;
             out[i] = height * keep + map->lowest * (1 - keep);
         }
     }
@@ -129,11 +253,9 @@ static void fill_strip(const fwi_heightmap *map, const taps *columns, uint32_t c
 
 void fwi_heightmap_grid(const fwi_heightmap *map, const fw_axis *x, const fw_axis *z, float *out)
 {
-    for (uint32_t first = 0, count; first < x->count; first += count) {
-        count = fwi_minu(STRIP, x->count - first);
-        taps columns[STRIP];
-        for (uint32_t i = 0; i < count; i++)
-            columns[i] = find_taps(fwi_axis_at(x, first + i), map->cell_x, map->width, map->apron);
-        fill_strip(map, columns, count, z, out + first, x->count);
+    strip s;
+    for (uint32_t first = 0; first < x->count; first += s.count) {
+        plan_strip(map, x, first, &s);
+        fill_strip(map, &s, z, out + first, x->count);
     }
 }

@@ -59,7 +59,7 @@ void fw_world_destroy(fw_world *world)
     fwi_flora_destroy(&world->flora, &world->desc.allocator);
     fwi_edits_destroy(world->edits);
     fwi_registry_destroy(&world->blocks.registry, &world->desc.allocator);
-    fwi_free(world->desc.allocator, world->heightmap.heights);
+    fwi_packed_release(world->heightmap.heights);
     fwi_free(world->desc.allocator, world);
 }
 
@@ -110,12 +110,8 @@ uint64_t fw_world_fingerprint(const fw_world *world)
 {
     uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), &world->desc);
     hash = fwi_flora_hash(world, hash);
-    const fwi_heightmap *map = &world->heightmap;
-    if (map->heights) {
-        hash =
-            fwi_hash_double(fwi_hash_double(fwi_hash(hash, map->width), map->cell_x), map->cell_z);
-        hash = hash_heights(hash, map->heights, (size_t)map->width * map->height);
-    }
+    if (world->heightmap.heights)
+        hash = fwi_heightmap_hash(&world->heightmap, hash);
 
     /* Ground and woods around the origin, and at ever wider steps out to the world's edge. */
     enum { SIDE = 17, MIDDLE = SIDE / 2 };

@@ -1,0 +1,259 @@
+/* A folder of .hgt or GeoTIFF tiles as one raster. A tile is open only while its rows are read. */
+#include "io/raster.h"
+
+#include "base/maths.h"
+#include "io/folder.h"
+#include "io/load.h"
+#include "io/number.h"
+
+/* Tags are rounded. Across the largest map, both stay a small share of a cell. */
+#define STEP_TOLERANCE 1e-6
+#define PLACE_TOLERANCE 0.05
+
+/* In cells. Nothing so far off fits the limit, and it keeps the numbers exact. */
+#define FARTHEST 1e12
+
+typedef struct tile {
+    fwi_raster raster;
+    int64_t left, top; /* in samples: from the first tile at first, and then from the map's edge */
+} tile;
+
+typedef struct mosaic {
+    fwi_listing listing;
+    tile *tiles;
+    float *row;
+} mosaic;
+
+static bool is_tile_name(const char *name)
+{
+    const char *format = fwi_raster_format(name);
+    return format && (strcmp(format, "hgt") == 0 || strcmp(format, "geotiff") == 0);
+}
+
+static fw_result check_place(const fwi_raster *r, fw_error *error)
+{
+    const fwi_placement *place = &r->place;
+    const char *problem = NULL;
+    if (place->coordinates == FWI_SRTM && isnan(place->first_x))
+        problem = "the name gives no place; name it like N44W072.hgt, or move it";
+    else if (place->coordinates == FWI_UNPLACED || !isfinite(place->first_x + place->first_y))
+        problem = "has no GeoTIFF tags that give its place; move it";
+    else if (fwi_placement_is_rotated(place))
+        problem = "its grid is rotated, so it cannot be a tile; move it";
+    if (problem)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s out of the folder", r->source.path, problem);
+    return FW_OK;
+}
+
+static bool is_same_step(double a, double b)
+{
+    return fabs(a - b) <= STEP_TOLERANCE * fabs(a);
+}
+
+static fw_result check_match(const fwi_raster *a, const fwi_raster *b, fw_error *error)
+{
+    const fwi_placement *p = &a->place, *q = &b->place;
+    const char *difference = NULL;
+    if (strcmp(a->format, b->format) != 0)
+        difference = "format";
+    else if (p->coordinates != q->coordinates || p->system != q->system ||
+             !is_same_step(p->unit, q->unit))
+        difference = "coordinate system";
+    else if (a->unit != b->unit || a->offset != b->offset)
+        difference = "the unit, scale or offset of their heights";
+    if (difference)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s and %s differ in %s, so they cannot be joined",
+                        a->source.path, b->source.path, difference);
+    if (is_same_step(p->x_per_column, q->x_per_column) && is_same_step(p->y_per_row, q->y_per_row))
+        return FW_OK;
+    return FWI_FAIL(error, FW_ERROR_FORMAT,
+                    "%s and %s differ in resolution (%s x %s and %s x %s), so they cannot be joined",
+                    a->source.path, b->source.path, FWI_NUMBER(p->x_per_column),
+                    FWI_NUMBER(-p->y_per_row), FWI_NUMBER(q->x_per_column),
+                    FWI_NUMBER(-q->y_per_row));
+}
+
+/* The least coordinate of any of a tile's samples. */
+static double lowest(const fwi_placement *place, double first, double step, uint32_t count)
+{
+    return first + (place->points ? 0 : step / 2) + fwi_min(0, step * (count - 1));
+}
+
+static double west_of(const fwi_raster *r)
+{
+    return lowest(&r->place, r->place.first_x, r->place.x_per_column, r->width);
+}
+
+static double north_of(const fwi_raster *r)
+{
+    return -lowest(&r->place, -r->place.first_y, -r->place.y_per_row, r->height);
+}
+
+static fw_result locate(const fwi_raster *first, tile *t, fw_error *error)
+{
+    const fwi_placement *place = &first->place;
+    double east = west_of(&t->raster) - west_of(first);
+    if (place->coordinates == FWI_SRTM || (place->coordinates == FWI_DEGREES && place->unit == 1))
+        east = remainder(east, 360); /* a map may cross the 180th meridian */
+    const double x = east / fabs(place->x_per_column);
+    const double z = (north_of(first) - north_of(&t->raster)) / fabs(place->y_per_row);
+    if (!(fabs(x - round(x)) <= PLACE_TOLERANCE && fabs(z - round(z)) <= PLACE_TOLERANCE))
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s and %s are not a whole number of cells apart, so they cannot be joined",
+                        first->source.path, t->raster.source.path);
+    t->left = (int64_t)round(fwi_clamp(x, -FARTHEST, FARTHEST));
+    t->top = (int64_t)round(fwi_clamp(z, -FARTHEST, FARTHEST));
+    return FW_OK;
+}
+
+/* Only the first tile gives warnings, since the others would repeat them. */
+static fw_result survey_tile(const fwi_raster *folder, size_t index, fw_error *error)
+{
+    const mosaic *m = folder->reader;
+    tile *t = &m->tiles[index];
+    fwi_raster_source source = folder->source;
+    source.path = fwi_listing_path(&m->listing, index);
+    if (index > 0)
+        source.desc.logger = (fw_logger){0};
+    fw_result result = fwi_raster_open(&source, &t->raster, error);
+    fwi_raster_close(&t->raster);
+    if (result == FW_OK)
+        result = check_place(&t->raster, error);
+    if (result == FW_OK && index > 0)
+        result = check_match(&m->tiles[0].raster, &t->raster, error);
+    if (result == FW_OK && index > 0)
+        result = locate(&m->tiles[0].raster, t, error);
+    return result;
+}
+
+static fw_result join(fwi_raster *folder, fw_error *error)
+{
+    const mosaic *m = folder->reader;
+    tile *const end = m->tiles + m->listing.count;
+    const tile *west = m->tiles, *north = west, *south = west;
+    int64_t right = 0;
+    folder->empty = true;
+    for (const tile *t = m->tiles; t < end; t++) {
+        west = t->left < west->left ? t : west;
+        north = t->top < north->top ? t : north;
+        south = t->top + t->raster.height > south->top + south->raster.height ? t : south;
+        right = t->left + t->raster.width > right ? t->left + t->raster.width : right;
+        folder->empty &= t->raster.empty;
+    }
+    const int64_t left = west->left, top = north->top, bottom = south->top + south->raster.height;
+    for (tile *t = m->tiles; t < end; t++) {
+        t->left -= left;
+        t->top -= top;
+    }
+
+    /* One file would start at this tile's first row, and so have the same cells to the bit. */
+    const fwi_raster *first = &(north->raster.place.y_per_row < 0 ? north : south)->raster;
+    folder->format = first->format;
+    folder->place = first->place;
+    folder->place.first_x = NAN;
+    folder->unit = first->unit;
+    folder->offset = first->offset;
+    return fwi_raster_set_size(folder, (uint64_t)(right - left), (uint64_t)(bottom - top), error);
+}
+
+/* SRTM leaves out the tiles that are all sea, but a download may have left out others. */
+static void report_sea(const fwi_raster *folder)
+{
+    const mosaic *m = folder->reader;
+    const fwi_raster *first = &m->tiles[0].raster;
+    const uint32_t side = first->width - 1;
+    uint32_t missing = 0;
+    int west = 0, south = 0;
+    for (int64_t top = 0; top + 1 < folder->height; top += side) {
+        for (int64_t left = 0; left + 1 < folder->width; left += side) {
+            size_t i = 0;
+            while (i < m->listing.count && (m->tiles[i].left != left || m->tiles[i].top != top))
+                i++;
+            if (i < m->listing.count || missing++ > 0)
+                continue;
+            west = (int)first->place.first_x + (int)((left - m->tiles[0].left) / side);
+            south = (int)folder->place.first_y - 1 - (int)(top / side);
+        }
+    }
+    west = (west + 180 + 4 * 360) % 360 - 180;
+    if (missing > 0)
+        FWI_WARN(&folder->source.desc,
+                 "%s: %u missing tile%s taken as sea, from %c%02d%c%03d.hgt on",
+                 folder->source.path, missing, missing == 1 ? " is" : "s are",
+                 south < 0 ? 'S' : 'N', abs(south), west < 0 ? 'W' : 'E', abs(west));
+}
+
+/* Where tiles overlap, the first by name that has a height gives it. */
+static fw_result add_tile_row(const mosaic *m, tile *t, uint32_t z, float *out, fw_error *error)
+{
+    fwi_raster *r = &t->raster;
+    fw_result result = z == 0 ? fwi_raster_reopen(r, error) : FW_OK;
+    if (result == FW_OK)
+        result = r->read_row(r, z, m->row, error);
+    if (result != FW_OK)
+        return result;
+    for (uint32_t x = 0; x < r->width; x++)
+        out[x] = isfinite(out[x]) ? out[x] : m->row[x];
+    if (z + 1 == r->height)
+        fwi_raster_close(r);
+    return FW_OK;
+}
+
+static fw_result read_row(fwi_raster *folder, uint32_t z, float *out, fw_error *error)
+{
+    const mosaic *m = folder->reader;
+    for (uint32_t x = 0; x < folder->width; x++)
+        out[x] = INFINITY; /* no tile so far */
+    fw_result result = FW_OK;
+    for (tile *t = m->tiles; t < m->tiles + m->listing.count && result == FW_OK; t++)
+        if (z >= t->top && z < t->top + t->raster.height)
+            result = add_tile_row(m, t, (uint32_t)(z - t->top), out + t->left, error);
+    const float gap = folder->place.coordinates == FWI_SRTM ? 0 : NAN;
+    for (uint32_t x = 0; x < folder->width; x++)
+        out[x] = isinf(out[x]) ? gap : out[x];
+    return result;
+}
+
+static void release(fwi_raster *folder)
+{
+    const mosaic *m = folder->reader;
+    const fw_allocator *allocator = &folder->source.desc.allocator;
+    for (size_t i = 0; m->tiles && i < m->listing.count; i++)
+        fwi_raster_close(&m->tiles[i].raster);
+    fwi_free(*allocator, m->tiles);
+    fwi_free(*allocator, m->row);
+    fwi_listing_free(&m->listing, allocator);
+}
+
+fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
+{
+    const char *path = raster->source.path;
+    const fw_allocator *allocator = &raster->source.desc.allocator;
+    mosaic *m = fwi_raster_add_reader(raster, sizeof *m);
+    if (!m)
+        return FWI_NO_MEMORY(error, path);
+    raster->read_row = read_row;
+    raster->release = release;
+    fw_result result = fwi_folder_list(path, is_tile_name, allocator, &m->listing, error);
+    if (result != FW_OK)
+        return result;
+    if (m->listing.count == 0)
+        return FWI_FAIL(error, FW_ERROR_FILE,
+                        "%s: is a directory with no .hgt, .tif or .tiff tiles in it", path);
+    m->tiles = fwi_alloc_zeroed(allocator, m->listing.count * sizeof *m->tiles);
+    if (!m->tiles)
+        return FWI_NO_MEMORY(error, path);
+
+    for (size_t i = 0; i < m->listing.count && result == FW_OK; i++)
+        result = survey_tile(raster, i, error);
+    if (result == FW_OK)
+        result = join(raster, error);
+    if (result != FW_OK)
+        return result;
+    m->row = fwi_alloc(allocator, raster->width * sizeof *m->row);
+    if (!m->row)
+        return FWI_NO_MEMORY(error, path);
+    if (raster->place.coordinates == FWI_SRTM)
+        report_sea(raster);
+    return FW_OK;
+}
