@@ -88,6 +88,12 @@ TEST(a_heightmap_is_a_world)
     assert_near(number("height"), (9 + 5) * 256, 1e-2);
     run("farwood map ramp.r16 -o map.png --size 40x30");
     assert_int_equal(shell("test -s map.png"), 0);
+
+    assert_int_equal(shell("mkdir tiles && head -c 2884802 /dev/zero >tiles/N01E001.hgt && "
+                           "ln tiles/N01E001.hgt tiles/N01E002.hgt"),
+                     0);
+    run("farwood inspect tiles");
+    assert_true(number("width") == 2401 && number("height") == 1201);
 }
 
 TEST(a_mistake_gets_one_line_and_the_right_status)

@@ -174,9 +174,9 @@ TEST(a_bad_description_is_refused_by_name)
                  {{.terrain.shape = (fw_shape)7}, "terrain.shape"},
                  {{.terrain.island = true}, "world.size"},
                  {{.trees.min_scale = 3}, "trees.max_scale"},
-                 {{.heightmap = {heights, 2, 2, 1, 1}}, "row 1, column 0"},
-                 {{.heightmap = {heights, 40000, 2, 1, 1}}, "32768"},
-                 {{.heightmap = {heights, 2, 2, 0, 1}}, "cells"}};
+                 {{.heightmap = {heights, 2, 2, 1, 1, NULL}}, "row 1, column 0"},
+                 {{.heightmap = {heights, 40000, 2, 1, 1, NULL}}, "32768"},
+                 {{.heightmap = {heights, 2, 2, 0, 1, NULL}}, "cells"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_world *world;
         fw_error error;

@@ -220,10 +220,15 @@ static void interpolate_row(const fwi_heightmap *map, const strip *s, uint32_t r
     float samples[4 * STRIP], *next = samples;
     for (const run *r = s->runs; r < s->runs + s->run_count; next += r++->count)
         fwi_packed_run(map->heights, r->first, row, r->count, next);
+
+    /* In arrays of their own, so that the cubics vectorise. */
+    float a[STRIP], b[STRIP], c[STRIP], d[STRIP];
     for (uint32_t i = 0; i < s->count; i++) {
         const float *at = &samples[s->first_tap[i]];
-        out[i] = interpolate(at[0], at[1], at[2], at[3], s->t[i]);
+        a[i] = at[0], b[i] = at[1], c[i] = at[2], d[i] = at[3];
     }
+    for (uint32_t i = 0; i < s->count; i++)
+        out[i] = interpolate(a[i], b[i], c[i], d[i], s->t[i]);
 }
 
 static void fill_strip(const fwi_heightmap *map, const strip *s, const fw_axis *z, float *out,

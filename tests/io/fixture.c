@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "support/hooks.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@ static char logged[4096];
 static const char *cache_folder;
 static fw_world_file *last_world;
 static fw_heightmap_file *last_heightmap;
+static float *last_heights;
 
 int enter_temporary_folder(void **state)
 {
@@ -32,6 +35,7 @@ int remove_temporary_folder(void **state)
     (void)state;
     fw_world_file_destroy(last_world);
     fw_heightmap_file_destroy(last_heightmap);
+    free(last_heights);
     return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -161,7 +165,16 @@ const fw_heightmap_file *load_heightmap(const char *path, const char *const *ove
     fw_heightmap_file_destroy(last_heightmap);
     if (fw_heightmap_file_load(path, &desc, &last_heightmap, &error) != FW_OK)
         FAIL("%s", error.message);
-    return last_heightmap;
+
+    static fw_heightmap_file unpacked;
+    const fw_heightmap *map = &last_heightmap->map;
+    free(last_heights);
+    last_heights = malloc(sizeof(float) * map->width * map->height);
+    for (uint32_t z = 0; z < map->height; z++)
+        assert_true(fw_heightmap_row(map, z, last_heights + (size_t)z * map->width));
+    unpacked = *last_heightmap;
+    unpacked.map.heights = last_heights;
+    return &unpacked;
 }
 
 const char *refusal(const char *source, const char *const *overrides, fw_result expected)
@@ -175,6 +188,20 @@ const char *refusal(const char *source, const char *const *overrides, fw_result 
         FAIL("%s gave result %d, not %d: %s", source, result, expected, error.message);
     assert_null(file);
     assert_null(strchr(error.message, '\n'));
+    return error.message;
+}
+
+const char *refusal_at_once(const char *path, fw_result expected)
+{
+    static fw_error error;
+    heap h = {.most_bytes = 400000};
+    const fw_load_desc desc = {.allocator = heap_allocator(&h)};
+    fw_heightmap_file *file;
+    const fw_result result = fw_heightmap_file_load(path, &desc, &file, &error);
+    if (result != expected)
+        FAIL("%s gave result %d, not %d: %s", path, result, expected, error.message);
+    assert_contains(error.message, path);
+    assert_int_equal(h.blocks, 0);
     return error.message;
 }
 

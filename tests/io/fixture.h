@@ -40,6 +40,8 @@ void write_plain_png(const char *path, uint32_t width, uint32_t height, uint32_t
 
 /* `overrides` may be NULL. The result lives until the next call of the same function. */
 const fw_world_file *load_world(const char *source, const char *const *overrides);
+
+/* Likewise, with the heights unpacked into `map.heights`. */
 const fw_heightmap_file *load_heightmap(const char *path, const char *const *overrides);
 
 /* For the loads that follow. NULL, as at first, for none. */
@@ -50,6 +52,9 @@ const char *warnings(void);
 
 /* The message of a load that must fail. */
 const char *refusal(const char *source, const char *const *overrides, fw_result expected);
+
+/* The same for a heightmap that must be refused before much is allocated for it. */
+const char *refusal_at_once(const char *path, fw_result expected);
 
 /* Fails each allocation of a load in turn. */
 void assert_survives_lack_of_memory(const char *source);

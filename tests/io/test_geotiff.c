@@ -1,110 +1,10 @@
-#include "fixture.h"
+#include "tiff_writer.h"
 
 #include <float.h>
-#include <tiffio.h>
-
-enum { WIDTH = 19, HEIGHT = 18, TILE = 16, STRIP = 5 };
-
-/* Its sample number i holds i, but for the first. */
-typedef struct tiff_image {
-    const char *mode;
-    uint16_t format, bits, compression;
-    bool tiled;
-    double first;
-    const char *nodata, *metadata;
-    double scale[3], northing; /* of the first row */
-    const double *matrix;
-    uint16_t keys[3][2];
-} tiff_image;
-
-static const tiff_image utm = {.mode = "w",
-                               .format = SAMPLEFORMAT_IEEEFP,
-                               .bits = 32,
-                               .compression = COMPRESSION_NONE,
-                               .scale = {30, 20},
-                               .northing = 5e6,
-                               .keys = {{1024, 1}, {3072, 32619}}};
-
-static void write_tags(TIFF *tiff, const tiff_image *image)
-{
-    static const TIFFFieldInfo fields[] = {
-        {33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "PixelScale"},
-        {33922, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "TiePoints"},
-        {34264, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "Transformation"},
-        {34735, -1, -1, TIFF_SHORT, FIELD_CUSTOM, 1, 1, "Keys"},
-        {42112, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "Metadata"},
-        {42113, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "NoData"},
-    };
-    TIFFMergeFieldInfo(tiff, fields, COUNT(fields));
-    if (image->scale[0] != 0) {
-        TIFFSetField(tiff, 33550, 3, image->scale);
-        TIFFSetField(tiff, 33922, 6, (const double[6]){[4] = image->northing});
-    }
-    if (image->matrix)
-        TIFFSetField(tiff, 34264, 16, image->matrix);
-    if (image->metadata)
-        TIFFSetField(tiff, 42112, image->metadata);
-    if (image->nodata)
-        TIFFSetField(tiff, 42113, image->nodata);
-
-    uint16_t keys[4][4] = {{1, 1, 0, 0}};
-    for (size_t i = 0; i < COUNT(image->keys) && image->keys[i][0]; i++)
-        memcpy(keys[++keys[0][3]], (uint16_t[]){image->keys[i][0], 0, 1, image->keys[i][1]}, 8);
-    TIFFSetField(tiff, 34735, 4 + 4 * keys[0][3], keys);
-}
-
-static void put_sample(const tiff_image *image, void *block, size_t at, double value)
-{
-    if (image->format == SAMPLEFORMAT_IEEEFP && image->bits == 32)
-        ((float *)block)[at] = (float)value;
-    else if (image->format == SAMPLEFORMAT_IEEEFP)
-        ((double *)block)[at] = value;
-    else if (image->bits == 16)
-        ((uint16_t *)block)[at] = (uint16_t)(int64_t)value;
-    else
-        ((uint32_t *)block)[at] = (uint32_t)(int64_t)value;
-}
-
-static void write_blocks(TIFF *tiff, const tiff_image *image)
-{
-    const uint32_t across = image->tiled ? TILE : WIDTH, down = image->tiled ? TILE : STRIP;
-    void *block = test_malloc(sizeof(double) * across * down);
-    uint32_t number = 0;
-    for (uint32_t top = 0; top < HEIGHT; top += down) {
-        const uint32_t rows = image->tiled || top + down <= HEIGHT ? down : HEIGHT - top;
-        const tmsize_t size = rows * across * image->bits / 8;
-        for (uint32_t left = 0; left < WIDTH; left += across) {
-            for (uint32_t i = 0; i < rows * across; i++) {
-                const uint32_t sample = (top + i / across) * WIDTH + left + i % across;
-                put_sample(image, block, i, sample ? sample : image->first);
-            }
-            assert_int_equal(size, image->tiled ? TIFFWriteEncodedTile(tiff, number, block, size)
-                                                : TIFFWriteEncodedStrip(tiff, number, block, size));
-            number++;
-        }
-    }
-    test_free(block);
-}
 
 static void write_tiff(const tiff_image *image)
 {
-    TIFF *tiff = TIFFOpen("m.TIF", image->mode);
-    assert_non_null(tiff);
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, WIDTH);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, HEIGHT);
-    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, image->format);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, image->bits);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, image->compression);
-    if (image->tiled) {
-        TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TILE);
-        TIFFSetField(tiff, TIFFTAG_TILELENGTH, TILE);
-    } else {
-        TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, STRIP);
-    }
-    write_tags(tiff, image);
-    write_blocks(tiff, image);
-    TIFFClose(tiff);
+    write_tiff_as("m.TIF", image);
 }
 
 static const fw_heightmap_file *load_tiff(const tiff_image *image)
@@ -237,6 +137,79 @@ TEST(cells_and_heights_beyond_the_limits_are_refused)
     assert_contains(refusal("m.TIF", NULL, FW_ERROR_LIMIT), "limit of 1048576 m");
 }
 
+TEST(one_large_strip_is_read_whichever_way_up_it_is)
+{
+    tiff_image image = utm;
+    image.width = image.height = image.strip = 300;
+    image.compression = COMPRESSION_LZW;
+    const float *heights = load_tiff(&image)->map.heights;
+    for (int i = 0; i < 300 * 300; i++)
+        assert_near(heights[i], i, 0);
+
+    image.scale[0] = 0;
+    image.matrix = (const double[16]){[0] = -5, [5] = 7, [15] = 1};
+    heights = load_tiff(&image)->map.heights;
+    for (int i = 0; i < 300 * 300; i++)
+        assert_near(heights[i], 300 * 300 - 1 - i, 0);
+}
+
+TEST(an_absent_tile_is_void)
+{
+    tiff_image image = utm;
+    image.tiled = image.sparse = true;
+    assert_int_equal(load_tiff(&image)->voids, 16 * 16);
+}
+
+TEST(an_orientation_tag_gets_a_warning)
+{
+    tiff_image image = utm;
+    image.orientation = ORIENTATION_BOTLEFT;
+    assert_true(load_tiff(&image)->map.heights[1] == 1);
+    assert_contains(warnings(), "Orientation");
+}
+
+/* A square of floats in one block, for which it has `size` bytes. */
+static const char *refuse_declared(uint32_t side, uint16_t compression, bool tiled, uint16_t size,
+                                   fw_result expected)
+{
+    const uint32_t tags[][2] = {{TIFFTAG_IMAGEWIDTH, side},
+                                {TIFFTAG_IMAGELENGTH, side},
+                                {TIFFTAG_BITSPERSAMPLE, 32},
+                                {TIFFTAG_COMPRESSION, compression},
+                                {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                {tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_STRIPOFFSETS, tiled ? side : 8},
+                                {tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, side},
+                                {tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPBYTECOUNTS, size},
+                                {tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_PLANARCONFIG,
+                                 tiled ? size : PLANARCONFIG_CONTIG},
+                                {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}};
+    uint16_t words[7 + 6 * COUNT(tags)] = {0x4949, 42, 8, 0, COUNT(tags)};
+    for (size_t i = 0; i < COUNT(tags); i++) {
+        const uint16_t entry[] = {(uint16_t)tags[i][0], TIFF_LONG, 1, 0, (uint16_t)tags[i][1],
+                                  (uint16_t)(tags[i][1] >> 16)};
+        memcpy(&words[5 + 6 * i], entry, sizeof entry);
+    }
+    write_words("m.TIF", words, COUNT(words), false);
+    return refusal_at_once("m.TIF", expected);
+}
+
+TEST(a_small_tiff_that_declares_a_huge_size_is_refused_at_once)
+{
+    assert_contains(refuse_declared(100000, COMPRESSION_LZW, false, 8, FW_ERROR_LIMIT),
+                    "limit of 2 to 32768 samples");
+    for (int tiled = 0; tiled < 2; tiled++) {
+        assert_contains(refuse_declared(32768, COMPRESSION_LZW, tiled, 8, FW_ERROR_FORMAT),
+                        "too short for the size that it declares");
+        assert_contains(refuse_declared(32768, COMPRESSION_NONE, tiled, 8, FW_ERROR_FORMAT),
+                        "truncated");
+    }
+    assert_contains(refuse_declared(16384, COMPRESSION_LZW, true, 0, FW_ERROR_FORMAT),
+                    "every sample is a void");
+    if (TIFFIsCODECConfigured(COMPRESSION_LZMA))
+        assert_contains(refuse_declared(32768, COMPRESSION_LZMA, true, 8, FW_ERROR_LIMIT),
+                        "limit of 1 GiB");
+}
+
 TEST(a_damaged_tiff_is_refused)
 {
     tiff_image image = utm;
@@ -266,6 +239,10 @@ int main(void)
         cmocka_unit_test(a_south_up_file_is_turned_north_up),
         cmocka_unit_test(a_plain_tiff_gets_the_default_scale),
         cmocka_unit_test(cells_and_heights_beyond_the_limits_are_refused),
+        cmocka_unit_test(one_large_strip_is_read_whichever_way_up_it_is),
+        cmocka_unit_test(an_absent_tile_is_void),
+        cmocka_unit_test(an_orientation_tag_gets_a_warning),
+        cmocka_unit_test(a_small_tiff_that_declares_a_huge_size_is_refused_at_once),
         cmocka_unit_test(a_damaged_tiff_is_refused),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -134,13 +134,18 @@ TEST(a_declared_size_is_checked_before_it_is_allocated)
     png_image image = grey_png;
     image.width = FW_MAX_HEIGHTMAP_SIDE + 1;
     write_png("m.png", &image);
-    assert_contains(refusal("m.png", NULL, FW_ERROR_LIMIT), "limit of 2 to 32768 samples");
+    assert_contains(refusal_at_once("m.png", FW_ERROR_LIMIT), "limit of 2 to 32768 samples");
     image.width = 1;
     write_png("m.png", &image);
     assert_contains(refusal("m.png", NULL, FW_ERROR_LIMIT), "1 x 2");
     image.width = image.height = 30000;
     write_png("m.png", &image);
-    assert_contains(refusal("m.png", NULL, FW_ERROR_FORMAT), "too short");
+    assert_contains(refusal_at_once("m.png", FW_ERROR_FORMAT), "too short");
+
+    write_text("m.r16", "");
+    assert_int_equal(truncate("m.r16", (off_t)2 * 40000 * 40000), 0);
+    assert_contains(refusal_at_once("m.r16", FW_ERROR_LIMIT), "40000 x 40000");
+    assert_int_equal(unlink("m.r16"), 0);
 }
 
 TEST(raw_files_are_square_and_little_endian_unless_keys_say_otherwise)
@@ -159,6 +164,7 @@ TEST(raw_files_are_square_and_little_endian_unless_keys_say_otherwise)
     assert_contains(refusal("m.raw", SET("heightmap.width=7"), FW_ERROR_FORMAT), "truncated");
     file = load_heightmap("m.raw", SET("heightmap.width=64", "heightmap.byte_order=big"));
     assert_true(file->map.height == 3 && file->stored_max == 63065);
+    assert_survives_lack_of_memory("m.R16");
     load_heightmap("m.raw", SET("heightmap.width=64"));
     assert_contains(warnings(), "looks big-endian");
 
@@ -188,9 +194,11 @@ TEST(an_hgt_tile_is_in_ground_metres_at_the_latitude_in_its_name)
 
 TEST(an_hgt_tile_has_one_of_two_sizes)
 {
-    write_text("N00E000.hgt", "");
+    write_words("N00E000.hgt", (const uint16_t[]){0xfffd, 0x8000, 0xfffb}, 3, true);
     assert_int_equal(truncate("N00E000.hgt", 2 * 3601 * 3601), 0);
-    assert_near(load_heightmap("N00E000.hgt", NULL)->map.cell_z, 110574.0 / 3600, 0.01);
+    const fw_heightmap_file *file = load_heightmap("N00E000.hgt", NULL);
+    assert_near(file->map.cell_z, 110574.0 / 3600, 0.01);
+    assert_true(file->map.heights[0] == -3 && file->map.heights[2] == -5 && file->voids == 1);
     assert_int_equal(truncate("N00E000.hgt", 2 * 1200 * 1200), 0);
     assert_contains(refusal("N00E000.hgt", NULL, FW_ERROR_FORMAT), "truncated");
 }

@@ -118,7 +118,7 @@ static fw_world *rough_land(void)
     uint64_t dice = 1;
     for (size_t n = 0; n < COUNT(heights); n++)
         heights[n] = (float)random_between(&dice, 0, 1);
-    return make_world((fw_world_desc){.heightmap = {heights, SIDE, SIDE, 5, 5}});
+    return make_world((fw_world_desc){.heightmap = {heights, SIDE, SIDE, 5, 5, NULL}});
 }
 
 TEST(large_files_are_fetched_once_and_kept_by_their_hash)
