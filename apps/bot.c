@@ -83,7 +83,7 @@ static bool knows(const bot *b, fw_vec3 place)
     const bool fine =
         desc && desc->ground == FW_GROUND_SMOOTH &&
         (desc->heightmap.packed ? fmin(desc->heightmap.cell_x, desc->heightmap.cell_z) / 2
-                                 : desc->terrain.cell_size) < 0.5;
+                                : desc->terrain.cell_size) < 0.5;
     return desc && !b->over && !fine &&
            hypot(hypot(at.x - place.x, at.z - place.z), at.y - place.y) < EXACT_METRES;
 }

@@ -408,7 +408,8 @@ TEST(grass_is_ankle_deep_follows_edits_and_keeps_off_sand)
     const fw_view_desc view = *fw_view_description(s.view);
     fw_view_destroy(s.view);
     fw_world_destroy(world);
-    world = make_world((fw_world_desc){.terrain = {.amplitude = 0.01, .base = 20, .shading = FW_SHADING_FLAT}});
+    world = make_world(
+        (fw_world_desc){.terrain = {.amplitude = 0.01, .base = 20, .shading = FW_SHADING_FLAT}});
     assert_true(stage_start_view(&s, world, view, NULL));
     const fw_camera camera = camera_at(0, 21, 0, 0, 0);
     s.draw.no_foliage = false;

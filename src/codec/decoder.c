@@ -240,7 +240,8 @@ void fwi_decode_keys(fwi_record *r, const fwi_key *keys, size_t count, void *des
         decode_key(r, key, (char *)desc + key->offset);
 }
 
-void fwi_decode_check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count, const char *name)
+void fwi_decode_check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count,
+                             const char *name)
 {
     for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);

@@ -37,8 +37,8 @@ static void write_heightmap(fwi_encoder *e, const fw_heightmap *map)
     fwi_encode_end(e, mark);
 
     const size_t count = (size_t)map->width * map->height;
-    float *heights = fwi_alloc(e->fields.allocator,
-                               fwi_slice_at(0, count, "heightmap").count * sizeof *heights);
+    float *heights =
+        fwi_alloc(e->fields.allocator, fwi_slice_at(0, count, "heightmap").count * sizeof *heights);
     if (!heights && e->result == FW_OK)
         e->result = FWI_NO_MEMORY(e->error, "the description");
     for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {

@@ -63,7 +63,8 @@ static void project(const fwi_gl_shadows *s, uint32_t index, fw_vec3 eye, float 
     const uint32_t side = index < FWI_CASCADES ? s->side : RELIEF_SIDE;
     const fw_camera *c = &map->camera;
     const fw_vec3 axes[3] = {fwi_cross(c->forward, c->up), c->up, c->forward};
-    const fw_vec3 away = fwi_along(eye, c->position, -1), moved = fwi_along(c->position, map->pivot, -1);
+    const fw_vec3 away = fwi_along(eye, c->position, -1),
+                  moved = fwi_along(c->position, map->pivot, -1);
     memset(out, 0, sizeof(float[16]));
     for (int k = 0; k < 3; k++) {
         const double slip = k < 2 ? fmod(fwi_dot(moved, axes[k]), 2 * map->radius / side) : 0;
@@ -209,7 +210,8 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
     const bool still = frame->seconds == s->seconds;
     if (s->quality != frame->quality || s->distance != frame->distance)
         lay_out(s, frame);
-    s->maps[FWI_TURF].radius = s->quality == FW_QUALITY_HIGH && !fwi_atlas_is_empty(&gl->atlas) ? 64 : 0;
+    s->maps[FWI_TURF].radius =
+        s->quality == FW_QUALITY_HIGH && !fwi_atlas_is_empty(&gl->atlas) ? 64 : 0;
     s->epoch += !fw_view_statistics(view)->complete || gap(eye, s->eye) > 0;
     s->seconds = frame->seconds;
     s->eye = eye;

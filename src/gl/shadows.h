@@ -14,7 +14,7 @@ typedef struct fwi_depth_map {
     double coarsen; /* as in fw_cull_desc */
     bool drawn;
     fw_camera camera;
-    fw_vec3 pivot; /* of its texels: were it far off, a moving sun would shake them */
+    fw_vec3 pivot;    /* of its texels: were it far off, a moving sun would shake them */
     uint64_t casters; /* a hash of them */
     uint64_t checked; /* the epoch in which that last held */
 } fwi_depth_map;

@@ -28,8 +28,7 @@ static fw_result damaged(const fwi_contents *file, const char *how, fw_error *er
 static fw_result too_large(const char *path, fw_error *error)
 {
     return FWI_FAIL(error, FW_ERROR_LIMIT,
-                    "%s: exceeds the limit of 1 GiB for a picture, packed or unpacked",
-                    path);
+                    "%s: exceeds the limit of 1 GiB for a picture, packed or unpacked", path);
 }
 
 fw_result fwi_picture_read(const fwi_file *file, const fw_allocator *allocator,

@@ -41,7 +41,8 @@ static fw_result check_place(const fwi_raster *r, fw_error *error)
     else if (fwi_placement_is_rotated(place))
         problem = "its grid is rotated, so it cannot be a tile; move it";
     if (problem)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s out of the folder", r->source.path, problem);
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s out of the folder", r->source.path,
+                        problem);
     return FW_OK;
 }
 
@@ -66,11 +67,11 @@ static fw_result check_match(const fwi_raster *a, const fwi_raster *b, fw_error 
                         a->source.path, b->source.path, difference);
     if (is_same_step(p->x_per_column, q->x_per_column) && is_same_step(p->y_per_row, q->y_per_row))
         return FW_OK;
-    return FWI_FAIL(error, FW_ERROR_FORMAT,
-                    "%s and %s differ in resolution (%s x %s and %s x %s), so they cannot be joined",
-                    a->source.path, b->source.path, FWI_NUMBER(p->x_per_column),
-                    FWI_NUMBER(-p->y_per_row), FWI_NUMBER(q->x_per_column),
-                    FWI_NUMBER(-q->y_per_row));
+    return FWI_FAIL(
+        error, FW_ERROR_FORMAT,
+        "%s and %s differ in resolution (%s x %s and %s x %s), so they cannot be joined",
+        a->source.path, b->source.path, FWI_NUMBER(p->x_per_column), FWI_NUMBER(-p->y_per_row),
+        FWI_NUMBER(q->x_per_column), FWI_NUMBER(-q->y_per_row));
 }
 
 /* The least coordinate of any of a tile's samples. */

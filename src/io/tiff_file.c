@@ -40,7 +40,8 @@ static toff_t size_of(thandle_t user)
 }
 
 /* Not mapped ("m"): a mapped file that shrinks would kill the process. */
-#define CLIENT(t) t->file->path, "rm", t, read_bytes, write_nothing, seek, leave_open, size_of, NULL, NULL
+#define CLIENT(t)                                                                                  \
+    t->file->path, "rm", t, read_bytes, write_nothing, seek, leave_open, size_of, NULL, NULL
 
 #if TIFFLIB_VERSION >= LIBTIFF_4_5
 

@@ -51,8 +51,8 @@ FWI_EXPORT fw_packed_heights *fwi_packed_create(uint32_t width, uint32_t height,
                                                 const fw_allocator *allocator);
 
 /*
- * Takes the next samples, row by row, and refuses any beyond FW_MAX_HEIGHT. After the last it starts
- * again, to replace them: those not yet replaced can still be read.
+ * Takes the next samples, row by row, and refuses any beyond FW_MAX_HEIGHT. After the last it
+ * starts again, to replace them: those not yet replaced can still be read.
  */
 FWI_EXPORT fw_result fwi_packed_write(fw_packed_heights *packed, const float *heights, size_t count,
                                       fw_error *error);

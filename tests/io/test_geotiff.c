@@ -172,21 +172,22 @@ TEST(an_orientation_tag_gets_a_warning)
 static const char *refuse_declared(uint32_t side, uint16_t compression, bool tiled, uint16_t size,
                                    fw_result expected)
 {
-    const uint32_t tags[][2] = {{TIFFTAG_IMAGEWIDTH, side},
-                                {TIFFTAG_IMAGELENGTH, side},
-                                {TIFFTAG_BITSPERSAMPLE, 32},
-                                {TIFFTAG_COMPRESSION, compression},
-                                {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
-                                {tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_STRIPOFFSETS, tiled ? side : 8},
-                                {tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, side},
-                                {tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPBYTECOUNTS, size},
-                                {tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_PLANARCONFIG,
-                                 tiled ? size : PLANARCONFIG_CONTIG},
-                                {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}};
+    const uint32_t tags[][2] = {
+        {TIFFTAG_IMAGEWIDTH, side},
+        {TIFFTAG_IMAGELENGTH, side},
+        {TIFFTAG_BITSPERSAMPLE, 32},
+        {TIFFTAG_COMPRESSION, compression},
+        {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+        {tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_STRIPOFFSETS, tiled ? side : 8},
+        {tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, side},
+        {tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPBYTECOUNTS, size},
+        {tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_PLANARCONFIG, tiled ? size : PLANARCONFIG_CONTIG},
+        {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}};
     uint16_t words[7 + 6 * COUNT(tags)] = {0x4949, 42, 8, 0, COUNT(tags)};
     for (size_t i = 0; i < COUNT(tags); i++) {
-        const uint16_t entry[] = {(uint16_t)tags[i][0], TIFF_LONG, 1, 0, (uint16_t)tags[i][1],
-                                  (uint16_t)(tags[i][1] >> 16)};
+        const uint16_t entry[] = {
+            (uint16_t)tags[i][0],        TIFF_LONG, 1, 0, (uint16_t)tags[i][1],
+            (uint16_t)(tags[i][1] >> 16)};
         memcpy(&words[5 + 6 * i], entry, sizeof entry);
     }
     write_words("m.TIF", words, COUNT(words), false);

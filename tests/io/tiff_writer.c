@@ -3,15 +3,15 @@
 enum { TILE = 16 };
 
 const tiff_image utm = {.mode = "w",
-                               .format = SAMPLEFORMAT_IEEEFP,
-                               .bits = 32,
-                               .compression = COMPRESSION_NONE,
-                               .width = WIDTH,
-.height = HEIGHT,
-.strip = 5,
-.scale = {30, 20},
-                               .northing = 5e6,
-                               .keys = {{1024, 1}, {3072, 32619}}};
+                        .format = SAMPLEFORMAT_IEEEFP,
+                        .bits = 32,
+                        .compression = COMPRESSION_NONE,
+                        .width = WIDTH,
+                        .height = HEIGHT,
+                        .strip = 5,
+                        .scale = {30, 20},
+                        .northing = 5e6,
+                        .keys = {{1024, 1}, {3072, 32619}}};
 
 static void write_tags(TIFF *tiff, const tiff_image *image)
 {
@@ -26,7 +26,8 @@ static void write_tags(TIFF *tiff, const tiff_image *image)
     TIFFMergeFieldInfo(tiff, fields, COUNT(fields));
     if (image->scale[0] != 0) {
         TIFFSetField(tiff, 33550, 3, image->scale);
-        TIFFSetField(tiff, 33922, 6, (const double[6]){[3] = image->easting, [4] = image->northing});
+        TIFFSetField(tiff, 33922, 6,
+                     (const double[6]){[3] = image->easting, [4] = image->northing});
     }
     if (image->matrix)
         TIFFSetField(tiff, 34264, 16, image->matrix);
@@ -62,18 +63,21 @@ static double sample_at(const tiff_image *image, uint32_t x, uint32_t z)
 
 static void write_blocks(TIFF *tiff, const tiff_image *image)
 {
-    const uint32_t across = image->tiled ? TILE : image->width, down = image->tiled ? TILE : image->strip;
+    const uint32_t across = image->tiled ? TILE : image->width,
+                   down = image->tiled ? TILE : image->strip;
     void *block = test_malloc(sizeof(double) * across * down);
     uint32_t number = 0;
     for (uint32_t top = 0; top < image->height; top += down) {
-        const uint32_t rows = image->tiled || top + down <= image->height ? down : image->height - top;
+        const uint32_t rows =
+            image->tiled || top + down <= image->height ? down : image->height - top;
         const tmsize_t size = rows * across * image->bits / 8;
         for (uint32_t left = 0; left < image->width; left += across) {
             for (uint32_t i = 0; i < rows * across; i++)
                 put_sample(image, block, i, sample_at(image, left + i % across, top + i / across));
             if (number > 0 || !image->sparse)
-                assert_int_equal(size, image->tiled ? TIFFWriteEncodedTile(tiff, number, block, size)
-                                                : TIFFWriteEncodedStrip(tiff, number, block, size));
+                assert_int_equal(size, image->tiled
+                                           ? TIFFWriteEncodedTile(tiff, number, block, size)
+                                           : TIFFWriteEncodedStrip(tiff, number, block, size));
             number++;
         }
     }

@@ -34,7 +34,8 @@ fw_world_desc surveyed_land(void)
     static float heights[WIDTH * HEIGHT];
     for (uint32_t n = 0; n < WIDTH * HEIGHT; n++)
         heights[n] = (float)(n * n * 2654435761u >> 26) + (float)(n % WIDTH) * 7.25f + 100;
-    return (fw_world_desc){.heightmap = {heights, WIDTH, HEIGHT, 66.3, 92.6, NULL}, .trees.density = 1};
+    return (fw_world_desc){.heightmap = {heights, WIDTH, HEIGHT, 66.3, 92.6, NULL},
+                           .trees.density = 1};
 }
 
 static void cliff_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
