@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(farwood LANGUAGES C)
 
 option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ON)
-option(FARWOOD_IO "Build the file readers (inih, libtiff, stb, assimp, meshoptimizer)" ON)
+option(FARWOOD_IO "Build the file readers (inih, libtiff, libpng, stb, assimp, meshoptimizer)" ON)
 option(FARWOOD_STORE "Build saves (SQLite, zstd)" ON)
 option(FARWOOD_NET "Build the server and the client (ENet, zstd, libsodium)" ON)
 option(FARWOOD_APPS "Build the programs (SDL2, Dear ImGui, cJSON, EGL)" ${PROJECT_IS_TOP_LEVEL})

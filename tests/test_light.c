@@ -245,8 +245,8 @@ TEST(a_tree_casts_its_shadow_as_a_mesh_and_as_a_billboard)
         fw_camera camera = camera_at(-15, far ? 270 : 35, 0, 0, -90);
         camera.fov = far ? 6 : 90;
         load_and_take(&s, &camera, &first);
-        assert_true(pixel(&first, WIDTH / 2, HEIGHT / 2)[1] <
-                    0.75 * pixel(&first, WIDTH / 2, 5)[1]);
+        assert_true(4 * pixel(&first, WIDTH / 2, HEIGHT / 2)[1] <
+                    3 * pixel(&first, WIDTH / 2, 5)[1]);
     }
     close_both(&s, planted);
 }

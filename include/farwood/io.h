@@ -54,7 +54,8 @@ typedef struct fw_heightmap_file {
 } fw_heightmap_file;
 
 /**
- * Loads a heightmap. `desc` may be NULL; of its overrides only the heightmap keys have an effect.
+ * Loads a heightmap, or a folder of tiles. `desc` may be NULL; of its overrides only the heightmap
+ * keys have an effect.
  *
  * Release the result with fw_heightmap_file_destroy(). On failure `*out_file` is NULL.
  */

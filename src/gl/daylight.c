@@ -189,8 +189,8 @@ fwi_air fwi_air_of(const fw_frame *frame, const fw_gl_draw_desc *desc)
                    .cloud_cover = desc->no_clouds || desc->no_sky
                                       ? 0
                                       : (float)((desc->clouds > 0 ? desc->clouds : 0.35) * clear),
-                   .wind = !frame->no_wind,
-                   .fine = frame->quality == FW_QUALITY_HIGH};
+                   .wind = frame->no_wind ? 0.0f : 1.0f,
+                   .fine = frame->quality == FW_QUALITY_HIGH ? 1.0f : 0.0f};
     set_hour(&air, desc);
     set_place(&air, frame);
     const fw_materials *materials = frame->materials;

@@ -62,7 +62,7 @@ GLuint fwi_grain_create(const fw_allocator *allocator)
         for (uint32_t x = 0; x < SIDE; x++) {
             float height = 0;
             for (uint32_t octave = OCTAVES; octave-- > 0;)
-                height = 0.56f * height + gradient_noise(FIRST_CELLS << octave, x, y);
+                height = 0.56f * height + gradient_noise((uint32_t)FIRST_CELLS << octave, x, y);
             texels[y][x][0] = to_texel(1.1 * height);
             texels[y][x][3] = to_texel(0.9 * cell_noise(x, y));
         }

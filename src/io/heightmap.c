@@ -191,8 +191,8 @@ static void report_memory(const char *path, const fw_load_desc *desc,
                  path, bytes / 1e6);
     else if (bytes + (double)block_bytes > ROOMY_BYTES)
         FWI_WARN(desc,
-                 "%s: its strips or tiles are so large that loading took %.0f MB; save it with "
-                 "smaller ones if that is too much",
+                 "%s: loading took %.0f MB; if that is too much, save it with smaller strips or "
+                 "tiles, or without interlacing",
                  path, (bytes + (double)block_bytes) / 1e6);
 }
 

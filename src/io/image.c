@@ -38,7 +38,7 @@ static fw_result decode_png(const fwi_contents *file, decoded *d, fw_error *erro
     result = check_size(file->path, d, error);
     if (result == FW_OK)
         result = fwi_png_check(&png, error);
-    return result == FW_OK ? fwi_png_unpack(&png, 4, false, &d->rgba, error) : result;
+    return result == FW_OK ? fwi_png_unpack(&png, &d->rgba, error) : result;
 }
 
 static fw_result jpeg_failure(const char *path, fw_result result, fw_error *error)
@@ -60,7 +60,7 @@ static fw_result decode_jpeg(const fwi_contents *file, decoded *d, fw_error *err
         return result;
     if (d->width * d->height / BEST_JPEG_PIXELS_A_BYTE > file->size)
         return jpeg_failure(file->path, FW_ERROR_FORMAT, error);
-    result = fwi_picture_decode(file->bytes, (int)file->size, 4, false, &d->rgba);
+    result = fwi_picture_decode(file->bytes, (int)file->size, &d->rgba);
     return result == FW_OK ? FW_OK : jpeg_failure(file->path, result, error);
 }
 

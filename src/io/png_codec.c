@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+/* Both come of using only a part of stb. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /* stb's own compressor aborts when memory runs out. */
 static unsigned char *deflate_rows(const unsigned char *rows, int size, int *out_size, int effort)
 {
@@ -36,7 +42,6 @@ static unsigned char *deflate_rows(const unsigned char *rows, int size, int *out
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -58,15 +63,11 @@ fw_result fwi_picture_measure(const uint8_t *bytes, int size, uint32_t *out_widt
     return FW_OK;
 }
 
-fw_result fwi_picture_decode(const uint8_t *bytes, int size, int channels, bool wide,
-                             void **out_pixels)
+fw_result fwi_picture_decode(const uint8_t *bytes, int size, void **out_pixels)
 {
     int width, height;
     errno = 0;
-    if (wide)
-        *out_pixels = stbi_load_16_from_memory(bytes, size, &width, &height, NULL, channels);
-    else
-        *out_pixels = stbi_load_from_memory(bytes, size, &width, &height, NULL, channels);
+    *out_pixels = stbi_load_from_memory(bytes, size, &width, &height, NULL, 4);
     return *out_pixels ? FW_OK : failure();
 }
 

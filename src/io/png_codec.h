@@ -8,9 +8,8 @@
 fw_result fwi_picture_measure(const uint8_t *bytes, int size, uint32_t *out_width,
                               uint32_t *out_height);
 
-/* Gives `channels` values a pixel, uint16_t if `wide` and else uint8_t, which the caller frees. */
-fw_result fwi_picture_decode(const uint8_t *bytes, int size, int channels, bool wide,
-                             void **out_pixels);
+/* Gives four bytes a pixel, which the caller frees. */
+fw_result fwi_picture_decode(const uint8_t *bytes, int size, void **out_pixels);
 
 typedef void (*fwi_png_sink)(void *user, void *png, int size);
 

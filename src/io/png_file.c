@@ -13,8 +13,6 @@ enum {
     BEST_DEFLATE_RATIO = 1032
 };
 
-enum { HAS_COLOUR = 2, HAS_ALPHA = 4 }; /* bits of the colour type */
-
 static uint32_t big_endian_at(const uint8_t *b)
 {
     return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];
@@ -49,14 +47,12 @@ fw_result fwi_png_open(const fwi_contents *file, fwi_png *out_png, fw_error *err
     *out_png = (fwi_png){.file = file,
                          .width = big_endian_at(header + 16),
                          .height = big_endian_at(header + 20),
-                         .depth = header[24],
-                         .colour = header[25] & HAS_COLOUR,
-                         .alpha = header[25] & HAS_ALPHA};
+                         .depth = header[24]};
     return FW_OK;
 }
 
 /* stb skips checksums, and would turn a flipped bit into wrong pixels. */
-fw_result fwi_png_check(fwi_png *png, fw_error *error)
+fw_result fwi_png_check(const fwi_png *png, fw_error *error)
 {
     const fwi_contents *file = png->file;
     for (uint64_t at = SIGNATURE_BYTES; at + CHUNK_OVERHEAD <= file->size;) {
@@ -67,25 +63,23 @@ fw_result fwi_png_check(fwi_png *png, fw_error *error)
             break;
         if (crc32(0, type, 4 + length) != big_endian_at(type + 4 + length))
             return damaged(file, "damaged: a checksum is wrong", error);
-        png->alpha |= memcmp(type, "tRNS", 4) == 0;
+
         if (memcmp(type, "IEND", 4) == 0)
             return FW_OK;
     }
     return damaged(file, "truncated", error);
 }
 
-fw_result fwi_png_unpack(const fwi_png *png, uint32_t channels, bool wide, void **out_pixels,
-                         fw_error *error)
+fw_result fwi_png_unpack(const fwi_png *png, void **out_pixels, fw_error *error)
 {
     const fwi_contents *file = png->file;
     const uint64_t count = (uint64_t)png->width * png->height;
-    if (count * channels * (png->depth == 16 ? 2 : 1) > MAX_BYTES)
+    if (count * 4 * (png->depth == 16 ? 2 : 1) > MAX_BYTES)
         return too_large(file->path, error);
     if (count * png->depth / 8 > (uint64_t)file->size * BEST_DEFLATE_RATIO)
         return damaged(file, "damaged: it is too short for the size that it declares", error);
 
-    const fw_result result =
-        fwi_picture_decode(file->bytes, (int)file->size, (int)channels, wide, out_pixels);
+    const fw_result result = fwi_picture_decode(file->bytes, (int)file->size, out_pixels);
     if (result == FW_ERROR_OUT_OF_MEMORY)
         return FWI_NO_MEMORY(error, file->path);
     return result == FW_OK ? FW_OK : damaged(file, "damaged: it cannot be unpacked", error);

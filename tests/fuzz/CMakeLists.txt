@@ -1,8 +1,12 @@
-add_library(fuzz_targets STATIC fuzz.c files.c edits.c messages.c ../../apps/edit_line.c
-                                ../../apps/common/support.c)
-target_include_directories(fuzz_targets PRIVATE ../../apps)
-target_link_libraries(fuzz_targets PUBLIC test_support io_fixture farwood_net PkgConfig::sodium
-                                          PkgConfig::net_zstd)
+# The sanitizers' presets build no programs. clang-tidy sees these files where the programs do.
+add_library(edit_lines STATIC ../../apps/edit_line.c ../../apps/common/support.c)
+target_include_directories(edit_lines PUBLIC ../../apps)
+target_link_libraries(edit_lines PUBLIC farwood_io)
+set_target_properties(edit_lines PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_library(fuzz_targets STATIC fuzz.c files.c edits.c messages.c)
+target_link_libraries(fuzz_targets PUBLIC edit_lines test_support io_fixture farwood_net
+                                          PkgConfig::sodium PkgConfig::net_zstd)
 target_link_options(fuzz_targets INTERFACE LINKER:--wrap=fw_world_spawn)
 farwood_test(fuzz LIBRARIES fuzz_targets)
 

@@ -71,7 +71,28 @@ static uint32_t byte_at(png_type type, bool keyed, uint32_t pixel, uint32_t c)
     return type.depth == 16 ? sample >> 8 : sample * 255 / ((1u << type.depth) - 1);
 }
 
-TEST(every_type_of_png_becomes_rgba)
+/* A 16-bit file keeps the low bytes that byte_at() drops. */
+static void assert_heights_match(png_type type, bool keyed)
+{
+    const char *range =
+        type.depth == 16 ? "heightmap.height_range=0,255.99609375" : "heightmap.height_range=0,255";
+    const fw_heightmap_file *file = load_heightmap("a.png", SET(range));
+    uint64_t voids = 0;
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++) {
+        const bool wide_alpha = type.depth == 16 && type.channels % 2 == 0;
+        const bool clear =
+            !(wide_alpha ? sample_at(type, i, type.channels - 1u) : byte_at(type, keyed, i, 3));
+        const double luma = 0.2126 * byte_at(type, keyed, i, 0) +
+                            0.7152 * byte_at(type, keyed, i, 1) +
+                            0.0722 * byte_at(type, keyed, i, 2);
+        voids += clear;
+        if (!clear)
+            assert_near(file->map.heights[i], luma, type.depth == 16 ? 1 : 1e-3);
+    }
+    assert_int_equal(file->voids, voids);
+}
+
+TEST(every_type_of_png_becomes_rgba_and_heights)
 {
     const png_type types[] = {{PNG_GREY, 1, 1},        {PNG_GREY, 2, 1},    {PNG_GREY, 4, 1},
                               {PNG_GREY, 8, 1},        {PNG_GREY, 16, 1},   {PNG_RGB, 8, 3},
@@ -89,6 +110,7 @@ TEST(every_type_of_png_becomes_rgba)
             if (image->rgba[i] != byte_at(type, keyed, i / 4, i % 4))
                 FAIL("form %zu: byte %u is %u", n, i, image->rgba[i]);
         fw_image_destroy(image);
+        assert_heights_match(type, keyed);
     }
 }
 
@@ -134,7 +156,7 @@ TEST(bad_files_are_refused_with_their_cause)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_type_of_png_becomes_rgba),
+        cmocka_unit_test(every_type_of_png_becomes_rgba_and_heights),
         cmocka_unit_test(a_jpeg_loads_whatever_its_name_and_only_if_it_is_whole),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
     };

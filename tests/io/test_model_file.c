@@ -179,11 +179,11 @@ TEST(a_concave_polygon_keeps_its_area_and_its_colour_matches_gltf)
     write_text("a b.mtl", "newmtl m\nKd 1 0.5 0\n");
     write_text("a.obj", "mtllib a b.mtl\nusemtl m\nv 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\n"
                         "v 1 1 0\nv 1 3 0\nv 0 3 0\nf -8 -7 -6 -5 -4 -3 -2 -1\n");
-    fw_model_file *files[] = {
+    fw_model_file *files[3] = {
         load("a.obj"), load_gltf((gltf){.attributes = "'COLOR_0':3,"}),
         load_gltf((gltf){.material = "'pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0,1]}"})};
     assert_near(measure(&files[0]->model, 0).area, 7, 1e-6);
-    for (size_t i = 0; i < COUNT(files); i++) {
+    for (size_t i = 0; i < 3; i++) {
         assert_int_equal(colour_at(&files[i]->model, 0.2, 0.2), 0xffbc00);
         fw_model_file_destroy(files[i]);
     }
