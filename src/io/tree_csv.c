@@ -71,6 +71,18 @@ static bool parse_name(fwi_span cell, fwi_name *out_name, fw_error *cause)
     return fwi_name_parse("species", (fwi_span){text, length}, out_name, cause);
 }
 
+/* A spreadsheet's last row would otherwise plant a tree at the sum of all places. */
+static bool is_summary(const fwi_name *name)
+{
+    static const char *const words[] = {"total", "totals", "grand_total", "subtotal",
+                                        "sum",   "mean",   "average"};
+    const fwi_span word = fwi_span_before(fwi_span_of(name->text), strcspn(name->text, ":"));
+    for (size_t i = 0; i < FWI_COUNT(words); i++)
+        if (fwi_span_is(word, words[i]))
+            return true;
+    return false;
+}
+
 static fw_result read_species(reader *r, uint32_t *out, fw_error *cause)
 {
     const fwi_span cell = r->cells[FWI_COLUMN_SPECIES];
@@ -83,6 +95,9 @@ static fw_result read_species(reader *r, uint32_t *out, fw_error *cause)
     *out = fwi_species_table_find(r->table, &name);
     if (*out < r->table->count)
         return FW_OK;
+    if (is_summary(&name))
+        return REFUSE(cause, "species: \"%.*s\" sums up other rows; delete its row",
+                      FWI_SHOWN(cell));
 
     const char *nearest = fwi_species_table_nearest(r->table, &name);
     if (!fwi_species_table_add(r->table, &name, &(fw_species_desc){.unscattered = true}))

@@ -99,6 +99,7 @@ TEST(mistakes_give_the_line_and_the_cause)
         {"x;z\n12 34;0\n", "not a number"},
         {"x;z\n--1;0\n", "not a number"},
         {"x,z,species\n0,0,a/b\n", "t.csv:2: species: \"a/b\""},
+        {"x,z,species\n1,2,oak\n1,2,Grand Total\n", "t.csv:3: species: \"Grand Total\" sums up"},
         {"title\nx,y\n1,2\n", "t.csv:2: there is no column z"},
         {"1,2\n3,4\n", "t.csv: has no header"},
         {"x,z,yaw,scale\n0,0,1,2\nx,z,scale,yaw\n0,0,1,2\n", "t.csv:3: this header has other"},
