@@ -11,6 +11,12 @@ status command_bench(const arguments *args, cJSON *report, fw_error *error)
     if (parsed)
         return parsed;
 
+    const char *dump = args->values[OPTION_DUMP];
+    if (dump && (!*dump || args->word_count == 0 || strcmp(args->words[0], "mesh") != 0))
+        return MISUSED(error, "--dump needs a folder, and the scene mesh");
+    if (dump && !bench_mesh_dump(dump, error))
+        return STATUS_FAILED;
+
     if (args->word_count == 0) {
         cJSON *list = cJSON_AddObjectToObject(report, "scenes");
         for (const bench_scene *scene = bench_scenes; scene->name; scene++)

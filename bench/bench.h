@@ -27,6 +27,9 @@ bool bench_open_world(const settings *s, const char *preset, fw_world **world, f
 /* The same for `blocks`, whose ground the settings must leave as blocks. */
 bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, fw_error *error);
 
+/* Writes the volumes of `bench mesh` into a folder, which it makes if need be. */
+bool bench_mesh_dump(const char *folder, fw_error *error);
+
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_horizon(const settings *s, uint32_t frames, cJSON *report, fw_error *error);

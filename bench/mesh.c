@@ -13,9 +13,13 @@
 #include <stb_voxel_render.h>
 
 /* Meshing one chunk again and again trains the branch predictor, and looks twice as fast. */
-enum { CHUNKS = 64, P = FWI_PADDED };
+enum { VOLUMES = 16, CHUNKS = 8 * VOLUMES, P = FWI_PADDED };
+
+/* Eight chunks and a border, so that a mesher with larger chunks can be given the same blocks. */
+enum { SIDE = 2 * FWI_CHUNK + 2, VOLUME_BLOCKS = SIDE * SIDE * SIDE };
 
 typedef enum shape { TERRAIN, CAVES, CHECKER, SHAPES } shape;
+static const char *const names[SHAPES] = {"terrain", "caves", "checker"};
 
 typedef struct chunk {
     uint16_t blocks[FWI_PADDED_BLOCKS];
@@ -67,25 +71,56 @@ static void run_stb(void *data)
 }
 
 /* Four octaves of height with four kinds of block, half solid; caves add two octaves in 3D. */
-static void fill(chunk *c, shape kind, uint32_t number)
+static const uint8_t *make_volume(shape kind, uint32_t number)
 {
-    static float heights[P * P], caves[FWI_PADDED_BLOCKS];
-    const fw_axis across = {.step = 1, .first = 97 * (int64_t)number, .count = P};
-    const fw_axis up = {.step = 1, .count = P};
+    static uint8_t blocks[VOLUME_BLOCKS];
+    static float heights[SIDE * SIDE], caves[VOLUME_BLOCKS];
+    const fw_axis across = {.step = 1, .first = 97 * (int64_t)number, .count = SIDE};
+    const fw_axis up = {.step = 1, .count = SIDE};
     fw_noise_grid2(&(fw_noise){.frequency = 0.02, .octaves = 4}, &across, &across, heights);
     fw_noise_grid3(&(fw_noise){.seed = 1, .frequency = 0.06, .octaves = 2}, &across, &up, &across,
                    caves);
-    for (uint32_t n = 0; n < FWI_PADDED_BLOCKS; n++) {
-        const uint32_t x = n % P, y = n / P % P, z = n / (P * P);
-        const float depth = 17 + 40 * heights[z * P + x] - (float)y;
-        uint8_t block = depth < 0 ? 0 : depth < 1 ? 1 : depth < 4 ? 2 : depth < 12 ? 3 : 4;
+    for (uint32_t n = 0; n < VOLUME_BLOCKS; n++) {
+        const uint32_t x = n % SIDE, y = n / SIDE % SIDE, z = n / (SIDE * SIDE);
+        const float depth = 0.5f * SIDE + 40 * heights[z * SIDE + x] - (float)y;
+        blocks[n] = depth < 0 ? 0 : depth < 1 ? 1 : depth < 4 ? 2 : depth < 12 ? 3 : 4;
         if (kind == CAVES && caves[n] > 0.04f)
-            block = 0;
+            blocks[n] = 0;
         if (kind == CHECKER)
-            block = (x + y + z + number) & 1;
-        c->blocks[n] = c->columns[(x * P + z) * P + y] = block;
-        c->lighting[(x * P + z) * P + y] = block ? 0 : 255;
+            blocks[n] = (x + y + z + number) & 1;
     }
+    return blocks;
+}
+
+static void cut_volume(const uint8_t *volume, chunk out[8])
+{
+    for (uint32_t i = 0; i < 8; i++) {
+        const uint8_t *corner = volume + ((i / 4 * SIDE + i / 2 % 2) * SIDE + i % 2) * FWI_CHUNK;
+        for (uint32_t n = 0; n < FWI_PADDED_BLOCKS; n++) {
+            const uint32_t x = n % P, y = n / P % P, z = n / (P * P);
+            const uint8_t block = corner[(z * SIDE + y) * SIDE + x];
+            out[i].blocks[n] = out[i].columns[(x * P + z) * P + y] = block;
+            out[i].lighting[(x * P + z) * P + y] = block ? 0 : 255;
+        }
+    }
+}
+
+bool bench_mesh_dump(const char *folder, fw_error *error)
+{
+    for (shape kind = 0; kind < SHAPES; kind++) {
+        char path[4096];
+        if ((size_t)snprintf(path, sizeof path, "%s/%s.u8", folder, names[kind]) >= sizeof path)
+            return REFUSE(error, "--dump: the folder's path is too long");
+        make_folders_for(path);
+        draft file;
+        if (!draft_open(&file, path, error))
+            return false;
+        for (uint32_t i = 0; i < VOLUMES; i++)
+            file.failed |= fwrite(make_volume(kind, i), VOLUME_BLOCKS, 1, file.file) != 1;
+        if (!draft_finish(&file, error))
+            return false;
+    }
+    return true;
 }
 
 /* stb does not merge, so its quads are the faces that Farwood's must cover. */
@@ -100,7 +135,6 @@ static uint64_t covered_faces(scene *s)
 
 bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_error *error)
 {
-    static const char *const names[SHAPES] = {"terrain", "caves", "checker"};
     static const racer sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
     scene *s = must_allocate(sizeof *s);
     s->simd = !options->no_simd && fwi_cpu_has_simd();
@@ -113,8 +147,8 @@ bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_erro
         s->occlusion = n >= SHAPES;
         (void)snprintf(name, sizeof name, "%s%s", names[n % SHAPES], s->occlusion ? "_ao" : "");
         show_progress("mesh", n / (2.0 * SHAPES));
-        for (uint32_t i = 0; i < CHUNKS; i++)
-            fill(&s->chunks[i], (shape)(n % SHAPES), i);
+        for (uint32_t i = 0; i < VOLUMES; i++)
+            cut_volume(make_volume((shape)(n % SHAPES), i), &s->chunks[8 * i]);
 
         cJSON *result = cJSON_AddObjectToObject(cases, name);
         race(sides, s, rounds, (double)CHUNKS * FWI_CHUNK_BLOCKS, result);

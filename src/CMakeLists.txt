@@ -22,7 +22,7 @@ target_include_directories(farwood_simd PRIVATE "${PROJECT_SOURCE_DIR}/include" 
 target_compile_definitions(farwood_simd PRIVATE FWI_SIMD_BUILD)
 set_target_properties(farwood_simd PROPERTIES POSITION_INDEPENDENT_CODE ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
-    target_compile_options(farwood_simd PRIVATE -mavx2 -mbmi -mbmi2)
+    target_compile_options(farwood_simd PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt) # all with BMI2 have LZCNT
 endif()
 farwood_strict(farwood_simd)
 target_sources(farwood PRIVATE $<TARGET_OBJECTS:farwood_simd>)

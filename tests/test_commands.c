@@ -189,6 +189,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
                  {"info --fov 9", "--fov", 2},
                  {"query island height 1", "X Z", 2},
                  {"bench nothing", "nothing", 2},
+                 {"bench cull --dump x", "the scene mesh", 2},
                  {"dance", "dance", 2}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         char line[256];
@@ -211,9 +212,11 @@ TEST(each_benchmark_agrees_with_its_baselines)
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
     run("farwood bench bodies --frames 1");
     assert_true(number("cases.ten_thousand.pairs") > 1000);
-    run("farwood bench mesh --frames 1");
+    run("farwood bench mesh --frames 1 --dump volumes/new");
     assert_true(number("cases.caves_ao.results.farwood.quads") <
                 number("cases.caves_ao.results.stb.quads"));
+    assert_int_equal(
+        shell("test $(wc -c <volumes/new/caves.u8) = $((16 * 66 * 66 * 66)) && rm -r volumes"), 0);
     run("farwood bench noise --frames 1");
     assert_true(number("cases.perlin3.speedup.stb") > 0 && cJSON_IsObject(at("machine")));
     run("farwood bench cull --frames 1");

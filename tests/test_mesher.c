@@ -156,11 +156,32 @@ static void scribble(const fw_volume *v, uint64_t *dice, int kinds, int boxes, d
             blocks[n] = roll(dice, 3) ? (uint16_t)roll(dice, kinds) : 0;
 }
 
+/* Rock below and air above, whose layers the mesher skips. */
+static void bury(const fw_volume *v, uint64_t *dice)
+{
+    const uint32_t low = (uint32_t)roll(dice, 34), high = low + (uint32_t)roll(dice, 20);
+    looks[1] = FW_LOOK_OPAQUE;
+    for (uint32_t n = 0; n < v->size_x * v->size_y * v->size_z; n++) {
+        const uint32_t y = n / v->size_x % v->size_y;
+        blocks[n] = y < low ? 1 : y < high ? blocks[n] : 0;
+    }
+}
+
+static void assert_same_quads(fw_mesher *const meshers[2], const fw_volume *v)
+{
+    const fw_quad *quads[2];
+    size_t counts[2];
+    for (int i = 0; i < 2; i++)
+        assert_ok(fw_mesher_run(meshers[i], v, &quads[i], &counts[i], NULL));
+    assert_int_equal(counts[0], counts[1]);
+    assert_true(!counts[0] || memcmp(quads[0], quads[1], counts[0] * sizeof(fw_quad)) == 0);
+}
+
 TEST(quads_cover_exactly_the_faces_of_a_plain_loop_with_the_same_blocks_and_shading)
 {
     fw_mesher *meshers[2] = {make_mesher(false), make_mesher(true)};
     uint64_t dice = 11;
-    for (int round = 0; round < 96; round++) {
+    for (int round = 0; round < 240; round++) {
         static const int kinds[] = {2, 7, 40, 400, 65536};
         static const double strays[] = {0, 0.01, 0.2, 1};
         for (size_t i = 0; i < COUNT(looks); i++)
@@ -177,7 +198,11 @@ TEST(quads_cover_exactly_the_faces_of_a_plain_loop_with_the_same_blocks_and_shad
         if (round % 3 == 2)
             v.size_x = v.size_y = v.size_z = 34;
         scribble(&v, &dice, kind_count, 60, strays[round % 4]);
-        assert_int_equal(check_volume(meshers[0], &v), check_volume(meshers[1], &v));
+        if (roll(&dice, 2))
+            bury(&v, &dice);
+        v.look_count = roll(&dice, 4) ? v.look_count : 0;
+        check_volume(meshers[0], &v);
+        assert_same_quads(meshers, &v);
     }
     fw_mesher_destroy(meshers[0]);
     fw_mesher_destroy(meshers[1]);

@@ -391,7 +391,7 @@ static void read_orchard(void *user, uint64_t index, fw_listed_tree *out)
     *out = (fw_listed_tree){.x = (double)(index % 500) * 20 - 5000, .z = (double)row * 20 - 5000};
 }
 
-TEST(a_listed_tree_takes_eight_bytes_and_a_little_index)
+TEST(a_listed_tree_with_only_a_place_takes_under_four_bytes)
 {
     long bytes[2];
     for (uint64_t i = 0; i < 2; i++) {
@@ -403,7 +403,7 @@ TEST(a_listed_tree_takes_eight_bytes_and_a_little_index)
         bytes[i] = h.bytes;
         fw_world_destroy(world);
     }
-    assert_near((double)(bytes[1] - bytes[0]) / 250000, 8, 0.5);
+    assert_near((double)(bytes[1] - bytes[0]) / 250000, 3.6, 0.3);
 }
 
 TEST(a_felled_tree_of_any_origin_is_gone_and_stops_no_ray)
@@ -672,7 +672,7 @@ int main(void)
         cmocka_unit_test(sites_props_and_trees_are_the_same_from_any_region),
         cmocka_unit_test(a_bounded_world_lists_its_sites_for_a_region_of_any_size),
         cmocka_unit_test(listed_trees_come_back_within_their_precision_and_keep_their_ids),
-        cmocka_unit_test(a_listed_tree_takes_eight_bytes_and_a_little_index),
+        cmocka_unit_test(a_listed_tree_with_only_a_place_takes_under_four_bytes),
         cmocka_unit_test(a_felled_tree_of_any_origin_is_gone_and_stops_no_ray),
         cmocka_unit_test(a_voxel_tree_is_whole_in_any_box_and_turn_and_has_its_colours),
         cmocka_unit_test(shapes_that_overlap_give_the_same_blocks_in_any_box),

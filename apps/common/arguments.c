@@ -26,6 +26,7 @@ static const struct {
     [OPTION_REGION] = {"--region", NULL, true},
     [OPTION_COUNT] = {"--count", NULL, false},
     [OPTION_FRAMES] = {"--frames", NULL, true},
+    [OPTION_DUMP] = {"--dump", NULL, true},
     [OPTION_AS] = {"--as", NULL, true},
     [OPTION_FROM] = {"--from", NULL, true},
     [OPTION_WALK] = {"--walk", NULL, false},

@@ -28,6 +28,7 @@ typedef enum option {
     OPTION_REGION,
     OPTION_COUNT,
     OPTION_FRAMES,
+    OPTION_DUMP,
     OPTION_FROM,
     OPTION_WALK,
     OPTION_NO_SAVE,

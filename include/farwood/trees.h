@@ -50,7 +50,7 @@ typedef struct fw_site_desc {
     uint32_t ring_count; /**< 0 selects 5. */
 } fw_site_desc;
 
-/** It is kept in 8 bytes: its place to 2 cm, its yaw to 1.5 degrees and its scale to 0.5%. */
+/** Kept in 8 bytes at most: its place to 2 cm, its yaw to 1.5 degrees and its scale to 0.5%. */
 typedef struct fw_listed_tree {
     double x, z;
     fw_level y;       /**< Of its foot, within 60 m of the ground. Absent, it stands on that. */

@@ -20,9 +20,11 @@
 #ifdef __GNUC__
 #define LANE_INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect((condition) != 0, 1)
 #else
 #define LANE_INLINE static inline
 #define OUT_OF_LINE static
+#define LIKELY(condition) (condition)
 #endif
 
 #if defined(FWI_SIMD_BUILD) && defined(__GNUC__) && defined(__AVX2__)

@@ -237,7 +237,14 @@ static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *liste
         return;
     listed->plots =
         fwi_decode_own_array(d, &fwi_plot_layout, listed->plot_count, 1, "listed.plots");
-    listed->trees = fwi_decode_own_array(d, &fwi_tree_layout, listed->count, 0, "listed.trees");
+    _Static_assert(FWI_BLOCK_OF_TREES % FWI_SLICE == 0, "a part must lie in one block");
+    fwi_decode_check_slices(d, &fwi_tree_layout, listed->count, "listed.trees");
+    if (d->result == FW_OK && !fwi_tree_words_init(&listed->trees, listed->count, d->allocator))
+        d->result = FWI_NO_MEMORY(d->error, "the listed trees");
+    for (uint32_t first = 0; d->result == FW_OK && first < listed->count; first += FWI_SLICE) {
+        const fwi_slice slice = fwi_slice_at(first, listed->count, "listed.trees");
+        fwi_decode_slice(d, &fwi_tree_layout, &slice, fwi_tree_word_place(&listed->trees, first));
+    }
 }
 
 static const fw_atlas *read_atlas(fwi_decoder *d, fwi_field field)

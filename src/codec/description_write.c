@@ -24,6 +24,11 @@ static void write_source(fwi_encoder *e, const char *name, double min_height, do
     fwi_encode_end(e, mark);
 }
 
+static void read_heights(const void *packed, size_t first, size_t count, void *out)
+{
+    fwi_packed_read(packed, first, count, out);
+}
+
 static void write_heightmap(fwi_encoder *e, const fw_heightmap *map)
 {
     const size_t mark = fwi_encode_begin(e, "heightmap");
@@ -35,18 +40,8 @@ static void write_heightmap(fwi_encoder *e, const fw_heightmap *map)
     fwi_encode_number(e, "level_base", ladder.base);
     fwi_encode_number(e, "level_step", ladder.base == 0 && ladder.step == 1 ? 0 : ladder.step);
     fwi_encode_end(e, mark);
-
-    const size_t count = (size_t)map->width * map->height;
-    float *heights =
-        fwi_alloc(e->fields.allocator, fwi_slice_at(0, count, "heightmap").count * sizeof *heights);
-    if (!heights && e->result == FW_OK)
-        e->result = FWI_NO_MEMORY(e->error, "the description");
-    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
-        const fwi_slice slice = fwi_slice_at(first, count, "heightmap");
-        fwi_packed_read(map->packed, first, slice.count, heights);
-        fwi_encode_slice(e, &fwi_height_layout, heights, &slice);
-    }
-    fwi_free(*e->fields.allocator, heights);
+    fwi_encode_drawn(e, &fwi_height_layout, read_heights, map->packed,
+                     (size_t)map->width * map->height, "heightmap");
 }
 
 /* Returns how many pixels it has. */
@@ -179,6 +174,12 @@ static void write_trees(fwi_encoder *e, const fw_trees_desc *trees)
     fwi_encode_array(e, &fwi_pixel_layout, trees->mask.rgba, pixels, "mask");
 }
 
+static void read_tree_words(const void *words, size_t first, size_t count, void *out)
+{
+    for (size_t i = 0; i < count; i++)
+        ((uint64_t *)out)[i] = fwi_tree_word(words, (uint32_t)(first + i));
+}
+
 static void write_listed(fwi_encoder *e, const fwi_listed_trees *listed)
 {
     const size_t mark = fwi_encode_begin(e, "listed");
@@ -186,7 +187,8 @@ static void write_listed(fwi_encoder *e, const fwi_listed_trees *listed)
     fwi_encode_count(e, "trees", listed->count);
     fwi_encode_end(e, mark);
     fwi_encode_array(e, &fwi_plot_layout, listed->plots, listed->plot_count, "listed.plots");
-    fwi_encode_array(e, &fwi_tree_layout, listed->trees, listed->count, "listed.trees");
+    fwi_encode_drawn(e, &fwi_tree_layout, read_tree_words, &listed->trees, listed->count,
+                     "listed.trees");
 }
 
 static bool same_atlas(const fw_atlas *a, const fw_atlas *b)

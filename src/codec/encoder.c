@@ -96,8 +96,8 @@ void fwi_encode_keys(fwi_encoder *e, const fwi_key *keys, size_t count, const vo
         encode_key(e, key, (const char *)desc + key->offset);
 }
 
-void fwi_encode_slice(fwi_encoder *e, const fwi_layout *layout, const void *items,
-                      const fwi_slice *slice)
+static void encode_slice(fwi_encoder *e, const fwi_layout *layout, const void *items,
+                         const fwi_slice *slice)
 {
     const size_t size = fwi_planes_size(layout, slice->count);
     uint8_t *planes = fwi_alloc(e->fields.allocator, size);
@@ -123,8 +123,23 @@ void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *item
 
     for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
-        fwi_encode_slice(e, layout, (const char *)items + first * layout->stride, &slice);
+        encode_slice(e, layout, (const char *)items + first * layout->stride, &slice);
     }
+}
+
+void fwi_encode_drawn(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
+                      const void *source, size_t count, const char *name)
+{
+    void *items =
+        fwi_alloc(e->fields.allocator, fwi_slice_at(0, count, name).count * layout->stride);
+    if (!items && e->result == FW_OK)
+        e->result = FWI_NO_MEMORY(e->error, "the description");
+    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
+        const fwi_slice slice = fwi_slice_at(first, count, name);
+        read(source, first, slice.count, items);
+        encode_slice(e, layout, items, &slice);
+    }
+    fwi_free(*e->fields.allocator, items);
 }
 
 fw_result fwi_encode_finish(fwi_encoder *e, const char *name)

@@ -31,9 +31,10 @@ FWI_PRINTF(5, 6)
 void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *items, size_t count,
                       const char *format, ...);
 
-/* One part of an array that is not in memory as a whole. Not after a failure. */
-void fwi_encode_slice(fwi_encoder *e, const fwi_layout *layout, const void *items,
-                      const fwi_slice *slice);
+/* The same for an array that is not in memory as such: `read` gives it a part at a time. */
+typedef void (*fwi_item_reader)(const void *source, size_t first, size_t count, void *out);
+void fwi_encode_drawn(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
+                      const void *source, size_t count, const char *name);
 
 /* Writes the fields as a part, and frees them. */
 fw_result fwi_encode_finish(fwi_encoder *e, const char *name);

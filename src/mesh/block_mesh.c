@@ -106,7 +106,7 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
     if (longest < FWI_CHUNK)
         shorten(m, longest);
     for (size_t z = 0; z < FWI_CHUNK; z++)
-        memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.opaque[1][(z + 1) * FWI_PADDED + 1],
+        memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.rows.opaque[1][(z + 1) * FWI_PADDED + 1],
                FWI_CHUNK * sizeof *m->opaque);
     for (unsigned face = 0; face < FWI_SIDES; face++)
         m->cap_counts[face] = fwi_block_cap(m, job.looks, face, m->caps[face]);

@@ -2,17 +2,13 @@
 #ifndef FWI_QUADS_H
 #define FWI_QUADS_H
 
-#include <farwood/mesher.h>
-
-#include "base/cpu.h"
 #include "base/maths.h"
-#include "world/cells.h"
+#include "mesh/rows.h"
 
 enum {
     FWI_MOST_QUADS = 6 * FWI_CHUNK_BLOCKS, /* of a chunk full of unlike leaves */
-    FWI_LOOK_AHEAD = 4, /* layers that measuring a quad may read beyond its end */
     FWI_SIDES = 6,
-    FWI_CUBE_LOOKS = FW_LOOK_CROSS /* the looks before it have sides */
+    FWI_SIDE_GUARD = FWI_CHUNK + FWI_BAND
 };
 
 /*
@@ -72,31 +68,24 @@ typedef struct fwi_quad_groups {
     uint32_t count; /* after the sides come the crosses */
 } fwi_quad_groups;
 
-typedef struct fwi_mesh_job {
-    const uint16_t *blocks; /* FWI_PADDED a side, with x fastest and z slowest */
-    const fw_block_look *looks;
-    uint32_t look_count;
-    bool occlusion;
-} fwi_mesh_job;
+/* A bit for each x, by z and then y. Zeros come before it, and a vector may overrun it. */
+typedef uint32_t fwi_side_masks[FWI_SIDE_GUARD + FWI_CHUNK * FWI_CHUNK + 2 * FWI_BAND];
 
-/* A bit for each block of a row along x, without the padding; row y, z is at z * FWI_PADDED + y. */
-typedef uint32_t fwi_row_masks[FWI_PADDED_ROWS + FWI_LOOK_AHEAD * FWI_PADDED];
+/* The faces of one direction. */
+typedef struct fwi_side {
+    fwi_side_masks faces, flat_u, flat_v;
+    fwi_side_masks along_u; /* where runs start along x; what joins the face before along z */
+    fwi_side_masks repeats; /* runs that equal the one before along v */
+    fwi_side_masks heads;   /* the others, each of which starts a quad */
+    fwi_side_masks turned;  /* `along_u` or `repeats` by y and then z, with no guard */
+    fwi_side_masks busy_heads, busy_rows; /* a list: z * 32 + y, and from bit 16 the first block */
+    uint32_t occlusion[FWI_CHUNK * FWI_CHUNK][8];
+} fwi_side;
 
 /* Zero it once; it can then serve any number of chunks. */
 typedef struct fwi_mesh_scratch {
-    fwi_row_masks
-        opaque[3]; /* of the block to the west, the block itself, and the one to the east */
-    fwi_row_masks leafy[3]; /* the same with cut-out blocks, if there are any */
-    bool has_leaves;
-    fwi_row_masks looks[FW_LOOK_INVISIBLE + 1], cubes;
-    unsigned present;                 /* the looks whose masks are not empty */
-    fwi_row_masks same[3], same_west; /* as the next block along each axis; as the one before */
-
-    /* For one direction at a time. */
-    fwi_row_masks faces, flat_u, flat_v, joins, starts, grows, heads;
-    fwi_row_masks occlusion[8];
-    uint16_t busy_rows[FWI_CHUNK * FWI_CHUNK + 8]; /* z << 5 | y */
-    uint16_t places[FWI_CHUNK_BLOCKS + 8];         /* as in `shape` */
+    fwi_side side;
+    fwi_rows rows;
 } fwi_mesh_scratch;
 
 /* `quads` has room for FWI_MOST_QUADS. */

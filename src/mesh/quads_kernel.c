@@ -1,415 +1,370 @@
 /*
  * Greedy meshing on bit masks.
  *
- * Blocks are compared once, a row at a time, into masks of which equal their neighbours. From then
- * on everything is bitwise over whole vectors of rows: which faces show, which join into runs along
- * u, and which runs lie exactly under another along v. Only writing out a quad is done one by one.
+ * Everything is bitwise over whole vectors of rows: which faces show, which join into runs along u,
+ * and which runs repeat the one before along v. Only writing out a quad is done one by one.
+ * A row is `n` in the padded masks of fwi_rows, and `m` = z * 32 + y in those of a side.
  */
 #include "mesh/quads.h"
 
 #include "base/bits.h"
+#include "base/shuffles.h"
 
-enum { P = FWI_PADDED };
+enum { P = FWI_PADDED, C = FWI_CHUNK, GUARD = FWI_SIDE_GUARD };
 
-/* Sets `n` to the first row of each vector of the chunk's own rows. */
-#define EACH_VECTOR                                                                                \
-    for (int slab = P + 1; slab < P * (FWI_CHUNK + 1); slab += P)                                  \
-        for (int n = slab; n < slab + FWI_CHUNK; (n) += LANES)
+/* Of one side, with `m` counted from after the guard. */
+#define AT(masks, m) (&s->masks[GUARD + (m)])
 
-LANE_INLINE const uint16_t *row_of(const fwi_mesh_job *job, int n)
+LANE_INLINE size_t padded_row(size_t z, size_t y)
 {
-    return job->blocks + (size_t)n * P + 1;
-}
-
-LANE_INLINE fw_block_look look_of(const fwi_mesh_job *job, uint16_t block)
-{
-    if (block == 0)
-        return FW_LOOK_INVISIBLE;
-    return block < job->look_count ? job->looks[block] : FW_LOOK_OPAQUE;
-}
-
-LANE_INLINE bool is_opaque(const fwi_mesh_job *job, uint16_t block)
-{
-    return (block != 0) & (block >= job->look_count || job->looks[block] == FW_LOOK_OPAQUE);
-}
-
-/* The usual case: the looks that are not opaque belong to so few blocks that each can be sought. */
-enum { MOST_SOUGHT = 6, LONGEST_SEARCHED_TABLE = 256 };
-
-typedef struct sought {
-    uint16_t rows[MOST_SOUGHT][FWI_CHUNK];
-    int count; /* above MOST_SOUGHT if there are too many */
-} sought;
-
-static void list_sought(const fwi_mesh_job *job, sought *list)
-{
-    list->count = job->look_count > LONGEST_SEARCHED_TABLE ? MOST_SOUGHT + 1 : 0;
-    for (uint16_t block = 1; block < job->look_count && list->count <= MOST_SOUGHT; block++) {
-        if (job->looks[block] == FW_LOOK_OPAQUE)
-            continue;
-        for (int x = 0; list->count < MOST_SOUGHT && x < FWI_CHUNK; x++)
-            list->rows[list->count][x] = block;
-        list->count++;
-    }
-}
-
-/* Sorts each row's blocks by look, given the air in `cubes`. Returns a mask of the looks found. */
-static unsigned seek_looks(const fwi_mesh_job *job, const sought *list,
-                           fwi_mesh_scratch *restrict s)
-{
-    unsigned present = 1 << FW_LOOK_OPAQUE;
-    for (int n = 0; n < FWI_PADDED_ROWS; n++)
-        s->looks[FW_LOOK_OPAQUE][n] = s->cubes[n];
-    for (int k = 0; k < list->count; k++) {
-        const fw_block_look look = job->looks[list->rows[k][0]];
-        uint32_t found = 0;
-        for (int n = 0; n < FWI_PADDED_ROWS; n++) {
-            const uint32_t bits = equal_bits(row_of(job, n), list->rows[k]);
-            s->looks[FW_LOOK_OPAQUE][n] &= ~bits;
-            s->looks[look][n] |= bits;
-            found |= bits;
-        }
-        present |= (unsigned)(found != 0) << look;
-    }
-    return present;
-}
-
-/* The same for any table, with a look-up for each run of equal blocks. */
-static unsigned look_up_runs(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s)
-{
-    unsigned present = 1 << FW_LOOK_OPAQUE;
-    for (int n = 0; n < FWI_PADDED_ROWS; n++) {
-        uint32_t done = s->looks[FW_LOOK_OPAQUE][n] = 0;
-        for (uint32_t ends = ~s->same[0][n] | 1u << 31; ends; ends &= ends - 1) {
-            const uint32_t so_far = ends ^ (ends - 1);
-            const fw_block_look look = look_of(job, row_of(job, n)[lowest_bit(ends)]);
-            s->looks[look][n] |= so_far & ~done;
-            present |= 1u << look;
-            done = so_far;
-        }
-    }
-    return present;
-}
-
-/* Leaves what is not air in `cubes`. */
-OUT_OF_LINE void compare_rows(const uint16_t *blocks, fwi_mesh_scratch *restrict s)
-{
-    static const uint16_t air[FWI_CHUNK];
-    const uint16_t *row = blocks + 1;
-    for (int n = 0; n < FWI_PADDED_ROWS; n++, row += P) {
-        if (n + 2 * P < FWI_PADDED_ROWS)
-            prefetch(row + 2 * P * P);
-        s->cubes[n] = ~equal_bits(row, air);
-        s->same[0][n] = equal_bits(row, row + 1);
-        if (n + P < FWI_PADDED_ROWS) {
-            s->same[1][n] = equal_bits(row, row + P);
-            s->same[2][n] = equal_bits(row, row + P * P);
-        }
-    }
-}
-
-/* The blocks at each row's ends belong to the neighbours, and have no bit of their own. */
-OUT_OF_LINE void read_row_ends(const fwi_mesh_job *shared, unsigned present,
-                               fwi_mesh_scratch *restrict s)
-{
-    const fwi_mesh_job job = *shared;
-    for (int n = 0; n < FWI_PADDED_ROWS; n++) {
-        const uint16_t west = row_of(&job, n)[-1], east = row_of(&job, n)[FWI_CHUNK];
-        s->opaque[0][n] = is_opaque(&job, west);
-        s->opaque[2][n] = is_opaque(&job, east);
-    }
-    for (int n = 0; n < FWI_PADDED_ROWS; n += LANES) {
-        const vu opaque = load_u(&s->looks[FW_LOOK_OPAQUE][n]);
-        store_u(&s->opaque[0][n], opaque << 1 | load_u(&s->opaque[0][n]));
-        store_u(&s->opaque[1][n], opaque);
-        store_u(&s->opaque[2][n], opaque >> 1 | load_u(&s->opaque[2][n]) << 31);
-        store_u(&s->cubes[n], opaque | load_u(&s->looks[FW_LOOK_CUT_OUT][n]) |
-                                  load_u(&s->looks[FW_LOOK_TRANSLUCENT][n]));
-    }
-    const unsigned see_through = 1 << FW_LOOK_CUT_OUT | 1 << FW_LOOK_TRANSLUCENT;
-    for (int n = 0; present & see_through && n < FWI_PADDED_ROWS; n++)
-        s->same_west[n] = s->same[0][n] << 1 | (row_of(&job, n)[0] == row_of(&job, n)[-1]);
-}
-
-/* Leaves darken corners too, or a crown would look flat. False if there are none. */
-static bool add_leaves(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s)
-{
-    uint32_t any = 0;
-    for (int n = 0; n < FWI_PADDED_ROWS; n++) {
-        const uint32_t leaves = s->looks[FW_LOOK_CUT_OUT][n];
-        const uint32_t west = look_of(job, row_of(job, n)[-1]) == FW_LOOK_CUT_OUT;
-        const uint32_t east = look_of(job, row_of(job, n)[FWI_CHUNK]) == FW_LOOK_CUT_OUT;
-        s->leafy[0][n] = s->opaque[0][n] | leaves << 1 | west;
-        s->leafy[1][n] = s->opaque[1][n] | leaves;
-        s->leafy[2][n] = s->opaque[2][n] | leaves >> 1 | east << 31;
-        any |= leaves | west | east;
-    }
-    return any != 0;
-}
-
-/* Returns a mask of the looks that occur, in the chunk or around it. */
-static unsigned read_rows(const fwi_mesh_job *job, fwi_mesh_scratch *s)
-{
-    for (int look = FW_LOOK_CUT_OUT; look <= FW_LOOK_INVISIBLE; look++)
-        if (s->present & 1u << look)
-            memset(s->looks[look], 0, sizeof s->looks[look]);
-    sought list;
-    list_sought(job, &list);
-    compare_rows(job->blocks, s);
-    s->present = list.count <= MOST_SOUGHT ? seek_looks(job, &list, s) : look_up_runs(job, s);
-    read_row_ends(job, s->present, s);
-    s->has_leaves = job->occlusion && list.count > 0 && add_leaves(job, s);
-    return s->present;
+    return (z + 1) * P + y + 1;
 }
 
 /* How many rows a step along each axis moves. Along x it moves between bits instead. */
-LANE_INLINE int rows_along(int axis)
+LANE_INLINE size_t rows_along(unsigned axis)
 {
     return axis == 0 ? 0 : axis == 1 ? 1 : P;
 }
 
 /* The bits of the blocks in front of each face, and `du`, `dv` to the side. */
-LANE_INLINE vu in_front(fwi_row_masks *masks, unsigned face, int n, int du, int dv)
+LANE_INLINE vu in_front(const fwi_row_masks *masks, unsigned face, size_t n, int du, int dv)
 {
     int step[3];
     step[face / 2] = face & 1 ? 1 : -1;
     step[fwi_face_u(face)] = du;
     step[fwi_face_v(face)] = dv;
-    return load_u(&masks[1 + step[0]][n + step[1] + step[2] * P]);
+    return load_u(&masks[1 + step[0]][n] + step[1] + step[2] * P);
 }
 
 /* A face may merge along an axis only if its shading does not vary along that axis. */
-LANE_INLINE void shade_corners(fwi_mesh_scratch *s, bool leafy, unsigned face, int n, vu faces)
+LANE_INLINE void shade_corners(const fwi_rows *r, bool leafy, unsigned face, size_t n, size_t m,
+                               fwi_side *restrict s)
 {
-    fwi_row_masks *dark = leafy ? s->leafy : s->opaque;
-    vu low[4], high[4];
+    const fwi_row_masks *dark = leafy ? r->leafy : r->opaque;
+    vu bits[8]; /* as in fwi_quad's occlusion */
 #pragma GCC unroll 4
-    for (int corner = 0; corner < 4; corner++) {
+    for (size_t corner = 0; corner < 4; corner++) {
         const int du = corner & 1 ? 1 : -1, dv = corner & 2 ? 1 : -1;
         const vu a = in_front(dark, face, n, du, 0), b = in_front(dark, face, n, 0, dv);
         const vu c = in_front(dark, face, n, du, dv) | (a & b); /* two walls hide what is between */
-        low[corner] = a ^ b ^ c;
-        high[corner] = c & (a | b);
+        vu low = a ^ b ^ c, high = c & (a | b);
         if (leafy) { /* a leaf in front counts too, so that all faces at a corner agree on it */
             const vu front = in_front(dark, face, n, 0, 0);
-            low[corner] = (front & (c | ~(a ^ b))) | (~front & low[corner]);
-            high[corner] |= front & (a | b | c);
+            low = (front & (c | ~(a ^ b))) | (~front & low);
+            high |= front & (a | b | c);
         }
-        store_u(&s->occlusion[2 * corner][n], low[corner]);
-        store_u(&s->occlusion[2 * corner + 1][n], high[corner]);
+        bits[2 * corner] = low;
+        bits[2 * corner + 1] = high;
     }
-#define DIFFER(a, b) ((low[a] ^ low[b]) | (high[a] ^ high[b]))
-    store_u(&s->flat_u[n], faces & ~(DIFFER(0, 1) | DIFFER(2, 3)));
-    store_u(&s->flat_v[n], faces & ~(DIFFER(0, 2) | DIFFER(1, 3)));
+    const vu faces = load_u(AT(faces, m));
+#define DIFFER(a, b) ((bits[2 * (a)] ^ bits[2 * (b)]) | (bits[2 * (a) + 1] ^ bits[2 * (b) + 1]))
+    store_u(AT(flat_u, m), faces & ~(DIFFER(0, 1) | DIFFER(2, 3)));
+    store_u(AT(flat_v, m), faces & ~(DIFFER(0, 2) | DIFFER(1, 3)));
 #undef DIFFER
+    for (size_t k = 0; k < 8; k += LANES)
+        store_transposed(&s->occlusion[m][k], 8, &bits[k]);
 }
 
-LANE_INLINE void find_faces(fwi_mesh_scratch *s, unsigned face, bool occlusion)
+/* False if there are none. */
+LANE_INLINE bool find_faces(const fwi_rows *r, unsigned face, bool see_through, size_t y,
+                            fwi_side *restrict s)
 {
-    const int axis = (int)face / 2, back = face & 1 ? 0 : rows_along(axis);
-    const bool leafy = s->has_leaves;
-    const uint32_t *same = face == FW_FACE_WEST ? s->same_west : s->same[axis];
-    EACH_VECTOR
-    {
-        const vu inside = ~load_u(&s->opaque[1][n]) & load_u(&same[n - back]);
-        const vu faces = load_u(&s->cubes[n]) & ~(in_front(s->opaque, face, n, 0, 0) | inside);
-        store_u(&s->faces[n], faces);
-        if (occlusion && leafy)
-            shade_corners(s, true, face, n, faces);
-        else if (occlusion)
-            shade_corners(s, false, face, n, faces);
+    const uint32_t *same = face == FW_FACE_WEST ? r->same_west : r->same[face / 2];
+    const size_t back = face & 1 ? 0 : rows_along(face / 2);
+    vu any = {0};
+#pragma GCC unroll 4
+    for (size_t z = 0; z < C; z++) {
+        const size_t n = padded_row(z, y);
+        vu faces = load_u(&r->opaque[1][n]);
+        if (see_through)
+            faces |= load_u(&r->cubes[n]) & ~load_u(&same[n - back]);
+        faces &= ~in_front(r->opaque, face, n, 0, 0);
+        store_u(AT(faces, z * C + y), faces);
+        any |= faces;
     }
+    return lanes_not_zero(any);
 }
+
+/* The faces that may merge along u and along v. */
+typedef struct flats {
+    const uint32_t *u, *v;
+    vu inner; /* 0 in a lane whose row is the first along y */
+} flats;
 
 /* `joins` links a face to the next along u, and `starts` marks the first of each run. */
-LANE_INLINE void find_runs(fwi_mesh_scratch *s, unsigned face, const uint32_t *flat)
+typedef struct runs {
+    vu joins, starts;
+} runs;
+
+LANE_INLINE runs runs_along_x(const fwi_rows *r, const flats *flat, size_t n, size_t m,
+                              const fwi_side *s)
 {
-    const int u = fwi_face_u(face);
-    EACH_VECTOR
-    {
-        const vu here = load_u(&flat[n]), next = u == 0 ? here >> 1 : load_u(&flat[n + P]);
-        const vu joins = here & next & load_u(&s->same[u][n]);
-        const vu joined = u == 0 ? joins << 1 : load_u(&s->joins[n - P]);
-        store_u(&s->joins[n], joins);
-        store_u(&s->starts[n], load_u(&s->faces[n]) & ~joined);
+    const vu here = load_u(flat->u + GUARD + m);
+    const vu joins = here & here >> 1 & load_u(&r->same[0][n]);
+    return (runs){joins, load_u(AT(faces, m)) & ~(joins << 1)};
+}
+
+/* The faces that agree in everything with the one before along v, which is `back` rows away. */
+LANE_INLINE vu find_matches(const flats *flat, size_t m, size_t back, vu same, runs a, runs b)
+{
+    return load_u(flat->v + GUARD + m) & load_u(flat->v + GUARD + m - back) & same &
+           ~((a.joins ^ b.joins) | (a.starts ^ b.starts));
+}
+
+/* The last face stands for a run, since a carry that all its faces pass on ends up there. */
+LANE_INLINE void merge_along_x(const fwi_rows *r, const flats *flat, bool level, size_t y,
+                               fwi_side *restrict s)
+{
+    runs before = {0};
+    for (size_t z = 0; z < C; z++) {
+        const size_t n = padded_row(z, y), m = z * C + y;
+        const runs here = runs_along_x(r, flat, n, m, s);
+        if (!level)
+            before = runs_along_x(r, flat, n - 1, m - 1, s);
+        const vu same =
+            level ? load_u(&r->same[2][n - P]) : load_u(&r->same[1][n - 1]) & flat->inner;
+        const vu matches = find_matches(flat, m, level ? C : 1, same, here, before);
+        const vu repeats = ((matches & here.joins) + here.starts) & matches & ~here.joins;
+        store_u(AT(along_u, m), here.starts);
+        store_u(AT(repeats, m), repeats);
+        store_u(AT(heads, m), load_u(AT(faces, m)) & ~(here.joins | repeats));
+        before = here;
     }
 }
 
-/*
- * One face stands for each run: along x the last, where a carry ends up, and along z the first.
- * `grows` marks it for each run that the next row along v repeats exactly.
- */
-LANE_INLINE void stack_runs(fwi_mesh_scratch *s, unsigned face, const uint32_t *flat)
+/* The first face stands for a run. What is known of its later ones is carried back to it. */
+LANE_INLINE void merge_along_z(const fwi_rows *r, const flats *flat, size_t y, fwi_side *restrict s)
 {
-    const int v = fwi_face_v(face), up = rows_along(v);
-    for (int slab = P * FWI_CHUNK + 1; slab > P; slab -= P) {
-        for (int n = slab; n < slab + FWI_CHUNK; n += LANES) {
-            const vu joins = load_u(&s->joins[n]), starts = load_u(&s->starts[n]);
-            const vu matches =
-                load_u(&flat[n]) & load_u(&flat[n + up]) & load_u(&s->same[v][n]) &
-                ~((joins ^ load_u(&s->joins[n + up])) | (starts ^ load_u(&s->starts[n + up])));
-            if (fwi_face_u(face) == 0) {
-                store_u(&s->grows[n], ((matches & joins) + starts) & matches & ~joins);
-            } else {
-                const vu to_the_end = matches & (~joins | load_u(&s->heads[n + P]));
-                store_u(&s->heads[n], to_the_end); /* it is free until the next step */
-                store_u(&s->grows[n], to_the_end & starts);
-            }
+    runs rows[2] = {0}; /* this one, and the one below */
+    vu to_the_end = {0};
+    for (size_t z = C; z-- > 0;) {
+        const size_t n = padded_row(z, y), m = z * C + y;
+        vu joined[2];
+        for (size_t k = 0; k < 2; k++) {
+            joined[k] = load_u(flat->u + GUARD + m - k) & load_u(flat->u + GUARD + m - k - C) &
+                        load_u(&r->same[2][n - k - P]);
+            rows[k].starts = load_u(AT(faces, m - k)) & ~joined[k];
+        }
+        const vu same = load_u(&r->same[1][n - 1]) & flat->inner;
+        to_the_end =
+            find_matches(flat, m, 1, same, rows[0], rows[1]) & (~rows[0].joins | to_the_end);
+        store_u(AT(along_u, m), joined[0]);
+        store_u(AT(repeats, m), rows[0].starts & to_the_end);
+        store_u(AT(heads, m), rows[0].starts & ~to_the_end);
+        for (size_t k = 0; k < 2; k++)
+            rows[k].joins = joined[k];
+    }
+}
+
+/* So that a quad's length along z can be read from one vector too. */
+LANE_INLINE void turn(const uint32_t *masks, size_t y, uint32_t *restrict turned)
+{
+    for (size_t z = 0; z < C; z += LANES) {
+        vu square[LANES];
+        for (size_t k = 0; k < LANES; k++)
+            square[k] = load_u(&masks[(z + k) * C + y]);
+        store_transposed(&turned[y * C + z], C, square);
+    }
+}
+
+/* False if the side has no face. */
+LANE_INLINE bool merge_side(const fwi_rows *r, unsigned face, bool occlusion, fwi_side *restrict s)
+{
+    bool any = false;
+    for (size_t y = r->first_y; y < r->end_y; y += LANES)
+        any |= fwi_rows_see_through(r) ? find_faces(r, face, true, y, s)
+                                       : find_faces(r, face, false, y, s);
+    if (!any)
+        return false;
+    for (size_t z = 0; occlusion && z < C; z++) {
+        for (size_t y = r->first_y; y < r->end_y; y += LANES) {
+            if (r->present & 1 << FW_LOOK_CUT_OUT)
+                shade_corners(r, true, face, padded_row(z, y), z * C + y, s);
+            else
+                shade_corners(r, false, face, padded_row(z, y), z * C + y, s);
         }
     }
-}
-
-/*
- * Lists set bits a batch at a time, writing past the last if need be: a loop that ends after a
- * varying number costs a misprediction.
- */
-LANE_INLINE uint32_t list_bits(uint32_t bits, uint32_t base, int batch, uint16_t *out)
-{
-    const uint32_t count = count_bits(bits);
-    do {
-#pragma GCC unroll 8
-        for (int k = 0; k < batch; k++, bits &= bits - 1)
-            *out++ = (uint16_t)(base + lowest_bit(bits | 1u << 31));
-    } while (bits);
-    return count;
-}
-
-/* `heads` marks the face that stands for each quad's first run. Lists the rows that have any. */
-LANE_INLINE uint32_t find_heads(fwi_mesh_scratch *s, unsigned face)
-{
-    const int up = rows_along(fwi_face_v(face));
-    uint32_t count = 0;
-    for (int slab = P + 1; slab < P * (FWI_CHUNK + 1); slab += P) {
-        uint32_t busy = 0;
-        for (int y = 0; y < FWI_CHUNK; y += LANES) {
-            const int n = slab + y;
-            const vu runs = fwi_face_u(face) == 0 ? load_u(&s->faces[n]) & ~load_u(&s->joins[n])
-                                                  : load_u(&s->starts[n]);
-            const vu heads = runs & ~load_u(&s->grows[n - up]);
-            store_u(&s->heads[n], heads);
-            busy |= lanes_not_zero(heads) << y;
-        }
-        count += list_bits(busy, (uint32_t)(slab / P - 1) * FWI_CHUNK, 8, &s->busy_rows[count]);
-    }
-    return count;
-}
-
-/* In how many rows on end, `step` apart, bit x is set. */
-LANE_INLINE uint32_t streak(const uint32_t *rows, size_t step, uint32_t x)
-{
-    for (uint32_t length = 0;;) {
-        const uint32_t batch = step == 1 && LANES > 1 ? LANES : FWI_LOOK_AHEAD;
-        uint32_t set = 0;
-        if (step == 1 && LANES > 1)
-            set = lanes_not_zero(load_u(&rows[length]) & 1u << x);
+    for (uint32_t y = r->first_y; y < r->end_y; y += LANES) {
+        const flats flat = {occlusion ? s->flat_u : s->faces, occlusion ? s->flat_v : s->faces,
+                            lanes_above(lane_numbers() + y, r->first_y)};
+        if (face <= FW_FACE_EAST)
+            merge_along_z(r, &flat, y, s);
         else
-            for (uint32_t k = 0; k < batch; k++)
-                set |= (rows[(length + k) * step] >> x & 1) << k;
-        const uint32_t more = lowest_bit(~set);
-        length += more;
-        if (more < batch)
-            return length;
+            merge_along_x(r, &flat, face <= FW_FACE_TOP, y, s);
+        if (face <= FW_FACE_TOP)
+            turn(face <= FW_FACE_EAST ? AT(along_u, 0) : AT(repeats, 0), y, s->turned);
     }
-}
 
-/* Where row z << 5 | y of the chunk is in the masks. */
-LANE_INLINE size_t padded_row(uint32_t row)
-{
-    return row + (row >> 5) * (P - FWI_CHUNK) + P + 1;
+    /* Beyond the bands lies what another chunk left. */
+    s->turned[r->end_y * C] = 0;
+    for (size_t z = 0; z < C; z++)
+        *AT(repeats, z * C + r->end_y) = 0;
+    return true;
 }
 
 /* The next steps are functions of their own: inlined, their loops run out of registers. */
 
-OUT_OF_LINE uint32_t list_quads(fwi_mesh_scratch *restrict s, int look, uint32_t busy)
+/* Lists the rows that have quads of a look, and returns how many. */
+OUT_OF_LINE uint32_t list_rows(const fwi_rows *r, int look, fwi_side *restrict s)
 {
+    const uint32_t *wanted = r->present > 1 ? r->looks[look] : r->opaque[1];
     uint32_t count = 0;
-    for (uint32_t i = 0; i < busy; i++) {
-        const uint32_t row = s->busy_rows[i];
-        const size_t n = padded_row(row);
-        count += list_bits(s->heads[n] & s->looks[look][n], row << 5, 4, &s->places[count]);
-    }
-    return count;
-}
-
-/* `like` is a constant with the same axes as `face`. */
-LANE_INLINE void write_facing(const uint16_t *blocks, const fwi_mesh_scratch *s, unsigned face,
-                              unsigned like, uint32_t count, fwi_quad *restrict out)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = s->places[i], x = place & 31;
-        const size_t n = padded_row(place >> 5);
-        const bool along_x = fwi_face_u(like) == 0;
-        const uint32_t more_u = along_x ? x - highest_bit(s->starts[n] & (UINT32_MAX >> (31 - x)))
-                                        : streak(&s->joins[n], P, x);
-        const uint32_t more_v = streak(&s->grows[n], (size_t)rows_along(fwi_face_v(like)), x);
-        out[i] = (fwi_quad){(along_x ? place - more_u : place) | more_u << 15 | more_v << 20,
-                            blocks[n * P + 1 + x], 0, (uint8_t)face};
-    }
-}
-
-OUT_OF_LINE void write_quads(const fwi_mesh_job *job, const fwi_mesh_scratch *s, unsigned face,
-                             uint32_t count, fwi_quad *restrict out)
-{
-    if (face <= FW_FACE_EAST)
-        write_facing(job->blocks, s, face, FW_FACE_EAST, count, out);
-    else if (face <= FW_FACE_TOP)
-        write_facing(job->blocks, s, face, FW_FACE_TOP, count, out);
-    else
-        write_facing(job->blocks, s, face, FW_FACE_SOUTH, count, out);
-
-    for (uint32_t i = 0; job->occlusion && i < count; i++) {
-        const uint32_t place = s->places[i];
-        uint32_t shade = 0;
-#pragma GCC unroll 8
-        for (int bit = 7; bit >= 0; bit--)
-            shade = shade * 2 + (s->occlusion[bit][padded_row(place >> 5)] >> (place & 31) & 1);
-        out[i].occlusion = (uint8_t)shade;
-    }
-}
-
-LANE_INLINE uint32_t mesh_side(const fwi_mesh_job *job, fwi_mesh_scratch *restrict s, unsigned face,
-                               bool occlusion, unsigned present, fwi_quad *restrict quads,
-                               uint32_t count, uint32_t *ends)
-{
-    find_faces(s, face, occlusion);
-    find_runs(s, face, occlusion ? s->flat_u : s->faces);
-    stack_runs(s, face, occlusion ? s->flat_v : s->faces);
-    const uint32_t busy = find_heads(s, face);
-    for (int look = 0; look < FWI_CUBE_LOOKS; look++) {
-        const uint32_t found = list_quads(s, look, present & 1u << look ? busy : 0);
-        write_quads(job, s, face, found, quads + count);
-        ends[look] = count += found;
-    }
-    return count;
-}
-
-static uint32_t add_crosses(const fwi_mesh_job *job, const fwi_mesh_scratch *s, fwi_quad *quads,
-                            uint32_t count)
-{
-    for (uint32_t i = 0; i < FWI_CHUNK * FWI_CHUNK; i++) {
-        const uint32_t n = (i / FWI_CHUNK + 1) * P + i % FWI_CHUNK + 1;
-        for (uint32_t plants = s->looks[FW_LOOK_CROSS][n]; plants; plants &= plants - 1) {
-            const uint32_t x = lowest_bit(plants);
-            const uint16_t block = row_of(job, (int)n)[x];
-            quads[count++] = (fwi_quad){i << 5 | x, block, 0, FW_FACE_CROSS_A};
-            quads[count++] = (fwi_quad){i << 5 | x, block, 0, FW_FACE_CROSS_B};
+    for (uint32_t z = 0; z < C; z++) {
+        const uint32_t slab = z * C | (uint32_t)(padded_row(z, 0) * P + 1) << 16;
+        for (uint32_t y = r->first_y; y < r->end_y; y += LANES) {
+            const vu heads = load_u(AT(heads, z * C + y)) & load_u(&wanted[padded_row(z, y)]);
+            const unsigned busy = lanes_not_zero(heads);
+            store_u(&s->busy_heads[count], pack_lanes(heads, busy));
+            store_u(&s->busy_rows[count],
+                    pack_lanes((lane_numbers() + y) * (1 | P << 16) + slab, busy));
+            count += count_bits(busy);
         }
     }
     return count;
+}
+
+/* In how many rows on end bit x is set. */
+LANE_INLINE size_t streak(const uint32_t *rows, size_t x)
+{
+    unsigned ended = lanes_without_bit(rows, x);
+    if (LIKELY(ended))
+        return lowest_bit(ended);
+    size_t length = LANES;
+    while (!(ended = lanes_without_bit(rows + length, x)))
+        length += LANES;
+    return length + lowest_bit(ended);
+}
+
+/* Three things that are constant in each loop, and what it reads. */
+typedef struct writer {
+    unsigned like; /* a face with the same axes */
+    bool occlusion, single;
+    const uint16_t *blocks;
+    const fwi_side *side;
+    fwi_quad blank;
+} writer;
+
+LANE_INLINE void write_quad(writer w, uint32_t row, size_t x, fwi_quad *restrict out)
+{
+    const fwi_side *s = w.side;
+    const size_t m = row & UINT16_MAX;
+    size_t shape = m * C + x;
+    if (!w.single) {
+        const uint32_t *along_z = &s->turned[m % C * C + m / C + 1];
+        if (w.like == FW_FACE_EAST)
+            shape += streak(along_z, x) << 15;
+        else /* the run reaches back from x */
+            shape += (size_t)leading_zeros(*AT(along_u, m) << (~x & 31)) * ((1 << 15) - 1);
+        shape += streak(w.like == FW_FACE_TOP ? along_z : AT(repeats, m + 1), x) << 20;
+    }
+    *out = w.blank;
+    out->shape = (uint32_t)shape;
+    out->block = w.blocks[(row >> 16) + x];
+    if (w.occlusion) {
+        unsigned light = 0;
+        for (size_t k = 0; k < 8; k += LANES)
+            light |= lanes_without_bit(&s->occlusion[m][k], x) << k;
+        out->occlusion = (uint8_t)~light;
+    }
+}
+
+/* One loop serves all rows, since a branch between them would be mispredicted at most quads. */
+LANE_INLINE void write_sparse(writer w, fwi_quad *restrict out, const fwi_quad *end)
+{
+    const fwi_side *s = w.side;
+    uint32_t heads = s->busy_heads[0];
+    for (size_t i = 0; out < end; out++) {
+        const uint32_t next = s->busy_heads[i + 1];
+        write_quad(w, s->busy_rows[i], lowest_bit(heads), out);
+        heads &= heads - 1;
+        const size_t done = 0 - (size_t)(heads == 0);
+        i -= done;
+        heads |= next & (uint32_t)done;
+    }
+}
+
+/* Where quads are many they are small, and in some rows none needs measuring. */
+LANE_INLINE void write_dense(writer w, fwi_quad *restrict out, const fwi_quad *end)
+{
+    const fwi_side *s = w.side;
+    writer single = w;
+    single.single = true;
+    for (size_t i = 0; out < end; i++) {
+        const uint32_t row = s->busy_rows[i];
+        const size_t m = row & UINT16_MAX;
+        const uint32_t along_z = s->turned[m % C * C + m / C + 1];
+        const uint32_t longer = (w.like == FW_FACE_EAST ? along_z : ~*AT(along_u, m)) |
+                                (w.like == FW_FACE_TOP ? along_z : *AT(repeats, m + 1));
+        uint32_t heads = s->busy_heads[i];
+        if (heads & longer)
+            for (; heads; heads &= heads - 1)
+                write_quad(w, row, lowest_bit(heads), out++);
+        for (; heads; heads &= heads - 1)
+            write_quad(single, row, lowest_bit(heads), out++);
+    }
+}
+
+LANE_INLINE fwi_quad *write_facing(writer w, size_t busy, fwi_quad *restrict out)
+{
+    enum { DENSE = 6 }; /* quads in a row */
+    size_t count = 0;
+    for (size_t i = 0; i < busy; i++)
+        count += count_bits(w.side->busy_heads[i]);
+    if (count > DENSE * busy)
+        write_dense(w, out, out + count);
+    else
+        write_sparse(w, out, out + count);
+    return out + count;
+}
+
+OUT_OF_LINE fwi_quad *write_quads(const fwi_mesh_job *job, const fwi_side *s, unsigned face,
+                                  size_t busy, fwi_quad *out)
+{
+    const fwi_quad blank = {.face = (uint8_t)face};
+#define WRITE_WITH(like, occlusion)                                                                \
+    write_facing((writer){like, occlusion, false, job->blocks, s, blank}, busy, out)
+#define WRITE(like) (job->occlusion ? WRITE_WITH(like, true) : WRITE_WITH(like, false))
+    if (face <= FW_FACE_EAST)
+        return WRITE(FW_FACE_EAST);
+    return face <= FW_FACE_TOP ? WRITE(FW_FACE_TOP) : WRITE(FW_FACE_SOUTH);
+#undef WRITE
+#undef WRITE_WITH
+}
+
+static fwi_quad *add_crosses(const fwi_mesh_job *job, const fwi_rows *r, fwi_quad *out)
+{
+    for (uint32_t m = 0; m < C * C; m++) {
+        const size_t n = padded_row(m / C, m % C);
+        for (uint32_t plants = r->looks[FW_LOOK_CROSS][n]; plants; plants &= plants - 1) {
+            const uint32_t x = lowest_bit(plants);
+            const uint16_t block = job->blocks[n * P + 1 + x];
+            *out++ = (fwi_quad){m * C + x, block, 0, FW_FACE_CROSS_A};
+            *out++ = (fwi_quad){m * C + x, block, 0, FW_FACE_CROSS_B};
+        }
+    }
+    return out;
 }
 
 void FWI_KERNEL(fwi_quads_build)(const fwi_mesh_job *job, fwi_mesh_scratch *scratch,
                                  fwi_quad *quads, fwi_quad_groups *groups)
 {
-    const unsigned present = read_rows(job, scratch);
-    uint32_t count = 0;
+    const fwi_rows *r = &scratch->rows;
+    fwi_side *s = &scratch->side;
+    fwi_quad *next = quads;
+    FWI_KERNEL(fwi_rows_read)(job, &scratch->rows);
 
     /* Unrolled, so that each direction gets code of its own, with its steps as constants. */
 #pragma GCC unroll 6
-    for (unsigned face = 0; face < FWI_SIDES; face++)
-        count =
-            job->occlusion
-                ? mesh_side(job, scratch, face, true, present, quads, count, groups->ends[face])
-                : mesh_side(job, scratch, face, false, present, quads, count, groups->ends[face]);
-    groups->count = present & 1u << FW_LOOK_CROSS ? add_crosses(job, scratch, quads, count) : count;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        const bool any =
+            job->occlusion ? merge_side(r, face, true, s) : merge_side(r, face, false, s);
+        for (int look = 0; look < FWI_CUBE_LOOKS; look++) {
+            if (any && r->present & 1u << look)
+                next = write_quads(job, s, face, list_rows(r, look, s), next);
+            groups->ends[face][look] = (uint32_t)(next - quads);
+        }
+    }
+    if (r->present & 1 << FW_LOOK_CROSS)
+        next = add_crosses(job, r, next);
+    groups->count = (uint32_t)(next - quads);
 }

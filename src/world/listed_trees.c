@@ -163,10 +163,10 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                             "listed tree %u: it moved between its two readings", i + 1);
         const uint64_t yaw = (uint64_t)fwi_floor(tree.yaw / 360 * 256 + 0.5) & 255;
-        listed->trees[plot->first++] = (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
-                                       (uint64_t)(in_steps(lift) + GROUND) << 26 |
-                                       (uint64_t)tree.species << 39 | yaw << 45 |
-                                       (uint64_t)pack_scale(tree.scale) << 53;
+        *fwi_tree_word_place(&listed->trees, plot->first++) =
+            (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
+            (uint64_t)(in_steps(lift) + GROUND) << 26 | (uint64_t)tree.species << 39 | yaw << 45 |
+            (uint64_t)pack_scale(tree.scale) << 53;
     }
     return FW_OK;
 }
@@ -180,9 +180,11 @@ static bool could_be_listed(const fw_world *world, const fw_listed_tree *tree)
            tree->scale >= unpack_scale(pack_scale(0.1)) && tree->scale <= 10;
 }
 
-/* From the packed trees alone, so that a stored list gives the same sums. */
+/* From the words alone, so that a stored list gives the same sums. */
 static fw_result sum_up(fwi_listed_trees *listed, const fw_world *world, fw_error *error)
 {
+    if (!fwi_tree_words_pack(&listed->trees, &world->desc.allocator))
+        return FWI_NO_MEMORY(error, "the listed trees");
     for (fwi_plot *plot = listed->plots; plot < listed->plots + listed->plot_count; plot++) {
         plot->crowns = 0;
         for (uint32_t i = plot->first; i < plot[1].first; i++) {
@@ -219,8 +221,8 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
     fw_result result = count_trees(listed, world, &table, error);
     if (result == FW_OK) {
         listed->plots = fwi_alloc(allocator, (table.count + 1) * sizeof(fwi_plot));
-        listed->trees = fwi_alloc_zeroed(allocator, listed->count * sizeof(uint64_t));
-        result = listed->plots && listed->trees ? FW_OK : FWI_NO_MEMORY(error, "the listed trees");
+        if (!listed->plots || !fwi_tree_words_init(&listed->trees, listed->count, allocator))
+            result = FWI_NO_MEMORY(error, "the listed trees");
     }
     if (result == FW_OK) {
         order_plots(listed, &table);
@@ -252,7 +254,7 @@ fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
 
 void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator)
 {
-    fwi_free(*allocator, listed->trees);
+    fwi_tree_words_free(&listed->trees, allocator);
     fwi_free(*allocator, listed->plots);
 }
 
@@ -312,7 +314,7 @@ const fwi_plot *fwi_listed_plot_of(const fwi_listed_trees *listed, uint32_t inde
 
 fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *plot, uint32_t index)
 {
-    const uint64_t bits = listed->trees[index];
+    const uint64_t bits = fwi_tree_word(&listed->trees, index);
     const fw_region region = fwi_plot_region(plot);
     return (fw_listed_tree){region.x0 + (double)(bits & FIELD) / STEPS_PER_METRE,
                             region.z0 + (double)(bits >> 13 & FIELD) / STEPS_PER_METRE,
@@ -327,6 +329,6 @@ uint64_t fwi_listed_hash(const fwi_listed_trees *listed, uint64_t hash)
     for (uint32_t i = 0; i < listed->plot_count; i++)
         hash = fwi_hash(fwi_hash(hash, listed->plots[i].key), listed->plots[i].first);
     for (uint32_t i = 0; i < listed->count; i++)
-        hash = fwi_hash(hash, listed->trees[i]);
+        hash = fwi_hash(hash, fwi_tree_word(&listed->trees, i));
     return hash;
 }

@@ -1,8 +1,10 @@
-/* The trees of a host's list, at eight bytes each, sorted into the plots of a grid. */
+/* The trees of a host's list, at eight bytes each or fewer, sorted into the plots of a grid. */
 #ifndef FWI_LISTED_TREES_H
 #define FWI_LISTED_TREES_H
 
 #include <farwood/world.h>
+
+#include "world/tree_words.h"
 
 #define FWI_PLOT 128.0 /* metres */
 
@@ -13,7 +15,7 @@ typedef struct fwi_plot {
 } fwi_plot;
 
 typedef struct fwi_listed_trees {
-    uint64_t *trees;
+    fwi_tree_words trees;
     fwi_plot *plots; /* only those with trees, in order, and one more to end them */
     uint32_t count, plot_count;
     double highest_lift;
@@ -25,7 +27,7 @@ typedef struct fwi_listed_trees {
 fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_error *error);
 
 /*
- * The same from trees that are packed already, which it checks. It takes over the two arrays of
+ * The same from trees that are words already, which it checks. It takes over the two arrays of
  * `stored` and zeroes it. Those need only the trees, and the key and first tree of each plot.
  */
 fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
