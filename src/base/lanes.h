@@ -86,6 +86,12 @@ LANE_INLINE vu load_u(const uint32_t *from) { vu a; memcpy(&a, from, sizeof a); 
 LANE_INLINE void store(float *to, vf a) { memcpy(to, &a, sizeof a); }
 LANE_INLINE void store_u(uint32_t *to, vu a) { memcpy(to, &a, sizeof a); }
 
+LANE_INLINE vu bits_of(vf a) { vu bits; memcpy(&bits, &a, sizeof a); return bits; }
+LANE_INLINE vf float_of(vu bits) { vf a; memcpy(&a, &bits, sizeof a); return a; }
+
+/* All ones in each lane where a > b, and else 0. */
+LANE_INLINE vu lanes_greater(vf a, vf b) { return BY_TARGET((vu)(a > b), (vu)(a > b), 0u - (a > b)); }
+
 LANE_INLINE vf lerp(vf a, vf b, vf t) { return a + (b - a) * t; }
 LANE_INLINE vf saturate(vf a) { return vmin(vmax(a, splat(0)), splat(1)); }
 /* clang-format on */

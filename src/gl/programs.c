@@ -27,6 +27,7 @@
 
 #define SHADERS(name) name##_vert_glsl, name##_frag_glsl
 #define TEXTURED "#define TEXTURED\n"
+#define HANDED_AIR "#define HANDED_AIR\n"
 #define FADING "#define FADING\n"
 
 static const struct source {
@@ -42,8 +43,8 @@ static const struct source {
                              {"near block", TEXTURED, SHADERS(block)},
                              {"cut-out", TEXTURED "#define CUT_OUT\n", SHADERS(block)},
                              {"far block", "", SHADERS(block)},
-                             {"sky", "", SHADERS(sky)},
-                             {"sea", "", SHADERS(sea)},
+                             {"sky", HANDED_AIR, SHADERS(sky)},
+                             {"sea", HANDED_AIR, SHADERS(sea)},
                              {"translucent", TEXTURED "#define TRANSLUCENT\n", SHADERS(block)},
                              {"relief", "", sky_vert_glsl, relief_frag_glsl},
                              {"turf", FADING "#define TURF\n", SHADERS(ground)}};
@@ -59,6 +60,7 @@ static bool attach(GLuint program, GLenum stage, const struct source *source, fw
     static const char *const styles[FWI_STYLES] = {"", "#define RICH\n", "#define CASTER\n"};
     const bool vertex = stage == GL_VERTEX_SHADER;
     const char *parts[] = {"#version 330 core\n",
+                           vertex ? "" : "#define FRAGMENT\n",
                            styles[style],
                            source->defines,
                            air_glsl,

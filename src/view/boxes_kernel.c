@@ -51,7 +51,6 @@ LANE_INLINE uint32_t *append(uint32_t *to, uint32_t first, unsigned mask)
 #endif
 }
 
-/* Fills the last group by repeating a plane. */
 static int prepare(const fwi_boxes *boxes, const fwi_volume *volume, plane_test tests[FWI_PLANES])
 {
     int count = 0;
@@ -65,8 +64,6 @@ static int prepare(const fwi_boxes *boxes, const fwi_volume *volume, plane_test 
             tests[count].corner[k] = plane[k] > 0 ? boxes->high[k] : boxes->low[k];
         count++;
     }
-    for (; count % GROUP; count++)
-        tests[count] = tests[0];
     return count;
 }
 
@@ -84,12 +81,18 @@ uint32_t FWI_KERNEL(fwi_boxes_cull)(const fwi_boxes *boxes, const fwi_volume *vo
             least[v] =
                 volume->radius > 0 ? inside_sphere(boxes, volume, first + v * LANES) : splat(0);
 
-        for (int t = 0; t < test_count; t += GROUP) {
+        int t = 0;
+        for (; t + GROUP <= test_count; t += GROUP) {
             const plane_test a = tests[t], b = tests[t + 1], c = tests[t + 2];
             for (size_t v = 0, i = first; v < vectors; v++, i += LANES) {
                 least[v] = vmin(vmin(least[v], inside_plane(&a, i)),
                                 vmin(inside_plane(&b, i), inside_plane(&c, i)));
             }
+        }
+        for (; t < test_count; t++) {
+            const plane_test a = tests[t];
+            for (size_t v = 0, i = first; v < vectors; v++, i += LANES)
+                least[v] = vmin(least[v], inside_plane(&a, i));
         }
         for (uint32_t v = 0; v < vectors; v++)
             to = append(to, first + v * LANES, lanes_not_negative(least[v]));

@@ -85,26 +85,30 @@ fwi_box fwi_camera_near_box(const fw_camera *camera)
 
 static void set_plane(float plane[4], fw_vec3 normal, double offset)
 {
-    normal = fwi_unit(normal);
     plane[0] = (float)normal.x;
     plane[1] = (float)normal.y;
     plane[2] = (float)normal.z;
     plane[3] = (float)offset;
 }
 
+/* Two opposite sides, which part by `slope` along `across` for each metre forward. */
+static void set_sides(fwi_frustum *to, int first, fw_vec3 forward, fw_vec3 across, double slope)
+{
+    const double scale = 1 / sqrt(1 + slope * slope);
+    const fw_vec3 ahead = fwi_along((fw_vec3){0}, forward, slope * scale);
+    set_plane(to->planes[first], fwi_along(ahead, across, scale), 0);
+    set_plane(to->planes[first + 1], fwi_along(ahead, across, -scale), 0);
+}
+
 fwi_frustum fwi_camera_frustum(const fw_camera *camera)
 {
     /* A pixel wider on every side than the picture, which outweighs all rounding. */
-    const double focal = fwi_camera_focal_length(camera);
-    const double wide = (camera->width / 2.0 + 1) / focal,
-                 tall = (camera->height / 2.0 + 1) / focal;
+    const double pixel = 1 / fwi_camera_focal_length(camera);
     const fw_vec3 zero = {0}, forward = camera->forward, right = fwi_cross(forward, camera->up);
 
     fwi_frustum frustum;
-    set_plane(frustum.planes[0], fwi_along(fwi_along(zero, forward, wide), right, 1), 0);
-    set_plane(frustum.planes[1], fwi_along(fwi_along(zero, forward, wide), right, -1), 0);
-    set_plane(frustum.planes[2], fwi_along(fwi_along(zero, forward, tall), camera->up, 1), 0);
-    set_plane(frustum.planes[3], fwi_along(fwi_along(zero, forward, tall), camera->up, -1), 0);
+    set_sides(&frustum, 0, forward, right, (camera->width / 2.0 + 1) * pixel);
+    set_sides(&frustum, 2, forward, camera->up, (camera->height / 2.0 + 1) * pixel);
     set_plane(frustum.planes[4], forward, 0);
     /* In a standard depth buffer, rounding blurs the far plane by some per cent. */
     set_plane(frustum.planes[5], fwi_along(zero, forward, -1), camera->far_plane * 1.25);

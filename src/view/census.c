@@ -29,14 +29,16 @@ static void count_cell(census *c, const fwi_node *node)
     while (b < end && b->mesh != node->mesh_id)
         b++;
     const fwi_cell *cell = node->piece.data;
-    for (uint32_t i = 0; b < end && i < cell->count; i++) {
-        const fwi_cell_tree *t = &cell->trees[i];
-        const float foot[3] = {t->x + b->offset[0], t->y + b->offset[1], t->z + b->offset[2]};
+    for (uint32_t n = 0; b < end && n < cell->count; n++) {
+        const fwi_clump *t = &cell->clumps[n / FWI_CLUMP];
+        const uint32_t i = n % FWI_CLUMP;
+        const float foot[3] = {t->x[i] + b->offset[0], t->y[i] + b->offset[1],
+                               t->z[i] + b->offset[2]};
         const float distance = length_of(foot);
         c->counts.billboards +=
             distance > b->lod_far - FW_LOD_FADE / 2 * (b->lod_far - b->lod_near) &&
-            distance < b->end && t->size > b->least_size * distance &&
-            is_in_view(c, (float[]){foot[0], foot[1] + t->size / 2, foot[2]}, t->size / 2);
+            distance < b->end && t->size[i] > b->least_size * distance &&
+            is_in_view(c, (float[]){foot[0], foot[1] + t->size[i] / 2, foot[2]}, t->size[i] / 2);
     }
 }
 

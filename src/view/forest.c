@@ -47,7 +47,7 @@ static uint32_t rank_of(const planting *p, const fwi_tree *tree)
 /* Puts neighbours next to each other, so that their boxes are small. */
 static bool gather_neighbours(planting *p)
 {
-    if (p->count <= FWI_TREES_PER_BOX)
+    if (p->count <= FWI_CLUMP)
         return true;
     fwi_tree *sorted = fwi_alloc(p->allocator, p->count * sizeof *sorted);
     if (!sorted)
@@ -65,37 +65,44 @@ static bool gather_neighbours(planting *p)
     return true;
 }
 
-static fwi_cell_tree pack_tree(const planting *p, const fwi_tree *from)
+static uint32_t pack_turn(double sine)
 {
-    const fw_tree *tree = &from->tree;
-    const uint64_t dice = fwi_mix(~tree->id);
-    return (fwi_cell_tree){
-        tree->id,
-        (float)(tree->position.x - p->region.x0),
-        (float)tree->position.y,
-        (float)(tree->position.z - p->region.z0),
-        (float)tree->height,
-        from->lift,
-        (int16_t)(fwi_cos(tree->yaw) * INT16_MAX),
-        (int16_t)(fwi_sin(tree->yaw) * INT16_MAX),
-        (uint8_t)(from->brightness * 128),
-        (uint8_t)from->species,
-        (uint16_t)dice,
-        p->flora->species[from->species].desc->rigid
-            ? 0
-            : (float)(0.16 + 0.5 / sqrt(tree->height + 1) * (1 + fwi_die(dice, 1)))};
+    return (uint32_t)((int32_t)(sine * INT16_MAX) + 0x8000);
 }
 
-static fwi_box box_around(const fwi_flora *flora, const fwi_cell_tree *trees, uint32_t count)
+static void pack_tree(const planting *p, const fwi_tree *from, fwi_clump *to, uint32_t i)
+{
+    const fw_tree *tree = &from->tree;
+    const fwi_species *species = &p->flora->species[from->species];
+    const fwi_model *model = p->flora->models[species->model];
+    const uint64_t dice = fwi_mix(~tree->id);
+    const double pace = 0.16 + 0.5 / sqrt(tree->height + 1) * (1 + fwi_die(dice, 1));
+    uint32_t id[2];
+    memcpy(id, &tree->id, sizeof id);
+    to->id[0][i] = id[0];
+    to->id[1][i] = id[1];
+    to->x[i] = (float)(tree->position.x - p->region.x0);
+    to->y[i] = (float)tree->position.y;
+    to->z[i] = (float)(tree->position.z - p->region.z0);
+    to->size[i] = (float)tree->height;
+    to->reach[i] = to->size[i] * fwi_model_reach(model);
+    to->lift[i] = from->lift;
+    to->yaw[i] = pack_turn(fwi_cos(tree->yaw)) | pack_turn(fwi_sin(tree->yaw)) << 16;
+    to->pace[i] = species->desc->rigid ? 0 : (uint32_t)(pace * FWI_PACE_OF_A_TURN);
+    to->traits[i] = (uint8_t)(from->brightness * 128) | species->model << 8 | (uint32_t)dice << 16 |
+                    (model->shown.index_counts[1] <= 3 * FWI_LIGHT_MODEL ? FWI_LIGHT_TRAIT : 0);
+}
+
+static fwi_box box_around(const fwi_clump *clumps, uint32_t count)
 {
     fwi_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (const fwi_cell_tree *t = trees; t < trees + count; t++) {
-        const float reach =
-            t->size * fwi_model_reach(flora->models[flora->species[t->species].model]);
-        const float centre[3] = {t->x, t->y + t->size / 2, t->z};
+    for (uint32_t n = 0; n < count; n++) {
+        const fwi_clump *c = &clumps[n / FWI_CLUMP];
+        const uint32_t i = n % FWI_CLUMP;
+        const float centre[3] = {c->x[i], c->y[i] + c->size[i] / 2, c->z[i]};
         for (int k = 0; k < 3; k++) {
-            box.low[k] = fwi_minf(box.low[k], centre[k] - reach);
-            box.high[k] = fwi_maxf(box.high[k], centre[k] + reach);
+            box.low[k] = fwi_minf(box.low[k], centre[k] - c->reach[i]);
+            box.high[k] = fwi_maxf(box.high[k], centre[k] + c->reach[i]);
         }
     }
     return box;
@@ -113,13 +120,15 @@ static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
             fwi_mesh_destroy(p->allocator, first);
             return NULL;
         }
-        for (uint32_t i = 0; i < count; i++) {
-            const fwi_cell_tree *t = &cell->trees[done + i];
-            (*link)->billboards[i] = (fw_billboard){{t->x, t->y, t->z},
-                                                    t->size,
-                                                    (float)trees[done + i].tree.yaw,
-                                                    (float)t->brightness / 128,
-                                                    p->flora->species[t->species].model};
+        for (uint32_t n = done; n < done + count; n++) {
+            const fwi_clump *c = &cell->clumps[n / FWI_CLUMP];
+            const uint32_t i = n % FWI_CLUMP;
+            (*link)->billboards[n - done] =
+                (fw_billboard){{c->x[i], c->y[i], c->z[i]},
+                               c->size[i],
+                               (float)trees[n].tree.yaw,
+                               (float)(c->traits[i] & 255) / 128,
+                               p->flora->species[trees[n].species].model};
         }
     }
     return first;
@@ -127,24 +136,25 @@ static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
 
 static bool pack_cell(const planting *p, fwi_piece *out)
 {
-    const uint32_t box_count = (p->count + FWI_TREES_PER_BOX - 1) / FWI_TREES_PER_BOX;
+    const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
     const size_t bytes =
-        sizeof(fwi_cell) + p->count * sizeof(fwi_cell_tree) + fwi_boxes_bytes(box_count);
+        sizeof(fwi_cell) + box_count * sizeof(fwi_clump) + fwi_boxes_bytes(box_count);
     fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
-    *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->trees + p->count, box_count), p->count};
+    *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->clumps + box_count, box_count), p->count};
     *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
     for (uint32_t i = 0; i < p->count; i++) {
-        cell->trees[i] = pack_tree(p, (const fwi_tree *)p->trees.data + i);
-        cell->tallest = fwi_maxf(cell->tallest, cell->trees[i].size);
+        const fwi_tree *tree = (const fwi_tree *)p->trees.data + i;
+        pack_tree(p, tree, &cell->clumps[i / FWI_CLUMP], i % FWI_CLUMP);
+        cell->tallest = fwi_maxf(cell->tallest, (float)tree->tree.height);
     }
-    for (uint32_t i = 0; i < p->count; i += FWI_TREES_PER_BOX) {
+    for (uint32_t i = 0; i < p->count; i += FWI_CLUMP) {
         const fwi_box box =
-            box_around(p->flora, &cell->trees[i], fwi_minu(p->count - i, FWI_TREES_PER_BOX));
+            box_around(&cell->clumps[i / FWI_CLUMP], fwi_minu(p->count - i, FWI_CLUMP));
         fwi_boxes_add(&cell->boxes, &box);
     }
-    cell->bounds = box_around(p->flora, cell->trees, p->count);
+    cell->bounds = box_around(cell->clumps, p->count);
     out->mesh = make_billboards(p, cell);
     if (p->count && !out->mesh)
         fwi_free(*p->allocator, cell);
@@ -291,19 +301,19 @@ static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *d
     while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
         size *= 2;
     size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
-    grove->layer =
-        (fwi_layer){.build = build_cell,
-                    .context = grove,
-                    .zone = "build trees",
-                    .outdate = follow_changes,
-                    .gate = &forest->models.ready, /* a billboard needs its impostor */
-                    .size_x = size,
-                    .size_z = size,
-                    .range = grove->most_range,
-                    .optional = true,
-                    .slack = 0.01, /* trees that near its end have shrunk to nothing */
-                    .largest_piece = 512 + (size_t)(size * size / room) *
-                                               (sizeof(fwi_cell_tree) + FWI_BILLBOARD_BYTES + 2)};
+    grove->layer = (fwi_layer){
+        .build = build_cell,
+        .context = grove,
+        .zone = "build trees",
+        .outdate = follow_changes,
+        .gate = &forest->models.ready, /* a billboard needs its impostor */
+        .size_x = size,
+        .size_z = size,
+        .range = grove->most_range,
+        .optional = true,
+        .slack = 0.01, /* trees that near its end have shrunk to nothing */
+        .largest_piece = 512 + (size_t)(size * size / room) *
+                                   (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 3)};
     fwi_layer_span_view(&grove->layer);
 }
 
@@ -319,8 +329,6 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
     forest->quality = fwi_quality_bounds(desc->quality);
     forest->distance = desc->distance;
     forest->wind = !desc->no_wind;
-    for (uint32_t i = 0; i < world->flora.species_count; i++)
-        forest->reaches[i] = fwi_model_reach(world->flora.models[world->flora.species[i].model]);
     if (!fwi_forest_models_start(&forest->models, world, streamer))
         return false;
     for (; forest->grove_count < wanted; forest->grove_count++) {
@@ -349,8 +357,9 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
     size_t bytes = 0;
     for (uint32_t i = 0; i < forest->grove_count; i++)
         bytes += forest->groves[i].index.size;
-    return bytes + forest->survivors.size + forest->found.size + forest->instances.size +
-           forest->batches.size + forest->billboards.size;
+    return bytes + forest->survivors.size + forest->found.size + forest->places.size +
+           forest->keys.size + forest->instances.size + forest->batches.size +
+           forest->billboards.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
@@ -358,8 +367,9 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
     fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->grove_count; i++)
         fwi_free(*allocator, forest->groves[i].index.data);
-    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->instances,
-                             &forest->batches, &forest->billboards};
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found,     &forest->places,
+                             &forest->keys,      &forest->instances, &forest->batches,
+                             &forest->billboards};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);
 }

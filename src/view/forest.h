@@ -3,22 +3,9 @@
 #define FWI_FOREST_H
 
 #include "view/forest_models.h"
+#include "view/near_trees.h"
 #include "view/streamer.h"
 #include "view/terrain.h"
-
-/* Trees that lie close together share a box, so that most of a cell is passed over at once. */
-enum { FWI_TREES_PER_BOX = 16 };
-
-typedef struct fwi_cell_tree {
-    uint64_t id;
-    float x, y, z; /* x and z from the cell's corner */
-    float size, lift;
-    int16_t cos_yaw, sin_yaw; /* times INT16_MAX */
-    uint8_t brightness;       /* times 128 */
-    uint8_t species;
-    uint16_t phase; /* of its swaying, in 65536ths of a turn */
-    float pace;     /* turns a second; 0 if it is rigid */
-} fwi_cell_tree;
 
 /* Around its middle, in tree heights, whether it is a swaying mesh or a billboard. */
 static inline float fwi_model_reach(const fwi_model *model)
@@ -29,10 +16,10 @@ static inline float fwi_model_reach(const fwi_model *model)
 /* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
 typedef struct fwi_cell {
     fwi_box bounds;
-    fwi_boxes boxes;
+    fwi_boxes boxes; /* of its clumps */
     uint32_t count;
     float tallest;
-    fwi_cell_tree trees[];
+    fwi_clump clumps[];
 } fwi_cell;
 
 typedef struct fwi_drawn_cell {
@@ -69,9 +56,8 @@ typedef struct fwi_forest {
     uint32_t grove_count; /* 0 until there is anything to show */
 
     fwi_forest_models models;
-    float reaches[FW_MAX_SPECIES]; /* by species */
 
-    fwi_buffer survivors, found, instances, batches, billboards;
+    fwi_buffer survivors, found, places, keys, instances, batches, billboards;
 } fwi_forest;
 
 /* Adds the layers, unless the world has no trees yet. False when out of memory. */

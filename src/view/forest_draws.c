@@ -7,24 +7,14 @@
 #include "base/maths.h"
 #include "world/trees.h"
 
-enum { BANDS = 8, KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * BANDS, LIGHT_TIER = 128 /* triangles */ };
-
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
 /* Half-widths of shadow maps, in tree heights, on which a billboard will do, or nothing. */
 #define SMALL_ON_MAP 12
 #define SPECK 200
-#define SWAY 0.018f /* of a tree's height */
+#define SWAY 0.018f    /* of a tree's height */
+#define GUST_PACE 0.11 /* turns a second */
 
-/*
- * The LOD value at which each tier has given way to the next, for a heavy and a light model. The
- * last tier of a light one would look cruder than its billboard, and save little.
- */
-static const float tier_ends[2][FW_MODEL_TIERS] = {{0.8f, 0.4f, 0}, {0.8f, 0, 0}};
-
-typedef struct found {
-    fw_instance instance;
-    uint32_t key; /* model, tier, whether it is fading, distance */
-} found;
+enum { SIDES = 15 }; /* of a frustum, as a mask of its planes */
 
 typedef struct harvest {
     fwi_forest *forest;
@@ -32,108 +22,45 @@ typedef struct harvest {
     const fwi_ledger *ledger;
     fwi_culler *culler;
     const fwi_node *hint;
-    fwi_sight sight;
-    double clock;               /* in 65536ths of a second */
-    bool light[FW_MAX_SPECIES]; /* by model */
-    uint32_t tree_count, batch_count;
+    const fwi_sight *sight;
+    double seconds;
+    fwi_picks picks;
+    uint32_t batch_count;
 
     /* Of the present grove. */
     fw_billboard_batch bounds;
     bool undergrowth;
-    float usual, far_per_metre;
+    float anchor[3]; /* relative to the eye */
+    float far_per_metre;
     float give; /* how far a tree may move to stand on the drawn ground */
 } harvest;
 
-/* Close to a sine of an angle in 65536ths of a turn. */
-static float wave(double angle)
+/* Moves a tree on to the ground as that is drawn. False if it does not show. */
+static bool settle(harvest *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
+                   fw_instance *tree)
 {
-    const float t = (float)((int32_t)((int64_t)angle & 0xffff) - 0x8000) * 0x1p-16f;
-    return t * (8 - 16 * fabsf(t));
-}
-
-/* Gusts roll through from the west, and each tree rocks in them at a pace of its own. */
-static void sway(const harvest *h, double x, const fwi_cell_tree *tree, fw_instance *out)
-{
-    const float strength = SWAY * out->lod * (0.65f + 0.35f * wave(h->clock * 0.11 - x * 720));
-    const float east = wave(h->clock * tree->pace + tree->phase);
-    out->sway[0] = strength * east;
-    out->sway[1] = strength * east * (fabsf(east) - 0.6f);
-}
-
-static float share_of(float lod, float end)
-{
-    return fwi_minf((lod - end) * (1 / FW_LOD_FADE), 1);
-}
-
-/* The tree is the next of those found. While it fades between two tiers, it is also the one after.
- */
-static void add_tiers(harvest *h, found *tree, float lod, uint32_t model)
-{
-    const float *ends = tier_ends[h->light[model]];
-    const uint32_t tier = (uint32_t)(lod <= ends[0]) + (lod <= ends[1]);
-    const float share = share_of(lod, ends[tier]);
-    tree->instance.shown[1] = share;
-    tree->key = model * KEYS_PER_MODEL + (2 * tier + (share < 1)) * BANDS +
-                (uint32_t)((1 - lod) * (BANDS - 1));
-    h->tree_count++;
-    if (share < 1 && ends[tier] > 0) {
-        tree[1] = *tree;
-        tree[1].instance.shown[0] = share;
-        tree[1].instance.shown[1] = 1;
-        tree[1].key += 2 * BANDS;
-        h->tree_count++;
-    }
-}
-
-static void place(harvest *h, const fwi_cell_tree *tree, const fwi_drawn_cell *cell,
-                  const float offset[3])
-{
-    const fw_billboard_batch *b = &h->bounds;
-    const float dx = tree->x + offset[0], dz = tree->z + offset[2];
-    float dy = tree->y + offset[1];
-    const fwi_species *species = &h->forest->world->flora.species[tree->species];
-    const float distance = sqrtf(dx * dx + dy * dy + dz * dz);
-    float size = tree->size;
-    if (distance > b->shrink_from)
-        size *= (float)fwi_ease((b->end - distance) / (b->end - b->shrink_from));
-    const float reach = size * h->forest->reaches[tree->species];
-    const float lod = fwi_minf((b->lod_far - distance) / (b->lod_far - b->lod_near), 1);
-    if (size == 0 || lod <= 0)
-        return;
-
     if (h->terrain) {
         const float ground =
-            fwi_terrain_height(h->terrain, cell->x + tree->x, cell->z + tree->z, &h->hint);
-        const float shift = ground - (float)FWI_TREE_SINK + tree->lift - tree->y;
+            fwi_terrain_height(h->terrain, cell->x + c->x[i], cell->z + c->z[i], &h->hint);
+        const float shift = ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
         if (!(fabsf(shift) <= h->give))
-            return; /* the ground here is still too coarse to carry it */
-        dy += shift;
+            return false; /* the ground here is still too coarse to carry it */
+        tree->offset[1] += shift;
     }
-    if (h->culler->horizon.ready &&
-        fwi_horizon_hides(&h->culler->horizon,
-                          &(fwi_box){{dx - reach, dy + size / 2 - reach, dz - reach},
-                                     {dx + reach, dy + 1.02f * size, dz + reach}}))
-        return;
-
-    found *next = (found *)h->forest->found.data + h->tree_count;
-    next->instance = (fw_instance){.id = tree->id,
-                                   .offset = {dx, dy, dz},
-                                   .scale = size,
-                                   .cos_yaw = (float)tree->cos_yaw * (1.0f / INT16_MAX),
-                                   .sin_yaw = (float)tree->sin_yaw * (1.0f / INT16_MAX),
-                                   .brightness = (float)tree->brightness / 128,
-                                   .lod = lod,
-                                   .undergrowth = h->undergrowth};
-    if (h->forest->wind && tree->pace > 0)
-        sway(h, cell->x + tree->x, tree, &next->instance);
-    add_tiers(h, next, lod, species->model);
+    const float *at = tree->offset, size = tree->scale, reach = c->reach[i] * (size / c->size[i]);
+    return !h->culler->horizon.ready ||
+           !fwi_horizon_hides(&h->culler->horizon,
+                              &(fwi_box){{at[0] - reach, at[1] + size / 2 - reach, at[2] - reach},
+                                         {at[0] + reach, at[1] + 1.02f * size, at[2] + reach}});
 }
 
 /* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
 static fwi_volume localise(const harvest *h, const float offset[3], float radius, float give)
 {
-    fwi_volume volume = h->sight.volume;
+    fwi_volume volume = h->sight->volume;
     volume.radius = radius;
+    if (h->sight->parallel == 0 && h->sight->camera->far_plane >= radius)
+        volume.planes &= SIDES; /* the sphere ends it */
     for (int k = 0; k < 3; k++)
         volume.centre[k] = -offset[k];
     for (int p = 0; p < FWI_PLANES; p++) {
@@ -144,128 +71,177 @@ static fwi_volume localise(const harvest *h, const float offset[3], float radius
     return volume;
 }
 
-/* Lists the trees of a box that are near enough, and whose spheres are within the four sides. */
-static uint32_t sift(const harvest *h, const fwi_cell_tree *trees, uint32_t count,
-                     const fwi_volume *volume, uint8_t out[restrict FWI_TREES_PER_BOX])
+static bool make_room(harvest *h, size_t clumps)
 {
-    /* Columns of a fixed length, which the compiler tests a vector at a time. */
-    float x[FWI_TREES_PER_BOX], y[FWI_TREES_PER_BOX], z[FWI_TREES_PER_BOX], rise[FWI_TREES_PER_BOX],
-        reach[FWI_TREES_PER_BOX];
-    for (uint32_t i = 0; i < FWI_TREES_PER_BOX; i++) {
-        const fwi_cell_tree *t = &trees[fwi_minu(i, count - 1)];
-        x[i] = t->x;
-        y[i] = t->y;
-        z[i] = t->z;
-        rise[i] = t->size / 2;
-        reach[i] = t->size * h->forest->reaches[t->species];
-    }
-    const float(*planes)[4] = volume->frustum.planes;
-    const int32_t all = !volume->planes;
-    int32_t passes[FWI_TREES_PER_BOX];
-    for (uint32_t i = 0; i < FWI_TREES_PER_BOX; i++) {
-        const float dx = x[i] - volume->centre[0], dy = y[i] - volume->centre[1],
-                    dz = z[i] - volume->centre[2];
-        float least = INFINITY;
-        for (int p = 0; p < 4; p++)
-            least = fwi_minf(least, planes[p][0] * x[i] + planes[p][1] * (y[i] + rise[i]) +
-                                        planes[p][2] * z[i] + planes[p][3]);
-        passes[i] = (dx * dx + dy * dy + dz * dz < volume->radius * volume->radius) &
-                    ((least >= -reach[i]) | all);
-    }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        out[kept] = (uint8_t)i;
-        kept += (uint32_t)passes[i];
-    }
-    return kept;
+    fwi_forest *f = h->forest;
+    const fw_allocator *allocator = &h->culler->allocator;
+    const size_t picks = (h->picks.count + 2 * clumps * FWI_CLUMP) * sizeof(uint32_t);
+    const bool room =
+        fwi_reserve(allocator, &f->found,
+                    (h->picks.found_count + clumps * FWI_CLUMP) * sizeof(fwi_found)) &&
+        fwi_reserve(allocator, &f->places, picks) && fwi_reserve(allocator, &f->keys, picks);
+    h->picks.found = f->found.data;
+    h->picks.places = f->places.data;
+    h->picks.keys = f->keys.data;
+    return room;
 }
 
-static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn, const float offset[3])
+/* Picks from a clump at a time, so that each pick's place tells which of its trees it is. */
+static void pick_and_settle(harvest *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
+                            uint32_t clump)
+{
+    fwi_picks *picks = &h->picks;
+    const uint32_t first = picks->found_count;
+    uint32_t kept = picks->count, shows = 0;
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(job, &clump, 1, picks);
+    for (uint32_t n = kept; n < picks->count; n++) {
+        const uint32_t place = picks->places[n], i = place - first;
+        if (picks->keys[n] < FWI_SECOND_PICK &&
+            settle(h, cell, &job->clumps[clump], i, &picks->found[place].instance))
+            shows |= 1u << i;
+        picks->places[kept] = place;
+        picks->keys[kept] = picks->keys[n];
+        kept += shows >> i & 1;
+    }
+    picks->count = kept;
+}
+
+static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn,
+                            const fw_billboard_batch *bounds)
 {
     fwi_forest *forest = h->forest;
     const fwi_cell *cell = drawn->cell;
-    const fw_allocator *allocator = &h->culler->allocator;
-    if (!fwi_reserve(allocator, &forest->survivors,
+    if (!fwi_reserve(&h->culler->allocator, &forest->survivors,
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
     uint32_t *survivors = forest->survivors.data;
-    const fwi_volume volume = localise(h, offset, h->bounds.lod_far, h->give);
+    const fwi_volume volume = localise(h, bounds->offset, bounds->lod_far, h->give);
     const uint32_t count =
         FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
-    for (uint32_t n = 0; n < count; n++) {
-        const uint32_t first = survivors[n] * FWI_TREES_PER_BOX;
-        if (!fwi_reserve(allocator, &forest->found,
-                         ((size_t)h->tree_count + 2 * FWI_TREES_PER_BOX) * sizeof(found)))
-            return false;
-        uint8_t kept[FWI_TREES_PER_BOX] = {0};
-        const uint32_t kept_count =
-            sift(h, &cell->trees[first], fwi_minu(FWI_TREES_PER_BOX, cell->count - first), &volume,
-                 kept);
-        for (uint32_t i = 0; i < kept_count; i++)
-            place(h, &cell->trees[first + kept[i]], drawn, offset);
-    }
+    if (!make_room(h, count))
+        return false;
+    const double gust = h->seconds * (GUST_PACE * 65536) - drawn->x * FWI_GUST_PER_METRE;
+    const fwi_near_job job = {cell->clumps,
+                              &volume,
+                              bounds,
+                              .sway = forest->wind ? SWAY : 0,
+                              .ticks = (uint32_t)(int64_t)(h->seconds * FWI_TICKS_PER_SECOND),
+                              .gust = (uint32_t)(int64_t)gust << 16,
+                              .undergrowth = h->undergrowth};
+    if (!h->terrain && !h->culler->horizon.ready)
+        FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(&job, survivors, count, &h->picks);
+    else
+        for (uint32_t n = 0; n < count; n++)
+            pick_and_settle(h, &job, drawn, survivors[n]);
     return true;
 }
 
-static bool add_billboards(harvest *h, const fwi_drawn_cell *drawn, const float offset[3])
-{
-    fwi_buffer *batches = &h->forest->billboards;
-    for (uint32_t done = 0, mesh = drawn->mesh; done < drawn->count; done += FWI_MESH_BILLBOARDS) {
-        if (!fwi_reserve(&h->culler->allocator, batches,
-                         (h->batch_count + 1) * sizeof(fw_billboard_batch)))
-            return false;
-        fw_billboard_batch *batch = (fw_billboard_batch *)batches->data + h->batch_count++;
-        *batch = h->bounds;
-        batch->mesh = mesh = done ? fwi_ledger_next(h->ledger, mesh) : mesh;
-        batch->count = fwi_minu(drawn->count - done, FWI_MESH_BILLBOARDS);
-        for (int k = 0; k < 3; k++)
-            batch->offset[k] = offset[k];
-    }
-    return true;
-}
+/* How far a box is from the eye at least, and at most, squared. */
+typedef struct distances {
+    float nearest, farthest;
+} distances;
 
-/* `box` is relative to the eye. */
-static bool add_cell(harvest *h, const fwi_drawn_cell *drawn, fwi_box box)
+static distances distances_to(const fwi_box *box)
 {
-    float nearest = 0, farthest = 0;
+    distances d = {0, 0};
     for (int k = 0; k < 3; k++) {
-        const float gap = fwi_maxf(fwi_maxf(box.low[k], -box.high[k]), 0),
-                    span = fwi_maxf(-box.low[k], box.high[k]);
-        nearest += gap * gap;
-        farthest += span * span;
+        const float gap = fwi_maxf(fwi_maxf(box->low[k], -box->high[k]), 0),
+                    span = fwi_maxf(-box->low[k], box->high[k]);
+        d.nearest += gap * gap;
+        d.farthest += span * span;
     }
-    /* A giant keeps its own cell in meshes from farther away, and no other. */
-    fw_billboard_batch *b = &h->bounds;
-    b->lod_far = fwi_maxf(h->usual, drawn->tallest) * h->far_per_metre;
-    b->lod_near = NEAR_SHARE * b->lod_far;
-    if (h->culler->horizon.ready) {
-        box.low[1] -= h->give + b->sink * b->end;
-        box.high[1] += nearest < b->lod_far * b->lod_far ? h->give : 0;
-        if (fwi_horizon_hides(&h->culler->horizon, &box))
-            return true;
+    return d;
+}
+
+static float fade_from(const fw_billboard_batch *b)
+{
+    return b->lod_far - FW_LOD_FADE * (b->lod_far - b->lod_near);
+}
+
+/* For a cell that may be near or hidden. Clears the batch's count if it has no billboard to show.
+ */
+static bool examine(harvest *h, const fwi_grove *grove, uint32_t n, fw_billboard_batch *b)
+{
+    fwi_box box = fwi_boxes_at(&grove->boxes, n);
+    for (int k = 0; k < 3; k++) {
+        box.low[k] += h->anchor[k];
+        box.high[k] += h->anchor[k];
     }
-    const fw_vec3 eye = h->sight.eye;
-    const float offset[3] = {(float)(drawn->x - eye.x), (float)-eye.y, (float)(drawn->z - eye.z)};
-    const float fade_from = b->lod_far - FW_LOD_FADE * (b->lod_far - b->lod_near);
-    return (nearest >= b->lod_far * b->lod_far || pick_near_trees(h, drawn, offset)) &&
-           (farthest <= fade_from * fade_from || b->end <= fade_from ||
-            add_billboards(h, drawn, offset));
+    const distances d = distances_to(&box);
+    const bool near = d.nearest < b->lod_far * b->lod_far;
+    box.low[1] -= h->give + b->sink * b->end;
+    box.high[1] += near ? h->give : 0;
+    const bool hidden = h->culler->horizon.ready && fwi_horizon_hides(&h->culler->horizon, &box);
+    if (hidden || d.farthest <= fade_from(b) * fade_from(b))
+        b->count = 0;
+    return hidden || !near || pick_near_trees(h, (const fwi_drawn_cell *)grove->index.data + n, b);
+}
+
+static bool room_for_batches(harvest *h, size_t more)
+{
+    return fwi_reserve(&h->culler->allocator, &h->forest->billboards,
+                       (h->batch_count + more) * sizeof(fw_billboard_batch));
+}
+
+/* Cuts the last batch into one for each of its cell's meshes, and keeps room for `more`. */
+static bool split_batch(harvest *h, uint32_t more)
+{
+    const fw_billboard_batch *last =
+        (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+    if (!room_for_batches(h, last->count / FWI_MESH_BILLBOARDS + more))
+        return false;
+    fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+    for (; b->count > FWI_MESH_BILLBOARDS; b++, h->batch_count++) {
+        b[1] = *b;
+        b[1].mesh = fwi_ledger_next(h->ledger, b->mesh);
+        b[1].count -= FWI_MESH_BILLBOARDS;
+        b->count = FWI_MESH_BILLBOARDS;
+    }
+    return true;
+}
+
+static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, uint32_t count)
+{
+    const fw_vec3 eye = h->sight->eye;
+    const fw_billboard_batch bounds = h->bounds;
+    const float half = (float)grove->layer.size_x / 2, usual = grove->usual,
+                far_per_metre = h->far_per_metre;
+    if (!room_for_batches(h, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)grove->index.data + list[i];
+        fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count;
+
+        /* A giant keeps its own cell in meshes from farther away, and no other. */
+        const float far = fwi_maxf(usual, drawn->tallest) * far_per_metre;
+        const float x = (float)(drawn->x - eye.x), z = (float)(drawn->z - eye.z);
+        *b = (fw_billboard_batch){
+            drawn->mesh,        drawn->count, {x, (float)-eye.y, z}, NEAR_SHARE * far, far,
+            bounds.shrink_from, bounds.end,   bounds.least_size,     bounds.sink};
+        const bool afar = fwi_maxf(fabsf(x + half), fabsf(z + half)) - half >= far;
+        if ((!afar || h->culler->horizon.ready) && !examine(h, grove, list[i], b))
+            return false;
+        if (b->count == 0 || b->end <= fade_from(b))
+            continue;
+        h->batch_count++;
+        if (b->count > FWI_MESH_BILLBOARDS && !split_batch(h, count - i))
+            return false;
+    }
+    return true;
 }
 
 static bool add_grove(harvest *h, fwi_grove *grove, float range)
 {
     const fwi_forest *forest = h->forest;
     const float focal = (float)forest->focal_length;
-    h->usual = grove->usual;
     h->far_per_metre = focal / forest->quality.tallest_billboard;
-    if (h->sight.parallel > grove->tallest * SPECK)
+    if (h->sight->parallel > grove->tallest * SPECK)
         return true;
-    if (h->sight.parallel > grove->tallest * SMALL_ON_MAP)
+    if (h->sight->parallel > grove->tallest * SMALL_ON_MAP)
         h->far_per_metre = 1e-3f;
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     h->bounds = (fw_billboard_batch){
-
         .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
         .end = range,
         .least_size =
@@ -274,46 +250,37 @@ static bool add_grove(harvest *h, fwi_grove *grove, float range)
     h->undergrowth = grove->stand > 0;
     h->give = fwi_minf((float)grove->tallest * h->far_per_metre, range) / 40 + 1;
     fwi_culler *culler = h->culler;
-    if (!fwi_grove_index(grove, h->sight.eye) ||
+    if (!fwi_grove_index(grove, h->sight->eye) ||
         !fwi_reserve(&culler->allocator, &culler->survivors,
                      (grove->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
 
-    const fw_vec3 away = fwi_along(grove->anchor, h->sight.eye, -1);
-    const float offset[3] = {(float)away.x, (float)away.y, (float)away.z};
-    const fwi_volume volume = localise(h, offset, range, h->give + h->bounds.sink * range);
+    const fw_vec3 away = fwi_along(grove->anchor, h->sight->eye, -1);
+    memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
+    const fwi_volume volume = localise(h, h->anchor, range, h->give + h->bounds.sink * range);
     uint32_t *survivors = culler->survivors.data;
-    const uint32_t count =
-        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&grove->boxes, &volume, survivors);
-    for (uint32_t i = 0; i < count; i++) {
-        fwi_box box = fwi_boxes_at(&grove->boxes, survivors[i]);
-        for (int k = 0; k < 3; k++) {
-            box.low[k] += offset[k];
-            box.high[k] += offset[k];
-        }
-        if (!add_cell(h, (const fwi_drawn_cell *)grove->index.data + survivors[i], box))
-            return false;
-    }
-    return true;
+    return add_cells(
+        h, grove, survivors,
+        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&grove->boxes, &volume, survivors));
 }
 
 /* A counting sort. It is stable, so culling never changes the order of the trees that remain. */
 static bool make_batches(harvest *h, fw_frame *frame)
 {
     fwi_forest *forest = h->forest;
-    const found *trees = forest->found.data;
-    uint32_t starts[FW_MAX_SPECIES * KEYS_PER_MODEL + 1], count = 0;
-    const uint32_t keys = forest->models.count * KEYS_PER_MODEL;
+    const fwi_picks picks = h->picks;
+    uint32_t starts[FW_MAX_SPECIES * FWI_KEYS_PER_MODEL + 1], count = 0;
+    const uint32_t keys = forest->models.count * FWI_KEYS_PER_MODEL;
     memset(starts, 0, (keys + 1) * sizeof *starts);
-    for (uint32_t i = 0; i < h->tree_count; i++)
-        starts[trees[i].key + 1]++;
-    for (uint32_t key = 0; key < keys; key++)
-        starts[key + 1] += starts[key];
+    for (uint32_t i = 0; i < picks.count; i++)
+        starts[picks.keys[i] % FWI_SECOND_PICK + 1]++;
+    for (uint32_t key = 1, sum = 0; key <= keys; key++)
+        starts[key] = sum += starts[key];
 
-    for (uint32_t key = 0; key < keys; key += BANDS) {
-        fw_batch batch = {
-            forest->models.mesh_ids[key / KEYS_PER_MODEL][key % KEYS_PER_MODEL / (2 * BANDS)],
-            starts[key], starts[key + BANDS] - starts[key], key / BANDS & 1};
+    for (uint32_t key = 0; key < keys; key += FWI_BANDS) {
+        fw_batch batch = {forest->models.mesh_ids[key / FWI_KEYS_PER_MODEL]
+                                                 [key % FWI_KEYS_PER_MODEL / (2 * FWI_BANDS)],
+                          starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
         for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
              batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
             if (!fwi_reserve(&h->culler->allocator, &forest->batches,
@@ -323,15 +290,14 @@ static bool make_batches(harvest *h, fw_frame *frame)
         }
     }
     if (!fwi_reserve(&h->culler->allocator, &forest->instances,
-                     forest->found.size / sizeof(found) * sizeof(fw_instance)))
+                     forest->keys.size / sizeof(uint32_t) * sizeof(fw_instance)))
         return false;
     fw_instance *instances = forest->instances.data;
-    for (uint32_t i = 0; i < h->tree_count; i++)
-        instances[starts[trees[i].key]++] = trees[i].instance;
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_deal)(&picks, starts, instances);
     frame->batches = forest->batches.data;
     frame->batch_count = count;
     frame->instances = instances;
-    frame->instance_count = h->tree_count;
+    frame->instance_count = picks.count;
     frame->billboards = forest->billboards.data;
     frame->billboard_count = h->batch_count;
     return true;
@@ -340,10 +306,8 @@ static bool make_batches(harvest *h, fw_frame *frame)
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
 {
-    harvest h = {forest, terrain,         &streamer->ledger,
-                 culler, .sight = *sight, .clock = frame->seconds * 65536};
-    for (uint32_t i = 0; i < forest->models.count; i++)
-        h.light[i] = forest->world->flora.models[i]->shown.index_counts[1] <= 3 * LIGHT_TIER;
+    harvest h = {forest, terrain,        &streamer->ledger,
+                 culler, .sight = sight, .seconds = fwi_min(frame->seconds, 1e12)};
     for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
             return false;

@@ -2,35 +2,48 @@
 uniform mat4 u_view_projection;
 uniform vec4 u_air[15]; // fwi_air says what each of these is
 
-#define LIGHT u_air[0].xyz
-#define DISTANCE u_air[0].w
-#define DIRECT u_air[1].rgb
-#define FOG u_air[1].w
-#define AMBIENT u_air[2].rgb
-#define HAZE u_air[2].w
-#define ZENITH u_air[3].rgb
-#define ALTITUDE u_air[3].w
-#define HORIZON u_air[4].rgb
-#define SEA u_air[4].w
-#define GLOW u_air[5].rgb
-#define NIGHT u_air[5].w
-#define SUN u_air[6].xyz
-#define LANTERN u_air[6].w
-#define HAZE_TINT u_air[7].rgb
-#define SECONDS u_air[7].w
-#define NEAR_ORIGIN u_air[8].xyz
-#define FLOOR u_air[8].w
-#define FAR_ORIGIN u_air[9].xyz
-#define UNDERWATER (u_air[9].w > 0.0)
-#define CLOUD_ORIGIN u_air[10].xy
-#define CLOUD_HEIGHT u_air[10].z
-#define CLOUD_COVER u_air[10].w
-#define CLOUD_LIGHT u_air[11].rgb
-#define FINE (u_air[11].w > 0.0)
-#define ROCK u_air[12].rgb
-#define SAND u_air[13].rgb
-#define SNOW u_air[14].rgb
-#define WIND u_air[14].w
+// llvmpipe fetches a uniform anew for every few pixels, at more cost than all the sums done with it.
+// So the plain sky and sea, which have few vertices, are handed the air by those.
+#if !defined(HANDED_AIR) || defined(RICH) || defined(CASTER)
+#undef HANDED_AIR
+#define AIR u_air
+#elif defined(FRAGMENT)
+flat in vec4 v_air[10];
+#define AIR v_air
+#else
+flat out vec4 v_air[10];
+#define AIR u_air
+#endif
+
+#define LIGHT AIR[0].xyz
+#define DISTANCE AIR[0].w
+#define DIRECT AIR[1].rgb
+#define FOG AIR[1].w
+#define AMBIENT AIR[2].rgb
+#define HAZE AIR[2].w
+#define ZENITH AIR[3].rgb
+#define ALTITUDE AIR[3].w
+#define HORIZON AIR[4].rgb
+#define SEA AIR[4].w
+#define GLOW AIR[5].rgb
+#define NIGHT AIR[5].w
+#define SUN AIR[6].xyz
+#define LANTERN AIR[6].w
+#define HAZE_TINT AIR[7].rgb
+#define SECONDS AIR[7].w
+#define NEAR_ORIGIN AIR[8].xyz
+#define FLOOR AIR[8].w
+#define FAR_ORIGIN AIR[9].xyz
+#define UNDERWATER (AIR[9].w > 0.0)
+#define CLOUD_ORIGIN AIR[10].xy
+#define CLOUD_HEIGHT AIR[10].z
+#define CLOUD_COVER AIR[10].w
+#define CLOUD_LIGHT AIR[11].rgb
+#define FINE (AIR[11].w > 0.0)
+#define ROCK AIR[12].rgb
+#define SAND AIR[13].rgb
+#define SNOW AIR[14].rgb
+#define WIND AIR[14].w
 
 // From 1 down to 0. smoothstep() is undefined with its edges the other way round.
 float fade(float from, float to, float x)

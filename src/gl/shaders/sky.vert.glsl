@@ -8,5 +8,6 @@ void main()
 {
     vec2 corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
     v_direction = u_rays * vec3(corner, 1.0);
+    hand_air();
     gl_Position = vec4(corner, u_far_depth, 1.0);
 }

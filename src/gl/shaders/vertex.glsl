@@ -1,4 +1,12 @@
 // For every vertex shader.
+void hand_air()
+{
+#ifdef HANDED_AIR
+    for (int i = 0; i < 10; i++)
+        v_air[i] = u_air[i];
+#endif
+}
+
 void place(vec3 position)
 {
     gl_Position = u_view_projection * vec4(position, 1.0);
