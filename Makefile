@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer pictures lint format clean
+.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer bench pictures lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -62,6 +62,9 @@ fuzzer:
 	@scripts/install-packages fuzz
 	@test -f build-fuzz/build.ninja || cmake --preset fuzz
 	cmake --build --preset fuzz
+
+bench: program
+	@$(BUILD)/farwood bench all
 
 # The README's.
 pictures: program

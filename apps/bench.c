@@ -4,6 +4,19 @@
 
 #include <string.h>
 
+static bool run_all(const arguments *args, uint32_t frames, cJSON *report, fw_error *error)
+{
+    cJSON *scenes = cJSON_AddObjectToObject(report, "scenes");
+    for (const bench_scene *scene = bench_scenes; scene->name; scene++)
+        if (!bench_run(scene, &args->settings, frames, cJSON_AddObjectToObject(scenes, scene->name), error))
+            return false;
+    if (!args->values[OPTION_JSON]) {
+        bench_print_table(scenes);
+        cJSON_DeleteItemFromObject(report, "scenes");
+    }
+    return true;
+}
+
 status command_bench(const arguments *args, cJSON *report, fw_error *error)
 {
     uint32_t frames = 0;
@@ -23,6 +36,8 @@ status command_bench(const arguments *args, cJSON *report, fw_error *error)
             cJSON_AddStringToObject(list, scene->name, scene->summary);
         return STATUS_DONE;
     }
+    if (strcmp(args->words[0], "all") == 0)
+        return run_all(args, frames, report, error) ? STATUS_DONE : STATUS_FAILED;
     for (const bench_scene *scene = bench_scenes; scene->name; scene++)
         if (strcmp(scene->name, args->words[0]) == 0)
             return bench_run(scene, &args->settings, frames, report, error) ? STATUS_DONE

@@ -81,6 +81,7 @@ static const struct entry {
      "bots 127.0.0.1:47474 --count 256 --seconds 60", command_bots,
      TAKES(BOTS) | TAKES(SECONDS) | TAKES(PASSWORD_FILE), 1},
     {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
+     "  all                 as the SCENE: runs every one, and prints a table\n"
      "  --frames N          frames or rounds to measure\n"
      "  --dump DIR          with mesh: also writes its volumes there\n",
      "bench island", command_bench, TAKES(FRAMES) | TAKES(DUMP), 1},

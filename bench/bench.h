@@ -20,6 +20,9 @@ extern const bench_scene bench_scenes[];
 bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
                fw_error *error);
 
+/* `scenes` has a report for each, by name. */
+void bench_print_table(const cJSON *scenes);
+
 /* As make_world_from(), at low quality unless the settings ask for another. */
 bool bench_open_world(const settings *s, const char *preset, fw_world **world, fw_view_desc *view,
                       fw_error *error);
@@ -33,6 +36,7 @@ bool bench_mesh_dump(const char *folder, fw_error *error);
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_horizon(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_reach(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_forest(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_woods(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);

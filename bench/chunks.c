@@ -5,12 +5,12 @@
 #include "base/hash.h"
 #include "view/chunks.h"
 
-enum { SIDE = 11, CHUNKS = SIDE * SIDE * SIDE, CREWS = 3 };
+enum { SIDE = 11, CHUNKS = SIDE * SIDE * SIDE, CREWS = 4 };
 
 static const struct {
     const char *name;
     uint32_t workers;
-} crews[CREWS] = {{"farwood", 2}, {"one_worker", 1}, {"no_workers", 0}};
+} crews[CREWS] = {{"farwood", 2}, {"one_worker", 1}, {"no_workers", 0}, {"sixteen_workers", 16}};
 
 typedef struct task {
     fwi_job job; /* first, so that a job finds its task */

@@ -1,89 +1,144 @@
-/* A flight over blocks that reach the horizon, against Farwood itself at 400 m and full detail. */
+/* Flights with a view to the horizon, against Farwood itself with a shorter one. */
 #include "bench.h"
 #include "contest.h"
 #include "flight.h"
 
-enum { NEAR_DISTANCE = 400 };
+enum { NEAR_DISTANCE = 400, LOADS = 3 };
 #define LONGEST_START_MS 300e3
 
+typedef struct side {
+    const char *name;
+    fw_view_desc view;
+    stage stage;
+    double first_picture, full_detail;
+    timings loads;
+} side;
+
 typedef struct scene {
+    const char *name;
     const settings *settings;
     fw_world *world;
-    fw_view_desc view;
-    flight flight;
-    stage far, near;
-    double first_picture, full_detail, load;
+    side sides[2]; /* the far view first */
 } scene;
 
-/* It comes first, so that it pays for the shaders and for fresh memory as a program would. */
-static bool time_cold_start(scene *s, const fw_camera *camera, fw_error *error)
+static bool time_cold_start(const scene *s, side *who, const fw_camera *camera, fw_error *error)
 {
     const double start = clock_ms();
-    if (!stage_open(&s->far, s->world, s->view, s->settings->baseline_gl, error))
+    if (!stage_open(&who->stage, s->world, who->view, s->settings->baseline_gl, error))
         return false;
-    while (s->full_detail < LONGEST_START_MS) {
-        if (!stage_update(&s->far, camera, FRAME_SECONDS, error) ||
-            !stage_draw(&s->far, camera, error))
+    while (who->full_detail < LONGEST_START_MS) {
+        if (!stage_update(&who->stage, camera, FRAME_SECONDS, error) ||
+            !stage_draw(&who->stage, camera, error))
             return false;
         glFinish();
-        s->full_detail = clock_ms() - start;
-        s->first_picture = s->first_picture > 0 ? s->first_picture : s->full_detail;
-        if (fw_view_statistics(s->far.view)->complete)
-            return true;
+        who->full_detail = clock_ms() - start;
+        who->first_picture = who->first_picture > 0 ? who->first_picture : who->full_detail;
+        if (fw_view_statistics(who->stage.view)->complete)
+            return stage_load(&who->stage, camera, error);
     }
-    return REFUSE(error, "bench horizon: the view never finished loading");
+    return REFUSE(error, "bench %s: the view never finished loading", s->name);
 }
 
-static bool time_load(scene *s, const fw_camera *camera, fw_error *error)
+static bool time_load(const scene *s, side *who, const fw_camera *camera, fw_error *error)
 {
     fw_view *view;
     const fw_changes *changes;
     const double start = clock_ms();
-    const bool ok = fw_view_create(s->world, &s->view, &view, error) == FW_OK &&
+    const bool ok = fw_view_create(s->world, &who->view, &view, error) == FW_OK &&
                     fw_view_load(view, camera, &changes, error) == FW_OK;
-    s->load = clock_ms() - start;
+    timings_add(&who->loads, clock_ms() - start);
     fw_view_destroy(view);
     return ok;
 }
 
+static double ratio_of(const cJSON *results, const char *key)
+{
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(results->child, key)) /
+           cJSON_GetNumberValue(cJSON_GetObjectItem(results->child->next, key));
+}
+
+static void report_sides(scene *s, cJSON *report)
+{
+    const cJSON *results = cJSON_GetObjectItem(report, "results");
+    for (side *who = s->sides; who < s->sides + 2; who++) {
+        cJSON *to = cJSON_GetObjectItem(results, who->name);
+        report_figure(to, "first_picture_ms", who->first_picture);
+        report_figure(to, "full_detail_ms", who->full_detail);
+        report_figure(to, "load_ms", timings_at(&who->loads, 0.5));
+    }
+    report_figure(report, "cost_ratio", ratio_of(results, "p50_ms"));
+    report_figure(report, "memory_ratio", ratio_of(results, "resident_bytes"));
+    report_figure(report, "full_detail_ratio", ratio_of(results, "full_detail_ms"));
+    report_figure(report, "load_ratio", ratio_of(results, "load_ms"));
+}
+
 static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error)
 {
-    s->flight = (flight){s->world, FLIGHT_LENGTH, .clearance = 60, .pitch = -8,
-                         .distance = s->view.distance > 0 ? s->view.distance : 32000};
-    flight_plan(&s->flight);
-    flight_report(&s->flight, frames, report);
-    const fw_camera first = flight_camera(&s->flight, -WARM_UP_FRAMES, frames);
+    side *far = &s->sides[0], *near = &s->sides[1];
+    flight path = {s->world, FLIGHT_LENGTH, .clearance = 60, .pitch = -8,
+                   .distance = far->view.distance};
+    flight_plan(&path);
+    flight_report(&path, frames, report);
+    const fw_camera first = flight_camera(&path, -WARM_UP_FRAMES, frames);
+    contest c = {
+        .name = s->name,
+        .camera_at = flight_camera,
+        .path = &path,
+        .leg = LONGEST_LEG,
+        .full_detail = true,
+        .contenders = {{far->name, .stage = &far->stage}, {near->name, .stage = &near->stage}}};
 
-    fw_view_desc near = s->view;
-    near.distance = near.detail_distance = NEAR_DISTANCE;
-    contest c = {.name = "horizon",
-                 .camera_at = flight_camera,
-                 .path = &s->flight,
-                 .leg = LONGEST_LEG,
-                 .full_detail = true,
-                 .contenders = {{"farwood", .stage = &s->far}, {"near", .stage = &s->near}}};
-    if (!time_cold_start(s, &first, error) || !stage_load(&s->far, &first, error) ||
-        !time_load(s, &first, error) ||
-        !stage_open(&s->near, s->world, near, s->settings->baseline_gl, error) ||
-        !contest_run(&c, frames, report, error))
-        return false;
+    /* The far view comes first, so that it pays for shaders and fresh memory as a program would. */
+    bool ok = time_cold_start(s, far, &first, error) && time_cold_start(s, near, &first, error);
+    for (int n = 0; ok && n < 2 * LOADS; n++)
+        ok = time_load(s, &s->sides[n % 2], &first, error);
+    ok = ok && contest_run(&c, frames, report, error);
+    if (ok)
+        report_sides(s, report);
+    for (side *who = s->sides; who < s->sides + 2; who++) {
+        stage_close(&who->stage);
+        timings_free(&who->loads);
+    }
+    fw_world_destroy(s->world);
+    return ok;
+}
 
-    const cJSON *speedup = cJSON_GetObjectItem(cJSON_GetObjectItem(report, "speedup"), "near");
-    report_figure(report, "cost_ratio", 1 / cJSON_GetNumberValue(speedup));
-    cJSON *farwood = cJSON_GetObjectItem(cJSON_GetObjectItem(report, "results"), "farwood");
-    report_figure(farwood, "first_picture_ms", s->first_picture);
-    report_figure(farwood, "full_detail_ms", s->full_detail);
-    report_figure(farwood, "load_ms", s->load);
-    return true;
+/* Returns the second side's view, which starts as a copy of the first's. */
+static fw_view_desc *set_sides(scene *s, fw_view_desc view, const char *rival)
+{
+    view.distance = view.distance > 0 ? view.distance : 32000;
+    s->sides[0] = (side){"farwood", .view = view};
+    s->sides[1] = (side){rival, .view = view};
+    return &s->sides[1].view;
 }
 
 bool bench_horizon(const settings *options, uint32_t frames, cJSON *report, fw_error *error)
 {
-    scene s = {.settings = options};
-    const bool ok = bench_open_blocks(options, &s.world, &s.view, error) &&
-                    run_flight(&s, frames, report, error);
-    stage_close(&s.far);
-    stage_close(&s.near);
-    fw_world_destroy(s.world);
-    return ok;
+    scene s = {"horizon", .settings = options};
+    fw_view_desc view;
+    if (!bench_open_blocks(options, &s.world, &view, error)) {
+        fw_world_destroy(s.world);
+        return false;
+    }
+    fw_view_desc *near = set_sides(&s, view, "near");
+    near->distance = near->detail_distance = NEAR_DISTANCE;
+    return run_flight(&s, frames, report, error);
+}
+
+static bool run_reach(const settings *options, const char *preset, uint32_t frames, cJSON *cases,
+                      fw_error *error)
+{
+    scene s = {"reach", .settings = options};
+    fw_view_desc view;
+    if (!bench_open_world(options, preset, &s.world, &view, error))
+        return false;
+    set_sides(&s, view, "tenth")->distance /= 10;
+    return run_flight(&s, frames, cJSON_AddObjectToObject(cases, preset), error);
+}
+
+bool bench_reach(const settings *options, uint32_t frames, cJSON *report, fw_error *error)
+{
+    cJSON *cases = cJSON_AddObjectToObject(report, "cases");
+    return run_reach(options, "highlands", frames, cases, error) &&
+           run_reach(options, "blocks", frames, cases, error);
 }

@@ -207,7 +207,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 13);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 14);
     run("farwood bench movers --frames 2");
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
     run("farwood bench bodies --frames 1");
@@ -227,6 +227,8 @@ TEST(each_benchmark_agrees_with_its_baselines)
     run("farwood bench stream --frames 2 --set view.distance=6000");
     assert_true(number("cases.highlands.results.farwood.frames_with_holes") == 0);
     assert_true(number("cases.blocks.results.farwood.frames_with_holes") == 0);
+    run("farwood bench reach --frames 1 --set view.distance=2000");
+    assert_true(number("cases.blocks.memory_ratio") > 1);
     run("farwood bench edits --frames 1");
     assert_true(number("cases.ten_million.edits") == 1e4 && number("cases.apart.speedup.rows") > 0);
     run("farwood bench chunks --frames 1");

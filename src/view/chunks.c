@@ -10,6 +10,7 @@
 typedef struct fwi_cached_columns {
     fwi_node_key key;
     uint32_t changes; /* plantings and fellings by then */
+    atomic_uint users; /* its slot is one */
     fwi_columns columns;
 } cached_columns;
 
@@ -19,20 +20,33 @@ static _Atomic(cached_columns *) *columns_slot(const fwi_chunks *chunks, fwi_nod
     return &chunks->stores->columns[at % FWI_CACHED_COLUMNS];
 }
 
+static void release_columns(const fwi_chunks *chunks, cached_columns *held)
+{
+    if (held && atomic_fetch_sub(&held->users, 1) == 1)
+        fwi_free(chunks->world->desc.allocator, held);
+}
+
+/* They leave their slot only to be counted, so workers on one stack of chunks share them. */
 static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
                                     const fwi_cells *cells)
 {
     cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
     const uint32_t changes = fwi_plantings_revision(chunks->world->edits);
-    if (held && held->key.x == key.x && held->key.z == key.z && held->key.level == key.level &&
-        held->changes == changes)
-        return held;
-    held = held ? held : fwi_alloc(&chunks->world->desc.allocator, sizeof *held);
-    if (held) {
+    if (!held || held->key.x != key.x || held->key.z != key.z || held->key.level != key.level ||
+        held->changes != changes) {
+        if (!held || atomic_load(&held->users) > 1) {
+            release_columns(chunks, held);
+            held = fwi_alloc(&chunks->world->desc.allocator, sizeof *held);
+            if (!held)
+                return NULL;
+            atomic_init(&held->users, 1);
+        }
         held->key = key;
         held->changes = changes;
         fwi_columns_sample(chunks->world, cells, FWI_ALL_TREES, &held->columns);
     }
+    atomic_fetch_add(&held->users, 1);
+    release_columns(chunks, atomic_exchange(columns_slot(chunks, key), held));
     return held;
 }
 
@@ -219,7 +233,7 @@ static bool build_chunk(const void *context, fwi_node_key key, const void *paren
     if (!held)
         return false;
     const bool built = build_from(chunks, &held->columns, &cells, out);
-    fwi_free(world->desc.allocator, atomic_exchange(columns_slot(chunks, key), held));
+    release_columns(chunks, held);
     return built;
 }
 
