@@ -8,7 +8,8 @@ static bool run_all(const arguments *args, uint32_t frames, cJSON *report, fw_er
 {
     cJSON *scenes = cJSON_AddObjectToObject(report, "scenes");
     for (const bench_scene *scene = bench_scenes; scene->name; scene++)
-        if (!bench_run(scene, &args->settings, frames, cJSON_AddObjectToObject(scenes, scene->name), error))
+        if (!bench_run(scene, &args->settings, frames, cJSON_AddObjectToObject(scenes, scene->name),
+                       error))
             return false;
     if (!args->values[OPTION_JSON]) {
         bench_print_table(scenes);

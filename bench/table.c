@@ -7,7 +7,8 @@
 static double time_of(const cJSON *results, const char *name)
 {
     const cJSON *result = cJSON_GetObjectItem(results, name), *time = NULL;
-    for (const char *const *key = (const char *const[]){"update_p50_ms", "p50_ms", "total_ms", NULL};
+    for (const char *const *key =
+             (const char *const[]){"update_p50_ms", "p50_ms", "total_ms", NULL};
          *key && !time; key++)
         time = cJSON_GetObjectItem(result, *key);
     return cJSON_GetNumberValue(time);

@@ -9,7 +9,7 @@
 /* Chunks that lie above one another share their columns, which cost more than filling them. */
 typedef struct fwi_cached_columns {
     fwi_node_key key;
-    uint32_t changes; /* plantings and fellings by then */
+    uint32_t changes;  /* plantings and fellings by then */
     atomic_uint users; /* its slot is one */
     fwi_columns columns;
 } cached_columns;
