@@ -189,6 +189,8 @@ static void take_census(const fw_world *world, const host *h)
             const fw_instance *t = &frame->instances[batch->first_instance + i];
             struct entry *e = entry_at(eye.x + t->offset[0], eye.z + t->offset[2]);
             assert_true(e->tree.id == t->id && (batch->fading || t->shown[1] - t->shown[0] == 1));
+            assert_near(t->cos_yaw, cos(e->tree.yaw * acos(-1) / 180), 1e-4);
+            assert_near(t->sin_yaw, sin(e->tree.yaw * acos(-1) / 180), 1e-4);
             e->from = fminf(e->from, t->shown[0]);
             e->to = fmaxf(e->to, t->shown[1]);
             e->pixels += t->shown[1] - t->shown[0];
@@ -335,6 +337,53 @@ TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
     fw_view_desc view = alone;
     view.tree_cell = CELL;
     check_poses(desc, view, 0, 0, false);
+}
+
+static void assert_same_trees(const fw_frame *a, const fw_frame *b)
+{
+    assert_in_range(a->instance_count, 50, MOST_TREES);
+    assert_int_equal(a->instance_count, b->instance_count);
+    assert_int_equal(a->batch_count, b->batch_count);
+    for (uint32_t i = 0; i < a->instance_count; i++)
+        assert_memory_equal(&a->instances[i], &b->instances[i], offsetof(fw_instance, undergrowth));
+    for (uint32_t i = 0; i < a->batch_count; i++)
+        assert_memory_equal(&a->batches[i], &b->batches[i], offsetof(fw_batch, fading));
+}
+
+TEST(every_kernel_gives_the_same_trees_and_they_sway_smoothly_unless_there_is_no_wind)
+{
+    enum { SIMD, PORTABLE, CALM, SIDES, FRAMES = 150 };
+    fw_camera camera = camera_at(-7e8, 30, 40, 50, -10);
+    camera.width = 1920;
+    camera.height = 1080;
+    fw_world *worlds[SIDES];
+    host *hosts[SIDES];
+    for (int n = 0; n < SIDES; n++) {
+        fw_world_desc desc = level_woods(1);
+        fw_view_desc view = alone;
+        desc.no_simd = n == PORTABLE;
+        view.no_wind = n == CALM;
+        worlds[n] = make_world(desc);
+        hosts[n] = host_open(worlds[n], view);
+        load(hosts[n], &camera);
+    }
+    float before = hosts[SIMD]->frame->instances->sway[0], least = 0, most = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int n = 0; n < SIDES; n++)
+            update(hosts[n], &camera);
+        assert_same_trees(hosts[SIMD]->frame, hosts[PORTABLE]->frame);
+        const fw_instance *tree = hosts[SIMD]->frame->instances;
+        assert_near(tree->sway[0], before, 0.003);
+        before = tree->sway[0];
+        least = fminf(least, before / tree->lod);
+        most = fmaxf(most, before / tree->lod);
+        assert_true(hosts[CALM]->frame->instances->sway[0] == 0);
+    }
+    assert_true(least < -0.004f && least > -0.02f && most > 0.004f && most < 0.02f);
+    for (int n = 0; n < SIDES; n++) {
+        host_close(hosts[n]);
+        fw_world_destroy(worlds[n]);
+    }
 }
 
 TEST(a_models_leaves_keep_their_cover_at_each_mip_level)
@@ -694,6 +743,8 @@ int main(void)
         cmocka_unit_test(
             no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
         cmocka_unit_test(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
+        cmocka_unit_test(
+            every_kernel_gives_the_same_trees_and_they_sway_smoothly_unless_there_is_no_wind),
         cmocka_unit_test(a_models_leaves_keep_their_cover_at_each_mip_level),
         cmocka_unit_test(rough_ground_loses_no_tree),
         cmocka_unit_test(felled_and_planted_trees_change_in_the_next_update_and_stay_so),
