@@ -3,7 +3,8 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer bench pictures lint format clean
+.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer install package bench \
+    pictures lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -62,6 +63,16 @@ fuzzer:
 	@scripts/install-packages fuzz
 	@test -f build-fuzz/build.ninja || cmake --preset fuzz
 	cmake --build --preset fuzz
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
+
+# A tarball, and on Debian a .deb, in the build folder. Configuring again finds dpkg's tools.
+package:
+	@scripts/install-packages build
+	@scripts/install-packages package
+	cmake --preset $(PRESET)
+	cmake --build --preset $(PRESET) --target package
 
 bench: program
 	@$(BUILD)/farwood bench all

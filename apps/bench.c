@@ -7,15 +7,15 @@
 static bool run_all(const arguments *args, uint32_t frames, cJSON *report, fw_error *error)
 {
     cJSON *scenes = cJSON_AddObjectToObject(report, "scenes");
-    for (const bench_scene *scene = bench_scenes; scene->name; scene++)
-        if (!bench_run(scene, &args->settings, frames, cJSON_AddObjectToObject(scenes, scene->name),
-                       error))
-            return false;
+    bool ok = true;
+    for (const bench_scene *scene = bench_scenes; ok && scene->name; scene++)
+        ok = bench_run(scene, &args->settings, frames, cJSON_AddObjectToObject(scenes, scene->name),
+                       error);
     if (!args->values[OPTION_JSON]) {
         bench_print_table(scenes);
         cJSON_DeleteItemFromObject(report, "scenes");
     }
-    return true;
+    return ok;
 }
 
 status command_bench(const arguments *args, cJSON *report, fw_error *error)

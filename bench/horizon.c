@@ -18,7 +18,8 @@ typedef struct scene {
     const char *name;
     const settings *settings;
     fw_world *world;
-    side sides[2]; /* the far view first */
+    bool rehearsed; /* a start that is not timed comes first, so that both sides start alike */
+    side sides[2];  /* the far view first */
 } scene;
 
 static bool time_cold_start(const scene *s, side *who, const fw_camera *camera, fw_error *error)
@@ -88,8 +89,11 @@ static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error
         .full_detail = true,
         .contenders = {{far->name, .stage = &far->stage}, {near->name, .stage = &near->stage}}};
 
-    /* The far view comes first, so that it pays for shaders and fresh memory as a program would. */
-    bool ok = time_cold_start(s, far, &first, error) && time_cold_start(s, near, &first, error);
+    /* Whatever comes first pays for shaders and fresh memory, as a program would. */
+    side rehearsal = *far;
+    bool ok = !s->rehearsed || time_cold_start(s, &rehearsal, &first, error);
+    stage_close(&rehearsal.stage);
+    ok = ok && time_cold_start(s, far, &first, error) && time_cold_start(s, near, &first, error);
     for (int n = 0; ok && n < 2 * LOADS; n++)
         ok = time_load(s, &s->sides[n % 2], &first, error);
     ok = ok && contest_run(&c, frames, report, error);
@@ -128,7 +132,7 @@ bool bench_horizon(const settings *options, uint32_t frames, cJSON *report, fw_e
 static bool run_reach(const settings *options, const char *preset, uint32_t frames, cJSON *cases,
                       fw_error *error)
 {
-    scene s = {"reach", .settings = options};
+    scene s = {"reach", .settings = options, .rehearsed = true};
     fw_view_desc view;
     if (!bench_open_world(options, preset, &s.world, &view, error))
         return false;

@@ -9,7 +9,7 @@ endif()
 
 # For each file such as sky.glsl, the target can include "sky.glsl.h" to get `sky_glsl`.
 function(farwood_embed target)
-    set(folder "${CMAKE_BINARY_DIR}/embedded/${target}")
+    set(folder "${PROJECT_BINARY_DIR}/embedded/${target}")
     foreach(file IN LISTS ARGN)
         get_filename_component(input "${file}" ABSOLUTE)
         get_filename_component(name "${file}" NAME)

@@ -80,6 +80,14 @@ if(FARWOOD_APPS)
         add_dependencies(test_${name} farwood_program)
     endforeach()
     set_tests_properties(pictures block_pictures commands PROPERTIES COST 100) # the longest first
+    if(FARWOOD_INSTALL)
+        add_library(outsider OBJECT EXCLUDE_FROM_ALL package/outsider.c package/headers.cpp) # for lint
+        target_link_libraries(outsider PRIVATE farwood)
+        target_compile_definitions(outsider PRIVATE WITH_ALL)
+        add_test(NAME package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/run" "${PROJECT_SOURCE_DIR}"
+                                      "${PROJECT_BINARY_DIR}")
+        set_tests_properties(package PROPERTIES LABELS gl)
+    endif()
     add_test(NAME example COMMAND example_fly 5)
     set_tests_properties(example PROPERTIES LABELS gl ENVIRONMENT SDL_VIDEODRIVER=offscreen)
 endif()

@@ -189,6 +189,7 @@ static void take_census(const fw_world *world, const host *h)
             const fw_instance *t = &frame->instances[batch->first_instance + i];
             struct entry *e = entry_at(eye.x + t->offset[0], eye.z + t->offset[2]);
             assert_true(e->tree.id == t->id && (batch->fading || t->shown[1] - t->shown[0] == 1));
+            assert_true(!t->undergrowth && t->brightness > 0.7f && t->brightness < 1.3f);
             assert_near(t->cos_yaw, cos(e->tree.yaw * acos(-1) / 180), 1e-4);
             assert_near(t->sin_yaw, sin(e->tree.yaw * acos(-1) / 180), 1e-4);
             e->from = fminf(e->from, t->shown[0]);
@@ -339,13 +340,46 @@ TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
     check_poses(desc, view, 0, 0, false);
 }
 
+/* In rows that are half a metre apart, all within one cell of 256 m. */
+static void read_packed(void *user, uint64_t index, fw_listed_tree *out)
+{
+    (void)user;
+    const uint64_t row = index / 200;
+    *out = (fw_listed_tree){.x = 20 + (double)(index % 200) / 2, .z = 20 + (double)row / 2};
+}
+
+TEST(a_crowded_cell_has_several_batches_and_the_sea_reflects_no_sunken_tree)
+{
+    fw_world_desc desc = level_woods(0);
+    fw_view_desc view = alone;
+    desc.trees.list = (fw_tree_list){read_packed, NULL, 40000};
+    desc.sea_level = (fw_level){true, 40};
+    view.tree_cell = 256;
+    fw_world *world = make_world(desc);
+    host *h = host_open(world, view);
+    const fw_camera camera = camera_at(70, 42, 150, 0, -10);
+    load(h, &camera);
+    uint32_t billboards = 0;
+    for (uint32_t n = 0; n < h->frame->billboard_count; n++) {
+        assert_int_equal(h->frame->billboards[n].count,
+                         h->meshes[h->frame->billboards[n].mesh].count);
+        billboards += h->frame->billboards[n].count;
+    }
+    assert_true(h->frame->billboard_count == 3 && billboards == 40000);
+    assert_ok(fw_view_cull(h->view, &camera, &(fw_cull_desc){.mirrored = true}, &h->frame, NULL));
+    assert_int_equal(h->frame->billboard_count + h->frame->instance_count, 0);
+    host_close(h);
+    fw_world_destroy(world);
+}
+
 static void assert_same_trees(const fw_frame *a, const fw_frame *b)
 {
     assert_in_range(a->instance_count, 50, MOST_TREES);
     assert_int_equal(a->instance_count, b->instance_count);
     assert_int_equal(a->batch_count, b->batch_count);
     for (uint32_t i = 0; i < a->instance_count; i++)
-        assert_memory_equal(&a->instances[i], &b->instances[i], offsetof(fw_instance, undergrowth));
+        assert_memory_equal(&a->instances[i], &b->instances[i],
+                            offsetof(fw_instance, undergrowth) + sizeof(bool));
     for (uint32_t i = 0; i < a->batch_count; i++)
         assert_memory_equal(&a->batches[i], &b->batches[i], offsetof(fw_batch, fading));
 }
@@ -743,6 +777,7 @@ int main(void)
         cmocka_unit_test(
             no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
         cmocka_unit_test(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels),
+        cmocka_unit_test(a_crowded_cell_has_several_batches_and_the_sea_reflects_no_sunken_tree),
         cmocka_unit_test(
             every_kernel_gives_the_same_trees_and_they_sway_smoothly_unless_there_is_no_wind),
         cmocka_unit_test(a_models_leaves_keep_their_cover_at_each_mip_level),

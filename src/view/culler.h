@@ -23,6 +23,7 @@ typedef struct fwi_sight {
     fwi_box near;      /* around the eye and the near plane */
     double focal_length;
     bool occludes;
+    bool mirrored;     /* the sea takes the place of the near plane */
     float parallel;    /* as in fw_cull_desc */
     float least_error; /* pieces with less stand in for their finer ones */
 } fwi_sight;

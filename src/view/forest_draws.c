@@ -59,7 +59,7 @@ static fwi_volume localise(const harvest *h, const float offset[3], float radius
 {
     fwi_volume volume = h->sight->volume;
     volume.radius = radius;
-    if (h->sight->parallel == 0 && h->sight->camera->far_plane >= radius)
+    if (h->sight->parallel == 0 && !h->sight->mirrored && h->sight->camera->far_plane >= radius)
         volume.planes &= SIDES; /* the sphere ends it */
     for (int k = 0; k < 3; k++)
         volume.centre[k] = -offset[k];

@@ -79,7 +79,10 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
         return;
 
     const vu traits = load_u(&c->traits[i]), yaw = load_u(&c->yaw[i]);
-    const fwi_found blank = {.instance.undergrowth = job->undergrowth};
+    const union {
+        bool flags[4];
+        uint32_t word;
+    } blank = {{job->undergrowth}};
     vu words[16] = {[WORD(id)] = load_u(&c->id[0][i]),
                     load_u(&c->id[1][i]),
                     [WORD(offset)] = bits_of(x),
@@ -92,7 +95,7 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
                     [WORD(brightness)] = bits_of(to_float(traits & 255) * (1.0f / 128)),
                     [WORD(lod)] = bits_of(lod),
                     [WORD(shown[1])] = bits_of(add_tiers(to, shown, traits, lod))};
-    words[WORD(undergrowth)] += blank.words[WORD(undergrowth)];
+    words[WORD(undergrowth)] += blank.word;
     sway(job, c, i, lod, words);
     for (size_t k = 0; k < 16; k += LANES)
         store_transposed(&to->found[to->found_count].words[k], 16, &words[k]);

@@ -224,6 +224,7 @@ static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw
                                   .radius = all || parallel ? 0 : (float)view->desc.distance},
                        .near = fwi_camera_near_box(camera),
                        .focal_length = fwi_camera_focal_length(camera),
+                       .mirrored = desc->mirrored,
                        .occludes = !all && !parallel && !desc->mirrored && !desc->no_occlusion,
                        .parallel = (float)desc->parallel,
                        .least_error =

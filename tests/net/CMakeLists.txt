@@ -1,5 +1,5 @@
 add_library(net_support STATIC wire.c)
-target_link_libraries(net_support PUBLIC test_support farwood_net PkgConfig::sodium PkgConfig::net_zstd)
+target_link_libraries(net_support PUBLIC test_support farwood_net PkgConfig::sodium PkgConfig::zstd)
 
 farwood_test(sharing LIBRARIES net_support LABELS threads)
 farwood_test(admission LIBRARIES net_support io_fixture)

@@ -1,0 +1,38 @@
+# Installs what belongs to no one library, and describes the .deb and the tarball.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/farwood TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# A program that is written against one release works with every later one.
+write_basic_package_version_file(farwood-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/farwood-config.cmake "${PROJECT_BINARY_DIR}/farwood-config-version.cmake"
+        DESTINATION "${FARWOOD_PACKAGE_DIR}")
+
+if(FARWOOD_APPS)
+    install(TARGETS farwood_program farwood_server)
+    if(NOT CMAKE_CROSSCOMPILING)
+        farwood_man_page(farwood_program farwood "explore, draw, query and edit outdoor worlds")
+        farwood_man_page(farwood_server farwood-server "share a world between players")
+    endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    find_program(FARWOOD_DPKG dpkg-shlibdeps)
+    if(FARWOOD_DPKG)
+        list(APPEND CPACK_GENERATOR DEB)
+    endif()
+    set(CPACK_PACKAGE_CONTACT "The Farwood authors")
+    set(CPACK_PACKAGE_VENDOR "The Farwood authors")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    if(FARWOOD_APPS) # what is loaded at run time, which dpkg-shlibdeps cannot see
+        set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libopengl0")
+        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core")
+    endif()
+    include(CPack)
+endif()
