@@ -24,12 +24,12 @@ target_link_libraries(farwood_viewer PUBLIC farwood_stage farwood_bench PkgConfi
 farwood_embed(farwood_viewer viewer/figure.vert.glsl)
 farwood_strict(farwood_viewer)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
 list(REMOVE_ITEM sources ${viewer_sources})
 add_executable(farwood_program ${sources})
 set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
                                                  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_libraries(farwood_program PRIVATE farwood_viewer)
+target_link_libraries(farwood_program PRIVATE farwood_viewer PkgConfig::libpng)
 farwood_strict(farwood_program)
 
 file(GLOB server_sources CONFIGURE_DEPENDS server/*.c)

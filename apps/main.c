@@ -70,10 +70,11 @@ static const struct entry {
      "edit home.farwood < tower.txt", command_edit, 0, 1},
     {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check,
      0, 1},
-    {"export", "[WORLD] -o FILE.csv", "Writes the trees of a region as a tree list.",
-     "  --region X0,Z0,X1,Z1  metres; required\n",
-     "export forest --region -500,-500,500,500 -o trees.csv", command_export,
-     TAKES(OUTPUT) | TAKES(REGION), 1},
+    {"export", "[WORLD] -o FILE", "Writes a region's scene (.glb), heights (.png) or trees (.csv).",
+     "  --region X0,Z0,X1,Z1  metres; required\n"
+     "  --size WxH            samples of ground, in place of the world's own spacing\n",
+     "export island --region -256,-256,256,256 -o island.glb", command_export,
+     TAKES(OUTPUT) | TAKES(REGION) | TAKES(SIZE), 1},
     {"bots", "HOST:PORT", "Loads a server with clients that walk and edit.",
      "  --count N           how many (16)\n"
      "  --seconds S         for how long, once all have joined (10)\n"

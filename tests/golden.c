@@ -145,6 +145,9 @@ static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, 
 
 int main(void)
 {
+    fw_error error = {""};
+    const fw_result tested = fw_self_test(NULL, &error);
+    expect("fw_self_test", error.message, tested, FW_OK);
     expect("noise", "SIMD", hash_noise(false), 0x41ea3cdbfc78c880);
     expect("noise", "portable", hash_noise(true), 0x41ea3cdbfc78c880);
     expect("quads", "SIMD", hash_quads(false), hash_quads(true));

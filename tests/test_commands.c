@@ -113,6 +113,50 @@ TEST(an_export_reads_back_as_the_same_trees)
     }
 }
 
+TEST(exported_heights_read_back_as_the_same_ground)
+{
+    run("farwood export highlands --region 1000,2000,1400,2200 -o heights.png");
+    assert_true(number("width") == 201 && number("height") == 101);
+    const double low = at("height_range")->child->valuedouble,
+                 high = at("height_range")->child->next->valuedouble;
+    run("farwood query highlands height 1300 2040");
+    const double expected = number("height");
+    char command[200];
+    (void)snprintf(command, sizeof command,
+                   "farwood query heights.png height 100 -60 --set heightmap.cell_size=2 "
+                   "--set heightmap.height_range=%g,%g",
+                   low, high);
+    run(command);
+    assert_near(number("height"), expected, (high - low) / 65535);
+
+    assert_int_equal(shell("farwood export --region 0,0,1e6,1e6 -o heights.png 2>&1"), 1);
+    assert_contains(output, "--size");
+    run("farwood export blocks --region 0,0,1e6,1e6 --size 9x5 -o heights.png");
+    assert_true(at("cell_size")->child->next->valuedouble == 250000);
+}
+
+TEST(an_exported_scene_reads_back_with_its_triangles_where_the_region_is)
+{
+    run("farwood query island trees -60 20 40 80 --count");
+    const double trees = number("count");
+    const char *const worlds[] = {"island", "blocks"};
+    for (size_t i = 0; i < COUNT(worlds); i++) {
+        assert_int_equal(setenv("WORLD", worlds[i], 1), 0);
+        run("farwood query $WORLD height -10 50");
+        const double height = number("height");
+        run("farwood export $WORLD --region -60,20,40,80 -o scene.glb");
+        const double triangles = number("triangles");
+        assert_true(triangles > 3000 && number("trees") == (i ? 0 : trees));
+        assert_true(at("origin")->child->valuedouble == -10);
+        run("farwood inspect scene.glb");
+        assert_true(number("triangles") == triangles);
+        assert_near(at("box_min")->child->valuedouble, -50, i ? 0 : 4);
+        assert_near(cJSON_GetArrayItem(at("box_max"), 2)->valuedouble, 30, i ? 0 : 4);
+        assert_true(at("box_min")->child->next->valuedouble < height &&
+                    at("box_max")->child->next->valuedouble > height);
+    }
+}
+
 TEST(exported_names_stay_text_and_a_failed_export_leaves_the_old_file)
 {
 #define EXPORT "farwood export island --region 0,0,9,9 --set trees.density=0 --set trees.list="
@@ -182,7 +226,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
                  {"view island", "display", 1},
                  {"export island --region 0,0,9,9 -o no/such/x.csv", "no/such/x.csv", 1},
                  {"export island --region 0,0,0,9 -o x.csv", "empty", 1},
-                 {"export island --region 0,0,9,9 -o x.png", "ends in .csv", 2},
+                 {"export island --region 0,0,9,9 -o x.obj", "ends in .glb", 2},
                  {"export island -o x.csv", "--region", 2},
                  {"shot island", "-o", 2},
                  {"shot -o x.png --at 1,2", "X,Y,Z", 2},
@@ -243,6 +287,8 @@ int main(void)
         cmocka_unit_test(block_queries_agree_with_each_other),
         cmocka_unit_test(a_shot_has_the_same_bytes_however_it_is_made),
         cmocka_unit_test(an_export_reads_back_as_the_same_trees),
+        cmocka_unit_test(exported_heights_read_back_as_the_same_ground),
+        cmocka_unit_test(an_exported_scene_reads_back_with_its_triangles_where_the_region_is),
         cmocka_unit_test(exported_names_stay_text_and_a_failed_export_leaves_the_old_file),
         cmocka_unit_test(a_heightmap_is_a_world),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),

@@ -66,6 +66,12 @@ typedef struct fw_logger {
     void *user;
 } fw_logger;
 
+/**
+ * Checks that this build generates and moves to the same bit as every other, which compiler flags
+ * can spoil. FW_ERROR_MISMATCH if not. `allocator` may be NULL. Threads: any.
+ */
+FW_API fw_result fw_self_test(const fw_allocator *allocator, fw_error *error);
+
 typedef struct fw_vec3 {
     double x, y, z;
 } fw_vec3;

@@ -150,6 +150,17 @@ FW_API fw_spawn fw_world_spawn(const fw_world *world);
  */
 FW_API double fw_world_height(const fw_world *world, double x, double z);
 
+/**
+ * Samples the ground on a grid, row by row from the north-west. Either array may be NULL.
+ *
+ * Among blocks, and at the corners of smooth ground's cells, heights are those of
+ * fw_world_height(). Between corners they follow the shape that the cells' triangles stand for.
+ * `out_rgba` gets the unlit paint of smooth ground, 4 bytes a place, with the colour of the woods
+ * where places are far apart. Steps are at least 0.001.
+ */
+FW_API fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                 float *out_heights, uint8_t *out_rgba, fw_error *error);
+
 /** It has no types if the ground is smooth. */
 FW_API const fw_registry *fw_world_registry(const fw_world *world);
 
@@ -187,6 +198,12 @@ FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region,
 /** Fails with FW_ERROR_NOT_FOUND unless it stands. Undergrowth and props are never found. */
 FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree,
                                fw_error *error);
+
+/**
+ * What a species is drawn with: 1 tall, and standing on the origin. It lives as long as the world.
+ * NULL among blocks, and for a name that the world lacks.
+ */
+FW_API const fw_model *fw_world_model(const fw_world *world, const char *species);
 
 typedef struct fw_site {
     uint64_t id;      /**< The same on every machine. */

@@ -220,3 +220,12 @@ fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, f
     *out_tree = result == FW_OK ? found.tree : (fw_tree){0};
     return result;
 }
+
+const fw_model *fw_world_model(const fw_world *world, const char *species)
+{
+    const fwi_flora *flora = &world->flora;
+    for (uint32_t i = 0; species && !fwi_is_blocks(world) && i < flora->species_count; i++)
+        if (strcmp(flora->species[i].desc->name, species) == 0)
+            return &flora->models[flora->species[i].model]->shown;
+    return NULL;
+}
