@@ -29,6 +29,8 @@ typedef struct chunk {
 typedef struct scene {
     chunk chunks[CHUNKS];
     bool occlusion, simd;
+    fw_block_look looks[FW_FIRST_OWN_BLOCK]; /* of the built-in blocks, as in a view */
+    uint32_t look_count;
     fwi_mesh_scratch scratch;
     fwi_quad quads[FWI_MOST_QUADS];
     stbvox_mesh_maker maker;
@@ -39,7 +41,7 @@ typedef struct scene {
 static uint32_t mesh_chunk(scene *s, const chunk *c)
 {
     fwi_quad_groups groups;
-    const fwi_mesh_job job = {.blocks = c->blocks, .occlusion = s->occlusion};
+    const fwi_mesh_job job = {c->blocks, s->looks, s->look_count, s->occlusion};
     FWI_PICK_KERNEL(s->simd, fwi_quads_build)(&job, &s->scratch, s->quads, &groups);
     return groups.count;
 }
@@ -138,6 +140,8 @@ bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_erro
     static const racer sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
     scene *s = must_allocate(sizeof *s);
     s->simd = !options->no_simd && fwi_cpu_has_simd();
+    for (; fw_builtin_block(s->look_count); s->look_count++)
+        s->looks[s->look_count] = fw_builtin_block(s->look_count)->look;
     stbvox_init_mesh_maker(&s->maker);
 
     cJSON *cases = cJSON_AddObjectToObject(report, "cases");

@@ -11,6 +11,10 @@
 enum { P = FWI_PADDED, LOOKS = FW_LOOK_INVISIBLE };
 enum { WHOLE_WORDS = FWI_PADDED_BLOCKS / 32, LAST_BLOCKS = FWI_PADDED_BLOCKS % 32 };
 
+enum { AHEAD = 64 /* words that are prefetched */ };
+
+static const uint16_t air[32];
+
 /* The last word starts early, so as not to read beyond the blocks. */
 LANE_INLINE const uint16_t *last_word(const fwi_mesh_job *job)
 {
@@ -28,8 +32,6 @@ static uint32_t count_special(const fwi_mesh_job *job)
 
 static void stream_solid(const fwi_mesh_job *job, uint32_t *restrict out)
 {
-    enum { AHEAD = 64 };
-    static const uint16_t air[32];
     const uint16_t *blocks = job->blocks;
     size_t w = 0;
 #pragma GCC unroll 4
@@ -67,24 +69,63 @@ static void stream_runs(const fwi_mesh_job *job, fwi_bit_stream *restrict out)
     }
 }
 
-/* The usual case. Bit 7 of a code is clear for an opaque block, and those below are the others. */
-static void stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream *restrict out)
+enum { STRETCH = 4 /* words */ };
+_Static_assert(WHOLE_WORDS % STRETCH == 0, "the words are whole stretches");
+
+/* Whether a stretch has only ids below `limit`, which is at most 2^15. Each lane holds two. */
+LANE_INLINE bool all_below(const uint16_t *blocks, uint32_t limit)
+{
+    vu high = {0};
+    for (size_t i = 0; i < 32 * STRETCH; i += 2 * LANES) {
+        vu ids;
+        memcpy(&ids, blocks + i, sizeof ids);
+        high |= ids | (ids + (0x8000 - limit) * 0x10001);
+    }
+    return !lanes_not_zero(high & 0x80008000);
+}
+
+LANE_INLINE void store_looks(const uint32_t bits[LOOKS], unsigned early, size_t w,
+                             fwi_bit_stream *restrict out)
+{
+    for (int look = 0; look < LOOKS; look++)
+        out[look][w] = (look ? bits[look] : ~bits[look]) >> early;
+}
+
+/*
+ * The usual case. Bit 7 of a code is clear for an opaque block, and those below are the others.
+ * Most of a chunk is air and rock, whose ids come first and need no look-up. False if all is.
+ */
+static bool stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream *restrict out)
 {
     uint8_t codes[LONGEST_CODE_TABLE] = {0};
-    for (uint32_t block = 0; block < count; block++) {
+    uint32_t plain = count;
+    for (uint32_t block = count; block-- > 0;) {
         const fw_block_look look = look_of(job, (uint16_t)block);
         codes[block] = (uint8_t)(look == FW_LOOK_OPAQUE ? 0 : 0x80 | 0x80 >> look);
+        plain = block && look != FW_LOOK_OPAQUE ? block : plain;
     }
     const uint16_t *blocks = job->blocks;
     uint32_t bits[LOOKS];
-    for (size_t w = 0; w < WHOLE_WORDS; w++) {
-        code_bits(blocks + 32 * w, codes, count, bits);
-        for (int look = 0; look < LOOKS; look++)
-            out[look][w] = look ? bits[look] : ~bits[look];
+    bool mixed = false;
+    for (size_t first = 0; first < WHOLE_WORDS; first += STRETCH) {
+        for (size_t w = first; w < first + STRETCH && first < WHOLE_WORDS - AHEAD; w++)
+            prefetch(blocks + 32 * (w + AHEAD));
+        if (all_below(blocks + 32 * first, plain)) {
+            for (size_t w = first; w < first + STRETCH; w++)
+                out[FW_LOOK_OPAQUE][w] = ~equal_bits(blocks + 32 * w, air);
+            for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++)
+                memset(&out[look][first], 0, STRETCH * sizeof(uint32_t));
+            continue;
+        }
+        mixed = true;
+        for (size_t w = first; w < first + STRETCH; w++) {
+            code_bits(blocks + 32 * w, codes, count, bits);
+            store_looks(bits, 0, w, out);
+        }
     }
     code_bits(last_word(job), codes, count, bits);
-    for (int look = 0; look < LOOKS; look++)
-        out[look][WHOLE_WORDS] = (look ? bits[look] : ~bits[look]) >> (32 - LAST_BLOCKS);
+    store_looks(bits, 32 - LAST_BLOCKS, WHOLE_WORDS, out);
+    return mixed || bits[FW_LOOK_CUT_OUT] || bits[FW_LOOK_TRANSLUCENT] || bits[FW_LOOK_CROSS];
 }
 
 static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
@@ -95,10 +136,10 @@ static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
         stream_solid(job, streams[FW_LOOK_OPAQUE]);
         return present;
     }
-    if (LANES > 1 && special <= LONGEST_CODE_TABLE)
-        stream_table(job, special, streams);
-    else
+    if (LANES == 1 || special > LONGEST_CODE_TABLE)
         stream_runs(job, streams);
+    else if (!stream_table(job, special, streams))
+        return present;
     for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++) {
         uint32_t any = 0;
         for (size_t w = 0; w <= WHOLE_WORDS; w++)
