@@ -28,13 +28,16 @@ endif()
 
 # A fused multiply-add would change a world's bits. The other two flags change no result: they let
 # loops with square roots and comparisons vectorise.
-if(NOT MSVC)
+if(MSVC)
+    add_compile_options(/fp:precise /utf-8 $<$<COMPILE_LANG_AND_ID:C,MSVC>:/experimental:c11atomics>)
+    set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
+else()
     add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra)
 endif()
 
 function(farwood_strict target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE -Wconversion -Wshadow
+        target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wvla
                                                  $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                                                  $<$<BOOL:${FARWOOD_WERROR}>:-Werror>)
     endif()

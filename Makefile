@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-clang test-aarch64 fuzz fuzzer install package bench \
+.PHONY: all program configure run test portability amalgamate fuzz fuzzer install package bench \
     pictures lint format clean
 
 all: configure
@@ -31,20 +31,35 @@ test: all
 CORE_ONLY := -G Ninja -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
     -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
 
-# The pinned hashes from another compiler.
-test-clang:
-	@scripts/install-packages build
-	@scripts/install-packages clang
-	cmake -S . -B build-clang $(CORE_ONLY) -DCMAKE_C_COMPILER=clang
-	cmake --build build-clang --target golden
-	build-clang/tests/golden
+# The core's tests and pinned hashes, from other compilers and on other machines. TESTS=golden runs
+# only the hashes.
+PORTS := aarch64 windows gcc-O0 gcc-O3 clang-O0 clang-O3
+TESTS ?= all
+port-flags = $(if $(findstring -O,$1),-DCMAKE_C_COMPILER=$(subst -O, -DCMAKE_C_FLAGS_RELEASE=-O,$1), \
+    --toolchain cmake/$1.cmake)
 
-# And on NEON, under emulation.
-test-aarch64:
-	@scripts/install-packages aarch64
-	cmake -S . -B build-aarch64 $(CORE_ONLY) --toolchain cmake/aarch64.cmake
-	cmake --build build-aarch64
-	ctest --test-dir build-aarch64 --output-on-failure --no-tests=error
+portability: $(PORTS:%=test-%) test-amalgamation-gcc test-amalgamation-clang
+
+$(PORTS:%=test-%): test-%:
+	@scripts/install-packages build
+	@scripts/install-packages $(firstword $(subst -, ,$(*:gcc-%=build)))
+	cmake -S . -B build-$* $(CORE_ONLY) $(call port-flags,$*)
+	cmake --build build-$* --target $(TESTS)
+	ctest --test-dir build-$* -j "$$(nproc)" --output-on-failure --no-tests=error \
+	    $(if $(filter-out all,$(TESTS)),-R $(TESTS))
+
+amalgamate:
+	@scripts/install-packages amalgamate
+	scripts/amalgamate build/amalgamation
+
+# With a host's flags, which would fuse multiplications if they could.
+test-amalgamation-%: amalgamate
+	@scripts/install-packages $(*:gcc=build)
+	$* -O2 -march=native -Wall -Wextra -Werror -Wno-unused-function -c build/amalgamation/farwood.c \
+	    -o build/amalgamation/$*.o
+	$* -O1 -ffp-contract=off -Iinclude -Isrc -Itests tests/golden.c tests/support/worlds.c \
+	    tests/support/wander.c build/amalgamation/$*.o -lm -pthread -o build/amalgamation/golden-$*
+	build/amalgamation/golden-$*
 
 FUZZ ?= hgt raw vox csv world edit record description server client
 FUZZ_SECONDS ?= 600

@@ -5,6 +5,9 @@ farwood_compile(farwood_simd)
 target_compile_definitions(farwood_simd PRIVATE FWI_SIMD_BUILD)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
     target_compile_options(farwood_simd PRIVATE -mavx2 -mbmi -mbmi2 -mlzcnt)
+    if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU") # it cannot align its stack for AVX there
+        target_compile_options(farwood_simd PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c texture/*.c model/*.c world/*.c world/*/*.c mesh/*.c

@@ -5,18 +5,18 @@ add_test(NAME golden COMMAND golden)
 set_tests_properties(golden PROPERTIES LABELS threads)
 add_custom_target(threaded_tests DEPENDS golden)
 
-if(CMAKE_CROSSCOMPILING)
-    return() # the rest needs cmocka built for the target
-endif()
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
                                 support/quarry.c support/survey.c support/wander.c
                                 support/rich_worlds.c)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
-target_link_libraries(test_support PUBLIC farwood PkgConfig::cmocka Threads::Threads)
+target_link_libraries(test_support PUBLIC farwood Threads::Threads)
+if(CMAKE_CROSSCOMPILING)
+    target_include_directories(test_support PUBLIC support/plain)
+else()
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+    target_link_libraries(test_support PUBLIC PkgConfig::cmocka)
+endif()
 
 # Builds test_NAME.c, in the calling folder, into a ctest test.
 function(farwood_test name)

@@ -1,8 +1,7 @@
 /*
  * Pinned hashes. A change here is a change of generator version 1, which saves rely on.
  *
- * It needs only the core and libc, so that it also runs cross-compiled, where cmocka is not at
- * hand.
+ * It needs only the core and libc, so that it is quick to build in other ways.
  */
 #include "support/wander.h"
 #include "support/worlds.h"

@@ -4,7 +4,12 @@
 #include "support/recorder.h"
 #include "support/worlds.h"
 
+#ifdef _WIN32
+#include <stdlib.h>
+#define sched_yield() _sleep(0)
+#else
 #include <sched.h>
+#endif
 
 static void assert_covered_once(const recorder *r, uint64_t *dice)
 {

@@ -4,9 +4,29 @@
 
 #include "base/export.h"
 
+#ifdef _WIN32
+/* Room for Windows' own types, since the macros of windows.h would break other files. */
+typedef struct fwi_thread {
+    void *handle;
+    void *(*run)(void *);
+    void *argument;
+} fwi_thread;
+typedef struct fwi_mutex {
+    void *room[6];
+} fwi_mutex;
+typedef struct fwi_condition {
+    void *room;
+} fwi_condition;
+#else
 #include <pthread.h>
+typedef pthread_t fwi_thread;
+typedef pthread_mutex_t fwi_mutex;
+typedef pthread_cond_t fwi_condition;
+#endif
 
-#ifdef __APPLE__
+#ifdef _WIN32
+typedef void *fwi_semaphore;
+#elif defined(__APPLE__)
 #include <dispatch/dispatch.h>
 typedef dispatch_semaphore_t fwi_semaphore;
 #else
@@ -14,10 +34,7 @@ typedef dispatch_semaphore_t fwi_semaphore;
 typedef sem_t fwi_semaphore;
 #endif
 
-typedef pthread_t fwi_thread;
-typedef pthread_mutex_t fwi_mutex;
-typedef pthread_cond_t fwi_condition;
-
+/* `thread` must stay where it is until it is joined. */
 FWI_EXPORT bool fwi_thread_start(fwi_thread *thread, void *(*run)(void *), void *argument);
 FWI_EXPORT void fwi_thread_join(fwi_thread thread);
 

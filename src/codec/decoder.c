@@ -109,7 +109,7 @@ uint32_t fwi_decode_length(fwi_decoder *d, fwi_field list, uint32_t most)
     return d->result == FW_OK ? count : 0;
 }
 
-void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_record *out)
+void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_fields *out)
 {
     out->decoder = d;
     out->what = field.name;
@@ -121,14 +121,14 @@ void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_record *out)
     }
 }
 
-void fwi_decode_close(const fwi_record *r)
+void fwi_decode_close(const fwi_fields *r)
 {
     if (r->count > 0)
         fwi_decode_refuse(r->decoder, "%s has the unknown or repeated field \"%.80s\"", r->what,
                           r->fields[0].name);
 }
 
-fwi_field fwi_decode_field(fwi_record *r, const char *name)
+fwi_field fwi_decode_field(fwi_fields *r, const char *name)
 {
     for (uint32_t i = 0; i < r->count && r->decoder->result == FW_OK; i++) {
         const fwi_field field = r->fields[i];
@@ -141,7 +141,7 @@ fwi_field fwi_decode_field(fwi_record *r, const char *name)
 }
 
 /* Absent unless it has that size. */
-static fwi_field sized_field(fwi_record *r, const char *name, size_t size)
+static fwi_field sized_field(fwi_fields *r, const char *name, size_t size)
 {
     const fwi_field field = fwi_decode_field(r, name);
     if (!field.name || field.value.left == size)
@@ -151,13 +151,13 @@ static fwi_field sized_field(fwi_record *r, const char *name, size_t size)
     return (fwi_field){0};
 }
 
-static uint64_t fixed_field(fwi_record *r, const char *name, size_t size)
+static uint64_t fixed_field(fwi_fields *r, const char *name, size_t size)
 {
     fwi_field field = sized_field(r, name, size);
     return fwi_get_fixed(&field.value, size);
 }
 
-uint32_t fwi_decode_count(fwi_record *r, const char *name, uint32_t most)
+uint32_t fwi_decode_count(fwi_fields *r, const char *name, uint32_t most)
 {
     const uint32_t value = (uint32_t)fixed_field(r, name, sizeof value);
     if (value <= most)
@@ -166,25 +166,25 @@ uint32_t fwi_decode_count(fwi_record *r, const char *name, uint32_t most)
     return 0;
 }
 
-static fw_level level_field(fwi_record *r, const char *name)
+static fw_level level_field(fwi_fields *r, const char *name)
 {
     fwi_field field = sized_field(r, name, sizeof(double));
     return (fw_level){field.name != NULL, fwi_get_double(&field.value)};
 }
 
-double fwi_decode_number(fwi_record *r, const char *name)
+double fwi_decode_number(fwi_fields *r, const char *name)
 {
     return level_field(r, name).height;
 }
 
-void fwi_decode_color(fwi_record *r, const char *name, uint8_t out[4])
+void fwi_decode_color(fwi_fields *r, const char *name, uint8_t out[4])
 {
     const uint64_t bits = fixed_field(r, name, 4);
     for (int i = 0; i < 4; i++)
         out[i] = (uint8_t)(bits >> 8 * i);
 }
 
-const char *fwi_decode_text(fwi_record *r, const char *name)
+const char *fwi_decode_text(fwi_fields *r, const char *name)
 {
     fwi_field field = fwi_decode_field(r, name);
     if (!field.name)
@@ -195,7 +195,7 @@ const char *fwi_decode_text(fwi_record *r, const char *name)
     return text;
 }
 
-static int choice_field(fwi_record *r, const fwi_key *key)
+static int choice_field(fwi_fields *r, const fwi_key *key)
 {
     const char *text = fwi_decode_text(r, key->name);
     if (!text)
@@ -207,7 +207,7 @@ static int choice_field(fwi_record *r, const fwi_key *key)
     return 0;
 }
 
-static void decode_key(fwi_record *r, const fwi_key *key, void *field)
+static void decode_key(fwi_fields *r, const fwi_key *key, void *field)
 {
     switch (key->type) {
     case FWI_KEY_NUMBER:
@@ -234,7 +234,7 @@ static void decode_key(fwi_record *r, const fwi_key *key, void *field)
     }
 }
 
-void fwi_decode_keys(fwi_record *r, const fwi_key *keys, size_t count, void *desc)
+void fwi_decode_keys(fwi_fields *r, const fwi_key *keys, size_t count, void *desc)
 {
     for (const fwi_key *key = keys; key < keys + count; key++)
         decode_key(r, key, (char *)desc + key->offset);
@@ -243,7 +243,7 @@ void fwi_decode_keys(fwi_record *r, const fwi_key *keys, size_t count, void *des
 void fwi_decode_check_slices(fwi_decoder *d, const fwi_layout *layout, size_t count,
                              const char *name)
 {
-    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
+    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
         const uint64_t size = size_of_part(d, slice.name);
         if (size != fwi_planes_size(layout, slice.count))
@@ -266,7 +266,7 @@ void fwi_decode_slice(fwi_decoder *d, const fwi_layout *layout, const fwi_slice 
 static void read_slices(fwi_decoder *d, const fwi_layout *layout, size_t count, const char *name,
                         char *out)
 {
-    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
+    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
         fwi_decode_slice(d, layout, &slice, out + first * layout->stride);
     }

@@ -22,12 +22,12 @@ typedef struct fwi_field {
     fwi_reader value;
 } fwi_field;
 
-typedef struct fwi_record {
+typedef struct fwi_fields {
     fwi_decoder *decoder;
     const char *what;
     uint32_t count;
     fwi_field fields[128]; /* those not yet taken */
-} fwi_record;
+} fwi_fields;
 
 void fwi_decoder_destroy(fwi_decoder *d);
 
@@ -45,17 +45,17 @@ uint32_t fwi_decode_length(fwi_decoder *d, fwi_field list, uint32_t most);
 fwi_field fwi_decode_item(fwi_decoder *d, fwi_field *list);
 
 /* Closing refuses any field that was not taken. */
-void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_record *out);
-void fwi_decode_close(const fwi_record *r);
+void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_fields *out);
+void fwi_decode_close(const fwi_fields *r);
 
-fwi_field fwi_decode_field(fwi_record *r, const char *name);
-uint32_t fwi_decode_count(fwi_record *r, const char *name, uint32_t most);
-double fwi_decode_number(fwi_record *r, const char *name);
-void fwi_decode_color(fwi_record *r, const char *name, uint8_t out[4]);
-const char *fwi_decode_text(fwi_record *r, const char *name);
+fwi_field fwi_decode_field(fwi_fields *r, const char *name);
+uint32_t fwi_decode_count(fwi_fields *r, const char *name, uint32_t most);
+double fwi_decode_number(fwi_fields *r, const char *name);
+void fwi_decode_color(fwi_fields *r, const char *name, uint8_t out[4]);
+const char *fwi_decode_text(fwi_fields *r, const char *name);
 
 /* Leaves the ranges of numbers and counts to fwi_keys_resolve(). */
-void fwi_decode_keys(fwi_record *r, const fwi_key *keys, size_t count, void *desc);
+void fwi_decode_keys(fwi_fields *r, const fwi_key *keys, size_t count, void *desc);
 
 /* Allocates only once all its parts have the right size. NULL for no items. */
 FWI_PRINTF(4, 5)

@@ -34,7 +34,7 @@ typedef struct shapes {
 } shapes;
 
 /* Closes the record, and fills in `out`, which is zeroed. Items are numbered from 1. */
-typedef void item_reader(fwi_record *r, uint32_t number, const shapes *s, void *out);
+typedef void item_reader(fwi_fields *r, uint32_t number, const shapes *s, void *out);
 
 static const void *read_list(fwi_decoder *d, fwi_field list, uint32_t most, size_t size,
                              item_reader *read_item, const shapes *s, uint32_t *out_count)
@@ -42,7 +42,7 @@ static const void *read_list(fwi_decoder *d, fwi_field list, uint32_t most, size
     const uint32_t count = fwi_decode_length(d, list, most);
     char *items = fwi_decode_alloc(d, count, size);
     for (uint32_t i = 0; i < count && d->result == FW_OK; i++) {
-        fwi_record r;
+        fwi_fields r;
         fwi_decode_open(d, fwi_decode_item(d, &list), &r);
         read_item(&r, i + 1, s, items + i * size);
     }
@@ -53,7 +53,7 @@ static const void *read_list(fwi_decoder *d, fwi_field list, uint32_t most, size
 static void read_source(fwi_decoder *d, fwi_field field, bool given, const char *callback,
                         double *out_min, double *out_max)
 {
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, field, &r);
     *out_min = fwi_decode_number(&r, "min_height");
     *out_max = fwi_decode_number(&r, "max_height");
@@ -66,7 +66,7 @@ static void read_source(fwi_decoder *d, fwi_field field, bool given, const char 
 }
 
 /* Takes the two sides of a grid. If there is a grid at all, neither may be 0. */
-static size_t read_sides(fwi_record *r, uint32_t most, uint32_t *out_width, uint32_t *out_height)
+static size_t read_sides(fwi_fields *r, uint32_t most, uint32_t *out_width, uint32_t *out_height)
 {
     *out_width = fwi_decode_count(r, "width", most);
     *out_height = fwi_decode_count(r, "height", most);
@@ -88,7 +88,7 @@ static void take_result(fwi_decoder *d, fw_result result, const fw_error *cause)
 /* Packs the heights part by part. The caller releases what it returns, even after a failure. */
 static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_heightmap *map)
 {
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, field, &r);
     map->cell_x = fwi_decode_number(&r, "cell_x");
     map->cell_z = fwi_decode_number(&r, "cell_z");
@@ -97,14 +97,14 @@ static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_hei
     ladder.step = fwi_decode_number(&r, "level_step");
     const size_t count = read_sides(&r, FW_MAX_HEIGHTMAP_SIDE, &map->width, &map->height);
     fwi_decode_check_slices(d, &fwi_height_layout, count, "heightmap");
-    float *heights = fwi_decode_alloc(d, count < FWI_SLICE ? count : FWI_SLICE, sizeof *heights);
+    float *heights = fwi_decode_alloc(d, count < FWI_PLANE_SLICE ? count : FWI_PLANE_SLICE, sizeof *heights);
     if (!heights)
         return NULL;
 
     fw_packed_heights *packed = fwi_packed_create(map->width, map->height, ladder, d->allocator);
     if (!packed)
         d->result = FWI_NO_MEMORY(d->error, "the heightmap");
-    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_SLICE) {
+    for (size_t first = 0; d->result == FW_OK && first < count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, "heightmap");
         fwi_decode_slice(d, &fwi_height_layout, &slice, heights);
         fw_error cause;
@@ -118,12 +118,12 @@ static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_hei
 /* Returns how many pixels it has. */
 static size_t read_image_size(fwi_decoder *d, fwi_field field, fw_image *image)
 {
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, field, &r);
     return read_sides(&r, FW_MAX_IMAGE_SIDE, &image->width, &image->height);
 }
 
-static void read_model(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_model(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)s;
     fwi_decoder *d = r->decoder;
@@ -145,7 +145,7 @@ static void read_model(fwi_record *r, uint32_t number, const shapes *s, void *ou
     model->texture.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "model%u.texture", number);
 }
 
-static void read_voxels(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_voxels(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)s;
     fw_voxels *voxels = out;
@@ -162,7 +162,7 @@ static void read_voxels(fwi_record *r, uint32_t number, const shapes *s, void *o
         memcpy(voxels->palette, palette, sizeof voxels->palette);
 }
 
-static void read_species(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_species(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)number;
     fw_species_desc *species = out;
@@ -176,7 +176,7 @@ static void read_species(fwi_record *r, uint32_t number, const shapes *s, void *
     fwi_decode_close(r);
 }
 
-static void read_site(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_site(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)number, (void)s;
     fw_site_desc *site = out;
@@ -187,7 +187,7 @@ static void read_site(fwi_record *r, uint32_t number, const shapes *s, void *out
     fwi_decode_close(r);
 }
 
-static void read_block_type(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)number, (void)s;
     fw_block_desc *type = out;
@@ -199,7 +199,7 @@ static void read_block_type(fwi_record *r, uint32_t number, const shapes *s, voi
     fwi_decode_close(r);
 }
 
-static void read_tile(fwi_record *r, uint32_t number, const shapes *s, void *out)
+static void read_tile(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)number, (void)s;
     fw_tile *tile = out;
@@ -228,7 +228,7 @@ static void read_trees(fwi_decoder *d, const sections *from, fw_trees_desc *tree
 /* Straight into the arrays that the world keeps. */
 static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *listed)
 {
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, field, &r);
     listed->count = fwi_decode_count(&r, "trees", FW_MAX_LISTED_TREES);
     listed->plot_count = fwi_decode_count(&r, "plots", listed->count);
@@ -237,11 +237,11 @@ static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *liste
         return;
     listed->plots =
         fwi_decode_own_array(d, &fwi_plot_layout, listed->plot_count, 1, "listed.plots");
-    _Static_assert(FWI_BLOCK_OF_TREES % FWI_SLICE == 0, "a part must lie in one block");
+    _Static_assert(FWI_BLOCK_OF_TREES % FWI_PLANE_SLICE == 0, "a part must lie in one block");
     fwi_decode_check_slices(d, &fwi_tree_layout, listed->count, "listed.trees");
     if (d->result == FW_OK && !fwi_tree_words_init(&listed->trees, listed->count, d->allocator))
         d->result = FWI_NO_MEMORY(d->error, "the listed trees");
-    for (uint32_t first = 0; d->result == FW_OK && first < listed->count; first += FWI_SLICE) {
+    for (uint32_t first = 0; d->result == FW_OK && first < listed->count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, listed->count, "listed.trees");
         fwi_decode_slice(d, &fwi_tree_layout, &slice, fwi_tree_word_place(&listed->trees, first));
     }
@@ -252,7 +252,7 @@ static const fw_atlas *read_atlas(fwi_decoder *d, fwi_field field)
     fw_atlas *atlas = field.name ? fwi_decode_alloc(d, 1, sizeof *atlas) : NULL;
     if (!atlas)
         return NULL;
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, field, &r);
     atlas->side = fwi_decode_count(&r, "side", FWI_MAX_SHEET_SIDE);
     atlas->cell_size = fwi_decode_count(&r, "cell_size", FWI_MAX_CELL_SIZE);
@@ -271,7 +271,7 @@ static const fw_atlas *read_atlas(fwi_decoder *d, fwi_field field)
 
 static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc *view)
 {
-    fwi_record r;
+    fwi_fields r;
     fwi_decode_open(d, fwi_decode_part(d, "world"), &r);
     const fwi_field world = fwi_decode_field(&r, "world");
     fwi_decode_close(&r);

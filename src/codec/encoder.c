@@ -121,7 +121,7 @@ void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *item
     (void)vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
 
-    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
+    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
         encode_slice(e, layout, (const char *)items + first * layout->stride, &slice);
     }
@@ -134,7 +134,7 @@ void fwi_encode_drawn(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader 
         fwi_alloc(e->fields.allocator, fwi_slice_at(0, count, name).count * layout->stride);
     if (!items && e->result == FW_OK)
         e->result = FWI_NO_MEMORY(e->error, "the description");
-    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_SLICE) {
+    for (size_t first = 0; e->result == FW_OK && first < count; first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, count, name);
         read(source, first, slice.count, items);
         encode_slice(e, layout, items, &slice);

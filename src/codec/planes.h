@@ -5,7 +5,7 @@
 #include "codec/description.h"
 
 /* Items in one part, so that no array needs a second copy or a huge record in a database. */
-enum { FWI_SLICE = 1 << 18 };
+enum { FWI_PLANE_SLICE = 1 << 18 };
 
 typedef char fwi_array_name[32];
 

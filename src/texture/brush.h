@@ -43,7 +43,7 @@ static inline void fwi_dab(fwi_canvas *c, int x, int y, fwi_ink ink)
     *fwi_texel(c, x, y) = ink;
 }
 
-static inline int fwi_piece(const fwi_mosaic *m, int x, int y)
+static inline int fwi_mosaic_piece(const fwi_mosaic *m, int x, int y)
 {
     return m->pieces[fwi_wrap(y)][fwi_wrap(x)];
 }

@@ -20,8 +20,8 @@ void fwi_paint_planks(fwi_canvas *c, fwi_ink ink)
 
 static bool is_joint(const fwi_mosaic *m, int x, int y)
 {
-    const int piece = fwi_piece(m, x, y);
-    return fwi_piece(m, x + 1, y) != piece || fwi_piece(m, x, y + 1) != piece;
+    const int piece = fwi_mosaic_piece(m, x, y);
+    return fwi_mosaic_piece(m, x + 1, y) != piece || fwi_mosaic_piece(m, x, y + 1) != piece;
 }
 
 void fwi_paint_cobblestone(fwi_canvas *c, fwi_ink ink)
@@ -29,7 +29,7 @@ void fwi_paint_cobblestone(fwi_canvas *c, fwi_ink ink)
     fwi_mosaic stones;
     fwi_shatter(310, 9, 1, &stones);
     FWI_EACH_TEXEL (x, y) {
-        int shade = 6 * fwi_roll(311, fwi_piece(&stones, x, y), 0, 0, 2);
+        int shade = 6 * fwi_roll(311, fwi_mosaic_piece(&stones, x, y), 0, 0, 2);
         if (is_joint(&stones, x, y))
             shade = -26;
         else if (is_joint(&stones, x, y - 1))

@@ -26,11 +26,11 @@ void fwi_paint_slate(fwi_canvas *c, fwi_ink ink)
     fwi_mosaic plates;
     fwi_shatter(20, 11, 3, &plates);
     FWI_EACH_TEXEL (x, y) {
-        const int plate = fwi_piece(&plates, y, x);
+        const int plate = fwi_mosaic_piece(&plates, y, x);
         int shade = 4 * fwi_roll(21, plate, 0, -1, 1) + 2 * fwi_blotch(22, x, y, 4, 1);
-        if (fwi_piece(&plates, y + 1, x) != plate)
+        if (fwi_mosaic_piece(&plates, y + 1, x) != plate)
             shade = -15;
-        else if (fwi_piece(&plates, y - 1, x) != plate)
+        else if (fwi_mosaic_piece(&plates, y - 1, x) != plate)
             shade += 8;
         fwi_dab(c, x, y, fwi_shade(ink, shade));
     }

@@ -81,13 +81,13 @@ void fwi_paint_scaly_bark(fwi_canvas *c, fwi_ink ink)
     fwi_mosaic scales;
     fwi_shatter(250, 12, 2, &scales);
     FWI_EACH_TEXEL (x, y) {
-        const int scale = fwi_piece(&scales, x, y);
+        const int scale = fwi_mosaic_piece(&scales, x, y);
         int shade = 6 * fwi_roll(251, scale, 0, 0, 2) + 2 * fwi_blotch(252, x, y, 1, 2);
-        if (fwi_piece(&scales, x + 1, y) != scale)
+        if (fwi_mosaic_piece(&scales, x + 1, y) != scale)
             shade = -24;
-        else if (fwi_piece(&scales, x, y + 1) != scale)
+        else if (fwi_mosaic_piece(&scales, x, y + 1) != scale)
             shade = -12;
-        else if (fwi_piece(&scales, x - 1, y) != scale)
+        else if (fwi_mosaic_piece(&scales, x - 1, y) != scale)
             shade += 9;
         fwi_dab(c, x, y, fwi_shade(ink, shade));
     }

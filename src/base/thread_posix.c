@@ -1,5 +1,7 @@
 #include "base/thread.h"
 
+#ifndef _WIN32
+
 #include <errno.h>
 #include <sched.h>
 #include <time.h>
@@ -140,3 +142,5 @@ double fwi_clock_ms(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
+
+#endif
