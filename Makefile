@@ -4,7 +4,7 @@ WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
 .PHONY: all program configure run test portability amalgamate fuzz fuzzer install package bench \
-    pictures lint format clean
+    pictures docs lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -97,12 +97,18 @@ pictures: program
 	@scripts/install-packages pictures
 	scripts/draw-pictures $(BUILD)/farwood docs/pictures
 
-SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp')
+docs:
+	scripts/write-reference > docs/api.md
+
+# Not the frozen copies of the examples. raylib's can be analysed only where it was found.
+SOURCES = $(filter-out tests/api/%,$(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp'))
+UNBUILT = $(if $(wildcard $(BUILD)/examples/raylib_gl),,examples/raylib_%)
 
 lint: all
 	@scripts/install-packages lint
 	@clang-format --dry-run --Werror $(SOURCES)
-	@printf '%s\n' $(filter %.c %.cpp,$(SOURCES)) | xargs -n 1 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
+	@printf '%s\n' $(filter-out $(UNBUILT),$(filter %.c %.cpp,$(SOURCES))) | \
+	    xargs -n 1 -P "$$(nproc)" clang-tidy --quiet -p $(BUILD)
 
 format:
 	@scripts/install-packages lint

@@ -13,7 +13,7 @@ static double roll(bot *b, double low, double high)
 
 static const fw_player *self_of(const bot *b)
 {
-    return fw_client_players(b->remote.client, &(uint32_t){0});
+    return fw_client_players(b->remote.client, &(size_t){0});
 }
 
 /* Behind itself, so that it does not wall itself in. */

@@ -111,14 +111,14 @@ static void settle(swarm *s, cJSON *report)
         run_round(s, true);
     double desyncs = 0, edits = 0, refusals = 0, corrections = 0;
     for (uint32_t i = 0; i < s->started; i++) {
-        const fw_client_stats *stats = fw_client_statistics(s->bots[i].remote.client);
-        bool agrees = !stats->desynced;
+        const fw_client_stats stats = fw_client_statistics(s->bots[i].remote.client);
+        bool agrees = !stats.desynced;
         for (uint32_t n = 1; n <= COMPARED; n++)
             agrees &= bots_agree(&s->bots[i], &s->bots[(i + n * n) % s->started]);
         desyncs += !agrees;
-        edits += (double)stats->edits;
-        refusals += (double)stats->refusals;
-        corrections += (double)stats->corrections;
+        edits += (double)stats.edits;
+        refusals += (double)stats.refusals;
+        corrections += (double)stats.corrections;
     }
     cJSON_AddNumberToObject(report, "desyncs", desyncs);
     cJSON_AddNumberToObject(report, "lost", s->lost);

@@ -94,13 +94,13 @@ static bool parse_raise(const words *w, edit_line *out)
 {
     fw_raise_edit *e = &out->edit.raise;
     return number(w, 0, &e->x) && number(w, 1, &e->z) && number(w, 2, &e->radius) &&
-           number(w, 3, &e->metres);
+           number(w, 3, &e->amount);
 }
 
 static bool parse_lower(const words *w, edit_line *out)
 {
     const bool parsed = parse_raise(w, out);
-    out->edit.raise.metres = -out->edit.raise.metres;
+    out->edit.raise.amount = -out->edit.raise.amount;
     return parsed;
 }
 

@@ -54,7 +54,7 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     uint8_t *rgba = malloc((size_t)width * height * 4);
     const bool ok = (rgba || REFUSE(error, "out of memory for a map of %u by %u", width, height)) &&
                     paint(w.world, region, width, height, rgba, error) &&
-                    fw_png_save(path, rgba, width, height, error) == FW_OK;
+                    fw_image_save(path, &(fw_image){rgba, width, height}, error) == FW_OK;
     free(rgba);
     close_world(&w, ok);
 

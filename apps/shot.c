@@ -20,18 +20,17 @@ static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *re
 
     const bool saved = canvas_save(&s->canvas, path, error);
 
-    const fw_view_stats *view = fw_view_statistics(s->view);
+    const fw_view_stats view = fw_view_statistics(s->view);
     cJSON_AddStringToObject(report, "file", path);
-    cJSON_AddNumberToObject(report, "draws", fw_gl_statistics(s->gl)->draws);
-    cJSON_AddNumberToObject(report, "triangles", (double)fw_gl_statistics(s->gl)->triangles);
-    fw_tree_counts trees;
-    fw_view_count_trees(s->view, &trees);
+    cJSON_AddNumberToObject(report, "draws", fw_gl_statistics(s->gl).draws);
+    cJSON_AddNumberToObject(report, "triangles", (double)fw_gl_statistics(s->gl).triangles);
+    const fw_tree_counts trees = fw_view_count_trees(s->view);
     cJSON_AddNumberToObject(report, "trees_3d", (double)trees.meshes);
     cJSON_AddNumberToObject(report, "trees_billboard", (double)trees.billboards);
     cJSON_AddNumberToObject(report, "trees_canopy", (double)trees.canopy);
     cJSON_AddNumberToObject(report, "load_ms", round(load_ms));
-    cJSON_AddNumberToObject(report, "resident_bytes", (double)view->resident_bytes);
-    cJSON_AddNumberToObject(report, "detail", view->detail);
+    cJSON_AddNumberToObject(report, "resident_bytes", (double)view.resident_bytes);
+    cJSON_AddNumberToObject(report, "detail", view.detail);
     return saved;
 }
 

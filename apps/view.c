@@ -14,7 +14,7 @@ static void report_visit(const viewer *v, cJSON *report)
     report_vector(report, "position", last->camera.position);
     report_numbers(report, "look", (double[]){last->yaw, last->pitch}, 2);
     report_numbers(report, "size", (double[]){last->camera.width, last->camera.height}, 2);
-    cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.stage.view)->jobs);
+    cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.stage.view).jobs);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
     cJSON_AddNumberToObject(report, "players_seen", p->visit.most_others);
     cJSON_AddItemToObject(

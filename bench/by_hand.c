@@ -40,8 +40,8 @@ bool draw_backdrop(const stage *s, const fw_frame *backdrop, fw_gl_stats *stats,
 {
     if (fw_gl_draw(s->gl, backdrop, &(fw_gl_draw_desc){.sun = s->draw.sun}, error) != FW_OK)
         return false;
-    stats->draws += fw_gl_statistics(s->gl)->draws;
-    stats->triangles += fw_gl_statistics(s->gl)->triangles;
+    stats->draws += fw_gl_statistics(s->gl).draws;
+    stats->triangles += fw_gl_statistics(s->gl).triangles;
     return true;
 }
 

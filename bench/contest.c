@@ -22,11 +22,11 @@ static bool draw_farwood(stage *s, const fw_camera *camera, bool full_detail, bo
 {
     if (!stage_update(s, camera, FRAME_SECONDS, error))
         return false;
-    *out_late = full_detail && !fw_view_statistics(s->view)->complete;
+    *out_late = full_detail && !fw_view_statistics(s->view).complete;
     if ((*out_late && !stage_load(s, camera, error)) || !stage_draw(s, camera, error))
         return false;
-    *out_stats = *fw_gl_statistics(s->gl);
-    out_stats->buffer_bytes = fw_view_statistics(s->view)->resident_bytes;
+    *out_stats = fw_gl_statistics(s->gl);
+    out_stats->buffer_bytes = fw_view_statistics(s->view).resident_bytes;
     return true;
 }
 
@@ -80,7 +80,7 @@ static bool run_frame(const contest *c, contender *who, leg *l, int64_t pose, fw
 static bool wait_for_workers(stage *s, const fw_camera *camera, fw_error *error)
 {
     enum { MOST_WAITS = 5000 }; /* under a tight memory budget, some jobs never run */
-    for (int n = 0; n < MOST_WAITS && fw_view_statistics(s->view)->jobs; n++) {
+    for (int n = 0; n < MOST_WAITS && fw_view_statistics(s->view).jobs; n++) {
         sleep_ms(2);
         /* So short a time keeps the view's estimate of where the camera is heading. */
         if (!stage_update(s, camera, 1e-6, error))

@@ -41,7 +41,7 @@ typedef struct scene {
 } scene;
 
 /* From north to south, which spares the cache when they are sorted, and otherwise at random. */
-static void read_tree(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
     const uint64_t place = fwi_hash(SEED, index), dice = fwi_mix(place);
@@ -50,6 +50,7 @@ static void read_tree(void *user, uint64_t index, fw_listed_tree *out)
                             .species = (uint32_t)(fwi_die(dice, 0) * SPECIES),
                             .yaw = 360 * fwi_die(dice, 1),
                             .scale = 0.75 + 0.5 * fwi_die(dice, 2)};
+    return true;
 }
 
 static bool create_world(scene *s, bool no_simd, fw_error *error)

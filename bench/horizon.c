@@ -34,7 +34,7 @@ static bool time_cold_start(const scene *s, side *who, const fw_camera *camera, 
         glFinish();
         who->full_detail = clock_ms() - start;
         who->first_picture = who->first_picture > 0 ? who->first_picture : who->full_detail;
-        if (fw_view_statistics(who->stage.view)->complete)
+        if (fw_view_statistics(who->stage.view).complete)
             return stage_load(&who->stage, camera, error);
     }
     return REFUSE(error, "bench %s: the view never finished loading", s->name);

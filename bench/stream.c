@@ -93,9 +93,9 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
     }
     c->worst_update = fmax(c->worst_update, updated - start);
 
-    const uint64_t bytes = fw_view_statistics(s->view)->resident_bytes;
+    const uint64_t bytes = fw_view_statistics(s->view).resident_bytes;
     c->bytes = bytes > c->bytes ? bytes : c->bytes;
-    c->buffer_bytes = fw_gl_statistics(s->gl)->buffer_bytes;
+    c->buffer_bytes = fw_gl_statistics(s->gl).buffer_bytes;
     c->frames_drawn++;
     sleep_ms(start + 1000 * FRAME_SECONDS - clock_ms()); /* or a fast card would fly faster */
     return true;
@@ -111,7 +111,7 @@ static bool settle(contender *c, const fw_camera *camera, double *first, double 
             return false;
         *last = clock_ms() - start;
         *first = n == 0 ? *last : *first;
-        if (fw_view_statistics(c->stage.view)->complete)
+        if (fw_view_statistics(c->stage.view).complete)
             return true;
     }
     return REFUSE(error, "bench stream: %s never finished loading", c->name);

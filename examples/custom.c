@@ -65,7 +65,7 @@ int main(void)
     bool ok = fw_world_create(&desc, &world, &error) == FW_OK &&
               fw_view_create(world, &sight, &view, &error) == FW_OK;
 
-    for (int frame = 1; ok && !fw_view_statistics(view)->complete; frame++) {
+    for (int frame = 1; ok && !fw_view_statistics(view).complete; frame++) {
         const fw_changes *changes;
         ok = fw_view_update(view, &camera, 0, &changes, &error) == FW_OK;
         printf("Frame %d: %u new meshes, in %ld blocks of memory.\n", frame, changes->added_count,

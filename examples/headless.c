@@ -1,5 +1,4 @@
-/* What a server asks of a world. There is no camera and no GL, and nothing has to be loaded first.
- */
+/* What a server asks of a world. There is no camera and no GL, and nothing to load first. */
 #include <farwood/farwood.h>
 
 #include <stdio.h>

@@ -61,8 +61,9 @@ int main(int argc, char **argv)
     check(fw_view_create(world, &file->view, &view, &error));
     fw_world_file_destroy(file);
 
-    fw_mover player = {.position = fw_world_spawn(world).position};
-    player.position.y = fw_world_height(world, player.position.x, player.position.z);
+    fw_mover player;
+    const fw_vec3 start = fw_world_spawn(world).position;
+    check(fw_mover_place(collider, NULL, start.x, start.z, &player, &error));
     fw_camera camera = {.width = 1280, .height = 720};
     SDL_SetRelativeMouseMode(SDL_TRUE);
     Uint64 last = SDL_GetTicks64();
@@ -71,7 +72,7 @@ int main(int argc, char **argv)
             break;
         SDL_FlushEvents(SDL_QUIT + 1, SDL_LASTEVENT);
         const Uint64 now = SDL_GetTicks64();
-        const double seconds = (double)SDL_clamp(now - last, 1, 250) / 1000;
+        const double seconds = (double)SDL_min(now - last, 250) / 1000;
         last = now;
         steer(collider, &player, &camera, seconds);
 

@@ -25,7 +25,7 @@ static double compare_culling(stage *s, const fw_camera *camera, size_t *out_pix
     for (int all = 1; all >= 0; all--) {
         s->cull.no_culling = all;
         take(s, camera, all ? &second : &first);
-        triangles[all] = fw_gl_statistics(s->gl)->triangles;
+        triangles[all] = fw_gl_statistics(s->gl).triangles;
     }
     *out_pixels = pixels_apart(&first, &second, 0);
     return (double)triangles[0] / (double)triangles[1];
@@ -87,13 +87,13 @@ TEST(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole)
         false);
     fw_camera camera = camera_at(16.5, 2, 16.5, 0, -90);
     load_and_take(&s, &camera, &first);
-    assert_true(fw_gl_statistics(s.gl)->triangles < 200);
+    assert_true(fw_gl_statistics(s.gl).triangles < 200);
 
     fill_with(world, box_from(15, -69, 15, 17, -1, 17), "air");
     assert_true(stage_update(&s, &camera, 0.03, NULL));
     size_t pixels;
     compare_culling(&s, &camera, &pixels);
-    assert_true(pixels == 0 && fw_gl_statistics(s.gl)->triangles > 1000);
+    assert_true(pixels == 0 && fw_gl_statistics(s.gl).triangles > 1000);
     stage_close(&s);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
@@ -388,7 +388,7 @@ TEST(both_gl_paths_draw_the_same_and_only_water_moves)
             make_stage(world, (fw_view_desc){.distance = 2000, .detail_distance = 300}, baseline);
         s.draw.reversed_depth = false;
         load_and_take(&s, &camera, baseline ? &second : &first);
-        assert_true(baseline || fw_gl_statistics(s.gl)->draws < 32);
+        assert_true(baseline || fw_gl_statistics(s.gl).draws < 32);
         if (baseline) {
             assert_int_equal(pixels_apart(&first, &second, 0), 0);
             assert_true(stage_update(&s, &camera, 2.5 / FW_ANIMATION_RATE, NULL));

@@ -287,8 +287,14 @@ TEST(an_id_names_one_body_for_ever)
     const fw_body_id second = add(&a, (fw_body){.user = 8});
     assert_true(second != first && !fw_bodies_get(a.bodies, first, &body));
     assert_true(!fw_bodies_get(a.bodies, 0, &body) && !fw_bodies_remove(a.bodies, UINT64_MAX));
-    assert_int_equal(fw_bodies_set(a.bodies, first, &body, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(fw_bodies_set(a.bodies, first, &body, NULL), FW_ERROR_NOT_FOUND);
     assert_int_equal(get(&a, second).user, 8);
+
+    const fw_body_id third = add(&a, (fw_body){.user = 9}), *all;
+    size_t count;
+    assert_true(fw_bodies_remove(a.bodies, second));
+    assert_ok(fw_bodies_all(a.bodies, &all, &count, NULL));
+    assert_true(count == 1 && all[0] == third);
     close_arena(&a);
 }
 
@@ -376,13 +382,16 @@ TEST(a_ball_bounces_reports_it_and_comes_to_rest)
 TEST(bullets_meet_head_on_and_a_deflected_one_hits_the_next_body)
 {
     arena a = open_arena(level_world(false), 0);
-    const fw_body_id left = add(&a, (fw_body){{-900, 9, 0}, {9e4, 0, 0}, 0.005, .bounce = 1});
-    const fw_body_id right = add(&a, (fw_body){{900, 9, 0}, {-9e4, 0, 0}, 0.005, .group = 3});
+    const fw_body_id left =
+        add(&a, (fw_body){{-900, 9, 0}, {9e4, 0, 0}, 0.005, .bounce = 1, .user = 5});
+    const fw_body_id right =
+        add(&a, (fw_body){{900, 9, 0}, {-9e4, 0, 0}, 0.005, .group = 3, .user = 6});
     add(&a, (fw_body){{500, 9, 0}, .group = 3}); /* its shooter's friend, which it passes through */
     const fw_body_id wall = add(&a, (fw_body){{-1000, 9, 0}, .mass = 1e15});
     run(&a, 1);
     assert_int_equal(a.contact_count, 2);
     assert_true(a.contacts[0].body == right && a.contacts[0].other == left);
+    assert_true(a.contacts[0].user == 6 && a.contacts[0].other_user == 5);
     assert_near(a.contacts[0].seconds, 0.01, 1e-6);
     assert_near(a.contacts[0].speed, 18e4, 1e-6);
     assert_near(a.contacts[0].normal.x, 1, 1e-9);
@@ -646,7 +655,7 @@ TEST(bad_numbers_are_refused_by_name_and_extreme_ones_end)
     size_t count;
     fw_bodies *none;
     assert_true(fw_bodies_step(a.bodies, NAN, &a.contacts, &count, NULL) &&
-                fw_bodies_step(a.bodies, 0, &a.contacts, &count, NULL) &&
+                fw_bodies_step(a.bodies, -1, &a.contacts, &count, NULL) &&
                 fw_bodies_near(a.bodies, (fw_vec3){NAN, 0, 0}, 1, &near, &count, NULL) &&
                 fw_bodies_near(a.bodies, (fw_vec3){0}, NAN, &near, &count, NULL) &&
                 fw_bodies_pairs(a.bodies, -1, &pairs, &count, NULL) &&

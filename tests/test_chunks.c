@@ -220,7 +220,7 @@ TEST(a_view_that_waits_for_a_thousand_chunks_ends_without_building_one)
     const fw_camera camera = camera_at(0, 5, 0, 0, 0);
     fw_view *view;
     assert_ok(fw_view_create(world, &desc, &view, NULL));
-    for (int update = 0; fw_view_statistics(view)->jobs < 1000; update++) {
+    for (int update = 0; fw_view_statistics(view).jobs < 1000; update++) {
         assert_true(update < 20);
         backlog_run(&jobs, UINT32_MAX);
         assert_ok(fw_view_update(view, &camera, 0.01, &(const fw_changes *){NULL}, NULL));
@@ -287,7 +287,7 @@ TEST(a_large_edit_shows_whole_or_not_at_all_and_at_every_level)
     fill_with(world, box_from(-500, 20, -300, 400, 280, 200), "air");
     int waited = 0;
     for (quarry_update(&q, &camera); quarry_hash(&q) == before; quarry_update(&q, &camera)) {
-        assert_true(++waited < 100 && !fw_view_statistics(q.view)->complete);
+        assert_true(++waited < 100 && !fw_view_statistics(q.view).complete);
         backlog_run(&jobs, 20);
     }
     assert_true(waited > 2);
@@ -391,11 +391,11 @@ TEST(teleports_stay_within_the_memory_budget_and_a_steady_frame_allocates_nothin
         camera = over(world, 1e4 * floor(n / 3.0), 0, 9);
         backlog_run(&jobs, 6);
         quarry_update(&q, &camera);
-        assert_true(fw_view_statistics(q.view)->resident_bytes <= 4000000 && h.bytes < 12e6);
+        assert_true(fw_view_statistics(q.view).resident_bytes <= 4000000 && h.bytes < 12e6);
     }
     quarry_load(&q, &camera);
-    assert_true(fw_view_statistics(q.view)->resident_bytes <= 4000000 &&
-                fw_view_statistics(q.view)->detail < 1);
+    assert_true(fw_view_statistics(q.view).resident_bytes <= 4000000 &&
+                fw_view_statistics(q.view).detail < 1);
     for (int n = 0; n < 99; n++) {
         backlog_run(&jobs, UINT32_MAX);
         quarry_update(&q, &camera);

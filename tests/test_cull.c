@@ -78,7 +78,8 @@ TEST(culling_drops_most_and_orders_the_ground_front_to_back)
 
     /* Along the line of sight, which runs east, each tile must begin beyond the one before. */
     float last = -INFINITY;
-    for (const fw_draw *draw = frame->ground; draw < frame->ground + frame->ground_count; draw++) {
+    for (const fw_ground_draw *draw = frame->ground; draw < frame->ground + frame->ground_count;
+         draw++) {
         if (draw->offset[2] > 0 || draw->offset[2] + r.meshes[draw->mesh].size_z < 0)
             continue;
         assert_true(draw->offset[0] > last);

@@ -232,11 +232,12 @@ TEST(every_feature_comes_back_and_shared_shapes_are_stored_once)
     fw_atlas_destroy(atlas);
 }
 
-static void hovering_tree(void *user, uint64_t index, fw_listed_tree *out)
+static bool hovering_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     rich_smooth().trees.list.read(user, index + 2, out);
     out->x = -2000 - out->x; /* where the great cliff is level at 0 */
     out->y = (fw_level){index < 100, (double)index * 1.19 - 59.003};
+    return true;
 }
 
 TEST(long_arrays_are_cut_into_slices)

@@ -48,7 +48,7 @@ static void apply(host *h, const fw_changes *changes)
     h->impostors += changes->impostor_count;
     for (uint32_t i = 0; i < changes->impostor_count; i++) {
         const fw_impostor *m = &changes->impostors[i];
-        for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
+        for (uint32_t level = 0; level < m->level_count; level++) {
             const size_t size = m->cell_size >> level;
             for (size_t n = 0; n < 4 * size * size * m->columns * m->rows; n += 7)
                 h->pictures = fwi_hash(h->pictures,
@@ -183,7 +183,7 @@ static void take_census(const fw_world *world, const host *h)
     qsort(census.entries, census.count, sizeof *census.entries, by_x);
 
     for (uint32_t n = 0; n < frame->batch_count; n++) {
-        const fw_batch *batch = &frame->batches[n];
+        const fw_tree_batch *batch = &frame->batches[n];
         assert_true(h->meshes[batch->mesh].index_count > 0);
         for (uint32_t i = 0; i < batch->instance_count; i++) {
             const fw_instance *t = &frame->instances[batch->first_instance + i];
@@ -320,7 +320,7 @@ TEST(no_visible_scattered_tree_is_missed_and_each_has_its_lod_and_all_its_pixels
 }
 
 /* Some are twice as tall as any that is scattered, and some hang in the air. */
-static void read_strewn(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_strewn(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
     uint64_t seed = index * index * 0x9e3779b97f4a7c15u;
@@ -329,6 +329,7 @@ static void read_strewn(void *user, uint64_t index, fw_listed_tree *out)
     out->y = (fw_level){index % 7 == 0, random_between(&seed, 0, 55)};
     out->scale = random_between(&seed, 0.3, 2.8);
     out->species = index % 3;
+    return true;
 }
 
 TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
@@ -341,11 +342,12 @@ TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
 }
 
 /* In rows that are half a metre apart, all within one cell of 256 m. */
-static void read_packed(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_packed(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
     const uint64_t row = index / 200;
     *out = (fw_listed_tree){.x = 20 + (double)(index % 200) / 2, .z = 20 + (double)row / 2};
+    return true;
 }
 
 TEST(a_crowded_cell_has_several_batches_and_the_sea_reflects_no_sunken_tree)
@@ -381,7 +383,7 @@ static void assert_same_trees(const fw_frame *a, const fw_frame *b)
         assert_memory_equal(&a->instances[i], &b->instances[i],
                             offsetof(fw_instance, undergrowth) + sizeof(bool));
     for (uint32_t i = 0; i < a->batch_count; i++)
-        assert_memory_equal(&a->batches[i], &b->batches[i], offsetof(fw_batch, fading));
+        assert_memory_equal(&a->batches[i], &b->batches[i], offsetof(fw_tree_batch, fading));
 }
 
 TEST(every_kernel_gives_the_same_trees_and_they_sway_smoothly_unless_there_is_no_wind)
@@ -541,7 +543,7 @@ TEST(the_first_tree_of_a_treeless_world_shows)
     uint64_t id;
     assert_ok(plant(world, (fw_plant_edit){.z = -20}, &id));
     update(h, &camera);
-    for (int n = 0; n < 500 && !fw_view_statistics(h->view)->complete; n++)
+    for (int n = 0; n < 500 && !fw_view_statistics(h->view).complete; n++)
         update(h, &camera);
     assert_true(is_drawn(world, h, id));
     host_close(h);
@@ -559,7 +561,7 @@ TEST(standing_or_turning_uploads_no_billboards_and_a_second_turn_allocates_nothi
     load(h, &camera);
     do
         update(h, &camera); /* a load does not fetch ahead, as these do */
-    while (fw_view_statistics(h->view)->jobs > 0);
+    while (fw_view_statistics(h->view).jobs > 0);
     const uint32_t uploaded = h->uploaded;
     assert_true(uploaded > 1000);
     long calls = 0;
@@ -578,7 +580,7 @@ enum { MODEL_JOBS = FW_MODEL_TIERS + FWI_IMPOSTOR_PICTURES };
 
 static bool is_complete(const host *h)
 {
-    return fw_view_statistics(h->view)->complete;
+    return fw_view_statistics(h->view).complete;
 }
 
 TEST(ground_shows_at_once_and_trees_when_workers_have_made_their_models)

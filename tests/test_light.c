@@ -116,8 +116,8 @@ TEST(the_host_sets_the_fogs_colour_the_haze_the_sunlight_and_the_paints)
     take(&s, &camera, &second);
     assert_true(mean(&second, 150, HEIGHT, 0) > mean(&first, 150, HEIGHT, 0) + 30);
     assert_near(mean(&second, 150, HEIGHT, 1), mean(&first, 150, HEIGHT, 1), 0.1);
-    assert_near(fw_gl_lighting(s.frame, &s.draw).direct[0],
-                4 * fw_gl_lighting(s.frame, NULL).direct[0], 1e-5);
+    assert_near(fw_gl_lighting(s.frame, &s.draw, (fw_vec3){0}).direct[0],
+                4 * fw_gl_lighting(s.frame, NULL, (fw_vec3){0}).direct[0], 1e-5);
 
     memcpy(s.draw.fog_color, (uint8_t[]){30, 140, 235, 255}, 4);
     take(&s, &camera, &second);
@@ -257,7 +257,7 @@ static uint32_t maps_drawn(stage *s, const fw_camera *camera, int frames)
     for (int i = 0; i < frames; i++) {
         assert_true(stage_update(s, camera, 0.03, NULL));
         take(s, camera, &first);
-        count += fw_gl_statistics(s->gl)->shadow_maps;
+        count += fw_gl_statistics(s->gl).shadow_maps;
     }
     return count;
 }
@@ -269,7 +269,7 @@ TEST(shadows_are_kept_until_something_moves_and_then_equal_fresh_ones)
           fresh = at_quality(world, FW_QUALITY_MEDIUM, 600);
     fw_camera camera = camera_at(0, 8, 0, 0, -20);
     load_and_take(&s, &camera, &first);
-    const uint32_t all = fw_gl_statistics(s.gl)->shadow_maps;
+    const uint32_t all = fw_gl_statistics(s.gl).shadow_maps;
     assert_true(all >= 3);
     camera = camera_at(0.5, 8, 0, 170, -30);
     assert_int_equal(maps_drawn(&s, &camera, 8), 0);
@@ -414,7 +414,7 @@ TEST(grass_is_ankle_deep_follows_edits_and_keeps_off_sand)
     const fw_camera camera = camera_at(0, 21, 0, 0, 0);
     s.draw.no_foliage = false;
     load_and_take(&s, &camera, &first);
-    assert_in_range(fw_gl_statistics(s.gl)->triangles, 1, 150000);
+    assert_in_range(fw_gl_statistics(s.gl).triangles, 1, 150000);
     close_both(&s, world);
 
     world = level_ground(0.7, (fw_materials){0});
@@ -444,6 +444,42 @@ TEST(at_high_quality_neither_culling_nor_the_gl_path_changes_a_pixel)
     }
 }
 
+/* The curve of docs/picture.md. */
+static double shown(double light)
+{
+    return 255 * light * (1.08 * light + 0.085) / (light * (light + 0.335) + 0.0075);
+}
+
+TEST(a_hosts_matrices_and_fog_agree_with_the_picture)
+{
+    fw_world *world = level_ground(20, (fw_materials){0});
+    const fw_camera camera = camera_at(0, 160, 0, 250, -20);
+    stage s = at_quality(world, FW_QUALITY_MEDIUM, 1000);
+    s.draw.no_fog = true;
+    load_and_take(&s, &camera, &first);
+    s.draw.no_fog = false;
+    s.draw.haze = 4;
+    take(&s, &camera, &second);
+
+    const fw_matrices m = fw_camera_matrices(&s.frame->camera, false);
+    for (int metres = 200; metres < 950; metres += 90) {
+        const double away[3] = {-metres, -140, metres * 0.2};
+        double at[3] = {0};
+        for (int i = 0; i < 9; i++)
+            at[i % 3] += m.view[i / 3 * 4 + i % 3] * away[i / 3];
+        const size_t x = (size_t)((1 - m.projection[0] * at[0] / at[2]) * WIDTH / 2);
+        const size_t y = (size_t)((1 + m.projection[5] * at[1] / at[2]) * HEIGHT / 2);
+        const fw_gl_light lit = fw_gl_lighting(s.frame, &s.draw, (fw_vec3){away[0], 20, away[2]});
+        for (int k = 0; k < 3; k++) {
+            double light = 0;
+            while (shown(light) < pixel(&first, x, y)[k])
+                light += 1e-4;
+            assert_near(pixel(&second, x, y)[k], shown(light * lit.fog[3] + lit.fog[k]), 3);
+        }
+    }
+    close_both(&s, world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -460,6 +496,7 @@ int main(void)
         cmocka_unit_test(a_cave_is_dark_but_for_the_lantern_and_blocks_of_water_count_as_water),
         cmocka_unit_test(grass_is_ankle_deep_follows_edits_and_keeps_off_sand),
         cmocka_unit_test(at_high_quality_neither_culling_nor_the_gl_path_changes_a_pixel),
+        cmocka_unit_test(a_hosts_matrices_and_fog_agree_with_the_picture),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

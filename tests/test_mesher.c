@@ -58,7 +58,7 @@ static int occlusion_of(const fw_volume *v, const int at[3], const fw_quad *quad
         walls[n] = look_at(v, next) <= FW_LOOK_CUT_OUT;
     }
     const bool shut = (walls[1] && walls[2]) || (walls[0] && walls[3]);
-    return v->no_occlusion ? 0 : shut ? 3 : walls[0] + walls[1] + walls[2] + walls[3];
+    return v->no_ambient_occlusion ? 0 : shut ? 3 : walls[0] + walls[1] + walls[2] + walls[3];
 }
 
 static void check_shape(const fw_quad *quad, const fw_corner c[4])
@@ -194,7 +194,7 @@ TEST(quads_cover_exactly_the_faces_of_a_plain_loop_with_the_same_blocks_and_shad
                        .has_border = round % 3 > 0,
                        .looks = looks,
                        .look_count = kind_count < 400 ? (uint32_t)kind_count : 400,
-                       .no_occlusion = round & 4};
+                       .no_ambient_occlusion = round & 4};
         if (round % 3 == 2)
             v.size_x = v.size_y = v.size_z = 34;
         scribble(&v, &dice, kind_count, 60, strays[round % 4]);

@@ -280,7 +280,7 @@ TEST(holes_are_clear_and_hide_their_colour_and_back_faces_do_not_show)
     assert_int_equal(color_at(front, 20, 16)[3], 0);
     assert_memory_equal(color_at(front, 44, 16), green, 4);
     assert_memory_equal(color_at(front, 20, 48), green, 4);
-    for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++)
+    for (uint32_t level = 0; level < impostor->level_count; level++)
         for (size_t i = 0; i < (size_t)32 * (64 >> level) * (64 >> level); i++)
             assert_memory_equal(impostor->colors[level] + 4 * i, green, 3);
     free(impostor);
@@ -302,7 +302,7 @@ TEST(coverage_holds_down_the_mips_and_nothing_vanishes)
         for (uint32_t view = 0; view < 32; view++) {
             picture p = {impostors[n], view % 8, view / 8, 0};
             const double share = coverage(p);
-            for (p.level = 1; p.level < FW_IMPOSTOR_LEVELS; p.level++) {
+            for (p.level = 1; p.level < impostors[n]->level_count; p.level++) {
                 assert_near(coverage(p), share, (1 << 2 * p.level) / 4096.0);
                 assert_true(coverage(p) > 0);
             }

@@ -773,6 +773,43 @@ TEST(bad_numbers_are_refused_by_name_and_extreme_ones_end)
     }
 }
 
+TEST(it_can_do_without_speed_gravity_steps_or_time)
+{
+    const land l = open_land(flat_blocks());
+    fill_with(l.world, box_from(4, 0, -2, 6, 0, 2), "brick");
+    fw_mover m = mover_at(0, 0, 0);
+    go(l, &(fw_mover_desc){.speed = FW_NONE}, 1, 0, 30, &m);
+    assert_near(m.position.x, 0, 1e-9);
+    go(l, &(fw_mover_desc){.step_height = FW_NONE}, 1, 0, 60, &m);
+    assert_near(m.position.x, 3.7, 0.01);
+
+    m = mover_at(0, 9, 0);
+    go(l, &(fw_mover_desc){.gravity = FW_NONE, .air_acceleration = FW_NONE}, 1, 0, 30, &m);
+    assert_near(hypot(m.position.x, m.position.y - 9), 0, 1e-9);
+    const fw_mover before = m;
+    assert_ok(fw_mover_step(l.collider, NULL, &(fw_mover_input){{1, 0, 0}, true}, 0, &m, NULL));
+    assert_same(&m, &before);
+    close_land(l);
+}
+
+TEST(it_is_placed_where_it_is_asked_or_else_on_the_shore)
+{
+    for (int blocks = 0; blocks < 2; blocks++) {
+        const land l = open_coast(blocks);
+        fw_mover m;
+        assert_ok(fw_mover_place(l.collider, NULL, -2.25, 7, &m, NULL));
+        assert_true(m.position.x == -2.25 && m.position.y == 0 && m.position.z == 7);
+        assert_ok(fw_mover_place(l.collider, NULL, 12, 40, &m, NULL));
+        assert_true(m.position.x < 3 &&
+                    walkable(l, NULL, m.position.x, m.position.y, m.position.z));
+        assert_int_equal(fw_mover_place(l.collider, NULL, NAN, 0, &m, NULL),
+                         FW_ERROR_INVALID_ARGUMENT);
+        if (!blocks)
+            assert_int_equal(fw_mover_place(l.collider, NULL, 90, 0, &m, NULL), FW_ERROR_NOT_FOUND);
+        close_land(l);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -798,6 +835,8 @@ int main(void)
         cmocka_unit_test(the_path_is_the_same_with_workers_paused_absent_or_busy),
         cmocka_unit_test(a_step_without_memory_changes_nothing_and_can_be_repeated),
         cmocka_unit_test(bad_numbers_are_refused_by_name_and_extreme_ones_end),
+        cmocka_unit_test(it_can_do_without_speed_gravity_steps_or_time),
+        cmocka_unit_test(it_is_placed_where_it_is_asked_or_else_on_the_shore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

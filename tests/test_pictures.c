@@ -37,7 +37,7 @@ TEST(culling_changes_no_pixel)
             for (int all = 0; all < 2; all++) {
                 s.cull.no_culling = all;
                 take(&s, &camera, all ? &second : &first);
-                triangles[all] += fw_gl_statistics(s.gl)->triangles;
+                triangles[all] += fw_gl_statistics(s.gl).triangles;
             }
             if (pixels_apart(&first, &second, 0))
                 FAIL("scene %zu, pose %d: %zu pixels differ", i, n,

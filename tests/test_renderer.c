@@ -22,9 +22,9 @@ TEST(both_paths_draw_the_same_picture)
             load_and_take(&fast, &camera, &first);
             load_and_take(&baseline, &camera, &second);
             assert_int_equal(pixels_apart(&first, &second, 0), 0);
-            assert_true(fw_gl_statistics(baseline.gl)->draws > 20);
+            assert_true(fw_gl_statistics(baseline.gl).draws > 20);
             if (epoxy_gl_version() >= 43)
-                assert_in_range(fw_gl_statistics(fast.gl)->draws, 2, 5);
+                assert_in_range(fw_gl_statistics(fast.gl).draws, 2, 5);
 
             fast.draw.reversed_depth = can_reverse;
             take(&fast, &camera, &first);
@@ -50,7 +50,7 @@ TEST(meshes_survive_growth_and_reuse_of_the_renderers_storage)
             on_the_way.position.y += 8 * step * step;
             assert_true(stage_load(&travelled, &on_the_way, NULL));
         }
-        sizes[lap] = fw_gl_statistics(travelled.gl)->buffer_bytes;
+        sizes[lap] = fw_gl_statistics(travelled.gl).buffer_bytes;
     }
     assert_true(sizes[1] <= sizes[0] * 1.2);
     take(&travelled, &camera, &first);

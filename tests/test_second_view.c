@@ -25,7 +25,7 @@ TEST(a_renderer_draws_a_later_view_as_a_new_one_would_and_does_not_grow)
             load_and_take(&s, &cameras[i], &actual);
             assert_int_equal(pixels_apart(&actual, &expected[i], 3), 0);
         }
-        bytes[round] = fw_gl_statistics(s.gl)->buffer_bytes;
+        bytes[round] = fw_gl_statistics(s.gl).buffer_bytes;
     }
     assert_true(bytes[2] <= bytes[1]);
     stage_close(&s);

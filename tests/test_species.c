@@ -87,9 +87,10 @@ static fw_world_desc ramp(void)
     return desc;
 }
 
-static void read_array(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_array(void *user, uint64_t index, fw_listed_tree *out)
 {
     *out = ((const fw_listed_tree *)user)[index];
+    return true;
 }
 
 TEST(a_species_sets_the_height_scale_and_trunk_of_its_trees)
@@ -265,7 +266,7 @@ TEST(trees_of_any_height_keep_out_of_the_clearing)
 static const fw_species_desc campers[] = {
     {.name = "oak"}, {"tent", .unscattered = true}, {"campfire", .unscattered = true}};
 static const fw_site_desc camps[] = {
-    {"camp", .spacing = 100, .chance = 0.7, .centre = "campfire", .ring = "tent", .ring_count = 4}};
+    {"camp", .spacing = 100, .chance = 0.7, .center = "campfire", .ring = "tent", .ring_count = 4}};
 
 static fw_world_desc camping(fw_ground ground)
 {
@@ -301,6 +302,7 @@ TEST(a_site_is_treeless_and_has_its_props)
                 const double far =
                     hypot(t->position.x - site->position.x, t->position.z - site->position.z);
                 assert_true(far >= 20 || !is(t, "oak"));
+                assert_int_equal(t->fixture, is(t, "tent") || is(t, "campfire"));
                 tents += far > 5 && far < 20 && is(t, "tent");
                 fires += far < 1 && is(t, "campfire");
             }
@@ -384,11 +386,12 @@ TEST(listed_trees_come_back_within_their_precision_and_keep_their_ids)
     fw_world_destroy(world);
 }
 
-static void read_orchard(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_orchard(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
     const uint64_t row = index / 500;
     *out = (fw_listed_tree){.x = (double)(index % 500) * 20 - 5000, .z = (double)row * 20 - 5000};
+    return true;
 }
 
 TEST(a_listed_tree_with_only_a_place_takes_under_four_bytes)
@@ -655,6 +658,22 @@ TEST(every_allocation_of_a_wooded_world_may_fail)
     }
 }
 
+static bool fail_at_third(void *user, uint64_t index, fw_listed_tree *out)
+{
+    (void)user;
+    out->x = (double)index;
+    return index != 2;
+}
+
+TEST(a_list_that_cannot_be_read_makes_no_world)
+{
+    const fw_world_desc desc = {.trees.list = {fail_at_third, NULL, 9}};
+    fw_world *world;
+    fw_error error;
+    assert_int_equal(fw_world_create(&desc, &world, &error), FW_ERROR_FILE);
+    assert_contains(error.message, "tree 2 could not be read");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -680,6 +699,7 @@ int main(void)
         cmocka_unit_test(bad_descriptions_are_refused_by_name),
         cmocka_unit_test(two_kinds_of_site_may_not_share_a_name),
         cmocka_unit_test(every_allocation_of_a_wooded_world_may_fail),
+        cmocka_unit_test(a_list_that_cannot_be_read_makes_no_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

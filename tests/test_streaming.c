@@ -65,7 +65,7 @@ static int settle(recorder *r, backlog *jobs, const fw_camera *camera)
         backlog_run(jobs, 64);
         recorder_update(r, camera, 0.1);
         assert_true(++frames < 500);
-    } while (!fw_view_statistics(r->view)->complete || fw_view_statistics(r->view)->jobs);
+    } while (!fw_view_statistics(r->view).complete || fw_view_statistics(r->view).jobs);
     return frames;
 }
 
@@ -92,8 +92,7 @@ TEST(streaming_ends_where_loading_does_and_then_allocates_nothing)
         assert_int_equal(streamed.frame->ground[i].index_count,
                          loaded.frame->ground[i].index_count);
     }
-    assert_true(fw_view_statistics(streamed.view)->pieces >
-                fw_view_statistics(loaded.view)->pieces);
+    assert_true(fw_view_statistics(streamed.view).pieces > fw_view_statistics(loaded.view).pieces);
 
     const long calls = h.calls;
     for (int frame = 0; frame < 50; frame++) {
@@ -145,13 +144,13 @@ TEST(teleports_keep_memory_and_the_queue_within_bounds)
         backlog_run(&jobs, 6);
         recorder_update(&r, &camera, 0.1);
         assert_covered_once(&r, &dice);
-        assert_true(fw_view_statistics(r.view)->resident_bytes <= 11e6 && h.bytes <= 11e6);
+        assert_true(fw_view_statistics(r.view).resident_bytes <= 11e6 && h.bytes <= 11e6);
         assert_true(jobs.count <= 512);
     }
 
     /* Then it comes to rest at a lower detail, and stays there. */
     settle(&r, &jobs, &camera);
-    const fw_view_stats rest = *fw_view_statistics(r.view);
+    const fw_view_stats rest = fw_view_statistics(r.view);
     assert_true(rest.detail < 1 && rest.resident_bytes > 7e6 && rest.resident_bytes <= 11e6);
     const long calls = h.calls;
     for (int frame = 0; frame < 50; frame++)
@@ -179,8 +178,8 @@ TEST(a_dense_forest_stays_within_the_budget_whatever_is_culled)
     uint32_t billboards = 0;
     for (uint32_t i = 0; i < r.frame->billboard_count; i++)
         billboards += r.frame->billboards[i].count;
-    assert_true(billboards > 10000 && fw_view_statistics(r.view)->detail < 1);
-    assert_true(h.bytes <= 16e6 && fw_view_statistics(r.view)->resident_bytes <= 16e6);
+    assert_true(billboards > 10000 && fw_view_statistics(r.view).detail < 1);
+    assert_true(h.bytes <= 16e6 && fw_view_statistics(r.view).resident_bytes <= 16e6);
     recorder_close(&r);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
@@ -194,7 +193,7 @@ TEST(a_paused_clock_still_loads_everything)
     const fw_camera camera = camera_at(0, 20, 0, 0, 0);
     for (int frame = 0; frame < 10; frame++)
         recorder_update(&r, &camera, 0);
-    assert_true(fw_view_statistics(r.view)->complete && r.frame->billboard_count > 5);
+    assert_true(fw_view_statistics(r.view).complete && r.frame->billboard_count > 5);
     recorder_close(&r);
     fw_world_destroy(world);
 }
@@ -228,7 +227,7 @@ THREADED_TEST(updates_return_while_every_worker_is_stuck)
         assert_covered_once(&r, &dice);
         sched_yield();
     }
-    assert_true(fw_view_statistics(r.view)->jobs > 0);
+    assert_true(fw_view_statistics(r.view).jobs > 0);
     g.shut = false;
     recorder_close(&r);
     fw_world_destroy(world);
@@ -254,7 +253,7 @@ THREADED_TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
         assert_ok(fw_view_create(world, &desc, &view, NULL));
         for (uint32_t frame = 0; frame <= round % 3; frame++)
             assert_ok(fw_view_update(view, &camera, 0.01, &changes, NULL));
-        assert_true(fw_view_statistics(view)->jobs > 0);
+        assert_true(fw_view_statistics(view).jobs > 0);
 
         const long before = g.samples;
         fw_view_destroy(view);
@@ -291,7 +290,7 @@ static bool survives_failure(long failing_call)
     if (view && reached) {
         assert_ok(fw_view_load(view, &camera, &changes, NULL));
         assert_ok(fw_view_cull(view, &camera, NULL, &frame, NULL));
-        assert_true(fw_view_statistics(view)->complete && frame->ground_count > 0);
+        assert_true(fw_view_statistics(view).complete && frame->ground_count > 0);
     }
     fw_view_destroy(view);
     fw_world_destroy(world);

@@ -76,9 +76,9 @@ bool open_save(const settings *s, const char *path, save_use use, loaded *out, f
     if (fw_save_open(path, &desc, &out->save, error) != FW_OK)
         return false;
     out->world = fw_save_world(out->save);
-    out->view = *fw_save_view(out->save);
+    out->view = *fw_save_view_description(out->save);
     out->view.workers = s->workers;
-    return fw_view_override(&out->view, &s->load, error) == FW_OK || close_world(out, false);
+    return fw_view_desc_override(&out->view, &s->load, error) == FW_OK || close_world(out, false);
 }
 
 bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error)

@@ -154,7 +154,7 @@ bool add_blocks(glb_scene *s)
                            .size_y = (uint32_t)(q.box.high.y - q.box.low.y + 1),
                            .size_z = (uint32_t)(q.box.high.z - q.box.low.z + 1),
                            .look_count = q.registry->type_count,
-                           .no_occlusion = true};
+                           .no_ambient_occlusion = true};
     const uint64_t count = (uint64_t)q.volume.size_x * q.volume.size_y * q.volume.size_z;
     if (count > MOST_BLOCKS)
         return REFUSE(job->error, "the region spans %llu blocks; the limit for a .glb is %d",

@@ -95,41 +95,42 @@ static void log_ticks(const tick_times *times, const fw_server_stats *stats)
 static void serve(house *h, cJSON *report)
 {
     static tick_times all, recent;
-    const fw_server_stats *stats = fw_server_statistics(h->server);
+    fw_server_stats stats = fw_server_statistics(h->server);
     uint32_t most_players = 0;
     double busy = 0, last = clock_ms(), reported_at = last;
     while (!stop_was_asked()) {
         const double start = clock_ms();
-        const uint64_t ticks = stats->ticks;
+        const uint64_t ticks = stats.ticks;
         const double wait_ms = 1000 * fw_server_update(h->server, (start - last) / 1000);
+        stats = fw_server_statistics(h->server);
         last = start;
-        if (stats->ticks > ticks)
+        if (stats.ticks > ticks)
             house_tend(h);
         busy += clock_ms() - start;
-        if (stats->ticks > ticks && stats->players > 0) {
+        if (stats.ticks > ticks && stats.players > 0) {
             tick_times_add(&all, busy);
             tick_times_add(&recent, busy);
         }
-        busy = stats->ticks > ticks ? 0 : busy;
-        most_players = stats->players > most_players ? stats->players : most_players;
+        busy = stats.ticks > ticks ? 0 : busy;
+        most_players = stats.players > most_players ? stats.players : most_players;
         if (start - reported_at > REPORT_MS) {
             if (recent.count > 0)
-                log_ticks(&recent, stats);
+                log_ticks(&recent, &stats);
             recent = (tick_times){0};
             reported_at = start;
         }
-        sleep_ms(fmin(wait_ms - (clock_ms() - start), stats->players ? LONGEST_NAP_MS : wait_ms));
+        sleep_ms(fmin(wait_ms - (clock_ms() - start), stats.players ? LONGEST_NAP_MS : wait_ms));
     }
-    log_ticks(&all, stats);
+    log_ticks(&all, &stats);
     const struct {
         const char *key;
         double value;
-    } figures[] = {{"ticks", (double)stats->ticks},
+    } figures[] = {{"ticks", (double)stats.ticks},
                    {"joins", (double)h->joins},
                    {"most_players", most_players},
-                   {"edits", (double)stats->edits},
-                   {"refused_edits", (double)stats->refused_edits},
-                   {"held_inputs", (double)stats->held_inputs},
+                   {"edits", (double)stats.edits},
+                   {"refused_edits", (double)stats.refused_edits},
+                   {"held_inputs", (double)stats.held_inputs},
                    {"tick_p50_ms", tick_times_at(&all, 0.5)},
                    {"tick_p99_ms", tick_times_at(&all, 0.99)},
                    {"tick_max_ms", round(all.worst * 100) / 100}};

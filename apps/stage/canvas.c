@@ -100,7 +100,7 @@ bool canvas_save(const canvas *c, const char *path, fw_error *error)
     if (!rgba)
         return REFUSE(error, "out of memory for a picture of %u by %u", c->width, c->height);
     canvas_read(c, rgba);
-    const bool saved = fw_png_save(path, rgba, c->width, c->height, error) == FW_OK;
+    const bool saved = fw_image_save(path, &(fw_image){rgba, c->width, c->height}, error) == FW_OK;
     free(rgba);
     return saved;
 }

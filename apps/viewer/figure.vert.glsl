@@ -1,10 +1,10 @@
 // A figure that faces -z, from nothing but the numbers of its vertices.
-uniform mat3 u_view;
-uniform vec4 u_lens;  // the scales of x and y, and depth's scale and offset
+uniform mat4 u_view, u_projection;
 uniform vec3 u_feet;  // from the eye
 uniform vec3 u_pose;  // yaw, the head's pitch and the limbs' swing, in radians
 uniform vec3 u_shirt;
-uniform vec3 u_light[3]; // towards it, direct and ambient
+uniform vec3 u_towards, u_direct, u_ambient; // fw_gl_light
+uniform vec4 u_fog;
 flat out vec3 v_color;
 
 const int PARTS = 9;
@@ -40,8 +40,8 @@ void main()
 
     vec3 color = part < 2 ? vec3(.2, .25, .38) : part < 5 ? u_shirt : part == 5 ? vec3(.9, .7, .55)
                : part == 6 ? vec3(.3, .2, .12) : vec3(.1);
-    color *= color * (u_light[2] * (1. + .25 * normal.y) + .8 * u_light[1] * max(dot(normal, u_light[0]), 0.));
+    color *= color * (u_ambient * (1. + .25 * normal.y) + .8 * u_direct * max(dot(normal, u_towards), 0.));
+    color = color * u_fog.a + u_fog.rgb;
     v_color = color * (1.08 * color + .085) / (color * (color + .335) + .0075);
-    at = u_view * (at + u_feet);
-    gl_Position = vec4(at.xy * u_lens.xy, at.z * u_lens.z + u_lens.w, at.z);
+    gl_Position = u_projection * (u_view * vec4(at + u_feet, 1.));
 }

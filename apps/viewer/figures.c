@@ -5,7 +5,6 @@
 #include "figure.vert.glsl.h"
 
 #include <math.h>
-#include <string.h>
 
 #define RADIANS (M_PI / 180)
 enum { VERTICES = 9 * 36 };
@@ -28,32 +27,18 @@ void figures_close(figures *f)
     glDeleteVertexArrays(1, &f->vertex_array);
 }
 
-/* Rows: right, up and forward. The camera's own vectors have length 1 and are square. */
-static void find_axes(const fw_camera *camera, float out[3][3])
-{
-    const fw_vec3 f = camera->forward, u = camera->up;
-    const fw_vec3 rows[3] = {
-        {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x}, u, f};
-    for (int i = 0; i < 3; i++) {
-        out[i][0] = (float)rows[i].x;
-        out[i][1] = (float)rows[i].y;
-        out[i][2] = (float)rows[i].z;
-    }
-}
-
 bool place_in_picture(const fw_camera *camera, fw_vec3 place, float out[2])
 {
-    float axes[3][3];
-    find_axes(camera, axes);
+    const fw_matrices m = fw_camera_matrices(camera, false);
     const fw_vec3 eye = camera->position;
     double at[3];
     for (int i = 0; i < 3; i++)
-        at[i] = axes[i][0] * (place.x - eye.x) + axes[i][1] * (place.y - eye.y) +
-                axes[i][2] * (place.z - eye.z);
-    const double scale = camera->height / (2 * tan(camera->fov * RADIANS / 2) * fmax(at[2], 0.1));
+        at[i] = m.view[i] * (place.x - eye.x) + m.view[4 + i] * (place.y - eye.y) +
+                m.view[8 + i] * (place.z - eye.z);
+    const double scale = camera->height / 2.0 * m.projection[5] / fmax(-at[2], 0.1);
     out[0] = (float)(camera->width / 2.0 + at[0] * scale);
     out[1] = (float)(camera->height / 2.0 - at[1] * scale);
-    return at[2] > camera->near_plane;
+    return -at[2] > camera->near_plane;
 }
 
 static void draw_one(GLuint program, fw_vec3 eye, const figure *one)
@@ -70,33 +55,33 @@ static void draw_one(GLuint program, fw_vec3 eye, const figure *one)
     glDrawArrays(GL_TRIANGLES, 0, VERTICES);
 }
 
-void figures_draw(const figures *f, const fw_camera *camera, bool reversed_depth,
-                  const fw_gl_light *light, const figure *all, size_t count)
+static void set_light(GLuint program, fw_gl_light light)
+{
+    glUniform3fv(glGetUniformLocation(program, "u_towards"), 1, light.towards);
+    glUniform3fv(glGetUniformLocation(program, "u_direct"), 1, light.direct);
+    glUniform3fv(glGetUniformLocation(program, "u_ambient"), 1, light.ambient);
+    glUniform4fv(glGetUniformLocation(program, "u_fog"), 1, light.fog);
+}
+
+void figures_draw(const figures *f, const fw_camera *camera, const fw_frame *frame,
+                  const fw_gl_draw_desc *look, const figure *all, size_t count)
 {
     if (count == 0)
         return;
-    float axes[3][3];
-    find_axes(camera, axes);
-    const double near = camera->near_plane, far = camera->far_plane;
-    const double lens = 1 / tan(camera->fov * RADIANS / 2);
+    const bool reversed_depth = look->reversed_depth;
+    const fw_matrices m = fw_camera_matrices(camera, reversed_depth);
     glUseProgram(f->program);
     glBindVertexArray(f->vertex_array);
-    glUniformMatrix3fv(glGetUniformLocation(f->program, "u_view"), 1, GL_TRUE, axes[0]);
-    glUniform4f(glGetUniformLocation(f->program, "u_lens"),
-                (float)(lens * camera->height / camera->width), (float)lens,
-                (float)((reversed_depth ? -near : far + near) / (far - near)),
-                (float)((reversed_depth ? 1 : -2) * far * near / (far - near)));
-    float lights[3][3];
-    memcpy(lights[0], light->towards, sizeof *lights);
-    memcpy(lights[1], light->direct, sizeof *lights);
-    memcpy(lights[2], light->ambient, sizeof *lights);
-    glUniform3fv(glGetUniformLocation(f->program, "u_light"), 3, (const float *)lights);
+    glUniformMatrix4fv(glGetUniformLocation(f->program, "u_view"), 1, GL_FALSE, m.view);
+    glUniformMatrix4fv(glGetUniformLocation(f->program, "u_projection"), 1, GL_FALSE, m.projection);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(reversed_depth ? GL_GREATER : GL_LESS);
     if (reversed_depth)
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        set_light(f->program, fw_gl_lighting(frame, look, all[i].feet));
         draw_one(f->program, camera->position, &all[i]);
+    }
     if (reversed_depth)
         glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     glDisable(GL_DEPTH_TEST);

@@ -22,8 +22,8 @@ bool figures_open(figures *f, fw_error *error);
 void figures_close(figures *f);
 
 /* Into the bound framebuffer, whose depth is that of fw_gl. */
-void figures_draw(const figures *f, const fw_camera *camera, bool reversed_depth,
-                  const fw_gl_light *light, const figure *all, size_t count);
+void figures_draw(const figures *f, const fw_camera *camera, const fw_frame *frame,
+                  const fw_gl_draw_desc *look, const figure *all, size_t count);
 
 /* Where a place is in the picture, in pixels from the top left. False if it is behind the eye. */
 bool place_in_picture(const fw_camera *camera, fw_vec3 place, float out[2]);

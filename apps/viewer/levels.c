@@ -33,8 +33,8 @@ static bool draw_part(const stage *s, const fw_frame *part, const fw_gl_draw_des
                       fw_gl_stats *sum, fw_error *error)
 {
     const bool drawn = fw_gl_draw(s->gl, part, draw, error) == FW_OK;
-    sum->draws += fw_gl_statistics(s->gl)->draws;
-    sum->triangles += fw_gl_statistics(s->gl)->triangles;
+    sum->draws += fw_gl_statistics(s->gl).draws;
+    sum->triangles += fw_gl_statistics(s->gl).triangles;
     return drawn;
 }
 
@@ -45,7 +45,7 @@ bool levels_draw(const stage *s, const fw_frame *frame, fw_gl_stats *out_stats, 
     uint32_t solid = 0;
     while (solid < frame->block_count && frame->blocks[solid].look != FW_LOOK_TRANSLUCENT)
         solid++;
-    fw_draw *ground = malloc((frame->ground_count + 1) * sizeof *ground);
+    fw_ground_draw *ground = malloc((frame->ground_count + 1) * sizeof *ground);
     fw_block_draw *blocks = malloc((solid + 1) * sizeof *blocks);
     bool ok = (ground && blocks) || REFUSE(error, "out of memory for the levels of detail");
 

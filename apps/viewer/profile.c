@@ -90,15 +90,15 @@ static bool count_piece(void *user, const fw_piece *piece)
 void profile_draw(const profile *p, const scene *s)
 {
     draw_times(p);
-    const fw_view_stats *view = fw_view_statistics(s->stage.view);
+    const fw_view_stats view = fw_view_statistics(s->stage.view);
     const double budget = fw_view_description(s->stage.view)->memory_mb;
-    const double used = (double)view->resident_bytes / 1e6;
+    const double used = (double)view.resident_bytes / 1e6;
     char text[96];
     (void)snprintf(text, sizeof text, "%.0f of %.0f MB", used, budget);
     ui_bar("memory", text, used / budget, MEMORY_COLOR);
-    if (view->detail < 1)
-        ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view->detail);
+    if (view.detail < 1)
+        ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view.detail);
     uint32_t counts[FW_PIECE_REPLACED + 1] = {0};
     fw_view_pieces(s->stage.view, count_piece, counts);
-    ui_text(UI_QUIET, "Pieces: %u wanted, %u queued", view->jobs, counts[FW_PIECE_QUEUED]);
+    ui_text(UI_QUIET, "Pieces: %u wanted, %u queued", view.jobs, counts[FW_PIECE_QUEUED]);
 }

@@ -52,7 +52,7 @@ bool scene_has_blocks(const scene *s)
 bool scene_is_loading(const scene *s)
 {
     return s->switches.way != WAY_FARWOOD ? !s->rival.ready
-                                          : fw_view_statistics(s->stage.view)->jobs > FEW_JOBS;
+                                          : fw_view_statistics(s->stage.view).jobs > FEW_JOBS;
 }
 
 double scene_plain_distance(const scene *s)
@@ -139,7 +139,7 @@ static bool draw_world(scene *s, fw_error *error)
     if (s->switches.by_level)
         return levels_draw(&s->stage, &frame, &s->drawn, error);
     const bool drawn = fw_gl_draw(s->stage.gl, &frame, &s->stage.draw, error) == FW_OK;
-    s->drawn = *fw_gl_statistics(s->stage.gl);
+    s->drawn = fw_gl_statistics(s->stage.gl);
     return drawn;
 }
 
@@ -154,8 +154,7 @@ static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *erro
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    const fw_gl_light light = fw_gl_lighting(s->stage.frame, &s->stage.draw);
-    figures_draw(&s->figures, &s->eye, s->stage.draw.reversed_depth, &light, all, count);
+    figures_draw(&s->figures, &s->eye, s->stage.frame, &s->stage.draw, all, count);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;

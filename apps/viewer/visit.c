@@ -31,14 +31,14 @@ bool visit_open(visit *v, const arguments *args, fw_view_desc *out_view, fw_erro
             sleep_ms(2);
             const double now = clock_ms();
             result = fw_client_update(client, NULL, (now - last) / 1000, &cause);
-            show_progress("joining", fmin(fw_client_statistics(client)->progress, 0.99));
+            show_progress("joining", fmin(fw_client_statistics(client).progress, 0.99));
             last = now;
         }
         show_progress("joining", 1);
         if (fw_client_world(client)) {
-            *out_view = *fw_client_view(client);
+            *out_view = *fw_client_view_description(client);
             out_view->workers = args->settings.workers;
-            return fw_view_override(out_view, &args->settings.load, error) == FW_OK;
+            return fw_view_desc_override(out_view, &args->settings.load, error) == FW_OK;
         }
         if (result != FW_ERROR_BUSY || args->values[OPTION_NAME])
             break;
@@ -49,25 +49,25 @@ bool visit_open(visit *v, const arguments *args, fw_view_desc *out_view, fw_erro
 
 const fw_player *visit_self(const visit *v)
 {
-    return fw_client_players(v->remote.client, &(uint32_t){0});
+    return fw_client_players(v->remote.client, &(size_t){0});
 }
 
 bool visit_step(visit *v, const fw_client_input *input, double seconds, fw_error *error)
 {
     v->lost = fw_client_update(v->remote.client, input, seconds, &v->error) != FW_OK;
     v->seconds += v->lost ? 0 : seconds;
-    uint32_t count;
+    size_t count;
     (void)fw_client_players(v->remote.client, &count);
-    v->most_others = count - 1 > v->most_others ? count - 1 : v->most_others;
-    const fw_client_stats *stats = fw_client_statistics(v->remote.client);
-    const bool refused = stats->refusals > v->refusals;
-    v->refusals = stats->refusals;
-    return !refused || REFUSE(error, "The edit was taken back: %s.", stats->refusal);
+    v->most_others = count - 1 > v->most_others ? (uint32_t)count - 1 : v->most_others;
+    const fw_client_stats stats = fw_client_statistics(v->remote.client);
+    const bool refused = stats.refusals > v->refusals;
+    v->refusals = stats.refusals;
+    return !refused || REFUSE(error, "The edit was taken back: %s.", stats.refusal);
 }
 
 size_t visit_figures(const visit *v, figure *out, size_t capacity)
 {
-    uint32_t count;
+    size_t count;
     const fw_player *players = fw_client_players(v->remote.client, &count);
     size_t made = 0;
     for (const fw_player *p = players + 1; !v->lost && p < players + count && made < capacity; p++)

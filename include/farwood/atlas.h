@@ -60,7 +60,7 @@ FW_API fw_result fw_atlas_create(const fw_atlas_desc *desc, fw_atlas **out_atlas
 /** Accepts NULL. */
 FW_API void fw_atlas_destroy(fw_atlas *atlas);
 
-/** NULL if there is none of that name. */
+/** NULL if there is none of that name. Threads: any, for this and the next. */
 FW_API const fw_tile *fw_atlas_find(const fw_atlas *atlas, const char *name);
 
 /** The left, top, width and height, from 0 to 1, of the frame that `tile` shows at a time. */

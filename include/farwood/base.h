@@ -1,8 +1,12 @@
-/* Results, hooks and geometry shared by every part of Farwood.
+/* Results, hooks and geometry, and the rules that hold in every header.
  *
- * Space is in metres and right-handed: +Y is up, +X east and -Z north. Angles are in degrees.
- * Descriptors start from {0}: each zero selects the default, and new fields come at the end.
- * Structs grow between releases, so compile against the headers of the library that you link. */
+ * - Space is in metres and right-handed: +Y is up, +X east and -Z north. Angles are in degrees.
+ * - Descriptors start from {0}, or {} in C++, and each zero selects the default. No pointer
+ *   argument may be NULL unless its function says so. An `_mb` counts millions of bytes.
+ * - A program that compiles against one release compiles and works against every later one, but
+ *   must be compiled again. Any struct may gain fields at its end, and any enum values. No value
+ *   changes its meaning, though an FW_MAX_ limit may rise, and defaults that only trade speed for
+ *   memory may be tuned. Names that start with fwi_ or FWI_ are private. */
 #ifndef FARWOOD_BASE_H
 #define FARWOOD_BASE_H
 
@@ -11,18 +15,24 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-#define FW_LINKAGE extern "C"
+#define FWI_LINKAGE extern "C"
 #else
-#define FW_LINKAGE extern
+#define FWI_LINKAGE extern
 #endif
 
 #if defined(__GNUC__) && !defined(_WIN32)
-#define FW_API FW_LINKAGE __attribute__((visibility("default")))
+#define FW_API FWI_LINKAGE __attribute__((visibility("default")))
 #else
-#define FW_API FW_LINKAGE
+#define FW_API FWI_LINKAGE
 #endif
 
-#define FW_VERSION "0.1.0"
+#define FW_VERSION "1.0.0"
+#define FW_VERSION_MAJOR 1
+#define FW_VERSION_MINOR 0
+#define FW_VERSION_PATCH 0
+
+/** None at all, for an amount whose range starts at 0 but whose 0 selects a default. */
+#define FW_NONE 1e-20
 
 /** No coordinate may be farther than this from the origin, in metres. */
 #define FW_MAX_COORDINATE 1e9
@@ -31,7 +41,7 @@
 /** Pixels along one side of an image or a viewport. */
 #define FW_MAX_IMAGE_SIDE 16384
 
-/** Values never change. Treat any you do not recognise as a failure. */
+/** Treat any that you do not recognise as a failure. */
 typedef enum fw_result {
     FW_OK = 0,
     FW_ERROR_INVALID_ARGUMENT = 1,

@@ -26,8 +26,8 @@ typedef struct fw_block_desc {
     bool passable; /**< Not solid: rays go through it, and it is no ground. */
     /** sRGB, for faces with no texture. All 0 selects grey; an alpha of 0 selects 255, or 128. */
     uint8_t color[4];
-    const char
-        *textures[6]; /**< By fw_face: names in the atlas, or NULL. Crosses take the first. */
+    /** By fw_face: names in the atlas, or NULL. Crosses take the first. */
+    const char *textures[6];
 } fw_block_desc;
 
 /** Built-in block `id`, or NULL past the last. Threads: any. */

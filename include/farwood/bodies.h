@@ -54,7 +54,7 @@ FW_API bool fw_bodies_remove(fw_bodies *bodies, fw_body_id id);
 /** Copies a body out, with its defaults filled in. False if there is no such body. */
 FW_API bool fw_bodies_get(const fw_bodies *bodies, fw_body_id id, fw_body *out_body);
 
-/** Replaces all of a body, or on failure nothing. */
+/** Replaces all of a body, or on failure nothing. FW_ERROR_NOT_FOUND if there is none. */
 FW_API fw_result fw_bodies_set(fw_bodies *bodies, fw_body_id id, const fw_body *body,
                                fw_error *error);
 
@@ -68,10 +68,12 @@ typedef struct fw_contact {
     uint64_t tree;        /**< The id of the tree, if it met one. */
     fw_block_place place; /**< Of the block, if it met one. */
     fw_hit_kind kind;     /**< What it met of the world; FW_HIT_NONE for another body. */
+    uint16_t block;
+    uint64_t user, other_user; /**< Those of the bodies. */
 } fw_contact;
 
 /**
- * Moves all the bodies on by `seconds`, which is above 0 and at most 1, or on failure none.
+ * Moves all the bodies on by `seconds`, from 0 to 1, or on failure none.
  *
  * It lists the contacts in order of time. Like the lists below, that belongs to the set, is empty
  * on failure, and is valid until the next call of the same function, so bodies may be changed and
@@ -80,8 +82,12 @@ typedef struct fw_contact {
 FW_API fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **out_contacts,
                                 size_t *out_count, fw_error *error);
 
-/** Lists the bodies that have any part within `radius` metres of `centre`. */
-FW_API fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 centre, double radius,
+/** Lists every body, as for drawing. */
+FW_API fw_result fw_bodies_all(fw_bodies *bodies, const fw_body_id **out_ids, size_t *out_count,
+                               fw_error *error);
+
+/** Lists the bodies that have any part within `radius` metres of `place`. */
+FW_API fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 place, double radius,
                                 const fw_body_id **out_ids, size_t *out_count, fw_error *error);
 
 typedef struct fw_body_pair {

@@ -70,13 +70,13 @@ FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t
 
 /** Both are NULL until it plays, and then live as long as the client. */
 FW_API const fw_world *fw_client_world(const fw_client *client);
-FW_API const fw_view_desc *fw_client_view(const fw_client *client);
+FW_API const fw_view_desc *fw_client_view_description(const fw_client *client);
 
 /**
- * This player and then those nearby, moving smoothly, for drawing. The others are 0.2 s behind the
- * latest news. None until it plays. Valid until the next update.
+ * This player and then those nearby, moving smoothly, for drawing. The others are a little behind
+ * the latest news. None until it plays. Valid until the next update.
  */
-FW_API const fw_player *fw_client_players(const fw_client *client, uint32_t *out_count);
+FW_API const fw_player *fw_client_players(const fw_client *client, size_t *out_count);
 
 typedef struct fw_client_stats {
     bool playing;    /**< It has the world with the edits around it, and is still connected. */
@@ -93,7 +93,6 @@ typedef struct fw_client_stats {
     bool desynced;        /**< It ended because its edits did not match the server's. */
 } fw_client_stats;
 
-/** It lives as long as the client. */
-FW_API const fw_client_stats *fw_client_statistics(const fw_client *client);
+FW_API fw_client_stats fw_client_statistics(const fw_client *client);
 
 #endif

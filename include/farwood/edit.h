@@ -36,7 +36,7 @@ typedef struct fw_stamp_edit {
 /** A round hill, which fades out at the radius. */
 typedef struct fw_raise_edit {
     double x, z, radius;
-    double metres; /**< At the middle. Negative lowers the ground. */
+    double amount; /**< Metres at the middle. Negative lowers the ground. */
 } fw_raise_edit;
 
 /** Level out to three quarters of the radius, and then blended into the ground around. */

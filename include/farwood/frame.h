@@ -27,8 +27,20 @@ typedef struct fw_camera {
     double far_plane;       /**< 0 selects the view's distance. */
 } fw_camera;
 
-/** Sets `forward` and `up`. Yaw 0 looks north and 90 east; pitch -90 looks straight down. */
+/** Sets `forward` and `up`. Yaw 0 looks north and 90 east; pitch -90 is down. Threads: any. */
 FW_API void fw_camera_look(fw_camera *camera, double yaw, double pitch);
+
+/** Column by column, as OpenGL takes them. */
+typedef struct fw_matrices {
+    float view[16]; /**< It only turns, so subtract the camera's position from a place first. */
+    float projection[16];
+} fw_matrices;
+
+/**
+ * For the camera of a frame. With these, your models share a depth buffer with Farwood's. Depth is
+ * from -1 to 1, or if reversed from 1 to 0. Threads: any.
+ */
+FW_API fw_matrices fw_camera_matrices(const fw_camera *camera, bool reversed_depth);
 
 /** Indexed triangles, anticlockwise from outside. Colours are sRGB. */
 typedef struct fw_mesh fw_mesh;
@@ -79,7 +91,7 @@ typedef struct fw_mesh_arrays {
     float *normals;   /**< 3 a vertex. */
     float *uvs;       /**< 2 a vertex, into the maps or the texture; v is 0 at their first row. */
     uint8_t *colors;  /**< RGBA. */
-    float *morphs;    /**< 1 a vertex: add it, times fw_draw.morph, to the position's y. */
+    float *morphs;    /**< 1 a vertex: add it, times fw_ground_draw.morph, to the position's y. */
     uint16_t *indices16;
     uint32_t *indices32;
     size_t stride; /**< Bytes between vertices, if the arrays are interleaved. 0 packs each. */
@@ -108,7 +120,7 @@ typedef struct fw_changes {
 } fw_changes;
 
 /** One piece of ground. */
-typedef struct fw_draw {
+typedef struct fw_ground_draw {
     uint32_t mesh;
     uint32_t index_count; /**< How many to draw, from the first. Drawing all is merely slower. */
     float offset[3];      /**< Add it to each position to make that relative to the camera. */
@@ -119,7 +131,7 @@ typedef struct fw_draw {
     float morph;
     uint32_t parent;
     float parent_uv[2]; /**< The parent's maps show the same place at `parent_uv + uv / 2`. */
-} fw_draw;
+} fw_ground_draw;
 
 /** A run of quads of one look. A position goes to `offset + scale * position`. */
 typedef struct fw_block_draw {
@@ -154,12 +166,12 @@ typedef struct fw_instance {
 } fw_instance;
 
 /** Trees that share a mesh, nearest first. */
-typedef struct fw_batch {
+typedef struct fw_tree_batch {
     uint32_t mesh;
     uint32_t first_instance; /**< In fw_frame.instances. */
     uint32_t instance_count;
     bool fading; /**< If not, each is shown whole. */
-} fw_batch;
+} fw_tree_batch;
 
 /** The billboards of one cell. Distances are from the camera to a foot. */
 typedef struct fw_billboard_batch {
@@ -188,27 +200,27 @@ typedef struct fw_frame {
      */
     fw_camera camera;
     double distance; /**< Nothing farther is drawn, so fog should end here. */
-    const fw_batch *batches;
+    const fw_tree_batch *batches;
     uint32_t batch_count;
     const fw_instance *instances;
     uint32_t instance_count;
-    const fw_draw *ground; /**< Front to back. */
+    const fw_ground_draw *ground; /**< Front to back. */
     uint32_t ground_count;
     fw_sea sea;
-    /** Opaque, then cut-out, then crosses; last, for after the sky, translucent from back to front.
-     */
+    /** Opaque, cut-out and crosses; then, for after the sky, translucent from back to front. */
     const fw_block_draw *blocks;
     uint32_t block_count;
     double seconds;     /**< The sum of all updates' times, for animation. */
     fw_quality quality; /**< The view's; never FW_QUALITY_AUTO. */
-    const fw_billboard_batch
-        *billboards; /**< Front to back, for trees and then each undergrowth. */
+    /** Front to back, for trees and then each undergrowth. */
+    const fw_billboard_batch *billboards;
     uint32_t billboard_count;
     const fw_materials *materials; /**< The world's, with defaults filled in. */
     bool no_wind;                  /**< The view's. */
 } fw_frame;
 
-/** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. */
+/** Steps through the trees that are drawn as meshes, each once. Start `*cursor` at 0. Threads: any.
+ */
 FW_API bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor,
                                const fw_instance **out_tree);
 

@@ -36,7 +36,8 @@ typedef struct fw_gl_draw_desc {
     /**
      * Depth is normally that of an ordinary GL perspective with the camera's planes. With this it
      * runs from 1 at the near plane to 0 at the far one, which is far more exact in a float depth
-     * buffer cleared to 0. It needs GL 4.5 or ARB_clip_control, and no `baseline`.
+     * buffer cleared to 0. It needs GL 4.5 or ARB_clip_control, and no `baseline`. For your own
+     * models, set GL_ZERO_TO_ONE and GL_GREATER.
      */
     bool reversed_depth;
     /**
@@ -55,12 +56,12 @@ typedef struct fw_gl_draw_desc {
     bool no_lantern;    /**< The light at the camera that shows caves. */
 } fw_gl_draw_desc;
 
-/** Towards the sun on an equinox, for an hour from 0 to 24, and degrees north. */
+/** Towards the sun on an equinox, for an hour from 0 to 24, and degrees north. It needs no GL. */
 FW_API fw_vec3 fw_sun_at(double hour, double latitude);
 
 /**
  * Draws the shadows and the reflection that the next fw_gl_draw() shows, into textures of its own.
- * At low quality it does nothing. Without it there are none.
+ * At low quality it does nothing. A host that never calls it gets neither.
  *
  * It culls, so call it after fw_gl_apply() and before the camera's own fw_view_cull(), with the
  * `desc` of the draw. Shadows are kept for as long as nothing in them moves.
@@ -71,7 +72,8 @@ FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera
 /**
  * Draws into the bound framebuffer and viewport. Clear its depth first; the sky fills the colour.
  *
- * `desc` may be NULL.
+ * `desc` may be NULL. Draw your opaque models before it, so that water covers them, and translucent
+ * ones after.
  */
 FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                             fw_error *error);
@@ -79,11 +81,16 @@ FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_d
 /** Linear light, for the host's own models. docs/picture.md has the curve to show it with. */
 typedef struct fw_gl_light {
     float towards[3]; /**< The sun or the moon, with length 1. */
-    float direct[3], ambient[3], horizon[3];
+    float direct[3], ambient[3];
+    float fog[4]; /**< On its way to the camera, light becomes `light * fog[3] + fog[0..2]`. */
 } fw_gl_light;
 
-/** `desc` may be NULL. It needs no GL. */
-FW_API fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc);
+/**
+ * For a model at `place`, out of the shade. A `desc` that is NULL, or that a draw would refuse,
+ * selects every default. It needs no GL. Threads: any.
+ */
+FW_API fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc,
+                                  fw_vec3 place);
 
 /** A frame is a draw, and the fw_gl_prepare() before it. */
 typedef struct fw_gl_stats {
@@ -93,7 +100,6 @@ typedef struct fw_gl_stats {
     uint32_t shadow_maps;  /**< Drawn again in the last frame. */
 } fw_gl_stats;
 
-/** It lives as long as the renderer. */
-FW_API const fw_gl_stats *fw_gl_statistics(const fw_gl *gl);
+FW_API fw_gl_stats fw_gl_statistics(const fw_gl *gl);
 
 #endif

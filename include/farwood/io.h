@@ -38,7 +38,8 @@ FW_API fw_result fw_world_file_load(const char *source, const fw_load_desc *desc
 FW_API void fw_world_file_destroy(fw_world_file *file);
 
 /** Applies `desc`'s overrides to the view of a world that is fixed, such as a save's. */
-FW_API fw_result fw_view_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error);
+FW_API fw_result fw_view_desc_override(fw_view_desc *view, const fw_load_desc *desc,
+                                       fw_error *error);
 
 /** The name of preset number `index`, or NULL past the last. */
 FW_API const char *fw_preset_name(uint32_t index);
@@ -76,8 +77,7 @@ FW_API fw_result fw_image_load(const char *path, const fw_load_desc *desc, fw_im
 /** Only for what fw_image_load() gave. Accepts NULL. */
 FW_API void fw_image_destroy(fw_image *image);
 
-/** Writes rows of RGBA bytes, top row first, as a PNG: whole, or not at all. */
-FW_API fw_result fw_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                             fw_error *error);
+/** Writes a PNG, whatever the extension: whole, or not at all. */
+FW_API fw_result fw_image_save(const char *path, const fw_image *image, fw_error *error);
 
 #endif

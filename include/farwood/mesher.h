@@ -7,8 +7,7 @@
 /** Blocks along one side of a volume. */
 #define FW_MAX_VOLUME_SIDE 65535
 
-/** Opaque blocks hide all faces, and others those of their own kind. The first two darken corners.
- */
+/** Opaque blocks hide all faces, and others those of their kind. The first two darken corners. */
 typedef enum fw_block_look {
     FW_LOOK_OPAQUE = 0,
     FW_LOOK_CUT_OUT = 1,     /**< Leaves. */
@@ -39,7 +38,7 @@ typedef struct fw_volume {
     /** By block. Block 0 is always air, and blocks beyond the table are opaque. May be NULL. */
     const fw_block_look *looks;
     uint32_t look_count;
-    bool no_occlusion; /**< Leaves every corner unshaded, which lets more faces merge. */
+    bool no_ambient_occlusion; /**< Leaves every corner unshaded, which lets more faces merge. */
 } fw_volume;
 
 /** Alike faces of a box of blocks that is one block thick. */
@@ -48,9 +47,8 @@ typedef struct fw_quad {
     uint16_t block;
     uint8_t size[3];
     uint8_t face; /**< An fw_face. */
-    /* Packed; fw_quad_corners() unpacks these three. Only a view sets the last two. */
+    /* The rest is private, and may change. fw_quad_corners() unpacks it. */
     uint8_t occlusion;
-    /** If not 0, draw the colour of the block's top. A mesh with any slope has no occlusion. */
     uint8_t slope;
     uint16_t dimness;
 } fw_quad;
@@ -61,6 +59,7 @@ typedef struct fw_corner {
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
     uint8_t dimness;   /**< From 0 in daylight to 7 deep in a cave or a sea. */
+    bool hillside;     /**< It stands for one, so draw it in the colour of its block's top. */
 } fw_corner;
 
 /**

@@ -7,7 +7,7 @@
 #define FW_MAX_MODEL_TRIANGLES 5000000
 /** The full mesh, and two that are ever simpler. */
 #define FW_MODEL_TIERS 3
-#define FW_IMPOSTOR_LEVELS 7
+#define FW_MAX_IMPOSTOR_LEVELS 10
 
 typedef struct fw_model_vertex {
     float position[3];
@@ -22,8 +22,7 @@ typedef struct fw_model {
     uint32_t vertex_count;
     const uint32_t *indices[FW_MODEL_TIERS];
     uint32_t index_counts[FW_MODEL_TIERS]; /**< After the first, 0 repeats the tier before. */
-    fw_image
-        texture; /**< If it has pixels, they tint the colours, and alpha below 128 is a hole. */
+    fw_image texture; /**< Its pixels, if any, tint the colours. Alpha below 128 is a hole. */
 } fw_model;
 
 typedef struct fw_voxel {
@@ -50,9 +49,10 @@ typedef struct fw_impostor {
     uint32_t cell_size; /**< In pixels; 1 in the last level. */
     uint32_t columns, rows;
     float radius;
-    const uint8_t *colors[FW_IMPOSTOR_LEVELS]; /**< RGBA, unlit. Alpha below 128 is a hole. */
-    const uint8_t
-        *normals[FW_IMPOSTOR_LEVELS]; /**< 4 bytes: the model's x, y, z as 0..255, and one more. */
+    uint32_t level_count; /**< Of mip levels. Each is one image of all its pictures. */
+    const uint8_t *colors[FW_MAX_IMPOSTOR_LEVELS]; /**< RGBA, unlit. Alpha below 128 is a hole. */
+    /** 4 bytes: the model's x, y and z from 0 to 255, and one to ignore. */
+    const uint8_t *normals[FW_MAX_IMPOSTOR_LEVELS];
 } fw_impostor;
 
 #endif

@@ -6,7 +6,10 @@
 
 #include <farwood/collider.h>
 
-/** A kind of character, in metres and seconds. It may differ from one step to the next. */
+/**
+ * A kind of character, in metres and seconds. It may differ from one step to the next. Use FW_NONE
+ * for one with no speed, gravity, step or the like.
+ */
 typedef struct fw_mover_desc {
     double radius;           /**< Among blocks, half the side of its box. 0 selects 0.3. */
     double height;           /**< 0 selects 1.8. */
@@ -22,7 +25,6 @@ typedef struct fw_mover_desc {
     bool swims;              /**< Otherwise deep water stops it like a wall. */
 } fw_mover_desc;
 
-/** Values never change. */
 typedef enum fw_stance {
     FW_STANCE_AIRBORNE = 0,
     FW_STANCE_GROUNDED = 1,
@@ -48,7 +50,7 @@ typedef struct fw_mover_input {
 } fw_mover_input;
 
 /**
- * Moves a character on by `seconds`, which is above 0 and at most 1. Use the same for every step.
+ * Moves a character on by `seconds`, from 0 to 1. Two machines agree if they take the same steps.
  *
  * A NULL `desc` selects every default, and a NULL `input` stands still. Nothing is kept. On failure
  * `*mover` is as it was.
@@ -66,5 +68,13 @@ FW_API fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
  */
 FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
                                    bool *out_walkable, fw_error *error);
+
+/**
+ * Stands a character on the surface at `x`, `z`, or if that is not walkable at a place nearby that
+ * is. It tries a few dozen, out to 70 m. If none will do it fails with FW_ERROR_NOT_FOUND, and
+ * `*out_mover` is as it was.
+ */
+FW_API fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x,
+                                double z, fw_mover *out_mover, fw_error *error);
 
 #endif

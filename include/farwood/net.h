@@ -1,7 +1,8 @@
 /* What server.h and client.h share (library farwood_net): players, and how messages travel.
  *
  * Use each object from one thread at a time. ENet, zstd and libsodium take their memory from the C
- * heap. docs/server.md has the rules, and says what is not protected. */
+ * heap. docs/server.md has the rules, and says what is not protected. Only movement and edits
+ * travel: to share a connection with your game's own messages, bring your own fw_transport. */
 #ifndef FARWOOD_NET_H
 #define FARWOOD_NET_H
 

@@ -29,7 +29,7 @@ FW_API float fw_noise3(const fw_noise *noise, double x, double y, double z);
 /** Fills `out[j * x->count + i]` for coordinate `i` of `x` and `j` of `z`. Far faster per value. */
 FW_API void fw_noise_grid2(const fw_noise *noise, const fw_axis *x, const fw_axis *z, float *out);
 
-/** Fills `out[(j * y->count + k) * x->count + i]`, where `k` counts along `y`. */
+/** Fills `out[(k * y->count + j) * x->count + i]`, for `i` of `x`, `j` of `y` and `k` of `z`. */
 FW_API void fw_noise_grid3(const fw_noise *noise, const fw_axis *x, const fw_axis *y,
                            const fw_axis *z, float *out);
 

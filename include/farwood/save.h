@@ -38,7 +38,8 @@ typedef struct fw_save_desc {
 } fw_save_desc;
 
 /**
- * Makes a new file for `world`, whole or not at all. It never overwrites. `desc` may be NULL.
+ * Makes a new file for `world`, whole or not at all. It never overwrites. `desc` may be NULL; only
+ * its `no_threads` and `view` have an effect.
  *
  * On success the save owns the world, which may have views and edits already; its first commit
  * takes those edits. On failure `*out_save` is NULL, and the world is as it was.
@@ -49,7 +50,8 @@ FW_API fw_result fw_save_create(const char *path, fw_world *world, const fw_save
 /**
  * Opens a save and makes its world. `desc` may be NULL. On failure `*out_save` is NULL.
  *
- * A second writer gets FW_ERROR_BUSY, and a file of a newer format FW_ERROR_MISMATCH.
+ * With no such file it fails with FW_ERROR_NOT_FOUND. A second writer gets FW_ERROR_BUSY, and a
+ * file of a newer format FW_ERROR_MISMATCH.
  */
 FW_API fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
                               fw_error *error);
@@ -62,7 +64,7 @@ FW_API void fw_save_close(fw_save *save);
 
 /** Both live as long as the save. */
 FW_API fw_world *fw_save_world(const fw_save *save);
-FW_API const fw_view_desc *fw_save_view(const fw_save *save);
+FW_API const fw_view_desc *fw_save_view_description(const fw_save *save);
 
 /**
  * Starts to write all that has changed, as it is now, and returns without waiting for the disk.

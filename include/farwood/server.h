@@ -74,7 +74,7 @@ typedef struct fw_server_stats {
     uint64_t queued_bytes; /**< For all clients together. */
 } fw_server_stats;
 
-/** As of the last tick. It lives as long as the server. */
-FW_API const fw_server_stats *fw_server_statistics(const fw_server *server);
+/** As of the last tick.  */
+FW_API fw_server_stats fw_server_statistics(const fw_server *server);
 
 #endif

@@ -45,12 +45,12 @@ typedef struct fw_site_desc {
     double chance;       /**< 0 selects 0.5. */
     double radius;       /**< 0 selects 20. */
     double max_slope;    /**< At its middle. 0 selects 12. */
-    const char *centre;  /**< The species that stands in the middle, or NULL. */
+    const char *center;  /**< The species that stands in the middle, or NULL. */
     const char *ring;    /**< The one that stands around it, facing in, or NULL. */
     uint32_t ring_count; /**< 0 selects 5. */
 } fw_site_desc;
 
-/** Kept in 8 bytes at most: its place to 2 cm, its yaw to 1.5 degrees and its scale to 0.5%. */
+/** A world keeps its place to 2 cm, its yaw to 1.5 degrees and its scale to 0.5%. */
 typedef struct fw_listed_tree {
     double x, z;
     fw_level y;       /**< Of its foot, within 60 m of the ground. Absent, it stands on that. */
@@ -61,9 +61,11 @@ typedef struct fw_listed_tree {
 
 /** A function and not an array, so that millions of trees need never be in memory unpacked. */
 typedef struct fw_tree_list {
-    /** Gives tree number `index`. It is called in order, twice for each, while a world is created.
+    /**
+     * Gives tree number `index`, or false, which fails with FW_ERROR_FILE. It is called only while
+     * a world is created, in order, in more than one pass.
      */
-    void (*read)(void *user, uint64_t index, fw_listed_tree *out);
+    bool (*read)(void *user, uint64_t index, fw_listed_tree *out);
     void *user;
     uint64_t count;
 } fw_tree_list;
@@ -96,7 +98,7 @@ typedef struct fw_trees_desc {
     fw_tree_list list; /**< They stand beside those that are scattered. */
 } fw_trees_desc;
 
-/** The name of built-in shape number `index`, or NULL past the last. */
-FW_API const char *fw_builtin_shape(uint32_t index);
+/** The name of built-in shape number `index`, or NULL past the last. Threads: any. */
+FW_API const char *fw_tree_shape_name(uint32_t index);
 
 #endif

@@ -52,12 +52,12 @@ typedef struct fw_view_desc {
 /**
  * Creates a view, which the caller releases with fw_view_destroy() before it destroys `world`.
  *
- * `desc` is copied; NULL selects every default. On failure `*out_view` is NULL.
+ * `desc` is copied; NULL selects every default. On failure `*out_view` is NULL. Threads: any.
  */
 FW_API fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_view **out_view,
                                 fw_error *error);
 
-/** With defaults filled in. It lives as long as the view. */
+/** With its distance, quality and budget filled in. It lives as long as the view. */
 FW_API const fw_view_desc *fw_view_description(const fw_view *view);
 
 /** Drops queued jobs and waits only for those that are running. Accepts NULL. */
@@ -116,11 +116,9 @@ typedef struct fw_tree_counts {
     uint64_t canopy;             /**< An estimate, for the ground that is drawn. */
 } fw_tree_counts;
 
-/** For the frame of the last cull, without undergrowth. It looks at every billboard, so it is for
- * debugging. */
-FW_API void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts);
+/** For the last cull, without undergrowth. It looks at every billboard, so it is for debugging. */
+FW_API fw_tree_counts fw_view_count_trees(const fw_view *view);
 
-/** Values never change. */
 typedef enum fw_piece_state {
     FW_PIECE_MISSING = 0,
     FW_PIECE_QUEUED = 1,
@@ -142,7 +140,10 @@ typedef struct fw_piece {
 /** `piece` is valid during the call. Return false to stop. */
 typedef bool (*fw_piece_visitor)(void *user, const fw_piece *piece);
 
-/** Visits the pieces as of the last update, each before its finer ones. It is for debugging. */
+/**
+ * Visits the pieces as of the last update, each before its finer ones. It is for debugging: how the
+ * world is cut up may change in any release.
+ */
 FW_API void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user);
 
 typedef struct fw_view_stats {
@@ -153,7 +154,7 @@ typedef struct fw_view_stats {
     double detail;           /**< 1, or less while the memory budget lowers it. */
 } fw_view_stats;
 
-/** As of the last update. It lives as long as the view. */
-FW_API const fw_view_stats *fw_view_statistics(const fw_view *view);
+/** As of the last update. */
+FW_API fw_view_stats fw_view_statistics(const fw_view *view);
 
 #endif

@@ -27,11 +27,11 @@ typedef struct fw_world fw_world;
 
 typedef enum fw_ground { FW_GROUND_SMOOTH = 0, FW_GROUND_BLOCKS = 1 } fw_ground;
 
-typedef enum fw_shape {
+typedef enum fw_terrain_shape {
     FW_SHAPE_MOUNTAINS = 0,     /**< Ranges, valleys, lake basins and coasts. */
     FW_SHAPE_HILLS = 1,         /**< Plain octaves of noise. */
     FW_SHAPE_DIAMOND_SQUARE = 2 /**< Of the keys for hills, it takes only `gain`. */
-} fw_shape;
+} fw_terrain_shape;
 
 typedef enum fw_shading {
     FW_SHADING_SMOOTH = 0,
@@ -39,7 +39,7 @@ typedef enum fw_shading {
 } fw_shading;
 
 typedef struct fw_terrain_desc {
-    fw_shape shape;
+    fw_terrain_shape shape;
     double cell_size;  /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
     double wavelength; /**< Of the largest forms. 0 selects 7000, 800 or 2048, by shape. */
     double amplitude;  /**< Height of the largest forms. 0 selects 3000, 80 or 1000. */
@@ -140,7 +140,10 @@ typedef struct fw_spawn {
     double pitch;     /**< Negative looks down. */
 } fw_spawn;
 
-/** Searches for a place with a view, which takes some milliseconds. */
+/**
+ * Searches for a place in the air with a view, which takes some milliseconds. fw_mover_place()
+ * finds ground to stand on under it.
+ */
 FW_API fw_spawn fw_world_spawn(const fw_world *world);
 
 /**
@@ -175,16 +178,17 @@ FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16
                                  fw_error *error);
 
 typedef struct fw_tree {
-    uint64_t id;         /**< Unique in the world, and the same on every machine. */
+    uint64_t id; /**< Never 0, unique among those that stand, and the same on every machine. */
     const char *species; /**< Lives as long as the world. */
     fw_vec3 position;    /**< The foot of the trunk: on block ground, or 15 cm below smooth. */
     double yaw;
     double scale;
     double height;
     double trunk_radius; /**< 0 if it is passable. */
+    bool fixture; /**< Undergrowth or a site's prop, which cannot be felled or found by its id. */
 } fw_tree;
 
-/** `tree` is valid during the call. Return false to stop. */
+/** `tree` is valid during the call. Return false to stop. Keep edits until the visits are over. */
 typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
 
 /** Visits each tree whose trunk is in `region`, in a repeatable order. */
@@ -195,7 +199,7 @@ FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree
 FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region,
                                       fw_tree_visitor visit, void *user, fw_error *error);
 
-/** Fails with FW_ERROR_NOT_FOUND unless it stands. Undergrowth and props are never found. */
+/** Fails with FW_ERROR_NOT_FOUND unless it stands.  */
 FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree,
                                fw_error *error);
 
@@ -206,7 +210,7 @@ FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_
 FW_API const fw_model *fw_world_model(const fw_world *world, const char *species);
 
 typedef struct fw_site {
-    uint64_t id;      /**< The same on every machine. */
+    uint64_t id;      /**< A hash of its kind and square, to keep your own data under. */
     const char *kind; /**< Lives as long as the world. */
     fw_vec3 position; /**< Of its middle, on the ground. */
     double radius;
@@ -225,7 +229,7 @@ FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site
 typedef struct fw_ray {
     fw_vec3 origin;
     fw_vec3 direction;   /**< Of any length but 0. */
-    double max_distance; /**< 0 selects FW_MAX_DISTANCE. The cost grows with the length. */
+    double max_distance; /**< 0 is not none: it selects FW_MAX_DISTANCE. Length costs time. */
     bool no_trees;       /**< Passes through generated trees. */
     /**
      * From 0.001 to FW_MAX_RADIUS, it sweeps a sphere, and allocates while it runs. The hit's

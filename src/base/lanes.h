@@ -27,7 +27,8 @@
 #define LIKELY(condition) (condition)
 #endif
 
-#if defined(FWI_SIMD_BUILD) && defined(__GNUC__) && (defined(__AVX2__) || defined(FWI_AVX2_BY_PRAGMA))
+#if defined(FWI_SIMD_BUILD) && defined(__GNUC__) &&                                                \
+    (defined(__AVX2__) || defined(FWI_AVX2_BY_PRAGMA))
 #include <immintrin.h>
 #define LANES 8
 #elif defined(FWI_SIMD_BUILD) && defined(__GNUC__) && defined(__aarch64__)

@@ -97,7 +97,8 @@ static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_hei
     ladder.step = fwi_decode_number(&r, "level_step");
     const size_t count = read_sides(&r, FW_MAX_HEIGHTMAP_SIDE, &map->width, &map->height);
     fwi_decode_check_slices(d, &fwi_height_layout, count, "heightmap");
-    float *heights = fwi_decode_alloc(d, count < FWI_PLANE_SLICE ? count : FWI_PLANE_SLICE, sizeof *heights);
+    float *heights =
+        fwi_decode_alloc(d, count < FWI_PLANE_SLICE ? count : FWI_PLANE_SLICE, sizeof *heights);
     if (!heights)
         return NULL;
 
@@ -181,7 +182,7 @@ static void read_site(fwi_fields *r, uint32_t number, const shapes *s, void *out
     (void)number, (void)s;
     fw_site_desc *site = out;
     site->name = fwi_decode_text(r, "name");
-    site->centre = fwi_decode_text(r, "centre");
+    site->center = fwi_decode_text(r, "centre");
     site->ring = fwi_decode_text(r, "ring");
     fwi_decode_keys(r, fwi_site_keys, FWI_COUNT(fwi_site_keys), site);
     fwi_decode_close(r);
@@ -241,7 +242,8 @@ static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *liste
     fwi_decode_check_slices(d, &fwi_tree_layout, listed->count, "listed.trees");
     if (d->result == FW_OK && !fwi_tree_words_init(&listed->trees, listed->count, d->allocator))
         d->result = FWI_NO_MEMORY(d->error, "the listed trees");
-    for (uint32_t first = 0; d->result == FW_OK && first < listed->count; first += FWI_PLANE_SLICE) {
+    for (uint32_t first = 0; d->result == FW_OK && first < listed->count;
+         first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, listed->count, "listed.trees");
         fwi_decode_slice(d, &fwi_tree_layout, &slice, fwi_tree_word_place(&listed->trees, first));
     }

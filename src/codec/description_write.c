@@ -127,7 +127,7 @@ static void write_species(fwi_encoder *e, const fw_species_desc *species, shapes
 static void write_site(fwi_encoder *e, const fw_site_desc *site)
 {
     fwi_encode_text(e, "name", site->name);
-    fwi_encode_text(e, "centre", site->centre);
+    fwi_encode_text(e, "centre", site->center);
     fwi_encode_text(e, "ring", site->ring);
     fwi_encode_keys(e, fwi_site_keys, FWI_COUNT(fwi_site_keys), site);
 }

@@ -5,7 +5,8 @@
 fwi_slice fwi_slice_at(size_t first, size_t count, const char *array)
 {
     fwi_slice slice = {.count = count - first < FWI_PLANE_SLICE ? count - first : FWI_PLANE_SLICE};
-    (void)snprintf(slice.name, sizeof slice.name, "%.31s.%u", array, (unsigned)(first / FWI_PLANE_SLICE));
+    (void)snprintf(slice.name, sizeof slice.name, "%.31s.%u", array,
+                   (unsigned)(first / FWI_PLANE_SLICE));
     return slice;
 }
 

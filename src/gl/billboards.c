@@ -18,13 +18,14 @@ fw_result fwi_gl_billboards_set_impostors(fwi_gl_billboards *billboards,
     if (!billboards->impostors)
         glGenTextures(1, &billboards->impostors);
     glBindTexture(GL_TEXTURE_2D_ARRAY, billboards->impostors);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, FW_IMPOSTOR_LEVELS - 1);
 
     const fw_impostor *all = changes->impostors;
+    const GLint levels = (GLint)all->level_count;
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, levels - 1);
     const GLsizei width = (GLsizei)(all->cell_size * all->columns),
                   height = (GLsizei)(all->cell_size * all->rows);
     const GLsizei count = (GLsizei)fwi_minu(changes->impostor_count, FW_MAX_SPECIES);
-    for (GLint level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
+    for (GLint level = 0; level < levels; level++) {
         glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, width >> level, height >> level,
                      2 * count, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
         for (GLint layer = 0; layer < 2 * count; layer++)

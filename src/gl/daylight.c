@@ -223,7 +223,26 @@ fw_result fwi_air_check(const fw_gl_draw_desc *desc, fw_error *error)
     return FW_OK;
 }
 
-fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc)
+/* As fog() in air.glsl. */
+static void find_fog(const fwi_air *air, fw_vec3 away, float out[4])
+{
+    const double distance = sqrt(fwi_dot(away, away)), scale = 1 / fwi_max(distance, 1e-6);
+    const double depth = distance * air->haze / (1 + fwi_max(air->altitude + away.y / 2, 0) / 1400);
+    const double haze = depth / (depth + 1), end = fwi_clamp(2 * distance * air->fog - 1, 0, 1);
+    const double amount = haze + (1 - haze) * end * end * (3 - 2 * end);
+
+    const double low = pow(0.2 / (fwi_max(away.y * scale, 0) + 0.2), 2);
+    const double sunward = fwi_dot(away, (fw_vec3){air->sun[0], air->sun[1], air->sun[2]}) * scale;
+    const double wide = pow(0.5 + 0.5 * sunward, 4), glow = wide * low + 0.3 * pow(wide, 8);
+    for (int k = 0; k < 3; k++) {
+        const double sky =
+            air->zenith[k] + (air->horizon[k] - air->zenith[k]) * low + air->glow[k] * glow;
+        out[k] = (float)(sky * (air->haze_tint[k] + (1 - air->haze_tint[k]) * amount) * amount);
+    }
+    out[3] = (float)(1 - amount);
+}
+
+fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc, fw_vec3 place)
 {
     const fw_gl_draw_desc usual = {0};
     const fwi_air air = fwi_air_of(frame, desc && !fwi_air_check(desc, NULL) ? desc : &usual);
@@ -231,6 +250,6 @@ fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc)
     memcpy(light.towards, air.light, sizeof light.towards);
     memcpy(light.direct, air.direct, sizeof light.direct);
     memcpy(light.ambient, air.ambient, sizeof light.ambient);
-    memcpy(light.horizon, air.horizon, sizeof light.horizon);
+    find_fog(&air, fwi_along(place, frame->camera.position, -1), light.fog);
     return light;
 }

@@ -23,7 +23,8 @@ static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
     const float side = (float)gl->atlas.map_size;
     const float per_x = 1 / fwi_maxf((float)gl->atlas.width, 1);
     const float per_y = 1 / fwi_maxf((float)gl->atlas.height, 1);
-    for (const fw_draw *draw = frame->ground; draw < frame->ground + frame->ground_count; draw++) {
+    for (const fw_ground_draw *draw = frame->ground; draw < frame->ground + frame->ground_count;
+         draw++) {
         const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, draw->mesh);
         const fwi_gl_mesh parent = fwi_gl_find_mesh(gl, draw->parent);
         const bool fading = draw->morph > 0 && parent.mapped;
@@ -45,7 +46,7 @@ static void list_ground(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_
 static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_lists *to)
 {
     for (uint32_t i = 0; i < frame->batch_count; i++) {
-        const fw_batch *batch = &frame->batches[i];
+        const fw_tree_batch *batch = &frame->batches[i];
         const fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, batch->mesh);
         to->textures[to->command_count] = mesh.texture;
         if (pass == (mesh.texture    ? FWI_PASS_TEXTURED_TREES
@@ -57,7 +58,7 @@ static void list_trees(fw_gl *gl, const fw_frame *frame, fwi_pass pass, fwi_gl_l
 
 static void list_sprays(fw_gl *gl, const fw_frame *frame, float leafage, fwi_gl_lists *to)
 {
-    for (const fw_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++) {
+    for (const fw_tree_batch *b = frame->batches; b < frame->batches + frame->batch_count; b++) {
         fwi_gl_mesh mesh = fwi_gl_find_mesh(gl, b->mesh);
         mesh.vertices = mesh.spray_vertices;
         mesh.indices = mesh.spray_indices;

@@ -17,23 +17,18 @@ static void narrow(fw_vec3 from, vec3 to)
 
 static void aim(fwi_painter *p, const fw_frame *frame, const fw_camera *camera)
 {
-    const double near = camera->near_plane, far = camera->far_plane;
     vec3 eye, forward, up, right;
     narrow(fwi_along(camera->position, frame->camera.position, -1), eye);
     narrow(camera->forward, forward);
     narrow(camera->up, up);
     glm_vec3_cross(forward, up, right);
 
+    const fw_matrices matrices = fw_camera_matrices(camera, p->reversed);
     mat4 view, projection;
-    glm_look(GLM_VEC3_ZERO, forward, up, view);
+    memcpy(view, matrices.view, sizeof view);
+    memcpy(projection, matrices.projection, sizeof projection);
     glm_vec3_negate(eye);
     glm_translate(view, eye);
-    glm_perspective(glm_rad((float)camera->fov), (float)camera->width / (float)camera->height,
-                    (float)near, (float)far, projection);
-    if (p->reversed) {
-        projection[2][2] = (float)(near / (far - near));
-        projection[3][2] = (float)(far * near / (far - near));
-    }
     glm_mat4_mul(projection, view, p->view_projection);
     glm_vec3_scale(right, 1 / projection[0][0], p->rays[0]);
     glm_vec3_scale(up, 1 / projection[1][1], p->rays[1]);

@@ -89,9 +89,9 @@ fw_quality fw_gl_quality(const fw_gl *gl)
     return gl->software ? FW_QUALITY_LOW : FW_QUALITY_HIGH;
 }
 
-const fw_gl_stats *fw_gl_statistics(const fw_gl *gl)
+fw_gl_stats fw_gl_statistics(const fw_gl *gl)
 {
-    return &gl->stats;
+    return gl->stats;
 }
 
 static void release(fw_gl *gl, fwi_gl_mesh mesh)

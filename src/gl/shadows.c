@@ -203,7 +203,7 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
 {
     fwi_gl_shadows *s = &gl->shadows;
     const fw_vec3 eye = frame->camera.position;
-    const fw_gl_light lit = fw_gl_lighting(frame, desc);
+    const fw_gl_light lit = fw_gl_lighting(frame, desc, frame->camera.position);
     const fw_vec3 light = fwi_unit((fw_vec3){lit.towards[0], lit.towards[1], lit.towards[2]});
 
     /* With time at a stand, as for a still picture, no map waits for its turn. */
@@ -212,7 +212,7 @@ fw_result fwi_gl_shadows_update(fw_gl *gl, fw_view *view, const fw_frame *frame,
         lay_out(s, frame);
     s->maps[FWI_TURF].radius =
         s->quality == FW_QUALITY_HIGH && !fwi_atlas_is_empty(&gl->atlas) ? 64 : 0;
-    s->epoch += !fw_view_statistics(view)->complete || gap(eye, s->eye) > 0;
+    s->epoch += !fw_view_statistics(view).complete || gap(eye, s->eye) > 0;
     s->seconds = frame->seconds;
     s->eye = eye;
     do

@@ -16,12 +16,12 @@ static void write_png(void *user, void *png, int size)
     s->result = fwi_output_write(s->path, png, (size_t)size, s->error);
 }
 
-fw_result fw_png_save(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                      fw_error *error)
+fw_result fw_image_save(const char *path, const fw_image *image, fw_error *error)
 {
+    const uint32_t width = image->width, height = image->height;
     if (!path || !*path)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the picture's path is empty");
-    if (!rgba || width == 0 || height == 0)
+    if (!image->rgba || width == 0 || height == 0)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "%s: the picture has no pixels", path);
     if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
@@ -29,7 +29,7 @@ fw_result fw_png_save(const char *path, const uint8_t *rgba, uint32_t width, uin
                         height, FW_MAX_IMAGE_SIDE);
 
     saving s = {path, error, FW_OK};
-    if (!fwi_png_encode(rgba, (int)width, (int)height, write_png, &s))
+    if (!fwi_png_encode(image->rgba, (int)width, (int)height, write_png, &s))
         return FWI_NO_MEMORY(error, path);
     return s.result;
 }

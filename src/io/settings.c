@@ -380,7 +380,7 @@ fw_result fwi_settings_override(fwi_settings *settings, const fw_load_desc *desc
     return result;
 }
 
-fw_result fw_view_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error)
+fw_result fw_view_desc_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error)
 {
     fw_load_desc load;
     fwi_settings settings = {.file.view = *view};

@@ -42,7 +42,7 @@ fw_species_desc *fwi_species_table_add(fwi_species_table *table, const fwi_name 
 const char *fwi_species_table_nearest(const fwi_species_table *table, const fwi_name *name)
 {
     const fwi_span typed = fwi_span_of(name->text);
-    const char *nearest = fwi_names_nearest(fw_builtin_shape, typed);
+    const char *nearest = fwi_names_nearest(fw_tree_shape_name, typed);
     for (uint32_t i = 0; i < table->count; i++)
         if (fwi_spelling_distance(typed, fwi_span_of(table->names[i].text)) <
             fwi_spelling_distance(typed, fwi_span_of(nearest)))
@@ -52,5 +52,5 @@ const char *fwi_species_table_nearest(const fwi_species_table *table, const fwi_
 
 bool fwi_is_builtin_shape(const fwi_name *name)
 {
-    return fw_builtin_shape(fwi_names_find(fw_builtin_shape, fwi_span_of(name->text))) != NULL;
+    return fw_tree_shape_name(fwi_names_find(fw_tree_shape_name, fwi_span_of(name->text))) != NULL;
 }

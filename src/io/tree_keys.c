@@ -47,10 +47,10 @@ static bool set_text(fwi_tree_draft *draft, uint32_t key, fwi_span value)
 
 static bool set_shape(fw_species_desc *species, fwi_span value, fw_error *cause)
 {
-    species->shape = fw_builtin_shape(fwi_names_find(fw_builtin_shape, value));
+    species->shape = fw_tree_shape_name(fwi_names_find(fw_tree_shape_name, value));
     return species->shape ||
            FWI_FAIL(cause, false, "\"%.*s\" is not a built-in shape; did you mean %s?",
-                    FWI_SHOWN(value), fwi_names_nearest(fw_builtin_shape, value));
+                    FWI_SHOWN(value), fwi_names_nearest(fw_tree_shape_name, value));
 }
 
 /* A density also scatters a species that an earlier source left unscattered. */

@@ -69,7 +69,7 @@ bool fwi_tree_list_add(fwi_tree_list *list, const fw_listed_tree *tree,
     return true;
 }
 
-static void read_tree(void *user, uint64_t index, fw_listed_tree *out)
+static bool read_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     const fwi_tree_list *list = user;
     const uint8_t *record = record_of(list, index);
@@ -84,6 +84,7 @@ static void read_tree(void *user, uint64_t index, fw_listed_tree *out)
     if (isnan(out->yaw))
         out->yaw = 360.0 * fwi_die(fwi_hash_double(fwi_hash_double(SALT_YAW, out->x), out->z), 0);
     out->scale = take_float(&record, list->has_scale, 1);
+    return true;
 }
 
 fw_tree_list fwi_tree_list_reader(fwi_tree_list *list)

@@ -176,7 +176,7 @@ static fw_result add_site(job *j, const fwi_tree_draft *draft)
     fw_site_desc *site = &j->parts->sites[number];
     *site = draft->site;
     site->name = j->parts->site_names[number].text;
-    const fw_result result = find_prop(j, draft, FWI_SITE_CENTRE, &site->centre);
+    const fw_result result = find_prop(j, draft, FWI_SITE_CENTRE, &site->center);
     return result == FW_OK ? find_prop(j, draft, FWI_SITE_RING, &site->ring) : result;
 }
 

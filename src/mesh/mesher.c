@@ -94,7 +94,7 @@ static bool add_chunk(fw_mesher *mesher, const fw_volume *volume, const uint32_t
                       const uint32_t end[3])
 {
     const fwi_mesh_job job = {gather(mesher, volume, corner), volume->looks, volume->look_count,
-                              !volume->no_occlusion};
+                              !volume->no_ambient_occlusion};
     fwi_quad_groups groups;
     FWI_PICK_KERNEL(mesher->simd, fwi_quads_build)(&job, &mesher->scratch, mesher->packed, &groups);
     if (!fwi_reserve(&mesher->allocator, &mesher->quads,
@@ -177,6 +177,7 @@ void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
     const fw_vec3 n = normal_of(quad);
     for (int k = 0; k < 4; k++) {
         out_corners[k] = ring[(k + turn) % 4];
+        out_corners[k].hillside = quad->slope != 0;
         memcpy(out_corners[k].normal, (float[]){(float)n.x, (float)n.y, (float)n.z},
                sizeof(float[3]));
     }

@@ -6,7 +6,8 @@
 #include "model/raster.h"
 
 enum {
-    CELL = 1 << (FW_IMPOSTOR_LEVELS - 1),
+    LEVELS = 7,
+    CELL = 1 << (LEVELS - 1),
     COLUMNS = 8,
     ROWS = FWI_IMPOSTOR_PICTURES / COLUMNS,
     SIDE = 2 * CELL,
@@ -170,8 +171,8 @@ static void keep_coverage(patch p, double share)
 static void bake_picture(const fwi_model *model, workspace *w, uint8_t *sheets, uint32_t column,
                          uint32_t row)
 {
-    patch levels[FW_IMPOSTOR_LEVELS];
-    for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
+    patch levels[LEVELS];
+    for (uint32_t level = 0; level < LEVELS; level++) {
         patch *p = &levels[level];
         p->size = CELL >> level;
         p->sums = w->texels + texels_before(level);
@@ -186,17 +187,17 @@ static void bake_picture(const fwi_model *model, workspace *w, uint8_t *sheets, 
     for (size_t y = 0; y < CELL; y++)
         for (size_t x = 0; x < CELL; x++)
             gather_texel(&raster, &w->samples[2 * (y * SIDE + x)], &w->texels[y * CELL + x]);
-    for (uint32_t level = 1; level < FW_IMPOSTOR_LEVELS; level++)
+    for (uint32_t level = 1; level < LEVELS; level++)
         halve(levels[level - 1], levels[level]);
 
-    const patch *last = &levels[FW_IMPOSTOR_LEVELS - 1];
+    const patch *last = &levels[LEVELS - 1];
     const fwi_tally unseen = {{model->color[0], model->color[1], model->color[2]}, {0, 1, 0}, 1};
     store(*last, 0, last->sums->count > 0 ? last->sums : &unseen);
     if (last->sums->count == 0)
         last->normals[3] = 0;
-    for (uint32_t level = FW_IMPOSTOR_LEVELS - 1; level > 0; level--)
+    for (uint32_t level = LEVELS - 1; level > 0; level--)
         store_level(levels[level - 1], levels[level]);
-    for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++)
+    for (uint32_t level = 0; level < LEVELS; level++)
         keep_coverage(levels[level], (double)last->sums->count / (SIDE * SIDE));
 }
 
@@ -211,9 +212,12 @@ fw_impostor *fwi_impostor_create(const fw_allocator *allocator, const fwi_model 
     if (!impostor)
         return NULL;
     const uint8_t *sheets = (const uint8_t *)(impostor + 1);
-    *impostor =
-        (fw_impostor){.cell_size = CELL, .columns = COLUMNS, .rows = ROWS, .radius = model->radius};
-    for (uint32_t level = 0; level < FW_IMPOSTOR_LEVELS; level++) {
+    *impostor = (fw_impostor){.cell_size = CELL,
+                              .columns = COLUMNS,
+                              .rows = ROWS,
+                              .radius = model->radius,
+                              .level_count = LEVELS};
+    for (uint32_t level = 0; level < LEVELS; level++) {
         impostor->colors[level] = sheets + 4 * COLUMNS * ROWS * texels_before(level);
         impostor->normals[level] = impostor->colors[level] + SHEET_BYTES;
     }

@@ -5,7 +5,7 @@
 #include <farwood/frame.h>
 #include <farwood/trees.h>
 
-/* In the order of fw_builtin_shape(). Add only at the end. */
+/* In the order of fw_tree_shape_name(). Add only at the end. */
 typedef enum fwi_shape {
     FWI_SHAPE_PINE,
     FWI_SHAPE_OAK,

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-const char *fw_builtin_shape(uint32_t index)
+const char *fw_tree_shape_name(uint32_t index)
 {
     static const char *const names[FWI_SHAPE_COUNT] = {"pine",   "oak",  "birch",   "cactus",
                                                        "poplar", "palm", "bush",    "rock",

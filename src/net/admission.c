@@ -5,7 +5,7 @@
 #include "codec/description.h"
 
 /* Each takes two X25519 products, or the search for a place to stand. */
-enum { CHALLENGES_PER_TICK = 8, SPAWN_TRIES = 48 };
+enum { CHALLENGES_PER_TICK = 8 };
 
 static fw_result add_part(void *user, const char *name, const void *bytes, size_t size,
                           fw_error *error)
@@ -136,19 +136,12 @@ static void join(fw_server *server, fwi_guest *guest, fwi_reader *in)
 /* On a spiral around the spawn, so that newcomers do not stand in one another. */
 static fw_vec3 place_to_stand(const fw_server *server, uint32_t id)
 {
-    fw_vec3 at = {0};
-    for (uint32_t n = 0; n <= SPAWN_TRIES; n++) {
-        const double turn = n < SPAWN_TRIES ? id % 64 + n * n : 0, out = 1.5 * sqrt(turn);
-        at.x = floor(server->spawn.position.x + out * fwi_sin(137.5 * turn)) + 0.5;
-        at.z = floor(server->spawn.position.z + out * fwi_cos(137.5 * turn)) + 0.5;
-        at.y = fw_world_height(server->world, at.x, at.z);
-        bool walkable;
-        if (fw_mover_walkable(server->collider, &server->desc.mover, at, &walkable, NULL) ==
-                FW_OK &&
-            walkable)
-            break;
-    }
-    return at;
+    const double turn = id % 64, out = 1.5 * sqrt(turn);
+    const double x = floor(server->spawn.position.x + out * fwi_sin(137.5 * turn)) + 0.5;
+    const double z = floor(server->spawn.position.z + out * fwi_cos(137.5 * turn)) + 0.5;
+    fw_mover mover = {.position = {x, fw_world_height(server->world, x, z), z}};
+    (void)fw_mover_place(server->collider, &server->desc.mover, x, z, &mover, NULL);
+    return mover.position;
 }
 
 static void tell_of(fwi_guest *listener, const fwi_guest *guest, bool present)

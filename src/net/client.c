@@ -242,18 +242,18 @@ const fw_world *fw_client_world(const fw_client *client)
     return client->phase == FWI_IN_PLAY ? client->world : NULL;
 }
 
-const fw_view_desc *fw_client_view(const fw_client *client)
+const fw_view_desc *fw_client_view_description(const fw_client *client)
 {
     return client->phase == FWI_IN_PLAY ? &client->view : NULL;
 }
 
-const fw_player *fw_client_players(const fw_client *client, uint32_t *out_count)
+const fw_player *fw_client_players(const fw_client *client, size_t *out_count)
 {
     *out_count = client->shown_count;
     return client->shown;
 }
 
-const fw_client_stats *fw_client_statistics(const fw_client *client)
+fw_client_stats fw_client_statistics(const fw_client *client)
 {
-    return &client->stats;
+    return client->stats;
 }

@@ -125,7 +125,7 @@ void fwi_edit_write(const fw_edit *e, fwi_writer *out)
         put_place(e->fill.box.high, out);
         fwi_put_count(out, e->fill.block);
     } else if (e->kind == FW_EDIT_RAISE) {
-        put_doubles((double[]){e->raise.x, e->raise.z, e->raise.radius, e->raise.metres}, 4, out);
+        put_doubles((double[]){e->raise.x, e->raise.z, e->raise.radius, e->raise.amount}, 4, out);
     } else if (e->kind == FW_EDIT_FLATTEN) {
         const fw_flatten_edit *f = &e->flatten;
         put_doubles((double[]){f->x, f->z, f->radius, f->height}, 4, out);

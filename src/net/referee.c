@@ -63,7 +63,7 @@ static fwi_verdict judge_reach(const fw_server *server, const fw_player *player,
         near = is_within(head, reach, farther(head.x, b.low.x, b.high.x),
                          farther(head.y, b.low.y, b.high.y), farther(head.z, b.low.z, b.high.z));
     } else if (e->kind == FW_EDIT_RAISE) {
-        near = e->raise.radius <= reach && fabs(e->raise.metres) <= reach &&
+        near = e->raise.radius <= reach && fabs(e->raise.amount) <= reach &&
                reaches_ground(world, head, reach, e->raise.x, e->raise.z);
     } else if (e->kind == FW_EDIT_FLATTEN) {
         near = e->flatten.radius <= reach && fabs(e->flatten.height - head.y) <= reach &&

@@ -348,7 +348,7 @@ fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_err
     return result;
 }
 
-const fw_server_stats *fw_server_statistics(const fw_server *server)
+fw_server_stats fw_server_statistics(const fw_server *server)
 {
-    return &server->stats;
+    return server->stats;
 }

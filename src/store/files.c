@@ -53,8 +53,11 @@ static fw_result check_length(const char *name, size_t length, fw_error *error)
 fw_result fwi_path_of_save(const char *name, fwi_path *out, fw_error *error)
 {
     struct stat status;
-    if (!realpath(name, out->text) || stat(out->text, &status) != 0)
-        return refuse(name, "open", errno, error);
+    if (!realpath(name, out->text) || stat(out->text, &status) != 0) {
+        const int code = errno;
+        const fw_result result = refuse(name, "open", code, error);
+        return code == ENOENT ? FW_ERROR_NOT_FOUND : result;
+    }
     if (!S_ISREG(status.st_mode))
         return FWI_FAIL(error, FW_ERROR_FILE, "%s: is %s", name,
                         S_ISDIR(status.st_mode) ? "a directory, not a save" : "not a regular file");

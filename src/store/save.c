@@ -203,7 +203,7 @@ fw_world *fw_save_world(const fw_save *save)
     return save->world;
 }
 
-const fw_view_desc *fw_save_view(const fw_save *save)
+const fw_view_desc *fw_save_view_description(const fw_save *save)
 {
     return &save->view;
 }

@@ -67,6 +67,25 @@ double fwi_camera_focal_length(const fw_camera *camera)
     return camera->height / 2.0 * fwi_cos(camera->fov / 2) / fwi_sin(camera->fov / 2);
 }
 
+fw_matrices fw_camera_matrices(const fw_camera *camera, bool reversed_depth)
+{
+    const fw_vec3 back = fwi_along((fw_vec3){0}, camera->forward, -1);
+    const fw_vec3 rows[3] = {fwi_cross(camera->up, back), camera->up, back};
+    fw_matrices m = {.view[15] = 1, .projection[11] = -1};
+    for (int i = 0; i < 3; i++) {
+        m.view[i] = (float)rows[i].x;
+        m.view[4 + i] = (float)rows[i].y;
+        m.view[8 + i] = (float)rows[i].z;
+    }
+    const double lens = 2 * fwi_camera_focal_length(camera);
+    const double near = camera->near_plane, far = camera->far_plane;
+    m.projection[0] = (float)(lens / camera->width);
+    m.projection[5] = (float)(lens / camera->height);
+    m.projection[10] = (float)((reversed_depth ? near : -far - near) / (far - near));
+    m.projection[14] = (float)((reversed_depth ? 1 : -2) * far * near / (far - near));
+    return m;
+}
+
 fwi_box fwi_camera_near_box(const fw_camera *camera)
 {
     const double pixel = camera->near_plane / fwi_camera_focal_length(camera);

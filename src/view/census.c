@@ -45,7 +45,7 @@ static void count_cell(census *c, const fwi_node *node)
 /* The share of a tile's trees that are in view is judged at 16 places. */
 static void count_tile(census *c, const fwi_node *node)
 {
-    const fw_draw *draw = c->frame->ground, *end = draw + c->frame->ground_count;
+    const fw_ground_draw *draw = c->frame->ground, *end = draw + c->frame->ground_count;
     while (draw < end && draw->mesh != node->mesh_id)
         draw++;
     const fwi_tile *tile = node->piece.data;

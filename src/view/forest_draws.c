@@ -278,15 +278,16 @@ static bool make_batches(harvest *h, fw_frame *frame)
         starts[key] = sum += starts[key];
 
     for (uint32_t key = 0; key < keys; key += FWI_BANDS) {
-        fw_batch batch = {forest->models.mesh_ids[key / FWI_KEYS_PER_MODEL]
-                                                 [key % FWI_KEYS_PER_MODEL / (2 * FWI_BANDS)],
-                          starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
+        fw_tree_batch batch = {
+            forest->models
+                .mesh_ids[key / FWI_KEYS_PER_MODEL][key % FWI_KEYS_PER_MODEL / (2 * FWI_BANDS)],
+            starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
         for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
              batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
             if (!fwi_reserve(&h->culler->allocator, &forest->batches,
                              (count + 32) / 32 * 32 * sizeof batch))
                 return false;
-            ((fw_batch *)forest->batches.data)[count++] = batch;
+            ((fw_tree_batch *)forest->batches.data)[count++] = batch;
         }
     }
     if (!fwi_reserve(&h->culler->allocator, &forest->instances,

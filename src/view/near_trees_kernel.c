@@ -19,7 +19,7 @@ LANE_INLINE vf wave(vu angle)
 }
 
 /* Gusts roll through from the west, and each tree rocks in them at a pace of its own. */
-LANE_INLINE void sway(const fwi_near_job *job, const fwi_clump *c, size_t i, vf lod, vu *words)
+LANE_INLINE void set_sway(const fwi_near_job *job, const fwi_clump *c, size_t i, vf lod, vu *words)
 {
     const vu pace = load_u(&c->pace[i]);
     const vf gust = wave(job->gust - (to_int(load(&c->x[i]) * FWI_GUST_PER_METRE) << 16));
@@ -96,7 +96,7 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
                     [WORD(lod)] = bits_of(lod),
                     [WORD(shown[1])] = bits_of(add_tiers(to, shown, traits, lod))};
     words[WORD(undergrowth)] += blank.word;
-    sway(job, c, i, lod, words);
+    set_sway(job, c, i, lod, words);
     for (size_t k = 0; k < 16; k += LANES)
         store_transposed(&to->found[to->found_count].words[k], 16, &words[k]);
 }

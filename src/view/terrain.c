@@ -117,12 +117,12 @@ double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye)
     return clearance < 0 ? eye.y : fwi_max(eye.y, drawn + fwi_min(clearance, headroom));
 }
 
-static fw_draw make_draw(const fwi_node *node, fw_vec3 eye)
+static fw_ground_draw make_draw(const fwi_node *node, fw_vec3 eye)
 {
     const fwi_tile *tile = node->piece.data;
     const fw_region region = fwi_node_region(node->layer, node->key);
     const float half = 0.5f * FWI_PATCH_STEPS, texel = 1.0f / FWI_PATCH_SIDE;
-    return (fw_draw){
+    return (fw_ground_draw){
         .mesh = node->mesh_id,
         .index_count = tile->index_count[fwi_skirt_rings(node)],
         .offset = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)},
@@ -198,7 +198,7 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
     if (!fwi_culler_begin(culler, &terrain->layer) ||
         !fwi_horizon_begin(&culler->horizon, &culler->allocator, terrain->layer.range) ||
         !fwi_reserve(&culler->allocator, &terrain->draws,
-                     (terrain->layer.piece_count + 1) * sizeof(fw_draw)))
+                     (terrain->layer.piece_count + 1) * sizeof(fw_ground_draw)))
         return false;
 
     fwi_culler_gather(culler, &terrain->layer, &snapped);
@@ -207,7 +207,7 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
     const fwi_visible visible = fwi_culler_end(culler, &snapped);
 
     const fw_level sea = terrain->world->desc.sea_level;
-    fw_draw *draws = terrain->draws.data;
+    fw_ground_draw *draws = terrain->draws.data;
     for (uint32_t i = 0; i < visible.count; i++)
         draws[i] = make_draw(visible.nodes[i], snapped.eye);
     frame->ground = draws;

@@ -277,9 +277,9 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     return FW_OK;
 }
 
-void fw_view_count_trees(const fw_view *view, fw_tree_counts *out_counts)
+fw_tree_counts fw_view_count_trees(const fw_view *view)
 {
-    *out_counts = fwi_forest_census(&view->forest, &view->terrain, &view->frame);
+    return fwi_forest_census(&view->forest, &view->terrain, &view->frame);
 }
 
 static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit, void *user)
@@ -307,7 +307,7 @@ void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
             return;
 }
 
-const fw_view_stats *fw_view_statistics(const fw_view *view)
+fw_view_stats fw_view_statistics(const fw_view *view)
 {
-    return &view->stats;
+    return view->stats;
 }

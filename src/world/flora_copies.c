@@ -71,7 +71,7 @@ static fw_result resolve_species(fw_species_desc *species, bool restored, fw_err
 static fwi_shape find_shape(const char *name)
 {
     fwi_shape shape = 0;
-    while (shape < FWI_SHAPE_COUNT && strcmp(fw_builtin_shape(shape), name) != 0)
+    while (shape < FWI_SHAPE_COUNT && strcmp(fw_tree_shape_name(shape), name) != 0)
         shape++;
     return shape;
 }
@@ -109,7 +109,7 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
                         s->name, s->shape);
     *out_shape = named == FWI_SHAPE_COUNT ? FWI_SHAPE_OAK : named;
     const struct habit *habit = &habits[*out_shape];
-    s->shape = fw_builtin_shape(*out_shape);
+    s->shape = fw_tree_shape_name(*out_shape);
     s->height = s->height > 0 ? s->height : habit->height + habit->share * trees->height;
     s->min_scale = s->min_scale > 0
                        ? s->min_scale
@@ -184,7 +184,7 @@ static fw_result keep_site(fwi_flora *flora, uint32_t i, const fw_site_desc *fro
                           "site %s: its radius (%g) is over half its spacing (%g)", s->name,
                           s->radius, s->spacing);
     if (result == FW_OK)
-        result = find_prop(flora, s->name, &s->centre, &flora->props[i].centre, error);
+        result = find_prop(flora, s->name, &s->center, &flora->props[i].centre, error);
     return result ? result : find_prop(flora, s->name, &s->ring, &flora->props[i].ring, error);
 }
 

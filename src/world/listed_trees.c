@@ -51,7 +51,9 @@ static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree
 {
     const fw_tree_list *list = &world->desc.trees.list;
     *tree = (fw_listed_tree){0};
-    list->read(list->user, index, tree);
+    if (!list->read(list->user, index, tree))
+        return FWI_FAIL(error, FW_ERROR_FILE, "listed tree %llu could not be read",
+                        (unsigned long long)index);
     tree->scale = tree->scale == 0 ? 1 : tree->scale;
     const char *fault = NULL;
     if (!fwi_in_range((fw_vec3){tree->x, tree->yaw, tree->z}))

@@ -10,7 +10,7 @@ enum { TICKS = 240 };
 static const struct trial {
     const char *name;
     fw_ground ground;
-    fw_shape shape;
+    fw_terrain_shape shape;
     uint64_t fingerprint, walk;
 } trials[] = {
     {"mountains", FW_GROUND_SMOOTH, FW_SHAPE_MOUNTAINS, 0xde24e97cde4b867f, 0xc6e169b9cb58c1a9},

@@ -46,10 +46,11 @@ static void write_hollow(const char *path, off_t size)
     assert_int_equal(truncate(path, size), 0);
 }
 
-static void no_tree(void *user, uint64_t index, fw_listed_tree *out)
+static bool no_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user, (void)index, (void)out;
     FAIL("the list was read");
+    return true;
 }
 
 TEST(each_limit_is_refused_by_name_before_anything_is_allocated_for_it)
@@ -132,7 +133,7 @@ TEST(a_camera_or_a_place_that_is_no_number_gives_an_error_and_the_view_goes_on)
         const fw_camera upright = {.position.y = 30, .forward = {0, 1e-300, 0}, .up = {0, 1, 0}};
         assert_ok(fw_view_load(view, &upright, &changes, NULL));
         assert_ok(fw_view_cull(view, &upright, NULL, &frame, NULL));
-        assert_true(fw_view_statistics(view)->complete && fabs(frame->camera.up.z) == 1);
+        assert_true(fw_view_statistics(view).complete && fabs(frame->camera.up.z) == 1);
         fw_view_destroy(view);
         fw_world_destroy(world);
     }

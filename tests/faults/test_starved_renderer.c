@@ -147,7 +147,7 @@ TEST(a_budget_far_too_small_makes_the_view_coarse_but_whole_and_calm)
             canvas_read(&s.canvas, first.rgba);
             assert_int_equal(count_holes(first.rgba, WIDTH, HEIGHT), 0);
         }
-        assert_true(fw_view_statistics(s.view)->detail < 0.5);
+        assert_true(fw_view_statistics(s.view).detail < 0.5);
         assert_in_range(moving, 0, 20);
         assert_int_equal(resting, 0);
         stage_close(&s);

@@ -212,8 +212,8 @@ static bool replay(bool to_server, const uint8_t *bytes, size_t size)
     const fw_world *world = to_server ? e.world : fw_client_world(e.client);
     if (world)
         question(world);
-    const bool taken = to_server ? fw_server_statistics(e.server)->players == 1
-                                 : fw_client_statistics(e.client)->playing;
+    const bool taken = to_server ? fw_server_statistics(e.server).players == 1
+                                 : fw_client_statistics(e.client).playing;
     close_ends(&e);
     return taken;
 }
@@ -239,7 +239,7 @@ static void record(bool to_server, seed_sink add)
             if (to_server)
                 deliver(p, 0, (const uint8_t *)"", 0);
         }
-        assert_true(e.result == FW_OK && fw_server_statistics(e.server)->edits >= 2);
+        assert_true(e.result == FW_OK && fw_server_statistics(e.server).edits >= 2);
         close_ends(&e);
         add(session.buffer.data, session.size);
         fwi_free(plain_heap, session.buffer.data);

@@ -124,7 +124,7 @@ void write_plain_png(const char *path, uint32_t width, uint32_t height, uint32_t
     uint8_t *rgba = test_malloc((size_t)width * height * 4);
     for (size_t i = 0; i < (size_t)width * height; i++)
         put_big_endian(rgba + i * 4, colour);
-    assert_ok(fw_png_save(path, rgba, width, height, NULL));
+    assert_ok(fw_image_save(path, &(fw_image){rgba, width, height}, NULL));
     test_free(rgba);
 }
 

@@ -52,7 +52,7 @@ TEST(a_png_is_never_held_whole)
     static uint8_t rgba[SAMPLES][4];
     for (uint32_t i = 0; i < SAMPLES; i++)
         memset(rgba[i], (uint8_t)(mountains(i % ACROSS, i / ACROSS) / 10), sizeof *rgba);
-    assert_ok(fw_png_save("m.png", *rgba, ACROSS, DOWN, NULL));
+    assert_ok(fw_image_save("m.png", &(fw_image){*rgba, ACROSS, DOWN}, NULL));
     assert_fits("m.png", NULL, 1);
 }
 

@@ -21,7 +21,7 @@ static const char *run(const char *environment, const char *arguments, int expec
 TEST(an_image_is_measured)
 {
     const uint8_t rgba[] = {200, 0, 0, 255, 9, 9, 9, 0, 0, 100, 0, 85};
-    assert_ok(fw_png_save("strip.png", rgba, 1, 3, NULL));
+    assert_ok(fw_image_save("strip.png", &(fw_image){rgba, 1, 3}, NULL));
     assert_contains(run("", "inspect strip.png", 0),
                     "{\"kind\":\"image\",\"width\":1,\"height\":3,\"frames\":3,\"transparent\":1,"
                     "\"partly_transparent\":1,\"color\":[150,25,0,113]}");

@@ -90,7 +90,7 @@ static void write_quarters(const char *path, uint32_t side)
     uint8_t *rgba = test_malloc((size_t)4 * side * side);
     for (size_t i = 0; i < (size_t)side * side; i++)
         memcpy(rgba + 4 * i, colours[2 * (2 * (i / side) / side) + 2 * (i % side) / side], 4);
-    assert_ok(fw_png_save(path, rgba, side, side, NULL));
+    assert_ok(fw_image_save(path, &(fw_image){rgba, side, side}, NULL));
     test_free(rgba);
 }
 
@@ -217,7 +217,7 @@ TEST(a_picture_stays_a_texture_the_right_way_up)
 TEST(the_alpha_mode_decides_what_is_a_hole)
 {
     const uint8_t rgba[] = {0, 255, 0, 255, 0, 255, 0, 60};
-    assert_ok(fw_png_save("t t.png", rgba, 2, 1, NULL));
+    assert_ok(fw_image_save("t t.png", &(fw_image){rgba, 2, 1}, NULL));
     const char *materials[] = {TEXTURED, TEXTURED ",'alphaMode':'MASK','alphaCutoff':0.1",
                                TEXTURED ",'alphaMode':'MASK'", TEXTURED ",'alphaMode':'BLEND'"};
     for (size_t i = 0; i < COUNT(materials); i++) {

@@ -59,7 +59,7 @@ TEST(the_species_key_chooses_and_orders)
     const fw_trees_desc *trees = load_trees(text, NULL);
     assert_species(trees, "palm b");
     assert_true(trees->species[1].height == 3);
-    assert_null(trees->sites->centre);
+    assert_null(trees->sites->center);
     assert_string_equal(trees->sites->ring, "b");
     assert_string_equal(warnings(), "");
     assert_species(load_trees(text, SET("trees.species=none", "species.a.model=none")), "a b");
@@ -74,7 +74,7 @@ TEST(sites_take_props_and_can_be_removed)
     const fw_trees_desc *trees = load_trees(text, SET("site.ruin.chance=0"));
     assert_int_equal(trees->site_count, 1);
     assert_string_equal(trees->sites->name, "camp");
-    assert_string_equal(trees->sites->centre, "campfire");
+    assert_string_equal(trees->sites->center, "campfire");
     assert_int_equal(trees->sites->ring_count, 7);
     assert_species(trees, "pine oak birch campfire tent");
     assert_true(trees->species[4].unscattered && !trees->species[2].unscattered);

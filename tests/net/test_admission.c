@@ -47,7 +47,7 @@ TEST(only_the_password_lets_one_in_and_a_recorded_join_does_not)
     for (size_t i = 0; i < recorded; i++) {
         replay.send(replay.user, 0, recording[i].bytes, recording[i].size, true);
         wire_run(w, 2);
-        assert_int_equal(fw_server_statistics(w->server)->players, 0);
+        assert_int_equal(fw_server_statistics(w->server).players, 0);
     }
     assert_contains(w->log, "did not join: the password is wrong");
     assert_refused(wire_join(w, (fw_client_desc){.password = "open sesame"}), FW_ERROR_REFUSED,
@@ -129,10 +129,10 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
     const fw_client_desc desc = {.cache_folder = "cache"};
     const seat *first = wire_join(w, desc), *second = wire_join(w, desc);
     assert_true(first->received > 1000000 && second->received < 5000);
-    assert_true(stats_of(second)->cached_bytes == 4 * 700 * 700 &&
-                stats_of(first)->cached_bytes == 0);
+    assert_true(stats_of(second).cached_bytes == 4 * 700 * 700 &&
+                stats_of(first).cached_bytes == 0);
     assert_true(fw_world_fingerprint(world_of(second)) == fw_world_fingerprint(w->world));
-    assert_near(fw_client_view(second->client)->distance, 777, 0);
+    assert_near(fw_client_view_description(second->client)->distance, 777, 0);
 
     DIR *folder = opendir("cache");
     int files = 0;
@@ -149,7 +149,7 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
     }
     assert_true(folder && closedir(folder) == 0 && files == 2);
     const seat *third = wire_join(w, desc);
-    assert_true(third->result == FW_OK && stats_of(third)->cached_bytes == 0);
+    assert_true(third->result == FW_OK && stats_of(third).cached_bytes == 0);
     assert_refused(wire_join(w, (fw_client_desc){.memory_mb = 1}), FW_ERROR_LIMIT,
                    "the limit is 1");
     wire_close(w);

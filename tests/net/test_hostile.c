@@ -65,8 +65,8 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
             reconnect_all(w);
             s = wire_join(w, (fw_client_desc){0});
         }
-        const fw_server_stats *stats = fw_server_statistics(w->server);
-        assert_true(dropped > 30 && stats->edits > 10 && stats->refused_edits > 10);
+        const fw_server_stats stats = fw_server_statistics(w->server);
+        assert_true(dropped > 30 && stats.edits > 10 && stats.refused_edits > 10);
         assert_contains(w->log, "makes no sense");
         assert_ok(bystander->result);
         assert_true(survey_hash(world_of(bystander), 24) == survey_hash(w->world, 24));

@@ -102,14 +102,14 @@ static guest *join(fw_client_desc desc)
     return g;
 }
 
-static const fw_client_stats *stats(const guest *g)
+static fw_client_stats stats(const guest *g)
 {
     return fw_client_statistics(g->client);
 }
 
 static fw_vec3 place_of(const guest *g, uint32_t player)
 {
-    uint32_t count;
+    size_t count;
     const fw_player *players = fw_client_players(g->client, &count);
     return player < count ? players[player].mover.position : (fw_vec3){NAN, NAN, NAN};
 }
@@ -154,8 +154,8 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
         if (n % 8 == 0)
             run_round();
     }
-    RUN_UNTIL(stats(ann)->saved == 48 && stats(bob)->saved == 48 && agree(ann, bob, box));
-    assert_true(stats(ann)->refusals + stats(bob)->refusals == 0);
+    RUN_UNTIL(stats(ann).saved == 48 && stats(bob).saved == 48 && agree(ann, bob, box));
+    assert_true(stats(ann).refusals + stats(bob).refusals == 0);
     assert_true(fw_world_block(fw_client_world(ann->client), box.low) >= FW_FIRST_OWN_BLOCK);
     assert_true(agree(ann, join((fw_client_desc){.name = "Late"}), box));
 
@@ -201,7 +201,7 @@ TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
     assert_ok(fw_client_edit(cheat->client,
                              &(fw_edit){FW_EDIT_RAISE, .raise = {from.x + 50, from.z, 5, 1}}, NULL,
                              NULL));
-    RUN_UNTIL(stats(cheat)->refusals == 1);
+    RUN_UNTIL(stats(cheat).refusals == 1);
     assert_near(fw_world_height(world, from.x + 50, from.z), height, 0);
 
     cheat->pace = 10;
@@ -223,7 +223,7 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
         const int first = (life + 1) * FW_FIRST_OWN_BLOCK,
                   wanted = (int)random_between(&dice, 1, 30);
         int made = 0;
-        for (int n = 0; stats(g)->saved < (uint64_t)wanted; n++) {
+        for (int n = 0; stats(g).saved < (uint64_t)wanted; n++) {
             assert_true(n < PATIENCE);
             if (made < 64 && n % 2)
                 put(g, place_number(box, made), first + made), made++;
@@ -232,7 +232,7 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
         stop_server(SIGKILL);
         fw_save *save;
         assert_ok(fw_save_open("s.farwood", NULL, &save, NULL));
-        for (int n = 0; n < (int)stats(g)->saved; n++)
+        for (int n = 0; n < (int)stats(g).saved; n++)
             assert_int_equal(fw_world_block(fw_save_world(save), place_number(box, n)), first + n);
         fw_save_close(save);
         leave(g);

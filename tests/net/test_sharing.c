@@ -36,7 +36,7 @@ static bool edit_nearby(seat *s, uint64_t *dice)
         e = (fw_edit){FW_EDIT_SET, .set = {near, *dice >> 40 & 1}};
     if (e.kind == FW_EDIT_RAISE)
         e.raise =
-            (fw_raise_edit){at.x + e.raise.x, at.z + e.raise.z, e.raise.radius, e.raise.metres / 4};
+            (fw_raise_edit){at.x + e.raise.x, at.z + e.raise.z, e.raise.radius, e.raise.amount / 4};
     return fw_client_edit(s->client, &e, NULL, NULL) == FW_OK;
 }
 
@@ -49,7 +49,7 @@ static void assert_converged(wire *w)
     for (seat *s = w->seats; s < w->seats + w->seat_count; s++) {
         assert_ok(s->result);
         assert_true(survey_hash(world_of(s), REACH) == truth);
-        assert_int_equal(stats_of(s)->answered, stats_of(s)->edits);
+        assert_int_equal(stats_of(s).answered, stats_of(s).edits);
         const fw_vec3 here = self_of(s)->mover.position,
                       there = player_on_server(w, s).mover.position;
         assert_near(hypot(hypot(here.x - there.x, here.z - there.z), here.y - there.y), 0, 1e-3);
@@ -80,9 +80,9 @@ TEST(with_lag_and_loss_all_sides_converge_and_a_late_joiner_matches)
         }
         assert_converged(w);
         for (seat *s = w->seats; s < w->seats + 3; s++)
-            corrections += stats_of(s)->corrections;
-        const fw_server_stats *stats = fw_server_statistics(w->server);
-        assert_true(stats->edits > 80 && stats->refused_edits > 10 && corrections > 0);
+            corrections += stats_of(s).corrections;
+        const fw_server_stats stats = fw_server_statistics(w->server);
+        assert_true(stats.edits > 80 && stats.refused_edits > 10 && corrections > 0);
         wire_close(w);
     }
 }
@@ -109,8 +109,8 @@ TEST(a_lone_walker_is_never_corrected_even_as_it_digs_under_itself)
             walked += hypot(body.velocity.x, body.velocity.z) / SECOND;
         }
         assert_converged(w);
-        assert_true(walked > 60 && stats_of(s)->refusals == 0);
-        assert_int_equal(stats_of(s)->corrections, 0);
+        assert_true(walked > 60 && stats_of(s).refusals == 0);
+        assert_int_equal(stats_of(s).corrections, 0);
         wire_close(w);
     }
 }
@@ -139,11 +139,11 @@ TEST(an_edit_out_of_reach_or_against_the_rules_shows_at_once_and_is_rolled_back)
         uint64_t number;
         assert_ok(fw_client_edit(s->client, &cases[i].edit, &number, NULL));
         wire_run(w, 8);
-        assert_true(survey_hash(world_of(s), REACH) != before && stats_of(s)->answered < number);
+        assert_true(survey_hash(world_of(s), REACH) != before && stats_of(s).answered < number);
         assert_converged(w);
-        assert_true(survey_hash(w->world, REACH) == before && stats_of(s)->answered == number &&
-                    stats_of(s)->refused & 1);
-        assert_contains(stats_of(s)->refusal, cases[i].why);
+        assert_true(survey_hash(w->world, REACH) == before && stats_of(s).answered == number &&
+                    stats_of(s).refused & 1);
+        assert_contains(stats_of(s).refusal, cases[i].why);
     }
     wire_close(w);
 }
@@ -157,19 +157,19 @@ TEST(edits_beyond_the_rate_are_refused_and_only_saved_ones_are_called_so)
         assert_ok(fw_client_edit(s->client, &edit, NULL, NULL));
     assert_int_equal(fw_client_edit(s->client, &edit, NULL, NULL), FW_ERROR_BUSY);
     wire_run(w, SECOND);
-    assert_in_range(fw_server_statistics(w->server)->edits, 5, 8);
-    assert_contains(stats_of(s)->refusal, "too fast");
+    assert_in_range(fw_server_statistics(w->server).edits, 5, 8);
+    assert_contains(stats_of(s).refusal, "too fast");
 
     const uint64_t mark = fw_server_mark(w->server);
     assert_ok(fw_client_edit(s->client, &edit, NULL, NULL));
     wire_run(w, SECOND);
-    assert_true(stats_of(s)->answered == 65 && stats_of(s)->saved == 0);
+    assert_true(stats_of(s).answered == 65 && stats_of(s).saved == 0);
     fw_server_saved(w->server, mark);
     wire_run(w, 5);
-    assert_in_range(stats_of(s)->saved, 5, 64);
+    assert_in_range(stats_of(s).saved, 5, 64);
     fw_server_saved(w->server, fw_server_mark(w->server));
     wire_run(w, 5);
-    assert_int_equal(stats_of(s)->saved, 65);
+    assert_int_equal(stats_of(s).saved, 65);
     wire_close(w);
 }
 
@@ -185,7 +185,7 @@ TEST(one_who_edits_in_each_of_many_frames_is_refused_edits_but_stays)
         assert_ok(fw_client_update(s->client, NULL, 1.0 / SECOND / FRAMES_PER_TICK, NULL));
         wire_run(w, n % FRAMES_PER_TICK == 0);
     }
-    assert_contains(stats_of(s)->refusal, "too fast");
+    assert_contains(stats_of(s).refusal, "too fast");
     wire_close(w);
 }
 
@@ -202,7 +202,7 @@ TEST(a_fast_clock_gains_nothing_and_a_wall_stops_all)
     const double fair = player_on_server(w, honest).mover.position.z;
     assert_near(fair, 20 * 4.5, 2);
     assert_near(player_on_server(w, cheat).mover.position.z, fair, 5);
-    assert_true(fw_server_statistics(w->server)->held_inputs > 0);
+    assert_true(fw_server_statistics(w->server).held_inputs > 0);
 
     fill_with(w->world, box_from(-9, -9, 110, 9, 20, 110), "brick");
     wire_run(w, 10 * SECOND);
@@ -356,7 +356,7 @@ TEST(others_are_seen_only_nearby_and_glide)
     fw_player last = {0};
     for (int n = 0; n < 10 * SECOND; n++) {
         wire_run(w, 1);
-        uint32_t count;
+        size_t count;
         const fw_player *seen = fw_client_players(watcher->client, &count) + 1;
         assert_int_equal(count, 2);
         assert_true(strcmp(seen->name, "Zoë") == 0 && seen->yaw == 90 && seen->pitch == -30);
@@ -367,7 +367,7 @@ TEST(others_are_seen_only_nearby_and_glide)
     assert_true(last.mover.position.x > 10);
     assert_ok(fw_server_kick(w->server, self_of(walker)->id, "go\033[2J home", NULL));
     wire_run(w, 3 * SECOND);
-    uint32_t count;
+    size_t count;
     (void)fw_client_players(watcher->client, &count);
     assert_true(count == 1 && walker->result == FW_ERROR_REFUSED);
     assert_contains(walker->error.message, "go?[2J home");
@@ -400,14 +400,14 @@ TEST(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on)
             churn(w->world, &dice);
         paused->frozen = n < 8 * SECOND;
         wire_run(w, 1);
-        assert_true(fw_server_statistics(w->server)->queued_bytes < 5000000 &&
+        assert_true(fw_server_statistics(w->server).queued_bytes < 5000000 &&
                     slow->in.queued < 600000);
         assert_true(n % 10 != 9 || fw_world_block(world_of(player), (fw_block_place){0, 30, 0}) ==
                                        fw_world_block(w->world, (fw_block_place){0, 30, 0}));
     }
     assert_contains(w->log, "p1\nit stopped answering");
     assert_contains(w->log, "p2\nit is too slow");
-    assert_int_equal(fw_server_statistics(w->server)->players, 2);
+    assert_int_equal(fw_server_statistics(w->server).players, 2);
     assert_true(survey_hash(world_of(paused), REACH) == survey_hash(w->world, REACH));
 
     fw_server_destroy(w->server);
@@ -415,7 +415,7 @@ TEST(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on)
     paused->deaf = true;
     wire_run(w, 12 * SECOND);
     assert_contains(player->error.message, "the server has stopped");
-    assert_true(paused->result == FW_ERROR_NETWORK && !stats_of(paused)->playing);
+    assert_true(paused->result == FW_ERROR_NETWORK && !stats_of(paused).playing);
     assert_contains(paused->error.message, "was lost");
     wire_close(w);
 }

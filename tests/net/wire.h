@@ -81,14 +81,14 @@ static inline const fw_world *world_of(const seat *s)
     return fw_client_world(s->client);
 }
 
-static inline const fw_client_stats *stats_of(const seat *s)
+static inline fw_client_stats stats_of(const seat *s)
 {
     return fw_client_statistics(s->client);
 }
 
 static inline const fw_player *self_of(const seat *s)
 {
-    return fw_client_players(s->client, &(uint32_t){0});
+    return fw_client_players(s->client, &(size_t){0});
 }
 
 /* An `admit` hook that starts everyone near the origin, on the world that is its `user`. */

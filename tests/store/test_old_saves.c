@@ -41,7 +41,7 @@ TEST(version_1_with_a_heightmap_a_model_a_mask_and_listed_trees)
     assert_near(fw_world_height(world, 22, 18), 55.5, 0);
     assert_ok(fw_world_tree(world, 0xe000002000002f52, &tree, NULL));
     assert_true(strcmp(tree.species, "cone") == 0 && tree.yaw == 45 && tree.scale == 1.1);
-    assert_near(fw_save_view(save)->distance, 900, 0);
+    assert_near(fw_save_view_description(save)->distance, 900, 0);
     fw_save_close(save);
 }
 

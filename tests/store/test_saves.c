@@ -272,7 +272,7 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_what_it_opened)
 
     other = open_save("copy.farwood", (fw_save_desc){0});
     assert_true(fw_world_block(fw_save_world(other), b) == 2 &&
-                fw_save_view(other)->distance == 77);
+                fw_save_view_description(other)->distance == 77);
     fw_save_close(other);
     fw_save_close(open_save("b.farwood", (fw_save_desc){0}));
 }

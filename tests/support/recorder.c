@@ -65,7 +65,7 @@ static void look(recorder *r, const fw_camera *camera)
 {
     assert_ok(fw_view_cull(r->view, camera, &(fw_cull_desc){.no_culling = true}, &r->frame, NULL));
     for (uint32_t i = 0; i < r->frame->ground_count; i++) {
-        const fw_draw *draw = &r->frame->ground[i];
+        const fw_ground_draw *draw = &r->frame->ground[i];
         assert_in_range(draw->index_count, 3, r->meshes[draw->mesh].index_count);
         assert_non_null(r->meshes[draw->parent].positions);
     }
@@ -90,7 +90,7 @@ void recorder_load(recorder *r, const fw_camera *camera)
 }
 
 /* Moves the place into the draw's own coordinates, and says whether it is within it. */
-static bool localise(const recorder *r, const fw_draw *draw, double *x, double *z)
+static bool localise(const recorder *r, const fw_ground_draw *draw, double *x, double *z)
 {
     const kept_mesh *mesh = &r->meshes[draw->mesh];
     *x -= r->frame->camera.position.x + draw->offset[0];
@@ -106,7 +106,7 @@ int recorder_layers(const recorder *r, double x, double z)
     return layers;
 }
 
-static double height_in(const kept_mesh *mesh, const fw_draw *draw, double x, double z)
+static double height_in(const kept_mesh *mesh, const fw_ground_draw *draw, double x, double z)
 {
     double top = NAN;
     for (const uint32_t *t = mesh->indices; t < mesh->indices + draw->index_count; t += 3) {
@@ -129,7 +129,7 @@ static double height_in(const kept_mesh *mesh, const fw_draw *draw, double x, do
 double recorder_height(const recorder *r, double x, double z)
 {
     for (uint32_t i = 0; i < r->frame->ground_count; i++) {
-        const fw_draw *draw = &r->frame->ground[i];
+        const fw_ground_draw *draw = &r->frame->ground[i];
         double u = x, v = z;
         if (localise(r, draw, &u, &v))
             return height_in(&r->meshes[draw->mesh], draw, u, v) + draw->offset[1] +

@@ -19,7 +19,7 @@ static const fw_voxel cubes[] = {{1, 0, 1, 3}, {1, 1, 1, 3}, {0, 2, 1, 200}, {2,
 static const fw_voxels totem = {
     cubes, 4, {3, 3, 2}, {[3] = {90, 60, 30, 255}, [7] = {1, 2, 3, 255}, [200] = {0, 99, 0, 255}}};
 
-static void listed_tree(void *user, uint64_t index, fw_listed_tree *out)
+static bool listed_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
     uint64_t state = fwi_mix(index);
@@ -30,6 +30,7 @@ static void listed_tree(void *user, uint64_t index, fw_listed_tree *out)
     out->species = (uint32_t)(index % 2);
     if (index < 2)
         *out = (fw_listed_tree){index ? 1e9 : -1e9, 1e9, .scale = index ? 10 : 0.1};
+    return true;
 }
 
 fw_world_desc rich_smooth(void)

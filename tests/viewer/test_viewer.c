@@ -227,7 +227,7 @@ TEST(a_written_world_file_gives_the_world_in_sight)
 static fw_gl_stats once_loaded(void)
 {
     step();
-    STEP_UNTIL(!scene_is_loading(&v.scene) && fw_view_statistics(v.scene.stage.view)->complete);
+    STEP_UNTIL(!scene_is_loading(&v.scene) && fw_view_statistics(v.scene.stage.view).complete);
     return v.scene.drawn;
 }
 

@@ -107,7 +107,7 @@ static fw_result paint(fwi_edits *edits, const brush *b, fw_error *error)
 
 fw_result fwi_edit_raise(fwi_edits *edits, const fw_raise_edit *raise, fw_error *error)
 {
-    return paint(edits, &(brush){raise->x, raise->z, raise->radius, 0, raise->metres, false},
+    return paint(edits, &(brush){raise->x, raise->z, raise->radius, 0, raise->amount, false},
                  error);
 }
 

@@ -41,8 +41,8 @@ void fw_bodies_destroy(fw_bodies *bodies)
 {
     if (!bodies)
         return;
-    const fwi_buffer all[] = {bodies->slots,    bodies->flights, bodies->queue,
-                              bodies->contacts, bodies->ids,     bodies->pairs};
+    const fwi_buffer all[] = {bodies->slots, bodies->flights, bodies->queue, bodies->contacts,
+                              bodies->all,   bodies->ids,     bodies->pairs};
     for (size_t i = 0; i < FWI_COUNT(all); i++)
         fwi_free(bodies->allocator, all[i].data);
     fwi_body_grid_free(&bodies->grid);
@@ -117,7 +117,7 @@ fw_result fw_bodies_set(fw_bodies *bodies, fw_body_id id, const fw_body *body, f
 {
     fwi_body_slot *slot = find(bodies, id);
     if (!slot)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no body has the id %016llx",
+        return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no body has the id %016llx",
                         (unsigned long long)id);
     fw_body resolved = *body;
     const fw_result result = resolve(bodies, &resolved, error);

@@ -22,7 +22,7 @@ struct fw_bodies {
 
     fwi_body_grid grid;
     bool grid_is_current; /* it holds each body as it is now */
-    fwi_buffer flights, queue, contacts, ids, pairs;
+    fwi_buffer flights, queue, contacts, all, ids, pairs;
 };
 
 static inline fwi_body_slot *fwi_body_slot_at(const fw_bodies *bodies, uint32_t slot)

@@ -10,9 +10,24 @@ static fw_result check_distance(const char *what, double distance, fw_error *err
     return FW_OK;
 }
 
-static bool reaches(const fw_body *body, fw_vec3 centre, double radius)
+fw_result fw_bodies_all(fw_bodies *bodies, const fw_body_id **out_ids, size_t *out_count,
+                        fw_error *error)
 {
-    const fw_vec3 away = fwi_along(body->position, centre, -1);
+    *out_ids = NULL;
+    *out_count = 0;
+    if (!fwi_reserve(&bodies->allocator, &bodies->all, (bodies->count + 1) * sizeof(fw_body_id)))
+        return FWI_NO_MEMORY(error, "the list of bodies");
+    fw_body_id *ids = bodies->all.data;
+    for (uint32_t i = 0; i < bodies->slot_count; i++)
+        if (fwi_body_is_alive(bodies, i))
+            ids[(*out_count)++] = fwi_body_id(bodies, i);
+    *out_ids = ids;
+    return FW_OK;
+}
+
+static bool reaches(const fw_body *body, fw_vec3 place, double radius)
+{
+    const fw_vec3 away = fwi_along(body->position, place, -1);
     return fwi_dot(away, away) <= (body->radius + radius) * (body->radius + radius);
 }
 
@@ -36,12 +51,12 @@ static int ascending(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 centre, double radius,
+fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 place, double radius,
                          const fw_body_id **out_ids, size_t *out_count, fw_error *error)
 {
     *out_ids = NULL;
     *out_count = 0;
-    fw_result result = fwi_check_motion("a search", centre, (fw_vec3){0}, error);
+    fw_result result = fwi_check_motion("a search", place, (fw_vec3){0}, error);
     if (result == FW_OK)
         result = check_distance("a search's radius", radius, error);
     if (result != FW_OK)
@@ -52,12 +67,12 @@ fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 centre, double radius,
 
     const uint32_t *found;
     const uint32_t candidates =
-        fwi_body_grid_find(&bodies->grid, &(fwi_capsule){centre, .radius = radius}, &found);
+        fwi_body_grid_find(&bodies->grid, &(fwi_capsule){place, .radius = radius}, &found);
     fw_body_id *ids = bodies->ids.data;
     size_t count = 0;
     for (uint32_t n = 0; n < candidates; n++)
         if (fwi_body_is_alive(bodies, found[n]) &&
-            reaches(&fwi_body_slot_at(bodies, found[n])->body, centre, radius))
+            reaches(&fwi_body_slot_at(bodies, found[n])->body, place, radius))
             ids[count++] = fwi_body_id(bodies, found[n]);
 
     /* The grid's order would depend on when it was built, and so on earlier queries. */

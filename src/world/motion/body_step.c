@@ -214,7 +214,7 @@ static void hit_world(stepping *s, uint32_t slot)
     const fw_vec3 normal = f->hit.normal;
     const double speed = fwi_max(-fwi_dot(f->velocity, normal), 0);
     report(s, &(fw_contact){fwi_body_id(s->bodies, slot), 0, f->hit.position, normal, speed, s->now,
-                            f->hit.tree, f->hit.place, f->hit.kind});
+                            f->hit.tree, f->hit.place, f->hit.kind, f->hit.block, body->user, 0});
 
     /* Friction takes from the sliding in proportion to the blow. */
     const fw_vec3 sliding = fwi_along(f->velocity, normal, -fwi_dot(f->velocity, normal));
@@ -238,7 +238,8 @@ static void hit_body(stepping *s, uint32_t first, uint32_t second)
     const double speed = fwi_dot(fwi_along(b->kept, a->kept, -1), normal);
     report(s, &(fw_contact){fwi_body_id(s->bodies, first), fwi_body_id(s->bodies, second),
                             fwi_along(place_at(a, s->now), normal, -a->radius), normal,
-                            fwi_max(speed, 0), .seconds = s->now});
+                            fwi_max(speed, 0), .seconds = s->now, .user = body_of(s, first)->user,
+                            .other_user = body_of(s, second)->user});
 
     const double overlap = a->radius + b->radius - fwi_dot(away, normal);
     const double impacts = fwi_maxu(a->impacts, b->impacts);
@@ -295,7 +296,7 @@ fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **o
     *out_contacts = NULL;
     *out_count = 0;
     const fw_result result = fwi_check_seconds(seconds, error);
-    if (result != FW_OK)
+    if (result != FW_OK || seconds == 0)
         return result;
     stepping s = {bodies, bodies->collider, .seconds = seconds};
     fwi_collider_begin(s.collider, error);

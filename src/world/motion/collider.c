@@ -206,9 +206,9 @@ void fwi_collider_lacks_memory(fw_collider *c)
 
 fw_result fwi_check_seconds(double seconds, fw_error *error)
 {
-    if (!(seconds > 0 && seconds <= 1))
+    if (!(seconds >= 0 && seconds <= 1))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "a step lasts %g seconds, but that must be above 0 and at most 1", seconds);
+                        "a step lasts %g seconds, but that must be from 0 to 1", seconds);
     return FW_OK;
 }
 

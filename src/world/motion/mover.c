@@ -132,7 +132,7 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     fw_result result = fwi_check_seconds(seconds, error);
     if (result == FW_OK)
         result = prepare(collider, desc, mover->position, mover->velocity, &w, error);
-    if (result != FW_OK)
+    if (result != FW_OK || seconds == 0)
         return result;
 
     const fwi_gait *gait = gait_of(collider);
@@ -174,4 +174,29 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
                     fwi_outside(place.z, b.z0, b.z1) == 0 && gait_of(collider)->can_stand(&w) &&
                     collider->result == FW_OK;
     return collider->result;
+}
+
+fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x, double z,
+                         fw_mover *out_mover, fw_error *error)
+{
+    fw_result result = fwi_check_motion("a mover", (fw_vec3){x, 0, z}, (fw_vec3){0}, error);
+    for (int n = 0; n < 48 && result == FW_OK; n++) {
+        /* A sunflower's spiral, through the middles of blocks. */
+        fw_vec3 at = {x, 0, z};
+        if (n > 0)
+            at = fwi_within((fw_vec3){floor(x + 1.5 * n * fwi_sin(137.5 * n)) + 0.5, 0,
+                                      floor(z + 1.5 * n * fwi_cos(137.5 * n)) + 0.5},
+                            FW_MAX_COORDINATE);
+        at.y = fw_world_height(collider->world, at.x, at.z);
+        bool walkable = false;
+        if (!isnan(at.y)) /* else its record is damaged */
+            result = fw_mover_walkable(collider, desc, at, &walkable, error);
+        if (walkable) {
+            *out_mover = (fw_mover){.position = at, .stance = FW_STANCE_GROUNDED};
+            return FW_OK;
+        }
+    }
+    if (result != FW_OK)
+        return result;
+    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "there is no place to stand near %g, %g", x, z);
 }

@@ -37,7 +37,8 @@ static inline int plain_run(const struct CMUnitTest *tests, size_t count)
 }
 
 #define cmocka_unit_test(run) ((struct CMUnitTest){#run, run})
-#define cmocka_run_group_tests(tests, setup, teardown) plain_run(tests, sizeof tests / sizeof *tests)
+#define cmocka_run_group_tests(tests, setup, teardown)                                             \
+    plain_run(tests, sizeof tests / sizeof *tests)
 #define print_error(...) (void)fprintf(stderr, __VA_ARGS__)
 #define fail() assert_true(0)
 
