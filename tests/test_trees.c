@@ -44,7 +44,8 @@ TEST(an_area_lists_the_same_trees_however_it_is_cut)
                        &parts);
         assert_true(whole.count > 2000);
         assert_int_equal(whole.count, parts.count);
-        assert_memory_equal(whole.trees, parts.trees, whole.count * sizeof *whole.trees);
+        for (size_t n = 0; n < whole.count; n++) /* up to the padding */
+            assert_memory_equal(&whole.trees[n], &parts.trees[n], offsetof(fw_tree, fixture) + 1);
         for (size_t n = 1; n < whole.count; n++)
             assert_true(whole.trees[n].id != whole.trees[n - 1].id);
     }
