@@ -57,7 +57,7 @@ TEST(a_cleared_camp_and_a_felled_tree_stay_so)
 
     fw_tree tree = {0};
     assert_ok(fw_world_trees(g.world, (fw_region){-40, -40, 40, 40}, keep_tree, &tree, NULL));
-    go_near(tree.position);
+    go_near((fw_vec3){tree.position.x - 4, 0, tree.position.z - 4}); /* it rolls back downhill */
     g.fighters->energy = FULL_ENERGY;
     g.fighters->wait = 0;
     tick((orders){.aim = {0, -1, 0}, .shot = 2, .fire = true}, 1);

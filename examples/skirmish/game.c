@@ -181,7 +181,7 @@ static bool shoot(game *g, fighter *f, const shot_kind *kind)
                           .radius = kind->radius,
                           .gravity = kind->gravity,
                           .bounce = kind->bounce,
-                          .friction = 0.3,
+                          .friction = 0.7,
                           .group = target_of(g, f).group,
                           .user = MOST_FIGHTERS + (uint64_t)(s - g->shots)};
     return fw_bodies_add(g->bodies, &body, &s->body, &g->error) == FW_OK;
