@@ -41,6 +41,9 @@ function(farwood_strict target)
                                                  $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                                                  $<$<BOOL:${FARWOOD_WERROR}>:-Werror>)
     endif()
+    if(MINGW) # its isfinite() narrows in a branch that is never taken
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()
 
 include(cmake/embed.cmake)

@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test portability amalgamate fuzz fuzzer install package bench \
+.PHONY: all program configure run test test-gltf portability amalgamate fuzz fuzzer install package bench \
     pictures docs lint format clean
 
 all: configure
@@ -60,6 +60,10 @@ test-amalgamation-%: amalgamate
 	$* -O1 -ffp-contract=off -Iinclude -Isrc -Itests tests/golden.c tests/support/worlds.c \
 	    tests/support/wander.c build/amalgamation/$*.o -lm -pthread -o build/amalgamation/golden-$*
 	build/amalgamation/golden-$*
+
+test-gltf: program
+	@scripts/install-packages gltf
+	tests/export/validate $(BUILD)
 
 FUZZ ?= hgt raw vox csv world edit record description server client
 FUZZ_SECONDS ?= 600
