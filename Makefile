@@ -43,8 +43,9 @@ portability: $(PORTS:%=test-%) test-amalgamation-gcc test-amalgamation-clang
 $(PORTS:%=test-%): test-%:
 	@scripts/install-packages build
 	@scripts/install-packages $(firstword $(subst -, ,$(*:gcc-%=build)))
-	cmake -S . -B build-$* $(CORE_ONLY) $(call port-flags,$*)
+	cmake -S . -B build-$* --no-warn-unused-cli $(CORE_ONLY) $(call port-flags,$*)
 	cmake --build build-$* --target $(TESTS)
+	$(if $(filter windows,$*),WINEDEBUG=-all WINEPREFIX="$(CURDIR)/build-$*/wine" wine wineboot)
 	ctest --test-dir build-$* -j "$$(nproc)" --output-on-failure --no-tests=error \
 	    $(if $(filter-out all,$(TESTS)),-R $(TESTS))
 

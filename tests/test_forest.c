@@ -245,8 +245,9 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
         double *most = tallest_near(tallest, e->tree.position);
         *most = fmax(fmax(*most, usual), e->tree.height);
     }
-    for (uint32_t i = 0; i < b.count; i++)
-        first = fmax(first, h->meshes[b.mesh].billboards[i].size);
+    for (uint32_t i = 0; i < b.count; i++) /* fmax() here crashes gcc 12 for AArch64 */
+        if (h->meshes[b.mesh].billboards[i].size > first)
+            first = h->meshes[b.mesh].billboards[i].size;
     const double per_metre = b.lod_far / first;
     assert_near(b.lod_near, 0.3 * b.lod_far, 1e-3);
     for (const fw_instance *t = frame->instances; t < frame->instances + frame->instance_count;

@@ -5,8 +5,8 @@
 #include "support/worlds.h"
 
 #ifdef _WIN32
-#include <stdlib.h>
-#define sched_yield() _sleep(0)
+__declspec(dllimport) int SwitchToThread(void); /* windows.h takes names such as `near` */
+#define sched_yield SwitchToThread
 #else
 #include <sched.h>
 #endif

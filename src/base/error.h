@@ -7,7 +7,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW_PRINTF_FORMAT) /* plain printf would mean that of the old msvcrt */
+#define FWI_PRINTF(format_at, first_at)                                                            \
+    __attribute__((format(__MINGW_PRINTF_FORMAT, format_at, first_at)))
+#elif defined(__GNUC__)
 #define FWI_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define FWI_PRINTF(format_at, first_at)

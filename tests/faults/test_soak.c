@@ -19,7 +19,6 @@
 
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { MOST_LAPS = 4096 };
 
@@ -93,12 +92,14 @@ static double run_leg(soak *s, int leg)
 static double resident_bytes(void)
 {
     char text[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
+    FILE *file = fopen("/proc/self/status", "r");
     if (!file)
         return 0;
-    const bool read = fgets(text, sizeof text, file) != NULL;
+    bool found = false;
+    while (!found && fgets(text, sizeof text, file))
+        found = strncmp(text, "VmRSS:", 6) == 0;
     assert_int_equal(fclose(file), 0);
-    return read ? strtod(strchr(text, ' '), NULL) * (double)sysconf(_SC_PAGESIZE) : 0;
+    return found ? 1024 * strtod(text + 6, NULL) : 0;
 }
 
 static double most_of(const double *values, int from, int to)

@@ -40,6 +40,9 @@ static inline int plain_run(const struct CMUnitTest *tests, size_t count)
 #define cmocka_run_group_tests(tests, setup, teardown)                                             \
     plain_run(tests, sizeof tests / sizeof *tests)
 #define print_error(...) (void)fprintf(stderr, __VA_ARGS__)
+#define print_message printf
+#define test_malloc malloc
+#define test_free free
 #define fail() assert_true(0)
 
 #define assert_true(c) plain_check(!!(c), #c, __FILE__, __LINE__)
