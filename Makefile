@@ -3,8 +3,8 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-gltf portability amalgamate fuzz fuzzer install package bench \
-    pictures docs lint format clean
+.PHONY: all program configure run test test-gltf test-fresh portability amalgamate fuzz fuzzer \
+    install package bench pictures docs lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -65,6 +65,10 @@ test-amalgamation-%: amalgamate
 test-gltf: program
 	@scripts/install-packages gltf
 	tests/export/validate $(BUILD)
+
+test-fresh:
+	@scripts/install-packages fresh
+	tests/package/fresh-root build-fresh
 
 FUZZ ?= hgt raw vox csv world edit record description server client
 FUZZ_SECONDS ?= 600
