@@ -86,15 +86,21 @@ TEST(a_player_who_stands_in_a_camp_falls_and_wakes_at_the_start)
     game_close(&g);
 }
 
+#define SHOT "shot a 1 1 1 1 1 1 1 1 1 ffffff\n"
+#define LEAST_LEVEL SHOT SHOT SHOT "fighter a 1 1 1 a ffffff\n"
+
 TEST(a_faulty_level_is_refused_with_its_line)
 {
-    const char *const cases[][2] = {{"# no\r\n\r\nshot a 1 x", "a.level:3: numbers"},
-                                    {"fighter a 1 1 1 b ffffff", "a.level:1: it names a shot"},
-                                    {"world a b", "a.level:1: it has too many"},
-                                    {"\xef\xbb\xbfworld a", "needs a world, three shots"}};
+    const char *const cases[][2] = {
+        {"# no\r\n\r\nshot a 1 x", "a.level:3: numbers"},
+        {"fighter a 1 1 1 b ffffff", "a.level:1: it names a shot"},
+        {"shot a 1 1 1 1 1 1 1 1 1 ffffff b", "a.level:1: it has too many"},
+        {LEAST_LEVEL "world no such.ini \r\n", "./no such.ini: cannot open"},
+        {LEAST_LEVEL "world island\ncamp fort a 1", "has no [site.fort]"},
+        {"\xef\xbb\xbfworld a", "needs a world, three shots"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         write_text("a.level", cases[i][0]);
-        assert_false(game_open(&g, "a.level", "other.farwood"));
+        assert_false(game_open(&g, "./a.level", "other.farwood"));
         assert_contains(g.error.message, cases[i][1]);
         game_close(&g);
     }

@@ -312,6 +312,25 @@ TEST(a_site_is_treeless_and_has_its_props)
     }
 }
 
+TEST(a_hit_says_whether_its_tree_can_be_felled)
+{
+    fw_world *world = make_world(camping(FW_GROUND_SMOOTH));
+    list(world, around, &found);
+    int seen[2] = {0};
+    for (size_t i = 0; i < found.count; i++) {
+        const fw_vec3 foot = found.trees[i].position;
+        const fw_ray ray = {{foot.x - 3, 0.2, foot.z}, {1, 0, 0}, 3, .radius = i % 2 ? 0.05 : 0};
+        fw_hit hit;
+        fw_tree tree;
+        assert_ok(fw_world_ray(world, &ray, &hit, NULL));
+        assert_int_equal(hit.fixture,
+                         hit.tree && fw_world_tree(world, hit.tree, &tree, NULL) != FW_OK);
+        seen[i % 2] += hit.fixture;
+    }
+    assert_true(seen[0] > 0 && seen[1] > 0);
+    fw_world_destroy(world);
+}
+
 TEST(sites_props_and_trees_are_the_same_from_any_region)
 {
     for (size_t run = 0; run < 2 * COUNT(grounds); run++) {
@@ -688,6 +707,7 @@ int main(void)
         cmocka_unit_test(the_masks_green_scales_the_chance_with_north_up),
         cmocka_unit_test(trees_of_any_height_keep_out_of_the_clearing),
         cmocka_unit_test(a_site_is_treeless_and_has_its_props),
+        cmocka_unit_test(a_hit_says_whether_its_tree_can_be_felled),
         cmocka_unit_test(sites_props_and_trees_are_the_same_from_any_region),
         cmocka_unit_test(a_bounded_world_lists_its_sites_for_a_region_of_any_size),
         cmocka_unit_test(listed_trees_come_back_within_their_precision_and_keep_their_ids),

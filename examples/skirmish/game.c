@@ -96,6 +96,23 @@ static fw_result open_save(game *g, const char *path)
     return result;
 }
 
+static bool has_sites(game *g, const char *level_path)
+{
+    const fw_trees_desc *trees = &fw_world_description(g->world)->trees;
+    for (size_t i = 0; i < g->level.garrison_count; i++) {
+        const char *site = g->level.garrisons[i].site;
+        bool known = false;
+        for (uint32_t n = 0; n < trees->site_count; n++)
+            known |= strcmp(trees->sites[n].name, site) == 0;
+        if (!known) {
+            (void)snprintf(g->error.message, sizeof g->error.message,
+                           "%s: the world has no [site.%s]", level_path, site);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool game_open(game *g, const char *level_path, const char *save_path)
 {
     memset(g, 0, sizeof *g);
@@ -109,7 +126,7 @@ bool game_open(game *g, const char *level_path, const char *save_path)
     const fw_result found = fw_save_get(g->save, "player", text, sizeof text - 1, &size, &g->error);
     const double x = strtod(next, &next), z = strtod(next, &next), health = strtod(next, NULL);
 
-    bool ok = (found == FW_OK || found == FW_ERROR_NOT_FOUND) &&
+    bool ok = (found == FW_OK || found == FW_ERROR_NOT_FOUND) && has_sites(g, level_path) &&
               fw_collider_create(g->world, NULL, &g->collider, &g->error) == FW_OK &&
               fw_bodies_create(g->collider, NULL, &g->bodies, &g->error) == FW_OK &&
               enlist(g, g->level.fighters, NULL, x, z) &&

@@ -78,14 +78,25 @@ static void read_fighter(words *w, const level *l, fighter_kind *f)
     require(w, f->health > 0, "a fighter needs health");
 }
 
+/* The rest of the line is a preset, or a file, which is looked for beside the level. */
+static void read_world(words *w, level *l, const char *path)
+{
+    const char *name = w->at + strspn(w->at, SPACES), *slash = strrchr(path, '/');
+    int length = (int)strlen(name);
+    w->at = name + length;
+    while (length > 0 && strchr(SPACES, name[length - 1]))
+        length--;
+    const bool beside = slash && *name != '/' && strchr(name, '.');
+    (void)snprintf(l->world, sizeof l->world, "%.*s%.*s", beside ? (int)(slash + 1 - path) : 0,
+                   path, length, name);
+}
+
 static void read_line(words *w, level *l, const char *path)
 {
-    char key[NAME_SIZE], name[NAME_SIZE];
+    char key[NAME_SIZE];
     word(w, key);
     if (!strcmp(key, "world")) {
-        const char *slash = strrchr(path, '/');
-        (void)snprintf(l->world, sizeof l->world, "%.*s%s", slash ? (int)(slash + 1 - path) : 0,
-                       path, word(w, name));
+        read_world(w, l, path);
     } else if (!strcmp(key, "shot") && l->shot_count < MOST_KINDS) {
         read_shot(w, &l->shots[l->shot_count++]);
     } else if (!strcmp(key, "fighter") && l->fighter_count < MOST_KINDS) {
@@ -121,6 +132,7 @@ bool level_read(const char *path, level *out, fw_error *error)
     require(&w, *out->world && out->shot_count >= PLAYERS_SHOTS && out->fighter_count > 0,
             "by its end a level needs a world, three shots and a fighter");
     if (w.fault)
-        (void)snprintf(error->message, sizeof error->message, "%s:%d: %s", path, lines, w.fault);
+        (void)snprintf(error->message, sizeof error->message, "%s:%d: %s", path, lines ? lines : 1,
+                       w.fault);
     return !w.fault;
 }

@@ -8,6 +8,10 @@
 #include <SDL.h>
 #include <epoxy/gl.h>
 
+#ifndef LEVEL
+#define LEVEL "island.level"
+#endif
+
 typedef struct controls {
     double yaw, pitch;
     orders orders;
@@ -99,6 +103,10 @@ static bool play(game *g, SDL_Window *window, fw_view *view, fw_gl *gl, uint32_t
 
 int main(int argc, char **argv)
 {
+    if (argc > 3 || (argc > 1 && *argv[1] == '-')) {
+        SDL_Log("usage: skirmish [SAVE [LEVEL]]");
+        return 2;
+    }
     SDL_Init(SDL_INIT_VIDEO);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);

@@ -69,6 +69,7 @@ typedef struct fw_contact {
     fw_block_place place; /**< Of the block, if it met one. */
     fw_hit_kind kind;     /**< What it met of the world; FW_HIT_NONE for another body. */
     uint16_t block;
+    bool fixture;              /**< The tree is undergrowth or a prop, as in fw_tree. */
     uint64_t user, other_user; /**< Those of the bodies. */
 } fw_contact;
 

@@ -62,7 +62,7 @@ FW_API fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_sav
  */
 FW_API void fw_save_close(fw_save *save);
 
-/** Both live as long as the save. */
+/** Both live as long as the save. A field of the view that is 0 selects its default. */
 FW_API fw_world *fw_save_world(const fw_save *save);
 FW_API const fw_view_desc *fw_save_view_description(const fw_save *save);
 

@@ -254,6 +254,7 @@ typedef struct fw_hit {
     uint64_t tree;        /**< The id of the tree, if one was hit. */
     fw_block_place place; /**< Of the block, if one was hit. Add the normal to build on it. */
     uint16_t block;
+    bool fixture; /**< The tree is undergrowth or a prop, as in fw_tree. */
 } fw_hit;
 
 /**

@@ -21,8 +21,12 @@ static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, 
     if (m->hit.kind && distance >= m->limit)
         return; /* a trunk from the stretch before can reach into this one */
     m->limit = distance;
-    m->hit = (fw_hit){kind, fwi_along(m->origin, m->direction, distance), fwi_unit(normal),
-                      distance, .tree = tree};
+    m->hit = (fw_hit){kind,
+                      fwi_along(m->origin, m->direction, distance),
+                      fwi_unit(normal),
+                      distance,
+                      .tree = tree,
+                      .fixture = fwi_id_is_fixture(tree)};
 }
 
 /* A ray within one cell, in that cell's coordinates. */

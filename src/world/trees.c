@@ -42,7 +42,7 @@ fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree 
          .scale = scale,
          .height = species->height * scale,
          .trunk_radius = species->desc->passable ? 0 : species->desc->trunk_radius * scale,
-         .fixture = (id & FWI_ID_KIND) == FWI_ID_FIXTURE},
+         .fixture = fwi_id_is_fixture(id)},
         from->species,
         0.86f + 0.28f * fwi_die(fwi_mix(id), 0),
         (float)lift};

@@ -12,6 +12,11 @@
 #define FWI_ID_PLANTED (UINT64_C(3) << 62)
 #define FWI_ID_KIND FWI_ID_PLANTED
 
+static inline bool fwi_id_is_fixture(uint64_t id)
+{
+    return (id & FWI_ID_KIND) == FWI_ID_FIXTURE;
+}
+
 /* The generated ground under a trunk. */
 typedef struct fwi_footing {
     fw_vec3 foot;

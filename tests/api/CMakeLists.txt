@@ -7,7 +7,6 @@ endif()
 add_library(frozen_examples OBJECT ${frozen})
 target_link_libraries(frozen_examples PRIVATE farwood::farwood PkgConfig::sdl2 PkgConfig::epoxy
                                               $<TARGET_NAME_IF_EXISTS:raylib>)
-target_compile_definitions(frozen_examples PRIVATE "LEVEL=\"\"")
 target_compile_options(frozen_examples PRIVATE -O0 -Werror -Wno-missing-field-initializers)
 
 add_test(NAME symbols COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-symbols" $<TARGET_FILE:farwood>

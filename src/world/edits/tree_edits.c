@@ -91,7 +91,7 @@ static fw_result toggle(fwi_edits *edits, fwi_record_key plot, const fwi_plantin
 
 fw_result fwi_edit_fell(fwi_edits *edits, uint64_t id, fw_error *error)
 {
-    if ((id & FWI_ID_KIND) == FWI_ID_FIXTURE)
+    if (fwi_id_is_fixture(id))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "%016llx is undergrowth or a prop, which cannot be felled",
                         (unsigned long long)id);

@@ -214,7 +214,8 @@ static void hit_world(stepping *s, uint32_t slot)
     const fw_vec3 normal = f->hit.normal;
     const double speed = fwi_max(-fwi_dot(f->velocity, normal), 0);
     report(s, &(fw_contact){fwi_body_id(s->bodies, slot), 0, f->hit.position, normal, speed, s->now,
-                            f->hit.tree, f->hit.place, f->hit.kind, f->hit.block, body->user, 0});
+                            f->hit.tree, f->hit.place, f->hit.kind, f->hit.block, f->hit.fixture,
+                            body->user, 0});
 
     /* Friction takes from the sliding in proportion to the blow. */
     const fw_vec3 sliding = fwi_along(f->velocity, normal, -fwi_dot(f->velocity, normal));

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "world/blocks.h"
 #include "world/motion/solids.h"
+#include "world/trees.h"
 
 /* A sphere may sink in this far, so that one gliding over a floor does not catch on its seams. */
 #define SLOP 1e-6
@@ -125,6 +126,7 @@ static bool meet(void *user, const fwi_solid *solid)
     s->hit = (fw_hit){solid->kind, fwi_along(ray->origin, touched, 1), near.normal, .distance = t};
     if (solid->kind == FW_HIT_TREE)
         s->hit.tree = solid->trunk->shape.tree;
+    s->hit.fixture = fwi_id_is_fixture(s->hit.tree);
     if (solid->kind == FW_HIT_BLOCK)
         s->hit.place = solid->place;
     return true;
