@@ -108,6 +108,7 @@ pictures: program
 
 docs:
 	scripts/write-reference > docs/api.md
+	scripts/draw-chart > docs/pictures/speed.svg
 
 # Not the frozen copies of the examples. raylib's can be analysed only where it was found.
 SOURCES = $(filter-out tests/api/%,$(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp'))
