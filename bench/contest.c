@@ -5,7 +5,7 @@
 
 /* What the first contender leaves for the others in each leg. */
 typedef struct leg {
-    int64_t first, end;
+    int64_t warm_up, first, end;
     fw_camera cameras[LONGEST_LEG];
     fw_frame backdrops[LONGEST_LEG];
     double times[LONGEST_LEG];
@@ -35,7 +35,7 @@ static bool run_frame(const contest *c, contender *who, leg *l, int64_t pose, fw
     const bool is_first = who == c->contenders;
     const int64_t n = pose - l->first;
     stage *s = who->stage;
-    if (!who->draw && (c->load_each_pose || pose == -WARM_UP_FRAMES) &&
+    if (!who->draw && (c->load_each_pose || pose == -l->warm_up) &&
         !stage_load(s, &l->cameras[n], error))
         return false;
 
@@ -132,10 +132,11 @@ bool contest_run(contest *c, uint32_t frames, cJSON *report, fw_error *error)
     contender *end = c->contenders;
     while (end < c->contenders + MOST_CONTENDERS && end->name)
         end++;
-    leg l = {.pictures = {must_allocate(4 * FRAME_PIXELS), must_allocate(4 * FRAME_PIXELS)}};
+    leg l = {.warm_up = warm_up_for(frames),
+             .pictures = {must_allocate(4 * FRAME_PIXELS), must_allocate(4 * FRAME_PIXELS)}};
     bool ok = true;
-    for (l.first = -WARM_UP_FRAMES; ok && l.first < frames; l.first = l.end) {
-        show_progress(c->name, (double)(l.first + WARM_UP_FRAMES) / (frames + WARM_UP_FRAMES));
+    for (l.first = -l.warm_up; ok && l.first < frames; l.first = l.end) {
+        show_progress(c->name, (double)(l.first + l.warm_up) / (double)(frames + l.warm_up));
         l.end = l.first + c->leg < frames ? l.first + c->leg : frames;
         for (int64_t pose = l.first; pose < l.end; pose++)
             l.cameras[pose - l.first] = c->camera_at(c->path, pose, frames);

@@ -80,7 +80,7 @@ static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error
                    .distance = far->view.distance};
     flight_plan(&path);
     flight_report(&path, frames, report);
-    const fw_camera first = flight_camera(&path, -WARM_UP_FRAMES, frames);
+    const fw_camera first = flight_camera(&path, -warm_up_for(frames), frames);
     contest c = {
         .name = s->name,
         .camera_at = flight_camera,

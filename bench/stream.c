@@ -117,12 +117,12 @@ static bool settle(contender *c, const fw_camera *camera, double *first, double 
     return REFUSE(error, "bench stream: %s never finished loading", c->name);
 }
 
-static bool fly(contender *c, const fw_world *world, fw_spawn spawn, uint32_t first, uint32_t end,
-                fw_error *error)
+static bool fly(contender *c, const fw_world *world, fw_spawn spawn, uint32_t warm_up,
+                uint32_t first, uint32_t end, fw_error *error)
 {
     for (uint32_t n = first; n < end; n++) {
         const fw_camera camera = camera_at(world, spawn, 100 * FRAME_SECONDS * n);
-        if (!run_frame(c, &camera, n >= WARM_UP_FRAMES, error))
+        if (!run_frame(c, &camera, n >= warm_up, error))
             return false;
     }
     return true;
@@ -146,12 +146,12 @@ static bool run_course(contender both[2], const fw_world *world, uint32_t frames
         if (!settle(c, &camera, &c->first_picture, &c->full_detail, error))
             return false;
 
-    const uint32_t total = WARM_UP_FRAMES + frames;
+    const uint32_t warm_up = (uint32_t)warm_up_for(frames), total = warm_up + frames;
     for (uint32_t first = 0; first < total; first += LEG_FRAMES) {
         const uint32_t end = first + LEG_FRAMES < total ? first + LEG_FRAMES : total;
         show_progress("stream", 0.8 * first / total);
-        if (!fly(&both[0], world, spawn, first, end, error) ||
-            !fly(&both[1], world, spawn, first, end, error))
+        if (!fly(&both[0], world, spawn, warm_up, first, end, error) ||
+            !fly(&both[1], world, spawn, warm_up, first, end, error))
             return false;
     }
 

@@ -7,6 +7,13 @@
 #include <cJSON.h>
 
 enum { WARM_UP_FRAMES = 60, FRAME_WIDTH = 1280, FRAME_HEIGHT = 720 };
+
+/* A run of a few frames is a check, not a measurement, so it warms up for no longer than it lasts.
+ */
+static inline int64_t warm_up_for(uint32_t frames)
+{
+    return frames < WARM_UP_FRAMES ? frames : WARM_UP_FRAMES;
+}
 enum { FRAME_PIXELS = FRAME_WIDTH * FRAME_HEIGHT };
 #define FRAME_SECONDS (1.0 / 30)
 

@@ -54,6 +54,7 @@ farwood_test(cull)
 farwood_test(detail)
 farwood_test(streaming LABELS threads)
 farwood_test(insight LABELS threads)
+set_tests_properties(golden streaming forest chunks PROPERTIES COST 50) # the longest first
 
 if(FARWOOD_IO)
     add_subdirectory(io)
@@ -80,7 +81,7 @@ if(FARWOOD_APPS)
         target_compile_definitions(test_${name} PRIVATE "PROGRAMS=\"${PROJECT_BINARY_DIR}\"")
         add_dependencies(test_${name} farwood_program)
     endforeach()
-    set_tests_properties(pictures block_pictures commands PROPERTIES COST 100) # the longest first
+    set_tests_properties(pictures block_pictures light commands PROPERTIES COST 100)
     if(FARWOOD_INSTALL)
         add_library(outsider OBJECT EXCLUDE_FROM_ALL package/outsider.c package/headers.cpp) # for lint
         target_link_libraries(outsider PRIVATE farwood)

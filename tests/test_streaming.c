@@ -270,6 +270,9 @@ static bool survives_failure(long failing_call)
 {
     heap h = {.failing_call = failing_call};
     fw_world_desc desc = surveyed_land();
+    const fw_species_desc pine = {.name = "pine"}; /* each try bakes every species again */
+    desc.trees.species = &pine;
+    desc.trees.species_count = 1;
     desc.allocator = heap_allocator(&h);
     const fw_camera camera = camera_at(30, 300, 30, 0, -80);
     fw_world *world;
