@@ -3,8 +3,8 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-gltf test-fresh portability amalgamate fuzz fuzzer \
-    install package bench pictures docs lint format clean
+.PHONY: all program configure run test test-release test-gltf test-fresh portability amalgamate \
+    fuzz fuzzer install package bench pictures docs lint format clean
 
 all: configure
 	cmake --build --preset $(PRESET)
@@ -24,17 +24,26 @@ run: program
 	    echo "There is no display, so here is a picture: $(CURDIR)/$(BUILD)/farwood.png"; \
 	fi
 
-test: all
+# TESTS="golden noise" builds and runs only those.
+TESTS ?=
+test-targets = $(if $(TESTS),--target $(patsubst test_golden,golden,$(TESTS:%=test_%)))
+test-filter = $(if $(TESTS),-R '^($(subst $() ,|,$(TESTS)))$$')
+
+test: configure
+	cmake --build --preset $(PRESET) $(test-targets)
 	@scripts/install-packages test
-	ctest --preset $(PRESET)
+	ctest --preset $(PRESET) $(test-filter)
+
+# What is too slow for every change.
+test-release:
+	$(MAKE) test PRESET=asan
+	$(MAKE) portability test-gltf
 
 CORE_ONLY := -G Ninja -DFARWOOD_GL=OFF -DFARWOOD_IO=OFF -DFARWOOD_STORE=OFF -DFARWOOD_NET=OFF \
     -DFARWOOD_APPS=OFF -DFARWOOD_WERROR=ON
 
-# The core's tests and pinned hashes, from other compilers and on other machines. TESTS=golden runs
-# only the hashes.
+# The core's tests and pinned hashes, from other compilers and on other machines.
 PORTS := aarch64 windows gcc-O0 gcc-O3 clang-O0 clang-O3
-TESTS ?= all
 port-flags = $(if $(findstring -O,$1),-DCMAKE_C_COMPILER=$(subst -O, -DCMAKE_C_FLAGS_RELEASE=-O,$1), \
     --toolchain cmake/$1.cmake)
 
@@ -44,10 +53,9 @@ $(PORTS:%=test-%): test-%:
 	@scripts/install-packages build
 	@scripts/install-packages $(firstword $(subst -, ,$(*:gcc-%=build)))
 	cmake -S . -B build-$* --no-warn-unused-cli $(CORE_ONLY) $(call port-flags,$*)
-	cmake --build build-$* --target $(TESTS)
+	cmake --build build-$* $(test-targets)
 	$(if $(filter windows,$*),WINEDEBUG=-all WINEPREFIX="$(CURDIR)/build-$*/wine" wine wineboot)
-	ctest --test-dir build-$* -j "$$(nproc)" --output-on-failure --no-tests=error \
-	    $(if $(filter-out all,$(TESTS)),-R $(TESTS))
+	ctest --test-dir build-$* -j "$$(nproc)" --output-on-failure --no-tests=error $(test-filter)
 
 amalgamate:
 	@scripts/install-packages amalgamate

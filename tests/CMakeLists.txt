@@ -2,8 +2,7 @@ add_executable(golden golden.c support/worlds.c support/wander.c)
 target_include_directories(golden PRIVATE "${PROJECT_SOURCE_DIR}/src" .)
 target_link_libraries(golden PRIVATE farwood)
 add_test(NAME golden COMMAND golden)
-set_tests_properties(golden PROPERTIES LABELS threads)
-add_custom_target(threaded_tests DEPENDS golden)
+add_custom_target(threaded_tests)
 
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
                                 support/quarry.c support/survey.c support/wander.c
