@@ -268,7 +268,7 @@ TEST(each_benchmark_agrees_with_its_baselines)
     run("farwood bench island --frames 4");
     assert_true(number("results.farwood.frames") == 4 && number("results.naive.draws") > 1400);
     assert_true(number("results.farwood.triangles") < number("results.chunked.triangles") / 2);
-    run("farwood bench stream --frames 2 --set view.distance=1000");
+    run("farwood bench stream --frames 2 --set view.distance=6000");
     assert_true(number("cases.highlands.results.farwood.frames_with_holes") == 0);
     assert_true(number("cases.blocks.results.farwood.frames_with_holes") == 0);
     run("farwood bench reach --frames 1 --set view.distance=600");
