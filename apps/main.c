@@ -21,7 +21,7 @@
 static const struct entry {
     const char *name, *usage, *summary, *details, *example;
     status (*run)(const arguments *, cJSON *, fw_error *);
-    unsigned options;
+    uint64_t options;
     uint32_t most_words;
 } commands[] = {
     {"view", "[WORLD]", "Opens the viewer.",

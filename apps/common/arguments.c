@@ -57,13 +57,13 @@ static bool is_option(const char *text)
     return text[0] == '-' && text[1] && end == text;
 }
 
-static status take_option(arguments *args, int count, char **texts, int *at, unsigned allowed,
+static status take_option(arguments *args, int count, char **texts, int *at, uint64_t allowed,
                           fw_error *error)
 {
     const char *text = texts[*at];
     const size_t length = strcspn(text, "=");
     unsigned which = 0;
-    while (which < OPTIONS && ((which > OPTION_HELP && !(allowed & 1u << which)) ||
+    while (which < OPTIONS && ((which > OPTION_HELP && !(allowed >> which & 1)) ||
                                (!names(options[which].name, text, length) &&
                                 !names(options[which].alias, text, length))))
         which++;
@@ -103,7 +103,7 @@ static void warn(void *user, const char *message)
     (void)fprintf(stderr, "farwood: note: %s\n", message);
 }
 
-status arguments_parse(arguments *args, int count, char **texts, unsigned allowed, fw_error *error)
+status arguments_parse(arguments *args, int count, char **texts, uint64_t allowed, fw_error *error)
 {
     *args = (arguments){.words = calloc((size_t)count + 1, sizeof *args->words),
                         .overrides = calloc((size_t)count + 1, sizeof *args->overrides)};

@@ -46,7 +46,7 @@ typedef enum option {
     OPTIONS
 } option;
 
-#define TAKES(name) (1u << OPTION_##name)
+#define TAKES(name) (UINT64_C(1) << OPTION_##name)
 
 typedef struct arguments {
     const char *values[OPTIONS]; /* NULL if not given, and "" for a switch that is */
@@ -57,7 +57,7 @@ typedef struct arguments {
 } arguments;
 
 /* `allowed` is a mask of TAKES(). Free the result even if this fails. */
-status arguments_parse(arguments *args, int count, char **texts, unsigned allowed, fw_error *error);
+status arguments_parse(arguments *args, int count, char **texts, uint64_t allowed, fw_error *error);
 void arguments_free(arguments *args);
 
 /* Reads exactly `count` numbers between commas. `what` and `form` go into the message. */

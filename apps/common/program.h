@@ -11,7 +11,7 @@ typedef struct command {
     void (*help)(const void *user);
     const void *user;
     const char *program, *name; /* the name may be empty */
-    unsigned options;           /* a mask of TAKES() */
+    uint64_t options;           /* a mask of TAKES() */
     uint32_t most_words;
 } command;
 
