@@ -14,6 +14,7 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error);
 status command_new(const arguments *args, cJSON *report, fw_error *error);
 status command_edit(const arguments *args, cJSON *report, fw_error *error);
 status command_check(const arguments *args, cJSON *report, fw_error *error);
+status command_repair(const arguments *args, cJSON *report, fw_error *error);
 status command_export(const arguments *args, cJSON *report, fw_error *error);
 status command_bots(const arguments *args, cJSON *report, fw_error *error);
 status command_bench(const arguments *args, cJSON *report, fw_error *error);

@@ -1,5 +1,6 @@
 /* `edit`: applies the lines of standard input to a save. */
 #include "commands.h"
+#include "common/rescue.h"
 #include "edit_line.h"
 
 #include <farwood/model_files.h>
@@ -24,8 +25,10 @@ typedef struct editor {
 static bool commit(editor *e, fw_error *error)
 {
     if (fw_save_commit(e->w.save, &e->commits, error) != FW_OK ||
-        fw_save_wait(e->w.save, error) != FW_OK)
+        fw_save_wait(e->w.save, error) != FW_OK) {
+        rescue_world(&e->w, e->args->words[0], error);
         return false;
+    }
     e->pending = false;
     show_progress("", 1);
     return e->args->values[OPTION_JSON] ||

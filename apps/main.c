@@ -27,14 +27,16 @@ static const struct entry {
     {"view", "[WORLD]", "Opens the viewer.",
      POSE_HELP
      "  --walk              starts on foot\n"
+     "  --fresh             starts without the edits of last time, which stay in their save\n"
      "  --no-save           keeps no edits, and so can open a save that is in use\n"
      "  --connect HOST:PORT plays on a server, in place of a WORLD\n"
      "  --name NAME         there (your user name)\n"
      "  --password-file F   its first line is the server's password\n"
      "\nClick to look with the mouse, move with W, A, S and D, and press F1 for the other keys.\n"
-     "Edits are saved as you go: in WORLD if it is a save, or else in a new one.\n",
+     "Edits are saved as you go: in WORLD if it is a save, or else in one that\n"
+     "the next run resumes.\n",
      "view island --walk", command_view,
-     POSE_OPTIONS | TAKES(WALK) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
+     POSE_OPTIONS | TAKES(WALK) | TAKES(FRESH) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
          TAKES(PASSWORD_FILE),
      1},
     {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
@@ -70,6 +72,10 @@ static const struct entry {
      "edit home.farwood < tower.txt", command_edit, 0, 1},
     {"check", "SAVE", "Verifies every record of a save.", "", "check home.farwood", command_check,
      0, 1},
+    {"repair", "SAVE -o NEW", "Writes a sound save of all that can be recovered from SAVE.",
+     "  --from WORLD        stands in for a description that is lost; a backup will do\n"
+     "\nIt lists what was lost, and never changes SAVE.\n",
+     "repair home.farwood -o mended.farwood", command_repair, TAKES(OUTPUT) | TAKES(FROM), 1},
     {"export", "[WORLD] -o FILE", "Writes a region's scene (.glb), heights (.png) or trees (.csv).",
      "  --region X0,Z0,X1,Z1  metres; required\n"
      "  --size WxH            samples of ground, in place of the world's own spacing\n",

@@ -17,8 +17,9 @@ static void report_visit(const viewer *v, cJSON *report)
     cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.stage.view).jobs);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
     cJSON_AddNumberToObject(report, "players_seen", p->visit.most_others);
-    cJSON_AddItemToObject(
-        report, "save", *p->keeper.path ? cJSON_CreateString(p->keeper.path) : cJSON_CreateNull());
+    cJSON_AddItemToObject(report, "save",
+                          *p->autosave.path ? cJSON_CreateString(p->autosave.path)
+                                            : cJSON_CreateNull());
 }
 
 static bool run(viewer *v, const arguments *args, const pose *start, cJSON *report, fw_error *error)
@@ -29,7 +30,7 @@ static bool run(viewer *v, const arguments *args, const pose *start, cJSON *repo
         ok = viewer_frame(v, fmin((now - last) / 1000, v->play.visit.address ? 1 : 0.25), error);
         last = now;
     }
-    ok = ok && play_finish(&v->play, error); /* which may make the save that is reported */
+    ok = viewer_finish(v, ok, error); /* which may make the save that is reported */
     if (ok && args->values[OPTION_JSON])
         report_visit(v, report);
     return viewer_close(v, ok, error);
@@ -42,6 +43,8 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
         return MISUSED(
             error,
             "with --connect the server chooses the world and the place, and keeps the edits");
+    if (args->values[OPTION_FRESH] && (address || is_save(world_name(args))))
+        return MISUSED(error, "--fresh goes with a preset, a world file or a heightmap");
     if (!address && (args->values[OPTION_NAME] || args->values[OPTION_PASSWORD_FILE]))
         return MISUSED(error, "--name and --password-file go with --connect");
     pose start;

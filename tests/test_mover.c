@@ -550,6 +550,7 @@ static fw_result read_shelf(void *user, fwi_record *record, bool *out_found, fw_
     return FW_OK;
 }
 
+/* Steps go on within a damaged record, to get out of it. Nothing else passes it off as unedited. */
 TEST(nothing_moves_over_edits_that_cannot_be_read)
 {
     for (int n = 0; n < 6; n++) {
@@ -571,7 +572,10 @@ TEST(nothing_moves_over_edits_that_cannot_be_read)
         const fw_mover start = mover_at(8, 6, 8);
         fw_mover m = start;
         fw_error error;
-        for (int again = 0; again < 2; again++) {
+        const bool damaged = s.failure == FW_ERROR_FORMAT;
+        if (damaged)
+            assert_ok(fw_mover_step(l.collider, NULL, NULL, 1, &m, NULL));
+        for (int again = 0; !damaged && again < 2; again++) {
             assert_int_equal(fw_mover_step(l.collider, NULL, NULL, 1, &m, &error), s.failure);
             assert_contains(error.message, "bad sector");
             assert_same(&m, &start);
@@ -581,12 +585,12 @@ TEST(nothing_moves_over_edits_that_cannot_be_read)
         assert_int_equal(fw_mover_walkable(l.collider, NULL, at, &(bool){0}, NULL), s.failure);
         assert_int_equal(fw_world_ray(l.world, &ray, &(fw_hit){0}, NULL), s.failure);
         assert_int_equal(fw_collider_shapes(l.collider, at, at, &(fw_shape_visitor){0}, NULL),
-                         s.failure);
+                         damaged ? FW_OK : s.failure);
         fw_bodies *bodies;
         assert_ok(fw_bodies_create(l.collider, NULL, &bodies, NULL));
         assert_ok(fw_bodies_add(bodies, &(fw_body){.position = at}, &(fw_body_id){0}, NULL));
         assert_int_equal(fw_bodies_step(bodies, 1, &(const fw_contact *){0}, &(size_t){0}, NULL),
-                         s.failure);
+                         damaged ? FW_OK : s.failure);
         fw_bodies_destroy(bodies);
         assert_true(walkable(l, NULL, 900, 0, 900));
 

@@ -1,4 +1,4 @@
-/* `new`, `edit` and `check`, and saves in the other commands. */
+/* `new`, `edit`, `check` and `repair`, and saves in the other commands. */
 #include "support/program.h"
 
 static void assert_block(const char *place, const char *name)
@@ -36,7 +36,7 @@ TEST(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line)
     assert_block("5 9000 5", "sand");
     assert_block("6 9000 6", "air");
     run("farwood check b.farwood");
-    assert_true(cJSON_IsTrue(at("ok")) && number("format_version") == 1 && !at("problems")->child);
+    assert_true(cJSON_IsTrue(at("ok")) && number("format_version") == 2 && !at("problems")->child);
 
     const char *const lines[][2] = {{"set 1 2 stone", "X Y Z BLOCK"},
                                     {"set 1.5 2 3 stone", "whole"},
@@ -105,6 +105,40 @@ TEST(a_camera_over_a_damaged_record_is_told_of_the_damage)
     assert_refused("farwood shot e.farwood -o e.png --size 16x16 --at 0,~2,0", "is damaged");
 }
 
+TEST(a_copy_tells_of_damage_and_a_repair_lists_it)
+{
+    run("farwood new r.farwood --from blocks --set world.seed=5");
+    run("printf 'set 70 900 0 color:ff0000\\nset 700 900 0 brick' | farwood edit r.farwood");
+    assert_int_equal(shell("LC_ALL=C sed -i s/color:ff/color:00/g r.farwood"), 0);
+    assert_int_equal(shell("farwood new r2.farwood --from r.farwood 2>&1"), 0);
+    assert_contains(output, "r.farwood: is damaged");
+    run("farwood repair r.farwood -o r3.farwood");
+    assert_true(cJSON_GetArraySize(at("lost")) == 1 && number("lost.0.place.0") == 64 &&
+                number("lost.0.size.1") == 32 && number("records") > 30);
+    run("farwood check r3.farwood");
+
+    assert_int_equal(shell("LC_ALL=C sed -i s/world/wOrld/g r.farwood"), 0);
+    assert_refused("farwood repair r.farwood -o r4.farwood", "--from WORLD");
+    assert_refused("farwood repair r.farwood -o r4.farwood --from blocks", "fingerprint");
+    assert_refused("farwood repair r.farwood -o r3.farwood --from r3.farwood", "never overwritten");
+    run("farwood repair r.farwood -o r4.farwood --from blocks --set world.seed=5");
+    run("farwood query r4.farwood block 700 900 0");
+    assert_string_equal(at("block")->valuestring, "brick");
+}
+
+TEST(edit_rescues_its_edits_from_a_save_that_is_overwritten)
+{
+    run("farwood new o.farwood --from blocks");
+    assert_refused(
+        "cp o.farwood backup; : >out.txt; (printf 'set 0 900 0 brick\\ncommit\\n'; "
+        "until test -s out.txt; do sleep 0.02; done; cp backup o.farwood; "
+        "echo set 1 900 0 glass) | farwood edit o.farwood",
+        "it was overwritten while it was open; the world with all its edits is rescued in");
+    assert_int_equal(shell("cmp backup o.farwood && mv farwood/o-rescued-*.farwood b.farwood"), 0);
+    assert_block("0 900 0", "brick");
+    assert_block("1 900 0", "glass");
+}
+
 TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)
 {
     run("farwood new i.farwood --from island");
@@ -113,7 +147,7 @@ TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)
         (void)snprintf(
             line, sizeof line,
             "SDL_VIDEODRIVER=offscreen farwood view i.farwood --size 64x64 %s --json >v.json & "
-            "until test -s i.farwood-lock; do sleep 0.02; done; "
+            "until grep -q OFDLCK /proc/$!/fdinfo/* 2>/dev/null; do sleep 0.02; done; "
             "farwood edit i.farwood </dev/null 2>&1; kill -%s $! && wait $!",
             n ? "" : "--at 7,50,9", n ? "INT" : "TERM");
         assert_int_equal(shell(line), 0);
@@ -131,6 +165,8 @@ int main(void)
         cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
         cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
         cmocka_unit_test(a_camera_over_a_damaged_record_is_told_of_the_damage),
+        cmocka_unit_test(a_copy_tells_of_damage_and_a_repair_lists_it),
+        cmocka_unit_test(edit_rescues_its_edits_from_a_save_that_is_overwritten),
         cmocka_unit_test(the_viewer_is_the_one_writer_and_saves_on_a_signal),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

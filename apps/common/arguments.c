@@ -30,6 +30,7 @@ static const struct {
     [OPTION_AS] = {"--as", NULL, true},
     [OPTION_FROM] = {"--from", NULL, true},
     [OPTION_WALK] = {"--walk", NULL, false},
+    [OPTION_FRESH] = {"--fresh", NULL, false},
     [OPTION_NO_SAVE] = {"--no-save", NULL, false},
     [OPTION_TRACE] = {"--trace", NULL, true},
     [OPTION_CONNECT] = {"--connect", NULL, true},

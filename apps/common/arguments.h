@@ -31,6 +31,7 @@ typedef enum option {
     OPTION_DUMP,
     OPTION_FROM,
     OPTION_WALK,
+    OPTION_FRESH,
     OPTION_NO_SAVE,
     OPTION_TRACE,
     OPTION_CONNECT,

@@ -2,39 +2,42 @@
 
 #include "common/support.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { NUMBERS_BYTES = 512 };
+
+static bool load_world(const settings *s, const char *source, loaded *out, fw_error *error)
+{
+    if (fw_world_file_load(source, &s->load, &out->file, error) != FW_OK)
+        return false;
+    out->file->world.no_simd = s->no_simd;
+    out->view = out->file->view;
+    out->view.workers = s->workers;
+    fw_error cause;
+    return fw_world_create(&out->file->world, &out->world, &cause) == FW_OK ||
+           close_world(out, REFUSE(error, "%s: %s", source, cause.message));
+}
+
+void drop_world_file(loaded *w)
+{
+    fw_world_file_destroy(w->file);
+    w->file = NULL;
+}
 
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error)
 {
-    *world = NULL;
-    fw_world_file *file;
-    if (fw_world_file_load(source, &s->load, &file, error) != FW_OK)
-        return false;
-    file->world.no_simd = s->no_simd;
-    *view = file->view;
-    view->workers = s->workers;
-
-    fw_error cause;
-    const fw_result result = fw_world_create(&file->world, world, &cause);
-    fw_world_file_destroy(file);
-    return result == FW_OK || REFUSE(error, "%s: %s", source, cause.message);
-}
-
-static bool has_log(const char *source)
-{
-    char path[PATH_MAX], log[PATH_MAX + 8];
-    return realpath(source, path) && snprintf(log, sizeof log, "%s-wal", path) > 0 &&
-           access(log, F_OK) == 0;
+    loaded w = {0};
+    const bool ok = load_world(s, source, &w, error);
+    drop_world_file(&w);
+    *world = w.world;
+    *view = w.view;
+    return ok;
 }
 
 bool is_save(const char *source)
@@ -43,9 +46,6 @@ bool is_save(const char *source)
     const char *dot = strrchr(source, '.');
     if (!dot || strcasecmp(dot, ".farwood") == 0)
         return dot != NULL;
-    /* It may be open here, and closing any descriptor of it would end SQLite's locks. */
-    if (has_log(source))
-        return true;
     struct stat status;
     FILE *file = stat(source, &status) == 0 && S_ISREG(status.st_mode) ? fopen(source, "rb") : NULL;
     char start[sizeof magic];
@@ -84,8 +84,27 @@ bool open_save(const settings *s, const char *path, save_use use, loaded *out, f
 bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error)
 {
     *out = (loaded){0};
-    return is_save(source) ? open_save(s, source, use, out, error)
-                           : make_world_from(s, source, &out->world, &out->view, error);
+    if (is_save(source))
+        return open_save(s, source, use, out, error);
+    const bool ok = load_world(s, source, out, error);
+    if (use == TO_READ)
+        drop_world_file(out);
+    return ok;
+}
+
+bool resume_save(loaded *w, const char *path, fw_error *error)
+{
+    fw_world_desc world = w->file->world;
+    world.logger = (fw_logger){keep_first, w};
+    const fw_save_desc desc = {.no_threads = w->view.workers.no_threads,
+                               .world = &world,
+                               .replace = true,
+                               .view = &w->view};
+    if (fw_save_open(path, &desc, &w->save, error) != FW_OK)
+        return false;
+    fw_world_destroy(w->world);
+    w->world = fw_save_world(w->save);
+    return true;
 }
 
 bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
@@ -132,6 +151,7 @@ bool close_world(loaded *w, bool ok)
         fw_save_close(w->save);
     else
         fw_world_destroy(w->world);
+    drop_world_file(w);
     if (ok && atomic_load(&w->damaged))
         (void)fprintf(stderr, "farwood: note: %s\n", w->damage.message);
     *w = (loaded){0};

@@ -25,13 +25,14 @@ typedef struct settings {
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error);
 
-/* By its extension, or under another by its log or its first bytes. */
+/* By its extension, or under another by its first bytes. */
 bool is_save(const char *source);
 
 /* It must stay where it is while it is open. */
 typedef struct loaded {
     fw_world *world;
-    fw_save *save; /* NULL unless the world has one */
+    fw_save *save;       /* NULL unless the world has one */
+    fw_world_file *file; /* that a world opened TO_WRITE came from, until it is dropped */
     fw_view_desc view;
     fw_error damage; /* the first that the save told of, once the flag is set */
     atomic_bool damaged;
@@ -44,6 +45,10 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
 
 /* The same for what must be a save, whatever its name. */
 bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error);
+
+/* Gives a world that still has its file the edits of a save, and stores its description there. */
+bool resume_save(loaded *w, const char *path, fw_error *error);
+void drop_world_file(loaded *w);
 
 /* Makes a save of any world, and closes it. */
 bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,

@@ -27,10 +27,10 @@ static void draw_corner(const viewer *v)
             p->pitch, v->play.speed);
     ui_text(UI_QUIET, "%s   %s help   %s panel", building, SDL_GetScancodeName(keys[ACTION_HELP]),
             SDL_GetScancodeName(keys[ACTION_PANEL]));
-    ui_text(v->play.keeper.failing || v->play.visit.lost ? UI_WARNING : UI_PLAIN, "%s", news);
+    ui_text(v->play.autosave.failing || v->play.visit.lost ? UI_WARNING : UI_PLAIN, "%s", news);
     ui_text(UI_WARNING, "%s",
-            v->warned && v->play.keeper.failing
-                ? "Make room and it is saved; or quit again to give up the unsaved edits."
+            v->warned && v->play.autosave.failing
+                ? "Make room and it is saved; or quit again, and a rescue copy is written."
                 : v->grower.problem.message);
     ui_end_pane();
 }

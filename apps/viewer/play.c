@@ -26,7 +26,7 @@ static bool is_visiting(const play *p)
 
 static bool open_visit(play *p, const arguments *args, fw_error *error)
 {
-    p->keeper.disabled = true;
+    p->autosave.disabled = true;
     if (!visit_open(&p->visit, args, &p->view, error))
         return false;
     p->world = fw_client_world(p->visit.remote.client);
@@ -39,17 +39,23 @@ static bool open_visit(play *p, const arguments *args, fw_error *error)
     return true;
 }
 
-static void settle(play *p, const char *source, bool on_foot)
+static void take_world(play *p, const char *source)
 {
-    p->world = p->own->world;
-    p->view = p->own->view;
+    fw_error news;
     p->from_save = p->own->save != NULL;
+    if (autosave_open(&p->autosave, p->own, source, &news))
+        play_tell(p, &news);
+    p->world = p->own->world;
+}
+
+static void settle(play *p, bool on_foot)
+{
+    p->view = p->own->view;
     p->builder = builder_open(p->world);
 
     controls *c = &p->controls;
     bookmark mark;
-    const bool resumed =
-        keeper_open(&p->keeper, p->own, source, p->unsaved, &mark) && !c->pose.placed;
+    const bool resumed = autosave_bookmark(&p->autosave, &mark) && !c->pose.placed;
     if (resumed) {
         c->pose.camera.position = mark.position;
         c->pose.placed = true;
@@ -73,14 +79,16 @@ bool play_open(play *p, const arguments *args, fw_error *error)
 {
     if (args->values[OPTION_CONNECT])
         return open_visit(p, args, error);
-    p->unsaved = args->values[OPTION_NO_SAVE];
+    p->autosave.disabled = args->values[OPTION_NO_SAVE];
+    p->autosave.fresh = args->values[OPTION_FRESH];
     p->own = calloc(1, sizeof *p->own);
     if (!p->own)
         return REFUSE(error, "out of memory for the world");
-    if (!open_world(&args->settings, world_name(args), p->unsaved ? TO_READ : TO_WRITE, p->own,
-                    error))
+    if (!open_world(&args->settings, world_name(args), p->autosave.disabled ? TO_READ : TO_WRITE,
+                    p->own, error))
         return false;
-    settle(p, world_name(args), args->values[OPTION_WALK]);
+    take_world(p, world_name(args));
+    settle(p, args->values[OPTION_WALK]);
     return true;
 }
 
@@ -92,14 +100,15 @@ void play_change(play *p, loaded *next, const char *source, bool in_place)
         *eye = p->rig.eye; /* and not that of the follow camera */
     const bool on_foot = in_place && c->walking;
     const double before = surface_height(p->world, eye->x, eye->z);
-    const double after = surface_height(next->world, eye->x, eye->z);
-    if (p->edits > 0 && *p->keeper.path && !p->unsaved) {
+    if (p->edits > 0 && *p->autosave.path && !p->autosave.disabled) {
         fw_error news;
-        explain(&news, "Your edits are kept in %.900s", p->keeper.path);
+        explain(&news, "Your edits are kept in %.900s", p->autosave.path);
         play_tell(p, &news);
     }
     play_close(p, true);
     p->own = next;
+    take_world(p, source);
+    const double after = surface_height(p->world, eye->x, eye->z);
     p->walker = (walker){0};
     p->edits = 0;
     p->was_walking = c->walking = false;
@@ -107,7 +116,7 @@ void play_change(play *p, loaded *next, const char *source, bool in_place)
         eye->y = after + (on_foot ? EYE_HEIGHT : fmax(eye->y - before, EYE_HEIGHT));
     c->pose.placed = c->pose.aimed = in_place;
     c->pose.above_ground = false;
-    settle(p, source, on_foot);
+    settle(p, on_foot);
 }
 
 static bookmark mark_of(const play *p)
@@ -120,7 +129,7 @@ static bookmark mark_of(const play *p)
 bool play_finish(play *p, fw_error *error)
 {
     const bookmark mark = mark_of(p);
-    return !p->world || keeper_finish(&p->keeper, &mark, error);
+    return !p->world || autosave_finish(&p->autosave, &mark, error);
 }
 
 void play_close(play *p, bool ok)
@@ -208,7 +217,7 @@ void play_step(play *p, intent wanted, double seconds)
         p->speed = flight_step(c, wanted, p->world, seconds);
     c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
     const bookmark mark = mark_of(p);
-    keeper_tend(&p->keeper, &mark);
+    autosave_tend(&p->autosave, &mark);
 }
 
 size_t play_figures(const play *p, figure *out, size_t capacity)
@@ -228,7 +237,7 @@ size_t play_figures(const play *p, figure *out, size_t capacity)
 
 void play_describe(const play *p, char *out, size_t capacity)
 {
-    const keeper *k = &p->keeper;
+    const autosave *k = &p->autosave;
     if (p->visit.lost)
         (void)snprintf(out, capacity, "DISCONNECTED: %s", p->visit.error.message);
     else if (k->failing)

@@ -2,9 +2,9 @@
 #ifndef PLAY_H
 #define PLAY_H
 
+#include "viewer/autosave.h"
 #include "viewer/builder.h"
 #include "viewer/figures.h"
-#include "viewer/keeper.h"
 #include "viewer/visit.h"
 #include "viewer/walker.h"
 
@@ -24,9 +24,9 @@ typedef struct play {
     double notice_at;
 
     loaded *own;
-    bool from_save, unsaved;
+    bool from_save; /* and not from a preset or a file, whose keys can change */
     walker walker;
-    keeper keeper;
+    autosave autosave;
 
     visit visit; /* in place of those three */
 } play;

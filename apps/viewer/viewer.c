@@ -192,11 +192,22 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *
            (ui_open(v->window.sdl, v->window.context) || REFUSE(error, "cannot start the panel"));
 }
 
+bool viewer_finish(viewer *v, bool ok, fw_error *error)
+{
+    fw_error cause;
+    if ((!ok && v->profile.frames == 0) || play_finish(&v->play, &cause))
+        return ok;
+    autosave_rescue(&v->play.autosave, &cause);
+    if (ok)
+        *error = cause;
+    else
+        (void)fprintf(stderr, "farwood: %s\n", cause.message);
+    return false;
+}
+
 bool viewer_close(viewer *v, bool ok, fw_error *error)
 {
     fw_error note;
-    if (!ok && v->profile.frames > 0)
-        (void)play_finish(&v->play, &note);
     if (ok && v->play.visit.lost)
         ok = REFUSE(error, "%s: %s", v->play.visit.address, v->play.visit.error.message);
     if (v->preferences.fov == v->first_fov)

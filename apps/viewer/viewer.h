@@ -18,7 +18,7 @@ typedef struct viewer {
     double own_fov, first_fov; /* the user's, and the one that it started with */
     bool helping, quitting;
     bool shooting, shooting_panel;
-    bool warned; /* that quitting would lose edits */
+    bool warned; /* that the edits cannot be saved */
 } viewer;
 
 /* `v` is zeroed and stays where it is, and `args` outlives it. Close it even if this fails. */
@@ -29,8 +29,11 @@ bool viewer_frame(viewer *v, double seconds, fw_error *error);
 /* The first try to quit fails if the edits cannot be kept. */
 bool viewer_is_over(viewer *v);
 
-/* Keeps the preferences, and after a failure the edits too. Returns `ok`, unless something more
- * fails. */
+/* Saves the edits, or else writes a rescue copy. This and the next return `ok`, unless they fail.
+ */
+bool viewer_finish(viewer *v, bool ok, fw_error *error);
+
+/* Keeps the preferences. */
 bool viewer_close(viewer *v, bool ok, fw_error *error);
 
 #endif

@@ -1,14 +1,14 @@
 /* Saves (library farwood_store): a world, its edits and the host's own data in one file.
  *
  * Paths are UTF-8. Threads: any. SQLite and zstd take their memory from the C heap.
- * docs/saves.md has the rules and the format. */
+ * docs/saves.md has the rules. */
 #ifndef FARWOOD_SAVE_H
 #define FARWOOD_SAVE_H
 
 #include <farwood/view.h>
 
 /** What this release writes. It opens all earlier ones. */
-#define FW_SAVE_FORMAT 1
+#define FW_SAVE_FORMAT 2
 /** Bytes in a key and in a value of the host's data. */
 #define FW_MAX_SAVE_KEY 255
 #define FW_MAX_SAVE_VALUE 268435456
@@ -26,7 +26,10 @@ typedef struct fw_save_desc {
      * terrain must. Unless its fingerprint is the stored one, that fails with FW_ERROR_MISMATCH.
      */
     const fw_world_desc *world;
-    /** Accepts and stores `world` though it differs. Blocks and species are matched by name. */
+    /**
+     * Accepts and stores `world` though it differs. Blocks and species are matched by name, and one
+     * that the edits use and `world` lacks becomes a placeholder of that name.
+     */
     bool replace;
     const fw_view_desc *view; /**< Stored with a description, without its workers. May be NULL. */
 
@@ -50,15 +53,16 @@ FW_API fw_result fw_save_create(const char *path, fw_world *world, const fw_save
 /**
  * Opens a save and makes its world. `desc` may be NULL. On failure `*out_save` is NULL.
  *
- * With no such file it fails with FW_ERROR_NOT_FOUND. A second writer gets FW_ERROR_BUSY, and a
- * file of a newer format FW_ERROR_MISMATCH.
+ * With no such file it fails with FW_ERROR_NOT_FOUND. A second writer gets FW_ERROR_BUSY, a file of
+ * a newer format FW_ERROR_MISMATCH, and a torn copy FW_ERROR_FORMAT. A writer brings a file of an
+ * older format up to date.
  */
 FW_API fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
                               fw_error *error);
 
 /**
- * Waits for commits that were started, drops what changed since, and destroys the world. Destroy
- * all that uses the world first. Accepts NULL.
+ * Waits for commits that were started, and destroys the world. Destroy all that uses the world
+ * first. What is not durable is dropped, and the logger is told of that. Accepts NULL.
  */
 FW_API void fw_save_close(fw_save *save);
 
@@ -85,8 +89,17 @@ typedef struct fw_save_status {
 /** Never waits for the disk. Sets `*out_status`, and fails as long as the last write has. */
 FW_API fw_result fw_save_poll(fw_save *save, fw_save_status *out_status, fw_error *error);
 
-/** Makes a new file of all that is durable, whole or not at all. It never overwrites. */
+/**
+ * Makes a new file of all that is durable, whole or not at all. It never overwrites. Damaged
+ * records are copied as they are, and the logger is told.
+ */
 FW_API fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error);
+
+/**
+ * Makes a new file of the world and your data as they are now, committed or not. Call it when
+ * commits fail: it works after the file was deleted or overwritten too. It never overwrites.
+ */
+FW_API fw_result fw_save_rescue(fw_save *save, const char *path, fw_error *error);
 
 /**
  * The host's data: bytes under a key, which go into the next commit with the edits. Keys that start
@@ -122,5 +135,51 @@ typedef struct fw_save_report {
  */
 FW_API fw_result fw_save_check(const char *path, const fw_save_desc *desc,
                                fw_save_report *out_report, fw_error *error);
+
+typedef struct fw_save_identity {
+    uint64_t fingerprint;
+    uint64_t terrain_fingerprint; /**< 0 until a writer has brought format 1 up to date. */
+} fw_save_identity;
+
+/** Tells which world a save holds, without the time and the memory of making that world. */
+FW_API fw_result fw_save_identify(const char *path, fw_save_identity *out_identity,
+                                  fw_error *error);
+
+typedef enum fw_loss_kind {
+    FW_LOSS_BLOCKS = 0,
+    FW_LOSS_GROUND = 1,
+    FW_LOSS_TREES = 2,
+    FW_LOSS_VALUE = 3,
+    FW_LOSS_UNKNOWN = 4 /**< More may be missing or out of date, as in a torn copy. */
+} fw_loss_kind;
+
+typedef struct fw_save_loss {
+    fw_loss_kind kind;
+    fw_vec3 low, high; /**< The corners of a box around the lost edits. Zero for a value. */
+    const char *key;   /**< Of a value, and else NULL. */
+} fw_save_loss;
+
+typedef struct fw_repair_desc {
+    /**
+     * Stands in for the stored description if neither copy of that can be read. Its terrain must be
+     * the save's, as far as the save can still tell. May be NULL.
+     */
+    const fw_world *world;
+    const fw_view_desc *view; /**< Stored with that world. May be NULL. */
+
+    /** Is told of each loss, which is valid during the call. May be NULL. */
+    void (*lost)(void *user, const fw_save_loss *loss);
+    void *user;
+
+    fw_allocator allocator;
+    fw_logger logger;
+} fw_repair_desc;
+
+/**
+ * Makes a sound save at `new_path` of all that can be recovered from `path`, which it does not
+ * change. It never overwrites. `desc` may be NULL. The report's `problems` are the losses.
+ */
+FW_API fw_result fw_save_repair(const char *path, const char *new_path, const fw_repair_desc *desc,
+                                fw_save_report *out_report, fw_error *error);
 
 #endif

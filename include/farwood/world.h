@@ -131,6 +131,12 @@ FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 /** Covers the description, the heightmap and samples of the output; not colours, and not edits. */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 
+/**
+ * The same for the shape of the ground alone. Worlds that differ only in trees, plants, kinds of
+ * block or looks share it, so the edits of one suit the other.
+ */
+FW_API uint64_t fw_world_terrain_fingerprint(const fw_world *world);
+
 /** False for an endless world. Scattered trees end at the bounds. Ground goes on. */
 FW_API bool fw_world_bounds(const fw_world *world, fw_region *out_bounds);
 

@@ -31,8 +31,14 @@ FWI_PRINTF(2, 3) static inline void fwi_explain(fw_error *error, const char *for
             *c = ' ';
 }
 
+static inline void fwi_warn(const fw_logger *logger, const fw_error *warning)
+{
+    if (logger->warn)
+        logger->warn(logger->user, warning->message);
+}
+
 /* Sets the message and yields `result`. A macro, so that analysers see which result it is. */
-#define FWI_FAIL(error, result, ...) (fwi_explain(error, __VA_ARGS__), (result))
+#define FWI_FAIL(error, result, ...) (fwi_explain(error, __VA_ARGS__), (fw_result)(result))
 
 #define FWI_NO_MEMORY(error, what)                                                                 \
     FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY, "out of memory for %s", what)

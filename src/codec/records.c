@@ -1,4 +1,4 @@
-/* docs/saves.md specifies these bytes. */
+/* docs/save-format.md specifies these bytes. */
 #include "codec/records.h"
 
 #include "base/error.h"
@@ -65,23 +65,36 @@ void fwi_record_write(const fw_world *world, const fwi_record *record, fwi_recor
         write_runs(world, record, scratch, out);
 }
 
-static fw_result lacks(const char *what, const char *name, fw_error *error)
+typedef struct reading {
+    const fw_world *world;
+    fwi_reader in;
+    fwi_record *record;
+    fwi_used_names *names; /* NULL unless only they are wanted */
+    fw_error *error;
+} reading;
+
+static fw_result lacks(const reading *r, fwi_name_kind kind, const char *name)
 {
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "it has the %s \"%.80s\", which this world lacks", what,
-                    name);
+    if (r->names) {
+        fwi_used_names_add(r->names, kind, name);
+        return FW_OK;
+    }
+    return FWI_FAIL(r->error, FW_ERROR_FORMAT, "it has the %s \"%.80s\", which this world lacks",
+                    kind == FWI_BLOCK_NAME ? "block" : "species", name);
 }
 
-static fw_result read_block(const fw_world *world, fwi_reader *in, const fwi_record *record,
-                            uint32_t *out_value, fw_error *error)
+static fw_result read_block(reading *r, uint32_t *out_value)
 {
+    fwi_reader *in = &r->in;
+    const fwi_record *record = r->record;
     const uint64_t first_use = fwi_get_count(in, record->words->count);
     const char *name = first_use ? NULL : fwi_get_text(in);
-    *out_value = name ? fwi_registry_find(&world->blocks.registry, name)
+    *out_value = name ? fwi_registry_find(&r->world->blocks.registry, name)
                       : (uint16_t)record->words->at[first_use - 1];
     if (*out_value == FW_NO_BLOCK && !in->failed) {
+        *out_value = FWI_STONE; /* a coarse record must stay writable, to list its new children */
         if (record->key.level == 0)
-            return lacks("block", name, error);
-        *out_value = FWI_STONE; /* it must stay writable, or it would not list its new children */
+            return lacks(r, FWI_BLOCK_NAME, name);
     }
     if (record->key.level > 0)
         *out_value |= (uint32_t)fwi_get_count(in, (1u << record->key.level) - 1) << 16;
@@ -95,21 +108,22 @@ static uint32_t read_height(fwi_reader *in)
     return value;
 }
 
-static fw_result read_runs(const fw_world *world, fwi_reader *in, fwi_record *record,
-                           fw_error *error)
+static fw_result read_runs(reading *r)
 {
+    fwi_reader *in = &r->in;
+    const fwi_record *record = r->record;
     const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
     const uint32_t places = blocks ? FWI_CHUNK_BLOCKS : GROUND_PLACES;
     fwi_words *words = record->words;
     fw_result result = FW_OK;
-    in->failed |= blocks != fwi_is_blocks(world);
+    in->failed |= blocks != fwi_is_blocks(r->world);
     for (uint32_t next = 0; result == FW_OK && !in->failed && words->count < words->capacity;) {
         const uint32_t first = next + (uint32_t)fwi_get_count(in, places);
         next = first + (uint32_t)fwi_get_count(in, places) + 1;
         in->failed |= next > places;
         uint32_t value = 0;
         if (blocks)
-            result = read_block(world, in, record, &value, error);
+            result = read_block(r, &value);
         else
             value = read_height(in);
         words->at[words->count++] = fwi_run(first, next - 1, value);
@@ -117,9 +131,10 @@ static fw_result read_runs(const fw_world *world, fwi_reader *in, fwi_record *re
     return result;
 }
 
-static fw_result read_planted(const fw_world *world, fwi_reader *in, fwi_record_key plot,
-                              fwi_planting *p, fw_error *error)
+static fw_result read_planted(reading *r, fwi_planting *p)
 {
+    fwi_reader *in = &r->in;
+    const fw_world *world = r->world;
     const char *name = fwi_get_text(in);
     p->species = fwi_flora_find(&world->flora, name);
     p->x = fwi_get_double(in);
@@ -127,56 +142,75 @@ static fw_result read_planted(const fw_world *world, fwi_reader *in, fwi_record_
     p->yaw = fwi_get_double(in);
     p->scale = fwi_get_double(in);
     p->foot = (int32_t)fwi_get_signed(in, 2 * (int64_t)FW_MAX_HEIGHT);
-    in->failed |= !fwi_planting_fits(p, plot);
+    in->failed |= !fwi_planting_fits(p, r->record->key);
     if (in->failed)
         return FW_OK;
-    if (p->species == FW_MAX_SPECIES)
-        return lacks("species", name, error);
+    if (p->species == FW_MAX_SPECIES) {
+        p->species = 0;
+        return lacks(r, FWI_SPECIES_NAME, name);
+    }
     p->scale = fwi_min(p->scale, world->flora.species[p->species].desc->max_scale);
     return FW_OK;
 }
 
-static fw_result read_plantings(const fw_world *world, fwi_reader *in, fwi_record *record,
-                                fw_error *error)
+static fw_result read_plantings(reading *r)
 {
-    fwi_words *words = record->words;
+    fwi_reader *in = &r->in;
+    fwi_words *words = r->record->words;
     fw_result result = FW_OK;
     while (result == FW_OK && !in->failed && words->count < words->capacity) {
         fwi_planting p = {.id = fwi_get_fixed(in, sizeof p.id)};
         in->failed |= words->count > 0 && p.id <= words->at[words->count - FWI_PLANTING_WORDS];
         if (fwi_is_planted(p.id))
-            result = read_planted(world, in, record->key, &p, error);
+            result = read_planted(r, &p);
         memcpy(&words->at[words->count], &p, sizeof p);
         words->count += FWI_PLANTING_WORDS;
     }
     return result;
 }
 
-fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_record *record, fw_error *error)
+static fw_result read_record(reading *r)
 {
+    const fw_allocator *allocator = &r->world->desc.allocator;
+    fwi_reader *in = &r->in;
+    fwi_record *record = r->record;
     const fwi_record_key key = record->key;
     const bool trees = key.kind == FWI_TREE_RECORD;
     const bool has_contents = key.level < (trees ? 1 : FWI_BLOCK_LEVELS);
-    record->children = (uint8_t)fwi_get_fixed(&in, 1);
+    record->children = (uint8_t)fwi_get_fixed(in, 1);
     record->words = NULL;
-    in.failed |= (key.level == 0 && record->children) || in.left > FWI_MOST_RECORD_BYTES;
-    const size_t most = in.left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
-    const uint32_t count = (uint32_t)fwi_get_count(&in, has_contents ? most : 0);
+    in->failed |= (key.level == 0 && record->children) || in->left > FWI_MOST_RECORD_BYTES;
+    const size_t most = in->left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
+    const uint32_t count = (uint32_t)fwi_get_count(in, has_contents ? most : 0);
 
     fw_result result = FW_OK;
     if (count > 0) {
-        record->words =
-            fwi_words_create(&world->desc.allocator, count * (trees ? FWI_PLANTING_WORDS : 1));
+        record->words = fwi_words_create(allocator, count * (trees ? FWI_PLANTING_WORDS : 1));
         if (!record->words)
-            return FWI_NO_MEMORY(error, "edits");
-        result = (trees ? read_plantings : read_runs)(world, &in, record, error);
+            return FWI_NO_MEMORY(r->error, "edits");
+        result = trees ? read_plantings(r) : read_runs(r);
     }
-    if (result == FW_OK && (in.failed || in.left > 0))
-        result = FWI_FAIL(error, FW_ERROR_FORMAT, "its contents make no sense");
+    if (result == FW_OK && (in->failed || in->left > 0))
+        result = FWI_FAIL(r->error, FW_ERROR_FORMAT, "its contents make no sense");
     if (result != FW_OK) {
-        fwi_words_release(&world->desc.allocator, record->words);
+        fwi_words_release(allocator, record->words);
         *record = (fwi_record){.key = key};
     }
+    return result;
+}
+
+fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_record *record, fw_error *error)
+{
+    return read_record(&(reading){world, in, record, NULL, error});
+}
+
+fw_result fwi_record_read_names(const fw_world *world, fwi_reader in, fwi_record_key key,
+                                fwi_used_names *names, fw_error *error)
+{
+    fwi_record record = {.key = key};
+    const fw_result result = read_record(&(reading){world, in, &record, names, error});
+    fwi_used_names_add_record(names, world, &record);
+    fwi_words_release(&world->desc.allocator, record.words);
     return result;
 }
 

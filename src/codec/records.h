@@ -5,7 +5,7 @@
 
 #include <farwood/world.h>
 
-#include "codec/bytes.h"
+#include "codec/used_names.h"
 #include "world/edits/record.h"
 
 /* No record's bytes are more than this. */
@@ -22,6 +22,10 @@ FWI_EXPORT void fwi_record_write(const fw_world *world, const fwi_record *record
 /* Fills in the record of that key. It trusts nothing. */
 FWI_EXPORT fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_record *record,
                                      fw_error *error);
+
+/* Adds the names in those bytes of a record, whether the world has them or not. */
+FWI_EXPORT fw_result fwi_record_read_names(const fw_world *world, fwi_reader in, fwi_record_key key,
+                                           fwi_used_names *names, fw_error *error);
 
 FWI_EXPORT void fwi_summary_write(const fwi_summary *summary, fwi_writer *out);
 FWI_EXPORT bool fwi_summary_read(fwi_reader *in, fwi_summary *out);

@@ -1,197 +1,193 @@
 /* Reads all that a save holds, as opening and using it would. */
-#include "store/save.h"
+#include "store/check.h"
 
 #include "base/error.h"
-
-/* Where the table itself is damaged, every key may seem to have a damaged record. */
-enum { MOST_GUESSES = 1000 };
+#include "store/contents.h"
+#include "store/digest.h"
+#include "store/links.h"
+#include "store/parts.h"
+#include "store/store.h"
 
 typedef struct checker {
-    fw_save *save;
+    fwi_database *db;
+    const fw_world *world;
     const fw_logger *logger;
     fw_save_report *report;
-    uint64_t reached; /* records of edits */
-    fw_result result; /* of looking */
-    fw_error *error;
+    fwi_links links;
 } checker;
 
-/* Damage is a problem, and any other failure ends the check. True if there was neither. */
-static bool note(checker *c, fw_result result, const fw_error *cause)
+/* Damage is a problem, and the check goes on. Any other failure ends it. */
+static fw_result note(const checker *c, fw_result result, const fw_error *cause, fw_error *error)
 {
-    if (result == FW_ERROR_FORMAT || result == FW_ERROR_INVALID_ARGUMENT) {
-        c->report->problems++;
-        if (c->logger->warn)
-            c->logger->warn(c->logger->user, cause->message);
-    } else if (result != FW_OK && c->result == FW_OK) {
-        c->result = FWI_FAIL(c->error, result, "%s", cause->message);
-    }
-    return result == FW_OK;
+    if (result != FW_ERROR_FORMAT)
+        return result == FW_OK ? FW_OK : FWI_FAIL(error, result, "%s", cause->message);
+    c->report->problems++;
+    fwi_warn(c->logger, cause);
+    return FW_OK;
 }
 
-typedef void row_check(checker *c, const char *text);
-
-static void check_each(checker *c, const char *sql, row_check *check)
+static fw_result check_structure(const checker *c, fw_error *error)
 {
+    fw_error cause;
+    const fw_result result = fwi_read_begin(c->db, &cause);
+    if (result != FW_OK)
+        return FWI_FAIL(error, result, "%s: cannot read: %s", c->db->name, cause.message);
     sqlite3_stmt *statement;
-    int code = sqlite3_prepare_v2(c->save->reader.sqlite, sql, -1, &statement, NULL);
+    int code = sqlite3_prepare_v2(c->db->sqlite, "PRAGMA integrity_check", -1, &statement, NULL);
     while (code == SQLITE_OK && (code = sqlite3_step(statement)) == SQLITE_ROW) {
-        const char *text = (const char *)sqlite3_column_text(statement, 0);
-        check(c, text ? text : "");
-        code = c->result == FW_OK ? SQLITE_OK : SQLITE_DONE;
+        const char *verdict = (const char *)sqlite3_column_text(statement, 0);
+        if (verdict && strcmp(verdict, "ok") != 0)
+            note(c, FWI_FAIL(&cause, FW_ERROR_FORMAT, "%s: %s", c->db->name, verdict), &cause,
+                 NULL);
+        code = SQLITE_OK;
     }
-    fw_error cause;
-    if (code != SQLITE_DONE)
-        note(c, fwi_database_failure(&c->save->reader, code, "read all of it", &cause), &cause);
     sqlite3_finalize(statement);
+    fwi_read_end(c->db);
+    return code == SQLITE_DONE
+               ? FW_OK
+               : note(c, fwi_database_failure(c->db, code, "read all of it", &cause), &cause,
+                      error);
 }
 
-static void check_structure(checker *c, const char *verdict)
-{
-    fw_error cause;
-    if (strcmp(verdict, "ok") != 0)
-        note(c, FWI_FAIL(&cause, FW_ERROR_FORMAT, "%s: %s", c->save->name.text, verdict), &cause);
-}
-
-static void check_part(checker *c, const char *name)
-{
-    fw_error cause;
-    uint64_t size;
-    c->report->records++;
-    if (note(c, fwi_part_size(&c->save->reader, name, &size, &cause), &cause))
-        note(c, fwi_part_get(&c->save->reader, name, NULL, (size_t)size, &cause), &cause);
-}
-
-static void check_value(checker *c, const char *key)
-{
-    fw_error cause;
-    const fw_result result = fw_save_get(c->save, key, NULL, 0, &(size_t){0}, &cause);
-    c->report->records++;
-    note(c, result == FW_ERROR_NOT_FOUND ? FW_ERROR_FORMAT : result, &cause);
-}
-
-/* Without a world, only the checksum is verified. */
-static fw_result read_record(fw_save *save, fwi_record *record, bool *out_found, fw_error *error)
-{
-    if (save->world) {
-        const fw_result result = fwi_save_read_record(save, record, out_found, error);
-        fwi_words_release(&save->allocator, record->words);
-        return result;
-    }
-    const fwi_row row = fwi_record_row(record->key);
-    fwi_reader in;
-    const fw_result result =
-        fwi_row_get(&save->reader, FWI_GET_RECORD, &row, FWI_MOST_RECORD_BYTES, &in, error);
-    record->children = (uint8_t)fwi_get_fixed(&in, 1);
-    *out_found = result != FW_ERROR_NOT_FOUND;
-    return *out_found ? result : FW_OK;
-}
-
-/* Below a damaged record any child may exist, or not. */
-static void check_below(checker *c, fwi_record_key key, bool certain)
+static fw_result note_record(const checker *c, fwi_record_key key, fw_result result,
+                             const char *cause, fw_error *error)
 {
     static const char *const kinds[] = {"blocks", "ground", "trees"};
-    fwi_record record = {.key = key};
-    bool found;
-    fw_error cause, problem;
-    fw_result result = read_record(c->save, &record, &found, &cause);
-    if (!found && !certain)
-        return;
-    c->reached += found;
-    if (!found)
-        result = FW_ERROR_FORMAT;
-    if (result != FW_OK) {
-        fwi_explain(&problem, "%s: the record of %s at level %u, place %d,%d,%d is damaged: %s",
-                    c->save->name.text, kinds[key.kind], key.level, key.x, key.y, key.z,
-                    cause.message);
-        note(c, result, &problem);
-        record.children = certain || (found && c->report->problems < MOST_GUESSES) ? UINT8_MAX : 0;
+    fw_error problem;
+    fwi_explain(&problem, "%s: the record of %s at level %u, place %d,%d,%d is damaged: %s",
+                c->db->name, kinds[key.kind], key.level, key.x, key.y, key.z, cause);
+    return note(c, result, &problem, error);
+}
+
+static fw_result check_record(checker *c, const fwi_row *row, const fwi_stored_row *stored,
+                              fw_error *error)
+{
+    fwi_record record = {0};
+    fwi_reader in;
+    fw_error cause;
+    if (!fwi_record_key_of(row, &record.key)) {
+        fwi_explain(&cause, "%s: a record has a place that none can have", c->db->name);
+        return note(c, FW_ERROR_FORMAT, &cause, error);
     }
-    for (int i = 0; key.level > 0 && c->result == FW_OK && i < 8; i++)
-        if (record.children >> i & 1)
-            check_below(c, fwi_key_child(key, i), result == FW_OK);
+    fw_result result = fwi_row_unpack(c->db, row, stored, FWI_MOST_RECORD_BYTES, &in, &cause);
+    if (result == FW_OK && c->world)
+        result = fwi_record_read(c->world, in, &record, &cause);
+    else if (result == FW_OK)
+        record.children = (uint8_t)fwi_get_fixed(&in, 1);
+    fwi_words_release(c->db->allocator, record.words);
+    fwi_links_add(&c->links, record.key, record.children,
+                  result == FW_OK ? FWI_RECORD_SOUND : FWI_RECORD_DAMAGED);
+    return result == FW_OK ? FW_OK : note_record(c, record.key, result, cause.message, error);
 }
 
-static void check_count(checker *c, const char *count)
+static fw_result check_row(void *user, const fwi_row *row, const fwi_stored_row *stored,
+                           fw_error *error)
 {
-    const unsigned long long stored = strtoull(count, NULL, 10);
-    fw_error cause;
-    if (stored > c->reached)
-        note(c,
-             FWI_FAIL(&cause, FW_ERROR_FORMAT, "%s: %llu records of edits belong nowhere",
-                      c->save->name.text, stored - c->reached),
-             &cause);
+    static const char *const names[FWI_ROW_TABLES] = {[FWI_PARTS] = "its part",
+                                                      [FWI_SECOND_PARTS] = "the copy of its part",
+                                                      [FWI_VALUES] = "the value of"};
+    checker *c = user;
+    c->report->records += row->table != FWI_SECOND_PARTS;
+    if (row->table == FWI_RECORDS)
+        return check_record(c, row, stored, error);
+    fwi_reader in;
+    fw_error cause, problem;
+    const fw_result result = fwi_row_unpack(c->db, row, stored, FW_MAX_SAVE_VALUE, &in, &cause);
+    if (result == FW_OK)
+        return FW_OK;
+    fwi_explain(&problem, "%s: cannot read %s \"%.255s\": %s", c->db->name, names[row->table],
+                row->text, cause.message);
+    return note(c, result, &problem, error);
 }
 
-static void no_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
+/* A record whose parent is damaged or missing may well belong. */
+static fw_result check_links(checker *c, fw_error *error)
 {
-    (void)user;
-    memset(out, 0, (size_t)x->count * z->count * sizeof *out);
-}
-
-static void no_blocks(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z,
-                      uint16_t *out)
-{
-    (void)user;
-    memset(out, 0, (size_t)x->count * y->count * z->count * sizeof *out);
-}
-
-/* The host's own terrain is not at hand, so such a world's fingerprint is not compared. */
-static void check_world(checker *c, const fw_save_desc *desc)
-{
-    const fw_world_desc host = {.source.heights = no_heights,
-                                .blocks.source.blocks = no_blocks,
-                                .allocator = desc->allocator,
-                                .no_simd = desc->no_simd};
-    fw_error cause;
-    if (!note(c, fwi_contents_read(c->save, desc, &host, &cause), &cause))
-        return;
-    const fw_world_desc *made = fw_world_description(c->save->world);
-    const fw_result result = fwi_contents_compare(
-        c->save, made->source.heights == no_heights || made->blocks.source.blocks == no_blocks,
-        &cause);
-    note(c, result == FW_ERROR_MISMATCH ? FW_ERROR_FORMAT : result, &cause);
-}
-
-static void check_all(checker *c, const fw_save_desc *desc)
-{
-    check_each(c, "PRAGMA integrity_check", check_structure);
-    const uint64_t before = c->report->problems;
-    check_each(c, "SELECT DISTINCT name FROM parts", check_part);
-    const bool parts_are_sound = c->report->problems == before;
-    if (parts_are_sound)
-        check_world(c, desc);
-    check_each(c, "SELECT key FROM host", check_value);
-
     fwi_summary summary;
     fw_error cause;
-    const fw_result result = fwi_contents_read_summary(c->save, &summary, &cause);
-    if (parts_are_sound)
-        note(c, result, &cause);
-    for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        if (summary.has_top[kind])
-            check_below(c, fwi_key_top((fwi_record_kind)kind), true);
-    check_each(c, "SELECT count(*) FROM records", check_count);
-    c->report->records += c->reached;
+    const bool sound = c->report->problems == 0;
+    fw_result result = fwi_summary_load(c->db, &summary, &cause);
+    result = note(c, result == FW_ERROR_FORMAT && !sound ? FW_OK : result, &cause, error);
+    fwi_links_finish(&c->links, &summary);
+    if (c->links.list.failed)
+        return FWI_NO_MEMORY(error, "the check");
+    unsigned long long strays = 0;
+    for (size_t i = 0; result == FW_OK && i < c->links.sorted; i++) {
+        const fwi_record_link *link = fwi_links_at(&c->links, i);
+        if (link->health == FWI_RECORD_MISSING)
+            result = note_record(c, link->key, FW_ERROR_FORMAT, "it is missing", error);
+        if (link->key.level == FWI_TOP_LEVEL) {
+            strays += !summary.has_top[link->key.kind];
+            continue;
+        }
+        const fwi_record_link *parent = fwi_links_find(&c->links, fwi_key_parent(link->key));
+        strays += !parent || (parent->health == FWI_RECORD_SOUND &&
+                              !(parent->children & fwi_key_bit(link->key)));
+    }
+    if (result != FW_OK || strays == 0)
+        return result;
+    fwi_explain(&cause, "%s: %llu records of edits belong nowhere", c->db->name, strays);
+    return note(c, FW_ERROR_FORMAT, &cause, error);
+}
+
+fw_result fwi_check_rows(fwi_database *db, const fw_world *world, const fw_logger *logger,
+                         fw_save_report *report, fw_error *error)
+{
+    checker c = {db, world, logger, report, {.list.allocator = db->allocator}};
+    fw_error cause;
+    fw_result result = check_structure(&c, error);
+    for (fwi_row_table table = 0; result == FW_OK && table < FWI_ROW_TABLES; table++)
+        result = note(&c, fwi_rows_visit(db, table, check_row, &c, &cause), &cause, error);
+    if (result == FW_OK)
+        result = check_links(&c, error);
+    if (result == FW_OK && report->problems == 0) /* any problem would explain a wrong sum */
+        result = note(&c, fwi_digest_verify(db, &cause), &cause, error);
+    fwi_free(*db->allocator, c.links.list.buffer.data);
+    return result;
+}
+
+/* With its placeholders, as opening makes it. */
+static fw_result make_world(const checker *c, const fw_save_desc *desc, fw_world **out_world,
+                            fw_error *error)
+{
+    fw_error cause;
+    fw_result result =
+        desc->world ? fw_world_create(desc->world, out_world, &cause)
+                    : fwi_contents_read_without_host(c->db, desc->no_simd, out_world, &cause);
+    if (result != FW_OK)
+        return note(c, result, &cause, error);
+    result = fwi_contents_compare(c->db, *out_world, FWI_SAME_WORLD, &cause);
+    result = note(c, result == FW_ERROR_MISMATCH ? FW_ERROR_FORMAT : result, &cause, error);
+
+    fwi_used_names names = {.list.allocator = c->db->allocator};
+    if (result == FW_OK)
+        result = fwi_used_names_load(c->db, *out_world, true, &names, error);
+    if (result == FW_OK)
+        result = fwi_used_names_provide(&names, out_world, error);
+    fwi_free(*c->db->allocator, names.list.buffer.data);
+    return result;
 }
 
 fw_result fw_save_check(const char *path, const fw_save_desc *desc, fw_save_report *out_report,
                         fw_error *error)
 {
-    fw_save_desc own = desc ? *desc : (fw_save_desc){0};
-    own.read_only = true;
+    const fw_save_desc own = desc ? *desc : (fw_save_desc){0};
+    const fw_allocator *allocator = own.world ? &own.world->allocator : &own.allocator;
+    fwi_store store = {0};
+    fw_world *world = NULL;
+    fw_error cause;
     *out_report = (fw_save_report){0};
-    checker c = {.logger = &own.logger, .report = out_report, .error = error};
-    c.result = fwi_save_make(path, &own, &c.save, error);
-    if (c.result == FW_OK)
-        c.result = fwi_path_of_save(path, &c.save->path, error);
-    if (c.result == FW_OK) {
-        fwi_database *db = &c.save->reader;
-        fw_error cause;
-        if (note(&c, fwi_database_open(db, c.save->path.text, FWI_READ, &cause), &cause) &&
-            note(&c, fwi_database_run(db, "BEGIN", "read", &cause), &cause))
-            check_all(&c, &own);
-        out_report->format = db->format;
-    }
-    fw_save_close(c.save);
-    return c.result;
+    const checker c = {.db = &store.reader, .logger = &own.logger, .report = out_report};
+
+    const fw_result opening =
+        fwi_store_open(&store, path, FWI_READ, allocator, &(fw_logger){0}, &cause);
+    fw_result result = note(&c, opening, &cause, error);
+    out_report->format = store.reader.format;
+    if (opening == FW_OK)
+        result = make_world(&c, &own, &world, error);
+    if (opening == FW_OK && result == FW_OK)
+        result = fwi_check_rows(&store.reader, world, &own.logger, out_report, error);
+    fw_world_destroy(world);
+    fwi_store_close(&store);
+    return result;
 }

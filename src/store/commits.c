@@ -2,6 +2,7 @@
 #include "store/save.h"
 
 #include "base/error.h"
+#include "store/digest.h"
 
 /* What one transaction writes. Later commits may be queued behind it meanwhile. */
 typedef struct load {
@@ -15,63 +16,46 @@ static fwi_commit *after(const load *l, const fwi_commit *commit)
     return commit == l->last ? NULL : commit->next;
 }
 
-/* The order of the table, so that each page is written once. */
-static int compare_records(const void *a, const void *b)
+static fw_result write_rows(fw_save *save, const load *l, bool has_records, fw_error *error)
 {
-    const fwi_row x = fwi_record_row(((const fwi_record *)a)->key);
-    const fwi_row y = fwi_record_row(((const fwi_record *)b)->key);
-    for (int i = 0; i < x.number_count; i++)
-        if (x.numbers[i] != y.numbers[i])
-            return x.numbers[i] < y.numbers[i] ? -1 : 1;
-    return 0;
-}
-
-static void sort_batch(fwi_batch *batch)
-{
-    qsort(batch->records, batch->count, sizeof *batch->records, compare_records);
-}
-
-static fw_result write_batch(fw_save *save, fwi_batch *batch, fw_error *error)
-{
-    enum { AHEAD = 4 };
-    sort_batch(batch);
+    fwi_database *db = &save->store.writer;
     fw_result result = FW_OK;
-    for (size_t i = 0; i < batch->count && result == FW_OK; i++) {
-        if (i + AHEAD < batch->count)
-            FWI_PREFETCH_LINE(batch->records[i + AHEAD].words);
-        const fwi_row row = fwi_record_row(batch->records[i].key);
-        save->bytes.size = 0;
-        save->bytes.failed = false;
-        fwi_record_write(save->world, &batch->records[i], &save->scratch, &save->bytes);
-        if (save->bytes.failed)
-            return FWI_NO_MEMORY(error, "the commit");
-        result = fwi_row_put(&save->writer, FWI_PUT_RECORD, &row, save->bytes.buffer.data,
-                             save->bytes.size, error);
-    }
-    return result;
+    for (fwi_commit *c = l->first; c && result == FW_OK; c = after(l, c))
+        result = fwi_record_saver_put_batch(&save->saver, db, save->world, &c->batch, error);
+    if (result == FW_OK && has_records)
+        result = fwi_record_saver_put_summary(&save->saver, db, &l->last->batch.summary, error);
+    if (result == FW_OK)
+        result = fwi_record_saver_put_names(&save->saver, db, error);
+    if (result == FW_OK)
+        result = fwi_values_write(db, l->values, l->value_count, error);
+    return result == FW_OK ? fwi_digest_update(db, error) : result;
 }
 
-static fw_result write_load(fw_save *save, const load *l, fw_error *error)
+static fw_result transact(fw_save *save, const load *l, bool for_readers, fw_error *error)
 {
-    fwi_database *db = &save->writer;
     size_t records = 0;
     for (const fwi_commit *c = l->first; c; c = after(l, c))
         records += c->batch.count;
-    if (records == 0 && l->value_count == 0)
-        return FW_OK;
+    fw_result result = fwi_write_begin(&save->store.writer, for_readers, error);
+    if (result == FW_OK && (records > 0 || l->value_count > 0))
+        result = write_rows(save, l, records > 0, error);
+    result = fwi_write_end(&save->store.writer, result, error);
+    if (result != FW_OK)
+        save->saver.saved_names = 0;
+    return result;
+}
 
-    fw_result result = fwi_database_run(db, "BEGIN IMMEDIATE", "write", error);
-    for (fwi_commit *c = l->first; c && result == FW_OK; c = after(l, c))
-        result = write_batch(save, &c->batch, error);
-    if (result == FW_OK && records > 0)
-        result = fwi_contents_write_summary(db, &l->last->batch.summary, error);
-    if (result == FW_OK)
-        result = fwi_values_write(db, l->values, l->value_count, error);
-    if (result == FW_OK)
-        result = fwi_database_run(db, "COMMIT", "write", error);
-    if (!sqlite3_get_autocommit(db->sqlite))
-        (void)fwi_database_run(db, "ROLLBACK", NULL, NULL);
-    return result == FW_OK ? fwi_database_check_path(db, error) : result;
+/* Even an empty commit looks at the file, so it tells whether the earlier ones are still there. */
+static fw_result write_load(fw_save *save, const load *l, fw_error *error)
+{
+    fw_result result = transact(save, l, true, error);
+    if (result == FW_ERROR_FILE && save->store.writer.snapshot_count > 0)
+        result = transact(save, l, false, error); /* on a full disk, readers give way to edits */
+    if (result == FW_OK && !fwi_save_file_has_its_path(&save->store.pager.file))
+        return FWI_FAIL(error, FW_ERROR_FILE,
+                        "%s: cannot write: it was moved, replaced or deleted while it was open",
+                        save->source.name);
+    return result;
 }
 
 static void free_commits(fw_save *save, const load *l, bool kept)
@@ -89,12 +73,12 @@ static bool absorb(const fw_allocator *allocator, fwi_batch *newer, fwi_batch *o
     fwi_record *joined = fwi_alloc(allocator, (newer->count + older->count) * sizeof *joined);
     if (!joined)
         return false;
-    sort_batch(newer);
+    qsort(newer->records, newer->count, sizeof *joined, fwi_compare_record_keys);
     memcpy(joined, newer->records, newer->count * sizeof *joined);
     size_t count = newer->count, outdated = 0;
     for (size_t i = 0; i < older->count; i++) {
         const fwi_record record = older->records[i];
-        if (bsearch(&record, newer->records, newer->count, sizeof record, compare_records))
+        if (bsearch(&record, newer->records, newer->count, sizeof record, fwi_compare_record_keys))
             older->records[outdated++] = record;
         else
             joined[count++] = record;
@@ -134,7 +118,7 @@ static void try_all(fw_save *save)
     fwi_mutex_lock(&save->mutex);
 
     if (result == FW_OK) {
-        fwi_values_drop(save, l.value_count);
+        fwi_values_committed(save, l.value_count);
         save->durable = number;
     } else {
         l.last->next = save->oldest;
@@ -154,7 +138,7 @@ void *fwi_commits_serve(void *save)
     fw_save *s = save;
     fwi_mutex_lock(&s->mutex);
     while (s->tried < s->started || !s->closing) {
-        if (s->tried < s->started)
+        if (s->tried < s->started && !s->writing)
             try_all(s);
         else
             fwi_condition_wait(&s->news, &s->mutex);
@@ -163,7 +147,32 @@ void *fwi_commits_serve(void *save)
     return NULL;
 }
 
-void fwi_commits_end(fw_save *save)
+/* With the lock. */
+static void write_if_threadless(fw_save *save)
+{
+    while (!save->has_thread && !save->writing && save->tried < save->started)
+        try_all(save);
+}
+
+void fwi_commits_pause(fw_save *save)
+{
+    fwi_mutex_lock(&save->mutex);
+    while (save->writing)
+        fwi_condition_wait(&save->news, &save->mutex);
+    save->writing = true;
+    fwi_mutex_unlock(&save->mutex);
+}
+
+void fwi_commits_resume(fw_save *save)
+{
+    fwi_mutex_lock(&save->mutex);
+    save->writing = false;
+    fwi_condition_wake_all(&save->news);
+    write_if_threadless(save);
+    fwi_mutex_unlock(&save->mutex);
+}
+
+bool fwi_commits_end(fw_save *save)
 {
     fwi_mutex_lock(&save->mutex);
     save->closing = true;
@@ -171,16 +180,19 @@ void fwi_commits_end(fw_save *save)
     fwi_mutex_unlock(&save->mutex);
     if (save->has_thread)
         fwi_thread_join(save->thread);
+    const bool all_durable = !save->oldest && save->values.count == 0 &&
+                             !(save->world && fwi_records_have_changed(save->world));
     free_commits(save, &(load){.first = save->oldest, .last = save->newest}, false);
-    fwi_values_drop(save, save->values.count);
-    fwi_free(save->allocator, save->values.chains);
+    fwi_values_destroy(save, &save->values);
+    fwi_values_destroy(save, &save->known_values);
+    return all_durable;
 }
 
 fw_result fw_save_commit(fw_save *save, uint64_t *out_number, fw_error *error)
 {
     if (save->read_only)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "%s: was opened only for reading",
-                        save->name.text);
+                        save->source.name);
     fwi_commit *commit = fwi_alloc_zeroed(&save->allocator, sizeof *commit);
     fwi_mutex_lock(&save->mutex);
     const bool taken = commit && fwi_batch_take(save->world, &commit->batch);
@@ -193,8 +205,7 @@ fw_result fw_save_commit(fw_save *save, uint64_t *out_number, fw_error *error)
             *out_number = save->started;
         fwi_condition_wake_all(&save->news);
     }
-    while (!save->has_thread && !save->writing && save->tried < save->started)
-        try_all(save);
+    write_if_threadless(save);
     fwi_mutex_unlock(&save->mutex);
     if (taken)
         return FW_OK;

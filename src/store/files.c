@@ -1,35 +1,38 @@
 #include "store/files.h"
 
 #include "base/error.h"
+#include "store/locks.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* SQLite takes no longer ones, with its own suffixes. */
-enum { LONGEST_PATH = 500 };
+enum { LONGEST_PATH = FWI_PATH_BYTES - 32 }; /* the rest is for a suffix */
 
 _Static_assert(FWI_PATH_BYTES >= PATH_MAX, "realpath() needs the room");
 
-static fw_result refuse(const char *name, const char *action, int code, fw_error *error)
+#define DRAFT_SUFFIX "-tmp"
+
+static fw_result refuse(const fwi_save_file *file, const char *action, int code, fw_error *error)
 {
-    return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", name, action, strerror(code));
+    return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", file->name, action,
+                    code == ENOSPC ? "the disk is full" : strerror(code));
 }
 
-static fw_result refuse_to_overwrite(const char *name, fw_error *error)
+static fw_result refuse_to_overwrite(const fwi_save_file *file, fw_error *error)
 {
-    return FWI_FAIL(error, FW_ERROR_FILE, "%s: exists already, and is never overwritten", name);
+    return FWI_FAIL(error, FW_ERROR_FILE, "%s: exists already, and is never overwritten",
+                    file->name);
 }
 
-static fwi_path with_suffix(const char *path, const char *suffix)
+fwi_path fwi_path_with_suffix(const fwi_path *path, const char *suffix)
 {
     fwi_path joined;
-    (void)snprintf(joined.text, sizeof joined.text, "%.*s%s", LONGEST_PATH, path, suffix);
+    (void)snprintf(joined.text, sizeof joined.text, "%.*s%s", LONGEST_PATH, path->text, suffix);
     return joined;
 }
 
@@ -42,157 +45,187 @@ static fwi_path folder_of(const char *path)
     return folder;
 }
 
-static fw_result check_length(const char *name, size_t length, fw_error *error)
+static fw_result check_length(const fwi_save_file *file, size_t length, fw_error *error)
 {
     return length <= LONGEST_PATH
                ? FW_OK
                : FWI_FAIL(error, FW_ERROR_LIMIT, "%.200s: a save's full path has at most %d bytes",
-                          name, LONGEST_PATH);
+                          file->name, LONGEST_PATH);
 }
 
-fw_result fwi_path_of_save(const char *name, fwi_path *out, fw_error *error)
+static fw_result find_existing(fwi_save_file *file, fw_error *error)
 {
     struct stat status;
-    if (!realpath(name, out->text) || stat(out->text, &status) != 0) {
+    if (!realpath(file->name, file->path.text) || stat(file->path.text, &status) != 0) {
         const int code = errno;
-        const fw_result result = refuse(name, "open", code, error);
+        const fw_result result = refuse(file, "open", code, error);
         return code == ENOENT ? FW_ERROR_NOT_FOUND : result;
     }
     if (!S_ISREG(status.st_mode))
-        return FWI_FAIL(error, FW_ERROR_FILE, "%s: is %s", name,
+        return FWI_FAIL(error, FW_ERROR_FILE, "%s: is %s", file->name,
                         S_ISDIR(status.st_mode) ? "a directory, not a save" : "not a regular file");
-    return check_length(name, strlen(out->text), error);
+    return check_length(file, strlen(file->path.text), error);
 }
 
-fw_result fwi_path_for_save(const char *name, fwi_path *out, fw_error *error)
+static fw_result find_new(fwi_save_file *file, fw_error *error)
 {
+    const char *name = file->name;
+    char *path = file->path.text;
     struct stat status;
     if (lstat(name, &status) == 0)
-        return refuse_to_overwrite(name, error);
-    if (errno != ENOENT || !realpath(folder_of(name).text, out->text))
-        return refuse(name, "create", errno, error);
+        return refuse_to_overwrite(file, error);
+    if (errno != ENOENT || !realpath(folder_of(name).text, path))
+        return refuse(file, "create", errno, error);
     const char *slash = strrchr(name, '/'), *last = slash ? slash + 1 : name;
-    const size_t folder = strlen(out->text);
-    (void)snprintf(out->text + folder, sizeof out->text - folder, "/%s", last);
-    return check_length(name, folder + 1 + strlen(last), error);
+    const size_t folder = strlen(path);
+    (void)snprintf(path + folder, FWI_PATH_BYTES - folder, "/%s", last);
+    return check_length(file, folder + 1 + strlen(last), error);
 }
 
-bool fwi_path_is_writable(const char *path)
+static fw_result lock(const fwi_save_file *file, int descriptor, fw_error *error)
 {
-    return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 &&
-           faccessat(AT_FDCWD, folder_of(path).text, W_OK, AT_EACCESS) == 0;
+    long holder;
+    const int code = fwi_lock_writer(descriptor, &holder);
+    if (code != EBUSY)
+        return code ? refuse(file, "lock", code, error) : FW_OK;
+    return holder ? FWI_FAIL(error, FW_ERROR_BUSY,
+                             "%s: is locked: another writer, process %ld, has it open", file->name,
+                             holder)
+                  : FWI_FAIL(error, FW_ERROR_BUSY, "%s: is locked: another writer has it open",
+                             file->name);
 }
 
-bool fwi_path_has_log(const char *path)
+static bool is_at(int descriptor, const fwi_path *path)
 {
-    return access(with_suffix(path, "-wal").text, F_OK) == 0;
+    struct stat ours, named;
+    return fstat(descriptor, &ours) == 0 && stat(path->text, &named) == 0 &&
+           ours.st_ino == named.st_ino && ours.st_dev == named.st_dev;
 }
 
-bool fwi_path_has_index(const char *path)
+/* A draft that a kill left behind is unlinked and not emptied: it may have a second name. */
+static fw_result open_draft(fwi_save_file *file, fw_error *error)
 {
-    return access(with_suffix(path, "-shm").text, F_OK) == 0;
-}
-
-static fw_result name_holder(int descriptor, const char *name, fw_error *error)
-{
-    char text[32] = "";
-    const long holder = read(descriptor, text, sizeof text - 1) > 0 ? strtol(text, NULL, 10) : 0;
-    return holder > 0
-               ? FWI_FAIL(error, FW_ERROR_BUSY,
-                          "%s: is locked: another writer, process %ld, has it open", name, holder)
-               : FWI_FAIL(error, FW_ERROR_BUSY, "%s: is locked: another writer has it open", name);
-}
-
-fw_result fwi_lock_take(fwi_lock *lock, const char *path, const char *name, fw_error *error)
-{
-    lock->path = with_suffix(path, "-lock");
-    while (!lock->held) {
-        lock->descriptor = open(lock->path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-        if (lock->descriptor < 0)
-            return refuse(name, "write in its folder", errno, error);
-        fw_result result = FW_OK;
-        if (flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0)
-            result = errno == EWOULDBLOCK ? name_holder(lock->descriptor, name, error)
-                                          : refuse(name, "lock", errno, error);
-
-        /* The last holder may have removed the file in between. */
-        struct stat ours, named;
-        lock->held = result == FW_OK && fstat(lock->descriptor, &ours) == 0 &&
-                     stat(lock->path.text, &named) == 0 && ours.st_ino == named.st_ino;
-        if (!lock->held)
-            close(lock->descriptor);
+    const fwi_path draft = fwi_path_with_suffix(&file->path, DRAFT_SUFFIX);
+    const int earlier = open(draft.text, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    if (earlier >= 0) {
+        const fw_result result = lock(file, earlier, error);
+        if (result == FW_OK && is_at(earlier, &draft))
+            (void)unlink(draft.text);
+        close(earlier);
         if (result != FW_OK)
             return result;
     }
-    (void)dprintf(lock->descriptor, "%-20ld\n", (long)getpid()); /* only for the message above */
+    file->descriptor = open(draft.text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return file->descriptor < 0 ? refuse(file, "write in its folder", errno, error) : FW_OK;
+}
+
+static fw_result open_existing(fwi_save_file *file, fw_error *error)
+{
+    const bool writes = file->access == FWI_WRITE;
+    file->descriptor = open(file->path.text, (writes ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+    return file->descriptor < 0 ? refuse(file, writes ? "write" : "open", errno, error) : FW_OK;
+}
+
+fw_result fwi_save_file_open(fwi_save_file *file, const char *name, fwi_access access,
+                             fw_error *error)
+{
+    *file = (fwi_save_file){.name = name, .access = access};
+    fw_result result = (access == FWI_CREATE ? find_new : find_existing)(file, error);
+    if (result == FW_OK)
+        result = (access == FWI_CREATE ? open_draft : open_existing)(file, error);
+    file->open = result == FW_OK;
+    return file->open && access != FWI_READ ? lock(file, file->descriptor, error) : result;
+}
+
+/* A folder need not be readable, so this may fail. */
+static void sync_folder(const fwi_path *path)
+{
+    const int descriptor = open(folder_of(path->text).text, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    (void)fsync(descriptor);
+    close(descriptor);
+}
+
+fw_result fwi_save_file_publish(fwi_save_file *file, fw_error *error)
+{
+    const fwi_path draft = fwi_path_with_suffix(&file->path, DRAFT_SUFFIX);
+    if (!is_at(file->descriptor, &draft))
+        return refuse(file, "create", ENOENT, error);
+    if (link(draft.text, file->path.text) == 0)
+        (void)unlink(draft.text);
+    else if (errno == EEXIST || access(file->path.text, F_OK) == 0)
+        return refuse_to_overwrite(file, error);
+    else if (rename(draft.text, file->path.text) != 0) /* some file systems have no hard links */
+        return refuse(file, "create", errno, error);
+    file->access = FWI_WRITE;
+    sync_folder(&file->path);
     return FW_OK;
 }
 
-void fwi_lock_release(fwi_lock *lock)
+void fwi_save_file_close(fwi_save_file *file)
 {
-    if (!lock->held)
+    if (!file->open)
         return;
-    (void)unlink(lock->path.text);
-    close(lock->descriptor);
-    lock->held = false;
+    const fwi_path draft = fwi_path_with_suffix(&file->path, DRAFT_SUFFIX);
+    if (file->access == FWI_CREATE && is_at(file->descriptor, &draft))
+        (void)unlink(draft.text);
+    fwi_unlock_all(file->descriptor);
+    close(file->descriptor);
+    file->open = false;
 }
 
-/* These three return 0 or an errno value. */
-
-static int make_empty(const char *path)
+bool fwi_save_file_has_its_path(const fwi_save_file *file)
 {
-    (void)unlink(path);
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return descriptor < 0 || close(descriptor) != 0 ? errno : 0;
+    return is_at(file->descriptor, &file->path);
 }
 
-static int make_durable(const char *path)
+int fwi_read_at(int descriptor, void *out, size_t size, uint64_t offset)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno;
-    const int code = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
-    close(descriptor);
-    return code;
+    for (size_t done = 0; done < size;) {
+        const ssize_t got =
+            pread(descriptor, (char *)out + done, size - done, (off_t)(offset + done));
+        if (got < 0 && errno != EINTR)
+            return errno;
+        if (got == 0) {
+            memset((char *)out + done, 0, size - done);
+            break;
+        }
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return 0;
 }
 
-/* Some file systems have no hard links. There the lock alone keeps other savers away. */
-static int give_name(const char *draft, const char *path)
+int fwi_write_at(int descriptor, const void *bytes, size_t size, uint64_t offset)
 {
-    if (link(draft, path) == 0)
-        return 0;
-    return errno == EEXIST || rename(draft, path) != 0 ? errno : 0;
+    for (size_t done = 0; done < size;) {
+        const ssize_t put =
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (put < 0 && errno != EINTR)
+            return errno;
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return 0;
 }
 
-static void remove_log(const char *path)
+/* Asking fstat() for the times as well would make the next write change them on the disk. */
+int fwi_size_of(int descriptor, uint64_t *out_size)
 {
-    (void)unlink(with_suffix(path, "-wal").text);
-    (void)unlink(with_suffix(path, "-shm").text);
+    const off_t end = lseek(descriptor, 0, SEEK_END);
+    *out_size = end < 0 ? 0 : (uint64_t)end;
+    return end < 0 ? errno : 0;
 }
 
-void fwi_file_remove(const char *path)
+int fwi_set_size(int descriptor, uint64_t size)
 {
-    (void)unlink(path);
-    remove_log(path);
+    return ftruncate(descriptor, (off_t)size) == 0 ? 0 : errno;
 }
 
-fw_result fwi_file_install(const char *path, const char *name,
-                           fw_result (*fill)(void *user, const char *draft, fw_error *error),
-                           void *user, fw_error *error)
+int fwi_sync(int descriptor)
 {
-    if (access(path, F_OK) == 0)
-        return refuse_to_overwrite(name, error);
-    remove_log(path); /* that of a save that was deleted would be played into this one */
-
-    const fwi_path draft = with_suffix(path, "-tmp");
-    int code = make_empty(draft.text);
-    const fw_result result = code ? FW_OK : fill(user, draft.text, error);
-    if (!code && result == FW_OK)
-        code = make_durable(draft.text);
-    if (!code && result == FW_OK)
-        code = give_name(draft.text, path);
-    (void)unlink(draft.text);
-    if (!code && result == FW_OK)
-        (void)make_durable(folder_of(path).text); /* a folder need not be readable */
-    return code ? refuse(name, "create", code, error) : result;
+#ifdef __APPLE__
+    return fcntl(descriptor, F_FULLFSYNC) == 0 || fsync(descriptor) == 0 ? 0 : errno;
+#else
+    return fdatasync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+#endif
 }

@@ -1,9 +1,4 @@
-/*
- * What a save asks of the file system, beside SQLite.
- *
- * None of it opens a save that is in use: closing any descriptor of a file drops all the locks that
- * SQLite holds on it in this process.
- */
+/* What a save asks of the file system. Calls that return an int give 0 or an errno value. */
 #ifndef FWI_FILES_H
 #define FWI_FILES_H
 
@@ -15,35 +10,43 @@ typedef struct fwi_path {
     char text[FWI_PATH_BYTES];
 } fwi_path;
 
-/* The absolute path, without links, of a regular file. */
-fw_result fwi_path_of_save(const char *name, fwi_path *out, fw_error *error);
+fwi_path fwi_path_with_suffix(const fwi_path *path, const char *suffix);
 
-/* The same for a name that nothing has yet. */
-fw_result fwi_path_for_save(const char *name, fwi_path *out, fw_error *error);
+typedef enum fwi_access {
+    FWI_READ,
+    FWI_WRITE,
+    FWI_CREATE /* an empty draft beside the path, which fwi_save_file_publish() moves there */
+} fwi_access;
 
-/* Both the file and its folder. */
-bool fwi_path_is_writable(const char *path);
-
-bool fwi_path_has_log(const char *path);
-bool fwi_path_has_index(const char *path); /* of its log */
-
-/* Start from {0}. It ends with its process, however that does. */
-typedef struct fwi_lock {
-    fwi_path path;
+typedef struct fwi_save_file {
+    const char *name; /* as it was given, for messages */
+    fwi_path path;    /* absolute, and without links */
+    fwi_access access;
     int descriptor;
-    bool held;
-} fwi_lock;
+    bool open;
+} fwi_save_file;
 
-/* Makes this the one writer of the save at `path`. `name` is for messages. */
-fw_result fwi_lock_take(fwi_lock *lock, const char *path, const char *name, fw_error *error);
-void fwi_lock_release(fwi_lock *lock);
+/* Unless it is for reading, this takes the writer's lock. Close it even on failure. */
+fw_result fwi_save_file_open(fwi_save_file *file, const char *name, fwi_access access,
+                             fw_error *error);
 
-/* With the lock of `path`: has `fill` write an empty file, and gives that the path, durably. */
-fw_result fwi_file_install(const char *path, const char *name,
-                           fw_result (*fill)(void *user, const char *draft, fw_error *error),
-                           void *user, fw_error *error);
+/* Gives a draft, which is durable, its path. It never overwrites. The file stays open and locked.
+ */
+fw_result fwi_save_file_publish(fwi_save_file *file, fw_error *error);
 
-/* With its lock, and no connection. */
-void fwi_file_remove(const char *path);
+/* A draft is deleted. */
+void fwi_save_file_close(fwi_save_file *file);
+
+/* False once it was moved, deleted, or replaced by another file. */
+bool fwi_save_file_has_its_path(const fwi_save_file *file);
+
+/* What lies beyond the end reads as zeros. */
+int fwi_read_at(int descriptor, void *out, size_t size, uint64_t offset);
+int fwi_write_at(int descriptor, const void *bytes, size_t size, uint64_t offset);
+int fwi_size_of(int descriptor, uint64_t *out_size);
+int fwi_set_size(int descriptor, uint64_t size);
+
+/* Returns once the disk has all that was written. */
+int fwi_sync(int descriptor);
 
 #endif

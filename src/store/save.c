@@ -1,7 +1,13 @@
-/* Creating, opening, copying and closing. */
+/* Creating, opening and closing. */
 #include "store/save.h"
 
 #include "base/error.h"
+#include "store/contents.h"
+#include "store/digest.h"
+#include "store/parts.h"
+
+/* Rebuilding a file takes about three times its size in memory. */
+#define MOST_VACUUMED_BYTES (UINT64_C(512) << 20)
 
 static bool make_locks(fw_save *save)
 {
@@ -16,12 +22,21 @@ static bool make_locks(fw_save *save)
     return false;
 }
 
-fw_result fwi_save_make(const char *name, const fw_save_desc *desc, fw_save **out, fw_error *error)
+static fw_result read_record(void *user, fwi_record *record, bool *out_found, fw_error *error)
+{
+    fw_save *save = user;
+    fwi_mutex_lock(&save->reading);
+    const fw_result result =
+        fwi_record_load(&save->store.reader, save->world, record, out_found, error);
+    fwi_mutex_unlock(&save->reading);
+    return result;
+}
+
+/* Makes one that has no file yet. */
+static fw_result make(const fw_save_desc *desc, fw_save **out, fw_error *error)
 {
     const fw_allocator *allocator = desc->world ? &desc->world->allocator : &desc->allocator;
     *out = NULL;
-    if (!name || !*name)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the save's name is empty");
     if (!fwi_allocator_is_valid(allocator))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
     fw_save *save = fwi_alloc_zeroed(allocator, sizeof *save);
@@ -29,79 +44,74 @@ fw_result fwi_save_make(const char *name, const fw_save_desc *desc, fw_save **ou
         fwi_free(*allocator, save);
         return FWI_NO_MEMORY(error, "the save");
     }
-    (void)snprintf(save->name.text, sizeof save->name.text, "%s", name);
+    *out = save;
     save->allocator = *allocator;
     save->read_only = desc->read_only;
     save->view = desc->view ? *desc->view : (fw_view_desc){0};
     save->view.workers = (fw_workers){0};
     save->view.profiler = (fw_profiler){0};
-    save->reader = save->writer = (fwi_database){.name = save->name.text, .allocator = *allocator};
-    save->bytes.allocator = &save->allocator;
-    save->source = (fwi_record_source){fwi_save_read_record, save, save->name.text};
-    *out = save;
-    return FW_OK;
+    save->source = (fwi_record_source){read_record, save, save->store.name.text};
+    fwi_record_saver_init(&save->saver, &save->allocator);
+    if (desc->read_only || desc->no_threads)
+        return FW_OK;
+    save->has_thread = fwi_thread_start(&save->thread, fwi_commits_serve, save);
+    return save->has_thread ? FW_OK
+                            : FWI_FAIL(error, FW_ERROR_THREAD_START,
+                                       "cannot start the thread that writes the save");
+}
+
+/* An empty commit drops the rows that were kept for readers who have left. */
+static void tidy_up(fwi_store *store)
+{
+    if (store->writer.snapshot_count > 0)
+        (void)fwi_write_end(&store->writer, fwi_write_begin(&store->writer, true, NULL), NULL);
+    fwi_pager_drop_log(&store->pager);
 }
 
 void fw_save_close(fw_save *save)
 {
     if (!save)
         return;
-    fwi_commits_end(save);
+    const bool all_durable = fwi_commits_end(save);
+    if (save->attached && !save->read_only) {
+        fw_error warning;
+        fwi_explain(&warning, "%s: was closed with changes that are not saved", save->source.name);
+        if (!all_durable)
+            fwi_warn(fwi_save_logger(save), &warning);
+        tidy_up(&save->store);
+    }
     fw_world_destroy(save->world);
-    fwi_database_close(&save->reader);
-    (void)fwi_database_check_path(&save->writer, NULL);
-    fwi_database_close(&save->writer); /* the last to close folds the log into the file */
-    fwi_lock_release(&save->lock);
+    fwi_store_close(&save->store);
+    fwi_record_saver_destroy(&save->saver);
     fwi_condition_destroy(&save->news);
     fwi_mutex_destroy(&save->reading);
     fwi_mutex_destroy(&save->mutex);
-    fwi_free(save->allocator, save->bytes.buffer.data);
     fwi_free(save->allocator, save);
 }
 
-/* A reader stays in one transaction, since what it loads later must fit what it has. */
-static fw_result connect_to(fw_save *save, const fw_save_desc *desc, fw_error *error)
+static fw_result finish(fw_save *save, fw_result result, const fwi_summary *summary,
+                        fw_save **out_save)
 {
-    const char *path = save->path.text;
-    fw_result result =
-        save->read_only ? FW_OK : fwi_database_open(&save->writer, path, FWI_WRITE, error);
-    if (result == FW_OK)
-        result = fwi_database_open(&save->reader, path, FWI_READ, error);
-    if (result == FW_OK && save->read_only)
-        return fwi_database_run(&save->reader, "BEGIN", "open", error);
-    if (result != FW_OK || desc->no_threads)
+    *out_save = result == FW_OK ? save : NULL;
+    if (result != FW_OK) {
+        fw_save_close(save);
         return result;
-    save->has_thread = fwi_thread_start(&save->thread, fwi_commits_serve, save);
-    if (!save->has_thread)
-        return FWI_FAIL(error, FW_ERROR_THREAD_START, "%s: cannot start the thread that writes it",
-                        save->name.text);
+    }
+    fwi_records_attach(save->world, &save->source, summary);
+    save->attached = true;
     return FW_OK;
 }
 
-static fw_result finish(fw_save *save, fw_result result, fw_save **out_save)
+static fw_result fill_new(void *user, fwi_database *db, fw_error *error)
 {
-    *out_save = result == FW_OK ? save : NULL;
-    if (result != FW_OK)
-        fw_save_close(save);
-    return result;
-}
-
-static fw_result fill_new(void *user, const char *draft, fw_error *error)
-{
-    const fw_save *save = user;
-    fwi_database db = save->writer;
+    fw_save *save = user;
     const fwi_summary none = {.lowest = (float)FW_MAX_HEIGHT, .highest = (float)-FW_MAX_HEIGHT};
-    fw_result result = fwi_database_open(&db, draft, FWI_BUILD, error);
+    fw_result result = fwi_record_saver_put_summary(&save->saver, db, &none, error);
     if (result == FW_OK)
-        result = fwi_database_format(&db, error);
+        result = fwi_record_saver_put_names(&save->saver, db, error);
     if (result == FW_OK)
-        result = fwi_contents_write(&db, save->world, &save->view, error);
-    if (result == FW_OK)
-        result = fwi_contents_write_summary(&db, &none, error);
-    if (result == FW_OK)
-        result = fwi_database_run(&db, "PRAGMA journal_mode = WAL", "write", error);
-    fwi_database_close(&db);
-    return result;
+        result = fwi_contents_write(db, save->world, &save->view, error);
+    return result == FW_OK ? fwi_digest_update(db, error) : result;
 }
 
 fw_result fw_save_create(const char *path, fw_world *world, const fw_save_desc *desc,
@@ -115,87 +125,120 @@ fw_result fw_save_create(const char *path, fw_world *world, const fw_save_desc *
                               .world = fw_world_description(world),
                               .view = desc ? desc->view : NULL};
     fw_save *save;
-    fw_result result = fwi_save_make(path, &own, &save, error);
-    if (result != FW_OK)
-        return result;
-    save->world = world;
-    result = fwi_path_for_save(path, &save->path, error);
-    if (result == FW_OK)
-        result = fwi_lock_take(&save->lock, save->path.text, path, error);
-    if (result == FW_OK)
-        result = fwi_file_install(save->path.text, path, fill_new, save, error);
-    const bool installed = result == FW_OK;
-    if (installed)
-        result = connect_to(save, &own, error);
+    fw_result result = make(&own, &save, error);
     if (result == FW_OK) {
-        fwi_records_attach(world, &save->source, NULL);
-    } else {
-        save->world = NULL;
-        fwi_database_close(&save->reader);
-        fwi_database_close(&save->writer);
-        if (installed)
-            fwi_file_remove(save->path.text);
+        save->world = world;
+        result = fwi_store_create(&save->store, path, &save->allocator, fill_new, save, error);
+        save->world = result == FW_OK ? world : NULL;
     }
-    return finish(save, result, out_save);
+    return finish(save, result, NULL, out_save);
 }
 
-static fw_result replace_description(fw_save *save, fw_error *error)
+fw_result fwi_save_upgrade(fw_save *save, fwi_database *db, fw_error *error)
 {
-    fw_result result = fwi_database_run(&save->writer, "BEGIN IMMEDIATE", "write", error);
+    fw_result result = fwi_parts_duplicate(db, error);
     if (result == FW_OK)
-        result = fwi_contents_write(&save->writer, save->world, &save->view, error);
-    return result == FW_OK ? fwi_database_run(&save->writer, "COMMIT", "write", error) : result;
+        result = fwi_part_put_written(db, FWI_NAMES_PART, &save->saver.names.list, error);
+    return result == FW_OK ? fwi_digest_update(db, error) : result;
+}
+
+/* One commit, which a file of format 1 needs, and so does a description that is replaced. */
+static fw_result bring_up_to_date(fw_save *save, bool replacing, fw_error *error)
+{
+    fwi_database *db = &save->store.writer;
+    const bool upgrading = db->format < FW_SAVE_FORMAT;
+    if (!upgrading && !replacing)
+        return FW_OK;
+    fw_result result = fwi_write_begin(db, true, error);
+    if (result == FW_OK && replacing)
+        result = fwi_contents_write(db, save->world, &save->view, error);
+    else if (result == FW_OK &&
+             fwi_contents_compare(db, save->world, FWI_SAME_WORLD, NULL) == FW_OK)
+        result = fwi_contents_write_identity(db, save->world, error); /* with the terrain's now */
+    if (result == FW_OK)
+        result = upgrading ? fwi_save_upgrade(save, db, error) : fwi_digest_update(db, error);
+    save->store.reader.format = db->format;
+    return fwi_write_end(db, result, error);
+}
+
+/* A file from format 1 only reuses its free pages until this has worked once. */
+static void let_it_shrink(fwi_store *store)
+{
+    uint8_t header[FWI_HEADER_BYTES];
+    if (store->pager.size <= MOST_VACUUMED_BYTES &&
+        fwi_pager_read(&store->pager, false, header, sizeof header, 0) == 0 &&
+        fwi_get_big(header + FWI_HEADER_AUTO_VACUUM, 4) == 0)
+        (void)fwi_write_vacuum(&store->writer, NULL);
 }
 
 /* Damage to a part that can be done without is only told of. */
 static fw_result forgive(const fw_save *save, fw_result result, const fw_error *cause,
                          fw_error *error)
 {
-    const fw_logger *logger = &fw_world_description(save->world)->logger;
-    if (result == FW_ERROR_FORMAT && logger->warn)
-        logger->warn(logger->user, cause->message);
+    if (result == FW_ERROR_FORMAT)
+        fwi_warn(fwi_save_logger(save), cause);
     return result == FW_OK || result == FW_ERROR_FORMAT
                ? FW_OK
                : FWI_FAIL(error, result, "%s", cause->message);
 }
 
-static fw_result attach(fw_save *save, bool replacing, fw_error *error)
+static fw_result make_world(fw_save *save, const fw_save_desc *desc, fw_error *error)
 {
-    fwi_summary summary;
+    fwi_database *db = &save->store.reader;
+    const fw_world_desc host = {.allocator = desc->allocator,
+                                .logger = desc->logger,
+                                .no_simd = desc->no_simd,
+                                .undo_mb = desc->undo_mb,
+                                .edit_mb = desc->edit_mb};
     fw_error cause;
-    fw_result result = forgive(save, fwi_contents_compare(save, replacing, &cause), &cause, error);
-    if (result == FW_OK)
-        result = forgive(save, fwi_contents_read_summary(save, &summary, &cause), &cause, error);
-    if (result == FW_OK)
-        fwi_records_attach(save->world, &save->source, &summary);
+    fw_result result = desc->world ? fw_world_create(desc->world, &save->world, &cause)
+                                   : fwi_contents_read(db, &host, &save->world, &save->view, error);
+    if (result != FW_OK)
+        return desc->world ? FWI_FAIL(error, result, "%s: %s", db->name, cause.message) : result;
+    const fwi_likeness likeness = desc->replace && desc->world ? FWI_SAME_LATTICE : FWI_SAME_WORLD;
+    result = forgive(save, fwi_contents_compare(db, save->world, likeness, &cause), &cause, error);
+    if (db->used_second_copy) {
+        fwi_explain(&cause, "%s: its description is damaged, so the second copy is used", db->name);
+        fwi_warn(fwi_save_logger(save), &cause);
+    }
     return result;
+}
+
+/* The file's description and identity are the host's, so placeholders come after those. */
+static fw_result load(fw_save *save, const fw_save_desc *desc, fwi_summary *out_summary,
+                      fw_error *error)
+{
+    fwi_database *db = &save->store.reader;
+    fw_error cause;
+    fw_result result = fwi_store_check_not_torn(&save->store, error);
+    if (result == FW_OK)
+        result = make_world(save, desc, error);
+    if (result == FW_OK)
+        result = forgive(save, fwi_summary_load(db, out_summary, &cause), &cause, error);
+    if (result == FW_OK)
+        result = fwi_used_names_load(db, save->world, true, &save->saver.names, error);
+    if (result == FW_OK && !desc->read_only)
+        result = bring_up_to_date(save, desc->replace && desc->world, error);
+    if (result == FW_OK && !desc->read_only)
+        let_it_shrink(&save->store);
+    return result == FW_OK ? fwi_used_names_provide(&save->saver.names, &save->world, error)
+                           : result;
 }
 
 fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
                        fw_error *error)
 {
     const fw_save_desc own = desc ? *desc : (fw_save_desc){0};
-    const fw_world_desc host = {.allocator = own.allocator,
-                                .logger = own.logger,
-                                .no_simd = own.no_simd,
-                                .undo_mb = own.undo_mb,
-                                .edit_mb = own.edit_mb};
-    const bool replacing = own.replace && own.world;
+    fwi_summary summary;
     fw_save *save;
-    fw_result result = fwi_save_make(path, &own, &save, error);
+    fw_result result = make(&own, &save, error);
     if (result == FW_OK)
-        result = fwi_path_of_save(path, &save->path, error);
-    if (result == FW_OK && !own.read_only)
-        result = fwi_lock_take(&save->lock, save->path.text, path, error);
+        result =
+            fwi_store_open(&save->store, path, own.read_only ? FWI_READ : FWI_WRITE,
+                           &save->allocator, own.world ? &own.world->logger : &own.logger, error);
     if (result == FW_OK)
-        result = connect_to(save, &own, error);
-    if (result == FW_OK)
-        result = fwi_contents_read(save, &own, &host, error);
-    if (result == FW_OK)
-        result = attach(save, replacing, error);
-    if (result == FW_OK && replacing && !own.read_only)
-        result = replace_description(save, error);
-    return finish(save, result, out_save);
+        result = load(save, &own, &summary, error);
+    return finish(save, result, &summary, out_save);
 }
 
 fw_world *fw_save_world(const fw_save *save)
@@ -206,43 +249,4 @@ fw_world *fw_save_world(const fw_save *save)
 const fw_view_desc *fw_save_view_description(const fw_save *save)
 {
     return &save->view;
-}
-
-typedef struct copying {
-    fw_save *save;
-    const char *name;
-} copying;
-
-static fw_result fill_copy(void *user, const char *draft, fw_error *error)
-{
-    const copying *c = user;
-    fwi_database db = {.name = c->name, .allocator = c->save->allocator};
-    fw_result result = fwi_database_open(&db, draft, FWI_BUILD, error);
-    if (result == FW_OK) {
-        fwi_mutex_lock(&c->save->reading);
-        sqlite3_backup *backup =
-            sqlite3_backup_init(db.sqlite, "main", c->save->reader.sqlite, "main");
-        const int code = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
-        if (code != SQLITE_DONE)
-            result = fwi_database_failure(&db, code, "write", error);
-        sqlite3_backup_finish(backup);
-        fwi_mutex_unlock(&c->save->reading);
-    }
-    fwi_database_close(&db);
-    return result;
-}
-
-fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error)
-{
-    if (!path || !*path)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the copy's name is empty");
-    fwi_path full;
-    fwi_lock lock = {0};
-    fw_result result = fwi_path_for_save(path, &full, error);
-    if (result == FW_OK)
-        result = fwi_lock_take(&lock, full.text, path, error);
-    if (result == FW_OK)
-        result = fwi_file_install(full.text, path, fill_copy, &(copying){save, path}, error);
-    fwi_lock_release(&lock);
-    return result;
 }

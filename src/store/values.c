@@ -9,8 +9,11 @@ typedef struct fwi_value {
     void *bytes; /* NULL if the key was removed */
     size_t size;
     uint64_t commit; /* that takes it */
+    bool unknown;    /* there was no room for its bytes */
     char key[];
 } value;
+
+enum { MOST_KNOWN_BYTES = 16 << 20, KNOWN_KEY_BYTES = sizeof(value) + FW_MAX_SAVE_KEY };
 
 static value **chain_of(const fwi_values *values, const char *key)
 {
@@ -33,9 +36,8 @@ static value *find(const fwi_values *values, const char *key)
 }
 
 /* NULL when out of memory. */
-static value *add(fw_save *save, const char *key)
+static value *add(const fw_save *save, fwi_values *values, const char *key)
 {
-    fwi_values *values = &save->values;
     if (values->count == values->chain_count) {
         const size_t count = 2 * values->chain_count + 64;
         value **chains = fwi_alloc_zeroed(&save->allocator, count * sizeof(value *));
@@ -59,9 +61,8 @@ static value *add(fw_save *save, const char *key)
 }
 
 /* `place` is the link that leads to it. */
-static void drop(fw_save *save, value **place)
+static void drop(const fw_save *save, fwi_values *values, value **place)
 {
-    fwi_values *values = &save->values;
     value *v = *place, **link = chain_of(values, v->key);
     while (*link != v)
         link = &(*link)->next_in_chain;
@@ -73,10 +74,41 @@ static void drop(fw_save *save, value **place)
     fwi_free(save->allocator, v);
 }
 
-void fwi_values_drop(fw_save *save, size_t count)
+/* Only for a rescue, so a value that finds no room is left to the file. */
+static void remember(fw_save *save, const char *key, const void *bytes, size_t size)
 {
-    for (; count > 0; count--)
-        drop(save, &save->values.oldest);
+    value *v = find(&save->known_values, key);
+    if (!v && save->known_bytes + KNOWN_KEY_BYTES <= MOST_KNOWN_BYTES) {
+        v = add(save, &save->known_values, key);
+        save->known_bytes += v ? KNOWN_KEY_BYTES : 0;
+    }
+    if (!v)
+        return;
+    save->known_bytes -= v->size;
+    fwi_free(save->allocator, v->bytes);
+    const bool fits = bytes && save->known_bytes + size <= MOST_KNOWN_BYTES;
+    v->bytes = fits ? fwi_alloc(&save->allocator, size) : NULL;
+    v->size = v->bytes ? size : 0;
+    v->unknown = bytes && !v->bytes;
+    save->known_bytes += v->size;
+    if (v->bytes)
+        memcpy(v->bytes, bytes, size);
+}
+
+void fwi_values_committed(fw_save *save, size_t count)
+{
+    for (; count > 0; count--) {
+        const value *v = save->values.oldest;
+        remember(save, v->key, v->bytes, v->size);
+        drop(save, &save->values, &save->values.oldest);
+    }
+}
+
+void fwi_values_destroy(const fw_save *save, fwi_values *values)
+{
+    while (values->count > 0)
+        drop(save, values, &values->oldest);
+    fwi_free(save->allocator, values->chains);
 }
 
 static bool is_outdated(const fw_save *save, const value *v)
@@ -92,7 +124,7 @@ void fwi_values_drop_outdated(fw_save *save)
 {
     for (value **place = &save->values.oldest; *place;) {
         if (is_outdated(save, *place))
-            drop(save, place);
+            drop(save, &save->values, place);
         else
             place = &(*place)->newer;
     }
@@ -102,8 +134,8 @@ fw_result fwi_values_write(fwi_database *db, const value *oldest, size_t count, 
 {
     fw_result result = FW_OK;
     for (const value *v = oldest; count > 0 && result == FW_OK; v = --count ? v->newer : NULL)
-        result = fwi_row_put(db, v->bytes ? FWI_PUT_VALUE : FWI_DROP_VALUE,
-                             &(fwi_row){.text = v->key}, v->bytes, v->size, error);
+        if (!v->unknown)
+            result = fwi_row_put(db, &(fwi_row){FWI_VALUES, v->key, {0}}, v->bytes, v->size, error);
     return result;
 }
 
@@ -132,7 +164,7 @@ fw_result fw_save_put(fw_save *save, const char *key, const void *bytes, size_t 
 
     fwi_mutex_lock(&save->mutex);
     value *v = find(&save->values, key);
-    v = v && v->commit > save->started ? v : add(save, key);
+    v = v && v->commit > save->started ? v : add(save, &save->values, key);
     fwi_free(save->allocator, v ? v->bytes : copy);
     if (v) {
         v->bytes = copy;
@@ -166,21 +198,29 @@ fw_result fw_save_get(fw_save *save, const char *key, void *out_bytes, size_t ca
     fw_error cause;
     fwi_mutex_lock(&save->mutex);
     const value *v = find(&save->values, key);
+    const uint64_t durable = save->durable;
     if (v)
         result = hand_over(v->bytes, v->size, out_bytes, capacity, out_size, &cause);
     fwi_mutex_unlock(&save->mutex);
     if (!v) {
         fwi_reader in;
         fwi_mutex_lock(&save->reading);
-        result = fwi_row_get(&save->reader, FWI_GET_VALUE, &(fwi_row){.text = key},
+        result = fwi_row_get(&save->store.reader, &(fwi_row){FWI_VALUES, key, {0}},
                              FW_MAX_SAVE_VALUE, &in, &cause);
         if (result == FW_OK)
             result = hand_over(in.bytes, in.left, out_bytes, capacity, out_size, &cause);
         fwi_mutex_unlock(&save->reading);
     }
+    if (!v && !save->read_only &&
+        (result == FW_ERROR_NOT_FOUND || (result == FW_OK && out_bytes))) {
+        fwi_mutex_lock(&save->mutex);
+        if (save->durable == durable) /* else a commit may have changed it meanwhile */
+            remember(save, key, result == FW_OK ? out_bytes : NULL, *out_size);
+        fwi_mutex_unlock(&save->mutex);
+    }
     return result == FW_OK ? FW_OK
                            : FWI_FAIL(error, result, "%s: cannot get the value of %s: %s",
-                                      save->name.text, key, cause.message);
+                                      save->source.name, key, cause.message);
 }
 
 static fw_result list_keys(fw_save *save, const char *prefix, fwi_writer *keys, fw_error *error)
@@ -190,19 +230,14 @@ static fw_result list_keys(fw_save *save, const char *prefix, fwi_writer *keys, 
         if (v->bytes && strncmp(v->key, prefix, length) == 0 && find(&save->values, v->key) == v)
             fwi_put_text(keys, v->key);
 
-    sqlite3_stmt *statement;
-    int code =
-        fwi_database_prepare(&save->reader, FWI_LIST_KEYS, &(fwi_row){.text = prefix}, &statement);
-    while (code == SQLITE_OK && (code = sqlite3_step(statement)) == SQLITE_ROW) {
-        const char *key = (const char *)sqlite3_column_text(statement, 0);
-        code = !key ? SQLITE_NOMEM : strncmp(key, prefix, length) == 0 ? SQLITE_OK : SQLITE_DONE;
-        if (code == SQLITE_OK && !find(&save->values, key))
-            fwi_put_text(keys, key);
-    }
-    fwi_database_reset(statement);
-    code = keys->failed ? SQLITE_NOMEM : code;
-    return code == SQLITE_DONE ? FW_OK
-                               : fwi_database_failure(&save->reader, code, "list its keys", error);
+    fwi_writer stored = {.allocator = &save->allocator};
+    const fw_result result = fwi_rows_list(&save->store.reader, FWI_VALUES, prefix, &stored, error);
+    fwi_reader in = {stored.buffer.data, stored.size, false};
+    for (fwi_row row; fwi_key_list_next(&in, FWI_VALUES, &row);)
+        if (!find(&save->values, row.text))
+            fwi_put_text(keys, row.text);
+    fwi_free(save->allocator, stored.buffer.data);
+    return keys->failed ? FWI_NO_MEMORY(error, "the save's keys") : result;
 }
 
 fw_result fw_save_keys(fw_save *save, const char *prefix, fw_key_visitor visit, void *user,

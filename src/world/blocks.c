@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/builtin_blocks.h"
 
 static fw_result check_source(fw_world_desc *desc, fw_error *error)
 {
@@ -122,19 +123,15 @@ void fwi_blocks_edit(const fw_world *world, const fwi_columns *columns, const fw
     fwi_edits_apply(world->edits, cells, coarse ? ground : NULL, blocks);
 }
 
-static void sample(const fw_world *world, const fwi_cells *cells, bool with_trees, bool with_edits,
-                   uint16_t *out)
+static void sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
+                   bool with_edits, uint16_t *out)
 {
     int64_t low, high;
     fwi_columns columns;
     fwi_blocks_span(world, cells->level, &low, &high);
     const bool generated = !fwi_has_block_source(world) && cells->low[1] < high;
     if (generated)
-        fwi_columns_sample(world, cells,
-                           !with_trees  ? FWI_NO_TREES
-                           : with_edits ? FWI_ALL_TREES
-                                        : FWI_SCATTERED_TREES,
-                           &columns);
+        fwi_columns_sample(world, cells, growth, &columns);
     fwi_blocks_generate(world, generated ? &columns : NULL, cells, out);
     if (with_edits)
         fwi_blocks_edit(world, generated ? &columns : NULL, cells, out);
@@ -143,7 +140,27 @@ static void sample(const fw_world *world, const fwi_cells *cells, bool with_tree
 void fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                        uint16_t *out)
 {
-    sample(world, cells, with_trees, true, out);
+    sample(world, cells, with_trees ? FWI_ALL_TREES : FWI_NO_TREES, true, out);
+}
+
+void fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells, uint16_t *out)
+{
+    sample(world, cells, FWI_ALL_TREES, false, out);
+}
+
+bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block)
+{
+    const fwi_registry *registry = &world->blocks.registry;
+    const bool only_built = (block >= FWI_PLANKS && block < FW_FIRST_OWN_BLOCK) ||
+                            (block >= FW_FIRST_OWN_BLOCK && !fwi_is_color(registry, block));
+    if (only_built && !fwi_has_block_source(world))
+        return false;
+
+    /* Finding the trees costs as much as all the rest, and they are never air or ground. */
+    uint16_t generated;
+    sample(world, &(fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0},
+           block <= FWI_WATER ? FWI_NO_TREES : FWI_ALL_TREES, false, &generated);
+    return generated == block;
 }
 
 static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edits *edits)
@@ -194,7 +211,7 @@ uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash)
         for (int layer = 0; layer < LAYERS; layer++, y -= FWI_CHUNK) {
             uint16_t blocks[SIDE * FWI_CHUNK * SIDE] = {0};
             sample(world, &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
-                   true, false, blocks);
+                   FWI_SCATTERED_TREES, false, blocks);
             for (size_t n = 0; n < FWI_COUNT(blocks); n++)
                 hash = fwi_hash(hash, blocks[n]);
         }

@@ -37,6 +37,12 @@ void fwi_blocks_edit(const fw_world *world, const fwi_columns *columns, const fw
 void fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                        uint16_t *out);
 
+/* With the trees that stand, but without edited blocks. */
+void fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells, uint16_t *out);
+
+/* A quick test: false only if that call gives another block at the cell, of level 0. */
+bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block);
+
 /* The cells of a level between which there may be more than air, but for edits. */
 void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, int64_t *out_high);
 

@@ -20,6 +20,9 @@ void fwi_edits_destroy(fwi_edits *edits);
 /* Ask after reading. Fails if any edits in the region could not be had. */
 fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error);
 
+/* Whether `to` overlaps a damaged record that `from` does not, among those that were read. */
+bool fwi_edits_enters_damage(fwi_edits *edits, fw_region from, fw_region to);
+
 /*
  * `cells` is in whole metres; on smooth ground its heights mean nothing. No blocks and no ground
  * changed at `levels` or above, so on smooth ground 0 means that only trees did.

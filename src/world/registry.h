@@ -4,6 +4,8 @@
 
 #include <farwood/world.h>
 
+#include <string.h>
+
 typedef struct fwi_registry {
     fw_registry shown;
     fw_atlas *atlas;
@@ -36,6 +38,12 @@ uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]
 static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
 {
     return id < registry->shown.type_count && registry->shown.types[id].name;
+}
+
+/* Whether the block, which the registry has, is named for a colour, as those of voxels are. */
+static inline bool fwi_is_color(const fwi_registry *registry, uint32_t id)
+{
+    return strncmp(registry->shown.types[id].name, "color:", strlen("color:")) == 0;
 }
 
 /* Covers what shapes the world, and not how it looks. */

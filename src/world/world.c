@@ -99,10 +99,31 @@ static bool hash_tree(void *user, const fwi_tree *found)
     return true;
 }
 
-static uint64_t hash_heights(uint64_t hash, const float *heights, size_t count)
+/* Fingerprints sample around the origin, and at ever wider steps out to the world's edge. */
+static const double sample_steps[] = {1, 13, 389, 12007, 1.1e8};
+
+static uint64_t hash_heights(const fw_world *world, double step, uint64_t hash)
 {
-    for (size_t i = 0; i < count; i++)
+    enum { SIDE = 17, MIDDLE = SIDE / 2 };
+    const fw_axis axis = {.step = step, .first = -MIDDLE, .count = SIDE};
+    float heights[SIDE * SIDE];
+    fwi_ground_generate(world, &axis, &axis, heights);
+    for (size_t i = 0; i < FWI_COUNT(heights); i++)
         hash = fwi_hash_double(hash, heights[i]);
+    return hash;
+}
+
+uint64_t fw_world_terrain_fingerprint(const fw_world *world)
+{
+    uint64_t hash = 0;
+    for (const fwi_key *key = fwi_world_keys; key < fwi_world_keys + FWI_COUNT(fwi_world_keys);
+         key++)
+        if (strncmp(key->name, "trees.", 6) != 0 && strcmp(key->name, "blocks.plants") != 0)
+            hash += fwi_keys_hash(key, 1, &world->desc);
+    if (world->heightmap.heights)
+        hash = fwi_heightmap_hash(&world->heightmap, hash);
+    for (size_t i = 0; i < FWI_COUNT(sample_steps); i++)
+        hash = hash_heights(world, sample_steps[i], hash);
     return hash;
 }
 
@@ -113,16 +134,9 @@ uint64_t fw_world_fingerprint(const fw_world *world)
     if (world->heightmap.heights)
         hash = fwi_heightmap_hash(&world->heightmap, hash);
 
-    /* Ground and woods around the origin, and at ever wider steps out to the world's edge. */
-    enum { SIDE = 17, MIDDLE = SIDE / 2 };
-    static const double steps[] = {1, 13, 389, 12007, 1.1e8};
-    for (size_t i = 0; i < FWI_COUNT(steps); i++) {
-        const fw_axis axis = {.step = steps[i], .first = -MIDDLE, .count = SIDE};
-        float heights[SIDE * SIDE];
-        fwi_ground_generate(world, &axis, &axis, heights);
-        hash = hash_heights(hash, heights, FWI_COUNT(heights));
-
-        const double at = 3 * steps[i], reach = 8 * world->desc.trees.spacing;
+    for (size_t i = 0; i < FWI_COUNT(sample_steps); i++) {
+        hash = hash_heights(world, sample_steps[i], hash);
+        const double at = 3 * sample_steps[i], reach = 8 * world->desc.trees.spacing;
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
         fwi_trees_scatter(world, 0, patch, hash_tree, &hash);
     }

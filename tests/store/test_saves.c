@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define PATH "a.farwood"
-
 TEST(random_edits_undos_reopenings_and_queries_agree_with_a_plain_array)
 {
     enum { SIDE = 80, BLOCKS = SIDE * SIDE * SIDE, MOST_STEPS = 24 };
@@ -91,8 +89,6 @@ TEST(every_kind_of_edit_comes_back_near_and_far)
         fw_save_close(save);
         fw_world_destroy(twin);
         assert_string_equal(problems_of(PATH), "");
-        assert_true(access(PATH "-wal", F_OK) && access(PATH "-shm", F_OK) &&
-                    access(PATH "-lock", F_OK));
     }
 }
 
@@ -299,14 +295,78 @@ TEST(a_host_brings_its_own_terrain_and_may_change_its_blocks)
     for (int replace = 1; replace >= 0; replace--) {
         save = open_save(PATH, (fw_save_desc){.world = &desc, .replace = replace});
         assert_int_equal(fw_world_block(fw_save_world(save), gold), FW_FIRST_OWN_BLOCK + 2);
-        assert_int_equal(fw_world_block(fw_save_world(save), tin), FW_NO_BLOCK);
+        assert_int_equal(fw_world_block(fw_save_world(save), tin),
+                         block_named(fw_save_world(save), "tin"));
         fw_save_close(save);
     }
-    assert_contains(heard(), "the block \"tin\", which this world lacks");
+    assert_string_equal(heard(), "");
     desc.sea_level = (fw_level){true, -3};
     assert_int_equal(
         fw_save_open(PATH, &(fw_save_desc){.world = &desc, .replace = true}, &save, NULL),
         FW_ERROR_MISMATCH);
+}
+
+TEST(a_block_or_species_that_is_gone_is_a_placeholder_that_keeps_its_name)
+{
+    const fw_species_desc species[] = {{.name = "oak"},
+                                       {.name = "elm", .max_scale = 3, .unscattered = true}};
+    fw_world_desc with = lowland(FW_GROUND_BLOCKS), without;
+    with.trees.species = species;
+    with.trees.species_count = 1;
+    without = with;
+    with.trees.species_count = 2;
+    with.blocks =
+        (fw_blocks_desc){(fw_block_desc[]){{.name = "tin"}, {.name = "unused"}}, .type_count = 2};
+    const fw_block_place kept = {0, 90, 0}, dug = {1, 90, 0}, added = {2, 90, 0};
+    fw_save *save = create_save(PATH, with);
+    uint64_t elm, oak;
+    assert_ok(
+        fill_blocks(fw_save_world(save), (fw_block_box){kept, dug}, FW_FIRST_OWN_BLOCK, NULL));
+    assert_ok(plant(fw_save_world(save), (fw_plant_edit){"elm", 40, 40, .scale = 2.5}, &elm));
+    commit(save);
+    fw_save_close(save);
+
+    save = open_save(PATH, (fw_save_desc){.world = &without, .replace = true});
+    fw_world *world = fw_save_world(save);
+    assert_int_equal(fw_world_block(world, dug), block_named(world, "tin"));
+    assert_false(fw_world_find_block(world, "unused", &(uint16_t){0}));
+    assert_true(set_block(world, dug, FW_AIR) == FW_OK && set_block(world, added, 2) == FW_OK);
+    assert_ok(plant(world, (fw_plant_edit){"oak", .x = 60, .z = 40}, &oak));
+    commit(save);
+    fw_save_close(save);
+
+    for (int back = 0; back < 2; back++) {
+        assert_string_equal(problems_of(PATH), "");
+        save = open_save(PATH, (fw_save_desc){.world = back ? &with : NULL, .replace = back});
+        world = fw_save_world(save);
+        fw_tree tree;
+        assert_int_equal(fw_world_block(world, kept), block_named(world, "tin"));
+        assert_true(fw_world_block(world, dug) == FW_AIR && fw_world_block(world, added) == 2);
+        assert_ok(fw_world_tree(world, elm, &tree, NULL));
+        assert_true(strcmp(tree.species, "elm") == 0 && tree.scale == 2.5);
+        assert_ok(fw_world_tree(world, oak, &tree, NULL));
+        fw_save_close(save);
+    }
+}
+
+TEST(the_terrain_fingerprint_ignores_all_but_the_shape_of_the_ground)
+{
+    fw_world_desc descs[5];
+    for (size_t i = 0; i < COUNT(descs); i++)
+        descs[i] = lowland(FW_GROUND_BLOCKS);
+    descs[1].trees.density = 2;
+    descs[2].blocks = (fw_blocks_desc){&(fw_block_desc){.name = "tin"}, .type_count = 1};
+    descs[3].seed++;
+    descs[4].blocks.caves = 1;
+    fw_save_close(create_save(PATH, descs[0]));
+    fw_save_identity stored;
+    assert_ok(fw_save_identify(PATH, &stored, NULL));
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        assert_int_equal(fw_world_fingerprint(world) == stored.fingerprint, i == 0);
+        assert_int_equal(fw_world_terrain_fingerprint(world) == stored.terrain_fingerprint, i < 3);
+        fw_world_destroy(world);
+    }
 }
 
 enum { ROUNDS = RACE_CHECKING ? 12 : 60, ROW = 40 };
@@ -346,6 +406,10 @@ THREADED_TEST(threads_edit_commit_and_load_beside_a_view)
         const fw_camera camera = camera_at(n * 10, 30, 0, 0, 0);
         quarry_update(&q, &camera);
     }
+    assert_ok(fw_save_copy(save, "beside-1.farwood", NULL));
+    assert_ok(fw_save_rescue(save, "beside-2.farwood", NULL));
+    assert_true(!*problems_of(PATH) && !*problems_of("beside-1.farwood") &&
+                !*problems_of("beside-2.farwood"));
     for (int i = 0; i < 2; i++)
         assert_true(pthread_join(threads[i], NULL) == 0 && builders[i].ok);
     quarry_close(&q);
@@ -370,6 +434,8 @@ int main(void)
         cmocka_unit_test(the_hosts_data_is_read_back_at_once_and_kept_by_commits),
         cmocka_unit_test(a_second_writer_is_refused_and_a_reader_keeps_what_it_opened),
         cmocka_unit_test(a_host_brings_its_own_terrain_and_may_change_its_blocks),
+        cmocka_unit_test(a_block_or_species_that_is_gone_is_a_placeholder_that_keeps_its_name),
+        cmocka_unit_test(the_terrain_fingerprint_ignores_all_but_the_shape_of_the_ground),
         cmocka_unit_test(threads_edit_commit_and_load_beside_a_view),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

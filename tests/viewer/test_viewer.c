@@ -33,19 +33,24 @@ static void open_viewer(const char *line)
     fw_error error;
     memset(&v, 0, sizeof v);
     is_open = true;
-    if (arguments_parse(&args, count, words, ~0u, &error) || pose_parse(&args, &start, &error) ||
-        !viewer_open(&v, &args, &start, &error))
+    if (arguments_parse(&args, count, words, UINT64_MAX, &error) ||
+        pose_parse(&args, &start, &error) || !viewer_open(&v, &args, &start, &error))
         FAIL("%s", error.message);
     step();
+}
+
+static bool quit(fw_error *error)
+{
+    const bool closed = viewer_close(&v, viewer_finish(&v, true, error), error);
+    arguments_free(&args);
+    is_open = false;
+    return closed;
 }
 
 static int close_viewer(void **state)
 {
     (void)state;
-    const bool closed = !is_open || viewer_close(&v, true, &(fw_error){0});
-    if (is_open)
-        arguments_free(&args);
-    is_open = false;
+    const bool closed = !is_open || quit(&(fw_error){0});
     return shell("rm -rf farwood") || !closed;
 }
 
@@ -189,6 +194,85 @@ TEST(edits_are_kept_before_the_world_changes_or_else_it_stays)
     assert_true(v.play.from_save && shown()->seed == 2);
 }
 
+static bool has_planks(fw_block_place place)
+{
+    const uint16_t block = fw_world_block(v.play.world, place);
+    return strcmp(fw_world_registry(v.play.world)->types[block].name, "planks") == 0;
+}
+
+/* Puts planks in front of the ground that it looks at. */
+static fw_block_place build(void)
+{
+    const fw_camera *camera = &v.play.controls.pose.camera;
+    fw_hit hit;
+    assert_ok(fw_world_ray(v.play.world,
+                           &(fw_ray){camera->position, camera->forward, .max_distance = 90}, &hit,
+                           NULL));
+    const fw_block_place place = {hit.place.x + (int32_t)hit.normal.x,
+                                  hit.place.y + (int32_t)hit.normal.y,
+                                  hit.place.z + (int32_t)hit.normal.z};
+    tap(SDL_SCANCODE_E);
+    assert_true(has_planks(place));
+    return place;
+}
+
+TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another)
+{
+    open_viewer("blocks --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place first = build();
+    assert_true(quit(&(fw_error){0}));
+
+    open_viewer("blocks" SMALL);
+    assert_true(has_planks(first) && !v.play.from_save);
+    assert_true(v.play.controls.pose.camera.position.x == 7 && v.play.controls.pose.yaw == 20);
+    tap(SDL_SCANCODE_F5);
+    await_world();
+    assert_false(has_planks(first));
+    assert_true(quit(&(fw_error){0}));
+
+    open_viewer("blocks --fresh --at 70,~30,9 --look 20,-80" SMALL);
+    assert_false(has_planks(first));
+    const fw_block_place second = build();
+    assert_true(quit(&(fw_error){0}));
+    open_viewer("blocks" SMALL);
+    assert_true(has_planks(second) && !has_planks(first));
+    assert_int_equal(shell("ls farwood/*.farwood"), 0);
+    assert_string_equal(output, "farwood/blocks-1.farwood\nfarwood/blocks-2.farwood\n");
+}
+
+TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain)
+{
+    const char *const changes[] = {"; a comment", "block.tin.color = #8090a0", "world.seed = 9"};
+    assert_int_equal(shell("echo world.ground = blocks >k.ini"), 0);
+    open_viewer("k.ini --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place place = build();
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        char line[80];
+        (void)snprintf(line, sizeof line, "echo '%s' >>k.ini", changes[i]);
+        assert_int_equal(shell(line), 0);
+        STEP_UNTIL(v.grower.busy);
+        await_world();
+        assert_string_equal(v.grower.problem.message, "");
+        assert_int_equal(has_planks(place), i < 2);
+        assert_int_equal(fw_world_find_block(v.play.world, "tin", &(uint16_t){0}), i > 0);
+    }
+}
+
+TEST(edits_that_cannot_be_saved_are_rescued_on_quitting)
+{
+    run("farwood new gone.farwood --from blocks");
+    open_viewer("gone.farwood --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place place = build();
+    assert_int_equal(remove("gone.farwood"), 0);
+    fw_error error;
+    assert_false(quit(&error));
+    char line[200];
+    assert_contains(error.message, "rescued in /");
+    (void)snprintf(line, sizeof line, "%s" SMALL, strstr(error.message, "rescued in /") + 11);
+    open_viewer(line);
+    assert_true(has_planks(place));
+}
+
 static void assert_written_as_shown(const char *name, const char *path)
 {
     char line[128], fingerprint[17];
@@ -286,6 +370,9 @@ int main(void)
         VIEWER_TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again),
         VIEWER_TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing),
         VIEWER_TEST(edits_are_kept_before_the_world_changes_or_else_it_stays),
+        VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
+        VIEWER_TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain),
+        VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
         VIEWER_TEST(switches_change_what_is_drawn),

@@ -32,12 +32,28 @@ bool fwi_records_have_changed(const fw_world *world)
     return changed;
 }
 
+bool fwi_record_is_known_absent(const fw_world *world, fwi_record_key key)
+{
+    fwi_edits *edits = world->edits;
+    const fwi_slot *above = NULL;
+    uint8_t bit = 0;
+    fwi_mutex_lock(&edits->mutex);
+    for (; !above && key.level < FWI_TOP_LEVEL; key = fwi_key_parent(key)) {
+        bit = fwi_key_bit(key);
+        above = fwi_table_peek(&edits->table, fwi_key_parent(key));
+    }
+    const bool absent = above ? !(above->children & bit) : !edits->summary.has_top[key.kind];
+    fwi_mutex_unlock(&edits->mutex);
+    return absent;
+}
+
 bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
 {
     enum { AHEAD = 16 };
     fwi_edits *edits = world->edits;
     fwi_table *table = &edits->table;
-    fwi_mutex_lock(&edits->mutex);
+    fwi_edits_enter(edits);
+    fwi_table_prune(edits);
     fwi_record *records = fwi_alloc(edits->allocator, table->dirty_count * sizeof *records);
     *out_batch = (fwi_batch){0};
     if (records) {
@@ -47,12 +63,26 @@ bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
             if (i + AHEAD < table->dirty_count)
                 fwi_table_expect(table, keys[i + AHEAD], 1);
             fwi_slot *slot = fwi_table_peek(table, keys[i]);
-            records[i] = (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children};
+            records[i] = fwi_slot_hold(slot);
             slot->dirty = false;
             slot->batch = table->batches;
         }
         table->dirty_count = 0;
     }
+    fwi_edits_leave(edits);
+    return records != NULL;
+}
+
+bool fwi_batch_of_resident(const fw_world *world, fwi_batch *out_batch)
+{
+    fwi_edits *edits = world->edits;
+    const fwi_table *table = &edits->table;
+    fwi_mutex_lock(&edits->mutex);
+    fwi_record *records = fwi_alloc(edits->allocator, table->count * sizeof *records);
+    *out_batch = (fwi_batch){.records = records, .summary = edits->summary};
+    for (size_t i = 0; records && i < table->capacity; i++)
+        if (table->slots[i].used && !table->slots[i].damaged)
+            records[out_batch->count++] = fwi_slot_hold(&table->slots[i]);
     fwi_mutex_unlock(&edits->mutex);
     return records != NULL;
 }

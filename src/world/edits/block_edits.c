@@ -34,6 +34,62 @@ static fw_result finish(fwi_edits *edits, const fwi_cells *cells, fw_error *erro
     return result == FW_OK && levels ? fwi_step_note(edits, *cells, levels, error) : result;
 }
 
+/* Whether the patch, which lies within `part`, is what is generated there. */
+static bool is_generated(fwi_edits *edits, const fwi_cells *part)
+{
+    fwi_workshop *shop = edits->workshop;
+    const uint32_t count = shop->patch.count, first = fwi_run_first(shop->patch.at[0]);
+    const int64_t x = part->low[0] & -FWI_CHUNK, y = part->low[1] & -FWI_CHUNK,
+                  z = part->low[2] & -FWI_CHUNK;
+
+    if (!fwi_blocks_may_be(edits->world, x + (first & 31), y + (first >> 10), z + (first >> 5 & 31),
+                           (uint16_t)shop->patch.at[0]))
+        return false;
+    fwi_blocks_sample_unedited(edits->world, part, shop->blocks);
+    for (const uint64_t *run = shop->patch.at; run < shop->patch.at + count; run++)
+        for (uint32_t at = fwi_run_first(*run); at <= fwi_run_last(*run); at++)
+            if (shop->blocks[fwi_cells_index(part, x + (at & 31), y + (at >> 10),
+                                             z + (at >> 5 & 31))] != (uint16_t)*run)
+                return false;
+    return true;
+}
+
+/*
+ * Generating a block costs several times what storing it does. So a lone block is compared only if
+ * dropping it could save a record, or take back an earlier edit.
+ */
+static bool is_worth_comparing(fwi_edits *edits, const fwi_cells *part)
+{
+    fwi_slot *slot;
+    const fwi_cells chunk = fwi_cells_coarser(*part, FWI_CHUNK_SHIFT);
+    const fwi_record_key key =
+        fwi_key_at(FWI_BLOCK_RECORD, chunk.low[0], chunk.low[1], chunk.low[2], 0);
+    if (fwi_table_find(edits, key, &slot, NULL) != FW_OK || (slot && slot->damaged))
+        return false;
+    if (fwi_cells_count(part) > 1 || !slot || fwi_words_count(slot->words) == 0)
+        return true;
+    const uint32_t place = fwi_run_first(edits->workshop->patch.at[0]);
+    fwi_runs_expect(slot->words, place);
+    const uint32_t run = fwi_runs_seek(slot->words, 0, place);
+    return run < slot->words->count && fwi_run_first(slot->words->at[run]) <= place;
+}
+
+/*
+ * A patch that only repeats what is generated clears the edits there, so it takes no room. One that
+ * differs anywhere is kept whole, since leaving out parts would split its runs.
+ */
+static fw_result apply_patch(fwi_edits *edits, const fwi_cells *part, fw_error *error)
+{
+    fwi_run_list *patch = &edits->workshop->patch;
+    const fw_region footprint = {(double)part->low[0], (double)part->low[2],
+                                 (double)part->high[0] - 1, (double)part->high[2] - 1};
+    if (is_worth_comparing(edits, part) && is_generated(edits, part) &&
+        fwi_edits_fault(edits, footprint, NULL) == FW_OK)
+        for (uint32_t n = 0; n < patch->count; n++)
+            patch->at[n] |= FWI_UNEDITED;
+    return fwi_patch_apply(edits, FWI_BLOCK_RECORD, part, error);
+}
+
 static void list_box(const fwi_cells *part, uint16_t block, fwi_run_list *out)
 {
     const bool whole_rows = fwi_cells_size(part, 0) == FWI_CHUNK;
@@ -61,7 +117,7 @@ fw_result fwi_edit_fill(fwi_edits *edits, const fw_fill_edit *fill, fw_error *er
     {
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
         list_box(&part, fill->block, &edits->workshop->patch);
-        result = fwi_patch_apply(edits, FWI_BLOCK_RECORD, &part, error);
+        result = apply_patch(edits, &part, error);
         if (result != FW_OK)
             return result;
     }
@@ -105,7 +161,7 @@ static fw_result stamp_ranks(fwi_edits *edits, const uint64_t *ranks, uint32_t c
             at[k] = (cells->low[k] >> FWI_CHUNK_SHIFT) +
                     (int64_t)(chunk >> k * AXIS_BITS & ((1 << AXIS_BITS) - 1));
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(at[0], at[1], at[2], 0, 0), cells);
-        result = fwi_patch_apply(edits, FWI_BLOCK_RECORD, &part, error);
+        result = apply_patch(edits, &part, error);
     }
     return result;
 }

@@ -23,22 +23,35 @@ static bool make_room(fwi_edits *edits, uint32_t count)
                                                 (count - FWI_FIRST_FAULTS) * sizeof(fwi_fault)));
 }
 
+void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low, fw_vec3 *out_high)
+{
+    const double most = 2 * FW_MAX_COORDINATE;
+    *out_low = (fw_vec3){-most, -FW_MAX_HEIGHT, -most};
+    *out_high = (fw_vec3){most, FW_MAX_HEIGHT, most};
+    if (key.level == FWI_TOP_LEVEL)
+        return;
+    const bool ground = key.kind == FWI_GROUND_RECORD;
+    const double side =
+        (key.kind == FWI_TREE_RECORD ? FWI_PLOT : FWI_CHUNK) * (double)(UINT64_C(1) << key.level);
+    const double x = ground ? side * world->cell_x : side, z = ground ? side * world->cell_z : side;
+    out_low->x = key.x * x;
+    out_low->z = key.z * z;
+    out_high->x = out_low->x + x;
+    out_high->z = out_low->z + z;
+    if (key.kind == FWI_BLOCK_RECORD) {
+        out_low->y = key.y * side + world->blocks.base;
+        out_high->y = out_low->y + side;
+    }
+}
+
 fw_region fwi_record_region(const fw_world *world, fwi_record_key key)
 {
-    const double most = 2 * FW_MAX_COORDINATE, scale = (double)(UINT64_C(1) << key.level);
-    if (key.level == FWI_TOP_LEVEL)
-        return (fw_region){-most, -most, most, most};
-    double x = FWI_CHUNK, z = FWI_CHUNK, rim = 0;
-    if (key.kind == FWI_GROUND_RECORD) {
-        x *= world->cell_x;
-        z *= world->cell_z;
-        rim = fwi_max(world->cell_x, world->cell_z);
-    } else if (key.kind == FWI_TREE_RECORD) {
-        x = z = FWI_PLOT;
-        rim = world->flora.reaches[0].radius;
-    }
-    return (fw_region){key.x * x * scale - rim, key.z * z * scale - rim,
-                       (key.x + 1.0) * x * scale + rim, (key.z + 1.0) * z * scale + rim};
+    const double rim = key.kind == FWI_GROUND_RECORD ? fwi_max(world->cell_x, world->cell_z)
+                       : key.kind == FWI_TREE_RECORD ? world->flora.reaches[0].radius
+                                                     : 0;
+    fw_vec3 low, high;
+    fwi_record_box(world, key, &low, &high);
+    return (fw_region){low.x - rim, low.z - rim, high.x + rim, high.z + rim};
 }
 
 void fwi_faults_add(fwi_edits *edits, fwi_record_key key, fw_result result, const fw_error *cause)
@@ -96,6 +109,26 @@ static void retry(fwi_edits *edits, uint32_t number)
     *fault = *fault_at(edits, atomic_fetch_sub(&edits->fault_count, 1) - 1);
 }
 
+static bool overlaps(fw_region region, const fwi_fault *fault)
+{
+    const fw_region r = fault->region;
+    return region.x0 < r.x1 && region.x1 >= r.x0 && region.z0 < r.z1 && region.z1 >= r.z0;
+}
+
+bool fwi_edits_enters_damage(fwi_edits *edits, fw_region from, fw_region to)
+{
+    if (!atomic_load(&edits->fault_count))
+        return false;
+    bool enters = false;
+    fwi_mutex_lock(&edits->mutex);
+    for (uint32_t i = 0; i < atomic_load(&edits->fault_count) && !enters; i++) {
+        const fwi_fault *fault = fault_at(edits, i);
+        enters = fault->result == FW_ERROR_FORMAT && overlaps(to, fault) && !overlaps(from, fault);
+    }
+    fwi_mutex_unlock(&edits->mutex);
+    return enters;
+}
+
 fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error)
 {
     if (!atomic_load(&edits->fault_count))
@@ -104,8 +137,7 @@ fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error)
     fwi_edits_enter(edits);
     for (uint32_t i = atomic_load(&edits->fault_count); i-- > 0;) {
         const fwi_fault *fault = fault_at(edits, i);
-        const fw_region r = fault->region;
-        if (region.x0 >= r.x1 || region.x1 < r.x0 || region.z0 >= r.z1 || region.z1 < r.z0)
+        if (!overlaps(region, fault))
             continue;
         result = FWI_FAIL(error, fault->result, "%s", fault->error.message);
         if (result != FW_ERROR_FORMAT)

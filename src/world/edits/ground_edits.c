@@ -25,14 +25,22 @@ static double weight_at(const fw_world *world, const brush *b, double x, double 
     return fwi_ease((1 - sqrt(x * x + z * z) / b->radius) / (1 - b->core));
 }
 
+/* Raising a corner and lowering it again may miss its generated height by one rounding. */
+static bool is_back_at(float generated, float before, float after)
+{
+    return fabsf(after - generated) <= (before == generated ? 0 : fabsf(before) * 0x1p-23f);
+}
+
 static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells *part,
                               fw_error *error)
 {
     const fw_world *world = edits->world;
     const fw_axis x = {0, world->cell_x, part->low[0], fwi_cells_size(part, 0)};
     const fw_axis z = {0, world->cell_z, part->low[2], fwi_cells_size(part, 2)};
-    float heights[FWI_CHUNK * FWI_CHUNK];
-    fwi_ground_grid(world, &x, &z, heights);
+    float generated[FWI_CHUNK * FWI_CHUNK], heights[FWI_CHUNK * FWI_CHUNK];
+    fwi_ground_generate(world, &x, &z, generated);
+    memcpy(heights, generated, (size_t)x.count * z.count * sizeof *heights);
+    fwi_relief_apply(world, &x, &z, heights);
     edits->workshop->patch.count = 0;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {
@@ -43,8 +51,9 @@ static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells 
             const float height =
                 (float)fwi_clamp(kept + b->amount * weight, -FW_MAX_HEIGHT, FW_MAX_HEIGHT);
             const uint32_t place = fwi_place(x.first + i, 0, z.first + j);
-            uint32_t value;
-            memcpy(&value, &height, sizeof value);
+            uint32_t value = FWI_UNEDITED;
+            if (!is_back_at(generated[n], heights[n], height))
+                memcpy(&value, &height, sizeof value);
             fwi_runs_add(&edits->workshop->patch, place, place, value);
             edits->summary.lowest = fwi_minf(edits->summary.lowest, height);
             edits->summary.highest = fwi_maxf(edits->summary.highest, height);

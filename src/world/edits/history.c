@@ -56,6 +56,7 @@ static void replace(fwi_edits *edits, const fwi_slot *slot, uint32_t at, uint32_
     if (count)
         memcpy(&words->at[at], with, count * sizeof *with);
     words->count += count - replaced;
+    edits->table.emptied |= words->count == 0;
     if (slot->key.kind == FWI_TREE_RECORD)
         atomic_fetch_add(&edits->tree_revision, 1);
 }

@@ -17,7 +17,7 @@ bool fwi_mirror_read(const fw_world *world, fwi_record_key key, fwi_record *out)
 {
     fwi_slot *slot;
     (void)fwi_table_find(world->edits, key, &slot, NULL);
-    *out = (fwi_record){key, slot ? fwi_words_hold(slot->words) : NULL, slot ? slot->children : 0};
+    *out = slot ? fwi_slot_hold(slot) : (fwi_record){.key = key};
     return slot != NULL;
 }
 
@@ -46,7 +46,8 @@ void fwi_mirror_revisions(fw_world *world, fwi_revision_visitor visit, void *use
         fwi_slot *slot = fwi_table_peek(table, before.key);
         slot->revised = false;
         if (visit)
-            visit(user, &(fwi_record){slot->key, slot->words, slot->children}, before.words);
+            visit(user, &(fwi_record){slot->key, slot->words, slot->children, slot->removed},
+                  before.words);
         fwi_words_release(world->edits->allocator, before.words);
     }
     table->revised_count = 0;
@@ -105,21 +106,6 @@ bool fwi_difference_next(fwi_difference *d)
     return d->dropped || d->added;
 }
 
-/* In cells at level 0. */
-static fwi_cells box_of_run(fwi_record_key key, uint64_t run)
-{
-    const uint32_t first = fwi_run_first(run), last = fwi_run_last(run);
-    const int shifts[3] = {0, 10, 5};
-    const int64_t corner[3] = {key.x, key.y, key.z}, scale = (int64_t)1 << key.level;
-    fwi_cells box = {0};
-    for (int k = 0; k < 3; k++) {
-        const bool wraps = (first ^ last) >> shifts[k] >> FWI_CHUNK_SHIFT;
-        box.low[k] = (corner[k] * FWI_CHUNK + (wraps ? 0 : first >> shifts[k] & 31)) * scale;
-        box.high[k] = (corner[k] * FWI_CHUNK + (wraps ? 31 : last >> shifts[k] & 31) + 1) * scale;
-    }
-    return box;
-}
-
 /* In metres. Among blocks it is the whole column that the tree may stand in. */
 static fwi_cells box_of_tree(const fw_world *world, const fwi_planting *tree)
 {
@@ -146,7 +132,7 @@ static void take_in(fwi_edits *edits, fwi_record_key key, const fwi_words *words
             one = box_of_tree(edits->world, &tree);
             summary->planted |= fwi_is_planted(tree.id);
         } else {
-            one = box_of_run(key, words->at[n]);
+            one = fwi_run_box(key, words->at[n]);
         }
         if (key.kind == FWI_GROUND_RECORD) {
             summary->lowest = fwi_minf(summary->lowest, fwi_run_height(words->at[n]));

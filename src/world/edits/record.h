@@ -114,9 +114,10 @@ typedef struct fwi_record {
     fwi_record_key key;
     fwi_words *words;
     uint8_t children;
+    bool removed; /* in a batch: it became empty, and its parent no longer lists it */
 } fwi_record;
 
-/* What must be known of all the records without reading them. It only ever grows. */
+/* What must be known of all the records without reading them. Its bounds only ever grow. */
 typedef struct fwi_summary {
     fwi_cells bounds[FWI_TREE_RECORD]; /* of edited blocks, and of edited corners */
     float lowest, highest;             /* of edited smooth ground */
@@ -169,10 +170,23 @@ typedef struct fwi_batch {
 /* False when out of memory. */
 FWI_EXPORT bool fwi_batch_take(fw_world *world, fwi_batch *out_batch);
 
+/* The same for every sound record in memory, changed or not. End it with `kept` false. */
+FWI_EXPORT bool fwi_batch_of_resident(const fw_world *world, fwi_batch *out_batch);
+
 /* `kept` says that the source now has it, and all before it, so that those may leave memory. */
 FWI_EXPORT void fwi_batch_end(fw_world *world, fwi_batch *batch, bool kept);
 
 /* Whether a batch would hold anything. */
 FWI_EXPORT bool fwi_records_have_changed(const fw_world *world);
+
+/* Whether the records in memory show that there is no such record. It loads none. */
+FWI_EXPORT bool fwi_record_is_known_absent(const fw_world *world, fwi_record_key key);
+
+/* Makes the edits of a record at level 0, which the world lacks, and the coarser levels of them. */
+FWI_EXPORT fw_result fwi_records_import(fw_world *world, const fwi_record *record, fw_error *error);
+
+/* The lowest and the highest corner, in metres, of the space that a record covers. */
+FWI_EXPORT void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
+                               fw_vec3 *out_high);
 
 #endif

@@ -44,6 +44,21 @@ static inline float fwi_run_height(uint64_t run)
     return height;
 }
 
+/* The box around a run of that record, in cells at level 0. */
+static inline fwi_cells fwi_run_box(fwi_record_key key, uint64_t run)
+{
+    const uint32_t first = fwi_run_first(run), last = fwi_run_last(run);
+    const int shifts[3] = {0, 10, 5};
+    const int64_t corner[3] = {key.x, key.y, key.z}, scale = (int64_t)1 << key.level;
+    fwi_cells box = {0};
+    for (int k = 0; k < 3; k++) {
+        const bool wraps = (first ^ last) >> shifts[k] >> FWI_CHUNK_SHIFT;
+        box.low[k] = (corner[k] * FWI_CHUNK + (wraps ? 0 : first >> shifts[k] & 31)) * scale;
+        box.high[k] = (corner[k] * FWI_CHUNK + (wraps ? 31 : last >> shifts[k] & 31) + 1) * scale;
+    }
+    return box;
+}
+
 /* The first run, from number `from` on, that ends at or after the place. */
 static inline uint32_t fwi_runs_seek(const fwi_words *runs, uint32_t from, uint32_t place)
 {

@@ -15,7 +15,14 @@ typedef struct fwi_slot {
     uint32_t batch; /* the last that took it */
     uint8_t children;
     bool used : 1, recent : 1, dirty : 1, damaged : 1, revised : 1;
+    bool removed : 1; /* it is empty and unlinked, and stays only until the source drops it too */
 } fwi_slot;
+
+/* The caller releases the words. */
+static inline fwi_record fwi_slot_hold(const fwi_slot *slot)
+{
+    return (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children, slot->removed};
+}
 
 typedef struct fwi_table {
     fwi_slot *slots;
@@ -27,6 +34,7 @@ typedef struct fwi_table {
     uint32_t batches, kept; /* how many were taken, and how many the source has */
     uint64_t loads;
     const fwi_record_source *source;
+    bool emptied; /* a record has lost its last entry since the last batch */
     bool watched;
     fwi_buffer revised; /* while it is watched, records as they were before they changed */
     size_t revised_count;
@@ -102,6 +110,9 @@ bool fwi_table_has(fwi_edits *edits, fwi_record_key key);
 
 /* The same as finding it, but makes it if need be, and keeps it in memory until it is saved. */
 fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error);
+
+/* Removes the changed records that are empty, and then the parents that this leaves empty. */
+void fwi_table_prune(fwi_edits *edits);
 
 /* Makes its words its own, with room for `count`, and never less than it had. */
 bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count);

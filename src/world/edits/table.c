@@ -182,8 +182,9 @@ fw_result fwi_table_find(fwi_edits *edits, fwi_record_key key, fwi_slot **out, f
 
 bool fwi_table_has(fwi_edits *edits, fwi_record_key key)
 {
-    bool listed = true, certain;
-    if (!fwi_table_peek(&edits->table, key))
+    const fwi_slot *slot = fwi_table_peek(&edits->table, key);
+    bool listed = slot && !slot->removed, certain;
+    if (!slot)
         (void)is_in_source(edits, key, &listed, &certain, NULL);
     return listed;
 }
@@ -193,8 +194,7 @@ fwi_record fwi_table_read(fwi_edits *edits, fwi_record_key key)
     fwi_slot *slot;
     fwi_mutex_lock(&edits->mutex);
     (void)fwi_table_find(edits, key, &slot, NULL);
-    const fwi_record record = {key, slot ? fwi_words_hold(slot->words) : NULL,
-                               slot ? slot->children : 0};
+    const fwi_record record = slot ? fwi_slot_hold(slot) : (fwi_record){.key = key};
     fwi_mutex_unlock(&edits->mutex);
     return record;
 }
@@ -213,8 +213,7 @@ static void enlist(fwi_table *table, fwi_slot *slot)
     if (!slot->dirty)
         ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = slot->key;
     if (table->watched && !slot->revised)
-        ((fwi_record *)table->revised.data)[table->revised_count++] =
-            (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children};
+        ((fwi_record *)table->revised.data)[table->revised_count++] = fwi_slot_hold(slot);
     slot->dirty = true;
     slot->revised = table->watched;
 }
@@ -223,7 +222,7 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
 {
     fwi_table *table = &edits->table;
     fw_result result = fwi_table_find(edits, key, out, error);
-    const bool fresh = !*out, top = key.level == FWI_TOP_LEVEL;
+    const bool fresh = !*out || (*out)->removed, top = key.level == FWI_TOP_LEVEL;
     if (result == FW_OK && fresh && !top)
         result = fwi_table_claim(edits, fwi_key_parent(key), &(fwi_slot *){NULL}, error);
     if (result != FW_OK || (!fresh && (*out)->damaged))
@@ -231,9 +230,11 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
     if (!reserve_lists(edits))
         return FWI_NO_MEMORY(error, "the edit");
     if (fresh) {
-        *out = insert(edits, &(fwi_record){.key = key});
+        *out = fwi_table_peek(table, key); /* claiming the parent may have moved or evicted it */
+        *out = *out ? *out : insert(edits, &(fwi_record){.key = key});
         if (!*out)
             return FWI_NO_MEMORY(error, "the edit");
+        (*out)->removed = false;
         if (top) {
             edits->summary.has_top[key.kind] = true;
             atomic_store(&edits->any[key.kind], true);
@@ -243,6 +244,38 @@ fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, 
     }
     enlist(table, *out);
     return FW_OK;
+}
+
+static bool is_empty(const fwi_slot *slot)
+{
+    return fwi_words_count(slot->words) == 0 && !slot->children && !slot->damaged;
+}
+
+/* A record whose parent cannot be changed now stays, as an empty one. */
+static void prune_upwards(fwi_edits *edits, fwi_record_key key)
+{
+    for (fwi_slot *parent;; key = fwi_key_parent(key)) {
+        fwi_slot *slot = probe(&edits->table, key);
+        if (slot->removed || !is_empty(slot))
+            return;
+        if (key.level == FWI_TOP_LEVEL) {
+            slot->removed = true;
+            edits->summary.has_top[key.kind] = false;
+            return;
+        }
+        if (fwi_table_claim(edits, fwi_key_parent(key), &parent, NULL) != FW_OK || parent->damaged)
+            return;
+        parent->children &= (uint8_t)~fwi_key_bit(key);
+        probe(&edits->table, key)->removed = true;
+    }
+}
+
+void fwi_table_prune(fwi_edits *edits)
+{
+    fwi_table *table = &edits->table;
+    for (size_t i = 0, count = table->dirty_count; table->emptied && i < count; i++)
+        prune_upwards(edits, ((const fwi_record_key *)table->dirty.data)[i]);
+    table->emptied = false;
 }
 
 void fwi_table_exchange(fwi_edits *edits, fwi_slot *slot, fwi_words *words)

@@ -301,6 +301,7 @@ fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **o
         return result;
     stepping s = {bodies, bodies->collider, .seconds = seconds};
     fwi_collider_begin(s.collider, error);
+    s.collider->walled = true;
     if (fwi_bodies_reset_grid(bodies, 0, seconds) &&
         fwi_reserve(&bodies->allocator, &bodies->flights,
                     (bodies->slot_count + 1) * sizeof(flight)))
@@ -316,8 +317,11 @@ fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **o
             continue;
         fw_body *body = &fwi_body_slot_at(bodies, i)->body;
         const flight *f = &s.flights[i];
+        const fw_vec3 from = body->position;
         body->position = fwi_within(place_at(f, seconds), FW_MAX_COORDINATE);
         body->velocity = fwi_within(f->kept, FW_MAX_SPEED);
+        fwi_collider_stop_at_damage(s.collider, body->radius, from, &body->position,
+                                    &body->velocity);
     }
     *out_contacts = bodies->contacts.data;
     *out_count = s.contacts;

@@ -121,6 +121,10 @@ const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key)
         max_align_t aligned;
     } empty;
     fwi_parcel *parcel = *find(c, key);
+    if (parcel && parcel->damaged && !c->walled) {
+        drop(c, key);
+        parcel = NULL;
+    }
     if (!parcel) {
         parcel = c->result == FW_OK ? fwi_parcel_sample(c, key) : NULL;
         if (!parcel)
@@ -134,7 +138,7 @@ const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key)
         c->count++;
     }
     parcel->used = true;
-    c->latest[key.kind] = parcel;
+    c->latest[key.kind] = parcel->damaged ? NULL : parcel;
     return parcel + 1;
 }
 
@@ -195,7 +199,32 @@ void fwi_collider_begin(fw_collider *c, fw_error *error)
 {
     c->result = FW_OK;
     c->error = error;
+    c->walled = false;
     fwi_edits_since(c->world->edits, &c->revision, forget, c);
+}
+
+static bool enters_damage(const fw_collider *c, double radius, fw_vec3 from, double x, double z)
+{
+    return fwi_edits_enters_damage(
+        c->world->edits,
+        (fw_region){from.x - radius, from.z - radius, from.x + radius, from.z + radius},
+        (fw_region){fwi_min(from.x, x) - radius, fwi_min(from.z, z) - radius,
+                    fwi_max(from.x, x) + radius, fwi_max(from.z, z) + radius});
+}
+
+void fwi_collider_stop_at_damage(const fw_collider *c, double radius, fw_vec3 from,
+                                 fw_vec3 *position, fw_vec3 *velocity)
+{
+    if (!enters_damage(c, radius, from, position->x, position->z))
+        return;
+    if (enters_damage(c, radius, from, position->x, from.z)) {
+        position->x = from.x;
+        velocity->x = 0;
+    }
+    if (enters_damage(c, radius, from, position->x, position->z)) {
+        position->z = from.z;
+        velocity->z = 0;
+    }
 }
 
 void fwi_collider_lacks_memory(fw_collider *c)

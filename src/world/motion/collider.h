@@ -66,7 +66,8 @@ typedef struct fwi_parcel {
     struct fwi_parcel *next; /* in its bucket */
     struct fwi_parcel *older, *newer;
     size_t bytes;
-    bool used; /* since its last turn to be dropped */
+    bool used;    /* since its last turn to be dropped */
+    bool damaged; /* it lacks the edits of a damaged record, so it serves only `walled` calls */
 } fwi_parcel;
 
 struct fw_collider {
@@ -82,12 +83,20 @@ struct fw_collider {
     fwi_parcel *latest[FWI_PARCEL_KINDS];
     fwi_buffer sampled, nearby; /* trunks: of the parcel being sampled, and around a mover */
 
+    bool walled; /* the call under way stops at damaged records, and does not fail for them */
     fw_result result;
     fw_error *error;
 };
 
 /* Starts a public call: forgets the last failure, and what has been edited since. */
 void fwi_collider_begin(fw_collider *c, fw_error *error);
+
+/*
+ * Ends a step of a `walled` call: takes back its move along each axis on which that entered a
+ * damaged record. What is within one already moves on generated ground, so it can leave.
+ */
+void fwi_collider_stop_at_damage(const fw_collider *c, double radius, fw_vec3 from,
+                                 fw_vec3 *position, fw_vec3 *velocity);
 
 void fwi_collider_lacks_memory(fw_collider *c);
 
@@ -105,7 +114,8 @@ static inline fw_vec3 fwi_within(fw_vec3 a, double most)
 
 const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key);
 
-/* In parcels.c. Fills in only `bytes` and the contents. NULL, with `result` set, on failure. */
+/* In parcels.c. Fills in only `bytes`, `damaged` and the contents.
+NULL, with `result` set, on failure. */
 fwi_parcel *fwi_parcel_sample(fw_collider *c, fwi_parcel_key key);
 
 static inline bool fwi_same_parcel(fwi_parcel_key a, fwi_parcel_key b)

@@ -136,6 +136,7 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
         return result;
 
     const fwi_gait *gait = gait_of(collider);
+    collider->walled = true;
     gait->escape(&w);
     gait->sense(&w);
     w.swimming = stance_of(&w) == FW_STANCE_SWIMMING;
@@ -151,6 +152,8 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     w.velocity.y -= fall;
     travel(&w, gait, seconds);
     w.velocity.y -= w.grounded ? 0 : fall;
+    fwi_collider_stop_at_damage(collider, w.rules.radius, mover->position, &w.position,
+                                &w.velocity);
     gait->sense(&w);
 
     if (collider->result == FW_OK) {

@@ -1,6 +1,7 @@
 /* Samples the world into parcels. All that motion knows of a world comes through here. */
 #include "world/motion/collider.h"
 
+#include "base/error.h"
 #include "world/blocks.h"
 #include "world/builtin_blocks.h"
 #include "world/ground.h"
@@ -124,11 +125,14 @@ fwi_parcel *fwi_parcel_sample(fw_collider *c, fwi_parcel_key key)
 
     /* Only the ground reads what lies on its far edges. */
     const double edge = key.kind == FWI_PARCEL_GROUND ? 0 : 1e-3;
-    c->result = fwi_edits_fault(
+    fw_error cause;
+    const fw_result result = fwi_edits_fault(
         c->world->edits, (fw_region){region.x0, region.z0, region.x1 - edge, region.z1 - edge},
-        c->error);
-    if (c->result == FW_OK)
+        &cause);
+    parcel->damaged = result == FW_ERROR_FORMAT;
+    if (result == FW_OK || (parcel->damaged && c->walled))
         return parcel;
+    c->result = FWI_FAIL(c->error, result, "%s", cause.message);
     fwi_free(c->world->desc.allocator, parcel);
     return NULL;
 }

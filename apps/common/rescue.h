@@ -1,0 +1,13 @@
+/* The last resort of a program whose save cannot be written. */
+#ifndef RESCUE_H
+#define RESCUE_H
+
+#include "common/settings.h"
+
+/*
+ * Writes the world as it is now to the first folder that takes it, under a name like that of
+ * `path`. `error` holds why saving failed, and this adds where the copy is, or why there is none.
+ */
+void rescue_world(loaded *w, const char *path, fw_error *error);
+
+#endif

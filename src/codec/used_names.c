@@ -1,0 +1,146 @@
+#include "codec/used_names.h"
+
+#include "base/error.h"
+#include "world/blocks.h"
+#include "world/edits/plots.h"
+
+/* A planted tree keeps its scale only if its species allows that. */
+#define LARGEST_SCALE 4
+
+static fwi_reader start(const fwi_used_names *names)
+{
+    return (fwi_reader){names->list.buffer.data, names->list.size, false};
+}
+
+/* NULL at the end. */
+static const char *next(fwi_reader *in, fwi_name_kind *out_kind)
+{
+    *out_kind = (fwi_name_kind)fwi_get_count(in, FWI_SPECIES_NAME);
+    const char *name = fwi_get_text(in);
+    return in->failed ? NULL : name;
+}
+
+void fwi_used_names_add(fwi_used_names *names, fwi_name_kind kind, const char *name)
+{
+    const size_t length = strspn(name, FWI_NAME_LETTERS);
+    if (length == 0 || length > FW_MAX_BLOCK_NAME || name[length])
+        return;
+    fwi_reader in = start(names);
+    fwi_name_kind listed_kind;
+    for (const char *listed; (listed = next(&in, &listed_kind));)
+        if (listed_kind == kind && strcmp(listed, name) == 0)
+            return;
+    char entry[FW_MAX_BLOCK_NAME + 2] = {(char)kind}; /* so that it is added whole or not at all */
+    memcpy(entry + 1, name, length + 1);
+    fwi_put_bytes(&names->list, entry, length + 2);
+}
+
+void fwi_used_names_add_list(fwi_used_names *names, fwi_reader in)
+{
+    fwi_name_kind kind;
+    for (const char *name; (name = next(&in, &kind));)
+        fwi_used_names_add(names, kind, name);
+}
+
+static void add_blocks(fwi_used_names *names, const fwi_registry *registry, const fwi_words *runs)
+{
+    for (uint32_t n = 0; n < runs->count; n++) {
+        const uint16_t id = (uint16_t)runs->at[n];
+        const uint8_t bit = (uint8_t)(1 << id % 8);
+        if (id < FW_FIRST_OWN_BLOCK || id >= registry->first_shade ||
+            names->listed_blocks[id / 8] & bit)
+            continue;
+        fwi_used_names_add(names, FWI_BLOCK_NAME, registry->shown.types[id].name);
+        names->listed_blocks[id / 8] |= names->list.failed ? 0 : bit;
+    }
+}
+
+void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
+                               const fwi_record *record)
+{
+    const fwi_words *words = record->words;
+    if (!words || record->key.level > 0)
+        return;
+    if (record->key.kind == FWI_BLOCK_RECORD)
+        add_blocks(names, &world->blocks.registry, words);
+    for (uint32_t at = 0; record->key.kind == FWI_TREE_RECORD && at < words->count;
+         at += FWI_PLANTING_WORDS) {
+        const fwi_planting tree = fwi_planting_at(words, at);
+        if (fwi_is_planted(tree.id))
+            fwi_used_names_add(names, FWI_SPECIES_NAME,
+                               world->flora.species[tree.species].desc->name);
+    }
+}
+
+/* A voxel's colour is in its name. Any other block shows the checker of a missing texture. */
+static fw_block_desc placeholder_block(const char *name)
+{
+    fw_block_desc type = {.name = name};
+    const char *digits = name + strlen("color:");
+    if (strncmp(name, "color:", strlen("color:")) == 0 && strlen(digits) == 6 &&
+        strspn(digits, "0123456789abcdef") == 6) {
+        const unsigned long color = strtoul(digits, NULL, 16) << 8 | 255;
+        for (int k = 0; k < 4; k++)
+            type.color[k] = (uint8_t)(color >> (24 - 8 * k));
+        return type;
+    }
+    for (size_t face = 0; face < FWI_COUNT(type.textures); face++)
+        type.textures[face] = "missing";
+    return type;
+}
+
+/* Appends to the two arrays of `desc`, which have room. False if the world lacks nothing. */
+static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
+                             fw_world_desc *desc, fw_block_desc *types, fw_species_desc *species)
+{
+    const fwi_registry *registry = &world->blocks.registry;
+    uint32_t room =
+        fwi_is_blocks(world) ? FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade : 0;
+    fwi_reader in = start(names);
+    fwi_name_kind kind;
+    for (const char *name; (name = next(&in, &kind));) {
+        if (kind == FWI_BLOCK_NAME && room > 0 &&
+            fwi_registry_find(registry, name) == FWI_NO_BLOCK) {
+            types[desc->blocks.type_count++] = placeholder_block(name);
+            room--;
+        } else if (kind == FWI_SPECIES_NAME && desc->trees.species_count < FW_MAX_SPECIES &&
+                   fwi_flora_find(&world->flora, name) == FW_MAX_SPECIES) {
+            species[desc->trees.species_count++] =
+                (fw_species_desc){.name = name, .max_scale = LARGEST_SCALE, .unscattered = true};
+        }
+    }
+    return desc->blocks.type_count > world->desc.blocks.type_count ||
+           desc->trees.species_count > world->desc.trees.species_count;
+}
+
+fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_error *error)
+{
+    enum { SHORTEST_ENTRY = 3 };
+    fw_world_desc desc = (*world)->desc;
+    fw_species_desc species[FW_MAX_SPECIES];
+    fw_block_desc *types =
+        fwi_alloc(&desc.allocator,
+                  (desc.blocks.type_count + names->list.size / SHORTEST_ENTRY) * sizeof *types);
+    if (!types || names->list.failed) {
+        fwi_free(desc.allocator, types);
+        return FWI_NO_MEMORY(error, "the names of blocks and species");
+    }
+    for (uint32_t i = 0; i < desc.blocks.type_count; i++)
+        types[i] = desc.blocks.types[i];
+    memcpy(species, desc.trees.species, desc.trees.species_count * sizeof *species);
+    desc.blocks.types = types;
+    desc.trees.species = species;
+
+    fw_world *complete = NULL;
+    const fw_result result =
+        add_placeholders(names, *world, &desc, types, species)
+            ? fwi_world_create(&desc, &(*world)->flora.listed, &complete, error)
+            : FW_OK;
+    fwi_free(desc.allocator, types);
+    if (complete) {
+        fw_world_destroy(*world);
+        *world = complete;
+        memset(names->listed_blocks, 0, sizeof names->listed_blocks); /* ids have moved */
+    }
+    return result;
+}

@@ -1,0 +1,38 @@
+/*
+ * The names of the blocks and species that a save's records use. A description that lacks one of
+ * them gets a placeholder of that name, so the records stay readable and keep it.
+ */
+#ifndef FWI_USED_NAMES_H
+#define FWI_USED_NAMES_H
+
+#include <farwood/world.h>
+
+#include "codec/bytes.h"
+#include "world/edits/record.h"
+
+typedef enum fwi_name_kind { FWI_BLOCK_NAME, FWI_SPECIES_NAME } fwi_name_kind;
+
+/* Start from the list's allocator alone, and free `list.buffer.data`. */
+typedef struct fwi_used_names {
+    fwi_writer list;                            /* for each name a byte of its kind, and its text */
+    uint8_t listed_blocks[FW_NO_BLOCK / 8 + 1]; /* a bit for each id, which spares a search */
+} fwi_used_names;
+
+/* A name that is listed already, or that no description could have, is passed over. */
+FWI_EXPORT void fwi_used_names_add(fwi_used_names *names, fwi_name_kind kind, const char *name);
+
+/* Adds those of a list's bytes. */
+FWI_EXPORT void fwi_used_names_add_list(fwi_used_names *names, fwi_reader in);
+
+/* Adds those of a record, but for the blocks that every world has. Always give the same world. */
+FWI_EXPORT void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
+                                          const fwi_record *record);
+
+/*
+ * If `*world` lacks any of the names, replaces it by one that has placeholders for them, as far as
+ * the limits on kinds allow. It must have no edits yet. After a failure it can only be destroyed.
+ */
+FWI_EXPORT fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world,
+                                            fw_error *error);
+
+#endif

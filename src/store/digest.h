@@ -1,0 +1,16 @@
+/*
+ * The digest: the sum of the checksums of all other rows. Rows that are each sound but come from
+ * different commits, as in a copy that was torn, do not add up to it.
+ */
+#ifndef FWI_DIGEST_H
+#define FWI_DIGEST_H
+
+#include "store/database.h"
+
+/* Last in each transaction that stores rows. A digest that is missing or damaged is made anew. */
+fw_result fwi_digest_update(fwi_database *db, fw_error *error);
+
+/* Reads every row. FW_ERROR_FORMAT unless they add up. A file of format 1 has no digest to fail. */
+fw_result fwi_digest_verify(fwi_database *db, fw_error *error);
+
+#endif
