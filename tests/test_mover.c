@@ -585,7 +585,7 @@ TEST(nothing_moves_over_edits_that_cannot_be_read)
         assert_int_equal(fw_mover_walkable(l.collider, NULL, at, &(bool){0}, NULL), s.failure);
         assert_int_equal(fw_world_ray(l.world, &ray, &(fw_hit){0}, NULL), s.failure);
         assert_int_equal(fw_collider_shapes(l.collider, at, at, &(fw_shape_visitor){0}, NULL),
-                         damaged ? FW_OK : s.failure);
+                         s.failure);
         fw_bodies *bodies;
         assert_ok(fw_bodies_create(l.collider, NULL, &bodies, NULL));
         assert_ok(fw_bodies_add(bodies, &(fw_body){.position = at}, &(fw_body_id){0}, NULL));

@@ -225,7 +225,8 @@ static fw_result repair(const fw_world *world, fw_error *error)
     static uint8_t before[1 << 20], after[1 << 20];
     const size_t size = read_bytes(PATH, before, sizeof before);
     fw_save_report report, checked;
-    losses.count = losses.keys[0] = 0;
+    losses.count = 0;
+    losses.keys[0] = 0;
     (void)remove(MENDED);
     const fw_result result =
         fw_save_repair(PATH, MENDED, &(fw_repair_desc){world, .lost = note_loss}, &report, error);
