@@ -1,8 +1,15 @@
 #include "io/vox_scene.h"
 
+#include <farwood/model_files.h>
+
 #include "base/error.h"
 
-enum { MOST_ENTRIES = 1 << 20 }; /* of each table */
+#include <zlib.h>
+
+enum {
+    MOST_ENTRIES = 1 << 20, /* of each table */
+    LONGEST_SIDE = 256      /* of one model, whose coordinates are bytes */
+};
 
 /* Once `broken` it yields zeros, so that a chunk is checked only at its end. */
 typedef struct reader {
@@ -130,6 +137,7 @@ typedef struct parser {
     const fw_allocator *allocator;
     fwi_vox_scene *scene;
     uint32_t size[3]; /* for the next model */
+    uint64_t unpacked_voxels;
     fw_error *error;
 } parser;
 
@@ -146,6 +154,64 @@ static fw_result append(const parser *p, fwi_buffer *table, uint32_t *count, con
     return FW_OK;
 }
 
+/* Lists the cells that are not empty. In the grid, x changes fastest and z slowest. */
+static fw_result add_grid(parser *p, const uint32_t size[3], const uint8_t *grid, size_t cells)
+{
+    fwi_vox_model model = {.size = {size[0], size[1], size[2]}};
+    for (size_t i = 0; i < cells; i++)
+        model.count += grid[i] != 0;
+    p->unpacked_voxels += model.count;
+    if (p->unpacked_voxels > FW_MAX_VOX_VOXELS)
+        return FWI_FAIL(p->error, FW_ERROR_LIMIT,
+                        "%s: its TDCZ chunks are over the limit of %d voxels", p->path,
+                        FW_MAX_VOX_VOXELS);
+    model.voxels = model.unpacked = fwi_alloc(p->allocator, 4 * (size_t)model.count);
+    if (!model.unpacked)
+        return FWI_NO_MEMORY(p->error, p->path);
+
+    uint8_t *next = model.unpacked;
+    for (size_t i = 0; i < cells; i++) {
+        if (!grid[i])
+            continue;
+        *next++ = (uint8_t)(i % size[0]);
+        *next++ = (uint8_t)(i / size[0] % size[1]);
+        *next++ = (uint8_t)(i / size[0] / size[1]);
+        *next++ = grid[i];
+    }
+    const fw_result result =
+        append(p, &p->scene->models, &p->scene->model_count, &model, sizeof model);
+    if (result != FW_OK)
+        fwi_free(*p->allocator, model.unpacked);
+    return result;
+}
+
+/* Teardown's tools write this in place of XYZI: a size, and a colour for each cell, through zlib.
+ */
+static fw_result take_compressed_model(parser *p, reader *r)
+{
+    uint32_t size[3];
+    for (int i = 0; i < 3; i++) {
+        size[i] = take_word(r);
+        if (size[i] > LONGEST_SIDE)
+            return FWI_FAIL(p->error, FW_ERROR_LIMIT,
+                            "%s: a TDCZ chunk is over the limit of %d cells a side", p->path,
+                            LONGEST_SIDE);
+    }
+    const size_t cells = (size_t)size[0] * size[1] * size[2];
+    uint8_t *grid = fwi_alloc(p->allocator, cells);
+    uLongf unpacked = (uLongf)cells;
+    const int status = grid ? uncompress(grid, &unpacked, r->at, (uLong)r->left) : Z_MEM_ERROR;
+    fw_result result = FW_OK;
+    if (status == Z_MEM_ERROR)
+        result = FWI_NO_MEMORY(p->error, p->path);
+    else if (status == Z_OK && unpacked == cells)
+        result = add_grid(p, size, grid, cells);
+    else
+        r->broken = true;
+    fwi_free(*p->allocator, grid);
+    return result;
+}
+
 static fw_result parse_chunk(parser *p, const uint8_t *name, reader *r)
 {
     fwi_vox_scene *s = p->scene;
@@ -153,9 +219,11 @@ static fw_result parse_chunk(parser *p, const uint8_t *name, reader *r)
         for (int i = 0; i < 3; i++)
             p->size[i] = take_word(r);
     } else if (is(name, "XYZI")) {
-        fwi_vox_model model = {{p->size[0], p->size[1], p->size[2]}, take_word(r), NULL};
+        fwi_vox_model model = {{p->size[0], p->size[1], p->size[2]}, take_word(r), NULL, NULL};
         model.voxels = take(r, 4 * (uint64_t)model.count);
         return append(p, &s->models, &s->model_count, &model, sizeof model);
+    } else if (is(name, "TDCZ")) {
+        return take_compressed_model(p, r);
     } else if (is(name, "RGBA")) {
         /* Colour 0 means empty, and is not stored. */
         const uint8_t *colours = take(r, 255 * sizeof *s->palette);
@@ -221,7 +289,7 @@ fw_result fwi_vox_scene_parse(const fwi_contents *file, const fw_allocator *allo
     r.left = children_size;
 
     make_default_palette(scene->palette);
-    parser p = {file->path, allocator, scene, {0}, error};
+    parser p = {.path = file->path, .allocator = allocator, .scene = scene, .error = error};
     const fw_result result = parse_chunks(&p, &r, file->bytes);
     if (scene->node_count)
         qsort(scene->nodes.data, scene->node_count, sizeof(fwi_vox_node), compare_ids);
@@ -232,6 +300,9 @@ fw_result fwi_vox_scene_parse(const fwi_contents *file, const fw_allocator *allo
 
 void fwi_vox_scene_release(fwi_vox_scene *scene, const fw_allocator *allocator)
 {
+    const fwi_vox_model *models = scene->models.data;
+    for (uint32_t i = 0; i < scene->model_count; i++)
+        fwi_free(*allocator, models[i].unpacked);
     fwi_free(*allocator, scene->models.data);
     fwi_free(*allocator, scene->nodes.data);
     fwi_free(*allocator, scene->hidden_layers.data);

@@ -17,6 +17,7 @@ typedef struct fwi_vox_model {
     uint32_t size[3];
     uint32_t count;
     const uint8_t *voxels; /* x, y, z and colour */
+    uint8_t *unpacked;     /* the same, owned, if the chunk was compressed */
 } fwi_vox_model;
 
 /* A transform, a group or a shape. */

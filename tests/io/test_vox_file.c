@@ -3,6 +3,8 @@
 
 #include <farwood/model_files.h>
 
+#include <zlib.h>
+
 static struct {
     uint8_t bytes[8192];
     size_t size, chunk;
@@ -161,6 +163,48 @@ TEST(a_model_is_turned_upright_and_not_mirrored)
     fw_vox_file_destroy(file);
 }
 
+/* AXES as a grid of 2 by 3 by 4, which declares `depth` layers. */
+static void compressed_model(size_t depth)
+{
+    uint8_t grid[4][3][2] = {0}, packed[64];
+    for (const uint8_t *voxel = AXES; voxel < AXES + sizeof AXES; voxel += 4)
+        grid[voxel[2]][voxel[1]][voxel[0]] = voxel[3];
+    uLongf size = sizeof packed;
+    assert_int_equal(compress(packed, &size, (const uint8_t *)grid, sizeof grid), Z_OK);
+    for (int i = 0; i < 2; i++) {
+        chunk(i ? "TDCZ" : "SIZE");
+        word(2);
+        word(3);
+        word(depth);
+    }
+    put(packed, size);
+}
+
+TEST(a_compressed_model_equals_the_plain_one_and_keeps_its_number)
+{
+    begin(150);
+    model(AXES, 4);
+    fw_vox_file *plain = load();
+    begin(150);
+    model(AXES, 1);
+    compressed_model(4);
+    shape(0, 1);
+    fw_vox_file *file = load();
+    assert_int_equal(file->voxels.count, 4);
+    for (const fw_voxel *v = plain->voxels.voxels; v < plain->voxels.voxels + 4; v++)
+        assert_int_equal(colour_at(&file->voxels, v->x, v->y, v->z), v->color);
+    fw_vox_file_destroy(file);
+    fw_vox_file_destroy(plain);
+
+    const size_t wrong_depths[] = {3, 5, 257};
+    for (size_t i = 0; i < COUNT(wrong_depths); i++) {
+        begin(150);
+        compressed_model(wrong_depths[i]);
+        save();
+        assert_refused(wrong_depths[i] > 256 ? FW_ERROR_LIMIT : FW_ERROR_FORMAT, "TDCZ chunk");
+    }
+}
+
 TEST(a_file_without_colours_gets_the_default_palette)
 {
     begin(200);
@@ -271,6 +315,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_is_turned_upright_and_not_mirrored),
+        cmocka_unit_test(a_compressed_model_equals_the_plain_one_and_keeps_its_number),
         cmocka_unit_test(a_file_without_colours_gets_the_default_palette),
         cmocka_unit_test(a_graph_turns_shares_hides_and_overlaps),
         cmocka_unit_test(every_truncation_is_refused),
