@@ -5,7 +5,7 @@ farwood_library(farwood_io io "World files, heightmaps and models for Farwood" S
                 PACKAGES meshoptimizer FLAGS -lmeshoptimizer)
 farwood_embed(farwood_io ${presets})
 
-# Only the headers: png_codec.c says why.
+# Only the headers: image_jpeg.c says why.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 target_include_directories(farwood_io SYSTEM PRIVATE ${stb_INCLUDE_DIRS})

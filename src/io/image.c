@@ -1,11 +1,14 @@
 #include "io/image.h"
 
 #include "base/memory.h"
+#include "io/image_jpeg.h"
 #include "io/load.h"
-#include "io/png_codec.h"
-#include "io/png_file.h"
+#include "io/png_input.h"
 
-enum { BEST_JPEG_PIXELS_A_BYTE = 512 }; /* a bit for each block of 8 x 8 */
+enum {
+    MAX_FILE_BYTES = 1 << 30,     /* stb counts in ints */
+    BEST_JPEG_PIXELS_A_BYTE = 512 /* a bit for each block of 8 x 8 */
+};
 
 typedef struct loaded_image {
     fw_image image; /* first, so that the caller's pointer is ours */
@@ -13,32 +16,73 @@ typedef struct loaded_image {
     uint8_t rgba[];
 } loaded_image;
 
-/* On the C heap, as stb leaves it. */
-typedef struct decoded {
-    void *rgba;
-    uint32_t width, height;
-} decoded;
-
-static fw_result check_size(const char *path, const decoded *d, fw_error *error)
+static fw_result check_size(const char *path, uint32_t width, uint32_t height, fw_error *error)
 {
-    if (d->width && d->height && d->width <= FW_MAX_IMAGE_SIDE && d->height <= FW_MAX_IMAGE_SIDE)
+    if (width && height && width <= FW_MAX_IMAGE_SIDE && height <= FW_MAX_IMAGE_SIDE)
         return FW_OK;
     return FWI_FAIL(error, FW_ERROR_LIMIT,
-                    "%s: %u x %u is outside the image limit of 1 to %d pixels a side", path,
-                    d->width, d->height, FW_MAX_IMAGE_SIDE);
+                    "%s: %u x %u is outside the image limit of 1 to %d pixels a side", path, width,
+                    height, FW_MAX_IMAGE_SIDE);
 }
 
-static fw_result decode_png(const fwi_contents *file, decoded *d, fw_error *error)
+/* NULL when memory runs out. */
+static loaded_image *allocate_image(uint32_t width, uint32_t height, const fw_allocator *allocator)
 {
-    fwi_png png;
-    fw_result result = fwi_png_open(file, &png, error);
+    loaded_image *loaded = fwi_alloc(allocator, sizeof *loaded + (size_t)width * height * 4);
+    if (loaded) {
+        loaded->image = (fw_image){loaded->rgba, width, height};
+        loaded->allocator = *allocator;
+    }
+    return loaded;
+}
+
+/* Sets `*out_loaded` before it reads the pixels, since libpng may jump past the return. */
+static fw_result read_png(png_structp png, png_infop info, const fwi_png_input *input,
+                          loaded_image **out_loaded)
+{
+    fwi_png_read_header(png, info);
+    const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    const fw_result result = check_size(input->file->path, width, height, input->error);
     if (result != FW_OK)
         return result;
-    *d = (decoded){NULL, png.width, png.height};
-    result = check_size(file->path, d, error);
-    if (result == FW_OK)
-        result = fwi_png_check(&png, error);
-    return result == FW_OK ? fwi_png_unpack(&png, &d->rgba, error) : result;
+    fwi_png_check_length(png, info);
+
+    png_set_expand(png);
+    png_set_strip_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    loaded_image *loaded = *out_loaded = allocate_image(width, height, input->allocator);
+    if (!loaded)
+        return FWI_NO_MEMORY(input->error, input->file->path);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < height; y++)
+            png_read_row(png, loaded->rgba + 4 * y * width, NULL);
+    png_read_end(png, NULL);
+    return FW_OK;
+}
+
+static fw_result read_png_guarded(png_structp png, png_infop info, const fwi_png_input *input,
+                                  loaded_image **out_loaded)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return input->result;
+    return read_png(png, info, input, out_loaded);
+}
+
+static fw_result decode_png(const fwi_contents *file, const fw_allocator *allocator,
+                            loaded_image **out_loaded, fw_error *error)
+{
+    const fwi_file in_memory = {.path = file->path, .size = file->size};
+    fwi_png_input input = {
+        .file = &in_memory, .bytes = file->bytes, .allocator = allocator, .error = error};
+    png_structp png = fwi_png_create(&input);
+    png_infop info = png_create_info_struct(png);
+    const fw_result result =
+        info ? read_png_guarded(png, info, &input, out_loaded) : FWI_NO_MEMORY(error, file->path);
+    png_destroy_read_struct(&png, &info, NULL);
+    return result;
 }
 
 static fw_result jpeg_failure(const char *path, fw_result result, fw_error *error)
@@ -50,18 +94,28 @@ static fw_result jpeg_failure(const char *path, fw_result result, fw_error *erro
                     path);
 }
 
-static fw_result decode_jpeg(const fwi_contents *file, decoded *d, fw_error *error)
+static fw_result decode_jpeg(const fwi_contents *file, const fw_allocator *allocator,
+                             loaded_image **out_loaded, fw_error *error)
 {
-    fw_result result = fwi_picture_measure(file->bytes, (int)file->size, &d->width, &d->height);
+    uint32_t width, height;
+    fw_result result = fwi_jpeg_measure(file->bytes, (int)file->size, &width, &height);
     if (result != FW_OK)
         return jpeg_failure(file->path, result, error);
-    result = check_size(file->path, d, error);
+    result = check_size(file->path, width, height, error);
     if (result != FW_OK)
         return result;
-    if (d->width * d->height / BEST_JPEG_PIXELS_A_BYTE > file->size)
+    if (width * height / BEST_JPEG_PIXELS_A_BYTE > file->size)
         return jpeg_failure(file->path, FW_ERROR_FORMAT, error);
-    result = fwi_picture_decode(file->bytes, (int)file->size, &d->rgba);
-    return result == FW_OK ? FW_OK : jpeg_failure(file->path, result, error);
+
+    void *rgba;
+    result = fwi_jpeg_decode(file->bytes, (int)file->size, &rgba);
+    if (result != FW_OK)
+        return jpeg_failure(file->path, result, error);
+    loaded_image *loaded = *out_loaded = allocate_image(width, height, allocator);
+    if (loaded)
+        memcpy(loaded->rgba, rgba, (size_t)width * height * 4);
+    free(rgba);
+    return loaded ? FW_OK : FWI_NO_MEMORY(error, file->path);
 }
 
 static bool starts_with(const fwi_contents *file, const char *signature)
@@ -70,31 +124,22 @@ static bool starts_with(const fwi_contents *file, const char *signature)
     return memcmp(file->bytes, signature, length < file->size ? length : file->size) == 0;
 }
 
-static fw_result decode(const fwi_contents *file, decoded *d, fw_error *error)
-{
-    if (starts_with(file, "\x89PNG"))
-        return decode_png(file, d, error);
-    if (starts_with(file, "\xff\xd8"))
-        return decode_jpeg(file, d, error);
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is neither a PNG nor a JPEG", file->path);
-}
-
 fw_result fwi_image_decode(const fwi_contents *file, const fw_allocator *allocator,
                            fw_image **out_image, fw_error *error)
 {
-    decoded d = {0};
-    const fw_result result = decode(file, &d, error);
-    if (result != FW_OK)
-        return result;
-    const size_t size = (size_t)d.width * d.height * 4;
-    loaded_image *loaded = fwi_alloc(allocator, sizeof *loaded + size);
-    if (loaded) {
-        loaded->image = (fw_image){memcpy(loaded->rgba, d.rgba, size), d.width, d.height};
-        loaded->allocator = *allocator;
+    loaded_image *loaded = NULL;
+    fw_result result;
+    if (starts_with(file, "\x89PNG"))
+        result = decode_png(file, allocator, &loaded, error);
+    else if (starts_with(file, "\xff\xd8"))
+        result = decode_jpeg(file, allocator, &loaded, error);
+    else
+        result = FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is neither a PNG nor a JPEG", file->path);
+    if (result == FW_OK)
         *out_image = &loaded->image;
-    }
-    free(d.rgba);
-    return loaded ? FW_OK : FWI_NO_MEMORY(error, file->path);
+    else
+        fwi_free(*allocator, loaded);
+    return result;
 }
 
 fw_result fwi_image_read(const char *path, const fw_allocator *allocator,
@@ -104,7 +149,11 @@ fw_result fwi_image_read(const char *path, const fw_allocator *allocator,
     fw_result result = fwi_file_open(path, &file, error);
     if (result != FW_OK)
         return result;
-    result = fwi_picture_read(&file, allocator, out_contents, error);
+    if (file.size > MAX_FILE_BYTES)
+        result =
+            FWI_FAIL(error, FW_ERROR_LIMIT, "%s: exceeds the limit of 1 GiB for an image", path);
+    else
+        result = fwi_file_read_all(&file, allocator, out_contents, error);
     fwi_file_close(&file);
     return result;
 }

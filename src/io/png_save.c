@@ -2,19 +2,9 @@
 
 #include "base/error.h"
 #include "io/output.h"
-#include "io/png_codec.h"
 
-typedef struct saving {
-    const char *path;
-    fw_error *error;
-    fw_result result;
-} saving;
-
-static void write_png(void *user, void *png, int size)
-{
-    saving *s = user;
-    s->result = fwi_output_write(s->path, png, (size_t)size, s->error);
-}
+#include <png.h>
+#include <stdlib.h>
 
 fw_result fw_image_save(const char *path, const fw_image *image, fw_error *error)
 {
@@ -28,8 +18,14 @@ fw_result fw_image_save(const char *path, const fw_image *image, fw_error *error
                         "%s: %u x %u exceeds the image limit of %d pixels a side", path, width,
                         height, FW_MAX_IMAGE_SIDE);
 
-    saving s = {path, error, FW_OK};
-    if (!fwi_png_encode(image->rgba, (int)width, (int)height, write_png, &s))
-        return FWI_NO_MEMORY(error, path);
-    return s.result;
+    png_image png = {
+        .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    void *bytes = malloc(size);
+    const fw_result result =
+        bytes && png_image_write_to_memory(&png, bytes, &size, 0, image->rgba, 0, NULL)
+            ? fwi_output_write(path, bytes, size, error)
+            : FWI_NO_MEMORY(error, path);
+    free(bytes);
+    return result;
 }

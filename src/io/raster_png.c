@@ -1,73 +1,30 @@
-/* A PNG's pixels as heights. libpng reads a row at a time, where stb would hold them all, twice. */
+/* A PNG's pixels as heights. They are read a row at a time, since a map may be very large. */
 #include "io/raster.h"
 
 #include "base/memory.h"
 #include "io/load.h"
+#include "io/png_input.h"
 
 #include <math.h>
-#include <png.h>
-
-enum { SIGNATURE_BYTES = 8, BEST_DEFLATE_RATIO = 1032 };
 
 typedef struct png_reader {
     png_structp png;
     png_infop info;
-    fw_error *error; /* of the call in progress */
-    fw_result result;
-    bool out_of_memory, told_of_colour;
+    fwi_png_input input;
+    bool told_of_colour;
     int passes;
     size_t row_bytes;
     uint8_t *pixels; /* one row, or all of an interlaced file */
 } png_reader;
-
-/* libpng must not be returned to. */
-static void fail(png_structp png, png_const_charp message)
-{
-    const fwi_raster *raster = png_get_error_ptr(png);
-    png_reader *r = raster->reader;
-    if (r->out_of_memory)
-        r->result = FWI_NO_MEMORY(r->error, raster->file.path);
-    else if (r->result == FW_OK)
-        r->result = FWI_FAIL(r->error, FW_ERROR_FORMAT, "%s: the PNG is damaged: %s",
-                             raster->file.path, message);
-    png_longjmp(png, 1);
-}
-
-static void ignore(png_structp png, png_const_charp message)
-{
-    (void)png, (void)message;
-}
-
-static png_voidp allocate(png_structp png, png_alloc_size_t size)
-{
-    const fwi_raster *raster = png_get_mem_ptr(png);
-    void *block = fwi_alloc(&raster->source.desc.allocator, size);
-    ((png_reader *)raster->reader)->out_of_memory |= !block;
-    return block;
-}
-
-static void deallocate(png_structp png, png_voidp block)
-{
-    fwi_free(((const fwi_raster *)png_get_mem_ptr(png))->source.desc.allocator, block);
-}
-
-static void read_bytes(png_structp png, png_bytep out, size_t size)
-{
-    const fwi_raster *raster = png_get_io_ptr(png);
-    png_reader *r = raster->reader;
-    r->result = fwi_file_read(&raster->file, out, size, r->error);
-    if (r->result != FW_OK || r->out_of_memory) /* it would go on without a colour key */
-        png_error(png, "");
-}
 
 /* Any call into libpng may jump back here. */
 static fw_result guard(fw_result (*step)(fwi_raster *, uint32_t), fwi_raster *raster, uint32_t z,
                        fw_error *error)
 {
     png_reader *const r = raster->reader;
-    r->error = error;
+    r->input.error = error;
     if (setjmp(png_jmpbuf(r->png)))
-        return r->result;
+        return r->input.result;
     return step(raster, z);
 }
 
@@ -75,19 +32,13 @@ static fw_result read_header(fwi_raster *raster, uint32_t unused)
 {
     (void)unused;
     png_reader *r = raster->reader;
-    png_set_read_fn(r->png, raster, read_bytes);
-    png_set_sig_bytes(r->png, SIGNATURE_BYTES);
-    png_set_user_limits(r->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours are named below */
-    png_set_crc_action(r->png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_keep_unknown_chunks(r->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but tRNS */
-    png_read_info(r->png, r->info);
-    const fw_result result = fwi_raster_set_size(raster, png_get_image_width(r->png, r->info),
-                                                 png_get_image_height(r->png, r->info), r->error);
+    fwi_png_read_header(r->png, r->info);
+    const fw_result result =
+        fwi_raster_set_size(raster, png_get_image_width(r->png, r->info),
+                            png_get_image_height(r->png, r->info), r->input.error);
     if (result != FW_OK)
         return result;
-    if ((uint64_t)png_get_rowbytes(r->png, r->info) * raster->height / BEST_DEFLATE_RATIO >
-        raster->file.size)
-        png_error(r->png, "it is too short for the size that it declares");
+    fwi_png_check_length(r->png, r->info);
 
     raster->top_level = png_get_bit_depth(r->png, r->info) == 16 ? UINT16_MAX : UINT8_MAX;
     png_set_expand(r->png);
@@ -97,7 +48,7 @@ static fw_result read_header(fwi_raster *raster, uint32_t unused)
     const uint64_t bytes = (uint64_t)r->row_bytes * (r->passes > 1 ? raster->height : 1);
     raster->block_bytes = bytes;
     r->pixels = bytes <= SIZE_MAX ? fwi_alloc(&raster->source.desc.allocator, (size_t)bytes) : NULL;
-    return r->pixels ? FW_OK : FWI_NO_MEMORY(r->error, raster->file.path);
+    return r->pixels ? FW_OK : FWI_NO_MEMORY(r->input.error, raster->file.path);
 }
 
 static fw_result unpack_row(fwi_raster *raster, uint32_t z)
@@ -151,20 +102,13 @@ static void release(fwi_raster *raster)
 
 fw_result fwi_raster_open_png(fwi_raster *raster, fw_error *error)
 {
-    uint8_t signature[SIGNATURE_BYTES];
-    const fw_result result = fwi_file_read(&raster->file, signature, sizeof signature, error);
-    if (result != FW_OK)
-        return result;
-    if (png_sig_cmp(signature, 0, sizeof signature) != 0)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a PNG", raster->file.path);
-
     png_reader *r = fwi_raster_add_reader(raster, sizeof *r);
     if (!r)
         return FWI_NO_MEMORY(error, raster->file.path);
     raster->read_row = read_row;
     raster->release = release;
-    r->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, raster, fail, ignore, raster, allocate,
-                                      deallocate);
+    r->input = (fwi_png_input){.file = &raster->file, .allocator = &raster->source.desc.allocator};
+    r->png = fwi_png_create(&r->input);
     r->info = png_create_info_struct(r->png);
     if (!r->info)
         return FWI_NO_MEMORY(error, raster->file.path);

@@ -146,11 +146,14 @@ TEST(bad_files_are_refused_with_their_cause)
     uint8_t bytes[1024];
     write_plain_png("bit.png", 4, 4, 0x102030ff);
     const size_t size = read_bytes("bit.png", bytes, sizeof bytes);
-    bytes[size - 20] ^= 1;
-    write_bytes("bit.png", bytes, size);
-    assert_refused("bit.png", FW_ERROR_FORMAT, "checksum");
-    write_bytes("cut.png", bytes, size / 2);
-    assert_refused("cut.png", FW_ERROR_FORMAT, "truncated");
+    for (size_t at = 1; at < size; at++) {
+        write_bytes("cut.png", bytes, at);
+        assert_refused("cut.png", FW_ERROR_FORMAT, "truncated");
+        bytes[at] ^= 1;
+        write_bytes("bit.png", bytes, size);
+        assert_refused("bit.png", FW_ERROR_FORMAT, at == size - 1 ? "CRC error" : "");
+        bytes[at] ^= 1;
+    }
 }
 
 int main(void)
