@@ -5,7 +5,7 @@ project(farwood VERSION ${version} DESCRIPTION "Outdoor worlds that reach the ho
 
 # Within another project, only the core is built unless more is asked for.
 option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ${PROJECT_IS_TOP_LEVEL})
-option(FARWOOD_IO "Build the file readers (inih, libtiff, libpng, stb, assimp, meshoptimizer)"
+option(FARWOOD_IO "Build the file readers (inih, libtiff, libpng, stb, cJSON, Draco, meshoptimizer)"
        ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_STORE "Build saves (SQLite, zstd)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_NET "Build the server and the client (ENet, zstd, libsodium)" ${PROJECT_IS_TOP_LEVEL})
@@ -22,6 +22,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_compile_definitions(_GNU_SOURCE)
 endif()
@@ -51,12 +52,14 @@ include(cmake/library.cmake)
 include(cmake/man.cmake)
 find_package(Threads REQUIRED)
 
+if(FARWOOD_IO)
+    enable_language(CXX) # only for the files that call Draco and Dear ImGui
+endif()
 add_subdirectory(src)
 if(FARWOOD_APPS)
     if(NOT FARWOOD_GL OR NOT FARWOOD_IO OR NOT FARWOOD_STORE OR NOT FARWOOD_NET)
         message(FATAL_ERROR "FARWOOD_APPS needs FARWOOD_GL, _IO, _STORE and _NET")
     endif()
-    enable_language(CXX) # only for the file that calls Dear ImGui
     add_subdirectory(apps)
     add_subdirectory(bench)
     add_subdirectory(examples)

@@ -1,8 +1,9 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/worlds/*.ini")
 farwood_library(farwood_io io "World files, heightmaps and models for Farwood" SOURCES ${sources}
-                MODULES assimp:assimp inih:inih libtiff:libtiff-4>=4.1 libpng:libpng>=1.6 zlib:zlib
-                PACKAGES meshoptimizer FLAGS -lmeshoptimizer)
+                MODULES inih:inih libtiff:libtiff-4>=4.1 libpng:libpng>=1.6 zlib:zlib
+                        cjson:libcjson draco:draco
+                PACKAGES meshoptimizer FLAGS "-lmeshoptimizer -lstdc++")
 farwood_embed(farwood_io ${presets})
 
 # Only the headers: image_jpeg.c says why.

@@ -4,7 +4,7 @@
 /* A sample is wrong when a channel is off by more than this. */
 enum { TOLERANCE = 12 };
 
-/* The share of a skin's area that may be wrong. */
+/* The share of a texture's area that may be wrong. */
 #define MOST_WRONG 0.01
 
 typedef struct fit {
@@ -28,23 +28,23 @@ static size_t wrap(double coordinate, fwi_wrap mode, uint32_t size)
     return at <= 0 ? 0 : at >= size ? size - 1 : (size_t)at;
 }
 
-void fwi_skin_sample(const fwi_skin *skin, double u, double v, uint8_t out[4])
+void fwi_texture_sample(const fwi_texture *texture, double u, double v, uint8_t out[4])
 {
-    const fw_image *image = skin->image;
-    const size_t x = wrap(u, skin->wrap[0], image->width),
-                 y = wrap(v, skin->wrap[1], image->height);
+    const fw_image *image = texture->image;
+    const size_t x = wrap(u, texture->wrap[0], image->width),
+                 y = wrap(v, texture->wrap[1], image->height);
     memcpy(out, image->rgba + 4 * (y * image->width + x), 4);
-    out[3] = out[3] < skin->cutoff ? 0 : 255;
+    out[3] = out[3] < texture->cutoff ? 0 : 255;
 }
 
-static void sample_face(const fwi_skin *skin, const fw_model_vertex *c, const double weights[3],
-                        uint8_t out[4])
+static void sample_face(const fwi_texture *texture, const fw_model_vertex *c,
+                        const double weights[3], uint8_t out[4])
 {
     double uv[2];
     for (int i = 0; i < 2; i++)
         uv[i] = c[0].uv[i] + weights[1] * (c[1].uv[i] - c[0].uv[i]) +
                 weights[2] * (c[2].uv[i] - c[0].uv[i]);
-    fwi_skin_sample(skin, uv[0], uv[1], out);
+    fwi_texture_sample(texture, uv[0], uv[1], out);
 }
 
 /* Enough samples along a side to meet each pixel, while the model's total stays bounded. */
@@ -72,14 +72,14 @@ static bool differs(const fit *f, const double weights[3], const uint8_t pixel[4
  * for faces that fill a palette's cell to its very edges. */
 static fit fit_face(const fwi_soup *soup, size_t face)
 {
-    const fwi_skin *skin = &soup->skins[soup->faces[face].skin];
+    const fwi_texture *texture = &soup->textures[soup->faces[face].texture];
     const fw_model_vertex *c = fwi_face_corners(soup, face);
     fit fits[2] = {0};
     for (int k = 0; k < 3; k++) {
-        fwi_skin_sample(skin, c[k].uv[0], c[k].uv[1], fits[0].colours[k]);
-        sample_face(skin, c, (double[]){1 / 3.0, 1 / 3.0, 1 / 3.0}, fits[1].colours[k]);
+        fwi_texture_sample(texture, c[k].uv[0], c[k].uv[1], fits[0].colours[k]);
+        sample_face(texture, c, (double[]){1 / 3.0, 1 / 3.0, 1 / 3.0}, fits[1].colours[k]);
     }
-    const int steps = steps_for(soup, skin->image, c);
+    const int steps = steps_for(soup, texture->image, c);
     const double share = 2.0 / (steps * (steps + 1));
     for (int i = 0; i < steps; i++) {
         for (int j = 0; i + j < steps; j++) {
@@ -88,7 +88,7 @@ static fit fit_face(const fwi_soup *soup, size_t face)
             const double a = (i + jitter) / steps, b = (j + 0.7 - jitter) / steps;
             const double weights[3] = {1 - a - b, a, b};
             uint8_t pixel[4];
-            sample_face(skin, c, weights, pixel);
+            sample_face(texture, c, weights, pixel);
             for (int f = 0; f < 2; f++) {
                 fits[f].wrong += differs(&fits[f], weights, pixel) ? share : 0;
                 fits[f].has_holes |= pixel[3] == 0;
@@ -107,29 +107,30 @@ static void bake_face(fwi_soup *soup, size_t face)
             corners[k].color[c] = (uint8_t)((corners[k].color[c] * f.colours[k][c] + 127) / 255);
         corners[k].uv[0] = corners[k].uv[1] = 0;
     }
-    soup->faces[face].skin = FWI_NO_SKIN;
+    soup->faces[face].texture = FWI_NO_TEXTURE;
 }
 
 bool fwi_soup_bake(fwi_soup *soup)
 {
-    tally *tallies = fwi_alloc_zeroed(&soup->load->allocator, soup->skin_count * sizeof *tallies);
+    tally *tallies =
+        fwi_alloc_zeroed(&soup->load->allocator, soup->texture_count * sizeof *tallies);
     if (!tallies)
         return false;
     for (size_t i = 0; i < soup->count; i++) {
         fwi_face *face = &soup->faces[i];
-        if (face->skin == FWI_NO_SKIN)
+        if (face->texture == FWI_NO_TEXTURE)
             continue;
         const fit f = fit_face(soup, i);
         const double area = fwi_face_area(soup, i);
-        tallies[face->skin].area += area;
-        tallies[face->skin].wrong += area * f.wrong;
-        tallies[face->skin].has_holes |= f.has_holes;
+        tallies[face->texture].area += area;
+        tallies[face->texture].wrong += area * f.wrong;
+        tallies[face->texture].has_holes |= f.has_holes;
         face->cut_out = f.has_holes;
     }
     for (size_t i = 0; i < soup->count; i++) {
-        const uint32_t skin = soup->faces[i].skin;
-        if (skin != FWI_NO_SKIN && !tallies[skin].has_holes &&
-            tallies[skin].wrong <= MOST_WRONG * tallies[skin].area)
+        const uint32_t texture = soup->faces[i].texture;
+        if (texture != FWI_NO_TEXTURE && !tallies[texture].has_holes &&
+            tallies[texture].wrong <= MOST_WRONG * tallies[texture].area)
             bake_face(soup, i);
     }
     fwi_free(soup->load->allocator, tallies);

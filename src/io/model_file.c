@@ -1,9 +1,9 @@
 /* The steps from a model's file to a fw_model. */
+#include "io/gltf_scene.h"
 #include "io/load.h"
-#include "io/model_soup.h"
 #include "io/model_source.h"
+#include "io/obj_file.h"
 
-#include <assimp/cimport.h>
 #include <meshoptimizer.h>
 
 typedef struct loaded_model {
@@ -54,7 +54,7 @@ static fw_result finish(fwi_soup *soup, loaded_model *loaded, fw_error *error)
                         soup->path, FW_MAX_MODEL_TRIANGLES);
 
     loaded->file =
-        (fw_model_file){.model.texture = {soup->texels, soup->texture_width, soup->texture_height},
+        (fw_model_file){.model.texture = {soup->texels, soup->sheet_width, soup->sheet_height},
                         .triangles = soup->count,
                         .box_min = {soup->low[0], soup->low[1], soup->low[2]},
                         .box_max = {soup->high[0], soup->high[1], soup->high[2]}};
@@ -65,26 +65,26 @@ static fw_result finish(fwi_soup *soup, loaded_model *loaded, fw_error *error)
     return done ? FW_OK : FWI_NO_MEMORY(error, soup->path);
 }
 
+static fw_result read_soup(fwi_soup *soup, fw_error *error)
+{
+    const fwi_span extension = fwi_path_extension(soup->path);
+    if (fwi_span_is(extension, "obj"))
+        return fwi_obj_read(soup, error);
+    if (fwi_span_is(extension, "gltf") || fwi_span_is(extension, "glb"))
+        return fwi_gltf_read(soup, error);
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: a model must be a .glb, .gltf or .obj file",
+                    soup->path);
+}
+
 static fw_result build(const char *path, const fw_load_desc *load, loaded_model *loaded,
                        fw_error *error)
 {
-    const struct aiScene *scene;
-    fwi_model_path library;
-    fw_result result = fwi_model_import(path, load, &scene, &library, error);
-    if (result != FW_OK)
-        return result;
-    fwi_soup soup = {.path = path, .library = library.text, .load = load};
-    result = fwi_soup_gather(&soup, scene, error);
-    aiReleaseImport(scene);
+    fwi_soup soup = {.path = path, .load = load};
+    fw_result result = read_soup(&soup, error);
     if (result == FW_OK)
         result = finish(&soup, loaded, error);
-
     loaded->texels = soup.texels;
-    for (uint32_t i = 0; i < soup.skin_count; i++)
-        fw_image_destroy(soup.skins[i].image);
-    fwi_free(load->allocator, soup.skins);
-    fwi_free(load->allocator, soup.faces);
-    fwi_free(load->allocator, soup.corners);
+    fwi_soup_release(&soup);
     return result;
 }
 

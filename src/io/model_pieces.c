@@ -49,7 +49,7 @@ static void choose_sides(fwi_soup *soup, const uint32_t *points, piece *pieces)
     /* Leaves get backs whatever their material says: OBJ has no flag, and converters drop it. */
     for (fwi_face *face = soup->faces; face < soup->faces + soup->count; face++) {
         const piece *p = &pieces[face->piece];
-        face->two_sided = (p->cut_out && face->skin != FWI_NO_SKIN) ||
+        face->two_sided = (p->cut_out && face->texture != FWI_NO_TEXTURE) ||
                           (face->two_sided && (p->rim != 0 || p->cut_out));
     }
 }

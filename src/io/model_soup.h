@@ -8,22 +8,22 @@
 
 #include <math.h>
 
-#define FWI_NO_SKIN UINT32_MAX
+#define FWI_NO_TEXTURE UINT32_MAX
 
-struct aiScene;
+enum { FWI_HALF_ALPHA = 128 };
 
 typedef enum fwi_wrap { FWI_REPEAT, FWI_CLAMP, FWI_MIRROR } fwi_wrap;
 
 /* An image as some materials use it. */
-typedef struct fwi_skin {
+typedef struct fwi_texture {
     fw_image *image; /* NULL if it could not be read */
     fwi_wrap wrap[2];
     uint32_t cutoff;   /* alpha below this is a hole */
-    uint32_t material; /* the first that uses it */
-} fwi_skin;
+    uint32_t material; /* the first that uses it, in the file's numbering */
+} fwi_texture;
 
 typedef struct fwi_face {
-    uint32_t skin;
+    uint32_t texture;
     uint32_t piece; /* the first face of those that it is joined to */
     bool two_sided;
     bool cut_out;
@@ -31,16 +31,15 @@ typedef struct fwi_face {
 
 typedef struct fwi_soup {
     const char *path;
-    const char *library; /* the MTL file, or empty */
     const fw_load_desc *load;
     fw_model_vertex *corners; /* three a face */
     fwi_face *faces;
     uint32_t count;
     float low[3], high[3];
-    fwi_skin *skins;
-    uint32_t skin_count;
-    uint8_t *texels;
-    uint32_t texture_width, texture_height;
+    fwi_texture *textures;
+    uint32_t texture_count;
+    uint8_t *texels; /* of the sheet, into which the textures are packed */
+    uint32_t sheet_width, sheet_height;
 } fwi_soup;
 
 /* The corners of finished triangles, back faces included. */
@@ -49,14 +48,31 @@ typedef struct fwi_corners {
     size_t count;
 } fwi_corners;
 
-/* Fills the faces, the box and the skins. */
-fw_result fwi_soup_gather(fwi_soup *soup, const struct aiScene *scene, fw_error *error);
+/* A corner as a file's reader gives it. */
+typedef struct fwi_vertex {
+    double position[3];
+    double normal[3]; /* of any length; zero for flat shading */
+    double uv[2];     /* v is 0 at the image's first row */
+    double colour[3]; /* sRGB, from 0 to 1 */
+} fwi_vertex;
 
-/* Moves into the corners' colours each skin that they can stand for, and marks cut-out faces.
+/* Fails if a model may not have that many triangles. */
+fw_result fwi_soup_check_count(const fwi_soup *soup, uint64_t triangles, fw_error *error);
+
+/* Makes room for all that a reader will add. Fails if there are no triangles. */
+fw_result fwi_soup_reserve(fwi_soup *soup, uint32_t triangles, uint32_t textures, fw_error *error);
+
+/* False if a position is not finite. */
+bool fwi_soup_add(fwi_soup *soup, const fwi_vertex vertices[3], fwi_face face);
+
+/* Releases all but the texels. */
+void fwi_soup_release(fwi_soup *soup);
+
+/* Moves into the corners' colours each texture that they can stand for, and marks cut-out faces.
  * This and the steps below return false when memory runs out. */
 bool fwi_soup_bake(fwi_soup *soup);
 
-/* Makes one texture of the skins that are left. */
+/* Makes one sheet of the textures that are left. */
 bool fwi_soup_pack(fwi_soup *soup);
 
 /* Numbers the pieces, and leaves two-sided only the faces whose backs can be seen. */
@@ -66,7 +82,17 @@ bool fwi_soup_find_pieces(fwi_soup *soup);
 bool fwi_soup_make_tiers(const fwi_soup *soup, fwi_corners *out, uint32_t counts[FW_MODEL_TIERS]);
 
 /* The pixel at a texture coordinate, with an alpha of 0 or 255. */
-void fwi_skin_sample(const fwi_skin *skin, double u, double v, uint8_t out[4]);
+void fwi_texture_sample(const fwi_texture *texture, double u, double v, uint8_t out[4]);
+
+static inline double fwi_srgb_from_linear(double linear)
+{
+    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+static inline uint8_t fwi_colour_byte(double value)
+{
+    return (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
+}
 
 static inline double fwi_triangle_area(const float a[3], const float b[3], const float c[3])
 {

@@ -2,39 +2,40 @@
 
 #include "base/memory.h"
 #include "io/load.h"
-#include "io/obj_text.h"
+#include "io/text.h"
 
-#include <assimp/cfileio.h>
-#include <assimp/cimport.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
-#define DRACO "KHR_draco_mesh_compression"
-
-enum { GLB_HEADER = 20 };
-
-typedef fw_result file_reader(const fwi_file *, const fw_allocator *, fwi_contents *, fw_error *);
-
-static fw_result read_with(file_reader *read, const char *path, const fw_allocator *allocator,
-                           fwi_contents *out_contents, fw_error *error)
+static fw_result open_within_limit(const char *path, fwi_file *out_file, fw_error *error)
 {
-    fwi_file file;
-    fw_result result = fwi_file_open(path, &file, error);
-    if (result != FW_OK)
+    const fw_result result = fwi_file_open(path, out_file, error);
+    if (result != FW_OK || out_file->size <= FW_MAX_MODEL_FILE_BYTES)
         return result;
-    if (file.size > FW_MAX_MODEL_FILE_BYTES)
-        result = FWI_FAIL(error, FW_ERROR_LIMIT, "%s: is over the limit of %d bytes", path,
-                          FW_MAX_MODEL_FILE_BYTES);
-    else
-        result = read(&file, allocator, out_contents, error);
-    fwi_file_close(&file);
-    return result;
+    fwi_file_close(out_file);
+    return FWI_FAIL(error, FW_ERROR_LIMIT, "%s: is over the limit of %d bytes", path,
+                    FW_MAX_MODEL_FILE_BYTES);
 }
 
 fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
                          fwi_contents *out_contents, fw_error *error)
 {
-    return read_with(fwi_file_read_all, path, allocator, out_contents, error);
+    fwi_file file;
+    fw_result result = open_within_limit(path, &file, error);
+    if (result != FW_OK)
+        return result;
+    result = fwi_file_read_all(&file, allocator, out_contents, error);
+    fwi_file_close(&file);
+    return result;
+}
+
+fw_result fwi_model_read_text(const char *path, const fw_allocator *allocator, char **out_text,
+                              fw_error *error)
+{
+    fwi_file file;
+    fw_result result = open_within_limit(path, &file, error);
+    if (result != FW_OK)
+        return result;
+    result = fwi_text_read(&file, allocator, out_text, error);
+    fwi_file_close(&file);
+    return result;
 }
 
 static int hex_digit(char c)
@@ -43,10 +44,9 @@ static int hex_digit(char c)
     return fwi_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-void fwi_model_unescape(char *path)
+/* Turns %20 and the like into bytes. */
+static void unescape(char *path)
 {
-    if (fwi_path_exists(path))
-        return;
     char *out = path;
     for (const char *c = path; *c; c++) {
         if (*c == '%' && hex_digit(c[1]) >= 0 && hex_digit(c[2]) >= 0) {
@@ -61,246 +61,25 @@ void fwi_model_unescape(char *path)
     *out = '\0';
 }
 
-/* Assimp reads through these, so that it never waits on a pipe and we learn what it missed. */
-typedef struct opener {
-    const fw_allocator *allocator;
-    fwi_contents model;
-    bool is_obj, out_of_memory;
-    fwi_model_path missed, *library;
-    fw_error reason;
-} opener;
-
-typedef struct open_file {
-    struct aiFile hooks; /* first, so that assimp's pointer is ours */
-    fwi_file file;
-    fwi_contents text; /* of an MTL file */
-} open_file;
-
-static size_t read_hook(struct aiFile *file, char *out, size_t size, size_t count)
+char *fwi_model_locate(const char *beside, fwi_span name, const fw_allocator *allocator)
 {
-    return fread(out, size, count, ((open_file *)file)->file.stream);
+    char *path = fwi_path_beside(beside, name, allocator);
+    if (path && !fwi_path_exists(path))
+        unescape(path + strlen(path) - name.length);
+    if (!path || fwi_path_exists(path))
+        return path;
+
+    /* Exporters often write the folders of the artist's machine. */
+    char *bare = fwi_path_beside(beside, fwi_span_of(fwi_path_name(path)), allocator);
+    const bool moved = !bare || fwi_path_exists(bare);
+    fwi_free(*allocator, moved ? path : bare);
+    return moved ? bare : path;
 }
 
-static size_t tell_hook(struct aiFile *file)
+bool fwi_model_excuse_image(const char *model, const fw_load_desc *load, fw_result result,
+                            const fw_error *cause)
 {
-    return (size_t)ftell(((open_file *)file)->file.stream);
-}
-
-static size_t size_hook(struct aiFile *file)
-{
-    return (size_t)((open_file *)file)->file.size;
-}
-
-static enum aiReturn seek_hook(struct aiFile *file, size_t offset, enum aiOrigin origin)
-{
-    const int whence = origin == aiOrigin_SET   ? SEEK_SET
-                       : origin == aiOrigin_CUR ? SEEK_CUR
-                                                : SEEK_END;
-    return fseek(((open_file *)file)->file.stream, (long)offset, whence) == 0 ? aiReturn_SUCCESS
-                                                                              : aiReturn_FAILURE;
-}
-
-static fw_result open_memory(fwi_contents contents, fwi_file *out_file, fw_error *error)
-{
-    *out_file = (fwi_file){NULL, fmemopen(contents.bytes, contents.size, "rb"), contents.size};
-    return out_file->stream ? FW_OK : FWI_NO_MEMORY(error, contents.path);
-}
-
-static fw_result open_companion(opener *o, const char *path, open_file *opened, fw_error *error)
-{
-    if (!o->is_obj)
-        return fwi_file_open(path, &opened->file, error);
-    const fw_result result = read_with(fwi_obj_text_read, path, o->allocator, &opened->text, error);
-    if (result != FW_OK)
-        return result;
-    (void)snprintf(o->library->text, sizeof o->library->text, "%s", path);
-    return open_memory(opened->text, &opened->file, error);
-}
-
-static fw_result open_named(opener *o, const char *name, open_file *opened)
-{
-    if (o->model.bytes && strcmp(name, o->model.path) == 0)
-        return open_memory(o->model, &opened->file, NULL);
-    fwi_model_path path;
-    (void)snprintf(path.text, sizeof path.text, "%s", name);
-    fwi_model_unescape(path.text);
-    const bool first = !o->missed.text[0];
-    const fw_result result = open_companion(o, path.text, opened, first ? &o->reason : NULL);
-    if (result != FW_OK && first)
-        o->missed = path;
-    /* Assimp tries several folders for one name. */
-    if (result == FW_OK && strcmp(fwi_path_name(path.text), fwi_path_name(o->missed.text)) == 0)
-        o->missed.text[0] = '\0';
-    opened->file.path = opened->text.path = NULL;
-    return result;
-}
-
-static void close_hook(struct aiFileIO *io, struct aiFile *file)
-{
-    const fw_allocator *allocator = ((opener *)io->UserData)->allocator;
-    open_file *opened = (open_file *)file;
-    if (opened->file.stream)
-        fwi_file_close(&opened->file);
-    fwi_free(*allocator, opened->text.bytes);
-    fwi_free(*allocator, opened);
-}
-
-static struct aiFile *open_hook(struct aiFileIO *io, const char *name, const char *mode)
-{
-    (void)mode;
-    opener *o = (opener *)io->UserData;
-    open_file *opened = fwi_alloc(o->allocator, sizeof *opened);
-    o->out_of_memory |= !opened;
-    if (!opened)
-        return NULL;
-    *opened = (open_file){.hooks = {.ReadProc = read_hook,
-                                    .TellProc = tell_hook,
-                                    .FileSizeProc = size_hook,
-                                    .SeekProc = seek_hook}};
-    const fw_result result = open_named(o, name, opened);
-    if (result == FW_OK)
-        return &opened->hooks;
-    o->out_of_memory |= result == FW_ERROR_OUT_OF_MEMORY;
-    close_hook(io, &opened->hooks);
-    return NULL;
-}
-
-/* What is between the brackets of a glTF's "extensionsRequired". */
-static fwi_span required_extensions(fwi_span json)
-{
-    const fwi_span key = fwi_span_of("\"extensionsRequired\"");
-    const fwi_span rest = fwi_span_from(json, fwi_span_search(json, key));
-    const fwi_span list = fwi_span_from(rest, fwi_span_find(rest, "[") + 1);
-    return fwi_span_before(list, fwi_span_find(list, "]"));
-}
-
-/* Assimp would ignore these, and read packed numbers as if they were floats. */
-static fw_result check_extensions(const char *path, fwi_span list, fw_error *error)
-{
-    char unknown[160] = "";
-    while (fwi_span_find(list, "\"") < list.length) {
-        list = fwi_span_from(list, fwi_span_find(list, "\"") + 1);
-        const fwi_span name = fwi_span_before(list, fwi_span_find(list, "\""));
-        list = fwi_span_from(list, name.length + 1);
-        if (fwi_span_is(name, DRACO) || fwi_span_is(name, "KHR_texture_transform") ||
-            fwi_span_has(name, "KHR_materials_") || fwi_span_has(name, "KHR_lights_"))
-            continue;
-        const size_t used = strlen(unknown);
-        (void)snprintf(unknown + used, sizeof unknown - used, "%s%.*s", used ? " and " : "",
-                       FWI_SHOWN(name));
-    }
-    if (!unknown[0])
-        return FW_OK;
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: needs %s, which assimp cannot decode", path,
-                    unknown);
-}
-
-/* Assimp allocates what an accessor declares, and a sparse or packed one needs no bytes for that.
- */
-static fw_result check_counts(const char *path, fwi_span json, fw_error *error)
-{
-    const fwi_span key = fwi_span_of("\"count\"");
-    json = fwi_span_from(json, fwi_span_search(json, fwi_span_of("\"accessors\"")));
-    while (fwi_span_search(json, key) < json.length) {
-        json = fwi_span_from(json, fwi_span_search(json, key) + key.length);
-        size_t at = 0;
-        double count = 0;
-        while (at < json.length && strchr(": \t\r\n", json.text[at]))
-            at++;
-        while (at < json.length && fwi_is_digit(json.text[at]))
-            count = 10 * count + (json.text[at++] - '0');
-        if (count > 3.0 * FW_MAX_MODEL_TRIANGLES)
-            return FWI_FAIL(error, FW_ERROR_LIMIT,
-                            "%s: declares %.10g corners; the limit is %d triangles", path, count,
-                            FW_MAX_MODEL_TRIANGLES);
-    }
-    return FW_OK;
-}
-
-static size_t glb_word(const fwi_contents *file, size_t at)
-{
-    const uint8_t *b = file->bytes + at;
-    return b[0] | (size_t)b[1] << 8 | (size_t)b[2] << 16 | (size_t)b[3] << 24;
-}
-
-static fw_result check_gltf(const fwi_contents *file, bool binary, bool *out_draco, fw_error *error)
-{
-    fwi_span json = {(const char *)file->bytes, file->size};
-    if (binary) {
-        if (memcmp(file->bytes, "glTF", file->size < 4 ? file->size : 4) != 0)
-            return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a binary glTF file", file->path);
-        if (file->size < GLB_HEADER || glb_word(file, 8) > file->size ||
-            glb_word(file, 12) > file->size - GLB_HEADER)
-            return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is truncated", file->path);
-        json = (fwi_span){json.text + GLB_HEADER, glb_word(file, 12)};
-    }
-    const fwi_span list = required_extensions(json);
-    *out_draco = fwi_span_has(list, DRACO);
-    const fw_result result = check_counts(file->path, json, error);
-    return result == FW_OK ? check_extensions(file->path, list, error) : result;
-}
-
-static void drop_byte_order_mark(fwi_contents *file)
-{
-    if (file->size <= 3 || memcmp(file->bytes, "\xef\xbb\xbf", 3) != 0)
-        return;
-    file->size -= 3;
-    memmove(file->bytes, file->bytes + 3, file->size);
-}
-
-/* Keeps a text in `o`, in the form that assimp is to get. A .glb is read again from the disk. */
-static fw_result prepare(opener *o, const char *path, bool *out_draco, fw_error *error)
-{
-    const fwi_span extension = fwi_path_extension(path);
-    const bool binary = fwi_span_is(extension, "glb");
-    o->is_obj = fwi_span_is(extension, "obj");
-    if (o->is_obj)
-        return read_with(fwi_obj_text_read, path, o->allocator, &o->model, error);
-    if (!binary && !fwi_span_is(extension, "gltf"))
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: a model must be a .glb, .gltf or .obj file",
-                        path);
-    fwi_contents file;
-    fw_result result = fwi_model_read(path, o->allocator, &file, error);
-    if (result != FW_OK)
-        return result;
-    result = check_gltf(&file, binary, out_draco, error);
-    if (binary) {
-        fwi_free(*o->allocator, file.bytes);
-    } else {
-        drop_byte_order_mark(&file);
-        o->model = file;
-    }
-    return result;
-}
-
-fw_result fwi_model_import(const char *path, const fw_load_desc *load,
-                           const struct aiScene **out_scene, fwi_model_path *out_library,
-                           fw_error *error)
-{
-    out_library->text[0] = '\0';
-    opener o = {.allocator = &load->allocator, .library = out_library};
-    struct aiFileIO io = {open_hook, close_hook, (aiUserData)&o};
-    bool draco = false;
-    const fw_result result = prepare(&o, path, &draco, error);
-    const struct aiScene *scene =
-        result == FW_OK ? aiImportFileEx(path, aiProcess_Triangulate, &io) : NULL;
-    fwi_free(load->allocator, o.model.bytes);
-    if (result != FW_OK)
-        return result;
-    if (o.out_of_memory) {
-        aiReleaseImport(scene);
-        return FWI_NO_MEMORY(error, path);
-    }
-    if (!scene && o.missed.text[0] && !o.is_obj)
-        return FWI_FAIL(error, FW_ERROR_FILE, "%s: %s", path, o.reason.message);
-    if (!scene && draco)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: assimp cannot decode its " DRACO ": %s", path,
-                        aiGetErrorString());
-    if (!scene)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a valid model: %s", path,
-                        aiGetErrorString());
-    if (o.missed.text[0])
-        FWI_WARN(load, "%s: its colours may be wrong: %s", path, o.reason.message);
-    *out_scene = scene;
-    return FW_OK;
+    if (result != FW_OK && result != FW_ERROR_OUT_OF_MEMORY)
+        FWI_WARN(load, "%s: a texture is left out: %s", model, cause->message);
+    return result != FW_ERROR_OUT_OF_MEMORY;
 }

@@ -6,22 +6,20 @@
 
 #include "io/file.h"
 
-struct aiScene;
-
-typedef struct fwi_model_path {
-    char text[4096];
-} fwi_model_path;
-
 /* Reads a whole file within FW_MAX_MODEL_FILE_BYTES. The caller frees the bytes. */
 fw_result fwi_model_read(const char *path, const fw_allocator *allocator,
                          fwi_contents *out_contents, fw_error *error);
 
-/* Turns %20 and the like into bytes, and backslashes into slashes, unless the file exists. */
-void fwi_model_unescape(char *path);
+/* Likewise, as fwi_text_read() does. */
+fw_result fwi_model_read_text(const char *path, const fw_allocator *allocator, char **out_text,
+                              fw_error *error);
 
-/* Gives a scene of triangles, lines and points, for aiReleaseImport(), and its last MTL file. */
-fw_result fwi_model_import(const char *path, const fw_load_desc *load,
-                           const struct aiScene **out_scene, fwi_model_path *out_library,
-                           fw_error *error);
+/* The path of a file that the file `beside` names, which the caller frees. It is tried as written,
+ * then without its percent escapes, and then without its folders. NULL when memory runs out. */
+char *fwi_model_locate(const char *beside, fwi_span name, const fw_allocator *allocator);
+
+/* A bad image costs a model only that texture, and a warning. False if memory ran out. */
+bool fwi_model_excuse_image(const char *model, const fw_load_desc *load, fw_result result,
+                            const fw_error *cause);
 
 #endif

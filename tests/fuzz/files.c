@@ -109,6 +109,11 @@ static void seed_vox(seed_sink add)
     /* clang-format on */
     add(plain, sizeof plain - 1);
     add(scene, sizeof scene - 1);
+
+    /* Two cells, in a zlib stream that stores them as they are. */
+    static const char compressed[] = "VOX " WORD("\226") "MAIN" WORD("\0") WORD("\45")
+        CHUNK("TDCZ", "\31", WORD("\2") WORD("\1") WORD("\1") "\170\1\1\2\0\375\377\1\2\0\6\0\4");
+    add(compressed, sizeof compressed - 1);
 }
 
 static bool load_and_question(const char *source, const char *const *overrides, uint32_t count)

@@ -20,6 +20,7 @@ typedef struct fuzz_target {
 
 extern const fuzz_target hgt_target, raw_target, vox_target, csv_target, world_target, edit_target,
     record_target, description_target, server_target, client_target;
+extern const fuzz_target gltf_target, obj_target;
 
 /* Ended by NULL. */
 extern const fuzz_target *const fuzz_targets[];

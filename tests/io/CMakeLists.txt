@@ -9,7 +9,11 @@ set_source_files_properties(jpeg.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shif
 target_include_directories(io_fixture PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(io_fixture PUBLIC farwood_io test_support PkgConfig::cmocka PkgConfig::zlib)
 
-farwood_test(model_file LIBRARIES io_fixture)
+add_library(model_fixture STATIC models.c)
+target_link_libraries(model_fixture PUBLIC io_fixture)
+foreach(name model_file gltf obj)
+    farwood_test(${name} LIBRARIES model_fixture)
+endforeach()
 farwood_test(vox_file LIBRARIES io_fixture)
 farwood_test(world_file LIBRARIES io_fixture)
 farwood_test(heightmap LIBRARIES io_fixture)

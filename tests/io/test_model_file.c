@@ -1,45 +1,8 @@
 /* Models: transforms, colours, textures, sides, tiers and refusals. */
-#include "fixture.h"
-
-#include <farwood/model_files.h>
+#include "models.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
-
-static char logged[1024];
-
-static void remember(void *user, const char *message)
-{
-    (void)user;
-    (void)snprintf(logged, sizeof logged, "%s", message);
-}
-
-static fw_model_file *load(const char *path)
-{
-    logged[0] = '\0';
-    fw_model_file *file;
-    fw_error error;
-    if (fw_model_file_load(path, &(fw_load_desc){.logger.warn = remember}, &file, &error) != FW_OK)
-        FAIL("%s", error.message);
-    return file;
-}
-
-static void assert_refused(const char *path, fw_result expected, const char *cause)
-{
-    fw_model_file *file;
-    fw_error error;
-    assert_int_equal(fw_model_file_load(path, NULL, &file, &error), expected);
-    assert_null(file);
-    assert_contains(error.message, path);
-    assert_contains(error.message, cause);
-}
-
-static char *requote(char *text)
-{
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    return text;
-}
 
 /* A tetrahedron without indices. Its first face, in z = 0, has uv = xy. */
 typedef struct gltf {
@@ -76,75 +39,11 @@ static void write_gltf(gltf g)
 static fw_model_file *load_gltf(gltf g)
 {
     write_gltf(g);
-    return load("木 a.gltf");
+    return load_model("木 a.gltf");
 }
 
 #define UVS "'TEXCOORD_0':2,"
 #define TEXTURED "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}"
-
-/* Red above blue on the left, and green above a white hole on the right. */
-static void write_quarters(const char *path, uint32_t side)
-{
-    const uint8_t colours[4][4] = {
-        {255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255}, {255, 255, 255, 60}};
-    uint8_t *rgba = test_malloc((size_t)4 * side * side);
-    for (size_t i = 0; i < (size_t)side * side; i++)
-        memcpy(rgba + 4 * i, colours[2 * (2 * (i / side) / side) + 2 * (i % side) / side], 4);
-    assert_ok(fw_image_save(path, &(fw_image){rgba, side, side}, NULL));
-    test_free(rgba);
-}
-
-/* What is drawn at (x, y), seen along z: 0xrrggbb, or -1 for a hole. */
-static int colour_at(const fw_model *m, double x, double y)
-{
-    for (const uint32_t *t = m->indices[0]; t < m->indices[0] + m->index_counts[0]; t += 3) {
-        double weights[3], sum = 0, uv[2] = {0};
-        for (int k = 0; k < 3; k++) {
-            const float *a = m->vertices[t[(k + 1) % 3]].position;
-            const float *b = m->vertices[t[(k + 2) % 3]].position;
-            weights[k] = (a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x);
-            sum += weights[k];
-        }
-        if (weights[0] * sum < 0 || weights[1] * sum < 0 || weights[2] * sum < 0)
-            continue;
-        for (int i = 0; i < 6; i++)
-            uv[i % 2] += weights[i / 2] / sum * m->vertices[t[i / 2]].uv[i % 2];
-        const size_t column = (size_t)((uv[0] - floor(uv[0])) * m->texture.width);
-        const size_t row = (size_t)((uv[1] - floor(uv[1])) * m->texture.height);
-        const uint8_t *texel = m->texture.rgba
-                                   ? m->texture.rgba + 4 * (row * m->texture.width + column)
-                                   : (const uint8_t *)"\xff\xff\xff\xff";
-        int colour = 0;
-        for (int c = 0; c < 3; c++)
-            colour = colour << 8 | texel[c] * m->vertices[t[0]].color[c] / 255;
-        return texel[3] < 128 ? -1 : colour;
-    }
-    return -1;
-}
-
-typedef struct measures {
-    double area, volume, red_area;
-} measures;
-
-static measures measure(const fw_model *m, int tier)
-{
-    measures result = {0};
-    for (const uint32_t *t = m->indices[tier]; t < m->indices[tier] + m->index_counts[tier];
-         t += 3) {
-        const float *a = m->vertices[t[0]].position, *b = m->vertices[t[1]].position,
-                    *c = m->vertices[t[2]].position;
-        double squared = 0;
-        for (int i = 0; i < 3; i++) {
-            const int j = (i + 1) % 3, k = (i + 2) % 3;
-            const double cross = (b[j] - a[j]) * (c[k] - a[k]) - (b[k] - a[k]) * (c[j] - a[j]);
-            squared += cross * cross;
-            result.volume += cross * a[i] / 6;
-        }
-        result.area += sqrt(squared) / 2;
-        result.red_area += m->vertices[t[0]].color[1] == 0 ? sqrt(squared) / 2 : 0;
-    }
-    return result;
-}
 
 TEST(a_mirrored_child_of_a_moved_parent_faces_outward)
 {
@@ -180,7 +79,7 @@ TEST(a_concave_polygon_keeps_its_area_and_its_colour_matches_gltf)
     write_text("a.obj", "mtllib a b.mtl\nusemtl m\nv 0 0 0\nv 3 0 0\nv 3 3 0\nv 2 3 0\nv 2 1 0\n"
                         "v 1 1 0\nv 1 3 0\nv 0 3 0\nf -8 -7 -6 -5 -4 -3 -2 -1\n");
     fw_model_file *files[3] = {
-        load("a.obj"), load_gltf((gltf){.attributes = "'COLOR_0':3,"}),
+        load_model("a.obj"), load_gltf((gltf){.attributes = "'COLOR_0':3,"}),
         load_gltf((gltf){.material = "'pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0,1]}"})};
     assert_near(measure(&files[0]->model, 0).area, 7, 1e-6);
     for (size_t i = 0; i < 3; i++) {
@@ -245,7 +144,7 @@ static void write_three_squares(uint32_t side)
 TEST(several_textures_share_one_image)
 {
     write_three_squares(800);
-    fw_model_file *file = load("s.obj");
+    fw_model_file *file = load_model("s.obj");
     const fw_model *m = &file->model;
     assert_true(m->texture.width <= 1024 && m->texture.height <= 1024);
     const double lefts[] = {0.1, 0.6, 1.3};
@@ -283,11 +182,11 @@ TEST(strips_and_fans_keep_every_triangle_and_face_one_way)
             "{'bufferView':0,'componentType':5121,'count':6,'type':'SCALAR','byteOffset':72}]}",
             5 + fan, indexed ? "'indices':1," : "");
         write_text("r.gltf", requote(text));
-        fw_model_file *file = load("r.gltf");
+        fw_model_file *file = load_model("r.gltf");
         assert_int_equal(file->triangles, 4);
         assert_near(measure(&file->model, 0).area, 2, 1e-6);
         assert_near(measure(&file->model, 0).volume, 2, 1e-6); /* less, if any faced -z */
-        assert_string_equal(logged, "");
+        assert_string_equal(model_warning(), "");
         fw_model_file_destroy(file);
     }
 }
@@ -331,7 +230,7 @@ TEST(a_jpeg_is_a_texture_beside_the_model_or_inside_it)
     write_text("j.obj", "mtllib j.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
                         "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
     for (int inside = 0; inside < 2; inside++) {
-        fw_model_file *file = load(inside ? "j.glb" : "j.obj");
+        fw_model_file *file = load_model(inside ? "j.glb" : "j.obj");
         assert_int_equal(colour_at(&file->model, 0.2, 0.2) & 0xf0f0f0, 0xf00000);
         assert_int_equal(colour_at(&file->model, 0.7, 0.2) & 0xf0f0f0, 0x0000f0);
         fw_model_file_destroy(file);
@@ -344,10 +243,10 @@ TEST(a_jpeg_is_a_texture_beside_the_model_or_inside_it)
 
 static void assert_reads_as_the_clean_obj(void)
 {
-    fw_model_file *file = load("p.obj");
+    fw_model_file *file = load_model("p.obj");
     assert_memory_equal(&file->box_max, (&(fw_vec3){0.5, 1, 0}), sizeof(fw_vec3));
     assert_int_equal(colour_at(&file->model, 0.1, 0.1), 0x00ff00);
-    assert_string_equal(logged, "");
+    assert_string_equal(model_warning(), "");
     fw_model_file_destroy(file);
 }
 
@@ -377,9 +276,9 @@ TEST(obj_files_are_read_as_people_save_them)
     assert_reads_as_the_clean_obj();
 
     write_text("p.obj", "\nv 1 0\n" PLACES FACE);
-    assert_refused("p.obj", FW_ERROR_FORMAT, "p.obj:2: \"v 1 0\" is no vertex");
+    assert_model_refused("p.obj", FW_ERROR_FORMAT, "p.obj:2: \"v 1 0\" is no vertex");
     write_text("p.obj", "v 1 x 0\n" PLACES FACE);
-    assert_refused("p.obj", FW_ERROR_FORMAT, "p.obj:1:");
+    assert_model_refused("p.obj", FW_ERROR_FORMAT, "p.obj:1:");
 }
 
 TEST(only_open_surfaces_get_back_faces)
@@ -426,7 +325,7 @@ TEST(tiers_keep_the_trunk_and_the_cover)
     const int trees[][2] = {{14, 0}, {60, 0}, {12, 10000}};
     for (size_t i = 0; i < COUNT(trees); i++) {
         write_tree(trees[i][0], trees[i][1]);
-        fw_model_file *file = load("tree.obj");
+        fw_model_file *file = load_model("tree.obj");
         const fw_model *m = &file->model;
         const measures full = measure(m, 0);
         for (int tier = 1; tier < FW_MODEL_TIERS; tier++) {
@@ -443,36 +342,36 @@ TEST(tiers_keep_the_trunk_and_the_cover)
 TEST(missing_companions_are_named)
 {
     write_text("b.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    fw_model_file_destroy(load("b.obj"));
-    assert_contains(logged, "gone.mtl");
+    fw_model_file_destroy(load_model("b.obj"));
+    assert_contains(model_warning(), "gone.mtl");
     write_text("b.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
-    assert_refused("b.obj", FW_ERROR_FORMAT, "index out of range");
+    assert_model_refused("b.obj", FW_ERROR_FORMAT, "index out of range");
     write_text("b.mtl", "newmtl m\nmap_Kd art\\bark.jpg\n");
     write_text("b.obj", "mtllib b.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    fw_model_file_destroy(load("b.obj"));
-    assert_contains(logged, "art/bark.jpg");
+    fw_model_file_destroy(load_model("b.obj"));
+    assert_contains(model_warning(), "art/bark.jpg");
 
     (void)remove("t t.png");
     fw_model_file_destroy(load_gltf((gltf){.attributes = UVS, .material = TEXTURED}));
-    assert_contains(logged, "t t.png");
+    assert_contains(model_warning(), "t t.png");
     assert_int_equal(remove("d ç.bin"), 0);
-    assert_refused("木 a.gltf", FW_ERROR_FILE, "d ç.bin");
+    assert_model_refused("木 a.gltf", FW_ERROR_FILE, "d ç.bin");
 }
 
 TEST(what_cannot_be_read_is_refused_by_name)
 {
-    write_gltf((gltf){.more = "'extensionsRequired':['EXT_meshopt_compression'],"});
-    assert_refused("木 a.gltf", FW_ERROR_FORMAT, "EXT_meshopt_compression");
+    write_gltf((gltf){.more = "'extensionsRequired':['KHR_texture_basisu'],"});
+    assert_model_refused("木 a.gltf", FW_ERROR_FORMAT, "KHR_texture_basisu");
     write_gltf((gltf){.nodes = "{'mesh':0,'scale':[1e30,1,1]}"});
-    assert_refused("木 a.gltf", FW_ERROR_FORMAT, "not finite");
+    assert_model_refused("木 a.gltf", FW_ERROR_FORMAT, "not finite");
     write_text("lines.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n");
-    assert_refused("lines.obj", FW_ERROR_FORMAT, "no triangles");
+    assert_model_refused("lines.obj", FW_ERROR_FORMAT, "no triangles");
     write_text("cut.glb", "glTF1234");
-    assert_refused("cut.glb", FW_ERROR_FORMAT, "truncated");
+    assert_model_refused("cut.glb", FW_ERROR_FORMAT, "truncated");
     write_text("words.gltf", "words");
-    assert_refused("words.gltf", FW_ERROR_FORMAT, "not a valid model");
-    assert_refused("a.fbx", FW_ERROR_FORMAT, ".glb, .gltf or .obj");
-    assert_refused("none.glb", FW_ERROR_FILE, "cannot open");
+    assert_model_refused("words.gltf", FW_ERROR_FORMAT, "not a valid model");
+    assert_model_refused("a.fbx", FW_ERROR_FORMAT, ".glb, .gltf or .obj");
+    assert_model_refused("none.glb", FW_ERROR_FILE, "cannot open");
 }
 
 TEST(instances_count_toward_the_limit)
@@ -495,7 +394,7 @@ TEST(instances_count_toward_the_limit)
         (void)fprintf(file, "%s%d", i ? "," : "],\"scenes\":[{\"nodes\":[", i);
     (void)fprintf(file, "]}]}");
     assert_int_equal(fclose(file), 0);
-    assert_refused("many.gltf", FW_ERROR_LIMIT, "5000000 triangles");
+    assert_model_refused("many.gltf", FW_ERROR_LIMIT, "5000000 triangles");
 }
 
 typedef struct heap {
@@ -521,7 +420,9 @@ TEST(any_allocation_may_fail)
 {
     write_three_squares(8);
     write_tree(4, 1600);
-    const char *const paths[] = {"s.obj", "tree.obj"};
+    write_quarters("t t.png", 8);
+    write_gltf((gltf){.attributes = UVS, .material = TEXTURED});
+    const char *const paths[] = {"s.obj", "tree.obj", "木 a.gltf"};
     for (size_t i = 0; i < COUNT(paths); i++) {
         fw_result result = FW_ERROR_OUT_OF_MEMORY;
         for (int calls = 0; result != FW_OK; calls++) {
