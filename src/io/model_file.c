@@ -1,7 +1,8 @@
 /* The steps from a model's file to a fw_model. */
+#include "io/file.h"
 #include "io/gltf_scene.h"
 #include "io/load.h"
-#include "io/model_source.h"
+#include "io/model_up.h"
 #include "io/obj_file.h"
 
 #include <meshoptimizer.h>
@@ -108,6 +109,26 @@ fw_result fw_model_file_load(const char *path, const fw_load_desc *desc, fw_mode
     else
         fw_model_file_destroy(&loaded->file);
     return result;
+}
+
+/* A quarter turn about X. Subtracting from zero makes no -0. */
+static void turn_z_up(float vector[3])
+{
+    const float y = vector[1];
+    vector[1] = vector[2];
+    vector[2] = 0 - y;
+}
+
+void fwi_model_file_turn_z_up(fw_model_file *file)
+{
+    fw_model_vertex *vertices = ((loaded_model *)file)->vertices;
+    for (uint32_t i = 0; i < file->model.vertex_count; i++) {
+        turn_z_up(vertices[i].position);
+        turn_z_up(vertices[i].normal);
+    }
+    const fw_vec3 low = file->box_min, high = file->box_max;
+    file->box_min = (fw_vec3){low.x, low.z, -high.y};
+    file->box_max = (fw_vec3){high.x, high.z, -low.y};
 }
 
 void fw_model_file_destroy(fw_model_file *file)

@@ -6,13 +6,17 @@
 #include "io/values.h"
 #include "world/species_keys.h"
 
-_Static_assert(FWI_TEXT_KEYS + FWI_COUNT(fwi_species_keys) <= FWI_MAX_DRAFT_KEYS, "no room");
+enum { SPECIES_UP = FWI_TEXT_KEYS + FWI_COUNT(fwi_species_keys) };
+
+_Static_assert(SPECIES_UP + 1 <= FWI_MAX_DRAFT_KEYS, "no room");
 _Static_assert(FWI_TEXT_KEYS + FWI_COUNT(fwi_site_keys) <= FWI_MAX_DRAFT_KEYS, "no room");
 
 const char *fwi_species_key_name(uint32_t index)
 {
     if (index < FWI_TEXT_KEYS)
         return index == FWI_SPECIES_SHAPE ? "shape" : "model";
+    if (index == SPECIES_UP)
+        return "up";
     index -= FWI_TEXT_KEYS;
     return index < FWI_COUNT(fwi_species_keys) ? fwi_species_keys[index].name : NULL;
 }
@@ -53,6 +57,14 @@ static bool set_shape(fw_species_desc *species, fwi_span value, fw_error *cause)
                     FWI_SHOWN(value), fwi_names_nearest(fw_tree_shape_name, value));
 }
 
+static bool set_up(fwi_tree_draft *draft, fwi_span value, fw_error *cause)
+{
+    if (!fwi_span_is(value, "y") && !fwi_span_is(value, "z"))
+        return FWI_FAIL(cause, false, "\"%.*s\" is neither y nor z", FWI_SHOWN(value));
+    draft->up = fwi_span_is(value, "y") ? FWI_UP_Y : FWI_UP_Z;
+    return true;
+}
+
 /* A density also scatters a species that an earlier source left unscattered. */
 static bool set_density(fwi_tree_draft *draft, const fwi_key *key, const fwi_section_entry *entry,
                         fw_error *cause)
@@ -76,6 +88,8 @@ static bool set_species_key(fwi_tree_draft *draft, const fwi_section_entry *entr
         return false;
     if (number == FWI_SPECIES_SHAPE)
         return set_shape(&draft->species, entry->value, cause);
+    if (number == SPECIES_UP)
+        return set_up(draft, entry->value, cause);
     if (number == FWI_SPECIES_MODEL)
         return set_text(draft, number, entry->value);
 

@@ -4,9 +4,11 @@
 
 #include <farwood/trees.h>
 
+#include "io/model_up.h"
 #include "io/sections.h"
 
-/* Each kind of section has two keys that hold text, and then those of its table. */
+/* Each kind of section has two keys that hold text, and then those of its table. A species
+ * has `up` after those, since that belongs to its file and is no part of the world. */
 enum { FWI_SPECIES_SHAPE, FWI_SPECIES_MODEL };
 enum { FWI_SITE_CENTRE, FWI_SITE_RING };
 enum { FWI_TEXT_KEYS = 2, FWI_MAX_DRAFT_KEYS = 20 };
@@ -19,6 +21,7 @@ typedef struct fwi_tree_draft {
     fwi_origin first; /* where it was first mentioned, without a key */
     fwi_origin origins[FWI_MAX_DRAFT_KEYS];
     fwi_span texts[FWI_TEXT_KEYS]; /* borrowed, and empty for none */
+    fwi_up up;                     /* of a species */
     bool removed;                  /* of a site */
     union {
         fw_species_desc species;

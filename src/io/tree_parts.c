@@ -11,6 +11,7 @@ typedef struct job {
     fwi_tree_parts *parts;
     fw_trees_desc *trees;
     fw_species_desc *species; /* whose model is being loaded */
+    fwi_up up;                /* of that model */
     fw_error *error;
 } job;
 
@@ -45,13 +46,13 @@ static fw_result load_file(job *j, fwi_given file, file_loader load)
 
 static fw_result load_species_model(job *j, const char *path, fw_error *cause)
 {
-    return fwi_tree_models_get(&j->parts->models, path, j->desc, &j->species->model,
+    return fwi_tree_models_get(&j->parts->models, path, j->up, j->desc, &j->species->model,
                                &j->species->voxels, cause);
 }
 
 static fw_result load_common_model(job *j, const char *path, fw_error *cause)
 {
-    return fwi_tree_models_get(&j->parts->models, path, j->desc, &j->trees->model,
+    return fwi_tree_models_get(&j->parts->models, path, FWI_UP_USUAL, j->desc, &j->trees->model,
                                &j->trees->voxels, cause);
 }
 
@@ -82,6 +83,10 @@ static fw_result add_drafted_species(job *j, const fwi_tree_draft *draft)
     }
     const fwi_given model = {draft->texts[FWI_SPECIES_MODEL],
                              in_section(draft->origins[FWI_SPECIES_MODEL], "species", draft, &key)};
+    j->up = draft->up;
+    if (draft->up != FWI_UP_USUAL && model.text.length == 0)
+        FWI_WARN(j->desc, "species.%s.up has no effect, since the species has no model of its own",
+                 draft->name.text);
     return load_file(j, model, load_species_model);
 }
 

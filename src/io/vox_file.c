@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "io/load.h"
 #include "io/model_source.h"
+#include "io/model_up.h"
 #include "io/vox_scene.h"
 
 /* Shared nodes can make a graph of a few hundred bytes stand for billions of instances. */
@@ -215,6 +216,17 @@ fw_result fw_vox_file_load(const char *path, const fw_load_desc *desc, fw_vox_fi
     fwi_vox_scene_release(&scene, &load.allocator);
     fwi_free(load.allocator, file.bytes);
     return result;
+}
+
+void fwi_vox_file_turn_y_up(fw_vox_file *file)
+{
+    fw_voxel *voxels = ((loaded_vox *)file)->voxels;
+    for (uint32_t i = 0; i < file->voxels.count; i++) {
+        const fw_voxel upright = voxels[i];
+        voxels[i].y = (int16_t)((int32_t)file->size[1] - 1 - upright.z);
+        voxels[i].z = upright.y;
+    }
+    memcpy(file->voxels.size, file->size, sizeof file->size);
 }
 
 void fw_vox_file_destroy(fw_vox_file *file)

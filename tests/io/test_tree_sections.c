@@ -87,6 +87,7 @@ TEST(mistakes_give_the_file_the_line_and_the_key)
     const char *const cases[][2] = {
         {"[species.a]\nhieght = 2\n",
          "w.ini:2: species.a.hieght: unknown key; did you mean species.a.height?"},
+        {"[species.a]\nup = x\n", "w.ini:2: species.a.up: \"x\" is neither y nor z"},
         {"[species.a]\nshape = pien\n", "did you mean pine?"},
         {"[species.a]\nspacing = 0.1\n", "w.ini:2: species.a.spacing: 0.1 is out of range"},
         {"[species.red oak]\n", "w.ini:1: [species.red oak]: a species's name"},
@@ -149,6 +150,33 @@ TEST(files_are_found_beside_the_world_file_and_loaded_once)
     assert_survives_lack_of_memory("pack/w.ini");
 }
 
+TEST(up_turns_the_model_of_only_that_species_and_does_not_mirror_it)
+{
+    write_text("z.obj", "v 1 2 3\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\n");
+    const char *text = BARE "[species.a]\nmodel = z.obj\n[species.b]\nup = Z\nmodel = z.obj\n"
+                            "[species.c]\nmodel = z.obj\nup = y\n";
+    const fw_species_desc *species = load_trees(text, NULL)->species;
+    assert_ptr_equal(species[0].model, species[2].model);
+    assert_memory_equal(species[0].model->vertices->position, ((float[]){1, 2, 3}),
+                        sizeof(float[3]));
+    assert_memory_equal(species[1].model->vertices->position, ((float[]){1, 3, -2}),
+                        sizeof(float[3]));
+    assert_memory_equal(species[1].model->vertices->normal, ((float[]){0, 1, 0}), sizeof(float[3]));
+    assert_string_equal(warnings(), "");
+    load_trees(text, SET("species.b.model=none"));
+    assert_contains(warnings(), "species.b.up has no effect");
+
+    static const char vox[] = "VOX \x96\0\0\0MAIN\0\0\0\0\x30\0\0\0"
+                              "SIZE\x0c\0\0\0\0\0\0\0\2\0\0\0\3\0\0\0\4\0\0\0"
+                              "XYZI\x0c\0\0\0\0\0\0\0\2\0\0\0\1\2\3\1\0\0\0\2";
+    write_bytes("y.vox", vox, sizeof vox - 1);
+    species = load_trees(text, SET("species.b.model=y.vox", "species.c.model=y.vox"))->species;
+    const fw_voxel *usual = species[1].voxels->voxels, *turned = species[2].voxels->voxels;
+    assert_true(usual->x == 1 && usual->y == 3 && usual->z == 0);
+    assert_true(turned->x == 1 && turned->y == 2 && turned->z == 3);
+    assert_memory_equal(species[2].voxels->size, ((uint32_t[]){2, 3, 4}), sizeof(uint32_t[3]));
+}
+
 TEST(a_heightmap_clears_the_heights_of_only_the_presets_species)
 {
     write_words("m.r16", (const uint16_t[]){1, 2, 3, 4}, 4, false);
@@ -175,6 +203,7 @@ int main(void)
         cmocka_unit_test(mistakes_give_the_file_the_line_and_the_key),
         cmocka_unit_test(counts_reach_their_limits),
         cmocka_unit_test(files_are_found_beside_the_world_file_and_loaded_once),
+        cmocka_unit_test(up_turns_the_model_of_only_that_species_and_does_not_mirror_it),
         cmocka_unit_test(a_heightmap_clears_the_heights_of_only_the_presets_species),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
