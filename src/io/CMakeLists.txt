@@ -6,6 +6,14 @@ farwood_library(farwood_io io "World files, heightmaps and models for Farwood" S
                 PACKAGES meshoptimizer FLAGS "-lmeshoptimizer -lstdc++")
 farwood_embed(farwood_io ${presets})
 
+# gltf_draco.cpp needs the C++ library, which a host project with only C would not link.
+set(cxx_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER cxx_library INCLUDE REGEX "c\\+\\+")
+target_link_libraries(farwood_io PRIVATE ${cxx_library})
+if(BUILD_SHARED_LIBS)
+    target_link_libraries(farwood_io_shared PRIVATE ${cxx_library})
+endif()
+
 # Only the headers: image_jpeg.c says why.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED stb)

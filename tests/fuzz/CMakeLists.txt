@@ -5,7 +5,7 @@ target_link_libraries(edit_lines PUBLIC farwood_io)
 set_target_properties(edit_lines PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(fuzz_targets STATIC fuzz.c files.c models.c edits.c messages.c)
-target_link_libraries(fuzz_targets PUBLIC edit_lines test_support io_fixture farwood_net
+target_link_libraries(fuzz_targets PUBLIC edit_lines test_support model_fixture farwood_net
                                           PkgConfig::sodium PkgConfig::zstd)
 target_link_options(fuzz_targets INTERFACE LINKER:--wrap=fw_world_spawn)
 farwood_test(fuzz LIBRARIES fuzz_targets)
