@@ -102,23 +102,26 @@ static bool parse_library(fwi_mtl_set *set, const library *file)
     return true;
 }
 
+static bool has_library(const fwi_mtl_set *set, const char *path)
+{
+    const library *libraries = set->libraries.data;
+    for (uint32_t i = 0; i < set->library_count; i++)
+        if (strcmp(libraries[i].path, path) == 0)
+            return true;
+    return false;
+}
+
 /* Takes `path`, which is NULL if memory ran out. A file that is named again is read once. */
 static fw_result add_library(fwi_mtl_set *set, char *path, fw_error *error)
 {
     const fw_allocator *allocator = &set->soup->load->allocator;
-    if (!path ||
+    const bool known = path && has_library(set, path);
+    if (known || !path ||
         !fwi_reserve(allocator, &set->libraries, (set->library_count + 1) * sizeof(library))) {
         fwi_free(*allocator, path);
-        return FW_ERROR_OUT_OF_MEMORY;
+        return known ? FW_OK : FW_ERROR_OUT_OF_MEMORY;
     }
-    library *libraries = set->libraries.data;
-    for (uint32_t i = 0; i < set->library_count; i++) {
-        if (strcmp(libraries[i].path, path) == 0) {
-            fwi_free(*allocator, path);
-            return FW_OK;
-        }
-    }
-    library *added = &libraries[set->library_count++];
+    library *added = (library *)set->libraries.data + set->library_count++;
     *added = (library){path, NULL};
     const fw_result result = fwi_model_read_text(path, allocator, &added->text, error);
     return result == FW_OK && !parse_library(set, added) ? FW_ERROR_OUT_OF_MEMORY : result;
