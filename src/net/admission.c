@@ -45,48 +45,49 @@ fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_e
     return result;
 }
 
-void fwi_admission_hello(fwi_guest *guest, fwi_reader in)
+void fwi_admission_hello(fwi_session *session, fwi_reader in)
 {
     const bool ours = strcmp(fwi_get_text(&in), FWI_MAGIC) == 0;
     const uint32_t protocol = (uint32_t)fwi_get_fixed(&in, 4);
     const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
     if (ours && protocol != FWI_PROTOCOL) {
-        fwi_guest_dismiss(guest, "the server (Farwood %s) speaks protocol %d, and the client %u",
-                          FW_VERSION, FWI_PROTOCOL, protocol);
+        fwi_session_dismiss(session,
+                            "the server (Farwood %s) speaks protocol %d, and the client %u",
+                            FW_VERSION, FWI_PROTOCOL, protocol);
     } else if (!ours || !key || in.left > 0) {
-        fwi_guest_dismiss(guest, "it is no Farwood client");
+        fwi_session_dismiss(session, "it is no Farwood client");
     } else {
-        memcpy(guest->public_key, key, FWI_KEY_BYTES);
-        guest->stage = FWI_GREETED;
+        memcpy(session->public_key, key, FWI_KEY_BYTES);
+        session->stage = FWI_GREETED;
     }
 }
 
-static void challenge(fw_server *server, fwi_guest *guest)
+static void challenge(fw_server *server, fwi_session *session)
 {
     fwi_key_pair own;
     fwi_key_pair_make(&own);
-    if (fwi_link_agree(&guest->link, &own, guest->public_key, true, server->password_key)) {
+    if (fwi_link_agree(&session->link, &own, session->public_key, true, server->password_key)) {
         uint8_t bytes[FWI_KEY_BYTES + FWI_SALT_BYTES];
         memcpy(bytes, own.public, FWI_KEY_BYTES);
         memcpy(bytes + FWI_KEY_BYTES, server->salt, FWI_SALT_BYTES);
-        fwi_link_send(&guest->link, FWI_CHALLENGE, bytes,
+        fwi_link_send(&session->link, FWI_CHALLENGE, bytes,
                       server->has_password ? sizeof bytes : FWI_KEY_BYTES);
-        guest->stage = FWI_CHALLENGED;
+        session->stage = FWI_CHALLENGED;
     } else {
-        fwi_guest_dismiss(guest, "its key is unusable");
+        fwi_session_dismiss(session, "its key is unusable");
     }
     sodium_memzero(&own, sizeof own);
 }
 
-static void send_parts(const fw_server *server, fwi_guest *guest)
+static void send_parts(const fw_server *server, fwi_session *session)
 {
     const size_t *ends = server->part_ends.buffer.data;
-    for (; guest->next_part < server->part_count && fwi_link_backlog(&guest->link) < FWI_WINDOW;
-         guest->next_part++) {
-        const uint32_t n = guest->next_part;
+    for (; session->next_part < server->part_count && fwi_link_backlog(&session->link) < FWI_WINDOW;
+         session->next_part++) {
+        const uint32_t n = session->next_part;
         const size_t start = n ? ends[n - 1] : 0;
-        if (guest->wanted[n / 8] >> n % 8 & 1)
-            fwi_put_bytes(&guest->link.outbox, (const char *)server->parts.buffer.data + start,
+        if (session->wanted[n / 8] >> n % 8 & 1)
+            fwi_put_bytes(&session->link.outbox, (const char *)server->parts.buffer.data + start,
                           ends[n] - start);
     }
 }
@@ -94,43 +95,43 @@ static void send_parts(const fw_server *server, fwi_guest *guest)
 void fwi_admission_tick(fw_server *server)
 {
     uint32_t challenges = server->guess_credit < 1 ? 0 : CHALLENGES_PER_TICK;
-    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
-        fwi_guest *guest = server->guests[peer];
-        if (!guest || *guest->farewell)
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        fwi_session *session = server->sessions[peer];
+        if (!session || *session->farewell)
             continue;
-        if (guest->stage == FWI_GREETED && challenges > 0) {
-            challenge(server, guest);
+        if (session->stage == FWI_GREETED && challenges > 0) {
+            challenge(server, session);
             challenges--;
         }
-        if (guest->stage == FWI_LOADING)
-            send_parts(server, guest);
-        if (guest->stage == FWI_WELCOMED || guest->stage == FWI_LOADING)
-            fwi_link_pump(&guest->link, FWI_WINDOW);
+        if (session->stage == FWI_LOADING)
+            send_parts(server, session);
+        if (session->stage == FWI_WELCOMED || session->stage == FWI_LOADING)
+            fwi_link_pump(&session->link, FWI_WINDOW);
     }
 }
 
-static void join(fw_server *server, fwi_guest *guest, fwi_reader *in)
+static void join(fw_server *server, fwi_session *session, fwi_reader *in)
 {
     const char *name = fwi_get_text(in);
-    guest->interest.radius = (int32_t)fwi_get_count(in, FWI_FARTHEST_RECORDS);
-    in->failed |= guest->interest.radius < FWI_NEAREST_RECORDS || !fwi_name_is_plain(name);
+    session->interest.radius = (int32_t)fwi_get_count(in, FWI_FARTHEST_RECORDS);
+    in->failed |= session->interest.radius < FWI_NEAREST_RECORDS || !fwi_name_is_plain(name);
     if (in->failed)
         return;
     uint32_t others = 0;
-    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
-        const fwi_guest *other = server->guests[peer];
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        const fwi_session *other = server->sessions[peer];
         if (!other || other->stage < FWI_WELCOMED || *other->farewell)
             continue;
         others++;
-        guest->name_taken |= strcmp(other->player.name, name) == 0;
+        session->name_taken |= strcmp(other->player.name, name) == 0;
     }
-    if (guest->name_taken)
-        fwi_guest_dismiss(guest, "the name \"%s\" is in use", name);
+    if (session->name_taken)
+        fwi_session_dismiss(session, "the name \"%s\" is in use", name);
     if (others >= server->desc.max_players)
-        fwi_guest_dismiss(guest, "the server is full, with %u players", others);
-    memcpy(guest->player.name, name, strlen(name) + 1);
-    fwi_stream_add(&guest->link.outbox, &server->welcome, server->packer);
-    guest->stage = FWI_WELCOMED;
+        fwi_session_dismiss(session, "the server is full, with %u players", others);
+    memcpy(session->player.name, name, strlen(name) + 1);
+    fwi_stream_add(&session->link.outbox, &server->welcome, server->packer);
+    session->stage = FWI_WELCOMED;
 }
 
 /* On a spiral around the spawn, so that newcomers do not stand in one another. */
@@ -144,42 +145,42 @@ static fw_vec3 place_to_stand(const fw_server *server, uint32_t id)
     return mover.position;
 }
 
-static void tell_of(fwi_guest *listener, const fwi_guest *guest, bool present)
+static void tell_of(fwi_session *listener, const fwi_session *session, bool present)
 {
     fwi_put_fixed(&listener->news, FWI_ITEM_PLAYER, 1);
-    fwi_put_count(&listener->news, guest->link.peer);
-    fwi_put_count(&listener->news, present ? guest->player.id : 0);
+    fwi_put_count(&listener->news, session->link.peer);
+    fwi_put_count(&listener->news, present ? session->player.id : 0);
     if (present)
-        fwi_put_text(&listener->news, guest->player.name);
+        fwi_put_text(&listener->news, session->player.name);
 }
 
-void fwi_admission_announce(fw_server *server, const fwi_guest *guest, bool present)
+void fwi_admission_announce(fw_server *server, const fwi_session *session, bool present)
 {
     FWI_EACH_PLAYER(server, other)
     {
-        tell_of(other, guest, present);
+        tell_of(other, session, present);
     }
 }
 
-static void enter(fw_server *server, fwi_guest *guest, unsigned long long fingerprint)
+static void enter(fw_server *server, fwi_session *session, unsigned long long fingerprint)
 {
     if (fingerprint != server->fingerprint) {
-        fwi_guest_dismiss(
-            guest,
+        fwi_session_dismiss(
+            session,
             "the worlds differ: the server's fingerprint is %016llx, and the client's "
             "%016llx",
             (unsigned long long)server->fingerprint, fingerprint);
         return;
     }
     const fw_server_hooks *hooks = &server->desc.hooks;
-    fw_player *player = &guest->player;
+    fw_player *player = &session->player;
     player->id = ++server->last_id;
-    player->peer = guest->link.peer;
+    player->peer = session->link.peer;
     player->mover.position = place_to_stand(server, player->id);
     player->yaw = server->spawn.yaw;
     fw_player admitted = *player;
     if (hooks->admit && !hooks->admit(hooks->user, &admitted)) {
-        fwi_guest_dismiss(guest, "the server does not admit \"%s\"", player->name);
+        fwi_session_dismiss(session, "the server does not admit \"%s\"", player->name);
         return;
     }
     const fwi_input look =
@@ -189,37 +190,37 @@ static void enter(fw_server *server, fwi_guest *guest, unsigned long long finger
     if (fwi_mover_is_sound(&admitted.mover))
         player->mover = admitted.mover;
     else
-        fwi_guest_dismiss(guest, "there is no place for it to start");
+        fwi_session_dismiss(session, "there is no place for it to start");
 
     fwi_put_count(fwi_message_begin(&server->scratch, FWI_ENTER), player->id);
     fwi_mover_write(&player->mover, &server->scratch);
     fwi_put_bytes(&server->scratch, &look, sizeof look);
-    fwi_stream_add(&guest->link.outbox, &server->scratch, NULL);
-    fwi_admission_announce(server, guest, true);
+    fwi_stream_add(&session->link.outbox, &server->scratch, NULL);
+    fwi_admission_announce(server, session, true);
     FWI_EACH_PLAYER(server, other)
     {
-        tell_of(guest, other, true);
+        tell_of(session, other, true);
     }
-    guest->stage = FWI_PLAYING;
-    guest->flushed_at = server->now;
-    guest->snapshot_tick = server->tick + player->id % FWI_TICKS_PER_SNAPSHOT;
-    guest->edit_credit = server->desc.edit_rate + 1;
+    session->stage = FWI_PLAYING;
+    session->flushed_at = server->now;
+    session->snapshot_tick = server->tick + player->id % FWI_TICKS_PER_SNAPSHOT;
+    session->edit_credit = server->desc.edit_rate + 1;
     server->stats.players++;
 }
 
-void fwi_admission_message(fw_server *server, fwi_guest *guest, fwi_message_kind kind,
+void fwi_admission_message(fw_server *server, fwi_session *session, fwi_message_kind kind,
                            fwi_reader *in)
 {
-    if (kind == FWI_JOIN && guest->stage == FWI_CHALLENGED) {
-        join(server, guest, in);
-    } else if (kind == FWI_WANT && guest->stage == FWI_WELCOMED) {
+    if (kind == FWI_JOIN && session->stage == FWI_CHALLENGED) {
+        join(server, session, in);
+    } else if (kind == FWI_WANT && session->stage == FWI_WELCOMED) {
         const size_t size = (server->part_count + 7) / 8;
         const uint8_t *bits = fwi_get_bytes(in, size);
         if (bits)
-            memcpy(guest->wanted, bits, size);
-        guest->stage = FWI_LOADING;
-    } else if (kind == FWI_READY && guest->stage == FWI_LOADING && in->left == 8) {
-        enter(server, guest, fwi_get_fixed(in, 8));
+            memcpy(session->wanted, bits, size);
+        session->stage = FWI_LOADING;
+    } else if (kind == FWI_READY && session->stage == FWI_LOADING && in->left == 8) {
+        enter(server, session, fwi_get_fixed(in, 8));
     } else {
         in->failed = true;
     }

@@ -8,35 +8,36 @@
 enum { MOST_NEWS_BYTES = 512 * 1024, RINGS = 256 };
 
 /* What waits meanwhile is bounded, so a slow client costs the others nothing. */
-static void send_update(fw_server *server, fwi_guest *guest)
+static void send_update(fw_server *server, fwi_session *session)
 {
-    fwi_writer *items = &guest->interest.items, *news = &guest->news;
-    guest->link.broken |= items->failed || news->failed;
-    if (fwi_link_backlog(&guest->link) >= FWI_WINDOW) {
-        if (server->now - guest->flushed_at > LONGEST_WAIT_SECONDS || news->size > MOST_NEWS_BYTES)
-            fwi_guest_dismiss(guest, "it is too slow to keep up");
+    fwi_writer *items = &session->interest.items, *news = &session->news;
+    session->link.broken |= items->failed || news->failed;
+    if (fwi_link_backlog(&session->link) >= FWI_WINDOW) {
+        if (server->now - session->flushed_at > LONGEST_WAIT_SECONDS ||
+            news->size > MOST_NEWS_BYTES)
+            fwi_session_dismiss(session, "it is too slow to keep up");
         return;
     }
-    guest->flushed_at = server->now;
-    guest->urgent = false;
+    session->flushed_at = server->now;
+    session->urgent = false;
     if (items->size + news->size == 0)
         return;
     fwi_writer *update = fwi_message_begin(&server->scratch, FWI_UPDATE);
     fwi_put_bytes(update, items->buffer.data, items->size);
     fwi_put_bytes(update, news->buffer.data, news->size);
-    fwi_stream_add(&guest->link.outbox, update, server->packer);
+    fwi_stream_add(&session->link.outbox, update, server->packer);
     items->size = news->size = 0;
-    guest->interest.last_key = (fwi_record_key){0};
+    session->interest.last_key = (fwi_record_key){0};
 }
 
 /* Puts each player in a ring by its distance, and returns the first that does not fit whole. */
-static uint32_t rank_by_distance(fw_server *server, const fwi_guest *guest, uint32_t count,
+static uint32_t rank_by_distance(fw_server *server, const fwi_session *session, uint32_t count,
                                  uint32_t *out_spare)
 {
     uint32_t sizes[RINGS] = {0}, ring = 0;
     for (struct fwi_whereabouts *w = server->whereabouts; w < server->whereabouts + count; w++) {
-        const fw_vec3 apart = fwi_along(w->position, guest->player.mover.position, -1);
-        w->ring = w->peer == guest->link.peer
+        const fw_vec3 apart = fwi_along(w->position, session->player.mover.position, -1);
+        w->ring = w->peer == session->link.peer
                       ? FWI_NEARBY_METRES
                       : (uint16_t)fwi_min(sqrt(fwi_dot(apart, apart)), FWI_NEARBY_METRES);
         sizes[w->ring]++;
@@ -48,14 +49,14 @@ static uint32_t rank_by_distance(fw_server *server, const fwi_guest *guest, uint
     return ring;
 }
 
-static struct fwi_whereabouts whereabouts_of(const fwi_guest *guest)
+static struct fwi_whereabouts whereabouts_of(const fwi_session *session)
 {
-    const fw_player *player = &guest->player;
+    const fw_player *player = &session->player;
     const fwi_input look =
         fwi_input_pack(&(fw_client_input){.yaw = player->yaw, .pitch = player->pitch});
     return (struct fwi_whereabouts){
-        player->mover.position, (uint16_t)guest->link.peer, 0,
-        (uint16_t)((uint32_t)player->mover.stance << 12 | guest->link.peer),
+        player->mover.position, (uint16_t)session->link.peer, 0,
+        (uint16_t)((uint32_t)player->mover.stance << 12 | session->link.peer),
         (uint16_t)((uint8_t)look.pitch << 8 | look.yaw)};
 }
 
@@ -71,44 +72,44 @@ static void put_neighbour(const struct fwi_whereabouts *other, fw_vec3 from, fwi
     fwi_put_fixed(out, other->angles, 2);
 }
 
-static void send_snapshot(fw_server *server, fwi_guest *guest, uint32_t count)
+static void send_snapshot(fw_server *server, fwi_session *session, uint32_t count)
 {
     fwi_writer *out = fwi_message_begin(&server->scratch, 0);
     fwi_put_count(out, server->tick);
-    fwi_put_count(out, guest->inputs_done);
-    fwi_mover_write(&guest->player.mover, out);
+    fwi_put_count(out, session->inputs_done);
+    fwi_mover_write(&session->player.mover, out);
     uint32_t spare;
-    const uint32_t edge = rank_by_distance(server, guest, count, &spare);
+    const uint32_t edge = rank_by_distance(server, session, count, &spare);
     for (const struct fwi_whereabouts *w = server->whereabouts; w < server->whereabouts + count;
          w++) {
         if (w->ring > edge || (w->ring == edge && spare == 0))
             continue;
         spare -= w->ring == edge;
-        put_neighbour(w, guest->player.mover.position, out);
+        put_neighbour(w, session->player.mover.position, out);
     }
     if (!out->failed)
-        fwi_link_send(&guest->link, FWI_DATAGRAM, out->buffer.data, out->size);
+        fwi_link_send(&session->link, FWI_DATAGRAM, out->buffer.data, out->size);
 }
 
 void fwi_dispatch_tick(fw_server *server)
 {
     uint32_t count = 0;
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        server->whereabouts[count++] = whereabouts_of(guest);
+        server->whereabouts[count++] = whereabouts_of(session);
     }
     server->stats.queued_bytes = 0;
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        const bool due = server->tick >= guest->snapshot_tick;
-        if (due || guest->urgent || guest->interest.stale)
-            send_update(server, guest);
-        fwi_link_pump(&guest->link, FWI_WINDOW);
+        const bool due = server->tick >= session->snapshot_tick;
+        if (due || session->urgent || session->interest.stale)
+            send_update(server, session);
+        fwi_link_pump(&session->link, FWI_WINDOW);
         if (due)
-            send_snapshot(server, guest, count);
-        while (guest->snapshot_tick <= server->tick)
-            guest->snapshot_tick += FWI_TICKS_PER_SNAPSHOT;
+            send_snapshot(server, session, count);
+        while (session->snapshot_tick <= server->tick)
+            session->snapshot_tick += FWI_TICKS_PER_SNAPSHOT;
         server->stats.queued_bytes +=
-            fwi_link_backlog(&guest->link) + guest->interest.items.size + guest->news.size;
+            fwi_link_backlog(&session->link) + session->interest.items.size + session->news.size;
     }
 }

@@ -150,9 +150,9 @@ static void spread(void *user, const fwi_record *now, const fwi_words *before)
     fw_server *server = user;
     const fwi_record_key key = now->key;
     const bool differs = fwi_difference_write(now, before, fwi_message_begin(&server->scratch, 0));
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        fwi_interest *interest = &guest->interest;
+        fwi_interest *interest = &session->interest;
         if (!interest->stale && !is_near(interest, key, SLACK))
             continue;
         known *slot = find(interest, key);
@@ -176,7 +176,7 @@ static void spread(void *user, const fwi_record *now, const fwi_words *before)
 
 typedef struct sweep {
     const fw_world *world;
-    fwi_guest *guest;
+    fwi_session *session;
     uint32_t visits, records;
     bool only_nearest;
 } sweep;
@@ -184,7 +184,7 @@ typedef struct sweep {
 /* False if it had to stop short. */
 static bool sweep_below(sweep *s, fwi_record_key key)
 {
-    fwi_interest *interest = &s->guest->interest;
+    fwi_interest *interest = &s->session->interest;
     if (s->only_nearest && !is_within(interest, key, FWI_NEAREST_RECORDS))
         return true;
     known *slot = find(interest, key);
@@ -199,7 +199,7 @@ static bool sweep_below(sweep *s, fwi_record_key key)
     }
     if (!slot) {
         if (s->records >= RECORDS_PER_TICK || interest->items.failed ||
-            interest->items.size + fwi_link_backlog(&s->guest->link) >= FWI_WINDOW / 2)
+            interest->items.size + fwi_link_backlog(&s->session->link) >= FWI_WINDOW / 2)
             return false;
         fwi_record record;
         s->records++;
@@ -218,9 +218,9 @@ static bool sweep_below(sweep *s, fwi_record_key key)
 }
 
 /* What the player stands on comes first, since the rest may take many ticks. */
-static void sweep_guest(const fw_server *server, sweep *s)
+static void sweep_session(const fw_server *server, sweep *s)
 {
-    fwi_interest *interest = &s->guest->interest;
+    fwi_interest *interest = &s->session->interest;
     for (int pass = 0; pass < 2; pass++) {
         s->only_nearest = pass == 0;
         for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
@@ -228,19 +228,19 @@ static void sweep_guest(const fw_server *server, sweep *s)
                 return;
     }
     if (!interest->synced)
-        fwi_put_fixed(&s->guest->news, FWI_ITEM_SYNCED, 1);
+        fwi_put_fixed(&s->session->news, FWI_ITEM_SYNCED, 1);
     interest->synced = true;
     interest->stale = false;
 }
 
-static void follow(const fw_server *server, fwi_guest *guest)
+static void follow(const fw_server *server, fwi_session *session)
 {
-    fwi_interest *interest = &guest->interest;
+    fwi_interest *interest = &session->interest;
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
         if (!can_have(server, kind))
             continue;
         const fwi_record_key centre =
-            fwi_mirror_key_at(server->world, kind, guest->player.mover.position);
+            fwi_mirror_key_at(server->world, kind, session->player.mover.position);
         if (interest->round == 0 || !fwi_keys_are_equal(centre, interest->centres[kind]))
             sweep_afresh(interest);
         interest->centres[kind] = centre;
@@ -249,19 +249,20 @@ static void follow(const fw_server *server, fwi_guest *guest)
 
 void fwi_interest_tick(fw_server *server)
 {
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        follow(server, guest);
+        follow(server, session);
     }
     fwi_mirror_begin(server->world);
     fwi_mirror_revisions(server->world, spread, server);
     sweep s = {.world = server->world};
     for (uint32_t n = 0;
-         n < server->guest_end && s.visits < VISITS_PER_TICK && s.records < RECORDS_PER_TICK; n++) {
-        server->next_sweep = (server->next_sweep + 1) % server->guest_end;
-        s.guest = server->guests[server->next_sweep];
-        if (fwi_is_playing(s.guest) && s.guest->interest.stale)
-            sweep_guest(server, &s);
+         n < server->session_end && s.visits < VISITS_PER_TICK && s.records < RECORDS_PER_TICK;
+         n++) {
+        server->next_sweep = (server->next_sweep + 1) % server->session_end;
+        s.session = server->sessions[server->next_sweep];
+        if (fwi_is_playing(s.session) && s.session->interest.stale)
+            sweep_session(server, &s);
     }
     fwi_mirror_end(server->world);
 }

@@ -8,28 +8,28 @@
 
 #define IDLE_SECONDS 2 /* after this, one that sends no inputs no longer hangs in the air */
 
-void fwi_referee_inputs(fwi_guest *guest, fwi_reader *in)
+void fwi_referee_inputs(fwi_session *session, fwi_reader *in)
 {
-    const uint64_t before = fwi_get_count(in, guest->inputs_done);
-    const uint64_t count = fwi_get_count(in, guest->stage == FWI_PLAYING ? FWI_MOST_INPUTS : 0);
+    const uint64_t before = fwi_get_count(in, session->inputs_done);
+    const uint64_t count = fwi_get_count(in, session->stage == FWI_PLAYING ? FWI_MOST_INPUTS : 0);
     for (uint64_t number = before + 1; number <= before + count; number++) {
         const uint8_t *bytes = fwi_get_bytes(in, sizeof(fwi_input));
-        if (bytes && number == guest->inputs_received + 1)
-            memcpy(&guest->inputs[++guest->inputs_received % FWI_MOST_INPUTS], bytes,
+        if (bytes && number == session->inputs_received + 1)
+            memcpy(&session->inputs[++session->inputs_received % FWI_MOST_INPUTS], bytes,
                    sizeof(fwi_input));
     }
 }
 
-void fwi_referee_edit(const fw_server *server, fwi_guest *guest, fwi_reader *in)
+void fwi_referee_edit(const fw_server *server, fwi_session *session, fwi_reader *in)
 {
-    in->failed |= guest->edits_received - guest->edits_done == FW_MAX_PENDING_EDITS;
-    const uint64_t after_input = fwi_get_count(in, guest->inputs_done + FWI_MOST_INPUTS);
+    in->failed |= session->edits_received - session->edits_done == FW_MAX_PENDING_EDITS;
+    const uint64_t after_input = fwi_get_count(in, session->inputs_done + FWI_MOST_INPUTS);
     const fw_edit edit = fwi_edit_read(server->world, in);
     if (!fwi_is_read_whole(in))
         return;
-    const size_t at = ++guest->edits_received % FW_MAX_PENDING_EDITS;
-    guest->edits[at].edit = edit;
-    guest->edits[at].after_input = after_input;
+    const size_t at = ++session->edits_received % FW_MAX_PENDING_EDITS;
+    session->edits[at].edit = edit;
+    session->edits[at].after_input = after_input;
 }
 
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
@@ -81,66 +81,67 @@ static fwi_verdict judge_reach(const fw_server *server, const fw_player *player,
     return near ? FWI_ACCEPTED : FWI_TOO_FAR;
 }
 
-static fwi_verdict judge(fw_server *server, fwi_guest *guest, const fw_edit *edit)
+static fwi_verdict judge(fw_server *server, fwi_session *session, const fw_edit *edit)
 {
     const fw_server_hooks *hooks = &server->desc.hooks;
-    if (guest->edit_credit < 1)
+    if (session->edit_credit < 1)
         return FWI_TOO_FAST;
-    guest->edit_credit--;
-    const fwi_verdict verdict = judge_reach(server, &guest->player, edit);
+    session->edit_credit--;
+    const fwi_verdict verdict = judge_reach(server, &session->player, edit);
     if (verdict != FWI_ACCEPTED)
         return verdict;
-    if (hooks->allow && !hooks->allow(hooks->user, &guest->player, edit))
+    if (hooks->allow && !hooks->allow(hooks->user, &session->player, edit))
         return FWI_FORBIDDEN;
     return fw_world_edit(server->world, edit, 1, NULL) == FW_OK ? FWI_ACCEPTED : FWI_IMPOSSIBLE;
 }
 
-static void settle_edit(fw_server *server, fwi_guest *guest)
+static void settle_edit(fw_server *server, fwi_session *session)
 {
     const fwi_verdict verdict =
-        judge(server, guest, &guest->edits[++guest->edits_done % FW_MAX_PENDING_EDITS].edit);
+        judge(server, session, &session->edits[++session->edits_done % FW_MAX_PENDING_EDITS].edit);
     ++*(verdict == FWI_ACCEPTED ? &server->stats.edits : &server->stats.refused_edits);
-    fwi_put_fixed(&guest->news, FWI_ITEM_VERDICT, 1);
-    fwi_put_count(&guest->news, verdict);
-    guest->urgent = true;
+    fwi_put_fixed(&session->news, FWI_ITEM_VERDICT, 1);
+    fwi_put_count(&session->news, verdict);
+    session->urgent = true;
 
     /* With no room, the last mark moves on, which only tells the client later. */
-    guest->mark_count += guest->mark_count < FWI_MOST_MARKS;
-    guest->marks[guest->mark_count - 1].mark = fw_server_mark(server);
-    guest->marks[guest->mark_count - 1].edits = guest->edits_done;
+    session->mark_count += session->mark_count < FWI_MOST_MARKS;
+    session->marks[session->mark_count - 1].mark = fw_server_mark(server);
+    session->marks[session->mark_count - 1].edits = session->edits_done;
 }
 
-static bool take_turn(fw_server *server, fwi_guest *guest)
+static bool take_turn(fw_server *server, fwi_session *session)
 {
-    if (guest->edits_done < guest->edits_received &&
-        guest->edits[(guest->edits_done + 1) % FW_MAX_PENDING_EDITS].after_input <=
-            guest->inputs_done) {
-        settle_edit(server, guest);
+    if (session->edits_done < session->edits_received &&
+        session->edits[(session->edits_done + 1) % FW_MAX_PENDING_EDITS].after_input <=
+            session->inputs_done) {
+        settle_edit(server, session);
         return true;
     }
-    const fwi_input input = guest->inputs[(guest->inputs_done + 1) % FWI_MOST_INPUTS];
-    if (guest->inputs_done == guest->inputs_received || input.edits != (uint8_t)guest->edits_done)
+    const fwi_input input = session->inputs[(session->inputs_done + 1) % FWI_MOST_INPUTS];
+    if (session->inputs_done == session->inputs_received ||
+        input.edits != (uint8_t)session->edits_done)
         return false;
-    if (guest->input_credit < 1) {
+    if (session->input_credit < 1) {
         server->stats.held_inputs++;
         return false;
     }
-    guest->input_credit--;
-    guest->inputs_done++;
-    guest->moved_at = server->now;
-    fwi_input_apply(input, server->collider, &server->desc.mover, &guest->player.mover);
-    guest->player.yaw = fwi_input_unpack(input).yaw;
-    guest->player.pitch = fwi_input_unpack(input).pitch;
+    session->input_credit--;
+    session->inputs_done++;
+    session->moved_at = server->now;
+    fwi_input_apply(input, server->collider, &server->desc.mover, &session->player.mover);
+    session->player.yaw = fwi_input_unpack(input).yaw;
+    session->player.pitch = fwi_input_unpack(input).pitch;
     return true;
 }
 
-void fwi_referee_tick(fw_server *server, fwi_guest *guest)
+void fwi_referee_tick(fw_server *server, fwi_session *session)
 {
-    while (take_turn(server, guest))
+    while (take_turn(server, session))
         continue;
-    if (guest->inputs_done > 0 && server->now - guest->moved_at > IDLE_SECONDS)
+    if (session->inputs_done > 0 && server->now - session->moved_at > IDLE_SECONDS)
         fwi_input_apply((fwi_input){0}, server->collider, &server->desc.mover,
-                        &guest->player.mover);
+                        &session->player.mover);
 }
 
 uint64_t fw_server_mark(const fw_server *server)
@@ -150,16 +151,17 @@ uint64_t fw_server_mark(const fw_server *server)
 
 void fw_server_saved(fw_server *server, uint64_t mark)
 {
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
         uint32_t count = 0;
-        while (count < guest->mark_count && guest->marks[count].mark <= mark)
+        while (count < session->mark_count && session->marks[count].mark <= mark)
             count++;
         if (count == 0)
             continue;
-        fwi_put_fixed(&guest->news, FWI_ITEM_SAVED, 1);
-        fwi_put_count(&guest->news, guest->marks[count - 1].edits);
-        guest->mark_count -= count;
-        memmove(guest->marks, guest->marks + count, guest->mark_count * sizeof *guest->marks);
+        fwi_put_fixed(&session->news, FWI_ITEM_SAVED, 1);
+        fwi_put_count(&session->news, session->marks[count - 1].edits);
+        session->mark_count -= count;
+        memmove(session->marks, session->marks + count,
+                session->mark_count * sizeof *session->marks);
     }
 }

@@ -13,12 +13,12 @@
 
 enum { MOST_EVENTS_PER_UPDATE = 16384 };
 
-void fwi_guest_dismiss(fwi_guest *guest, const char *format, ...)
+void fwi_session_dismiss(fwi_session *session, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!*guest->farewell)
-        (void)vsnprintf(guest->farewell, sizeof guest->farewell, format, arguments);
+    if (!*session->farewell)
+        (void)vsnprintf(session->farewell, sizeof session->farewell, format, arguments);
     va_end(arguments);
 }
 
@@ -90,47 +90,47 @@ fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_serve
 }
 
 /* `connected` is false if the transport has lost it already. */
-static void remove_guest(fw_server *server, uint32_t peer, bool connected)
+static void remove_session(fw_server *server, uint32_t peer, bool connected)
 {
-    fwi_guest *guest = server->guests[peer];
+    fwi_session *session = server->sessions[peer];
     const fw_server_desc *desc = &server->desc;
     if (connected) {
-        const bool trusted = guest->stage > FWI_CHALLENGED || guest->link.received[0] > 0;
-        fwi_link_send(&guest->link,
-                      guest->name_taken ? FWI_NAME_TAKEN
-                      : trusted         ? FWI_FAREWELL
-                                        : FWI_REFUSAL,
-                      guest->farewell, strlen(guest->farewell));
+        const bool trusted = session->stage > FWI_CHALLENGED || session->link.received[0] > 0;
+        fwi_link_send(&session->link,
+                      session->name_taken ? FWI_NAME_TAKEN
+                      : trusted           ? FWI_FAREWELL
+                                          : FWI_REFUSAL,
+                      session->farewell, strlen(session->farewell));
         desc->transport.drop(desc->transport.user, peer);
     }
-    server->guests[peer] = NULL;
-    if (guest->stage == FWI_PLAYING) {
+    server->sessions[peer] = NULL;
+    if (session->stage == FWI_PLAYING) {
         server->stats.players--;
-        fwi_admission_announce(server, guest, false);
+        fwi_admission_announce(server, session, false);
         if (desc->hooks.left)
-            desc->hooks.left(desc->hooks.user, &guest->player, guest->farewell);
+            desc->hooks.left(desc->hooks.user, &session->player, session->farewell);
     } else if (desc->logger.warn) {
         fw_error line;
-        fwi_explain(&line, "a client did not join: %s", guest->farewell);
+        fwi_explain(&line, "a client did not join: %s", session->farewell);
         desc->logger.warn(desc->logger.user, line.message);
     }
-    fwi_link_destroy(&guest->link);
-    fwi_interest_destroy(&guest->interest, server->allocator);
-    fwi_free(*server->allocator, guest->news.buffer.data);
-    fwi_free(*server->allocator, guest);
+    fwi_link_destroy(&session->link);
+    fwi_interest_destroy(&session->interest, server->allocator);
+    fwi_free(*server->allocator, session->news.buffer.data);
+    fwi_free(*server->allocator, session);
 }
 
 static void remove_dismissed(fw_server *server)
 {
-    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
-        fwi_guest *guest = server->guests[peer];
-        if (guest && guest->link.broken)
-            fwi_guest_dismiss(guest, "no more could be queued for it");
-        if (guest && *guest->farewell)
-            remove_guest(server, peer, true);
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        fwi_session *session = server->sessions[peer];
+        if (session && session->link.broken)
+            fwi_session_dismiss(session, "no more could be queued for it");
+        if (session && *session->farewell)
+            remove_session(server, peer, true);
     }
-    while (server->guest_end > 0 && !server->guests[server->guest_end - 1])
-        server->guest_end--;
+    while (server->session_end > 0 && !server->sessions[server->session_end - 1])
+        server->session_end--;
     if (server->desc.transport.flush)
         server->desc.transport.flush(server->desc.transport.user);
 }
@@ -139,9 +139,9 @@ void fw_server_destroy(fw_server *server)
 {
     if (!server)
         return;
-    for (uint32_t peer = 0; peer < server->guest_end; peer++)
-        if (server->guests[peer])
-            fwi_guest_dismiss(server->guests[peer], "the server has stopped");
+    for (uint32_t peer = 0; peer < server->session_end; peer++)
+        if (server->sessions[peer])
+            fwi_session_dismiss(server->sessions[peer], "the server has stopped");
     remove_dismissed(server);
     fwi_mirror_begin(server->world);
     if (server->watching)
@@ -157,73 +157,74 @@ void fw_server_destroy(fw_server *server)
     fwi_free(*server->allocator, server);
 }
 
-static void add_guest(fw_server *server, uint32_t peer)
+static void add_session(fw_server *server, uint32_t peer)
 {
-    fwi_guest *guest = server->guests[peer] = fwi_alloc_zeroed(server->allocator, sizeof *guest);
-    if (!guest) {
+    fwi_session *session = server->sessions[peer] =
+        fwi_alloc_zeroed(server->allocator, sizeof *session);
+    if (!session) {
         server->desc.transport.drop(server->desc.transport.user, peer);
         return;
     }
-    guest->link = (fwi_link){.transport = &server->desc.transport, .peer = peer};
-    guest->link.outbox = guest->link.inbox = guest->news = guest->interest.items =
+    session->link = (fwi_link){.transport = &server->desc.transport, .peer = peer};
+    session->link.outbox = session->link.inbox = session->news = session->interest.items =
         (fwi_writer){.allocator = server->allocator};
-    guest->connected_at = guest->heard_at = server->now;
-    guest->packet_credit = PACKET_BURST;
-    server->guest_end = fwi_maxu(server->guest_end, peer + 1);
+    session->connected_at = session->heard_at = server->now;
+    session->packet_credit = PACKET_BURST;
+    server->session_end = fwi_maxu(server->session_end, peer + 1);
 }
 
-static void read_messages(fw_server *server, fwi_guest *guest)
+static void read_messages(fw_server *server, fwi_session *session)
 {
     fwi_reader in;
-    while (!*guest->farewell && fwi_link_next(&guest->link, FWI_MOST_FROM_CLIENT, NULL, &in)) {
+    while (!*session->farewell && fwi_link_next(&session->link, FWI_MOST_FROM_CLIENT, NULL, &in)) {
         const fwi_message_kind kind = (fwi_message_kind)fwi_get_count(&in, FWI_EDIT);
-        if (kind == FWI_EDIT && guest->stage == FWI_PLAYING)
-            fwi_referee_edit(server, guest, &in);
+        if (kind == FWI_EDIT && session->stage == FWI_PLAYING)
+            fwi_referee_edit(server, session, &in);
         else
-            fwi_admission_message(server, guest, kind, &in);
+            fwi_admission_message(server, session, kind, &in);
         if (!fwi_is_read_whole(&in))
-            fwi_guest_dismiss(guest, "it sent a message that makes no sense");
+            fwi_session_dismiss(session, "it sent a message that makes no sense");
     }
 }
 
-static void read_datagram(fwi_guest *guest, fwi_reader in)
+static void read_datagram(fwi_session *session, fwi_reader in)
 {
-    fwi_link *link = &guest->link;
+    fwi_link *link = &session->link;
     const uint64_t acknowledged = fwi_get_count(&in, link->bytes_out);
     if (acknowledged > link->bytes_acknowledged)
         link->bytes_acknowledged = acknowledged;
-    fwi_referee_inputs(guest, &in);
+    fwi_referee_inputs(session, &in);
     if (!fwi_is_read_whole(&in))
-        fwi_guest_dismiss(guest, "it sent a datagram that makes no sense");
+        fwi_session_dismiss(session, "it sent a datagram that makes no sense");
 }
 
-static void read_packet(fw_server *server, fwi_guest *guest, const uint8_t *packet, size_t size)
+static void read_packet(fw_server *server, fwi_session *session, const uint8_t *packet, size_t size)
 {
-    if (--guest->packet_credit < 0) {
-        fwi_guest_dismiss(guest, "it sent too many messages");
+    if (--session->packet_credit < 0) {
+        fwi_session_dismiss(session, "it sent too many messages");
         return;
     }
-    if (size > 0 && packet[0] == FWI_HELLO && guest->stage == FWI_CONNECTED) {
-        fwi_admission_hello(guest, (fwi_reader){packet + 1, size - 1, false});
+    if (size > 0 && packet[0] == FWI_HELLO && session->stage == FWI_CONNECTED) {
+        fwi_admission_hello(session, (fwi_reader){packet + 1, size - 1, false});
         return;
     }
     const bool datagram = size > 0 && size <= FW_MAX_DATAGRAM && packet[0] == FWI_DATAGRAM;
-    if (datagram && guest->stage <= FWI_CHALLENGED)
+    if (datagram && session->stage <= FWI_CHALLENGED)
         return; /* it would tell whether a password was right, with no charge for the guess */
-    const fwi_reader in = fwi_link_open(&guest->link, packet, size, server->room);
-    if (in.failed && guest->stage == FWI_CHALLENGED && server->has_password) {
+    const fwi_reader in = fwi_link_open(&session->link, packet, size, server->room);
+    if (in.failed && session->stage == FWI_CHALLENGED && server->has_password) {
         server->guess_credit--;
-        fwi_guest_dismiss(guest, "the password is wrong");
+        fwi_session_dismiss(session, "the password is wrong");
     } else if (in.failed && !datagram) {
-        fwi_guest_dismiss(guest, "it sent a message that is damaged or out of turn");
+        fwi_session_dismiss(session, "it sent a message that is damaged or out of turn");
     } else if (!in.failed) {
-        guest->heard_at = server->now;
+        session->heard_at = server->now;
         if (datagram)
-            read_datagram(guest, in);
+            read_datagram(session, in);
         else if (packet[0] == FWI_FRAME)
-            read_messages(server, guest);
+            read_messages(server, session);
         else
-            fwi_guest_dismiss(guest, "it quit");
+            fwi_session_dismiss(session, "it quit");
     }
 }
 
@@ -237,15 +238,15 @@ static void receive(fw_server *server)
             transport->drop(transport->user, event.peer);
             continue;
         }
-        fwi_guest *guest = server->guests[event.peer];
-        if (guest && event.kind != FW_PEER_MESSAGE) {
-            fwi_guest_dismiss(guest, "its connection was lost");
-            remove_guest(server, event.peer, false);
-        } else if (guest && !*guest->farewell) {
-            read_packet(server, guest, event.bytes, event.size);
+        fwi_session *session = server->sessions[event.peer];
+        if (session && event.kind != FW_PEER_MESSAGE) {
+            fwi_session_dismiss(session, "its connection was lost");
+            remove_session(server, event.peer, false);
+        } else if (session && !*session->farewell) {
+            read_packet(server, session, event.bytes, event.size);
         }
         if (event.kind == FW_PEER_CONNECTED)
-            add_guest(server, event.peer);
+            add_session(server, event.peer);
     }
 }
 
@@ -259,27 +260,28 @@ static void pass_time(fw_server *server, double seconds)
     const double edit_rate = server->desc.edit_rate;
     server->now += seconds;
     earn(&server->guess_credit, seconds * GUESSES_PER_SECOND, GUESS_BURST);
-    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
-        fwi_guest *guest = server->guests[peer];
-        if (!guest)
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        fwi_session *session = server->sessions[peer];
+        if (!session)
             continue;
-        earn(&guest->packet_credit, seconds * PACKETS_PER_SECOND, PACKET_BURST);
-        earn(&guest->input_credit, seconds * FW_TICK_RATE * CLOCK_TOLERANCE, 1.5 * FW_TICK_RATE);
-        earn(&guest->edit_credit, seconds * edit_rate, 2 * edit_rate + 1);
+        earn(&session->packet_credit, seconds * PACKETS_PER_SECOND, PACKET_BURST);
+        earn(&session->input_credit, seconds * FW_TICK_RATE * CLOCK_TOLERANCE, 1.5 * FW_TICK_RATE);
+        earn(&session->edit_credit, seconds * edit_rate, 2 * edit_rate + 1);
     }
 }
 
 static void dismiss_the_silent(fw_server *server)
 {
-    for (uint32_t peer = 0; peer < server->guest_end; peer++) {
-        fwi_guest *guest = server->guests[peer];
-        if (!guest)
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        fwi_session *session = server->sessions[peer];
+        if (!session)
             continue;
-        const bool loading = guest->stage == FWI_WELCOMED || guest->stage == FWI_LOADING;
-        const double since = guest->stage < FWI_WELCOMED ? guest->connected_at : guest->heard_at;
+        const bool loading = session->stage == FWI_WELCOMED || session->stage == FWI_LOADING;
+        const double since =
+            session->stage < FWI_WELCOMED ? session->connected_at : session->heard_at;
         if (server->now - since > (loading ? LOADING_SILENCE_SECONDS : FWI_SILENCE_SECONDS))
-            fwi_guest_dismiss(guest, guest->stage == FWI_GREETED ? "the server is too busy"
-                                                                 : "it stopped answering");
+            fwi_session_dismiss(session, session->stage == FWI_GREETED ? "the server is too busy"
+                                                                       : "it stopped answering");
     }
 }
 
@@ -295,9 +297,9 @@ double fw_server_update(fw_server *server, double seconds)
         server->stats.ticks++;
         dismiss_the_silent(server);
         fwi_admission_tick(server);
-        FWI_EACH_PLAYER(server, guest)
+        FWI_EACH_PLAYER(server, session)
         {
-            fwi_referee_tick(server, guest);
+            fwi_referee_tick(server, session);
         }
         fwi_interest_tick(server);
         fwi_dispatch_tick(server);
@@ -308,19 +310,20 @@ double fw_server_update(fw_server *server, double seconds)
 
 void fw_server_players(const fw_server *server, fw_player_visitor visit, void *user)
 {
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        if (!visit(user, &guest->player))
+        if (!visit(user, &session->player))
             return;
     }
 }
 
-static fw_result find_player(const fw_server *server, uint32_t id, fwi_guest **out, fw_error *error)
+static fw_result find_player(const fw_server *server, uint32_t id, fwi_session **out,
+                             fw_error *error)
 {
-    FWI_EACH_PLAYER(server, guest)
+    FWI_EACH_PLAYER(server, session)
     {
-        *out = guest;
-        if (guest->player.id == id)
+        *out = session;
+        if (session->player.id == id)
             return FW_OK;
     }
     return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no player has the id %u", id);
@@ -332,19 +335,19 @@ fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover, 
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a player must be within %g m of the origin, at up to %g m/s",
                         FW_MAX_COORDINATE, FW_MAX_SPEED);
-    fwi_guest *guest;
-    const fw_result result = find_player(server, id, &guest, error);
+    fwi_session *session;
+    const fw_result result = find_player(server, id, &session, error);
     if (result == FW_OK)
-        guest->player.mover = *mover;
+        session->player.mover = *mover;
     return result;
 }
 
 fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_error *error)
 {
-    fwi_guest *guest;
-    const fw_result result = find_player(server, id, &guest, error);
+    fwi_session *session;
+    const fw_result result = find_player(server, id, &session, error);
     if (result == FW_OK)
-        fwi_guest_dismiss(guest, "%s", why && *why ? why : "it was sent away");
+        fwi_session_dismiss(session, "%s", why && *why ? why : "it was sent away");
     return result;
 }
 

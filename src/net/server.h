@@ -34,7 +34,7 @@ typedef struct fwi_interest {
 enum { FWI_MOST_MARKS = 16 };
 
 /* A connection, which becomes a player. */
-typedef struct fwi_guest {
+typedef struct fwi_session {
     fwi_link link;
     fwi_stage stage;
     uint8_t public_key[FWI_KEY_BYTES];
@@ -67,7 +67,7 @@ typedef struct fwi_guest {
     fwi_interest interest;
     fwi_writer news; /* the other items of the next update */
     bool urgent;
-} fwi_guest;
+} fwi_session;
 
 struct fw_server {
     fw_world *world;
@@ -86,8 +86,8 @@ struct fw_server {
     fwi_writer welcome, parts, part_ends; /* streams to copy, and a size_t for each part */
     uint32_t part_count;
 
-    fwi_guest *guests[FW_MAX_PEERS];
-    uint32_t guest_end, last_id, next_sweep;
+    fwi_session *sessions[FW_MAX_PEERS];
+    uint32_t session_end, last_id, next_sweep;
     double now, next_tick_at;
     uint64_t tick; /* it also counts those that were skipped */
 
@@ -100,36 +100,36 @@ struct fw_server {
     } whereabouts[FW_MAX_PEERS];
 };
 
-static inline bool fwi_is_playing(const fwi_guest *guest)
+static inline bool fwi_is_playing(const fwi_session *session)
 {
-    return guest && guest->stage == FWI_PLAYING && !*guest->farewell;
+    return session && session->stage == FWI_PLAYING && !*session->farewell;
 }
 
-/* Declares `guest`, and runs the next statement for each player. */
-#define FWI_EACH_PLAYER(server, guest)                                                             \
-    for (fwi_guest *const *at_ = (server)->guests, *(guest);                                       \
-         at_ < (server)->guests + (server)->guest_end; at_++)                                      \
-        if (((guest) = *at_), fwi_is_playing(guest))
+/* Declares `session`, and runs the next statement for each player. */
+#define FWI_EACH_PLAYER(server, session)                                                           \
+    for (fwi_session *const *at_ = (server)->sessions, *(session);                                 \
+         at_ < (server)->sessions + (server)->session_end; at_++)                                  \
+        if (((session) = *at_), fwi_is_playing(session))
 
 /* In server.c. The first reason that is given stands. */
-FWI_PRINTF(2, 3) void fwi_guest_dismiss(fwi_guest *guest, const char *format, ...);
+FWI_PRINTF(2, 3) void fwi_session_dismiss(fwi_session *session, const char *format, ...);
 
 /* In admission.c: from hello to playing. */
 
 fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_error *error);
-void fwi_admission_hello(fwi_guest *guest, fwi_reader in);
-void fwi_admission_message(fw_server *server, fwi_guest *guest, fwi_message_kind kind,
+void fwi_admission_hello(fwi_session *session, fwi_reader in);
+void fwi_admission_message(fw_server *server, fwi_session *session, fwi_message_kind kind,
                            fwi_reader *in);
 void fwi_admission_tick(fw_server *server);
 
 /* Tells all players that it has come or gone. */
-void fwi_admission_announce(fw_server *server, const fwi_guest *guest, bool present);
+void fwi_admission_announce(fw_server *server, const fwi_session *session, bool present);
 
 /* In referee.c: what players do. */
 
-void fwi_referee_inputs(fwi_guest *guest, fwi_reader *in);
-void fwi_referee_edit(const fw_server *server, fwi_guest *guest, fwi_reader *in);
-void fwi_referee_tick(fw_server *server, fwi_guest *guest);
+void fwi_referee_inputs(fwi_session *session, fwi_reader *in);
+void fwi_referee_edit(const fw_server *server, fwi_session *session, fwi_reader *in);
+void fwi_referee_tick(fw_server *server, fwi_session *session);
 
 /* In interest.c: which records each client has. */
 

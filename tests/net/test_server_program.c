@@ -11,18 +11,18 @@
 
 enum { PATIENCE = 3000 /* rounds of 10 ms, far more than any wait should take */ };
 
-typedef struct guest {
+typedef struct visitor {
     fw_enet *enet;
     fw_client *client;
     fw_client_input input;
     double pace;
     fw_result result;
     fw_error error;
-} guest;
+} visitor;
 
 static pid_t server;
 static char address[32];
-static guest guests[8];
+static visitor visitors[8];
 
 static void start_server(const char *options)
 {
@@ -52,18 +52,18 @@ static int stop_server(int signal)
     return status;
 }
 
-static void leave(guest *g)
+static void leave(visitor *g)
 {
     fw_client_destroy(g->client);
     fw_enet_destroy(g->enet);
-    *g = (guest){0};
+    *g = (visitor){0};
 }
 
 static int clear_up(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT(guests); i++)
-        leave(&guests[i]);
+    for (size_t i = 0; i < COUNT(visitors); i++)
+        leave(&visitors[i]);
     stop_server(SIGKILL);
     return shell("rm -f s.farwood*");
 }
@@ -80,7 +80,7 @@ static void run_round(void)
     const double start = seconds_now();
     usleep(10000);
     const double seconds = seconds_now() - start;
-    for (guest *g = guests; g < guests + COUNT(guests); g++)
+    for (visitor *g = visitors; g < visitors + COUNT(visitors); g++)
         if (g->client)
             g->result = fw_client_update(g->client, &g->input, seconds * g->pace, &g->error);
 }
@@ -89,9 +89,9 @@ static void run_round(void)
     for (int round = 0; !(condition); round++)                                                     \
     (round < PATIENCE ? run_round() : FAIL("never: %s", #condition))
 
-static guest *join(fw_client_desc desc)
+static visitor *join(fw_client_desc desc)
 {
-    guest *g = guests;
+    visitor *g = visitors;
     while (g->client)
         g++;
     g->pace = 1;
@@ -102,19 +102,19 @@ static guest *join(fw_client_desc desc)
     return g;
 }
 
-static fw_client_stats stats(const guest *g)
+static fw_client_stats stats(const visitor *g)
 {
     return fw_client_statistics(g->client);
 }
 
-static fw_vec3 place_of(const guest *g, uint32_t player)
+static fw_vec3 place_of(const visitor *g, uint32_t player)
 {
     size_t count;
     const fw_player *players = fw_client_players(g->client, &count);
     return player < count ? players[player].mover.position : (fw_vec3){NAN, NAN, NAN};
 }
 
-static fw_block_box box_above(const guest *g)
+static fw_block_box box_above(const visitor *g)
 {
     const fw_vec3 at = place_of(g, 0);
     return box_from((int)at.x - 2, (int)at.y + 5, (int)at.z - 2, (int)at.x + 1, (int)at.y + 8,
@@ -126,13 +126,13 @@ static fw_block_place place_number(fw_block_box box, int n)
     return (fw_block_place){box.low.x + n % 4, box.low.y + n / 4 % 4, box.low.z + n / 16 % 4};
 }
 
-static void put(const guest *g, fw_block_place place, int block)
+static void put(const visitor *g, fw_block_place place, int block)
 {
     assert_ok(fw_client_edit(g->client, &(fw_edit){FW_EDIT_SET, .set = {place, (uint16_t)block}},
                              NULL, NULL));
 }
 
-static bool agree(const guest *a, const guest *b, fw_block_box box)
+static bool agree(const visitor *a, const visitor *b, fw_block_box box)
 {
     uint16_t *one = read_blocks(fw_client_world(a->client), box);
     uint16_t *other = read_blocks(fw_client_world(b->client), box);
@@ -145,8 +145,8 @@ static bool agree(const guest *a, const guest *b, fw_block_box box)
 TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
 {
     start_server("--from blocks --edit-rate 100 --reach 30");
-    guest *ann = join((fw_client_desc){.name = "Ann"}),
-          *bob = join((fw_client_desc){.name = "Bob"});
+    visitor *ann = join((fw_client_desc){.name = "Ann"}),
+            *bob = join((fw_client_desc){.name = "Bob"});
     const fw_block_box box = box_above(ann);
     for (int n = 0; n < 48; n++) {
         put(ann, place_number(box, n), FW_FIRST_OWN_BLOCK + n);
@@ -176,7 +176,7 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
     assert_true(number("edits") == 96 && number("joins") == 3);
 
     start_server("--from blocks");
-    const guest *again = join((fw_client_desc){.name = "Bob"});
+    const visitor *again = join((fw_client_desc){.name = "Bob"});
     assert_near(hypot(place_of(again, 0).x - rest.x, place_of(again, 0).z - rest.z), 0, 0.01);
     assert_true(agree(ann, again, box));
 }
@@ -191,9 +191,9 @@ TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
     const fw_world_desc other = faceted_island();
     assert_contains(join((fw_client_desc){.password = "pass word", .world = &other})->error.message,
                     "fingerprint");
-    guest *watcher = join((fw_client_desc){.name = "W", .password = "pass word"});
+    visitor *watcher = join((fw_client_desc){.name = "W", .password = "pass word"});
     const double start = seconds_now();
-    guest *cheat = join((fw_client_desc){.name = "C", .password = "pass word"});
+    visitor *cheat = join((fw_client_desc){.name = "C", .password = "pass word"});
     const fw_vec3 from = place_of(cheat, 0);
 
     const fw_world *world = fw_client_world(cheat->client);
@@ -218,7 +218,7 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
     uint64_t dice = 1;
     for (int life = 0; life < 4; life++) {
         start_server("--from blocks --edit-rate 100");
-        guest *g = join((fw_client_desc){0});
+        visitor *g = join((fw_client_desc){0});
         const fw_block_box box = box_above(g);
         const int first = (life + 1) * FW_FIRST_OWN_BLOCK,
                   wanted = (int)random_between(&dice, 1, 30);
