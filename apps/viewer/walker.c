@@ -48,6 +48,12 @@ bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, d
     return ok;
 }
 
+bool walker_is_buried(const walker *w, const fw_edit *edit)
+{
+    return w->collider && fw_mover_check_edit(w->collider, &(fw_mover_desc)PLAYER_BODY, &w->now,
+                                              edit, NULL) == FW_ERROR_REFUSED;
+}
+
 /* Trunks are let pass, or the camera would jump at each one. Among blocks a tree is a wall. */
 static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, double most)
 {

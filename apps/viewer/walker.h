@@ -23,6 +23,9 @@ void walker_close(walker *w);
 bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
                  fw_mover *out, fw_error *error);
 
+/* Whether an edit would bury it, or with NULL whether it is buried. */
+bool walker_is_buried(const walker *w, const fw_edit *edit);
+
 fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance);
 
 /* Start from {0}. */

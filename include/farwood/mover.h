@@ -5,6 +5,7 @@
 #define FARWOOD_MOVER_H
 
 #include <farwood/collider.h>
+#include <farwood/edit.h>
 
 /**
  * A kind of character, in metres and seconds. It may differ from one step to the next. Use FW_NONE
@@ -76,5 +77,15 @@ FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *d
  */
 FW_API fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x,
                                 double z, fw_mover *out_mover, fw_error *error);
+
+/**
+ * Fails with FW_ERROR_REFUSED if `edit` would bury the character: put blocks where it is, and leave
+ * it no open way to step aside. Its next step would then take it through solid ground. Call this
+ * before a player's edit. A NULL `edit` asks whether the character is buried already.
+ *
+ * Smooth ground buries nobody, and an edit is never refused for one who was buried before it.
+ */
+FW_API fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
+                                     const fw_mover *mover, const fw_edit *edit, fw_error *error);
 
 #endif

@@ -32,8 +32,9 @@ static fwi_cells cells_at(const fwi_walker *w, fw_vec3 at)
                        0};
 }
 
-static bool any_solid(fw_collider *c, const fwi_cells *cells)
+static bool any_solid(void *collider, const fwi_cells *cells)
 {
+    fw_collider *c = collider;
     const int64_t base = c->world->blocks.base, top = cells->high[1] - base;
     for (int64_t level = cells->low[1] - base; level < top;) {
         const int64_t room = FWI_PARCEL - fwi_in_parcel(level);
@@ -154,7 +155,7 @@ static void stride(fwi_walker *w, fw_vec3 by)
 }
 
 /* The nearest place that a move of at most a block along each axis frees it in. */
-static bool step_aside(fwi_walker *w)
+static bool step_aside(fwi_walker *w, fwi_solid_test is_solid, void *user)
 {
     const fwi_cells cells = cells_at(w, w->position);
     const fw_region bounds = w->collider->world->bounds;
@@ -172,10 +173,11 @@ static bool step_aside(fwi_walker *w)
     for (int n = 1; n < 27; n++) {
         const fw_vec3 at = {choices[0][n / 3 % 3], choices[1][n % 3], choices[2][n / 9]};
         const fw_vec3 move = fwi_along(at, from, -1);
+        const fwi_cells there = cells_at(w, at);
         if (fwi_dot(move, move) < least &&
             fwi_outside(at.x, bounds.x0, bounds.x1) <= fwi_outside(from.x, bounds.x0, bounds.x1) &&
             fwi_outside(at.z, bounds.z0, bounds.z1) <= fwi_outside(from.z, bounds.z0, bounds.z1) &&
-            fits(w, at)) {
+            !is_solid(user, &there)) {
             least = fwi_dot(move, move);
             w->position = at;
         }
@@ -183,9 +185,31 @@ static bool step_aside(fwi_walker *w)
     return least < (double)INFINITY;
 }
 
+bool fwi_walker_is_buried(fwi_walker w, fwi_solid_test is_solid, void *user)
+{
+    const fwi_cells before = cells_at(&w, w.position);
+    if (!is_solid(user, &before))
+        return false;
+    if (!step_aside(&w, is_solid, user))
+        return true;
+
+    /* A diagonal step could slip between two blocks that meet only at an edge. */
+    const fwi_cells after = cells_at(&w, w.position), swept = fwi_cells_around(before, &after);
+    for (int axis = 0; axis < 3; axis++) {
+        fwi_cells entered = swept;
+        if (after.low[axis] < before.low[axis])
+            entered.high[axis] = before.low[axis];
+        else
+            entered.low[axis] = before.high[axis];
+        if (!fwi_cells_are_empty(&entered) && is_solid(user, &entered))
+            return true;
+    }
+    return false;
+}
+
 static void escape(fwi_walker *w)
 {
-    if (fits(w, w->position) || step_aside(w))
+    if (fits(w, w->position) || step_aside(w, any_solid, w->collider))
         return;
     w->velocity = (fw_vec3){0};
     for (int n = 0; n < MOST_RISE && !fits(w, w->position); n++)

@@ -25,8 +25,8 @@ static const fwi_key rule_keys[] = {
     {RULE(wade_depth), .min = 0, .max = 32},
 };
 
-static fw_result prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
-                         fw_vec3 velocity, fwi_walker *w, fw_error *error)
+fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
+                             fw_vec3 velocity, fwi_walker *w, fw_error *error)
 {
     *w = (fwi_walker){.collider = c, .position = position, .velocity = velocity};
     fw_mover_desc *rules = &w->rules;
@@ -131,7 +131,7 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     fwi_walker w;
     fw_result result = fwi_check_seconds(seconds, error);
     if (result == FW_OK)
-        result = prepare(collider, desc, mover->position, mover->velocity, &w, error);
+        result = fwi_walker_prepare(collider, desc, mover->position, mover->velocity, &w, error);
     if (result != FW_OK || seconds == 0)
         return result;
 
@@ -169,7 +169,7 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
 {
     *out_walkable = false;
     fwi_walker w;
-    const fw_result result = prepare(collider, desc, place, (fw_vec3){0}, &w, error);
+    const fw_result result = fwi_walker_prepare(collider, desc, place, (fw_vec3){0}, &w, error);
     if (result != FW_OK)
         return result;
     const fw_region b = collider->world->bounds;

@@ -37,6 +37,16 @@ typedef struct fwi_gait {
 
 extern const fwi_gait fwi_smooth_gait, fwi_block_gait;
 
+/* Checks a mover, and fills in the defaults of its rules. */
+fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
+                             fw_vec3 velocity, fwi_walker *w, fw_error *error);
+
+/* Whether any of those blocks is solid. Their heights are in metres. */
+typedef bool (*fwi_solid_test)(void *user, const fwi_cells *blocks);
+
+/* Whether it is inside blocks, and could leave them only by passing through others. */
+bool fwi_walker_is_buried(fwi_walker w, fwi_solid_test is_solid, void *user);
+
 /* The highest ledge that it steps onto from `y`. Near the surface, it climbs out of water. */
 static inline double fwi_walker_reach(const fwi_walker *w, double y)
 {
