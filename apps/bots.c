@@ -61,7 +61,10 @@ static bool join_all(swarm *s, fw_error *error)
             bot *b = &s->bots[s->started++];
             (void)snprintf(name, sizeof name, "bot %ld-%u", (long)getpid(), s->started);
             b->dice = s->started * UINT64_C(0x9e3779b97f4a7c15);
-            if (!remote_open(&b->remote, s->args, address, name, secret, error))
+            /* A bot is a guest, and does not rejoin, so that each loss is counted. */
+            const fw_client_desc desc = {
+                .name = name, .password = secret, .rejoin_seconds = FW_NONE};
+            if (remote_open(&b->remote, s->args, address, desc, error) != FW_OK)
                 return false;
         }
         show_progress("joining", (double)s->joined / s->count);

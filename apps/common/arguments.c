@@ -43,6 +43,11 @@ static const struct {
     [OPTION_MAX_PLAYERS] = {"--max-players", NULL, true},
     [OPTION_REACH] = {"--reach", NULL, true},
     [OPTION_EDIT_RATE] = {"--edit-rate", NULL, true},
+    [OPTION_KEY_FILE] = {"--key-file", NULL, true},
+    [OPTION_LIST] = {"--list", NULL, false},
+    [OPTION_FREE_NAME] = {"--free-name", NULL, true},
+    [OPTION_BAN] = {"--ban", NULL, true},
+    [OPTION_UNBAN] = {"--unban", NULL, true},
 };
 
 static bool names(const char *name, const char *text, size_t length)

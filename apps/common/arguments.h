@@ -44,6 +44,11 @@ typedef enum option {
     OPTION_MAX_PLAYERS,
     OPTION_REACH,
     OPTION_EDIT_RATE,
+    OPTION_KEY_FILE,
+    OPTION_LIST,
+    OPTION_FREE_NAME,
+    OPTION_BAN,
+    OPTION_UNBAN,
     OPTIONS
 } option;
 

@@ -1,6 +1,7 @@
 #include "common/remote.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,22 +30,28 @@ bool read_password(const arguments *args, password *room, const char **out_text,
     return true;
 }
 
-bool remote_open(remote *r, const arguments *args, const char *address, const char *name,
-                 const char *secret, fw_error *error)
+bool key_folder(char *out, size_t capacity)
+{
+    char data[PATH_MAX];
+    return user_folder("XDG_DATA_HOME", ".local/share", data, sizeof data) &&
+           snprintf(out, capacity, "%s/keys", data) < (int)capacity;
+}
+
+fw_result remote_open(remote *r, const arguments *args, const char *address, fw_client_desc desc,
+                      fw_error *error)
 {
     const fw_load_desc *load = &args->settings.load;
     char cache[sizeof args->cache_folder + 16];
     (void)snprintf(cache, sizeof cache, "%s/servers", args->cache_folder);
-    fw_client_desc desc = {.name = name,
-                           .password = secret,
-                           .cache_folder = load->cache_folder ? cache : NULL,
-                           .logger = load->logger,
-                           .no_simd = args->settings.no_simd};
+    desc.cache_folder = load->cache_folder ? cache : NULL;
+    desc.logger = load->logger;
+    desc.no_simd = args->settings.no_simd;
     *r = (remote){0};
-    if (fw_enet_create(&(fw_enet_desc){.address = address}, &r->enet, error) != FW_OK)
-        return false;
+    const fw_result result = fw_enet_create(&(fw_enet_desc){.address = address}, &r->enet, error);
+    if (result != FW_OK)
+        return result;
     desc.transport = fw_enet_transport(r->enet);
-    return fw_client_create(&desc, &r->client, error) == FW_OK;
+    return fw_client_create(&desc, &r->client, error);
 }
 
 void remote_close(remote *r)

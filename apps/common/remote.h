@@ -13,14 +13,20 @@ typedef struct password {
 /* The first line of --password-file, which may be a pipe. `*out_text` is NULL without it. */
 bool read_password(const arguments *args, password *room, const char **out_text, fw_error *error);
 
+/* Where this user's keys are kept. False if the user has no home. */
+bool key_folder(char *out, size_t capacity);
+
 typedef struct remote {
     fw_enet *enet;
     fw_client *client;
 } remote;
 
-/* Only starts to join. Close it even if this fails. */
-bool remote_open(remote *r, const arguments *args, const char *address, const char *name,
-                 const char *secret, fw_error *error);
+/*
+ * Only starts to join. It fills in the transport of `desc`, and what the command line sets. Close
+ * it even if this fails.
+ */
+fw_result remote_open(remote *r, const arguments *args, const char *address, fw_client_desc desc,
+                      fw_error *error);
 void remote_close(remote *r);
 
 #endif

@@ -8,6 +8,7 @@
 
 #define COMMIT_MS 200
 #define RETRY_MS 2000
+#define IDLE_COMMIT_MS 4900 /* only a commit notices that the save was deleted or replaced */
 #define KEEP_PLAYERS_MS 5000
 
 enum { KEY_BYTES = 64, NUMBERS = 5 };
@@ -25,9 +26,11 @@ void log_line(const char *format, ...)
     (void)fprintf(stderr, "%s %s\n", stamp, text);
 }
 
+/* Guests have places of their own, so that none gets or overwrites that of a name's owner. */
 static const char *key_of(const fw_player *player, char room[KEY_BYTES])
 {
-    (void)snprintf(room, KEY_BYTES, "farwood.player.%s", player->name);
+    (void)snprintf(room, KEY_BYTES, "farwood.%s.%s", *player->key ? "player" : "guest",
+                   player->name);
     return room;
 }
 
@@ -42,7 +45,8 @@ static bool admit(void *user, fw_player *player)
         player->pitch = n[4];
     }
     const fw_vec3 at = player->mover.position;
-    log_line("\"%s\" joined at %.0f,%.0f,%.0f", player->name, at.x, at.y, at.z);
+    log_line("\"%s\" joined at %.0f,%.0f,%.0f %s%s", player->name, at.x, at.y, at.z,
+             *player->key ? "with the key " : "as a guest", player->key);
     h->joins++;
     return true;
 }
@@ -76,6 +80,7 @@ void house_furnish(house *h, fw_server_desc *desc)
     desc->hooks = (fw_server_hooks){.admit = admit, .left = left, .user = h};
     desc->logger = (fw_logger){warn, NULL};
     desc->view = &h->w.view;
+    desc->roster = h->roster;
 }
 
 static void note_failure(house *h, bool failing, const fw_error *error)
@@ -84,6 +89,7 @@ static void note_failure(house *h, bool failing, const fw_error *error)
         log_line(failing ? "NOT SAVED, and trying again: %s" : "saved again%s",
                  failing ? error->message : "");
     h->failing = failing;
+    fw_server_set_save_failing(h->server, failing);
 }
 
 void house_tend(house *h)
@@ -106,7 +112,8 @@ void house_tend(house *h)
         h->failing || (!h->commit && (saving.changed || h->mark != fw_server_mark(h->server)));
     if (!h->commit && !wanted)
         fw_server_saved(h->server, h->mark); /* edits that were refused need no commit */
-    if (wanted && now - h->committed_at > (h->failing ? RETRY_MS : COMMIT_MS)) {
+    const double pause = h->failing ? RETRY_MS : wanted ? COMMIT_MS : IDLE_COMMIT_MS;
+    if ((wanted || !h->commit) && now - h->committed_at > pause) {
         const uint64_t mark = fw_server_mark(h->server);
         if (fw_save_commit(h->w.save, &h->commit, &error) == FW_OK)
             h->mark = mark;
@@ -120,13 +127,21 @@ void house_tend(house *h)
     }
 }
 
+static bool commit_and_wait(house *h, fw_error *error)
+{
+    return fw_save_commit(h->w.save, NULL, error) == FW_OK &&
+           fw_save_wait(h->w.save, error) == FW_OK;
+}
+
 bool house_close(house *h, fw_error *error)
 {
     const bool served = h->server != NULL;
-    fw_server_destroy(h->server);
+    if (served && commit_and_wait(h, NULL)) /* so that no client reports its last edits as lost */
+        fw_server_saved(h->server, fw_server_mark(h->server));
+    fw_server_destroy(h->server); /* which keeps each player's place */
     h->server = NULL;
-    const bool ok = !served || (fw_save_commit(h->w.save, NULL, error) == FW_OK &&
-                                fw_save_wait(h->w.save, error) == FW_OK);
+    fw_roster_destroy(h->roster);
+    const bool ok = !served || commit_and_wait(h, error);
     close_world(&h->w, false);
     return ok;
 }

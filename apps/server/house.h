@@ -9,6 +9,7 @@
 /* It must stay where it is. */
 typedef struct house {
     loaded w;
+    fw_roster *roster;
     fw_server *server;
     uint64_t joins;
     uint64_t commit, mark; /* that is under way; 0 for none */
@@ -19,7 +20,7 @@ typedef struct house {
 /* One line on standard error, after the time. */
 __attribute__((format(printf, 1, 2))) void log_line(const char *format, ...);
 
-/* Sets the hooks and the logger. */
+/* Sets the hooks, the logger and the roster. */
 void house_furnish(house *h, fw_server_desc *desc);
 
 /* Call it after each tick. It commits what has changed, and acknowledges what is durable. */

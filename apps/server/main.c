@@ -1,13 +1,14 @@
 /* farwood-server: its command line and its loop. */
 #include "common/program.h"
 #include "common/remote.h"
-#include "server/house.h"
+#include "server/control_socket.h"
+#include "server/roster_commands.h"
+#include "server/startup.h"
 #include "server/tick_times.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define REPORT_MS 10000
 #define LONGEST_NAP_MS 8 /* so that a burst of packets does not overflow the socket */
@@ -17,21 +18,28 @@ enum { SPARE_PEERS = 64 }; /* for those who are joining, or being told why they 
 static void help(const void *user)
 {
     (void)user;
-    printf("usage: farwood-server SAVE [OPTIONS]\n\n"
-           "Shares a save's world, and keeps what its players do. It stops on SIGINT or SIGTERM.\n"
-           "  --from WORLD             creates SAVE from a preset, world file or heightmap if need "
-           "be\n"
-           "  --set SECTION.KEY=VALUE  overrides a key of that world; repeatable\n"
-           "  --listen ADDR:PORT       127.0.0.1:%d; port 0 takes any that is free\n"
-           "  --password-file F        its first line is the password\n"
-           "  --open                   lets anyone in on an address that others can reach\n"
-           "  --max-players N          256\n"
-           "  --reach METRES           from a player's head to what it edits (12)\n"
-           "  --edit-rate N            edits a second for each player (20)\n"
-           "  --threads 0              writes the save between ticks, and not beside them\n"
-           "  --json                   prints one JSON object when it stops\n"
-           "\nExample: farwood-server home.farwood --from blocks\n",
-           FW_DEFAULT_PORT);
+    printf(
+        "usage: farwood-server SAVE [OPTIONS]\n\n"
+        "Shares a save's world, and keeps what its players do. It stops on SIGINT or SIGTERM.\n"
+        "  --from WORLD             creates SAVE from a preset, world file or heightmap if need "
+        "be\n"
+        "  --set SECTION.KEY=VALUE  overrides a key of that world; repeatable\n"
+        "  --listen ADDR:PORT       127.0.0.1:%d; port 0 takes any that is free\n"
+        "  --password-file F        its first line is the password\n"
+        "  --open                   lets anyone in on an address that others can reach\n"
+        "  --max-players N          256\n"
+        "  --reach METRES           from a player's head to what it edits (12)\n"
+        "  --edit-rate N            edits a second for each player (20)\n"
+        "  --key-file F             holds its secret key (~/.local/share/farwood/keys/server.key)\n"
+        "  --threads 0              writes the save between ticks, and not beside them\n"
+        "  --json                   prints one JSON object when it stops\n"
+        "\nEach of these acts on SAVE and exits, whether or not a server runs on it:\n"
+        "  --list                   shows the key that owns each name, the bans, and who plays\n"
+        "  --free-name NAME         lets the next player who uses NAME have it\n"
+        "  --ban NAME|KEY           bans that key, or the one that owns NAME\n"
+        "  --unban NAME|KEY         lifts that ban\n"
+        "\nExample: farwood-server home.farwood --from blocks\n",
+        FW_DEFAULT_PORT);
 }
 
 static status read_options(const arguments *args, fw_server_desc *desc, fw_error *error)
@@ -68,22 +76,6 @@ static bool open_socket(const arguments *args, const fw_server_desc *desc, fw_en
                                              : "");
 }
 
-/* With --from the same command starts it every time, so --set then only shapes a new save. */
-static bool open_or_create(const arguments *args, loaded *w, fw_error *error)
-{
-    const char *path = args->words[0], *source = args->values[OPTION_FROM];
-    settings s = args->settings;
-    if (access(path, F_OK) != 0) {
-        if (!source)
-            return REFUSE(error, "%s: there is no such save; --from WORLD creates it", path);
-        if (!create_save(&s, path, source, &(uint64_t){0}, error))
-            return false;
-        log_line("created %s from %s", path, source);
-    }
-    s.load.override_count = source ? 0 : s.load.override_count;
-    return open_save(&s, path, TO_WRITE, w, error);
-}
-
 static void log_ticks(const tick_times *times, const fw_server_stats *stats)
 {
     log_line("%u players, %llu edits; tick p50 %.2f ms, p99 %.2f ms, worst %.2f ms", stats->players,
@@ -92,7 +84,7 @@ static void log_ticks(const tick_times *times, const fw_server_stats *stats)
 }
 
 /* A tick's time is all the work since the one before. Those with no players are not counted. */
-static void serve(house *h, cJSON *report)
+static void serve(house *h, const control_socket *control, cJSON *report)
 {
     static tick_times all, recent;
     fw_server_stats stats = fw_server_statistics(h->server);
@@ -104,8 +96,10 @@ static void serve(house *h, cJSON *report)
         const double wait_ms = 1000 * fw_server_update(h->server, (start - last) / 1000);
         stats = fw_server_statistics(h->server);
         last = start;
-        if (stats.ticks > ticks)
+        if (stats.ticks > ticks) {
+            control_poll(control, answer_roster_command, h->server);
             house_tend(h);
+        }
         busy += clock_ms() - start;
         if (stats.ticks > ticks && stats.players > 0) {
             tick_times_add(&all, busy);
@@ -119,7 +113,8 @@ static void serve(house *h, cJSON *report)
             recent = (tick_times){0};
             reported_at = start;
         }
-        sleep_ms(fmin(wait_ms - (clock_ms() - start), stats.players ? LONGEST_NAP_MS : wait_ms));
+        const bool idle = stats.players == 0 && stats.queued_bytes == 0;
+        sleep_ms(fmin(wait_ms - (clock_ms() - start), idle ? wait_ms : LONGEST_NAP_MS));
     }
     log_ticks(&all, &stats);
     const struct {
@@ -144,7 +139,10 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
     const status parsed = read_options(args, &desc, error);
     if (parsed)
         return parsed;
+    if (has_roster_command(args))
+        return run_roster_command(args, report, error);
     house h = {0};
+    control_socket control = {0};
     fw_enet *enet = NULL;
     password room;
     catch_stop_signals();
@@ -152,14 +150,17 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
               open_socket(args, &desc, &enet, error) && open_or_create(args, &h.w, error);
     if (ok) {
         desc.transport = fw_enet_transport(enet);
-        house_furnish(&h, &desc);
-        ok = fw_server_create(h.w.world, &desc, &h.server, error) == FW_OK;
+        ok = start_server(args, &h, desc, error);
     }
+    fw_error cause;
+    if (ok && !control_listen(&control, args->words[0], &cause))
+        log_line("note: %s; stop the server to free names or ban keys", cause.message);
     if (ok) {
         log_line("listening on %s, %s a password", fw_enet_statistics(enet).address,
                  desc.password ? "with" : "without");
-        serve(&h, args->values[OPTION_JSON] ? report : NULL);
+        serve(&h, &control, args->values[OPTION_JSON] ? report : NULL);
     }
+    control_close(&control);
     ok &= house_close(&h, error);
     fw_enet_destroy(enet);
     if (ok)
@@ -177,7 +178,7 @@ int main(int argc, char **argv)
                             .name = "",
                             .options = TAKES(FROM) | TAKES(LISTEN) | TAKES(PASSWORD_FILE) |
                                        TAKES(OPEN) | TAKES(MAX_PLAYERS) | TAKES(REACH) |
-                                       TAKES(EDIT_RATE),
+                                       TAKES(EDIT_RATE) | TAKES(KEY_FILE) | ROSTER_OPTIONS,
                             .most_words = 1};
     return (int)command_run(&server, argc - 1, argv + 1);
 }

@@ -27,7 +27,8 @@ static void draw_corner(const viewer *v)
             p->pitch, v->play.speed);
     ui_text(UI_QUIET, "%s   %s help   %s panel", building, SDL_GetScancodeName(keys[ACTION_HELP]),
             SDL_GetScancodeName(keys[ACTION_PANEL]));
-    ui_text(v->play.autosave.failing || v->play.visit.lost ? UI_WARNING : UI_PLAIN, "%s", news);
+    const bool well = !v->play.autosave.failing && visit_is_well(&v->play.visit, &(fw_error){""});
+    ui_text(well ? UI_PLAIN : UI_WARNING, "%s", news);
     ui_text(UI_WARNING, "%s",
             v->warned && v->play.autosave.failing
                 ? "Make room and it is saved; or quit again, and a rescue copy is written."

@@ -135,7 +135,7 @@ bool play_finish(play *p, fw_error *error)
 void play_close(play *p, bool ok)
 {
     walker_close(&p->walker);
-    remote_close(&p->visit.remote);
+    visit_close(&p->visit);
     if (p->own)
         close_world(p->own, ok);
     free(p->own);
@@ -153,6 +153,24 @@ static void heed(play *p, bool ok, const fw_error *error)
         play_tell(p, error);
 }
 
+static bool edit_own_world(play *p, const fw_edit *edit, fw_error *error)
+{
+    if (p->was_walking && walker_is_buried(&p->walker, edit))
+        return REFUSE(error, "That would bury you.");
+    return fw_world_edit(p->own->world, edit, 1, error) == FW_OK;
+}
+
+static bool retrace(play *p, bool back, fw_error *error)
+{
+    const bool was_free = p->was_walking && !walker_is_buried(&p->walker, NULL);
+    if ((back ? fw_world_undo : fw_world_redo)(p->own->world, error) != FW_OK)
+        return false;
+    if (!was_free || !walker_is_buried(&p->walker, NULL))
+        return true;
+    return (back ? fw_world_redo : fw_world_undo)(p->own->world, error) == FW_OK &&
+           REFUSE(error, "That would bury you.");
+}
+
 void play_press(play *p, press pressed)
 {
     const fw_camera *camera = &p->controls.pose.camera;
@@ -166,9 +184,9 @@ void play_press(play *p, press pressed)
     if (pressed.repeated && is_visiting(p) && clock_ms() - p->edited_at < REPEAT_MS)
         return;
     if (builder_press(&p->builder, pressed, &aim, &edit)) {
-        const bool done =
-            (is_visiting(p) ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error)
-                            : fw_world_edit(p->own->world, &edit, 1, &error)) == FW_OK;
+        const bool done = is_visiting(p)
+                              ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error) == FW_OK
+                              : edit_own_world(p, &edit, &error);
         p->edits += done;
         p->edited_at = clock_ms();
         heed(p, done, &error);
@@ -176,7 +194,7 @@ void play_press(play *p, press pressed)
         heed(p, false, &(fw_error){"There is no undo on a server."});
     } else if (retraces) {
         const bool back = pressed.action == ACTION_UNDO && !pressed.shifted;
-        heed(p, (back ? fw_world_undo : fw_world_redo)(p->own->world, &error) == FW_OK, &error);
+        heed(p, retrace(p, back, &error), &error);
     }
     controls_press(&p->controls, pressed);
 }
@@ -238,8 +256,9 @@ size_t play_figures(const play *p, figure *out, size_t capacity)
 void play_describe(const play *p, char *out, size_t capacity)
 {
     const autosave *k = &p->autosave;
-    if (p->visit.lost)
-        (void)snprintf(out, capacity, "DISCONNECTED: %s", p->visit.error.message);
+    fw_error warning;
+    if (!visit_is_well(&p->visit, &warning))
+        (void)snprintf(out, capacity, "%s", warning.message);
     else if (k->failing)
         (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
     else if (p->notice_at > 0 && clock_ms() - p->notice_at < NOTICE_MS)
@@ -247,7 +266,7 @@ void play_describe(const play *p, char *out, size_t capacity)
     else if (p->own && atomic_load(&p->own->damaged))
         (void)snprintf(out, capacity, "%s", p->own->damage.message);
     else if (is_visiting(p))
-        (void)snprintf(out, capacity, "On %s as %s", p->visit.address, visit_self(&p->visit)->name);
+        visit_describe(&p->visit, out, capacity);
     else if (p->edits > 0 && (k->disabled || *k->path))
         (void)snprintf(out, capacity, k->disabled ? "Edits are not saved." : "Saving to %s",
                        k->path);

@@ -16,14 +16,18 @@
 #define FW_MAX_PLAYER_NAME 32
 #define FW_MAX_MESSAGE 16384
 #define FW_MAX_DATAGRAM 1024
+/** A public key is written as this many of the characters 0-9 and a-f. */
+#define FW_KEY_DIGITS 64
 
 typedef struct fw_player {
     uint32_t id; /**< From 1, and not used again while the server runs. */
-    /** UTF-8 with no control character, and none that turns or hides text. Nothing proves it. */
+    /** UTF-8 with no control character, and none that turns or hides text. */
     char name[FW_MAX_PLAYER_NAME + 1];
     fw_mover mover;
     double yaw, pitch; /**< Where it looks. */
     uint32_t peer;     /**< On the server, its connection in the transport. On a client, 0. */
+    /** The key that owns the name, or "" for a guest. A client knows only its own player's. */
+    char key[FW_KEY_DIGITS + 1];
 } fw_player;
 
 typedef enum fw_peer_event_kind {
@@ -53,9 +57,16 @@ typedef struct fw_transport {
     /** Called at the end of each update. May be NULL. */
     void (*flush)(void *user);
     void *user;
+    /**
+     * For a client: gives up its connection, and starts a new one to the same server. False if it
+     * cannot now. If this is NULL the client never rejoins.
+     */
+    bool (*reconnect)(void *user);
+    /** For a client: what the server's key is pinned under. If this is NULL no key is pinned. */
+    const char *address;
 } fw_transport;
 
-/** A transport over UDP and IPv4. */
+/** A transport over UDP and IPv4. No packet is larger than 1280 bytes, with its headers. */
 typedef struct fw_enet fw_enet;
 
 typedef struct fw_enet_desc {

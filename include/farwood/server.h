@@ -4,6 +4,7 @@
 
 #include <farwood/edit.h>
 #include <farwood/net.h>
+#include <farwood/roster.h>
 #include <farwood/view.h>
 
 typedef struct fw_server fw_server;
@@ -29,6 +30,13 @@ typedef struct fw_server_desc {
     const fw_view_desc *view; /**< Suggested to clients. May be NULL. */
     fw_server_hooks hooks;
     fw_logger logger; /**< Told of connections that end before they join. */
+    /**
+     * Holds the server's secret key, and is made if it is not there. Clients pin the key, so use
+     * the same file at every start. If this is NULL the server has no key.
+     */
+    const char *key_file;
+    /** It must outlive the server. If this is NULL, names stay reserved until the server stops. */
+    fw_roster *roster;
 } fw_server_desc;
 
 /**
@@ -41,8 +49,17 @@ typedef struct fw_server_desc {
 FW_API fw_result fw_server_create(fw_world *world, const fw_server_desc *desc,
                                   fw_server **out_server, fw_error *error);
 
-/** Tells the players, and calls `left` for each. Accepts NULL. */
+/**
+ * Tells the players, whose clients then try to rejoin, and calls `left` for each. Call
+ * fw_server_saved() first, or they will report their last edits as lost. Accepts NULL.
+ */
 FW_API void fw_server_destroy(fw_server *server);
+
+/** Its public key, or "" if it has none. It lives as long as the server. */
+FW_API const char *fw_server_key(const fw_server *server);
+
+/** The roster of its description, or its own. */
+FW_API fw_roster *fw_server_roster(const fw_server *server);
 
 /**
  * Takes in what has arrived, `seconds` after the last call, and runs a tick if one is due. Returns
@@ -56,6 +73,9 @@ FW_API double fw_server_update(fw_server *server, double seconds);
  */
 FW_API uint64_t fw_server_mark(const fw_server *server);
 FW_API void fw_server_saved(fw_server *server, uint64_t mark);
+
+/** Tells all players, and any who join later, that edits are not being saved, or are again. */
+FW_API void fw_server_set_save_failing(fw_server *server, bool failing);
 
 /** `player` is valid during the call. Return false to stop. */
 typedef bool (*fw_player_visitor)(void *user, const fw_player *player);

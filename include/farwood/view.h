@@ -50,6 +50,13 @@ typedef struct fw_view_desc {
 } fw_view_desc;
 
 /**
+ * Hashes all that a save would store of a world and a view, but no edits. Unlike a fingerprint it
+ * covers colours and textures too, and may change between releases. `view` may be NULL.
+ */
+FW_API fw_result fw_description_hash(const fw_world *world, const fw_view_desc *view,
+                                     uint64_t *out_hash, fw_error *error);
+
+/**
  * Creates a view, which the caller releases with fw_view_destroy() before it destroys `world`.
  *
  * `desc` is copied; NULL selects every default. On failure `*out_view` is NULL. Threads: any.
@@ -80,6 +87,7 @@ FW_API fw_result fw_view_update(fw_view *view, const fw_camera *focus, double se
  * An update that returns only when all around `focus` is at full detail, for loading screens and
  * still pictures. The calling thread joins in. The result does not depend on the workers.
  * It loads all it can, but fails if it meets a damaged record; an update only tells the logger.
+ * It does not wait for a server's edits: update the client and the view until the view is complete.
  */
 FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes **out_changes,
                               fw_error *error);

@@ -4,7 +4,7 @@
 #include "base/maths.h"
 #include "codec/description.h"
 
-/* Each takes two X25519 products, or the search for a place to stand. */
+/* Each takes two X25519 products and two signatures, and the search for a place to stand. */
 enum { CHALLENGES_PER_TICK = 8 };
 
 static fw_result add_part(void *user, const char *name, const void *bytes, size_t size,
@@ -33,6 +33,7 @@ fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_e
     randombytes_buf(server->salt, sizeof server->salt);
     if (desc->password && !fwi_password_stretch(desc->password, server->salt, server->password_key))
         return FWI_NO_MEMORY(error, "the password");
+    randombytes_buf(&server->run, sizeof server->run);
     server->fingerprint = fw_world_fingerprint(server->world);
     server->spawn = fw_world_spawn(server->world);
 
@@ -67,11 +68,14 @@ static void challenge(fw_server *server, fwi_session *session)
     fwi_key_pair own;
     fwi_key_pair_make(&own);
     if (fwi_link_agree(&session->link, &own, session->public_key, true, server->password_key)) {
-        uint8_t bytes[FWI_KEY_BYTES + FWI_SALT_BYTES];
-        memcpy(bytes, own.public, FWI_KEY_BYTES);
-        memcpy(bytes + FWI_KEY_BYTES, server->salt, FWI_SALT_BYTES);
-        fwi_link_send(&session->link, FWI_CHALLENGE, bytes,
-                      server->has_password ? sizeof bytes : FWI_KEY_BYTES);
+        fwi_writer *out = fwi_message_begin(&server->scratch, 0);
+        fwi_put_bytes(out, own.public, FWI_KEY_BYTES);
+        fwi_put_count(out, server->has_password);
+        fwi_put_bytes(out, server->salt, server->has_password ? FWI_SALT_BYTES : 0);
+        session->transcript = fwi_transcript_of(session->public_key, out->buffer.data, out->size);
+        fwi_proof_write(&server->identity, FWI_AS_SERVER, &session->transcript, out);
+        session->link.broken |= out->failed;
+        fwi_link_send(&session->link, FWI_CHALLENGE, out->buffer.data, out->size);
         session->stage = FWI_CHALLENGED;
     } else {
         fwi_session_dismiss(session, "its key is unusable");
@@ -79,10 +83,11 @@ static void challenge(fw_server *server, fwi_session *session)
     sodium_memzero(&own, sizeof own);
 }
 
-static void send_parts(const fw_server *server, fwi_session *session)
+void fwi_admission_send_parts(const fw_server *server, fwi_session *session)
 {
     const size_t *ends = server->part_ends.buffer.data;
-    for (; session->next_part < server->part_count && fwi_link_backlog(&session->link) < FWI_WINDOW;
+    for (; session->next_part < server->part_count &&
+           fwi_link_backlog(&session->link) < session->window;
          session->next_part++) {
         const uint32_t n = session->next_part;
         const size_t start = n ? ends[n - 1] : 0;
@@ -103,33 +108,27 @@ void fwi_admission_tick(fw_server *server)
             challenge(server, session);
             challenges--;
         }
-        if (session->stage == FWI_LOADING)
-            send_parts(server, session);
-        if (session->stage == FWI_WELCOMED || session->stage == FWI_LOADING)
-            fwi_link_pump(&session->link, FWI_WINDOW);
     }
 }
 
 static void join(fw_server *server, fwi_session *session, fwi_reader *in)
 {
     const char *name = fwi_get_text(in);
-    session->interest.radius = (int32_t)fwi_get_count(in, FWI_FARTHEST_RECORDS);
-    in->failed |= session->interest.radius < FWI_NEAREST_RECORDS || !fwi_name_is_plain(name);
-    if (in->failed)
+    fwi_interest_read_limits(&session->interest, server->world, in);
+    const uint8_t *token = fwi_get_bytes(in, sizeof session->token);
+    session->rejoining = fwi_get_count(in, 1);
+    fwi_proof_read(in, FWI_AS_CLIENT, &session->transcript, session->player.key);
+    in->failed |= !fwi_name_is_plain(name);
+    if (!token || !fwi_is_read_whole(in))
         return;
+    memcpy(session->token, token, sizeof session->token);
+    memcpy(session->player.name, name, strlen(name) + 1);
+    fwi_ownership_check(server, session);
     uint32_t others = 0;
-    for (uint32_t peer = 0; peer < server->session_end; peer++) {
-        const fwi_session *other = server->sessions[peer];
-        if (!other || other->stage < FWI_WELCOMED || *other->farewell)
-            continue;
-        others++;
-        session->name_taken |= strcmp(other->player.name, name) == 0;
-    }
-    if (session->name_taken)
-        fwi_session_dismiss(session, "the name \"%s\" is in use", name);
+    for (uint32_t peer = 0; peer < server->session_end; peer++)
+        others += fwi_has_joined(server->sessions[peer]);
     if (others >= server->desc.max_players)
         fwi_session_dismiss(session, "the server is full, with %u players", others);
-    memcpy(session->player.name, name, strlen(name) + 1);
     fwi_stream_add(&session->link.outbox, &server->welcome, server->packer);
     session->stage = FWI_WELCOMED;
 }
@@ -173,6 +172,8 @@ static void enter(fw_server *server, fwi_session *session, unsigned long long fi
         return;
     }
     const fw_server_hooks *hooks = &server->desc.hooks;
+    if (!fwi_ownership_allows(server, session))
+        return;
     fw_player *player = &session->player;
     player->id = ++server->last_id;
     player->peer = session->link.peer;
@@ -183,6 +184,7 @@ static void enter(fw_server *server, fwi_session *session, unsigned long long fi
         fwi_session_dismiss(session, "the server does not admit \"%s\"", player->name);
         return;
     }
+    fwi_ownership_reserve(server, session);
     const fwi_input look =
         fwi_input_pack(&(fw_client_input){.yaw = admitted.yaw, .pitch = admitted.pitch});
     player->yaw = fwi_input_unpack(look).yaw;
@@ -195,7 +197,14 @@ static void enter(fw_server *server, fwi_session *session, unsigned long long fi
     fwi_put_count(fwi_message_begin(&server->scratch, FWI_ENTER), player->id);
     fwi_mover_write(&player->mover, &server->scratch);
     fwi_put_bytes(&server->scratch, &look, sizeof look);
+    fwi_put_fixed(&server->scratch, server->run, sizeof server->run);
     fwi_stream_add(&session->link.outbox, &server->scratch, NULL);
+    if (server->save_failing)
+        fwi_dispatch_save_state(server, session);
+    if (session->rejoining) { /* it has the records and the edits of its last connection */
+        fwi_interest_start_over(&session->interest, server->world);
+        fwi_referee_await_save(server, session);
+    }
     fwi_admission_announce(server, session, true);
     FWI_EACH_PLAYER(server, other)
     {

@@ -3,11 +3,13 @@
 #define FWI_CLIENT_H
 
 #include "base/error.h"
-#include "codec/description.h"
+#include "net/identity.h"
 #include "net/messages.h"
+#include "net/part_cache.h"
 
 typedef enum fwi_phase {
     FWI_DIALLING,
+    FWI_PAUSING, /* with no connection, before it dials again */
     FWI_AWAITING_CHALLENGE,
     FWI_AWAITING_WELCOME,
     FWI_FETCHING,
@@ -15,13 +17,6 @@ typedef enum fwi_phase {
     FWI_CATCHING_UP,
     FWI_IN_PLAY
 } fwi_phase;
-
-typedef struct fwi_part {
-    char name[FWI_MAX_PART_NAME + 1];
-    uint8_t hash[FWI_KEY_BYTES];
-    size_t size;
-    void *bytes; /* NULL until it is here */
-} fwi_part;
 
 enum { FWI_SIGHTINGS = 4 };
 
@@ -44,13 +39,30 @@ struct fw_client {
     fw_client_stats stats;
     fw_result result; /* once it is over */
     fw_error error;
-    bool hung_up;
+    bool hung_up, finished;
+    bool server_gone;     /* it may have stopped since the client last entered */
     double silence, time; /* seconds since anything was heard, and since the last step */
+
+    fwi_identity identity;
+    uint8_t token[FWI_TOKEN_BYTES];
+    char server_key[FW_KEY_DIGITS + 1];
+    uint64_t server_run;
+
+    bool has_played;
+    fw_error interruption; /* why it is rejoining, and what it fails with if it gives up */
+    fw_result interruption_result;
+    double interrupted_seconds;
+    /* Of its edits on earlier connections: how many it made, and how many were accepted. */
+    uint64_t earlier_edits, earlier_accepted;
+    uint64_t accepted_and_settled; /* edits that were then saved, or reported as lost */
 
     fwi_part *parts;
     uint32_t part_count, missing_parts;
     uint64_t wanted_bytes;
     fw_world *world;
+    uint64_t fingerprint;
+    fwi_areas areas;
+    uint64_t sent_areas; /* their revision; 0 for none on this connection */
     fw_view_desc view;
     fw_mover_desc mover;
     fw_collider *collider;
@@ -89,16 +101,23 @@ void fwi_joining_challenge(fw_client *client, fwi_reader in);
 void fwi_joining_message(fw_client *client, fwi_message_kind kind, fwi_reader *in);
 void fwi_joining_end(fw_client *client);
 
-/* In part_cache.c. A file is named by its hash, and by nothing else that a server says. */
+/* In rejoining.c. */
 
-bool fwi_part_matches(const fwi_part *part, const void *bytes);
-bool fwi_part_recall(const fw_client_desc *desc, fwi_part *part);
-void fwi_part_keep(const fw_client_desc *desc, const fwi_part *part);
+/* Leaves the connection, to make another soon. False if this client does not rejoin. */
+bool fwi_rejoining_begin(fw_client *client, fw_result result, const char *why);
+void fwi_rejoining_update(fw_client *client, double seconds);
+
+/* Each reports the edits that may be lost. A server that still runs has those that it accepted. */
+void fwi_rejoining_enter(fw_client *client, bool same_run);
+void fwi_rejoining_give_up(fw_client *client, bool server_runs);
 
 /* In prediction.c. */
 
 void fwi_prediction_update(fw_client *client, fwi_reader *in);
 void fwi_prediction_snapshot(fw_client *client, fwi_reader *in);
+
+/* Answers the oldest pending edit. `refusal` is NULL if it was accepted. */
+void fwi_prediction_answer(fw_client_stats *stats, const char *refusal);
 
 /* Takes a step if it can. */
 void fwi_prediction_step(fw_client *client, const fw_client_input *input);

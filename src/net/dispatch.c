@@ -4,6 +4,7 @@
 #include "base/maths.h"
 
 #define LONGEST_WAIT_SECONDS 15
+#define WINDOW_SECONDS 0.6
 
 enum { MOST_NEWS_BYTES = 512 * 1024, RINGS = 256 };
 
@@ -12,10 +13,10 @@ static void send_update(fw_server *server, fwi_session *session)
 {
     fwi_writer *items = &session->interest.items, *news = &session->news;
     session->link.broken |= items->failed || news->failed;
-    if (fwi_link_backlog(&session->link) >= FWI_WINDOW) {
+    if (fwi_link_backlog(&session->link) >= session->window) {
         if (server->now - session->flushed_at > LONGEST_WAIT_SECONDS ||
             news->size > MOST_NEWS_BYTES)
-            fwi_session_dismiss(session, "it is too slow to keep up");
+            fwi_session_end(session, FWI_INTERRUPTION, "it is too slow to keep up");
         return;
     }
     session->flushed_at = server->now;
@@ -98,18 +99,61 @@ void fwi_dispatch_tick(fw_server *server)
     {
         server->whereabouts[count++] = whereabouts_of(session);
     }
-    server->stats.queued_bytes = 0;
     FWI_EACH_PLAYER(server, session)
     {
         const bool due = server->tick >= session->snapshot_tick;
-        if (due || session->urgent || session->interest.stale)
+        if (due || session->urgent)
             send_update(server, session);
-        fwi_link_pump(&session->link, FWI_WINDOW);
+        fwi_link_pump(&session->link, session->window);
         if (due)
             send_snapshot(server, session, count);
         while (session->snapshot_tick <= server->tick)
             session->snapshot_tick += FWI_TICKS_PER_SNAPSHOT;
+    }
+}
+
+/*
+ * A window holds what its client has taken in the last WINDOW_SECONDS. So it grows until the path
+ * is full, and a verdict waits no longer than that behind the records that are streaming.
+ */
+void fwi_dispatch_streams(fw_server *server, double seconds)
+{
+    const double decay = exp(-seconds / WINDOW_SECONDS);
+    server->stats.queued_bytes = 0;
+    for (uint32_t peer = 0; peer < server->session_end; peer++) {
+        fwi_session *session = server->sessions[peer];
+        if (!fwi_has_joined(session))
+            continue;
+        session->recent_bytes = session->recent_bytes > 1 ? session->recent_bytes * decay : 0;
+        session->window =
+            (uint64_t)fwi_min(FWI_SMALLEST_WINDOW + session->recent_bytes, FWI_LARGEST_WINDOW);
+        if (session->stage == FWI_LOADING)
+            fwi_admission_send_parts(server, session);
+        fwi_link_pump(&session->link, session->window);
         server->stats.queued_bytes +=
             fwi_link_backlog(&session->link) + session->interest.items.size + session->news.size;
+    }
+}
+
+void fwi_dispatch_last_news(fw_server *server, fwi_session *session)
+{
+    send_update(server, session);
+    fwi_link_pump(&session->link, session->window);
+}
+
+void fwi_dispatch_save_state(const fw_server *server, fwi_session *session)
+{
+    fwi_put_fixed(&session->news, FWI_ITEM_SAVE_FAILING, 1);
+    fwi_put_count(&session->news, server->save_failing);
+}
+
+void fw_server_set_save_failing(fw_server *server, bool failing)
+{
+    if (server->save_failing == failing)
+        return;
+    server->save_failing = failing;
+    FWI_EACH_PLAYER(server, session)
+    {
+        fwi_dispatch_save_state(server, session);
     }
 }

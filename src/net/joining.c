@@ -20,16 +20,42 @@ void fwi_joining_hello(fw_client *client)
     client->silence = 0;
 }
 
+/* A key that was pinned, or that the client met before it had to rejoin, must not change. */
+static bool trust_server(fw_client *client, const char *key)
+{
+    const fw_client_desc *desc = &client->desc;
+    fw_error cause;
+    fw_result result = desc->key_folder && desc->transport.address
+                           ? fwi_pin_check(desc->key_folder, desc->transport.address, key, &cause)
+                           : FW_OK;
+    if (result == FW_OK && *client->server_key && strcmp(client->server_key, key) != 0)
+        result = FWI_FAIL(&cause, FW_ERROR_MISMATCH,
+                          "the server's key has changed, so it may be an impostor");
+    if (result == FW_OK)
+        memcpy(client->server_key, key, strlen(key) + 1);
+    else
+        fwi_client_fail(client, result, "%s", cause.message);
+    return result == FW_OK;
+}
+
+/* This waits for the welcome, so that a server that lacks the password is never pinned. */
+static void pin_server(const fw_client *client)
+{
+    const fw_client_desc *desc = &client->desc;
+    fw_error cause;
+    if (desc->key_folder && desc->transport.address && *client->server_key &&
+        fwi_pin_keep(desc->key_folder, desc->transport.address, client->server_key, &cause) !=
+            FW_OK &&
+        desc->logger.warn)
+        desc->logger.warn(desc->logger.user, cause.message);
+}
+
 /* A server that skipped the password could be anyone, so a client with one insists on it. */
-void fwi_joining_challenge(fw_client *client, fwi_reader in)
+static void agree_on_keys(fw_client *client, const uint8_t *key, const uint8_t *salt)
 {
     const char *password = client->desc.password;
-    const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
-    const uint8_t *salt = in.left ? fwi_get_bytes(&in, FWI_SALT_BYTES) : NULL;
     uint8_t password_key[FWI_KEY_BYTES] = {0};
-    if (!fwi_is_read_whole(&in))
-        fwi_client_fail(client, FW_ERROR_NETWORK, "it is no Farwood server");
-    else if (salt && !password)
+    if (salt && !password)
         fwi_client_fail(client, FW_ERROR_REFUSED, "the server needs a password");
     else if (!salt && password)
         fwi_client_fail(client, FW_ERROR_REFUSED,
@@ -39,12 +65,30 @@ void fwi_joining_challenge(fw_client *client, fwi_reader in)
     else if (!fwi_link_agree(&client->link, &client->keys, key, false, password_key))
         fwi_client_fail(client, FW_ERROR_NETWORK, "the server's key is unusable");
     sodium_memzero(password_key, sizeof password_key);
-    sodium_memzero(&client->keys, sizeof client->keys);
-    if (password)
-        sodium_memzero((char *)password, strlen(password)); /* the client's own copy */
+}
 
-    fwi_put_text(fwi_message_begin(&client->scratch, FWI_JOIN), client->desc.name);
-    fwi_put_count(&client->scratch, (uint64_t)(client->desc.edit_distance / FWI_CHUNK));
+void fwi_joining_challenge(fw_client *client, fwi_reader in)
+{
+    const size_t size = in.left;
+    const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
+    const uint8_t *salt = fwi_get_count(&in, 1) ? fwi_get_bytes(&in, FWI_SALT_BYTES) : NULL;
+    const fwi_transcript transcript = fwi_transcript_of(client->keys.public, key, size - in.left);
+    char server_key[FW_KEY_DIGITS + 1];
+    fwi_proof_read(&in, FWI_AS_SERVER, &transcript, server_key);
+    if (!fwi_is_read_whole(&in))
+        fwi_client_fail(client, FW_ERROR_NETWORK,
+                        "it is no Farwood server, or cannot prove that it has its key");
+    else if (trust_server(client, server_key))
+        agree_on_keys(client, key, salt);
+    sodium_memzero(&client->keys, sizeof client->keys);
+
+    fwi_writer *out = fwi_message_begin(&client->scratch, FWI_JOIN);
+    fwi_put_text(out, client->desc.name);
+    fwi_put_count(out, (uint64_t)(client->desc.edit_distance / FWI_CHUNK));
+    fwi_put_count(out, client->desc.memory_mb);
+    fwi_put_bytes(out, client->token, sizeof client->token);
+    fwi_put_count(out, client->has_played);
+    fwi_proof_write(&client->identity, FWI_AS_CLIENT, &transcript, out);
     fwi_client_send(client);
     client->phase = FWI_AWAITING_WELCOME;
 }
@@ -93,20 +137,33 @@ static void make_world(fw_client *client)
                            ? fw_world_create(&host, &client->world, &cause)
                            : fwi_description_read(&(fwi_part_source){size_part, read_part, client},
                                                   &host, &client->world, &client->view, &cause);
-    fwi_joining_end(client);
     if (result == FW_OK)
         result =
             fw_collider_create(client->world, &(fw_collider_desc){1}, &client->collider, &cause);
-    if (result == FW_OK)
-        result = fwi_mover_desc_check(client->collider, &client->mover, &cause);
-    if (result != FW_OK) {
-        char plain[FWI_REASON_BYTES];
-        fwi_copy_plain(cause.message, strlen(cause.message), plain, sizeof plain);
-        fwi_client_fail(client, result, "cannot make the server's world: %s", plain);
+    if (result == FW_OK && !fwi_areas_attach(&client->areas, client->world))
+        result = FWI_NO_MEMORY(&cause, "its views");
+    if (result == FW_OK) {
+        client->fingerprint = fw_world_fingerprint(client->world);
         return;
     }
-    fwi_put_fixed(fwi_message_begin(&client->scratch, FWI_READY),
-                  fw_world_fingerprint(client->world), 8);
+    char plain[FWI_REASON_BYTES];
+    fwi_copy_plain(cause.message, strlen(cause.message), plain, sizeof plain);
+    fwi_client_fail(client, result, "cannot make the server's world: %s", plain);
+}
+
+static void say_ready(fw_client *client)
+{
+    if (!client->has_played)
+        make_world(client);
+    fwi_joining_end(client);
+    if (client->result != FW_OK)
+        return;
+    fw_error cause;
+    const fw_result result = fwi_mover_desc_check(client->collider, &client->mover, &cause);
+    if (result != FW_OK)
+        fwi_client_fail(client, result, "cannot move as the server's players do: %s",
+                        cause.message);
+    fwi_put_fixed(fwi_message_begin(&client->scratch, FWI_READY), client->fingerprint, 8);
     fwi_client_send(client);
     client->stats.progress = 1;
     client->phase = FWI_AWAITING_ENTRY;
@@ -135,7 +192,12 @@ static uint64_t list_parts(fw_client *client, fwi_reader *in)
 
 static void read_welcome(fw_client *client, fwi_reader *in)
 {
-    (void)fwi_get_fixed(in, 8); /* the server compares the fingerprints, so that it can log it */
+    const fw_client_desc *desc = &client->desc;
+    pin_server(client);
+    /* At a first join the server compares the fingerprints, so that it can log a difference. */
+    if (fwi_get_fixed(in, 8) != client->fingerprint && client->has_played)
+        fwi_client_fail(client, FW_ERROR_MISMATCH,
+                        "the server has another world now; join it afresh");
     client->mover = fwi_mover_desc_read(in);
     const size_t most = in->left / LEAST_PART_BYTES;
     client->parts =
@@ -146,14 +208,19 @@ static void read_welcome(fw_client *client, fwi_reader *in)
         return;
     }
     const uint64_t total = list_parts(client, in);
-    if (total > client->desc.memory_mb * UINT64_C(1000000) && !client->desc.world)
+    const bool fetches = !desc->world && !client->has_played;
+    if (fetches && total > desc->memory_mb * UINT64_C(1000000))
         fwi_client_fail(client, FW_ERROR_LIMIT, "the server's world has %.0f MB; the limit is %u",
                         (double)total / 1e6, client->desc.memory_mb);
     if (in->failed || client->result != FW_OK)
         return;
 
+    const char *address = desc->transport.address ? desc->transport.address : "";
+    if (fetches)
+        fwi_part_cache_prepare(desc, *client->server_key ? client->server_key : address,
+                               client->parts, client->part_count);
     uint8_t wanted[FWI_MOST_PARTS / 8] = {0};
-    for (uint32_t i = 0; i < client->part_count && !client->desc.world; i++) {
+    for (uint32_t i = 0; fetches && i < client->part_count; i++) {
         if (fwi_part_recall(&client->desc, &client->parts[i])) {
             client->stats.cached_bytes += client->parts[i].size;
             continue;
@@ -194,12 +261,17 @@ static void read_entry(fw_client *client, fwi_reader *in)
     self->id = (uint32_t)fwi_get_count(in, UINT32_MAX);
     self->mover = client->before = client->states[0] = fwi_mover_read(in);
     memcpy(self->name, client->desc.name, strlen(client->desc.name));
+    memcpy(self->key, client->identity.key, sizeof self->key);
     fwi_input look = {0};
     const uint8_t *bytes = fwi_get_bytes(in, sizeof look);
     if (bytes)
         memcpy(&look, bytes, sizeof look);
     self->yaw = fwi_input_unpack(look).yaw;
     self->pitch = fwi_input_unpack(look).pitch;
+    const uint64_t run = fwi_get_fixed(in, sizeof run);
+    if (client->has_played)
+        fwi_rejoining_enter(client, run == client->server_run);
+    client->server_run = run;
     client->phase = FWI_CATCHING_UP;
 }
 
@@ -215,5 +287,5 @@ void fwi_joining_message(fw_client *client, fwi_message_kind kind, fwi_reader *i
         in->failed = true;
     if (client->phase == FWI_FETCHING && client->missing_parts == 0 && client->result == FW_OK &&
         !in->failed)
-        make_world(client);
+        say_ready(client);
 }

@@ -2,6 +2,15 @@
 
 enum { HEAD_BYTES = 1 + 4, SHORTEST_PACKED = 512, KEPT_BYTES = 64 * 1024 };
 
+void fwi_link_init(fwi_link *link, const fw_transport *transport, uint32_t peer,
+                   const fw_allocator *allocator)
+{
+    *link = (fwi_link){.transport = transport,
+                       .peer = peer,
+                       .outbox.allocator = allocator,
+                       .inbox.allocator = allocator};
+}
+
 void fwi_link_destroy(fwi_link *link)
 {
     fwi_free(*link->outbox.allocator, link->outbox.buffer.data);

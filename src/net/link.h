@@ -17,14 +17,17 @@ typedef enum fwi_packet_kind {
     FWI_FRAME,
     FWI_DATAGRAM,
     FWI_FAREWELL,
-    FWI_NAME_TAKEN /* a farewell too */
+    FWI_NAME_TAKEN,  /* this and the next are farewells too */
+    FWI_INTERRUPTION /* the client may rejoin */
 } fwi_packet_kind;
 
 enum {
     FWI_KEY_BYTES = 32,
     FWI_SALT_BYTES = crypto_pwhash_SALTBYTES,
     FWI_SEAL_BYTES = 1 + 4 + crypto_aead_chacha20poly1305_IETF_ABYTES,
-    FWI_WINDOW = 256 * 1024, /* of the stream, that a server sends ahead of what is acknowledged */
+    /* A server's window is the bytes of the stream that it sends ahead of what is acknowledged. */
+    FWI_SMALLEST_WINDOW = 256 * 1024,
+    FWI_LARGEST_WINDOW = 4 << 20,
     FWI_REASON_BYTES = 200
 };
 
@@ -32,7 +35,6 @@ typedef struct fwi_key_pair {
     uint8_t public[FWI_KEY_BYTES], secret[FWI_KEY_BYTES];
 } fwi_key_pair;
 
-/* Start from the transport, the peer, and an allocator for both buffers. */
 typedef struct fwi_link {
     const fw_transport *transport;
     uint32_t peer;
@@ -59,6 +61,8 @@ bool fwi_link_agree(fwi_link *link, const fwi_key_pair *own, const uint8_t *othe
 
 /* In link.c. A failure to send, or to find memory, sets `broken`. */
 
+void fwi_link_init(fwi_link *link, const fw_transport *transport, uint32_t peer,
+                   const fw_allocator *allocator);
 void fwi_link_destroy(fwi_link *link);
 
 /* Sends one packet at once, sealed unless its kind is not. */

@@ -173,3 +173,27 @@ fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in)
     }
     return e;
 }
+
+void fwi_area_write(const fwi_area *area, fwi_writer *out)
+{
+    for (size_t k = 0; k < FWI_COUNT(area->focus); k++)
+        fwi_put_signed(out, area->focus[k]);
+    fwi_put_bytes(out, area->around, sizeof area->around);
+    fwi_put_bytes(out, area->ahead, sizeof area->ahead);
+    fwi_put_bytes(out, (uint8_t[]){area->heading, area->half_angle, area->trees}, 3);
+}
+
+fwi_area fwi_area_read(fwi_reader *in)
+{
+    fwi_area area;
+    for (size_t k = 0; k < FWI_COUNT(area.focus); k++)
+        area.focus[k] = (int32_t)fwi_get_signed(in, (int64_t)FW_MAX_COORDINATE / FWI_FOCUS_STEP);
+    for (size_t level = 0; level < FWI_BLOCK_LEVELS; level++)
+        area.around[level] = (uint8_t)fwi_get_fixed(in, 1);
+    for (size_t level = 0; level < FWI_BLOCK_LEVELS; level++)
+        area.ahead[level] = (uint8_t)fwi_get_fixed(in, 1);
+    area.heading = (uint8_t)fwi_get_fixed(in, 1);
+    area.half_angle = (uint8_t)fwi_get_fixed(in, 1);
+    area.trees = (uint8_t)fwi_get_fixed(in, 1);
+    return area;
+}

@@ -4,14 +4,18 @@
 
 #include <farwood/client.h>
 
+#include "codec/differences.h"
 #include "net/link.h"
+#include "world/areas.h"
 
 #define FWI_MAGIC "farwood"
 #define FWI_STEP_SECONDS (1.0 / FW_TICK_RATE)
 #define FWI_SILENCE_SECONDS 10
 
 enum {
-    FWI_PROTOCOL = 1,
+    FWI_PROTOCOL = 2,
+    FWI_TOKEN_BYTES = 16, /* by which a client proves that an old connection is its own */
+    FWI_MOST_AREAS = 16,
     FWI_MOST_PARTS = 8000,
     FWI_MOST_INPUTS = 64, /* that await the server */
     FWI_MOST_NEARBY = 48,
@@ -29,6 +33,7 @@ typedef enum fwi_message_kind {
     FWI_WANT,
     FWI_READY,
     FWI_EDIT,
+    FWI_AREAS,
     FWI_WELCOME, /* from the server */
     FWI_PART,
     FWI_ENTER,
@@ -42,7 +47,9 @@ typedef enum fwi_item_kind {
     FWI_ITEM_VERDICT,
     FWI_ITEM_SAVED,
     FWI_ITEM_PLAYER,
-    FWI_ITEM_SYNCED
+    FWI_ITEM_START,
+    FWI_ITEM_SERVED,
+    FWI_ITEM_SAVE_FAILING
 } fwi_item_kind;
 
 typedef enum fwi_verdict {
@@ -51,6 +58,7 @@ typedef enum fwi_verdict {
     FWI_TOO_FAST,
     FWI_FORBIDDEN,
     FWI_IMPOSSIBLE,
+    FWI_BURIES,
     FWI_VERDICTS
 } fwi_verdict;
 
@@ -85,6 +93,16 @@ fw_result fwi_mover_desc_check(fw_collider *collider, const fw_mover_desc *desc,
 /* Any but a stamp. What is read points to nothing but the world's own names. */
 void fwi_edit_write(const fw_edit *edit, fwi_writer *out);
 fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in);
+
+void fwi_area_write(const fwi_area *area, fwi_writer *out);
+fwi_area fwi_area_read(fwi_reader *in);
+
+/* A world has records of blocks or of ground, and not of both. */
+static inline bool fwi_world_has_kind(const fw_world *world, fwi_record_kind kind)
+{
+    const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    return kind != (blocks ? FWI_GROUND_RECORD : FWI_BLOCK_RECORD);
+}
 
 /* In names.c. */
 

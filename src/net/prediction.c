@@ -32,7 +32,7 @@ void fwi_prediction_step(fw_client *client, const fw_client_input *input)
     fwi_input *packed = &client->inputs[++client->input_count % FWI_MOST_INPUTS];
     *packed = fwi_input_pack(input);
     packed->jump |= client->jump;
-    packed->edits = (uint8_t)client->stats.edits;
+    packed->edits = (uint8_t)(client->stats.edits - client->earlier_edits);
     client->jump = false;
     client->shown->yaw = fwi_input_unpack(*packed).yaw;
     client->shown->pitch = fwi_input_unpack(*packed).pitch;
@@ -93,7 +93,11 @@ fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_n
     if (stats->edits - stats->answered == FW_MAX_PENDING_EDITS)
         return FWI_FAIL(error, FW_ERROR_BUSY, "%d edits await the server already",
                         FW_MAX_PENDING_EDITS);
-    const fw_result result = fw_world_edit(client->world, edit, 1, error);
+    /* The server would refuse it too, but only after the player had been shown its way out. */
+    fw_result result = fw_mover_check_edit(client->collider, &client->mover,
+                                           state_after(client, client->input_count), edit, error);
+    if (result == FW_OK)
+        result = fw_world_edit(client->world, edit, 1, error);
     if (result != FW_OK)
         return result;
 
@@ -132,23 +136,51 @@ static void read_record(fw_client *client, fwi_record_key key, fwi_reader *in)
     }
 }
 
+void fwi_prediction_answer(fw_client_stats *stats, const char *refusal)
+{
+    stats->answered++;
+    stats->refused = stats->refused << 1 | (refusal != NULL);
+    if (refusal) {
+        stats->refusals++;
+        stats->refusal = refusal;
+    }
+}
+
 static void read_verdict(fw_client_stats *stats, fwi_reader *in)
 {
     static const char *const reasons[FWI_VERDICTS] = {
         [FWI_TOO_FAR] = "it is out of reach",
         [FWI_TOO_FAST] = "edits came too fast",
         [FWI_FORBIDDEN] = "the server's rules forbid it",
-        [FWI_IMPOSSIBLE] = "the server could not make it"};
+        [FWI_IMPOSSIBLE] = "the server could not make it",
+        [FWI_BURIES] = "it would bury a player"};
     const uint64_t verdict = fwi_get_count(in, FWI_VERDICTS - 1);
     in->failed |= stats->answered == stats->edits;
-    if (in->failed)
+    if (!in->failed)
+        fwi_prediction_answer(stats, reasons[verdict]);
+}
+
+/* The server counts from the start of this connection. */
+static void read_saved(fw_client *client, fwi_reader *in)
+{
+    fw_client_stats *stats = &client->stats;
+    const uint64_t edits = fwi_get_count(in, stats->answered - client->earlier_edits);
+    const uint64_t accepted =
+        fwi_get_count(in, stats->answered - stats->refusals - client->earlier_accepted);
+    if (in->failed || client->earlier_edits + edits < stats->saved)
         return;
-    stats->answered++;
-    stats->refused = stats->refused << 1 | (verdict != FWI_ACCEPTED);
-    if (verdict != FWI_ACCEPTED) {
-        stats->refusals++;
-        stats->refusal = reasons[verdict];
-    }
+    stats->saved = client->earlier_edits + edits;
+    client->accepted_and_settled = client->earlier_accepted + accepted;
+}
+
+static void start_playing(fw_client *client)
+{
+    client->phase = FWI_IN_PLAY;
+    client->has_played = client->stats.playing = true;
+    client->stats.rejoins += client->stats.interruption != NULL;
+    client->stats.interruption = NULL;
+    client->shown_count = fwi_maxu(client->shown_count, 1);
+    client->time = 0; /* so that the host sees where it looks before it gives an input */
 }
 
 static void read_item(fw_client *client, fwi_item_kind kind, fwi_record_key *last_key,
@@ -163,15 +195,15 @@ static void read_item(fw_client *client, fwi_item_kind kind, fwi_record_key *las
     } else if (kind == FWI_ITEM_VERDICT) {
         read_verdict(&client->stats, in);
     } else if (kind == FWI_ITEM_SAVED) {
-        const uint64_t saved = fwi_get_count(in, client->stats.answered);
-        client->stats.saved = saved > client->stats.saved ? saved : client->stats.saved;
+        read_saved(client, in);
     } else if (kind == FWI_ITEM_PLAYER) {
         fwi_neighbours_item(client, in);
-    } else if (kind == FWI_ITEM_SYNCED) {
-        client->phase = FWI_IN_PLAY;
-        client->stats.playing = true;
-        client->shown_count = fwi_maxu(client->shown_count, 1);
-        client->time = 0; /* so that the host sees where it looks before it gives an input */
+    } else if (kind == FWI_ITEM_START) {
+        start_playing(client);
+    } else if (kind == FWI_ITEM_SERVED) {
+        fwi_areas_set_served(&client->areas, fwi_get_count(in, client->sent_areas));
+    } else if (kind == FWI_ITEM_SAVE_FAILING) {
+        client->stats.save_failing = fwi_get_count(in, 1);
     } else {
         in->failed = true;
     }
@@ -183,7 +215,7 @@ void fwi_prediction_update(fw_client *client, fwi_reader *in)
     bool rewound = false;
     fwi_mirror_begin(client->world);
     while (in->left > 0 && !in->failed && client->result == FW_OK) {
-        const fwi_item_kind kind = (fwi_item_kind)fwi_get_count(in, FWI_ITEM_SYNCED);
+        const fwi_item_kind kind = (fwi_item_kind)fwi_get_count(in, FWI_ITEM_SAVE_FAILING);
         if (kind <= FWI_ITEM_VERDICT && !rewound) {
             rewound = true;
             if (!fwi_mirror_rewind(client->world)) {

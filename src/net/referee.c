@@ -81,6 +81,17 @@ static fwi_verdict judge_reach(const fw_server *server, const fw_player *player,
     return near ? FWI_ACCEPTED : FWI_TOO_FAR;
 }
 
+static bool buries_anyone(fw_server *server, const fw_edit *edit)
+{
+    FWI_EACH_PLAYER(server, session)
+    {
+        if (fw_mover_check_edit(server->collider, &server->desc.mover, &session->player.mover, edit,
+                                NULL) != FW_OK)
+            return true;
+    }
+    return false;
+}
+
 static fwi_verdict judge(fw_server *server, fwi_session *session, const fw_edit *edit)
 {
     const fw_server_hooks *hooks = &server->desc.hooks;
@@ -90,9 +101,20 @@ static fwi_verdict judge(fw_server *server, fwi_session *session, const fw_edit 
     const fwi_verdict verdict = judge_reach(server, &session->player, edit);
     if (verdict != FWI_ACCEPTED)
         return verdict;
+    if (buries_anyone(server, edit))
+        return FWI_BURIES;
     if (hooks->allow && !hooks->allow(hooks->user, &session->player, edit))
         return FWI_FORBIDDEN;
     return fw_world_edit(server->world, edit, 1, NULL) == FW_OK ? FWI_ACCEPTED : FWI_IMPOSSIBLE;
+}
+
+void fwi_referee_await_save(const fw_server *server, fwi_session *session)
+{
+    /* With no room, the last mark moves on, which only tells the client later. */
+    session->mark_count += session->mark_count < FWI_MOST_MARKS;
+    session->marks[session->mark_count - 1].mark = fw_server_mark(server);
+    session->marks[session->mark_count - 1].edits = session->edits_done;
+    session->marks[session->mark_count - 1].accepted = session->edits_accepted;
 }
 
 static void settle_edit(fw_server *server, fwi_session *session)
@@ -103,11 +125,8 @@ static void settle_edit(fw_server *server, fwi_session *session)
     fwi_put_fixed(&session->news, FWI_ITEM_VERDICT, 1);
     fwi_put_count(&session->news, verdict);
     session->urgent = true;
-
-    /* With no room, the last mark moves on, which only tells the client later. */
-    session->mark_count += session->mark_count < FWI_MOST_MARKS;
-    session->marks[session->mark_count - 1].mark = fw_server_mark(server);
-    session->marks[session->mark_count - 1].edits = session->edits_done;
+    session->edits_accepted += verdict == FWI_ACCEPTED;
+    fwi_referee_await_save(server, session);
 }
 
 static bool take_turn(fw_server *server, fwi_session *session)
@@ -160,6 +179,7 @@ void fw_server_saved(fw_server *server, uint64_t mark)
             continue;
         fwi_put_fixed(&session->news, FWI_ITEM_SAVED, 1);
         fwi_put_count(&session->news, session->marks[count - 1].edits);
+        fwi_put_count(&session->news, session->marks[count - 1].accepted);
         session->mark_count -= count;
         memmove(session->marks, session->marks + count,
                 session->mark_count * sizeof *session->marks);

@@ -13,12 +13,29 @@
 
 enum { MOST_EVENTS_PER_UPDATE = 16384 };
 
+FWI_PRINTF(3, 0)
+static void end_session(fwi_session *session, fwi_packet_kind farewell, const char *format,
+                        va_list arguments)
+{
+    if (*session->farewell)
+        return;
+    (void)vsnprintf(session->farewell, sizeof session->farewell, format, arguments);
+    session->farewell_kind = farewell;
+}
+
 void fwi_session_dismiss(fwi_session *session, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!*session->farewell)
-        (void)vsnprintf(session->farewell, sizeof session->farewell, format, arguments);
+    end_session(session, FWI_FAREWELL, format, arguments);
+    va_end(arguments);
+}
+
+void fwi_session_end(fwi_session *session, fwi_packet_kind farewell, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    end_session(session, farewell, format, arguments);
     va_end(arguments);
 }
 
@@ -56,6 +73,13 @@ static fw_result start(fw_server *server, const fw_server_desc *desc, fw_error *
     fw_result result = fw_collider_create(server->world, &room, &server->collider, error);
     if (result == FW_OK)
         result = fwi_mover_desc_check(server->collider, &desc->mover, error);
+    if (result == FW_OK && desc->key_file)
+        result = fwi_identity_load(desc->key_file, &server->identity, error);
+    if (result == FW_OK && !desc->roster) {
+        result = fw_roster_create(&(fw_roster_desc){.allocator = *server->allocator},
+                                  &server->own_roster, error);
+        server->desc.roster = server->own_roster;
+    }
     return result == FW_OK ? fwi_admission_init(server, desc, error) : result;
 }
 
@@ -76,7 +100,7 @@ fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_serve
     server->world = world;
     server->allocator = allocator;
     server->desc = own;
-    server->desc.password = NULL;
+    server->desc.password = server->desc.key_file = NULL;
     server->desc.view = NULL;
     server->guess_credit = GUESS_BURST;
     server->welcome = server->parts = server->part_ends = server->scratch =
@@ -96,10 +120,7 @@ static void remove_session(fw_server *server, uint32_t peer, bool connected)
     const fw_server_desc *desc = &server->desc;
     if (connected) {
         const bool trusted = session->stage > FWI_CHALLENGED || session->link.received[0] > 0;
-        fwi_link_send(&session->link,
-                      session->name_taken ? FWI_NAME_TAKEN
-                      : trusted           ? FWI_FAREWELL
-                                          : FWI_REFUSAL,
+        fwi_link_send(&session->link, trusted ? session->farewell_kind : FWI_REFUSAL,
                       session->farewell, strlen(session->farewell));
         desc->transport.drop(desc->transport.user, peer);
     }
@@ -115,7 +136,7 @@ static void remove_session(fw_server *server, uint32_t peer, bool connected)
         desc->logger.warn(desc->logger.user, line.message);
     }
     fwi_link_destroy(&session->link);
-    fwi_interest_destroy(&session->interest, server->allocator);
+    fwi_interest_destroy(&session->interest);
     fwi_free(*server->allocator, session->news.buffer.data);
     fwi_free(*server->allocator, session);
 }
@@ -139,9 +160,13 @@ void fw_server_destroy(fw_server *server)
 {
     if (!server)
         return;
+    FWI_EACH_PLAYER(server, session)
+    {
+        fwi_dispatch_last_news(server, session);
+    }
     for (uint32_t peer = 0; peer < server->session_end; peer++)
         if (server->sessions[peer])
-            fwi_session_dismiss(server->sessions[peer], "the server has stopped");
+            fwi_session_end(server->sessions[peer], FWI_INTERRUPTION, "the server has stopped");
     remove_dismissed(server);
     fwi_mirror_begin(server->world);
     if (server->watching)
@@ -153,8 +178,20 @@ void fw_server_destroy(fw_server *server)
                                    &server->scratch};
     for (size_t i = 0; i < FWI_COUNT(writers); i++)
         fwi_free(*server->allocator, writers[i]->buffer.data);
+    fw_roster_destroy(server->own_roster);
     sodium_memzero(server->password_key, sizeof server->password_key);
+    sodium_memzero(&server->identity, sizeof server->identity);
     fwi_free(*server->allocator, server);
+}
+
+const char *fw_server_key(const fw_server *server)
+{
+    return server->identity.key;
+}
+
+fw_roster *fw_server_roster(const fw_server *server)
+{
+    return server->desc.roster;
 }
 
 static void add_session(fw_server *server, uint32_t peer)
@@ -165,9 +202,10 @@ static void add_session(fw_server *server, uint32_t peer)
         server->desc.transport.drop(server->desc.transport.user, peer);
         return;
     }
-    session->link = (fwi_link){.transport = &server->desc.transport, .peer = peer};
-    session->link.outbox = session->link.inbox = session->news = session->interest.items =
-        (fwi_writer){.allocator = server->allocator};
+    fwi_link_init(&session->link, &server->desc.transport, peer, server->allocator);
+    fwi_interest_init(&session->interest, server->allocator);
+    session->news.allocator = server->allocator;
+    session->window = FWI_SMALLEST_WINDOW;
     session->connected_at = session->heard_at = server->now;
     session->packet_credit = PACKET_BURST;
     server->session_end = fwi_maxu(server->session_end, peer + 1);
@@ -177,9 +215,11 @@ static void read_messages(fw_server *server, fwi_session *session)
 {
     fwi_reader in;
     while (!*session->farewell && fwi_link_next(&session->link, FWI_MOST_FROM_CLIENT, NULL, &in)) {
-        const fwi_message_kind kind = (fwi_message_kind)fwi_get_count(&in, FWI_EDIT);
+        const fwi_message_kind kind = (fwi_message_kind)fwi_get_count(&in, FWI_AREAS);
         if (kind == FWI_EDIT && session->stage == FWI_PLAYING)
             fwi_referee_edit(server, session, &in);
+        else if (kind == FWI_AREAS && session->stage == FWI_PLAYING)
+            fwi_interest_read_areas(&session->interest, &in);
         else
             fwi_admission_message(server, session, kind, &in);
         if (!fwi_is_read_whole(&in))
@@ -191,8 +231,10 @@ static void read_datagram(fwi_session *session, fwi_reader in)
 {
     fwi_link *link = &session->link;
     const uint64_t acknowledged = fwi_get_count(&in, link->bytes_out);
-    if (acknowledged > link->bytes_acknowledged)
+    if (acknowledged > link->bytes_acknowledged) {
+        session->recent_bytes += (double)(acknowledged - link->bytes_acknowledged);
         link->bytes_acknowledged = acknowledged;
+    }
     fwi_referee_inputs(session, &in);
     if (!fwi_is_read_whole(&in))
         fwi_session_dismiss(session, "it sent a datagram that makes no sense");
@@ -280,14 +322,16 @@ static void dismiss_the_silent(fw_server *server)
         const double since =
             session->stage < FWI_WELCOMED ? session->connected_at : session->heard_at;
         if (server->now - since > (loading ? LOADING_SILENCE_SECONDS : FWI_SILENCE_SECONDS))
-            fwi_session_dismiss(session, session->stage == FWI_GREETED ? "the server is too busy"
-                                                                       : "it stopped answering");
+            fwi_session_end(session, FWI_INTERRUPTION,
+                            session->stage == FWI_GREETED ? "the server is too busy"
+                                                          : "it stopped answering");
     }
 }
 
 double fw_server_update(fw_server *server, double seconds)
 {
-    pass_time(server, fwi_clamp(seconds, 0, 3600));
+    seconds = fwi_clamp(seconds, 0, 3600);
+    pass_time(server, seconds);
     receive(server);
     if (server->now >= server->next_tick_at - 1e-9) {
         /* Players move by their inputs, so ticks that are overdue need no making up. */
@@ -297,6 +341,7 @@ double fw_server_update(fw_server *server, double seconds)
         server->stats.ticks++;
         dismiss_the_silent(server);
         fwi_admission_tick(server);
+        fwi_ownership_tick(server);
         FWI_EACH_PLAYER(server, session)
         {
             fwi_referee_tick(server, session);
@@ -304,6 +349,7 @@ double fw_server_update(fw_server *server, double seconds)
         fwi_interest_tick(server);
         fwi_dispatch_tick(server);
     }
+    fwi_dispatch_streams(server, seconds);
     remove_dismissed(server);
     return server->next_tick_at - server->now;
 }

@@ -5,8 +5,8 @@
 #include <farwood/server.h>
 
 #include "base/error.h"
-#include "codec/differences.h"
-#include "net/messages.h"
+#include "net/identity.h"
+#include "net/interest.h"
 
 typedef enum fwi_stage {
     FWI_CONNECTED, /* it has to say hello */
@@ -17,20 +17,6 @@ typedef enum fwi_stage {
     FWI_PLAYING
 } fwi_stage;
 
-/* The records that a client has. With each it has all those above. */
-typedef struct fwi_interest {
-    struct fwi_known *slots;
-    size_t capacity, count;
-    int32_t radius; /* in records, at every level */
-    fwi_record_key centres[FWI_RECORD_KINDS];
-    bool stale;     /* some that it should have, or not, may be amiss */
-    bool synced;    /* it once had all */
-    uint16_t round; /* of sweeping, from 1; it moves on when what was swept may be amiss again */
-
-    fwi_writer items; /* of records, for the next update */
-    fwi_record_key last_key;
-} fwi_interest;
-
 enum { FWI_MOST_MARKS = 16 };
 
 /* A connection, which becomes a player. */
@@ -38,12 +24,17 @@ typedef struct fwi_session {
     fwi_link link;
     fwi_stage stage;
     uint8_t public_key[FWI_KEY_BYTES];
+    fwi_transcript transcript;
+    uint8_t token[FWI_TOKEN_BYTES];
+    bool rejoining;
     uint8_t wanted[FWI_MOST_PARTS / 8];
     uint32_t next_part;
     fw_player player;
     char farewell[FWI_REASON_BYTES]; /* once this is set, it goes at the end of the update */
+    fwi_packet_kind farewell_kind;
 
-    bool name_taken;
+    double recent_bytes; /* that the client has acknowledged; older ones count for less */
+    uint64_t window;
 
     double connected_at, heard_at, moved_at, flushed_at;
     double packet_credit, input_credit, edit_credit;
@@ -56,11 +47,11 @@ typedef struct fwi_session {
         fw_edit edit;
         uint64_t after_input;
     } edits[FW_MAX_PENDING_EDITS];
-    uint64_t edits_received, edits_done;
+    uint64_t edits_received, edits_done, edits_accepted;
 
-    /* Its edits up to `edits` are saved with `mark`; oldest first. */
+    /* Its edits up to `edits`, of which `accepted` were, are saved with `mark`; oldest first. */
     struct {
-        uint64_t mark, edits;
+        uint64_t mark, edits, accepted;
     } marks[FWI_MOST_MARKS];
     uint32_t mark_count;
 
@@ -76,7 +67,12 @@ struct fw_server {
     fw_collider *collider;
     ZSTD_CCtx *packer;
     fw_server_stats stats;
-    bool watching;
+    bool watching, save_failing;
+    uint64_t run; /* random, so that a client that rejoins can tell whether it has restarted */
+
+    fwi_identity identity;
+    fw_roster *own_roster; /* NULL if the host gave one */
+    uint64_t roster_revision;
 
     bool has_password;
     uint8_t salt[FWI_SALT_BYTES], password_key[FWI_KEY_BYTES];
@@ -100,6 +96,11 @@ struct fw_server {
     } whereabouts[FW_MAX_PEERS];
 };
 
+static inline bool fwi_has_joined(const fwi_session *session)
+{
+    return session && session->stage >= FWI_WELCOMED && !*session->farewell;
+}
+
 static inline bool fwi_is_playing(const fwi_session *session)
 {
     return session && session->stage == FWI_PLAYING && !*session->farewell;
@@ -113,6 +114,8 @@ static inline bool fwi_is_playing(const fwi_session *session)
 
 /* In server.c. The first reason that is given stands. */
 FWI_PRINTF(2, 3) void fwi_session_dismiss(fwi_session *session, const char *format, ...);
+FWI_PRINTF(3, 4)
+void fwi_session_end(fwi_session *session, fwi_packet_kind farewell, const char *format, ...);
 
 /* In admission.c: from hello to playing. */
 
@@ -122,8 +125,25 @@ void fwi_admission_message(fw_server *server, fwi_session *session, fwi_message_
                            fwi_reader *in);
 void fwi_admission_tick(fw_server *server);
 
+/* Sends the next parts of the world, as far as the window allows. */
+void fwi_admission_send_parts(const fw_server *server, fwi_session *session);
+
 /* Tells all players that it has come or gone. */
 void fwi_admission_announce(fw_server *server, const fwi_session *session, bool present);
+
+/* In ownership.c. Each dismisses a player who may not have its name. */
+
+/* For one who has just given its name. It also dismisses that player's old connection. */
+void fwi_ownership_check(fw_server *server, fwi_session *session);
+
+/* For one who is about to play, since the roster may have changed while it fetched the world. */
+bool fwi_ownership_allows(const fw_server *server, fwi_session *session);
+
+/* For one who was admitted. A guest reserves nothing. */
+void fwi_ownership_reserve(fw_server *server, fwi_session *session);
+
+/* Applies what has changed in the roster to those who play. */
+void fwi_ownership_tick(fw_server *server);
 
 /* In referee.c: what players do. */
 
@@ -131,13 +151,21 @@ void fwi_referee_inputs(fwi_session *session, fwi_reader *in);
 void fwi_referee_edit(const fw_server *server, fwi_session *session, fwi_reader *in);
 void fwi_referee_tick(fw_server *server, fwi_session *session);
 
-/* In interest.c: which records each client has. */
-
-void fwi_interest_tick(fw_server *server);
-void fwi_interest_destroy(fwi_interest *interest, const fw_allocator *allocator);
+/* Has the client told that its edits so far are saved, once the server's present mark is. */
+void fwi_referee_await_save(const fw_server *server, fwi_session *session);
 
 /* In dispatch.c: sends updates and snapshots. */
 
 void fwi_dispatch_tick(fw_server *server);
+
+/* Sizes each window, and sends what it has room for. Call it at every update, and not only ticks.
+ */
+void fwi_dispatch_streams(fw_server *server, double seconds);
+
+/* Sends the news that a player has yet to get, before the server stops. */
+void fwi_dispatch_last_news(fw_server *server, fwi_session *session);
+
+/* Tells a player whether edits are being saved. */
+void fwi_dispatch_save_state(const fw_server *server, fwi_session *session);
 
 #endif

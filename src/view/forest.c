@@ -346,6 +346,25 @@ void fwi_forest_focus(fwi_forest *forest, double focal_length)
         grove->layer.range = range_for(forest, grove, focal_length);
 }
 
+static double grove_reach(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+{
+    return range_for(forest, grove, focal_length) * FWI_PREFETCH + 3 * grove->layer.size_x;
+}
+
+double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                        double focal_length)
+{
+    if (forest->grove_count == 0) {
+        fwi_forest unplanted = {.world = world, .quality = fwi_quality_bounds(desc->quality)};
+        init_grove(&unplanted, 0, desc);
+        return grove_reach(&unplanted, unplanted.groves, focal_length);
+    }
+    double reach = 0;
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        reach = fwi_max(reach, grove_reach(forest, &forest->groves[i], focal_length));
+    return reach;
+}
+
 void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator)
 {
     if (forest->models.ready)

@@ -70,6 +70,10 @@ bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye);
 /* Sets the ranges, for a focus with that focal length. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);
 
+/* How far out it loads trees. In a world that has none yet, how far out it would. */
+double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                        double focal_length);
+
 /* The last update's changes are over, and no longer need the impostors. */
 void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator);
 

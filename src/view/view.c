@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "view/area.h"
 #include "view/chunks.h"
 #include "view/forest.h"
 #include "view/streamer.h"
@@ -20,6 +21,7 @@ struct fw_view {
     fwi_forest forest;
     fwi_chunks chunks; /* in place of those two */
     bool has_blocks;
+    fwi_area_entry area; /* used if the world's edits come from a server */
 
     fwi_focus focus; /* of the last update */
     double seconds;
@@ -78,6 +80,7 @@ void fw_view_destroy(fw_view *view)
     if (!view)
         return;
     const fw_allocator *allocator = &view->world->desc.allocator;
+    fwi_areas_withdraw(view->world->areas, &view->area);
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
     fwi_forest_destroy(&view->forest, allocator);
@@ -132,6 +135,16 @@ static bool stream(fw_view *view)
     return planted && enough_memory;
 }
 
+/* Returns whether the view needs other edits than at the update before. */
+static bool publish_area(fw_view *view, const fw_camera *camera)
+{
+    const fwi_area area =
+        view->has_blocks ? fwi_area_of_blocks(&view->chunks, &view->streamer, &view->focus, camera)
+                         : fwi_area_of_ground(&view->terrain, &view->forest, &view->desc,
+                                              &view->streamer, &view->focus, camera);
+    return fwi_areas_publish(view->world->areas, &view->area, &area);
+}
+
 /* Asking also loads again what failed for a passing reason. Damage stops only a still picture. */
 static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
 {
@@ -157,10 +170,14 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
         follow(view, &camera, seconds, exact);
         view->seconds += seconds;
         view->frame = (fw_frame){0};
+        /* Edits that come during the update may be missed, so this is asked first. */
+        const bool served = !view->world->areas || fwi_areas_are_served(view->world->areas);
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
         else
             result = check_edits(view, exact, error);
+        if (view->world->areas && (publish_area(view, &camera) || !served))
+            view->stats.complete = false;
     }
     if (view->has_blocks && !view->updated)
         view->streamer.ledger.changes.registry = fw_world_registry(view->world);

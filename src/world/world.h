@@ -57,6 +57,7 @@ struct fw_world {
 
     fwi_flora flora;
     fwi_edits *edits;
+    struct fwi_areas *areas; /* of its views, if its edits come from a server; else NULL */
 };
 
 /*

@@ -70,8 +70,9 @@ static bool take_packet(void *user, uint32_t peer, const void *bytes, size_t siz
     const uint8_t *packet = bytes;
     assert_in_range(size, 1, reliable ? FW_MAX_MESSAGE : FW_MAX_DATAGRAM);
     if (packet[0] == FWI_HELLO || packet[0] == FWI_CHALLENGE)
-        fwi_link_agree(&p->link, &p->keys, packet + size - FWI_KEY_BYTES, packet[0] == FWI_HELLO,
-                       no_password);
+        fwi_link_agree(&p->link, &p->keys,
+                       packet + (packet[0] == FWI_HELLO ? size - FWI_KEY_BYTES : 1),
+                       packet[0] == FWI_HELLO, no_password);
     if (packet[0] >= FWI_FRAME && p->relay) {
         const fwi_reader in = fwi_link_open(&p->link, packet, size, room);
         deliver(p->relay, packet[0], in.bytes, in.left);
@@ -88,16 +89,19 @@ static void drop(void *user, uint32_t peer)
 /* With `greeting`, the other end opens as an honest one does. */
 static void port_open(port *p, fwi_packet_kind greeting)
 {
-    *p = (port){.transport = {receive, take_packet, drop, NULL, p},
+    *p = (port){.transport = {receive, take_packet, drop, .user = p},
                 .link.transport = &p->inwards,
                 .inwards = {.send = enqueue, .user = p}};
     p->queue = p->link.inbox = p->link.outbox = (fwi_writer){.allocator = &plain_heap};
     fwi_key_pair_make(&p->keys);
     uint8_t hello[12 + FWI_KEY_BYTES] = {'f', 'a', 'r', 'w', 'o', 'o', 'd', 0, FWI_PROTOCOL};
+    uint8_t challenge[FWI_KEY_BYTES + 1] = {0}; /* of a server with no password and no key */
     memcpy(hello + 12, p->keys.public, FWI_KEY_BYTES);
-    const size_t skipped = greeting == FWI_HELLO ? 0 : 12;
-    if (greeting)
-        fwi_link_send(&p->link, greeting, hello + skipped, sizeof hello - skipped);
+    memcpy(challenge, p->keys.public, FWI_KEY_BYTES);
+    if (greeting == FWI_HELLO)
+        fwi_link_send(&p->link, greeting, hello, sizeof hello);
+    else if (greeting)
+        fwi_link_send(&p->link, greeting, challenge, sizeof challenge);
 }
 
 static void port_close(port *p)

@@ -60,10 +60,10 @@ TEST(only_the_password_lets_one_in_and_a_recorded_join_does_not)
     wire_close(w);
 }
 
-static void speak_version_2(uint32_t peer, uint8_t *bytes, size_t size)
+static void speak_version_1(uint32_t peer, uint8_t *bytes, size_t size)
 {
     if (peer == 0 && size > 9 && memcmp(bytes + 1, "farwood", 8) == 0)
-        bytes[9] = 2;
+        bytes[9] = 1;
 }
 
 static bool no_mallory(void *world, fw_player *player)
@@ -76,9 +76,9 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
     fw_world_desc own = flat_blocks();
     wire *w =
         wire_open(make_world(own), (fw_server_desc){.max_players = 2, .hooks.admit = no_mallory});
-    w->tap = speak_version_2;
+    w->tap = speak_version_1;
     assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED,
-                   "protocol 1, and the client 2");
+                   "protocol 2, and the client 1");
     assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_INVALID_ARGUMENT,
                    "cannot make the server's world");
     assert_refused(wire_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),
@@ -138,7 +138,7 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
     int files = 0;
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         static char bytes[1 << 21], path[300];
-        if (entry->d_name[0] == '.')
+        if (strchr(entry->d_name, '.'))
             continue;
         assert_int_equal(strspn(entry->d_name, "0123456789abcdef"), 64);
         (void)snprintf(path, sizeof path, "cache/%s", entry->d_name);
@@ -169,7 +169,7 @@ TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
         fwi_put_bytes(&server->part_ends, &server->parts.size, sizeof server->parts.size);
     }
     const seat *s = wire_join(w, (fw_client_desc){.world = &own});
-    assert_true(s->result == FW_OK && s->received > FWI_WINDOW + FW_MAX_MESSAGE);
+    assert_true(s->result == FW_OK && s->received > FWI_SMALLEST_WINDOW + FW_MAX_MESSAGE);
     wire_close(w);
 }
 

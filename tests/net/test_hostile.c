@@ -113,7 +113,7 @@ TEST(guessing_passwords_is_slow)
         wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
     fwi_key_pair keys;
     fwi_key_pair_make(&keys);
-    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\1\0\0", guess[40] = {FWI_FRAME, 1};
+    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\2\0\0", guess[40] = {FWI_FRAME, 1};
     memcpy(hello + 13, keys.public, FWI_KEY_BYTES);
     int guesses = 0;
     while (w->now < 10) {

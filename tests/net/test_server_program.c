@@ -28,10 +28,10 @@ static void start_server(const char *options)
 {
     char line[512];
     (void)remove("log.txt");
-    (void)snprintf(
-        line, sizeof line,
-        "exec '%s/farwood-server' s.farwood --listen :0 --json %s >server.json 2>log.txt", PROGRAMS,
-        options);
+    (void)snprintf(line, sizeof line,
+                   "XDG_DATA_HOME=$PWD exec '%s/farwood-server' s.farwood --listen :0 --json %s "
+                   ">server.json 2>log.txt",
+                   PROGRAMS, options);
     server = fork();
     if (server == 0)
         _exit(execl("/bin/sh", "sh", "-c", line, (char *)NULL));

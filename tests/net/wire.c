@@ -45,11 +45,18 @@ static bool take(wire *w, lane *from, fw_peer_event *out)
     return true;
 }
 
+/* NULL unless that is the present connection of a seat. Each new one is MOST_SEATS further on. */
+static seat *seat_of(wire *w, uint32_t peer)
+{
+    seat *s = &w->seats[peer % MOST_SEATS];
+    return s->connected && s->peer == peer ? s : NULL;
+}
+
 static bool server_receive(void *user, fw_peer_event *out)
 {
     wire *w = user;
     while (take(w, &w->in, out))
-        if (w->seats[out->peer].connected)
+        if (seat_of(w, out->peer))
             return true;
     return false;
 }
@@ -58,16 +65,22 @@ static bool server_send(void *user, uint32_t peer, const void *bytes, size_t siz
 {
     wire *w = user;
     assert_in_range(size, 1, reliable ? FW_MAX_MESSAGE : FW_MAX_DATAGRAM);
-    w->seats[peer].received += size;
-    post(w, &w->seats[peer].in, (fw_peer_event){FW_PEER_MESSAGE, 0, bytes, size}, reliable);
+    seat *s = seat_of(w, peer);
+    if (!s)
+        return true;
+    s->received += size;
+    post(w, &s->in, (fw_peer_event){FW_PEER_MESSAGE, 0, bytes, size}, reliable);
     return true;
 }
 
 static void server_drop(void *user, uint32_t peer)
 {
     wire *w = user;
-    w->seats[peer].connected = false;
-    post(w, &w->seats[peer].in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
+    seat *s = seat_of(w, peer);
+    if (!s)
+        return;
+    s->connected = false;
+    post(w, &s->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
 }
 
 static bool seat_receive(void *user, fw_peer_event *out)
@@ -79,7 +92,7 @@ static bool seat_receive(void *user, fw_peer_event *out)
 static bool seat_send(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
 {
     seat *s = user;
-    peer += (uint32_t)(s - s->wire->seats);
+    peer += s->peer;
     post(s->wire, &s->wire->in, (fw_peer_event){FW_PEER_MESSAGE, peer, bytes, size}, reliable);
     return true;
 }
@@ -87,13 +100,52 @@ static bool seat_send(void *user, uint32_t peer, const void *bytes, size_t size,
 static void seat_drop(void *user, uint32_t peer)
 {
     seat *s = user;
-    peer += (uint32_t)(s - s->wire->seats);
+    peer += s->peer;
     post(s->wire, &s->wire->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED, .peer = peer}, true);
+}
+
+static void clear(wire *w, lane *l)
+{
+    const double now = w->now;
+    w->now = INFINITY;
+    while (take(w, l, &(fw_peer_event){0}))
+        continue;
+    w->now = now;
+}
+
+static void connect_seat(seat *s)
+{
+    s->connected = true;
+    post(s->wire, &s->wire->in, (fw_peer_event){.kind = FW_PEER_CONNECTED, .peer = s->peer}, true);
+    post(s->wire, &s->in, (fw_peer_event){.kind = FW_PEER_CONNECTED}, true);
+}
+
+static bool seat_reconnect(void *user)
+{
+    seat *s = user;
+    clear(s->wire, &s->in);
+    s->connected = false;
+    s->peer += MOST_SEATS;
+    if (s->wire->server)
+        connect_seat(s);
+    return true;
 }
 
 fw_transport seat_transport(seat *s)
 {
-    return (fw_transport){seat_receive, seat_send, seat_drop, NULL, s};
+    return (fw_transport){seat_receive,
+                          seat_send,
+                          seat_drop,
+                          .user = s,
+                          .reconnect = s->wire->rejoins ? seat_reconnect : NULL,
+                          .address = "Wire:1"};
+}
+
+void wire_cut(seat *s)
+{
+    clear(s->wire, &s->in);
+    s->connected = false;
+    post(s->wire, &s->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
 }
 
 static wire *current; /* the hooks' `user` is the test's */
@@ -118,11 +170,13 @@ bool start_at_origin(void *world, fw_player *player)
     return true;
 }
 
-wire *wire_open(fw_world *world, fw_server_desc desc)
+void wire_restart(wire *w, fw_world *world, fw_server_desc desc)
 {
-    wire *w = current = calloc(1, sizeof *w);
+    if (world != w->world)
+        fw_world_destroy(w->world);
     w->world = world;
-    desc.transport = (fw_transport){server_receive, server_send, server_drop, NULL, w};
+    clear(w, &w->in);
+    desc.transport = (fw_transport){server_receive, server_send, server_drop, .user = w};
     desc.logger = (fw_logger){note, NULL};
     desc.hooks.left = note_leaving;
     desc.hooks.admit = desc.hooks.admit ? desc.hooks.admit : start_at_origin;
@@ -130,14 +184,21 @@ wire *wire_open(fw_world *world, fw_server_desc desc)
     fw_error error;
     if (fw_server_create(world, &desc, &w->server, &error) != FW_OK)
         FAIL("%s", error.message);
+}
+
+wire *wire_open(fw_world *world, fw_server_desc desc)
+{
+    wire *w = current = calloc(1, sizeof *w);
+    wire_restart(w, world, desc);
     return w;
 }
 
-static void clear(wire *w, lane *l)
+void wire_kill_server(wire *w)
 {
-    w->now = INFINITY;
-    while (take(w, l, &(fw_peer_event){0}))
-        continue;
+    for (seat *s = w->seats; s < w->seats + w->seat_count; s++)
+        wire_cut(s);
+    fw_server_destroy(w->server);
+    w->server = NULL;
 }
 
 void wire_close(wire *w)
@@ -156,9 +217,8 @@ seat *wire_dial(wire *w)
 {
     assert_true(w->seat_count < MOST_SEATS);
     seat *s = &w->seats[w->seat_count];
-    *s = (seat){.wire = w, .connected = true, .pace = 1};
-    post(w, &w->in, (fw_peer_event){.kind = FW_PEER_CONNECTED, .peer = w->seat_count++}, true);
-    post(w, &s->in, (fw_peer_event){.kind = FW_PEER_CONNECTED}, true);
+    *s = (seat){.wire = w, .peer = w->seat_count++, .pace = 1};
+    connect_seat(s);
     return s;
 }
 

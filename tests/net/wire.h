@@ -32,6 +32,7 @@ typedef struct seat {
     fw_client *client;
     lane in;
     bool connected;
+    uint32_t peer;     /* the server's number for its present connection */
     bool frozen, deaf; /* it is not updated; it gets nothing */
     double pace;       /* of its clock */
     fw_client_input input;
@@ -49,6 +50,7 @@ typedef struct wire {
     parcel *held;
     seat seats[MOST_SEATS];
     uint32_t seat_count;
+    bool rejoins;   /* the transports of clients that are added from now on can reconnect */
     char log[8192]; /* what the server's logger and `left` were told */
     /* If set, it sees each message that a client sends, and may change it. */
     void (*tap)(uint32_t peer, uint8_t *bytes, size_t size);
@@ -60,6 +62,15 @@ fw_world_desc meadow(fw_ground ground);
 /* It owns the world. The transport and, unless they are set, `left` and the logger are its own. */
 wire *wire_open(fw_world *world, fw_server_desc desc);
 void wire_close(wire *w);
+
+/* Ends the server without a word to its clients, and drops what was under way. */
+void wire_kill_server(wire *w);
+
+/* Starts another server, on a world that it owns in place of the old one. */
+void wire_restart(wire *w, fw_world *world, fw_server_desc desc);
+
+/* Tells only the client that its connection is gone, and drops what was under way to it. */
+void wire_cut(seat *s);
 
 /* A connection with no client, for a test to speak through. */
 seat *wire_dial(wire *w);

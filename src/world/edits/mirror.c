@@ -26,16 +26,21 @@ static int64_t record_at(double metres, double size)
     return fwi_floor(fwi_clamp(metres / size, INT32_MIN, INT32_MAX));
 }
 
-fwi_record_key fwi_mirror_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)
+fwi_record_grid fwi_mirror_grid(const fw_world *world, fwi_record_kind kind)
 {
     if (kind == FWI_TREE_RECORD)
-        return fwi_plot_at(place.x, place.z);
+        return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
     if (kind == FWI_GROUND_RECORD)
-        return fwi_key_at(kind, record_at(place.x, FWI_CHUNK * world->cell_x), 0,
-                          record_at(place.z, FWI_CHUNK * world->cell_z), 0);
-    return fwi_key_at(kind, record_at(place.x, FWI_CHUNK),
-                      record_at(place.y - world->blocks.base, FWI_CHUNK),
-                      record_at(place.z, FWI_CHUNK), 0);
+        return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
+    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, world->blocks.base};
+}
+
+fwi_record_key fwi_mirror_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)
+{
+    const fwi_record_grid grid = fwi_mirror_grid(world, kind);
+    return fwi_key_at(kind, record_at(place.x, grid.size.x),
+                      grid.size.y > 0 ? record_at(place.y - grid.base_y, grid.size.y) : 0,
+                      record_at(place.z, grid.size.z), 0);
 }
 
 void fwi_mirror_revisions(fw_world *world, fwi_revision_visitor visit, void *user)

@@ -15,6 +15,15 @@ FWI_EXPORT bool fwi_mirror_read(const fw_world *world, fwi_record_key key, fwi_r
 FWI_EXPORT fwi_record_key fwi_mirror_key_at(const fw_world *world, fwi_record_kind kind,
                                             fw_vec3 place);
 
+/* Where the records of level 0 lie. Those of ground and trees have no height, and a `size.y` of 0.
+ */
+typedef struct fwi_record_grid {
+    fw_vec3 size;
+    double base_y;
+} fwi_record_grid;
+
+FWI_EXPORT fwi_record_grid fwi_mirror_grid(const fw_world *world, fwi_record_kind kind);
+
 /* In the original. */
 
 /* False if it is so already. */

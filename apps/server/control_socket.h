@@ -1,0 +1,34 @@
+/*
+ * How the operator's commands reach a running server: a Unix socket beside its save, which only the
+ * server's user can use. A request and its reply are one JSON object each.
+ */
+#ifndef CONTROL_SOCKET_H
+#define CONTROL_SOCKET_H
+
+#include <farwood/server.h>
+
+#include <cJSON.h>
+
+#include <limits.h>
+
+/* Start from {0}. */
+typedef struct control_socket {
+    int listener;
+    char path[PATH_MAX + 16]; /* empty unless it listens */
+} control_socket;
+
+/* Call it only while holding the save, since it replaces the socket of a server that was killed. */
+bool control_listen(control_socket *control, const char *save_path, fw_error *error);
+void control_close(control_socket *control);
+
+/* Answers a request, if one is waiting. */
+typedef cJSON *(*control_handler)(fw_server *server, const cJSON *request);
+void control_poll(const control_socket *control, control_handler answer, fw_server *server);
+
+/* A descriptor, or -1 if no server runs on that save. */
+int control_connect(const char *save_path);
+
+/* Closes the connection. The caller deletes the reply, which is NULL if none came. */
+cJSON *control_ask(int connection, const cJSON *request);
+
+#endif

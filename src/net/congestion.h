@@ -1,0 +1,25 @@
+/*
+ * Sizes the window of an ENet peer. By itself ENet keeps 64 kB in flight on any path, which is
+ * 0.6 MB/s at a round trip of 100 ms.
+ */
+#ifndef FWI_CONGESTION_H
+#define FWI_CONGESTION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <enet/enet.h>
+
+/* Start from {0} for each connection. Times are ENet's, in milliseconds. */
+typedef struct fwi_congestion {
+    uint32_t round_began_at;
+    uint32_t sent_before, lost_before; /* the peer's counts at that time */
+    uint32_t quiet_round_trip;         /* with no queue on the path */
+    bool congested;                    /* ever since the peer was last idle */
+} fwi_congestion;
+
+/* Call it before each flush. `queued` is what the peer has to send or to have acknowledged. */
+void fwi_congestion_adjust(fwi_congestion *congestion, ENetPeer *peer, size_t queued);
+
+#endif
