@@ -11,12 +11,17 @@
 
 #include <enet/enet.h>
 
+enum { FWI_RATE_ROUNDS = 4 };
+
 /* Start from {0} for each connection. Times are ENet's, in milliseconds. */
 typedef struct fwi_congestion {
-    uint32_t round_began_at;
+    uint32_t window;
+    uint32_t rounds, round_began_at;
     uint32_t sent_before, lost_before; /* the peer's counts at that time */
+    size_t delivered;                  /* bytes in this round, which the caller adds to */
+    double rates[FWI_RATE_ROUNDS];     /* bytes a millisecond, in the last rounds */
     uint32_t quiet_round_trip;         /* with no queue on the path */
-    bool congested;                    /* ever since the peer was last idle */
+    bool congested;                    /* at any time since the peer was last idle */
 } fwi_congestion;
 
 /* Call it before each flush. `queued` is what the peer has to send or to have acknowledged. */

@@ -4,7 +4,7 @@
 #include "base/maths.h"
 
 #define LONGEST_WAIT_SECONDS 15
-#define WINDOW_SECONDS 0.6
+#define WINDOW_SECONDS 0.25
 
 enum { MOST_NEWS_BYTES = 512 * 1024, RINGS = 256 };
 
@@ -113,8 +113,8 @@ void fwi_dispatch_tick(fw_server *server)
 }
 
 /*
- * A window holds what its client has taken in the last WINDOW_SECONDS. So it grows until the path
- * is full, and a verdict waits no longer than that behind the records that are streaming.
+ * A window holds twice what its client has taken in the last WINDOW_SECONDS. So it grows until the
+ * path is full, and a verdict waits only about that long behind the records that are streaming.
  */
 void fwi_dispatch_streams(fw_server *server, double seconds)
 {
@@ -126,7 +126,7 @@ void fwi_dispatch_streams(fw_server *server, double seconds)
             continue;
         session->recent_bytes = session->recent_bytes > 1 ? session->recent_bytes * decay : 0;
         session->window =
-            (uint64_t)fwi_min(FWI_SMALLEST_WINDOW + session->recent_bytes, FWI_LARGEST_WINDOW);
+            (uint64_t)fwi_min(FWI_SMALLEST_WINDOW + 2 * session->recent_bytes, FWI_LARGEST_WINDOW);
         if (session->stage == FWI_LOADING)
             fwi_admission_send_parts(server, session);
         fwi_link_pump(&session->link, session->window);

@@ -305,7 +305,9 @@ static bool receive_event(void *user, fw_peer_event *out)
 
 static void unqueue(ENetPacket *packet)
 {
-    ((seat *)packet->userData)->queued -= packet->dataLength + PACKET_OVERHEAD;
+    seat *s = packet->userData;
+    s->queued -= packet->dataLength + PACKET_OVERHEAD;
+    s->congestion.delivered += packet->dataLength;
 }
 
 static bool send_message(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)

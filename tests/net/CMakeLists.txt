@@ -1,10 +1,13 @@
-add_library(net_support STATIC wire.c)
+add_library(net_support STATIC wire.c relay.c)
 target_link_libraries(net_support PUBLIC test_support farwood_net PkgConfig::sodium PkgConfig::zstd)
+
+add_executable(measure_join EXCLUDE_FROM_ALL measure_join.c)
+target_link_libraries(measure_join PRIVATE net_support)
 
 farwood_test(sharing LIBRARIES net_support LABELS threads)
 farwood_test(admission LIBRARIES net_support io_fixture)
 farwood_test(hostile LIBRARIES net_support)
-farwood_test(enet LIBRARIES farwood_net)
+farwood_test(enet LIBRARIES net_support)
 if(FARWOOD_STORE)
     farwood_test(mirroring LIBRARIES net_support io_fixture farwood_store)
 endif()
