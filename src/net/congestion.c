@@ -25,7 +25,8 @@ static bool is_congested(const fwi_congestion *c, const ENetPeer *peer)
     const double sent = peer->packetsSent - (reset ? 0 : c->sent_before);
     const double lost = peer->packetsLost - (reset ? 0 : c->lost_before);
     /* One lost datagram of acknowledgements counts as a loss of each packet that it answers. */
-    return lost > HEAVY_LOSS * sent + ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS || peer->roundTripTime > c->quiet_round_trip * 1.25 + JITTER_MS;
+    return lost > HEAVY_LOSS * sent + ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS ||
+           peer->roundTripTime > c->quiet_round_trip * 1.25 + JITTER_MS;
 }
 
 static double best_rate(const fwi_congestion *c)

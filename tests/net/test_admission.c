@@ -6,6 +6,8 @@
 
 #include <dirent.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define PASSWORD "open sesame, please"
 
@@ -111,19 +113,19 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
     wire_close(w);
 }
 
-static fw_world *rough_land(void)
+/* Its heights take 4 bytes each, and hardly pack. */
+static fw_world *rough_land(uint32_t side, uint64_t dice)
 {
-    enum { SIDE = 700 };
-    static float heights[SIDE * SIDE];
-    uint64_t dice = 1;
+    static float heights[700 * 700];
     for (size_t n = 0; n < COUNT(heights); n++)
         heights[n] = (float)random_between(&dice, 0, 1);
-    return make_world((fw_world_desc){.heightmap = {heights, SIDE, SIDE, 5, 5, NULL}});
+    return make_world((fw_world_desc){.heightmap = {heights, side, side, 5, 5, NULL}});
 }
 
 TEST(large_files_are_fetched_once_and_kept_by_their_hash)
 {
-    wire *w = wire_open(rough_land(), (fw_server_desc){.view = &(fw_view_desc){.distance = 777}});
+    wire *w =
+        wire_open(rough_land(700, 1), (fw_server_desc){.view = &(fw_view_desc){.distance = 777}});
     w->lag = 0.05;
     w->loss = 0.05;
     const fw_client_desc desc = {.cache_folder = "cache"};
@@ -153,6 +155,49 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
     assert_refused(wire_join(w, (fw_client_desc){.memory_mb = 1}), FW_ERROR_LIMIT,
                    "the limit is 1");
     wire_close(w);
+}
+
+static uint64_t bytes_in(const char *path)
+{
+    uint64_t total = 0;
+    DIR *folder = opendir(path);
+    struct stat status;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
+            total += (uint64_t)status.st_size;
+    assert_true(folder && closedir(folder) == 0);
+    return total;
+}
+
+/* Returns the bytes that came from the cache. */
+static uint64_t visit_land(uint32_t side, uint64_t dice, uint32_t cache_mb)
+{
+    wire *w = wire_open(rough_land(side, dice), (fw_server_desc){0});
+    const seat *s = wire_join(w, (fw_client_desc){.cache_folder = "small", .cache_mb = cache_mb});
+    assert_ok(s->result);
+    const uint64_t cached = stats_of(s).cached_bytes;
+    wire_close(w);
+    return cached;
+}
+
+TEST(a_new_version_of_a_world_replaces_the_old_in_the_cache_which_stays_within_its_bound)
+{
+    const uint64_t world_bytes = 4 * 300 * 300;
+    for (uint64_t version = 1; version <= 3; version++) {
+        assert_int_equal(visit_land(300, version, 0), 0);
+        assert_in_range(bytes_in("small"), world_bytes, world_bytes + 100);
+    }
+    assert_int_equal(visit_land(301, 1, 0), 0); /* this is another world, so both stay */
+    assert_int_equal(visit_land(300, 3, 0), world_bytes);
+
+    write_text("small/notes.txt", "the host's own");
+    for (uint32_t side = 302; side < 306; side++) {
+        assert_int_equal(visit_land(side, 1, 1), 0);
+        assert_in_range(bytes_in("small"), world_bytes, 1000000);
+    }
+    assert_true(visit_land(305, 1, 1) > world_bytes);
+    assert_int_equal(visit_land(700, 1, 1), 0); /* one that is larger than the whole cache */
+    assert_true(bytes_in("small") <= 1000000 && access("small/notes.txt", F_OK) == 0);
 }
 
 TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
@@ -208,6 +253,8 @@ int main(void)
         cmocka_unit_test(only_the_password_lets_one_in_and_a_recorded_join_does_not),
         cmocka_unit_test(another_protocol_or_world_is_refused_with_the_reason),
         cmocka_unit_test(large_files_are_fetched_once_and_kept_by_their_hash),
+        cmocka_unit_test(
+            a_new_version_of_a_world_replaces_the_old_in_the_cache_which_stays_within_its_bound),
         cmocka_unit_test(a_list_of_parts_that_is_longer_than_the_window_arrives),
         cmocka_unit_test(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing),
     };

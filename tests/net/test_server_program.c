@@ -2,12 +2,13 @@
  */
 #include "support/program.h"
 
+#include "net/relay.h"
 #include "net/wire.h"
 
 #include <farwood/save.h>
 
 #include <signal.h>
-#include <time.h>
+#include <sys/resource.h>
 
 enum { PATIENCE = 3000 /* rounds of 10 ms, far more than any wait should take */ };
 
@@ -65,14 +66,7 @@ static int clear_up(void **state)
     for (size_t i = 0; i < COUNT(visitors); i++)
         leave(&visitors[i]);
     stop_server(SIGKILL);
-    return shell("rm -f s.farwood*");
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return shell("rm -rf s.farwood* farwood");
 }
 
 static void run_round(void)
@@ -167,8 +161,8 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
         run_round();
     const fw_vec3 rest = place_of(bob, 0);
     assert_int_equal(stop_server(SIGTERM), 0);
-    RUN_UNTIL(bob->result != FW_OK);
-    assert_contains(bob->error.message, "the server has stopped");
+    RUN_UNTIL(stats(bob).interruption);
+    assert_contains(stats(bob).interruption, "the server has stopped");
     assert_int_equal(shell("ls s.farwood*; cat log.txt"), 0);
     assert_true(strncmp(output, "s.farwood\n2", 11) == 0 && strstr(output, "\"Bob\" joined") &&
                 strstr(output, "\"Ann\" left") && strstr(output, "tick p50"));
@@ -239,6 +233,118 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
     }
 }
 
+TEST(a_client_rejoins_a_server_that_was_killed_or_stopped)
+{
+    start_server("--from blocks");
+    char again[64];
+    (void)snprintf(again, sizeof again, "--listen %s", address);
+    const visitor *ann = join((fw_client_desc){.name = "Ann", .key_folder = "farwood/ann"});
+    const fw_block_box box = box_above(ann);
+    const fw_world *world = fw_client_world(ann->client);
+    stop_server(SIGKILL);
+    put(ann, box.low, FW_FIRST_OWN_BLOCK);
+    start_server(again);
+    RUN_UNTIL(stats(ann).rejoins == 1);
+    assert_true(stats(ann).lost == 1 && fw_world_block(world, box.low) != FW_FIRST_OWN_BLOCK);
+
+    put(ann, box.low, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).answered == 2);
+    assert_int_equal(stop_server(SIGTERM), 0);
+    start_server(again);
+    RUN_UNTIL(stats(ann).rejoins == 2);
+    assert_true(stats(ann).lost == 1 && fw_world_block(world, box.low) == FW_FIRST_OWN_BLOCK);
+}
+
+static fw_result try_to_join(const char *name, const char *key_folder, double *out_x)
+{
+    visitor *v = join((fw_client_desc){.name = name, .key_folder = key_folder});
+    const fw_result result = v->result;
+    *out_x = place_of(v, 0).x;
+    leave(v);
+    return result;
+}
+
+TEST(names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key)
+{
+    static const char old_place[] = "100 500 0 0 0";
+    fw_save *save;
+    run("farwood new s.farwood --from island");
+    assert_ok(fw_save_open("s.farwood", NULL, &save, NULL));
+    assert_ok(fw_save_put(save, "farwood.player.Ann", old_place, strlen(old_place), NULL));
+    assert_ok(fw_save_commit(save, NULL, NULL));
+    fw_save_close(save);
+
+    start_server("");
+    double x;
+    assert_true(try_to_join("Ann", NULL, &x) == FW_OK && x != 100);
+    assert_true(try_to_join("Ann", "farwood/ann", &x) == FW_OK && x == 100);
+    const visitor *eve = join((fw_client_desc){.name = "Eve", .key_folder = "farwood/eve"});
+    run("farwood-server s.farwood --list");
+    const char *key = fw_client_players(eve->client, &(size_t){0})->key;
+    assert_string_equal(at("names.Eve")->valuestring, key);
+    assert_string_equal(at("playing.0")->valuestring, "Eve");
+    run("farwood-server s.farwood --ban Eve");
+    RUN_UNTIL(eve->result == FW_ERROR_REFUSED);
+    assert_int_equal(shell("farwood-server s.farwood --free-name Bob 2>&1"), 1);
+    assert_contains(output, "nobody owns");
+    assert_int_equal(stop_server(SIGTERM), 0);
+
+    run("farwood-server s.farwood --list");
+    assert_string_equal(at("banned.0")->valuestring, key);
+    run("farwood-server s.farwood --unban Eve");
+    start_server("");
+    assert_int_equal(try_to_join("Ann", "farwood/eve", &x), FW_ERROR_BUSY);
+    run("farwood-server s.farwood --free-name Ann");
+    assert_ok(try_to_join("Ann", "farwood/eve", &x));
+}
+
+TEST(another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another)
+{
+    double x;
+    char options[128];
+    start_server("--from island");
+    assert_ok(try_to_join("Ann", "farwood/ann", &x));
+    for (int other = 0; other < 2; other++) {
+        (void)snprintf(options, sizeof options, "--from island --set world.seed=9 --listen %s %s",
+                       address, other ? "--key-file farwood/other.key" : "");
+        assert_int_equal(stop_server(SIGTERM), 0);
+        assert_int_equal(remove("s.farwood"), 0);
+        start_server(options);
+        assert_int_equal(try_to_join("Ann", "farwood/ann", &x), other ? FW_ERROR_MISMATCH : FW_OK);
+    }
+}
+
+TEST(a_source_that_differs_from_the_save_gets_a_note)
+{
+    const char *const cases[] = {"island",
+                                 "island",
+                                 "blocks",
+                                 "island --set world.seed=99",
+                                 "island --set view.distance=321",
+                                 "missing.ini"};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char options[128];
+        (void)snprintf(options, sizeof options, "--from %s", cases[i]);
+        start_server(options);
+        assert_int_equal(stop_server(SIGTERM), 0);
+        assert_int_equal(shell("grep 'note: s.farwood exists' log.txt"), i < 2);
+    }
+}
+
+TEST(players_see_that_the_save_cannot_be_written_until_it_can)
+{
+    start_server("--from blocks");
+    const visitor *ann = join((fw_client_desc){0});
+    struct rlimit usual;
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, NULL, &usual), 0);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &(struct rlimit){1, usual.rlim_max}, NULL), 0);
+    put(ann, box_above(ann).low, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).save_failing);
+    assert_int_equal(stats(ann).saved, 0);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &usual, NULL), 0);
+    RUN_UNTIL(!stats(ann).save_failing && stats(ann).saved == 1);
+}
+
 TEST(bots_and_two_viewers_play_together)
 {
     start_server("--from island");
@@ -298,6 +404,14 @@ int main(void)
         cmocka_unit_test_teardown(
             a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused, clear_up),
         cmocka_unit_test_teardown(killing_the_server_loses_no_acknowledged_edit, clear_up),
+        cmocka_unit_test_teardown(a_client_rejoins_a_server_that_was_killed_or_stopped, clear_up),
+        cmocka_unit_test_teardown(
+            names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key, clear_up),
+        cmocka_unit_test_teardown(
+            another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another, clear_up),
+        cmocka_unit_test_teardown(a_source_that_differs_from_the_save_gets_a_note, clear_up),
+        cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
+                                  clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
         cmocka_unit_test_teardown(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost,
                                   clear_up),

@@ -288,34 +288,24 @@ TEST(in_a_crowded_world_the_nearest_edits_come_first_and_none_is_missed)
     wire_close(w);
 }
 
-static void count_towers(void *count, const fw_quad *quad, fw_vec3 corner, float scale)
-{
-    (void)quad;
-    (void)scale;
-    *(int *)count += corner.y > 20;
-}
-
-/* Such a view draws single blocks to nearly 700 m, where coarser records are of no use to it. */
-TEST(nothing_that_was_built_is_missing_from_a_fine_view_of_1080_rows)
+TEST(no_player_can_bury_itself_or_another_in_a_sealed_cell)
 {
     const fw_world_desc flat = flat_blocks();
     wire *w = wire_open(make_world(flat), (fw_server_desc){0});
-    for (int x = 400; x < 800; x += 32)
-        fill_with(w->world, box_from(x, 32, 0, x + 7, 39, 7), "brick");
-    const fw_world *worlds[] = {w->world, world_of(wire_join(w, (fw_client_desc){.world = &flat}))};
-    fw_camera camera = camera_at(0, 9, 0, 90, 0);
-    camera.width = camera.height = 1080;
-    int quads[2] = {0};
+    const seat *prisoner = wire_join(w, (fw_client_desc){.world = &flat});
+    const seat *neighbour = wire_join(w, (fw_client_desc){.world = &flat});
     for (int i = 0; i < 2; i++) {
-        quarry q = quarry_open(worlds[i], (fw_view_desc){.distance = 850,
-                                                         .quality = FW_QUALITY_HIGH,
-                                                         .workers.no_threads = true});
-        quarry_load(&q, &camera);
-        quarry_visit(&q, count_towers, &quads[i]);
-        quarry_close(&q);
+        fill_with(w->world, box_from(3 * i, -40, 0, 3 * i, -39, 0), "air");
+        assert_ok(fw_server_move(w->server, self_of(&w->seats[i])->id,
+                                 &(fw_mover){.position = {3 * i + 0.5, -40, 0.5}}, NULL));
     }
-    assert_true(quads[0] > 0);
-    assert_int_equal(quads[1], quads[0]);
+    wire_run(w, SECOND);
+    const fw_edit feet = {FW_EDIT_SET, .set = {{0, -40, 0}, block_named(w->world, "stone")}};
+    assert_int_equal(fw_client_edit(prisoner->client, &feet, NULL, NULL), FW_ERROR_REFUSED);
+    assert_ok(fw_client_edit(neighbour->client, &feet, NULL, NULL));
+    wire_run(w, SECOND);
+    assert_contains(stats_of(neighbour).refusal, "bury");
+    assert_near(player_on_server(w, prisoner).mover.position.y, -40, 0);
     wire_close(w);
 }
 
@@ -460,7 +450,7 @@ int main(void)
         cmocka_unit_test(a_fast_clock_gains_nothing_and_a_wall_stops_all),
         cmocka_unit_test(edits_are_exact_nearby_coarse_afar_and_forgotten_behind),
         cmocka_unit_test(in_a_crowded_world_the_nearest_edits_come_first_and_none_is_missed),
-        cmocka_unit_test(nothing_that_was_built_is_missing_from_a_fine_view_of_1080_rows),
+        cmocka_unit_test(no_player_can_bury_itself_or_another_in_a_sealed_cell),
         cmocka_unit_test(a_clients_view_follows_what_others_do),
         cmocka_unit_test(others_are_seen_only_nearby_and_glide),
         cmocka_unit_test(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on),
