@@ -30,7 +30,7 @@ static const struct entry {
      "  --fresh             starts without the edits of last time, which stay in their save\n"
      "  --no-save           keeps no edits, and so can open a save that is in use\n"
      "  --connect HOST:PORT plays on a server, in place of a WORLD\n"
-     "  --name NAME         there (your user name)\n"
+     "  --name NAME         there (your user name); the first to use a name owns it\n"
      "  --password-file F   its first line is the server's password\n"
      "\nClick to look with the mouse, move with W, A, S and D, and press F1 for the other keys.\n"
      "Edits are saved as you go: in WORLD if it is a save, or else in one that\n"

@@ -31,6 +31,7 @@ extern fw_body_id id;
 extern fw_edit edit;
 extern fw_save *save;
 extern fw_save_status status;
+extern fw_transport transport;
 extern fw_server *server;
 extern fw_client *client;
 extern fw_client_input input;
