@@ -107,6 +107,37 @@ TEST(floods_forgeries_and_silence_end_only_that_connection)
     wire_close(w);
 }
 
+TEST(no_area_that_a_client_asks_for_harms_the_server)
+{
+    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    uint64_t dice = 3;
+    for (int n = 0; n < 30; n++) {
+        const fw_edit edit = random_edit(w->world, &dice, 3000);
+        assert_ok(fw_world_edit(w->world, &edit, 1, NULL));
+    }
+    const seat *bystander = wire_join(w, (fw_client_desc){0});
+    seat *s = wire_join(w, (fw_client_desc){0});
+    int dropped = 0;
+    for (int n = 0; n < 200; n++) {
+        fwi_writer *out = fwi_message_begin(&s->client->scratch, FWI_AREAS);
+        fwi_put_count(out, 0);
+        for (int i = 0; i < n % (FWI_MOST_AREAS + 2); i++)
+            fwi_area_write(&(fwi_area){{n * 312500, -n, 0}, {(uint8_t)n}, {255}, 7, (uint8_t)n, 99},
+                           out);
+        spoil(out, &dice);
+        fwi_client_send(s->client);
+        wire_run(w, 3);
+        if (s->result == FW_OK)
+            continue;
+        dropped++;
+        reconnect_all(w);
+        s = wire_join(w, (fw_client_desc){0});
+    }
+    assert_in_range(dropped, 20, 150);
+    assert_ok(bystander->result);
+    wire_close(w);
+}
+
 TEST(guessing_passwords_is_slow)
 {
     wire *w =
@@ -178,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach),
         cmocka_unit_test(floods_forgeries_and_silence_end_only_that_connection),
+        cmocka_unit_test(no_area_that_a_client_asks_for_harms_the_server),
         cmocka_unit_test(guessing_passwords_is_slow),
         cmocka_unit_test(no_update_of_a_server_harms_a_client),
     };

@@ -2,7 +2,7 @@
 #include "net/wire.h"
 
 #include "io/fixture.h"
-#include "world/edits/mirror.h"
+#include "net/server.h"
 
 #include <farwood/save.h>
 
@@ -120,10 +120,52 @@ TEST(clients_that_roam_and_stall_end_up_with_the_servers_records)
     }
 }
 
+static size_t held_by(const wire *w, const seat *s)
+{
+    return w->server->sessions[s->peer]->interest.held.count;
+}
+
+/* Undoing an edit empties its records, and the next commit removes them from the world. */
+TEST(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back)
+{
+    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
+        fw_world *world = make_world(meadow(ground));
+        fw_save *save;
+        assert_ok(fw_save_create(ground ? "gone-blocks.farwood" : "gone-smooth.farwood", world,
+                                 &(fw_save_desc){.no_threads = true}, &save, NULL));
+        wire *w = wire_open(world, (fw_server_desc){0});
+        const seat *s = wire_join(w, (fw_client_desc){0});
+        uint64_t dice = 2;
+        scatter_edits(world, &dice, 1000);
+        for (int round = 0; round < 8; round++) { /* a tick may fall between any two steps */
+            wire_run(w, 10);
+            assert_mirrored(w, s);
+            while (fw_world_undo(world, NULL) == FW_OK)
+                continue;
+            wire_run(w, round & 1);
+            assert_ok(fw_save_commit(save, NULL, NULL));
+            if (round & 2) {
+                wire_run(w, 10);
+                assert_true(held_by(w, s) <= 2); /* the top of each kind has no parent to drop it */
+                assert_true(fw_world_edit_statistics(world_of(s)).resident_bytes < 1000);
+            }
+            while (round & 4 && fw_world_redo(world, NULL) == FW_OK)
+                continue;
+            scatter_edits(world, &dice, round & 4 ? 0 : 1000);
+        }
+        wire_run(w, 10);
+        assert_mirrored(w, s);
+        w->world = NULL; /* it is the save's */
+        wire_close(w);
+        fw_save_close(save);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clients_that_roam_and_stall_end_up_with_the_servers_records),
+        cmocka_unit_test(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

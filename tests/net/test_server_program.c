@@ -345,6 +345,13 @@ TEST(players_see_that_the_save_cannot_be_written_until_it_can)
     RUN_UNTIL(!stats(ann).save_failing && stats(ann).saved == 1);
 }
 
+TEST(an_idle_server_notices_that_its_save_was_deleted)
+{
+    start_server("--from island");
+    assert_int_equal(remove("s.farwood"), 0);
+    RUN_UNTIL(round % 20 == 0 && shell("grep 'NOT SAVED' log.txt") == 0);
+}
+
 TEST(bots_and_two_viewers_play_together)
 {
     start_server("--from island");
@@ -412,6 +419,7 @@ int main(void)
         cmocka_unit_test_teardown(a_source_that_differs_from_the_save_gets_a_note, clear_up),
         cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
                                   clear_up),
+        cmocka_unit_test_teardown(an_idle_server_notices_that_its_save_was_deleted, clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
         cmocka_unit_test_teardown(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost,
                                   clear_up),

@@ -287,6 +287,24 @@ static void assert_written_as_shown(const char *name, const char *path)
     assert_string_equal(at("fingerprint")->valuestring, fingerprint);
 }
 
+TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell)
+{
+    open_viewer(
+        "blocks --walk --no-save --set blocks.caves=0 --at 0.5,-198.3,0.5 --look 0,-89" SMALL);
+    const fw_edit cell = {FW_EDIT_FILL, .fill = {{{0, -200, 0}, {0, -199, 0}}, FW_AIR}};
+    assert_ok(fw_world_edit(v.play.own->world, &cell, 1, NULL));
+    walker_place(&v.play.walker, (fw_vec3){0.5, -200, 0.5});
+    for (int n = 0; n < 10; n++)
+        step();
+    const SDL_Scancode keys[] = {SDL_SCANCODE_E, SDL_SCANCODE_Z};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        *v.play.notice.message = '\0';
+        tap(keys[i]);
+        assert_contains(v.play.notice.message, "bury");
+        assert_near(v.play.body.position.y, -200, 0.01);
+    }
+}
+
 TEST(a_written_world_file_gives_the_world_in_sight)
 {
     assert_int_equal(
@@ -373,6 +391,7 @@ int main(void)
         VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
         VIEWER_TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain),
         VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
+        VIEWER_TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell),
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
         VIEWER_TEST(switches_change_what_is_drawn),
