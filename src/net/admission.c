@@ -220,6 +220,7 @@ static void enter(fw_server *server, fwi_session *session, unsigned long long fi
 void fwi_admission_message(fw_server *server, fwi_session *session, fwi_message_kind kind,
                            fwi_reader *in)
 {
+    server->has_unsent = true; /* each of these is answered */
     if (kind == FWI_JOIN && session->stage == FWI_CHALLENGED) {
         join(server, session, in);
     } else if (kind == FWI_WANT && session->stage == FWI_WELCOMED) {

@@ -51,7 +51,7 @@ static void end_round(fwi_congestion *c, const ENetPeer *peer, size_t queued, ui
     /* A window that is not filled says nothing about the path, and slowly closes. */
     window = fwi_min(window, fwi_max(2 * (double)queued, c->window * IDLE_DECAY));
     c->window = (uint32_t)fwi_clamp(window, LEAST_WINDOW, FWI_LARGEST_WINDOW);
-    c->congested &= queued > 0;
+    c->congested &= !quiet;
     c->delivered = 0;
     c->sent_before = peer->packetsSent;
     c->lost_before = peer->packetsLost;

@@ -24,7 +24,7 @@ typedef struct fwi_congestion {
     bool congested;                    /* at any time since the peer was last idle */
 } fwi_congestion;
 
-/* Call it before each flush. `queued` is what the peer has to send or to have acknowledged. */
+/* Call it before each flush, while the peer has `queued` bytes that are not yet acknowledged. */
 void fwi_congestion_adjust(fwi_congestion *congestion, ENetPeer *peer, size_t queued);
 
 #endif

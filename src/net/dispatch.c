@@ -116,9 +116,11 @@ void fwi_dispatch_tick(fw_server *server)
  * A window holds twice what its client has taken in the last WINDOW_SECONDS. So it grows until the
  * path is full, and a verdict waits only about that long behind the records that are streaming.
  */
-void fwi_dispatch_streams(fw_server *server, double seconds)
+void fwi_dispatch_streams(fw_server *server)
 {
-    const double decay = exp(-seconds / WINDOW_SECONDS);
+    const double decay = exp((server->windows_sized_at - server->now) / WINDOW_SECONDS);
+    server->windows_sized_at = server->now;
+    server->has_unsent = false;
     server->stats.queued_bytes = 0;
     for (uint32_t peer = 0; peer < server->session_end; peer++) {
         fwi_session *session = server->sessions[peer];
@@ -130,6 +132,7 @@ void fwi_dispatch_streams(fw_server *server, double seconds)
         if (session->stage == FWI_LOADING)
             fwi_admission_send_parts(server, session);
         fwi_link_pump(&session->link, session->window);
+        server->has_unsent |= session->link.outbox_done < session->link.outbox.size;
         server->stats.queued_bytes +=
             fwi_link_backlog(&session->link) + session->interest.items.size + session->news.size;
     }

@@ -345,7 +345,7 @@ static void flush_host(void *user)
     fw_enet *enet = user;
     ENetHost *host = enet->host;
     for (size_t i = 0; i < host->peerCount; i++)
-        if (host->peers[i].state == ENET_PEER_STATE_CONNECTED)
+        if (enet->seats[i].queued > 0)
             fwi_congestion_adjust(&enet->seats[i].congestion, &host->peers[i],
                                   enet->seats[i].queued);
     errno = 0;

@@ -17,7 +17,6 @@ typedef struct fwi_sweep {
 } fwi_sweep;
 
 typedef struct fwi_interest {
-    fwi_scope scope;
     fwi_held_records held;
     uint64_t view_budget; /* bytes of the client's memory, beyond which views get no more */
     fwi_sweep sweep;
@@ -27,6 +26,7 @@ typedef struct fwi_interest {
 
     fwi_writer items; /* of records, for the next update */
     fwi_record_key last_key;
+    fwi_scope scope;
 } fwi_interest;
 
 void fwi_interest_init(fwi_interest *interest, const fw_allocator *allocator);

@@ -81,15 +81,16 @@ static fwi_verdict judge_reach(const fw_server *server, const fw_player *player,
     return near ? FWI_ACCEPTED : FWI_TOO_FAR;
 }
 
-static bool buries_anyone(fw_server *server, const fw_edit *edit)
+static fwi_verdict judge_burial(fw_server *server, const fw_edit *edit)
 {
     FWI_EACH_PLAYER(server, session)
     {
-        if (fw_mover_check_edit(server->collider, &server->desc.mover, &session->player.mover, edit,
-                                NULL) != FW_OK)
-            return true;
+        const fw_result result = fw_mover_check_edit(server->collider, &server->desc.mover,
+                                                     &session->player.mover, edit, NULL);
+        if (result != FW_OK)
+            return result == FW_ERROR_REFUSED ? FWI_BURIES : FWI_IMPOSSIBLE;
     }
-    return false;
+    return FWI_ACCEPTED;
 }
 
 static fwi_verdict judge(fw_server *server, fwi_session *session, const fw_edit *edit)
@@ -98,11 +99,11 @@ static fwi_verdict judge(fw_server *server, fwi_session *session, const fw_edit 
     if (session->edit_credit < 1)
         return FWI_TOO_FAST;
     session->edit_credit--;
-    const fwi_verdict verdict = judge_reach(server, &session->player, edit);
+    fwi_verdict verdict = judge_reach(server, &session->player, edit);
+    if (verdict == FWI_ACCEPTED)
+        verdict = judge_burial(server, edit);
     if (verdict != FWI_ACCEPTED)
         return verdict;
-    if (buries_anyone(server, edit))
-        return FWI_BURIES;
     if (hooks->allow && !hooks->allow(hooks->user, &session->player, edit))
         return FWI_FORBIDDEN;
     return fw_world_edit(server->world, edit, 1, NULL) == FW_OK ? FWI_ACCEPTED : FWI_IMPOSSIBLE;

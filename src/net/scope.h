@@ -18,8 +18,8 @@ typedef struct fwi_scope {
     int32_t radius; /* around the player, in records, at every level */
     fw_vec3 player;
     fwi_record_key centres[FWI_RECORD_KINDS]; /* the records that hold the player */
-    fwi_view_scope views[FWI_MOST_AREAS];
     uint32_t view_count;
+    fwi_view_scope views[FWI_MOST_AREAS];
 } fwi_scope;
 
 void fwi_scope_init(fwi_scope *scope, const fw_world *world, int32_t radius);

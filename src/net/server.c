@@ -330,10 +330,10 @@ static void dismiss_the_silent(fw_server *server)
 
 double fw_server_update(fw_server *server, double seconds)
 {
-    seconds = fwi_clamp(seconds, 0, 3600);
-    pass_time(server, seconds);
+    pass_time(server, fwi_clamp(seconds, 0, 3600));
     receive(server);
-    if (server->now >= server->next_tick_at - 1e-9) {
+    const bool ticks = server->now >= server->next_tick_at - 1e-9;
+    if (ticks) {
         /* Players move by their inputs, so ticks that are overdue need no making up. */
         const double due = floor((server->now - server->next_tick_at) * FW_TICK_RATE + 1e-6) + 1;
         server->next_tick_at += due * FWI_STEP_SECONDS;
@@ -349,7 +349,8 @@ double fw_server_update(fw_server *server, double seconds)
         fwi_interest_tick(server);
         fwi_dispatch_tick(server);
     }
-    fwi_dispatch_streams(server, seconds);
+    if (ticks || server->has_unsent)
+        fwi_dispatch_streams(server);
     remove_dismissed(server);
     return server->next_tick_at - server->now;
 }

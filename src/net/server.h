@@ -55,9 +55,9 @@ typedef struct fwi_session {
     } marks[FWI_MOST_MARKS];
     uint32_t mark_count;
 
-    fwi_interest interest;
-    fwi_writer news; /* the other items of the next update */
+    fwi_writer news; /* the items of the next update, other than records */
     bool urgent;
+    fwi_interest interest;
 } fwi_session;
 
 struct fw_server {
@@ -84,8 +84,9 @@ struct fw_server {
 
     fwi_session *sessions[FW_MAX_PEERS];
     uint32_t session_end, last_id, next_sweep;
-    double now, next_tick_at;
-    uint64_t tick; /* it also counts those that were skipped */
+    double now, next_tick_at, windows_sized_at;
+    bool has_unsent; /* a stream has more, which may go out before the next tick */
+    uint64_t tick;   /* it also counts those that were skipped */
 
     fwi_writer scratch;
     uint8_t room[FW_MAX_MESSAGE];
@@ -158,9 +159,8 @@ void fwi_referee_await_save(const fw_server *server, fwi_session *session);
 
 void fwi_dispatch_tick(fw_server *server);
 
-/* Sizes each window, and sends what it has room for. Call it at every update, and not only ticks.
- */
-void fwi_dispatch_streams(fw_server *server, double seconds);
+/* Sizes each window, and sends what it has room for. */
+void fwi_dispatch_streams(fw_server *server);
 
 /* Sends the news that a player has yet to get, before the server stops. */
 void fwi_dispatch_last_news(fw_server *server, fwi_session *session);

@@ -7,37 +7,19 @@
 
 /* A world as it would be after an edit, or as it is if `edit` is NULL. */
 typedef struct preview {
-    const fw_world *world;
+    fw_collider *collider;
     const fw_edit *edit;
 } preview;
-
-/* In the cells of the world, whose heights count from its base. */
-static fwi_cells cells_of_box(const fw_world *world, fw_block_place low, fw_block_place high)
-{
-    const int64_t base = world->blocks.base;
-    return (fwi_cells){{low.x, low.y - base, low.z},
-                       {(int64_t)high.x + 1, high.y - base + 1, (int64_t)high.z + 1},
-                       0};
-}
-
-static void preview_fill(fwi_cells filled, uint16_t block, const fwi_cells *cells, uint16_t *blocks)
-{
-    filled = fwi_cells_common(filled, cells);
-    FWI_EACH_CELL(filled)
-    {
-        blocks[fwi_cells_index(cells, x, y, z)] = block;
-    }
-}
 
 static void preview_stamp(const fw_world *world, const fw_stamp_edit *stamp, const fwi_cells *cells,
                           uint16_t *blocks)
 {
     const fw_voxels *model = stamp->voxels;
-    const fwi_cells corner = cells_of_box(world, stamp->place, stamp->place);
+    const fw_block_place corner = stamp->place;
     for (uint32_t i = 0; model && model->voxels && i < model->count; i++) {
         const fw_voxel voxel = model->voxels[i];
-        const int64_t x = corner.low[0] + voxel.x, y = corner.low[1] + voxel.y,
-                      z = corner.low[2] + voxel.z;
+        const int64_t x = (int64_t)corner.x + voxel.x, z = (int64_t)corner.z + voxel.z;
+        const int64_t y = (int64_t)corner.y + voxel.y - world->blocks.base;
         const fwi_cells cell =
             fwi_cells_common((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, cells);
         if (!fwi_cells_are_empty(&cell))
@@ -74,29 +56,52 @@ static void preview_plant(const fw_world *world, const fw_plant_edit *plant, con
     fwi_block_tree_grow(species, &shape, cells, blocks);
 }
 
+static bool is_solid_block(const fw_world *world, uint16_t block)
+{
+    const fwi_registry *registry = &world->blocks.registry;
+    return fwi_registry_has(registry, block) && registry->shown.types[block].solid;
+}
+
+static fw_block_box box_of(const fw_edit *e)
+{
+    return e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+}
+
+/* Players mostly edit near themselves, where the collider knows what is solid already. */
+static bool is_solid_after_fill(const preview *p, const fwi_cells *box)
+{
+    const fw_edit *e = p->edit;
+    const fw_block_box b = e ? box_of(e) : (fw_block_box){{1, 1, 1}, {0, 0, 0}};
+    const bool fills_solid =
+        e &&
+        is_solid_block(p->collider->world, e->kind == FW_EDIT_SET ? e->set.block : e->fill.block);
+    FWI_EACH_CELL(*box)
+    {
+        const bool filled = x >= b.low.x && x <= b.high.x && y >= b.low.y && y <= b.high.y &&
+                            z >= b.low.z && z <= b.high.z;
+        if (filled ? fills_solid : fwi_matter_at(p->collider, x, y, z) == FWI_MATTER_SOLID)
+            return true;
+    }
+    return false;
+}
+
 static bool is_solid(void *user, const fwi_cells *box)
 {
     const preview *p = user;
-    const fw_world *world = p->world;
-    const fw_edit *e = p->edit;
+    const fw_world *world = p->collider->world;
+    if (!p->edit || p->edit->kind == FW_EDIT_SET || p->edit->kind == FW_EDIT_FILL)
+        return is_solid_after_fill(p, box);
     fwi_cells cells = *box;
     cells.low[1] -= world->blocks.base;
     cells.high[1] -= world->blocks.base;
     uint16_t blocks[FWI_PADDED_BLOCKS];
     fwi_blocks_sample(world, &cells, true, blocks);
-    if (e && e->kind == FW_EDIT_SET)
-        preview_fill(cells_of_box(world, e->set.place, e->set.place), e->set.block, &cells, blocks);
-    else if (e && e->kind == FW_EDIT_FILL)
-        preview_fill(cells_of_box(world, e->fill.box.low, e->fill.box.high), e->fill.block, &cells,
-                     blocks);
-    else if (e && e->kind == FW_EDIT_STAMP)
-        preview_stamp(world, &e->stamp, &cells, blocks);
-    else if (e && e->kind == FW_EDIT_PLANT)
-        preview_plant(world, &e->plant, &cells, blocks);
-
-    const fwi_registry *registry = &world->blocks.registry;
+    if (p->edit->kind == FW_EDIT_STAMP)
+        preview_stamp(world, &p->edit->stamp, &cells, blocks);
+    else
+        preview_plant(world, &p->edit->plant, &cells, blocks);
     for (size_t n = 0; n < fwi_cells_count(&cells); n++)
-        if (fwi_registry_has(registry, blocks[n]) && registry->shown.types[blocks[n]].solid)
+        if (is_solid_block(world, blocks[n]))
             return true;
     return false;
 }
@@ -113,8 +118,7 @@ static bool is_far(const fw_world *world, const fw_mover_desc *desc, fw_vec3 at,
     }
     if (e->kind != FW_EDIT_SET && e->kind != FW_EDIT_FILL)
         return e->kind != FW_EDIT_STAMP;
-    const fw_block_box b =
-        e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+    const fw_block_box b = box_of(e);
     return fwi_outside(at.x, b.low.x, b.high.x) > wide ||
            fwi_outside(at.z, b.low.z, b.high.z) > wide ||
            fwi_outside(at.y, b.low.y, b.high.y) > tall;
@@ -130,8 +134,11 @@ fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
     fwi_walker w;
     const fw_result result =
         fwi_walker_prepare(collider, desc, mover->position, mover->velocity, &w, error);
-    if (result != FW_OK || !fwi_walker_is_buried(w, is_solid, &(preview){world, edit}) ||
-        (edit && fwi_walker_is_buried(w, is_solid, &(preview){world, NULL})))
+    if (result != FW_OK)
         return result;
+    const bool buries = fwi_walker_is_buried(w, is_solid, &(preview){collider, edit}) &&
+                        !(edit && fwi_walker_is_buried(w, is_solid, &(preview){collider, NULL}));
+    if (collider->result != FW_OK || !buries)
+        return collider->result;
     return FWI_FAIL(error, FW_ERROR_REFUSED, "the edit would bury a player");
 }
