@@ -197,7 +197,7 @@ static void read_packet(fw_client *client, const uint8_t *packet, size_t size)
         return;
     }
     if (kind == FWI_CHALLENGE && client->phase == FWI_AWAITING_CHALLENGE) {
-        fwi_joining_challenge(client, (fwi_reader){packet + 1, size - 1, false});
+        fwi_handshake_challenge(client, (fwi_reader){packet + 1, size - 1, false});
         client->silence = 0;
         return;
     }
@@ -228,7 +228,7 @@ static void receive(fw_client *client)
                     transport->receive(transport->user, &event);
          n++) {
         if (event.kind == FW_PEER_CONNECTED && client->phase == FWI_DIALLING) {
-            fwi_joining_hello(client);
+            fwi_handshake_hello(client);
         } else if (event.kind == FW_PEER_MESSAGE) {
             read_packet(client, event.bytes, event.size);
         } else {

@@ -94,10 +94,16 @@ FWI_PRINTF(3, 4) void fwi_client_fail(fw_client *client, fw_result result, const
 /* Sends what is in `scratch`. */
 void fwi_client_send(fw_client *client);
 
+/* In handshake.c. */
+
+void fwi_handshake_hello(fw_client *client);
+void fwi_handshake_challenge(fw_client *client, fwi_reader in);
+
+/* Call it only at the welcome, so that a server that lacks the password is never pinned. */
+void fwi_handshake_pin(const fw_client *client);
+
 /* In joining.c. */
 
-void fwi_joining_hello(fw_client *client);
-void fwi_joining_challenge(fw_client *client, fwi_reader in);
 void fwi_joining_message(fw_client *client, fwi_message_kind kind, fwi_reader *in);
 void fwi_joining_end(fw_client *client);
 

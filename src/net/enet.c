@@ -4,19 +4,14 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "net/congestion.h"
-#include "net/link.h"
+#include "net/enet_hosts.h"
 
 #include <ctype.h>
 #include <errno.h>
 
-enum { RELIABLE, UNRELIABLE, CHANNELS };
 enum {
-    MOST_QUEUED_BYTES = 2 * FWI_LARGEST_WINDOW, /* for one peer */
-    /* ENet does not count the headers of UDP and IP. This leaves room for those of IPv6 too. */
-    LARGEST_DATAGRAM = 1280 - 48,
     RECEIVED_AT_ONCE = 256, /* datagrams, by one call of ENet */
     PACKET_OVERHEAD = 256,
-    SOCKET_BUFFER_BYTES = 4 << 20,
     HEADER_BYTES = 28,   /* of IP and UDP */
     TIMEOUT_MS = 120000, /* its users have shorter ones of their own, where those suit */
     PARTING_MS = 2000,
@@ -28,12 +23,6 @@ typedef struct seat {
     fwi_congestion congestion;
     bool dropped;
 } seat;
-
-/*
- * A listener's answer to a datagram of a connection that it does not have, as after a restart. To
- * ENet it is a request to connect that is too short, so it is never answered itself.
- */
-static const uint8_t reset_datagram[] = {0x0f, 0xff, 'R', 'S', 'T'};
 
 struct fw_enet {
     fw_allocator allocator;
@@ -66,86 +55,6 @@ static fw_result parse_address(const char *text, bool listen, ENetAddress *out, 
     return FW_OK;
 }
 
-static int answer_strangers(ENetHost *host, ENetEvent *event)
-{
-    (void)event;
-    if (host->receivedDataLength < sizeof reset_datagram)
-        return 0;
-    const uint32_t id = (uint32_t)(host->receivedData[0] << 8 | host->receivedData[1]) &
-                        ENET_PROTOCOL_MAXIMUM_PEER_ID;
-    const ENetPeer *peer = id < host->peerCount ? &host->peers[id] : NULL;
-    const ENetAddress *from = &host->receivedAddress;
-    if (id == ENET_PROTOCOL_MAXIMUM_PEER_ID ||
-        (peer && peer->state != ENET_PEER_STATE_DISCONNECTED && peer->address.host == from->host &&
-         peer->address.port == from->port))
-        return 0;
-    ENetBuffer buffer;
-    buffer.data = (void *)reset_datagram;
-    buffer.dataLength = sizeof reset_datagram;
-    (void)enet_socket_send(host->socket, from, &buffer, 1);
-    return 1;
-}
-
-static int heed_reset(ENetHost *host, ENetEvent *event)
-{
-    ENetPeer *server = host->peers;
-    if (!event || server->state != ENET_PEER_STATE_CONNECTED ||
-        host->receivedAddress.host != server->address.host ||
-        host->receivedAddress.port != server->address.port ||
-        host->receivedDataLength != sizeof reset_datagram ||
-        memcmp(host->receivedData, reset_datagram, sizeof reset_datagram) != 0)
-        return 0;
-    enet_peer_reset(server);
-    *event = (ENetEvent){.type = ENET_EVENT_TYPE_DISCONNECT, .peer = server};
-    return 1;
-}
-
-/* NULL on failure, with `errno` set. */
-static ENetHost *create_host(const ENetAddress *address, uint32_t peers)
-{
-    ENetHost *host = enet_host_create(address, peers, CHANNELS, 0, 0);
-    if (!host)
-        return NULL;
-    host->maximumPacketSize = FW_MAX_MESSAGE;
-    host->mtu = LARGEST_DATAGRAM;
-    for (size_t i = 0; i < peers; i++)
-        host->peers[i].mtu = LARGEST_DATAGRAM;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
-    return host;
-}
-
-static bool is_loopback(const ENetAddress *address)
-{
-    return ENET_NET_TO_HOST_32(address->host) >> 24 == 127;
-}
-
-static ENetHost *listen_on(const ENetAddress *address, uint32_t peers)
-{
-    ENetHost *host = create_host(address, peers);
-    if (host) {
-        host->maximumWaitingData = 4 * FW_MAX_MESSAGE;
-        host->intercept = answer_strangers;
-    }
-    return host;
-}
-
-static ENetHost *dial(const ENetAddress *address)
-{
-    /* A client of this machine's server is not open to others either. */
-    const ENetAddress own = {
-        is_loopback(address) ? ENET_HOST_TO_NET_32(INADDR_LOOPBACK) : ENET_HOST_ANY, 0};
-    ENetHost *host = create_host(&own, 1);
-    if (!host || !enet_host_connect(host, address, CHANNELS, 0)) {
-        enet_host_destroy(host);
-        return NULL;
-    }
-    host->maximumWaitingData = MOST_QUEUED_BYTES;
-    host->duplicatePeers = 0; /* so nobody else can take the seat */
-    host->intercept = heed_reset;
-    return host;
-}
-
 /* A host's name is the same in any case, and with the default port or without. */
 static void name_address(fw_enet *enet, const char *text)
 {
@@ -165,10 +74,11 @@ static fw_result open_host(fw_enet *enet, const fw_enet_desc *desc, uint32_t pee
     const fw_result result = parse_address(text, desc->listen, &enet->address, error);
     if (result != FW_OK)
         return result;
-    if (desc->listen && !is_loopback(&enet->address) && !desc->beyond_loopback)
+    if (desc->listen && !fwi_is_loopback(&enet->address) && !desc->beyond_loopback)
         return FWI_FAIL(error, FW_ERROR_REFUSED, "%s: other machines could reach it", text);
     enet->listens = desc->listen;
-    enet->host = desc->listen ? listen_on(&enet->address, peers) : dial(&enet->address);
+    enet->host =
+        desc->listen ? fwi_enet_listen(&enet->address, peers) : fwi_enet_dial(&enet->address);
     if (!enet->host)
         return FWI_FAIL(error, FW_ERROR_NETWORK, "%s: cannot %s: %s", *text ? text : "127.0.0.1",
                         desc->listen ? "listen" : "open a socket", strerror(errno));
@@ -230,7 +140,7 @@ void fw_enet_destroy(fw_enet *enet)
 static bool reconnect(void *user)
 {
     fw_enet *enet = user;
-    ENetHost *host = dial(&enet->address);
+    ENetHost *host = fwi_enet_dial(&enet->address);
     if (!host)
         return false;
     close_host(enet);
@@ -266,8 +176,9 @@ static void configure_peer(fw_enet *enet, ENetPeer *peer)
     seat *s = &enet->seats[peer - enet->host->peers];
     s->dropped = false;
     s->congestion = (fwi_congestion){0};
-    if (peer->mtu > LARGEST_DATAGRAM) /* before 1.3.18 a listener takes whatever it is offered */
-        peer->mtu = LARGEST_DATAGRAM;
+    if (peer->mtu >
+        FWI_LARGEST_DATAGRAM) /* before 1.3.18 a listener takes whatever it is offered */
+        peer->mtu = FWI_LARGEST_DATAGRAM;
     enet_peer_timeout(peer, 0, TIMEOUT_MS, TIMEOUT_MS);
     /* By default ENet drops datagrams whenever the round trip wavers. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
@@ -313,7 +224,7 @@ static void unqueue(ENetPacket *packet)
 static bool send_message(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
 {
     fw_enet *enet = user;
-    if (peer >= enet->host->peerCount || enet->seats[peer].queued > MOST_QUEUED_BYTES)
+    if (peer >= enet->host->peerCount || enet->seats[peer].queued > FWI_MOST_QUEUED_BYTES)
         return false;
     ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (!packet)
@@ -321,7 +232,8 @@ static bool send_message(void *user, uint32_t peer, const void *bytes, size_t si
     packet->userData = &enet->seats[peer];
     packet->freeCallback = unqueue;
     enet->seats[peer].queued += size + PACKET_OVERHEAD;
-    if (enet_peer_send(&enet->host->peers[peer], reliable ? RELIABLE : UNRELIABLE, packet) == 0)
+    if (enet_peer_send(&enet->host->peers[peer],
+                       reliable ? FWI_RELIABLE_CHANNEL : FWI_DATAGRAM_CHANNEL, packet) == 0)
         return true;
     if (packet->referenceCount == 0)
         enet_packet_destroy(packet);
