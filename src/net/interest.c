@@ -10,7 +10,7 @@ enum {
     MOST_VIEW_RECORDS = 1 << 18, /* bounds the server's own table for each client */
     VISITS_PER_TICK = 8192,      /* these three are for all clients together */
     RECORDS_PER_TICK = 512,
-    BYTES_PER_TICK = 512 * 1024
+    BYTES_PER_TICK = 256 * 1024
 };
 
 void fwi_interest_init(fwi_interest *interest, const fw_allocator *allocator)
