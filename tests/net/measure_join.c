@@ -29,8 +29,8 @@ int main(int argc, char **argv)
     const double start = seconds_now();
     bool ok =
         r && fw_enet_create(&(fw_enet_desc){.address = relay_address(r)}, &enet, &error) == FW_OK &&
-        fw_client_create(&(fw_client_desc){fw_enet_transport(enet), name}, &client, &error) ==
-            FW_OK;
+        fw_client_create(&(fw_client_desc){.transport = fw_enet_transport(enet), .name = name},
+                         &client, &error) == FW_OK;
     for (double last = start; ok && !fw_client_world(client);) {
         usleep(FRAME_MICROSECONDS);
         const double now = seconds_now();
