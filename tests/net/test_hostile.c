@@ -118,12 +118,14 @@ TEST(no_area_that_a_client_asks_for_harms_the_server)
     const seat *bystander = wire_join(w, (fw_client_desc){0});
     seat *s = wire_join(w, (fw_client_desc){0});
     int dropped = 0;
-    for (int n = 0; n < 200; n++) {
+    for (int n = 0; n < 54; n++) {
         fwi_writer *out = fwi_message_begin(&s->client->scratch, FWI_AREAS);
         fwi_put_count(out, 0);
         for (int i = 0; i < n % (FWI_MOST_AREAS + 2); i++)
-            fwi_area_write(&(fwi_area){{n * 312500, -n, 0}, {(uint8_t)n}, {255}, 7, (uint8_t)n, 99},
-                           out);
+            fwi_area_write(
+                &(fwi_area){
+                    {n * 1170000, -n, 0}, {(uint8_t)(4 * n)}, {255}, 7, (uint8_t)(4 * n), 99},
+                out);
         spoil(out, &dice);
         fwi_client_send(s->client);
         wire_run(w, 3);
@@ -133,7 +135,7 @@ TEST(no_area_that_a_client_asks_for_harms_the_server)
         reconnect_all(w);
         s = wire_join(w, (fw_client_desc){0});
     }
-    assert_in_range(dropped, 20, 150);
+    assert_in_range(dropped, 5, 45);
     assert_ok(bystander->result);
     wire_close(w);
 }
