@@ -21,6 +21,7 @@ file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp pose.c)
 add_library(farwood_viewer STATIC ${viewer_sources})
 target_link_libraries(farwood_viewer PUBLIC farwood_stage farwood_bench PkgConfig::sdl2
                                      PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
+target_include_directories(farwood_viewer PRIVATE "${PROJECT_SOURCE_DIR}/src") # to read .ini text
 farwood_embed(farwood_viewer viewer/figure.vert.glsl)
 farwood_strict(farwood_viewer)
 

@@ -1,11 +1,13 @@
 #include "viewer/preferences.h"
 
 #include "common/support.h"
+#include "io/ini_syntax.h"
+#include "io/number.h"
+#include "io/text.h"
 
-#include <ctype.h>
 #include <stddef.h>
 #include <stdio.h>
-#include <strings.h>
+#include <stdlib.h>
 
 #define KEY(key) SDL_SCANCODE_##key
 #define PAD(button) SDL_CONTROLLER_BUTTON_##button
@@ -72,30 +74,26 @@ bool preferences_bind(preferences *p, action which, SDL_Scancode key)
     return true;
 }
 
-static char *trim(char *text)
+/* Values are raw, since ";", "#" and "'" are names of keys. */
+static bool take(preferences *p, fwi_span name, fwi_span value)
 {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]);)
-        text[--end] = '\0';
-    return text;
-}
-
-static bool take(preferences *p, const char *name, const char *value)
-{
-    for (action which = 0; strncasecmp(name, "key.", 4) == 0 && which < ACTIONS; which++)
-        if (strcasecmp(name + 4, action_infos[which].name) == 0)
-            return preferences_bind(p, which, SDL_GetScancodeFromName(value));
-    for (const struct field *f = fields; f < fields + COUNT(fields); f++) {
-        if (strcasecmp(name, f->name) != 0)
+    const bool is_binding = fwi_span_is(fwi_span_before(name, 4), "key.");
+    for (action which = 0; is_binding && which < ACTIONS; which++) {
+        if (!fwi_span_is(fwi_span_from(name, 4), action_infos[which].name))
             continue;
-        char *end;
-        const double number = strtod(value, &end);
-        const bool yes = strcasecmp(value, "true") == 0,
-                   flag = yes || strcasecmp(value, "false") == 0;
+        char key[64];
+        (void)snprintf(key, sizeof key, "%.*s", FWI_SHOWN(value));
+        return preferences_bind(p, which, SDL_GetScancodeFromName(key));
+    }
+    for (const struct field *f = fields; f < fields + COUNT(fields); f++) {
+        if (!fwi_span_is(name, f->name))
+            continue;
+        double number;
+        const bool yes = fwi_span_is(value, "true"), flag = yes || fwi_span_is(value, "false");
         if (f->max == 0 && flag)
             memcpy((char *)p + f->offset, &yes, sizeof yes);
-        else if (f->max > 0 && !*end && number >= f->min && number <= f->max)
+        else if (f->max > 0 && fwi_number_parse(value, &number) && number >= f->min &&
+                 number <= f->max)
             memcpy((char *)p + f->offset, &number, sizeof number);
         else
             return false;
@@ -104,29 +102,34 @@ static bool take(preferences *p, const char *name, const char *value)
     return false;
 }
 
+static void tell(const fw_logger *logger, const fw_error *note)
+{
+    if (logger->warn)
+        logger->warn(logger->user, note->message);
+}
+
 void preferences_load(preferences *p, const fw_logger *logger)
 {
     *p = (preferences){.fov = 60, .sensitivity = 1, .width = 1280, .height = 720, .panel = true};
     for (action which = 0; which < ACTIONS; which++)
         p->keys[which] = action_infos[which].key;
-    char path[PATH_BYTES], text[256];
-    FILE *file = find_path(path) ? fopen(path, "r") : NULL;
-    for (int number = 1; file && fgets(text, sizeof text, file); number++) {
-        char *line = trim(text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3)),
-             *equals = strchr(line, '=');
-        if (equals)
-            *equals = '\0';
-        if (!*line || *line == ';' || *line == '#' ||
-            (equals && take(p, trim(line), trim(equals + 1))))
-            continue;
-        fw_error note;
-        explain(&note, "%.900s:%d: this setting or its value is unknown, and is ignored", path,
-                number);
-        if (logger->warn)
-            logger->warn(logger->user, note.message);
+    char path[PATH_BYTES], *text;
+    fw_error note;
+    if (!find_path(path) || !fwi_path_exists(path))
+        return;
+    if (fwi_text_load(path, &(fw_allocator){0}, &text, &note) != FW_OK) {
+        tell(logger, &note);
+        return;
     }
-    if (file)
-        (void)fclose(file);
+    for (fwi_ini_line line = fwi_ini_begin(text); fwi_ini_next(&line);) {
+        if (line.kind == FWI_INI_BLANK ||
+            (line.kind == FWI_INI_PAIR && take(p, line.key, line.raw_value)))
+            continue;
+        explain(&note, "%.900s:%u: this setting or its value is unknown, and is ignored", path,
+                line.number);
+        tell(logger, &note);
+    }
+    free(text);
 }
 
 bool preferences_save(const preferences *p, fw_error *error)

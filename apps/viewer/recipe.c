@@ -2,9 +2,9 @@
 
 #include "common/settings.h"
 #include "common/support.h"
+#include "io/ini_syntax.h"
+#include "io/text.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,21 +13,26 @@
 enum { KEY_BYTES = 256 };
 
 /* Appends a name without its blanks. A heading such as "block granite" gets a dot. */
-static void spell(char key[KEY_BYTES], const char *text, const char *ends)
+static void spell(char key[KEY_BYTES], fwi_span name)
 {
     size_t length = strlen(key);
     bool parted = length > 0;
-    for (; *text && !strchr(ends, *text) && length + 2 < KEY_BYTES; text++) {
-        if (isspace((unsigned char)*text) || *text == '.') {
+    for (size_t i = 0; i < name.length && length + 2 < KEY_BYTES; i++) {
+        if (fwi_is_blank(name.text[i]) || name.text[i] == '.') {
             parted = length > 0;
             continue;
         }
         if (parted)
             key[length++] = '.';
-        key[length++] = *text;
+        key[length++] = name.text[i];
         parted = false;
     }
     key[length] = '\0';
+}
+
+static fwi_span name_of(const char *override)
+{
+    return (fwi_span){override, strcspn(override, "=")};
 }
 
 /* The count if there is none. */
@@ -35,7 +40,7 @@ static uint32_t find(const recipe *r, const char *key)
 {
     for (uint32_t i = 0; i < r->count; i++) {
         char own[KEY_BYTES] = "";
-        spell(own, r->overrides[i], "=");
+        spell(own, name_of(r->overrides[i]));
         if (strcasecmp(own, key) == 0)
             return i;
     }
@@ -45,7 +50,7 @@ static uint32_t find(const recipe *r, const char *key)
 void recipe_put(recipe *r, const char *override)
 {
     char key[KEY_BYTES] = "";
-    spell(key, override, "=");
+    spell(key, name_of(override));
     const uint32_t i = find(r, key);
     if (i == MOST_OVERRIDES)
         return;
@@ -90,43 +95,27 @@ static void write_key(FILE *file, const char *key, const char *value)
     free(full);
 }
 
-/* Also follows the headings, in `section`. */
-static bool is_overridden(const recipe *r, const char *line, char section[KEY_BYTES])
+static bool is_overridden(const recipe *r, const fwi_ini_line *pair)
 {
-    line += strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3;
-    line += strspn(line, " \t");
-    if (*line == '[') {
-        *section = '\0';
-        spell(section, line + 1, "]");
-        return false;
-    }
     char key[KEY_BYTES] = "";
-    if (!memchr(line, '.', strcspn(line, "=:")))
-        spell(key, section, "");
-    spell(key, line, "=:");
+    if (!fwi_span_has(pair->key, "."))
+        spell(key, pair->section);
+    spell(key, pair->key);
     return find(r, key) < r->count;
 }
 
-/* A key may be given only once, so those that are overridden are left out. */
+/* A key may be given only once, so those that are overridden are left out. The copy is UTF-8. */
 static bool copy_source(const recipe *r, FILE *to, fw_error *error)
 {
-    FILE *from = fopen(r->source, "r");
-    if (!from)
-        return REFUSE(error, "%.900s: cannot read: %s", r->source, strerror(errno));
-    char *text = NULL, section[KEY_BYTES] = "";
-    const ssize_t length = getdelim(&text, &(size_t){0}, '\0', from);
-    const bool whole = length > 0 && text[length - 1] != '\0'; /* UTF-16 has zeros */
-    (void)fclose(from);
-    for (char *line = text, *next; whole && *line; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
-        *end = '\0';
-        if (!is_overridden(r, line, section))
-            (void)fprintf(to, "%s\n", line);
-    }
+    char *text;
+    if (fwi_text_load(r->source, &(fw_allocator){0}, &text, error) != FW_OK)
+        return false;
+    for (fwi_ini_line line = fwi_ini_begin(text); fwi_ini_next(&line);)
+        if (line.kind != FWI_INI_PAIR || !is_overridden(r, &line))
+            (void)fprintf(to, "%.*s\n", (int)line.text.length, line.text.text);
     free(text);
     (void)fputc('\n', to);
-    return whole || REFUSE(error, "%.900s: only a file in UTF-8 can be copied", r->source);
+    return true;
 }
 
 bool recipe_write(const recipe *r, const char *name, fw_error *news)

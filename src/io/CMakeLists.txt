@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/worlds/*.ini")
 farwood_library(farwood_io io "World files, heightmaps and models for Farwood" SOURCES ${sources}
-                MODULES assimp:assimp inih:inih libtiff:libtiff-4>=4.1 libpng:libpng>=1.6 zlib:zlib
+                MODULES assimp:assimp icu:icu-i18n icuuc:icu-uc
+                        libtiff:libtiff-4>=4.1 libpng:libpng>=1.6 zlib:zlib
                 PACKAGES meshoptimizer FLAGS -lmeshoptimizer)
 farwood_embed(farwood_io ${presets})
 

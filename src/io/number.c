@@ -1,137 +1,94 @@
 #include "io/number.h"
 
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A tie between two doubles has at most 768 significant digits; later ones only break it. */
-enum { MAX_DIGITS = 800 };
+enum { TEXT_BYTES = 2048, BRIEF_DIGITS = 15 };
 
-/* Removes a sign, and says whether it was a minus. */
-static bool take_sign(fwi_span *text)
+/* The C library keeps this locale ready-made, so asking for it allocates nothing. */
+static locale_t c_locale(void)
 {
-    if (text->length == 0 || (text->text[0] != '-' && text->text[0] != '+'))
+    return newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+/* Ends the copy with a zero. False if `text` is empty, too long, or has another character. */
+static bool copy_if_made_of(fwi_span text, const char *characters, char out[TEXT_BYTES])
+{
+    if (text.length == 0 || text.length >= TEXT_BYTES)
         return false;
-    const bool negative = text->text[0] == '-';
-    *text = fwi_span_from(*text, 1);
-    return negative;
+    memcpy(out, text.text, text.length);
+    out[text.length] = '\0';
+    return strspn(out, characters) == text.length;
 }
 
-static bool parse_exponent(fwi_span text, long long *out)
-{
-    const bool negative = take_sign(&text);
-    long long value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (!fwi_is_digit(text.text[i]))
-            return false;
-        if (value < INT32_MAX)
-            value = value * 10 + (text.text[i] - '0');
-    }
-    *out = negative ? -value : value;
-    return text.length > 0;
-}
-
-/* Only the point depends on the locale, so strtod is given 12.5 as 125e-1. */
 bool fwi_number_parse(fwi_span text, double *out)
 {
-    const bool negative = take_sign(&text);
-    const size_t end = fwi_span_find(text, "eE");
-    long long exponent = 0;
-    if (end < text.length && !parse_exponent(fwi_span_from(text, end + 1), &exponent))
+    /* strtod would also take "nan", "inf" and hexadecimal. */
+    char copy[TEXT_BYTES], *end;
+    if (!copy_if_made_of(text, "0123456789+-.eE", copy))
         return false;
-    const size_t point = fwi_span_find(fwi_span_before(text, end), ".");
-    if (end == (point < end ? 1u : 0u))
-        return false;
-
-    char digits[MAX_DIGITS + 32];
-    size_t count = 0;
-    for (size_t i = 0; i < end; i++) {
-        if (i == point)
-            continue;
-        const char c = text.text[i];
-        if (!fwi_is_digit(c))
-            return false;
-        exponent -= i > point;
-        if (count == MAX_DIGITS) {
-            exponent++;
-            if (c != '0')
-                digits[count - 1] = '1';
-        } else if (count > 0 || c != '0') {
-            digits[count++] = c;
-        }
-    }
-    (void)snprintf(digits + count, sizeof digits - count, "e%lld", exponent);
-    const double size = count > 0 ? strtod(digits, NULL) : 0;
-    *out = negative && size > 0 ? -size : size;
-    return true;
+    const locale_t locale = c_locale();
+    *out = strtod_l(copy, &end, locale) + 0.0; /* Adding 0 turns -0 into 0. */
+    freelocale(locale);
+    return *end == '\0';
 }
 
-/* Such digits and powers of ten are exact, so one operation rounds correctly (Clinger, 1990). */
+/* Rounds half up, in the text: once a number is binary, a decimal tie is no longer one. */
+static void round_digits(char *text)
+{
+    int significant = 0;
+    for (char *c = text; *c && fwi_lower(*c) != 'e'; c++) {
+        significant += *c != '.' && (significant > 0 || *c != '0');
+        if (*c == '.' || significant <= BRIEF_DIGITS)
+            continue;
+        if (significant == BRIEF_DIGITS + 1 && *c >= '5') {
+            char *carry = c - 1;
+            for (; *carry == '9' || *carry == '.'; carry--)
+                *carry = *carry == '9' ? '0' : '.';
+            ++*carry;
+        }
+        *c = '0';
+    }
+}
+
 bool fwi_number_parse_brief(fwi_span text, double *out)
 {
-    static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const int64_t least_of_16_digits = 1000000000000000;
-    int64_t digits = 0;
-    long long exponent = 0;
-    bool after_point = false;
-    size_t at = 0;
-    for (; at < text.length; at++) {
-        const char c = text.text[at];
-        if (c == '.' && !after_point) {
-            after_point = true;
-        } else if (!fwi_is_digit(c)) {
-            break;
-        } else if (digits < least_of_16_digits) {
-            digits = digits * 10 + (c - '0');
-            exponent -= after_point;
-        } else {
-            exponent += !after_point;
-        }
-    }
-    if (digits >= least_of_16_digits) {
-        digits = (digits + 5) / 10;
-        exponent++;
-    }
+    if (!fwi_number_parse(text, out))
+        return false;
+    if (text.length <= BRIEF_DIGITS || fabs(*out) < 1e-8)
+        return true;
 
-    long long written = 0;
-    const bool plain = at == text.length || (fwi_lower(text.text[at]) == 'e' &&
-                                             parse_exponent(fwi_span_from(text, at + 1), &written));
-    exponent += written;
-    if (!plain || at == (after_point ? 1u : 0u) || exponent < -22 || exponent > 22)
-        return fwi_number_parse(text, out);
-    *out = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    /* The zero in front takes the last carry. */
+    char rounded[TEXT_BYTES + 1] = "0";
+    text = fwi_span_from(text, text.text[0] == '+' || text.text[0] == '-');
+    memcpy(rounded + 1, text.text, text.length);
+    round_digits(rounded);
+    double magnitude;
+    if (!fwi_number_parse(fwi_span_of(rounded), &magnitude))
+        return false;
+    *out = copysign(magnitude, *out);
     return true;
 }
 
 bool fwi_number_parse_whole(fwi_span text, uint64_t *out)
 {
-    if (take_sign(&text) || text.length == 0)
+    char copy[TEXT_BYTES], *end;
+    if (!copy_if_made_of(text, "0123456789+", copy))
         return false;
-    uint64_t value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        const uint64_t digit = (uint64_t)(text.text[i] - '0');
-        if (digit > 9 || value > (UINT64_MAX - digit) / 10)
-            return false;
-        value = value * 10 + digit;
-    }
-    *out = value;
-    return true;
+    errno = 0;
+    *out = strtoull(copy, &end, 10);
+    return *end == '\0' && errno == 0;
 }
 
 fwi_number_text fwi_number_format(double value)
 {
-    fwi_number_text local;
-    (void)snprintf(local.text, sizeof local.text, "%.10g", value);
-
-    /* A locale's point may take several bytes. */
-    fwi_number_text plain = {{0}};
-    size_t length = 0;
-    for (const char *c = local.text; *c; c++) {
-        if (strchr("0123456789+-einfa", *c))
-            plain.text[length++] = *c;
-        else if (length > 0 && plain.text[length - 1] != '.')
-            plain.text[length++] = '.';
-    }
-    return plain;
+    fwi_number_text number;
+    const locale_t locale = c_locale(), previous = uselocale(locale);
+    (void)snprintf(number.text, sizeof number.text, "%.10g", value);
+    uselocale(previous);
+    freelocale(locale);
+    return number;
 }

@@ -9,7 +9,10 @@
 /* Correctly rounded, and infinite if too large. False unless all of `text` is one number. */
 bool fwi_number_parse(fwi_span text, double *out);
 
-/* Several times faster, and keeps only 15 significant digits, as a spreadsheet does. */
+/*
+ * Keeps 15 significant digits of a number from 1e-8 up, as a spreadsheet does, so that a list gives
+ * the same trees after a spreadsheet has saved it.
+ */
 bool fwi_number_parse_brief(fwi_span text, double *out);
 
 /* False unless `text` is digits, after an optional plus, and fits. */

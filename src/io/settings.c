@@ -290,49 +290,50 @@ typedef struct reading {
     uint32_t lines[KEY_COUNT]; /* where each key was given, or 0 */
 } reading;
 
-static fw_result refuse_entry(const char *file, const fwi_ini_entry *entry, key_path path,
-                              fw_error *error)
+static fw_result refuse_key(const char *file, const fwi_ini_line *line, key_path path,
+                            fw_error *error)
 {
-    if (entry->section.length == 0)
+    if (line->section.length == 0)
         return FWI_FAIL(error, FW_ERROR_FORMAT,
                         "%s:%u: key \"%.*s\" comes before any [section]; did you mean %s?", file,
-                        entry->line, FWI_SHOWN(entry->key), nearest_key(path));
-    if (!is_section(entry->section))
+                        line->number, FWI_SHOWN(line->key), nearest_key(path));
+    if (!is_section(line->section))
         return FWI_FAIL(error, FW_ERROR_FORMAT,
                         "%s:%u: unknown section [%.*s], with key \"%.*s\"; did you mean %s?", file,
-                        entry->section_line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
+                        line->section_line, FWI_SHOWN(line->section), FWI_SHOWN(line->key),
                         nearest_key(path));
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s; did you mean %s?", file,
-                    entry->line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
+                    line->number, FWI_SHOWN(line->section), FWI_SHOWN(line->key),
                     nearest_key(path));
 }
 
-static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *error)
+static fw_result read_line(reading *r, const fwi_ini_line *line, fw_error *error)
 {
-    reading *r = user;
-    const fwi_origin origin = {.source = r->path, .line = entry->line};
-    const fwi_given value = {entry->value, origin};
+    fwi_given value = {.origin = {.source = r->path, .line = line->number}};
     fwi_span name;
-    const section_kind *within = kind_of(entry->section, &name);
-    if (entry->is_heading)
-        return within ? mention(r->settings, within, name, origin, error) : FW_OK;
+    const section_kind *within = kind_of(line->section, &name);
+    if (line->kind == FWI_INI_HEADING)
+        return within ? mention(r->settings, within, name, value.origin, error) : FW_OK;
+    const fw_result result = fwi_ini_value(r->path, line, &value.text, error);
+    if (result != FW_OK)
+        return result;
 
     key_path path;
-    const section_kind *kind = split_named_key(entry->key, &path);
+    const section_kind *kind = split_named_key(line->key, &path);
     if (kind)
         return assign_named(r->settings, kind, path, value, error);
-    path = split_name(entry->key);
+    path = split_name(line->key);
     if (path.section.length == 0 && within)
         return assign_named(r->settings, within, (key_path){name, path.key}, value, error);
     if (path.section.length == 0)
-        path.section = entry->section;
+        path.section = line->section;
     const size_t key = find_key(path);
     if (key == KEY_COUNT)
-        return refuse_entry(r->path, entry, path, error);
+        return refuse_key(r->path, line, path, error);
     if (r->lines[key])
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: given twice, on lines %u and %u",
-                        r->path, entry->line, key_name(key), r->lines[key], entry->line);
-    r->lines[key] = entry->line;
+                        r->path, line->number, key_name(key), r->lines[key], line->number);
+    r->lines[key] = line->number;
     return assign(r->settings, key, value, error);
 }
 
@@ -340,7 +341,11 @@ fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char
                             fw_error *error)
 {
     reading r = {.settings = settings, .path = path};
-    return fwi_ini_parse(path, text, read_entry, &r, error);
+    fw_result result = FW_OK;
+    for (fwi_ini_line line = fwi_ini_begin(text); result == FW_OK && fwi_ini_next(&line);)
+        if (line.kind != FWI_INI_BLANK)
+            result = read_line(&r, &line, error);
+    return result;
 }
 
 static fw_result read_override(fwi_settings *settings, const char *override, bool only_view,

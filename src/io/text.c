@@ -1,133 +1,112 @@
+/* ICU recognises and decodes the encoding. */
 #include "io/text.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/ustring.h>
+
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, DOS_END_OF_FILE = 0x1a };
-enum { LONGEST_CHARACTER = 4 }; /* bytes */
 
-typedef struct cursor {
-    const uint8_t *at, *end;
-} cursor;
+/* ICU's confidence, out of 100, in a form of Unicode that nothing speaks for or against. */
+enum { NO_EVIDENCE = 15 };
 
-/* Takes a byte that starts no valid sequence as Latin-1. */
-static uint32_t next_utf8(cursor *in)
+/*
+ * ICU's guesses among code pages are passed over. They rest on the letter counts of prose, and in
+ * a table of numbers they are often wrong, even for German and French.
+ */
+static const char *detect_encoding(const char *bytes, size_t size, UErrorCode *status)
 {
-    const uint32_t lead = *in->at++;
-    const int extra = lead > 0xf4 ? 0 : (lead >= 0xc2) + (lead >= 0xe0) + (lead >= 0xf0);
-    if (extra == 0 || in->end - in->at < extra)
-        return lead;
-    uint32_t code = lead & (0x3fu >> extra);
-    for (int i = 0; i < extra; i++) {
-        if ((in->at[i] & 0xc0) != 0x80)
-            return lead;
-        code = code << 6 | (in->at[i] & 0x3fu);
+    const char *encoding = "windows-1252";
+    UCharsetDetector *detector = ucsdet_open(status);
+    ucsdet_setText(detector, bytes, (int32_t)size, status);
+    int32_t count = 0;
+    const UCharsetMatch **best_first = ucsdet_detectAll(detector, &count, status);
+    for (int32_t i = count - 1; U_SUCCESS(*status) && i >= 0; i--) {
+        const char *name = ucsdet_getName(best_first[i], status); /* a constant of ICU's */
+        if (strncmp(name, "UTF", 3) == 0 &&
+            ucsdet_getConfidence(best_first[i], status) > NO_EVIDENCE)
+            encoding = name;
     }
-    in->at += extra;
-    return code;
+    ucsdet_close(detector);
+    if (*status == U_INVALID_CHAR_FOUND) /* It had no guess at all. */
+        *status = U_ZERO_ERROR;
+    return encoding;
 }
 
-/* Half a unit reads as 0, which no text holds. */
-static uint32_t next_unit(cursor *in, bool big_endian)
+static bool is_ascii(const char *bytes, size_t size)
 {
-    const uint32_t first = *in->at++;
-    if (in->at == in->end)
-        return 0;
-    const uint32_t second = *in->at++;
-    return big_endian ? first << 8 | second : second << 8 | first;
+    bool ascii = true;
+    for (size_t i = 0; i < size; i++)
+        ascii &= (signed char)bytes[i] > 0;
+    return ascii;
 }
 
-static uint32_t next_utf16(cursor *in, bool big_endian)
+/* Returns the number of units. A character that is cut short is left for the next piece. */
+static int32_t decode(fwi_text_stream *stream, const char *bytes, size_t size,
+                      UChar out[FWI_TEXT_BYTES], UErrorCode *status)
 {
-    const uint32_t high = next_unit(in, big_endian);
-    if ((high & 0xfc00) != 0xd800 || in->at == in->end)
-        return high;
-    const uint32_t low = next_unit(in, big_endian);
-    return (low & 0xfc00) == 0xdc00 ? 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)) : 0;
+    UConverter *converter = ucnv_open(stream->encoding ? stream->encoding : "UTF-8", status);
+    const bool is_last = stream->taken + size == stream->file->size;
+    UChar *end = out;
+    ucnv_toUnicode(converter, &end, out + FWI_TEXT_BYTES, &bytes, bytes + size, NULL,
+                   (UBool)is_last, status);
+    if (U_SUCCESS(*status))
+        stream->taken += size - (size_t)ucnv_toUCountPending(converter, status);
+    ucnv_close(converter);
+    return (int32_t)(end - out);
 }
 
-static char *put_utf8(char *out, uint32_t code)
+/* Makes every line end in '\n', and drops what editors do not show. Returns the new count. */
+static int32_t normalise(fwi_text_stream *stream, UChar *units, int32_t count)
 {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(leads[extra] | code >> (6 * extra));
-    for (int i = extra - 1; i >= 0; i--)
-        *out++ = (char)(0x80 | (code >> (6 * i) & 0x3f));
-    return out;
-}
-
-/* With no mark, UTF-16 shows in the zero byte of its first character. */
-static void detect_encoding(fwi_text_stream *stream)
-{
-    const uint8_t *first = stream->bytes;
-    stream->big_endian = first[0] == 0 || (first[0] == 0xfe && first[1] == 0xff);
-    stream->utf16 = stream->big_endian || first[1] == 0 || (first[0] == 0xff && first[1] == 0xfe);
-}
-
-/* Nearly all of a large file is ASCII that needs no decoding. */
-static size_t printable_run(const uint8_t *at, const uint8_t *stop)
-{
-    const uint8_t *end = at;
-    while (end < stop && *end >= ' ' && *end < 0x80)
-        end++;
-    return (size_t)(end - at);
-}
-
-/* Decodes the characters that start before `stop`. Returns the output's end, or NULL if no text. */
-static char *decode(fwi_text_stream *stream, cursor *in, const uint8_t *stop, char *out)
-{
-    const bool utf16 = stream->utf16;
-    uint32_t previous = stream->previous;
-    while (in->at < stop) {
-        const size_t run = utf16 ? 0 : printable_run(in->at, stop);
-        if (run > 0) {
-            out = (char *)memcpy(out, in->at, run) + run;
-            in->at += run;
-            previous = in->at[-1];
-            continue;
-        }
-        const uint32_t code = utf16 ? next_utf16(in, stream->big_endian) : next_utf8(in);
-        if (code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-            return NULL;
-        if (code == '\r' || (code == '\n' && previous != '\r'))
-            *out++ = '\n';
-        else if (code != '\n' && code != BYTE_ORDER_MARK && code != DOS_END_OF_FILE)
-            out = put_utf8(out, code == NO_BREAK_SPACE ? ' ' : code);
-        previous = code;
+    int32_t kept = 0;
+    bool after_return = stream->after_return;
+    for (int32_t i = 0; i < count; i++) {
+        const UChar unit = units[i];
+        if (unit != BYTE_ORDER_MARK && unit != DOS_END_OF_FILE && !(unit == '\n' && after_return))
+            units[kept++] = unit == '\r' ? u'\n' : unit == NO_BREAK_SPACE ? u' ' : unit;
+        after_return = unit == '\r';
     }
-    stream->previous = previous;
-    return out;
+    stream->after_return = after_return;
+    return kept;
 }
 
 fw_result fwi_text_append(fwi_text_stream *stream, char *text, size_t *length, fw_error *error)
 {
+    /* The detector sees the next piece too, since this one may end within its only accent. */
+    char bytes[2 * FWI_TEXT_BYTES];
     const fwi_file *file = stream->file;
     const uint64_t left = file->size - stream->taken;
-    const size_t room = FWI_TEXT_BYTES - stream->held;
-    const size_t size = left < room ? (size_t)left : room;
-    const fw_result result = fwi_file_read(file, stream->bytes + stream->held, size, error);
+    const size_t sample = left < sizeof bytes ? (size_t)left : sizeof bytes;
+    const size_t size = sample < FWI_TEXT_BYTES ? sample : FWI_TEXT_BYTES;
+    const fw_result result = fwi_file_read_at(file, stream->taken, bytes, sample, error);
     if (result != FW_OK)
         return result;
-    if (stream->taken == 0 && size >= 2)
-        detect_encoding(stream);
-    stream->taken += size;
 
-    /* A character that may be cut short waits for the next piece. */
-    cursor in = {stream->bytes, stream->bytes + stream->held + size};
-    const uint8_t *stop = fwi_text_ended(stream) ? in.end : in.end - LONGEST_CHARACTER;
-    const char *end = decode(stream, &in, stop, text + *length);
-    if (!end)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not UTF-8 or UTF-16 text", file->path);
-    *length = (size_t)(end - text);
-    stream->held = (size_t)(in.end - in.at);
-    memmove(stream->bytes, in.at, stream->held);
+    UErrorCode status = U_ZERO_ERROR;
+    if (!stream->encoding && !is_ascii(bytes, size))
+        stream->encoding = detect_encoding(bytes, sample, &status);
+    UChar units[FWI_TEXT_BYTES];
+    const int32_t count = normalise(stream, units, decode(stream, bytes, size, units, &status));
+    int32_t added = 0;
+    u_strToUTF8(text + *length, (int32_t)(FWI_TEXT_GROWTH * size), &added, units, count, &status);
+    if (U_FAILURE(status))
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: cannot decode the text: %s", file->path,
+                        u_errorName(status));
+    if (memchr(text + *length, '\0', (size_t)added))
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not text: it holds a zero character",
+                        file->path);
+    *length += (size_t)added;
     return FW_OK;
 }
 
 fw_result fwi_text_read(const fwi_file *file, const fw_allocator *allocator, char **out_text,
                         fw_error *error)
 {
-    char *text = fwi_alloc(allocator, 2 * (size_t)file->size + 1);
+    char *text = fwi_alloc(allocator, FWI_TEXT_GROWTH * (size_t)file->size + 1);
     if (!text)
         return FWI_NO_MEMORY(error, file->path);
     fwi_text_stream stream = {.file = file};
@@ -141,5 +120,17 @@ fw_result fwi_text_read(const fwi_file *file, const fw_allocator *allocator, cha
         *out_text = text;
     else
         fwi_free(*allocator, text);
+    return result;
+}
+
+fw_result fwi_text_load(const char *path, const fw_allocator *allocator, char **out_text,
+                        fw_error *error)
+{
+    fwi_file file;
+    fw_result result = fwi_file_open(path, &file, error);
+    if (result != FW_OK)
+        return result;
+    result = fwi_text_read(&file, allocator, out_text, error);
+    fwi_file_close(&file);
     return result;
 }

@@ -5,23 +5,28 @@
 #include "io/file.h"
 
 /*
- * Reads UTF-8, UTF-16 or Latin-1 into a string of UTF-8 with no byte-order mark, whose lines end
- * in '\n'. The caller frees it.
+ * Reads UTF-8, UTF-16 or Windows-1252 into a string of UTF-8 with no byte-order mark, whose lines
+ * end in '\n'. The caller frees it.
  */
 fw_result fwi_text_read(const fwi_file *file, const fw_allocator *allocator, char **out_text,
                         fw_error *error);
 
-/* The bytes of a file that are decoded at a time, and the most text that they give. */
-enum { FWI_TEXT_BYTES = 16384, FWI_TEXT_PIECE = 2 * FWI_TEXT_BYTES };
+/* The same, from a path. */
+fw_result fwi_text_load(const char *path, const fw_allocator *allocator, char **out_text,
+                        fw_error *error);
+
+enum {
+    FWI_TEXT_BYTES = 16384, /* of a file, that are decoded at a time */
+    FWI_TEXT_GROWTH = 3,    /* the most bytes of UTF-8 that one of those gives */
+    FWI_TEXT_PIECE = FWI_TEXT_GROWTH * FWI_TEXT_BYTES
+};
 
 /* The same text piece by piece, for a file too large to hold. Starts zeroed, but for the file. */
 typedef struct fwi_text_stream {
     const fwi_file *file;
-    uint64_t taken;    /* bytes read from the file */
-    size_t held;       /* of those, the last few, which are not yet decoded */
-    uint32_t previous; /* character */
-    bool utf16, big_endian;
-    uint8_t bytes[FWI_TEXT_BYTES];
+    uint64_t taken;       /* bytes decoded so far */
+    const char *encoding; /* ICU's name for it; NULL while all has been ASCII */
+    bool after_return;    /* the last character was '\r' */
 } fwi_text_stream;
 
 static inline bool fwi_text_ended(const fwi_text_stream *stream)

@@ -11,6 +11,7 @@ target_link_libraries(io_fixture PUBLIC farwood_io test_support PkgConfig::cmock
 
 farwood_test(model_file LIBRARIES io_fixture)
 farwood_test(vox_file LIBRARIES io_fixture)
+farwood_test(text LIBRARIES io_fixture)
 farwood_test(world_file LIBRARIES io_fixture)
 farwood_test(heightmap LIBRARIES io_fixture)
 farwood_test(heightmap_world LIBRARIES io_fixture)

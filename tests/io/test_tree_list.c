@@ -86,6 +86,24 @@ TEST(a_mark_before_three_digits_is_decimal_only_if_the_file_shows_it)
     }
 }
 
+TEST(numbers_are_rounded_to_15_digits_with_ties_away_from_zero)
+{
+    const struct {
+        const char *text;
+        double value;
+    } cases[] = {{"0.1234567890123455", 0.123456789012346},
+                 {"-8.765432109876545", -8.76543210987655},
+                 {"123.45678901234549999", 123.456789012345},
+                 {"99.99999999999995", 100},
+                 {".00099999999999999999e2", 0.1},
+                 {"6.123233995736766e-17", 6.123233995736766e-17}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char text[64];
+        (void)snprintf(text, sizeof text, "x,z\n%s,0\n", cases[i].text);
+        assert_true(tree_at(load_list(text, NULL), 0).x == cases[i].value);
+    }
+}
+
 TEST(mistakes_give_the_line_and_the_cause)
 {
     const char *const cases[][2] = {
@@ -191,6 +209,7 @@ int main(void)
         cmocka_unit_test(a_bare_place_gets_the_first_tree_and_a_yaw_of_its_own),
         cmocka_unit_test(a_long_list_in_utf16_loses_no_row),
         cmocka_unit_test(an_overlong_row_is_refused),
+        cmocka_unit_test(numbers_are_rounded_to_15_digits_with_ties_away_from_zero),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

@@ -185,6 +185,7 @@ TEST(a_bad_value_is_refused_with_its_cause)
         {"view.distance=1e999", "from 1 to 262144"},
         {"view.distance=1,5", "use a point"},
         {"view.distance=nan", "not a number"},
+        {"view.distance=0x10", "not a number"},
         {"view.distance=5 km", "not a number"},
         {"view.distance=1.2.3", "not a number"},
         {"view.distance=1e", "not a number"},

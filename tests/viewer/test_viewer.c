@@ -287,12 +287,30 @@ static void assert_written_as_shown(const char *name, const char *path)
     assert_string_equal(at("fingerprint")->valuestring, fingerprint);
 }
 
+TEST(preferences_may_bind_punctuation_and_outlive_a_bad_line)
+{
+    assert_int_equal(shell("mkdir -p own/farwood; printf '# mine\\r\\nkey.ahead = ;\\r\\nfov\\r\\n"
+                           "KEY.Back = \\047\\r\\nkey.left = =\\r\\nfov = 72.5' | "
+                           "iconv -t UTF-16 >own/farwood/viewer.ini"),
+                     0);
+    char own[64];
+    (void)snprintf(own, sizeof own, "%s/own", folder);
+    assert_int_equal(setenv("XDG_CONFIG_HOME", own, 1), 0);
+    preferences p;
+    preferences_load(&p, &(fw_logger){0});
+    assert_int_equal(setenv("XDG_CONFIG_HOME", folder, 1), 0);
+    assert_int_equal(p.keys[ACTION_AHEAD], SDL_SCANCODE_SEMICOLON);
+    assert_int_equal(p.keys[ACTION_BACK], SDL_SCANCODE_APOSTROPHE);
+    assert_int_equal(p.keys[ACTION_LEFT], SDL_SCANCODE_EQUALS);
+    assert_true(p.fov == 72.5);
+}
+
 TEST(a_written_world_file_gives_the_world_in_sight)
 {
     assert_int_equal(
         shell("mkdir maps; head -c 2178 /dev/zero >maps/m.raw; "
               "printf '[World]\\r\\nSeed : 3 ; mine\\r\\n[heightmap]\\r\\nfile = m.raw\\r\\n"
-              "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' >maps/a.ini"),
+              "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' | iconv -t UTF-16 >maps/a.ini"),
         0);
     open_viewer("island" SMALL);
     grower_set(&v.grower, true, "terrain.amplitude", "70");
@@ -373,6 +391,7 @@ int main(void)
         VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
         VIEWER_TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain),
         VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
+        cmocka_unit_test(preferences_may_bind_punctuation_and_outlive_a_bad_line),
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
         VIEWER_TEST(switches_change_what_is_drawn),
