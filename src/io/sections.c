@@ -51,9 +51,13 @@ bool fwi_section_claim(const char *kind, fwi_key_names names, const fwi_section_
                        fwi_origin *origins, uint32_t *out_key, fw_error *cause)
 {
     const uint32_t key = fwi_names_find(names, entry->key);
-    if (!names(key))
+    if (!names(key)) {
+        const char *nearest = fwi_names_nearest(names, entry->key);
+        if (!fwi_spelling_is_close(entry->key, nearest))
+            return REFUSE(cause, "unknown key");
         return REFUSE(cause, "unknown key; did you mean %s.%.*s.%s?", kind, FWI_SHOWN(entry->name),
-                      fwi_names_nearest(names, entry->key));
+                      nearest);
+    }
     const fwi_origin *origin = &entry->origin;
     if (origin->line > 0 && origins[key].source == origin->source)
         return REFUSE(cause, "given twice, on lines %u and %u", origins[key].line, origin->line);

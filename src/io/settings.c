@@ -13,8 +13,9 @@ static bool set_preset(fwi_settings *settings, const fwi_given *value, fw_error 
 {
     settings->preset = fwi_preset_find(value->text);
     return settings->preset || fwi_span_is(value->text, "none") ||
-           FWI_FAIL(cause, false, "\"%.*s\" is neither a preset nor \"none\"; did you mean %s?",
-                    FWI_SHOWN(value->text), fwi_preset_nearest(value->text)->name);
+           FWI_FAIL(cause, false, "\"%.*s\" is neither a preset nor \"none\"%s",
+                    FWI_SHOWN(value->text),
+                    FWI_HINT(value->text, fwi_preset_nearest(value->text)->name));
 }
 
 static bool set_file(fwi_settings *settings, const fwi_given *value, fw_error *cause)
@@ -222,26 +223,27 @@ static bool is_section(fwi_span section)
     return false;
 }
 
-/* The right key under the wrong heading is a likelier slip than two wrong letters. */
-static const char *nearest_key(key_path path)
+/* NULL if none is close. A wrong heading counts as one slip, however it is spelled. */
+static const char *close_key(key_path path)
 {
     const fwi_span heading = fwi_span_before(path.section, fwi_span_find(path.section, ". "));
     for (const section_kind *kind = kinds; kind < kinds + FWI_COUNT(kinds); kind++)
-        if (fwi_spelling_distance(heading, fwi_span_of(kind->name)) <= 2 &&
+        if (fwi_spelling_is_close(heading, kind->name) &&
             kind->keys(fwi_names_find(kind->keys, split_name(path.key).key)))
             return kind->suggestion;
-    size_t nearest = 0;
+    const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (size_t key = 0; key < KEY_COUNT; key++) {
-        const size_t section = fwi_spelling_distance(path.section, path_of(key).section);
-        const size_t cost =
-            2 * fwi_spelling_distance(path.key, path_of(key).key) + (section < 3 ? section : 3);
-        if (cost < least) {
+        const size_t in_section = fwi_spelling_distance(path.section, path_of(key).section);
+        const size_t in_key = fwi_spelling_distance(path.key, path_of(key).key);
+        const bool wrong_heading = in_section > fwi_spelling_tolerance(path.section);
+        const size_t cost = 2 * in_key + (in_section < 3 ? in_section : 3);
+        if (in_key + wrong_heading <= fwi_spelling_tolerance(path.key) && cost < least) {
             least = cost;
-            nearest = key;
+            nearest = key_name(key);
         }
     }
-    return key_name(nearest);
+    return nearest;
 }
 
 /* The kind of "KIND.REST" or "KIND REST", or NULL. */
@@ -293,18 +295,16 @@ typedef struct reading {
 static fw_result refuse_key(const char *file, const fwi_ini_line *line, key_path path,
                             fw_error *error)
 {
+    const fwi_hint hint = fwi_hint_of(close_key(path));
     if (line->section.length == 0)
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s:%u: key \"%.*s\" comes before any [section]; did you mean %s?", file,
-                        line->number, FWI_SHOWN(line->key), nearest_key(path));
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: key \"%.*s\" comes before any [section]%s",
+                        file, line->number, FWI_SHOWN(line->key), hint.text);
     if (!is_section(line->section))
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s:%u: unknown section [%.*s], with key \"%.*s\"; did you mean %s?", file,
-                        line->section_line, FWI_SHOWN(line->section), FWI_SHOWN(line->key),
-                        nearest_key(path));
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s; did you mean %s?", file,
-                    line->number, FWI_SHOWN(line->section), FWI_SHOWN(line->key),
-                    nearest_key(path));
+        return FWI_FAIL(
+            error, FW_ERROR_FORMAT, "%s:%u: unknown section [%.*s], with key \"%.*s\"%s", file,
+            line->section_line, FWI_SHOWN(line->section), FWI_SHOWN(line->key), hint.text);
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s%s", file, line->number,
+                    FWI_SHOWN(line->section), FWI_SHOWN(line->key), hint.text);
 }
 
 static fw_result read_line(reading *r, const fwi_ini_line *line, fw_error *error)
@@ -371,7 +371,7 @@ static fw_result read_override(fwi_settings *settings, const char *override, boo
     const size_t key = find_key(path);
     if (key == KEY_COUNT) {
         fw_error cause;
-        fwi_explain(&cause, "unknown key; did you mean %s?", nearest_key(path));
+        fwi_explain(&cause, "unknown key%s", fwi_hint_of(close_key(path)).text);
         return fwi_origin_fail(&origin, cause.message, error);
     }
     return assign(settings, key, value, error);

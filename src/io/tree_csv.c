@@ -3,6 +3,7 @@
 #include "io/csv_number.h"
 #include "io/load.h"
 #include "io/number.h"
+#include "io/spelling.h"
 #include "io/tree_columns.h"
 
 #include <inttypes.h>
@@ -106,8 +107,8 @@ static fw_result read_species(reader *r, uint32_t *out, fw_error *cause)
     if (!fwi_is_builtin_shape(&name))
         FWI_WARN(r->desc,
                  "%s:%" PRIu64 ": species %s has no section and is no built-in shape, so it will "
-                 "look like an oak, or like trees.model; the nearest name is %s",
-                 r->path, r->line, name.text, nearest);
+                 "look like an oak, or like trees.model%s",
+                 r->path, r->line, name.text, FWI_HINT(fwi_span_of(name.text), nearest));
     return FW_OK;
 }
 

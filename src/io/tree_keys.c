@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/number.h"
+#include "io/spelling.h"
 #include "io/values.h"
 #include "world/species_keys.h"
 
@@ -49,8 +50,8 @@ static bool set_shape(fw_species_desc *species, fwi_span value, fw_error *cause)
 {
     species->shape = fw_tree_shape_name(fwi_names_find(fw_tree_shape_name, value));
     return species->shape ||
-           FWI_FAIL(cause, false, "\"%.*s\" is not a built-in shape; did you mean %s?",
-                    FWI_SHOWN(value), fwi_names_nearest(fw_tree_shape_name, value));
+           FWI_FAIL(cause, false, "\"%.*s\" is not a built-in shape%s", FWI_SHOWN(value),
+                    FWI_HINT(value, fwi_names_nearest(fw_tree_shape_name, value)));
 }
 
 /* A density also scatters a species that an earlier source left unscattered. */

@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/load.h"
+#include "io/spelling.h"
 #include "io/tree_csv.h"
 
 typedef struct job {
@@ -110,8 +111,9 @@ static fw_result add_chosen_species(job *j, fwi_span text)
     if (!fwi_is_builtin_shape(&name) && j->keys->model.text.length == 0)
         FWI_WARN(j->desc,
                  "trees.species: %s has no section and is no built-in shape, so it will look like "
-                 "an oak; the nearest name is %s",
-                 name.text, fwi_species_table_nearest(table, &name));
+                 "an oak%s",
+                 name.text,
+                 FWI_HINT(fwi_span_of(name.text), fwi_species_table_nearest(table, &name)));
     if (!fwi_species_table_add(table, &name, &(fw_species_desc){0}))
         return fwi_section_excess(origin, FW_MAX_SPECIES, "species", j->error);
     return FW_OK;
@@ -150,8 +152,8 @@ static fw_result find_prop(job *j, const fwi_tree_draft *site, size_t key, const
         if (fwi_draft_find(&j->drafts->species, &name) < j->drafts->species.count)
             return FW_OK;
         if (!fwi_is_builtin_shape(&name)) {
-            fwi_explain(&cause, "no such species; did you mean %s?",
-                        fwi_species_table_nearest(table, &name));
+            fwi_explain(&cause, "no such species%s",
+                        FWI_HINT(fwi_span_of(name.text), fwi_species_table_nearest(table, &name)));
             return refuse_name(j, &origin, text, cause.message);
         }
         if (!fwi_species_table_add(table, &name, &(fw_species_desc){.unscattered = true}))

@@ -4,6 +4,7 @@
 #include "io/file.h"
 #include "io/heightmap.h"
 #include "io/load.h"
+#include "io/spelling.h"
 #include "io/text.h"
 #include "io/tree_parts.h"
 
@@ -50,9 +51,8 @@ static fw_result identify(world_source *source, const fw_allocator *allocator, f
     if (preset || source->is_heightmap)
         return FW_OK;
     if (fwi_span_find(name, "./\\") == name.length && !fwi_path_exists(source->name))
-        return FWI_FAIL(error, FW_ERROR_FILE,
-                        "%s: no such file or preset; the nearest preset is %s", source->name,
-                        fwi_preset_nearest(name)->name);
+        return FWI_FAIL(error, FW_ERROR_FILE, "%s: no such file or preset%s", source->name,
+                        FWI_HINT(name, fwi_preset_nearest(name)->name));
 
     fwi_file file;
     fw_result result = fwi_file_open(source->name, &file, error);

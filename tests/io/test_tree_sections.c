@@ -64,7 +64,7 @@ TEST(the_species_key_chooses_and_orders)
     assert_string_equal(warnings(), "");
     assert_species(load_trees(text, SET("trees.species=none", "species.a.model=none")), "a b");
     assert_species(load_trees(text, SET("trees.species=pnie")), "pnie");
-    assert_contains(warnings(), "the nearest name is pine");
+    assert_contains(warnings(), "did you mean pine?");
 }
 
 TEST(sites_take_props_and_can_be_removed)

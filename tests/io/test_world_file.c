@@ -213,9 +213,27 @@ TEST(an_unknown_name_suggests_the_nearest)
     assert_contains(refuse_text("[tres]\n\noctaves = 1\n"), "trees.octaves?");
     assert_contains(refuse_text("seed = 1\n"), "world.seed?");
     assert_contains(refuse_override("terrain.seed=1"), "world.seed?");
+    assert_contains(refuse_override("terrain.sealevel=1"), "world.sea_level?");
     assert_contains(refuse_override("view.memory=64"), "view.memory_mb?");
     assert_contains(refuse_override("world.preset=hihglands"), "highlands?");
-    assert_contains(refusal("iland", NULL, FW_ERROR_FILE), "the nearest preset is island");
+    assert_contains(refusal("iland", NULL, FW_ERROR_FILE), "did you mean island?");
+}
+
+TEST(a_name_that_is_close_to_none_gets_no_hint)
+{
+    const char *const overrides[] = {
+        "block.torch.glow=14", "species.a.age=3", "site.a.owner=me", "species.a.shape=sequoia",
+        "site.a.ring=tower",   "view.rain=1",     "weather.fog=1",   "world.preset=desert"};
+    for (size_t i = 0; i < COUNT(overrides); i++)
+        assert_null(strstr(refuse_override(overrides[i]), "did you mean"));
+    assert_string_equal(refuse_text("[view]\nbloom = 1\n"), "w.ini:2: unknown key view.bloom");
+    assert_string_equal(refusal("desert", NULL, FW_ERROR_FILE), "desert: no such file or preset");
+
+    write_text("t.csv", "x,z,species\n0,0,sequoia\n");
+    (void)load_world("island", SET("trees.species=larch", "trees.list=t.csv"));
+    assert_contains(warnings(), "larch");
+    assert_contains(warnings(), "sequoia");
+    assert_null(strstr(warnings(), "did you mean"));
 }
 
 TEST(every_kind_of_file_is_found_by_a_windows_path)
@@ -299,6 +317,7 @@ int main(void)
         cmocka_unit_test(a_source_that_is_no_world_is_refused_by_name),
         cmocka_unit_test(
             a_heightmap_is_found_beside_the_file_but_an_override_from_the_working_directory),
+        cmocka_unit_test(a_name_that_is_close_to_none_gets_no_hint),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }
