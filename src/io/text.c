@@ -10,8 +10,8 @@
 
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, DOS_END_OF_FILE = 0x1a };
 
-/* ICU's confidence, out of 100, in a form of Unicode that nothing speaks for or against. */
-enum { NO_EVIDENCE = 15 };
+/* Up to this confidence, out of 100, ICU has seen at most one stray byte that suggests Unicode. */
+enum { WEAK_EVIDENCE = 20 };
 
 /*
  * ICU's guesses among code pages are passed over. They rest on the letter counts of prose, and in
@@ -27,7 +27,7 @@ static const char *detect_encoding(const char *bytes, size_t size, UErrorCode *s
     for (int32_t i = count - 1; U_SUCCESS(*status) && i >= 0; i--) {
         const char *name = ucsdet_getName(best_first[i], status); /* a constant of ICU's */
         if (strncmp(name, "UTF", 3) == 0 &&
-            ucsdet_getConfidence(best_first[i], status) > NO_EVIDENCE)
+            ucsdet_getConfidence(best_first[i], status) > WEAK_EVIDENCE)
             encoding = name;
     }
     ucsdet_close(detector);
