@@ -1,16 +1,15 @@
 #include "commands.h"
+#include "listing.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LISTED = 2000000 }; /* each costs about a kilobyte until it is printed */
-
 typedef struct question {
     const fw_world *world;
     const loaded *source;
     double numbers[6];
-    bool count_only;
+    bool count_only, json;
 } question;
 
 static bool ask_height(const question *q, cJSON *report, fw_error *error)
@@ -40,32 +39,6 @@ static bool ask_block(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
-typedef struct listing {
-    cJSON *entries; /* NULL to count only */
-    uint64_t count;
-    fw_region region;
-} listing;
-
-static bool list_tree(void *user, const fw_tree *tree)
-{
-    listing *list = user;
-    if (++list->count % 65536 == 0) /* they come roughly from north to south */
-        show_progress("trees",
-                      (tree->position.z - list->region.z0) / (list->region.z1 - list->region.z0));
-    if (!list->entries)
-        return true;
-    cJSON *entry = cJSON_CreateObject();
-    report_id(entry, "id", tree->id);
-    cJSON_AddStringToObject(entry, "species", tree->species);
-    cJSON_AddNumberToObject(entry, "x", tree->position.x);
-    cJSON_AddNumberToObject(entry, "y", tree->position.y);
-    cJSON_AddNumberToObject(entry, "z", tree->position.z);
-    cJSON_AddNumberToObject(entry, "yaw", tree->yaw);
-    cJSON_AddNumberToObject(entry, "scale", tree->scale);
-    cJSON_AddItemToArray(list->entries, entry);
-    return list->count <= MOST_LISTED;
-}
-
 static fw_region region_of(const question *q)
 {
     const double *n = q->numbers;
@@ -74,39 +47,13 @@ static fw_region region_of(const question *q)
 
 static bool ask_trees(const question *q, cJSON *report, fw_error *error)
 {
-    const fw_region region = region_of(q);
-    cJSON *count = cJSON_AddNumberToObject(report, "count", 0);
-    listing list = {.entries = q->count_only ? NULL : cJSON_AddArrayToObject(report, "trees"),
-                    .region = region};
-    if (fw_world_trees(q->world, region, list_tree, &list, error) != FW_OK)
-        return false;
-    show_progress("trees", 1);
-    cJSON_SetNumberHelper(count, (double)list.count);
-    return q->count_only || list.count <= MOST_LISTED ||
-           REFUSE(error,
-                  "the region holds over %d trees, too many to list; use --count or a "
-                  "smaller region",
-                  MOST_LISTED);
-}
-
-static bool list_site(void *user, const fw_site *site)
-{
-    listing *list = user;
-    cJSON *entry = cJSON_CreateObject();
-    report_id(entry, "id", site->id);
-    cJSON_AddStringToObject(entry, "kind", site->kind);
-    report_vector(entry, "position", site->position);
-    cJSON_AddNumberToObject(entry, "radius", site->radius);
-    cJSON_AddItemToArray(list->entries, entry);
-    return ++list->count <= MOST_LISTED;
+    return q->count_only ? count_trees(q->world, region_of(q), report, error)
+                         : list_trees(q->world, region_of(q), q->json, report, error);
 }
 
 static bool ask_sites(const question *q, cJSON *report, fw_error *error)
 {
-    listing list = {.entries = cJSON_AddArrayToObject(report, "sites")};
-    return fw_world_sites(q->world, region_of(q), list_site, &list, error) == FW_OK &&
-           (list.count <= MOST_LISTED ||
-            REFUSE(error, "the region holds over %d sites, too many to list", MOST_LISTED));
+    return list_sites(q->world, region_of(q), q->json, report, error);
 }
 
 static bool ask_ray(const question *q, cJSON *report, fw_error *error)
@@ -165,7 +112,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
         return MISUSED(error, "query needs a question: height, block, trees, sites or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
-    question q = {.count_only = args->values[OPTION_COUNT]};
+    question q = {.count_only = args->values[OPTION_COUNT], .json = args->values[OPTION_JSON]};
     if (q.count_only && kind->ask != ask_trees)
         return MISUSED(error, "--count goes with trees");
     for (uint32_t i = 0; i < kind->count; i++) {

@@ -42,6 +42,29 @@ TEST(queries_agree_with_each_other)
     assert_string_equal(output, "{\"count\":0}\n");
 }
 
+TEST(a_streamed_list_is_whole)
+{
+    run("farwood query forest trees 0 0 4000 4000 --count");
+    const long count = (long)number("count");
+    assert_true(count > 20000);
+
+    /* One dense row in an empty region must not be taken for a full one. */
+    assert_int_equal(shell("(echo x,z; seq -f '%g,0' 12000) >row.csv; farwood query forest trees "
+                           "0 0 1e6 1e6 --set trees.density=0 --set site.camp.chance=0 "
+                           "--set trees.list=row.csv | grep -c '^  id '"),
+                     0);
+    assert_string_equal(output, "12000\n");
+
+    assert_int_equal(shell("farwood query forest trees 0 0 4000 4000 | grep -c '^  id '"), 0);
+    assert_int_equal(strtol(output, NULL, 10), count);
+    run("farwood query forest sites 0 0 20000 20000");
+    assert_true(cJSON_GetArraySize(at("sites")) > 10 && number("sites.9.radius") == 22);
+    run("farwood query island sites 0 0 9 9");
+    assert_string_equal(output, "{\"sites\":[]}\n");
+    assert_int_equal(shell("farwood query forest trees 0 0 4000 4000 2>&1 >/dev/full"), 1);
+    assert_contains(output, "cannot write to standard output");
+}
+
 TEST(block_queries_agree_with_each_other)
 {
     run("farwood query blocks height -4416.5 -6624.5");
@@ -210,31 +233,34 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
     const struct {
         const char *arguments, *cause;
         int status;
-    } cases[] = {{"info nowhere.tif", "nowhere.tif", 1},
-                 {"inspect N44W072.hgt", "truncated", 1},
-                 {"info words.txt", "words.txt", 1},
-                 {"info typo.ini", "trees.density", 1},
-                 {"info --set view.distance=300000", "262144", 1},
-                 {"info --set trees.min_scale=3", "trees.max_scale", 1},
-                 {"query island height 2e9 0", "within", 1},
-                 {"query island block 0 0 0", "world.ground", 1},
-                 {"query blocks block 0 2e6 0", "1048576", 1},
-                 {"query island ray 0 0 0 0 0 0", "direction", 1},
-                 {"shot -o x.png --size 20000x10", "16384", 1},
-                 {"shot -o x.png --at nan,0,0", "finite", 1},
-                 {"map island -o no/such/x.png", "no/such/x.png", 1},
-                 {"view island", "display", 1},
-                 {"export island --region 0,0,9,9 -o no/such/x.csv", "no/such/x.csv", 1},
-                 {"export island --region 0,0,0,9 -o x.csv", "empty", 1},
-                 {"export island --region 0,0,9,9 -o x.obj", "ends in .glb", 2},
-                 {"export island -o x.csv", "--region", 2},
-                 {"shot island", "-o", 2},
-                 {"shot -o x.png --at 1,2", "X,Y,Z", 2},
-                 {"info --fov 9", "--fov", 2},
-                 {"query island height 1", "X Z", 2},
-                 {"bench nothing", "nothing", 2},
-                 {"bench cull --dump x", "the scene mesh", 2},
-                 {"dance", "dance", 2}};
+    } cases[] = {
+        {"info nowhere.tif", "nowhere.tif", 1},
+        {"inspect N44W072.hgt", "truncated", 1},
+        {"info words.txt", "words.txt", 1},
+        {"info typo.ini", "trees.density", 1},
+        {"info --set view.distance=300000", "262144", 1},
+        {"info --set trees.min_scale=3", "trees.max_scale", 1},
+        {"query island height 2e9 0", "within", 1},
+        {"query forest trees -1e5 -1e5 1e5 1e5", "over 2000000 trees", 1},
+        {"query forest sites -1e7 -1e7 1e7 1e7 --set world.size=0", "over 2000000 sites", 1},
+        {"query island block 0 0 0", "world.ground", 1},
+        {"query blocks block 0 2e6 0", "1048576", 1},
+        {"query island ray 0 0 0 0 0 0", "direction", 1},
+        {"shot -o x.png --size 20000x10", "16384", 1},
+        {"shot -o x.png --at nan,0,0", "finite", 1},
+        {"map island -o no/such/x.png", "no/such/x.png", 1},
+        {"view island", "display", 1},
+        {"export island --region 0,0,9,9 -o no/such/x.csv", "no/such/x.csv", 1},
+        {"export island --region 0,0,0,9 -o x.csv", "empty", 1},
+        {"export island --region 0,0,9,9 -o x.obj", "ends in .glb", 2},
+        {"export island -o x.csv", "--region", 2},
+        {"shot island", "-o", 2},
+        {"shot -o x.png --at 1,2", "X,Y,Z", 2},
+        {"info --fov 9", "--fov", 2},
+        {"query island height 1", "X Z", 2},
+        {"bench nothing", "nothing", 2},
+        {"bench cull --dump x", "the scene mesh", 2},
+        {"dance", "dance", 2}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         char line[256];
         (void)snprintf(line, sizeof line,
@@ -293,6 +319,7 @@ int main(void)
         cmocka_unit_test(a_heightmap_is_a_world),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
         cmocka_unit_test(each_benchmark_agrees_with_its_baselines),
+        cmocka_unit_test(a_streamed_list_is_whole),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

@@ -60,8 +60,64 @@ static void print_lines(const cJSON *parent, int indent)
     }
 }
 
+/* The programs exit when cJSON runs out of memory, so it always gives a text. */
+static void print_json(const cJSON *item)
+{
+    char *text = cJSON_PrintUnformatted(item);
+    (void)fputs(text, stdout);
+    cJSON_free(text);
+}
+
+report_list report_list_begin(cJSON *report, const char *key, bool json)
+{
+    if (json) {
+        putchar('{');
+        for (const cJSON *item = report->child; item; item = item->next) {
+            printf("\"%s\":", item->string);
+            print_json(item);
+            putchar(',');
+        }
+        printf("\"%s\":[", key);
+    } else {
+        print_lines(report, 0);
+        printf("%s:\n", key);
+    }
+    return (report_list){report, json, false};
+}
+
+bool report_list_add(report_list *list, cJSON *entry)
+{
+    if (list->json) {
+        if (list->has_entries)
+            putchar(',');
+        print_json(entry);
+    } else {
+        printf("  ");
+        print_inline(entry);
+        putchar('\n');
+    }
+    list->has_entries = true;
+    cJSON_Delete(entry);
+    return !ferror(stdout);
+}
+
+void report_list_end(const report_list *list)
+{
+    if (list->json)
+        puts("]}");
+    list->report->type = cJSON_Invalid;
+}
+
+static bool flush(fw_error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           REFUSE(error, "cannot write to standard output: %s", strerror(errno));
+}
+
 bool report_print(const cJSON *report, bool json, fw_error *error)
 {
+    if (cJSON_IsInvalid(report)) /* It ended in a list, and is printed already. */
+        return flush(error);
     if (json) {
         char *text = cJSON_PrintUnformatted(report);
         if (!text)
@@ -71,6 +127,5 @@ bool report_print(const cJSON *report, bool json, fw_error *error)
     } else {
         print_lines(report, 0);
     }
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           REFUSE(error, "cannot write to standard output: %s", strerror(errno));
+    return flush(error);
 }

@@ -14,4 +14,19 @@ void report_id(cJSON *report, const char *key, uint64_t id);
 
 bool report_print(const cJSON *report, bool json, fw_error *error);
 
+/* A list that ends a report, and is printed entry by entry so that it is never held. */
+typedef struct report_list {
+    cJSON *report;
+    bool json, has_entries;
+} report_list;
+
+/* Prints the report so far. The list must get at least one entry. */
+report_list report_list_begin(cJSON *report, const char *key, bool json);
+
+/* Prints the entry and deletes it. False once standard output has failed. */
+bool report_list_add(report_list *list, cJSON *entry);
+
+/* Afterwards report_print() prints nothing more, and only tells whether all was written. */
+void report_list_end(const report_list *list);
+
 #endif
