@@ -336,6 +336,37 @@ TEST(the_host_can_supply_the_blocks)
     fw_world_destroy(world);
 }
 
+/* Stone everywhere, and a count of the columns that were asked for. */
+static void count_columns(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z,
+                          uint16_t *out)
+{
+    *(uint64_t *)user += x->count * z->count;
+    for (uint32_t n = 0; n < x->count * y->count * z->count; n++)
+        out[n] = FW_FIRST_OWN_BLOCK;
+}
+
+TEST(a_map_samples_a_few_columns_for_each_pixel_whatever_its_region)
+{
+    enum { SIDE = 32 };
+    uint64_t columns = 0;
+    const fw_block_desc stone = {.name = "granite"};
+    fw_world *world = make_world(
+        (fw_world_desc){.ground = FW_GROUND_BLOCKS,
+                        .blocks = {&stone, 1, .source = {count_columns, &columns, 0, 8}}});
+    const fw_region regions[] = {{-1e9, -1e9, 1e9, 1e9},
+                                 {0, 0, 4e6, 4e6},
+                                 {0, -1e9, 32, 1e9},
+                                 {0, 0, 500, 32},
+                                 {0, 0, 32, 32}};
+    for (size_t i = 0; i < COUNT(regions); i++) {
+        uint8_t map[SIDE * SIDE * 4];
+        columns = 0;
+        assert_ok(fw_world_map(world, regions[i], SIDE, SIDE, map, NULL));
+        assert_in_range(columns, SIDE * SIDE, 9 * SIDE * SIDE);
+    }
+    fw_world_destroy(world);
+}
+
 static void remember(void *user, const char *message)
 {
     strncat(user, message, 200);
@@ -434,6 +465,7 @@ int main(void)
         cmocka_unit_test(own_blocks_get_their_ids_and_looks_and_a_missing_texture_is_named),
         cmocka_unit_test(the_fingerprint_covers_what_blocks_are_but_not_their_colours_or_edits),
         cmocka_unit_test(bad_descriptions_are_refused_by_name),
+        cmocka_unit_test(a_map_samples_a_few_columns_for_each_pixel_whatever_its_region),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

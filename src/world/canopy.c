@@ -55,7 +55,8 @@ void fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     clear_circle(&g, &(fw_site){.radius = trees->clearing});
     for (uint32_t kind = 0; kind < trees->site_count; kind++)
         widest = fwi_max(widest, trees->sites[kind].radius);
-    if (widest > x->step / 2) /* or no sample would tell, and there would be many to find */
+    /* With wider steps no sample would tell, and there would be many sites to find. */
+    if (widest > x->step / 2 && widest > z->step / 16)
         (void)fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL);
 }
 
