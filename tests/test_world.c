@@ -201,6 +201,39 @@ TEST(a_question_without_meaning_gets_an_error)
     fw_world_destroy(world);
 }
 
+TEST(a_ray_or_a_sphere_from_any_height_meets_either_kind_of_ground)
+{
+    const fw_world_desc descs[] = {wooded_mountains(), rugged_blocks()};
+    const fw_ray rays[] = {{.origin = {0.5, 1e6, 0.5}, .direction = {0, -1, 0}},
+                           {.origin = {0.5, 1e9, 0.5}, .direction = {0, -1, 0}},
+                           {.origin = {0.3, 1e6, 0.6}, .direction = {10, -1, 3}},
+                           {.origin = {0.5, 1e6, 0.5}, .direction = {0, -1, 0}, .radius = 0.01}};
+    const fw_ray misses[] = {{.origin = {0, 1e6, 0}, .direction = {0, 1, 0}},
+                             {.origin = {0, 1e6, 0}, .direction = {1, 0, 0}},
+                             {.origin = {0, 1e9, 0}, .direction = {1, -1e-12, 0}},
+                             {.origin = {0, 1e6, 0}, .direction = {0, -1, 0}, .max_distance = 2e5}};
+    for (size_t k = 0; k < COUNT(descs); k++) {
+        fw_world_desc desc = descs[k];
+        desc.trees.density = desc.blocks.overhangs = 0;
+        fw_world *world = make_world(desc);
+        fw_hit hit;
+        for (size_t i = 0; i < COUNT(rays); i++) {
+            assert_ok(fw_world_ray(world, &rays[i], &hit, NULL));
+            assert_int_equal(hit.kind, k == 0 ? FW_HIT_GROUND : FW_HIT_BLOCK);
+            const fw_vec3 at = hit.position, from = rays[i].origin;
+            assert_near(hit.distance, hypot(hypot(at.x - from.x, at.z - from.z), at.y - from.y),
+                        0.1);
+            if (hit.normal.y > 0) /* not the side of a block */
+                assert_near(at.y, fw_world_height(world, at.x, at.z), 0.01);
+        }
+        for (size_t i = 0; i < COUNT(misses); i++) {
+            assert_ok(fw_world_ray(world, &misses[i], &hit, NULL));
+            assert_int_equal(hit.kind, FW_HIT_NONE);
+        }
+        fw_world_destroy(world);
+    }
+}
+
 TEST(a_map_has_north_at_the_top_and_water_where_the_ground_is_low)
 {
     enum { WIDTH = 100, HEIGHT = 70 };
@@ -234,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_bad_description_is_refused_by_name),
         cmocka_unit_test(a_question_without_meaning_gets_an_error),
         cmocka_unit_test(a_map_has_north_at_the_top_and_water_where_the_ground_is_low),
+        cmocka_unit_test(a_ray_or_a_sphere_from_any_height_meets_either_kind_of_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

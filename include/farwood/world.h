@@ -234,9 +234,13 @@ FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site
 
 typedef struct fw_ray {
     fw_vec3 origin;
-    fw_vec3 direction;   /**< Of any length but 0. */
-    double max_distance; /**< 0 is not none: it selects FW_MAX_DISTANCE. Length costs time. */
-    bool no_trees;       /**< Passes through generated trees. */
+    fw_vec3 direction; /**< Of any length but 0. */
+    /**
+     * Up to FW_MAX_DISTANCE; length costs time. With 0 the ray comes from any height, and ends once
+     * it has gone FW_MAX_DISTANCE across the map at heights where the world has anything.
+     */
+    double max_distance;
+    bool no_trees; /**< Passes through generated trees. */
     /**
      * From 0.001 to FW_MAX_RADIUS, it sweeps a sphere, and allocates while it runs. The hit's
      * `distance` is how far the centre went, and its `position` is the point that was touched. A

@@ -53,14 +53,22 @@ static fw_hit make_hit(const fw_world *world, const fw_ray *ray, const march *m,
                     .block = block};
 }
 
-/* Moves the start to where the ray enters the heights that hold blocks, and returns its end. */
-static double clip(const fw_world *world, march *m, double length)
+void fwi_blocks_edited_span(const fw_world *world, int64_t *out_low, int64_t *out_high)
 {
     fwi_cells span = {.high = {1, 1, 1}};
     const fwi_cells edited = fwi_edits_bounds(world->edits);
     fwi_blocks_span(world, 0, &span.low[1], &span.high[1]);
     span = fwi_cells_around(span, &edited);
-    const double low = (double)span.low[1] - 1, high = (double)span.high[1] + 1;
+    *out_low = span.low[1];
+    *out_high = span.high[1];
+}
+
+/* Moves the start to where the ray enters the heights that hold blocks, and returns its end. */
+static double clip(const fw_world *world, march *m, double length)
+{
+    int64_t bottom, top;
+    fwi_blocks_edited_span(world, &bottom, &top);
+    const double low = (double)bottom - 1, high = (double)top + 1;
     const double y = m->origin[1], rate = m->direction[1];
     if (rate == 0)
         return y < low || y > high ? -1 : length;

@@ -49,6 +49,9 @@ void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, in
 double fwi_blocks_height(const fw_world *world, double x, double z);
 uint64_t fwi_blocks_fingerprint(const fw_world *world, uint64_t hash);
 
+/* In block_ray.c. fwi_blocks_span() at level 0, widened to hold the edits. */
+void fwi_blocks_edited_span(const fw_world *world, int64_t *out_low, int64_t *out_high);
+
 /* In block_ray.c. The ray is valid, with a direction of length 1 and a length of its own. */
 fw_hit fwi_blocks_ray(const fw_world *world, const fw_ray *ray);
 

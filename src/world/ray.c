@@ -200,6 +200,57 @@ static void walk(march *m, bool with_trees)
     }
 }
 
+/* The heights between which a ray or a swept sphere can meet anything. */
+static fwi_range occupied_heights(const fw_world *world)
+{
+    const double margin = FW_MAX_RADIUS + 1;
+    if (fwi_is_blocks(world)) {
+        int64_t low, high;
+        fwi_blocks_edited_span(world, &low, &high);
+        return (fwi_range){(double)(low + world->blocks.base) - margin,
+                           (double)(high + world->blocks.base) + margin};
+    }
+    const fwi_range ground = fwi_relief_range(world);
+    const double tallest = fwi_flora_top(&world->flora);
+    return (fwi_range){ground.low - tallest - margin, ground.high + tallest + margin};
+}
+
+/* A part of a ray, as distances from its origin. */
+typedef struct extent {
+    double start, end;
+} extent;
+
+/*
+ * The part to follow of a ray that has no length of its own. Its way through empty sky costs
+ * nothing, so only its way across the map at occupied heights counts towards FW_MAX_DISTANCE.
+ */
+static extent default_extent(const fw_world *world, fw_vec3 origin, fw_vec3 direction)
+{
+    const fwi_range heights = occupied_heights(world);
+    double t0 = 0, t1 = INFINITY;
+    clip(origin.y, direction.y, heights.low, heights.high, &t0, &t1);
+    clip(origin.x, direction.x, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    clip(origin.z, direction.z, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    if (t0 > t1)
+        return (extent){0, FW_MAX_DISTANCE};
+    const double across = sqrt(direction.x * direction.x + direction.z * direction.z);
+    if (across > 0)
+        t1 = fwi_min(t1, t0 + FW_MAX_DISTANCE / across);
+    return (extent){t0, fwi_max(t1, FW_MAX_DISTANCE)};
+}
+
+/* A sweep takes time all along its way, so it is moved up to the start of `part`. */
+static fw_result sweep(const fw_world *world, fw_ray ray, extent part, fw_hit *out_hit,
+                       fw_error *error)
+{
+    ray.origin = fwi_along(ray.origin, fwi_unit(ray.direction), part.start);
+    ray.max_distance = part.end - part.start;
+    const fw_result result = fwi_sweep_once(world, &ray, out_hit, error);
+    if (out_hit->kind != FW_HIT_NONE)
+        out_hit->distance += part.start;
+    return result;
+}
+
 fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
 {
     *out_hit = (fw_hit){0};
@@ -213,14 +264,17 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a ray's length is %g, but must be from 0 to %.0f", ray->max_distance,
                         FW_MAX_DISTANCE);
+    const fw_vec3 direction = fwi_unit(ray->direction);
+    const extent part = ray->max_distance > 0 ? (extent){0, ray->max_distance}
+                                              : default_extent(world, ray->origin, direction);
     if (ray->radius != 0)
-        return fwi_sweep_once(world, ray, out_hit, error);
+        return sweep(world, *ray, part, out_hit, error);
 
     march m = {.world = world,
                .origin = ray->origin,
-               .direction = fwi_unit(ray->direction),
+               .direction = direction,
                .clearance = NAN,
-               .limit = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE};
+               .limit = part.end};
     if (fwi_is_blocks(world))
         m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0});
     else

@@ -186,7 +186,6 @@ fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_h
     fwi_collider_begin(c, error);
     fw_ray whole = *ray;
     whole.direction = fwi_unit(ray->direction);
-    whole.max_distance = ray->max_distance > 0 ? ray->max_distance : FW_MAX_DISTANCE;
     fw_hit hit = fwi_sweep(c, &whole);
     result = c->result;
     fw_collider_destroy(c);

@@ -10,7 +10,7 @@ fw_result fwi_check_radius(const fw_world *world, const char *what, double radiu
 /* The ray is valid, with a direction of length 1 and a length of its own. Leaves `block` as 0. */
 fw_hit fwi_sweep(fw_collider *c, const fw_ray *ray);
 
-/* For fw_world_ray(), which has checked all but the radius. It uses a collider of its own. */
+/* For fw_world_ray(), which gives a length and checks all but the radius. It makes a collider. */
 fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_hit,
                          fw_error *error);
 
