@@ -89,7 +89,7 @@ fw_result fwi_text_append(fwi_text_stream *stream, char *text, size_t *length, f
     UErrorCode status = U_ZERO_ERROR;
     if (!stream->encoding && !is_ascii(bytes, size))
         stream->encoding = detect_encoding(bytes, sample, &status);
-    UChar units[FWI_TEXT_BYTES];
+    UChar units[FWI_TEXT_BYTES] = {0};
     const int32_t count = normalise(stream, units, decode(stream, bytes, size, units, &status));
     int32_t added = 0;
     u_strToUTF8(text + *length, (int32_t)(FWI_TEXT_GROWTH * size), &added, units, count, &status);
