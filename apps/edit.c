@@ -18,6 +18,7 @@ typedef struct editor {
     cJSON *planted; /* NULL unless it is to be printed */
     uint64_t lines, edits, commits;
     bool pending;
+    bool unreadable;    /* an edit could not read the save */
     fw_vox_file *stamp; /* the last one, which is often the next too */
     char stamp_path[LINE_BYTES];
 } editor;
@@ -46,14 +47,20 @@ static bool load_stamp(editor *e, const char *path, fw_error *error)
     return fw_vox_file_load(path, &e->args->settings.load, &e->stamp, error) == FW_OK;
 }
 
+static bool went_well(editor *e, fw_result result)
+{
+    e->unreadable = result == FW_ERROR_FILE;
+    return result == FW_OK;
+}
+
 static bool apply(editor *e, const edit_line *line, fw_error *error)
 {
     if (line->kind == LINE_BLANK)
         return true;
     e->pending = true;
     if (line->kind != LINE_EDIT)
-        return (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error) ==
-               FW_OK;
+        return went_well(
+            e, (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error));
     fw_edit edit = line->edit;
     if (line->file) {
         if (!load_stamp(e, line->file, error))
@@ -63,7 +70,7 @@ static bool apply(editor *e, const edit_line *line, fw_error *error)
     uint64_t id = 0;
     if (edit.kind == FW_EDIT_PLANT)
         edit.plant.out_id = &id;
-    if (fw_world_edit(e->w.world, &edit, 1, error) != FW_OK)
+    if (!went_well(e, fw_world_edit(e->w.world, &edit, 1, error)))
         return false;
     if (id && e->planted)
         report_id(e->planted, NULL, id);
@@ -100,9 +107,12 @@ static bool run(editor *e, fw_error *error)
                              &cause) ||
             (line.kind != LINE_COMMIT && !apply(e, &line, &cause))) {
             show_progress("", 1);
-            return REFUSE(error, "%s: line %llu of the input: %s; nothing since %s was saved",
-                          e->args->words[0], (unsigned long long)e->lines, cause.message,
-                          e->commits ? "the last commit" : "its start");
+            explain(error, "%s: line %llu of the input: %s; nothing since %s was saved",
+                    e->args->words[0], (unsigned long long)e->lines, cause.message,
+                    e->commits ? "the last commit" : "its start");
+            if (e->unreadable)
+                rescue_world(&e->w, e->args->words[0], error);
+            return false;
         }
         if (line.kind == LINE_COMMIT && !commit(e, error))
             return false;

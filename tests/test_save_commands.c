@@ -133,10 +133,19 @@ TEST(edit_rescues_its_edits_from_a_save_that_is_overwritten)
         "cp o.farwood backup; : >out.txt; (printf 'set 0 900 0 brick\\ncommit\\n'; "
         "until test -s out.txt; do sleep 0.02; done; cp backup o.farwood; "
         "echo set 1 900 0 glass) | farwood edit o.farwood",
-        "it was overwritten while it was open; the world with all its edits is rescued in");
+        "it was overwritten while it was open; edits that were not in memory may be older");
     assert_int_equal(shell("cmp backup o.farwood && mv farwood/o-rescued-*.farwood b.farwood"), 0);
     assert_block("0 900 0", "brick");
     assert_block("1 900 0", "glass");
+
+    /* Here it is an edit that meets the other file, since it must load a record. */
+    run("echo set 5000 900 0 glass | farwood edit o.farwood");
+    assert_refused(": >out.txt; (printf 'set 2 900 0 brick\\ncommit\\n'; "
+                   "until test -s out.txt; do sleep 0.02; done; cp backup o.farwood; "
+                   "echo set 5001 900 0 glass) | farwood edit o.farwood",
+                   "is rescued in");
+    assert_int_equal(shell("mv farwood/o-rescued-*.farwood b.farwood"), 0);
+    assert_block("2 900 0", "brick");
 }
 
 TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)

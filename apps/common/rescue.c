@@ -10,10 +10,10 @@
 enum { PATH_BYTES = 4096 };
 
 /* A world whose first save could not be made gets one here. */
-static bool write_copy(loaded *w, const char *path, fw_error *error)
+static bool write_copy(loaded *w, const char *path, bool *out_whole, fw_error *error)
 {
     if (w->save)
-        return fw_save_rescue(w->save, path, error) == FW_OK;
+        return fw_save_rescue(w->save, path, out_whole, error) == FW_OK;
     const fw_save_desc desc = {.no_threads = true, .view = &w->view};
     if (fw_save_create(path, w->world, &desc, &w->save, error) != FW_OK)
         return false;
@@ -48,8 +48,11 @@ void rescue_world(loaded *w, const char *path, fw_error *error)
                        stem < 60 ? (int)stem : 60, name, when, (long)getpid());
         if (folders[i] == data)
             make_folders_for(copy);
-        if (write_copy(w, copy, &failure)) {
-            explain(error, "%.400s; the world with all its edits is rescued in %s", cause.message,
+        bool whole = true;
+        if (write_copy(w, copy, &whole, &failure)) {
+            explain(error, "%.400s; %s is rescued in %s", cause.message,
+                    whole ? "the world with all its edits"
+                          : "edits that were not in memory may be older or missing; the rest",
                     copy);
             return;
         }

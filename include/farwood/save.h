@@ -98,8 +98,10 @@ FW_API fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error);
 /**
  * Makes a new file of the world and your data as they are now, committed or not. Call it when
  * commits fail: it works after the file was deleted or overwritten too. It never overwrites.
+ * `*out_whole` (optional) is false if the old file was overwritten or damaged, so that what was
+ * not in memory may be older or missing.
  */
-FW_API fw_result fw_save_rescue(fw_save *save, const char *path, fw_error *error);
+FW_API fw_result fw_save_rescue(fw_save *save, const char *path, bool *out_whole, fw_error *error);
 
 /**
  * The host's data: bytes under a key, which go into the next commit with the edits. Keys that start

@@ -141,7 +141,7 @@ fw_result fwi_check_rows(fwi_database *db, const fw_world *world, const fw_logge
     if (result == FW_OK)
         result = check_links(&c, error);
     if (result == FW_OK && report->problems == 0) /* any problem would explain a wrong sum */
-        result = note(&c, fwi_digest_verify(db, &cause), &cause, error);
+        result = note(&c, fwi_digest_verify(db, false, &cause), &cause, error);
     fwi_free(*db->allocator, c.links.list.buffer.data);
     return result;
 }

@@ -85,7 +85,8 @@ static fw_result gather_from_path(const fw_save *save, fwi_recovery *r, fw_error
                            : result;
 }
 
-static fw_result gather_from_file(fw_save *save, fwi_recovery *r, fw_error *error)
+static fw_result gather_from_file(fw_save *save, fwi_recovery *r, bool *out_readable,
+                                  fw_error *error)
 {
     fwi_database *reader = &save->store.reader;
     fwi_mutex_lock(&save->reading);
@@ -94,6 +95,7 @@ static fw_result gather_from_file(fw_save *save, fwi_recovery *r, fw_error *erro
         fwi_read_end(reader);
     const fw_result result = readable ? fwi_recovery_gather(r, reader, error) : FW_OK;
     fwi_mutex_unlock(&save->reading);
+    *out_readable = readable;
     return readable ? result : gather_from_path(save, r, error);
 }
 
@@ -117,20 +119,23 @@ static fw_result gather_from_memory(fw_save *save, fwi_database *rows, fw_error 
     return result == FW_OK ? fwi_contents_write(rows, save->world, &save->view, error) : result;
 }
 
-fw_result fw_save_rescue(fw_save *save, const char *path, fw_error *error)
+fw_result fw_save_rescue(fw_save *save, const char *path, bool *out_whole, fw_error *error)
 {
+    bool readable = false;
     fwi_recovery recovery;
     fw_save_report report = {0};
     fw_result result = fwi_recovery_open(&recovery, save->store.name.text, &save->allocator, error);
     fwi_commits_pause(save);
     if (result == FW_OK)
-        result = gather_from_file(save, &recovery, error);
+        result = gather_from_file(save, &recovery, &readable, error);
     if (result == FW_OK)
         result = gather_from_memory(save, &recovery.rows, error);
     fwi_commits_resume(save);
     if (result == FW_OK)
         result = fwi_recovery_write(&recovery, path, &(fw_repair_desc){0}, &report, error);
     fwi_recovery_close(&recovery);
+    if (out_whole)
+        *out_whole = result == FW_OK && readable && report.problems == 0;
     if (result == FW_OK && report.problems > 0) {
         fw_error warning;
         fwi_explain(&warning, "%s: lacks edits in %llu places that %s could no longer give", path,

@@ -128,6 +128,8 @@ fw_result fwi_database_identify(fwi_database *db, fw_error *error)
     if (code)
         return fwi_system_failure(db->name, code, "open", error);
     const uint64_t format = fwi_get_big(header + FWI_HEADER_USER_VERSION, 4);
+    if (fwi_pager_has_trailer(db->pager) && memcmp(header, "SQLite", 6) != 0)
+        return fwi_database_failure(db, SQLITE_CORRUPT, "open", error);
     if (fwi_get_big(header + FWI_HEADER_APPLICATION_ID, 4) != FWI_APPLICATION_ID || format == 0)
         return fwi_database_failure(db, SQLITE_NOTADB, "open", error);
     db->format = (uint32_t)format;

@@ -10,7 +10,10 @@
 /* Last in each transaction that stores rows. A digest that is missing or damaged is made anew. */
 fw_result fwi_digest_update(fwi_database *db, fw_error *error);
 
-/* Reads every row. FW_ERROR_FORMAT unless they add up. A file of format 1 has no digest to fail. */
-fw_result fwi_digest_verify(fwi_database *db, fw_error *error);
+/*
+ * Reads every row. FW_ERROR_FORMAT unless they add up, and `with_contents` unless each is sound
+ * too, since a copy can be torn within a long row. A file of format 1 has no digest to fail.
+ */
+fw_result fwi_digest_verify(fwi_database *db, bool with_contents, fw_error *error);
 
 #endif

@@ -10,11 +10,13 @@
 enum { HEADER_BYTES = 32, FRAME_HEADER_BYTES = 24, FRAME_BYTES = FRAME_HEADER_BYTES + FWI_PAGE };
 
 #define MAGIC 0x377f0682 /* plus 1 if its checksums read big-endian words */
+#define CLAIMED_TIME 0
 
 typedef struct log_reader {
     int descriptor;
     uint8_t header[HEADER_BYTES], frame[FRAME_BYTES];
     uint32_t sums[2];
+    bool met_own_page; /* the file has one of the log's pages, as after a checkpoint */
 } log_reader;
 
 bool fwi_format1_log_exists(const fwi_save_file *file)
@@ -65,12 +67,16 @@ static int find_end(log_reader *r, uint64_t *out_frames, uint64_t *out_page_coun
     return code;
 }
 
-static int read_pages(log_reader *r, uint64_t frames, uint64_t page_count, fwi_pages *pages)
+static int read_pages(log_reader *r, int file, uint64_t frames, uint64_t page_count,
+                      fwi_pages *pages)
 {
     int code = 0;
     for (uint64_t index = 0; !code && index < frames; index++) {
         code = read_frame(r, index);
         const uint64_t number = fwi_get_big(r->frame, 4) - 1;
+        uint8_t placed[FWI_PAGE];
+        r->met_own_page |= !code && !fwi_read_at(file, placed, FWI_PAGE, number * FWI_PAGE) &&
+                           memcmp(placed, r->frame + FRAME_HEADER_BYTES, FWI_PAGE) == 0;
         if (!code && number < page_count &&
             !fwi_pages_put(pages, (uint32_t)number, r->frame + FRAME_HEADER_BYTES))
             code = ENOMEM;
@@ -78,7 +84,35 @@ static int read_pages(log_reader *r, uint64_t frames, uint64_t page_count, fwi_p
     return code;
 }
 
-int fwi_format1_log_apply(fwi_pager *pager, bool *out_belongs)
+static double seconds_between(struct statx_timestamp from, struct statx_timestamp to)
+{
+    return (double)(to.tv_sec - from.tv_sec) + ((double)to.tv_nsec - from.tv_nsec) * 1e-9;
+}
+
+/*
+ * Release 1 changes the file only to put the log's pages in it. So any other change after the log's
+ * last was made by the user, who either handled both files at once or restored a backup.
+ */
+static fwi_log_owner owner_by_times(int file_descriptor, int log_descriptor)
+{
+    const double moment = 2; /* in seconds */
+    const unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
+    struct statx file, log;
+    if (statx(file_descriptor, "", AT_EMPTY_PATH, wanted, &file) != 0 ||
+        statx(log_descriptor, "", AT_EMPTY_PATH, wanted, &log) != 0 ||
+        log.stx_mtime.tv_sec == CLAIMED_TIME)
+        return FWI_LOG_OF_THIS_FILE;
+    if (seconds_between(log.stx_ctime, file.stx_mtime) > moment &&
+        seconds_between(log.stx_ctime, file.stx_ctime) > moment)
+        return FWI_LOG_OF_ANOTHER;
+    const double later = seconds_between(log.stx_ctime, file.stx_ctime);
+    const bool log_was_handled = seconds_between(log.stx_mtime, log.stx_ctime) != 0 ||
+                                 seconds_between(log.stx_btime, file.stx_btime) >= 0;
+    return later <= (log_was_handled ? moment : 0) || file.stx_nlink > 1 ? FWI_LOG_OF_THIS_FILE
+                                                                         : FWI_LOG_IN_DOUBT;
+}
+
+int fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner)
 {
     const fwi_path path = fwi_path_with_suffix(&pager->file.path, "-wal");
     log_reader r = {.descriptor = open(path.text, O_RDONLY | O_CLOEXEC)};
@@ -88,22 +122,36 @@ int fwi_format1_log_apply(fwi_pager *pager, bool *out_belongs)
     uint64_t frames = 0, page_count = 0;
     uint8_t header[FWI_HEADER_BYTES];
     int code = find_end(&r, &frames, &page_count);
-    *out_belongs = page_count <= fwi_pages_for(pager->size) + frames;
-    if (!code && *out_belongs)
-        code = read_pages(&r, frames, page_count, &pages);
+    *out_owner = FWI_LOG_OF_ANOTHER;
+    if (!code && page_count <= fwi_pages_for(pager->size) + frames) {
+        code = read_pages(&r, pager->file.descriptor, frames, page_count, &pages);
+        *out_owner = r.met_own_page || frames == 0
+                         ? FWI_LOG_OF_THIS_FILE
+                         : owner_by_times(pager->file.descriptor, r.descriptor);
+    }
     close(r.descriptor);
     if (!code)
         code = fwi_pager_read(pager, false, header, sizeof header, 0);
 
     /* Format 1 never changes this number, and the copies that release 1 makes have another. */
     const uint8_t *first = fwi_pages_find(&pages, 0);
-    if (!code && first)
-        *out_belongs =
-            memcmp(first + FWI_HEADER_SCHEMA_COOKIE, header + FWI_HEADER_SCHEMA_COOKIE, 4) == 0;
-    if (!code && *out_belongs && frames > 0)
+    if (!code && first &&
+        memcmp(first + FWI_HEADER_SCHEMA_COOKIE, header + FWI_HEADER_SCHEMA_COOKIE, 4) != 0)
+        *out_owner = FWI_LOG_OF_ANOTHER;
+    if (!code && *out_owner != FWI_LOG_OF_ANOTHER && frames > 0)
         code = fwi_pager_overlay(pager, &pages, page_count * FWI_PAGE);
     fwi_pages_destroy(&pages);
     return code;
+}
+
+void fwi_format1_log_claim(const fwi_save_file *file)
+{
+    const int log = open(fwi_path_with_suffix(&file->path, "-wal").text, O_RDONLY | O_CLOEXEC);
+    if (log < 0)
+        return;
+    if (futimens(log, (const struct timespec[]){{0, UTIME_OMIT}, {CLAIMED_TIME, 0}}) == 0)
+        (void)fsync(log);
+    close(log);
 }
 
 void fwi_format1_log_remove(const fwi_save_file *file, bool keep)

@@ -50,6 +50,12 @@ void fwi_pager_close(fwi_pager *pager);
 /* Finds the newest commit in the file. A writer does so once, before anything else. */
 int fwi_pager_load(fwi_pager *pager);
 
+/* Whether the file ends as only one of format 2 does, whatever its header says. */
+static inline bool fwi_pager_has_trailer(const fwi_pager *pager)
+{
+    return pager->trailer.entries[pager->newest].valid;
+}
+
 /* Reads of the committed state lie between these two. A reader's gets the newest commit. */
 int fwi_pager_begin_read(fwi_pager *pager);
 void fwi_pager_end_read(fwi_pager *pager);

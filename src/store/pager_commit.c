@@ -20,17 +20,22 @@ enum {
 };
 
 /* Writing on would damage whatever was copied over the file. */
-static int check_not_overwritten(fwi_pager *pager)
+static int check_file_is(fwi_pager *pager, uint64_t expected_bytes)
 {
     uint64_t file_bytes;
     int code = fwi_pager_begin_read(pager);
     if (code)
         return code;
     code = fwi_size_of(pager->file.descriptor, &file_bytes);
-    pager->overwritten = !code && file_bytes != pager->file_bytes;
+    pager->overwritten = !code && file_bytes != expected_bytes;
     code = pager->overwritten ? ESTALE : code;
     fwi_pager_end_read(pager);
     return code;
+}
+
+static int check_not_overwritten(fwi_pager *pager)
+{
+    return check_file_is(pager, pager->file_bytes);
 }
 
 static int write_page(const fwi_pager *pager, uint64_t number, const uint8_t *page)
@@ -38,10 +43,31 @@ static int write_page(const fwi_pager *pager, uint64_t number, const uint8_t *pa
     return fwi_write_at(pager->file.descriptor, page, FWI_PAGE, number * FWI_PAGE);
 }
 
+/* A commit that spills may last for seconds, so it looks at the file before each page. */
+static int write_new_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
+{
+    int code = pager->file.access == FWI_CREATE ? 0 : check_not_overwritten(pager);
+    if (code)
+        return code;
+    code = write_page(pager, number, page);
+    (void)fwi_size_of(pager->file.descriptor, &pager->file_bytes);
+    return code;
+}
+
+/* The wait is long enough for a copy over the file to start. */
+static int sync_file(fwi_pager *pager)
+{
+    uint64_t file_bytes;
+    int code = fwi_size_of(pager->file.descriptor, &file_bytes);
+    code = code ? code : fwi_sync(pager->file.descriptor);
+    return code ? code : check_file_is(pager, file_bytes);
+}
+
 /* Page 0 goes last, so a copy that starts with the new header has all of the commit. */
 static int place_logged(fwi_pager *pager)
 {
-    int code = 0;
+    /* A writer that was killed may not have waited for its log. */
+    int code = pager->placed || pager->stamped ? 0 : sync_file(pager);
     fwi_mutex_lock(&pager->mutex);
     fwi_pages_sort(&pager->logged);
     for (uint32_t i = pager->logged.count; !pager->placed && !code && i-- > 0;) {
@@ -57,7 +83,7 @@ static int place_logged(fwi_pager *pager)
 /* After a failure the system may forget what it could not write, so that is written again. */
 static int wait_for_disk(fwi_pager *pager)
 {
-    const int code = fwi_sync(pager->file.descriptor);
+    const int code = sync_file(pager);
     pager->placed &= !code || pager->settled;
     pager->settled |= pager->placed;
     return code;
@@ -76,11 +102,14 @@ int fwi_pager_settle(fwi_pager *pager)
 static int cut_tail(fwi_pager *pager)
 {
     pager->has_room = false;
-    const int code = fwi_pager_settle(pager);
+    int code = check_not_overwritten(pager);
+    code = code ? code : fwi_pager_settle(pager);
     if (code)
         return code;
     pager->trailer = (fwi_trailer){0};
-    return fwi_set_size(pager->file.descriptor, pager->size);
+    code = fwi_set_size(pager->file.descriptor, pager->size);
+    pager->file_bytes = code ? pager->file_bytes : pager->size;
+    return code;
 }
 
 /* Ends the file with a trailer that has no log, and only repeats the stamp. */
@@ -109,7 +138,7 @@ static int spill(fwi_pager *pager)
     for (uint32_t i = 0; !code && i < pending->count; i++) {
         const uint32_t number = fwi_pages_number(pending, i);
         if (number >= first)
-            code = write_page(pager, number, fwi_pages_find(pending, number));
+            code = write_new_page(pager, number, fwi_pages_find(pending, number));
     }
     if (!code)
         fwi_pages_cut(pending, first);
@@ -133,7 +162,7 @@ int fwi_pager_begin_write(fwi_pager *pager)
 static int put_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
 {
     if (pager->spilled && number >= fwi_pages_for(pager->size))
-        return write_page(pager, number, page);
+        return write_new_page(pager, number, page);
     if (!fwi_pages_put(&pager->pending, (uint32_t)number, page))
         return ENOMEM;
     return !pager->spilled && pager->pending.count > MOST_HELD_PAGES ? spill(pager) : 0;
@@ -235,7 +264,8 @@ static int make_room(fwi_pager *pager, uint64_t *out_first_page)
 static int write_log(fwi_pager *pager, uint32_t stamp)
 {
     fwi_log_entry entry = {true, pager->stamp, stamp, pager->pending_size, 0, 0, 0};
-    int code = place_logged(pager);
+    int code = check_not_overwritten(pager);
+    code = code ? code : place_logged(pager);
     entry.first_page = find_room(pager);
     if (!code && !entry.first_page)
         code = make_room(pager, &entry.first_page);
@@ -249,6 +279,8 @@ static int write_log(fwi_pager *pager, uint32_t stamp)
     *slot = entry;
     code = fwi_trailer_write(pager->file.descriptor, last_page, &pager->trailer);
     code = code ? code : wait_for_disk(pager);
+    if (code == ESTALE)
+        return code;
     if (code) {
         *slot = (fwi_log_entry){0};
         pager->stamped = false; /* if the entry stays, a reader may take its stamp */
@@ -256,7 +288,7 @@ static int write_log(fwi_pager *pager, uint32_t stamp)
         return code;
     }
     pager->newest = !pager->newest;
-    return check_not_overwritten(pager); /* the wait was long enough for a copy to start */
+    return 0;
 }
 
 static void adopt_pending(fwi_pager *pager, uint32_t stamp)

@@ -49,7 +49,7 @@ static fw_result add_up(fwi_recovery *r, fw_error *error)
     fw_result result = fwi_parts_duplicate(&r->rows, error);
     const bool known = fwi_part_peek(&r->rows, FWI_DIGEST_PART, &digest, NULL) == FW_OK;
     if (result == FW_OK && known)
-        result = fwi_digest_verify(&r->rows, error);
+        result = fwi_digest_verify(&r->rows, false, error);
     r->incomplete = result == FW_ERROR_FORMAT;
     return r->incomplete ? FW_OK : result;
 }

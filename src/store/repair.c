@@ -30,8 +30,13 @@ static fw_result gather(fwi_recovery *r, const char *path, const fw_repair_desc 
 {
     fwi_store store = {0};
     fw_error cause;
-    const fw_result opening =
+    fw_result opening =
         fwi_store_open(&store, path, FWI_READ, &desc->allocator, &desc->logger, &cause);
+    if (opening == FW_ERROR_MISMATCH && store.pager.in_step &&
+        fwi_pager_has_trailer(&store.pager)) {
+        opening = FW_ERROR_FORMAT; /* the header's version is damaged */
+        store.reader.format = FW_SAVE_FORMAT;
+    }
     fw_result result = opening == FW_OK || opening == FW_ERROR_FORMAT
                            ? fwi_recovery_gather(r, &store.reader, error)
                            : FWI_FAIL(error, opening, "%s", cause.message);

@@ -56,15 +56,22 @@ static fw_result apply_format1_log(fwi_store *store, bool *out_belongs, fw_error
 {
     fwi_pager *pager = &store->pager;
     bool sound = true;
-    int code = fwi_format1_log_apply(pager, out_belongs);
+    fwi_log_owner owner = FWI_LOG_OF_ANOTHER;
+    int code = fwi_format1_log_apply(pager, &owner);
+    *out_belongs = owner != FWI_LOG_OF_ANOTHER;
     fw_result result = code || !*out_belongs ? FW_OK : is_sound(store, &sound, error);
     if (result == FW_OK && !sound) {
         code = fwi_pager_load(pager);
         result = code ? FW_OK : is_sound(store, &sound, error);
         *out_belongs = !sound;
         if (!code && *out_belongs)
-            code = fwi_format1_log_apply(pager, out_belongs);
+            code = fwi_format1_log_apply(pager, &owner);
     }
+    if (!code && result == FW_OK && *out_belongs && owner == FWI_LOG_IN_DOUBT)
+        return FWI_FAIL(error, FW_ERROR_FILE,
+                        "%s: was changed after the log beside it, which ends in -wal; remove the "
+                        "log if you restored a backup, and otherwise run touch on the log",
+                        store->name.text);
     return code ? fwi_system_failure(store->name.text, code, "read its log", error) : result;
 }
 
@@ -95,7 +102,11 @@ static fw_result clear_log_away(fwi_store *store, bool belongs, const fw_logger 
                     file->access == FWI_READ ? ", and is ignored" : ", and now ends in -wal.old");
         fwi_warn(logger, &warning);
     }
-    const int code = belongs && file->access == FWI_WRITE ? fwi_pager_settle(&store->pager) : 0;
+    int code = 0;
+    if (belongs && file->access == FWI_WRITE) {
+        fwi_format1_log_claim(file);
+        code = fwi_pager_settle(&store->pager);
+    }
     if (code)
         return fwi_system_failure(file->name, code, "write", error);
     if (file->access == FWI_WRITE)
@@ -127,7 +138,7 @@ fw_result fwi_store_open(fwi_store *store, const char *name, fwi_access access,
 
 fw_result fwi_store_check_not_torn(fwi_store *store, fw_error *error)
 {
-    return store->may_be_torn ? fwi_digest_verify(&store->reader, error) : FW_OK;
+    return store->may_be_torn ? fwi_digest_verify(&store->reader, true, error) : FW_OK;
 }
 
 fw_result fwi_store_create(fwi_store *store, const char *name, const fw_allocator *allocator,

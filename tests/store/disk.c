@@ -15,6 +15,8 @@ static atomic_long operations, fatal_operation, syncs;
 static _Atomic disk_fault armed;
 static _Atomic uint64_t limit;
 static atomic_bool only_pretend;
+static void (*pending_call)(void);
+static long operations_until_call;
 
 /* A sector, or with no bytes a new size. */
 typedef struct change {
@@ -76,6 +78,18 @@ static int refuse(void)
     return -1;
 }
 
+void disk_call_after(long number, void (*call)(void))
+{
+    operations_until_call = number;
+    pending_call = call;
+}
+
+static void count_towards_call(void)
+{
+    if (pending_call && --operations_until_call == 0)
+        pending_call();
+}
+
 ssize_t __wrap_pwrite(int descriptor, const void *bytes, size_t size, off_t at)
 {
     const long number = ++operations;
@@ -90,7 +104,9 @@ ssize_t __wrap_pwrite(int descriptor, const void *bytes, size_t size, off_t at)
         errno = ENOSPC;
         return -1;
     }
-    return write_through(descriptor, bytes, size, at);
+    const ssize_t written = write_through(descriptor, bytes, size, at);
+    count_towards_call();
+    return written;
 }
 
 int __wrap_ftruncate(int descriptor, off_t size)
@@ -110,6 +126,7 @@ int __wrap_fdatasync(int descriptor)
     syncs++;
     if (is_watched(descriptor))
         note_synced();
+    count_towards_call();
     return only_pretend ? 0 : __real_fdatasync(descriptor);
 }
 

@@ -15,6 +15,9 @@ typedef enum disk_fault {
 void disk_fail_at(long number, disk_fault fault);
 bool disk_has_failed(void);
 
+/* Calls that once, right after that write or sync from now, counted from 1. NULL for no call. */
+void disk_call_after(long number, void (*call)(void));
+
 /* No file can grow beyond that. 0 for no limit. */
 void disk_limit_files(uint64_t bytes);
 

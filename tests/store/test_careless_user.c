@@ -169,7 +169,7 @@ static void quit(model *m)
 {
     if (!try_commit(m)) {
         set_disk_full(m, false);
-        assert_ok(fw_save_rescue(m->writer, "rescued.farwood", NULL));
+        assert_ok(fw_save_rescue(m->writer, "rescued.farwood", NULL, NULL));
         assert_holds("rescued.farwood", &m->edited);
         assert_int_equal(remove("rescued.farwood"), 0);
         rescues++;

@@ -6,7 +6,10 @@
 #include "store/disk.h"
 #include "store/support.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static void copy_fixture(const char *name, const char *to)
@@ -151,6 +154,24 @@ TEST(a_power_cut_at_any_moment_of_the_upgrade_loses_nothing)
     }
 }
 
+TEST(the_times_of_a_file_and_its_log_of_version_1_tell_of_a_restored_backup)
+{
+    fw_save *save;
+    fw_error error;
+    copy_killed_save("v1-killed.farwood");
+    assert_int_equal(nanosleep(&(struct timespec){2, 100000000}, NULL), 0);
+
+    /* To the file's times, mv of a backup looks the same as this. */
+    assert_int_equal(chmod(PATH, 0600), 0);
+    assert_int_equal(fw_save_open(PATH, NULL, &save, &error), FW_ERROR_FILE);
+    assert_contains(error.message, "remove the log if you restored a backup");
+
+    copy_fixture("v1-killed.farwood", PATH);
+    assert_int_equal(bricks_in(PATH, true), 60);
+    assert_int_equal(utimensat(AT_FDCWD, PATH "-wal", NULL, 0), 0);
+    assert_int_equal(bricks_in(PATH, false), 121);
+}
+
 TEST(the_log_of_version_1_is_not_applied_to_a_backup_in_its_files_place)
 {
     for (int upgraded = 0; upgraded < 2; upgraded++) {
@@ -175,6 +196,7 @@ int main(void)
         cmocka_unit_test(version_1_with_own_blocks_a_texture_and_a_species_of_voxels),
         cmocka_unit_test(version_1_with_the_log_that_a_kill_left),
         cmocka_unit_test(a_power_cut_at_any_moment_of_the_upgrade_loses_nothing),
+        cmocka_unit_test(the_times_of_a_file_and_its_log_of_version_1_tell_of_a_restored_backup),
         cmocka_unit_test(the_log_of_version_1_is_not_applied_to_a_backup_in_its_files_place),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -374,6 +374,42 @@ TEST(whichever_page_is_destroyed_each_edit_is_recovered_or_listed)
 }
 
 /* The start of one state and the rest of another, as a copy made during commits has. */
+TEST(a_copy_that_is_torn_within_one_long_value_is_refused)
+{
+    static uint8_t value[200000], states[2][1 << 20];
+    size_t size = 0;
+    uint64_t dice = 1;
+    start_with_one_commit();
+    for (int n = 0; n < 2; n++) {
+        for (size_t i = 0; i < sizeof value; i++)
+            value[i] = (uint8_t)random_between(&dice, 0, 256);
+        fw_save *save = open_save(PATH, (fw_save_desc){0});
+        assert_ok(fw_save_put(save, "long", value, sizeof value, NULL));
+        commit(save);
+        fw_save_close(save);
+        size = read_bytes(PATH, states[n], sizeof states[n]);
+    }
+    memcpy(states[1], states[0], 128 << 10);
+    write_bytes(PATH, states[1], size);
+    fw_save *save;
+    assert_int_equal(fw_save_open(PATH, NULL, &save, NULL), FW_ERROR_FORMAT);
+}
+
+TEST(a_repair_gets_past_a_damaged_version_or_application_id)
+{
+    static uint8_t bytes[1 << 19];
+    for (size_t at = 63; at < 72; at += 8) {
+        start_with_one_commit();
+        const size_t size = read_bytes(PATH, bytes, sizeof bytes);
+        bytes[at] ^= 4;
+        write_bytes(PATH, bytes, size);
+        fw_save_report report;
+        (void)remove("mended.farwood");
+        assert_ok(fw_save_repair(PATH, "mended.farwood", NULL, &report, NULL));
+        assert_true(report.problems == 0 && commit_in_file("mended.farwood") == 0);
+    }
+}
+
 TEST(a_torn_copy_is_refused_or_is_one_whole_commit)
 {
     enum { PAGE = 4096 };
@@ -428,6 +464,8 @@ int main(void)
         cmocka_unit_test(a_repair_makes_the_distant_view_and_every_kind_of_edit_anew),
         cmocka_unit_test(the_description_comes_from_its_second_copy_or_from_the_same_world),
         cmocka_unit_test(whichever_page_is_destroyed_each_edit_is_recovered_or_listed),
+        cmocka_unit_test(a_copy_that_is_torn_within_one_long_value_is_refused),
+        cmocka_unit_test(a_repair_gets_past_a_damaged_version_or_application_id),
         cmocka_unit_test(a_torn_copy_is_refused_or_is_one_whole_commit),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -101,12 +101,45 @@ TEST(a_commit_waits_for_the_disk_about_once)
     fw_save_close(save);
 }
 
-TEST(a_commit_too_large_to_hold_in_memory_is_whole_or_absent)
+enum { WORDS = 3 << 20 };
+
+/* Too much for a commit to hold in memory, since it does not compress. */
+static uint64_t *make_noise(void)
 {
-    enum { WORDS = 3 << 20 };
     uint64_t *noise = malloc(WORDS * sizeof *noise), dice = 1;
     for (size_t i = 0; i < WORDS; i++)
         noise[i] = (uint64_t)random_between(&dice, 0, 0x1p64) * 0x9e3779b97f4a7c15u + i;
+    return noise;
+}
+
+static void restore_backup(void)
+{
+    copy_file("backup.farwood", PATH);
+}
+
+TEST(a_backup_that_is_restored_during_a_long_commit_is_left_alone)
+{
+    uint64_t *noise = make_noise();
+    for (long operation = 1; operation < 5000; operation *= 16) {
+        start_with_one_commit();
+        copy_file(PATH, "backup.farwood");
+        fw_save *save = open_save(PATH, (fw_save_desc){.no_threads = true});
+        assert_true(make_commit(save, 1) && fw_save_wait(save, NULL) == FW_OK);
+        assert_ok(fw_save_put(save, "noise", noise, WORDS * sizeof *noise, NULL));
+        disk_call_after(operation, restore_backup);
+        (void)make_commit(save, 2);
+        assert_int_equal(fw_save_wait(save, NULL), FW_ERROR_FILE);
+        disk_call_after(0, NULL);
+        fw_save_close(save);
+        assert_true(commit_in_file(PATH) == 0 && size_of(PATH) == size_of("backup.farwood"));
+        assert_string_equal(problems_of(PATH), "");
+    }
+    free(noise);
+}
+
+TEST(a_commit_too_large_to_hold_in_memory_is_whole_or_absent)
+{
+    uint64_t *noise = make_noise();
     start_with_one_commit();
     const long small = size_of(PATH);
     fw_save *save = open_save(PATH, (fw_save_desc){0});
@@ -246,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_kill_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half),
         cmocka_unit_test(a_power_cut_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half),
         cmocka_unit_test(a_commit_waits_for_the_disk_about_once),
+        cmocka_unit_test(a_backup_that_is_restored_during_a_long_commit_is_left_alone),
         cmocka_unit_test(a_commit_too_large_to_hold_in_memory_is_whole_or_absent),
         cmocka_unit_test(a_full_disk_at_any_write_keeps_the_last_commit_and_the_edits_since),
         cmocka_unit_test(a_disk_that_stays_full_costs_no_more_memory_and_loses_nothing),

@@ -142,7 +142,9 @@ TEST(all_is_rescued_from_a_save_that_is_overwritten_replaced_or_deleted)
         assert_true(make_commit(save, 4) && fw_save_wait(save, NULL) == FW_ERROR_FILE);
         assert_ok(fw_save_put(save, "uncommitted", "u", 1, NULL));
         (void)remove("rescued.farwood");
-        assert_ok(fw_save_rescue(save, "rescued.farwood", NULL));
+        bool whole;
+        assert_ok(fw_save_rescue(save, "rescued.farwood", &whole, NULL));
+        assert_true(whole == (way != 0));
         assert_string_equal(heard(), "");
         fw_save_close(save);
 

@@ -407,7 +407,7 @@ THREADED_TEST(threads_edit_commit_and_load_beside_a_view)
         quarry_update(&q, &camera);
     }
     assert_ok(fw_save_copy(save, "beside-1.farwood", NULL));
-    assert_ok(fw_save_rescue(save, "beside-2.farwood", NULL));
+    assert_ok(fw_save_rescue(save, "beside-2.farwood", NULL, NULL));
     assert_true(!*problems_of(PATH) && !*problems_of("beside-1.farwood") &&
                 !*problems_of("beside-2.farwood"));
     for (int i = 0; i < 2; i++)
