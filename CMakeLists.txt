@@ -5,7 +5,7 @@ project(farwood VERSION ${version} DESCRIPTION "Outdoor worlds that reach the ho
 
 # Within another project, only the core is built unless more is asked for.
 option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ${PROJECT_IS_TOP_LEVEL})
-option(FARWOOD_IO "Build the file readers (ICU, libtiff, libpng, stb, assimp, meshoptimizer)"
+option(FARWOOD_IO "Build the file readers (ICU, GDAL, libpng, stb, assimp, meshoptimizer)"
        ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_STORE "Build saves (SQLite, zstd)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_NET "Build the server and the client (ENet, zstd, libsodium)" ${PROJECT_IS_TOP_LEVEL})

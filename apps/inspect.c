@@ -16,6 +16,8 @@ static status inspect_heightmap(const arguments *args, cJSON *report, fw_error *
         return STATUS_FAILED;
     cJSON_AddStringToObject(report, "kind", "heightmap");
     cJSON_AddStringToObject(report, "format", file->format);
+    if (file->encoding)
+        cJSON_AddStringToObject(report, "encoding", file->encoding);
     cJSON_AddNumberToObject(report, "width", file->map.width);
     cJSON_AddNumberToObject(report, "height", file->map.height);
     cJSON_AddNumberToObject(report, "min", file->stored_min);
@@ -90,6 +92,17 @@ static survey survey_image(const fw_image *image)
 static bool is_like_a_texture(const fw_image *image, const survey *s)
 {
     return s->has_colour || s->partial > 0 || LARGEST_GREY_TEXTURE % image->width == 0;
+}
+
+static bool has_heights_as_colours(const char *path, const fw_image *image)
+{
+    fw_heightmap_file *file;
+    if (LARGEST_GREY_TEXTURE % image->width == 0 ||
+        fw_heightmap_file_load(path, NULL, &file, NULL) != FW_OK)
+        return false;
+    const bool encoded = strcmp(file->encoding, "grey") != 0;
+    fw_heightmap_file_destroy(file);
+    return encoded;
 }
 
 static void report_image(cJSON *report, const fw_image *image, const survey *s)
@@ -170,7 +183,8 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error)
     if (fw_image_load(args->words[0], &args->settings.load, &image, error) != FW_OK)
         return asked == KIND_IMAGE ? STATUS_FAILED : inspect_heightmap(args, report, error);
     const survey s = survey_image(image);
-    const bool is_image = asked == KIND_IMAGE || is_like_a_texture(image, &s);
+    const bool is_image = asked == KIND_IMAGE || (is_like_a_texture(image, &s) &&
+                                                  !has_heights_as_colours(args->words[0], image));
     if (is_image)
         report_image(report, image, &s);
     fw_image_destroy(image);

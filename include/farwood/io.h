@@ -46,12 +46,13 @@ FW_API const char *fw_preset_name(uint32_t index);
 
 typedef struct fw_heightmap_file {
     fw_heightmap map;              /**< In metres, with voids filled. */
-    const char *format;            /**< "png", "raw", "hgt" or "geotiff". */
+    const char *format;            /**< "png", "raw", "hgt", "geotiff" or "gdal". */
     double stored_min, stored_max; /**< In the file's own units, without voids. */
     double min_height, max_height; /**< In metres. */
     uint64_t voids;                /**< Samples that the file had no value for. */
     bool assumed_cell_size;        /**< Neither the file nor an override gave one. */
     bool assumed_height_range;
+    const char *encoding; /**< Of a PNG: "grey", "terrarium" or "terrain_rgb". Else NULL. */
 } fw_heightmap_file;
 
 /**

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/load.h"
 #include "io/number.h"
+#include "io/sentinels.h"
 #include "io/voids.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ typedef struct loader {
     height_scale scale;
     fwi_voids voids;
     float *row;
+    float sentinel; /* the last that was met, or 0 */
 } loader;
 
 bool fwi_is_heightmap_path(const char *path)
@@ -53,6 +55,10 @@ static fw_result read_row(loader *l, uint32_t z, fw_error *error)
     const fw_result result = l->raster.read_row(&l->raster, z, l->row, error);
     if (result != FW_OK)
         return result;
+    if (l->raster.top_level == 0 && l->raster.offset == 0) { /* else every level is in use */
+        const float sentinel = fwi_sentinels_clear(l->row, l->raster.width);
+        l->sentinel = sentinel != 0 ? sentinel : l->sentinel;
+    }
     float min = (float)l->file->stored_min, max = (float)l->file->stored_max;
     for (uint32_t x = 0; x < l->raster.width; x++) {
         min = fwi_minf(l->row[x], min);
@@ -222,12 +228,11 @@ static fw_result load(loader *l, loaded_heightmap *loaded, fw_error *error)
 {
     fwi_raster *raster = &l->raster;
     const char *path = raster->source.path;
-    if (raster->empty)
-        return all_void(raster, error);
     l->row = fwi_alloc(&loaded->allocator, raster->width * sizeof *l->row);
     if (!l->row)
         return FWI_NO_MEMORY(error, path);
     l->file->format = raster->format;
+    l->file->encoding = raster->encoding ? fwi_encoding_names[raster->encoding - FWI_GREY] : NULL;
     fw_result result = choose_cells(raster, l->file, error);
     if (result == FW_OK)
         result = choose_heights(l, error);
@@ -260,7 +265,7 @@ fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *set
 
     loader l = {.file = &loaded->file};
     fw_result result =
-        fwi_raster_open(&(fwi_raster_source){path, settings, *desc}, &l.raster, error);
+        fwi_raster_open(&(fwi_raster_source){path, settings, *desc, NULL}, &l.raster, error);
     if (result == FW_OK)
         result = load(&l, loaded, error);
     fwi_raster_close(&l.raster);
@@ -270,6 +275,9 @@ fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *set
         fw_heightmap_file_destroy(&loaded->file);
         return result;
     }
+    if (l.sentinel != 0)
+        FWI_WARN(desc, "%s: samples of %s are taken as voids, though the file does not say so",
+                 path, FWI_NUMBER(l.sentinel));
     report(path, desc, &loaded->file);
     report_memory(path, desc, loaded->heights, l.raster.block_bytes);
     *out_file = &loaded->file;

@@ -7,20 +7,46 @@
 
 enum { BATCH = 1024 };
 
-static bool has_sea(const fw_heightmap_file *file)
+/* The lowest polders lie about 7 m below the sea. */
+#define LEAST_SEA_DEPTH 12.0f
+
+typedef struct lowland {
+    size_t level, below; /* samples at exactly 0, and under it */
+    bool level_at_edge, deep_at_edge;
+} lowland;
+
+static lowland survey_lowland(const fw_heightmap *map)
+{
+    lowland found = {0};
+    for (uint32_t z = 0; z < map->height; z++) {
+        for (uint32_t first = 0; first < map->width; first += BATCH) {
+            float heights[BATCH];
+            const uint32_t count = map->width - first < BATCH ? map->width - first : BATCH;
+            fwi_packed_read(map->packed, (size_t)z * map->width + first, count, heights);
+            for (uint32_t i = 0; i < count; i++) {
+                const bool at_edge =
+                    z == 0 || z + 1 == map->height || first + i == 0 || first + i + 1 == map->width;
+                found.level += heights[i] == 0;
+                found.below += heights[i] < 0;
+                found.level_at_edge |= at_edge && heights[i] == 0;
+                found.deep_at_edge |= at_edge && heights[i] < -LEAST_SEA_DEPTH;
+            }
+        }
+    }
+    return found;
+}
+
+/* A survey shows a sea as a plain at exactly 0, or as a deep bed, and either reaches the edge. */
+static bool has_sea(const fw_heightmap_file *file, const fwi_heightmap_settings *settings)
 {
     if (file->assumed_height_range || file->min_height > 0)
         return false;
-    const size_t count = (size_t)file->map.width * file->map.height;
-    size_t low = 0;
-    for (size_t first = 0; first < count && low <= count / 100; first += BATCH) {
-        float heights[BATCH];
-        const size_t size = count - first < BATCH ? count - first : BATCH;
-        fwi_packed_read(file->map.packed, first, size, heights);
-        for (size_t i = 0; i < size; i++)
-            low += heights[i] <= 0;
-    }
-    return low > count / 100;
+    const size_t least = (size_t)file->map.width * file->map.height / 100;
+    const lowland low = survey_lowland(&file->map);
+    const bool user_placed_zero = settings->low < settings->high;
+    if (user_placed_zero || low.deep_at_edge)
+        return low.level + low.below > least;
+    return low.level_at_edge && low.level > least && low.level >= low.below;
 }
 
 static fw_level level_if(bool enabled, double height)
@@ -40,7 +66,7 @@ void fwi_heightmap_fit_world(const fw_heightmap_file *file, fwi_settings *settin
 
     world->heightmap = *map;
     /* Surveys give the sea as exactly 0, so water at 0 would fight with the ground. */
-    world->sea_level = level_if(has_sea(file), 0.5);
+    world->sea_level = level_if(has_sea(file, &settings->heightmap), 0.5);
     world->terrain.rock_line = level_if(alpine, tree_line + 0.08 * relief);
     world->terrain.snow_line = level_if(alpine && snow_line < file->max_height, snow_line);
     world->trees.lowest = (fw_level){0};

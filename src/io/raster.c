@@ -13,7 +13,14 @@ typedef struct file_format {
 static const file_format formats[] = {
     {"png", "png", fwi_raster_open_png},      {"r16", "raw", fwi_raster_open_raw},
     {"raw", "raw", fwi_raster_open_raw},      {"hgt", "hgt", fwi_raster_open_hgt},
-    {"tif", "geotiff", fwi_raster_open_tiff}, {"tiff", "geotiff", fwi_raster_open_tiff},
+    {"tif", "geotiff", fwi_raster_open_gdal}, {"tiff", "geotiff", fwi_raster_open_gdal},
+    {"asc", "gdal", fwi_raster_open_gdal},    {"xyz", "gdal", fwi_raster_open_gdal},
+    {"img", "gdal", fwi_raster_open_gdal},    {"vrt", "gdal", fwi_raster_open_gdal},
+    {"bil", "gdal", fwi_raster_open_gdal},    {"flt", "gdal", fwi_raster_open_gdal},
+    {"dem", "gdal", fwi_raster_open_gdal},    {"dt0", "gdal", fwi_raster_open_gdal},
+    {"dt1", "gdal", fwi_raster_open_gdal},    {"dt2", "gdal", fwi_raster_open_gdal},
+    {"sdat", "gdal", fwi_raster_open_gdal},   {"bt", "gdal", fwi_raster_open_gdal},
+    {"gz", "gdal", fwi_raster_open_gdal},     {"zip", "gdal", fwi_raster_open_gdal},
 };
 
 static const file_format *format_of(const char *path)
@@ -48,6 +55,9 @@ fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_e
     if (source->settings->raw_origin.source && format->open != fwi_raster_open_raw)
         return fwi_origin_fail(&source->settings->raw_origin,
                                "only .r16 and .raw heightmaps take this key", error);
+    if (source->settings->encoding && format->open != fwi_raster_open_png)
+        return fwi_origin_fail(&source->settings->encoding_origin,
+                               "only .png heightmaps take this key", error);
     out->format = format->name;
     return format->open(out, error);
 }

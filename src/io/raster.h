@@ -6,12 +6,13 @@
 #include "io/placement.h"
 #include "io/settings.h"
 
-#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif or .tiff"
+#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif, .asc or the like"
 
 typedef struct fwi_raster_source {
     const char *path;
     const fwi_heightmap_settings *settings;
     fw_load_desc desc;
+    const char *grid_path; /* a tile to whose grid GDAL resamples this one, or NULL */
 } fwi_raster_source;
 
 typedef struct fwi_raster fwi_raster;
@@ -21,11 +22,11 @@ struct fwi_raster {
     fwi_raster_source source;
     fwi_file file; /* a folder has none */
     const char *format;
+    fwi_height_encoding encoding; /* of a PNG */
     uint32_t width, height;
     fwi_placement place;
     double unit, offset;  /* metres = sample * unit + offset; the unit is 0 if unknown */
     double top_level;     /* for levels from 0 to this, such as 255; else 0 */
-    bool empty;           /* known to be all void */
     uint64_t block_bytes; /* what the format makes a reader hold at once, if that can be much */
 
     /* Each row in turn from the north, with its samples from the west. NaN is a void. */
@@ -48,7 +49,7 @@ fw_result fwi_raster_reopen(fwi_raster *raster, fw_error *error);
 fw_result fwi_raster_open_png(fwi_raster *raster, fw_error *error);
 fw_result fwi_raster_open_raw(fwi_raster *raster, fw_error *error);
 fw_result fwi_raster_open_hgt(fwi_raster *raster, fw_error *error);
-fw_result fwi_raster_open_tiff(fwi_raster *raster, fw_error *error);
+fw_result fwi_raster_open_gdal(fwi_raster *raster, fw_error *error);
 fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error);
 
 /* Refuses a size outside the limits. */

@@ -1,10 +1,9 @@
-/* A folder of .hgt or GeoTIFF tiles as one raster. A tile is open only while its rows are read. */
+/* A folder of tiles as one raster. A tile is open only while its rows are read. */
 #include "io/raster.h"
 
 #include "base/maths.h"
 #include "io/folder.h"
 #include "io/load.h"
-#include "io/number.h"
 
 /* Tags are rounded. Across the largest map, both stay a small share of a cell. */
 #define STEP_TOLERANCE 1e-6
@@ -13,9 +12,11 @@
 /* In cells. Nothing so far off fits the limit, and it keeps the numbers exact. */
 #define FARTHEST 1e12
 
+#define METRES_PER_DEGREE 1e5 /* roughly */
+
 typedef struct tile {
     fwi_raster raster;
-    int64_t left, top; /* in samples: from the first tile at first, and then from the map's edge */
+    int64_t left, top; /* in samples: from the finest tile at first, and then from the map's edge */
 } tile;
 
 typedef struct mosaic {
@@ -30,6 +31,13 @@ static bool is_tile_name(const char *name)
     return format && (strcmp(format, "hgt") == 0 || strcmp(format, "geotiff") == 0);
 }
 
+/* Archives and the other kinds are often left beside the tiles that were made from them. */
+static bool is_other_tile_name(const char *name)
+{
+    const char *format = fwi_raster_format(name);
+    return format && strcmp(format, "gdal") == 0 && !fwi_span_is(fwi_path_extension(name), "vrt");
+}
+
 static fw_result check_place(const fwi_raster *r, fw_error *error)
 {
     const fwi_placement *place = &r->place;
@@ -37,9 +45,7 @@ static fw_result check_place(const fwi_raster *r, fw_error *error)
     if (place->coordinates == FWI_SRTM && isnan(place->first_x))
         problem = "the name gives no place; name it like N44W072.hgt, or move it";
     else if (place->coordinates == FWI_UNPLACED || !isfinite(place->first_x + place->first_y))
-        problem = "has no GeoTIFF tags that give its place; move it";
-    else if (fwi_placement_is_rotated(place))
-        problem = "its grid is rotated, so it cannot be a tile; move it";
+        problem = "does not give its place; move it";
     if (problem)
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s out of the folder", r->source.path,
                         problem);
@@ -51,27 +57,11 @@ static bool is_same_step(double a, double b)
     return fabs(a - b) <= STEP_TOLERANCE * fabs(a);
 }
 
-static fw_result check_match(const fwi_raster *a, const fwi_raster *b, fw_error *error)
+static bool has_same_cells(const fwi_placement *p, const fwi_placement *q)
 {
-    const fwi_placement *p = &a->place, *q = &b->place;
-    const char *difference = NULL;
-    if (strcmp(a->format, b->format) != 0)
-        difference = "format";
-    else if (p->coordinates != q->coordinates || p->system != q->system ||
-             !is_same_step(p->unit, q->unit))
-        difference = "coordinate system";
-    else if (a->unit != b->unit || a->offset != b->offset)
-        difference = "the unit, scale or offset of their heights";
-    if (difference)
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s and %s differ in %s, so they cannot be joined",
-                        a->source.path, b->source.path, difference);
-    if (is_same_step(p->x_per_column, q->x_per_column) && is_same_step(p->y_per_row, q->y_per_row))
-        return FW_OK;
-    return FWI_FAIL(
-        error, FW_ERROR_FORMAT,
-        "%s and %s differ in resolution (%s x %s and %s x %s), so they cannot be joined",
-        a->source.path, b->source.path, FWI_NUMBER(p->x_per_column), FWI_NUMBER(-p->y_per_row),
-        FWI_NUMBER(q->x_per_column), FWI_NUMBER(-q->y_per_row));
+    return p->coordinates == q->coordinates && p->system == q->system &&
+           is_same_step(p->unit, q->unit) && is_same_step(p->x_per_column, q->x_per_column) &&
+           is_same_step(fabs(p->y_per_row), fabs(q->y_per_row));
 }
 
 /* The least coordinate of any of a tile's samples. */
@@ -90,41 +80,75 @@ static double north_of(const fwi_raster *r)
     return -lowest(&r->place, -r->place.first_y, -r->place.y_per_row, r->height);
 }
 
-static fw_result locate(const fwi_raster *first, tile *t, fw_error *error)
+/* False unless the tile lies on the grid of `finest`. */
+static bool locate(const fwi_raster *finest, tile *t)
 {
-    const fwi_placement *place = &first->place;
-    double east = west_of(&t->raster) - west_of(first);
+    const fwi_placement *place = &finest->place;
+    double east = west_of(&t->raster) - west_of(finest);
     if (place->coordinates == FWI_SRTM || (place->coordinates == FWI_DEGREES && place->unit == 1))
         east = remainder(east, 360); /* a map may cross the 180th meridian */
     const double x = east / fabs(place->x_per_column);
-    const double z = (north_of(first) - north_of(&t->raster)) / fabs(place->y_per_row);
-    if (!(fabs(x - round(x)) <= PLACE_TOLERANCE && fabs(z - round(z)) <= PLACE_TOLERANCE))
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s and %s are not a whole number of cells apart, so they cannot be joined",
-                        first->source.path, t->raster.source.path);
+    const double z = (north_of(finest) - north_of(&t->raster)) / fabs(place->y_per_row);
+    if (!has_same_cells(place, &t->raster.place) ||
+        !(fabs(x - round(x)) <= PLACE_TOLERANCE && fabs(z - round(z)) <= PLACE_TOLERANCE))
+        return false;
     t->left = (int64_t)round(fwi_clamp(x, -FARTHEST, FARTHEST));
     t->top = (int64_t)round(fwi_clamp(z, -FARTHEST, FARTHEST));
-    return FW_OK;
+    return true;
 }
 
 /* Only the first tile gives warnings, since the others would repeat them. */
-static fw_result survey_tile(const fwi_raster *folder, size_t index, fw_error *error)
+static fw_result survey_tile(const fwi_raster *folder, size_t index, const char *grid_path,
+                             fw_error *error)
 {
     const mosaic *m = folder->reader;
     tile *t = &m->tiles[index];
     fwi_raster_source source = folder->source;
     source.path = fwi_listing_path(&m->listing, index);
-    if (index > 0)
+    source.grid_path = grid_path;
+    if (index > 0 || grid_path)
         source.desc.logger = (fw_logger){0};
-    fw_result result = fwi_raster_open(&source, &t->raster, error);
+    const fw_result result = fwi_raster_open(&source, &t->raster, error);
     fwi_raster_close(&t->raster);
-    if (result == FW_OK)
-        result = check_place(&t->raster, error);
-    if (result == FW_OK && index > 0)
-        result = check_match(&m->tiles[0].raster, &t->raster, error);
-    if (result == FW_OK && index > 0)
-        result = locate(&m->tiles[0].raster, t, error);
-    return result;
+    return result == FW_OK ? check_place(&t->raster, error) : result;
+}
+
+/* In square metres. Degrees are measured at one latitude, or tiles of one grid would differ. */
+static double cell_area(const fwi_raster *r)
+{
+    const double unit = r->place.coordinates == FWI_DEGREES ? METRES_PER_DEGREE : r->place.unit;
+    return fabs(r->place.x_per_column * r->place.y_per_row) * unit * unit;
+}
+
+/* Puts every tile on the grid of the finest. */
+static fw_result align(const fwi_raster *folder, fw_error *error)
+{
+    const mosaic *m = folder->reader;
+    const fwi_raster *finest = &m->tiles[0].raster;
+    for (size_t i = 1; i < m->listing.count; i++)
+        if (cell_area(&m->tiles[i].raster) < 0.999 * cell_area(finest))
+            finest = &m->tiles[i].raster;
+    size_t resampled = 0;
+    for (size_t i = 0; i < m->listing.count; i++) {
+        tile *t = &m->tiles[i];
+        if (locate(finest, t))
+            continue;
+        const bool srtm =
+            finest->place.coordinates == FWI_SRTM || t->raster.place.coordinates == FWI_SRTM;
+        const fw_result result = srtm ? FW_OK : survey_tile(folder, i, finest->source.path, error);
+        if (result != FW_OK)
+            return result;
+        if (!locate(finest, t))
+            return FWI_FAIL(error, FW_ERROR_FORMAT,
+                            "%s and %s differ in format or resolution, so they cannot be joined",
+                            finest->source.path, t->raster.source.path);
+        resampled++;
+    }
+    if (resampled > 0)
+        FWI_WARN(&folder->source.desc, "%s: resampled %zu tile%s to the grid of %s",
+                 folder->source.path, resampled, resampled == 1 ? "" : "s",
+                 fwi_path_name(finest->source.path));
+    return FW_OK;
 }
 
 static fw_result join(fwi_raster *folder, fw_error *error)
@@ -133,13 +157,11 @@ static fw_result join(fwi_raster *folder, fw_error *error)
     tile *const end = m->tiles + m->listing.count;
     const tile *west = m->tiles, *north = west, *south = west;
     int64_t right = 0;
-    folder->empty = true;
     for (const tile *t = m->tiles; t < end; t++) {
         west = t->left < west->left ? t : west;
         north = t->top < north->top ? t : north;
         south = t->top + t->raster.height > south->top + south->raster.height ? t : south;
         right = t->left + t->raster.width > right ? t->left + t->raster.width : right;
-        folder->empty &= t->raster.empty;
     }
     const int64_t left = west->left, top = north->top, bottom = south->top + south->raster.height;
     for (tile *t = m->tiles; t < end; t++) {
@@ -185,14 +207,19 @@ static void report_sea(const fwi_raster *folder)
 }
 
 /* Where tiles overlap, the first by name that has a height gives it. */
-static fw_result add_tile_row(const mosaic *m, tile *t, uint32_t z, float *out, fw_error *error)
+static fw_result add_tile_row(const fwi_raster *folder, tile *t, uint32_t z, float *out,
+                              fw_error *error)
 {
+    const mosaic *m = folder->reader;
     fwi_raster *r = &t->raster;
     fw_result result = z == 0 ? fwi_raster_reopen(r, error) : FW_OK;
     if (result == FW_OK)
         result = r->read_row(r, z, m->row, error);
     if (result != FW_OK)
         return result;
+    if (r->unit != folder->unit || r->offset != folder->offset)
+        for (uint32_t x = 0; x < r->width; x++)
+            m->row[x] = (float)((m->row[x] * r->unit + r->offset - folder->offset) / folder->unit);
     for (uint32_t x = 0; x < r->width; x++)
         out[x] = isfinite(out[x]) ? out[x] : m->row[x];
     if (z + 1 == r->height)
@@ -208,7 +235,7 @@ static fw_result read_row(fwi_raster *folder, uint32_t z, float *out, fw_error *
     fw_result result = FW_OK;
     for (tile *t = m->tiles; t < m->tiles + m->listing.count && result == FW_OK; t++)
         if (z >= t->top && z < t->top + t->raster.height)
-            result = add_tile_row(m, t, (uint32_t)(z - t->top), out + t->left, error);
+            result = add_tile_row(folder, t, (uint32_t)(z - t->top), out + t->left, error);
     const float gap = folder->place.coordinates == FWI_SRTM ? 0 : NAN;
     for (uint32_t x = 0; x < folder->width; x++)
         out[x] = isinf(out[x]) ? gap : out[x];
@@ -236,17 +263,23 @@ fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
     raster->read_row = read_row;
     raster->release = release;
     fw_result result = fwi_folder_list(path, is_tile_name, allocator, &m->listing, error);
+    if (result == FW_OK && m->listing.count == 0) {
+        fwi_listing_free(&m->listing, allocator);
+        result = fwi_folder_list(path, is_other_tile_name, allocator, &m->listing, error);
+    }
     if (result != FW_OK)
         return result;
     if (m->listing.count == 0)
         return FWI_FAIL(error, FW_ERROR_FILE,
-                        "%s: is a directory with no .hgt, .tif or .tiff tiles in it", path);
+                        "%s: is a directory with no .hgt, .tif or other tiles in it", path);
     m->tiles = fwi_alloc_zeroed(allocator, m->listing.count * sizeof *m->tiles);
     if (!m->tiles)
         return FWI_NO_MEMORY(error, path);
 
     for (size_t i = 0; i < m->listing.count && result == FW_OK; i++)
-        result = survey_tile(raster, i, error);
+        result = survey_tile(raster, i, NULL, error);
+    if (result == FW_OK)
+        result = align(raster, error);
     if (result == FW_OK)
         result = join(raster, error);
     if (result != FW_OK)

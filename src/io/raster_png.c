@@ -2,6 +2,7 @@
 #include "io/raster.h"
 
 #include "base/memory.h"
+#include "io/height_colours.h"
 #include "io/load.h"
 
 #include <math.h>
@@ -130,6 +131,10 @@ static fw_result read_row(fwi_raster *raster, uint32_t z, float *out, fw_error *
             p[c] = wide ? next[0] << 8 | next[1] : next[0];
         const bool grey = channels < 3 || (p[0] == p[1] && p[1] == p[2]);
         const bool clear = (channels == 2 && p[1] == 0) || (channels == 4 && p[3] == 0);
+        if (raster->encoding != FWI_GREY) {
+            out[x] = clear ? NAN : (float)(p[0] << 16 | p[1] << 8 | p[2]);
+            continue;
+        }
         coloured |= !grey && !clear;
         out[x] = clear  ? NAN
                  : grey ? (float)p[0]
@@ -149,10 +154,57 @@ static void release(fwi_raster *raster)
     fwi_free(raster->source.desc.allocator, r->pixels);
 }
 
+/* Reads the file through once more, but most that are neither show it in their first row. */
+static fw_result recognise(fwi_raster *raster, fw_error *error)
+{
+    fwi_heightmap_settings settings = *raster->source.settings;
+    settings.encoding = FWI_GREY;
+    fwi_raster_source source = raster->source;
+    source.settings = &settings;
+    fwi_raster scout;
+    fwi_colour_evidence evidence = {0};
+    fw_result result = fwi_raster_open(&source, &scout, error);
+    for (uint32_t z = 0; result == FW_OK && z < scout.height; z++) {
+        const png_reader *r = scout.reader;
+        result = guard(unpack_row, &scout, z, error);
+        if (result == FW_OK &&
+            !fwi_colour_evidence_add(&evidence, r->pixels + (r->passes > 1 ? z * r->row_bytes : 0),
+                                     scout.width, png_get_channels(r->png, r->info)))
+            break;
+    }
+    fwi_raster_close(&scout);
+    raster->encoding = fwi_colour_evidence_verdict(&evidence);
+    if (result == FW_OK && raster->encoding != FWI_GREY)
+        FWI_WARN(&raster->source.desc,
+                 "%s: its colours are taken as heights in the %s encoding; if that is wrong, set "
+                 "heightmap.encoding",
+                 raster->file.path, fwi_encoding_names[raster->encoding - FWI_GREY]);
+    return result;
+}
+
+static fw_result choose_encoding(fwi_raster *raster, fw_error *error)
+{
+    const png_reader *r = raster->reader;
+    const fwi_height_encoding stated = raster->source.settings->encoding;
+    const bool has_three_bytes =
+        raster->top_level == UINT8_MAX && png_get_channels(r->png, r->info) >= 3;
+    raster->encoding = stated ? stated : FWI_GREY;
+    const fw_result result = !stated && has_three_bytes ? recognise(raster, error) : FW_OK;
+    if (result != FW_OK || raster->encoding == FWI_GREY)
+        return result;
+    if (!has_three_bytes)
+        return fwi_origin_fail(&raster->source.settings->encoding_origin,
+                               "that encoding needs a PNG in 8-bit colour", error);
+    raster->top_level = 0;
+    raster->unit = raster->encoding == FWI_TERRARIUM ? 1.0 / 256 : 0.1;
+    raster->offset = raster->encoding == FWI_TERRARIUM ? -32768 : -10000;
+    return FW_OK;
+}
+
 fw_result fwi_raster_open_png(fwi_raster *raster, fw_error *error)
 {
     uint8_t signature[SIGNATURE_BYTES];
-    const fw_result result = fwi_file_read(&raster->file, signature, sizeof signature, error);
+    fw_result result = fwi_file_read(&raster->file, signature, sizeof signature, error);
     if (result != FW_OK)
         return result;
     if (png_sig_cmp(signature, 0, sizeof signature) != 0)
@@ -168,5 +220,6 @@ fw_result fwi_raster_open_png(fwi_raster *raster, fw_error *error)
     r->info = png_create_info_struct(r->png);
     if (!r->info)
         return FWI_NO_MEMORY(error, raster->file.path);
-    return guard(read_header, raster, 0, error);
+    result = guard(read_header, raster, 0, error);
+    return result == FW_OK ? choose_encoding(raster, error) : result;
 }

@@ -74,6 +74,19 @@ static bool set_byte_order(fwi_settings *settings, const fwi_given *value, fw_er
     return true;
 }
 
+const char *const fwi_encoding_names[] = {"grey", "terrarium", "terrain_rgb", NULL};
+
+static bool set_encoding(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    int index;
+    if (!fwi_value_choice(value->text, fwi_encoding_names, &index, cause))
+        return false;
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = map->encoding_origin = value->origin;
+    map->encoding = (fwi_height_encoding)(FWI_GREY + index);
+    return true;
+}
+
 static bool keep_unless_none(fwi_given *kept, const fwi_given *value)
 {
     *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
@@ -115,6 +128,7 @@ static const struct {
     {"heightmap.height_range", set_height_range},
     {"heightmap.width", set_width},
     {"heightmap.byte_order", set_byte_order},
+    {"heightmap.encoding", set_encoding},
     {"trees.species", set_species},
     {"trees.model", set_model},
     {"trees.mask", set_mask},

@@ -15,6 +15,16 @@
 
 typedef enum fwi_byte_order { FWI_ORDER_UNSTATED, FWI_ORDER_LITTLE, FWI_ORDER_BIG } fwi_byte_order;
 
+typedef enum fwi_height_encoding {
+    FWI_ENCODING_UNSTATED,
+    FWI_GREY,
+    FWI_TERRARIUM,
+    FWI_TERRAIN_RGB
+} fwi_height_encoding;
+
+/* Of each, from FWI_GREY on, and then NULL. */
+extern const char *const fwi_encoding_names[];
+
 /* Zero stands for a key that was not given. */
 typedef struct fwi_heightmap_settings {
     fwi_span file;
@@ -22,7 +32,8 @@ typedef struct fwi_heightmap_settings {
     double low, high; /* low < high if given */
     uint32_t width;
     fwi_byte_order byte_order;
-    fwi_origin file_origin;
+    fwi_height_encoding encoding;
+    fwi_origin file_origin, encoding_origin;
     fwi_origin any_origin; /* of some heightmap key */
     fwi_origin raw_origin; /* of some key that only raw files take */
 } fwi_heightmap_settings;

@@ -117,8 +117,15 @@ static fw_result describe(const world_source *source, const fw_load_desc *desc, 
         return result;
     if (world->heightmap)
         fwi_heightmap_fit_world(world->heightmap, layers);
+    const fw_level assumed = layers->file.world.sea_level;
     result = apply_keys(source, desc, layers, error);
     world->file = layers->file;
+    const fw_level sea = world->file.world.sea_level;
+    if (result == FW_OK && world->heightmap && assumed.enabled && sea.enabled &&
+        sea.height == assumed.height)
+        FWI_WARN(desc,
+                 "the heightmap seems to show a sea, so one is assumed; if that is wrong, set "
+                 "world.sea_level to none");
     return result;
 }
 

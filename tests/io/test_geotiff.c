@@ -86,7 +86,7 @@ TEST(feet_become_metres)
 {
     tiff_image image = utm;
     image.first = 1000;
-    memcpy(image.keys, (uint16_t[3][2]){{1024, 1}, {3076, 9002}}, sizeof image.keys);
+    memcpy(image.keys, (uint16_t[3][2]){{1024, 1}, {3072, 2222}}, sizeof image.keys);
     const fw_heightmap_file *file = load_tiff(&image);
     assert_near(file->map.cell_x, 9.144, 1e-9);
     assert_near(file->map.heights[0], 304.8, 1e-4);
@@ -153,19 +153,21 @@ TEST(one_large_strip_is_read_whichever_way_up_it_is)
         assert_near(heights[i], 300 * 300 - 1 - i, 0);
 }
 
-TEST(an_absent_tile_is_void)
+TEST(an_absent_tile_is_nodata_or_else_0)
 {
     tiff_image image = utm;
     image.tiled = image.sparse = true;
+    const fw_heightmap_file *file = load_tiff(&image);
+    assert_true(file->voids == 0 && file->map.heights[1] == 0);
+    image.nodata = "-1";
     assert_int_equal(load_tiff(&image)->voids, 16 * 16);
 }
 
-TEST(an_orientation_tag_gets_a_warning)
+TEST(an_orientation_tag_yields_to_the_place)
 {
     tiff_image image = utm;
     image.orientation = ORIENTATION_BOTLEFT;
     assert_true(load_tiff(&image)->map.heights[1] == 1);
-    assert_contains(warnings(), "Orientation");
 }
 
 /* A square of floats in one block, for which it has `size` bytes. */
@@ -198,17 +200,11 @@ TEST(a_small_tiff_that_declares_a_huge_size_is_refused_at_once)
 {
     assert_contains(refuse_declared(100000, COMPRESSION_LZW, false, 8, FW_ERROR_LIMIT),
                     "limit of 2 to 32768 samples");
-    for (int tiled = 0; tiled < 2; tiled++) {
-        assert_contains(refuse_declared(32768, COMPRESSION_LZW, tiled, 8, FW_ERROR_FORMAT),
-                        "too short for the size that it declares");
-        assert_contains(refuse_declared(32768, COMPRESSION_NONE, tiled, 8, FW_ERROR_FORMAT),
-                        "truncated");
-    }
-    assert_contains(refuse_declared(16384, COMPRESSION_LZW, true, 0, FW_ERROR_FORMAT),
-                    "every sample is a void");
-    if (TIFFIsCODECConfigured(COMPRESSION_LZMA))
-        assert_contains(refuse_declared(32768, COMPRESSION_LZMA, true, 8, FW_ERROR_LIMIT),
+    for (int tiled = 0; tiled < 2; tiled++)
+        assert_contains(refuse_declared(32768, COMPRESSION_LZW, tiled, 8, FW_ERROR_LIMIT),
                         "limit of 1 GiB");
+    assert_contains(refuse_declared(32768, COMPRESSION_NONE, false, 8, FW_ERROR_FORMAT),
+                    "truncated");
 }
 
 TEST(a_damaged_tiff_is_refused)
@@ -225,7 +221,7 @@ TEST(a_damaged_tiff_is_refused)
     write_bytes("m.TIF", bytes, size);
     assert_contains(refusal("m.TIF", NULL, FW_ERROR_FORMAT), "damaged");
     write_text("m.TIF", "<html>");
-    assert_contains(refusal("m.TIF", NULL, FW_ERROR_FORMAT), "not a TIFF");
+    assert_contains(refusal("m.TIF", NULL, FW_ERROR_FORMAT), "of another kind");
 }
 
 int main(void)
@@ -241,8 +237,8 @@ int main(void)
         cmocka_unit_test(a_plain_tiff_gets_the_default_scale),
         cmocka_unit_test(cells_and_heights_beyond_the_limits_are_refused),
         cmocka_unit_test(one_large_strip_is_read_whichever_way_up_it_is),
-        cmocka_unit_test(an_absent_tile_is_void),
-        cmocka_unit_test(an_orientation_tag_gets_a_warning),
+        cmocka_unit_test(an_absent_tile_is_nodata_or_else_0),
+        cmocka_unit_test(an_orientation_tag_yields_to_the_place),
         cmocka_unit_test(a_small_tiff_that_declares_a_huge_size_is_refused_at_once),
         cmocka_unit_test(a_damaged_tiff_is_refused),
     };

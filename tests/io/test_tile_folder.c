@@ -118,7 +118,7 @@ TEST(hgt_tiles_that_cannot_be_joined_are_named)
     write_flat_hgt("bad/N10E010.hgt", HGT_SIDE);
     write_flat_hgt("bad/N10E011.hgt", 3601);
     assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT),
-                    "bad/N10E010.hgt and bad/N10E011.hgt differ in resolution");
+                    "bad/N10E011.hgt and bad/N10E010.hgt differ in format or resolution");
     write_flat_hgt("bad/N10E011.hgt", 1000);
     assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "bad/N10E011.hgt: is truncated");
     write_flat_hgt("bad/N10E011.hgt", HGT_SIDE);
@@ -127,7 +127,7 @@ TEST(hgt_tiles_that_cannot_be_joined_are_named)
     assert_int_equal(rename("bad/tile.hgt", "bad/N50E100.hgt"), 0);
     assert_contains(refusal_at_once("bad", FW_ERROR_LIMIT), "bad: 109201 x 49201 is outside");
     write_tiff_as("bad/a.tif", &utm);
-    assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "and bad/a.tif differ in format");
+    assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "differ in format");
 }
 
 TEST(geotiff_tiles_equal_one_file_with_or_without_overlap)
@@ -164,6 +164,7 @@ TEST(a_gap_between_geotiff_tiles_is_void_and_a_void_yields_to_a_height)
     write_part("gap/b.tif", map, 0, 0, WIDTH, HEIGHT);
     write_part("gap/c.tif", map, 0, HEIGHT, 2 * WIDTH, HEIGHT);
     map.tiled = map.sparse = true;
+    map.nodata = "nan";
     write_part("gap/a.tif", map, 1, 1, 17, 17);
     map = whole_map();
     map.ground = hills_without_a_corner;
@@ -194,26 +195,53 @@ static const char *refuse_beside_utm(const tiff_image *other, fw_result expected
 TEST(geotiff_tiles_that_cannot_be_joined_are_named)
 {
     make_folder("odd");
-    assert_contains(refusal_at_once("odd", FW_ERROR_FILE), "no .hgt, .tif or .tiff tiles");
+    assert_contains(refusal_at_once("odd", FW_ERROR_FILE), "no .hgt, .tif or other tiles");
     tiff_image other = utm;
-    other.scale[0] = 10;
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT),
-                    "odd/a.tif and odd/b.tif differ in resolution (30 x 20 and 10 x 20)");
-    other.keys[1][1] = 32620;
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT),
-                    "odd/a.tif and odd/b.tif differ in coordinate system");
-    other = utm;
-    memcpy(other.keys[2], (uint16_t[]){4099, 9002}, sizeof other.keys[2]);
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT), "unit, scale or offset");
-    other = utm;
-    other.easting = 45;
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT), "not a whole number of cells");
     other.easting = 3e300;
     assert_contains(refuse_beside_utm(&other, FW_ERROR_LIMIT), "32768 samples a side");
     other.scale[0] = 0;
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT), "odd/b.tif: has no GeoTIFF tags");
-    other.matrix = (const double[16]){[0] = 5, [1] = 1, [4] = 1, [5] = -5, [15] = 1};
-    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT), "odd/b.tif: its grid is rotated");
+    assert_contains(refuse_beside_utm(&other, FW_ERROR_FORMAT),
+                    "odd/b.tif: does not give its place");
+}
+
+static double slope(uint32_t x, uint32_t z)
+{
+    return 100 + (x + 0.5) + 2 * (z + 0.5);
+}
+
+/* The same ground from 20 columns on, in cells twice as wide, and in units of half a metre. */
+static double coarse_slope(uint32_t x, uint32_t z)
+{
+    return 2 * (100 + (20 + 2 * x + 1) + 2 * (z + 0.5));
+}
+
+TEST(tiles_of_other_resolutions_units_and_systems_are_resampled_to_the_finest)
+{
+    make_folder("mixed");
+    tiff_image fine = utm, coarse = utm;
+    fine.width = 20;
+    fine.easting = 500000;
+    fine.ground = slope;
+    coarse.width = 10;
+    coarse.scale[0] = 60;
+    coarse.easting = fine.easting + 20 * 30;
+    coarse.ground = coarse_slope;
+    coarse.metadata =
+        "<GDALMetadata><Item name=\"SCALE\" sample=\"0\" role=\"scale\">0.5</Item></GDALMetadata>";
+    write_tiff_as("mixed/b.tif", &fine);
+    for (int southern = 0; southern < 2; southern++) {
+        /* UTM's southern zones count from 10,000 km south of the equator. */
+        coarse.keys[1][1] = (uint16_t)(fine.keys[1][1] + 100 * southern);
+        coarse.northing = fine.northing + 1e7 * southern;
+        write_tiff_as("mixed/a.tif", &coarse);
+        const fw_heightmap_file *file = load_heightmap("mixed", NULL);
+        assert_int_equal(file->map.width, 40);
+        assert_int_equal(file->map.height, HEIGHT);
+        assert_int_equal(file->voids, 0);
+        for (uint32_t i = 0; i < 40 * HEIGHT; i++)
+            assert_near(file->map.heights[i], slope(i % 40, i / 40), 0.51);
+        assert_contains(warnings(), "resampled 1 tile to the grid of b.tif");
+    }
 }
 
 int main(void)
@@ -226,6 +254,7 @@ int main(void)
         cmocka_unit_test(geotiff_tiles_equal_one_file_with_or_without_overlap),
         cmocka_unit_test(a_gap_between_geotiff_tiles_is_void_and_a_void_yields_to_a_height),
         cmocka_unit_test(south_up_tiles_are_placed_too),
+        cmocka_unit_test(tiles_of_other_resolutions_units_and_systems_are_resampled_to_the_finest),
         cmocka_unit_test(geotiff_tiles_that_cannot_be_joined_are_named),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

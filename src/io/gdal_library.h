@@ -1,0 +1,64 @@
+/*
+ * GDAL, loaded when the first geographic file is opened. So a program that opens none neither needs
+ * it nor waits for it, and no program links it.
+ */
+#ifndef FWI_GDAL_LIBRARY_H
+#define FWI_GDAL_LIBRARY_H
+
+#include "io/load.h"
+
+#include <cpl_conv.h>
+#include <cpl_http.h>
+#include <gdal.h>
+#include <gdal_alg.h>
+#include <gdal_utils.h>
+#include <ogr_srs_api.h>
+
+#define FWI_GDAL_FUNCTIONS(X)                                                                      \
+    X(CPLCalloc)                                                                                   \
+    X(CPLStrdup) X(VSIFree) X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption) X(   \
+        CPLPushErrorHandlerEx) X(CPLPopErrorHandler) X(CPLGetErrorHandlerUserData)                 \
+        X(CPLHTTPPushFetchCallback) X(CPLHTTPPopFetchCallback) X(GDALOpenEx) X(GDALClose) X(       \
+            GDALFlushCache) X(GDALGetDatasetDriver) X(GDALGetDescription) X(GDALGetMetadataItem)   \
+            X(GDALGetGeoTransform) X(GDALGetSpatialRef) X(GDALGetRasterXSize) X(                   \
+                GDALGetRasterYSize) X(GDALGetRasterCount) X(GDALGetRasterBand) X(GDALGetBlockSize) \
+                X(GDALGetRasterDataType) X(GDALGetDataTypeSizeBytes) X(GDALGetRasterNoDataValue)   \
+                    X(GDALGetRasterScale) X(GDALGetRasterOffset) X(GDALGetRasterUnitType)          \
+                        X(GDALGetMaskFlags) X(GDALGetMaskBand) X(GDALRasterIO) X(OSRIsGeographic)  \
+                            X(OSRIsVertical) X(OSRGetAngularUnits) X(OSRGetLinearUnits)            \
+                                X(OSRGetTargetLinearUnits) X(OSRGetName) X(OSRExportToProj4)       \
+                                    X(CPLsnprintf) X(GDALGetProjectionRef)                         \
+                                        X(GDALCreateGenImgProjTransformer2)                        \
+                                            X(GDALGenImgProjTransform)                             \
+                                                X(GDALDestroyGenImgProjTransformer) X(GDALWarp)    \
+                                                    X(GDALWarpAppOptionsNew)                       \
+                                                        X(GDALWarpAppOptionsFree)
+
+typedef struct fwi_gdal_functions {
+#define FWI_DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    FWI_GDAL_FUNCTIONS(FWI_DECLARE)
+#undef FWI_DECLARE
+} fwi_gdal_functions;
+
+/* Usable once fwi_gdal_load() has succeeded. */
+extern fwi_gdal_functions fwi_gdal;
+
+/* The drivers that a file may be opened with, as GDALOpenEx() takes them. */
+extern const char *const fwi_gdal_drivers[];
+
+/* `path` is the file that needs it, for the message. */
+fw_result fwi_gdal_load(const char *path, fw_error *error);
+
+enum { FWI_GDAL_OPTIONS = 10 };
+
+/* Calls into GDAL on one thread. Meanwhile it is quiet, and cannot reach the network. */
+typedef struct fwi_gdal_scope {
+    char *host_options[FWI_GDAL_OPTIONS];
+    char problem[256]; /* the first failure, or the first sign of a truncated file */
+    bool out_of_memory;
+} fwi_gdal_scope;
+
+void fwi_gdal_enter(fwi_gdal_scope *scope);
+void fwi_gdal_leave(fwi_gdal_scope *scope);
+
+#endif

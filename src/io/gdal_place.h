@@ -1,0 +1,14 @@
+/* Where a raster of GDAL's lies, and what its heights mean. */
+#ifndef FWI_GDAL_PLACE_H
+#define FWI_GDAL_PLACE_H
+
+#include "io/gdal_library.h"
+#include "io/raster.h"
+
+/* Sets the raster's place, unit and offset, if the file gives any. Call it within a scope. */
+void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster);
+
+/* Then sets the place alone again, to that of the dataset as it was warped. */
+void fwi_gdal_place_warped(GDALDatasetH warped, fwi_raster *raster);
+
+#endif
