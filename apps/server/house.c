@@ -1,5 +1,6 @@
 #include "server/house.h"
 
+#include "common/rescue.h"
 #include "common/support.h"
 
 #include <stdarg.h>
@@ -133,7 +134,7 @@ static bool commit_and_wait(house *h, fw_error *error)
            fw_save_wait(h->w.save, error) == FW_OK;
 }
 
-bool house_close(house *h, fw_error *error)
+bool house_close(house *h, const char *path, fw_error *error)
 {
     const bool served = h->server != NULL;
     if (served && commit_and_wait(h, NULL)) /* so that no client reports its last edits as lost */
@@ -142,6 +143,10 @@ bool house_close(house *h, fw_error *error)
     h->server = NULL;
     fw_roster_destroy(h->roster);
     const bool ok = !served || commit_and_wait(h, error);
+    if (!ok) {
+        rescue_world(&h->w, path, error);
+        log_line("NOT SAVED, and stopped: %s", error->message);
+    }
     close_world(&h->w, false);
     return ok;
 }

@@ -26,7 +26,7 @@ void house_furnish(house *h, fw_server_desc *desc);
 /* Call it after each tick. It commits what has changed, and acknowledges what is durable. */
 void house_tend(house *h);
 
-/* Stops the server, and returns once all is durable. */
-bool house_close(house *h, fw_error *error);
+/* Stops the server, and returns once all is durable. If the save at `path` fails, it is rescued. */
+bool house_close(house *h, const char *path, fw_error *error);
 
 #endif

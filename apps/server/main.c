@@ -161,7 +161,7 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
         serve(&h, &control, args->values[OPTION_JSON] ? report : NULL);
     }
     control_close(&control);
-    ok &= house_close(&h, error);
+    ok &= house_close(&h, args->words[0], error);
     fw_enet_destroy(enet);
     if (ok)
         log_line("saved %s, and stopped", args->words[0]);

@@ -352,6 +352,31 @@ TEST(an_idle_server_notices_that_its_save_was_deleted)
     RUN_UNTIL(round % 20 == 0 && shell("grep 'NOT SAVED' log.txt") == 0);
 }
 
+TEST(edits_that_cannot_be_saved_are_rescued_on_stopping)
+{
+    start_server("--from blocks");
+    const visitor *ann = join((fw_client_desc){0});
+    const fw_block_place before = box_above(ann).low, after = box_above(ann).high;
+    put(ann, before, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).saved == 1);
+    assert_int_equal(remove("s.farwood"), 0);
+    put(ann, after, FW_FIRST_OWN_BLOCK + 1);
+    const visitor *bob = join((fw_client_desc){.name = "Bob"});
+    RUN_UNTIL(fw_world_block(fw_client_world(bob->client), after) == FW_FIRST_OWN_BLOCK + 1);
+    const int status = stop_server(SIGTERM);
+    assert_true(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+
+    assert_int_equal(shell("sed -n 's/.*Z NOT SAVED, and stopped: .* rescued in //p' log.txt"), 0);
+    output[strcspn(output, "\n")] = '\0';
+    assert_contains(output, "/farwood/s-rescued-");
+    fw_save *save;
+    assert_ok(fw_save_open(output, NULL, &save, NULL));
+    assert_int_equal(fw_world_block(fw_save_world(save), before), FW_FIRST_OWN_BLOCK);
+    assert_int_equal(fw_world_block(fw_save_world(save), after), FW_FIRST_OWN_BLOCK + 1);
+    assert_ok(fw_save_get(save, "farwood.guest.Bob", NULL, 0, &(size_t){0}, NULL));
+    fw_save_close(save);
+}
+
 TEST(bots_and_two_viewers_play_together)
 {
     start_server("--from island");
@@ -420,6 +445,7 @@ int main(void)
         cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
                                   clear_up),
         cmocka_unit_test_teardown(an_idle_server_notices_that_its_save_was_deleted, clear_up),
+        cmocka_unit_test_teardown(edits_that_cannot_be_saved_are_rescued_on_stopping, clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
         cmocka_unit_test_teardown(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost,
                                   clear_up),
