@@ -10,9 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #define BOOKMARK_KEY "farwood.viewer"
+#define SOURCE_KEY "farwood.source"
 #define AUTOSAVE_MS 2000
 
 /* Walks through the saves of one stem, such as ~/.local/share/farwood/island-3.farwood. */
@@ -60,7 +62,7 @@ static void tell(const fw_error *news)
     (void)fprintf(stderr, "farwood: note: %s\n", news->message);
 }
 
-static bool suits(const char *path, const fw_save_identity *world)
+static bool has_terrain(const char *path, const fw_save_identity *world)
 {
     fw_save_identity stored;
     fw_error cause;
@@ -71,7 +73,42 @@ static bool suits(const char *path, const fw_save_identity *world)
     return false;
 }
 
-/* The save that was in use before, or else the last that was written, if it has this terrain. */
+/* A save that names no source, as those of release 1, goes with any. */
+static bool has_source(const char *path, const char *source)
+{
+    const fw_save_desc desc = {.read_only = true, .no_threads = true};
+    fw_save *save;
+    fw_error cause;
+    if (fw_save_open(path, &desc, &save, &cause) != FW_OK) {
+        tell(&cause);
+        return false;
+    }
+    char stored[PATH_MAX] = "";
+    const fw_result result =
+        fw_save_get(save, SOURCE_KEY, stored, sizeof stored - 1, &(size_t){0}, &cause);
+    fw_save_close(save);
+    if (result != FW_OK && result != FW_ERROR_NOT_FOUND)
+        tell(&cause);
+    return result == FW_OK ? strcmp(stored, source) == 0 : result == FW_ERROR_NOT_FOUND;
+}
+
+static bool keep_source(const autosave *a, fw_error *error)
+{
+    return !*a->source ||
+           fw_save_put(a->w->save, SOURCE_KEY, a->source, strlen(a->source), error) == FW_OK;
+}
+
+/* As in loading, a preset comes before a file of its name. */
+static void name_source(autosave *a, const char *source)
+{
+    const char *preset;
+    for (uint32_t i = 0; (preset = fw_preset_name(i)) && strcasecmp(source, preset) != 0;)
+        i++;
+    if (preset || !realpath(source, a->source))
+        (void)snprintf(a->source, sizeof a->source, "%s", preset ? preset : source);
+}
+
+/* Of the saves with this terrain and source, the one in use before, or else the last written. */
 static bool find_save(autosave *a, const char *earlier)
 {
     const fw_save_identity world = {fw_world_fingerprint(a->w->world),
@@ -87,7 +124,7 @@ static bool find_save(autosave *a, const char *earlier)
             continue;
         const double written = in_use ? INFINITY : (double)file.st_mtime;
         if ((written > latest || (written == latest && list.number > highest)) &&
-            suits(list.path, &world)) {
+            has_terrain(list.path, &world) && has_source(list.path, a->source)) {
             latest = written;
             highest = list.number;
             memcpy(a->path, list.path, sizeof a->path);
@@ -118,6 +155,8 @@ bool autosave_open(autosave *a, loaded *w, const char *source, fw_error *out_new
                    name);
     if (w->save)
         (void)snprintf(a->path, sizeof a->path, "%s", source);
+    else
+        name_source(a, source);
     const bool found = w->file && find_save(a, earlier.path);
     if (found)
         resume(a, out_news);
@@ -165,7 +204,7 @@ static bool start_commit(autosave *a, const bookmark *mark, fw_error *error)
 {
     const double n[] = {mark->position.x, mark->position.y, mark->position.z, mark->yaw,
                         mark->pitch,      mark->walking,    mark->following};
-    return (a->w->save || make_own_save(a, error)) &&
+    return (a->w->save || make_own_save(a, error)) && keep_source(a, error) &&
            keep_numbers(a->w->save, BOOKMARK_KEY, n, COUNT(n), error) &&
            fw_save_commit(a->w->save, NULL, error) == FW_OK;
 }

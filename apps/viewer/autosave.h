@@ -7,14 +7,17 @@
 
 #include "viewer/controls.h"
 
+#include <limits.h>
+
 /* Start from `disabled` and `fresh`. */
 typedef struct autosave {
     bool disabled;
     bool fresh; /* no earlier save is resumed */
     loaded *w;
-    char stem[64];     /* of the world's name, which starts the names of its saves */
-    char path[4096];   /* of the save; empty until there is one */
-    double checked_at; /* in ms */
+    char stem[64];         /* of the world's name, which starts the names of its saves */
+    char source[PATH_MAX]; /* a preset's name or a file's real path; empty if it is a save */
+    char path[4096];       /* of the save; empty until there is one */
+    double checked_at;     /* in ms */
     bool failing;
     fw_error error;
 } autosave;

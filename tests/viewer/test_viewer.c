@@ -258,6 +258,56 @@ TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain)
     }
 }
 
+static fw_save_identity identity_of(const char *path)
+{
+    fw_save_identity identity;
+    assert_ok(fw_save_identify(path, &identity, NULL));
+    return identity;
+}
+
+TEST(files_with_one_name_and_terrain_have_a_save_each)
+{
+    assert_int_equal(shell("mkdir p1 p2; ln -s p1 link; echo world.ground = blocks | "
+                           "tee p1/world.ini >p2/world.ini; "
+                           "echo 'block.tin.color = #8090a0' >>p2/world.ini"),
+                     0);
+    open_viewer("p1/world.ini --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place first = build();
+    const uint64_t fingerprint = fw_world_fingerprint(v.play.world);
+    drop("p2/world.ini");
+    assert_false(has_planks(first));
+    assert_true(quit(&(fw_error){0}));
+
+    open_viewer("p2/world.ini --at 70,~30,9 --look 20,-80" SMALL);
+    assert_false(has_planks(first));
+    const fw_block_place second = build();
+    assert_true(quit(&(fw_error){0}));
+    assert_int_equal(identity_of("farwood/world-1.farwood").fingerprint, fingerprint);
+    assert_int_not_equal(identity_of("farwood/world-2.farwood").fingerprint, fingerprint);
+
+    open_viewer("link/world.ini" SMALL);
+    assert_true(has_planks(first) && !has_planks(second));
+    drop("p2/world.ini");
+    assert_true(has_planks(second) && !has_planks(first));
+    assert_true(quit(&(fw_error){0}));
+    open_viewer("p2/world.ini --no-save" SMALL);
+    assert_false(has_planks(second));
+}
+
+TEST(a_save_that_names_no_source_goes_to_the_first_world_that_resumes_it)
+{
+    assert_int_equal(shell("mkdir -p farwood q; echo world.ground = blocks | tee o.ini >q/o.ini"),
+                     0);
+    run("farwood new farwood/o-1.farwood --from o.ini");
+    open_viewer("farwood/o-1.farwood --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place place = build();
+    assert_true(quit(&(fw_error){0}));
+    open_viewer("q/o.ini" SMALL);
+    assert_true(has_planks(place));
+    drop("o.ini");
+    assert_false(has_planks(place));
+}
+
 TEST(edits_that_cannot_be_saved_are_rescued_on_quitting)
 {
     run("farwood new gone.farwood --from blocks");
@@ -408,6 +458,8 @@ int main(void)
         VIEWER_TEST(edits_are_kept_before_the_world_changes_or_else_it_stays),
         VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
         VIEWER_TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain),
+        VIEWER_TEST(files_with_one_name_and_terrain_have_a_save_each),
+        VIEWER_TEST(a_save_that_names_no_source_goes_to_the_first_world_that_resumes_it),
         VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
         VIEWER_TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell),
         cmocka_unit_test(preferences_may_bind_punctuation_and_outlive_a_bad_line),
