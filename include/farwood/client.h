@@ -25,7 +25,8 @@ typedef struct fw_client_desc {
 
     /**
      * In place of the server's description, as a world with the host's own terrain needs. It must
-     * have the same fingerprint, and stay valid until the client has a world.
+     * have the same fingerprint, and stay valid until the client has a world. Placeholders that the
+     * server's save has added are added here too.
      */
     const fw_world_desc *world;
     /** As in fw_world_desc, for the client and a world that is made from the server's. */

@@ -138,9 +138,46 @@ fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_err
             : FW_OK;
     fwi_free(desc.allocator, types);
     if (complete) {
+        const fw_world *old = *world;
+        complete->placeholder_blocks =
+            old->placeholder_blocks + desc.blocks.type_count - old->desc.blocks.type_count;
+        complete->placeholder_species =
+            old->placeholder_species + desc.trees.species_count - old->desc.trees.species_count;
         fw_world_destroy(*world);
         *world = complete;
         memset(names->listed_blocks, 0, sizeof names->listed_blocks); /* ids have moved */
     }
+    return result;
+}
+
+void fwi_placeholders_write(const fw_world *world, fwi_writer *out)
+{
+    const fw_blocks_desc *blocks = &world->desc.blocks;
+    const fw_trees_desc *trees = &world->desc.trees;
+    for (uint32_t left = world->placeholder_blocks; left > 0; left--) {
+        fwi_put_count(out, FWI_BLOCK_NAME);
+        fwi_put_text(out, blocks->types[blocks->type_count - left].name);
+    }
+    for (uint32_t left = world->placeholder_species; left > 0; left--) {
+        fwi_put_count(out, FWI_SPECIES_NAME);
+        fwi_put_text(out, trees->species[trees->species_count - left].name);
+    }
+}
+
+/* The list is taken as it is, since making the world refuses a name that is bad or repeated. */
+fw_result fwi_placeholders_read(fwi_reader in, fw_world **world, fw_error *error)
+{
+    fwi_name_kind kind;
+    for (fwi_reader rest = in; rest.left > 0;) {
+        const char *name = next(&rest, &kind);
+        if (!name || !*name)
+            return FWI_FAIL(error, FW_ERROR_FORMAT, "its list of placeholders is damaged");
+    }
+    const fw_allocator allocator = (*world)->desc.allocator;
+    fwi_used_names names = {.list.allocator = &allocator};
+    const size_t size = in.left;
+    fwi_put_bytes(&names.list, fwi_get_bytes(&in, size), size);
+    const fw_result result = fwi_used_names_provide(&names, world, error);
+    fwi_free(allocator, names.list.buffer.data);
     return result;
 }

@@ -35,4 +35,10 @@ FWI_EXPORT void fwi_used_names_add_record(fwi_used_names *names, const fw_world 
 FWI_EXPORT fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world,
                                             fw_error *error);
 
+/* Lists the placeholders of a world, in their order. It writes nothing if there are none. */
+FWI_EXPORT void fwi_placeholders_write(const fw_world *world, fwi_writer *out);
+
+/* fwi_used_names_provide() for such a list, which need not be sound. */
+FWI_EXPORT fw_result fwi_placeholders_read(fwi_reader in, fw_world **world, fw_error *error);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "codec/description.h"
+#include "codec/used_names.h"
 
 /* Each takes two X25519 products and two signatures, and the search for a place to stand. */
 enum { CHALLENGES_PER_TICK = 8 };
@@ -27,6 +28,17 @@ static fw_result add_part(void *user, const char *name, const void *bytes, size_
     return FW_OK;
 }
 
+static fw_result add_placeholders(fw_server *server, fw_error *error)
+{
+    fwi_writer list = {.allocator = server->welcome.allocator};
+    fwi_placeholders_write(server->world, &list);
+    fw_result result = list.failed ? FWI_NO_MEMORY(error, "the world's parts") : FW_OK;
+    if (result == FW_OK && list.size > 0)
+        result = add_part(server, FWI_PLACEHOLDERS_PART, list.buffer.data, list.size, error);
+    fwi_free(*list.allocator, list.buffer.data);
+    return result;
+}
+
 fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_error *error)
 {
     server->has_password = desc->password != NULL;
@@ -39,8 +51,10 @@ fw_result fwi_admission_init(fw_server *server, const fw_server_desc *desc, fw_e
 
     fwi_put_fixed(fwi_message_begin(&server->welcome, FWI_WELCOME), server->fingerprint, 8);
     fwi_mover_desc_write(&desc->mover, &server->welcome);
-    const fw_result result =
+    fw_result result =
         fwi_description_write(server->world, desc->view, &(fwi_part_sink){add_part, server}, error);
+    if (result == FW_OK)
+        result = add_placeholders(server, error);
     if (server->welcome.failed || server->parts.failed || server->part_ends.failed)
         return FWI_NO_MEMORY(error, "the world's parts");
     return result;

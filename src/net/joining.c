@@ -1,6 +1,8 @@
 /* A client's way in, after the handshake: the world's parts, and the world. */
 #include "net/client.h"
 
+#include "codec/used_names.h"
+
 enum { LEAST_PART_BYTES = 2 + 1 + FWI_KEY_BYTES };
 
 void fwi_joining_end(fw_client *client)
@@ -47,6 +49,10 @@ static void make_world(fw_client *client)
                            ? fw_world_create(&host, &client->world, &cause)
                            : fwi_description_read(&(fwi_part_source){size_part, read_part, client},
                                                   &host, &client->world, &client->view, &cause);
+    const fwi_part *placeholders = desc->world ? find_part(client, FWI_PLACEHOLDERS_PART) : NULL;
+    if (result == FW_OK && placeholders && placeholders->size > 0)
+        result = fwi_placeholders_read((fwi_reader){placeholders->bytes, placeholders->size, false},
+                                       &client->world, &cause);
     if (result == FW_OK)
         result =
             fw_collider_create(client->world, &(fw_collider_desc){1}, &client->collider, &cause);
@@ -79,7 +85,13 @@ static void say_ready(fw_client *client)
     client->phase = FWI_AWAITING_ENTRY;
 }
 
-/* Returns the size of them all. */
+static bool needs(const fw_client *client, const fwi_part *part)
+{
+    return !client->has_played &&
+           (!client->desc.world || strcmp(part->name, FWI_PLACEHOLDERS_PART) == 0);
+}
+
+/* Returns the size of those that it needs. */
 static uint64_t list_parts(fw_client *client, fwi_reader *in)
 {
     uint64_t total = 0;
@@ -95,7 +107,7 @@ static uint64_t list_parts(fw_client *client, fwi_reader *in)
         memcpy(part->name, name, strlen(name));
         memcpy(part->hash, hash, FWI_KEY_BYTES);
         part->size = (size_t)size;
-        total += size;
+        total += needs(client, part) ? size : 0;
     }
     return total;
 }
@@ -118,19 +130,20 @@ static void read_welcome(fw_client *client, fwi_reader *in)
         return;
     }
     const uint64_t total = list_parts(client, in);
-    const bool fetches = !desc->world && !client->has_played;
-    if (fetches && total > desc->memory_mb * UINT64_C(1000000))
+    if (total > desc->memory_mb * UINT64_C(1000000))
         fwi_client_fail(client, FW_ERROR_LIMIT, "the server's world has %.0f MB; the limit is %u",
                         (double)total / 1e6, client->desc.memory_mb);
     if (in->failed || client->result != FW_OK)
         return;
 
     const char *address = desc->transport.address ? desc->transport.address : "";
-    if (fetches)
+    if (!desc->world && !client->has_played)
         fwi_part_cache_prepare(desc, *client->server_key ? client->server_key : address,
                                client->parts, client->part_count);
     uint8_t wanted[FWI_MOST_PARTS / 8] = {0};
-    for (uint32_t i = 0; fetches && i < client->part_count; i++) {
+    for (uint32_t i = 0; i < client->part_count; i++) {
+        if (!needs(client, &client->parts[i]))
+            continue;
         if (fwi_part_recall(&client->desc, &client->parts[i])) {
             client->stats.cached_bytes += client->parts[i].size;
             continue;

@@ -12,6 +12,9 @@
 #define FWI_STEP_SECONDS (1.0 / FW_TICK_RATE)
 #define FWI_SILENCE_SECONDS 10
 
+/* The part that a client with its own description fetches. */
+#define FWI_PLACEHOLDERS_PART "placeholders"
+
 enum {
     FWI_PROTOCOL = 2,
     FWI_TOKEN_BYTES = 16, /* by which a client proves that an old connection is its own */

@@ -161,11 +161,58 @@ TEST(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back)
     }
 }
 
+TEST(a_client_with_its_own_description_gets_the_servers_placeholders)
+{
+    const fw_species_desc species[] = {{.name = "oak"}, {.name = "elm", .unscattered = true}};
+    const fw_block_desc types[] = {{.name = "lead"}, {.name = "tin"}, {.name = "zinc"}};
+    fw_world_desc with = meadow(FW_GROUND_BLOCKS);
+    with.trees.species = species;
+    with.trees.species_count = 2;
+    with.blocks.types = types;
+    with.blocks.type_count = 3;
+    fw_world_desc without = with;
+    without.trees.species_count = without.blocks.type_count = 1;
+
+    fw_world *world = make_world(with);
+    const fw_block_place tin = {3, 20, 0}, zinc = {4, 20, 0};
+    uint64_t elm;
+    assert_ok(set_block(world, tin, block_named(world, "tin")));
+    assert_ok(set_block(world, zinc, block_named(world, "zinc")));
+    assert_ok(plant(world, (fw_plant_edit){"elm", .x = 20, .z = 20}, &elm));
+    fw_save *save;
+    assert_ok(fw_save_create("gone.farwood", world, NULL, &save, NULL));
+    assert_ok(fw_save_commit(save, NULL, NULL));
+    fw_save_close(save);
+    assert_ok(fw_save_open("gone.farwood", &(fw_save_desc){.world = &without, .replace = true},
+                           &save, NULL));
+
+    world = fw_save_world(save);
+    wire *w =
+        wire_open(world, (fw_server_desc){.hooks = {.admit = start_at_origin, .user = world}});
+    for (int own = 0; own < 2; own++) {
+        const seat *s = wire_join(w, (fw_client_desc){.world = own ? &without : NULL});
+        assert_ok(s->result);
+        wire_run(w, 60);
+        assert_int_equal(fw_world_block(world_of(s), tin), block_named(world_of(s), "tin"));
+        assert_int_equal(fw_world_block(world_of(s), zinc), block_named(world_of(s), "zinc"));
+        fw_tree tree;
+        assert_ok(fw_world_tree(world_of(s), elm, &tree, NULL));
+        assert_string_equal(tree.species, "elm");
+    }
+    without.seed++;
+    assert_contains(wire_join(w, (fw_client_desc){.world = &without})->error.message,
+                    "the worlds differ");
+    w->world = NULL; /* it is the save's */
+    wire_close(w);
+    fw_save_close(save);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clients_that_roam_and_stall_end_up_with_the_servers_records),
         cmocka_unit_test(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back),
+        cmocka_unit_test(a_client_with_its_own_description_gets_the_servers_placeholders),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }
