@@ -193,7 +193,8 @@ static void read_packet(fw_client *client, const uint8_t *packet, size_t size)
 {
     const uint8_t kind = size ? packet[0] : 0;
     if (kind == FWI_REFUSAL && client->phase <= FWI_AWAITING_WELCOME) {
-        refused(client, kind, packet + 1, size - 1);
+        const bool may_pass = packet[size - 1] == 0;
+        refused(client, may_pass ? FWI_INTERRUPTION : kind, packet + 1, size - 1 - may_pass);
         return;
     }
     if (kind == FWI_CHALLENGE && client->phase == FWI_AWAITING_CHALLENGE) {

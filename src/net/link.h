@@ -13,7 +13,7 @@
 typedef enum fwi_packet_kind {
     FWI_HELLO = 1,
     FWI_CHALLENGE,
-    FWI_REFUSAL,
+    FWI_REFUSAL, /* one that ends in a zero byte stands for an interruption */
     FWI_FRAME,
     FWI_DATAGRAM,
     FWI_FAREWELL,

@@ -120,8 +120,9 @@ static void remove_session(fw_server *server, uint32_t peer, bool connected)
     const fw_server_desc *desc = &server->desc;
     if (connected) {
         const bool trusted = session->stage > FWI_CHALLENGED || session->link.received[0] > 0;
+        const bool with_zero = !trusted && session->farewell_kind == FWI_INTERRUPTION;
         fwi_link_send(&session->link, trusted ? session->farewell_kind : FWI_REFUSAL,
-                      session->farewell, strlen(session->farewell));
+                      session->farewell, strlen(session->farewell) + with_zero);
         desc->transport.drop(desc->transport.user, peer);
     }
     server->sessions[peer] = NULL;

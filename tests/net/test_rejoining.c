@@ -95,6 +95,24 @@ TEST(after_a_crash_a_client_rejoins_in_the_same_world_and_counts_what_was_lost)
     wire_close(w);
 }
 
+TEST(a_server_that_stops_during_the_handshake_does_not_end_the_rejoining)
+{
+    wire *w = open_blocks((fw_server_desc){0});
+    const seat *s = wire_join(w, (fw_client_desc){0});
+    for (int ticks = 1; ticks < SECOND; ticks++) {
+        for (int stop = 0; stop < 2; stop++) {
+            fw_server_destroy(w->server);
+            w->server = NULL;
+            wire_run(w, 3);
+            wire_restart(w, w->world, (fw_server_desc){0});
+            wire_run(w, stop ? 15 * SECOND : ticks);
+        }
+        assert_ok(s->result);
+        assert_true(stats_of(s).playing);
+    }
+    wire_close(w);
+}
+
 TEST(a_guest_whose_connection_breaks_replaces_it_and_loses_only_what_was_unanswered)
 {
     wire *w = open_blocks((fw_server_desc){0});
@@ -174,6 +192,7 @@ TEST(players_and_newcomers_see_that_saving_fails_and_when_it_works_again)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_server_that_stops_during_the_handshake_does_not_end_the_rejoining),
         cmocka_unit_test(after_a_crash_a_client_rejoins_in_the_same_world_and_counts_what_was_lost),
         cmocka_unit_test(
             a_guest_whose_connection_breaks_replaces_it_and_loses_only_what_was_unanswered),
