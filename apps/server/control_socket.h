@@ -5,16 +5,19 @@
 #ifndef CONTROL_SOCKET_H
 #define CONTROL_SOCKET_H
 
-#include <farwood/server.h>
+#include "server/house.h"
 
 #include <cJSON.h>
 
 #include <limits.h>
+#include <sys/types.h>
 
 /* Start from {0}. */
 typedef struct control_socket {
     int listener;
     char path[PATH_MAX + 16]; /* empty unless it listens */
+    dev_t device;             /* with `inode`, tells its file from that of a later server */
+    ino_t inode;
 } control_socket;
 
 /* Call it only while holding the save, since it replaces the socket of a server that was killed. */
@@ -22,8 +25,8 @@ bool control_listen(control_socket *control, const char *save_path, fw_error *er
 void control_close(control_socket *control);
 
 /* Answers a request, if one is waiting. */
-typedef cJSON *(*control_handler)(fw_server *server, const cJSON *request);
-void control_poll(const control_socket *control, control_handler answer, fw_server *server);
+typedef cJSON *(*control_handler)(house *h, const cJSON *request);
+void control_poll(const control_socket *control, control_handler answer, house *h);
 
 /* A descriptor, or -1 if no server runs on that save. */
 int control_connect(const char *save_path);

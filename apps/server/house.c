@@ -92,6 +92,14 @@ static void note_failure(house *h, bool failing, const fw_error *error)
     fw_server_set_save_failing(h->server, failing);
 }
 
+bool house_save_now(house *h, fw_error *error)
+{
+    const bool saved =
+        fw_save_commit(h->w.save, NULL, error) == FW_OK && fw_save_wait(h->w.save, error) == FW_OK;
+    note_failure(h, !saved, error);
+    return saved;
+}
+
 void house_tend(house *h)
 {
     const double now = clock_ms();

@@ -23,6 +23,9 @@ __attribute__((format(printf, 1, 2))) void log_line(const char *format, ...);
 /* Sets the hooks, the logger and the roster. */
 void house_furnish(house *h, fw_server_desc *desc);
 
+/* Returns once all is durable. After a failure house_tend() keeps trying. */
+bool house_save_now(house *h, fw_error *error);
+
 /* Call it after each tick. It commits what has changed, and acknowledges what is durable. */
 void house_tend(house *h);
 

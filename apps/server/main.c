@@ -97,7 +97,7 @@ static void serve(house *h, const control_socket *control, cJSON *report)
         stats = fw_server_statistics(h->server);
         last = start;
         if (stats.ticks > ticks) {
-            control_poll(control, answer_roster_command, h->server);
+            control_poll(control, answer_roster_command, h);
             house_tend(h);
         }
         busy += clock_ms() - start;

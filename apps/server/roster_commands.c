@@ -1,7 +1,6 @@
 #include "server/roster_commands.h"
 
 #include "server/control_socket.h"
-#include "server/house.h"
 
 #include <string.h>
 
@@ -101,15 +100,19 @@ static const char *text_at(const cJSON *object, const char *key)
     return text ? text : "";
 }
 
-cJSON *answer_roster_command(fw_server *server, const cJSON *request)
+cJSON *answer_roster_command(house *h, const cJSON *request)
 {
     const char *verb = text_at(request, "verb"), *subject = text_at(request, "subject");
     cJSON *reply = cJSON_CreateObject();
-    fw_error error;
-    if (!carry_out(fw_server_roster(server), server, verb, subject, reply, &error))
-        cJSON_AddStringToObject(reply, "error", error.message);
-    else if (*subject)
+    fw_error error, cause;
+    bool ok = carry_out(h->roster, h->server, verb, subject, reply, &error);
+    if (ok && strcmp(verb, "list") != 0) {
         log_line("the operator's command: %s \"%s\"", verb, subject);
+        ok = house_save_now(h, &cause) ||
+             REFUSE(&error, "in force, but NOT SAVED: %s", cause.message);
+    }
+    if (!ok)
+        cJSON_AddStringToObject(reply, "error", error.message);
     return reply;
 }
 
@@ -139,7 +142,7 @@ static bool ask_server(int connection, const char *verb, const char *subject, cJ
     cJSON *reply = control_ask(connection, request);
     cJSON_Delete(request);
     if (!reply)
-        return REFUSE(error, "the server did not answer");
+        return REFUSE(error, "the server did not answer; it may still carry out the command");
     const bool ok = !*text_at(reply, "error") || REFUSE(error, "%s", text_at(reply, "error"));
     for (const cJSON *item = reply->child; item; item = item->next)
         cJSON_AddItemToObject(report, item->string, cJSON_Duplicate(item, true));

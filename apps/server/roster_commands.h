@@ -3,8 +3,7 @@
 #define ROSTER_COMMANDS_H
 
 #include "common/arguments.h"
-
-#include <farwood/server.h>
+#include "server/house.h"
 
 #include <cJSON.h>
 
@@ -16,6 +15,6 @@ bool has_roster_command(const arguments *args);
 status run_roster_command(const arguments *args, cJSON *report, fw_error *error);
 
 /* The server's side of that. The caller deletes the reply. */
-cJSON *answer_roster_command(fw_server *server, const cJSON *request);
+cJSON *answer_roster_command(house *h, const cJSON *request);
 
 #endif

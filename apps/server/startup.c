@@ -3,6 +3,7 @@
 #include "common/remote.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void note_if_source_differs(const settings *s, const char *source, const char *path,
@@ -50,18 +51,20 @@ bool open_or_create(const arguments *args, loaded *w, fw_error *error)
 
 /*
  * As with SSH the key is the machine's, and not the world's. So clients accept any save at the same
- * address, and a save can be given away. A service with no home keeps its key beside the save.
+ * address, and a save can be given away. A service with no home keeps its key beside the save,
+ * and goes on using that one if it gets a home.
  */
 static void choose_key_file(const char *save_path, char *out, size_t capacity)
 {
     char folder[PATH_MAX];
-    if (key_folder(folder, sizeof folder)) {
-        (void)snprintf(out, capacity, "%s/server.key", folder);
-        make_folders_for(out);
-        if (access(out, F_OK) == 0 || access(folder, W_OK) == 0)
-            return;
-    }
     (void)snprintf(out, capacity, "%s.key", save_path);
+    if (access(out, F_OK) != 0 && key_folder(folder, sizeof folder)) {
+        (void)snprintf(out, capacity, "%s/server.key", folder);
+        make_folders_for(folder);
+        (void)mkdir(folder, 0700);
+        if (access(out, F_OK) != 0 && access(folder, W_OK) != 0)
+            (void)snprintf(out, capacity, "%s.key", save_path);
+    }
 }
 
 bool start_server(const arguments *args, house *h, fw_server_desc desc, fw_error *error)

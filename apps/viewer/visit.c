@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_NAME_NUMBER = 99 };
@@ -36,11 +37,19 @@ static bool lock_name(const visit *v, const char *name)
            (errno != EACCES && errno != EAGAIN);
 }
 
-/* A user who cannot keep a key can still play. */
+static bool has_no_key(const char *keys)
+{
+    char path[PATH_MAX + 16];
+    struct stat file;
+    (void)snprintf(path, sizeof path, "%s/player.key", keys);
+    return lstat(path, &file) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+/* A user who cannot keep a key plays as a guest. One with a key never does: guests skip pins. */
 static fw_result open_client(visit *v, const arguments *args, fw_client_desc *desc, fw_error *error)
 {
     fw_result result = remote_open(&v->remote, args, v->address, *desc, error);
-    if (result == FW_ERROR_FILE && desc->key_folder) {
+    if (result == FW_ERROR_FILE && desc->key_folder && has_no_key(desc->key_folder)) {
         (void)fprintf(stderr, "farwood: note: %s; you play as a guest\n", error->message);
         desc->key_folder = NULL;
         remote_close(&v->remote);

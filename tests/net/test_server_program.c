@@ -314,6 +314,63 @@ TEST(another_save_at_the_same_address_has_the_same_key_unless_it_is_given_anothe
     }
 }
 
+TEST(a_ban_is_reported_as_done_only_once_it_is_saved)
+{
+    start_server("--from island");
+    join((fw_client_desc){.name = "Eve", .key_folder = "farwood/eve"});
+    run("farwood-server s.farwood --ban Eve");
+    stop_server(SIGKILL);
+    start_server("");
+    run("farwood-server s.farwood --list");
+    assert_int_equal(cJSON_GetArraySize(at("banned")), 1);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &(struct rlimit){1, 1}, NULL), 0);
+    assert_int_equal(shell("farwood-server s.farwood --unban Eve 2>&1"), 1);
+    assert_contains(output, "in force, but NOT SAVED: ");
+}
+
+TEST(a_key_beside_the_save_comes_first_and_the_key_folder_is_private)
+{
+    start_server("--from island");
+    assert_int_equal(stop_server(SIGTERM), 0);
+    assert_int_equal(shell("ls -ld farwood/keys && mv farwood/keys/server.key s.farwood.key"), 0);
+    assert_contains(output, "drwx------");
+    start_server("");
+    assert_int_equal(shell("grep 'from s.farwood.key' log.txt"), 0);
+}
+
+TEST(a_viewer_that_cannot_read_its_key_does_not_play_as_a_guest)
+{
+    start_server("--from island");
+    char line[256];
+    (void)snprintf(line, sizeof line,
+                   "ln -s player.key farwood/keys/player.key && SDL_VIDEODRIVER=offscreen timeout "
+                   "20 farwood view --connect %s --size 64x64 2>&1",
+                   address);
+    assert_int_equal(shell(line), 1);
+    assert_true(strstr(output, "player.key") && !strstr(output, "guest"));
+}
+
+TEST(a_server_leaves_the_socket_of_its_successor)
+{
+    start_server("--from island");
+    const pid_t old = server;
+    assert_int_equal(shell("rm s.farwood*"), 0);
+    start_server("--from island");
+    assert_true(kill(old, SIGTERM) == 0 && waitpid(old, NULL, 0) == old);
+    assert_int_equal(access(".s.farwood.socket", F_OK), 0);
+}
+
+TEST(saves_whose_long_names_start_alike_have_their_own_sockets)
+{
+    assert_int_equal(
+        shell("for n in 1 2; do farwood-server s.farwood$(printf %0100d $n) --from island --listen "
+              ":0 2>long$n.txt & p=\"$p $!\"; "
+              "until grep -qs listening long$n.txt || ! kill -0 $!; do sleep 0.05; done; done; "
+              "ls -a | grep -c '^.s.farwood0.*socket$'; kill $p; wait"),
+        0);
+    assert_string_equal(output, "2\n");
+}
+
 TEST(a_source_that_differs_from_the_save_gets_a_note)
 {
     const char *const cases[] = {"island",
@@ -416,6 +473,14 @@ int main(void)
             names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key, clear_up),
         cmocka_unit_test_teardown(
             another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another, clear_up),
+        cmocka_unit_test_teardown(a_ban_is_reported_as_done_only_once_it_is_saved, clear_up),
+        cmocka_unit_test_teardown(a_key_beside_the_save_comes_first_and_the_key_folder_is_private,
+                                  clear_up),
+        cmocka_unit_test_teardown(a_viewer_that_cannot_read_its_key_does_not_play_as_a_guest,
+                                  clear_up),
+        cmocka_unit_test_teardown(a_server_leaves_the_socket_of_its_successor, clear_up),
+        cmocka_unit_test_teardown(saves_whose_long_names_start_alike_have_their_own_sockets,
+                                  clear_up),
         cmocka_unit_test_teardown(a_source_that_differs_from_the_save_gets_a_note, clear_up),
         cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
                                   clear_up),
