@@ -1,5 +1,6 @@
 #include "server/house.h"
 
+#include "common/rescue.h"
 #include "common/support.h"
 
 #include <stdarg.h>
@@ -92,6 +93,14 @@ static void note_failure(house *h, bool failing, const fw_error *error)
     fw_server_set_save_failing(h->server, failing);
 }
 
+bool house_save_now(house *h, fw_error *error)
+{
+    const bool saved =
+        fw_save_commit(h->w.save, NULL, error) == FW_OK && fw_save_wait(h->w.save, error) == FW_OK;
+    note_failure(h, !saved, error);
+    return saved;
+}
+
 void house_tend(house *h)
 {
     const double now = clock_ms();
@@ -133,7 +142,7 @@ static bool commit_and_wait(house *h, fw_error *error)
            fw_save_wait(h->w.save, error) == FW_OK;
 }
 
-bool house_close(house *h, fw_error *error)
+bool house_close(house *h, const char *path, fw_error *error)
 {
     const bool served = h->server != NULL;
     if (served && commit_and_wait(h, NULL)) /* so that no client reports its last edits as lost */
@@ -142,6 +151,10 @@ bool house_close(house *h, fw_error *error)
     h->server = NULL;
     fw_roster_destroy(h->roster);
     const bool ok = !served || commit_and_wait(h, error);
+    if (!ok) {
+        rescue_world(&h->w, path, error);
+        log_line("NOT SAVED, and stopped: %s", error->message);
+    }
     close_world(&h->w, false);
     return ok;
 }

@@ -97,7 +97,7 @@ static void serve(house *h, const control_socket *control, cJSON *report)
         stats = fw_server_statistics(h->server);
         last = start;
         if (stats.ticks > ticks) {
-            control_poll(control, answer_roster_command, h->server);
+            control_poll(control, answer_roster_command, h);
             house_tend(h);
         }
         busy += clock_ms() - start;
@@ -161,7 +161,7 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
         serve(&h, &control, args->values[OPTION_JSON] ? report : NULL);
     }
     control_close(&control);
-    ok &= house_close(&h, error);
+    ok &= house_close(&h, args->words[0], error);
     fw_enet_destroy(enet);
     if (ok)
         log_line("saved %s, and stopped", args->words[0]);
