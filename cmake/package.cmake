@@ -36,7 +36,7 @@ libpng-dev, libstb-dev, zlib1g-dev, libassimp-dev, libmeshoptimizer-dev, \
 libsqlite3-dev, libzstd-dev, libenet-dev, libsodium-dev")
     if(FARWOOD_APPS) # what is loaded at run time, which dpkg-shlibdeps cannot see
         set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libopengl0")
-        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core")
+        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core, gdal-bin")
     endif()
     include(CPack)
 endif()

@@ -9,8 +9,8 @@
 fwi_gdal_functions fwi_gdal;
 
 /* Only these are registered, since a sidecar or a VRT's source is opened with any that is. */
-const char *const fwi_gdal_drivers[] = {"GTiff", "VRT",  "AAIGrid", "XYZ",  "HFA", "SRTMHGT",
-                                        "EHdr",  "DTED", "USGSDEM", "SAGA", "BT",  NULL};
+const char *const fwi_gdal_drivers[] = {"GTiff",   "VRT",  "AAIGrid", "XYZ",     "HFA",
+                                        "SRTMHGT", "EHdr", "DTED",    "USGSDEM", NULL};
 
 static const char *const options[FWI_GDAL_OPTIONS][2] = {
     /* No name is allowed, and what does not check that finds a proxy that curl cannot use. */

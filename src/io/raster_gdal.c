@@ -98,12 +98,18 @@ static void read_sample_type(fwi_raster *raster)
     r->nodata = has_nodata ? nodata : NAN;
     if (type == GDT_Float32 && fabs(r->nodata) < HUGE_SAMPLE)
         r->nodata = (float)r->nodata;
+
+    /* GDAL makes a mask of an alpha band only if its samples are unsigned. */
+    const int bands = fwi_gdal.GDALGetRasterCount(r->dataset);
+    GDALRasterBandH last = fwi_gdal.GDALGetRasterBand(r->dataset, bands);
+    const bool has_alpha =
+        bands > 1 && fwi_gdal.GDALGetRasterColorInterpretation(last) == GCI_AlphaBand;
     const int mask = fwi_gdal.GDALGetMaskFlags(r->band);
     if (mask != GMF_ALL_VALID && mask != GMF_NODATA)
         r->mask = fwi_gdal.GDALGetMaskBand(r->band);
-
-    const int bands = fwi_gdal.GDALGetRasterCount(r->dataset);
-    if (bands > (mask & GMF_ALPHA ? 2 : 1))
+    else if (has_alpha)
+        r->mask = last;
+    if (bands > 1 + has_alpha)
         FWI_WARN(&raster->source.desc, "%s: has %d bands, and the first is taken as height",
                  raster->source.path, bands);
 }

@@ -37,7 +37,7 @@ TEST(a_grid_of_text_has_its_cells_and_a_band_has_its_unit)
     assert_near(map->heights[11], 0.25, 1e-6);
 }
 
-TEST(a_mask_beside_a_file_makes_voids)
+TEST(a_mask_beside_a_file_or_an_alpha_band_makes_voids)
 {
     write_grid("masked.asc", "1 2 3 4\n5 0 7 8\n9 10 11 12\n");
     write_grid("masked.asc.msk", "255 255 255 255\n255 0 255 255\n255 255 255 255\n");
@@ -45,6 +45,11 @@ TEST(a_mask_beside_a_file_makes_voids)
                                          "</MDI></Metadata></PAMDataset>");
     const fw_heightmap_file *file = load_heightmap("masked.asc", NULL);
     assert_true(file->voids == 1 && file->min_height == 1);
+    write_vrt(
+        "<SimpleSource><SourceFilename>masked.asc</SourceFilename></SimpleSource></VRTRasterBand>"
+        "<VRTRasterBand dataType='Float32' band='2'><ColorInterp>Alpha</ColorInterp>",
+        "masked.asc.msk");
+    assert_int_equal(load_heightmap("m.vrt", NULL)->voids, 1);
 }
 
 TEST(a_gzipped_srtm_tile_gives_the_same_world)
@@ -166,7 +171,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_of_text_has_its_cells_and_a_band_has_its_unit),
-        cmocka_unit_test(a_mask_beside_a_file_makes_voids),
+        cmocka_unit_test(a_mask_beside_a_file_or_an_alpha_band_makes_voids),
         cmocka_unit_test(a_gzipped_srtm_tile_gives_the_same_world),
         cmocka_unit_test(no_file_reaches_the_network),
         cmocka_unit_test(a_rotated_grid_stands_north_up),
