@@ -17,10 +17,11 @@
 #define FWI_GDAL_FUNCTIONS(X)                                                                      \
     X(CPLCalloc)                                                                                   \
     X(CPLStrdup)                                                                                   \
-    X(VSIFree) X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption) X(                \
-        CPLPushErrorHandlerEx) X(CPLPopErrorHandler) X(CPLGetErrorHandlerUserData)                 \
-        X(CPLHTTPPushFetchCallback) X(CPLHTTPPopFetchCallback) X(GDALOpenEx) X(GDALClose) X(       \
-            GDALFlushCache) X(GDALGetDatasetDriver) X(GDALGetDescription) X(GDALGetMetadataItem)   \
+    X(VSIFree)                                                                                     \
+    X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption) X(CPLPushErrorHandlerEx) X(  \
+        CPLPopErrorHandler) X(CPLGetErrorHandlerUserData) X(CPLHTTPPushFetchCallback)              \
+        X(CPLHTTPPopFetchCallback) X(GDALOpenEx) X(GDALClose) X(GDALFlushCache) X(                 \
+            GDALGetDatasetDriver) X(GDALGetDescription) X(GDALGetMetadataItem)                     \
             X(GDALGetGeoTransform) X(GDALGetSpatialRef) X(GDALGetRasterXSize) X(                   \
                 GDALGetRasterYSize) X(GDALGetRasterCount) X(GDALGetRasterBand) X(GDALGetBlockSize) \
                 X(GDALGetRasterDataType) X(GDALGetDataTypeSizeBytes) X(GDALGetRasterNoDataValue)   \
