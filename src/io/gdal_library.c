@@ -8,9 +8,12 @@
 
 fwi_gdal_functions fwi_gdal;
 
-/* Only these are registered, since a sidecar or a VRT's source is opened with any that is. */
-const char *const fwi_gdal_drivers[] = {"GTiff",   "VRT",  "AAIGrid", "XYZ",     "HFA",
-                                        "SRTMHGT", "EHdr", "DTED",    "USGSDEM", NULL};
+/*
+ * Only these are registered, since a sidecar or a VRT's source is opened with any that is. They are
+ * tried in order, and EHdr takes any file that has a .hdr beside it.
+ */
+const char *const fwi_gdal_drivers[] = {"GTiff",   "VRT",  "AAIGrid", "HFA", "SRTMHGT", "DTED",
+                                        "USGSDEM", "SAGA", "BT",      "XYZ", "EHdr",    NULL};
 
 static const char *const options[FWI_GDAL_OPTIONS][2] = {
     /* No name is allowed, and what does not check that finds a proxy that curl cannot use. */

@@ -14,25 +14,23 @@
 #include <gdal_utils.h>
 #include <ogr_srs_api.h>
 
-#define FWI_GDAL_FUNCTIONS(X)                                                                      \
-    X(CPLCalloc)                                                                                   \
-    X(CPLStrdup)                                                                                   \
-    X(VSIFree)                                                                                     \
-    X(CPLGetThreadLocalConfigOption) X(CPLSetThreadLocalConfigOption) X(CPLPushErrorHandlerEx) X(  \
-        CPLPopErrorHandler) X(CPLGetErrorHandlerUserData) X(CPLHTTPPushFetchCallback)              \
-        X(CPLHTTPPopFetchCallback) X(GDALOpenEx) X(GDALClose) X(GDALFlushCache) X(                 \
-            GDALGetDatasetDriver) X(GDALGetDescription) X(GDALGetMetadataItem)                     \
-            X(GDALGetGeoTransform) X(GDALGetSpatialRef) X(GDALGetRasterXSize) X(                   \
-                GDALGetRasterYSize) X(GDALGetRasterCount) X(GDALGetRasterBand) X(GDALGetBlockSize) \
-                X(GDALGetRasterDataType) X(GDALGetDataTypeSizeBytes) X(GDALGetRasterNoDataValue)   \
-                    X(GDALGetRasterScale) X(GDALGetRasterOffset) X(GDALGetRasterUnitType) X(       \
-                        GDALGetMaskFlags) X(GDALGetMaskBand) X(GDALGetRasterColorInterpretation)   \
-                        X(GDALRasterIO) X(OSRIsGeographic) X(OSRIsVertical) X(OSRGetAngularUnits)  \
-                            X(OSRGetLinearUnits) X(OSRGetTargetLinearUnits) X(OSRGetName)          \
-                                X(OSRExportToProj4) X(CPLsnprintf) X(GDALGetProjectionRef)         \
-                                    X(GDALCreateGenImgProjTransformer2) X(GDALGenImgProjTransform) \
-                                        X(GDALDestroyGenImgProjTransformer) X(GDALWarp)            \
-                                            X(GDALWarpAppOptionsNew) X(GDALWarpAppOptionsFree)
+/* clang-format off */
+#define FWI_GDAL_FUNCTIONS(X) \
+    X(CPLCalloc) X(CPLStrdup) X(VSIFree) X(CPLGetThreadLocalConfigOption) \
+    X(CPLSetThreadLocalConfigOption) X(CPLPushErrorHandlerEx) X(CPLPopErrorHandler) \
+    X(CPLGetErrorHandlerUserData) X(CPLHTTPPushFetchCallback) X(CPLHTTPPopFetchCallback) \
+    X(GDALOpenEx) X(GDALClose) X(GDALFlushCache) X(GDALGetDatasetDriver) X(GDALGetDescription) \
+    X(GDALGetMetadataItem) X(GDALGetGeoTransform) X(GDALGetSpatialRef) X(GDALGetRasterXSize) \
+    X(GDALGetRasterYSize) X(GDALGetRasterCount) X(GDALGetRasterBand) X(GDALGetBlockSize) \
+    X(GDALGetRasterDataType) X(GDALGetDataTypeSizeBytes) X(GDALGetRasterNoDataValue) \
+    X(GDALGetRasterScale) X(GDALGetRasterOffset) X(GDALGetRasterUnitType) X(GDALGetMaskFlags) \
+    X(GDALGetMaskBand) X(GDALGetRasterColorInterpretation) X(GDALRasterIO) X(OSRIsGeographic) \
+    X(OSRIsVertical) X(OSRGetAngularUnits) X(OSRGetLinearUnits) X(OSRGetTargetLinearUnits) \
+    X(OSRGetName) X(OSRExportToProj4) X(CPLsnprintf) X(GDALGetProjectionRef) \
+    X(GDALCreateGenImgProjTransformer2) X(GDALGenImgProjTransform) \
+    X(GDALDestroyGenImgProjTransformer) X(GDALWarp) X(GDALWarpAppOptionsNew) \
+    X(GDALWarpAppOptionsFree)
+/* clang-format on */
 
 typedef struct fwi_gdal_functions {
 #define FWI_DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */

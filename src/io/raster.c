@@ -19,6 +19,7 @@ static const file_format formats[] = {
     {"bil", "gdal", fwi_raster_open_gdal},    {"flt", "gdal", fwi_raster_open_gdal},
     {"dem", "gdal", fwi_raster_open_gdal},    {"dt0", "gdal", fwi_raster_open_gdal},
     {"dt1", "gdal", fwi_raster_open_gdal},    {"dt2", "gdal", fwi_raster_open_gdal},
+    {"sdat", "gdal", fwi_raster_open_gdal},   {"bt", "gdal", fwi_raster_open_gdal},
     {"gz", "gdal", fwi_raster_open_gdal},     {"zip", "gdal", fwi_raster_open_gdal},
 };
 
