@@ -13,8 +13,9 @@ static bool set_preset(fwi_settings *settings, const fwi_given *value, fw_error 
 {
     settings->preset = fwi_preset_find(value->text);
     return settings->preset || fwi_span_is(value->text, "none") ||
-           FWI_FAIL(cause, false, "\"%.*s\" is neither a preset nor \"none\"; did you mean %s?",
-                    FWI_SHOWN(value->text), fwi_preset_nearest(value->text)->name);
+           FWI_FAIL(cause, false, "\"%.*s\" is neither a preset nor \"none\"%s",
+                    FWI_SHOWN(value->text),
+                    FWI_HINT(value->text, fwi_preset_nearest(value->text)->name));
 }
 
 static bool set_file(fwi_settings *settings, const fwi_given *value, fw_error *cause)
@@ -73,6 +74,19 @@ static bool set_byte_order(fwi_settings *settings, const fwi_given *value, fw_er
     return true;
 }
 
+const char *const fwi_encoding_names[] = {"grey", "terrarium", "terrain_rgb", NULL};
+
+static bool set_encoding(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+{
+    int index;
+    if (!fwi_value_choice(value->text, fwi_encoding_names, &index, cause))
+        return false;
+    fwi_heightmap_settings *map = &settings->heightmap;
+    map->any_origin = map->encoding_origin = value->origin;
+    map->encoding = (fwi_height_encoding)(FWI_GREY + index);
+    return true;
+}
+
 static bool keep_unless_none(fwi_given *kept, const fwi_given *value)
 {
     *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
@@ -114,6 +128,7 @@ static const struct {
     {"heightmap.height_range", set_height_range},
     {"heightmap.width", set_width},
     {"heightmap.byte_order", set_byte_order},
+    {"heightmap.encoding", set_encoding},
     {"trees.species", set_species},
     {"trees.model", set_model},
     {"trees.mask", set_mask},
@@ -222,26 +237,27 @@ static bool is_section(fwi_span section)
     return false;
 }
 
-/* The right key under the wrong heading is a likelier slip than two wrong letters. */
-static const char *nearest_key(key_path path)
+/* NULL if none is close. A wrong heading counts as one slip, however it is spelled. */
+static const char *close_key(key_path path)
 {
     const fwi_span heading = fwi_span_before(path.section, fwi_span_find(path.section, ". "));
     for (const section_kind *kind = kinds; kind < kinds + FWI_COUNT(kinds); kind++)
-        if (fwi_spelling_distance(heading, fwi_span_of(kind->name)) <= 2 &&
+        if (fwi_spelling_is_close(heading, kind->name) &&
             kind->keys(fwi_names_find(kind->keys, split_name(path.key).key)))
             return kind->suggestion;
-    size_t nearest = 0;
+    const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (size_t key = 0; key < KEY_COUNT; key++) {
-        const size_t section = fwi_spelling_distance(path.section, path_of(key).section);
-        const size_t cost =
-            2 * fwi_spelling_distance(path.key, path_of(key).key) + (section < 3 ? section : 3);
-        if (cost < least) {
+        const size_t in_section = fwi_spelling_distance(path.section, path_of(key).section);
+        const size_t in_key = fwi_spelling_distance(path.key, path_of(key).key);
+        const bool wrong_heading = in_section > fwi_spelling_tolerance(path.section);
+        const size_t cost = 2 * in_key + (in_section < 3 ? in_section : 3);
+        if (in_key + wrong_heading <= fwi_spelling_tolerance(path.key) && cost < least) {
             least = cost;
-            nearest = key;
+            nearest = key_name(key);
         }
     }
-    return key_name(nearest);
+    return nearest;
 }
 
 /* The kind of "KIND.REST" or "KIND REST", or NULL. */
@@ -290,49 +306,48 @@ typedef struct reading {
     uint32_t lines[KEY_COUNT]; /* where each key was given, or 0 */
 } reading;
 
-static fw_result refuse_entry(const char *file, const fwi_ini_entry *entry, key_path path,
-                              fw_error *error)
+static fw_result refuse_key(const char *file, const fwi_ini_line *line, key_path path,
+                            fw_error *error)
 {
-    if (entry->section.length == 0)
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s:%u: key \"%.*s\" comes before any [section]; did you mean %s?", file,
-                        entry->line, FWI_SHOWN(entry->key), nearest_key(path));
-    if (!is_section(entry->section))
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s:%u: unknown section [%.*s], with key \"%.*s\"; did you mean %s?", file,
-                        entry->section_line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
-                        nearest_key(path));
-    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s; did you mean %s?", file,
-                    entry->line, FWI_SHOWN(entry->section), FWI_SHOWN(entry->key),
-                    nearest_key(path));
+    const fwi_hint hint = fwi_hint_of(close_key(path));
+    if (line->section.length == 0)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: key \"%.*s\" comes before any [section]%s",
+                        file, line->number, FWI_SHOWN(line->key), hint.text);
+    if (!is_section(line->section))
+        return FWI_FAIL(
+            error, FW_ERROR_FORMAT, "%s:%u: unknown section [%.*s], with key \"%.*s\"%s", file,
+            line->section_line, FWI_SHOWN(line->section), FWI_SHOWN(line->key), hint.text);
+    return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: unknown key %.*s.%.*s%s", file, line->number,
+                    FWI_SHOWN(line->section), FWI_SHOWN(line->key), hint.text);
 }
 
-static fw_result read_entry(void *user, const fwi_ini_entry *entry, fw_error *error)
+static fw_result read_line(reading *r, const fwi_ini_line *line, fw_error *error)
 {
-    reading *r = user;
-    const fwi_origin origin = {.source = r->path, .line = entry->line};
-    const fwi_given value = {entry->value, origin};
+    fwi_given value = {.origin = {.source = r->path, .line = line->number}};
     fwi_span name;
-    const section_kind *within = kind_of(entry->section, &name);
-    if (entry->is_heading)
-        return within ? mention(r->settings, within, name, origin, error) : FW_OK;
+    const section_kind *within = kind_of(line->section, &name);
+    if (line->kind == FWI_INI_HEADING)
+        return within ? mention(r->settings, within, name, value.origin, error) : FW_OK;
+    const fw_result result = fwi_ini_value(r->path, line, &value.text, error);
+    if (result != FW_OK)
+        return result;
 
     key_path path;
-    const section_kind *kind = split_named_key(entry->key, &path);
+    const section_kind *kind = split_named_key(line->key, &path);
     if (kind)
         return assign_named(r->settings, kind, path, value, error);
-    path = split_name(entry->key);
+    path = split_name(line->key);
     if (path.section.length == 0 && within)
         return assign_named(r->settings, within, (key_path){name, path.key}, value, error);
     if (path.section.length == 0)
-        path.section = entry->section;
+        path.section = line->section;
     const size_t key = find_key(path);
     if (key == KEY_COUNT)
-        return refuse_entry(r->path, entry, path, error);
+        return refuse_key(r->path, line, path, error);
     if (r->lines[key])
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s:%u: %s: given twice, on lines %u and %u",
-                        r->path, entry->line, key_name(key), r->lines[key], entry->line);
-    r->lines[key] = entry->line;
+                        r->path, line->number, key_name(key), r->lines[key], line->number);
+    r->lines[key] = line->number;
     return assign(r->settings, key, value, error);
 }
 
@@ -340,7 +355,11 @@ fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char
                             fw_error *error)
 {
     reading r = {.settings = settings, .path = path};
-    return fwi_ini_parse(path, text, read_entry, &r, error);
+    fw_result result = FW_OK;
+    for (fwi_ini_line line = fwi_ini_begin(text); result == FW_OK && fwi_ini_next(&line);)
+        if (line.kind != FWI_INI_BLANK)
+            result = read_line(&r, &line, error);
+    return result;
 }
 
 static fw_result read_override(fwi_settings *settings, const char *override, bool only_view,
@@ -366,7 +385,7 @@ static fw_result read_override(fwi_settings *settings, const char *override, boo
     const size_t key = find_key(path);
     if (key == KEY_COUNT) {
         fw_error cause;
-        fwi_explain(&cause, "unknown key; did you mean %s?", nearest_key(path));
+        fwi_explain(&cause, "unknown key%s", fwi_hint_of(close_key(path)).text);
         return fwi_origin_fail(&origin, cause.message, error);
     }
     return assign(settings, key, value, error);

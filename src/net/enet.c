@@ -3,16 +3,15 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "net/congestion.h"
+#include "net/enet_hosts.h"
 
-#include <enet/enet.h>
-
+#include <ctype.h>
 #include <errno.h>
 
-enum { RELIABLE, UNRELIABLE, CHANNELS };
 enum {
-    MOST_QUEUED_BYTES = 1 << 20, /* for one peer; a server's own window is well below this */
+    RECEIVED_AT_ONCE = 256, /* datagrams, by one call of ENet */
     PACKET_OVERHEAD = 256,
-    SOCKET_BUFFER_BYTES = 4 << 20,
     HEADER_BYTES = 28,   /* of IP and UDP */
     TIMEOUT_MS = 120000, /* its users have shorter ones of their own, where those suit */
     PARTING_MS = 2000,
@@ -21,6 +20,7 @@ enum {
 
 typedef struct seat {
     size_t queued;
+    fwi_congestion congestion;
     bool dropped;
 } seat;
 
@@ -29,7 +29,10 @@ struct fw_enet {
     ENetHost *host;
     ENetPacket *held; /* the last that was received */
     fw_enet_stats stats;
-    bool started;
+    ENetAddress address;
+    char name[272]; /* the host as it was given, and the port */
+    bool started, listens;
+    bool refused; /* the server's machine says that nothing listens on the port */
     seat seats[];
 };
 
@@ -52,36 +55,36 @@ static fw_result parse_address(const char *text, bool listen, ENetAddress *out, 
     return FW_OK;
 }
 
+/* A host's name is the same in any case, and with the default port or without. */
+static void name_address(fw_enet *enet, const char *text)
+{
+    const uint32_t ip = ENET_NET_TO_HOST_32(enet->address.host);
+    (void)snprintf(enet->stats.address, sizeof enet->stats.address, "%u.%u.%u.%u:%u", ip >> 24,
+                   ip >> 16 & 255, ip >> 8 & 255, ip & 255, enet->address.port);
+    const int length = (int)strcspn(text, ":");
+    (void)snprintf(enet->name, sizeof enet->name, "%.*s%s:%u", length, text,
+                   length ? "" : "127.0.0.1", enet->address.port);
+    for (char *c = enet->name; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+}
+
 static fw_result open_host(fw_enet *enet, const fw_enet_desc *desc, uint32_t peers, fw_error *error)
 {
     const char *text = desc->address ? desc->address : "";
-    ENetAddress address;
-    const fw_result result = parse_address(text, desc->listen, &address, error);
+    const fw_result result = parse_address(text, desc->listen, &enet->address, error);
     if (result != FW_OK)
         return result;
-    const uint32_t ip = ENET_NET_TO_HOST_32(address.host);
-    const bool loopback = ip >> 24 == 127;
-    if (desc->listen && !loopback && !desc->beyond_loopback)
+    if (desc->listen && !fwi_is_loopback(&enet->address) && !desc->beyond_loopback)
         return FWI_FAIL(error, FW_ERROR_REFUSED, "%s: other machines could reach it", text);
-
-    /* A client of this machine's server is not open to others either. */
-    const ENetAddress own = {loopback ? ENET_HOST_TO_NET_32(INADDR_LOOPBACK) : ENET_HOST_ANY, 0};
-    enet->host = enet_host_create(desc->listen ? &address : &own, peers, CHANNELS, 0, 0);
+    enet->listens = desc->listen;
+    enet->host =
+        desc->listen ? fwi_enet_listen(&enet->address, peers) : fwi_enet_dial(&enet->address);
     if (!enet->host)
         return FWI_FAIL(error, FW_ERROR_NETWORK, "%s: cannot %s: %s", *text ? text : "127.0.0.1",
                         desc->listen ? "listen" : "open a socket", strerror(errno));
-    enet->host->maximumPacketSize = FW_MAX_MESSAGE;
-    enet->host->maximumWaitingData = desc->listen ? 4 * FW_MAX_MESSAGE : MOST_QUEUED_BYTES;
-    if (desc->listen) {
-        enet_socket_set_option(enet->host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-        address.port = enet->host->address.port;
-    } else if (enet_host_connect(enet->host, &address, CHANNELS, 0)) {
-        enet->host->duplicatePeers = 0; /* so nobody else can take the seat */
-    } else {
-        return FWI_NO_MEMORY(error, "the connection");
-    }
-    (void)snprintf(enet->stats.address, sizeof enet->stats.address, "%u.%u.%u.%u:%u", ip >> 24,
-                   ip >> 16 & 255, ip >> 8 & 255, ip & 255, address.port);
+    if (desc->listen)
+        enet->address.port = enet->host->address.port;
+    name_address(enet, text);
     return FW_OK;
 }
 
@@ -112,28 +115,79 @@ fw_result fw_enet_create(const fw_enet_desc *desc, fw_enet **out_enet, fw_error 
     return result;
 }
 
-void fw_enet_destroy(fw_enet *enet)
+static void close_host(fw_enet *enet)
 {
-    if (!enet)
-        return;
     /* Those that were dropped have had a last message, which a notice would make ENet discard. */
     for (size_t i = 0; enet->host && i < enet->host->peerCount; i++)
         if (!enet->seats[i].dropped)
             enet_peer_disconnect_now(&enet->host->peers[i], 0);
     enet_packet_destroy(enet->held);
+    enet->held = NULL;
     enet_host_destroy(enet->host);
+}
+
+void fw_enet_destroy(fw_enet *enet)
+{
+    if (!enet)
+        return;
+    close_host(enet);
     if (enet->started)
         enet_deinitialize();
     fwi_free(enet->allocator, enet);
 }
 
-/* ENet fails, and leaves the rest undone, at a datagram that is too long or cannot be sent. */
-static bool next_event(ENetHost *host, ENetEvent *out)
+/* With a new socket, so that nothing that was meant for the old connection can end the new one. */
+static bool reconnect(void *user)
 {
-    int result = -1;
-    for (int tries = 0; result < 0 && tries < MOST_FAILURES; tries++)
-        result = enet_host_service(host, out, 0);
-    return result > 0;
+    fw_enet *enet = user;
+    ENetHost *host = fwi_enet_dial(&enet->address);
+    if (!host)
+        return false;
+    close_host(enet);
+    enet->host = host;
+    enet->seats[0] = (seat){0};
+    enet->refused = false;
+    return true;
+}
+
+/* ENet fails, and leaves the rest undone, at a datagram that is too long or cannot be sent. */
+static bool next_event(fw_enet *enet, ENetEvent *out)
+{
+    ENetHost *host = enet->host;
+    for (int tries = 0; tries < MOST_FAILURES; tries++) {
+        const uint32_t received = host->totalReceivedPackets;
+        errno = 0;
+        const int result = enet_host_service(host, out, 0);
+        enet->refused |= result < 0 && errno == ECONNREFUSED;
+        if (result > 0)
+            return true;
+        if (result == 0 && host->totalReceivedPackets - received < RECEIVED_AT_ONCE)
+            break;
+    }
+    if (enet->listens || !enet->refused || host->peers->state != ENET_PEER_STATE_CONNECTED)
+        return false;
+    enet_peer_reset(host->peers);
+    *out = (ENetEvent){.type = ENET_EVENT_TYPE_DISCONNECT, .peer = host->peers};
+    return true;
+}
+
+static void configure_peer(fw_enet *enet, ENetPeer *peer)
+{
+    seat *s = &enet->seats[peer - enet->host->peers];
+    s->dropped = false;
+    s->congestion = (fwi_congestion){0};
+    if (peer->mtu >
+        FWI_LARGEST_DATAGRAM) /* before 1.3.18 a listener takes whatever it is offered */
+        peer->mtu = FWI_LARGEST_DATAGRAM;
+    enet_peer_timeout(peer, 0, TIMEOUT_MS, TIMEOUT_MS);
+    /* By default ENet drops datagrams whenever the round trip wavers. */
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                 ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+#ifdef __linux__
+    /* Only a connected socket learns that a port has closed. Other systems would fail its sends. */
+    if (!enet->listens)
+        (void)enet_socket_connect(enet->host->socket, &enet->address);
+#endif
 }
 
 static bool receive_event(void *user, fw_peer_event *out)
@@ -142,16 +196,12 @@ static bool receive_event(void *user, fw_peer_event *out)
     for (ENetEvent event;;) {
         enet_packet_destroy(enet->held);
         enet->held = NULL;
-        if (!next_event(enet->host, &event))
+        if (!next_event(enet, &event))
             return false;
         const uint32_t peer = (uint32_t)(event.peer - enet->host->peers);
         enet->held = event.packet;
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            enet->seats[peer].dropped = false;
-            enet_peer_timeout(event.peer, 0, TIMEOUT_MS, TIMEOUT_MS);
-            /* By default ENet drops datagrams whenever the round trip wavers. */
-            enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
-                                         ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+            configure_peer(enet, event.peer);
             *out = (fw_peer_event){.kind = FW_PEER_CONNECTED, .peer = peer};
         } else if (event.packet) {
             *out = (fw_peer_event){FW_PEER_MESSAGE, peer, event.packet->data,
@@ -166,13 +216,15 @@ static bool receive_event(void *user, fw_peer_event *out)
 
 static void unqueue(ENetPacket *packet)
 {
-    ((seat *)packet->userData)->queued -= packet->dataLength + PACKET_OVERHEAD;
+    seat *s = packet->userData;
+    s->queued -= packet->dataLength + PACKET_OVERHEAD;
+    s->congestion.delivered += packet->dataLength;
 }
 
 static bool send_message(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
 {
     fw_enet *enet = user;
-    if (peer >= enet->host->peerCount || enet->seats[peer].queued > MOST_QUEUED_BYTES)
+    if (peer >= enet->host->peerCount || enet->seats[peer].queued > FWI_MOST_QUEUED_BYTES)
         return false;
     ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (!packet)
@@ -180,7 +232,8 @@ static bool send_message(void *user, uint32_t peer, const void *bytes, size_t si
     packet->userData = &enet->seats[peer];
     packet->freeCallback = unqueue;
     enet->seats[peer].queued += size + PACKET_OVERHEAD;
-    if (enet_peer_send(&enet->host->peers[peer], reliable ? RELIABLE : UNRELIABLE, packet) == 0)
+    if (enet_peer_send(&enet->host->peers[peer],
+                       reliable ? FWI_RELIABLE_CHANNEL : FWI_DATAGRAM_CHANNEL, packet) == 0)
         return true;
     if (packet->referenceCount == 0)
         enet_packet_destroy(packet);
@@ -203,7 +256,13 @@ static void flush_host(void *user)
 {
     fw_enet *enet = user;
     ENetHost *host = enet->host;
+    for (size_t i = 0; i < host->peerCount; i++)
+        if (enet->seats[i].queued > 0)
+            fwi_congestion_adjust(&enet->seats[i].congestion, &host->peers[i],
+                                  enet->seats[i].queued);
+    errno = 0;
     enet_host_flush(host);
+    enet->refused |= errno == ECONNREFUSED;
     enet->stats.bytes_sent += host->totalSentData + (uint64_t)host->totalSentPackets * HEADER_BYTES;
     enet->stats.bytes_received +=
         host->totalReceivedData + (uint64_t)host->totalReceivedPackets * HEADER_BYTES;
@@ -213,7 +272,13 @@ static void flush_host(void *user)
 
 fw_transport fw_enet_transport(fw_enet *enet)
 {
-    return (fw_transport){receive_event, send_message, drop_peer, flush_host, enet};
+    return (fw_transport){.receive = receive_event,
+                          .send = send_message,
+                          .drop = drop_peer,
+                          .flush = flush_host,
+                          .user = enet,
+                          .reconnect = enet->listens ? NULL : reconnect,
+                          .address = enet->name};
 }
 
 fw_enet_stats fw_enet_statistics(const fw_enet *enet)

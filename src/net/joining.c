@@ -1,53 +1,9 @@
-/* A client's way in: keys, the world's parts, and the world. */
+/* A client's way in, after the handshake: the world's parts, and the world. */
 #include "net/client.h"
 
-#include "world/cells.h"
+#include "codec/used_names.h"
 
 enum { LEAST_PART_BYTES = 2 + 1 + FWI_KEY_BYTES };
-
-void fwi_joining_hello(fw_client *client)
-{
-    fwi_key_pair_make(&client->keys);
-    fwi_writer *out = fwi_message_begin(&client->scratch, 0);
-    fwi_put_text(out, FWI_MAGIC);
-    fwi_put_fixed(out, FWI_PROTOCOL, 4);
-    fwi_put_bytes(out, client->keys.public, FWI_KEY_BYTES);
-    if (out->failed)
-        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the connection");
-    else
-        fwi_link_send(&client->link, FWI_HELLO, out->buffer.data, out->size);
-    client->phase = FWI_AWAITING_CHALLENGE;
-    client->silence = 0;
-}
-
-/* A server that skipped the password could be anyone, so a client with one insists on it. */
-void fwi_joining_challenge(fw_client *client, fwi_reader in)
-{
-    const char *password = client->desc.password;
-    const uint8_t *key = fwi_get_bytes(&in, FWI_KEY_BYTES);
-    const uint8_t *salt = in.left ? fwi_get_bytes(&in, FWI_SALT_BYTES) : NULL;
-    uint8_t password_key[FWI_KEY_BYTES] = {0};
-    if (!fwi_is_read_whole(&in))
-        fwi_client_fail(client, FW_ERROR_NETWORK, "it is no Farwood server");
-    else if (salt && !password)
-        fwi_client_fail(client, FW_ERROR_REFUSED, "the server needs a password");
-    else if (!salt && password)
-        fwi_client_fail(client, FW_ERROR_REFUSED,
-                        "the server has no password; join it without one");
-    else if (salt && !fwi_password_stretch(password, salt, password_key))
-        fwi_client_fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for the password");
-    else if (!fwi_link_agree(&client->link, &client->keys, key, false, password_key))
-        fwi_client_fail(client, FW_ERROR_NETWORK, "the server's key is unusable");
-    sodium_memzero(password_key, sizeof password_key);
-    sodium_memzero(&client->keys, sizeof client->keys);
-    if (password)
-        sodium_memzero((char *)password, strlen(password)); /* the client's own copy */
-
-    fwi_put_text(fwi_message_begin(&client->scratch, FWI_JOIN), client->desc.name);
-    fwi_put_count(&client->scratch, (uint64_t)(client->desc.edit_distance / FWI_CHUNK));
-    fwi_client_send(client);
-    client->phase = FWI_AWAITING_WELCOME;
-}
 
 void fwi_joining_end(fw_client *client)
 {
@@ -93,26 +49,49 @@ static void make_world(fw_client *client)
                            ? fw_world_create(&host, &client->world, &cause)
                            : fwi_description_read(&(fwi_part_source){size_part, read_part, client},
                                                   &host, &client->world, &client->view, &cause);
-    fwi_joining_end(client);
+    const fwi_part *placeholders = desc->world ? find_part(client, FWI_PLACEHOLDERS_PART) : NULL;
+    if (result == FW_OK && placeholders && placeholders->size > 0)
+        result = fwi_placeholders_read((fwi_reader){placeholders->bytes, placeholders->size, false},
+                                       &client->world, &cause);
     if (result == FW_OK)
         result =
             fw_collider_create(client->world, &(fw_collider_desc){1}, &client->collider, &cause);
-    if (result == FW_OK)
-        result = fwi_mover_desc_check(client->collider, &client->mover, &cause);
-    if (result != FW_OK) {
-        char plain[FWI_REASON_BYTES];
-        fwi_copy_plain(cause.message, strlen(cause.message), plain, sizeof plain);
-        fwi_client_fail(client, result, "cannot make the server's world: %s", plain);
+    if (result == FW_OK && !fwi_areas_attach(&client->areas, client->world))
+        result = FWI_NO_MEMORY(&cause, "its views");
+    if (result == FW_OK) {
+        client->fingerprint = fw_world_fingerprint(client->world);
         return;
     }
-    fwi_put_fixed(fwi_message_begin(&client->scratch, FWI_READY),
-                  fw_world_fingerprint(client->world), 8);
+    char plain[FWI_REASON_BYTES];
+    fwi_copy_plain(cause.message, strlen(cause.message), plain, sizeof plain);
+    fwi_client_fail(client, result, "cannot make the server's world: %s", plain);
+}
+
+static void say_ready(fw_client *client)
+{
+    if (!client->has_played)
+        make_world(client);
+    fwi_joining_end(client);
+    if (client->result != FW_OK)
+        return;
+    fw_error cause;
+    const fw_result result = fwi_mover_desc_check(client->collider, &client->mover, &cause);
+    if (result != FW_OK)
+        fwi_client_fail(client, result, "cannot move as the server's players do: %s",
+                        cause.message);
+    fwi_put_fixed(fwi_message_begin(&client->scratch, FWI_READY), client->fingerprint, 8);
     fwi_client_send(client);
     client->stats.progress = 1;
     client->phase = FWI_AWAITING_ENTRY;
 }
 
-/* Returns the size of them all. */
+static bool needs(const fw_client *client, const fwi_part *part)
+{
+    return !client->has_played &&
+           (!client->desc.world || strcmp(part->name, FWI_PLACEHOLDERS_PART) == 0);
+}
+
+/* Returns the size of those that it needs. */
 static uint64_t list_parts(fw_client *client, fwi_reader *in)
 {
     uint64_t total = 0;
@@ -128,14 +107,19 @@ static uint64_t list_parts(fw_client *client, fwi_reader *in)
         memcpy(part->name, name, strlen(name));
         memcpy(part->hash, hash, FWI_KEY_BYTES);
         part->size = (size_t)size;
-        total += size;
+        total += needs(client, part) ? size : 0;
     }
     return total;
 }
 
 static void read_welcome(fw_client *client, fwi_reader *in)
 {
-    (void)fwi_get_fixed(in, 8); /* the server compares the fingerprints, so that it can log it */
+    const fw_client_desc *desc = &client->desc;
+    fwi_handshake_pin(client);
+    /* At a first join the server compares the fingerprints, so that it can log a difference. */
+    if (fwi_get_fixed(in, 8) != client->fingerprint && client->has_played)
+        fwi_client_fail(client, FW_ERROR_MISMATCH,
+                        "the server has another world now; join it afresh");
     client->mover = fwi_mover_desc_read(in);
     const size_t most = in->left / LEAST_PART_BYTES;
     client->parts =
@@ -146,14 +130,20 @@ static void read_welcome(fw_client *client, fwi_reader *in)
         return;
     }
     const uint64_t total = list_parts(client, in);
-    if (total > client->desc.memory_mb * UINT64_C(1000000) && !client->desc.world)
+    if (total > desc->memory_mb * UINT64_C(1000000))
         fwi_client_fail(client, FW_ERROR_LIMIT, "the server's world has %.0f MB; the limit is %u",
                         (double)total / 1e6, client->desc.memory_mb);
     if (in->failed || client->result != FW_OK)
         return;
 
+    const char *address = desc->transport.address ? desc->transport.address : "";
+    if (!desc->world && !client->has_played)
+        fwi_part_cache_prepare(desc, *client->server_key ? client->server_key : address,
+                               client->parts, client->part_count);
     uint8_t wanted[FWI_MOST_PARTS / 8] = {0};
-    for (uint32_t i = 0; i < client->part_count && !client->desc.world; i++) {
+    for (uint32_t i = 0; i < client->part_count; i++) {
+        if (!needs(client, &client->parts[i]))
+            continue;
         if (fwi_part_recall(&client->desc, &client->parts[i])) {
             client->stats.cached_bytes += client->parts[i].size;
             continue;
@@ -194,12 +184,17 @@ static void read_entry(fw_client *client, fwi_reader *in)
     self->id = (uint32_t)fwi_get_count(in, UINT32_MAX);
     self->mover = client->before = client->states[0] = fwi_mover_read(in);
     memcpy(self->name, client->desc.name, strlen(client->desc.name));
+    memcpy(self->key, client->identity.key, sizeof self->key);
     fwi_input look = {0};
     const uint8_t *bytes = fwi_get_bytes(in, sizeof look);
     if (bytes)
         memcpy(&look, bytes, sizeof look);
     self->yaw = fwi_input_unpack(look).yaw;
     self->pitch = fwi_input_unpack(look).pitch;
+    const uint64_t run = fwi_get_fixed(in, sizeof run);
+    if (client->has_played)
+        fwi_rejoining_enter(client, run == client->server_run);
+    client->server_run = run;
     client->phase = FWI_CATCHING_UP;
 }
 
@@ -215,5 +210,5 @@ void fwi_joining_message(fw_client *client, fwi_message_kind kind, fwi_reader *i
         in->failed = true;
     if (client->phase == FWI_FETCHING && client->missing_parts == 0 && client->result == FW_OK &&
         !in->failed)
-        make_world(client);
+        say_ready(client);
 }

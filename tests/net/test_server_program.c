@@ -2,36 +2,37 @@
  */
 #include "support/program.h"
 
+#include "net/relay.h"
 #include "net/wire.h"
 
 #include <farwood/save.h>
 
 #include <signal.h>
-#include <time.h>
+#include <sys/resource.h>
 
 enum { PATIENCE = 3000 /* rounds of 10 ms, far more than any wait should take */ };
 
-typedef struct guest {
+typedef struct visitor {
     fw_enet *enet;
     fw_client *client;
     fw_client_input input;
     double pace;
     fw_result result;
     fw_error error;
-} guest;
+} visitor;
 
 static pid_t server;
 static char address[32];
-static guest guests[8];
+static visitor visitors[8];
 
 static void start_server(const char *options)
 {
     char line[512];
     (void)remove("log.txt");
-    (void)snprintf(
-        line, sizeof line,
-        "exec '%s/farwood-server' s.farwood --listen :0 --json %s >server.json 2>log.txt", PROGRAMS,
-        options);
+    (void)snprintf(line, sizeof line,
+                   "XDG_DATA_HOME=$PWD exec '%s/farwood-server' s.farwood --listen :0 --json %s "
+                   ">server.json 2>log.txt",
+                   PROGRAMS, options);
     server = fork();
     if (server == 0)
         _exit(execl("/bin/sh", "sh", "-c", line, (char *)NULL));
@@ -52,27 +53,20 @@ static int stop_server(int signal)
     return status;
 }
 
-static void leave(guest *g)
+static void leave(visitor *g)
 {
     fw_client_destroy(g->client);
     fw_enet_destroy(g->enet);
-    *g = (guest){0};
+    *g = (visitor){0};
 }
 
 static int clear_up(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT(guests); i++)
-        leave(&guests[i]);
+    for (size_t i = 0; i < COUNT(visitors); i++)
+        leave(&visitors[i]);
     stop_server(SIGKILL);
-    return shell("rm -f s.farwood*");
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return shell("rm -rf s.farwood* farwood");
 }
 
 static void run_round(void)
@@ -80,7 +74,7 @@ static void run_round(void)
     const double start = seconds_now();
     usleep(10000);
     const double seconds = seconds_now() - start;
-    for (guest *g = guests; g < guests + COUNT(guests); g++)
+    for (visitor *g = visitors; g < visitors + COUNT(visitors); g++)
         if (g->client)
             g->result = fw_client_update(g->client, &g->input, seconds * g->pace, &g->error);
 }
@@ -89,9 +83,9 @@ static void run_round(void)
     for (int round = 0; !(condition); round++)                                                     \
     (round < PATIENCE ? run_round() : FAIL("never: %s", #condition))
 
-static guest *join(fw_client_desc desc)
+static visitor *join(fw_client_desc desc)
 {
-    guest *g = guests;
+    visitor *g = visitors;
     while (g->client)
         g++;
     g->pace = 1;
@@ -102,19 +96,19 @@ static guest *join(fw_client_desc desc)
     return g;
 }
 
-static fw_client_stats stats(const guest *g)
+static fw_client_stats stats(const visitor *g)
 {
     return fw_client_statistics(g->client);
 }
 
-static fw_vec3 place_of(const guest *g, uint32_t player)
+static fw_vec3 place_of(const visitor *g, uint32_t player)
 {
     size_t count;
     const fw_player *players = fw_client_players(g->client, &count);
     return player < count ? players[player].mover.position : (fw_vec3){NAN, NAN, NAN};
 }
 
-static fw_block_box box_above(const guest *g)
+static fw_block_box box_above(const visitor *g)
 {
     const fw_vec3 at = place_of(g, 0);
     return box_from((int)at.x - 2, (int)at.y + 5, (int)at.z - 2, (int)at.x + 1, (int)at.y + 8,
@@ -126,13 +120,13 @@ static fw_block_place place_number(fw_block_box box, int n)
     return (fw_block_place){box.low.x + n % 4, box.low.y + n / 4 % 4, box.low.z + n / 16 % 4};
 }
 
-static void put(const guest *g, fw_block_place place, int block)
+static void put(const visitor *g, fw_block_place place, int block)
 {
     assert_ok(fw_client_edit(g->client, &(fw_edit){FW_EDIT_SET, .set = {place, (uint16_t)block}},
                              NULL, NULL));
 }
 
-static bool agree(const guest *a, const guest *b, fw_block_box box)
+static bool agree(const visitor *a, const visitor *b, fw_block_box box)
 {
     uint16_t *one = read_blocks(fw_client_world(a->client), box);
     uint16_t *other = read_blocks(fw_client_world(b->client), box);
@@ -145,8 +139,8 @@ static bool agree(const guest *a, const guest *b, fw_block_box box)
 TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
 {
     start_server("--from blocks --edit-rate 100 --reach 30");
-    guest *ann = join((fw_client_desc){.name = "Ann"}),
-          *bob = join((fw_client_desc){.name = "Bob"});
+    visitor *ann = join((fw_client_desc){.name = "Ann"}),
+            *bob = join((fw_client_desc){.name = "Bob"});
     const fw_block_box box = box_above(ann);
     for (int n = 0; n < 48; n++) {
         put(ann, place_number(box, n), FW_FIRST_OWN_BLOCK + n);
@@ -167,8 +161,8 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
         run_round();
     const fw_vec3 rest = place_of(bob, 0);
     assert_int_equal(stop_server(SIGTERM), 0);
-    RUN_UNTIL(bob->result != FW_OK);
-    assert_contains(bob->error.message, "the server has stopped");
+    RUN_UNTIL(stats(bob).interruption);
+    assert_contains(stats(bob).interruption, "the server has stopped");
     assert_int_equal(shell("ls s.farwood*; cat log.txt"), 0);
     assert_true(strncmp(output, "s.farwood\n2", 11) == 0 && strstr(output, "\"Bob\" joined") &&
                 strstr(output, "\"Ann\" left") && strstr(output, "tick p50"));
@@ -176,7 +170,7 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
     assert_true(number("edits") == 96 && number("joins") == 3);
 
     start_server("--from blocks");
-    const guest *again = join((fw_client_desc){.name = "Bob"});
+    const visitor *again = join((fw_client_desc){.name = "Bob"});
     assert_near(hypot(place_of(again, 0).x - rest.x, place_of(again, 0).z - rest.z), 0, 0.01);
     assert_true(agree(ann, again, box));
 }
@@ -191,9 +185,9 @@ TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
     const fw_world_desc other = faceted_island();
     assert_contains(join((fw_client_desc){.password = "pass word", .world = &other})->error.message,
                     "fingerprint");
-    guest *watcher = join((fw_client_desc){.name = "W", .password = "pass word"});
+    visitor *watcher = join((fw_client_desc){.name = "W", .password = "pass word"});
     const double start = seconds_now();
-    guest *cheat = join((fw_client_desc){.name = "C", .password = "pass word"});
+    visitor *cheat = join((fw_client_desc){.name = "C", .password = "pass word"});
     const fw_vec3 from = place_of(cheat, 0);
 
     const fw_world *world = fw_client_world(cheat->client);
@@ -218,7 +212,7 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
     uint64_t dice = 1;
     for (int life = 0; life < 4; life++) {
         start_server("--from blocks --edit-rate 100");
-        guest *g = join((fw_client_desc){0});
+        visitor *g = join((fw_client_desc){0});
         const fw_block_box box = box_above(g);
         const int first = (life + 1) * FW_FIRST_OWN_BLOCK,
                   wanted = (int)random_between(&dice, 1, 30);
@@ -237,6 +231,207 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
         fw_save_close(save);
         leave(g);
     }
+}
+
+TEST(a_client_rejoins_a_server_that_was_killed_or_stopped)
+{
+    start_server("--from blocks");
+    char again[64];
+    (void)snprintf(again, sizeof again, "--listen %s", address);
+    const visitor *ann = join((fw_client_desc){.name = "Ann", .key_folder = "farwood/ann"});
+    const fw_block_box box = box_above(ann);
+    const fw_world *world = fw_client_world(ann->client);
+    stop_server(SIGKILL);
+    put(ann, box.low, FW_FIRST_OWN_BLOCK);
+    start_server(again);
+    RUN_UNTIL(stats(ann).rejoins == 1);
+    assert_true(stats(ann).lost == 1 && fw_world_block(world, box.low) != FW_FIRST_OWN_BLOCK);
+
+    put(ann, box.low, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).answered == 2);
+    assert_int_equal(stop_server(SIGTERM), 0);
+    start_server(again);
+    RUN_UNTIL(stats(ann).rejoins == 2);
+    assert_true(stats(ann).lost == 1 && fw_world_block(world, box.low) == FW_FIRST_OWN_BLOCK);
+}
+
+static fw_result try_to_join(const char *name, const char *key_folder, double *out_x)
+{
+    visitor *v = join((fw_client_desc){.name = name, .key_folder = key_folder});
+    const fw_result result = v->result;
+    *out_x = place_of(v, 0).x;
+    leave(v);
+    return result;
+}
+
+TEST(names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key)
+{
+    static const char old_place[] = "100 500 0 0 0";
+    fw_save *save;
+    run("farwood new s.farwood --from island");
+    assert_ok(fw_save_open("s.farwood", NULL, &save, NULL));
+    assert_ok(fw_save_put(save, "farwood.player.Ann", old_place, strlen(old_place), NULL));
+    assert_ok(fw_save_commit(save, NULL, NULL));
+    fw_save_close(save);
+
+    start_server("");
+    double x;
+    assert_true(try_to_join("Ann", NULL, &x) == FW_OK && x != 100);
+    assert_true(try_to_join("Ann", "farwood/ann", &x) == FW_OK && x == 100);
+    const visitor *eve = join((fw_client_desc){.name = "Eve", .key_folder = "farwood/eve"});
+    run("farwood-server s.farwood --list");
+    const char *key = fw_client_players(eve->client, &(size_t){0})->key;
+    assert_string_equal(at("names.Eve")->valuestring, key);
+    assert_string_equal(at("playing.0")->valuestring, "Eve");
+    run("farwood-server s.farwood --ban Eve");
+    RUN_UNTIL(eve->result == FW_ERROR_REFUSED);
+    assert_int_equal(shell("farwood-server s.farwood --free-name Bob 2>&1"), 1);
+    assert_contains(output, "nobody owns");
+    assert_int_equal(stop_server(SIGTERM), 0);
+
+    run("farwood-server s.farwood --list");
+    assert_string_equal(at("banned.0")->valuestring, key);
+    run("farwood-server s.farwood --unban Eve");
+    start_server("");
+    assert_int_equal(try_to_join("Ann", "farwood/eve", &x), FW_ERROR_BUSY);
+    run("farwood-server s.farwood --free-name Ann");
+    assert_ok(try_to_join("Ann", "farwood/eve", &x));
+}
+
+TEST(another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another)
+{
+    double x;
+    char options[128];
+    start_server("--from island");
+    assert_ok(try_to_join("Ann", "farwood/ann", &x));
+    for (int other = 0; other < 2; other++) {
+        (void)snprintf(options, sizeof options, "--from island --set world.seed=9 --listen %s %s",
+                       address, other ? "--key-file farwood/other.key" : "");
+        assert_int_equal(stop_server(SIGTERM), 0);
+        assert_int_equal(remove("s.farwood"), 0);
+        start_server(options);
+        assert_int_equal(try_to_join("Ann", "farwood/ann", &x), other ? FW_ERROR_MISMATCH : FW_OK);
+    }
+}
+
+TEST(a_ban_is_reported_as_done_only_once_it_is_saved)
+{
+    start_server("--from island");
+    join((fw_client_desc){.name = "Eve", .key_folder = "farwood/eve"});
+    run("farwood-server s.farwood --ban Eve");
+    stop_server(SIGKILL);
+    start_server("");
+    run("farwood-server s.farwood --list");
+    assert_int_equal(cJSON_GetArraySize(at("banned")), 1);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &(struct rlimit){1, 1}, NULL), 0);
+    assert_int_equal(shell("farwood-server s.farwood --unban Eve 2>&1"), 1);
+    assert_contains(output, "in force, but NOT SAVED: ");
+}
+
+TEST(a_key_beside_the_save_comes_first_and_the_key_folder_is_private)
+{
+    start_server("--from island");
+    assert_int_equal(stop_server(SIGTERM), 0);
+    assert_int_equal(shell("ls -ld farwood/keys && mv farwood/keys/server.key s.farwood.key"), 0);
+    assert_contains(output, "drwx------");
+    start_server("");
+    assert_int_equal(shell("grep 'from s.farwood.key' log.txt"), 0);
+}
+
+TEST(a_viewer_that_cannot_read_its_key_does_not_play_as_a_guest)
+{
+    start_server("--from island");
+    char line[256];
+    (void)snprintf(line, sizeof line,
+                   "ln -s player.key farwood/keys/player.key && SDL_VIDEODRIVER=offscreen timeout "
+                   "20 farwood view --connect %s --size 64x64 2>&1",
+                   address);
+    assert_int_equal(shell(line), 1);
+    assert_true(strstr(output, "player.key") && !strstr(output, "guest"));
+}
+
+TEST(a_server_leaves_the_socket_of_its_successor)
+{
+    start_server("--from island");
+    const pid_t old = server;
+    assert_int_equal(shell("rm s.farwood*"), 0);
+    start_server("--from island");
+    assert_true(kill(old, SIGTERM) == 0 && waitpid(old, NULL, 0) == old);
+    assert_int_equal(access(".s.farwood.socket", F_OK), 0);
+}
+
+TEST(saves_whose_long_names_start_alike_have_their_own_sockets)
+{
+    assert_int_equal(
+        shell("for n in 1 2; do farwood-server s.farwood$(printf %0100d $n) --from island --listen "
+              ":0 2>long$n.txt & p=\"$p $!\"; "
+              "until grep -qs listening long$n.txt || ! kill -0 $!; do sleep 0.05; done; done; "
+              "ls -a | grep -c '^.s.farwood0.*socket$'; kill $p; wait"),
+        0);
+    assert_string_equal(output, "2\n");
+}
+
+TEST(a_source_that_differs_from_the_save_gets_a_note)
+{
+    const char *const cases[] = {"island",
+                                 "island",
+                                 "blocks",
+                                 "island --set world.seed=99",
+                                 "island --set view.distance=321",
+                                 "missing.ini"};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char options[128];
+        (void)snprintf(options, sizeof options, "--from %s", cases[i]);
+        start_server(options);
+        assert_int_equal(stop_server(SIGTERM), 0);
+        assert_int_equal(shell("grep 'note: s.farwood exists' log.txt"), i < 2);
+    }
+}
+
+TEST(players_see_that_the_save_cannot_be_written_until_it_can)
+{
+    start_server("--from blocks");
+    const visitor *ann = join((fw_client_desc){0});
+    struct rlimit usual;
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, NULL, &usual), 0);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &(struct rlimit){1, usual.rlim_max}, NULL), 0);
+    put(ann, box_above(ann).low, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).save_failing);
+    assert_int_equal(stats(ann).saved, 0);
+    assert_int_equal(prlimit(server, RLIMIT_FSIZE, &usual, NULL), 0);
+    RUN_UNTIL(!stats(ann).save_failing && stats(ann).saved == 1);
+}
+
+TEST(an_idle_server_notices_that_its_save_was_deleted)
+{
+    start_server("--from island");
+    assert_int_equal(remove("s.farwood"), 0);
+    RUN_UNTIL(round % 20 == 0 && shell("grep 'NOT SAVED' log.txt") == 0);
+}
+
+TEST(edits_that_cannot_be_saved_are_rescued_on_stopping)
+{
+    start_server("--from blocks");
+    const visitor *ann = join((fw_client_desc){0});
+    const fw_block_place before = box_above(ann).low, after = box_above(ann).high;
+    put(ann, before, FW_FIRST_OWN_BLOCK);
+    RUN_UNTIL(stats(ann).saved == 1);
+    assert_int_equal(remove("s.farwood"), 0);
+    put(ann, after, FW_FIRST_OWN_BLOCK + 1);
+    const visitor *bob = join((fw_client_desc){.name = "Bob"});
+    RUN_UNTIL(fw_world_block(fw_client_world(bob->client), after) == FW_FIRST_OWN_BLOCK + 1);
+    const int status = stop_server(SIGTERM);
+    assert_true(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+
+    assert_int_equal(shell("sed -n 's/.*Z NOT SAVED, and stopped: .* rescued in //p' log.txt"), 0);
+    output[strcspn(output, "\n")] = '\0';
+    assert_contains(output, "/farwood/s-rescued-");
+    fw_save *save;
+    assert_ok(fw_save_open(output, NULL, &save, NULL));
+    assert_int_equal(fw_world_block(fw_save_world(save), before), FW_FIRST_OWN_BLOCK);
+    assert_int_equal(fw_world_block(fw_save_world(save), after), FW_FIRST_OWN_BLOCK + 1);
+    assert_ok(fw_save_get(save, "farwood.guest.Bob", NULL, 0, &(size_t){0}, NULL));
+    fw_save_close(save);
 }
 
 TEST(bots_and_two_viewers_play_together)
@@ -298,6 +493,24 @@ int main(void)
         cmocka_unit_test_teardown(
             a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused, clear_up),
         cmocka_unit_test_teardown(killing_the_server_loses_no_acknowledged_edit, clear_up),
+        cmocka_unit_test_teardown(a_client_rejoins_a_server_that_was_killed_or_stopped, clear_up),
+        cmocka_unit_test_teardown(
+            names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key, clear_up),
+        cmocka_unit_test_teardown(
+            another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another, clear_up),
+        cmocka_unit_test_teardown(a_ban_is_reported_as_done_only_once_it_is_saved, clear_up),
+        cmocka_unit_test_teardown(a_key_beside_the_save_comes_first_and_the_key_folder_is_private,
+                                  clear_up),
+        cmocka_unit_test_teardown(a_viewer_that_cannot_read_its_key_does_not_play_as_a_guest,
+                                  clear_up),
+        cmocka_unit_test_teardown(a_server_leaves_the_socket_of_its_successor, clear_up),
+        cmocka_unit_test_teardown(saves_whose_long_names_start_alike_have_their_own_sockets,
+                                  clear_up),
+        cmocka_unit_test_teardown(a_source_that_differs_from_the_save_gets_a_note, clear_up),
+        cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
+                                  clear_up),
+        cmocka_unit_test_teardown(an_idle_server_notices_that_its_save_was_deleted, clear_up),
+        cmocka_unit_test_teardown(edits_that_cannot_be_saved_are_rescued_on_stopping, clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
         cmocka_unit_test_teardown(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost,
                                   clear_up),

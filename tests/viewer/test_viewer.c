@@ -258,6 +258,56 @@ TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain)
     }
 }
 
+static fw_save_identity identity_of(const char *path)
+{
+    fw_save_identity identity;
+    assert_ok(fw_save_identify(path, &identity, NULL));
+    return identity;
+}
+
+TEST(files_with_one_name_and_terrain_have_a_save_each)
+{
+    assert_int_equal(shell("mkdir p1 p2; ln -s p1 link; echo world.ground = blocks | "
+                           "tee p1/world.ini >p2/world.ini; "
+                           "echo 'block.tin.color = #8090a0' >>p2/world.ini"),
+                     0);
+    open_viewer("p1/world.ini --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place first = build();
+    const uint64_t fingerprint = fw_world_fingerprint(v.play.world);
+    drop("p2/world.ini");
+    assert_false(has_planks(first));
+    assert_true(quit(&(fw_error){0}));
+
+    open_viewer("p2/world.ini --at 70,~30,9 --look 20,-80" SMALL);
+    assert_false(has_planks(first));
+    const fw_block_place second = build();
+    assert_true(quit(&(fw_error){0}));
+    assert_int_equal(identity_of("farwood/world-1.farwood").fingerprint, fingerprint);
+    assert_int_not_equal(identity_of("farwood/world-2.farwood").fingerprint, fingerprint);
+
+    open_viewer("link/world.ini" SMALL);
+    assert_true(has_planks(first) && !has_planks(second));
+    drop("p2/world.ini");
+    assert_true(has_planks(second) && !has_planks(first));
+    assert_true(quit(&(fw_error){0}));
+    open_viewer("p2/world.ini --no-save" SMALL);
+    assert_false(has_planks(second));
+}
+
+TEST(a_save_that_names_no_source_goes_to_the_first_world_that_resumes_it)
+{
+    assert_int_equal(shell("mkdir -p farwood q; echo world.ground = blocks | tee o.ini >q/o.ini"),
+                     0);
+    run("farwood new farwood/o-1.farwood --from o.ini");
+    open_viewer("farwood/o-1.farwood --at 7,~30,9 --look 20,-80" SMALL);
+    const fw_block_place place = build();
+    assert_true(quit(&(fw_error){0}));
+    open_viewer("q/o.ini" SMALL);
+    assert_true(has_planks(place));
+    drop("o.ini");
+    assert_false(has_planks(place));
+}
+
 TEST(edits_that_cannot_be_saved_are_rescued_on_quitting)
 {
     run("farwood new gone.farwood --from blocks");
@@ -287,12 +337,48 @@ static void assert_written_as_shown(const char *name, const char *path)
     assert_string_equal(at("fingerprint")->valuestring, fingerprint);
 }
 
+TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell)
+{
+    open_viewer(
+        "blocks --walk --no-save --set blocks.caves=0 --at 0.5,-198.3,0.5 --look 0,-89" SMALL);
+    const fw_edit cell = {FW_EDIT_FILL, .fill = {{{0, -200, 0}, {0, -199, 0}}, FW_AIR}};
+    assert_ok(fw_world_edit(v.play.own->world, &cell, 1, NULL));
+    walker_place(&v.play.walker, (fw_vec3){0.5, -200, 0.5});
+    for (int n = 0; n < 10; n++)
+        step();
+    const SDL_Scancode keys[] = {SDL_SCANCODE_E, SDL_SCANCODE_Z};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        *v.play.notice.message = '\0';
+        tap(keys[i]);
+        assert_contains(v.play.notice.message, "bury");
+        assert_near(v.play.body.position.y, -200, 0.01);
+    }
+}
+
+TEST(preferences_may_bind_punctuation_and_outlive_a_bad_line)
+{
+    assert_int_equal(shell("mkdir -p own/farwood; printf '# mine\\r\\nkey.ahead = ;\\r\\nfov\\r\\n"
+                           "KEY.Back = \\047\\r\\nkey.left = =\\r\\nfov = 72.5' | "
+                           "iconv -t UTF-16 >own/farwood/viewer.ini"),
+                     0);
+    char own[64];
+    (void)snprintf(own, sizeof own, "%s/own", folder);
+    assert_int_equal(setenv("XDG_CONFIG_HOME", own, 1), 0);
+    preferences p;
+    preferences_load(&p, &(fw_logger){0});
+    assert_int_equal(setenv("XDG_CONFIG_HOME", folder, 1), 0);
+    assert_int_equal(p.keys[ACTION_AHEAD], SDL_SCANCODE_SEMICOLON);
+    assert_int_equal(p.keys[ACTION_BACK], SDL_SCANCODE_APOSTROPHE);
+    assert_int_equal(p.keys[ACTION_LEFT], SDL_SCANCODE_EQUALS);
+    assert_true(p.fov == 72.5);
+}
+
 TEST(a_written_world_file_gives_the_world_in_sight)
 {
     assert_int_equal(
         shell("mkdir maps; head -c 2178 /dev/zero >maps/m.raw; "
               "printf '[World]\\r\\nSeed : 3 ; mine\\r\\n[heightmap]\\r\\nfile = m.raw\\r\\n"
-              "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' >maps/a.ini"),
+              "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' | iconv -t UTF-16 >maps/a.ini"),
         0);
     open_viewer("island" SMALL);
     grower_set(&v.grower, true, "terrain.amplitude", "70");
@@ -372,7 +458,11 @@ int main(void)
         VIEWER_TEST(edits_are_kept_before_the_world_changes_or_else_it_stays),
         VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
         VIEWER_TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain),
+        VIEWER_TEST(files_with_one_name_and_terrain_have_a_save_each),
+        VIEWER_TEST(a_save_that_names_no_source_goes_to_the_first_world_that_resumes_it),
         VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
+        VIEWER_TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell),
+        cmocka_unit_test(preferences_may_bind_punctuation_and_outlive_a_bad_line),
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
         VIEWER_TEST(switches_change_what_is_drawn),
