@@ -5,7 +5,7 @@ project(farwood VERSION ${version} DESCRIPTION "Outdoor worlds that reach the ho
 
 # Within another project, only the core is built unless more is asked for.
 option(FARWOOD_GL "Build the OpenGL renderer (libepoxy, cglm)" ${PROJECT_IS_TOP_LEVEL})
-option(FARWOOD_IO "Build the file readers (ICU, GDAL, libpng, stb, cJSON, Draco, meshoptimizer)"
+option(FARWOOD_IO "Build the file readers (ICU, GDAL, libpng, stb, tinygltf, Draco, meshoptimizer)"
        ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_STORE "Build saves (SQLite, zstd)" ${PROJECT_IS_TOP_LEVEL})
 option(FARWOOD_NET "Build the server and the client (ENet, zstd, libsodium)" ${PROJECT_IS_TOP_LEVEL})
@@ -53,7 +53,7 @@ include(cmake/man.cmake)
 find_package(Threads REQUIRED)
 
 if(FARWOOD_IO)
-    enable_language(CXX) # only for the files that call Draco and Dear ImGui
+    enable_language(CXX) # only for the files that call tinygltf and Dear ImGui
 endif()
 add_subdirectory(src)
 if(FARWOOD_APPS)

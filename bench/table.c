@@ -17,7 +17,8 @@ static double time_of(const cJSON *results, const char *name)
 static void print_case(const char *scene, const char *name, const cJSON *report)
 {
     const cJSON *results = cJSON_GetObjectItem(report, "results"), *speedup;
-    cJSON_ArrayForEach (speedup, cJSON_GetObjectItem(report, "speedup")) {
+    cJSON_ArrayForEach(speedup, cJSON_GetObjectItem(report, "speedup"))
+    {
         printf("%-8s %-13s %11g  %-16s %11g %8.2fx\n", scene, name, time_of(results, "farwood"),
                speedup->string, time_of(results, speedup->string), speedup->valuedouble);
     }
@@ -30,7 +31,8 @@ void bench_print_table(const cJSON *scenes)
     for (const cJSON *scene = scenes->child; scene; scene = scene->next) {
         const cJSON *each;
         print_case(scene->string, "", scene);
-        cJSON_ArrayForEach (each, cJSON_GetObjectItem(scene, "cases")) {
+        cJSON_ArrayForEach(each, cJSON_GetObjectItem(scene, "cases"))
+        {
             print_case(scene->string, each->string, each);
         }
     }

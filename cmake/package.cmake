@@ -32,7 +32,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # To link the static libraries beyond the core.
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pkg-config, libepoxy-dev, libcglm-dev, libicu-dev, \
-libpng-dev, libstb-dev, zlib1g-dev, libcjson-dev, libdraco-dev, libmeshoptimizer-dev, \
+libpng-dev, libstb-dev, zlib1g-dev, libdraco-dev, libmeshoptimizer-dev, \
 libsqlite3-dev, libzstd-dev, libenet-dev, libsodium-dev")
     if(FARWOOD_APPS) # what is loaded at run time, which dpkg-shlibdeps cannot see
         set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libopengl0")

@@ -22,11 +22,11 @@ typedef struct fw_model_file {
 
 /**
  * Loads a .glb, .gltf or .obj file, and makes its simpler tiers. The logger is told of missing
- * images and material files. cJSON, Draco and meshoptimizer use the C and C++ heaps for scratch.
+ * images and material files. Reading glTF and simplifying use the C++ heap for scratch.
  *
  * Release the result with fw_model_file_destroy(). On failure `*out_file` is NULL.
  *
- * Threads: any, but one at a time, since cJSON keeps its last error in a global.
+ * Threads: any.
  */
 FW_API fw_result fw_model_file_load(const char *path, const fw_load_desc *desc,
                                     fw_model_file **out_file, fw_error *error);

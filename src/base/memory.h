@@ -57,7 +57,7 @@ static inline bool fwi_reserve(const fw_allocator *allocator, fwi_buffer *buffer
     if (size <= buffer->size)
         return true;
     size += size / 2;
-    char *data = fwi_alloc(allocator, size);
+    char *data = (char *)fwi_alloc(allocator, size);
     if (!data)
         return false;
     if (buffer->data)

@@ -1,12 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/worlds/*.ini")
 farwood_library(farwood_io io "World files, heightmaps and models for Farwood" SOURCES ${sources}
-                MODULES icu:icu-i18n icuuc:icu-uc libpng:libpng>=1.6 zlib:zlib
-                        cjson:libcjson draco:draco
+                MODULES icu:icu-i18n icuuc:icu-uc libpng:libpng>=1.6 zlib:zlib draco:draco
                 PACKAGES meshoptimizer FLAGS "-lmeshoptimizer -lstdc++")
 farwood_embed(farwood_io ${presets})
 
-# gltf_draco.cpp needs the C++ library, which a host project with only C would not link.
+# The glTF reader needs the C++ library, which a host project with only C would not link.
 set(cxx_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_library INCLUDE REGEX "c\\+\\+")
 target_link_libraries(farwood_io PRIVATE ${cxx_library})
@@ -14,10 +13,13 @@ if(BUILD_SHARED_LIBS)
     target_link_libraries(farwood_io_shared PRIVATE ${cxx_library})
 endif()
 
-# Only the headers: image_jpeg.c says why.
+# Only the headers: image_jpeg.c and gltf_file.cpp say why.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
-target_include_directories(farwood_io SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+pkg_check_modules(tinygltf REQUIRED tinygltf>=2.7)
+pkg_check_modules(json REQUIRED nlohmann_json)
+target_include_directories(farwood_io SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${tinygltf_INCLUDE_DIRS}
+                                                     ${json_INCLUDE_DIRS})
 
 # GDAL is loaded at run time, by the name that the linker would have used.
 pkg_check_modules(gdal REQUIRED gdal>=3.4)

@@ -1,91 +1,85 @@
-/* An open glTF 2 file: its JSON, which cJSON parses, and its objects by number. */
+/* A glTF 2 file as tinygltf parses it. This is C++: failures are thrown, and fwi_gltf_read() turns
+ * them into results. */
 #ifndef FWI_GLTF_FILE_H
 #define FWI_GLTF_FILE_H
 
-#include "base/memory.h"
-#include "io/file.h"
+/* A host may link a tinygltf of its own, of another version or with other options. */
+#define tinygltf fwi_tinygltf
+#define TINYGLTF_NO_FS
+#define TINYGLTF_NO_STB_IMAGE
+#define TINYGLTF_NO_STB_IMAGE_WRITE
+#include <tiny_gltf.h>
+
+#include <memory>
+
+extern "C" {
+#include "io/image.h"
 #include "io/load.h"
+#include "io/model_soup.h"
+#include "io/model_source.h"
+}
 
-#include <cJSON.h>
+namespace fwi_gltf
+{
 
-typedef enum fwi_gltf_kind {
-    FWI_GLTF_ACCESSOR,
-    FWI_GLTF_BUFFER,
-    FWI_GLTF_BUFFER_VIEW,
-    FWI_GLTF_IMAGE,
-    FWI_GLTF_MATERIAL,
-    FWI_GLTF_MESH,
-    FWI_GLTF_NODE,
-    FWI_GLTF_SAMPLER,
-    FWI_GLTF_SCENE,
-    FWI_GLTF_SKIN,
-    FWI_GLTF_TEXTURE,
-    FWI_GLTF_KINDS
-} fwi_gltf_kind;
+constexpr char DRACO[] = "KHR_draco_mesh_compression";
 
-/* An element of one of the file's top-level arrays. */
-typedef struct fwi_gltf_object {
-    const cJSON *json;
-    uint32_t index;
-    void *decoded; /* what was made of it at its first use; freed with the file */
-    size_t decoded_size;
-} fwi_gltf_object;
+/* The cause does not name the model. */
+struct failure {
+    fw_result result;
+    fw_error cause;
+};
 
-typedef struct fwi_gltf_bytes {
+template <typename... Arguments>
+[[noreturn]] void fail(fw_result result, const char *format, Arguments... arguments)
+{
+    fw_error cause;
+    fwi_explain(&cause, format, arguments...);
+    throw failure{result, cause};
+}
+
+/* A whole file, in the host's allocator. `result` says whether it could be read. */
+struct contents : fwi_contents {
+    contents(const char *name, const fw_allocator &from) : fwi_contents{}, allocator(from)
+    {
+        result = fwi_model_read(name, &allocator, this, &cause);
+    }
+    contents(const contents &) = delete;
+    ~contents()
+    {
+        fwi_free(allocator, bytes);
+    }
+
+    fw_allocator allocator;
+    fw_error cause;
+    fw_result result;
+};
+
+/* Buffers are loaded, and Draco is decoded. An image has its bytes only if a data URI held them. */
+tinygltf::Model parse(const contents &file);
+
+/* The path of the file that a model names. */
+std::string locate(const char *model, const std::string &uri, const fw_allocator &allocator);
+
+/* tinygltf does not check the numbers by which objects refer to each other. */
+template <typename T> const T &find(const std::vector<T> &objects, int index, const char *kind)
+{
+    if (index < 0 || size_t(index) >= objects.size())
+        fail(FW_ERROR_FORMAT, "%s %d is missing", kind, index);
+    return objects[size_t(index)];
+}
+
+struct byte_range {
     const uint8_t *data;
     size_t size;
-} fwi_gltf_bytes;
+};
 
-/* A function that takes this and returns false or NULL has set `result` and the error. */
-typedef struct fwi_gltf {
-    const char *path;
-    const fw_load_desc *load;
-    fw_error *error;
-    fw_result result;
+byte_range read_view(const tinygltf::Model &model, int index);
 
-    fwi_contents file;
-    fwi_gltf_bytes binary_chunk; /* of a .glb */
-    cJSON *json;
-    fwi_gltf_object *objects[FWI_GLTF_KINDS];
-    uint32_t counts[FWI_GLTF_KINDS];
-} fwi_gltf;
+/* This and member() give a null value for what is absent. */
+const tinygltf::Value &extension(const tinygltf::ExtensionMap &extensions, const char *name);
+const tinygltf::Value &member(const tinygltf::Value &object, const char *name);
 
-/* Yields false. The format is a literal with at least one argument, and the path goes before it. */
-#define FWI_GLTF_FAIL(gltf, code, format, ...)                                                     \
-    ((gltf)->result = FWI_FAIL((gltf)->error, code, "%s: " format, (gltf)->path, __VA_ARGS__),     \
-     false)
-
-/* `gltf` starts zeroed but for its first three fields, and is closed even after a failure. */
-bool fwi_gltf_open(fwi_gltf *gltf);
-void fwi_gltf_close(fwi_gltf *gltf);
-
-/* The object whose number the JSON value `reference` is. */
-fwi_gltf_object *fwi_gltf_find(fwi_gltf *gltf, fwi_gltf_kind kind, const cJSON *reference);
-
-/* Zeroed memory, which the caller frees. */
-void *fwi_gltf_allocate(fwi_gltf *gltf, size_t size);
-
-/* These take NULL, or JSON of another type, as if the member were absent. */
-
-static inline const cJSON *fwi_json_member(const cJSON *object, const char *name)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-static inline const cJSON *fwi_json_extension(const cJSON *object, const char *name)
-{
-    return fwi_json_member(fwi_json_member(object, "extensions"), name);
-}
-
-/* Empty if it is absent. */
-const char *fwi_json_string(const cJSON *object, const char *name);
-
-double fwi_json_number(const cJSON *object, const char *name, double absent);
-
-/* Overwrites as many of `count` values as the array has. */
-void fwi_json_numbers(const cJSON *object, const char *name, double *values, int count);
-
-/* A count, offset or code: 0 if it is absent, and UINT32_MAX if it is out of range. */
-uint32_t fwi_json_size(const cJSON *object, const char *name);
+} // namespace fwi_gltf
 
 #endif

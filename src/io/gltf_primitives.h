@@ -2,28 +2,32 @@
 #ifndef FWI_GLTF_PRIMITIVES_H
 #define FWI_GLTF_PRIMITIVES_H
 
-#include "io/gltf_file.h"
-#include "io/model_soup.h"
+#include "io/gltf_accessors.h"
+#include "io/gltf_materials.h"
 
-/* An affine map. Its last column is the translation. */
-typedef struct fwi_gltf_matrix {
+namespace fwi_gltf
+{
+
+/* Its last column is the translation. */
+struct affine {
     double rows[3][4];
-} fwi_gltf_matrix;
+};
 
 /* How a node shows its mesh. */
-typedef struct fwi_gltf_instance {
-    const fwi_gltf_object *mesh;
-    fwi_gltf_matrix matrix;
-    const cJSON *morph_weights;    /* may be NULL */
-    const fwi_gltf_matrix *joints; /* from the mesh to the scene; NULL without a skin */
-    uint32_t joint_count;
-} fwi_gltf_instance;
+struct instance {
+    int mesh;
+    affine matrix;
+    const std::vector<double> &morph_weights;
+    const std::vector<affine> &joints; /* from the mesh to the scene; empty without a skin */
+};
 
 /* Points and lines have none. */
-bool fwi_gltf_count_triangles(fwi_gltf *gltf, const cJSON *primitive, uint32_t *out_count);
+uint32_t count_triangles(accessors &numbers, const tinygltf::Primitive &source);
 
 /* Adds the counted triangles, but for those that name a vertex that the primitive lacks. */
-bool fwi_gltf_add_triangles(fwi_gltf *gltf, const cJSON *primitive,
-                            const fwi_gltf_instance *instance, fwi_soup *soup);
+void add_triangles(accessors &numbers, materials &looks, const tinygltf::Primitive &source,
+                   const instance &shown, fwi_soup *soup);
+
+} // namespace fwi_gltf
 
 #endif

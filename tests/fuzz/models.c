@@ -48,7 +48,8 @@ static void seed_gltf(seed_sink add)
         "'NORMAL':0,'TEXCOORD_0':2,'COLOR_0':2,'JOINTS_0':2,'WEIGHTS_0':2}}]}],"
         "'materials':[{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorTexture':{'index':0,"
         "'extensions':{'KHR_texture_transform':{'scale':[2,3]}}}}}],'samplers':[{'wrapS':33648}],"
-        "'textures':[{'source':0,'sampler':0}],'images':[{'uri':'t.png'}],'buffers':[{}],"
+        "'textures':[{'source':0,'sampler':0}],'images':[{'uri':'t.png'}],'buffers':[{'byteLength':"
+        "76}],"
         "'bufferViews':[{'buffer':0,'byteLength':76}],'accessors':["
         "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
         "{'bufferView':0,'componentType':5121,'count':4,'type':'SCALAR','byteOffset':64},"
@@ -68,8 +69,9 @@ static void seed_gltf(seed_sink add)
         "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'indices':0,'attributes':{'POSITION':1},"
         "'extensions':{'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION':0}}}}]"
         "}],"
-        "'accessors':[{'type':'SCALAR'},{'type':'VEC3'}],'buffers':[{'uri':'" DRACO_TRIANGLE_URI
-        "'}],"
+        "'accessors':[{'type':'SCALAR','count':3,'componentType':5123},"
+        "{'type':'VEC3','count':3,'componentType':5126}],"
+        "'buffers':[{'uri':'" DRACO_TRIANGLE_URI "','byteLength':" DRACO_TRIANGLE_BYTES "}],"
         "'bufferViews':[{'buffer':0,'byteLength':" DRACO_TRIANGLE_BYTES "}]}";
     seed_text(add, requote(draco));
 }

@@ -1,7 +1,6 @@
 /* glTF files: the ways to store numbers, texture transforms, skins, morph targets and damage. */
 #include "models.h"
 
-#include <meshoptimizer.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -212,7 +211,7 @@ TEST(morph_targets_take_the_weights_of_the_node_or_else_of_the_mesh)
 TEST(draco_is_decoded)
 {
     gltf g = {.more = "'extensionsRequired':['KHR_draco_mesh_compression'],",
-              .buffers = ",{'uri':'" DRACO_TRIANGLE_URI "'}",
+              .buffers = ",{'uri':'" DRACO_TRIANGLE_URI "','byteLength':" DRACO_TRIANGLE_BYTES "}",
               .views = ",{'buffer':1,'byteLength':" DRACO_TRIANGLE_BYTES "}",
               .primitive = DRACO("'POSITION':0,'TEXCOORD_0':1"),
               .attributes = "'POSITION':2,'TEXCOORD_0':3",
@@ -224,42 +223,56 @@ TEST(draco_is_decoded)
     write_gltf(g);
     assert_model_refused("a.gltf", FW_ERROR_FORMAT,
                          "draco_mesh_compression lacks the numbers of accessor 2");
+    g.primitive = DRACO("'POSITION':1");
+    write_gltf(g);
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "lacks the numbers of accessor 2");
+    g.attributes = "'POSITION':99";
+    write_gltf(g);
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "accessor 99 is missing");
+    g.views = "";
+    write_gltf(g);
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "buffer view 1 is missing");
+    g.views = ",{'buffer':1,'byteLength':9999}";
+    write_gltf(g);
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "buffer view 1 runs past");
     g.views = ",{'buffer':1,'byteLength':20}";
     write_gltf(g);
     assert_model_refused("a.gltf", FW_ERROR_FORMAT, "cannot decode its KHR_draco_mesh_compression");
 }
 
-TEST(meshopt_is_decoded)
+TEST(meshopt_is_refused_by_name_unless_it_has_a_fallback)
 {
-    float filtered[3][2];
-    meshopt_encodeFilterExp(filtered, 3, sizeof *filtered, 15, (const float *)data.uvs);
-    uint8_t packed[2][256];
-    const size_t sizes[2] = {
-        meshopt_encodeVertexBuffer(packed[0], sizeof *packed, filtered, 3, sizeof *filtered),
-        meshopt_encodeIndexBuffer(packed[1], sizeof *packed, (const unsigned[]){2, 0, 1}, 3)};
-    memset(packed[0] + sizes[0], 0, sizeof *packed - sizes[0]);
-    write_bytes("packed.bin", packed, sizeof *packed + sizes[1]);
-    char views[512];
-    const gltf g = {.more = "'extensionsRequired':['EXT_meshopt_compression'],",
-                    .buffers = ",{'uri':'packed.bin'},{'byteLength':32}",
-                    .views = views,
-                    .primitive = "'indices':2,",
-                    .accessors = "{'bufferView':1,'count':3,'componentType':5126,'type':'VEC2'},"
-                                 "{'bufferView':2,'count':3,'componentType':5123,'type':'SCALAR'}"};
-    for (int stride = 8; stride >= 7; stride--) {
-        (void)snprintf(
-            views, sizeof views,
-            ",{'buffer':2,'extensions':{'EXT_meshopt_compression':{'buffer':1,'byteLength':%zu,"
-            "'count':3,'byteStride':%d,'mode':'ATTRIBUTES','filter':'EXPONENTIAL'}}},"
-            "{'buffer':2,'extensions':{'EXT_meshopt_compression':{'buffer':1,'byteLength':%zu,"
-            "'byteOffset':256,'count':3,'byteStride':2,'mode':'TRIANGLES'}}}",
-            sizes[0], stride, sizes[1]);
-        write_gltf(g);
-        if (stride == 8)
-            assert_shows_the_image(g);
-        else
-            assert_model_refused("a.gltf", FW_ERROR_FORMAT, "meshopt_compression of buffer view 1");
-    }
+    assert_shows_the_image((gltf){.more = "'extensionsUsed':['EXT_meshopt_compression'],"});
+    write_gltf((gltf){.more = "'extensionsRequired':['EXT_meshopt_compression'],",
+                      .buffers = ",{'byteLength':32}"});
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "needs the extension EXT_meshopt_compression");
+}
+
+TEST(json_that_would_overflow_the_stack_is_refused)
+{
+    enum { LEVELS = 200000 };
+    static char text[2 * LEVELS + 64] = "{'asset':{'version':'2.0'},'extras':";
+    char *end = text + strlen(text);
+    memset(end, '[', LEVELS);
+    memset(end + LEVELS, ']', LEVELS);
+    end[2 * LEVELS] = '}';
+    write_text("deep.gltf", requote(text));
+    assert_model_refused("deep.gltf", FW_ERROR_LIMIT, "128 levels");
+}
+
+TEST(a_binary_chunk_may_not_run_past_the_end_of_its_file)
+{
+    struct {
+        uint32_t header[5];
+        char json[60];
+        uint32_t chunk[3];
+    } glb = {{0x46546c67, 2, sizeof glb, sizeof glb.json, 0x4e4f534a},
+             "{'asset':{'version':'2.0'},'buffers':[{'byteLength':12}]}",
+             {12, 0x4e4942}};
+    const size_t length = strlen(requote(glb.json));
+    memset(glb.json + length, ' ', sizeof glb.json - length);
+    write_bytes("short.glb", &glb, sizeof glb);
+    assert_model_refused("short.glb", FW_ERROR_FORMAT, "truncated");
 }
 
 TEST(a_triangle_with_a_missing_vertex_is_left_out_with_a_warning)
@@ -286,22 +299,24 @@ TEST(damage_is_refused_with_its_place)
         {{.asset = "'version':'2.1','minVersion':'2.1'"}, FW_ERROR_FORMAT, "is glTF 2.1"},
         {{.more = "'a':,"}, FW_ERROR_FORMAT, "JSON is wrong at byte 5"},
         {{.nodes = "{'mesh':4}"}, FW_ERROR_FORMAT, "mesh 4 is missing"},
-        {{.nodes = "{'mesh':0,'skin':-1}"}, FW_ERROR_FORMAT, "skin -1 is missing"},
+        {{.nodes = "{'mesh':0,'skin':-1}"}, FW_ERROR_FORMAT, "\"skin\" is -1"},
         {{.nodes = "{'children':[0]}"}, FW_ERROR_LIMIT, "cycle"},
         {{.accessors = ACCESSOR(236, 5126, "VEC2")}, FW_ERROR_FORMAT, "accessor 1 runs past"},
-        {{.accessors = ACCESSOR(-4, 5126, "VEC2")}, FW_ERROR_FORMAT, "accessor 1 runs past"},
+        {{.accessors = ACCESSOR(-4, 5126, "VEC2")}, FW_ERROR_FORMAT, "\"byteOffset\" is -4"},
         {{.accessors = ACCESSOR(0, 5124, "VEC2")}, FW_ERROR_FORMAT, "componentType 5124"},
-        {{.accessors = ACCESSOR(0, 5126, "SCALAR")}, FW_ERROR_FORMAT, "wrong type, \"SCALAR\""},
-        {{.accessors = "{'count':1e9,'type':'VEC2'}"}, FW_ERROR_LIMIT, "5000000 triangles"},
+        {{.accessors = ACCESSOR(0, 5126, "SCALAR")},
+         FW_ERROR_FORMAT,
+         "accessor 1 has the wrong type"},
+        {{.accessors = "{'count':1000000000,'componentType':5126,'type':'VEC2'}"},
+         FW_ERROR_LIMIT,
+         "5000000 triangles"},
         {{.views = ",{'buffer':0,'byteOffset':1,'byteLength':256}",
-          .accessors = "{'bufferView':1,'type':'VEC2'}"},
+          .accessors = "{'bufferView':1,'count':3,'componentType':5126,'type':'VEC2'}"},
          FW_ERROR_FORMAT,
          "buffer view 1 runs past"},
-        {{.buffers = ",{'uri':'data:;base64,AA*A'}",
-          .views = ",{'buffer':1}",
-          .accessors = "{'bufferView':1,'type':'VEC2'}"},
-         FW_ERROR_FORMAT,
-         "base64"},
+        {{.buffers = ",{'uri':'data:;base64,AA*A','byteLength':3}"}, FW_ERROR_FORMAT, "base64"},
+        {{.buffers = ",{'uri':'a+b.bin','byteLength':999}"}, FW_ERROR_FORMAT, "size mismatch"},
+        {{.accessors = "{'count':3,'type':'VEC2'}"}, FW_ERROR_FORMAT, "'componentType' property"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         write_gltf(cases[i].file);
@@ -320,7 +335,9 @@ int main(void)
         cmocka_unit_test(a_skinned_mesh_follows_its_joints_and_not_its_node),
         cmocka_unit_test(morph_targets_take_the_weights_of_the_node_or_else_of_the_mesh),
         cmocka_unit_test(draco_is_decoded),
-        cmocka_unit_test(meshopt_is_decoded),
+        cmocka_unit_test(meshopt_is_refused_by_name_unless_it_has_a_fallback),
+        cmocka_unit_test(json_that_would_overflow_the_stack_is_refused),
+        cmocka_unit_test(a_binary_chunk_may_not_run_past_the_end_of_its_file),
         cmocka_unit_test(a_triangle_with_a_missing_vertex_is_left_out_with_a_warning),
         cmocka_unit_test(damage_is_refused_with_its_place),
     };

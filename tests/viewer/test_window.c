@@ -149,7 +149,8 @@ TEST(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace)
     run("cat t.json #");
     int presented = 0, by_worker = 0, named = 0;
     const cJSON *event;
-    cJSON_ArrayForEach (event, at("traceEvents")) {
+    cJSON_ArrayForEach(event, at("traceEvents"))
+    {
         const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(event, "name"));
         const char *phase = cJSON_GetStringValue(cJSON_GetObjectItem(event, "ph"));
         const double thread = cJSON_GetNumberValue(cJSON_GetObjectItem(event, "tid"));
