@@ -16,6 +16,7 @@
 #define FWI_PRINTF(format_at, first_at)
 #endif
 
+/* NOLINTNEXTLINE(cert-dcl50-cpp): this is C, which the glTF reader includes from C++. */
 FWI_PRINTF(2, 3) static inline void fwi_explain(fw_error *error, const char *format, ...)
 {
     if (!error)

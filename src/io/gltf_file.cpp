@@ -140,7 +140,7 @@ static void check_json(const nlohmann::json &value, int depth, bool core)
         const std::string key = value.is_object() ? part.key() : "";
         if (part->is_structured())
             check_json(*part, depth + 1, core && key != "extras" && key != "extensions");
-        else if (core && !(part->is_number_unsigned() && *part <= INT32_MAX) &&
+        else if (core && !(part->is_number_unsigned() && part->get<uint64_t>() <= INT32_MAX) &&
                  std::count(std::begin(whole_numbers), std::end(whole_numbers), key))
             fail(FW_ERROR_FORMAT, "\"%s\" is %.40s, and must be a whole number from 0 to %d",
                  key.c_str(), part->dump().c_str(), INT32_MAX);

@@ -30,11 +30,14 @@ struct failure {
     fw_error cause;
 };
 
-template <typename... Arguments>
-[[noreturn]] void fail(fw_result result, const char *format, Arguments... arguments)
+/* NOLINTNEXTLINE(cert-dcl50-cpp): compilers check the format only of a C variadic function. */
+[[noreturn]] FWI_PRINTF(2, 3) inline void fail(fw_result result, const char *format, ...)
 {
     fw_error cause;
-    fwi_explain(&cause, format, arguments...);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
     throw failure{result, cause};
 }
 
