@@ -4,6 +4,7 @@ farwood_library(farwood_io io "World files, heightmaps and models for Farwood" S
                 MODULES icu:icu-i18n icuuc:icu-uc libpng:libpng>=1.6 zlib:zlib draco:draco
                 PACKAGES meshoptimizer FLAGS "-lmeshoptimizer -lstdc++")
 farwood_embed(farwood_io ${presets})
+set_target_properties(farwood_io PROPERTIES CXX_STANDARD 17)
 
 # The glTF reader needs the C++ library, which a host project with only C would not link.
 set(cxx_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

@@ -11,8 +11,8 @@ namespace fwi_gltf
 static bool prepare_draco(const tinygltf::Primitive &primitive, tinygltf::Model &model);
 }
 
-/* tinygltf has no hooks for these two steps. It calls them with arguments that are not const, so
- * these overloads are chosen over its own. */
+/* tinygltf 2.7 has no hooks for these two steps. It calls them with arguments that are not const,
+ * so these overloads are chosen over its own. */
 namespace tinygltf
 {
 namespace dlib
@@ -24,27 +24,26 @@ inline std::string urldecode(std::string &uri)
 }
 } // namespace dlib
 
-static void ParseDracoExtension(Primitive *primitive, Model *model, std::string *err, Value &draco);
-} // namespace tinygltf
-
-#define TINYGLTF_IMPLEMENTATION
-#define TINYGLTF_ENABLE_DRACO
-#define TINYGLTF_NO_EXTERNAL_IMAGE
-#include <tiny_gltf.h>
-
-void tinygltf::ParseDracoExtension(Primitive *primitive, Model *model, std::string *err,
-                                   Value &draco)
+/* The other arguments differ between its versions. */
+template <typename... Rest>
+void ParseDracoExtension(Primitive *primitive, Model *model, Rest &...rest)
 {
     if (!fwi_gltf::prepare_draco(*primitive, *model))
         return;
     const size_t first_new = model->bufferViews.size();
-    if (!ParseDracoExtension(primitive, model, err, static_cast<const Value &>(draco)))
+    if (!ParseDracoExtension(primitive, model, static_cast<const Rest &>(rest)...))
         fwi_gltf::fail(FW_ERROR_FORMAT, "its %s does not fit its accessors", fwi_gltf::DRACO);
 
     /* The new views are tightly packed, but are given the layout that Draco had. */
     for (size_t i = first_new; i < model->bufferViews.size(); i++)
         model->bufferViews[i].byteOffset = model->bufferViews[i].byteStride = 0;
 }
+} // namespace tinygltf
+
+#define TINYGLTF_IMPLEMENTATION
+#define TINYGLTF_ENABLE_DRACO
+#define TINYGLTF_NO_EXTERNAL_IMAGE
+#include <tiny_gltf.h>
 
 namespace fwi_gltf
 {
@@ -220,6 +219,34 @@ static bool keep_image(tinygltf::Image *image, int, std::string *, std::string *
     return true;
 }
 
+/* Later versions have a hook for URIs, and insist on one for sizes, which read_buffer() limits. */
+template <typename Loader, typename = decltype(&Loader::SetURICallbacks)>
+static void set_uri_hook(Loader *loader)
+{
+    const auto keep = [](const std::string &uri, std::string *out, void *) {
+        *out = uri;
+        return true;
+    };
+    loader->SetURICallbacks({nullptr, keep, nullptr});
+}
+
+template <typename Files, typename = decltype(Files::GetFileSizeInBytes)>
+static void set_size_hook(Files *files)
+{
+    files->GetFileSizeInBytes = [](size_t *out, std::string *, const std::string &, void *) {
+        *out = 0;
+        return true;
+    };
+}
+
+[[maybe_unused]] static void set_uri_hook(void *)
+{
+}
+
+[[maybe_unused]] static void set_size_hook(void *)
+{
+}
+
 tinygltf::Model parse(const contents &file)
 {
     /* Every name is said to exist, so that read_buffer() does the search and names a failure. */
@@ -227,9 +254,13 @@ tinygltf::Model parse(const contents &file)
     files.FileExists = [](const std::string &, void *) { return true; };
     files.ExpandFilePath = [](const std::string &uri, void *) { return uri; };
     files.ReadWholeFile = read_buffer;
+    files.WriteWholeFile = [](std::string *, const std::string &, const std::vector<uint8_t> &,
+                              void *) { return false; };
+    set_size_hook(&files);
     files.user_data = const_cast<contents *>(&file);
     tinygltf::TinyGLTF loader;
     loader.SetFsCallbacks(files);
+    set_uri_hook(&loader);
     loader.SetImageLoader(keep_image, nullptr);
 
     tinygltf::Model model;
