@@ -4,6 +4,23 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static cJSON *describe_georeference(const fw_georeference *g)
+{
+    if (!g->placed)
+        return cJSON_CreateNull();
+    cJSON *item = cJSON_CreateObject();
+    if (g->located) {
+        cJSON_AddNumberToObject(item, "latitude", g->latitude);
+        cJSON_AddNumberToObject(item, "longitude", g->longitude);
+    }
+    cJSON_AddItemToObject(item, "system",
+                          *g->system ? cJSON_CreateString(g->system) : cJSON_CreateNull());
+    report_numbers(item, "origin", g->origin, 2);
+    report_numbers(item, "east", g->east, 2);
+    report_numbers(item, "south", g->south, 2);
+    return item;
+}
+
 status command_info(const arguments *args, cJSON *report, fw_error *error)
 {
     loaded w;
@@ -30,6 +47,7 @@ status command_info(const arguments *args, cJSON *report, fw_error *error)
     cJSON_AddItemToObject(report, "sea_level",
                           desc->sea_level.enabled ? cJSON_CreateNumber(desc->sea_level.height)
                                                   : cJSON_CreateNull());
+    cJSON_AddItemToObject(report, "georeference", describe_georeference(&desc->georeference));
     close_world(&w, true);
     return STATUS_DONE;
 }

@@ -33,6 +33,8 @@ static bool take_tree(void *user, const fw_tree *tree)
     cJSON *entry = cJSON_CreateObject();
     report_id(entry, "id", tree->id);
     cJSON_AddStringToObject(entry, "species", tree->species);
+    if (tree->look != tree->species)
+        cJSON_AddStringToObject(entry, "look", tree->look);
     cJSON_AddNumberToObject(entry, "x", tree->position.x);
     cJSON_AddNumberToObject(entry, "y", tree->position.y);
     cJSON_AddNumberToObject(entry, "z", tree->position.z);

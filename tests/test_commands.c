@@ -191,6 +191,14 @@ TEST(exported_names_stay_text_and_a_failed_export_leaves_the_old_file)
     run(EXPORT "once.csv -o twice.csv");
     assert_int_equal(shell("cmp once.csv twice.csv && cut -d, -f4 once.csv | tr '\\n' ' '"), 0);
     assert_string_equal(output, "species " NAMES);
+    assert_int_equal(
+        shell(
+            "(echo x,z,species; printf '1,1,%s\\n' '=1+1' '\"a,\"\"b\"' \"'King'\" 木) >names.csv"),
+        0);
+    run(EXPORT "names.csv -o once.csv");
+    run(EXPORT "once.csv -o twice.csv");
+    assert_int_equal(shell("cmp once.csv twice.csv && sed -E 's/[-0-9.]{6,},?//g' once.csv"), 0);
+    assert_contains(output, "\n'=1+1,\n\"a,\"\"b\",\n''King',\n木,\n");
 
     assert_int_equal(shell("trap '' XFSZ; ulimit -f 1; "
                            "farwood export island --region -99,-99,99,99 -o once.csv 2>&1"),

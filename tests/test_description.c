@@ -183,6 +183,11 @@ static size_t round_trip(fw_world_desc desc)
                 seen.detail_distance == 40 && seen.workers.thread_count == 0);
     assert_int_equal(fw_world_description(copy)->undo_mb, 5);
     assert_int_equal(fw_world_fingerprint(world), fw_world_fingerprint(copy));
+    const fw_georeference *place = &fw_world_description(copy)->georeference;
+    assert_true(place->placed == desc.georeference.placed &&
+                place->latitude == desc.georeference.latitude &&
+                place->south[1] == desc.georeference.south[1]);
+    assert_string_equal(place->system, desc.georeference.system);
     assert_int_equal(hash_trees(world, 60), hash_trees(copy, 60));
     assert_same_flora(&world->flora, &copy->flora);
     assert_same_blocks(fw_world_registry(world), fw_world_registry(copy));
@@ -243,8 +248,42 @@ static bool hovering_tree(void *user, uint64_t index, fw_listed_tree *out)
 TEST(long_arrays_are_cut_into_slices)
 {
     fw_world_desc desc = great_cliff();
-    desc.trees.list = (fw_tree_list){hovering_tree, NULL, (1 << 18) + 1};
+    desc.trees.list = (fw_tree_list){hovering_tree, .count = (1 << 18) + 1};
     assert_int_equal(round_trip(desc), 4);
+}
+
+static uint64_t fingerprint_of(fw_world_desc desc)
+{
+    fw_world *world = make_world(desc);
+    const uint64_t fingerprint = fw_world_fingerprint(world);
+    fw_world_destroy(world);
+    return fingerprint;
+}
+
+static bool tree_with_alias(void *user, uint64_t index, fw_listed_tree *out)
+{
+    (void)user;
+    *out = (fw_listed_tree){.x = (double)index, .alias = (uint32_t)(index % 3)};
+    return true;
+}
+
+TEST(aliases_and_the_place_on_earth_come_back)
+{
+    fw_species_alias aliases[] = {{"Tilia sp.", 1}, {"イチョウ", 2}};
+    fw_world_desc desc = {.trees.list = {tree_with_alias, NULL, 50, aliases, COUNT(aliases)}};
+    const uint64_t unplaced = fingerprint_of(desc);
+    desc.georeference = (fw_georeference){
+        true, true, {7, 46}, {1e-5, 1e-9}, {2e-9, -9e-6}, "EPSG:4326", true, 46, 7};
+    assert_int_equal(round_trip(desc), 4);
+    assert_int_equal(fingerprint_of(desc), unplaced);
+    aliases[1].name = "Ginkgo";
+    assert_int_not_equal(fingerprint_of(desc), unplaced);
+
+    fw_world *world;
+    aliases[1].name = "two\nlines";
+    assert_int_equal(fw_world_create(&desc, &world, NULL), FW_ERROR_INVALID_ARGUMENT);
+    aliases[1] = (fw_species_alias){"Ginkgo", 3};
+    assert_int_equal(fw_world_create(&desc, &world, NULL), FW_ERROR_INVALID_ARGUMENT);
 }
 
 TEST(defaults_beyond_the_range_of_their_keys_come_back)
@@ -440,6 +479,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_generated_world_is_one_part),
         cmocka_unit_test(every_feature_comes_back_and_shared_shapes_are_stored_once),
+        cmocka_unit_test(aliases_and_the_place_on_earth_come_back),
         cmocka_unit_test(long_arrays_are_cut_into_slices),
         cmocka_unit_test(defaults_beyond_the_range_of_their_keys_come_back),
         cmocka_unit_test(a_world_made_with_a_callback_needs_it_again),

@@ -336,7 +336,7 @@ static bool read_strewn(void *user, uint64_t index, fw_listed_tree *out)
 TEST(no_visible_listed_tree_is_missed_and_each_has_its_lod_and_all_its_pixels)
 {
     fw_world_desc desc = level_woods(0);
-    desc.trees.list = (fw_tree_list){read_strewn, NULL, 5000};
+    desc.trees.list = (fw_tree_list){read_strewn, .count = 5000};
     fw_view_desc view = alone;
     view.tree_cell = CELL;
     check_poses(desc, view, 0, 0, false);
@@ -355,7 +355,7 @@ TEST(a_crowded_cell_has_several_batches_and_the_sea_reflects_no_sunken_tree)
 {
     fw_world_desc desc = level_woods(0);
     fw_view_desc view = alone;
-    desc.trees.list = (fw_tree_list){read_packed, NULL, 40000};
+    desc.trees.list = (fw_tree_list){read_packed, .count = 40000};
     desc.sea_level = (fw_level){true, 40};
     view.tree_cell = 256;
     fw_world *world = make_world(desc);
@@ -466,7 +466,7 @@ static bool is_drawn(const fw_world *world, const host *h, uint64_t id)
 TEST(felled_and_planted_trees_change_in_the_next_update_and_stay_so)
 {
     fw_world_desc desc = level_woods(1);
-    desc.trees.list = (fw_tree_list){read_strewn, NULL, 500};
+    desc.trees.list = (fw_tree_list){read_strewn, .count = 500};
     fw_world *world = make_world(desc);
     fw_view_desc view = alone;
     view.workers = (fw_workers){.thread_count = 2};
@@ -509,7 +509,7 @@ static uint64_t hash_afresh(const fw_world *world, const fw_camera *camera)
 TEST(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so)
 {
     fw_world_desc desc = flat_blocks();
-    desc.trees.list = (fw_tree_list){read_strewn, NULL, 1};
+    desc.trees.list = (fw_tree_list){read_strewn, .count = 1};
     fw_world *world = make_world(desc);
     census.count = 0;
     assert_ok(fw_world_trees(world, (fw_region){-700, -700, 700, 700}, enter, NULL, NULL));

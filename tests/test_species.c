@@ -419,7 +419,7 @@ TEST(a_listed_tree_with_only_a_place_takes_under_four_bytes)
     for (uint64_t i = 0; i < 2; i++) {
         heap h = {0};
         fw_world_desc desc = plain(FW_GROUND_SMOOTH);
-        desc.trees.list = (fw_tree_list){read_orchard, NULL, i * 250000};
+        desc.trees.list = (fw_tree_list){read_orchard, .count = i * 250000};
         desc.allocator = heap_allocator(&h);
         fw_world *world = make_world(desc);
         bytes[i] = h.bytes;
@@ -435,7 +435,7 @@ TEST(a_felled_tree_of_any_origin_is_gone_and_stops_no_ray)
         fw_world_desc desc = plain(grounds[run > 0]);
         desc.trees.spacing = 64;
         desc.trees.margin = 0.3;
-        desc.trees.list = (fw_tree_list){read_array, &listed, 1};
+        desc.trees.list = (fw_tree_list){read_array, &listed, .count = 1};
         fw_world *world = make_world(desc);
         uint64_t planted;
         const fw_region region = {-130, -2, -60, 66};
@@ -562,7 +562,7 @@ TEST(the_fingerprint_covers_species_sites_mask_and_list_but_no_felling)
         SITES(desc, sites);
         desc.size = 8000;
         desc.trees.mask = (fw_image){.rgba = pixels, .width = 2, .height = 2};
-        desc.trees.list = (fw_tree_list){read_array, &listed, 1};
+        desc.trees.list = (fw_tree_list){read_array, &listed, .count = 1};
 
         fw_world *world = make_world(desc);
         list(world, (fw_region){-30, -30, 30, 30}, &found);
@@ -661,7 +661,7 @@ TEST(every_allocation_of_a_wooded_world_may_fail)
             SPECIES(desc, species);
             desc.size = 20000;
             desc.trees.mask = (fw_image){.rgba = (uint8_t[4]){0}, .width = 1, .height = 1};
-            desc.trees.list = (fw_tree_list){read_orchard, NULL, 500};
+            desc.trees.list = (fw_tree_list){read_orchard, .count = 500};
             desc.allocator = heap_allocator(&h);
             fw_world *world;
             fw_result result = fw_world_create(&desc, &world, NULL);

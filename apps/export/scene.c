@@ -105,13 +105,13 @@ static bool add_plant(void *user, const fw_tree *tree)
 {
     planter *p = user;
     glb_scene *s = p->scene;
-    const fw_model *model = fw_world_model(s->job->world, tree->species);
+    const fw_model *model = fw_world_model(s->job->world, tree->look);
     uint32_t n = 0;
     while (n < p->model_count && p->models[n] != model)
         n++;
     if (n == p->model_count) {
         p->models[p->model_count++] = model;
-        p->meshes[n] = glb_add_mesh(&s->file, tree->species);
+        p->meshes[n] = glb_add_mesh(&s->file, tree->look);
         glb_add_shape(&s->file,
                       &(glb_shape){model->vertices, model->indices[0], model->vertex_count,
                                    model->index_counts[0], model->texture,

@@ -1,7 +1,9 @@
 /* Writes the trees of a region as a tree list. */
 #include "export.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct writer {
     draft *file;
@@ -17,9 +19,24 @@ static bool stays_text(const char *name)
                                         "faux", "verdadero", "falso", "vero",   "na",
                                         "nan",  "null",      "none",  "inf",    "infinity"};
     for (size_t i = 0; i < COUNT(words); i++)
-        if (strcmp(name, words[i]) == 0)
+        if (strcasecmp(name, words[i]) == 0)
             return false;
-    return name[0] >= 'a' && name[0] <= 'z' && !strpbrk(name, "0123456789");
+    const unsigned char first = (unsigned char)name[0];
+    const bool starts_a_formula = first == 0xef; /* as the full-width forms of "=" and "+" do */
+    return (isalpha(first) || (first > 0x7f && !starts_a_formula)) &&
+           (strchr(name, '\'') || !strpbrk(name, "0123456789"));
+}
+
+static void write_species(const char *name, FILE *file)
+{
+    const char *quote = strpbrk(name, "\",;") ? "\"" : "";
+    (void)fprintf(file, "%s%s", quote, stays_text(name) ? "" : "'");
+    for (const char *c = name; *c; c++) {
+        if (*c == '"')
+            (void)putc('"', file);
+        (void)putc(*c, file);
+    }
+    (void)fputs(quote, file);
 }
 
 /* Four decimals are finer than a list keeps, and unlike three they never look like thousands. */
@@ -29,9 +46,11 @@ static bool write_tree(void *user, const fw_tree *tree)
     const fw_vec3 at = tree->position;
     if (++w->count % 65536 == 0) /* they come roughly from north to south */
         show_progress("export", (at.z - w->region.z0) / (w->region.z1 - w->region.z0));
-    w->file->failed =
-        fprintf(w->file->file, "%.4f,%.4f,%.4f,%s%s,%.4f,%.4f\n", at.x, at.y, at.z,
-                stays_text(tree->species) ? "" : "'", tree->species, tree->yaw, tree->scale) < 0;
+    FILE *file = w->file->file;
+    (void)fprintf(file, "%.4f,%.4f,%.4f,", at.x, at.y, at.z);
+    write_species(tree->species, file);
+    (void)fprintf(file, ",%.4f,%.4f\n", tree->yaw, tree->scale);
+    w->file->failed = ferror(file) != 0;
     return !w->file->failed && w->count <= FW_MAX_LISTED_TREES && !stop_was_asked();
 }
 

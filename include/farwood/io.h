@@ -53,6 +53,7 @@ typedef struct fw_heightmap_file {
     bool assumed_cell_size;        /**< Neither the file nor an override gave one. */
     bool assumed_height_range;
     const char *encoding; /**< Of a PNG: "grey", "terrarium" or "terrain_rgb". Else NULL. */
+    fw_georeference georeference;
 } fw_heightmap_file;
 
 /**

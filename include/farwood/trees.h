@@ -9,6 +9,9 @@
 #define FW_MAX_UNDERGROWTH 6
 #define FW_MAX_SITE_KINDS 8
 #define FW_MAX_LISTED_TREES 200000000
+#define FW_MAX_ALIASES 65535
+/** Bytes in the name of an alias. */
+#define FW_MAX_ALIAS_NAME 255
 
 /** A height in metres that may be absent, as it is when zeroed. */
 typedef struct fw_level {
@@ -17,7 +20,7 @@ typedef struct fw_level {
 } fw_level;
 
 typedef struct fw_species_desc {
-    const char *name;        /**< Of a-z, 0-9, `_`, `-` and `:`, and at most 63 bytes. */
+    const char *name;        /**< At most 63 bytes of a-z, 0-9, `_`, `-`, `:` and non-ASCII. */
     const char *shape;       /**< A built-in one. NULL selects `name`, or else an oak. */
     const fw_model *model;   /**< Replaces the shape on smooth ground. It is stood on its base. */
     const fw_voxels *voxels; /**< Replaces it among blocks, at a block a voxel. */
@@ -56,8 +59,15 @@ typedef struct fw_listed_tree {
     fw_level y;       /**< Of its foot, within 60 m of the ground. Absent, it stands on that. */
     uint32_t species; /**< Its number among the world's. */
     double yaw;
-    double scale; /**< From 0.1 to 10. 0 selects 1. */
+    double scale;   /**< From 0.1 to 10. 0 selects 1. */
+    uint32_t alias; /**< Its number among the list's, from 1, in place of `species`; or 0. */
 } fw_listed_tree;
+
+/** A species with only a name of its own, so that an inventory's thousands share a few looks. */
+typedef struct fw_species_alias {
+    const char *name; /**< Any line of UTF-8. */
+    uint32_t species; /**< The number of the world's species that it looks and behaves like. */
+} fw_species_alias;
 
 /** A function and not an array, so that millions of trees need never be in memory unpacked. */
 typedef struct fw_tree_list {
@@ -68,6 +78,8 @@ typedef struct fw_tree_list {
     bool (*read)(void *user, uint64_t index, fw_listed_tree *out);
     void *user;
     uint64_t count;
+    const fw_species_alias *aliases;
+    uint32_t alias_count;
 } fw_tree_list;
 
 /** At most one tree stands in each square of a grid, and each square rolls its own dice. */

@@ -95,6 +95,25 @@ typedef struct fw_height_source {
     double min_height, max_height;
 } fw_height_source;
 
+/** Bytes in the text of a coordinate system, with its zero. */
+#define FW_MAX_SYSTEM_TEXT 2048
+
+/**
+ * Where on Earth a world lies. It changes no query and no fingerprint.
+ *
+ * The world's place (x, z) has the map coordinates `origin + x * east + z * south`. Each pair is an
+ * easting and a northing, or a longitude and a latitude.
+ */
+typedef struct fw_georeference {
+    bool placed;     /**< If not, the rest is zero. */
+    bool in_degrees; /**< Map coordinates are longitude and latitude. */
+    double origin[2], east[2], south[2];
+    /** Of map coordinates: "EPSG:32632", a PROJ string or WKT. Empty if the map names none. */
+    char system[FW_MAX_SYSTEM_TEXT];
+    bool located;               /**< The next two are known. */
+    double latitude, longitude; /**< Of the origin, in degrees on WGS 84. */
+} fw_georeference;
+
 typedef struct fw_world_desc {
     uint64_t seed;      /**< 0 is a seed like the others. */
     uint32_t generator; /**< A version's output never changes. 0 selects 1. */
@@ -112,6 +131,7 @@ typedef struct fw_world_desc {
     uint32_t undo_mb;       /**< The oldest steps to undo are dropped beyond it. 0 selects 32. */
     uint32_t edit_mb;       /**< Beyond it, edits that are saved leave memory. 0 selects 256. */
     fw_materials materials;
+    fw_georeference georeference;
 } fw_world_desc;
 
 /**
@@ -185,13 +205,14 @@ FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16
 
 typedef struct fw_tree {
     uint64_t id; /**< Never 0, unique among those that stand, and the same on every machine. */
-    const char *species; /**< Lives as long as the world. */
+    const char *species; /**< Or its alias, if it has one. Lives as long as the world. */
     fw_vec3 position;    /**< The foot of the trunk: on block ground, or 15 cm below smooth. */
     double yaw;
     double scale;
     double height;
     double trunk_radius; /**< 0 if it is passable. */
     bool fixture; /**< Undergrowth or a site's prop, which cannot be felled or found by its id. */
+    const char *look; /**< The world's species that it is drawn as: `species`, but for an alias. */
 } fw_tree;
 
 /** `tree` is valid during the call. Return false to stop. Keep edits until the visits are over. */
@@ -210,8 +231,8 @@ FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_
                                fw_error *error);
 
 /**
- * What a species is drawn with: 1 tall, and standing on the origin. It lives as long as the world.
- * NULL among blocks, and for a name that the world lacks.
+ * What a species or an alias is drawn with: 1 tall, and standing on the origin. It lives as long as
+ * the world. NULL among blocks, and for a name that the world lacks.
  */
 FW_API const fw_model *fw_world_model(const fw_world *world, const char *species);
 

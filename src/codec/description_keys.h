@@ -15,6 +15,19 @@ static const fwi_key fwi_block_type_keys[] = {
     {KEY(fw_block_desc, look, CHOICE), .choices = fwi_look_names},
     {KEY(fw_block_desc, passable, FLAG)}};
 
+#define NAMED(title, field) .name = (title), .offset = offsetof(fw_georeference, field)
+static const fwi_key fwi_georeference_keys[] = {{KEY(fw_georeference, in_degrees, FLAG)},
+                                                {NAMED("origin_x", origin[0])},
+                                                {NAMED("origin_y", origin[1])},
+                                                {NAMED("east_x", east[0])},
+                                                {NAMED("east_y", east[1])},
+                                                {NAMED("south_x", south[0])},
+                                                {NAMED("south_y", south[1])},
+                                                {KEY(fw_georeference, located, FLAG)},
+                                                {KEY(fw_georeference, latitude, NUMBER)},
+                                                {KEY(fw_georeference, longitude, NUMBER)}};
+
+#undef NAMED
 #undef KEY
 
 static const char *const fwi_face_fields[] = {"west", "east", "bottom", "top", "north", "south"};
@@ -33,6 +46,7 @@ static const fwi_layout fwi_index_layout = {sizeof(uint32_t), {4}, true};
 static const fwi_layout fwi_voxel_layout = {sizeof(fw_voxel), {2, 2, 2, 1}, true};
 static const fwi_layout fwi_plot_layout = {sizeof(fwi_plot), {8, 4}, true};
 static const fwi_layout fwi_tree_layout = {sizeof(uint64_t), {8}, false};
+static const fwi_layout fwi_alias_layout = {sizeof(uint16_t), {2}, false};
 
 _Static_assert(offsetof(fw_model_vertex, color) == 32 && offsetof(fw_voxel, color) == 6 &&
                    offsetof(fwi_plot, first) == 8,

@@ -21,7 +21,7 @@ enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
 
 /* The fields of the world's record that hold more than one value. */
 typedef struct sections {
-    fwi_field height_source, block_source, heightmap;
+    fwi_field height_source, block_source, heightmap, georeference;
     fwi_field species, models, voxels, sites, mask, listed;
     fwi_field block_types, atlas;
 } sections;
@@ -114,6 +114,20 @@ static fw_packed_heights *read_heightmap(fwi_decoder *d, fwi_field field, fw_hei
     }
     map->packed = packed;
     return packed;
+}
+
+static void read_georeference(fwi_decoder *d, fwi_field field, fw_georeference *out)
+{
+    fwi_fields r;
+    fwi_decode_open(d, field, &r);
+    out->placed = field.name != NULL;
+    fwi_decode_keys(&r, fwi_georeference_keys, FWI_COUNT(fwi_georeference_keys), out);
+    const char *system = fwi_decode_text(&r, "system");
+    fwi_decode_close(&r);
+    if (system && strlen(system) >= sizeof out->system)
+        fwi_decode_refuse(d, "the georeference's system is too long");
+    else if (system)
+        memcpy(out->system, system, strlen(system));
 }
 
 /* Returns how many pixels it has. */
@@ -226,6 +240,27 @@ static void read_trees(fwi_decoder *d, const sections *from, fw_trees_desc *tree
     trees->mask.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "mask");
 }
 
+static void read_alias(fwi_fields *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)number, (void)s;
+    fw_species_alias *alias = out;
+    alias->name = fwi_decode_text(r, "name");
+    alias->species = fwi_decode_count(r, "species", FW_MAX_SPECIES);
+    fwi_decode_close(r);
+}
+
+static void read_aliases(fwi_decoder *d, fwi_field field, uint32_t tree_count, fwi_aliases *out)
+{
+    uint32_t count;
+    const fw_species_alias *entries =
+        read_list(d, field, FW_MAX_ALIASES, sizeof *entries, read_alias, NULL, &count);
+    if (count == 0)
+        return;
+    fw_error cause;
+    take_result(d, fwi_aliases_copy(out, entries, count, d->allocator, &cause), &cause);
+    out->of_trees = fwi_decode_own_array(d, &fwi_alias_layout, tree_count, 0, "listed.aliases");
+}
+
 /* Straight into the arrays that the world keeps. */
 static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *listed)
 {
@@ -233,9 +268,11 @@ static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *liste
     fwi_decode_open(d, field, &r);
     listed->count = fwi_decode_count(&r, "trees", FW_MAX_LISTED_TREES);
     listed->plot_count = fwi_decode_count(&r, "plots", listed->count);
+    const fwi_field aliases = fwi_decode_field(&r, "aliases");
     fwi_decode_close(&r);
     if (listed->count == 0)
         return;
+    read_aliases(d, aliases, listed->count, &listed->aliases);
     listed->plots =
         fwi_decode_own_array(d, &fwi_plot_layout, listed->plot_count, 1, "listed.plots");
     _Static_assert(FWI_BLOCK_OF_TREES % FWI_PLANE_SLICE == 0, "a part must lie in one block");
@@ -285,6 +322,7 @@ static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc 
     s.height_source = fwi_decode_field(&r, "height_source");
     s.block_source = fwi_decode_field(&r, "block_source");
     s.heightmap = fwi_decode_field(&r, "heightmap");
+    s.georeference = fwi_decode_field(&r, "georeference");
     s.species = fwi_decode_field(&r, "species");
     s.models = fwi_decode_field(&r, "models");
     s.voxels = fwi_decode_field(&r, "voxels");
@@ -344,6 +382,7 @@ fw_result fwi_description_read(const fwi_part_source *source, const fw_world_des
     const sections from = read_settings(&d, &desc, &view);
     read_ground(&d, &from, host, &desc);
     fw_packed_heights *heights = read_heightmap(&d, from.heightmap, &desc.heightmap);
+    read_georeference(&d, from.georeference, &desc.georeference);
     read_trees(&d, &from, &desc.trees);
     read_listed(&d, from.listed, &listed);
     desc.blocks.types = read_list(&d, from.block_types, FW_MAX_OWN_BLOCKS, sizeof(fw_block_desc),

@@ -180,15 +180,33 @@ static void read_tree_words(const void *words, size_t first, size_t count, void 
         ((uint64_t *)out)[i] = fwi_tree_word(words, (uint32_t)(first + i));
 }
 
+static void write_alias(fwi_encoder *e, const fw_species_alias *alias)
+{
+    fwi_encode_text(e, "name", alias->name);
+    fwi_encode_count(e, "species", alias->species);
+}
+
 static void write_listed(fwi_encoder *e, const fwi_listed_trees *listed)
 {
     const size_t mark = fwi_encode_begin(e, "listed");
     fwi_encode_count(e, "plots", listed->plot_count);
     fwi_encode_count(e, "trees", listed->count);
+    const fwi_aliases *aliases = &listed->aliases;
+    WRITE_LIST(e, "aliases", aliases->count, write_alias(e, &aliases->entries[i]));
     fwi_encode_end(e, mark);
+    fwi_encode_array(e, &fwi_alias_layout, aliases->of_trees, aliases->count ? listed->count : 0,
+                     "listed.aliases");
     fwi_encode_array(e, &fwi_plot_layout, listed->plots, listed->plot_count, "listed.plots");
     fwi_encode_drawn(e, &fwi_tree_layout, read_tree_words, &listed->trees, listed->count,
                      "listed.trees");
+}
+
+static void write_georeference(fwi_encoder *e, const fw_georeference *georeference)
+{
+    const size_t mark = fwi_encode_begin(e, "georeference");
+    fwi_encode_keys(e, fwi_georeference_keys, FWI_COUNT(fwi_georeference_keys), georeference);
+    fwi_encode_text(e, "system", *georeference->system ? georeference->system : NULL);
+    fwi_encode_end(e, mark);
 }
 
 static bool same_atlas(const fw_atlas *a, const fw_atlas *b)
@@ -252,6 +270,8 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
         write_source(&e, "block_source", blocks->source.min_height, blocks->source.max_height);
     if (desc->heightmap.packed)
         write_heightmap(&e, &desc->heightmap);
+    if (desc->georeference.placed)
+        write_georeference(&e, &desc->georeference);
     write_trees(&e, &desc->trees);
     if (world->flora.listed.count)
         write_listed(&e, &world->flora.listed);

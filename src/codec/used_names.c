@@ -22,8 +22,9 @@ static const char *next(fwi_reader *in, fwi_name_kind *out_kind)
 
 void fwi_used_names_add(fwi_used_names *names, fwi_name_kind kind, const char *name)
 {
-    const size_t length = strspn(name, FWI_NAME_LETTERS);
-    if (length == 0 || length > FW_MAX_BLOCK_NAME || name[length])
+    const size_t length = strlen(name);
+    if (!fwi_is_flora_name(name) ||
+        (kind == FWI_BLOCK_NAME && strspn(name, FWI_NAME_LETTERS) < length))
         return;
     fwi_reader in = start(names);
     fwi_name_kind listed_kind;

@@ -44,6 +44,8 @@ static void load(void)
     bool found = library != NULL;
 #define FIND(name) found = found && find(library, #name, &fwi_gdal.name);
     FWI_GDAL_FUNCTIONS(FIND)
+    FWI_OSR_FUNCTIONS(FIND)
+    FWI_OGR_FUNCTIONS(FIND)
 #undef FIND
     if (!found) {
         (void)snprintf(load_failure, sizeof load_failure, "%s", dlerror());

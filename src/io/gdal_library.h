@@ -12,6 +12,7 @@
 #include <gdal.h>
 #include <gdal_alg.h>
 #include <gdal_utils.h>
+#include <ogr_api.h>
 #include <ogr_srs_api.h>
 
 /* clang-format off */
@@ -30,11 +31,26 @@
     X(GDALCreateGenImgProjTransformer2) X(GDALGenImgProjTransform) \
     X(GDALDestroyGenImgProjTransformer) X(GDALWarp) X(GDALWarpAppOptionsNew) \
     X(GDALWarpAppOptionsFree)
+#define FWI_OSR_FUNCTIONS(X) \
+    X(OSRClone) X(OSRDemoteTo2D) X(OSRGetAuthorityName) X(OSRGetAuthorityCode) X(OSRIsLocal) \
+    X(OSRExportToWkt) X(OSRRelease) X(OSRNewSpatialReference) X(OSRSetAxisMappingStrategy) \
+    X(OSRSetFromUserInput) X(OCTNewCoordinateTransformation) X(OCTTransform) \
+    X(OCTDestroyCoordinateTransformation) X(CPLQuietErrorHandler)
+#define FWI_OGR_FUNCTIONS(X) \
+    X(GDALDatasetGetLayerCount) X(GDALDatasetGetLayer) X(OGR_L_GetName) X(OGR_L_GetGeomType) \
+    X(OGR_L_GetLayerDefn) X(OGR_L_GetSpatialRef) X(OGR_L_GetNextFeature) X(OGR_FD_GetFieldIndex) \
+    X(OGR_FD_GetFieldCount) X(OGR_FD_GetFieldDefn) X(OGR_Fld_GetNameRef) X(OGR_F_Destroy) \
+    X(OGR_F_IsFieldSetAndNotNull) X(OGR_F_GetFieldAsDouble) X(OGR_F_GetFieldAsString) \
+    X(OGR_F_GetGeometryRef) X(OGR_GT_Flatten) X(OGR_G_IsEmpty) X(OGR_G_GetGeometryType) \
+    X(OGR_G_GetGeometryCount) X(OGR_G_GetGeometryRef) X(OGR_G_GetEnvelope) X(CPLIsUTF8) \
+    X(CPLRecode)
 /* clang-format on */
 
 typedef struct fwi_gdal_functions {
 #define FWI_DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     FWI_GDAL_FUNCTIONS(FWI_DECLARE)
+    FWI_OSR_FUNCTIONS(FWI_DECLARE)
+    FWI_OGR_FUNCTIONS(FWI_DECLARE)
 #undef FWI_DECLARE
 } fwi_gdal_functions;
 

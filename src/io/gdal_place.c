@@ -126,6 +126,7 @@ void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster)
     raster->place.points = strcmp(raster->format, "geotiff") == 0 && sampling &&
                            strcmp(sampling, GDALMD_AOP_POINT) == 0;
     OGRSpatialReferenceH system = fwi_gdal.GDALGetSpatialRef(dataset);
+    raster->system = fwi_gdal_system_text(system);
     if (!system && source->settings->cell_x == 0)
         FWI_WARN(&source->desc,
                  "%s: names no coordinate system, so metres are assumed; if that is wrong, "
@@ -139,4 +140,5 @@ void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster)
 void fwi_gdal_place_warped(GDALDatasetH warped, fwi_raster *raster)
 {
     (void)read_place(warped, &raster->place);
+    raster->system = fwi_gdal_system_text(fwi_gdal.GDALGetSpatialRef(warped));
 }

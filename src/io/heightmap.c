@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "io/georeference.h"
 #include "io/load.h"
 #include "io/number.h"
 #include "io/sentinels.h"
@@ -238,6 +239,7 @@ static fw_result load(loader *l, loaded_heightmap *loaded, fw_error *error)
         result = choose_heights(l, error);
     if (result != FW_OK)
         return result;
+    l->file->georeference = fwi_georeference_of_raster(raster, &l->file->map);
 
     const fwi_ladder ladder = {l->scale.low, l->scale.metres / l->scale.levels};
     loaded->heights = fwi_packed_create(raster->width, raster->height, ladder, &loaded->allocator);

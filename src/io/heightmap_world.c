@@ -1,6 +1,7 @@
 /* The defaults that a world takes from its heightmap. */
 #include "io/heightmap.h"
 
+#include "io/depressions.h"
 #include "world/packed_heights.h"
 
 #include <math.h>
@@ -15,8 +16,18 @@ typedef struct lowland {
     bool level_at_edge, deep_at_edge;
 } lowland;
 
-static lowland survey_lowland(const fw_heightmap *map)
+static bool is_sea_bed(const fw_heightmap_file *file, uint32_t column, uint32_t row, float height)
 {
+    const fw_heightmap *map = &file->map;
+    return height < -LEAST_SEA_DEPTH &&
+           !fwi_is_in_depression(&file->georeference,
+                                 (column - (map->width - 1) / 2.0) * map->cell_x,
+                                 (row - (map->height - 1) / 2.0) * map->cell_z);
+}
+
+static lowland survey_lowland(const fw_heightmap_file *file)
+{
+    const fw_heightmap *map = &file->map;
     lowland found = {0};
     for (uint32_t z = 0; z < map->height; z++) {
         for (uint32_t first = 0; first < map->width; first += BATCH) {
@@ -29,7 +40,7 @@ static lowland survey_lowland(const fw_heightmap *map)
                 found.level += heights[i] == 0;
                 found.below += heights[i] < 0;
                 found.level_at_edge |= at_edge && heights[i] == 0;
-                found.deep_at_edge |= at_edge && heights[i] < -LEAST_SEA_DEPTH;
+                found.deep_at_edge |= at_edge && is_sea_bed(file, first + i, z, heights[i]);
             }
         }
     }
@@ -42,7 +53,7 @@ static bool has_sea(const fw_heightmap_file *file, const fwi_heightmap_settings 
     if (file->assumed_height_range || file->min_height > 0)
         return false;
     const size_t least = (size_t)file->map.width * file->map.height / 100;
-    const lowland low = survey_lowland(&file->map);
+    const lowland low = survey_lowland(file);
     const bool user_placed_zero = settings->low < settings->high;
     if (user_placed_zero || low.deep_at_edge)
         return low.level + low.below > least;
@@ -65,6 +76,7 @@ void fwi_heightmap_fit_world(const fw_heightmap_file *file, fwi_settings *settin
     const double snow_line = fmax(tree_line + 0.1 * relief, 2800);
 
     world->heightmap = *map;
+    world->georeference = file->georeference;
     /* Surveys give the sea as exactly 0, so water at 0 would fight with the ground. */
     world->sea_level = level_if(has_sea(file, &settings->heightmap), 0.5);
     world->terrain.rock_line = level_if(alpine, tree_line + 0.08 * relief);

@@ -3,6 +3,7 @@
 #define FWI_RASTER_H
 
 #include "io/file.h"
+#include "io/gdal_systems.h"
 #include "io/placement.h"
 #include "io/settings.h"
 
@@ -25,6 +26,7 @@ struct fwi_raster {
     fwi_height_encoding encoding; /* of a PNG */
     uint32_t width, height;
     fwi_placement place;
+    fwi_system_text system;
     double unit, offset;  /* metres = sample * unit + offset; the unit is 0 if unknown */
     double top_level;     /* for levels from 0 to this, such as 255; else 0 */
     uint64_t block_bytes; /* what the format makes a reader hold at once, if that can be much */

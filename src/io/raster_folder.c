@@ -170,10 +170,15 @@ static fw_result join(fwi_raster *folder, fw_error *error)
     }
 
     /* One file would start at this tile's first row, and so have the same cells to the bit. */
-    const fwi_raster *first = &(north->raster.place.y_per_row < 0 ? north : south)->raster;
+    const tile *first_tile = north->raster.place.y_per_row < 0 ? north : south;
+    const fwi_raster *first = &first_tile->raster;
+    const int64_t columns_before = first->place.x_per_column > 0
+                                       ? first_tile->left
+                                       : right - left - first_tile->left - first->width;
     folder->format = first->format;
     folder->place = first->place;
-    folder->place.first_x = NAN;
+    folder->place.first_x -= (double)columns_before * first->place.x_per_column;
+    folder->system = first->system;
     folder->unit = first->unit;
     folder->offset = first->offset;
     return fwi_raster_set_size(folder, (uint64_t)(right - left), (uint64_t)(bottom - top), error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/georeference.h"
 #include "io/ini_syntax.h"
 #include "io/load.h"
 #include "io/spelling.h"
@@ -87,53 +88,47 @@ static bool set_encoding(fwi_settings *settings, const fwi_given *value, fw_erro
     return true;
 }
 
-static bool keep_unless_none(fwi_given *kept, const fwi_given *value)
+static bool set_location(fwi_settings *settings, const fwi_given *value, fw_error *cause)
 {
-    *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
+    const size_t comma = fwi_span_find(value->text, ",");
+    if (comma == value->text.length)
+        return FWI_FAIL(cause, false, "\"%.*s\" is not LATITUDE,LONGITUDE", FWI_SHOWN(value->text));
+    double latitude, longitude;
+    if (!fwi_value_number(fwi_span_trim(fwi_span_before(value->text, comma)), -90, 90, &latitude,
+                          cause) ||
+        !fwi_value_number(fwi_span_trim(fwi_span_from(value->text, comma + 1)), -180, 180,
+                          &longitude, cause))
+        return false;
+    settings->file.world.georeference = fwi_georeference_at(latitude, longitude);
     return true;
 }
 
-static bool set_species(fwi_settings *settings, const fwi_given *value, fw_error *cause)
-{
-    (void)cause;
-    return keep_unless_none(&settings->trees.species, value);
-}
+#define KEPT_IN(field) NULL, offsetof(fwi_tree_settings, field)
 
-static bool set_model(fwi_settings *settings, const fwi_given *value, fw_error *cause)
-{
-    (void)cause;
-    return keep_unless_none(&settings->trees.model, value);
-}
-
-static bool set_mask(fwi_settings *settings, const fwi_given *value, fw_error *cause)
-{
-    (void)cause;
-    return keep_unless_none(&settings->trees.mask, value);
-}
-
-static bool set_list(fwi_settings *settings, const fwi_given *value, fw_error *cause)
-{
-    (void)cause;
-    return keep_unless_none(&settings->trees.list, value);
-}
-
-/* The keys that are no field of a description. */
+/* The keys that are no field of a description. One with no `set` is kept as it was written. */
 static const struct {
     const char *name;
     bool (*set)(fwi_settings *settings, const fwi_given *value, fw_error *cause);
+    size_t offset;
 } own_keys[] = {
-    {"world.preset", set_preset},
-    {"heightmap.file", set_file},
-    {"heightmap.cell_size", set_cell_size},
-    {"heightmap.height_range", set_height_range},
-    {"heightmap.width", set_width},
-    {"heightmap.byte_order", set_byte_order},
-    {"heightmap.encoding", set_encoding},
-    {"trees.species", set_species},
-    {"trees.model", set_model},
-    {"trees.mask", set_mask},
-    {"trees.list", set_list},
+    {"world.preset", set_preset, 0},
+    {"world.location", set_location, 0},
+    {"heightmap.file", set_file, 0},
+    {"heightmap.cell_size", set_cell_size, 0},
+    {"heightmap.height_range", set_height_range, 0},
+    {"heightmap.width", set_width, 0},
+    {"heightmap.byte_order", set_byte_order, 0},
+    {"heightmap.encoding", set_encoding, 0},
+    {"trees.species", KEPT_IN(species)},
+    {"trees.model", KEPT_IN(model)},
+    {"trees.mask", KEPT_IN(mask)},
+    {"trees.list", KEPT_IN(list)},
+    {"trees.list_system", KEPT_IN(list_system)},
+    {"trees.list_species", KEPT_IN(list_species)},
+    {"trees.list_layer", KEPT_IN(list_layer)},
 };
+
+#undef KEPT_IN
 
 static fw_result take_block(fwi_settings *settings, const fwi_section_entry *entry, fw_error *error)
 {
@@ -190,7 +185,11 @@ static bool set_key(fwi_settings *settings, size_t key, const fwi_given *value, 
     if (key < FIRST_OWN_KEY)
         return fwi_value_parse(&fwi_view_keys[key - FIRST_VIEW_KEY], value->text, &file->view,
                                cause);
-    return own_keys[key - FIRST_OWN_KEY].set(settings, value, cause);
+    if (own_keys[key - FIRST_OWN_KEY].set)
+        return own_keys[key - FIRST_OWN_KEY].set(settings, value, cause);
+    fwi_given *kept = (void *)((char *)&settings->trees + own_keys[key - FIRST_OWN_KEY].offset);
+    *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
+    return true;
 }
 
 static fw_result assign(fwi_settings *settings, size_t key, fwi_given value, fw_error *error)

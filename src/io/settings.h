@@ -46,7 +46,7 @@ typedef struct fwi_given {
 
 /* A text is empty if its key was not given, or was "none". */
 typedef struct fwi_tree_settings {
-    fwi_given species, model, mask, list;
+    fwi_given species, model, mask, list, list_system, list_species, list_layer;
 } fwi_tree_settings;
 
 /* It borrows from the texts that were read into it. */

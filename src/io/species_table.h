@@ -10,6 +10,7 @@
 typedef struct fwi_species_table {
     fw_species_desc species[FW_MAX_SPECIES];
     fwi_name names[FW_MAX_SPECIES];
+    fwi_span matches[FW_MAX_SPECIES]; /* each one's key of that name, while the world loads */
     uint32_t count;
     bool only_defaults; /* so the description need not list them */
 } fwi_species_table;

@@ -3,7 +3,6 @@
 #include "io/csv_number.h"
 #include "io/load.h"
 #include "io/number.h"
-#include "io/spelling.h"
 #include "io/tree_columns.h"
 
 #include <inttypes.h>
@@ -12,13 +11,9 @@
 #define REFUSE(cause, ...) FWI_FAIL(cause, FW_ERROR_FORMAT, __VA_ARGS__)
 
 typedef struct reader {
-    const char *path;
-    const fw_load_desc *desc;
-    fwi_species_table *table;
-    fwi_tree_list *list;
+    fwi_tree_import *import;
     fwi_tree_columns columns;
     fwi_decimal_marks marks;
-    uint32_t default_species;
     uint64_t line;               /* where the row starts */
     fwi_span cells[FWI_COLUMNS]; /* of the row */
     fwi_csv csv;
@@ -42,102 +37,59 @@ static fw_result read_number(reader *r, uint32_t column, double *out, fw_error *
                                        [FWI_COLUMN_YAW] = {-3600, 3600},
                                        [FWI_COLUMN_SCALE] = {0.1, 10}};
     const fwi_span cell = r->cells[column];
+    const char *name = fwi_tree_column_name(r->columns.axes, column);
     if (is_absent(cell))
-        return column == FWI_COLUMN_X || column == FWI_COLUMN_Z
-                   ? REFUSE(cause, "%s: the value is missing", fwi_tree_column_name(column))
+        return column <= FWI_COLUMN_Z && r->columns.axes == FWI_LOCAL_AXES
+                   ? REFUSE(cause, "%s: the value is missing", name)
                    : FW_OK;
     if (!fwi_csv_number(cell, r->line, &r->marks, out))
-        return REFUSE(cause, "%s: \"%.*s\" is not a number", fwi_tree_column_name(column),
-                      FWI_SHOWN(cell));
+        return REFUSE(cause, "%s: \"%.*s\" is not a number", name, FWI_SHOWN(cell));
     const double *range = ranges[column];
     if (*out < range[0] || *out > range[1])
-        return REFUSE(cause, "%s: %.*s is out of range: it must be from %s to %s",
-                      fwi_tree_column_name(column), FWI_SHOWN(cell), FWI_NUMBER(range[0]),
-                      FWI_NUMBER(range[1]));
+        return REFUSE(cause, "%s: %.*s is out of range: it must be from %s to %s", name,
+                      FWI_SHOWN(cell), FWI_NUMBER(range[0]), FWI_NUMBER(range[1]));
     return FW_OK;
 }
 
-static bool parse_name(fwi_span cell, fwi_name *out_name, fw_error *cause)
+/* An apostrophe keeps a spreadsheet from taking a name for a formula. A cultivar's come in a pair.
+ */
+static bool has_text_mark(fwi_span cell)
 {
-    /* An apostrophe keeps a spreadsheet from taking a name for a formula. */
-    cell = fwi_span_from(cell, cell.text[0] == '\'');
-    char text[FWI_MAX_NAME + 1];
+    const bool is_cultivar = cell.length > 2 && cell.text[cell.length - 1] == '\'' &&
+                             fwi_lower(cell.text[1]) >= 'a' && fwi_lower(cell.text[1]) <= 'z';
+    return cell.text[0] == '\'' && !is_cultivar;
+}
+
+/* Returns the text in `room`, which holds enough of a cell to show that it is too long. */
+static fwi_span read_species(fwi_span cell, char *room, size_t capacity)
+{
     size_t length = 0;
-    for (size_t i = 0; i < cell.length && length < sizeof text; i++) {
-        if (!fwi_is_blank(cell.text[i]))
-            text[length++] = cell.text[i];
-        else if (i > 0 && !fwi_is_blank(cell.text[i - 1]))
-            text[length++] = '_';
-    }
-    return fwi_name_parse("species", (fwi_span){text, length}, out_name, cause);
-}
-
-/* A spreadsheet's last row would otherwise plant a tree at the sum of all places. */
-static bool is_summary(const fwi_name *name)
-{
-    static const char *const words[] = {"total", "totals", "grand_total", "subtotal",
-                                        "sum",   "mean",   "average"};
-    const fwi_span word = fwi_span_before(fwi_span_of(name->text), strcspn(name->text, ":"));
-    for (size_t i = 0; i < FWI_COUNT(words); i++)
-        if (fwi_span_is(word, words[i]))
-            return true;
-    return false;
-}
-
-static fw_result read_species(reader *r, uint32_t *out, fw_error *cause)
-{
-    const fwi_span cell = r->cells[FWI_COLUMN_SPECIES];
     if (is_absent(cell))
-        return FW_OK;
-    fwi_name name;
-    fw_error why;
-    if (!parse_name(cell, &name, &why))
-        return REFUSE(cause, "species: \"%.*s\": %s", FWI_SHOWN(cell), why.message);
-    *out = fwi_species_table_find(r->table, &name);
-    if (*out < r->table->count)
-        return FW_OK;
-    if (is_summary(&name))
-        return REFUSE(cause, "species: \"%.*s\" sums up other rows; delete its row",
-                      FWI_SHOWN(cell));
-
-    const char *nearest = fwi_species_table_nearest(r->table, &name);
-    if (!fwi_species_table_add(r->table, &name, &(fw_species_desc){.unscattered = true}))
-        return FWI_FAIL(cause, FW_ERROR_LIMIT, "species: %s exceeds the limit of %d species",
-                        name.text, FW_MAX_SPECIES);
-    if (!fwi_is_builtin_shape(&name))
-        FWI_WARN(r->desc,
-                 "%s:%" PRIu64 ": species %s has no section and is no built-in shape, so it will "
-                 "look like an oak, or like trees.model%s",
-                 r->path, r->line, name.text, FWI_HINT(fwi_span_of(name.text), nearest));
-    return FW_OK;
+        return (fwi_span){room, 0};
+    for (size_t i = has_text_mark(cell); i < cell.length && length < capacity; i++) {
+        room[length++] = cell.text[i];
+        i += cell.text[i] == '"' && i + 1 < cell.length && cell.text[i + 1] == '"';
+    }
+    return (fwi_span){room, length};
 }
 
 static fw_result add_tree(reader *r, fw_error *cause)
 {
-    double numbers[FWI_COLUMN_SPECIES] = {
-        [FWI_COLUMN_Y] = NAN, [FWI_COLUMN_YAW] = NAN, [FWI_COLUMN_SCALE] = 1};
-    uint32_t species = r->default_species;
+    double numbers[FWI_COLUMN_SPECIES] = {NAN, NAN, NAN, NAN, NAN};
     fw_result result = FW_OK;
     for (uint32_t column = 0; column < FWI_COUNT(numbers) && result == FW_OK; column++)
         result = read_number(r, column, &numbers[column], cause);
-    if (result == FW_OK)
-        result = read_species(r, &species, cause);
     if (result != FW_OK)
         return result;
-    if (r->list->count == FW_MAX_LISTED_TREES)
-        return FWI_FAIL(cause, FW_ERROR_LIMIT, "exceeds the limit of %d listed trees",
-                        FW_MAX_LISTED_TREES);
-
-    const double yaw = numbers[FWI_COLUMN_YAW];
-    const fw_listed_tree tree = {.x = numbers[FWI_COLUMN_X],
-                                 .z = numbers[FWI_COLUMN_Z],
-                                 .y = {!isnan(numbers[FWI_COLUMN_Y]), numbers[FWI_COLUMN_Y]},
-                                 .species = species,
-                                 .yaw = yaw - 360 * floor(yaw / 360),
-                                 .scale = numbers[FWI_COLUMN_SCALE]};
-    return fwi_tree_list_add(r->list, &tree, &r->desc->allocator)
-               ? FW_OK
-               : FWI_NO_MEMORY(cause, "the trees");
+    char species[4 * FW_MAX_ALIAS_NAME];
+    const fwi_tree_row row = {
+        .number = r->line,
+        .place = {numbers[FWI_COLUMN_X], numbers[FWI_COLUMN_Z]},
+        .y = numbers[FWI_COLUMN_Y],
+        .yaw = numbers[FWI_COLUMN_YAW],
+        .scale = numbers[FWI_COLUMN_SCALE],
+        .species = read_species(r->cells[FWI_COLUMN_SPECIES], species, sizeof species)};
+    return fwi_tree_import_add(r->import, &row, cause);
 }
 
 static fw_result split_row(reader *r, bool *out_empty, fw_error *cause)
@@ -194,7 +146,7 @@ static fw_result read_row(reader *r, fw_error *cause)
     const fwi_span x = r->cells[FWI_COLUMN_X];
     fwi_tree_columns repeat;
     if ((x.length > 0 && fwi_is_digit(x.text[x.length - 1])) ||
-        !fwi_tree_columns_of_row(start, &repeat))
+        !fwi_tree_columns_of_row(start, r->import, r->columns.axes == FWI_LOCAL_AXES, &repeat))
         return add_tree(r, cause);
     if (memcmp(repeat.cells, r->columns.cells, sizeof repeat.cells) != 0)
         return REFUSE(cause, "this header has other columns than the first, or another order");
@@ -208,53 +160,43 @@ static fw_result read_rows(reader *r, fw_error *error)
         if (result != FW_OK)
             return result;
         if (r->csv.at.rest.length == 0)
-            return fwi_decimal_marks_check(&r->marks, r->csv.at.separator, r->path, error);
+            return fwi_decimal_marks_check(&r->marks, r->csv.at.separator, r->import->path, error);
         r->line = r->csv.at.line;
         fw_error cause;
         result = read_row(r, &cause);
         if (result != FW_OK)
-            return FWI_FAIL(error, result, "%s:%" PRIu64 ": %s", r->path, r->line, cause.message);
+            return FWI_FAIL(error, result, "%s:%" PRIu64 ": %s", r->import->path, r->line,
+                            cause.message);
     }
-}
-
-static uint32_t first_tree_species(const fwi_species_table *table)
-{
-    for (uint32_t i = 0; i < table->count; i++)
-        if (table->species[i].spacing == 0)
-            return i;
-    return 0;
 }
 
 static fw_result read_file(reader *r, fw_error *error)
 {
     fwi_file file;
-    fw_result result = fwi_file_open(r->path, &file, error);
+    fw_result result = fwi_file_open(r->import->path, &file, error);
     if (result != FW_OK)
         return result;
     fwi_csv_begin(&r->csv, &file);
-    result = fwi_tree_columns_read(&r->csv, r->desc, &r->columns, error);
+    result = fwi_tree_columns_read(&r->csv, r->import, &r->columns, error);
     if (result == FW_OK) {
-        r->list->has_y = r->columns.cells[FWI_COLUMN_Y] > 0;
-        r->list->has_yaw = r->columns.cells[FWI_COLUMN_YAW] > 0;
-        r->list->has_scale = r->columns.cells[FWI_COLUMN_SCALE] > 0;
+        fwi_tree_list *list = r->import->list;
+        r->import->axes = r->columns.axes;
+        list->has_y = r->columns.cells[FWI_COLUMN_Y] > 0;
+        list->has_yaw = r->columns.cells[FWI_COLUMN_YAW] > 0;
+        list->has_scale = r->columns.cells[FWI_COLUMN_SCALE] > 0;
         result = read_rows(r, error);
     }
     fwi_file_close(&file);
     return result;
 }
 
-fw_result fwi_tree_csv_load(const char *path, const fw_load_desc *desc, fwi_species_table *table,
-                            fwi_tree_list *out, fw_error *error)
+fw_result fwi_tree_csv_read(fwi_tree_import *import, fw_error *error)
 {
-    reader *r = fwi_alloc_zeroed(&desc->allocator, sizeof *r);
+    reader *r = fwi_alloc_zeroed(&import->desc->allocator, sizeof *r);
     if (!r)
-        return FWI_NO_MEMORY(error, path);
-    r->path = path;
-    r->desc = desc;
-    r->table = table;
-    r->list = out;
-    r->default_species = first_tree_species(table);
+        return FWI_NO_MEMORY(error, import->path);
+    r->import = import;
     const fw_result result = read_file(r, error);
-    fwi_free(desc->allocator, r);
+    fwi_free(import->desc->allocator, r);
     return result;
 }

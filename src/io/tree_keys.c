@@ -3,17 +3,22 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/number.h"
+#include "io/species_names.h"
 #include "io/spelling.h"
 #include "io/values.h"
 #include "world/species_keys.h"
 
-_Static_assert(FWI_TEXT_KEYS + FWI_COUNT(fwi_species_keys) <= FWI_MAX_DRAFT_KEYS, "no room");
+enum { SPECIES_MATCHES = FWI_TEXT_KEYS + FWI_COUNT(fwi_species_keys) };
+
+_Static_assert(SPECIES_MATCHES + 1 <= FWI_MAX_DRAFT_KEYS, "no room");
 _Static_assert(FWI_TEXT_KEYS + FWI_COUNT(fwi_site_keys) <= FWI_MAX_DRAFT_KEYS, "no room");
 
 const char *fwi_species_key_name(uint32_t index)
 {
     if (index < FWI_TEXT_KEYS)
         return index == FWI_SPECIES_SHAPE ? "shape" : "model";
+    if (index == SPECIES_MATCHES)
+        return "matches";
     index -= FWI_TEXT_KEYS;
     return index < FWI_COUNT(fwi_species_keys) ? fwi_species_keys[index].name : NULL;
 }
@@ -77,6 +82,10 @@ static bool set_species_key(fwi_tree_draft *draft, const fwi_section_entry *entr
         return false;
     if (number == FWI_SPECIES_SHAPE)
         return set_shape(&draft->species, entry->value, cause);
+    if (number == SPECIES_MATCHES) {
+        draft->matches = entry->value;
+        return true;
+    }
     if (number == FWI_SPECIES_MODEL)
         return set_text(draft, number, entry->value);
 
@@ -110,9 +119,15 @@ static bool set_site_key(fwi_tree_draft *draft, const fwi_section_entry *entry, 
     return fwi_value_parse(key, entry->value, &draft->site, cause);
 }
 
+static bool parse_site_name(fwi_span text, fwi_name *out_name, fw_error *cause)
+{
+    return fwi_name_parse("site", text, out_name, cause);
+}
+
 typedef struct section_kind {
-    const char *name, *plural;
+    const char *plural;
     int limit;
+    bool (*parse_name)(fwi_span text, fwi_name *out_name, fw_error *cause);
     bool (*set)(fwi_tree_draft *draft, const fwi_section_entry *entry, fw_error *cause);
 } section_kind;
 
@@ -122,7 +137,7 @@ static fw_result take(const section_kind *kind, fwi_draft_list *list,
     const fwi_origin *origin = &entry->origin;
     fw_error cause;
     fwi_name name;
-    if (!fwi_name_parse(kind->name, entry->name, &name, &cause))
+    if (!kind->parse_name(entry->name, &name, &cause))
         return fwi_origin_fail(origin, cause.message, error);
     const uint32_t number = fwi_draft_find(list, &name);
     if (number == FWI_MAX_DRAFTS)
@@ -141,12 +156,14 @@ static fw_result take(const section_kind *kind, fwi_draft_list *list,
 
 fw_result fwi_species_take(fwi_tree_drafts *trees, const fwi_section_entry *entry, fw_error *error)
 {
-    static const section_kind kind = {"species", "species", FW_MAX_SPECIES, set_species_key};
+    static const section_kind kind = {"species", FW_MAX_SPECIES, fwi_species_name_parse,
+                                      set_species_key};
     return take(&kind, &trees->species, entry, error);
 }
 
 fw_result fwi_site_take(fwi_tree_drafts *trees, const fwi_section_entry *entry, fw_error *error)
 {
-    static const section_kind kind = {"site", "kinds of site", FW_MAX_SITE_KINDS, set_site_key};
+    static const section_kind kind = {"kinds of site", FW_MAX_SITE_KINDS, parse_site_name,
+                                      set_site_key};
     return take(&kind, &trees->sites, entry, error);
 }

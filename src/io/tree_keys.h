@@ -19,6 +19,7 @@ typedef struct fwi_tree_draft {
     fwi_origin first; /* where it was first mentioned, without a key */
     fwi_origin origins[FWI_MAX_DRAFT_KEYS];
     fwi_span texts[FWI_TEXT_KEYS]; /* borrowed, and empty for none */
+    fwi_span matches;              /* of a species; borrowed too */
     bool removed;                  /* of a site */
     union {
         fw_species_desc species;

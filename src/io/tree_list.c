@@ -6,8 +6,8 @@
 
 enum { PAGE_TREES = 1 << 14, SALT_YAW = 0x796177 };
 
-/* A record is x and z, the species in a byte, and a float for each flag that is set. */
-enum { Z_AT = sizeof(double), SPECIES_AT = 2 * sizeof(double), FLOATS_AT = SPECIES_AT + 1 };
+/* A record is x and z, the label in two bytes, and a float for each flag that is set. */
+enum { Z_AT = sizeof(double), LABEL_AT = 2 * sizeof(double), FLOATS_AT = LABEL_AT + 2 };
 
 static size_t record_size(const fwi_tree_list *list)
 {
@@ -53,7 +53,7 @@ static bool add_page(fwi_tree_list *list, const fw_allocator *allocator)
     return *page != NULL;
 }
 
-bool fwi_tree_list_add(fwi_tree_list *list, const fw_listed_tree *tree,
+bool fwi_tree_list_add(fwi_tree_list *list, const fw_listed_tree *tree, uint32_t label,
                        const fw_allocator *allocator)
 {
     if (list->count % PAGE_TREES == 0 && !add_page(list, allocator))
@@ -61,7 +61,7 @@ bool fwi_tree_list_add(fwi_tree_list *list, const fw_listed_tree *tree,
     uint8_t *record = record_of(list, list->count++);
     memcpy(record, &tree->x, sizeof tree->x);
     memcpy(record + Z_AT, &tree->z, sizeof tree->z);
-    record[SPECIES_AT] = (uint8_t)tree->species;
+    memcpy(record + LABEL_AT, &(uint16_t){(uint16_t)label}, sizeof(uint16_t));
     record += FLOATS_AT;
     put_float(&record, list->has_y, tree->y.enabled ? tree->y.height : NAN);
     put_float(&record, list->has_yaw, tree->yaw);
@@ -73,7 +73,13 @@ static bool read_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     const fwi_tree_list *list = user;
     const uint8_t *record = record_of(list, index);
-    *out = (fw_listed_tree){.species = record[SPECIES_AT]};
+    *out = (fw_listed_tree){.species = list->default_species};
+    uint16_t label;
+    memcpy(&label, record + LABEL_AT, sizeof label);
+    if (label > 0) {
+        out->species = fwi_tree_label_at(&list->labels, label)->species;
+        out->alias = fwi_tree_label_at(&list->labels, label)->alias;
+    }
     memcpy(&out->x, record, sizeof out->x);
     memcpy(&out->z, record + Z_AT, sizeof out->z);
     record += FLOATS_AT;
@@ -89,7 +95,7 @@ static bool read_tree(void *user, uint64_t index, fw_listed_tree *out)
 
 fw_tree_list fwi_tree_list_reader(fwi_tree_list *list)
 {
-    return (fw_tree_list){read_tree, list, list->count};
+    return (fw_tree_list){read_tree, list, list->count, list->aliases, list->alias_count};
 }
 
 void fwi_tree_list_free(fwi_tree_list *list, const fw_allocator *allocator)
@@ -97,4 +103,6 @@ void fwi_tree_list_free(fwi_tree_list *list, const fw_allocator *allocator)
     for (uint64_t index = 0; index < list->count; index += PAGE_TREES)
         fwi_free(*allocator, *page_of(list, index));
     fwi_free(*allocator, list->pages.data);
+    fwi_free(*allocator, list->aliases);
+    fwi_tree_labels_free(&list->labels, allocator);
 }

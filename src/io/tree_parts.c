@@ -2,14 +2,18 @@
 
 #include "io/file.h"
 #include "io/load.h"
+#include "io/species_names.h"
 #include "io/spelling.h"
 #include "io/tree_csv.h"
+#include "io/tree_features.h"
+#include "io/tree_looks.h"
 
 typedef struct job {
     const fwi_tree_settings *keys;
     const fwi_tree_drafts *drafts;
     const fw_load_desc *desc;
     fwi_tree_parts *parts;
+    const fw_world_desc *world;
     fw_trees_desc *trees;
     fw_species_desc *species; /* whose model is being loaded */
     fw_error *error;
@@ -66,10 +70,17 @@ static fw_result load_mask(job *j, const char *path, fw_error *cause)
 
 static fw_result load_list(job *j, const char *path, fw_error *cause)
 {
-    const fw_result result =
-        fwi_tree_csv_load(path, j->desc, &j->parts->table, &j->parts->list, cause);
+    fwi_tree_list *list = &j->parts->list;
+    fwi_tree_import import = {
+        .path = path, .desc = j->desc, .keys = j->keys, .world = j->world, .list = list};
+    fw_result result = fwi_is_feature_path(path) ? fwi_tree_features_read(&import, cause)
+                                                 : fwi_tree_csv_read(&import, cause);
+    result = fwi_tree_import_end(&import, result, cause);
     if (result == FW_OK)
-        j->trees->list = fwi_tree_list_reader(&j->parts->list);
+        result = fwi_tree_looks_choose(list, import.axes == FWI_LOCAL_AXES, &j->parts->table, path,
+                                       j->desc, cause);
+    if (result == FW_OK)
+        j->trees->list = fwi_tree_list_reader(list);
     return result;
 }
 
@@ -81,6 +92,7 @@ static fw_result add_drafted_species(job *j, const fwi_tree_draft *draft)
         const fwi_origin origin = in_section(draft->first, "species", draft, &key);
         return fwi_section_excess(&origin, FW_MAX_SPECIES, "species", j->error);
     }
+    j->parts->table.matches[j->parts->table.count - 1] = draft->matches;
     const fwi_given model = {draft->texts[FWI_SPECIES_MODEL],
                              in_section(draft->origins[FWI_SPECIES_MODEL], "species", draft, &key)};
     return load_file(j, model, load_species_model);
@@ -99,7 +111,7 @@ static fw_result add_chosen_species(job *j, fwi_span text)
     fwi_species_table *table = &j->parts->table;
     fw_error cause;
     fwi_name name;
-    if (!fwi_name_parse("species", text, &name, &cause))
+    if (!fwi_species_name_parse(text, &name, &cause))
         return refuse_name(j, origin, text, cause.message);
     if (fwi_species_table_find(table, &name) < table->count)
         return refuse_name(j, origin, text, "it is named twice");
@@ -143,7 +155,7 @@ static fw_result find_prop(job *j, const fwi_tree_draft *site, size_t key, const
     fw_error full_key, cause;
     const fwi_origin origin = in_section(site->origins[key], "site", site, &full_key);
     fwi_name name;
-    if (!fwi_name_parse("species", text, &name, &cause))
+    if (!fwi_species_name_parse(text, &name, &cause))
         return refuse_name(j, &origin, text, cause.message);
 
     fwi_species_table *table = &j->parts->table;
@@ -189,6 +201,7 @@ fw_result fwi_tree_parts_load(const fwi_settings *settings, const fw_load_desc *
              .drafts = settings->tree_drafts,
              .desc = desc,
              .parts = out,
+             .world = world,
              .trees = &world->trees,
              .error = error};
     fw_result result = add_species(&j);

@@ -36,12 +36,12 @@ static const struct habit {
 static fw_result keep_name(const char **name, name_text room, const char *what, fw_error *error)
 {
     const char *text = *name ? *name : "";
-    const size_t length = strspn(text, FWI_NAME_LETTERS);
-    if (length == 0 || length >= sizeof(name_text) || text[length])
+    if (!fwi_is_flora_name(text))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "a %s is named \"%.80s\", but a name is 1 to %d of a-z, 0-9, _, - and :",
+                        "a %s is named \"%.80s\", but a name is 1 to %d of a-z, 0-9, _, -, : and "
+                        "non-ASCII bytes",
                         what, text, FW_MAX_BLOCK_NAME);
-    *name = memcpy(room, text, length + 1);
+    *name = memcpy(room, text, strlen(text) + 1);
     return FW_OK;
 }
 

@@ -55,11 +55,15 @@ static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree
         return FWI_FAIL(error, FW_ERROR_FILE, "listed tree %llu could not be read",
                         (unsigned long long)index);
     tree->scale = tree->scale == 0 ? 1 : tree->scale;
+    if (tree->alias > 0 && tree->alias <= list->alias_count)
+        tree->species = list->aliases[tree->alias - 1].species;
     const char *fault = NULL;
     if (!fwi_in_range((fw_vec3){tree->x, tree->yaw, tree->z}))
         fault = "its place or its yaw is not a number within 1e9";
     else if (!(tree->scale >= 0.1 && tree->scale <= 10))
         fault = "its scale must be from 0.1 to 10";
+    else if (tree->alias > list->alias_count)
+        fault = "there is no alias of that number";
     else if (tree->species >= world->flora.species_count)
         fault = "there is no species of that number";
     else if (world->desc.ground == FW_GROUND_BLOCKS) {
@@ -164,6 +168,8 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
         if (!plot->key || plot->first >= listed->count)
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                             "listed tree %u: it moved between its two readings", i + 1);
+        if (tree.alias)
+            listed->aliases.of_trees[plot->first] = (uint16_t)tree.alias;
         const uint64_t yaw = (uint64_t)fwi_floor(tree.yaw / 360 * 256 + 0.5) & 255;
         *fwi_tree_word_place(&listed->trees, plot->first++) =
             (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
@@ -177,6 +183,7 @@ static bool could_be_listed(const fw_world *world, const fw_listed_tree *tree)
 {
     const bool centred = tree->x - floor(tree->x) == 0.5 && tree->z - floor(tree->z) == 0.5;
     return fwi_max(fabs(tree->x), fabs(tree->z)) <= FW_MAX_COORDINATE + 0.5 &&
+           tree->alias <= world->flora.listed.aliases.count &&
            (centred || world->desc.ground != FW_GROUND_BLOCKS) &&
            fabs(tree->y.height) <= HIGHEST_LIFT && tree->species < world->flora.species_count &&
            tree->scale >= unpack_scale(pack_scale(0.1)) && tree->scale <= 10;
@@ -187,6 +194,10 @@ static fw_result sum_up(fwi_listed_trees *listed, const fw_world *world, fw_erro
 {
     if (!fwi_tree_words_pack(&listed->trees, &world->desc.allocator))
         return FWI_NO_MEMORY(error, "the listed trees");
+    for (uint32_t i = 0; i < listed->aliases.count; i++)
+        if (listed->aliases.entries[i].species >= world->flora.species_count)
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "alias %u: there is no species of that number", i + 1);
     for (fwi_plot *plot = listed->plots; plot < listed->plots + listed->plot_count; plot++) {
         plot->crowns = 0;
         for (uint32_t i = plot->first; i < plot[1].first; i++) {
@@ -220,7 +231,15 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
                         "trees.list needs a function to read it, and generated ground");
     listed->count = (uint32_t)list->count;
     plot_table table = {0};
-    fw_result result = count_trees(listed, world, &table, error);
+    fw_result result =
+        fwi_aliases_copy(&listed->aliases, list->aliases, list->alias_count, allocator, error);
+    if (result == FW_OK && list->alias_count > 0) {
+        listed->aliases.of_trees = fwi_alloc_zeroed(allocator, listed->count * sizeof(uint16_t));
+        if (!listed->aliases.of_trees)
+            result = FWI_NO_MEMORY(error, "the listed trees");
+    }
+    if (result == FW_OK)
+        result = count_trees(listed, world, &table, error);
     if (result == FW_OK) {
         listed->plots = fwi_alloc(allocator, (table.count + 1) * sizeof(fwi_plot));
         if (!listed->plots || !fwi_tree_words_init(&listed->trees, listed->count, allocator))
@@ -257,6 +276,7 @@ fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
 void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator)
 {
     fwi_tree_words_free(&listed->trees, allocator);
+    fwi_aliases_destroy(&listed->aliases, allocator);
     fwi_free(*allocator, listed->plots);
 }
 
@@ -323,7 +343,8 @@ fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *p
                             {true, ((double)(bits >> 26 & FIELD) - GROUND) / STEPS_PER_METRE},
                             bits >> 39 & 63,
                             (double)(bits >> 45 & 255) * 360 / 256,
-                            unpack_scale((uint32_t)(bits >> 53))};
+                            unpack_scale((uint32_t)(bits >> 53)),
+                            listed->aliases.count ? listed->aliases.of_trees[index] : 0};
 }
 
 uint64_t fwi_listed_hash(const fwi_listed_trees *listed, uint64_t hash)
@@ -332,5 +353,5 @@ uint64_t fwi_listed_hash(const fwi_listed_trees *listed, uint64_t hash)
         hash = fwi_hash(fwi_hash(hash, listed->plots[i].key), listed->plots[i].first);
     for (uint32_t i = 0; i < listed->count; i++)
         hash = fwi_hash(hash, fwi_tree_word(&listed->trees, i));
-    return hash;
+    return fwi_aliases_hash(&listed->aliases, listed->count, hash);
 }

@@ -4,6 +4,7 @@
 
 #include <farwood/world.h>
 
+#include "world/aliases.h"
 #include "world/tree_words.h"
 
 #define FWI_PLOT 128.0 /* metres */
@@ -16,6 +17,7 @@ typedef struct fwi_plot {
 
 typedef struct fwi_listed_trees {
     fwi_tree_words trees;
+    fwi_aliases aliases;
     fwi_plot *plots; /* only those with trees, in order, and one more to end them */
     uint32_t count, plot_count;
     double highest_lift;
@@ -27,8 +29,9 @@ typedef struct fwi_listed_trees {
 fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_error *error);
 
 /*
- * The same from trees that are words already, which it checks. It takes over the two arrays of
- * `stored` and zeroes it. Those need only the trees, and the key and first tree of each plot.
+ * The same from trees that are words already, which it checks. It takes over the arrays of
+ * `stored` and zeroes it. Those need only the trees, the aliases, and each plot's key and first
+ * tree.
  */
 fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
                            const fw_world *world, fw_error *error);

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include <string.h>
+
 typedef struct fwi_registry {
     fw_registry shown;
     fw_atlas *atlas;
@@ -19,6 +21,15 @@ typedef struct fwi_registry {
 
 #define FWI_NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-:"
 #define FWI_NO_BLOCK FW_NO_BLOCK
+
+/* Whether it may name a species or a kind of site. Those may be in any script. */
+static inline bool fwi_is_flora_name(const char *name)
+{
+    size_t length = 0;
+    while (name[length] && (name[length] & 0x80 || strchr(FWI_NAME_LETTERS, name[length])))
+        length++;
+    return length > 0 && length <= FW_MAX_BLOCK_NAME && !name[length];
+}
 
 /* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
 fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);

@@ -36,13 +36,15 @@ fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree 
     const double scale = species->desc->voxels ? 1 : from->scale;
     return (fwi_tree){
         {.id = id,
-         .species = species->desc->name,
+         .species = from->alias ? world->flora.listed.aliases.entries[from->alias - 1].name
+                                : species->desc->name,
          .position = {ground->foot.x, ground->foot.y + lift, ground->foot.z},
          .yaw = from->yaw,
          .scale = scale,
          .height = species->height * scale,
          .trunk_radius = species->desc->passable ? 0 : species->desc->trunk_radius * scale,
-         .fixture = fwi_id_is_fixture(id)},
+         .fixture = fwi_id_is_fixture(id),
+         .look = species->desc->name},
         from->species,
         0.86f + 0.28f * fwi_die(fwi_mix(id), 0),
         (float)lift};
@@ -225,8 +227,14 @@ fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, f
 const fw_model *fw_world_model(const fw_world *world, const char *species)
 {
     const fwi_flora *flora = &world->flora;
-    for (uint32_t i = 0; species && !fwi_is_blocks(world) && i < flora->species_count; i++)
-        if (strcmp(flora->species[i].desc->name, species) == 0)
-            return &flora->models[flora->species[i].model]->shown;
-    return NULL;
+    if (!species || fwi_is_blocks(world))
+        return NULL;
+    uint32_t number = fwi_flora_find(flora, species);
+    if (number == FW_MAX_SPECIES) {
+        const fw_species_alias *alias = fwi_aliases_find(&flora->listed.aliases, species);
+        if (!alias)
+            return NULL;
+        number = alias->species;
+    }
+    return &flora->models[flora->species[number].model]->shown;
 }

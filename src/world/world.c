@@ -9,6 +9,21 @@
 #include "world/trees.h"
 #include "world/world_keys.h"
 
+static fw_result check_georeference(fw_georeference *g, fw_error *error)
+{
+    if (!g->placed) {
+        *g = (fw_georeference){0};
+        return FW_OK;
+    }
+    const double area = g->east[0] * g->south[1] - g->east[1] * g->south[0];
+    if (isfinite(g->origin[0] + g->origin[1] + area) && area != 0 && fabs(g->latitude) <= 90 &&
+        fabs(g->longitude) <= 180 && memchr(g->system, '\0', sizeof g->system))
+        return FW_OK;
+    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                    "the georeference needs a finite origin, east and south in two directions, a "
+                    "latitude within 90, a longitude within 180, and a system that ends in a zero");
+}
+
 fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error)
 {
     return fwi_world_create(desc, NULL, out_world, error);
@@ -23,6 +38,8 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
     fw_result result =
         fwi_keys_resolve(fwi_world_keys, FWI_COUNT(fwi_world_keys), &resolved, error);
+    if (result == FW_OK)
+        result = check_georeference(&resolved.georeference, error);
     if (result != FW_OK)
         return result;
 

@@ -116,9 +116,8 @@ TEST(mistakes_give_the_line_and_the_cause)
         {"x;z\n1,2,3;0\n", "not a number"},
         {"x;z\n12 34;0\n", "not a number"},
         {"x;z\n--1;0\n", "not a number"},
-        {"x,z,species\n0,0,a/b\n", "t.csv:2: species: \"a/b\""},
         {"x,z,species\n1,2,oak\n1,2,Grand Total\n", "t.csv:3: species: \"Grand Total\" sums up"},
-        {"title\nx,y\n1,2\n", "t.csv:2: there is no column z"},
+        {"title\nx,y\n1,2\n", "t.csv:3: its places are on Earth"},
         {"1,2\n3,4\n", "t.csv: has no header"},
         {"x,z,yaw,scale\n0,0,1,2\nx,z,scale,yaw\n0,0,1,2\n", "t.csv:3: this header has other"},
         {"x,z,note\n0,0,a\nx,z,scale\n0,0,2\n", "t.csv:3: this header has other"},
@@ -152,7 +151,8 @@ TEST(new_names_become_unscattered_species_after_the_defaults)
     char many[1024] = "x,z,species\n";
     for (int i = 0; i < FW_MAX_SPECIES - 2; i++)
         (void)snprintf(many + strlen(many), sizeof many - strlen(many), "0,0,s%d\n", i);
-    assert_contains(refuse_list(many, FW_ERROR_LIMIT), "t.csv:63: species: s61 exceeds the limit");
+    trees = load_list(many, NULL);
+    assert_true(trees->species_count == 0 && trees->list.alias_count == FW_MAX_SPECIES - 2);
 }
 
 TEST(a_bare_place_gets_the_first_tree_and_a_yaw_of_its_own)

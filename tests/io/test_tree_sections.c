@@ -89,7 +89,7 @@ TEST(mistakes_give_the_file_the_line_and_the_key)
          "w.ini:2: species.a.hieght: unknown key; did you mean species.a.height?"},
         {"[species.a]\nshape = pien\n", "did you mean pine?"},
         {"[species.a]\nspacing = 0.1\n", "w.ini:2: species.a.spacing: 0.1 is out of range"},
-        {"[species.red oak]\n", "w.ini:1: [species.red oak]: a species's name"},
+        {"[species.?!]\n", "w.ini:1: [species.?!]: a species's name"},
         {"[species]\nheight = 2\n", "[species.NAME]"},
         {"[sites.a]\nradius = 2\n", "[site.NAME]"},
         {"[site.a]\ncentre = oak\ncenter = oak\n", "on lines 2 and 3"},

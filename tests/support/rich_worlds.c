@@ -50,7 +50,7 @@ fw_world_desc rich_smooth(void)
     desc.trees.sites = sites;
     desc.trees.site_count = COUNT(sites);
     desc.trees.mask = (fw_image){pixels, 2, 3};
-    desc.trees.list = (fw_tree_list){listed_tree, NULL, 40};
+    desc.trees.list = (fw_tree_list){listed_tree, .count = 40};
     return desc;
 }
 
@@ -69,7 +69,7 @@ fw_world_desc rich_blocks(void)
     fw_world_desc desc = rugged_blocks();
     desc.trees.species = species;
     desc.trees.species_count = COUNT(species);
-    desc.trees.list = (fw_tree_list){listed_tree, NULL, 20};
+    desc.trees.list = (fw_tree_list){listed_tree, .count = 20};
     desc.blocks.types = types;
     desc.blocks.type_count = COUNT(types);
     desc.blocks.atlas = &atlas;

@@ -33,8 +33,8 @@ bool fwi_fellings_have(fwi_edits *edits, fwi_fellings *near, const fw_tree *tree
 static fw_listed_tree tree_at(const fwi_edits *edits, const fwi_words *words, uint32_t word)
 {
     const fwi_planting p = fwi_planting_at(words, word);
-    return (fw_listed_tree){p.x,       p.z,   {fwi_is_blocks(edits->world), p.foot},
-                            p.species, p.yaw, p.scale};
+    return (fw_listed_tree){p.x,     p.z, {fwi_is_blocks(edits->world), p.foot}, p.species, p.yaw,
+                            p.scale, 0};
 }
 
 static fwi_record_key plot_of(uint64_t id)

@@ -50,7 +50,8 @@ static void preview_plant(const fw_world *world, const fw_plant_edit *plant, con
                                     {true, fwi_blocks_height(world, x, z) - ground.foot.y},
                                     number,
                                     plant->yaw - 360 * floor(plant->yaw / 360),
-                                    scale};
+                                    scale,
+                                    0};
     const fwi_tree tree = fwi_tree_make(world, FWI_ID_PLANTED, &planted, &ground);
     const fwi_block_tree shape = fwi_columns_tree(world, &tree);
     fwi_block_tree_grow(species, &shape, cells, blocks);
