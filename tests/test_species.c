@@ -383,7 +383,8 @@ TEST(listed_trees_come_back_within_their_precision_and_keep_their_ids)
             {n & 1, random_between(&seed, -59, 59)},
             n % 3,
             random_between(&seed, -720, 720),
-            n < 2 ? 0.1 + 9.9 * (double)n : random_between(&seed, 0.1, 10)};
+            n < 2 ? 0.1 + 9.9 * (double)n : random_between(&seed, 0.1, 10),
+            0};
     fw_world_desc desc = plain(FW_GROUND_SMOOTH);
     desc.trees = (fw_trees_desc){.list = {read_array, given, COUNT(given)}};
     fw_world *world = make_world(desc), *again = make_world(desc);
