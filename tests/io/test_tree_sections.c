@@ -90,7 +90,7 @@ TEST(mistakes_give_the_file_the_line_and_the_key)
         {"[species.a]\nup = x\n", "w.ini:2: species.a.up: \"x\" is neither y nor z"},
         {"[species.a]\nshape = pien\n", "did you mean pine?"},
         {"[species.a]\nspacing = 0.1\n", "w.ini:2: species.a.spacing: 0.1 is out of range"},
-        {"[species.red oak]\n", "w.ini:1: [species.red oak]: a species's name"},
+        {"[species.?!]\n", "w.ini:1: [species.?!]: a species's name"},
         {"[species]\nheight = 2\n", "[species.NAME]"},
         {"[sites.a]\nradius = 2\n", "[site.NAME]"},
         {"[site.a]\ncentre = oak\ncenter = oak\n", "on lines 2 and 3"},
