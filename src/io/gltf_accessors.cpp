@@ -38,10 +38,7 @@ static std::vector<float> read_elements(const tinygltf::Model &model, int access
                                         const layout &form)
 {
     const byte_range bytes = read_view(model, form.view);
-    const auto size = size_t(tinygltf::GetComponentSizeInBytes(uint32_t(form.component_type)));
-    if (size > 4 || form.component_type == TINYGLTF_COMPONENT_TYPE_INT)
-        fail(FW_ERROR_FORMAT, "accessor %d has the unknown componentType %d", accessor,
-             form.component_type);
+    const size_t size = component_size(form.component_type, accessor);
     const uint64_t element = size * form.width;
     const uint64_t declared = model.bufferViews[size_t(form.view)].byteStride;
     const uint64_t stride = declared ? declared : element;

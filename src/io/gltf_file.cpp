@@ -71,6 +71,14 @@ byte_range read_view(const tinygltf::Model &model, int index)
     return {whole.data() + view.byteOffset, view.byteLength};
 }
 
+size_t component_size(int type, int accessor)
+{
+    const auto size = size_t(tinygltf::GetComponentSizeInBytes(uint32_t(type)));
+    if (size > 4 || type == TINYGLTF_COMPONENT_TYPE_INT)
+        fail(FW_ERROR_FORMAT, "accessor %d has the unknown componentType %d", accessor, type);
+    return size;
+}
+
 std::string locate(const char *model, const std::string &uri, const fw_allocator &allocator)
 {
     const auto release = [&](char *block) { fwi_free(allocator, block); };
@@ -113,11 +121,13 @@ static bool prepare_draco(const tinygltf::Primitive &primitive, tinygltf::Model 
         if (accessor == primitive.attributes.end())
             fail(FW_ERROR_FORMAT, "its %s has %.40s, which the mesh lacks", DRACO,
                  id.first.c_str());
-        const int type = find(model.accessors, accessor->second, "accessor").type;
+        const tinygltf::Accessor &wanted = find(model.accessors, accessor->second, "accessor");
+        component_size(wanted.componentType, accessor->second);
         const draco::PointAttribute *held =
             mesh.GetAttributeByUniqueId(uint32_t(id.second.Get<int>()));
-        bool whole = held && held->num_components() <= 4 &&
-                     held->num_components() == tinygltf::GetNumComponentsInType(uint32_t(type));
+        bool whole =
+            held && held->num_components() <= 4 &&
+            held->num_components() == tinygltf::GetNumComponentsInType(uint32_t(wanted.type));
         for (draco::PointIndex point(0); whole && point < mesh.num_points(); ++point)
             whole = held->mapped_index(point).value() < held->size();
         if (!whole)

@@ -79,6 +79,9 @@ struct byte_range {
 
 byte_range read_view(const tinygltf::Model &model, int index);
 
+/* Fails for a type that glTF lacks, some of which tinygltf lets through. */
+size_t component_size(int type, int accessor);
+
 /* This and member() give a null value for what is absent. */
 const tinygltf::Value &extension(const tinygltf::ExtensionMap &extensions, const char *name);
 const tinygltf::Value &member(const tinygltf::Value &object, const char *name);

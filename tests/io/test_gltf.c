@@ -226,6 +226,9 @@ TEST(draco_is_decoded)
     g.primitive = DRACO("'POSITION':1");
     write_gltf(g);
     assert_model_refused("a.gltf", FW_ERROR_FORMAT, "lacks the numbers of accessor 2");
+    g.accessors = ACCESSOR(0, 5123, "SCALAR") "," ACCESSOR(0, 5127, "VEC3");
+    write_gltf(g);
+    assert_model_refused("a.gltf", FW_ERROR_FORMAT, "unknown componentType 5127");
     g.attributes = "'POSITION':99";
     write_gltf(g);
     assert_model_refused("a.gltf", FW_ERROR_FORMAT, "accessor 99 is missing");
