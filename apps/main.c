@@ -96,7 +96,7 @@ static const struct entry {
 
 static const char common_help[] =
     "\nWORLD is a preset (island, blocks, forest, or highlands, the default), a world\n"
-    "file (.ini), a heightmap (.png, .r16, .raw, .hgt, .tif) or a save (.farwood).\n"
+    "file (.ini), a heightmap (.png, .r16, .hgt, .tif, etc.) or a save (.farwood).\n"
     "Every command takes:\n"
     "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
     "  --threads N              worker threads; 0 for none\n"

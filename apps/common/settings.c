@@ -43,17 +43,21 @@ bool make_world_from(const settings *s, const char *source, fw_world **world, fw
 bool is_save(const char *source)
 {
     static const char magic[] = "SQLite format 3";
+    enum { APPLICATION_ID_AT = 68 };
     const char *dot = strrchr(source, '.');
     if (!dot || strcasecmp(dot, ".farwood") == 0)
         return dot != NULL;
     struct stat status;
     FILE *file = stat(source, &status) == 0 && S_ISREG(status.st_mode) ? fopen(source, "rb") : NULL;
-    char start[sizeof magic];
+    char start[APPLICATION_ID_AT + 4];
     const bool found =
         file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, magic, sizeof magic) == 0;
     if (file)
         (void)fclose(file);
-    return found;
+
+    /* GeoPackages and MBTiles are SQLite files too, and hold heightmaps. */
+    const char *id = start + APPLICATION_ID_AT;
+    return found && memcmp(id, "GP", 2) != 0 && memcmp(id, "MPBX", 4) != 0;
 }
 
 /* The world calls it for one record at a time. */

@@ -53,6 +53,20 @@ fw_result fwi_folder_list(const char *folder, bool (*wanted)(const char *name),
     return result;
 }
 
+void fwi_listing_filter(fwi_listing *listing, bool (*wanted)(const char *path),
+                        const fw_allocator *allocator)
+{
+    char **paths = (char **)listing->paths.data;
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->count; i++) {
+        if (wanted(paths[i]))
+            paths[kept++] = paths[i];
+        else
+            fwi_free(*allocator, paths[i]);
+    }
+    listing->count = kept;
+}
+
 void fwi_listing_free(const fwi_listing *listing, const fw_allocator *allocator)
 {
     for (size_t i = 0; i < listing->count; i++)

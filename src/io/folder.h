@@ -15,6 +15,10 @@ typedef struct fwi_listing {
  */
 fw_result fwi_folder_list(const char *folder, bool (*wanted)(const char *name),
                           const fw_allocator *allocator, fwi_listing *out, fw_error *error);
+
+/* Drops the paths that are not `wanted`. */
+void fwi_listing_filter(fwi_listing *listing, bool (*wanted)(const char *path),
+                        const fw_allocator *allocator);
 void fwi_listing_free(const fwi_listing *listing, const fw_allocator *allocator);
 
 static inline const char *fwi_listing_path(const fwi_listing *listing, size_t index)

@@ -2,18 +2,32 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/sandbox.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 
 fwi_gdal_functions fwi_gdal;
+fwi_libtiff_functions fwi_libtiff;
 
 /*
- * Only these are registered, since a sidecar or a VRT's source is opened with any that is. They are
- * tried in order, and EHdr takes any file that has a .hdr beside it.
+ * The options below keep these off the network even without a sandbox. They are tried in order, and
+ * EHdr takes any file that has a .hdr beside it.
  */
-const char *const fwi_gdal_drivers[] = {"GTiff",   "VRT",  "AAIGrid", "HFA", "SRTMHGT", "DTED",
-                                        "USGSDEM", "SAGA", "BT",      "XYZ", "EHdr",    NULL};
+static const char *const basic_drivers[] = {"GTiff", "VRT",     "AAIGrid", "HFA", "SRTMHGT",
+                                            "DTED",  "USGSDEM", "SAGA",    "BT",  "PNG",
+                                            "XYZ",   "EHdr",    NULL};
+
+/* For tree lists, by the names of the functions that register them. */
+static const char *const vector_drivers[] = {"GeoJSON", "GeoJSONSeq", "Shape", "GeoPackage", NULL};
+
+/*
+ * MEM lets a VRT name an address in this process as its source. The rest are clients of services,
+ * which would make folders for their caches before they failed.
+ */
+static const char *const unwanted_drivers[] = {
+    "MEM",   "HTTP",     "WMS",      "WMTS", "WCS",           "OGCAPI", "DAAS",
+    "EEDAI", "PLMOSAIC", "PLSCENES", "NGW",  "PostGISRaster", NULL};
 
 static const char *const options[FWI_GDAL_OPTIONS][2] = {
     /* No name is allowed, and what does not check that finds a proxy that curl cannot use. */
@@ -23,6 +37,7 @@ static const char *const options[FWI_GDAL_OPTIONS][2] = {
     {"GDAL_HTTPS_PROXY", "none://none"},
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"}, /* a file beside the user's */
+    {"GDAL_NUM_THREADS", "1"}, /* its pool of threads is shared with the host, and not confined */
     {"GTIFF_REPORT_COMPD_CS", "YES"},
     {"GTIFF_HONOUR_NEGATIVE_SCALEY", "YES"},
     {"GTIFF_POINT_GEO_IGNORE", "YES"}, /* its shift of half a cell would round the place */
@@ -31,11 +46,56 @@ static const char *const options[FWI_GDAL_OPTIONS][2] = {
 
 static char load_failure[256];
 
+/* H5Eset_auto2, or NULL if GDAL has no HDF5. */
+static int (*set_hdf5_printer)(int64_t stack, void (*print)(void), void *user);
+
 static bool find(void *library, const char *name, void *out_function)
 {
     void *const address = dlsym(library, name);
     memcpy(out_function, &address, sizeof address);
     return address != NULL;
+}
+
+static void register_each(void *library, const char *prefix, const char *const *drivers)
+{
+    for (; *drivers; drivers++) {
+        char name[64];
+        void (*register_driver)(void);
+        (void)snprintf(name, sizeof name, "%s%s", prefix, *drivers);
+        if (find(library, name, &register_driver))
+            register_driver();
+    }
+}
+
+/* A host that has registered drivers keeps them all, and gains only the few that must be there. */
+static void register_drivers(void *library)
+{
+    if (fwi_gdal.GDALGetDriverCount() > 0 || !fwi_sandbox_is_available()) {
+        register_each(library, "GDALRegister_", basic_drivers);
+        register_each(library, "RegisterOGR", vector_drivers);
+        return;
+    }
+    fwi_gdal.GDALAllRegister();
+    for (const char *const *name = unwanted_drivers; *name; name++) {
+        GDALDriverH driver = fwi_gdal.GDALGetDriverByName(*name);
+        if (driver) {
+            fwi_gdal.GDALDeregisterDriver(driver);
+            fwi_gdal.GDALDestroyDriver(driver);
+        }
+    }
+}
+
+/* Beside a private copy, the functions that are found belong to a libtiff of some other library. */
+static void find_libtiff(void *library)
+{
+    GDALDriverH driver = fwi_gdal.GDALGetDriverByName("GTiff");
+    const char *version = driver ? fwi_gdal.GDALGetMetadataItem(driver, "LIBTIFF", NULL) : NULL;
+    fwi_libtiff_functions found;
+    if (version && strcmp(version, "INTERNAL") != 0 &&
+        find(library, "TIFFGetField", &found.TIFFGetField) &&
+        find(library, "TIFFScanlineSize64", &found.TIFFScanlineSize64) &&
+        find(library, "TIFFReadScanline", &found.TIFFReadScanline))
+        fwi_libtiff = found;
 }
 
 static void load(void)
@@ -49,13 +109,20 @@ static void load(void)
         (void)snprintf(load_failure, sizeof load_failure, "%s", dlerror());
         return;
     }
-    for (const char *const *driver = fwi_gdal_drivers; *driver; driver++) {
-        char name[64];
-        void (*register_driver)(void);
-        (void)snprintf(name, sizeof name, "GDALRegister_%s", *driver);
-        if (find(library, name, &register_driver))
-            register_driver();
-    }
+    register_drivers(library);
+    find_libtiff(library);
+    (void)find(library, "H5Eset_auto2", &set_hdf5_printer);
+}
+
+void fwi_gdal_silence_hdf5(void)
+{
+    if (set_hdf5_printer)
+        (void)set_hdf5_printer(0, NULL, NULL);
+}
+
+const char *const *fwi_gdal_drivers(void)
+{
+    return fwi_sandbox_is_available() ? NULL : basic_drivers;
 }
 
 fw_result fwi_gdal_load(const char *path, fw_error *error)

@@ -16,6 +16,9 @@
 
 /* clang-format off */
 #define FWI_GDAL_FUNCTIONS(X) \
+    X(GDALAllRegister) X(GDALGetDriverCount) X(GDALGetDriverByName) X(GDALDeregisterDriver) \
+    X(GDALDestroyDriver) X(GDALIdentifyDriverEx) X(GDALGetMetadata) X(GDALGetInternalHandle) \
+    X(GDALCopyWords) X(VSIReadDirRecursive) X(CSLDestroy) X(OSRIsProjected) \
     X(CPLCalloc) X(CPLStrdup) X(VSIFree) X(CPLGetThreadLocalConfigOption) \
     X(CPLSetThreadLocalConfigOption) X(CPLPushErrorHandlerEx) X(CPLPopErrorHandler) \
     X(CPLGetErrorHandlerUserData) X(CPLHTTPPushFetchCallback) X(CPLHTTPPopFetchCallback) \
@@ -41,19 +44,35 @@ typedef struct fwi_gdal_functions {
 /* Usable once fwi_gdal_load() has succeeded. */
 extern fwi_gdal_functions fwi_gdal;
 
-/* The drivers that a file may be opened with, as GDALOpenEx() takes them. */
-extern const char *const fwi_gdal_drivers[];
+/* The libtiff that GDAL uses. All are NULL if GDAL has a private copy. */
+typedef struct fwi_libtiff_functions {
+    int (*TIFFGetField)(void *tiff, uint32_t tag, ...);
+    uint64_t (*TIFFScanlineSize64)(void *tiff);
+    int (*TIFFReadScanline)(void *tiff, void *out, uint32_t row, uint16_t sample);
+} fwi_libtiff_functions;
+
+extern fwi_libtiff_functions fwi_libtiff;
+
+/*
+ * The drivers that a raster may be opened with, as GDALOpenEx() takes them. Where there is a
+ * sandbox that is any, so open rasters only within it.
+ */
+const char *const *fwi_gdal_drivers(void);
+
+/* HDF5 prints its failures, and even netCDF's probes, unless each thread tells it not to. */
+void fwi_gdal_silence_hdf5(void);
 
 /* `path` is the file that needs it, for the message. */
 fw_result fwi_gdal_load(const char *path, fw_error *error);
 
-enum { FWI_GDAL_OPTIONS = 10 };
+enum { FWI_GDAL_OPTIONS = 11 };
 
-/* Calls into GDAL on one thread. Meanwhile it is quiet, and cannot reach the network. */
+/* Calls into GDAL on one thread. Meanwhile it is quiet, and its own HTTP client is off. */
 typedef struct fwi_gdal_scope {
     char *host_options[FWI_GDAL_OPTIONS];
     char problem[256]; /* the first failure, or the first sign of a truncated file */
     bool out_of_memory;
+    bool is_intact; /* the problem is no damage, and says all that there is to say */
 } fwi_gdal_scope;
 
 void fwi_gdal_enter(fwi_gdal_scope *scope);

@@ -1,6 +1,7 @@
 #include "io/gdal_place.h"
 
 #include "base/hash.h"
+#include "io/gdal_tiff.h"
 
 #include <math.h>
 
@@ -53,6 +54,9 @@ static void set_height_unit(GDALRasterBandH band, OGRSpatialReferenceH system, f
                      "assumed; if that is wrong, set heightmap.height_range",
                      source->path);
     }
+    const char *direction = fwi_gdal.GDALGetMetadataItem(band, "positive", NULL);
+    if (direction && fwi_span_is(fwi_span_of(direction), "down")) /* netCDF's mark of depths */
+        unit = -unit;
     raster->unit = unit * fwi_gdal.GDALGetRasterScale(band, NULL);
     raster->offset = unit * fwi_gdal.GDALGetRasterOffset(band, NULL);
     raster->top_level = 0;
@@ -73,6 +77,8 @@ static void read_system(OGRSpatialReferenceH system, fwi_placement *place)
     if (fwi_gdal.OSRIsGeographic(system)) {
         place->coordinates = FWI_DEGREES;
         place->unit = fabs(fwi_gdal.OSRGetAngularUnits(system, NULL) - DEGREE) < 1e-9;
+        if (definition && strstr(definition, "+proj=longlat +datum=WGS84"))
+            place->system = 0; /* as SRTM has it */
     } else if ((definition && strstr(definition, "+proj=merc +a=6378137 +b=6378137")) ||
                (fwi_span_has(title, "Mercator") &&
                 (fwi_span_has(title, "Pseudo") || fwi_span_has(title, "Web")))) {
@@ -96,6 +102,18 @@ static void place_as_srtm(fwi_placement *place)
     place->points = true;
 }
 
+/* A netCDF file such as GEBCO's may name no system, and say only that its axes are in degrees. */
+static bool has_axes_in_degrees(GDALDatasetH dataset)
+{
+    bool found = false;
+    for (char **item = fwi_gdal.GDALGetMetadata(dataset, NULL); item && *item; item++) {
+        if (strstr(*item, "=projection_x_coordinate"))
+            return false;
+        found |= strstr(*item, "#units=degrees_east") || strstr(*item, "#units=degree_east");
+    }
+    return found;
+}
+
 static bool read_place(GDALDatasetH dataset, fwi_placement *place)
 {
     /* A GeoTIFF may give its cells' size and no place. GDAL then fails, but fills in the size. */
@@ -114,23 +132,42 @@ static bool read_place(GDALDatasetH dataset, fwi_placement *place)
     OGRSpatialReferenceH system = fwi_gdal.GDALGetSpatialRef(dataset);
     if (system)
         read_system(system, place);
+    else if (fabs(t[0]) <= 360 && fabs(t[3]) <= 91 && has_axes_in_degrees(dataset))
+        place->coordinates = FWI_DEGREES;
+
+    /* GDAL drops a GeoTIFF's unit if its keys make no system. */
+    const double keyed_unit = fwi_gdal_tiff_linear_unit(dataset);
+    if (keyed_unit > 0 && place->coordinates == FWI_PROJECTED &&
+        !(system && fwi_gdal.OSRIsProjected(system)))
+        place->unit = keyed_unit;
     return true;
+}
+
+bool fwi_gdal_place_only(GDALDatasetH dataset, fwi_raster *raster)
+{
+    return read_place(dataset, &raster->place);
+}
+
+void fwi_gdal_note_missing_system(GDALDatasetH dataset, const fwi_raster *raster)
+{
+    const fwi_raster_source *source = &raster->source;
+    if (!fwi_gdal.GDALGetSpatialRef(dataset) && raster->place.coordinates == FWI_PROJECTED &&
+        source->settings->cell_x == 0)
+        FWI_WARN(&source->desc,
+                 "%s: names no coordinate system, so metres are assumed; if that is wrong, "
+                 "set heightmap.cell_size",
+                 source->path);
 }
 
 void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster)
 {
-    const fwi_raster_source *source = &raster->source;
     if (!read_place(dataset, &raster->place))
         return;
     const char *sampling = fwi_gdal.GDALGetMetadataItem(dataset, GDALMD_AREA_OR_POINT, NULL);
     raster->place.points = strcmp(raster->format, "geotiff") == 0 && sampling &&
                            strcmp(sampling, GDALMD_AOP_POINT) == 0;
     OGRSpatialReferenceH system = fwi_gdal.GDALGetSpatialRef(dataset);
-    if (!system && source->settings->cell_x == 0)
-        FWI_WARN(&source->desc,
-                 "%s: names no coordinate system, so metres are assumed; if that is wrong, "
-                 "set heightmap.cell_size",
-                 source->path);
+    fwi_gdal_note_missing_system(dataset, raster);
     if (strcmp(raster->format, "hgt") == 0 && raster->width == raster->height)
         place_as_srtm(&raster->place);
     set_height_unit(fwi_gdal.GDALGetRasterBand(dataset, 1), system, raster);

@@ -8,7 +8,13 @@
 /* Sets the raster's place, unit and offset, if the file gives any. Call it within a scope. */
 void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster);
 
-/* Then sets the place alone again, to that of the dataset as it was warped. */
+/* Sets the place alone, without warnings. False if the file gives none. */
+bool fwi_gdal_place_only(GDALDatasetH dataset, fwi_raster *raster);
+
+/* Warns if a raster that has a place is only assumed to be in metres. */
+void fwi_gdal_note_missing_system(GDALDatasetH dataset, const fwi_raster *raster);
+
+/* After fwi_gdal_place(), sets the place again, to that of the dataset as it was warped. */
 void fwi_gdal_place_warped(GDALDatasetH warped, fwi_raster *raster);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Of a cell. An outline that far in still takes in the outermost samples, despite rounding. */
+#define ALMOST_HALF 0.499
+
 enum { MOST_ARGUMENTS = 32, MOST_NUMBERS = 6, NUMBER_BYTES = 32, OUTLINE_STEPS = 16 };
 
 /* A command line of gdalwarp's. */
@@ -38,18 +41,20 @@ static GDALDatasetH run(const arguments *a, GDALDatasetH source)
 
 /* The cells of `grid` whose centres lie within the source's outline, as west, south, east, north.
  */
-static bool find_bounds(GDALDatasetH source, GDALDatasetH grid, const double t[6], double out[4])
+static bool find_bounds(GDALDatasetH source, GDALDatasetH grid, const double t[6], double inset,
+                        double out[4])
 {
     void *transformer = fwi_gdal.GDALCreateGenImgProjTransformer2(source, grid, NULL);
     if (!transformer)
         return false;
-    const double width = fwi_gdal.GDALGetRasterXSize(source),
-                 height = fwi_gdal.GDALGetRasterYSize(source);
+    const double width = fwi_gdal.GDALGetRasterXSize(source) - 2 * inset,
+                 height = fwi_gdal.GDALGetRasterYSize(source) - 2 * inset;
     out[0] = out[1] = INFINITY;
     out[2] = out[3] = -INFINITY;
     for (int down = 0; down <= OUTLINE_STEPS; down++) {
         for (int across = 0; across <= OUTLINE_STEPS; across++) {
-            double x = width * across / OUTLINE_STEPS, y = height * down / OUTLINE_STEPS;
+            double x = inset + width * across / OUTLINE_STEPS,
+                   y = inset + height * down / OUTLINE_STEPS;
             int placed = 0;
             fwi_gdal.GDALGenImgProjTransform(transformer, 0, 1, &x, &y, &(double){0}, &placed);
             const double point[] = {t[0] + round(x) * t[1], t[3] + round(y) * t[5]};
@@ -63,7 +68,7 @@ static bool find_bounds(GDALDatasetH source, GDALDatasetH grid, const double t[6
     return out[0] < out[2];
 }
 
-GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid)
+GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid, bool to_samples)
 {
     /* The result is never the coarser, and a guessed scale would blur it. */
     static const char *const common[] = {
@@ -86,7 +91,7 @@ GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid)
     }
     add_numbers(&a, "-tr", (const double[]){fabs(t[1]), fabs(t[5])}, 2);
     double bounds[4];
-    if (!find_bounds(source, grid, t, bounds))
+    if (!find_bounds(source, grid, t, to_samples ? ALMOST_HALF : 0, bounds))
         return NULL;
     add_numbers(&a, "-te", bounds, 4);
     return run(&a, source);

@@ -7,8 +7,8 @@
 /*
  * With `grid`, which must be north up, the result has that one's system and lattice. Without, it
  * has the source's system. NULL on failure. Close it before the source, and call both within a
- * scope.
+ * scope. With `to_samples` it ends at the outermost samples, not at the edges of their cells.
  */
-GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid);
+GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid, bool to_samples);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "io/load.h"
 #include "io/number.h"
+#include "io/sandbox.h"
 #include "io/sentinels.h"
 #include "io/voids.h"
 
@@ -41,7 +42,10 @@ typedef struct loader {
 
 bool fwi_is_heightmap_path(const char *path)
 {
-    return fwi_raster_format(path) || fwi_path_is_folder(path);
+    const fwi_span extension = fwi_path_extension(path);
+    return fwi_raster_format(path) || fwi_path_is_folder(path) ||
+           (fwi_path_exists(path) && !fwi_span_is(extension, "ini") &&
+            !fwi_span_is(extension, "farwood"));
 }
 
 static fw_result all_void(const fwi_raster *raster, fw_error *error)
@@ -253,9 +257,8 @@ static fw_result load(loader *l, loaded_heightmap *loaded, fw_error *error)
     return result;
 }
 
-fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,
-                             const fw_load_desc *desc, fw_heightmap_file **out_file,
-                             fw_error *error)
+static fw_result load_file(const char *path, const fwi_heightmap_settings *settings,
+                           const fw_load_desc *desc, fw_heightmap_file **out_file, fw_error *error)
 {
     loaded_heightmap *loaded = fwi_alloc(&desc->allocator, sizeof *loaded);
     if (!loaded)
@@ -282,6 +285,32 @@ fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *set
     report_memory(path, desc, loaded->heights, l.raster.block_bytes);
     *out_file = &loaded->file;
     return FW_OK;
+}
+
+typedef struct load_call {
+    const char *path;
+    const fwi_heightmap_settings *settings;
+    fw_load_desc desc;
+    fw_heightmap_file **out_file;
+    fw_error *error;
+    fw_result result;
+} load_call;
+
+static void make_call(void *user)
+{
+    load_call *c = user;
+    c->result = load_file(c->path, c->settings, &c->desc, c->out_file, c->error);
+}
+
+fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,
+                             const fw_load_desc *desc, fw_heightmap_file **out_file,
+                             fw_error *error)
+{
+    if (!fwi_raster_may_need_gdal(path))
+        return load_file(path, settings, desc, out_file, error);
+    load_call call = {path, settings, *desc, out_file, error, FW_OK};
+    return fwi_sandbox_run(make_call, &call, &call.desc.logger) ? call.result
+                                                                : FWI_NO_MEMORY(error, path);
 }
 
 fw_result fw_heightmap_file_load(const char *path, const fw_load_desc *desc,

@@ -4,7 +4,7 @@
 
 #include "io/raster.h"
 
-/* By its extension, or because it is a folder. */
+/* False for a world file, a save, and a missing file whose extension does not tell. */
 bool fwi_is_heightmap_path(const char *path);
 
 fw_result fwi_heightmap_load(const char *path, const fwi_heightmap_settings *settings,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/png_sidecar.h"
 
 #include <inttypes.h>
 
@@ -37,9 +38,34 @@ const char *fwi_raster_format(const char *path)
     return format ? format->name : NULL;
 }
 
+bool fwi_raster_is_archive(const char *path)
+{
+    const fwi_span extension = fwi_path_extension(path);
+    return fwi_span_is(extension, "gz") || fwi_span_is(extension, "zip");
+}
+
+bool fwi_raster_may_be_named(const char *name)
+{
+    static const char *const others[] = {
+        "aux",  "xml", "ovr", "rrd", "msk",  "hdr", "prj", "stx", "sta", "clr", "rdc", "gri",
+        "sgrd", "vrt", "png", "jpg", "jpeg", "gif", "pdf", "kml", "kmz", "csv", "ini", "farwood"};
+    for (size_t i = 0; i < FWI_COUNT(others); i++)
+        if (fwi_span_is(fwi_path_extension(name), others[i]))
+            return false;
+    return *name && *name != '.';
+}
+
+bool fwi_raster_may_need_gdal(const char *path)
+{
+    const file_format *format = format_of(path);
+    return !format || format->open == fwi_raster_open_gdal || fwi_path_is_folder(path) ||
+           (format->open == fwi_raster_open_png && fwi_png_has_sidecar(path));
+}
+
 fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_error *error)
 {
     static const file_format folder = {.open = fwi_raster_open_folder};
+    static const file_format any = {.name = "gdal", .open = fwi_raster_open_gdal};
     *out = (fwi_raster){.source = *source};
     const file_format *format = &folder;
     if (!fwi_path_is_folder(source->path)) {
@@ -48,10 +74,8 @@ fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_e
             return result;
         format = format_of(source->path);
     }
-    if (!format)
-        return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s: unknown kind of file: a heightmap ends in " FWI_HEIGHTMAP_EXTENSIONS,
-                        source->path);
+    if (!format || source->grid_path)
+        format = &any;
     if (source->settings->raw_origin.source && format->open != fwi_raster_open_raw)
         return fwi_origin_fail(&source->settings->raw_origin,
                                "only .r16 and .raw heightmaps take this key", error);
@@ -59,7 +83,10 @@ fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_e
         return fwi_origin_fail(&source->settings->encoding_origin,
                                "only .png heightmaps take this key", error);
     out->format = format->name;
-    return format->open(out, error);
+    const fw_result result = format->open(out, error);
+    if (result == FW_OK && format->open == fwi_raster_open_png && fwi_png_has_sidecar(source->path))
+        fwi_png_place(out);
+    return result;
 }
 
 void fwi_raster_close(fwi_raster *raster)

@@ -6,8 +6,6 @@
 #include "io/placement.h"
 #include "io/settings.h"
 
-#define FWI_HEIGHTMAP_EXTENSIONS ".png, .r16, .raw, .hgt, .tif, .asc or the like"
-
 typedef struct fwi_raster_source {
     const char *path;
     const fwi_heightmap_settings *settings;
@@ -35,8 +33,19 @@ struct fwi_raster {
     void *reader;                        /* freed on closing */
 };
 
-/* Of a file, by its extension: as fw_heightmap_file names it, or NULL. */
+/* Of a file, by its extension: as fw_heightmap_file names it, or NULL if that does not tell. */
 const char *fwi_raster_format(const char *path);
+
+bool fwi_raster_is_archive(const char *path);
+
+/* False for the name of a sidecar, a picture or a document, as lie beside heights. */
+bool fwi_raster_may_be_named(const char *name);
+
+/* Whether opening it may call GDAL, and so must happen in the sandbox. */
+bool fwi_raster_may_need_gdal(const char *path);
+
+/* Whether a driver of GDAL's claims the file or folder. */
+bool fwi_raster_is_recognised(const char *path);
 
 /* Opens a file or a folder of tiles. Close it even after a failure, and as often as you like. */
 fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_error *error);

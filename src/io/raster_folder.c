@@ -23,6 +23,7 @@ typedef struct mosaic {
     fwi_listing listing;
     tile *tiles;
     float *row;
+    bool all_srtm;
 } mosaic;
 
 static bool is_tile_name(const char *name)
@@ -57,10 +58,15 @@ static bool is_same_step(double a, double b)
     return fabs(a - b) <= STEP_TOLERANCE * fabs(a);
 }
 
+static fwi_coordinates kind_of(const fwi_placement *place)
+{
+    return place->coordinates == FWI_SRTM ? FWI_DEGREES : place->coordinates;
+}
+
 static bool has_same_cells(const fwi_placement *p, const fwi_placement *q)
 {
-    return p->coordinates == q->coordinates && p->system == q->system &&
-           is_same_step(p->unit, q->unit) && is_same_step(p->x_per_column, q->x_per_column) &&
+    return kind_of(p) == kind_of(q) && p->system == q->system && is_same_step(p->unit, q->unit) &&
+           is_same_step(p->x_per_column, q->x_per_column) &&
            is_same_step(fabs(p->y_per_row), fabs(q->y_per_row));
 }
 
@@ -85,7 +91,7 @@ static bool locate(const fwi_raster *finest, tile *t)
 {
     const fwi_placement *place = &finest->place;
     double east = west_of(&t->raster) - west_of(finest);
-    if (place->coordinates == FWI_SRTM || (place->coordinates == FWI_DEGREES && place->unit == 1))
+    if (kind_of(place) == FWI_DEGREES && place->unit == 1)
         east = remainder(east, 360); /* a map may cross the 180th meridian */
     const double x = east / fabs(place->x_per_column);
     const double z = (north_of(finest) - north_of(&t->raster)) / fabs(place->y_per_row);
@@ -116,7 +122,7 @@ static fw_result survey_tile(const fwi_raster *folder, size_t index, const char 
 /* In square metres. Degrees are measured at one latitude, or tiles of one grid would differ. */
 static double cell_area(const fwi_raster *r)
 {
-    const double unit = r->place.coordinates == FWI_DEGREES ? METRES_PER_DEGREE : r->place.unit;
+    const double unit = kind_of(&r->place) == FWI_DEGREES ? METRES_PER_DEGREE : r->place.unit;
     return fabs(r->place.x_per_column * r->place.y_per_row) * unit * unit;
 }
 
@@ -133,9 +139,7 @@ static fw_result align(const fwi_raster *folder, fw_error *error)
         tile *t = &m->tiles[i];
         if (locate(finest, t))
             continue;
-        const bool srtm =
-            finest->place.coordinates == FWI_SRTM || t->raster.place.coordinates == FWI_SRTM;
-        const fw_result result = srtm ? FW_OK : survey_tile(folder, i, finest->source.path, error);
+        const fw_result result = survey_tile(folder, i, finest->source.path, error);
         if (result != FW_OK)
             return result;
         if (!locate(finest, t))
@@ -149,6 +153,21 @@ static fw_result align(const fwi_raster *folder, fw_error *error)
                  folder->source.path, resampled, resampled == 1 ? "" : "s",
                  fwi_path_name(finest->source.path));
     return FW_OK;
+}
+
+/* Its place is that of a tile, which may have been resampled or be the only SRTM tile. */
+static void settle_kind(fwi_raster *folder)
+{
+    const mosaic *m = folder->reader;
+    folder->place.coordinates = kind_of(&folder->place);
+    for (size_t i = 0; m->all_srtm && i < m->listing.count; i++) {
+        const tile *t = &m->tiles[i];
+        if (t->raster.place.coordinates != FWI_SRTM)
+            continue;
+        folder->place = t->raster.place;
+        folder->place.first_y -= round((double)t->top * folder->place.y_per_row);
+        return;
+    }
 }
 
 static fw_result join(fwi_raster *folder, fw_error *error)
@@ -173,6 +192,7 @@ static fw_result join(fwi_raster *folder, fw_error *error)
     const fwi_raster *first = &(north->raster.place.y_per_row < 0 ? north : south)->raster;
     folder->format = first->format;
     folder->place = first->place;
+    settle_kind(folder);
     folder->place.first_x = NAN;
     folder->unit = first->unit;
     folder->offset = first->offset;
@@ -194,7 +214,7 @@ static void report_sea(const fwi_raster *folder)
                 i++;
             if (i < m->listing.count || missing++ > 0)
                 continue;
-            west = (int)first->place.first_x + (int)((left - m->tiles[0].left) / side);
+            west = (int)round(west_of(first)) + (int)((left - m->tiles[0].left) / side);
             south = (int)folder->place.first_y - 1 - (int)(top / side);
         }
     }
@@ -206,7 +226,7 @@ static void report_sea(const fwi_raster *folder)
                  south < 0 ? 'S' : 'N', abs(south), west < 0 ? 'W' : 'E', abs(west));
 }
 
-/* Where tiles overlap, the first by name that has a height gives it. */
+/* Where tiles overlap, the first that has a height gives it. */
 static fw_result add_tile_row(const fwi_raster *folder, tile *t, uint32_t z, float *out,
                               fw_error *error)
 {
@@ -233,9 +253,11 @@ static fw_result read_row(fwi_raster *folder, uint32_t z, float *out, fw_error *
     for (uint32_t x = 0; x < folder->width; x++)
         out[x] = INFINITY; /* no tile so far */
     fw_result result = FW_OK;
-    for (tile *t = m->tiles; t < m->tiles + m->listing.count && result == FW_OK; t++)
-        if (z >= t->top && z < t->top + t->raster.height)
-            result = add_tile_row(folder, t, (uint32_t)(z - t->top), out + t->left, error);
+    for (int resampled = 0; resampled < 2; resampled++) /* measured samples come first */
+        for (tile *t = m->tiles; t < m->tiles + m->listing.count && result == FW_OK; t++)
+            if ((t->raster.source.grid_path != NULL) == resampled && z >= t->top &&
+                z < t->top + t->raster.height)
+                result = add_tile_row(folder, t, (uint32_t)(z - t->top), out + t->left, error);
     const float gap = folder->place.coordinates == FWI_SRTM ? 0 : NAN;
     for (uint32_t x = 0; x < folder->width; x++)
         out[x] = isinf(out[x]) ? gap : out[x];
@@ -253,6 +275,22 @@ static void release(fwi_raster *folder)
     fwi_listing_free(&m->listing, allocator);
 }
 
+static fw_result list_tiles(const fwi_raster *folder, bool (*wanted)(const char *name),
+                            fw_error *error)
+{
+    mosaic *m = folder->reader;
+    const fw_allocator *allocator = &folder->source.desc.allocator;
+    fwi_listing_free(&m->listing, allocator);
+    return fwi_folder_list(folder->source.path, wanted, allocator, &m->listing, error);
+}
+
+/* Some formats are a folder, such as Arc/Info's binary grids and Zarr. */
+static fw_result open_as_one(fwi_raster *folder, fw_error *error)
+{
+    fwi_raster_close(folder);
+    return fwi_raster_open_gdal(folder, error);
+}
+
 fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
 {
     const char *path = raster->source.path;
@@ -262,10 +300,14 @@ fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
         return FWI_NO_MEMORY(error, path);
     raster->read_row = read_row;
     raster->release = release;
-    fw_result result = fwi_folder_list(path, is_tile_name, allocator, &m->listing, error);
+    fw_result result = list_tiles(raster, is_tile_name, error);
+    if (result == FW_OK && m->listing.count == 0)
+        result = list_tiles(raster, is_other_tile_name, error);
     if (result == FW_OK && m->listing.count == 0) {
-        fwi_listing_free(&m->listing, allocator);
-        result = fwi_folder_list(path, is_other_tile_name, allocator, &m->listing, error);
+        if (fwi_raster_is_recognised(path))
+            return open_as_one(raster, error);
+        result = list_tiles(raster, fwi_raster_may_be_named, error);
+        fwi_listing_filter(&m->listing, fwi_raster_is_recognised, allocator);
     }
     if (result != FW_OK)
         return result;
@@ -276,8 +318,11 @@ fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
     if (!m->tiles)
         return FWI_NO_MEMORY(error, path);
 
-    for (size_t i = 0; i < m->listing.count && result == FW_OK; i++)
+    m->all_srtm = true;
+    for (size_t i = 0; i < m->listing.count && result == FW_OK; i++) {
         result = survey_tile(raster, i, NULL, error);
+        m->all_srtm &= m->tiles[i].raster.place.coordinates == FWI_SRTM;
+    }
     if (result == FW_OK)
         result = align(raster, error);
     if (result == FW_OK)

@@ -2,6 +2,8 @@
 #include "io/gdal_place.h"
 
 #include "base/memory.h"
+#include "io/gdal_open.h"
+#include "io/gdal_tiff.h"
 #include "io/gdal_warp.h"
 
 #include <inttypes.h>
@@ -12,13 +14,14 @@
 
 #define MOST_BLOCK_BYTES ((uint64_t)1 << 30)
 
-enum { LEAST_HELD_ROWS = 32, PATH_BYTES = 4200 };
+enum { LEAST_HELD_ROWS = 32 };
 
 typedef struct gdal_reader {
     GDALDatasetH dataset, warped; /* the second is NULL unless the first is resampled */
     GDALRasterBandH band, mask;   /* the mask is NULL if nodata says it all */
     double nodata;
     bool signed_bytes;
+    bool streamed;                   /* libtiff unpacks the rows, and GDAL holds no block */
     uint32_t rows_per_run, held_run; /* GDAL caches the blocks of one run of rows at a time */
     double *samples;
     uint8_t *validity;
@@ -28,14 +31,18 @@ static fw_result failure(const fwi_raster *raster, const fwi_gdal_scope *scope, 
 {
     if (scope->out_of_memory)
         return FWI_NO_MEMORY(error, raster->source.path);
+    if (scope->is_intact)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s", raster->source.path, scope->problem);
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is truncated, damaged or of another kind: %s",
-                    raster->source.path, *scope->problem ? scope->problem : "it has no band");
+                    raster->source.path, *scope->problem ? scope->problem : "GDAL gives no cause");
 }
 
 static bool fetch(const fwi_raster *raster, uint32_t row)
 {
     gdal_reader *r = raster->reader;
     const int width = (int)raster->width;
+    if (r->streamed)
+        return fwi_gdal_tiff_read_row(r->dataset, row, r->samples);
     if (row / r->rows_per_run != r->held_run) {
         fwi_gdal.GDALFlushCache(r->dataset);
         if (r->warped)
@@ -123,6 +130,28 @@ static bool has_last_sample(const fwi_raster *raster)
                                  1, 1, &(double){0}, 1, 1, GDT_Float64, 0, 0) == CE_None;
 }
 
+/* These formats are not compressed, and their readers take what is missing as 0. */
+static bool hides_truncation(const fwi_raster *raster)
+{
+    const gdal_reader *r = raster->reader;
+    if (!raster->file.stream || fwi_raster_is_archive(raster->source.path))
+        return false;
+    if (fwi_gdal_has_driver(r->dataset, "ENVI"))
+        return !fwi_gdal.GDALGetMetadataItem(r->dataset, "file_compression", "ENVI");
+    char magic[3];
+    return fwi_gdal_has_driver(r->dataset, "netCDF") &&
+           fwi_file_read_at(&raster->file, 0, magic, sizeof magic, NULL) == FW_OK &&
+           memcmp(magic, "CDF", sizeof magic) == 0;
+}
+
+static bool is_smaller_than_its_samples(const fwi_raster *raster)
+{
+    const gdal_reader *r = raster->reader;
+    const int bytes = fwi_gdal.GDALGetDataTypeSizeBytes(fwi_gdal.GDALGetRasterDataType(r->band));
+    return raster->file.size < (uint64_t)raster->width * raster->height * (uint64_t)bytes *
+                                   (uint64_t)fwi_gdal.GDALGetRasterCount(r->dataset);
+}
+
 static fw_result plan_reading(fwi_raster *raster, const fwi_gdal_scope *scope, fw_error *error)
 {
     gdal_reader *r = raster->reader;
@@ -138,30 +167,19 @@ static fw_result plan_reading(fwi_raster *raster, const fwi_gdal_scope *scope, f
                         "%s: a strip or a row of its tiles has %" PRIu64 " bytes, over the limit "
                         "of 1 GiB; save it with smaller tiles",
                         raster->source.path, raster->block_bytes);
-    if (!has_last_sample(raster))
+    r->streamed = !r->warped && !r->mask && raster->place.y_per_row <= 0 &&
+                  fwi_gdal_tiff_can_stream(r->dataset);
+    if (r->streamed)
+        raster->block_bytes = raster->file.size; /* libtiff holds a strip as it is stored */
+    else if (!has_last_sample(raster))
         return failure(raster, scope, error);
     r->rows_per_run = (uint32_t)((LEAST_HELD_ROWS + down - 1) / down * down);
     r->samples =
-        fwi_alloc(&raster->source.desc.allocator, raster->width * (sizeof *r->samples + 1));
+        fwi_alloc(&raster->source.desc.allocator, raster->width * (2 * sizeof *r->samples));
     if (!r->samples)
         return FWI_NO_MEMORY(error, raster->source.path);
     r->validity = (uint8_t *)(r->samples + raster->width);
     return FW_OK;
-}
-
-static GDALDatasetH open_path(const char *path)
-{
-    const fwi_span extension = fwi_path_extension(path);
-    const bool is_srtm = fwi_span_has(fwi_span_of(fwi_path_name(path)), ".hgt.");
-    const char *unpacker = fwi_span_is(extension, "gz") ? "/vsigzip/" : "";
-    if (fwi_span_is(extension, "zip") && !is_srtm) /* that driver opens the archive itself */
-        unpacker = "/vsizip/";
-
-    /* With "./" a relative name cannot be taken for an address or a connection string. */
-    char name[PATH_BYTES];
-    (void)snprintf(name, sizeof name, "%s%s%s", unpacker, *path == '/' ? "" : "./", path);
-    return fwi_gdal.GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, fwi_gdal_drivers, NULL,
-                               NULL);
 }
 
 static fw_result take_size(fwi_raster *raster, GDALDatasetH dataset, fw_error *error)
@@ -178,7 +196,7 @@ static bool is_rotated(GDALDatasetH dataset)
     return fwi_placement_is_rotated(&(fwi_placement){.x_per_column = t[1], .y_per_column = t[4]});
 }
 
-static fw_result resample(fwi_raster *raster, const fwi_gdal_scope *scope, fw_error *error)
+static fw_result resample(fwi_raster *raster, fwi_gdal_scope *scope, fw_error *error)
 {
     gdal_reader *r = raster->reader;
     const char *grid_path = raster->source.grid_path;
@@ -186,11 +204,12 @@ static fw_result resample(fwi_raster *raster, const fwi_gdal_scope *scope, fw_er
     /* The warper needs the corners of cells, so the files are opened in GDAL's usual way. */
     fwi_gdal.CPLSetThreadLocalConfigOption("GTIFF_POINT_GEO_IGNORE", "NO");
     close_dataset(r->dataset);
-    r->dataset = open_path(raster->source.path);
-    GDALDatasetH grid = grid_path ? open_path(grid_path) : NULL;
-    GDALDatasetH upright = grid && is_rotated(grid) ? fwi_gdal_warp(grid, NULL) : NULL;
+    r->dataset = fwi_gdal_open(raster->source.path, scope);
+    GDALDatasetH grid = grid_path ? fwi_gdal_open(grid_path, scope) : NULL;
+    GDALDatasetH upright = grid && is_rotated(grid) ? fwi_gdal_warp(grid, NULL, false) : NULL;
     if (r->dataset && (grid || !grid_path))
-        r->warped = fwi_gdal_warp(r->dataset, upright ? upright : grid);
+        r->warped = fwi_gdal_warp(r->dataset, upright ? upright : grid,
+                                  raster->place.coordinates == FWI_SRTM);
     close_dataset(upright);
     close_dataset(grid);
     if (!r->warped)
@@ -202,19 +221,27 @@ static fw_result resample(fwi_raster *raster, const fwi_gdal_scope *scope, fw_er
     return take_size(raster, r->warped, error);
 }
 
-static fw_result open_dataset(fwi_raster *raster, const fwi_gdal_scope *scope, fw_error *error)
+static fw_result open_dataset(fwi_raster *raster, fwi_gdal_scope *scope, fw_error *error)
 {
     gdal_reader *r = raster->reader;
-    r->dataset = open_path(raster->source.path);
-    if (!r->dataset || fwi_gdal.GDALGetRasterCount(r->dataset) < 1)
+    const char *path = raster->source.path;
+    r->dataset = fwi_gdal_open(path, scope);
+    if (!r->dataset && !fwi_raster_format(path) && !fwi_gdal_recognises(path) &&
+        strstr(scope->problem, "not recognized"))
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s: unknown kind of file: it is no raster that GDAL reads from a disk, "
+                        "and a world file ends in .ini",
+                        path);
+    if (!r->dataset)
         return failure(raster, scope, error);
-    const char *driver = fwi_gdal.GDALGetDescription(fwi_gdal.GDALGetDatasetDriver(r->dataset));
-    raster->format = strcmp(driver, "GTiff") == 0     ? "geotiff"
-                     : strcmp(driver, "SRTMHGT") == 0 ? "hgt"
-                                                      : "gdal";
+    raster->format = fwi_gdal_has_driver(r->dataset, "GTiff")     ? "geotiff"
+                     : fwi_gdal_has_driver(r->dataset, "SRTMHGT") ? "hgt"
+                                                                  : "gdal";
     fw_result result = take_size(raster, r->dataset, error);
     if (result != FW_OK)
         return result;
+    if (hides_truncation(raster) && is_smaller_than_its_samples(raster))
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is truncated: its header declares more", path);
     read_sample_type(raster);
     fwi_gdal_place(r->dataset, raster);
     if (strstr(scope->problem, "IO error"))
@@ -222,6 +249,17 @@ static fw_result open_dataset(fwi_raster *raster, const fwi_gdal_scope *scope, f
     if (raster->source.grid_path || fwi_placement_is_rotated(&raster->place))
         result = resample(raster, scope, error);
     return result == FW_OK ? plan_reading(raster, scope, error) : result;
+}
+
+bool fwi_raster_is_recognised(const char *path)
+{
+    if (fwi_gdal_load(path, NULL) != FW_OK)
+        return false;
+    fwi_gdal_scope scope;
+    fwi_gdal_enter(&scope);
+    const bool recognised = fwi_gdal_recognises(path);
+    fwi_gdal_leave(&scope);
+    return recognised;
 }
 
 fw_result fwi_raster_open_gdal(fwi_raster *raster, fw_error *error)

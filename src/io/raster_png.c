@@ -161,6 +161,7 @@ static fw_result recognise(fwi_raster *raster, fw_error *error)
     settings.encoding = FWI_GREY;
     fwi_raster_source source = raster->source;
     source.settings = &settings;
+    source.desc.logger = (fw_logger){0};
     fwi_raster scout;
     fwi_colour_evidence evidence = {0};
     fw_result result = fwi_raster_open(&source, &scout, error);

@@ -30,9 +30,7 @@ static fw_result read_world_text(const fwi_file *file, const fw_allocator *alloc
 {
     if (!fwi_span_is(fwi_path_extension(file->path), "ini"))
         return FWI_FAIL(error, FW_ERROR_FORMAT,
-                        "%s: unknown kind of file: a world file ends in .ini, and a heightmap "
-                        "in " FWI_HEIGHTMAP_EXTENSIONS,
-                        file->path);
+                        "%s: unknown kind of file: a world file ends in .ini", file->path);
     if (file->size > FW_MAX_WORLD_FILE_BYTES)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%s: exceeds the limit of %d MiB for a world file",
                         file->path, FW_MAX_WORLD_FILE_BYTES >> 20);

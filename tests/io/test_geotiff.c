@@ -98,6 +98,37 @@ TEST(feet_become_metres)
     assert_string_equal(warnings(), "");
 }
 
+TEST(a_unit_of_feet_needs_no_coordinate_system)
+{
+    tiff_image image = utm;
+    image.first = 1000;
+    memcpy(image.keys, (uint16_t[3][2]){{1024, 1}, {3076, 9002}}, sizeof image.keys);
+    const fw_heightmap_file *file = load_tiff(&image);
+    assert_true(file->map.cell_x == 30 * 0.3048);
+    assert_near(file->max_height, 304.8, 1e-4);
+
+    memcpy(image.keys[1], (uint16_t[2][2]){{3076, 9003}, {4099, 9001}}, 2 * sizeof *image.keys);
+    file = load_tiff(&image);
+    assert_true(file->map.cell_x == 30 * (1200.0 / 3937.0) && file->max_height == 1000);
+}
+
+TEST(tall_compressed_strips_give_the_same_ground)
+{
+    const uint16_t codecs[] = {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS};
+    for (size_t form = 0; form < 8 * COUNT(codecs); form++) {
+        tiff_image image = utm;
+        image.height = 700;
+        image.strip = form & 1 ? 300 : image.height;
+        image.mode = form & 2 ? "wb" : "wl";
+        image.format = form & 4 ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP;
+        image.bits = form & 4 ? 16 : 64;
+        image.compression = codecs[form / 8];
+        const fw_heightmap *map = &load_tiff(&image)->map;
+        for (uint32_t i = 0; i < WIDTH * image.height; i++)
+            assert_near(map->heights[i], i, 0);
+    }
+}
+
 TEST(gdal_scale_and_offset_apply)
 {
     tiff_image image = utm;
@@ -232,6 +263,8 @@ int main(void)
         cmocka_unit_test(degrees_become_ground_metres_at_the_centre_latitude),
         cmocka_unit_test(web_mercator_cells_shrink_with_latitude),
         cmocka_unit_test(feet_become_metres),
+        cmocka_unit_test(a_unit_of_feet_needs_no_coordinate_system),
+        cmocka_unit_test(tall_compressed_strips_give_the_same_ground),
         cmocka_unit_test(gdal_scale_and_offset_apply),
         cmocka_unit_test(a_south_up_file_is_turned_north_up),
         cmocka_unit_test(a_plain_tiff_gets_the_default_scale),

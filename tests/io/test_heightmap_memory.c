@@ -3,6 +3,8 @@
 
 #include "support/hooks.h"
 
+#include <sys/resource.h>
+
 /* Narrow, so that the rows in hand are as small a share of it as of a large map. */
 enum { ACROSS = 128, DOWN = 4096, SAMPLES = ACROSS * DOWN };
 
@@ -77,12 +79,48 @@ TEST(tiffs_of_integers_and_floats_fit_with_their_voids_filled)
     assert_fits("m.tif", NULL, 2);
 }
 
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+/* GDAL does not use the allocator hook, so this watches the whole process. */
+TEST(a_tiff_of_one_compressed_strip_is_not_unpacked_whole)
+{
+    enum { SIDE = 4096 };
+    static const double row[SIDE];
+    TIFF *tiff = TIFFOpen("strip.tif", "w");
+    const uint32_t tags[][2] = {{TIFFTAG_IMAGEWIDTH, SIDE},
+                                {TIFFTAG_IMAGELENGTH, SIDE},
+                                {TIFFTAG_ROWSPERSTRIP, SIDE},
+                                {TIFFTAG_BITSPERSAMPLE, 64},
+                                {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP},
+                                {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE}};
+    for (size_t i = 0; i < COUNT(tags); i++)
+        TIFFSetField(tiff, tags[i][0], tags[i][1]);
+    for (uint32_t z = 0; z < SIDE; z++)
+        assert_int_equal(TIFFWriteScanline(tiff, (void *)row, z, 0), 1);
+    TIFFClose(tiff);
+
+    write_tiff_as("m.tif", &utm);
+    load_heightmap("m.tif", NULL); /* so that GDAL itself does not count */
+    const long before = peak_kilobytes();
+    fw_heightmap_file *file;
+    assert_ok(fw_heightmap_file_load("strip.tif", NULL, &file, NULL));
+    fw_heightmap_file_destroy(file);
+    assert_true(peak_kilobytes() - before < (long)sizeof row * SIDE / 1024 / 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sixteen_bit_noise_takes_little_over_two_bytes_a_sample),
         cmocka_unit_test(a_png_is_never_held_whole),
         cmocka_unit_test(tiffs_of_integers_and_floats_fit_with_their_voids_filled),
+        cmocka_unit_test(a_tiff_of_one_compressed_strip_is_not_unpacked_whole),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

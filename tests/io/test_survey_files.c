@@ -3,6 +3,7 @@
 
 #include <arpa/inet.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -24,6 +25,54 @@ static void write_vrt(const char *band, const char *source)
         "<SourceFilename>%s</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>",
         band, source);
     write_text("m.vrt", text);
+}
+
+static bool is_gdal_loaded(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    assert_non_null(maps);
+    bool found = false;
+    for (char line[512]; fgets(line, sizeof line, maps);)
+        found |= strstr(line, "libgdal") != NULL;
+    (void)fclose(maps);
+    return found;
+}
+
+/* It must be the first test. */
+TEST(plain_files_do_not_load_gdal)
+{
+    write_plain_png("plain.png", 4, 4, 0x808080ff);
+    write_words("plain.r16", (const uint16_t[]){1, 2, 3, 4}, 4, false);
+    assert_int_equal(mkdir("srtm", 0700), 0);
+    write_text("srtm/N01E001.hgt", "");
+    assert_int_equal(truncate("srtm/N01E001.hgt", 2L * 1201 * 1201), 0);
+    write_text("plain.ini", "[heightmap]\nfile = plain.png\n");
+    const char *const paths[] = {"plain.png", "plain.r16", "srtm/N01E001.hgt", "srtm", "plain.ini"};
+    for (size_t i = 0; i < COUNT(paths); i++)
+        load_world(paths[i], NULL);
+    write_text("plain.farwood", "SQLite format 3");
+    assert_contains(refusal("plain.farwood", NULL, FW_ERROR_FORMAT), "unknown kind");
+    assert_false(is_gdal_loaded());
+}
+
+TEST(a_png_takes_its_cells_from_a_sidecar_and_keeps_its_levels)
+{
+    const char *const *range = SET("heightmap.height_range=0,255");
+    write_plain_png("p.png", 4, 4, 0x808080ff);
+    write_text("p.png.aux.xml", "<PAMDataset/>");
+    assert_true(load_heightmap("p.png", range)->assumed_cell_size);
+
+    write_text("p.pgw", "2\n0\n0\n-3\n500\n900\n");
+    const fw_heightmap *map = &load_heightmap("p.png", range)->map;
+    assert_true(map->cell_x == 2 && map->cell_z == 3 && map->heights[0] == 128);
+    assert_true(load_heightmap("p.png", SET("heightmap.cell_size=7"))->map.cell_x == 7);
+
+    write_text("p.pgw", "0.001\n0\n0\n-0.001\n7\n0.0015\n");
+    assert_true(load_heightmap("p.png", range)->assumed_cell_size);
+    assert_contains(warnings(), "its sidecar is ignored");
+    write_text("p.png.aux.xml", "<PAMDataset><SRS>EPSG:4326</SRS></PAMDataset>");
+    assert_near(load_heightmap("p.png", range)->map.cell_x, 111.319, 1e-3);
+    assert_string_equal(warnings(), "");
 }
 
 TEST(a_grid_of_text_has_its_cells_and_a_band_has_its_unit)
@@ -170,6 +219,8 @@ TEST(heights_in_colours_are_recognised_and_the_key_decides_instead)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_files_do_not_load_gdal),
+        cmocka_unit_test(a_png_takes_its_cells_from_a_sidecar_and_keeps_its_levels),
         cmocka_unit_test(a_grid_of_text_has_its_cells_and_a_band_has_its_unit),
         cmocka_unit_test(a_mask_beside_a_file_or_an_alpha_band_makes_voids),
         cmocka_unit_test(a_gzipped_srtm_tile_gives_the_same_world),

@@ -116,9 +116,6 @@ TEST(hgt_tiles_that_cannot_be_joined_are_named)
 {
     make_folder("bad");
     write_flat_hgt("bad/N10E010.hgt", HGT_SIDE);
-    write_flat_hgt("bad/N10E011.hgt", 3601);
-    assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT),
-                    "bad/N10E011.hgt and bad/N10E010.hgt differ in format or resolution");
     write_flat_hgt("bad/N10E011.hgt", 1000);
     assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "bad/N10E011.hgt: is truncated");
     write_flat_hgt("bad/N10E011.hgt", HGT_SIDE);
@@ -126,8 +123,55 @@ TEST(hgt_tiles_that_cannot_be_joined_are_named)
     assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "tile.hgt: the name gives no place");
     assert_int_equal(rename("bad/tile.hgt", "bad/N50E100.hgt"), 0);
     assert_contains(refusal_at_once("bad", FW_ERROR_LIMIT), "bad: 109201 x 49201 is outside");
-    write_tiff_as("bad/a.tif", &utm);
-    assert_contains(refusal_at_once("bad", FW_ERROR_FORMAT), "differ in format");
+}
+
+TEST(hgt_tiles_of_both_resolutions_join)
+{
+    make_folder("both");
+    write_hgt("both/N11E010.hgt", 32, 32);
+    write_flat_hgt("both/N10E011.hgt", 3601);
+    const fw_heightmap_file *file = load_heightmap("both", NULL);
+    assert_contains(warnings(), "resampled 1 tile to the grid of N10E011.hgt");
+    assert_contains(warnings(), "2 missing tiles are taken as sea, from N11E011.hgt on");
+    assert_true(file->map.width == 7201 && file->map.height == 7201 && file->voids == 0);
+    assert_near(file->map.cell_x, 109287.5 / 3600, 1e-3);
+    for (uint32_t z = 0; z < HGT_SIDE; z += 24) {
+        const float *row = file->map.heights + (size_t)3 * z * 7201;
+        for (uint32_t x = 0; x < HGT_CELLS; x++)
+            assert_near(row[3 * x + 1], (2 * hills(32 + x, 32 + z) + hills(33 + x, 32 + z)) / 3,
+                        1e-3);
+        assert_near(row[3600], z < HGT_CELLS ? hills(32 + HGT_CELLS, 32 + z) : 0, 1e-3);
+        assert_near(row[3601], 0, 0);
+    }
+}
+
+static double plateau(uint32_t x, uint32_t z)
+{
+    (void)x, (void)z;
+    return 500;
+}
+
+TEST(hgt_tiles_join_geotiffs_that_are_coarser_alike_or_finer)
+{
+    make_folder("kinds");
+    write_hgt("kinds/N10E010.hgt", 32, 32);
+    for (uint32_t cells = HGT_CELLS / 2; cells <= 2 * HGT_CELLS; cells *= 2) {
+        tiff_image east = utm;
+        memcpy(east.keys, (uint16_t[3][2]){{1024, 2}, {1025, 2}, {2048, 4326}}, sizeof east.keys);
+        east.scale[0] = east.scale[1] = 1.0 / cells;
+        east.easting = 11;
+        east.northing = 10.5;
+        east.ground = plateau;
+        write_tiff_as("kinds/east.tif", &east);
+        const fw_heightmap_file *file = load_heightmap("kinds", NULL);
+        const size_t finest = cells > HGT_CELLS ? cells : HGT_CELLS;
+        assert_int_equal(strstr(warnings(), "resampled") != NULL, cells != HGT_CELLS);
+        assert_int_equal(file->map.height, finest + 1);
+        assert_near(file->map.cell_x, 109473 / (double)finest, 0.01);
+        assert_near(file->map.heights[finest / 2], hills(32 + HGT_CELLS / 2, 32), 1e-3);
+        assert_near(file->map.heights[(finest / 2 + 5) * file->map.width + finest + 5], 500, 1e-3);
+        assert_true(file->voids > 0);
+    }
 }
 
 TEST(geotiff_tiles_equal_one_file_with_or_without_overlap)
@@ -251,6 +295,8 @@ int main(void)
         cmocka_unit_test(a_folder_of_one_hgt_tile_is_that_tile),
         cmocka_unit_test(hgt_tiles_join_across_the_180th_meridian),
         cmocka_unit_test(hgt_tiles_that_cannot_be_joined_are_named),
+        cmocka_unit_test(hgt_tiles_of_both_resolutions_join),
+        cmocka_unit_test(hgt_tiles_join_geotiffs_that_are_coarser_alike_or_finer),
         cmocka_unit_test(geotiff_tiles_equal_one_file_with_or_without_overlap),
         cmocka_unit_test(a_gap_between_geotiff_tiles_is_void_and_a_void_yields_to_a_height),
         cmocka_unit_test(south_up_tiles_are_placed_too),
