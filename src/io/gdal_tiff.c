@@ -8,7 +8,8 @@ enum {
     TAG_TILE_WIDTH = 322,
     TAG_GEO_KEYS = 34735,
     KEY_LINEAR_UNIT = 3076,
-    TALLEST_SHORT_STRIP = 256
+    TALLEST_SHORT_STRIP = 256,
+    MOST_BANDS = 16
 };
 
 static void *tiff_of(GDALDatasetH dataset)
@@ -66,13 +67,21 @@ bool fwi_gdal_tiff_can_stream(GDALDatasetH dataset)
     int across, down;
     fwi_gdal.GDALGetBlockSize(band, &across, &down);
     const int bytes = fwi_gdal.GDALGetDataTypeSizeBytes(fwi_gdal.GDALGetRasterDataType(band));
+    const int bands = fwi_gdal.GDALGetRasterCount(dataset);
+    if (!tiff || down <= TALLEST_SHORT_STRIP ||
+        fwi_libtiff.TIFFGetField(tiff, TAG_TILE_WIDTH, &(uint32_t){0}))
+        return false;
+
+    /* GDAL converts samples of odd sizes, and some kinds of 8-bit colour. */
+    if (bytes > (int)sizeof(double) || (bytes == 1 && bands > 1) || bands > MOST_BANDS ||
+        fwi_gdal.GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE"))
+        return false;
+    const uint64_t stored = fwi_libtiff.TIFFScanlineSize64(tiff);
+    const uint64_t of_one_band = (uint64_t)across * (uint64_t)bytes;
     uint16_t compression;
-    return tiff && down > TALLEST_SHORT_STRIP && fwi_gdal.GDALGetRasterCount(dataset) == 1 &&
-           !fwi_libtiff.TIFFGetField(tiff, TAG_TILE_WIDTH, &(uint32_t){0}) &&
+    return (stored == of_one_band || stored == of_one_band * (uint64_t)bands) &&
            fwi_libtiff.TIFFGetField(tiff, TAG_COMPRESSION, &compression) &&
-           unpacks_by_rows(compression) && bytes <= (int)sizeof(double) &&
-           !fwi_gdal.GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE") &&
-           fwi_libtiff.TIFFScanlineSize64(tiff) == (uint64_t)across * (uint64_t)bytes &&
+           unpacks_by_rows(compression) &&
            has_every_strip(band, (fwi_gdal.GDALGetRasterYSize(dataset) - 1) / down + 1);
 }
 
@@ -81,10 +90,10 @@ bool fwi_gdal_tiff_read_row(GDALDatasetH dataset, uint32_t row, double *out)
     const GDALDataType type =
         fwi_gdal.GDALGetRasterDataType(fwi_gdal.GDALGetRasterBand(dataset, 1));
     const int width = fwi_gdal.GDALGetRasterXSize(dataset);
-    void *stored = out + width;
-    if (fwi_libtiff.TIFFReadScanline(tiff_of(dataset), stored, row, 0) != 1)
+    void *tiff = tiff_of(dataset), *stored = out + width;
+    if (fwi_libtiff.TIFFReadScanline(tiff, stored, row, 0) != 1)
         return false;
-    fwi_gdal.GDALCopyWords(stored, type, fwi_gdal.GDALGetDataTypeSizeBytes(type), out, GDT_Float64,
-                           sizeof *out, width);
+    const int stride = (int)fwi_libtiff.TIFFScanlineSize64(tiff) / width;
+    fwi_gdal.GDALCopyWords(stored, type, stride, out, GDT_Float64, sizeof *out, width);
     return true;
 }

@@ -10,7 +10,8 @@ double fwi_gdal_tiff_linear_unit(GDALDatasetH dataset);
 /* Whether it has tall compressed strips, which GDAL would unpack whole, and libtiff need not. */
 bool fwi_gdal_tiff_can_stream(GDALDatasetH dataset);
 
-/* Takes each row of such a dataset in turn, from the first. `out` has room for two rows. */
+/* Takes each row of such a dataset in turn, from the first. `out` has room for a row more than
+ * there are bands. */
 bool fwi_gdal_tiff_read_row(GDALDatasetH dataset, uint32_t row, double *out);
 
 #endif

@@ -174,8 +174,9 @@ static fw_result plan_reading(fwi_raster *raster, const fwi_gdal_scope *scope, f
     else if (!has_last_sample(raster))
         return failure(raster, scope, error);
     r->rows_per_run = (uint32_t)((LEAST_HELD_ROWS + down - 1) / down * down);
-    r->samples =
-        fwi_alloc(&raster->source.desc.allocator, raster->width * (2 * sizeof *r->samples));
+    const size_t spare_rows = r->streamed ? (size_t)fwi_gdal.GDALGetRasterCount(r->dataset) : 1;
+    r->samples = fwi_alloc(&raster->source.desc.allocator,
+                           (1 + spare_rows) * raster->width * sizeof *r->samples);
     if (!r->samples)
         return FWI_NO_MEMORY(error, raster->source.path);
     r->validity = (uint8_t *)(r->samples + raster->width);

@@ -373,6 +373,25 @@ TEST(tiles_of_any_format_join)
     assert_string_equal(warnings(), "");
 }
 
+TEST(the_first_band_of_a_tall_strip_is_read_however_bands_are_stored)
+{
+    tiff_image image = utm;
+    image.height = 400;
+    write_tiff_as("tall.tif", &image);
+    const char *const layouts[] = {"INTERLEAVE=PIXEL", "INTERLEAVE=BAND"};
+    for (size_t n = 0; n < COUNT(layouts); n++) {
+        convert("<VRTDataset rasterXSize='19' rasterYSize='400'><GeoTransform>0,2,0,0,0,-2"
+                "</GeoTransform><VRTRasterBand dataType='Float32' band='1'><SimpleSource>"
+                "<SourceFilename>tall.tif</SourceFilename></SimpleSource></VRTRasterBand>"
+                "<VRTRasterBand dataType='Float32' band='2'/></VRTDataset>",
+                "GTiff", "bands.tif",
+                SET("COMPRESS=DEFLATE", "PREDICTOR=3", "BLOCKYSIZE=400", layouts[n]));
+        const fw_heightmap *map = &load_heightmap("bands.tif", NULL)->map;
+        for (uint32_t i = 0; i < WIDTH * image.height; i++)
+            assert_near(map->heights[i], i, 0);
+    }
+}
+
 TEST(a_header_beside_a_geotiff_does_not_make_it_raw)
 {
     write_original(0);
@@ -398,6 +417,7 @@ int main(void)
         cmocka_unit_test(an_arc_info_grid_loads_as_a_folder_or_an_archive),
         cmocka_unit_test(an_archive_may_hold_sidecars_and_documents_too),
         cmocka_unit_test(tiles_of_any_format_join),
+        cmocka_unit_test(the_first_band_of_a_tall_strip_is_read_however_bands_are_stored),
         cmocka_unit_test(a_header_beside_a_geotiff_does_not_make_it_raw),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
