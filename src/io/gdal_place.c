@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "io/gdal_tiff.h"
+#include "io/georeference.h"
 
 #include <math.h>
 
@@ -145,7 +146,13 @@ static bool read_place(GDALDatasetH dataset, fwi_placement *place)
 
 bool fwi_gdal_place_only(GDALDatasetH dataset, fwi_raster *raster)
 {
-    return read_place(dataset, &raster->place);
+    if (!read_place(dataset, &raster->place))
+        return false;
+    OGRSpatialReferenceH system = fwi_gdal.GDALGetSpatialRef(dataset);
+    raster->system = !system && raster->place.coordinates == FWI_DEGREES
+                         ? (fwi_system_text){FWI_WGS84}
+                         : fwi_gdal_system_text(system);
+    return true;
 }
 
 void fwi_gdal_note_missing_system(GDALDatasetH dataset, const fwi_raster *raster)
@@ -161,7 +168,7 @@ void fwi_gdal_note_missing_system(GDALDatasetH dataset, const fwi_raster *raster
 
 void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster)
 {
-    if (!read_place(dataset, &raster->place))
+    if (!fwi_gdal_place_only(dataset, raster))
         return;
     const char *sampling = fwi_gdal.GDALGetMetadataItem(dataset, GDALMD_AREA_OR_POINT, NULL);
     raster->place.points = strcmp(raster->format, "geotiff") == 0 && sampling &&
@@ -171,9 +178,4 @@ void fwi_gdal_place(GDALDatasetH dataset, fwi_raster *raster)
     if (strcmp(raster->format, "hgt") == 0 && raster->width == raster->height)
         place_as_srtm(&raster->place);
     set_height_unit(fwi_gdal.GDALGetRasterBand(dataset, 1), system, raster);
-}
-
-void fwi_gdal_place_warped(GDALDatasetH warped, fwi_raster *raster)
-{
-    (void)read_place(warped, &raster->place);
 }

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "io/folder.h"
+#include "io/georeference.h"
 #include "io/load.h"
 
 /* Tags are rounded. Across the largest map, both stay a small share of a cell. */
@@ -159,12 +160,15 @@ static fw_result align(const fwi_raster *folder, fw_error *error)
 static void settle_kind(fwi_raster *folder)
 {
     const mosaic *m = folder->reader;
+    if (folder->place.coordinates == FWI_SRTM)
+        folder->system = (fwi_system_text){FWI_WGS84};
     folder->place.coordinates = kind_of(&folder->place);
     for (size_t i = 0; m->all_srtm && i < m->listing.count; i++) {
         const tile *t = &m->tiles[i];
         if (t->raster.place.coordinates != FWI_SRTM)
             continue;
         folder->place = t->raster.place;
+        folder->place.first_x -= round((double)t->left * folder->place.x_per_column);
         folder->place.first_y -= round((double)t->top * folder->place.y_per_row);
         return;
     }
@@ -189,11 +193,16 @@ static fw_result join(fwi_raster *folder, fw_error *error)
     }
 
     /* One file would start at this tile's first row, and so have the same cells to the bit. */
-    const fwi_raster *first = &(north->raster.place.y_per_row < 0 ? north : south)->raster;
+    const tile *first_tile = north->raster.place.y_per_row < 0 ? north : south;
+    const fwi_raster *first = &first_tile->raster;
+    const int64_t columns_before = first->place.x_per_column > 0
+                                       ? first_tile->left
+                                       : right - left - first_tile->left - first->width;
     folder->format = first->format;
     folder->place = first->place;
+    folder->place.first_x -= (double)columns_before * first->place.x_per_column;
+    folder->system = first->system;
     settle_kind(folder);
-    folder->place.first_x = NAN;
     folder->unit = first->unit;
     folder->offset = first->offset;
     return fwi_raster_set_size(folder, (uint64_t)(right - left), (uint64_t)(bottom - top), error);

@@ -218,7 +218,7 @@ static fw_result resample(fwi_raster *raster, fwi_gdal_scope *scope, fw_error *e
                         raster->source.path, grid_path ? grid_path : "north up", scope->problem);
     r->mask = NULL;
     r->nodata = NAN;
-    fwi_gdal_place_warped(r->warped, raster);
+    (void)fwi_gdal_place_only(r->warped, raster);
     return take_size(raster, r->warped, error);
 }
 

@@ -71,7 +71,9 @@ TEST(a_png_takes_its_cells_from_a_sidecar_and_keeps_its_levels)
     assert_true(load_heightmap("p.png", range)->assumed_cell_size);
     assert_contains(warnings(), "its sidecar is ignored");
     write_text("p.png.aux.xml", "<PAMDataset><SRS>EPSG:4326</SRS></PAMDataset>");
-    assert_near(load_heightmap("p.png", range)->map.cell_x, 111.319, 1e-3);
+    const fw_heightmap_file *file = load_heightmap("p.png", range);
+    assert_near(file->map.cell_x, 111.319, 1e-3);
+    assert_near(file->georeference.longitude, 7.0015, 1e-9);
     assert_string_equal(warnings(), "");
 }
 

@@ -134,6 +134,8 @@ TEST(hgt_tiles_of_both_resolutions_join)
     assert_contains(warnings(), "resampled 1 tile to the grid of N10E011.hgt");
     assert_contains(warnings(), "2 missing tiles are taken as sea, from N11E011.hgt on");
     assert_true(file->map.width == 7201 && file->map.height == 7201 && file->voids == 0);
+    assert_near(file->georeference.longitude, 11, 1e-9);
+    assert_near(file->georeference.latitude, 11, 1e-9);
     assert_near(file->map.cell_x, 109287.5 / 3600, 1e-3);
     for (uint32_t z = 0; z < HGT_SIDE; z += 24) {
         const float *row = file->map.heights + (size_t)3 * z * 7201;
@@ -171,6 +173,7 @@ TEST(hgt_tiles_join_geotiffs_that_are_coarser_alike_or_finer)
         assert_near(file->map.heights[finest / 2], hills(32 + HGT_CELLS / 2, 32), 1e-3);
         assert_near(file->map.heights[(finest / 2 + 5) * file->map.width + finest + 5], 500, 1e-3);
         assert_true(file->voids > 0);
+        assert_near(file->georeference.latitude, 10.5, 1e-9);
     }
 }
 
@@ -285,6 +288,7 @@ TEST(tiles_of_other_resolutions_units_and_systems_are_resampled_to_the_finest)
         for (uint32_t i = 0; i < 40 * HEIGHT; i++)
             assert_near(file->map.heights[i], slope(i % 40, i / 40), 0.51);
         assert_contains(warnings(), "resampled 1 tile to the grid of b.tif");
+        assert_string_equal(file->georeference.system, "EPSG:32619");
     }
 }
 
