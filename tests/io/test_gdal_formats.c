@@ -9,6 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#if defined(__SANITIZE_ADDRESS__)
+#define ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESS_SANITIZER
+#endif
+#endif
+
 static void convert(const char *from, const char *driver, const char *to,
                     const char *const *options)
 {
@@ -68,13 +76,16 @@ static void write_vrt(const char *path, const char *source)
 
 /* Each is a name or a description file, split where the listener's address goes. */
 static const char *const remote_sources[][2] = {
+/* With no cookie file, libnetcdf gives fopen() a null name: glibc refuses it, but ASan faults. */
+#ifndef ADDRESS_SANITIZER
     {"NETCDF:\"http://", "/a.nc\":z"},
+    {"vrt://NETCDF:\"http://", "/a.nc\":z"},
+#endif
     {"NETCDF:\"http://", "/a.nc#mode=bytes\":z"},
     {"http://", "/a.nc"},
     {"/vsicurl/http://", "/a/b.nc"},
     {"ZARR:\"/vsicurl/http://", "/a.zarr\""},
     {"HDF5:\"/vsicurl/http://", "/a.h5\"://z"},
-    {"vrt://NETCDF:\"http://", "/a.nc\":z"},
     {"WMS:http://", "/wms"},
     {"WMTS:http://", "/wmts"},
     {"WCS:http://", "/wcs"},
