@@ -118,8 +118,8 @@ docs:
 	scripts/write-reference > docs/api.md
 	scripts/draw-chart > docs/pictures/speed.svg
 
-# Not the frozen copies of the examples. raylib's can be analysed only where it was found.
-SOURCES = $(filter-out tests/api/%,$(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp'))
+# raylib's examples can be analysed only where it was found.
+SOURCES = $(shell find include src apps bench examples tests -name '*.[ch]' -o -name '*.cpp')
 UNBUILT = $(if $(wildcard $(BUILD)/examples/raylib_gl),,examples/raylib_%)
 
 lint: all

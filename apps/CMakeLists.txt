@@ -17,7 +17,7 @@ target_link_libraries(farwood_stage PUBLIC farwood_common farwood_gl PkgConfig::
 farwood_strict(farwood_stage)
 
 # A library, so that tests can step the viewer frame by frame.
-file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp pose.c)
+file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp)
 add_library(farwood_viewer STATIC ${viewer_sources})
 target_link_libraries(farwood_viewer PUBLIC farwood_stage farwood_bench PkgConfig::sdl2
                                      PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
@@ -25,8 +25,7 @@ target_include_directories(farwood_viewer PRIVATE "${PROJECT_SOURCE_DIR}/src") #
 farwood_embed(farwood_viewer viewer/figure.vert.glsl)
 farwood_strict(farwood_viewer)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
-list(REMOVE_ITEM sources ${viewer_sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(farwood_program ${sources})
 set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
                                                  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -3,7 +3,7 @@
 #include "timings.h"
 
 #include "base/hash.h"
-#include "view/chunks.h"
+#include "view/layers/chunks.h"
 
 enum { SIDE = 11, CHUNKS = SIDE * SIDE * SIDE, CREWS = 4 };
 

@@ -3,7 +3,7 @@
 #include "timings.h"
 
 #include "base/hash.h"
-#include "view/boxes.h"
+#include "view/cull/boxes.h"
 
 #include <cglm/cglm.h>
 

@@ -75,7 +75,7 @@ static bool create_world(scene *s, bool no_simd, fw_error *error)
 /* From the list itself and not from the world's copy, so that the comparison covers that too. */
 static void unpack_trees(scene *s)
 {
-    const fwi_flora *flora = &s->world->flora;
+    const fwi_flora *flora = s->world->flora;
     s->source = (grid_source){must_allocate(TREES * sizeof(grid_tree)), TREES, .size = SIZE};
     for (int n = 0; n < SPECIES; n++)
         s->source.reaches[n] = fwi_model_reach(flora->models[flora->species[n].model]);

@@ -2,7 +2,7 @@
 #ifndef FOREST_GRID_H
 #define FOREST_GRID_H
 
-#include "view/camera.h"
+#include "view/cull/camera.h"
 
 #include <farwood/trees.h>
 

@@ -32,9 +32,9 @@ bool forest_view_open(forest_view *v, const fw_world *world, fw_view_desc desc, 
 {
     desc.workers = (fw_workers){.submit = submit, .user = v};
     *v = (forest_view){world, desc,
-                       .culler = {.allocator = world->desc.allocator, .simd = world->simd}};
+                       .culler = {.allocator = world->desc->allocator, .simd = world->simd}};
     return fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &v->desc, error) == FW_OK &&
-           fwi_streamer_init(&v->streamer, &world->desc.allocator, &v->desc, error) == FW_OK;
+           fwi_streamer_init(&v->streamer, &world->desc->allocator, &v->desc, error) == FW_OK;
 }
 
 void forest_view_close(forest_view *v)
@@ -44,7 +44,7 @@ void forest_view_close(forest_view *v)
     run_tasks(v);
     fwi_streamer_destroy(&v->streamer);
     fwi_culler_destroy(&v->culler);
-    fwi_forest_destroy(&v->forest, &v->world->desc.allocator);
+    fwi_forest_destroy(&v->forest, &v->world->desc->allocator);
     free(v->mesh_bytes.data);
 }
 

@@ -2,7 +2,7 @@
 #ifndef FOREST_VIEW_H
 #define FOREST_VIEW_H
 
-#include "view/forest.h"
+#include "view/layers/forest.h"
 
 typedef struct forest_view {
     const fw_world *world;

@@ -1,8 +1,8 @@
 #include "holes.h"
 
 #include "base/maths.h"
-#include "mesh/quads.h"
-#include "view/camera.h"
+#include "mesh/blocks/quads.h"
+#include "view/cull/camera.h"
 
 #include <string.h>
 

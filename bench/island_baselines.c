@@ -3,10 +3,10 @@
 #include "by_hand.h"
 #include "timings.h"
 
+#include "mesh/ground/tile.h"
 #include "mesh/model_mesh.h"
-#include "mesh/tile.h"
 #include "stage/program.h"
-#include "world/trees.h"
+#include "world/flora/trees.h"
 
 #include "air.glsl.h"
 #include "solid.frag.glsl.h"
@@ -124,8 +124,8 @@ static bool add_ground(baseline *b, int64_t x, int64_t z)
 static bool build(baseline *b)
 {
     const fw_world *world = b->world;
-    for (uint32_t species = 0; species < world->flora.species_count; species++) {
-        const fwi_model *model = world->flora.models[world->flora.species[species].model];
+    for (uint32_t species = 0; species < world->flora->species_count; species++) {
+        const fwi_model *model = world->flora->models[world->flora->species[species].model];
         fw_mesh *mesh = b->plants[species] = fwi_model_mesh(&(fw_allocator){0}, &model->shown, 0);
         if (!mesh)
             return false;

@@ -2,7 +2,7 @@
 #include "bench.h"
 #include "timings.h"
 
-#include "mesh/quads.h"
+#include "mesh/blocks/quads.h"
 
 #include <stdio.h>
 #include <stdlib.h>

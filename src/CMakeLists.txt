@@ -1,5 +1,5 @@
 # Kernels are compiled twice: with the rest as portable C, and here for the processor's vector unit.
-file(GLOB kernel_sources CONFIGURE_DEPENDS */*_kernel.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *_kernel.c)
 add_library(farwood_simd OBJECT ${kernel_sources})
 farwood_compile(farwood_simd)
 target_compile_definitions(farwood_simd PRIVATE FWI_SIMD_BUILD)
@@ -10,8 +10,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
     endif()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.c texture/*.c model/*.c world/*.c world/*/*.c mesh/*.c
-                                    view/*.c codec/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c gen/*.c world/*.c motion/*.c mesh/*.c
+                                            view/*.c codec/*.c)
 farwood_library(farwood farwood "${PROJECT_DESCRIPTION}" SOURCES ${sources}
                 OBJECTS $<TARGET_OBJECTS:farwood_simd> PACKAGES Threads FLAGS "-lm -pthread")
 

@@ -18,10 +18,11 @@ else()
     target_link_libraries(test_support PUBLIC PkgConfig::cmocka)
 endif()
 
-# Builds test_NAME.c, in the calling folder, into a ctest test.
+# Builds test_NAME.c, which lies in or below the calling folder, into a ctest test.
 function(farwood_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES;LABELS")
-    add_executable(test_${name} test_${name}.c ${test_SOURCES})
+    file(GLOB_RECURSE source test_${name}.c)
+    add_executable(test_${name} ${source} ${test_SOURCES})
     target_link_libraries(test_${name} PRIVATE test_support ${test_LIBRARIES})
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}")

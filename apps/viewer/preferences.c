@@ -1,9 +1,9 @@
 #include "viewer/preferences.h"
 
 #include "common/support.h"
-#include "io/ini_syntax.h"
-#include "io/number.h"
-#include "io/text.h"
+#include "io/text/ini_syntax.h"
+#include "io/text/number.h"
+#include "io/text/text.h"
 
 #include <stddef.h>
 #include <stdio.h>

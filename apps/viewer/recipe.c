@@ -2,8 +2,8 @@
 
 #include "common/settings.h"
 #include "common/support.h"
-#include "io/ini_syntax.h"
-#include "io/text.h"
+#include "io/text/ini_syntax.h"
+#include "io/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

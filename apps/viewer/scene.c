@@ -1,6 +1,6 @@
 #include "viewer/scene.h"
 
-#include "pose.h"
+#include "stage/pose.h"
 #include "viewer/levels.h"
 
 #include <math.h>

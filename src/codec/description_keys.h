@@ -4,7 +4,7 @@
 
 #include "base/keys.h"
 #include "codec/planes.h"
-#include "world/flora.h"
+#include "world/flora/flora.h"
 
 #define KEY(owner, field, kind)                                                                    \
     .name = #field, .offset = offsetof(owner, field), .type = FWI_KEY_##kind

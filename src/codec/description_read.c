@@ -5,12 +5,12 @@
  */
 #include "codec/description.h"
 
+#include "assets/texture/atlas.h"
+#include "assets/texture/builtin_textures.h"
 #include "codec/decoder.h"
 #include "codec/description_keys.h"
-#include "texture/atlas.h"
-#include "texture/builtin_textures.h"
 #include "view/view_keys.h"
-#include "world/species_keys.h"
+#include "world/flora/species_keys.h"
 #include "world/world.h"
 #include "world/world_keys.h"
 

@@ -1,11 +1,11 @@
 /* From a world to its parts. description_read.c is the mirror of this. */
 #include "codec/description.h"
 
+#include "assets/texture/atlas.h"
 #include "codec/description_keys.h"
 #include "codec/encoder.h"
-#include "texture/atlas.h"
 #include "view/view_keys.h"
-#include "world/species_keys.h"
+#include "world/flora/species_keys.h"
 #include "world/world.h"
 #include "world/world_keys.h"
 
@@ -258,7 +258,7 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
     if (result != FW_OK)
         return result;
 
-    const fw_world_desc *desc = &world->desc;
+    const fw_world_desc *desc = world->desc;
     const fw_blocks_desc *blocks = &desc->blocks;
     fwi_encoder e = {.sink = sink, .fields.allocator = &desc->allocator, .error = error};
     const size_t mark = fwi_encode_begin(&e, "world");
@@ -273,8 +273,8 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
     if (desc->georeference.placed)
         write_georeference(&e, &desc->georeference);
     write_trees(&e, &desc->trees);
-    if (world->flora.listed.count)
-        write_listed(&e, &world->flora.listed);
+    if (world->flora->listed.count)
+        write_listed(&e, &world->flora->listed);
     WRITE_LIST(&e, "block_types", blocks->type_count, write_block_type(&e, &blocks->types[i]));
     if (blocks->atlas)
         write_atlas(&e, blocks->atlas);

@@ -1,7 +1,7 @@
 #include "codec/differences.h"
 
 #include "base/hash.h"
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 #include "world/edits/plots.h"
 
 enum { CHECK_BYTES = 2, MOST_WORDS = 1 << 24 };
@@ -93,8 +93,8 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
         fwi_planting p;
         memcpy(&p, out, sizeof p);
         return !fwi_is_planted(p.id) ||
-               (fwi_planting_fits(&p, key) && p.species < world->flora.species_count &&
-                p.scale <= world->flora.species[p.species].desc->max_scale);
+               (fwi_planting_fits(&p, key) && p.species < world->flora->species_count &&
+                p.scale <= world->flora->species[p.species].desc->max_scale);
     }
     const uint32_t head = (uint32_t)fwi_get_count(in, 2 * FWI_CHUNK_BLOCKS),
                    first = *next + head / 2;
@@ -107,7 +107,7 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
     if (key.kind == FWI_GROUND_RECORD)
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
     return last < FWI_CHUNK_BLOCKS && value >> 16 >> key.level == 0 &&
-           fwi_registry_has(&world->blocks.registry, (uint16_t)value);
+           fwi_registry_has(&world->blocks->registry, (uint16_t)value);
 }
 
 /* With no `out` it only counts the words. */
@@ -151,14 +151,14 @@ fw_result fwi_difference_read(const fw_world *world, const fwi_record *before, f
     fwi_reader again = *in;
     const uint32_t count = apply(world, before, in, NULL);
     const uint64_t check = fwi_get_fixed(in, CHECK_BYTES);
-    *out = count && !in->failed ? fwi_words_create(&world->desc.allocator, count) : NULL;
+    *out = count && !in->failed ? fwi_words_create(&world->desc->allocator, count) : NULL;
     if (in->failed || (count && !*out))
         return in->failed ? FW_ERROR_FORMAT : FW_ERROR_OUT_OF_MEMORY;
     if (*out)
         (*out)->count = apply(world, before, &again, (*out)->at);
     if (check == check_of(*out) && ascends(before->key, *out))
         return FW_OK;
-    fwi_words_release(&world->desc.allocator, *out);
+    fwi_words_release(&world->desc->allocator, *out);
     *out = NULL;
     return FW_ERROR_MISMATCH;
 }

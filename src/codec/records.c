@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "world/blocks.h"
-#include "world/builtin_blocks.h"
+#include "world/blocks/blocks.h"
+#include "world/blocks/builtin_blocks.h"
 #include "world/edits/plots.h"
 
 enum { GROUND_PLACES = FWI_CHUNK * FWI_CHUNK, LEAST_RUN_BYTES = 3, LEAST_PLANTING_BYTES = 8 };
@@ -29,7 +29,7 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
         uint16_t *first_use = &scratch->first_use[(uint16_t)run];
         fwi_put_count(out, *first_use);
         if (*first_use == 0) {
-            fwi_put_text(out, world->blocks.registry.shown.types[(uint16_t)run].name);
+            fwi_put_text(out, world->blocks->registry.shown.types[(uint16_t)run].name);
             *first_use = (uint16_t)(n + 1);
         }
         if (record->key.level > 0)
@@ -47,7 +47,7 @@ static void write_plantings(const fw_world *world, const fwi_words *words, fwi_w
         fwi_put_fixed(out, p.id, sizeof p.id);
         if (!fwi_is_planted(p.id))
             continue;
-        fwi_put_text(out, world->flora.species[p.species].desc->name);
+        fwi_put_text(out, world->flora->species[p.species].desc->name);
         const double numbers[] = {p.x, p.z, p.yaw, p.scale};
         for (size_t i = 0; i < FWI_COUNT(numbers); i++)
             fwi_put_double(out, numbers[i]);
@@ -89,7 +89,7 @@ static fw_result read_block(reading *r, uint32_t *out_value)
     const fwi_record *record = r->record;
     const uint64_t first_use = fwi_get_count(in, record->words->count);
     const char *name = first_use ? NULL : fwi_get_text(in);
-    *out_value = name ? fwi_registry_find(&r->world->blocks.registry, name)
+    *out_value = name ? fwi_registry_find(&r->world->blocks->registry, name)
                       : (uint16_t)record->words->at[first_use - 1];
     if (*out_value == FW_NO_BLOCK && !in->failed) {
         *out_value = FWI_STONE; /* a coarse record must stay writable, to list its new children */
@@ -136,7 +136,7 @@ static fw_result read_planted(reading *r, fwi_planting *p)
     fwi_reader *in = &r->in;
     const fw_world *world = r->world;
     const char *name = fwi_get_text(in);
-    p->species = fwi_flora_find(&world->flora, name);
+    p->species = fwi_flora_find(world->flora, name);
     p->x = fwi_get_double(in);
     p->z = fwi_get_double(in);
     p->yaw = fwi_get_double(in);
@@ -149,7 +149,7 @@ static fw_result read_planted(reading *r, fwi_planting *p)
         p->species = 0;
         return lacks(r, FWI_SPECIES_NAME, name);
     }
-    p->scale = fwi_min(p->scale, world->flora.species[p->species].desc->max_scale);
+    p->scale = fwi_min(p->scale, world->flora->species[p->species].desc->max_scale);
     return FW_OK;
 }
 
@@ -171,7 +171,7 @@ static fw_result read_plantings(reading *r)
 
 static fw_result read_record(reading *r)
 {
-    const fw_allocator *allocator = &r->world->desc.allocator;
+    const fw_allocator *allocator = &r->world->desc->allocator;
     fwi_reader *in = &r->in;
     fwi_record *record = r->record;
     const fwi_record_key key = record->key;
@@ -210,7 +210,7 @@ fw_result fwi_record_read_names(const fw_world *world, fwi_reader in, fwi_record
     fwi_record record = {.key = key};
     const fw_result result = read_record(&(reading){world, in, &record, names, error});
     fwi_used_names_add_record(names, world, &record);
-    fwi_words_release(&world->desc.allocator, record.words);
+    fwi_words_release(&world->desc->allocator, record.words);
     return result;
 }
 
@@ -260,6 +260,6 @@ fwi_summary fwi_summary_of_anything(void)
 
 uint64_t fwi_records_lattice(const fw_world *world)
 {
-    return fwi_is_blocks(world) ? fwi_hash(1, (uint64_t)(int64_t)world->blocks.base)
+    return fwi_is_blocks(world) ? fwi_hash(1, (uint64_t)(int64_t)world->blocks->base)
                                 : fwi_hash_double(fwi_hash_double(2, world->cell_x), world->cell_z);
 }

@@ -1,7 +1,7 @@
 #include "codec/used_names.h"
 
 #include "base/error.h"
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 #include "world/edits/plots.h"
 
 /* A planted tree keeps its scale only if its species allows that. */
@@ -63,13 +63,13 @@ void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
     if (!words || record->key.level > 0)
         return;
     if (record->key.kind == FWI_BLOCK_RECORD)
-        add_blocks(names, &world->blocks.registry, words);
+        add_blocks(names, &world->blocks->registry, words);
     for (uint32_t at = 0; record->key.kind == FWI_TREE_RECORD && at < words->count;
          at += FWI_PLANTING_WORDS) {
         const fwi_planting tree = fwi_planting_at(words, at);
         if (fwi_is_planted(tree.id))
             fwi_used_names_add(names, FWI_SPECIES_NAME,
-                               world->flora.species[tree.species].desc->name);
+                               world->flora->species[tree.species].desc->name);
     }
 }
 
@@ -94,7 +94,7 @@ static fw_block_desc placeholder_block(const char *name)
 static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
                              fw_world_desc *desc, fw_block_desc *types, fw_species_desc *species)
 {
-    const fwi_registry *registry = &world->blocks.registry;
+    const fwi_registry *registry = &world->blocks->registry;
     uint32_t room =
         fwi_is_blocks(world) ? FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade : 0;
     fwi_reader in = start(names);
@@ -105,19 +105,19 @@ static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
             types[desc->blocks.type_count++] = placeholder_block(name);
             room--;
         } else if (kind == FWI_SPECIES_NAME && desc->trees.species_count < FW_MAX_SPECIES &&
-                   fwi_flora_find(&world->flora, name) == FW_MAX_SPECIES) {
+                   fwi_flora_find(world->flora, name) == FW_MAX_SPECIES) {
             species[desc->trees.species_count++] =
                 (fw_species_desc){.name = name, .max_scale = LARGEST_SCALE, .unscattered = true};
         }
     }
-    return desc->blocks.type_count > world->desc.blocks.type_count ||
-           desc->trees.species_count > world->desc.trees.species_count;
+    return desc->blocks.type_count > world->desc->blocks.type_count ||
+           desc->trees.species_count > world->desc->trees.species_count;
 }
 
 fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_error *error)
 {
     enum { SHORTEST_ENTRY = 3 };
-    fw_world_desc desc = (*world)->desc;
+    fw_world_desc desc = *(*world)->desc;
     fw_species_desc species[FW_MAX_SPECIES];
     fw_block_desc *types =
         fwi_alloc(&desc.allocator,
@@ -135,15 +135,15 @@ fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_err
     fw_world *complete = NULL;
     const fw_result result =
         add_placeholders(names, *world, &desc, types, species)
-            ? fwi_world_create(&desc, &(*world)->flora.listed, &complete, error)
+            ? fwi_world_create(&desc, &(*world)->flora->listed, &complete, error)
             : FW_OK;
     fwi_free(desc.allocator, types);
     if (complete) {
         const fw_world *old = *world;
         complete->placeholder_blocks =
-            old->placeholder_blocks + desc.blocks.type_count - old->desc.blocks.type_count;
+            old->placeholder_blocks + desc.blocks.type_count - old->desc->blocks.type_count;
         complete->placeholder_species =
-            old->placeholder_species + desc.trees.species_count - old->desc.trees.species_count;
+            old->placeholder_species + desc.trees.species_count - old->desc->trees.species_count;
         fw_world_destroy(*world);
         *world = complete;
         memset(names->listed_blocks, 0, sizeof names->listed_blocks); /* ids have moved */
@@ -153,8 +153,8 @@ fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_err
 
 void fwi_placeholders_write(const fw_world *world, fwi_writer *out)
 {
-    const fw_blocks_desc *blocks = &world->desc.blocks;
-    const fw_trees_desc *trees = &world->desc.trees;
+    const fw_blocks_desc *blocks = &world->desc->blocks;
+    const fw_trees_desc *trees = &world->desc->trees;
     for (uint32_t left = world->placeholder_blocks; left > 0; left--) {
         fwi_put_count(out, FWI_BLOCK_NAME);
         fwi_put_text(out, blocks->types[blocks->type_count - left].name);
@@ -174,7 +174,7 @@ fw_result fwi_placeholders_read(fwi_reader in, fw_world **world, fw_error *error
         if (!name || !*name)
             return FWI_FAIL(error, FW_ERROR_FORMAT, "its list of placeholders is damaged");
     }
-    const fw_allocator allocator = (*world)->desc.allocator;
+    const fw_allocator allocator = (*world)->desc->allocator;
     fwi_used_names names = {.list.allocator = &allocator};
     const size_t size = in.left;
     fwi_put_bytes(&names.list, fwi_get_bytes(&in, size), size);

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 farwood_library(farwood_gl gl "Farwood's OpenGL renderer" SOURCES ${sources}
                 MODULES epoxy:epoxy cglm:cglm)

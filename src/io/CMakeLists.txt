@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp ../gis/*.c)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/worlds/*.ini")
 farwood_library(farwood_io io "World files, heightmaps and models for Farwood" SOURCES ${sources}
                 MODULES icu:icu-i18n icuuc:icu-uc libpng:libpng>=1.6 zlib:zlib draco:draco

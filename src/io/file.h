@@ -4,7 +4,7 @@
 
 #include <farwood/base.h>
 
-#include "io/span.h"
+#include "io/text/span.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
-#include "mesh/block_map.h"
-#include "mesh/patch.h"
-#include "world/blocks.h"
+#include "mesh/blocks/block_map.h"
+#include "mesh/ground/patch.h"
+#include "world/blocks/blocks.h"
 
 /* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
 double fwi_map_light(fw_vec3 normal)
@@ -28,7 +28,7 @@ static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
 static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
                          uint8_t *out_rgba)
 {
-    fwi_patch *patch = fwi_alloc(&world->desc.allocator, sizeof *patch);
+    fwi_patch *patch = fwi_alloc(&world->desc->allocator, sizeof *patch);
     if (!patch)
         return false;
 
@@ -45,7 +45,7 @@ static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width
                                 &out_rgba[((size_t)(top + j) * width + left + i) * 4]);
         }
     }
-    fwi_free(world->desc.allocator, patch);
+    fwi_free(world->desc->allocator, patch);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
-#include "mesh/quads.h"
+#include "mesh/blocks/quads.h"
 
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
                          uint32_t map_size, const fw_image *texture)

@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 farwood_library(farwood_store store "Farwood's saves" SOURCES ${sources}
                 MODULES sqlite:sqlite3>=3.31 zstd:libzstd)

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "view/area.h"
-#include "view/chunks.h"
-#include "view/forest.h"
-#include "view/streamer.h"
+#include "view/layers/chunks.h"
+#include "view/layers/forest.h"
+#include "view/stream/area.h"
+#include "view/stream/streamer.h"
 #include "view/view_keys.h"
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
@@ -50,7 +50,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     if (result != FW_OK)
         return result;
 
-    const fw_allocator *allocator = &world->desc.allocator;
+    const fw_allocator *allocator = &world->desc->allocator;
     fw_view *view = fwi_alloc_zeroed(allocator, sizeof *view);
     if (!view)
         return FWI_NO_MEMORY(error, "the view");
@@ -79,7 +79,7 @@ void fw_view_destroy(fw_view *view)
 {
     if (!view)
         return;
-    const fw_allocator *allocator = &view->world->desc.allocator;
+    const fw_allocator *allocator = &view->world->desc->allocator;
     fwi_areas_withdraw(view->world->areas, &view->area);
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
@@ -211,14 +211,14 @@ static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
 
 static double sea_height(const fw_view *view)
 {
-    return view->has_blocks ? view->chunks.layer.base_y : view->world->desc.sea_level.height;
+    return view->has_blocks ? view->chunks.layer.base_y : view->world->desc->sea_level.height;
 }
 
 static bool is_underwater(const fw_view *view, fw_vec3 eye)
 {
     const fw_world *world = view->world;
     if (!view->has_blocks)
-        return world->desc.sea_level.enabled && eye.y < sea_height(view) &&
+        return world->desc->sea_level.enabled && eye.y < sea_height(view) &&
                eye.y > fw_world_height(world, eye.x, eye.z) - 1;
     if (fabs(eye.y) > FW_MAX_HEIGHT)
         return false;
@@ -269,7 +269,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
         resolved.position.y = view->has_blocks
                                   ? fwi_chunks_clear_eye(&view->chunks, resolved.position)
                                   : fwi_terrain_clear_eye(&view->terrain, resolved.position);
-    const bool has_sea = view->world->desc.sea_level.enabled;
+    const bool has_sea = view->world->desc->sea_level.enabled;
     const bool empty = d.mirrored && !(has_sea && resolved.position.y > sea_height(view));
     if (d.mirrored && !empty)
         fwi_camera_mirror(&resolved, sea_height(view));
@@ -282,7 +282,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                                               is_underwater(view, resolved.position)},
                         .seconds = view->seconds,
                         .quality = view->desc.quality,
-                        .materials = &view->world->desc.materials,
+                        .materials = &view->world->desc->materials,
                         .no_wind = view->desc.no_wind};
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");

@@ -10,7 +10,7 @@
 #include <farwood/world.h>
 
 #include "base/thread.h"
-#include "world/cells.h"
+#include "world/blocks/cells.h"
 
 enum { FWI_FOCUS_STEP = 16 /* metres */, FWI_REACH_STEPS_PER_DOUBLING = 8 };
 

@@ -1,8 +1,8 @@
 /* Finds a place with a view: above open water or a valley, facing high ground. */
 #include "base/maths.h"
-#include "world/blocks.h"
-#include "world/ground.h"
-#include "world/trees.h"
+#include "world/blocks/blocks.h"
+#include "world/flora/trees.h"
+#include "world/ground/ground.h"
 
 enum { SIDE = 81, MIDDLE = SIDE / 2, SIGHT = 22, HEADINGS = 16, FAN = 5 };
 
@@ -55,7 +55,8 @@ static double judge(const survey *s, int i, int j, double eye, int heading)
 /* Tries every heading from every other sample around the origin. */
 static fw_spawn search(const fw_world *world, survey *s, double clearance)
 {
-    const double limit = world->desc.source.heights ? 20000 : 3.2 * world->desc.terrain.wavelength;
+    const double limit =
+        world->desc->source.heights ? 20000 : 3.2 * world->desc->terrain.wavelength;
     const double reach = fwi_min(world->bounds.x1, limit);
     sample(s, world, reach, reach);
     /* Blocks are to be seen from close by. */
@@ -105,7 +106,7 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
                           fwi_axis_at(&s->z, top / SIDE)};
 
     const double reach = fwi_min(fwi_min(bounds.x1, bounds.z1) * 1.4, 13000);
-    const double woods_end = world->flora.belt.highest - world->desc.trees.thinning;
+    const double woods_end = world->flora->belt.highest - world->desc->trees.thinning;
     fw_spawn spawn = {.position.y = clearance};
     double best = -INFINITY;
     for (int n = 0; n < 12 * 2 * HEADINGS; n++) {
@@ -127,14 +128,14 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
 
 fw_spawn fw_world_spawn(const fw_world *world)
 {
-    const fw_world_desc *desc = &world->desc;
+    const fw_world_desc *desc = world->desc;
     survey s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
     for (int turn = 0; turn < 2 * HEADINGS; turn++) {
         s.east[turn] = fwi_sin(turn * 180.0 / HEADINGS);
         s.south[turn] = -fwi_cos(turn * 180.0 / HEADINGS);
     }
     /* Both give the height above the ground. */
-    const double clearance = 2 * world->flora.reaches[0].height;
+    const double clearance = 2 * world->flora->reaches[0].height;
     fw_spawn spawn = {.position.y = clearance, .pitch = -20};
     if (!fwi_has_block_source(world))
         spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);

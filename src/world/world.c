@@ -4,10 +4,17 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
-#include "world/blocks.h"
-#include "world/ground.h"
-#include "world/trees.h"
+#include "world/blocks/blocks.h"
+#include "world/flora/trees.h"
+#include "world/ground/ground.h"
 #include "world/world_keys.h"
+
+typedef struct world_storage {
+    fw_world handle; /* first, so that freeing it frees the rest */
+    fw_world_desc desc;
+    fwi_block_world blocks;
+    fwi_flora flora;
+} world_storage;
 
 static fw_result check_georeference(fw_georeference *g, fw_error *error)
 {
@@ -43,12 +50,15 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     if (result != FW_OK)
         return result;
 
-    fw_world *world = fwi_alloc_zeroed(&resolved.allocator, sizeof *world);
-    if (!world)
+    world_storage *storage = fwi_alloc_zeroed(&resolved.allocator, sizeof *storage);
+    if (!storage)
         return FWI_NO_MEMORY(error, "the world");
-    world->desc = resolved;
-    world->desc.undo_mb = resolved.undo_mb ? resolved.undo_mb : 32;
-    world->desc.edit_mb = resolved.edit_mb ? resolved.edit_mb : 256;
+    fw_world *world = &storage->handle;
+    *world =
+        (fw_world){.desc = &storage->desc, .blocks = &storage->blocks, .flora = &storage->flora};
+    *world->desc = resolved;
+    world->desc->undo_mb = resolved.undo_mb ? resolved.undo_mb : 32;
+    world->desc->edit_mb = resolved.edit_mb ? resolved.edit_mb : 256;
     world->simd = !resolved.no_simd && fwi_cpu_has_simd();
 
     world->edits = fwi_edits_create(world);
@@ -73,16 +83,16 @@ void fw_world_destroy(fw_world *world)
 {
     if (!world)
         return;
-    fwi_flora_destroy(&world->flora, &world->desc.allocator);
+    fwi_flora_destroy(world->flora, &world->desc->allocator);
     fwi_edits_destroy(world->edits);
-    fwi_registry_destroy(&world->blocks.registry, &world->desc.allocator);
+    fwi_registry_destroy(&world->blocks->registry, &world->desc->allocator);
     fwi_packed_release(world->heightmap.heights);
-    fwi_free(world->desc.allocator, world);
+    fwi_free(world->desc->allocator, world);
 }
 
 const fw_world_desc *fw_world_description(const fw_world *world)
 {
-    return &world->desc;
+    return world->desc;
 }
 
 bool fw_world_bounds(const fw_world *world, fw_region *out_bounds)
@@ -136,7 +146,7 @@ uint64_t fw_world_terrain_fingerprint(const fw_world *world)
     for (const fwi_key *key = fwi_world_keys; key < fwi_world_keys + FWI_COUNT(fwi_world_keys);
          key++)
         if (strncmp(key->name, "trees.", 6) != 0 && strcmp(key->name, "blocks.plants") != 0)
-            hash += fwi_keys_hash(key, 1, &world->desc);
+            hash += fwi_keys_hash(key, 1, world->desc);
     if (world->heightmap.heights)
         hash = fwi_heightmap_hash(&world->heightmap, hash);
     for (size_t i = 0; i < FWI_COUNT(sample_steps); i++)
@@ -146,14 +156,14 @@ uint64_t fw_world_terrain_fingerprint(const fw_world *world)
 
 uint64_t fw_world_fingerprint(const fw_world *world)
 {
-    uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), &world->desc);
+    uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), world->desc);
     hash = fwi_flora_hash(world, hash);
     if (world->heightmap.heights)
         hash = fwi_heightmap_hash(&world->heightmap, hash);
 
     for (size_t i = 0; i < FWI_COUNT(sample_steps); i++) {
         hash = hash_heights(world, sample_steps[i], hash);
-        const double at = 3 * sample_steps[i], reach = 8 * world->desc.trees.spacing;
+        const double at = 3 * sample_steps[i], reach = 8 * world->desc->trees.spacing;
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
         fwi_trees_scatter(world, 0, patch, hash_tree, &hash);
     }

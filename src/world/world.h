@@ -1,15 +1,18 @@
-/* A world's insides. Only the edits change after fw_world_create(). */
+/*
+ * A world's insides. Only the edits change after fw_world_create(). The struct is a small handle to
+ * the large parts, so that a snapshot can hold a copy of it.
+ */
 #ifndef FWI_WORLD_H
 #define FWI_WORLD_H
 
 #include <farwood/world.h>
 
-#include "world/diamond_square.h"
-#include "world/edits.h"
-#include "world/flora.h"
-#include "world/heightmap.h"
-#include "world/mountains.h"
-#include "world/registry.h"
+#include "gen/heightmap/heightmap.h"
+#include "gen/v1/diamond_square.h"
+#include "gen/v1/mountains.h"
+#include "world/blocks/registry.h"
+#include "world/edits/edits.h"
+#include "world/flora/flora.h"
 
 /* Each use of the seed has its own salt, or the results would correlate. */
 enum {
@@ -43,7 +46,7 @@ typedef struct fwi_block_world {
 } fwi_block_world;
 
 struct fw_world {
-    fw_world_desc desc;
+    fw_world_desc *desc;
     bool simd;
     bool bounded;
     fw_region bounds;
@@ -53,9 +56,9 @@ struct fw_world {
     fwi_mountains mountains;
     fwi_diamond_square diamond_square;
     fwi_heightmap heightmap;
-    fwi_block_world blocks;
+    fwi_block_world *blocks;
 
-    fwi_flora flora;
+    fwi_flora *flora;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
     struct fwi_areas *areas; /* of its views, if its edits come from a server; else NULL */

@@ -1,7 +1,7 @@
 /* The targets for lines of `farwood edit`, and for what a save holds. */
 #include "fuzz.h"
 
-#include "edit_line.h"
+#include "cli/edit_line.h"
 
 #include "codec/description.h"
 #include "codec/records.h"

@@ -1,7 +1,7 @@
 /* Text reaches its readers as UTF-8, whichever way it was saved. */
 #include "fixture.h"
 
-#include "io/text.h"
+#include "io/text/text.h"
 
 #include <iconv.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Players in one world: prediction, rules, interest, and clients that fall behind. */
 #include "net/wire.h"
 
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 
 #include <pthread.h>
 

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "support/quarry.h"
-#include "world/blocks.h"
-#include "world/ground.h"
+#include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
 
 static bool hash_tree(void *user, const fw_tree *tree)
 {

@@ -2,13 +2,13 @@
 #include "world/edits/state.h"
 
 #include "base/error.h"
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 
 #define MOST_FILL_BYTES 1e9
 
 static fw_result check_block(const fw_world *world, uint16_t block, fw_error *error)
 {
-    return fwi_registry_has(&world->blocks.registry, block)
+    return fwi_registry_has(&world->blocks->registry, block)
                ? FW_OK
                : FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no block has the id %u", block);
 }
@@ -189,7 +189,7 @@ static fw_result survey(const fw_world *world, const fw_stamp_edit *stamp, uint1
         known[v.color] = true;
         out_blocks[v.color] =
             stamp->blocks ? stamp->blocks[v.color]
-                          : fwi_registry_match(&world->blocks.registry, model->palette[v.color]);
+                          : fwi_registry_match(&world->blocks->registry, model->palette[v.color]);
         result = check_block(world, out_blocks[v.color], error);
     }
     fwi_cells last;

@@ -7,13 +7,13 @@
 
 fwi_edits *fwi_edits_create(const fw_world *world)
 {
-    fwi_edits *edits = fwi_alloc_zeroed(&world->desc.allocator, sizeof *edits);
+    fwi_edits *edits = fwi_alloc_zeroed(&world->desc->allocator, sizeof *edits);
     if (!edits || !fwi_mutex_init_nesting(&edits->mutex)) {
-        fwi_free(world->desc.allocator, edits);
+        fwi_free(world->desc->allocator, edits);
         return NULL;
     }
     edits->world = world;
-    edits->allocator = &world->desc.allocator;
+    edits->allocator = &world->desc->allocator;
     edits->summary.lowest = (float)FW_MAX_HEIGHT;
     edits->summary.highest = (float)-FW_MAX_HEIGHT;
     return edits;

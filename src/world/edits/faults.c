@@ -39,7 +39,7 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
     out_high->x = out_low->x + x;
     out_high->z = out_low->z + z;
     if (key.kind == FWI_BLOCK_RECORD) {
-        out_low->y = key.y * side + world->blocks.base;
+        out_low->y = key.y * side + world->blocks->base;
         out_high->y = out_low->y + side;
     }
 }
@@ -47,7 +47,7 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
 fw_region fwi_record_region(const fw_world *world, fwi_record_key key)
 {
     const double rim = key.kind == FWI_GROUND_RECORD ? fwi_max(world->cell_x, world->cell_z)
-                       : key.kind == FWI_TREE_RECORD ? world->flora.reaches[0].radius
+                       : key.kind == FWI_TREE_RECORD ? world->flora->reaches[0].radius
                                                      : 0;
     fw_vec3 low, high;
     fwi_record_box(world, key, &low, &high);
@@ -71,7 +71,7 @@ void fwi_faults_add(fwi_edits *edits, fwi_record_key key, fw_result result, cons
                 edits->table.source->name, cosmetic ? "a distant view" : "the record",
                 names[key.kind], r.x0, r.z0, r.x1, r.z1,
                 result == FW_ERROR_FORMAT ? "is damaged" : "cannot be loaded", cause->message);
-    const fw_logger *logger = &edits->world->desc.logger;
+    const fw_logger *logger = &edits->world->desc->logger;
     if (logger->warn)
         logger->warn(logger->user, fault.error.message);
     if (cosmetic)

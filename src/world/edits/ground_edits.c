@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "world/blocks.h"
-#include "world/ground.h"
+#include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
 
 #define MOST_CORNERS 0x1p24
 

@@ -2,7 +2,7 @@
 #include "world/edits/state.h"
 
 #include "base/maths.h"
-#include "world/ground.h"
+#include "world/ground/ground.h"
 
 enum { WINDOW = FWI_CHUNK + 1 };
 

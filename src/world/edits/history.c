@@ -166,7 +166,7 @@ static void push(fwi_edits *edits, step *s, bool joined)
     *(s->older ? &s->older->newer : &history->oldest) = s;
     history->newest = s;
     history->undo_count += !joined;
-    while (history->oldest != s && history->bytes > edits->world->desc.undo_mb * UINT64_C(1000000))
+    while (history->oldest != s && history->bytes > edits->world->desc->undo_mb * UINT64_C(1000000))
         drop_oldest(edits);
 }
 

@@ -1,6 +1,6 @@
 #include "world/edits/mirror.h"
 
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 #include "world/edits/plots.h"
 
 void fwi_mirror_begin(const fw_world *world)
@@ -32,7 +32,7 @@ fwi_record_grid fwi_mirror_grid(const fw_world *world, fwi_record_kind kind)
         return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
     if (kind == FWI_GROUND_RECORD)
         return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
-    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, world->blocks.base};
+    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, world->blocks->base};
 }
 
 fwi_record_key fwi_mirror_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)
@@ -117,7 +117,7 @@ static fwi_cells box_of_tree(const fw_world *world, const fwi_planting *tree)
     fw_region r = {tree->x, tree->z, tree->x, tree->z};
     if (!fwi_is_planted(tree->id) && !fwi_tree_locate(world, tree->id, &r))
         return (fwi_cells){0};
-    const fwi_reach *most = &world->flora.reaches[0];
+    const fwi_reach *most = &world->flora->reaches[0];
     const int64_t wide = fwi_is_blocks(world) ? (int64_t)(most->radius + most->height / 14) + 6 : 1;
     const int64_t tall = 3 * (int64_t)FW_MAX_HEIGHT;
     return (fwi_cells){{fwi_floor(r.x0) - wide, -tall, fwi_floor(r.z0) - wide},

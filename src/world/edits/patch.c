@@ -127,7 +127,7 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
 static uint32_t merge(const fwi_edits *edits, fwi_record_key key, const uint32_t *cells)
 {
     return key.kind == FWI_BLOCK_RECORD
-               ? merge_blocks(&edits->world->blocks.registry, cells, key.level)
+               ? merge_blocks(&edits->world->blocks->registry, cells, key.level)
                : cells[0];
 }
 

@@ -3,7 +3,7 @@
 #define FWI_PLOTS_H
 
 #include "world/edits/state.h"
-#include "world/trees.h"
+#include "world/flora/trees.h"
 
 /* A planted tree's id has 24 bits for each coordinate of its plot, and then its number there. */
 enum { FWI_PLANTED_BITS = 14, FWI_MOST_PLANTED = 1 << FWI_PLANTED_BITS, FWI_PLOT_BIAS = 1 << 23 };

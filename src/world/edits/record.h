@@ -13,7 +13,7 @@
 #include "base/export.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "world/cells.h"
+#include "world/blocks/cells.h"
 
 #include <stdatomic.h>
 

@@ -5,7 +5,7 @@
 #include <farwood/edit.h>
 
 #include "base/thread.h"
-#include "world/edits.h"
+#include "world/edits/edits.h"
 #include "world/edits/runs.h"
 
 /* A record in memory. A zeroed slot is free. */

@@ -58,7 +58,7 @@ static void evict(fwi_edits *edits, size_t gap)
 bool fwi_table_trim(fwi_edits *edits, size_t slots)
 {
     fwi_table *table = &edits->table;
-    const uint64_t budget = edits->world->desc.edit_mb * UINT64_C(1000000);
+    const uint64_t budget = edits->world->desc->edit_mb * UINT64_C(1000000);
     for (; table->source && slots > 0 && table->bytes > budget; slots--) {
         /* An odd stride visits every slot, and does not empty one stretch while the rest fills. */
         table->hand = (table->hand + 0x9e3779b1u) & (table->capacity - 1);

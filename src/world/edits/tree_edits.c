@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 
 /*
  * Edited blocks lie over trees. So where a new tree meets air that was dug, or rises above all that
@@ -21,7 +21,7 @@ static fw_result reconcile_chunk(fwi_edits *edits, const fwi_block_tree *tree, b
     if (result != FW_OK || (!slot && part->high[1] <= ceiling))
         return result;
     memset(shop->blocks, 0, fwi_cells_count(part) * sizeof *shop->blocks);
-    fwi_block_tree_grow(&world->flora.species[tree->species], tree, part, shop->blocks);
+    fwi_block_tree_grow(&world->flora->species[tree->species], tree, part, shop->blocks);
 
     shop->patch.count = 0;
     for (int64_t y = part->low[1]; y < part->high[1]; y++) {
@@ -52,9 +52,10 @@ static fw_result follow(fwi_edits *edits, const fwi_tree *found, bool planted, f
                              error);
 
     const fwi_block_tree tree = fwi_columns_tree(world, found);
-    const int64_t wide = (int64_t)(world->flora.species[found->species].radius * found->tree.scale +
-                                   found->tree.height / 14) +
-                         6;
+    const int64_t wide =
+        (int64_t)(world->flora->species[found->species].radius * found->tree.scale +
+                  found->tree.height / 14) +
+        6;
     const fwi_cells cells = {{east - wide, tree.y - wide, south - wide},
                              {east + wide, tree.y + tree.height + 6, south + wide},
                              0};
@@ -112,11 +113,11 @@ static double flushed(double value)
 static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi_planting *out,
                           fw_error *error)
 {
-    const uint32_t species = plant->species ? fwi_flora_find(&world->flora, plant->species) : 0;
+    const uint32_t species = plant->species ? fwi_flora_find(world->flora, plant->species) : 0;
     if (species == FW_MAX_SPECIES)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "there is no species \"%.80s\"",
                         plant->species);
-    const double most = world->flora.species[species].desc->max_scale;
+    const double most = world->flora->species[species].desc->max_scale;
     const double scale = plant->scale == 0 ? fwi_min(1, most) : plant->scale;
     if (!fwi_in_range((fw_vec3){plant->x, plant->yaw, plant->z}) ||
         !(scale >= 0.1 && scale <= most))
@@ -128,7 +129,7 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
     const double x = flushed(plant->x), z = flushed(plant->z);
     const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : 0;
-    if (foot + world->flora.reaches[0].height + 8 > FW_MAX_HEIGHT)
+    if (foot + world->flora->reaches[0].height + 8 > FW_MAX_HEIGHT)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the tree would reach above %.0f m", FW_MAX_HEIGHT);
     const double yaw = flushed(plant->yaw) - 360 * floor(flushed(plant->yaw) / 360);
     *out = (fwi_planting){0, x, z, yaw, scale, species, (int32_t)foot};

@@ -1,7 +1,7 @@
 /* Reads which trees were felled and planted. */
 #include "world/edits/plots.h"
 
-#include "world/blocks.h"
+#include "world/blocks/blocks.h"
 
 uint32_t fwi_plantings_revision(fwi_edits *edits)
 {

@@ -1,0 +1,141 @@
+/* `edit`: applies the lines of standard input to a save. */
+#include "cli/edit_line.h"
+#include "commands.h"
+#include "common/rescue.h"
+
+#include <farwood/model_files.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LINE_BYTES = 8192, LINES_PER_REPORT = 1 << 18 };
+
+typedef struct editor {
+    const arguments *args;
+    loaded w;
+    cJSON *planted; /* NULL unless it is to be printed */
+    uint64_t lines, edits, commits;
+    bool pending;
+    bool unreadable;    /* an edit could not read the save */
+    fw_vox_file *stamp; /* the last one, which is often the next too */
+    char stamp_path[LINE_BYTES];
+} editor;
+
+static bool commit(editor *e, fw_error *error)
+{
+    if (fw_save_commit(e->w.save, &e->commits, error) != FW_OK ||
+        fw_save_wait(e->w.save, error) != FW_OK) {
+        rescue_world(&e->w, e->args->words[0], error);
+        return false;
+    }
+    e->pending = false;
+    show_progress("", 1);
+    return e->args->values[OPTION_JSON] ||
+           (printf("committed %llu\n", (unsigned long long)e->commits) > 0 &&
+            fflush(stdout) == 0) ||
+           REFUSE(error, "cannot write to standard output: %s", strerror(errno));
+}
+
+static bool load_stamp(editor *e, const char *path, fw_error *error)
+{
+    if (e->stamp && strcmp(path, e->stamp_path) == 0)
+        return true;
+    fw_vox_file_destroy(e->stamp);
+    (void)snprintf(e->stamp_path, sizeof e->stamp_path, "%s", path);
+    return fw_vox_file_load(path, &e->args->settings.load, &e->stamp, error) == FW_OK;
+}
+
+static bool went_well(editor *e, fw_result result)
+{
+    e->unreadable = result == FW_ERROR_FILE;
+    return result == FW_OK;
+}
+
+static bool apply(editor *e, const edit_line *line, fw_error *error)
+{
+    if (line->kind == LINE_BLANK)
+        return true;
+    e->pending = true;
+    if (line->kind != LINE_EDIT)
+        return went_well(
+            e, (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error));
+    fw_edit edit = line->edit;
+    if (line->file) {
+        if (!load_stamp(e, line->file, error))
+            return false;
+        edit.stamp.voxels = &e->stamp->voxels;
+    }
+    uint64_t id = 0;
+    if (edit.kind == FW_EDIT_PLANT)
+        edit.plant.out_id = &id;
+    if (!went_well(e, fw_world_edit(e->w.world, &edit, 1, error)))
+        return false;
+    if (id && e->planted)
+        report_id(e->planted, NULL, id);
+    e->edits++;
+    return true;
+}
+
+static bool read_line(char text[LINE_BYTES], bool *out_last, fw_error *error)
+{
+    size_t length = 0;
+    int c;
+    while ((c = getchar_unlocked()) != EOF && c != '\n') {
+        if (c == '\0')
+            return REFUSE(error, "it is not UTF-8 text; save it as that, and not as UTF-16");
+        if (length + 1 == LINE_BYTES)
+            return REFUSE(error, "it is longer than %d bytes", LINE_BYTES - 1);
+        text[length++] = (char)c;
+    }
+    text[length] = '\0';
+    *out_last = c == EOF;
+    return !ferror(stdin) || REFUSE(error, "cannot read it: %s", strerror(errno));
+}
+
+static bool run(editor *e, fw_error *error)
+{
+    for (bool last = false; !last;) {
+        char text[LINE_BYTES];
+        edit_line line;
+        fw_error cause;
+        if (++e->lines % LINES_PER_REPORT == 0 && isatty(STDERR_FILENO))
+            (void)fprintf(stderr, "\redit: line %llu", (unsigned long long)e->lines);
+        if (!read_line(text, &last, &cause) ||
+            !edit_line_parse(text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3), e->w.world, &line,
+                             &cause) ||
+            (line.kind != LINE_COMMIT && !apply(e, &line, &cause))) {
+            show_progress("", 1);
+            explain(error, "%s: line %llu of the input: %s; nothing since %s was saved",
+                    e->args->words[0], (unsigned long long)e->lines, cause.message,
+                    e->commits ? "the last commit" : "its start");
+            if (e->unreadable)
+                rescue_world(&e->w, e->args->words[0], error);
+            return false;
+        }
+        if (line.kind == LINE_COMMIT && !commit(e, error))
+            return false;
+    }
+    return !e->pending || commit(e, error);
+}
+
+status command_edit(const arguments *args, cJSON *report, fw_error *error)
+{
+    if (args->word_count == 0)
+        return MISUSED(error, "edit needs a save; farwood new makes one");
+    if (!is_save(args->words[0]))
+        return FAILED(error, "%s: is not a save; farwood new makes one", args->words[0]);
+    editor e = {.args = args};
+    if (!open_save(&args->settings, args->words[0], TO_WRITE, &e.w, error))
+        return STATUS_FAILED;
+    if (args->values[OPTION_JSON])
+        e.planted = cJSON_AddArrayToObject(report, "planted");
+    const bool ok = run(&e, error);
+    if (e.planted) {
+        cJSON_AddNumberToObject(report, "edits", (double)e.edits);
+        cJSON_AddNumberToObject(report, "commits", (double)e.commits);
+    }
+    fw_vox_file_destroy(e.stamp);
+    return close_world(&e.w, ok) ? STATUS_DONE : STATUS_FAILED;
+}

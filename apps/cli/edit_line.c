@@ -1,0 +1,202 @@
+#include "cli/edit_line.h"
+
+#include "common/support.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_WORDS = 7 };
+
+#define SPACES " \t\r\v\f"
+
+typedef struct words {
+    const fw_world *world;
+    char *at[MOST_WORDS + 1];
+    size_t count;
+    fw_error *error;
+} words;
+
+static bool number(const words *w, size_t i, double *out)
+{
+    char *end;
+    *out = strtod(w->at[i], &end);
+    return (!*end && isfinite(*out)) || REFUSE(w->error, "\"%.80s\" is not a number", w->at[i]);
+}
+
+static bool whole(const words *w, size_t i, int32_t *out)
+{
+    double value;
+    if (!number(w, i, &value))
+        return false;
+    if (value != floor(value))
+        return REFUSE(w->error, "a block's place is in whole numbers, and %.80s is not one",
+                      w->at[i]);
+    if (fabs(value) > FW_MAX_COORDINATE)
+        return REFUSE(w->error, "%.80s is beyond the limits: %.0f for x and z, and %.0f for y",
+                      w->at[i], FW_MAX_COORDINATE, FW_MAX_HEIGHT);
+    *out = (int32_t)value;
+    return true;
+}
+
+static bool place(const words *w, size_t i, fw_block_place *out)
+{
+    return whole(w, i, &out->x) && whole(w, i + 1, &out->y) && whole(w, i + 2, &out->z);
+}
+
+static const char *name(const words *w, size_t i)
+{
+    for (char *c = w->at[i]; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return w->at[i];
+}
+
+static bool block(const words *w, size_t i, uint16_t *out)
+{
+    if (fw_world_description(w->world)->ground != FW_GROUND_BLOCKS)
+        return REFUSE(w->error, "the world has no blocks: its world.ground is smooth");
+    return fw_world_find_block(w->world, name(w, i), out) ||
+           REFUSE(w->error, "there is no block \"%.80s\"", w->at[i]);
+}
+
+static bool parse_set(const words *w, edit_line *out)
+{
+    return place(w, 0, &out->edit.set.place) && block(w, 3, &out->edit.set.block);
+}
+
+static void put_in_order(int32_t *low, int32_t *high)
+{
+    const int32_t a = *low, b = *high;
+    *low = a < b ? a : b;
+    *high = a < b ? b : a;
+}
+
+static bool parse_fill(const words *w, edit_line *out)
+{
+    fw_block_box *box = &out->edit.fill.box;
+    if (!place(w, 0, &box->low) || !place(w, 3, &box->high))
+        return false;
+    put_in_order(&box->low.x, &box->high.x);
+    put_in_order(&box->low.y, &box->high.y);
+    put_in_order(&box->low.z, &box->high.z);
+    return block(w, 6, &out->edit.fill.block);
+}
+
+static bool parse_stamp(const words *w, edit_line *out)
+{
+    out->file = w->at[0];
+    return place(w, 1, &out->edit.stamp.place);
+}
+
+static bool parse_raise(const words *w, edit_line *out)
+{
+    fw_raise_edit *e = &out->edit.raise;
+    return number(w, 0, &e->x) && number(w, 1, &e->z) && number(w, 2, &e->radius) &&
+           number(w, 3, &e->amount);
+}
+
+static bool parse_lower(const words *w, edit_line *out)
+{
+    const bool parsed = parse_raise(w, out);
+    out->edit.raise.amount = -out->edit.raise.amount;
+    return parsed;
+}
+
+static bool parse_flatten(const words *w, edit_line *out)
+{
+    fw_flatten_edit *e = &out->edit.flatten;
+    return number(w, 0, &e->x) && number(w, 1, &e->z) && number(w, 2, &e->radius) &&
+           number(w, 3, &e->height);
+}
+
+static bool parse_fell(const words *w, edit_line *out)
+{
+    const char *id = name(w, 0);
+    if (strlen(id) > 16 || id[strspn(id, "0123456789abcdef")])
+        return REFUSE(w->error, "\"%.80s\" is not a tree's id, which has 16 hexadecimal digits",
+                      id);
+    out->edit.fell.id = strtoull(id, NULL, 16);
+    return true;
+}
+
+static bool parse_plant(const words *w, edit_line *out)
+{
+    fw_plant_edit *e = &out->edit.plant;
+    e->species = name(w, 0);
+    return number(w, 1, &e->x) && number(w, 2, &e->z) && (w->count < 4 || number(w, 3, &e->yaw)) &&
+           (w->count < 5 || number(w, 4, &e->scale));
+}
+
+static const struct verb {
+    const char *name, *form;
+    uint32_t least, most;
+    line_kind line;
+    fw_edit_kind edit;
+    bool (*parse)(const words *, edit_line *);
+} verbs[] = {{"set", "X Y Z BLOCK", 4, 4, LINE_EDIT, FW_EDIT_SET, parse_set},
+             {"fill", "X0 Y0 Z0 X1 Y1 Z1 BLOCK", 7, 7, LINE_EDIT, FW_EDIT_FILL, parse_fill},
+             {"stamp", "FILE.vox X Y Z", 4, 4, LINE_EDIT, FW_EDIT_STAMP, parse_stamp},
+             {"raise", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_raise},
+             {"lower", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_lower},
+             {"flatten", "X Z RADIUS HEIGHT", 4, 4, LINE_EDIT, FW_EDIT_FLATTEN, parse_flatten},
+             {"fell", "ID", 1, 1, LINE_EDIT, FW_EDIT_FELL, parse_fell},
+             {"plant", "SPECIES X Z [YAW [SCALE]]", 3, 5, LINE_EDIT, FW_EDIT_PLANT, parse_plant},
+             {"undo", "nothing more", .line = LINE_UNDO},
+             {"redo", "nothing more", .line = LINE_REDO},
+             {"commit", "nothing more", .line = LINE_COMMIT}};
+
+/* NULL at the end, or at a comment. Quotes keep spaces in a word. */
+static char *next_word(char **rest)
+{
+    char *word = *rest + strspn(*rest, SPACES);
+    if (!*word || *word == '#')
+        return NULL;
+    char *end = *word == '"' && word[1] != '"' ? strchr(word + 1, '"') : NULL;
+    word += end != NULL;
+    end = end ? end : word + strcspn(word, SPACES);
+    *rest = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+/* A file's name may have spaces without quotes too, if it ends in .vox. */
+static char *next_file(char **rest)
+{
+    char *word = *rest + strspn(*rest, SPACES);
+    for (char *c = word; *word != '"' && *c; c++) {
+        if (strncasecmp(c, ".vox", 4) == 0 && c[4] && strchr(SPACES, c[4])) {
+            c[4] = '\0';
+            *rest = c + 5;
+            return word;
+        }
+    }
+    return next_word(rest);
+}
+
+bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error *error)
+{
+    *out = (edit_line){.kind = LINE_BLANK};
+    const char *first = next_word(&text);
+    if (!first)
+        return true;
+    const struct verb *verb = verbs;
+    while (verb < verbs + COUNT(verbs) && strcasecmp(first, verb->name) != 0)
+        verb++;
+    if (verb == verbs + COUNT(verbs))
+        return REFUSE(error,
+                      "\"%.80s\" is none of set, fill, stamp, raise, lower, flatten, fell, plant, "
+                      "undo, redo and commit",
+                      first);
+
+    words w = {.world = world, .error = error};
+    char *word = verb->edit == FW_EDIT_STAMP ? next_file(&text) : next_word(&text);
+    for (; word && w.count <= MOST_WORDS; word = next_word(&text))
+        w.at[w.count++] = word;
+    if (w.count < verb->least || w.count > verb->most)
+        return REFUSE(error, "%s needs %s", verb->name, verb->form);
+    out->kind = verb->line;
+    out->edit.kind = verb->edit;
+    return !verb->parse || verb->parse(&w, out);
+}

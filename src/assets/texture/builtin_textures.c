@@ -1,0 +1,70 @@
+#include "assets/texture/builtin_textures.h"
+
+#include "assets/texture/painters.h"
+#include "base/memory.h"
+
+typedef struct recipe {
+    const char *name;
+    fwi_painter *paint;
+    fwi_ink ink;
+    bool cut_out;
+} recipe;
+
+static void paint_checker(fwi_canvas *c, fwi_ink ink)
+{
+    FWI_EACH_TEXEL (x, y)
+        fwi_dab(c, x, y, (x / 8 + y / 8) % 2 ? (fwi_ink){0, 0, 0, 255} : ink);
+}
+
+/* The renderer brightens these by up to 1.2 in sunlight. */
+static const recipe recipes[] = {
+    [FWI_TEXTURE_MISSING] = {"missing", paint_checker, {255, 0, 255, 255}, false},
+    {"white", fwi_flood, {255, 255, 255, 255}, false},
+    {"stone", fwi_paint_stone, {126, 125, 122, 255}, false},
+    {"slate", fwi_paint_slate, {88, 92, 100, 255}, false},
+    {"dirt", fwi_paint_dirt, FWI_DIRT_INK, false},
+    {"grass", fwi_paint_turf, {98, 146, 60, 255}, false},
+    {"grass_side", fwi_paint_turf_side, {98, 146, 60, 255}, false},
+    {"dry_grass", fwi_paint_turf, {156, 154, 78, 255}, false},
+    {"dry_grass_side", fwi_paint_turf_side, {156, 154, 78, 255}, false},
+    {"sand", fwi_paint_sand, {212, 196, 146, 255}, false},
+    {"sandstone", fwi_paint_sandstone, {194, 150, 102, 255}, false},
+    {"gravel", fwi_paint_gravel, {112, 110, 104, 255}, false},
+    {"snow", fwi_paint_snow, {222, 227, 236, 255}, false},
+    {"water", fwi_paint_water, {44, 116, 164, 150}, false},
+    {"tall_grass", fwi_paint_tall_grass, {98, 148, 58, 255}, true},
+    {"poppy", fwi_paint_poppy, {200, 44, 38, 255}, true},
+    {"buttercup", fwi_paint_buttercup, {232, 196, 48, 255}, true},
+    {"shrub", fwi_paint_shrub, {122, 90, 54, 255}, true},
+    {"oak_leaves", fwi_paint_broad_leaves, {62, 112, 44, 255}, true},
+    {"birch_leaves", fwi_paint_small_leaves, {112, 146, 56, 255}, true},
+    {"pine_leaves", fwi_paint_needles, {40, 84, 54, 255}, true},
+    {"cactus", fwi_paint_cactus, {74, 126, 66, 255}, false},
+    {"cactus_top", fwi_paint_cactus_top, {80, 134, 70, 255}, false},
+    {"oak_log", fwi_paint_furrowed_bark, {102, 78, 52, 255}, false},
+    {"oak_log_top", fwi_paint_rings, {102, 78, 52, 255}, false},
+    {"birch_log", fwi_paint_birch_bark, {204, 202, 190, 255}, false},
+    {"birch_log_top", fwi_paint_rings, {204, 202, 190, 255}, false},
+    {"pine_log", fwi_paint_scaly_bark, {88, 60, 44, 255}, false},
+    {"pine_log_top", fwi_paint_rings, {88, 60, 44, 255}, false},
+    {"planks", fwi_paint_planks, {166, 128, 80, 255}, false},
+    {"cobblestone", fwi_paint_cobblestone, {118, 117, 114, 255}, false},
+    {"brick", fwi_paint_brick, {152, 78, 60, 255}, false},
+    {"glass", fwi_paint_glass, {190, 218, 228, 50}, false},
+};
+
+_Static_assert(FWI_COUNT(recipes) == FWI_BUILTIN_TEXTURES, "count the recipes");
+
+void fwi_builtin_textures_paint(fwi_builtin_textures *out)
+{
+    memset(out->frames, 0, sizeof out->frames);
+    fwi_canvas *canvas = out->frames;
+    for (size_t i = 0; i < FWI_BUILTIN_TEXTURES; i++) {
+        const recipe *r = &recipes[i];
+        const uint32_t frames = r->paint == fwi_paint_water ? FWI_WATER_FRAMES : 1;
+        r->paint(canvas, r->ink);
+        const fw_image image = {(const uint8_t *)canvas, FWI_CANVAS, FWI_CANVAS * frames};
+        out->textures[i] = (fw_texture){r->name, image, r->cut_out};
+        canvas += frames;
+    }
+}

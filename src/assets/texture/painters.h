@@ -1,0 +1,30 @@
+/* One function for each kind of built-in texture. Light falls from the top left. */
+#ifndef FWI_PAINTERS_H
+#define FWI_PAINTERS_H
+
+#include "assets/texture/brush.h"
+
+#define FWI_DIRT_INK                                                                               \
+    {                                                                                              \
+        122, 90, 62, 255                                                                           \
+    }
+
+/* The canvas starts transparent. `ink` is the main colour. */
+typedef void fwi_painter(fwi_canvas *c, fwi_ink ink);
+
+/* paint_ground.c. Water fills FWI_WATER_FRAMES canvases. */
+fwi_painter fwi_paint_stone, fwi_paint_slate, fwi_paint_dirt, fwi_paint_turf, fwi_paint_turf_side,
+    fwi_paint_sand, fwi_paint_sandstone, fwi_paint_gravel, fwi_paint_snow, fwi_paint_water;
+
+/* paint_plants.c */
+fwi_painter fwi_paint_tall_grass, fwi_paint_poppy, fwi_paint_buttercup, fwi_paint_shrub,
+    fwi_paint_cactus, fwi_paint_cactus_top;
+
+/* paint_trees.c. Rings take the colour of their bark. */
+fwi_painter fwi_paint_broad_leaves, fwi_paint_small_leaves, fwi_paint_needles,
+    fwi_paint_furrowed_bark, fwi_paint_birch_bark, fwi_paint_scaly_bark, fwi_paint_rings;
+
+/* paint_building.c */
+fwi_painter fwi_paint_planks, fwi_paint_cobblestone, fwi_paint_brick, fwi_paint_glass;
+
+#endif

@@ -1,0 +1,33 @@
+/* The triangles of a glTF mesh's primitive, morphed, skinned and placed. */
+#ifndef FWI_GLTF_PRIMITIVES_H
+#define FWI_GLTF_PRIMITIVES_H
+
+#include "io/model/gltf/gltf_accessors.h"
+#include "io/model/gltf/gltf_materials.h"
+
+namespace fwi_gltf
+{
+
+/* Its last column is the translation. */
+struct affine {
+    double rows[3][4];
+};
+
+/* How a node shows its mesh. */
+struct instance {
+    int mesh;
+    affine matrix;
+    const std::vector<double> &morph_weights;
+    const std::vector<affine> &joints; /* from the mesh to the scene; empty without a skin */
+};
+
+/* Points and lines have none. */
+uint32_t count_triangles(accessors &numbers, const tinygltf::Primitive &source);
+
+/* Adds the counted triangles, but for those that name a vertex that the primitive lacks. */
+void add_triangles(accessors &numbers, materials &looks, const tinygltf::Primitive &source,
+                   const instance &shown, fwi_soup *soup);
+
+} // namespace fwi_gltf
+
+#endif

@@ -1,0 +1,45 @@
+/* The keys of [block.NAME] sections, gathered block by block. */
+#ifndef FWI_BLOCK_KEYS_H
+#define FWI_BLOCK_KEYS_H
+
+#include <farwood/blocks.h>
+
+#include "base/memory.h"
+#include "io/worldfile/sections.h"
+
+/* Keys 0 to 5 are the faces, by fw_face. */
+enum {
+    FWI_BLOCK_SIDE = 6,
+    FWI_BLOCK_TEXTURE,
+    FWI_BLOCK_COLOR,
+    FWI_BLOCK_LOOK,
+    FWI_BLOCK_SOLID,
+    FWI_BLOCK_KEYS
+};
+
+typedef struct fwi_block_draft {
+    char name[FW_MAX_BLOCK_NAME + 1];
+    const fw_block_desc *builtin; /* that it restyles, or NULL */
+    fwi_origin origins[FWI_BLOCK_KEYS];
+    fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
+    fw_block_look look;
+    bool solid;
+    uint8_t color[4]; /* an alpha of 0 was not given */
+} fwi_block_draft;
+
+/* Starts zeroed, but for the allocator. */
+typedef struct fwi_block_drafts {
+    fw_allocator allocator;
+    fwi_buffer drafts; /* in the order of first mention */
+    uint32_t count;
+    uint16_t *slots; /* a hash table of their numbers, from 1 */
+} fwi_block_drafts;
+
+const char *fwi_block_key_name(uint32_t index);
+
+/* A heading makes a block even if no key follows, so that later blocks keep their ids. */
+fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entry, fw_error *error);
+
+void fwi_block_drafts_free(fwi_block_drafts *blocks);
+
+#endif

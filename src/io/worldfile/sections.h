@@ -1,0 +1,45 @@
+/* What the sections that bear a name share: [block.NAME], [species.NAME] and [site.NAME]. */
+#ifndef FWI_SECTIONS_H
+#define FWI_SECTIONS_H
+
+#include <farwood/blocks.h>
+
+#include "io/text/span.h"
+#include "io/worldfile/origin.h"
+
+enum { FWI_MAX_NAME = FW_MAX_BLOCK_NAME };
+
+/* In lower case. */
+typedef struct fwi_name {
+    char text[FWI_MAX_NAME + 1];
+} fwi_name;
+
+/* Gives the name of key number `index`, or NULL past the last. */
+typedef const char *(*fwi_key_names)(uint32_t index);
+
+/* A heading, or one key and its value. */
+typedef struct fwi_section_entry {
+    fwi_span name, key, value;
+    bool is_heading;
+    fwi_origin origin; /* its key is valid only during the call that is given the entry */
+} fwi_section_entry;
+
+/* Whether `text` is "KIND.REST" or "KIND REST". */
+bool fwi_section_prefix(fwi_span text, const char *kind, fwi_span *out_rest);
+
+bool fwi_name_parse(const char *kind, fwi_span text, fwi_name *out_name, fw_error *cause);
+
+/* The number of the name that is `typed`, or else the number of names. */
+uint32_t fwi_names_find(fwi_key_names names, fwi_span typed);
+
+const char *fwi_names_nearest(fwi_key_names names, fwi_span typed);
+
+/* Finds the entry's key and notes it in `origins`. Refuses it if unknown, repeated or empty. */
+bool fwi_section_claim(const char *kind, fwi_key_names names, const fwi_section_entry *entry,
+                       fwi_origin *origins, uint32_t *out_key, fw_error *cause);
+
+/* Fails with FW_ERROR_LIMIT. `things` is a plural. */
+fw_result fwi_section_excess(const fwi_origin *origin, int limit, const char *things,
+                             fw_error *error);
+
+#endif

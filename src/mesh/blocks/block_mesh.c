@@ -1,0 +1,330 @@
+#include "mesh/blocks/block_mesh.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+
+enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
+
+/* From here on a cell stands for a hillside, and is lit like one. Occlusion would only stripe it.
+ */
+enum { FIRST_SLOPED_LEVEL = 2 };
+
+static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
+{
+    return look   ? found->ends[face][look - 1]
+           : face ? found->ends[face - 1][FWI_CUBE_LOOKS - 1]
+                  : 0;
+}
+
+/* Runs the next statement with `quad` at each one of a face and a look. */
+#define EACH_QUAD(mesher, face, look)                                                              \
+    for (const fwi_quad *quad = (mesher)->quads + group_start(&(mesher)->found, face, look);       \
+         quad < (mesher)->quads + (mesher)->found.ends[face][look]; quad++)
+
+static unsigned octant_of(const fwi_quad *quad)
+{
+    return (quad->shape >> 4 & 1) | (quad->shape >> 13 & 2) | (quad->shape >> 7 & 4);
+}
+
+static unsigned group_of(const fwi_quad *quad, fw_block_look look)
+{
+    if (look != FW_LOOK_OPAQUE)
+        return look == FW_LOOK_CROSS ? FWI_CROSS_GROUPS + octant_of(quad)
+                                     : fwi_cut_out_group(quad->face, octant_of(quad));
+    const uint32_t at = quad->shape >> 5 * (quad->face / 2);
+    return fwi_opaque_group(quad->face, octant_of(quad)) +
+           (quad->face & 1 ? ~at : at) % FWI_OCTANT / FWI_SLICE;
+}
+
+/* Translucent walls are cut into rows, and those that face along x into single faces. */
+static uint32_t count_parts(const fwi_quad *quad)
+{
+    const uint32_t along = (quad->shape >> 15 & 31) + 1, up = (quad->shape >> 20 & 31) + 1;
+    return quad->face <= FW_FACE_EAST ? along * up : quad->face <= FW_FACE_TOP ? 1 : up;
+}
+
+static void count_groups(fwi_block_mesher *m)
+{
+    uint32_t counts[FWI_GROUPS + 1] = {0};
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        counts[fwi_cap_group(face)] = m->cap_counts[face];
+        for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
+            EACH_QUAD(m, face, look)
+            {
+                counts[group_of(quad, look)]++;
+            }
+        }
+        EACH_QUAD(m, face, FW_LOOK_TRANSLUCENT)
+        {
+            counts[FWI_TRANSLUCENT_GROUP] += count_parts(quad);
+        }
+    }
+    for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
+        counts[group_of(&m->quads[i], FW_LOOK_CROSS)]++;
+    for (uint32_t group = 0, next = 0; group <= FWI_GROUPS; next += counts[group++])
+        m->groups.starts[group] = next;
+}
+
+static uint32_t count_cuts(uint32_t shape, uint32_t length_at, uint32_t longest)
+{
+    return (shape >> length_at & 31) / longest + 1;
+}
+
+/* Cuts up the quads that are too long, in place, from the last. */
+static void shorten(fwi_block_mesher *m, uint32_t longest)
+{
+    uint32_t total = 0;
+    for (const fwi_quad *quad = m->quads; quad < m->quads + m->found.count; quad++)
+        total += count_cuts(quad->shape, 15, longest) * count_cuts(quad->shape, 20, longest);
+    int group = FWI_SIDES * FWI_CUBE_LOOKS - 1;
+    uint32_t from = m->found.count, to = m->found.count = total;
+    for (; to > from; from--) {
+        for (; group >= 0 && m->found.ends[group / FWI_CUBE_LOOKS][group % FWI_CUBE_LOOKS] == from;
+             group--)
+            m->found.ends[group / FWI_CUBE_LOOKS][group % FWI_CUBE_LOOKS] = to;
+        const fwi_quad whole = m->quads[from - 1];
+        const uint32_t last_u = whole.shape >> 15 & 31, last_v = whole.shape >> 20 & 31;
+        for (uint32_t v = 0; v <= last_v; v += longest) {
+            for (uint32_t u = 0; u <= last_u; u += longest) {
+                m->quads[--to] = whole;
+                m->quads[to].shape = ((whole.shape & 0x7fff) + (u << 5 * fwi_face_u(whole.face)) +
+                                      (v << 5 * fwi_face_v(whole.face))) |
+                                     fwi_minu(last_u - u, longest - 1) << 15 |
+                                     fwi_minu(last_v - v, longest - 1) << 20;
+            }
+        }
+    }
+}
+
+void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
+                          uint32_t longest, bool occlusion)
+{
+    const fwi_registry *registry = &world->blocks->registry;
+    const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
+                              .occlusion = occlusion && level < FIRST_SLOPED_LEVEL};
+    FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
+    if (longest < FWI_CHUNK)
+        shorten(m, longest);
+    for (size_t z = 0; z < FWI_CHUNK; z++)
+        memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.rows.opaque[1][(z + 1) * FWI_PADDED + 1],
+               FWI_CHUNK * sizeof *m->opaque);
+    for (unsigned face = 0; face < FWI_SIDES; face++)
+        m->cap_counts[face] = fwi_block_cap(m, job.looks, face, m->caps[face]);
+    count_groups(m);
+}
+
+/* Light fades with depth under the generated surface, and with the depth of water over a bed. */
+static void survey_depths(fwi_block_mesher *m, const fw_world *world, const fwi_columns *columns,
+                          const fwi_cells *cells)
+{
+    const bool wet = world->desc->sea_level.enabled && cells->low[1] < -1;
+    for (uint32_t z = 0; z < CORNERS; z++) {
+        for (uint32_t x = 0; x < CORNERS; x++) {
+            const uint32_t n = z * FWI_PADDED + x;
+            float ground = INFINITY, metres = 0;
+            for (uint32_t i = 0; i < 4; i++) {
+                const fwi_site *site = &columns->sites[n + (i & 1) + (i >> 1) * FWI_PADDED];
+                ground = fwi_minf(ground, site->height - site->jut);
+                metres += 0.25f * site->metres;
+            }
+            const float depth = wet ? fwi_maxf((float)world->blocks->base - metres, 0) : 0;
+            m->ground[n] = (int32_t)(fwi_floor(ground) - cells->low[1] - 1);
+            m->wetness[n] = (uint8_t)((DIMMEST + 0.9f) * depth / (depth + 9));
+        }
+    }
+}
+
+typedef struct writer {
+    const fwi_block_mesher *mesher;
+    fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
+    bool dims;
+    const fwi_site *sites; /* NULL unless quads take their slope */
+    uint32_t level;
+    int64_t sea;                             /* in the chunk's cells */
+    fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
+} writer;
+
+static fw_quad *quad_at(const writer *w, uint32_t index)
+{
+    return &w->quads[index / FWI_MESH_QUADS][index % FWI_MESH_QUADS];
+}
+
+static void dim(const writer *w, fw_quad *quad)
+{
+    const bool side = quad->face < FWI_SIDES;
+    const int axis_u = side ? fwi_face_u(quad->face) : 0,
+              axis_v = side ? fwi_face_v(quad->face) : 1;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        int32_t at[3] = {quad->position[0], quad->position[1], quad->position[2]};
+        at[side ? quad->face / 2 : 0] += side & quad->face;
+        at[axis_u] += corner & 1 ? quad->size[axis_u] : 0;
+        at[axis_v] += corner & 2 ? quad->size[axis_v] : 0;
+        const int32_t n = at[2] * FWI_PADDED + at[0];
+        const int32_t under =
+            w->level < 2 ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3 : 0;
+        const int32_t wetness = at[1] < w->sea ? w->mesher->wetness[n] : 0;
+        const int32_t most = under > wetness ? under : wetness;
+        quad->dimness |= (uint16_t)((most < DIMMEST ? most : DIMMEST) << 3 * corner);
+    }
+}
+
+static uint8_t slope_under(const writer *w, const fw_quad *quad)
+{
+    const fwi_site *site = &w->sites[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED +
+                                     quad->position[0] + quad->size[0] / 2 + 1];
+    if ((float)(quad->position[1] + quad->size[1] - w->sea) > site->height + site->jut)
+        return 0; /* a tree, or something built */
+    const float per_run = 0.5f / (float)(1 << w->level);
+    return (uint8_t)(fwi_slope_code((site[1].metres - site[-1].metres) * per_run) |
+                     fwi_slope_code((site[FWI_PADDED].metres - site[-FWI_PADDED].metres) * per_run)
+                         << 4);
+}
+
+static void write_quad(const writer *w, uint32_t index, fw_quad quad)
+{
+    if (w->dims)
+        dim(w, &quad);
+    if (w->sites && index < w->mesher->groups.starts[FWI_TRANSLUCENT_GROUP])
+        quad.slope = slope_under(w, &quad);
+    *quad_at(w, index) = quad;
+}
+
+static void widen(fwi_quad_bounds *bounds, const fw_quad *quad)
+{
+    for (int k = 0; k < 3; k++) {
+        bounds->low[k] = (uint8_t)fwi_minu(bounds->low[k], quad->position[k]);
+        bounds->high[k] =
+            (uint8_t)fwi_maxu(bounds->high[k], (uint32_t)quad->position[k] + quad->size[k]);
+    }
+}
+
+static uint32_t place_of(const fw_quad *quad)
+{
+    static const int order[3] = {1, 2, 0};
+    uint32_t place = 0;
+    bool flat = false; /* within a plane, order does not matter */
+    for (int i = 0; i < 3; i++) {
+        const int k = order[i];
+        const bool across = k == quad->face / 2;
+        const uint32_t half_cells = 2u * quad->position[k] + (across ? 2u * (quad->face & 1) : 1);
+        place = place << FWI_HALF_CELL_BITS | (flat ? 0 : half_cells);
+        flat |= across;
+    }
+    return place;
+}
+
+typedef struct placed {
+    uint32_t place, index;
+    fw_quad quad;
+} placed;
+
+static int by_place(const void *left, const void *right)
+{
+    const placed *a = left, *b = right;
+    return a->place != b->place ? (a->place > b->place) - (a->place < b->place)
+                                : (a->index > b->index) - (a->index < b->index);
+}
+
+static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t *order)
+{
+    const fwi_block_mesher *m = w->mesher;
+    const uint32_t count = fwi_group_size(&m->groups, FWI_TRANSLUCENT_GROUP);
+    placed *parts = count ? fwi_alloc(allocator, count * sizeof *parts) : NULL;
+    if (!parts)
+        return count == 0;
+    uint32_t n = 0;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        EACH_QUAD(m, face, FW_LOOK_TRANSLUCENT)
+        {
+            const fw_quad whole = fwi_quad_unpack(*quad);
+            for (uint32_t i = 0; i < count_parts(quad); i++, n++) {
+                fw_quad part = whole;
+                part.position[1] = (uint16_t)(whole.position[1] + i % whole.size[1]);
+                part.position[2] = (uint16_t)(whole.position[2] + i / whole.size[1]);
+                part.size[1] = 1;
+                part.size[2] = face <= FW_FACE_EAST ? 1 : whole.size[2];
+                parts[n] = (placed){place_of(&part), n, part};
+            }
+        }
+    }
+    qsort(parts, n, sizeof *parts, by_place);
+    for (uint32_t i = 0; i < n; i++) {
+        write_quad(w, m->groups.starts[FWI_TRANSLUCENT_GROUP] + i, parts[i].quad);
+        widen(&w->bounds[FWI_OCTANTS], &parts[i].quad);
+        order[i] = parts[i].place;
+    }
+    fwi_free(*allocator, parts);
+    return true;
+}
+
+static void write_grouped(writer *w, uint32_t *next, const fwi_quad *packed, fw_block_look look)
+{
+    const fw_quad quad = fwi_quad_unpack(*packed);
+    write_quad(w, next[group_of(packed, look)]++, quad);
+    widen(&w->bounds[octant_of(packed)], &quad);
+}
+
+static void write_others(writer *w)
+{
+    const fwi_block_mesher *m = w->mesher;
+    uint32_t next[FWI_GROUPS];
+    memcpy(next, m->groups.starts, sizeof next);
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        for (uint32_t i = 0; i < m->cap_counts[face]; i++)
+            write_quad(w, next[fwi_cap_group(face)]++, fwi_quad_unpack(m->caps[face][i]));
+        for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
+            EACH_QUAD(m, face, look)
+            {
+                write_grouped(w, next, quad, look);
+            }
+        }
+    }
+    for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
+        write_grouped(w, next, &m->quads[i], FW_LOOK_CROSS);
+}
+
+static void keep_bounds(const writer *w, fwi_block_groups *groups)
+{
+    memcpy(groups->octants, w->bounds, sizeof groups->octants);
+    groups->all = w->bounds[FWI_OCTANTS];
+    for (const fwi_quad_bounds *b = w->bounds; b < w->bounds + FWI_OCTANTS; b++) {
+        for (int k = 0; k < 3; k++) {
+            groups->all.low[k] = (uint8_t)fwi_minu(groups->all.low[k], b->low[k]);
+            groups->all.high[k] = (uint8_t)fwi_maxu(groups->all.high[k], b->high[k]);
+        }
+    }
+}
+
+fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
+                                 const fwi_columns *columns, const fwi_cells *cells,
+                                 uint32_t *out_order)
+{
+    const fw_allocator *allocator = &world->desc->allocator;
+    writer w = {.mesher = m,
+                .dims = columns && (cells->level < 2 || cells->low[1] < -1),
+                .sites = columns && cells->level >= FIRST_SLOPED_LEVEL ? columns->sites : NULL,
+                .level = cells->level,
+                .sea = -cells->low[1] - 1};
+    for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)
+        memset(w.bounds[i].low, FWI_CHUNK, sizeof w.bounds[i].low);
+    const uint32_t count = m->groups.starts[FWI_GROUPS];
+    fw_mesh *first = NULL, **link = &first;
+    for (uint32_t done = 0; done < count; done += FWI_MESH_QUADS, link = &(*link)->next) {
+        *link = fwi_mesh_of_quads(allocator, fwi_minu(count - done, FWI_MESH_QUADS),
+                                  &world->blocks->registry.shown);
+        if (!*link) {
+            fwi_mesh_destroy(allocator, first);
+            return NULL;
+        }
+        w.quads[done / FWI_MESH_QUADS] = (*link)->quads;
+    }
+    if (w.dims)
+        survey_depths(m, world, columns, cells);
+    write_others(&w);
+    if (!write_translucent(&w, allocator, out_order)) {
+        fwi_mesh_destroy(allocator, first);
+        return NULL;
+    }
+    keep_bounds(&w, &m->groups);
+    return first;
+}

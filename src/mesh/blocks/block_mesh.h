@@ -1,0 +1,112 @@
+/* One chunk of blocks, at any level, into meshes and what a view must know to draw them. */
+#ifndef FWI_BLOCK_MESH_H
+#define FWI_BLOCK_MESH_H
+
+#include "gen/v1/columns.h"
+#include "mesh/blocks/quads.h"
+#include "mesh/mesh.h"
+
+/* With four vertices each, 16-bit indices reach them all. A chunk with more has several meshes. */
+enum { FWI_MESH_QUADS = 16384 };
+
+/*
+ * A chunk's quads are sorted into groups, so that what need not be drawn is easy to leave out.
+ *
+ * Each side has a cap: the faces on the chunk's border that a neighbour of the same level hides.
+ * With its caps a chunk is a closed solid, so nothing shows through beside one of another level.
+ * Most other quads go by the octant of their first cell, and opaque ones also by their distance
+ * from the side that they face, in slices.
+ */
+enum {
+    FWI_OCTANTS = 8, /* x grows with bit 0, z with 1 and y with 2 */
+    FWI_OCTANT = FWI_CHUNK / 2,
+    FWI_SLICE = 2,
+    FWI_SLICES = FWI_OCTANT / FWI_SLICE,
+    FWI_GROUPS_OF_SIDE = 1 + FWI_OCTANTS * FWI_SLICES,
+    FWI_CUT_OUT_GROUPS = FWI_SIDES * FWI_GROUPS_OF_SIDE,
+    FWI_CROSS_GROUPS = FWI_CUT_OUT_GROUPS + FWI_SIDES * FWI_OCTANTS,
+    FWI_TRANSLUCENT_GROUP = FWI_CROSS_GROUPS + FWI_OCTANTS,
+    FWI_GROUPS
+};
+
+static inline unsigned fwi_octant_bit(unsigned axis)
+{
+    return axis == 0 ? 1 : axis == 1 ? 4 : 2;
+}
+
+/* Turns an octant into its place among a side's groups, the nearer half first, and back. */
+static inline unsigned fwi_octant_turn(unsigned face, unsigned octant)
+{
+    return octant ^ (face & 1 ? fwi_octant_bit(face / 2) : 0);
+}
+
+static inline unsigned fwi_cap_group(unsigned face)
+{
+    return face * FWI_GROUPS_OF_SIDE;
+}
+
+/* The first of its slices. */
+static inline unsigned fwi_opaque_group(unsigned face, unsigned octant)
+{
+    return fwi_cap_group(face) + 1 + fwi_octant_turn(face, octant) * FWI_SLICES;
+}
+
+static inline unsigned fwi_cut_out_group(unsigned face, unsigned octant)
+{
+    return FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS + fwi_octant_turn(face, octant);
+}
+
+/* In cells. With no quads in it, `low` is above `high`. */
+typedef struct fwi_quad_bounds {
+    uint8_t low[3], high[3];
+} fwi_quad_bounds;
+
+typedef struct fwi_block_groups {
+    uint32_t starts[FWI_GROUPS + 1]; /* each ends where the next starts */
+    fwi_quad_bounds octants[FWI_OCTANTS];
+    fwi_quad_bounds all; /* translucent quads too, but not the caps */
+} fwi_block_groups;
+
+static inline uint32_t fwi_group_size(const fwi_block_groups *groups, unsigned group)
+{
+    return groups->starts[group + 1] - groups->starts[group];
+}
+
+/*
+ * Translucent quads are sorted by y, then z, then x. Each counts half cells, so it is even for a
+ * plane and odd for the layer between two. They are cut so that these planes never cross a quad.
+ */
+enum { FWI_HALF_CELL_BITS = 7 };
+
+typedef struct fwi_block_mesher {
+    fwi_mesh_scratch scratch; /* zeroed once */
+    uint16_t blocks[FWI_PADDED_BLOCKS];
+    uint32_t opaque[FWI_CHUNK * FWI_CHUNK]; /* by z and y, a bit for each x */
+    fwi_block_groups groups;
+
+    fwi_quad caps[FWI_SIDES][FWI_CHUNK * FWI_CHUNK];
+    uint32_t cap_counts[FWI_SIDES];
+    fwi_quad_groups found;
+    int32_t ground[FWI_PADDED_ROWS]; /* at each corner of the map */
+    uint8_t wetness[FWI_PADDED_ROWS];
+    fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
+} fwi_block_mesher;
+
+/* Meshes `blocks`, and sets `opaque` and `groups`. `longest`, a power of two, limits a quad's side.
+ */
+void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
+                          uint32_t longest, bool occlusion);
+
+/*
+ * The meshes of the last run, which must have found quads; NULL when out of memory. `columns` may
+ * be NULL. `out_order` gets the place of each translucent quad.
+ */
+fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *mesher, const fw_world *world,
+                                 const fwi_columns *columns, const fwi_cells *cells,
+                                 uint32_t *out_order);
+
+/* In block_caps.c. */
+uint32_t fwi_block_cap(const fwi_block_mesher *mesher, const fw_block_look *looks, unsigned face,
+                       fwi_quad *out);
+
+#endif

@@ -1,0 +1,184 @@
+/* The public mesher: cuts a volume into chunks, and unpacks their quads. */
+#include <farwood/mesher.h>
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "mesh/blocks/quads.h"
+
+struct fw_mesher {
+    fw_allocator allocator;
+    bool simd;
+    fwi_buffer quads;
+    size_t count;
+    fwi_mesh_scratch scratch;
+    uint16_t chunk[FWI_PADDED_BLOCKS];
+    fwi_quad packed[FWI_MOST_QUADS];
+};
+
+fw_result fw_mesher_create(const fw_mesher_desc *desc, fw_mesher **out_mesher, fw_error *error)
+{
+    *out_mesher = NULL;
+    const fw_mesher_desc d = desc ? *desc : (fw_mesher_desc){0};
+    if (!fwi_allocator_is_valid(&d.allocator))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an allocator needs both its functions");
+    fw_mesher *mesher = fwi_alloc(&d.allocator, sizeof *mesher);
+    if (!mesher)
+        return FWI_NO_MEMORY(error, "the mesher");
+    memset(mesher, 0, offsetof(fw_mesher, packed)); /* most of that array is never touched */
+    mesher->allocator = d.allocator;
+    mesher->simd = !d.no_simd && fwi_cpu_has_simd();
+    *out_mesher = mesher;
+    return FW_OK;
+}
+
+void fw_mesher_destroy(fw_mesher *mesher)
+{
+    if (!mesher)
+        return;
+    fwi_free(mesher->allocator, mesher->quads.data);
+    fwi_free(mesher->allocator, mesher);
+}
+
+static fw_result check(const fw_volume *volume, fw_error *error)
+{
+    if (fwi_maxu(fwi_maxu(volume->size_x, volume->size_y), volume->size_z) > FW_MAX_VOLUME_SIDE)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the volume is %u by %u by %u; the limit is %d a side", volume->size_x,
+                        volume->size_y, volume->size_z, FW_MAX_VOLUME_SIDE);
+    if (!volume->blocks || (volume->look_count && !volume->looks))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the volume's %s are NULL",
+                        volume->blocks ? "looks" : "blocks");
+    for (uint32_t block = 1; block < volume->look_count; block++)
+        if ((unsigned)volume->looks[block] > FW_LOOK_INVISIBLE)
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %u has the unknown look %d",
+                            block, (int)volume->looks[block]);
+    return FW_OK;
+}
+
+/* The chunk whose first block is at `corner`, with air for what lies outside the volume. */
+static const uint16_t *gather(fw_mesher *mesher, const fw_volume *v, const uint32_t corner[3])
+{
+    if (v->has_border && v->size_x == FWI_PADDED && v->size_y == FWI_PADDED &&
+        v->size_z == FWI_PADDED)
+        return v->blocks;
+    memset(mesher->chunk, 0, sizeof mesher->chunk);
+    const uint32_t skip = corner[0] == 0, x = corner[0] + skip - 1;
+    const uint32_t length = fwi_minu(FWI_PADDED - skip, v->size_x - x);
+    for (uint32_t n = 0; n < FWI_PADDED_ROWS; n++) {
+        /* One before the volume wraps round to far beyond it. */
+        const uint32_t y = corner[1] + n % FWI_PADDED - 1, z = corner[2] + n / FWI_PADDED - 1;
+        if (y < v->size_y && z < v->size_z)
+            memcpy(&mesher->chunk[n * FWI_PADDED + skip],
+                   &v->blocks[((size_t)z * v->size_y + y) * v->size_x + x],
+                   length * sizeof *v->blocks);
+    }
+    return mesher->chunk;
+}
+
+/* A chunk may reach into the volume's border, so quads are cut off at `end`. */
+static bool unpack(fwi_quad packed, const uint32_t corner[3], const uint32_t end[3], fw_quad *out)
+{
+    *out = fwi_quad_unpack(packed);
+    for (int k = 0; k < 3; k++) {
+        const uint32_t at = corner[k] + out->position[k];
+        if (at >= end[k])
+            return false;
+        out->position[k] = (uint16_t)at;
+        out->size[k] = (uint8_t)fwi_minu(out->size[k], end[k] - at);
+    }
+    return true;
+}
+
+static bool add_chunk(fw_mesher *mesher, const fw_volume *volume, const uint32_t corner[3],
+                      const uint32_t end[3])
+{
+    const fwi_mesh_job job = {gather(mesher, volume, corner), volume->looks, volume->look_count,
+                              !volume->no_ambient_occlusion};
+    fwi_quad_groups groups;
+    FWI_PICK_KERNEL(mesher->simd, fwi_quads_build)(&job, &mesher->scratch, mesher->packed, &groups);
+    if (!fwi_reserve(&mesher->allocator, &mesher->quads,
+                     (mesher->count + groups.count) * sizeof(fw_quad)))
+        return false;
+    fw_quad *quads = mesher->quads.data;
+    for (uint32_t i = 0; i < groups.count; i++)
+        mesher->count += unpack(mesher->packed[i], corner, end, &quads[mesher->count]);
+    return true;
+}
+
+fw_result fw_mesher_run(fw_mesher *mesher, const fw_volume *volume, const fw_quad **out_quads,
+                        size_t *out_count, fw_error *error)
+{
+    *out_quads = NULL;
+    *out_count = mesher->count = 0;
+    const fw_result result = check(volume, error);
+    if (result != FW_OK)
+        return result;
+
+    const uint32_t border = volume->has_border;
+    const uint32_t end[3] = {fwi_maxu(volume->size_x, border) - border,
+                             fwi_maxu(volume->size_y, border) - border,
+                             fwi_maxu(volume->size_z, border) - border};
+    for (uint32_t z = border; z < end[2]; z += FWI_CHUNK)
+        for (uint32_t y = border; y < end[1]; y += FWI_CHUNK)
+            for (uint32_t x = border; x < end[0]; x += FWI_CHUNK)
+                if (!add_chunk(mesher, volume, (uint32_t[]){x, y, z}, end))
+                    return FWI_NO_MEMORY(error, "the volume's quads");
+    *out_quads = mesher->quads.data;
+    *out_count = mesher->count;
+    return FW_OK;
+}
+
+static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
+{
+    fw_corner corner = {{quad->position[0], quad->position[1], quad->position[2]},
+                        .occlusion = quad->occlusion >> 2 * (u + 2 * v) & 3,
+                        .dimness = quad->dimness >> 3 * (u + 2 * v) & 7};
+    if (quad->face >= FWI_SIDES) {
+        corner.position[0] += (float)u;
+        corner.position[1] += (float)v;
+        corner.position[2] += (float)(quad->face == FW_FACE_CROSS_A ? u : 1 - u);
+        corner.uv[0] = (float)u;
+        corner.uv[1] = (float)(1 - v);
+        return corner;
+    }
+    const int axis_u = fwi_face_u(quad->face), axis_v = fwi_face_v(quad->face);
+    corner.position[quad->face / 2] += (float)(quad->face & 1);
+    corner.position[axis_u] += (float)(u * quad->size[axis_u]);
+    corner.position[axis_v] += (float)(v * quad->size[axis_v]);
+
+    /* Seen from outside, no texture is mirrored. */
+    const bool leftwards = quad->face == FW_FACE_EAST || quad->face == FW_FACE_NORTH;
+    corner.uv[0] = (float)((leftwards ? 1 - u : u) * quad->size[axis_u]);
+    corner.uv[1] = (float)((quad->face == FW_FACE_TOP ? v : 1 - v) * quad->size[axis_v]);
+    return corner;
+}
+
+static fw_vec3 normal_of(const fw_quad *quad)
+{
+    static const fw_vec3 normals[8] = {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0},
+                                       {0, 0, -1}, {0, 0, 1}, {0, 1, 0},  {0, 1, 0}};
+    const fw_vec3 own = normals[quad->face & 7];
+    if (!quad->slope)
+        return own;
+    const fw_vec3 hillside = {-fwi_slope_of(quad->slope & 15), 1, -fwi_slope_of(quad->slope >> 4)};
+    return fwi_unit(fwi_along(hillside, own, 0.25));
+}
+
+void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
+{
+    const bool clockwise =
+        quad->face == FW_FACE_EAST || quad->face == FW_FACE_TOP || quad->face == FW_FACE_NORTH;
+    const fw_corner ring[4] = {corner_of(quad, 0, 0), corner_of(quad, !clockwise, clockwise),
+                               corner_of(quad, 1, 1), corner_of(quad, clockwise, !clockwise)};
+
+    /* A dark corner on the diagonal would bleed along it, across the whole quad. */
+    const int turn = ring[0].occlusion + ring[2].occlusion > ring[1].occlusion + ring[3].occlusion;
+    const fw_vec3 n = normal_of(quad);
+    for (int k = 0; k < 4; k++) {
+        out_corners[k] = ring[(k + turn) % 4];
+        out_corners[k].hillside = quad->slope != 0;
+        memcpy(out_corners[k].normal, (float[]){(float)n.x, (float)n.y, (float)n.z},
+               sizeof(float[3]));
+    }
+}

@@ -1,0 +1,96 @@
+/* The block mesher proper: one chunk, with a layer of its neighbours around it, into quads. */
+#ifndef FWI_QUADS_H
+#define FWI_QUADS_H
+
+#include "base/maths.h"
+#include "mesh/blocks/rows.h"
+
+enum {
+    FWI_MOST_QUADS = 6 * FWI_CHUNK_BLOCKS, /* of a chunk full of unlike leaves */
+    FWI_SIDES = 6,
+    FWI_SIDE_GUARD = FWI_CHUNK + FWI_BAND
+};
+
+/*
+ * Eight bytes. A face's `u` axis is x, or z if it faces along x; its `v` axis is y, or z if it
+ * faces along y. The corner at u, v (each 0 or 1) has its occlusion in bits 2 * (u + 2 * v) and the
+ * next.
+ */
+typedef struct fwi_quad {
+    uint32_t
+        shape; /* from the lowest bit, 5 each: x, y, z, length along u less 1, the same along v */
+    uint16_t block;
+    uint8_t occlusion;
+    uint8_t face;
+} fwi_quad;
+
+static inline int fwi_face_u(unsigned face)
+{
+    return face / 2 == 0 ? 2 : 0;
+}
+
+static inline int fwi_face_v(unsigned face)
+{
+    return face / 2 == 1 ? 2 : 1;
+}
+
+/* Four bits for a rise over run, with finer steps near 0. The code 0 is left for "none". */
+static inline float fwi_slope_of(unsigned code)
+{
+    const float c = (float)code - 8;
+    return c * (fabsf(c) + 5) / 48;
+}
+
+static inline unsigned fwi_slope_code(float slope)
+{
+    const float c = fwi_minf((sqrtf(25 + 192 * fabsf(slope)) - 5) / 2, 7);
+    return (unsigned)(copysignf(c, slope) + 8.5f);
+}
+
+static inline fw_quad fwi_quad_unpack(fwi_quad packed)
+{
+    const uint32_t shape = packed.shape;
+    fw_quad quad = {{shape & 31, shape >> 5 & 31, shape >> 10 & 31},
+                    packed.block,
+                    {1, 1, 1},
+                    packed.face,
+                    packed.occlusion,
+                    0,
+                    0};
+    quad.size[fwi_face_u(packed.face)] = (uint8_t)((shape >> 15 & 31) + 1);
+    quad.size[fwi_face_v(packed.face)] = (uint8_t)((shape >> 20 & 31) + 1);
+    return quad;
+}
+
+/* The quads of a face and a look end at `ends[face][look]`, and start where those before end. */
+typedef struct fwi_quad_groups {
+    uint32_t ends[FWI_SIDES][FWI_CUBE_LOOKS];
+    uint32_t count; /* after the sides come the crosses */
+} fwi_quad_groups;
+
+/* A bit for each x, by z and then y. Zeros come before it, and a vector may overrun it. */
+typedef uint32_t fwi_side_masks[FWI_SIDE_GUARD + FWI_CHUNK * FWI_CHUNK + 2 * FWI_BAND];
+
+/* The faces of one direction. */
+typedef struct fwi_side {
+    fwi_side_masks faces, flat_u, flat_v;
+    fwi_side_masks along_u; /* where runs start along x; what joins the face before along z */
+    fwi_side_masks repeats; /* runs that equal the one before along v */
+    fwi_side_masks heads;   /* the others, each of which starts a quad */
+    fwi_side_masks turned;  /* `along_u` or `repeats` by y and then z, with no guard */
+    fwi_side_masks busy_heads, busy_rows; /* a list: z * 32 + y, and from bit 16 the first block */
+    uint32_t occlusion[FWI_CHUNK * FWI_CHUNK][8];
+} fwi_side;
+
+/* Zero it once; it can then serve any number of chunks. */
+typedef struct fwi_mesh_scratch {
+    fwi_side side;
+    fwi_rows rows;
+} fwi_mesh_scratch;
+
+/* `quads` has room for FWI_MOST_QUADS. */
+FWI_DECLARE_KERNEL(void, fwi_quads_build,
+                   (const fwi_mesh_job *job, fwi_mesh_scratch *scratch, fwi_quad *quads,
+                    fwi_quad_groups *groups));
+
+#endif

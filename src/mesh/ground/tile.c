@@ -1,0 +1,265 @@
+/*
+ * A tile's shape, as a right-triangulated irregular network (Evans, Kirkpatrick and Townsend,
+ * 2001). Every sample but the corners halves one longer edge, and is a vertex only if that edge
+ * would miss it by too much.
+ */
+#include "mesh/ground/tile.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "world/ground/ground.h"
+
+enum {
+    STEPS = FWI_PATCH_STEPS,
+    SIDE = FWI_PATCH_SIDE,
+    ALWAYS_KEPT = 16 /* samples this far apart; fog is worked out at vertices */
+};
+
+float fwi_tile_height(const fwi_tile *tile, double u, double v)
+{
+    u = fwi_clamp(u, 0, 1) * STEPS;
+    v = fwi_clamp(v, 0, 1) * STEPS;
+    const uint32_t i = fwi_minu((uint32_t)u, STEPS - 1), j = fwi_minu((uint32_t)v, STEPS - 1);
+    u -= i;
+    v -= j;
+    const bool even = fwi_cell_is_even(i, j);
+    const fwi_facet facet = fwi_cell_facet(&tile->surface[fwi_tile_index(i, j)], SIDE, even,
+                                           fwi_diagonal_side(even, u, v));
+    return (float)(facet.height + facet.du * u + facet.dv * v);
+}
+
+/* The distance in a tile's arrays from the middle of a square to the ends of its diagonal. */
+static uint32_t diagonal(uint32_t i, uint32_t j, uint32_t half)
+{
+    const bool even = ((i ^ j) & (2 * half)) == 0;
+    return even ? half * (SIDE + 1) : half * (SIDE - 1);
+}
+
+static float midway(const float *heights, uint32_t n, uint32_t reach)
+{
+    return (heights[n - reach] + heights[n + reach]) * 0.5f;
+}
+
+/* Reads the parent's quarter into this tile's grid. Keeping its vertices makes morphs exact. */
+static void inherit(fwi_tile_work *work, const fwi_tile *parent, fwi_tile *tile)
+{
+    const uint32_t corner = fwi_tile_index((uint32_t)(work->key.x & 1) * STEPS / 2,
+                                           (uint32_t)(work->key.z & 1) * STEPS / 2);
+    float *coarse = work->coarse;
+    for (uint32_t j = 0; j <= STEPS; j += 2) {
+        for (uint32_t i = 0; i <= STEPS; i += 2) {
+            const uint32_t from = corner + fwi_tile_index(i / 2, j / 2);
+            coarse[fwi_tile_index(i, j)] = parent->surface[from];
+            tile->kept[fwi_tile_index(i, j)] = parent->kept[from];
+        }
+        for (uint32_t i = 1; i < STEPS; i += 2)
+            coarse[fwi_tile_index(i, j)] = midway(coarse, fwi_tile_index(i, j), 1);
+    }
+    for (uint32_t j = 1; j < STEPS; j += 2)
+        for (uint32_t i = 0; i <= STEPS; i++)
+            coarse[fwi_tile_index(i, j)] =
+                midway(coarse, fwi_tile_index(i, j), i & 1 ? diagonal(i, j, 1) : SIDE);
+}
+
+/*
+ * Marks the vertices among the samples `half` apart that coarser grids lack. A vertex needs the
+ * two at the right angles beside it, or the mesh would crack, so marks spread to coarser samples.
+ */
+static void mark(const float *heights, uint32_t half, float tolerance, bool *kept)
+{
+    for (uint32_t j = 0; j <= STEPS; j += half) {
+        const bool on_row = (j & half) == 0; /* else on a column */
+        for (uint32_t i = on_row ? half : 0; i <= STEPS; i += 2 * half) {
+            const uint32_t n = fwi_tile_index(i, j), along = on_row ? half : half * SIDE;
+            if (!kept[n] && fabsf(heights[n] - midway(heights, n, along)) <= tolerance)
+                continue;
+            const uint32_t beside = on_row ? half * SIDE : half, at = on_row ? j : i;
+            kept[n] = true;
+            if (at > 0)
+                kept[n - beside] = true;
+            if (at < STEPS)
+                kept[n + beside] = true;
+        }
+    }
+    for (uint32_t j = half; j < STEPS; j += 2 * half) {
+        for (uint32_t i = half; i < STEPS; i += 2 * half) {
+            const uint32_t n = fwi_tile_index(i, j), along = diagonal(i, j, half);
+            if (!kept[n] && fabsf(heights[n] - midway(heights, n, along)) <= tolerance)
+                continue;
+            const uint32_t beside = 2 * half * SIDE - along;
+            kept[n] = kept[n - beside] = kept[n + beside] = true;
+        }
+    }
+}
+
+/* The reverse walk: moves each sample that is no vertex onto the edge that passes it. */
+static void flatten(float *surface, uint32_t half, const bool *kept)
+{
+    for (uint32_t j = half; j < STEPS; j += 2 * half) {
+        for (uint32_t i = half; i < STEPS; i += 2 * half) {
+            const uint32_t n = fwi_tile_index(i, j);
+            surface[n] = kept[n] ? surface[n] : midway(surface, n, diagonal(i, j, half));
+        }
+    }
+    for (uint32_t j = 0; j <= STEPS; j += half) {
+        const bool on_row = (j & half) == 0;
+        for (uint32_t i = on_row ? half : 0; i <= STEPS; i += 2 * half) {
+            const uint32_t n = fwi_tile_index(i, j);
+            surface[n] = kept[n] ? surface[n] : midway(surface, n, on_row ? half : half * SIDE);
+        }
+    }
+}
+
+/*
+ * How far the ground may stray between samples. It cannot be known without finer ones, so it is
+ * taken as half of how far the samples stray from every other one, as it is for fractal land.
+ */
+static float unseen_error(const fwi_patch *patch)
+{
+    float worst[SIDE] = {0};
+    for (uint32_t j = 0; j <= STEPS; j++) {
+        const float *row = &patch->heights[fwi_patch_index(0, j)];
+        for (int i = 0; i <= STEPS; i++) {
+            const float across = fabsf(row[i - 1] + row[i + 1] - 2 * row[i]);
+            const float down =
+                fabsf(row[i - FWI_PATCH_PITCH] + row[i + FWI_PATCH_PITCH] - 2 * row[i]);
+            worst[i] = fwi_maxf(worst[i], fwi_maxf(across, down));
+        }
+    }
+    for (int i = 1; i <= STEPS; i++)
+        worst[0] = fwi_maxf(worst[0], worst[i]);
+    return worst[0] * 0.25f;
+}
+
+/* `cell` is how many samples apart the finest mesh has its corners, or 1 if they are closer. */
+static void measure(const fwi_tile_work *work, uint32_t cell, float unseen, fwi_tile *tile)
+{
+    float low = INFINITY, high = -INFINITY, error = 0;
+    for (uint32_t j = 0; j <= STEPS; j += cell) {
+        for (uint32_t i = 0; i <= STEPS; i += cell) {
+            const float y = tile->surface[fwi_tile_index(i, j)];
+            const float coarse = work->coarse[fwi_tile_index(i, j)];
+            low = fwi_minf(low, fwi_minf(y, coarse));
+            high = fwi_maxf(high, fwi_maxf(y, coarse));
+            error = fwi_maxf(error, fabsf(y - work->patch.heights[fwi_patch_index(i, j)]));
+        }
+    }
+    tile->min_y = low;
+    tile->max_y = high;
+    tile->error = sqrtf(error * error + unseen * unseen);
+
+    for (int edge = 0; edge < FWI_EDGES; edge++) {
+        tile->edge_error[edge] = tile->edge_shift[edge] = 0;
+        for (uint32_t k = 0; k <= STEPS; k += cell) {
+            const uint32_t fixed = edge & 1 ? STEPS : 0;
+            const uint32_t i = edge < FWI_NORTH ? fixed : k, j = edge < FWI_NORTH ? k : fixed;
+            const float y = tile->surface[fwi_tile_index(i, j)];
+            tile->edge_error[edge] = fwi_maxf(
+                tile->edge_error[edge], fabsf(y - work->patch.heights[fwi_patch_index(i, j)]));
+            tile->edge_shift[edge] =
+                fwi_maxf(tile->edge_shift[edge], fabsf(y - work->coarse[fwi_tile_index(i, j)]));
+        }
+    }
+}
+
+/* The first ring suits a neighbour of about the same level; the last reaches below any ground. */
+static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
+{
+    float gap = 0;
+    for (int edge = 0; edge < FWI_EDGES; edge++)
+        gap = fwi_maxf(gap, 2 * tile->edge_shift[edge] + 3 * tile->edge_error[edge]);
+
+    /* On a cliff, leaning out costs a skirt some of its depth. */
+    float rise = 0;
+    for (uint32_t k = 0; k < STEPS; k++) {
+        for (uint32_t side = 0; side <= STEPS; side += STEPS) {
+            const float *row = &tile->surface[fwi_tile_index(k, side)];
+            const float *column = &tile->surface[fwi_tile_index(side, k)];
+            rise =
+                fwi_maxf(rise, fwi_maxf(fabsf(row[1] - row[0]), fabsf(column[SIDE] - column[0])));
+        }
+    }
+    tile->skirt_depth[0] = 0;
+    tile->skirt_depth[1] = gap + step + rise / 8;
+    tile->skirt_depth[2] = 5 * tile->skirt_depth[1];
+    tile->skirt_depth[3] =
+        tile->skirt_depth[2] + (tile->max_y - (float)fwi_relief_range(world).low);
+}
+
+static void find_floors(const fwi_tile_work *work, fwi_tile *tile)
+{
+    enum { PART = STEPS / FWI_TILE_FLOORS };
+    for (uint32_t z = 0; z < FWI_TILE_FLOORS; z++) {
+        float lowest[SIDE];
+        for (uint32_t i = 0; i < SIDE; i++)
+            lowest[i] = INFINITY;
+        for (uint32_t j = z * PART; j <= (z + 1) * PART; j++) {
+            const float *own = &tile->surface[fwi_tile_index(0, j)];
+            const float *coarse = &work->coarse[fwi_tile_index(0, j)];
+            for (uint32_t i = 0; i < SIDE; i++)
+                lowest[i] = fwi_minf(lowest[i], fwi_minf(own[i], coarse[i]));
+        }
+        for (uint32_t x = 0; x < FWI_TILE_FLOORS; x++) {
+            tile->floors[z][x] = INFINITY;
+            for (uint32_t i = x * PART; i <= (x + 1) * PART; i++)
+                tile->floors[z][x] = fwi_minf(tile->floors[z][x], lowest[i]);
+        }
+    }
+}
+
+static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
+                  const fwi_tile *parent, fwi_tile *tile)
+{
+    memset(tile->kept, 0, sizeof tile->kept);
+    if (parent)
+        inherit(work, parent, tile);
+    for (uint32_t j = 0; j <= STEPS; j++)
+        memcpy(&tile->surface[fwi_tile_index(0, j)], &work->patch.heights[fwi_patch_index(0, j)],
+               SIDE * sizeof(float));
+    for (uint32_t j = 0; j <= STEPS; j += ALWAYS_KEPT)
+        for (uint32_t i = 0; i <= STEPS; i += ALWAYS_KEPT)
+            tile->kept[fwi_tile_index(i, j)] = true;
+
+    /* The two finest levels have samples between the ground's corners; those are only painted. */
+    const uint32_t level = work->key.level, finest = STEPS / FWI_TILE_CELLS;
+    const uint32_t cell = level < 2 ? finest >> level : 1;
+    for (uint32_t k = 0; level == 0 && k <= STEPS; k += cell) /* so that neighbours match */
+        tile->kept[fwi_tile_index(k, 0)] = tile->kept[fwi_tile_index(k, STEPS)] =
+            tile->kept[fwi_tile_index(0, k)] = tile->kept[fwi_tile_index(STEPS, k)] = true;
+    const float step = fwi_minf(work->step_x, work->step_z);
+    const float unseen = level > 2 ? unseen_error(&work->patch) : 0;
+
+    /* Where the samples themselves miss much, vertices that miss less are wasted. */
+    const float limit = level == 0 || work->flat ? 0 : fwi_maxf(tolerance * step, 0.7f * unseen);
+    for (uint32_t half = work->flat ? finest : cell; half < ALWAYS_KEPT; half *= 2)
+        mark(tile->surface, half, limit, tile->kept);
+    for (uint32_t half = ALWAYS_KEPT / 2; half > 0; half /= 2)
+        flatten(tile->surface, half, tile->kept);
+
+    if (!parent)
+        memcpy(work->coarse, tile->surface, sizeof work->coarse);
+    measure(work, cell, unseen, tile);
+    find_floors(work, tile);
+    hang_skirts(world, fwi_maxf(work->step_x, work->step_z), tile);
+}
+
+fw_mesh *fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
+                        const fwi_tile *parent, fwi_tile *tile)
+{
+    fwi_tile_work *work = fwi_alloc(&world->desc->allocator, sizeof *work);
+    if (!work)
+        return NULL;
+    const fw_axis x = {.step = fwi_tile_step(world->cell_x, key.level), .first = key.x * STEPS};
+    const fw_axis z = {.step = fwi_tile_step(world->cell_z, key.level), .first = key.z * STEPS};
+    work->key = key;
+    work->step_x = (float)x.step;
+    work->step_z = (float)z.step;
+    work->flat = world->desc->terrain.shading == FW_SHADING_FLAT;
+
+    FWI_PICK_KERNEL(world->simd, fwi_patch_paint)(world, x, z, &work->patch);
+    tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
+    shape(world, work, tolerance, parent, tile);
+    fw_mesh *mesh = fwi_tile_mesh(&world->desc->allocator, work, tile);
+    fwi_free(world->desc->allocator, work);
+    return mesh;
+}

@@ -1,0 +1,256 @@
+/* Keeps parcels: finds them, and drops those that are edited or that the budget has no room for. */
+#include "motion/collider.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "world/blocks/blocks.h"
+
+enum { DEFAULT_MB = 16, MOST_MB = 65536, BUCKETS_PER_MB = 2048 };
+
+/* Only the species that have a trunk count, so that a wide passable one slows nothing. */
+static double thickest_trunk(const fwi_flora *flora)
+{
+    double reach = 0;
+    for (uint32_t i = 0; i < flora->species_count; i++) {
+        const fw_species_desc *species = flora->species[i].desc;
+        const double scale = fwi_max(fwi_max(species->max_scale, flora->listed.largest[i]), 1);
+        reach = fwi_max(reach, species->passable ? 0 : species->trunk_radius * scale);
+    }
+    return reach;
+}
+
+fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc,
+                             fw_collider **out_collider, fw_error *error)
+{
+    *out_collider = NULL;
+    const uint32_t megabytes = desc && desc->memory_mb ? desc->memory_mb : DEFAULT_MB;
+    if (megabytes > MOST_MB)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "a collider's memory_mb is %u; the limit is %d",
+                        megabytes, MOST_MB);
+    size_t buckets = BUCKETS_PER_MB;
+    while (buckets < (size_t)megabytes * BUCKETS_PER_MB)
+        buckets *= 2;
+    const size_t bytes = sizeof(fw_collider) + buckets * sizeof(fwi_parcel *);
+    fw_collider *c = fwi_alloc_zeroed(&world->desc->allocator, bytes);
+    if (!c)
+        return FWI_NO_MEMORY(error, "the collider");
+    const double reach = thickest_trunk(world->flora);
+    *c = (fw_collider){.world = world,
+                       .trunk_reach = reach,
+                       .trunk_side = FWI_PARCEL * (1 + floor(reach / 8)),
+                       .buckets = (fwi_parcel **)(c + 1),
+                       .bucket_mask = buckets - 1,
+                       .bytes = bytes,
+                       .budget = (uint64_t)megabytes << 20,
+                       .queue = {.older = &c->queue, .newer = &c->queue}};
+    *out_collider = c;
+    return FW_OK;
+}
+
+void fw_collider_destroy(fw_collider *collider)
+{
+    if (!collider)
+        return;
+    const fw_allocator allocator = collider->world->desc->allocator;
+    for (fwi_parcel *parcel = collider->queue.newer, *next; parcel != &collider->queue;
+         parcel = next) {
+        next = parcel->newer;
+        fwi_free(allocator, parcel);
+    }
+    fwi_free(allocator, collider->sampled.data);
+    fwi_free(allocator, collider->nearby.data);
+    fwi_free(allocator, collider);
+}
+
+/* The link that points to the parcel, or else the one that ends its bucket. */
+static fwi_parcel **find(fw_collider *c, fwi_parcel_key key)
+{
+    const uint64_t hash = fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
+                                   (uint64_t)key.y * FWI_PARCEL_KINDS + key.kind);
+    fwi_parcel **link = &c->buckets[hash & c->bucket_mask];
+    while (*link && !fwi_same_parcel((*link)->key, key))
+        link = &(*link)->next;
+    return link;
+}
+
+static void enqueue(fw_collider *c, fwi_parcel *parcel)
+{
+    parcel->older = c->queue.older;
+    parcel->newer = &c->queue;
+    parcel->older->newer = c->queue.older = parcel;
+}
+
+static void dequeue(const fwi_parcel *parcel)
+{
+    parcel->older->newer = parcel->newer;
+    parcel->newer->older = parcel->older;
+}
+
+static void drop(fw_collider *c, fwi_parcel_key key)
+{
+    fwi_parcel **link = find(c, key), *parcel = *link;
+    if (!parcel)
+        return;
+    *link = parcel->next;
+    dequeue(parcel);
+    c->latest[key.kind] = NULL;
+    c->bytes -= parcel->bytes;
+    c->count--;
+    fwi_free(c->world->desc->allocator, parcel);
+}
+
+/* The oldest go first, but one that has been used gets a second chance. */
+static void make_room(fw_collider *c, size_t bytes)
+{
+    while (c->count && c->bytes + bytes > c->budget) {
+        fwi_parcel *oldest = c->queue.newer;
+        if (oldest->used) {
+            oldest->used = false;
+            dequeue(oldest);
+            enqueue(c, oldest);
+        } else {
+            drop(c, oldest->key);
+        }
+    }
+}
+
+const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key)
+{
+    static const union {
+        char bytes[sizeof(fwi_ground_parcel) + sizeof(fwi_block_parcel)];
+        max_align_t aligned;
+    } empty;
+    fwi_parcel *parcel = *find(c, key);
+    if (parcel && parcel->damaged && !c->walled) {
+        drop(c, key);
+        parcel = NULL;
+    }
+    if (!parcel) {
+        parcel = c->result == FW_OK ? fwi_parcel_sample(c, key) : NULL;
+        if (!parcel)
+            return &empty;
+        make_room(c, parcel->bytes);
+        parcel->key = key;
+        parcel->next = NULL;
+        *find(c, key) = parcel;
+        enqueue(c, parcel);
+        c->bytes += parcel->bytes;
+        c->count++;
+    }
+    parcel->used = true;
+    c->latest[key.kind] = parcel->damaged ? NULL : parcel;
+    return parcel + 1;
+}
+
+/* Looks up each key from `low` to `high`, or looks at each parcel if they are fewer. */
+static void drop_all(fw_collider *c, fwi_parcel_key low, fwi_parcel_key high)
+{
+    const double keys =
+        (double)(high.x - low.x + 1) * (double)(high.z - low.z + 1) * ((double)high.y - low.y + 1);
+    if (keys <= (double)c->count) {
+        for (int64_t z = low.z; z <= high.z; z++)
+            for (int64_t x = low.x; x <= high.x; x++)
+                for (int32_t y = low.y; y <= high.y; y++)
+                    drop(c, (fwi_parcel_key){x, z, y, low.kind});
+        return;
+    }
+    for (const fwi_parcel *parcel = c->queue.newer; parcel != &c->queue;) {
+        const fwi_parcel_key key = parcel->key;
+        parcel = parcel->newer;
+        if (key.kind == low.kind && key.x >= low.x && key.x <= high.x && key.z >= low.z &&
+            key.z <= high.z && key.y >= low.y && key.y <= high.y)
+            drop(c, key);
+    }
+}
+
+static fwi_parcel_key key_at(fwi_parcel_kind kind, fw_vec3 place, fw_vec3 side)
+{
+    place = fwi_within(place, 2 * FW_MAX_COORDINATE);
+    return (fwi_parcel_key){fwi_floor(place.x / side.x), fwi_floor(place.z / side.z),
+                            kind == FWI_PARCEL_BLOCKS ? (int32_t)fwi_floor(place.y / side.y) : 0,
+                            kind};
+}
+
+static void forget(void *user, const fwi_cells *cells, uint32_t levels)
+{
+    fw_collider *c = user;
+    const fw_world *world = c->world;
+    fw_vec3 low = {(double)cells->low[0], (double)cells->low[1], (double)cells->low[2]};
+    fw_vec3 high = {(double)cells->high[0], (double)cells->high[1], (double)cells->high[2]};
+    if (fwi_is_blocks(world)) {
+        const fw_vec3 side = {FWI_PARCEL, FWI_PARCEL, FWI_PARCEL};
+        drop_all(c, key_at(FWI_PARCEL_BLOCKS, low, side),
+                 key_at(FWI_PARCEL_BLOCKS, fwi_along(high, (fw_vec3){1, 1, 1}, -1), side));
+        return;
+    }
+    /* A corner that moves tilts the cells around it, and the trees on them. */
+    const fw_vec3 cell = {world->cell_x, 0, world->cell_z};
+    low = fwi_along(low, cell, -1.5);
+    high = fwi_along(high, cell, 1.5);
+    const fw_vec3 ground = {FWI_PARCEL * cell.x, 0, FWI_PARCEL * cell.z};
+    const fw_vec3 trunks = {c->trunk_side, 0, c->trunk_side};
+    if (levels > 0)
+        drop_all(c, key_at(FWI_PARCEL_GROUND, low, ground),
+                 key_at(FWI_PARCEL_GROUND, high, ground));
+    drop_all(c, key_at(FWI_PARCEL_TRUNKS, low, trunks), key_at(FWI_PARCEL_TRUNKS, high, trunks));
+}
+
+void fwi_collider_begin(fw_collider *c, fw_error *error)
+{
+    c->result = FW_OK;
+    c->error = error;
+    c->walled = false;
+    fwi_edits_since(c->world->edits, &c->revision, forget, c);
+}
+
+static bool enters_damage(const fw_collider *c, double radius, fw_vec3 from, double x, double z)
+{
+    return fwi_edits_enters_damage(
+        c->world->edits,
+        (fw_region){from.x - radius, from.z - radius, from.x + radius, from.z + radius},
+        (fw_region){fwi_min(from.x, x) - radius, fwi_min(from.z, z) - radius,
+                    fwi_max(from.x, x) + radius, fwi_max(from.z, z) + radius});
+}
+
+void fwi_collider_stop_at_damage(const fw_collider *c, double radius, fw_vec3 from,
+                                 fw_vec3 *position, fw_vec3 *velocity)
+{
+    if (!enters_damage(c, radius, from, position->x, position->z))
+        return;
+    if (enters_damage(c, radius, from, position->x, from.z)) {
+        position->x = from.x;
+        velocity->x = 0;
+    }
+    if (enters_damage(c, radius, from, position->x, position->z)) {
+        position->z = from.z;
+        velocity->z = 0;
+    }
+}
+
+void fwi_collider_lacks_memory(fw_collider *c)
+{
+    if (c->result == FW_OK)
+        c->result = FWI_NO_MEMORY(c->error, "collisions");
+}
+
+fw_result fwi_check_seconds(double seconds, fw_error *error)
+{
+    if (!(seconds >= 0 && seconds <= 1))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a step lasts %g seconds, but that must be from 0 to 1", seconds);
+    return FW_OK;
+}
+
+fw_result fwi_check_motion(const char *what, fw_vec3 position, fw_vec3 velocity, fw_error *error)
+{
+    if (!fwi_in_range(position))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "%s's position is %g,%g,%g, but must be within %g m of the origin", what,
+                        position.x, position.y, position.z, FW_MAX_COORDINATE);
+    if (!(fabs(velocity.x) <= FW_MAX_SPEED && fabs(velocity.y) <= FW_MAX_SPEED &&
+          fabs(velocity.z) <= FW_MAX_SPEED))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "%s's velocity is %g,%g,%g, but must be within %g m/s on each axis", what,
+                        velocity.x, velocity.y, velocity.z, FW_MAX_SPEED);
+    return FW_OK;
+}

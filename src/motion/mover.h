@@ -1,0 +1,72 @@
+/* A mover during one step, and what each kind of ground does with it. */
+#ifndef FWI_MOVER_H
+#define FWI_MOVER_H
+
+#include <farwood/mover.h>
+
+#include "motion/collider.h"
+
+/* The gap that a mover keeps from walls: far above the rounding of a coordinate, even at 1e9. */
+#define FWI_SKIN 1e-3
+
+/* No stride is longer, in metres. Each is swept, so this only bounds what it looks at. */
+#define FWI_LONGEST_STRIDE 1.0
+
+typedef struct fwi_walker {
+    fw_collider *collider;
+    fw_mover_desc rules; /* with their defaults */
+    double steepest;     /* rise over run */
+    fw_vec3 position, velocity;
+
+    bool grounded;    /* on something that it can stand on */
+    fw_vec3 downhill; /* level and of length 1 while it is on steeper ground, and otherwise zero */
+    double depth;     /* of its feet under water; 0 or less when they are dry */
+    bool barred;      /* from deep water: it does not swim, and is not in any yet */
+    bool swimming;
+} fwi_walker;
+
+typedef struct fwi_gait {
+    /* Gets it out of whatever has been put where it is. */
+    void (*escape)(fwi_walker *w);
+    /* Fills in `grounded`, `downhill`, `depth` and `barred`. */
+    void (*sense)(fwi_walker *w);
+    /* Moves it across and then up or down, and updates `velocity` and `grounded`. */
+    void (*stride)(fwi_walker *w, fw_vec3 by);
+    bool (*can_stand)(fwi_walker *w);
+} fwi_gait;
+
+extern const fwi_gait fwi_smooth_gait, fwi_block_gait;
+
+/* Checks a mover, and fills in the defaults of its rules. */
+fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
+                             fw_vec3 velocity, fwi_walker *w, fw_error *error);
+
+/* Whether any of those blocks is solid. Their heights are in metres. */
+typedef bool (*fwi_solid_test)(void *user, const fwi_cells *blocks);
+
+/* Whether it is inside blocks, and could leave them only by passing through others. */
+bool fwi_walker_is_buried(fwi_walker w, fwi_solid_test is_solid, void *user);
+
+/* The highest ledge that it steps onto from `y`. Near the surface, it climbs out of water. */
+static inline double fwi_walker_reach(const fwi_walker *w, double y)
+{
+    const bool afloat = w->depth > 0 && w->depth < w->rules.wade_depth + 0.25;
+    return y + w->rules.step_height + (afloat ? w->depth : 0);
+}
+
+/* Shortens a move along one axis to end within `low` to `high`, or no farther out than it began. */
+static inline double fwi_keep_within(double at, double by, double low, double high, double *speed)
+{
+    const double kept = fwi_clamp(by, fwi_min(low - at, 0), fwi_max(high - at, 0));
+    *speed = kept == by ? *speed : 0;
+    return kept;
+}
+
+static inline fw_vec3 fwi_walker_bound(fwi_walker *w, fw_vec3 by)
+{
+    const fw_region b = w->collider->world->bounds;
+    return (fw_vec3){fwi_keep_within(w->position.x, by.x, b.x0, b.x1, &w->velocity.x), by.y,
+                     fwi_keep_within(w->position.z, by.z, b.z0, b.z1, &w->velocity.z)};
+}
+
+#endif

@@ -1,0 +1,176 @@
+#include "motion/solids.h"
+
+#include "world/blocks/blocks.h"
+
+typedef struct search {
+    fw_collider *collider;
+    fw_vec3 low, high;
+    fwi_solid_visitor visit;
+    void *user;
+} search;
+
+fwi_surface fwi_collider_ground(fw_collider *c, double x, double z)
+{
+    const double cell_x = c->world->cell_x, cell_z = c->world->cell_z;
+    const int64_t i = fwi_floor(x / cell_x), j = fwi_floor(z / cell_z);
+    const double u = x / cell_x - (double)i, v = z / cell_z - (double)j;
+    const bool even = fwi_cell_is_even(i, j);
+    const fwi_facet facet = fwi_cell_facet(fwi_cell_corner(c, i, j), FWI_PARCEL_PITCH, even,
+                                           fwi_diagonal_side(even, u, v));
+    return (fwi_surface){facet.height + facet.du * u + facet.dv * v, facet.du / cell_x,
+                         facet.dv / cell_z};
+}
+
+/* The part of `cells` in the parcel with that number. */
+static fwi_cells in_parcel(const fwi_cells *cells, int64_t x, int64_t y, int64_t z)
+{
+    return fwi_cells_common(
+        (fwi_cells){{x * FWI_PARCEL, y * FWI_PARCEL, z * FWI_PARCEL},
+                    {(x + 1) * FWI_PARCEL, (y + 1) * FWI_PARCEL, (z + 1) * FWI_PARCEL},
+                    0},
+        cells);
+}
+
+static bool offer_triangle(const search *s, fw_vec3 a, fw_vec3 b, fw_vec3 c)
+{
+    return fwi_max(fwi_max(a.y, b.y), c.y) < s->low.y ||
+           fwi_min(fwi_min(a.y, b.y), c.y) > s->high.y ||
+           s->visit(s->user, &(fwi_solid){FW_HIT_GROUND, .corners = {a, b, c}});
+}
+
+static bool visit_cells(const search *s, fwi_cells cells)
+{
+    const double cell_x = s->collider->world->cell_x, cell_z = s->collider->world->cell_z;
+    FWI_EACH_CELL(cells)
+    {
+        const float *h = fwi_cell_corner(s->collider, x, z);
+        const double west = (double)x * cell_x, east = (double)(x + 1) * cell_x;
+        const double north = (double)z * cell_z, south = (double)(z + 1) * cell_z;
+        const fw_vec3 nw = {west, h[0], north}, sw = {west, h[FWI_PARCEL_PITCH], south};
+        const fw_vec3 ne = {east, h[1], north}, se = {east, h[FWI_PARCEL_PITCH + 1], south};
+        const bool even = fwi_cell_is_even(x, z);
+        if (!offer_triangle(s, nw, even ? se : sw, ne) ||
+            !offer_triangle(s, even ? nw : ne, sw, se))
+            return false;
+    }
+    return true;
+}
+
+static fwi_cells ground_under(const search *s, double margin)
+{
+    const fw_world *world = s->collider->world;
+    return (fwi_cells){{fwi_floor((s->low.x - margin) / world->cell_x), 0,
+                        fwi_floor((s->low.z - margin) / world->cell_z)},
+                       {fwi_floor((s->high.x + margin) / world->cell_x) + 1, 1,
+                        fwi_floor((s->high.z + margin) / world->cell_z) + 1},
+                       0};
+}
+
+static bool visit_ground(const search *s)
+{
+    const fwi_cells cells = ground_under(s, 0);
+    const fwi_cells parcels = fwi_cells_coarser(cells, FWI_PARCEL_SHIFT);
+    FWI_EACH_CELL(parcels)
+    {
+        const fwi_ground_parcel *ground =
+            fwi_ground_parcel_of(s->collider, x * FWI_PARCEL, z * FWI_PARCEL);
+        if (s->collider->result != FW_OK ||
+            (ground->highest >= s->low.y && ground->lowest <= s->high.y &&
+             !visit_cells(s, in_parcel(&cells, x, y, z))))
+            return false;
+    }
+    return true;
+}
+
+/* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
+static bool may_meet_trunks(const search *s)
+{
+    fw_collider *c = s->collider;
+    const fwi_cells parcels = fwi_cells_coarser(ground_under(s, c->trunk_reach), FWI_PARCEL_SHIFT);
+    if (c->trunk_reach > FWI_PARCEL * fwi_min(c->world->cell_x, c->world->cell_z))
+        return true; /* the cells are so fine that looking would cost more */
+    const double under = s->low.y - fwi_flora_top(c->world->flora);
+    FWI_EACH_CELL(parcels)
+    {
+        if (fwi_ground_parcel_of(c, x * FWI_PARCEL, z * FWI_PARCEL)->highest >= under)
+            return true;
+    }
+    return false;
+}
+
+static void visit_trunks(const search *s)
+{
+    fw_collider *c = s->collider;
+    const double reach = c->trunk_reach, side = c->trunk_side;
+    const fwi_cells parcels = {
+        {fwi_floor((s->low.x - reach) / side), 0, fwi_floor((s->low.z - reach) / side)},
+        {fwi_floor((s->high.x + reach) / side) + 1, 1, fwi_floor((s->high.z + reach) / side) + 1},
+        0};
+    FWI_EACH_CELL(parcels)
+    {
+        const fwi_trunk_parcel *parcel =
+            fwi_parcel_at(c, (fwi_parcel_key){x, z, 0, FWI_PARCEL_TRUNKS});
+        if (c->result != FW_OK)
+            return;
+        for (const fwi_trunk *t = parcel->trunks; t < parcel->trunks + parcel->count; t++) {
+            const fw_vec3 foot = t->shape.foot;
+            if (fwi_outside(foot.x, s->low.x, s->high.x) <= t->shape.radius &&
+                fwi_outside(foot.z, s->low.z, s->high.z) <= t->shape.radius &&
+                foot.y <= s->high.y && foot.y + t->shape.height >= s->low.y &&
+                !s->visit(s->user, &(fwi_solid){FW_HIT_TREE, .trunk = t}))
+                return;
+        }
+    }
+}
+
+static bool visit_pillars(const search *s, fwi_cells cells)
+{
+    const int64_t base = s->collider->world->blocks->base;
+    for (int64_t z = cells.low[2]; z < cells.high[2]; z++) {
+        for (int64_t x = cells.low[0]; x < cells.high[0]; x++) {
+            const unsigned solid = fwi_pillar_of(s->collider, x, cells.low[1], z).solid;
+            for (int64_t y = cells.low[1]; solid && y < cells.high[1]; y++) {
+                const fw_block_place place = {(int32_t)x, (int32_t)(y + base), (int32_t)z};
+                if (solid >> fwi_in_parcel(y) & 1 &&
+                    !s->visit(s->user, &(fwi_solid){FW_HIT_BLOCK, .place = place}))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void visit_blocks(const search *s)
+{
+    /* A block that only touches the box counts, on the low sides as on the high. */
+    const int64_t base = s->collider->world->blocks->base;
+    const fwi_cells cells = {
+        {-fwi_floor(-s->low.x) - 1, -fwi_floor(-s->low.y) - 1 - base, -fwi_floor(-s->low.z) - 1},
+        {fwi_floor(s->high.x) + 1, fwi_floor(s->high.y) + 1 - base, fwi_floor(s->high.z) + 1},
+        0};
+    const fwi_cells parcels = fwi_cells_coarser(cells, FWI_PARCEL_SHIFT);
+    FWI_EACH_CELL(parcels)
+    {
+        const bool any =
+            fwi_block_parcel_of(s->collider, x * FWI_PARCEL, y * FWI_PARCEL, z * FWI_PARCEL)
+                ->any_solid;
+        if (s->collider->result != FW_OK || (any && !visit_pillars(s, in_parcel(&cells, x, y, z))))
+            return;
+    }
+}
+
+void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visitor visit,
+                      void *user)
+{
+    const search s = {c, low, high, visit, user};
+    if (fwi_is_blocks(c->world))
+        visit_blocks(&s);
+    else if (visit_ground(&s) && !c->no_trees && may_meet_trunks(&s))
+        visit_trunks(&s);
+}
+
+void fwi_trunks_visit(fw_collider *c, fw_region region, fwi_solid_visitor visit, void *user)
+{
+    visit_trunks(&(search){
+        c, {region.x0, -INFINITY, region.z0}, {region.x1, INFINITY, region.z1}, visit, user});
+}

@@ -1,0 +1,30 @@
+/* The convex pieces of a world that lie in a box. */
+#ifndef FWI_SOLIDS_H
+#define FWI_SOLIDS_H
+
+#include "motion/collider.h"
+#include "world/ground/ground.h"
+
+typedef struct fwi_solid {
+    fw_hit_kind kind;
+    union {
+        fw_vec3 corners[3]; /* anticlockwise from above */
+        const fwi_trunk *trunk;
+        fw_block_place place;
+    };
+} fwi_solid;
+
+/* Returns false to stop. It may look up parcels only when it is given a block. */
+typedef bool (*fwi_solid_visitor)(void *user, const fwi_solid *solid);
+
+/* Both visit in an order that depends on the world and the box alone. */
+void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visitor visit,
+                      void *user);
+
+/* At any height. */
+void fwi_trunks_visit(fw_collider *c, fw_region region, fwi_solid_visitor visit, void *user);
+
+/* What fwi_ground_at() gives, to the bit. */
+fwi_surface fwi_collider_ground(fw_collider *c, double x, double z);
+
+#endif

@@ -1,0 +1,67 @@
+/* The one culler: it lists a layer's drawn nodes that a camera may see, front to back. */
+#ifndef FWI_CULLER_H
+#define FWI_CULLER_H
+
+#include "base/memory.h"
+#include "view/cull/boxes.h"
+#include "view/cull/horizon.h"
+#include "view/stream/layer.h"
+
+typedef struct fwi_culler {
+    fw_allocator allocator;
+    bool simd;
+    fwi_buffer nodes, boxes, survivors;
+    fwi_boxes candidates;
+    fwi_horizon horizon; /* the ground's layer sets it up, and it serves those that follow */
+} fwi_culler;
+
+/* What one cull looks with. */
+typedef struct fwi_sight {
+    const fw_camera *camera;
+    fw_vec3 eye;
+    fwi_volume volume; /* relative to the eye */
+    fwi_box near;      /* around the eye and the near plane */
+    double focal_length;
+    bool occludes;
+    bool mirrored;     /* the sea takes the place of the near plane */
+    float parallel;    /* as in fw_cull_desc */
+    float least_error; /* pieces with less stand in for their finer ones */
+} fwi_sight;
+
+static inline bool fwi_sight_stops_at(const fwi_sight *sight, const fwi_node *node)
+{
+    return node->split == 0 || node->piece.error < sight->least_error;
+}
+
+typedef struct fwi_visible {
+    const fwi_node *const *nodes; /* valid until the culler's next use */
+    uint32_t count;
+} fwi_visible;
+
+/* Updates each node's bounds from what is drawn for it. Call it whenever the cut has changed. */
+void fwi_layer_refit(const fwi_layer *layer);
+
+/* Empties the list of candidates, with room for a whole layer. False when out of memory. */
+bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer);
+
+static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, const fwi_box *box)
+{
+    ((const fwi_node **)culler->nodes.data)[culler->candidates.count] = node;
+    fwi_boxes_add(&culler->candidates, box);
+}
+
+/* Adds a layer of quadtrees. */
+void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight);
+
+static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
+{
+    return (fwi_visible){culler->nodes.data, culler->candidates.count};
+}
+
+/* The candidates that are in the sight's volume, and that the horizon does not hide. */
+fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight);
+
+size_t fwi_culler_bytes(const fwi_culler *culler);
+void fwi_culler_destroy(fwi_culler *culler);
+
+#endif

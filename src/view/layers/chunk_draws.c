@@ -1,0 +1,171 @@
+/* Turns the visible chunks into runs of quads: those that face the eye, in the order to draw. */
+#include "view/layers/chunks.h"
+
+#include "base/maths.h"
+
+typedef struct lister {
+    const fw_allocator *allocator;
+    fwi_buffer *draws;
+    uint32_t count;
+    bool all, failed;
+    fw_vec3 origin;      /* the eye */
+    const fw_vec3 *rays; /* their direction, if they are parallel */
+
+    /* Of the present chunk. */
+    const fwi_node *node;
+    const fwi_ledger *ledger;
+    const fwi_chunk_piece *piece;
+    const uint32_t *starts;
+    fw_block_draw draw;
+    int64_t eye[3]; /* its cell, counted from the chunk's first */
+} lister;
+
+/* False if the chunk has no quads in the groups of that look. */
+static bool enter(lister *l, const fwi_node *node, fw_block_look look, unsigned first, unsigned end)
+{
+    l->node = node;
+    l->piece = node->piece.data;
+    l->starts = l->piece->shape->groups.starts;
+    if (l->starts[first] == l->starts[end])
+        return false;
+    const fwi_box cube = fwi_node_cube(node, l->origin);
+    const int64_t key[3] = {node->key.x, node->key.y, node->key.z};
+    const double at[3] = {l->origin.x, l->origin.y - node->layer->base_y, l->origin.z};
+    for (int k = 0; k < 3; k++)
+        l->eye[k] = (fwi_floor(at[k]) >> node->key.level) - key[k] * FWI_CHUNK;
+    l->draw = (fw_block_draw){.look = look,
+                              .offset = {cube.low[0], cube.low[1], cube.low[2]},
+                              .scale = (float)fwi_level_scale(node->key.level)};
+    return true;
+}
+
+static void add(lister *l, uint32_t first, uint32_t end)
+{
+    fw_block_draw draw = l->draw;
+    for (; first < end; first += draw.quad_count) {
+        draw.mesh = l->node->mesh_id;
+        for (uint32_t skipped = FWI_MESH_QUADS; skipped <= first; skipped += FWI_MESH_QUADS)
+            draw.mesh = fwi_ledger_next(l->ledger, draw.mesh);
+        draw.first_quad = first % FWI_MESH_QUADS;
+        draw.quad_count = fwi_minu(end - first, FWI_MESH_QUADS - draw.first_quad);
+
+        fw_block_draw *last = l->count ? (fw_block_draw *)l->draws->data + l->count - 1 : NULL;
+        if (last && last->mesh == draw.mesh && last->look == draw.look &&
+            last->first_quad + last->quad_count == draw.first_quad)
+            last->quad_count += draw.quad_count;
+        else if (fwi_reserve(l->allocator, l->draws, (l->count + 1) * sizeof draw))
+            ((fw_block_draw *)l->draws->data)[l->count++] = draw;
+        else
+            l->failed = true;
+    }
+}
+
+static void add_groups(lister *l, unsigned first, unsigned end)
+{
+    if (l->starts[first] < l->starts[end])
+        add(l, l->starts[first], l->starts[end]);
+}
+
+/* The first of an octant's slices that may have the eye in front of it. */
+static unsigned first_facing(const lister *l, unsigned face, unsigned octant)
+{
+    if (l->rays && !l->all) {
+        const double along = face / 2 == 0 ? l->rays->x : face / 2 == 1 ? l->rays->y : l->rays->z;
+        return (face & 1 ? along < 0 : along > 0) ? 0 : FWI_SLICES;
+    }
+    const int64_t eye = l->eye[face / 2] - (octant & fwi_octant_bit(face / 2) ? FWI_OCTANT : 0);
+    const int64_t plane = face & 1 ? FWI_OCTANT - eye : eye + 1;
+    return l->all || plane < 0 ? 0 : plane < FWI_OCTANT ? (unsigned)plane / FWI_SLICE : FWI_SLICES;
+}
+
+static void add_sides(lister *l)
+{
+    const bool opaque = l->draw.look == FW_LOOK_OPAQUE;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        if (opaque && l->piece->caps >> face & 1)
+            add_groups(l, fwi_cap_group(face), fwi_cap_group(face) + 1);
+        for (unsigned n = 0; n < FWI_OCTANTS; n++) {
+            const unsigned octant = fwi_octant_turn(face, n);
+            if (!(l->piece->octants >> octant & 1))
+                continue;
+            const unsigned slice = first_facing(l, face, octant);
+            if (opaque)
+                add_groups(l, fwi_opaque_group(face, octant) + slice,
+                           fwi_opaque_group(face, octant) + FWI_SLICES);
+            else if (slice < FWI_SLICES)
+                add_groups(l, fwi_cut_out_group(face, octant), fwi_cut_out_group(face, octant) + 1);
+        }
+    }
+}
+
+static void add_crosses(lister *l)
+{
+    for (unsigned octant = 0; octant < FWI_OCTANTS; octant++)
+        if (l->piece->octants >> octant & 1)
+            add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
+}
+
+static int64_t half_cells(const lister *l, uint32_t quad, int depth)
+{
+    return l->piece->shape->order[quad - l->starts[FWI_TRANSLUCENT_GROUP]] >>
+               FWI_HALF_CELL_BITS * (2 - depth) &
+           ((1 << FWI_HALF_CELL_BITS) - 1);
+}
+
+/* Works inwards to the eye from both ends, along y, then z, then x. That is exactly back to front.
+ */
+static void add_translucent(lister *l, uint32_t first, uint32_t end, int depth)
+{
+    static const int axes[3] = {1, 2, 0};
+    const int64_t eye = 2 * l->eye[axes[depth]] + 1;
+    while (first < end) {
+        uint32_t from = first, to = end;
+        const bool before = half_cells(l, first, depth) < eye;
+        const int64_t at = half_cells(l, before ? first : end - 1, depth);
+        if (before) {
+            for (to = first; to < end && half_cells(l, to, depth) == at;)
+                to++;
+            first = to;
+        } else {
+            for (from = end; from > first && half_cells(l, from - 1, depth) == at;)
+                from--;
+            end = from;
+        }
+        if (at & 1 && depth < 2)
+            add_translucent(l, from, to, depth + 1);
+        else
+            add(l, from, to);
+    }
+}
+
+bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
+                     const fwi_sight *sight, fw_frame *frame)
+{
+    fwi_sight snapped = *sight;
+    snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), fwi_snap(sight->eye.y), fwi_snap(sight->eye.z)};
+    fwi_visible visible;
+    if (!fwi_chunks_in_sight(chunks, culler, &snapped, &visible))
+        return false;
+
+    lister l = {&culler->allocator,
+                &chunks->draws,
+                .all = !sight->volume.planes,
+                .origin = snapped.eye,
+                .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
+                .ledger = ledger};
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
+            add_sides(&l);
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_CUT_OUT, FWI_CUT_OUT_GROUPS, FWI_CROSS_GROUPS))
+            add_sides(&l);
+    for (uint32_t i = 0; i < visible.count; i++)
+        if (enter(&l, visible.nodes[i], FW_LOOK_CROSS, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP))
+            add_crosses(&l);
+    for (uint32_t i = l.rays ? 0 : visible.count; i-- > 0;)
+        if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_TRANSLUCENT_GROUP, FWI_GROUPS))
+            add_translucent(&l, l.starts[FWI_TRANSLUCENT_GROUP], l.starts[FWI_GROUPS], 0);
+    frame->blocks = chunks->draws.data;
+    frame->block_count = l.count;
+    return !l.failed;
+}

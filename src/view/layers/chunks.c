@@ -1,0 +1,296 @@
+/* Builds the chunks of the block layer, and marks those that edits have changed. */
+#include "view/layers/chunks.h"
+
+#include "base/maths.h"
+#include "view/quality.h"
+#include "world/blocks/blocks.h"
+#include "world/flora/trees.h"
+
+/* Chunks that lie above one another share their columns, which cost more than filling them. */
+typedef struct fwi_cached_columns {
+    fwi_node_key key;
+    uint32_t changes;  /* plantings and fellings by then */
+    atomic_uint users; /* its slot is one */
+    fwi_columns columns;
+} cached_columns;
+
+static _Atomic(cached_columns *) *columns_slot(const fwi_chunks *chunks, fwi_node_key key)
+{
+    const uint64_t at = (uint64_t)(key.x + 11 * key.z) + 53 * key.level;
+    return &chunks->stores->columns[at % FWI_CACHED_COLUMNS];
+}
+
+static void release_columns(const fwi_chunks *chunks, cached_columns *held)
+{
+    if (held && atomic_fetch_sub(&held->users, 1) == 1)
+        fwi_free(chunks->world->desc->allocator, held);
+}
+
+/* They leave their slot only to be counted, so workers on one stack of chunks share them. */
+static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
+                                    const fwi_cells *cells)
+{
+    cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
+    const uint32_t changes = fwi_plantings_revision(chunks->world->edits);
+    if (!held || held->key.x != key.x || held->key.z != key.z || held->key.level != key.level ||
+        held->changes != changes) {
+        if (!held || atomic_load(&held->users) > 1) {
+            release_columns(chunks, held);
+            held = fwi_alloc(&chunks->world->desc->allocator, sizeof *held);
+            if (!held)
+                return NULL;
+            atomic_init(&held->users, 1);
+        }
+        held->key = key;
+        held->changes = changes;
+        fwi_columns_sample(chunks->world, cells, FWI_ALL_TREES, &held->columns);
+    }
+    atomic_fetch_add(&held->users, 1);
+    release_columns(chunks, atomic_exchange(columns_slot(chunks, key), held));
+    return held;
+}
+
+static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
+{
+    fwi_block_mesher *mesher = NULL;
+    for (int i = 0; !mesher && i < FWI_SPARE_WORKSHOPS; i++)
+        mesher = atomic_exchange(&chunks->stores->meshers[i], NULL);
+    if (mesher)
+        return mesher;
+    mesher = fwi_alloc(&chunks->world->desc->allocator, sizeof *mesher);
+    if (mesher)
+        memset(&mesher->scratch, 0, sizeof mesher->scratch);
+    return mesher;
+}
+
+static void return_mesher(const fwi_chunks *chunks, fwi_block_mesher *mesher)
+{
+    for (int i = 0; mesher && i < FWI_SPARE_WORKSHOPS; i++)
+        mesher = atomic_exchange(&chunks->stores->meshers[i], mesher);
+    fwi_free(chunks->world->desc->allocator, mesher);
+}
+
+static void find_rooms(const uint32_t *opaque, uint64_t *open)
+{
+    for (uint32_t y = 0; y < FWI_ROOMS; y++) {
+        open[y] = 0;
+        for (uint32_t z = 0; z < FWI_ROOMS; z++) {
+            uint32_t all = UINT32_MAX;
+            for (uint32_t n = 0; n < FWI_ROOM * FWI_ROOM; n++)
+                all &=
+                    opaque[(z * FWI_ROOM + n / FWI_ROOM) * FWI_CHUNK + y * FWI_ROOM + n % FWI_ROOM];
+            for (uint32_t x = 0; x < FWI_ROOMS; x++)
+                open[y] |= (uint64_t)((~all >> x * FWI_ROOM & 15) != 0) << (8 * z + x);
+        }
+    }
+}
+
+static void find_stacks(const uint32_t *opaque, fwi_chunk_shape *shape)
+{
+    for (uint32_t z = 0; z < FWI_STACKS; z++) {
+        uint32_t all[FWI_CHUNK];
+        memset(all, 0xff, sizeof all);
+        for (uint32_t k = 0; k < FWI_STACK; k++)
+            for (uint32_t y = 0; y < FWI_CHUNK; y++)
+                all[y] &= opaque[(z * FWI_STACK + k) * FWI_CHUNK + y];
+        for (uint32_t x = 0; x < FWI_STACKS; x++) {
+            uint32_t longest = 0, top = 0;
+            for (uint32_t y = 0, run = 0; y < FWI_CHUNK; y++) {
+                run = (~all[y] >> x * FWI_STACK & ((1 << FWI_STACK) - 1)) ? 0 : run + 1;
+                top = run >= longest ? y + 1 : top;
+                longest = fwi_maxu(run, longest);
+            }
+            shape->stacks[z * FWI_STACKS + x].low = (uint8_t)(top - longest);
+            shape->stacks[z * FWI_STACKS + x].high = (uint8_t)top;
+        }
+    }
+}
+
+static bool make_empty(const fw_world *world, fwi_piece *out)
+{
+    fwi_chunk_piece *piece = fwi_alloc_zeroed(&world->desc->allocator, sizeof *piece);
+    if (piece)
+        memset(piece->open, 0xff, sizeof piece->open);
+    *out = (fwi_piece){.data = piece, .bytes = sizeof *piece};
+    return piece != NULL;
+}
+
+/* Fog and the view's end are worked out at vertices, so a quad may span only a little of it. */
+static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
+{
+    uint32_t cells = FWI_CHUNK;
+    while (cells > 1 && cells * fwi_level_scale(level) > chunks->layer.range / 16)
+        cells /= 2;
+    return cells;
+}
+
+static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
+                       const fwi_columns *columns, const fwi_cells *cells, fwi_piece *out)
+{
+    const fw_world *world = chunks->world;
+    fwi_block_mesher_run(mesher, world, cells->level, longest_quad(chunks, cells->level),
+                         chunks->ambient_occlusion);
+    if (mesher->groups.starts[FWI_GROUPS] == 0)
+        return make_empty(world, out); /* an opaque cell would have had faces or a cap */
+
+    uint32_t any = 0, all = UINT32_MAX;
+    for (size_t n = 0; n < FWI_COUNT(mesher->opaque); n++) {
+        any |= mesher->opaque[n];
+        all &= mesher->opaque[n];
+    }
+    const size_t opaque_bytes = any && all != UINT32_MAX ? sizeof mesher->opaque : 0;
+    const size_t bytes = sizeof(fwi_chunk_piece) + sizeof(fwi_chunk_shape) + opaque_bytes +
+                         fwi_group_size(&mesher->groups, FWI_TRANSLUCENT_GROUP) * sizeof(uint32_t);
+    fwi_chunk_piece *piece = fwi_alloc(&world->desc->allocator, bytes);
+    if (!piece)
+        return false;
+    fwi_chunk_shape *shape = (fwi_chunk_shape *)(piece + 1);
+    uint32_t *opaque = (uint32_t *)(shape + 1), *order = opaque + opaque_bytes / sizeof *opaque;
+    fw_mesh *mesh = fwi_block_mesher_finish(mesher, world, columns, cells, order);
+    if (!mesh) {
+        fwi_free(world->desc->allocator, piece);
+        return false;
+    }
+
+    *piece = (fwi_chunk_piece){.shape = shape};
+    *shape =
+        (fwi_chunk_shape){.groups = mesher->groups, .opaque = opaque_bytes ? opaque : NULL, order};
+    memcpy(opaque, mesher->opaque, opaque_bytes);
+    find_rooms(mesher->opaque, piece->open);
+    find_stacks(mesher->opaque, shape);
+    *out = (fwi_piece){.data = piece, .mesh = mesh, .bytes = bytes};
+    for (; mesh; mesh = mesh->next)
+        out->bytes += mesh->bytes;
+    return true;
+}
+
+static float full_error(const fwi_chunks *chunks, uint32_t level)
+{
+    return (float)fwi_level_scale(level) / chunks->widest_cell;
+}
+
+/*
+ * Whether finer chunks would be as plain as this one: all air, all water or all stone.
+ *
+ * The margin is a guess at what lies between samples. A wrong one costs only distant detail, since
+ * every chunk near the focus is refined whatever it holds.
+ */
+static bool is_plain(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells)
+{
+    int64_t low, high;
+    fwi_blocks_span(world, cells->level, &low, &high);
+    if (cells->low[1] >= high || cells->high[1] <= low)
+        return true;
+    if (!columns)
+        return false;
+    const fw_world_desc *desc = world->desc;
+    const int64_t margin = 3 + ((int64_t)fwi_tallest_growth(world) >> cells->level);
+    const bool has_sea_surface = desc->sea_level.enabled && cells->high[1] == 1;
+    return (cells->low[1] > columns->ceiling + margin && !has_sea_surface) ||
+           cells->high[1] < columns->floor - margin;
+}
+
+static bool is_air(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells)
+{
+    int64_t low, high;
+    fwi_blocks_span(world, cells->level, &low, &high);
+    return cells->low[1] >= high || cells->high[1] <= low ||
+           (columns && cells->low[1] + 1 >= columns->ceiling &&
+            (cells->low[1] + 1 >= 0 || !world->desc->sea_level.enabled));
+}
+
+static bool build_from(const fwi_chunks *chunks, const fwi_columns *columns, const fwi_cells *cells,
+                       fwi_piece *out)
+{
+    const fw_world *world = chunks->world;
+    const bool edited = fwi_edits_touch(world->edits, cells);
+    bool built;
+    if (!edited && is_air(world, columns, cells)) {
+        built = make_empty(world, out);
+    } else {
+        fwi_block_mesher *mesher = take_mesher(chunks);
+        if (!mesher)
+            return false;
+        fwi_blocks_generate(world, columns, cells, mesher->blocks);
+        fwi_blocks_edit(world, columns, cells, mesher->blocks);
+        built = make_piece(chunks, mesher, columns, cells, out);
+        return_mesher(chunks, mesher);
+    }
+    out->error = full_error(chunks, !edited && is_plain(world, columns, cells) ? 1 : cells->level);
+    return built;
+}
+
+static bool build_chunk(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
+{
+    (void)parent;
+    const fwi_chunks *chunks = context;
+    const fw_world *world = chunks->world;
+    const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
+    if (fwi_has_block_source(world) || is_air(world, NULL, &cells))
+        return build_from(chunks, NULL, &cells, out);
+
+    cached_columns *held = take_columns(chunks, key, &cells);
+    if (!held)
+        return false;
+    const bool built = build_from(chunks, &held->columns, &cells, out);
+    release_columns(chunks, held);
+    return built;
+}
+
+static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_cells *edited, uint32_t levels)
+{
+    const fwi_node_key key = node->key;
+    const fwi_cells padded = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
+    const fwi_cells common = fwi_cells_common(fwi_cells_coarser(*edited, key.level), &padded);
+    if (fwi_cells_are_empty(&common))
+        return;
+    if (node->state == FWI_READY)
+        node->piece.error = full_error(chunks, key.level); /* it is plain no longer */
+    if (key.level < levels || node->state != FWI_READY || node->twin)
+        fwi_node_outdate(&chunks->layer, node);
+    for (int i = 0; node->children && i < 8; i++)
+        mark_node(chunks, &node->children[i], edited, levels);
+}
+
+static void mark_edit(void *user, const fwi_cells *edited, uint32_t levels)
+{
+    fwi_chunks *chunks = user;
+    for (uint32_t n = 0; n < fwi_layer_slots(&chunks->layer); n++)
+        if (chunks->layer.roots[n])
+            mark_node(chunks, chunks->layer.roots[n], edited, levels);
+}
+
+static void follow_edits(fwi_layer *layer)
+{
+    fwi_chunks *chunks = (fwi_chunks *)layer;
+    fwi_edits_since(chunks->world->edits, &chunks->revision, mark_edit, chunks);
+}
+
+void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)
+{
+    *chunks = (fwi_chunks){.layer = {.build = build_chunk,
+                                     .outdate = follow_edits,
+                                     .context = chunks,
+                                     .zone = "build chunk",
+                                     .size_x = FWI_CHUNK,
+                                     .size_y = FWI_CHUNK,
+                                     .size_z = FWI_CHUNK,
+                                     .base_y = world->blocks->base,
+                                     .range = desc->distance,
+                                     .finest_range = desc->detail_distance,
+                                     .largest_piece = 30000},
+                           .world = world,
+                           .widest_cell = fwi_quality_bounds(desc->quality).widest_cell,
+                           .ambient_occlusion = !desc->no_ambient_occlusion,
+                           .stores = &chunks->own_stores};
+    fwi_layer_span_view(&chunks->layer);
+}
+
+void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
+{
+    for (int i = 0; i < FWI_CACHED_COLUMNS; i++)
+        fwi_free(*allocator, atomic_load(&chunks->own_stores.columns[i]));
+    for (int i = 0; i < FWI_SPARE_WORKSHOPS; i++)
+        fwi_free(*allocator, atomic_load(&chunks->own_stores.meshers[i]));
+    fwi_free(*allocator, chunks->draws.data);
+}

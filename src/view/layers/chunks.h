@@ -1,0 +1,70 @@
+/* The layer of blocks: an octree with a chunk in each node. */
+#ifndef FWI_CHUNKS_H
+#define FWI_CHUNKS_H
+
+#include "mesh/blocks/block_mesh.h"
+#include "view/cull/culler.h"
+#include "view/stream/streamer.h"
+
+/* For occlusion a chunk is 8³ rooms, and for the horizon 4² stacks. */
+enum { FWI_ROOMS = 8, FWI_ROOM = FWI_CHUNK / FWI_ROOMS, FWI_STACKS = 4 };
+enum { FWI_STACK = FWI_CHUNK / FWI_STACKS };
+
+/* What a chunk has if it has any quads. */
+typedef struct fwi_chunk_shape {
+    fwi_block_groups groups;
+    struct {
+        uint8_t low, high; /* of its longest run of layers that are all opaque */
+    } stacks[FWI_STACKS * FWI_STACKS];
+    uint64_t glimpsed[FWI_ROOMS]; /* for sightlines.c: the rooms whose faces sight may fall on */
+    const uint32_t *opaque;       /* as in fwi_block_mesher; NULL if all or none of it is */
+    const uint32_t *order;        /* of the translucent quads */
+} fwi_chunk_shape;
+
+typedef struct fwi_chunk_piece {
+    fwi_chunk_shape *shape;   /* may be NULL; all of it is in the piece's own block */
+    uint64_t open[FWI_ROOMS]; /* by y, bit 8z + x: rooms that are not all opaque */
+
+    /* For sightlines.c. */
+    uint64_t exits[FWI_SIDES];
+    uint64_t cull;
+    uint8_t caps, octants; /* a bit for each that is to be drawn */
+} fwi_chunk_piece;
+
+enum { FWI_CACHED_COLUMNS = 128, FWI_SPARE_WORKSHOPS = 32 };
+
+typedef struct fwi_chunks {
+    fwi_layer layer;
+    const fw_world *world;
+    float widest_cell; /* pixels */
+    bool ambient_occlusion;
+    uint64_t revision; /* of the edits that the nodes know of */
+    uint64_t culls;
+    fwi_buffer draws;
+
+    /* Jobs take what they use out of these slots, and put it back after. */
+    struct fwi_chunk_stores {
+        _Atomic(struct fwi_cached_columns *) columns[FWI_CACHED_COLUMNS];
+        _Atomic(fwi_block_mesher *) meshers[FWI_SPARE_WORKSHOPS];
+    } * stores, own_stores;
+} fwi_chunks;
+
+void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc);
+
+/* After the streamer's end. Accepts zeroed chunks. */
+void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator);
+
+/* In sightlines.c. */
+
+/* The eye's height, raised if it is above the true ground but coarse cells would swallow it. */
+double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye);
+
+/* Lists the chunks with quads that the eye may see, front to back. False when out of memory. */
+bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight *sight,
+                         fwi_visible *out);
+
+/* In chunk_draws.c. Fills in the frame's blocks. False when out of memory. */
+bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
+                     const fwi_sight *sight, fw_frame *frame);
+
+#endif

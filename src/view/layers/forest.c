@@ -1,0 +1,394 @@
+/* Builds the forest's cells. */
+#include "view/layers/forest.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "world/flora/trees.h"
+
+#define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
+#define CELLS_IN_RANGE 7
+
+typedef struct planting {
+    const fw_allocator *allocator;
+    const fwi_flora *flora;
+    fw_region region;
+    fwi_buffer trees; /* fwi_tree */
+    uint32_t count;
+} planting;
+
+static bool plant(void *user, const fwi_tree *tree)
+{
+    planting *p = user;
+    if (!fwi_reserve(p->allocator, &p->trees, ((size_t)p->count + 64) / 64 * 64 * sizeof *tree))
+        return false;
+    ((fwi_tree *)p->trees.data)[p->count++] = *tree;
+    return true;
+}
+
+/* Its square, of 16 by 16, along a Hilbert curve through the cell. */
+static uint32_t rank_of(const planting *p, const fwi_tree *tree)
+{
+    const double scale = 16 / (p->region.x1 - p->region.x0);
+    uint32_t x = (uint32_t)fwi_clamp((tree->tree.position.x - p->region.x0) * scale, 0, 15),
+             z = (uint32_t)fwi_clamp((tree->tree.position.z - p->region.z0) * scale, 0, 15),
+             rank = 0;
+    for (uint32_t bit = 8; bit; bit /= 2) {
+        const uint32_t east = (x & bit) > 0, south = (z & bit) > 0;
+        rank = 4 * rank + (3 * east ^ south);
+        if (!south) {
+            const uint32_t flip = east ? 15 : 0, old_x = x;
+            x = z ^ flip;
+            z = old_x ^ flip;
+        }
+    }
+    return rank;
+}
+
+/* Puts neighbours next to each other, so that their boxes are small. */
+static bool gather_neighbours(planting *p)
+{
+    if (p->count <= FWI_CLUMP)
+        return true;
+    fwi_tree *sorted = fwi_alloc(p->allocator, p->count * sizeof *sorted);
+    if (!sorted)
+        return false;
+    const fwi_tree *trees = p->trees.data;
+    uint32_t starts[257] = {0};
+    for (uint32_t i = 0; i < p->count; i++)
+        starts[rank_of(p, &trees[i]) + 1]++;
+    for (int rank = 0; rank < 256; rank++)
+        starts[rank + 1] += starts[rank];
+    for (uint32_t i = 0; i < p->count; i++)
+        sorted[starts[rank_of(p, &trees[i])]++] = trees[i];
+    memcpy(p->trees.data, sorted, p->count * sizeof *sorted);
+    fwi_free(*p->allocator, sorted);
+    return true;
+}
+
+static uint32_t pack_turn(double sine)
+{
+    return (uint32_t)((int32_t)(sine * INT16_MAX) + 0x8000);
+}
+
+static void pack_tree(const planting *p, const fwi_tree *from, fwi_clump *to, uint32_t i)
+{
+    const fw_tree *tree = &from->tree;
+    const fwi_species *species = &p->flora->species[from->species];
+    const fwi_model *model = p->flora->models[species->model];
+    const uint64_t dice = fwi_mix(~tree->id);
+    const double pace = 0.16 + 0.5 / sqrt(tree->height + 1) * (1 + fwi_die(dice, 1));
+    uint32_t id[2];
+    memcpy(id, &tree->id, sizeof id);
+    to->id[0][i] = id[0];
+    to->id[1][i] = id[1];
+    to->x[i] = (float)(tree->position.x - p->region.x0);
+    to->y[i] = (float)tree->position.y;
+    to->z[i] = (float)(tree->position.z - p->region.z0);
+    to->size[i] = (float)tree->height;
+    to->reach[i] = to->size[i] * fwi_model_reach(model);
+    to->lift[i] = from->lift;
+    to->yaw[i] = pack_turn(fwi_cos(tree->yaw)) | pack_turn(fwi_sin(tree->yaw)) << 16;
+    to->pace[i] = species->desc->rigid ? 0 : (uint32_t)(pace * FWI_PACE_OF_A_TURN);
+    to->traits[i] = (uint8_t)(from->brightness * 128) | species->model << 8 | (uint32_t)dice << 16 |
+                    (model->shown.index_counts[1] <= 3 * FWI_LIGHT_MODEL ? FWI_LIGHT_TRAIT : 0);
+}
+
+static fwi_box box_around(const fwi_clump *clumps, uint32_t count)
+{
+    fwi_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t n = 0; n < count; n++) {
+        const fwi_clump *c = &clumps[n / FWI_CLUMP];
+        const uint32_t i = n % FWI_CLUMP;
+        const float centre[3] = {c->x[i], c->y[i] + c->size[i] / 2, c->z[i]};
+        for (int k = 0; k < 3; k++) {
+            box.low[k] = fwi_minf(box.low[k], centre[k] - c->reach[i]);
+            box.high[k] = fwi_maxf(box.high[k], centre[k] + c->reach[i]);
+        }
+    }
+    return box;
+}
+
+static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
+{
+    const fwi_tree *trees = p->trees.data;
+    fw_mesh *first = NULL, **link = &first;
+    for (uint32_t done = 0; done < cell->count;
+         done += FWI_MESH_BILLBOARDS, link = &(*link)->next) {
+        const uint32_t count = fwi_minu(cell->count - done, FWI_MESH_BILLBOARDS);
+        *link = fwi_mesh_of_billboards(p->allocator, count);
+        if (!*link) {
+            fwi_mesh_destroy(p->allocator, first);
+            return NULL;
+        }
+        for (uint32_t n = done; n < done + count; n++) {
+            const fwi_clump *c = &cell->clumps[n / FWI_CLUMP];
+            const uint32_t i = n % FWI_CLUMP;
+            (*link)->billboards[n - done] =
+                (fw_billboard){{c->x[i], c->y[i], c->z[i]},
+                               c->size[i],
+                               (float)trees[n].tree.yaw,
+                               (float)(c->traits[i] & 255) / 128,
+                               p->flora->species[trees[n].species].model};
+        }
+    }
+    return first;
+}
+
+static bool pack_cell(const planting *p, fwi_piece *out)
+{
+    const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
+    const size_t bytes =
+        sizeof(fwi_cell) + box_count * sizeof(fwi_clump) + fwi_boxes_bytes(box_count);
+    fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
+    if (!cell)
+        return false;
+    *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->clumps + box_count, box_count), p->count};
+    *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
+    for (uint32_t i = 0; i < p->count; i++) {
+        const fwi_tree *tree = (const fwi_tree *)p->trees.data + i;
+        pack_tree(p, tree, &cell->clumps[i / FWI_CLUMP], i % FWI_CLUMP);
+        cell->tallest = fwi_maxf(cell->tallest, (float)tree->tree.height);
+    }
+    for (uint32_t i = 0; i < p->count; i += FWI_CLUMP) {
+        const fwi_box box =
+            box_around(&cell->clumps[i / FWI_CLUMP], fwi_minu(p->count - i, FWI_CLUMP));
+        fwi_boxes_add(&cell->boxes, &box);
+    }
+    cell->bounds = box_around(cell->clumps, p->count);
+    out->mesh = make_billboards(p, cell);
+    if (p->count && !out->mesh)
+        fwi_free(*p->allocator, cell);
+    return !p->count || out->mesh;
+}
+
+static void bound_guide(const fwi_grove *grove, fwi_piece *piece)
+{
+    const fwi_range ground = fwi_relief_range(grove->world);
+    piece->min_y = (float)(ground.low - 64);
+    piece->max_y = (float)(ground.high + 64 + grove->tallest);
+}
+
+/* A node above the cells always splits within the range. */
+static bool build_guide(const fwi_grove *grove, fwi_piece *out)
+{
+    const fw_world *world = grove->world;
+    *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc->allocator, sizeof(fwi_cell)),
+                       .bytes = sizeof(fwi_cell),
+                       .error = 1e9f};
+    bound_guide(grove, out);
+    return out->data != NULL;
+}
+
+static bool build_cell(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
+{
+    (void)parent;
+    const fwi_grove *grove = context;
+    if (key.level > 0)
+        return build_guide(grove, out);
+    planting p = {&grove->world->desc->allocator, grove->world->flora,
+                  .region = fwi_node_region(&grove->layer, key)};
+    const bool built = fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) &&
+                       gather_neighbours(&p) && pack_cell(&p, out);
+    fwi_free(*p.allocator, p.trees.data);
+    return built;
+}
+
+static void mark_cell(fwi_layer *layer, fwi_node *node, uint32_t levels)
+{
+    const fwi_grove *grove = (const fwi_grove *)layer;
+    const bool reshaped = levels > 0;
+    if (node->key.level > 0 && node->state == FWI_READY)
+        bound_guide(grove, &node->piece);
+    else if (reshaped || (grove->stand == 0 && node->key.level == 0))
+        fwi_node_outdate(layer, node);
+}
+
+static void follow_changes(fwi_layer *layer)
+{
+    fwi_grove *grove = (fwi_grove *)layer;
+    fwi_layer_follow(layer, grove->world->edits, &grove->revision, 0, mark_cell);
+}
+
+static void index_below(fwi_grove *grove, const fwi_node *node)
+{
+    const fw_region region = fwi_node_region(&grove->layer, node->key);
+    const fw_vec3 at = grove->anchor;
+    const int nearest = (region.x0 + region.x1 < 2 * at.x) | (region.z0 + region.z1 < 2 * at.z)
+                                                                 << 1;
+    for (int i = 0; node->split > 0 && i < 4; i++)
+        index_below(grove, &node->children[nearest ^ i]);
+    if (node->split > 0 || !node->has_mesh)
+        return;
+    const fwi_cell *cell = node->piece.data;
+    const float offset[3] = {(float)(region.x0 - at.x), (float)-at.y, (float)(region.z0 - at.z)};
+    fwi_box box = cell->bounds;
+    for (int k = 0; k < 3; k++) {
+        box.low[k] += offset[k];
+        box.high[k] += offset[k];
+    }
+    ((fwi_drawn_cell *)grove->index.data)[grove->boxes.count] =
+        (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count, cell->tallest};
+    fwi_boxes_add(&grove->boxes, &box);
+}
+
+bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye)
+{
+    fwi_layer *layer = &grove->layer;
+    const uint32_t most = (uint32_t)layer->piece_count;
+    if (!layer->redrawn && grove->index.data)
+        return true;
+    if (!fwi_reserve(&grove->world->desc->allocator, &grove->index,
+                     most * sizeof(fwi_drawn_cell) + fwi_boxes_bytes(most)))
+        return false;
+    grove->boxes = fwi_boxes_in((fwi_drawn_cell *)grove->index.data + most, most);
+    grove->anchor = eye;
+    const double size = layer->size_x * fwi_level_scale(layer->root_level);
+    for (uint32_t n = 0, span = layer->side + 1; n < span * span; n++) {
+        const fwi_node *root =
+            fwi_layer_root(layer, fwi_floor(eye.x / size) + fwi_outwards(n % span), 0,
+                           fwi_floor(eye.z / size) + fwi_outwards(n / span));
+        if (root)
+            index_below(grove, root);
+    }
+    layer->redrawn = false;
+    return true;
+}
+
+/* Square metres of ground for each plant, in the thick of a stand. */
+static double room_each(const fw_world *world, uint32_t stand)
+{
+    const fwi_flora *flora = world->flora;
+    const fwi_stand *s = &flora->stands[stand];
+    const double chance =
+        stand ? flora->species[s->species].desc->density : world->desc->trees.max_chance;
+    const double listed =
+        stand ? 0
+              : flora->listed.count / fwi_max(flora->listed.plot_count * FWI_PLOT * FWI_PLOT, 1);
+    return 1 / fwi_max(fwi_min(chance * world->desc->trees.density, 1) / (s->spacing * s->spacing) +
+                           listed,
+                       1e-6);
+}
+
+static double range_for(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+{
+    const double wanted =
+        grove->tallest * focal_length / fwi_smallest_tree(&forest->quality, grove->stand);
+    return fwi_min(grove->fixed_range > 0 ? grove->fixed_range : wanted, grove->most_range);
+}
+
+static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *desc)
+{
+    const fw_world *world = forest->world;
+    const fwi_reach *reach = &world->flora->reaches[stand];
+    const double room = room_each(world, stand);
+    fwi_grove *grove = &forest->groves[stand];
+    *grove = (fwi_grove){.world = world,
+                         .stand = stand,
+                         .tallest = reach->height,
+                         .fixed_range = stand ? 0 : desc->tree_distance,
+                         .most_range = desc->distance};
+
+    for (const fwi_species *s = world->flora->species;
+         s < world->flora->species + world->flora->species_count; s++)
+        if (s->stand == stand && !s->desc->unscattered)
+            grove->usual = fwi_maxf(grove->usual, (float)(s->height * s->desc->max_scale));
+
+    /* Where they stand very thick, their own crowns hide the end of the range. */
+    if (grove->fixed_range == 0)
+        grove->most_range = fwi_min(desc->distance, sqrt(forest->quality.most_trees * room / 3.14));
+    const double range = range_for(forest, grove, USUAL_FOCAL_LENGTH);
+    double size = 8;
+    while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
+        size *= 2;
+    size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
+    grove->layer = (fwi_layer){
+        .build = build_cell,
+        .context = grove,
+        .zone = "build trees",
+        .outdate = follow_changes,
+        .gate = &forest->models.ready, /* a billboard needs its impostor */
+        .size_x = size,
+        .size_z = size,
+        .range = grove->most_range,
+        .optional = true,
+        .slack = 0.01, /* trees that near its end have shrunk to nothing */
+        .largest_piece = 512 + (size_t)(size * size / room) *
+                                   (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 3)};
+    fwi_layer_span_view(&grove->layer);
+}
+
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                      fwi_streamer *streamer)
+{
+    const uint32_t wanted = fwi_stand_is_empty(world, 0)     ? 0
+                            : world->desc->trees.density > 0 ? world->flora->stand_count
+                                                             : 1;
+    if (forest->grove_count >= wanted)
+        return true;
+    forest->world = world;
+    forest->quality = fwi_quality_bounds(desc->quality);
+    forest->distance = desc->distance;
+    forest->wind = !desc->no_wind;
+    if (!fwi_forest_models_start(&forest->models, world, streamer))
+        return false;
+    for (; forest->grove_count < wanted; forest->grove_count++) {
+        init_grove(forest, forest->grove_count, desc);
+        if (!fwi_streamer_add_layer(streamer, &forest->groves[forest->grove_count].layer))
+            return false;
+    }
+    return true;
+}
+
+void fwi_forest_focus(fwi_forest *forest, double focal_length)
+{
+    forest->focal_length = focal_length;
+    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
+        grove->layer.range = range_for(forest, grove, focal_length);
+}
+
+static double grove_reach(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+{
+    return range_for(forest, grove, focal_length) * FWI_PREFETCH + 3 * grove->layer.size_x;
+}
+
+double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                        double focal_length)
+{
+    if (forest->grove_count == 0) {
+        fwi_forest unplanted = {.world = world, .quality = fwi_quality_bounds(desc->quality)};
+        init_grove(&unplanted, 0, desc);
+        return grove_reach(&unplanted, unplanted.groves, focal_length);
+    }
+    double reach = 0;
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        reach = fwi_max(reach, grove_reach(forest, &forest->groves[i], focal_length));
+    return reach;
+}
+
+void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator)
+{
+    if (forest->models.ready)
+        fwi_forest_models_release(&forest->models, allocator);
+}
+
+size_t fwi_forest_bytes(const fwi_forest *forest)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        bytes += forest->groves[i].index.size;
+    return bytes + forest->survivors.size + forest->found.size + forest->places.size +
+           forest->keys.size + forest->instances.size + forest->batches.size +
+           forest->billboards.size;
+}
+
+void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
+{
+    fwi_forest_models_release(&forest->models, allocator);
+    for (uint32_t i = 0; i < forest->grove_count; i++)
+        fwi_free(*allocator, forest->groves[i].index.data);
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found,     &forest->places,
+                             &forest->keys,      &forest->instances, &forest->batches,
+                             &forest->billboards};
+    for (size_t i = 0; i < FWI_COUNT(buffers); i++)
+        fwi_free(*allocator, buffers[i]->data);
+}

@@ -1,0 +1,91 @@
+/* The layers of trees and undergrowth: one for each stand, each a grid of cells. */
+#ifndef FWI_FOREST_H
+#define FWI_FOREST_H
+
+#include "view/layers/forest_models.h"
+#include "view/layers/near_trees.h"
+#include "view/layers/terrain.h"
+#include "view/stream/streamer.h"
+
+/* Around its middle, in tree heights, whether it is a swaying mesh or a billboard. */
+static inline float fwi_model_reach(const fwi_model *model)
+{
+    return sqrtf(model->radius * model->radius + 0.3f) + 0.02f;
+}
+
+/* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
+typedef struct fwi_cell {
+    fwi_box bounds;
+    fwi_boxes boxes; /* of its clumps */
+    uint32_t count;
+    float tallest;
+    fwi_clump clumps[];
+} fwi_cell;
+
+typedef struct fwi_drawn_cell {
+    const fwi_cell *cell;
+    double x, z; /* its corner */
+    uint32_t mesh, count;
+    float tallest;
+} fwi_drawn_cell;
+
+typedef struct fwi_grove {
+    fwi_layer layer; /* first, so that a layer finds its grove */
+    const fw_world *world;
+    uint32_t stand;
+    uint64_t revision;  /* of the edits that its cells know of */
+    double tallest;     /* that any of its trees could be */
+    float usual;        /* the same, of the species that are scattered */
+    double fixed_range; /* the user's; 0 if it follows the focus */
+    double most_range;
+
+    /* The cells with trees that are drawn, outwards from `anchor`, and their boxes relative to
+     * that. */
+    fwi_buffer index;
+    fwi_boxes boxes;
+    fw_vec3 anchor;
+} fwi_grove;
+
+typedef struct fwi_forest {
+    const fw_world *world;
+    fwi_quality quality;
+    double distance;     /* of the view */
+    double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
+    bool wind;
+    fwi_grove groves[1 + FW_MAX_UNDERGROWTH];
+    uint32_t grove_count; /* 0 until there is anything to show */
+
+    fwi_forest_models models;
+
+    fwi_buffer survivors, found, places, keys, instances, batches, billboards;
+} fwi_forest;
+
+/* Adds the layers, unless the world has no trees yet. False when out of memory. */
+bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                      fwi_streamer *streamer);
+
+/* Brings the index up to date, if what is drawn has changed. False when out of memory. */
+bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye);
+
+/* Sets the ranges, for a focus with that focal length. */
+void fwi_forest_focus(fwi_forest *forest, double focal_length);
+
+/* How far out it loads trees. In a world that has none yet, how far out it would. */
+double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
+                        double focal_length);
+
+/* The last update's changes are over, and no longer need the impostors. */
+void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator);
+
+size_t fwi_forest_bytes(const fwi_forest *forest);
+void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator);
+
+/* In forest_draws.c. `terrain` may be NULL, for the true ground. False when out of memory. */
+bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
+                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame);
+
+/* In census.c. `frame` is the last that was culled. */
+fw_tree_counts fwi_forest_census(const fwi_forest *forest, const fwi_terrain *terrain,
+                                 const fw_frame *frame);
+
+#endif

@@ -1,0 +1,325 @@
+/*
+ * Classes each visible cell as a whole: canopy, which is not loaded at all; billboards; or mixed.
+ * Only the trees of mixed cells are looked at one by one.
+ */
+#include "view/layers/forest.h"
+
+#include "base/maths.h"
+#include "world/flora/trees.h"
+
+#define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
+/* Half-widths of shadow maps, in tree heights, on which a billboard will do, or nothing. */
+#define SMALL_ON_MAP 12
+#define SPECK 200
+#define SWAY 0.018f    /* of a tree's height */
+#define GUST_PACE 0.11 /* turns a second */
+
+enum { SIDES = 15 }; /* of a frustum, as a mask of its planes */
+
+typedef struct harvest {
+    fwi_forest *forest;
+    const fwi_terrain *terrain;
+    const fwi_ledger *ledger;
+    fwi_culler *culler;
+    const fwi_node *hint;
+    const fwi_sight *sight;
+    double seconds;
+    fwi_picks picks;
+    uint32_t batch_count;
+
+    /* Of the present grove. */
+    fw_billboard_batch bounds;
+    bool undergrowth;
+    float anchor[3]; /* relative to the eye */
+    float far_per_metre;
+    float give; /* how far a tree may move to stand on the drawn ground */
+} harvest;
+
+/* Moves a tree on to the ground as that is drawn. False if it does not show. */
+static bool settle(harvest *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
+                   fw_instance *tree)
+{
+    if (h->terrain) {
+        const float ground =
+            fwi_terrain_height(h->terrain, cell->x + c->x[i], cell->z + c->z[i], &h->hint);
+        const float shift = ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
+        if (!(fabsf(shift) <= h->give))
+            return false; /* the ground here is still too coarse to carry it */
+        tree->offset[1] += shift;
+    }
+    const float *at = tree->offset, size = tree->scale, reach = c->reach[i] * (size / c->size[i]);
+    return !h->culler->horizon.ready ||
+           !fwi_horizon_hides(&h->culler->horizon,
+                              &(fwi_box){{at[0] - reach, at[1] + size / 2 - reach, at[2] - reach},
+                                         {at[0] + reach, at[1] + 1.02f * size, at[2] + reach}});
+}
+
+/* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
+static fwi_volume localise(const harvest *h, const float offset[3], float radius, float give)
+{
+    fwi_volume volume = h->sight->volume;
+    volume.radius = radius;
+    if (h->sight->parallel == 0 && !h->sight->mirrored && h->sight->camera->far_plane >= radius)
+        volume.planes &= SIDES; /* the sphere ends it */
+    for (int k = 0; k < 3; k++)
+        volume.centre[k] = -offset[k];
+    for (int p = 0; p < FWI_PLANES; p++) {
+        float *plane = volume.frustum.planes[p];
+        plane[3] += fabsf(plane[1]) * give + plane[0] * offset[0] + plane[1] * offset[1] +
+                    plane[2] * offset[2];
+    }
+    return volume;
+}
+
+static bool make_room(harvest *h, size_t clumps)
+{
+    fwi_forest *f = h->forest;
+    const fw_allocator *allocator = &h->culler->allocator;
+    const size_t picks = (h->picks.count + 2 * clumps * FWI_CLUMP) * sizeof(uint32_t);
+    const bool room =
+        fwi_reserve(allocator, &f->found,
+                    (h->picks.found_count + clumps * FWI_CLUMP) * sizeof(fwi_found)) &&
+        fwi_reserve(allocator, &f->places, picks) && fwi_reserve(allocator, &f->keys, picks);
+    h->picks.found = f->found.data;
+    h->picks.places = f->places.data;
+    h->picks.keys = f->keys.data;
+    return room;
+}
+
+/* Picks from a clump at a time, so that each pick's place tells which of its trees it is. */
+static void pick_and_settle(harvest *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
+                            uint32_t clump)
+{
+    fwi_picks *picks = &h->picks;
+    const uint32_t first = picks->found_count;
+    uint32_t kept = picks->count, shows = 0;
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(job, &clump, 1, picks);
+    for (uint32_t n = kept; n < picks->count; n++) {
+        const uint32_t place = picks->places[n], i = place - first;
+        if (picks->keys[n] < FWI_SECOND_PICK &&
+            settle(h, cell, &job->clumps[clump], i, &picks->found[place].instance))
+            shows |= 1u << i;
+        picks->places[kept] = place;
+        picks->keys[kept] = picks->keys[n];
+        kept += shows >> i & 1;
+    }
+    picks->count = kept;
+}
+
+static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn,
+                            const fw_billboard_batch *bounds)
+{
+    fwi_forest *forest = h->forest;
+    const fwi_cell *cell = drawn->cell;
+    if (!fwi_reserve(&h->culler->allocator, &forest->survivors,
+                     (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+        return false;
+    uint32_t *survivors = forest->survivors.data;
+    const fwi_volume volume = localise(h, bounds->offset, bounds->lod_far, h->give);
+    const uint32_t count =
+        FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
+    if (!make_room(h, count))
+        return false;
+    const double gust = h->seconds * (GUST_PACE * 65536) - drawn->x * FWI_GUST_PER_METRE;
+    const fwi_near_job job = {cell->clumps,
+                              &volume,
+                              bounds,
+                              .sway = forest->wind ? SWAY : 0,
+                              .ticks = (uint32_t)(int64_t)(h->seconds * FWI_TICKS_PER_SECOND),
+                              .gust = (uint32_t)(int64_t)gust << 16,
+                              .undergrowth = h->undergrowth};
+    if (!h->terrain && !h->culler->horizon.ready)
+        FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(&job, survivors, count, &h->picks);
+    else
+        for (uint32_t n = 0; n < count; n++)
+            pick_and_settle(h, &job, drawn, survivors[n]);
+    return true;
+}
+
+/* How far a box is from the eye at least, and at most, squared. */
+typedef struct distances {
+    float nearest, farthest;
+} distances;
+
+static distances distances_to(const fwi_box *box)
+{
+    distances d = {0, 0};
+    for (int k = 0; k < 3; k++) {
+        const float gap = fwi_maxf(fwi_maxf(box->low[k], -box->high[k]), 0),
+                    span = fwi_maxf(-box->low[k], box->high[k]);
+        d.nearest += gap * gap;
+        d.farthest += span * span;
+    }
+    return d;
+}
+
+static float fade_from(const fw_billboard_batch *b)
+{
+    return b->lod_far - FW_LOD_FADE * (b->lod_far - b->lod_near);
+}
+
+/* For a cell that may be near or hidden. Clears the batch's count if it has no billboard to show.
+ */
+static bool examine(harvest *h, const fwi_grove *grove, uint32_t n, fw_billboard_batch *b)
+{
+    fwi_box box = fwi_boxes_at(&grove->boxes, n);
+    for (int k = 0; k < 3; k++) {
+        box.low[k] += h->anchor[k];
+        box.high[k] += h->anchor[k];
+    }
+    const distances d = distances_to(&box);
+    const bool near = d.nearest < b->lod_far * b->lod_far;
+    box.low[1] -= h->give + b->sink * b->end;
+    box.high[1] += near ? h->give : 0;
+    const bool hidden = h->culler->horizon.ready && fwi_horizon_hides(&h->culler->horizon, &box);
+    if (hidden || d.farthest <= fade_from(b) * fade_from(b))
+        b->count = 0;
+    return hidden || !near || pick_near_trees(h, (const fwi_drawn_cell *)grove->index.data + n, b);
+}
+
+static bool room_for_batches(harvest *h, size_t more)
+{
+    return fwi_reserve(&h->culler->allocator, &h->forest->billboards,
+                       (h->batch_count + more) * sizeof(fw_billboard_batch));
+}
+
+/* Cuts the last batch into one for each of its cell's meshes, and keeps room for `more`. */
+static bool split_batch(harvest *h, uint32_t more)
+{
+    const fw_billboard_batch *last =
+        (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+    if (!room_for_batches(h, last->count / FWI_MESH_BILLBOARDS + more))
+        return false;
+    fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+    for (; b->count > FWI_MESH_BILLBOARDS; b++, h->batch_count++) {
+        b[1] = *b;
+        b[1].mesh = fwi_ledger_next(h->ledger, b->mesh);
+        b[1].count -= FWI_MESH_BILLBOARDS;
+        b->count = FWI_MESH_BILLBOARDS;
+    }
+    return true;
+}
+
+static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, uint32_t count)
+{
+    const fw_vec3 eye = h->sight->eye;
+    const fw_billboard_batch bounds = h->bounds;
+    const float half = (float)grove->layer.size_x / 2, usual = grove->usual,
+                far_per_metre = h->far_per_metre;
+    if (!room_for_batches(h, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)grove->index.data + list[i];
+        fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count;
+
+        /* A giant keeps its own cell in meshes from farther away, and no other. */
+        const float far = fwi_maxf(usual, drawn->tallest) * far_per_metre;
+        const float x = (float)(drawn->x - eye.x), z = (float)(drawn->z - eye.z);
+        *b = (fw_billboard_batch){
+            drawn->mesh,        drawn->count, {x, (float)-eye.y, z}, NEAR_SHARE * far, far,
+            bounds.shrink_from, bounds.end,   bounds.least_size,     bounds.sink};
+        const bool afar = fwi_maxf(fabsf(x + half), fabsf(z + half)) - half >= far;
+        if ((!afar || h->culler->horizon.ready) && !examine(h, grove, list[i], b))
+            return false;
+        if (b->count == 0 || b->end <= fade_from(b))
+            continue;
+        h->batch_count++;
+        if (b->count > FWI_MESH_BILLBOARDS && !split_batch(h, count - i))
+            return false;
+    }
+    return true;
+}
+
+static bool add_grove(harvest *h, fwi_grove *grove, float range)
+{
+    const fwi_forest *forest = h->forest;
+    const float focal = (float)forest->focal_length;
+    h->far_per_metre = focal / forest->quality.tallest_billboard;
+    if (h->sight->parallel > grove->tallest * SPECK)
+        return true;
+    if (h->sight->parallel > grove->tallest * SMALL_ON_MAP)
+        h->far_per_metre = 1e-3f;
+
+    /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
+    h->bounds = (fw_billboard_batch){
+        .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
+        .end = range,
+        .least_size =
+            grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
+        .sink = 0.4f * forest->quality.height_error / focal};
+    h->undergrowth = grove->stand > 0;
+    h->give = fwi_minf((float)grove->tallest * h->far_per_metre, range) / 40 + 1;
+    fwi_culler *culler = h->culler;
+    if (!fwi_grove_index(grove, h->sight->eye) ||
+        !fwi_reserve(&culler->allocator, &culler->survivors,
+                     (grove->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+        return false;
+
+    const fw_vec3 away = fwi_along(grove->anchor, h->sight->eye, -1);
+    memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
+    const fwi_volume volume = localise(h, h->anchor, range, h->give + h->bounds.sink * range);
+    uint32_t *survivors = culler->survivors.data;
+    return add_cells(
+        h, grove, survivors,
+        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&grove->boxes, &volume, survivors));
+}
+
+/* A counting sort. It is stable, so culling never changes the order of the trees that remain. */
+static bool make_batches(harvest *h, fw_frame *frame)
+{
+    fwi_forest *forest = h->forest;
+    const fwi_picks picks = h->picks;
+    uint32_t starts[FW_MAX_SPECIES * FWI_KEYS_PER_MODEL + 1], count = 0;
+    const uint32_t keys = forest->models.count * FWI_KEYS_PER_MODEL;
+    memset(starts, 0, (keys + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < picks.count; i++)
+        starts[picks.keys[i] % FWI_SECOND_PICK + 1]++;
+    for (uint32_t key = 1, sum = 0; key <= keys; key++)
+        starts[key] = sum += starts[key];
+
+    for (uint32_t key = 0; key < keys; key += FWI_BANDS) {
+        fw_tree_batch batch = {
+            forest->models
+                .mesh_ids[key / FWI_KEYS_PER_MODEL][key % FWI_KEYS_PER_MODEL / (2 * FWI_BANDS)],
+            starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
+        for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
+             batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+            if (!fwi_reserve(&h->culler->allocator, &forest->batches,
+                             (count + 32) / 32 * 32 * sizeof batch))
+                return false;
+            ((fw_tree_batch *)forest->batches.data)[count++] = batch;
+        }
+    }
+    if (!fwi_reserve(&h->culler->allocator, &forest->instances,
+                     forest->keys.size / sizeof(uint32_t) * sizeof(fw_instance)))
+        return false;
+    fw_instance *instances = forest->instances.data;
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_deal)(&picks, starts, instances);
+    frame->batches = forest->batches.data;
+    frame->batch_count = count;
+    frame->instances = instances;
+    frame->instance_count = picks.count;
+    frame->billboards = forest->billboards.data;
+    frame->billboard_count = h->batch_count;
+    return true;
+}
+
+bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
+                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
+{
+    harvest h = {forest, terrain,        &streamer->ledger,
+                 culler, .sight = sight, .seconds = fwi_min(frame->seconds, 1e12)};
+    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
+        if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
+            return false;
+    return !forest->grove_count || make_batches(&h, frame);
+}
+
+bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree)
+{
+    /* A tree that is fading between two meshes is in two batches, and only one starts at 0. */
+    while (*cursor < frame->instance_count && frame->instances[*cursor].shown[0] > 0)
+        ++*cursor;
+    *out_tree = *cursor < frame->instance_count ? &frame->instances[(*cursor)++] : NULL;
+    return *out_tree != NULL;
+}

@@ -1,0 +1,27 @@
+/* The meshes and impostors of a world's models, which a view's workers make once. */
+#ifndef FWI_FOREST_MODELS_H
+#define FWI_FOREST_MODELS_H
+
+#include "view/stream/streamer.h"
+
+typedef struct fwi_forest_models {
+    fwi_layer layer; /* first, so that a layer finds its models */
+    const fw_world *world;
+    uint32_t count;
+    bool ready;  /* all have gone to the renderer */
+    bool urgent; /* at the last selection */
+
+    fw_impostor *baking[FW_MAX_SPECIES]; /* until the update after they are ready */
+    fw_impostor impostors[FW_MAX_SPECIES];
+    uint32_t mesh_ids[FW_MAX_SPECIES][FW_MODEL_TIERS];
+    size_t renderer_bytes;
+} fwi_forest_models;
+
+/* Zero them first. Adds their layer, unless that is done. False when out of memory. */
+bool fwi_forest_models_start(fwi_forest_models *models, const fw_world *world,
+                             fwi_streamer *streamer);
+
+/* Frees the impostors' pixels, which no job and no fw_changes may still be using. */
+void fwi_forest_models_release(fwi_forest_models *models, const fw_allocator *allocator);
+
+#endif

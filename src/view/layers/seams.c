@@ -1,0 +1,99 @@
+/*
+ * Chooses how many rings of skirt each drawn tile needs to close the gaps to its neighbours.
+ *
+ * A node's `marks` hold the number for each of its edges. Only borders that touch a change are
+ * looked at: a tile's figures are far apart in memory, and reading them all is most of an update.
+ */
+#include "view/layers/terrain.h"
+
+#include "base/maths.h"
+#include "mesh/ground/tile.h"
+
+#define WATERTIGHT (-1.0f) /* a gap of 0 still needs one ring, to hide rounding */
+
+static const fwi_tile *tile_of(const fwi_node *node)
+{
+    return node->piece.data;
+}
+
+static void cover(fwi_node *node, int edge, float gap)
+{
+    uint8_t rings = 0;
+    while (rings < FWI_SKIRT_RINGS && tile_of(node)->skirt_depth[rings] <= gap)
+        rings++;
+    node->marks[edge] = rings;
+    node->overhang = tile_of(node)->skirt_depth[fwi_skirt_rings(node)];
+}
+
+/* How far an edge, as it is drawn, may be from the samples that tiles of its level share. */
+static float stray(const fwi_node *node, int edge)
+{
+    return tile_of(node)->edge_error[edge] + fwi_node_morph(node) * tile_of(node)->edge_shift[edge];
+}
+
+/* Covers `gap` on each drawn tile along the edge, widened by the steps down to it from `node`. */
+static float cover_along(fwi_node *node, int edge, float gap)
+{
+    if (node->split == 0) {
+        cover(node, edge, gap);
+        return gap;
+    }
+    const int across = edge < FWI_NORTH ? 1 : 2, along = 3 - across;
+    float widest = 0;
+    for (int half = 0; half <= along; half += along) {
+        fwi_node *child = &node->children[half | (edge & 1 ? across : 0)];
+        widest = fwi_maxf(widest, cover_along(child, edge, gap + tile_of(child)->edge_shift[edge]));
+    }
+    return widest;
+}
+
+/* `b` is of the same level as `a`, and lies east of it if `axis` is 0, else south. */
+static void stitch_border(const fwi_terrain *terrain, fwi_node *a, fwi_node *b, int axis)
+{
+    if (!a->changed && !b->changed)
+        return;
+    const int edge = 2 * axis + 1, across = 1 << axis, along = 2 >> axis;
+    if (a->split > 0 && b->split > 0) {
+        for (int half = 0; half <= along; half += along)
+            stitch_border(terrain, &a->children[half | across], &b->children[half], axis);
+        return;
+    }
+
+    /* The finest tiles share every vertex of their border. */
+    const bool watertight = terrain->exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 &&
+                            fwi_node_morph(b) == 0;
+    const float gap = watertight ? WATERTIGHT : stray(a, edge) + stray(b, edge ^ 1);
+    if (a->split > 0)
+        cover(b, edge ^ 1, cover_along(a, edge, gap));
+    else
+        cover(a, edge, cover_along(b, edge ^ 1, gap));
+}
+
+static void stitch_inside(const fwi_terrain *terrain, fwi_node *node)
+{
+    if (node->split == 0 || !node->changed)
+        return;
+    fwi_node *c = node->children;
+    stitch_border(terrain, &c[0], &c[1], 0);
+    stitch_border(terrain, &c[2], &c[3], 0);
+    stitch_border(terrain, &c[0], &c[2], 1);
+    stitch_border(terrain, &c[1], &c[3], 1);
+    for (int i = 0; i < 4; i++)
+        stitch_inside(terrain, &c[i]);
+}
+
+void fwi_terrain_stitch(fwi_terrain *terrain)
+{
+    const fwi_layer *layer = &terrain->layer;
+    for (uint32_t n = 0; n < layer->side * layer->side; n++) {
+        fwi_node *root = layer->roots[n];
+        if (!root || root->state != FWI_READY)
+            continue;
+        stitch_inside(terrain, root);
+        for (int axis = 0; axis < 2; axis++) {
+            fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, 0, root->key.z + axis);
+            if (next)
+                stitch_border(terrain, root, next, axis);
+        }
+    }
+}

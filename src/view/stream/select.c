@@ -1,0 +1,237 @@
+/*
+ * Picks each layer's cut through its trees: what is drawn, what is loaded and what is dropped.
+ *
+ * A node gives way only once all its children are ready, so there is never a hole or an overlap.
+ */
+#include "view/stream/streamer.h"
+
+#include "base/maths.h"
+
+#define FADE_SECONDS 0.4
+#define HYSTERESIS 1.08
+#define NEAREST 0.5 /* or no loss of detail could merge the nodes around the focus */
+
+typedef struct pass {
+    fwi_streamer *streamer;
+    fwi_layer *layer;
+    const fwi_focus *focus;
+    fw_vec3 ahead; /* where the focus will soon be */
+    double range, finest_range;
+    uint32_t fanout;
+    double pixels;         /* that a metre covers at a metre's distance, at the present detail */
+    double unseen_pixels;  /* the same outside the frustum, where zooming in does not count */
+    double prefetch, keep; /* factors on a node's reach */
+} pass;
+
+/* What a node may do, given the state of its ancestors. */
+typedef struct licence {
+    bool split, load, keep;
+    bool hurry; /* an ancestor is waiting to merge */
+} licence;
+
+static double distance_to(fw_region r, double min_y, double max_y, fw_vec3 p)
+{
+    const double x = fwi_outside(p.x, r.x0, r.x1), y = fwi_outside(p.y, min_y, max_y);
+    const double z = fwi_outside(p.z, r.z0, r.z1);
+    return fwi_max(sqrt(x * x + y * y + z * z), NEAREST);
+}
+
+static bool is_seen(const pass *p, const fwi_node *node, double min_y, double max_y)
+{
+    const fwi_box box = fwi_node_box(node, min_y, max_y, p->focus->position);
+    return fwi_frustum_cuts(&p->focus->frustum, FWI_ALL_PLANES, &box) != FWI_OUTSIDE;
+}
+
+/* How near the focus must be for the node to be too coarse. */
+static double needed_within(const pass *p, const fwi_node *node, double min_y, double max_y)
+{
+    const fwi_piece *piece = &node->piece;
+    const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond its bounds */
+    const bool plain =
+        p->unseen_pixels == p->pixels || is_seen(p, node, min_y - doubt, max_y + doubt);
+    return fwi_max(piece->error * (plain ? p->pixels : p->unseen_pixels), p->finest_range);
+}
+
+/* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
+static float urgency(const pass *p, const fwi_node *node, double min_y, double max_y, double excess)
+{
+    return (float)(fwi_min(excess, 1e6) * (is_seen(p, node, min_y, max_y) ? 4 : 1));
+}
+
+/* A change that is long overdue, as after a teleport, is not worth watching: it goes faster. */
+static float fade_step(const pass *p, double overdue)
+{
+    const double haste = fwi_clamp(overdue, 1, 100);
+    return p->focus->seconds == 0 || haste > 4 || !p->layer->fades
+               ? 1
+               : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
+}
+
+static void set_split(const pass *p, fwi_node *node, float split)
+{
+    split = fwi_minf(fwi_maxf(split, 0), 1);
+    if (split == node->split)
+        return;
+    node->split = split;
+    for (uint32_t i = 0; i < p->fanout; i++)
+        node->children[i].changed = true;
+    for (; node; node = node->parent)
+        node->changed = true;
+    p->layer->redrawn = true;
+}
+
+static void visit(const pass *p, fwi_node *node, licence may)
+{
+    fwi_survey *survey = &p->streamer->survey;
+    const fwi_piece *piece = &node->piece;
+    survey->demand += may.keep ? (double)(piece->bytes + sizeof *node) : 0;
+    if (node->key.level == 0)
+        return;
+
+    const fw_region region = fwi_node_region(p->layer, node->key);
+    const bool cube = p->layer->size_y > 0;
+    const double min_y = cube ? fwi_node_level_y(p->layer, node->key, 0) : piece->min_y;
+    const double max_y = cube ? fwi_node_level_y(p->layer, node->key, 1) : piece->max_y;
+    const double now = distance_to(region, min_y, max_y, p->focus->position);
+    const double soon = fwi_min(now, distance_to(region, min_y, max_y, p->ahead));
+    const double needed = needed_within(p, node, min_y, max_y), reach = fwi_min(needed, p->range);
+    const bool sticky = node->split > 0 && !p->focus->exact;
+    const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
+
+    licence below = {.load = may.load && soon < reach * p->prefetch,
+                     .keep = may.keep && soon < reach * p->keep};
+    if (below.load && !node->children)
+        node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
+    if (!node->children) {
+        survey->complete &= !(may.split && wants_split);
+        return;
+    }
+
+    const double excess = needed / now;
+    bool ready = true;
+    for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
+        ready &= child->state == FWI_READY;
+        if (child->state != FWI_READY && below.load)
+            fwi_streamer_request(p->streamer, child, urgency(p, node, min_y, max_y, excess));
+    }
+
+    /* While a large edit is on its way, new pieces have it and the drawn ones do not. */
+    const bool splits = may.split && wants_split;
+    if (splits && ready && !p->layer->in_batch)
+        set_split(p, node, node->split + fade_step(p, excess));
+    below.split = splits && node->split == 1;
+    below.hurry = !splits;
+
+    bool children_whole = true;
+    for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
+        if (child->state == FWI_READY)
+            visit(p, child, below);
+        children_whole &= child->split == 0;
+    }
+    if (!splits && children_whole && node->split > 0)
+        set_split(p, node, node->split - fade_step(p, fwi_max(now / reach, may.hurry ? 2 : 1)));
+    survey->complete &= node->split == (splits ? 1.0f : 0.0f);
+    if (!below.keep && node->split == 0)
+        fwi_streamer_drop_children(p->streamer, p->layer, node);
+}
+
+/* A quadtree's roots are judged on the map alone: their heights are not known until built. */
+static double root_distance(const pass *p, fwi_node_key key, fw_vec3 from)
+{
+    const fw_region r = fwi_node_region(p->layer, key);
+    if (p->layer->size_y > 0)
+        return distance_to(r, fwi_node_level_y(p->layer, key, 0),
+                           fwi_node_level_y(p->layer, key, 1), from);
+    return distance_to(r, from.y, from.y, from) - (r.x1 - r.x0) * p->layer->margin;
+}
+
+static void visit_root(const pass *p, fwi_node_key key)
+{
+    fwi_streamer *streamer = p->streamer;
+    fwi_node **slot = fwi_layer_slot(p->layer, key.x, key.y, key.z);
+    const double now = root_distance(p, key, p->focus->position);
+    const double soon = fwi_min(now, root_distance(p, key, p->ahead));
+    const bool load = soon < p->range * p->prefetch, keep = soon < p->range * p->keep;
+
+    if (*slot &&
+        (!keep || (*slot)->key.x != key.x || (*slot)->key.y != key.y || (*slot)->key.z != key.z))
+        fwi_streamer_drop_root(streamer, p->layer, slot);
+    if (!*slot && load)
+        *slot = fwi_streamer_new_nodes(streamer, p->layer, key, NULL);
+
+    /* Only a cold start or a far teleport gets here, and the roots take about a millisecond. */
+    if (*slot && (*slot)->state != FWI_READY && now < p->range && !p->layer->optional)
+        fwi_streamer_build_now(streamer, p->layer, slot);
+
+    fwi_node *root = *slot;
+    if (root && root->state == FWI_READY) {
+        visit(p, root, (licence){.split = true, .load = load, .keep = true});
+    } else if (root && load) {
+        const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
+        fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));
+    }
+    streamer->survey.complete &= now >= p->range || (root && root->state == FWI_READY);
+}
+
+static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
+{
+    const double range = fwi_streamer_range(streamer, layer);
+    const double lead = sqrt(fwi_dot(focus->lead, focus->lead)), most = FWI_MAX_LEAD * range;
+    const pass p = {.streamer = streamer,
+                    .layer = layer,
+                    .focus = focus,
+                    .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
+                    .range = range,
+                    .finest_range = layer->finest_range * streamer->budget.detail,
+                    .fanout = fwi_layer_fanout(layer),
+                    .pixels = focus->focal_length * streamer->budget.detail,
+                    .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
+                    .prefetch = focus->exact ? 1 : FWI_PREFETCH,
+                    .keep = FWI_KEEP};
+
+    /* A window of roots around the focus, one for each slot. */
+    const double scale = fwi_level_scale(layer->root_level);
+    const int64_t half = layer->side / 2;
+    const int64_t x = fwi_floor(focus->position.x / (layer->size_x * scale) + 0.5);
+    const int64_t z = fwi_floor(focus->position.z / (layer->size_z * scale) + 0.5);
+    const double height = layer->size_y * scale;
+    const int64_t y =
+        height > 0 ? fwi_floor((focus->position.y - layer->base_y) / height + 0.5) - half : 0;
+    for (int64_t k = y; k < y + (height > 0 ? layer->side : 1); k++)
+        for (int64_t j = z - half; j < z + half; j++)
+            for (int64_t i = x - half; i < x + half; i++)
+                visit_root(&p, (fwi_node_key){i, k, j, layer->root_level});
+}
+
+void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
+{
+    fwi_survey *survey = &streamer->survey;
+    if (layer->gate && !*layer->gate) {
+        survey->complete = false;
+        return;
+    }
+    if (layer->select) {
+        layer->select(streamer, layer, focus);
+        return;
+    }
+    const double range = fwi_streamer_range(streamer, layer), slack = layer->slack * range;
+    const fw_vec3 moved = fwi_along(focus->position, layer->last.position, -1);
+    if (layer->last.range == range && fwi_dot(moved, moved) < slack * slack && !focus->exact &&
+        !layer->redrawn) {
+        survey->demand += layer->last.demand;
+        return;
+    }
+    const bool others_complete = survey->complete;
+    const uint32_t missing = survey->missing;
+    const double demand = survey->demand;
+    survey->complete = true;
+    select_afresh(streamer, layer, focus);
+    layer->redrawn |= focus->exact;
+    layer->last.position = focus->position;
+    layer->last.range =
+        survey->complete && survey->missing == missing && !survey->out_of_memory && !focus->exact
+            ? range
+            : 0;
+    layer->last.demand = survey->demand - demand;
+    survey->complete &= others_complete;
+}

@@ -1,0 +1,352 @@
+/* The life of a node: made, queued, built, adopted and dropped. */
+#include "view/stream/streamer.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/thread.h"
+
+fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocator,
+                            const fw_view_desc *desc, fw_error *error)
+{
+    const fw_workers *workers = &desc->workers;
+    streamer->allocator = streamer->ledger.allocator = *allocator;
+    streamer->profiler = desc->profiler;
+    streamer->roots.block_size = sizeof(fwi_node);
+    streamer->families[0].block_size = 4 * sizeof(fwi_node);
+    streamer->families[1].block_size = 8 * sizeof(fwi_node);
+    streamer->budget = (fwi_budget){.bytes = desc->memory_mb * 1e6, .detail = 1};
+    if (workers->thread_count > FW_MAX_THREADS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "%u threads were asked for; the limit is %d",
+                        workers->thread_count, FW_MAX_THREADS);
+    if (!(workers->budget_ms >= 0))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "workers.budget_ms must not be negative");
+
+    fwi_jobs_desc jobs = {.allocator = *allocator};
+    if (workers->no_threads) {
+        streamer->inline_ms = workers->budget_ms > 0 ? workers->budget_ms : 4;
+    } else {
+        const uint32_t spare_cores = (uint32_t)fwi_clamp(fwi_core_count() - 1, 1, 16);
+        jobs.thread_count = workers->thread_count ? workers->thread_count : spare_cores;
+        jobs.submit = workers->submit;
+        jobs.user = workers->user;
+    }
+    return fwi_jobs_create(&jobs, &streamer->jobs, error);
+}
+
+bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer)
+{
+    const double size = fwi_min(layer->size_x, layer->size_z) * fwi_level_scale(layer->root_level);
+    const double span = 2 * layer->range * (FWI_KEEP + FWI_MAX_LEAD) / size + 2 * layer->margin + 2;
+    for (layer->side = 1; layer->side < span;)
+        layer->side *= 2;
+    layer->profiler = &streamer->profiler;
+    layer->bytes = fwi_layer_slots(layer) * sizeof(fwi_node *);
+    layer->roots = fwi_alloc_zeroed(&streamer->allocator, layer->bytes);
+    if (layer->roots)
+        streamer->layers[streamer->layer_count++] = layer;
+    return layer->roots != NULL;
+}
+
+size_t fwi_streamer_bytes(const fwi_streamer *streamer)
+{
+    size_t bytes = streamer->other_bytes + fwi_ledger_bytes(&streamer->ledger);
+    for (uint32_t i = 0; i < streamer->layer_count; i++)
+        bytes += streamer->layers[i]->bytes;
+    return bytes;
+}
+
+static void build(fwi_job *job)
+{
+    fwi_node *node = (fwi_node *)job;
+    const fwi_zone zone = fwi_zone_begin(node->layer->profiler, node->layer->zone);
+    atomic_store_explicit(&node->started, true, memory_order_relaxed);
+    if (!node->layer->build(node->layer->context, node->key, node->basis, &node->piece))
+        node->piece = (fwi_piece){0};
+    fwi_zone_end(zone);
+}
+
+static fwi_slabs *slabs_for(fwi_streamer *streamer, uint32_t count)
+{
+    return count == 1 ? &streamer->roots : &streamer->families[count / 8];
+}
+
+fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
+                                 fwi_node *parent)
+{
+    const uint32_t count = parent ? fwi_layer_fanout(layer) : 1;
+    fwi_node *nodes = fwi_slabs_take(slabs_for(streamer, count), &streamer->allocator);
+    if (!nodes) {
+        streamer->survey.out_of_memory = true;
+        return NULL;
+    }
+    layer->bytes += count * sizeof *nodes;
+    for (uint32_t i = 0; i < count; i++) {
+        nodes[i].job.run = build;
+        nodes[i].layer = layer;
+        nodes[i].parent = parent;
+        nodes[i].key = parent ? (fwi_node_key){2 * key.x + (i & 1), 2 * key.y + (i >> 2),
+                                               2 * key.z + (i >> 1 & 1), key.level - 1}
+                              : key;
+    }
+    return nodes;
+}
+
+static fwi_layer *layer_of(const fwi_streamer *streamer, const fwi_node *node)
+{
+    uint32_t i = 0;
+    while (streamer->layers[i] != node->layer)
+        i++;
+    return streamer->layers[i];
+}
+
+static void adopt(fwi_streamer *streamer, fwi_node *node)
+{
+    fwi_piece *piece = &node->piece;
+    if (!piece->data || (piece->mesh && !fwi_ledger_add(&streamer->ledger, piece->mesh))) {
+        fwi_free(streamer->allocator, piece->data);
+        fwi_mesh_destroy(&streamer->allocator, piece->mesh);
+        *piece = (fwi_piece){0};
+        node->state = FWI_MISSING;
+        node->outdated = false;
+        streamer->survey.out_of_memory = true;
+        return;
+    }
+    node->has_mesh = piece->mesh != NULL;
+    node->mesh_id = piece->mesh ? piece->mesh->info.id : 0;
+    node->state = FWI_READY;
+    node->changed = true;
+    piece->mesh = NULL;
+
+    fwi_layer *layer = layer_of(streamer, node);
+    layer->bytes += piece->bytes;
+    layer->piece_count++;
+    layer->outdated |= node->outdated; /* by an edit that came while it was being built */
+    if (piece->bytes > layer->largest_piece)
+        layer->largest_piece = piece->bytes;
+    layer->redrawn |= !node->parent;
+}
+
+void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
+{
+    /* If a worker has it, it keeps that node as a stray, and this thread builds another. */
+    fwi_node *node = *slot;
+    if (node->state == FWI_BUILDING) {
+        const fwi_node_key key = node->key;
+        fwi_streamer_drop_root(streamer, layer, slot);
+        node = *slot = fwi_streamer_new_nodes(streamer, layer, key, NULL);
+    }
+    if (node) {
+        build(&node->job);
+        adopt(streamer, node);
+    }
+}
+
+static bool is_busy(const fwi_node *node)
+{
+    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(node->layer); i++)
+        if (is_busy(&node->children[i]))
+            return true;
+    return node->state == FWI_BUILDING;
+}
+
+/* Frees a piece's data, once no job is building on it. */
+static void retire(fwi_streamer *streamer, void *data)
+{
+    for (uint32_t i = 0; i < streamer->building_count; i++) {
+        if (((const fwi_node *)streamer->building[i])->basis == data) {
+            streamer->retired[streamer->retired_count++] = data;
+            return;
+        }
+    }
+    fwi_free(streamer->allocator, data);
+}
+
+static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes, uint32_t count)
+{
+    for (fwi_node *node = nodes; node < nodes + count; node++) {
+        if (node->children)
+            free_nodes(streamer, layer, node->children, fwi_layer_fanout(layer));
+        if (node->twin)
+            fwi_streamer_drop_root(streamer, layer, &node->twin);
+        if (node->state != FWI_READY)
+            continue;
+        if (node->has_mesh)
+            fwi_ledger_remove(&streamer->ledger, node->mesh_id);
+        retire(streamer, node->piece.data);
+        layer->bytes -= node->piece.bytes;
+        layer->piece_count--;
+    }
+    layer->bytes -= count * sizeof *nodes;
+    fwi_slabs_give(slabs_for(streamer, count), nodes);
+}
+
+void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node)
+{
+    if (is_busy(node))
+        return;
+    free_nodes(streamer, layer, node->children, fwi_layer_fanout(layer));
+    node->children = NULL;
+}
+
+void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
+{
+    /* Each stray holds a job of its own, so there is always room for it. */
+    if (is_busy(*slot))
+        streamer->strays[streamer->stray_count++] = *slot;
+    else
+        free_nodes(streamer, layer, *slot, 1);
+    *slot = NULL;
+    layer->redrawn = true;
+}
+
+/* Takes back the jobs that never started, and adopts those that are done. */
+static void collect(fwi_streamer *streamer, bool wait)
+{
+    for (uint32_t n = fwi_jobs_withdraw(streamer->jobs); n > 0; n--)
+        ((fwi_node *)streamer->building[--streamer->building_count])->state = FWI_MISSING;
+
+    uint32_t running = 0;
+    for (uint32_t i = 0; i < streamer->building_count; i++) {
+        fwi_job *job = streamer->building[i];
+        if (wait)
+            fwi_jobs_wait(streamer->jobs, job);
+        if (atomic_load(&job->done))
+            adopt(streamer, (fwi_node *)job);
+        else
+            streamer->building[running++] = job;
+    }
+    streamer->building_count = running;
+
+    for (uint32_t i = streamer->retired_count; i-- > 0;) {
+        void *data = streamer->retired[i];
+        streamer->retired[i] = streamer->retired[--streamer->retired_count];
+        retire(streamer, data);
+    }
+
+    /* Dropping one may add others, at the end. */
+    for (uint32_t i = streamer->stray_count; i-- > 0;) {
+        fwi_node *stray = streamer->strays[i];
+        streamer->strays[i] = streamer->strays[--streamer->stray_count];
+        fwi_streamer_drop_root(streamer, layer_of(streamer, stray), &stray);
+    }
+}
+
+static void sift_down(fwi_request *heap, uint32_t count, fwi_request request)
+{
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1].urgency < heap[child].urgency;
+        if (heap[child].urgency >= request.urgency)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = request;
+}
+
+void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency)
+{
+    fwi_survey *survey = &streamer->survey;
+    const fwi_layer *layer = node->layer;
+    survey->missing++;
+    survey->demand += layer->piece_count ? (double)layer->bytes / (double)layer->piece_count : 0;
+    if (node->state == FWI_BUILDING)
+        return;
+
+    if (survey->best_count < FWI_QUEUE_SIZE) {
+        uint32_t at = survey->best_count++;
+        for (; at > 0 && survey->best[(at - 1) / 2].urgency > urgency; at = (at - 1) / 2)
+            survey->best[at] = survey->best[(at - 1) / 2];
+        survey->best[at] = (fwi_request){node, urgency};
+    } else if (urgency > survey->best[0].urgency) {
+        sift_down(survey->best, FWI_QUEUE_SIZE, (fwi_request){node, urgency});
+    }
+}
+
+/* Queues the most urgent requests, for as many as the memory budget has room. */
+static void publish(fwi_streamer *streamer)
+{
+    fwi_survey *survey = &streamer->survey;
+    for (uint32_t n = survey->best_count; n > 1; n--) {
+        const fwi_request last = survey->best[n - 1];
+        survey->best[n - 1] = survey->best[0];
+        sift_down(survey->best, n - 1, last);
+    }
+
+    double room = streamer->budget.bytes - (double)fwi_streamer_bytes(streamer);
+    const uint32_t running = streamer->building_count;
+    for (uint32_t i = 0; i < running; i++)
+        room -= (double)((fwi_node *)streamer->building[i])->layer->largest_piece;
+    for (uint32_t i = 0; i < survey->best_count && streamer->building_count < FWI_QUEUE_SIZE; i++) {
+        fwi_node *node = survey->best[i].node;
+        room -= (double)node->layer->largest_piece;
+        if (room < 0 && survey->best[i].urgency < FWI_TWIN_URGENCY)
+            break;
+        node->state = FWI_BUILDING;
+        if (node->parent && node->layer->fades)
+            node->basis = node->parent->piece.data;
+        streamer->building[streamer->building_count++] = &node->job;
+    }
+    fwi_jobs_publish(streamer->jobs, streamer->building + running,
+                     streamer->building_count - running);
+}
+
+/* True if there is more to do. */
+static bool survey_layers(fwi_streamer *streamer, const fwi_focus *focus, bool moved)
+{
+    fwi_survey *survey = &streamer->survey;
+    survey->best_count = survey->missing = 0;
+    survey->complete = true;
+    survey->demand = (double)(streamer->other_bytes + fwi_ledger_bytes(&streamer->ledger));
+    for (uint32_t i = 0; i < streamer->layer_count; i++) {
+        survey->demand += (double)streamer->layers[i]->largest_piece;
+        fwi_streamer_refresh(streamer, streamer->layers[i], focus->exact);
+        fwi_streamer_select(streamer, streamer->layers[i], focus);
+        fwi_streamer_request_twins(streamer, streamer->layers[i]);
+    }
+    const bool adapted =
+        fwi_budget_adapt(&streamer->budget, survey->demand, survey->missing < 16, moved);
+    survey->complete &= !adapted;
+    publish(streamer);
+    return adapted || streamer->building_count > 0;
+}
+
+bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
+{
+    fwi_survey *survey = &streamer->survey;
+    survey->out_of_memory = false;
+    if (!focus->exact && streamer->inline_ms > 0) {
+        const double end = fwi_clock_ms() + streamer->inline_ms;
+        while (fwi_jobs_run_one(streamer->jobs) && fwi_clock_ms() < end)
+            continue;
+    }
+    collect(streamer, focus->exact);
+    bool more = survey_layers(streamer, focus, focus->moved);
+
+    /* Whole waves, adopted in the order they were queued, so timing cannot affect the result. */
+    while (focus->exact && more && !survey->out_of_memory) {
+        while (fwi_jobs_run_one(streamer->jobs))
+            continue;
+        collect(streamer, true);
+        more = survey_layers(streamer, focus, false);
+    }
+    return !survey->out_of_memory;
+}
+
+void fwi_streamer_destroy(fwi_streamer *streamer)
+{
+    fwi_ledger_open(&streamer->ledger);
+    if (streamer->jobs)
+        collect(streamer, true);
+    fwi_jobs_destroy(streamer->jobs);
+    for (uint32_t i = 0; i < streamer->layer_count; i++) {
+        fwi_layer *layer = streamer->layers[i];
+        for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
+            if (layer->roots[n])
+                free_nodes(streamer, layer, layer->roots[n], 1);
+        fwi_free(streamer->allocator, layer->roots);
+    }
+    fwi_slabs_destroy(&streamer->roots, &streamer->allocator);
+    for (size_t i = 0; i < FWI_COUNT(streamer->families); i++)
+        fwi_slabs_destroy(&streamer->families[i], &streamer->allocator);
+    fwi_ledger_destroy(&streamer->ledger);
+}

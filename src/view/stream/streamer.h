@@ -1,0 +1,108 @@
+/* The one streamer: it owns every layer's nodes, and gets their pieces built. */
+#ifndef FWI_STREAMER_H
+#define FWI_STREAMER_H
+
+#include <farwood/view.h>
+
+#include "base/slabs.h"
+#include "view/stream/budget.h"
+#include "view/stream/layer.h"
+#include "view/stream/ledger.h"
+#include "world/edits/edits.h"
+
+enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and trees */
+
+/* Reach, relative to what is drawn: load out to the first, and keep out to the second. */
+#define FWI_PREFETCH 1.1
+#define FWI_KEEP 1.25
+/* The focus is followed ahead by at most this share of a layer's range. */
+#define FWI_MAX_LEAD 0.25
+/* Above all others. An edit must show even if that goes over the memory budget for a while. */
+#define FWI_TWIN_URGENCY 1e7f
+
+typedef struct fwi_focus {
+    fw_vec3 position;
+    fw_vec3 lead; /* how far it is expected to move before a job is done */
+    double focal_length, unzoomed_length;
+    fwi_frustum frustum;
+    double seconds;
+    bool moved;
+    bool exact; /* no fades, no prefetch and no hysteresis: the cut depends on the focus alone */
+} fwi_focus;
+
+typedef struct fwi_request {
+    fwi_node *node;
+    float urgency;
+} fwi_request;
+
+/* What one pass over the layers found. */
+typedef struct fwi_survey {
+    fwi_request best[FWI_QUEUE_SIZE]; /* a heap, with the least urgent on top */
+    uint32_t best_count;
+    uint32_t missing;
+    double demand; /* bytes */
+    bool complete;
+    bool out_of_memory;
+} fwi_survey;
+
+typedef struct fwi_streamer {
+    fw_allocator allocator;
+    fw_profiler profiler;
+    fwi_jobs *jobs;
+    double inline_ms; /* above 0, updates run the jobs themselves */
+    fwi_layer *layers[FWI_MAX_LAYERS];
+    uint32_t layer_count;
+    fwi_slabs roots, families[2]; /* every update walks all nodes, mostly from a cold cache */
+    fwi_ledger ledger;
+    fwi_budget budget;
+    size_t other_bytes; /* what the owner holds beside the pieces */
+    fwi_survey survey;
+
+    fwi_job *building[FWI_QUEUE_SIZE]; /* in the order they were queued */
+    uint32_t building_count;
+    fwi_node *strays[FWI_QUEUE_SIZE]; /* unwanted roots and twins that a running job still uses */
+    uint32_t stray_count;
+    void *retired[FWI_QUEUE_SIZE]; /* likewise the data of pieces that were replaced */
+    uint32_t retired_count;
+} fwi_streamer;
+
+/* Zero the streamer first. Destroy it even if this fails. */
+fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocator,
+                            const fw_view_desc *desc, fw_error *error);
+bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer);
+void fwi_streamer_destroy(fwi_streamer *streamer);
+
+/* With an exact focus, returns only when nothing is missing. False when out of memory. */
+bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus);
+
+size_t fwi_streamer_bytes(const fwi_streamer *streamer);
+
+static inline double fwi_streamer_range(const fwi_streamer *streamer, const fwi_layer *layer)
+{
+    return layer->optional ? layer->range * streamer->budget.detail : layer->range;
+}
+
+/* Decides what each layer draws, loads and drops. In select.c, which uses the rest. */
+void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus);
+
+/* In refresh.c: the first comes before a selection, and the second after it. */
+void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait);
+void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer);
+
+/* Also there. Calls `mark` for each node of a quadtree within `rim` of its size of a new edit. */
+typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, uint32_t levels);
+void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
+                      fwi_node_marker mark);
+
+/* A root if `parent` is NULL, else its children. NULL when out of memory. */
+fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
+                                 fwi_node *parent);
+/* For a root or a twin. It may put another node in the slot, or NULL when out of memory. */
+void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot);
+void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency);
+
+/* Does nothing while a job is running below the node, since that job reads its parent. */
+void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_node *node);
+void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot);
+
+#endif

@@ -1,0 +1,100 @@
+/*
+ * The sparse layer of edits over what is generated, as the rest of the core reads it.
+ *
+ * All of it may be called from any thread. It may load records from a save; one that cannot be had
+ * reads as unedited, and fwi_edits_fault() then says so.
+ */
+#ifndef FWI_EDITS_H
+#define FWI_EDITS_H
+
+#include <farwood/world.h>
+
+#include "world/blocks/cells.h"
+
+typedef struct fwi_edits fwi_edits;
+
+/* NULL when out of memory. It reads the world's description, which must stay where it is. */
+fwi_edits *fwi_edits_create(const fw_world *world);
+void fwi_edits_destroy(fwi_edits *edits);
+
+/* Ask after reading. Fails if any edits in the region could not be had. */
+fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error);
+
+/* Whether `to` overlaps a damaged record that `from` does not, among those that were read. */
+bool fwi_edits_enters_damage(fwi_edits *edits, fw_region from, fw_region to);
+
+/*
+ * `cells` is in whole metres; on smooth ground its heights mean nothing. No blocks and no ground
+ * changed at `levels` or above, so on smooth ground 0 means that only trees did.
+ */
+typedef void (*fwi_edit_visitor)(void *user, const fwi_cells *cells, uint32_t levels);
+
+/* Visits what has changed since `*revision`, or a box around it, and brings that up to date. */
+void fwi_edits_since(fwi_edits *edits, uint64_t *revision, fwi_edit_visitor visit, void *user);
+
+/* Blocks. */
+
+/*
+ * Lays the edits over an array of those cells. `ground` may have a height at level 0 for each
+ * column; what lies buried under that is then left out of the coarse cells at the surface.
+ */
+void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *blocks);
+
+/* Whether there are any in or near those cells, at any level. */
+bool fwi_edits_touch(fwi_edits *edits, const fwi_cells *cells);
+
+/* A box at level 0 around every edited block. */
+fwi_cells fwi_edits_bounds(fwi_edits *edits);
+
+/* The highest cell of a column, up to `y`, that may be edited; INT64_MIN if there is none. */
+int64_t fwi_edits_below(fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level);
+
+/* Smooth ground. */
+
+/* Whether any of it in the region may have been raised or lowered. */
+bool fwi_relief_touches(const fw_world *world, fw_region region);
+
+/* Lays the edits over a grid of generated heights. */
+void fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights);
+
+typedef struct fwi_range {
+    double low, high;
+} fwi_range;
+
+/* Of all ground, generated or edited. */
+fwi_range fwi_relief_range(const fw_world *world);
+
+/* Trees. */
+
+/* Grows with each planting and felling. */
+uint32_t fwi_plantings_revision(fwi_edits *edits);
+
+/* Whether a tree was ever planted. */
+bool fwi_plantings_any(fwi_edits *edits);
+
+/* Spares a look-up for each tree of a neighbourhood. Start from {0}, and end with the next call. */
+typedef struct fwi_fellings {
+    struct fwi_words *words;
+    int64_t x, z;
+    bool known;
+} fwi_fellings;
+
+void fwi_fellings_end(fwi_edits *edits, fwi_fellings *near);
+bool fwi_fellings_have(fwi_edits *edits, fwi_fellings *near, const fw_tree *tree);
+
+/*
+ * Visits at least those planted in `region`. Return false to stop. Among blocks `tree->y` is the
+ * height of its foot. No lock is held meanwhile.
+ */
+typedef bool (*fwi_planting_visitor)(void *user, uint64_t id, const fw_listed_tree *tree);
+bool fwi_plantings_visit(fwi_edits *edits, fw_region region, fwi_planting_visitor visit,
+                         void *user);
+
+/* False unless a planted tree of that id stands. */
+bool fwi_plantings_find(fwi_edits *edits, uint64_t id, fw_listed_tree *out);
+
+/* Ask if that finds none. Fails if the record that would hold it could not be had. */
+fw_result fwi_plantings_fault(fwi_edits *edits, uint64_t id, fw_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* The shapes of trees and props among blocks. */
+#ifndef FWI_BLOCK_TREES_H
+#define FWI_BLOCK_TREES_H
+
+#include "world/blocks/cells.h"
+#include "world/blocks/registry.h"
+#include "world/flora/flora.h"
+
+typedef struct fwi_block_tree {
+    int32_t x, y, z; /* of the trunk's first block, at level 0 */
+    uint16_t height;
+    uint8_t species;
+    uint8_t turns; /* quarters of a turn, clockwise from above */
+} fwi_block_tree;
+
+/* Sets a species' height and radius. */
+void fwi_block_tree_measure(fwi_species *species);
+
+/* Sets the blocks that it is made of. */
+void fwi_block_tree_stock(fwi_species *species, const fwi_registry *registry);
+
+/* Grows it into the air of an array of cells, and over weaker growth. */
+void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree,
+                         const fwi_cells *cells, uint16_t *blocks);
+
+#endif

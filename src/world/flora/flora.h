@@ -1,0 +1,99 @@
+/* A world's species, and the rules by which they grow. */
+#ifndef FWI_FLORA_H
+#define FWI_FLORA_H
+
+#include <farwood/world.h>
+
+#include "assets/model/model.h"
+#include "world/flora/listed_trees.h"
+
+/* Sunk, so that no side of a trunk floats on a slope. */
+#define FWI_TREE_SINK 0.15
+
+enum { FWI_MAX_VOXELS_SIDE = 512 };
+
+/* The share of a tree's height that stops rays. */
+#define FWI_TRUNK_HEIGHT 0.6
+
+/*
+ * The rules that scatter and the ground's colours share, so that far woods are painted where the
+ * trees are. Macros, because one side has scalars and the other vectors; clamp the results to 0..1.
+ */
+#define FWI_WOODEDNESS(woods_noise) ((woods_noise)*6.0f + 0.5f)
+#define FWI_VIGOUR(species, noise, altitude)                                                       \
+    ((noise) * (species)->clumping + ((altitude)-0.5f) * (species)->climbing + 0.5f)
+#define FWI_LEAST_VIGOUR 0.01f /* so that where all trees are weak, one still grows */
+
+typedef struct fwi_species {
+    const fw_species_desc *desc; /* with its defaults */
+    fwi_shape shape;
+    uint32_t model; /* its number in the flora; species may share one */
+    uint32_t stand;
+    float clumping, climbing;
+    float lowest, highest, min_gradient, max_gradient;
+    fw_noise clumps;
+    double height, radius; /* at scale 1, as it is built: of its model, or in blocks */
+    uint16_t far_block;    /* for its canopy; air if it makes none */
+    uint16_t blocks[256];  /* for the colours of its voxels */
+} fwi_species;
+
+/* What shares a grid of squares. Stand 0 is the trees, and each other one kind of undergrowth. */
+typedef struct fwi_stand {
+    double spacing;
+    uint64_t seed;
+    uint32_t species; /* for undergrowth */
+} fwi_stand;
+
+/* The most that any one plant reaches, in metres. */
+typedef struct fwi_reach {
+    double height, radius, trunk;
+} fwi_reach;
+
+/* `altitude` is `(height - from) * scale`: 0 at the lowest trees and 1 at the highest. */
+typedef struct fwi_tree_belt {
+    float from, scale;
+    float lowest, highest, thinning;
+} fwi_tree_belt;
+
+typedef struct fwi_flora {
+    fwi_species species[FW_MAX_SPECIES];
+    fwi_model *models[FW_MAX_SPECIES]; /* none among blocks */
+    fwi_stand stands[1 + FW_MAX_UNDERGROWTH];
+    fwi_reach reaches[1 + FW_MAX_UNDERGROWTH];
+    uint32_t species_count, model_count, stand_count;
+    struct {
+        uint32_t centre, ring; /* species, or FW_MAX_SPECIES for none */
+    } props[FW_MAX_SITE_KINDS];
+
+    fw_noise woods;
+    fwi_tree_belt belt;
+    double max_gradient; /* rise over run */
+    fwi_listed_trees listed;
+
+    struct fwi_flora_copies *copies; /* what the description points to */
+    bool restored;                   /* from a stored description */
+} fwi_flora;
+
+/* Points the world's description at copies of its own. Destroy it even on failure. */
+fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *error);
+void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator);
+
+/* How far above the ground the top of a tree may be. */
+static inline double fwi_flora_top(const fwi_flora *flora)
+{
+    return flora->reaches[0].height + flora->listed.highest_lift;
+}
+
+/* FW_MAX_SPECIES if there is none. */
+uint32_t fwi_flora_find(const fwi_flora *flora, const char *name);
+
+/* From 0 to 1: what the mask leaves of the chance at a place. */
+float fwi_flora_mask(const fw_world *world, double x, double z);
+
+uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash);
+
+/* In flora_copies.c. Checks the description's arrays, copies them, and fills in their defaults. */
+fw_result fwi_flora_copy(fw_world *world, fw_error *error);
+void fwi_flora_free_copies(struct fwi_flora_copies *kept, const fw_allocator *allocator);
+
+#endif

@@ -1,0 +1,194 @@
+/* The trees and undergrowth that the squares of a stand give. */
+#include "world/flora/trees.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "world/blocks/builtin_blocks.h"
+
+enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
+
+typedef struct seedling {
+    fwi_footing ground;
+    uint64_t dice;
+    float roll;    /* against the chance so far: it grows if this stays below 1 */
+    float weights; /* of the species that have competed for it */
+    uint16_t square, species;
+} seedling;
+
+typedef struct sowing {
+    const fw_world *world;
+    uint32_t stand;
+    fw_region region;
+    fw_axis x, z;
+    seedling seedlings[BLOCK * BLOCK];
+    uint32_t count;
+} sowing;
+
+float fwi_species_fitness(const fwi_species *species, uint16_t surface)
+{
+    const fwi_shape shape = species->shape;
+    if (surface == FW_AIR || species->stand || species->desc->voxels)
+        return 1;
+    if (shape == FWI_SHAPE_CACTUS || surface == FWI_SAND)
+        return surface == FWI_SAND && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM) ? 1.0f
+                                                                                             : 0.0f;
+    if (surface == FWI_SNOW || surface == FWI_DRY_GRASS)
+        return shape == (surface == FWI_SNOW ? FWI_SHAPE_PINE : FWI_SHAPE_OAK) ? 1 : 1e-4f;
+    return 1;
+}
+
+static double chance_of(const sowing *s, float noise)
+{
+    const fw_trees_desc *trees = &s->world->desc->trees;
+    const fwi_flora *flora = s->world->flora;
+    if (!s->stand)
+        return trees->min_chance +
+               (trees->max_chance - trees->min_chance) * fwi_clamp(FWI_WOODEDNESS(noise), 0, 1);
+    const fwi_species *species = &flora->species[flora->stands[s->stand].species];
+    return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
+}
+
+static bool takes_root(const sowing *s, const seedling *seed)
+{
+    const fw_world *world = s->world;
+    const fwi_flora *flora = world->flora;
+    const fwi_footing *ground = &seed->ground;
+    if (seed->roll >= ground->fertility)
+        return false;
+    if (!s->stand)
+        return ground->height >= flora->belt.lowest && ground->gradient <= flora->max_gradient &&
+               ground->height + seed->roll / ground->fertility * flora->belt.thinning <=
+                   flora->belt.highest;
+    const fwi_species *species = &flora->species[flora->stands[s->stand].species];
+    const fw_level sea = world->desc->sea_level;
+    const float altitude =
+        (float)fwi_clamp((ground->height - flora->belt.from) * flora->belt.scale, 0, 1);
+    return fwi_species_suits(species, ground->height, ground->gradient) &&
+           !(sea.enabled && ground->height < sea.height) &&
+           seed->roll < 1 + (altitude - 0.5f) * species->climbing - 0.5f * fabsf(species->climbing);
+}
+
+/* The cheap tests come first: sampling the ground costs more than all the rest. */
+static void sow(sowing *s, uint32_t square, float noise)
+{
+    const fw_world *world = s->world;
+    const fw_trees_desc *trees = &world->desc->trees;
+    const int64_t i = s->x.first + square % s->x.count, j = s->z.first + square / s->x.count;
+    const uint64_t dice = fwi_hash_cell(world->flora->stands[s->stand].seed, i, j);
+    double roll = fwi_die(dice, 0) / (chance_of(s, noise) * trees->density);
+    if (!(roll < 1))
+        return;
+
+    const double span = 1 - 2 * trees->margin;
+    double x = ((double)i + trees->margin + span * fwi_die(dice, 1)) * s->x.step;
+    double z = ((double)j + trees->margin + span * fwi_die(dice, 2)) * s->x.step;
+    if (world->desc->ground == FW_GROUND_BLOCKS) {
+        x = floor(x) + 0.5;
+        z = floor(z) + 0.5;
+    }
+    if (!fwi_region_has(s->region, x, z) || !fwi_region_has(world->bounds, x, z))
+        return;
+    roll /= s->stand ? 1 : fwi_flora_mask(world, x, z);
+    /* Grass grows in clearings too. */
+    const bool low = s->stand && world->flora->reaches[s->stand].height < 1;
+    if (!(roll < 1) || (!low && (x * x + z * z < trees->clearing * trees->clearing ||
+                                 fwi_clearings_cover(world, x, z))))
+        return;
+    seedling *seed = &s->seedlings[s->count];
+    *seed = (seedling){fwi_footing_at(world, x, z),
+                       dice,
+                       (float)roll,
+                       (float)(s->stand > 0),
+                       (uint16_t)square,
+                       (uint16_t)world->flora->stands[s->stand].species};
+    s->count += takes_root(s, seed);
+}
+
+/* Each species in turn takes a square over, with its share of the weight so far. */
+static void compete(sowing *s, uint32_t number)
+{
+    const fwi_flora *flora = s->world->flora;
+    const fwi_species *species = &flora->species[number];
+    float clumps[BLOCK * BLOCK];
+    if (species->stand || species->desc->unscattered)
+        return;
+    fw_noise_grid2(&species->clumps, &s->x, &s->z, clumps);
+    for (seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
+        const float altitude = (seed->ground.height - flora->belt.from) * flora->belt.scale;
+        const float vigour = fwi_minf(
+            fwi_maxf(FWI_VIGOUR(species, clumps[seed->square], altitude), FWI_LEAST_VIGOUR), 1);
+        const float weight = fwi_species_suits(species, seed->ground.height, seed->ground.gradient)
+                                 ? vigour * (float)species->desc->density *
+                                       fwi_species_fitness(species, seed->ground.surface)
+                                 : 0;
+        seed->weights += weight;
+        if (fwi_die(fwi_hash(seed->dice, species->clumps.seed), 0) * seed->weights < weight)
+            seed->species = (uint16_t)number;
+    }
+}
+
+static fwi_tree grow(const sowing *s, const seedling *seed)
+{
+    const fw_species_desc *species = s->world->flora->species[seed->species].desc;
+    const int64_t i = s->x.first + seed->square % s->x.count,
+                  j = s->z.first + seed->square / s->x.count;
+    const uint64_t more = fwi_mix(seed->dice);
+
+    /* A square of trees is at least a metre wide, so 31 bits hold each coordinate. */
+    const uint64_t id = s->stand ? FWI_ID_FIXTURE | more >> 2
+                                 : (uint64_t)(i + (1 << 30)) << 31 | (uint64_t)(j + (1 << 30));
+    const fw_listed_tree tree = {
+        .species = seed->species,
+        .yaw = 360 * (double)fwi_die(seed->dice, 3),
+        .scale = species->min_scale + (species->max_scale - species->min_scale) * fwi_die(more, 2)};
+    return fwi_tree_make(s->world, id, &tree, &seed->ground);
+}
+
+static bool scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
+{
+    const fwi_flora *flora = s->world->flora;
+    float noise[BLOCK * BLOCK];
+    fw_noise_grid2(s->stand ? &flora->species[flora->stands[s->stand].species].clumps
+                            : &flora->woods,
+                   &s->x, &s->z, noise);
+    s->count = 0;
+    for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
+        sow(s, n, noise[n]);
+    for (uint32_t i = 0; s->count && !s->stand && i < flora->species_count; i++)
+        compete(s, i);
+    for (const seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
+        const fwi_tree tree = grow(s, seed);
+        if (seed->weights > 0 && !visit(user, &tree))
+            return false;
+    }
+    return true;
+}
+
+bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
+                       fwi_tree_visitor visit, void *user)
+{
+    if (world->desc->trees.density == 0)
+        return true;
+    const fw_region bounds = world->bounds;
+    const double spacing = world->flora->stands[stand].spacing;
+    const double shift =
+        world->desc->ground == FW_GROUND_BLOCKS ? 0.5 : 0; /* to a block's middle */
+    const int64_t x0 = fwi_floor((fwi_max(region.x0, bounds.x0) - shift) / spacing);
+    const int64_t z0 = fwi_floor((fwi_max(region.z0, bounds.z0) - shift) / spacing);
+    const int64_t x1 = fwi_floor((fwi_min(region.x1, bounds.x1) + shift) / spacing) + 1;
+    const int64_t z1 = fwi_floor((fwi_min(region.z1, bounds.z1) + shift) / spacing) + 1;
+
+    sowing s;
+    s.world = world;
+    s.stand = stand;
+    s.region = region;
+    for (int64_t z = z0; z < z1 && x0 < x1; z += BLOCK) {
+        s.z = (fw_axis){0, spacing, z, (uint32_t)fwi_min(BLOCK, (double)(z1 - z))};
+        for (int64_t x = x0; x < x1; x += BLOCK) {
+            s.x = (fw_axis){0, spacing, x, (uint32_t)fwi_min(BLOCK, (double)(x1 - x))};
+            if (!scatter_block(&s, visit, user))
+                return false;
+        }
+    }
+    return true;
+}

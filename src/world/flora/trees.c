@@ -1,0 +1,240 @@
+/* Joins the trees of every origin, with the edits, and lists them. */
+#include "world/flora/trees.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/maths.h"
+#include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
+
+fwi_footing fwi_footing_at(const fw_world *world, double x, double z)
+{
+    if (!fwi_is_blocks(world)) {
+        const fwi_surface at = fwi_ground_generated_at(world, x, z);
+        return (fwi_footing){{x, at.height - FWI_TREE_SINK, z},
+                             (float)at.height,
+                             (float)sqrt(at.dx * at.dx + at.dz * at.dz),
+                             1,
+                             FW_AIR};
+    }
+    const int64_t i = fwi_floor(x), k = fwi_floor(z);
+    fwi_site site;
+    fwi_sites_sample(world, &(fwi_cells){{i, 0, k}, {i + 1, 1, k + 1}, 0}, &site);
+    const double top = (double)(fwi_floor(site.height) + world->blocks->base);
+    return (fwi_footing){{(double)i + 0.5, top, (double)k + 0.5},
+                         site.metres,
+                         site.gradient,
+                         fwi_site_is_hollow(world, &site, i, k) ? 0 : site.fertility,
+                         site.surface};
+}
+
+fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
+                       const fwi_footing *ground)
+{
+    const fwi_species *species = &world->flora->species[from->species];
+    const double lift = ground->surface ? floor(from->y.height + 0.5) : from->y.height;
+    const double scale = species->desc->voxels ? 1 : from->scale;
+    return (fwi_tree){
+        {.id = id,
+         .species = from->alias ? world->flora->listed.aliases.entries[from->alias - 1].name
+                                : species->desc->name,
+         .position = {ground->foot.x, ground->foot.y + lift, ground->foot.z},
+         .yaw = from->yaw,
+         .scale = scale,
+         .height = species->height * scale,
+         .trunk_radius = species->desc->passable ? 0 : species->desc->trunk_radius * scale,
+         .fixture = fwi_id_is_fixture(id),
+         .look = species->desc->name},
+        from->species,
+        0.86f + 0.28f * fwi_die(fwi_mix(id), 0),
+        (float)lift};
+}
+
+typedef struct gathering {
+    const fw_world *world;
+    fw_region region;
+    fwi_tree_visitor visit;
+    void *user;
+    fwi_fellings fellings;
+    bool reshaped; /* the ground in the region may have been edited */
+} gathering;
+
+/* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
+static bool pass_on(void *user, const fwi_tree *tree)
+{
+    const gathering *g = user;
+    if (!g->reshaped)
+        return g->visit(g->user, tree);
+    fwi_tree moved = *tree;
+    fw_vec3 *foot = &moved.tree.position;
+    const double ground = fwi_ground_at(g->world, foot->x, foot->z).height;
+    foot->y = ground - FWI_TREE_SINK + tree->lift;
+    return g->visit(g->user, &moved);
+}
+
+static bool pass_standing(void *user, const fwi_tree *tree)
+{
+    gathering *g = user;
+    return fwi_fellings_have(g->world->edits, &g->fellings, &tree->tree) || pass_on(g, tree);
+}
+
+static bool pass_placed(void *user, uint64_t id, const fw_listed_tree *from)
+{
+    gathering *g = user;
+    const bool blocks = fwi_is_blocks(g->world), planted = (id & FWI_ID_KIND) == FWI_ID_PLANTED;
+    const double x = blocks ? floor(from->x) + 0.5 : from->x,
+                 z = blocks ? floor(from->z) + 0.5 : from->z;
+    if (!fwi_region_has(g->region, x, z))
+        return true;
+    const fwi_footing ground = fwi_footing_at(g->world, x, z);
+    fw_listed_tree placed = *from;
+    placed.y.height -= planted && blocks ? ground.foot.y : 0;
+    const fwi_tree tree = fwi_tree_make(g->world, id, &placed, &ground);
+    return planted ? pass_on(g, &tree) : pass_standing(g, &tree);
+}
+
+static bool pass_plot(void *user, const fwi_plot *plot)
+{
+    gathering *g = user;
+    for (uint32_t i = plot->first; i < plot[1].first; i++) {
+        const fw_listed_tree tree = fwi_listed_tree(&g->world->flora->listed, plot, i);
+        if (!pass_placed(g, FWI_ID_LISTED | i, &tree))
+            return false;
+    }
+    return true;
+}
+
+bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
+                     fwi_tree_visitor visit, void *user)
+{
+    gathering g = {world, region, visit, user, .reshaped = fwi_relief_touches(world, region)};
+    if (stand)
+        return fwi_trees_scatter(world, stand, region, pass_on, &g);
+    const bool whole = fwi_trees_scatter(world, 0, region, pass_standing, &g) &&
+                       fwi_listed_plots(&world->flora->listed, region, pass_plot, &g) &&
+                       fwi_plantings_visit(world->edits, region, pass_placed, &g) &&
+                       fwi_clearings_props(world, region, pass_on, &g);
+    fwi_fellings_end(world->edits, &g.fellings);
+    return whole;
+}
+
+bool fwi_stand_is_empty(const fw_world *world, uint32_t stand)
+{
+    const fwi_flora *flora = world->flora;
+    return world->desc->trees.density == 0 &&
+           (stand || !(flora->listed.count || world->desc->trees.site_count ||
+                       fwi_plantings_any(world->edits)));
+}
+
+typedef struct listing {
+    fw_tree_visitor visit;
+    void *user;
+    bool stopped;
+} listing;
+
+static bool list_tree(void *user, const fwi_tree *found)
+{
+    const listing *list = user;
+    return list->visit(list->user, &found->tree);
+}
+
+static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region region, listing *list,
+                            fw_error *error)
+{
+    const fw_result result = fwi_check_region(region, error);
+    if (result != FW_OK)
+        return result;
+
+    double spacing =
+        world->desc->trees.density > 0 ? world->flora->stands[stand].spacing : (double)INFINITY;
+    for (uint32_t i = 0; !stand && i < world->desc->trees.site_count; i++)
+        spacing = fwi_min(spacing, world->desc->trees.sites[i].spacing);
+    const double squares = fwi_squares_in(fwi_region_within(region, world->bounds), spacing);
+    if (squares > 0x1p32)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the region holds %.3g tree squares; the limit for one query is 2^32",
+                        squares);
+    list->stopped = !fwi_trees_visit(world, stand, region, list_tree, list);
+    return fwi_edits_fault(world->edits, region, error);
+}
+
+fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit, void *user,
+                         fw_error *error)
+{
+    return list_stand(world, 0, region, &(listing){visit, user, false}, error);
+}
+
+fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
+                               void *user, fw_error *error)
+{
+    fw_result result = fwi_check_region(region, error);
+    listing list = {visit, user, false};
+    for (uint32_t stand = 1; !result && !list.stopped && stand < world->flora->stand_count; stand++)
+        result = list_stand(world, stand, region, &list, error);
+    return result;
+}
+
+bool fwi_tree_locate(const fw_world *world, uint64_t id, fw_region *out)
+{
+    const fwi_flora *flora = world->flora;
+    const uint64_t kind = id & FWI_ID_KIND, number = id & ~FWI_ID_KIND;
+    double side = 0;
+    fw_listed_tree at = {0};
+    if (kind == FWI_ID_SCATTERED) {
+        side = flora->stands[0].spacing;
+        at.x = ((double)(number >> 31) - (1 << 30)) * side;
+        at.z = ((double)(number & INT32_MAX) - (1 << 30)) * side;
+    } else if (kind == FWI_ID_LISTED && number < flora->listed.count) {
+        at = fwi_listed_tree(&flora->listed, fwi_listed_plot_of(&flora->listed, (uint32_t)number),
+                             (uint32_t)number);
+    } else if (kind != FWI_ID_PLANTED || !fwi_plantings_find(world->edits, id, &at)) {
+        return false;
+    }
+    *out = (fw_region){at.x - 1, at.z - 1, at.x + side + 1, at.z + side + 1};
+    return fabs(at.x) <= FW_MAX_COORDINATE + side && fabs(at.z) <= FW_MAX_COORDINATE + side;
+}
+
+static bool is_another(void *user, const fwi_tree *found)
+{
+    fwi_tree *sought = user;
+    if (found->tree.id != sought->tree.id)
+        return true;
+    *sought = *found;
+    return false;
+}
+
+fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_error *error)
+{
+    fw_region region;
+    *out = (fwi_tree){.tree.id = id};
+    if (fwi_tree_locate(world, id, &region) && !fwi_trees_visit(world, 0, region, is_another, out))
+        return fwi_edits_fault(world->edits, region, error);
+    const fw_result result = fwi_plantings_fault(world->edits, id, error);
+    if (result != FW_OK)
+        return result;
+    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no tree with the id %016llx is standing",
+                    (unsigned long long)id);
+}
+
+fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, fw_error *error)
+{
+    fwi_tree found;
+    const fw_result result = fwi_tree_find(world, id, &found, error);
+    *out_tree = result == FW_OK ? found.tree : (fw_tree){0};
+    return result;
+}
+
+const fw_model *fw_world_model(const fw_world *world, const char *species)
+{
+    const fwi_flora *flora = world->flora;
+    if (!species || fwi_is_blocks(world))
+        return NULL;
+    uint32_t number = fwi_flora_find(flora, species);
+    if (number == FW_MAX_SPECIES) {
+        const fw_species_alias *alias = fwi_aliases_find(&flora->listed.aliases, species);
+        if (!alias)
+            return NULL;
+        number = alias->species;
+    }
+    return &flora->models[flora->species[number].model]->shown;
+}

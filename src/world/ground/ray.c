@@ -1,0 +1,290 @@
+/* Rays. They meet the very triangles of the finest mesh, whatever is loaded. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "motion/sweep.h"
+#include "world/blocks/blocks.h"
+#include "world/flora/trees.h"
+#include "world/ground/ground.h"
+
+enum { STRETCH = 12, SIDE = STRETCH + 5 }; /* cells that one grid of samples covers */
+
+typedef struct march {
+    const fw_world *world;
+    fw_vec3 origin, direction;
+    double clearance; /* of the ray above the ground, where it was last measured; NaN at first */
+    fw_hit hit;
+    double limit; /* the distance of the nearest hit so far, or the ray's end */
+} march;
+
+static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
+{
+    if (m->hit.kind && distance >= m->limit)
+        return; /* a trunk from the stretch before can reach into this one */
+    m->limit = distance;
+    m->hit = (fw_hit){kind,
+                      fwi_along(m->origin, m->direction, distance),
+                      fwi_unit(normal),
+                      distance,
+                      .tree = tree,
+                      .fixture = fwi_id_is_fixture(tree)};
+}
+
+/* A ray within one cell, in that cell's coordinates. */
+typedef struct cell_ray {
+    double u, v, du, dv;
+} cell_ray;
+
+/*
+ * Tests the part from t0 to t1, which lies over one triangle. The clearance carries over from the
+ * part before, so rounding cannot let a ray slip between two triangles.
+ */
+static bool cross_facet(march *m, fwi_facet facet, cell_ray ray, double t0, double t1)
+{
+    const double at_origin = m->origin.y - (facet.height + facet.du * ray.u + facet.dv * ray.v);
+    const double rate = m->direction.y - (facet.du * ray.du + facet.dv * ray.dv);
+    const double before = isnan(m->clearance) ? at_origin + rate * t0 : m->clearance;
+    const double after = at_origin + rate * t1;
+    m->clearance = after;
+    /* A ray that starts on the ground may leave it upwards. */
+    if (before >= 0 ? after >= 0 : after < 0)
+        return false;
+    const fw_vec3 normal = {-facet.du / m->world->cell_x, 1, -facet.dv / m->world->cell_z};
+    record(m, FW_HIT_GROUND, t0 + (t1 - t0) * before / (before - after), normal, 0);
+    return true;
+}
+
+static bool cross_cell(march *m, const float *corner, size_t pitch, bool even, cell_ray ray,
+                       double t0, double t1)
+{
+    const double side0 = fwi_diagonal_side(even, ray.u + ray.du * t0, ray.v + ray.dv * t0);
+    const double side1 = fwi_diagonal_side(even, ray.u + ray.du * t1, ray.v + ray.dv * t1);
+    if (side0 * side1 >= 0)
+        return cross_facet(m, fwi_cell_facet(corner, pitch, even, side0 + side1), ray, t0, t1);
+    const double middle = t0 + (t1 - t0) * side0 / (side0 - side1);
+    return cross_facet(m, fwi_cell_facet(corner, pitch, even, side0), ray, t0, middle) ||
+           cross_facet(m, fwi_cell_facet(corner, pitch, even, side1), ray, middle, t1);
+}
+
+/* A short part of the ray, with the ground under it and one cell more on every side. */
+typedef struct stretch {
+    double t0, t1;
+    fw_axis x, z;
+    float heights[SIDE * SIDE];
+} stretch;
+
+static fw_axis cover(double start, double rate, const stretch *s, double step)
+{
+    const int64_t a = fwi_floor((start + rate * s->t0) / step);
+    const int64_t b = fwi_floor((start + rate * s->t1) / step);
+    const int64_t first = a < b ? a : b, last = a < b ? b : a;
+    return (fw_axis){.step = step, .first = first - 1, .count = (uint32_t)(last - first + 4)};
+}
+
+static double leave_cell(double within, double rate)
+{
+    return rate == 0 ? (double)INFINITY : ((rate > 0 ? 1 : 0) - within) / rate;
+}
+
+static void cross_ground(march *m, const stretch *s)
+{
+    const fw_world *world = m->world;
+    const double u = m->origin.x / world->cell_x, du = m->direction.x / world->cell_x;
+    const double v = m->origin.z / world->cell_z, dv = m->direction.z / world->cell_z;
+    const fw_axis x = s->x, z = s->z;
+
+    uint32_t i = du < 0 ? x.count - 3 : 1, j = dv < 0 ? z.count - 3 : 1;
+    const uint32_t last_i = x.count - 2 - i, last_j = z.count - 2 - j;
+    for (double t0 = s->t0;;) {
+        const cell_ray ray = {u - (double)(x.first + i), v - (double)(z.first + j), du, dv};
+        const double next_i = i == last_i ? (double)INFINITY : leave_cell(ray.u, du);
+        const double next_j = j == last_j ? (double)INFINITY : leave_cell(ray.v, dv);
+        const double t = fwi_clamp(fwi_min(next_i, next_j), t0, s->t1);
+        if (cross_cell(m, &s->heights[j * x.count + i], x.count,
+                       fwi_cell_is_even(x.first + i, z.first + j), ray, t0, t) ||
+            t == s->t1)
+            return;
+        if (next_i < next_j)
+            i = du < 0 ? i - 1 : i + 1;
+        else
+            j = dv < 0 ? j - 1 : j + 1;
+        t0 = t;
+    }
+}
+
+/* Narrows t0..t1 to where `start + rate * t` is within low..high. */
+static void clip(double start, double rate, double low, double high, double *t0, double *t1)
+{
+    if (rate != 0) {
+        *t0 = fwi_max(*t0, ((rate > 0 ? low : high) - start) / rate);
+        *t1 = fwi_min(*t1, ((rate > 0 ? high : low) - start) / rate);
+    } else if (start < low || start > high) {
+        *t1 = -1;
+    }
+}
+
+static bool cross_trunk(void *user, const fwi_tree *found)
+{
+    march *m = user;
+    const fw_tree *tree = &found->tree;
+    const double size = tree->height, radius = tree->trunk_radius;
+    const fw_vec3 from = fwi_along(m->origin, tree->position, -1), d = m->direction;
+
+    double enter = -INFINITY, leave = INFINITY;
+    clip(from.y, d.y, 0, size * FWI_TRUNK_HEIGHT, &enter, &leave);
+    fw_vec3 normal = {0, d.y > 0 ? -1 : 1, 0};
+
+    const double level = d.x * d.x + d.z * d.z;
+    const double nearest = level > 0 ? -(from.x * d.x + from.z * d.z) / level : 0;
+    const fw_vec3 closest = fwi_along(from, d, nearest);
+    const double inside = radius * radius - (closest.x * closest.x + closest.z * closest.z);
+    if (inside <= 0)
+        return true;
+    if (level > 0) {
+        const double half = sqrt(inside / level);
+        leave = fwi_min(leave, nearest + half);
+        if (nearest - half > enter) {
+            enter = nearest - half;
+            normal = (fw_vec3){from.x + d.x * enter, 0, from.z + d.z * enter};
+        }
+    }
+    if (enter >= 0 && enter <= leave && enter < m->limit)
+        record(m, FW_HIT_TREE, enter, normal, tree->id);
+    return true;
+}
+
+static void cross_trunks(march *m, double t0, double t1)
+{
+    const double reach = m->world->flora->reaches[0].trunk;
+    const fw_vec3 a = fwi_along(m->origin, m->direction, t0);
+    const fw_vec3 b = fwi_along(m->origin, m->direction, t1);
+    const fw_region swept = {fwi_min(a.x, b.x) - reach, fwi_min(a.z, b.z) - reach,
+                             fwi_max(a.x, b.x) + reach, fwi_max(a.z, b.z) + reach};
+    const fwi_flora *flora = m->world->flora;
+    for (uint32_t stand = 0; stand < flora->stand_count; stand++)
+        if (!stand || !flora->species[flora->stands[stand].species].desc->passable)
+            fwi_trees_visit(m->world, stand, swept, cross_trunk, m);
+}
+
+/* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
+static bool may_meet_trunks(const march *m, const stretch *s)
+{
+    const double tallest = fwi_flora_top(m->world->flora);
+    if (m->world->flora->reaches[0].trunk > fwi_min(m->world->cell_x, m->world->cell_z))
+        return true; /* a trunk could reach in from ground that was not sampled */
+    float top = -INFINITY;
+    for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
+        top = fwi_maxf(top, s->heights[n]);
+    return m->origin.y + fwi_min(m->direction.y * s->t0, m->direction.y * s->t1) <= top + tallest;
+}
+
+static void walk(march *m, bool with_trees)
+{
+    const fw_world *world = m->world;
+    const double tallest = with_trees ? fwi_flora_top(world->flora) : 0;
+    double t0 = 0, t1 = m->limit;
+    const fwi_range ground = fwi_relief_range(world);
+    clip(m->origin.y, m->direction.y, ground.low - tallest - 1, ground.high + tallest + 1, &t0,
+         &t1);
+    const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
+                                            fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
+    stretch s = {.t1 = t0};
+    while (s.t1 < fwi_min(t1, m->limit)) {
+        s.t0 = s.t1;
+        s.t1 = fwi_min(s.t0 + length, t1);
+        s.x = cover(m->origin.x, m->direction.x, &s, world->cell_x);
+        s.z = cover(m->origin.z, m->direction.z, &s, world->cell_z);
+        fwi_ground_grid(world, &s.x, &s.z, s.heights);
+        cross_ground(m, &s);
+        if (with_trees && may_meet_trunks(m, &s))
+            cross_trunks(m, s.t0, s.t1);
+    }
+}
+
+/* The heights between which a ray or a swept sphere can meet anything. */
+static fwi_range occupied_heights(const fw_world *world)
+{
+    const double margin = FW_MAX_RADIUS + 1;
+    if (fwi_is_blocks(world)) {
+        int64_t low, high;
+        fwi_blocks_edited_span(world, &low, &high);
+        return (fwi_range){(double)(low + world->blocks->base) - margin,
+                           (double)(high + world->blocks->base) + margin};
+    }
+    const fwi_range ground = fwi_relief_range(world);
+    const double tallest = fwi_flora_top(world->flora);
+    return (fwi_range){ground.low - tallest - margin, ground.high + tallest + margin};
+}
+
+/* A part of a ray, as distances from its origin. */
+typedef struct extent {
+    double start, end;
+} extent;
+
+/*
+ * The part to follow of a ray that has no length of its own. Its way through empty sky costs
+ * nothing, so only its way across the map at occupied heights counts towards FW_MAX_DISTANCE.
+ */
+static extent default_extent(const fw_world *world, fw_vec3 origin, fw_vec3 direction)
+{
+    const fwi_range heights = occupied_heights(world);
+    double t0 = 0, t1 = INFINITY;
+    clip(origin.y, direction.y, heights.low, heights.high, &t0, &t1);
+    clip(origin.x, direction.x, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    clip(origin.z, direction.z, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    if (t0 > t1)
+        return (extent){0, FW_MAX_DISTANCE};
+    const double across = sqrt(direction.x * direction.x + direction.z * direction.z);
+    if (across > 0)
+        t1 = fwi_min(t1, t0 + FW_MAX_DISTANCE / across);
+    return (extent){t0, fwi_max(t1, FW_MAX_DISTANCE)};
+}
+
+/* A sweep takes time all along its way, so it is moved up to the start of `part`. */
+static fw_result sweep(const fw_world *world, fw_ray ray, extent part, fw_hit *out_hit,
+                       fw_error *error)
+{
+    ray.origin = fwi_along(ray.origin, fwi_unit(ray.direction), part.start);
+    ray.max_distance = part.end - part.start;
+    const fw_result result = fwi_sweep_once(world, &ray, out_hit, error);
+    if (out_hit->kind != FW_HIT_NONE)
+        out_hit->distance += part.start;
+    return result;
+}
+
+fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
+{
+    *out_hit = (fw_hit){0};
+    if (!fwi_in_range(ray->origin))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray must start within %g m of the origin", FW_MAX_COORDINATE);
+    if (!fwi_is_finite(ray->direction) || fwi_is_zero(ray->direction))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray's direction must be finite and not zero");
+    if (!(ray->max_distance >= 0 && ray->max_distance <= FW_MAX_DISTANCE))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a ray's length is %g, but must be from 0 to %.0f", ray->max_distance,
+                        FW_MAX_DISTANCE);
+    const fw_vec3 direction = fwi_unit(ray->direction);
+    const extent part = ray->max_distance > 0 ? (extent){0, ray->max_distance}
+                                              : default_extent(world, ray->origin, direction);
+    if (ray->radius != 0)
+        return sweep(world, *ray, part, out_hit, error);
+
+    march m = {.world = world,
+               .origin = ray->origin,
+               .direction = direction,
+               .clearance = NAN,
+               .limit = part.end};
+    if (fwi_is_blocks(world))
+        m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0});
+    else
+        walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
+    const fw_vec3 a = m.origin,
+                  b = fwi_along(a, m.direction, m.hit.kind ? m.hit.distance : m.limit);
+    const fw_region crossed = {fwi_min(a.x, b.x), fwi_min(a.z, b.z), fwi_max(a.x, b.x),
+                               fwi_max(a.z, b.z)};
+    const fw_result result = fwi_edits_fault(world->edits, crossed, error);
+    if (result == FW_OK)
+        *out_hit = m.hit;
+    return result;
+}
