@@ -11,18 +11,18 @@ target_link_libraries(farwood_common PUBLIC farwood_io farwood_store farwood_net
 farwood_strict(farwood_common)
 
 # What the program, its benchmarks and the tests need to put a world on a picture.
-file(GLOB stage_sources CONFIGURE_DEPENDS stage/*.c)
-add_library(farwood_stage STATIC ${stage_sources})
-target_link_libraries(farwood_stage PUBLIC farwood_common farwood_gl PkgConfig::epoxy)
-farwood_strict(farwood_stage)
+file(GLOB render_sources CONFIGURE_DEPENDS render/*.c)
+add_library(farwood_render STATIC ${render_sources})
+target_link_libraries(farwood_render PUBLIC farwood_common farwood_gl PkgConfig::epoxy)
+farwood_strict(farwood_render)
 
 # A library, so that tests can step the viewer frame by frame.
 file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp)
 add_library(farwood_viewer STATIC ${viewer_sources})
-target_link_libraries(farwood_viewer PUBLIC farwood_stage farwood_bench PkgConfig::sdl2
+target_link_libraries(farwood_viewer PUBLIC farwood_render farwood_bench PkgConfig::sdl2
                                      PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
 target_include_directories(farwood_viewer PRIVATE "${PROJECT_SOURCE_DIR}/src") # to read .ini text
-farwood_embed(farwood_viewer viewer/figure.vert.glsl)
+farwood_embed(farwood_viewer viewer/avatar.vert.glsl)
 farwood_strict(farwood_viewer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)

@@ -2,8 +2,8 @@
 
 #include "base/cpu.h"
 #include "base/thread.h"
-#include "common/support.h"
-#include "stage/headless.h"
+#include "common/errors.h"
+#include "render/headless.h"
 
 #include <epoxy/gl.h>
 

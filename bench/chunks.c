@@ -3,6 +3,8 @@
 #include "timings.h"
 
 #include "base/hash.h"
+#include "common/clock.h"
+#include "common/terminal.h"
 #include "view/layers/chunks.h"
 
 enum { SIDE = 11, CHUNKS = SIDE * SIDE * SIDE, CREWS = 4 };
@@ -20,10 +22,10 @@ typedef struct task {
     bool built;
 } task;
 
-typedef struct harvest {
+typedef struct tree_pass {
     uint64_t quads, hash;
     uint32_t meshed; /* chunks with any quads */
-} harvest;
+} tree_pass;
 
 typedef struct scene {
     fw_world *world;
@@ -32,7 +34,7 @@ typedef struct scene {
     fwi_job *list[CHUNKS];
     fwi_jobs *jobs[CREWS];
     timings times[CREWS];
-    harvest harvests[CREWS];
+    tree_pass harvests[CREWS];
 } scene;
 
 static void build(fwi_job *job)
@@ -65,11 +67,11 @@ static uint64_t hash_quad(uint64_t hash, const fw_quad *q)
 }
 
 /* Frees the pieces. False if one ran out of memory. */
-static bool gather(scene *s, harvest *out)
+static bool gather(scene *s, tree_pass *out)
 {
     const fw_allocator *allocator = &fw_world_description(s->world)->allocator;
     bool built = true;
-    *out = (harvest){0};
+    *out = (tree_pass){0};
     for (task *t = s->tasks; t < s->tasks + CHUNKS; t++) {
         built &= t->built;
         if (!t->built)

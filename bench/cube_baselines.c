@@ -3,7 +3,7 @@
 #include "cube_map.h"
 #include "timings.h"
 
-#include "stage/program.h"
+#include "render/shader_program.h"
 
 #include "air.glsl.h"
 #include "block.frag.glsl.h"
@@ -178,7 +178,7 @@ static void draw_pass(pass *p, fw_block_look look)
     glDisable(GL_CLIP_DISTANCE0);
 }
 
-bool cubes_draw(void *baseline, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+bool cubes_draw(void *baseline, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
                 fw_error *error)
 {
     const cubes *c = baseline;

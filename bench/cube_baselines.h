@@ -5,7 +5,8 @@
 #ifndef CUBE_BASELINES_H
 #define CUBE_BASELINES_H
 
-#include "stage/stage.h"
+#include "common/clock.h"
+#include "render/pipeline.h"
 
 typedef enum cubes_kind {
     CUBES_NAIVE,     /* a draw for each cube that has an exposed face */
@@ -37,7 +38,7 @@ bool cubes_build(cubes *c, const cubes_reach *reach, bool *out_done, fw_error *e
 void cubes_destroy(cubes *c);
 
 /* A baseline_drawer. */
-bool cubes_draw(void *baseline, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+bool cubes_draw(void *baseline, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
                 fw_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cube_map.h"
 
+#include "common/clock.h"
 #include "timings.h"
 
 typedef struct builder {

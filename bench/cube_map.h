@@ -2,7 +2,7 @@
 #ifndef CUBE_MAP_H
 #define CUBE_MAP_H
 
-#include "by_hand.h"
+#include "baseline_gl.h"
 #include "cube_baselines.h"
 #include "cube_meshes.h"
 

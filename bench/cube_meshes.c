@@ -1,8 +1,8 @@
 #include "cube_meshes.h"
 
-#include "by_hand.h"
+#include "baseline_gl.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 enum { PADDED = LEAF + 2, HEADROOM = 48, TALLEST = (1 << 14) - 1, ALL_FACES = 63 };
 

@@ -1,7 +1,7 @@
 /* A low flight over blocks at 200 m and full detail, against three ways to draw them by hand. */
+#include "baseline_gl.h"
 #include "bench.h"
-#include "by_hand.h"
-#include "contest.h"
+#include "comparison.h"
 #include "cube_baselines.h"
 #include "flight.h"
 
@@ -14,7 +14,7 @@ enum { DISTANCE = 200 };
 #define SHADED_TOLERANCE 0.005
 #define UNSHADED_TOLERANCE 0.02
 
-static bool run_flight(const fw_world *world, stage *s, uint32_t frames, cJSON *report,
+static bool run_flight(const fw_world *world, pipeline *s, uint32_t frames, cJSON *report,
                        fw_error *error)
 {
     flight f = {world, FLIGHT_LENGTH, .clearance = 25, .distance = DISTANCE, .pitch = -20};
@@ -31,21 +31,21 @@ static bool run_flight(const fw_world *world, stage *s, uint32_t frames, cJSON *
         made[kind] = cubes_create(kind, &plot, s->quality, error);
         ok = made[kind] && cubes_build(made[kind], &reach, &(bool){false}, error);
     }
-    contest c = {
+    comparison c = {
         .name = "cubes",
         .camera_at = flight_camera,
         .path = &f,
         .leg = LONGEST_LEG,
         .compare_every = 20,
         .full_detail = true,
-        .contenders = {
-            {"farwood", .stage = s},
+        .candidates = {
+            {"farwood", .pipeline = s},
             {"naive", s, cubes_draw, made[CUBES_NAIVE], 20, .tolerance = UNSHADED_TOLERANCE},
             {"instanced", s, cubes_draw, made[CUBES_INSTANCED], 10,
              .tolerance = UNSHADED_TOLERANCE},
             {"static", s, cubes_draw, made[CUBES_STATIC], 1, .tolerance = SHADED_TOLERANCE}}};
     s->draw.sun = BASELINE_SUN;
-    ok = ok && contest_run(&c, frames, report, error);
+    ok = ok && comparison_run(&c, frames, report, error);
     for (cubes_kind kind = 0; kind < CUBES_KINDS; kind++)
         cubes_destroy(made[kind]);
     return ok;
@@ -55,12 +55,12 @@ bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *er
 {
     fw_world *world;
     fw_view_desc view;
-    stage farwood = {0};
+    pipeline farwood = {0};
     bool ok = bench_open_blocks(s, &world, &view, error);
     view.distance = view.detail_distance = DISTANCE;
-    ok = ok && stage_open(&farwood, world, view, s->baseline_gl, error) &&
+    ok = ok && pipeline_open(&farwood, world, view, s->baseline_gl, error) &&
          run_flight(world, &farwood, frames, report, error);
-    stage_close(&farwood);
+    pipeline_close(&farwood);
     fw_world_destroy(world);
     return ok;
 }

@@ -7,6 +7,8 @@
 #include "timings.h"
 
 #include "base/hash.h"
+#include "common/clock.h"
+#include "common/terminal.h"
 
 #include <farwood/edit.h>
 
@@ -29,7 +31,7 @@ typedef struct scatter {
 typedef struct run {
     char folder[256], save_path[300], table_path[300];
     uint64_t count, side;
-    loaded farwood;
+    loaded_world farwood;
     sqlite3 *table;
     sqlite3_stmt *put;
     double edit_ms, hold_ms, commit_ms, table_ms;
@@ -92,7 +94,7 @@ static bool open_both(run *r, const settings *s, fw_error *error)
     static const char setup[] =
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -250000;"
         "CREATE TABLE blocks (x, z, y, block, PRIMARY KEY (x, z, y)) WITHOUT ROWID";
-    loaded *w = &r->farwood;
+    loaded_world *w = &r->farwood;
     return bench_open_blocks(s, &w->world, &w->view, error) &&
            fw_save_create(r->save_path, w->world, NULL, &w->save, error) == FW_OK &&
            ((sqlite3_open(r->table_path, &r->table) == SQLITE_OK &&

@@ -23,7 +23,7 @@ void flight_plan(flight *f);
 /* The place `along` the path and `right` of it, at the height of the ground or the sea. */
 fw_vec3 flight_ground(const flight *f, double along, double right);
 
-/* For a contest. A pose is a metre; a run that would outlast the path takes shorter steps. */
+/* For a comparison. A pose is a metre; a run that would outlast the path takes shorter steps. */
 fw_camera flight_camera(const void *path, int64_t pose, uint32_t frames);
 
 /* Adds `path`, with the first and last measured poses as `farwood shot` takes them. */

@@ -1,11 +1,13 @@
 /* Visibility and LOD of ten million listed trees, against a plain grid. Nothing is drawn. */
 #include "bench.h"
+#include "counting_allocator.h"
 #include "forest_grid.h"
 #include "forest_view.h"
-#include "tally.h"
 #include "timings.h"
 
 #include "base/hash.h"
+#include "common/clock.h"
+#include "common/terminal.h"
 #include "world/world.h"
 
 enum { TREES = 10000000, SPECIES = 3, SIZE = 64400, DISTANCE = 20000, SEED = 4 };
@@ -28,7 +30,7 @@ typedef struct rival {
 } rival;
 
 typedef struct scene {
-    tally memory;
+    byte_counter memory;
     fw_world *world;
     forest_view view;
     timings times;
@@ -67,7 +69,7 @@ static bool create_world(scene *s, bool no_simd, fw_error *error)
                   .species = species,
                   .species_count = SPECIES,
                   .list = {read_tree, NULL, TREES}},
-        .allocator = tally_allocator(&s->memory),
+        .allocator = counting_allocator(&s->memory),
         .no_simd = no_simd};
     return fw_world_create(&desc, &s->world, error) == FW_OK;
 }
@@ -137,11 +139,11 @@ static bool step(scene *s, const fw_camera *camera, bool load, fw_error *error)
 
 static bool settle(scene *s, const fw_camera *camera, fw_error *error)
 {
-    const fwi_survey *survey = &s->view.streamer.survey;
+    const fwi_selection *selection = &s->view.streamer.selection;
     for (int n = 0; n < MOST_WAITS; n++) {
         if (!step(s, camera, false, error))
             return false;
-        if (survey->complete && !survey->missing)
+        if (selection->complete && !selection->missing)
             return true;
     }
     return REFUSE(error, "bench forest: the view never finished loading");
@@ -232,7 +234,7 @@ static bool run_pose(scene *s, int64_t pose, fw_error *error)
     const size_t bytes = s->memory.bytes + sizeof s->view + forest_view_renderer_bytes(&s->view);
     timings_add(&s->times, ms);
     s->bytes = bytes > s->bytes ? bytes : s->bytes;
-    s->late_frames += !s->view.streamer.survey.complete;
+    s->late_frames += !s->view.streamer.selection.complete;
     s->cells += frame->billboard_count;
     const fw_instance *tree;
     for (uint32_t cursor = 0; fw_frame_next_tree(frame, &cursor, &tree);)
@@ -282,7 +284,7 @@ static bool report_all(scene *s, uint32_t frames, cJSON *report, fw_error *error
     cJSON *results = cJSON_AddObjectToObject(report, "results");
     cJSON *speedup = cJSON_AddObjectToObject(report, "speedup");
     cJSON *ours = report_side(results, "farwood", &s->times, s->bytes, s->cells, s->near_trees);
-    cJSON_AddNumberToObject(ours, "cell_size", s->view.forest.groves[0].layer.size_x);
+    cJSON_AddNumberToObject(ours, "cell_size", s->view.forest.stand_layers[0].layer.size_x);
     report_figure(ours, "range", s->rivals[GRID_NEAR].sight.range);
     cJSON_AddNumberToObject(ours, "late_frames", s->late_frames);
     cJSON_AddNumberToObject(ours, "peak_heap_bytes", (double)s->memory.peak);

@@ -69,14 +69,14 @@ static void follow(forest_view *v, const fw_camera *camera, bool load)
 static bool update(forest_view *v, const fw_camera *camera, bool load)
 {
     fwi_streamer *streamer = &v->streamer;
-    fwi_ledger_open(&streamer->ledger);
+    fwi_mesh_table_open(&streamer->mesh_table);
     fwi_forest_forget_impostors(&v->forest, &streamer->allocator);
     follow(v, camera, load);
     const bool planted = fwi_forest_start(&v->forest, v->world, &v->desc, streamer);
     fwi_forest_focus(&v->forest, v->focus.unzoomed_length);
     streamer->other_bytes = fwi_culler_bytes(&v->culler) + fwi_forest_bytes(&v->forest);
     const bool streamed = fwi_streamer_update(streamer, &v->focus);
-    v->changes = fwi_ledger_close(&streamer->ledger);
+    v->changes = fwi_mesh_table_close(&streamer->mesh_table);
     return planted && streamed;
 }
 
@@ -106,7 +106,7 @@ bool forest_view_frame(forest_view *v, const fw_camera *camera, bool load, fw_er
 bool forest_view_serve(forest_view *v, fw_error *error)
 {
     if (!fwi_reserve(&(fw_allocator){0}, &v->mesh_bytes,
-                     v->streamer.ledger.id_count * sizeof(size_t)))
+                     v->streamer.mesh_table.id_count * sizeof(size_t)))
         return REFUSE(error, "bench forest: out of memory");
     size_t *bytes = v->mesh_bytes.data;
     for (uint32_t i = 0; i < v->changes->removed_count; i++)

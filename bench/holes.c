@@ -36,7 +36,7 @@ static void add_lowest_sky(const uint8_t *rgba, uint32_t column, suspects *out)
     }
 }
 
-static void add_row_of_ground(const stage *s, uint32_t y, suspects *out)
+static void add_row_of_ground(const pipeline *s, uint32_t y, suspects *out)
 {
     const double near = out->camera.near_plane, far = out->camera.far_plane;
     float row[FRAME_WIDTH];
@@ -49,7 +49,7 @@ static void add_row_of_ground(const stage *s, uint32_t y, suspects *out)
     }
 }
 
-void find_suspects(const stage *s, const uint8_t *rgba, suspects *out)
+void find_suspects(const pipeline *s, const uint8_t *rgba, suspects *out)
 {
     *out = (suspects){.camera = s->frame->camera, .distance = s->frame->distance};
     find_levels(s->frame, out->nearest);

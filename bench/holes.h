@@ -11,7 +11,7 @@
 
 #include "timings.h"
 
-#include "stage/stage.h"
+#include "render/pipeline.h"
 
 enum { HOLE_GRID = 32, HOLE_LEVELS = 24 };
 enum { HOLE_COLUMNS = FRAME_WIDTH / HOLE_GRID, HOLE_ROWS = FRAME_HEIGHT / HOLE_GRID };
@@ -29,8 +29,8 @@ typedef struct suspects {
     suspect list[HOLE_COLUMNS * (HOLE_ROWS + 1)];
 } suspects;
 
-/* After stage_draw_ground() with a level camera. `rgba` is that picture. */
-void find_suspects(const stage *s, const uint8_t *rgba, suspects *out);
+/* After pipeline_draw_ground() with a level camera. `rgba` is that picture. */
+void find_suspects(const pipeline *s, const uint8_t *rgba, suspects *out);
 
 bool shows_hole(const suspects *s, const fw_world *world);
 

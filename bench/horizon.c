@@ -1,6 +1,7 @@
 /* Flights with a view to the horizon, against Farwood itself with a shorter one. */
 #include "bench.h"
-#include "contest.h"
+#include "common/clock.h"
+#include "comparison.h"
 #include "flight.h"
 
 enum { NEAR_DISTANCE = 400, LOADS = 3 };
@@ -9,7 +10,7 @@ enum { NEAR_DISTANCE = 400, LOADS = 3 };
 typedef struct side {
     const char *name;
     fw_view_desc view;
-    stage stage;
+    pipeline pipeline;
     double first_picture, full_detail;
     timings loads;
 } side;
@@ -25,17 +26,17 @@ typedef struct scene {
 static bool time_cold_start(const scene *s, side *who, const fw_camera *camera, fw_error *error)
 {
     const double start = clock_ms();
-    if (!stage_open(&who->stage, s->world, who->view, s->settings->baseline_gl, error))
+    if (!pipeline_open(&who->pipeline, s->world, who->view, s->settings->baseline_gl, error))
         return false;
     while (who->full_detail < LONGEST_START_MS) {
-        if (!stage_update(&who->stage, camera, FRAME_SECONDS, error) ||
-            !stage_draw(&who->stage, camera, error))
+        if (!pipeline_update(&who->pipeline, camera, FRAME_SECONDS, error) ||
+            !pipeline_draw(&who->pipeline, camera, error))
             return false;
         glFinish();
         who->full_detail = clock_ms() - start;
         who->first_picture = who->first_picture > 0 ? who->first_picture : who->full_detail;
-        if (fw_view_statistics(who->stage.view).complete)
-            return stage_load(&who->stage, camera, error);
+        if (fw_view_statistics(who->pipeline.view).complete)
+            return pipeline_load(&who->pipeline, camera, error);
     }
     return REFUSE(error, "bench %s: the view never finished loading", s->name);
 }
@@ -81,26 +82,26 @@ static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error
     flight_plan(&path);
     flight_report(&path, frames, report);
     const fw_camera first = flight_camera(&path, -warm_up_for(frames), frames);
-    contest c = {
-        .name = s->name,
-        .camera_at = flight_camera,
-        .path = &path,
-        .leg = LONGEST_LEG,
-        .full_detail = true,
-        .contenders = {{far->name, .stage = &far->stage}, {near->name, .stage = &near->stage}}};
+    comparison c = {.name = s->name,
+                    .camera_at = flight_camera,
+                    .path = &path,
+                    .leg = LONGEST_LEG,
+                    .full_detail = true,
+                    .candidates = {{far->name, .pipeline = &far->pipeline},
+                                   {near->name, .pipeline = &near->pipeline}}};
 
     /* Whatever comes first pays for shaders and fresh memory, as a program would. */
     side rehearsal = *far;
     bool ok = !s->rehearsed || time_cold_start(s, &rehearsal, &first, error);
-    stage_close(&rehearsal.stage);
+    pipeline_close(&rehearsal.pipeline);
     ok = ok && time_cold_start(s, far, &first, error) && time_cold_start(s, near, &first, error);
     for (int n = 0; ok && n < 2 * LOADS; n++)
         ok = time_load(s, &s->sides[n % 2], &first, error);
-    ok = ok && contest_run(&c, frames, report, error);
+    ok = ok && comparison_run(&c, frames, report, error);
     if (ok)
         report_sides(s, report);
     for (side *who = s->sides; who < s->sides + 2; who++) {
-        stage_close(&who->stage);
+        pipeline_close(&who->pipeline);
         timings_free(&who->loads);
     }
     fw_world_destroy(s->world);

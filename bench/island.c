@@ -1,7 +1,7 @@
 /* One lap of the island, 80 m from its middle, looking inward from just above the treetops. */
+#include "baseline_gl.h"
 #include "bench.h"
-#include "by_hand.h"
-#include "contest.h"
+#include "comparison.h"
 #include "island_baselines.h"
 
 #include <math.h>
@@ -19,12 +19,12 @@ static fw_camera camera_at(const void *world, int64_t pose, uint32_t frames)
     return camera;
 }
 
-static bool run_lap(const fw_world *world, stage *s, uint32_t frames, cJSON *report,
+static bool run_lap(const fw_world *world, pipeline *s, uint32_t frames, cJSON *report,
                     fw_error *error)
 {
     baseline *naive = baseline_create(BASELINE_NAIVE, world, error);
     baseline *chunked = naive ? baseline_create(BASELINE_CHUNKED, world, error) : NULL;
-    contest lap = {
+    comparison lap = {
         .name = "island",
         .camera_at = camera_at,
         .path = world,
@@ -32,11 +32,11 @@ static bool run_lap(const fw_world *world, stage *s, uint32_t frames, cJSON *rep
         .compare_every = frames / COMPARED_FRAMES + 1,
         /* A short lap jumps too far for any streamer, and would be timed on a coarser picture. */
         .load_each_pose = frames < 120,
-        .contenders = {{"farwood", .stage = s},
+        .candidates = {{"farwood", .pipeline = s},
                        {"naive", s, baseline_draw, naive, .tolerance = 0.02},
                        {"chunked", s, baseline_draw, chunked, .tolerance = 0.02}}};
     s->draw.sun = BASELINE_SUN;
-    const bool ok = chunked && contest_run(&lap, frames, report, error);
+    const bool ok = chunked && comparison_run(&lap, frames, report, error);
     baseline_destroy(naive);
     baseline_destroy(chunked);
     return ok;
@@ -55,12 +55,12 @@ bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *e
 {
     fw_world *world;
     fw_view_desc view;
-    stage farwood = {0};
+    pipeline farwood = {0};
     const bool ok = bench_open_world(s, "island", &world, &view, error) &&
                     check_size(world, error) &&
-                    stage_open(&farwood, world, view, s->baseline_gl, error) &&
+                    pipeline_open(&farwood, world, view, s->baseline_gl, error) &&
                     run_lap(world, &farwood, frames, report, error);
-    stage_close(&farwood);
+    pipeline_close(&farwood);
     fw_world_destroy(world);
     return ok;
 }

@@ -1,11 +1,11 @@
 #include "island_baselines.h"
 
-#include "by_hand.h"
+#include "baseline_gl.h"
 #include "timings.h"
 
 #include "mesh/ground/tile.h"
 #include "mesh/model_mesh.h"
-#include "stage/program.h"
+#include "render/shader_program.h"
 #include "world/flora/trees.h"
 
 #include "air.glsl.h"
@@ -197,7 +197,7 @@ void baseline_destroy(baseline *b)
     free(b);
 }
 
-bool baseline_draw(void *self, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+bool baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
                    fw_error *error)
 {
     const baseline *b = self;

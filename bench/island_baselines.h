@@ -5,7 +5,7 @@
 #ifndef ISLAND_BASELINES_H
 #define ISLAND_BASELINES_H
 
-#include "stage/stage.h"
+#include "render/pipeline.h"
 
 typedef enum baseline_kind {
     BASELINE_NAIVE,  /* the whole ground in one draw, and a draw for every tree */
@@ -19,7 +19,7 @@ baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *e
 void baseline_destroy(baseline *b);
 
 /* A baseline_drawer. */
-bool baseline_draw(void *self, const stage *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
+bool baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
                    fw_error *error);
 
 #endif

@@ -2,6 +2,8 @@
 #include "bench.h"
 #include "timings.h"
 
+#include "common/files.h"
+#include "common/terminal.h"
 #include "mesh/blocks/quads.h"
 
 #include <stdio.h>
@@ -114,12 +116,12 @@ bool bench_mesh_dump(const char *folder, fw_error *error)
         if ((size_t)snprintf(path, sizeof path, "%s/%s.u8", folder, names[kind]) >= sizeof path)
             return REFUSE(error, "--dump: the folder's path is too long");
         make_folders_for(path);
-        draft file;
-        if (!draft_open(&file, path, error))
+        atomic_file file;
+        if (!atomic_file_open(&file, path, error))
             return false;
         for (uint32_t i = 0; i < VOLUMES; i++)
             file.failed |= fwrite(make_volume(kind, i), VOLUME_BLOCKS, 1, file.file) != 1;
-        if (!draft_finish(&file, error))
+        if (!atomic_file_finish(&file, error))
             return false;
     }
     return true;

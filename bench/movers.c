@@ -5,6 +5,8 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "common/clock.h"
+#include "common/terminal.h"
 
 #include <farwood/farwood.h>
 

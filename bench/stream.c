@@ -1,26 +1,28 @@
 /*
  * A cold start, a flight at 100 m/s and teleports. Every frame is drawn and searched for holes.
  *
- * The contenders take turns by the leg, not by the frame: Farwood's workers would otherwise catch
+ * The candidates take turns by the leg, not by the frame: Farwood's workers would otherwise catch
  * up during the baseline's frames.
  */
+#include "baseline_gl.h"
 #include "bench.h"
-#include "by_hand.h"
 #include "flight.h"
 #include "holes.h"
 #include "timings.h"
 
-#include "stage/stage.h"
+#include "common/clock.h"
+#include "common/terminal.h"
+#include "render/pipeline.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { LEG_FRAMES = 60, MOST_SETTLING_FRAMES = 3000 };
 
-typedef struct contender {
+typedef struct candidate {
     const char *name;
     bool blocking, blocks;
-    stage stage;
+    pipeline pipeline;
     timings updates, uploads, frames; /* while flying */
     double worst_update, first_picture, full_detail, after_teleport;
     uint32_t frames_drawn, frames_with_holes;
@@ -28,7 +30,7 @@ typedef struct contender {
     uint8_t *picture;
     fwi_buffer suspects; /* of each frame of blocks */
     fw_camera first_hole;
-} contender;
+} candidate;
 
 static fw_camera camera_at(const fw_world *world, fw_spawn from, double metres)
 {
@@ -40,24 +42,24 @@ static fw_camera camera_at(const fw_world *world, fw_spawn from, double metres)
     return camera;
 }
 
-static void count_hole(contender *c, const fw_camera *camera)
+static void count_hole(candidate *c, const fw_camera *camera)
 {
     if (c->frames_with_holes++ == 0)
         c->first_hole = *camera;
 }
 
-static void search_picture(contender *c)
+static void search_picture(candidate *c)
 {
-    canvas_read(&c->stage.canvas, c->picture);
+    canvas_read(&c->pipeline.canvas, c->picture);
     if (c->blocks)
         find_suspects(
-            &c->stage, c->picture,
+            &c->pipeline, c->picture,
             must_grow(&c->suspects, c->frames_drawn * sizeof(suspects), sizeof(suspects)));
     else if (count_holes(c->picture, FRAME_WIDTH, FRAME_HEIGHT) > 0)
-        count_hole(c, &c->stage.frame->camera);
+        count_hole(c, &c->pipeline.frame->camera);
 }
 
-static void judge_suspects(contender *c, const fw_world *world)
+static void judge_suspects(candidate *c, const fw_world *world)
 {
     const suspects *list = c->suspects.data;
     for (uint32_t n = 0; list && n < c->frames_drawn; n++)
@@ -65,9 +67,9 @@ static void judge_suspects(contender *c, const fw_world *world)
             count_hole(c, &list[n].camera);
 }
 
-static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_error *error)
+static bool run_frame(candidate *c, const fw_camera *camera, bool flying, fw_error *error)
 {
-    stage *s = &c->stage;
+    pipeline *s = &c->pipeline;
     const fw_changes *changes;
     const double start = clock_ms();
     if ((c->blocking ? fw_view_load(s->view, camera, &changes, error)
@@ -77,13 +79,13 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
     if (fw_gl_apply(s->gl, changes, error) != FW_OK)
         return false;
     const double uploaded = clock_ms();
-    if (!stage_draw_ground(s, camera, error))
+    if (!pipeline_draw_ground(s, camera, error))
         return false;
     glFinish();
     const double paused = clock_ms();
     search_picture(c);
     const double searching = clock_ms() - paused;
-    if (!stage_draw_rest(s, error))
+    if (!pipeline_draw_rest(s, error))
         return false;
     glFinish();
     if (flying) {
@@ -102,7 +104,7 @@ static bool run_frame(contender *c, const fw_camera *camera, bool flying, fw_err
 }
 
 /* Stands still until the view is complete. Gives the times of the first and the last picture. */
-static bool settle(contender *c, const fw_camera *camera, double *first, double *last,
+static bool settle(candidate *c, const fw_camera *camera, double *first, double *last,
                    fw_error *error)
 {
     const double start = clock_ms();
@@ -111,13 +113,13 @@ static bool settle(contender *c, const fw_camera *camera, double *first, double 
             return false;
         *last = clock_ms() - start;
         *first = n == 0 ? *last : *first;
-        if (fw_view_statistics(c->stage.view).complete)
+        if (fw_view_statistics(c->pipeline.view).complete)
             return true;
     }
     return REFUSE(error, "bench stream: %s never finished loading", c->name);
 }
 
-static bool fly(contender *c, const fw_world *world, fw_spawn spawn, uint32_t warm_up,
+static bool fly(candidate *c, const fw_world *world, fw_spawn spawn, uint32_t warm_up,
                 uint32_t first, uint32_t end, fw_error *error)
 {
     for (uint32_t n = first; n < end; n++) {
@@ -138,11 +140,11 @@ static fw_spawn find_start(const fw_world *world, bool blocks)
     return (fw_spawn){{f.x, 0, f.z}, f.yaw, 0};
 }
 
-static bool run_course(contender both[2], const fw_world *world, uint32_t frames, fw_error *error)
+static bool run_course(candidate both[2], const fw_world *world, uint32_t frames, fw_error *error)
 {
     const fw_spawn spawn = find_start(world, both->blocks);
     fw_camera camera = camera_at(world, spawn, 0);
-    for (contender *c = both; c < both + 2; c++)
+    for (candidate *c = both; c < both + 2; c++)
         if (!settle(c, &camera, &c->first_picture, &c->full_detail, error))
             return false;
 
@@ -158,7 +160,7 @@ static bool run_course(contender both[2], const fw_world *world, uint32_t frames
     static const double teleports[] = {12e3, -25e3, 3e6};
     for (size_t i = 0; i < COUNT(teleports); i++) {
         camera = camera_at(world, spawn, teleports[i]);
-        for (contender *c = both; c < both + 2; c++) {
+        for (candidate *c = both; c < both + 2; c++) {
             double first = 0, last = 0;
             if (!settle(c, &camera, &first, &last, error))
                 return false;
@@ -168,7 +170,7 @@ static bool run_course(contender both[2], const fw_world *world, uint32_t frames
     return true;
 }
 
-static void report_contender(contender *c, cJSON *results)
+static void report_candidate(candidate *c, cJSON *results)
 {
     cJSON *to = cJSON_AddObjectToObject(results, c->name);
     report_figure(to, "first_picture_ms", c->first_picture);
@@ -191,11 +193,11 @@ static void report_contender(contender *c, cJSON *results)
     }
 }
 
-static bool report_case(contender both[2], cJSON *to, fw_error *error)
+static bool report_case(candidate both[2], cJSON *to, fw_error *error)
 {
     cJSON *results = cJSON_AddObjectToObject(to, "results");
-    report_contender(&both[0], results);
-    report_contender(&both[1], results);
+    report_candidate(&both[0], results);
+    report_candidate(&both[1], results);
     report_figure(cJSON_AddObjectToObject(to, "speedup"), both[1].name,
                   timings_at(&both[1].updates, 0.5) / timings_at(&both[0].updates, 0.5));
     report_figure(to, "worst_update_speedup", both[1].worst_update / both[0].worst_update);
@@ -214,22 +216,22 @@ static bool run_case(const settings *s, const char *name, uint32_t frames, cJSON
     if (!bench_open_world(s, name, &world, &view, error))
         return false;
 
-    contender both[2] = {{.name = "farwood"}, {.name = "blocking", .blocking = true}};
+    candidate both[2] = {{.name = "farwood"}, {.name = "blocking", .blocking = true}};
     bool ok = true;
-    for (contender *c = both; ok && c < both + 2; c++) {
+    for (candidate *c = both; ok && c < both + 2; c++) {
         view.workers.no_threads |= c->blocking;
         c->blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
         c->picture = must_allocate((size_t)FRAME_PIXELS * 4);
-        ok = stage_open(&c->stage, world, view, s->baseline_gl, error);
+        ok = pipeline_open(&c->pipeline, world, view, s->baseline_gl, error);
     }
     ok = ok && run_course(both, world, frames, error);
-    for (contender *c = both; ok && c < both + 2; c++)
+    for (candidate *c = both; ok && c < both + 2; c++)
         judge_suspects(c, world);
     show_progress("stream", 1);
     ok = ok && report_case(both, cJSON_AddObjectToObject(cases, name), error);
 
-    for (contender *c = both; c < both + 2; c++) {
-        stage_close(&c->stage);
+    for (candidate *c = both; c < both + 2; c++) {
+        pipeline_close(&c->pipeline);
         timings_free(&c->updates);
         timings_free(&c->uploads);
         timings_free(&c->frames);

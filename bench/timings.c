@@ -1,5 +1,7 @@
 #include "timings.h"
 
+#include "common/clock.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef TIMINGS_H
 #define TIMINGS_H
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <cJSON.h>
 

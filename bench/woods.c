@@ -1,6 +1,6 @@
 /* A flight over ten million trees and over a billion, against the same flight over bare ground. */
 #include "bench.h"
-#include "contest.h"
+#include "comparison.h"
 #include "flight.h"
 
 enum { TEN_MILLION, BILLION, BARE, SIDES };
@@ -9,7 +9,7 @@ static const char *const names[SIDES] = {"ten_million", "billion", "bare"};
 
 typedef struct scene {
     fw_world *worlds[SIDES];
-    stage stages[SIDES];
+    pipeline pipelines[SIDES];
     fw_view_desc view;
 } scene;
 
@@ -69,18 +69,18 @@ static bool run_flight(scene *s, bool baseline_gl, uint32_t frames, cJSON *repor
     flight_plan(&path);
     flight_report(&path, frames, report);
 
-    contest c = {.name = "woods",
-                 .camera_at = flight_camera,
-                 .path = &path,
-                 .leg = LONGEST_LEG,
-                 .full_detail = true};
+    comparison c = {.name = "woods",
+                    .camera_at = flight_camera,
+                    .path = &path,
+                    .leg = LONGEST_LEG,
+                    .full_detail = true};
     for (int side = 0; side < SIDES; side++) {
-        c.contenders[side] = (contender){names[side], .stage = &s->stages[side]};
-        if (!stage_open(&s->stages[side], s->worlds[side], s->view, baseline_gl, error))
+        c.candidates[side] = (candidate){names[side], .pipeline = &s->pipelines[side]};
+        if (!pipeline_open(&s->pipelines[side], s->worlds[side], s->view, baseline_gl, error))
             return false;
     }
     cJSON *all = cJSON_CreateObject();
-    const bool ok = contest_run(&c, frames, all, error);
+    const bool ok = comparison_run(&c, frames, all, error);
     if (ok)
         report_cases(cJSON_GetObjectItem(all, "results"), report);
     cJSON_Delete(all);
@@ -94,7 +94,7 @@ bool bench_woods(const settings *options, uint32_t frames, cJSON *report, fw_err
                     vary_world(&s, error) &&
                     run_flight(&s, options->baseline_gl, frames, report, error);
     for (int side = 0; side < SIDES; side++) {
-        stage_close(&s.stages[side]);
+        pipeline_close(&s.pipelines[side]);
         fw_world_destroy(s.worlds[side]);
     }
     return ok;

@@ -1,6 +1,8 @@
 /* `bots`: loads a server, and checks that its clients agree. */
 #include "bot.h"
 #include "commands.h"
+#include "common/clock.h"
+#include "common/terminal.h"
 
 #include <math.h>
 #include <stdio.h>

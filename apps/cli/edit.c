@@ -2,6 +2,7 @@
 #include "cli/edit_line.h"
 #include "commands.h"
 #include "common/rescue.h"
+#include "common/terminal.h"
 
 #include <farwood/model_files.h>
 
@@ -14,7 +15,7 @@ enum { LINE_BYTES = 8192, LINES_PER_REPORT = 1 << 18 };
 
 typedef struct editor {
     const arguments *args;
-    loaded w;
+    loaded_world w;
     cJSON *planted; /* NULL unless it is to be printed */
     uint64_t lines, edits, commits;
     bool pending;

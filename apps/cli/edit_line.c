@@ -1,6 +1,6 @@
 #include "cli/edit_line.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <ctype.h>
 #include <math.h>

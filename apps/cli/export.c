@@ -1,6 +1,8 @@
 #include "commands.h"
 
 #include "cli/export/export.h"
+#include "common/files.h"
+#include "common/terminal.h"
 
 static const struct format {
     const char *extension;
@@ -10,15 +12,15 @@ static const struct format {
 static bool write_file(const struct format *format, const char *path, export_job *job)
 {
     catch_stop_signals(); /* so that no draft is left behind */
-    if (!draft_open(&job->file, path, job->error))
+    if (!atomic_file_open(&job->file, path, job->error))
         return false;
     const bool written = format->write(job);
     show_progress("export", 1);
     if (stop_was_asked())
         explain(job->error, "%s: stopped, and not written", path);
     else if (written)
-        return draft_finish(&job->file, job->error);
-    draft_discard(&job->file);
+        return atomic_file_finish(&job->file, job->error);
+    atomic_file_discard(&job->file);
     return false;
 }
 
@@ -41,7 +43,7 @@ status command_export(const arguments *args, cJSON *report, fw_error *error)
     if (result)
         return result;
 
-    loaded source;
+    loaded_world source;
     if (!open_world(&args->settings, world_name(args), TO_READ, &source, error))
         return STATUS_FAILED;
     job.world = source.world;

@@ -23,7 +23,7 @@ static cJSON *describe_georeference(const fw_georeference *g)
 
 status command_info(const arguments *args, cJSON *report, fw_error *error)
 {
-    loaded w;
+    loaded_world w;
     if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
     const fw_world_desc *desc = fw_world_description(w.world);

@@ -1,5 +1,6 @@
 /* `inspect`: how a heightmap, an image, a model or a .vox file is read. */
 #include "commands.h"
+#include "common/files.h"
 
 #include <farwood/model_files.h>
 

@@ -1,6 +1,7 @@
 #include "listing.h"
 
-#include "common/support.h"
+#include "common/errors.h"
+#include "common/terminal.h"
 
 #include <math.h>
 

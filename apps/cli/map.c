@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "common/terminal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,7 +35,7 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     if (result)
         return result;
 
-    loaded w;
+    loaded_world w;
     if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
     const double reach = w.view.distance > 0 ? w.view.distance : 32000;

@@ -7,7 +7,7 @@
 
 typedef struct question {
     const fw_world *world;
-    const loaded *source;
+    const loaded_world *source;
     double numbers[6];
     bool count_only, json;
 } question;
@@ -122,7 +122,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
             return result;
     }
 
-    loaded w;
+    loaded_world w;
     if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, TO_READ, &w,
                     error))
         return STATUS_FAILED;

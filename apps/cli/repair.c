@@ -28,7 +28,7 @@ status command_repair(const arguments *args, cJSON *report, fw_error *error)
         return MISUSED(error, "repair needs a save, and -o NEW for the one that it writes");
     if (!source && args->settings.load.override_count > 0)
         return MISUSED(error, "--set goes with --from");
-    loaded w = {0};
+    loaded_world w = {0};
     if (source && !open_world(&args->settings, source, TO_READ, &w, error))
         return STATUS_FAILED;
     cJSON *lost = cJSON_CreateArray();

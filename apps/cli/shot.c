@@ -1,21 +1,22 @@
 #include "commands.h"
 
-#include "stage/headless.h"
-#include "stage/pose.h"
-#include "stage/stage.h"
-#include "stage/tracer.h"
+#include "common/clock.h"
+#include "render/headless.h"
+#include "render/pipeline.h"
+#include "render/pose.h"
+#include "render/tracer.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool shoot(stage *s, const fw_camera *camera, const char *path, cJSON *report,
+static bool shoot(pipeline *s, const fw_camera *camera, const char *path, cJSON *report,
                   fw_error *error)
 {
     const double start = clock_ms();
-    if (!stage_load(s, camera, error))
+    if (!pipeline_load(s, camera, error))
         return false;
     const double load_ms = clock_ms() - start;
-    if (!stage_draw(s, camera, error))
+    if (!pipeline_draw(s, camera, error))
         return false;
 
     const bool saved = canvas_save(&s->canvas, path, error);
@@ -46,25 +47,25 @@ status command_shot(const arguments *args, cJSON *report, fw_error *error)
     if (parsed)
         return parsed;
 
-    loaded w;
+    loaded_world w;
     if (!open_world(&args->settings, world_name(args), TO_READ, &w, error))
         return STATUS_FAILED;
     pose_settle(&start, w.world, &w.view);
 
     headless context = {0};
-    stage s = {0};
+    pipeline s = {0};
     tracer zones;
     if (args->values[OPTION_TRACE])
         w.view.profiler = tracer_profiler(&zones);
     bool ok = tracer_open(&zones, args->values[OPTION_TRACE], error) &&
               headless_open(&context, error) &&
-              stage_open(&s, w.world, w.view, args->settings.baseline_gl, error);
+              pipeline_open(&s, w.world, w.view, args->settings.baseline_gl, error);
     s.draw.sun = fw_sun_at(start.hour, USUAL_LATITUDE);
     if (debug)
-        stage_show_holes(&s);
+        pipeline_show_holes(&s);
     s.cull.no_culling = args->values[OPTION_NO_CULL];
     ok = ok && shoot(&s, &start.camera, args->values[OPTION_OUTPUT], report, error);
-    stage_close(&s);
+    pipeline_close(&s);
     headless_close(&context);
     ok &= tracer_close(&zones, ok ? error : &(fw_error){""});
     close_world(&w, ok);

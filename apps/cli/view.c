@@ -1,11 +1,12 @@
 #include "commands.h"
 
+#include "common/clock.h"
 #include "viewer/viewer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static void report_visit(const viewer *v, cJSON *report)
+static void report_connection(const viewer *v, cJSON *report)
 {
     const play *p = &v->play;
     const pose *last = &p->controls.pose;
@@ -14,9 +15,9 @@ static void report_visit(const viewer *v, cJSON *report)
     report_vector(report, "position", last->camera.position);
     report_numbers(report, "look", (double[]){last->yaw, last->pitch}, 2);
     report_numbers(report, "size", (double[]){last->camera.width, last->camera.height}, 2);
-    cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.stage.view).jobs);
+    cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.pipeline.view).jobs);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
-    cJSON_AddNumberToObject(report, "players_seen", p->visit.most_others);
+    cJSON_AddNumberToObject(report, "players_seen", p->connection.most_others);
     cJSON_AddItemToObject(report, "save",
                           *p->autosave.path ? cJSON_CreateString(p->autosave.path)
                                             : cJSON_CreateNull());
@@ -27,12 +28,13 @@ static bool run(viewer *v, const arguments *args, const pose *start, cJSON *repo
     bool ok = viewer_open(v, args, start, error);
     for (double last = clock_ms(); ok && !viewer_is_over(v);) {
         const double now = clock_ms();
-        ok = viewer_frame(v, fmin((now - last) / 1000, v->play.visit.address ? 1 : 0.25), error);
+        ok = viewer_frame(v, fmin((now - last) / 1000, v->play.connection.address ? 1 : 0.25),
+                          error);
         last = now;
     }
     ok = viewer_finish(v, ok, error); /* which may make the save that is reported */
     if (ok && args->values[OPTION_JSON])
-        report_visit(v, report);
+        report_connection(v, report);
     return viewer_close(v, ok, error);
 }
 

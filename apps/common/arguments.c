@@ -1,5 +1,7 @@
 #include "common/arguments.h"
 
+#include "common/files.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>

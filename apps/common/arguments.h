@@ -2,8 +2,8 @@
 #ifndef ARGUMENTS_H
 #define ARGUMENTS_H
 
+#include "common/errors.h"
 #include "common/settings.h"
-#include "common/support.h"
 
 typedef enum status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } status;
 

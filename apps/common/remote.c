@@ -1,5 +1,7 @@
 #include "common/remote.h"
 
+#include "common/files.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "common/report.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "common/rescue.h"
 
-#include "common/support.h"
+#include "common/errors.h"
+#include "common/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 enum { PATH_BYTES = 4096 };
 
 /* A world whose first save could not be made gets one here. */
-static bool write_copy(loaded *w, const char *path, bool *out_whole, fw_error *error)
+static bool write_copy(loaded_world *w, const char *path, bool *out_whole, fw_error *error)
 {
     if (w->save)
         return fw_save_rescue(w->save, path, out_whole, error) == FW_OK;
@@ -23,7 +24,7 @@ static bool write_copy(loaded *w, const char *path, bool *out_whole, fw_error *e
     return false;
 }
 
-void rescue_world(loaded *w, const char *path, fw_error *error)
+void rescue_world(loaded_world *w, const char *path, fw_error *error)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char data[PATH_BYTES - 200], beside[PATH_BYTES - 200], when[32] = "";

@@ -8,6 +8,6 @@
  * Writes the world as it is now to the first folder that takes it, under a name like that of
  * `path`. `error` holds why saving failed, and this adds where the copy is, or why there is none.
  */
-void rescue_world(loaded *w, const char *path, fw_error *error);
+void rescue_world(loaded_world *w, const char *path, fw_error *error);
 
 #endif

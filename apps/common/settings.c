@@ -1,6 +1,6 @@
 #include "common/settings.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 
 enum { NUMBERS_BYTES = 512 };
 
-static bool load_world(const settings *s, const char *source, loaded *out, fw_error *error)
+static bool load_world(const settings *s, const char *source, loaded_world *out, fw_error *error)
 {
     if (fw_world_file_load(source, &s->load, &out->file, error) != FW_OK)
         return false;
@@ -23,7 +23,7 @@ static bool load_world(const settings *s, const char *source, loaded *out, fw_er
            close_world(out, REFUSE(error, "%s: %s", source, cause.message));
 }
 
-void drop_world_file(loaded *w)
+void drop_world_file(loaded_world *w)
 {
     fw_world_file_destroy(w->file);
     w->file = NULL;
@@ -32,7 +32,7 @@ void drop_world_file(loaded *w)
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error)
 {
-    loaded w = {0};
+    loaded_world w = {0};
     const bool ok = load_world(s, source, &w, error);
     drop_world_file(&w);
     *world = w.world;
@@ -63,16 +63,17 @@ bool is_save(const char *source)
 /* The world calls it for one record at a time. */
 static void keep_first(void *user, const char *message)
 {
-    loaded *w = user;
+    loaded_world *w = user;
     if (atomic_load(&w->damaged))
         return;
     explain(&w->damage, "%s", message);
     atomic_store(&w->damaged, true);
 }
 
-bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error)
+bool open_save(const settings *s, const char *path, save_use use, loaded_world *out,
+               fw_error *error)
 {
-    *out = (loaded){0};
+    *out = (loaded_world){0};
     const fw_save_desc desc = {.read_only = use == TO_READ,
                                .no_threads = s->workers.no_threads,
                                .logger = {keep_first, out},
@@ -85,9 +86,10 @@ bool open_save(const settings *s, const char *path, save_use use, loaded *out, f
     return fw_view_desc_override(&out->view, &s->load, error) == FW_OK || close_world(out, false);
 }
 
-bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error)
+bool open_world(const settings *s, const char *source, save_use use, loaded_world *out,
+                fw_error *error)
 {
-    *out = (loaded){0};
+    *out = (loaded_world){0};
     if (is_save(source))
         return open_save(s, source, use, out, error);
     const bool ok = load_world(s, source, out, error);
@@ -96,7 +98,7 @@ bool open_world(const settings *s, const char *source, save_use use, loaded *out
     return ok;
 }
 
-bool resume_save(loaded *w, const char *path, fw_error *error)
+bool resume_save(loaded_world *w, const char *path, fw_error *error)
 {
     fw_world_desc world = w->file->world;
     world.logger = (fw_logger){keep_first, w};
@@ -114,7 +116,7 @@ bool resume_save(loaded *w, const char *path, fw_error *error)
 bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
                  fw_error *error)
 {
-    loaded w;
+    loaded_world w;
     if (is_save(source) && s->load.override_count > 0)
         return REFUSE(error, "%s: a save is copied as it is, so --set does not apply", source);
     if (!open_world(s, source, TO_READ, &w, error))
@@ -149,7 +151,7 @@ bool recall_numbers(fw_save *save, const char *key, double *out, size_t count)
     return ok;
 }
 
-bool close_world(loaded *w, bool ok)
+bool close_world(loaded_world *w, bool ok)
 {
     if (w->save)
         fw_save_close(w->save);
@@ -158,6 +160,6 @@ bool close_world(loaded *w, bool ok)
     drop_world_file(w);
     if (ok && atomic_load(&w->damaged))
         (void)fprintf(stderr, "farwood: note: %s\n", w->damage.message);
-    *w = (loaded){0};
+    *w = (loaded_world){0};
     return ok;
 }

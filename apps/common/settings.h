@@ -29,26 +29,28 @@ bool make_world_from(const settings *s, const char *source, fw_world **world, fw
 bool is_save(const char *source);
 
 /* It must stay where it is while it is open. */
-typedef struct loaded {
+typedef struct loaded_world {
     fw_world *world;
     fw_save *save;       /* NULL unless the world has one */
     fw_world_file *file; /* that a world opened TO_WRITE came from, until it is dropped */
     fw_view_desc view;
     fw_error damage; /* the first that the save told of, once the flag is set */
     atomic_bool damaged;
-} loaded;
+} loaded_world;
 
 typedef enum save_use { TO_READ, TO_WRITE } save_use;
 
 /* Any of those, or a save. */
-bool open_world(const settings *s, const char *source, save_use use, loaded *out, fw_error *error);
+bool open_world(const settings *s, const char *source, save_use use, loaded_world *out,
+                fw_error *error);
 
 /* The same for what must be a save, whatever its name. */
-bool open_save(const settings *s, const char *path, save_use use, loaded *out, fw_error *error);
+bool open_save(const settings *s, const char *path, save_use use, loaded_world *out,
+               fw_error *error);
 
 /* Gives a world that still has its file the edits of a save, and stores its description there. */
-bool resume_save(loaded *w, const char *path, fw_error *error);
-void drop_world_file(loaded *w);
+bool resume_save(loaded_world *w, const char *path, fw_error *error);
+void drop_world_file(loaded_world *w);
 
 /* Makes a save of any world, and closes it. */
 bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
@@ -60,6 +62,6 @@ bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t 
 bool recall_numbers(fw_save *save, const char *key, double *out, size_t count);
 
 /* After success it mentions any damage, which a failure would have named itself. Returns `ok`. */
-bool close_world(loaded *w, bool ok);
+bool close_world(loaded_world *w, bool ok);
 
 #endif

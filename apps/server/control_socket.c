@@ -1,11 +1,12 @@
 #include "server/control_socket.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>

@@ -1,7 +1,8 @@
 #include "server/house.h"
 
+#include "common/clock.h"
+#include "common/errors.h"
 #include "common/rescue.h"
-#include "common/support.h"
 
 #include <stdarg.h>
 #include <stdio.h>

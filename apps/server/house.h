@@ -8,7 +8,7 @@
 
 /* It must stay where it is. */
 typedef struct house {
-    loaded w;
+    loaded_world w;
     fw_roster *roster;
     fw_server *server;
     uint64_t joins;

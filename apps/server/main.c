@@ -1,6 +1,8 @@
 /* farwood-server: its command line and its loop. */
+#include "common/clock.h"
 #include "common/program.h"
 #include "common/remote.h"
+#include "common/terminal.h"
 #include "server/control_socket.h"
 #include "server/roster_commands.h"
 #include "server/startup.h"

@@ -120,7 +120,7 @@ static bool carry_out_on_file(const arguments *args, const char *verb, const cha
                               cJSON *report, fw_error *error)
 {
     const bool writes = !args->values[OPTION_LIST];
-    loaded w;
+    loaded_world w;
     if (!open_save(&args->settings, args->words[0], writes ? TO_WRITE : TO_READ, &w, error))
         return false;
     fw_roster *roster;

@@ -1,5 +1,6 @@
 #include "server/startup.h"
 
+#include "common/files.h"
 #include "common/remote.h"
 
 #include <limits.h>
@@ -7,12 +8,12 @@
 #include <unistd.h>
 
 static void note_if_source_differs(const settings *s, const char *source, const char *path,
-                                   const loaded *saved)
+                                   const loaded_world *saved)
 {
     settings own = *s;
     const bool copied = is_save(source);
     own.load.override_count = copied ? 0 : own.load.override_count;
-    loaded wanted;
+    loaded_world wanted;
     uint64_t hashes[2];
     fw_error cause;
     if (!open_world(&own, source, TO_READ, &wanted, &cause)) {
@@ -29,7 +30,7 @@ static void note_if_source_differs(const settings *s, const char *source, const 
                  path, source, s->load.override_count ? " with --set" : "");
 }
 
-bool open_or_create(const arguments *args, loaded *w, fw_error *error)
+bool open_or_create(const arguments *args, loaded_world *w, fw_error *error)
 {
     const char *path = args->words[0], *source = args->values[OPTION_FROM];
     const bool existed = access(path, F_OK) == 0;

@@ -1,5 +1,7 @@
 #include "viewer/autosave.h"
 
+#include "common/clock.h"
+#include "common/files.h"
 #include "common/rescue.h"
 
 #include <farwood/edit.h>
@@ -146,7 +148,7 @@ static void resume(autosave *a, fw_error *out_news)
     tell(out_news);
 }
 
-bool autosave_open(autosave *a, loaded *w, const char *source, fw_error *out_news)
+bool autosave_open(autosave *a, loaded_world *w, const char *source, fw_error *out_news)
 {
     const autosave earlier = *a;
     const char *slash = strrchr(source, '/'), *name = slash ? slash + 1 : source;
@@ -189,7 +191,7 @@ static bool choose_path(autosave *a, fw_error *error)
 
 static bool make_own_save(autosave *a, fw_error *error)
 {
-    loaded *w = a->w;
+    loaded_world *w = a->w;
     const fw_save_desc desc = {.no_threads = w->view.workers.no_threads, .view = &w->view};
     if (!choose_path(a, error) ||
         fw_save_create(a->path, w->world, &desc, &w->save, error) != FW_OK) {
@@ -214,7 +216,7 @@ static bool is_edited(const autosave *a)
     return fw_world_edit_statistics(a->w->world).revision > 0;
 }
 
-void autosave_tend(autosave *a, const bookmark *mark)
+void autosave_update(autosave *a, const bookmark *mark)
 {
     if (a->disabled || clock_ms() - a->checked_at < AUTOSAVE_MS)
         return;

@@ -13,7 +13,7 @@
 typedef struct autosave {
     bool disabled;
     bool fresh; /* no earlier save is resumed */
-    loaded *w;
+    loaded_world *w;
     char stem[64];         /* of the world's name, which starts the names of its saves */
     char source[PATH_MAX]; /* a preset's name or a file's real path; empty if it is a save */
     char path[4096];       /* of the save; empty until there is one */
@@ -30,13 +30,13 @@ typedef struct bookmark {
 } bookmark;
 
 /* Turns to a world, which resuming replaces by its save's. True if there is news for the player. */
-bool autosave_open(autosave *a, loaded *w, const char *source, fw_error *out_news);
+bool autosave_open(autosave *a, loaded_world *w, const char *source, fw_error *out_news);
 
 /* False if the save has none. */
 bool autosave_bookmark(const autosave *a, bookmark *out);
 
 /* Call it each frame. It starts a commit every few seconds while there are edits to keep. */
-void autosave_tend(autosave *a, const bookmark *mark);
+void autosave_update(autosave *a, const bookmark *mark);
 
 /* Returns once all is durable. */
 bool autosave_finish(autosave *a, const bookmark *mark, fw_error *error);

@@ -1,6 +1,6 @@
 #include "viewer/chunk_map.h"
 
-#include "viewer/levels.h"
+#include "viewer/level_colors.h"
 #include "viewer/ui.h"
 
 #include <math.h>
@@ -118,13 +118,13 @@ static void draw_legend(bool by_level)
 
 void chunk_map_draw(const scene *s, double *radius)
 {
-    const fw_frame *frame = s->stage.frame;
+    const fw_frame *frame = s->pipeline.frame;
     painter p = {*radius, s->switches.by_level, frame->camera.position, .count = 0};
     for (uint32_t i = 0; i < frame->ground_count; i++)
         note_mesh(&p, frame->ground[i].mesh);
     for (uint32_t i = 0; i < frame->block_count; i++)
         note_mesh(&p, frame->blocks[i].mesh);
-    fw_view_pieces(s->stage.view, gather, &p);
+    fw_view_pieces(s->pipeline.view, gather, &p);
     qsort(p.tiles, p.count, sizeof *p.tiles, compare_tiles);
     ui_begin_square();
     for (const tile *t = p.tiles; t < p.tiles + p.count; t++)

@@ -2,7 +2,7 @@
 #ifndef CONTROLS_H
 #define CONTROLS_H
 
-#include "stage/pose.h"
+#include "render/pose.h"
 #include "viewer/input.h"
 
 typedef struct controls {

@@ -8,7 +8,7 @@
 
 static bool is_loading(const viewer *v)
 {
-    return v->grower.busy || scene_is_loading(&v->scene);
+    return v->world_loader.busy || scene_is_loading(&v->scene);
 }
 
 static void draw_corner(const viewer *v)
@@ -18,7 +18,7 @@ static void draw_corner(const viewer *v)
     const costs c = v->profile.costs;
     const SDL_Scancode *keys = v->preferences.keys;
     char building[100], news[1100];
-    builder_describe(&v->play.builder, building, sizeof building);
+    edit_tool_describe(&v->play.edit_tool, building, sizeof building);
     play_describe(&v->play, news, sizeof news);
     ui_begin_pane(UI_TOP_LEFT, 0);
     ui_text(UI_PLAIN, "%.1f ms, %.0f draws, %s triangles%s", c.ms, c.draws,
@@ -27,12 +27,13 @@ static void draw_corner(const viewer *v)
             p->pitch, v->play.speed);
     ui_text(UI_QUIET, "%s   %s help   %s panel", building, SDL_GetScancodeName(keys[ACTION_HELP]),
             SDL_GetScancodeName(keys[ACTION_PANEL]));
-    const bool well = !v->play.autosave.failing && visit_is_well(&v->play.visit, &(fw_error){""});
+    const bool well =
+        !v->play.autosave.failing && connection_is_healthy(&v->play.connection, &(fw_error){""});
     ui_text(well ? UI_PLAIN : UI_WARNING, "%s", news);
     ui_text(UI_WARNING, "%s",
             v->warned && v->play.autosave.failing
                 ? "Make room and it is saved; or quit again, and a rescue copy is written."
-                : v->grower.problem.message);
+                : v->world_loader.problem.message);
     ui_end_pane();
 }
 
@@ -73,12 +74,12 @@ static void draw_frustum(const fw_camera *eye, const fw_frame *frame)
                   frame->distance);
 }
 
-void hud_draw(const viewer *v, const figure *all, size_t count)
+void hud_draw(const viewer *v, const avatar *all, size_t count)
 {
     const fw_camera *eye = &v->scene.eye;
-    if (v->scene.stage.draw.observer)
-        draw_frustum(eye, v->scene.stage.frame);
-    for (const figure *one = all; one < all + count; one++) {
+    if (v->scene.pipeline.draw.observer)
+        draw_frustum(eye, v->scene.pipeline.frame);
+    for (const avatar *one = all; one < all + count; one++) {
         const fw_vec3 over = {one->feet.x, one->feet.y + 2, one->feet.z};
         float at[2];
         if (one->name &&
@@ -86,7 +87,7 @@ void hud_draw(const viewer *v, const figure *all, size_t count)
             find_place(eye, over, at))
             ui_label(at, one->name);
     }
-    if (v->play.rig.boom < SHORTEST_BOOM || !v->play.was_walking)
+    if (v->play.camera_rig.boom < SHORTEST_BOOM || !v->play.was_walking)
         ui_dot((float[]){0.5f, 0.5f}, 0xffffffff);
     draw_corner(v);
 }
@@ -108,13 +109,14 @@ void hud_set_title(const viewer *v)
 {
     const fw_vec3 at = v->play.controls.pose.camera.position;
     const switches *on = &v->scene.switches;
-    const char *source = v->play.visit.address ? v->play.visit.address : v->grower.shown.source;
+    const char *source =
+        v->play.connection.address ? v->play.connection.address : v->world_loader.shown.source;
     const char *slash = strrchr(source, '/');
     char title[400];
     (void)snprintf(
         title, sizeof title, "Farwood - %.200s, seed %llu, at %.0f,%.0f,%.0f%s%s%s%s",
         slash ? slash + 1 : source, (unsigned long long)fw_world_description(v->play.world)->seed,
         at.x, at.y, at.z, on->frustum ? "" : ", not culled", on->frozen ? ", frozen" : "",
-        is_loading(v) ? ", loading" : "", *v->grower.problem.message ? ", not reloaded" : "");
+        is_loading(v) ? ", loading" : "", *v->world_loader.problem.message ? ", not reloaded" : "");
     SDL_SetWindowTitle(v->window.sdl, title);
 }

@@ -6,31 +6,31 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#define DIAL(label, key) label, #key, offsetof(fw_world_desc, key)
+#define SLIDER(label, key) label, #key, offsetof(fw_world_desc, key)
 
 enum { ANY, GENERATED, BLOCKS };
 
-static const struct dial {
+static const struct slider {
     const char *label, *key;
     size_t offset;
     double min, max;
     bool logarithmic;
     int needs;
     const char *format;
-} dials[] = {{DIAL("Wavelength", terrain.wavelength), 50, 30000, true, GENERATED, "%.0f m"},
-             {DIAL("Amplitude", terrain.amplitude), 1, 8000, true, GENERATED, "%.0f m"},
-             {DIAL("Base", terrain.base), -500, 500, false, GENERATED, "%.0f m"},
-             {DIAL("Cliffs", terrain.cliffs), 0, 200, false, GENERATED, "%.0f m"},
-             {DIAL("Caves", blocks.caves), 0, 3, false, BLOCKS, "%.2f"},
-             {DIAL("Overhangs", blocks.overhangs), 0, 16, false, BLOCKS, "%.1f m"},
-             {DIAL("Tree density", trees.density), 0, 2, false, ANY, "%.2f"},
-             {DIAL("Tree spacing", trees.spacing), 3, 40, true, ANY, "%.1f m"},
-             {DIAL("Tree height", trees.height), 2, 40, true, ANY, "%.1f m"},
-             {DIAL("Size of woods", trees.patch_size), 20, 5000, true, ANY, "%.0f m"}};
+} sliders[] = {{SLIDER("Wavelength", terrain.wavelength), 50, 30000, true, GENERATED, "%.0f m"},
+               {SLIDER("Amplitude", terrain.amplitude), 1, 8000, true, GENERATED, "%.0f m"},
+               {SLIDER("Base", terrain.base), -500, 500, false, GENERATED, "%.0f m"},
+               {SLIDER("Cliffs", terrain.cliffs), 0, 200, false, GENERATED, "%.0f m"},
+               {SLIDER("Caves", blocks.caves), 0, 3, false, BLOCKS, "%.2f"},
+               {SLIDER("Overhangs", blocks.overhangs), 0, 16, false, BLOCKS, "%.1f m"},
+               {SLIDER("Tree density", trees.density), 0, 2, false, ANY, "%.2f"},
+               {SLIDER("Tree spacing", trees.spacing), 3, 40, true, ANY, "%.1f m"},
+               {SLIDER("Tree height", trees.height), 2, 40, true, ANY, "%.1f m"},
+               {SLIDER("Size of woods", trees.patch_size), 20, 5000, true, ANY, "%.0f m"}};
 
-_Static_assert(COUNT(dials) <= MOST_DIALS, "each needs its place");
+_Static_assert(COUNT(sliders) <= MOST_SLIDERS, "each needs its place");
 
-panel panel_open(scene *s, grower *g, const play *playing, preferences *own,
+panel panel_open(scene *s, world_loader *g, const play *playing, preferences *own,
                  const profile *measured)
 {
     panel p = {s,
@@ -49,19 +49,19 @@ panel panel_open(scene *s, grower *g, const play *playing, preferences *own,
 void panel_adopt(panel *p)
 {
     const fw_world_desc *desc = fw_world_description(p->play->world);
-    if (p->grower->due)
+    if (p->world_loader->due)
         return;
-    for (size_t i = 0; i < COUNT(dials); i++)
-        memcpy(&p->dials[i], (const char *)desc + dials[i].offset, sizeof *p->dials);
+    for (size_t i = 0; i < COUNT(sliders); i++)
+        memcpy(&p->sliders[i], (const char *)desc + sliders[i].offset, sizeof *p->sliders);
     (void)snprintf(p->seed, sizeof p->seed, "%llu", (unsigned long long)desc->seed);
 }
 
 void panel_next_seed(panel *p)
 {
-    if (p->play->visit.address || p->play->from_save)
+    if (p->play->connection.address || p->play->from_save)
         return;
     (void)snprintf(p->seed, sizeof p->seed, "%llu", strtoull(p->seed, NULL, 10) + 1);
-    grower_set(p->grower, true, "world.seed", "%s", p->seed);
+    world_loader_set(p->world_loader, true, "world.seed", "%s", p->seed);
 }
 
 bool panel_handle(panel *p, const SDL_Event *event)
@@ -75,7 +75,7 @@ bool panel_handle(panel *p, const SDL_Event *event)
     return true;
 }
 
-static void choose_preset(grower *g)
+static void choose_preset(world_loader *g)
 {
     const char *names[16];
     int count = 0, chosen = -1;
@@ -84,36 +84,37 @@ static void choose_preset(grower *g)
         chosen = strcmp(names[count], g->wanted.source) == 0 ? count : chosen;
     }
     if (ui_choice("Preset", &chosen, names, count))
-        grower_take(g, names[chosen]);
+        world_loader_request(g, names[chosen]);
 }
 
 static void draw_world(panel *p)
 {
     const fw_world_desc *desc = fw_world_description(p->play->world);
-    grower *g = p->grower;
+    world_loader *g = p->world_loader;
     choose_preset(g);
     if (p->play->from_save) {
         ui_text(UI_QUIET, "A save's world is fixed.");
         return;
     }
     if (ui_line("Seed", p->seed, sizeof p->seed))
-        grower_set(g, true, "world.seed", "%s", p->seed);
+        world_loader_set(g, true, "world.seed", "%s", p->seed);
     ui_beside(0.78f);
     if (ui_button("Next"))
         panel_next_seed(p);
-    for (size_t i = 0; i < COUNT(dials); i++) {
-        const struct dial *d = &dials[i];
+    for (size_t i = 0; i < COUNT(sliders); i++) {
+        const struct slider *d = &sliders[i];
         const bool applies = d->needs == GENERATED
                                  ? !desc->heightmap.packed
                                  : d->needs == ANY || desc->ground == FW_GROUND_BLOCKS;
-        if (applies && ui_slider(d->label, &p->dials[i], d->min, d->max, d->logarithmic, d->format))
-            grower_set(g, true, d->key, "%g", p->dials[i]);
+        if (applies &&
+            ui_slider(d->label, &p->sliders[i], d->min, d->max, d->logarithmic, d->format))
+            world_loader_set(g, true, d->key, "%g", p->sliders[i]);
     }
     bool write = ui_line("##file", p->file, sizeof p->file);
     ui_beside(0.6f);
     write |= ui_button("Write world file");
     if (write)
-        (void)recipe_write(&g->shown, p->file, &p->news);
+        (void)world_spec_write(&g->shown, p->file, &p->news);
     ui_text(UI_WARNING, "%s", p->news.message);
 }
 
@@ -122,15 +123,15 @@ static void draw_view(panel *p)
     static const char *const qualities[] = {"low", "medium", "high"};
     scene *s = p->scene;
     double distance = s->view.distance > 0 ? s->view.distance : 32000;
-    int quality = (int)s->stage.quality - FW_QUALITY_LOW;
+    int quality = (int)s->pipeline.quality - FW_QUALITY_LOW;
     if (ui_slider("Distance", &distance, 50, FW_MAX_DISTANCE, true, "%.0f m")) {
         s->view.distance = distance;
-        grower_set(p->grower, false, "view.distance", "%.0f", distance);
+        world_loader_set(p->world_loader, false, "view.distance", "%.0f", distance);
         p->restart = true;
     }
     if (ui_choice("Quality", &quality, qualities, COUNT(qualities))) {
         s->view.quality = (fw_quality)(quality + FW_QUALITY_LOW);
-        grower_set(p->grower, false, "view.quality", "%s", qualities[quality]);
+        world_loader_set(p->world_loader, false, "view.quality", "%s", qualities[quality]);
         p->before = p->profile->costs;
         p->restart = true;
     }
@@ -153,7 +154,7 @@ static void draw_switches(panel *p)
     static const char *const ways[WAYS] = {"Farwood", "Static buffers", "Instancing", "Naive"};
     switches *on = &p->scene->switches;
     const bool blocks = scene_has_blocks(p->scene), own = on->way == WAY_FARWOOD;
-    const bool rich = own && p->scene->stage.quality != FW_QUALITY_LOW;
+    const bool rich = own && p->scene->pipeline.quality != FW_QUALITY_LOW;
     const struct {
         const char *name;
         bool *value, usable, restarts;
@@ -230,7 +231,7 @@ void panel_draw(panel *p)
         draw_switches(p);
     if (ui_section("View", &p->open.view))
         draw_view(p);
-    if (!p->play->visit.address && ui_section("World", &p->open.world))
+    if (!p->play->connection.address && ui_section("World", &p->open.world))
         draw_world(p);
     if (ui_section("Controls", &p->open.controls))
         draw_controls(p);

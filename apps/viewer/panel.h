@@ -2,15 +2,15 @@
 #ifndef PANEL_H
 #define PANEL_H
 
-#include "viewer/grower.h"
 #include "viewer/play.h"
 #include "viewer/profile.h"
+#include "viewer/world_loader.h"
 
-enum { MOST_DIALS = 24 };
+enum { MOST_SLIDERS = 24 };
 
 typedef struct panel {
     scene *scene;
-    grower *grower;
+    world_loader *world_loader;
     const play *play;
     preferences *preferences;
     const profile *profile;
@@ -20,7 +20,7 @@ typedef struct panel {
     struct {
         bool switches, view, world, controls;
     } open;
-    double dials[MOST_DIALS];
+    double sliders[MOST_SLIDERS];
     char seed[24], file[256];
     fw_error news;
     double map_radius[2]; /* for smooth ground and for blocks */
@@ -28,7 +28,7 @@ typedef struct panel {
 } panel;
 
 /* Needs the play's world open. */
-panel panel_open(scene *s, grower *g, const play *playing, preferences *own,
+panel panel_open(scene *s, world_loader *g, const play *playing, preferences *own,
                  const profile *measured);
 
 /* Shows the world's settings, unless newer ones are on their way. */

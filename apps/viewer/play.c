@@ -1,5 +1,6 @@
 #include "viewer/play.h"
 
+#include "common/clock.h"
 #include "viewer/flight.h"
 
 #include <math.h>
@@ -15,23 +16,24 @@ static void start_on_foot(play *p, fw_vec3 feet)
 {
     walker_place(&p->walker, feet);
     p->body = p->walker.now;
-    p->rig = (rig){.eye = {feet.x, feet.y + EYE_HEIGHT, feet.z}, .facing = p->controls.pose.yaw};
+    p->camera_rig =
+        (camera_rig){.eye = {feet.x, feet.y + EYE_HEIGHT, feet.z}, .facing = p->controls.pose.yaw};
     p->was_walking = p->controls.walking = true;
 }
 
-static bool is_visiting(const play *p)
+static bool is_online(const play *p)
 {
-    return p->visit.remote.client != NULL;
+    return p->connection.remote.client != NULL;
 }
 
-static bool open_visit(play *p, const arguments *args, fw_error *error)
+static bool open_connection(play *p, const arguments *args, fw_error *error)
 {
     p->autosave.disabled = true;
-    if (!visit_open(&p->visit, args, &p->view, error))
+    if (!connection_open(&p->connection, args, &p->view, error))
         return false;
-    p->world = fw_client_world(p->visit.remote.client);
-    p->builder = builder_open(p->world);
-    const fw_player *self = visit_self(&p->visit);
+    p->world = fw_client_world(p->connection.remote.client);
+    p->edit_tool = edit_tool_open(p->world);
+    const fw_player *self = connection_self(&p->connection);
     pose *start = &p->controls.pose;
     start->yaw = start->aimed ? start->yaw : self->yaw;
     start->pitch = start->aimed ? start->pitch : self->pitch;
@@ -51,7 +53,7 @@ static void take_world(play *p, const char *source)
 static void settle(play *p, bool on_foot)
 {
     p->view = p->own->view;
-    p->builder = builder_open(p->world);
+    p->edit_tool = edit_tool_open(p->world);
 
     controls *c = &p->controls;
     bookmark mark;
@@ -78,7 +80,7 @@ static void settle(play *p, bool on_foot)
 bool play_open(play *p, const arguments *args, fw_error *error)
 {
     if (args->values[OPTION_CONNECT])
-        return open_visit(p, args, error);
+        return open_connection(p, args, error);
     p->autosave.disabled = args->values[OPTION_NO_SAVE];
     p->autosave.fresh = args->values[OPTION_FRESH];
     p->own = calloc(1, sizeof *p->own);
@@ -92,12 +94,12 @@ bool play_open(play *p, const arguments *args, fw_error *error)
     return true;
 }
 
-void play_change(play *p, loaded *next, const char *source, bool in_place)
+void play_change(play *p, loaded_world *next, const char *source, bool in_place)
 {
     controls *c = &p->controls;
     fw_vec3 *eye = &c->pose.camera.position;
     if (c->walking)
-        *eye = p->rig.eye; /* and not that of the follow camera */
+        *eye = p->camera_rig.eye; /* and not that of the follow camera */
     const bool on_foot = in_place && c->walking;
     const double before = surface_height(p->world, eye->x, eye->z);
     if (p->edits > 0 && *p->autosave.path && !p->autosave.disabled) {
@@ -135,7 +137,7 @@ bool play_finish(play *p, fw_error *error)
 void play_close(play *p, bool ok)
 {
     walker_close(&p->walker);
-    visit_close(&p->visit);
+    connection_close(&p->connection);
     if (p->own)
         close_world(p->own, ok);
     free(p->own);
@@ -175,22 +177,22 @@ void play_press(play *p, press pressed)
 {
     const fw_camera *camera = &p->controls.pose.camera;
     const bool blocks = fw_world_description(p->world)->ground == FW_GROUND_BLOCKS;
-    const fw_ray aim = {p->was_walking ? p->rig.eye : camera->position, camera->forward,
+    const fw_ray aim = {p->was_walking ? p->camera_rig.eye : camera->position, camera->forward,
                         .max_distance =
                             p->was_walking ? WALKING_REACH : FLYING_REACH * (blocks ? 1 : 10)};
     const bool retraces = pressed.action == ACTION_UNDO || pressed.action == ACTION_REDO;
     fw_edit edit;
     fw_error error;
-    if (pressed.repeated && is_visiting(p) && clock_ms() - p->edited_at < REPEAT_MS)
+    if (pressed.repeated && is_online(p) && clock_ms() - p->edited_at < REPEAT_MS)
         return;
-    if (builder_press(&p->builder, pressed, &aim, &edit)) {
-        const bool done = is_visiting(p)
-                              ? fw_client_edit(p->visit.remote.client, &edit, NULL, &error) == FW_OK
-                              : edit_own_world(p, &edit, &error);
+    if (edit_tool_press(&p->edit_tool, pressed, &aim, &edit)) {
+        const bool done = is_online(p) ? fw_client_edit(p->connection.remote.client, &edit, NULL,
+                                                          &error) == FW_OK
+                                         : edit_own_world(p, &edit, &error);
         p->edits += done;
         p->edited_at = clock_ms();
         heed(p, done, &error);
-    } else if (retraces && is_visiting(p)) {
+    } else if (retraces && is_online(p)) {
         heed(p, false, &(fw_error){"There is no undo on a server."});
     } else if (retraces) {
         const bool back = pressed.action == ACTION_UNDO && !pressed.shifted;
@@ -203,17 +205,17 @@ static void walk(play *p, intent wanted, double seconds)
 {
     controls *c = &p->controls;
     fw_error error;
-    if (is_visiting(p)) {
+    if (is_online(p)) {
         const fw_client_input sent = {walking_input(c, wanted, p->body.stance), c->pose.yaw,
                                       c->pose.pitch};
         c->jumped = false;
-        heed(p, visit_step(&p->visit, &sent, seconds, &error), &error);
-        p->body = visit_self(&p->visit)->mover;
-        p->body.velocity = p->visit.lost ? (fw_vec3){0} : p->body.velocity;
+        heed(p, connection_step(&p->connection, &sent, seconds, &error), &error);
+        p->body = connection_self(&p->connection)->mover;
+        p->body.velocity = p->connection.lost ? (fw_vec3){0} : p->body.velocity;
     } else {
         heed(p, walker_step(&p->walker, p->world, c, wanted, seconds, &p->body, &error), &error);
     }
-    rig_follow(&p->rig, c, p->world, &p->body, seconds);
+    camera_rig_follow(&p->camera_rig, c, p->world, &p->body, seconds);
     p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
 }
 
@@ -222,7 +224,7 @@ void play_step(play *p, intent wanted, double seconds)
     controls *c = &p->controls;
     controls_turn(c, wanted);
     const fw_vec3 eye = c->pose.camera.position;
-    if (!c->walking && is_visiting(p)) {
+    if (!c->walking && is_online(p)) {
         heed(p, false, &(fw_error){"There is no flying on a server."});
         c->walking = true;
     }
@@ -235,20 +237,20 @@ void play_step(play *p, intent wanted, double seconds)
         p->speed = flight_step(c, wanted, p->world, seconds);
     c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
     const bookmark mark = mark_of(p);
-    autosave_tend(&p->autosave, &mark);
+    autosave_update(&p->autosave, &mark);
 }
 
-size_t play_figures(const play *p, figure *out, size_t capacity)
+size_t play_avatars(const play *p, avatar *out, size_t capacity)
 {
-    size_t count = is_visiting(p) ? visit_figures(&p->visit, out, capacity) : 0;
-    const fw_vec3 eye = p->rig.eye;
-    if (p->was_walking && p->rig.boom >= SHORTEST_BOOM && count < capacity)
-        out[count++] = (figure){{eye.x, eye.y - EYE_HEIGHT, eye.z},
-                                p->rig.facing,
+    size_t count = is_online(p) ? connection_avatars(&p->connection, out, capacity) : 0;
+    const fw_vec3 eye = p->camera_rig.eye;
+    if (p->was_walking && p->camera_rig.boom >= SHORTEST_BOOM && count < capacity)
+        out[count++] = (avatar){{eye.x, eye.y - EYE_HEIGHT, eye.z},
+                                p->camera_rig.facing,
                                 0,
-                                p->rig.stride,
+                                p->camera_rig.stride,
                                 p->speed,
-                                is_visiting(p) ? visit_self(&p->visit)->id : 0,
+                                is_online(p) ? connection_self(&p->connection)->id : 0,
                                 NULL};
     return count;
 }
@@ -257,7 +259,7 @@ void play_describe(const play *p, char *out, size_t capacity)
 {
     const autosave *k = &p->autosave;
     fw_error warning;
-    if (!visit_is_well(&p->visit, &warning))
+    if (!connection_is_healthy(&p->connection, &warning))
         (void)snprintf(out, capacity, "%s", warning.message);
     else if (k->failing)
         (void)snprintf(out, capacity, "NOT SAVED: %s", k->error.message);
@@ -265,8 +267,8 @@ void play_describe(const play *p, char *out, size_t capacity)
         (void)snprintf(out, capacity, "%s", p->notice.message);
     else if (p->own && atomic_load(&p->own->damaged))
         (void)snprintf(out, capacity, "%s", p->own->damage.message);
-    else if (is_visiting(p))
-        visit_describe(&p->visit, out, capacity);
+    else if (is_online(p))
+        connection_describe(&p->connection, out, capacity);
     else if (p->edits > 0 && (k->disabled || *k->path))
         (void)snprintf(out, capacity, k->disabled ? "Edits are not saved." : "Saving to %s",
                        k->path);

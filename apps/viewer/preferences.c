@@ -1,6 +1,7 @@
 #include "viewer/preferences.h"
 
-#include "common/support.h"
+#include "common/errors.h"
+#include "common/files.h"
 #include "io/text/ini_syntax.h"
 #include "io/text/number.h"
 #include "io/text/text.h"
@@ -135,11 +136,11 @@ void preferences_load(preferences *p, const fw_logger *logger)
 bool preferences_save(const preferences *p, fw_error *error)
 {
     char path[PATH_BYTES];
-    draft d;
+    atomic_file d;
     if (!find_path(path))
         return REFUSE(error, "there is no home folder to keep the settings in");
     make_folders_for(path);
-    if (!draft_open(&d, path, error))
+    if (!atomic_file_open(&d, path, error))
         return false;
     for (const struct field *f = fields; f < fields + COUNT(fields); f++) {
         const void *value = (const char *)p + f->offset;
@@ -151,5 +152,5 @@ bool preferences_save(const preferences *p, fw_error *error)
     for (action which = 0; which < ACTIONS; which++)
         (void)fprintf(d.file, "key.%s = %s\n", action_infos[which].name,
                       SDL_GetScancodeName(p->keys[which]));
-    return draft_finish(&d, error);
+    return atomic_file_finish(&d, error);
 }

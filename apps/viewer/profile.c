@@ -1,11 +1,12 @@
 #include "viewer/profile.h"
 
+#include "common/clock.h"
 #include "viewer/ui.h"
 
 #include <math.h>
 
-#define SPELL_MS 400
-#define STAGE_COLOR 0x4c9a70d0
+#define INTERVAL_MS 400
+#define PIPELINE_COLOR 0x4c9a70d0
 #define JOB_COLOR 0xc08838d0
 #define MEMORY_COLOR 0x5080c8d0
 
@@ -13,10 +14,10 @@ static void note_way(profile *p, const scene *s)
 {
     const bool steady = p->way == s->switches.way && !scene_is_loading(s);
     p->way = s->switches.way;
-    p->steady_spells = steady ? p->steady_spells + 1 : 0;
+    p->steady_intervals = steady ? p->steady_intervals + 1 : 0;
     if (s->switches.lod)
         memset(p->ways, 0, sizeof p->ways);
-    else if (p->steady_spells > 1) /* the first began while it was loading */
+    else if (p->steady_intervals > 1) /* the first began while it was loading */
         p->ways[p->way] = p->costs;
 }
 
@@ -24,20 +25,20 @@ bool profile_frame(profile *p, scene *s)
 {
     const double now = clock_ms();
     if (p->frames == 0)
-        p->frame_at = p->spell_at = now;
+        p->frame_at = p->interval_at = now;
     p->frame_ms[p->frames++ % GRAPHED_FRAMES] = (float)(now - p->frame_at);
     p->frame_at = now;
-    if (p->frames > 1 && now - p->spell_at < SPELL_MS)
+    if (p->frames > 1 && now - p->interval_at < INTERVAL_MS)
         return false;
     const double frames = (double)(p->frames - p->frames_before);
-    p->costs = (costs){(now - p->spell_at) / frames, s->drawn.draws, (double)s->drawn.triangles};
+    p->costs = (costs){(now - p->interval_at) / frames, s->drawn.draws, (double)s->drawn.triangles};
     note_way(p, s);
     p->sums = tracer_take_sums(&s->tracer);
     for (int i = 0; i < MOST_ZONES; i++)
         p->sums.zone_ms[i] /= frames;
     for (int i = 0; i < MOST_TRACED_THREADS; i++)
         p->sums.thread_ms[i] /= frames;
-    p->spell_at = now;
+    p->interval_at = now;
     p->frames_before = p->frames;
     return true;
 }
@@ -68,7 +69,7 @@ static void draw_times(const profile *p)
             (void)snprintf(text, sizeof text, "%.2f ms", p->sums.zone_ms[i]);
             if (is_job(p->sums.names[i]) == jobs)
                 ui_bar(p->sums.names[i], text, p->sums.zone_ms[i] / frame,
-                       jobs ? JOB_COLOR : STAGE_COLOR);
+                       jobs ? JOB_COLOR : PIPELINE_COLOR);
         }
     }
     for (uint32_t i = 1; i < p->sums.thread_count; i++) {
@@ -90,8 +91,8 @@ static bool count_piece(void *user, const fw_piece *piece)
 void profile_draw(const profile *p, const scene *s)
 {
     draw_times(p);
-    const fw_view_stats view = fw_view_statistics(s->stage.view);
-    const double budget = fw_view_description(s->stage.view)->memory_mb;
+    const fw_view_stats view = fw_view_statistics(s->pipeline.view);
+    const double budget = fw_view_description(s->pipeline.view)->memory_mb;
     const double used = (double)view.resident_bytes / 1e6;
     char text[96];
     (void)snprintf(text, sizeof text, "%.0f of %.0f MB", used, budget);
@@ -99,6 +100,6 @@ void profile_draw(const profile *p, const scene *s)
     if (view.detail < 1)
         ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view.detail);
     uint32_t counts[FW_PIECE_REPLACED + 1] = {0};
-    fw_view_pieces(s->stage.view, count_piece, counts);
+    fw_view_pieces(s->pipeline.view, count_piece, counts);
     ui_text(UI_QUIET, "Pieces: %u wanted, %u queued", view.jobs, counts[FW_PIECE_QUEUED]);
 }

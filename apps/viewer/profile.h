@@ -12,16 +12,16 @@ typedef struct costs {
 
 typedef struct profile {
     float frame_ms[GRAPHED_FRAMES];
-    uint64_t frames, frames_before; /* in all, and before this spell */
-    double frame_at, spell_at;
-    costs costs;            /* of the last spell of 0.4 s */
-    zone_sums sums;         /* likewise, for each frame */
-    uint32_t steady_spells; /* in a row, with one way of drawing cubes and nothing loading */
+    uint64_t frames, frames_before; /* in all, and before this interval */
+    double frame_at, interval_at;
+    costs costs;               /* of the last interval of 0.4 s */
+    zone_sums sums;            /* likewise, for each frame */
+    uint32_t steady_intervals; /* in a row, with one way of drawing cubes and nothing loading */
     cube_way way;
-    costs ways[WAYS]; /* each one's last steady spell without levels of detail */
+    costs ways[WAYS]; /* each one's last steady interval without levels of detail */
 } profile;
 
-/* Call it after each frame. True if a spell has ended. */
+/* Call it after each frame. True if a interval has ended. */
 bool profile_frame(profile *p, scene *s);
 
 /* Such as 950, 12.3k or 1.20M. */

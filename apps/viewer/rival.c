@@ -1,6 +1,7 @@
 #include "viewer/rival.h"
 
-#include "common/support.h"
+#include "common/clock.h"
+#include "common/errors.h"
 
 #include <farwood/edit.h>
 
@@ -35,7 +36,7 @@ bool rival_update(rival *r, cubes_kind kind, const fw_world *world, fw_quality q
     return built;
 }
 
-bool rival_draw(const rival *r, const stage *s, fw_gl_stats *out_stats, fw_error *error)
+bool rival_draw(const rival *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error)
 {
     fw_frame backdrop = *s->frame;
     backdrop.block_count = 0;

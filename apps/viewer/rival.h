@@ -19,8 +19,8 @@ typedef struct rival {
 bool rival_update(rival *r, cubes_kind kind, const fw_world *world, fw_quality quality, fw_vec3 eye,
                   double seconds, fw_error *error);
 
-/* Needs the stage begun, with standard depth. */
-bool rival_draw(const rival *r, const stage *s, fw_gl_stats *out_stats, fw_error *error);
+/* Needs the pipeline begun, with standard depth. */
+bool rival_draw(const rival *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error);
 
 /* It can be updated again afterwards. */
 void rival_close(rival *r);

@@ -1,7 +1,7 @@
 #include "viewer/scene.h"
 
-#include "stage/pose.h"
-#include "viewer/levels.h"
+#include "render/pose.h"
+#include "viewer/level_colors.h"
 
 #include <math.h>
 
@@ -25,22 +25,23 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
     s->clouds = 0.35;
     s->view = view;
     view.profiler = tracer_profiler(&s->tracer);
-    return stage_open(&s->stage, world, view, baseline, error) && figures_open(&s->figures, error);
+    return pipeline_open(&s->pipeline, world, view, baseline, error) &&
+           avatars_open(&s->avatars, error);
 }
 
 void scene_close(scene *s)
 {
     rival_close(&s->rival);
-    figures_close(&s->figures);
-    stage_close(&s->stage);
+    avatars_close(&s->avatars);
+    pipeline_close(&s->pipeline);
 }
 
 void scene_leave(scene *s)
 {
     rival_close(&s->rival);
-    fw_view_destroy(s->stage.view);
-    s->stage.view = NULL;
-    s->stage.frame = NULL;
+    fw_view_destroy(s->pipeline.view);
+    s->pipeline.view = NULL;
+    s->pipeline.frame = NULL;
     tracer_restart(&s->tracer);
 }
 
@@ -52,7 +53,7 @@ bool scene_has_blocks(const scene *s)
 bool scene_is_loading(const scene *s)
 {
     return s->switches.way != WAY_FARWOOD ? !s->rival.ready
-                                          : fw_view_statistics(s->stage.view).jobs > FEW_JOBS;
+                                          : fw_view_statistics(s->pipeline.view).jobs > FEW_JOBS;
 }
 
 double scene_plain_distance(const scene *s)
@@ -73,10 +74,10 @@ bool scene_restart(scene *s, const fw_world *world, fw_error *error)
     if (!on->lod)
         view.distance = view.detail_distance = scene_plain_distance(s);
     scene_leave(s);
-    const fw_quality before = s->stage.quality;
-    const bool started = stage_start_view(&s->stage, world, view, error);
-    if (s->stage.quality != before)
-        canvas_close(&s->stage.canvas); /* the quality decides on multisampling */
+    const fw_quality before = s->pipeline.quality;
+    const bool started = pipeline_start_view(&s->pipeline, world, view, error);
+    if (s->pipeline.quality != before)
+        canvas_close(&s->pipeline.canvas); /* the quality decides on multisampling */
     return started;
 }
 
@@ -100,8 +101,8 @@ static void tend_rival(scene *s, double seconds)
     switches *on = &s->switches;
     if (on->way != WAY_FARWOOD) {
         const uint64_t zone = tracer_begin(&s->tracer, "baseline");
-        if (!rival_update(&s->rival, kinds[on->way], s->world, s->stage.quality, s->focus.position,
-                          seconds, &s->mishap))
+        if (!rival_update(&s->rival, kinds[on->way], s->world, s->pipeline.quality,
+                          s->focus.position, seconds, &s->failure))
             on->way = WAY_FARWOOD;
         tracer_end(&s->tracer, "baseline", zone);
     }
@@ -109,13 +110,13 @@ static void tend_rival(scene *s, double seconds)
         rival_close(&s->rival);
 }
 
-static void set_stage(scene *s, const fw_camera *camera)
+static void set_pipeline(scene *s, const fw_camera *camera)
 {
     const switches *on = &s->switches;
-    fw_gl_draw_desc *draw = &s->stage.draw;
+    fw_gl_draw_desc *draw = &s->pipeline.draw;
     s->eye = *camera;
     s->eye.near_plane = camera->near_plane > 0 ? camera->near_plane : 0.25;
-    s->eye.far_plane = 4 * fw_view_description(s->stage.view)->distance;
+    s->eye.far_plane = 4 * fw_view_description(s->pipeline.view)->distance;
     draw->observer = on->frozen ? &s->eye : NULL;
     draw->sun = fw_sun_at(s->hour, USUAL_LATITUDE);
     draw->haze = s->haze;
@@ -126,41 +127,41 @@ static void set_stage(scene *s, const fw_camera *camera)
     draw->no_shadows = !on->shadows || s->rival.ready;
     draw->no_foliage = !on->foliage;
     draw->no_reflection = !on->reflection || s->rival.ready || on->frozen;
-    s->stage.cull = (fw_cull_desc){
+    s->pipeline.cull = (fw_cull_desc){
         .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->rival.ready};
 }
 
 static bool draw_world(scene *s, fw_error *error)
 {
     if (s->rival.ready)
-        return rival_draw(&s->rival, &s->stage, &s->drawn, error);
-    fw_frame frame = *s->stage.frame;
+        return rival_draw(&s->rival, &s->pipeline, &s->drawn, error);
+    fw_frame frame = *s->pipeline.frame;
     frame.billboard_count = s->switches.billboards ? frame.billboard_count : 0;
     if (s->switches.by_level)
-        return levels_draw(&s->stage, &frame, &s->drawn, error);
-    const bool drawn = fw_gl_draw(s->stage.gl, &frame, &s->stage.draw, error) == FW_OK;
-    s->drawn = fw_gl_statistics(s->stage.gl);
+        return levels_draw(&s->pipeline, &frame, &s->drawn, error);
+    const bool drawn = fw_gl_draw(s->pipeline.gl, &frame, &s->pipeline.draw, error) == FW_OK;
+    s->drawn = fw_gl_statistics(s->pipeline.gl);
     return drawn;
 }
 
-static bool draw_frame(scene *s, const figure *all, size_t count, fw_error *error)
+static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *error)
 {
-    if (!stage_begin(&s->stage, &s->focus, false, error))
+    if (!pipeline_begin(&s->pipeline, &s->focus, false, error))
         return false;
     if (!s->switches.frozen)
-        s->eye = s->stage.frame->camera;
+        s->eye = s->pipeline.frame->camera;
     if (s->switches.wireframe) {
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
     /* Figures come before the water, which is translucent. */
-    figures_draw(&s->figures, &s->eye, s->stage.frame, &s->stage.draw, all, count);
+    avatars_draw(&s->avatars, &s->eye, s->pipeline.frame, &s->pipeline.draw, all, count);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;
 }
 
-bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure *all, size_t count,
+bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar *all, size_t count,
                 fw_error *error)
 {
     s->switches.frozen &= s->switches.way == WAY_FARWOOD;
@@ -168,16 +169,16 @@ bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure 
     s->focus.width = camera->width;
     s->focus.height = camera->height;
     const fw_camera streamed = streamed_for(s);
-    if (!stage_update(&s->stage, &streamed, seconds, error))
+    if (!pipeline_update(&s->pipeline, &streamed, seconds, error))
         return false;
     tend_rival(s, seconds);
-    set_stage(s, camera);
+    set_pipeline(s, camera);
 
-    const bool reversed = s->stage.draw.reversed_depth;
-    s->stage.draw.reversed_depth &= !s->rival.ready;
+    const bool reversed = s->pipeline.draw.reversed_depth;
+    s->pipeline.draw.reversed_depth &= !s->rival.ready;
     const uint64_t zone = tracer_begin(&s->tracer, "draw");
     const bool drawn = draw_frame(s, all, count, error);
     tracer_end(&s->tracer, "draw", zone);
-    s->stage.draw.reversed_depth = reversed;
+    s->pipeline.draw.reversed_depth = reversed;
     return drawn;
 }

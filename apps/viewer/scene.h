@@ -2,8 +2,8 @@
 #ifndef SCENE_H
 #define SCENE_H
 
-#include "stage/tracer.h"
-#include "viewer/figures.h"
+#include "render/tracer.h"
+#include "viewer/avatars.h"
 #include "viewer/rival.h"
 
 /* Farwood's own, and then the baselines from the best to the worst. */
@@ -20,8 +20,8 @@ typedef struct switches {
 /* It must stay where it is. */
 typedef struct scene {
     const fw_world *world;
-    stage stage;
-    figures figures;
+    pipeline pipeline;
+    avatars avatars;
     rival rival;
     tracer tracer;
     switches switches;
@@ -30,7 +30,7 @@ typedef struct scene {
     fw_camera focus;   /* that it streams and culls for */
     fw_camera eye;     /* that it was last drawn from */
     fw_gl_stats drawn; /* in the last frame, whoever drew it */
-    fw_error mishap;   /* why a baseline gave up; whoever shows it clears it */
+    fw_error failure;  /* why a baseline gave up; whoever shows it clears it */
 } scene;
 
 /* Needs a GL context, and the tracer open. Close it even if this fails. */
@@ -43,8 +43,8 @@ void scene_leave(scene *s);
 /* Makes a new view, from `view` and the switches. */
 bool scene_restart(scene *s, const fw_world *world, fw_error *error);
 
-/* Streams, culls and draws into the stage's canvas. */
-bool scene_draw(scene *s, const fw_camera *camera, double seconds, const figure *all, size_t count,
+/* Streams, culls and draws into the pipeline's canvas. */
+bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar *all, size_t count,
                 fw_error *error);
 
 bool scene_has_blocks(const scene *s);

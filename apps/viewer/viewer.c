@@ -1,11 +1,12 @@
 #include "viewer/viewer.h"
 
+#include "common/terminal.h"
 #include "viewer/hud.h"
 #include "viewer/ui.h"
 
 #include <math.h>
 
-enum { MOST_FIGURES = 128 };
+enum { MOST_AVATARS = 128 };
 
 static void obey(viewer *v, press pressed)
 {
@@ -27,12 +28,12 @@ static void obey(viewer *v, press pressed)
 
 static void take_file(viewer *v, const char *path)
 {
-    if (v->play.visit.address)
+    if (v->play.connection.address)
         play_tell(&v->play, &(fw_error){"The server chooses the world."});
     else if (v->play.from_save && is_model_file(path))
         play_tell(&v->play, &(fw_error){"A save's world is fixed, and so are its trees."});
     else
-        grower_take(&v->grower, path);
+        world_loader_request(&v->world_loader, path);
 }
 
 static void handle(viewer *v, const SDL_Event *event)
@@ -67,13 +68,13 @@ static void handle(viewer *v, const SDL_Event *event)
 /* The old world stays if its edits cannot be kept. */
 static void change_worlds(viewer *v)
 {
-    grower *g = &v->grower;
+    world_loader *g = &v->world_loader;
     fw_error why = g->error;
-    if (g->grown && play_finish(&v->play, &why)) {
+    if (g->result && play_finish(&v->play, &why)) {
         bool same_source;
-        loaded *grown = grower_accept(g, &same_source);
+        loaded_world *result = world_loader_accept(g, &same_source);
         scene_leave(&v->scene);
-        play_change(&v->play, grown, g->shown.source, same_source);
+        play_change(&v->play, result, g->shown.source, same_source);
         switches *on = &v->scene.switches;
         if (v->play.view.no_ambient_occlusion != v->scene.view.no_ambient_occlusion)
             on->ambient_occlusion = !v->play.view.no_ambient_occlusion;
@@ -81,7 +82,7 @@ static void change_worlds(viewer *v)
         v->scene.view = v->play.view;
         v->panel.restart = true;
     } else {
-        grower_refuse(g, &why);
+        world_loader_refuse(g, &why);
     }
     panel_adopt(&v->panel);
 }
@@ -91,14 +92,14 @@ static void shoot(viewer *v, bool *asked)
     if (!*asked)
         return;
     fw_error news;
-    (void)canvas_keep(&v->scene.stage.canvas, &news);
+    (void)canvas_keep(&v->scene.pipeline.canvas, &news);
     play_tell(&v->play, &news);
     *asked = false;
 }
 
-static void present(viewer *v, const figure *all, size_t count)
+static void present(viewer *v, const avatar *all, size_t count)
 {
-    const canvas *picture = &v->scene.stage.canvas;
+    const canvas *picture = &v->scene.pipeline.canvas;
     const bool into_picture = v->shooting_panel;
     shoot(v, &v->shooting);
     if (into_picture)
@@ -123,7 +124,7 @@ bool viewer_frame(viewer *v, double seconds, fw_error *error)
     v->input.typing = ui_is_typing();
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle(v, &event);
-    if (grower_poll(&v->grower))
+    if (world_loader_poll(&v->world_loader))
         change_worlds(v);
     if (v->panel.restart && !scene_restart(&v->scene, v->play.world, error))
         return false;
@@ -136,13 +137,13 @@ bool viewer_frame(viewer *v, double seconds, fw_error *error)
         SDL_Delay(50);
         return true;
     }
-    figure all[MOST_FIGURES];
-    const size_t count = play_figures(&v->play, all, COUNT(all));
+    avatar all[MOST_AVATARS];
+    const size_t count = play_avatars(&v->play, all, COUNT(all));
     if (!scene_draw(&v->scene, camera, seconds, all, count, error))
         return false;
-    if (*v->scene.mishap.message)
-        play_tell(&v->play, &v->scene.mishap);
-    *v->scene.mishap.message = '\0';
+    if (*v->scene.failure.message)
+        play_tell(&v->play, &v->scene.failure);
+    *v->scene.failure.message = '\0';
 
     const bool measured = profile_frame(&v->profile, &v->scene);
     const uint64_t zone = tracer_begin(&v->scene.tracer, "present");
@@ -175,14 +176,14 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *
     v->scene.hour = start->hour;
 
     /* First, so that a world file that changes while it loads is loaded again. */
-    grower_open(&v->grower, &args->settings, world_name(args),
-                args->values[OPTION_NO_SAVE] ? TO_READ : TO_WRITE);
+    world_loader_open(&v->world_loader, &args->settings, world_name(args),
+                      args->values[OPTION_NO_SAVE] ? TO_READ : TO_WRITE);
     if (is_save(world_name(args)))
         catch_stop_signals(); /* other worlds may take long to load */
     if (!play_open(&v->play, args, error))
         return false;
     catch_stop_signals();
-    v->panel = panel_open(&v->scene, &v->grower, &v->play, own, &v->profile);
+    v->panel = panel_open(&v->scene, &v->world_loader, &v->play, own, &v->profile);
     if (!window_open(&v->window, sized ? start->camera.width : (uint32_t)own->width,
                      sized ? start->camera.height : (uint32_t)own->height, error))
         return false;
@@ -208,8 +209,8 @@ bool viewer_finish(viewer *v, bool ok, fw_error *error)
 bool viewer_close(viewer *v, bool ok, fw_error *error)
 {
     fw_error note;
-    if (ok && v->play.visit.lost)
-        ok = REFUSE(error, "%s: %s", v->play.visit.address, v->play.visit.error.message);
+    if (ok && v->play.connection.lost)
+        ok = REFUSE(error, "%s: %s", v->play.connection.address, v->play.connection.error.message);
     if (v->preferences.fov == v->first_fov)
         v->preferences.fov = v->own_fov;
     if (v->profile.frames > 0 && !preferences_save(&v->preferences, &note))
@@ -218,7 +219,7 @@ bool viewer_close(viewer *v, bool ok, fw_error *error)
     ui_close();
     scene_close(&v->scene);
     window_close(&v->window);
-    grower_close(&v->grower);
+    world_loader_close(&v->world_loader);
     ok &= tracer_close(&v->scene.tracer, ok ? error : &note);
     play_close(&v->play, ok);
     return ok;

@@ -14,7 +14,7 @@ typedef struct viewer {
     profile profile;
     panel panel;
     play play;
-    grower grower;
+    world_loader world_loader;
     double own_fov, first_fov; /* the user's, and the one that it started with */
     bool helping, quitting;
     bool shooting, shooting_panel;

@@ -63,7 +63,8 @@ static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, doub
     return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance : most;
 }
 
-void rig_follow(rig *r, controls *c, const fw_world *world, const fw_mover *body, double seconds)
+void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover *body,
+                       double seconds)
 {
     const fw_vec3 at = body->position, v = body->velocity;
     const double wanted = at.y + EYE_HEIGHT, eased = 1 - exp(-14 * seconds);

@@ -29,14 +29,15 @@ bool walker_is_buried(const walker *w, const fw_edit *edit);
 fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance);
 
 /* Start from {0}. */
-typedef struct rig {
+typedef struct camera_rig {
     fw_vec3 eye;   /* of the body, eased over steps up and down */
     double boom;   /* as far as there is room */
     double facing; /* of the body, in degrees */
     double stride; /* metres walked */
-} rig;
+} camera_rig;
 
 /* Puts the camera at the body's eye, or behind that and clear of the ground. */
-void rig_follow(rig *r, controls *c, const fw_world *world, const fw_mover *body, double seconds);
+void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover *body,
+                       double seconds);
 
 #endif

@@ -1,6 +1,6 @@
 #include "viewer/window.h"
 
-#include "common/support.h"
+#include "common/errors.h"
 
 #include <string.h>
 

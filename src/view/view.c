@@ -127,8 +127,8 @@ static bool stream(fw_view *view)
         view->terrain.layer.redrawn = false;
     }
     view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
-                                  .jobs = streamer->survey.missing,
-                                  .complete = streamer->survey.complete,
+                                  .jobs = streamer->selection.missing,
+                                  .complete = streamer->selection.complete,
                                   .detail = streamer->budget.detail};
     for (uint32_t i = 0; i < streamer->layer_count; i++)
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
@@ -159,7 +159,7 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
                         const fw_changes **out_changes, fw_error *error)
 {
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "update");
-    fwi_ledger_open(&view->streamer.ledger);
+    fwi_mesh_table_open(&view->streamer.mesh_table);
     fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
     fw_camera camera;
     fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
@@ -180,10 +180,10 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
             view->stats.complete = false;
     }
     if (view->has_blocks && !view->updated)
-        view->streamer.ledger.changes.registry = fw_world_registry(view->world);
-    view->streamer.ledger.changes.first = !view->updated;
+        view->streamer.mesh_table.changes.registry = fw_world_registry(view->world);
+    view->streamer.mesh_table.changes.first = !view->updated;
     view->updated = true;
-    *out_changes = fwi_ledger_close(&view->streamer.ledger);
+    *out_changes = fwi_mesh_table_close(&view->streamer.mesh_table);
     fwi_zone_end(zone);
     return result;
 }
@@ -203,7 +203,8 @@ fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes *
 static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
 {
     if (view->has_blocks)
-        return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight, frame);
+        return fwi_chunks_cull(&view->chunks, &view->streamer.mesh_table, &view->culler, sight,
+                               frame);
     return fwi_terrain_cull(&view->terrain, &view->culler, sight, frame) &&
            fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight,
                            frame);
@@ -296,7 +297,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 
 fw_tree_counts fw_view_count_trees(const fw_view *view)
 {
-    return fwi_forest_census(&view->forest, &view->terrain, &view->frame);
+    return fwi_forest_count_trees(&view->forest, &view->terrain, &view->frame);
 }
 
 static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit, void *user)

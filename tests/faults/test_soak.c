@@ -13,8 +13,8 @@
 #include <farwood/edit.h>
 
 #ifdef WITH_GL
-#include "stage/headless.h"
-#include "stage/stage.h"
+#include "render/headless.h"
+#include "render/pipeline.h"
 #endif
 
 #include <stdio.h>
@@ -29,7 +29,7 @@ typedef struct soak {
     int leg_frames;
     bool is_long;
 #ifdef WITH_GL
-    stage stage; /* only in a long run */
+    pipeline pipeline; /* only in a long run */
 #endif
 } soak;
 
@@ -37,13 +37,13 @@ static void show(soak *s, fw_view *view, const fw_view_desc *desc, const fw_came
 {
 #ifdef WITH_GL
     if (s->is_long) {
-        s->stage.view = view;
-        s->stage.quality = desc->quality;
-        s->stage.draw.sun = fw_sun_at(camera->position.x / 1000, 42);
-        assert_true(stage_update(&s->stage, camera, 1.0 / 30, NULL) &&
-                    stage_draw(&s->stage, camera, NULL));
+        s->pipeline.view = view;
+        s->pipeline.quality = desc->quality;
+        s->pipeline.draw.sun = fw_sun_at(camera->position.x / 1000, 42);
+        assert_true(pipeline_update(&s->pipeline, camera, 1.0 / 30, NULL) &&
+                    pipeline_draw(&s->pipeline, camera, NULL));
         glFinish();
-        s->stage.view = NULL;
+        s->pipeline.view = NULL;
         return;
     }
 #endif
@@ -125,7 +125,7 @@ THREADED_TEST(memory_levels_off_while_flying_teleporting_editing_and_changing_se
 #ifdef WITH_GL
     headless context = {0};
     assert_true(!s.is_long || (headless_open(&context, &(fw_error){""}) &&
-                               fw_gl_create(NULL, &s.stage.gl, NULL) == FW_OK));
+                               fw_gl_create(NULL, &s.pipeline.gl, NULL) == FW_OK));
 #endif
     int laps = 0;
     for (; laps < (RACE_CHECKING ? 1 : 4) || (time(NULL) < end && laps < MOST_LAPS); laps++) {
@@ -146,7 +146,7 @@ THREADED_TEST(memory_levels_off_while_flying_teleporting_editing_and_changing_se
         assert_true(most_of(resident, laps / 2, laps) < 1.1 * most_of(resident, 0, laps / 2));
 #ifdef WITH_GL
     if (s.is_long) {
-        stage_close(&s.stage);
+        pipeline_close(&s.pipeline);
         headless_close(&context);
     }
 #endif

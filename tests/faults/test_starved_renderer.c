@@ -44,14 +44,14 @@ static void stand_between(void)
 }
 
 /* Returns whether every call worked. One that did not must have said why. */
-static bool show(stage *s, const fw_world *world, fw_quality quality)
+static bool show(pipeline *s, const fw_world *world, fw_quality quality)
 {
     const fw_view_desc view = {.distance = 24, .quality = quality, .workers.no_threads = true};
     const fw_camera camera = camera_at(0, 6, 9, 0, -15);
     fw_error error = {""};
-    assert_true(stage_start_view(s, world, view, NULL));
-    const bool loaded = stage_load(s, &camera, &error);
-    const bool shown = stage_draw(s, &camera, &error) && loaded;
+    assert_true(pipeline_start_view(s, world, view, NULL));
+    const bool loaded = pipeline_load(s, &camera, &error);
+    const bool shown = pipeline_draw(s, &camera, &error) && loaded;
     assert_true(shown || strstr(error.message, "no room") ||
                 strstr(error.message, "out of memory"));
     fw_view_destroy(s->view);
@@ -77,7 +77,7 @@ static fw_world *small_world(fw_ground ground)
 static bool fail_in_turn(const fw_world *world, fw_quality quality, bool own, long turn)
 {
     heap memory = {.failing_call = own ? turn + 1 : 0};
-    stage s = {0};
+    pipeline s = {0};
     calls = 0;
     failing_call = own ? 0 : turn;
     assert_ok(fw_gl_create(&(fw_gl_desc){.allocator = heap_allocator(&memory)}, &s.gl, NULL));
@@ -93,7 +93,7 @@ static bool fail_in_turn(const fw_world *world, fw_quality quality, bool own, lo
     }
     if (pixels_apart(&first, &second, 3))
         FAIL("the picture is wrong after %s call %ld failed", own ? "allocator" : "GL", turn);
-    stage_close(&s);
+    pipeline_close(&s);
     assert_int_equal(memory.blocks, 0);
     return failed;
 }
@@ -104,11 +104,11 @@ TEST(each_buffer_texture_and_allocation_of_the_renderer_may_fail)
         only_textures = round == 2; /* high quality is slow, and mostly adds those */
         const fw_quality quality = only_textures ? FW_QUALITY_HIGH : FW_QUALITY_LOW;
         fw_world *world = small_world(round == 1 ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
-        stage s = {0};
+        pipeline s = {0};
         assert_ok(fw_gl_create(NULL, &s.gl, NULL));
         assert_true(show(&s, world, quality));
         canvas_read(&s.canvas, first.rgba);
-        stage_close(&s);
+        pipeline_close(&s);
         if (!buffer_data)
             stand_between();
 
@@ -128,7 +128,7 @@ TEST(a_budget_far_too_small_makes_the_view_coarse_but_whole_and_calm)
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
         backlog jobs = {0};
-        stage s = make_stage(
+        pipeline s = make_pipeline(
             world, (fw_view_desc){.memory_mb = 2, .workers = backlog_workers(&jobs)}, false);
         unsigned moving = 0, resting = 0;
         for (int frame = 0; frame < 200; frame++) {
@@ -143,14 +143,14 @@ TEST(a_budget_far_too_small_makes_the_view_coarse_but_whole_and_calm)
             resting += frame >= 160 ? changes->added_count + changes->removed_count : 0;
             if (frame % 20 != 19)
                 continue;
-            assert_true(stage_draw_ground(&s, &camera, NULL));
+            assert_true(pipeline_draw_ground(&s, &camera, NULL));
             canvas_read(&s.canvas, first.rgba);
             assert_int_equal(count_holes(first.rgba, WIDTH, HEIGHT), 0);
         }
         assert_true(fw_view_statistics(s.view).detail < 0.5);
         assert_in_range(moving, 0, 20);
         assert_int_equal(resting, 0);
-        stage_close(&s);
+        pipeline_close(&s);
         backlog_run(&jobs, UINT32_MAX);
         fw_world_destroy(world);
     }

@@ -1,5 +1,5 @@
 # The sanitizers' presets build no programs. clang-tidy sees these files where the programs do.
-add_library(edit_lines STATIC ../../apps/cli/edit_line.c ../../apps/common/support.c)
+add_library(edit_lines STATIC ../../apps/cli/edit_line.c ../../apps/common/errors.c)
 target_include_directories(edit_lines PUBLIC ../../apps)
 target_link_libraries(edit_lines PUBLIC farwood_io)
 set_target_properties(edit_lines PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -19,7 +19,7 @@ static size_t count_sky(const picture *p)
 }
 
 /* Returns the share of triangles that culling kept. */
-static double compare_culling(stage *s, const fw_camera *camera, size_t *out_pixels)
+static double compare_culling(pipeline *s, const fw_camera *camera, size_t *out_pixels)
 {
     uint64_t triangles[2];
     for (int all = 1; all >= 0; all--) {
@@ -34,7 +34,7 @@ static double compare_culling(stage *s, const fw_camera *camera, size_t *out_pix
 TEST(culling_changes_no_pixel_above_or_under_the_ground)
 {
     fw_world *world = make_world(rugged_blocks());
-    stage s = make_stage(world, (fw_view_desc){.distance = 500}, false);
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 500}, false);
     uint64_t dice = 11;
     double kept = 0, x = 0, z = 0;
     for (int n = 0; n < 1000; n++) {
@@ -54,14 +54,15 @@ TEST(culling_changes_no_pixel_above_or_under_the_ground)
         if (n % 50 == 0) /* a thin shaft, down into whatever lies there */
             fill_with(world, box_from((int)x + 9, -40, (int)z, (int)x + 9, 200, (int)z), "air");
 
-        assert_true(n & 1 ? stage_update(&s, &camera, 0.05, NULL) : stage_load(&s, &camera, NULL));
+        assert_true(n & 1 ? pipeline_update(&s, &camera, 0.05, NULL)
+                          : pipeline_load(&s, &camera, NULL));
         size_t pixels;
         kept += compare_culling(&s, &camera, &pixels);
         if (pixels)
             FAIL("pose %d: %zu pixels differ", n, pixels);
     }
     assert_true(kept / 1000 < 0.25);
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
@@ -81,7 +82,7 @@ TEST(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole)
     fw_world *world = make_world(flat_blocks());
     dig_cave(world);
     backlog jobs = {0};
-    stage s = make_stage(
+    pipeline s = make_pipeline(
         world,
         (fw_view_desc){.distance = 300, .detail_distance = 150, .workers = backlog_workers(&jobs)},
         false);
@@ -90,11 +91,11 @@ TEST(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole)
     assert_true(fw_gl_statistics(s.gl).triangles < 200);
 
     fill_with(world, box_from(15, -69, 15, 17, -1, 17), "air");
-    assert_true(stage_update(&s, &camera, 0.03, NULL));
+    assert_true(pipeline_update(&s, &camera, 0.03, NULL));
     size_t pixels;
     compare_culling(&s, &camera, &pixels);
     assert_true(pixels == 0 && fw_gl_statistics(s.gl).triangles > 1000);
-    stage_close(&s);
+    pipeline_close(&s);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
 }
@@ -112,14 +113,14 @@ TEST(the_surface_is_skipped_from_a_sealed_cave)
     fw_world *world = make_world(flat_blocks());
     dig_cave(world);
     fill_with(world, box_from(0, 9, 0, 30, 9, 30), "planks");
-    stage s = make_stage(world, (fw_view_desc){.distance = 300}, false);
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 300}, false);
     const fw_camera camera = camera_at(16.5, -80, 16.5, 0, 90);
     load_and_take(&s, &camera, &first);
     assert_false(draws_above(s.frame, -32));
     fill_with(world, box_from(16, -69, 16, 16, -1, 16), "air");
     load_and_take(&s, &camera, &first);
     assert_true(draws_above(s.frame, 0));
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
@@ -142,13 +143,13 @@ TEST(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it)
             fw_world *world = make_world((fw_world_desc){.ground = ground,
                                                          .source = {ridge, &height, -30, 130},
                                                          .trees = {1, .min_chance = 0.5}});
-            stage s =
-                make_stage(world, (fw_view_desc){.distance = 3000, .tree_distance = 700}, false);
+            pipeline s =
+                make_pipeline(world, (fw_view_desc){.distance = 3000, .tree_distance = 700}, false);
             fw_camera camera = camera_at(21, 45, 0, 0, 0);
             camera.fov = 45;
             fw_camera focus = camera;
             focus.height *= 3; /* or the ridge would be a few cells wide */
-            assert_true(stage_load(&s, &focus, NULL));
+            assert_true(pipeline_load(&s, &focus, NULL));
             size_t pixels;
             compare_culling(&s, &camera, &pixels);
             assert_int_equal(pixels, 0);
@@ -160,7 +161,7 @@ TEST(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it)
                     s.frame->ground[i].offset[2] < -600 ? s.frame->ground[i].index_count / 6 : 0;
             for (uint32_t i = 0; i < s.frame->instance_count; i++)
                 behind[raised] += s.frame->instances[i].offset[2] < -300 ? 10 : 0;
-            stage_close(&s);
+            pipeline_close(&s);
             fw_world_destroy(world);
         }
         if (behind[0] < 2000 || behind[1] > behind[0] / 10)
@@ -175,21 +176,21 @@ TEST(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers)
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
         backlog jobs = {0};
-        stage s = make_stage(
+        pipeline s = make_pipeline(
             world, (fw_view_desc){.distance = 9000, .workers = backlog_workers(&jobs)}, false);
-        stage_show_holes(&s);
+        pipeline_show_holes(&s);
         for (int frame = 0; frame < 300; frame++) {
             const double x = 7 * (frame - 170.3), z = frame < 240 ? 0.4 * x : 5000;
             const double y = fw_world_height(world, x, z) + (frame % 100 < 50 ? 16 : 90);
             /* Even the top of this picture looks down on ground that is within range. */
             const fw_camera camera = camera_at(x, y, z, 90 + 170 * sin(frame * 0.1), -45);
             backlog_run(&jobs, frame % 40 < 10 ? 0 : 30);
-            assert_true(stage_update(&s, &camera, 1.0 / 30, NULL));
+            assert_true(pipeline_update(&s, &camera, 1.0 / 30, NULL));
             take(&s, &camera, &first);
             if (count_sky(&first))
                 FAIL("world %zu, frame %d: %zu pixels of sky", i, frame, count_sky(&first));
         }
-        stage_close(&s);
+        pipeline_close(&s);
         backlog_run(&jobs, UINT32_MAX);
         fw_world_destroy(world);
     }
@@ -199,14 +200,14 @@ TEST(a_short_view_of_level_ground_ends_in_a_circle)
 {
     fw_world *world = make_world(flat_blocks());
     for (int distance = 12; distance < 2000; distance *= 3) {
-        stage s = make_stage(world, (fw_view_desc){.distance = distance}, false);
-        stage_show_holes(&s);
+        pipeline s = make_pipeline(world, (fw_view_desc){.distance = distance}, false);
+        pipeline_show_holes(&s);
         fw_camera camera = camera_at(16, 0.8 * distance, 16, 0, -90);
         camera.fov = 90;
         load_and_take(&s, &camera, &first);
         const double radius = HEIGHT / 2.0 * 0.6 / 0.8;
         assert_near((PIXELS - count_sky(&first)) / (M_PI * radius * radius), 1, 0.02);
-        stage_close(&s);
+        pipeline_close(&s);
     }
     fw_world_destroy(world);
 }
@@ -214,14 +215,14 @@ TEST(a_short_view_of_level_ground_ends_in_a_circle)
 TEST(a_cube_of_32_blocks_is_there_from_a_kilometre)
 {
     fw_world *world = make_world(flat_blocks());
-    stage s = make_stage(world, (fw_view_desc){.distance = 4000}, false);
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 4000}, false);
     const fw_camera camera = camera_at(21, 319, 1000, 0, 0);
     load_and_take(&s, &camera, &first);
     fill_with(world, box_from(5, 303, -27, 36, 334, 4), "brick"); /* in what was plain air */
     load_and_take(&s, &camera, &second);
     assert_in_range(pixels_apart(&first, &second, 30), 25, 110);
     assert_true(middle(&second)[0] > middle(&second)[2]);
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
@@ -240,14 +241,15 @@ TEST(a_green_tile_among_red_ones_shows_no_red_at_any_angle_or_distance)
     fw_world *world = make_world(desc);
     fw_atlas_destroy(atlas);
     for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_HIGH; quality++) {
-        stage s = make_stage(world, (fw_view_desc){900, quality, .detail_distance = 250}, false);
+        pipeline s =
+            make_pipeline(world, (fw_view_desc){900, quality, .detail_distance = 250}, false);
         s.draw.no_fog = true;
         const fw_camera camera = camera_at(0.3, 1.2, 0, 25, -20);
         load_and_take(&s, &camera, &first);
         for (size_t i = (size_t)35 * WIDTH * 4; i < sizeof first.rgba;
              i += 4) /* under the horizon */
             assert_true(first.rgba[i] == 0 && first.rgba[i + 1] > 150);
-        stage_close(&s);
+        pipeline_close(&s);
     }
     fw_world_destroy(world);
 }
@@ -278,7 +280,7 @@ TEST(three_panes_across_a_chunk_border_all_show_in_order_from_both_sides)
             fill_with(world, box_from(low[0], low[1], low[2], high[0], high[1], high[2]),
                       panes[i].name);
         }
-        stage s = make_stage(world, (fw_view_desc){.distance = 100}, n % 3 == 0);
+        pipeline s = make_pipeline(world, (fw_view_desc){.distance = 100}, n % 3 == 0);
         s.draw.no_fog = true;
         double eye[3] = {0.4, 64.3, 0.6};
         eye[axis] += 9 * side;
@@ -290,7 +292,7 @@ TEST(three_panes_across_a_chunk_border_all_show_in_order_from_both_sides)
         const uint8_t *color = middle(&first);
         assert_near((double)color[1 + side] / color[1], 2, 0.35);
         assert_near((double)color[1] / color[1 - side], 2, 0.35);
-        stage_close(&s);
+        pipeline_close(&s);
         fw_world_destroy(world);
     }
 }
@@ -361,8 +363,8 @@ TEST(nothing_shakes_a_million_kilometres_out)
     const int out = 999999488; /* whole roots of 512 m */
     for (int x = 0; x <= out; x += out)
         fill_with(world, box_from(x + 2, 0, -x - 4, x + 4, 2, -x - 2), "cobblestone");
-    stage near = make_stage(world, (fw_view_desc){.distance = 200}, false);
-    stage far = make_stage(world, (fw_view_desc){.distance = 200}, false);
+    pipeline near = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
+    pipeline far = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
     static picture before;
     for (int cm = 0; cm < 30; cm++) {
         const fw_camera here = camera_at(cm * 0.01, 3.5, 3, 30, -20);
@@ -373,8 +375,8 @@ TEST(nothing_shakes_a_million_kilometres_out)
         assert_true(pixels_apart(&second, &before, 0) > 100);
         before = second;
     }
-    stage_close(&near);
-    stage_close(&far);
+    pipeline_close(&near);
+    pipeline_close(&far);
     fw_world_destroy(world);
 }
 
@@ -384,18 +386,18 @@ TEST(both_gl_paths_draw_the_same_and_only_water_moves)
     fill_with(world, box_from(-3, 300, -9, 3, 303, -5), "water");
     const fw_camera camera = camera_at(0, 307, 0, 0, -50);
     for (int baseline = 0; baseline < 2; baseline++) {
-        stage s =
-            make_stage(world, (fw_view_desc){.distance = 2000, .detail_distance = 300}, baseline);
+        pipeline s = make_pipeline(world, (fw_view_desc){.distance = 2000, .detail_distance = 300},
+                                   baseline);
         s.draw.reversed_depth = false;
         load_and_take(&s, &camera, baseline ? &second : &first);
         assert_true(baseline || fw_gl_statistics(s.gl).draws < 32);
         if (baseline) {
             assert_int_equal(pixels_apart(&first, &second, 0), 0);
-            assert_true(stage_update(&s, &camera, 2.5 / FW_ANIMATION_RATE, NULL));
+            assert_true(pipeline_update(&s, &camera, 2.5 / FW_ANIMATION_RATE, NULL));
             load_and_take(&s, &camera, &second);
             assert_in_range(pixels_apart(&first, &second, 0), 500, PIXELS / 2);
         }
-        stage_close(&s);
+        pipeline_close(&s);
     }
     fw_world_destroy(world);
 }

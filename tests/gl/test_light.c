@@ -20,9 +20,9 @@ static double mean(const picture *p, size_t from_row, size_t to_row, int channel
     return sum / (double)((to_row - from_row) * WIDTH);
 }
 
-static stage at_quality(const fw_world *world, fw_quality quality, double distance)
+static pipeline at_quality(const fw_world *world, fw_quality quality, double distance)
 {
-    stage s = make_stage(
+    pipeline s = make_pipeline(
         world, (fw_view_desc){.distance = distance, .quality = quality, .no_wind = true}, false);
     s.draw.no_clouds = true;
     return s;
@@ -36,9 +36,9 @@ static fw_world *level_ground(double height, fw_materials materials)
                         .materials = materials});
 }
 
-static void close_both(stage *s, fw_world *world)
+static void close_both(pipeline *s, fw_world *world)
 {
-    stage_close(s);
+    pipeline_close(s);
     fw_world_destroy(world);
 }
 
@@ -51,7 +51,7 @@ TEST(the_sun_rises_in_the_east_and_the_day_fades_through_red_to_night)
     fw_world *world = level_ground(20, (fw_materials){0});
     const fw_camera camera = camera_at(0, 30, 0, 270, 0);
     for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_MEDIUM; quality++) {
-        stage s = at_quality(world, quality, 2000);
+        pipeline s = at_quality(world, quality, 2000);
         static const double hours[] = {12, 17.9, 23};
         double ground[3], redness[3];
         for (int i = 0; i < 3; i++) {
@@ -62,7 +62,7 @@ TEST(the_sun_rises_in_the_east_and_the_day_fades_through_red_to_night)
         }
         assert_true(ground[0] > ground[1] + 30 && ground[1] > ground[2] + 15 && ground[2] > 10);
         assert_true(redness[0] < -15 && redness[1] > 15 && redness[2] < -15);
-        stage_close(&s);
+        pipeline_close(&s);
     }
     fw_world_destroy(world);
 }
@@ -73,7 +73,7 @@ TEST(land_and_sea_meet_the_sky_with_no_edge)
         fw_world *world = level_ground(wet ? -30 : 20, (fw_materials){0});
         const fw_camera camera = camera_at(0, 520, 0, 260, -15); /* the view ends 30 degrees down */
         for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_MEDIUM; quality++) {
-            stage s = at_quality(world, quality, 1000);
+            pipeline s = at_quality(world, quality, 1000);
             for (int hour = 12; hour <= 24; hour += 6) {
                 s.draw.sun = fw_sun_at(hour - 0.2, 42);
                 s.draw.no_sky = s.draw.no_fog = true;
@@ -87,7 +87,7 @@ TEST(land_and_sea_meet_the_sky_with_no_edge)
                 for (int k = 0; k < 3; k++)
                     assert_near(pixel(&first, 100, edge)[k], pixel(&first, 100, edge - 1)[k], 3);
             }
-            stage_close(&s);
+            pipeline_close(&s);
         }
         fw_world_destroy(world);
     }
@@ -100,7 +100,7 @@ TEST(the_host_sets_the_fogs_colour_the_haze_the_sunlight_and_the_paints)
         level_ground(20, (fw_materials){.grass = {200, 40, 30, 1}, .dry_grass = {200, 0, 0, 1}});
     assert_int_equal(fw_world_fingerprint(green), fw_world_fingerprint(red));
     const fw_camera camera = camera_at(0, 60, 0, 0, 0);
-    stage s = at_quality(red, FW_QUALITY_LOW, 1000);
+    pipeline s = at_quality(red, FW_QUALITY_LOW, 1000);
     load_and_take(&s, &camera, &first);
     assert_true(mean(&first, 150, HEIGHT, 0) > 2 * mean(&first, 150, HEIGHT, 1));
     close_both(&s, red);
@@ -143,7 +143,7 @@ static fw_vec3 ray_through(const fw_camera *c, size_t x, size_t y)
 }
 
 /* Of the places that face the sun, those that a ray says are hidden from it must be the darker. */
-static void compare_with_rays(stage *s, const fw_world *world, const fw_camera *camera)
+static void compare_with_rays(pipeline *s, const fw_world *world, const fw_camera *camera)
 {
     s->draw.no_fog = true;
     load_and_take(s, camera, &first);
@@ -177,7 +177,7 @@ static void compare_with_rays(stage *s, const fw_world *world, const fw_camera *
 TEST(shadows_fall_where_rays_say_from_casters_out_of_sight_and_far_from_the_origin)
 {
     fw_world *world = make_world(flat_blocks());
-    stage s = at_quality(world, FW_QUALITY_MEDIUM, 600);
+    pipeline s = at_quality(world, FW_QUALITY_MEDIUM, 600);
     s.draw.sun = (fw_vec3){0.3, 0.5, 1};
     for (int32_t x = 0; x <= 900000000; x += 900000000) {
         for (int32_t n = -4; n < 4; n++) /* behind the camera */
@@ -201,7 +201,7 @@ TEST(hollows_get_less_light_from_the_sky_and_crests_more)
 {
     fw_world *world =
         make_world((fw_world_desc){.seed = 3, .terrain = {.wavelength = 3000, .amplitude = 1500}});
-    stage s = at_quality(world, FW_QUALITY_MEDIUM, 12000);
+    pipeline s = at_quality(world, FW_QUALITY_MEDIUM, 12000);
     const fw_camera camera = camera_at(0, fw_world_height(world, 0, 0) + 1500, 0, 20, -40);
     s.draw.sunlight = (fw_vec3){1e-6, 1e-6, 1e-6};
     s.draw.no_fog = true;
@@ -238,7 +238,7 @@ TEST(a_tree_casts_its_shadow_as_a_mesh_and_as_a_billboard)
     fw_world *planted = make_world(desc);
     fw_world_destroy(world);
     assert_ok(fw_world_edit(planted, &(fw_edit){FW_EDIT_PLANT, .plant = {.scale = 1}}, 1, NULL));
-    stage s = at_quality(planted, FW_QUALITY_HIGH, 2000);
+    pipeline s = at_quality(planted, FW_QUALITY_HIGH, 2000);
     s.draw.sun = (fw_vec3){1, 0.5, 0};
     for (int far = 0; far < 2; far++) {
         /* Straight down on where the crown's shadow belongs. */
@@ -251,11 +251,11 @@ TEST(a_tree_casts_its_shadow_as_a_mesh_and_as_a_billboard)
     close_both(&s, planted);
 }
 
-static uint32_t maps_drawn(stage *s, const fw_camera *camera, int frames)
+static uint32_t maps_drawn(pipeline *s, const fw_camera *camera, int frames)
 {
     uint32_t count = 0;
     for (int i = 0; i < frames; i++) {
-        assert_true(stage_update(s, camera, 0.03, NULL));
+        assert_true(pipeline_update(s, camera, 0.03, NULL));
         take(s, camera, &first);
         count += fw_gl_statistics(s->gl).shadow_maps;
     }
@@ -265,8 +265,8 @@ static uint32_t maps_drawn(stage *s, const fw_camera *camera, int frames)
 TEST(shadows_are_kept_until_something_moves_and_then_equal_fresh_ones)
 {
     fw_world *world = make_world(flat_blocks());
-    stage s = at_quality(world, FW_QUALITY_MEDIUM, 600),
-          fresh = at_quality(world, FW_QUALITY_MEDIUM, 600);
+    pipeline s = at_quality(world, FW_QUALITY_MEDIUM, 600),
+             fresh = at_quality(world, FW_QUALITY_MEDIUM, 600);
     fw_camera camera = camera_at(0, 8, 0, 0, -20);
     load_and_take(&s, &camera, &first);
     const uint32_t all = fw_gl_statistics(s.gl).shadow_maps;
@@ -285,7 +285,7 @@ TEST(shadows_are_kept_until_something_moves_and_then_equal_fresh_ones)
     assert_int_equal(maps_drawn(&s, &camera, 8), 0);
     load_and_take(&fresh, &camera, &second);
     assert_int_equal(pixels_apart(&first, &second, 2), 0);
-    stage_close(&fresh);
+    pipeline_close(&fresh);
     close_both(&s, world);
 }
 
@@ -293,7 +293,7 @@ TEST(a_creeping_sun_does_not_shake_shadows_and_a_camera_elsewhere_gets_none)
 {
     fw_world *world = make_world(flat_blocks());
     fill_with(world, box_from(9000, 0, -8, 9001, 9, -7), "stone");
-    stage s = at_quality(world, FW_QUALITY_MEDIUM, 100);
+    pipeline s = at_quality(world, FW_QUALITY_MEDIUM, 100);
     fw_camera camera = camera_at(8997, 3, -4, 0, -40);
     s.draw.sun = fw_sun_at(9, 42);
     load_and_take(&s, &camera, &first);
@@ -332,7 +332,7 @@ TEST(the_sea_mirrors_the_land_glints_and_fills_the_view_from_below)
     fw_world *world = level_ground(-20, red);
     assert_ok(
         fw_world_edit(world, &(fw_edit){FW_EDIT_RAISE, .raise = {-70, -300, 90, 75}}, 1, NULL));
-    stage s = at_quality(world, FW_QUALITY_HIGH, 2000);
+    pipeline s = at_quality(world, FW_QUALITY_HIGH, 2000);
     fw_camera camera = camera_at(0, 2, 0, 0, 0);
     s.draw.sun = (fw_vec3){0, 1, 1};
     load_and_take(&s, &camera, &first);
@@ -366,7 +366,7 @@ TEST(a_cave_is_dark_but_for_the_lantern_and_blocks_of_water_count_as_water)
     fill_with(world, box_from(0, -50, 0, 9, -45, 9), "air");
     fill_with(world, box_from(40, 0, 0, 44, 4, 4), "water");
     for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_MEDIUM; quality++) {
-        stage s = at_quality(world, quality, 300);
+        pipeline s = at_quality(world, quality, 300);
         fw_camera camera = camera_at(5, -48, 5, 30, 0);
         load_and_take(&s, &camera, &first);
         s.draw.no_lantern = true;
@@ -376,13 +376,13 @@ TEST(a_cave_is_dark_but_for_the_lantern_and_blocks_of_water_count_as_water)
         camera = camera_at(42, 2, 2, 0, 0);
         load_and_take(&s, &camera, &first);
         assert_true(s.frame->sea.underwater);
-        stage_close(&s);
+        pipeline_close(&s);
     }
     fw_world_destroy(world);
 }
 
 /* How many pixels of the upper half differ, for an eye that high above level ground. */
-static size_t grass_above(stage *s, double ground, double height)
+static size_t grass_above(pipeline *s, double ground, double height)
 {
     const fw_camera camera = camera_at(0, ground + height, 0, 0, 0);
     s->draw.no_foliage = false;
@@ -396,7 +396,7 @@ static size_t grass_above(stage *s, double ground, double height)
 TEST(grass_is_ankle_deep_follows_edits_and_keeps_off_sand)
 {
     fw_world *world = level_ground(20, (fw_materials){0});
-    stage s = at_quality(world, FW_QUALITY_HIGH, 300);
+    pipeline s = at_quality(world, FW_QUALITY_HIGH, 300);
     assert_true(grass_above(&s, 20, 0.12) > 1000);
     assert_int_equal(grass_above(&s, 20, 0.9), 0);
     assert_ok(
@@ -410,7 +410,7 @@ TEST(grass_is_ankle_deep_follows_edits_and_keeps_off_sand)
     fw_world_destroy(world);
     world = make_world(
         (fw_world_desc){.terrain = {.amplitude = 0.01, .base = 20, .shading = FW_SHADING_FLAT}});
-    assert_true(stage_start_view(&s, world, view, NULL));
+    assert_true(pipeline_start_view(&s, world, view, NULL));
     const fw_camera camera = camera_at(0, 21, 0, 0, 0);
     s.draw.no_foliage = false;
     load_and_take(&s, &camera, &first);
@@ -429,7 +429,8 @@ TEST(at_high_quality_neither_culling_nor_the_gl_path_changes_a_pixel)
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
         const fw_view_desc view = {.distance = i ? 300 : 3000, .quality = FW_QUALITY_HIGH};
-        stage fast = make_stage(world, view, false), baseline = make_stage(world, view, true);
+        pipeline fast = make_pipeline(world, view, false),
+                 baseline = make_pipeline(world, view, true);
         const fw_camera camera =
             camera_at(3, fmax(fw_world_height(world, 3, 3), 0) + 6, 3, 100, -10);
         fast.draw.reversed_depth = false;
@@ -439,7 +440,7 @@ TEST(at_high_quality_neither_culling_nor_the_gl_path_changes_a_pixel)
         fast.cull.no_culling = true;
         take(&fast, &camera, &second);
         assert_int_equal(pixels_apart(&first, &second, 0), 0);
-        stage_close(&baseline);
+        pipeline_close(&baseline);
         close_both(&fast, world);
     }
 }
@@ -454,7 +455,7 @@ TEST(a_hosts_matrices_and_fog_agree_with_the_picture)
 {
     fw_world *world = level_ground(20, (fw_materials){0});
     const fw_camera camera = camera_at(0, 160, 0, 250, -20);
-    stage s = at_quality(world, FW_QUALITY_MEDIUM, 1000);
+    pipeline s = at_quality(world, FW_QUALITY_MEDIUM, 1000);
     s.draw.no_fog = true;
     load_and_take(&s, &camera, &first);
     s.draw.no_fog = false;

@@ -16,7 +16,7 @@ TEST(culling_changes_no_pixel)
     uint64_t dice = 10;
     for (size_t i = 0; i < COUNT(scenes); i++) {
         fw_world *world = make_world(scenes[i].desc);
-        stage s = make_stage(
+        pipeline s = make_pipeline(
             world, (fw_view_desc){.distance = scenes[i].distance, .tree_distance = 140}, false);
         uint64_t triangles[2] = {0};
         for (int n = 0; n < scenes[i].poses; n++) {
@@ -32,8 +32,8 @@ TEST(culling_changes_no_pixel)
             camera.fov = random_between(&dice, 45, 110);
 
             /* Every other pose is caught in the middle of loading and morphing. */
-            assert_true(n & 1 ? stage_update(&s, &camera, 0.05, NULL)
-                              : stage_load(&s, &camera, NULL));
+            assert_true(n & 1 ? pipeline_update(&s, &camera, 0.05, NULL)
+                              : pipeline_load(&s, &camera, NULL));
             for (int all = 0; all < 2; all++) {
                 s.cull.no_culling = all;
                 take(&s, &camera, all ? &second : &first);
@@ -44,14 +44,14 @@ TEST(culling_changes_no_pixel)
                      pixels_apart(&first, &second, 0));
         }
         assert_true(triangles[0] > 0 && triangles[0] * 10 < triangles[1] * 6);
-        stage_close(&s);
+        pipeline_close(&s);
         fw_world_destroy(world);
     }
 }
 
-static size_t holes_in_view(stage *s, const fw_camera *camera)
+static size_t holes_in_view(pipeline *s, const fw_camera *camera)
 {
-    assert_true(stage_draw_ground(s, camera, &(fw_error){0}));
+    assert_true(pipeline_draw_ground(s, camera, &(fw_error){0}));
     canvas_read(&s->canvas, first.rgba);
     return count_holes(first.rgba, WIDTH, HEIGHT);
 }
@@ -63,21 +63,21 @@ TEST(no_sky_shows_through_the_ground_in_a_flight_with_slow_workers)
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
         backlog jobs = {0};
-        stage s = make_stage(
+        pipeline s = make_pipeline(
             world, (fw_view_desc){.distance = 8000, .workers = backlog_workers(&jobs)}, false);
         for (int frame = 0; frame < 300; frame++) {
             const double x = (i == 3 ? 2 : 12) * (frame - 170.3), z = frame < 240 ? 0.4 * x : 5000;
             const double y = fw_world_height(world, x, z) + (frame % 100 < 50 ? 4 : 60);
             fw_camera camera = camera_at(x, y, z, 90 + 100 * sin(frame * 0.1), 0);
             backlog_run(&jobs, frame % 40 < 10 ? 0 : 5);
-            assert_true(stage_update(&s, &camera, 1.0 / 30, NULL));
+            assert_true(pipeline_update(&s, &camera, 1.0 / 30, NULL));
             if (holes_in_view(&s, &camera))
                 FAIL("world %zu, frame %d: %zu holes ahead", i, frame, holes_in_view(&s, &camera));
             fw_camera_look(&camera, 45, -90);
             if (holes_in_view(&s, &camera))
                 FAIL("world %zu, frame %d: %zu holes below", i, frame, holes_in_view(&s, &camera));
         }
-        stage_close(&s);
+        pipeline_close(&s);
         backlog_run(&jobs, UINT32_MAX);
         fw_world_destroy(world);
     }
@@ -87,8 +87,8 @@ TEST(no_sky_shows_through_ground_that_is_being_edited)
 {
     fw_world *world = make_world(wooded_mountains());
     backlog jobs = {0};
-    stage s = make_stage(world, (fw_view_desc){.distance = 4000, .workers = backlog_workers(&jobs)},
-                         false);
+    pipeline s = make_pipeline(
+        world, (fw_view_desc){.distance = 4000, .workers = backlog_workers(&jobs)}, false);
     uint64_t dice = 11;
     for (int frame = 0; frame < 120; frame++) {
         const double x = 4 * frame, radius = pow(300, random_between(&dice, 0.3, 1));
@@ -99,11 +99,11 @@ TEST(no_sky_shows_through_ground_that_is_being_edited)
         fw_camera camera = camera_at(x, fw_world_height(world, x, 0) + 100, 0, 0, -90);
         camera.fov = 110;
         backlog_run(&jobs, 30);
-        assert_true(stage_update(&s, &camera, 1.0 / 30, NULL));
+        assert_true(pipeline_update(&s, &camera, 1.0 / 30, NULL));
         if (holes_in_view(&s, &camera))
             FAIL("frame %d: %zu holes", frame, holes_in_view(&s, &camera));
     }
-    stage_close(&s);
+    pipeline_close(&s);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
 }
@@ -113,8 +113,8 @@ TEST(multisampling_takes_no_colour_from_a_neighbouring_map)
     /* All is deep snow, so a normal map's green, or another stray texel, would stand out. */
     fw_world *world =
         make_world((fw_world_desc){.terrain = {.amplitude = 300, .snow_line = {true, -1000}}});
-    stage s =
-        make_stage(world, (fw_view_desc){.distance = 20000, .quality = FW_QUALITY_HIGH}, false);
+    pipeline s =
+        make_pipeline(world, (fw_view_desc){.distance = 20000, .quality = FW_QUALITY_HIGH}, false);
     s.draw.no_fog = s.draw.no_clouds = true;
     s.draw.sun = (fw_vec3){0, 1, 0}; /* shade would be blue */
     const fw_camera camera = camera_at(0, 900, 0, 30, -40);
@@ -122,21 +122,21 @@ TEST(multisampling_takes_no_colour_from_a_neighbouring_map)
     assert_true(s.canvas.multisampled);
     for (size_t i = 0; i < sizeof first.rgba; i += 4)
         assert_near(first.rgba[i + 1], first.rgba[i], 14);
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
 TEST(a_missing_tile_would_count_as_a_hole)
 {
     fw_world *world = make_world(wooded_mountains());
-    stage s = make_stage(world, (fw_view_desc){.distance = 2000}, false);
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 2000}, false);
     const fw_camera camera = camera_at(5, fw_world_height(world, 5, 5) + 100, 5, 0, -90);
-    assert_true(stage_load(&s, &camera, NULL));
+    assert_true(pipeline_load(&s, &camera, NULL));
     assert_int_equal(holes_in_view(&s, &camera), 0);
     assert_ok(fw_gl_apply(
         s.gl, &(fw_changes){.removed = &s.frame->ground[0].mesh, .removed_count = 1}, NULL));
     assert_true(holes_in_view(&s, &camera) > 10);
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
@@ -151,11 +151,11 @@ static void egg_box(void *user, const fw_axis *x, const fw_axis *z, float *out)
 }
 
 /* Sums the colours of what stands against the sky, and in the last place its pixels. */
-static void sum_skyline(stage *s, fw_camera camera, uint32_t focus_height, double sums[4])
+static void sum_skyline(pipeline *s, fw_camera camera, uint32_t focus_height, double sums[4])
 {
     fw_camera focus = camera;
     focus.width = focus.height = focus_height;
-    assert_true(stage_load(s, &focus, NULL));
+    assert_true(pipeline_load(s, &focus, NULL));
     camera.fov = 10;
     take(s, &camera, &first);
     for (size_t i = 0; i < (size_t)WIDTH * (HEIGHT / 2 - 2) * 4; i += 4)
@@ -171,7 +171,7 @@ TEST(a_billboard_has_its_meshs_cover_and_light_from_every_side)
         desc.ground = FW_GROUND_SMOOTH;
         fw_world *world = make_world(desc);
         assert_ok(plant(world, (fw_plant_edit){names[n % 3], .yaw = 100.0 * n}, NULL));
-        stage s = make_stage(world, (fw_view_desc){.distance = 1000, .no_wind = true}, false);
+        pipeline s = make_pipeline(world, (fw_view_desc){.distance = 1000, .no_wind = true}, false);
         s.draw.no_fog = true;
         const double yaw = 40.0 * n, angle = yaw * acos(-1) / 180;
         const fw_camera camera = camera_at(-200 * sin(angle), fw_world_height(world, 0, 0) + 1,
@@ -185,7 +185,7 @@ TEST(a_billboard_has_its_meshs_cover_and_light_from_every_side)
         assert_near(billboard[3] / mesh[3], 1, 0.15);
         for (int k = 0; k < 3; k++)
             assert_near(billboard[k] / billboard[3], mesh[k] / mesh[3], 8);
-        stage_close(&s);
+        pipeline_close(&s);
         fw_world_destroy(world);
     }
 }
@@ -195,8 +195,8 @@ TEST(nothing_shakes_a_million_kilometres_out)
     /* Deep snow has one colour everywhere, so only the light on the slopes shows. */
     fw_world *world = make_world(
         (fw_world_desc){.source = {egg_box, NULL, 0, 3}, .terrain.snow_line = {true, -1000}});
-    stage near = make_stage(world, (fw_view_desc){.distance = 200}, false);
-    stage far = make_stage(world, (fw_view_desc){.distance = 200}, false);
+    pipeline near = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
+    pipeline far = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
     const double out = 999999488; /* whole roots of 512 m */
     static picture before;
     for (int cm = 0; cm < 30; cm++) {
@@ -208,8 +208,8 @@ TEST(nothing_shakes_a_million_kilometres_out)
         assert_true(pixels_apart(&second, &before, 0) > 100); /* and each centimetre shows */
         before = second;
     }
-    stage_close(&near);
-    stage_close(&far);
+    pipeline_close(&near);
+    pipeline_close(&far);
     fw_world_destroy(world);
 }
 
@@ -217,7 +217,7 @@ TEST(finer_ground_fades_in_without_a_pop)
 {
     fw_world *world = make_world(wooded_mountains());
     backlog jobs = {0};
-    stage s = make_stage(
+    pipeline s = make_pipeline(
         world,
         (fw_view_desc){.distance = 9000, .tree_distance = 1, .workers = backlog_workers(&jobs)},
         false);
@@ -232,13 +232,13 @@ TEST(finer_ground_fades_in_without_a_pop)
     first = start;
     for (int frame = 0; frame < 60; frame++) {
         backlog_run(&jobs, 64);
-        assert_true(stage_update(&s, &focus, 1.0 / 60, NULL));
+        assert_true(pipeline_update(&s, &focus, 1.0 / 60, NULL));
         take(&s, &camera, &second);
         assert_true(pixels_apart(&first, &second, 10) < 100);
         first = second;
     }
     assert_true(pixels_apart(&start, &second, 10) > 1000);
-    stage_close(&s);
+    pipeline_close(&s);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
 }

@@ -13,8 +13,8 @@ TEST(both_paths_draw_the_same_picture)
     const fw_world_desc descs[] = {wooded_mountains(), faceted_island()};
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
-        stage fast = make_stage(world, (fw_view_desc){.distance = 5000}, false);
-        stage baseline = make_stage(world, (fw_view_desc){.distance = 5000}, true);
+        pipeline fast = make_pipeline(world, (fw_view_desc){.distance = 5000}, false);
+        pipeline baseline = make_pipeline(world, (fw_view_desc){.distance = 5000}, true);
         const bool can_reverse = fast.draw.reversed_depth;
         for (int yaw = 0; yaw < 360; yaw += 90) {
             const fw_camera camera = over_the_middle(world, yaw);
@@ -30,8 +30,8 @@ TEST(both_paths_draw_the_same_picture)
             take(&fast, &camera, &first);
             assert_true(pixels_apart(&first, &second, 3) < PIXELS / 200);
         }
-        stage_close(&fast);
-        stage_close(&baseline);
+        pipeline_close(&fast);
+        pipeline_close(&baseline);
         fw_world_destroy(world);
     }
 }
@@ -40,7 +40,8 @@ TEST(meshes_survive_growth_and_reuse_of_the_renderers_storage)
 {
     fw_world *world = make_world(wooded_mountains());
     const fw_view_desc desc = {.distance = 9000, .workers.no_threads = true};
-    stage travelled = make_stage(world, desc, false), fresh = make_stage(world, desc, false);
+    pipeline travelled = make_pipeline(world, desc, false),
+             fresh = make_pipeline(world, desc, false);
     const fw_camera camera = over_the_middle(world, 0);
     uint64_t sizes[2] = {0};
     for (int lap = 0; lap < 2; lap++) {
@@ -48,7 +49,7 @@ TEST(meshes_survive_growth_and_reuse_of_the_renderers_storage)
             fw_camera on_the_way = camera;
             on_the_way.position.x += 150 * step;
             on_the_way.position.y += 8 * step * step;
-            assert_true(stage_load(&travelled, &on_the_way, NULL));
+            assert_true(pipeline_load(&travelled, &on_the_way, NULL));
         }
         sizes[lap] = fw_gl_statistics(travelled.gl).buffer_bytes;
     }
@@ -56,15 +57,15 @@ TEST(meshes_survive_growth_and_reuse_of_the_renderers_storage)
     take(&travelled, &camera, &first);
     load_and_take(&fresh, &camera, &second);
     assert_int_equal(pixels_apart(&first, &second, 2), 0);
-    stage_close(&travelled);
-    stage_close(&fresh);
+    pipeline_close(&travelled);
+    pipeline_close(&fresh);
     fw_world_destroy(world);
 }
 
 TEST(depth_is_that_of_an_ordinary_perspective)
 {
     fw_world *world = make_world((fw_world_desc){.terrain.shape = FW_SHAPE_HILLS});
-    stage s = make_stage(world, (fw_view_desc){.distance = 500}, true);
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 500}, true);
     fw_camera camera = camera_at(0, fw_world_height(world, 0, 0) + 20, 0, 10, -70);
     camera.near_plane = 2;
     camera.far_plane = 900;
@@ -75,7 +76,7 @@ TEST(depth_is_that_of_an_ordinary_perspective)
     assert_ok(fw_world_ray(world, &(fw_ray){.origin = camera.position, .direction = camera.forward},
                            &hit, NULL));
     assert_near(2 * 900 / (900 - depth * (900.0 - 2)), hit.distance, 0.1);
-    stage_close(&s);
+    pipeline_close(&s);
     fw_world_destroy(world);
 }
 
@@ -173,7 +174,7 @@ static void set_awkward_state(void)
     glPolygonOffset(5, 900);
 }
 
-static void check_as_guest(const fw_world *world, const stage *plain, const picture *expected)
+static void check_as_guest(const fw_world *world, const pipeline *plain, const picture *expected)
 {
     gl_state before = {0}, after = {0};
     glDepthMask(GL_TRUE);
@@ -181,12 +182,12 @@ static void check_as_guest(const fw_world *world, const stage *plain, const pict
     glDepthMask(GL_FALSE);
     read_state(before);
     const fw_camera camera = over_the_middle(world, 200);
-    stage guest = make_stage(world, *fw_view_description(plain->view), false);
-    assert_true(stage_load(&guest, &camera, NULL));
+    pipeline guest = make_pipeline(world, *fw_view_description(plain->view), false);
+    assert_true(pipeline_load(&guest, &camera, NULL));
     assert_ok(fw_gl_prepare(guest.gl, guest.view, &camera, &guest.draw, NULL));
     assert_ok(fw_view_cull(guest.view, &camera, NULL, &guest.frame, NULL));
     assert_ok(fw_gl_draw(guest.gl, guest.frame, &guest.draw, NULL));
-    stage_close(&guest);
+    pipeline_close(&guest);
     read_state(after);
     assert_memory_equal(before, after, sizeof before);
 
@@ -201,12 +202,12 @@ TEST(the_hosts_state_neither_matters_nor_changes)
     fw_world_desc descs[] = {faceted_island(), rugged_blocks(), faceted_island()};
     descs[0].terrain.shading = descs[2].terrain.shading = FW_SHADING_SMOOTH;
     fw_world *worlds[3];
-    stage plain[3];
+    pipeline plain[3];
     static picture expected[3];
     for (int i = 0; i < 3; i++) {
         worlds[i] = make_world(descs[i]);
         const fw_camera camera = over_the_middle(worlds[i], 200);
-        plain[i] = make_stage(
+        plain[i] = make_pipeline(
             worlds[i],
             (fw_view_desc){.distance = 400, .quality = i < 2 ? FW_QUALITY_LOW : FW_QUALITY_HIGH},
             false);
@@ -216,7 +217,7 @@ TEST(the_hosts_state_neither_matters_nor_changes)
     set_awkward_state();
     for (int i = 0; i < 3; i++) {
         check_as_guest(worlds[i], &plain[i], &expected[i]);
-        stage_close(&plain[i]);
+        pipeline_close(&plain[i]);
         fw_world_destroy(worlds[i]);
     }
 }

@@ -11,24 +11,24 @@ TEST(a_renderer_draws_a_later_view_as_a_new_one_would_and_does_not_grow)
         worlds[i] = make_world(descs[i]);
         const fw_vec3 at = fw_world_spawn(worlds[i]).position;
         cameras[i] = camera_at(at.x, fw_world_height(worlds[i], at.x, at.z) + 25, at.z, 30, -20);
-        stage fresh = make_stage(worlds[i], view, false);
+        pipeline fresh = make_pipeline(worlds[i], view, false);
         load_and_take(&fresh, &cameras[i], &expected[i]);
-        stage_close(&fresh);
+        pipeline_close(&fresh);
     }
 
-    stage s = make_stage(worlds[0], view, false);
+    pipeline s = make_pipeline(worlds[0], view, false);
     uint64_t bytes[3];
     for (size_t round = 0; round < COUNT(bytes); round++) {
         for (size_t i = 0; i < COUNT(descs); i++) {
             fw_view_destroy(s.view);
-            assert_true(stage_start_view(&s, worlds[i], view, &(fw_error){0}));
+            assert_true(pipeline_start_view(&s, worlds[i], view, &(fw_error){0}));
             load_and_take(&s, &cameras[i], &actual);
             assert_int_equal(pixels_apart(&actual, &expected[i], 3), 0);
         }
         bytes[round] = fw_gl_statistics(s.gl).buffer_bytes;
     }
     assert_true(bytes[2] <= bytes[1]);
-    stage_close(&s);
+    pipeline_close(&s);
     for (size_t i = 0; i < COUNT(descs); i++)
         fw_world_destroy(worlds[i]);
 }

@@ -4,8 +4,8 @@
 
 #include "support/test.h"
 
-#include "stage/headless.h"
-#include "stage/stage.h"
+#include "render/headless.h"
+#include "render/pipeline.h"
 #include "support/hooks.h"
 #include "support/worlds.h"
 
@@ -31,26 +31,26 @@ static inline int close_context(void **state)
     return 0;
 }
 
-static inline stage make_stage(const fw_world *world, fw_view_desc view, bool baseline)
+static inline pipeline make_pipeline(const fw_world *world, fw_view_desc view, bool baseline)
 {
-    stage s;
+    pipeline s;
     fw_error error;
     view.quality = view.quality ? view.quality : FW_QUALITY_LOW;
-    if (!stage_open(&s, world, view, baseline, &error))
+    if (!pipeline_open(&s, world, view, baseline, &error))
         FAIL("%s", error.message);
     return s;
 }
 
-static inline void take(stage *s, const fw_camera *camera, picture *out)
+static inline void take(pipeline *s, const fw_camera *camera, picture *out)
 {
-    assert_true(stage_draw(s, camera, &(fw_error){0}));
+    assert_true(pipeline_draw(s, camera, &(fw_error){0}));
     canvas_read(&s->canvas, out->rgba);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
-static inline void load_and_take(stage *s, const fw_camera *camera, picture *out)
+static inline void load_and_take(pipeline *s, const fw_camera *camera, picture *out)
 {
-    assert_true(stage_load(s, camera, &(fw_error){0}));
+    assert_true(pipeline_load(s, camera, &(fw_error){0}));
     take(s, camera, out);
 }
 

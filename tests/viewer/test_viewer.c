@@ -1,6 +1,7 @@
 /* The viewer in this process, a frame at a time, with SDL's offscreen driver. */
 #include "support/program.h"
 
+#include "common/clock.h"
 #include "viewer/viewer.h"
 
 #define PATIENCE_MS 60000
@@ -62,7 +63,7 @@ static void tap(SDL_Scancode key)
 
 static void await_world(void)
 {
-    STEP_UNTIL(!v.grower.due && !v.grower.busy);
+    STEP_UNTIL(!v.world_loader.due && !v.world_loader.busy);
 }
 
 static void drop(const char *path)
@@ -155,11 +156,11 @@ TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
     assert_int_equal(shown()->seed, 3);
     const uint64_t before = fw_world_fingerprint(v.play.world);
     drop("bad.png");
-    assert_contains(v.grower.problem.message, "bad.png");
+    assert_contains(v.world_loader.problem.message, "bad.png");
     assert_int_equal(fw_world_fingerprint(v.play.world), before);
     assert_null(shown()->trees.species[0].model);
     drop("t.obj");
-    assert_string_equal(v.grower.problem.message, "");
+    assert_string_equal(v.world_loader.problem.message, "");
     assert_non_null(shown()->trees.species[0].model);
     assert_int_equal(shown()->seed, 3);
     drop("flat.raw");
@@ -187,7 +188,7 @@ TEST(edits_are_kept_before_the_world_changes_or_else_it_stays)
     await_world();
     assert_int_equal(shown()->seed, 2);
     assert_string_equal(v.panel.seed, "2");
-    assert_contains(v.grower.problem.message, "highlands-1.farwood");
+    assert_contains(v.world_loader.problem.message, "highlands-1.farwood");
     assert_int_equal(shell("rm farwood"), 0);
     drop("island");
     drop("farwood/highlands-1.farwood");
@@ -250,9 +251,9 @@ TEST(a_change_to_the_world_file_keeps_the_edits_unless_it_changes_the_terrain)
         char line[80];
         (void)snprintf(line, sizeof line, "echo '%s' >>k.ini", changes[i]);
         assert_int_equal(shell(line), 0);
-        STEP_UNTIL(v.grower.busy);
+        STEP_UNTIL(v.world_loader.busy);
         await_world();
-        assert_string_equal(v.grower.problem.message, "");
+        assert_string_equal(v.world_loader.problem.message, "");
         assert_int_equal(has_planks(place), i < 2);
         assert_int_equal(fw_world_find_block(v.play.world, "tin", &(uint16_t){0}), i > 0);
     }
@@ -328,8 +329,8 @@ static void assert_written_as_shown(const char *name, const char *path)
     char line[128], fingerprint[17];
     fw_error news;
     await_world();
-    assert_true(recipe_write(&v.grower.shown, name, &news));
-    assert_false(recipe_write(&v.grower.shown, name, &news));
+    assert_true(world_spec_write(&v.world_loader.shown, name, &news));
+    assert_false(world_spec_write(&v.world_loader.shown, name, &news));
     (void)snprintf(line, sizeof line, "farwood info %s", path);
     run(line);
     (void)snprintf(fingerprint, sizeof fingerprint, "%016llx",
@@ -381,15 +382,15 @@ TEST(a_written_world_file_gives_the_world_in_sight)
               "[species oak]\\r\\nheight = 9\\r\\ntrees.spacing=5' | iconv -t UTF-16 >maps/a.ini"),
         0);
     open_viewer("island" SMALL);
-    grower_set(&v.grower, true, "terrain.amplitude", "70");
+    world_loader_set(&v.world_loader, true, "terrain.amplitude", "70");
     assert_written_as_shown("preset.ini", "preset.ini");
     drop("maps/m.raw");
     tap(SDL_SCANCODE_F5);
     assert_written_as_shown("maps/map.ini", "maps/map.ini");
     drop("maps/a.ini");
     tap(SDL_SCANCODE_F5);
-    grower_set(&v.grower, true, "trees.spacing", "12");
-    grower_set(&v.grower, true, "species.oak.height", "12");
+    world_loader_set(&v.world_loader, true, "trees.spacing", "12");
+    world_loader_set(&v.world_loader, true, "species.oak.height", "12");
     assert_written_as_shown("b.ini", "maps/b.ini");
     assert_int_equal(shown()->seed, 4);
 }
@@ -397,7 +398,7 @@ TEST(a_written_world_file_gives_the_world_in_sight)
 static fw_gl_stats once_loaded(void)
 {
     step();
-    STEP_UNTIL(!scene_is_loading(&v.scene) && fw_view_statistics(v.scene.stage.view).complete);
+    STEP_UNTIL(!scene_is_loading(&v.scene) && fw_view_statistics(v.scene.pipeline.view).complete);
     return v.scene.drawn;
 }
 
@@ -412,7 +413,7 @@ TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost)
         v.scene.switches.way = way;
         triangles[way] = once_loaded().triangles;
         draws[way] = v.scene.drawn.draws;
-        canvas_read(&v.scene.stage.canvas, pictures[way]);
+        canvas_read(&v.scene.pipeline.canvas, pictures[way]);
         assert_true(picture_difference(pictures[0], pictures[way], 96 * 64) < 0.05);
     }
     assert_true(triangles[WAY_FARWOOD] < triangles[WAY_STATIC]);

@@ -1,7 +1,8 @@
 /* The viewer's real window, on an X server of the test's own. Its title says how far it has got. */
 #include "support/program.h"
 
-#include "common/support.h"
+#include "common/clock.h"
+#include "common/errors.h"
 
 #include <signal.h>
 
@@ -107,7 +108,7 @@ static void quit_viewer(void)
     run("cat result.json #");
 }
 
-TEST(it_moves_switches_regrows_resizes_and_remembers)
+TEST(it_moves_switches_reloads_resizes_and_remembers)
 {
     assert_int_equal(shell("mkdir -p farwood; echo 'key.ahead = I' >farwood/viewer.ini"), 0);
     open_viewer("island --at 0,900,0 --look 90,0 " SMALL);
@@ -197,7 +198,7 @@ TEST(without_usable_gl_or_a_display_it_says_what_it_needs)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(it_moves_switches_regrows_resizes_and_remembers, tidy_up),
+        cmocka_unit_test_teardown(it_moves_switches_reloads_resizes_and_remembers, tidy_up),
         cmocka_unit_test_teardown(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace,
                                   tidy_up),
         cmocka_unit_test_teardown(a_world_file_reloads_and_a_mistake_keeps_the_last_good_world,

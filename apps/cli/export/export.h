@@ -2,8 +2,9 @@
 #ifndef EXPORT_H
 #define EXPORT_H
 
+#include "common/errors.h"
+#include "common/files.h"
 #include "common/report.h"
-#include "common/support.h"
 
 #include <farwood/farwood.h>
 
@@ -11,7 +12,7 @@ typedef struct export_job {
     const fw_world *world;
     fw_region region;
     uint32_t width, height; /* samples of ground; 0 for the world's own spacing */
-    draft file;
+    atomic_file file;
     cJSON *report;
     fw_error *error;
 } export_job;

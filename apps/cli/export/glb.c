@@ -1,5 +1,6 @@
 #include "glb.h"
 
+#include "common/files.h"
 #include "common/report.h"
 
 #include <png.h>
@@ -246,13 +247,14 @@ void glb_place(glb *g, int mesh, const char *name, fw_vec3 position, double yaw,
         report_vector(node, "scale", (fw_vec3){scale, scale, scale});
 }
 
-static void write_part(draft *file, const uint32_t *header, size_t words, const byte_list *body)
+static void write_part(atomic_file *file, const uint32_t *header, size_t words,
+                       const byte_list *body)
 {
     file->failed |= fwrite(header, sizeof *header, words, file->file) != words ||
                     fwrite(body->data, 1, body->size, file->file) != body->size;
 }
 
-bool glb_write(glb *g, draft *file, fw_error *error)
+bool glb_write(glb *g, atomic_file *file, fw_error *error)
 {
     enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x4e4942, HEADERS = 28 };
     cJSON *nodes = list_in(append(g->document, "scenes"), "nodes");

@@ -2,7 +2,8 @@
 #ifndef GLB_H
 #define GLB_H
 
-#include "common/support.h"
+#include "common/errors.h"
+#include "common/files.h"
 
 #include <farwood/model.h>
 
@@ -42,6 +43,6 @@ void glb_add_shape(glb *g, const glb_shape *shape);
 /* Puts a mesh in the scene, turned by `yaw` degrees as a tree is. */
 void glb_place(glb *g, int mesh, const char *name, fw_vec3 position, double yaw, double scale);
 
-bool glb_write(glb *g, draft *file, fw_error *error);
+bool glb_write(glb *g, atomic_file *file, fw_error *error);
 
 #endif

@@ -1,4 +1,5 @@
 /* Samples the heights of a region, and writes them as a 16-bit PNG. */
+#include "common/terminal.h"
 #include "export.h"
 
 #include <png.h>

@@ -1,6 +1,8 @@
 /* Smooth ground, its sea and what grows on it, as a .glb. */
 #include "scene.h"
 
+#include "common/terminal.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,6 @@
 /* Writes the trees of a region as a tree list. */
+#include "common/files.h"
+#include "common/terminal.h"
 #include "export.h"
 
 #include <ctype.h>
@@ -6,7 +8,7 @@
 #include <strings.h>
 
 typedef struct writer {
-    draft *file;
+    atomic_file *file;
     fw_region region;
     uint64_t count;
 } writer;

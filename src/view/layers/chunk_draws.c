@@ -13,7 +13,7 @@ typedef struct lister {
 
     /* Of the present chunk. */
     const fwi_node *node;
-    const fwi_ledger *ledger;
+    const fwi_mesh_table *mesh_table;
     const fwi_chunk_piece *piece;
     const uint32_t *starts;
     fw_block_draw draw;
@@ -45,7 +45,7 @@ static void add(lister *l, uint32_t first, uint32_t end)
     for (; first < end; first += draw.quad_count) {
         draw.mesh = l->node->mesh_id;
         for (uint32_t skipped = FWI_MESH_QUADS; skipped <= first; skipped += FWI_MESH_QUADS)
-            draw.mesh = fwi_ledger_next(l->ledger, draw.mesh);
+            draw.mesh = fwi_mesh_table_next(l->mesh_table, draw.mesh);
         draw.first_quad = first % FWI_MESH_QUADS;
         draw.quad_count = fwi_minu(end - first, FWI_MESH_QUADS - draw.first_quad);
 
@@ -138,7 +138,7 @@ static void add_translucent(lister *l, uint32_t first, uint32_t end, int depth)
     }
 }
 
-bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
+bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,
                      const fwi_sight *sight, fw_frame *frame)
 {
     fwi_sight snapped = *sight;
@@ -152,7 +152,7 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
                 .all = !sight->volume.planes,
                 .origin = snapped.eye,
                 .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
-                .ledger = ledger};
+                .mesh_table = mesh_table};
     for (uint32_t i = 0; i < visible.count; i++)
         if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
             add_sides(&l);

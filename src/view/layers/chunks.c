@@ -53,7 +53,7 @@ static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
 static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
 {
     fwi_block_mesher *mesher = NULL;
-    for (int i = 0; !mesher && i < FWI_SPARE_WORKSHOPS; i++)
+    for (int i = 0; !mesher && i < FWI_SPARE_MESHERS; i++)
         mesher = atomic_exchange(&chunks->stores->meshers[i], NULL);
     if (mesher)
         return mesher;
@@ -65,7 +65,7 @@ static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
 
 static void return_mesher(const fwi_chunks *chunks, fwi_block_mesher *mesher)
 {
-    for (int i = 0; mesher && i < FWI_SPARE_WORKSHOPS; i++)
+    for (int i = 0; mesher && i < FWI_SPARE_MESHERS; i++)
         mesher = atomic_exchange(&chunks->stores->meshers[i], mesher);
     fwi_free(chunks->world->desc->allocator, mesher);
 }
@@ -246,7 +246,7 @@ static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_cells *edite
         return;
     if (node->state == FWI_READY)
         node->piece.error = full_error(chunks, key.level); /* it is plain no longer */
-    if (key.level < levels || node->state != FWI_READY || node->twin)
+    if (key.level < levels || node->state != FWI_READY || node->replacement)
         fwi_node_outdate(&chunks->layer, node);
     for (int i = 0; node->children && i < 8; i++)
         mark_node(chunks, &node->children[i], edited, levels);
@@ -290,7 +290,7 @@ void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
 {
     for (int i = 0; i < FWI_CACHED_COLUMNS; i++)
         fwi_free(*allocator, atomic_load(&chunks->own_stores.columns[i]));
-    for (int i = 0; i < FWI_SPARE_WORKSHOPS; i++)
+    for (int i = 0; i < FWI_SPARE_MESHERS; i++)
         fwi_free(*allocator, atomic_load(&chunks->own_stores.meshers[i]));
     fwi_free(*allocator, chunks->draws.data);
 }

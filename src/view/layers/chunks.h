@@ -31,7 +31,7 @@ typedef struct fwi_chunk_piece {
     uint8_t caps, octants; /* a bit for each that is to be drawn */
 } fwi_chunk_piece;
 
-enum { FWI_CACHED_COLUMNS = 128, FWI_SPARE_WORKSHOPS = 32 };
+enum { FWI_CACHED_COLUMNS = 128, FWI_SPARE_MESHERS = 32 };
 
 typedef struct fwi_chunks {
     fwi_layer layer;
@@ -45,7 +45,7 @@ typedef struct fwi_chunks {
     /* Jobs take what they use out of these slots, and put it back after. */
     struct fwi_chunk_stores {
         _Atomic(struct fwi_cached_columns *) columns[FWI_CACHED_COLUMNS];
-        _Atomic(fwi_block_mesher *) meshers[FWI_SPARE_WORKSHOPS];
+        _Atomic(fwi_block_mesher *) meshers[FWI_SPARE_MESHERS];
     } * stores, own_stores;
 } fwi_chunks;
 
@@ -64,7 +64,7 @@ bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight
                          fwi_visible *out);
 
 /* In chunk_draws.c. Fills in the frame's blocks. False when out of memory. */
-bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
+bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,
                      const fwi_sight *sight, fw_frame *frame);
 
 #endif

@@ -108,7 +108,7 @@ static fwi_box box_around(const fwi_clump *clumps, uint32_t count)
     return box;
 }
 
-static fw_mesh *make_billboards(const planting *p, const fwi_cell *cell)
+static fw_mesh *make_billboards(const planting *p, const fwi_tree_cell *cell)
 {
     const fwi_tree *trees = p->trees.data;
     fw_mesh *first = NULL, **link = &first;
@@ -138,11 +138,11 @@ static bool pack_cell(const planting *p, fwi_piece *out)
 {
     const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
     const size_t bytes =
-        sizeof(fwi_cell) + box_count * sizeof(fwi_clump) + fwi_boxes_bytes(box_count);
-    fwi_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
+        sizeof(fwi_tree_cell) + box_count * sizeof(fwi_clump) + fwi_boxes_bytes(box_count);
+    fwi_tree_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
-    *cell = (fwi_cell){.boxes = fwi_boxes_in(cell->clumps + box_count, box_count), p->count};
+    *cell = (fwi_tree_cell){.boxes = fwi_boxes_in(cell->clumps + box_count, box_count), p->count};
     *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
     for (uint32_t i = 0; i < p->count; i++) {
         const fwi_tree *tree = (const fwi_tree *)p->trees.data + i;
@@ -161,94 +161,95 @@ static bool pack_cell(const planting *p, fwi_piece *out)
     return !p->count || out->mesh;
 }
 
-static void bound_guide(const fwi_grove *grove, fwi_piece *piece)
+static void bound_branch(const fwi_stand_layer *stand_layer, fwi_piece *piece)
 {
-    const fwi_range ground = fwi_relief_range(grove->world);
+    const fwi_range ground = fwi_relief_range(stand_layer->world);
     piece->min_y = (float)(ground.low - 64);
-    piece->max_y = (float)(ground.high + 64 + grove->tallest);
+    piece->max_y = (float)(ground.high + 64 + stand_layer->tallest);
 }
 
 /* A node above the cells always splits within the range. */
-static bool build_guide(const fwi_grove *grove, fwi_piece *out)
+static bool build_guide(const fwi_stand_layer *stand_layer, fwi_piece *out)
 {
-    const fw_world *world = grove->world;
-    *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc->allocator, sizeof(fwi_cell)),
-                       .bytes = sizeof(fwi_cell),
+    const fw_world *world = stand_layer->world;
+    *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc->allocator, sizeof(fwi_tree_cell)),
+                       .bytes = sizeof(fwi_tree_cell),
                        .error = 1e9f};
-    bound_guide(grove, out);
+    bound_branch(stand_layer, out);
     return out->data != NULL;
 }
 
 static bool build_cell(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
 {
     (void)parent;
-    const fwi_grove *grove = context;
+    const fwi_stand_layer *stand_layer = context;
     if (key.level > 0)
-        return build_guide(grove, out);
-    planting p = {&grove->world->desc->allocator, grove->world->flora,
-                  .region = fwi_node_region(&grove->layer, key)};
-    const bool built = fwi_trees_visit(grove->world, grove->stand, p.region, plant, &p) &&
-                       gather_neighbours(&p) && pack_cell(&p, out);
+        return build_guide(stand_layer, out);
+    planting p = {&stand_layer->world->desc->allocator, stand_layer->world->flora,
+                  .region = fwi_node_region(&stand_layer->layer, key)};
+    const bool built =
+        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, plant, &p) &&
+        gather_neighbours(&p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }
 
 static void mark_cell(fwi_layer *layer, fwi_node *node, uint32_t levels)
 {
-    const fwi_grove *grove = (const fwi_grove *)layer;
+    const fwi_stand_layer *stand_layer = (const fwi_stand_layer *)layer;
     const bool reshaped = levels > 0;
     if (node->key.level > 0 && node->state == FWI_READY)
-        bound_guide(grove, &node->piece);
-    else if (reshaped || (grove->stand == 0 && node->key.level == 0))
+        bound_branch(stand_layer, &node->piece);
+    else if (reshaped || (stand_layer->stand == 0 && node->key.level == 0))
         fwi_node_outdate(layer, node);
 }
 
 static void follow_changes(fwi_layer *layer)
 {
-    fwi_grove *grove = (fwi_grove *)layer;
-    fwi_layer_follow(layer, grove->world->edits, &grove->revision, 0, mark_cell);
+    fwi_stand_layer *stand_layer = (fwi_stand_layer *)layer;
+    fwi_layer_follow(layer, stand_layer->world->edits, &stand_layer->revision, 0, mark_cell);
 }
 
-static void index_below(fwi_grove *grove, const fwi_node *node)
+static void index_below(fwi_stand_layer *stand_layer, const fwi_node *node)
 {
-    const fw_region region = fwi_node_region(&grove->layer, node->key);
-    const fw_vec3 at = grove->anchor;
+    const fw_region region = fwi_node_region(&stand_layer->layer, node->key);
+    const fw_vec3 at = stand_layer->anchor;
     const int nearest = (region.x0 + region.x1 < 2 * at.x) | (region.z0 + region.z1 < 2 * at.z)
                                                                  << 1;
     for (int i = 0; node->split > 0 && i < 4; i++)
-        index_below(grove, &node->children[nearest ^ i]);
+        index_below(stand_layer, &node->children[nearest ^ i]);
     if (node->split > 0 || !node->has_mesh)
         return;
-    const fwi_cell *cell = node->piece.data;
+    const fwi_tree_cell *cell = node->piece.data;
     const float offset[3] = {(float)(region.x0 - at.x), (float)-at.y, (float)(region.z0 - at.z)};
     fwi_box box = cell->bounds;
     for (int k = 0; k < 3; k++) {
         box.low[k] += offset[k];
         box.high[k] += offset[k];
     }
-    ((fwi_drawn_cell *)grove->index.data)[grove->boxes.count] =
+    ((fwi_drawn_cell *)stand_layer->index.data)[stand_layer->boxes.count] =
         (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count, cell->tallest};
-    fwi_boxes_add(&grove->boxes, &box);
+    fwi_boxes_add(&stand_layer->boxes, &box);
 }
 
-bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye)
+bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye)
 {
-    fwi_layer *layer = &grove->layer;
+    fwi_layer *layer = &stand_layer->layer;
     const uint32_t most = (uint32_t)layer->piece_count;
-    if (!layer->redrawn && grove->index.data)
+    if (!layer->redrawn && stand_layer->index.data)
         return true;
-    if (!fwi_reserve(&grove->world->desc->allocator, &grove->index,
+    if (!fwi_reserve(&stand_layer->world->desc->allocator, &stand_layer->index,
                      most * sizeof(fwi_drawn_cell) + fwi_boxes_bytes(most)))
         return false;
-    grove->boxes = fwi_boxes_in((fwi_drawn_cell *)grove->index.data + most, most);
-    grove->anchor = eye;
+    stand_layer->boxes = fwi_boxes_in((fwi_drawn_cell *)stand_layer->index.data + most, most);
+    stand_layer->anchor = eye;
     const double size = layer->size_x * fwi_level_scale(layer->root_level);
     for (uint32_t n = 0, span = layer->side + 1; n < span * span; n++) {
         const fwi_node *root =
             fwi_layer_root(layer, fwi_floor(eye.x / size) + fwi_outwards(n % span), 0,
                            fwi_floor(eye.z / size) + fwi_outwards(n / span));
         if (root)
-            index_below(grove, root);
+            index_below(stand_layer, root);
     }
     layer->redrawn = false;
     return true;
@@ -269,52 +270,56 @@ static double room_each(const fw_world *world, uint32_t stand)
                        1e-6);
 }
 
-static double range_for(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+static double range_for(const fwi_forest *forest, const fwi_stand_layer *stand_layer,
+                        double focal_length)
 {
-    const double wanted =
-        grove->tallest * focal_length / fwi_smallest_tree(&forest->quality, grove->stand);
-    return fwi_min(grove->fixed_range > 0 ? grove->fixed_range : wanted, grove->most_range);
+    const double wanted = stand_layer->tallest * focal_length /
+                          fwi_smallest_tree(&forest->quality, stand_layer->stand);
+    return fwi_min(stand_layer->fixed_range > 0 ? stand_layer->fixed_range : wanted,
+                   stand_layer->most_range);
 }
 
-static void init_grove(fwi_forest *forest, uint32_t stand, const fw_view_desc *desc)
+static void init_stand_layer(fwi_forest *forest, uint32_t stand, const fw_view_desc *desc)
 {
     const fw_world *world = forest->world;
     const fwi_reach *reach = &world->flora->reaches[stand];
     const double room = room_each(world, stand);
-    fwi_grove *grove = &forest->groves[stand];
-    *grove = (fwi_grove){.world = world,
-                         .stand = stand,
-                         .tallest = reach->height,
-                         .fixed_range = stand ? 0 : desc->tree_distance,
-                         .most_range = desc->distance};
+    fwi_stand_layer *stand_layer = &forest->stand_layers[stand];
+    *stand_layer = (fwi_stand_layer){.world = world,
+                                     .stand = stand,
+                                     .tallest = reach->height,
+                                     .fixed_range = stand ? 0 : desc->tree_distance,
+                                     .most_range = desc->distance};
 
     for (const fwi_species *s = world->flora->species;
          s < world->flora->species + world->flora->species_count; s++)
         if (s->stand == stand && !s->desc->unscattered)
-            grove->usual = fwi_maxf(grove->usual, (float)(s->height * s->desc->max_scale));
+            stand_layer->usual =
+                fwi_maxf(stand_layer->usual, (float)(s->height * s->desc->max_scale));
 
     /* Where they stand very thick, their own crowns hide the end of the range. */
-    if (grove->fixed_range == 0)
-        grove->most_range = fwi_min(desc->distance, sqrt(forest->quality.most_trees * room / 3.14));
-    const double range = range_for(forest, grove, USUAL_FOCAL_LENGTH);
+    if (stand_layer->fixed_range == 0)
+        stand_layer->most_range =
+            fwi_min(desc->distance, sqrt(forest->quality.most_trees * room / 3.14));
+    const double range = range_for(forest, stand_layer, USUAL_FOCAL_LENGTH);
     double size = 8;
     while (size * 1.4 < fwi_max(range / CELLS_IN_RANGE, 8 * sqrt(fwi_min(room, 400))))
         size *= 2;
     size = desc->tree_cell > 0 && !stand ? desc->tree_cell : size;
-    grove->layer = (fwi_layer){
+    stand_layer->layer = (fwi_layer){
         .build = build_cell,
-        .context = grove,
+        .context = stand_layer,
         .zone = "build trees",
         .outdate = follow_changes,
         .gate = &forest->models.ready, /* a billboard needs its impostor */
         .size_x = size,
         .size_z = size,
-        .range = grove->most_range,
+        .range = stand_layer->most_range,
         .optional = true,
         .slack = 0.01, /* trees that near its end have shrunk to nothing */
         .largest_piece = 512 + (size_t)(size * size / room) *
                                    (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 3)};
-    fwi_layer_span_view(&grove->layer);
+    fwi_layer_span_view(&stand_layer->layer);
 }
 
 bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
@@ -323,7 +328,7 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
     const uint32_t wanted = fwi_stand_is_empty(world, 0)     ? 0
                             : world->desc->trees.density > 0 ? world->flora->stand_count
                                                              : 1;
-    if (forest->grove_count >= wanted)
+    if (forest->stand_layer_count >= wanted)
         return true;
     forest->world = world;
     forest->quality = fwi_quality_bounds(desc->quality);
@@ -331,9 +336,10 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
     forest->wind = !desc->no_wind;
     if (!fwi_forest_models_start(&forest->models, world, streamer))
         return false;
-    for (; forest->grove_count < wanted; forest->grove_count++) {
-        init_grove(forest, forest->grove_count, desc);
-        if (!fwi_streamer_add_layer(streamer, &forest->groves[forest->grove_count].layer))
+    for (; forest->stand_layer_count < wanted; forest->stand_layer_count++) {
+        init_stand_layer(forest, forest->stand_layer_count, desc);
+        if (!fwi_streamer_add_layer(streamer,
+                                    &forest->stand_layers[forest->stand_layer_count].layer))
             return false;
     }
     return true;
@@ -342,26 +348,29 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
 void fwi_forest_focus(fwi_forest *forest, double focal_length)
 {
     forest->focal_length = focal_length;
-    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
-        grove->layer.range = range_for(forest, grove, focal_length);
+    for (fwi_stand_layer *stand_layer = forest->stand_layers;
+         stand_layer < forest->stand_layers + forest->stand_layer_count; stand_layer++)
+        stand_layer->layer.range = range_for(forest, stand_layer, focal_length);
 }
 
-static double grove_reach(const fwi_forest *forest, const fwi_grove *grove, double focal_length)
+static double stand_layer_reach(const fwi_forest *forest, const fwi_stand_layer *stand_layer,
+                                double focal_length)
 {
-    return range_for(forest, grove, focal_length) * FWI_PREFETCH + 3 * grove->layer.size_x;
+    return range_for(forest, stand_layer, focal_length) * FWI_PREFETCH +
+           3 * stand_layer->layer.size_x;
 }
 
 double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
                         double focal_length)
 {
-    if (forest->grove_count == 0) {
+    if (forest->stand_layer_count == 0) {
         fwi_forest unplanted = {.world = world, .quality = fwi_quality_bounds(desc->quality)};
-        init_grove(&unplanted, 0, desc);
-        return grove_reach(&unplanted, unplanted.groves, focal_length);
+        init_stand_layer(&unplanted, 0, desc);
+        return stand_layer_reach(&unplanted, unplanted.stand_layers, focal_length);
     }
     double reach = 0;
-    for (uint32_t i = 0; i < forest->grove_count; i++)
-        reach = fwi_max(reach, grove_reach(forest, &forest->groves[i], focal_length));
+    for (uint32_t i = 0; i < forest->stand_layer_count; i++)
+        reach = fwi_max(reach, stand_layer_reach(forest, &forest->stand_layers[i], focal_length));
     return reach;
 }
 
@@ -374,8 +383,8 @@ void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocat
 size_t fwi_forest_bytes(const fwi_forest *forest)
 {
     size_t bytes = 0;
-    for (uint32_t i = 0; i < forest->grove_count; i++)
-        bytes += forest->groves[i].index.size;
+    for (uint32_t i = 0; i < forest->stand_layer_count; i++)
+        bytes += forest->stand_layers[i].index.size;
     return bytes + forest->survivors.size + forest->found.size + forest->places.size +
            forest->keys.size + forest->instances.size + forest->batches.size +
            forest->billboards.size;
@@ -384,8 +393,8 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
     fwi_forest_models_release(&forest->models, allocator);
-    for (uint32_t i = 0; i < forest->grove_count; i++)
-        fwi_free(*allocator, forest->groves[i].index.data);
+    for (uint32_t i = 0; i < forest->stand_layer_count; i++)
+        fwi_free(*allocator, forest->stand_layers[i].index.data);
     fwi_buffer *buffers[] = {&forest->survivors, &forest->found,     &forest->places,
                              &forest->keys,      &forest->instances, &forest->batches,
                              &forest->billboards};

@@ -14,23 +14,23 @@ static inline float fwi_model_reach(const fwi_model *model)
 }
 
 /* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
-typedef struct fwi_cell {
+typedef struct fwi_tree_cell {
     fwi_box bounds;
     fwi_boxes boxes; /* of its clumps */
     uint32_t count;
     float tallest;
     fwi_clump clumps[];
-} fwi_cell;
+} fwi_tree_cell;
 
 typedef struct fwi_drawn_cell {
-    const fwi_cell *cell;
+    const fwi_tree_cell *cell;
     double x, z; /* its corner */
     uint32_t mesh, count;
     float tallest;
 } fwi_drawn_cell;
 
-typedef struct fwi_grove {
-    fwi_layer layer; /* first, so that a layer finds its grove */
+typedef struct fwi_stand_layer {
+    fwi_layer layer; /* first, so that a layer finds its stand layer */
     const fw_world *world;
     uint32_t stand;
     uint64_t revision;  /* of the edits that its cells know of */
@@ -44,7 +44,7 @@ typedef struct fwi_grove {
     fwi_buffer index;
     fwi_boxes boxes;
     fw_vec3 anchor;
-} fwi_grove;
+} fwi_stand_layer;
 
 typedef struct fwi_forest {
     const fw_world *world;
@@ -52,8 +52,8 @@ typedef struct fwi_forest {
     double distance;     /* of the view */
     double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
     bool wind;
-    fwi_grove groves[1 + FW_MAX_UNDERGROWTH];
-    uint32_t grove_count; /* 0 until there is anything to show */
+    fwi_stand_layer stand_layers[1 + FW_MAX_UNDERGROWTH];
+    uint32_t stand_layer_count; /* 0 until there is anything to show */
 
     fwi_forest_models models;
 
@@ -65,7 +65,7 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
                       fwi_streamer *streamer);
 
 /* Brings the index up to date, if what is drawn has changed. False when out of memory. */
-bool fwi_grove_index(fwi_grove *grove, fw_vec3 eye);
+bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye);
 
 /* Sets the ranges, for a focus with that focal length. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);
@@ -85,7 +85,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame);
 
 /* In census.c. `frame` is the last that was culled. */
-fw_tree_counts fwi_forest_census(const fwi_forest *forest, const fwi_terrain *terrain,
-                                 const fw_frame *frame);
+fw_tree_counts fwi_forest_count_trees(const fwi_forest *forest, const fwi_terrain *terrain,
+                                      const fw_frame *frame);
 
 #endif

@@ -16,10 +16,10 @@
 
 enum { SIDES = 15 }; /* of a frustum, as a mask of its planes */
 
-typedef struct harvest {
+typedef struct tree_pass {
     fwi_forest *forest;
     const fwi_terrain *terrain;
-    const fwi_ledger *ledger;
+    const fwi_mesh_table *mesh_table;
     fwi_culler *culler;
     const fwi_node *hint;
     const fwi_sight *sight;
@@ -27,16 +27,16 @@ typedef struct harvest {
     fwi_picks picks;
     uint32_t batch_count;
 
-    /* Of the present grove. */
+    /* Of the present stand layer. */
     fw_billboard_batch bounds;
     bool undergrowth;
     float anchor[3]; /* relative to the eye */
     float far_per_metre;
     float give; /* how far a tree may move to stand on the drawn ground */
-} harvest;
+} tree_pass;
 
 /* Moves a tree on to the ground as that is drawn. False if it does not show. */
-static bool settle(harvest *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
+static bool settle(tree_pass *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
                    fw_instance *tree)
 {
     if (h->terrain) {
@@ -55,7 +55,7 @@ static bool settle(harvest *h, const fwi_drawn_cell *cell, const fwi_clump *c, u
 }
 
 /* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
-static fwi_volume localise(const harvest *h, const float offset[3], float radius, float give)
+static fwi_volume localise(const tree_pass *h, const float offset[3], float radius, float give)
 {
     fwi_volume volume = h->sight->volume;
     volume.radius = radius;
@@ -71,7 +71,7 @@ static fwi_volume localise(const harvest *h, const float offset[3], float radius
     return volume;
 }
 
-static bool make_room(harvest *h, size_t clumps)
+static bool make_room(tree_pass *h, size_t clumps)
 {
     fwi_forest *f = h->forest;
     const fw_allocator *allocator = &h->culler->allocator;
@@ -87,7 +87,7 @@ static bool make_room(harvest *h, size_t clumps)
 }
 
 /* Picks from a clump at a time, so that each pick's place tells which of its trees it is. */
-static void pick_and_settle(harvest *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
+static void pick_and_settle(tree_pass *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
                             uint32_t clump)
 {
     fwi_picks *picks = &h->picks;
@@ -106,11 +106,11 @@ static void pick_and_settle(harvest *h, const fwi_near_job *job, const fwi_drawn
     picks->count = kept;
 }
 
-static bool pick_near_trees(harvest *h, const fwi_drawn_cell *drawn,
+static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
                             const fw_billboard_batch *bounds)
 {
     fwi_forest *forest = h->forest;
-    const fwi_cell *cell = drawn->cell;
+    const fwi_tree_cell *cell = drawn->cell;
     if (!fwi_reserve(&h->culler->allocator, &forest->survivors,
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
@@ -160,9 +160,10 @@ static float fade_from(const fw_billboard_batch *b)
 
 /* For a cell that may be near or hidden. Clears the batch's count if it has no billboard to show.
  */
-static bool examine(harvest *h, const fwi_grove *grove, uint32_t n, fw_billboard_batch *b)
+static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n,
+                    fw_billboard_batch *b)
 {
-    fwi_box box = fwi_boxes_at(&grove->boxes, n);
+    fwi_box box = fwi_boxes_at(&stand_layer->boxes, n);
     for (int k = 0; k < 3; k++) {
         box.low[k] += h->anchor[k];
         box.high[k] += h->anchor[k];
@@ -174,17 +175,18 @@ static bool examine(harvest *h, const fwi_grove *grove, uint32_t n, fw_billboard
     const bool hidden = h->culler->horizon.ready && fwi_horizon_hides(&h->culler->horizon, &box);
     if (hidden || d.farthest <= fade_from(b) * fade_from(b))
         b->count = 0;
-    return hidden || !near || pick_near_trees(h, (const fwi_drawn_cell *)grove->index.data + n, b);
+    return hidden || !near ||
+           pick_near_trees(h, (const fwi_drawn_cell *)stand_layer->index.data + n, b);
 }
 
-static bool room_for_batches(harvest *h, size_t more)
+static bool room_for_batches(tree_pass *h, size_t more)
 {
     return fwi_reserve(&h->culler->allocator, &h->forest->billboards,
                        (h->batch_count + more) * sizeof(fw_billboard_batch));
 }
 
 /* Cuts the last batch into one for each of its cell's meshes, and keeps room for `more`. */
-static bool split_batch(harvest *h, uint32_t more)
+static bool split_batch(tree_pass *h, uint32_t more)
 {
     const fw_billboard_batch *last =
         (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
@@ -193,23 +195,24 @@ static bool split_batch(harvest *h, uint32_t more)
     fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
     for (; b->count > FWI_MESH_BILLBOARDS; b++, h->batch_count++) {
         b[1] = *b;
-        b[1].mesh = fwi_ledger_next(h->ledger, b->mesh);
+        b[1].mesh = fwi_mesh_table_next(h->mesh_table, b->mesh);
         b[1].count -= FWI_MESH_BILLBOARDS;
         b->count = FWI_MESH_BILLBOARDS;
     }
     return true;
 }
 
-static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, uint32_t count)
+static bool add_cells(tree_pass *h, const fwi_stand_layer *stand_layer, const uint32_t *list,
+                      uint32_t count)
 {
     const fw_vec3 eye = h->sight->eye;
     const fw_billboard_batch bounds = h->bounds;
-    const float half = (float)grove->layer.size_x / 2, usual = grove->usual,
+    const float half = (float)stand_layer->layer.size_x / 2, usual = stand_layer->usual,
                 far_per_metre = h->far_per_metre;
     if (!room_for_batches(h, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)grove->index.data + list[i];
+        const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)stand_layer->index.data + list[i];
         fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count;
 
         /* A giant keeps its own cell in meshes from farther away, and no other. */
@@ -219,7 +222,7 @@ static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, 
             drawn->mesh,        drawn->count, {x, (float)-eye.y, z}, NEAR_SHARE * far, far,
             bounds.shrink_from, bounds.end,   bounds.least_size,     bounds.sink};
         const bool afar = fwi_maxf(fabsf(x + half), fabsf(z + half)) - half >= far;
-        if ((!afar || h->culler->horizon.ready) && !examine(h, grove, list[i], b))
+        if ((!afar || h->culler->horizon.ready) && !examine(h, stand_layer, list[i], b))
             return false;
         if (b->count == 0 || b->end <= fade_from(b))
             continue;
@@ -230,42 +233,43 @@ static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, 
     return true;
 }
 
-static bool add_grove(harvest *h, fwi_grove *grove, float range)
+static bool add_stand_layer(tree_pass *h, fwi_stand_layer *stand_layer, float range)
 {
     const fwi_forest *forest = h->forest;
     const float focal = (float)forest->focal_length;
     h->far_per_metre = focal / forest->quality.tallest_billboard;
-    if (h->sight->parallel > grove->tallest * SPECK)
+    if (h->sight->parallel > stand_layer->tallest * SPECK)
         return true;
-    if (h->sight->parallel > grove->tallest * SMALL_ON_MAP)
+    if (h->sight->parallel > stand_layer->tallest * SMALL_ON_MAP)
         h->far_per_metre = 1e-3f;
 
     /* Where trees reach as far as the view, fog hides their end, and they need not shrink. */
     h->bounds = (fw_billboard_batch){
         .shrink_from = range * (range < forest->distance ? 0.75f : 0.999f),
         .end = range,
-        .least_size =
-            grove->fixed_range > 0 ? 0 : fwi_smallest_tree(&forest->quality, grove->stand) / focal,
+        .least_size = stand_layer->fixed_range > 0
+                          ? 0
+                          : fwi_smallest_tree(&forest->quality, stand_layer->stand) / focal,
         .sink = 0.4f * forest->quality.height_error / focal};
-    h->undergrowth = grove->stand > 0;
-    h->give = fwi_minf((float)grove->tallest * h->far_per_metre, range) / 40 + 1;
+    h->undergrowth = stand_layer->stand > 0;
+    h->give = fwi_minf((float)stand_layer->tallest * h->far_per_metre, range) / 40 + 1;
     fwi_culler *culler = h->culler;
-    if (!fwi_grove_index(grove, h->sight->eye) ||
+    if (!fwi_stand_layer_index(stand_layer, h->sight->eye) ||
         !fwi_reserve(&culler->allocator, &culler->survivors,
-                     (grove->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+                     (stand_layer->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
 
-    const fw_vec3 away = fwi_along(grove->anchor, h->sight->eye, -1);
+    const fw_vec3 away = fwi_along(stand_layer->anchor, h->sight->eye, -1);
     memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
     const fwi_volume volume = localise(h, h->anchor, range, h->give + h->bounds.sink * range);
     uint32_t *survivors = culler->survivors.data;
     return add_cells(
-        h, grove, survivors,
-        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&grove->boxes, &volume, survivors));
+        h, stand_layer, survivors,
+        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&stand_layer->boxes, &volume, survivors));
 }
 
 /* A counting sort. It is stable, so culling never changes the order of the trees that remain. */
-static bool make_batches(harvest *h, fw_frame *frame)
+static bool make_batches(tree_pass *h, fw_frame *frame)
 {
     fwi_forest *forest = h->forest;
     const fwi_picks picks = h->picks;
@@ -283,7 +287,7 @@ static bool make_batches(harvest *h, fw_frame *frame)
                 .mesh_ids[key / FWI_KEYS_PER_MODEL][key % FWI_KEYS_PER_MODEL / (2 * FWI_BANDS)],
             starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
         for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
-             batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
+             batch.mesh = fwi_mesh_table_next(h->mesh_table, batch.mesh)) {
             if (!fwi_reserve(&h->culler->allocator, &forest->batches,
                              (count + 32) / 32 * 32 * sizeof batch))
                 return false;
@@ -307,12 +311,14 @@ static bool make_batches(harvest *h, fw_frame *frame)
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
                      fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
 {
-    harvest h = {forest, terrain,        &streamer->ledger,
-                 culler, .sight = sight, .seconds = fwi_min(frame->seconds, 1e12)};
-    for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
-        if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
+    tree_pass h = {forest, terrain,        &streamer->mesh_table,
+                   culler, .sight = sight, .seconds = fwi_min(frame->seconds, 1e12)};
+    for (fwi_stand_layer *stand_layer = forest->stand_layers;
+         stand_layer < forest->stand_layers + forest->stand_layer_count; stand_layer++)
+        if (!add_stand_layer(&h, stand_layer,
+                             (float)fwi_streamer_range(streamer, &stand_layer->layer)))
             return false;
-    return !forest->grove_count || make_batches(&h, frame);
+    return !forest->stand_layer_count || make_batches(&h, frame);
 }
 
 bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree)

@@ -56,7 +56,7 @@ static bool request_jobs(fwi_forest_models *models, fwi_streamer *streamer, bool
             continue;
         wanting = true;
         if (*slot)
-            fwi_streamer_request(streamer, *slot, models->urgent ? FWI_TWIN_URGENCY : 1);
+            fwi_streamer_request(streamer, *slot, models->urgent ? FWI_REPLACEMENT_URGENCY : 1);
     }
     return wanting;
 }
@@ -75,24 +75,24 @@ static void hand_over(fwi_forest_models *models, fwi_streamer *streamer)
     }
     for (uint32_t i = 0; i < models->count; i++)
         models->impostors[i] = *models->baking[i];
-    streamer->ledger.changes.impostors = models->impostors;
-    streamer->ledger.changes.impostor_count = models->count;
+    streamer->mesh_table.changes.impostors = models->impostors;
+    streamer->mesh_table.changes.impostor_count = models->count;
     models->ready = true;
 }
 
 static void select_jobs(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
 {
     fwi_forest_models *models = (fwi_forest_models *)layer;
-    fwi_survey *survey = &streamer->survey;
+    fwi_selection *selection = &streamer->selection;
 
     /* The streamer guesses at a missing piece from those that it has, but a picture adds nothing.
      */
-    const double others = survey->demand - (double)layer->largest_piece;
+    const double others = selection->demand - (double)layer->largest_piece;
     layer->largest_piece = 0;
     if (!models->ready && !request_jobs(models, streamer, focus->exact))
         hand_over(models, streamer);
-    survey->demand = others + (double)layer->bytes;
-    survey->complete &= models->ready;
+    selection->demand = others + (double)layer->bytes;
+    selection->complete &= models->ready;
 }
 
 bool fwi_forest_models_start(fwi_forest_models *models, const fw_world *world,

@@ -26,7 +26,7 @@ static void cover(fwi_node *node, int edge, float gap)
 }
 
 /* How far an edge, as it is drawn, may be from the samples that tiles of its level share. */
-static float stray(const fwi_node *node, int edge)
+static float orphan(const fwi_node *node, int edge)
 {
     return tile_of(node)->edge_error[edge] + fwi_node_morph(node) * tile_of(node)->edge_shift[edge];
 }
@@ -62,7 +62,7 @@ static void stitch_border(const fwi_terrain *terrain, fwi_node *a, fwi_node *b, 
     /* The finest tiles share every vertex of their border. */
     const bool watertight = terrain->exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 &&
                             fwi_node_morph(b) == 0;
-    const float gap = watertight ? WATERTIGHT : stray(a, edge) + stray(b, edge ^ 1);
+    const float gap = watertight ? WATERTIGHT : orphan(a, edge) + orphan(b, edge ^ 1);
     if (a->split > 0)
         cover(b, edge ^ 1, cover_along(a, edge, gap));
     else

@@ -116,7 +116,8 @@ fwi_area fwi_area_of_ground(const fwi_terrain *terrain, const fwi_forest *forest
         hypot(layer->size_x, layer->size_z) * fwi_level_scale(layer->root_level);
     const uint32_t coarsest = fwi_minu(fwi_maxu(layer->root_level, 2) - 2, FWI_BLOCK_LEVELS - 1);
     r.around[coarsest] = (layer->range + root_side) * FWI_PREFETCH;
-    if (forest->grove_count > 0) /* trees stand on the finest ground, however far away they are */
+    if (forest->stand_layer_count >
+        0) /* trees stand on the finest ground, however far away they are */
         r.around[0] = fwi_max(r.around[0], r.trees + hypot(layer->size_x, layer->size_z));
     return pack(&r, focus, camera);
 }

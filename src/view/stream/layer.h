@@ -32,9 +32,9 @@ typedef struct fwi_node {
     fwi_job job; /* first, so that a job finds its node */
     const struct fwi_layer *layer;
     struct fwi_node *parent;
-    struct fwi_node *children; /* NULL, or all: x grows with bit 0, z with 1 and y with 2 */
-    struct fwi_node *twin;     /* in which an outdated piece is built again */
-    const void *basis;         /* the parent's data, for the job, in a layer that fades */
+    struct fwi_node *children;    /* NULL, or all: x grows with bit 0, z with 1 and y with 2 */
+    struct fwi_node *replacement; /* in which an outdated piece is built again */
+    const void *basis;            /* the parent's data, for the job, in a layer that fades */
     fwi_node_key key;
     fwi_node_state state;
     fwi_piece piece;
@@ -142,8 +142,8 @@ static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
     if (node->state == FWI_MISSING)
         return;
     node->outdated = layer->outdated = true;
-    if (node->twin && node->twin->state != FWI_MISSING)
-        node->twin->outdated = true;
+    if (node->replacement && node->replacement->state != FWI_MISSING)
+        node->replacement->outdated = true;
 }
 
 static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key)

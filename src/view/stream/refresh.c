@@ -1,6 +1,6 @@
 /*
  * Replaces the pieces that edits have outdated, all in one update, so that no frame shows half an
- * edit. Each is built again as a twin of its node, which is drawn as it was until then.
+ * edit. Each is built again as a replacement of its node, which is drawn as it was until then.
  *
  * Too many to build at once become a batch for the workers. Later edits wait for the next batch, or
  * a steady stream of them would keep this one from ever ending.
@@ -10,17 +10,17 @@
 /* Up to this many are built on the calling thread. That covers any edit by hand. */
 enum { MOST_BUILT_AT_ONCE = 32 };
 
-typedef struct tally {
+typedef struct refresh_pass {
     fwi_streamer *streamer;
     fwi_layer *layer;
     uint32_t due;     /* nodes that are outdated */
-    uint32_t lacking; /* of those, the ones with no twin that is ready and up to date */
-    uint32_t awaited; /* twins that are not ready */
-} tally;
+    uint32_t lacking; /* of those, the ones with no replacement that is ready and up to date */
+    uint32_t awaited; /* replacements that are not ready */
+} refresh_pass;
 
-typedef void step(tally *r, fwi_node *node);
+typedef void step(refresh_pass *r, fwi_node *node);
 
-static void walk_below(tally *r, fwi_node *node, step *take)
+static void walk_below(refresh_pass *r, fwi_node *node, step *take)
 {
     if (node->outdated && node->state == FWI_READY)
         take(r, node);
@@ -28,75 +28,76 @@ static void walk_below(tally *r, fwi_node *node, step *take)
         walk_below(r, &node->children[i], take);
 }
 
-static tally walk(fwi_streamer *streamer, fwi_layer *layer, step *take)
+static refresh_pass walk(fwi_streamer *streamer, fwi_layer *layer, step *take)
 {
-    tally r = {.streamer = streamer, .layer = layer};
+    refresh_pass r = {.streamer = streamer, .layer = layer};
     for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
         if (layer->roots[n])
             walk_below(&r, layer->roots[n], take);
     return r;
 }
 
-static void count(tally *r, fwi_node *node)
+static void count(refresh_pass *r, fwi_node *node)
 {
-    const bool ready = node->twin && node->twin->state == FWI_READY;
+    const bool ready = node->replacement && node->replacement->state == FWI_READY;
     r->due++;
-    r->lacking += !ready || node->twin->outdated;
-    r->awaited += node->twin && !ready;
+    r->lacking += !ready || node->replacement->outdated;
+    r->awaited += node->replacement && !ready;
 }
 
-static void add_twin(tally *r, fwi_node *node)
+static void add_replacement(refresh_pass *r, fwi_node *node)
 {
-    if (!node->twin)
-        node->twin = fwi_streamer_new_nodes(r->streamer, r->layer, node->key, NULL);
+    if (!node->replacement)
+        node->replacement = fwi_streamer_new_nodes(r->streamer, r->layer, node->key, NULL);
 }
 
-/* A tile morphs from its parent, so its twin waits for the parent's. False while it does. */
-static bool find_basis(const tally *r, const fwi_node *node)
+/* A tile morphs from its parent, so its replacement waits for the parent's. False while it does. */
+static bool find_basis(const refresh_pass *r, const fwi_node *node)
 {
     const fwi_node *parent = r->layer->fades ? node->parent : NULL;
-    if (parent && parent->twin)
-        parent = parent->twin;
+    if (parent && parent->replacement)
+        parent = parent->replacement;
     if (parent && parent->state != FWI_READY)
         return false;
-    if (node->twin->state == FWI_MISSING)
-        node->twin->basis = parent ? parent->piece.data : NULL;
+    if (node->replacement->state == FWI_MISSING)
+        node->replacement->basis = parent ? parent->piece.data : NULL;
     return true;
 }
 
-static void build_twin(tally *r, fwi_node *node)
+static void build_replacement(refresh_pass *r, fwi_node *node)
 {
-    if (node->twin && (node->twin->outdated || node->twin->state == FWI_BUILDING))
-        fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
-    add_twin(r, node);
-    if (node->twin && node->twin->state != FWI_READY && find_basis(r, node))
-        fwi_streamer_build_now(r->streamer, r->layer, &node->twin);
+    if (node->replacement &&
+        (node->replacement->outdated || node->replacement->state == FWI_BUILDING))
+        fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
+    add_replacement(r, node);
+    if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node))
+        fwi_streamer_build_now(r->streamer, r->layer, &node->replacement);
     count(r, node);
 }
 
-static void request_twin(tally *r, fwi_node *node)
+static void request_replacement(refresh_pass *r, fwi_node *node)
 {
-    if (node->twin && node->twin->state != FWI_READY && find_basis(r, node))
-        fwi_streamer_request(r->streamer, node->twin, FWI_TWIN_URGENCY);
+    if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node))
+        fwi_streamer_request(r->streamer, node->replacement, FWI_REPLACEMENT_URGENCY);
 }
 
-static void swap(tally *r, fwi_node *node)
+static void swap(refresh_pass *r, fwi_node *node)
 {
-    fwi_node *twin = node->twin;
-    if (twin) {
+    fwi_node *replacement = node->replacement;
+    if (replacement) {
         const fwi_piece piece = node->piece;
         const uint32_t mesh_id = node->mesh_id;
         const bool has_mesh = node->has_mesh;
-        node->piece = twin->piece;
-        node->mesh_id = twin->mesh_id;
-        node->has_mesh = twin->has_mesh;
-        node->outdated = twin->outdated;
-        twin->piece = piece;
-        twin->mesh_id = mesh_id;
-        twin->has_mesh = has_mesh;
+        node->piece = replacement->piece;
+        node->mesh_id = replacement->mesh_id;
+        node->has_mesh = replacement->has_mesh;
+        node->outdated = replacement->outdated;
+        replacement->piece = piece;
+        replacement->mesh_id = mesh_id;
+        replacement->has_mesh = has_mesh;
         for (fwi_node *above = node; above; above = above->parent)
             above->changed = true;
-        fwi_streamer_drop_root(r->streamer, r->layer, &node->twin);
+        fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     }
     r->due += node->outdated;
 }
@@ -107,36 +108,37 @@ void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wai
         layer->outdate(layer);
     if (!layer->outdated)
         return;
-    tally r = walk(streamer, layer, count);
+    refresh_pass r = walk(streamer, layer, count);
     if (r.lacking > 0 && r.lacking <= MOST_BUILT_AT_ONCE && !may_wait)
-        r = walk(streamer, layer, build_twin);
+        r = walk(streamer, layer, build_replacement);
     if (r.lacking == 0 || (layer->in_batch && r.awaited == 0)) {
         layer->outdated = walk(streamer, layer, swap).due > 0;
         layer->in_batch = false;
     } else if (!layer->in_batch) {
-        walk(streamer, layer, add_twin);
+        walk(streamer, layer, add_replacement);
         layer->in_batch = true;
     }
 }
 
-void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer)
+void fwi_streamer_request_replacements(fwi_streamer *streamer, fwi_layer *layer)
 {
     if (!layer->outdated)
         return;
     if (!layer->in_batch)
-        walk(streamer, layer, add_twin);
+        walk(streamer, layer, add_replacement);
     layer->in_batch = true;
-    walk(streamer, layer, request_twin);
-    streamer->survey.complete = false;
+    walk(streamer, layer, request_replacement);
+    streamer->selection.complete = false;
 }
 
-typedef struct following {
+typedef struct edit_marker {
     fwi_layer *layer;
     double rim;
     fwi_node_marker mark;
-} following;
+} edit_marker;
 
-static void mark_below(const following *f, fwi_node *node, const fwi_cells *cells, uint32_t levels)
+static void mark_below(const edit_marker *f, fwi_node *node, const fwi_cells *cells,
+                       uint32_t levels)
 {
     const fw_region r = fwi_node_region(f->layer, node->key);
     const double x = (r.x1 - r.x0) * f->rim, z = (r.z1 - r.z0) * f->rim;
@@ -150,7 +152,7 @@ static void mark_below(const following *f, fwi_node *node, const fwi_cells *cell
 
 static void mark_edit(void *user, const fwi_cells *cells, uint32_t levels)
 {
-    const following *f = user;
+    const edit_marker *f = user;
     for (uint32_t n = 0; n < fwi_layer_slots(f->layer); n++)
         if (f->layer->roots[n])
             mark_below(f, f->layer->roots[n], cells, levels);
@@ -159,5 +161,5 @@ static void mark_edit(void *user, const fwi_cells *cells, uint32_t levels)
 void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
                       fwi_node_marker mark)
 {
-    fwi_edits_since(edits, revision, mark_edit, &(following){layer, rim, mark});
+    fwi_edits_since(edits, revision, mark_edit, &(edit_marker){layer, rim, mark});
 }

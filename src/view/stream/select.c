@@ -82,9 +82,9 @@ static void set_split(const pass *p, fwi_node *node, float split)
 
 static void visit(const pass *p, fwi_node *node, licence may)
 {
-    fwi_survey *survey = &p->streamer->survey;
+    fwi_selection *selection = &p->streamer->selection;
     const fwi_piece *piece = &node->piece;
-    survey->demand += may.keep ? (double)(piece->bytes + sizeof *node) : 0;
+    selection->demand += may.keep ? (double)(piece->bytes + sizeof *node) : 0;
     if (node->key.level == 0)
         return;
 
@@ -103,7 +103,7 @@ static void visit(const pass *p, fwi_node *node, licence may)
     if (below.load && !node->children)
         node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
     if (!node->children) {
-        survey->complete &= !(may.split && wants_split);
+        selection->complete &= !(may.split && wants_split);
         return;
     }
 
@@ -130,7 +130,7 @@ static void visit(const pass *p, fwi_node *node, licence may)
     }
     if (!splits && children_whole && node->split > 0)
         set_split(p, node, node->split - fade_step(p, fwi_max(now / reach, may.hurry ? 2 : 1)));
-    survey->complete &= node->split == (splits ? 1.0f : 0.0f);
+    selection->complete &= node->split == (splits ? 1.0f : 0.0f);
     if (!below.keep && node->split == 0)
         fwi_streamer_drop_children(p->streamer, p->layer, node);
 }
@@ -170,7 +170,7 @@ static void visit_root(const pass *p, fwi_node_key key)
         const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
         fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));
     }
-    streamer->survey.complete &= now >= p->range || (root && root->state == FWI_READY);
+    streamer->selection.complete &= now >= p->range || (root && root->state == FWI_READY);
 }
 
 static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
@@ -205,9 +205,9 @@ static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_fo
 
 void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus)
 {
-    fwi_survey *survey = &streamer->survey;
+    fwi_selection *selection = &streamer->selection;
     if (layer->gate && !*layer->gate) {
-        survey->complete = false;
+        selection->complete = false;
         return;
     }
     if (layer->select) {
@@ -218,20 +218,20 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
     const fw_vec3 moved = fwi_along(focus->position, layer->last.position, -1);
     if (layer->last.range == range && fwi_dot(moved, moved) < slack * slack && !focus->exact &&
         !layer->redrawn) {
-        survey->demand += layer->last.demand;
+        selection->demand += layer->last.demand;
         return;
     }
-    const bool others_complete = survey->complete;
-    const uint32_t missing = survey->missing;
-    const double demand = survey->demand;
-    survey->complete = true;
+    const bool others_complete = selection->complete;
+    const uint32_t missing = selection->missing;
+    const double demand = selection->demand;
+    selection->complete = true;
     select_afresh(streamer, layer, focus);
     layer->redrawn |= focus->exact;
     layer->last.position = focus->position;
-    layer->last.range =
-        survey->complete && survey->missing == missing && !survey->out_of_memory && !focus->exact
-            ? range
-            : 0;
-    layer->last.demand = survey->demand - demand;
-    survey->complete &= others_complete;
+    layer->last.range = selection->complete && selection->missing == missing &&
+                                !selection->out_of_memory && !focus->exact
+                            ? range
+                            : 0;
+    layer->last.demand = selection->demand - demand;
+    selection->complete &= others_complete;
 }

@@ -9,7 +9,7 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
                             const fw_view_desc *desc, fw_error *error)
 {
     const fw_workers *workers = &desc->workers;
-    streamer->allocator = streamer->ledger.allocator = *allocator;
+    streamer->allocator = streamer->mesh_table.allocator = *allocator;
     streamer->profiler = desc->profiler;
     streamer->roots.block_size = sizeof(fwi_node);
     streamer->families[0].block_size = 4 * sizeof(fwi_node);
@@ -49,7 +49,7 @@ bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer)
 
 size_t fwi_streamer_bytes(const fwi_streamer *streamer)
 {
-    size_t bytes = streamer->other_bytes + fwi_ledger_bytes(&streamer->ledger);
+    size_t bytes = streamer->other_bytes + fwi_mesh_table_bytes(&streamer->mesh_table);
     for (uint32_t i = 0; i < streamer->layer_count; i++)
         bytes += streamer->layers[i]->bytes;
     return bytes;
@@ -76,7 +76,7 @@ fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_n
     const uint32_t count = parent ? fwi_layer_fanout(layer) : 1;
     fwi_node *nodes = fwi_slabs_take(slabs_for(streamer, count), &streamer->allocator);
     if (!nodes) {
-        streamer->survey.out_of_memory = true;
+        streamer->selection.out_of_memory = true;
         return NULL;
     }
     layer->bytes += count * sizeof *nodes;
@@ -102,13 +102,13 @@ static fwi_layer *layer_of(const fwi_streamer *streamer, const fwi_node *node)
 static void adopt(fwi_streamer *streamer, fwi_node *node)
 {
     fwi_piece *piece = &node->piece;
-    if (!piece->data || (piece->mesh && !fwi_ledger_add(&streamer->ledger, piece->mesh))) {
+    if (!piece->data || (piece->mesh && !fwi_mesh_table_add(&streamer->mesh_table, piece->mesh))) {
         fwi_free(streamer->allocator, piece->data);
         fwi_mesh_destroy(&streamer->allocator, piece->mesh);
         *piece = (fwi_piece){0};
         node->state = FWI_MISSING;
         node->outdated = false;
-        streamer->survey.out_of_memory = true;
+        streamer->selection.out_of_memory = true;
         return;
     }
     node->has_mesh = piece->mesh != NULL;
@@ -128,7 +128,7 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
 
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
-    /* If a worker has it, it keeps that node as a stray, and this thread builds another. */
+    /* If a worker has it, it keeps that node as an orphan, and this thread builds another. */
     fwi_node *node = *slot;
     if (node->state == FWI_BUILDING) {
         const fwi_node_key key = node->key;
@@ -166,12 +166,12 @@ static void free_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node *nodes
     for (fwi_node *node = nodes; node < nodes + count; node++) {
         if (node->children)
             free_nodes(streamer, layer, node->children, fwi_layer_fanout(layer));
-        if (node->twin)
-            fwi_streamer_drop_root(streamer, layer, &node->twin);
+        if (node->replacement)
+            fwi_streamer_drop_root(streamer, layer, &node->replacement);
         if (node->state != FWI_READY)
             continue;
         if (node->has_mesh)
-            fwi_ledger_remove(&streamer->ledger, node->mesh_id);
+            fwi_mesh_table_remove(&streamer->mesh_table, node->mesh_id);
         retire(streamer, node->piece.data);
         layer->bytes -= node->piece.bytes;
         layer->piece_count--;
@@ -190,9 +190,9 @@ void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_no
 
 void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
-    /* Each stray holds a job of its own, so there is always room for it. */
+    /* Each orphan holds a job of its own, so there is always room for it. */
     if (is_busy(*slot))
-        streamer->strays[streamer->stray_count++] = *slot;
+        streamer->orphans[streamer->orphan_count++] = *slot;
     else
         free_nodes(streamer, layer, *slot, 1);
     *slot = NULL;
@@ -224,10 +224,10 @@ static void collect(fwi_streamer *streamer, bool wait)
     }
 
     /* Dropping one may add others, at the end. */
-    for (uint32_t i = streamer->stray_count; i-- > 0;) {
-        fwi_node *stray = streamer->strays[i];
-        streamer->strays[i] = streamer->strays[--streamer->stray_count];
-        fwi_streamer_drop_root(streamer, layer_of(streamer, stray), &stray);
+    for (uint32_t i = streamer->orphan_count; i-- > 0;) {
+        fwi_node *orphan = streamer->orphans[i];
+        streamer->orphans[i] = streamer->orphans[--streamer->orphan_count];
+        fwi_streamer_drop_root(streamer, layer_of(streamer, orphan), &orphan);
     }
 }
 
@@ -245,41 +245,42 @@ static void sift_down(fwi_request *heap, uint32_t count, fwi_request request)
 
 void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency)
 {
-    fwi_survey *survey = &streamer->survey;
+    fwi_selection *selection = &streamer->selection;
     const fwi_layer *layer = node->layer;
-    survey->missing++;
-    survey->demand += layer->piece_count ? (double)layer->bytes / (double)layer->piece_count : 0;
+    selection->missing++;
+    selection->demand += layer->piece_count ? (double)layer->bytes / (double)layer->piece_count : 0;
     if (node->state == FWI_BUILDING)
         return;
 
-    if (survey->best_count < FWI_QUEUE_SIZE) {
-        uint32_t at = survey->best_count++;
-        for (; at > 0 && survey->best[(at - 1) / 2].urgency > urgency; at = (at - 1) / 2)
-            survey->best[at] = survey->best[(at - 1) / 2];
-        survey->best[at] = (fwi_request){node, urgency};
-    } else if (urgency > survey->best[0].urgency) {
-        sift_down(survey->best, FWI_QUEUE_SIZE, (fwi_request){node, urgency});
+    if (selection->best_count < FWI_QUEUE_SIZE) {
+        uint32_t at = selection->best_count++;
+        for (; at > 0 && selection->best[(at - 1) / 2].urgency > urgency; at = (at - 1) / 2)
+            selection->best[at] = selection->best[(at - 1) / 2];
+        selection->best[at] = (fwi_request){node, urgency};
+    } else if (urgency > selection->best[0].urgency) {
+        sift_down(selection->best, FWI_QUEUE_SIZE, (fwi_request){node, urgency});
     }
 }
 
 /* Queues the most urgent requests, for as many as the memory budget has room. */
 static void publish(fwi_streamer *streamer)
 {
-    fwi_survey *survey = &streamer->survey;
-    for (uint32_t n = survey->best_count; n > 1; n--) {
-        const fwi_request last = survey->best[n - 1];
-        survey->best[n - 1] = survey->best[0];
-        sift_down(survey->best, n - 1, last);
+    fwi_selection *selection = &streamer->selection;
+    for (uint32_t n = selection->best_count; n > 1; n--) {
+        const fwi_request last = selection->best[n - 1];
+        selection->best[n - 1] = selection->best[0];
+        sift_down(selection->best, n - 1, last);
     }
 
     double room = streamer->budget.bytes - (double)fwi_streamer_bytes(streamer);
     const uint32_t running = streamer->building_count;
     for (uint32_t i = 0; i < running; i++)
         room -= (double)((fwi_node *)streamer->building[i])->layer->largest_piece;
-    for (uint32_t i = 0; i < survey->best_count && streamer->building_count < FWI_QUEUE_SIZE; i++) {
-        fwi_node *node = survey->best[i].node;
+    for (uint32_t i = 0; i < selection->best_count && streamer->building_count < FWI_QUEUE_SIZE;
+         i++) {
+        fwi_node *node = selection->best[i].node;
         room -= (double)node->layer->largest_piece;
-        if (room < 0 && survey->best[i].urgency < FWI_TWIN_URGENCY)
+        if (room < 0 && selection->best[i].urgency < FWI_REPLACEMENT_URGENCY)
             break;
         node->state = FWI_BUILDING;
         if (node->parent && node->layer->fades)
@@ -291,50 +292,51 @@ static void publish(fwi_streamer *streamer)
 }
 
 /* True if there is more to do. */
-static bool survey_layers(fwi_streamer *streamer, const fwi_focus *focus, bool moved)
+static bool select_layers(fwi_streamer *streamer, const fwi_focus *focus, bool moved)
 {
-    fwi_survey *survey = &streamer->survey;
-    survey->best_count = survey->missing = 0;
-    survey->complete = true;
-    survey->demand = (double)(streamer->other_bytes + fwi_ledger_bytes(&streamer->ledger));
+    fwi_selection *selection = &streamer->selection;
+    selection->best_count = selection->missing = 0;
+    selection->complete = true;
+    selection->demand =
+        (double)(streamer->other_bytes + fwi_mesh_table_bytes(&streamer->mesh_table));
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
-        survey->demand += (double)streamer->layers[i]->largest_piece;
+        selection->demand += (double)streamer->layers[i]->largest_piece;
         fwi_streamer_refresh(streamer, streamer->layers[i], focus->exact);
         fwi_streamer_select(streamer, streamer->layers[i], focus);
-        fwi_streamer_request_twins(streamer, streamer->layers[i]);
+        fwi_streamer_request_replacements(streamer, streamer->layers[i]);
     }
     const bool adapted =
-        fwi_budget_adapt(&streamer->budget, survey->demand, survey->missing < 16, moved);
-    survey->complete &= !adapted;
+        fwi_budget_adapt(&streamer->budget, selection->demand, selection->missing < 16, moved);
+    selection->complete &= !adapted;
     publish(streamer);
     return adapted || streamer->building_count > 0;
 }
 
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
 {
-    fwi_survey *survey = &streamer->survey;
-    survey->out_of_memory = false;
+    fwi_selection *selection = &streamer->selection;
+    selection->out_of_memory = false;
     if (!focus->exact && streamer->inline_ms > 0) {
         const double end = fwi_clock_ms() + streamer->inline_ms;
         while (fwi_jobs_run_one(streamer->jobs) && fwi_clock_ms() < end)
             continue;
     }
     collect(streamer, focus->exact);
-    bool more = survey_layers(streamer, focus, focus->moved);
+    bool more = select_layers(streamer, focus, focus->moved);
 
     /* Whole waves, adopted in the order they were queued, so timing cannot affect the result. */
-    while (focus->exact && more && !survey->out_of_memory) {
+    while (focus->exact && more && !selection->out_of_memory) {
         while (fwi_jobs_run_one(streamer->jobs))
             continue;
         collect(streamer, true);
-        more = survey_layers(streamer, focus, false);
+        more = select_layers(streamer, focus, false);
     }
-    return !survey->out_of_memory;
+    return !selection->out_of_memory;
 }
 
 void fwi_streamer_destroy(fwi_streamer *streamer)
 {
-    fwi_ledger_open(&streamer->ledger);
+    fwi_mesh_table_open(&streamer->mesh_table);
     if (streamer->jobs)
         collect(streamer, true);
     fwi_jobs_destroy(streamer->jobs);
@@ -348,5 +350,5 @@ void fwi_streamer_destroy(fwi_streamer *streamer)
     fwi_slabs_destroy(&streamer->roots, &streamer->allocator);
     for (size_t i = 0; i < FWI_COUNT(streamer->families); i++)
         fwi_slabs_destroy(&streamer->families[i], &streamer->allocator);
-    fwi_ledger_destroy(&streamer->ledger);
+    fwi_mesh_table_destroy(&streamer->mesh_table);
 }

@@ -7,7 +7,7 @@
 #include "base/slabs.h"
 #include "view/stream/budget.h"
 #include "view/stream/layer.h"
-#include "view/stream/ledger.h"
+#include "view/stream/mesh_table.h"
 #include "world/edits/edits.h"
 
 enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and trees */
@@ -18,7 +18,7 @@ enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and
 /* The focus is followed ahead by at most this share of a layer's range. */
 #define FWI_MAX_LEAD 0.25
 /* Above all others. An edit must show even if that goes over the memory budget for a while. */
-#define FWI_TWIN_URGENCY 1e7f
+#define FWI_REPLACEMENT_URGENCY 1e7f
 
 typedef struct fwi_focus {
     fw_vec3 position;
@@ -36,14 +36,14 @@ typedef struct fwi_request {
 } fwi_request;
 
 /* What one pass over the layers found. */
-typedef struct fwi_survey {
+typedef struct fwi_selection {
     fwi_request best[FWI_QUEUE_SIZE]; /* a heap, with the least urgent on top */
     uint32_t best_count;
     uint32_t missing;
     double demand; /* bytes */
     bool complete;
     bool out_of_memory;
-} fwi_survey;
+} fwi_selection;
 
 typedef struct fwi_streamer {
     fw_allocator allocator;
@@ -53,15 +53,16 @@ typedef struct fwi_streamer {
     fwi_layer *layers[FWI_MAX_LAYERS];
     uint32_t layer_count;
     fwi_slabs roots, families[2]; /* every update walks all nodes, mostly from a cold cache */
-    fwi_ledger ledger;
+    fwi_mesh_table mesh_table;
     fwi_budget budget;
     size_t other_bytes; /* what the owner holds beside the pieces */
-    fwi_survey survey;
+    fwi_selection selection;
 
     fwi_job *building[FWI_QUEUE_SIZE]; /* in the order they were queued */
     uint32_t building_count;
-    fwi_node *strays[FWI_QUEUE_SIZE]; /* unwanted roots and twins that a running job still uses */
-    uint32_t stray_count;
+    fwi_node *
+        orphans[FWI_QUEUE_SIZE]; /* unwanted roots and replacements that a running job still uses */
+    uint32_t orphan_count;
     void *retired[FWI_QUEUE_SIZE]; /* likewise the data of pieces that were replaced */
     uint32_t retired_count;
 } fwi_streamer;
@@ -87,7 +88,7 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
 
 /* In refresh.c: the first comes before a selection, and the second after it. */
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait);
-void fwi_streamer_request_twins(fwi_streamer *streamer, fwi_layer *layer);
+void fwi_streamer_request_replacements(fwi_streamer *streamer, fwi_layer *layer);
 
 /* Also there. Calls `mark` for each node of a quadtree within `rim` of its size of a new edit. */
 typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, uint32_t levels);
@@ -97,7 +98,7 @@ void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, do
 /* A root if `parent` is NULL, else its children. NULL when out of memory. */
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
                                  fwi_node *parent);
-/* For a root or a twin. It may put another node in the slot, or NULL when out of memory. */
+/* For a root or a replacement. It may put another node in the slot, or NULL when out of memory. */
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot);
 void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency);
 

@@ -1,0 +1,14 @@
+/* How the programs report a failure: a function returns false, and fills in a one-line message. */
+#ifndef COMMON_ERRORS_H
+#define COMMON_ERRORS_H
+
+#include <farwood/base.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+__attribute__((format(printf, 2, 3))) void explain(fw_error *error, const char *format, ...);
+
+/* A macro, so that analysers see that it is false. */
+#define REFUSE(error, ...) (explain(error, __VA_ARGS__), false)
+
+#endif

@@ -1,0 +1,41 @@
+/* Gives meshes their ids, and records which came and went during an update. */
+#ifndef FWI_STREAM_MESH_TABLE_H
+#define FWI_STREAM_MESH_TABLE_H
+
+#include "base/memory.h"
+#include "mesh/mesh.h"
+
+#define FWI_NO_MESH UINT32_MAX
+
+typedef struct fwi_mesh_table {
+    fw_allocator allocator;
+    fwi_buffer unsent;  /* fw_mesh *, by id: added during this update */
+    fwi_buffer added;   /* fw_mesh * */
+    fwi_buffer removed; /* ids */
+    fwi_buffer free_ids;
+    fwi_buffer next_ids; /* by id: of the next mesh of the same piece */
+    uint32_t id_count, free_count;
+    fw_changes changes;
+    bool any_unsent; /* most updates add nothing, and need not look */
+} fwi_mesh_table;
+
+/* Frees the meshes that the last update handed over. */
+void fwi_mesh_table_open(fwi_mesh_table *mesh_table);
+
+/* Takes a piece's meshes and sets their ids. When out of memory, false, and it takes none. */
+bool fwi_mesh_table_add(fwi_mesh_table *mesh_table, fw_mesh *mesh);
+
+/* With the rest of its piece. Never allocates. */
+void fwi_mesh_table_remove(fwi_mesh_table *mesh_table, uint32_t id);
+
+static inline uint32_t fwi_mesh_table_next(const fwi_mesh_table *mesh_table, uint32_t id)
+{
+    return ((const uint32_t *)mesh_table->next_ids.data)[id];
+}
+
+const fw_changes *fwi_mesh_table_close(fwi_mesh_table *mesh_table);
+
+size_t fwi_mesh_table_bytes(const fwi_mesh_table *mesh_table);
+void fwi_mesh_table_destroy(fwi_mesh_table *mesh_table);
+
+#endif
