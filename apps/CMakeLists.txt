@@ -19,7 +19,7 @@ farwood_strict(farwood_render)
 # A library, so that tests can step the viewer frame by frame.
 file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c viewer/*.cpp)
 add_library(farwood_viewer STATIC ${viewer_sources})
-target_link_libraries(farwood_viewer PUBLIC farwood_render farwood_bench PkgConfig::sdl2
+target_link_libraries(farwood_viewer PUBLIC farwood_render PkgConfig::sdl2
                                      PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
 target_include_directories(farwood_viewer PRIVATE "${PROJECT_SOURCE_DIR}/src") # to read .ini text
 farwood_embed(farwood_viewer viewer/avatar.vert.glsl)
@@ -29,7 +29,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(farwood_program ${sources})
 set_target_properties(farwood_program PROPERTIES OUTPUT_NAME farwood
                                                  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_libraries(farwood_program PRIVATE farwood_viewer PkgConfig::libpng)
+target_link_libraries(farwood_program PRIVATE farwood_viewer farwood_bench PkgConfig::libpng)
 farwood_strict(farwood_program)
 
 file(GLOB server_sources CONFIGURE_DEPENDS server/*.c)

@@ -136,9 +136,11 @@ static bool run_rounds(scene *s, uint32_t rounds, fw_error *error)
     fw_vec3 centre = fw_world_spawn(s->world).position;
     centre.y = fw_world_height(s->world, centre.x, centre.z);
     bool ok = true;
-    for (int crew = 0; ok && crew < CREWS; crew++)
-        ok = fwi_jobs_create(&(fwi_jobs_desc){.thread_count = crews[crew].workers}, &s->jobs[crew],
-                             error) == FW_OK;
+    for (int crew = 0; ok && crew < CREWS; crew++) {
+        const fw_workers workers = {.thread_count = crews[crew].workers,
+                                    .no_threads = crews[crew].workers == 0};
+        ok = fwi_jobs_create(&workers, &(fw_allocator){0}, &s->jobs[crew], error) == FW_OK;
+    }
     for (uint32_t round = 0; ok && round <= rounds; round++) { /* the first faults its pages in */
         show_progress("chunks", round / (rounds + 1.0));
         for (int crew = 0; ok && crew < CREWS; crew++)

@@ -195,3 +195,5 @@ bool cubes_draw(void *baseline, const pipeline *s, const fw_frame *backdrop, fw_
     draw_pass(&p, FW_LOOK_TRANSLUCENT);
     return true;
 }
+
+const cube_renderers cube_baselines = {cubes_create, cubes_build, cubes_draw, cubes_destroy};

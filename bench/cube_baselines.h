@@ -6,29 +6,10 @@
 #define CUBE_BASELINES_H
 
 #include "common/clock.h"
-#include "render/pipeline.h"
+#include "render/cube_renderers.h"
 
-typedef enum cubes_kind {
-    CUBES_NAIVE,     /* a draw for each cube that has an exposed face */
-    CUBES_INSTANCED, /* those cubes as instances, in a buffer for each chunk of 32³ */
-    CUBES_STATIC,    /* the exposed faces, unmerged, in a buffer for each leaf */
-    CUBES_KINDS
-} cubes_kind;
-
-/* The square of a world in which they may be built. */
-typedef struct cubes_plot {
-    const fw_world *world;
-    double west, north, side;
-} cubes_plot;
-
-/* All within `distance` of a straight path. */
-typedef struct cubes_reach {
-    fw_vec3 from, to;
-    double distance;
-    double deadline; /* on clock_ms(); it may be INFINITY */
-} cubes_reach;
-
-typedef struct cubes cubes;
+/* The four functions below, for a caller that must not link the benchmarks. */
+extern const cube_renderers cube_baselines;
 
 /* With nothing built yet. NULL on failure. */
 cubes *cubes_create(cubes_kind kind, const cubes_plot *plot, fw_quality quality, fw_error *error);

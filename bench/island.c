@@ -22,8 +22,8 @@ static fw_camera camera_at(const void *world, int64_t pose, uint32_t frames)
 static bool run_lap(const fw_world *world, pipeline *s, uint32_t frames, cJSON *report,
                     fw_error *error)
 {
-    baseline *naive = baseline_create(BASELINE_NAIVE, world, error);
-    baseline *chunked = naive ? baseline_create(BASELINE_CHUNKED, world, error) : NULL;
+    baseline *naive = island_baseline_create(BASELINE_NAIVE, world, error);
+    baseline *chunked = naive ? island_baseline_create(BASELINE_CHUNKED, world, error) : NULL;
     comparison lap = {
         .name = "island",
         .camera_at = camera_at,
@@ -33,12 +33,12 @@ static bool run_lap(const fw_world *world, pipeline *s, uint32_t frames, cJSON *
         /* A short lap jumps too far for any streamer, and would be timed on a coarser picture. */
         .load_each_pose = frames < 120,
         .candidates = {{"farwood", .pipeline = s},
-                       {"naive", s, baseline_draw, naive, .tolerance = 0.02},
-                       {"chunked", s, baseline_draw, chunked, .tolerance = 0.02}}};
+                       {"naive", s, island_baseline_draw, naive, .tolerance = 0.02},
+                       {"chunked", s, island_baseline_draw, chunked, .tolerance = 0.02}}};
     s->draw.sun = BASELINE_SUN;
     const bool ok = chunked && comparison_run(&lap, frames, report, error);
-    baseline_destroy(naive);
-    baseline_destroy(chunked);
+    island_baseline_destroy(naive);
+    island_baseline_destroy(chunked);
     return ok;
 }
 

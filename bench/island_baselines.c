@@ -152,14 +152,14 @@ static bool build(baseline *b)
     return true;
 }
 
-baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)
+baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)
 {
     baseline *b = must_allocate(sizeof *b);
     b->kind = kind;
     b->world = world;
     b->program = make_program(air_glsl, vertex_source, solid_frag_glsl, error);
     if (!b->program || !(build(b) || REFUSE(error, "out of memory for the baseline"))) {
-        baseline_destroy(b);
+        island_baseline_destroy(b);
         return NULL;
     }
     glGenVertexArrays(1, &b->vertex_array);
@@ -182,7 +182,7 @@ baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *e
     return b;
 }
 
-void baseline_destroy(baseline *b)
+void island_baseline_destroy(baseline *b)
 {
     if (!b)
         return;
@@ -197,8 +197,8 @@ void baseline_destroy(baseline *b)
     free(b);
 }
 
-bool baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
-                   fw_error *error)
+bool island_baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop,
+                          fw_gl_stats *out_stats, fw_error *error)
 {
     const baseline *b = self;
     lens l = lens_of(backdrop, &s->draw);

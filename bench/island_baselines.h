@@ -15,11 +15,11 @@ typedef enum baseline_kind {
 typedef struct baseline baseline;
 
 /* NULL on failure. */
-baseline *baseline_create(baseline_kind kind, const fw_world *world, fw_error *error);
-void baseline_destroy(baseline *b);
+baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_error *error);
+void island_baseline_destroy(baseline *b);
 
 /* A baseline_drawer. */
-bool baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop, fw_gl_stats *out_stats,
-                   fw_error *error);
+bool island_baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop,
+                          fw_gl_stats *out_stats, fw_error *error);
 
 #endif

@@ -5,8 +5,8 @@ install(DIRECTORY include/farwood TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
-# A program that is written against one release works with every later one.
-write_basic_package_version_file(farwood-config-version.cmake COMPATIBILITY AnyNewerVersion)
+# A new major version may have upgrade steps, so a project that asks for an older one must opt in.
+write_basic_package_version_file(farwood-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/farwood-config.cmake "${PROJECT_BINARY_DIR}/farwood-config-version.cmake"
         DESTINATION "${FARWOOD_PACKAGE_DIR}")
 

@@ -1,12 +1,13 @@
 #include "commands.h"
 
 #include "common/clock.h"
+#include "cube_baselines.h"
 #include "viewer/viewer.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static void report_connection(const viewer *v, cJSON *report)
+static void report_session(const viewer *v, cJSON *report)
 {
     const play *p = &v->play;
     const pose *last = &p->controls.pose;
@@ -25,7 +26,7 @@ static void report_connection(const viewer *v, cJSON *report)
 
 static bool run(viewer *v, const arguments *args, const pose *start, cJSON *report, fw_error *error)
 {
-    bool ok = viewer_open(v, args, start, error);
+    bool ok = viewer_open(v, args, start, &cube_baselines, error);
     for (double last = clock_ms(); ok && !viewer_is_over(v);) {
         const double now = clock_ms();
         ok = viewer_frame(v, fmin((now - last) / 1000, v->play.connection.address ? 1 : 0.25),
@@ -34,7 +35,7 @@ static bool run(viewer *v, const arguments *args, const pose *start, cJSON *repo
     }
     ok = viewer_finish(v, ok, error); /* which may make the save that is reported */
     if (ok && args->values[OPTION_JSON])
-        report_connection(v, report);
+        report_session(v, report);
     return viewer_close(v, ok, error);
 }
 

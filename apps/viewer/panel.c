@@ -151,9 +151,10 @@ static void draw_costs(ui_tone tone, const char *name, costs c)
 
 static void draw_switches(panel *p)
 {
-    static const char *const ways[WAYS] = {"Farwood", "Static buffers", "Instancing", "Naive"};
+    static const char *const methods[CUBE_METHODS] = {"Farwood", "Static buffers", "Instancing",
+                                                      "Naive"};
     switches *on = &p->scene->switches;
-    const bool blocks = scene_has_blocks(p->scene), own = on->way == WAY_FARWOOD;
+    const bool blocks = scene_has_blocks(p->scene), own = on->method == METHOD_FARWOOD;
     const bool rich = own && p->scene->pipeline.quality != FW_QUALITY_LOW;
     const struct {
         const char *name;
@@ -180,12 +181,13 @@ static void draw_switches(panel *p)
         }
         ui_end_group();
     }
-    int way = (int)on->way;
-    if (blocks && ui_choice("Cubes", &way, ways, WAYS)) {
+    int method = (int)on->method;
+    const bool comparable = scene_has_baselines(p->scene);
+    if (comparable && ui_choice("Cubes", &method, methods, CUBE_METHODS)) {
         p->before = p->profile->costs;
         p->restart |= on->lod;
-        on->way = (cube_way)way;
-        on->lod &= way == WAY_FARWOOD;
+        on->method = (cube_method)method;
+        on->lod &= method == METHOD_FARWOOD;
     }
     if (!on->lod)
         ui_text(UI_QUIET, "In full detail the view ends at %.0f m.",
@@ -194,8 +196,8 @@ static void draw_switches(panel *p)
     ui_row(UI_QUIET, "\tms\tdraws\ttriangles");
     draw_costs(UI_QUIET, "Before", p->before);
     draw_costs(UI_PLAIN, "Now", p->profile->costs);
-    for (int i = 0; blocks && !on->lod && i < WAYS; i++)
-        draw_costs(UI_QUIET, ways[i], p->profile->ways[i]);
+    for (int i = 0; comparable && !on->lod && i < CUBE_METHODS; i++)
+        draw_costs(UI_QUIET, methods[i], p->profile->methods[i]);
 }
 
 static void draw_controls(panel *p)

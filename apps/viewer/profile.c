@@ -10,15 +10,15 @@
 #define JOB_COLOR 0xc08838d0
 #define MEMORY_COLOR 0x5080c8d0
 
-static void note_way(profile *p, const scene *s)
+static void note_method(profile *p, const scene *s)
 {
-    const bool steady = p->way == s->switches.way && !scene_is_loading(s);
-    p->way = s->switches.way;
+    const bool steady = p->method == s->switches.method && !scene_is_loading(s);
+    p->method = s->switches.method;
     p->steady_intervals = steady ? p->steady_intervals + 1 : 0;
     if (s->switches.lod)
-        memset(p->ways, 0, sizeof p->ways);
+        memset(p->methods, 0, sizeof p->methods);
     else if (p->steady_intervals > 1) /* the first began while it was loading */
-        p->ways[p->way] = p->costs;
+        p->methods[p->method] = p->costs;
 }
 
 bool profile_frame(profile *p, scene *s)
@@ -32,7 +32,7 @@ bool profile_frame(profile *p, scene *s)
         return false;
     const double frames = (double)(p->frames - p->frames_before);
     p->costs = (costs){(now - p->interval_at) / frames, s->drawn.draws, (double)s->drawn.triangles};
-    note_way(p, s);
+    note_method(p, s);
     p->sums = tracer_take_sums(&s->tracer);
     for (int i = 0; i < MOST_ZONES; i++)
         p->sums.zone_ms[i] /= frames;

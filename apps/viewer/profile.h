@@ -17,8 +17,8 @@ typedef struct profile {
     costs costs;               /* of the last interval of 0.4 s */
     zone_sums sums;            /* likewise, for each frame */
     uint32_t steady_intervals; /* in a row, with one way of drawing cubes and nothing loading */
-    cube_way way;
-    costs ways[WAYS]; /* each one's last steady interval without levels of detail */
+    cube_method method;
+    costs methods[CUBE_METHODS]; /* each one's last steady interval without levels of detail */
 } profile;
 
 /* Call it after each frame. True if a interval has ended. */

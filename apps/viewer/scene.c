@@ -9,7 +9,8 @@
 
 enum { FEW_JOBS = 32 };
 
-bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline, fw_error *error)
+bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline_gl,
+                fw_error *error)
 {
     s->switches = (switches){.frustum = true,
                              .occlusion = true,
@@ -25,20 +26,20 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
     s->clouds = 0.35;
     s->view = view;
     view.profiler = tracer_profiler(&s->tracer);
-    return pipeline_open(&s->pipeline, world, view, baseline, error) &&
+    return pipeline_open(&s->pipeline, world, view, baseline_gl, error) &&
            avatars_open(&s->avatars, error);
 }
 
 void scene_close(scene *s)
 {
-    rival_close(&s->rival);
+    baseline_close(&s->baseline);
     avatars_close(&s->avatars);
     pipeline_close(&s->pipeline);
 }
 
 void scene_leave(scene *s)
 {
-    rival_close(&s->rival);
+    baseline_close(&s->baseline);
     fw_view_destroy(s->pipeline.view);
     s->pipeline.view = NULL;
     s->pipeline.frame = NULL;
@@ -50,15 +51,21 @@ bool scene_has_blocks(const scene *s)
     return fw_world_description(s->world)->ground == FW_GROUND_BLOCKS;
 }
 
+bool scene_has_baselines(const scene *s)
+{
+    return s->baseline.renderers && scene_has_blocks(s);
+}
+
 bool scene_is_loading(const scene *s)
 {
-    return s->switches.way != WAY_FARWOOD ? !s->rival.ready
-                                          : fw_view_statistics(s->pipeline.view).jobs > FEW_JOBS;
+    return s->switches.method != METHOD_FARWOOD
+               ? !s->baseline.ready
+               : fw_view_statistics(s->pipeline.view).jobs > FEW_JOBS;
 }
 
 double scene_plain_distance(const scene *s)
 {
-    const double most = scene_has_blocks(s) ? RIVAL_DISTANCE : PLAIN_GROUND_DISTANCE;
+    const double most = scene_has_blocks(s) ? BASELINE_DISTANCE : PLAIN_GROUND_DISTANCE;
     return s->view.distance > 0 ? fmin(s->view.distance, most) : most;
 }
 
@@ -66,7 +73,7 @@ bool scene_restart(scene *s, const fw_world *world, fw_error *error)
 {
     switches *on = &s->switches;
     s->world = world;
-    on->way = scene_has_blocks(s) && !on->lod ? on->way : WAY_FARWOOD;
+    on->method = scene_has_baselines(s) && !on->lod ? on->method : METHOD_FARWOOD;
     fw_view_desc view = s->view;
     view.profiler = tracer_profiler(&s->tracer);
     view.workers.no_threads = !on->threads;
@@ -94,20 +101,21 @@ static fw_camera streamed_for(const scene *s)
     return camera;
 }
 
-static void tend_rival(scene *s, double seconds)
+static void update_baseline(scene *s, double seconds)
 {
-    static const cubes_kind kinds[WAYS] = {
-        [WAY_STATIC] = CUBES_STATIC, [WAY_INSTANCED] = CUBES_INSTANCED, [WAY_NAIVE] = CUBES_NAIVE};
+    static const cubes_kind kinds[CUBE_METHODS] = {[METHOD_STATIC] = CUBES_STATIC,
+                                                   [METHOD_INSTANCED] = CUBES_INSTANCED,
+                                                   [METHOD_NAIVE] = CUBES_NAIVE};
     switches *on = &s->switches;
-    if (on->way != WAY_FARWOOD) {
+    if (on->method != METHOD_FARWOOD) {
         const uint64_t zone = tracer_begin(&s->tracer, "baseline");
-        if (!rival_update(&s->rival, kinds[on->way], s->world, s->pipeline.quality,
-                          s->focus.position, seconds, &s->failure))
-            on->way = WAY_FARWOOD;
+        if (!baseline_update(&s->baseline, kinds[on->method], s->world, s->pipeline.quality,
+                             s->focus.position, seconds, &s->failure))
+            on->method = METHOD_FARWOOD;
         tracer_end(&s->tracer, "baseline", zone);
     }
-    if (on->way == WAY_FARWOOD)
-        rival_close(&s->rival);
+    if (on->method == METHOD_FARWOOD)
+        baseline_close(&s->baseline);
 }
 
 static void set_pipeline(scene *s, const fw_camera *camera)
@@ -124,17 +132,17 @@ static void set_pipeline(scene *s, const fw_camera *camera)
     draw->no_clouds = s->clouds == 0;
     draw->no_fog = !on->lod; /* it would hide most of so short a view */
     draw->no_sky = on->wireframe;
-    draw->no_shadows = !on->shadows || s->rival.ready;
+    draw->no_shadows = !on->shadows || s->baseline.ready;
     draw->no_foliage = !on->foliage;
-    draw->no_reflection = !on->reflection || s->rival.ready || on->frozen;
+    draw->no_reflection = !on->reflection || s->baseline.ready || on->frozen;
     s->pipeline.cull = (fw_cull_desc){
-        .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->rival.ready};
+        .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->baseline.ready};
 }
 
 static bool draw_world(scene *s, fw_error *error)
 {
-    if (s->rival.ready)
-        return rival_draw(&s->rival, &s->pipeline, &s->drawn, error);
+    if (s->baseline.ready)
+        return baseline_draw(&s->baseline, &s->pipeline, &s->drawn, error);
     fw_frame frame = *s->pipeline.frame;
     frame.billboard_count = s->switches.billboards ? frame.billboard_count : 0;
     if (s->switches.by_level)
@@ -164,18 +172,18 @@ static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *erro
 bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar *all, size_t count,
                 fw_error *error)
 {
-    s->switches.frozen &= s->switches.way == WAY_FARWOOD;
+    s->switches.frozen &= s->switches.method == METHOD_FARWOOD;
     s->focus = s->switches.frozen && s->focus.width ? s->focus : *camera;
     s->focus.width = camera->width;
     s->focus.height = camera->height;
     const fw_camera streamed = streamed_for(s);
     if (!pipeline_update(&s->pipeline, &streamed, seconds, error))
         return false;
-    tend_rival(s, seconds);
+    update_baseline(s, seconds);
     set_pipeline(s, camera);
 
     const bool reversed = s->pipeline.draw.reversed_depth;
-    s->pipeline.draw.reversed_depth &= !s->rival.ready;
+    s->pipeline.draw.reversed_depth &= !s->baseline.ready;
     const uint64_t zone = tracer_begin(&s->tracer, "draw");
     const bool drawn = draw_frame(s, all, count, error);
     tracer_end(&s->tracer, "draw", zone);

@@ -4,15 +4,21 @@
 
 #include "render/tracer.h"
 #include "viewer/avatars.h"
-#include "viewer/rival.h"
+#include "viewer/baseline.h"
 
 /* Farwood's own, and then the baselines from the best to the worst. */
-typedef enum cube_way { WAY_FARWOOD, WAY_STATIC, WAY_INSTANCED, WAY_NAIVE, WAYS } cube_way;
+typedef enum cube_method {
+    METHOD_FARWOOD,
+    METHOD_STATIC,
+    METHOD_INSTANCED,
+    METHOD_NAIVE,
+    CUBE_METHODS
+} cube_method;
 
 typedef struct switches {
     bool frustum, occlusion, billboards, shadows, reflection, foliage;
     bool wireframe, frozen, by_level;
-    cube_way way; /* any other than Farwood's needs `lod` off */
+    cube_method method; /* any other than Farwood's needs `lod` off */
     /* A change to these needs a new view. */
     bool lod, ambient_occlusion, threads;
 } switches;
@@ -22,7 +28,7 @@ typedef struct scene {
     const fw_world *world;
     pipeline pipeline;
     avatars avatars;
-    rival rival;
+    baseline baseline;
     tracer tracer;
     switches switches;
     double hour, haze, clouds;
@@ -34,7 +40,8 @@ typedef struct scene {
 } scene;
 
 /* Needs a GL context, and the tracer open. Close it even if this fails. */
-bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline, fw_error *error);
+bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline_gl,
+                fw_error *error);
 void scene_close(scene *s);
 
 /* Drops the view, as it must before its world ends. */
@@ -48,6 +55,9 @@ bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar 
                 fw_error *error);
 
 bool scene_has_blocks(const scene *s);
+
+/* Whether methods other than METHOD_FARWOOD can draw this world. */
+bool scene_has_baselines(const scene *s);
 
 /* Much of what is in range is still to come. */
 bool scene_is_loading(const scene *s);

@@ -164,7 +164,8 @@ bool viewer_is_over(viewer *v)
 }
 
 /* What the command line asks for beats the preferences, and is not remembered. */
-bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *error)
+bool viewer_open(viewer *v, const arguments *args, const pose *start,
+                 const cube_renderers *baselines, fw_error *error)
 {
     preferences *own = &v->preferences;
     const bool sized = args->values[OPTION_SIZE];
@@ -174,6 +175,7 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *
     v->input.preferences = own;
     v->play.controls = (controls){*start, .throttle = 1, .boom = 5};
     v->scene.hour = start->hour;
+    v->scene.baseline.renderers = baselines;
 
     /* First, so that a world file that changes while it loads is loaded again. */
     world_loader_open(&v->world_loader, &args->settings, world_name(args),

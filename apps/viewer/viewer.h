@@ -21,8 +21,12 @@ typedef struct viewer {
     bool warned; /* that the edits cannot be saved */
 } viewer;
 
-/* `v` is zeroed and stays where it is, and `args` outlives it. Close it even if this fails. */
-bool viewer_open(viewer *v, const arguments *args, const pose *start, fw_error *error);
+/*
+ * `v` is zeroed and must not move, and `args` must outlive it. `baselines` may be NULL, which takes
+ * the comparison with other renderers off the panel. Close the viewer even if this fails.
+ */
+bool viewer_open(viewer *v, const arguments *args, const pose *start,
+                 const cube_renderers *baselines, fw_error *error);
 
 bool viewer_frame(viewer *v, double seconds, fw_error *error);
 

@@ -3,10 +3,12 @@
  * - Space is in metres and right-handed: +Y is up, +X east and -Z north. Angles are in degrees.
  * - Descriptors start from {0}, or {} in C++, and each zero selects the default. No pointer
  *   argument may be NULL unless its function says so. An `_mb` counts millions of bytes.
- * - A program that compiles against one release compiles and works against every later one, but
- *   must be compiled again. Any struct may gain fields at its end, and any enum values. No value
- *   changes its meaning, though an FW_MAX_ limit may rise, and defaults that only trade speed for
- *   memory may be tuned. Names that start with fwi_ or FWI_ are private. */
+ * - Functions that take a handle, such as a world or a view, also accept NULL for it. They then
+ *   fail with FW_ERROR_INVALID_ARGUMENT, or return their value for "nothing".
+ * - A program that follows the documentation keeps working in later releases, unless users gain by
+ *   a break, whose upgrade step is then in the changelog. Compile it again for each release,
+ *   since structs and enums grow. Every save opens in every later release.
+ * - Names that start with fwi_ or FWI_ are private. */
 #ifndef FARWOOD_BASE_H
 #define FARWOOD_BASE_H
 
@@ -26,8 +28,8 @@
 #define FW_API FWI_LINKAGE
 #endif
 
-#define FW_VERSION "1.0.0"
-#define FW_VERSION_MAJOR 1
+#define FW_VERSION "2.0.0"
+#define FW_VERSION_MAJOR 2
 #define FW_VERSION_MINOR 0
 #define FW_VERSION_PATCH 0
 

@@ -15,6 +15,7 @@
 #include <farwood/noise.h>
 #include <farwood/trees.h>
 #include <farwood/view.h>
+#include <farwood/workers.h>
 #include <farwood/world.h>
 
 #endif

@@ -3,27 +3,11 @@
 #define FARWOOD_VIEW_H
 
 #include <farwood/frame.h>
+#include <farwood/workers.h>
 #include <farwood/world.h>
-
-#define FW_MAX_THREADS 256
 
 /** Use a view from one thread at a time. A world may have any number of views. */
 typedef struct fw_view fw_view;
-
-/** Who generates and meshes. Zeroed, the view starts a thread for each core but one. */
-typedef struct fw_workers {
-    uint32_t thread_count; /**< 0 suits the machine. */
-    bool no_threads;       /**< fw_view_update() does the jobs itself, within `budget_ms`. */
-    double budget_ms;      /**< 0 selects 4. An update always does at least one job. */
-    /**
-     * The host's job system, in place of the view's threads.
-     *
-     * It must call `run(task)` exactly once, on any thread, at any later time. A task that starts
-     * after its view was destroyed only frees memory, so the allocator must outlive it.
-     */
-    void (*submit)(void *user, void (*run)(void *task), void *task);
-    void *user;
-} fw_workers;
 
 /**
  * Routes the view's zones to a profiler. Zeroed, they cost a test of one pointer.

@@ -1,24 +1,23 @@
 #include "base/jobs.h"
 
 #include "base/error.h"
-#include "base/maths.h"
 #include "base/memory.h"
 #include "base/thread.h"
+#include "base/worker_pool.h"
 
 struct fwi_jobs {
-    fwi_jobs_desc desc;
+    fw_allocator allocator;
+    fw_workers workers; /* at most one of `submit` and `pool` is set */
+    fwi_pool_member membership;
 
     /* Generation << 32 | count << 16 | next. The generation makes a stale worker's swap fail. */
     _Atomic uint64_t cursor;
     _Atomic(fwi_job *) queue[FWI_QUEUE_SIZE];
 
-    atomic_uint calls;      /* workers that were woken or submitted, and have not yet looked */
-    atomic_uint references; /* the owner, and each task that the host has yet to finish */
+    atomic_uint pending_tasks; /* submitted to the host, and not yet started */
+    atomic_uint references; /* the owner's, and one for each task that the host has not finished */
     atomic_bool owner_waits;
-    atomic_bool closing;
-    fwi_semaphore work, finished;
-    uint32_t started;
-    fwi_thread threads[];
+    fwi_semaphore finished;
 };
 
 static uint32_t next_of(uint64_t cursor)
@@ -52,73 +51,91 @@ static void release(fwi_jobs *jobs)
 {
     if (atomic_fetch_sub(&jobs->references, 1) != 1)
         return;
-    fwi_semaphore_destroy(&jobs->work);
     fwi_semaphore_destroy(&jobs->finished);
-    fwi_free(jobs->desc.allocator, jobs);
+    fwi_free(jobs->allocator, jobs);
 }
 
-/* One job a task, so that the host's own work gets its turn between them. */
+/* A task runs a single job, so that the host's own work gets its turn between them. */
 static void run_host_task(void *task)
 {
     fwi_jobs *jobs = task;
-    atomic_fetch_sub(&jobs->calls, 1);
+    atomic_fetch_sub(&jobs->pending_tasks, 1);
     fwi_jobs_run_one(jobs);
     release(jobs);
 }
 
-static void *run_thread(void *argument)
+static bool has_job(const void *queue)
 {
-    fwi_jobs *jobs = argument;
-    fwi_thread_set_background();
-    for (;;) {
-        fwi_semaphore_wait(&jobs->work);
-        if (atomic_load(&jobs->closing))
-            return NULL;
-        atomic_fetch_sub(&jobs->calls, 1);
-        while (fwi_jobs_run_one(jobs))
-            continue;
-    }
+    const fwi_jobs *jobs = queue;
+    const uint64_t cursor = atomic_load(&jobs->cursor);
+    return next_of(cursor) != count_of(cursor);
 }
 
-fw_result fwi_jobs_create(const fwi_jobs_desc *desc, fwi_jobs **out_jobs, fw_error *error)
+static void run_pool_job(void *queue)
 {
-    const uint32_t thread_count = desc->submit ? 0 : desc->thread_count;
-    fwi_jobs *jobs =
-        fwi_alloc_zeroed(&desc->allocator, sizeof *jobs + thread_count * sizeof(fwi_thread));
+    fwi_jobs_run_one(queue);
+}
+
+/* A queue's own threads are a pool with one member, which ends when that member leaves. */
+static fw_result join_pool(fwi_jobs *jobs, const fw_workers *workers, fw_error *error)
+{
+    fw_worker_pool *own = NULL;
+    if (!workers->pool) {
+        const fw_worker_pool_desc desc = {workers->thread_count, jobs->allocator};
+        const fw_result result = fw_worker_pool_create(&desc, &own, error);
+        if (result != FW_OK)
+            return result;
+    }
+    jobs->workers.pool = own ? own : workers->pool;
+    jobs->membership =
+        (fwi_pool_member){.has_job = has_job, .run_job = run_pool_job, .queue = jobs};
+    fwi_pool_join(jobs->workers.pool, &jobs->membership);
+    fw_worker_pool_destroy(own);
+    return FW_OK;
+}
+
+fw_result fwi_jobs_create(const fw_workers *workers, const fw_allocator *allocator,
+                          fwi_jobs **out_jobs, fw_error *error)
+{
+    fwi_jobs *jobs = fwi_alloc_zeroed(allocator, sizeof *jobs);
     if (!jobs)
         return FWI_NO_MEMORY(error, "the job queue");
-    jobs->desc = *desc;
-    atomic_store(&jobs->references, 1);
-
-    const bool first = fwi_semaphore_init(&jobs->work);
-    if (!first || !fwi_semaphore_init(&jobs->finished)) {
-        if (first)
-            fwi_semaphore_destroy(&jobs->work);
-        fwi_free(desc->allocator, jobs);
+    if (!fwi_semaphore_init(&jobs->finished)) {
+        fwi_free(*allocator, jobs);
         return FWI_FAIL(error, FW_ERROR_THREAD_START, "cannot create the workers' semaphore");
     }
-    for (; jobs->started < thread_count; jobs->started++) {
-        if (!fwi_thread_start(&jobs->threads[jobs->started], run_thread, jobs)) {
-            fwi_explain(error, "cannot start worker thread %u of %u", jobs->started + 1,
-                        thread_count);
-            fwi_jobs_destroy(jobs);
-            return FW_ERROR_THREAD_START;
-        }
-    }
-    *out_jobs = jobs;
-    return FW_OK;
+    jobs->allocator = *allocator;
+    atomic_store(&jobs->references, 1);
+
+    fw_result result = FW_OK;
+    if (!workers->no_threads && workers->submit)
+        jobs->workers = (fw_workers){.submit = workers->submit, .user = workers->user};
+    else if (!workers->no_threads)
+        result = join_pool(jobs, workers, error);
+    if (result == FW_OK)
+        *out_jobs = jobs;
+    else
+        release(jobs);
+    return result;
 }
 
 void fwi_jobs_destroy(fwi_jobs *jobs)
 {
     if (!jobs)
         return;
-    atomic_store(&jobs->closing, true);
-    for (uint32_t i = 0; i < jobs->started; i++)
-        fwi_semaphore_post(&jobs->work);
-    for (uint32_t i = 0; i < jobs->started; i++)
-        fwi_thread_join(jobs->threads[i]);
+    if (jobs->workers.pool)
+        fwi_pool_leave(jobs->workers.pool, &jobs->membership);
     release(jobs);
+}
+
+/* Tasks are interchangeable, so those that the host has not started yet serve the new list. */
+static void submit_tasks(fwi_jobs *jobs, uint32_t count)
+{
+    for (uint32_t pending = atomic_load(&jobs->pending_tasks); pending < count; pending++) {
+        atomic_fetch_add(&jobs->pending_tasks, 1);
+        atomic_fetch_add(&jobs->references, 1);
+        jobs->workers.submit(jobs->workers.user, run_host_task, jobs);
+    }
 }
 
 void fwi_jobs_publish(fwi_jobs *jobs, fwi_job *const *list, uint32_t count)
@@ -129,16 +146,10 @@ void fwi_jobs_publish(fwi_jobs *jobs, fwi_job *const *list, uint32_t count)
     }
     atomic_fetch_add(&jobs->cursor, (uint64_t)count << 16);
 
-    const uint32_t wanted = jobs->desc.submit ? count : fwi_minu(count, jobs->started);
-    for (uint32_t calls = atomic_load(&jobs->calls); calls < wanted; calls++) {
-        atomic_fetch_add(&jobs->calls, 1);
-        if (jobs->desc.submit) {
-            atomic_fetch_add(&jobs->references, 1);
-            jobs->desc.submit(jobs->desc.user, run_host_task, jobs);
-        } else {
-            fwi_semaphore_post(&jobs->work);
-        }
-    }
+    if (jobs->workers.submit)
+        submit_tasks(jobs, count);
+    else if (jobs->workers.pool)
+        fwi_pool_wake(jobs->workers.pool, count);
 }
 
 uint32_t fwi_jobs_withdraw(fwi_jobs *jobs)

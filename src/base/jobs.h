@@ -7,7 +7,7 @@
 #ifndef FWI_JOBS_H
 #define FWI_JOBS_H
 
-#include <farwood/base.h>
+#include <farwood/workers.h>
 
 #include <stdatomic.h>
 
@@ -20,15 +20,9 @@ typedef struct fwi_job {
 
 typedef struct fwi_jobs fwi_jobs;
 
-typedef struct fwi_jobs_desc {
-    fw_allocator allocator;
-    uint32_t thread_count;
-    /* Used in place of threads, if set. With neither, only the owner runs jobs. */
-    void (*submit)(void *user, void (*run)(void *task), void *task);
-    void *user;
-} fwi_jobs_desc;
-
-fw_result fwi_jobs_create(const fwi_jobs_desc *desc, fwi_jobs **out_jobs, fw_error *error);
+/* With `workers->no_threads`, jobs run only when the owner calls fwi_jobs_run_one(). */
+fw_result fwi_jobs_create(const fw_workers *workers, const fw_allocator *allocator,
+                          fwi_jobs **out_jobs, fw_error *error);
 
 /* Withdraw the queue and wait for started jobs first. Accepts NULL. */
 void fwi_jobs_destroy(fwi_jobs *jobs);

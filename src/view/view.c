@@ -45,6 +45,8 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
                          fw_error *error)
 {
     *out_view = NULL;
+    if (!world)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL");
     fw_view_desc resolved = desc ? *desc : (fw_view_desc){0};
     fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
     if (result != FW_OK)
@@ -72,7 +74,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
 
 const fw_view_desc *fw_view_description(const fw_view *view)
 {
-    return &view->desc;
+    return view ? &view->desc : NULL;
 }
 
 void fw_view_destroy(fw_view *view)
@@ -158,6 +160,11 @@ static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
+    static const fw_changes no_changes = {0};
+    *out_changes = &no_changes;
+    if (!view)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the view is NULL");
+
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "update");
     fwi_mesh_table_open(&view->streamer.mesh_table);
     fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
@@ -257,6 +264,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                        const fw_frame **out_frame, fw_error *error)
 {
     *out_frame = NULL;
+    if (!view)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the view is NULL");
     const fw_cull_desc d = desc ? *desc : (fw_cull_desc){0};
     fw_camera resolved;
     const fw_result result = fwi_camera_resolve(camera, view->desc.distance, &resolved, error);
@@ -297,6 +306,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 
 fw_tree_counts fw_view_count_trees(const fw_view *view)
 {
+    if (!view)
+        return (fw_tree_counts){0};
     return fwi_forest_count_trees(&view->forest, &view->terrain, &view->frame);
 }
 
@@ -319,6 +330,8 @@ static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit
 
 void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
 {
+    if (!view)
+        return;
     const fwi_layer *layer = view->has_blocks ? &view->chunks.layer : &view->terrain.layer;
     for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
         if (layer->roots[n] && !visit_below(layer->roots[n], true, visit, user))
@@ -327,5 +340,5 @@ void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
 
 fw_view_stats fw_view_statistics(const fw_view *view)
 {
-    return view->stats;
+    return view ? view->stats : (fw_view_stats){0};
 }

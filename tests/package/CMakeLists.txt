@@ -14,7 +14,7 @@ if(FARWOOD_URL)
     FetchContent_MakeAvailable(farwood)
     target_link_libraries(outsider PRIVATE farwood::farwood farwood::store)
 else()
-    find_package(farwood 1.0 REQUIRED COMPONENTS gl io store net)
+    find_package(farwood 2.0 REQUIRED COMPONENTS gl io store net)
     target_link_libraries(outsider PRIVATE farwood::farwood farwood::gl farwood::io farwood::store
                                            farwood::net)
     target_compile_definitions(outsider PRIVATE WITH_ALL)

@@ -97,20 +97,20 @@ static void update(host *h, const fw_camera *camera)
 }
 
 /* The world's trees around a frame, sorted by x, and how the frame draws each. */
-static struct census {
+static struct listed_trees {
     struct entry {
         fw_tree tree;
         float from, to, pixels; /* of its instances */
         int billboards, stepped;
     } entries[MOST_TREES];
     size_t count;
-} census;
+} listed_trees;
 
 static bool enter(void *user, const fw_tree *tree)
 {
     (void)user;
-    assert_true(census.count < MOST_TREES);
-    census.entries[census.count++] = (struct entry){*tree, .from = 1};
+    assert_true(listed_trees.count < MOST_TREES);
+    listed_trees.entries[listed_trees.count++] = (struct entry){*tree, .from = 1};
     return true;
 }
 
@@ -124,15 +124,15 @@ static int by_x(const void *left, const void *right)
 static struct entry *entry_at(double x, double z)
 {
     size_t low = 0;
-    for (size_t high = census.count; low < high;) {
+    for (size_t high = listed_trees.count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (census.entries[middle].tree.position.x < x - 0.002)
+        if (listed_trees.entries[middle].tree.position.x < x - 0.002)
             low = middle + 1;
         else
             high = middle;
     }
-    for (struct entry *e = census.entries + low;
-         e < census.entries + census.count && e->tree.position.x < x + 0.002; e++)
+    for (struct entry *e = listed_trees.entries + low;
+         e < listed_trees.entries + listed_trees.count && e->tree.position.x < x + 0.002; e++)
         if (fabs(e->tree.position.z - z) < 0.002)
             return e;
     FAIL("the frame has a tree at %.3f,%.3f that the world does not list", x, z);
@@ -172,15 +172,15 @@ static bool is_in_sight(const fw_frame *frame, const fw_tree *tree)
     return false;
 }
 
-static void take_census(const fw_world *world, const host *h)
+static void list_trees(const fw_world *world, const host *h)
 {
     const fw_frame *frame = h->frame;
     const fw_vec3 eye = frame->camera.position;
     const double r = 1.6 * RANGE;
-    census.count = 0;
+    listed_trees.count = 0;
     assert_ok(fw_world_trees(world, (fw_region){eye.x - r, eye.z - r, eye.x + r, eye.z + r}, enter,
                              NULL, NULL));
-    qsort(census.entries, census.count, sizeof *census.entries, by_x);
+    qsort(listed_trees.entries, listed_trees.count, sizeof *listed_trees.entries, by_x);
 
     for (uint32_t n = 0; n < frame->batch_count; n++) {
         const fw_tree_batch *batch = &frame->batches[n];
@@ -238,10 +238,11 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
     const fw_billboard_batch b = h->frame->billboards[0];
     cull(h, camera, all);
     const fw_frame *frame = h->frame;
-    take_census(world, h);
+    list_trees(world, h);
     const double usual = 14 * 1.4;
     double tallest[64][64] = {0}, first = usual;
-    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+    for (const struct entry *e = listed_trees.entries;
+         e < listed_trees.entries + listed_trees.count; e++) {
         double *most = tallest_near(tallest, e->tree.position);
         *most = fmax(fmax(*most, usual), e->tree.height);
     }
@@ -261,7 +262,8 @@ static int check_frame(const fw_world *world, host *h, const fw_camera *camera, 
                     1e-3);
     }
     int due = 0;
-    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+    for (const struct entry *e = listed_trees.entries;
+         e < listed_trees.entries + listed_trees.count; e++) {
         const double distance = distance_of(frame, &e->tree);
         assert_true(e->billboards <= 1 && e->stepped == (e->pixels > 0));
         if (distance > 0.999 * b.end || e->tree.height < b.least_size * distance ||
@@ -456,8 +458,9 @@ TEST(rough_ground_loses_no_tree)
 
 static bool is_drawn(const fw_world *world, const host *h, uint64_t id)
 {
-    take_census(world, h); /* which fails if a tree is drawn and not listed */
-    for (const struct entry *e = census.entries; e < census.entries + census.count; e++)
+    list_trees(world, h); /* which fails if a tree is drawn and not listed */
+    for (const struct entry *e = listed_trees.entries;
+         e < listed_trees.entries + listed_trees.count; e++)
         if (e->tree.id == id)
             return e->billboards || e->pixels > 0;
     return false;
@@ -473,9 +476,10 @@ TEST(felled_and_planted_trees_change_in_the_next_update_and_stay_so)
     host *h = host_open(world, view);
     const fw_camera here = camera_at(-3, 2, 5, 0, 0), away = camera_at(9000, 2, 0, 0, 0);
     load(h, &here);
-    take_census(world, h);
+    list_trees(world, h);
     int felled = 0;
-    for (const struct entry *e = census.entries; e < census.entries + census.count; e++) {
+    for (const struct entry *e = listed_trees.entries;
+         e < listed_trees.entries + listed_trees.count; e++) {
         const fw_vec3 at = e->tree.position;
         if (fabs(at.x) < 25 && at.z < 0 && at.z > -300 && (e->billboards || e->pixels > 0))
             felled += fell(world, e->tree.id) == FW_OK;
@@ -511,9 +515,9 @@ TEST(among_blocks_too_a_tree_comes_and_goes_in_the_next_update_and_stays_so)
     fw_world_desc desc = flat_blocks();
     desc.trees.list = (fw_tree_list){read_strewn, .count = 1};
     fw_world *world = make_world(desc);
-    census.count = 0;
+    listed_trees.count = 0;
     assert_ok(fw_world_trees(world, (fw_region){-700, -700, 700, 700}, enter, NULL, NULL));
-    const fw_tree listed = census.entries[0].tree;
+    const fw_tree listed = listed_trees.entries[0].tree;
     const double x = 32 * round(listed.position.x / 32), z = 32 * round(listed.position.z / 32);
     const fw_camera here = camera_at(x + 20, 5, z + 20, 0, 0), away = camera_at(9000, 5, 0, 0, 0);
     quarry q = quarry_open(world, alone);

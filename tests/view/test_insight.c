@@ -61,15 +61,15 @@ THREADED_TEST(zones_nest_and_cover_updates_culls_and_each_kind_of_job)
     assert_int_equal(counts.out_of_order, 0);
 }
 
-typedef struct census {
+typedef struct piece_counts {
     uint32_t states[FW_PIECE_REPLACED + 1], visits, most_visits;
     uint32_t under_origin, level_there;
     bool shown[MOST_MESHES];
-} census;
+} piece_counts;
 
 static bool count_piece(void *user, const fw_piece *piece)
 {
-    census *c = user;
+    piece_counts *c = user;
     const fw_region r = piece->region;
     c->states[piece->state]++;
     if (piece->state == FW_PIECE_SHOWN && piece->has_mesh)
@@ -81,9 +81,9 @@ static bool count_piece(void *user, const fw_piece *piece)
     return ++c->visits != c->most_visits;
 }
 
-static census census_of(const fw_view *view, uint32_t most_visits)
+static piece_counts count_pieces(const fw_view *view, uint32_t most_visits)
 {
-    census c = {.most_visits = most_visits};
+    piece_counts c = {.most_visits = most_visits};
     fw_view_pieces(view, count_piece, &c);
     return c;
 }
@@ -96,20 +96,20 @@ TEST(pieces_are_queued_and_then_shown_as_the_frame_has_them)
         recorder_open(world, (fw_view_desc){.distance = 2000, .workers = backlog_workers(&tasks)});
     const fw_camera camera = camera_at(1, fw_world_height(world, 1, 1) + 2, 1, 0, 0);
     recorder_update(&r, &camera, 0);
-    const census cold = census_of(r.view, 0);
+    const piece_counts cold = count_pieces(r.view, 0);
     assert_true(cold.states[FW_PIECE_QUEUED] > 0 && cold.level_there > 0);
     assert_int_equal(cold.states[FW_PIECE_BUILDING] + cold.states[FW_PIECE_REPLACED], 0);
     assert_int_equal(cold.under_origin, 1);
 
     recorder_load(&r, &camera);
-    const census warm = census_of(r.view, 0);
+    const piece_counts warm = count_pieces(r.view, 0);
     assert_true(warm.states[FW_PIECE_REPLACED] > 0);
     assert_int_equal(warm.under_origin, 1);
     assert_int_equal(warm.level_there, 0);
     assert_int_equal(warm.states[FW_PIECE_SHOWN], r.frame->ground_count);
     for (uint32_t i = 0; i < r.frame->ground_count; i++)
         assert_true(warm.shown[r.frame->ground[i].mesh]);
-    assert_int_equal(census_of(r.view, 5).visits, 5);
+    assert_int_equal(count_pieces(r.view, 5).visits, 5);
     recorder_close(&r);
     backlog_run(&tasks, UINT32_MAX);
     fw_world_destroy(world);
@@ -166,6 +166,30 @@ TEST(without_ambient_occlusion_more_faces_merge)
     fw_world_destroy(world);
 }
 
+TEST(a_null_world_or_view_gives_an_error_or_nothing)
+{
+    const fw_camera camera = {0};
+    fw_error error;
+    fw_view *view;
+    assert_int_equal(fw_view_create(NULL, NULL, &view, &error), FW_ERROR_INVALID_ARGUMENT);
+    assert_contains(error.message, "world is NULL");
+    assert_null(view);
+
+    const fw_changes *changes = NULL;
+    assert_int_equal(fw_view_update(NULL, &camera, 0, &changes, &error), FW_ERROR_INVALID_ARGUMENT);
+    assert_contains(error.message, "view is NULL");
+    assert_true(changes && changes->added_count == 0 && !changes->first);
+    assert_int_equal(fw_view_load(NULL, &camera, &changes, NULL), FW_ERROR_INVALID_ARGUMENT);
+    const fw_frame *frame;
+    assert_int_equal(fw_view_cull(NULL, &camera, NULL, &frame, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_null(frame);
+
+    assert_null(fw_view_description(NULL));
+    assert_false(fw_view_statistics(NULL).complete);
+    assert_int_equal(fw_view_count_trees(NULL).meshes, 0);
+    assert_int_equal(count_pieces(NULL, 0).visits, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +197,7 @@ int main(void)
         cmocka_unit_test(pieces_are_queued_and_then_shown_as_the_frame_has_them),
         cmocka_unit_test(without_occlusion_more_is_kept_but_not_what_is_outside_the_frustum),
         cmocka_unit_test(without_ambient_occlusion_more_faces_merge),
+        cmocka_unit_test(a_null_world_or_view_gives_an_error_or_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

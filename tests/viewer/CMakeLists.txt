@@ -1,4 +1,4 @@
-farwood_test(viewer LIBRARIES farwood_viewer LABELS gl)
+farwood_test(viewer LIBRARIES farwood_viewer farwood_bench LABELS gl)
 farwood_test(window LIBRARIES farwood_common LABELS gl)
 foreach(name viewer window)
     target_compile_definitions(test_${name} PRIVATE "PROGRAMS=\"${PROJECT_BINARY_DIR}\"")

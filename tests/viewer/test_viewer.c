@@ -2,6 +2,7 @@
 #include "support/program.h"
 
 #include "common/clock.h"
+#include "cube_baselines.h"
 #include "viewer/viewer.h"
 
 #define PATIENCE_MS 60000
@@ -35,7 +36,8 @@ static void open_viewer(const char *line)
     memset(&v, 0, sizeof v);
     is_open = true;
     if (arguments_parse(&args, count, words, UINT64_MAX, &error) ||
-        pose_parse(&args, &start, &error) || !viewer_open(&v, &args, &start, &error))
+        pose_parse(&args, &start, &error) ||
+        !viewer_open(&v, &args, &start, &cube_baselines, &error))
         FAIL("%s", error.message);
     step();
 }
@@ -404,23 +406,23 @@ static fw_gl_stats once_loaded(void)
 
 TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost)
 {
-    static uint8_t pictures[WAYS][96 * 64 * 4];
+    static uint8_t pictures[CUBE_METHODS][96 * 64 * 4];
     open_viewer("blocks --look 0,-40 --size 96x64 --set view.distance=60");
     v.scene.switches.lod = false;
     v.panel.restart = true;
-    uint64_t draws[WAYS], triangles[WAYS];
-    for (cube_way way = 0; way < WAYS; way++) {
-        v.scene.switches.way = way;
-        triangles[way] = once_loaded().triangles;
-        draws[way] = v.scene.drawn.draws;
-        canvas_read(&v.scene.pipeline.canvas, pictures[way]);
-        assert_true(picture_difference(pictures[0], pictures[way], 96 * 64) < 0.05);
+    uint64_t draws[CUBE_METHODS], triangles[CUBE_METHODS];
+    for (cube_method method = 0; method < CUBE_METHODS; method++) {
+        v.scene.switches.method = method;
+        triangles[method] = once_loaded().triangles;
+        draws[method] = v.scene.drawn.draws;
+        canvas_read(&v.scene.pipeline.canvas, pictures[method]);
+        assert_true(picture_difference(pictures[0], pictures[method], 96 * 64) < 0.05);
     }
-    assert_true(triangles[WAY_FARWOOD] < triangles[WAY_STATIC]);
-    assert_true(triangles[WAY_STATIC] < triangles[WAY_INSTANCED]);
-    assert_true(draws[WAY_NAIVE] > 10 * draws[WAY_INSTANCED]);
+    assert_true(triangles[METHOD_FARWOOD] < triangles[METHOD_STATIC]);
+    assert_true(triangles[METHOD_STATIC] < triangles[METHOD_INSTANCED]);
+    assert_true(draws[METHOD_NAIVE] > 10 * draws[METHOD_INSTANCED]);
     drop("island");
-    assert_int_equal(v.scene.switches.way, WAY_FARWOOD);
+    assert_int_equal(v.scene.switches.method, METHOD_FARWOOD);
 }
 
 TEST(switches_change_what_is_drawn)

@@ -20,17 +20,13 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
                         workers->thread_count, FW_MAX_THREADS);
     if (!(workers->budget_ms >= 0))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "workers.budget_ms must not be negative");
+    if (workers->submit && workers->pool)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "set workers.submit or workers.pool, but not both");
 
-    fwi_jobs_desc jobs = {.allocator = *allocator};
-    if (workers->no_threads) {
+    if (workers->no_threads)
         streamer->inline_ms = workers->budget_ms > 0 ? workers->budget_ms : 4;
-    } else {
-        const uint32_t spare_cores = (uint32_t)fwi_clamp(fwi_core_count() - 1, 1, 16);
-        jobs.thread_count = workers->thread_count ? workers->thread_count : spare_cores;
-        jobs.submit = workers->submit;
-        jobs.user = workers->user;
-    }
-    return fwi_jobs_create(&jobs, &streamer->jobs, error);
+    return fwi_jobs_create(workers, allocator, &streamer->jobs, error);
 }
 
 bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer)

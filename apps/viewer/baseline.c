@@ -1,4 +1,4 @@
-#include "viewer/rival.h"
+#include "viewer/baseline.h"
 
 #include "common/clock.h"
 #include "common/errors.h"
@@ -15,39 +15,43 @@ static bool holds(const cubes_plot *plot, fw_vec3 eye)
 {
     const double half = plot->side / 2;
     return fmax(fabs(eye.x - plot->west - half), fabs(eye.z - plot->north - half)) <
-           half - RIVAL_DISTANCE;
+           half - BASELINE_DISTANCE;
 }
 
-bool rival_update(rival *r, cubes_kind kind, const fw_world *world, fw_quality quality, fw_vec3 eye,
-                  double seconds, fw_error *error)
+bool baseline_update(baseline *r, cubes_kind kind, const fw_world *world, fw_quality quality,
+                     fw_vec3 eye, double seconds, fw_error *error)
 {
     const uint64_t revision = fw_world_edit_statistics(world).revision;
     if (!r->cubes || r->kind != kind || r->revision != revision || !holds(&r->plot, eye)) {
-        rival_close(r);
+        baseline_close(r);
         const cubes_plot plot = {world, eye.x - PLOT_SIDE / 2.0, eye.z - PLOT_SIDE / 2.0,
                                  PLOT_SIDE};
-        *r = (rival){cubes_create(kind, &plot, quality, error), kind, plot, revision, false};
+        r->cubes = r->renderers->create(kind, &plot, quality, error);
+        r->kind = kind;
+        r->plot = plot;
+        r->revision = revision;
     }
-    const cubes_reach reach = {eye, eye, RIVAL_DISTANCE,
+    const cubes_reach reach = {eye, eye, BASELINE_DISTANCE,
                                clock_ms() + fmax(seconds * 1000 / 3, LEAST_MS)};
     bool done = false;
-    const bool built = r->cubes && cubes_build(r->cubes, &reach, &done, error);
+    const bool built = r->cubes && r->renderers->build(r->cubes, &reach, &done, error);
     r->ready = built && (r->ready || done);
     return built;
 }
 
-bool rival_draw(const rival *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error)
+bool baseline_draw(const baseline *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error)
 {
     fw_frame backdrop = *s->frame;
     backdrop.block_count = 0;
-    const bool drawn = cubes_draw(r->cubes, s, &backdrop, out_stats, error);
+    const bool drawn = r->renderers->draw(r->cubes, s, &backdrop, out_stats, error);
     glDisable(GL_DEPTH_TEST);
     glUseProgram(0); /* the renderer would restore it even once it is deleted */
     return drawn;
 }
 
-void rival_close(rival *r)
+void baseline_close(baseline *r)
 {
-    cubes_destroy(r->cubes);
-    *r = (rival){0};
+    if (r->cubes)
+        r->renderers->destroy(r->cubes);
+    *r = (baseline){.renderers = r->renderers};
 }
