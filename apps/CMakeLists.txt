@@ -6,7 +6,7 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 # What both programs need. It has no GL and no SDL.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(farwood_common STATIC ${common_sources})
-target_include_directories(farwood_common PUBLIC .)
+target_include_directories(farwood_common PUBLIC . "${PROJECT_SOURCE_DIR}/src") # for os/
 target_link_libraries(farwood_common PUBLIC farwood_io farwood_store farwood_net PkgConfig::cjson)
 farwood_strict(farwood_common)
 

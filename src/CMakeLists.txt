@@ -15,6 +15,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c gen/*.c world/*.
 farwood_library(farwood farwood "${PROJECT_DESCRIPTION}" SOURCES ${sources}
                 OBJECTS $<TARGET_OBJECTS:farwood_simd> PACKAGES Threads FLAGS "-lm -pthread")
 
+# The core touches no file. Each library that does takes its own hidden copy of these objects.
+if(FARWOOD_IO OR FARWOOD_STORE OR FARWOOD_NET)
+    add_library(farwood_os OBJECT os/atomic_file.c os/path.c os/posix.c)
+    farwood_compile(farwood_os)
+endif()
+
 foreach(folder gl io store net)
     string(TOUPPER ${folder} option)
     if(FARWOOD_${option})

@@ -2,12 +2,9 @@
 
 #include "common/errors.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool user_folder(const char *variable, const char *fallback, char *out, size_t capacity)
 {
@@ -22,11 +19,7 @@ bool user_folder(const char *variable, const char *fallback, char *out, size_t c
 
 void make_folders_for(const char *path)
 {
-    char folder[4096];
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        (void)mkdir(folder, 0777);
-    }
+    fwi_os_make_folders_for(path, FWI_OS_USUAL);
 }
 
 bool has_extension(const char *path, const char *extension)
@@ -35,31 +28,36 @@ bool has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+static bool report_write(const char *path, fwi_os_code code, fw_error *error)
+{
+    return !code || REFUSE(error, "%s: cannot write: %s", path, fwi_os_message(code));
+}
+
 bool atomic_file_open(atomic_file *d, const char *path, fw_error *error)
 {
     *d = (atomic_file){.path = path};
-    (void)snprintf(d->own_path, sizeof d->own_path, "%s.%ld.tmp", path, (long)getpid());
-    d->file = fopen(d->own_path, "w");
-    return d->file || REFUSE(error, "%s: cannot write: %s", path, strerror(errno));
+    fwi_os_code code = fwi_atomic_begin(&d->atomic, path, (fwi_atomic_options){0});
+    if (!code) {
+        code = fwi_os_open_stream(d->atomic.file, &d->file);
+        if (code)
+            fwi_atomic_discard(&d->atomic);
+    }
+    return report_write(path, code, error);
 }
 
 bool atomic_file_finish(atomic_file *d, fw_error *error)
 {
-    /* Unless the disk has it first, a power cut could leave an empty file under the name. */
-    d->failed = d->failed || ferror(d->file) || fflush(d->file) != 0 ||
-                (fsync(fileno(d->file)) != 0 && errno != EINVAL);
-    const bool whole = fclose(d->file) == 0 && !d->failed && rename(d->own_path, d->path) == 0;
+    const bool written = !d->failed && !ferror(d->file);
+    const fwi_os_code code = fclose(d->file) == 0 && written ? 0 : fwi_os_last_failure();
     d->file = NULL;
-    if (whole)
-        return true;
-    explain(error, "%s: cannot write: %s", d->path, strerror(errno));
-    (void)remove(d->own_path);
-    return false;
+    if (code)
+        fwi_atomic_discard(&d->atomic);
+    return report_write(d->path, code ? code : fwi_atomic_commit(&d->atomic), error);
 }
 
 void atomic_file_discard(atomic_file *d)
 {
     (void)fclose(d->file);
     d->file = NULL;
-    (void)remove(d->own_path);
+    fwi_atomic_discard(&d->atomic);
 }

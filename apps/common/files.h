@@ -4,6 +4,8 @@
 
 #include <farwood/base.h>
 
+#include "os/atomic_file.h"
+
 #include <stdio.h>
 
 /* Farwood's folder under an XDG variable, or under `fallback` in the home. False without either. */
@@ -18,7 +20,7 @@ bool has_extension(const char *path, const char *extension);
 typedef struct atomic_file {
     FILE *file;
     const char *path;
-    char own_path[4200];
+    fwi_atomic_file atomic;
     bool failed; /* set it to give the file up */
 } atomic_file;
 

@@ -1,6 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp ../gis/*.c)
 file(GLOB presets CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/worlds/*.ini")
 farwood_library(farwood_io io "World files, heightmaps and models for Farwood" SOURCES ${sources}
+                OBJECTS $<TARGET_OBJECTS:farwood_os>
                 MODULES icu:icu-i18n icuuc:icu-uc libpng:libpng>=1.6 zlib:zlib draco:draco
                 PACKAGES meshoptimizer FLAGS "-lmeshoptimizer -lstdc++")
 farwood_embed(farwood_io ${presets})

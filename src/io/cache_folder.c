@@ -1,13 +1,8 @@
 #include "io/cache_folder.h"
 
-#include "io/file.h"
-#include "io/output.h"
+#include "os/atomic_file.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define PREFIX "farwood-"
 #define SUFFIX ".cache"
@@ -23,7 +18,7 @@ bool fwi_cache_locate(const char *folder, uint64_t key, fwi_cache_path *out_path
 
 void fwi_cache_touch(const fwi_cache_path *path)
 {
-    (void)utimensat(AT_FDCWD, path->text, NULL, 0);
+    (void)fwi_os_touch(path->text);
 }
 
 /* The host may keep other things in the folder. */
@@ -35,37 +30,39 @@ static bool is_ours(const char *name)
            strcmp(name + start + KEY_DIGITS, SUFFIX) == 0;
 }
 
-/* False once the folder is within its bounds, or if nothing can be done. */
-static bool evict_one(DIR *folder, const char *spared)
+typedef struct folder_usage {
+    const char *folder, *spared_name;
+    uint64_t files, bytes;
+    fwi_path oldest; /* empty if there is no file but the spared one */
+    int64_t oldest_time;
+} folder_usage;
+
+static bool count_file(void *user, const char *name)
 {
-    char oldest[sizeof PREFIX SUFFIX + KEY_DIGITS] = "";
-    time_t oldest_time = 0;
-    uint64_t files = 0, bytes = 0;
-    rewinddir(folder);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct stat status;
-        if (!is_ours(entry->d_name) ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(status.st_mode))
-            continue;
-        files++;
-        bytes += (uint64_t)status.st_size;
-        if (strcmp(entry->d_name, spared) != 0 && (!*oldest || status.st_mtime < oldest_time)) {
-            memcpy(oldest, entry->d_name, sizeof oldest);
-            oldest_time = status.st_mtime;
-        }
+    folder_usage *usage = user;
+    fwi_path path;
+    fwi_os_info info;
+    if (!is_ours(name) ||
+        snprintf(path.text, sizeof path.text, "%s/%s", usage->folder, name) >= FWI_PATH_BYTES ||
+        fwi_os_inspect_link(path.text, &info) != 0 || info.kind != FWI_OS_REGULAR_FILE)
+        return true;
+    usage->files++;
+    usage->bytes += info.size;
+    if (strcmp(name, usage->spared_name) != 0 &&
+        (!*usage->oldest.text || info.modified < usage->oldest_time)) {
+        usage->oldest = path;
+        usage->oldest_time = info.modified;
     }
-    return (files > MOST_FILES || bytes > MOST_BYTES) && *oldest &&
-           unlinkat(dirfd(folder), oldest, 0) == 0;
+    return true;
 }
 
-static void make_parents(char *path)
+/* False once the folder is within its bounds, or if nothing can be done. */
+static bool evict_one(const char *folder, const char *spared_name)
 {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        (void)mkdir(path, 0700);
-        *slash = '/';
-    }
+    folder_usage usage = {.folder = folder, .spared_name = spared_name};
+    (void)fwi_os_list(folder, count_file, &usage);
+    return (usage.files > MOST_FILES || usage.bytes > MOST_BYTES) && *usage.oldest.text &&
+           fwi_os_remove(usage.oldest.text) == 0;
 }
 
 void fwi_cache_write(const char *folder, uint64_t key, const void *bytes, size_t size)
@@ -73,16 +70,9 @@ void fwi_cache_write(const char *folder, uint64_t key, const void *bytes, size_t
     fwi_cache_path path;
     if (!fwi_cache_locate(folder, key, &path))
         return;
-    make_parents(path.text);
-    /* What is there is of no use, and a link would be written through. */
-    (void)unlink(path.text);
-    if (fwi_output_write(path.text, bytes, size, NULL) != FW_OK)
+    (void)fwi_os_remove(path.text); /* the new file must not inherit its permissions */
+    if (fwi_atomic_write(path.text, bytes, size, (fwi_atomic_options){.make_folders = true}) != 0)
         return;
-
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    while (evict_one(listing, fwi_path_name(path.text)))
+    while (evict_one(folder, fwi_path_name(path.text)))
         continue;
-    (void)closedir(listing);
 }

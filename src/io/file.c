@@ -2,15 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-
-#include <errno.h>
-#include <sys/stat.h>
-
-const char *fwi_path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
+#include "os/file.h"
 
 fwi_span fwi_path_extension(const char *path)
 {
@@ -41,36 +33,37 @@ char *fwi_path_beside(const char *beside, fwi_span path, const fw_allocator *all
 
 bool fwi_path_exists(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 || errno != ENOENT;
+    fwi_os_info info;
+    return fwi_os_inspect(path, &info) != FWI_OS_NOT_FOUND;
 }
 
 bool fwi_path_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    fwi_os_info info;
+    return fwi_os_inspect(path, &info) == 0 && info.kind == FWI_OS_FOLDER;
 }
 
-fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error)
+fw_result fwi_path_failure(const char *path, const char *action, fwi_os_code code, fw_error *error)
 {
-    return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", path, action, strerror(code));
+    return FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot %s: %s", path, action, fwi_os_message(code));
 }
 
 fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error)
 {
     /* Look before opening: opening a pipe would wait for a writer. */
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fwi_path_failure(path, "open", errno, error);
-    if (S_ISDIR(status.st_mode))
+    fwi_os_info info;
+    const fwi_os_code code = fwi_os_inspect(path, &info);
+    if (code)
+        return fwi_path_failure(path, "open", code, error);
+    if (info.kind == FWI_OS_FOLDER)
         return FWI_FAIL(error, FW_ERROR_FILE, "%s: is a directory, not a file", path);
-    if (!S_ISREG(status.st_mode))
+    if (info.kind != FWI_OS_REGULAR_FILE)
         return FWI_FAIL(error, FW_ERROR_FILE, "%s: is not a regular file", path);
-    if (status.st_size == 0)
+    if (info.size == 0)
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is empty", path);
 
-    *out_file = (fwi_file){path, fopen(path, "rb"), (uint64_t)status.st_size};
-    return out_file->stream ? FW_OK : fwi_path_failure(path, "open", errno, error);
+    *out_file = (fwi_file){path, fopen(path, "rb"), info.size};
+    return out_file->stream ? FW_OK : fwi_path_failure(path, "open", fwi_os_last_failure(), error);
 }
 
 fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *error)
@@ -78,15 +71,16 @@ fw_result fwi_file_read(const fwi_file *file, void *out, size_t size, fw_error *
     if (fread(out, 1, size, file->stream) == size)
         return FW_OK;
     if (ferror(file->stream))
-        return fwi_path_failure(file->path, "read", errno, error);
+        return fwi_path_failure(file->path, "read", fwi_os_last_failure(), error);
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: the file is truncated", file->path);
 }
 
 fw_result fwi_file_read_at(const fwi_file *file, uint64_t offset, void *out, size_t size,
                            fw_error *error)
 {
-    if (fseeko(file->stream, (off_t)offset, SEEK_SET) != 0)
-        return fwi_path_failure(file->path, "read", errno, error);
+    const fwi_os_code code = fwi_os_seek_stream(file->stream, offset);
+    if (code)
+        return fwi_path_failure(file->path, "read", code, error);
     return fwi_file_read(file, out, size, error);
 }
 

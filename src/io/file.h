@@ -5,6 +5,7 @@
 #include <farwood/base.h>
 
 #include "io/text/span.h"
+#include "os/path.h"
 
 #include <stdio.h>
 
@@ -21,9 +22,6 @@ typedef struct fwi_contents {
     size_t size;
 } fwi_contents;
 
-/* What follows the last slash. */
-const char *fwi_path_name(const char *path);
-
 /* Without its dot; empty if there is none. */
 fwi_span fwi_path_extension(const char *path);
 
@@ -33,8 +31,8 @@ char *fwi_path_beside(const char *beside, fwi_span path, const fw_allocator *all
 bool fwi_path_exists(const char *path);
 bool fwi_path_is_folder(const char *path);
 
-/* Fails with "PATH: cannot ACTION: " and the system's words for the errno value `code`. */
-fw_result fwi_path_failure(const char *path, const char *action, int code, fw_error *error);
+/* Fails with "PATH: cannot ACTION: " and the system's words for `code`. */
+fw_result fwi_path_failure(const char *path, const char *action, fwi_os_code code, fw_error *error);
 
 /* Refuses anything but a regular file that has something in it. */
 fw_result fwi_file_open(const char *path, fwi_file *out_file, fw_error *error);

@@ -3,9 +3,6 @@
 #include "base/error.h"
 #include "io/file.h"
 
-#include <dirent.h>
-#include <errno.h>
-
 static bool add(fwi_listing *listing, const char *folder, const char *name,
                 const fw_allocator *allocator)
 {
@@ -28,29 +25,34 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+typedef struct collector {
+    const char *folder;
+    bool (*wanted)(const char *name);
+    const fw_allocator *allocator;
+    fwi_listing *listing;
+    bool started, out_of_memory;
+} collector;
+
+static bool collect(void *user, const char *name)
+{
+    collector *c = user;
+    c->started = true;
+    c->out_of_memory =
+        name[0] != '.' && c->wanted(name) && !add(c->listing, c->folder, name, c->allocator);
+    return !c->out_of_memory;
+}
+
 fw_result fwi_folder_list(const char *folder, bool (*wanted)(const char *name),
                           const fw_allocator *allocator, fwi_listing *out, fw_error *error)
 {
     *out = (fwi_listing){0};
-    DIR *stream = opendir(folder);
-    if (!stream)
-        return fwi_path_failure(folder, "open", errno, error);
-    fw_result result = FW_OK;
-    while (result == FW_OK) {
-        errno = 0;
-        const struct dirent *entry = readdir(stream);
-        if (!entry && errno)
-            result = fwi_path_failure(folder, "read", errno, error);
-        if (!entry)
-            break;
-        const char *name = entry->d_name;
-        if (name[0] != '.' && wanted(name) && !add(out, folder, name, allocator))
-            result = FWI_NO_MEMORY(error, folder);
-    }
-    closedir(stream);
+    collector c = {.folder = folder, .wanted = wanted, .allocator = allocator, .listing = out};
+    const fwi_os_code code = fwi_os_list(folder, collect, &c);
+    if (code)
+        return fwi_path_failure(folder, c.started ? "read" : "open", code, error);
     if (out->count > 1)
         qsort(out->paths.data, out->count, sizeof(char *), compare_paths);
-    return result;
+    return c.out_of_memory ? FWI_NO_MEMORY(error, folder) : FW_OK;
 }
 
 void fwi_listing_filter(fwi_listing *listing, bool (*wanted)(const char *path),

@@ -2,7 +2,7 @@
 #include "net/client.h"
 
 #include "base/maths.h"
-#include "net/files.h"
+#include "os/path.h"
 
 #define DIALLING_SECONDS 5
 #define REDIALLING_SECONDS 2 /* ENet waits ever longer between its own tries */
@@ -59,7 +59,7 @@ static fw_result resolve(const fw_client_desc *given, fw_client_desc *out, fw_er
 
 static fw_result load_identity(const char *folder, fwi_identity *out, fw_error *error)
 {
-    char path[FWI_NET_PATH_BYTES];
+    char path[FWI_PATH_BYTES];
     if (snprintf(path, sizeof path, "%s/player.key", folder) >= (int)sizeof path)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the path of the key folder is too long");
     return fwi_identity_load(path, out, error);

@@ -1,9 +1,7 @@
 #include "net/identity.h"
 
 #include "base/error.h"
-#include "net/files.h"
-
-#include <errno.h>
+#include "os/atomic_file.h"
 
 enum { LINE_BYTES = FW_KEY_DIGITS + 1, LONGEST_ESCAPED_ADDRESS = 200 };
 
@@ -13,13 +11,14 @@ static fw_result read_key_file(const char *path, uint8_t out[FWI_KEY_BYTES], fw_
     char text[2 * LINE_BYTES];
     FILE *file = fopen(path, "rb");
     const size_t size = file ? fread(text, 1, sizeof text, file) : 0;
-    const int code = !file || ferror(file) ? errno : 0;
+    const fwi_os_code code = !file || ferror(file) ? fwi_os_last_failure() : 0;
     if (file)
         (void)fclose(file);
     if (code)
         return FWI_FAIL(error,
-                        code == ENOENT || code == ENOTDIR ? FW_ERROR_NOT_FOUND : FW_ERROR_FILE,
-                        "%s: cannot read the key: %s", path, strerror(code));
+                        code == FWI_OS_NOT_FOUND || code == FWI_OS_NOT_A_FOLDER ? FW_ERROR_NOT_FOUND
+                                                                                : FW_ERROR_FILE,
+                        "%s: cannot read the key: %s", path, fwi_os_message(code));
     size_t length = 0;
     const char *end = NULL;
     const bool sound =
@@ -33,17 +32,20 @@ static fw_result read_key_file(const char *path, uint8_t out[FWI_KEY_BYTES], fw_
                           path);
 }
 
+/* Leaves a file that is there alone, which is a success. */
 static fw_result write_key_file(const char *path, const char *digits, fw_error *error)
 {
     char line[LINE_BYTES];
     memcpy(line, digits, FW_KEY_DIGITS);
     line[FW_KEY_DIGITS] = '\n';
-    const bool written = fwi_write_private_file(path, line, sizeof line, FWI_WRITE_ONCE);
-    const int code = errno;
+    const fwi_atomic_options options = {
+        .privacy = FWI_OS_PRIVATE, .make_folders = true, .keep_existing = true};
+    const fwi_os_code code = fwi_atomic_write(path, line, sizeof line, options);
     sodium_memzero(line, sizeof line);
-    return written ? FW_OK
-                   : FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot keep the key: %s", path,
-                              strerror(code));
+    return !code || code == FWI_OS_EXISTS
+               ? FW_OK
+               : FWI_FAIL(error, FW_ERROR_FILE, "%s: cannot keep the key: %s", path,
+                          fwi_os_message(code));
 }
 
 static fw_result create_seed(const char *path, fw_error *error)
@@ -137,15 +139,15 @@ static fw_result locate_pin(const char *folder, const char *address, char *out, 
         else
             length += (size_t)snprintf(name + length, sizeof "%00", "%%%02x", (uint8_t)*c);
     }
-    if (snprintf(out, FWI_NET_PATH_BYTES, "%s/known_servers/%s", folder, name) >=
-        FWI_NET_PATH_BYTES)
+    if (snprintf(out, FWI_PATH_BYTES, "%s/known_servers/%s", folder, name) >=
+        FWI_PATH_BYTES)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the path of the key folder is too long");
     return FW_OK;
 }
 
 fw_result fwi_pin_check(const char *folder, const char *address, const char *key, fw_error *error)
 {
-    char path[FWI_NET_PATH_BYTES], pinned[LINE_BYTES];
+    char path[FWI_PATH_BYTES], pinned[LINE_BYTES];
     uint8_t bytes[FWI_KEY_BYTES];
     fw_error cause;
     fw_result result = locate_pin(folder, address, path, &cause);
@@ -163,7 +165,7 @@ fw_result fwi_pin_check(const char *folder, const char *address, const char *key
 
 fw_result fwi_pin_keep(const char *folder, const char *address, const char *key, fw_error *error)
 {
-    char path[FWI_NET_PATH_BYTES];
+    char path[FWI_PATH_BYTES];
     const fw_result result = locate_pin(folder, address, path, error);
     if (result != FW_OK || read_key_file(path, (uint8_t[FWI_KEY_BYTES]){0}, NULL) == FW_OK)
         return result;

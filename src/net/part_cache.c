@@ -1,21 +1,19 @@
 #include "net/part_cache.h"
 
 #include "base/error.h"
-#include "net/files.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/atomic_file.h"
 
 #define LIST_SUFFIX ".list"
 
 enum {
     SMALLEST_KEPT = 4096,
     HASH_DIGITS = 2 * FWI_KEY_BYTES,
-    LONGEST_SUFFIX = sizeof LIST_SUFFIX ".XXXXXX" /* that of a list's draft */
+    LONGEST_SUFFIX = sizeof LIST_SUFFIX + FWI_ATOMIC_SUFFIX_LENGTH /* a list's temporary file */
 };
+
+/* Parts are checked against their hashes when read, so writing need not wait for the disk. */
+static const fwi_atomic_options cache_writing = {
+    .privacy = FWI_OS_PRIVATE, .make_folders = true, .skip_sync = true};
 
 bool fwi_part_matches(const fwi_part *part, const void *bytes)
 {
@@ -28,8 +26,8 @@ static bool locate(const fw_client_desc *desc, const uint8_t *hash, const char *
 {
     char digits[HASH_DIGITS + 1];
     sodium_bin2hex(digits, sizeof digits, hash, FWI_KEY_BYTES);
-    return snprintf(out, FWI_NET_PATH_BYTES, "%s/%s%s", desc->cache_folder, digits, suffix) <
-           FWI_NET_PATH_BYTES;
+    return snprintf(out, FWI_PATH_BYTES, "%s/%s%s", desc->cache_folder, digits, suffix) <
+           FWI_PATH_BYTES;
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -48,31 +46,31 @@ static bool is_listed(const fwi_writer *hashes, const uint8_t *hash)
 static void replace_list(const fw_client_desc *desc, const uint8_t *list_id,
                          const fwi_writer *hashes)
 {
-    char list_path[FWI_NET_PATH_BYTES], path[FWI_NET_PATH_BYTES];
+    char list_path[FWI_PATH_BYTES], path[FWI_PATH_BYTES];
     if (!locate(desc, list_id, LIST_SUFFIX, list_path))
         return;
     FILE *old = fopen(list_path, "rb");
     for (uint8_t hash[FWI_KEY_BYTES]; old && fread(hash, sizeof hash, 1, old) == 1;)
         if (!is_listed(hashes, hash) && locate(desc, hash, "", path))
-            (void)unlink(path);
+            (void)fwi_os_remove(path);
     if (old)
         (void)fclose(old);
-    (void)fwi_write_private_file(list_path, hashes->buffer.data, hashes->size, FWI_WRITE_CACHED);
+    (void)fwi_atomic_write(list_path, hashes->buffer.data, hashes->size, cache_writing);
 }
 
 typedef struct cached_file {
-    time_t used_at;
+    int64_t used_at;
     uint64_t bytes;
     char name[HASH_DIGITS + LONGEST_SUFFIX];
 } cached_file;
 
 static int compare_newest_first(const void *a, const void *b)
 {
-    const time_t x = ((const cached_file *)a)->used_at, y = ((const cached_file *)b)->used_at;
+    const int64_t x = ((const cached_file *)a)->used_at, y = ((const cached_file *)b)->used_at;
     return (x < y) - (x > y);
 }
 
-/* The host may keep other things in the folder. Drafts that a crash has left are ours. */
+/* The host may keep other things in the folder. Temporary files that a crash has left are ours. */
 static bool read_hash(const char *name, uint8_t *out_hash)
 {
     return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
@@ -81,38 +79,50 @@ static bool read_hash(const char *name, uint8_t *out_hash)
            sodium_hex2bin(out_hash, FWI_KEY_BYTES, name, HASH_DIGITS, NULL, NULL, NULL) == 0;
 }
 
+typedef struct eviction {
+    const char *folder;
+    const fwi_writer *hashes;
+    fwi_writer others; /* of cached_file */
+} eviction;
+
+static bool path_in(const char *folder, const char *name, fwi_path *out)
+{
+    return snprintf(out->text, sizeof out->text, "%s/%s", folder, name) < FWI_PATH_BYTES;
+}
+
+static bool note_unlisted_file(void *user, const char *name)
+{
+    eviction *e = user;
+    uint8_t hash[FWI_KEY_BYTES];
+    fwi_path path;
+    fwi_os_info info;
+    if (!read_hash(name, hash) || (!name[HASH_DIGITS] && is_listed(e->hashes, hash)) ||
+        !path_in(e->folder, name, &path) || fwi_os_inspect_link(path.text, &info) != 0 ||
+        info.kind != FWI_OS_REGULAR_FILE)
+        return true;
+    cached_file file = {info.modified, info.size > SMALLEST_KEPT ? info.size : SMALLEST_KEPT, ""};
+    memcpy(file.name, name, strlen(name));
+    fwi_put_bytes(&e->others, &file, sizeof file);
+    return true;
+}
+
 /* Leaves at most `room` bytes of files beside the listed parts: those that were used last. */
 static void evict(const fw_client_desc *desc, const fwi_writer *hashes, uint64_t room)
 {
-    DIR *folder = opendir(desc->cache_folder);
-    if (!folder)
-        return;
-    fwi_writer others = {.allocator = &desc->allocator};
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        uint8_t hash[FWI_KEY_BYTES];
-        struct stat status;
-        if (!read_hash(entry->d_name, hash) ||
-            (!entry->d_name[HASH_DIGITS] && is_listed(hashes, hash)) ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(status.st_mode))
-            continue;
-        const uint64_t size = (uint64_t)status.st_size;
-        cached_file file = {status.st_mtime, size > SMALLEST_KEPT ? size : SMALLEST_KEPT, ""};
-        memcpy(file.name, entry->d_name, strlen(entry->d_name));
-        fwi_put_bytes(&others, &file, sizeof file);
-    }
-    cached_file *files = others.buffer.data;
-    const size_t count = others.size / sizeof *files;
+    eviction e = {desc->cache_folder, hashes, {.allocator = &desc->allocator}};
+    (void)fwi_os_list(e.folder, note_unlisted_file, &e);
+    cached_file *files = e.others.buffer.data;
+    const size_t count = e.others.size / sizeof *files;
     if (count > 0)
         qsort(files, count, sizeof *files, compare_newest_first);
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
+        fwi_path path;
         total += files[i].bytes;
-        if (total > room)
-            (void)unlinkat(dirfd(folder), files[i].name, 0);
+        if (total > room && path_in(e.folder, files[i].name, &path))
+            (void)fwi_os_remove(path.text);
     }
     fwi_free(desc->allocator, files);
-    (void)closedir(folder);
 }
 
 /*
@@ -152,16 +162,17 @@ void fwi_part_cache_prepare(const fw_client_desc *desc, const char *server, fwi_
 
 bool fwi_part_recall(const fw_client_desc *desc, fwi_part *part)
 {
-    char path[FWI_NET_PATH_BYTES];
-    struct stat status;
-    if (!part->cacheable || !locate(desc, part->hash, "", path) || stat(path, &status) != 0 ||
-        !S_ISREG(status.st_mode) || (uint64_t)status.st_size != part->size)
+    char path[FWI_PATH_BYTES];
+    fwi_os_info info;
+    if (!part->cacheable || !locate(desc, part->hash, "", path) ||
+        fwi_os_inspect(path, &info) != 0 || info.kind != FWI_OS_REGULAR_FILE ||
+        info.size != part->size)
         return false;
     FILE *file = fopen(path, "rb");
     void *bytes = file ? fwi_alloc(&desc->allocator, part->size) : NULL;
     if (bytes && fread(bytes, part->size, 1, file) == 1 && fwi_part_matches(part, bytes)) {
         part->bytes = bytes;
-        (void)utimensat(AT_FDCWD, path, NULL, 0); /* eviction goes by this time */
+        (void)fwi_os_touch(path); /* eviction goes by this time */
     } else {
         fwi_free(desc->allocator, bytes);
     }
@@ -172,13 +183,15 @@ bool fwi_part_recall(const fw_client_desc *desc, fwi_part *part)
 
 void fwi_part_keep(const fw_client_desc *desc, const fwi_part *part)
 {
-    char path[FWI_NET_PATH_BYTES];
-    if (!part->cacheable || !locate(desc, part->hash, "", path) ||
-        fwi_write_private_file(path, part->bytes, part->size, FWI_WRITE_CACHED))
+    char path[FWI_PATH_BYTES];
+    if (!part->cacheable || !locate(desc, part->hash, "", path))
+        return;
+    const fwi_os_code code = fwi_atomic_write(path, part->bytes, part->size, cache_writing);
+    if (!code)
         return;
     fw_error line;
     fwi_explain(&line, "%s: cannot keep the server's files: %s", desc->cache_folder,
-                strerror(errno));
+                fwi_os_message(code));
     if (desc->logger.warn)
         desc->logger.warn(desc->logger.user, line.message);
 }

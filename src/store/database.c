@@ -4,8 +4,6 @@
 
 #include "base/error.h"
 
-#include <errno.h>
-
 /* docs/save-format.md explains them. */
 static const char *const tables_added_by[FW_SAVE_FORMAT] = {
     "CREATE TABLE parts (name TEXT, piece INTEGER, checksum INTEGER, data BLOB,"
@@ -58,16 +56,16 @@ static fw_result refuse(const char *name, const char *action, fw_result result, 
 fw_result fwi_system_failure(const char *name, int code, const char *action, fw_error *error)
 {
     switch (code) {
-    case ENOMEM:
+    case FWI_OS_NO_MEMORY:
         return refuse(name, action, FW_ERROR_OUT_OF_MEMORY, "out of memory", error);
-    case EBUSY:
+    case FWI_OS_BUSY:
         return refuse(name, action, FW_ERROR_BUSY, "another program has it locked", error);
-    case ENOSPC:
+    case FWI_OS_DISK_FULL:
         return refuse(name, action, FW_ERROR_FILE, "the disk is full", error);
-    case ESTALE:
+    case FWI_OS_STALE:
         return refuse(name, action, FW_ERROR_FILE, "it was overwritten while it was open", error);
     default:
-        return refuse(name, action, FW_ERROR_FILE, strerror(code), error);
+        return refuse(name, action, FW_ERROR_FILE, fwi_os_message(code), error);
     }
 }
 
@@ -76,7 +74,7 @@ fw_result fwi_database_failure(const fwi_database *db, int code, const char *act
 {
     switch (code & 255) {
     case SQLITE_NOMEM:
-        return fwi_system_failure(db->name, ENOMEM, action, error);
+        return fwi_system_failure(db->name, FWI_OS_NO_MEMORY, action, error);
     case SQLITE_IOERR:
         return fwi_system_failure(db->name, db->vfs.code, action, error);
     case SQLITE_CORRUPT:

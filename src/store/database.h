@@ -88,8 +88,8 @@ fw_result fwi_database_identify(fwi_database *db, fw_error *error);
 fw_result fwi_database_add_tables(fwi_database *db, fw_error *error);
 
 /*
- * These explain an SQLite code and an errno value, after "NAME: cannot ACTION: ". With no action,
- * they give only the cause.
+ * These explain an SQLite code and a code of the os layer, after "NAME: cannot ACTION: ". With no
+ * action, they give only the cause.
  */
 fw_result fwi_database_failure(const fwi_database *db, int code, const char *action,
                                fw_error *error);

@@ -1,14 +1,10 @@
-/* What a save asks of the file system. Calls that return an int give 0 or an errno value. */
+/* What a save asks of the file system. */
 #ifndef FWI_FILES_H
 #define FWI_FILES_H
 
 #include <farwood/base.h>
 
-enum { FWI_PATH_BYTES = 4096 };
-
-typedef struct fwi_path {
-    char text[FWI_PATH_BYTES];
-} fwi_path;
+#include "os/file.h"
 
 fwi_path fwi_path_with_suffix(const fwi_path *path, const char *suffix);
 
@@ -22,7 +18,7 @@ typedef struct fwi_save_file {
     const char *name; /* as it was given, for messages */
     fwi_path path;    /* absolute, and without links */
     fwi_access access;
-    int descriptor;
+    fwi_os_file handle;
     bool open;
 } fwi_save_file;
 
@@ -39,14 +35,5 @@ void fwi_save_file_close(fwi_save_file *file);
 
 /* False once it was moved, deleted, or replaced by another file. */
 bool fwi_save_file_has_its_path(const fwi_save_file *file);
-
-/* What lies beyond the end reads as zeros. */
-int fwi_read_at(int descriptor, void *out, size_t size, uint64_t offset);
-int fwi_write_at(int descriptor, const void *bytes, size_t size, uint64_t offset);
-int fwi_size_of(int descriptor, uint64_t *out_size);
-int fwi_set_size(int descriptor, uint64_t size);
-
-/* Returns once the disk has all that was written. */
-int fwi_sync(int descriptor);
 
 #endif

@@ -1,19 +1,13 @@
 /* Its bytes are those of "The Write-Ahead Log" in SQLite's "Database File Format". */
 #include "store/format1_log.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 enum { HEADER_BYTES = 32, FRAME_HEADER_BYTES = 24, FRAME_BYTES = FRAME_HEADER_BYTES + FWI_PAGE };
 
 #define MAGIC 0x377f0682 /* plus 1 if its checksums read big-endian words */
 #define CLAIMED_TIME 0
 
 typedef struct log_reader {
-    int descriptor;
+    fwi_os_file handle;
     uint8_t header[HEADER_BYTES], frame[FRAME_BYTES];
     uint32_t sums[2];
     bool met_own_page; /* the file has one of the log's pages, as after a checkpoint */
@@ -21,9 +15,9 @@ typedef struct log_reader {
 
 bool fwi_format1_log_exists(const fwi_save_file *file)
 {
-    struct stat status;
-    return stat(fwi_path_with_suffix(&file->path, "-wal").text, &status) == 0 &&
-           status.st_size > HEADER_BYTES;
+    fwi_os_info info;
+    return fwi_os_inspect(fwi_path_with_suffix(&file->path, "-wal").text, &info) == 0 &&
+           info.size > HEADER_BYTES;
 }
 
 static void add_to_sums(log_reader *r, const uint8_t *bytes, size_t size)
@@ -41,15 +35,15 @@ static bool sums_are(const log_reader *r, const uint8_t *stored)
     return fwi_get_big(stored, 4) == r->sums[0] && fwi_get_big(stored + 4, 4) == r->sums[1];
 }
 
-static int read_frame(log_reader *r, uint64_t index)
+static fwi_os_code read_frame(log_reader *r, uint64_t index)
 {
-    return fwi_read_at(r->descriptor, r->frame, FRAME_BYTES, HEADER_BYTES + index * FRAME_BYTES);
+    return fwi_os_read_at(r->handle, r->frame, FRAME_BYTES, HEADER_BYTES + index * FRAME_BYTES);
 }
 
 /* Finds the last frame that ends a commit, with all before it sound. */
-static int find_end(log_reader *r, uint64_t *out_frames, uint64_t *out_page_count)
+static fwi_os_code find_end(log_reader *r, uint64_t *out_frames, uint64_t *out_page_count)
 {
-    int code = fwi_read_at(r->descriptor, r->header, HEADER_BYTES, 0);
+    fwi_os_code code = fwi_os_read_at(r->handle, r->header, HEADER_BYTES, 0);
     add_to_sums(r, r->header, 24);
     bool sound = fwi_get_big(r->header, 4) / 2 == MAGIC / 2 &&
                  fwi_get_big(r->header + 8, 4) == FWI_PAGE && sums_are(r, r->header + 24);
@@ -67,69 +61,67 @@ static int find_end(log_reader *r, uint64_t *out_frames, uint64_t *out_page_coun
     return code;
 }
 
-static int read_pages(log_reader *r, int file, uint64_t frames, uint64_t page_count,
-                      fwi_pages *pages)
+static fwi_os_code read_pages(log_reader *r, fwi_os_file file, uint64_t frames, uint64_t page_count,
+                              fwi_pages *pages)
 {
-    int code = 0;
+    fwi_os_code code = 0;
     for (uint64_t index = 0; !code && index < frames; index++) {
         code = read_frame(r, index);
         const uint64_t number = fwi_get_big(r->frame, 4) - 1;
         uint8_t placed[FWI_PAGE];
-        r->met_own_page |= !code && !fwi_read_at(file, placed, FWI_PAGE, number * FWI_PAGE) &&
+        r->met_own_page |= !code && !fwi_os_read_at(file, placed, FWI_PAGE, number * FWI_PAGE) &&
                            memcmp(placed, r->frame + FRAME_HEADER_BYTES, FWI_PAGE) == 0;
         if (!code && number < page_count &&
             !fwi_pages_put(pages, (uint32_t)number, r->frame + FRAME_HEADER_BYTES))
-            code = ENOMEM;
+            code = FWI_OS_NO_MEMORY;
     }
     return code;
 }
 
-static double seconds_between(struct statx_timestamp from, struct statx_timestamp to)
+static double seconds_between(fwi_os_time from, fwi_os_time to)
 {
-    return (double)(to.tv_sec - from.tv_sec) + ((double)to.tv_nsec - from.tv_nsec) * 1e-9;
+    return (double)(to.seconds - from.seconds) + ((double)to.nanoseconds - from.nanoseconds) * 1e-9;
 }
 
 /*
  * Release 1 changes the file only to put the log's pages in it. So any other change after the log's
  * last was made by the user, who either handled both files at once or restored a backup.
  */
-static fwi_log_owner owner_by_times(int file_descriptor, int log_descriptor)
+static fwi_log_owner owner_by_times(fwi_os_file save_handle, fwi_os_file log_handle)
 {
     const double moment = 2; /* in seconds */
-    const unsigned wanted = STATX_BASIC_STATS | STATX_BTIME;
-    struct statx file, log;
-    if (statx(file_descriptor, "", AT_EMPTY_PATH, wanted, &file) != 0 ||
-        statx(log_descriptor, "", AT_EMPTY_PATH, wanted, &log) != 0 ||
-        log.stx_mtime.tv_sec == CLAIMED_TIME)
+    fwi_os_history file, log;
+    if (fwi_os_history_of(save_handle, &file) != 0 || fwi_os_history_of(log_handle, &log) != 0 ||
+        log.modified.seconds == CLAIMED_TIME)
         return FWI_LOG_OF_THIS_FILE;
-    if (seconds_between(log.stx_ctime, file.stx_mtime) > moment &&
-        seconds_between(log.stx_ctime, file.stx_ctime) > moment)
+    if (seconds_between(log.changed, file.modified) > moment &&
+        seconds_between(log.changed, file.changed) > moment)
         return FWI_LOG_OF_ANOTHER;
-    const double later = seconds_between(log.stx_ctime, file.stx_ctime);
-    const bool log_was_handled = seconds_between(log.stx_mtime, log.stx_ctime) != 0 ||
-                                 seconds_between(log.stx_btime, file.stx_btime) >= 0;
-    return later <= (log_was_handled ? moment : 0) || file.stx_nlink > 1 ? FWI_LOG_OF_THIS_FILE
-                                                                         : FWI_LOG_IN_DOUBT;
+    const double later = seconds_between(log.changed, file.changed);
+    const bool log_was_handled = seconds_between(log.modified, log.changed) != 0 ||
+                                 seconds_between(log.created, file.created) >= 0;
+    return later <= (log_was_handled ? moment : 0) || file.name_count > 1 ? FWI_LOG_OF_THIS_FILE
+                                                                          : FWI_LOG_IN_DOUBT;
 }
 
-int fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner)
+fwi_os_code fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner)
 {
     const fwi_path path = fwi_path_with_suffix(&pager->file.path, "-wal");
-    log_reader r = {.descriptor = open(path.text, O_RDONLY | O_CLOEXEC)};
-    if (r.descriptor < 0)
-        return errno;
+    log_reader r = {0};
+    fwi_os_code code = fwi_os_open(path.text, FWI_OS_READ, &r.handle);
+    if (code)
+        return code;
     fwi_pages pages = {.allocator = pager->logged.allocator};
     uint64_t frames = 0, page_count = 0;
     uint8_t header[FWI_HEADER_BYTES];
-    int code = find_end(&r, &frames, &page_count);
+    code = find_end(&r, &frames, &page_count);
     *out_owner = FWI_LOG_OF_ANOTHER;
     if (!code && page_count <= fwi_pages_for(pager->size) + frames) {
-        code = read_pages(&r, pager->file.descriptor, frames, page_count, &pages);
-        *out_owner = r.met_own_page || frames == 0
-                         ? FWI_LOG_OF_THIS_FILE
-                         : owner_by_times(pager->file.descriptor, r.descriptor);
+        code = read_pages(&r, pager->file.handle, frames, page_count, &pages);
+        *out_owner = r.met_own_page || frames == 0 ? FWI_LOG_OF_THIS_FILE
+                                                   : owner_by_times(pager->file.handle, r.handle);
     }
-    close(r.descriptor);
+    (void)fwi_os_close(r.handle);
     if (!code)
         code = fwi_pager_read(pager, false, header, sizeof header, 0);
 
@@ -146,21 +138,20 @@ int fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner)
 
 void fwi_format1_log_claim(const fwi_save_file *file)
 {
-    const int log = open(fwi_path_with_suffix(&file->path, "-wal").text, O_RDONLY | O_CLOEXEC);
-    if (log < 0)
+    fwi_os_file log;
+    if (fwi_os_open(fwi_path_with_suffix(&file->path, "-wal").text, FWI_OS_READ, &log) != 0)
         return;
-    if (futimens(log, (const struct timespec[]){{0, UTIME_OMIT}, {CLAIMED_TIME, 0}}) == 0)
-        (void)fsync(log);
-    close(log);
+    (void)fwi_os_set_modified(log, CLAIMED_TIME);
+    (void)fwi_os_close(log);
 }
 
 void fwi_format1_log_remove(const fwi_save_file *file, bool keep)
 {
     const fwi_path log = fwi_path_with_suffix(&file->path, "-wal");
     if (keep && fwi_format1_log_exists(file))
-        (void)rename(log.text, fwi_path_with_suffix(&file->path, "-wal.old").text);
+        (void)fwi_os_rename(log.text, fwi_path_with_suffix(&file->path, "-wal.old").text);
     else
-        (void)unlink(log.text);
-    (void)unlink(fwi_path_with_suffix(&file->path, "-shm").text);
-    (void)unlink(fwi_path_with_suffix(&file->path, "-lock").text);
+        (void)fwi_os_remove(log.text);
+    (void)fwi_os_remove(fwi_path_with_suffix(&file->path, "-shm").text);
+    (void)fwi_os_remove(fwi_path_with_suffix(&file->path, "-lock").text);
 }

@@ -15,9 +15,9 @@ typedef enum fwi_log_owner {
 
 /*
  * Lays its commits over the file, unless it plainly is another's. It writes nothing, so it works on
- * a full disk and in a read-only folder. Returns 0 or an errno value.
+ * a full disk and in a read-only folder.
  */
-int fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner);
+fwi_os_code fwi_format1_log_apply(fwi_pager *pager, fwi_log_owner *out_owner);
 
 /*
  * Marks the log as this file's, before its pages are written there. A power cut may keep the file's

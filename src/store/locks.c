@@ -1,92 +1,67 @@
 #include "store/locks.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <time.h>
-#include <unistd.h>
-
-_Static_assert(sizeof(off_t) >= 8, "the locks lie beyond 4 GB");
+#include "os/process.h"
 
 /* SQLite's own: a writer locks the first of these, and a reader some of the rest. */
-#define SQLITE_RESERVED_BYTE ((off_t)0x40000001)
+#define SQLITE_RESERVED_BYTE ((uint64_t)0x40000001)
 #define SQLITE_SHARED_BYTES 510
 
-#define GATE_BYTE ((off_t)1 << 40)
+#define GATE_BYTE ((uint64_t)1 << 40)
 #define TURN_BYTE (GATE_BYTE + 2)
-#define FIRST_WRITER_BYTE ((off_t)2 << 40)
-#define FIRST_SNAPSHOT_BYTE ((off_t)3 << 40)
+#define FIRST_WRITER_BYTE ((uint64_t)2 << 40)
+#define FIRST_SNAPSHOT_BYTE ((uint64_t)3 << 40)
 
 enum { LONGEST_WAIT_US = 30000000, SHORTEST_NAP_US = 20, LONGEST_NAP_US = 2000 };
 
-static int set_lock(int descriptor, short type, off_t start, off_t length)
-{
-    struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
-    if (fcntl(descriptor, F_OFD_SETLK, &lock) == 0)
-        return 0;
-    return errno == EAGAIN || errno == EACCES ? EBUSY : errno;
-}
-
-/* The length of a lock that another holds there, or 0. */
-static off_t length_of_lock(int descriptor, off_t start, off_t length)
-{
-    struct flock lock = {
-        .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
-    return fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK ? lock.l_len : 0;
-}
-
-int fwi_lock_writer(int descriptor, long *out_holder)
+fwi_os_code fwi_lock_writer(fwi_os_file handle, long *out_holder)
 {
     /* Such a lock has no process id, so its length tells that. */
-    const int code = set_lock(descriptor, F_WRLCK, FIRST_WRITER_BYTE, getpid());
-    *out_holder = code ? (long)length_of_lock(descriptor, FIRST_WRITER_BYTE, 1) : 0;
-    return code ? code : set_lock(descriptor, F_WRLCK, SQLITE_RESERVED_BYTE, 1);
+    const fwi_os_code code =
+        fwi_os_lock(handle, FWI_OS_EXCLUSIVE, FIRST_WRITER_BYTE, fwi_os_process_id());
+    *out_holder = code ? (long)fwi_os_find_lock(handle, FIRST_WRITER_BYTE, 1) : 0;
+    return code ? code : fwi_os_lock(handle, FWI_OS_EXCLUSIVE, SQLITE_RESERVED_BYTE, 1);
 }
 
-bool fwi_is_locked_by_sqlite(int descriptor)
+bool fwi_is_locked_by_sqlite(fwi_os_file handle)
 {
-    return length_of_lock(descriptor, SQLITE_RESERVED_BYTE + 1, SQLITE_SHARED_BYTES) != 0;
+    return fwi_os_find_lock(handle, SQLITE_RESERVED_BYTE + 1, SQLITE_SHARED_BYTES) != 0;
 }
 
-static int wait_for(int descriptor, short type, off_t byte)
+static fwi_os_code wait_for(fwi_os_file handle, fwi_os_lock_mode mode, uint64_t byte)
 {
-    for (long waited = 0, nap = SHORTEST_NAP_US;; waited += nap) {
-        const int code = set_lock(descriptor, type, byte, 1);
-        if (code != EBUSY || waited > LONGEST_WAIT_US)
+    for (uint32_t waited = 0, nap = SHORTEST_NAP_US;; waited += nap) {
+        const fwi_os_code code = fwi_os_lock(handle, mode, byte, 1);
+        if (code != FWI_OS_BUSY || waited > LONGEST_WAIT_US)
             return code;
         nap = 2 * nap < LONGEST_NAP_US ? 2 * nap : LONGEST_NAP_US;
-        (void)nanosleep(&(struct timespec){.tv_nsec = nap * 1000}, NULL);
+        fwi_os_sleep(nap);
     }
 }
 
 /* Whoever waits for the turn holds the gate, so the other side cannot take one turn after another.
  */
-int fwi_lock_turn(int descriptor, bool exclusive)
+fwi_os_code fwi_lock_turn(fwi_os_file handle, bool exclusive)
 {
-    const short type = exclusive ? F_WRLCK : F_RDLCK;
-    int code = wait_for(descriptor, type, GATE_BYTE);
+    const fwi_os_lock_mode mode = exclusive ? FWI_OS_EXCLUSIVE : FWI_OS_SHARED;
+    fwi_os_code code = wait_for(handle, mode, GATE_BYTE);
     if (code)
         return code;
-    code = wait_for(descriptor, type, TURN_BYTE);
-    (void)set_lock(descriptor, F_UNLCK, GATE_BYTE, 1);
+    code = wait_for(handle, mode, TURN_BYTE);
+    fwi_os_unlock(handle, GATE_BYTE, 1);
     return code;
 }
 
-void fwi_unlock_turn(int descriptor)
+void fwi_unlock_turn(fwi_os_file handle)
 {
-    (void)set_lock(descriptor, F_UNLCK, TURN_BYTE, 1);
+    fwi_os_unlock(handle, TURN_BYTE, 1);
 }
 
-int fwi_lock_snapshot(int descriptor, uint32_t stamp)
+fwi_os_code fwi_lock_snapshot(fwi_os_file handle, uint32_t stamp)
 {
-    return set_lock(descriptor, F_RDLCK, FIRST_SNAPSHOT_BYTE + stamp, 1);
+    return fwi_os_lock(handle, FWI_OS_SHARED, FIRST_SNAPSHOT_BYTE + stamp, 1);
 }
 
-bool fwi_snapshot_is_locked(int descriptor, uint32_t stamp)
+bool fwi_snapshot_is_locked(fwi_os_file handle, uint32_t stamp)
 {
-    return length_of_lock(descriptor, FIRST_SNAPSHOT_BYTE + stamp, 1) != 0;
-}
-
-void fwi_unlock_all(int descriptor)
-{
-    (void)set_lock(descriptor, F_UNLCK, 0, 0);
+    return fwi_os_find_lock(handle, FIRST_SNAPSHOT_BYTE + stamp, 1) != 0;
 }

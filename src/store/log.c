@@ -1,10 +1,8 @@
 /* docs/save-format.md specifies these bytes. */
 #include "store/log.h"
 
+#include "os/file.h"
 #include "store/checksum.h"
-#include "store/files.h"
-
-#include <errno.h>
 
 /* Each entry has a sector of its own. */
 enum { ENTRY_BYTES = FWI_PAGE / 2, CHECKED_BYTES = 44 };
@@ -41,26 +39,26 @@ static void encode_entry(const fwi_log_entry *entry, uint64_t page, uint8_t *byt
     fwi_put_big(bytes + CHECKED_BYTES, fwi_checksum(page, bytes, CHECKED_BYTES), 8);
 }
 
-int fwi_trailer_read(int descriptor, uint64_t file_bytes, fwi_trailer *out)
+fwi_os_code fwi_trailer_read(fwi_os_file handle, uint64_t file_bytes, fwi_trailer *out)
 {
     *out = (fwi_trailer){0};
     if (file_bytes < 2 * FWI_PAGE)
         return 0;
     const uint64_t page = file_bytes / FWI_PAGE - 1;
     uint8_t bytes[FWI_PAGE];
-    const int code = fwi_read_at(descriptor, bytes, sizeof bytes, page * FWI_PAGE);
+    const fwi_os_code code = fwi_os_read_at(handle, bytes, sizeof bytes, page * FWI_PAGE);
     for (size_t i = 0; !code && i < FWI_COUNT(out->entries); i++)
         out->entries[i] = decode_entry(bytes + i * ENTRY_BYTES, page);
     return code;
 }
 
-int fwi_trailer_write(int descriptor, uint64_t page, const fwi_trailer *trailer)
+fwi_os_code fwi_trailer_write(fwi_os_file handle, uint64_t page, const fwi_trailer *trailer)
 {
     uint8_t bytes[FWI_PAGE] = {0};
     for (size_t i = 0; i < FWI_COUNT(trailer->entries); i++)
         if (trailer->entries[i].valid)
             encode_entry(&trailer->entries[i], page, bytes + i * ENTRY_BYTES);
-    return fwi_write_at(descriptor, bytes, sizeof bytes, page * FWI_PAGE);
+    return fwi_os_write_at(handle, bytes, sizeof bytes, page * FWI_PAGE);
 }
 
 bool fwi_trailers_are_equal(const fwi_trailer *a, const fwi_trailer *b)
@@ -88,13 +86,13 @@ static void make_log_page(const fwi_pages *pages, uint64_t index, uint8_t *out)
         fwi_put_big(out + 4 * i, fwi_pages_number(pages, first + i), 4);
 }
 
-int fwi_log_write(int descriptor, const fwi_pages *pages, fwi_log_entry *entry)
+fwi_os_code fwi_log_write(fwi_os_file handle, const fwi_pages *pages, fwi_log_entry *entry)
 {
     uint8_t *run = fwi_alloc(pages->allocator, PAGES_PER_WRITE * FWI_PAGE);
     const uint64_t total = fwi_log_pages(pages->count);
     entry->page_count = pages->count;
     entry->checksum = 0;
-    int code = run ? 0 : ENOMEM;
+    fwi_os_code code = run ? 0 : FWI_OS_NO_MEMORY;
     for (uint64_t first = 0; !code && first < total; first += PAGES_PER_WRITE) {
         size_t count = 0;
         for (; count < PAGES_PER_WRITE && first + count < total; count++) {
@@ -102,31 +100,32 @@ int fwi_log_write(int descriptor, const fwi_pages *pages, fwi_log_entry *entry)
             entry->checksum = fwi_page_checksum(entry->checksum, run + count * FWI_PAGE);
         }
         code =
-            fwi_write_at(descriptor, run, count * FWI_PAGE, (entry->first_page + first) * FWI_PAGE);
+            fwi_os_write_at(handle, run, count * FWI_PAGE, (entry->first_page + first) * FWI_PAGE);
     }
     fwi_free(*pages->allocator, run);
     return code;
 }
 
-int fwi_log_read(int descriptor, const fwi_log_entry *entry, fwi_pages *pages)
+fwi_os_code fwi_log_read(fwi_os_file handle, const fwi_log_entry *entry, fwi_pages *pages,
+                         bool *out_whole)
 {
     const uint64_t total = fwi_log_pages(entry->page_count);
     uint8_t *log = fwi_alloc(pages->allocator, total * FWI_PAGE);
     if (!log)
-        return ENOMEM;
-    int code = fwi_read_at(descriptor, log, total * FWI_PAGE, entry->first_page * FWI_PAGE);
+        return FWI_OS_NO_MEMORY;
+    fwi_os_code code = fwi_os_read_at(handle, log, total * FWI_PAGE, entry->first_page * FWI_PAGE);
     uint64_t checksum = 0;
     for (uint64_t i = 0; !code && i < total; i++)
         checksum = fwi_page_checksum(checksum, log + i * FWI_PAGE);
     bool whole = checksum == entry->checksum;
     for (uint32_t i = 0; !code && i < entry->page_count; i++)
         whole &= fwi_get_big(log + 4 * (size_t)i, 4) < fwi_pages_for(entry->database_bytes);
-    code = code || whole ? code : EILSEQ;
+    *out_whole = whole;
 
     const uint8_t *changed = log + (total - entry->page_count) * FWI_PAGE;
-    for (size_t i = 0; !code && i < entry->page_count; i++)
+    for (size_t i = 0; !code && whole && i < entry->page_count; i++)
         if (!fwi_pages_put(pages, (uint32_t)fwi_get_big(log + 4 * i, 4), changed + i * FWI_PAGE))
-            code = ENOMEM;
+            code = FWI_OS_NO_MEMORY;
     fwi_free(*pages->allocator, log);
     return code;
 }

@@ -2,12 +2,12 @@
  * The bytes of a save's redo log, which lies in the file itself, behind the database.
  *
  * The log of a commit is its pages. The file's last page, the trailer, has an entry for each of the
- * last two commits, which says where that log is. Calls that return an int give 0 or an errno
- * value.
+ * last two commits, which says where that log is.
  */
 #ifndef FWI_LOG_H
 #define FWI_LOG_H
 
+#include "os/file.h"
 #include "store/pages.h"
 
 /* A state of the database is known by its stamp, which is SQLite's change counter. */
@@ -31,14 +31,15 @@ static inline uint64_t fwi_log_pages(uint32_t page_count)
 }
 
 /* A file with no trailer gives two entries that are not valid. */
-int fwi_trailer_read(int descriptor, uint64_t file_bytes, fwi_trailer *out);
-int fwi_trailer_write(int descriptor, uint64_t page, const fwi_trailer *trailer);
+fwi_os_code fwi_trailer_read(fwi_os_file handle, uint64_t file_bytes, fwi_trailer *out);
+fwi_os_code fwi_trailer_write(fwi_os_file handle, uint64_t page, const fwi_trailer *trailer);
 bool fwi_trailers_are_equal(const fwi_trailer *a, const fwi_trailer *b);
 
 /* Writes the pages from `entry->first_page` on, and sets the entry's count and checksum. */
-int fwi_log_write(int descriptor, const fwi_pages *pages, fwi_log_entry *entry);
+fwi_os_code fwi_log_write(fwi_os_file handle, const fwi_pages *pages, fwi_log_entry *entry);
 
-/* Adds the entry's pages to `pages`. EILSEQ, with none added, if its log is not whole. */
-int fwi_log_read(int descriptor, const fwi_log_entry *entry, fwi_pages *pages);
+/* Adds the entry's pages to `pages`. A log that is not whole adds none, and is no failure. */
+fwi_os_code fwi_log_read(fwi_os_file handle, const fwi_log_entry *entry, fwi_pages *pages,
+                         bool *out_whole);
 
 #endif

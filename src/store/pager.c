@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "store/locks.h"
 
-#include <errno.h>
-
 fw_result fwi_pager_open(fwi_pager *pager, const char *name, fwi_access access,
                          const fw_allocator *allocator, fw_error *error)
 {
@@ -38,12 +36,12 @@ typedef struct ends {
     fwi_trailer trailer;
 } ends;
 
-static int read_ends(int descriptor, ends *out)
+static fwi_os_code read_ends(fwi_os_file handle, ends *out)
 {
-    int code = fwi_size_of(descriptor, &out->file_bytes);
+    fwi_os_code code = fwi_os_size(handle, &out->file_bytes);
     if (!code)
-        code = fwi_read_at(descriptor, out->header, sizeof out->header, 0);
-    return code ? code : fwi_trailer_read(descriptor, out->file_bytes, &out->trailer);
+        code = fwi_os_read_at(handle, out->header, sizeof out->header, 0);
+    return code ? code : fwi_trailer_read(handle, out->file_bytes, &out->trailer);
 }
 
 static uint64_t size_in(const uint8_t *header)
@@ -57,7 +55,7 @@ static uint64_t size_in(const uint8_t *header)
  * pages may be in place or not, and writing one twice does no harm. A log that is not whole was
  * either never acknowledged, or is no longer needed.
  */
-static int replay(fwi_pager *pager)
+static fwi_os_code replay(fwi_pager *pager)
 {
     const fwi_log_entry *entries = pager->trailer.entries;
     pager->newest =
@@ -66,10 +64,11 @@ static int replay(fwi_pager *pager)
         const fwi_log_entry *entry = &entries[pager->newest ^ age];
         if (!entry->valid || (pager->stamp != entry->from_stamp && pager->stamp != entry->to_stamp))
             continue;
-        const int code = fwi_log_read(pager->file.descriptor, entry, &pager->logged);
-        if (code && code != EILSEQ)
+        bool whole = false;
+        const fwi_os_code code = fwi_log_read(pager->file.handle, entry, &pager->logged, &whole);
+        if (code)
             return code;
-        if (!code || pager->stamp == entry->to_stamp) {
+        if (whole || pager->stamp == entry->to_stamp) {
             pager->stamp = entry->to_stamp;
             pager->size = entry->database_bytes;
         }
@@ -78,7 +77,7 @@ static int replay(fwi_pager *pager)
     return 0;
 }
 
-static int adopt(fwi_pager *pager, const ends *found)
+static fwi_os_code adopt(fwi_pager *pager, const ends *found)
 {
     /* Another program that writes the database knows no trailer, and signs the header. */
     const bool ours = fwi_get_big(found->header + FWI_HEADER_LAST_WRITER, 4) == FWI_APPLICATION_ID;
@@ -88,7 +87,7 @@ static int adopt(fwi_pager *pager, const ends *found)
     pager->size = stated > 0 && stated < found->file_bytes ? stated : found->file_bytes;
     pager->file_bytes = found->file_bytes;
     pager->trailer = found->trailer;
-    const int code = replay(pager);
+    const fwi_os_code code = replay(pager);
     if (code)
         pager->file_bytes = UINT64_MAX; /* so that the next read tries again */
 
@@ -101,18 +100,18 @@ static int adopt(fwi_pager *pager, const ends *found)
     return code;
 }
 
-int fwi_pager_load(fwi_pager *pager)
+fwi_os_code fwi_pager_load(fwi_pager *pager)
 {
     ends found;
-    const int code = read_ends(pager->file.descriptor, &found);
+    const fwi_os_code code = read_ends(pager->file.handle, &found);
     return code ? code : adopt(pager, &found);
 }
 
 /* A writer that is killed while it writes in place leaves the header as it was. */
-static int follow_writer(fwi_pager *pager)
+static fwi_os_code follow_writer(fwi_pager *pager)
 {
     ends found;
-    const int code = read_ends(pager->file.descriptor, &found);
+    const fwi_os_code code = read_ends(pager->file.handle, &found);
     if (code ||
         (found.file_bytes == pager->file_bytes && stamp_in(found.header) == pager->placed_stamp &&
          fwi_trailers_are_equal(&found.trailer, &pager->trailer)))
@@ -120,20 +119,20 @@ static int follow_writer(fwi_pager *pager)
     return adopt(pager, &found);
 }
 
-int fwi_pager_begin_read(fwi_pager *pager)
+fwi_os_code fwi_pager_begin_read(fwi_pager *pager)
 {
-    const int descriptor = pager->file.descriptor;
-    int code;
+    const fwi_os_file handle = pager->file.handle;
+    fwi_os_code code;
     if (pager->file.access == FWI_READ) {
-        code = fwi_lock_turn(descriptor, false);
+        code = fwi_lock_turn(handle, false);
         code = code ? code : follow_writer(pager);
     } else {
         uint8_t header[FWI_HEADER_BYTES];
         fwi_mutex_lock(&pager->mutex);
-        code = fwi_read_at(descriptor, header, sizeof header, 0);
+        code = fwi_os_read_at(handle, header, sizeof header, 0);
         pager->overwritten |=
             !code && stamp_in(header) != pager->placed_stamp && stamp_in(header) != pager->stamp;
-        code = pager->overwritten ? ESTALE : code;
+        code = pager->overwritten ? FWI_OS_STALE : code;
     }
     if (code)
         fwi_pager_end_read(pager);
@@ -143,14 +142,14 @@ int fwi_pager_begin_read(fwi_pager *pager)
 void fwi_pager_end_read(fwi_pager *pager)
 {
     if (pager->file.access == FWI_READ)
-        fwi_unlock_turn(pager->file.descriptor);
+        fwi_unlock_turn(pager->file.handle);
     else
         fwi_mutex_unlock(&pager->mutex);
 }
 
 /* `size` bytes of one page. */
-static int read_within(const fwi_pager *pager, bool pending, uint8_t *out, size_t size,
-                       uint64_t offset)
+static fwi_os_code read_within(const fwi_pager *pager, bool pending, uint8_t *out, size_t size,
+                               uint64_t offset)
 {
     const uint64_t number = offset / FWI_PAGE;
     const uint8_t *page = pending ? fwi_pages_find(&pager->pending, number) : NULL;
@@ -160,14 +159,15 @@ static int read_within(const fwi_pager *pager, bool pending, uint8_t *out, size_
     else if (offset >= (pending ? pager->pending_size : pager->size))
         memset(out, 0, size);
     else
-        return fwi_read_at(pager->file.descriptor, out, size, offset);
+        return fwi_os_read_at(pager->file.handle, out, size, offset);
     return 0;
 }
 
-int fwi_pager_read(const fwi_pager *pager, bool pending, void *out, size_t size, uint64_t offset)
+fwi_os_code fwi_pager_read(const fwi_pager *pager, bool pending, void *out, size_t size,
+                           uint64_t offset)
 {
     uint8_t *bytes = out;
-    int code = 0;
+    fwi_os_code code = 0;
     for (size_t done = 0, part; !code && done < size; done += part) {
         part = FWI_PAGE - (offset + done) % FWI_PAGE;
         part = part < size - done ? part : size - done;
@@ -180,7 +180,7 @@ int fwi_pager_read(const fwi_pager *pager, bool pending, void *out, size_t size,
     return code;
 }
 
-int fwi_pager_overlay(fwi_pager *pager, fwi_pages *pages, uint64_t size)
+fwi_os_code fwi_pager_overlay(fwi_pager *pager, fwi_pages *pages, uint64_t size)
 {
     fwi_pages_destroy(&pager->logged);
     pager->logged = *pages;
@@ -188,7 +188,7 @@ int fwi_pager_overlay(fwi_pager *pager, fwi_pages *pages, uint64_t size)
     pager->size = size;
     pager->placed = pager->settled = false;
     uint8_t header[FWI_HEADER_BYTES];
-    const int code = fwi_pager_read(pager, false, header, sizeof header, 0);
+    const fwi_os_code code = fwi_pager_read(pager, false, header, sizeof header, 0);
     pager->stamp = stamp_in(header);
     return code;
 }

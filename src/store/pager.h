@@ -4,8 +4,7 @@
  * A commit writes its pages to the log at the end of the file, waits once for the disk, and then
  * writes them in place. Those writes become durable with the next commit's wait, and until then the
  * log has them. So the file alone always holds every commit, and no log can meet another file.
- *
- * Calls that return an int give 0 or an errno value; ESTALE says that the file was overwritten.
+ * FWI_OS_STALE says that the file was overwritten.
  */
 #ifndef FWI_PAGER_H
 #define FWI_PAGER_H
@@ -48,7 +47,7 @@ fw_result fwi_pager_open(fwi_pager *pager, const char *name, fwi_access access,
 void fwi_pager_close(fwi_pager *pager);
 
 /* Finds the newest commit in the file. A writer does so once, before anything else. */
-int fwi_pager_load(fwi_pager *pager);
+fwi_os_code fwi_pager_load(fwi_pager *pager);
 
 /* Whether the file ends as only one of format 2 does, whatever its header says. */
 static inline bool fwi_pager_has_trailer(const fwi_pager *pager)
@@ -57,26 +56,27 @@ static inline bool fwi_pager_has_trailer(const fwi_pager *pager)
 }
 
 /* Reads of the committed state lie between these two. A reader's gets the newest commit. */
-int fwi_pager_begin_read(fwi_pager *pager);
+fwi_os_code fwi_pager_begin_read(fwi_pager *pager);
 void fwi_pager_end_read(fwi_pager *pager);
 
 /* With `pending` it sees the commit under way. What lies beyond the end reads as zeros. */
-int fwi_pager_read(const fwi_pager *pager, bool pending, void *out, size_t size, uint64_t offset);
+fwi_os_code fwi_pager_read(const fwi_pager *pager, bool pending, void *out, size_t size,
+                           uint64_t offset);
 
 /*
  * Lays pages from another log over the file, and takes them from `pages`. A writer calls
  * fwi_pager_settle() next, and keeps that log until then.
  */
-int fwi_pager_overlay(fwi_pager *pager, fwi_pages *pages, uint64_t size);
+fwi_os_code fwi_pager_overlay(fwi_pager *pager, fwi_pages *pages, uint64_t size);
 
 /* Makes all commits durable in their places, so that no log is needed. */
-int fwi_pager_settle(fwi_pager *pager);
+fwi_os_code fwi_pager_settle(fwi_pager *pager);
 
 /* A commit. Readers in other processes wait from the first call to the last. */
-int fwi_pager_begin_write(fwi_pager *pager);
-int fwi_pager_write(fwi_pager *pager, const void *bytes, size_t size, uint64_t offset);
+fwi_os_code fwi_pager_begin_write(fwi_pager *pager);
+fwi_os_code fwi_pager_write(fwi_pager *pager, const void *bytes, size_t size, uint64_t offset);
 void fwi_pager_truncate(fwi_pager *pager, uint64_t size);
-int fwi_pager_commit(fwi_pager *pager);
+fwi_os_code fwi_pager_commit(fwi_pager *pager);
 void fwi_pager_end_write(fwi_pager *pager); /* drops what was not committed */
 
 /* Gives the log's room back, as before closing. */

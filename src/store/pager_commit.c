@@ -9,8 +9,6 @@
 
 #include <sqlite3.h>
 
-#include <errno.h>
-
 enum {
     MOST_HELD_PAGES = 4096, /* of a commit, beyond which its new pages are spilled */
     LEAST_FREE_PAGES = 16,
@@ -20,54 +18,54 @@ enum {
 };
 
 /* Writing on would damage whatever was copied over the file. */
-static int check_file_is(fwi_pager *pager, uint64_t expected_bytes)
+static fwi_os_code check_file_is(fwi_pager *pager, uint64_t expected_bytes)
 {
     uint64_t file_bytes;
-    int code = fwi_pager_begin_read(pager);
+    fwi_os_code code = fwi_pager_begin_read(pager);
     if (code)
         return code;
-    code = fwi_size_of(pager->file.descriptor, &file_bytes);
+    code = fwi_os_size(pager->file.handle, &file_bytes);
     pager->overwritten = !code && file_bytes != expected_bytes;
-    code = pager->overwritten ? ESTALE : code;
+    code = pager->overwritten ? FWI_OS_STALE : code;
     fwi_pager_end_read(pager);
     return code;
 }
 
-static int check_not_overwritten(fwi_pager *pager)
+static fwi_os_code check_not_overwritten(fwi_pager *pager)
 {
     return check_file_is(pager, pager->file_bytes);
 }
 
-static int write_page(const fwi_pager *pager, uint64_t number, const uint8_t *page)
+static fwi_os_code write_page(const fwi_pager *pager, uint64_t number, const uint8_t *page)
 {
-    return fwi_write_at(pager->file.descriptor, page, FWI_PAGE, number * FWI_PAGE);
+    return fwi_os_write_at(pager->file.handle, page, FWI_PAGE, number * FWI_PAGE);
 }
 
 /* A commit that spills may last for seconds, so it looks at the file before each page. */
-static int write_new_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
+static fwi_os_code write_new_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
 {
-    int code = pager->file.access == FWI_CREATE ? 0 : check_not_overwritten(pager);
+    fwi_os_code code = pager->file.access == FWI_CREATE ? 0 : check_not_overwritten(pager);
     if (code)
         return code;
     code = write_page(pager, number, page);
-    (void)fwi_size_of(pager->file.descriptor, &pager->file_bytes);
+    (void)fwi_os_size(pager->file.handle, &pager->file_bytes);
     return code;
 }
 
 /* The wait is long enough for a copy over the file to start. */
-static int sync_file(fwi_pager *pager)
+static fwi_os_code sync_file(fwi_pager *pager)
 {
     uint64_t file_bytes;
-    int code = fwi_size_of(pager->file.descriptor, &file_bytes);
-    code = code ? code : fwi_sync(pager->file.descriptor);
+    fwi_os_code code = fwi_os_size(pager->file.handle, &file_bytes);
+    code = code ? code : fwi_os_sync(pager->file.handle);
     return code ? code : check_file_is(pager, file_bytes);
 }
 
 /* Page 0 goes last, so a copy that starts with the new header has all of the commit. */
-static int place_logged(fwi_pager *pager)
+static fwi_os_code place_logged(fwi_pager *pager)
 {
     /* A writer that was killed may not have waited for its log. */
-    int code = pager->placed || pager->stamped ? 0 : sync_file(pager);
+    fwi_os_code code = pager->placed || pager->stamped ? 0 : sync_file(pager);
     fwi_mutex_lock(&pager->mutex);
     fwi_pages_sort(&pager->logged);
     for (uint32_t i = pager->logged.count; !pager->placed && !code && i-- > 0;) {
@@ -81,58 +79,58 @@ static int place_logged(fwi_pager *pager)
 }
 
 /* After a failure the system may forget what it could not write, so that is written again. */
-static int wait_for_disk(fwi_pager *pager)
+static fwi_os_code wait_for_disk(fwi_pager *pager)
 {
-    const int code = sync_file(pager);
+    const fwi_os_code code = sync_file(pager);
     pager->placed &= !code || pager->settled;
     pager->settled |= pager->placed;
     return code;
 }
 
-int fwi_pager_settle(fwi_pager *pager)
+fwi_os_code fwi_pager_settle(fwi_pager *pager)
 {
-    int code = place_logged(pager);
+    fwi_os_code code = place_logged(pager);
     if (!code && !pager->settled)
         code = wait_for_disk(pager);
-    (void)fwi_size_of(pager->file.descriptor, &pager->file_bytes); /* an overlay may add pages */
+    (void)fwi_os_size(pager->file.handle, &pager->file_bytes); /* an overlay may add pages */
     return code;
 }
 
 /* Leaves the database alone in the file. */
-static int cut_tail(fwi_pager *pager)
+static fwi_os_code cut_tail(fwi_pager *pager)
 {
     pager->has_room = false;
-    int code = check_not_overwritten(pager);
+    fwi_os_code code = check_not_overwritten(pager);
     code = code ? code : fwi_pager_settle(pager);
     if (code)
         return code;
     pager->trailer = (fwi_trailer){0};
-    code = fwi_set_size(pager->file.descriptor, pager->size);
+    code = fwi_os_set_size(pager->file.handle, pager->size);
     pager->file_bytes = code ? pager->file_bytes : pager->size;
     return code;
 }
 
 /* Ends the file with a trailer that has no log, and only repeats the stamp. */
-static int write_closing_trailer(fwi_pager *pager)
+static fwi_os_code write_closing_trailer(fwi_pager *pager)
 {
     const uint64_t page = fwi_pages_for(pager->size);
     pager->has_room = false;
     pager->trailer = (fwi_trailer){{{true, pager->stamp, pager->stamp, pager->size, page, 0, 0}}};
     pager->newest = 0;
-    int code = fwi_trailer_write(pager->file.descriptor, page, &pager->trailer);
+    fwi_os_code code = fwi_trailer_write(pager->file.handle, page, &pager->trailer);
     if (!code)
-        code = fwi_set_size(pager->file.descriptor, (page + 1) * FWI_PAGE);
-    (void)fwi_size_of(pager->file.descriptor, &pager->file_bytes);
+        code = fwi_os_set_size(pager->file.handle, (page + 1) * FWI_PAGE);
+    (void)fwi_os_size(pager->file.handle, &pager->file_bytes);
     pager->in_step = !code;
     return code;
 }
 
 /* The committed database does not reach its new pages, so they need no log. */
-static int spill(fwi_pager *pager)
+static fwi_os_code spill(fwi_pager *pager)
 {
     fwi_pages *pending = &pager->pending;
     const uint64_t first = fwi_pages_for(pager->size);
-    int code = pager->spilled ? 0 : cut_tail(pager);
+    fwi_os_code code = pager->spilled ? 0 : cut_tail(pager);
     pager->spilled = true;
     fwi_pages_sort(pending);
     for (uint32_t i = 0; !code && i < pending->count; i++) {
@@ -145,32 +143,32 @@ static int spill(fwi_pager *pager)
     return code;
 }
 
-int fwi_pager_begin_write(fwi_pager *pager)
+fwi_os_code fwi_pager_begin_write(fwi_pager *pager)
 {
-    int code = fwi_lock_turn(pager->file.descriptor, true);
+    fwi_os_code code = fwi_lock_turn(pager->file.handle, true);
     if (code)
         return code;
     code = check_not_overwritten(pager);
     if (code)
-        fwi_unlock_turn(pager->file.descriptor);
+        fwi_unlock_turn(pager->file.handle);
     pager->pending_size = pager->size;
     pager->changed = false;
     pager->spilled = pager->file.access == FWI_CREATE;
     return code;
 }
 
-static int put_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
+static fwi_os_code put_page(fwi_pager *pager, uint64_t number, const uint8_t *page)
 {
     if (pager->spilled && number >= fwi_pages_for(pager->size))
         return write_new_page(pager, number, page);
     if (!fwi_pages_put(&pager->pending, (uint32_t)number, page))
-        return ENOMEM;
+        return FWI_OS_NO_MEMORY;
     return !pager->spilled && pager->pending.count > MOST_HELD_PAGES ? spill(pager) : 0;
 }
 
-int fwi_pager_write(fwi_pager *pager, const void *bytes, size_t size, uint64_t offset)
+fwi_os_code fwi_pager_write(fwi_pager *pager, const void *bytes, size_t size, uint64_t offset)
 {
-    int code = 0;
+    fwi_os_code code = 0;
     pager->changed = true;
     for (size_t done = 0, part; !code && done < size; done += part) {
         const uint64_t number = (offset + done) / FWI_PAGE, within = (offset + done) % FWI_PAGE;
@@ -197,13 +195,13 @@ void fwi_pager_truncate(fwi_pager *pager, uint64_t size)
  * Each writer's stamps start at random. So no other save, and no other history of this one after a
  * backup was restored, has the same.
  */
-static int stamp_header(fwi_pager *pager, uint32_t *out_stamp)
+static fwi_os_code stamp_header(fwi_pager *pager, uint32_t *out_stamp)
 {
     *out_stamp = pager->stamp + 1;
     if (!pager->stamped)
         sqlite3_randomness(sizeof *out_stamp, out_stamp);
     uint8_t header[FWI_HEADER_BYTES];
-    const int code = fwi_pager_read(pager, true, header, sizeof header, 0);
+    const fwi_os_code code = fwi_pager_read(pager, true, header, sizeof header, 0);
     fwi_put_big(header + FWI_HEADER_CHANGE_COUNTER, *out_stamp, 4);
     fwi_put_big(header + FWI_HEADER_VALID_FOR, *out_stamp, 4);
     fwi_put_big(header + FWI_HEADER_LAST_WRITER, FWI_APPLICATION_ID, 4);
@@ -230,21 +228,21 @@ static uint64_t find_room(const fwi_pager *pager)
 }
 
 /* Zeros are written, and not left as a hole, so that no write in place finds the disk full. */
-static int write_zeros(const fwi_pager *pager, uint64_t first, uint64_t end)
+static fwi_os_code write_zeros(const fwi_pager *pager, uint64_t first, uint64_t end)
 {
     static const uint8_t zeros[LEAST_FREE_PAGES * FWI_PAGE];
-    int code = 0;
+    fwi_os_code code = 0;
     for (uint64_t at = first; !code && at < end; at += LEAST_FREE_PAGES) {
         const uint64_t count = end - at < LEAST_FREE_PAGES ? end - at : LEAST_FREE_PAGES;
-        code = fwi_write_at(pager->file.descriptor, zeros, count * FWI_PAGE, at * FWI_PAGE);
+        code = fwi_os_write_at(pager->file.handle, zeros, count * FWI_PAGE, at * FWI_PAGE);
     }
     return code;
 }
 
 /* Makes the file's end anew, with room for the next commits too if the disk has it. */
-static int make_room(fwi_pager *pager, uint64_t *out_first_page)
+static fwi_os_code make_room(fwi_pager *pager, uint64_t *out_first_page)
 {
-    int code = spill(pager);
+    fwi_os_code code = spill(pager);
     if (!code && pager->pending_size > pager->size)
         code = wait_for_disk(pager); /* the log's checksum does not cover the spilled pages */
     if (code)
@@ -254,37 +252,37 @@ static int make_room(fwi_pager *pager, uint64_t *out_first_page)
     *out_first_page = first + 2 * needed + LEAST_FREE_PAGES + growth;
     if (needed > LARGEST_USUAL_LOG || write_zeros(pager, first, *out_first_page + needed + 1)) {
         *out_first_page = first;
-        code = fwi_set_size(pager->file.descriptor, first * FWI_PAGE);
+        code = fwi_os_set_size(pager->file.handle, first * FWI_PAGE);
     }
     pager->file_bytes = (*out_first_page + needed + 1) * FWI_PAGE;
     pager->has_room = true;
     return code;
 }
 
-static int write_log(fwi_pager *pager, uint32_t stamp)
+static fwi_os_code write_log(fwi_pager *pager, uint32_t stamp)
 {
     fwi_log_entry entry = {true, pager->stamp, stamp, pager->pending_size, 0, 0, 0};
-    int code = check_not_overwritten(pager);
+    fwi_os_code code = check_not_overwritten(pager);
     code = code ? code : place_logged(pager);
     entry.first_page = find_room(pager);
     if (!code && !entry.first_page)
         code = make_room(pager, &entry.first_page);
     if (!code)
-        code = fwi_log_write(pager->file.descriptor, &pager->pending, &entry);
+        code = fwi_log_write(pager->file.handle, &pager->pending, &entry);
     if (code)
         return code;
 
     const uint64_t last_page = pager->file_bytes / FWI_PAGE - 1;
     fwi_log_entry *slot = &pager->trailer.entries[!pager->newest];
     *slot = entry;
-    code = fwi_trailer_write(pager->file.descriptor, last_page, &pager->trailer);
+    code = fwi_trailer_write(pager->file.handle, last_page, &pager->trailer);
     code = code ? code : wait_for_disk(pager);
-    if (code == ESTALE)
+    if (code == FWI_OS_STALE)
         return code;
     if (code) {
         *slot = (fwi_log_entry){0};
         pager->stamped = false; /* if the entry stays, a reader may take its stamp */
-        (void)fwi_trailer_write(pager->file.descriptor, last_page, &pager->trailer);
+        (void)fwi_trailer_write(pager->file.handle, last_page, &pager->trailer);
         return code;
     }
     pager->newest = !pager->newest;
@@ -315,12 +313,12 @@ static void shrink(fwi_pager *pager)
     fwi_mutex_unlock(&pager->mutex);
 }
 
-int fwi_pager_commit(fwi_pager *pager)
+fwi_os_code fwi_pager_commit(fwi_pager *pager)
 {
     if (!pager->changed)
         return 0;
     uint32_t stamp;
-    int code = stamp_header(pager, &stamp);
+    fwi_os_code code = stamp_header(pager, &stamp);
     if (!code && pager->file.access != FWI_CREATE)
         code = write_log(pager, stamp);
     if (code)
@@ -349,7 +347,7 @@ void fwi_pager_end_write(fwi_pager *pager)
     fwi_mutex_unlock(&pager->mutex);
     if (pager->spilled && pager->file.access != FWI_CREATE && !overwritten)
         shrink(pager); /* a commit that failed gives its room back */
-    fwi_unlock_turn(pager->file.descriptor);
+    fwi_unlock_turn(pager->file.handle);
 }
 
 void fwi_pager_drop_log(fwi_pager *pager)

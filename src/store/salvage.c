@@ -8,8 +8,6 @@
 
 #include "base/error.h"
 
-#include <errno.h>
-
 enum { INDEX_INTERIOR = 2, TABLE_INTERIOR = 5, INDEX_LEAF = 10, TABLE_LEAF = 13 };
 enum { MOST_COLUMNS = 7, LONGEST_VARINT = 9, FIRST_BLOB_TYPE = 12 };
 
@@ -37,7 +35,7 @@ static void read_page(const salvager *s, uint64_t number, uint8_t *out)
     const uint8_t *logged = fwi_pages_find(&pager->logged, number);
     if (logged)
         memcpy(out, logged, FWI_PAGE);
-    else if (fwi_read_at(pager->file.descriptor, out, FWI_PAGE, number * FWI_PAGE) != 0)
+    else if (fwi_os_read_at(pager->file.handle, out, FWI_PAGE, number * FWI_PAGE) != 0)
         memset(out, 0, FWI_PAGE);
 }
 
@@ -135,7 +133,7 @@ static void take_cell(salvager *s, fwi_reader in, bool in_table)
     if (!start)
         return;
     if (!fwi_reserve(s->db->allocator, &s->payload, (size_t)size)) {
-        fail(s, ENOMEM);
+        fail(s, FWI_OS_NO_MEMORY);
         return;
     }
     uint8_t *payload = memcpy(s->payload.data, start, (size_t)local), page[FWI_PAGE];
@@ -218,7 +216,7 @@ fw_result fwi_salvage(fwi_database *db, fwi_row_visitor visit, void *user, fw_er
     s.is_free = fwi_alloc_zeroed(db->allocator, (size_t)s.page_count);
     if (s.is_free)
         mark_free_pages(&s);
-    fail(&s, s.is_free ? 0 : ENOMEM);
+    fail(&s, s.is_free ? 0 : FWI_OS_NO_MEMORY);
     for (int pass = 0; pass < 2; pass++) {
         for (uint64_t number = 1; s.is_free && s.result == FW_OK && number < s.page_count;
              number++) {

@@ -23,7 +23,8 @@ static fw_result open_file(fwi_store *store, const char *name, fwi_access access
     store->allocator = *allocator;
     name = store->name.text;
     fw_result result = fwi_pager_open(&store->pager, name, access, &store->allocator, error);
-    const int code = result == FW_OK && access == FWI_WRITE ? fwi_pager_load(&store->pager) : 0;
+    const fwi_os_code code =
+        result == FW_OK && access == FWI_WRITE ? fwi_pager_load(&store->pager) : 0;
     if (code)
         return fwi_system_failure(name, code, "open", error);
     if (result == FW_OK && access != FWI_READ)
@@ -57,7 +58,7 @@ static fw_result apply_format1_log(fwi_store *store, bool *out_belongs, fw_error
     fwi_pager *pager = &store->pager;
     bool sound = true;
     fwi_log_owner owner = FWI_LOG_OF_ANOTHER;
-    int code = fwi_format1_log_apply(pager, &owner);
+    fwi_os_code code = fwi_format1_log_apply(pager, &owner);
     *out_belongs = owner != FWI_LOG_OF_ANOTHER;
     fw_result result = code || !*out_belongs ? FW_OK : is_sound(store, &sound, error);
     if (result == FW_OK && !sound) {
@@ -84,7 +85,7 @@ static fw_result find_state(fwi_store *store, bool *out_belongs, fw_error *error
     if (result != FW_OK || store->reader.format > 1)
         return result;
     const bool has_log = fwi_format1_log_exists(file);
-    if ((has_log || file->access == FWI_WRITE) && fwi_is_locked_by_sqlite(file->descriptor))
+    if ((has_log || file->access == FWI_WRITE) && fwi_is_locked_by_sqlite(file->handle))
         return FWI_FAIL(error, FW_ERROR_BUSY,
                         "%s: is locked: a program of an earlier release has it open", file->name);
     return has_log ? apply_format1_log(store, out_belongs, error) : FW_OK;
@@ -102,7 +103,7 @@ static fw_result clear_log_away(fwi_store *store, bool belongs, const fw_logger 
                     file->access == FWI_READ ? ", and is ignored" : ", and now ends in -wal.old");
         fwi_warn(logger, &warning);
     }
-    int code = 0;
+    fwi_os_code code = 0;
     if (belongs && file->access == FWI_WRITE) {
         fwi_format1_log_claim(file);
         code = fwi_pager_settle(&store->pager);

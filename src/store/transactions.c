@@ -74,7 +74,7 @@ fw_result fwi_read_keep_snapshot(fwi_database *db, fw_error *error)
 {
     db->has_snapshot = true;
     db->snapshot = db->pager->stamp;
-    const int code = fwi_lock_snapshot(db->pager->file.descriptor, db->snapshot);
+    const int code = fwi_lock_snapshot(db->pager->file.handle, db->snapshot);
     return code ? fwi_system_failure(db->name, code, "lock", error) : FW_OK;
 }
 
@@ -91,8 +91,8 @@ static int run_for_stamp(fwi_database *db, fwi_statement which, uint32_t stamp)
 /* No reader can take a new snapshot meanwhile, since this commit has the turn. */
 static int update_snapshots(fwi_database *db, bool for_readers)
 {
-    const int descriptor = db->pager->file.descriptor;
-    int code = for_readers && fwi_snapshot_is_locked(descriptor, db->pager->stamp)
+    const fwi_os_file handle = db->pager->file.handle;
+    int code = for_readers && fwi_snapshot_is_locked(handle, db->pager->stamp)
                    ? run_for_stamp(db, FWI_PUT_SNAPSHOT, db->pager->stamp)
                    : SQLITE_OK;
     if (code == SQLITE_OK)
@@ -100,7 +100,7 @@ static int update_snapshots(fwi_database *db, bool for_readers)
     uint32_t *stamps = db->snapshots.data;
     size_t kept = 0;
     for (size_t i = 0; code == SQLITE_OK && i < db->snapshot_count; i++) {
-        if (for_readers && fwi_snapshot_is_locked(descriptor, stamps[i]))
+        if (for_readers && fwi_snapshot_is_locked(handle, stamps[i]))
             stamps[kept++] = stamps[i];
         else if ((code = run_for_stamp(db, FWI_DROP_SUPERSEDED, stamps[i])) == SQLITE_OK)
             code = run_for_stamp(db, FWI_DROP_SNAPSHOT, stamps[i]);

@@ -12,7 +12,7 @@ typedef struct fwi_vfs {
     char name[40];
     fwi_pager *pager;
     bool writes; /* it sees the commit under way */
-    int code;    /* the errno value of the last failure */
+    int code;    /* of the last failure */
 } fwi_vfs;
 
 /* Returns an SQLite code. Give `vfs->name` to sqlite3_open_v2(). */
