@@ -45,6 +45,7 @@ void forest_view_close(forest_view *v)
     fwi_streamer_destroy(&v->streamer);
     fwi_culler_destroy(&v->culler);
     fwi_forest_destroy(&v->forest, &v->world->desc->allocator);
+    fwi_frame_arrays_destroy(&v->arrays, &v->world->desc->allocator);
     free(v->mesh_bytes.data);
 }
 
@@ -74,7 +75,8 @@ static bool update(forest_view *v, const fw_camera *camera, bool load)
     follow(v, camera, load);
     const bool planted = fwi_forest_start(&v->forest, v->world, &v->desc, streamer);
     fwi_forest_focus(&v->forest, v->focus.unzoomed_length);
-    streamer->other_bytes = fwi_culler_bytes(&v->culler) + fwi_forest_bytes(&v->forest);
+    streamer->other_bytes = fwi_culler_bytes(&v->culler) + fwi_forest_bytes(&v->forest) +
+                            fwi_frame_arrays_bytes(&v->arrays);
     const bool streamed = fwi_streamer_update(streamer, &v->focus);
     v->changes = fwi_ledger_close(&streamer->ledger);
     return planted && streamed;
@@ -92,7 +94,8 @@ static bool cull(forest_view *v, const fw_camera *camera)
                                         .planes = FWI_ALL_PLANES,
                                         .radius = (float)v->desc.distance},
                              .focal_length = v->focus.focal_length};
-    return fwi_forest_cull(&v->forest, NULL, &v->streamer, &v->culler, &sight, &v->frame);
+    return fwi_forest_cull(&v->forest, NULL, &v->streamer, &v->culler, &sight, &v->arrays,
+                           &v->frame);
 }
 
 bool forest_view_frame(forest_view *v, const fw_camera *camera, bool load, fw_error *error)

@@ -12,6 +12,7 @@ typedef struct forest_view {
     fwi_forest forest;
     fwi_focus focus;
     fw_frame frame;
+    fwi_frame_arrays arrays;
     const fw_changes *changes;
 
     struct {

@@ -55,6 +55,7 @@ farwood_test(cull)
 farwood_test(detail)
 farwood_test(streaming LABELS threads)
 farwood_test(insight LABELS threads)
+farwood_test(resend LABELS threads)
 set_tests_properties(golden streaming forest chunks PROPERTIES COST 50) # the longest first
 
 if(FARWOOD_IO)

@@ -105,7 +105,7 @@ FW_API void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays);
  * The outcome of one update. Apply every one, removals first.
  *
  * It is valid until the next update, and so are its meshes: the view keeps no copy of them.
- * A renderer that lost its meshes needs a new view.
+ * A renderer that lost its meshes calls fw_view_resend_meshes().
  */
 typedef struct fw_changes {
     const uint32_t *removed;
@@ -116,7 +116,8 @@ typedef struct fw_changes {
     /** In one update, once workers have baked them, and no later than any billboard; else NULL. */
     const fw_impostor *impostors;
     uint32_t impostor_count;
-    bool first; /**< Of a view. A renderer that served another drops all that one's meshes. */
+    /** In a view's first update, and after fw_view_resend_meshes(): drop every earlier mesh. */
+    bool first;
 } fw_changes;
 
 /** One piece of ground. */

@@ -63,8 +63,9 @@ FW_API fw_vec3 fw_sun_at(double hour, double latitude);
  * Draws the shadows and the reflection that the next fw_gl_draw() shows, into textures of its own.
  * At low quality it does nothing. A host that never calls it gets neither.
  *
- * It culls, so call it after fw_gl_apply() and before the camera's own fw_view_cull(), with the
- * `desc` of the draw. Shadows are kept for as long as nothing in them moves.
+ * Call it after fw_gl_apply(), with the `desc` of the draw, either before or after the camera's own
+ * fw_view_cull(). It overwrites only the view's secondary frame. Shadows are kept for as long as
+ * nothing in them moves.
  */
 FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
                                const fw_gl_draw_desc *desc, fw_error *error);

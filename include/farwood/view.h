@@ -92,6 +92,16 @@ FW_API fw_result fw_view_update(fw_view *view, const fw_camera *focus, double se
 FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes **out_changes,
                               fw_error *error);
 
+/**
+ * Makes the next update start over, for a renderer that has lost its meshes or never had them.
+ *
+ * That update is like a view's first: it sets fw_changes.first, removes nothing, and gives out
+ * mesh ids afresh. The view keeps no copy of its meshes, so it builds them again, coarse ones
+ * first; use fw_view_load() to get all of them at once. That one update waits for the jobs that
+ * are running. The view's time and workers stay as they are. Accepts NULL.
+ */
+FW_API void fw_view_resend_meshes(fw_view *view);
+
 typedef struct fw_cull_desc {
     bool no_culling;   /**< Keeps all that is loaded. The picture is the same. */
     bool no_occlusion; /**< Keeps what is in the frustum, but hidden. */
@@ -109,12 +119,18 @@ typedef struct fw_cull_desc {
     /** With `parallel`: leaves out detail that shows only from nearer than this many metres. */
     double coarsen;
     bool nothing; /**< Lists nothing, for a frame's camera, sea and time alone. */
+    /**
+     * A view holds two frames. This cull overwrites the secondary one, and leaves the frame of the
+     * last ordinary cull as it is. Use it for shadow maps and reflections, as fw_gl_prepare() does.
+     */
+    bool secondary;
 } fw_cull_desc;
 
 /**
  * Lists what `camera` sees. Call it for any number of cameras near the focus between updates.
  *
- * `desc` may be NULL. The frame is valid until the next cull or update; on failure it is NULL.
+ * `desc` may be NULL. The frame is valid until the next update, or the next cull with the same
+ * `secondary`. On failure it is NULL.
  */
 FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
                               const fw_frame **out_frame, fw_error *error);
@@ -124,7 +140,7 @@ typedef struct fw_tree_counts {
     uint64_t canopy;             /**< An estimate, for the ground that is drawn. */
 } fw_tree_counts;
 
-/** For the last cull, without undergrowth. It looks at every billboard, so it is for debugging. */
+/** For the last ordinary cull, without undergrowth. It is slow, and meant for debugging. */
 FW_API fw_tree_counts fw_view_count_trees(const fw_view *view);
 
 typedef enum fw_piece_state {

@@ -25,7 +25,8 @@ fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
         return result;
 
     const fw_frame *seen;
-    result = fw_view_cull(view, camera, &(fw_cull_desc){.nothing = true}, &seen, error);
+    result = fw_view_cull(view, camera, &(fw_cull_desc){.nothing = true, .secondary = true}, &seen,
+                          error);
     if (result != FW_OK)
         return result;
     const fw_frame frame = *seen;

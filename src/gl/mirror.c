@@ -36,7 +36,8 @@ fw_result fwi_gl_mirror_update(fw_gl *gl, fw_view *view, const fw_camera *camera
 {
     fwi_gl_mirror *m = &gl->mirror;
     const fw_frame *frame;
-    fw_result result = fw_view_cull(view, camera, &(fw_cull_desc){.mirrored = true}, &frame, error);
+    fw_result result = fw_view_cull(
+        view, camera, &(fw_cull_desc){.mirrored = true, .secondary = true}, &frame, error);
     if (result != FW_OK || !(frame->sea.visible || frame->block_count))
         return result;
     if (!bind_target(m, (camera->width + 1) / 2, (camera->height + 1) / 2)) {

@@ -164,7 +164,7 @@ static fw_result refresh(fw_gl *gl, fw_view *view, uint32_t index, const fw_came
                          const fw_gl_draw_desc *desc, fw_error *error)
 {
     fwi_depth_map *map = &gl->shadows.maps[index];
-    const fw_cull_desc cull = {.parallel = map->radius, .coarsen = map->coarsen};
+    const fw_cull_desc cull = {.parallel = map->radius, .coarsen = map->coarsen, .secondary = true};
     const fw_frame *culled;
     fw_result result = fw_view_cull(view, wanted, &cull, &culled, error);
     if (result != FW_OK)

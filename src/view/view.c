@@ -12,6 +12,11 @@
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
 
+typedef struct frame_slot {
+    fw_frame frame;
+    fwi_frame_arrays arrays;
+} frame_slot;
+
 struct fw_view {
     const fw_world *world;
     fw_view_desc desc;
@@ -26,7 +31,8 @@ struct fw_view {
     fwi_focus focus; /* of the last update */
     double seconds;
     bool updated;
-    fw_frame frame;
+    bool resend_meshes;            /* in the next update */
+    frame_slot primary, secondary; /* see fw_cull_desc.secondary */
     fw_view_stats stats;
 };
 
@@ -85,7 +91,8 @@ void fw_view_destroy(fw_view *view)
     fwi_culler_destroy(&view->culler);
     fwi_forest_destroy(&view->forest, allocator);
     fwi_chunks_destroy(&view->chunks, allocator);
-    fwi_free(*allocator, view->terrain.draws.data);
+    fwi_frame_arrays_destroy(&view->primary.arrays, allocator);
+    fwi_frame_arrays_destroy(&view->secondary.arrays, allocator);
     fwi_free(*allocator, view);
 }
 
@@ -117,7 +124,8 @@ static bool stream(fw_view *view)
         view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
     fwi_forest_focus(&view->forest, view->focus.unzoomed_length);
     streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
-                            view->terrain.draws.size + view->chunks.draws.size +
+                            fwi_frame_arrays_bytes(&view->primary.arrays) +
+                            fwi_frame_arrays_bytes(&view->secondary.arrays) +
                             fwi_forest_bytes(&view->forest);
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
 
@@ -155,12 +163,29 @@ static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
     return exact ? result : FW_OK;
 }
 
+void fw_view_resend_meshes(fw_view *view)
+{
+    if (view)
+        view->resend_meshes = true;
+}
+
+/* The view keeps no copy of a mesh that it has sent, so it must build every piece again. */
+static void restart_streaming(fw_view *view)
+{
+    fwi_streamer_restart(&view->streamer);
+    fwi_forest_destroy(&view->forest, &view->streamer.allocator);
+    memset(&view->forest, 0, sizeof view->forest);
+    view->resend_meshes = view->updated = false;
+}
+
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "update");
     fwi_ledger_open(&view->streamer.ledger);
     fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
+    if (view->resend_meshes)
+        restart_streaming(view);
     fw_camera camera;
     fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
     if (result == FW_OK && !(seconds >= 0 && isfinite(seconds)))
@@ -169,7 +194,7 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
     if (result == FW_OK) {
         follow(view, &camera, seconds, exact);
         view->seconds += seconds;
-        view->frame = (fw_frame){0};
+        view->primary.frame = (fw_frame){0};
         /* Edits that come during the update may be missed, so this is asked first. */
         const bool served = !view->world->areas || fwi_areas_are_served(view->world->areas);
         if (!stream(view))
@@ -200,13 +225,14 @@ fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes *
     return update(view, focus, 0, true, out_changes, error);
 }
 
-static bool cull_layers(fw_view *view, const fwi_sight *sight, fw_frame *frame)
+static bool cull_layers(fw_view *view, const fwi_sight *sight, frame_slot *slot)
 {
     if (view->has_blocks)
-        return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight, frame);
-    return fwi_terrain_cull(&view->terrain, &view->culler, sight, frame) &&
+        return fwi_chunks_cull(&view->chunks, &view->streamer.ledger, &view->culler, sight,
+                               &slot->arrays, &slot->frame);
+    return fwi_terrain_cull(&view->terrain, &view->culler, sight, &slot->arrays, &slot->frame) &&
            fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight,
-                           frame);
+                           &slot->arrays, &slot->frame);
 }
 
 static double sea_height(const fw_view *view)
@@ -273,7 +299,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     const bool empty = d.mirrored && !(has_sea && resolved.position.y > sea_height(view));
     if (d.mirrored && !empty)
         fwi_camera_mirror(&resolved, sea_height(view));
-    fw_frame *frame = &view->frame;
+    frame_slot *slot = d.secondary ? &view->secondary : &view->primary;
+    fw_frame *frame = &slot->frame;
     *frame = (fw_frame){.camera = resolved,
                         .distance = view->desc.distance,
                         .sea = {.y = (float)(sea_height(view) - resolved.position.y),
@@ -286,7 +313,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                         .no_wind = view->desc.no_wind};
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
-    const bool culled = empty || d.nothing || cull_layers(view, &sight, frame);
+    const bool culled = empty || d.nothing || cull_layers(view, &sight, slot);
     fwi_zone_end(zone);
     if (!culled)
         return FWI_NO_MEMORY(error, "the frame");
@@ -296,7 +323,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 
 fw_tree_counts fw_view_count_trees(const fw_view *view)
 {
-    return fwi_forest_census(&view->forest, &view->terrain, &view->frame);
+    return fwi_forest_census(&view->forest, &view->terrain, &view->primary.frame);
 }
 
 static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit, void *user)

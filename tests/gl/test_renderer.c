@@ -79,6 +79,63 @@ TEST(depth_is_that_of_an_ordinary_perspective)
     fw_world_destroy(world);
 }
 
+/* A copy of a frame and of all the arrays that it points to. */
+typedef struct frame_bytes {
+    uint8_t *data;
+    size_t size;
+} frame_bytes;
+
+static void append(frame_bytes *to, const void *data, size_t size)
+{
+    if (size == 0)
+        return;
+    uint8_t *grown = realloc(to->data, to->size + size);
+    if (!grown)
+        FAIL("out of memory");
+    memcpy(grown + to->size, data, size);
+    *to = (frame_bytes){grown, to->size + size};
+}
+
+static frame_bytes copy_frame(const fw_frame *frame)
+{
+    frame_bytes copy = {0};
+    append(&copy, frame, sizeof *frame);
+    append(&copy, frame->ground, frame->ground_count * sizeof *frame->ground);
+    append(&copy, frame->blocks, frame->block_count * sizeof *frame->blocks);
+    append(&copy, frame->batches, frame->batch_count * sizeof *frame->batches);
+    append(&copy, frame->instances, frame->instance_count * sizeof *frame->instances);
+    append(&copy, frame->billboards, frame->billboard_count * sizeof *frame->billboards);
+    return copy;
+}
+
+TEST(preparing_leaves_the_callers_frame_as_it_was)
+{
+    const fw_world_desc descs[] = {wooded_mountains(), rugged_blocks()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        stage s = make_stage(
+            world, (fw_view_desc){.distance = i ? 100 : 400, .quality = FW_QUALITY_HIGH}, false);
+        const fw_vec3 spawn = fw_world_spawn(world).position;
+        const fw_camera camera = camera_at(spawn.x, spawn.y + 20, spawn.z, 30, -15);
+        const fw_frame *frame;
+        assert_true(stage_load(&s, &camera, NULL));
+        assert_ok(fw_view_cull(s.view, &camera, NULL, &frame, NULL));
+        assert_true(i ? frame->block_count > 0
+                      : frame->ground_count && frame->instance_count && frame->billboard_count);
+
+        const frame_bytes before = copy_frame(frame);
+        assert_ok(fw_gl_prepare(s.gl, s.view, &camera, &s.draw, NULL));
+        assert_true(fw_gl_statistics(s.gl).shadow_maps > 1);
+        const frame_bytes after = copy_frame(frame);
+        assert_int_equal(before.size, after.size);
+        assert_memory_equal(before.data, after.data, before.size);
+        free(before.data);
+        free(after.data);
+        stage_close(&s);
+        fw_world_destroy(world);
+    }
+}
+
 static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_VERTEX_ARRAY_BINDING,
                                  GL_ARRAY_BUFFER_BINDING,
@@ -227,6 +284,7 @@ int main(void)
         cmocka_unit_test(both_paths_draw_the_same_picture),
         cmocka_unit_test(meshes_survive_growth_and_reuse_of_the_renderers_storage),
         cmocka_unit_test(depth_is_that_of_an_ordinary_perspective),
+        cmocka_unit_test(preparing_leaves_the_callers_frame_as_it_was),
         cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "view/cull/boxes.h"
+#include "view/cull/frame_arrays.h"
 #include "view/cull/horizon.h"
 #include "view/stream/layer.h"
 

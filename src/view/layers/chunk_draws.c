@@ -139,7 +139,7 @@ static void add_translucent(lister *l, uint32_t first, uint32_t end, int depth)
 }
 
 bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
-                     const fwi_sight *sight, fw_frame *frame)
+                     const fwi_sight *sight, fwi_frame_arrays *arrays, fw_frame *frame)
 {
     fwi_sight snapped = *sight;
     snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), fwi_snap(sight->eye.y), fwi_snap(sight->eye.z)};
@@ -148,7 +148,7 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
         return false;
 
     lister l = {&culler->allocator,
-                &chunks->draws,
+                &arrays->blocks,
                 .all = !sight->volume.planes,
                 .origin = snapped.eye,
                 .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
@@ -165,7 +165,7 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *c
     for (uint32_t i = l.rays ? 0 : visible.count; i-- > 0;)
         if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_TRANSLUCENT_GROUP, FWI_GROUPS))
             add_translucent(&l, l.starts[FWI_TRANSLUCENT_GROUP], l.starts[FWI_GROUPS], 0);
-    frame->blocks = chunks->draws.data;
+    frame->blocks = arrays->blocks.data;
     frame->block_count = l.count;
     return !l.failed;
 }

@@ -292,5 +292,4 @@ void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
         fwi_free(*allocator, atomic_load(&chunks->own_stores.columns[i]));
     for (int i = 0; i < FWI_SPARE_WORKSHOPS; i++)
         fwi_free(*allocator, atomic_load(&chunks->own_stores.meshers[i]));
-    fwi_free(*allocator, chunks->draws.data);
 }

@@ -40,7 +40,6 @@ typedef struct fwi_chunks {
     bool ambient_occlusion;
     uint64_t revision; /* of the edits that the nodes know of */
     uint64_t culls;
-    fwi_buffer draws;
 
     /* Jobs take what they use out of these slots, and put it back after. */
     struct fwi_chunk_stores {
@@ -65,6 +64,6 @@ bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight
 
 /* In chunk_draws.c. Fills in the frame's blocks. False when out of memory. */
 bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_ledger *ledger, fwi_culler *culler,
-                     const fwi_sight *sight, fw_frame *frame);
+                     const fwi_sight *sight, fwi_frame_arrays *arrays, fw_frame *frame);
 
 #endif

@@ -377,8 +377,7 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
     for (uint32_t i = 0; i < forest->grove_count; i++)
         bytes += forest->groves[i].index.size;
     return bytes + forest->survivors.size + forest->found.size + forest->places.size +
-           forest->keys.size + forest->instances.size + forest->batches.size +
-           forest->billboards.size;
+           forest->keys.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
@@ -386,9 +385,7 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
     fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->grove_count; i++)
         fwi_free(*allocator, forest->groves[i].index.data);
-    fwi_buffer *buffers[] = {&forest->survivors, &forest->found,     &forest->places,
-                             &forest->keys,      &forest->instances, &forest->batches,
-                             &forest->billboards};
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->places, &forest->keys};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);
 }

@@ -57,7 +57,7 @@ typedef struct fwi_forest {
 
     fwi_forest_models models;
 
-    fwi_buffer survivors, found, places, keys, instances, batches, billboards;
+    fwi_buffer survivors, found, places, keys;
 } fwi_forest;
 
 /* Adds the layers, unless the world has no trees yet. False when out of memory. */
@@ -82,7 +82,8 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator);
 
 /* In forest_draws.c. `terrain` may be NULL, for the true ground. False when out of memory. */
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
-                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame);
+                     fwi_culler *culler, const fwi_sight *sight, fwi_frame_arrays *arrays,
+                     fw_frame *frame);
 
 /* In census.c. `frame` is the last that was culled. */
 fw_tree_counts fwi_forest_census(const fwi_forest *forest, const fwi_terrain *terrain,

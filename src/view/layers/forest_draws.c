@@ -23,6 +23,7 @@ typedef struct harvest {
     fwi_culler *culler;
     const fwi_node *hint;
     const fwi_sight *sight;
+    fwi_frame_arrays *arrays;
     double seconds;
     fwi_picks picks;
     uint32_t batch_count;
@@ -179,7 +180,7 @@ static bool examine(harvest *h, const fwi_grove *grove, uint32_t n, fw_billboard
 
 static bool room_for_batches(harvest *h, size_t more)
 {
-    return fwi_reserve(&h->culler->allocator, &h->forest->billboards,
+    return fwi_reserve(&h->culler->allocator, &h->arrays->billboards,
                        (h->batch_count + more) * sizeof(fw_billboard_batch));
 }
 
@@ -187,10 +188,10 @@ static bool room_for_batches(harvest *h, size_t more)
 static bool split_batch(harvest *h, uint32_t more)
 {
     const fw_billboard_batch *last =
-        (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+        (fw_billboard_batch *)h->arrays->billboards.data + h->batch_count - 1;
     if (!room_for_batches(h, last->count / FWI_MESH_BILLBOARDS + more))
         return false;
-    fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count - 1;
+    fw_billboard_batch *b = (fw_billboard_batch *)h->arrays->billboards.data + h->batch_count - 1;
     for (; b->count > FWI_MESH_BILLBOARDS; b++, h->batch_count++) {
         b[1] = *b;
         b[1].mesh = fwi_ledger_next(h->ledger, b->mesh);
@@ -210,7 +211,7 @@ static bool add_cells(harvest *h, const fwi_grove *grove, const uint32_t *list, 
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)grove->index.data + list[i];
-        fw_billboard_batch *b = (fw_billboard_batch *)h->forest->billboards.data + h->batch_count;
+        fw_billboard_batch *b = (fw_billboard_batch *)h->arrays->billboards.data + h->batch_count;
 
         /* A giant keeps its own cell in meshes from farther away, and no other. */
         const float far = fwi_maxf(usual, drawn->tallest) * far_per_metre;
@@ -284,31 +285,37 @@ static bool make_batches(harvest *h, fw_frame *frame)
             starts[key], starts[key + FWI_BANDS] - starts[key], key / FWI_BANDS & 1};
         for (; batch.instance_count && batch.mesh != FWI_NO_MESH;
              batch.mesh = fwi_ledger_next(h->ledger, batch.mesh)) {
-            if (!fwi_reserve(&h->culler->allocator, &forest->batches,
+            if (!fwi_reserve(&h->culler->allocator, &h->arrays->batches,
                              (count + 32) / 32 * 32 * sizeof batch))
                 return false;
-            ((fw_tree_batch *)forest->batches.data)[count++] = batch;
+            ((fw_tree_batch *)h->arrays->batches.data)[count++] = batch;
         }
     }
-    if (!fwi_reserve(&h->culler->allocator, &forest->instances,
+    if (!fwi_reserve(&h->culler->allocator, &h->arrays->instances,
                      forest->keys.size / sizeof(uint32_t) * sizeof(fw_instance)))
         return false;
-    fw_instance *instances = forest->instances.data;
+    fw_instance *instances = h->arrays->instances.data;
     FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_deal)(&picks, starts, instances);
-    frame->batches = forest->batches.data;
+    frame->batches = h->arrays->batches.data;
     frame->batch_count = count;
     frame->instances = instances;
     frame->instance_count = picks.count;
-    frame->billboards = forest->billboards.data;
+    frame->billboards = h->arrays->billboards.data;
     frame->billboard_count = h->batch_count;
     return true;
 }
 
 bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_streamer *streamer,
-                     fwi_culler *culler, const fwi_sight *sight, fw_frame *frame)
+                     fwi_culler *culler, const fwi_sight *sight, fwi_frame_arrays *arrays,
+                     fw_frame *frame)
 {
-    harvest h = {forest, terrain,        &streamer->ledger,
-                 culler, .sight = sight, .seconds = fwi_min(frame->seconds, 1e12)};
+    harvest h = {forest,
+                 terrain,
+                 &streamer->ledger,
+                 culler,
+                 .sight = sight,
+                 .arrays = arrays,
+                 .seconds = fwi_min(frame->seconds, 1e12)};
     for (fwi_grove *grove = forest->groves; grove < forest->groves + forest->grove_count; grove++)
         if (!add_grove(&h, grove, (float)fwi_streamer_range(streamer, &grove->layer)))
             return false;

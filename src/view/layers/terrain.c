@@ -191,13 +191,13 @@ static void raise_horizon(fwi_culler *culler, const fwi_terrain *terrain, const 
 }
 
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
-                      fw_frame *frame)
+                      fwi_frame_arrays *arrays, fw_frame *frame)
 {
     fwi_sight snapped = *sight;
     snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), sight->eye.y, fwi_snap(sight->eye.z)};
     if (!fwi_culler_begin(culler, &terrain->layer) ||
         !fwi_horizon_begin(&culler->horizon, &culler->allocator, terrain->layer.range) ||
-        !fwi_reserve(&culler->allocator, &terrain->draws,
+        !fwi_reserve(&culler->allocator, &arrays->ground,
                      (terrain->layer.piece_count + 1) * sizeof(fw_ground_draw)))
         return false;
 
@@ -207,7 +207,7 @@ bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight 
     const fwi_visible visible = fwi_culler_end(culler, &snapped);
 
     const fw_level sea = terrain->world->desc->sea_level;
-    fw_ground_draw *draws = terrain->draws.data;
+    fw_ground_draw *draws = arrays->ground.data;
     for (uint32_t i = 0; i < visible.count; i++)
         draws[i] = make_draw(visible.nodes[i], snapped.eye);
     frame->ground = draws;

@@ -13,7 +13,6 @@ typedef struct fwi_terrain {
     fwi_quality quality;
     uint64_t revision;  /* of the edits that its tiles know of */
     bool exact_corners; /* neighbours place a shared vertex alike, to the bit */
-    fwi_buffer draws;
 } fwi_terrain;
 
 void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc);
@@ -38,6 +37,6 @@ float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const f
 
 /* Fills in the frame's ground and sea. False when out of memory. */
 bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
-                      fw_frame *frame);
+                      fwi_frame_arrays *arrays, fw_frame *frame);
 
 #endif

@@ -47,6 +47,11 @@ void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id)
     }
 }
 
+void fwi_ledger_reset(fwi_ledger *ledger)
+{
+    ledger->id_count = ledger->free_count = ledger->changes.removed_count = 0;
+}
+
 const fw_changes *fwi_ledger_close(fwi_ledger *ledger)
 {
     fw_mesh **unsent = ledger->unsent.data, **added = ledger->added.data;

@@ -28,6 +28,9 @@ bool fwi_ledger_add(fwi_ledger *ledger, fw_mesh *mesh);
 /* With the rest of its piece. Never allocates. */
 void fwi_ledger_remove(fwi_ledger *ledger, uint32_t id);
 
+/* Frees every id, and reports no removals. No mesh may be waiting to be sent. */
+void fwi_ledger_reset(fwi_ledger *ledger);
+
 static inline uint32_t fwi_ledger_next(const fwi_ledger *ledger, uint32_t id)
 {
     return ((const uint32_t *)ledger->next_ids.data)[id];

@@ -332,6 +332,22 @@ bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
     return !survey->out_of_memory;
 }
 
+void fwi_streamer_restart(fwi_streamer *streamer)
+{
+    collect(streamer, true);
+    for (uint32_t i = 0; i < streamer->layer_count; i++) {
+        fwi_layer *layer = streamer->layers[i];
+        for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
+            if (layer->roots[n])
+                fwi_streamer_drop_root(streamer, layer, &layer->roots[n]);
+        layer->outdated = layer->in_batch = false;
+        layer->last.range = 0;
+    }
+    while (streamer->layer_count > 1)
+        fwi_free(streamer->allocator, streamer->layers[--streamer->layer_count]->roots);
+    fwi_ledger_reset(&streamer->ledger);
+}
+
 void fwi_streamer_destroy(fwi_streamer *streamer)
 {
     fwi_ledger_open(&streamer->ledger);

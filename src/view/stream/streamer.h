@@ -72,6 +72,12 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
 bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer);
 void fwi_streamer_destroy(fwi_streamer *streamer);
 
+/*
+ * Waits for the running jobs, drops every piece without reporting its meshes as removed, and
+ * removes all layers but the first. Call it at the start of an update.
+ */
+void fwi_streamer_restart(fwi_streamer *streamer);
+
 /* With an exact focus, returns only when nothing is missing. False when out of memory. */
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus);
 
