@@ -114,12 +114,12 @@ TEST(preparing_leaves_the_callers_frame_as_it_was)
     const fw_world_desc descs[] = {wooded_mountains(), rugged_blocks()};
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);
-        stage s = make_stage(
+        pipeline s = make_pipeline(
             world, (fw_view_desc){.distance = i ? 100 : 400, .quality = FW_QUALITY_HIGH}, false);
         const fw_vec3 spawn = fw_world_spawn(world).position;
         const fw_camera camera = camera_at(spawn.x, spawn.y + 20, spawn.z, 30, -15);
         const fw_frame *frame;
-        assert_true(stage_load(&s, &camera, NULL));
+        assert_true(pipeline_load(&s, &camera, NULL));
         assert_ok(fw_view_cull(s.view, &camera, NULL, &frame, NULL));
         assert_true(i ? frame->block_count > 0
                       : frame->ground_count && frame->instance_count && frame->billboard_count);
@@ -132,7 +132,7 @@ TEST(preparing_leaves_the_callers_frame_as_it_was)
         assert_memory_equal(before.data, after.data, before.size);
         free(before.data);
         free(after.data);
-        stage_close(&s);
+        pipeline_close(&s);
         fw_world_destroy(world);
     }
 }
