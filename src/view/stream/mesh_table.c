@@ -47,6 +47,11 @@ void fwi_mesh_table_remove(fwi_mesh_table *mesh_table, uint32_t id)
     }
 }
 
+void fwi_mesh_table_reset(fwi_mesh_table *mesh_table)
+{
+    mesh_table->id_count = mesh_table->free_count = mesh_table->changes.removed_count = 0;
+}
+
 const fw_changes *fwi_mesh_table_close(fwi_mesh_table *mesh_table)
 {
     fw_mesh **unsent = mesh_table->unsent.data, **added = mesh_table->added.data;
