@@ -22,8 +22,9 @@ static fw_camera camera_at(const void *world, int64_t pose, uint32_t frames)
 static bool run_lap(const fw_world *world, pipeline *s, uint32_t frames, cJSON *report,
                     fw_error *error)
 {
-    baseline *naive = island_baseline_create(BASELINE_NAIVE, world, error);
-    baseline *chunked = naive ? island_baseline_create(BASELINE_CHUNKED, world, error) : NULL;
+    island_baseline *naive = island_baseline_create(BASELINE_NAIVE, world, error);
+    island_baseline *chunked =
+        naive ? island_baseline_create(BASELINE_CHUNKED, world, error) : NULL;
     comparison lap = {
         .name = "island",
         .camera_at = camera_at,

@@ -34,7 +34,7 @@ typedef struct object {
     uint32_t first_index, index_count;
 } object;
 
-struct baseline {
+struct island_baseline {
     baseline_kind kind;
     const fw_world *world;
     fw_mesh *plants[FW_MAX_SPECIES];
@@ -44,7 +44,7 @@ struct baseline {
     GLuint program, vertex_array, buffers[2];
 };
 
-static object *add_object(baseline *b)
+static object *add_object(island_baseline *b)
 {
     object *added = must_grow(&b->objects, b->object_count++ * sizeof *added, sizeof *added);
     *added = (object){GLM_MAT4_IDENTITY_INIT, .brightness = 1, .first_index = b->index_count};
@@ -53,8 +53,8 @@ static object *add_object(baseline *b)
 }
 
 /* Appends the mesh's first `index_count` indices, and the vertices that they use, to `to`. */
-static void bake(baseline *b, object *to, const fw_mesh *mesh, uint32_t index_count, mat4 model,
-                 float brightness)
+static void bake(island_baseline *b, object *to, const fw_mesh *mesh, uint32_t index_count,
+                 mat4 model, float brightness)
 {
     uint32_t *indices =
         must_grow(&b->indices, b->index_count * sizeof *indices, index_count * sizeof *indices);
@@ -83,14 +83,14 @@ static void bake(baseline *b, object *to, const fw_mesh *mesh, uint32_t index_co
     to->index_count += index_count;
 }
 
-static object *last_object(const baseline *b)
+static object *last_object(const island_baseline *b)
 {
     return (object *)b->objects.data + b->object_count - 1;
 }
 
 static bool add_tree(void *user, const fwi_tree *found)
 {
-    baseline *b = user;
+    island_baseline *b = user;
     const fw_tree *tree = &found->tree;
     const fw_mesh *mesh = b->plants[found->species];
     object placed = b->plant_objects[found->species];
@@ -107,7 +107,7 @@ static bool add_tree(void *user, const fwi_tree *found)
 }
 
 /* One finest tile, without its skirts: a single level of detail needs none. */
-static bool add_ground(baseline *b, int64_t x, int64_t z)
+static bool add_ground(island_baseline *b, int64_t x, int64_t z)
 {
     fwi_tile *tile = must_allocate(sizeof *tile);
     fw_mesh *mesh = fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, tile);
@@ -121,7 +121,7 @@ static bool add_ground(baseline *b, int64_t x, int64_t z)
     return mesh != NULL;
 }
 
-static bool build(baseline *b)
+static bool build(island_baseline *b)
 {
     const fw_world *world = b->world;
     for (uint32_t species = 0; species < world->flora->species_count; species++) {
@@ -152,9 +152,9 @@ static bool build(baseline *b)
     return true;
 }
 
-baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)
+island_baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)
 {
-    baseline *b = must_allocate(sizeof *b);
+    island_baseline *b = must_allocate(sizeof *b);
     b->kind = kind;
     b->world = world;
     b->program = make_program(air_glsl, vertex_source, solid_frag_glsl, error);
@@ -182,7 +182,7 @@ baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_e
     return b;
 }
 
-void island_baseline_destroy(baseline *b)
+void island_baseline_destroy(island_baseline *b)
 {
     if (!b)
         return;
@@ -200,7 +200,7 @@ void island_baseline_destroy(baseline *b)
 bool island_baseline_draw(void *self, const pipeline *s, const fw_frame *backdrop,
                           fw_gl_stats *out_stats, fw_error *error)
 {
-    const baseline *b = self;
+    const island_baseline *b = self;
     lens l = lens_of(backdrop, &s->draw);
     use_program(b->program, &l);
     const GLint u_model = glGetUniformLocation(b->program, "u_model");

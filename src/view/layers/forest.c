@@ -386,8 +386,7 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
         bytes += forest->stand_layers[i].index.size;
     return bytes + forest->survivors.size + forest->found.size + forest->places.size +
-           forest->keys.size + forest->instances.size + forest->batches.size +
-           forest->billboards.size;
+           forest->keys.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
@@ -395,9 +394,7 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
     fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
         fwi_free(*allocator, forest->stand_layers[i].index.data);
-    fwi_buffer *buffers[] = {&forest->survivors, &forest->found,     &forest->places,
-                             &forest->keys,      &forest->instances, &forest->batches,
-                             &forest->billboards};
+    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->places, &forest->keys};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);
 }

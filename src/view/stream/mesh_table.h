@@ -28,6 +28,9 @@ bool fwi_mesh_table_add(fwi_mesh_table *mesh_table, fw_mesh *mesh);
 /* With the rest of its piece. Never allocates. */
 void fwi_mesh_table_remove(fwi_mesh_table *mesh_table, uint32_t id);
 
+/* Frees every id, and reports no removals. No mesh may be waiting to be sent. */
+void fwi_mesh_table_reset(fwi_mesh_table *mesh_table);
+
 static inline uint32_t fwi_mesh_table_next(const fwi_mesh_table *mesh_table, uint32_t id)
 {
     return ((const uint32_t *)mesh_table->next_ids.data)[id];
