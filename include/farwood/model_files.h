@@ -7,22 +7,24 @@
 #include <farwood/io.h>
 #include <farwood/model.h>
 
-/** Bytes in a model or a .vox file. */
+/** The most bytes that a model or a .vox file may have. */
 #define FW_MAX_MODEL_FILE_BYTES 1073741824
-/** Visible voxels in a .vox scene, before overlaps are merged. */
+/** The most visible voxels in a .vox scene, before overlaps are merged. */
 #define FW_MAX_VOX_VOXELS 16777216
-/** Cells along each axis of a .vox scene. */
+/** The most cells along each axis of a .vox scene. */
 #define FW_MAX_VOX_SIDE 32767
 
+/** A loaded model. It owns the vertices, indices and texture that `model` points to. */
 typedef struct fw_model_file {
-    fw_model model;           /**< Where the file puts it, and in its units. */
-    uint64_t triangles;       /**< As in the file: once an instance, without added back faces. */
-    fw_vec3 box_min, box_max; /**< Around those triangles. */
+    fw_model model;           /**< In the file's own position and units. */
+    uint64_t triangles;       /**< Counted for each instance, without added back faces. */
+    fw_vec3 box_min, box_max; /**< The bounding box of those triangles. */
 } fw_model_file;
 
 /**
  * Loads a .glb, .gltf or .obj file, and makes its simpler tiers. The logger is told of missing
- * images and material files. Reading glTF and simplifying use the C++ heap for scratch.
+ * images and material files. Reading glTF and simplifying take scratch memory from the C++
+ * heap, not from the allocator.
  *
  * Release the result with fw_model_file_destroy(). On failure `*out_file` is NULL.
  *
@@ -34,9 +36,10 @@ FW_API fw_result fw_model_file_load(const char *path, const fw_load_desc *desc,
 /** Accepts NULL. */
 FW_API void fw_model_file_destroy(fw_model_file *file);
 
+/** A loaded MagicaVoxel scene. It owns what `voxels` points to. */
 typedef struct fw_vox_file {
-    fw_voxels voxels; /**< Turned to +Y up, not mirrored: the file's +y is our -Z. */
-    uint32_t size[3]; /**< Of the occupied cells, in the file's own axes. */
+    fw_voxels voxels; /**< Rotated to +Y up: the file's x, y and z become +X, -Z and +Y. */
+    uint32_t size[3]; /**< The extent of the occupied cells, in the file's own axes. */
 } fw_vox_file;
 
 /**

@@ -1,4 +1,4 @@
-/* By its heights alone, such a basin cannot be told from a survey of the sea's bed. */
+/* These are listed because a basin's heights alone cannot be told from a survey of the sea bed. */
 #include "gis/depressions.h"
 
 #include "base/memory.h"

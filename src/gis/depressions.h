@@ -4,7 +4,7 @@
 
 #include <farwood/world.h>
 
-/* Whether the world's place (x, z) is in one. False for a world with no known location. */
+/* Whether the world's place (x, z) is in a depression. False if the world has no known location. */
 bool fwi_is_in_depression(const fw_georeference *georeference, double x, double z);
 
 #endif

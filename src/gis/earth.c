@@ -1,4 +1,4 @@
-/* Cell sizes go into a world's fingerprint, so the series here stand in for libm. */
+/* Cell sizes go into a world's fingerprint, so these use series and not libm, whose bits vary. */
 #include "gis/earth.h"
 
 #include <math.h>

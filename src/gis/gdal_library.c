@@ -11,8 +11,8 @@ fwi_gdal_functions fwi_gdal;
 fwi_libtiff_functions fwi_libtiff;
 
 /*
- * The options below keep these off the network even without a sandbox. They are tried in order, and
- * EHdr takes any file that has a .hdr beside it.
+ * The options below keep these drivers off the network even without a sandbox. Drivers are tried in
+ * order, and EHdr is last because it accepts any file that has a .hdr beside it.
  */
 static const char *const basic_drivers[] = {"GTiff", "VRT",     "AAIGrid", "HFA", "SRTMHGT",
                                             "DTED",  "USGSDEM", "SAGA",    "BT",  "PNG",
@@ -30,13 +30,16 @@ static const char *const unwanted_drivers[] = {
     "EEDAI", "PLMOSAIC", "PLSCENES", "NGW",  "PostGISRaster", NULL};
 
 static const char *const options[FWI_GDAL_OPTIONS][2] = {
-    /* No name is allowed, and what does not check that finds a proxy that curl cannot use. */
+    /*
+     * No remote file name is allowed. Code that skips that check meets a proxy that curl cannot
+     * use.
+     */
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"},
     {"CPL_VSIL_CURL_ALLOWED_EXTENSIONS", ","},
     {"GDAL_HTTP_PROXY", "none://none"},
     {"GDAL_HTTPS_PROXY", "none://none"},
     {"GDAL_VRT_ENABLE_PYTHON", "NO"},
-    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"}, /* a file beside the user's */
+    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"}, /* it would write beside the user's file */
     {"GDAL_NUM_THREADS", "1"}, /* its pool of threads is shared with the host, and not confined */
     {"GTIFF_REPORT_COMPD_CS", "YES"},
     {"GTIFF_HONOUR_NEGATIVE_SCALEY", "YES"},
@@ -67,7 +70,7 @@ static void register_each(void *library, const char *prefix, const char *const *
     }
 }
 
-/* A host that has registered drivers keeps them all, and gains only the few that must be there. */
+/* A host that has registered drivers keeps them, and gains only the basic ones. */
 static void register_drivers(void *library)
 {
     if (fwi_gdal.GDALGetDriverCount() > 0 || !fwi_sandbox_is_available()) {
@@ -85,7 +88,7 @@ static void register_drivers(void *library)
     }
 }
 
-/* Beside a private copy, the functions that are found belong to a libtiff of some other library. */
+/* If GDAL has a private libtiff, dlsym() would find another library's copy, so none is used. */
 static void find_libtiff(void *library)
 {
     GDALDriverH driver = fwi_gdal.GDALGetDriverByName("GTiff");
@@ -179,4 +182,10 @@ void fwi_gdal_leave(fwi_gdal_scope *scope)
         fwi_gdal.CPLSetThreadLocalConfigOption(options[i][0], scope->host_options[i]);
         fwi_gdal.VSIFree(scope->host_options[i]);
     }
+}
+
+bool fwi_gdal_has_driver(GDALDatasetH dataset, const char *name)
+{
+    GDALDriverH driver = fwi_gdal.GDALGetDatasetDriver(dataset);
+    return driver && strcmp(fwi_gdal.GDALGetDescription(driver), name) == 0;
 }

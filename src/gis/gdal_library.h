@@ -71,27 +71,33 @@ extern fwi_libtiff_functions fwi_libtiff;
 
 /*
  * The drivers that a raster may be opened with, as GDALOpenEx() takes them. Where there is a
- * sandbox that is any, so open rasters only within it.
+ * sandbox this is NULL, which allows every driver, so open rasters only within the sandbox.
  */
 const char *const *fwi_gdal_drivers(void);
 
 /* HDF5 prints its failures, and even netCDF's probes, unless each thread tells it not to. */
 void fwi_gdal_silence_hdf5(void);
 
-/* `path` is the file that needs it, for the message. */
+/* Loads GDAL once for the process. `path` names the file that needs it, for the message. */
 fw_result fwi_gdal_load(const char *path, fw_error *error);
 
 enum { FWI_GDAL_OPTIONS = 11 };
 
-/* Calls into GDAL on one thread. Meanwhile it is quiet, and its own HTTP client is off. */
+/*
+ * A scope surrounds calls into GDAL on one thread. Within it GDAL prints nothing, its first error
+ * is kept here, and its HTTP client is off.
+ */
 typedef struct fwi_gdal_scope {
     char *host_options[FWI_GDAL_OPTIONS];
     char problem[256]; /* the first failure, or the first sign of a truncated file */
     bool out_of_memory;
-    bool is_intact; /* the problem is no damage, and says all that there is to say */
+    bool is_intact; /* the file is not damaged, and `problem` is the whole message */
 } fwi_gdal_scope;
 
 void fwi_gdal_enter(fwi_gdal_scope *scope);
 void fwi_gdal_leave(fwi_gdal_scope *scope);
+
+/* Whether the dataset was opened by the driver with this short name, such as "GTiff". */
+bool fwi_gdal_has_driver(GDALDatasetH dataset, const char *name);
 
 #endif

@@ -69,7 +69,9 @@ void fwi_reprojection_close(const fwi_reprojection *reprojection)
         fwi_gdal.OCTDestroyCoordinateTransformation(reprojection->transformation);
 }
 
-/* A whole scope for each of millions of places would cost more than the arithmetic. */
+/*
+ * This only silences errors, since a full scope for each place would cost more than converting it.
+ */
 bool fwi_reproject(const fwi_reprojection *reprojection, double place[2])
 {
     if (!reprojection->transformation)

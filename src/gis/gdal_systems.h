@@ -1,17 +1,20 @@
-/* Coordinate systems as text, and the way from one to another. */
+/* Coordinate systems as text, and conversion between them. */
 #ifndef FWI_GDAL_SYSTEMS_H
 #define FWI_GDAL_SYSTEMS_H
 
 #include <farwood/world.h>
 
-/* As in fw_georeference. */
+/* Longitude and latitude, as GPS and SRTM give them. */
+#define FWI_WGS84 "EPSG:4326"
+
+/* An EPSG code, a PROJ string or WKT, as in fw_georeference.system. */
 typedef struct fwi_system_text {
     char text[FW_MAX_SYSTEM_TEXT];
 } fwi_system_text;
 
 /*
- * Of an OGRSpatialReferenceH, without its heights. Empty for NULL, and for a site's own grid, which
- * has no place on Earth. Call it within a scope.
+ * The text of an OGRSpatialReferenceH, without its vertical system. It is empty for NULL and for a
+ * local grid, which has no place on Earth. Call it within a fwi_gdal_scope.
  */
 fwi_system_text fwi_gdal_system_text(void *system);
 
@@ -23,7 +26,7 @@ fw_result fwi_reprojection_open(const char *from, const char *to, fwi_reprojecti
                                 fw_error *cause);
 void fwi_reprojection_close(const fwi_reprojection *reprojection);
 
-/* Longitudes and eastings come first. False if the place has no counterpart. */
+/* Converts a place, whose longitude or easting comes first. False if it cannot be converted. */
 bool fwi_reproject(const fwi_reprojection *reprojection, double place[2]);
 
 #endif

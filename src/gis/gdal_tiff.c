@@ -1,7 +1,6 @@
 #include "gis/gdal_tiff.h"
 
 #include "base/memory.h"
-#include "io/heightmap/gdal_open.h"
 
 enum {
     TAG_COMPRESSION = 259,
@@ -9,7 +8,7 @@ enum {
     TAG_GEO_KEYS = 34735,
     KEY_LINEAR_UNIT = 3076,
     TALLEST_SHORT_STRIP = 256,
-    MOST_BANDS = 16
+    MAX_BANDS = 16
 };
 
 static void *tiff_of(GDALDatasetH dataset)
@@ -73,7 +72,7 @@ bool fwi_gdal_tiff_can_stream(GDALDatasetH dataset)
         return false;
 
     /* GDAL converts samples of odd sizes, and some kinds of 8-bit colour. */
-    if (bytes > (int)sizeof(double) || (bytes == 1 && bands > 1) || bands > MOST_BANDS ||
+    if (bytes > (int)sizeof(double) || (bytes == 1 && bands > 1) || bands > MAX_BANDS ||
         fwi_gdal.GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE"))
         return false;
     const uint64_t stored = fwi_libtiff.TIFFScanlineSize64(tiff);

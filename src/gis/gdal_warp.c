@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-/* Of a cell. An outline that far in still takes in the outermost samples, despite rounding. */
+/* In cells. An outline inset this far still includes the outermost samples, despite rounding. */
 #define ALMOST_HALF 0.499
 
-enum { MOST_ARGUMENTS = 32, MOST_NUMBERS = 6, NUMBER_BYTES = 32, OUTLINE_STEPS = 16 };
+enum { MAX_ARGUMENTS = 32, MAX_NUMBERS = 6, NUMBER_BYTES = 32, OUTLINE_STEPS = 16 };
 
 /* A command line of gdalwarp's. */
 typedef struct arguments {
-    const char *words[MOST_ARGUMENTS];
-    char numbers[MOST_NUMBERS][NUMBER_BYTES];
+    const char *words[MAX_ARGUMENTS];
+    char numbers[MAX_NUMBERS][NUMBER_BYTES];
     size_t word_count, number_count;
 } arguments;
 
@@ -39,7 +39,9 @@ static GDALDatasetH run(const arguments *a, GDALDatasetH source)
     return warped;
 }
 
-/* The cells of `grid` whose centres lie within the source's outline, as west, south, east, north.
+/*
+ * Bounds the cells of `grid` whose centres lie within the source's outline, as west, south, east
+ * and north.
  */
 static bool find_bounds(GDALDatasetH source, GDALDatasetH grid, const double t[6], double inset,
                         double out[4])
@@ -70,7 +72,7 @@ static bool find_bounds(GDALDatasetH source, GDALDatasetH grid, const double t[6
 
 GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid, bool to_samples)
 {
-    /* The result is never the coarser, and a guessed scale would blur it. */
+    /* The scales are fixed at 1: the result is never coarser, and GDAL's guess would blur it. */
     static const char *const common[] = {
         "-of",       "VRT",  "-r",   "bilinear", "-ot",      "Float32", "-dstnodata", "nan",
         "-novshift", "-ovr", "NONE", "-wo",      "XSCALE=1", "-wo",     "YSCALE=1"};

@@ -5,9 +5,10 @@
 #include "gis/gdal_library.h"
 
 /*
- * With `grid`, which must be north up, the result has that one's system and lattice. Without, it
- * has the source's system. NULL on failure. Close it before the source, and call both within a
- * scope. With `to_samples` it ends at the outermost samples, not at the edges of their cells.
+ * With `grid`, which must be north up, the result has the grid's coordinate system and cells.
+ * Without it, the result has the source's system. With `to_samples` the result ends at the
+ * outermost samples, not at the edges of their cells. Returns NULL on failure. Close the result
+ * before the source, and call both within a fwi_gdal_scope.
  */
 GDALDatasetH fwi_gdal_warp(GDALDatasetH source, GDALDatasetH grid, bool to_samples);
 

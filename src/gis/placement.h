@@ -20,10 +20,10 @@ typedef struct fwi_placement {
     uint64_t system; /* tells coordinate systems of one kind apart */
     double x_per_column, x_per_row, y_per_column, y_per_row;
     double first_x, first_y; /* NaN if the file does not say */
-    bool points;             /* those are of the first sample, not of its cell's corner */
+    bool points; /* first_x and first_y locate the first sample, not its cell's corner */
 } fwi_placement;
 
-/* In metres, at the centre of a raster of that size. Returns what is wrong, or NULL. */
+/* Gives the cell size in metres at the raster's centre. Returns what is wrong, or NULL. */
 const char *fwi_placement_cells(const fwi_placement *place, uint32_t width, uint32_t height,
                                 double *out_x, double *out_z);
 

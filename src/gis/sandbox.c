@@ -22,8 +22,8 @@
         BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_WRONLY | O_RDWR | O_CREAT, 0, 1), DENY, ALLOW
 
 /*
- * It binds only this thread and those that it starts. It restrains what honest libraries do on a
- * file's behalf, and is no defence against hostile code.
+ * The filter binds only this thread and those that it starts. It limits what honest libraries do on
+ * a file's behalf, and is no defence against hostile code.
  */
 static bool confine(void)
 {
@@ -52,15 +52,15 @@ static bool confine(void)
 
 #endif
 
-/* More than one heightmap can cause. */
-enum { MOST_WARNINGS = 16 };
+/* No heightmap causes this many warnings. */
+enum { MAX_WARNINGS = 16 };
 
 typedef struct task {
     void (*job)(void *user); /* may be NULL */
     void *user;
     bool confined;
     size_t warning_count;
-    fw_error warnings[MOST_WARNINGS];
+    fw_error warnings[MAX_WARNINGS];
 } task;
 
 static void *perform(void *argument)
@@ -97,7 +97,7 @@ bool fwi_sandbox_is_available(void)
 static void keep_warning(void *user, const char *message)
 {
     task *t = user;
-    if (t->warning_count < MOST_WARNINGS)
+    if (t->warning_count < MAX_WARNINGS)
         fwi_explain(&t->warnings[t->warning_count++], "%s", message);
 }
 

@@ -12,9 +12,9 @@
 bool fwi_sandbox_is_available(void);
 
 /*
- * Runs `job` on such a thread, or on this one if there can be none, and waits for it. Meanwhile
- * `*logger` is a stand-in whose warnings reach the real one afterwards, on this thread. False if
- * resources ran out before the job could start.
+ * Runs `job` on a sandboxed thread and waits for it, or runs it on this thread if the system has no
+ * sandbox. Warnings to `*logger` are held until the job ends, and then delivered on this thread.
+ * Returns false if resources ran out before the job could start.
  */
 bool fwi_sandbox_run(void (*job)(void *user), void *user, fw_logger *logger);
 

@@ -12,7 +12,7 @@
 #define PREFIX "farwood-"
 #define SUFFIX ".cache"
 
-enum { KEY_DIGITS = 16, MOST_FILES = 32, MOST_BYTES = 512 << 20 };
+enum { KEY_DIGITS = 16, MAX_FILES = 32, MAX_BYTES = 512 << 20 };
 
 bool fwi_cache_locate(const char *folder, uint64_t key, fwi_cache_path *out_path)
 {
@@ -55,7 +55,7 @@ static bool evict_one(DIR *folder, const char *spared)
             oldest_time = status.st_mtime;
         }
     }
-    return (files > MOST_FILES || bytes > MOST_BYTES) && *oldest &&
+    return (files > MAX_FILES || bytes > MAX_BYTES) && *oldest &&
            unlinkat(dirfd(folder), oldest, 0) == 0;
 }
 

@@ -1,4 +1,4 @@
-/* What the functions that take a fw_load_desc share. */
+/* Code shared by the functions that take a fw_load_desc. */
 #ifndef FWI_LOAD_H
 #define FWI_LOAD_H
 

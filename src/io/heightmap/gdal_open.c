@@ -9,7 +9,7 @@ typedef struct gdal_name {
     char text[PATH_BYTES];
 } gdal_name;
 
-/* Of the rasters that one file holds. */
+/* The likeliest heightmap among the rasters that one file holds. */
 typedef struct choice {
     gdal_name best;
     int best_rank, ties, count;
@@ -52,7 +52,7 @@ static GDALDatasetH open_name(const char *name)
 }
 
 /* 2 for a usual name of heights, 1 for a name that contains one, and else 0. */
-static int likeness_to_height(fwi_span label)
+static int rank_height_name(fwi_span label)
 {
     static const char *const words[] = {"z", "h", "dem", "dtm", "dsm", "alt"};
     static const char *const parts[] = {"elevation", "elev", "height",     "altitude", "topography",
@@ -75,8 +75,7 @@ static void consider(choice *c, const char *name)
     const char *label = fwi_path_name(name), *colon = strrchr(label, ':');
     label = colon ? colon + 1 : label;
     const fwi_span whole = fwi_span_of(label);
-    const int rank =
-        likeness_to_height(fwi_span_before(whole, fwi_span_find(whole, ".0123456789")));
+    const int rank = rank_height_name(fwi_span_before(whole, fwi_span_find(whole, ".0123456789")));
     if (c->count == 0 || rank > c->best_rank) {
         (void)snprintf(c->best.text, sizeof c->best.text, "%s", name);
         c->best_rank = rank;
@@ -103,7 +102,7 @@ static GDALDatasetH open_choice(const choice *c, fwi_gdal_scope *scope)
     return NULL;
 }
 
-/* Every file of an Arc/Info grid opens the same raster, so its header stands for them all. */
+/* Every file of an Arc/Info grid opens the same raster, so only its header is counted. */
 static bool may_be_raster(const char *name)
 {
     return fwi_span_is(fwi_path_extension(name), "adf") ? fwi_span_is(fwi_span_of(name), "hdr.adf")
@@ -114,7 +113,7 @@ static GDALDatasetH open_archive(const char *archive, fwi_gdal_scope *scope)
 {
     char **members = fwi_gdal.VSIReadDirRecursive(archive);
     if (!members)
-        return open_name(archive); /* for its account of the damage */
+        return open_name(archive); /* so that GDAL reports the damage */
     choice c = {0};
     for (char **member = members; *member; member++) {
         gdal_name name;
@@ -153,10 +152,4 @@ GDALDatasetH fwi_gdal_open(const char *path, fwi_gdal_scope *scope)
         return dataset;
     fwi_gdal.GDALClose(dataset);
     return open_choice(&(choice){0}, scope);
-}
-
-bool fwi_gdal_has_driver(GDALDatasetH dataset, const char *name)
-{
-    GDALDriverH driver = fwi_gdal.GDALGetDatasetDriver(dataset);
-    return driver && strcmp(fwi_gdal.GDALGetDescription(driver), name) == 0;
 }

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "gis/gdal_tiff.h"
-#include "io/heightmap/georeference.h"
 #include "io/load.h"
 
 #include <math.h>
@@ -17,7 +16,7 @@ static double exact_unit(double metres)
     return fabs(metres - US_FOOT) < 1e-12 ? US_FOOT : metres;
 }
 
-/* In metres, or 0. A band's unit is free text. */
+/* The metres in a band's unit, which is free text. Returns 0 for an unknown unit. */
 static double unit_of_name(fwi_span name)
 {
     if (fwi_span_has(name, "ftUS") || fwi_span_has(name, "survey f"))
@@ -68,7 +67,7 @@ static void read_system(OGRSpatialReferenceH system, fwi_placement *place)
 {
     char *definition = NULL;
     fwi_gdal.OSRExportToProj4(system, &definition);
-    /* What follows is about heights, which do not move a tile. */
+    /* The hash stops before the vertical system, which does not affect where a tile lies. */
     for (const char *c = definition;
          c && *c && strncmp(c, " +geoid", 7) != 0 && strncmp(c, " +vunits", 8) != 0 &&
          strncmp(c, " +no_defs", 9) != 0;
@@ -80,7 +79,7 @@ static void read_system(OGRSpatialReferenceH system, fwi_placement *place)
         place->coordinates = FWI_DEGREES;
         place->unit = fabs(fwi_gdal.OSRGetAngularUnits(system, NULL) - DEGREE) < 1e-9;
         if (definition && strstr(definition, "+proj=longlat +datum=WGS84"))
-            place->system = 0; /* as SRTM has it */
+            place->system = 0; /* the same as an SRTM tile's */
     } else if ((definition && strstr(definition, "+proj=merc +a=6378137 +b=6378137")) ||
                (fwi_span_has(title, "Mercator") &&
                 (fwi_span_has(title, "Pseudo") || fwi_span_has(title, "Web")))) {
@@ -92,7 +91,7 @@ static void read_system(OGRSpatialReferenceH system, fwi_placement *place)
     fwi_gdal.VSIFree(definition);
 }
 
-/* As the tile would be placed if it were unpacked, so that both give one world. */
+/* Places a zipped SRTM tile exactly as the plain .hgt reader would, so that both give one world. */
 static void place_as_srtm(fwi_placement *place)
 {
     place->coordinates = FWI_SRTM;

@@ -1,18 +1,17 @@
-/* Where on Earth a world lies, and the way from a place on Earth to a place in it. */
+/* Where on Earth a world lies, and the conversion of map coordinates to its x and z. */
 #ifndef FWI_GEOREFERENCE_H
 #define FWI_GEOREFERENCE_H
 
 #include <farwood/world.h>
 
-/* Longitude and latitude, as GPS and SRTM give them. */
-#define FWI_WGS84 "EPSG:4326"
-
 typedef struct fwi_raster fwi_raster;
 
-/* Of the map that was made from the raster. It is not placed if the raster is not. */
+/*
+ * The georeference of `map`, which was made from `raster`. It is all zero for an unplaced raster.
+ */
 fw_georeference fwi_georeference_of_raster(const fwi_raster *raster, const fw_heightmap *map);
 
-/* Of a world in true metres around its origin, with north up. */
+/* The georeference of a world whose origin is at this place, in true metres with north up. */
 fw_georeference fwi_georeference_at(double latitude, double longitude);
 
 /* From map coordinates to the world's x and z. */

@@ -1,10 +1,11 @@
 /*
- * The Earth's heights leave red a narrow range. And where one byte of a height steps up, the next
- * falls back, while the channels of a picture rise and fall together.
+ * Two signs tell encoded heights from a picture. Real heights use only a narrow range of red. And
+ * where one byte of a height steps up, the next byte wraps down, whereas the channels of a picture
+ * rise and fall together.
  */
 #include "io/heightmap/height_colours.h"
 
-enum { LEAST_TERRARIUM_RED = 85, MOST_TERRARIUM_RED = 162, MOST_TERRAIN_RGB_RED = 2 };
+enum { MIN_TERRARIUM_RED = 85, MAX_TERRARIUM_RED = 162, MAX_TERRAIN_RGB_RED = 2 };
 
 bool fwi_colour_evidence_add(fwi_colour_evidence *e, const uint8_t *row, uint32_t width,
                              size_t channels)
@@ -15,8 +16,8 @@ bool fwi_colour_evidence_add(fwi_colour_evidence *e, const uint8_t *row, uint32_
         if (channels == 4 && p[3] == 0)
             continue;
         coloured |= p[0] != p[1] || p[1] != p[2];
-        e->not_terrarium |= p[0] < LEAST_TERRARIUM_RED || p[0] > MOST_TERRARIUM_RED;
-        e->not_terrain_rgb |= p[0] > MOST_TERRAIN_RGB_RED;
+        e->not_terrarium |= p[0] < MIN_TERRARIUM_RED || p[0] > MAX_TERRARIUM_RED;
+        e->not_terrain_rgb |= p[0] > MAX_TERRAIN_RGB_RED;
         e->has_red |= p[0] > 0;
         for (int c = 0; last && c < 2; c++)
             if (p[c] != last[c])

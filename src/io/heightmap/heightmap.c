@@ -17,11 +17,11 @@
 #define DEFAULT_RELIEF_SHARE 0.125
 #define DEFAULT_RELIEF_CAP 4000.0
 
-/* Of the default 1024 MB, a view and its renderer need the rest. */
-#define ROOMY_BYTES 800e6
+/* Larger maps get a warning: of the default 1024 MB, a view and its renderer need the rest. */
+#define WARNING_BYTES 800e6
 
 typedef struct loaded_heightmap {
-    fw_heightmap_file file; /* first, so that the caller's pointer is ours */
+    fw_heightmap_file file; /* first, so that the public pointer converts back */
     fw_packed_heights *heights;
     fw_allocator allocator;
 } loaded_heightmap;
@@ -38,7 +38,7 @@ typedef struct loader {
     height_scale scale;
     fwi_voids voids;
     float *row;
-    float sentinel; /* the last that was met, or 0 */
+    float sentinel; /* the last untagged void value that was met, or 0 */
 } loader;
 
 bool fwi_is_heightmap_path(const char *path)
@@ -60,7 +60,7 @@ static fw_result read_row(loader *l, uint32_t z, fw_error *error)
     const fw_result result = l->raster.read_row(&l->raster, z, l->row, error);
     if (result != FW_OK)
         return result;
-    if (l->raster.top_level == 0 && l->raster.offset == 0) { /* else every level is in use */
+    if (l->raster.top_level == 0 && l->raster.offset == 0) { /* otherwise any value may be real */
         const float sentinel = fwi_sentinels_clear(l->row, l->raster.width);
         l->sentinel = sentinel != 0 ? sentinel : l->sentinel;
     }
@@ -77,7 +77,7 @@ static fw_result read_row(loader *l, uint32_t z, fw_error *error)
 }
 
 /* Finds the stored range, and goes back to the first row. */
-static fw_result survey(loader *l, fw_error *error)
+static fw_result scan_stored_range(loader *l, fw_error *error)
 {
     fw_result result = FW_OK;
     for (uint32_t z = 0; z < l->raster.height && result == FW_OK; z++)
@@ -149,13 +149,13 @@ static fw_result choose_heights(loader *l, fw_error *error)
                                               : default_relief(&file->map)};
     if (raster->top_level != 0)
         return FW_OK;
-    const fw_result result = survey(l, error);
+    const fw_result result = scan_stored_range(l, error);
     l->scale.first = file->stored_min;
     l->scale.levels = file->stored_max > file->stored_min ? file->stored_max - file->stored_min : 1;
     return result;
 }
 
-/* Of the samples so far. */
+/* Sets the file's range in metres from the samples read so far, and checks it against the limit. */
 static fw_result find_height_range(const loader *l, fw_error *error)
 {
     fw_heightmap_file *file = l->file;
@@ -195,12 +195,12 @@ static void report_memory(const char *path, const fw_load_desc *desc,
     double bytes = 0;
     for (uint32_t i = 0; i < fwi_squares_along(heights->height); i++)
         bytes += (double)heights->bands[i].bytes;
-    if (bytes > ROOMY_BYTES)
+    if (bytes > WARNING_BYTES)
         FWI_WARN(desc,
                  "%s: its heights take %.0f MB, which view.memory_mb does not limit; none was "
                  "rounded, so crop the map or save it as 16-bit if that is too much",
                  path, bytes / 1e6);
-    else if (bytes + (double)block_bytes > ROOMY_BYTES)
+    else if (bytes + (double)block_bytes > WARNING_BYTES)
         FWI_WARN(desc,
                  "%s: loading took %.0f MB; if that is too much, save it with smaller strips or "
                  "tiles, or without interlacing",

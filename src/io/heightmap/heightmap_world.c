@@ -9,7 +9,7 @@
 enum { BATCH = 1024 };
 
 /* The lowest polders lie about 7 m below the sea. */
-#define LEAST_SEA_DEPTH 12.0f
+#define MIN_SEA_DEPTH 12.0f
 
 typedef struct lowland {
     size_t level, below; /* samples at exactly 0, and under it */
@@ -19,13 +19,13 @@ typedef struct lowland {
 static bool is_sea_bed(const fw_heightmap_file *file, uint32_t column, uint32_t row, float height)
 {
     const fw_heightmap *map = &file->map;
-    return height < -LEAST_SEA_DEPTH &&
+    return height < -MIN_SEA_DEPTH &&
            !fwi_is_in_depression(&file->georeference,
                                  (column - (map->width - 1) / 2.0) * map->cell_x,
                                  (row - (map->height - 1) / 2.0) * map->cell_z);
 }
 
-static lowland survey_lowland(const fw_heightmap_file *file)
+static lowland count_lowland(const fw_heightmap_file *file)
 {
     const fw_heightmap *map = &file->map;
     lowland found = {0};
@@ -53,7 +53,7 @@ static bool has_sea(const fw_heightmap_file *file, const fwi_heightmap_settings 
     if (file->assumed_height_range || file->min_height > 0)
         return false;
     const size_t least = (size_t)file->map.width * file->map.height / 100;
-    const lowland low = survey_lowland(file);
+    const lowland low = count_lowland(file);
     const bool user_placed_zero = settings->low < settings->high;
     if (user_placed_zero || low.deep_at_edge)
         return low.level + low.below > least;

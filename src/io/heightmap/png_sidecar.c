@@ -23,7 +23,9 @@ bool fwi_png_has_sidecar(const char *path)
     return fwi_path_exists(name);
 }
 
-/* A PNG is read as it is stored, and loads without its sidecar, so a bad one is no error. */
+/*
+ * Returns why the sidecar cannot be used, or NULL. That is no error, since a PNG loads without one.
+ */
 static const char *find_fault(const fwi_raster *raster)
 {
     const fwi_placement *place = &raster->place;

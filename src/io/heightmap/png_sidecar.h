@@ -4,10 +4,10 @@
 
 #include "io/heightmap/raster.h"
 
-/* This does not load GDAL. */
+/* Checks only that a sidecar exists, and does not load GDAL. */
 bool fwi_png_has_sidecar(const char *path);
 
-/* Sets the place alone, or warns why it cannot. The samples mean what they do in any PNG. */
+/* Sets the raster's place from its sidecar, or warns why it cannot. Heights are not affected. */
 void fwi_png_place(fwi_raster *raster);
 
 #endif

@@ -76,12 +76,12 @@ fw_result fwi_raster_open(const fwi_raster_source *source, fwi_raster *out, fw_e
     }
     if (!format || source->grid_path)
         format = &any;
-    if (source->settings->raw_origin.source && format->open != fwi_raster_open_raw)
-        return fwi_origin_fail(&source->settings->raw_origin,
-                               "only .r16 and .raw heightmaps take this key", error);
+    if (source->settings->raw_given_at.source && format->open != fwi_raster_open_raw)
+        return fwi_key_fail(&source->settings->raw_given_at,
+                            "only .r16 and .raw heightmaps take this key", error);
     if (source->settings->encoding && format->open != fwi_raster_open_png)
-        return fwi_origin_fail(&source->settings->encoding_origin,
-                               "only .png heightmaps take this key", error);
+        return fwi_key_fail(&source->settings->encoding_given_at,
+                            "only .png heightmaps take this key", error);
     out->format = format->name;
     const fw_result result = format->open(out, error);
     if (result == FW_OK && format->open == fwi_raster_open_png && fwi_png_has_sidecar(source->path))

@@ -3,15 +3,17 @@
 
 #include "base/maths.h"
 #include "io/folder.h"
-#include "io/heightmap/georeference.h"
 #include "io/load.h"
 
-/* Tags are rounded. Across the largest map, both stay a small share of a cell. */
+/*
+ * Files round their cell sizes and corners. These tolerances keep the error to a small share of a
+ * cell across the largest map.
+ */
 #define STEP_TOLERANCE 1e-6
 #define PLACE_TOLERANCE 0.05
 
-/* In cells. Nothing so far off fits the limit, and it keeps the numbers exact. */
-#define FARTHEST 1e12
+/* In cells. A tile this far off breaks the size limit anyway, and clamping keeps offsets exact. */
+#define MAX_OFFSET 1e12
 
 #define METRES_PER_DEGREE 1e5 /* roughly */
 
@@ -99,14 +101,14 @@ static bool locate(const fwi_raster *finest, tile *t)
     if (!has_same_cells(place, &t->raster.place) ||
         !(fabs(x - round(x)) <= PLACE_TOLERANCE && fabs(z - round(z)) <= PLACE_TOLERANCE))
         return false;
-    t->left = (int64_t)round(fwi_clamp(x, -FARTHEST, FARTHEST));
-    t->top = (int64_t)round(fwi_clamp(z, -FARTHEST, FARTHEST));
+    t->left = (int64_t)round(fwi_clamp(x, -MAX_OFFSET, MAX_OFFSET));
+    t->top = (int64_t)round(fwi_clamp(z, -MAX_OFFSET, MAX_OFFSET));
     return true;
 }
 
 /* Only the first tile gives warnings, since the others would repeat them. */
-static fw_result survey_tile(const fwi_raster *folder, size_t index, const char *grid_path,
-                             fw_error *error)
+static fw_result inspect_tile(const fwi_raster *folder, size_t index, const char *grid_path,
+                              fw_error *error)
 {
     const mosaic *m = folder->reader;
     tile *t = &m->tiles[index];
@@ -140,7 +142,7 @@ static fw_result align(const fwi_raster *folder, fw_error *error)
         tile *t = &m->tiles[i];
         if (locate(finest, t))
             continue;
-        const fw_result result = survey_tile(folder, i, finest->source.path, error);
+        const fw_result result = inspect_tile(folder, i, finest->source.path, error);
         if (result != FW_OK)
             return result;
         if (!locate(finest, t))
@@ -156,8 +158,11 @@ static fw_result align(const fwi_raster *folder, fw_error *error)
     return FW_OK;
 }
 
-/* Its place is that of a tile, which may have been resampled or be the only SRTM tile. */
-static void settle_kind(fwi_raster *folder)
+/*
+ * The folder's placement was copied from one tile. It counts as SRTM only if every tile is SRTM,
+ * and is then taken from a tile that was not resampled.
+ */
+static void choose_coordinates(fwi_raster *folder)
 {
     const mosaic *m = folder->reader;
     if (folder->place.coordinates == FWI_SRTM)
@@ -192,7 +197,10 @@ static fw_result join(fwi_raster *folder, fw_error *error)
         t->top -= top;
     }
 
-    /* One file would start at this tile's first row, and so have the same cells to the bit. */
+    /*
+     * A single file of the whole map would start at this tile's first row. Measuring from that row
+     * gives the folder the same cell size, to the bit.
+     */
     const tile *first_tile = north->raster.place.y_per_row < 0 ? north : south;
     const fwi_raster *first = &first_tile->raster;
     const int64_t columns_before = first->place.x_per_column > 0
@@ -202,13 +210,15 @@ static fw_result join(fwi_raster *folder, fw_error *error)
     folder->place = first->place;
     folder->place.first_x -= (double)columns_before * first->place.x_per_column;
     folder->system = first->system;
-    settle_kind(folder);
+    choose_coordinates(folder);
     folder->unit = first->unit;
     folder->offset = first->offset;
     return fwi_raster_set_size(folder, (uint64_t)(right - left), (uint64_t)(bottom - top), error);
 }
 
-/* SRTM leaves out the tiles that are all sea, but a download may have left out others. */
+/*
+ * SRTM has no tiles for open sea, but a tile may also be missing by mistake, so the user is told.
+ */
 static void report_sea(const fwi_raster *folder)
 {
     const mosaic *m = folder->reader;
@@ -329,7 +339,7 @@ fw_result fwi_raster_open_folder(fwi_raster *raster, fw_error *error)
 
     m->all_srtm = true;
     for (size_t i = 0; i < m->listing.count && result == FW_OK; i++) {
-        result = survey_tile(raster, i, NULL, error);
+        result = inspect_tile(raster, i, NULL, error);
         m->all_srtm &= m->tiles[i].raster.place.coordinates == FWI_SRTM;
     }
     if (result == FW_OK)

@@ -10,16 +10,16 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Writers round FLT_MAX, the usual nodata, in many ways. No height comes near any of them. */
+/* Writers round FLT_MAX, the usual nodata value, in many ways. Any sample this large is a void. */
 #define HUGE_SAMPLE 1e38
 
-#define MOST_BLOCK_BYTES ((uint64_t)1 << 30)
+#define MAX_BLOCK_BYTES ((uint64_t)1 << 30)
 
-enum { LEAST_HELD_ROWS = 32 };
+enum { MIN_HELD_ROWS = 32 };
 
 typedef struct gdal_reader {
     GDALDatasetH dataset, warped; /* the second is NULL unless the first is resampled */
-    GDALRasterBandH band, mask;   /* the mask is NULL if nodata says it all */
+    GDALRasterBandH band, mask;   /* the mask is NULL if only nodata marks voids */
     double nodata;
     bool signed_bytes;
     bool streamed;                   /* libtiff unpacks the rows, and GDAL holds no block */
@@ -122,7 +122,7 @@ static void read_sample_type(fwi_raster *raster)
                  raster->source.path, bands);
 }
 
-/* It shows most truncated files at once. Only in a TIFF is it cheap to reach. */
+/* Reading the last sample reveals most truncated files at once. Only in a TIFF is that cheap. */
 static bool has_last_sample(const fwi_raster *raster)
 {
     const gdal_reader *r = raster->reader;
@@ -131,8 +131,10 @@ static bool has_last_sample(const fwi_raster *raster)
                                  1, 1, &(double){0}, 1, 1, GDT_Float64, 0, 0) == CE_None;
 }
 
-/* These formats are not compressed, and their readers take what is missing as 0. */
-static bool hides_truncation(const fwi_raster *raster)
+/*
+ * ENVI and classic netCDF are not compressed, and GDAL reads the missing part of such a file as 0.
+ */
+static bool may_hide_truncation(const fwi_raster *raster)
 {
     const gdal_reader *r = raster->reader;
     if (!raster->file.stream || fwi_raster_is_archive(raster->source.path))
@@ -163,7 +165,7 @@ static fw_result plan_reading(fwi_raster *raster, const fwi_gdal_scope *scope, f
     raster->block_bytes =
         padded_width * (uint64_t)down *
         (uint64_t)fwi_gdal.GDALGetDataTypeSizeBytes(fwi_gdal.GDALGetRasterDataType(r->band));
-    if (raster->block_bytes > MOST_BLOCK_BYTES)
+    if (raster->block_bytes > MAX_BLOCK_BYTES)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "%s: a strip or a row of its tiles has %" PRIu64 " bytes, over the limit "
                         "of 1 GiB; save it with smaller tiles",
@@ -174,7 +176,7 @@ static fw_result plan_reading(fwi_raster *raster, const fwi_gdal_scope *scope, f
         raster->block_bytes = raster->file.size; /* libtiff holds a strip as it is stored */
     else if (!has_last_sample(raster))
         return failure(raster, scope, error);
-    r->rows_per_run = (uint32_t)((LEAST_HELD_ROWS + down - 1) / down * down);
+    r->rows_per_run = (uint32_t)((MIN_HELD_ROWS + down - 1) / down * down);
     const size_t spare_rows = r->streamed ? (size_t)fwi_gdal.GDALGetRasterCount(r->dataset) : 1;
     r->samples = fwi_alloc(&raster->source.desc.allocator,
                            (1 + spare_rows) * raster->width * sizeof *r->samples);
@@ -242,7 +244,7 @@ static fw_result open_dataset(fwi_raster *raster, fwi_gdal_scope *scope, fw_erro
     fw_result result = take_size(raster, r->dataset, error);
     if (result != FW_OK)
         return result;
-    if (hides_truncation(raster) && is_smaller_than_its_samples(raster))
+    if (may_hide_truncation(raster) && is_smaller_than_its_samples(raster))
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is truncated: its header declares more", path);
     read_sample_type(raster);
     fwi_gdal_place(r->dataset, raster);

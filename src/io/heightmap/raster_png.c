@@ -105,7 +105,10 @@ static void release(fwi_raster *raster)
     fwi_free(raster->source.desc.allocator, r->pixels);
 }
 
-/* Reads the file through once more, but most that are neither show it in their first row. */
+/*
+ * Detects the encoding in a pass of its own. Most ordinary pictures are ruled out by their first
+ * row.
+ */
 static fw_result recognise(fwi_raster *raster, fw_error *error)
 {
     fwi_heightmap_settings settings = *raster->source.settings;
@@ -145,8 +148,8 @@ static fw_result choose_encoding(fwi_raster *raster, fw_error *error)
     if (result != FW_OK || raster->encoding == FWI_GREY)
         return result;
     if (!has_three_bytes)
-        return fwi_origin_fail(&raster->source.settings->encoding_origin,
-                               "that encoding needs a PNG in 8-bit colour", error);
+        return fwi_key_fail(&raster->source.settings->encoding_given_at,
+                            "that encoding needs a PNG in 8-bit colour", error);
     raster->top_level = 0;
     raster->unit = raster->encoding == FWI_TERRARIUM ? 1.0 / 256 : 0.1;
     raster->offset = raster->encoding == FWI_TERRARIUM ? -32768 : -10000;

@@ -10,7 +10,10 @@ static bool is_customary(float value)
             value == -32767 || value == -32768 || value == 32767 || value == 65535);
 }
 
-/* Heights in centimetres can reach the positive numbers, and in steeper steps. */
+/*
+ * Whether the neighbour is near enough for the value to be a real height. The positive sentinels
+ * allow a larger step, since heights in centimetres reach them.
+ */
 static bool leads_up_to(float neighbour, float value)
 {
     return fabsf(neighbour - value) <= (value > 0 ? value / 4 : 500);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Turns them to NaN in a row of stored samples. Returns the last such number, or 0 for none. */
+/* Turns sentinels to NaN in a row of stored samples. Returns the last one met, or 0 for none. */
 float fwi_sentinels_clear(float *row, uint32_t width);
 
 #endif

@@ -15,10 +15,10 @@ enum {
     RELAXATIONS = 8,
     WINDOW = RELAXATIONS + 3, /* the rows being relaxed, and three finished ones */
     FIRST_STORED = 2,
-    MOST_LEVELS = 16
+    MAX_LEVELS = 16
 };
 
-_Static_assert(FW_MAX_HEIGHTMAP_SIDE <= 1 << (MOST_LEVELS - 1), "the last level has one sample");
+_Static_assert(FW_MAX_HEIGHTMAP_SIDE <= 1 << (MAX_LEVELS - 1), "the last level has one sample");
 
 typedef struct level {
     uint32_t width, height;
@@ -33,7 +33,7 @@ typedef struct level {
 typedef struct pyramid {
     const fwi_voids *voids;
     const fw_packed_heights *heights;
-    level levels[MOST_LEVELS];
+    level levels[MAX_LEVELS];
 } pyramid;
 
 static size_t mask_pitch(const fw_packed_heights *heights)
@@ -139,7 +139,10 @@ static void push(pyramid *p, uint32_t number, uint32_t z)
     if (fine->width == 1 && fine->height == 1)
         return;
 
-    /* Even for a row with no voids: the level above must stay ahead of what is rewritten. */
+    /*
+     * This runs even for a row with no voids, since the level above must be computed before the
+     * rows that it reads are rewritten.
+     */
     const level *coarse = fine + 1;
     const uint32_t z0 = z / 2, z1 = z % 2 ? after(z0, coarse->height) : before(z0);
     finish_row(p, number + 1, z0 > z1 ? z0 : z1);
@@ -211,7 +214,7 @@ bool fwi_voids_fill(const fwi_voids *voids, fw_packed_heights *heights)
         finish_row(&p, 0, z);
         ok = fwi_packed_write(heights, row_of(&p.levels[0], z), heights->width, NULL) == FW_OK;
     }
-    for (size_t i = 0; i < MOST_LEVELS; i++)
+    for (size_t i = 0; i < MAX_LEVELS; i++)
         fwi_free(heights->allocator, p.levels[i].window);
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "gen/heightmap/packed_heights.h"
 
-/* Start from zero, and free `mask` with the heights' allocator. */
+/* Starts zeroed. The caller frees `mask` with the heights' allocator. */
 typedef struct fwi_voids {
     uint64_t count;
     uint8_t *mask; /* a bit for each sample, once there is a void */

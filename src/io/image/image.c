@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct loaded_image {
-    fw_image image; /* first, so that the caller's pointer is ours */
+    fw_image image; /* first, so that the public pointer converts back */
     fw_allocator allocator;
     uint8_t rgba[];
 } loaded_image;

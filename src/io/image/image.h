@@ -10,7 +10,7 @@
 fw_result fwi_image_read(const char *path, const fw_allocator *allocator,
                          fwi_contents *out_contents, fw_error *error);
 
-/* Goes by the contents, not by the file's name. The result is for fw_image_destroy(). */
+/* Detects the format from the contents. Release the image with fw_image_destroy(). */
 fw_result fwi_image_decode(const fwi_contents *file, const fw_allocator *allocator,
                            fw_image **out_image, fw_error *error);
 

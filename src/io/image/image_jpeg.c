@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-/* Both come of using only a part of stb. */
+/* Both warnings arise because only a part of stb is used. */
 #pragma GCC diagnostic ignored "-Wunused-function"
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -23,7 +23,7 @@
 #endif
 #include <stb_image.h>
 
-/* Not from stbi_failure_reason(), which misses some failed allocations. */
+/* stbi_failure_reason() is not used, since it misses some failed allocations. */
 static fw_result failure(void)
 {
     return errno == ENOMEM ? FW_ERROR_OUT_OF_MEMORY : FW_ERROR_FORMAT;

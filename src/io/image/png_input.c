@@ -5,7 +5,7 @@
 
 enum { SIGNATURE_BYTES = 8, BEST_DEFLATE_RATIO = 1032 };
 
-/* libpng must not be returned to. */
+/* libpng requires that an error handler never returns. */
 static void fail(png_structp png, png_const_charp message)
 {
     fwi_png_input *input = png_get_error_ptr(png);

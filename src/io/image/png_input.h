@@ -6,13 +6,13 @@
 
 #include <png.h>
 
-/* What libpng's callbacks see. It must not move while libpng has it. */
+/* The state of libpng's callbacks. libpng keeps a pointer to it, so it must not move. */
 typedef struct fwi_png_input {
     const fwi_file *file; /* its stream is NULL if the bytes are in memory */
     const uint8_t *bytes;
     uint64_t bytes_read;
     const fw_allocator *allocator;
-    fw_error *error;  /* of the call in progress */
+    fw_error *error;  /* receives the failure of the call in progress */
     fw_result result; /* why libpng jumped back */
     bool out_of_memory;
 } fwi_png_input;

@@ -2,13 +2,13 @@
 #include "io/file.h"
 #include "io/load.h"
 #include "io/model/gltf/gltf_scene.h"
-#include "io/model/model_up.h"
 #include "io/model/obj/obj_file.h"
+#include "io/model/up_axis.h"
 
 #include <meshoptimizer.h>
 
 typedef struct loaded_model {
-    fw_model_file file; /* first, so that the caller's pointer is ours */
+    fw_model_file file; /* first, so that the public pointer converts back */
     fw_allocator allocator;
     fw_model_vertex *vertices;
     uint32_t *indices;
@@ -42,50 +42,51 @@ static bool index_corners(loaded_model *loaded, const fwi_corners *corners)
     return true;
 }
 
-static fw_result finish(fwi_soup *soup, loaded_model *loaded, fw_error *error)
+static fw_result finish(fwi_model_builder *builder, loaded_model *loaded, fw_error *error)
 {
-    if (!fwi_soup_bake(soup) || !fwi_soup_pack(soup) || !fwi_soup_find_pieces(soup))
-        return FWI_NO_MEMORY(error, soup->path);
-    uint32_t drawn = soup->count;
-    for (size_t i = 0; i < soup->count; i++)
-        drawn += soup->faces[i].two_sided;
+    if (!fwi_builder_bake_textures(builder) || !fwi_builder_pack_textures(builder) ||
+        !fwi_builder_find_pieces(builder))
+        return FWI_NO_MEMORY(error, builder->path);
+    uint32_t drawn = builder->count;
+    for (size_t i = 0; i < builder->count; i++)
+        drawn += builder->faces[i].two_sided;
     if (drawn > FW_MAX_MODEL_TRIANGLES)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "%s: with its back faces, is over the model limit of %d triangles",
-                        soup->path, FW_MAX_MODEL_TRIANGLES);
+                        builder->path, FW_MAX_MODEL_TRIANGLES);
 
-    loaded->file =
-        (fw_model_file){.model.texture = {soup->texels, soup->sheet_width, soup->sheet_height},
-                        .triangles = soup->count,
-                        .box_min = {soup->low[0], soup->low[1], soup->low[2]},
-                        .box_max = {soup->high[0], soup->high[1], soup->high[2]}};
+    loaded->file = (fw_model_file){
+        .model.texture = {builder->texels, builder->sheet_width, builder->sheet_height},
+        .triangles = builder->count,
+        .box_min = {builder->low[0], builder->low[1], builder->low[2]},
+        .box_max = {builder->high[0], builder->high[1], builder->high[2]}};
     fwi_corners corners = {0};
-    const bool done = fwi_soup_make_tiers(soup, &corners, loaded->file.model.index_counts) &&
+    const bool done = fwi_builder_make_tiers(builder, &corners, loaded->file.model.index_counts) &&
                       index_corners(loaded, &corners);
     fwi_free(loaded->allocator, corners.buffer.data);
-    return done ? FW_OK : FWI_NO_MEMORY(error, soup->path);
+    return done ? FW_OK : FWI_NO_MEMORY(error, builder->path);
 }
 
-static fw_result read_soup(fwi_soup *soup, fw_error *error)
+static fw_result read_triangles(fwi_model_builder *builder, fw_error *error)
 {
-    const fwi_span extension = fwi_path_extension(soup->path);
+    const fwi_span extension = fwi_path_extension(builder->path);
     if (fwi_span_is(extension, "obj"))
-        return fwi_obj_read(soup, error);
+        return fwi_obj_read(builder, error);
     if (fwi_span_is(extension, "gltf") || fwi_span_is(extension, "glb"))
-        return fwi_gltf_read(soup, error);
+        return fwi_gltf_read(builder, error);
     return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: a model must be a .glb, .gltf or .obj file",
-                    soup->path);
+                    builder->path);
 }
 
 static fw_result build(const char *path, const fw_load_desc *load, loaded_model *loaded,
                        fw_error *error)
 {
-    fwi_soup soup = {.path = path, .load = load};
-    fw_result result = read_soup(&soup, error);
+    fwi_model_builder builder = {.path = path, .load = load};
+    fw_result result = read_triangles(&builder, error);
     if (result == FW_OK)
-        result = finish(&soup, loaded, error);
-    loaded->texels = soup.texels;
-    fwi_soup_release(&soup);
+        result = finish(&builder, loaded, error);
+    loaded->texels = builder.texels;
+    fwi_builder_release(&builder);
     return result;
 }
 

@@ -13,7 +13,7 @@ typedef struct fwi_csv_cursor {
     char separator;
 } fwi_csv_cursor;
 
-/* It is too large for a stack. */
+/* Allocate this struct, since it is too large for a stack. */
 typedef struct fwi_csv {
     fwi_csv_cursor at;
     fwi_text_stream stream;
@@ -24,7 +24,10 @@ typedef enum fwi_csv_step { FWI_CSV_MORE, FWI_CSV_ROW_ENDS, FWI_CSV_BAD_QUOTE } 
 
 void fwi_csv_begin(fwi_csv *csv, const fwi_file *file);
 
-/* Call it before each row; earlier cells end with it. After the last row, the rest is empty. */
+/*
+ * Refills the window, which makes earlier cells invalid. Call it before each row. After the last
+ * row, `at.rest` is empty.
+ */
 fw_result fwi_csv_fill(fwi_csv *csv, fw_error *error);
 
 /* Takes a cell, without its quotes and blanks. Doubled quotes inside it stay doubled. */

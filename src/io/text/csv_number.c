@@ -7,14 +7,14 @@
 
 enum { MAX_LENGTH = 128, GROUP = 3 };
 
-/* In ASCII, and without its sign. */
-typedef struct figure {
+/* A number's text in ASCII, without its sign. */
+typedef struct numeral {
     char text[MAX_LENGTH];
     size_t length;
     bool negative;
     size_t marks;     /* points, commas, spaces and apostrophes */
     size_t last_mark; /* where the last of those is */
-} figure;
+} numeral;
 
 static bool is_mark(char c)
 {
@@ -31,7 +31,7 @@ static char plain_sign(fwi_span text)
     return 0;
 }
 
-static bool transcribe(fwi_span cell, figure *f)
+static bool copy_as_ascii(fwi_span cell, numeral *f)
 {
     if (cell.length > MAX_LENGTH)
         return false;
@@ -64,7 +64,7 @@ static bool transcribe(fwi_span cell, figure *f)
 }
 
 /* Whether the first `length` characters are like 12,345,678. */
-static bool is_grouped(const figure *f, size_t length, char mark)
+static bool is_grouped(const numeral *f, size_t length, char mark)
 {
     if (length <= GROUP + 1 || length % (GROUP + 1) == 0 || f->text[0] == '0')
         return false;
@@ -74,7 +74,7 @@ static bool is_grouped(const figure *f, size_t length, char mark)
     return true;
 }
 
-static void remove_mark(figure *f, char mark)
+static void remove_mark(numeral *f, char mark)
 {
     size_t kept = 0;
     for (size_t i = 0; i < f->length; i++)
@@ -84,14 +84,14 @@ static void remove_mark(figure *f, char mark)
 }
 
 /* Leaves no mark but a decimal point. False if the marks fit no convention. */
-static bool settle_marks(figure *f, uint64_t line, fwi_decimal_marks *marks)
+static bool resolve_marks(numeral *f, uint64_t line, fwi_decimal_marks *marks)
 {
     const char last = f->text[f->last_mark];
     const bool may_be_decimal = last == '.' || last == ',';
     fwi_mark_use *use = last == '.' ? &marks->point : &marks->comma;
     const bool whole = is_grouped(f, f->length, last);
     if (whole && (f->marks > 1 || !may_be_decimal)) {
-        /* Thousands set apart by one mark show that the other is the decimal one. */
+        /* If one mark separates thousands, the other is the decimal mark. */
         marks->point.decimal |= last == ',';
         marks->comma.decimal |= last == '.';
         remove_mark(f, last);
@@ -121,8 +121,8 @@ static bool settle_marks(figure *f, uint64_t line, fwi_decimal_marks *marks)
 
 bool fwi_csv_number(fwi_span cell, uint64_t line, fwi_decimal_marks *marks, double *out)
 {
-    figure f;
-    if (!transcribe(cell, &f) || (f.marks > 0 && !settle_marks(&f, line, marks)) ||
+    numeral f;
+    if (!copy_as_ascii(cell, &f) || (f.marks > 0 && !resolve_marks(&f, line, marks)) ||
         !fwi_number_parse_brief((fwi_span){f.text, f.length}, out))
         return false;
     if (f.negative && *out > 0)

@@ -1,5 +1,4 @@
-/* Numbers as spreadsheets write them: with either decimal mark, and perhaps with thousands apart.
- */
+/* Numbers as spreadsheets write them, with either decimal mark and with separators of thousands. */
 #ifndef FWI_CSV_NUMBER_H
 #define FWI_CSV_NUMBER_H
 
@@ -7,9 +6,9 @@
 
 #include "io/text/span.h"
 
-/* What a file has shown of one mark. */
+/* How a file has used the point, or the comma, in its numbers so far. */
 typedef struct fwi_mark_use {
-    bool decimal;           /* in some number it can be nothing else */
+    bool decimal;           /* some number can only have it as a decimal mark */
     uint64_t doubtful_line; /* of the first number like 1,234, or 0 */
     char doubtful[8];       /* that number, without its sign */
 } fwi_mark_use;
@@ -19,10 +18,16 @@ typedef struct fwi_decimal_marks {
     fwi_mark_use point, comma;
 } fwi_decimal_marks;
 
-/* False unless the cell is one number. It takes 1,234 and 1.234 for decimals, and notes them. */
+/*
+ * Returns false unless the cell is one number. The ambiguous 1,234 and 1.234 are read as decimals,
+ * and noted in `marks`.
+ */
 bool fwi_csv_number(fwi_span cell, uint64_t line, fwi_decimal_marks *marks, double *out);
 
-/* After the last row: fails unless the file as a whole shows that those were decimals. */
+/*
+ * Call this after the last row. It fails unless the whole file shows that the ambiguous numbers
+ * were decimals.
+ */
 fw_result fwi_decimal_marks_check(const fwi_decimal_marks *marks, char separator, const char *path,
                                   fw_error *error);
 

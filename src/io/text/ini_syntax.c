@@ -20,7 +20,9 @@ static bool is_only_comment(fwi_span text)
     return text.length == 0 || is_comment_mark(text.text[0]);
 }
 
-/* A mark inside a word, as in "map#2.png", starts no comment. Nor does that of "#ff8800". */
+/*
+ * A comment sign inside a word, as in "map#2.png", starts no comment. Nor does that of "#ff8800".
+ */
 static fwi_span without_comment(fwi_span text)
 {
     const bool is_colour =

@@ -61,7 +61,7 @@ bool fwi_number_parse_brief(fwi_span text, double *out)
     if (text.length <= BRIEF_DIGITS || fabs(*out) < 1e-8)
         return true;
 
-    /* The zero in front takes the last carry. */
+    /* The leading zero absorbs a carry out of the first digit. */
     char rounded[TEXT_BYTES + 1] = "0";
     text = fwi_span_from(text, text.text[0] == '+' || text.text[0] == '-');
     memcpy(rounded + 1, text.text, text.length);

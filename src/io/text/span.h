@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/* Borrowed, and not ended by a zero. */
+/* A span borrows its text, which need not end with a zero. */
 typedef struct fwi_span {
     const char *text;
     size_t length;

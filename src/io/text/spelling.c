@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-enum { MAX_LETTERS = 32, SHORTEST_PART = 3, LETTERS_PER_SLIP = 3, MOST_SLIPS = 3 };
+enum { MAX_LETTERS = 32, SHORTEST_PART = 3, LETTERS_PER_SLIP = 3, MAX_SLIPS = 3 };
 
 static size_t least(size_t a, size_t b)
 {
@@ -44,7 +44,7 @@ size_t fwi_spelling_tolerance(fwi_span typed)
     size_t letters = 0;
     for (size_t i = 0; i < typed.length; i++)
         letters += (typed.text[i] & 0xc0) != 0x80;
-    return least(letters / LETTERS_PER_SLIP, MOST_SLIPS);
+    return least(letters / LETTERS_PER_SLIP, MAX_SLIPS);
 }
 
 bool fwi_spelling_is_close(fwi_span typed, const char *known)

@@ -4,10 +4,10 @@
 
 #include "io/text/span.h"
 
-/* Slips of the hand between two names, ignoring case. Leaving off a name's start or end is one. */
+/* The number of typos between two names, ignoring case. A missing start or end counts as one. */
 size_t fwi_spelling_distance(fwi_span typed, fwi_span known);
 
-/* The most slips after which a name is still close: one for three letters, and three at most. */
+/* The most typos that a close name may have: one for every three letters, and three at most. */
 size_t fwi_spelling_tolerance(fwi_span typed);
 
 bool fwi_spelling_is_close(fwi_span typed, const char *known);

@@ -31,7 +31,7 @@ static const char *detect_encoding(const char *bytes, size_t size, UErrorCode *s
             encoding = name;
     }
     ucsdet_close(detector);
-    if (*status == U_INVALID_CHAR_FOUND) /* It had no guess at all. */
+    if (*status == U_INVALID_CHAR_FOUND) /* ICU had no guess at all. */
         *status = U_ZERO_ERROR;
     return encoding;
 }

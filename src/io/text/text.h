@@ -16,8 +16,8 @@ fw_result fwi_text_load(const char *path, const fw_allocator *allocator, char **
                         fw_error *error);
 
 enum {
-    FWI_TEXT_BYTES = 16384, /* of a file, that are decoded at a time */
-    FWI_TEXT_GROWTH = 3,    /* the most bytes of UTF-8 that one of those gives */
+    FWI_TEXT_BYTES = 16384, /* bytes of a file that are decoded at a time */
+    FWI_TEXT_GROWTH = 3,    /* the most bytes of UTF-8 that one such byte gives */
     FWI_TEXT_PIECE = FWI_TEXT_GROWTH * FWI_TEXT_BYTES
 };
 

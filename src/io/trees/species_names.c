@@ -6,7 +6,7 @@
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
-enum { MOST_UNITS = 2 * FW_MAX_ALIAS_NAME };
+enum { MAX_UNITS = 2 * FW_MAX_ALIAS_NAME };
 
 /* Returns the new count. The last word has no underscore after it. */
 static int32_t separate_words(UChar *units, int32_t count)
@@ -25,12 +25,12 @@ static int32_t separate_words(UChar *units, int32_t count)
 
 fwi_species_words fwi_species_words_of(fwi_span text)
 {
-    UChar given[MOST_UNITS], folded[MOST_UNITS];
+    UChar given[MAX_UNITS], folded[MAX_UNITS];
     UErrorCode status = U_ZERO_ERROR;
     int32_t count = 0, length = 0;
-    u_strFromUTF8(given, MOST_UNITS, &count, text.text, (int32_t)text.length, &status);
+    u_strFromUTF8(given, MAX_UNITS, &count, text.text, (int32_t)text.length, &status);
     const UNormalizer2 *folder = unorm2_getNFKCCasefoldInstance(&status);
-    count = unorm2_normalize(folder, given, count, folded, MOST_UNITS, &status);
+    count = unorm2_normalize(folder, given, count, folded, MAX_UNITS, &status);
     fwi_species_words words = {"_"};
     if (U_SUCCESS(status))
         u_strToUTF8(words.text + 1, sizeof words.text - 3, &length, folded,

@@ -11,7 +11,7 @@ typedef struct fwi_species_words {
     char text[2 * FW_MAX_ALIAS_NAME + 3];
 } fwi_species_words;
 
-/* A text that is too long has no words. */
+/* A text that is too long, or has no letter or digit, gives "_". */
 fwi_species_words fwi_species_words_of(fwi_span text);
 
 /* A plain name stays as it is. Any other text becomes its words, joined by underscores. */

@@ -6,11 +6,11 @@
 
 #include "io/worldfile/sections.h"
 
-/* Starts zeroed. It points into itself, so it cannot move. */
+/* Starts zeroed. Its species point to its own names, so the table must not move. */
 typedef struct fwi_species_table {
     fw_species_desc species[FW_MAX_SPECIES];
     fwi_name names[FW_MAX_SPECIES];
-    fwi_span matches[FW_MAX_SPECIES]; /* each one's key of that name, while the world loads */
+    fwi_span matches[FW_MAX_SPECIES]; /* each species's `matches` key; valid only while loading */
     uint32_t count;
     bool only_defaults; /* so the description need not list them */
 } fwi_species_table;
@@ -25,7 +25,7 @@ uint32_t fwi_species_table_find(const fwi_species_table *table, const fwi_name *
 fw_species_desc *fwi_species_table_add(fwi_species_table *table, const fwi_name *name,
                                        const fw_species_desc *species);
 
-/* Among the species and the built-in shapes. */
+/* The species or built-in shape whose name is spelled most like `name`. */
 const char *fwi_species_table_nearest(const fwi_species_table *table, const fwi_name *name);
 
 bool fwi_is_builtin_shape(const fwi_name *name);

@@ -15,7 +15,7 @@ enum {
     FWI_COLUMNS
 };
 
-/* Where the axes are not local, X and Z stand for the columns that run east and north. */
+/* Where the axes are not local, X and Z are the columns that run east and north. */
 typedef struct fwi_tree_columns {
     fwi_list_axes axes;
     size_t cells[FWI_COLUMNS]; /* each column's number in a row, from 1; or 0 if it is absent */
@@ -27,7 +27,7 @@ const char *fwi_tree_column_name(fwi_list_axes axes, uint32_t column);
 /* How likely a column is to give species; 0 if it does not. `wanted` is trees.list_species. */
 size_t fwi_species_column_rank(fwi_span name, fwi_span wanted);
 
-/* Tells of an inventory that has no such column, and fails if the user named one. */
+/* Warns of an inventory with no species column, or fails if trees.list_species named one. */
 fw_result fwi_species_column_check(bool found, fwi_span wanted, const char *path,
                                    const fw_load_desc *desc, fw_error *error);
 
@@ -35,7 +35,9 @@ fw_result fwi_species_column_check(bool found, fwi_span wanted, const char *path
 fw_result fwi_tree_columns_read(fwi_csv *csv, const fwi_tree_import *import,
                                 fwi_tree_columns *out_columns, fw_error *error);
 
-/* The row at `at` as a header with axes of that kind. False if it is none. */
+/*
+ * Reads the row at `at` as a header of local places, or of places on Earth. False if it is not one.
+ */
 bool fwi_tree_columns_of_row(fwi_csv_cursor at, const fwi_tree_import *import, bool local,
                              fwi_tree_columns *out_columns);
 

@@ -19,7 +19,7 @@ typedef struct reader {
     fwi_csv csv;
 } reader;
 
-/* Empty, or what R, pandas and databases write for that. */
+/* Whether a cell is empty, or holds what R, pandas and databases write for a missing value. */
 static bool is_absent(fwi_span cell)
 {
     if (cell.length == 0 || fwi_is_digit(cell.text[cell.length - 1]))
@@ -51,7 +51,9 @@ static fw_result read_number(reader *r, uint32_t column, double *out, fw_error *
     return FW_OK;
 }
 
-/* An apostrophe keeps a spreadsheet from taking a name for a formula. A cultivar's come in a pair.
+/*
+ * A leading apostrophe keeps a spreadsheet from taking a name for a formula, and is dropped. A
+ * cultivar's name, such as 'Crimson King', keeps its pair of them.
  */
 static bool has_text_mark(fwi_span cell)
 {

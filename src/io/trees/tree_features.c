@@ -31,7 +31,7 @@ static GDALDatasetH open_path(const char *path)
     return fwi_gdal.GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, drivers, NULL, NULL);
 }
 
-/* 0 for a layer that cannot be the one. */
+/* How likely a layer is to hold the trees. Returns 0 if it cannot. */
 static int rank_layer(OGRLayerH layer, fwi_span wanted)
 {
     const fwi_span name = fwi_span_of(fwi_gdal.OGR_L_GetName(layer));
@@ -90,7 +90,7 @@ static double read_number(OGRFeatureH feature, int field)
                : NAN;
 }
 
-/* Each point is a tree. An outline, such as a crown's, stands for one tree at its middle. */
+/* Each point is a tree. An outline, such as a crown's, gives one tree at the middle of its box. */
 static fw_result add_geometry(fwi_tree_import *import, OGRGeometryH geometry, fwi_tree_row *row,
                               fw_error *cause)
 {
@@ -156,7 +156,7 @@ static fw_result read_layer(fwi_tree_import *import, OGRLayerH layer, fw_error *
 
 fw_result fwi_tree_features_read(fwi_tree_import *import, fw_error *error)
 {
-    fwi_file file; /* for the usual words about one that is missing or empty */
+    fwi_file file; /* opened only for the usual errors about a missing or empty file */
     fw_result result = fwi_file_open(import->path, &file, error);
     if (result != FW_OK)
         return result;

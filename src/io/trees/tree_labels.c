@@ -10,7 +10,7 @@ static bool is_blank_or_control(char c)
     return (unsigned char)c <= ' ' || c == '\x7f';
 }
 
-/* Makes one space of each run of blanks within the text. Returns its length, which may not fit. */
+/* Trims the text, and makes one space of each run of blanks. The length may exceed the limit. */
 static size_t tidy(fwi_span text, char out[FW_MAX_ALIAS_NAME + 3])
 {
     size_t length = 0;

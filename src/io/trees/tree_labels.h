@@ -10,7 +10,7 @@
 typedef struct fwi_tree_label {
     size_t text_at;
     uint64_t first_row;      /* a line of a CSV file, or a feature's number */
-    uint32_t species, alias; /* as in fw_listed_tree, once tree_looks.c has chosen them */
+    uint32_t species, alias; /* as in fw_listed_tree, once species_matching.c has chosen them */
 } fwi_tree_label;
 
 /* Starts zeroed. */
@@ -21,7 +21,7 @@ typedef struct fwi_tree_labels {
     uint16_t *slots; /* labels by the hash of their texts */
 } fwi_tree_labels;
 
-/* The number of `text`, with its blanks tidied. It is 0 for an empty text. */
+/* Finds or adds the label for `text`, with its blanks tidied. An empty text has the number 0. */
 fw_result fwi_tree_labels_add(fwi_tree_labels *labels, fwi_span text, uint64_t row,
                               const fw_allocator *allocator, uint32_t *out_number, fw_error *cause);
 
@@ -30,7 +30,7 @@ static inline fwi_tree_label *fwi_tree_label_at(const fwi_tree_labels *labels, u
     return (fwi_tree_label *)labels->labels.data + number - 1;
 }
 
-/* It stays valid until the next label is added. */
+/* The text stays valid until the next label is added. */
 static inline const char *fwi_tree_label_text(const fwi_tree_labels *labels, uint32_t number)
 {
     return (const char *)labels->texts.data + fwi_tree_label_at(labels, number)->text_at;

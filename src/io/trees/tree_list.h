@@ -15,11 +15,11 @@ typedef struct fwi_tree_list {
     uint32_t alias_count;
 } fwi_tree_list;
 
-/* False without memory. The label gives the species. A yaw of NaN is derived from the place. */
+/* The label gives the species, and a yaw of NaN is derived from the place. False without memory. */
 bool fwi_tree_list_add(fwi_tree_list *list, const fw_listed_tree *tree, uint32_t label,
                        const fw_allocator *allocator);
 
-/* It borrows the list. */
+/* The result points into `list`, which must outlive it. */
 fw_tree_list fwi_tree_list_reader(fwi_tree_list *list);
 
 void fwi_tree_list_free(fwi_tree_list *list, const fw_allocator *allocator);

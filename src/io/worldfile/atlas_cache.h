@@ -1,4 +1,4 @@
-/* Atlases on disk. It only saves time, so whatever goes wrong is a miss and no failure. */
+/* A cache of atlases on disk. It only saves time, so any problem counts as a miss, not an error. */
 #ifndef FWI_ATLAS_CACHE_H
 #define FWI_ATLAS_CACHE_H
 
@@ -7,11 +7,11 @@
 typedef struct fwi_cache_entry {
     const char *folder;
     uint64_t key;
-    uint8_t *notes; /* the caller's own, kept with the atlas */
+    uint8_t *notes; /* the caller's bytes, stored with the atlas */
     uint32_t note_bytes;
 } fwi_cache_entry;
 
-/* NULL for a miss. A hit fills in the notes, and is one block for fwi_free(). */
+/* Returns NULL for a miss. A hit fills in the notes. Release the atlas with one fwi_free(). */
 fw_atlas *fwi_atlas_cache_fetch(const fwi_cache_entry *entry, const fw_allocator *allocator);
 
 void fwi_atlas_cache_store(const fwi_cache_entry *entry, const fw_atlas *atlas,

@@ -13,7 +13,7 @@ typedef struct input {
     fw_image *image;
 } input;
 
-/* The arrays run in step, with an entry for each image. */
+/* The arrays are parallel, with an entry for each image. */
 typedef struct job {
     const fw_load_desc *desc;
     uint32_t count;
@@ -48,8 +48,9 @@ static uint32_t list_images(const fwi_block_types *types, fw_texture *textures)
     return count;
 }
 
-/* Only a lack of memory stays a failure. */
-static fw_result forgive(const job *j, fw_result result, const fw_error *cause, fw_error *error)
+/* Turns every failure but a lack of memory into a warning. */
+static fw_result warn_of_bad_image(const job *j, fw_result result, const fw_error *cause,
+                                   fw_error *error)
 {
     if (result == FW_ERROR_OUT_OF_MEMORY)
         return FWI_FAIL(error, result, "%s", cause->message);
@@ -63,7 +64,7 @@ static fw_result read_image(job *j, uint32_t i, fw_error *error)
     fw_error cause;
     const fw_result result =
         fwi_image_read(j->textures[i].name, &j->desc->allocator, &j->inputs[i].file, &cause);
-    return forgive(j, result, &cause, error);
+    return warn_of_bad_image(j, result, &cause, error);
 }
 
 static fw_result decode_image(job *j, uint32_t i, fw_error *error)
@@ -76,7 +77,7 @@ static fw_result decode_image(job *j, uint32_t i, fw_error *error)
     j->undecodable[i] = result != FW_OK;
     if (result == FW_OK)
         j->textures[i].image = *in->image;
-    return forgive(j, result, &cause, error);
+    return warn_of_bad_image(j, result, &cause, error);
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
@@ -130,7 +131,9 @@ static fw_result fetch_or_build(job *j, fwi_block_atlas *out, fw_error *error)
     if (result == FW_OK && use_cache)
         out->cached = fwi_atlas_cache_fetch(&entry, &desc->allocator);
 
-    /* After a hit, only what failed before is tried again, for its warning. */
+    /*
+     * After a cache hit, only the images that failed before are decoded, to repeat their warnings.
+     */
     for (uint32_t i = 0; i < j->count && result == FW_OK; i++)
         if (!out->cached || j->undecodable[i])
             result = decode_image(j, i, error);

@@ -6,12 +6,12 @@
 
 #include "io/worldfile/block_types.h"
 
-/* At most one is set, and neither if no block names an image. */
+/* At most one of the two atlases is set. Neither is if no block names an image. */
 typedef struct fwi_block_atlas {
     fw_atlas *built, *cached;
 } fwi_block_atlas;
 
-/* An image that cannot be read is a warning and a checker. `out` starts zeroed. */
+/* An image that cannot be read gives a warning and a checkerboard tile. `out` starts zeroed. */
 fw_result fwi_block_atlas_load(const fwi_block_types *types, const fw_load_desc *desc,
                                fwi_block_atlas *out, fw_error *error);
 

@@ -47,13 +47,14 @@ static void begin_draft(fwi_block_draft *draft, const fwi_name *name)
 }
 
 /* Finds the block, or adds it. */
-static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name, const fwi_origin *origin,
-                            fwi_block_draft **out_draft, fw_error *error)
+static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name,
+                            const fwi_key_location *given_at, fwi_block_draft **out_draft,
+                            fw_error *error)
 {
     fw_error cause;
     fwi_name lower;
     if (!fwi_name_parse("block", name, &lower, &cause))
-        return fwi_origin_fail(origin, cause.message, error);
+        return fwi_key_fail(given_at, cause.message, error);
     if (!blocks->slots)
         blocks->slots = fwi_alloc_zeroed(&blocks->allocator, SLOT_COUNT * sizeof *blocks->slots);
     if (!blocks->slots || !fwi_reserve(&blocks->allocator, &blocks->drafts,
@@ -62,7 +63,7 @@ static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name, const fwi_o
 
     uint16_t *slot = slot_of(blocks, name);
     if (!*slot && blocks->count == FW_MAX_OWN_BLOCKS)
-        return fwi_section_excess(origin, FW_MAX_OWN_BLOCKS, "blocks", error);
+        return fwi_section_fail_limit(given_at, FW_MAX_OWN_BLOCKS, "blocks", error);
     if (!*slot) {
         *slot = (uint16_t)++blocks->count;
         begin_draft(draft_number(blocks, *slot), &lower);
@@ -105,7 +106,8 @@ static bool set_solid(fwi_block_draft *draft, fwi_span value, fw_error *cause)
 static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_error *cause)
 {
     uint32_t key;
-    if (!fwi_section_claim("block", fwi_block_key_name, entry, draft->origins, &key, cause))
+    if (!fwi_section_find_key("block", fwi_block_key_name, entry, draft->keys_given_at, &key,
+                              cause))
         return false;
     const fwi_span value = entry->value;
     if (key == FWI_BLOCK_COLOR)
@@ -121,12 +123,12 @@ static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_e
 fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entry, fw_error *error)
 {
     fwi_block_draft *draft = NULL;
-    const fw_result result = find_draft(blocks, entry->name, &entry->origin, &draft, error);
+    const fw_result result = find_draft(blocks, entry->name, &entry->given_at, &draft, error);
     if (!draft || entry->is_heading)
         return result;
     fw_error cause;
     return set_key(draft, entry, &cause) ? FW_OK
-                                         : fwi_origin_fail(&entry->origin, cause.message, error);
+                                         : fwi_key_fail(&entry->given_at, cause.message, error);
 }
 
 void fwi_block_drafts_free(fwi_block_drafts *blocks)

@@ -19,12 +19,12 @@ enum {
 
 typedef struct fwi_block_draft {
     char name[FW_MAX_BLOCK_NAME + 1];
-    const fw_block_desc *builtin; /* that it restyles, or NULL */
-    fwi_origin origins[FWI_BLOCK_KEYS];
+    const fw_block_desc *builtin; /* the built-in block that it restyles, or NULL */
+    fwi_key_location keys_given_at[FWI_BLOCK_KEYS];
     fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
     fw_block_look look;
     bool solid;
-    uint8_t color[4]; /* an alpha of 0 was not given */
+    uint8_t color[4]; /* an alpha of 0 means that none was given */
 } fwi_block_draft;
 
 /* Starts zeroed, but for the allocator. */

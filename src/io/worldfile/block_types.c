@@ -27,12 +27,12 @@ static bool describe(const fwi_block_draft *draft, const fw_allocator *allocator
                      fw_block_desc *type)
 {
     type->look = draft->look;
-    if (draft->origins[FWI_BLOCK_SOLID].source)
+    if (draft->keys_given_at[FWI_BLOCK_SOLID].source)
         type->passable = !draft->solid;
     else
         type->passable = draft->builtin ? draft->builtin->passable : draft->look == FW_LOOK_CROSS;
     memcpy(type->color, draft->color, sizeof type->color);
-    if (draft->origins[FWI_BLOCK_COLOR].source && !draft->color[3])
+    if (draft->keys_given_at[FWI_BLOCK_COLOR].source && !draft->color[3])
         type->color[3] = draft->look == FW_LOOK_TRANSLUCENT ? TRANSLUCENT_ALPHA : UINT8_MAX;
 
     for (size_t face = 0; face < FWI_COUNT(type->textures); face++) {
@@ -42,7 +42,7 @@ static bool describe(const fwi_block_draft *draft, const fw_allocator *allocator
             continue;
         type->textures[face] =
             fwi_names_image(texture)
-                ? fwi_path_beside(fwi_origin_file(&draft->origins[key]), texture, allocator)
+                ? fwi_path_beside(fwi_key_file(&draft->keys_given_at[key]), texture, allocator)
                 : lower_case_copy(texture, allocator);
         if (!type->textures[face])
             return false;
@@ -68,7 +68,7 @@ fw_result fwi_block_types_make(const fwi_block_drafts *blocks, fwi_block_types *
         return FW_OK;
     out->types = fwi_alloc_zeroed(&blocks->allocator, blocks->count * sizeof *out->types);
 
-    /* Own blocks come first, so that restyling a built-in one moves no id. */
+    /* The file's new blocks come first, so that restyling a built-in block changes no id. */
     if (out->types && append(blocks, false, out) && append(blocks, true, out))
         return FW_OK;
     return FWI_NO_MEMORY(error, "the blocks");

@@ -5,7 +5,7 @@
 #include "io/worldfile/block_keys.h"
 
 typedef struct fwi_block_types {
-    fw_block_desc *types; /* it owns their strings */
+    fw_block_desc *types; /* owned, with their strings */
     uint32_t count;
 } fwi_block_types;
 

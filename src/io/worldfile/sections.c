@@ -47,8 +47,8 @@ const char *fwi_names_nearest(fwi_key_names names, fwi_span typed)
     return nearest;
 }
 
-bool fwi_section_claim(const char *kind, fwi_key_names names, const fwi_section_entry *entry,
-                       fwi_origin *origins, uint32_t *out_key, fw_error *cause)
+bool fwi_section_find_key(const char *kind, fwi_key_names names, const fwi_section_entry *entry,
+                          fwi_key_location *keys_given_at, uint32_t *out_key, fw_error *cause)
 {
     const uint32_t key = fwi_names_find(names, entry->key);
     if (!names(key)) {
@@ -58,19 +58,20 @@ bool fwi_section_claim(const char *kind, fwi_key_names names, const fwi_section_
         return REFUSE(cause, "unknown key; did you mean %s.%.*s.%s?", kind, FWI_SHOWN(entry->name),
                       nearest);
     }
-    const fwi_origin *origin = &entry->origin;
-    if (origin->line > 0 && origins[key].source == origin->source)
-        return REFUSE(cause, "given twice, on lines %u and %u", origins[key].line, origin->line);
-    origins[key] = (fwi_origin){origin->source, names(key), origin->line};
+    const fwi_key_location *given_at = &entry->given_at;
+    if (given_at->line > 0 && keys_given_at[key].source == given_at->source)
+        return REFUSE(cause, "given twice, on lines %u and %u", keys_given_at[key].line,
+                      given_at->line);
+    keys_given_at[key] = (fwi_key_location){given_at->source, names(key), given_at->line};
     *out_key = key;
     return entry->value.length > 0 || REFUSE(cause, "the value is missing");
 }
 
-fw_result fwi_section_excess(const fwi_origin *origin, int limit, const char *things,
-                             fw_error *error)
+fw_result fwi_section_fail_limit(const fwi_key_location *given_at, int limit, const char *things,
+                                 fw_error *error)
 {
     fw_error cause;
     fwi_explain(&cause, "exceeds the limit of %d %s", limit, things);
-    (void)fwi_origin_fail(origin, cause.message, error);
+    (void)fwi_key_fail(given_at, cause.message, error);
     return FW_ERROR_LIMIT;
 }

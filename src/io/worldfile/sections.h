@@ -1,15 +1,15 @@
-/* What the sections that bear a name share: [block.NAME], [species.NAME] and [site.NAME]. */
+/* Code shared by the named sections: [block.NAME], [species.NAME] and [site.NAME]. */
 #ifndef FWI_SECTIONS_H
 #define FWI_SECTIONS_H
 
 #include <farwood/blocks.h>
 
 #include "io/text/span.h"
-#include "io/worldfile/origin.h"
+#include "io/worldfile/key_location.h"
 
 enum { FWI_MAX_NAME = FW_MAX_BLOCK_NAME };
 
-/* In lower case. */
+/* The name of a section, in lower case. */
 typedef struct fwi_name {
     char text[FWI_MAX_NAME + 1];
 } fwi_name;
@@ -21,7 +21,7 @@ typedef const char *(*fwi_key_names)(uint32_t index);
 typedef struct fwi_section_entry {
     fwi_span name, key, value;
     bool is_heading;
-    fwi_origin origin; /* its key is valid only during the call that is given the entry */
+    fwi_key_location given_at; /* its key is valid only during the call that is given the entry */
 } fwi_section_entry;
 
 /* Whether `text` is "KIND.REST" or "KIND REST". */
@@ -34,12 +34,15 @@ uint32_t fwi_names_find(fwi_key_names names, fwi_span typed);
 
 const char *fwi_names_nearest(fwi_key_names names, fwi_span typed);
 
-/* Finds the entry's key and notes it in `origins`. Refuses it if unknown, repeated or empty. */
-bool fwi_section_claim(const char *kind, fwi_key_names names, const fwi_section_entry *entry,
-                       fwi_origin *origins, uint32_t *out_key, fw_error *cause);
+/*
+ * Finds the number of the entry's key, and notes in `keys_given_at` where it was given. Fails if
+ * the key is unknown, is repeated or has no value.
+ */
+bool fwi_section_find_key(const char *kind, fwi_key_names names, const fwi_section_entry *entry,
+                          fwi_key_location *keys_given_at, uint32_t *out_key, fw_error *cause);
 
 /* Fails with FW_ERROR_LIMIT. `things` is a plural. */
-fw_result fwi_section_excess(const fwi_origin *origin, int limit, const char *things,
-                             fw_error *error);
+fw_result fwi_section_fail_limit(const fwi_key_location *given_at, int limit, const char *things,
+                                 fw_error *error);
 
 #endif

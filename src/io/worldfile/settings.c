@@ -10,7 +10,7 @@
 #include "view/view_keys.h"
 #include "world/world_keys.h"
 
-static bool set_preset(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_preset(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     settings->preset = fwi_preset_find(value->text);
     return settings->preset || fwi_span_is(value->text, "none") ||
@@ -19,11 +19,11 @@ static bool set_preset(fwi_settings *settings, const fwi_given *value, fw_error 
                     FWI_HINT(value->text, fwi_preset_nearest(value->text)->name));
 }
 
-static bool set_file(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_file(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     (void)cause;
     settings->heightmap.file = value->text;
-    settings->heightmap.file_origin = value->origin;
+    settings->heightmap.file_given_at = value->given_at;
     return true;
 }
 
@@ -38,17 +38,17 @@ static bool parse_pair(fwi_span text, double min, double max, double *out_a, dou
            fwi_value_number(b, min, max, out_b, cause);
 }
 
-static bool set_cell_size(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_cell_size(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
-    map->any_origin = value->origin;
+    map->any_given_at = value->given_at;
     return parse_pair(value->text, FWI_MIN_CELL, FWI_MAX_CELL, &map->cell_x, &map->cell_z, cause);
 }
 
-static bool set_height_range(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_height_range(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
-    map->any_origin = value->origin;
+    map->any_given_at = value->given_at;
     if (!parse_pair(value->text, -FW_MAX_HEIGHT, FW_MAX_HEIGHT, &map->low, &map->high, cause))
         return false;
     return map->low < map->high ||
@@ -56,39 +56,39 @@ static bool set_height_range(fwi_settings *settings, const fwi_given *value, fw_
                     FWI_SHOWN(value->text));
 }
 
-static bool set_width(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_width(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     fwi_heightmap_settings *map = &settings->heightmap;
-    map->any_origin = map->raw_origin = value->origin;
+    map->any_given_at = map->raw_given_at = value->given_at;
     return fwi_value_count(value->text, 2, FW_MAX_HEIGHTMAP_SIDE, &map->width, cause);
 }
 
-static bool set_byte_order(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_byte_order(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     static const char *const orders[] = {"little", "big", NULL};
     int index;
     if (!fwi_value_choice(value->text, orders, &index, cause))
         return false;
     fwi_heightmap_settings *map = &settings->heightmap;
-    map->any_origin = map->raw_origin = value->origin;
+    map->any_given_at = map->raw_given_at = value->given_at;
     map->byte_order = index == 0 ? FWI_ORDER_LITTLE : FWI_ORDER_BIG;
     return true;
 }
 
 const char *const fwi_encoding_names[] = {"grey", "terrarium", "terrain_rgb", NULL};
 
-static bool set_encoding(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_encoding(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     int index;
     if (!fwi_value_choice(value->text, fwi_encoding_names, &index, cause))
         return false;
     fwi_heightmap_settings *map = &settings->heightmap;
-    map->any_origin = map->encoding_origin = value->origin;
+    map->any_given_at = map->encoding_given_at = value->given_at;
     map->encoding = (fwi_height_encoding)(FWI_GREY + index);
     return true;
 }
 
-static bool set_location(fwi_settings *settings, const fwi_given *value, fw_error *cause)
+static bool set_location(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
 {
     const size_t comma = fwi_span_find(value->text, ",");
     if (comma == value->text.length)
@@ -105,10 +105,13 @@ static bool set_location(fwi_settings *settings, const fwi_given *value, fw_erro
 
 #define KEPT_IN(field) NULL, offsetof(fwi_tree_settings, field)
 
-/* The keys that are no field of a description. One with no `set` is kept as it was written. */
+/*
+ * The keys that are not fields of a description. A key with no `set` function is stored as text, at
+ * `offset` in fwi_tree_settings.
+ */
 static const struct {
     const char *name;
-    bool (*set)(fwi_settings *settings, const fwi_given *value, fw_error *cause);
+    bool (*set)(fwi_settings *settings, const fwi_key_value *value, fw_error *cause);
     size_t offset;
 } own_keys[] = {
     {"world.preset", set_preset, 0},
@@ -146,7 +149,7 @@ static fw_result take_site(fwi_settings *settings, const fwi_section_entry *entr
     return settings->tree_drafts ? fwi_site_take(settings->tree_drafts, entry, error) : FW_OK;
 }
 
-/* A kind of section that bears a name. */
+/* A kind of named section, such as [block.NAME]. */
 typedef struct section_kind {
     const char *name, *suggestion;
     fwi_key_names keys;
@@ -159,7 +162,7 @@ static const section_kind kinds[] = {
     {"site", "a key of a [site.NAME] section", fwi_site_key_name, take_site},
 };
 
-/* Keys are numbered through the three tables. */
+/* Key numbers run through the world's keys, then the view's, and then own_keys. */
 enum {
     FIRST_VIEW_KEY = FWI_COUNT(fwi_world_keys),
     FIRST_OWN_KEY = FIRST_VIEW_KEY + FWI_COUNT(fwi_view_keys),
@@ -175,7 +178,7 @@ static const char *key_name(size_t key)
     return own_keys[key - FIRST_OWN_KEY].name;
 }
 
-static bool set_key(fwi_settings *settings, size_t key, const fwi_given *value, fw_error *cause)
+static bool set_key(fwi_settings *settings, size_t key, const fwi_key_value *value, fw_error *cause)
 {
     fw_world_file *file = &settings->file;
     if (value->text.length == 0)
@@ -187,18 +190,18 @@ static bool set_key(fwi_settings *settings, size_t key, const fwi_given *value, 
                                cause);
     if (own_keys[key - FIRST_OWN_KEY].set)
         return own_keys[key - FIRST_OWN_KEY].set(settings, value, cause);
-    fwi_given *kept = (void *)((char *)&settings->trees + own_keys[key - FIRST_OWN_KEY].offset);
-    *kept = fwi_span_is(value->text, "none") ? (fwi_given){0} : *value;
+    fwi_key_value *kept = (void *)((char *)&settings->trees + own_keys[key - FIRST_OWN_KEY].offset);
+    *kept = fwi_span_is(value->text, "none") ? (fwi_key_value){0} : *value;
     return true;
 }
 
-static fw_result assign(fwi_settings *settings, size_t key, fwi_given value, fw_error *error)
+static fw_result assign(fwi_settings *settings, size_t key, fwi_key_value value, fw_error *error)
 {
     fw_error cause;
-    value.origin.key = key_name(key);
+    value.given_at.key = key_name(key);
     if (set_key(settings, key, &value, &cause))
         return FW_OK;
-    return fwi_origin_fail(&value.origin, cause.message, error);
+    return fwi_key_fail(&value.given_at, cause.message, error);
 }
 
 typedef struct key_path {
@@ -218,7 +221,7 @@ static key_path path_of(size_t key)
     return split_name(fwi_span_of(key_name(key)));
 }
 
-/* KEY_COUNT if there is none. */
+/* Returns KEY_COUNT for an unknown key. */
 static size_t find_key(key_path path)
 {
     size_t key = 0;
@@ -236,7 +239,10 @@ static bool is_section(fwi_span section)
     return false;
 }
 
-/* NULL if none is close. A wrong heading counts as one slip, however it is spelled. */
+/*
+ * The known key that was probably meant, or NULL. A wrong heading counts as one typo, however it is
+ * spelled.
+ */
 static const char *close_key(key_path path)
 {
     const fwi_span heading = fwi_span_before(path.section, fwi_span_find(path.section, ". "));
@@ -277,25 +283,25 @@ static const section_kind *split_named_key(fwi_span name, key_path *out_path)
     return out_path->section.length > 0 ? kind : NULL;
 }
 
-static fw_result mention(fwi_settings *settings, const section_kind *kind, fwi_span name,
-                         fwi_origin origin, fw_error *error)
+static fw_result take_heading(fwi_settings *settings, const section_kind *kind, fwi_span name,
+                              fwi_key_location given_at, fw_error *error)
 {
     char heading[256];
     (void)snprintf(heading, sizeof heading, "[%s.%.*s]", kind->name, FWI_SHOWN(name));
-    origin.key = heading;
-    const fwi_section_entry entry = {.name = name, .is_heading = true, .origin = origin};
+    given_at.key = heading;
+    const fwi_section_entry entry = {.name = name, .is_heading = true, .given_at = given_at};
     return kind->take(settings, &entry, error);
 }
 
 static fw_result assign_named(fwi_settings *settings, const section_kind *kind, key_path path,
-                              fwi_given value, fw_error *error)
+                              fwi_key_value value, fw_error *error)
 {
     char full_key[256];
     (void)snprintf(full_key, sizeof full_key, "%s.%.*s.%.*s", kind->name, FWI_SHOWN(path.section),
                    FWI_SHOWN(path.key));
-    value.origin.key = full_key;
+    value.given_at.key = full_key;
     const fwi_section_entry entry = {
-        .name = path.section, .key = path.key, .value = value.text, .origin = value.origin};
+        .name = path.section, .key = path.key, .value = value.text, .given_at = value.given_at};
     return kind->take(settings, &entry, error);
 }
 
@@ -322,11 +328,11 @@ static fw_result refuse_key(const char *file, const fwi_ini_line *line, key_path
 
 static fw_result read_line(reading *r, const fwi_ini_line *line, fw_error *error)
 {
-    fwi_given value = {.origin = {.source = r->path, .line = line->number}};
+    fwi_key_value value = {.given_at = {.source = r->path, .line = line->number}};
     fwi_span name;
     const section_kind *within = kind_of(line->section, &name);
     if (line->kind == FWI_INI_HEADING)
-        return within ? mention(r->settings, within, name, value.origin, error) : FW_OK;
+        return within ? take_heading(r->settings, within, name, value.given_at, error) : FW_OK;
     const fw_result result = fwi_ini_value(r->path, line, &value.text, error);
     if (result != FW_OK)
         return result;
@@ -364,19 +370,19 @@ fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char
 static fw_result read_override(fwi_settings *settings, const char *override, bool only_view,
                                fw_error *error)
 {
-    const fwi_origin origin = {.source = override};
+    const fwi_key_location given_at = {.source = override};
     const fwi_span text = fwi_span_of(override);
     const size_t equals = fwi_span_find(text, "=");
     if (equals == text.length)
-        return fwi_origin_fail(&origin, "expected SECTION.KEY=VALUE", error);
+        return fwi_key_fail(&given_at, "expected SECTION.KEY=VALUE", error);
 
     const fwi_span name = fwi_span_trim(fwi_span_before(text, equals));
-    const fwi_given value = {fwi_span_trim(fwi_span_from(text, equals + 1)), origin};
+    const fwi_key_value value = {fwi_span_trim(fwi_span_from(text, equals + 1)), given_at};
     key_path path;
     const section_kind *kind = split_named_key(name, &path);
     if (only_view && !fwi_span_is(split_name(name).section, "view"))
-        return fwi_origin_fail(
-            &origin, "this world is fixed, and only the keys of [view] can be set", error);
+        return fwi_key_fail(&given_at,
+                            "this world is fixed, and only the keys of [view] can be set", error);
     if (kind)
         return assign_named(settings, kind, path, value, error);
 
@@ -385,7 +391,7 @@ static fw_result read_override(fwi_settings *settings, const char *override, boo
     if (key == KEY_COUNT) {
         fw_error cause;
         fwi_explain(&cause, "unknown key%s", fwi_hint_of(close_key(path)).text);
-        return fwi_origin_fail(&origin, cause.message, error);
+        return fwi_key_fail(&given_at, cause.message, error);
     }
     return assign(settings, key, value, error);
 }
@@ -400,6 +406,8 @@ fw_result fwi_settings_override(fwi_settings *settings, const fw_load_desc *desc
 
 fw_result fw_view_desc_override(fw_view_desc *view, const fw_load_desc *desc, fw_error *error)
 {
+    if (!view)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "view is NULL");
     fw_load_desc load;
     fwi_settings settings = {.file.view = *view};
     fw_result result = fwi_load_begin("view", desc, &load, error);

@@ -5,7 +5,7 @@
 #include <farwood/io.h>
 
 #include "io/worldfile/block_keys.h"
-#include "io/worldfile/origin.h"
+#include "io/worldfile/key_location.h"
 #include "io/worldfile/presets.h"
 #include "io/worldfile/tree_keys.h"
 
@@ -22,7 +22,7 @@ typedef enum fwi_height_encoding {
     FWI_TERRAIN_RGB
 } fwi_height_encoding;
 
-/* Of each, from FWI_GREY on, and then NULL. */
+/* The name of each encoding from FWI_GREY on, and then NULL. */
 extern const char *const fwi_encoding_names[];
 
 /* Zero stands for a key that was not given. */
@@ -33,33 +33,33 @@ typedef struct fwi_heightmap_settings {
     uint32_t width;
     fwi_byte_order byte_order;
     fwi_height_encoding encoding;
-    fwi_origin file_origin, encoding_origin;
-    fwi_origin any_origin; /* of some heightmap key */
-    fwi_origin raw_origin; /* of some key that only raw files take */
+    fwi_key_location file_given_at, encoding_given_at;
+    fwi_key_location any_given_at; /* where any heightmap key was last given */
+    fwi_key_location raw_given_at; /* likewise, for a key that only raw files take */
 } fwi_heightmap_settings;
 
 /* A value as it was written. */
-typedef struct fwi_given {
+typedef struct fwi_key_value {
     fwi_span text;
-    fwi_origin origin;
-} fwi_given;
+    fwi_key_location given_at;
+} fwi_key_value;
 
 /* A text is empty if its key was not given, or was "none". */
 typedef struct fwi_tree_settings {
-    fwi_given species, model, mask, list, list_system, list_species, list_layer;
+    fwi_key_value species, model, mask, list, list_system, list_species, list_layer;
 } fwi_tree_settings;
 
-/* It borrows from the texts that were read into it. */
+/* The settings point into the world file's text and the overrides, which must outlive them. */
 typedef struct fwi_settings {
     fw_world_file file;
     const fwi_preset *preset; /* NULL for none */
     fwi_heightmap_settings heightmap;
     fwi_tree_settings trees;
-    fwi_block_drafts *blocks;     /* NULL passes over their keys */
-    fwi_tree_drafts *tree_drafts; /* likewise */
+    fwi_block_drafts *blocks;     /* NULL skips the keys of blocks */
+    fwi_tree_drafts *tree_drafts; /* NULL skips the keys of species and sites */
 } fwi_settings;
 
-/* These change only what the keys name. `path` is for messages. */
+/* Both functions leave alone the settings whose keys are absent. `path` is only for messages. */
 fw_result fwi_settings_read(fwi_settings *settings, const char *path, const char *text,
                             fw_error *error);
 fw_result fwi_settings_override(fwi_settings *settings, const fw_load_desc *desc, fw_error *error);

@@ -69,7 +69,10 @@ static bool set_up(fwi_tree_draft *draft, fwi_span value, fw_error *cause)
     return true;
 }
 
-/* A density also scatters a species that an earlier source left unscattered. */
+/*
+ * Giving a density also turns scattering back on, if an earlier file such as the preset had turned
+ * it off.
+ */
 static bool set_density(fwi_tree_draft *draft, const fwi_key *key, const fwi_section_entry *entry,
                         fw_error *cause)
 {
@@ -80,7 +83,7 @@ static bool set_density(fwi_tree_draft *draft, const fwi_key *key, const fwi_sec
         return true;
     }
     const uint32_t flag = fwi_names_find(fwi_species_key_name, fwi_span_of("unscattered"));
-    if (draft->origins[flag].source != entry->origin.source)
+    if (draft->keys_given_at[flag].source != entry->given_at.source)
         species->unscattered = false;
     return fwi_value_parse(key, entry->value, species, cause);
 }
@@ -88,7 +91,8 @@ static bool set_density(fwi_tree_draft *draft, const fwi_key *key, const fwi_sec
 static bool set_species_key(fwi_tree_draft *draft, const fwi_section_entry *entry, fw_error *cause)
 {
     uint32_t number;
-    if (!fwi_section_claim("species", fwi_species_key_name, entry, draft->origins, &number, cause))
+    if (!fwi_section_find_key("species", fwi_species_key_name, entry, draft->keys_given_at, &number,
+                              cause))
         return false;
     if (number == FWI_SPECIES_SHAPE)
         return set_shape(&draft->species, entry->value, cause);
@@ -117,7 +121,8 @@ static bool set_site_key(fwi_tree_draft *draft, const fwi_section_entry *entry, 
     if (fwi_span_is(entry->key, "center"))
         spelt.key = fwi_span_of("centre");
     uint32_t number;
-    if (!fwi_section_claim("site", fwi_site_key_name, &spelt, draft->origins, &number, cause))
+    if (!fwi_section_find_key("site", fwi_site_key_name, &spelt, draft->keys_given_at, &number,
+                              cause))
         return false;
     if (number < FWI_TEXT_KEYS)
         return set_text(draft, number, entry->value);
@@ -146,24 +151,24 @@ typedef struct section_kind {
 static fw_result take(const section_kind *kind, fwi_draft_list *list,
                       const fwi_section_entry *entry, fw_error *error)
 {
-    const fwi_origin *origin = &entry->origin;
+    const fwi_key_location *given_at = &entry->given_at;
     fw_error cause;
     fwi_name name;
     if (!kind->parse_name(entry->name, &name, &cause))
-        return fwi_origin_fail(origin, cause.message, error);
+        return fwi_key_fail(given_at, cause.message, error);
     const uint32_t number = fwi_draft_find(list, &name);
     if (number == FWI_MAX_DRAFTS)
-        return fwi_section_excess(origin, kind->limit, kind->plural, error);
+        return fwi_section_fail_limit(given_at, kind->limit, kind->plural, error);
 
     fwi_tree_draft *draft = &list->drafts[number];
     if (number == list->count) {
         draft->name = name;
-        draft->first = (fwi_origin){.source = origin->source, .line = origin->line};
+        draft->first = (fwi_key_location){.source = given_at->source, .line = given_at->line};
         list->count++;
     }
     if (entry->is_heading || kind->set(draft, entry, &cause))
         return FW_OK;
-    return fwi_origin_fail(origin, cause.message, error);
+    return fwi_key_fail(given_at, cause.message, error);
 }
 
 fw_result fwi_species_take(fwi_tree_drafts *trees, const fwi_section_entry *entry, fw_error *error)

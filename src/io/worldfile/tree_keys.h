@@ -4,26 +4,28 @@
 
 #include <farwood/trees.h>
 
-#include "io/model/model_up.h"
+#include "io/model/up_axis.h"
 #include "io/worldfile/sections.h"
 
-/* Each kind of section has two keys that hold text, and then those of its table. A species
- * has `up` after those, since that belongs to its file and is no part of the world. */
+/*
+ * Each kind of section has two keys that hold text, and then the keys of its table. A species's
+ * `matches` and `up` come last, since they are no part of the world's description.
+ */
 enum { FWI_SPECIES_SHAPE, FWI_SPECIES_MODEL };
 enum { FWI_SITE_CENTRE, FWI_SITE_RING };
 enum { FWI_TEXT_KEYS = 2, FWI_MAX_DRAFT_KEYS = 20 };
 
-/* Twice what a world takes, since those of a preset may yet be left out. */
+/* Twice a world's limit, since trees.species may leave out the preset's species. */
 enum { FWI_MAX_DRAFTS = 2 * FW_MAX_SPECIES };
 
 typedef struct fwi_tree_draft {
     fwi_name name;
-    fwi_origin first; /* where it was first mentioned, without a key */
-    fwi_origin origins[FWI_MAX_DRAFT_KEYS];
+    fwi_key_location first; /* where it was first mentioned, without a key */
+    fwi_key_location keys_given_at[FWI_MAX_DRAFT_KEYS];
     fwi_span texts[FWI_TEXT_KEYS]; /* borrowed, and empty for none */
-    fwi_span matches;              /* of a species; borrowed too */
-    fwi_up up;                     /* of a species */
-    bool removed;                  /* of a site */
+    fwi_span matches;              /* for a species; borrowed too */
+    fwi_up up;                     /* for a species */
+    bool removed;                  /* for a site: its chance is 0 */
     union {
         fw_species_desc species;
         fw_site_desc site;
@@ -36,7 +38,7 @@ typedef struct fwi_draft_list {
     uint32_t count;
 } fwi_draft_list;
 
-/* Starts zeroed. It is too large for a stack. */
+/* Starts zeroed. Allocate it, since it is too large for a stack. */
 typedef struct fwi_tree_drafts {
     fwi_draft_list species, sites;
 } fwi_tree_drafts;

@@ -2,7 +2,7 @@
 #ifndef FWI_TREE_MODELS_H
 #define FWI_TREE_MODELS_H
 
-#include "io/model/model_up.h"
+#include "io/model/up_axis.h"
 
 /* One of the two files is NULL. */
 typedef struct fwi_tree_model {
@@ -12,7 +12,7 @@ typedef struct fwi_tree_model {
     fw_vox_file *vox;
 } fwi_tree_model;
 
-/* Starts zeroed. It has room for one for each species, and for trees.model. */
+/* Starts zeroed. It has room for a model for each species, and one for trees.model. */
 typedef struct fwi_tree_models {
     fwi_tree_model models[FW_MAX_SPECIES + 1];
     uint32_t count;

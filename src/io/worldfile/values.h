@@ -1,4 +1,4 @@
-/* The value of one key, from text. A failure gives only the cause; the caller knows the place. */
+/* Parses the value of one key. An error gives only the cause; the caller adds the file and line. */
 #ifndef FWI_VALUES_H
 #define FWI_VALUES_H
 

@@ -6,14 +6,14 @@
 #include "io/text/spelling.h"
 #include "io/text/text.h"
 #include "io/worldfile/block_atlas.h"
-#include "io/worldfile/tree_parts.h"
+#include "io/worldfile/tree_resources.h"
 
 typedef struct loaded_world {
-    fw_world_file file; /* first, so that the caller's pointer is ours */
+    fw_world_file file; /* first, so that the public pointer converts back */
     fw_heightmap_file *heightmap;
     fwi_block_types types;
     fwi_block_atlas atlas;
-    fwi_tree_parts trees;
+    fwi_tree_resources trees;
     fw_allocator allocator; /* the caller may change the one in `file` */
 } loaded_world;
 
@@ -21,7 +21,7 @@ typedef struct loaded_world {
 typedef struct world_source {
     const char *name;
     const fwi_preset *preset;
-    char *text; /* of a world file */
+    char *text; /* the contents, if it is a world file */
     bool is_heightmap;
 } world_source;
 
@@ -73,14 +73,14 @@ static fw_result load_named_heightmap(const fwi_heightmap_settings *settings,
                                       const fw_load_desc *desc, fw_heightmap_file **out_file,
                                       fw_error *error)
 {
-    const fwi_origin *origin = &settings->file_origin;
-    char *path = fwi_path_beside(fwi_origin_file(origin), settings->file, &desc->allocator);
+    const fwi_key_location *given_at = &settings->file_given_at;
+    char *path = fwi_path_beside(fwi_key_file(given_at), settings->file, &desc->allocator);
     if (!path)
         return FWI_NO_MEMORY(error, "the heightmap's path");
     fw_error cause;
     const fw_result result = fwi_heightmap_load(path, settings, desc, out_file, &cause);
     if (result != FW_OK)
-        (void)fwi_origin_fail(origin, cause.message, error);
+        (void)fwi_key_fail(given_at, cause.message, error);
     fwi_free(desc->allocator, path);
     return result;
 }
@@ -90,17 +90,20 @@ static fw_result load_heightmap(const world_source *source, const fwi_heightmap_
                                 const fw_load_desc *desc, fw_heightmap_file **out_file,
                                 fw_error *error)
 {
-    if (settings->file_origin.source)
+    if (settings->file_given_at.source)
         return load_named_heightmap(settings, desc, out_file, error);
     if (source->is_heightmap)
         return fwi_heightmap_load(source->name, settings, desc, out_file, error);
-    if (settings->any_origin.source)
-        return fwi_origin_fail(&settings->any_origin,
-                               "this world has no heightmap; name one with heightmap.file", error);
+    if (settings->any_given_at.source)
+        return fwi_key_fail(&settings->any_given_at,
+                            "this world has no heightmap; name one with heightmap.file", error);
     return FW_OK;
 }
 
-/* The keys are read twice: they choose the layers that then go underneath them. */
+/*
+ * The keys are read twice. The first pass finds the preset and the heightmap. The second pass
+ * applies the keys over the defaults that those two give.
+ */
 static fw_result describe(const world_source *source, const fw_load_desc *desc, loaded_world *world,
                           fwi_settings *layers, fw_error *error)
 {
@@ -172,7 +175,7 @@ fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_wo
     if (result == FW_OK)
         result = describe(&found, &load, world, &layers, error);
     if (result == FW_OK)
-        result = fwi_tree_parts_load(&layers, &load, &world->trees, &world->file.world, error);
+        result = fwi_tree_resources_load(&layers, &load, &world->trees, &world->file.world, error);
     if (result == FW_OK)
         result = add_blocks(source, &blocks, &load, world, error);
     fwi_block_drafts_free(&blocks);
@@ -193,6 +196,6 @@ void fw_world_file_destroy(fw_world_file *file)
     fw_heightmap_file_destroy(world->heightmap);
     fwi_block_types_free(&world->types, &world->allocator);
     fwi_block_atlas_free(&world->atlas, &world->allocator);
-    fwi_tree_parts_free(&world->trees, &world->allocator);
+    fwi_tree_resources_free(&world->trees, &world->allocator);
     fwi_free(world->allocator, world);
 }

@@ -3,8 +3,8 @@
 namespace fwi_gltf
 {
 
-constexpr size_t MOST_ELEMENTS = 3 * FW_MAX_MODEL_TRIANGLES;
-static_assert(MOST_ELEMENTS <= 1 << 24, "a float must hold any index");
+constexpr size_t MAX_ELEMENTS = 3 * FW_MAX_MODEL_TRIANGLES;
+static_assert(MAX_ELEMENTS <= 1 << 24, "a float must hold any index");
 
 /* How the elements of an accessor, or its sparse indices or values, lie in a buffer view. */
 struct layout {
@@ -58,7 +58,7 @@ static std::vector<float> read_elements(const tinygltf::Model &model, int access
 static std::vector<float> decode(const tinygltf::Model &model, int index, size_t width)
 {
     const tinygltf::Accessor &a = model.accessors[size_t(index)];
-    if (a.count > MOST_ELEMENTS)
+    if (a.count > MAX_ELEMENTS)
         fail(FW_ERROR_LIMIT, "declares %zu corners; the limit is %d triangles", a.count,
              FW_MAX_MODEL_TRIANGLES);
     const layout form = {a.bufferView, a.byteOffset, a.componentType, width, a.count, a.normalized};

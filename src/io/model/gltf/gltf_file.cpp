@@ -48,7 +48,7 @@ void ParseDracoExtension(Primitive *primitive, Model *model, Rest &...rest)
 namespace fwi_gltf
 {
 
-enum { GLB_JSON_LENGTH_AT = 12, GLB_JSON_AT = 20, CHUNK_HEADER_BYTES = 8, DEEPEST_JSON = 128 };
+enum { GLB_JSON_LENGTH_AT = 12, GLB_JSON_AT = 20, CHUNK_HEADER_BYTES = 8, MAX_JSON_DEPTH = 128 };
 
 const tinygltf::Value &extension(const tinygltf::ExtensionMap &extensions, const char *name)
 {
@@ -143,8 +143,8 @@ static void check_json(const nlohmann::json &value, int depth, bool core)
 {
     static const char *const whole_numbers[] = {"bufferView", "byteOffset", "byteStride", "index",
                                                 "indices",    "material",   "mesh",       "skin"};
-    if (depth > DEEPEST_JSON)
-        fail(FW_ERROR_LIMIT, "its JSON is over the limit of %d levels", DEEPEST_JSON);
+    if (depth > MAX_JSON_DEPTH)
+        fail(FW_ERROR_LIMIT, "its JSON is over the limit of %d levels", MAX_JSON_DEPTH);
     for (auto part = value.begin(); part != value.end(); ++part) {
         const std::string key = value.is_object() ? part.key() : "";
         if (part->is_structured())

@@ -15,8 +15,8 @@
 extern "C" {
 #include "io/image/image.h"
 #include "io/load.h"
-#include "io/model/model_soup.h"
-#include "io/model/model_source.h"
+#include "io/model/builder.h"
+#include "io/model/source_files.h"
 }
 
 namespace fwi_gltf
@@ -24,7 +24,7 @@ namespace fwi_gltf
 
 constexpr char DRACO[] = "KHR_draco_mesh_compression";
 
-/* The cause does not name the model. */
+/* A thrown failure. Its cause does not name the model; fwi_gltf_read() adds that. */
 struct failure {
     fw_result result;
     fw_error cause;

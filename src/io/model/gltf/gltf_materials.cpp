@@ -20,13 +20,14 @@ static int read_integer(const Value &value, int absent)
 }
 
 static fw_result decode_image(const tinygltf::Model &model, const tinygltf::Image &image,
-                              const fwi_soup *soup, fw_image **out_image, fw_error *cause)
+                              const fwi_model_builder *builder, fw_image **out_image,
+                              fw_error *cause)
 {
-    const fw_allocator &allocator = soup->load->allocator;
+    const fw_allocator &allocator = builder->load->allocator;
     if (image.uri.rfind("data:", 0) == 0)
         return FWI_FAIL(cause, FW_ERROR_FORMAT, "a data URI is not a PNG or a JPEG in base64");
     if (!image.uri.empty()) {
-        const std::string path = locate(soup->path, image.uri, allocator);
+        const std::string path = locate(builder->path, image.uri, allocator);
         const contents file(path.c_str(), allocator);
         return file.result == FW_OK ? fwi_image_decode(&file, &allocator, out_image, cause)
                                     : FWI_FAIL(cause, file.result, "%s", file.cause.message);
@@ -68,14 +69,14 @@ static void read_placement(const tinygltf::TextureInfo &info, material &out)
     memcpy(out.uv_matrix, rows, sizeof rows);
 }
 
-static void give_texture(materials &all, int index, const tinygltf::TextureInfo &info)
+static void assign_texture(materials &all, int index, const tinygltf::TextureInfo &info)
 {
     const tinygltf::Model &model = all.model;
-    fwi_soup *soup = all.soup;
+    fwi_model_builder *builder = all.builder;
     material &out = all.decoded[index];
     const tinygltf::Texture &texture = find(model.textures, info.index, "texture");
     if (texture.source == -1) {
-        FWI_WARN(soup->load, "%s: texture %d is left out: it has no PNG or JPEG", soup->path,
+        FWI_WARN(builder->load, "%s: texture %d is left out: it has no PNG or JPEG", builder->path,
                  info.index);
         return;
     }
@@ -83,27 +84,28 @@ static void give_texture(materials &all, int index, const tinygltf::TextureInfo 
     const tinygltf::Sampler plain;
     const tinygltf::Sampler &sampler =
         texture.sampler == -1 ? plain : find(model.samplers, texture.sampler, "sampler");
-    const fwi_texture wanted = {nullptr,
-                                {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)},
-                                alpha_cutoff(model.materials[size_t(index)], out.colour[3]),
-                                uint32_t(index)};
+    const fwi_model_texture wanted = {nullptr,
+                                      {wrap_of(sampler.wrapS), wrap_of(sampler.wrapT)},
+                                      alpha_cutoff(model.materials[size_t(index)], out.colour[3]),
+                                      uint32_t(index)};
     out.image = texture.source;
     read_placement(info, out);
 
-    fwi_texture *end = soup->textures + soup->texture_count;
-    fwi_texture *used = std::find_if(soup->textures, end, [&](const fwi_texture &known) {
-        return all.decoded[int(known.material)].image == out.image &&
-               known.cutoff == wanted.cutoff && known.wrap[0] == wanted.wrap[0] &&
-               known.wrap[1] == wanted.wrap[1];
-    });
+    fwi_model_texture *end = builder->textures + builder->texture_count;
+    fwi_model_texture *used =
+        std::find_if(builder->textures, end, [&](const fwi_model_texture &known) {
+            return all.decoded[int(known.material)].image == out.image &&
+                   known.cutoff == wanted.cutoff && known.wrap[0] == wanted.wrap[0] &&
+                   known.wrap[1] == wanted.wrap[1];
+        });
     if (used == end) {
-        soup->textures[soup->texture_count++] = wanted;
+        builder->textures[builder->texture_count++] = wanted;
         fw_error cause;
-        const fw_result result = decode_image(model, image, soup, &used->image, &cause);
-        if (!fwi_model_excuse_image(soup->path, soup->load, result, &cause))
+        const fw_result result = decode_image(model, image, builder, &used->image, &cause);
+        if (!fwi_model_skip_bad_image(builder->path, builder->load, result, &cause))
             throw failure{result, cause};
     }
-    out.texture = used->image ? uint32_t(used - soup->textures) : FWI_NO_TEXTURE;
+    out.texture = used->image ? uint32_t(used - builder->textures) : FWI_NO_TEXTURE;
 }
 
 /* A specular-glossiness material has its colour in other members, which tinygltf leaves as JSON. */
@@ -133,7 +135,7 @@ const material &materials::read(int index)
     else
         std::copy_n(source.pbrMetallicRoughness.baseColorFactor.begin(), 4, out.colour);
     if (info.index != -1)
-        give_texture(*this, index, info);
+        assign_texture(*this, index, info);
     return out;
 }
 

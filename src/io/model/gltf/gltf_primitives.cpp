@@ -4,7 +4,7 @@ namespace fwi_gltf
 {
 
 /* Each set gives a vertex four more joints. */
-enum { MOST_JOINT_SETS = 4, JOINTS_A_SET = 4 };
+enum { MAX_JOINT_SETS = 4, JOINTS_A_SET = 4 };
 
 struct morph_target {
     double weight;
@@ -16,9 +16,9 @@ struct primitive {
     uint32_t triangle_count;
     bool indexed;
     array indices, positions, normals, uvs, colours;
-    array joints[MOST_JOINT_SETS], weights[MOST_JOINT_SETS];
+    array joints[MAX_JOINT_SETS], weights[MAX_JOINT_SETS];
     std::vector<morph_target> targets; /* those with a weight */
-    material look;
+    material surface;
 };
 
 static primitive read_topology(accessors &numbers, const tinygltf::Primitive &source)
@@ -49,9 +49,9 @@ static void read_attributes(accessors &numbers, const tinygltf::Primitive &sourc
     const auto &names = source.attributes;
     p.normals = numbers.read(names, "NORMAL", 3);
     p.colours = numbers.read(names, "COLOR_0", 3);
-    if (p.look.texture != FWI_NO_TEXTURE)
-        p.uvs = numbers.read(names, "TEXCOORD_" + std::to_string(p.look.uv_set), 2);
-    for (int set = 0; set < MOST_JOINT_SETS && !shown.joints.empty(); set++) {
+    if (p.surface.texture != FWI_NO_TEXTURE)
+        p.uvs = numbers.read(names, "TEXCOORD_" + std::to_string(p.surface.uv_set), 2);
+    for (int set = 0; set < MAX_JOINT_SETS && !shown.joints.empty(); set++) {
         p.joints[set] = numbers.read(names, "JOINTS_" + std::to_string(set), JOINTS_A_SET);
         p.weights[set] = numbers.read(names, "WEIGHTS_" + std::to_string(set), JOINTS_A_SET);
     }
@@ -85,7 +85,7 @@ static affine vertex_matrix(const primitive &p, const instance &shown, uint32_t 
 {
     affine sum = {};
     double total = 0;
-    for (int set = 0; set < MOST_JOINT_SETS; set++) {
+    for (int set = 0; set < MAX_JOINT_SETS; set++) {
         const float *joints = p.joints[set].at(vertex);
         const float *weights = p.weights[set].at(vertex);
         for (int k = 0; k < JOINTS_A_SET && joints && weights; k++) {
@@ -114,7 +114,7 @@ static void add_scaled(double sum[3], const array &values, uint32_t vertex, doub
 /* Returns whether the vertex is mirrored. Normals go by the cofactors, which unlike an inverse
  * exist even for a flattened node. */
 static bool place_vertex(const primitive &p, const instance &shown, uint32_t vertex,
-                         fwi_vertex *out)
+                         fwi_input_vertex *out)
 {
     double position[3] = {0}, normal[3] = {0};
     add_scaled(position, p.positions, vertex, 1);
@@ -142,35 +142,35 @@ static bool place_vertex(const primitive &p, const instance &shown, uint32_t ver
     return determinant < 0;
 }
 
-static void paint_vertex(const primitive &p, uint32_t vertex, fwi_vertex *out)
+static void paint_vertex(const primitive &p, uint32_t vertex, fwi_input_vertex *out)
 {
     const float *tint = p.colours.at(vertex);
     for (int c = 0; c < 3; c++)
-        out->colour[c] = fwi_srgb_from_linear(p.look.colour[c] * (tint ? tint[c] : 1));
+        out->colour[c] = fwi_srgb_from_linear(p.surface.colour[c] * (tint ? tint[c] : 1));
     const float *uv = p.uvs.at(vertex);
     for (int i = 0; i < 2; i++) {
-        const double *row = p.look.uv_matrix[i];
+        const double *row = p.surface.uv_matrix[i];
         out->uv[i] = uv ? row[0] * uv[0] + row[1] * uv[1] + row[2] : 0;
     }
 }
 
-void add_triangles(accessors &numbers, materials &looks, const tinygltf::Primitive &source,
-                   const instance &shown, fwi_soup *soup)
+void add_triangles(accessors &numbers, materials &surfaces, const tinygltf::Primitive &source,
+                   const instance &shown, fwi_model_builder *builder)
 {
     primitive p = read_topology(numbers, source);
     if (p.triangle_count == 0)
         return;
-    p.look = looks.read(source.material);
+    p.surface = surfaces.read(source.material);
     read_attributes(numbers, source, shown, p);
 
-    fwi_face face = {};
-    face.texture = p.uvs.count ? p.look.texture : FWI_NO_TEXTURE;
-    face.two_sided = p.look.two_sided;
+    fwi_model_face face = {};
+    face.texture = p.uvs.count ? p.surface.texture : FWI_NO_TEXTURE;
+    face.two_sided = p.surface.two_sided;
     for (uint32_t n = 0; n < p.triangle_count; n++) {
         uint32_t indices[3];
         if (!find_triangle(p, n, indices))
             continue;
-        fwi_vertex vertices[3];
+        fwi_input_vertex vertices[3];
         bool mirrored = false;
         for (int k = 0; k < 3; k++) {
             mirrored = place_vertex(p, shown, indices[k], &vertices[k]);
@@ -178,7 +178,7 @@ void add_triangles(accessors &numbers, materials &looks, const tinygltf::Primiti
         }
         if (mirrored)
             std::swap(vertices[0], vertices[2]);
-        if (!fwi_soup_add(soup, vertices, face))
+        if (!fwi_builder_add(builder, vertices, face))
             fail(FW_ERROR_FORMAT, "triangle %u of mesh %d has a corner that is not finite", n,
                  shown.mesh);
     }

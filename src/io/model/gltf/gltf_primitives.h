@@ -8,7 +8,7 @@
 namespace fwi_gltf
 {
 
-/* Its last column is the translation. */
+/* A 3 by 4 matrix, whose last column is the translation. */
 struct affine {
     double rows[3][4];
 };
@@ -21,12 +21,12 @@ struct instance {
     const std::vector<affine> &joints; /* from the mesh to the scene; empty without a skin */
 };
 
-/* Points and lines have none. */
+/* Counts a primitive's triangles. Points and lines have none. */
 uint32_t count_triangles(accessors &numbers, const tinygltf::Primitive &source);
 
 /* Adds the counted triangles, but for those that name a vertex that the primitive lacks. */
-void add_triangles(accessors &numbers, materials &looks, const tinygltf::Primitive &source,
-                   const instance &shown, fwi_soup *soup);
+void add_triangles(accessors &numbers, materials &surfaces, const tinygltf::Primitive &source,
+                   const instance &shown, fwi_model_builder *builder);
 
 } // namespace fwi_gltf
 

@@ -11,7 +11,7 @@ namespace fwi_gltf
 {
 
 /* Nodes that share children can make a small file stand for billions of instances. */
-enum { DEEPEST = 1024, MOST_VISITS = 1 << 23 };
+enum { MAX_DEPTH = 1024, MAX_VISITS = 1 << 23 };
 
 static const affine identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 
@@ -23,9 +23,9 @@ struct node_state {
 
 struct walk {
     const tinygltf::Model &model;
-    fwi_soup *soup;
+    fwi_model_builder *builder;
     accessors numbers{model, {}};
-    materials looks{model, soup, {}};
+    materials surfaces{model, builder, {}};
     std::vector<node_state> nodes{model.nodes.size()};
     std::map<int, std::vector<affine>> skins{};
     uint32_t visits = 0, triangles = 0;
@@ -84,14 +84,15 @@ static affine local_matrix(const tinygltf::Node &node)
 
 static void check_depth(uint32_t depth)
 {
-    if (depth >= DEEPEST)
-        fail(FW_ERROR_LIMIT, "its nodes form a cycle, or are over the limit of %d levels", DEEPEST);
+    if (depth >= MAX_DEPTH)
+        fail(FW_ERROR_LIMIT, "its nodes form a cycle, or are over the limit of %d levels",
+             MAX_DEPTH);
 }
 
 static void count_visit(walk &w)
 {
-    if (++w.visits > MOST_VISITS)
-        fail(FW_ERROR_LIMIT, "is over the limit of %d placed nodes and primitives", MOST_VISITS);
+    if (++w.visits > MAX_VISITS)
+        fail(FW_ERROR_LIMIT, "is over the limit of %d placed nodes and primitives", MAX_VISITS);
 }
 
 static void walk_nodes(walk &w, visitor visit, const std::vector<int> &indices, const affine &outer,
@@ -167,10 +168,10 @@ static void add_instance(walk &w, const tinygltf::Node &node, const affine &to_s
     const instance shown = {node.mesh, to_scene, node.weights.empty() ? mesh.weights : node.weights,
                             pose_skin(w, node.skin)};
     for (const tinygltf::Primitive &primitive : mesh.primitives)
-        add_triangles(w.numbers, w.looks, primitive, shown, w.soup);
+        add_triangles(w.numbers, w.surfaces, primitive, shown, w.builder);
 }
 
-/* Those of the first scene, if the file chooses none. */
+/* The root nodes of the default scene, or of the first scene if the file names no default. */
 static std::vector<int> find_roots(const tinygltf::Model &model)
 {
     if (model.defaultScene == -1)
@@ -178,42 +179,43 @@ static std::vector<int> find_roots(const tinygltf::Model &model)
     return find(model.scenes, model.defaultScene, "scene").nodes;
 }
 
-static fw_result read_scene(const tinygltf::Model &model, fwi_soup *soup, fw_error *error)
+static fw_result read_scene(const tinygltf::Model &model, fwi_model_builder *builder,
+                            fw_error *error)
 {
-    walk w{model, soup};
+    walk w{model, builder};
     const std::vector<int> roots = find_roots(model);
     walk_nodes(w, count_instance, roots, identity, 0);
     const fw_result result =
-        fwi_soup_reserve(soup, w.triangles, uint32_t(model.materials.size()), error);
+        fwi_builder_reserve(builder, w.triangles, uint32_t(model.materials.size()), error);
     if (result != FW_OK)
         return result;
 
     find_parents(w);
     w.visits = 0;
     walk_nodes(w, add_instance, roots, identity, 0);
-    if (soup->count == 0)
+    if (builder->count == 0)
         fail(FW_ERROR_FORMAT, "every triangle has an index out of range");
-    if (soup->count < w.triangles)
-        FWI_WARN(soup->load, "%s: triangles with an index out of range are left out: %u of %u",
-                 soup->path, w.triangles - soup->count, w.triangles);
+    if (builder->count < w.triangles)
+        FWI_WARN(builder->load, "%s: triangles with an index out of range are left out: %u of %u",
+                 builder->path, w.triangles - builder->count, w.triangles);
     return FW_OK;
 }
 
 } // namespace fwi_gltf
 
-fw_result fwi_gltf_read(fwi_soup *soup, fw_error *error)
+fw_result fwi_gltf_read(fwi_model_builder *builder, fw_error *error)
 {
     try {
-        const fwi_gltf::contents file(soup->path, soup->load->allocator);
+        const fwi_gltf::contents file(builder->path, builder->load->allocator);
         if (file.result != FW_OK)
             return FWI_FAIL(error, file.result, "%s", file.cause.message);
-        return fwi_gltf::read_scene(fwi_gltf::parse(file), soup, error);
+        return fwi_gltf::read_scene(fwi_gltf::parse(file), builder, error);
     } catch (const fwi_gltf::failure &failure) {
-        return FWI_FAIL(error, failure.result, "%s: %s", soup->path, failure.cause.message);
+        return FWI_FAIL(error, failure.result, "%s: %s", builder->path, failure.cause.message);
     } catch (const std::bad_alloc &) {
-        return FWI_NO_MEMORY(error, soup->path);
+        return FWI_NO_MEMORY(error, builder->path);
     } catch (const std::exception &exception) {
-        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a valid model: %s", soup->path,
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is not a valid model: %s", builder->path,
                         exception.what());
     }
 }

@@ -3,10 +3,10 @@
 #include "io/model/obj/obj_file.h"
 
 #include "base/error.h"
-#include "io/model/model_source.h"
 #include "io/model/obj/obj_lines.h"
 #include "io/model/obj/obj_materials.h"
 #include "io/model/polygon.h"
+#include "io/model/source_files.h"
 #include "io/text/number.h"
 
 #define NO_INDEX UINT32_MAX
@@ -35,7 +35,7 @@ typedef struct list {
 } list;
 
 typedef struct reader {
-    fwi_soup *soup;
+    fwi_model_builder *builder;
     fw_error *error;
     uint32_t line;
     fwi_span material; /* of the faces that follow */
@@ -47,8 +47,8 @@ typedef struct reader {
 
 static fw_result append(const reader *r, list *to, const void *item, size_t size)
 {
-    if (!fwi_reserve(&r->soup->load->allocator, &to->buffer, (to->count + 1) * size))
-        return FWI_NO_MEMORY(r->error, r->soup->path);
+    if (!fwi_reserve(&r->builder->load->allocator, &to->buffer, (to->count + 1) * size))
+        return FWI_NO_MEMORY(r->error, r->builder->path);
     memcpy((char *)to->buffer.data + to->count++ * size, item, size);
     return FW_OK;
 }
@@ -60,8 +60,8 @@ static fw_result parse_vertex(reader *r, vertex_kind kind, fwi_span statement, f
     const int count = fwi_obj_take_numbers(&rest, numbers, FWI_COUNT(numbers));
     if ((rest.length > 0 && rest.text[0] != '#') || (kind == POSITION && (count < 3 || count == 5)))
         return FWI_FAIL(r->error, FW_ERROR_FORMAT,
-                        "%s:%u: \"%.*s\" is no vertex: a number is missing or wrong", r->soup->path,
-                        r->line, FWI_SHOWN(statement));
+                        "%s:%u: \"%.*s\" is no vertex: a number is missing or wrong",
+                        r->builder->path, r->line, FWI_SHOWN(statement));
     vertex added;
     for (int i = 0; i < 3; i++) {
         added.values[i] = numbers[i];
@@ -93,7 +93,7 @@ static fw_result parse_corner(reader *r, fwi_span word)
         if (!parse_index(fwi_span_before(rest, slash), r->vertices[kind].count,
                          &added.indices[kind]))
             return FWI_FAIL(r->error, FW_ERROR_FORMAT, "%s:%u: \"%.*s\" is no corner of a face",
-                            r->soup->path, r->line, FWI_SHOWN(word));
+                            r->builder->path, r->line, FWI_SHOWN(word));
         rest = fwi_span_from(rest, slash + 1);
     }
     return append(r, &r->corners, &added, sizeof added);
@@ -106,8 +106,8 @@ static fw_result parse_face(reader *r, fwi_span rest)
     for (; rest.length > 0; added.corner_count++) {
         if (added.corner_count == FWI_MAX_POLYGON_CORNERS)
             return FWI_FAIL(r->error, FW_ERROR_LIMIT,
-                            "%s:%u: a face is over the limit of %d corners", r->soup->path, r->line,
-                            FWI_MAX_POLYGON_CORNERS);
+                            "%s:%u: a face is over the limit of %d corners", r->builder->path,
+                            r->line, FWI_MAX_POLYGON_CORNERS);
         const fw_result result = parse_corner(r, fwi_obj_take_word(&rest));
         if (result != FW_OK)
             return result;
@@ -115,7 +115,7 @@ static fw_result parse_face(reader *r, fwi_span rest)
     if (added.corner_count < 3)
         return FW_OK;
     r->triangles += added.corner_count - 2;
-    const fw_result result = fwi_soup_check_count(r->soup, r->triangles, r->error);
+    const fw_result result = fwi_builder_check_count(r->builder, r->triangles, r->error);
     return result == FW_OK ? append(r, &r->polygons, &added, sizeof added) : result;
 }
 
@@ -133,7 +133,7 @@ static fw_result parse_statement(reader *r, fwi_span statement)
     if (fwi_span_is(keyword, "usemtl"))
         r->material = fwi_obj_unquote(rest);
     else if (fwi_span_is(keyword, "mtllib") && !fwi_mtl_add_libraries(&r->materials, rest))
-        return FWI_NO_MEMORY(r->error, r->soup->path);
+        return FWI_NO_MEMORY(r->error, r->builder->path);
     return FW_OK;
 }
 
@@ -146,13 +146,13 @@ static const vertex *find_vertex(const reader *r, const corner *c, vertex_kind k
 }
 
 /* Vertex colours are sRGB. They or a colour map replace Kd, which exporters then leave grey. */
-static fwi_vertex make_vertex(const reader *r, const corner *c, const fwi_mtl_material *material,
-                              bool textured)
+static fwi_input_vertex make_vertex(const reader *r, const corner *c,
+                                    const fwi_mtl_material *material, bool textured)
 {
     const vertex *position = find_vertex(r, c, POSITION), *uv = find_vertex(r, c, UV),
                  *normal = find_vertex(r, c, NORMAL);
     const bool colour_mapped = textured && material->colour_map.file.length > 0;
-    fwi_vertex made = {0};
+    fwi_input_vertex made = {0};
     for (int i = 0; i < 3; i++) {
         made.position[i] = position->values[i];
         made.normal[i] = normal ? normal->values[i] : 0;
@@ -170,16 +170,16 @@ static fwi_vertex make_vertex(const reader *r, const corner *c, const fwi_mtl_ma
 static fw_result add_polygon(reader *r, const polygon *p, const fwi_mtl_material *material)
 {
     const corner *corners = (const corner *)r->corners.buffer.data + p->first_corner;
-    if (!fwi_reserve(&r->soup->load->allocator, &r->outline,
+    if (!fwi_reserve(&r->builder->load->allocator, &r->outline,
                      p->corner_count * sizeof(fwi_polygon_corner)))
-        return FWI_NO_MEMORY(r->error, r->soup->path);
+        return FWI_NO_MEMORY(r->error, r->builder->path);
     fwi_polygon_corner *outline = r->outline.data;
-    fwi_face face = {.texture = material->texture};
+    fwi_model_face face = {.texture = material->texture};
     for (uint32_t i = 0; i < p->corner_count; i++) {
         const vertex *position = find_vertex(r, &corners[i], POSITION);
         if (!position)
             return FWI_FAIL(r->error, FW_ERROR_FORMAT, "%s:%u: a face has an index out of range",
-                            r->soup->path, p->line);
+                            r->builder->path, p->line);
         memcpy(outline[i].position, position->values, sizeof position->values);
         if (!find_vertex(r, &corners[i], UV))
             face.texture = FWI_NO_TEXTURE;
@@ -187,13 +187,13 @@ static fw_result add_polygon(reader *r, const polygon *p, const fwi_mtl_material
 
     fwi_polygon_triangulate(outline, p->corner_count);
     for (uint32_t i = 0; i + 2 < p->corner_count; i++) {
-        fwi_vertex vertices[3];
+        fwi_input_vertex vertices[3];
         for (int k = 0; k < 3; k++)
             vertices[k] = make_vertex(r, &corners[outline[i].triangle[k]], material,
                                       face.texture != FWI_NO_TEXTURE);
-        if (!fwi_soup_add(r->soup, vertices, face))
+        if (!fwi_builder_add(r->builder, vertices, face))
             return FWI_FAIL(r->error, FW_ERROR_FORMAT,
-                            "%s:%u: a face has a corner that is not finite", r->soup->path,
+                            "%s:%u: a face has a corner that is not finite", r->builder->path,
                             p->line);
     }
     return FW_OK;
@@ -202,27 +202,28 @@ static fw_result add_polygon(reader *r, const polygon *p, const fwi_mtl_material
 static fw_result add_polygons(reader *r)
 {
     fw_result result =
-        fwi_soup_reserve(r->soup, r->triangles, r->materials.material_count, r->error);
+        fwi_builder_reserve(r->builder, r->triangles, r->materials.material_count, r->error);
     const polygon *polygons = r->polygons.buffer.data;
     fwi_mtl_material material;
     for (uint32_t i = 0; i < r->polygons.count && result == FW_OK; i++) {
         const fwi_span name = polygons[i].material;
         const bool changed = i == 0 || !fwi_obj_same_name(name, polygons[i - 1].material);
         if (changed && !fwi_mtl_use(&r->materials, name, &material))
-            return FWI_NO_MEMORY(r->error, r->soup->path);
+            return FWI_NO_MEMORY(r->error, r->builder->path);
         result = add_polygon(r, &polygons[i], &material);
     }
     return result;
 }
 
-fw_result fwi_obj_read(fwi_soup *soup, fw_error *error)
+fw_result fwi_obj_read(fwi_model_builder *builder, fw_error *error)
 {
-    const fw_allocator allocator = soup->load->allocator;
+    const fw_allocator allocator = builder->load->allocator;
     char *text;
-    fw_result result = fwi_model_read_text(soup->path, &allocator, &text, error);
+    fw_result result = fwi_model_read_text(builder->path, &allocator, &text, error);
     if (result != FW_OK)
         return result;
-    reader r = {.soup = soup, .error = error, .material = {"", 0}, .materials.soup = soup};
+    reader r = {
+        .builder = builder, .error = error, .material = {"", 0}, .materials.builder = builder};
     for (char *next = text; *next && result == FW_OK;)
         result = parse_statement(&r, fwi_obj_take_statement(&next, &r.line));
     if (result == FW_OK)

@@ -3,9 +3,9 @@
 #ifndef FWI_OBJ_FILE_H
 #define FWI_OBJ_FILE_H
 
-#include "io/model/model_soup.h"
+#include "io/model/builder.h"
 
-/* Fills a soup that has only its path and its `load`. */
-fw_result fwi_obj_read(fwi_soup *soup, fw_error *error);
+/* Adds the file's triangles to a builder in which only `path` and `load` are set. */
+fw_result fwi_obj_read(fwi_model_builder *builder, fw_error *error);
 
 #endif

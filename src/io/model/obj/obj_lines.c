@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LONGEST_NUMBER = 400 }; /* printf's "%f" of the largest double fits */
+enum { MAX_NUMBER_LENGTH = 400 }; /* printf's "%f" of the largest double fits */
 
 fwi_span fwi_obj_take_statement(char **text, uint32_t *line)
 {
@@ -39,7 +39,7 @@ static bool is_printed_nan(fwi_span word)
 /* Exporters that print in the artist's locale write a decimal comma. */
 static bool parse_number(fwi_span word, float *out)
 {
-    char pointed[LONGEST_NUMBER];
+    char pointed[MAX_NUMBER_LENGTH];
     const size_t comma = fwi_span_find(word, ",");
     if (comma < word.length && word.length <= sizeof pointed) {
         word.text = memcpy(pointed, word.text, word.length);

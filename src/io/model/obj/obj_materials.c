@@ -1,9 +1,9 @@
 #include "io/model/obj/obj_materials.h"
 
 #include "io/load.h"
-#include "io/model/model_source.h"
 #include "io/model/obj/obj_lines.h"
 #include "io/model/obj/obj_textures.h"
+#include "io/model/source_files.h"
 
 /* Materials point into both strings. */
 typedef struct library {
@@ -88,7 +88,7 @@ static bool parse_library(fwi_mtl_set *set, const library *file)
         fwi_span rest = fwi_obj_take_statement(&text, &line);
         const fwi_span keyword = fwi_obj_take_word(&rest);
         if (fwi_span_is(keyword, "newmtl")) {
-            if (!fwi_reserve(&set->soup->load->allocator, &set->materials,
+            if (!fwi_reserve(&set->builder->load->allocator, &set->materials,
                              (set->material_count + 1) * sizeof *material))
                 return false;
             material = (fwi_mtl_material *)set->materials.data + set->material_count++;
@@ -111,10 +111,10 @@ static bool has_library(const fwi_mtl_set *set, const char *path)
     return false;
 }
 
-/* Takes `path`, which is NULL if memory ran out. A file that is named again is read once. */
+/* Takes ownership of `path`, which is NULL if memory ran out. A file named twice is read once. */
 static fw_result add_library(fwi_mtl_set *set, char *path, fw_error *error)
 {
-    const fw_allocator *allocator = &set->soup->load->allocator;
+    const fw_allocator *allocator = &set->builder->load->allocator;
     const bool known = path && has_library(set, path);
     if (known || !path ||
         !fwi_reserve(allocator, &set->libraries, (set->library_count + 1) * sizeof(library))) {
@@ -128,31 +128,31 @@ static fw_result add_library(fwi_mtl_set *set, char *path, fw_error *error)
 }
 
 /* The model's path with "mtl" in place of "obj". NULL when memory runs out. */
-static char *namesake_path(const fwi_soup *soup)
+static char *default_library_path(const fwi_model_builder *builder)
 {
-    const size_t length = strlen(soup->path);
-    char *path = fwi_alloc(&soup->load->allocator, length + 1);
+    const size_t length = strlen(builder->path);
+    char *path = fwi_alloc(&builder->load->allocator, length + 1);
     if (path)
-        (void)snprintf(path, length + 1, "%.*smtl", (int)length - 3, soup->path);
+        (void)snprintf(path, length + 1, "%.*smtl", (int)length - 3, builder->path);
     return path;
 }
 
 static bool add_named_library(fwi_mtl_set *set, fwi_span name)
 {
-    const fwi_soup *soup = set->soup;
+    const fwi_model_builder *builder = set->builder;
     fw_error cause;
     fw_result result =
-        add_library(set, fwi_model_locate(soup->path, name, &soup->load->allocator), &cause);
+        add_library(set, fwi_model_locate(builder->path, name, &builder->load->allocator), &cause);
     if (result != FW_OK && result != FW_ERROR_OUT_OF_MEMORY) {
-        FWI_WARN(soup->load, "%s: its colours may be wrong: %s", soup->path, cause.message);
+        FWI_WARN(builder->load, "%s: its colours may be wrong: %s", builder->path, cause.message);
 
         /* People rename both files, and leave the old name inside. */
-        result = add_library(set, namesake_path(soup), NULL);
+        result = add_library(set, default_library_path(builder), NULL);
     }
     return result != FW_ERROR_OUT_OF_MEMORY;
 }
 
-/* Blanks part the names, yet many names hold blanks. So a name ends only at ".mtl". */
+/* Blanks separate the names, but many names contain blanks too. So a name ends only at ".mtl". */
 bool fwi_mtl_add_libraries(fwi_mtl_set *set, fwi_span names)
 {
     for (fwi_span rest = names; rest.length > 0;) {
@@ -178,7 +178,7 @@ bool fwi_mtl_use(fwi_mtl_set *set, fwi_span name, fwi_mtl_material *out_material
     for (uint32_t i = set->material_count; i-- > 0;) {
         if (!fwi_obj_same_name(materials[i].name, name))
             continue;
-        if (!materials[i].used && !fwi_mtl_give_texture(set->soup, materials, i))
+        if (!materials[i].used && !fwi_mtl_assign_texture(set->builder, materials, i))
             return false;
         materials[i].used = true;
         *out_material = materials[i];
@@ -189,7 +189,7 @@ bool fwi_mtl_use(fwi_mtl_set *set, fwi_span name, fwi_mtl_material *out_material
 
 void fwi_mtl_release(fwi_mtl_set *set)
 {
-    const fw_allocator allocator = set->soup->load->allocator;
+    const fw_allocator allocator = set->builder->load->allocator;
     const library *libraries = set->libraries.data;
     for (uint32_t i = 0; i < set->library_count; i++) {
         fwi_free(allocator, libraries[i].path);

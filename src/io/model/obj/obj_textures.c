@@ -1,24 +1,24 @@
 #include "io/model/obj/obj_textures.h"
 
-#include "io/model/model_source.h"
 #include "io/model/obj/obj_lines.h"
+#include "io/model/source_files.h"
 
 /* Some programs start an MTL file's paths from its own folder, and some from the model's. */
-static bool load_map(const fwi_soup *soup, const char *library_path, const fwi_mtl_map *map,
-                     fw_image **out_image)
+static bool load_map(const fwi_model_builder *builder, const char *library_path,
+                     const fwi_mtl_map *map, fw_image **out_image)
 {
-    const fw_allocator *allocator = &soup->load->allocator;
+    const fw_allocator *allocator = &builder->load->allocator;
     char *path = fwi_model_locate(library_path, map->file, allocator);
     if (path && !fwi_path_exists(path)) {
         fwi_free(*allocator, path);
-        path = fwi_model_locate(soup->path, map->file, allocator);
+        path = fwi_model_locate(builder->path, map->file, allocator);
     }
     if (!path)
         return false;
     fw_error cause;
-    const fw_result result = fw_image_load(path, soup->load, out_image, &cause);
+    const fw_result result = fw_image_load(path, builder->load, out_image, &cause);
     fwi_free(*allocator, path);
-    return fwi_model_excuse_image(soup->path, soup->load, result, &cause);
+    return fwi_model_skip_bad_image(builder->path, builder->load, result, &cause);
 }
 
 static uint8_t adjust(const fwi_mtl_map *map, double level)
@@ -70,10 +70,11 @@ static void adjust_colours(fw_image *image, const fwi_mtl_map *map)
 }
 
 /* One image with the colour map's colours, or else white, and the alpha map's holes. */
-static bool load_maps(const fwi_soup *soup, const fwi_mtl_material *material, fw_image **out_image)
+static bool load_maps(const fwi_model_builder *builder, const fwi_mtl_material *material,
+                      fw_image **out_image)
 {
     const fwi_mtl_map *colour = &material->colour_map, *alpha = &material->alpha_map;
-    if (!load_map(soup, material->library, fwi_mtl_leading_map(material), out_image))
+    if (!load_map(builder, material->library, fwi_mtl_leading_map(material), out_image))
         return false;
     if (!*out_image)
         return true;
@@ -88,7 +89,7 @@ static bool load_maps(const fwi_soup *soup, const fwi_mtl_material *material, fw
     if (!alpha->file.length || (fwi_obj_same_name(alpha->file, colour->file) && !alpha->channel))
         return true;
     fw_image *mask = NULL;
-    const bool done = load_map(soup, material->library, alpha, &mask);
+    const bool done = load_map(builder, material->library, alpha, &mask);
     if (mask)
         apply_alpha_map(*out_image, mask, alpha);
     fw_image_destroy(mask);
@@ -107,22 +108,23 @@ static bool same_texture(const fwi_mtl_material *a, const fwi_mtl_material *b)
            same_pixels(&a->alpha_map, &b->alpha_map);
 }
 
-bool fwi_mtl_give_texture(fwi_soup *soup, fwi_mtl_material *materials, uint32_t index)
+bool fwi_mtl_assign_texture(fwi_model_builder *builder, fwi_mtl_material *materials, uint32_t index)
 {
     fwi_mtl_material *material = &materials[index];
     const fwi_mtl_map *map = fwi_mtl_leading_map(material);
     if (!map->file.length)
         return true;
     uint32_t at = 0;
-    while (at < soup->texture_count &&
-           !same_texture(material, &materials[soup->textures[at].material]))
+    while (at < builder->texture_count &&
+           !same_texture(material, &materials[builder->textures[at].material]))
         at++;
-    fwi_texture *texture = &soup->textures[at];
-    if (at == soup->texture_count) {
+    fwi_model_texture *texture = &builder->textures[at];
+    if (at == builder->texture_count) {
         const fwi_wrap wrap = map->clamp ? FWI_CLAMP : FWI_REPEAT;
-        *texture = (fwi_texture){.wrap = {wrap, wrap}, .cutoff = FWI_HALF_ALPHA, .material = index};
-        soup->texture_count++;
-        if (!load_maps(soup, material, &texture->image))
+        *texture =
+            (fwi_model_texture){.wrap = {wrap, wrap}, .cutoff = FWI_HALF_ALPHA, .material = index};
+        builder->texture_count++;
+        if (!load_maps(builder, material, &texture->image))
             return false;
     }
     material->texture = texture->image ? at : FWI_NO_TEXTURE;

@@ -4,7 +4,8 @@
 
 #include "io/model/obj/obj_materials.h"
 
-/* Shares a texture of another of the materials, or adds one. False when memory runs out. */
-bool fwi_mtl_give_texture(fwi_soup *soup, fwi_mtl_material *materials, uint32_t index);
+/* Gives material `index` a texture, shared with another if it can be. False if memory ran out. */
+bool fwi_mtl_assign_texture(fwi_model_builder *builder, fwi_mtl_material *materials,
+                            uint32_t index);
 
 #endif

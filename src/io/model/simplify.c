@@ -1,27 +1,29 @@
 /* Simplifies with meshoptimizer, and stops before the shape or a colour is lost. */
-#include "io/model/model_tiers.h"
+#include "io/model/tiers.h"
 
 #include <meshoptimizer.h>
 
 enum { HUES = 27 };
 
-#define MOST_ERROR 0.1f /* of the model's size */
+#define MAX_ERROR 0.1f /* of the model's size */
 #define SMOOTH_COSINE 0.95f
-#define LEAST_AREA 0.8 /* of what the model had */
-#define LEAST_HUE_AREA                                                                             \
+#define MIN_AREA 0.8 /* of what the model had */
+#define MIN_HUE_AREA                                                                               \
     0.6 /* of what a colour had, if that was at least NOTABLE_HUE of the whole                     \
          */
 #define NOTABLE_HUE 0.01
-#define LEAST_SIDE 0.9
+#define MIN_SIDE 0.9
 
 typedef struct outline {
     double area, hues[HUES];
     float low[3], high[3];
 } outline;
 
-/* Creases would lock their vertices, so corners weld whatever their normals. Where those disagree
- * the vertex gets none, and its triangles are flat. */
-static void weld(fwi_solid *solid)
+/*
+ * Corners weld whatever their normals, since the simplifier cannot move a vertex on a crease. Where
+ * the normals disagree the vertex gets none, and its triangles are shaded flat.
+ */
+static void weld(fwi_solid_part *solid)
 {
     fw_model_vertex *v = solid->vertices;
     const struct meshopt_Stream streams[] = {{v->position, sizeof v->position, sizeof *v},
@@ -39,21 +41,22 @@ static void weld(fwi_solid *solid)
     }
 }
 
-bool fwi_solid_weld(const fwi_soup *soup, const fwi_leaves *leaves, fwi_solid *solid)
+bool fwi_solid_part_weld(const fwi_model_builder *builder, const fwi_leaves *leaves,
+                         fwi_solid_part *solid)
 {
-    const size_t most = 3 * (size_t)soup->count;
-    solid->vertices = fwi_alloc(&soup->load->allocator, most * sizeof *solid->vertices);
-    solid->indices = fwi_alloc(&soup->load->allocator, 2 * most * sizeof *solid->indices);
+    const size_t most = 3 * (size_t)builder->count;
+    solid->vertices = fwi_alloc(&builder->load->allocator, most * sizeof *solid->vertices);
+    solid->indices = fwi_alloc(&builder->load->allocator, 2 * most * sizeof *solid->indices);
     if (!solid->vertices || !solid->indices)
         return false;
     solid->scratch = solid->indices + most;
-    for (size_t i = 0; i < soup->count; i++) {
-        const fwi_face *face = &soup->faces[i];
+    for (size_t i = 0; i < builder->count; i++) {
+        const fwi_model_face *face = &builder->faces[i];
         if (leaves->leaf_of[face->piece] != UINT32_MAX)
             continue;
         for (int k = 0; k < 3; k++) {
             fw_model_vertex *vertex = &solid->vertices[solid->index_count++];
-            *vertex = fwi_face_corners(soup, i)[k];
+            *vertex = fwi_face_corners(builder, i)[k];
             vertex->color[3] = face->two_sided ? 0 : 255;
         }
         solid->triangles += face->two_sided ? 2 : 1;
@@ -63,7 +66,7 @@ bool fwi_solid_weld(const fwi_soup *soup, const fwi_leaves *leaves, fwi_solid *s
     return true;
 }
 
-static outline outline_of(const fwi_solid *solid, const uint32_t *indices, size_t count)
+static outline outline_of(const fwi_solid_part *solid, const uint32_t *indices, size_t count)
 {
     outline o = {.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
     const fw_model_vertex *v = solid->vertices;
@@ -84,21 +87,21 @@ static outline outline_of(const fwi_solid *solid, const uint32_t *indices, size_
 
 static bool resembles(const outline *simple, const outline *full)
 {
-    bool alike = simple->area >= LEAST_AREA * full->area;
+    bool alike = simple->area >= MIN_AREA * full->area;
     for (int i = 0; i < HUES; i++)
         alike &= full->hues[i] < NOTABLE_HUE * full->area ||
-                 simple->hues[i] >= LEAST_HUE_AREA * full->hues[i];
+                 simple->hues[i] >= MIN_HUE_AREA * full->hues[i];
     for (int i = 0; i < 3; i++)
-        alike &= simple->high[i] - simple->low[i] >= LEAST_SIDE * (full->high[i] - full->low[i]);
+        alike &= simple->high[i] - simple->low[i] >= MIN_SIDE * (full->high[i] - full->low[i]);
     return alike;
 }
 
-static bool is_two_sided(const fwi_solid *solid, const uint32_t *triangle)
+static bool is_two_sided(const fwi_solid_part *solid, const uint32_t *triangle)
 {
     return solid->vertices[triangle[0]].color[3] == 0;
 }
 
-static double drawn(const fwi_solid *solid, size_t count)
+static double drawn(const fwi_solid_part *solid, size_t count)
 {
     double triangles = 0;
     for (size_t i = 0; i < count; i += 3)
@@ -106,8 +109,8 @@ static double drawn(const fwi_solid *solid, size_t count)
     return triangles;
 }
 
-/* Into `scratch`. The sloppy way crosses seams, and so always reaches its target. */
-static size_t reduce(const fwi_solid *solid, double triangles, bool sloppy)
+/* Simplifies into `scratch`. The sloppy method crosses seams, and so always reaches its target. */
+static size_t reduce(const fwi_solid_part *solid, double triangles, bool sloppy)
 {
     const double share = fmin(triangles / solid->triangles, 1);
     const size_t target = (size_t)(share * (double)solid->index_count / 3) * 3;
@@ -117,11 +120,11 @@ static size_t reduce(const fwi_solid *solid, double triangles, bool sloppy)
                                       solid->vertex_count, sizeof *solid->vertices, target, 1,
                                       NULL);
     return meshopt_simplify(solid->scratch, solid->indices, solid->index_count, positions,
-                            solid->vertex_count, sizeof *solid->vertices, target, MOST_ERROR, 0,
+                            solid->vertex_count, sizeof *solid->vertices, target, MAX_ERROR, 0,
                             NULL);
 }
 
-static size_t choose(const fwi_solid *solid, fwi_budget budget)
+static size_t choose(const fwi_solid_part *solid, fwi_tier_budget budget)
 {
     const outline full = outline_of(solid, solid->indices, solid->index_count);
     const double most = fmin(budget.most, solid->triangles);
@@ -138,13 +141,13 @@ static size_t choose(const fwi_solid *solid, fwi_budget budget)
     return reduce(solid, budget.most, true);
 }
 
-bool fwi_solid_simplify(const fwi_soup *soup, const fwi_solid *solid, fwi_budget budget,
-                        fwi_corners *out)
+bool fwi_solid_part_simplify(const fwi_model_builder *builder, const fwi_solid_part *solid,
+                             fwi_tier_budget budget, fwi_corners *out)
 {
     const size_t count = solid->index_count ? choose(solid, budget) : 0;
     const fw_model_vertex *v = solid->vertices;
     for (const uint32_t *t = solid->scratch; t < solid->scratch + count; t += 3)
-        if (!fwi_corners_add(soup, out, (fw_model_vertex[]){v[t[0]], v[t[1]], v[t[2]]},
+        if (!fwi_corners_add(builder, out, (fw_model_vertex[]){v[t[0]], v[t[1]], v[t[2]]},
                              is_two_sided(solid, t)))
             return false;
     return true;

@@ -1,4 +1,4 @@
-#include "io/trees/tree_looks.h"
+#include "io/trees/species_matching.h"
 
 #include "io/load.h"
 #include "io/text/spelling.h"
@@ -10,7 +10,7 @@
 static const struct {
     fwi_name shape;
     const char *matches;
-} usual_looks[] = {
+} builtin_matches[] = {
     {{"pine"},
      "pine, pinus, picea, abies, larix, cedrus, tsuga, pseudotsuga, taxus, thuja, juniperus, "
      "chamaecyparis, calocedrus, cryptomeria, sequoia, sequoiadendron, metasequoia, taxodium, "
@@ -29,17 +29,17 @@ static const struct {
 typedef struct pattern {
     fwi_species_words words;
     const fwi_name *look;
-    bool is_usual; /* so it gives way to every pattern of the user's */
+    bool is_builtin; /* a built-in pattern loses to every pattern of the user's */
 } pattern;
 
-typedef struct chooser {
+typedef struct matcher {
     fwi_tree_list *list;
     fwi_species_table *table;
     const char *path;
     const fw_load_desc *desc;
     fwi_buffer patterns;
     size_t pattern_count;
-} chooser;
+} matcher;
 
 static bool parse_plain_name(const char *label, fwi_name *out_name)
 {
@@ -62,30 +62,30 @@ static bool is_summary(const fwi_name *name)
     return false;
 }
 
-static fw_result refuse_summaries(const chooser *c, fw_error *error)
+static fw_result refuse_summaries(const matcher *m, fw_error *error)
 {
-    const fwi_tree_labels *labels = &c->list->labels;
+    const fwi_tree_labels *labels = &m->list->labels;
     for (uint32_t number = 1; number <= labels->count; number++) {
         const char *text = fwi_tree_label_text(labels, number);
         fwi_name name;
         if (parse_plain_name(text, &name) && is_summary(&name) &&
-            fwi_species_table_find(c->table, &name) == c->table->count)
+            fwi_species_table_find(m->table, &name) == m->table->count)
             return FWI_FAIL(error, FW_ERROR_FORMAT,
                             "%s:%" PRIu64 ": species: \"%s\" sums up other rows; delete its row",
-                            c->path, fwi_tree_label_at(labels, number)->first_row, text);
+                            m->path, fwi_tree_label_at(labels, number)->first_row, text);
     }
     return FW_OK;
 }
 
-static bool can_all_be_species(const chooser *c)
+static bool can_all_be_species(const matcher *m)
 {
-    for (uint32_t i = 0; i < c->table->count; i++)
-        if (c->table->matches[i].length > 0)
+    for (uint32_t i = 0; i < m->table->count; i++)
+        if (m->table->matches[i].length > 0)
             return false;
-    fwi_species_table trial = *c->table;
-    for (uint32_t number = 1; number <= c->list->labels.count; number++) {
+    fwi_species_table trial = *m->table;
+    for (uint32_t number = 1; number <= m->list->labels.count; number++) {
         fwi_name name;
-        if (!parse_plain_name(fwi_tree_label_text(&c->list->labels, number), &name))
+        if (!parse_plain_name(fwi_tree_label_text(&m->list->labels, number), &name))
             return false;
         if (fwi_species_table_find(&trial, &name) == trial.count &&
             !fwi_species_table_add(&trial, &name, &(fw_species_desc){0}))
@@ -94,7 +94,10 @@ static bool can_all_be_species(const chooser *c)
     return true;
 }
 
-/* Adds the species if it is new. The count of species if there is no room for it. */
+/*
+ * Returns the species's number, and adds it if it is new. Returns FW_MAX_SPECIES if there is no
+ * room.
+ */
 static uint32_t provide_species(fwi_species_table *table, const fwi_name *name)
 {
     const uint32_t number = fwi_species_table_find(table, name);
@@ -103,25 +106,25 @@ static uint32_t provide_species(fwi_species_table *table, const fwi_name *name)
     return number;
 }
 
-static void make_species(const chooser *c)
+static void make_species(const matcher *m)
 {
-    for (uint32_t number = 1; number <= c->list->labels.count; number++) {
-        fwi_tree_label *label = fwi_tree_label_at(&c->list->labels, number);
+    for (uint32_t number = 1; number <= m->list->labels.count; number++) {
+        fwi_tree_label *label = fwi_tree_label_at(&m->list->labels, number);
         fwi_name name;
-        (void)parse_plain_name(fwi_tree_label_text(&c->list->labels, number), &name);
-        if (fwi_species_table_find(c->table, &name) == c->table->count &&
+        (void)parse_plain_name(fwi_tree_label_text(&m->list->labels, number), &name);
+        if (fwi_species_table_find(m->table, &name) == m->table->count &&
             !fwi_is_builtin_shape(&name))
-            FWI_WARN(c->desc,
+            FWI_WARN(m->desc,
                      "%s:%" PRIu64 ": species %s has no section and is no built-in shape, so it "
                      "will look like an oak, or like trees.model%s",
-                     c->path, label->first_row, name.text,
-                     FWI_HINT(fwi_span_of(name.text), fwi_species_table_nearest(c->table, &name)));
-        label->species = provide_species(c->table, &name);
+                     m->path, label->first_row, name.text,
+                     FWI_HINT(fwi_span_of(name.text), fwi_species_table_nearest(m->table, &name)));
+        label->species = provide_species(m->table, &name);
     }
 }
 
 /* A star at either end lets the pattern start or end within a word. */
-static bool add_pattern(chooser *c, fwi_span text, const fwi_name *look, bool is_usual)
+static bool add_pattern(matcher *m, fwi_span text, const fwi_name *look, bool is_builtin)
 {
     fwi_species_words words = fwi_species_words_of(text);
     const size_t length = strlen(words.text);
@@ -131,83 +134,85 @@ static bool add_pattern(chooser *c, fwi_span text, const fwi_name *look, bool is
         words.text[length - 1] = '\0';
     if (text.text[0] == '*')
         memmove(words.text, words.text + 1, length);
-    if (!fwi_reserve(&c->desc->allocator, &c->patterns, (c->pattern_count + 1) * sizeof(pattern)))
+    if (!fwi_reserve(&m->desc->allocator, &m->patterns, (m->pattern_count + 1) * sizeof(pattern)))
         return false;
-    ((pattern *)c->patterns.data)[c->pattern_count++] = (pattern){words, look, is_usual};
+    ((pattern *)m->patterns.data)[m->pattern_count++] = (pattern){words, look, is_builtin};
     return true;
 }
 
-static bool add_patterns(chooser *c, fwi_span list, const fwi_name *look, bool is_usual)
+static bool add_patterns(matcher *m, fwi_span list, const fwi_name *look, bool is_builtin)
 {
     bool ok = true;
     while (ok && list.length > 0) {
         const size_t comma = fwi_span_find(list, ",");
-        ok = add_pattern(c, fwi_span_trim(fwi_span_before(list, comma)), look, is_usual);
+        ok = add_pattern(m, fwi_span_trim(fwi_span_before(list, comma)), look, is_builtin);
         list = fwi_span_from(list, comma + 1);
     }
     return ok;
 }
 
-static bool gather_patterns(chooser *c)
+static bool gather_patterns(matcher *m)
 {
-    const fwi_species_table *table = c->table;
+    const fwi_species_table *table = m->table;
     bool ok = true;
     for (uint32_t i = 0; ok && i < table->count; i++) {
-        /* The "rock" of a rock elm names no look. */
+        /* Only trees match by name, or "Rock elm" would be drawn as the prop "rock". */
         const bool is_tree = table->species[i].spacing == 0;
-        ok = add_patterns(c, table->matches[i], &table->names[i], false) &&
-             (!is_tree || add_pattern(c, fwi_span_of(table->names[i].text), &table->names[i],
+        ok = add_patterns(m, table->matches[i], &table->names[i], false) &&
+             (!is_tree || add_pattern(m, fwi_span_of(table->names[i].text), &table->names[i],
                                       fwi_is_builtin_shape(&table->names[i])));
     }
-    for (size_t i = 0; ok && i < FWI_COUNT(usual_looks); i++)
-        ok = add_patterns(c, fwi_span_of(usual_looks[i].matches), &usual_looks[i].shape, true);
+    for (size_t i = 0; ok && i < FWI_COUNT(builtin_matches); i++)
+        ok = add_patterns(m, fwi_span_of(builtin_matches[i].matches), &builtin_matches[i].shape,
+                          true);
     return ok;
 }
 
 static bool is_stronger(const pattern *a, const pattern *b)
 {
-    return a->is_usual != b->is_usual ? b->is_usual : strlen(a->words.text) > strlen(b->words.text);
+    return a->is_builtin != b->is_builtin ? b->is_builtin
+                                          : strlen(a->words.text) > strlen(b->words.text);
 }
 
 /* False if nothing in the label names a look. */
-static bool find_look(const chooser *c, fwi_span label, fwi_name *out_look)
+static bool find_look(const matcher *m, fwi_span label, fwi_name *out_look)
 {
     if (fwi_species_name_parse(label, out_look, NULL) &&
-        (fwi_species_table_find(c->table, out_look) < c->table->count ||
+        (fwi_species_table_find(m->table, out_look) < m->table->count ||
          fwi_is_builtin_shape(out_look)))
         return true;
     const fwi_species_words words = fwi_species_words_of(label);
-    const pattern *patterns = c->patterns.data, *best = NULL;
-    for (const pattern *p = patterns; p < patterns + c->pattern_count; p++)
+    const pattern *patterns = m->patterns.data, *best = NULL;
+    for (const pattern *p = patterns; p < patterns + m->pattern_count; p++)
         if (strstr(words.text, p->words.text) && (!best || is_stronger(p, best)))
             best = p;
     *out_look = best ? *best->look : (fwi_name){"oak"};
     return best != NULL;
 }
 
-static void make_aliases(const chooser *c)
+static void make_aliases(const matcher *m)
 {
-    fwi_tree_list *list = c->list;
+    fwi_tree_list *list = m->list;
     uint32_t unmatched = 0;
     const char *example = NULL;
     for (uint32_t number = 1; number <= list->labels.count; number++) {
         const char *text = fwi_tree_label_text(&list->labels, number);
         fwi_name look;
-        if (!find_look(c, fwi_span_of(text), &look) && unmatched++ == 0)
+        if (!find_look(m, fwi_span_of(text), &look) && unmatched++ == 0)
             example = text;
         fwi_tree_label *label = fwi_tree_label_at(&list->labels, number);
-        const uint32_t species = provide_species(c->table, &look);
+        const uint32_t species = provide_species(m->table, &look);
         label->species = species < FW_MAX_SPECIES ? species : list->default_species;
-        if (strcmp(text, c->table->names[label->species].text) != 0) {
+        if (strcmp(text, m->table->names[label->species].text) != 0) {
             list->aliases[list->alias_count++] = (fw_species_alias){text, label->species};
             label->alias = list->alias_count;
         }
     }
     if (unmatched > 0)
-        FWI_WARN(c->desc,
+        FWI_WARN(m->desc,
                  "%s: %u of its %u species, such as \"%s\", will look like an oak, or like "
                  "trees.model; species.NAME.matches gives them other looks",
-                 c->path, unmatched, list->labels.count, example);
+                 m->path, unmatched, list->labels.count, example);
 }
 
 static uint32_t first_tree_species(const fwi_species_table *table)
@@ -218,22 +223,22 @@ static uint32_t first_tree_species(const fwi_species_table *table)
     return 0;
 }
 
-fw_result fwi_tree_looks_choose(fwi_tree_list *list, bool is_local, fwi_species_table *table,
-                                const char *path, const fw_load_desc *desc, fw_error *error)
+fw_result fwi_species_match_list(fwi_tree_list *list, bool is_local, fwi_species_table *table,
+                                 const char *path, const fw_load_desc *desc, fw_error *error)
 {
-    chooser c = {.list = list, .table = table, .path = path, .desc = desc};
+    matcher m = {.list = list, .table = table, .path = path, .desc = desc};
     list->default_species = first_tree_species(table);
-    const fw_result result = refuse_summaries(&c, error);
+    const fw_result result = refuse_summaries(&m, error);
     if (result != FW_OK)
         return result;
-    if (is_local && can_all_be_species(&c)) {
-        make_species(&c);
+    if (is_local && can_all_be_species(&m)) {
+        make_species(&m);
         return FW_OK;
     }
     list->aliases = fwi_alloc(&desc->allocator, list->labels.count * sizeof *list->aliases);
-    const bool ready = list->aliases && gather_patterns(&c);
+    const bool ready = list->aliases && gather_patterns(&m);
     if (ready)
-        make_aliases(&c);
-    fwi_free(desc->allocator, c.patterns.data);
+        make_aliases(&m);
+    fwi_free(desc->allocator, m.patterns.data);
     return ready ? FW_OK : FWI_NO_MEMORY(error, path);
 }

@@ -1,4 +1,4 @@
-#include "io/model/model_source.h"
+#include "io/model/source_files.h"
 
 #include "base/memory.h"
 #include "io/load.h"
@@ -76,8 +76,8 @@ char *fwi_model_locate(const char *beside, fwi_span name, const fw_allocator *al
     return moved ? bare : path;
 }
 
-bool fwi_model_excuse_image(const char *model, const fw_load_desc *load, fw_result result,
-                            const fw_error *cause)
+bool fwi_model_skip_bad_image(const char *model, const fw_load_desc *load, fw_result result,
+                              const fw_error *cause)
 {
     if (result != FW_OK && result != FW_ERROR_OUT_OF_MEMORY)
         FWI_WARN(load, "%s: a texture is left out: %s", model, cause->message);

@@ -1,6 +1,9 @@
-/* A model on its way in: loose triangles, and the steps that work on them, in order. */
-#ifndef FWI_MODEL_SOUP_H
-#define FWI_MODEL_SOUP_H
+/*
+ * A model under construction, as unindexed triangles. A format's reader adds them, and then the
+ * steps below run in the order in which they are declared.
+ */
+#ifndef FWI_MODEL_BUILDER_H
+#define FWI_MODEL_BUILDER_H
 
 #include <farwood/model_files.h>
 
@@ -14,33 +17,33 @@ enum { FWI_HALF_ALPHA = 128 };
 
 typedef enum fwi_wrap { FWI_REPEAT, FWI_CLAMP, FWI_MIRROR } fwi_wrap;
 
-/* An image as some materials use it. */
-typedef struct fwi_texture {
+/* An image with its wrap modes and alpha cutoff. Materials that agree on these share it. */
+typedef struct fwi_model_texture {
     fw_image *image; /* NULL if it could not be read */
     fwi_wrap wrap[2];
     uint32_t cutoff;   /* alpha below this is a hole */
     uint32_t material; /* the first that uses it, in the file's numbering */
-} fwi_texture;
+} fwi_model_texture;
 
-typedef struct fwi_face {
+typedef struct fwi_model_face {
     uint32_t texture;
-    uint32_t piece; /* the first face of those that it is joined to */
+    uint32_t piece; /* the first face of its connected piece */
     bool two_sided;
     bool cut_out;
-} fwi_face;
+} fwi_model_face;
 
-typedef struct fwi_soup {
+typedef struct fwi_model_builder {
     const char *path;
     const fw_load_desc *load;
     fw_model_vertex *corners; /* three a face */
-    fwi_face *faces;
+    fwi_model_face *faces;
     uint32_t count;
     float low[3], high[3];
-    fwi_texture *textures;
+    fwi_model_texture *textures;
     uint32_t texture_count;
     uint8_t *texels; /* of the sheet, into which the textures are packed */
     uint32_t sheet_width, sheet_height;
-} fwi_soup;
+} fwi_model_builder;
 
 /* The corners of finished triangles, back faces included. */
 typedef struct fwi_corners {
@@ -49,40 +52,46 @@ typedef struct fwi_corners {
 } fwi_corners;
 
 /* A corner as a file's reader gives it. */
-typedef struct fwi_vertex {
+typedef struct fwi_input_vertex {
     double position[3];
     double normal[3]; /* of any length; zero for flat shading */
     double uv[2];     /* v is 0 at the image's first row */
     double colour[3]; /* sRGB, from 0 to 1 */
-} fwi_vertex;
+} fwi_input_vertex;
 
 /* Fails if a model may not have that many triangles. */
-fw_result fwi_soup_check_count(const fwi_soup *soup, uint64_t triangles, fw_error *error);
+fw_result fwi_builder_check_count(const fwi_model_builder *builder, uint64_t triangles,
+                                  fw_error *error);
 
 /* Makes room for all that a reader will add. Fails if there are no triangles. */
-fw_result fwi_soup_reserve(fwi_soup *soup, uint32_t triangles, uint32_t textures, fw_error *error);
+fw_result fwi_builder_reserve(fwi_model_builder *builder, uint32_t triangles, uint32_t textures,
+                              fw_error *error);
 
 /* False if a position is not finite. */
-bool fwi_soup_add(fwi_soup *soup, const fwi_vertex vertices[3], fwi_face face);
+bool fwi_builder_add(fwi_model_builder *builder, const fwi_input_vertex vertices[3],
+                     fwi_model_face face);
 
 /* Releases all but the texels. */
-void fwi_soup_release(fwi_soup *soup);
+void fwi_builder_release(fwi_model_builder *builder);
 
-/* Moves into the corners' colours each texture that they can stand for, and marks cut-out faces.
- * This and the steps below return false when memory runs out. */
-bool fwi_soup_bake(fwi_soup *soup);
+/*
+ * Turns a texture into vertex colours where they look the same, and marks cut-out faces. This and
+ * the steps below return false when memory runs out.
+ */
+bool fwi_builder_bake_textures(fwi_model_builder *builder);
 
-/* Makes one sheet of the textures that are left. */
-bool fwi_soup_pack(fwi_soup *soup);
+/* Packs the remaining textures into one image, the sheet. */
+bool fwi_builder_pack_textures(fwi_model_builder *builder);
 
 /* Numbers the pieces, and leaves two-sided only the faces whose backs can be seen. */
-bool fwi_soup_find_pieces(fwi_soup *soup);
+bool fwi_builder_find_pieces(fwi_model_builder *builder);
 
 /* Appends the tiers to `out`, and says how many corners each has. */
-bool fwi_soup_make_tiers(const fwi_soup *soup, fwi_corners *out, uint32_t counts[FW_MODEL_TIERS]);
+bool fwi_builder_make_tiers(const fwi_model_builder *builder, fwi_corners *out,
+                            uint32_t counts[FW_MODEL_TIERS]);
 
 /* The pixel at a texture coordinate, with an alpha of 0 or 255. */
-void fwi_texture_sample(const fwi_texture *texture, double u, double v, uint8_t out[4]);
+void fwi_model_texture_sample(const fwi_model_texture *texture, double u, double v, uint8_t out[4]);
 
 static inline double fwi_srgb_from_linear(double linear)
 {
@@ -106,14 +115,14 @@ static inline double fwi_triangle_area(const float a[3], const float b[3], const
     return sqrt(squared) / 2;
 }
 
-static inline fw_model_vertex *fwi_face_corners(const fwi_soup *soup, size_t face)
+static inline fw_model_vertex *fwi_face_corners(const fwi_model_builder *builder, size_t face)
 {
-    return soup->corners + 3 * face;
+    return builder->corners + 3 * face;
 }
 
-static inline double fwi_face_area(const fwi_soup *soup, size_t face)
+static inline double fwi_face_area(const fwi_model_builder *builder, size_t face)
 {
-    const fw_model_vertex *c = fwi_face_corners(soup, face);
+    const fw_model_vertex *c = fwi_face_corners(builder, face);
     return fwi_triangle_area(c[0].position, c[1].position, c[2].position);
 }
 

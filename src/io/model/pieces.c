@@ -1,6 +1,6 @@
 /* Finds the faces that are joined by their corners, and which of those pieces are closed. */
 #include "base/hash.h"
-#include "io/model/model_soup.h"
+#include "io/model/builder.h"
 
 #include <meshoptimizer.h>
 
@@ -9,7 +9,7 @@ typedef struct piece {
     bool cut_out;
 } piece;
 
-static uint32_t root_of(fwi_face *faces, uint32_t face)
+static uint32_t root_of(fwi_model_face *faces, uint32_t face)
 {
     while (faces[face].piece != face) {
         faces[face].piece = faces[faces[face].piece].piece;
@@ -19,27 +19,27 @@ static uint32_t root_of(fwi_face *faces, uint32_t face)
 }
 
 /* `points` numbers the distinct positions in the order of their first use. */
-static void join(fwi_soup *soup, const uint32_t *points, uint32_t *first_faces)
+static void join(fwi_model_builder *builder, const uint32_t *points, uint32_t *first_faces)
 {
     uint32_t seen = 0;
-    for (uint32_t face = 0; face < soup->count; face++) {
-        soup->faces[face].piece = face;
+    for (uint32_t face = 0; face < builder->count; face++) {
+        builder->faces[face].piece = face;
         for (size_t k = 0; k < 3; k++) {
             const uint32_t point = points[3 * (size_t)face + k];
             if (point == seen)
                 first_faces[seen++] = face;
-            const uint32_t a = root_of(soup->faces, face);
-            const uint32_t b = root_of(soup->faces, first_faces[point]);
-            soup->faces[a > b ? a : b].piece = a > b ? b : a;
+            const uint32_t a = root_of(builder->faces, face);
+            const uint32_t b = root_of(builder->faces, first_faces[point]);
+            builder->faces[a > b ? a : b].piece = a > b ? b : a;
         }
     }
 }
 
-static void choose_sides(fwi_soup *soup, const uint32_t *points, piece *pieces)
+static void choose_sides(fwi_model_builder *builder, const uint32_t *points, piece *pieces)
 {
-    for (uint32_t i = 0; i < soup->count; i++) {
-        fwi_face *face = &soup->faces[i];
-        face->piece = root_of(soup->faces, i);
+    for (uint32_t i = 0; i < builder->count; i++) {
+        fwi_model_face *face = &builder->faces[i];
+        face->piece = root_of(builder->faces, i);
         pieces[face->piece].cut_out |= face->cut_out;
         for (size_t k = 0; k < 3; k++) {
             const uint64_t a = points[3 * (size_t)i + k], b = points[3 * (size_t)i + (k + 1) % 3];
@@ -47,26 +47,27 @@ static void choose_sides(fwi_soup *soup, const uint32_t *points, piece *pieces)
         }
     }
     /* Leaves get backs whatever their material says: OBJ has no flag, and converters drop it. */
-    for (fwi_face *face = soup->faces; face < soup->faces + soup->count; face++) {
+    for (fwi_model_face *face = builder->faces; face < builder->faces + builder->count; face++) {
         const piece *p = &pieces[face->piece];
         face->two_sided = (p->cut_out && face->texture != FWI_NO_TEXTURE) ||
                           (face->two_sided && (p->rim != 0 || p->cut_out));
     }
 }
 
-bool fwi_soup_find_pieces(fwi_soup *soup)
+bool fwi_builder_find_pieces(fwi_model_builder *builder)
 {
-    const fw_allocator *allocator = &soup->load->allocator;
-    const size_t corners = 3 * (size_t)soup->count;
+    const fw_allocator *allocator = &builder->load->allocator;
+    const size_t corners = 3 * (size_t)builder->count;
     uint32_t *points = fwi_alloc(allocator, 2 * corners * sizeof *points);
-    piece *pieces = fwi_alloc_zeroed(allocator, soup->count * sizeof *pieces);
+    piece *pieces = fwi_alloc_zeroed(allocator, builder->count * sizeof *pieces);
     const bool done = points && pieces;
     if (done) {
-        const struct meshopt_Stream positions = {
-            soup->corners->position, sizeof soup->corners->position, sizeof *soup->corners};
+        const struct meshopt_Stream positions = {builder->corners->position,
+                                                 sizeof builder->corners->position,
+                                                 sizeof *builder->corners};
         meshopt_generateVertexRemapMulti(points, NULL, corners, corners, &positions, 1);
-        join(soup, points, points + corners);
-        choose_sides(soup, points, pieces);
+        join(builder, points, points + corners);
+        choose_sides(builder, points, pieces);
     }
     fwi_free(*allocator, pieces);
     fwi_free(*allocator, points);

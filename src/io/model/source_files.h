@@ -1,6 +1,6 @@
 /* Opens a model and its companion files. */
-#ifndef FWI_MODEL_SOURCE_H
-#define FWI_MODEL_SOURCE_H
+#ifndef FWI_MODEL_SOURCE_FILES_H
+#define FWI_MODEL_SOURCE_FILES_H
 
 #include <farwood/model_files.h>
 
@@ -18,8 +18,8 @@ fw_result fwi_model_read_text(const char *path, const fw_allocator *allocator, c
  * then without its percent escapes, and then without its folders. NULL when memory runs out. */
 char *fwi_model_locate(const char *beside, fwi_span name, const fw_allocator *allocator);
 
-/* A bad image costs a model only that texture, and a warning. False if memory ran out. */
-bool fwi_model_excuse_image(const char *model, const fw_load_desc *load, fw_result result,
-                            const fw_error *cause);
+/* Warns of an image that failed to load; the model goes without it. False if memory ran out. */
+bool fwi_model_skip_bad_image(const char *model, const fw_load_desc *load, fw_result result,
+                              const fw_error *cause);
 
 #endif

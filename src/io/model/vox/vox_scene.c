@@ -1,4 +1,4 @@
-#include "io/model/vox_scene.h"
+#include "io/model/vox/vox_scene.h"
 
 #include <farwood/model_files.h>
 
@@ -7,11 +7,13 @@
 #include <zlib.h>
 
 enum {
-    MOST_ENTRIES = 1 << 20, /* of each table */
-    LONGEST_SIDE = 256      /* of one model, whose coordinates are bytes */
+    MAX_ENTRIES = 1 << 20, /* of each table */
+    LONGEST_SIDE = 256     /* of one model, whose coordinates are bytes */
 };
 
-/* Once `broken` it yields zeros, so that a chunk is checked only at its end. */
+/*
+ * A reader that runs out becomes `broken` and yields zeros, so a chunk is checked only at its end.
+ */
 typedef struct reader {
     const uint8_t *at;
     size_t left;
@@ -95,7 +97,7 @@ static bool is(const uint8_t *name, const char *wanted)
     return memcmp(name, wanted, 4) == 0;
 }
 
-/* Of an animation, only the first frame. */
+/* Only the first frame of an animated node is read. */
 static fwi_vox_node take_node(reader *r, const uint8_t *name)
 {
     fwi_vox_node node = {.id = take_word(r), .pose = FWI_VOX_UNMOVED, .layer = UINT32_MAX};
@@ -144,10 +146,10 @@ typedef struct parser {
 static fw_result append(const parser *p, fwi_buffer *table, uint32_t *count, const void *entry,
                         size_t size)
 {
-    if (*count == MOST_ENTRIES)
+    if (*count == MAX_ENTRIES)
         return FWI_FAIL(p->error, FW_ERROR_LIMIT,
                         "%s: is over the limit of %d models, nodes or layers", p->path,
-                        MOST_ENTRIES);
+                        MAX_ENTRIES);
     if (!fwi_reserve(p->allocator, table, (*count + 1) * size))
         return FWI_NO_MEMORY(p->error, p->path);
     memcpy((char *)table->data + (*count)++ * size, entry, size);

@@ -3,15 +3,15 @@
 
 #include "base/hash.h"
 #include "io/load.h"
-#include "io/model/model_source.h"
-#include "io/model/model_up.h"
-#include "io/model/vox_scene.h"
+#include "io/model/source_files.h"
+#include "io/model/up_axis.h"
+#include "io/model/vox/vox_scene.h"
 
 /* Shared nodes can make a graph of a few hundred bytes stand for billions of instances. */
-enum { DEEPEST = 256, MOST_VISITS = 1 << 21 };
+enum { MAX_DEPTH = 256, MAX_VISITS = 1 << 21 };
 
 typedef struct loaded_vox {
-    fw_vox_file file; /* first, so that the caller's pointer is ours */
+    fw_vox_file file; /* first, so that the public pointer converts back */
     fw_allocator allocator;
     fw_voxel voxels[];
 } loaded_vox;
@@ -23,7 +23,7 @@ struct walk {
     fw_error *error;
     void (*visit)(walk *w, const fwi_vox_model *model, const fwi_vox_pose *pose);
     uint32_t visits;
-    const fwi_vox_node *ancestors[DEEPEST];
+    const fwi_vox_node *ancestors[MAX_DEPTH];
 
     uint64_t placed;
     int64_t low[3], high[3];
@@ -53,10 +53,10 @@ static fw_result walk_node(walk *w, uint32_t id, const fwi_vox_pose *outer, uint
         if (w->ancestors[i] == node)
             return FWI_FAIL(w->error, FW_ERROR_FORMAT,
                             "%s: the scene graph has a cycle through node %u", w->path, id);
-    if (depth == DEEPEST || ++w->visits > MOST_VISITS)
+    if (depth == MAX_DEPTH || ++w->visits > MAX_VISITS)
         return FWI_FAIL(w->error, FW_ERROR_LIMIT,
                         "%s: the scene graph is over the limit of %d levels or %d placed nodes",
-                        w->path, DEEPEST, MOST_VISITS);
+                        w->path, MAX_DEPTH, MAX_VISITS);
     if (fwi_vox_is_hidden(w->scene, node))
         return FW_OK;
 

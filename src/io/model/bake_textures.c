@@ -1,11 +1,11 @@
 /* Palettes and gradients become vertex colours, which draw much faster than a texture. */
-#include "io/model/model_soup.h"
+#include "io/model/builder.h"
 
 /* A sample is wrong when a channel is off by more than this. */
 enum { TOLERANCE = 12 };
 
 /* The share of a texture's area that may be wrong. */
-#define MOST_WRONG 0.01
+#define MAX_WRONG 0.01
 
 typedef struct fit {
     uint8_t colours[3][4];
@@ -28,7 +28,7 @@ static size_t wrap(double coordinate, fwi_wrap mode, uint32_t size)
     return at <= 0 ? 0 : at >= size ? size - 1 : (size_t)at;
 }
 
-void fwi_texture_sample(const fwi_texture *texture, double u, double v, uint8_t out[4])
+void fwi_model_texture_sample(const fwi_model_texture *texture, double u, double v, uint8_t out[4])
 {
     const fw_image *image = texture->image;
     const size_t x = wrap(u, texture->wrap[0], image->width),
@@ -37,18 +37,19 @@ void fwi_texture_sample(const fwi_texture *texture, double u, double v, uint8_t 
     out[3] = out[3] < texture->cutoff ? 0 : 255;
 }
 
-static void sample_face(const fwi_texture *texture, const fw_model_vertex *c,
+static void sample_face(const fwi_model_texture *texture, const fw_model_vertex *c,
                         const double weights[3], uint8_t out[4])
 {
     double uv[2];
     for (int i = 0; i < 2; i++)
         uv[i] = c[0].uv[i] + weights[1] * (c[1].uv[i] - c[0].uv[i]) +
                 weights[2] * (c[2].uv[i] - c[0].uv[i]);
-    fwi_texture_sample(texture, uv[0], uv[1], out);
+    fwi_model_texture_sample(texture, uv[0], uv[1], out);
 }
 
 /* Enough samples along a side to meet each pixel, while the model's total stays bounded. */
-static int steps_for(const fwi_soup *soup, const fw_image *image, const fw_model_vertex *c)
+static int steps_for(const fwi_model_builder *builder, const fw_image *image,
+                     const fw_model_vertex *c)
 {
     double pixels = 2;
     for (int k = 0; k < 3; k++) {
@@ -56,7 +57,7 @@ static int steps_for(const fwi_soup *soup, const fw_image *image, const fw_model
         pixels = fmax(pixels, fmax(fabsf(a[0] - b[0]) * (double)image->width,
                                    fabsf(a[1] - b[1]) * (double)image->height));
     }
-    return (int)fmin(pixels, fmin(64, 2 + sqrt(4e6 / soup->count)));
+    return (int)fmin(pixels, fmin(64, 2 + sqrt(4e6 / builder->count)));
 }
 
 static bool differs(const fit *f, const double weights[3], const uint8_t pixel[4])
@@ -68,22 +69,24 @@ static bool differs(const fit *f, const double weights[3], const uint8_t pixel[4
     return result;
 }
 
-/* The better of two guesses: the colours at the corners, or the middle's all over. The second is
- * for faces that fill a palette's cell to its very edges. */
-static fit fit_face(const fwi_soup *soup, size_t face)
+/*
+ * Picks the better of two colourings: the texels at the corners, or the texel at the middle for the
+ * whole face. The second suits faces that fill a palette's cell to its very edges.
+ */
+static fit fit_face(const fwi_model_builder *builder, size_t face)
 {
-    const fwi_texture *texture = &soup->textures[soup->faces[face].texture];
-    const fw_model_vertex *c = fwi_face_corners(soup, face);
+    const fwi_model_texture *texture = &builder->textures[builder->faces[face].texture];
+    const fw_model_vertex *c = fwi_face_corners(builder, face);
     fit fits[2] = {0};
     for (int k = 0; k < 3; k++) {
-        fwi_texture_sample(texture, c[k].uv[0], c[k].uv[1], fits[0].colours[k]);
+        fwi_model_texture_sample(texture, c[k].uv[0], c[k].uv[1], fits[0].colours[k]);
         sample_face(texture, c, (double[]){1 / 3.0, 1 / 3.0, 1 / 3.0}, fits[1].colours[k]);
     }
-    const int steps = steps_for(soup, texture->image, c);
+    const int steps = steps_for(builder, texture->image, c);
     const double share = 2.0 / (steps * (steps + 1));
     for (int i = 0; i < steps; i++) {
         for (int j = 0; i + j < steps; j++) {
-            /* Off centre, or an image that repeats once a step would look plain. */
+            /* Samples are jittered, or an image that repeats once a step would look plain. */
             const double jitter = 0.1 + 0.05 * ((3 * i + 5 * j) % 7);
             const double a = (i + jitter) / steps, b = (j + 0.7 - jitter) / steps;
             const double weights[3] = {1 - a - b, a, b};
@@ -98,41 +101,41 @@ static fit fit_face(const fwi_soup *soup, size_t face)
     return fits[fits[1].wrong < fits[0].wrong];
 }
 
-static void bake_face(fwi_soup *soup, size_t face)
+static void bake_face(fwi_model_builder *builder, size_t face)
 {
-    const fit f = fit_face(soup, face);
-    fw_model_vertex *corners = fwi_face_corners(soup, face);
+    const fit f = fit_face(builder, face);
+    fw_model_vertex *corners = fwi_face_corners(builder, face);
     for (int k = 0; k < 3; k++) {
         for (int c = 0; c < 3; c++)
             corners[k].color[c] = (uint8_t)((corners[k].color[c] * f.colours[k][c] + 127) / 255);
         corners[k].uv[0] = corners[k].uv[1] = 0;
     }
-    soup->faces[face].texture = FWI_NO_TEXTURE;
+    builder->faces[face].texture = FWI_NO_TEXTURE;
 }
 
-bool fwi_soup_bake(fwi_soup *soup)
+bool fwi_builder_bake_textures(fwi_model_builder *builder)
 {
     tally *tallies =
-        fwi_alloc_zeroed(&soup->load->allocator, soup->texture_count * sizeof *tallies);
+        fwi_alloc_zeroed(&builder->load->allocator, builder->texture_count * sizeof *tallies);
     if (!tallies)
         return false;
-    for (size_t i = 0; i < soup->count; i++) {
-        fwi_face *face = &soup->faces[i];
+    for (size_t i = 0; i < builder->count; i++) {
+        fwi_model_face *face = &builder->faces[i];
         if (face->texture == FWI_NO_TEXTURE)
             continue;
-        const fit f = fit_face(soup, i);
-        const double area = fwi_face_area(soup, i);
+        const fit f = fit_face(builder, i);
+        const double area = fwi_face_area(builder, i);
         tallies[face->texture].area += area;
         tallies[face->texture].wrong += area * f.wrong;
         tallies[face->texture].has_holes |= f.has_holes;
         face->cut_out = f.has_holes;
     }
-    for (size_t i = 0; i < soup->count; i++) {
-        const uint32_t texture = soup->faces[i].texture;
+    for (size_t i = 0; i < builder->count; i++) {
+        const uint32_t texture = builder->faces[i].texture;
         if (texture != FWI_NO_TEXTURE && !tallies[texture].has_holes &&
-            tallies[texture].wrong <= MOST_WRONG * tallies[texture].area)
-            bake_face(soup, i);
+            tallies[texture].wrong <= MAX_WRONG * tallies[texture].area)
+            bake_face(builder, i);
     }
-    fwi_free(soup->load->allocator, tallies);
+    fwi_free(builder->load->allocator, tallies);
     return true;
 }
