@@ -21,7 +21,7 @@ typedef struct lens {
 
 lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw);
 
-/* By frustum and distance. The box is in the world. */
+/* Whether the box, in world coordinates, is outside the frustum or too far away. */
 bool lens_culls(lens *l, vec3 box[2]);
 
 /* Binds a program, and sets the uniforms of air.glsl. */

@@ -1,4 +1,6 @@
-/* Spheres that bounce on the highlands, as crowded at either count. After each step, their pairs.
+/*
+ * Times spheres that bounce on the highlands, and the search for their touching pairs after each
+ * step. Both counts of spheres are equally crowded.
  */
 #include "bench.h"
 #include "timings.h"
@@ -22,7 +24,7 @@ typedef struct sphere {
     double radius;
 } sphere;
 
-/* The sum is of a hash of each pair, so their order does not matter. */
+/* `sum` adds up a hash of each pair, so the order of the pairs does not matter. */
 typedef struct pairing {
     uint64_t count, sum;
 } pairing;

@@ -6,13 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* What the first candidate leaves for the others in each leg. */
+/* One turn's poses, and what the first candidate records in that turn for the others. */
 typedef struct leg {
     int64_t warm_up, first, end;
     fw_camera cameras[LONGEST_LEG];
     fw_frame backdrops[LONGEST_LEG];
     double times[LONGEST_LEG];
-    uint8_t *pictures[2]; /* its own at the leg's first pose, and room for another */
+    uint8_t *pictures[2]; /* the first candidate's at the leg's first pose, and room for another */
 } leg;
 
 static uint64_t larger(uint64_t a, uint64_t b)
@@ -79,13 +79,13 @@ static bool run_frame(const comparison *c, candidate *who, leg *l, int64_t pose,
     return true;
 }
 
-/* Or what one candidate's workers prefetch would be built in the next one's time. */
+/* Without this wait, one candidate's prefetching would run during the next candidate's time. */
 static bool wait_for_workers(pipeline *s, const fw_camera *camera, fw_error *error)
 {
     enum { MOST_WAITS = 5000 }; /* under a tight memory budget, some jobs never run */
     for (int n = 0; n < MOST_WAITS && fw_view_statistics(s->view).jobs; n++) {
         sleep_ms(2);
-        /* So short a time keeps the view's estimate of where the camera is heading. */
+        /* So short a time step leaves the view's estimate of the camera's velocity as it is. */
         if (!pipeline_update(s, camera, 1e-6, error))
             return false;
     }

@@ -9,24 +9,25 @@
 enum { MOST_CANDIDATES = 4, LONGEST_LEG = 10 };
 
 /*
- * Draws a frame with standard depth, and says what that took. `backdrop` has Farwood's camera and
- * sea but no meshes, and the pipeline lends its sun and its renderer for the sky.
+ * Draws a frame with standard depth, and reports the draws and triangles. `backdrop` has Farwood's
+ * camera and sea but no meshes. The pipeline supplies the sun, and the renderer for the sky.
  */
 typedef bool (*baseline_drawer)(void *baseline, const pipeline *s, const fw_frame *backdrop,
                                 fw_gl_stats *out_stats, fw_error *error);
 
 typedef struct candidate {
     const char *name;
-    pipeline *pipeline;   /* its own if it is Farwood, or else the first candidate's */
+    pipeline *pipeline;   /* Farwood's own; a baseline uses the first candidate's */
     baseline_drawer draw; /* NULL for Farwood */
     void *baseline;
-    uint32_t every;   /* above 1, it draws only the poses that are multiples of this */
-    double tolerance; /* of the difference from the first candidate's picture; 0 for any */
+    uint32_t every; /* above 1, it draws only the poses that are multiples of this */
+    /* The most that its picture may differ from the first candidate's; 0 for no limit. */
+    double tolerance;
 
     timings times, first_times; /* its own, and the first candidate's at the same poses */
     uint64_t draws, triangles, most_triangles, bytes;
     uint32_t late_frames;
-    double difference; /* the largest */
+    double difference; /* the largest that was seen */
 } candidate;
 
 typedef struct comparison {
@@ -37,7 +38,8 @@ typedef struct comparison {
     uint32_t leg; /* poses in a turn. Above 1, a turn ends only when its workers are idle. */
     uint32_t compare_every; /* a multiple of `leg` and of each candidate's `every` */
     bool load_each_pose;    /* outside the timed part */
-    bool full_detail;       /* a frame whose view is incomplete loads the rest, in its own time */
+    /* An incomplete view loads the rest, and that counts towards the frame's time. */
+    bool full_detail;
     candidate candidates[MOST_CANDIDATES]; /* Farwood first; ended by a NULL name */
 } comparison;
 

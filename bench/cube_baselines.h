@@ -14,7 +14,7 @@ extern const cube_renderers cube_baselines;
 /* With nothing built yet. NULL on failure. */
 cubes *cubes_create(cubes_kind kind, const cubes_plot *plot, fw_quality quality, fw_error *error);
 
-/* Adds what is missing. It is not done if the deadline has passed; the next call goes on. */
+/* Builds what is missing until the deadline. The next call continues if it is not done. */
 bool cubes_build(cubes *c, const cubes_reach *reach, bool *out_done, fw_error *error);
 void cubes_destroy(cubes *c);
 

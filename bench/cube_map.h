@@ -11,8 +11,8 @@ typedef struct cube_part {
     vec3 box[2];
     fw_block_place origin;
     uint32_t starts[LOOKS + 1];   /* of its quads or cubes, by look */
-    cube *cubes;                  /* `naive` has these, */
-    GLuint buffer, arrays[LOOKS]; /* and the others these */
+    cube *cubes;                  /* used only by the naive baseline */
+    GLuint buffer, arrays[LOOKS]; /* used by the other baselines */
 } cube_part;
 
 typedef struct cube_node {

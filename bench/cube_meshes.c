@@ -34,14 +34,17 @@ static uint16_t block_at(const column *c, const int32_t at[3])
     return blocks[((at[2] + 1) * (c->height + 2) + at[1] + 1) * PADDED + at[0] + 1];
 }
 
-/* The floor is closed. */
+/* Everything under the column's floor counts as opaque. */
 static bool is_opaque(const column *c, const int32_t at[3])
 {
     const uint16_t block = block_at(c, at);
     return at[1] < 0 || (block != FW_AIR && c->registry->types[block].look == FW_LOOK_OPAQUE);
 }
 
-/* A bit for each fw_face. As in Farwood, opaque blocks hide any face, and each kind its own. */
+/*
+ * A bit for each fw_face. As in Farwood, an opaque block hides any face, and any other block hides
+ * the faces of its own kind.
+ */
 static uint32_t exposed_faces(const column *c, const int32_t at[3])
 {
     uint32_t faces = 0;
@@ -117,7 +120,7 @@ static void add_face(const column *c, const int32_t at[3], uint32_t face, cube_m
     for (int k = 0; k < 4; k++)
         shut[k] = shaded ? occlusion_at(c, at, face, &corners[k]) : 0;
 
-    /* The diagonal keeps clear of dark corners. */
+    /* The quad's diagonal is chosen to avoid its dark corners. */
     const int turn = shut[0] + shut[2] > shut[1] + shut[3];
     cube_corner *quad = add(mesh, type->look, 4 * sizeof *quad);
     for (int k = 0; k < 4; k++)

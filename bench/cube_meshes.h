@@ -1,4 +1,4 @@
-/* A column of the map, read from the world and turned into what the baselines of `cubes` upload. */
+/* A column of blocks, read from the world and meshed for the baselines of `cubes`. */
 #ifndef CUBE_MESHES_H
 #define CUBE_MESHES_H
 

@@ -66,13 +66,13 @@ bool bench_cull(const settings *options, uint32_t rounds, cJSON *report, fw_erro
     for (int side = 0; side < 2; side++)
         s.visible[side] = must_allocate((BOXES + FWI_BOX_SLACK) * sizeof(uint32_t));
 
-    static const racer sides[2] = {{"farwood", run_farwood}, {"cglm", run_cglm}};
+    static const timed_case sides[2] = {{"farwood", run_farwood}, {"cglm", run_cglm}};
     cJSON *cases = cJSON_AddObjectToObject(report, "cases");
     bool ok = true;
     for (int shuffled = 1; ok && shuffled >= 0; shuffled--) {
         cJSON *result = cJSON_AddObjectToObject(cases, shuffled ? "shuffled" : "ordered");
         lay_out(&s, memory, shuffled);
-        race(sides, &s, rounds, BOXES, result);
+        time_by_turns(sides, &s, rounds, BOXES, result);
         cJSON_AddNumberToObject(result, "visible", s.count[0]);
         ok = (s.count[0] == s.count[1] &&
               memcmp(s.visible[0], s.visible[1], s.count[0] * sizeof(uint32_t)) == 0) ||

@@ -35,7 +35,7 @@ static double ground_penalty(const flight *f)
     return wet + 10 * fmax(fmax(0.1 - relief, relief - 0.25), 0);
 }
 
-/* From 0 to 1: how much of a fan of places ahead is land that nothing nearer hides. */
+/* The share of a fan of places ahead that are land, and that nothing nearer hides. */
 static double land_in_sight(const flight *f, double along)
 {
     const double eye = flight_ground(f, along, 0).y + f->clearance;
@@ -61,7 +61,7 @@ static bool count_tree(void *count, const fw_tree *tree)
     return true;
 }
 
-/* From 0 to 1: how many trees stand under the path and ahead of it, of the most that could. */
+/* The trees under the path and ahead of it, as a share of the most that could stand there. */
 static double tree_cover(const flight *f)
 {
     enum { PLACES = 8, SQUARES = 4 }; /* along the side of a place */
@@ -111,7 +111,7 @@ fw_camera flight_camera(const void *path, int64_t pose, uint32_t frames)
     const double step = pose < 0 ? 1 : fmin((f->length - WARM_UP_FRAMES) / frames, 1);
     const double along = WARM_UP_FRAMES + (double)pose * step;
 
-    /* It follows the mean of the ground nearby, but stays above any tree on the highest. */
+    /* The camera follows the mean height nearby, but stays above any tree on the highest ground. */
     double sum = 0, highest = -INFINITY;
     for (int n = -REACH; n <= REACH; n++) {
         const double y = flight_ground(f, along + n, 0).y;

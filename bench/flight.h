@@ -13,7 +13,7 @@ typedef struct flight {
     const fw_world *world;
     double length, clearance, distance; /* of the path, above the ground, and of the view */
     double pitch;
-    bool wooded;      /* it seeks thick woods too */
+    bool wooded;      /* the plan also prefers dense woods */
     double x, z, yaw; /* flight_plan() sets these */
 } flight;
 
@@ -23,7 +23,10 @@ void flight_plan(flight *f);
 /* The place `along` the path and `right` of it, at the height of the ground or the sea. */
 fw_vec3 flight_ground(const flight *f, double along, double right);
 
-/* For a comparison. A pose is a metre; a run that would outlast the path takes shorter steps. */
+/*
+ * The camera for a comparison. Poses are a metre apart, or closer if the run would outlast the
+ * path.
+ */
 fw_camera flight_camera(const void *path, int64_t pose, uint32_t frames);
 
 /* Adds `path`, with the first and last measured poses as `farwood shot` takes them. */

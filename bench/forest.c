@@ -22,12 +22,12 @@ enum { TRIAL_STEP = 10, COMPARE_EVERY = 250, RESTING_UPDATES = 200, MOST_WAITS =
 /* The second grid stops where Farwood's trees merge into the canopy. */
 enum { GRID, GRID_NEAR, GRIDS };
 
-typedef struct rival {
+typedef struct grid_run {
     forest_grid grid;
     grid_sight sight;
     timings times;
     uint64_t cells, near_trees;
-} rival;
+} grid_run;
 
 typedef struct scene {
     byte_counter memory;
@@ -39,10 +39,13 @@ typedef struct scene {
     uint32_t late_frames;
 
     grid_source source;
-    rival rivals[GRIDS];
+    grid_run grid_runs[GRIDS];
 } scene;
 
-/* From north to south, which spares the cache when they are sorted, and otherwise at random. */
+/*
+ * Trees come from north to south, which spares the cache when they are sorted, and are otherwise
+ * random.
+ */
 static bool read_tree(void *user, uint64_t index, fw_listed_tree *out)
 {
     (void)user;
@@ -74,7 +77,7 @@ static bool create_world(scene *s, bool no_simd, fw_error *error)
     return fw_world_create(&desc, &s->world, error) == FW_OK;
 }
 
-/* From the list itself and not from the world's copy, so that the comparison covers that too. */
+/* Reads the list itself, not the world's copy, so that the comparison checks that copy too. */
 static void unpack_trees(scene *s)
 {
     const fwi_flora *flora = s->world->flora;
@@ -111,8 +114,10 @@ static double time_grid(forest_grid *grid, const fw_camera *camera, const grid_s
     return clock_ms() - start;
 }
 
-/* Each size flies a lap by turns with the best so far, so that swings in speed cancel. */
-static void choose_cell_size(const scene *s, rival *r)
+/*
+ * Each size flies a lap by turns with the best size so far, so that swings in machine speed cancel.
+ */
+static void choose_cell_size(const scene *s, grid_run *r)
 {
     grid_build(&r->grid, &s->source, 128);
     for (int size = 256; size <= 2048; size *= 2) {
@@ -162,9 +167,9 @@ static bool prepare(scene *s, fw_error *error)
     unpack_trees(s);
     for (int n = 0; n < GRIDS; n++) {
         show_progress("forest", 0.5 + 0.2 * n);
-        s->rivals[n].sight = (grid_sight){n == GRID ? DISTANCE : bounds->end,
-                                          .near = bounds->lod_near, .far = bounds->lod_far};
-        choose_cell_size(s, &s->rivals[n]);
+        s->grid_runs[n].sight = (grid_sight){n == GRID ? DISTANCE : bounds->end,
+                                             .near = bounds->lod_near, .far = bounds->lod_far};
+        choose_cell_size(s, &s->grid_runs[n]);
     }
     return true;
 }
@@ -186,7 +191,10 @@ static bool same_tree(const fw_frame *frame, const fw_instance *ours, const near
            fabsf(ours->lod - theirs->lod) < lod_slack(sight);
 }
 
-/* Farwood's margins are wider: it must have all that the grid has, and no more than a wider one. */
+/*
+ * Farwood's margins are wider than the grid's. So its frame must hold every tree that the grid
+ * finds, and none beyond what a grid with a wider margin finds.
+ */
 static bool agree(const fw_frame *frame, forest_grid *grid, grid_sight sight)
 {
     const fw_instance *ours;
@@ -219,7 +227,7 @@ static bool run_pose(scene *s, int64_t pose, fw_error *error)
     const double ms = clock_ms() - start;
     if (!forest_view_serve(&s->view, error))
         return false;
-    for (rival *r = s->rivals; r < s->rivals + GRIDS; r++) {
+    for (grid_run *r = s->grid_runs; r < s->grid_runs + GRIDS; r++) {
         const double theirs = time_grid(&r->grid, &camera, &r->sight);
         if (pose >= 0) {
             timings_add(&r->times, theirs);
@@ -239,7 +247,7 @@ static bool run_pose(scene *s, int64_t pose, fw_error *error)
     const fw_instance *tree;
     for (uint32_t cursor = 0; fw_frame_next_tree(frame, &cursor, &tree);)
         s->near_trees++;
-    for (rival *r = s->rivals; pose % COMPARE_EVERY == 0 && r < s->rivals + GRIDS; r++)
+    for (grid_run *r = s->grid_runs; pose % COMPARE_EVERY == 0 && r < s->grid_runs + GRIDS; r++)
         if (!agree(frame, &r->grid, r->sight))
             return REFUSE(error, "bench forest: the near trees differ from the grid's at pose %d",
                           (int)pose);
@@ -285,11 +293,11 @@ static bool report_all(scene *s, uint32_t frames, cJSON *report, fw_error *error
     cJSON *speedup = cJSON_AddObjectToObject(report, "speedup");
     cJSON *ours = report_side(results, "farwood", &s->times, s->bytes, s->cells, s->near_trees);
     cJSON_AddNumberToObject(ours, "cell_size", s->view.forest.stand_layers[0].layer.size_x);
-    report_figure(ours, "range", s->rivals[GRID_NEAR].sight.range);
+    report_figure(ours, "range", s->grid_runs[GRID_NEAR].sight.range);
     cJSON_AddNumberToObject(ours, "late_frames", s->late_frames);
     cJSON_AddNumberToObject(ours, "peak_heap_bytes", (double)s->memory.peak);
     for (int n = 0; n < GRIDS; n++) {
-        rival *r = &s->rivals[n];
+        grid_run *r = &s->grid_runs[n];
         cJSON *to = report_side(results, names[n], &r->times, grid_bytes(&r->grid), r->cells,
                                 r->near_trees);
         cJSON_AddNumberToObject(to, "cell_size", r->grid.cell_size);
@@ -310,7 +318,7 @@ bool bench_forest(const settings *options, uint32_t frames, cJSON *report, fw_er
     show_progress("forest", 1);
     ok = ok && report_all(s, frames, report, error);
 
-    for (rival *r = s->rivals; r < s->rivals + GRIDS; r++) {
+    for (grid_run *r = s->grid_runs; r < s->grid_runs + GRIDS; r++) {
         grid_free(&r->grid);
         timings_free(&r->times);
     }

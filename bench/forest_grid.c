@@ -13,7 +13,7 @@ enum { CORNERS = 4 };
 typedef struct pass {
     float eye[3];
     fwi_frustum frustum;
-    float corners[CORNERS][2]; /* x and z of those of the far plane, in order around it */
+    float corners[CORNERS][2]; /* x and z of the far plane's corners, in order around it */
     grid_sight sight;
 } pass;
 

@@ -1,4 +1,4 @@
-/* It follows view.c step by step, so that the streamer behaves as it does in a real view. */
+/* This follows view.c step by step, so that the streamer behaves as it does in a real view. */
 #include "forest_view.h"
 
 #include "timings.h"

@@ -1,4 +1,4 @@
-/* What a view does each frame for its forest, and nothing that it does for the ground. */
+/* The part of a view's frame that serves the forest, without any of its work for the ground. */
 #ifndef FOREST_VIEW_H
 #define FOREST_VIEW_H
 
@@ -32,7 +32,10 @@ void forest_view_close(forest_view *v);
 /* As fw_view_update(), or fw_view_load() if `load`, and then fw_view_cull(). */
 bool forest_view_frame(forest_view *v, const fw_camera *camera, bool load, fw_error *error);
 
-/* Call it after each frame. It plays the renderer, which takes the changes, and the workers. */
+/*
+ * Call it after each frame. It does the renderer's part by taking the changes, and runs the
+ * workers' jobs.
+ */
 bool forest_view_serve(forest_view *v, fw_error *error);
 
 /* A renderer's copy of the models, impostors and billboards. */

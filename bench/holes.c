@@ -23,7 +23,10 @@ static void find_levels(const fw_frame *frame, float nearest[HOLE_LEVELS])
     }
 }
 
-/* No other sky in that upright band has a ray that goes deeper. */
+/*
+ * Adds the lowest sky pixel of an upright band. No other sky pixel there has a ray that goes
+ * deeper.
+ */
 static void add_lowest_sky(const uint8_t *rgba, uint32_t column, suspects *out)
 {
     for (uint32_t y = FRAME_HEIGHT; y-- > 0;) {
@@ -70,7 +73,10 @@ static double cell_at(const suspects *s, double distance)
     return cell;
 }
 
-/* Sideways too, since a coarse cliff may stand a cell from the true one; and not in a cave. */
+/*
+ * Whether a point is well inside rock, and not in a cave. It looks sideways too, since a coarse
+ * cliff may stand a cell away from the true one.
+ */
 static bool is_buried(const fw_world *world, fw_vec3 p, double cell)
 {
     static const double around[5][2] = {{0, 0}, {-1, -1}, {-1, 1}, {1, -1}, {1, 1}};
@@ -91,7 +97,7 @@ static bool is_hole(const suspects *s, suspect pixel, const fw_world *world)
     const fw_vec3 ray = fwi_along(fwi_along(c->forward, fwi_cross(c->forward, c->up), x), c->up, y);
     const double length = sqrt(fwi_dot(ray, ray));
 
-    /* Back from the ray's end: all the way from the sky, and two steps from what was drawn. */
+    /* Walks back from the ray's end: all the way for sky, and two steps for something drawn. */
     double t = fmin(0.98 * pixel.depth * length, 0.9 * s->distance);
     const double last = isinf(pixel.depth) ? 8 : 0.8 * t;
     while (t > last) {

@@ -19,7 +19,7 @@ typedef struct scene {
     const char *name;
     const settings *settings;
     fw_world *world;
-    bool rehearsed; /* a start that is not timed comes first, so that both sides start alike */
+    bool warmed_up; /* a start that is not timed comes first, so that both sides start alike */
     side sides[2];  /* the far view first */
 } scene;
 
@@ -91,9 +91,9 @@ static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error
                                    {near->name, .pipeline = &near->pipeline}}};
 
     /* Whatever comes first pays for shaders and fresh memory, as a program would. */
-    side rehearsal = *far;
-    bool ok = !s->rehearsed || time_cold_start(s, &rehearsal, &first, error);
-    pipeline_close(&rehearsal.pipeline);
+    side warm_up = *far;
+    bool ok = !s->warmed_up || time_cold_start(s, &warm_up, &first, error);
+    pipeline_close(&warm_up.pipeline);
     ok = ok && time_cold_start(s, far, &first, error) && time_cold_start(s, near, &first, error);
     for (int n = 0; ok && n < 2 * LOADS; n++)
         ok = time_load(s, &s->sides[n % 2], &first, error);
@@ -109,11 +109,11 @@ static bool run_flight(scene *s, uint32_t frames, cJSON *report, fw_error *error
 }
 
 /* Returns the second side's view, which starts as a copy of the first's. */
-static fw_view_desc *set_sides(scene *s, fw_view_desc view, const char *rival)
+static fw_view_desc *set_sides(scene *s, fw_view_desc view, const char *other_name)
 {
     view.distance = view.distance > 0 ? view.distance : 32000;
     s->sides[0] = (side){"farwood", .view = view};
-    s->sides[1] = (side){rival, .view = view};
+    s->sides[1] = (side){other_name, .view = view};
     return &s->sides[1].view;
 }
 
@@ -133,7 +133,7 @@ bool bench_horizon(const settings *options, uint32_t frames, cJSON *report, fw_e
 static bool run_reach(const settings *options, const char *preset, uint32_t frames, cJSON *cases,
                       fw_error *error)
 {
-    scene s = {"reach", .settings = options, .rehearsed = true};
+    scene s = {"reach", .settings = options, .warmed_up = true};
     fw_view_desc view;
     if (!bench_open_world(options, preset, &s.world, &view, error))
         return false;

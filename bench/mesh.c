@@ -1,4 +1,6 @@
-/* Distinct chunks, each side from a plain padded array in the layout that suits it. */
+/*
+ * Meshes many distinct chunks. Each mesher reads a plain padded array, in the layout that suits it.
+ */
 #include "bench.h"
 #include "timings.h"
 
@@ -139,7 +141,7 @@ static uint64_t covered_faces(scene *s)
 
 bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_error *error)
 {
-    static const racer sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
+    static const timed_case sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
     scene *s = must_allocate(sizeof *s);
     s->simd = !options->no_simd && fwi_cpu_has_simd();
     for (; fw_builtin_block(s->look_count); s->look_count++)
@@ -157,7 +159,7 @@ bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_erro
             cut_volume(make_volume((shape)(n % SHAPES), i), &s->chunks[8 * i]);
 
         cJSON *result = cJSON_AddObjectToObject(cases, name);
-        race(sides, s, rounds, (double)CHUNKS * FWI_CHUNK_BLOCKS, result);
+        time_by_turns(sides, s, rounds, (double)CHUNKS * FWI_CHUNK_BLOCKS, result);
         for (int side = 0; side < 2; side++)
             cJSON_AddNumberToObject(
                 cJSON_GetArrayItem(cJSON_GetObjectItem(result, "results"), side), "quads",

@@ -48,7 +48,7 @@ static bool place_movers(scene *s, fw_error *error)
     return ok;
 }
 
-/* Headings stay within a half circle of each one's own, so that nobody keeps to cached ground. */
+/* Each mover keeps within a half circle of its own heading, so that none stays on cached ground. */
 static void steer(scene *s, uint32_t tick)
 {
     for (uint32_t i = 0; i < MOVERS; i++) {

@@ -38,7 +38,7 @@ static void run_stb(void *data)
                     stb_perlin_noise3((float)x * step, (float)y * step, (float)z * step, 0, 0, 0);
 }
 
-/* The two hash differently, so they can agree only in kind: in range, and in how fast they vary. */
+/* The two noises hash differently, so only their range and how fast they vary can be compared. */
 static double roughness(const float *values, uint32_t row)
 {
     double sum = 0;
@@ -65,7 +65,7 @@ static bool matches_points(const field *f)
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error)
 {
     static const char *const names[] = {"value2", "value3", "perlin2", "perlin3"};
-    static const racer sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
+    static const timed_case sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
     field f = {.ours = must_allocate(SAMPLES * sizeof(float)),
                .theirs = must_allocate(SAMPLES * sizeof(float))};
     cJSON *cases = cJSON_AddObjectToObject(report, "cases");
@@ -77,7 +77,7 @@ bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *er
                              .no_simd = s->no_simd};
         f.x = f.z = (fw_axis){.step = 1, .count = solid ? 64 : 512};
         f.y = (fw_axis){.step = 1, .count = solid ? 64 : 1};
-        race(sides, &f, rounds, SAMPLES, cJSON_AddObjectToObject(cases, names[i]));
+        time_by_turns(sides, &f, rounds, SAMPLES, cJSON_AddObjectToObject(cases, names[i]));
 
         const double ratio = roughness(f.ours, f.x.count) / roughness(f.theirs, f.x.count);
         ok = (ratio > 0.25 && ratio < 4 && matches_points(&f)) ||

@@ -1,8 +1,8 @@
 /*
  * A cold start, a flight at 100 m/s and teleports. Every frame is drawn and searched for holes.
  *
- * The candidates take turns by the leg, not by the frame: Farwood's workers would otherwise catch
- * up during the baseline's frames.
+ * The candidates take turns after each leg of the flight, and not after each frame. Otherwise
+ * Farwood's workers would catch up during the baseline's frames.
  */
 #include "baseline_gl.h"
 #include "bench.h"

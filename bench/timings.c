@@ -65,7 +65,7 @@ void report_figure(cJSON *to, const char *key, double value)
     cJSON_AddNumberToObject(to, key, strtod(text, NULL));
 }
 
-void race(const racer sides[2], void *data, uint32_t rounds, double items, cJSON *to)
+void time_by_turns(const timed_case sides[2], void *data, uint32_t rounds, double items, cJSON *to)
 {
     timings times[2] = {{0}};
     for (uint32_t round = 0; round <= rounds; round++) {

@@ -26,23 +26,23 @@ typedef struct timings {
 void timings_add(timings *t, double ms);
 void timings_free(timings *t);
 
-/* The time that `share` of them are within: 0.5 gives the median, and 1 the worst. */
+/* The percentile `share`: 0.5 gives the median time, and 1 the worst. */
 double timings_at(timings *t, double share);
 double timings_mean(const timings *t);
 
 /* Adds the value to four significant digits; the rest is noise. */
 void report_figure(cJSON *to, const char *key, double value);
 
-/* One of the two sides of a race. */
-typedef struct racer {
+/* One of the two implementations that time_by_turns() compares. */
+typedef struct timed_case {
     const char *name;
     void (*run)(void *data);
-} racer;
+} timed_case;
 
 /* Runs Farwood and a baseline by turns, and adds `results` and `speedup` to `to`. */
-void race(const racer sides[2], void *data, uint32_t rounds, double items, cJSON *to);
+void time_by_turns(const timed_case sides[2], void *data, uint32_t rounds, double items, cJSON *to);
 
-/* For benchmarks only: they end the program rather than report on half a run. */
+/* Ends the program if memory runs out, so that a benchmark never reports on half a run. */
 void *must_allocate(size_t size);
 
 #endif

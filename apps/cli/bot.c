@@ -16,7 +16,7 @@ static const fw_player *self_of(const bot *b)
     return fw_client_players(b->remote.client, &(size_t){0});
 }
 
-/* Behind itself, so that it does not wall itself in. */
+/* A bot edits behind itself, so that it does not wall itself in. */
 static void edit(bot *b, const fw_world *world)
 {
     const fw_vec3 feet = self_of(b)->mover.position;

@@ -13,11 +13,14 @@ typedef struct bot {
     fw_vec3 last_edit;
 } bot;
 
-/* With `resting` it only listens. False, with the reason, in the call in which it loses its server.
+/*
+ * A `resting` bot only listens. False, with the reason, in the call in which it loses the server.
  */
 bool bot_update(bot *b, double seconds, bool resting, fw_error *error);
 
-/* False if both should know the place of the first one's last edit exactly, and differ on it. */
+/*
+ * False if both bots should know the place of a's last edit exactly, yet they see it differently.
+ */
 bool bots_agree(const bot *a, const bot *b);
 
 #endif

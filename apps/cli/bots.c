@@ -16,16 +16,16 @@
 /* Making a world stalls all the bots, so few join at a time. */
 enum { JOINING_AT_ONCE = 16, COMPARED = 16 };
 
-typedef struct swarm {
+typedef struct bot_group {
     const arguments *args;
     bot *bots;
     uint32_t count, started, joined, lost;
-    double last; /* when they were updated */
+    double last; /* when the bots were last updated */
     uint64_t rounds;
     fw_error first_loss;
-} swarm;
+} bot_group;
 
-static void run_round(swarm *s, bool resting)
+static void run_round(bot_group *s, bool resting)
 {
     sleep_ms(s->last + TICK_MS - clock_ms());
     const double now = clock_ms(), seconds = (now - s->last) / 1000;
@@ -40,7 +40,7 @@ static void run_round(swarm *s, bool resting)
     }
 }
 
-static uint32_t count_joining(const swarm *s)
+static uint32_t count_joining(const bot_group *s)
 {
     uint32_t count = 0;
     for (const bot *b = s->bots; b < s->bots + s->started; b++)
@@ -48,8 +48,8 @@ static uint32_t count_joining(const swarm *s)
     return count;
 }
 
-/* If the first cannot get in, the rest do not try. */
-static bool join_all(swarm *s, fw_error *error)
+/* If the first bot cannot join, the rest do not try. */
+static bool join_all(bot_group *s, fw_error *error)
 {
     const char *address = s->args->words[0], *secret;
     password room;
@@ -77,7 +77,7 @@ static bool join_all(swarm *s, fw_error *error)
            REFUSE(error, "%s: %s", address, s->lost ? s->first_loss.message : "stopped");
 }
 
-static fw_enet_stats traffic_of(const swarm *s)
+static fw_enet_stats traffic_of(const bot_group *s)
 {
     fw_enet_stats sum = {.bytes_sent = 0};
     for (const bot *b = s->bots; b < s->bots + s->started; b++) {
@@ -87,7 +87,7 @@ static fw_enet_stats traffic_of(const swarm *s)
     return sum;
 }
 
-static void play(swarm *s, double seconds, cJSON *report)
+static void play(bot_group *s, double seconds, cJSON *report)
 {
     const fw_enet_stats before = traffic_of(s);
     const double start = clock_ms();
@@ -109,8 +109,8 @@ static void play(swarm *s, double seconds, cJSON *report)
     cJSON_AddNumberToObject(report, "updates_per_s", round((double)s->rounds / spent * 10) / 10);
 }
 
-/* Once all is quiet, each bot's last edit must look the same to others. */
-static void settle(swarm *s, cJSON *report)
+/* Once the edits have stopped, each bot's last edit must look the same to other bots. */
+static void settle(bot_group *s, cJSON *report)
 {
     for (int round = 0; round < SETTLING_MS / TICK_MS; round++)
         run_round(s, true);
@@ -137,7 +137,7 @@ static void settle(swarm *s, cJSON *report)
 
 status command_bots(const arguments *args, cJSON *report, fw_error *error)
 {
-    swarm s = {.args = args, .count = 16, .last = clock_ms()};
+    bot_group s = {.args = args, .count = 16, .last = clock_ms()};
     double seconds = 10;
     status result = option_whole(args, OPTION_BOTS, 1, FW_MAX_PEERS, &s.count, error);
     if (!result && args->values[OPTION_SECONDS])
@@ -150,7 +150,7 @@ status command_bots(const arguments *args, cJSON *report, fw_error *error)
     if (!(seconds > 0))
         return FAILED(error, "--seconds must be above 0");
 
-    struct rlimit files; /* each has a socket */
+    struct rlimit files; /* each bot needs a socket */
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     catch_stop_signals();

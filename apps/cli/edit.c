@@ -20,7 +20,7 @@ typedef struct editor {
     uint64_t lines, edits, commits;
     bool pending;
     bool unreadable;    /* an edit could not read the save */
-    fw_vox_file *stamp; /* the last one, which is often the next too */
+    fw_vox_file *stamp; /* the last file read, since the next stamp often uses it too */
     char stamp_path[LINE_BYTES];
 } editor;
 

@@ -12,7 +12,7 @@ typedef struct edit_line {
     const char *file; /* of a stamp, whose voxels are left to the caller */
 } edit_line;
 
-/* It cuts `text` into words, and the result points into that. */
+/* Cuts `text` into words in place. The result points into `text`. */
 bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error *error);
 
 #endif

@@ -11,7 +11,7 @@ static const struct format {
 
 static bool write_file(const struct format *format, const char *path, export_job *job)
 {
-    catch_stop_signals(); /* so that no draft is left behind */
+    catch_stop_signals(); /* so that no temporary file is left behind */
     if (!atomic_file_open(&job->file, path, job->error))
         return false;
     const bool written = format->write(job);

@@ -28,7 +28,7 @@ status command_info(const arguments *args, cJSON *report, fw_error *error)
         return STATUS_FAILED;
     const fw_world_desc *desc = fw_world_description(w.world);
 
-    char seed[24]; /* a double would round it */
+    char seed[24]; /* as text, since a JSON number would round it */
     (void)snprintf(seed, sizeof seed, "%" PRIu64, desc->seed);
     cJSON_AddStringToObject(report, "ground",
                             desc->ground == FW_GROUND_BLOCKS ? "blocks" : "smooth");

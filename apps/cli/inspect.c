@@ -64,15 +64,15 @@ static status inspect_vox(const arguments *args, cJSON *report, fw_error *error)
     return STATUS_DONE;
 }
 
-typedef struct survey {
+typedef struct pixel_counts {
     double transparent, partial; /* pixels */
     double mean[4];
     bool has_colour;
-} survey;
+} pixel_counts;
 
-static survey survey_image(const fw_image *image)
+static pixel_counts count_pixels(const fw_image *image)
 {
-    survey s = {0};
+    pixel_counts s = {0};
     const size_t count = (size_t)image->width * image->height;
     uint64_t sums[3] = {0}, alpha = 0;
     for (const uint8_t *p = image->rgba; p < image->rgba + count * 4; p += 4) {
@@ -90,7 +90,7 @@ static survey survey_image(const fw_image *image)
 }
 
 /* Wholly transparent pixels prove nothing: they are a heightmap's voids. */
-static bool is_like_a_texture(const fw_image *image, const survey *s)
+static bool is_like_a_texture(const fw_image *image, const pixel_counts *s)
 {
     return s->has_colour || s->partial > 0 || LARGEST_GREY_TEXTURE % image->width == 0;
 }
@@ -106,7 +106,7 @@ static bool has_heights_as_colours(const char *path, const fw_image *image)
     return encoded;
 }
 
-static void report_image(cJSON *report, const fw_image *image, const survey *s)
+static void report_image(cJSON *report, const fw_image *image, const pixel_counts *s)
 {
     const uint32_t frames = image->height % image->width ? 1 : image->height / image->width;
     cJSON_AddStringToObject(report, "kind", "image");
@@ -183,7 +183,7 @@ status command_inspect(const arguments *args, cJSON *report, fw_error *error)
     fw_image *image;
     if (fw_image_load(args->words[0], &args->settings.load, &image, error) != FW_OK)
         return asked == KIND_IMAGE ? STATUS_FAILED : inspect_heightmap(args, report, error);
-    const survey s = survey_image(image);
+    const pixel_counts s = count_pixels(image);
     const bool is_image = asked == KIND_IMAGE || (is_like_a_texture(image, &s) &&
                                                   !has_heights_as_colours(args->words[0], image));
     if (is_image)

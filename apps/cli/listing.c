@@ -74,9 +74,9 @@ static const subject trees = {"trees", "use --count or a smaller region", run_ov
 static const subject sites = {"sites", "use a smaller region", run_over_sites};
 
 /*
- * Counting up to the limit takes seconds, so this samples plots of a size that holds one entry on
- * average in a region at the limit. Twice that is over five standard deviations away, even for
- * clumps, since no plot counts for more than MOST_PER_PLOT.
+ * Counting up to the limit takes seconds, so this estimates from sample plots. In a region at the
+ * limit, a plot holds one entry on average. Twice that is over five standard deviations away, even
+ * for clumped entries, since no plot counts for more than MOST_PER_PLOT.
  */
 static bool is_surely_too_full(const subject *s, const fw_world *world, fw_region region)
 {
@@ -88,7 +88,7 @@ static bool is_surely_too_full(const subject *s, const fw_world *world, fw_regio
     if (width <= 0 || depth <= 0)
         return false;
 
-    /* Steps of irrational length (Roberts's R2 sequence) never fall in with a plantation's rows. */
+    /* Irrational steps (Roberts's R2 sequence) never line up with a plantation's rows. */
     const double side = 1 / sqrt(MOST_LISTED);
     uint64_t found = 0;
     for (uint32_t i = 0; i < PLOTS && found < 2 * PLOTS; i++) {

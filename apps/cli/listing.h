@@ -8,7 +8,7 @@
 
 bool count_trees(const fw_world *world, fw_region region, cJSON *report, fw_error *error);
 
-/* These print as they go, but only once they know that the whole list can be given. */
+/* These print entry by entry, but start only once they know that the whole list can be given. */
 bool list_trees(const fw_world *world, fw_region region, bool json, cJSON *report, fw_error *error);
 bool list_sites(const fw_world *world, fw_region region, bool json, cJSON *report, fw_error *error);
 

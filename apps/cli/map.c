@@ -42,7 +42,8 @@ status command_map(const arguments *args, cJSON *report, fw_error *error)
     if (!given && !fw_world_bounds(w.world, &region))
         region = (fw_region){-reach, -reach, reach, reach};
     const double aspect = (region.x1 - region.x0) / (region.z1 - region.z0);
-    if (width && !given) { /* it lies around the origin, and grows to the picture's shape */
+    if (width &&
+        !given) { /* the default region lies around the origin, and takes the picture's shape */
         const double wider = (double)width / height / aspect;
         const double x = fmin(region.x1 * fmax(wider, 1), FW_MAX_COORDINATE);
         const double z = fmin(region.z1 / fmin(wider, 1), FW_MAX_COORDINATE);

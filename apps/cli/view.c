@@ -33,7 +33,7 @@ static bool run(viewer *v, const arguments *args, const pose *start, cJSON *repo
                           error);
         last = now;
     }
-    ok = viewer_finish(v, ok, error); /* which may make the save that is reported */
+    ok = viewer_finish(v, ok, error); /* this may create the save that is reported */
     if (ok && args->values[OPTION_JSON])
         report_session(v, report);
     return viewer_close(v, ok, error);

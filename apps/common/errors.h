@@ -8,7 +8,7 @@
 
 __attribute__((format(printf, 2, 3))) void explain(fw_error *error, const char *format, ...);
 
-/* A macro, so that analysers see that it is false. */
+/* Sets the message and yields false. It is a macro so that analysers can see the false. */
 #define REFUSE(error, ...) (explain(error, __VA_ARGS__), false)
 
 #endif

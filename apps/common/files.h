@@ -8,20 +8,20 @@
 
 #include <stdio.h>
 
-/* Farwood's folder under an XDG variable, or under `fallback` in the home. False without either. */
+/* Farwood's folder under an XDG variable, or under `fallback` in $HOME. False if neither is set. */
 bool user_folder(const char *variable, const char *fallback, char *out, size_t capacity);
 
-/* Makes those that a file is to lie in. Any failure shows when that is written. */
+/* Creates the folders that lead to `path`. Any failure shows later, when the file is written. */
 void make_folders_for(const char *path);
 
 bool has_extension(const char *path, const char *extension);
 
-/* A file that gets its name only once it is whole. */
+/* A file that is written under a temporary name, and renamed once it is complete. */
 typedef struct atomic_file {
     FILE *file;
     const char *path;
     fwi_atomic_file atomic;
-    bool failed; /* set it to give the file up */
+    bool failed; /* set it to have the file discarded */
 } atomic_file;
 
 bool atomic_file_open(atomic_file *d, const char *path, fw_error *error);

@@ -22,8 +22,8 @@ typedef struct remote {
 } remote;
 
 /*
- * Only starts to join. It fills in the transport of `desc`, and what the command line sets. Close
- * it even if this fails.
+ * Starts to join, and does not wait. It adds the transport and the command line's options to
+ * `desc`. Close the remote even if this fails.
  */
 fw_result remote_open(remote *r, const arguments *args, const char *address, fw_client_desc desc,
                       fw_error *error);

@@ -9,12 +9,15 @@
 void report_numbers(cJSON *report, const char *key, const double *values, int count);
 void report_vector(cJSON *report, const char *key, fw_vec3 vector);
 
-/* As 16 hexadecimal digits, which a double would round. With no key, `report` is an array. */
+/*
+ * Adds an id as 16 hexadecimal digits, since a JSON number would round it. With a NULL key,
+ * `report` is an array.
+ */
 void report_id(cJSON *report, const char *key, uint64_t id);
 
 bool report_print(const cJSON *report, bool json, fw_error *error);
 
-/* A list that ends a report, and is printed entry by entry so that it is never held. */
+/* A list that ends a report. It is printed entry by entry, so it is never held in memory. */
 typedef struct report_list {
     cJSON *report;
     bool json, has_entries;

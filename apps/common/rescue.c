@@ -35,7 +35,10 @@ void rescue_world(loaded_world *w, const char *path, fw_error *error)
     if (localtime_r(&(time_t){time(NULL)}, &now))
         (void)strftime(when, sizeof when, "%Y%m%d-%H%M%S", &now);
 
-    /* Those that last come first. The others are often on another disk. */
+    /*
+     * Permanent folders come first. The temporary ones are still worth trying: they are often on
+     * another disk.
+     */
     const char *const folders[] = {has_data ? data : NULL, beside, "/var/tmp",
                                    getenv("TMPDIR"),       "/tmp", "/dev/shm"};
     const size_t stem = strcspn(name, ".");

@@ -5,8 +5,8 @@
 #include "common/settings.h"
 
 /*
- * Writes the world as it is now to the first folder that takes it, under a name like that of
- * `path`. `error` holds why saving failed, and this adds where the copy is, or why there is none.
+ * Writes a copy of the world to the first folder that accepts it, under a name like that of `path`.
+ * `error` holds why saving failed, and this appends where the copy is, or why there is none.
  */
 void rescue_world(loaded_world *w, const char *path, fw_error *error);
 

@@ -60,7 +60,7 @@ bool is_save(const char *source)
     return found && memcmp(id, "GP", 2) != 0 && memcmp(id, "MPBX", 4) != 0;
 }
 
-/* The world calls it for one record at a time. */
+/* Keeps the first warning of damage. The world never calls it from two threads at once. */
 static void keep_first(void *user, const char *message)
 {
     loaded_world *w = user;

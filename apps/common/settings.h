@@ -1,4 +1,4 @@
-/* What the options that every command takes, and the environment, ask for. */
+/* The settings that every command shares, and the functions that open a world with them. */
 #ifndef SETTINGS_H
 #define SETTINGS_H
 
@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* Everyone who walks in the programs, and the share of that speed at which they do not run. */
+/* The body of every player in the programs, and walking speed as a share of running speed. */
 #define PLAYER_BODY                                                                                \
     {                                                                                              \
         .speed = 7.5, .swims = true                                                                \
@@ -25,30 +25,33 @@ typedef struct settings {
 bool make_world_from(const settings *s, const char *source, fw_world **world, fw_view_desc *view,
                      fw_error *error);
 
-/* By its extension, or under another by its first bytes. */
+/* Recognises a save by its extension, or else by its first bytes. */
 bool is_save(const char *source);
 
-/* It must stay where it is while it is open. */
+/* A world with its save or world file. It must not move in memory while it is open. */
 typedef struct loaded_world {
     fw_world *world;
     fw_save *save;       /* NULL unless the world has one */
-    fw_world_file *file; /* that a world opened TO_WRITE came from, until it is dropped */
+    fw_world_file *file; /* the source of a world opened TO_WRITE, until drop_world_file() */
     fw_view_desc view;
-    fw_error damage; /* the first that the save told of, once the flag is set */
+    fw_error damage; /* the save's first warning, once `damaged` is set */
     atomic_bool damaged;
 } loaded_world;
 
 typedef enum save_use { TO_READ, TO_WRITE } save_use;
 
-/* Any of those, or a save. */
+/* Opens a preset, a world file, a heightmap or a save. */
 bool open_world(const settings *s, const char *source, save_use use, loaded_world *out,
                 fw_error *error);
 
-/* The same for what must be a save, whatever its name. */
+/* Opens a file that must be a save, whatever its name. */
 bool open_save(const settings *s, const char *path, save_use use, loaded_world *out,
                fw_error *error);
 
-/* Gives a world that still has its file the edits of a save, and stores its description there. */
+/*
+ * Attaches the save at `path` to a world that still has its `file`. The world gets the save's
+ * edits, and the save gets the world's description.
+ */
 bool resume_save(loaded_world *w, const char *path, fw_error *error);
 void drop_world_file(loaded_world *w);
 
@@ -56,12 +59,17 @@ void drop_world_file(loaded_world *w);
 bool create_save(const settings *s, const char *path, const char *source, uint64_t *out_fingerprint,
                  fw_error *error);
 
-/* A few numbers, as text under a key of a save. They come back only if each is a coordinate. */
+/*
+ * Store and read a few numbers, as text under a key of a save. Reading fails unless each is a valid
+ * coordinate.
+ */
 bool keep_numbers(fw_save *save, const char *key, const double *numbers, size_t count,
                   fw_error *error);
 bool recall_numbers(fw_save *save, const char *key, double *out, size_t count);
 
-/* After success it mentions any damage, which a failure would have named itself. Returns `ok`. */
+/*
+ * If `ok`, prints a note of any damage; a failure would have named the damage itself. Returns `ok`.
+ */
 bool close_world(loaded_world *w, bool ok);
 
 #endif

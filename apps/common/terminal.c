@@ -25,7 +25,7 @@ void catch_stop_signals(void)
             sigaction(signals[i],
                       &(struct sigaction){.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, NULL);
     }
-    (void)signal(SIGPIPE, SIG_IGN); /* a closed log must not end it either */
+    (void)signal(SIGPIPE, SIG_IGN); /* a closed log must not end the program either */
 }
 
 bool stop_was_asked(void)

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* From then on SIGINT, SIGTERM and SIGHUP only ask the program to stop. */
+/* After this call, SIGINT, SIGTERM and SIGHUP only set the flag that stop_was_asked() returns. */
 void catch_stop_signals(void);
 bool stop_was_asked(void);
 

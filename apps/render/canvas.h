@@ -9,7 +9,7 @@
 typedef struct canvas {
     uint32_t width, height;
     bool multisampled;
-    GLuint framebuffers[2]; /* drawn into, and resolved into if multisampled */
+    GLuint framebuffers[2]; /* the one drawn into, and the one that multisampling resolves into */
     GLuint renderbuffers[3];
 } canvas;
 
@@ -17,19 +17,22 @@ typedef struct canvas {
 bool canvas_open(canvas *c, uint32_t width, uint32_t height, bool multisampled, fw_error *error);
 void canvas_close(canvas *c);
 
-/* Binds it and clears its depth; with `magenta` also its colour. */
+/* Binds the canvas and clears its depth. With `magenta` it also clears the colour, to #ff00ff. */
 void canvas_begin(const canvas *c, bool reversed_depth, bool magenta);
 
-/* Top row first. */
+/* Reads the pixels, top row first. */
 void canvas_read(const canvas *c, uint8_t *rgba);
 
-/* Copies it to the window, and leaves the window bound. */
+/* Copies the canvas to the window, and leaves the window bound. */
 void canvas_show(const canvas *c);
 
-/* Writes it as a PNG. */
+/* Writes the canvas as a PNG. */
 bool canvas_save(const canvas *c, const char *path, fw_error *error);
 
-/* The same under a free name in the working directory. `news` says which, or why not. */
+/*
+ * Writes a PNG under an unused name in the working directory. `news` gives the name, or the
+ * failure.
+ */
 bool canvas_keep(const canvas *c, fw_error *news);
 
 #endif

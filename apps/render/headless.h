@@ -8,7 +8,7 @@ typedef struct headless {
     void *display, *context;
 } headless;
 
-/* Makes it current. A graphics card is preferred to a software rasteriser. */
+/* Creates a context and makes it current. A graphics card is preferred to a software rasteriser. */
 bool headless_open(headless *gl, fw_error *error);
 void headless_close(headless *gl);
 

@@ -22,7 +22,7 @@ bool pipeline_open(pipeline *s, const fw_world *world, fw_view_desc view, bool b
                    fw_error *error);
 void pipeline_close(pipeline *s);
 
-/* For a pipeline whose view was destroyed. The renderer stays, with its shaders. */
+/* Gives a new view to a pipeline whose view was destroyed. The renderer and its shaders stay. */
 bool pipeline_start_view(pipeline *s, const fw_world *world, fw_view_desc view, fw_error *error);
 
 /* Leaves out fog, water and sky, so that a gap in the ground shows in #ff00ff. */
@@ -34,18 +34,18 @@ bool pipeline_load(pipeline *s, const fw_camera *camera, fw_error *error);
 /* Prepares shadows, culls, sizes the canvas to the camera's viewport, and clears it. */
 bool pipeline_begin(pipeline *s, const fw_camera *camera, bool magenta, fw_error *error);
 
-/* That, and then draws. */
+/* Calls pipeline_begin(), and then draws. */
 bool pipeline_draw(pipeline *s, const fw_camera *camera, fw_error *error);
 
-/* The same with the ground alone, over #ff00ff. Under a tree, sky would be no hole. */
+/* Draws only the ground, over #ff00ff, to look for holes. Sky under a tree would look like one. */
 bool pipeline_draw_ground(pipeline *s, const fw_camera *camera, fw_error *error);
 
 /* Adds what pipeline_draw_ground() left out. */
 bool pipeline_draw_rest(pipeline *s, fw_error *error);
 
 /*
- * Counts the places where sky lies just below ground, or at the foot, of a picture of ground alone.
- * The camera must be level, and not so high that the ground ends above the picture's foot.
+ * In a picture of the ground alone, counts the places where sky lies just below ground or at the
+ * bottom edge. The camera must be level, and low enough that the ground reaches that edge.
  */
 size_t count_holes(const uint8_t *rgba, uint32_t width, uint32_t height);
 

@@ -60,7 +60,7 @@ status pose_parse(const arguments *args, pose *out, fw_error *error)
     return STATUS_DONE;
 }
 
-/* Over a damaged record any height will do: the view tells of the damage. */
+/* Over a damaged record any height will do, since the view reports the damage. */
 static double ground_height(const fw_world *world, double x, double z)
 {
     const double height = fw_world_height(world, x, z);

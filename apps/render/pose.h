@@ -14,7 +14,7 @@ typedef struct pose {
     bool above_ground; /* the position's y counts from the ground */
 } pose;
 
-/* Apart from pose_settle(), so that a typing mistake shows before a slow load. */
+/* This is separate from pose_settle(), so that a typing mistake shows before a slow load. */
 status pose_parse(const arguments *args, pose *out, fw_error *error);
 
 void pose_settle(pose *p, const fw_world *world, const fw_view_desc *view);

@@ -44,7 +44,7 @@ uint64_t tracer_begin(void *user, const char *zone)
     return (uint64_t)((clock_ms() - ((const tracer *)user)->start) * 1e6);
 }
 
-/* Once the table is full, the rest share its last place. */
+/* Once the table is full, further threads share its last entry. */
 static uint32_t number_of_thread(tracer *t)
 {
     uint32_t n = 0;

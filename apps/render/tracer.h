@@ -1,4 +1,7 @@
-/* Times the zones of any thread: their sums for the viewer's panel, and each one for a trace. */
+/*
+ * Times the profiler's zones on every thread. It sums them for the viewer's panel, and can write
+ * each one to a trace file.
+ */
 #ifndef TRACER_H
 #define TRACER_H
 
@@ -15,11 +18,12 @@ enum { MOST_ZONES = 16, MOST_TRACED_THREADS = 32 };
 typedef struct zone_sums {
     const char *names[MOST_ZONES]; /* ended by NULL, unless it is full */
     double zone_ms[MOST_ZONES];
-    double thread_ms[MOST_TRACED_THREADS]; /* in jobs; the first thread is the one that opened it */
+    /* Time in jobs; thread 0 is the one that opened the tracer. */
+    double thread_ms[MOST_TRACED_THREADS];
     uint32_t thread_count;
 } zone_sums;
 
-/* It must stay where it is. */
+/* It must not move in memory. */
 typedef struct tracer {
     pthread_mutex_t mutex;
     bool open;
@@ -38,7 +42,7 @@ static inline bool is_job(const char *zone)
     return strncmp(zone, "build", 5) == 0;
 }
 
-/* Zones are named by constants. */
+/* A zone's name must be a string constant. */
 uint64_t tracer_begin(void *user, const char *zone);
 void tracer_end(void *user, const char *zone, uint64_t begun);
 
@@ -50,7 +54,7 @@ static inline fw_profiler tracer_profiler(tracer *t)
 /* Forgets the zones and the workers of a view that has ended. */
 void tracer_restart(tracer *t);
 
-/* Those since the last call. */
+/* Returns the sums since the last call. */
 zone_sums tracer_take_sums(tracer *t);
 
 #endif

@@ -21,7 +21,7 @@
 
 /* Walks through the saves of one stem, such as ~/.local/share/farwood/island-3.farwood. */
 typedef struct save_list {
-    char start[4000]; /* of their paths, up to the number */
+    char start[4000]; /* what their paths start with, up to the number */
     const char *stem;
     DIR *folder;
     char path[4096];
@@ -39,7 +39,7 @@ static bool list_open(save_list *list, const char *stem)
     return true;
 }
 
-/* Call it until it returns false. */
+/* Moves to the next save. Call it until it returns false. */
 static bool list_next(save_list *list)
 {
     const size_t length = strlen(list->stem);
@@ -75,7 +75,7 @@ static bool has_terrain(const char *path, const fw_save_identity *world)
     return false;
 }
 
-/* A save that names no source, as those of release 1, goes with any. */
+/* A save that names no source, like those of release 1, matches every source. */
 static bool has_source(const char *path, const char *source)
 {
     const fw_save_desc desc = {.read_only = true, .no_threads = true};
@@ -100,7 +100,7 @@ static bool keep_source(const autosave *a, fw_error *error)
            fw_save_put(a->w->save, SOURCE_KEY, a->source, strlen(a->source), error) == FW_OK;
 }
 
-/* As in loading, a preset comes before a file of its name. */
+/* Records the world's source. As in loading, a preset wins over a file of the same name. */
 static void name_source(autosave *a, const char *source)
 {
     const char *preset;
@@ -110,7 +110,7 @@ static void name_source(autosave *a, const char *source)
         (void)snprintf(a->source, sizeof a->source, "%s", preset ? preset : source);
 }
 
-/* Of the saves with this terrain and source, the one in use before, or else the last written. */
+/* Finds a save with this terrain and source. It prefers `earlier`, and then the newest. */
 static bool find_save(autosave *a, const char *earlier)
 {
     const fw_save_identity world = {fw_world_fingerprint(a->w->world),
@@ -175,7 +175,10 @@ bool autosave_bookmark(const autosave *a, bookmark *out)
     return true;
 }
 
-/* After the highest number, so that of two saves from the same second the newer is resumed. */
+/*
+ * Takes the next number after the highest, so that the newer of two saves from one second is
+ * resumed.
+ */
 static bool choose_path(autosave *a, fw_error *error)
 {
     save_list list;

@@ -1,4 +1,4 @@
-/* Draws people: a few boxes each, which swing as they walk. */
+/* Draws the players, each as a few boxes that swing as the player walks. */
 #ifndef VIEWER_AVATARS_H
 #define VIEWER_AVATARS_H
 
@@ -9,8 +9,8 @@
 typedef struct avatar {
     fw_vec3 feet;
     double yaw, pitch;
-    double stride, speed; /* metres walked so far, and a second */
-    uint32_t seed;        /* of its colours */
+    double stride, speed; /* metres walked so far, and metres per second */
+    uint32_t seed;        /* chooses its colours */
     const char *name;     /* may be NULL */
 } avatar;
 
@@ -21,11 +21,11 @@ typedef struct avatars {
 bool avatars_open(avatars *f, fw_error *error);
 void avatars_close(avatars *f);
 
-/* Into the bound framebuffer, whose depth is that of fw_gl. */
+/* Draws into the bound framebuffer, and shares its depth buffer with fw_gl. */
 void avatars_draw(const avatars *f, const fw_camera *camera, const fw_frame *frame,
                   const fw_gl_draw_desc *look, const avatar *all, size_t count);
 
-/* Where a place is in the picture, in pixels from the top left. False if it is behind the eye. */
+/* Projects a place to pixels from the picture's top left. False if it is behind the eye. */
 bool place_in_picture(const fw_camera *camera, fw_vec3 place, float out[2]);
 
 #endif

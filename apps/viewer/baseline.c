@@ -45,7 +45,7 @@ bool baseline_draw(const baseline *r, const pipeline *s, fw_gl_stats *out_stats,
     backdrop.block_count = 0;
     const bool drawn = r->renderers->draw(r->cubes, s, &backdrop, out_stats, error);
     glDisable(GL_DEPTH_TEST);
-    glUseProgram(0); /* the renderer would restore it even once it is deleted */
+    glUseProgram(0); /* or the renderer would restore this program after it is deleted */
     return drawn;
 }
 

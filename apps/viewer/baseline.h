@@ -1,4 +1,4 @@
-/* Draws the blocks around the camera in one of the usual ways, from the benchmark's baselines. */
+/* Draws the blocks around the camera with a conventional renderer, to compare Farwood against. */
 #ifndef VIEWER_BASELINE_H
 #define VIEWER_BASELINE_H
 
@@ -12,18 +12,18 @@ typedef struct baseline {
     cubes *cubes;
     cubes_kind kind;
     cubes_plot plot;
-    uint64_t revision; /* of the edits that it has */
-    bool ready;        /* it has once had all that was in range */
+    uint64_t revision; /* of the edits that the cubes were built from */
+    bool ready;        /* everything in range has been built at least once */
 } baseline;
 
-/* Builds for a share of a frame that took `seconds`. It starts over after an edit. */
+/* Builds cubes for a share of the `seconds` that a frame takes. It starts over after an edit. */
 bool baseline_update(baseline *r, cubes_kind kind, const fw_world *world, fw_quality quality,
                      fw_vec3 eye, double seconds, fw_error *error);
 
-/* Needs the pipeline begun, with standard depth. */
+/* Call it after pipeline_begin(), with standard depth. */
 bool baseline_draw(const baseline *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error);
 
-/* It can be updated again afterwards. */
+/* Frees the cubes. The baseline can be updated again afterwards. */
 void baseline_close(baseline *r);
 
 #endif

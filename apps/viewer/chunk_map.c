@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* In the order in which they are painted. Among blocks many lie over one place. */
+/* The states in the order that they are painted, since many chunks may lie over one place. */
 enum { CULLED, DRAWN, READY, MISSING, QUEUED, BUILDING, STATES };
 enum { MOST_TILES = 7000 /* Dear ImGui's indices have 16 bits */, MOST_IDS = 1 << 17 };
 
@@ -37,7 +37,7 @@ static void note_mesh(painter *p, uint32_t id)
         p->in_frame[id / 8] |= (uint8_t)(1 << id % 8);
 }
 
-/* STATES for a piece that shows nothing. */
+/* Returns STATES for a piece that is not to be painted. */
 static int state_of(const painter *p, const fw_piece *piece)
 {
     if (piece->state < FW_PIECE_READY)
@@ -89,7 +89,7 @@ static int compare_tiles(const void *a, const void *b)
                                          : (int)second->level - (int)first->level;
 }
 
-/* Seen from above, it opens wider the more steeply it looks. */
+/* Seen from above, the frustum opens wider the more steeply the camera looks. */
 static void paint_frustum(const fw_camera *camera)
 {
     const double tall = tan(camera->fov * M_PI / 360), wide = tall * camera->width / camera->height;

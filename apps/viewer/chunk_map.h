@@ -4,7 +4,7 @@
 
 #include "viewer/scene.h"
 
-/* With a slider for its radius, in metres, into the panel. */
+/* Draws the map into the panel, with a slider for its radius in metres. */
 void chunk_map_draw(const scene *s, double *radius);
 
 #endif

@@ -48,7 +48,10 @@ static bool has_no_key(const char *keys)
     return lstat(path, &file) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-/* A user who cannot keep a key plays as a guest. One with a key never does: guests skip pins. */
+/*
+ * A user who cannot store a key plays as a guest. A user with a key never does, because guests do
+ * not check the server's pinned key.
+ */
 static fw_result open_client(connection *v, const arguments *args, fw_client_desc *desc,
                              fw_error *error)
 {
@@ -98,7 +101,7 @@ bool connection_open(connection *v, const arguments *args, fw_view_desc *out_vie
     if (!read_password(args, &room, &desc.password, error))
         return false;
 
-    /* Without --name it takes a number if the name is another viewer's, or another player's. */
+    /* Without --name, a number is appended if another viewer or player has the name. */
     fw_error cause = {"stopped"};
     fw_result result = FW_ERROR_BUSY;
     for (int n = 1; result == FW_ERROR_BUSY && n <= (given ? 1 : MOST_NAME_NUMBER); n++) {

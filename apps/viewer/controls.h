@@ -1,4 +1,4 @@
-/* Where the player looks, and how it gets about. */
+/* Where the player looks, and how the player moves. */
 #ifndef CONTROLS_H
 #define CONTROLS_H
 
@@ -8,9 +8,9 @@
 typedef struct controls {
     pose pose;
     double throttle; /* the wheel's factor on the speed of flight */
-    double boom;     /* how far behind the follow camera would like to be */
+    double boom;     /* the follow camera's wanted distance behind the player */
     bool walking, following;
-    bool jumped; /* it was asked to, however briefly; whoever heeds it clears it */
+    bool jumped; /* a jump was asked for, however briefly; cleared by the code that jumps */
 } controls;
 
 void controls_press(controls *c, press p);

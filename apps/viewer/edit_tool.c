@@ -18,7 +18,7 @@ edit_tool edit_tool_open(const fw_world *world)
     return (edit_tool){world, fw_world_find_block(world, "planks", &planks) ? planks : RAISE, 6, 0};
 }
 
-/* NULL for what cannot be taken in hand. The thousands of plain colours can only be picked. */
+/* NULL for a tool that cannot be cycled to. The thousands of plain colours can only be picked. */
 static const char *tool_name(const edit_tool *b, uint32_t tool)
 {
     const fw_world_desc *desc = fw_world_description(b->world);
@@ -63,7 +63,7 @@ static bool edit_blocks(const edit_tool *b, const fw_hit *hit, fw_vec3 eye, bool
     return at.x != floor(eye.x) || at.y != floor(eye.y) || at.z != floor(eye.z);
 }
 
-/* A held key makes one stroke, which is undone as one. */
+/* Holding a key makes one stroke, which is a single step to undo. */
 static bool edit_ground(edit_tool *b, const fw_hit *hit, bool adds, bool repeated, fw_edit *out)
 {
     const fw_vec3 at = hit->position;

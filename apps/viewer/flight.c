@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define CLEARANCE 1.7
-#define ELBOW_ROOM 0.45 /* holds the near plane, and fits in a shaft */
+#define CLEARANCE 0.45 /* metres; enough for the near plane, yet narrow enough for a shaft */
 
 static double floor_at(const fw_world *world, fw_vec3 at)
 {
@@ -15,27 +15,29 @@ static double within_range(double coordinate)
     return fmin(fmax(coordinate, -FW_MAX_COORDINATE), FW_MAX_COORDINATE);
 }
 
-/* How far the eye may go that way, up to `most`; negative if a block is too close already. */
+/* How far the eye may move along `way`, up to `most`. Negative if a block is already too close. */
 static double room_along(const fw_world *world, fw_vec3 eye, fw_vec3 way, double most)
 {
     fw_hit hit;
-    const fw_ray ray = {eye, way, .max_distance = most + ELBOW_ROOM};
-    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance - ELBOW_ROOM
+    const fw_ray ray = {eye, way, .max_distance = most + CLEARANCE};
+    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance - CLEARANCE
                                                                       : most;
 }
 
-/* The move along one axis that keeps clear of solid blocks. From inside one, any way is open. */
+/*
+ * Limits a move along one axis to stay clear of solid blocks. An eye inside a block moves freely.
+ */
 static double slide(const fw_world *world, fw_vec3 eye, fw_vec3 axis, double wanted)
 {
-    const double ahead = room_along(world, eye, axis, fabs(wanted) + ELBOW_ROOM);
+    const double ahead = room_along(world, eye, axis, fabs(wanted) + CLEARANCE);
     const double behind =
-        room_along(world, eye, (fw_vec3){-axis.x, -axis.y, -axis.z}, fabs(wanted) + ELBOW_ROOM);
+        room_along(world, eye, (fw_vec3){-axis.x, -axis.y, -axis.z}, fabs(wanted) + CLEARANCE);
     return ahead + behind < 0 ? wanted : fmin(fmax(wanted, -behind), ahead);
 }
 
 double flight_step(controls *c, intent wanted, const fw_world *world, double seconds)
 {
-    /* Faster with height, so that the ground seems to pass at about the same rate. */
+    /* Speed grows with height, so that the ground seems to pass at about the same rate. */
     fw_camera *camera = &c->pose.camera;
     fw_vec3 *at = &camera->position;
     const double height = fmin(fmax(at->y - floor_at(world, *at), 0), 1500);

@@ -4,7 +4,10 @@
 
 #include "viewer/controls.h"
 
-/* Stays above smooth ground and its sea, or out of blocks. Returns its speed. */
+/*
+ * Moves the camera, and keeps it above smooth ground and the sea, or out of blocks. Returns its
+ * speed.
+ */
 double flight_step(controls *c, intent wanted, const fw_world *world, double seconds);
 
 #endif

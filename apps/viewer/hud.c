@@ -50,7 +50,7 @@ static fw_vec3 moved(fw_vec3 from, fw_vec3 way, double far)
     return (fw_vec3){from.x + way.x * far, from.y + way.y * far, from.z + way.z * far};
 }
 
-/* In short strokes, so that those behind the eye can simply be left out. */
+/* Draws the edge in short strokes, so that the strokes behind the eye can simply be left out. */
 static void draw_edge(const fw_camera *eye, fw_vec3 from, fw_vec3 way, double length)
 {
     for (int n = 0; n < 32; n++) {

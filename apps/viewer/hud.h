@@ -1,4 +1,4 @@
-/* What lies over the picture, whether or not the panel is open. */
+/* The head-up display: what is drawn over the picture, whether or not the panel is open. */
 #ifndef HUD_H
 #define HUD_H
 
@@ -10,7 +10,7 @@ void hud_draw(const viewer *v, const avatar *all, size_t count);
 /* The list of keys and buttons. */
 void hud_draw_help(const preferences *own);
 
-/* Says what is shown, from where, and in what state. */
+/* Puts the world, the position and the state into the window's title. */
 void hud_set_title(const viewer *v);
 
 #endif

@@ -7,7 +7,7 @@
 #define STICK_DEGREES_PER_SECOND 160
 #define DEAD_ZONE 0.2
 
-/* SDL also announces those that were there at the start. */
+/* SDL also announces the gamepads that were plugged in at the start. */
 static void change_pads(input *in, const SDL_Event *event)
 {
     if (in->pad && event->type == SDL_CONTROLLERDEVICEREMOVED &&

@@ -4,12 +4,12 @@
 
 #include "viewer/preferences.h"
 
-/* Start from the preferences alone. */
+/* Start with `preferences` set, and the rest zero. */
 typedef struct input {
     const preferences *preferences;
     SDL_GameController *pad; /* the last that was plugged in */
-    bool typing;             /* the keys are someone else's */
-    double yaw, pitch;       /* that the mouse has turned by, and nobody has read */
+    bool typing;             /* a text field has the keyboard */
+    double yaw, pitch;       /* degrees that the mouse has turned since input_read() */
 } input;
 
 typedef struct press {
@@ -17,14 +17,14 @@ typedef struct press {
     bool repeated, shifted;
 } press;
 
-/* The first three are from -1 to 1. */
+/* The movement that the player asks for. `ahead`, `aside` and `rise` run from -1 to 1. */
 typedef struct intent {
     double ahead, aside, rise;
     double yaw, pitch; /* degrees to turn by */
     bool hurry;
 } intent;
 
-/* As on an Xbox pad; empty if the action has no button and no stick. */
+/* The action's button or stick, named as on an Xbox pad. Empty if it has none. */
 const char *input_pad_name(action which);
 
 press input_handle(input *in, const SDL_Event *event);

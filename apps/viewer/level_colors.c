@@ -22,7 +22,7 @@ static bool note_color(void *user, const fw_piece *piece)
     return true;
 }
 
-/* Strong, and stronger in blue, or green grass would swallow it. */
+/* The light is strong, and strongest in blue, or its colour would not show on green grass. */
 static fw_vec3 sunlight_of(uint32_t color)
 {
     return (fw_vec3){4 * pow((color >> 24) / 255.0, 3), 2 * pow((color >> 16 & 255) / 255.0, 3),
@@ -38,7 +38,8 @@ static bool draw_part(const pipeline *s, const fw_frame *part, const fw_gl_draw_
     return drawn;
 }
 
-bool levels_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *out_stats, fw_error *error)
+bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *out_stats,
+                       fw_error *error)
 {
     uint8_t colors[MOST_IDS] = {0};
     fw_view_pieces(s->view, note_color, colors);

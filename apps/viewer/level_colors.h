@@ -4,12 +4,16 @@
 
 #include "render/pipeline.h"
 
-enum { LEVEL_COLORS = 6 }; /* and then they repeat */
+enum { LEVEL_COLORS = 6 }; /* higher levels repeat the colours */
 
 /* 0xrrggbbaa. */
 uint32_t level_color(uint32_t level);
 
-/* In place of fw_gl_draw(): the ground of each level under a sun of its colour, then the rest. */
-bool levels_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *out_stats, fw_error *error);
+/*
+ * Replaces fw_gl_draw(). It draws each level's ground under a sun of that level's colour, and then
+ * the rest.
+ */
+bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *out_stats,
+                       fw_error *error);
 
 #endif

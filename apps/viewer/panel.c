@@ -30,11 +30,11 @@ static const struct slider {
 
 _Static_assert(COUNT(sliders) <= MOST_SLIDERS, "each needs its place");
 
-panel panel_open(scene *s, world_loader *g, const play *playing, preferences *own,
+panel panel_open(scene *s, world_loader *loader, const play *playing, preferences *own,
                  const profile *measured)
 {
     panel p = {s,
-               g,
+               loader,
                playing,
                own,
                measured,
@@ -75,29 +75,29 @@ bool panel_handle(panel *p, const SDL_Event *event)
     return true;
 }
 
-static void choose_preset(world_loader *g)
+static void choose_preset(world_loader *loader)
 {
     const char *names[16];
     int count = 0, chosen = -1;
     for (; count < (int)COUNT(names) && fw_preset_name((uint32_t)count); count++) {
         names[count] = fw_preset_name((uint32_t)count);
-        chosen = strcmp(names[count], g->wanted.source) == 0 ? count : chosen;
+        chosen = strcmp(names[count], loader->wanted.source) == 0 ? count : chosen;
     }
     if (ui_choice("Preset", &chosen, names, count))
-        world_loader_request(g, names[chosen]);
+        world_loader_request(loader, names[chosen]);
 }
 
 static void draw_world(panel *p)
 {
     const fw_world_desc *desc = fw_world_description(p->play->world);
-    world_loader *g = p->world_loader;
-    choose_preset(g);
+    world_loader *loader = p->world_loader;
+    choose_preset(loader);
     if (p->play->from_save) {
         ui_text(UI_QUIET, "A save's world is fixed.");
         return;
     }
     if (ui_line("Seed", p->seed, sizeof p->seed))
-        world_loader_set(g, true, "world.seed", "%s", p->seed);
+        world_loader_set(loader, true, "world.seed", "%s", p->seed);
     ui_beside(0.78f);
     if (ui_button("Next"))
         panel_next_seed(p);
@@ -108,13 +108,13 @@ static void draw_world(panel *p)
                                  : d->needs == ANY || desc->ground == FW_GROUND_BLOCKS;
         if (applies &&
             ui_slider(d->label, &p->sliders[i], d->min, d->max, d->logarithmic, d->format))
-            world_loader_set(g, true, d->key, "%g", p->sliders[i]);
+            world_loader_set(loader, true, d->key, "%g", p->sliders[i]);
     }
     bool write = ui_line("##file", p->file, sizeof p->file);
     ui_beside(0.6f);
     write |= ui_button("Write world file");
     if (write)
-        (void)world_spec_write(&g->shown, p->file, &p->news);
+        (void)world_spec_write(&loader->shown, p->file, &p->news);
     ui_text(UI_WARNING, "%s", p->news.message);
 }
 

@@ -15,8 +15,8 @@ typedef struct panel {
     preferences *preferences;
     const profile *profile;
 
-    bool restart;     /* the view must be made again; whoever does so clears it */
-    action rebinding; /* ACTIONS unless it waits for a key */
+    bool restart;     /* the view must be made again; cleared by the code that does so */
+    action rebinding; /* the action that waits for a new key, or ACTIONS for none */
     struct {
         bool switches, view, world, controls;
     } open;
@@ -24,19 +24,19 @@ typedef struct panel {
     char seed[24], file[256];
     fw_error news;
     double map_radius[2]; /* for smooth ground and for blocks */
-    costs before;         /* the last switch was flipped; zeros until one is */
+    costs before;         /* from before the last switch was flipped; zero until then */
 } panel;
 
-/* Needs the play's world open. */
-panel panel_open(scene *s, world_loader *g, const play *playing, preferences *own,
+/* `playing` must have its world open. */
+panel panel_open(scene *s, world_loader *loader, const play *playing, preferences *own,
                  const profile *measured);
 
-/* Shows the world's settings, unless newer ones are on their way. */
+/* Copies the world's settings into the widgets, unless a newer world is still loading. */
 void panel_adopt(panel *p);
 
 void panel_next_seed(panel *p);
 
-/* True if it took the event. */
+/* True if the panel consumed the event. */
 bool panel_handle(panel *p, const SDL_Event *event);
 
 void panel_draw(panel *p);

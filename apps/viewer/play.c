@@ -99,7 +99,7 @@ void play_change(play *p, loaded_world *next, const char *source, bool in_place)
     controls *c = &p->controls;
     fw_vec3 *eye = &c->pose.camera.position;
     if (c->walking)
-        *eye = p->camera_rig.eye; /* and not that of the follow camera */
+        *eye = p->camera_rig.eye; /* the body's eye, and not the follow camera's */
     const bool on_foot = in_place && c->walking;
     const double before = surface_height(p->world, eye->x, eye->z);
     if (p->edits > 0 && *p->autosave.path && !p->autosave.disabled) {
@@ -114,7 +114,7 @@ void play_change(play *p, loaded_world *next, const char *source, bool in_place)
     p->walker = (walker){0};
     p->edits = 0;
     p->was_walking = c->walking = false;
-    if (after != before) /* else it may be in a cave */
+    if (after != before) /* only if the ground moved, since the player may be in a cave */
         eye->y = after + (on_foot ? EYE_HEIGHT : fmax(eye->y - before, EYE_HEIGHT));
     c->pose.placed = c->pose.aimed = in_place;
     c->pose.above_ground = false;
@@ -186,9 +186,9 @@ void play_press(play *p, press pressed)
     if (pressed.repeated && is_online(p) && clock_ms() - p->edited_at < REPEAT_MS)
         return;
     if (edit_tool_press(&p->edit_tool, pressed, &aim, &edit)) {
-        const bool done = is_online(p) ? fw_client_edit(p->connection.remote.client, &edit, NULL,
-                                                          &error) == FW_OK
-                                         : edit_own_world(p, &edit, &error);
+        const bool done =
+            is_online(p) ? fw_client_edit(p->connection.remote.client, &edit, NULL, &error) == FW_OK
+                         : edit_own_world(p, &edit, &error);
         p->edits += done;
         p->edited_at = clock_ms();
         heed(p, done, &error);

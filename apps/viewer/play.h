@@ -1,4 +1,4 @@
-/* The player in the world: how it moves, what it edits, and where that is kept. */
+/* The player in the world: movement, editing, and saving or sharing the edits. */
 #ifndef PLAY_H
 #define PLAY_H
 
@@ -8,7 +8,7 @@
 #include "viewer/edit_tool.h"
 #include "viewer/walker.h"
 
-/* It must stay where it is while it is open. */
+/* It must not move in memory while it is open. */
 typedef struct play {
     const fw_world *world;
     fw_view_desc view;
@@ -24,33 +24,36 @@ typedef struct play {
     double notice_at;
 
     loaded_world *own;
-    bool from_save; /* and not from a preset or a file, whose keys can change */
+    bool from_save; /* the world is a save, whose settings cannot change */
     walker walker;
     autosave autosave;
 
-    connection connection; /* in place of those three */
+    connection connection; /* used in place of `own`, `walker` and `autosave` on a server */
 } play;
 
-/* The pose of `p->controls` is parsed already. Close it even if this fails. */
+/* Parse the pose of `p->controls` first. Call play_close() even if this fails. */
 bool play_open(play *p, const arguments *args, fw_error *error);
 
-/* Returns once all is kept. */
+/* Returns once every edit is saved. */
 bool play_finish(play *p, fw_error *error);
 void play_close(play *p, bool ok);
 
-/* Goes on in another world, which it takes. Finish the old one first, and drop its views. */
+/*
+ * Moves to the world `next`, and takes ownership of it. Call play_finish() and destroy the old
+ * world's views first.
+ */
 void play_change(play *p, loaded_world *next, const char *source, bool in_place);
 
 void play_press(play *p, press pressed);
 void play_step(play *p, intent wanted, double seconds);
 
-/* Shows it for some seconds. */
+/* Shows a message to the player for a few seconds. */
 void play_tell(play *p, const fw_error *news);
 
-/* Fills in up to `capacity`, and returns how many. */
+/* Writes up to `capacity` avatars, and returns how many. */
 size_t play_avatars(const play *p, avatar *out, size_t capacity);
 
-/* What the player should know, as a line that may be empty. */
+/* Writes the status line for the player, which may be empty. */
 void play_describe(const play *p, char *out, size_t capacity);
 
 #endif

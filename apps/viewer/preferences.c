@@ -45,7 +45,7 @@ const action_info action_infos[ACTIONS] = {
 
 #define FIELD(name) #name, offsetof(preferences, name)
 
-/* With no range it is a flag. */
+/* A field with no range is a flag. */
 static const struct field {
     const char *name;
     size_t offset;

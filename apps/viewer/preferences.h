@@ -1,4 +1,4 @@
-/* What the viewer remembers of its user, in viewer.ini in the user's config folder. */
+/* The user's settings, which are kept in viewer.ini in the user's config folder. */
 #ifndef PREFERENCES_H
 #define PREFERENCES_H
 
@@ -35,7 +35,7 @@ typedef enum action {
     ACTION_NEXT_SEED,
     ACTION_FULL_SCREEN,
     ACTION_SCREENSHOT,
-    ACTIONS /* also none */
+    ACTIONS /* the count, and also "no action" */
 } action;
 
 typedef struct action_info {
@@ -50,14 +50,17 @@ typedef struct preferences {
     SDL_Scancode keys[ACTIONS];
     double fov, sensitivity, width, height;
     bool invert_y, full_screen;
-    bool panel, map, profiler; /* are open */
+    bool panel, map, profiler; /* whether each of these is open */
 } preferences;
 
-/* It tells of each line that it cannot use, and takes the default there. */
+/* Warns of each line that it cannot use, and takes the default for that setting. */
 void preferences_load(preferences *p, const fw_logger *logger);
 bool preferences_save(const preferences *p, fw_error *error);
 
-/* Whatever had that key gets the action's old one. False for Escape, or a key with no name. */
+/*
+ * Binds a key. An action that had that key gets this action's old one. False for Escape, or for a
+ * key with no name.
+ */
 bool preferences_bind(preferences *p, action which, SDL_Scancode key);
 
 #endif

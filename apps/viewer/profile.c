@@ -6,7 +6,7 @@
 #include <math.h>
 
 #define INTERVAL_MS 400
-#define PIPELINE_COLOR 0x4c9a70d0
+#define ZONE_COLOR 0x4c9a70d0
 #define JOB_COLOR 0xc08838d0
 #define MEMORY_COLOR 0x5080c8d0
 
@@ -17,7 +17,7 @@ static void note_method(profile *p, const scene *s)
     p->steady_intervals = steady ? p->steady_intervals + 1 : 0;
     if (s->switches.lod)
         memset(p->methods, 0, sizeof p->methods);
-    else if (p->steady_intervals > 1) /* the first began while it was loading */
+    else if (p->steady_intervals > 1) /* the first interval began during loading */
         p->methods[p->method] = p->costs;
 }
 
@@ -69,7 +69,7 @@ static void draw_times(const profile *p)
             (void)snprintf(text, sizeof text, "%.2f ms", p->sums.zone_ms[i]);
             if (is_job(p->sums.names[i]) == jobs)
                 ui_bar(p->sums.names[i], text, p->sums.zone_ms[i] / frame,
-                       jobs ? JOB_COLOR : PIPELINE_COLOR);
+                       jobs ? JOB_COLOR : ZONE_COLOR);
         }
     }
     for (uint32_t i = 1; i < p->sums.thread_count; i++) {

@@ -15,13 +15,13 @@ typedef struct profile {
     uint64_t frames, frames_before; /* in all, and before this interval */
     double frame_at, interval_at;
     costs costs;               /* of the last interval of 0.4 s */
-    zone_sums sums;            /* likewise, for each frame */
-    uint32_t steady_intervals; /* in a row, with one way of drawing cubes and nothing loading */
+    zone_sums sums;            /* that interval's mean for one frame */
+    uint32_t steady_intervals; /* in a row, with the same method and nothing loading */
     cube_method method;
-    costs methods[CUBE_METHODS]; /* each one's last steady interval without levels of detail */
+    costs methods[CUBE_METHODS]; /* each method's last steady interval, without levels of detail */
 } profile;
 
-/* Call it after each frame. True if a interval has ended. */
+/* Call it after each frame. True if an interval has ended. */
 bool profile_frame(profile *p, scene *s);
 
 /* Such as 950, 12.3k or 1.20M. */
@@ -31,7 +31,7 @@ typedef struct count_text {
 
 count_text short_count(double count);
 
-/* Into the panel. */
+/* Draws the graphs into the panel. */
 void profile_draw(const profile *p, const scene *s);
 
 #endif

@@ -130,7 +130,7 @@ static void set_pipeline(scene *s, const fw_camera *camera)
     draw->haze = s->haze;
     draw->clouds = s->clouds;
     draw->no_clouds = s->clouds == 0;
-    draw->no_fog = !on->lod; /* it would hide most of so short a view */
+    draw->no_fog = !on->lod; /* fog would hide most of so short a view */
     draw->no_sky = on->wireframe;
     draw->no_shadows = !on->shadows || s->baseline.ready;
     draw->no_foliage = !on->foliage;
@@ -146,7 +146,7 @@ static bool draw_world(scene *s, fw_error *error)
     fw_frame frame = *s->pipeline.frame;
     frame.billboard_count = s->switches.billboards ? frame.billboard_count : 0;
     if (s->switches.by_level)
-        return levels_draw(&s->pipeline, &frame, &s->drawn, error);
+        return level_colors_draw(&s->pipeline, &frame, &s->drawn, error);
     const bool drawn = fw_gl_draw(s->pipeline.gl, &frame, &s->pipeline.draw, error) == FW_OK;
     s->drawn = fw_gl_statistics(s->pipeline.gl);
     return drawn;
@@ -162,7 +162,7 @@ static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *erro
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
-    /* Figures come before the water, which is translucent. */
+    /* Avatars are drawn before the water, which is translucent. */
     avatars_draw(&s->avatars, &s->eye, s->pipeline.frame, &s->pipeline.draw, all, count);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);

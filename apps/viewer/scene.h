@@ -1,4 +1,4 @@
-/* How the viewer draws the world: its view, and the switches that show how that works. */
+/* How the viewer draws the world: its view, and the switches that turn techniques on and off. */
 #ifndef SCENE_H
 #define SCENE_H
 
@@ -6,7 +6,7 @@
 #include "viewer/avatars.h"
 #include "viewer/baseline.h"
 
-/* Farwood's own, and then the baselines from the best to the worst. */
+/* Who draws the blocks: Farwood, or one of the baselines, from the fastest to the slowest. */
 typedef enum cube_method {
     METHOD_FARWOOD,
     METHOD_STATIC,
@@ -18,12 +18,12 @@ typedef enum cube_method {
 typedef struct switches {
     bool frustum, occlusion, billboards, shadows, reflection, foliage;
     bool wireframe, frozen, by_level;
-    cube_method method; /* any other than Farwood's needs `lod` off */
+    cube_method method; /* a baseline needs `lod` off */
     /* A change to these needs a new view. */
     bool lod, ambient_occlusion, threads;
 } switches;
 
-/* It must stay where it is. */
+/* It must not move in memory. */
 typedef struct scene {
     const fw_world *world;
     pipeline pipeline;
@@ -32,19 +32,19 @@ typedef struct scene {
     tracer tracer;
     switches switches;
     double hour, haze, clouds;
-    fw_view_desc view; /* before the switches */
-    fw_camera focus;   /* that it streams and culls for */
-    fw_camera eye;     /* that it was last drawn from */
-    fw_gl_stats drawn; /* in the last frame, whoever drew it */
-    fw_error failure;  /* why a baseline gave up; whoever shows it clears it */
+    fw_view_desc view; /* as the world asks for it, before the switches apply */
+    fw_camera focus;   /* the camera that the view streams and culls for */
+    fw_camera eye;     /* the camera that the last frame was drawn from */
+    fw_gl_stats drawn; /* of the last frame, by Farwood or by a baseline */
+    fw_error failure;  /* why a baseline gave up; cleared by the code that shows it */
 } scene;
 
-/* Needs a GL context, and the tracer open. Close it even if this fails. */
+/* Needs a GL context, and `s->tracer` open. Close the scene even if this fails. */
 bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline_gl,
                 fw_error *error);
 void scene_close(scene *s);
 
-/* Drops the view, as it must before its world ends. */
+/* Destroys the view. Call it before the world is destroyed. */
 void scene_leave(scene *s);
 
 /* Makes a new view, from `view` and the switches. */
@@ -59,10 +59,10 @@ bool scene_has_blocks(const scene *s);
 /* Whether methods other than METHOD_FARWOOD can draw this world. */
 bool scene_has_baselines(const scene *s);
 
-/* Much of what is in range is still to come. */
+/* Whether much of what is in range has yet to load. */
 bool scene_is_loading(const scene *s);
 
-/* Where a view without levels of detail ends, so that it fits the usual memory budget. */
+/* The distance of a view without levels of detail, chosen to fit the default memory budget. */
 double scene_plain_distance(const scene *s);
 
 #endif

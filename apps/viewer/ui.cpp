@@ -23,9 +23,10 @@ const uint32_t TONES[] = {0xe8ecf0ff, 0x98a4b0ff, 0xffc060ff};
 struct {
     ImDrawList *list;
     float x, y, width, height;
-} easel;
-SDL_FRect panes[UI_MIDDLE + 1]; /* that were last drawn */
-SDL_Event releases[16]; /* of keys; held back for a frame, or a quick press would be missed */
+} draw_area;
+SDL_FRect panes[UI_MIDDLE + 1]; /* where each pane was last drawn */
+/* Key releases are held back for a frame, or Dear ImGui would miss a quick press. */
+SDL_Event releases[16];
 int release_count;
 float styled_zoom, styled_density;
 
@@ -36,13 +37,13 @@ ImU32 color_of(uint32_t rgba)
 
 ImVec2 on_easel(const float *place)
 {
-    return {easel.x + place[0] * easel.width, easel.y + place[1] * easel.height};
+    return {draw_area.x + place[0] * draw_area.width, draw_area.y + place[1] * draw_area.height};
 }
 
 void paint_on_picture()
 {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    easel = {ImGui::GetBackgroundDrawList(), 0, 0, screen.x, screen.y};
+    draw_area = {ImGui::GetBackgroundDrawList(), 0, 0, screen.x, screen.y};
 }
 
 void set_style(float zoom)
@@ -100,7 +101,7 @@ void load_font(float pixels)
     fonts->AddFontDefault(&font);
 }
 
-/* A window may move to a screen with other pixels. */
+/* Rescales the widgets, since a window may move to a screen with another pixel density. */
 void suit_screen(SDL_Window *window)
 {
     int points, pixels;
@@ -178,7 +179,8 @@ bool ui_handle(const SDL_Event *event)
     const bool of_mouse = event->type >= SDL_MOUSEMOTION && event->type <= SDL_MOUSEWHEEL;
     const bool key = event->type == SDL_KEYDOWN;
     if ((of_mouse && SDL_GetRelativeMouseMode()) ||
-        (key && event->key.keysym.sym == SDLK_TAB && !ui_is_typing())) /* it would start typing */
+        /* Tab would move the focus into a text field. */
+        (key && event->key.keysym.sym == SDLK_TAB && !ui_is_typing()))
         return false;
     if (event->type == SDL_KEYUP && release_count < IM_ARRAYSIZE(releases))
         releases[release_count++] = *event;
@@ -201,7 +203,7 @@ void ui_begin_frame(void)
     suit_screen(SDL_GL_GetCurrentWindow());
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
-    if (SDL_GetMouseFocus()) { /* the backend also wants the keyboard's, which needs a desktop */
+    if (SDL_GetMouseFocus()) { /* the backend also wants keyboard focus, which needs a desktop */
         int x, y;
         SDL_GetMouseState(&x, &y);
         io.MousePos = {float(x), float(y)};
@@ -355,14 +357,14 @@ void ui_begin_square(void)
 {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float side = ImGui::GetContentRegionAvail().x;
-    easel = {ImGui::GetWindowDrawList(), corner.x, corner.y, side, side};
-    easel.list->PushClipRect(corner, {corner.x + side, corner.y + side}, true);
+    draw_area = {ImGui::GetWindowDrawList(), corner.x, corner.y, side, side};
+    draw_area.list->PushClipRect(corner, {corner.x + side, corner.y + side}, true);
 }
 
 void ui_end_square(void)
 {
-    easel.list->PopClipRect();
-    ImGui::Dummy({easel.width, easel.height});
+    draw_area.list->PopClipRect();
+    ImGui::Dummy({draw_area.width, draw_area.height});
     paint_on_picture();
 }
 
@@ -373,27 +375,28 @@ void ui_rectangle(const float corners[4], uint32_t color)
     const ImVec2 high = {std::round(to.x), std::round(to.y)};
     const float rim = to.x - from.x > 3 ? 1 : 0;
     if ((color & 255) == 255)
-        easel.list->AddRectFilled(low, high, color_of(0x10151aff));
-    easel.list->AddRectFilled(low, {high.x - rim, high.y - rim}, color_of(color));
+        draw_area.list->AddRectFilled(low, high, color_of(0x10151aff));
+    draw_area.list->AddRectFilled(low, {high.x - rim, high.y - rim}, color_of(color));
 }
 
 void ui_stroke(const float ends[4], uint32_t color)
 {
-    easel.list->AddLine(on_easel(ends), on_easel(ends + 2), color_of(color), 1.5f * styled_zoom);
+    draw_area.list->AddLine(on_easel(ends), on_easel(ends + 2), color_of(color),
+                            1.5f * styled_zoom);
 }
 
 /* With a dark rim, so that it shows on snow and sky alike. */
 void ui_dot(const float place[2], uint32_t color)
 {
-    easel.list->AddCircleFilled(on_easel(place), 3.5f * styled_zoom, color_of(0x000000b0));
-    easel.list->AddCircleFilled(on_easel(place), 2.2f * styled_zoom, color_of(color));
+    draw_area.list->AddCircleFilled(on_easel(place), 3.5f * styled_zoom, color_of(0x000000b0));
+    draw_area.list->AddCircleFilled(on_easel(place), 2.2f * styled_zoom, color_of(color));
 }
 
 void ui_label(const float place[2], const char *text)
 {
     const ImVec2 size = ImGui::CalcTextSize(text), foot = on_easel(place);
     const ImVec2 at = {foot.x - size.x / 2, foot.y - size.y - 2};
-    easel.list->AddRectFilled({at.x - 4, at.y - 1}, {at.x + size.x + 4, foot.y},
-                              ImGui::GetColorU32(ImGuiCol_WindowBg), 3);
-    easel.list->AddText(at, color_of(TONES[UI_PLAIN]), text);
+    draw_area.list->AddRectFilled({at.x - 4, at.y - 1}, {at.x + size.x + 4, foot.y},
+                                  ImGui::GetColorU32(ImGuiCol_WindowBg), 3);
+    draw_area.list->AddText(at, color_of(TONES[UI_PLAIN]), text);
 }

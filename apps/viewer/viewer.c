@@ -65,16 +65,16 @@ static void handle(viewer *v, const SDL_Event *event)
     }
 }
 
-/* The old world stays if its edits cannot be kept. */
+/* Switches to the world that has loaded. The old world stays if its edits cannot be saved. */
 static void change_worlds(viewer *v)
 {
-    world_loader *g = &v->world_loader;
-    fw_error why = g->error;
-    if (g->result && play_finish(&v->play, &why)) {
+    world_loader *loader = &v->world_loader;
+    fw_error why = loader->error;
+    if (loader->result && play_finish(&v->play, &why)) {
         bool same_source;
-        loaded_world *result = world_loader_accept(g, &same_source);
+        loaded_world *result = world_loader_accept(loader, &same_source);
         scene_leave(&v->scene);
-        play_change(&v->play, result, g->shown.source, same_source);
+        play_change(&v->play, result, loader->shown.source, same_source);
         switches *on = &v->scene.switches;
         if (v->play.view.no_ambient_occlusion != v->scene.view.no_ambient_occlusion)
             on->ambient_occlusion = !v->play.view.no_ambient_occlusion;
@@ -82,7 +82,7 @@ static void change_worlds(viewer *v)
         v->scene.view = v->play.view;
         v->panel.restart = true;
     } else {
-        world_loader_refuse(g, &why);
+        world_loader_refuse(loader, &why);
     }
     panel_adopt(&v->panel);
 }
@@ -163,7 +163,7 @@ bool viewer_is_over(viewer *v)
     return v->quitting || stop_was_asked();
 }
 
-/* What the command line asks for beats the preferences, and is not remembered. */
+/* Options on the command line override the preferences, and are not remembered. */
 bool viewer_open(viewer *v, const arguments *args, const pose *start,
                  const cube_renderers *baselines, fw_error *error)
 {
@@ -177,11 +177,13 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start,
     v->scene.hour = start->hour;
     v->scene.baseline.renderers = baselines;
 
-    /* First, so that a world file that changes while it loads is loaded again. */
+    /*
+     * The loader opens first, so that it notices if the world file changes during the first load.
+     */
     world_loader_open(&v->world_loader, &args->settings, world_name(args),
                       args->values[OPTION_NO_SAVE] ? TO_READ : TO_WRITE);
     if (is_save(world_name(args)))
-        catch_stop_signals(); /* other worlds may take long to load */
+        catch_stop_signals(); /* other worlds may load slowly, so a signal still kills those */
     if (!play_open(&v->play, args, error))
         return false;
     catch_stop_signals();

@@ -15,10 +15,10 @@ typedef struct viewer {
     panel panel;
     play play;
     world_loader world_loader;
-    double own_fov, first_fov; /* the user's, and the one that it started with */
+    double own_fov, first_fov; /* the user's preference, and the value at the start */
     bool helping, quitting;
     bool shooting, shooting_panel;
-    bool warned; /* that the edits cannot be saved */
+    bool warned; /* the player has been told that the edits cannot be saved */
 } viewer;
 
 /*
@@ -30,14 +30,13 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start,
 
 bool viewer_frame(viewer *v, double seconds, fw_error *error);
 
-/* The first try to quit fails if the edits cannot be kept. */
+/* Whether to quit. The first request is refused if the edits cannot be saved. */
 bool viewer_is_over(viewer *v);
 
-/* Saves the edits, or else writes a rescue copy. This and the next return `ok`, unless they fail.
- */
+/* Saves the edits, or else writes a rescue copy. Returns `ok`, or false if saving fails. */
 bool viewer_finish(viewer *v, bool ok, fw_error *error);
 
-/* Keeps the preferences. */
+/* Saves the preferences and frees everything. Returns `ok`, or false if that fails. */
 bool viewer_close(viewer *v, bool ok, fw_error *error);
 
 #endif

@@ -54,7 +54,7 @@ bool walker_is_buried(const walker *w, const fw_edit *edit)
                                               edit, NULL) == FW_ERROR_REFUSED;
 }
 
-/* Trunks are let pass, or the camera would jump at each one. Among blocks a tree is a wall. */
+/* The camera passes through trunks, or it would jump at each one. Trees of blocks still stop it. */
 static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, double most)
 {
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
@@ -75,7 +75,7 @@ void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const 
     if (hypot(v.x, v.z) > 0.3)
         r->facing += remainder(atan2(v.x, -v.z) / RADIANS - r->facing, 360) * eased;
 
-    /* It comes in at once, and goes back out gently. */
+    /* The camera moves closer at once, and moves back out gently. */
     fw_camera *camera = &c->pose.camera;
     const fw_vec3 back = {-camera->forward.x, -camera->forward.y, -camera->forward.z};
     const double room = c->following ? room_behind(world, r->eye, back, c->boom) : 0;

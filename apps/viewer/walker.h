@@ -7,23 +7,23 @@
 #include <farwood/mover.h>
 
 #define EYE_HEIGHT 1.62
-#define SHORTEST_BOOM 0.8 /* any closer, and the camera sees as the body does */
+#define SHORTEST_BOOM 0.8 /* with less room than this, the camera is at the body's eye */
 
-/* The body, where this machine moves it. Start from {0}. */
+/* The player's body in a local world, where no server moves it. Start from {0}. */
 typedef struct walker {
     fw_collider *collider;
     fw_mover now, before; /* after the last two steps */
-    double time;          /* since the last */
+    double time;          /* seconds since the last step */
 } walker;
 
 void walker_place(walker *w, fw_vec3 feet);
 void walker_close(walker *w);
 
-/* Takes the steps that are due, and gives the body as it is between the last two. */
+/* Takes the steps that are due, and gives the body interpolated between the last two. */
 bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
                  fw_mover *out, fw_error *error);
 
-/* Whether an edit would bury it, or with NULL whether it is buried. */
+/* Whether `edit` would bury the walker, or for NULL whether the walker is buried now. */
 bool walker_is_buried(const walker *w, const fw_edit *edit);
 
 fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance);
@@ -31,7 +31,7 @@ fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
 /* Start from {0}. */
 typedef struct camera_rig {
     fw_vec3 eye;   /* of the body, eased over steps up and down */
-    double boom;   /* as far as there is room */
+    double boom;   /* the camera's distance behind the body, as far as there is room */
     double facing; /* of the body, in degrees */
     double stride; /* metres walked */
 } camera_rig;

@@ -35,7 +35,7 @@ bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
             "the viewer needs OpenGL 3.3 core, from a graphics driver or from Mesa's llvmpipe: %s",
             SDL_GetError());
     SDL_GL_SetSwapInterval(1);
-    (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* it can do without */
+    (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* the viewer works without gamepads */
     return true;
 }
 

@@ -13,7 +13,9 @@
 #define WATCH_MS 300
 #define PROBLEM_MS 10000
 
-/* An editor may replace the file, or write it twice in a second. */
+/*
+ * A value that changes with the file, even if an editor replaces it or writes it twice in a second.
+ */
 static uint64_t stamp_of(const char *source)
 {
     struct stat s;
@@ -28,137 +30,141 @@ static uint64_t stamp_of(const char *source)
            (uint64_t)s.st_size;
 }
 
-static void put_command_line(world_loader *g)
+static void put_command_line(world_loader *loader)
 {
-    for (uint32_t i = 0; g->own_file && i < g->settings.load.override_count; i++)
-        world_spec_put(&g->wanted, g->settings.load.overrides[i]);
+    for (uint32_t i = 0; loader->own_file && i < loader->settings.load.override_count; i++)
+        world_spec_put(&loader->wanted, loader->settings.load.overrides[i]);
 }
 
-void world_loader_open(world_loader *g, const settings *s, const char *source, save_use use)
+void world_loader_open(world_loader *loader, const settings *s, const char *source, save_use use)
 {
-    g->settings = *s;
-    g->use = use;
-    g->stamp = stamp_of(source);
-    g->own_file = true;
-    (void)snprintf(g->wanted.source, sizeof g->wanted.source, "%s", source);
-    put_command_line(g);
-    g->shown = g->wanted;
+    loader->settings = *s;
+    loader->use = use;
+    loader->stamp = stamp_of(source);
+    loader->own_file = true;
+    (void)snprintf(loader->wanted.source, sizeof loader->wanted.source, "%s", source);
+    put_command_line(loader);
+    loader->shown = loader->wanted;
 }
 
-static void drop_grown(world_loader *g)
+static void drop_result(world_loader *loader)
 {
-    if (g->result)
-        close_world(g->result, false);
-    free(g->result);
-    g->result = NULL;
+    if (loader->result)
+        close_world(loader->result, false);
+    free(loader->result);
+    loader->result = NULL;
 }
 
-void world_loader_close(world_loader *g)
+void world_loader_close(world_loader *loader)
 {
-    if (g->busy)
-        pthread_join(g->thread, NULL);
-    drop_grown(g);
+    if (loader->busy)
+        pthread_join(loader->thread, NULL);
+    drop_result(loader);
 }
 
-void world_loader_set(world_loader *g, bool reload, const char *key, const char *format, ...)
+void world_loader_set(world_loader *loader, bool reload, const char *key, const char *format, ...)
 {
-    char override[sizeof *g->wanted.overrides];
+    char override[sizeof *loader->wanted.overrides];
     const size_t length = (size_t)snprintf(override, sizeof override, "%s=", key);
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(override + length, sizeof override - length, format, arguments);
     va_end(arguments);
-    world_spec_put(&g->wanted, override);
+    world_spec_put(&loader->wanted, override);
     if (!reload)
-        world_spec_put(&g->shown, override);
-    g->due |= reload || g->busy; /* the world on its way does not have it */
+        world_spec_put(&loader->shown, override);
+    loader->due |= reload || loader->busy; /* a world that is still loading lacks this override */
 }
 
-void world_loader_request(world_loader *g, const char *path)
+void world_loader_request(world_loader *loader, const char *path)
 {
     if (is_model_file(path)) {
-        world_loader_set(g, true, "trees.model", "%s", path);
+        world_loader_set(loader, true, "trees.model", "%s", path);
         return;
     }
-    world_spec_strip(&g->wanted, "view.quality"); /* that suits the machine, whatever the world */
-    (void)snprintf(g->wanted.source, sizeof g->wanted.source, "%s", path);
-    g->due = true;
+    /* The quality suits the machine, whatever the world. */
+    world_spec_strip(&loader->wanted, "view.quality");
+    (void)snprintf(loader->wanted.source, sizeof loader->wanted.source, "%s", path);
+    loader->due = true;
 }
 
 static void *load_in_background(void *user)
 {
-    world_loader *g = user;
+    world_loader *loader = user;
     const char *overrides[MOST_OVERRIDES];
-    settings s = g->settings;
-    for (uint32_t i = 0; i < g->loading.count; i++)
-        overrides[i] = g->loading.overrides[i];
+    settings s = loader->settings;
+    for (uint32_t i = 0; i < loader->loading.count; i++)
+        overrides[i] = loader->loading.overrides[i];
     s.load.overrides = overrides;
-    s.load.override_count = g->loading.count;
-    g->result = malloc(sizeof *g->result);
-    explain(&g->error, "out of memory for the world");
-    if (g->result && !open_world(&s, g->loading.source, g->use, g->result, &g->error)) {
-        free(g->result);
-        g->result = NULL;
+    s.load.override_count = loader->loading.count;
+    loader->result = malloc(sizeof *loader->result);
+    explain(&loader->error, "out of memory for the world");
+    if (loader->result &&
+        !open_world(&s, loader->loading.source, loader->use, loader->result, &loader->error)) {
+        free(loader->result);
+        loader->result = NULL;
     }
-    atomic_store(&g->done, true);
+    atomic_store(&loader->done, true);
     return NULL;
 }
 
-loaded_world *world_loader_accept(world_loader *g, bool *out_same_source)
+loaded_world *world_loader_accept(world_loader *loader, bool *out_same_source)
 {
-    loaded_world *result = g->result;
-    g->result = NULL;
-    g->problem = (fw_error){""};
-    *out_same_source = strcmp(g->shown.source, g->loading.source) == 0;
-    g->own_file &= *out_same_source;
-    g->shown = g->loading;
+    loaded_world *result = loader->result;
+    loader->result = NULL;
+    loader->problem = (fw_error){""};
+    *out_same_source = strcmp(loader->shown.source, loader->loading.source) == 0;
+    loader->own_file &= *out_same_source;
+    loader->shown = loader->loading;
     return result;
 }
 
-void world_loader_refuse(world_loader *g, const fw_error *why)
+void world_loader_refuse(world_loader *loader, const fw_error *why)
 {
-    drop_grown(g);
-    g->problem = *why;
-    g->problem_until = g->reloading ? INFINITY : clock_ms() + PROBLEM_MS;
-    if (strcmp(g->shown.source, g->loading.source) != 0)
-        g->stamp = stamp_of(g->shown.source);
-    if (!g->due)
-        g->wanted = g->shown;
+    drop_result(loader);
+    loader->problem = *why;
+    loader->problem_until = loader->reloading ? INFINITY : clock_ms() + PROBLEM_MS;
+    if (strcmp(loader->shown.source, loader->loading.source) != 0)
+        loader->stamp = stamp_of(loader->shown.source);
+    if (!loader->due)
+        loader->wanted = loader->shown;
 }
 
-/* What the panel set gives way, or it would hide the change to the file. */
-static void watch(world_loader *g)
+/*
+ * Reloads a changed world file. The panel's overrides are dropped, or they would hide the change.
+ */
+static void watch(world_loader *loader)
 {
-    if (clock_ms() - g->checked_at < WATCH_MS)
+    if (clock_ms() - loader->checked_at < WATCH_MS)
         return;
-    g->checked_at = clock_ms();
-    if (stamp_of(g->wanted.source) == g->stamp)
+    loader->checked_at = clock_ms();
+    if (stamp_of(loader->wanted.source) == loader->stamp)
         return;
-    world_spec_strip(&g->wanted, "view.quality");
-    put_command_line(g);
-    g->due = g->reloading = true;
+    world_spec_strip(&loader->wanted, "view.quality");
+    put_command_line(loader);
+    loader->due = loader->reloading = true;
 }
 
-bool world_loader_poll(world_loader *g)
+bool world_loader_poll(world_loader *loader)
 {
-    if (g->busy) {
-        g->busy = !atomic_load(&g->done);
-        if (!g->busy)
-            pthread_join(g->thread, NULL);
-        return !g->busy;
+    if (loader->busy) {
+        loader->busy = !atomic_load(&loader->done);
+        if (!loader->busy)
+            pthread_join(loader->thread, NULL);
+        return !loader->busy;
     }
-    if (clock_ms() > g->problem_until)
-        *g->problem.message = '\0';
-    g->reloading = false;
-    if (!g->due)
-        watch(g);
-    if (!g->due)
+    if (clock_ms() > loader->problem_until)
+        *loader->problem.message = '\0';
+    loader->reloading = false;
+    if (!loader->due)
+        watch(loader);
+    if (!loader->due)
         return false;
-    g->due = false;
-    g->loading = g->wanted;
-    g->stamp = stamp_of(g->wanted.source);
-    atomic_store(&g->done, false);
-    explain(&g->error, "cannot start a thread to make the world");
-    g->busy = pthread_create(&g->thread, NULL, load_in_background, g) == 0;
-    return !g->busy;
+    loader->due = false;
+    loader->loading = loader->wanted;
+    loader->stamp = stamp_of(loader->wanted.source);
+    atomic_store(&loader->done, false);
+    explain(&loader->error, "cannot start a thread to make the world");
+    loader->busy = pthread_create(&loader->thread, NULL, load_in_background, loader) == 0;
+    return !loader->busy;
 }

@@ -1,4 +1,7 @@
-/* Makes worlds on another thread, so that the one in sight stays until the next is ready. */
+/*
+ * Loads worlds on another thread, so that the present world stays on screen until the next is
+ * ready.
+ */
 #ifndef VIEWER_WORLD_LOADER_H
 #define VIEWER_WORLD_LOADER_H
 
@@ -15,32 +18,31 @@ typedef struct world_loader {
     pthread_t thread;
     atomic_bool done;
     loaded_world *result;
-    fw_error error;   /* the thread's */
-    fw_error problem; /* why the last wish was not met; empty after a while */
+    fw_error error;   /* written by the thread */
+    fw_error problem; /* why the last request failed; cleared after a while */
     double problem_until;
-    uint64_t stamp; /* of the world file */
+    uint64_t stamp; /* of the world file, to notice changes */
     bool own_file;  /* the source is still the command line's */
-    bool reloading; /* because that file changed */
+    bool reloading; /* the load was started by a change to that file */
     double checked_at;
 } world_loader;
 
-/* For the world that is open already. */
-void world_loader_open(world_loader *g, const settings *s, const char *source, save_use use);
-void world_loader_close(world_loader *g);
+/* Starts with `source` as the world that is already shown. */
+void world_loader_open(world_loader *loader, const settings *s, const char *source, save_use use);
+void world_loader_close(world_loader *loader);
 
-/* Sets an override, which is grown only with `reload`. */
+/* Sets an override. Only with `reload` does that start a load. */
 __attribute__((format(printf, 4, 5))) void
-world_loader_set(world_loader *g, bool reload, const char *key, const char *format, ...);
+world_loader_set(world_loader *loader, bool reload, const char *key, const char *format, ...);
 
-/* Asks for a world by its name, or for the same one with a model for its trees. */
-void world_loader_request(world_loader *g, const char *path);
+/* Asks for the world at `path`, or if that is a model, for the same world with those trees. */
+void world_loader_request(world_loader *loader, const char *path);
 
-/* Call it each frame. True once a world is grown, or has failed; answer with one of the next two.
- */
-bool world_loader_poll(world_loader *g);
+/* Call it each frame. True once a load has succeeded or failed; then call one of the next two. */
+bool world_loader_poll(world_loader *loader);
 
-/* Hands over `result`, to close and free. */
-loaded_world *world_loader_accept(world_loader *g, bool *out_same_source);
-void world_loader_refuse(world_loader *g, const fw_error *why);
+/* Hands over `result`, which the caller closes and frees. */
+loaded_world *world_loader_accept(world_loader *loader, bool *out_same_source);
+void world_loader_refuse(world_loader *loader, const fw_error *why);
 
 #endif

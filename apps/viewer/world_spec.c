@@ -14,7 +14,7 @@
 enum { KEY_BYTES = 256 };
 
 /* Appends a name without its blanks. A heading such as "block granite" gets a dot. */
-static void interval(char key[KEY_BYTES], fwi_span name)
+static void append_name(char key[KEY_BYTES], fwi_span name)
 {
     size_t length = strlen(key);
     bool parted = length > 0;
@@ -36,12 +36,12 @@ static fwi_span name_of(const char *override)
     return (fwi_span){override, strcspn(override, "=")};
 }
 
-/* The count if there is none. */
+/* The index of the key's override, or `r->count` if it has none. */
 static uint32_t find(const world_spec *r, const char *key)
 {
     for (uint32_t i = 0; i < r->count; i++) {
         char own[KEY_BYTES] = "";
-        interval(own, name_of(r->overrides[i]));
+        append_name(own, name_of(r->overrides[i]));
         if (strcasecmp(own, key) == 0)
             return i;
     }
@@ -51,7 +51,7 @@ static uint32_t find(const world_spec *r, const char *key)
 void world_spec_put(world_spec *r, const char *override)
 {
     char key[KEY_BYTES] = "";
-    interval(key, name_of(override));
+    append_name(key, name_of(override));
     const uint32_t i = find(r, key);
     if (i == MOST_OVERRIDES)
         return;
@@ -87,7 +87,9 @@ static bool is_preset(const char *source)
     return false;
 }
 
-/* A path on a command line starts from the working directory, and one in a file from that file. */
+/*
+ * A path on a command line is relative to the working directory, but in a world file to that file.
+ */
 static void write_key(FILE *file, const char *key, const char *value)
 {
     char *full = strchr(value, '.') ? realpath(value, NULL) : NULL;
@@ -100,8 +102,8 @@ static bool is_overridden(const world_spec *r, const fwi_ini_line *pair)
 {
     char key[KEY_BYTES] = "";
     if (!fwi_span_has(pair->key, "."))
-        interval(key, pair->section);
-    interval(key, pair->key);
+        append_name(key, pair->section);
+    append_name(key, pair->key);
     return find(r, key) < r->count;
 }
 

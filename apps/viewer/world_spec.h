@@ -1,4 +1,4 @@
-/* A world as a command line would ask for it, and the world file that says the same. */
+/* A world's source with its --set overrides, which can be written out as one world file. */
 #ifndef VIEWER_WORLD_SPEC_H
 #define VIEWER_WORLD_SPEC_H
 
@@ -12,18 +12,18 @@ typedef struct world_spec {
     uint32_t count;
 } world_spec;
 
-/* Takes "section.key=value", in place of any other value for that key. */
+/* Adds "section.key=value", in place of any other value for that key. */
 void world_spec_put(world_spec *r, const char *override);
 
-/* Drops the overrides, but for those that start with `kept`. */
+/* Drops every override that does not start with `kept`. */
 void world_spec_strip(world_spec *r, const char *kept);
 
 bool is_world_file(const char *source);
 bool is_model_file(const char *path);
 
 /*
- * Never overwrites. The copy of a world file goes beside that, where its paths still hold.
- * `news` says where it went, or why not.
+ * Writes a world file, and never overwrites one. The copy of a world file goes beside the original,
+ * where its relative paths still hold. `news` says where it went, or why it failed.
  */
 bool world_spec_write(const world_spec *r, const char *name, fw_error *news);
 

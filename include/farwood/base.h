@@ -33,17 +33,17 @@
 #define FW_VERSION_MINOR 0
 #define FW_VERSION_PATCH 0
 
-/** None at all, for an amount whose range starts at 0 but whose 0 selects a default. */
+/** Asks for an amount of zero, in a field where a plain 0 would select the default. */
 #define FW_NONE 1e-20
 
 /** No coordinate may be farther than this from the origin, in metres. */
 #define FW_MAX_COORDINATE 1e9
 /** The longest view and the longest ray, in metres. */
 #define FW_MAX_DISTANCE 262144.0
-/** Pixels along one side of an image or a viewport. */
+/** The most pixels along one side of an image or a viewport. */
 #define FW_MAX_IMAGE_SIDE 16384
 
-/** Treat any that you do not recognise as a failure. */
+/** Later releases may add values. Treat any that you do not recognise as a failure. */
 typedef enum fw_result {
     FW_OK = 0,
     FW_ERROR_INVALID_ARGUMENT = 1,
@@ -55,32 +55,34 @@ typedef enum fw_result {
     FW_ERROR_GL = 7,
     FW_ERROR_NOT_FOUND = 8,
     FW_ERROR_BUSY = 9,      /**< Another writer has the save, or too much is under way. */
-    FW_ERROR_MISMATCH = 10, /**< It is of a newer format, or belongs to another world. */
+    FW_ERROR_MISMATCH = 10, /**< The data is of a newer format, or belongs to another world. */
     FW_ERROR_NETWORK = 11,  /**< A connection could not be made, or was lost. */
     FW_ERROR_REFUSED = 12   /**< The server ended the connection, and said why. */
 } fw_result;
 
-/** The last argument of a call that can fail. Pass NULL to do without the message. */
+/** The last argument of a call that can fail. It may be NULL, if you need no message. */
 typedef struct fw_error {
     char message[1024]; /**< One line of UTF-8 that names the cause. Written only on failure. */
 } fw_error;
 
-/** Zeroed, it uses the C heap. Worker threads call it, so it must be thread-safe. */
+/** Memory hooks, which worker threads also call. A zeroed allocator uses the C heap. */
 typedef struct fw_allocator {
     void *(*allocate)(void *user, size_t size); /**< Aligned as by malloc; NULL on failure. */
     void (*release)(void *user, void *block);   /**< Never given NULL. */
     void *user;
 } fw_allocator;
 
-/** Receives what a user should know but is no failure. Zeroed, it discards. */
+/** Receives warnings, which are not failures. A zeroed logger discards them. */
 typedef struct fw_logger {
     void (*warn)(void *user, const char *message); /**< One line, valid during the call. */
     void *user;
 } fw_logger;
 
 /**
- * Checks that this build generates and moves to the same bit as every other, which compiler flags
- * can spoil. FW_ERROR_MISMATCH if not. `allocator` may be NULL. Threads: any.
+ * Checks that this build generates terrain and moves bodies to the same bits as every other build.
+ * Some compiler flags spoil that, and the result is then FW_ERROR_MISMATCH.
+ *
+ * `allocator` may be NULL. Threads: any.
  */
 FW_API fw_result fw_self_test(const fw_allocator *allocator, fw_error *error);
 
@@ -88,7 +90,7 @@ typedef struct fw_vec3 {
     double x, y, z;
 } fw_vec3;
 
-/** A rectangle of the map, from its north-west corner up to, but without, its south-east one. */
+/** A rectangle of the map. It includes its north-west corner (x0, z0), but not (x1, z1). */
 typedef struct fw_region {
     double x0, z0, x1, z1;
 } fw_region;

@@ -16,7 +16,7 @@ LANE_INLINE uint32_t count_bits(uint32_t bits)
 #endif
 }
 
-/* Both need a bit to be set. */
+/* These two are undefined if no bit is set. */
 
 LANE_INLINE uint32_t lowest_bit(uint32_t bits)
 {
@@ -72,8 +72,8 @@ LANE_INLINE uint32_t equal_bits(const uint16_t *a, const uint16_t *b)
 enum { LONGEST_CODE_TABLE = 128 };
 
 /*
- * Looks up 32 values in `codes`, which is 0 from `count` on, as are values beyond it. Bit i of
- * out[k] is bit 7 - k of the code of values[i].
+ * Looks up the codes of 32 values. Entries of `codes` from `count` on must be 0, and a value beyond
+ * the table has the code 0. Bit i of out[k] is bit 7 - k of the code of values[i].
  */
 LANE_INLINE void code_bits(const uint16_t *values, const uint8_t codes[LONGEST_CODE_TABLE],
                            uint32_t count, uint32_t out[4])
@@ -120,7 +120,7 @@ LANE_INLINE unsigned lanes_without_bit(const uint32_t *rows, size_t x)
 {
 #if LANES == 8
 #define FOUR(n) 1u << (n), 2u << (n), 4u << (n), 8u << (n)
-    /* Spreading a word over the lanes is free only if it comes from memory. */
+    /* Broadcasting a word to all lanes is free only if the word comes from memory. */
     static const uint32_t bits[32] = {FOUR(0),  FOUR(4),  FOUR(8),  FOUR(12),
                                       FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
 #undef FOUR

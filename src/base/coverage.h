@@ -13,7 +13,7 @@ static inline double fwi_coverage(const uint8_t *rgba, size_t count)
     return (double)passing / (double)count;
 }
 
-/* Texels above `alpha` are solid, and so are `ties` of those that equal it. */
+/* Texels with more alpha than `alpha` are solid, and so are `ties` of the texels that equal it. */
 typedef struct fwi_cutoff {
     uint32_t alpha, ties;
 } fwi_cutoff;
@@ -26,14 +26,14 @@ typedef struct fwi_cutoff {
  */
 static inline fwi_cutoff fwi_cutoff_for(const uint32_t histogram[256], uint32_t count, double share)
 {
-    /* A far crown of thin leaves is better solid than gone. */
+    /* In the last mip level, a crown of thin leaves looks better solid than missing. */
     fwi_cutoff cut = {255, count == 1 ? share >= 0.25 : (uint32_t)fwi_floor(share * count + 0.5)};
     for (; cut.alpha && histogram[cut.alpha] < cut.ties; cut.alpha--)
         cut.ties -= histogram[cut.alpha];
     return cut;
 }
 
-/* Makes that share of an image of any shape solid, and the rest clear. Ties are spread evenly. */
+/* Makes `share` of the `count` texels solid, and the rest clear. Ties are spread evenly. */
 static inline void fwi_keep_coverage(uint8_t *rgba, uint32_t count, double share)
 {
     uint32_t histogram[256] = {0};

@@ -1,4 +1,4 @@
-/* Failure messages. Inline, so that each library has it without the core exporting it. */
+/* Failure messages. They are inline, so that the core need not export them to other libraries. */
 #ifndef FWI_ERROR_H
 #define FWI_ERROR_H
 

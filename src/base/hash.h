@@ -38,13 +38,16 @@ static inline uint64_t fwi_hash_double(uint64_t hash, double value)
     return fwi_hash(hash, bits);
 }
 
-/* In a table that probes onwards, whether the entry at `at` is still found if it fills a gap. */
+/*
+ * For deletion from a hash table with linear probing: whether the entry at `at`, whose hash leads
+ * to `home`, can still be found after it is moved back into `gap`.
+ */
 static inline int fwi_may_move_up(size_t at, size_t home, size_t gap, size_t mask)
 {
     return ((at - home) & mask) >= ((at - gap) & mask);
 }
 
-/* One of the four 16-bit dice in a hash, in 0..1 and never on either end. */
+/* Turns one of a hash's four 16-bit fields into a random number strictly between 0 and 1. */
 static inline float fwi_die(uint64_t hash, unsigned which)
 {
     return ((float)((hash >> (16 * which)) & 0xffff) + 0.5f) * 0x1p-16f;

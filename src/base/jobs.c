@@ -10,7 +10,10 @@ struct fwi_jobs {
     fw_workers workers; /* at most one of `submit` and `pool` is set */
     fwi_pool_member membership;
 
-    /* Generation << 32 | count << 16 | next. The generation makes a stale worker's swap fail. */
+    /*
+     * Generation << 32 | count << 16 | next. Withdrawing raises the generation, so a worker that
+     * read the old list fails its compare-and-swap.
+     */
     _Atomic uint64_t cursor;
     _Atomic(fwi_job *) queue[FWI_QUEUE_SIZE];
 

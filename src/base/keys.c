@@ -61,7 +61,7 @@ fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_err
     return FW_OK;
 }
 
-/* A sum over the keys that are not at their default, so that adding a key changes no hash. */
+/* Sums the hashes of the keys that are not at their default, so adding a key changes no hash. */
 uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc)
 {
     uint64_t sum = 0;

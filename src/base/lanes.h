@@ -64,7 +64,7 @@ LANE_INLINE vf vabs(vf a) { return BY_TARGET(_mm256_andnot_ps(splat(-0.0f), a), 
 LANE_INLINE vf vmin(vf a, vf b) { return BY_TARGET(_mm256_min_ps(a, b), vbslq_f32(vcltq_f32(a, b), a, b), a < b ? a : b); }
 LANE_INLINE vf vmax(vf a, vf b) { return BY_TARGET(_mm256_max_ps(a, b), vbslq_f32(vcgtq_f32(a, b), a, b), a > b ? a : b); }
 
-/* Both take the integer as signed. `to_int` truncates, and needs a value that fits. */
+/* Both treat the integer as signed. `to_int` truncates, and needs a value that fits. */
 LANE_INLINE vf to_float(vu a) { return BY_TARGET(_mm256_cvtepi32_ps((__m256i)a), vcvtq_f32_s32((int32x4_t)a), (float)(int32_t)a); }
 LANE_INLINE vu to_int(vf a) { return (vu)BY_TARGET(_mm256_cvttps_epi32(a), vcvtq_s32_f32(a), (int32_t)a); }
 

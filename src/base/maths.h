@@ -43,14 +43,14 @@ static inline double fwi_clamp(double a, double low, double high)
     return fwi_min(fwi_max(a, low), high);
 }
 
-/* 0 up to 0, 1 from 1 on, and smooth between. */
+/* Smoothstep: 0 for t <= 0, 1 for t >= 1, and smooth between. */
 static inline double fwi_ease(double t)
 {
     t = fwi_clamp(t, 0, 1);
     return t * t * (3 - 2 * t);
 }
 
-/* `a` must fit. */
+/* The result must fit in 64 bits. */
 static inline int64_t fwi_floor(double a)
 {
     const int64_t whole = (int64_t)a;
@@ -94,7 +94,7 @@ static inline bool fwi_is_zero(fw_vec3 a)
     return a.x == 0 && a.y == 0 && a.z == 0;
 }
 
-/* For any finite vector but zero; scaling first keeps the squares from overflowing. */
+/* Normalises any finite vector but zero. Scaling first keeps the squares from overflowing. */
 static inline fw_vec3 fwi_unit(fw_vec3 a)
 {
     const double scale = fwi_max(fwi_max(fabs(a.x), fabs(a.y)), fabs(a.z));
@@ -103,14 +103,17 @@ static inline fw_vec3 fwi_unit(fw_vec3 a)
     return (fw_vec3){a.x / length, a.y / length, a.z / length};
 }
 
-/* False for NaN too. */
+/* Whether each coordinate is within FW_MAX_COORDINATE. False for NaN. */
 static inline bool fwi_in_range(fw_vec3 a)
 {
     return fabs(a.x) <= FW_MAX_COORDINATE && fabs(a.y) <= FW_MAX_COORDINATE &&
            fabs(a.z) <= FW_MAX_COORDINATE;
 }
 
-/* Of degrees. libm's sine differs between machines; this is a Taylor series, good to 1e-15. */
+/*
+ * The sine of an angle in degrees, by a Taylor series that is good to 1e-15. libm's sine would
+ * differ between machines.
+ */
 static inline double fwi_sin(double degrees)
 {
     double turns = degrees / 360;

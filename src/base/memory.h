@@ -34,7 +34,7 @@ static inline void *fwi_alloc_zeroed(const fw_allocator *allocator, size_t size)
     return block;
 }
 
-/* Takes the allocator by value: it often lives inside the block. */
+/* The allocator is passed by value, because it often lives inside the block that is freed. */
 static inline void fwi_free(fw_allocator allocator, void *block)
 {
     if (!block)

@@ -17,7 +17,7 @@ LANE_INLINE vu lanes_above(vu a, uint32_t limit)
 }
 
 #if LANES > 1
-/* Each four lanes come from `step` bytes further on. */
+/* Loads groups of four lanes from addresses that are `step` bytes apart. */
 LANE_INLINE vu load_fours(const uint8_t *from, size_t step)
 {
 #if LANES == 8
@@ -33,7 +33,7 @@ LANE_INLINE vu load_fours(const uint8_t *from, size_t step)
 LANE_INLINE vu pack_lanes(vu a, unsigned kept)
 {
 #if LANES == 8
-    /* For each mask, the numbers of its bits, in four bits each. */
+    /* For each mask, the positions of its set bits, in four bits each. */
 #define BIT(m, n, rest) ((rest) << 4 * ((m) >> (n)&1) | (n) * ((m) >> (n)&1))
 #define ONE(m)                                                                                     \
     BIT(m, 0, BIT(m, 1, BIT(m, 2, BIT(m, 3, BIT(m, 4, BIT(m, 5, BIT(m, 6, BIT(m, 7, 0u))))))))

@@ -1,4 +1,4 @@
-/* What each quality level allows. */
+/* The error bounds of each quality. */
 #ifndef FWI_QUALITY_H
 #define FWI_QUALITY_H
 
@@ -9,7 +9,7 @@ typedef struct fwi_quality {
     float texel;             /* pixels that one sample of the ground's maps may cover */
     float tallest_billboard; /* pixels */
     float tallest_merged;    /* pixels of height at which a tree has merged into the canopy */
-    float most_trees;        /* that one stand may have in range */
+    float most_trees;        /* the most trees that one stand may have in range */
     float widest_cell;       /* pixels that merged blocks may cover */
 } fwi_quality;
 
@@ -25,7 +25,10 @@ static inline fwi_quality fwi_quality_bounds(fw_quality quality)
     }
 }
 
-/* Pixels. Undergrowth has no canopy to merge into, and is not missed when it is twice as large. */
+/*
+ * The height in pixels at which a stand's plants vanish. Undergrowth has no canopy to merge into,
+ * and may vanish at twice the size of a tree without being missed.
+ */
 static inline float fwi_smallest_tree(const fwi_quality *quality, uint32_t stand)
 {
     return quality->tallest_merged * (stand ? 2.0f : 1.0f);

@@ -24,7 +24,7 @@ struct fw_view {
     fwi_culler culler;
     fwi_terrain terrain;
     fwi_forest forest;
-    fwi_chunks chunks; /* in place of those two */
+    fwi_chunks chunks; /* a world of blocks uses this in place of terrain and forest */
     bool has_blocks;
     fwi_area_entry area; /* used if the world's edits come from a server */
 
@@ -111,7 +111,7 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
     focus->unzoomed_length = fwi_min(focus->focal_length, LONGEST_LENS * camera->height);
     focus->moved = !fwi_is_zero(move) || focus->focal_length != last.focal_length;
 
-    /* Faster than any vehicle is a teleport, which says nothing of where the focus goes next. */
+    /* A move faster than any vehicle is a teleport, which predicts nothing about the next move. */
     const double fastest = 5000 * seconds;
     if (!exact && last.focal_length > 0 && fwi_dot(move, move) < fastest * fastest) {
         const fw_vec3 lead = fwi_along((fw_vec3){0}, move, LEAD_SECONDS / seconds);
@@ -280,7 +280,9 @@ static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw
                        .least_error =
                            parallel ? (float)(desc->coarsen / fwi_max(view->focus.focal_length, 1))
                                     : 0};
-    if (desc->mirrored) /* the sides already meet in the eye, so its own plane can be spared */
+    /* The side planes meet in the eye, so a reflection can use its near plane to clip at the sea.
+     */
+    if (desc->mirrored)
         memcpy(sight.volume.frustum.planes[4], (float[]){0, 1, 0, -frame->sea.y}, sizeof(float[4]));
     return sight;
 }
@@ -307,7 +309,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     const bool has_sea = view->world->desc->sea_level.enabled;
     const bool empty = d.mirrored && !(has_sea && resolved.position.y > sea_height(view));
     if (d.mirrored && !empty)
-        fwi_camera_mirror(&resolved, sea_height(view));
+        fwi_camera_reflect(&resolved, sea_height(view));
     frame_slot *slot = d.secondary ? &view->secondary : &view->primary;
     fw_frame *frame = &slot->frame;
     *frame = (fw_frame){.camera = resolved,

@@ -7,28 +7,29 @@
 
 enum { LONGEST_SIDE = 1024, MOST_BLOCKS = 1 << 28, DEPTH = 8 /* under the lowest ground */ };
 
-/* Trees stand above the ground's heights. Beyond this much air over them, nothing is looked for. */
+/* Trees stand above the ground's height. The export looks this many blocks higher, and no more. */
 enum { HEADROOM = 96 };
 
-typedef struct quarry {
+typedef struct block_export {
     glb_scene *scene;
     const fw_registry *registry;
     fw_block_box box;
     fw_volume volume;
-} quarry;
+} block_export;
 
-static const fw_tile *tile_of(const quarry *q, const fw_quad *quad)
+static const fw_tile *tile_of(const block_export *q, const fw_quad *quad)
 {
     return q->registry->types[quad->block].tiles[quad->face < FW_FACE_CROSS_A ? quad->face : 0];
 }
 
-static bool are_alike(const quarry *q, const fw_quad *a, const fw_quad *b)
+static bool are_alike(const block_export *q, const fw_quad *a, const fw_quad *b)
 {
     return tile_of(q, a) == tile_of(q, b) &&
            q->registry->types[a->block].look == q->registry->types[b->block].look;
 }
 
-static void add_quad(const quarry *q, const fw_quad *quad, byte_list *vertices, byte_list *indices)
+static void add_quad(const block_export *q, const fw_quad *quad, byte_list *vertices,
+                     byte_list *indices)
 {
     static const uint8_t white[4] = {255, 255, 255, 255};
     const uint8_t *color =
@@ -62,8 +63,8 @@ static fw_image cut_tile(const fw_atlas *atlas, const fw_tile *tile, byte_list *
     return (fw_image){pixels->data, atlas->cell_size, atlas->cell_size};
 }
 
-/* Takes the quads that are like the first out of the list, and returns how many are left. */
-static size_t add_alike(const quarry *q, fw_quad *quads, size_t count)
+/* Exports and removes the quads that share the first one's material. Returns how many are left. */
+static size_t add_alike(const block_export *q, fw_quad *quads, size_t count)
 {
     const fw_quad first = *quads;
     byte_list vertices = {0}, indices = {0}, pixels = {0};
@@ -95,7 +96,7 @@ static size_t add_alike(const quarry *q, fw_quad *quads, size_t count)
     return left;
 }
 
-static bool add_quads(const quarry *q)
+static bool add_quads(const block_export *q)
 {
     glb_scene *s = q->scene;
     fw_error *error = s->job->error;
@@ -147,7 +148,7 @@ static bool find_box(const export_job *job, fw_block_box *out)
 bool add_blocks(glb_scene *s)
 {
     const export_job *job = s->job;
-    quarry q = {s, .registry = fw_world_registry(job->world)};
+    block_export q = {s, .registry = fw_world_registry(job->world)};
     if (!find_box(job, &q.box))
         return false;
     q.volume = (fw_volume){.size_x = (uint32_t)(q.box.high.x - q.box.low.x + 1),

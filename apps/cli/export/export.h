@@ -1,4 +1,4 @@
-/* Writes a region of a world into an open draft, and adds what a reader needs to the report. */
+/* Writes a region of a world into an open file, and adds what a reader needs to the report. */
 #ifndef EXPORT_H
 #define EXPORT_H
 

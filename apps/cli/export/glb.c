@@ -67,7 +67,7 @@ static void pad(byte_list *list, char with)
     byte_list_add(list, (char[]){with, with, with}, (0 - list->size) % 4);
 }
 
-/* Of all that was added to the buffer since `start`. */
+/* Adds a buffer view of everything that was added to the buffer since `start`. */
 static int add_view(glb *g, size_t start, int target)
 {
     cJSON *view = append(g->document, "bufferViews");
@@ -80,7 +80,7 @@ static int add_view(glb *g, size_t start, int target)
     return last_of(g, "bufferViews");
 }
 
-/* Likewise. Its number goes into `owner`, under `key`. */
+/* Adds an accessor for the same bytes, and puts its index into `owner` under `key`. */
 static cJSON *add_accessor(glb *g, size_t start, size_t count, int component, const char *type,
                            cJSON *owner, const char *key)
 {

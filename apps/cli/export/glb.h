@@ -25,7 +25,7 @@ typedef struct glb {
 
 /* Triangles with one material. Colours are sRGB, as the library gives them. */
 typedef struct glb_shape {
-    const fw_model_vertex *vertices; /* with normals that are all zero, it is shaded flat */
+    const fw_model_vertex *vertices; /* if every normal is zero, the shape is shaded flat */
     const uint32_t *indices;
     size_t vertex_count, index_count;
     fw_image texture;

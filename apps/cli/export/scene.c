@@ -17,7 +17,7 @@ static void add_mesh(glb_scene *s, const char *name, const glb_shape *shape)
     s->triangles += shape->index_count / 3;
 }
 
-/* Of the ground along one axis, at sample `i` of it. */
+/* The ground's slope along one axis, at sample `i`. */
 static float slope_at(const float *height, size_t pitch, const fw_axis *axis, uint32_t i)
 {
     const size_t back = i > 0, on = i + 1 < axis->count;

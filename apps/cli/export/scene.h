@@ -1,4 +1,4 @@
-/* A region on its way into a .glb. Its origin is the region's middle, at height 0. */
+/* A region that is being written as a .glb. Its origin is the region's middle, at height 0. */
 #ifndef EXPORT_SCENE_H
 #define EXPORT_SCENE_H
 

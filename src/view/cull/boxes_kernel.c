@@ -3,7 +3,7 @@
 #include "base/lanes.h"
 #include "base/maths.h"
 
-/* Three planes fill the vector registers, so a block of boxes meets them three at a time. */
+/* Three planes fill the vector registers, so a block of boxes is tested against three at a time. */
 enum { GROUP = 3, BLOCK = 128 };
 
 /* A plane, with the arrays that hold each box's corner farthest inside it. */

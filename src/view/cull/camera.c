@@ -110,7 +110,10 @@ static void set_plane(float plane[4], fw_vec3 normal, double offset)
     plane[3] = (float)offset;
 }
 
-/* Two opposite sides, which part by `slope` along `across` for each metre forward. */
+/*
+ * Sets two opposite side planes, which each spread by `slope` along `across` for each metre
+ * forward.
+ */
 static void set_sides(fwi_frustum *to, int first, fw_vec3 forward, fw_vec3 across, double slope)
 {
     const double scale = 1 / sqrt(1 + slope * slope);
@@ -146,7 +149,7 @@ fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side)
     return frustum;
 }
 
-void fwi_camera_mirror(fw_camera *camera, double height)
+void fwi_camera_reflect(fw_camera *camera, double height)
 {
     camera->position.y = 2 * height - camera->position.y;
     camera->forward.y = -camera->forward.y;

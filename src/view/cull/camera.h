@@ -24,13 +24,13 @@ double fwi_camera_focal_length(const fw_camera *camera);
 
 fwi_frustum fwi_camera_frustum(const fw_camera *camera);
 
-/* For a camera of parallel rays, as in fw_cull_desc. */
+/* The volume that a camera with parallel rays sees, as in fw_cull_desc. */
 fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side);
 
-/* Moves the camera to its image in a level mirror. */
-void fwi_camera_mirror(fw_camera *camera, double height);
+/* Reflects the camera in a level plane at `height`. */
+void fwi_camera_reflect(fw_camera *camera, double height);
 
-/* Around the eye and the near plane, relative to the eye. */
+/* A box around the eye and the near plane, relative to the eye. */
 fwi_box fwi_camera_near_box(const fw_camera *camera);
 
 /* Of the planes in the mask, those that cut the box; FWI_OUTSIDE if one excludes it. */

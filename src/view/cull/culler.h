@@ -1,4 +1,4 @@
-/* The one culler: it lists a layer's drawn nodes that a camera may see, front to back. */
+/* The culler lists the drawn nodes of a layer that a camera may see, from front to back. */
 #ifndef FWI_CULLER_H
 #define FWI_CULLER_H
 
@@ -13,20 +13,20 @@ typedef struct fwi_culler {
     bool simd;
     fwi_buffer nodes, boxes, survivors;
     fwi_boxes candidates;
-    fwi_horizon horizon; /* the ground's layer sets it up, and it serves those that follow */
+    fwi_horizon horizon; /* built by the ground's layer, and used by the layers after it */
 } fwi_culler;
 
-/* What one cull looks with. */
+/* The camera and the options of one cull. */
 typedef struct fwi_sight {
     const fw_camera *camera;
     fw_vec3 eye;
     fwi_volume volume; /* relative to the eye */
-    fwi_box near;      /* around the eye and the near plane */
+    fwi_box near;      /* a box around the eye and the near plane */
     double focal_length;
     bool occludes;
-    bool mirrored;     /* the sea takes the place of the near plane */
+    bool mirrored;     /* for a reflection: the sea's surface replaces the near plane */
     float parallel;    /* as in fw_cull_desc */
-    float least_error; /* pieces with less stand in for their finer ones */
+    float least_error; /* a piece with a smaller error is drawn in place of its children */
 } fwi_sight;
 
 static inline bool fwi_sight_stops_at(const fwi_sight *sight, const fwi_node *node)
@@ -39,7 +39,7 @@ typedef struct fwi_visible {
     uint32_t count;
 } fwi_visible;
 
-/* Updates each node's bounds from what is drawn for it. Call it whenever the cut has changed. */
+/* Updates each node's bounds from what is drawn for it. Call it whenever that has changed. */
 void fwi_layer_refit(const fwi_layer *layer);
 
 /* Empties the list of candidates, with room for a whole layer. False when out of memory. */
@@ -51,7 +51,7 @@ static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, cons
     fwi_boxes_add(&culler->candidates, box);
 }
 
-/* Adds a layer of quadtrees. */
+/* Adds the drawn nodes of a layer of quadtrees to the candidates. */
 void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight);
 
 static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
@@ -59,7 +59,7 @@ static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
     return (fwi_visible){culler->nodes.data, culler->candidates.count};
 }
 
-/* The candidates that are in the sight's volume, and that the horizon does not hide. */
+/* Returns the candidates that are in the sight's volume, and that the horizon does not hide. */
 fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight);
 
 size_t fwi_culler_bytes(const fwi_culler *culler);

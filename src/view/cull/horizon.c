@@ -5,11 +5,15 @@
 enum { SECTORS = 512, ELEVATIONS = 128, BAND_BITS = 2 /* four bands to an octave */ };
 
 #define NEAREST 16.0f
-#define SLACK 0.02f      /* of a sector or an elevation: more than all rounding, here and in GL */
-#define FLATTENING 0.35f /* the slope that takes half the elevations: ridges lie low */
+#define SLACK                                                                                      \
+    0.02f /* of a sector or an elevation step; it exceeds all rounding, here and in GL             \
+           */
+#define FLATTENING                                                                                 \
+    0.35f /* slopes below this get half the elevations, since most ridges are low                  \
+           */
 
 typedef struct elevations {
-    uint64_t below, above; /* the eye */
+    uint64_t below, above; /* a bit for each elevation below and above the eye */
 } elevations;
 
 /* A float's bits are close to its logarithm. */
@@ -21,7 +25,7 @@ static uint32_t band_of(float distance)
     return (bits - 0x3f800000) >> (23 - BAND_BITS);
 }
 
-/* Grows with the angle, from 0 to SECTORS. */
+/* A cheap stand-in for the compass angle: it grows with that angle, from 0 to SECTORS. */
 static float bearing(float x, float z)
 {
     const float south = z / (fabsf(x) + fabsf(z));
@@ -50,7 +54,7 @@ typedef struct outline {
     float left, right;
 } outline;
 
-/* False if the eye is over or under the box, or nearly so. */
+/* Finds a box's outline. False if the eye is over or under the box, or nearly so. */
 static inline bool trace(const fwi_box *box, outline *out)
 {
     const float x0 = box->low[0], x1 = box->high[0], z0 = box->low[2], z1 = box->high[2];
@@ -96,7 +100,10 @@ void fwi_horizon_add(fwi_horizon *horizon, const fwi_box *solid)
     }
 }
 
-/* No solids are added there, and without this all that straddles the picture's edge would show. */
+/*
+ * Blocks the sectors outside the picture. No solids are added there, so otherwise every box that
+ * straddles the picture's edge would count as visible.
+ */
 static void block_unseen(elevations *band, const fw_camera *camera)
 {
     const fw_vec3 f = camera->forward, right = fwi_cross(f, camera->up);
@@ -107,7 +114,7 @@ static void block_unseen(elevations *band, const fw_camera *camera)
         const fw_vec3 ray =
             fwi_along(edge, camera->up, (corner & 2 ? 0.5 : -0.5) * camera->height * pixel);
         if (ray.x * f.x + ray.z * f.z < 0.01)
-            return; /* it looks so steeply that it sees all round */
+            return; /* the camera looks so steeply that it sees every sector */
         const float ahead = bearing((float)f.x, (float)f.z),
                     at = bearing((float)ray.x, (float)ray.z);
         const float unwrapped = ahead + remainderf(at - ahead, SECTORS) + SECTORS;

@@ -1,9 +1,10 @@
 /*
- * What solid ground hides from one eye.
+ * Occlusion by ridges: records what solid ground hides from one eye.
  *
- * Around the eye lie sectors, and outwards from it bands of distance. Each pair has a bit for each
- * elevation that is blocked within that distance. Solids are rounded inwards and what is tested
- * outwards, so nothing that could be seen is ever hidden, and solids may come in any order.
+ * The map around the eye is divided into sectors, and those into bands of distance. Each band of
+ * each sector has a bit for each elevation that is blocked within that distance. Solids are rounded
+ * inwards and tested boxes outwards, so nothing visible is ever hidden. Solids may be added in any
+ * order.
  */
 #ifndef FWI_HORIZON_H
 #define FWI_HORIZON_H
@@ -23,7 +24,10 @@ bool fwi_horizon_begin(fwi_horizon *horizon, const fw_allocator *allocator, doub
 /* Boxes are relative to the eye. */
 void fwi_horizon_add(fwi_horizon *horizon, const fwi_box *solid);
 
-/* From here on it hides things, and so do the sectors that `camera` does not look into. */
+/*
+ * Call it after the last solid; until then nothing is hidden. Sectors outside the picture count as
+ * blocked.
+ */
 void fwi_horizon_finish(fwi_horizon *horizon, const fw_camera *camera);
 
 bool fwi_horizon_hides(const fwi_horizon *horizon, const fwi_box *box);

@@ -1,9 +1,10 @@
 /*
  * Finds the chunks that a line of sight may reach.
  *
- * Sight spreads from the eye through rooms that are not all opaque, and like a ray it never turns
- * back along any axis. So it needs no queue: walking the octree front to back meets each chunk
- * after all those that it can be entered from. A side is a mask of 8 by 8 rooms.
+ * Sight spreads from the eye through rooms (see chunks.h) that are not fully opaque. Like a ray, it
+ * never turns back along any axis. So the search needs no queue: a front-to-back walk of the octree
+ * meets each chunk after all the chunks that it can be entered from. A chunk's side is a mask of 8
+ * by 8 rooms.
  */
 #include "view/layers/chunks.h"
 
@@ -74,7 +75,7 @@ static bool looks_through_ground(const fwi_layer *layer, const fwi_sight *sight)
     fwi_cells near = {0};
     for (int k = 0; k < 3; k++) {
         if (sight->near.high[k] - sight->near.low[k] > 12)
-            return true; /* too many to look at */
+            return true; /* too many cells to test, so assume that it does */
         near.low[k] = fwi_floor(eye[k] + sight->near.low[k]);
         near.high[k] = fwi_floor(eye[k] + sight->near.high[k]) + 1;
     }
@@ -90,12 +91,12 @@ static bool looks_through_ground(const fwi_layer *layer, const fwi_sight *sight)
 typedef struct walk {
     fwi_culler *culler;
     const fwi_sight *sight;
-    int64_t eye[3]; /* its cell */
+    int64_t eye[3]; /* the cell that holds the eye */
     uint64_t cull;
     bool floods;
 } walk;
 
-/* On each axis, the node beside this one towards the eye: as large, or a larger drawn one. */
+/* On each axis, the neighbour towards the eye: a node of the same size, or a larger drawn one. */
 typedef struct neighbours {
     const fwi_node *nodes[3];
 } neighbours;
@@ -129,7 +130,7 @@ static uint64_t entry_from(const walk *w, const fwi_node *from, const fwi_node *
     return mask;
 }
 
-/* A side at half its size, in the lowest quarter of a mask. */
+/* Halves a side's mask in both directions, into the lowest quarter of the result. */
 static uint64_t shrink(uint64_t mask)
 {
     mask |= mask >> 8;
@@ -140,7 +141,10 @@ static uint64_t shrink(uint64_t mask)
     return (mask | mask >> 16) & 0x0f0f0f0f;
 }
 
-/* Spreads within a layer, through `open`. `from` has the rooms that may step each way. */
+/*
+ * Spreads sight through the `open` rooms of one level of a chunk. `from` has, for each of the four
+ * directions, the rooms from which sight may step that way.
+ */
 static uint64_t spread(uint64_t seen, uint64_t open, const uint64_t from[4])
 {
     seen &= open;
@@ -175,9 +179,9 @@ static void flood(fwi_chunk_piece *piece, const int room[3], const uint64_t entr
             entered |= UINT64_C(1) << (8 * room[2] + room[0]);
         seen[y] = spread(entered, piece->open[y], from);
         if (piece->shape)
-            piece->shape->glimpsed[y] = entered | seen[y] | (seen[y] & from[0]) << 1 |
-                                        (seen[y] & from[1]) >> 1 | (seen[y] & from[2]) << 8 |
-                                        (seen[y] & from[3]) >> 8;
+            piece->shape->exposed[y] = entered | seen[y] | (seen[y] & from[0]) << 1 |
+                                       (seen[y] & from[1]) >> 1 | (seen[y] & from[2]) << 8 |
+                                       (seen[y] & from[3]) >> 8;
         exits[FW_FACE_WEST] |= (seen[y] & EACH_BYTE) << y;
         exits[FW_FACE_EAST] |= (seen[y] >> 7 & EACH_BYTE) << y;
         exits[FW_FACE_NORTH] |= (seen[y] & 0xff) << 8 * y;
@@ -221,7 +225,7 @@ static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside,
         return;
 
     const fwi_block_groups *groups = &piece->shape->groups;
-    caps = w->sight->parallel > 0 ? 0 : caps; /* they are chosen for an eye */
+    caps = w->sight->parallel > 0 ? 0 : caps; /* caps depend on an eye, which parallel rays lack */
     for (unsigned face = 0; face < FWI_SIDES; face++)
         caps &= ~((unsigned)(fwi_group_size(groups, fwi_cap_group(face)) == 0) << face);
     if (!caps)
@@ -320,7 +324,7 @@ static void add_stacks(fwi_horizon *horizon, const fwi_node *node, fw_vec3 eye)
     }
 }
 
-static bool is_glimpsed(const fwi_chunk_shape *shape, const fwi_quad_bounds *bounds)
+static bool is_exposed(const fwi_chunk_shape *shape, const fwi_quad_bounds *bounds)
 {
     uint32_t first[3], end[3];
     for (int k = 0; k < 3; k++) {
@@ -329,7 +333,7 @@ static bool is_glimpsed(const fwi_chunk_shape *shape, const fwi_quad_bounds *bou
     }
     uint64_t any = 0;
     for (uint32_t y = first[1]; y < end[1]; y++)
-        any |= shape->glimpsed[y];
+        any |= shape->exposed[y];
     return (any & ((1u << end[0]) - (1u << first[0])) * EACH_BYTE & UINT64_MAX << 8 * first[2] &
             UINT64_MAX >> 8 * (FWI_ROOMS - end[2])) != 0;
 }
@@ -343,7 +347,7 @@ static uint8_t octants_in_sight(const walk *w, const fwi_node *node)
     unsigned octants = 0;
     for (unsigned i = 0; i < FWI_OCTANTS; i++) {
         const fwi_quad_bounds *bounds = &shape->groups.octants[i];
-        if (bounds->low[0] > bounds->high[0] || (w->floods && !is_glimpsed(shape, bounds)))
+        if (bounds->low[0] > bounds->high[0] || (w->floods && !is_exposed(shape, bounds)))
             continue;
         const fwi_box box = part_of(node, &cube, bounds);
         if (fwi_frustum_cuts(&volume->frustum, cuts, &box) != FWI_OUTSIDE &&

@@ -3,25 +3,26 @@
 
 #include "base/maths.h"
 
-typedef struct lister {
+typedef struct draw_list {
     const fw_allocator *allocator;
     fwi_buffer *draws;
     uint32_t count;
     bool all, failed;
-    fw_vec3 origin;      /* the eye */
-    const fw_vec3 *rays; /* their direction, if they are parallel */
+    fw_vec3 origin;      /* the eye's position */
+    const fw_vec3 *rays; /* the rays' direction if they are parallel, or else NULL */
 
-    /* Of the present chunk. */
+    /* These describe the chunk that is being listed. */
     const fwi_node *node;
     const fwi_mesh_table *mesh_table;
     const fwi_chunk_piece *piece;
     const uint32_t *starts;
     fw_block_draw draw;
-    int64_t eye[3]; /* its cell, counted from the chunk's first */
-} lister;
+    int64_t eye[3]; /* the eye's cell, counted from the chunk's first cell */
+} draw_list;
 
-/* False if the chunk has no quads in the groups of that look. */
-static bool enter(lister *l, const fwi_node *node, fw_block_look look, unsigned first, unsigned end)
+/* Makes `node` the present chunk. False if it has no quads in the groups from `first` to `end`. */
+static bool enter(draw_list *l, const fwi_node *node, fw_block_look look, unsigned first,
+                  unsigned end)
 {
     l->node = node;
     l->piece = node->piece.data;
@@ -39,7 +40,7 @@ static bool enter(lister *l, const fwi_node *node, fw_block_look look, unsigned 
     return true;
 }
 
-static void add(lister *l, uint32_t first, uint32_t end)
+static void add(draw_list *l, uint32_t first, uint32_t end)
 {
     fw_block_draw draw = l->draw;
     for (; first < end; first += draw.quad_count) {
@@ -60,14 +61,14 @@ static void add(lister *l, uint32_t first, uint32_t end)
     }
 }
 
-static void add_groups(lister *l, unsigned first, unsigned end)
+static void add_groups(draw_list *l, unsigned first, unsigned end)
 {
     if (l->starts[first] < l->starts[end])
         add(l, l->starts[first], l->starts[end]);
 }
 
 /* The first of an octant's slices that may have the eye in front of it. */
-static unsigned first_facing(const lister *l, unsigned face, unsigned octant)
+static unsigned first_facing(const draw_list *l, unsigned face, unsigned octant)
 {
     if (l->rays && !l->all) {
         const double along = face / 2 == 0 ? l->rays->x : face / 2 == 1 ? l->rays->y : l->rays->z;
@@ -78,7 +79,7 @@ static unsigned first_facing(const lister *l, unsigned face, unsigned octant)
     return l->all || plane < 0 ? 0 : plane < FWI_OCTANT ? (unsigned)plane / FWI_SLICE : FWI_SLICES;
 }
 
-static void add_sides(lister *l)
+static void add_sides(draw_list *l)
 {
     const bool opaque = l->draw.look == FW_LOOK_OPAQUE;
     for (unsigned face = 0; face < FWI_SIDES; face++) {
@@ -98,14 +99,14 @@ static void add_sides(lister *l)
     }
 }
 
-static void add_crosses(lister *l)
+static void add_crosses(draw_list *l)
 {
     for (unsigned octant = 0; octant < FWI_OCTANTS; octant++)
         if (l->piece->octants >> octant & 1)
             add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
 }
 
-static int64_t half_cells(const lister *l, uint32_t quad, int depth)
+static int64_t half_cells(const draw_list *l, uint32_t quad, int depth)
 {
     return l->piece->shape->order[quad - l->starts[FWI_TRANSLUCENT_GROUP]] >>
                FWI_HALF_CELL_BITS * (2 - depth) &
@@ -114,7 +115,7 @@ static int64_t half_cells(const lister *l, uint32_t quad, int depth)
 
 /* Works inwards to the eye from both ends, along y, then z, then x. That is exactly back to front.
  */
-static void add_translucent(lister *l, uint32_t first, uint32_t end, int depth)
+static void add_translucent(draw_list *l, uint32_t first, uint32_t end, int depth)
 {
     static const int axes[3] = {1, 2, 0};
     const int64_t eye = 2 * l->eye[axes[depth]] + 1;
@@ -147,12 +148,12 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_c
     if (!fwi_chunks_in_sight(chunks, culler, &snapped, &visible))
         return false;
 
-    lister l = {&culler->allocator,
-                &arrays->blocks,
-                .all = !sight->volume.planes,
-                .origin = snapped.eye,
-                .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
-                .mesh_table = mesh_table};
+    draw_list l = {&culler->allocator,
+                   &arrays->blocks,
+                   .all = !sight->volume.planes,
+                   .origin = snapped.eye,
+                   .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
+                   .mesh_table = mesh_table};
     for (uint32_t i = 0; i < visible.count; i++)
         if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
             add_sides(&l);

@@ -6,29 +6,33 @@
 #include "view/cull/culler.h"
 #include "view/stream/streamer.h"
 
-/* For occlusion a chunk is 8³ rooms, and for the horizon 4² stacks. */
+/*
+ * Occlusion culling divides a chunk into 8³ cubes, called rooms, which sight may pass through. The
+ * horizon divides it into 4² upright stacks, which may hide what lies behind them.
+ */
 enum { FWI_ROOMS = 8, FWI_ROOM = FWI_CHUNK / FWI_ROOMS, FWI_STACKS = 4 };
 enum { FWI_STACK = FWI_CHUNK / FWI_STACKS };
 
-/* What a chunk has if it has any quads. */
+/* The data that only a chunk with quads has. */
 typedef struct fwi_chunk_shape {
     fwi_block_groups groups;
     struct {
-        uint8_t low, high; /* of its longest run of layers that are all opaque */
+        uint8_t low, high; /* the stack's longest run of fully opaque layers */
     } stacks[FWI_STACKS * FWI_STACKS];
-    uint64_t glimpsed[FWI_ROOMS]; /* for sightlines.c: the rooms whose faces sight may fall on */
-    const uint32_t *opaque;       /* as in fwi_block_mesher; NULL if all or none of it is */
-    const uint32_t *order;        /* of the translucent quads */
+    uint64_t exposed[FWI_ROOMS]; /* set by sightlines.c: the rooms whose faces may be visible */
+    /* As in fwi_block_mesher, or NULL if the chunk is all opaque or not at all. */
+    const uint32_t *opaque;
+    const uint32_t *order; /* the sort keys of the translucent quads */
 } fwi_chunk_shape;
 
 typedef struct fwi_chunk_piece {
-    fwi_chunk_shape *shape;   /* may be NULL; all of it is in the piece's own block */
+    fwi_chunk_shape *shape;   /* NULL without quads; else it lies in the piece's own allocation */
     uint64_t open[FWI_ROOMS]; /* by y, bit 8z + x: rooms that are not all opaque */
 
-    /* For sightlines.c. */
+    /* sightlines.c writes these during a cull. `cull` says which cull they belong to. */
     uint64_t exits[FWI_SIDES];
     uint64_t cull;
-    uint8_t caps, octants; /* a bit for each that is to be drawn */
+    uint8_t caps, octants; /* a bit for each cap and each octant that is to be drawn */
 } fwi_chunk_piece;
 
 enum { FWI_CACHED_COLUMNS = 128, FWI_SPARE_MESHERS = 32 };
@@ -41,7 +45,10 @@ typedef struct fwi_chunks {
     uint64_t revision; /* of the edits that the nodes know of */
     uint64_t culls;
 
-    /* Jobs take what they use out of these slots, and put it back after. */
+    /*
+     * Caches that jobs share without a lock: a job takes an entry out of its slot, and puts it
+     * back.
+     */
     struct fwi_chunk_stores {
         _Atomic(struct fwi_cached_columns *) columns[FWI_CACHED_COLUMNS];
         _Atomic(fwi_block_mesher *) meshers[FWI_SPARE_MESHERS];
@@ -50,12 +57,12 @@ typedef struct fwi_chunks {
 
 void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc);
 
-/* After the streamer's end. Accepts zeroed chunks. */
+/* Call it after the streamer is destroyed. Accepts zeroed chunks. */
 void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator);
 
 /* In sightlines.c. */
 
-/* The eye's height, raised if it is above the true ground but coarse cells would swallow it. */
+/* The eye's height, raised if the eye is above the true ground but inside a coarse cell. */
 double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye);
 
 /* Lists the chunks with quads that the eye may see, front to back. False when out of memory. */

@@ -8,25 +8,25 @@
 #define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
 #define CELLS_IN_RANGE 7
 
-typedef struct planting {
+typedef struct cell_trees {
     const fw_allocator *allocator;
     const fwi_flora *flora;
     fw_region region;
     fwi_buffer trees; /* fwi_tree */
     uint32_t count;
-} planting;
+} cell_trees;
 
-static bool plant(void *user, const fwi_tree *tree)
+static bool add_tree(void *user, const fwi_tree *tree)
 {
-    planting *p = user;
+    cell_trees *p = user;
     if (!fwi_reserve(p->allocator, &p->trees, ((size_t)p->count + 64) / 64 * 64 * sizeof *tree))
         return false;
     ((fwi_tree *)p->trees.data)[p->count++] = *tree;
     return true;
 }
 
-/* Its square, of 16 by 16, along a Hilbert curve through the cell. */
-static uint32_t rank_of(const planting *p, const fwi_tree *tree)
+/* The tree's position along a Hilbert curve through the cell's 16 by 16 squares. */
+static uint32_t rank_of(const cell_trees *p, const fwi_tree *tree)
 {
     const double scale = 16 / (p->region.x1 - p->region.x0);
     uint32_t x = (uint32_t)fwi_clamp((tree->tree.position.x - p->region.x0) * scale, 0, 15),
@@ -44,8 +44,8 @@ static uint32_t rank_of(const planting *p, const fwi_tree *tree)
     return rank;
 }
 
-/* Puts neighbours next to each other, so that their boxes are small. */
-static bool gather_neighbours(planting *p)
+/* Sorts the trees so that neighbours are adjacent, which keeps the clumps' boxes small. */
+static bool sort_by_position(cell_trees *p)
 {
     if (p->count <= FWI_CLUMP)
         return true;
@@ -70,7 +70,7 @@ static uint32_t pack_turn(double sine)
     return (uint32_t)((int32_t)(sine * INT16_MAX) + 0x8000);
 }
 
-static void pack_tree(const planting *p, const fwi_tree *from, fwi_clump *to, uint32_t i)
+static void pack_tree(const cell_trees *p, const fwi_tree *from, fwi_clump *to, uint32_t i)
 {
     const fw_tree *tree = &from->tree;
     const fwi_species *species = &p->flora->species[from->species];
@@ -108,7 +108,7 @@ static fwi_box box_around(const fwi_clump *clumps, uint32_t count)
     return box;
 }
 
-static fw_mesh *make_billboards(const planting *p, const fwi_tree_cell *cell)
+static fw_mesh *make_billboards(const cell_trees *p, const fwi_tree_cell *cell)
 {
     const fwi_tree *trees = p->trees.data;
     fw_mesh *first = NULL, **link = &first;
@@ -134,7 +134,7 @@ static fw_mesh *make_billboards(const planting *p, const fwi_tree_cell *cell)
     return first;
 }
 
-static bool pack_cell(const planting *p, fwi_piece *out)
+static bool pack_cell(const cell_trees *p, fwi_piece *out)
 {
     const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
     const size_t bytes =
@@ -168,8 +168,8 @@ static void bound_branch(const fwi_stand_layer *stand_layer, fwi_piece *piece)
     piece->max_y = (float)(ground.high + 64 + stand_layer->tallest);
 }
 
-/* A node above the cells always splits within the range. */
-static bool build_guide(const fwi_stand_layer *stand_layer, fwi_piece *out)
+/* A node above the cells is empty. Its huge error makes it split whenever it is in range. */
+static bool build_branch(const fwi_stand_layer *stand_layer, fwi_piece *out)
 {
     const fw_world *world = stand_layer->world;
     *out = (fwi_piece){.data = fwi_alloc_zeroed(&world->desc->allocator, sizeof(fwi_tree_cell)),
@@ -184,12 +184,12 @@ static bool build_cell(const void *context, fwi_node_key key, const void *parent
     (void)parent;
     const fwi_stand_layer *stand_layer = context;
     if (key.level > 0)
-        return build_guide(stand_layer, out);
-    planting p = {&stand_layer->world->desc->allocator, stand_layer->world->flora,
-                  .region = fwi_node_region(&stand_layer->layer, key)};
+        return build_branch(stand_layer, out);
+    cell_trees p = {&stand_layer->world->desc->allocator, stand_layer->world->flora,
+                    .region = fwi_node_region(&stand_layer->layer, key)};
     const bool built =
-        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, plant, &p) &&
-        gather_neighbours(&p) && pack_cell(&p, out);
+        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, add_tree, &p) &&
+        sort_by_position(&p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }
@@ -255,7 +255,7 @@ bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye)
     return true;
 }
 
-/* Square metres of ground for each plant, in the thick of a stand. */
+/* Square metres of ground for each plant, where the stand is densest. */
 static double room_each(const fw_world *world, uint32_t stand)
 {
     const fwi_flora *flora = world->flora;
@@ -297,7 +297,7 @@ static void init_stand_layer(fwi_forest *forest, uint32_t stand, const fw_view_d
             stand_layer->usual =
                 fwi_maxf(stand_layer->usual, (float)(s->height * s->desc->max_scale));
 
-    /* Where they stand very thick, their own crowns hide the end of the range. */
+    /* Where trees are very dense the range is shorter; their own crowns hide where it ends. */
     if (stand_layer->fixed_range == 0)
         stand_layer->most_range =
             fwi_min(desc->distance, sqrt(forest->quality.most_trees * room / 3.14));
@@ -316,7 +316,7 @@ static void init_stand_layer(fwi_forest *forest, uint32_t stand, const fw_view_d
         .size_z = size,
         .range = stand_layer->most_range,
         .optional = true,
-        .slack = 0.01, /* trees that near its end have shrunk to nothing */
+        .slack = 0.01, /* trees so near the end of the range have shrunk to nothing */
         .largest_piece = 512 + (size_t)(size * size / room) *
                                    (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 3)};
     fwi_layer_span_view(&stand_layer->layer);

@@ -1,4 +1,7 @@
-/* The layers of trees and undergrowth: one for each stand, each a grid of cells. */
+/*
+ * Trees and undergrowth. Each stand (the trees, or one species of undergrowth) has its own layer,
+ * which is a grid of cells.
+ */
 #ifndef FWI_FOREST_H
 #define FWI_FOREST_H
 
@@ -7,16 +10,18 @@
 #include "view/layers/terrain.h"
 #include "view/stream/streamer.h"
 
-/* Around its middle, in tree heights, whether it is a swaying mesh or a billboard. */
+/*
+ * The radius of a model's bounding sphere, in tree heights. It holds a swaying mesh or a billboard.
+ */
 static inline float fwi_model_reach(const fwi_model *model)
 {
     return sqrtf(model->radius * model->radius + 0.3f) + 0.02f;
 }
 
-/* The piece of a node at level 0. Those above are empty: they only lead to the cells. */
+/* The piece of a node at level 0. Nodes at higher levels are empty, and only lead to the cells. */
 typedef struct fwi_tree_cell {
     fwi_box bounds;
-    fwi_boxes boxes; /* of its clumps */
+    fwi_boxes boxes; /* one for each clump */
     uint32_t count;
     float tallest;
     fwi_clump clumps[];
@@ -24,23 +29,25 @@ typedef struct fwi_tree_cell {
 
 typedef struct fwi_drawn_cell {
     const fwi_tree_cell *cell;
-    double x, z; /* its corner */
+    double x, z; /* the cell's north-west corner */
     uint32_t mesh, count;
     float tallest;
 } fwi_drawn_cell;
 
 typedef struct fwi_stand_layer {
-    fwi_layer layer; /* first, so that a layer finds its stand layer */
+    fwi_layer layer; /* first, so that a pointer to it can be cast to this struct */
     const fw_world *world;
     uint32_t stand;
     uint64_t revision;  /* of the edits that its cells know of */
-    double tallest;     /* that any of its trees could be */
-    float usual;        /* the same, of the species that are scattered */
-    double fixed_range; /* the user's; 0 if it follows the focus */
+    double tallest;     /* the greatest height that any of its trees could have */
+    float usual;        /* the same for the scattered species alone */
+    double fixed_range; /* set by the user, or 0 if the range follows the focal length */
     double most_range;
 
-    /* The cells with trees that are drawn, outwards from `anchor`, and their boxes relative to
-     * that. */
+    /*
+     * The drawn cells that have trees, ordered outwards from `anchor`, and their boxes relative to
+     * it.
+     */
     fwi_buffer index;
     fwi_boxes boxes;
     fw_vec3 anchor;
@@ -53,7 +60,7 @@ typedef struct fwi_forest {
     double focal_length; /* of the focus, so that all cameras agree on how to draw a tree */
     bool wind;
     fwi_stand_layer stand_layers[1 + FW_MAX_UNDERGROWTH];
-    uint32_t stand_layer_count; /* 0 until there is anything to show */
+    uint32_t stand_layer_count; /* 0 until the world has trees */
 
     fwi_forest_models models;
 
@@ -67,14 +74,14 @@ bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_d
 /* Brings the index up to date, if what is drawn has changed. False when out of memory. */
 bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye);
 
-/* Sets the ranges, for a focus with that focal length. */
+/* Sets each layer's range to suit the focal length of the focus. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);
 
-/* How far out it loads trees. In a world that has none yet, how far out it would. */
+/* The distance within which trees are loaded, or would be if the world had any. */
 double fwi_forest_reach(const fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
                         double focal_length);
 
-/* The last update's changes are over, and no longer need the impostors. */
+/* Frees the impostors' pixels, once the changes that carried them have expired. */
 void fwi_forest_forget_impostors(fwi_forest *forest, const fw_allocator *allocator);
 
 size_t fwi_forest_bytes(const fwi_forest *forest);
@@ -85,7 +92,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
                      fwi_culler *culler, const fwi_sight *sight, fwi_frame_arrays *arrays,
                      fw_frame *frame);
 
-/* In census.c. `frame` is the last that was culled. */
+/* In tree_counts.c. `frame` is the last frame that was culled. */
 fw_tree_counts fwi_forest_count_trees(const fwi_forest *forest, const fwi_terrain *terrain,
                                       const fw_frame *frame);
 

@@ -1,6 +1,7 @@
 /*
- * Classes each visible cell as a whole: canopy, which is not loaded at all; billboards; or mixed.
- * Only the trees of mixed cells are looked at one by one.
+ * Lists the trees of a frame. A visible cell is either all billboards, or mixed: near enough that
+ * some trees are meshes. Only the trees of mixed cells are examined one by one. Farther trees are
+ * merged into the ground's canopy, and are not loaded at all.
  */
 #include "view/layers/forest.h"
 
@@ -8,7 +9,10 @@
 #include "world/flora/trees.h"
 
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
-/* Half-widths of shadow maps, in tree heights, on which a billboard will do, or nothing. */
+/*
+ * Half-widths of a shadow map, in tree heights. Above the first, trees are drawn into the map as
+ * billboards, and above the second not at all.
+ */
 #define SMALL_ON_MAP 12
 #define SPECK 200
 #define SWAY 0.018f    /* of a tree's height */
@@ -28,15 +32,15 @@ typedef struct tree_pass {
     fwi_picks picks;
     uint32_t batch_count;
 
-    /* Of the present stand layer. */
+    /* These describe the stand layer that is being culled. */
     fw_billboard_batch bounds;
     bool undergrowth;
     float anchor[3]; /* relative to the eye */
     float far_per_metre;
-    float give; /* how far a tree may move to stand on the drawn ground */
+    float max_shift; /* how far a tree may move to stand on the drawn ground */
 } tree_pass;
 
-/* Moves a tree on to the ground as that is drawn. False if it does not show. */
+/* Moves a tree up or down to the ground as it is drawn. False if the tree is not to be shown. */
 static bool settle(tree_pass *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
                    fw_instance *tree)
 {
@@ -44,8 +48,8 @@ static bool settle(tree_pass *h, const fwi_drawn_cell *cell, const fwi_clump *c,
         const float ground =
             fwi_terrain_height(h->terrain, cell->x + c->x[i], cell->z + c->z[i], &h->hint);
         const float shift = ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
-        if (!(fabsf(shift) <= h->give))
-            return false; /* the ground here is still too coarse to carry it */
+        if (!(fabsf(shift) <= h->max_shift))
+            return false; /* the ground here is still too coarse to stand the tree on */
         tree->offset[1] += shift;
     }
     const float *at = tree->offset, size = tree->scale, reach = c->reach[i] * (size / c->size[i]);
@@ -55,18 +59,21 @@ static bool settle(tree_pass *h, const fwi_drawn_cell *cell, const fwi_clump *c,
                                          {at[0] + reach, at[1] + 1.02f * size, at[2] + reach}});
 }
 
-/* The sight's volume as boxes see it that are `offset` from the eye, and may move up or down. */
-static fwi_volume localise(const tree_pass *h, const float offset[3], float radius, float give)
+/*
+ * The sight's volume, for boxes whose origin is `offset` from the eye. It is widened so that the
+ * boxes may move up or down by `max_shift`.
+ */
+static fwi_volume localise(const tree_pass *h, const float offset[3], float radius, float max_shift)
 {
     fwi_volume volume = h->sight->volume;
     volume.radius = radius;
     if (h->sight->parallel == 0 && !h->sight->mirrored && h->sight->camera->far_plane >= radius)
-        volume.planes &= SIDES; /* the sphere ends it */
+        volume.planes &= SIDES; /* the radius makes the other planes needless */
     for (int k = 0; k < 3; k++)
         volume.centre[k] = -offset[k];
     for (int p = 0; p < FWI_PLANES; p++) {
         float *plane = volume.frustum.planes[p];
-        plane[3] += fabsf(plane[1]) * give + plane[0] * offset[0] + plane[1] * offset[1] +
+        plane[3] += fabsf(plane[1]) * max_shift + plane[0] * offset[0] + plane[1] * offset[1] +
                     plane[2] * offset[2];
     }
     return volume;
@@ -87,7 +94,7 @@ static bool make_room(tree_pass *h, size_t clumps)
     return room;
 }
 
-/* Picks from a clump at a time, so that each pick's place tells which of its trees it is. */
+/* Picks from one clump, so that each pick's place says which of the clump's trees it is. */
 static void pick_and_settle(tree_pass *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
                             uint32_t clump)
 {
@@ -116,7 +123,7 @@ static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
     uint32_t *survivors = forest->survivors.data;
-    const fwi_volume volume = localise(h, bounds->offset, bounds->lod_far, h->give);
+    const fwi_volume volume = localise(h, bounds->offset, bounds->lod_far, h->max_shift);
     const uint32_t count =
         FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
     if (!make_room(h, count))
@@ -137,7 +144,7 @@ static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
     return true;
 }
 
-/* How far a box is from the eye at least, and at most, squared. */
+/* The squared distances from the eye to a box's nearest and farthest points. */
 typedef struct distances {
     float nearest, farthest;
 } distances;
@@ -159,8 +166,7 @@ static float fade_from(const fw_billboard_batch *b)
     return b->lod_far - FW_LOD_FADE * (b->lod_far - b->lod_near);
 }
 
-/* For a cell that may be near or hidden. Clears the batch's count if it has no billboard to show.
- */
+/* Handles a cell that may be near or hidden. It clears the batch's count if no billboard shows. */
 static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n,
                     fw_billboard_batch *b)
 {
@@ -171,8 +177,8 @@ static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n
     }
     const distances d = distances_to(&box);
     const bool near = d.nearest < b->lod_far * b->lod_far;
-    box.low[1] -= h->give + b->sink * b->end;
-    box.high[1] += near ? h->give : 0;
+    box.low[1] -= h->max_shift + b->sink * b->end;
+    box.high[1] += near ? h->max_shift : 0;
     const bool hidden = h->culler->horizon.ready && fwi_horizon_hides(&h->culler->horizon, &box);
     if (hidden || d.farthest <= fade_from(b) * fade_from(b))
         b->count = 0;
@@ -216,7 +222,7 @@ static bool add_cells(tree_pass *h, const fwi_stand_layer *stand_layer, const ui
         const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)stand_layer->index.data + list[i];
         fw_billboard_batch *b = (fw_billboard_batch *)h->arrays->billboards.data + h->batch_count;
 
-        /* A giant keeps its own cell in meshes from farther away, and no other. */
+        /* A giant tree is a mesh from farther away. That affects its own cell, and no other. */
         const float far = fwi_maxf(usual, drawn->tallest) * far_per_metre;
         const float x = (float)(drawn->x - eye.x), z = (float)(drawn->z - eye.z);
         *b = (fw_billboard_batch){
@@ -253,7 +259,7 @@ static bool add_stand_layer(tree_pass *h, fwi_stand_layer *stand_layer, float ra
                           : fwi_smallest_tree(&forest->quality, stand_layer->stand) / focal,
         .sink = 0.4f * forest->quality.height_error / focal};
     h->undergrowth = stand_layer->stand > 0;
-    h->give = fwi_minf((float)stand_layer->tallest * h->far_per_metre, range) / 40 + 1;
+    h->max_shift = fwi_minf((float)stand_layer->tallest * h->far_per_metre, range) / 40 + 1;
     fwi_culler *culler = h->culler;
     if (!fwi_stand_layer_index(stand_layer, h->sight->eye) ||
         !fwi_reserve(&culler->allocator, &culler->survivors,
@@ -262,7 +268,7 @@ static bool add_stand_layer(tree_pass *h, fwi_stand_layer *stand_layer, float ra
 
     const fw_vec3 away = fwi_along(stand_layer->anchor, h->sight->eye, -1);
     memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
-    const fwi_volume volume = localise(h, h->anchor, range, h->give + h->bounds.sink * range);
+    const fwi_volume volume = localise(h, h->anchor, range, h->max_shift + h->bounds.sink * range);
     uint32_t *survivors = culler->survivors.data;
     return add_cells(
         h, stand_layer, survivors,
@@ -299,7 +305,7 @@ static bool make_batches(tree_pass *h, fw_frame *frame)
                      forest->keys.size / sizeof(uint32_t) * sizeof(fw_instance)))
         return false;
     fw_instance *instances = h->arrays->instances.data;
-    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_deal)(&picks, starts, instances);
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_scatter)(&picks, starts, instances);
     frame->batches = h->arrays->batches.data;
     frame->batch_count = count;
     frame->instances = instances;
@@ -330,7 +336,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
 
 bool fw_frame_next_tree(const fw_frame *frame, uint32_t *cursor, const fw_instance **out_tree)
 {
-    /* A tree that is fading between two meshes is in two batches, and only one starts at 0. */
+    /* A tree that fades between two meshes is in two batches, and only one has a shown[0] of 0. */
     while (*cursor < frame->instance_count && frame->instances[*cursor].shown[0] > 0)
         ++*cursor;
     *out_tree = *cursor < frame->instance_count ? &frame->instances[(*cursor)++] : NULL;

@@ -1,6 +1,6 @@
 /*
- * A layer with no place on the map. Each root is one job: a mesh, or one picture of an impostor,
- * since a whole impostor takes several times the budget of an update without threads.
+ * The models are a layer with no place on the map. Each root is one job: a mesh, or one picture of
+ * an impostor. A whole impostor would take several times the budget of an update without threads.
  */
 #include "view/layers/forest_models.h"
 
@@ -18,7 +18,7 @@ static bool build(const void *context, fwi_node_key key, const void *parent, fwi
     const fwi_model *model = models->world->flora->models[key.z];
     const uint32_t job = (uint32_t)key.x;
 
-    /* The streamer takes a piece without data for a failure. */
+    /* The streamer treats a piece without data as a failure. */
     *out = (fwi_piece){.data = fwi_alloc(allocator, 1)};
     if (!out->data)
         return false;
@@ -38,12 +38,13 @@ static bool build(const void *context, fwi_node_key key, const void *parent, fwi
     return built;
 }
 
-/* False if there is none left to do. */
+/* Requests the jobs that are not done. False if there are none. */
 static bool request_jobs(fwi_forest_models *models, fwi_streamer *streamer, bool exact)
 {
     /*
-     * By turns these go before all else, whatever the memory budget, and after most of it. So the
-     * ground is refined meanwhile, yet a camera that always needs more of it still gets its trees.
+     * These jobs alternate between the highest urgency, which ignores the memory budget, and a low
+     * one. So the ground is refined meanwhile, and a camera that always needs more ground still
+     * gets trees.
      */
     models->urgent = exact || !models->urgent;
     bool wanting = false;
@@ -61,7 +62,9 @@ static bool request_jobs(fwi_forest_models *models, fwi_streamer *streamer, bool
     return wanting;
 }
 
-/* The meshes stay for as long as the view, so their nodes can go. */
+/*
+ * Gives the impostors to the renderer. The meshes last as long as the view, so their nodes can go.
+ */
 static void hand_over(fwi_forest_models *models, fwi_streamer *streamer)
 {
     for (uint32_t n = 0; n < models->count * JOBS_PER_MODEL; n++) {
@@ -85,7 +88,9 @@ static void select_jobs(fwi_streamer *streamer, fwi_layer *layer, const fwi_focu
     fwi_forest_models *models = (fwi_forest_models *)layer;
     fwi_selection *selection = &streamer->selection;
 
-    /* The streamer guesses at a missing piece from those that it has, but a picture adds nothing.
+    /*
+     * The streamer estimates a missing piece's size from the loaded ones, but a picture adds no
+     * memory.
      */
     const double others = selection->demand - (double)layer->largest_piece;
     layer->largest_piece = 0;
@@ -118,7 +123,7 @@ bool fwi_forest_models_start(fwi_forest_models *models, const fw_world *world,
                                 .range = sqrt(models->count * JOBS_PER_MODEL)};
     if (!fwi_streamer_add_layer(streamer, &models->layer))
         return false;
-    models->urgent = true; /* so that the first turn is the ground's */
+    models->urgent = true; /* it flips first, so the ground has the first turn */
     models->renderer_bytes = models->count * fwi_impostor_bytes();
     models->layer.bytes += models->renderer_bytes;
     return true;

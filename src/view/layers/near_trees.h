@@ -9,31 +9,34 @@
 /* Trees that lie close together share a box, so that most of a cell is passed over at once. */
 enum { FWI_CLUMP = 8 };
 
-/* A pace times a count of ticks is an angle in 2^-32 turns, which wraps without a jump. */
+/* A pace times a count of ticks is an angle in units of 2^-32 turns, so overflow causes no jump. */
 #define FWI_TICKS_PER_SECOND 1024.0
-#define FWI_PACE_OF_A_TURN (0x1p32 / FWI_TICKS_PER_SECOND) /* each second */
+#define FWI_PACE_OF_A_TURN (0x1p32 / FWI_TICKS_PER_SECOND) /* the pace of one turn a second */
 
 #define FWI_GUST_PER_METRE 720.0f /* 65536ths of a turn */
 
-/* A place that no tree fills has size 0. */
+/* An unused entry has size 0. */
 typedef struct fwi_clump {
     float x[FWI_CLUMP], y[FWI_CLUMP], z[FWI_CLUMP]; /* x and z from the cell's corner */
     float size[FWI_CLUMP], reach[FWI_CLUMP];
-    uint32_t id[2][FWI_CLUMP]; /* its two words, as they lie in memory */
+    uint32_t id[2][FWI_CLUMP]; /* the id's two words, in memory order */
     uint32_t yaw[FWI_CLUMP];   /* cosine, then sine: 16 bits each, times INT16_MAX, plus 2^15 */
-    uint32_t pace[FWI_CLUMP];  /* of its swaying; 0 if it is rigid */
+    uint32_t pace[FWI_CLUMP];  /* the speed of its swaying; 0 if it is rigid */
     uint32_t
         traits[FWI_CLUMP]; /* brightness times 128 (8 bits), model (7), light (1), phase (16) */
     float lift[FWI_CLUMP];
 } fwi_clump;
 
-/* The last tier of a model this light would look cruder than its billboard, and save little. */
+/*
+ * A model this light skips its last tier, which would look cruder than its billboard and save
+ * little.
+ */
 enum { FWI_LIGHT_MODEL = 128 /* triangles in its second tier */, FWI_LIGHT_TRAIT = 1 << 15 };
 
 /* Instances are sorted by model, tier, whether they are fading, and band of distance. */
 enum { FWI_BANDS = 8, FWI_KEYS_PER_MODEL = FW_MODEL_TIERS * 2 * FWI_BANDS };
 
-/* A tree that is fading between two tiers is picked again, for the second, with this in its key. */
+/* A tree that fades between two tiers is picked twice. The second pick has this bit in its key. */
 enum { FWI_SECOND_PICK = 1 << 16 };
 
 typedef union fwi_found {
@@ -42,27 +45,29 @@ typedef union fwi_found {
 } fwi_found;
 
 typedef struct fwi_picks {
-    fwi_found *found;        /* FWI_CLUMP for each clump that was looked at */
-    uint32_t *places, *keys; /* of those in `found` that show */
+    fwi_found *found;        /* FWI_CLUMP entries for each clump that was examined */
+    uint32_t *places, *keys; /* for each tree that shows: its index in `found`, and its sort key */
     uint32_t found_count, count;
 } fwi_picks;
 
 typedef struct fwi_near_job {
     const fwi_clump *clumps;
-    const fwi_volume *volume; /* as the cell sees it; only its four sides count */
+    const fwi_volume *volume; /* relative to the cell; only its four side planes count */
     const fw_billboard_batch *bounds;
     float sway;           /* as a share of a tree's height */
-    uint32_t ticks, gust; /* the gust's angle is that at the cell's corner */
+    uint32_t ticks, gust; /* `gust` is the gust's angle at the cell's corner */
     bool undergrowth;
 } fwi_near_job;
 
-/* Adds the trees of the listed clumps. Each needs room for FWI_CLUMP found and twice as many picks.
+/*
+ * Adds the trees of the listed clumps. Each clump needs room for FWI_CLUMP entries in `found`, and
+ * for twice as many picks.
  */
 FWI_DECLARE_KERNEL(void, fwi_near_trees_pick,
                    (const fwi_near_job *job, const uint32_t *list, uint32_t count, fwi_picks *to));
 
-/* Copies each pick to the place that `next` has for its key, and moves that on. */
-FWI_DECLARE_KERNEL(void, fwi_near_trees_deal,
+/* Copies each pick to instances[next[key]], and increments next[key]. */
+FWI_DECLARE_KERNEL(void, fwi_near_trees_scatter,
                    (const fwi_picks *picks, uint32_t *next, fw_instance *instances));
 
 #endif

@@ -7,11 +7,11 @@
 _Static_assert(sizeof(fw_instance) == sizeof(fwi_found), "an instance is sixteen words");
 _Static_assert(FW_MAX_SPECIES <= 128, "a model's number has seven bits");
 
-/* The LOD values at which the first two tiers have given way. A light model's second lasts to 0. */
+/* The LOD values at which the first two tiers end. A light model's second tier lasts down to 0. */
 #define FIRST_TIER_END 0.8f
 #define SECOND_TIER_END 0.4f
 
-/* Close to a sine of an angle in 2^-32 turns. */
+/* Approximates the sine of an angle in units of 2^-32 turns. */
 LANE_INLINE vf wave(vu angle)
 {
     const vf t = to_float(angle >> 16) * 0x1p-16f - 0.5f;
@@ -58,7 +58,7 @@ LANE_INLINE vf add_tiers(fwi_picks *to, unsigned shown, vu traits, vf lod)
     const vu end = (bits_of(splat(FIRST_TIER_END)) & first) | (second_end & second & ~first);
     const vf share = vmin((lod - float_of(end)) * (1 / FW_LOD_FADE), splat(1));
     const vu fading = lanes_greater(splat(1), share),
-             tier = 2 + first + second; /* all ones is -1 */
+             tier = 2 + first + second; /* a true comparison is all ones, which is -1 */
     const vu keys = (traits >> 8 & 127) * FWI_KEYS_PER_MODEL + (2 * tier - fading) * FWI_BANDS +
                     to_int((1.0f - lod) * (float)(FWI_BANDS - 1));
     add_picks(to, shown, keys);
@@ -104,7 +104,7 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
 void FWI_KERNEL(fwi_near_trees_pick)(const fwi_near_job *job, const uint32_t *list, uint32_t count,
                                      fwi_picks *to)
 {
-    /* Copies, which the stores cannot be thought to change. */
+    /* Local copies, so that the compiler knows that the stores below cannot change them. */
     const fwi_volume volume = *job->volume;
     const fw_billboard_batch bounds = *job->bounds;
     fwi_near_job own = *job;
@@ -117,7 +117,8 @@ void FWI_KERNEL(fwi_near_trees_pick)(const fwi_near_job *job, const uint32_t *li
     *to = picks;
 }
 
-void FWI_KERNEL(fwi_near_trees_deal)(const fwi_picks *picks, uint32_t *next, fw_instance *instances)
+void FWI_KERNEL(fwi_near_trees_scatter)(const fwi_picks *picks, uint32_t *next,
+                                        fw_instance *instances)
 {
     const fwi_picks p = *picks;
     for (uint32_t n = 0; n < p.count; n++) {
@@ -126,7 +127,7 @@ void FWI_KERNEL(fwi_near_trees_deal)(const fwi_picks *picks, uint32_t *next, fw_
         for (size_t k = 0; k < 16; k += LANES)
             store_u(to + k, load_u(from + k));
 
-        /* A second pick has the pixels that the first left. */
+        /* A second pick shows the pixels that the first pick leaves out. */
         const uint32_t second = 0 - key / FWI_SECOND_PICK, share = from[WORD(shown[1])],
                        one = 0x3f800000;
         const uint32_t shown[2] = {share & second, (share & ~second) | (one & second)};

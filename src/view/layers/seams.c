@@ -1,8 +1,8 @@
 /*
  * Chooses how many rings of skirt each drawn tile needs to close the gaps to its neighbours.
  *
- * A node's `marks` hold the number for each of its edges. Only borders that touch a change are
- * looked at: a tile's figures are far apart in memory, and reading them all is most of an update.
+ * A node's `marks` hold that number for each edge. Only borders beside a changed node are examined:
+ * the tiles' edge errors lie far apart in memory, and reading them all would dominate an update.
  */
 #include "view/layers/terrain.h"
 
@@ -26,12 +26,15 @@ static void cover(fwi_node *node, int edge, float gap)
 }
 
 /* How far an edge, as it is drawn, may be from the samples that tiles of its level share. */
-static float orphan(const fwi_node *node, int edge)
+static float edge_deviation(const fwi_node *node, int edge)
 {
     return tile_of(node)->edge_error[edge] + fwi_node_morph(node) * tile_of(node)->edge_shift[edge];
 }
 
-/* Covers `gap` on each drawn tile along the edge, widened by the steps down to it from `node`. */
+/*
+ * Covers `gap` on each drawn tile along an edge of `node`. Each level further down widens the gap
+ * by that child's shift. Returns the widest gap.
+ */
 static float cover_along(fwi_node *node, int edge, float gap)
 {
     if (node->split == 0) {
@@ -62,7 +65,8 @@ static void stitch_border(const fwi_terrain *terrain, fwi_node *a, fwi_node *b, 
     /* The finest tiles share every vertex of their border. */
     const bool watertight = terrain->exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 &&
                             fwi_node_morph(b) == 0;
-    const float gap = watertight ? WATERTIGHT : orphan(a, edge) + orphan(b, edge ^ 1);
+    const float gap =
+        watertight ? WATERTIGHT : edge_deviation(a, edge) + edge_deviation(b, edge ^ 1);
     if (a->split > 0)
         cover(b, edge ^ 1, cover_along(a, edge, gap));
     else

@@ -13,7 +13,10 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
     if (!tile)
         return false;
 
-    /* A tile comes no nearer than its maps allow, so it can spend part of the error on that. */
+    /*
+     * A tile splits anyway before its texels grow too large, so its mesh may use part of the
+     * allowed error.
+     */
     const float tolerance = 0.6f * quality->height_error / quality->texel;
     fw_mesh *mesh =
         fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance, parent, tile);
@@ -162,7 +165,9 @@ static bool may_cut(const fwi_node *node, const fwi_box *box, const fwi_sight *s
     return top >= sight->eye.y + sight->near.low[1];
 }
 
-/* Seen from above the ground, all that lies under it is as good as solid. */
+/*
+ * Adds the tiles to the horizon. For an eye above the ground, everything under the ground is solid.
+ */
 static void raise_horizon(fwi_culler *culler, const fwi_terrain *terrain, const fwi_sight *sight)
 {
     const fwi_node *under = NULL;

@@ -8,11 +8,11 @@
 #include "world/world.h"
 
 typedef struct fwi_terrain {
-    fwi_layer layer; /* first, so that a layer finds its terrain */
+    fwi_layer layer; /* first, so that a pointer to it can be cast to this struct */
     const fw_world *world;
     fwi_quality quality;
     uint64_t revision;  /* of the edits that its tiles know of */
-    bool exact_corners; /* neighbours place a shared vertex alike, to the bit */
+    bool exact_corners; /* neighbouring tiles give a shared vertex exactly the same position */
 } fwi_terrain;
 
 void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view_desc *desc);
@@ -26,12 +26,12 @@ static inline uint32_t fwi_skirt_rings(const fwi_node *node)
                     fwi_maxu(node->marks[2], node->marks[3]));
 }
 
-/* The eye's height, raised if it is above the true ground but coarse ground would swallow it. */
+/* The eye's height, raised if the eye is above the true ground but under the coarse ground. */
 double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye);
 
 /*
- * The height of the ground as it is drawn. NaN where none is.
- * `*hint` starts as NULL, and makes the next call for a place nearby faster.
+ * The height of the ground as it is drawn, or NaN where none is drawn. `*hint` starts as NULL, and
+ * speeds up the next call for a place nearby.
  */
 float fwi_terrain_height(const fwi_terrain *terrain, double x, double z, const fwi_node **hint);
 

@@ -8,7 +8,7 @@ typedef struct tree_counter {
     const fw_frame *frame;
     fwi_frustum frustum;
     fw_tree_counts counts;
-    double standing; /* on the drawn ground that is in the frustum */
+    double standing; /* trees on the drawn ground inside the frustum */
 } tree_counter;
 
 static bool is_in_view(const tree_counter *c, const float at[3], float reach)

@@ -12,7 +12,7 @@ typedef struct reaches {
     double around[FWI_BLOCK_LEVELS], ahead[FWI_BLOCK_LEVELS], trees;
 } reaches;
 
-/* The wedge of the map that the frustum lies in. False if there is none, as when looking down. */
+/* Finds the wedge of the map that holds the frustum. False if none does, as when looking down. */
 static bool find_wedge(const fw_camera *camera, fwi_area *out)
 {
     const fw_vec3 forward = fwi_unit(camera->forward);
@@ -30,7 +30,8 @@ static bool find_wedge(const fw_camera *camera, fwi_area *out)
     if (widest > WIDEST_HALF_ANGLE)
         return false;
     out->heading = (uint8_t)(fwi_floor(yaw * 256 / 360 + 0.5) & 255);
-    out->half_angle = (uint8_t)(fwi_floor(widest * 256 / 360) + 2); /* both were rounded */
+    /* Allows for rounding the heading and the angle. */
+    out->half_angle = (uint8_t)(fwi_floor(widest * 256 / 360) + 2);
     return true;
 }
 
@@ -98,8 +99,8 @@ static void reach_below(const fwi_node *node, fw_vec3 from, double unzoomed_pixe
 }
 
 /*
- * A tile's error depends on its shape, so the area is that of the tiles that are loaded. As edits
- * arrive they may make finer tiles needed, and the area grows with those.
+ * A tile's error depends on its shape, so the area follows the tiles that are loaded. Edits that
+ * arrive may call for finer tiles, and the area then grows.
  */
 fwi_area fwi_area_of_ground(const fwi_terrain *terrain, const fwi_forest *forest,
                             const fw_view_desc *desc, const fwi_streamer *streamer,

@@ -7,11 +7,11 @@
 typedef struct fwi_budget {
     double bytes;
     double detail; /* a factor on how far out each level reaches */
-    bool raised;   /* since the focus last moved */
-    bool stuck;    /* a rise did not fit, so none is tried until the focus moves */
+    bool raised;   /* the detail has been raised since the focus last moved */
+    bool stuck;    /* a rise did not fit, so no other is tried until the focus moves */
 } fwi_budget;
 
-/* `demand` is what the present detail would hold once loaded. True if the detail changed. */
+/* `demand` is the bytes that the present detail needs once loaded. True if the detail changed. */
 static inline bool fwi_budget_adapt(fwi_budget *budget, double demand, bool idle, bool moved)
 {
     const double step = 0.9, least = 1e-6;

@@ -1,8 +1,8 @@
 /*
  * A layer is a grid of quadtrees over the map, or of octrees in space, with a piece in each node.
  *
- * It supplies a build job, and each piece its bounds and its error. Streaming and culling know no
- * more about it than that.
+ * A layer supplies a job that builds a piece, and each piece reports its bounds and its error.
+ * Streaming and culling need to know nothing else about what a layer holds.
  */
 #ifndef FWI_LAYER_H
 #define FWI_LAYER_H
@@ -19,77 +19,90 @@ typedef struct fwi_node_key {
 } fwi_node_key;
 
 typedef struct fwi_piece {
-    void *data;         /* one block, which the streamer frees */
+    void *data;         /* one allocation, which the streamer frees */
     fw_mesh *mesh;      /* may be NULL; the streamer hands it to the renderer */
-    size_t bytes;       /* of both */
-    float min_y, max_y; /* in a quadtree */
+    size_t bytes;       /* of the data and the mesh together */
+    float min_y, max_y; /* used only in a quadtree */
     float error;        /* finer pieces are needed once this many metres cover more than a pixel */
 } fwi_piece;
 
 typedef enum fwi_node_state { FWI_MISSING, FWI_BUILDING, FWI_READY } fwi_node_state;
 
 typedef struct fwi_node {
-    fwi_job job; /* first, so that a job finds its node */
+    fwi_job job; /* first, so that a pointer to it can be cast to its node */
     const struct fwi_layer *layer;
     struct fwi_node *parent;
-    struct fwi_node *children;    /* NULL, or all: x grows with bit 0, z with 1 and y with 2 */
-    struct fwi_node *replacement; /* in which an outdated piece is built again */
-    const void *basis;            /* the parent's data, for the job, in a layer that fades */
+    /* NULL, or all 4 or 8. In a child's index, bit 0 is x, bit 1 is z and bit 2 is y. */
+    struct fwi_node *children;
+    struct fwi_node *replacement; /* a spare node in which an outdated piece is rebuilt */
+    const void *basis; /* in a layer that fades, the parent's data, which the job reads */
     fwi_node_key key;
     fwi_node_state state;
     fwi_piece piece;
     uint32_t mesh_id;
     bool has_mesh;
-    atomic_bool started; /* its job */
+    atomic_bool started; /* a thread has started the node's job */
     bool outdated;
-    bool changed; /* what is drawn for it, since the layer was last refitted */
+    bool changed; /* what is drawn for this node has changed since the last refit */
 
-    /* Above 0 the children are drawn instead, and up to 1 they are still morphing. */
+    /*
+     * At 0 the node is drawn. Above 0 its children are drawn instead, and below 1 they still morph.
+     */
     float split;
-    float min_y, max_y; /* of all that is drawn for it */
-    float overhang;     /* how far below its piece a drawn node reaches; its layer sets this */
-    uint8_t marks[4];   /* likewise the layer's own */
+    float min_y, max_y; /* the bounds of everything that is drawn for this node */
+    float overhang;     /* how far a drawn node reaches below its piece; set by the layer */
+    uint8_t marks[4];   /* for the layer's own use */
 } fwi_node;
 
 struct fwi_focus;
 struct fwi_streamer;
 
 typedef struct fwi_layer {
-    /* Runs on any thread. `parent` is that piece's data, or NULL. False when out of memory. */
+    /*
+     * Builds a piece, on any thread. `parent` is the parent's data, or NULL. False when out of
+     * memory.
+     */
     bool (*build)(const void *context, fwi_node_key key, const void *parent, fwi_piece *out);
     const void *context;
-    const char *zone; /* of its jobs */
-    /* If set, each update calls it first, to call fwi_node_outdate() for all that has changed. */
+    const char *zone; /* the profiler's name for its jobs */
+    /*
+     * Optional. Each update calls it first, so that it can call fwi_node_outdate() on changed
+     * nodes.
+     */
     void (*outdate)(struct fwi_layer *layer);
-    /* If set, it picks what to load, in place of the walk around the focus. */
+    /* Optional. It picks what to load, in place of the usual walk around the focus. */
     void (*select)(struct fwi_streamer *streamer, struct fwi_layer *layer,
                    const struct fwi_focus *focus);
-    const bool *gate; /* if set, nothing loads until it is true */
+    const bool *gate; /* if set, nothing loads until `*gate` is true */
 
     double size_x, size_z; /* of a node at level 0 */
-    double size_y, base_y; /* in an octree; else 0 */
-    double finest_range;   /* all that is nearer is drawn at level 0 */
+    double size_y, base_y; /* 0 unless the layer is an octree */
+    double finest_range;   /* everything nearer than this is drawn at level 0 */
     double margin;         /* how far content sticks out of its node, as a share of the size */
     double range;          /* nothing farther away is drawn */
     uint32_t root_level;
-    /* Its range shrinks under memory pressure. If not, it has levels to drop, and never a gap. */
+    /*
+     * An optional layer may have gaps, and saves memory by shrinking its range. Any other layer
+     * always covers its range, and saves memory by drawing coarser levels.
+     */
     bool optional;
-    double slack; /* once it is complete, the focus may move this share of the range unheeded */
-    bool fades;   /* from one level to the next */
+    /* A complete layer is not walked again until the focus has moved by this share of the range. */
+    double slack;
+    bool fades;           /* pieces morph from one level to the next */
     size_t largest_piece; /* a guess at first, then raised by what is built */
 
-    /* The streamer's. Roots are kept by their key, modulo `side` on each axis. */
+    /* The rest belongs to the streamer. A root's slot is its key, modulo `side` on each axis. */
     fwi_node **roots;
     const fw_profiler *profiler;
     uint32_t side;
     size_t bytes, piece_count;
-    bool redrawn; /* what is drawn has changed; its owner clears this */
+    bool redrawn; /* what is drawn has changed; the layer's owner clears this */
     struct {
         fw_vec3 position;
-        double range, demand; /* the range is 0 unless it was complete */
-    } last;                   /* selection */
-    bool outdated;            /* some of its pieces are */
-    bool in_batch;            /* and workers are building them again */
+        double range, demand; /* `range` is 0 unless the layer was complete */
+    } last;                   /* as of the last selection */
+    bool outdated;            /* some pieces are outdated by edits */
+    bool in_batch;            /* workers are rebuilding the outdated pieces */
 } fwi_layer;
 
 static inline double fwi_level_scale(uint32_t level)
@@ -122,7 +135,7 @@ static inline fwi_node **fwi_layer_slot(const fwi_layer *layer, int64_t x, int64
                          ((uint64_t)x & mask)];
 }
 
-/* NULL unless it is ready. */
+/* Returns the root with that key, or NULL if it is not ready. */
 static inline fwi_node *fwi_layer_root(const fwi_layer *layer, int64_t x, int64_t y, int64_t z)
 {
     fwi_node *root = *fwi_layer_slot(layer, x, y, z);
@@ -130,13 +143,13 @@ static inline fwi_node *fwi_layer_root(const fwi_layer *layer, int64_t x, int64_
     return same && root->state == FWI_READY ? root : NULL;
 }
 
-/* 0, 1, -1, 2, -2 and so on: outwards, so that a nearer root comes before those it hides. */
+/* Counts 0, 1, -1, 2, -2 and so on, so that a nearer root comes before the roots that it hides. */
 static inline int64_t fwi_outwards(uint32_t n)
 {
     return n & 1 ? (n + 1) / 2 : -(int64_t)(n / 2);
 }
 
-/* A job that has not started will see the change for itself. */
+/* Marks a node for rebuilding. A missing node needs no mark, since its job will see the change. */
 static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
 {
     if (node->state == FWI_MISSING)
@@ -154,7 +167,7 @@ static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key
                        (double)(key.z + 1) * z};
 }
 
-/* Relative to `eye`, and with the layer's margin. */
+/* The node's box relative to `eye`, widened by the layer's margin. */
 static inline fwi_box fwi_node_box(const fwi_node *node, double min_y, double max_y, fw_vec3 eye)
 {
     const fw_region r = fwi_node_region(node->layer, node->key);
@@ -177,7 +190,10 @@ static inline fwi_box fwi_node_cube(const fwi_node *node, fw_vec3 eye)
                         fwi_node_level_y(node->layer, node->key, 1), eye);
 }
 
-/* Offsets on this grid add to a vertex without rounding, out to 8 km, so shared ones coincide. */
+/*
+ * Rounds to a grid on which an offset adds to a vertex exactly, out to 8 km. The vertices that
+ * neighbouring meshes share then coincide.
+ */
 static inline double fwi_snap(double metres)
 {
     return (double)fwi_floor(metres * 2048 + 0.5) / 2048;

@@ -13,19 +13,21 @@ typedef struct fwi_mesh_table {
     fwi_buffer added;   /* fw_mesh * */
     fwi_buffer removed; /* ids */
     fwi_buffer free_ids;
-    fwi_buffer next_ids; /* by id: of the next mesh of the same piece */
+    fwi_buffer next_ids; /* by id: the id of the piece's next mesh */
     uint32_t id_count, free_count;
     fw_changes changes;
-    bool any_unsent; /* most updates add nothing, and need not look */
+    bool any_unsent; /* lets the many updates that add nothing skip the search */
 } fwi_mesh_table;
 
 /* Frees the meshes that the last update handed over. */
 void fwi_mesh_table_open(fwi_mesh_table *mesh_table);
 
-/* Takes a piece's meshes and sets their ids. When out of memory, false, and it takes none. */
+/*
+ * Takes a piece's meshes and sets their ids. When out of memory it takes none, and returns false.
+ */
 bool fwi_mesh_table_add(fwi_mesh_table *mesh_table, fw_mesh *mesh);
 
-/* With the rest of its piece. Never allocates. */
+/* Removes a mesh, and the meshes that follow it in its piece. It never allocates. */
 void fwi_mesh_table_remove(fwi_mesh_table *mesh_table, uint32_t id);
 
 /* Frees every id, and reports no removals. No mesh may be waiting to be sent. */

@@ -1,20 +1,20 @@
 /*
  * Replaces the pieces that edits have outdated, all in one update, so that no frame shows half an
- * edit. Each is built again as a replacement of its node, which is drawn as it was until then.
+ * edit. Each piece is rebuilt in a replacement node, and the old one is drawn until the swap.
  *
- * Too many to build at once become a batch for the workers. Later edits wait for the next batch, or
- * a steady stream of them would keep this one from ever ending.
+ * If there are too many to build at once, they become a batch for the workers. Later edits wait for
+ * the next batch, or a steady stream of edits would keep this batch from ever ending.
  */
 #include "view/stream/streamer.h"
 
-/* Up to this many are built on the calling thread. That covers any edit by hand. */
+/* Up to this many pieces are rebuilt on the calling thread, which covers any edit made by hand. */
 enum { MOST_BUILT_AT_ONCE = 32 };
 
 typedef struct refresh_pass {
     fwi_streamer *streamer;
     fwi_layer *layer;
     uint32_t due;     /* nodes that are outdated */
-    uint32_t lacking; /* of those, the ones with no replacement that is ready and up to date */
+    uint32_t lacking; /* outdated nodes with no replacement that is ready and up to date */
     uint32_t awaited; /* replacements that are not ready */
 } refresh_pass;
 
@@ -51,7 +51,9 @@ static void add_replacement(refresh_pass *r, fwi_node *node)
         node->replacement = fwi_streamer_new_nodes(r->streamer, r->layer, node->key, NULL);
 }
 
-/* A tile morphs from its parent, so its replacement waits for the parent's. False while it does. */
+/*
+ * A tile morphs from its parent, so its replacement must wait for its parent's. False until then.
+ */
 static bool find_basis(const refresh_pass *r, const fwi_node *node)
 {
     const fwi_node *parent = r->layer->fades ? node->parent : NULL;

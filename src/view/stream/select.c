@@ -1,7 +1,7 @@
 /*
- * Picks each layer's cut through its trees: what is drawn, what is loaded and what is dropped.
+ * Decides which nodes of a layer are drawn, which are loaded and which are dropped.
  *
- * A node gives way only once all its children are ready, so there is never a hole or an overlap.
+ * A node splits only once all its children are ready, so there is never a hole or an overlap.
  */
 #include "view/stream/streamer.h"
 
@@ -9,7 +9,7 @@
 
 #define FADE_SECONDS 0.4
 #define HYSTERESIS 1.08
-#define NEAREST 0.5 /* or no loss of detail could merge the nodes around the focus */
+#define NEAREST 0.5 /* a floor on distances, or the nodes around the focus could never merge */
 
 typedef struct pass {
     fwi_streamer *streamer;
@@ -18,16 +18,16 @@ typedef struct pass {
     fw_vec3 ahead; /* where the focus will soon be */
     double range, finest_range;
     uint32_t fanout;
-    double pixels;         /* that a metre covers at a metre's distance, at the present detail */
+    double pixels;         /* covered by a metre, one metre away, at the present detail */
     double unseen_pixels;  /* the same outside the frustum, where zooming in does not count */
     double prefetch, keep; /* factors on a node's reach */
 } pass;
 
 /* What a node may do, given the state of its ancestors. */
-typedef struct licence {
+typedef struct permissions {
     bool split, load, keep;
     bool hurry; /* an ancestor is waiting to merge */
-} licence;
+} permissions;
 
 static double distance_to(fw_region r, double min_y, double max_y, fw_vec3 p)
 {
@@ -42,23 +42,23 @@ static bool is_seen(const pass *p, const fwi_node *node, double min_y, double ma
     return fwi_frustum_cuts(&p->focus->frustum, FWI_ALL_PLANES, &box) != FWI_OUTSIDE;
 }
 
-/* How near the focus must be for the node to be too coarse. */
+/* The distance within which the node is too coarse, and must split. */
 static double needed_within(const pass *p, const fwi_node *node, double min_y, double max_y)
 {
     const fwi_piece *piece = &node->piece;
-    const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond its bounds */
+    const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond this one's bounds */
     const bool plain =
         p->unseen_pixels == p->pixels || is_seen(p, node, min_y - doubt, max_y + doubt);
     return fwi_max(piece->error * (plain ? p->pixels : p->unseen_pixels), p->finest_range);
 }
 
-/* The larger its error on screen, the sooner: that is coarse before fine and near before far. */
+/* A larger error on screen is more urgent, so coarse comes before fine, and near before far. */
 static float urgency(const pass *p, const fwi_node *node, double min_y, double max_y, double excess)
 {
     return (float)(fwi_min(excess, 1e6) * (is_seen(p, node, min_y, max_y) ? 4 : 1));
 }
 
-/* A change that is long overdue, as after a teleport, is not worth watching: it goes faster. */
+/* How far a fade advances in this update. An overdue one, as after a teleport, runs faster. */
 static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
@@ -80,7 +80,7 @@ static void set_split(const pass *p, fwi_node *node, float split)
     p->layer->redrawn = true;
 }
 
-static void visit(const pass *p, fwi_node *node, licence may)
+static void visit(const pass *p, fwi_node *node, permissions may)
 {
     fwi_selection *selection = &p->streamer->selection;
     const fwi_piece *piece = &node->piece;
@@ -98,8 +98,8 @@ static void visit(const pass *p, fwi_node *node, licence may)
     const bool sticky = node->split > 0 && !p->focus->exact;
     const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
 
-    licence below = {.load = may.load && soon < reach * p->prefetch,
-                     .keep = may.keep && soon < reach * p->keep};
+    permissions below = {.load = may.load && soon < reach * p->prefetch,
+                         .keep = may.keep && soon < reach * p->keep};
     if (below.load && !node->children)
         node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
     if (!node->children) {
@@ -115,7 +115,10 @@ static void visit(const pass *p, fwi_node *node, licence may)
             fwi_streamer_request(p->streamer, child, urgency(p, node, min_y, max_y, excess));
     }
 
-    /* While a large edit is on its way, new pieces have it and the drawn ones do not. */
+    /*
+     * Nothing splits during a batch of rebuilds: new pieces would show an edit that the rest do
+     * not.
+     */
     const bool splits = may.split && wants_split;
     if (splits && ready && !p->layer->in_batch)
         set_split(p, node, node->split + fade_step(p, excess));
@@ -165,7 +168,7 @@ static void visit_root(const pass *p, fwi_node_key key)
 
     fwi_node *root = *slot;
     if (root && root->state == FWI_READY) {
-        visit(p, root, (licence){.split = true, .load = load, .keep = true});
+        visit(p, root, (permissions){.split = true, .load = load, .keep = true});
     } else if (root && load) {
         const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
         fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));

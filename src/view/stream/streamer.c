@@ -12,8 +12,8 @@ fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocato
     streamer->allocator = streamer->mesh_table.allocator = *allocator;
     streamer->profiler = desc->profiler;
     streamer->roots.block_size = sizeof(fwi_node);
-    streamer->families[0].block_size = 4 * sizeof(fwi_node);
-    streamer->families[1].block_size = 8 * sizeof(fwi_node);
+    streamer->siblings[0].block_size = 4 * sizeof(fwi_node);
+    streamer->siblings[1].block_size = 8 * sizeof(fwi_node);
     streamer->budget = (fwi_budget){.bytes = desc->memory_mb * 1e6, .detail = 1};
     if (workers->thread_count > FW_MAX_THREADS)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%u threads were asked for; the limit is %d",
@@ -63,7 +63,7 @@ static void build(fwi_job *job)
 
 static fwi_slabs *slabs_for(fwi_streamer *streamer, uint32_t count)
 {
-    return count == 1 ? &streamer->roots : &streamer->families[count / 8];
+    return count == 1 ? &streamer->roots : &streamer->siblings[count / 8];
 }
 
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
@@ -124,7 +124,10 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
 
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
-    /* If a worker has it, it keeps that node as an orphan, and this thread builds another. */
+    /*
+     * If a worker is building the node, the node becomes an orphan, and this thread builds a new
+     * one.
+     */
     fwi_node *node = *slot;
     if (node->state == FWI_BUILDING) {
         const fwi_node_key key = node->key;
@@ -145,7 +148,7 @@ static bool is_busy(const fwi_node *node)
     return node->state == FWI_BUILDING;
 }
 
-/* Frees a piece's data, once no job is building on it. */
+/* Frees a piece's data, or keeps it in `retired` while a running job reads it as its basis. */
 static void retire(fwi_streamer *streamer, void *data)
 {
     for (uint32_t i = 0; i < streamer->building_count; i++) {
@@ -186,7 +189,7 @@ void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_no
 
 void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
-    /* Each orphan holds a job of its own, so there is always room for it. */
+    /* Each orphan has a running job of its own, so the array of orphans cannot overflow. */
     if (is_busy(*slot))
         streamer->orphans[streamer->orphan_count++] = *slot;
     else
@@ -219,7 +222,7 @@ static void collect(fwi_streamer *streamer, bool wait)
         retire(streamer, data);
     }
 
-    /* Dropping one may add others, at the end. */
+    /* Dropping an orphan may append others to the array, so walk it backwards. */
     for (uint32_t i = streamer->orphan_count; i-- > 0;) {
         fwi_node *orphan = streamer->orphans[i];
         streamer->orphans[i] = streamer->orphans[--streamer->orphan_count];
@@ -320,7 +323,9 @@ bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
     collect(streamer, focus->exact);
     bool more = select_layers(streamer, focus, focus->moved);
 
-    /* Whole waves, adopted in the order they were queued, so timing cannot affect the result. */
+    /*
+     * Jobs run in whole waves, and are adopted in queue order, so timing cannot affect the result.
+     */
     while (focus->exact && more && !selection->out_of_memory) {
         while (fwi_jobs_run_one(streamer->jobs))
             continue;
@@ -360,7 +365,7 @@ void fwi_streamer_destroy(fwi_streamer *streamer)
         fwi_free(streamer->allocator, layer->roots);
     }
     fwi_slabs_destroy(&streamer->roots, &streamer->allocator);
-    for (size_t i = 0; i < FWI_COUNT(streamer->families); i++)
-        fwi_slabs_destroy(&streamer->families[i], &streamer->allocator);
+    for (size_t i = 0; i < FWI_COUNT(streamer->siblings); i++)
+        fwi_slabs_destroy(&streamer->siblings[i], &streamer->allocator);
     fwi_mesh_table_destroy(&streamer->mesh_table);
 }

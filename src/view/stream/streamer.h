@@ -1,4 +1,4 @@
-/* The one streamer: it owns every layer's nodes, and gets their pieces built. */
+/* The streamer owns the nodes of every layer, and has workers build their pieces. */
 #ifndef FWI_STREAMER_H
 #define FWI_STREAMER_H
 
@@ -10,24 +10,28 @@
 #include "view/stream/mesh_table.h"
 #include "world/edits/edits.h"
 
-enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* with the ground, models and trees */
+enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* ground, models, trees and undergrowth */
 
-/* Reach, relative to what is drawn: load out to the first, and keep out to the second. */
+/*
+ * Factors on the distance at which a piece is drawn: it is loaded within the first, and kept within
+ * the second.
+ */
 #define FWI_PREFETCH 1.1
 #define FWI_KEEP 1.25
-/* The focus is followed ahead by at most this share of a layer's range. */
+/* Prefetching looks ahead of a moving focus by at most this share of a layer's range. */
 #define FWI_MAX_LEAD 0.25
-/* Above all others. An edit must show even if that goes over the memory budget for a while. */
+/* The highest urgency. An edit must show, even if that exceeds the memory budget for a while. */
 #define FWI_REPLACEMENT_URGENCY 1e7f
 
 typedef struct fwi_focus {
     fw_vec3 position;
-    fw_vec3 lead; /* how far it is expected to move before a job is done */
+    fw_vec3 lead; /* how far the focus is expected to move before a job is done */
     double focal_length, unzoomed_length;
     fwi_frustum frustum;
     double seconds;
     bool moved;
-    bool exact; /* no fades, no prefetch and no hysteresis: the cut depends on the focus alone */
+    /* No fades, prefetching or hysteresis, so what is drawn depends on the focus alone. */
+    bool exact;
 } fwi_focus;
 
 typedef struct fwi_request {
@@ -40,7 +44,7 @@ typedef struct fwi_selection {
     fwi_request best[FWI_QUEUE_SIZE]; /* a heap, with the least urgent on top */
     uint32_t best_count;
     uint32_t missing;
-    double demand; /* bytes */
+    double demand; /* bytes that everything wanted would take */
     bool complete;
     bool out_of_memory;
 } fwi_selection;
@@ -52,18 +56,20 @@ typedef struct fwi_streamer {
     double inline_ms; /* above 0, updates run the jobs themselves */
     fwi_layer *layers[FWI_MAX_LAYERS];
     uint32_t layer_count;
-    fwi_slabs roots, families[2]; /* every update walks all nodes, mostly from a cold cache */
+    /*
+     * Slabs keep nodes close together, since every update walks them all, mostly from a cold cache.
+     */
+    fwi_slabs roots, siblings[2];
     fwi_mesh_table mesh_table;
     fwi_budget budget;
-    size_t other_bytes; /* what the owner holds beside the pieces */
+    size_t other_bytes; /* what the view holds beside the pieces */
     fwi_selection selection;
 
     fwi_job *building[FWI_QUEUE_SIZE]; /* in the order they were queued */
     uint32_t building_count;
-    fwi_node *
-        orphans[FWI_QUEUE_SIZE]; /* unwanted roots and replacements that a running job still uses */
+    fwi_node *orphans[FWI_QUEUE_SIZE]; /* dropped, but a running job still uses them */
     uint32_t orphan_count;
-    void *retired[FWI_QUEUE_SIZE]; /* likewise the data of pieces that were replaced */
+    void *retired[FWI_QUEUE_SIZE]; /* data of dropped pieces that a running job still reads */
     uint32_t retired_count;
 } fwi_streamer;
 
@@ -79,7 +85,7 @@ void fwi_streamer_destroy(fwi_streamer *streamer);
  */
 void fwi_streamer_restart(fwi_streamer *streamer);
 
-/* With an exact focus, returns only when nothing is missing. False when out of memory. */
+/* With an exact focus it returns only when nothing is missing. False when out of memory. */
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus);
 
 size_t fwi_streamer_bytes(const fwi_streamer *streamer);
@@ -89,10 +95,10 @@ static inline double fwi_streamer_range(const fwi_streamer *streamer, const fwi_
     return layer->optional ? layer->range * streamer->budget.detail : layer->range;
 }
 
-/* Decides what each layer draws, loads and drops. In select.c, which uses the rest. */
+/* In select.c. Decides what a layer draws, loads and drops. */
 void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_focus *focus);
 
-/* In refresh.c: the first comes before a selection, and the second after it. */
+/* In refresh.c. Call the first before a layer's selection, and the second after it. */
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait);
 void fwi_streamer_request_replacements(fwi_streamer *streamer, fwi_layer *layer);
 
@@ -101,10 +107,13 @@ typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, uint32_t level
 void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
                       fwi_node_marker mark);
 
-/* A root if `parent` is NULL, else its children. NULL when out of memory. */
+/* Makes a root if `parent` is NULL, and else all of its children. NULL when out of memory. */
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
                                  fwi_node *parent);
-/* For a root or a replacement. It may put another node in the slot, or NULL when out of memory. */
+/*
+ * Builds a root or a replacement on this thread. It may put another node in the slot, or NULL when
+ * out of memory.
+ */
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot);
 void fwi_streamer_request(fwi_streamer *streamer, fwi_node *node, float urgency);
 
