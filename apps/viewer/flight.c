@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define CLEARANCE 1.7
-#define CLEARANCE 0.45 /* metres; enough for the near plane, yet narrow enough for a shaft */
+#define EYE_RADIUS 0.45 /* metres; enough for the near plane, yet narrow enough for a shaft */
 
 static double floor_at(const fw_world *world, fw_vec3 at)
 {
@@ -19,8 +19,8 @@ static double within_range(double coordinate)
 static double room_along(const fw_world *world, fw_vec3 eye, fw_vec3 way, double most)
 {
     fw_hit hit;
-    const fw_ray ray = {eye, way, .max_distance = most + CLEARANCE};
-    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance - CLEARANCE
+    const fw_ray ray = {eye, way, .max_distance = most + EYE_RADIUS};
+    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance - EYE_RADIUS
                                                                       : most;
 }
 
@@ -29,9 +29,9 @@ static double room_along(const fw_world *world, fw_vec3 eye, fw_vec3 way, double
  */
 static double slide(const fw_world *world, fw_vec3 eye, fw_vec3 axis, double wanted)
 {
-    const double ahead = room_along(world, eye, axis, fabs(wanted) + CLEARANCE);
+    const double ahead = room_along(world, eye, axis, fabs(wanted) + EYE_RADIUS);
     const double behind =
-        room_along(world, eye, (fw_vec3){-axis.x, -axis.y, -axis.z}, fabs(wanted) + CLEARANCE);
+        room_along(world, eye, (fw_vec3){-axis.x, -axis.y, -axis.z}, fabs(wanted) + EYE_RADIUS);
     return ahead + behind < 0 ? wanted : fmin(fmax(wanted, -behind), ahead);
 }
 
