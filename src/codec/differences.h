@@ -7,12 +7,6 @@
 #include "codec/bytes.h"
 #include "world/edits/mirror.h"
 
-/* Keys are written relative to the one before, which starts as zero. */
-FWI_EXPORT void fwi_key_write(fwi_record_key key, fwi_record_key *last, fwi_writer *out);
-
-/* Fails the reader unless such a record can be in that world. */
-FWI_EXPORT fwi_record_key fwi_key_read(const fw_world *world, fwi_record_key *last, fwi_reader *in);
-
 /* False if nothing differs; what it wrote is then still valid. */
 FWI_EXPORT bool fwi_difference_write(const fwi_record *now, const fwi_words *before,
                                      fwi_writer *out);

@@ -10,11 +10,6 @@ uint8_t fwi_reach_pack(double metres)
     return metres > 0 ? (uint8_t)fwi_min(steps, UINT8_MAX) : 0;
 }
 
-double fwi_reach_metres(uint8_t reach)
-{
-    return reach ? exp2((double)reach / FWI_REACH_STEPS_PER_DOUBLING) : 0;
-}
-
 bool fwi_areas_attach(fwi_areas *areas, fw_world *world)
 {
     *areas = (fwi_areas){0};

@@ -12,6 +12,8 @@
 #include "base/thread.h"
 #include "world/blocks/cells.h"
 
+#include <math.h>
+
 enum { FWI_FOCUS_STEP = 16 /* metres */, FWI_REACH_STEPS_PER_DOUBLING = 8 };
 
 /* It is coarse on purpose, so that it seldom changes. Each reach is as fwi_reach_pack() gives it.
@@ -27,8 +29,12 @@ typedef struct fwi_area {
 } fwi_area;
 
 /* A reach as a byte, rounded up. 0 is none. */
-FWI_EXPORT uint8_t fwi_reach_pack(double metres);
-FWI_EXPORT double fwi_reach_metres(uint8_t reach);
+uint8_t fwi_reach_pack(double metres);
+
+static inline double fwi_reach_metres(uint8_t reach)
+{
+    return reach ? exp2((double)reach / FWI_REACH_STEPS_PER_DOUBLING) : 0;
+}
 
 /* A view owns this. Start from {0}. */
 typedef struct fwi_area_entry {
@@ -59,6 +65,6 @@ FWI_EXPORT uint64_t fwi_areas_collect(fwi_areas *areas, fwi_area *out, uint32_t 
 
 /* UINT64_MAX says that no more edits will ever come. */
 FWI_EXPORT void fwi_areas_set_served(fwi_areas *areas, uint64_t revision);
-FWI_EXPORT bool fwi_areas_are_served(fwi_areas *areas);
+bool fwi_areas_are_served(fwi_areas *areas);
 
 #endif

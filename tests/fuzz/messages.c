@@ -6,8 +6,9 @@
  */
 #include "fuzz.h"
 
-#include "net/messages.h"
+#include "net/wire/link.h"
 
+#include <farwood/client.h>
 #include <farwood/server.h>
 
 enum { MOST_TICKS = 60 };
@@ -69,12 +70,12 @@ static bool take_packet(void *user, uint32_t peer, const void *bytes, size_t siz
     port *p = user;
     const uint8_t *packet = bytes;
     assert_in_range(size, 1, reliable ? FW_MAX_MESSAGE : FW_MAX_DATAGRAM);
-    if (packet[0] == FWI_HELLO || packet[0] == FWI_CHALLENGE)
-        fwi_link_agree(&p->link, &p->keys,
-                       packet + (packet[0] == FWI_HELLO ? size - FWI_KEY_BYTES : 1),
-                       packet[0] == FWI_HELLO, no_password);
-    if (packet[0] >= FWI_FRAME && p->relay) {
-        const fwi_reader in = fwi_link_open(&p->link, packet, size, room);
+    if (packet[0] == FWI_PACKET_HELLO || packet[0] == FWI_PACKET_CHALLENGE)
+        fwi_link_set_keys(
+            &p->link, &p->keys, packet + (packet[0] == FWI_PACKET_HELLO ? size - FWI_KEY_BYTES : 1),
+            packet[0] == FWI_PACKET_HELLO ? FWI_AS_SERVER : FWI_AS_CLIENT, no_password);
+    if (packet[0] >= FWI_PACKET_STREAM && p->relay) {
+        const fwi_reader in = fwi_link_decrypt(&p->link, packet, size, room);
         deliver(p->relay, packet[0], in.bytes, in.left);
     }
     return true;
@@ -94,11 +95,12 @@ static void port_open(port *p, fwi_packet_kind greeting)
                 .inwards = {.send = enqueue, .user = p}};
     p->queue = p->link.inbox = p->link.outbox = (fwi_writer){.allocator = &plain_heap};
     fwi_key_pair_make(&p->keys);
-    uint8_t hello[12 + FWI_KEY_BYTES] = {'f', 'a', 'r', 'w', 'o', 'o', 'd', 0, FWI_PROTOCOL};
+    uint8_t hello[12 + FWI_KEY_BYTES] = {
+        'f', 'a', 'r', 'w', 'o', 'o', 'd', 0, FWI_PROTOCOL_VERSION};
     uint8_t challenge[FWI_KEY_BYTES + 1] = {0}; /* of a server with no password and no key */
     memcpy(hello + 12, p->keys.public, FWI_KEY_BYTES);
     memcpy(challenge, p->keys.public, FWI_KEY_BYTES);
-    if (greeting == FWI_HELLO)
+    if (greeting == FWI_PACKET_HELLO)
         fwi_link_send(&p->link, greeting, hello, sizeof hello);
     else if (greeting)
         fwi_link_send(&p->link, greeting, challenge, sizeof challenge);
@@ -135,7 +137,7 @@ static bool start_near_origin(void *world, fw_player *player)
 static void start_server(ends *e, fw_ground ground, bool greeted)
 {
     e->world = fuzz_world(ground);
-    port_open(&e->at_server, greeted ? FWI_HELLO : 0);
+    port_open(&e->at_server, greeted ? FWI_PACKET_HELLO : 0);
     const fw_server_desc desc = {.transport = e->at_server.transport,
                                  .hooks = {.admit = start_near_origin, .user = e->world}};
     assert_ok(fw_server_create(e->world, &desc, &e->server, NULL));
@@ -143,7 +145,7 @@ static void start_server(ends *e, fw_ground ground, bool greeted)
 
 static void start_client(ends *e, bool greeted)
 {
-    port_open(&e->at_client, greeted ? FWI_CHALLENGE : 0);
+    port_open(&e->at_client, greeted ? FWI_PACKET_CHALLENGE : 0);
     const fw_client_desc desc = {
         .transport = e->at_client.transport, .edit_distance = 64, .allocator = fuzz_allocator()};
     assert_ok(fw_client_create(&desc, &e->client, NULL));

@@ -2,7 +2,7 @@
 #include "net/wire.h"
 
 #include "io/fixture.h"
-#include "net/server.h"
+#include "net/server/server.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -204,17 +204,17 @@ TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
 {
     const fw_world_desc own = flat_blocks();
     wire *w = wire_open(make_world(own), (fw_server_desc){0});
-    fw_server *server = w->server;
-    for (; server->part_count < FWI_MOST_PARTS; server->part_count++) {
+    fwi_world_parts *parts = &w->server->admission.parts;
+    for (; parts->count < FWI_MAX_PARTS; parts->count++) {
         uint8_t noise[4 + FWI_KEY_BYTES];
         randombytes_buf(noise, sizeof noise);
-        fwi_put_text(&server->welcome, "part");
-        fwi_put_count(&server->welcome, fwi_get_fixed(&(fwi_reader){noise, 3, false}, 3));
-        fwi_put_bytes(&server->welcome, noise + 4, FWI_KEY_BYTES);
-        fwi_put_bytes(&server->part_ends, &server->parts.size, sizeof server->parts.size);
+        fwi_put_text(&parts->welcome, "part");
+        fwi_put_count(&parts->welcome, fwi_get_fixed(&(fwi_reader){noise, 3, false}, 3));
+        fwi_put_bytes(&parts->welcome, noise + 4, FWI_KEY_BYTES);
+        fwi_put_bytes(&parts->ends, &parts->encoded.size, sizeof parts->encoded.size);
     }
     const seat *s = wire_join(w, (fw_client_desc){.world = &own});
-    assert_true(s->result == FW_OK && s->received > FWI_SMALLEST_WINDOW + FW_MAX_MESSAGE);
+    assert_true(s->result == FW_OK && s->received > FWI_MIN_WINDOW + FW_MAX_MESSAGE);
     wire_close(w);
 }
 

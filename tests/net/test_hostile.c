@@ -1,8 +1,10 @@
-/* One end that has the keys, but says what it likes. The other must check it all. */
+/* One end has the session keys but sends malformed messages. The other end must check them all. */
 #include "net/wire.h"
 
-#include "net/client.h"
-#include "net/server.h"
+#include "codec/differences.h"
+#include "net/client/client.h"
+#include "net/wire/fields.h"
+#include "net/wire/record_keys.h"
 #include "world/world.h"
 
 static void spoil(fwi_writer *message, uint64_t *dice)
@@ -39,24 +41,27 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
         uint64_t dice = 1;
         int dropped = 0;
         for (int n = 0; n < 300; n++) {
-            fw_client *c = s->client;
-            fwi_writer *out = fwi_message_begin(&c->scratch, n % 4 ? FWI_EDIT : 0);
+            fwi_connection *c = &s->client->connection;
+            fwi_game_state *game = &s->client->game;
+            fwi_writer *out = n % 4 ? fwi_connection_begin_message(c, FWI_MESSAGE_EDIT)
+                                    : fwi_connection_begin_datagram(c);
             const fw_edit edit = random_edit(w->world, &dice, 5);
-            fwi_put_count(out, n % 4 ? c->input_count : c->link.bytes_in);
+            if (n % 4)
+                fwi_put_count(out, game->prediction.input_count);
             if (n % 4 && edit.kind != FW_EDIT_STAMP) {
                 fwi_edit_write(&edit, out);
             } else {
-                fwi_put_count(out, c->inputs_done);
+                fwi_put_count(out, game->prediction.inputs_done);
                 fwi_put_count(out, 1);
-                fwi_put_bytes(out, &(fwi_input){.edits = (uint8_t)c->stats.edits},
+                fwi_put_bytes(out, &(fwi_input){.edits = (uint8_t)game->pending.edits},
                               sizeof(fwi_input));
             }
             spoil(out, &dice);
             if (n % 4) {
-                fwi_client_send(c);
-                c->pending[++c->stats.edits % FW_MAX_PENDING_EDITS] = (fw_edit){0};
+                fwi_connection_queue_message(c);
+                game->pending.ring[++game->pending.edits % FW_MAX_PENDING_EDITS] = (fw_edit){0};
             } else {
-                fwi_link_send(&c->link, FWI_DATAGRAM, out->buffer.data, out->size);
+                fwi_connection_send_datagram(c);
             }
             wire_run(w, 3);
             if (s->result == FW_OK)
@@ -80,22 +85,22 @@ TEST(floods_forgeries_and_silence_end_only_that_connection)
 {
     wire *w = wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
     const seat *bystander = wire_join(w, (fw_client_desc){0});
-    static const uint8_t junk[2 * FW_MAX_MESSAGE] = {FWI_FRAME};
+    static const uint8_t junk[2 * FW_MAX_MESSAGE] = {FWI_PACKET_STREAM};
     const char *const reasons[] = {"too many messages", "damaged", "damaged", "makes no sense",
                                    "makes no sense"};
     for (size_t i = 0; i < COUNT(reasons); i++) {
         seat *s = wire_join(w, (fw_client_desc){0});
-        fwi_link *link = &s->client->link;
+        fwi_link *link = &s->client->connection.link;
         for (int n = 0; i == 0 && n < 1500; n++)
-            fwi_link_send(link, FWI_DATAGRAM, junk + 1, 3);
+            fwi_link_send(link, FWI_PACKET_DATAGRAM, junk + 1, 3);
         if (i == 1 || i == 2)
             link->transport->send(s, 0, junk, i == 1 ? 40 : sizeof junk, true);
         if (i == 3) /* a message that would be a gigabyte long */
             fwi_put_count(&link->outbox, 2000000000);
         for (int n = 0; i == 4 && n < 100; n++) { /* edits whose turn never comes */
-            fwi_put_count(fwi_message_begin(&s->client->scratch, FWI_EDIT), 60);
-            fwi_edit_write(&(fw_edit){FW_EDIT_FELL, .fell.id = 1}, &s->client->scratch);
-            fwi_client_send(s->client);
+            fwi_put_count(fwi_message_begin(&s->client->connection.message, FWI_MESSAGE_EDIT), 60);
+            fwi_edit_write(&(fw_edit){FW_EDIT_FELL, .fell.id = 1}, &s->client->connection.message);
+            fwi_connection_queue_message(&s->client->connection);
         }
         wire_run(w, 3);
         assert_int_equal(s->result, FW_ERROR_REFUSED);
@@ -119,15 +124,15 @@ TEST(no_area_that_a_client_asks_for_harms_the_server)
     seat *s = wire_join(w, (fw_client_desc){0});
     int dropped = 0;
     for (int n = 0; n < 54; n++) {
-        fwi_writer *out = fwi_message_begin(&s->client->scratch, FWI_AREAS);
+        fwi_writer *out = fwi_message_begin(&s->client->connection.message, FWI_MESSAGE_AREAS);
         fwi_put_count(out, 0);
-        for (int i = 0; i < n % (FWI_MOST_AREAS + 2); i++)
+        for (int i = 0; i < n % (FWI_MAX_AREAS + 2); i++)
             fwi_area_write(
                 &(fwi_area){
                     {n * 1170000, -n, 0}, {(uint8_t)(4 * n)}, {255}, 7, (uint8_t)(4 * n), 99},
                 out);
         spoil(out, &dice);
-        fwi_client_send(s->client);
+        fwi_connection_queue_message(&s->client->connection);
         wire_run(w, 3);
         if (s->result == FW_OK)
             continue;
@@ -146,7 +151,7 @@ TEST(guessing_passwords_is_slow)
         wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
     fwi_key_pair keys;
     fwi_key_pair_make(&keys);
-    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\2\0\0", guess[40] = {FWI_FRAME, 1};
+    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\2\0\0", guess[40] = {FWI_PACKET_STREAM, 1};
     memcpy(hello + 13, keys.public, FWI_KEY_BYTES);
     int guesses = 0;
     while (w->now < 10) {
@@ -180,7 +185,8 @@ TEST(no_update_of_a_server_harms_a_client)
                                          : ground ? FWI_BLOCK_RECORD
                                                   : FWI_GROUND_RECORD;
             fwi_record record;
-            fwi_writer *out = fwi_message_begin(&c->scratch, FWI_ITEM_FORGET);
+            fwi_writer *out = fwi_packet_begin(&c->connection.message);
+            fwi_put_fixed(out, FWI_ITEM_FORGET, 1);
             fwi_record_key last = {0};
             fwi_mirror_begin(source);
             assert_true(
@@ -194,11 +200,14 @@ TEST(no_update_of_a_server_harms_a_client)
             fwi_put_bytes(out, "\5\7\1Bo", 6);
             spoil(out, &dice);
             fwi_reader in = {out->buffer.data, out->size, false};
-            (n % 8 ? fwi_prediction_update : fwi_prediction_snapshot)(c, &in);
-            refused += in.failed || c->result != FW_OK;
-            c->result = FW_OK;
+            fw_result result = FW_OK;
+            if (n % 8)
+                result = fwi_game_read_update(&c->game, &in, &(bool){0}, NULL);
+            else
+                fwi_game_read_datagram(&c->game, &in);
+            refused += in.failed || result != FW_OK;
             if (n % 100 == 0)
-                (void)survey_hash(c->world, 9);
+                (void)survey_hash(fw_client_world(c), 9);
         }
         assert_in_range(refused, 2000, 2990);
         wire_close(w);

@@ -2,7 +2,7 @@
 #include "net/wire.h"
 
 #include "io/fixture.h"
-#include "net/server.h"
+#include "net/server/server.h"
 
 #include <farwood/save.h>
 
@@ -122,7 +122,7 @@ TEST(clients_that_roam_and_stall_end_up_with_the_servers_records)
 
 static size_t held_by(const wire *w, const seat *s)
 {
-    return w->server->sessions[s->peer]->interest.held.count;
+    return fwi_held_count(&w->server->sessions.by_peer[s->peer]->records.held);
 }
 
 /* Undoing an edit empties its records, and the next commit removes them from the world. */

@@ -1,8 +1,9 @@
 /* Who owns a name, and how a client knows its server. */
 #include "net/wire.h"
 
+#include "base/error.h"
 #include "io/fixture.h"
-#include "net/client.h"
+#include "net/client/client.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -63,7 +64,8 @@ TEST(a_public_key_without_its_secret_proves_nothing)
     wire *w = open_meadow((fw_server_desc){0});
     const seat *ann = join_as(w, "Ann", "b/ann");
     seat *eve = wire_add(w, (fw_client_desc){.name = "Ann", .key_folder = "b/eve"});
-    memcpy(eve->client->identity.public, ann->client->identity.public, FWI_KEY_BYTES);
+    memcpy(eve->client->joining.handshake.identity.public,
+           ann->client->joining.handshake.identity.public, FWI_KEY_BYTES);
     wire_run(w, 10);
     assert_failed(eve, FW_ERROR_REFUSED, "makes no sense");
     assert_ok(ann->result);

@@ -2,7 +2,8 @@
 #include "net/wire.h"
 
 #include "base/hash.h"
-#include "net/server.h"
+#include "net/server/server.h"
+#include "net/wire/fields.h"
 
 enum { MOST_IDS = 1 << 16, PATIENCE = 60 /* rounds of loading */ };
 
@@ -160,7 +161,7 @@ TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
 
 TEST(more_views_than_a_message_has_room_for_are_all_served)
 {
-    enum { VIEWS = FWI_MOST_AREAS + 3, APART = 3000 };
+    enum { VIEWS = FWI_MAX_AREAS + 3, APART = 3000 };
     const fw_world_desc flat = flat_blocks();
     wire *w = wire_open(make_world(flat), (fw_server_desc){0});
     const seat *s = wire_join(w, (fw_client_desc){.world = &flat});
@@ -265,11 +266,11 @@ TEST(a_view_that_needs_more_than_the_clients_memory_gets_the_nearest_part)
         wire_join(w, (fw_client_desc){.world = &flat, .edit_distance = 64, .memory_mb = 20});
     assert_true(fw_world_edit_statistics(w->world).resident_bytes > 25000000);
     const fwi_area everything = {.around = {fwi_reach_pack(10000)}};
-    fwi_writer *out = fwi_message_begin(&w->server->scratch, 0);
+    fwi_writer *out = fwi_packet_begin(&w->server->sender.scratch);
     fwi_put_count(out, 1);
     fwi_area_write(&everything, out);
-    fwi_interest_read_areas(&w->server->sessions[0]->interest,
-                            &(fwi_reader){out->buffer.data, out->size, false});
+    fwi_record_stream_read_areas(&w->server->sessions.by_peer[0]->records,
+                                 &(fwi_reader){out->buffer.data, out->size, false});
     wire_run(w, 3 * FW_TICK_RATE);
     assert_ok(s->result);
     assert_true(has_record(s, 3, 0) && !has_record(s, SIDE / 2 - 1, SIDE / 2 - 1));

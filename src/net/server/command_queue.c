@@ -1,0 +1,67 @@
+#include "net/server/command_queue.h"
+
+#include "net/wire/fields.h"
+
+#define CLOCK_TOLERANCE 1.02 /* a client's clock may run this much faster than the server's */
+#define INPUT_BURST (1.5 * FW_TICK_RATE)
+
+void fwi_commands_init(fwi_command_queue *queue)
+{
+    *queue = (fwi_command_queue){.input_limit = {0, FW_TICK_RATE * CLOCK_TOLERANCE, INPUT_BURST}};
+}
+
+void fwi_commands_start(fwi_command_queue *queue, double edits_per_second)
+{
+    queue->edit_limit =
+        (fwi_token_bucket){edits_per_second + 1, edits_per_second, 2 * edits_per_second + 1};
+}
+
+void fwi_commands_pass_time(fwi_command_queue *queue, double seconds)
+{
+    fwi_bucket_refill(&queue->input_limit, seconds);
+    fwi_bucket_refill(&queue->edit_limit, seconds);
+}
+
+void fwi_commands_read_inputs(fwi_command_queue *queue, bool playing, fwi_reader *in)
+{
+    const uint64_t before = fwi_get_count(in, queue->inputs_done);
+    const uint64_t count = fwi_get_count(in, playing ? FWI_MAX_PENDING_INPUTS : 0);
+    for (uint64_t number = before + 1; number <= before + count; number++) {
+        const uint8_t *bytes = fwi_get_bytes(in, sizeof(fwi_input));
+        if (bytes && number == queue->inputs_received + 1)
+            memcpy(&queue->inputs[++queue->inputs_received % FWI_MAX_PENDING_INPUTS], bytes,
+                   sizeof(fwi_input));
+    }
+}
+
+void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, fwi_reader *in)
+{
+    in->failed |= queue->edits_received - queue->edits_done == FW_MAX_PENDING_EDITS;
+    const uint64_t after_input = fwi_get_count(in, queue->inputs_done + FWI_MAX_PENDING_INPUTS);
+    const fw_edit edit = fwi_edit_read(world, in);
+    if (!fwi_is_read_whole(in))
+        return;
+    const size_t at = ++queue->edits_received % FW_MAX_PENDING_EDITS;
+    queue->edits[at].edit = edit;
+    queue->edits[at].after_input = after_input;
+}
+
+fwi_command fwi_commands_next(fwi_command_queue *queue, double now)
+{
+    const size_t at = (queue->edits_done + 1) % FW_MAX_PENDING_EDITS;
+    if (queue->edits_done < queue->edits_received &&
+        queue->edits[at].after_input <= queue->inputs_done) {
+        queue->edits_done++;
+        return fwi_bucket_take(&queue->edit_limit)
+                   ? (fwi_command){FWI_COMMAND_EDIT, .edit = &queue->edits[at].edit}
+                   : (fwi_command){.kind = FWI_COMMAND_EDIT_TOO_FAST};
+    }
+    const fwi_input input = queue->inputs[(queue->inputs_done + 1) % FWI_MAX_PENDING_INPUTS];
+    if (queue->inputs_done == queue->inputs_received || input.edits != (uint8_t)queue->edits_done)
+        return (fwi_command){.kind = FWI_COMMAND_NONE};
+    if (!fwi_bucket_take(&queue->input_limit))
+        return (fwi_command){.kind = FWI_COMMAND_INPUT_TOO_FAST};
+    queue->inputs_done++;
+    queue->last_input_at = now;
+    return (fwi_command){FWI_COMMAND_INPUT, .input = input};
+}

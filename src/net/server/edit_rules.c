@@ -1,0 +1,76 @@
+#include "net/server/edit_rules.h"
+
+static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
+{
+    const fw_vec3 apart = fwi_along((fw_vec3){x, y, z}, head, -1);
+    return fwi_dot(apart, apart) <= reach * reach;
+}
+
+/* The centre of whichever of two blocks is farther from `from`, along one axis. */
+static double farther(double from, int32_t a, int32_t b)
+{
+    return 0.5 + (fabs(a + 0.5 - from) > fabs(b + 0.5 - from) ? a : b);
+}
+
+/* The horizontal distance comes first, so that no client makes the server load distant edits. */
+static bool reaches_ground(const fw_world *world, fw_vec3 head, double reach, double x, double z)
+{
+    return is_within(head, reach, x, head.y, z) &&
+           is_within(head, reach, x, fw_world_height(world, x, z), z);
+}
+
+static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fw_player *player,
+                                   const fw_edit *e)
+{
+    const fw_world *world = rules->world;
+    const double reach = rules->reach, height = rules->mover->height;
+    const fw_vec3 head =
+        fwi_along(player->mover.position, (fw_vec3){0, 0.9, 0}, height > 0 ? height : 1.8);
+    bool near;
+    if (e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL) {
+        const fw_block_box b =
+            e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+        near = is_within(head, reach, farther(head.x, b.low.x, b.high.x),
+                         farther(head.y, b.low.y, b.high.y), farther(head.z, b.low.z, b.high.z));
+    } else if (e->kind == FW_EDIT_RAISE) {
+        near = e->raise.radius <= reach && fabs(e->raise.amount) <= reach &&
+               reaches_ground(world, head, reach, e->raise.x, e->raise.z);
+    } else if (e->kind == FW_EDIT_FLATTEN) {
+        near = e->flatten.radius <= reach && fabs(e->flatten.height - head.y) <= reach &&
+               reaches_ground(world, head, reach, e->flatten.x, e->flatten.z);
+    } else if (e->kind == FW_EDIT_PLANT) {
+        near = reaches_ground(world, head, reach, e->plant.x, e->plant.z);
+    } else {
+        fw_tree tree;
+        if (fw_world_tree(world, e->fell.id, &tree, NULL) != FW_OK)
+            return FWI_EDIT_FAILED;
+        const fw_vec3 foot = tree.position;
+        near = is_within(head, reach + tree.trunk_radius, foot.x,
+                         fwi_clamp(head.y, foot.y, foot.y + tree.height), foot.z);
+    }
+    return near ? FWI_EDIT_ACCEPTED : FWI_EDIT_TOO_FAR;
+}
+
+static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessions *sessions,
+                                    const fw_edit *edit)
+{
+    FWI_EACH_PLAYER (sessions, session) {
+        const fw_result result =
+            fw_mover_check_edit(rules->collider, rules->mover, &session->player.mover, edit, NULL);
+        if (result != FW_OK)
+            return result == FW_ERROR_REFUSED ? FWI_EDIT_BURIES : FWI_EDIT_FAILED;
+    }
+    return FWI_EDIT_ACCEPTED;
+}
+
+fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
+                                     const fw_player *player, const fw_edit *edit)
+{
+    const fw_server_hooks *hooks = rules->hooks;
+    fwi_edit_status status = check_reach(rules, player, edit);
+    if (status == FWI_EDIT_ACCEPTED)
+        status = check_burial(rules, sessions, edit);
+    if (status == FWI_EDIT_ACCEPTED && hooks->allow && !hooks->allow(hooks->user, player, edit))
+        status = FWI_EDIT_FORBIDDEN;
+    return status;
+}

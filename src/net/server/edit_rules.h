@@ -1,0 +1,18 @@
+/* Validates a player's edit: its reach, whether it buries anyone, and the host's `allow` hook. */
+#ifndef FWI_NET_SERVER_EDIT_RULES_H
+#define FWI_NET_SERVER_EDIT_RULES_H
+
+#include "net/server/sessions.h"
+
+typedef struct fwi_edit_rules {
+    const fw_world *world;
+    fw_collider *collider;
+    const fw_mover_desc *mover;
+    const fw_server_hooks *hooks;
+    double reach;
+} fwi_edit_rules;
+
+fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
+                                     const fw_player *player, const fw_edit *edit);
+
+#endif

@@ -1,0 +1,140 @@
+#include "net/server/interest.h"
+
+#include "base/maths.h"
+#include "net/wire/record_keys.h"
+
+enum {
+    KEPT_RECORDS = 2, /* a held record is kept up to this many records beyond a limit */
+    /* A visible piece loads with its siblings, which lie up to this many records to the side. */
+    WEDGE_RECORDS = 7
+};
+
+#define KEPT_SHARE 1.15 /* of a view's reach, which may change by one step between updates */
+
+void fwi_interest_init(fwi_interest *interest, const fw_world *world, int32_t radius)
+{
+    *interest = (fwi_interest){.radius = radius};
+    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
+        interest->grids[kind] = fwi_mirror_grid(world, kind);
+}
+
+bool fwi_interest_follow(fwi_interest *interest, const fw_world *world, fw_vec3 player)
+{
+    bool moved = false;
+    interest->player = player;
+    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
+        if (!fwi_world_has_kind(world, kind))
+            continue;
+        const fwi_record_key centre = fwi_mirror_key_at(world, kind, player);
+        moved |= !fwi_keys_are_equal(centre, interest->centres[kind]);
+        interest->centres[kind] = centre;
+    }
+    return moved;
+}
+
+static fwi_view_interest unpack(const fwi_area *area)
+{
+    const double heading = area->heading * 360.0 / 256;
+    const double half_angle = fwi_min(area->half_angle * 360.0 / 256, 90);
+    const fw_vec3 steps = {area->focus[0], area->focus[1], area->focus[2]};
+    fwi_view_interest view = {.focus = fwi_along((fw_vec3){0}, steps, FWI_FOCUS_STEP),
+                              .trees = fwi_reach_metres(area->trees),
+                              .east = fwi_sin(heading),
+                              .north = fwi_cos(heading),
+                              .sine = fwi_sin(half_angle),
+                              .cosine = fwi_cos(half_angle)};
+    double around = 0, ahead = 0;
+    for (size_t level = 0; level < FWI_BLOCK_LEVELS; level++) {
+        view.around[level] = around = fwi_max(around, fwi_reach_metres(area->around[level]));
+        view.ahead[level] = ahead = fwi_max(ahead, fwi_reach_metres(area->ahead[level]));
+    }
+    return view;
+}
+
+void fwi_interest_set_areas(fwi_interest *interest, const fwi_area *areas, uint32_t count)
+{
+    interest->view_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        interest->views[i] = unpack(&areas[i]);
+}
+
+bool fwi_interest_of_player(const fwi_interest *interest, fwi_record_key key,
+                            fwi_hysteresis hysteresis)
+{
+    const fwi_record_key centre = interest->centres[key.kind];
+    /* A record of ground is often narrower than one of blocks. */
+    int64_t radius = interest->radius * (key.kind == FWI_GROUND_RECORD ? 2 : 1) +
+                     (hysteresis == FWI_TO_KEEP ? KEPT_RECORDS : 0);
+    if (key.level >= fwi_content_levels(key)) /* such a record only lists its children */
+        radius = (radius >> (key.level + 1 - fwi_content_levels(key))) + 1;
+    return llabs(key.x - ((int64_t)centre.x >> key.level)) <= radius &&
+           llabs(key.y - ((int64_t)centre.y >> key.level)) <= radius &&
+           llabs(key.z - ((int64_t)centre.z >> key.level)) <= radius;
+}
+
+typedef struct box {
+    fw_vec3 low, size;
+} box;
+
+static box box_of(const fwi_interest *interest, fwi_record_key key)
+{
+    const fwi_record_grid *grid = &interest->grids[key.kind];
+    const fw_vec3 size = fwi_along((fw_vec3){0}, grid->size, (double)(UINT64_C(1) << key.level));
+    const double shift = key.level == FWI_TOP_LEVEL ? -0.5 : 0; /* the top is around the origin */
+    return (box){{(key.x + shift) * size.x, grid->base_y + (key.y + shift) * size.y,
+                  (key.z + shift) * size.z},
+                 size};
+}
+
+static double squared_distance(const box *b, fw_vec3 from)
+{
+    const fw_vec3 apart = {fwi_outside(from.x, b->low.x, b->low.x + b->size.x),
+                           b->size.y > 0 ? fwi_outside(from.y, b->low.y, b->low.y + b->size.y) : 0,
+                           fwi_outside(from.z, b->low.z, b->low.z + b->size.z)};
+    return fwi_dot(apart, apart);
+}
+
+static bool is_near_wedge(const fwi_view_interest *view, const box *b, fwi_hysteresis hysteresis)
+{
+    const double east = b->low.x + b->size.x / 2 - view->focus.x;
+    const double north = view->focus.z - (b->low.z + b->size.z / 2);
+    const double along = east * view->east + north * view->north;
+    const double aside = fabs(east * view->north - north * view->east);
+    const double records = WEDGE_RECORDS + (hysteresis == FWI_TO_KEEP ? KEPT_RECORDS : 0);
+    const double rim = records * fwi_max(b->size.x, b->size.z) + FWI_FOCUS_STEP;
+    return along >= -rim && aside * view->cosine - along * view->sine <= rim;
+}
+
+static bool is_within(double squared, double reach)
+{
+    return reach > 0 && squared <= reach * reach;
+}
+
+bool fwi_interest_of_views(const fwi_interest *interest, fwi_record_key key,
+                           fwi_hysteresis hysteresis)
+{
+    if (interest->view_count == 0)
+        return false;
+    const box b = box_of(interest, key);
+    const double share = hysteresis == FWI_TO_KEEP ? KEPT_SHARE : 1;
+    const uint32_t level = fwi_minu(key.level, FWI_BLOCK_LEVELS - 1);
+    for (const fwi_view_interest *view = interest->views;
+         view < interest->views + interest->view_count; view++) {
+        const double squared = squared_distance(&b, view->focus);
+        if (key.kind == FWI_TREE_RECORD ? is_within(squared, view->trees * share)
+                                        : is_within(squared, view->around[level] * share) ||
+                                              (is_within(squared, view->ahead[level] * share) &&
+                                               is_near_wedge(view, &b, hysteresis)))
+            return true;
+    }
+    return false;
+}
+
+double fwi_interest_distance(const fwi_interest *interest, fwi_record_key key)
+{
+    const box b = box_of(interest, key);
+    double squared = squared_distance(&b, interest->player);
+    for (uint32_t i = 0; i < interest->view_count; i++)
+        squared = fwi_min(squared, squared_distance(&b, interest->views[i].focus));
+    return sqrt(squared);
+}

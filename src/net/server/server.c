@@ -1,0 +1,336 @@
+/* The public functions of a server, which route packets to its modules and run them each tick. */
+#include "net/server/server.h"
+
+#include "net/wire/fields.h"
+
+enum { MAX_EVENTS_PER_UPDATE = 16384 };
+
+static fw_result resolve_desc(const fw_server_desc *given, fw_server_desc *out, fw_error *error)
+{
+    *out = given ? *given : (fw_server_desc){0};
+    out->max_players = out->max_players ? out->max_players : 256;
+    out->reach = out->reach == 0 ? 12 : out->reach;
+    out->edit_rate = out->edit_rate == 0 ? 20 : out->edit_rate;
+    if (!out->transport.receive || !out->transport.send || !out->transport.drop)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a transport needs receive, send and drop");
+    if (out->max_players > FW_MAX_PEERS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "max_players is %u; the limit is %d",
+                        out->max_players, FW_MAX_PEERS);
+    if (!(out->reach > 0 && out->reach <= 256 && out->edit_rate > 0 && out->edit_rate <= 100))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "reach must be above 0 and at most 256, and edit_rate at most 100");
+    if (out->password && !*out->password)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the password is empty");
+    return FW_OK;
+}
+
+static fw_result start(fw_server *server, fw_error *error)
+{
+    const fw_allocator *allocator = &fw_world_description(server->world)->allocator;
+    fw_server_desc *desc = &server->desc;
+    fwi_sessions_init(&server->sessions, &desc->transport, allocator);
+    fwi_admission_init(&server->admission, allocator);
+    if (!fwi_sender_init(&server->sender, allocator))
+        return FWI_NO_MEMORY(error, "the server");
+    fw_result result = fwi_replicator_start(&server->replicator, server->world, error);
+    if (result == FW_OK)
+        result = fwi_simulation_start(&server->simulation, server->world, desc, error);
+    if (result == FW_OK)
+        result = fwi_admission_start(&server->admission, &server->simulation, desc, error);
+    desc->password = desc->key_file = NULL; /* the caller may free these three now */
+    desc->view = NULL;
+    return result;
+}
+
+fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_server **out_server,
+                           fw_error *error)
+{
+    *out_server = NULL;
+    if (!world)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL");
+    fw_server_desc own;
+    fw_result result = resolve_desc(desc, &own, error);
+    if (result != FW_OK)
+        return result;
+    if (sodium_init() < 0)
+        return FWI_FAIL(error, FW_ERROR_NETWORK, "libsodium cannot start");
+    fw_server *server = fwi_alloc_zeroed(&fw_world_description(world)->allocator, sizeof *server);
+    if (!server)
+        return FWI_NO_MEMORY(error, "the server");
+    server->world = world;
+    server->desc = own;
+    result = start(server, error);
+    if (result == FW_OK)
+        *out_server = server;
+    else
+        fw_server_destroy(server);
+    return result;
+}
+
+static void send_save_state(const fw_server *server, fwi_session *session)
+{
+    fwi_put_count(fwi_update_add(&session->updates, FWI_ITEM_SAVE_FAILING), server->save_failing);
+}
+
+static void on_player_entered(fw_server *server, fwi_session *session)
+{
+    server->player_count++;
+    fwi_commands_start(&session->commands, server->desc.edit_rate);
+    /* Players are due on different ticks, which spreads the work. */
+    fwi_update_queue_start(&session->updates,
+                           server->tick + session->player.id % FWI_TICKS_PER_STATE, server->now);
+    if (server->save_failing)
+        send_save_state(server, session);
+    if (session->rejoining) { /* its client has the records and the edits of its last connection */
+        fwi_record_stream_reset(&session->records, server->world);
+        fwi_save_acks_await(&session->save_acks, fw_server_mark(server));
+    }
+    fwi_broadcast_join(&server->sessions, session);
+}
+
+static void on_player_left(fw_server *server, const fwi_session *session)
+{
+    const fw_server_hooks *hooks = &server->desc.hooks;
+    server->player_count--;
+    fwi_broadcast_leave(&server->sessions, session);
+    if (hooks->left)
+        hooks->left(hooks->user, &session->player, session->peer.close_reason);
+}
+
+/* The session must be closing, so that loops over the players pass it by. */
+static void remove_session(fw_server *server, fwi_session *session)
+{
+    if (session->stage == FWI_SESSION_PLAYING) {
+        on_player_left(server, session);
+    } else {
+        fw_error line;
+        fwi_explain(&line, "a client did not join: %s", session->peer.close_reason);
+        fwi_warn(&server->desc.logger, &line);
+    }
+    fwi_sessions_remove(&server->sessions, session);
+}
+
+static void drop_closing_sessions(fw_server *server)
+{
+    FWI_EACH_SESSION (&server->sessions, session) {
+        fwi_peer *peer = &session->peer;
+        if (peer->link.broken)
+            fwi_peer_close(peer, "no more could be queued for it");
+        if (fwi_peer_is_closing(peer)) {
+            fwi_peer_drop(peer, fwi_admission_is_authenticated(session));
+            remove_session(server, session);
+        }
+    }
+    fwi_sessions_trim(&server->sessions);
+    if (server->desc.transport.flush)
+        server->desc.transport.flush(server->desc.transport.user);
+}
+
+void fw_server_destroy(fw_server *server)
+{
+    if (!server)
+        return;
+    fwi_sender_send_updates(&server->sender, &server->sessions, server->now);
+    FWI_EACH_SESSION (&server->sessions, session)
+        fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_RETRY, "the server has stopped");
+    drop_closing_sessions(server);
+    fwi_replicator_destroy(&server->replicator);
+    fwi_admission_destroy(&server->admission);
+    fwi_simulation_destroy(&server->simulation);
+    fwi_sender_destroy(&server->sender);
+    fwi_free(fw_world_description(server->world)->allocator, server);
+}
+
+static void route_message(fw_server *server, fwi_session *session, fwi_reader *in)
+{
+    const fwi_message_kind kind = (fwi_message_kind)fwi_get_count(in, FWI_LAST_MESSAGE);
+    if (session->stage != FWI_SESSION_PLAYING) {
+        fwi_sender_request_flush(&server->sender); /* each step of joining is answered at once */
+        if (fwi_admission_read_message(&server->admission, &server->sessions, session, kind, in))
+            on_player_entered(server, session);
+    } else if (kind == FWI_MESSAGE_EDIT) {
+        fwi_commands_read_edit(&session->commands, server->world, in);
+    } else if (kind == FWI_MESSAGE_AREAS) {
+        fwi_record_stream_read_areas(&session->records, in);
+    } else {
+        in->failed = true;
+    }
+}
+
+static void read_messages(fw_server *server, fwi_session *session)
+{
+    fwi_peer *peer = &session->peer;
+    fwi_reader in;
+    while (!fwi_peer_is_closing(peer) &&
+           fwi_link_next_message(&peer->link, FWI_MAX_CLIENT_MESSAGE, NULL, &in)) {
+        route_message(server, session, &in);
+        if (!fwi_is_read_whole(&in))
+            fwi_peer_close(peer, "it sent a message that makes no sense");
+    }
+}
+
+static void read_datagram(fwi_session *session, fwi_reader in)
+{
+    fwi_peer_read_ack(&session->peer, &in);
+    fwi_commands_read_inputs(&session->commands, session->stage == FWI_SESSION_PLAYING, &in);
+    if (!fwi_is_read_whole(&in))
+        fwi_peer_close(&session->peer, "it sent a datagram that makes no sense");
+}
+
+static void read_packet(fw_server *server, fwi_session *session, const uint8_t *packet, size_t size)
+{
+    fwi_peer *peer = &session->peer;
+    if (!fwi_peer_count_packet(peer) || !fwi_admission_filter_packet(session, packet, size))
+        return;
+    const fwi_reader in = fwi_peer_decrypt(peer, packet, size, server->plaintext, server->now);
+    if (fwi_is_datagram(packet, size)) {
+        if (!in.failed) /* a datagram that is late or doubled is no fault of the client's */
+            read_datagram(session, in);
+    } else if (in.failed) {
+        fwi_admission_reject_packet(&server->admission, session);
+    } else if (packet[0] == FWI_PACKET_STREAM) {
+        read_messages(server, session);
+    } else {
+        fwi_peer_close(peer, "it quit");
+    }
+}
+
+static void receive(fw_server *server)
+{
+    const fw_transport *transport = &server->desc.transport;
+    fw_peer_event event;
+    for (int n = 0; n < MAX_EVENTS_PER_UPDATE && transport->receive(transport->user, &event); n++) {
+        if (event.peer >= FW_MAX_PEERS) {
+            transport->drop(transport->user, event.peer);
+            continue;
+        }
+        fwi_session *session = server->sessions.by_peer[event.peer];
+        if (session && event.kind != FW_PEER_MESSAGE) {
+            fwi_peer_close(&session->peer, "its connection was lost");
+            remove_session(server, session);
+        } else if (session && !fwi_peer_is_closing(&session->peer)) {
+            read_packet(server, session, event.bytes, event.size);
+        }
+        if (event.kind == FW_PEER_CONNECTED)
+            fwi_sessions_add(&server->sessions, event.peer, server->now);
+    }
+}
+
+static void tick(fw_server *server)
+{
+    /* Players move by their inputs, so ticks that are overdue can be skipped. */
+    const double due = floor((server->now - server->next_tick_at) * FW_TICK_RATE + 1e-6) + 1;
+    server->next_tick_at += due * FWI_STEP_SECONDS;
+    server->tick += (uint64_t)due;
+    server->ticks_run++;
+    fwi_admission_tick(&server->admission, &server->sessions, server->now);
+    fwi_simulation_tick(&server->simulation, &server->sessions, server->now);
+    fwi_replicator_tick(&server->replicator, &server->sessions);
+    fwi_sender_tick(&server->sender, &server->sessions, server->tick, server->now);
+}
+
+double fw_server_update(fw_server *server, double seconds)
+{
+    if (!server)
+        return NAN;
+    seconds = fwi_clamp(seconds, 0, 3600);
+    server->now += seconds;
+    fwi_admission_pass_time(&server->admission, seconds);
+    fwi_sessions_pass_time(&server->sessions, seconds);
+    receive(server);
+    if (server->now >= server->next_tick_at - 1e-9)
+        tick(server);
+    fwi_sender_flush(&server->sender, &server->sessions, &server->admission.parts, server->now);
+    drop_closing_sessions(server);
+    return server->next_tick_at - server->now;
+}
+
+const char *fw_server_key(const fw_server *server)
+{
+    return server ? server->admission.authenticator.identity.key : NULL;
+}
+
+fw_roster *fw_server_roster(const fw_server *server)
+{
+    return server ? server->admission.names.roster : NULL;
+}
+
+uint64_t fw_server_mark(const fw_server *server)
+{
+    return server ? fwi_simulation_mark(&server->simulation) : 0;
+}
+
+void fw_server_saved(fw_server *server, uint64_t mark)
+{
+    if (!server)
+        return;
+    FWI_EACH_PLAYER (&server->sessions, session)
+        fwi_save_acks_send(&session->save_acks, mark, &session->updates);
+}
+
+void fw_server_set_save_failing(fw_server *server, bool failing)
+{
+    if (!server || server->save_failing == failing)
+        return;
+    server->save_failing = failing;
+    FWI_EACH_PLAYER (&server->sessions, session)
+        send_save_state(server, session);
+}
+
+void fw_server_players(const fw_server *server, fw_player_visitor visit, void *user)
+{
+    if (!server)
+        return;
+    FWI_EACH_PLAYER (&server->sessions, session) {
+        if (!visit(user, &session->player))
+            return;
+    }
+}
+
+static fw_result find_player(const fw_server *server, uint32_t id, fwi_session **out,
+                             fw_error *error)
+{
+    if (!server)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the server is NULL");
+    FWI_EACH_PLAYER (&server->sessions, session) {
+        *out = session;
+        if (session->player.id == id)
+            return FW_OK;
+    }
+    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no player has the id %u", id);
+}
+
+fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover, fw_error *error)
+{
+    if (!mover || !fwi_mover_is_valid(mover))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a player must be within %g m of the origin, at up to %g m/s",
+                        FW_MAX_COORDINATE, FW_MAX_SPEED);
+    fwi_session *session;
+    const fw_result result = find_player(server, id, &session, error);
+    if (result == FW_OK)
+        session->player.mover = *mover;
+    return result;
+}
+
+fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_error *error)
+{
+    fwi_session *session;
+    const fw_result result = find_player(server, id, &session, error);
+    if (result == FW_OK)
+        fwi_peer_close(&session->peer, "%s", why && *why ? why : "it was sent away");
+    return result;
+}
+
+fw_server_stats fw_server_statistics(const fw_server *server)
+{
+    if (!server)
+        return (fw_server_stats){0};
+    return (fw_server_stats){.ticks = server->ticks_run,
+                             .players = server->player_count,
+                             .edits = server->simulation.edits,
+                             .refused_edits = server->simulation.refused_edits,
+                             .held_inputs = server->simulation.held_inputs,
+                             .queued_bytes = server->sender.queued_bytes};
+}

@@ -1,0 +1,27 @@
+/* The modules that make up a server. Only server.c and tests include this. */
+#ifndef FWI_NET_SERVER_SERVER_H
+#define FWI_NET_SERVER_SERVER_H
+
+#include "net/server/admission.h"
+#include "net/server/replicator.h"
+#include "net/server/sender.h"
+
+struct fw_server {
+    fw_world *world;
+    fw_server_desc desc; /* with its defaults filled in, and without its texts and its view */
+    double now, next_tick_at;
+    uint64_t tick;      /* counts skipped ticks too */
+    uint64_t ticks_run; /* does not */
+    uint32_t player_count;
+    bool save_failing;
+
+    fwi_simulation simulation;
+    fwi_admission admission;
+    fwi_replicator replicator;
+    fwi_sender sender;
+    fwi_sessions sessions;
+
+    uint8_t plaintext[FW_MAX_MESSAGE]; /* of the packet being read */
+};
+
+#endif

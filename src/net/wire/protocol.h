@@ -1,0 +1,115 @@
+/* The numbers that server and client agree on. docs/protocol.md specifies their use. */
+#ifndef FWI_NET_WIRE_PROTOCOL_H
+#define FWI_NET_WIRE_PROTOCOL_H
+
+#include <farwood/net.h>
+
+#include "codec/bytes.h"
+
+#define FWI_MAGIC "farwood"
+#define FWI_STEP_SECONDS (1.0 / FW_TICK_RATE)
+#define FWI_TIMEOUT_SECONDS 10
+
+/* The only part that a client with its own description downloads. */
+#define FWI_PLACEHOLDERS_PART "placeholders"
+
+enum {
+    FWI_PROTOCOL_VERSION = 2,
+    FWI_KEY_BYTES = 32,     /* of every key and hash */
+    FWI_TOKEN_BYTES = 16,   /* of the token by which a client claims its old connection */
+    FWI_REASON_BYTES = 200, /* of the reason for closing a connection, with its final zero */
+    FWI_MAX_AREAS = 16,
+    FWI_MAX_PARTS = 8000,
+    FWI_MAX_PENDING_INPUTS = 64, /* that the server has not applied yet */
+    FWI_MAX_NEARBY = 48,         /* other players in one state datagram */
+    FWI_NEARBY_METRES = 255,
+    FWI_TICKS_PER_STATE = 3,
+    FWI_MAX_CLIENT_MESSAGE = 1100,
+    FWI_MAX_SERVER_MESSAGE = 160 << 20,
+    FWI_MIN_RADIUS = 2, /* in records, around a player */
+    FWI_MAX_RADIUS = 32,
+    /* The send window: bytes of the stream that a server sends ahead of the acknowledgements. */
+    FWI_MIN_WINDOW = 256 * 1024,
+    FWI_MAX_WINDOW = 4 << 20
+};
+
+/* The first byte of whatever a transport carries. The first three kinds are not encrypted. */
+typedef enum fwi_packet_kind {
+    FWI_PACKET_HELLO = 1,
+    FWI_PACKET_CHALLENGE,
+    FWI_PACKET_REFUSAL, /* closes; if its text ends in a zero byte, the client may retry */
+    FWI_PACKET_STREAM,  /* the next bytes of the reliable stream of messages */
+    FWI_PACKET_DATAGRAM,
+    FWI_PACKET_CLOSE,
+    FWI_PACKET_CLOSE_NAME_TAKEN,
+    FWI_PACKET_CLOSE_RETRY /* the client may rejoin */
+} fwi_packet_kind;
+
+/* The first byte of a message in the reliable stream. */
+typedef enum fwi_message_kind {
+    FWI_MESSAGE_JOIN = 1, /* from the client */
+    FWI_MESSAGE_WANT,
+    FWI_MESSAGE_READY,
+    FWI_MESSAGE_EDIT,
+    FWI_MESSAGE_AREAS,
+    FWI_MESSAGE_WELCOME, /* from the server */
+    FWI_MESSAGE_PART,
+    FWI_MESSAGE_ENTER,
+    FWI_MESSAGE_UPDATE,
+    FWI_LAST_MESSAGE = FWI_MESSAGE_UPDATE
+} fwi_message_kind;
+
+/* An update message is a list of items, which a client applies atomically. */
+typedef enum fwi_item_kind {
+    FWI_ITEM_RECORD = 1,
+    FWI_ITEM_FORGET,
+    FWI_ITEM_EDIT_STATUS,
+    FWI_ITEM_SAVED,
+    FWI_ITEM_PLAYER,
+    FWI_ITEM_START,
+    FWI_ITEM_SERVED,
+    FWI_ITEM_SAVE_FAILING,
+    FWI_LAST_ITEM = FWI_ITEM_SAVE_FAILING
+} fwi_item_kind;
+
+/* The server's answer to an edit. */
+typedef enum fwi_edit_status {
+    FWI_EDIT_ACCEPTED,
+    FWI_EDIT_TOO_FAR,
+    FWI_EDIT_TOO_FAST,
+    FWI_EDIT_FORBIDDEN,
+    FWI_EDIT_FAILED,
+    FWI_EDIT_BURIES,
+    FWI_EDIT_STATUSES
+} fwi_edit_status;
+
+static inline bool fwi_is_datagram(const uint8_t *packet, size_t size)
+{
+    return size > 0 && size <= FW_MAX_DATAGRAM && packet[0] == FWI_PACKET_DATAGRAM;
+}
+
+/* Empties a writer, and keeps its memory. */
+static inline fwi_writer *fwi_packet_begin(fwi_writer *out)
+{
+    out->size = 0;
+    out->failed = false;
+    return out;
+}
+
+static inline fwi_writer *fwi_message_begin(fwi_writer *out, fwi_message_kind kind)
+{
+    fwi_put_fixed(fwi_packet_begin(out), kind, 1);
+    return out;
+}
+
+static inline bool fwi_is_read_whole(const fwi_reader *in)
+{
+    return !in->failed && in->left == 0;
+}
+
+static inline void fwi_writer_release(fwi_writer *writer)
+{
+    fwi_free(*writer->allocator, writer->buffer.data);
+}
+
+#endif
