@@ -142,7 +142,11 @@ typedef struct fw_world_desc {
  */
 FW_API fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error);
 
-/** Destroy its views first. Accepts NULL. */
+/**
+ * Destroy its views, colliders and server first. Otherwise the logger is told, fw_view_update()
+ * fails, and the world's memory is freed with the last of them. For a world that a save or a client
+ * owns, this only tells the logger. Accepts NULL.
+ */
 FW_API void fw_world_destroy(fw_world *world);
 
 /** The description with its defaults filled in. It lives as long as the world. */

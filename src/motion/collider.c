@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/lifetime.h"
 
 enum { DEFAULT_MB = 16, MOST_MB = 65536, BUCKETS_PER_MB = 2048 };
 
@@ -23,6 +24,9 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
                              fw_collider **out_collider, fw_error *error)
 {
     *out_collider = NULL;
+    const fw_result result = fwi_world_check_open(world, error);
+    if (result != FW_OK)
+        return result;
     const uint32_t megabytes = desc && desc->memory_mb ? desc->memory_mb : DEFAULT_MB;
     if (megabytes > MOST_MB)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "a collider's memory_mb is %u; the limit is %d",
@@ -43,6 +47,7 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
                        .bytes = bytes,
                        .budget = (uint64_t)megabytes << 20,
                        .queue = {.older = &c->queue, .newer = &c->queue}};
+    fwi_world_add_user(world);
     *out_collider = c;
     return FW_OK;
 }
@@ -51,7 +56,8 @@ void fw_collider_destroy(fw_collider *collider)
 {
     if (!collider)
         return;
-    const fw_allocator allocator = collider->world->desc->allocator;
+    const fw_world *world = collider->world;
+    const fw_allocator allocator = world->desc->allocator;
     for (fwi_parcel *parcel = collider->queue.newer, *next; parcel != &collider->queue;
          parcel = next) {
         next = parcel->newer;
@@ -60,6 +66,7 @@ void fw_collider_destroy(fw_collider *collider)
     fwi_free(allocator, collider->sampled.data);
     fwi_free(allocator, collider->nearby.data);
     fwi_free(allocator, collider);
+    fwi_world_remove_user(world);
 }
 
 /* The link that points to the parcel, or else the one that ends its bucket. */

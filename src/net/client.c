@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "os/path.h"
+#include "world/lifetime.h"
 
 #define DIALLING_SECONDS 5
 #define REDIALLING_SECONDS 2 /* ENet waits ever longer between its own tries */
@@ -145,15 +146,16 @@ void fw_client_destroy(fw_client *client)
     fwi_joining_end(client);
     fwi_link_destroy(&client->link);
     fw_collider_destroy(client->collider);
-    fw_world_destroy(client->world);
-    fwi_areas_destroy(&client->areas);
     sodium_memzero(&client->identity, sizeof client->identity);
     if (client->desc.password) /* the client's own copy */
         sodium_memzero((char *)client->desc.password, strlen(client->desc.password));
     fwi_free(allocator, client->neighbours.data);
     fwi_free(allocator, client->scratch.buffer.data);
     fwi_free(allocator, client->unpacked.data);
-    fwi_free(allocator, client);
+    if (client->world)
+        fwi_world_close(client->world);
+    else
+        fwi_free(allocator, client);
 }
 
 static void refused(fw_client *client, uint8_t kind, const uint8_t *text, size_t size)

@@ -2,6 +2,7 @@
 #include "net/client.h"
 
 #include "codec/used_names.h"
+#include "world/lifetime.h"
 
 enum { LEAST_PART_BYTES = 2 + 1 + FWI_KEY_BYTES };
 
@@ -37,6 +38,14 @@ static fw_result read_part(void *user, const char *name, void *out, size_t size,
     return FW_OK;
 }
 
+/* The views of a client's world point to its areas, so these go only after the world. */
+static void free_client(void *user)
+{
+    fw_client *client = user;
+    fwi_areas_destroy(&client->areas);
+    fwi_free(client->desc.allocator, client);
+}
+
 static void make_world(fw_client *client)
 {
     const fw_client_desc *desc = &client->desc;
@@ -53,6 +62,9 @@ static void make_world(fw_client *client)
     if (result == FW_OK && placeholders && placeholders->size > 0)
         result = fwi_placeholders_read((fwi_reader){placeholders->bytes, placeholders->size, false},
                                        &client->world, &cause);
+    if (client->world)
+        fwi_world_set_owner(client->world,
+                            (fwi_world_owner){"fw_client_destroy", free_client, client});
     if (result == FW_OK)
         result =
             fw_collider_create(client->world, &(fw_collider_desc){1}, &client->collider, &cause);

@@ -2,6 +2,7 @@
 #include "net/server.h"
 
 #include "base/maths.h"
+#include "world/lifetime.h"
 
 /* A client sends a datagram each tick, and a frame for its edits. The burst outlasts a silence. */
 #define PACKETS_PER_SECOND 150
@@ -88,7 +89,9 @@ fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_serve
 {
     *out_server = NULL;
     fw_server_desc own;
-    fw_result result = resolve(desc, &own, error);
+    fw_result result = fwi_world_check_open(world, error);
+    if (result == FW_OK)
+        result = resolve(desc, &own, error);
     if (result != FW_OK)
         return result;
     if (sodium_init() < 0)
@@ -98,6 +101,7 @@ fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_serve
     if (!server)
         return FWI_NO_MEMORY(error, "the server");
     server->world = world;
+    fwi_world_add_user(world);
     server->allocator = allocator;
     server->desc = own;
     server->desc.password = server->desc.key_file = NULL;
@@ -157,6 +161,14 @@ static void remove_dismissed(fw_server *server)
         server->desc.transport.flush(server->desc.transport.user);
 }
 
+static void end_all_sessions(fw_server *server)
+{
+    for (uint32_t peer = 0; peer < server->session_end; peer++)
+        if (server->sessions[peer])
+            fwi_session_end(server->sessions[peer], FWI_INTERRUPTION, "the server has stopped");
+    remove_dismissed(server);
+}
+
 void fw_server_destroy(fw_server *server)
 {
     if (!server)
@@ -165,10 +177,7 @@ void fw_server_destroy(fw_server *server)
     {
         fwi_dispatch_last_news(server, session);
     }
-    for (uint32_t peer = 0; peer < server->session_end; peer++)
-        if (server->sessions[peer])
-            fwi_session_end(server->sessions[peer], FWI_INTERRUPTION, "the server has stopped");
-    remove_dismissed(server);
+    end_all_sessions(server);
     fwi_mirror_begin(server->world);
     if (server->watching)
         fwi_mirror_watch(server->world, false);
@@ -182,7 +191,9 @@ void fw_server_destroy(fw_server *server)
     fw_roster_destroy(server->own_roster);
     sodium_memzero(server->password_key, sizeof server->password_key);
     sodium_memzero(&server->identity, sizeof server->identity);
+    const fw_world *world = server->world;
     fwi_free(*server->allocator, server);
+    fwi_world_remove_user(world);
 }
 
 const char *fw_server_key(const fw_server *server)
@@ -332,6 +343,10 @@ static void dismiss_the_silent(fw_server *server)
 double fw_server_update(fw_server *server, double seconds)
 {
     pass_time(server, fwi_clamp(seconds, 0, 3600));
+    if (fwi_world_check_open(server->world, NULL) != FW_OK) {
+        end_all_sessions(server); /* their edits could no longer be saved */
+        return FWI_STEP_SECONDS;
+    }
     receive(server);
     const bool ticks = server->now >= server->next_tick_at - 1e-9;
     if (ticks) {

@@ -5,6 +5,7 @@
 #include "store/contents.h"
 #include "store/digest.h"
 #include "store/parts.h"
+#include "world/lifetime.h"
 
 /* Rebuilding a file takes about three times its size in memory. */
 #define MOST_VACUUMED_BYTES (UINT64_C(512) << 20)
@@ -27,7 +28,9 @@ static fw_result read_record(void *user, fwi_record *record, bool *out_found, fw
     fw_save *save = user;
     fwi_mutex_lock(&save->reading);
     const fw_result result =
-        fwi_record_load(&save->store.reader, save->world, record, out_found, error);
+        save->store.pager.open
+            ? fwi_record_load(&save->store.reader, save->world, record, out_found, error)
+            : FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the save was closed");
     fwi_mutex_unlock(&save->reading);
     return result;
 }
@@ -68,6 +71,16 @@ static void tidy_up(fwi_store *store)
     fwi_pager_drop_log(&store->pager);
 }
 
+static void free_save(void *user)
+{
+    fw_save *save = user;
+    fwi_record_saver_destroy(&save->saver);
+    fwi_condition_destroy(&save->news);
+    fwi_mutex_destroy(&save->reading);
+    fwi_mutex_destroy(&save->mutex);
+    fwi_free(save->allocator, save);
+}
+
 void fw_save_close(fw_save *save)
 {
     if (!save)
@@ -80,13 +93,15 @@ void fw_save_close(fw_save *save)
             fwi_warn(fwi_save_logger(save), &warning);
         tidy_up(&save->store);
     }
-    fw_world_destroy(save->world);
+    fwi_mutex_lock(&save->reading);
     fwi_store_close(&save->store);
-    fwi_record_saver_destroy(&save->saver);
-    fwi_condition_destroy(&save->news);
-    fwi_mutex_destroy(&save->reading);
-    fwi_mutex_destroy(&save->mutex);
-    fwi_free(save->allocator, save);
+    fwi_mutex_unlock(&save->reading);
+    if (save->attached) {
+        fwi_world_close(save->world);
+    } else {
+        fw_world_destroy(save->world);
+        free_save(save);
+    }
 }
 
 static fw_result finish(fw_save *save, fw_result result, const fwi_summary *summary,
@@ -98,6 +113,7 @@ static fw_result finish(fw_save *save, fw_result result, const fwi_summary *summ
         return result;
     }
     fwi_records_attach(save->world, &save->source, summary);
+    fwi_world_set_owner(save->world, (fwi_world_owner){"fw_save_close", free_save, save});
     save->attached = true;
     return FW_OK;
 }

@@ -8,6 +8,7 @@
 #include "view/stream/streamer.h"
 #include "view/view_keys.h"
 #include "world/blocks/blocks.h"
+#include "world/lifetime.h"
 
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
@@ -52,7 +53,9 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
 {
     *out_view = NULL;
     fw_view_desc resolved = desc ? *desc : (fw_view_desc){0};
-    fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
+    fw_result result = fwi_world_check_open(world, error);
+    if (result == FW_OK)
+        result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
     if (result != FW_OK)
         return result;
 
@@ -61,6 +64,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     if (!view)
         return FWI_NO_MEMORY(error, "the view");
     view->world = world;
+    fwi_world_add_user(world);
     view->desc = resolved;
     view->desc.quality = resolved.quality ? resolved.quality : FW_QUALITY_HIGH;
     view->culler = (fwi_culler){.allocator = *allocator, .simd = world->simd};
@@ -85,8 +89,9 @@ void fw_view_destroy(fw_view *view)
 {
     if (!view)
         return;
-    const fw_allocator *allocator = &view->world->desc->allocator;
-    fwi_areas_withdraw(view->world->areas, &view->area);
+    const fw_world *world = view->world;
+    const fw_allocator *allocator = &world->desc->allocator;
+    fwi_areas_withdraw(world->areas, &view->area);
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
     fwi_forest_destroy(&view->forest, allocator);
@@ -94,6 +99,7 @@ void fw_view_destroy(fw_view *view)
     fwi_frame_arrays_destroy(&view->primary.arrays, allocator);
     fwi_frame_arrays_destroy(&view->secondary.arrays, allocator);
     fwi_free(*allocator, view);
+    fwi_world_remove_user(world);
 }
 
 static void follow(fw_view *view, const fw_camera *camera, double seconds, bool exact)
@@ -187,7 +193,9 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
     if (view->resend_meshes)
         restart_streaming(view);
     fw_camera camera;
-    fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
+    fw_result result = fwi_world_check_open(view->world, error);
+    if (result == FW_OK)
+        result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
     if (result == FW_OK && !(seconds >= 0 && isfinite(seconds)))
         result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                           "the time since the last update must be finite and not negative");

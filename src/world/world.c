@@ -7,6 +7,7 @@
 #include "world/blocks/blocks.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
+#include "world/lifetime.h"
 #include "world/world_keys.h"
 
 typedef struct world_storage {
@@ -29,6 +30,15 @@ static fw_result check_georeference(fw_georeference *g, fw_error *error)
     return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                     "the georeference needs a finite origin, east and south in two directions, a "
                     "latitude within 90, a longitude within 180, and a system that ends in a zero");
+}
+
+static void free_world(fw_world *world)
+{
+    fwi_flora_destroy(world->flora, &world->desc->allocator);
+    fwi_edits_destroy(world->edits);
+    fwi_registry_destroy(&world->blocks->registry, &world->desc->allocator);
+    fwi_packed_release(world->heightmap.heights);
+    fwi_free(world->desc->allocator, world);
 }
 
 fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world, fw_error *error)
@@ -73,21 +83,14 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     if (result == FW_OK && fwi_is_blocks(world))
         result = fwi_blocks_stock(world, error);
     if (result == FW_OK)
+        world->lifetime = fwi_lifetime_create(world, free_world);
+    if (result == FW_OK && !world->lifetime)
+        result = FWI_NO_MEMORY(error, "the world");
+    if (result == FW_OK)
         *out_world = world;
     else
-        fw_world_destroy(world);
+        free_world(world);
     return result;
-}
-
-void fw_world_destroy(fw_world *world)
-{
-    if (!world)
-        return;
-    fwi_flora_destroy(world->flora, &world->desc->allocator);
-    fwi_edits_destroy(world->edits);
-    fwi_registry_destroy(&world->blocks->registry, &world->desc->allocator);
-    fwi_packed_release(world->heightmap.heights);
-    fwi_free(world->desc->allocator, world);
 }
 
 const fw_world_desc *fw_world_description(const fw_world *world)

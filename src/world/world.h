@@ -61,6 +61,7 @@ struct fw_world {
     fwi_flora *flora;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
+    struct fwi_lifetime *lifetime;
     struct fwi_areas *areas; /* of its views, if its edits come from a server; else NULL */
 };
 
