@@ -8,6 +8,7 @@
 #include "view/stream/streamer.h"
 #include "view/view_keys.h"
 #include "world/blocks/blocks.h"
+#include "world/lifetime.h"
 
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
@@ -51,8 +52,12 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
                          fw_error *error)
 {
     *out_view = NULL;
+    if (!world)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL");
     fw_view_desc resolved = desc ? *desc : (fw_view_desc){0};
-    fw_result result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
+    fw_result result = fwi_world_check_open(world, error);
+    if (result == FW_OK)
+        result = fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved, error);
     if (result != FW_OK)
         return result;
 
@@ -61,6 +66,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     if (!view)
         return FWI_NO_MEMORY(error, "the view");
     view->world = world;
+    fwi_world_add_user(world);
     view->desc = resolved;
     view->desc.quality = resolved.quality ? resolved.quality : FW_QUALITY_HIGH;
     view->culler = (fwi_culler){.allocator = *allocator, .simd = world->simd};
@@ -78,15 +84,16 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
 
 const fw_view_desc *fw_view_description(const fw_view *view)
 {
-    return &view->desc;
+    return view ? &view->desc : NULL;
 }
 
 void fw_view_destroy(fw_view *view)
 {
     if (!view)
         return;
-    const fw_allocator *allocator = &view->world->desc->allocator;
-    fwi_areas_withdraw(view->world->areas, &view->area);
+    const fw_world *world = view->world;
+    const fw_allocator *allocator = &world->desc->allocator;
+    fwi_areas_withdraw(world->areas, &view->area);
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
     fwi_forest_destroy(&view->forest, allocator);
@@ -94,6 +101,7 @@ void fw_view_destroy(fw_view *view)
     fwi_frame_arrays_destroy(&view->primary.arrays, allocator);
     fwi_frame_arrays_destroy(&view->secondary.arrays, allocator);
     fwi_free(*allocator, view);
+    fwi_world_remove_user(world);
 }
 
 static void follow(fw_view *view, const fw_camera *camera, double seconds, bool exact)
@@ -181,13 +189,20 @@ static void restart_streaming(fw_view *view)
 static fw_result update(fw_view *view, const fw_camera *focus, double seconds, bool exact,
                         const fw_changes **out_changes, fw_error *error)
 {
+    static const fw_changes no_changes = {0};
+    *out_changes = &no_changes;
+    if (!view)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the view is NULL");
+
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "update");
     fwi_mesh_table_open(&view->streamer.mesh_table);
     fwi_forest_forget_impostors(&view->forest, &view->streamer.allocator);
     if (view->resend_meshes)
         restart_streaming(view);
     fw_camera camera;
-    fw_result result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
+    fw_result result = fwi_world_check_open(view->world, error);
+    if (result == FW_OK)
+        result = fwi_camera_resolve(focus, view->desc.distance, &camera, error);
     if (result == FW_OK && !(seconds >= 0 && isfinite(seconds)))
         result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                           "the time since the last update must be finite and not negative");
@@ -282,6 +297,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                        const fw_frame **out_frame, fw_error *error)
 {
     *out_frame = NULL;
+    if (!view)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the view is NULL");
     const fw_cull_desc d = desc ? *desc : (fw_cull_desc){0};
     fw_camera resolved;
     const fw_result result = fwi_camera_resolve(camera, view->desc.distance, &resolved, error);
@@ -323,6 +340,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
 
 fw_tree_counts fw_view_count_trees(const fw_view *view)
 {
+    if (!view)
+        return (fw_tree_counts){0};
     return fwi_forest_count_trees(&view->forest, &view->terrain, &view->primary.frame);
 }
 
@@ -345,6 +364,8 @@ static bool visit_below(const fwi_node *node, bool shown, fw_piece_visitor visit
 
 void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
 {
+    if (!view)
+        return;
     const fwi_layer *layer = view->has_blocks ? &view->chunks.layer : &view->terrain.layer;
     for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
         if (layer->roots[n] && !visit_below(layer->roots[n], true, visit, user))
@@ -353,5 +374,5 @@ void fw_view_pieces(const fw_view *view, fw_piece_visitor visit, void *user)
 
 fw_view_stats fw_view_statistics(const fw_view *view)
 {
-    return view->stats;
+    return view ? view->stats : (fw_view_stats){0};
 }

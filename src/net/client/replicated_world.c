@@ -4,6 +4,20 @@
 #include "codec/differences.h"
 #include "net/wire/fields.h"
 #include "net/wire/record_keys.h"
+#include "world/lifetime.h"
+
+/* The world's views point to its areas, and a careless host may keep a view beyond the client. */
+typedef struct owned_areas {
+    fwi_areas areas;
+    fw_allocator allocator;
+} owned_areas;
+
+static void free_areas(void *user)
+{
+    owned_areas *owned = user;
+    fwi_areas_destroy(&owned->areas);
+    fwi_free(owned->allocator, owned);
+}
 
 fw_result fwi_replicated_world_adopt(fwi_replicated_world *replica, fw_world *world,
                                      const fw_view_desc *view, uint32_t memory_mb, fw_error *error)
@@ -12,13 +26,20 @@ fw_result fwi_replicated_world_adopt(fwi_replicated_world *replica, fw_world *wo
     replica->view = *view;
     replica->fingerprint = fw_world_fingerprint(world);
     replica->memory_mb = memory_mb;
-    return fwi_areas_attach(&replica->areas, world) ? FW_OK : FWI_NO_MEMORY(error, "its views");
+    const fw_allocator *allocator = &fw_world_description(world)->allocator;
+    owned_areas *owned = fwi_alloc_zeroed(allocator, sizeof *owned);
+    if (!owned)
+        return FWI_NO_MEMORY(error, "its views");
+    owned->allocator = *allocator;
+    replica->areas = &owned->areas;
+    fwi_world_set_owner(world, (fwi_world_owner){"fw_client_destroy", free_areas, owned});
+    return fwi_areas_attach(replica->areas, world) ? FW_OK : FWI_NO_MEMORY(error, "its views");
 }
 
 void fwi_replicated_world_destroy(fwi_replicated_world *replica)
 {
-    fw_world_destroy(replica->world);
-    fwi_areas_destroy(&replica->areas);
+    if (replica->world)
+        fwi_world_close(replica->world);
 }
 
 void fwi_replicated_world_begin_update(fwi_replicated_world *replica)
@@ -85,7 +106,7 @@ void fwi_replicated_world_send_areas(fwi_replicated_world *replica, fwi_connecti
 {
     fwi_area areas[FWI_MAX_AREAS];
     uint32_t count;
-    const uint64_t revision = fwi_areas_collect(&replica->areas, areas, FWI_MAX_AREAS, &count);
+    const uint64_t revision = fwi_areas_collect(replica->areas, areas, FWI_MAX_AREAS, &count);
     if (revision == replica->sent_areas)
         return;
     replica->sent_areas = revision;
@@ -99,7 +120,7 @@ void fwi_replicated_world_send_areas(fwi_replicated_world *replica, fwi_connecti
 static void set_served(fwi_replicated_world *replica, uint64_t revision)
 {
     replica->served_areas = revision;
-    fwi_areas_set_served(&replica->areas, revision);
+    fwi_areas_set_served(replica->areas, revision);
 }
 
 void fwi_replicated_world_read_served(fwi_replicated_world *replica, fwi_reader *in)
@@ -107,11 +128,11 @@ void fwi_replicated_world_read_served(fwi_replicated_world *replica, fwi_reader 
     set_served(replica, fwi_get_count(in, replica->sent_areas));
 }
 
-bool fwi_replicated_world_is_streaming(fwi_replicated_world *replica)
+bool fwi_replicated_world_is_streaming(const fwi_replicated_world *replica)
 {
     fwi_area areas[FWI_MAX_AREAS];
     uint32_t count;
-    return replica->served_areas < fwi_areas_collect(&replica->areas, areas, FWI_MAX_AREAS, &count);
+    return replica->served_areas < fwi_areas_collect(replica->areas, areas, FWI_MAX_AREAS, &count);
 }
 
 void fwi_replicated_world_disconnect(fwi_replicated_world *replica, bool for_good)

@@ -20,7 +20,7 @@ typedef struct fwi_replicated_world {
     uint32_t memory_mb;
     bool desynced;
 
-    fwi_areas areas;         /* of the world's views */
+    fwi_areas *areas;        /* of the world's views; freed with the world */
     uint64_t sent_areas;     /* a revision of those; 0 for none on this connection */
     uint64_t served_areas;   /* the last revision whose records have all arrived */
     fwi_record_key last_key; /* of the update being applied */
@@ -50,7 +50,7 @@ void fwi_replicated_world_send_areas(fwi_replicated_world *replica, fwi_connecti
 void fwi_replicated_world_read_served(fwi_replicated_world *replica, fwi_reader *in);
 
 /* Whether records that the views need have yet to arrive. */
-bool fwi_replicated_world_is_streaming(fwi_replicated_world *replica);
+bool fwi_replicated_world_is_streaming(const fwi_replicated_world *replica);
 
 /* The connection has ended. If `for_good`, views stop waiting for records. */
 void fwi_replicated_world_disconnect(fwi_replicated_world *replica, bool for_good);

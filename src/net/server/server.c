@@ -2,6 +2,7 @@
 #include "net/server/server.h"
 
 #include "net/wire/fields.h"
+#include "world/lifetime.h"
 
 enum { MAX_EVENTS_PER_UPDATE = 16384 };
 
@@ -47,10 +48,10 @@ fw_result fw_server_create(fw_world *world, const fw_server_desc *desc, fw_serve
                            fw_error *error)
 {
     *out_server = NULL;
-    if (!world)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL");
     fw_server_desc own;
-    fw_result result = resolve_desc(desc, &own, error);
+    fw_result result = fwi_world_check_open(world, error);
+    if (result == FW_OK)
+        result = resolve_desc(desc, &own, error);
     if (result != FW_OK)
         return result;
     if (sodium_init() < 0)
@@ -127,19 +128,27 @@ static void drop_closing_sessions(fw_server *server)
         server->desc.transport.flush(server->desc.transport.user);
 }
 
+static void drop_all_sessions(fw_server *server)
+{
+    FWI_EACH_SESSION (&server->sessions, session)
+        fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_RETRY, "the server has stopped");
+    drop_closing_sessions(server);
+}
+
 void fw_server_destroy(fw_server *server)
 {
     if (!server)
         return;
     fwi_sender_send_updates(&server->sender, &server->sessions, server->now);
-    FWI_EACH_SESSION (&server->sessions, session)
-        fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_RETRY, "the server has stopped");
-    drop_closing_sessions(server);
+    drop_all_sessions(server);
     fwi_replicator_destroy(&server->replicator);
     fwi_admission_destroy(&server->admission);
-    fwi_simulation_destroy(&server->simulation);
     fwi_sender_destroy(&server->sender);
-    fwi_free(fw_world_description(server->world)->allocator, server);
+
+    /* The simulation goes last, because its collider keeps even a closed world in memory. */
+    const fw_allocator allocator = fw_world_description(server->world)->allocator;
+    fwi_simulation_destroy(&server->simulation);
+    fwi_free(allocator, server);
 }
 
 static void route_message(fw_server *server, fwi_session *session, fwi_reader *in)
@@ -238,6 +247,10 @@ double fw_server_update(fw_server *server, double seconds)
     server->now += seconds;
     fwi_admission_pass_time(&server->admission, seconds);
     fwi_sessions_pass_time(&server->sessions, seconds);
+    if (fwi_world_check_open(server->world, NULL) != FW_OK) {
+        drop_all_sessions(server); /* their edits could no longer be saved */
+        return FWI_STEP_SECONDS;
+    }
     receive(server);
     if (server->now >= server->next_tick_at - 1e-9)
         tick(server);
