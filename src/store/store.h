@@ -1,37 +1,83 @@
-/* A save's file with its connections: opening one of any format, and making a new one. */
+/*
+ * The store interface: where a save's bytes are kept. The rest of src/store reaches a back end only
+ * through this file and connection.h, and store.c chooses the back end.
+ *
+ * One thread may commit while others read.
+ */
 #ifndef FWI_STORE_H
 #define FWI_STORE_H
 
-#include "store/database.h"
+#include "store/connection.h"
 
-/* Start from {0}, and close it even on failure. It must stay where it is. */
-typedef struct fwi_store {
-    fwi_path name; /* as it was given */
-    fw_allocator allocator;
-    fwi_pager pager;
-    fwi_database reader;
-    fwi_database writer; /* not open for FWI_READ */
-    bool may_be_torn;
-} fwi_store;
+typedef struct fwi_store fwi_store;
 
-/*
- * For FWI_READ the reader keeps to the state that the file has now. After FW_ERROR_FORMAT the
- * pages can still be read. It changes nothing, except that a writer folds in a log of format 1.
- */
-fw_result fwi_store_open(fwi_store *store, const char *name, fwi_access access,
-                         const fw_allocator *allocator, const fw_logger *logger, fw_error *error);
+/* Makes the changes of one transaction. A commit that tries again calls it again. */
+typedef fw_result (*fwi_store_changes)(void *user, fwi_connection connection, fw_error *error);
 
-/* Fails if the file is a torn copy. It reads all rows only if the file's two ends disagree. */
-fw_result fwi_store_check_not_torn(fwi_store *store, fw_error *error);
+/* What a back end needs from the open save in order to write a new file of it. */
+typedef struct fwi_copy_request {
+    const char *path;
+    const fw_world *world; /* its logger is told of damage */
 
-/*
- * Has `fill` write a new file in one transaction, and only then gives that its name. The store
- * stays open as its writer.
- */
-fw_result fwi_store_create(fwi_store *store, const char *name, const fw_allocator *allocator,
-                           fw_result (*fill)(void *user, fwi_database *db, fw_error *error),
-                           void *user, fw_error *error);
+    /* Nothing is committed between these two calls. */
+    void (*pause_commits)(void *user);
+    void (*resume_commits)(void *user);
 
-void fwi_store_close(fwi_store *store);
+    /* For a copy: adds what an outdated store lacks. For a rescue: puts all that is in memory. */
+    fwi_store_changes complete;
+    void *user;
+} fwi_copy_request;
+
+typedef struct fwi_store_methods {
+    /* Lends out the reading connection, which shows what is durable. Fails after close(). */
+    fw_result (*begin_read)(fwi_store *store, fwi_connection *out, fw_error *error);
+    void (*end_read)(fwi_store *store);
+
+    /*
+     * The writer of an opened store calls this once, before any commit. It brings an outdated
+     * store up to date, in one transaction with `changes`, which may otherwise be NULL.
+     */
+    fw_result (*start_writing)(fwi_store *store, fwi_store_changes changes, void *user,
+                               fw_error *error);
+
+    /*
+     * Makes the changes wholly or not at all, and returns once they are durable. With NULL
+     * `changes` it only confirms that the earlier commits are still there.
+     */
+    fw_result (*commit)(fwi_store *store, fwi_store_changes changes, void *user, fw_error *error);
+
+    /* As fw_save_copy() and fw_save_rescue(). */
+    fw_result (*copy)(fwi_store *store, const fwi_copy_request *request, fw_error *error);
+    fw_result (*rescue)(fwi_store *store, const fwi_copy_request *request, bool *out_whole,
+                        fw_error *error);
+
+    /* Lets other writers in. Threads that read may still be running. */
+    void (*close)(fwi_store *store);
+
+    /* Closes the store if need be, and frees it. */
+    void (*destroy)(fwi_store *store);
+} fwi_store_methods;
+
+/* The first member of each back end's own struct. */
+struct fwi_store {
+    const fwi_store_methods *methods;
+    const char *name; /* for messages */
+    bool outdated;    /* it has an older format, which lacks the names part */
+};
+
+typedef enum fwi_store_mode {
+    FWI_STORE_WRITE, /* FW_ERROR_BUSY if there is another writer */
+    FWI_STORE_READ,  /* shows the store as it was on opening */
+    FWI_STORE_PEEK   /* reads, without spending time on whether the store is whole */
+} fwi_store_mode;
+
+/* Copies the allocator. On failure `*out_store` is NULL. */
+fw_result fwi_store_open(const char *location, fwi_store_mode mode, const fw_allocator *allocator,
+                         const fw_logger *logger, fwi_store **out_store, fw_error *error);
+
+/* Makes a store that holds `contents`, wholly or not at all, and opens it for writing. */
+fw_result fwi_store_create(const char *location, const fw_allocator *allocator,
+                           fwi_store_changes contents, void *user, fwi_store **out_store,
+                           fw_error *error);
 
 #endif

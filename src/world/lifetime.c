@@ -48,6 +48,11 @@ void fwi_world_set_owner(fw_world *world, fwi_world_owner owner)
     world->lifetime->owner = owner;
 }
 
+bool fwi_world_has_owner(const fw_world *world)
+{
+    return world->lifetime->owner.closing_function != NULL;
+}
+
 void fwi_world_close(fw_world *world)
 {
     fwi_lifetime *lifetime = world->lifetime;

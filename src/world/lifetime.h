@@ -28,6 +28,8 @@ typedef struct fwi_world_owner {
 /* From now on fw_world_destroy() only warns. */
 FWI_EXPORT void fwi_world_set_owner(fw_world *world, fwi_world_owner owner);
 
+FWI_EXPORT bool fwi_world_has_owner(const fw_world *world);
+
 /* The owner's fw_world_destroy(). It frees the owner too, now or when the last user has left. */
 FWI_EXPORT void fwi_world_close(fw_world *world);
 

@@ -213,6 +213,59 @@ TEST(a_client_its_world_and_its_view_can_be_destroyed_in_any_order)
     }
 }
 
+static int players_stored;
+
+static void store_player(void *save, const fw_player *player, const char *reason)
+{
+    (void)reason;
+    fw_error error;
+    assert_int_equal(fw_save_put(save, player->name, "gone", 4, &error), FW_ERROR_INVALID_ARGUMENT);
+    assert_non_null(strstr(error.message, "was closed"));
+    assert_int_equal(fw_save_commit(save, NULL, NULL), FW_ERROR_INVALID_ARGUMENT);
+    players_stored++;
+}
+
+TEST(a_servers_hooks_and_roster_get_errors_from_a_save_that_was_closed)
+{
+    fw_save *save = create_save(PATH "3", lowland(FW_GROUND_BLOCKS));
+    fw_roster *roster;
+    assert_ok(fw_roster_create(&(fw_roster_desc){.storage = fw_save_storage(save)}, &roster, NULL));
+    wire *w = wire_open(
+        fw_save_world(save),
+        (fw_server_desc){.hooks = {.left = store_player, .user = save}, .roster = roster});
+    w->world = NULL;
+    assert_ok(wire_join(w, (fw_client_desc){0})->result);
+    fw_save_close(save);
+    fw_save_close(save);
+    wire_close(w);
+    fw_roster_destroy(roster);
+    assert_int_equal(players_stored, 1);
+}
+
+TEST(a_null_save_is_an_error)
+{
+    fw_error error;
+    fw_save *save;
+    size_t size;
+    bool whole = true;
+    const fw_result results[] = {fw_save_create(PATH, NULL, NULL, &save, NULL),
+                                 fw_save_commit(NULL, NULL, NULL),
+                                 fw_save_wait(NULL, NULL),
+                                 fw_save_poll(NULL, &(fw_save_status){0}, NULL),
+                                 fw_save_copy(NULL, PATH, NULL),
+                                 fw_save_rescue(NULL, PATH, &whole, NULL),
+                                 fw_save_put(NULL, "a", "b", 1, NULL),
+                                 fw_save_get(NULL, "a", NULL, 0, &size, NULL),
+                                 fw_save_keys(NULL, "", NULL, NULL, &error)};
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++)
+        assert_int_equal(results[i], FW_ERROR_INVALID_ARGUMENT);
+    assert_string_equal(error.message, "the save is NULL");
+    assert_false(whole);
+    assert_null(fw_save_world(NULL));
+    assert_null(fw_save_view_description(NULL));
+    fw_save_close(NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +273,8 @@ int main(void)
         cmocka_unit_test(a_save_its_world_and_their_users_can_be_destroyed_in_any_order),
         cmocka_unit_test(a_server_whose_save_was_closed_sends_its_players_away),
         cmocka_unit_test(a_client_its_world_and_its_view_can_be_destroyed_in_any_order),
+        cmocka_unit_test(a_servers_hooks_and_roster_get_errors_from_a_save_that_was_closed),
+        cmocka_unit_test(a_null_save_is_an_error),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }
