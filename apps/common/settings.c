@@ -55,9 +55,8 @@ bool is_save(const char *source)
     if (file)
         (void)fclose(file);
 
-    /* GeoPackages and MBTiles are SQLite files too, and hold heightmaps. */
-    const char *id = start + APPLICATION_ID_AT;
-    return found && memcmp(id, "GP", 2) != 0 && memcmp(id, "MPBX", 4) != 0;
+    /* Rasters such as GeoPackage, MBTiles and Rasterlite are SQLite files too. */
+    return found && memcmp(start + APPLICATION_ID_AT, "FWsv", 4) == 0;
 }
 
 /* The world calls it for one record at a time. */

@@ -189,3 +189,11 @@ bool fwi_gdal_has_driver(GDALDatasetH dataset, const char *name)
     GDALDriverH driver = fwi_gdal.GDALGetDatasetDriver(dataset);
     return driver && strcmp(fwi_gdal.GDALGetDescription(driver), name) == 0;
 }
+
+/* With "./" a relative name cannot be taken for an address or a connection string. */
+fwi_gdal_name fwi_gdal_name_of(const char *prefix, const char *path)
+{
+    fwi_gdal_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s", prefix, *path == '/' ? "" : "./", path);
+    return name;
+}

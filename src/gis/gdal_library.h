@@ -97,6 +97,13 @@ typedef struct fwi_gdal_scope {
 void fwi_gdal_enter(fwi_gdal_scope *scope);
 void fwi_gdal_leave(fwi_gdal_scope *scope);
 
+typedef struct fwi_gdal_name {
+    char text[4200];
+} fwi_gdal_name;
+
+/* The name under which GDAL opens a local path. `prefix` is "", or such as "/vsizip/". */
+fwi_gdal_name fwi_gdal_name_of(const char *prefix, const char *path);
+
 /* Whether the dataset was opened by the driver with this short name, such as "GTiff". */
 bool fwi_gdal_has_driver(GDALDatasetH dataset, const char *name);
 

@@ -332,6 +332,17 @@ static void write_arc_info_grid(void)
     write_bytes("grid/w001001.adf", data, sizeof data);
 }
 
+TEST(a_vrt_of_a_web_address_is_refused_for_that)
+{
+    int port;
+    const int listener = open_listener(&port);
+    char source[64];
+    (void)snprintf(source, sizeof source, "NETCDF:\"http://127.0.0.1:%d/a.nc\":z", port);
+    write_vrt("remote.vrt", source);
+    assert_contains(refusal("remote.vrt", NULL, FW_ERROR_FORMAT), "names a web address");
+    close(listener);
+}
+
 static void add_to_archive(const char *archive, const char *path)
 {
     char name[128], bytes[4096];
@@ -425,6 +436,7 @@ int main(void)
         cmocka_unit_test(any_format_loads_whatever_its_extension),
         cmocka_unit_test(of_several_variables_the_one_named_like_heights_is_taken),
         cmocka_unit_test(axes_in_degrees_need_no_coordinate_system),
+        cmocka_unit_test(a_vrt_of_a_web_address_is_refused_for_that),
         cmocka_unit_test(an_arc_info_grid_loads_as_a_folder_or_an_archive),
         cmocka_unit_test(an_archive_may_hold_sidecars_and_documents_too),
         cmocka_unit_test(tiles_of_any_format_join),

@@ -56,6 +56,16 @@ TEST(a_model_is_measured)
     assert_contains(run("", "inspect a.OBJ --as vox", 1), "not a MagicaVoxel file");
 }
 
+TEST(an_sqlite_file_is_a_save_only_if_it_says_so)
+{
+    run("", "new home.farwood --from island", 0);
+    assert_int_equal(rename("home.farwood", "home.sqlite"), 0);
+    assert_contains(run("", "info home.sqlite", 0), "fingerprint");
+    const char other[1024] = "SQLite format 3";
+    write_bytes("raster.sqlite", other, sizeof other);
+    assert_null(strstr(run("", "info raster.sqlite", 1), "Farwood save"));
+}
+
 TEST(the_cache_is_where_the_environment_says)
 {
     write_plain_png("a.png", 4, 4, 0x102030ff);
@@ -72,6 +82,7 @@ int main(void)
         cmocka_unit_test(an_image_is_measured),
         cmocka_unit_test(a_png_is_told_by_its_pixels_unless_the_user_says),
         cmocka_unit_test(a_model_is_measured),
+        cmocka_unit_test(an_sqlite_file_is_a_save_only_if_it_says_so),
         cmocka_unit_test(the_cache_is_where_the_environment_says),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -108,6 +108,12 @@ TEST(a_csv_list_may_be_in_degrees_or_in_map_coordinates)
         "X,Y,Z,species\n500222.55,110.53,51,Götterbaum\n499666.17,-276.33,52,Picea abies\n",
         "genus,easting,northing,taxon\nA,500222.55,110.53,Götterbaum\n"
         "genus,easting,northing,taxon\nB,499666.17,-276.33,Picea abies\n",
+        "X,Y,Z,species\n9.002,0.001,51,Götterbaum\n8.997,-0.0025,52,Picea abies\n",
+        "WKT,species\nPOINT (9.002 0.001),Götterbaum\nPOINT EMPTY,a\n,b\n"
+        "\"MULTIPOINT ((8.997 -0.0025))\",Picea abies\n",
+        "species;SHAPE\nGötterbaum;POINT Z (500222.55 110.53 51)\nspecies;SHAPE\n"
+        "Picea abies;POINT(499666.17 -276.33)\n",
+        "species;geo_point_2d\nGötterbaum;0.001, 9.002\nPicea abies;-0.0025,8.997\n",
         "x,y,lat,lon,species\n1,2,0.001,9.002,Götterbaum\n3,4,-0.0025,8.997,Picea abies\n"};
     write_survey();
     for (size_t i = 0; i < COUNT(texts); i++) {
@@ -122,6 +128,68 @@ TEST(a_csv_list_may_be_in_degrees_or_in_map_coordinates)
     assert_has_the_two_trees(
         load_world("utm.asc", SET("trees.list=t.csv", "trees.list_system=EPSG:32732",
                                   "trees.list_species=art")));
+}
+
+TEST(a_stray_first_row_does_not_decide_what_the_places_are)
+{
+    const char *const texts[] = {
+        "X,Y,species\n-9999,-9999,a\n9.002,0.001,Götterbaum\n8.997,-0.0025,Picea abies\n",
+        "X,Y,species\n1,1,a\n500222.55,110.53,Götterbaum\n499666.17,-276.33,Picea abies\n",
+        "X,Y,Z,species\n0,0,0,a\n9.002,0.001,51,Götterbaum\n8.997,-0.0025,52,Picea abies\n",
+        "X,Y,Z,species\n\n505000,900,5,a\n506000,900,5,a\n507000,900,5,a\n"
+        "500222.55,110.53,51,Götterbaum\n499666.17,-276.33,52,Picea abies\n"};
+    write_survey();
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        write_text("t.csv", texts[i]);
+        assert_has_the_two_trees(load_world("utm.asc", LIST("t.csv")));
+    }
+
+    /* The first tree's x and y happen to be the map's longitude and latitude. */
+    write_text("t.csv", "x,y,z\n9.5,0.5,7\n100,50,20\n-100,50,20\n");
+    assert_true(tree_at(load_world("utm.asc", LIST("t.csv")), 0).z == 7);
+    write_text("t.csv", "x,y,z\n9,1,7\n");
+    assert_true(tree_at(load_world("utm.asc", LIST("t.csv")), 0).z == 7);
+}
+
+TEST(x_and_y_near_a_worlds_location_are_degrees_and_not_metres)
+{
+    const char *const *keys = SET("trees.list=t.csv", "world.location=0,9", "world.size=0");
+    const char *const texts[] = {"X,Y\n0,0\n9.002,0.001\n", "X,Y,Z\n9.002,0.001,5\n",
+                                 "lon,lat\n0,0\n9.002,0.001\n", "X,Y\n222.64,110.57\n"};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        write_text("t.csv", texts[i]);
+        const fw_world_file *file = load_world("highlands", keys);
+        assert_int_equal(file->world.trees.list.count, 1);
+        assert_near(tree_at(file, 0).x, 222.64, 0.02);
+        assert_near(tree_at(file, 0).z, -110.57, 0.02);
+        assert_null(strstr(warnings(), "km from"));
+    }
+    write_text("t.csv", "lat,lon\n9.002,0.001\n");
+    load_world("highlands", keys);
+    assert_contains(warnings(), "km from world.location; its longitudes and latitudes seem");
+}
+
+TEST(a_list_that_cannot_be_read_is_refused_for_the_true_cause)
+{
+    write_survey();
+    write_text("t.csv", "geometry\n\"LINESTRING (9 0, 9.001 0)\"\n");
+    assert_contains(refusal("utm.asc", LIST("t.csv"), FW_ERROR_FORMAT), "is not a point");
+    write_text("t.csv", "x,z\n1,2\n");
+    assert_contains(
+        refusal("utm.asc", SET("trees.list=t.csv", "trees.list_system=map"), FW_ERROR_FORMAT),
+        "trees.list_system cannot apply");
+    write_bytes("t.xlsx", "PK\3\4\0\0", 6);
+    assert_contains(refusal("utm.asc", LIST("t.xlsx"), FW_ERROR_FORMAT), "must be CSV, GeoJSON");
+}
+
+static void add_to_archive(const char *archive, const char *folder, const char *path)
+{
+    char name[128], bytes[4096];
+    (void)snprintf(name, sizeof name, "/vsizip/%s/%s%s", archive, folder, path);
+    VSILFILE *member = VSIFOpenL(name, "wb");
+    assert_non_null(member);
+    assert_int_equal(VSIFWriteL(bytes, read_bytes(path, bytes, sizeof bytes), 1, member), 1);
+    assert_int_equal(VSIFCloseL(member), 0);
 }
 
 static void convert(const char *from, const char *to, const char *const *arguments)
@@ -150,6 +218,21 @@ TEST(geojson_shapefiles_and_geopackages_are_lists_too)
     assert_contains(warnings(), "left out 0 off the map and 1 with no place");
     convert("t.geojson", "t.shp", SET("-t_srs", "EPSG:3857"));
     assert_has_the_two_trees(load_world("utm.asc", LIST("t.shp")));
+
+    /* A Shapefile cuts the column's name to "common_nam", and people zip its whole folder. */
+    convert("t.geojson", "c.shp", SET("-sql", "SELECT species AS common_name FROM t"));
+    const char *const members[] = {"c.shp", "c.shx", "c.dbf", "c.prj"};
+    for (size_t i = 0; i < COUNT(members); i++) {
+        add_to_archive("c.zip", "trees/", members[i]);
+        add_to_archive("c.zip", "__MACOSX/trees/._", members[i]);
+    }
+    assert_has_the_two_trees(load_world("utm.asc", LIST("c.zip")));
+    add_to_archive("two.zip", "2023/", "c.shp");
+    add_to_archive("two.zip", "2024/", "c.shp");
+    assert_contains(refusal("utm.asc", LIST("two.zip"), FW_ERROR_FORMAT), "holds several lists");
+    add_to_archive("none.zip", "", "c.prj");
+    assert_contains(refusal("utm.asc", LIST("none.zip"), FW_ERROR_FORMAT), "holds no Shapefile");
+
     convert("t.geojson", "t.gpkg", SET("-t_srs", "EPSG:32732", "-nln", "north"));
     assert_has_the_two_trees(load_world("utm.asc", LIST("t.gpkg")));
 
@@ -174,6 +257,8 @@ TEST(trees_off_the_map_are_told_of)
 
     write_text("t.csv", "lon,lat\n0.001,9\n");
     assert_contains(refusal("utm.asc", LIST("t.csv"), FW_ERROR_FORMAT), "the first is at 0.001, 9");
+    write_text("t.csv", "lon,lat\n0.001,9.002\n");
+    assert_contains(refusal("utm.asc", LIST("t.csv"), FW_ERROR_FORMAT), "seem to be swapped");
     assert_contains(refusal("highlands", LIST("t.csv"), FW_ERROR_FORMAT), "set world.location");
     write_grid("bare", 0, 1000, 2000, 200, 50);
     assert_contains(refusal("bare.asc", LIST("t.csv"), FW_ERROR_FORMAT),
@@ -211,16 +296,20 @@ TEST(words_in_a_name_choose_its_look)
     assert_string_equal(alias_of(file, 7), "");
     assert_contains(warnings(), "1 of its 11 species, such as \"Rock elm\"");
     assert_survives_lack_of_memory("w.ini");
+
+    file = load_world("w.ini", SET("species.Tilia sp..shape=birch"));
+    assert_string_equal(look_of(file, 8), "tilia_sp");
+    assert_string_equal(file->world.trees.species[tree_at(file, 8).species].shape, "birch");
 }
 
-typedef struct census {
+typedef struct tally {
     const fw_world *world;
     uint32_t count;
-} census;
+} tally;
 
 static bool check_tree(void *user, const fw_tree *tree)
 {
-    census *c = user;
+    tally *c = user;
     char name[64];
     const int number = (int)tree->position.x;
     (void)snprintf(name, sizeof name, "%s 木 %d", number % 2 ? "Betula" : "Abies", number);
@@ -242,7 +331,7 @@ TEST(thousands_of_species_keep_their_names_in_the_world)
     write_text("w.ini", "[world]\npreset = none\n[trees]\nlist = t.csv\n");
     fw_world *world;
     assert_int_equal(fw_world_create(&load_world("w.ini", NULL)->world, &world, NULL), FW_OK);
-    census c = {world, 0};
+    tally c = {world, 0};
     assert_int_equal(fw_world_trees(world, (fw_region){0, 0, SPECIES, 300}, check_tree, &c, NULL),
                      FW_OK);
     assert_int_equal(c.count, SPECIES);
@@ -262,6 +351,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heightmap_gives_the_world_its_place),
         cmocka_unit_test(a_csv_list_may_be_in_degrees_or_in_map_coordinates),
+        cmocka_unit_test(a_stray_first_row_does_not_decide_what_the_places_are),
+        cmocka_unit_test(x_and_y_near_a_worlds_location_are_degrees_and_not_metres),
+        cmocka_unit_test(a_list_that_cannot_be_read_is_refused_for_the_true_cause),
         cmocka_unit_test(geojson_shapefiles_and_geopackages_are_lists_too),
         cmocka_unit_test(trees_off_the_map_are_told_of),
         cmocka_unit_test(any_world_can_be_given_a_location_even_across_the_date_line),

@@ -60,6 +60,7 @@ TEST(pipes_and_links_are_written_to_and_never_replaced)
 
 TEST(a_bad_size_or_place_is_refused)
 {
+    assert_int_equal(fw_image_save("b.png", NULL, NULL), FW_ERROR_INVALID_ARGUMENT);
     assert_int_equal(fw_image_save("b.png", &(fw_image){pixels, 0, 2}, NULL),
                      FW_ERROR_INVALID_ARGUMENT);
     assert_int_equal(fw_image_save("b.png", &(fw_image){pixels, FW_MAX_IMAGE_SIDE + 1, 1}, NULL),

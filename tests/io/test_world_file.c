@@ -59,6 +59,18 @@ TEST(the_last_override_beats_the_file)
     assert_true(file->view.distance == 77 && file->world.size == 512);
 }
 
+TEST(a_view_alone_takes_only_its_own_overrides)
+{
+    fw_view_desc view = {0};
+    fw_load_desc desc = {.overrides = SET("view.distance=77", "world.seed=2"), .override_count = 2};
+    assert_int_equal(fw_view_desc_override(&view, &desc, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_true(view.distance == 0);
+    desc.override_count = 1;
+    assert_int_equal(fw_view_desc_override(NULL, &desc, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(fw_view_desc_override(&view, &desc, NULL), FW_OK);
+    assert_true(view.distance == 77);
+}
+
 TEST(each_type_of_value_is_read)
 {
     const fw_world_file *file = load_text("[world]\nseed = 18446744073709551615\nsea_level = none\n"
@@ -304,6 +316,7 @@ int main(void)
         cmocka_unit_test(every_preset_loads_by_name),
         cmocka_unit_test(a_file_starts_from_highlands_or_from_the_preset_it_names),
         cmocka_unit_test(the_last_override_beats_the_file),
+        cmocka_unit_test(a_view_alone_takes_only_its_own_overrides),
         cmocka_unit_test(each_type_of_value_is_read),
         cmocka_unit_test(numbers_are_rounded_correctly),
         cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),

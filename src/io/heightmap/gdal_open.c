@@ -3,15 +3,9 @@
 #include "base/memory.h"
 #include "io/heightmap/raster.h"
 
-enum { PATH_BYTES = 4200 };
-
-typedef struct gdal_name {
-    char text[PATH_BYTES];
-} gdal_name;
-
 /* The likeliest heightmap among the rasters that one file holds. */
 typedef struct choice {
-    gdal_name best;
+    fwi_gdal_name best;
     int best_rank, ties, count;
     char list[160];
 } choice;
@@ -23,16 +17,12 @@ static bool is_plain_zip(const char *path)
            !fwi_span_has(fwi_span_of(fwi_path_name(path)), ".hgt.");
 }
 
-static gdal_name name_of(const char *path)
+static fwi_gdal_name name_of(const char *path)
 {
     const char *unpacker = fwi_span_is(fwi_path_extension(path), "gz") ? "/vsigzip/" : "";
     if (is_plain_zip(path))
         unpacker = "/vsizip/";
-
-    /* With "./" a relative name cannot be taken for an address or a connection string. */
-    gdal_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s%s%s", unpacker, *path == '/' ? "" : "./", path);
-    return name;
+    return fwi_gdal_name_of(unpacker, path);
 }
 
 static bool is_recognised(const char *name)
@@ -116,8 +106,9 @@ static GDALDatasetH open_archive(const char *archive, fwi_gdal_scope *scope)
         return open_name(archive); /* so that GDAL reports the damage */
     choice c = {0};
     for (char **member = members; *member; member++) {
-        gdal_name name;
-        if (snprintf(name.text, sizeof name.text, "%s/%s", archive, *member) < PATH_BYTES &&
+        fwi_gdal_name name;
+        if (snprintf(name.text, sizeof name.text, "%s/%s", archive, *member) <
+                (int)sizeof name.text &&
             may_be_raster(fwi_path_name(*member)) && is_recognised(name.text))
             consider(&c, name.text);
     }
@@ -138,14 +129,36 @@ static GDALDatasetH open_subdataset(GDALDatasetH container, fwi_gdal_scope *scop
     return open_choice(&c, scope);
 }
 
+/*
+ * The sandbox is what keeps a VRT off the network. This check only refuses the plainest case early,
+ * with a clear cause, and before libnetcdf can print complaints of its own.
+ */
+static bool has_remote_source(GDALDatasetH dataset)
+{
+    if (!fwi_gdal_has_driver(dataset, "VRT") || fwi_gdal.GDALGetRasterCount(dataset) < 1)
+        return false;
+    GDALRasterBandH band = fwi_gdal.GDALGetRasterBand(dataset, 1);
+    for (char **item = fwi_gdal.GDALGetMetadata(band, "vrt_sources"); item && *item; item++)
+        if (strstr(*item, "http://") || strstr(*item, "https://"))
+            return true;
+    return false;
+}
+
 GDALDatasetH fwi_gdal_open(const char *path, fwi_gdal_scope *scope)
 {
     const char *format = fwi_raster_format(path);
     if (!format || strcmp(format, "gdal") == 0) /* the commonest kinds need not start HDF5 */
         fwi_gdal_silence_hdf5();
-    const gdal_name name = name_of(path);
+    const fwi_gdal_name name = name_of(path);
     GDALDatasetH dataset =
         is_plain_zip(path) ? open_archive(name.text, scope) : open_name(name.text);
+    if (dataset && has_remote_source(dataset)) {
+        fwi_gdal.GDALClose(dataset);
+        scope->is_intact = true;
+        (void)snprintf(scope->problem, sizeof scope->problem,
+                       "names a web address, and Farwood opens local files only");
+        return NULL;
+    }
     if (dataset && fwi_gdal.GDALGetRasterCount(dataset) < 1)
         dataset = open_subdataset(dataset, scope);
     if (!dataset || fwi_gdal.GDALGetRasterCount(dataset) > 0)

@@ -8,6 +8,8 @@
 
 fw_result fw_image_save(const char *path, const fw_image *image, fw_error *error)
 {
+    if (!image)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "image is NULL");
     const uint32_t width = image->width, height = image->height;
     if (!path || !*path)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the picture's path is empty");

@@ -8,9 +8,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_HEADER_LINE = 1000 };
+enum {
+    MAX_HEADER_LINE = 1000,
+    SAMPLED_ROWS = 100,
+    SHAPEFILE_NAME = 10 /* a Shapefile cuts the names of its columns to this length */
+};
 
-enum { LONGITUDE, LATITUDE, EASTING, NORTHING, INVENTORY_SPECIES, INVENTORY_COLUMNS };
+enum { LONGITUDE, LATITUDE, EASTING, NORTHING, LAT_LON, WKT, INVENTORY_SPECIES, INVENTORY_COLUMNS };
 
 /* What inventories call their columns, best first, without case and punctuation. */
 static const char *const inventory_names[INVENTORY_COLUMNS] = {
@@ -18,6 +22,8 @@ static const char *const inventory_names[INVENTORY_COLUMNS] = {
     [LATITUDE] = " latitude lat decimallatitude ",
     [EASTING] = " easting east pointx xcoord xcoordinate coordx utmx ",
     [NORTHING] = " northing north pointy ycoord ycoordinate coordy utmy ",
+    [LAT_LON] = " geopoint2d geopoint ",
+    [WKT] = " wkt geometry thegeom geom shape ",
     [INVENTORY_SPECIES] = " species scientificname scientific botanicalname botanical latinname "
                           "spclatin speciesname treespecies taxon genus commonname "};
 
@@ -44,6 +50,7 @@ const char *fwi_tree_column_name(fwi_list_axes axes, uint32_t column)
                                                             : local_name(column);
 }
 
+/* Higher for a name that comes earlier in `names`, and 0 for one that is not there. */
 static size_t rank_name(fwi_span name, const char *names)
 {
     char word[32] = " ";
@@ -51,7 +58,8 @@ static size_t rank_name(fwi_span name, const char *names)
     for (size_t i = 0; i < name.length && length + 2 < sizeof word; i++)
         if (!strchr(" _-.", name.text[i]))
             word[length++] = (char)fwi_lower(name.text[i]);
-    word[length] = ' ';
+    const bool may_be_cut = name.length == SHAPEFILE_NAME && length > SHAPEFILE_NAME / 2;
+    word[length] = may_be_cut ? '\0' : ' ';
     const char *found = strstr(names, word);
     return found ? strlen(found) : 0;
 }
@@ -123,21 +131,27 @@ static void take_cell(header *h, fwi_span cell, fwi_span species_column)
     h->columns.cells[column] = number;
 }
 
-/* Degrees are preferred, since they need no system. False if no pair of columns gives a place. */
+/* Degrees are preferred, since they need no system. False if no columns give a place. */
 static bool choose_places_on_earth(header *h)
 {
     size_t *cells = h->columns.cells;
     const size_t *named = h->inventory_cells;
-    const bool degrees = named[LONGITUDE] && named[LATITUDE];
-    const size_t pairs[][2] = {{named[LONGITUDE], named[LATITUDE]},
-                               {named[EASTING], named[NORTHING]},
-                               {cells[FWI_COLUMN_X], cells[FWI_COLUMN_Y]}};
-    for (size_t i = 0; i < FWI_COUNT(pairs); i++) {
-        if (!pairs[i][0] || !pairs[i][1])
+    const struct {
+        size_t east, north;
+        fwi_list_axes axes;
+        fwi_place_form form;
+    } choices[] = {{named[LONGITUDE], named[LATITUDE], FWI_DEGREE_AXES, FWI_TWO_CELLS},
+                   {named[EASTING], named[NORTHING], FWI_MAP_AXES, FWI_TWO_CELLS},
+                   {cells[FWI_COLUMN_X], cells[FWI_COLUMN_Y], FWI_MAP_AXES, FWI_TWO_CELLS},
+                   {named[LAT_LON], named[LAT_LON], FWI_DEGREE_AXES, FWI_LAT_LON_CELL},
+                   {named[WKT], named[WKT], FWI_MAP_AXES, FWI_WKT_CELL}};
+    for (size_t i = 0; i < FWI_COUNT(choices); i++) {
+        if (!choices[i].east || !choices[i].north)
             continue;
-        h->columns.axes = degrees ? FWI_DEGREE_AXES : FWI_MAP_AXES;
-        cells[FWI_COLUMN_X] = pairs[i][0];
-        cells[FWI_COLUMN_Z] = pairs[i][1];
+        h->columns.axes = choices[i].axes;
+        h->columns.form = choices[i].form;
+        cells[FWI_COLUMN_X] = choices[i].east;
+        cells[FWI_COLUMN_Z] = choices[i].north;
         cells[FWI_COLUMN_Y] = 0;
         h->wrong_unit.length = 0; /* the coordinate system has its own */
         return true;
@@ -190,21 +204,34 @@ static fw_result find_header(fwi_csv *csv, const fwi_tree_import *import, bool l
     return FW_OK;
 }
 
-/* A GIS exports x, y and z too, with y running north. The first row shows which is meant. */
-static bool has_map_values(const header *h, const fwi_tree_import *import)
+/* Reads a row's x, z and y, each of which stays NaN if it is no number. False for bad quotes. */
+static bool sample_row(const header *h, fwi_csv_cursor *at, double values[FWI_COLUMN_Y + 1])
 {
-    double values[FWI_COLUMN_Y + 1] = {NAN, NAN, NAN};
-    fwi_csv_cursor at = h->end;
     fwi_csv_step step = FWI_CSV_MORE;
     for (size_t number = 1; step == FWI_CSV_MORE; number++) {
         fwi_span cell;
-        step = fwi_csv_cell(&at, &cell);
-        for (size_t column = 0; step != FWI_CSV_BAD_QUOTE && column < FWI_COUNT(values); column++)
+        step = fwi_csv_cell(at, &cell);
+        for (size_t column = 0; step != FWI_CSV_BAD_QUOTE && column <= FWI_COLUMN_Y; column++)
             if (h->columns.cells[column] == number)
-                (void)fwi_csv_number(cell, at.line, &(fwi_decimal_marks){0}, &values[column]);
+                (void)fwi_csv_number(cell, at->line, &(fwi_decimal_marks){0}, &values[column]);
     }
-    return fwi_tree_import_suggests_map(import, values[FWI_COLUMN_X], values[FWI_COLUMN_Y],
-                                        values[FWI_COLUMN_Z]);
+    return step != FWI_CSV_BAD_QUOTE;
+}
+
+/* A GIS exports x, y and z too, with y running north. Most of the first rows must suggest that. */
+static bool has_map_values(const header *h, const fwi_tree_import *import)
+{
+    int votes = 0;
+    fwi_csv_cursor at = h->end;
+    for (int row = 0; row < SAMPLED_ROWS && at.rest.length > 0; row++) {
+        double values[FWI_COLUMN_Y + 1] = {NAN, NAN, NAN};
+        if (!sample_row(h, &at, values))
+            break;
+        const double x = values[FWI_COLUMN_X], y = values[FWI_COLUMN_Y];
+        if (!isnan(x + y) && (x != 0 || y != 0))
+            votes += fwi_tree_import_suggests_map(import, x, y, values[FWI_COLUMN_Z]) ? 1 : -1;
+    }
+    return votes > 0;
 }
 
 static fw_result accept_header(fwi_csv *csv, const header *h, const fwi_tree_import *import,
@@ -238,10 +265,17 @@ fw_result fwi_tree_columns_read(fwi_csv *csv, const fwi_tree_import *import,
 {
     header h;
     fw_result result = find_header(csv, import, true, &h, error);
-    if (result == FW_OK && (h.columns.cell_count == 0 || has_map_values(&h, import)))
+    const bool may_be_local = result == FW_OK && h.columns.cell_count > 0;
+    if (result == FW_OK &&
+        (!may_be_local || import->keys->list_system.text.length > 0 || has_map_values(&h, import)))
         result = find_header(csv, import, false, &h, error);
     if (result != FW_OK)
         return result;
+    if (h.columns.cell_count == 0 && may_be_local)
+        return FWI_FAIL(error, FW_ERROR_FORMAT,
+                        "%s: its x and z are local metres, so trees.list_system cannot apply; "
+                        "remove that key, or name the columns easting and northing",
+                        import->path);
     if (h.columns.cell_count == 0)
         return FWI_FAIL(
             error, FW_ERROR_FORMAT,

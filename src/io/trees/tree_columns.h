@@ -15,9 +15,17 @@ enum {
     FWI_COLUMNS
 };
 
+/* How a row gives its place. In the forms of one cell, the columns X and Z are both that cell. */
+typedef enum fwi_place_form {
+    FWI_TWO_CELLS,
+    FWI_WKT_CELL,    /* "POINT (8.5 47.4)" */
+    FWI_LAT_LON_CELL /* "47.4, 8.5" */
+} fwi_place_form;
+
 /* Where the axes are not local, X and Z are the columns that run east and north. */
 typedef struct fwi_tree_columns {
     fwi_list_axes axes;
+    fwi_place_form form;
     size_t cells[FWI_COLUMNS]; /* each column's number in a row, from 1; or 0 if it is absent */
     size_t cell_count;
 } fwi_tree_columns;

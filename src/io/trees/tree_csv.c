@@ -75,10 +75,46 @@ static fwi_span read_species(fwi_span cell, char *room, size_t capacity)
     return (fwi_span){room, length};
 }
 
+/* The "8.5 47.4" of "POINT (8.5 47.4)", which may also have an SRID, a height or be a MULTIPOINT.
+ */
+static bool find_wkt_numbers(fwi_span cell, fwi_span *out_numbers)
+{
+    fwi_span inside = cell;
+    while (fwi_span_find(inside, "(") < inside.length)
+        inside = fwi_span_from(inside, fwi_span_find(inside, "(") + 1);
+    const size_t end = fwi_span_find(inside, ")");
+    *out_numbers = fwi_span_trim(fwi_span_before(inside, end));
+    return fwi_span_has(cell, "point") && !fwi_span_has(cell, ",") && end < inside.length;
+}
+
+/* Where one cell holds both numbers of the place, gives each of them to its column. */
+static fw_result split_place(reader *r, fw_error *cause)
+{
+    const fwi_span cell = r->cells[FWI_COLUMN_X];
+    if (r->columns.form == FWI_TWO_CELLS || is_absent(cell))
+        return FW_OK;
+    if (fwi_span_is(cell, "point empty")) {
+        r->cells[FWI_COLUMN_X].length = r->cells[FWI_COLUMN_Z].length = 0;
+        return FW_OK;
+    }
+    const bool is_wkt = r->columns.form == FWI_WKT_CELL;
+    fwi_span numbers = cell;
+    const bool is_point = !is_wkt || find_wkt_numbers(cell, &numbers);
+    const size_t gap = fwi_span_find(numbers, is_wkt ? " " : ",");
+    if (!is_point || gap == numbers.length)
+        return REFUSE(cause, "\"%.*s\" is not a point like %s", FWI_SHOWN(cell),
+                      is_wkt ? "POINT (8.5 47.4)" : "\"47.4, 8.5\"");
+    const fwi_span first = fwi_span_trim(fwi_span_before(numbers, gap));
+    const fwi_span rest = fwi_span_trim(fwi_span_from(numbers, gap + 1));
+    r->cells[FWI_COLUMN_X] = is_wkt ? first : rest;
+    r->cells[FWI_COLUMN_Z] = is_wkt ? fwi_span_before(rest, fwi_span_find(rest, " ")) : first;
+    return FW_OK;
+}
+
 static fw_result add_tree(reader *r, fw_error *cause)
 {
     double numbers[FWI_COLUMN_SPECIES] = {NAN, NAN, NAN, NAN, NAN};
-    fw_result result = FW_OK;
+    fw_result result = split_place(r, cause);
     for (uint32_t column = 0; column < FWI_COUNT(numbers) && result == FW_OK; column++)
         result = read_number(r, column, &numbers[column], cause);
     if (result != FW_OK)
@@ -144,10 +180,11 @@ static fw_result read_row(reader *r, fw_error *cause)
     if (result != FW_OK || empty)
         return result;
 
-    /* Files that were joined repeat their header. */
+    /* Files that were joined repeat their header. A row that has a place is not one. */
     const fwi_span x = r->cells[FWI_COLUMN_X];
     fwi_tree_columns repeat;
     if ((x.length > 0 && fwi_is_digit(x.text[x.length - 1])) ||
+        (r->columns.form == FWI_WKT_CELL && fwi_span_has(x, "point")) ||
         !fwi_tree_columns_of_row(start, r->import, r->columns.axes == FWI_LOCAL_AXES, &repeat))
         return add_tree(r, cause);
     if (memcmp(repeat.cells, r->columns.cells, sizeof repeat.cells) != 0)
@@ -172,6 +209,17 @@ static fw_result read_rows(reader *r, fw_error *error)
     }
 }
 
+/* The name is checked only after reading has failed, since some programs give CSV such a name. */
+static bool is_named_as_other_format(const char *path)
+{
+    static const char *const extensions[] = {"xlsx", "xls", "ods", "kml", "kmz",     "gml", "gpx",
+                                             "fgb",  "dbf", "shx", "gz",  "parquet", "7z"};
+    for (size_t i = 0; i < FWI_COUNT(extensions); i++)
+        if (fwi_span_is(fwi_path_extension(path), extensions[i]))
+            return true;
+    return false;
+}
+
 static fw_result read_file(reader *r, fw_error *error)
 {
     fwi_file file;
@@ -187,6 +235,11 @@ static fw_result read_file(reader *r, fw_error *error)
         list->has_yaw = r->columns.cells[FWI_COLUMN_YAW] > 0;
         list->has_scale = r->columns.cells[FWI_COLUMN_SCALE] > 0;
         result = read_rows(r, error);
+    } else if (result == FW_ERROR_FORMAT && is_named_as_other_format(file.path)) {
+        fwi_explain(error,
+                    "%s: a tree list must be CSV, GeoJSON, a Shapefile (.shp or .zip) or a "
+                    "GeoPackage; unpack this file, or convert it, as ogr2ogr can",
+                    file.path);
     }
     fwi_file_close(&file);
     return result;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { PATH_BYTES = 4200, NO_FIELD = -1 };
+enum { NO_FIELD = -1 };
 
 typedef struct fields {
     int species, yaw, scale;
@@ -21,14 +21,62 @@ bool fwi_is_feature_path(const char *path)
     return false;
 }
 
-static GDALDatasetH open_path(const char *path)
+static GDALDatasetH open_name(const char *name)
 {
     static const char *const drivers[] = {"GeoJSON", "GeoJSONSeq", "ESRI Shapefile", "GPKG", NULL};
-    char name[PATH_BYTES];
-    (void)snprintf(name, sizeof name, "%s%s%s",
-                   fwi_span_is(fwi_path_extension(path), "zip") ? "/vsizip/" : "",
-                   *path == '/' ? "" : "./", path);
     return fwi_gdal.GDALOpenEx(name, GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, drivers, NULL, NULL);
+}
+
+/*
+ * The part of an archive's member by which GDAL opens it: a Shapefile's folder, whose Shapefiles
+ * are then layers, or the whole path. False for other members, such as the "._a.shp" of a Mac.
+ */
+static bool find_dataset_in_member(const char *member, fwi_span *out_dataset)
+{
+    const char *name = fwi_path_name(member);
+    const fwi_span extension = fwi_path_extension(member);
+    *out_dataset = fwi_span_of(member);
+    if (fwi_span_is(extension, "shp"))
+        out_dataset->length = (size_t)(name - member);
+    return *name != '.' && fwi_is_feature_path(member) && !fwi_span_is(extension, "zip") &&
+           !fwi_span_is(extension, "json");
+}
+
+/* GDAL by itself finds only Shapefiles at the top of an archive, or an archive's only file. */
+static GDALDatasetH search_archive(const char *archive, fwi_gdal_scope *scope)
+{
+    char **members = fwi_gdal.VSIReadDirRecursive(archive);
+    if (!members)
+        return NULL;
+    fwi_span found = {0};
+    bool several = false;
+    for (char **member = members; *member; member++) {
+        fwi_span dataset;
+        if (!find_dataset_in_member(*member, &dataset))
+            continue;
+        several |= found.text && !fwi_span_equals(found, dataset);
+        found = dataset;
+    }
+    fwi_gdal_name name;
+    scope->is_intact = several || !found.text ||
+                       snprintf(name.text, sizeof name.text, "%s/%.*s", archive, (int)found.length,
+                                found.text) >= (int)sizeof name.text;
+    fwi_gdal.CSLDestroy(members);
+    if (scope->is_intact) {
+        (void)snprintf(scope->problem, sizeof scope->problem, "holds %s; unpack it",
+                       several ? "several lists" : "no Shapefile, GeoJSON or GeoPackage");
+        return NULL;
+    }
+    *scope->problem = '\0';
+    return open_name(name.text);
+}
+
+static GDALDatasetH open_path(const char *path, fwi_gdal_scope *scope)
+{
+    const bool is_archive = fwi_span_is(fwi_path_extension(path), "zip");
+    const fwi_gdal_name name = fwi_gdal_name_of(is_archive ? "/vsizip/" : "", path);
+    GDALDatasetH dataset = open_name(name.text);
+    return dataset || !is_archive ? dataset : search_archive(name.text, scope);
 }
 
 /* How likely a layer is to hold the trees. Returns 0 if it cannot. */
@@ -167,7 +215,7 @@ fw_result fwi_tree_features_read(fwi_tree_import *import, fw_error *error)
 
     fwi_gdal_scope scope;
     fwi_gdal_enter(&scope);
-    GDALDatasetH dataset = open_path(import->path);
+    GDALDatasetH dataset = open_path(import->path, &scope);
     if (dataset) {
         OGRLayerH layer = NULL;
         result = choose_layer(import, dataset, &layer, error);
@@ -176,6 +224,8 @@ fw_result fwi_tree_features_read(fwi_tree_import *import, fw_error *error)
         fwi_gdal.GDALClose(dataset);
     }
     fwi_gdal_leave(&scope);
+    if (scope.is_intact)
+        return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: %s", import->path, scope.problem);
     if (result == FW_OK && (!dataset || *scope.problem))
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: is truncated, damaged or of another kind: %s",
                         import->path, scope.problem);

@@ -7,7 +7,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { STEPS_PER_METRE = 64 }; /* in which a world keeps a tree's place */
+/* Numbers this close to the world's longitude and latitude are degrees, and no coincidence. */
+#define NEAR_DEGREES 2.0
+
+/* Metres. An endless world takes any place on Earth, but trees this far off are a mistake. */
+#define FAR_TREES 100e3
+
+enum { STEPS_PER_METRE = 64 }; /* the precision of a tree's place in a world */
 
 /* From the origin to the map's edge, which is half a cell beyond a heightmap's last samples. */
 static void measure_map(const fw_world_desc *world, double out_reach[2])
@@ -39,13 +45,37 @@ static bool could_be_degrees(const double place[2])
     return fabs(place[0]) <= 360 && fabs(place[1]) <= 90;
 }
 
-bool fwi_tree_import_suggests_map(const fwi_tree_import *import, double x, double y, double z)
+/* Whole numbers are metres: a whole degree is too coarse for a tree. */
+static bool is_near_in_degrees(const fw_world_desc *world, const double place[2])
 {
-    return import->keys->list_system.text.length > 0 ||
-           (!is_on_map(import->world, x, z) && is_map_place(import->world, (double[]){x, y}));
+    const fw_georeference *g = &world->georeference;
+    return g->located && could_be_degrees(place) && place[0] != floor(place[0]) &&
+           fabs(remainder(place[0] - g->longitude, 360)) <= NEAR_DEGREES &&
+           fabs(place[1] - g->latitude) <= NEAR_DEGREES;
 }
 
-/* Empty for the map's own. Many files have no system, or claim degrees that they do not hold. */
+/* A city's list covers more than one map of it, so the place need only be close to the map. */
+static bool is_near_in_map_coordinates(const fw_world_desc *world, const double place[2])
+{
+    if (!world->georeference.placed)
+        return false;
+    double x, z;
+    fwi_georeference_to_world(&world->georeference, place, &x, &z);
+    return is_on_map(world, x, z) || fabs(x) + fabs(z) < fabs(place[0]) / 10;
+}
+
+bool fwi_tree_import_suggests_map(const fwi_tree_import *import, double x, double y, double z)
+{
+    const fw_world_desc *world = import->world;
+    const double place[2] = {x, y};
+    return fabs(y) > FW_MAX_HEIGHT || is_near_in_degrees(world, place) ||
+           (!is_on_map(world, x, z) && is_near_in_map_coordinates(world, place));
+}
+
+/*
+ * Returns the system of the list's places, or an empty text for the map's own. The place is needed
+ * because many files state no system, or claim degrees that they do not hold.
+ */
 static fwi_system_text choose_system(const fwi_tree_import *import, const double place[2])
 {
     const fwi_span given = import->keys->list_system.text;
@@ -61,22 +91,26 @@ static fwi_system_text choose_system(const fwi_tree_import *import, const double
     if (!claims_degrees && *import->stated_system.text)
         return *import->world->georeference.system ? import->stated_system : system;
     const bool is_degrees = claims_degrees ? could_be_degrees(place) || !fits_map
-                                           : could_be_degrees(place) && !fits_map;
+                            : fits_map     ? !import->world->georeference.in_degrees &&
+                                             is_near_in_degrees(import->world, place)
+                                       : could_be_degrees(place);
     return is_degrees ? (fwi_system_text){FWI_WGS84} : system;
 }
 
-static fw_result start(fwi_tree_import *import, const double place[2], fw_error *cause)
+/* This runs for each place until one lies on the map, so a stray first row decides nothing. */
+static fw_result try_system(fwi_tree_import *import, const double place[2], fw_error *cause)
 {
-    import->started = true;
-    memcpy(import->first_place, place, sizeof import->first_place);
-    if (import->axes == FWI_LOCAL_AXES)
-        return FW_OK;
     const fw_georeference *map = &import->world->georeference;
     if (!map->placed)
         return FWI_FAIL(cause, FW_ERROR_FORMAT,
                         "its places are on Earth, but the world has no place there; use a "
                         "heightmap that gives one, set world.location, or list x and z");
     const fwi_system_text system = choose_system(import, place);
+    if (strcmp(system.text, import->system.text) == 0)
+        return FW_OK;
+    fwi_reprojection_close(&import->reprojection);
+    import->reprojection = (fwi_reprojection){NULL};
+    import->system = system;
     if (!*system.text)
         return FW_OK;
     if (!*map->system)
@@ -101,16 +135,26 @@ static bool find_place(fwi_tree_import *import, const fwi_tree_row *row, fw_list
         tree->z = round(tree->z * STEPS_PER_METRE) / STEPS_PER_METRE;
     }
     const bool on_map = is_on_map(import->world, tree->x, tree->z);
+    if (on_map && !is_local) {
+        const double distance = sqrt(tree->x * tree->x + tree->z * tree->z);
+        import->nearest = import->on_map > 0 ? fmin(import->nearest, distance) : distance;
+    }
     import->on_map += on_map;
     import->off_map += !on_map;
     return on_map || is_local;
 }
 
-/* Inventories write 0, 0 for a tree that nobody has surveyed. */
+/*
+ * Inventories write 0, 0 for a tree that nobody has surveyed. It is a real place only on a map that
+ * has it in the list's own terms: one in degrees, or one with no coordinate system.
+ */
 static bool has_place(const fwi_tree_import *import, const double place[2])
 {
-    return isfinite(place[0] + place[1]) && (import->axes == FWI_LOCAL_AXES || place[0] != 0 ||
-                                             place[1] != 0 || is_map_place(import->world, place));
+    if (!isfinite(place[0] + place[1]))
+        return false;
+    const fw_georeference *map = &import->world->georeference;
+    return import->axes == FWI_LOCAL_AXES || place[0] != 0 || place[1] != 0 ||
+           ((map->in_degrees || !map->located) && is_map_place(import->world, place));
 }
 
 fw_result fwi_tree_import_add(fwi_tree_import *import, const fwi_tree_row *row, fw_error *cause)
@@ -119,7 +163,10 @@ fw_result fwi_tree_import_add(fwi_tree_import *import, const fwi_tree_row *row, 
         import->unplaced++;
         return FW_OK;
     }
-    fw_result result = import->started ? FW_OK : start(import, row->place, cause);
+    if (import->on_map + import->off_map == 0)
+        memcpy(import->first_place, row->place, sizeof import->first_place);
+    const bool is_undecided = import->axes != FWI_LOCAL_AXES && import->on_map == 0;
+    fw_result result = is_undecided ? try_system(import, row->place, cause) : FW_OK;
     fw_listed_tree tree = {.y = {!isnan(row->y), row->y},
                            .yaw = row->yaw - 360 * floor(row->yaw / 360),
                            .scale = isnan(row->scale) ? 1 : row->scale};
@@ -149,6 +196,14 @@ static void warn_of_local_misses(const fwi_tree_import *import)
              reach[0], reach[1]);
 }
 
+static const char *advice_for_misses(const fwi_tree_import *import)
+{
+    const double swapped[2] = {import->first_place[1], import->first_place[0]};
+    return is_near_in_degrees(import->world, swapped)
+               ? "its longitudes and latitudes seem to be swapped"
+               : "if the list has another coordinate system, set trees.list_system";
+}
+
 static fw_result refuse_misses(const fwi_tree_import *import, fw_error *error)
 {
     const fw_georeference *map = &import->world->georeference;
@@ -159,10 +214,10 @@ static fw_result refuse_misses(const fwi_tree_import *import, fw_error *error)
     return FWI_FAIL(
         error, FW_ERROR_FORMAT,
         "%s: all its trees lie off the map: the first is at %s, %s, and the map's middle "
-        "at %s, %s%.80s; if the list has another coordinate system, set "
-        "trees.list_system",
+        "at %s, %s%.80s; %s",
         import->path, FWI_NUMBER(import->first_place[0]), FWI_NUMBER(import->first_place[1]),
-        FWI_NUMBER(map->origin[0]), FWI_NUMBER(map->origin[1]), degrees.message);
+        FWI_NUMBER(map->origin[0]), FWI_NUMBER(map->origin[1]), degrees.message,
+        advice_for_misses(import));
 }
 
 fw_result fwi_tree_import_end(fwi_tree_import *import, fw_result result, fw_error *error)
@@ -178,6 +233,9 @@ fw_result fwi_tree_import_end(fwi_tree_import *import, fw_result result, fw_erro
     }
     if (all_missed)
         return refuse_misses(import, error);
+    if (!import->world->heightmap.packed && import->nearest > FAR_TREES)
+        FWI_WARN(import->desc, "%s: its nearest tree is %.0f km from world.location; %s",
+                 import->path, import->nearest / 1000, advice_for_misses(import));
     if (import->off_map + import->unplaced > 0)
         FWI_WARN(import->desc,
                  "%s: took %" PRIu64 " of its trees, and left out %" PRIu64

@@ -1,4 +1,4 @@
-/* Takes the rows of a tree list of any format, and puts their places into the world. */
+/* Takes the rows of a tree list of any format, and converts their places to the world's x and z. */
 #ifndef FWI_TREE_IMPORT_H
 #define FWI_TREE_IMPORT_H
 
@@ -20,8 +20,7 @@ typedef struct fwi_tree_row {
     fwi_span species;
 } fwi_tree_row;
 
-/* Starts zeroed, but for the first five. A format's reader sets the next two before its first row.
- */
+/* Starts zeroed, but for the first group of fields. */
 typedef struct fwi_tree_import {
     const char *path;
     const fw_load_desc *desc;
@@ -29,21 +28,23 @@ typedef struct fwi_tree_import {
     const fw_world_desc *world;
     fwi_tree_list *list;
 
+    /* The format's reader sets these before the first row. */
     fwi_list_axes axes;
-    fwi_system_text stated_system; /* by the file */
+    fwi_system_text stated_system; /* empty if the file states none */
 
-    bool started; /* it has met a place, and `reprojection` is open */
+    fwi_system_text system; /* that `reprojection` converts from; empty for the map's own */
     fwi_reprojection reprojection;
     double first_place[2];
+    double nearest; /* metres from the world's origin to the nearest tree on the map */
     uint64_t on_map, off_map, unplaced;
 } fwi_tree_import;
 
-/* Whether a row with these x, y and z makes sense only as a GIS means them: east, north and up. */
+/* Whether a row makes more sense as a GIS means it, with y running north, than as a local place. */
 bool fwi_tree_import_suggests_map(const fwi_tree_import *import, double x, double y, double z);
 
 fw_result fwi_tree_import_add(fwi_tree_import *import, const fwi_tree_row *row, fw_error *cause);
 
-/* Tells of the trees that were left out. `result` is how the reading went, and is passed on. */
+/* Call this even if reading failed with `result`, which it passes on. Warns of trees left out. */
 fw_result fwi_tree_import_end(fwi_tree_import *import, fw_result result, fw_error *error);
 
 #endif

@@ -274,12 +274,16 @@ static const section_kind *kind_of(fwi_span text, fwi_span *out_rest)
     return NULL;
 }
 
-/* The kind of a full name that is "KIND.NAME.KEY", or NULL. */
+/* The kind of a full name that is "KIND.NAME.KEY", or NULL. NAME may have dots: "Tilia sp." */
 static const section_kind *split_named_key(fwi_span name, key_path *out_path)
 {
     fwi_span rest;
     const section_kind *kind = kind_of(name, &rest);
-    *out_path = split_name(rest);
+    size_t key_at = rest.length;
+    while (key_at > 0 && rest.text[key_at - 1] != '.')
+        key_at--;
+    *out_path =
+        (key_path){fwi_span_before(rest, key_at - (key_at > 0)), fwi_span_from(rest, key_at)};
     return out_path->section.length > 0 ? kind : NULL;
 }
 
