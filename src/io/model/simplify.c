@@ -7,12 +7,14 @@ enum { HUES = 27 };
 
 #define MAX_ERROR 0.1f /* of the model's size */
 #define SMOOTH_COSINE 0.95f
-#define MIN_AREA 0.8 /* of what the model had */
-#define MIN_HUE_AREA                                                                               \
-    0.6 /* of what a colour had, if that was at least NOTABLE_HUE of the whole                     \
-         */
-#define NOTABLE_HUE 0.01
+
+/* The shares of its area, of each notable hue's area, and of each side that a model must keep. */
+#define MIN_AREA 0.8
+#define MIN_HUE_AREA 0.6
 #define MIN_SIDE 0.9
+
+/* A hue is notable if it covers this share of the model. */
+#define NOTABLE_HUE 0.01
 
 typedef struct outline {
     double area, hues[HUES];

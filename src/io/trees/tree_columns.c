@@ -24,8 +24,8 @@ static const char *const inventory_names[INVENTORY_COLUMNS] = {
     [NORTHING] = " northing north pointy ycoord ycoordinate coordy utmy ",
     [LAT_LON] = " geopoint2d geopoint ",
     [WKT] = " wkt geometry thegeom geom shape ",
-    [INVENTORY_SPECIES] = " species scientificname scientific botanicalname botanical latinname "
-                          "spclatin speciesname treespecies taxon genus commonname "};
+    [INVENTORY_SPECIES] = (" species scientificname scientific botanicalname botanical latinname "
+                           "spclatin speciesname treespecies taxon genus commonname ")};
 
 /* A row, read as if it were the header. */
 typedef struct header {
