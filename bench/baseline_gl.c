@@ -7,7 +7,7 @@ lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw)
     const fw_camera *c = &frame->camera;
     lens l = {.eye = {(float)c->position.x, (float)c->position.y, (float)c->position.z},
               .distance = (float)frame->distance,
-              .air = fwi_air_of(frame, draw)};
+              .atmosphere = fwi_gl_atmosphere_of(frame, draw)};
     mat4 view, projection;
     glm_look(GLM_VEC3_ZERO, (vec3){(float)c->forward.x, (float)c->forward.y, (float)c->forward.z},
              GLM_YUP, view);
@@ -33,7 +33,8 @@ void use_program(GLuint program, const lens *l)
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
                        l->view_projection[0]);
-    glUniform4fv(glGetUniformLocation(program, "u_air"), FWI_AIR_VECTORS, (const float *)&l->air);
+    glUniform4fv(glGetUniformLocation(program, "u_atmosphere"), FWI_GL_ATMOSPHERE_VECTORS,
+                 (const float *)&l->atmosphere);
 }
 
 bool draw_backdrop(const pipeline *s, const fw_frame *backdrop, fw_gl_stats *stats, fw_error *error)

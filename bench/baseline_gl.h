@@ -3,7 +3,7 @@
 #define BENCH_BASELINE_GL_H
 
 #include "base/memory.h"
-#include "gl/daylight.h"
+#include "gl/shaders/atmosphere.h"
 #include "render/pipeline.h"
 
 #include <cglm/cglm.h>
@@ -16,7 +16,7 @@ typedef struct lens {
     vec4 planes[6];
     vec3 eye;
     float distance;
-    fwi_air air;
+    fwi_gl_atmosphere atmosphere;
 } lens;
 
 lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw);
@@ -24,7 +24,7 @@ lens lens_of(const fw_frame *frame, const fw_gl_draw_desc *draw);
 /* By frustum and distance. The box is in the world. */
 bool lens_culls(lens *l, vec3 box[2]);
 
-/* Binds a program, and sets the uniforms of air.glsl. */
+/* Binds a program, and sets the uniforms of atmosphere.glsl. */
 void use_program(GLuint program, const lens *l);
 
 /* Has Farwood's renderer draw the sky and any plane of sea, and adds that to `stats`. */

@@ -45,7 +45,7 @@ void main()
     vec3 across = vec3(equal(uvec3(facing >> 1), uvec3(0, 1, 2)));
     vec3 normal = (facing & 1u) == 1u ? across : -across;
     vec3 lit = block_light(position, normal, occlusion, 0.0);
-    vec4 air = fog(position);
-    v_light = vec4(lit * air.a, 1.0);
-    v_haze = air.rgb;
+    vec4 scattering = fog(position);
+    v_light = vec4(lit * scattering.a, 1.0);
+    v_haze = scattering.rgb;
 }

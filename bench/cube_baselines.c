@@ -5,7 +5,7 @@
 
 #include "render/shader_program.h"
 
-#include "air.glsl.h"
+#include "atmosphere.glsl.h"
 #include "block.frag.glsl.h"
 #include "cube.vert.glsl.h"
 
@@ -62,9 +62,9 @@ static bool make_programs(cubes *c, fw_error *error)
     static const char *const kinds[CUBES_KINDS] = {"NAIVE", "INSTANCED", "STATIC"};
     static const char *const looks[PROGRAMS] = {"OPAQUE", "CUT_OUT", "TRANSLUCENT"};
     for (int look = 0; look < PROGRAMS; look++) {
-        char prelude[sizeof air_glsl + 128];
+        char prelude[sizeof atmosphere_glsl + 128];
         (void)snprintf(prelude, sizeof prelude, "#define TEXTURED\n#define %s\n#define %s\n%s",
-                       kinds[c->map.kind], looks[look], air_glsl);
+                       kinds[c->map.kind], looks[look], atmosphere_glsl);
         c->programs[look] = make_program(prelude, cube_vert_glsl, block_frag_glsl, error);
         if (!c->programs[look])
             return false;

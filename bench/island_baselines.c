@@ -8,7 +8,7 @@
 #include "render/shader_program.h"
 #include "world/flora/trees.h"
 
-#include "air.glsl.h"
+#include "atmosphere.glsl.h"
 #include "solid.frag.glsl.h"
 
 static const char vertex_source[] =
@@ -22,9 +22,9 @@ static const char vertex_source[] =
     "    vec3 position = (u_model * vec4(a_position, 1.0)).xyz;\n"
     "    gl_Position = u_view_projection * vec4(position, 1.0);\n"
     "    vec3 normal = normalize(mat3(u_model) * (a_normal.xyz * 2.0 - 1.0));\n"
-    "    vec4 air = fog(position);\n"
+    "    vec4 scattering = fog(position);\n"
     "    vec3 lit = to_linear(a_color.rgb * u_brightness) * light_from(LIGHT, normal);\n"
-    "    v_color = tone(lit * air.a + air.rgb);\n"
+    "    v_color = tone_map(lit * scattering.a + scattering.rgb);\n"
     "}\n";
 
 typedef struct object {
@@ -157,7 +157,7 @@ island_baseline *island_baseline_create(baseline_kind kind, const fw_world *worl
     island_baseline *b = must_allocate(sizeof *b);
     b->kind = kind;
     b->world = world;
-    b->program = make_program(air_glsl, vertex_source, solid_frag_glsl, error);
+    b->program = make_program(atmosphere_glsl, vertex_source, solid_frag_glsl, error);
     if (!b->program || !(build(b) || REFUSE(error, "out of memory for the baseline"))) {
         island_baseline_destroy(b);
         return NULL;

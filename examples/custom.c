@@ -70,7 +70,7 @@ int main(void)
         ok = fw_view_update(view, &camera, 0, &changes, &error) == FW_OK;
         printf("Frame %d: %u new meshes, in %ld blocks of memory.\n", frame, changes->added_count,
                blocks);
-        run_all(&jobs); /* a game would hand them to its own workers */
+        run_all(&jobs); /* a game would hand the jobs to its own workers */
     }
     if (!ok)
         (void)fprintf(stderr, "%s\n", error.message);

@@ -22,7 +22,7 @@ static bool keep_first(void *user, const fw_tree *tree)
 
 int main(void)
 {
-    check(fw_self_test(NULL, &error)); /* so its answers are those that its players get */
+    check(fw_self_test(NULL, &error)); /* checks that this machine agrees with the players' */
     const fw_world_desc desc = {
         .seed = 7, .terrain.shape = FW_SHAPE_HILLS, .trees = {.density = 1, .min_chance = 0.5}};
     fw_world *world;

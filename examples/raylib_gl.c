@@ -16,7 +16,7 @@ static void check(fw_result result)
         TraceLog(LOG_FATAL, "%s", error.message);
 }
 
-/* Subtract in double precision, and nothing shakes however far out you are. */
+/* Subtracting in double precision keeps models from jittering far from the origin. */
 static Vector3 relative(fw_vec3 place, fw_vec3 origin)
 {
     return (Vector3){(float)(place.x - origin.x), (float)(place.y - origin.y),

@@ -11,7 +11,7 @@
 enum { MOST_MESHES = 1 << 15 };
 static const Color sky = {176, 202, 228, 255};
 
-/* What was copied of each mesh, by its id. */
+/* raylib's copy of each mesh, by the mesh's id. */
 static struct piece {
     Mesh mesh;
     Texture2D map;
@@ -93,7 +93,7 @@ static void keep(const fw_mesh *from)
                    .indices = MemAlloc(info->index_count * 2)};
     fw_mesh_read(from, &(fw_mesh_arrays){mesh->vertices, mesh->normals, mesh->texcoords,
                                          mesh->colors, .indices16 = mesh->indices});
-    if (info->map_size) { /* it is far sharper than the vertices' colours */
+    if (info->map_size) { /* the colour map is far sharper than the vertex colours */
         piece->map = upload(info->color_map, info->map_size, info->map_size);
         memset(mesh->colors, 255, count * 4);
     }
@@ -123,7 +123,7 @@ static void draw_mesh(Material material, uint32_t id, Matrix shape, const float 
              MatrixMultiply(shape, MatrixTranslate(offset[0], offset[1], offset[2])));
 }
 
-/* Upright, and only from the side. docs/forests.md says how to do more. */
+/* Draws billboards upright, with their side images only. docs/forests.md says how to do more. */
 static void draw_billboard(Camera3D camera, const fw_billboard_batch *batch,
                            const fw_billboard *tree)
 {

@@ -7,7 +7,7 @@
 
 enum { SPHERE_VERTICES = 12 * 8 * 6 };
 
-/* The light and the curve are those of docs/picture.md. */
+/* The lighting and the tone mapping are those of docs/picture.md. */
 static const char *const shaders[] = {
     "#version 330 core\n"
     "uniform mat4 view, projection; uniform vec4 sphere, color, fog;\n"
@@ -79,7 +79,7 @@ void draw_things(uint32_t program, const game *g, const fw_frame *frame)
 
     static const struct {
         double right, up, ahead, radius;
-        uint32_t color; /* 0 for the fighter's */
+        uint32_t color; /* 0 selects the fighter's colour */
     } parts[] = {{0, 0.7, 0, 0.55, 0},
                  {0, 1.45, 0, 0.33, 0},
                  {-0.25, 0.15, 0.1, 0.2, 0x302820},
@@ -103,7 +103,7 @@ void draw_things(uint32_t program, const game *g, const fw_frame *frame)
                    s->kind->color, s->body ? 1 : 5);
 }
 
-/* From the bottom of the middle, in hundredths of the picture's height. */
+/* Coordinates count from the bottom centre, in hundredths of the picture's height. */
 static void box(const fw_camera *camera, double x, double y, double width, double height,
                 uint32_t color)
 {

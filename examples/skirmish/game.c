@@ -31,7 +31,7 @@ static const char *key_of(const fw_site *site, char out[KEY_SIZE])
     return out;
 }
 
-/* A body's `user` is the number of its fighter, or MOST_FIGHTERS more than that of its shot. */
+/* A body's `user` is its fighter's index, or MOST_FIGHTERS plus its shot's index. */
 static fw_body target_of(const game *g, const fighter *f)
 {
     return (fw_body){above(f, 1), .radius = 0.7, .mass = 1e9,
@@ -52,7 +52,7 @@ static bool enlist(game *g, const fighter_kind *kind, camp *home, double x, doub
 static bool note_camp(void *user, const fw_site *site)
 {
     game *g = user;
-    if (hypot(site->position.x, site->position.z) > 50) /* leave the start in peace */
+    if (hypot(site->position.x, site->position.z) > 50) /* no camp near the start */
         g->camps[g->camp_count++].site = *site;
     return g->camp_count < MOST_CAMPS;
 }
@@ -286,7 +286,7 @@ static bool age(game *g, shot *s)
     return !bursts || burst(g, s);
 }
 
-/* The player wakes at the start. Clearing a camp heals, and is saved at once. */
+/* A dead player respawns at the start. Clearing a camp heals, and is saved at once. */
 static bool fall(game *g, fighter *f)
 {
     if (!f->camp) {

@@ -15,7 +15,7 @@ enum { MOST_CAMPS = 64, MOST_FIGHTERS = 512, MOST_SHOTS = 512 };
 
 typedef struct camp {
     fw_site site;
-    int foes; /* that are left */
+    int foes; /* remaining */
 } camp;
 
 typedef struct fighter {
@@ -23,16 +23,16 @@ typedef struct fighter {
     camp *camp; /* NULL for the player */
     fw_mover mover;
     fw_vec3 aim;
-    fw_body_id target; /* what shots hit */
+    fw_body_id target; /* the body that shots hit */
     double health, energy;
-    double wait, flinch; /* seconds until it can shoot, and that a hit still shows */
+    double wait, flinch; /* seconds until it can shoot, and until a hit stops showing */
 } fighter;
 
 typedef struct shot {
-    const shot_kind *kind; /* NULL if the place is free */
+    const shot_kind *kind; /* NULL if this slot is free */
     fw_body_id body;       /* 0 once it has burst */
     fw_vec3 position;
-    double seconds; /* that are left */
+    double seconds; /* remaining */
 } shot;
 
 typedef struct game {

@@ -6,7 +6,7 @@
 
 #define SPACES " \t\r\n"
 
-/* The rest of a line. It keeps the first thing that was wrong. */
+/* The unread part of a line, and the first error in that line. */
 typedef struct words {
     const char *at, *fault;
 } words;

@@ -9,9 +9,9 @@ enum { MOST_KINDS = 16, NAME_SIZE = 64, PLAYERS_SHOTS = 3 };
 typedef struct shot_kind {
     char name[NAME_SIZE];
     double speed, radius, gravity, bounce;
-    double seconds, pause; /* that it lasts, and until the next */
+    double seconds, pause; /* the shot's lifetime, and the wait before the next shot */
     double energy, damage;
-    double blast; /* the radius in which it hurts and fells at its end; with 0, a hit hurts */
+    double blast; /* the radius in which its burst hurts and fells trees; 0 for a direct hit only */
     uint32_t color;
 } shot_kind;
 

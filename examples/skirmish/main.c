@@ -74,7 +74,7 @@ static bool play(game *g, SDL_Window *window, fw_view *view, fw_gl *gl, uint32_t
         }
         show_score(window, g);
 
-        /* Between ticks, the eye coasts on. */
+        /* Between ticks, the eye's position is extrapolated. */
         const fw_vec3 p = g->fighters->mover.position, v = g->fighters->mover.velocity;
         camera.position =
             (fw_vec3){p.x + v.x * owed, p.y + v.y * owed + EYE_HEIGHT, p.z + v.z * owed};

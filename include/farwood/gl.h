@@ -1,6 +1,8 @@
 /* The OpenGL renderer (library farwood_gl). It needs a 3.3 core context, or any later one.
  *
- * Call everything with the same context current. No call leaves GL state changed. */
+ * Use a renderer from one thread at a time, with the context that it was created in current. No
+ * call leaves GL state changed. For a NULL renderer, view, camera, frame or fw_changes, a function
+ * returns FW_ERROR_INVALID_ARGUMENT, or zero if it returns a value. */
 #ifndef FARWOOD_GL_H
 #define FARWOOD_GL_H
 
@@ -18,18 +20,35 @@ typedef struct fw_gl_desc {
 /** `desc` may be NULL. On failure `*out_gl` is NULL. Release it with fw_gl_destroy(). */
 FW_API fw_result fw_gl_create(const fw_gl_desc *desc, fw_gl **out_gl, fw_error *error);
 
-/** Accepts NULL. */
+/** Deletes the renderer's GL objects, and frees its memory. Accepts NULL. */
 FW_API void fw_gl_destroy(fw_gl *gl);
 
-/** What FW_QUALITY_AUTO should mean here: low on a software rasteriser, else high. */
+/**
+ * Frees a renderer whose context was lost or destroyed. It makes no GL call, so it cannot delete
+ * objects of a new context that have the same names. Accepts NULL.
+ *
+ * To go on with the same view, create a renderer in the new context, and call
+ * fw_view_resend_meshes().
+ */
+FW_API void fw_gl_abandon(fw_gl *gl);
+
+/** The quality that suits this driver: low on a software rasteriser, and otherwise high. */
 FW_API fw_quality fw_gl_quality(const fw_gl *gl);
 
-/** Call it with the result of every update. A mesh that could not be stored is not drawn. */
+/**
+ * Uploads and drops meshes. Call it with the changes of every update, even of one that failed.
+ *
+ * If memory runs out it stores what it can, and fails. The other meshes are not drawn until
+ * fw_view_resend_meshes() brings them again.
+ */
 FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error);
 
 typedef struct fw_gl_draw_desc {
-    /** Towards the sun, of any length; its height sets the colours, and the moon is opposite. */
-    fw_vec3 sun; /**< Zero selects an afternoon sun. */
+    /**
+     * The direction towards the sun, of any length. Its elevation sets the colours, and the moon is
+     * opposite it. Zero selects an afternoon sun.
+     */
+    fw_vec3 sun;
     bool no_sky;
     bool no_sea; /**< Leaves out translucent blocks too. */
     bool no_fog;
@@ -41,26 +60,30 @@ typedef struct fw_gl_draw_desc {
      */
     bool reversed_depth;
     /**
-     * To look at a frame from outside, as for debugging: a copy of its camera with another
-     * position, and another `forward` and `up` from fw_camera_look(). May be NULL.
+     * Draws the frame as another camera sees it, to debug culling. Pass a copy of the frame's
+     * camera with a new position, and with `forward` and `up` from fw_camera_look(). May be NULL.
      */
     const fw_camera *observer;
-    fw_vec3 sunlight;     /**< Factors on its red, green and blue. Zero selects 1. */
-    double haze;          /**< A factor on its density. 0 selects 1. */
-    uint8_t fog_color[4]; /**< sRGB. Unless alpha is 0, fog ends in it, and the sky is plain. */
+    fw_vec3 sunlight;     /**< Factors on red, green and blue. Zero selects 1. */
+    double haze;          /**< A factor on the haze's density. 0 selects 1. */
+    uint8_t fog_color[4]; /**< sRGB. If alpha is not 0, both fog and sky have this colour. */
     double clouds;        /**< From clear, just above 0, to overcast at 1. 0 selects 0.35. */
     bool no_clouds;
-    bool no_shadows;    /**< Nor shading of valleys. */
-    bool no_reflection; /**< Of the land. Water still reflects the sky. */
-    bool no_foliage;    /**< Single leaves, needles and blades of grass. */
-    bool no_lantern;    /**< The light at the camera that shows caves. */
+    bool no_shadows;    /**< Also turns off the ambient occlusion of valleys. */
+    bool no_reflection; /**< Water then reflects only the sky, and not the land. */
+    bool no_foliage;    /**< Leaves out single leaves, needles and blades of grass. */
+    bool no_lantern;    /**< Turns off the light at the camera, which shows caves. */
 } fw_gl_draw_desc;
 
-/** Towards the sun on an equinox, for an hour from 0 to 24, and degrees north. It needs no GL. */
+/**
+ * The direction towards the sun on an equinox. `hour` is from 0 to 24, and `latitude` is in degrees
+ * north. Returns zero for an hour that is not finite, or a latitude beyond the poles. It needs no
+ * GL. Threads: any.
+ */
 FW_API fw_vec3 fw_sun_at(double hour, double latitude);
 
 /**
- * Draws the shadows and the reflection that the next fw_gl_draw() shows, into textures of its own.
+ * Draws the shadow maps and the reflection that the next fw_gl_draw() shows, into textures.
  * At low quality it does nothing. A host that never calls it gets neither.
  *
  * Call it after fw_gl_apply(), with the `desc` of the draw, either before or after the camera's own
@@ -71,7 +94,7 @@ FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera
                                const fw_gl_draw_desc *desc, fw_error *error);
 
 /**
- * Draws into the bound framebuffer and viewport. Clear its depth first; the sky fills the colour.
+ * Draws into the bound framebuffer and viewport. Clear the depth first; the sky fills the colour.
  *
  * `desc` may be NULL. Draw your opaque models before it, so that water covers them, and translucent
  * ones after.
@@ -79,26 +102,26 @@ FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera
 FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                             fw_error *error);
 
-/** Linear light, for the host's own models. docs/picture.md has the curve to show it with. */
+/** Linear light, for the host's own models. docs/picture.md gives the tone-mapping curve. */
 typedef struct fw_gl_light {
-    float towards[3]; /**< The sun or the moon, with length 1. */
+    float towards[3]; /**< The direction towards the sun or the moon, with length 1. */
     float direct[3], ambient[3];
     float fog[4]; /**< On its way to the camera, light becomes `light * fog[3] + fog[0..2]`. */
 } fw_gl_light;
 
 /**
- * For a model at `place`, out of the shade. A `desc` that is NULL, or that a draw would refuse,
- * selects every default. It needs no GL. Threads: any.
+ * The light on a model at `place`, ignoring shadows. A `desc` that is NULL, or that a draw would
+ * refuse, selects every default. It needs no GL. Threads: any.
  */
 FW_API fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc,
                                   fw_vec3 place);
 
-/** A frame is a draw, and the fw_gl_prepare() before it. */
+/** "The last frame" is the last fw_gl_draw(), together with the fw_gl_prepare() before it. */
 typedef struct fw_gl_stats {
     uint32_t draws;        /**< GL draw calls in the last frame. A multi-draw is one. */
     uint64_t triangles;    /**< Submitted in the last frame. */
-    uint64_t buffer_bytes; /**< Of all buffers and textures, their unused room included. */
-    uint32_t shadow_maps;  /**< Drawn again in the last frame. */
+    uint64_t buffer_bytes; /**< Allocated for buffers and textures, used or not. */
+    uint32_t shadow_maps;  /**< How many were redrawn in the last frame. */
 } fw_gl_stats;
 
 FW_API fw_gl_stats fw_gl_statistics(const fw_gl *gl);

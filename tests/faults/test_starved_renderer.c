@@ -76,13 +76,18 @@ static fw_world *small_world(fw_ground ground)
 /* False once the turn is past the last call. After a failure, a new view must look right. */
 static bool fail_in_turn(const fw_world *world, fw_quality quality, bool own, long turn)
 {
-    heap memory = {.failing_call = own ? turn + 1 : 0};
+    heap memory = {.failing_call = own ? turn : 0};
     pipeline s = {0};
     calls = 0;
     failing_call = own ? 0 : turn;
-    assert_ok(fw_gl_create(&(fw_gl_desc){.allocator = heap_allocator(&memory)}, &s.gl, NULL));
+    const fw_result created =
+        fw_gl_create(&(fw_gl_desc){.allocator = heap_allocator(&memory)}, &s.gl, NULL);
+    if (created != FW_OK) {
+        assert_true(own && created == FW_ERROR_OUT_OF_MEMORY && !s.gl && memory.blocks == 0);
+        return true;
+    }
     const bool shown = show(&s, world, quality);
-    const bool failed = own ? memory.calls > turn : calls >= turn;
+    const bool failed = own ? memory.calls >= turn : calls >= turn;
     if (shown == failed)
         FAIL("%s call %ld went unnoticed", own ? "allocator" : "GL", turn);
     memory.failing_call = failing_call = 0;

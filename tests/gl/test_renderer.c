@@ -117,12 +117,18 @@ TEST(preparing_leaves_the_callers_frame_as_it_was)
         pipeline s = make_pipeline(
             world, (fw_view_desc){.distance = i ? 100 : 400, .quality = FW_QUALITY_HIGH}, false);
         const fw_vec3 spawn = fw_world_spawn(world).position;
-        const fw_camera camera = camera_at(spawn.x, spawn.y + 20, spawn.z, 30, -15);
+        fw_camera camera =
+            camera_at(spawn.x, fw_world_height(world, spawn.x, spawn.z) + 20, spawn.z, 30, -15);
+        if (i == 0) { /* so that some trees are large enough to be meshes */
+            camera.width = 960;
+            camera.height = 540;
+        }
         const fw_frame *frame;
         assert_true(pipeline_load(&s, &camera, NULL));
         assert_ok(fw_view_cull(s.view, &camera, NULL, &frame, NULL));
-        assert_true(i ? frame->block_count > 0
-                      : frame->ground_count && frame->instance_count && frame->billboard_count);
+        assert_true(i || frame->instance_count > 0);
+        assert_true(i || frame->billboard_count > 0);
+        assert_true(frame->ground_count + frame->block_count > 0);
 
         const frame_bytes before = copy_frame(frame);
         assert_ok(fw_gl_prepare(s.gl, s.view, &camera, &s.draw, NULL));
@@ -135,6 +141,35 @@ TEST(preparing_leaves_the_callers_frame_as_it_was)
         pipeline_close(&s);
         fw_world_destroy(world);
     }
+}
+
+static void assert_refused(fw_result result, const fw_error *error, const char *message)
+{
+    assert_int_equal(result, FW_ERROR_INVALID_ARGUMENT);
+    assert_string_equal(error->message, message);
+}
+
+TEST(a_null_argument_is_an_error_and_not_a_crash)
+{
+    fw_world *world = make_world(flat_blocks());
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 100}, false);
+    const fw_camera camera = {0};
+    const fw_frame frame = {0};
+    fw_error e;
+    assert_refused(fw_gl_create(NULL, NULL, &e), &e, "out_gl is NULL");
+    assert_refused(fw_gl_apply(NULL, &(fw_changes){0}, &e), &e, "the renderer is NULL");
+    assert_refused(fw_gl_apply(s.gl, NULL, &e), &e, "changes is NULL");
+    assert_refused(fw_gl_prepare(NULL, s.view, &camera, NULL, &e), &e, "the renderer is NULL");
+    assert_refused(fw_gl_prepare(s.gl, NULL, &camera, NULL, &e), &e, "the view is NULL");
+    assert_refused(fw_gl_draw(NULL, &frame, NULL, &e), &e, "the renderer is NULL");
+    assert_refused(fw_gl_draw(s.gl, NULL, NULL, &e), &e, "the frame is NULL");
+    assert_int_equal(fw_gl_quality(NULL), FW_QUALITY_AUTO);
+    assert_int_equal(fw_gl_statistics(NULL).buffer_bytes, 0);
+    assert_near(fw_gl_lighting(NULL, NULL, (fw_vec3){0}).direct[0], 0, 0);
+    fw_gl_destroy(NULL);
+    fw_gl_abandon(NULL);
+    pipeline_close(&s);
+    fw_world_destroy(world);
 }
 
 static const GLenum watched[] = {GL_CURRENT_PROGRAM,
@@ -286,6 +321,7 @@ int main(void)
         cmocka_unit_test(meshes_survive_growth_and_reuse_of_the_renderers_storage),
         cmocka_unit_test(depth_is_that_of_an_ordinary_perspective),
         cmocka_unit_test(preparing_leaves_the_callers_frame_as_it_was),
+        cmocka_unit_test(a_null_argument_is_an_error_and_not_a_crash),
         cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

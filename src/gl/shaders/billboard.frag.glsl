@@ -1,4 +1,4 @@
-uniform sampler2DArray u_impostors; // colours and normals by turns
+uniform sampler2DArray u_impostors; // layers alternate between colours and normals
 
 in vec2 v_uv;
 flat in vec4 v_sun;
@@ -7,9 +7,9 @@ flat in vec4 v_haze;
 #endif
 flat in float v_shown;
 out vec4 o_color;
-#ifdef RICH
+#ifdef PIXEL_LIT
 in vec3 v_position;
-flat in vec3 v_turn; // cosine, sine and the crown's radius
+flat in vec3 v_transform; // cosine, sine and the crown's radius
 #endif
 
 void main()
@@ -20,13 +20,13 @@ void main()
 #endif
     if (color.a < 0.5 || dither() < v_shown)
         discard;
-#ifdef RICH
-    normal.xz = vec2(normal.x * v_turn.x - normal.z * v_turn.y, normal.x * v_turn.y + normal.z * v_turn.x);
-    // Its own shadow is that of a card through its trunk, so look from the crown's sunny side.
-    float sun = sunlight(v_position + (LIGHT * 0.9 + normal * 0.4) * v_turn.z, vec3(0.0));
-    vec3 light = daylight(v_position, normal, sun) + DIRECT * (0.4 * through_leaves(v_position, normal, sun));
-    o_color = finish(to_linear(color.rgb) * light, v_haze);
+#ifdef PIXEL_LIT
+    normal.xz = vec2(normal.x * v_transform.x - normal.z * v_transform.y, normal.x * v_transform.y + normal.z * v_transform.x);
+    // A billboard casts the shadow of a card through its trunk, so sample on the crown's sunny side.
+    float sun = sunlight(v_position + (LIGHT * 0.9 + normal * 0.4) * v_transform.z, vec3(0.0));
+    vec3 light = daylight(v_position, normal, sun) + DIRECT * (0.4 * leaf_translucency(v_position, normal, sun));
+    o_color = final_color(to_linear(color.rgb) * light, v_haze);
 #elif !defined(CASTER)
-    o_color = vec4(tone(to_linear(color.rgb) * light_from(v_sun.xyz, normal) * v_haze.a + v_haze.rgb), 1.0);
+    o_color = vec4(tone_map(to_linear(color.rgb) * light_from(v_sun.xyz, normal) * v_haze.a + v_haze.rgb), 1.0);
 #endif
 }

@@ -6,11 +6,11 @@ in vec2 v_uv;
 flat in float v_layer;
 #endif
 
-#ifdef RICH
+#ifdef PIXEL_LIT
 in vec3 v_position;
 in vec2 v_shade; // occlusion and dimness
 flat in vec4 v_color;
-flat in vec4 v_normal; // w is how far the slope that it stands for may lie above it
+flat in vec4 v_normal; // w: how far above this face the slope that it approximates may lie
 flat in float v_liquid;
 
 vec4 shade(vec4 color)
@@ -20,10 +20,10 @@ vec4 shade(vec4 color)
     float sun = sunlight(v_position + vec3(0.0, v_normal.w, 0.0), normal);
     vec3 light = daylight(v_position, normal, sun * (UNDERWATER ? caustics(v_position) : 1.0));
 #ifdef CUT_OUT
-    light += DIRECT * through_leaves(v_position, normal, sun);
+    light += DIRECT * leaf_translucency(v_position, normal, sun);
 #endif
     light = dimmed(light, v_position, normal, dim) * (1.0 - 0.24 * occlusion);
-    vec4 lit = vec4(finish(to_linear(color.rgb) * light, dim_fog(v_position, dim)).rgb, color.a);
+    vec4 lit = vec4(final_color(to_linear(color.rgb) * light, dim_fog(v_position, dim)).rgb, color.a);
 #ifdef TRANSLUCENT
     vec4 surface = water(v_position);
     if (v_liquid > 0.0 && normal.y > 0.5) {
@@ -50,11 +50,11 @@ void main()
 #else
     vec4 color = vec4(1.0);
 #endif
-#ifdef RICH
+#ifdef PIXEL_LIT
     color = shade(color * v_color);
 #elif defined(CASTER)
 #elif defined(TEXTURED)
-    color = vec4(tone(to_linear(color.rgb) * v_light.rgb + v_haze), color.a * v_light.a);
+    color = vec4(tone_map(to_linear(color.rgb) * v_light.rgb + v_haze), color.a * v_light.a);
 #else
     color = v_color;
 #endif

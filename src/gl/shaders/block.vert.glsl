@@ -1,17 +1,17 @@
-// Quads of blocks, pulled from a buffer at eight bytes each. blocks.c has the layout.
+// Quads of blocks, by vertex pulling. block_store.c has the layout.
 uniform usamplerBuffer u_quads;
-uniform int u_materials; // where in that buffer the table by block and face starts
-uniform uint u_tick;     // frames of animation so far
-uniform float u_pixel;   // its angle
+uniform int u_first_block_material; // where the table by block and face starts in u_quads
+uniform uint u_tick; // frames of animation so far
+uniform float u_pixel_angle;
 
-layout(location = 4) in vec4 a_place; // offset, scale
+layout(location = 4) in vec4 a_offset; // offset, scale
 layout(location = 5) in float a_sloped;
 
 #ifdef TEXTURED
 out vec2 v_uv;
 flat out float v_layer;
 #endif
-#ifdef RICH
+#ifdef PIXEL_LIT
 out vec3 v_position;
 out vec2 v_shade;
 flat out vec4 v_color, v_normal;
@@ -27,14 +27,14 @@ void main()
 {
     uvec2 quad = texelFetch(u_quads, gl_VertexID >> 2).xy;
     uint face = quad.x >> 25 & 7u;
-    uvec4 shut = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
+    uvec4 occlusions = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
 #ifdef TEXTURED
     const bool sloped = false;
 #else
-    bool sloped = a_sloped > 0.0 && (shut.x | shut.y) != 0u;
+    bool sloped = a_sloped > 0.0 && (occlusions.x | occlusions.y) != 0u;
 #endif
     uint block = quad.x >> 28 << 12 | quad.y >> 20;
-    uvec2 material = texelFetch(u_quads, u_materials + int(block << 3 | (sloped ? 3u : face))).xy;
+    uvec2 material = texelFetch(u_quads, u_first_block_material + int(block << 3 | (sloped ? 3u : face))).xy;
     vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
     vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
 
@@ -51,28 +51,28 @@ void main()
 #ifdef CASTER
         clockwise = dot(LIGHT, cross(axis_u, axis_v)) < 0.0;
 #else
-        clockwise = dot(cell + a_place.xyz, cross(axis_u, axis_v)) > 0.0;
+        clockwise = dot(cell + a_offset.xyz, cross(axis_u, axis_v)) > 0.0;
 #endif
     }
 #endif
 
     // As in fw_quad_corners(): the diagonal keeps clear of dark corners.
-    uint step = uint(gl_VertexID) + uint(shut.x + shut.w > shut.y + shut.z);
+    uint step = uint(gl_VertexID) + uint(occlusions.x + occlusions.w > occlusions.y + occlusions.z);
     uvec2 corner = uvec2(step + 1u, step) >> 1 & 1u;
     corner = clockwise ? corner.yx : corner;
     vec2 along = vec2(corner) * size;
-    vec3 position = (cell + axis_u * along.x + axis_v * along.y) * a_place.w + a_place.xyz;
+    vec3 position = (cell + axis_u * along.x + axis_v * along.y) * a_offset.w + a_offset.xyz;
 
 #if !defined(TRANSLUCENT) && !defined(CASTER)
     // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
-    // GL rounds to 1/256 of one, as a rule.
+    // Most drivers round positions to 1/256 of a pixel.
     vec2 aside = abs(vec2(dot(position, axis_u), dot(position, axis_v)));
     vec2 slant = 1.0 + aside / max(abs(dot(position, across)), 1e-3);
-    vec2 grow = min(u_pixel / 100.0 * length(position) * slant, 0.06 * a_place.w);
+    vec2 grow = min(u_pixel_angle / 100.0 * length(position) * slant, 0.06 * a_offset.w);
     grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
     position += axis_u * grow.x + axis_v * grow.y;
 #endif
-    place(position);
+    set_position(position);
 #ifndef CASTER
     // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour.
     if (face < 6u && dot(position, normal) >= 0.0)
@@ -80,7 +80,7 @@ void main()
 #endif
 
     if (sloped) {
-        vec2 code = vec2(shut.xz | shut.yw << 2) - 8.0;
+        vec2 code = vec2(occlusions.xz | occlusions.yw << 2) - 8.0;
         code *= (abs(code) + 5.0) / -48.0;
         normal = normalize(vec3(code.x, 1.0, code.y) + 0.25 * normal);
     }
@@ -94,28 +94,28 @@ void main()
     v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
     v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
     uint frames = material.y >> 16 & 32767u;
-    bool textured = frames > 0u && a_place.w == 1.0;
-#ifdef RICH
-    textured = textured && !(material.y >> 31 == 1u && face == 3u); // it has waves instead
+    bool textured = frames > 0u && a_offset.w == 1.0;
+#ifdef PIXEL_LIT
+    textured = textured && !(material.y >> 31 == 1u && face == 3u); // a liquid's top has waves instead
 #endif
     v_layer = textured ? float((material.y & 65535u) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
     color = textured ? vec4(1.0) : color;
 #endif
 
-#ifdef RICH
+#ifdef PIXEL_LIT
     v_position = position;
     v_shade = vec2(occlusion, dim);
     v_color = color;
-    v_normal = vec4(normal, sloped ? a_place.w : 0.0);
+    v_normal = vec4(normal, sloped ? a_offset.w : 0.0);
     v_liquid = float(material.y >> 31);
 #elif !defined(CASTER)
-    vec4 air = dim_fog(position, dim);
-    vec3 lit = to_linear(color.rgb) * block_light(position, normal, occlusion, dim) * air.a;
+    vec4 scattering = dim_fog(position, dim);
+    vec3 lit = to_linear(color.rgb) * block_light(position, normal, occlusion, dim) * scattering.a;
 #ifdef TEXTURED
     v_light = vec4(lit, color.a);
-    v_haze = air.rgb;
+    v_haze = scattering.rgb;
 #else
-    v_color = vec4(tone(lit + air.rgb), 1.0);
+    v_color = vec4(tone_map(lit + scattering.rgb), 1.0);
 #endif
 #endif
 }

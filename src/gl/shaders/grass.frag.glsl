@@ -4,9 +4,9 @@ out vec4 o_color;
 
 void main()
 {
-#ifdef RICH
+#ifdef PIXEL_LIT
     float sun = sunlight(v_position, v_normal);
-    vec3 light = daylight(v_position, v_normal, sun) + DIRECT * (0.6 * through_leaves(v_position, v_normal, sun));
-    o_color = finish(to_linear(v_color) * light, fog(v_position));
+    vec3 light = daylight(v_position, v_normal, sun) + DIRECT * (0.6 * leaf_translucency(v_position, v_normal, sun));
+    o_color = final_color(to_linear(v_color) * light, fog(v_position));
 #endif
 }

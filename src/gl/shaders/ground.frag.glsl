@@ -1,12 +1,12 @@
 uniform sampler2D u_atlas; // each normal map lies to the right of its colour map
-uniform vec3 u_map_size;   // a map's sides as a share of the atlas, and half a texel as one of a map
+uniform vec3 u_map_size;   // xy: a map's size in atlas coordinates. z: half a texel in map coordinates
 
 in vec2 v_uv;
 flat in vec4 v_maps;
 flat in float v_morph;
 out vec4 o_color;
 
-// The normal's fourth part is the share of canopy.
+// normal.w is the share of canopy.
 void read_maps(vec2 uv, out vec3 color, out vec4 normal)
 {
     // With multisampling a pixel's centre can lie outside its triangle, and so in another map.
@@ -23,68 +23,70 @@ void read_maps(vec2 uv, out vec3 color, out vec4 normal)
     normal.xyz = normal.xyz * 2.0 - 1.0;
 }
 
-#ifdef RICH
-uniform float u_pixel;
+#ifdef PIXEL_LIT
+uniform float u_pixel_angle;
 in vec3 v_position;
 
-// Grain from three sides, so that cliffs do not stretch it: a slope in space, and a height.
-vec4 solid_grain(vec3 at, vec3 sides, float period, out float cells)
+// Noise projected along all three axes, so that cliffs do not stretch it. Returns a gradient, and a
+// height in w.
+vec4 triplanar_noise(vec3 at, vec3 sides, float period, out float cells)
 {
-    vec4 top = grain(at.xz, period) * sides.y;
-    vec4 east = grain(at.zy * vec2(1.0, 2.0), period) * sides.x; // flattened, like strata
-    vec4 south = grain(at.xy * vec2(1.0, 2.0), period) * sides.z;
+    vec4 top = detail_noise(at.xz, period) * sides.y;
+    vec4 east = detail_noise(at.zy * vec2(1.0, 2.0), period) * sides.x; // flattened, like strata
+    vec4 south = detail_noise(at.xy * vec2(1.0, 2.0), period) * sides.z;
     cells = top.w + east.w + south.w;
     return vec4(top.y + south.y, east.z + south.z, top.z + east.y, top.x + east.x + south.x);
 }
 
 void add_detail(inout vec3 color, inout vec3 normal, float bare)
 {
-    vec3 shares = materials(color);
+    vec3 shares = material_weights(color);
     float grass = shares.x * smoothstep(-1.0, 0.0, v_position.y - SEA), rock = shares.y;
 
     vec3 sides = normal * normal;
     sides *= sides;
     sides /= sides.x + sides.y + sides.z;
     float cracks[3];
-    vec4 small = solid_grain(v_position + NEAR_ORIGIN, sides, 4.0, cracks[0]);
-    vec4 middle = solid_grain(v_position + NEAR_ORIGIN, sides, 32.0, cracks[1]);
-    vec4 large = solid_grain(v_position + FAR_ORIGIN, sides, 512.0, cracks[2]);
-    vec4 blades = grain(turned(v_position.xz + NEAR_ORIGIN.xz), 4.0);
+    vec4 small = triplanar_noise(v_position + NEAR_ORIGIN, sides, 4.0, cracks[0]);
+    vec4 middle = triplanar_noise(v_position + NEAR_ORIGIN, sides, 32.0, cracks[1]);
+    vec4 large = triplanar_noise(v_position + FAR_ORIGIN, sides, 512.0, cracks[2]);
+    vec4 blades = detail_noise(rotate_noise(v_position.xz + NEAR_ORIGIN.xz), 4.0);
 
     float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
-    stone -= 0.3 * fade(0.0, 0.012, abs(middle.w + 0.15 * small.w)) * fade(10.0, 60.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
+    stone -= 0.3 * fade_out(0.0, 0.012, abs(middle.w + 0.15 * small.w)) * fade_out(10.0, 60.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
     stone += 0.5 * blades.x * sides.y;
-    float turf = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
-    color *= 1.0 + bare * (rock * stone + grass * turf + (1.0 - rock - grass) * (0.15 * small.w + 0.25 * blades.x));
-    color *= mix(vec3(1.0), turf_tint(u_grain, v_position.xz), grass * bare);
-    color *= 1.0 - 0.2 * grass * u_has_reliefs.z * fade(5.0, 28.0, length(v_position)); // among blades
+    float lawn = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
+    color *= 1.0 + bare * (rock * stone + grass * lawn + (1.0 - rock - grass) * (0.15 * small.w + 0.25 * blades.x));
+    color *= mix(vec3(1.0), grass_tint(u_noise, v_position.xz), grass * bare);
+    color *= 1.0 - 0.2 * grass * u_has_top_down_map.z * fade_out(5.0, 28.0, length(v_position)); // among blades
     vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.2 + 0.7 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
     normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }
 
 void main()
 {
-    // Frayed, a blur between two paints reads as a border. Tiles must still agree at their edges.
-    vec2 fray = grain(v_position.xz + NEAR_ORIGIN.xz, 8.0).yz + grain(v_position.xz + NEAR_ORIGIN.xz, 64.0).yz;
+    // Jitter makes the blur between two colours look like a ragged border. It fades out towards the
+    // tile's edges, where neighbours must agree.
+    vec2 jitter = detail_noise(v_position.xz + NEAR_ORIGIN.xz, 8.0).yz + detail_noise(v_position.xz + NEAR_ORIGIN.xz, 64.0).yz;
     vec2 inside = clamp((0.5 - u_map_size.z - abs(v_uv - 0.5)) * 40.0, 0.0, 1.0);
     vec3 color;
     vec4 map;
-    read_maps(v_uv + fray * (inside.x * inside.y * u_map_size.z * 4.0), color, map);
+    read_maps(v_uv + jitter * (inside.x * inside.y * u_map_size.z * 4.0), color, map);
     vec3 plain = normalize(map.xyz), normal = plain;
     add_detail(color, normal, 1.0 - map.a);
 
-    // The mesh may be a pixel or two off, which must cast no shadow. Deep water hides any.
-    vec3 lifted = v_position + vec3(0.0, length(v_position) * u_pixel * (FINE ? 0.6 : 1.2), 0.0);
+    // The mesh may be a pixel or two off, and that error must cast no shadow. Deep water hides shadows.
+    vec3 lifted = v_position + vec3(0.0, length(v_position) * u_pixel_angle * (HIGH_QUALITY ? 0.6 : 1.2), 0.0);
     float sun = mix(sunlight(lifted, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
     float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
     facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
     vec3 light = ambient_light(LIGHT, normal) * skylight(v_position) + DIRECT * (sun * facing);
-    o_color = finish(with_shore(to_linear(color), v_position) * light, fog(v_position));
+    o_color = final_color(with_shore(to_linear(color), v_position) * light, fog(v_position));
 }
 #elif defined(CASTER)
 void main()
 {
-#ifdef TURF
+#ifdef GRASS_MAP
     vec4 normal;
     read_maps(v_uv, o_color.rgb, normal);
     o_color.a = gl_FragCoord.z;
@@ -101,6 +103,6 @@ void main()
     read_maps(v_uv, color, normal);
     vec3 light = AMBIENT * (0.7 + 0.3 * normal.y) + DIRECT * max(dot(normal.xyz, LIGHT), 0.0);
     light = mix(light, v_crowns, 0.6 * normal.a);
-    o_color = vec4(tone(to_linear(color) * light * v_fog.a + v_fog.rgb), 1.0);
+    o_color = vec4(tone_map(to_linear(color) * light * v_fog.a + v_fog.rgb), 1.0);
 }
 #endif

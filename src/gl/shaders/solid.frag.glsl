@@ -10,7 +10,7 @@ uniform sampler2D u_texture;
 in vec2 v_uv;
 #endif
 
-#ifdef RICH
+#ifdef PIXEL_LIT
 in vec3 v_position, v_normal, v_local;
 flat in float v_kind;
 
@@ -20,15 +20,15 @@ vec4 shade(vec3 color)
     bool ground = v_kind < 0.25;
     float leaves = v_kind > 0.75 && color.g > 1.1 * color.r ? 1.0 : 0.0;
     vec3 at = ground ? v_position + NEAR_ORIGIN : v_local;
-    vec4 rough = grain(ground ? at.xz : vec2(at.x + at.z, at.y * 0.25 + at.z * 0.1), ground ? 8.0 : 1.0);
+    vec4 rough = detail_noise(ground ? at.xz : vec2(at.x + at.z, at.y * 0.25 + at.z * 0.1), ground ? 8.0 : 1.0);
 #ifndef TEXTURED
-    albedo *= 1.0 + mix(rough.x * (ground ? 0.4 : 1.5), -1.2 * grain(vec2(at.x + at.z, at.y), 4.0).w, leaves);
+    albedo *= 1.0 + mix(rough.x * (ground ? 0.4 : 1.5), -1.2 * detail_noise(vec2(at.x + at.z, at.y), 4.0).w, leaves);
 #endif
     float sun = sunlight(v_position + LIGHT * (0.4 * leaves), normal), bed = caustics(v_position);
     vec3 shore = with_shore(albedo, v_position);
     vec3 light = daylight(v_position, normal, ground ? sun * bed : sun);
-    light += DIRECT * (leaves * through_leaves(v_position, normal, sun));
-    return finish((ground ? shore : albedo) * light, fog(v_position));
+    light += DIRECT * (leaves * leaf_translucency(v_position, normal, sun));
+    return final_color((ground ? shore : albedo) * light, fog(v_position));
 }
 #elif defined(TEXTURED) && !defined(CASTER)
 in vec3 v_haze;
@@ -41,11 +41,11 @@ void main()
 #else
     const vec4 texel = vec4(1.0);
 #endif
-#ifdef RICH
+#ifdef PIXEL_LIT
     o_color = shade(texel.rgb * v_color);
 #elif defined(CASTER)
 #elif defined(TEXTURED)
-    o_color = vec4(tone(to_linear(texel.rgb) * v_color + v_haze), 1.0);
+    o_color = vec4(tone_map(to_linear(texel.rgb) * v_color + v_haze), 1.0);
 #else
     o_color = vec4(v_color, 1.0);
 #endif

@@ -1,0 +1,48 @@
+/* The GL context as the renderer sees it: what the driver can do, and whether it is still there. */
+#ifndef FWI_GL_DEVICE_H
+#define FWI_GL_DEVICE_H
+
+#include <farwood/gl.h>
+
+#include <epoxy/gl.h>
+
+/* The renderer owns one. Every other module only reads it. */
+typedef struct fwi_gl_device {
+    fw_allocator allocator;
+    bool multi_draw, clip_control;
+    bool software; /* the driver rasterises on the processor */
+    bool lost;     /* the context is gone, so destroying a module must only free its memory */
+} fwi_gl_device;
+
+/* The texture unit of each sampler. */
+enum {
+    FWI_GL_UNIT_MATERIAL, /* the texture of whatever is being drawn */
+    FWI_GL_UNIT_QUADS,
+    FWI_GL_UNIT_SHADOWS,
+    FWI_GL_UNIT_TOP_DOWN,
+    FWI_GL_UNIT_NOISE,
+    FWI_GL_UNIT_REFLECTION,
+    FWI_GL_UNIT_COUNT
+};
+
+/* Examines the current context. Fails if there is none, or if it is too old. */
+fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_error *error);
+
+/*
+ * The next two detect a driver that is out of memory by reading a size back. glGetError() would
+ * also tell, but it could consume an error that the host wants to see.
+ */
+
+/* Calls glBufferData() for the bound buffer. Returns false if the driver is out of memory. */
+bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usage);
+
+/* Returns `texture`, which must be bound, if it has storage. Otherwise deletes it and returns 0. */
+GLuint fwi_gl_texture_if_stored(GLenum target, GLuint texture);
+
+/* GL takes offsets into its buffers as pointers. */
+static inline const void *fwi_gl_buffer_offset(size_t offset)
+{
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+#endif

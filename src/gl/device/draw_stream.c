@@ -1,0 +1,78 @@
+#include "gl/device/draw_stream.h"
+
+#include "base/maths.h"
+
+enum { FIRST_ATTRIBUTE = 4, ATTRIBUTE_COUNT = 3 };
+
+void fwi_gl_draw_stream_init(fwi_gl_draw_stream *stream)
+{
+    *stream = (fwi_gl_draw_stream){0};
+    glGenBuffers(1, &stream->instance_buffer);
+    glGenBuffers(1, &stream->command_buffer);
+}
+
+void fwi_gl_draw_stream_destroy(fwi_gl_draw_stream *stream, const fwi_gl_device *device)
+{
+    if (device->lost)
+        return;
+    glDeleteBuffers(1, &stream->instance_buffer);
+    glDeleteBuffers(1, &stream->command_buffer);
+}
+
+bool fwi_gl_draw_stream_upload(fwi_gl_draw_stream *stream, const fwi_gl_device *device,
+                               const fwi_gl_instance *instances, uint32_t instance_count,
+                               const fwi_gl_command *commands, uint32_t command_count)
+{
+    stream->commands = commands;
+
+    /* The buffer is never empty, because the draw that warms up a shader reads one instance. */
+    glBindBuffer(GL_ARRAY_BUFFER, stream->instance_buffer);
+    const bool filled =
+        fwi_gl_fill_buffer(GL_ARRAY_BUFFER, fwi_maxu(instance_count, 1) * sizeof *instances,
+                           instances, GL_STREAM_DRAW);
+    if (!filled || !device->multi_draw)
+        return filled;
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, stream->command_buffer);
+    return fwi_gl_fill_buffer(GL_DRAW_INDIRECT_BUFFER, command_count * sizeof *commands, commands,
+                              GL_STREAM_DRAW);
+}
+
+void fwi_gl_enable_instance_attributes(void)
+{
+    for (GLuint k = 0; k < ATTRIBUTE_COUNT; k++) {
+        glEnableVertexAttribArray(FIRST_ATTRIBUTE + k);
+        glVertexAttribDivisor(FIRST_ATTRIBUTE + k, 1);
+    }
+}
+
+static void point_at_instance(uint32_t first)
+{
+    for (GLuint k = 0; k < ATTRIBUTE_COUNT; k++)
+        glVertexAttribPointer(
+            FIRST_ATTRIBUTE + k, 4, GL_FLOAT, GL_FALSE, sizeof(fwi_gl_instance),
+            fwi_gl_buffer_offset(first * sizeof(fwi_gl_instance) + k * sizeof(float[4])));
+}
+
+void fwi_gl_draw_stream_bind(const fwi_gl_draw_stream *stream)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, stream->instance_buffer);
+    point_at_instance(0);
+}
+
+uint32_t fwi_gl_draw_stream_submit(const fwi_gl_draw_stream *stream, const fwi_gl_device *device,
+                                   uint32_t first, uint32_t end)
+{
+    if (device->multi_draw) {
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT,
+                                    fwi_gl_buffer_offset(first * sizeof(fwi_gl_command)),
+                                    (GLsizei)(end - first), 0);
+        return 1;
+    }
+    for (const fwi_gl_command *c = stream->commands + first; c < stream->commands + end; c++) {
+        point_at_instance(c->first_instance); /* GL 3.3 has no base instance */
+        glDrawElementsInstancedBaseVertex(GL_TRIANGLES, (GLsizei)c->index_count, GL_UNSIGNED_SHORT,
+                                          fwi_gl_buffer_offset(c->first_index * sizeof(uint16_t)),
+                                          (GLsizei)c->instance_count, (GLint)c->first_vertex);
+    }
+    return end - first;
+}

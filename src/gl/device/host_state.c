@@ -1,0 +1,139 @@
+#include "gl/device/host_state.h"
+
+/*
+ * Each target, and the query for its binding. In GL 3.3 a copy target is its own query. The last
+ * target exists only with multi-draw.
+ */
+static const GLenum buffers[FWI_GL_BUFFERS][2] = {
+    {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
+    {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER},
+    {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER},
+    {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
+    {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING}};
+
+static const GLenum capabilities[FWI_GL_CAPABILITIES] = {
+    GL_DEPTH_TEST,       GL_CULL_FACE,         GL_BLEND,          GL_POLYGON_OFFSET_FILL,
+    GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART, GL_DEPTH_CLAMP,    GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_CLIP_DISTANCE0,   GL_CLIP_DISTANCE1,    GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4,   GL_CLIP_DISTANCE5,    GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
+
+/* The target and its query, by texture unit. Unit 0 also uses GL_TEXTURE_2D_ARRAY. */
+static const GLenum textures[FWI_GL_UNIT_COUNT][2] = {
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D}};
+
+static const GLenum unpacks[FWI_GL_UNPACKS] = {
+    GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,  GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
+    GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
+
+static int buffer_count(const fwi_gl_host_state *state)
+{
+    return state->device->multi_draw ? FWI_GL_BUFFERS : FWI_GL_BUFFERS - 1;
+}
+
+void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *device)
+{
+    state->device = device;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &state->program);
+    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &state->read_framebuffer);
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &state->active_texture);
+    for (GLuint unit = FWI_GL_UNIT_COUNT; unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGetIntegerv(textures[unit][1], &state->textures[unit]);
+        glGetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
+        glBindSampler(unit, 0);
+    }
+    glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->array_texture);
+
+    for (int i = 0; i < buffer_count(state); i++)
+        glGetIntegerv(buffers[i][1], &state->buffers[i]);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    for (int i = 0; i < FWI_GL_UNPACKS; i++) {
+        glGetIntegerv(unpacks[i], &state->unpack[i]);
+        glPixelStorei(unpacks[i], i == 0 ? 4 : 0);
+    }
+    for (int i = 0; i < FWI_GL_CAPABILITIES; i++) {
+        state->capabilities[i] = glIsEnabled(capabilities[i]);
+        glDisable(capabilities[i]);
+    }
+
+    glGetBooleanv(GL_DEPTH_WRITEMASK, &state->depth_mask);
+    glGetIntegerv(GL_DEPTH_FUNC, &state->depth_function);
+    glGetIntegerv(GL_CULL_FACE_MODE, &state->cull_face);
+    glGetIntegerv(GL_FRONT_FACE, &state->front_face);
+    glGetIntegerv(GL_BLEND_SRC_RGB, &state->blend[0]);
+    glGetIntegerv(GL_BLEND_DST_RGB, &state->blend[1]);
+    glGetIntegerv(GL_BLEND_SRC_ALPHA, &state->blend[2]);
+    glGetIntegerv(GL_BLEND_DST_ALPHA, &state->blend[3]);
+    glGetIntegerv(GL_BLEND_EQUATION_RGB, &state->blend_equation[0]);
+    glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &state->blend_equation[1]);
+    glGetFloatv(GL_POLYGON_OFFSET_FACTOR, &state->offset_factor);
+    glGetFloatv(GL_POLYGON_OFFSET_UNITS, &state->offset_units);
+    if (device->clip_control) {
+        glGetIntegerv(GL_CLIP_ORIGIN, &state->clip_origin);
+        glGetIntegerv(GL_CLIP_DEPTH_MODE, &state->clip_depth);
+    }
+}
+
+void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
+{
+    glUseProgram((GLuint)state->program);
+    glBindVertexArray((GLuint)state->vertex_array);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
+    for (GLuint unit = FWI_GL_UNIT_COUNT; unit-- > 0;) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(textures[unit][0], (GLuint)state->textures[unit]);
+        glBindSampler(unit, (GLuint)state->samplers[unit]);
+    }
+    glBindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->array_texture);
+    glActiveTexture((GLenum)state->active_texture);
+
+    for (int i = 0; i < buffer_count(state); i++)
+        glBindBuffer(buffers[i][0], (GLuint)state->buffers[i]);
+    for (int i = 0; i < FWI_GL_UNPACKS; i++)
+        glPixelStorei(unpacks[i], state->unpack[i]);
+    for (int i = 0; i < FWI_GL_CAPABILITIES; i++)
+        (state->capabilities[i] ? glEnable : glDisable)(capabilities[i]);
+
+    glDepthMask(state->depth_mask);
+    glDepthFunc((GLenum)state->depth_function);
+    glCullFace((GLenum)state->cull_face);
+    glFrontFace((GLenum)state->front_face);
+    glBlendFuncSeparate((GLenum)state->blend[0], (GLenum)state->blend[1], (GLenum)state->blend[2],
+                        (GLenum)state->blend[3]);
+    glBlendEquationSeparate((GLenum)state->blend_equation[0], (GLenum)state->blend_equation[1]);
+    glPolygonOffset(state->offset_factor, state->offset_units);
+    if (state->device->clip_control)
+        glClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
+}
+
+void fwi_gl_host_target_save(fwi_gl_host_target *target)
+{
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
+    glGetIntegerv(GL_VIEWPORT, target->viewport);
+    glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
+    glGetDoublev(GL_DEPTH_RANGE, target->depth_range);
+    glGetBooleanv(GL_COLOR_WRITEMASK, target->color_mask);
+    target->scissor = glIsEnabled(GL_SCISSOR_TEST);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glDepthRange(0, 1);
+    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void fwi_gl_host_target_restore(const fwi_gl_host_target *target)
+{
+    const GLint *box = target->viewport;
+    const GLboolean *mask = target->color_mask;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
+    glViewport(box[0], box[1], box[2], box[3]);
+    glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);
+    glDepthRange(target->depth_range[0], target->depth_range[1]);
+    glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    (target->scissor ? glEnable : glDisable)(GL_SCISSOR_TEST);
+}

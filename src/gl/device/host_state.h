@@ -1,0 +1,35 @@
+/* Saves the host's GL state before the renderer changes it, and restores it afterwards. */
+#ifndef FWI_GL_HOST_STATE_H
+#define FWI_GL_HOST_STATE_H
+
+#include "gl/device/device.h"
+
+enum { FWI_GL_BUFFERS = 5, FWI_GL_CAPABILITIES = 16, FWI_GL_UNPACKS = 7 };
+
+typedef struct fwi_gl_host_state {
+    const fwi_gl_device *device;
+    GLint program, vertex_array, read_framebuffer;
+    GLint active_texture, array_texture, textures[FWI_GL_UNIT_COUNT], samplers[FWI_GL_UNIT_COUNT];
+    GLint buffers[FWI_GL_BUFFERS], unpack[FWI_GL_UNPACKS];
+    GLboolean capabilities[FWI_GL_CAPABILITIES], depth_mask;
+    GLint depth_function, cull_face, front_face, clip_origin, clip_depth;
+    GLint blend[4], blend_equation[2];
+    GLfloat offset_factor, offset_units;
+} fwi_gl_host_state;
+
+/* Also disables whatever could disturb the renderer, and makes texture unit 0 active. */
+void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *device);
+void fwi_gl_host_state_restore(const fwi_gl_host_state *state);
+
+/* State that applies to the host's framebuffer, and must not apply to the renderer's own. */
+typedef struct fwi_gl_host_target {
+    GLint framebuffer, viewport[4], polygon_mode[2];
+    GLdouble depth_range[2];
+    GLboolean scissor, color_mask[4];
+} fwi_gl_host_target;
+
+/* Also resets all of that state to GL's defaults, except the framebuffer and the viewport. */
+void fwi_gl_host_target_save(fwi_gl_host_target *target);
+void fwi_gl_host_target_restore(const fwi_gl_host_target *target);
+
+#endif

@@ -1,0 +1,150 @@
+/*
+ * block.vert.glsl reads these layouts. Fields are listed from the lowest bit.
+ *
+ * A quad is two words. The first has 5 bits each for x, y, z and the two lengths minus 1, then 3
+ * for the face, then the top 4 bits of the block id. The second has, for each corner, 2 bits of
+ * ambient occlusion and 3 of dimness, and then the other 12 bits of the block id. In a mesh with
+ * slopes, the occlusion bits hold the slope.
+ *
+ * A material is two words. The first is a colour. The second has 16 bits for the first texture
+ * layer, 15 for the count of animation frames (0 if there is no texture), and 1 that marks a
+ * liquid.
+ */
+#include "gl/device/meshes/block_store.h"
+
+#include "base/error.h"
+
+enum { MATERIALS_PER_BLOCK = 8 };
+
+static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                               const fw_registry *registry, fw_error *error)
+{
+    const uint32_t count = registry->type_count * MATERIALS_PER_BLOCK;
+    uint32_t(*materials)[2] = fwi_alloc(&device->allocator, count * sizeof *materials);
+    if (!materials)
+        return FWI_NO_MEMORY(error, "the blocks' materials");
+    for (uint32_t n = 0; n < count; n++) {
+        const fw_block_type *type = &registry->types[n / MATERIALS_PER_BLOCK];
+        const uint32_t face =
+            n % MATERIALS_PER_BLOCK < FW_FACE_CROSS_A ? n % MATERIALS_PER_BLOCK : 0;
+        const fw_tile *tile = type->tiles[face];
+        memcpy(&materials[n][0], type->colors[face], 4);
+        materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
+        materials[n][1] |= (uint32_t)(type->look == FW_LOOK_TRANSLUCENT && !type->solid) << 31;
+    }
+    const fw_result result =
+        fwi_gl_quads_add(&blocks->quads, device, materials, count, 0, &blocks->materials, error);
+    fwi_free(device->allocator, materials);
+    return result;
+}
+
+/* Each atlas cell becomes an array layer, so that it can repeat across a merged quad. Layer 0 is
+ * white. */
+static fw_result add_tiles(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                           const fw_atlas *atlas, fw_error *error)
+{
+    GLint most = 0, layers = 0;
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &most);
+    if (atlas->cell_count >= (uint32_t)most)
+        return FWI_FAIL(error, FW_ERROR_GL, "the atlas has %u cells, but this driver takes only %d",
+                        atlas->cell_count, most - 1);
+    const size_t cell_bytes = (size_t)atlas->cell_size * atlas->cell_size * 4;
+    uint8_t *white = fwi_alloc(&device->allocator, cell_bytes);
+    if (!white)
+        return FWI_NO_MEMORY(error, "the blocks' textures");
+    memset(white, 255, cell_bytes);
+
+    glBindTexture(GL_TEXTURE_2D_ARRAY, blocks->tiles);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, (GLint)atlas->level_count - 1);
+    const uint32_t per_row = atlas->side / atlas->cell_size;
+    for (GLint level = 0; level < (GLint)atlas->level_count; level++) {
+        const uint32_t size = atlas->cell_size >> level, side = atlas->side >> level;
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, (GLsizei)size, (GLsizei)size,
+                     (GLsizei)atlas->cell_count + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        for (uint32_t layer = 0; layer <= atlas->cell_count; layer++) {
+            const size_t row = (layer - 1) / per_row, column = (layer - 1) % per_row;
+            glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(layer ? side : size));
+            glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level, 0, 0, (GLint)layer, (GLsizei)size,
+                            (GLsizei)size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                            layer ? &atlas->levels[level][(row * side + column) * size * 4]
+                                  : white);
+        }
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    fwi_free(device->allocator, white);
+    blocks->tile_bytes = cell_bytes * (atlas->cell_count + 1) * 4 / 3;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_DEPTH, &layers);
+    return layers ? FW_OK
+                  : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' textures");
+}
+
+fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                                  const fw_registry *registry, fw_error *error)
+{
+    if (!blocks->tiles)
+        glGenTextures(1, &blocks->tiles);
+    fwi_gl_quads_remove(&blocks->quads, blocks->materials);
+    blocks->materials = (fwi_gl_range){0};
+    fw_result result = fwi_gl_quads_open(&blocks->quads, device, FWI_GL_BLOCK_QUAD_BYTES, error);
+    if (result == FW_OK)
+        result = add_tiles(blocks, device, registry->atlas, error);
+    return result == FW_OK ? add_materials(blocks, device, registry, error) : result;
+}
+
+fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                            const fw_mesh_info *mesh, void *staging, uint64_t pending,
+                            fwi_gl_range *out, fw_error *error)
+{
+    if (!blocks->materials.count)
+        return FWI_FAIL(
+            error, FW_ERROR_GL,
+            "the renderer lacks the kinds of block, which a view's first update brings");
+    uint32_t(*packed)[2] = staging;
+    for (uint32_t i = 0; i < mesh->quad_count; i++) {
+        const fw_quad *q = &mesh->quads[i];
+        const uint32_t along = q->size[q->face <= FW_FACE_EAST ? 2 : 0] - 1u;
+        const uint32_t up = q->size[q->face / 2 == 1 ? 2 : 1] - 1u;
+        uint32_t shades = 0;
+        for (uint32_t k = 0; k < 4; k++)
+            shades |= (((uint32_t)(q->occlusion | q->slope) >> 2 * k & 3u) |
+                       (q->dimness >> 3 * k & 7u) << 2)
+                      << 5 * k;
+        packed[i][0] = (uint32_t)(q->position[0] | q->position[1] << 5 | q->position[2] << 10) |
+                       along << 15 | up << 20 | (uint32_t)q->face << 25 |
+                       (uint32_t)q->block >> 12 << 28;
+        packed[i][1] = shades | (uint32_t)q->block << 20;
+    }
+    return fwi_gl_quads_add(&blocks->quads, device, packed, mesh->quad_count, pending, out, error);
+}
+
+void fwi_gl_blocks_remove(fwi_gl_blocks *blocks, fwi_gl_range range)
+{
+    fwi_gl_quads_remove(&blocks->quads, range);
+}
+
+bool fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
+{
+    if (!blocks->materials.count)
+        return false;
+    fwi_gl_quads_bind(&blocks->quads);
+    const GLint filter =
+        quality == FW_QUALITY_LOW ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+    glBindTexture(GL_TEXTURE_2D_ARRAY, blocks->tiles);
+    if (blocks->min_filter != filter)
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, filter);
+    blocks->min_filter = filter;
+    return true;
+}
+
+uint64_t fwi_gl_blocks_bytes(const fwi_gl_blocks *blocks)
+{
+    return fwi_gl_quads_bytes(&blocks->quads) + blocks->tile_bytes;
+}
+
+void fwi_gl_blocks_destroy(fwi_gl_blocks *blocks, const fwi_gl_device *device)
+{
+    if (!device->lost)
+        glDeleteTextures(1, &blocks->tiles);
+    fwi_gl_quads_destroy(&blocks->quads, device);
+}

@@ -1,0 +1,34 @@
+/* The GL copy of a world of blocks: packed quads, a table of materials, and the block textures. */
+#ifndef FWI_GL_BLOCK_STORE_H
+#define FWI_GL_BLOCK_STORE_H
+
+#include "gl/device/quad_buffer.h"
+
+enum { FWI_GL_BLOCK_QUAD_BYTES = 8 };
+
+/* Start from zero. Only block_store.c changes these fields. */
+typedef struct fwi_gl_blocks {
+    fwi_gl_quads quads;
+    fwi_gl_range materials; /* in `quads`: eight for each type of block, indexed by face */
+    GLuint tiles;
+    GLint min_filter;
+    uint64_t tile_bytes;
+} fwi_gl_blocks;
+
+/* Uploads the materials and the textures, and replaces those of any earlier view. */
+fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                                  const fw_registry *registry, fw_error *error);
+
+/* `staging` has FWI_GL_BLOCK_QUAD_BYTES for each quad. `pending` is as in fwi_gl_pool_add(). */
+fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                            const fw_mesh_info *mesh, void *staging, uint64_t pending,
+                            fwi_gl_range *out, fw_error *error);
+void fwi_gl_blocks_remove(fwi_gl_blocks *blocks, fwi_gl_range range);
+
+/* Binds the vertex array and the textures. Returns false if no types have been set. */
+bool fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality);
+
+uint64_t fwi_gl_blocks_bytes(const fwi_gl_blocks *blocks);
+void fwi_gl_blocks_destroy(fwi_gl_blocks *blocks, const fwi_gl_device *device);
+
+#endif

@@ -1,0 +1,298 @@
+#include "gl/device/meshes/mesh_store.h"
+
+#include "base/error.h"
+#include "gl/device/draw_stream.h"
+#include "gl/device/meshes/billboard_store.h"
+#include "gl/device/meshes/block_store.h"
+#include "gl/device/meshes/cutout_texture.h"
+#include "gl/device/meshes/leaf_cards.h"
+
+struct fwi_gl_mesh_store {
+    const fwi_gl_device *device;
+    fwi_buffer meshes; /* fwi_gl_mesh, by id */
+    uint32_t last_serial;
+    fwi_buffer staging;
+
+    /* For the meshes that are made of triangles. */
+    fwi_gl_pool vertices, indices;
+    GLuint vertex_array, leaf_texture;
+    bool has_instance_attributes, has_textured_trees;
+    fwi_gl_atlas atlas;
+
+    fwi_gl_blocks blocks;
+    fwi_gl_billboards billboards;
+};
+
+fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device)
+{
+    fwi_gl_mesh_store *store = fwi_alloc_zeroed(&device->allocator, sizeof *store);
+    if (!store)
+        return NULL;
+    store->device = device;
+    fwi_gl_pool_init(&store->vertices, sizeof(fwi_gl_vertex), 0);
+    fwi_gl_pool_init(&store->indices, sizeof(uint16_t), 0);
+    glGenVertexArrays(1, &store->vertex_array);
+    return store;
+}
+
+static size_t id_count(const fwi_gl_mesh_store *store)
+{
+    return store->meshes.size / sizeof(fwi_gl_mesh);
+}
+
+static fwi_gl_mesh *mesh_at(const fwi_gl_mesh_store *store, size_t id)
+{
+    return (fwi_gl_mesh *)store->meshes.data + id;
+}
+
+void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
+{
+    if (!store)
+        return;
+    const fwi_gl_device *device = store->device;
+    if (!device->lost) {
+        for (size_t id = 0; id < id_count(store); id++)
+            glDeleteTextures(1, &mesh_at(store, id)->texture);
+        glDeleteTextures(1, &store->leaf_texture);
+        glDeleteVertexArrays(1, &store->vertex_array);
+    }
+    fwi_gl_pool_destroy(&store->vertices, device);
+    fwi_gl_pool_destroy(&store->indices, device);
+    fwi_gl_atlas_destroy(&store->atlas, device);
+    fwi_gl_blocks_destroy(&store->blocks, device);
+    fwi_gl_billboards_destroy(&store->billboards, device);
+    fwi_free(device->allocator, store->meshes.data);
+    fwi_free(device->allocator, store->staging.data);
+    fwi_free(device->allocator, store);
+}
+
+static void remove_mesh(fwi_gl_mesh_store *store, size_t id)
+{
+    if (id >= id_count(store))
+        return;
+    fwi_gl_mesh *mesh = mesh_at(store, id);
+    fwi_gl_pool_remove(&store->vertices, mesh->vertices);
+    fwi_gl_pool_remove(&store->indices, mesh->indices);
+    fwi_gl_pool_remove(&store->vertices, mesh->card_vertices);
+    fwi_gl_pool_remove(&store->indices, mesh->card_indices);
+    fwi_gl_blocks_remove(&store->blocks, mesh->quads);
+    fwi_gl_billboards_remove(&store->billboards, mesh->billboards);
+    if (mesh->texture)
+        glDeleteTextures(1, &mesh->texture);
+    if (mesh->has_maps)
+        fwi_gl_atlas_remove(&store->atlas, mesh->slot);
+    *mesh = (fwi_gl_mesh){0};
+}
+
+void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *changes)
+{
+    for (size_t id = 0; changes->first && id < id_count(store); id++)
+        remove_mesh(store, id);
+    for (uint32_t i = 0; i < changes->removed_count; i++)
+        remove_mesh(store, changes->removed[i]);
+
+    /* An added id is still in use if the host skipped the update that removed it. */
+    for (uint32_t i = 0; i < changes->added_count; i++)
+        remove_mesh(store, fw_mesh_describe(changes->added[i])->id);
+}
+
+/* The elements of an update that are still to be uploaded. */
+typedef struct pending_counts {
+    int64_t vertices, indices, quads, billboards, maps;
+} pending_counts;
+
+static void count_mesh(pending_counts *sum, const fw_mesh_info *info, int64_t sign)
+{
+    sum->billboards += sign * info->billboard_count;
+    sum->quads += sign * info->quad_count;
+    sum->vertices += info->quads ? 0 : sign * info->vertex_count;
+    sum->indices += info->quads ? 0 : sign * info->index_count;
+    sum->maps += sign * (info->map_size > 0);
+}
+
+static fw_result add_leaf_cards(fwi_gl_mesh_store *store, const fw_mesh_info *info,
+                                const fwi_gl_vertex *vertices, const uint16_t *indices,
+                                fwi_gl_mesh *to, fw_error *error)
+{
+    const fwi_gl_device *device = store->device;
+    struct {
+        fwi_gl_vertex vertices[4 * FWI_GL_LEAF_CARDS];
+        uint16_t indices[6 * FWI_GL_LEAF_CARDS];
+        uint8_t pixels[FWI_GL_LEAF_TEXTURE_BYTES], scratch[2 * FWI_GL_LEAF_TEXTURE_BYTES];
+    } *cards = fwi_alloc(&device->allocator, sizeof *cards);
+    if (!cards)
+        return FWI_NO_MEMORY(error, "a tree's foliage");
+    if (!store->leaf_texture) {
+        const fw_image image = fwi_gl_leaf_cards_paint(cards->pixels);
+        store->leaf_texture = fwi_gl_cutout_texture_create(&image, cards->scratch);
+    }
+    fw_result result = FW_OK;
+    if (!store->leaf_texture) {
+        result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the texture of leaves");
+    } else if (fwi_gl_leaf_cards_scatter(vertices, indices, info->index_count, info->foliage,
+                                         cards->vertices, cards->indices)) {
+        result = fwi_gl_pool_add(&store->vertices, device, cards->vertices, 4 * FWI_GL_LEAF_CARDS,
+                                 0, &to->card_vertices, error);
+        if (result == FW_OK)
+            result = fwi_gl_pool_add(&store->indices, device, cards->indices, 6 * FWI_GL_LEAF_CARDS,
+                                     0, &to->card_indices, error);
+    }
+    fwi_free(device->allocator, cards);
+    return result;
+}
+
+static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
+                               const pending_counts *pending, fwi_gl_mesh *to, fw_error *error)
+{
+    const fwi_gl_device *device = store->device;
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    fwi_gl_vertex *vertices = store->staging.data;
+    float *scratch = (float *)(vertices + info->vertex_count);
+    uint16_t *indices = (uint16_t *)(scratch + 3 * info->vertex_count);
+    fwi_gl_vertices_read(mesh, vertices, scratch);
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = indices});
+
+    fw_result result = fwi_gl_pool_add(&store->vertices, device, vertices, info->vertex_count,
+                                       (uint64_t)pending->vertices, &to->vertices, error);
+    if (result == FW_OK)
+        result = fwi_gl_pool_add(&store->indices, device, indices, info->index_count,
+                                 (uint64_t)pending->indices, &to->indices, error);
+    if (result == FW_OK && info->map_size) {
+        result = fwi_gl_atlas_add(&store->atlas, device, info, (uint32_t)pending->maps, &to->slot,
+                                  error);
+        to->has_maps = result == FW_OK;
+    }
+    if (result == FW_OK && info->foliage)
+        result = add_leaf_cards(store, info, vertices, indices, to, error);
+    if (result == FW_OK && info->texture.rgba) {
+        to->texture = fwi_gl_cutout_texture_create(&info->texture, store->staging.data);
+        store->has_textured_trees = true;
+        if (!to->texture)
+            result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for a tree's texture");
+    }
+    return result;
+}
+
+static size_t staging_bytes(const fw_mesh_info *info)
+{
+    if (info->billboards)
+        return (size_t)info->billboard_count * FWI_GL_BILLBOARD_BYTES;
+    if (info->quads)
+        return (size_t)info->quad_count * FWI_GL_BLOCK_QUAD_BYTES;
+    const size_t geometry = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
+                            info->index_count * sizeof(uint16_t);
+    const size_t mipmaps =
+        info->texture.rgba ? (size_t)info->texture.width * info->texture.height * 8 : 0;
+    return geometry > mipmaps ? geometry : mipmaps;
+}
+
+static bool has_slopes(const fw_mesh_info *info)
+{
+    for (uint32_t i = 0; i < info->quad_count; i++)
+        if (info->quads[i].slope)
+            return true;
+    return false;
+}
+
+static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
+                          const pending_counts *pending, fw_error *error)
+{
+    const fwi_gl_device *device = store->device;
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    if (!fwi_reserve(&device->allocator, &store->staging, staging_bytes(info)) ||
+        !fwi_reserve(&device->allocator, &store->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
+        return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
+
+    fwi_gl_mesh *to = mesh_at(store, info->id);
+    fw_result result;
+    if (info->billboards) {
+        result = fwi_gl_billboards_add(&store->billboards, device, info, store->staging.data,
+                                       (uint64_t)pending->billboards, &to->billboards, error);
+    } else if (info->quads) {
+        to->has_slopes = has_slopes(info);
+        result = fwi_gl_blocks_add(&store->blocks, device, info, store->staging.data,
+                                   (uint64_t)pending->quads, &to->quads, error);
+    } else {
+        result = add_triangles(store, mesh, pending, to, error);
+    }
+    if (result == FW_OK)
+        to->serial = ++store->last_serial;
+    else
+        remove_mesh(store, info->id);
+    return result;
+}
+
+fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *changes,
+                                fw_error *error)
+{
+    fw_result result = FW_OK;
+    if (changes->registry)
+        result = fwi_gl_blocks_set_types(&store->blocks, store->device, changes->registry, error);
+    if (changes->impostor_count && result == FW_OK)
+        result = fwi_gl_billboards_set_impostors(&store->billboards, store->device, changes, error);
+
+    pending_counts pending = {0};
+    for (uint32_t i = 0; i < changes->added_count; i++)
+        count_mesh(&pending, fw_mesh_describe(changes->added[i]), 1);
+    for (uint32_t i = 0; i < changes->added_count; i++) {
+        count_mesh(&pending, fw_mesh_describe(changes->added[i]), -1);
+        const fw_result added = add_mesh(store, changes->added[i], &pending, result ? NULL : error);
+        result = result ? result : added;
+    }
+    return result;
+}
+
+static bool bind_triangles(fwi_gl_mesh_store *store, GLuint texture)
+{
+    if (!store->vertices.buffer)
+        return false;
+    glBindVertexArray(store->vertex_array);
+    if (!store->has_instance_attributes)
+        fwi_gl_enable_instance_attributes();
+    store->has_instance_attributes = true;
+
+    /* The pools replace their buffers when they grow, so both are bound every time. */
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, store->indices.buffer);
+    fwi_gl_vertices_bind(store->vertices.buffer);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    return true;
+}
+
+bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality)
+{
+    const GLuint atlas = store->atlas.texture;
+    switch (kind) {
+    case FWI_GL_MESH_SOLID:
+        return bind_triangles(store, atlas);
+    case FWI_GL_MESH_FADING_TREE: /* only a view with trees sends impostors */
+        return store->billboards.impostor_bytes && bind_triangles(store, atlas);
+    case FWI_GL_MESH_TEXTURED_TREE:
+        return store->has_textured_trees && bind_triangles(store, atlas);
+    case FWI_GL_MESH_LEAF_CARDS:
+        return store->leaf_texture && bind_triangles(store, store->leaf_texture);
+    case FWI_GL_MESH_GROUND:
+        return atlas && bind_triangles(store, atlas);
+    case FWI_GL_MESH_BILLBOARDS:
+        return fwi_gl_billboards_bind(&store->billboards, quality);
+    case FWI_GL_MESH_BLOCKS:
+        return fwi_gl_blocks_bind(&store->blocks, quality);
+    }
+    return false;
+}
+
+fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
+{
+    return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
+                                .mesh_count = id_count(store),
+                                .atlas = &store->atlas,
+                                .first_block_material = store->blocks.materials.first,
+                                .impostor_radii = store->billboards.radii};
+}
+
+uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store)
+{
+    return fwi_gl_pool_bytes(&store->vertices) + fwi_gl_pool_bytes(&store->indices) +
+           fwi_gl_atlas_bytes(&store->atlas) + fwi_gl_blocks_bytes(&store->blocks) +
+           fwi_gl_billboards_bytes(&store->billboards) +
+           (store->leaf_texture ? FWI_GL_LEAF_TEXTURE_BYTES * 4 / 3 : 0);
+}

@@ -1,0 +1,65 @@
+/* Keeps the GL copy of every mesh that a view has sent, by the mesh's id. */
+#ifndef FWI_GL_MESH_STORE_H
+#define FWI_GL_MESH_STORE_H
+
+#include "gl/device/buffer_pool.h"
+#include "gl/device/meshes/ground_atlas.h"
+
+typedef struct fwi_gl_mesh_store fwi_gl_mesh_store;
+
+/* Where a mesh is stored. Every range is empty if it could not be stored. */
+typedef struct fwi_gl_mesh {
+    fwi_gl_range vertices, indices, quads, billboards;
+    fwi_gl_range card_vertices, card_indices; /* of its leaf cards */
+    fwi_gl_atlas_slot slot;                   /* if `has_maps` */
+    GLuint texture;
+    uint32_t serial; /* unique to this upload, unlike its id and its ranges, which are reused */
+    bool has_maps, has_slopes;
+} fwi_gl_mesh;
+
+/* What the passes read of a store. It is valid until the store next changes. */
+typedef struct fwi_gl_mesh_lookup {
+    const fwi_gl_mesh *meshes; /* by id */
+    size_t mesh_count;
+    const fwi_gl_atlas *atlas;
+    uint32_t first_block_material;
+    const float *impostor_radii; /* FW_MAX_SPECIES of them */
+} fwi_gl_mesh_lookup;
+
+/* Each kind is drawn with its own vertex array and textures. */
+typedef enum fwi_gl_mesh_kind {
+    FWI_GL_MESH_SOLID,
+    FWI_GL_MESH_FADING_TREE,
+    FWI_GL_MESH_TEXTURED_TREE, /* the caller binds each mesh's own texture */
+    FWI_GL_MESH_LEAF_CARDS,
+    FWI_GL_MESH_BILLBOARDS,
+    FWI_GL_MESH_GROUND,
+    FWI_GL_MESH_BLOCKS
+} fwi_gl_mesh_kind;
+
+/* Returns NULL when out of memory. `device` must outlive the store. */
+fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device);
+
+/* Accepts NULL. */
+void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store);
+
+/* Drops the meshes that an update removes or replaces. It changes no GL bindings. */
+void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *changes);
+
+/* Uploads what an update adds. It goes on after a failure, and returns the first one. */
+fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *changes,
+                                fw_error *error);
+
+/* Binds the vertex array and the textures. Returns false if the store has none of that kind. */
+bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality);
+
+fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store);
+uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store);
+
+/* Returns an empty mesh if there is none with that id. */
+static inline fwi_gl_mesh fwi_gl_find_mesh(const fwi_gl_mesh_lookup *lookup, uint32_t id)
+{
+    return id < lookup->mesh_count ? lookup->meshes[id] : (fwi_gl_mesh){0};
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "gl/device/meshes/vertex.h"
+
+#include "base/maths.h"
+
+void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratch)
+{
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = out->position,
+                                         .morphs = &out->morph,
+                                         .uvs = info->map_size ? out->uv : NULL,
+                                         .colors = info->map_size ? NULL : out->color,
+                                         .stride = sizeof *out});
+    if (info->map_size)
+        return;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.normals = scratch});
+    for (uint32_t i = 0; i < info->vertex_count; i++) {
+        for (uint32_t k = 0; k < 3; k++)
+            out[i].normal[k] = (uint8_t)(scratch[3 * i + k] * 127.5f + 128);
+        out[i].normal[3] = info->foliage ? 255 : info->model ? 128 : 0; /* see solid.vert.glsl */
+    }
+    if (!info->texture.rgba)
+        return;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.uvs = scratch});
+    for (uint32_t i = 0; i < 2 * info->vertex_count; i++)
+        out[i / 2].texture_uv[i % 2] =
+            (int16_t)fwi_floor(fwi_clamp(scratch[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
+}
+
+static void set_attribute(GLuint location, GLint size, GLenum type, size_t offset)
+{
+    glVertexAttribPointer(location, size, type, type == GL_UNSIGNED_BYTE, sizeof(fwi_gl_vertex),
+                          fwi_gl_buffer_offset(offset));
+    glEnableVertexAttribArray(location);
+}
+
+void fwi_gl_vertices_bind(GLuint buffer)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    set_attribute(0, 4, GL_FLOAT, offsetof(fwi_gl_vertex, position));
+    set_attribute(1, 2, GL_FLOAT, offsetof(fwi_gl_vertex, uv));
+    set_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_vertex, normal));
+    set_attribute(3, 4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_vertex, color));
+    set_attribute(7, 2, GL_SHORT, offsetof(fwi_gl_vertex, texture_uv));
+}

@@ -1,0 +1,49 @@
+#include "gl/passes/main_pass.h"
+
+static void draw_sky(fwi_gl_pass *pass)
+{
+    glDepthFunc(pass->reversed_depth ? GL_GEQUAL : GL_LEQUAL);
+    glDepthMask(GL_FALSE);
+    fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SKY, 3);
+}
+
+static void draw_water(fwi_gl_pass *pass, const fw_sea *sea)
+{
+    glDepthFunc(pass->reversed_depth ? GL_GREATER : GL_LESS);
+    glDepthMask(GL_TRUE);
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
+                            FWI_GL_SHADER_TRANSLUCENT_BLOCKS);
+
+    /* Where the sea and the land would z-fight, the land wins. Shallows are sea-coloured anyway. */
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0, pass->reversed_depth ? -2.0f : 2.0f);
+
+    /* Water blocks have no faces that show from inside, so a diver sees the sea's plane instead. */
+    const bool overhead = sea->underwater && sea->exists && sea->y > 0;
+    if (sea->exists || sea->visible)
+        fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, sea->visible || overhead ? 4 : 0);
+}
+
+fw_result fwi_gl_draw_main_pass(fwi_gl_encoder *encoder, const fw_frame *frame,
+                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
+                                fw_error *error)
+{
+    const fwi_gl_pass_desc desc = {.frame = frame,
+                                   .draw = draw,
+                                   .variant = frame->quality == FW_QUALITY_LOW ? FWI_GL_VERTEX_LIT
+                                                                               : FWI_GL_PIXEL_LIT,
+                                   .inputs = inputs};
+    fwi_gl_pass pass;
+    if (fwi_gl_pass_open(&pass, encoder, &desc, error) != FW_OK)
+        return pass.result;
+    fwi_gl_pass_begin(&pass);
+    fwi_gl_pass_draw_meshes(&pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
+    if (!draw->no_sky)
+        draw_sky(&pass);
+    if (!draw->no_sea)
+        draw_water(&pass, &frame->sea);
+    return pass.result;
+}

@@ -1,0 +1,11 @@
+/* Draws a frame into the host's framebuffer: opaque geometry, then the sky, then water. */
+#ifndef FWI_GL_MAIN_PASS_H
+#define FWI_GL_MAIN_PASS_H
+
+#include "gl/passes/encoder.h"
+
+fw_result fwi_gl_draw_main_pass(fwi_gl_encoder *encoder, const fw_frame *frame,
+                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
+                                fw_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+// Functions for every vertex shader.
+
+void forward_atmosphere()
+{
+#ifdef ATMOSPHERE_AS_VARYING
+    for (int i = 0; i < 10; i++)
+        v_atmosphere[i] = u_atmosphere[i];
+#endif
+}
+
+void set_position(vec3 position)
+{
+    gl_Position = u_view_projection * vec4(position, 1.0);
+#ifndef CASTER
+    gl_ClipDistance[0] = DISTANCE - length(position); // so the view ends in a sphere, not at tile edges
+#endif
+#ifdef PIXEL_LIT
+    gl_ClipDistance[1] = position.y - CLIP_HEIGHT;
+#endif
+}
+
+// Times a plant's height over its distance, this gives the share of its leaf cards. 0 draws none.
+uniform float u_leaf_card_density;
+const float LEAF_CARDS = 1200.0; // must match leaf_cards.h
+
+// Must match add_leaf_cards() in draw_list.c.
+float leaf_card_share(vec3 foot, float height)
+{
+    return clamp(height / length(foot) * u_leaf_card_density - 0.1, 0.0, 1.0);
+}
+
+// `by` holds the cosine and the sine of the angle.
+vec3 rotate_y(vec3 v, vec2 by)
+{
+    return vec3(v.x * by.x - v.z * by.y, v.y, v.x * by.y + v.z * by.x);
+}
+
+// Four pseudo-random numbers from 0 to 1.
+vec4 random4(uint seed)
+{
+    seed = (seed ^ seed >> 16) * 2246822519u;
+    seed = (seed ^ seed >> 13) * 3266489917u;
+    seed ^= seed >> 16;
+    return vec4(uvec4(seed, seed >> 8, seed >> 16, seed >> 24) & 255u) / 255.0;
+}

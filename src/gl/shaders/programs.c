@@ -1,0 +1,210 @@
+#include "gl/shaders/programs.h"
+
+#include <farwood/trees.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include "atmosphere.glsl.h"
+#include "billboard.frag.glsl.h"
+#include "billboard.vert.glsl.h"
+#include "block.frag.glsl.h"
+#include "block.vert.glsl.h"
+#include "clouds.glsl.h"
+#include "fragment.glsl.h"
+#include "grass.frag.glsl.h"
+#include "grass.vert.glsl.h"
+#include "ground.frag.glsl.h"
+#include "ground.vert.glsl.h"
+#include "height_blur.frag.glsl.h"
+#include "leaf_card.frag.glsl.h"
+#include "leaf_card.vert.glsl.h"
+#include "lighting.glsl.h"
+#include "sea.frag.glsl.h"
+#include "sea.vert.glsl.h"
+#include "shadows.glsl.h"
+#include "sky.frag.glsl.h"
+#include "sky.vert.glsl.h"
+#include "solid.frag.glsl.h"
+#include "solid.vert.glsl.h"
+#include "vertex.glsl.h"
+#include "water.glsl.h"
+
+#define STAGES(name) name##_vert_glsl, name##_frag_glsl
+#define TEXTURED "#define TEXTURED\n"
+#define FADING "#define FADING\n"
+#define FEW_VERTICES "#define ATMOSPHERE_AS_VARYING\n"
+
+static const struct source {
+    const char *name, *defines, *vertex, *fragment;
+} sources[FWI_GL_SHADER_COUNT] = {
+    [FWI_GL_SHADER_SOLID] = {"solid", "", STAGES(solid)},
+    [FWI_GL_SHADER_FADING_TREES] = {"fading tree", FADING, STAGES(solid)},
+    [FWI_GL_SHADER_TEXTURED_TREES] = {"textured tree", FADING TEXTURED, STAGES(solid)},
+    [FWI_GL_SHADER_LEAF_CARDS] = {"leaf card", "", STAGES(leaf_card)},
+    [FWI_GL_SHADER_BILLBOARDS] = {"billboard", "", STAGES(billboard)},
+    [FWI_GL_SHADER_GRASS] = {"grass", "", STAGES(grass)},
+    [FWI_GL_SHADER_GROUND] = {"ground", "", STAGES(ground)},
+    [FWI_GL_SHADER_FADING_GROUND] = {"fading ground", FADING, STAGES(ground)},
+    [FWI_GL_SHADER_NEAR_BLOCKS] = {"near block", TEXTURED, STAGES(block)},
+    [FWI_GL_SHADER_CUT_OUT_BLOCKS] = {"cut-out", TEXTURED "#define CUT_OUT\n", STAGES(block)},
+    [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", "", STAGES(block)},
+    [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
+    [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},
+    [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TEXTURED "#define TRANSLUCENT\n",
+                                          STAGES(block)},
+    [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl, height_blur_frag_glsl},
+    [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)}};
+
+/* A uniform that a program lacks has the location -1, and GL ignores what is set there. */
+typedef struct program {
+    GLuint id;
+    GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
+    GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
+    GLint first_block_material, impostor_radii;
+} program;
+
+struct fwi_gl_programs {
+    const fwi_gl_device *device;
+    program all[FWI_GL_VARIANT_COUNT][FWI_GL_SHADER_COUNT];
+};
+
+fwi_gl_programs *fwi_gl_programs_create(const fwi_gl_device *device)
+{
+    fwi_gl_programs *programs = fwi_alloc_zeroed(&device->allocator, sizeof *programs);
+    if (programs)
+        programs->device = device;
+    return programs;
+}
+
+void fwi_gl_programs_destroy(fwi_gl_programs *programs)
+{
+    if (!programs)
+        return;
+    for (int variant = 0; !programs->device->lost && variant < FWI_GL_VARIANT_COUNT; variant++)
+        for (int shader = 0; shader < FWI_GL_SHADER_COUNT; shader++)
+            glDeleteProgram(programs->all[variant][shader].id);
+    fwi_free(programs->device->allocator, programs);
+}
+
+/* GLSL has no #include, so the files in common/ are put in front of each shader's own. */
+static bool attach_stage(GLuint id, GLenum stage, const struct source *source,
+                         fwi_gl_variant variant, char *log, GLsizei log_size)
+{
+    static const char *const variant_defines[FWI_GL_VARIANT_COUNT] = {
+        [FWI_GL_VERTEX_LIT] = "",
+        [FWI_GL_PIXEL_LIT] = "#define PIXEL_LIT\n",
+        [FWI_GL_CASTER] = "#define CASTER\n"};
+    const char *version = "#version 330 core\n";
+    const char *vertex[] = {version,         variant_defines[variant],
+                            source->defines, atmosphere_glsl,
+                            vertex_glsl,     source->vertex};
+    const char *fragment[] = {version,         "#define FRAGMENT\n", variant_defines[variant],
+                              source->defines, atmosphere_glsl,      fragment_glsl,
+                              clouds_glsl,     shadows_glsl,         lighting_glsl,
+                              water_glsl,      source->fragment};
+    const GLuint shader = glCreateShader(stage);
+    if (stage == GL_VERTEX_SHADER)
+        glShaderSource(shader, FWI_COUNT(vertex), vertex, NULL);
+    else
+        glShaderSource(shader, FWI_COUNT(fragment), fragment, NULL);
+    GLint compiled = 0;
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, log_size, NULL, log);
+    glAttachShader(id, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+/* Any other sampler keeps GL's default, which is FWI_GL_UNIT_MATERIAL. */
+static void assign_texture_units(GLuint id)
+{
+    static const char *const samplers[FWI_GL_UNIT_COUNT] = {
+        [FWI_GL_UNIT_QUADS] = "u_quads",
+        [FWI_GL_UNIT_SHADOWS] = "u_shadows",
+        [FWI_GL_UNIT_TOP_DOWN] = "u_top_down_maps",
+        [FWI_GL_UNIT_NOISE] = "u_noise",
+        [FWI_GL_UNIT_REFLECTION] = "u_reflection"};
+    glUseProgram(id);
+    for (GLint unit = FWI_GL_UNIT_QUADS; unit < FWI_GL_UNIT_COUNT; unit++)
+        glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
+}
+
+static fw_result compile(const struct source *source, fwi_gl_variant variant, program *out,
+                         fw_error *error)
+{
+    const GLuint id = glCreateProgram();
+    char log[512] = "";
+    GLint linked = 0;
+    if (attach_stage(id, GL_VERTEX_SHADER, source, variant, log, sizeof log) &&
+        attach_stage(id, GL_FRAGMENT_SHADER, source, variant, log, sizeof log)) {
+        glLinkProgram(id);
+        glGetProgramiv(id, GL_LINK_STATUS, &linked);
+        glGetProgramInfoLog(id, sizeof log, NULL, log);
+    }
+    if (!linked) {
+        glDeleteProgram(id);
+        return FWI_FAIL(error, FW_ERROR_GL, "the driver refused the %s shader: %s", source->name,
+                        log);
+    }
+    assign_texture_units(id);
+#define FIND(name) .name = glGetUniformLocation(id, "u_" #name)
+    *out = (program){.id = id,
+                     FIND(view_projection),
+                     FIND(rays),
+                     FIND(atmosphere),
+                     FIND(cascades),
+                     FIND(map_matrices),
+                     FIND(has_top_down_map),
+                     FIND(reflection_matrix),
+                     FIND(map_size),
+                     FIND(far_depth),
+                     FIND(pixel_angle),
+                     FIND(leaf_card_density),
+                     FIND(layer),
+                     FIND(tick),
+                     FIND(first_block_material),
+                     FIND(impostor_radii)};
+#undef FIND
+    return FW_OK;
+}
+
+static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
+{
+    glUniformMatrix4fv(p->view_projection, 1, GL_FALSE, (const float *)u->view_projection);
+    glUniformMatrix3fv(p->rays, 1, GL_FALSE, (const float *)u->rays);
+    glUniform4fv(p->atmosphere, FWI_GL_ATMOSPHERE_VECTORS, (const float *)&u->atmosphere);
+    glUniform4fv(p->cascades, 1, u->shadows.cascades);
+    glUniformMatrix4fv(p->map_matrices, FWI_GL_MAP_COUNT, GL_FALSE,
+                       (const float *)u->shadows.map_matrices);
+    glUniform3fv(p->has_top_down_map, 1, u->shadows.has_top_down_map);
+    glUniformMatrix4fv(p->reflection_matrix, 1, GL_FALSE, u->reflection_matrix);
+    glUniform3fv(p->map_size, 1, u->map_size);
+    glUniform1f(p->far_depth, u->far_depth);
+    glUniform1f(p->pixel_angle, u->pixel_angle);
+    glUniform1f(p->leaf_card_density, u->leaf_card_density);
+    glUniform1f(p->layer, u->layer);
+    glUniform1ui(p->tick, u->tick);
+    glUniform1i(p->first_block_material, (GLint)u->first_block_material);
+    glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
+}
+
+bool fwi_gl_program_is_compiled(const fwi_gl_programs *programs, fwi_gl_shader shader,
+                                fwi_gl_variant variant)
+{
+    return programs->all[variant][shader].id != 0;
+}
+
+fw_result fwi_gl_program_use(fwi_gl_programs *programs, fwi_gl_shader shader,
+                             fwi_gl_variant variant, const fwi_gl_uniforms *uniforms,
+                             fw_error *error)
+{
+    program *p = &programs->all[variant][shader];
+    const fw_result result = p->id ? FW_OK : compile(&sources[shader], variant, p, error);
+    if (result != FW_OK)
+        return result;
+    glUseProgram(p->id);
+    set_uniforms(p, uniforms);
+    return FW_OK;
+}

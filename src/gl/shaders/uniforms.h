@@ -1,0 +1,45 @@
+/* Every uniform that a shader can read. The field `name` is `u_name` in GLSL. */
+#ifndef FWI_GL_UNIFORMS_H
+#define FWI_GL_UNIFORMS_H
+
+#include "gl/shaders/atmosphere.h"
+
+#include <cglm/types.h>
+
+/*
+ * The indices of `u_map_matrices` in shadows.glsl. The sun's shadow cascades come first. The rest
+ * are drawn from straight above, and are the layers of `u_top_down_maps`.
+ */
+enum {
+    FWI_GL_MAX_CASCADES = 7,
+    FWI_GL_FAR_OCCLUSION_MAP = FWI_GL_MAX_CASCADES, /* blurred heights, which darken valleys */
+    FWI_GL_NEAR_OCCLUSION_MAP, /* the same nearby, to darken what lies under crowns and roofs */
+    FWI_GL_GRASS_MAP,          /* the colour and height of the ground that grass blades stand on */
+    FWI_GL_MAP_COUNT,
+    FWI_GL_TOP_DOWN_MAP_COUNT = FWI_GL_MAP_COUNT - FWI_GL_MAX_CASCADES
+};
+
+/* Zeroed, there are no shadows and no top-down maps. shadows.glsl explains each field. */
+typedef struct fwi_gl_shadow_uniforms {
+    float cascades[4];
+    float map_matrices[FWI_GL_MAP_COUNT][16];
+    float has_top_down_map[FWI_GL_TOP_DOWN_MAP_COUNT];
+} fwi_gl_shadow_uniforms;
+
+typedef struct fwi_gl_uniforms {
+    mat4 view_projection; /* from a position relative to the camera */
+    mat3 rays;            /* from a point on screen to the direction in which it looks */
+    fwi_gl_atmosphere atmosphere;
+    fwi_gl_shadow_uniforms shadows;
+    float reflection_matrix[16]; /* from a position into the reflection; zeros if there is none */
+    float map_size[3];           /* see ground.frag.glsl */
+    float far_depth;             /* 1, or 0 with reversed depth */
+    float pixel_angle;           /* radians */
+    float leaf_card_density;     /* see vertex.glsl */
+    float layer;                 /* that height_blur.frag.glsl reads */
+    uint32_t tick;               /* the frames of texture animation so far */
+    uint32_t first_block_material;
+    const float *impostor_radii; /* FW_MAX_SPECIES of them */
+} fwi_gl_uniforms;
+
+#endif
