@@ -110,8 +110,8 @@ static bool add_tree(void *user, const fwi_tree *found)
 static bool add_ground(island_baseline *b, int64_t x, int64_t z)
 {
     fwi_tile *tile = must_allocate(sizeof *tile);
-    fw_mesh *mesh = fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, tile);
-    if (mesh) {
+    fw_mesh *mesh;
+    if (fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, tile, &mesh) == FW_OK) {
         mat4 model;
         glm_translate_make(model, (vec3){(float)x * mesh->size_x, 0, (float)z * mesh->size_z});
         bake(b, last_object(b), mesh, tile->index_count[0], model, 1);
@@ -143,13 +143,13 @@ static bool build(island_baseline *b)
                 return false;
             const fw_region chunk = {(double)x * size, (double)z * size, (double)(x + 1) * size,
                                      (double)(z + 1) * size};
-            if (b->kind == BASELINE_CHUNKED)
-                fwi_trees_visit(world, 0, chunk, add_tree, b);
+            if (b->kind == BASELINE_CHUNKED &&
+                fwi_trees_visit(world, 0, chunk, add_tree, b) == FWI_VISIT_FAILED)
+                return false;
         }
     }
-    if (b->kind == BASELINE_NAIVE)
-        fwi_trees_visit(world, 0, world->bounds, add_tree, b);
-    return true;
+    return b->kind != BASELINE_NAIVE ||
+           fwi_trees_visit(world, 0, world->bounds, add_tree, b) != FWI_VISIT_FAILED;
 }
 
 island_baseline *island_baseline_create(baseline_kind kind, const fw_world *world, fw_error *error)

@@ -16,10 +16,20 @@
 /** Bytes in a block's name. */
 #define FW_MAX_BLOCK_NAME 63
 
+typedef struct fw_block_place {
+    int32_t x, y, z;
+} fw_block_place;
+
+/** From the lowest corner's block to the highest's, both included. */
+typedef struct fw_block_box {
+    fw_block_place low, high;
+} fw_block_box;
+
 typedef struct fw_block_desc {
     /**
      * Of a-z, 0-9, `_`, `-` and `:`. With a built-in block's name this only restyles that block:
-     * it keeps its id, `look` and `passable` are ignored, and a face given nothing stays as it was.
+     * it keeps its id and all properties but its colour and textures, and a face that is given
+     * neither stays as it was.
      */
     const char *name;
     fw_block_look look;
@@ -28,6 +38,7 @@ typedef struct fw_block_desc {
     uint8_t color[4];
     /** By fw_face: names in the atlas, or NULL. Crosses take the first. */
     const char *textures[6];
+    bool liquid; /**< Movers wade and swim in it. A liquid must be passable. */
 } fw_block_desc;
 
 /** Built-in block `id`, or NULL past the last. Threads: any. */
@@ -40,7 +51,7 @@ typedef struct fw_block_source {
      * holds coordinate `i` of `x`, `j` of `y` and `k` of `z`.
      *
      * The coordinates are the centres of cubes of side `step`. That is 1, or a larger power of two
-     * for distant ground, where any block that stands well for the cube will do. A cube must always
+     * for distant ground, where any block that is typical of the cube will do. A cube must always
      * get the same block. Any thread that uses the world or a view of it calls this, several at
      * once. Unknown ids become air.
      */
@@ -48,6 +59,18 @@ typedef struct fw_block_source {
     void *user;
     /** Cubes wholly below the first, or from the second up, are air. Both 0 select ±1024. */
     double min_height, max_height;
+    /**
+     * Give this in place of `blocks` if it can fail, as a read from a disk or a network can. After
+     * it returns false, `out` is ignored and nothing is cached. The call that needed the blocks
+     * fails with FW_ERROR_TERRAIN, and a view asks again at its next update.
+     */
+    bool (*try_blocks)(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z,
+                       uint16_t *out);
+    /**
+     * Optional. Return true only if the box holds nothing but air. Its blocks are then not asked
+     * for, and a view does not refine it. False is always safe. Threads: as for `blocks`.
+     */
+    bool (*is_empty)(void *user, fw_block_box box);
 } fw_block_source;
 
 typedef struct fw_blocks_desc {
@@ -62,12 +85,19 @@ typedef struct fw_blocks_desc {
     fw_block_source source;
 } fw_blocks_desc;
 
+/** A row of a world's table of block properties. */
 typedef struct fw_block_type {
     const char *name; /**< NULL for an id that is not in use, which is invisible. */
     fw_block_look look;
     bool solid;
     const fw_tile *tiles[6]; /**< By fw_face. NULL for a face in plain colour. */
     uint8_t colors[6][4];    /**< That colour, or the tile's mean. */
+    bool liquid;             /**< Movers wade and swim in it. */
+    /**
+     * It is drawn as water is: its top reflects, and a camera inside it is under water. This is
+     * so for every block that is described as translucent and passable, liquid or not.
+     */
+    bool water_shading;
 } fw_block_type;
 
 /**
@@ -81,14 +111,5 @@ typedef struct fw_registry {
     uint32_t type_count;
     const fw_atlas *atlas;
 } fw_registry;
-
-typedef struct fw_block_place {
-    int32_t x, y, z;
-} fw_block_place;
-
-/** From the lowest corner's block to the highest's, both included. */
-typedef struct fw_block_box {
-    fw_block_place low, high;
-} fw_block_box;
 
 #endif

@@ -20,8 +20,8 @@
  * Worlds share no state. Queries and edits may run on any number of threads at once. They, and the
  * jobs of a view, need up to 128 kB of stack.
  *
- * A query that meets a damaged record of a save fails. Where it has no result to fail with, a
- * height is NaN and a block is FW_NO_BLOCK.
+ * A query fails if it meets a damaged record of a save, if the host's terrain callback fails, or if
+ * the world is NULL. A query that returns no fw_result then gives NaN, FW_NO_BLOCK, 0 or NULL.
  */
 typedef struct fw_world fw_world;
 
@@ -93,6 +93,17 @@ typedef struct fw_height_source {
     void *user;
     /** Heights are clamped to this range, and a tight one speeds up rays. Both 0 select ±16384. */
     double min_height, max_height;
+    /**
+     * Give this in place of `heights` if it can fail, as a read from a disk or a network can. After
+     * it returns false, `out` is ignored and nothing is cached. The call that needed the heights
+     * fails with FW_ERROR_TERRAIN, and a view asks again at its next update.
+     */
+    bool (*try_heights)(void *user, const fw_axis *x, const fw_axis *z, float *out);
+    /**
+     * Optional. Return true only if the region has no land: all of it lies at `min_height`. Its
+     * heights are then not asked for. False is always safe. Threads: as for `heights`.
+     */
+    bool (*is_empty)(void *user, fw_region region);
 } fw_height_source;
 
 /** Bytes in the text of a coordinate system, with its zero. */

@@ -4,6 +4,7 @@
 
 #include "base/keys.h"
 #include "codec/planes.h"
+#include "world/blocks/property_keys.h"
 #include "world/flora/flora.h"
 
 #define KEY(owner, field, kind)                                                                    \

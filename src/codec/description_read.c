@@ -9,6 +9,7 @@
 #include "assets/texture/builtin_textures.h"
 #include "codec/decoder.h"
 #include "codec/description_keys.h"
+#include "gen/heightmap/packed_heights.h"
 #include "view/view_keys.h"
 #include "world/flora/species_keys.h"
 #include "world/world.h"
@@ -208,6 +209,7 @@ static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, voi
     fw_block_desc *type = out;
     type->name = fwi_decode_text(r, "name");
     fwi_decode_keys(r, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
+    fwi_decode_keys(r, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
     fwi_decode_color(r, "color", type->color);
     for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
         type->textures[face] = fwi_decode_text(r, fwi_face_fields[face]);
@@ -342,13 +344,13 @@ static void read_ground(fwi_decoder *d, const sections *from, const fw_world_des
     fw_block_source *blocks = &desc->blocks.source;
     if (from->height_source.name) {
         *heights = host->source;
-        read_source(d, from->height_source, heights->heights != NULL, "source.heights",
+        read_source(d, from->height_source, fwi_height_source_is_given(heights), "source.heights",
                     &heights->min_height, &heights->max_height);
     }
     if (from->block_source.name) {
         *blocks = host->blocks.source;
-        read_source(d, from->block_source, blocks->blocks != NULL, "blocks.source.blocks",
-                    &blocks->min_height, &blocks->max_height);
+        read_source(d, from->block_source, fwi_block_source_is_given(blocks),
+                    "blocks.source.blocks", &blocks->min_height, &blocks->max_height);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "assets/texture/atlas.h"
 #include "codec/description_keys.h"
 #include "codec/encoder.h"
+#include "gen/heightmap/packed_heights.h"
 #include "view/view_keys.h"
 #include "world/flora/species_keys.h"
 #include "world/world.h"
@@ -136,6 +137,7 @@ static void write_block_type(fwi_encoder *e, const fw_block_desc *type)
 {
     fwi_encode_text(e, "name", type->name);
     fwi_encode_keys(e, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
+    fwi_encode_keys(e, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
     fwi_encode_color(e, "color", type->color);
     for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
         fwi_encode_text(e, fwi_face_fields[face], type->textures[face]);
@@ -264,9 +266,9 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
     const size_t mark = fwi_encode_begin(&e, "world");
     fwi_encode_keys(&e, fwi_world_keys, FWI_COUNT(fwi_world_keys), desc);
     fwi_encode_keys(&e, fwi_view_keys, FWI_COUNT(fwi_view_keys), &resolved);
-    if (desc->source.heights)
+    if (fwi_height_source_is_given(&desc->source))
         write_source(&e, "height_source", desc->source.min_height, desc->source.max_height);
-    if (blocks->source.blocks)
+    if (fwi_block_source_is_given(&blocks->source))
         write_source(&e, "block_source", blocks->source.min_height, blocks->source.max_height);
     if (desc->heightmap.packed)
         write_heightmap(&e, &desc->heightmap);

@@ -72,7 +72,7 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
     if (key.kind == FWI_GROUND_RECORD)
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
     return last < FWI_CHUNK_BLOCKS && value >> 16 >> key.level == 0 &&
-           fwi_registry_has(&world->blocks->registry, (uint16_t)value);
+           fwi_registry_has(world->registry, (uint16_t)value);
 }
 
 /* With no `out` it only counts the words. */

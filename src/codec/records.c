@@ -1,10 +1,10 @@
 /* docs/save-format.md specifies these bytes. */
 #include "codec/records.h"
 
+#include "assets/blocks/builtin_blocks.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
-#include "world/blocks/builtin_blocks.h"
 #include "world/edits/plots.h"
 
 enum { GROUND_PLACES = FWI_CHUNK * FWI_CHUNK, LEAST_RUN_BYTES = 3, LEAST_PLANTING_BYTES = 8 };
@@ -29,7 +29,7 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
         uint16_t *first_use = &scratch->first_use[(uint16_t)run];
         fwi_put_count(out, *first_use);
         if (*first_use == 0) {
-            fwi_put_text(out, world->blocks->registry.shown.types[(uint16_t)run].name);
+            fwi_put_text(out, world->registry->shown.types[(uint16_t)run].name);
             *first_use = (uint16_t)(n + 1);
         }
         if (record->key.level > 0)
@@ -89,7 +89,7 @@ static fw_result read_block(reading *r, uint32_t *out_value)
     const fwi_record *record = r->record;
     const uint64_t first_use = fwi_get_count(in, record->words->count);
     const char *name = first_use ? NULL : fwi_get_text(in);
-    *out_value = name ? fwi_registry_find(&r->world->blocks->registry, name)
+    *out_value = name ? fwi_registry_find(r->world->registry, name)
                       : (uint16_t)record->words->at[first_use - 1];
     if (*out_value == FW_NO_BLOCK && !in->failed) {
         *out_value = FWI_STONE; /* a coarse record must stay writable, to list its new children */
@@ -260,6 +260,6 @@ fwi_summary fwi_summary_of_anything(void)
 
 uint64_t fwi_records_lattice(const fw_world *world)
 {
-    return fwi_is_blocks(world) ? fwi_hash(1, (uint64_t)(int64_t)world->blocks->base)
+    return fwi_is_blocks(world) ? fwi_hash(1, (uint64_t)(int64_t)fwi_blocks_base(world))
                                 : fwi_hash_double(fwi_hash_double(2, world->cell_x), world->cell_z);
 }

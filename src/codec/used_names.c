@@ -63,7 +63,7 @@ void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
     if (!words || record->key.level > 0)
         return;
     if (record->key.kind == FWI_BLOCK_RECORD)
-        add_blocks(names, &world->blocks->registry, words);
+        add_blocks(names, world->registry, words);
     for (uint32_t at = 0; record->key.kind == FWI_TREE_RECORD && at < words->count;
          at += FWI_PLANTING_WORDS) {
         const fwi_planting tree = fwi_planting_at(words, at);
@@ -94,7 +94,7 @@ static fw_block_desc placeholder_block(const char *name)
 static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
                              fw_world_desc *desc, fw_block_desc *types, fw_species_desc *species)
 {
-    const fwi_registry *registry = &world->blocks->registry;
+    const fwi_registry *registry = world->registry;
     uint32_t room =
         fwi_is_blocks(world) ? FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade : 0;
     fwi_reader in = start(names);

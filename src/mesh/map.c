@@ -3,8 +3,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "mesh/blocks/block_map.h"
-#include "mesh/ground/patch.h"
 #include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
 
 /* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
 double fwi_map_light(fw_vec3 normal)
@@ -25,12 +25,12 @@ static void shade_pixel(const fwi_patch *patch, size_t n, uint8_t *out)
     out[3] = 255;
 }
 
-static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
-                         uint8_t *out_rgba)
+static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t width,
+                              uint32_t height, uint8_t *out_rgba, fw_error *error)
 {
     fwi_patch *patch = fwi_alloc(&world->desc->allocator, sizeof *patch);
     if (!patch)
-        return false;
+        return FWI_NO_MEMORY(error, "the map");
 
     const double step_x = (region.x1 - region.x0) / width,
                  step_z = (region.z1 - region.z0) / height;
@@ -38,7 +38,10 @@ static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width
         for (uint32_t left = 0; left < width; left += FWI_PATCH_SIDE) {
             const fw_axis x = {.origin = region.x0 + step_x / 2, .step = step_x, .first = left};
             const fw_axis z = {.origin = region.z0 + step_z / 2, .step = step_z, .first = top};
-            FWI_PICK_KERNEL(world->simd, fwi_patch_paint)(world, x, z, patch);
+            if (!fwi_ground_patch(world, x, z, patch)) {
+                fwi_free(world->desc->allocator, patch);
+                return FWI_TERRAIN_FAILED(error);
+            }
             for (uint32_t j = 0; j < fwi_minu(FWI_PATCH_SIDE, height - top); j++)
                 for (uint32_t i = 0; i < fwi_minu(FWI_PATCH_SIDE, width - left); i++)
                     shade_pixel(patch, fwi_patch_index(i, j),
@@ -46,13 +49,15 @@ static bool paint_smooth(const fw_world *world, fw_region region, uint32_t width
         }
     }
     fwi_free(world->desc->allocator, patch);
-    return true;
+    return FW_OK;
 }
 
 fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
                        uint8_t *out_rgba, fw_error *error)
 {
-    const fw_result result = fwi_check_region(region, error);
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fw_result result = fwi_check_region(region, error);
     if (result != FW_OK)
         return result;
     if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
@@ -60,8 +65,7 @@ fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, 
                         height, FW_MAX_IMAGE_SIDE);
     if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
-    if (!(fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,
-                                                               out_rgba))
-        return FWI_NO_MEMORY(error, "the map");
-    return fwi_edits_fault(world->edits, region, error);
+    result = (fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,
+                                                                   out_rgba, error);
+    return result == FW_OK ? fwi_edits_fault(world->edits, region, error) : result;
 }

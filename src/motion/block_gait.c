@@ -35,7 +35,7 @@ static fwi_cells cells_at(const fwi_walker *w, fw_vec3 at)
 static bool any_solid(void *collider, const fwi_cells *cells)
 {
     fw_collider *c = collider;
-    const int64_t base = c->world->blocks->base, top = cells->high[1] - base;
+    const int64_t base = fwi_blocks_base(c->world), top = cells->high[1] - base;
     for (int64_t level = cells->low[1] - base; level < top;) {
         const int64_t room = FWI_PARCEL - fwi_in_parcel(level);
         const int64_t count = top - level < room ? top - level : room;

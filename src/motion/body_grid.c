@@ -1,7 +1,7 @@
 #include "motion/body_grid.h"
 
+#include "base/cells.h"
 #include "base/maths.h"
-#include "world/blocks/cells.h"
 
 /* An item in more cells than this is listed apart, and every search finds it. */
 enum { MOST_CELLS = 1024 };

@@ -19,47 +19,53 @@ static void preview_stamp(const fw_world *world, const fw_stamp_edit *stamp, con
     for (uint32_t i = 0; model && model->voxels && i < model->count; i++) {
         const fw_voxel voxel = model->voxels[i];
         const int64_t x = (int64_t)corner.x + voxel.x, z = (int64_t)corner.z + voxel.z;
-        const int64_t y = (int64_t)corner.y + voxel.y - world->blocks->base;
+        const int64_t y = (int64_t)corner.y + voxel.y - fwi_blocks_base(world);
         const fwi_cells cell =
             fwi_cells_common((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, cells);
         if (!fwi_cells_are_empty(&cell))
             blocks[fwi_cells_index(cells, x, y, z)] =
-                stamp->blocks
-                    ? stamp->blocks[voxel.color]
-                    : fwi_registry_match(&world->blocks->registry, model->palette[voxel.color]);
+                stamp->blocks ? stamp->blocks[voxel.color]
+                              : fwi_registry_match(world->registry, model->palette[voxel.color]);
     }
 }
 
-/* A planting that is not valid changes nothing here, and fails when it is made. */
-static void preview_plant(const fw_world *world, const fw_plant_edit *plant, const fwi_cells *cells,
+/*
+ * A planting that is not valid changes nothing here, and fails when it is made. False if the host's
+ * terrain callback failed.
+ */
+static bool preview_plant(const fw_world *world, const fw_plant_edit *plant, const fwi_cells *cells,
                           uint16_t *blocks)
 {
     const uint32_t number = plant->species ? fwi_flora_find(world->flora, plant->species) : 0;
-    if (number >= world->flora->species_count || fwi_has_block_source(world) ||
+    if (number >= world->flora->species_count || !fwi_blocks_have_columns(world) ||
         !fwi_in_range((fw_vec3){plant->x, plant->yaw, plant->z}))
-        return;
+        return true;
     const fwi_species *species = &world->flora->species[number];
     const double most = species->desc->max_scale;
     const double scale = plant->scale == 0 ? fwi_min(1, most) : plant->scale;
     if (!(scale >= 0.1 && scale <= most))
-        return;
+        return true;
     const double x = floor(plant->x) + 0.5, z = floor(plant->z) + 0.5;
-    const fwi_footing ground = fwi_footing_at(world, x, z);
+    const double height = fwi_blocks_height(world, x, z);
+    fwi_footing ground;
+    if (isnan(height) || !fwi_footing_at(world, x, z, &ground))
+        return false;
     const fw_listed_tree planted = {plant->x,
                                     plant->z,
-                                    {true, fwi_blocks_height(world, x, z) - ground.foot.y},
+                                    {true, height - ground.foot.y},
                                     number,
                                     plant->yaw - 360 * floor(plant->yaw / 360),
                                     scale,
                                     0};
     const fwi_tree tree = fwi_tree_make(world, FWI_ID_PLANTED, &planted, &ground);
-    const fwi_block_tree shape = fwi_columns_tree(world, &tree);
+    const fwi_block_tree shape = fwi_block_tree_of(world, &tree);
     fwi_block_tree_grow(species, &shape, cells, blocks);
+    return true;
 }
 
 static bool is_solid_block(const fw_world *world, uint16_t block)
 {
-    const fwi_registry *registry = &world->blocks->registry;
+    const fwi_registry *registry = world->registry;
     return fwi_registry_has(registry, block) && registry->shown.types[block].solid;
 }
 
@@ -93,14 +99,18 @@ static bool is_solid(void *user, const fwi_cells *box)
     if (!p->edit || p->edit->kind == FW_EDIT_SET || p->edit->kind == FW_EDIT_FILL)
         return is_solid_after_fill(p, box);
     fwi_cells cells = *box;
-    cells.low[1] -= world->blocks->base;
-    cells.high[1] -= world->blocks->base;
+    cells.low[1] -= fwi_blocks_base(world);
+    cells.high[1] -= fwi_blocks_base(world);
     uint16_t blocks[FWI_PADDED_BLOCKS];
-    fwi_blocks_sample(world, &cells, true, blocks);
-    if (p->edit->kind == FW_EDIT_STAMP)
+    bool sampled = fwi_blocks_sample(world, &cells, true, blocks);
+    if (sampled && p->edit->kind == FW_EDIT_STAMP)
         preview_stamp(world, &p->edit->stamp, &cells, blocks);
-    else
-        preview_plant(world, &p->edit->plant, &cells, blocks);
+    else if (sampled)
+        sampled = preview_plant(world, &p->edit->plant, &cells, blocks);
+    if (!sampled) {
+        p->collider->result = FWI_TERRAIN_FAILED(p->collider->error);
+        return false;
+    }
     for (size_t n = 0; n < fwi_cells_count(&cells); n++)
         if (is_solid_block(world, blocks[n]))
             return true;

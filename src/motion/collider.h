@@ -168,7 +168,7 @@ typedef enum fwi_matter { FWI_MATTER_AIR, FWI_MATTER_SOLID, FWI_MATTER_WATER } f
 
 static inline fwi_matter fwi_matter_at(fw_collider *c, int64_t x, int64_t y, int64_t z)
 {
-    const int64_t level = y - c->world->blocks->base;
+    const int64_t level = y - fwi_blocks_base(c->world);
     const fwi_pillar pillar = fwi_pillar_of(c, x, level, z);
     const unsigned bit = 1u << fwi_in_parcel(level);
     return pillar.solid & bit   ? FWI_MATTER_SOLID

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/keys.h"
 #include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
 
 /* A swimmer floats this much deeper than it can wade, so that it stays a swimmer. */
 #define DRAUGHT 0.02
@@ -192,8 +193,10 @@ fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, doubl
                             FW_MAX_COORDINATE);
         at.y = fw_world_height(collider->world, at.x, at.z);
         bool walkable = false;
-        if (!isnan(at.y)) /* else its record is damaged */
+        if (!isnan(at.y))
             result = fw_mover_walkable(collider, desc, at, &walkable, error);
+        else if (!fwi_ground_is_damaged(collider->world, at.x, at.z))
+            result = FWI_TERRAIN_FAILED(error);
         if (walkable) {
             *out_mover = (fw_mover){.position = at, .stance = FW_STANCE_GROUNDED};
             return FW_OK;

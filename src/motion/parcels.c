@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "world/blocks/blocks.h"
-#include "world/blocks/builtin_blocks.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 
@@ -17,6 +16,14 @@ static fwi_parcel *allocate(fw_collider *c, size_t contents)
     return parcel;
 }
 
+/* Frees a parcel that the host's terrain callback failed to fill, which may be NULL. */
+static fwi_parcel *fail(fw_collider *c, fwi_parcel *parcel)
+{
+    fwi_free(c->world->desc->allocator, parcel);
+    c->result = FWI_TERRAIN_FAILED(c->error);
+    return NULL;
+}
+
 static fwi_parcel *sample_ground(fw_collider *c, fwi_parcel_key key)
 {
     fwi_parcel *parcel = allocate(c, sizeof(fwi_ground_parcel));
@@ -25,7 +32,8 @@ static fwi_parcel *sample_ground(fw_collider *c, fwi_parcel_key key)
     fwi_ground_parcel *ground = (fwi_ground_parcel *)(parcel + 1);
     const fw_axis x = {0, c->world->cell_x, key.x * FWI_PARCEL, FWI_PARCEL_PITCH};
     const fw_axis z = {0, c->world->cell_z, key.z * FWI_PARCEL, FWI_PARCEL_PITCH};
-    fwi_ground_grid(c->world, &x, &z, ground->heights);
+    if (!fwi_ground_grid(c->world, &x, &z, ground->heights))
+        return fail(c, parcel);
     float lowest = INFINITY, highest = -INFINITY;
     for (size_t n = 0; n < FWI_COUNT(ground->heights); n++) {
         lowest = fwi_minf(lowest, ground->heights[n]);
@@ -62,10 +70,13 @@ static fwi_parcel *sample_trunks(fw_collider *c, fw_region region)
 {
     const fwi_flora *flora = c->world->flora;
     gathering g = {c, 0};
-    for (uint32_t stand = 0; stand < flora->stand_count; stand++)
-        if ((!stand || !flora->species[flora->stands[stand].species].desc->passable) &&
-            !fwi_trees_visit(c->world, stand, region, keep_trunk, &g))
-            return NULL;
+    for (uint32_t stand = 0; stand < flora->stand_count; stand++) {
+        if (stand && flora->species[flora->stands[stand].species].desc->passable)
+            continue;
+        const fwi_visit outcome = fwi_trees_visit(c->world, stand, region, keep_trunk, &g);
+        if (outcome != FWI_VISIT_COMPLETE)
+            return outcome == FWI_VISIT_FAILED ? fail(c, NULL) : NULL;
+    }
     fwi_parcel *parcel = allocate(c, sizeof(fwi_trunk_parcel) + g.count * sizeof(fwi_trunk));
     if (parcel && g.count) {
         fwi_trunk_parcel *trunks = (fwi_trunk_parcel *)(parcel + 1);
@@ -79,14 +90,15 @@ static fwi_parcel *sample_blocks(fw_collider *c, fwi_parcel_key key)
 {
     fwi_parcel *parcel = allocate(c, sizeof(fwi_block_parcel));
     const int64_t x = key.x * FWI_PARCEL, y = (int64_t)key.y * FWI_PARCEL, z = key.z * FWI_PARCEL;
-    if (!parcel || fabs((double)(y + c->world->blocks->base)) > FW_MAX_HEIGHT + FWI_PARCEL)
+    if (!parcel || fabs((double)(y + fwi_blocks_base(c->world))) > FW_MAX_HEIGHT + FWI_PARCEL)
         return parcel;
     uint16_t blocks[FWI_PARCEL * FWI_PARCEL * FWI_PARCEL];
     const fwi_cells cells = {{x, y, z}, {x + FWI_PARCEL, y + FWI_PARCEL, z + FWI_PARCEL}, 0};
-    fwi_blocks_sample(c->world, &cells, !c->no_trees, blocks);
+    if (!fwi_blocks_sample(c->world, &cells, !c->no_trees, blocks))
+        return fail(c, parcel);
 
     fwi_block_parcel *out = (fwi_block_parcel *)(parcel + 1);
-    const fw_block_type *types = c->world->blocks->registry.shown.types;
+    const fw_block_type *types = c->world->registry->shown.types;
     const uint16_t *block = blocks;
     unsigned any = 0;
     for (int k = 0; k < FWI_PARCEL; k++) {
@@ -95,7 +107,7 @@ static fwi_parcel *sample_blocks(fw_collider *c, fwi_parcel_key key)
             for (int i = 0; i < FWI_PARCEL; i++, block++) {
                 const unsigned solid = types[*block].solid;
                 row[i].solid |= (uint16_t)(solid << j);
-                row[i].water |= (uint16_t)((*block == FWI_WATER) << j);
+                row[i].water |= (uint16_t)((unsigned)types[*block].liquid << j);
                 any |= solid;
             }
         }

@@ -125,7 +125,7 @@ static void visit_trunks(const search *s)
 
 static bool visit_pillars(const search *s, fwi_cells cells)
 {
-    const int64_t base = s->collider->world->blocks->base;
+    const int64_t base = fwi_blocks_base(s->collider->world);
     for (int64_t z = cells.low[2]; z < cells.high[2]; z++) {
         for (int64_t x = cells.low[0]; x < cells.high[0]; x++) {
             const unsigned solid = fwi_pillar_of(s->collider, x, cells.low[1], z).solid;
@@ -143,7 +143,7 @@ static bool visit_pillars(const search *s, fwi_cells cells)
 static void visit_blocks(const search *s)
 {
     /* A block that only touches the box counts, on the low sides as on the high. */
-    const int64_t base = s->collider->world->blocks->base;
+    const int64_t base = fwi_blocks_base(s->collider->world);
     const fwi_cells cells = {
         {-fwi_floor(-s->low.x) - 1, -fwi_floor(-s->low.y) - 1 - base, -fwi_floor(-s->low.z) - 1},
         {fwi_floor(s->high.x) + 1, fwi_floor(s->high.y) + 1 - base, fwi_floor(s->high.z) + 1},

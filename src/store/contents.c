@@ -9,11 +9,15 @@
 
 fw_result fwi_contents_write_identity(fwi_database *db, const fw_world *world, fw_error *error)
 {
+    const uint64_t fingerprint = fw_world_fingerprint(world);
+    const uint64_t terrain = fw_world_terrain_fingerprint(world);
+    if (!fingerprint || !terrain)
+        return FWI_TERRAIN_FAILED(error);
     fwi_writer bytes = {.allocator = db->allocator};
     fwi_put_count(&bytes, fw_world_description(world)->generator);
-    fwi_put_fixed(&bytes, fw_world_fingerprint(world), 8);
+    fwi_put_fixed(&bytes, fingerprint, 8);
     fwi_put_fixed(&bytes, fwi_records_lattice(world), 8);
-    fwi_put_fixed(&bytes, fw_world_terrain_fingerprint(world), 8);
+    fwi_put_fixed(&bytes, terrain, 8);
     const fw_result result = fwi_part_put_written(db, IDENTITY_PART, &bytes, error);
     fwi_free(*db->allocator, bytes.buffer.data);
     return result;
@@ -93,11 +97,18 @@ fw_result fwi_contents_compare(fwi_database *db, const fw_world *world, fwi_like
                         db->name);
     const fw_world_desc *desc = fw_world_description(world);
     if (likeness == FWI_SAME_LATTICE || desc->source.heights == no_heights ||
-        desc->blocks.source.blocks == no_blocks ||
-        (likeness == FWI_SAME_TERRAIN &&
-         stored.terrain_fingerprint == fw_world_terrain_fingerprint(world)))
+        desc->blocks.source.blocks == no_blocks)
         return FW_OK;
+    if (likeness == FWI_SAME_TERRAIN) {
+        const uint64_t terrain = fw_world_terrain_fingerprint(world);
+        if (!terrain)
+            return FWI_TERRAIN_FAILED(error);
+        if (terrain == stored.terrain_fingerprint)
+            return FW_OK;
+    }
     const unsigned long long made = fw_world_fingerprint(world);
+    if (!made)
+        return FWI_TERRAIN_FAILED(error);
     if (made != stored.fingerprint)
         return FWI_FAIL(error, FW_ERROR_MISMATCH,
                         "%s: its world has the fingerprint %016llx, but this one has %016llx",

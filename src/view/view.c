@@ -214,6 +214,8 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
         const bool served = !view->world->areas || fwi_areas_are_served(view->world->areas);
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
+        else if (view->streamer.selection.terrain_failed)
+            result = FWI_TERRAIN_FAILED(error);
         else
             result = check_edits(view, exact, error);
         if (view->world->areas && (publish_area(view, &camera) || !served))
@@ -267,7 +269,7 @@ static bool is_underwater(const fw_view *view, fw_vec3 eye)
                                   (int32_t)fwi_floor(eye.z)};
     const fw_block_type *types = fw_world_registry(world)->types;
     const uint16_t block = fw_world_block(world, place);
-    return block != FW_NO_BLOCK && types[block].look == FW_LOOK_TRANSLUCENT && !types[block].solid;
+    return block != FW_NO_BLOCK && (types[block].liquid || types[block].water_shading);
 }
 
 static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw_cull_desc *desc)

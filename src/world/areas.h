@@ -9,8 +9,8 @@
 
 #include <farwood/world.h>
 
+#include "base/cells.h"
 #include "base/thread.h"
-#include "world/blocks/cells.h"
 
 #include <math.h>
 

@@ -10,6 +10,7 @@ typedef struct survey {
     fw_axis x, z;
     float heights[SIDE * SIDE];
     double sea;
+    bool failed; /* the host's terrain callback did */
     double east[HEADINGS * 2], south[HEADINGS * 2];
 } survey;
 
@@ -17,7 +18,7 @@ static void sample(survey *s, const fw_world *world, double reach_x, double reac
 {
     s->x = (fw_axis){0, reach_x / MIDDLE, -MIDDLE, SIDE};
     s->z = (fw_axis){0, reach_z / MIDDLE, -MIDDLE, SIDE};
-    fwi_ground_generate(world, &s->x, &s->z, s->heights);
+    s->failed |= !fwi_ground_generate(world, &s->x, &s->z, s->heights);
 }
 
 static double height_at(const survey *s, double i, double j)
@@ -55,8 +56,9 @@ static double judge(const survey *s, int i, int j, double eye, int heading)
 /* Tries every heading from every other sample around the origin. */
 static fw_spawn search(const fw_world *world, survey *s, double clearance)
 {
-    const double limit =
-        world->desc->source.heights ? 20000 : 3.2 * world->desc->terrain.wavelength;
+    const double limit = fwi_height_source_is_given(&world->desc->source)
+                             ? 20000
+                             : 3.2 * world->desc->terrain.wavelength;
     const double reach = fwi_min(world->bounds.x1, limit);
     sample(s, world, reach, reach);
     /* Blocks are to be seen from close by. */
@@ -128,6 +130,9 @@ static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
 
 fw_spawn fw_world_spawn(const fw_world *world)
 {
+    const fw_spawn nowhere = {.position = {NAN, NAN, NAN}};
+    if (!world)
+        return nowhere;
     const fw_world_desc *desc = world->desc;
     survey s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
     for (int turn = 0; turn < 2 * HEADINGS; turn++) {
@@ -137,8 +142,13 @@ fw_spawn fw_world_spawn(const fw_world *world)
     /* Both give the height above the ground. */
     const double clearance = 2 * world->flora->reaches[0].height;
     fw_spawn spawn = {.position.y = clearance, .pitch = -20};
-    if (!fwi_has_block_source(world))
-        spawn = (world->heightmap.heights ? face_summit : search)(world, &s, clearance);
-    spawn.position.y += fwi_max(fw_world_height(world, spawn.position.x, spawn.position.z), s.sea);
+    if (fwi_blocks_have_columns(world))
+        spawn = (desc->heightmap.packed ? face_summit : search)(world, &s, clearance);
+
+    /* A damaged record also makes the height NaN, but that leaves the place a valid one. */
+    const double x = spawn.position.x, z = spawn.position.z, ground = fw_world_height(world, x, z);
+    if (s.failed || (isnan(ground) && !fwi_ground_is_damaged(world, x, z)))
+        return nowhere;
+    spawn.position.y += fwi_max(ground, s.sea);
     return spawn;
 }

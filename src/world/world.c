@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "base/cpu.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"
@@ -13,7 +14,7 @@
 typedef struct world_storage {
     fw_world handle; /* first, so that freeing it frees the rest */
     fw_world_desc desc;
-    fwi_block_world blocks;
+    fwi_registry registry;
     fwi_flora flora;
 } world_storage;
 
@@ -36,8 +37,8 @@ static void free_world(fw_world *world)
 {
     fwi_flora_destroy(world->flora, &world->desc->allocator);
     fwi_edits_destroy(world->edits);
-    fwi_registry_destroy(&world->blocks->registry, &world->desc->allocator);
-    fwi_packed_release(world->heightmap.heights);
+    fwi_registry_destroy(world->registry, &world->desc->allocator);
+    fwi_generator_destroy(world->generator);
     fwi_free(world->desc->allocator, world);
 }
 
@@ -64,8 +65,8 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     if (!storage)
         return FWI_NO_MEMORY(error, "the world");
     fw_world *world = &storage->handle;
-    *world =
-        (fw_world){.desc = &storage->desc, .blocks = &storage->blocks, .flora = &storage->flora};
+    *world = (fw_world){
+        .desc = &storage->desc, .registry = &storage->registry, .flora = &storage->flora};
     *world->desc = resolved;
     world->desc->undo_mb = resolved.undo_mb ? resolved.undo_mb : 32;
     world->desc->edit_mb = resolved.edit_mb ? resolved.edit_mb : 256;
@@ -75,13 +76,13 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     if (!world->edits)
         result = FWI_NO_MEMORY(error, "the world");
     if (result == FW_OK)
-        result = fwi_ground_init(world, error);
+        result = fwi_generator_create(world->desc, world->simd, &world->generator, error);
+    if (result == FW_OK) {
+        fwi_ground_init(world);
+        result = fwi_flora_init(world, stored, error);
+    }
     if (result == FW_OK)
         result = fwi_blocks_init(world, error);
-    if (result == FW_OK)
-        result = fwi_flora_init(world, stored, error);
-    if (result == FW_OK && fwi_is_blocks(world))
-        result = fwi_blocks_stock(world, error);
     if (result == FW_OK)
         world->lifetime = fwi_lifetime_create(world, free_world);
     if (result == FW_OK && !world->lifetime)
@@ -95,13 +96,13 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
 
 const fw_world_desc *fw_world_description(const fw_world *world)
 {
-    return world->desc;
+    return world ? world->desc : NULL;
 }
 
 bool fw_world_bounds(const fw_world *world, fw_region *out_bounds)
 {
-    *out_bounds = world->bounds;
-    return world->bounded;
+    *out_bounds = world ? world->bounds : (fw_region){0};
+    return world && world->bounded;
 }
 
 fw_result fwi_check_region(fw_region region, fw_error *error)
@@ -132,43 +133,48 @@ static bool hash_tree(void *user, const fwi_tree *found)
 /* Fingerprints sample around the origin, and at ever wider steps out to the world's edge. */
 static const double sample_steps[] = {1, 13, 389, 12007, 1.1e8};
 
-static uint64_t hash_heights(const fw_world *world, double step, uint64_t hash)
+static bool hash_heights(const fw_world *world, double step, uint64_t *hash)
 {
     enum { SIDE = 17, MIDDLE = SIDE / 2 };
     const fw_axis axis = {.step = step, .first = -MIDDLE, .count = SIDE};
     float heights[SIDE * SIDE];
-    fwi_ground_generate(world, &axis, &axis, heights);
+    if (!fwi_ground_generate(world, &axis, &axis, heights))
+        return false;
     for (size_t i = 0; i < FWI_COUNT(heights); i++)
-        hash = fwi_hash_double(hash, heights[i]);
-    return hash;
+        *hash = fwi_hash_double(*hash, heights[i]);
+    return true;
 }
 
 uint64_t fw_world_terrain_fingerprint(const fw_world *world)
 {
+    if (!world)
+        return 0;
     uint64_t hash = 0;
     for (const fwi_key *key = fwi_world_keys; key < fwi_world_keys + FWI_COUNT(fwi_world_keys);
          key++)
         if (strncmp(key->name, "trees.", 6) != 0 && strcmp(key->name, "blocks.plants") != 0)
             hash += fwi_keys_hash(key, 1, world->desc);
-    if (world->heightmap.heights)
-        hash = fwi_heightmap_hash(&world->heightmap, hash);
+    hash = world->generator->ops->hash(world->generator, hash);
     for (size_t i = 0; i < FWI_COUNT(sample_steps); i++)
-        hash = hash_heights(world, sample_steps[i], hash);
+        if (!hash_heights(world, sample_steps[i], &hash))
+            return 0;
     return hash;
 }
 
 uint64_t fw_world_fingerprint(const fw_world *world)
 {
+    if (!world)
+        return 0;
     uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), world->desc);
     hash = fwi_flora_hash(world, hash);
-    if (world->heightmap.heights)
-        hash = fwi_heightmap_hash(&world->heightmap, hash);
+    hash = world->generator->ops->hash(world->generator, hash);
 
     for (size_t i = 0; i < FWI_COUNT(sample_steps); i++) {
-        hash = hash_heights(world, sample_steps[i], hash);
         const double at = 3 * sample_steps[i], reach = 8 * world->desc->trees.spacing;
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
-        fwi_trees_scatter(world, 0, patch, hash_tree, &hash);
+        if (!hash_heights(world, sample_steps[i], &hash) ||
+            fwi_trees_scatter(world, 0, patch, hash_tree, &hash) == FWI_VISIT_FAILED)
+            return 0;
     }
-    return fwi_is_blocks(world) ? fwi_blocks_fingerprint(world, hash) : hash;
+    return !fwi_is_blocks(world) || fwi_blocks_hash(world, &hash) ? hash : 0;
 }

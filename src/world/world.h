@@ -7,57 +7,20 @@
 
 #include <farwood/world.h>
 
-#include "gen/heightmap/heightmap.h"
-#include "gen/v1/diamond_square.h"
-#include "gen/v1/mountains.h"
+#include "gen/generator.h"
 #include "world/blocks/registry.h"
 #include "world/edits/edits.h"
 #include "world/flora/flora.h"
-
-/* Each use of the seed has its own salt, or the results would correlate. */
-enum {
-    FWI_SALT_GROUND = 1,
-    FWI_SALT_WOODS,
-    FWI_SALT_SPECIES,
-    FWI_SALT_TREE,
-    FWI_SALT_PAINT,
-    FWI_SALT_BLOCKS,
-    FWI_SALT_CLIFFS,
-    FWI_SALT_SITE
-};
-
-enum {
-    FWI_NOISE_PATCHES,
-    FWI_NOISE_HEAT,
-    FWI_NOISE_MOUTHS,
-    FWI_NOISE_LEDGES,
-    FWI_NOISE_TUNNEL_A,
-    FWI_NOISE_TUNNEL_B,
-    FWI_NOISE_CAVERNS,
-    FWI_NOISE_WALLS,
-    FWI_BLOCK_NOISES
-};
-
-/* Zero for smooth ground. */
-typedef struct fwi_block_world {
-    int32_t base; /* the height at which cell 0 starts */
-    fw_noise noises[FWI_BLOCK_NOISES];
-    fwi_registry registry;
-} fwi_block_world;
 
 struct fw_world {
     fw_world_desc *desc;
     bool simd;
     bool bounded;
     fw_region bounds;
+    double cell_x, cell_z; /* of the finest mesh, whose corners are their multiples */
 
-    fw_height_source source; /* the host's, or a built-in one */
-    double cell_x, cell_z;   /* of the finest mesh, whose corners are their multiples */
-    fwi_mountains mountains;
-    fwi_diamond_square diamond_square;
-    fwi_heightmap heightmap;
-    fwi_block_world *blocks;
-
+    fwi_generator *generator;
+    fwi_registry *registry; /* empty for smooth ground */
     fwi_flora *flora;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
@@ -65,12 +28,21 @@ struct fw_world {
     struct fwi_areas *areas; /* of its views, if its edits come from a server; else NULL */
 };
 
+/* The height at which the cells of a block world start counting; 0 for smooth ground. */
+static inline int32_t fwi_blocks_base(const fw_world *world)
+{
+    return world->generator->base;
+}
+
 /*
  * fw_world_create(), if `stored` is NULL. Otherwise `desc` once came out of a world, so its models
  * are fitted already, and `stored` has its list, which may be empty: see fwi_listed_adopt().
  */
 fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
                            fw_world **out_world, fw_error *error);
+
+/* What a public call returns when it is given no world. */
+#define FWI_NO_WORLD(error) FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL")
 
 /* Fails unless the corners are in range and in order. */
 fw_result fwi_check_region(fw_region region, fw_error *error);

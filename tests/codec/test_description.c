@@ -152,7 +152,7 @@ static void assert_same_blocks(const fw_registry *a, const fw_registry *b)
     for (uint32_t id = 0; id < a->type_count; id++) {
         const fw_block_type *s = &a->types[id], *t = &b->types[id];
         assert_string_equal(s->name ? s->name : "", t->name ? t->name : "");
-        assert_true(s->look == t->look && s->solid == t->solid);
+        assert_true(s->look == t->look && s->solid == t->solid && s->liquid == t->liquid);
         assert_memory_equal(s->colors, t->colors, sizeof s->colors);
         for (int face = 0; face < 6; face++)
             assert_int_equal(s->tiles[face] ? s->tiles[face]->first_cell : UINT32_MAX,
@@ -213,6 +213,10 @@ TEST(a_generated_world_is_one_part)
     assert_int_equal(round_trip(wooded_mountains()), 1);
     assert_int_equal(round_trip(faceted_island()), 1);
     assert_int_equal(round_trip(rugged_blocks()), 1);
+    const fw_block_desc lava = {.name = "lava", .passable = true, .liquid = true};
+    assert_int_equal(round_trip((fw_world_desc){.ground = FW_GROUND_BLOCKS,
+                                                .blocks = {.types = &lava, .type_count = 1}}),
+                     1);
 #ifdef WITH_PRESETS
     for (uint32_t i = 0; fw_preset_name(i); i++) {
         fw_world_file *file;

@@ -32,6 +32,16 @@ TEST(the_most_specific_key_gives_a_face_its_texture)
     assert_null(blocks->atlas);
 }
 
+TEST(only_a_new_block_can_be_made_a_liquid)
+{
+    const fw_blocks_desc *blocks = load_blocks(
+        BLOCK_WORLD "[block.lava]\nliquid = yes\nsolid = no\n[block.fog]\nsolid = no\n", NULL);
+    assert_true(blocks->types[0].liquid && blocks->types[0].passable);
+    assert_false(blocks->types[1].liquid);
+    assert_refused("[block.sand]\nliquid = yes\n", "its liquid cannot be set");
+    assert_refused("[block.lava]\nliquid = thick\n", "thick");
+}
+
 TEST(colours_take_every_form)
 {
     const fw_blocks_desc *blocks =
@@ -166,6 +176,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_most_specific_key_gives_a_face_its_texture),
+        cmocka_unit_test(only_a_new_block_can_be_made_a_liquid),
         cmocka_unit_test(colours_take_every_form),
         cmocka_unit_test(own_blocks_keep_their_order_and_overrides_win),
         cmocka_unit_test(mistakes_give_the_file_the_line_and_the_key),

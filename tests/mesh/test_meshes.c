@@ -74,8 +74,9 @@ TEST(a_tile_is_one_sheet_that_morphs_exactly_into_its_parent)
             for (uint32_t level = 9; level-- > 0;) {
                 const fwi_tile_key key = {x >> level, z >> level, level};
                 parent = child;
-                fw_mesh *mesh =
-                    fwi_tile_build(world, key, 0.4f, level < 8 ? &parent : NULL, &child);
+                fw_mesh *mesh;
+                assert_ok(
+                    fwi_tile_build(world, key, 0.4f, level < 8 ? &parent : NULL, &child, &mesh));
                 check_surface(mesh, &child);
                 if (level < 8)
                     check_morph(mesh, key);
@@ -95,7 +96,8 @@ TEST(a_mesh_reads_the_same_packed_or_interleaved)
     static uint16_t narrow[40000];
     static uint32_t wide[40000];
     fw_world *world = make_world(wooded_mountains());
-    fw_mesh *mesh = fwi_tile_build(world, (fwi_tile_key){1, -1, 4}, 0.4f, NULL, &child);
+    fw_mesh *mesh;
+    assert_ok(fwi_tile_build(world, (fwi_tile_key){1, -1, 4}, 0.4f, NULL, &child, &mesh));
     fw_mesh_read(mesh,
                  &(fw_mesh_arrays){.positions = positions[0], .uvs = uvs[0], .indices16 = narrow});
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = mixed->position,

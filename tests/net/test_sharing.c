@@ -221,7 +221,7 @@ static uint16_t seen_at_level(const fw_world *world, int x, int y, uint32_t leve
 {
     uint16_t block;
     const fwi_cells cell = fwi_cells_coarser((fwi_cells){{x, y, 9}, {x + 1, y + 1, 10}, 0}, level);
-    fwi_blocks_sample(world, &cell, true, &block);
+    assert_true(fwi_blocks_sample(world, &cell, true, &block));
     return block;
 }
 

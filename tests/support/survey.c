@@ -51,12 +51,15 @@ uint64_t survey_hash(const fw_world *world, int reach)
         const fw_axis x = {0, world->cell_x * (1 << level), -SIDE / 2, SIDE};
         const fw_axis z = {0, world->cell_z * (1 << level), -SIDE / 2, SIDE};
         float heights[SIDE * SIDE];
-        fwi_ground_grid(world, &x, &z, heights);
+        if (!fwi_ground_grid(world, &x, &z, heights))
+            return 0;
         for (size_t n = 0; n < COUNT(heights); n++)
             hash = fwi_hash_double(hash, heights[n]);
         if (!fwi_is_blocks(world) || level == 0)
             continue;
-        fwi_blocks_sample(world, &(fwi_cells){{-16, -16, -16}, {16, 16, 16}, level}, true, ids);
+        if (!fwi_blocks_sample(world, &(fwi_cells){{-16, -16, -16}, {16, 16, 16}, level}, true,
+                               ids))
+            return 0;
         hash = hash_blocks(world, hash, ids, COUNT(ids));
     }
     return hash;

@@ -126,7 +126,8 @@ TEST(any_height_source_turns_into_blocks)
             const double x = floor(random_between(&dice, -300, 300)) + 0.5;
             const double z = floor(random_between(&dice, -300, 300)) + 0.5;
             float height;
-            fwi_ground_grid(world, &(fw_axis){x, .count = 1}, &(fw_axis){z, .count = 1}, &height);
+            assert_true(fwi_ground_grid(world, &(fw_axis){x, .count = 1}, &(fw_axis){z, .count = 1},
+                                        &height));
             assert_near(fw_world_height(world, x, z), height, 0.501);
         }
         fw_world_destroy(world);
@@ -279,10 +280,10 @@ TEST(diamond_square_gives_a_place_one_height_on_any_grid_and_has_no_seams)
     enum { SIDE = 257 };
     static float all[SIDE * SIDE], some[9 * 9];
     const fw_axis wide = {0, 1, -128, SIDE};
-    fwi_ground_grid(world, &wide, &wide, all);
+    assert_true(fwi_ground_grid(world, &wide, &wide, all));
     for (int step = 1; step <= 32; step++) {
         const fw_axis axis = {0, step, -4, 9};
-        fwi_ground_grid(world, &axis, &axis, some);
+        assert_true(fwi_ground_grid(world, &axis, &axis, some));
         for (int n = 0; n < 81; n++)
             assert_true(some[n] ==
                         all[(128 + (n / 9 - 4) * step) * SIDE + 128 + (n % 9 - 4) * step]);
@@ -376,7 +377,7 @@ TEST(own_blocks_get_their_ids_and_looks_and_a_missing_texture_is_named)
 {
     char name[] = "lamp", warnings[1024] = "";
     const fw_block_desc types[] = {
-        {name, FW_LOOK_TRANSLUCENT, true, {255, 200, 0}, {[FW_FACE_TOP] = "brick"}},
+        {name, FW_LOOK_TRANSLUCENT, true, {255, 200, 0}, .textures[FW_FACE_TOP] = "brick"},
         {"grass", FW_LOOK_CROSS, .textures = {[FW_FACE_TOP] = "snow"}},
         {"odd", .textures = {"nowhere", "nowhere"}}};
     fw_world_desc desc = flat_blocks();

@@ -1,99 +1,218 @@
-/* Samples a footprint, and finds the trees that reach over it. */
-#include "gen/v1/columns.h"
+/* Generator 1's columns: what each is made of, from its height, slope and climate. */
+#include "gen/v1/v1.h"
 
+#include "assets/blocks/builtin_blocks.h"
+#include "base/hash.h"
 #include "base/maths.h"
-#include "world/flora/trees.h"
+#include "gen/salts.h"
 
-fwi_block_tree fwi_columns_tree(const fw_world *world, const fwi_tree *found)
-{
-    const fw_tree *tree = &found->tree;
-    return (fwi_block_tree){(int32_t)fwi_floor(tree->position.x),
-                            (int32_t)tree->position.y - world->blocks->base,
-                            (int32_t)fwi_floor(tree->position.z),
-                            (uint16_t)fwi_max(tree->height + 0.5, 1),
-                            (uint8_t)found->species,
-                            (uint8_t)(fwi_floor(tree->yaw / 90 + 0.5) & 3)};
-}
+enum { RIMMED = FWI_PADDED + 2 }; /* with a rim for slopes */
 
-static void scatter_around(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
-                           fwi_tree_visitor visit, void *user)
+#define CRUST 10.0f /* metres of rock over caves, away from their mouths */
+
+void fwi_v1_init_columns(fwi_v1 *v1)
 {
-    const double step = 1 << cells->level;
-    for (uint32_t stand = 0; stand < world->flora->stand_count; stand++) {
-        const fwi_reach *most = &world->flora->reaches[stand];
-        const double reach = most->radius + most->height / 28 + 2.5;
-        const fw_region region = {
-            (double)cells->low[0] * step - reach, (double)cells->low[2] * step - reach,
-            (double)cells->high[0] * step + reach, (double)cells->high[2] * step + reach};
-        if (most->height + 0.5 >= step || cells->level == 0)
-            (growth == FWI_ALL_TREES ? fwi_trees_visit : fwi_trees_scatter)(world, stand, region,
-                                                                            visit, user);
+    const double climate = fwi_max(v1->desc->blocks.biome_size, 1);
+    const fw_noise noises[FWI_BLOCK_NOISES] = {
+        [FWI_NOISE_PATCHES] = {.frequency = 1 / 330.0, .octaves = 4, .gain = 0.55},
+        [FWI_NOISE_HEAT] = {.frequency = 1 / climate, .octaves = 3, .gain = 0.4},
+        [FWI_NOISE_MOUTHS] = {.frequency = 1 / 140.0},
+        [FWI_NOISE_LEDGES] = {.frequency = 1 / 61.0, .octaves = 2, .gain = 0.4},
+        [FWI_NOISE_TUNNEL_A] = {.frequency = 1 / 83.0},
+        [FWI_NOISE_TUNNEL_B] = {.frequency = 1 / 101.0},
+        [FWI_NOISE_CAVERNS] = {.frequency = 1 / 93.0},
+        [FWI_NOISE_WALLS] = {.frequency = 1 / 13.0}};
+    for (unsigned i = 0; i < FWI_BLOCK_NOISES; i++) {
+        v1->noises[i] = noises[i];
+        v1->noises[i].seed = fwi_hash(fwi_hash(v1->desc->seed, FWI_SALT_BLOCKS), i);
+        v1->noises[i].no_simd = !v1->simd;
     }
 }
 
-typedef struct listing {
-    const fw_world *world;
+/* What is constant over a footprint. Heights are in metres. */
+typedef struct rules {
+    const fwi_v1 *v1;
     uint32_t level;
-    fwi_columns *columns;
-} listing;
+    float per_step, base;
+    float sea, rock_line, snow_line;
+    float blur;    /* how far the belts of height wander */
+    float cooling; /* for each metre above the base */
+    float overhangs;
+    bool caves;
+} rules;
 
-static bool list_tree(void *user, const fwi_tree *found)
+typedef struct sample {
+    float lowest; /* of the column and its four neighbours */
+    float patches, heat, mouths;
+    int64_t x, z;
+} sample;
+
+static float level_or(fw_level level, double absent)
 {
-    const listing *list = user;
-    fwi_columns *columns = list->columns;
-    const fwi_block_tree tree = fwi_columns_tree(list->world, found);
-    const int64_t top = ((tree.y + tree.height) >> list->level) + 1;
-    columns->ceiling = top > columns->ceiling ? top : columns->ceiling;
-    if (columns->tree_count < FWI_LISTED_TREES)
-        columns->trees[columns->tree_count] = tree;
-    columns->tree_count++;
+    return (float)(level.enabled ? level.height : absent);
+}
+
+static rules make_rules(const fwi_v1 *v1, uint32_t level)
+{
+    const fw_world_desc *desc = v1->desc;
+    const double relief = fwi_max(v1->generator.max_height - v1->generator.min_height, 1);
+    return (rules){.v1 = v1,
+                   .level = level,
+                   .per_step = 1 / (float)(1 << level),
+                   .base = (float)v1->generator.base,
+                   .sea =
+                       (float)(desc->sea_level.enabled ? v1->generator.base : -4 * FW_MAX_HEIGHT),
+                   .rock_line = level_or(desc->terrain.rock_line, 4 * FW_MAX_HEIGHT),
+                   .snow_line = level_or(desc->terrain.snow_line, 4 * FW_MAX_HEIGHT),
+                   .blur = (float)fwi_min(relief / 12, 350),
+                   .cooling = desc->blocks.biome_size > 0 ? (float)(1.3 / relief) : 0,
+                   .overhangs = level < FWI_CANOPY_LEVEL ? (float)desc->blocks.overhangs : 0,
+                   .caves = level == 0 && desc->blocks.caves > 0};
+}
+
+static float saturate(float a)
+{
+    return fwi_minf(fwi_maxf(a, 0), 1);
+}
+
+static void lay(fwi_column *column, fwi_builtin surface, fwi_builtin soil, float fertility)
+{
+    column->surface = (uint16_t)surface;
+    column->soil = (uint16_t)soil;
+    column->fertility = fertility;
+    column->biome = surface == FWI_SAND        ? FWI_BIOME_DESERT
+                    : surface == FWI_SNOW      ? FWI_BIOME_SNOW
+                    : surface == FWI_DRY_GRASS ? FWI_BIOME_SAVANNA
+                                               : FWI_BIOME_TEMPERATE;
+}
+
+static void choose_cover(const rules *r, const sample *s, fwi_column *column)
+{
+    const float above_sea = column->metres - r->sea;
+    const float belt = column->metres + s->patches * r->blur;
+    const float steep = column->gradient + s->patches * 0.5f;
+    const float warmth = r->cooling > 0 ? s->heat + s->patches * 0.07f : 0;
+    const float heat = warmth - fwi_maxf(column->metres - r->base, 0) * r->cooling;
+    const bool snowy = belt > r->snow_line || warmth < -0.3f;
+
+    if (above_sea < 1.8f + s->patches * 4) {
+        const bool sandy = above_sea > s->patches * 16 - 9 && steep < 0.8f;
+        lay(column, sandy ? FWI_SAND : FWI_GRAVEL, sandy ? FWI_SAND : FWI_STONE, 0);
+    } else if (steep > (snowy ? 1.25f : 1.05f)) {
+        const float strata = (column->metres + s->patches * 60) * (1 / 53.0f);
+        const bool dark = r->level < 5 && strata - floorf(strata) < 0.12f + s->patches * 0.5f;
+        const fwi_builtin rock = heat > 0.13f ? FWI_SANDSTONE : dark ? FWI_SLATE : FWI_STONE;
+        lay(column, rock, rock, 0);
+    } else if (belt > r->rock_line) {
+        lay(column, snowy ? FWI_SNOW : steep < 0.45f ? FWI_GRAVEL : FWI_STONE, FWI_STONE, 0);
+    } else if (snowy) {
+        lay(column, FWI_SNOW, FWI_DIRT, 0.6f);
+    } else if (heat > 0.19f) {
+        lay(column, FWI_SAND, FWI_SANDSTONE, 0.1f);
+    } else if (heat > 0.11f) {
+        lay(column, FWI_DRY_GRASS, FWI_DIRT, 0.12f);
+    } else {
+        lay(column, FWI_GRASS, FWI_DIRT, 1);
+    }
+}
+
+/* Whether a cave has taken the top block of a column at level 0. */
+static bool is_hollow(const fwi_v1 *v1, const fwi_column *column, int64_t x, int64_t z)
+{
+    const int64_t top = fwi_floor(column->height);
+    uint16_t block = column->surface;
+    if (column->cave_roof >= (float)top)
+        fwi_v1_fill_portable(v1, column, &(fwi_cells){{x, top - 1, z}, {x + 1, top, z + 1}, 0},
+                             &block);
+    return block == FW_AIR;
+}
+
+static void choose_plant(const rules *r, const sample *s, fwi_column *column)
+{
+    const uint64_t dice = fwi_hash_cell(r->v1->noises[0].seed, s->x, s->z);
+    const float roll = fwi_die(dice, 0), chance = (float)r->v1->desc->blocks.plants;
+    const float bloom = fwi_die(dice, 1) * 1.5f - fabsf(s->mouths); /* flowers come in drifts */
+    if (column->surface == FWI_GRASS && roll < chance)
+        column->plant = bloom > 0 ? FWI_TALL_GRASS : s->mouths > 0 ? FWI_POPPY : FWI_BUTTERCUP;
+    else if (column->surface != FWI_SNOW && roll < chance * column->fertility)
+        column->plant = FWI_SHRUB;
+    if (column->plant && is_hollow(r->v1, column, s->x, s->z))
+        column->plant = FW_AIR;
+}
+
+static void describe(const rules *r, const sample *s, fwi_column *column)
+{
+    choose_cover(r, s, column);
+    column->height = (column->metres - r->base) * r->per_step + 0.5f;
+    column->overhang = r->overhangs * r->per_step *
+                       fwi_minf(column->gradient, FWI_STEEPEST_OVERHANG) *
+                       saturate((column->gradient - 1.15f) * 1.2f);
+    column->cave_roof = -INFINITY;
+    column->soil_depth = (uint8_t)(4 + fwi_minf(2 * column->gradient + column->overhang, 250));
+    if (r->caves) {
+        const float mouth = s->lowest > r->sea + 12 ? saturate((s->mouths - 0.1f) * 25) : 0;
+        column->cave_roof =
+            s->lowest - r->base - column->overhang - CRUST * (1 + column->gradient) * (1 - mouth) +
+            mouth * (column->height - (s->lowest - r->base) + 2 * column->overhang + 1);
+    }
+    if (column->overhang > 0)
+        column->fertility = 0; /* nothing may be left in mid-air */
+
+    if (r->level == 0) {
+        if (column->fertility > 0)
+            choose_plant(r, s, column);
+        return;
+    }
+    if (column->metres < r->sea - 0.5f)
+        column->height = fwi_minf(column->height, -0.5f); /* however shallow, it stays sea */
+
+    /* A slope's steps are all surface: what lies a few metres down would not show from afar. */
+    column->soil = column->surface;
+}
+
+bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_column *out)
+{
+    const fwi_v1 *v1 = fwi_v1_of(generator);
+    const rules r = make_rules(v1, cells->level);
+    const float water = v1->desc->sea_level.enabled ? 0 : -INFINITY;
+    const fw_axis x = fwi_cells_axis(generator, cells, 0), z = fwi_cells_axis(generator, cells, 2);
+    float heights[RIMMED * RIMMED];
+    if (!fwi_v1_heights(generator, &(fw_axis){x.origin, x.step, x.first - 1, x.count + 2},
+                        &(fw_axis){z.origin, z.step, z.first - 1, z.count + 2}, heights))
+        return false;
+
+    const fw_noise *noises = v1->noises;
+    float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS], mouths[FWI_PADDED_ROWS];
+    fw_noise_grid2(&noises[FWI_NOISE_PATCHES], &x, &z, patches);
+    fw_noise_grid2(&noises[FWI_NOISE_HEAT], &x, &z, heat);
+    fw_noise_grid2(&noises[FWI_NOISE_MOUTHS], &x, &z, mouths);
+
+    const ptrdiff_t pitch = (ptrdiff_t)x.count + 2;
+    for (uint32_t j = 0, n = 0; j < z.count; j++) {
+        for (uint32_t i = 0; i < x.count; i++, n++) {
+            const float *h = &heights[(j + 1) * pitch + i + 1];
+            const float dx = h[1] - h[-1], dz = h[pitch] - h[-pitch];
+            const float around = fwi_minf(fwi_minf(h[-1], h[1]), fwi_minf(h[-pitch], h[pitch]));
+            const sample s = {.lowest = fwi_minf(around, *h),
+                              .patches = patches[n],
+                              .heat = heat[n],
+                              .mouths = mouths[n],
+                              .x = x.first + i,
+                              .z = z.first + j};
+            out[n] = (fwi_column){.water = water,
+                                  .metres = *h,
+                                  .gradient = sqrtf(dx * dx + dz * dz) * (0.5f * r.per_step)};
+            describe(&r, &s, &out[n]);
+        }
+    }
     return true;
 }
 
-void fwi_columns_sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
-                        fwi_columns *out)
+bool fwi_v1_footing(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out)
 {
-    fwi_sites_sample(world, cells, out->sites);
-    if (cells->level >= FWI_CANOPY_LEVEL && !fwi_stand_is_empty(world, 0))
-        fwi_sites_raise_canopy(world, cells, out->sites);
-    float low = INFINITY, high = -INFINITY;
-    for (uint32_t n = 0; n < fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2); n++) {
-        const fwi_site *site = &out->sites[n];
-        low = fwi_minf(low, site->height - site->jut - (float)site->soil_depth);
-        high = fwi_maxf(high, site->height + site->jut);
-    }
-    out->floor = fwi_floor(low) - 1;
-    out->ceiling = fwi_floor(high) + 1;
-    out->tree_count = 0;
-    out->growth = growth;
-    if (growth && cells->level < FWI_CANOPY_LEVEL)
-        scatter_around(world, cells, growth, list_tree, &(listing){world, cells->level, out});
-}
-
-typedef struct growing {
-    const fw_world *world;
-    const fwi_cells *cells;
-    uint16_t *blocks;
-} growing;
-
-static bool grow_found(void *user, const fwi_tree *found)
-{
-    const growing *g = user;
-    const fwi_block_tree tree = fwi_columns_tree(g->world, found);
-    fwi_block_tree_grow(&g->world->flora->species[tree.species], &tree, g->cells, g->blocks);
+    if (!fwi_v1_columns(generator, &(fwi_cells){{x, 0, z}, {x + 1, 1, z + 1}, 0}, out))
+        return false;
+    if (is_hollow(fwi_v1_of(generator), out, x, z))
+        out->fertility = 0;
     return true;
-}
-
-void fwi_columns_grow_trees(const fw_world *world, const fwi_columns *columns,
-                            const fwi_cells *cells, uint16_t *blocks)
-{
-    if (cells->low[1] >= columns->ceiling)
-        return;
-    if (columns->tree_count > FWI_LISTED_TREES) {
-        scatter_around(world, cells, columns->growth, grow_found, &(growing){world, cells, blocks});
-        return;
-    }
-    for (uint32_t i = 0; i < columns->tree_count; i++)
-        fwi_block_tree_grow(&world->flora->species[columns->trees[i].species], &columns->trees[i],
-                            cells, blocks);
 }

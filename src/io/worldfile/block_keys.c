@@ -8,14 +8,17 @@
 
 enum { SLOT_COUNT = 1 << 17 }; /* never more than half full */
 
-static const char *const key_names[FWI_BLOCK_KEYS] = {
+static const char *const key_names[FWI_BLOCK_FIRST_PROPERTY] = {
     "west", "east", "bottom", "top", "north", "south", "side", "texture", "color", "look", "solid"};
 static const char *const look_names[] = {"opaque", "cut_out",   "translucent",
                                          "cross",  "invisible", NULL};
 
 const char *fwi_block_key_name(uint32_t index)
 {
-    return index < FWI_BLOCK_KEYS ? key_names[index] : NULL;
+    if (index < FWI_BLOCK_FIRST_PROPERTY)
+        return key_names[index];
+    return index < FWI_BLOCK_KEYS ? fwi_block_property_keys[index - FWI_BLOCK_FIRST_PROPERTY].name
+                                  : NULL;
 }
 
 static fwi_block_draft *draft_number(const fwi_block_drafts *blocks, uint32_t number)
@@ -103,6 +106,16 @@ static bool set_solid(fwi_block_draft *draft, fwi_span value, fw_error *cause)
                   draft->name, draft->solid ? "never" : "always");
 }
 
+static bool set_property(fwi_block_draft *draft, const fwi_key *key, fwi_span value,
+                         fw_error *cause)
+{
+    if (draft->builtin)
+        return REFUSE(cause,
+                      "%s is built in, and its %s cannot be set; give a new block another name",
+                      draft->name, key->name);
+    return fwi_value_parse(key, value, &draft->properties, cause);
+}
+
 static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_error *cause)
 {
     uint32_t key;
@@ -116,6 +129,9 @@ static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_e
         return set_look(draft, value, cause);
     if (key == FWI_BLOCK_SOLID)
         return set_solid(draft, value, cause);
+    if (key >= FWI_BLOCK_FIRST_PROPERTY)
+        return set_property(draft, &fwi_block_property_keys[key - FWI_BLOCK_FIRST_PROPERTY], value,
+                            cause);
     draft->textures[key] = value;
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "io/worldfile/sections.h"
+#include "world/blocks/property_keys.h"
 
 /* Keys 0 to 5 are the faces, by fw_face. */
 enum {
@@ -14,7 +15,8 @@ enum {
     FWI_BLOCK_COLOR,
     FWI_BLOCK_LOOK,
     FWI_BLOCK_SOLID,
-    FWI_BLOCK_KEYS
+    FWI_BLOCK_FIRST_PROPERTY, /* the rest are those of fwi_block_property_keys */
+    FWI_BLOCK_KEYS = FWI_BLOCK_FIRST_PROPERTY + FWI_BLOCK_PROPERTY_COUNT
 };
 
 typedef struct fwi_block_draft {
@@ -24,7 +26,8 @@ typedef struct fwi_block_draft {
     fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
     fw_block_look look;
     bool solid;
-    uint8_t color[4]; /* an alpha of 0 means that none was given */
+    fw_block_desc properties; /* only the fields of fwi_block_property_keys */
+    uint8_t color[4];         /* an alpha of 0 means that none was given */
 } fwi_block_draft;
 
 /* Starts zeroed, but for the allocator. */

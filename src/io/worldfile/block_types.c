@@ -26,6 +26,7 @@ static size_t key_of_face(const fwi_block_draft *draft, size_t face)
 static bool describe(const fwi_block_draft *draft, const fw_allocator *allocator,
                      fw_block_desc *type)
 {
+    *type = draft->properties;
     type->look = draft->look;
     if (draft->keys_given_at[FWI_BLOCK_SOLID].source)
         type->passable = !draft->solid;

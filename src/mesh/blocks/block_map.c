@@ -13,7 +13,7 @@ typedef struct top {
 typedef struct survey {
     const fw_world *world;
     fwi_cells cells;
-    fwi_columns columns;
+    fwi_footprint footprint;
     uint16_t blocks[FWI_PADDED_BLOCKS];
     top tops[FWI_PADDED_ROWS];
 } survey;
@@ -25,7 +25,7 @@ static void look_down(const survey *s, uint32_t x, uint32_t z, top *t)
     const float step = (float)(1 << s->cells.level);
     for (uint32_t y = FWI_PADDED; y-- > 0 && isnan(t->height);) {
         const uint16_t block = s->blocks[(z * FWI_PADDED + y) * width + x];
-        const fw_block_type *type = &s->world->blocks->registry.shown.types[block];
+        const fw_block_type *type = &s->world->registry->shown.types[block];
         if (type->look >= FW_LOOK_CROSS)
             continue;
         const uint8_t *color = type->colors[FW_FACE_TOP];
@@ -56,7 +56,8 @@ static int64_t skip_sky(const survey *s, int64_t high, int64_t ceiling)
     return resume;
 }
 
-static void find_tops(survey *s)
+/* False if the host's terrain callback failed. */
+static bool find_tops(survey *s)
 {
     const fw_world *world = s->world;
     const uint32_t level = s->cells.level;
@@ -64,11 +65,10 @@ static void find_tops(survey *s)
     const uint32_t count = width * fwi_cells_size(&s->cells, 2);
     int64_t bottom, ceiling;
     fwi_blocks_span(world, level, &bottom, &ceiling);
-    if (!fwi_has_block_source(world)) {
-        fwi_columns_sample(world, &s->cells, FWI_ALL_TREES, &s->columns);
-        ceiling =
-            s->columns.ceiling > 0 || !world->desc->sea_level.enabled ? s->columns.ceiling : 0;
-    }
+    if (!fwi_footprint_sample(world, &s->cells, FWI_ALL_TREES, &s->footprint))
+        return false;
+    const fwi_column_bounds *bounds = &s->footprint.bounds;
+    ceiling = (int64_t)fwi_max((double)bounds->ceiling, ceilf(bounds->highest_water));
     for (size_t n = 0; n < count; n++)
         s->tops[n] = (top){NAN, .clear = 1};
 
@@ -78,8 +78,8 @@ static void find_tops(survey *s)
         s->cells.low[1] = s->cells.high[1] - FWI_PADDED;
         if (s->cells.high[1] <= bottom)
             break;
-        fwi_blocks_generate(world, &s->columns, &s->cells, s->blocks);
-        fwi_blocks_edit(world, &s->columns, &s->cells, s->blocks);
+        if (!fwi_blocks_fill(world, &s->footprint, &s->cells, s->blocks))
+            return false;
         open = 0;
         for (uint32_t n = 0; n < count; n++) {
             look_down(s, n % width, n / width, &s->tops[n]);
@@ -89,11 +89,12 @@ static void find_tops(survey *s)
 
     /* Whole cells would shade a gentle slope in stripes, so bare ground takes its true height. */
     const float step = (float)(1 << level);
-    for (size_t n = 0; level && !fwi_has_block_source(world) && n < count; n++) {
-        const float ground = s->columns.sites[n].height * step;
+    for (size_t n = 0; level && s->footprint.has_columns && n < count; n++) {
+        const float ground = s->footprint.columns[n].height * step;
         if (fabsf(ground - 1.5f * step - s->tops[n].height) <= 0.5f * step)
             s->tops[n].height = ground - 1.5f * step;
     }
+    return true;
 }
 
 static void paint(const survey *s, const top *t, uint8_t *out)
@@ -127,12 +128,12 @@ static uint32_t end_of_run(const fw_axis *axis, uint32_t first, uint32_t level)
     return end;
 }
 
-bool fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
-                   uint8_t *out_rgba)
+fw_result fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                        uint8_t *out_rgba, fw_error *error)
 {
     survey *s = fwi_alloc_zeroed(&world->desc->allocator, sizeof *s);
     if (!s)
-        return false;
+        return FWI_NO_MEMORY(error, "the map");
     s->world = world;
     const double step_x = (region.x1 - region.x0) / width,
                  step_z = (region.z1 - region.z0) / height;
@@ -151,7 +152,10 @@ bool fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint
                 (fwi_cells){{cell_at(&x, i0, level) - 1, 0, cell_at(&z, j0, level) - 1},
                             {cell_at(&x, i1 - 1, level) + 2, 1, cell_at(&z, j1 - 1, level) + 2},
                             level};
-            find_tops(s);
+            if (!find_tops(s)) {
+                fwi_free(world->desc->allocator, s);
+                return FWI_TERRAIN_FAILED(error);
+            }
             for (uint32_t j = j0; j < j1; j++) {
                 const top *row = &s->tops[(cell_at(&z, j, level) - s->cells.low[2]) *
                                           fwi_cells_size(&s->cells, 0)];
@@ -162,5 +166,5 @@ bool fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint
         }
     }
     fwi_free(world->desc->allocator, s);
-    return true;
+    return FW_OK;
 }

@@ -5,8 +5,7 @@
 
 enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
 
-/* From here on a cell stands for a hillside, and is lit like one. Occlusion would only stripe it.
- */
+/* From this level on, a cell is lit by the slope of its hillside. Occlusion would stripe it. */
 enum { FIRST_SLOPED_LEVEL = 2 };
 
 static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
@@ -99,7 +98,7 @@ static void shorten(fwi_block_mesher *m, uint32_t longest)
 void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
                           uint32_t longest, bool occlusion)
 {
-    const fwi_registry *registry = &world->blocks->registry;
+    const fwi_registry *registry = world->registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
                               .occlusion = occlusion && level < FIRST_SLOPED_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
@@ -113,22 +112,38 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
     count_groups(m);
 }
 
-/* Light fades with depth under the generated surface, and with the depth of water over a bed. */
-static void survey_depths(fwi_block_mesher *m, const fw_world *world, const fwi_columns *columns,
-                          const fwi_cells *cells)
+/* Light fades with depth under the generated surface. */
+static void find_ground(fwi_block_mesher *m, const fwi_column *columns, const fwi_cells *cells)
 {
-    const bool wet = world->desc->sea_level.enabled && cells->low[1] < -1;
     for (uint32_t z = 0; z < CORNERS; z++) {
         for (uint32_t x = 0; x < CORNERS; x++) {
             const uint32_t n = z * FWI_PADDED + x;
-            float ground = INFINITY, metres = 0;
+            float ground = INFINITY;
             for (uint32_t i = 0; i < 4; i++) {
-                const fwi_site *site = &columns->sites[n + (i & 1) + (i >> 1) * FWI_PADDED];
-                ground = fwi_minf(ground, site->height - site->jut);
-                metres += 0.25f * site->metres;
+                const fwi_column *column = &columns[n + (i & 1) + (i >> 1) * FWI_PADDED];
+                ground = fwi_minf(ground, column->height - column->overhang);
             }
-            const float depth = wet ? fwi_maxf((float)world->blocks->base - metres, 0) : 0;
             m->ground[n] = (int32_t)(fwi_floor(ground) - cells->low[1] - 1);
+        }
+    }
+}
+
+/* Light also fades with the depth of the water over a bed. */
+static void find_water(fwi_block_mesher *m, const fwi_column *columns, const fwi_cells *cells,
+                       int32_t base)
+{
+    const float step = (float)(1 << cells->level), bottom = (float)(cells->low[1] + 1);
+    for (uint32_t z = 0; z < CORNERS; z++) {
+        for (uint32_t x = 0; x < CORNERS; x++) {
+            const uint32_t n = z * FWI_PADDED + x;
+            float water = bottom, bed = 0;
+            for (uint32_t i = 0; i < 4; i++) {
+                const fwi_column *column = &columns[n + (i & 1) + (i >> 1) * FWI_PADDED];
+                water = fwi_maxf(water, column->water);
+                bed += 0.25f * column->metres;
+            }
+            const float depth = fwi_maxf((float)base + water * step - bed, 0);
+            m->water[n] = (int32_t)(water - bottom);
             m->wetness[n] = (uint8_t)((DIMMEST + 0.9f) * depth / (depth + 9));
         }
     }
@@ -137,10 +152,10 @@ static void survey_depths(fwi_block_mesher *m, const fw_world *world, const fwi_
 typedef struct writer {
     const fwi_block_mesher *mesher;
     fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
-    bool dims;
-    const fwi_site *sites; /* NULL unless quads take their slope */
+    bool dims, wet;
+    const fwi_column *columns; /* NULL unless quads take their slope */
     uint32_t level;
-    int64_t sea;                             /* in the chunk's cells */
+    int64_t bottom;                          /* the height of the chunk's lowest cell */
     fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
 } writer;
 
@@ -160,9 +175,10 @@ static void dim(const writer *w, fw_quad *quad)
         at[axis_u] += corner & 1 ? quad->size[axis_u] : 0;
         at[axis_v] += corner & 2 ? quad->size[axis_v] : 0;
         const int32_t n = at[2] * FWI_PADDED + at[0];
-        const int32_t under =
-            w->level < 2 ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3 : 0;
-        const int32_t wetness = at[1] < w->sea ? w->mesher->wetness[n] : 0;
+        const int32_t under = w->level < FIRST_SLOPED_LEVEL
+                                  ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3
+                                  : 0;
+        const int32_t wetness = w->wet && at[1] < w->mesher->water[n] ? w->mesher->wetness[n] : 0;
         const int32_t most = under > wetness ? under : wetness;
         quad->dimness |= (uint16_t)((most < DIMMEST ? most : DIMMEST) << 3 * corner);
     }
@@ -170,21 +186,23 @@ static void dim(const writer *w, fw_quad *quad)
 
 static uint8_t slope_under(const writer *w, const fw_quad *quad)
 {
-    const fwi_site *site = &w->sites[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED +
-                                     quad->position[0] + quad->size[0] / 2 + 1];
-    if ((float)(quad->position[1] + quad->size[1] - w->sea) > site->height + site->jut)
+    const fwi_column *column =
+        &w->columns[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED + quad->position[0] +
+                    quad->size[0] / 2 + 1];
+    if ((float)(quad->position[1] + quad->size[1] + w->bottom) > column->height + column->overhang)
         return 0; /* a tree, or something built */
     const float per_run = 0.5f / (float)(1 << w->level);
-    return (uint8_t)(fwi_slope_code((site[1].metres - site[-1].metres) * per_run) |
-                     fwi_slope_code((site[FWI_PADDED].metres - site[-FWI_PADDED].metres) * per_run)
-                         << 4);
+    return (
+        uint8_t)(fwi_slope_code((column[1].metres - column[-1].metres) * per_run) |
+                 fwi_slope_code((column[FWI_PADDED].metres - column[-FWI_PADDED].metres) * per_run)
+                     << 4);
 }
 
 static void write_quad(const writer *w, uint32_t index, fw_quad quad)
 {
     if (w->dims)
         dim(w, &quad);
-    if (w->sites && index < w->mesher->groups.starts[FWI_TRANSLUCENT_GROUP])
+    if (w->columns && index < w->mesher->groups.starts[FWI_TRANSLUCENT_GROUP])
         quad.slope = slope_under(w, &quad);
     *quad_at(w, index) = quad;
 }
@@ -296,30 +314,36 @@ static void keep_bounds(const writer *w, fwi_block_groups *groups)
 }
 
 fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
-                                 const fwi_columns *columns, const fwi_cells *cells,
+                                 const fwi_footprint *footprint, const fwi_cells *cells,
                                  uint32_t *out_order)
 {
     const fw_allocator *allocator = &world->desc->allocator;
+    const fwi_column *columns = footprint && footprint->has_columns ? footprint->columns : NULL;
+    const bool near = cells->level < FIRST_SLOPED_LEVEL;
+    const bool wet = columns && (double)(cells->low[1] + 1) < footprint->bounds.highest_water;
     writer w = {.mesher = m,
-                .dims = columns && (cells->level < 2 || cells->low[1] < -1),
-                .sites = columns && cells->level >= FIRST_SLOPED_LEVEL ? columns->sites : NULL,
+                .dims = columns && (near || wet),
+                .wet = wet,
+                .columns = near ? NULL : columns,
                 .level = cells->level,
-                .sea = -cells->low[1] - 1};
+                .bottom = cells->low[1] + 1};
     for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)
         memset(w.bounds[i].low, FWI_CHUNK, sizeof w.bounds[i].low);
     const uint32_t count = m->groups.starts[FWI_GROUPS];
     fw_mesh *first = NULL, **link = &first;
     for (uint32_t done = 0; done < count; done += FWI_MESH_QUADS, link = &(*link)->next) {
         *link = fwi_mesh_of_quads(allocator, fwi_minu(count - done, FWI_MESH_QUADS),
-                                  &world->blocks->registry.shown);
+                                  fw_world_registry(world));
         if (!*link) {
             fwi_mesh_destroy(allocator, first);
             return NULL;
         }
         w.quads[done / FWI_MESH_QUADS] = (*link)->quads;
     }
-    if (w.dims)
-        survey_depths(m, world, columns, cells);
+    if (columns && near)
+        find_ground(m, columns, cells);
+    if (wet)
+        find_water(m, columns, cells, fwi_blocks_base(world));
     write_others(&w);
     if (!write_translucent(&w, allocator, out_order)) {
         fwi_mesh_destroy(allocator, first);

@@ -2,9 +2,9 @@
 #ifndef FWI_BLOCK_MESH_H
 #define FWI_BLOCK_MESH_H
 
-#include "gen/v1/columns.h"
 #include "mesh/blocks/quads.h"
 #include "mesh/mesh.h"
+#include "world/blocks/footprint.h"
 
 /* With four vertices each, 16-bit indices reach them all. A chunk with more has several meshes. */
 enum { FWI_MESH_QUADS = 16384 };
@@ -87,7 +87,8 @@ typedef struct fwi_block_mesher {
     fwi_quad caps[FWI_SIDES][FWI_CHUNK * FWI_CHUNK];
     uint32_t cap_counts[FWI_SIDES];
     fwi_quad_groups found;
-    int32_t ground[FWI_PADDED_ROWS]; /* at each corner of the map */
+    /* At each corner of the map: the ground's and the water's surface in the chunk's cells. */
+    int32_t ground[FWI_PADDED_ROWS], water[FWI_PADDED_ROWS];
     uint8_t wetness[FWI_PADDED_ROWS];
     fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
 } fwi_block_mesher;
@@ -98,11 +99,11 @@ void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint3
                           uint32_t longest, bool occlusion);
 
 /*
- * The meshes of the last run, which must have found quads; NULL when out of memory. `columns` may
+ * The meshes of the last run, which must have found quads; NULL when out of memory. `footprint` may
  * be NULL. `out_order` gets the place of each translucent quad.
  */
 fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *mesher, const fw_world *world,
-                                 const fwi_columns *columns, const fwi_cells *cells,
+                                 const fwi_footprint *footprint, const fwi_cells *cells,
                                  uint32_t *out_order);
 
 /* In block_caps.c. */

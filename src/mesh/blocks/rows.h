@@ -4,8 +4,8 @@
 
 #include <farwood/mesher.h>
 
+#include "base/cells.h"
 #include "base/cpu.h"
-#include "world/blocks/cells.h"
 
 enum {
     FWI_BAND = 8,                  /* layers of y that are skipped or meshed together */

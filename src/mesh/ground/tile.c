@@ -243,12 +243,13 @@ static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
     hang_skirts(world, fwi_maxf(work->step_x, work->step_z), tile);
 }
 
-fw_mesh *fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
-                        const fwi_tile *parent, fwi_tile *tile)
+fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
+                         const fwi_tile *parent, fwi_tile *tile, fw_mesh **out_mesh)
 {
+    *out_mesh = NULL;
     fwi_tile_work *work = fwi_alloc(&world->desc->allocator, sizeof *work);
     if (!work)
-        return NULL;
+        return FW_ERROR_OUT_OF_MEMORY;
     const fw_axis x = {.step = fwi_tile_step(world->cell_x, key.level), .first = key.x * STEPS};
     const fw_axis z = {.step = fwi_tile_step(world->cell_z, key.level), .first = key.z * STEPS};
     work->key = key;
@@ -256,10 +257,13 @@ fw_mesh *fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance
     work->step_z = (float)z.step;
     work->flat = world->desc->terrain.shading == FW_SHADING_FLAT;
 
-    FWI_PICK_KERNEL(world->simd, fwi_patch_paint)(world, x, z, &work->patch);
-    tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
-    shape(world, work, tolerance, parent, tile);
-    fw_mesh *mesh = fwi_tile_mesh(&world->desc->allocator, work, tile);
+    fw_result result = FW_ERROR_TERRAIN;
+    if (fwi_ground_patch(world, x, z, &work->patch)) {
+        tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
+        shape(world, work, tolerance, parent, tile);
+        *out_mesh = fwi_tile_mesh(&world->desc->allocator, work, tile);
+        result = *out_mesh ? FW_OK : FW_ERROR_OUT_OF_MEMORY;
+    }
     fwi_free(world->desc->allocator, work);
-    return mesh;
+    return result;
 }

@@ -7,7 +7,9 @@
 #ifndef FWI_TILE_H
 #define FWI_TILE_H
 
-#include "mesh/ground/patch.h"
+#include <farwood/world.h>
+
+#include "gen/patch.h"
 #include "mesh/mesh.h"
 
 enum { FWI_TILE_CELLS = 16, FWI_TILE_SAMPLES = FWI_PATCH_SIDE * FWI_PATCH_SIDE };
@@ -59,11 +61,12 @@ static inline uint32_t fwi_tile_index(uint32_t i, uint32_t j)
 float fwi_tile_height(const fwi_tile *tile, double u, double v);
 
 /*
- * Builds a tile and its mesh, which the caller frees; NULL when out of memory. Vertices are
- * dropped while that moves the surface by less than about `tolerance` steps. `parent` may be NULL.
+ * Builds a tile and its mesh, which the caller frees. Vertices are dropped while that moves the
+ * surface by less than about `tolerance` steps. `parent` may be NULL. Fails with
+ * FW_ERROR_OUT_OF_MEMORY or FW_ERROR_TERRAIN, and `*out_mesh` is then NULL.
  */
-fw_mesh *fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
-                        const fwi_tile *parent, fwi_tile *tile);
+fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
+                         const fwi_tile *parent, fwi_tile *tile, fw_mesh **out_mesh);
 
 /* What the two halves of a build share: tile.c finds the shape, and tile_mesh.c the triangles. */
 typedef struct fwi_tile_work {

@@ -1,9 +1,9 @@
 #include "net/client/handshake.h"
 
+#include "base/cells.h"
 #include "base/error.h"
 #include "net/client/known_servers.h"
 #include "os/path.h"
-#include "world/blocks/cells.h"
 
 fw_result fwi_handshake_init(fwi_handshake *handshake, const fw_client_desc *desc, fw_error *error)
 {

@@ -26,6 +26,8 @@ fw_result fwi_replicated_world_adopt(fwi_replicated_world *replica, fw_world *wo
     replica->view = *view;
     replica->fingerprint = fw_world_fingerprint(world);
     replica->memory_mb = memory_mb;
+    if (!replica->fingerprint)
+        return FWI_TERRAIN_FAILED(error);
     const fw_allocator *allocator = &fw_world_description(world)->allocator;
     owned_areas *owned = fwi_alloc_zeroed(allocator, sizeof *owned);
     if (!owned)

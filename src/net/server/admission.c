@@ -29,6 +29,8 @@ fw_result fwi_admission_start(fwi_admission *admission, const fwi_simulation *si
     admission->simulation = simulation;
     admission->desc = desc;
     admission->fingerprint = fw_world_fingerprint(simulation->world);
+    if (!admission->fingerprint)
+        return FWI_TERRAIN_FAILED(error);
     randombytes_buf(&admission->run_id, sizeof admission->run_id);
     fw_result result = fwi_authenticator_start(&admission->authenticator, desc, error);
     if (result == FW_OK)

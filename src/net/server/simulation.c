@@ -14,9 +14,10 @@ fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world,
     fw_result result = fw_collider_create(world, &cache, &simulation->collider, error);
     if (result == FW_OK)
         result = fwi_mover_desc_check(simulation->collider, &desc->mover, error);
-    if (result == FW_OK)
-        simulation->spawn = fw_world_spawn(world);
-    return result;
+    if (result != FW_OK)
+        return result;
+    simulation->spawn = fw_world_spawn(world);
+    return isnan(simulation->spawn.position.y) ? FWI_TERRAIN_FAILED(error) : FW_OK;
 }
 
 void fwi_simulation_destroy(fwi_simulation *simulation)

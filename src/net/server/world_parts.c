@@ -57,8 +57,11 @@ fw_result fwi_world_parts_encode(fwi_world_parts *parts, const fw_world *world,
     parts->compressor = ZSTD_createCCtx();
     if (!parts->compressor)
         return FWI_NO_MEMORY(error, "the server");
+    const uint64_t fingerprint = fw_world_fingerprint(world);
+    if (!fingerprint)
+        return FWI_TERRAIN_FAILED(error);
     fwi_writer *welcome = fwi_message_begin(&parts->welcome, FWI_MESSAGE_WELCOME);
-    fwi_put_fixed(welcome, fw_world_fingerprint(world), 8);
+    fwi_put_fixed(welcome, fingerprint, 8);
     fwi_mover_desc_write(&desc->mover, welcome);
     fw_result result =
         fwi_description_write(world, desc->view, &(fwi_part_sink){add_part, parts}, error);

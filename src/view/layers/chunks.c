@@ -11,7 +11,7 @@ typedef struct fwi_cached_columns {
     fwi_node_key key;
     uint32_t changes;  /* plantings and fellings by then */
     atomic_uint users; /* its slot is one */
-    fwi_columns columns;
+    fwi_footprint footprint;
 } cached_columns;
 
 static _Atomic(cached_columns *) *columns_slot(const fwi_chunks *chunks, fwi_node_key key)
@@ -28,7 +28,7 @@ static void release_columns(const fwi_chunks *chunks, cached_columns *held)
 
 /* They leave their slot only to be counted, so workers on one stack of chunks share them. */
 static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
-                                    const fwi_cells *cells)
+                                    const fwi_cells *cells, bool *out_terrain_failed)
 {
     cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
     const uint32_t changes = fwi_plantings_revision(chunks->world->edits);
@@ -43,7 +43,11 @@ static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
         }
         held->key = key;
         held->changes = changes;
-        fwi_columns_sample(chunks->world, cells, FWI_ALL_TREES, &held->columns);
+        if (!fwi_footprint_sample(chunks->world, cells, FWI_ALL_TREES, &held->footprint)) {
+            release_columns(chunks, held);
+            *out_terrain_failed = true;
+            return NULL;
+        }
     }
     atomic_fetch_add(&held->users, 1);
     release_columns(chunks, atomic_exchange(columns_slot(chunks, key), held));
@@ -125,7 +129,7 @@ static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
 }
 
 static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
-                       const fwi_columns *columns, const fwi_cells *cells, fwi_piece *out)
+                       const fwi_footprint *footprint, const fwi_cells *cells, fwi_piece *out)
 {
     const fw_world *world = chunks->world;
     fwi_block_mesher_run(mesher, world, cells->level, longest_quad(chunks, cells->level),
@@ -146,7 +150,7 @@ static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
         return false;
     fwi_chunk_shape *shape = (fwi_chunk_shape *)(piece + 1);
     uint32_t *opaque = (uint32_t *)(shape + 1), *order = opaque + opaque_bytes / sizeof *opaque;
-    fw_mesh *mesh = fwi_block_mesher_finish(mesher, world, columns, cells, order);
+    fw_mesh *mesh = fwi_block_mesher_finish(mesher, world, footprint, cells, order);
     if (!mesh) {
         fwi_free(world->desc->allocator, piece);
         return false;
@@ -169,54 +173,23 @@ static float full_error(const fwi_chunks *chunks, uint32_t level)
     return (float)fwi_level_scale(level) / chunks->widest_cell;
 }
 
-/*
- * Whether finer chunks would be as plain as this one: all air, all water or all stone.
- *
- * The margin is a guess at what lies between samples. A wrong one costs only distant detail, since
- * every chunk near the focus is refined whatever it holds.
- */
-static bool is_plain(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells)
-{
-    int64_t low, high;
-    fwi_blocks_span(world, cells->level, &low, &high);
-    if (cells->low[1] >= high || cells->high[1] <= low)
-        return true;
-    if (!columns)
-        return false;
-    const fw_world_desc *desc = world->desc;
-    const int64_t margin = 3 + ((int64_t)fwi_tallest_growth(world) >> cells->level);
-    const bool has_sea_surface = desc->sea_level.enabled && cells->high[1] == 1;
-    return (cells->low[1] > columns->ceiling + margin && !has_sea_surface) ||
-           cells->high[1] < columns->floor - margin;
-}
-
-static bool is_air(const fw_world *world, const fwi_columns *columns, const fwi_cells *cells)
-{
-    int64_t low, high;
-    fwi_blocks_span(world, cells->level, &low, &high);
-    return cells->low[1] >= high || cells->high[1] <= low ||
-           (columns && cells->low[1] + 1 >= columns->ceiling &&
-            (cells->low[1] + 1 >= 0 || !world->desc->sea_level.enabled));
-}
-
-static bool build_from(const fwi_chunks *chunks, const fwi_columns *columns, const fwi_cells *cells,
-                       fwi_piece *out)
+static bool build_from(const fwi_chunks *chunks, const fwi_footprint *footprint,
+                       fwi_chunk_contents generated, const fwi_cells *cells, fwi_piece *out)
 {
     const fw_world *world = chunks->world;
     const bool edited = fwi_edits_touch(world->edits, cells);
     bool built;
-    if (!edited && is_air(world, columns, cells)) {
+    if (!edited && generated.air) {
         built = make_empty(world, out);
     } else {
         fwi_block_mesher *mesher = take_mesher(chunks);
         if (!mesher)
             return false;
-        fwi_blocks_generate(world, columns, cells, mesher->blocks);
-        fwi_blocks_edit(world, columns, cells, mesher->blocks);
-        built = make_piece(chunks, mesher, columns, cells, out);
+        out->terrain_failed = !fwi_blocks_fill(world, footprint, cells, mesher->blocks);
+        built = !out->terrain_failed && make_piece(chunks, mesher, footprint, cells, out);
         return_mesher(chunks, mesher);
     }
-    out->error = full_error(chunks, !edited && is_plain(world, columns, cells) ? 1 : cells->level);
+    out->error = full_error(chunks, !edited && generated.uniform ? 1 : cells->level);
     return built;
 }
 
@@ -226,13 +199,15 @@ static bool build_chunk(const void *context, fwi_node_key key, const void *paren
     const fwi_chunks *chunks = context;
     const fw_world *world = chunks->world;
     const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
-    if (fwi_has_block_source(world) || is_air(world, NULL, &cells))
-        return build_from(chunks, NULL, &cells, out);
+    if (!fwi_chunk_needs_footprint(world, &cells))
+        return build_from(chunks, NULL, fwi_chunk_classify(world, NULL, &cells), &cells, out);
 
-    cached_columns *held = take_columns(chunks, key, &cells);
+    cached_columns *held = take_columns(chunks, key, &cells, &out->terrain_failed);
     if (!held)
         return false;
-    const bool built = build_from(chunks, &held->columns, &cells, out);
+    const fwi_footprint *footprint = &held->footprint;
+    const bool built =
+        build_from(chunks, footprint, fwi_chunk_classify(world, footprint, &cells), &cells, out);
     release_columns(chunks, held);
     return built;
 }
@@ -245,7 +220,7 @@ static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_cells *edite
     if (fwi_cells_are_empty(&common))
         return;
     if (node->state == FWI_READY)
-        node->piece.error = full_error(chunks, key.level); /* it is plain no longer */
+        node->piece.error = full_error(chunks, key.level); /* it is no longer uniform */
     if (key.level < levels || node->state != FWI_READY || node->replacement)
         fwi_node_outdate(&chunks->layer, node);
     for (int i = 0; node->children && i < 8; i++)
@@ -275,7 +250,7 @@ void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
                                      .size_x = FWI_CHUNK,
                                      .size_y = FWI_CHUNK,
                                      .size_z = FWI_CHUNK,
-                                     .base_y = world->blocks->base,
+                                     .base_y = fwi_blocks_base(world),
                                      .range = desc->distance,
                                      .finest_range = desc->detail_distance,
                                      .largest_piece = 30000},

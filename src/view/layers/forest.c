@@ -187,9 +187,10 @@ static bool build_cell(const void *context, fwi_node_key key, const void *parent
         return build_branch(stand_layer, out);
     cell_trees p = {&stand_layer->world->desc->allocator, stand_layer->world->flora,
                     .region = fwi_node_region(&stand_layer->layer, key)};
-    const bool built =
-        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, add_tree, &p) &&
-        sort_by_position(&p) && pack_cell(&p, out);
+    const fwi_visit visit =
+        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, add_tree, &p);
+    out->terrain_failed = visit == FWI_VISIT_FAILED;
+    const bool built = visit == FWI_VISIT_COMPLETE && sort_by_position(&p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }

@@ -18,9 +18,11 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
      * allowed error.
      */
     const float tolerance = 0.6f * quality->height_error / quality->texel;
-    fw_mesh *mesh =
-        fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level}, tolerance, parent, tile);
-    if (!mesh) {
+    fw_mesh *mesh;
+    const fw_result result = fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level},
+                                            tolerance, parent, tile, &mesh);
+    if (result != FW_OK) {
+        out->terrain_failed = result == FW_ERROR_TERRAIN;
         fwi_free(world->desc->allocator, tile);
         return false;
     }
@@ -117,7 +119,7 @@ double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye)
     if (!node || eye.y > drawn + headroom || (node->key.level == 0 && fwi_node_morph(node) == 0))
         return eye.y;
     const double clearance = eye.y - fw_world_height(terrain->world, eye.x, eye.z);
-    return clearance < 0 ? eye.y : fwi_max(eye.y, drawn + fwi_min(clearance, headroom));
+    return clearance >= 0 ? fwi_max(eye.y, drawn + fwi_min(clearance, headroom)) : eye.y;
 }
 
 static fw_ground_draw make_draw(const fwi_node *node, fw_vec3 eye)

@@ -19,11 +19,12 @@ typedef struct fwi_node_key {
 } fwi_node_key;
 
 typedef struct fwi_piece {
-    void *data;         /* one allocation, which the streamer frees */
-    fw_mesh *mesh;      /* may be NULL; the streamer hands it to the renderer */
-    size_t bytes;       /* of the data and the mesh together */
-    float min_y, max_y; /* used only in a quadtree */
-    float error;        /* finer pieces are needed once this many metres cover more than a pixel */
+    void *data;          /* one allocation, which the streamer frees */
+    fw_mesh *mesh;       /* may be NULL; the streamer hands it to the renderer */
+    size_t bytes;        /* of the data and the mesh together */
+    float min_y, max_y;  /* used only in a quadtree */
+    float error;         /* finer pieces are needed once this many metres cover more than a pixel */
+    bool terrain_failed; /* its build failed because the host's terrain callback did */
 } fwi_piece;
 
 typedef enum fwi_node_state { FWI_MISSING, FWI_BUILDING, FWI_READY } fwi_node_state;
@@ -60,7 +61,7 @@ struct fwi_streamer;
 typedef struct fwi_layer {
     /*
      * Builds a piece, on any thread. `parent` is the parent's data, or NULL. False when out of
-     * memory.
+     * memory, or with `terrain_failed` set.
      */
     bool (*build)(const void *context, fwi_node_key key, const void *parent, fwi_piece *out);
     const void *context;

@@ -232,7 +232,8 @@ void fwi_streamer_select(fwi_streamer *streamer, fwi_layer *layer, const fwi_foc
     layer->redrawn |= focus->exact;
     layer->last.position = focus->position;
     layer->last.range = selection->complete && selection->missing == missing &&
-                                !selection->out_of_memory && !focus->exact
+                                !selection->out_of_memory && !selection->terrain_failed &&
+                                !focus->exact
                             ? range
                             : 0;
     layer->last.demand = selection->demand - demand;

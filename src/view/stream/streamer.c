@@ -57,7 +57,7 @@ static void build(fwi_job *job)
     const fwi_zone zone = fwi_zone_begin(node->layer->profiler, node->layer->zone);
     atomic_store_explicit(&node->started, true, memory_order_relaxed);
     if (!node->layer->build(node->layer->context, node->key, node->basis, &node->piece))
-        node->piece = (fwi_piece){0};
+        node->piece = (fwi_piece){.terrain_failed = node->piece.terrain_failed};
     fwi_zone_end(zone);
 }
 
@@ -101,10 +101,11 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     if (!piece->data || (piece->mesh && !fwi_mesh_table_add(&streamer->mesh_table, piece->mesh))) {
         fwi_free(streamer->allocator, piece->data);
         fwi_mesh_destroy(&streamer->allocator, piece->mesh);
+        streamer->selection.terrain_failed |= piece->terrain_failed;
+        streamer->selection.out_of_memory |= !piece->terrain_failed;
         *piece = (fwi_piece){0};
         node->state = FWI_MISSING;
         node->outdated = false;
-        streamer->selection.out_of_memory = true;
         return;
     }
     node->has_mesh = piece->mesh != NULL;
@@ -314,7 +315,7 @@ static bool select_layers(fwi_streamer *streamer, const fwi_focus *focus, bool m
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
 {
     fwi_selection *selection = &streamer->selection;
-    selection->out_of_memory = false;
+    selection->out_of_memory = selection->terrain_failed = false;
     if (!focus->exact && streamer->inline_ms > 0) {
         const double end = fwi_clock_ms() + streamer->inline_ms;
         while (fwi_jobs_run_one(streamer->jobs) && fwi_clock_ms() < end)
@@ -326,7 +327,7 @@ bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
     /*
      * Jobs run in whole waves, and are adopted in queue order, so timing cannot affect the result.
      */
-    while (focus->exact && more && !selection->out_of_memory) {
+    while (focus->exact && more && !selection->out_of_memory && !selection->terrain_failed) {
         while (fwi_jobs_run_one(streamer->jobs))
             continue;
         collect(streamer, true);

@@ -47,6 +47,7 @@ typedef struct fwi_selection {
     double demand; /* bytes that everything wanted would take */
     bool complete;
     bool out_of_memory;
+    bool terrain_failed; /* the host's callback did, and the piece will be asked for again */
 } fwi_selection;
 
 typedef struct fwi_streamer {

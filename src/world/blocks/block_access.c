@@ -8,8 +8,8 @@
 
 bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id)
 {
-    const uint16_t id = fwi_is_blocks(world) && name
-                            ? fwi_registry_find(&world->blocks->registry, name)
+    const uint16_t id = world && fwi_is_blocks(world) && name
+                            ? fwi_registry_find(world->registry, name)
                             : FWI_NO_BLOCK;
     *out_id = id == FWI_NO_BLOCK ? FW_AIR : id;
     return id != FWI_NO_BLOCK;
@@ -17,7 +17,7 @@ bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_
 
 const fw_registry *fw_world_registry(const fw_world *world)
 {
-    return &world->blocks->registry.shown;
+    return world ? &world->registry->shown : NULL;
 }
 
 static fw_result check_place(fw_block_place at, fw_error *error)
@@ -41,7 +41,7 @@ fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *o
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "the box %d,%d,%d to %d,%d,%d must have its lowest corner first", a.x, a.y,
                         a.z, b.x, b.y, b.z);
-    const int32_t base = world->blocks->base;
+    const int32_t base = fwi_blocks_base(world);
     *out = (fwi_cells){{a.x, a.y - base, a.z}, {b.x + 1, b.y - base + 1, b.z + 1}, 0};
     const double count =
         (double)fwi_cells_size(out, 0) * fwi_cells_size(out, 1) * fwi_cells_size(out, 2);
@@ -55,35 +55,39 @@ uint16_t fw_world_block(const fw_world *world, fw_block_place place)
 {
     fwi_cells cells;
     uint16_t block = FW_AIR;
-    if (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK)
-        fwi_blocks_sample(world, &cells, true, &block);
+    if (!world || (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK &&
+                   !fwi_blocks_sample(world, &cells, true, &block)))
+        return FW_NO_BLOCK;
     const fw_region column = {place.x, place.z, place.x, place.z};
     return fwi_edits_fault(world->edits, column, NULL) ? FW_NO_BLOCK : block;
 }
 
-static void read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)
+static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)
 {
-    fwi_columns columns;
-    if (!fwi_has_block_source(world))
-        fwi_columns_sample(world, &part, FWI_ALL_TREES, &columns);
+    fwi_footprint footprint;
+    if (!fwi_footprint_sample(world, &part, FWI_ALL_TREES, &footprint))
+        return false;
     for (part.low[1] = all->low[1]; part.low[1] < all->high[1]; part.low[1] = part.high[1]) {
         enum { LAYERS = 8 }; /* more would be faster, but need more stack */
         uint16_t blocks[FWI_CHUNK * LAYERS * FWI_CHUNK];
         part.high[1] = part.low[1] + LAYERS;
         part = fwi_cells_common(part, all);
-        fwi_blocks_generate(world, &columns, &part, blocks);
-        fwi_blocks_edit(world, &columns, &part, blocks);
+        if (!fwi_blocks_fill(world, &footprint, &part, blocks))
+            return false;
         for (int64_t z = part.low[2]; z < part.high[2]; z++)
             for (int64_t y = part.low[1]; y < part.high[1]; y++)
                 memcpy(&out[fwi_cells_index(all, part.low[0], y, z)],
                        &blocks[fwi_cells_index(&part, part.low[0], y, z)],
                        fwi_cells_size(&part, 0) * sizeof *out);
     }
+    return true;
 }
 
 fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
                           fw_error *error)
 {
+    if (!world)
+        return FWI_NO_WORLD(error);
     fwi_cells all;
     const fw_result result = fwi_blocks_cells(world, box, &all, error);
     if (result != FW_OK)
@@ -92,7 +96,8 @@ fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out
         for (int64_t x = all.low[0]; x < all.high[0]; x += FWI_CHUNK) {
             const fwi_cells stack = {
                 {x, all.low[1], z}, {x + FWI_CHUNK, all.high[1], z + FWI_CHUNK}, 0};
-            read_stack(world, &all, fwi_cells_common(stack, &all), out_blocks);
+            if (!read_stack(world, &all, fwi_cells_common(stack, &all), out_blocks))
+                return FWI_TERRAIN_FAILED(error);
         }
     }
     return fwi_edits_fault(world->edits, (fw_region){box.low.x, box.low.z, box.high.x, box.high.z},

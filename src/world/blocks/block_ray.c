@@ -40,8 +40,8 @@ static fw_hit make_hit(const fw_world *world, const fw_ray *ray, const march *m,
 {
     double normal[3] = {0};
     normal[m->axis] = m->direction[m->axis] > 0 ? -1 : 1;
-    const fw_block_place place = {(int32_t)m->cell[0], (int32_t)(m->cell[1] + world->blocks->base),
-                                  (int32_t)m->cell[2]};
+    const fw_block_place place = {
+        (int32_t)m->cell[0], (int32_t)(m->cell[1] + fwi_blocks_base(world)), (int32_t)m->cell[2]};
     const fw_vec3 at = fwi_along(ray->origin, ray->direction, m->distance);
     return (fw_hit){.kind = FW_HIT_BLOCK,
                     .position = {fwi_clamp(at.x, place.x, place.x + 1.0),
@@ -76,13 +76,14 @@ static double clip(const fw_world *world, march *m, double length)
     return fwi_min(((rate > 0 ? high : low) - y) / rate, length);
 }
 
-fw_hit fwi_blocks_ray(const fw_world *world, const fw_ray *ray)
+bool fwi_blocks_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit)
 {
-    march m = {.origin = {ray->origin.x, ray->origin.y - world->blocks->base, ray->origin.z},
+    *out_hit = (fw_hit){0};
+    march m = {.origin = {ray->origin.x, ray->origin.y - fwi_blocks_base(world), ray->origin.z},
                .direction = {ray->direction.x, ray->direction.y, ray->direction.z}};
     const double end = clip(world, &m, ray->max_distance);
     if (m.distance > end)
-        return (fw_hit){0};
+        return true;
     for (int k = 0; k < 3; k++) {
         m.cell[k] = fwi_floor(m.origin[k] + m.direction[k] * m.distance);
         m.axis = fabs(m.direction[k]) > fabs(m.direction[m.axis]) ? k : m.axis;
@@ -96,18 +97,21 @@ fw_hit fwi_blocks_ray(const fw_world *world, const fw_ray *ray)
             inside &= m.cell[k] >= held.low[k] && m.cell[k] < held.high[k];
         if (!inside) {
             held = box_ahead(&m);
-            fwi_blocks_sample(world, &held, !ray->no_trees, blocks);
+            if (!fwi_blocks_sample(world, &held, !ray->no_trees, blocks))
+                return false;
         }
         const uint16_t block = blocks[fwi_cells_index(&held, m.cell[0], m.cell[1], m.cell[2])];
         const int axis = exit_axis(&m);
         const double leaves = leaves_at(&m, axis);
 
         /* A ray that starts on a face may leave it. */
-        if (world->blocks->registry.shown.types[block].solid && leaves > 0)
-            return make_hit(world, ray, &m, block);
+        if (world->registry->shown.types[block].solid && leaves > 0) {
+            *out_hit = make_hit(world, ray, &m, block);
+            return true;
+        }
         m.cell[axis] += m.direction[axis] > 0 ? 1 : -1;
         m.axis = axis;
         m.distance = fwi_max(leaves, m.distance);
     }
-    return (fw_hit){0};
+    return true;
 }

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "world/blocks/builtin_blocks.h"
+#include "world/blocks/property_keys.h"
 
 enum { FACES = 6, SHADES = 4096 };
 
@@ -21,6 +21,18 @@ static uint16_t *find_slot(const fwi_registry *registry, const char *name)
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name)
 {
     return *find_slot(registry, name);
+}
+
+static fw_result check_properties(fw_block_desc type, fw_error *error)
+{
+    fw_error cause;
+    if (fwi_keys_resolve(fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, &type, &cause) != FW_OK)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %s: %s", type.name, cause.message);
+    if (type.liquid && !type.passable)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "block %s is both liquid and solid; make it passable (solid = no)",
+                        type.name);
+    return FW_OK;
 }
 
 static fw_result check(const fw_blocks_desc *blocks, size_t *out_text_bytes, fw_error *error)
@@ -42,6 +54,9 @@ static fw_result check(const fw_blocks_desc *blocks, size_t *out_text_bytes, fw_
         if ((unsigned)type->look > FW_LOOK_INVISIBLE)
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %s has the unknown look %d",
                             name, (int)type->look);
+        const fw_result result = check_properties(*type, error);
+        if (result != FW_OK)
+            return result;
         *out_text_bytes += length + 1;
         for (int face = 0; face < FACES; face++)
             *out_text_bytes += type->textures[face] ? strlen(type->textures[face]) + 1 : 0;
@@ -91,10 +106,23 @@ static void style(fw_block_type *type, const fw_block_desc *from, const fw_world
     }
 }
 
+/* Every row of the table comes from here. Other code reads a property, and never works one out. */
+static fw_block_type type_of(const fw_block_desc *from)
+{
+    fw_block_type type = {.name = from->name,
+                          .look = from->look,
+                          .solid = !from->passable,
+                          .water_shading = from->look == FW_LOOK_TRANSLUCENT && from->passable};
+#define COPY(field, ...) type.field = from->field;
+    FWI_BLOCK_PROPERTIES(COPY)
+#undef COPY
+    return type;
+}
+
 static void add(fwi_registry *registry, fw_block_type *types, uint32_t id,
                 const fw_block_desc *from, const fw_world_desc *desc)
 {
-    types[id] = (fw_block_type){.name = from->name, .look = from->look, .solid = !from->passable};
+    types[id] = type_of(from);
     style(&types[id], &(fw_block_desc){.color = {160, 160, 160}}, desc);
     style(&types[id], from, desc);
     *find_slot(registry, from->name) = (uint16_t)id;
@@ -256,12 +284,23 @@ void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator)
     fwi_free(*allocator, registry->memory);
 }
 
+/* 0 while every property is 0, so that a new property changes no fingerprint. */
+static uint64_t hash_properties(const fw_block_type *type)
+{
+    fw_block_desc desc = {0};
+#define COPY(field, ...) desc.field = type->field;
+    FWI_BLOCK_PROPERTIES(COPY)
+#undef COPY
+    return fwi_keys_hash(fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, &desc);
+}
+
 uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash)
 {
     for (uint32_t id = FW_FIRST_OWN_BLOCK; id < registry->first_shade; id++) {
         const fw_block_type *type = &registry->shown.types[id];
         if (type->name)
-            hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->name);
+            hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->name) +
+                   hash_properties(type);
     }
     return hash;
 }

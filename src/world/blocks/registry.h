@@ -4,7 +4,7 @@
 
 #include <farwood/world.h>
 
-#include <string.h>
+#include "assets/blocks/builtin_blocks.h"
 
 #include <string.h>
 
@@ -55,6 +55,14 @@ static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
 static inline bool fwi_is_color(const fwi_registry *registry, uint32_t id)
 {
     return strncmp(registry->shown.types[id].name, "color:", strlen("color:")) == 0;
+}
+
+/* Of a block that the registry has. Trees of voxels are made of the blocks named for colours. */
+static inline fwi_block_origin fwi_registry_origin(const fwi_registry *registry, uint32_t id)
+{
+    if (id < FW_FIRST_OWN_BLOCK)
+        return fwi_builtin_origin(id);
+    return fwi_is_color(registry, id) ? FWI_ORIGIN_GROWTH : FWI_ORIGIN_BUILT;
 }
 
 /* Covers what shapes the world, and not how it looks. */

@@ -8,7 +8,7 @@
 
 static fw_result check_block(const fw_world *world, uint16_t block, fw_error *error)
 {
-    return fwi_registry_has(&world->blocks->registry, block)
+    return fwi_registry_has(world->registry, block)
                ? FW_OK
                : FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no block has the id %u", block);
 }
@@ -45,7 +45,8 @@ static bool is_generated(fwi_edits *edits, const fwi_cells *part)
     if (!fwi_blocks_may_be(edits->world, x + (first & 31), y + (first >> 10), z + (first >> 5 & 31),
                            (uint16_t)shop->patch.at[0]))
         return false;
-    fwi_blocks_sample_unedited(edits->world, part, shop->blocks);
+    if (!fwi_blocks_sample_unedited(edits->world, part, shop->blocks))
+        return false;
     for (const uint64_t *run = shop->patch.at; run < shop->patch.at + count; run++)
         for (uint32_t at = fwi_run_first(*run); at <= fwi_run_last(*run); at++)
             if (shop->blocks[fwi_cells_index(part, x + (at & 31), y + (at >> 10),
@@ -187,9 +188,9 @@ static fw_result survey(const fw_world *world, const fw_stamp_edit *stamp, uint1
         if (known[v.color])
             continue;
         known[v.color] = true;
-        out_blocks[v.color] =
-            stamp->blocks ? stamp->blocks[v.color]
-                          : fwi_registry_match(&world->blocks->registry, model->palette[v.color]);
+        out_blocks[v.color] = stamp->blocks
+                                  ? stamp->blocks[v.color]
+                                  : fwi_registry_match(world->registry, model->palette[v.color]);
         result = check_block(world, out_blocks[v.color], error);
     }
     fwi_cells last;

@@ -9,7 +9,7 @@
 
 #include <farwood/world.h>
 
-#include "world/blocks/cells.h"
+#include "base/cells.h"
 
 typedef struct fwi_edits fwi_edits;
 
@@ -55,8 +55,8 @@ int64_t fwi_edits_below(fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint3
 /* Whether any of it in the region may have been raised or lowered. */
 bool fwi_relief_touches(const fw_world *world, fw_region region);
 
-/* Lays the edits over a grid of generated heights. */
-void fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights);
+/* Lays the edits over a grid of generated heights. False if the host's terrain callback failed. */
+bool fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights);
 
 typedef struct fwi_range {
     double low, high;

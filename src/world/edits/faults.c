@@ -39,7 +39,7 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
     out_high->x = out_low->x + x;
     out_high->z = out_low->z + z;
     if (key.kind == FWI_BLOCK_RECORD) {
-        out_low->y = key.y * side + world->blocks->base;
+        out_low->y = key.y * side + fwi_blocks_base(world);
         out_high->y = out_low->y + side;
     }
 }

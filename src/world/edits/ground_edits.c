@@ -38,9 +38,11 @@ static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells 
     const fw_axis x = {0, world->cell_x, part->low[0], fwi_cells_size(part, 0)};
     const fw_axis z = {0, world->cell_z, part->low[2], fwi_cells_size(part, 2)};
     float generated[FWI_CHUNK * FWI_CHUNK], heights[FWI_CHUNK * FWI_CHUNK];
-    fwi_ground_generate(world, &x, &z, generated);
+    if (!fwi_ground_generate(world, &x, &z, generated))
+        return FWI_TERRAIN_FAILED(error);
     memcpy(heights, generated, (size_t)x.count * z.count * sizeof *heights);
-    fwi_relief_apply(world, &x, &z, heights);
+    if (!fwi_relief_apply(world, &x, &z, heights))
+        return FWI_TERRAIN_FAILED(error);
     edits->workshop->patch.count = 0;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {

@@ -9,7 +9,7 @@ enum { WINDOW = FWI_CHUNK + 1 };
 fwi_range fwi_relief_range(const fw_world *world)
 {
     fwi_edits *edits = world->edits;
-    fwi_range range = {world->source.min_height, world->source.max_height};
+    fwi_range range = {world->generator->min_height, world->generator->max_height};
     if (!atomic_load(&edits->any[FWI_GROUND_RECORD]))
         return range;
     fwi_mutex_lock(&edits->mutex);
@@ -84,7 +84,7 @@ static bool read_window(fwi_edits *edits, const fwi_cells *window, const fwi_cel
 }
 
 /* Between corners a sample is only painted, and takes its height from all four if one is edited. */
-static void lay_over(const fw_world *world, const stretch *x, const stretch *z,
+static bool lay_over(const fw_world *world, const stretch *x, const stretch *z,
                      const uint32_t *values, float *heights)
 {
     const uint32_t pitch = x->corners.count;
@@ -106,7 +106,8 @@ static void lay_over(const fw_world *world, const stretch *x, const stretch *z,
                 continue;
             }
             if (!have_corners) {
-                fwi_ground_generate(world, &x->corners, &z->corners, corners);
+                if (!fwi_ground_generate(world, &x->corners, &z->corners, corners))
+                    return false;
                 for (uint32_t k = 0; k < pitch * z->corners.count; k++)
                     corners[k] = values[k] == FWI_UNEDITED ? corners[k] : fwi_run_height(values[k]);
                 have_corners = true;
@@ -115,13 +116,14 @@ static void lay_over(const fw_world *world, const stretch *x, const stretch *z,
             *out = north + (c[south] + (c[south + east] - c[south]) * u - north) * v;
         }
     }
+    return true;
 }
 
-void fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights)
+bool fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights)
 {
     fwi_cells bounds = fwi_summary_bounds(world->edits, FWI_GROUND_RECORD);
     if (fwi_cells_are_empty(&bounds))
-        return;
+        return true;
     uint32_t level = 0;
     while (level + 1 < FWI_BLOCK_LEVELS && x->step >= world->cell_x * (2 << level) &&
            z->step >= world->cell_z * (2 << level))
@@ -134,8 +136,10 @@ void fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z,
             const fwi_cells window = {
                 {u.first, 0, v.first}, {u.first + u.count, 1, v.first + v.count}, level};
             uint32_t values[WINDOW * WINDOW];
-            if (read_window(world->edits, &window, &bounds, values))
-                lay_over(world, &across, &down, values, heights);
+            if (read_window(world->edits, &window, &bounds, values) &&
+                !lay_over(world, &across, &down, values, heights))
+                return false;
         }
     }
+    return true;
 }

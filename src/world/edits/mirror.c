@@ -32,7 +32,7 @@ fwi_record_grid fwi_mirror_grid(const fw_world *world, fwi_record_kind kind)
         return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
     if (kind == FWI_GROUND_RECORD)
         return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
-    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, world->blocks->base};
+    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, fwi_blocks_base(world)};
 }
 
 fwi_record_key fwi_mirror_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)

@@ -126,9 +126,8 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
 /* Smooth ground is sampled at every level, and never averaged. */
 static uint32_t merge(const fwi_edits *edits, fwi_record_key key, const uint32_t *cells)
 {
-    return key.kind == FWI_BLOCK_RECORD
-               ? merge_blocks(&edits->world->blocks->registry, cells, key.level)
-               : cells[0];
+    return key.kind == FWI_BLOCK_RECORD ? merge_blocks(edits->world->registry, cells, key.level)
+                                        : cells[0];
 }
 
 /* The cells from `low` to `high` of one row, which are all over one child. */

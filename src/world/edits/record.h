@@ -10,10 +10,10 @@
 
 #include <farwood/world.h>
 
+#include "base/cells.h"
 #include "base/export.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "world/blocks/cells.h"
 
 #include <stdatomic.h>
 

@@ -51,7 +51,7 @@ static fw_result follow(fwi_edits *edits, const fwi_tree *found, bool planted, f
         return fwi_step_note(edits, (fwi_cells){{east, 0, south}, {east + 1, 1, south + 1}, 0}, 0,
                              error);
 
-    const fwi_block_tree tree = fwi_columns_tree(world, found);
+    const fwi_block_tree tree = fwi_block_tree_of(world, found);
     const int64_t wide =
         (int64_t)(world->flora->species[found->species].radius * found->tree.scale +
                   found->tree.height / 14) +
@@ -125,10 +125,12 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
             error, FW_ERROR_INVALID_ARGUMENT,
             "a tree must stand within %g m of the origin, at a scale from 0.1 to its species' %g",
             FW_MAX_COORDINATE, most);
-    if (fwi_has_block_source(world))
+    if (!fwi_blocks_have_columns(world))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
     const double x = flushed(plant->x), z = flushed(plant->z);
     const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : 0;
+    if (isnan(foot))
+        return FWI_TERRAIN_FAILED(error);
     if (foot + world->flora->reaches[0].height + 8 > FW_MAX_HEIGHT)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the tree would reach above %.0f m", FW_MAX_HEIGHT);
     const double yaw = flushed(plant->yaw) - 360 * floor(flushed(plant->yaw) / 360);

@@ -1,7 +1,8 @@
 #include "world/flora/block_trees.h"
 
+#include "assets/blocks/builtin_blocks.h"
 #include "base/maths.h"
-#include "world/blocks/builtin_blocks.h"
+#include "world/flora/trees.h"
 
 static const struct shape {
     uint8_t trunk, leaves;
@@ -20,6 +21,17 @@ static const struct shape {
     [FWI_SHAPE_TENT] = {FWI_PLANKS, FWI_PLANKS, true, 0, 1, 1.1f},
     [FWI_SHAPE_CAMPFIRE] = {FWI_BRICK, FW_AIR, false, 1, 1, 0}};
 
+fwi_block_tree fwi_block_tree_of(const fw_world *world, const fwi_tree *found)
+{
+    const fw_tree *tree = &found->tree;
+    return (fwi_block_tree){(int32_t)fwi_floor(tree->position.x),
+                            (int32_t)tree->position.y - fwi_blocks_base(world),
+                            (int32_t)fwi_floor(tree->position.z),
+                            (uint16_t)fwi_max(tree->height + 0.5, 1),
+                            (uint8_t)found->species,
+                            (uint8_t)(fwi_floor(tree->yaw / 90 + 0.5) & 3)};
+}
+
 void fwi_block_tree_measure(fwi_species *species)
 {
     const fw_voxels *voxels = species->desc->voxels;
@@ -28,7 +40,7 @@ void fwi_block_tree_measure(fwi_species *species)
                              : species->height * shapes[species->shape].radius;
 }
 
-void fwi_block_tree_stock(fwi_species *species, const fwi_registry *registry)
+void fwi_block_tree_find_blocks(fwi_species *species, const fwi_registry *registry)
 {
     const fw_voxels *voxels = species->desc->voxels;
     species->far_block = shapes[species->shape].leaves;

@@ -2,7 +2,7 @@
 #ifndef FWI_BLOCK_TREES_H
 #define FWI_BLOCK_TREES_H
 
-#include "world/blocks/cells.h"
+#include "base/cells.h"
 #include "world/blocks/registry.h"
 #include "world/flora/flora.h"
 
@@ -13,13 +13,16 @@ typedef struct fwi_block_tree {
     uint8_t turns; /* quarters of a turn, clockwise from above */
 } fwi_block_tree;
 
+struct fwi_tree;
+fwi_block_tree fwi_block_tree_of(const fw_world *world, const struct fwi_tree *found);
+
 /* Sets a species' height and radius. */
 void fwi_block_tree_measure(fwi_species *species);
 
-/* Sets the blocks that it is made of. */
-void fwi_block_tree_stock(fwi_species *species, const fwi_registry *registry);
+/* Looks up the blocks that a species is made of. */
+void fwi_block_tree_find_blocks(fwi_species *species, const fwi_registry *registry);
 
-/* Grows it into the air of an array of cells, and over weaker growth. */
+/* Writes a tree into an array of cells. It replaces air, plants, and weaker parts of trees. */
 void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree,
                          const fwi_cells *cells, uint16_t *blocks);
 

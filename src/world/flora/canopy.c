@@ -38,7 +38,7 @@ static bool clear_circle(void *user, const fw_site *site)
     return true;
 }
 
-void fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
+bool fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
 {
     const fw_trees_desc *trees = &world->desc->trees;
     const uint32_t west = sample_from(x, world->bounds.x0), east = sample_from(x, world->bounds.x1);
@@ -56,8 +56,8 @@ void fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     for (uint32_t kind = 0; kind < trees->site_count; kind++)
         widest = fwi_max(widest, trees->sites[kind].radius);
     /* With wider steps no sample would tell, and there would be many sites to find. */
-    if (widest > x->step / 2 && widest > z->step / 16)
-        (void)fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL);
+    return widest <= x->step / 2 || widest <= z->step / 16 ||
+           fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL) != FW_ERROR_TERRAIN;
 }
 
 /* Shares it out evenly over the samples within `reach`, which is at least half a step. */

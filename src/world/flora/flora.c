@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "gen/salts.h"
 #include "world/flora/block_trees.h"
 #include "world/flora/species_keys.h"
 #include "world/world.h"
@@ -35,9 +36,9 @@ static fwi_tree_belt find_belt(const fw_world *world)
     const double highest = trees->highest.enabled ? trees->highest.height : 4 * FW_MAX_HEIGHT;
 
     /* With no tree line, the top of the world counts as half way up to one. */
-    const double from = fwi_max(lowest, world->source.min_height);
+    const double from = fwi_max(lowest, world->generator->min_height);
     const double span =
-        trees->highest.enabled ? highest - from : 2 * (world->source.max_height - from);
+        trees->highest.enabled ? highest - from : 2 * (world->generator->max_height - from);
     return (fwi_tree_belt){(float)from, (float)(1 / fwi_max(span, 1)), (float)lowest,
                            (float)highest, (float)fwi_max(trees->thinning, 1e-6)};
 }
@@ -128,11 +129,6 @@ fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *er
     fw_result result = check(trees, error);
     if (result == FW_OK)
         result = fwi_flora_copy(world, error);
-    flora->woods = (fw_noise){.seed = fwi_hash(world->desc->seed, FWI_SALT_WOODS),
-                              .frequency = 1 / trees->patch_size,
-                              .octaves = trees->octaves,
-                              .gain = 0.6,
-                              .no_simd = !world->simd};
     flora->belt = find_belt(world);
     flora->max_gradient = gradient_of(trees->max_slope);
     flora->stands[flora->stand_count++] =

@@ -16,10 +16,9 @@ enum { FWI_MAX_VOXELS_SIDE = 512 };
 #define FWI_TRUNK_HEIGHT 0.6
 
 /*
- * The rules that scatter and the ground's colours share, so that far woods are painted where the
- * trees are. Macros, because one side has scalars and the other vectors; clamp the results to 0..1.
+ * Scatter and the canopy share this rule, so that far woods are painted as the trees that stand
+ * there. It is a macro because one has scalars and the other vectors. Clamp its result to 0..1.
  */
-#define FWI_WOODEDNESS(woods_noise) ((woods_noise)*6.0f + 0.5f)
 #define FWI_VIGOUR(species, noise, altitude)                                                       \
     ((noise) * (species)->clumping + ((altitude)-0.5f) * (species)->climbing + 0.5f)
 #define FWI_LEAST_VIGOUR 0.01f /* so that where all trees are weak, one still grows */
@@ -65,7 +64,6 @@ typedef struct fwi_flora {
         uint32_t centre, ring; /* species, or FW_MAX_SPECIES for none */
     } props[FW_MAX_SITE_KINDS];
 
-    fw_noise woods;
     fwi_tree_belt belt;
     double max_gradient; /* rise over run */
     fwi_listed_trees listed;

@@ -155,11 +155,11 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
         if (result != FW_OK)
             return result;
         const int64_t x = in_steps(tree.x), z = in_steps(tree.z);
-        const double lift = tree.y.enabled
-                                ? tree.y.height - fwi_footing_at(world, (double)x / STEPS_PER_METRE,
-                                                                 (double)z / STEPS_PER_METRE)
-                                                      .foot.y
-                                : 0;
+        fwi_footing ground;
+        if (tree.y.enabled && !fwi_footing_at(world, (double)x / STEPS_PER_METRE,
+                                              (double)z / STEPS_PER_METRE, &ground))
+            return FWI_TERRAIN_FAILED(error);
+        const double lift = tree.y.enabled ? tree.y.height - ground.foot.y : 0;
         fwi_plot *plot = probe(table, key_of(&tree));
         if (!(fabs(lift) <= HIGHEST_LIFT))
             return FWI_FAIL(error, FW_ERROR_LIMIT,
@@ -226,7 +226,7 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
     if (list->count > FW_MAX_LISTED_TREES)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "%llu trees are listed; the limit is %d",
                         (unsigned long long)list->count, FW_MAX_LISTED_TREES);
-    if (!list->read || world->desc->blocks.source.blocks)
+    if (!list->read || fwi_block_source_is_given(&world->desc->blocks.source))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "trees.list needs a function to read it, and generated ground");
     listed->count = (uint32_t)list->count;
@@ -260,7 +260,7 @@ fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
     *stored = (fwi_listed_trees){0};
     if (listed->count == 0)
         return FW_OK;
-    if (world->desc->blocks.source.blocks)
+    if (fwi_block_source_is_given(&world->desc->blocks.source))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "listed trees need generated ground");
     fwi_plot *plots = listed->plots;
     plots[listed->plot_count] = (fwi_plot){UINT64_MAX, listed->count, 0};

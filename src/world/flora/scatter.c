@@ -3,7 +3,6 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "world/blocks/builtin_blocks.h"
 
 enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
 
@@ -22,28 +21,30 @@ typedef struct sowing {
     fw_axis x, z;
     seedling seedlings[BLOCK * BLOCK];
     uint32_t count;
+    bool failed; /* the host's terrain callback did */
 } sowing;
 
-float fwi_species_fitness(const fwi_species *species, uint16_t surface)
+float fwi_species_fitness(const fwi_species *species, fwi_biome biome)
 {
     const fwi_shape shape = species->shape;
-    if (surface == FW_AIR || species->stand || species->desc->voxels)
+    if (biome == FWI_BIOME_NONE || species->stand || species->desc->voxels)
         return 1;
-    if (shape == FWI_SHAPE_CACTUS || surface == FWI_SAND)
-        return surface == FWI_SAND && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM) ? 1.0f
-                                                                                             : 0.0f;
-    if (surface == FWI_SNOW || surface == FWI_DRY_GRASS)
-        return shape == (surface == FWI_SNOW ? FWI_SHAPE_PINE : FWI_SHAPE_OAK) ? 1 : 1e-4f;
+    if (shape == FWI_SHAPE_CACTUS || biome == FWI_BIOME_DESERT)
+        return biome == FWI_BIOME_DESERT && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM)
+                   ? 1.0f
+                   : 0.0f;
+    if (biome == FWI_BIOME_SNOW || biome == FWI_BIOME_SAVANNA)
+        return shape == (biome == FWI_BIOME_SNOW ? FWI_SHAPE_PINE : FWI_SHAPE_OAK) ? 1 : 1e-4f;
     return 1;
 }
 
+/* `noise` is the generator's woods for trees, and the species' clumps for undergrowth. */
 static double chance_of(const sowing *s, float noise)
 {
     const fw_trees_desc *trees = &s->world->desc->trees;
     const fwi_flora *flora = s->world->flora;
     if (!s->stand)
-        return trees->min_chance +
-               (trees->max_chance - trees->min_chance) * fwi_clamp(FWI_WOODEDNESS(noise), 0, 1);
+        return trees->min_chance + (trees->max_chance - trees->min_chance) * noise;
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
@@ -91,16 +92,21 @@ static void sow(sowing *s, uint32_t square, float noise)
     roll /= s->stand ? 1 : fwi_flora_mask(world, x, z);
     /* Grass grows in clearings too. */
     const bool low = s->stand && world->flora->reaches[s->stand].height < 1;
-    if (!(roll < 1) || (!low && (x * x + z * z < trees->clearing * trees->clearing ||
-                                 fwi_clearings_cover(world, x, z))))
+    if (!(roll < 1) || (!low && x * x + z * z < trees->clearing * trees->clearing))
+        return;
+    const fwi_visit sites = low ? FWI_VISIT_COMPLETE : fwi_sites_cover(world, x, z);
+    if (sites == FWI_VISIT_STOPPED)
         return;
     seedling *seed = &s->seedlings[s->count];
-    *seed = (seedling){fwi_footing_at(world, x, z),
-                       dice,
-                       (float)roll,
-                       (float)(s->stand > 0),
-                       (uint16_t)square,
-                       (uint16_t)world->flora->stands[s->stand].species};
+    if (sites == FWI_VISIT_FAILED || !fwi_footing_at(world, x, z, &seed->ground)) {
+        s->failed = true;
+        return;
+    }
+    seed->dice = dice;
+    seed->roll = (float)roll;
+    seed->weights = (float)(s->stand > 0);
+    seed->square = (uint16_t)square;
+    seed->species = (uint16_t)world->flora->stands[s->stand].species;
     s->count += takes_root(s, seed);
 }
 
@@ -119,7 +125,7 @@ static void compete(sowing *s, uint32_t number)
             fwi_maxf(FWI_VIGOUR(species, clumps[seed->square], altitude), FWI_LEAST_VIGOUR), 1);
         const float weight = fwi_species_suits(species, seed->ground.height, seed->ground.gradient)
                                  ? vigour * (float)species->desc->density *
-                                       fwi_species_fitness(species, seed->ground.surface)
+                                       fwi_species_fitness(species, seed->ground.biome)
                                  : 0;
         seed->weights += weight;
         if (fwi_die(fwi_hash(seed->dice, species->clumps.seed), 0) * seed->weights < weight)
@@ -144,31 +150,35 @@ static fwi_tree grow(const sowing *s, const seedling *seed)
     return fwi_tree_make(s->world, id, &tree, &seed->ground);
 }
 
-static bool scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
+static fwi_visit scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
 {
     const fwi_flora *flora = s->world->flora;
     float noise[BLOCK * BLOCK];
-    fw_noise_grid2(s->stand ? &flora->species[flora->stands[s->stand].species].clumps
-                            : &flora->woods,
-                   &s->x, &s->z, noise);
+    if (s->stand)
+        fw_noise_grid2(&flora->species[flora->stands[s->stand].species].clumps, &s->x, &s->z,
+                       noise);
+    else
+        s->world->generator->ops->woods(s->world->generator, &s->x, &s->z, noise);
     s->count = 0;
-    for (uint32_t n = 0; n < s->x.count * s->z.count; n++)
+    for (uint32_t n = 0; n < s->x.count * s->z.count && !s->failed; n++)
         sow(s, n, noise[n]);
+    if (s->failed)
+        return FWI_VISIT_FAILED;
     for (uint32_t i = 0; s->count && !s->stand && i < flora->species_count; i++)
         compete(s, i);
     for (const seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
         const fwi_tree tree = grow(s, seed);
         if (seed->weights > 0 && !visit(user, &tree))
-            return false;
+            return FWI_VISIT_STOPPED;
     }
-    return true;
+    return FWI_VISIT_COMPLETE;
 }
 
-bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
-                       fwi_tree_visitor visit, void *user)
+fwi_visit fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
+                            fwi_tree_visitor visit, void *user)
 {
     if (world->desc->trees.density == 0)
-        return true;
+        return FWI_VISIT_COMPLETE;
     const fw_region bounds = world->bounds;
     const double spacing = world->flora->stands[stand].spacing;
     const double shift =
@@ -182,13 +192,15 @@ bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
     s.world = world;
     s.stand = stand;
     s.region = region;
+    s.failed = false;
     for (int64_t z = z0; z < z1 && x0 < x1; z += BLOCK) {
         s.z = (fw_axis){0, spacing, z, (uint32_t)fwi_min(BLOCK, (double)(z1 - z))};
         for (int64_t x = x0; x < x1; x += BLOCK) {
             s.x = (fw_axis){0, spacing, x, (uint32_t)fwi_min(BLOCK, (double)(x1 - x))};
-            if (!scatter_block(&s, visit, user))
-                return false;
+            const fwi_visit outcome = scatter_block(&s, visit, user);
+            if (outcome != FWI_VISIT_COMPLETE)
+                return outcome;
         }
     }
-    return true;
+    return FWI_VISIT_COMPLETE;
 }

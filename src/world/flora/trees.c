@@ -7,32 +7,35 @@
 #include "world/blocks/blocks.h"
 #include "world/ground/ground.h"
 
-fwi_footing fwi_footing_at(const fw_world *world, double x, double z)
+bool fwi_footing_at(const fw_world *world, double x, double z, fwi_footing *out)
 {
     if (!fwi_is_blocks(world)) {
         const fwi_surface at = fwi_ground_generated_at(world, x, z);
-        return (fwi_footing){{x, at.height - FWI_TREE_SINK, z},
-                             (float)at.height,
-                             (float)sqrt(at.dx * at.dx + at.dz * at.dz),
-                             1,
-                             FW_AIR};
+        *out = (fwi_footing){.foot = {x, at.height - FWI_TREE_SINK, z},
+                             .height = (float)at.height,
+                             .gradient = (float)sqrt(at.dx * at.dx + at.dz * at.dz),
+                             .fertility = 1};
+        return !isnan(at.height);
     }
     const int64_t i = fwi_floor(x), k = fwi_floor(z);
-    fwi_site site;
-    fwi_sites_sample(world, &(fwi_cells){{i, 0, k}, {i + 1, 1, k + 1}, 0}, &site);
-    const double top = (double)(fwi_floor(site.height) + world->blocks->base);
-    return (fwi_footing){{(double)i + 0.5, top, (double)k + 0.5},
-                         site.metres,
-                         site.gradient,
-                         fwi_site_is_hollow(world, &site, i, k) ? 0 : site.fertility,
-                         site.surface};
+    fwi_column column;
+    if (!world->generator->ops->footing(world->generator, i, k, &column))
+        return false;
+    const double top = (double)(fwi_floor(column.height) + fwi_blocks_base(world));
+    *out = (fwi_footing){.foot = {(double)i + 0.5, top, (double)k + 0.5},
+                         .height = column.metres,
+                         .gradient = column.gradient,
+                         .fertility = column.fertility,
+                         .biome = (fwi_biome)column.biome,
+                         .on_block = true};
+    return true;
 }
 
 fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
                        const fwi_footing *ground)
 {
     const fwi_species *species = &world->flora->species[from->species];
-    const double lift = ground->surface ? floor(from->y.height + 0.5) : from->y.height;
+    const double lift = ground->on_block ? floor(from->y.height + 0.5) : from->y.height;
     const double scale = species->desc->voxels ? 1 : from->scale;
     return (fwi_tree){
         {.id = id,
@@ -57,19 +60,21 @@ typedef struct gathering {
     void *user;
     fwi_fellings fellings;
     bool reshaped; /* the ground in the region may have been edited */
+    bool failed;   /* the host's terrain callback did */
 } gathering;
 
 /* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
 static bool pass_on(void *user, const fwi_tree *tree)
 {
-    const gathering *g = user;
+    gathering *g = user;
     if (!g->reshaped)
         return g->visit(g->user, tree);
     fwi_tree moved = *tree;
     fw_vec3 *foot = &moved.tree.position;
     const double ground = fwi_ground_at(g->world, foot->x, foot->z).height;
     foot->y = ground - FWI_TREE_SINK + tree->lift;
-    return g->visit(g->user, &moved);
+    g->failed = isnan(ground);
+    return !g->failed && g->visit(g->user, &moved);
 }
 
 static bool pass_standing(void *user, const fwi_tree *tree)
@@ -86,7 +91,10 @@ static bool pass_placed(void *user, uint64_t id, const fw_listed_tree *from)
                  z = blocks ? floor(from->z) + 0.5 : from->z;
     if (!fwi_region_has(g->region, x, z))
         return true;
-    const fwi_footing ground = fwi_footing_at(g->world, x, z);
+    fwi_footing ground;
+    g->failed = !fwi_footing_at(g->world, x, z, &ground);
+    if (g->failed)
+        return false;
     fw_listed_tree placed = *from;
     placed.y.height -= planted && blocks ? ground.foot.y : 0;
     const fwi_tree tree = fwi_tree_make(g->world, id, &placed, &ground);
@@ -104,18 +112,30 @@ static bool pass_plot(void *user, const fwi_plot *plot)
     return true;
 }
 
-bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
-                     fwi_tree_visitor visit, void *user)
+static fwi_visit visit_every_origin(gathering *g)
+{
+    const fw_world *world = g->world;
+    const fwi_visit scattered = fwi_trees_scatter(world, 0, g->region, pass_standing, g);
+    if (scattered != FWI_VISIT_COMPLETE)
+        return scattered;
+    if (!fwi_listed_plots(&world->flora->listed, g->region, pass_plot, g) ||
+        !fwi_plantings_visit(world->edits, g->region, pass_placed, g))
+        return FWI_VISIT_STOPPED;
+    return fwi_sites_visit_props(world, g->region, pass_on, g);
+}
+
+fwi_visit fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
+                          fwi_tree_visitor visit, void *user)
 {
     gathering g = {world, region, visit, user, .reshaped = fwi_relief_touches(world, region)};
-    if (stand)
-        return fwi_trees_scatter(world, stand, region, pass_on, &g);
-    const bool whole = fwi_trees_scatter(world, 0, region, pass_standing, &g) &&
-                       fwi_listed_plots(&world->flora->listed, region, pass_plot, &g) &&
-                       fwi_plantings_visit(world->edits, region, pass_placed, &g) &&
-                       fwi_clearings_props(world, region, pass_on, &g);
-    fwi_fellings_end(world->edits, &g.fellings);
-    return whole;
+    fwi_visit outcome;
+    if (stand) {
+        outcome = fwi_trees_scatter(world, stand, region, pass_on, &g);
+    } else {
+        outcome = visit_every_origin(&g);
+        fwi_fellings_end(world->edits, &g.fellings);
+    }
+    return g.failed ? FWI_VISIT_FAILED : outcome;
 }
 
 bool fwi_stand_is_empty(const fw_world *world, uint32_t stand)
@@ -154,19 +174,26 @@ static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region reg
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the region holds %.3g tree squares; the limit for one query is 2^32",
                         squares);
-    list->stopped = !fwi_trees_visit(world, stand, region, list_tree, list);
+    const fwi_visit outcome = fwi_trees_visit(world, stand, region, list_tree, list);
+    if (outcome == FWI_VISIT_FAILED)
+        return FWI_TERRAIN_FAILED(error);
+    list->stopped = outcome == FWI_VISIT_STOPPED;
     return fwi_edits_fault(world->edits, region, error);
 }
 
 fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit, void *user,
                          fw_error *error)
 {
+    if (!world)
+        return FWI_NO_WORLD(error);
     return list_stand(world, 0, region, &(listing){visit, user, false}, error);
 }
 
 fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
                                void *user, fw_error *error)
 {
+    if (!world)
+        return FWI_NO_WORLD(error);
     fw_result result = fwi_check_region(region, error);
     listing list = {visit, user, false};
     for (uint32_t stand = 1; !result && !list.stopped && stand < world->flora->stand_count; stand++)
@@ -207,7 +234,12 @@ fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_er
 {
     fw_region region;
     *out = (fwi_tree){.tree.id = id};
-    if (fwi_tree_locate(world, id, &region) && !fwi_trees_visit(world, 0, region, is_another, out))
+    const fwi_visit outcome = fwi_tree_locate(world, id, &region)
+                                  ? fwi_trees_visit(world, 0, region, is_another, out)
+                                  : FWI_VISIT_COMPLETE;
+    if (outcome == FWI_VISIT_FAILED)
+        return FWI_TERRAIN_FAILED(error);
+    if (outcome == FWI_VISIT_STOPPED)
         return fwi_edits_fault(world->edits, region, error);
     const fw_result result = fwi_plantings_fault(world->edits, id, error);
     if (result != FW_OK)
@@ -218,17 +250,21 @@ fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_er
 
 fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, fw_error *error)
 {
+    *out_tree = (fw_tree){0};
+    if (!world)
+        return FWI_NO_WORLD(error);
     fwi_tree found;
     const fw_result result = fwi_tree_find(world, id, &found, error);
-    *out_tree = result == FW_OK ? found.tree : (fw_tree){0};
+    if (result == FW_OK)
+        *out_tree = found.tree;
     return result;
 }
 
 const fw_model *fw_world_model(const fw_world *world, const char *species)
 {
-    const fwi_flora *flora = world->flora;
-    if (!species || fwi_is_blocks(world))
+    if (!world || !species || world->flora->model_count == 0)
         return NULL;
+    const fwi_flora *flora = world->flora;
     uint32_t number = fwi_flora_find(flora, species);
     if (number == FW_MAX_SPECIES) {
         const fw_species_alias *alias = fwi_aliases_find(&flora->listed.aliases, species);

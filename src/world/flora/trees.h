@@ -22,10 +22,12 @@ typedef struct fwi_footing {
     fw_vec3 foot;
     float height, gradient;
     float fertility;
-    uint16_t surface; /* a built-in block; air for smooth ground */
+    fwi_biome biome;
+    bool on_block; /* the foot is the middle of a block's top face, and is not sunk */
 } fwi_footing;
 
-fwi_footing fwi_footing_at(const fw_world *world, double x, double z);
+/* False if the host's terrain callback failed. */
+FWI_MUST_CHECK bool fwi_footing_at(const fw_world *world, double x, double z, fwi_footing *out);
 
 typedef struct fwi_tree {
     fw_tree tree;
@@ -45,21 +47,27 @@ static inline bool fwi_region_has(fw_region region, double x, double z)
     return x >= region.x0 && x < region.x1 && z >= region.z0 && z < region.z1;
 }
 
-/* Visits all of a stand whose foot is in `region`. Those that return bool say false if stopped. */
-bool fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
-                     fwi_tree_visitor visit, void *user);
+typedef enum fwi_visit {
+    FWI_VISIT_COMPLETE,
+    FWI_VISIT_STOPPED, /* the visitor returned false */
+    FWI_VISIT_FAILED   /* the host's terrain callback failed, so trees may be missing */
+} fwi_visit;
+
+/* Visits every tree of a stand whose foot is in `region`. */
+FWI_MUST_CHECK fwi_visit fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
+                                         fwi_tree_visitor visit, void *user);
 
 /* A small region that holds the tree, if there is one of that id. */
 bool fwi_tree_locate(const fw_world *world, uint64_t id, fw_region *out);
 
 fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_error *error);
 
-/* Whether anything at all may stand in it. */
+/* True if no tree of the stand can be anywhere. */
 bool fwi_stand_is_empty(const fw_world *world, uint32_t stand);
 
-/* In scatter.c. The part of that which the squares give, without any edits. */
-bool fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
-                       fwi_tree_visitor visit, void *user);
+/* In scatter.c. Visits only the trees that the squares give, and ignores the edits. */
+FWI_MUST_CHECK fwi_visit fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region region,
+                                           fwi_tree_visitor visit, void *user);
 
 static inline bool fwi_species_suits(const fwi_species *species, float height, float gradient)
 {
@@ -67,15 +75,15 @@ static inline bool fwi_species_suits(const fwi_species *species, float height, f
            gradient >= species->min_gradient && gradient <= species->max_gradient;
 }
 
-/* A factor on a species' weight, for the block that it would stand on. */
-float fwi_species_fitness(const fwi_species *species, uint16_t surface);
+/* A factor on a species' weight, for the biome that it would stand in. */
+float fwi_species_fitness(const fwi_species *species, fwi_biome biome);
 
-/* In clearings.c. */
-bool fwi_clearings_cover(const fw_world *world, double x, double z);
-bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
-                         void *user);
+/* In sites.c. The first is FWI_VISIT_STOPPED if a site covers the place. */
+fwi_visit fwi_sites_cover(const fw_world *world, double x, double z);
+fwi_visit fwi_sites_visit_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
+                                void *user);
 
-/* Where they do not meet, a region with no area. */
+/* The part of a region within the bounds. It has no area if they do not meet. */
 static inline fw_region fwi_region_within(fw_region region, fw_region bounds)
 {
     const double x0 = fwi_clamp(region.x0, bounds.x0, bounds.x1),

@@ -1,17 +1,25 @@
-/* The ground: a height source sampled on a lattice, and joined up with triangles. */
+/* Smooth ground: the generator's heights on a lattice, joined up with triangles. */
 #ifndef FWI_GROUND_H
 #define FWI_GROUND_H
 
+#include "gen/patch.h"
 #include "world/world.h"
 
-/* Picks the world's source, cell size and bounds from its description. */
-fw_result fwi_ground_init(fw_world *world, fw_error *error);
+/* Sets the world's lattice and bounds from its description, once it has a generator. */
+void fwi_ground_init(fw_world *world);
 
-/* The source's heights, finite and within its range. */
-void fwi_ground_generate(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out);
+/* The next three return false if the host's terrain callback failed. */
+
+/* The generated heights, which are finite. */
+FWI_MUST_CHECK bool fwi_ground_generate(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                        float *out);
 
 /* The same with the edits over them. The axes ascend. */
-void fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out);
+FWI_MUST_CHECK bool fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                    float *out);
+
+/* Samples and paints FWI_PATCH_SIDE places along each axis, whatever their `count`. */
+FWI_MUST_CHECK bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch);
 
 /* A triangle as a plane: its height at (u, v) within the cell is `height + du * u + dv * v`. */
 typedef struct fwi_facet {
@@ -44,7 +52,7 @@ static inline fwi_facet fwi_cell_facet(const float *corner, size_t pitch, bool e
 }
 
 typedef struct fwi_surface {
-    double height;
+    double height; /* NaN if the host's terrain callback failed */
     double dx, dz; /* rise over run */
 } fwi_surface;
 
@@ -52,5 +60,8 @@ fwi_surface fwi_ground_at(const fw_world *world, double x, double z);
 
 /* Without the edits. */
 fwi_surface fwi_ground_generated_at(const fw_world *world, double x, double z);
+
+/* Whether the edits at a place could not be read. If not, a height of NaN is the callback's. */
+bool fwi_ground_is_damaged(const fw_world *world, double x, double z);
 
 #endif

@@ -14,6 +14,7 @@ typedef struct march {
     double clearance; /* of the ray above the ground, where it was last measured; NaN at first */
     fw_hit hit;
     double limit; /* the distance of the nearest hit so far, or the ray's end */
+    bool failed;  /* the host's terrain callback did */
 } march;
 
 static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
@@ -162,7 +163,8 @@ static void cross_trunks(march *m, double t0, double t1)
     const fwi_flora *flora = m->world->flora;
     for (uint32_t stand = 0; stand < flora->stand_count; stand++)
         if (!stand || !flora->species[flora->stands[stand].species].desc->passable)
-            fwi_trees_visit(m->world, stand, swept, cross_trunk, m);
+            m->failed |=
+                fwi_trees_visit(m->world, stand, swept, cross_trunk, m) == FWI_VISIT_FAILED;
 }
 
 /* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
@@ -188,12 +190,14 @@ static void walk(march *m, bool with_trees)
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
     stretch s = {.t1 = t0};
-    while (s.t1 < fwi_min(t1, m->limit)) {
+    while (!m->failed && s.t1 < fwi_min(t1, m->limit)) {
         s.t0 = s.t1;
         s.t1 = fwi_min(s.t0 + length, t1);
         s.x = cover(m->origin.x, m->direction.x, &s, world->cell_x);
         s.z = cover(m->origin.z, m->direction.z, &s, world->cell_z);
-        fwi_ground_grid(world, &s.x, &s.z, s.heights);
+        m->failed = !fwi_ground_grid(world, &s.x, &s.z, s.heights);
+        if (m->failed)
+            return;
         cross_ground(m, &s);
         if (with_trees && may_meet_trunks(m, &s))
             cross_trunks(m, s.t0, s.t1);
@@ -207,8 +211,8 @@ static fwi_range occupied_heights(const fw_world *world)
     if (fwi_is_blocks(world)) {
         int64_t low, high;
         fwi_blocks_edited_span(world, &low, &high);
-        return (fwi_range){(double)(low + world->blocks->base) - margin,
-                           (double)(high + world->blocks->base) + margin};
+        return (fwi_range){(double)(low + fwi_blocks_base(world)) - margin,
+                           (double)(high + fwi_blocks_base(world)) + margin};
     }
     const fwi_range ground = fwi_relief_range(world);
     const double tallest = fwi_flora_top(world->flora);
@@ -254,6 +258,8 @@ static fw_result sweep(const fw_world *world, fw_ray ray, extent part, fw_hit *o
 fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
 {
     *out_hit = (fw_hit){0};
+    if (!world)
+        return FWI_NO_WORLD(error);
     if (!fwi_in_range(ray->origin))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a ray must start within %g m of the origin", FW_MAX_COORDINATE);
@@ -276,9 +282,12 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
                .clearance = NAN,
                .limit = part.end};
     if (fwi_is_blocks(world))
-        m.hit = fwi_blocks_ray(world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0});
+        m.failed = !fwi_blocks_ray(
+            world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0}, &m.hit);
     else
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
+    if (m.failed)
+        return FWI_TERRAIN_FAILED(error);
     const fw_vec3 a = m.origin,
                   b = fwi_along(a, m.direction, m.hit.kind ? m.hit.distance : m.limit);
     const fw_region crossed = {fwi_min(a.x, b.x), fwi_min(a.z, b.z), fwi_max(a.x, b.x),

@@ -89,7 +89,7 @@ static uint16_t seen_at_level(const fw_world *world, int x, int y, int z, uint32
     uint16_t block;
     const fwi_cells cell =
         fwi_cells_coarser((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, level);
-    fwi_blocks_sample(world, &cell, true, &block);
+    assert_true(fwi_blocks_sample(world, &cell, true, &block));
     return block;
 }
 
@@ -109,8 +109,8 @@ TEST(coarse_levels_keep_poles_and_pits_and_do_not_depend_on_how_they_were_made)
     for (uint32_t level = 1; level < 8; level++) {
         static uint16_t a[FWI_PADDED_BLOCKS], b[FWI_PADDED_BLOCKS];
         const fwi_cells cells = {{-20, -16, -10}, {14, 18, 24}, level};
-        fwi_blocks_sample(filled, &cells, true, a);
-        fwi_blocks_sample(laid, &cells, true, b);
+        assert_true(fwi_blocks_sample(filled, &cells, true, a));
+        assert_true(fwi_blocks_sample(laid, &cells, true, b));
         assert_memory_equal(a, b, sizeof a);
     }
     assert_int_equal(seen_at_level(filled, 3, -9, 3, 3), FW_AIR);

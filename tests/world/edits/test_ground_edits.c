@@ -14,7 +14,7 @@ TEST(random_brushes_agree_with_a_plain_array_at_every_level)
     static float plain[SIDE * SIDE], edited[SIDE * SIDE];
     fw_world *world = make_world(surveyed_land());
     const fw_axis x = {0, world->cell_x, -MIDDLE, SIDE}, z = {0, world->cell_z, -MIDDLE, SIDE};
-    fwi_ground_grid(world, &x, &z, plain);
+    assert_true(fwi_ground_grid(world, &x, &z, plain));
     uint64_t dice = 5;
     for (int n = 0; n < 40; n++) {
         const double u = random_between(&dice, -300, 300), v = random_between(&dice, -300, 300);
@@ -30,8 +30,9 @@ TEST(random_brushes_agree_with_a_plain_array_at_every_level)
     }
     for (uint32_t level = 0; level < 8; level++) {
         const uint32_t side = (2 * MIDDLE >> level) + 1;
-        fwi_ground_grid(world, &(fw_axis){0, x.step * (1 << level), -(MIDDLE >> level), side},
-                        &(fw_axis){0, z.step * (1 << level), -(MIDDLE >> level), side}, edited);
+        assert_true(fwi_ground_grid(
+            world, &(fw_axis){0, x.step * (1 << level), -(MIDDLE >> level), side},
+            &(fw_axis){0, z.step * (1 << level), -(MIDDLE >> level), side}, edited));
         for (uint32_t i = 0; i < side * side; i++)
             assert_near(edited[i], plain[(i / side * SIDE + i % side) << level], 1e-3);
     }

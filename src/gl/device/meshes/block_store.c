@@ -30,7 +30,7 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *devic
         const fw_tile *tile = type->tiles[face];
         memcpy(&materials[n][0], type->colors[face], 4);
         materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
-        materials[n][1] |= (uint32_t)(type->look == FW_LOOK_TRANSLUCENT && !type->solid) << 31;
+        materials[n][1] |= (uint32_t)type->water_shading << 31;
     }
     const fw_result result =
         fwi_gl_quads_add(&blocks->quads, device, materials, count, 0, &blocks->materials, error);

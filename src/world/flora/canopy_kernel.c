@@ -1,9 +1,8 @@
 /* How much of the ground crowns hide from afar, and in what colour. */
-#include "mesh/ground/patch.h"
+#include "world/flora/canopy.h"
 
 #include "base/lanes.h"
 #include "base/maths.h"
-#include "world/flora/canopy.h"
 
 /* Far ground is seen from about 14 degrees above, where a tree hides that many of its sides. */
 #define SLANT 4.0f
@@ -64,8 +63,8 @@ static void mix_listed(const fwi_flora *flora, float out[4])
     }
 }
 
-void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                                  fwi_patch *patch)
+bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                     fwi_patch *patch)
 {
     const fwi_flora *flora = world->flora;
     const fw_trees_desc *trees = &world->desc->trees;
@@ -79,8 +78,9 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
         fw_noise_grid2(&flora->species[i].clumps, x, z, patch->noise);
         add_species(flora, &flora->species[i], patch);
     }
-    fw_noise_grid2(&flora->woods, x, z, patch->noise);
-    fwi_canopy_room(world, x, z, patch->room);
+    world->generator->ops->woods(world->generator, x, z, patch->noise);
+    if (!fwi_canopy_room(world, x, z, patch->room))
+        return false;
     fwi_canopy_listed(world, x, z, patch->listed);
 
     const float per_height = (float)(1 / (trees->height * trees->height));
@@ -94,8 +94,7 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
     FWI_EACH_VECTOR_OF_PATCH(n)
     {
         const vf y = load(&patch->heights[n]), others = load(&patch->listed[n]);
-        const vf chance = lerp(least, most, saturate(FWI_WOODEDNESS(load(&patch->noise[n])))) *
-                          load(&patch->room[n]) *
+        const vf chance = lerp(least, most, load(&patch->noise[n])) * load(&patch->room[n]) *
                           saturate((belt.highest - y) * (1 / belt.thinning));
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
                          ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *
@@ -115,4 +114,5 @@ void FWI_KERNEL(fwi_patch_canopy)(const fw_world *world, const fw_axis *x, const
         for (uint32_t i = 2; i < FWI_PATCH_STEPS; i += 4)
             sum += patch->weights[fwi_patch_index(i, j)];
     patch->stems = sum * 16 / (FWI_PATCH_STEPS * FWI_PATCH_STEPS);
+    return true;
 }

@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "gen/salts.h"
+#include "world/ground/ground.h"
 
-/* From the dice alone; false if they give none. */
+/* Places the site of square `i`, `j` by its hash alone. False if the square has none. */
 static bool roll(const fw_world *world, uint32_t kind, int64_t i, int64_t j, fw_site *out)
 {
     const fw_site_desc *desc = &world->desc->trees.sites[kind];
@@ -21,26 +23,29 @@ static bool roll(const fw_world *world, uint32_t kind, int64_t i, int64_t j, fw_
     return fwi_die(dice, 0) < desc->chance;
 }
 
-/* Sets its height; false if the ground does not suit it. */
-static bool settle(const fw_world *world, uint32_t kind, fw_site *site)
+static bool is_within_bounds(const fw_world *world, const fw_site *site)
 {
-    const fw_vec3 at = site->position;
     const fw_region b = world->bounds;
+    const double r = site->radius;
+    return fwi_region_has((fw_region){b.x0 + r, b.z0 + r, b.x1 - r, b.z1 - r}, site->position.x,
+                          site->position.z);
+}
+
+/* Sets the site's height. False if the ground does not suit it. */
+static bool settle(const fw_world *world, uint32_t kind, fwi_footing ground, fw_site *site)
+{
     const double r = site->radius, slope = world->desc->trees.sites[kind].max_slope;
-    if (world->desc->blocks.source.blocks ||
-        !fwi_region_has((fw_region){b.x0 + r, b.z0 + r, b.x1 - r, b.z1 - r}, at.x, at.z))
-        return false;
-    const fwi_footing ground = fwi_footing_at(world, at.x, at.z);
-    site->position.y = ground.foot.y + (ground.surface ? 0 : FWI_TREE_SINK);
+    site->position.y = ground.foot.y + (ground.on_block ? 0 : FWI_TREE_SINK);
     return ground.fertility > 0 && ground.gradient * fwi_cos(slope) <= fwi_sin(slope) &&
            ground.height >= world->flora->belt.lowest + 1 + 0.6 * r * ground.gradient &&
            ground.height <= world->flora->belt.highest;
 }
 
-typedef bool (*kind_visitor)(void *user, uint32_t kind, const fw_site *site);
+/* Returns FWI_VISIT_COMPLETE to go on. */
+typedef fwi_visit (*kind_visitor)(void *user, uint32_t kind, const fw_site *site);
 
-/* Those that may reach into the region. */
-static bool each_site(const fw_world *world, fw_region region, kind_visitor visit, void *user)
+/* Visits the sites that may reach into the region. */
+static fwi_visit each_site(const fw_world *world, fw_region region, kind_visitor visit, void *user)
 {
     for (uint32_t kind = 0; kind < world->desc->trees.site_count; kind++) {
         const double spacing = world->desc->trees.sites[kind].spacing,
@@ -50,14 +55,22 @@ static bool each_site(const fw_world *world, fw_region region, kind_visitor visi
             for (int64_t i = fwi_floor(region.x0 / spacing); i <= fwi_floor(region.x1 / spacing);
                  i++) {
                 fw_site site;
-                if (roll(world, kind, i, j, &site) &&
-                    fwi_region_has(near, site.position.x, site.position.z) &&
-                    settle(world, kind, &site) && !visit(user, kind, &site))
-                    return false;
+                if (!roll(world, kind, i, j, &site) ||
+                    !fwi_region_has(near, site.position.x, site.position.z) ||
+                    !is_within_bounds(world, &site))
+                    continue;
+                fwi_footing ground;
+                if (!fwi_footing_at(world, site.position.x, site.position.z, &ground))
+                    return FWI_VISIT_FAILED;
+                const fwi_visit outcome = settle(world, kind, ground, &site)
+                                              ? visit(user, kind, &site)
+                                              : FWI_VISIT_COMPLETE;
+                if (outcome != FWI_VISIT_COMPLETE)
+                    return outcome;
             }
         }
     }
-    return true;
+    return FWI_VISIT_COMPLETE;
 }
 
 typedef struct listing {
@@ -68,20 +81,27 @@ typedef struct listing {
     void *user;
 } listing;
 
-static bool list_site(void *user, uint32_t kind, const fw_site *site)
+static fwi_visit list_site(void *user, uint32_t kind, const fw_site *site)
 {
     (void)kind;
     const listing *list = user;
     fw_site moved = *site;
     fw_vec3 *at = &moved.position;
-    if (fwi_relief_touches(list->world, (fw_region){at->x, at->z, at->x, at->z}))
+    if (fwi_relief_touches(list->world, (fw_region){at->x, at->z, at->x, at->z})) {
         at->y = fw_world_height(list->world, at->x, at->z);
-    return !fwi_region_has(list->region, at->x, at->z) || list->visit_site(list->user, &moved);
+        if (isnan(at->y) && !fwi_ground_is_damaged(list->world, at->x, at->z))
+            return FWI_VISIT_FAILED;
+    }
+    const bool go_on =
+        !fwi_region_has(list->region, at->x, at->z) || list->visit_site(list->user, &moved);
+    return go_on ? FWI_VISIT_COMPLETE : FWI_VISIT_STOPPED;
 }
 
 fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user,
                          fw_error *error)
 {
+    if (!world)
+        return FWI_NO_WORLD(error);
     const fw_result result = fwi_check_region(region, error);
     region = fwi_region_within(region, world->bounds);
     for (uint32_t kind = 0; result == FW_OK && kind < world->desc->trees.site_count; kind++) {
@@ -91,24 +111,26 @@ fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visito
                             "the region holds over 2^32 squares of the site %s",
                             world->desc->trees.sites[kind].name);
     }
-    if (result == FW_OK)
-        each_site(world, region, list_site, &(listing){world, region, visit, NULL, user});
+    if (result == FW_OK &&
+        each_site(world, region, list_site, &(listing){world, region, visit, NULL, user}) ==
+            FWI_VISIT_FAILED)
+        return FWI_TERRAIN_FAILED(error);
     return result;
 }
 
-static bool is_outside(void *user, uint32_t kind, const fw_site *site)
+static fwi_visit stop_if_inside(void *user, uint32_t kind, const fw_site *site)
 {
     (void)kind;
     const double *at = user, x = at[0] - site->position.x, z = at[1] - site->position.z;
-    return x * x + z * z >= site->radius * site->radius;
+    return x * x + z * z >= site->radius * site->radius ? FWI_VISIT_COMPLETE : FWI_VISIT_STOPPED;
 }
 
-bool fwi_clearings_cover(const fw_world *world, double x, double z)
+fwi_visit fwi_sites_cover(const fw_world *world, double x, double z)
 {
-    return !each_site(world, (fw_region){x, z, x, z}, is_outside, (double[]){x, z});
+    return each_site(world, (fw_region){x, z, x, z}, stop_if_inside, (double[]){x, z});
 }
 
-static bool list_props(void *user, uint32_t kind, const fw_site *site)
+static fwi_visit list_props(void *user, uint32_t kind, const fw_site *site)
 {
     const listing *list = user;
     const fw_world *world = list->world;
@@ -121,9 +143,11 @@ static bool list_props(void *user, uint32_t kind, const fw_site *site)
         const double reach = n ? site->radius * (0.4 + 0.15 * fwi_die(dice, 1)) : 0;
         if (species == FW_MAX_SPECIES)
             continue;
-        /* At a yaw of 0 a prop faces north, so that one stands in the south. */
-        const fwi_footing ground = fwi_footing_at(world, site->position.x - fwi_sin(angle) * reach,
-                                                  site->position.z + fwi_cos(angle) * reach);
+        /* At a yaw of 0 a prop faces north, so the prop at that angle stands in the south. */
+        fwi_footing ground;
+        if (!fwi_footing_at(world, site->position.x - fwi_sin(angle) * reach,
+                            site->position.z + fwi_cos(angle) * reach, &ground))
+            return FWI_VISIT_FAILED;
         const fw_listed_tree from = {
             .species = species,
             .yaw = angle - 360 * floor(angle / 360),
@@ -131,13 +155,13 @@ static bool list_props(void *user, uint32_t kind, const fw_site *site)
         const fwi_tree prop = fwi_tree_make(world, FWI_ID_FIXTURE | dice >> 2, &from, &ground);
         if (fwi_region_has(list->region, ground.foot.x, ground.foot.z) &&
             !list->visit_prop(list->user, &prop))
-            return false;
+            return FWI_VISIT_STOPPED;
     }
-    return true;
+    return FWI_VISIT_COMPLETE;
 }
 
-bool fwi_clearings_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
-                         void *user)
+fwi_visit fwi_sites_visit_props(const fw_world *world, fw_region region, fwi_tree_visitor visit,
+                                void *user)
 {
     const fw_region b = world->bounds;
     const fw_region within = {fwi_max(region.x0, b.x0), fwi_max(region.z0, b.z0),

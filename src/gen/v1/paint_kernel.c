@@ -1,9 +1,10 @@
 /* The colour of the ground, from its height, its slope and the woods on it. */
-#include "mesh/ground/patch.h"
+#include "gen/v1/v1.h"
 
 #include "base/hash.h"
 #include "gen/noise/lattice.h"
-#include "world/ground/ground.h"
+#include "gen/patch.h"
+#include "gen/salts.h"
 
 typedef struct color {
     vf r, g, b; /* sRGB, 0..255 */
@@ -55,10 +56,10 @@ static float level_or(fw_level level, double absent)
     return (float)(level.enabled ? level.height : absent);
 }
 
-LANE_INLINE rules make_rules(const fw_world *world, double step)
+LANE_INLINE rules make_rules(const fwi_v1 *v1, double step)
 {
-    const fw_world_desc *desc = world->desc;
-    const double relief = world->source.max_height - world->source.min_height;
+    const fw_world_desc *desc = v1->desc;
+    const double relief = v1->generator.max_height - v1->generator.min_height;
     const fw_materials *m = &desc->materials;
     const color rock = paint(m->rock);
     return (rules){.grass = paint(m->grass),
@@ -125,27 +126,17 @@ LANE_INLINE color paint_land(const rules *r, const sample *s)
     return mix(c, r->snow, ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
 }
 
-static void sample_noise(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                         fwi_patch *patch)
+static void sample_noise(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, fwi_patch *patch)
 {
-    fw_noise patches = {.seed = fwi_hash(world->desc->seed, FWI_SALT_PAINT),
-                        .frequency = 2.3 / world->desc->trees.patch_size,
+    fw_noise patches = {.seed = fwi_hash(v1->desc->seed, FWI_SALT_PAINT),
+                        .frequency = 2.3 / v1->desc->trees.patch_size,
                         .octaves = 4,
                         .gain = 0.65,
-                        .no_simd = !world->simd};
-    float *const fields[] = {patch->heights, patch->tints, patch->patches,
-                             patch->noise,   patch->room,  patch->listed};
-    const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
-    memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
-
-    fwi_ground_grid(world, x, z, patch->heights);
+                        .no_simd = !v1->simd};
     fw_noise_grid2(&patches, x, z, patch->patches);
     patches.seed++;
     patches.octaves = 2;
     fw_noise_grid2(&patches, x, z, patch->tints);
-    FWI_KERNEL(fwi_patch_canopy)(world, x, z, patch);
 }
 
 static void make_keys(const fw_axis *x, const fw_axis *z, uint32_t *keys)
@@ -157,16 +148,14 @@ static void make_keys(const fw_axis *x, const fw_axis *z, uint32_t *keys)
     }
 }
 
-void FWI_KERNEL(fwi_patch_paint)(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+void FWI_KERNEL(fwi_v1_paint)(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z,
+                              fwi_patch *patch)
 {
-    x.first--;
-    z.first--;
-    x.count = z.count = FWI_PATCH_PITCH;
-    sample_noise(world, &x, &z, patch);
-    make_keys(&x, &z, patch->keys);
+    sample_noise(v1, x, z, patch);
+    make_keys(x, z, patch->keys);
 
-    const rules r = make_rules(world, fwi_max(x.step, z.step));
-    const float per_x = (float)(0.5 / x.step), per_z = (float)(0.5 / z.step);
+    const rules r = make_rules(v1, fwi_max(x->step, z->step));
+    const float per_x = (float)(0.5 / x->step), per_z = (float)(0.5 / z->step);
 
     FWI_EACH_VECTOR_OF_PATCH(n)
     {

@@ -2,6 +2,8 @@
 #ifndef FWI_BUILTIN_BLOCKS_H
 #define FWI_BUILTIN_BLOCKS_H
 
+#include <stdint.h>
+
 typedef enum fwi_builtin {
     FWI_STONE = 1,
     FWI_SLATE,
@@ -33,5 +35,19 @@ typedef enum fwi_builtin {
     FWI_GLASS,
     FWI_BUILTIN_COUNT
 } fwi_builtin;
+
+/* What can place a block in a world that has no edits and no block source. */
+typedef enum fwi_block_origin {
+    FWI_ORIGIN_TERRAIN,
+    FWI_ORIGIN_GROWTH, /* plants and trees */
+    FWI_ORIGIN_BUILT   /* nothing but a prop */
+} fwi_block_origin;
+
+static inline fwi_block_origin fwi_builtin_origin(uint32_t id)
+{
+    return id < FWI_TALL_GRASS ? FWI_ORIGIN_TERRAIN
+           : id < FWI_PLANKS   ? FWI_ORIGIN_GROWTH
+                               : FWI_ORIGIN_BUILT;
+}
 
 #endif

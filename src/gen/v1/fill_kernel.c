@@ -1,15 +1,14 @@
-/* Fills cells from their sites, a slab of one z at a time. The row loops are left to vectorise.
- */
-#include "gen/v1/sites.h"
+/* Fills cells from their columns, one slab of z at a time. The compiler vectorises the rows. */
+#include "gen/v1/v1.h"
 
+#include "assets/blocks/builtin_blocks.h"
 #include "base/lanes.h"
 #include "base/maths.h"
-#include "world/blocks/builtin_blocks.h"
 
 /* Rows of noise have this pitch when that makes them whole vectors. */
 enum { WIDE = 40 };
 
-/* One row of sites, in cells above the slab's lowest. */
+/* One row of columns, in cells above the slab's lowest. */
 typedef struct slab {
     float height[WIDE], jut[WIDE];
     int32_t roof[WIDE];
@@ -30,23 +29,23 @@ static int32_t within_slab(const slab *s, float height)
                  s->lowest);
 }
 
-static void read_sites(slab *s, const fwi_site *sites)
+static void read_columns(slab *s, const fwi_column *columns)
 {
     float low = INFINITY, high = -INFINITY, roof = -INFINITY;
     s->juts = false;
     for (uint32_t i = 0; i < s->width; i++) {
-        const fwi_site *site = &sites[i];
-        s->height[i] = site->height;
-        s->jut[i] = site->jut;
-        s->roof[i] = within_slab(s, site->roof);
-        s->surface[i] = site->surface;
-        s->soil[i] = site->soil;
-        s->soil_depth[i] = site->soil_depth;
-        s->plant[i] = site->plant;
-        s->juts |= site->jut > 0;
-        low = fwi_minf(low, site->height - site->jut - (float)site->soil_depth);
-        high = fwi_maxf(high, site->height + site->jut);
-        roof = fwi_maxf(roof, site->roof);
+        const fwi_column *column = &columns[i];
+        s->height[i] = column->height;
+        s->jut[i] = column->overhang;
+        s->roof[i] = within_slab(s, column->cave_roof);
+        s->surface[i] = column->surface;
+        s->soil[i] = column->soil;
+        s->soil_depth[i] = column->soil_depth;
+        s->plant[i] = column->plant;
+        s->juts |= column->overhang > 0;
+        low = fwi_minf(low, column->height - column->overhang - (float)column->soil_depth);
+        high = fwi_maxf(high, column->height + column->overhang);
+        roof = fwi_maxf(roof, column->cave_roof);
     }
     s->floor = within_slab(s, low) - 1;
     s->ceiling = within_slab(s, high) + 1;
@@ -112,9 +111,9 @@ static void carve_row(const slab *restrict s, const cave_noise *restrict noise, 
     }
 }
 
-static void fill_slab(const fw_world *world, const slab *s, uint16_t *out)
+static void fill_slab(const fwi_v1 *v1, const slab *s, uint16_t *out)
 {
-    const fw_noise *noises = world->blocks->noises;
+    const fw_noise *noises = v1->noises;
     const int32_t rows = (int32_t)s->y.count;
     const int32_t floor = (int32_t)fwi_clamp(s->floor, 0, rows);
     const int32_t ceiling = (int32_t)fwi_clamp(s->ceiling, 0, rows);
@@ -145,7 +144,7 @@ static void fill_slab(const fw_world *world, const slab *s, uint16_t *out)
                 row[i] = block;
         }
         if (y < roof)
-            carve_row(s, &caves, (float)world->desc->blocks.caves, y, row);
+            carve_row(s, &caves, (float)v1->desc->blocks.caves, y, row);
         if (s->width == FWI_PADDED)
             memcpy(out, row, FWI_PADDED * sizeof *row);
         else
@@ -153,19 +152,19 @@ static void fill_slab(const fw_world *world, const slab *s, uint16_t *out)
     }
 }
 
-void FWI_KERNEL(fwi_sites_fill)(const fw_world *world, const fwi_site *sites,
-                                const fwi_cells *cells, uint16_t *out)
+void FWI_KERNEL(fwi_v1_fill)(const fwi_v1 *v1, const fwi_column *columns, const fwi_cells *cells,
+                             uint16_t *out)
 {
     slab s = {.width = fwi_cells_size(cells, 0),
-              .x = fwi_cells_axis(world, cells, 0),
-              .y = fwi_cells_axis(world, cells, 1),
-              .z = fwi_cells_axis(world, cells, 2),
+              .x = fwi_cells_axis(&v1->generator, cells, 0),
+              .y = fwi_cells_axis(&v1->generator, cells, 1),
+              .z = fwi_cells_axis(&v1->generator, cells, 2),
               .lowest = cells->low[1]};
     s.x.count = s.pitch = whole_lanes(s.width);
     s.z.count = 1;
-    s.sea = within_slab(&s, world->desc->sea_level.enabled ? 0 : -INFINITY);
+    s.sea = within_slab(&s, v1->desc->sea_level.enabled ? 0 : -INFINITY);
     for (uint32_t k = 0; k < fwi_cells_size(cells, 2); k++, s.z.first++) {
-        read_sites(&s, &sites[k * s.width]);
-        fill_slab(world, &s, &out[(size_t)k * s.y.count * s.width]);
+        read_columns(&s, &columns[k * s.width]);
+        fill_slab(v1, &s, &out[(size_t)k * s.y.count * s.width]);
     }
 }

@@ -1,8 +1,6 @@
 /* Far woods among blocks: the rules of scatter, as a raised layer of leaves. */
 #include "base/hash.h"
 #include "base/maths.h"
-#include "gen/v1/columns.h"
-#include "world/blocks/builtin_blocks.h"
 #include "world/flora/canopy.h"
 #include "world/flora/trees.h"
 
@@ -11,10 +9,9 @@ static float saturate(float a)
     return fwi_minf(fwi_maxf(a, 0), 1);
 }
 
-/* The strongest species in each column, or FW_MAX_SPECIES. `doubt` lets a weaker one win by chance.
- */
+/* The strongest species of each column, or FW_MAX_SPECIES. With `doubt` a weaker one may win. */
 static void choose_species(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                           const fwi_site *sites, float doubt, uint8_t *out)
+                           const fwi_column *columns, float doubt, uint8_t *out)
 {
     const fwi_flora *flora = world->flora;
     float best[FWI_PADDED_ROWS] = {0}, clumps[FWI_PADDED_ROWS];
@@ -24,15 +21,15 @@ static void choose_species(const fw_world *world, const fw_axis *x, const fw_axi
             continue;
         fw_noise_grid2(&s->clumps, x, z, clumps);
         for (uint32_t n = 0; n < x->count * z->count; n++) {
-            const fwi_site *site = &sites[n];
-            if (site->fertility == 0 || !fwi_species_suits(s, site->metres, site->gradient))
+            const fwi_column *column = &columns[n];
+            if (column->fertility == 0 || !fwi_species_suits(s, column->metres, column->gradient))
                 continue;
             const uint64_t dice =
                 fwi_hash_cell(s->clumps.seed, x->first + n % x->count, z->first + n / x->count);
-            const float altitude = (site->metres - flora->belt.from) * flora->belt.scale;
+            const float altitude = (column->metres - flora->belt.from) * flora->belt.scale;
             const float weight =
                 fwi_maxf(saturate(FWI_VIGOUR(s, clumps[n], altitude)), FWI_LEAST_VIGOUR) *
-                (float)s->desc->density * fwi_species_fitness(s, site->surface) *
+                (float)s->desc->density * fwi_species_fitness(s, (fwi_biome)column->biome) *
                 (1 - 0.7f * doubt * fwi_die(dice, 0));
             out[n] = weight > best[n] ? (uint8_t)(s - flora->species) : out[n];
             best[n] = fwi_maxf(best[n], weight);
@@ -48,35 +45,36 @@ static uint32_t commonest_listed(const fwi_flora *flora)
     return most;
 }
 
-void fwi_sites_raise_canopy(const fw_world *world, const fwi_cells *cells, fwi_site *sites)
+bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column *columns)
 {
     const fwi_flora *flora = world->flora;
     const fw_trees_desc *trees = &world->desc->trees;
-    const fw_axis x = fwi_cells_axis(world, cells, 0), z = fwi_cells_axis(world, cells, 2);
+    const fw_axis x = fwi_cells_axis(world->generator, cells, 0),
+                  z = fwi_cells_axis(world->generator, cells, 2);
 
     /* Where a cell is about one tree, chance gives a wood its ragged edge. */
     const float doubt = (float)fwi_min(trees->spacing / x.step, 1);
     uint8_t chosen[FWI_PADDED_ROWS];
     float woods[FWI_PADDED_ROWS], room[FWI_PADDED_ROWS], listed[FWI_PADDED_ROWS];
-    choose_species(world, &x, &z, sites, doubt, chosen);
-    fw_noise_grid2(&flora->woods, &x, &z, woods);
-    fwi_canopy_room(world, &x, &z, room);
+    choose_species(world, &x, &z, columns, doubt, chosen);
+    world->generator->ops->woods(world->generator, &x, &z, woods);
+    if (!fwi_canopy_room(world, &x, &z, room))
+        return false;
     fwi_canopy_listed(world, &x, &z, listed);
     const uint32_t fallback = commonest_listed(flora);
 
     for (uint32_t n = 0; n < x.count * z.count; n++) {
-        fwi_site *site = &sites[n];
-        const bool grows = chosen[n] < FW_MAX_SPECIES && site->metres >= flora->belt.lowest &&
-                           site->gradient <= flora->max_gradient;
+        fwi_column *column = &columns[n];
+        const bool grows = chosen[n] < FW_MAX_SPECIES && column->metres >= flora->belt.lowest &&
+                           column->gradient <= flora->max_gradient;
         const fwi_species *species = &flora->species[grows ? chosen[n] : fallback];
         const double tall =
             species->height *
             (species->desc->voxels ? 1 : (species->desc->min_scale + species->desc->max_scale) / 2);
         const double chance =
-            (trees->min_chance +
-             (trees->max_chance - trees->min_chance) * saturate(FWI_WOODEDNESS(woods[n]))) *
-            saturate((flora->belt.highest - site->metres) / flora->belt.thinning) * trees->density *
-            site->fertility * room[n];
+            (trees->min_chance + (trees->max_chance - trees->min_chance) * woods[n]) *
+            saturate((flora->belt.highest - column->metres) / flora->belt.thinning) *
+            trees->density * column->fertility * room[n];
         const double cover =
             0.62 *
             (listed[n] +
@@ -86,8 +84,9 @@ void fwi_sites_raise_canopy(const fw_world *world, const fwi_cells *cells, fwi_s
         const uint64_t dice =
             fwi_hash_cell(flora->stands[0].seed, x.first + n % x.count, z.first + n / x.count);
         if (cover >= 0.4f + (fwi_die(dice, 0) - 0.5f) * 0.78f * doubt) {
-            site->surface = site->soil = species->far_block;
-            site->height += (float)(tall * 0.7 / x.step);
+            column->surface = column->soil = species->far_block;
+            column->height += (float)(tall * 0.7 / x.step);
         }
     }
+    return true;
 }

@@ -1,4 +1,4 @@
-#include "world/blocks/builtin_blocks.h"
+#include "assets/blocks/builtin_blocks.h"
 
 #include <farwood/blocks.h>
 
@@ -20,7 +20,7 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_SANDSTONE] = {PLAIN("sandstone")},
     [FWI_GRAVEL] = {PLAIN("gravel")},
     [FWI_SNOW] = {PLAIN("snow")},
-    [FWI_WATER] = {"water", FW_LOOK_TRANSLUCENT, .passable = true, ALL("water")},
+    [FWI_WATER] = {"water", FW_LOOK_TRANSLUCENT, .passable = true, ALL("water"), .liquid = true},
     [FWI_TALL_GRASS] = {PLANT("tall_grass")},
     [FWI_POPPY] = {PLANT("poppy")},
     [FWI_BUTTERCUP] = {PLANT("buttercup")},

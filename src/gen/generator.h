@@ -1,0 +1,139 @@
+/*
+ * A generator is the pure function behind a world: what lies at each place before any edit.
+ *
+ * Generator 1 (gen/v1, over a built-in shape, a heightmap or the host's heights) and the host's own
+ * blocks (gen/host) stand behind this interface, and nothing outside src/gen knows more of them.
+ * The world adds what all generators share: the lattice of triangles, trees, and the edits.
+ *
+ * A generator never changes after its creation, and any number of threads may call it at once.
+ * A call that returns false has failed because a host's callback did. Its output is then not
+ * terrain, and must not be kept or shown. The same call may succeed later. A public call
+ * reports it with FWI_TERRAIN_FAILED().
+ */
+#ifndef FWI_GENERATOR_H
+#define FWI_GENERATOR_H
+
+#include <farwood/world.h>
+
+#include "base/cells.h"
+#include "base/error.h"
+
+/* Marks a function whose result says whether its output is terrain. */
+#ifdef __GNUC__
+#define FWI_MUST_CHECK __attribute__((warn_unused_result))
+#else
+#define FWI_MUST_CHECK
+#endif
+
+/* From this level on, a wood among blocks is a raised layer of leaves and not single trees. */
+enum { FWI_CANOPY_LEVEL = 3 };
+
+/* The biome decides which species thrive. Ground without biomes suits them all. */
+typedef enum fwi_biome {
+    FWI_BIOME_NONE,
+    FWI_BIOME_TEMPERATE,
+    FWI_BIOME_SAVANNA,
+    FWI_BIOME_DESERT,
+    FWI_BIOME_SNOW
+} fwi_biome;
+
+/* One column of cells at some level. Heights count cells from `base`, unless they say otherwise. */
+typedef struct fwi_column {
+    float height;           /* cell y is ground if y + 1 is at most this */
+    float overhang;         /* how far 3D noise may move that height up or down */
+    float water;            /* open cells below it hold water; -INFINITY if none do */
+    float cave_roof;        /* caves lie below it; -INFINITY if there are none */
+    float metres;           /* the height of the ground above 0, not rounded to cells */
+    float gradient;         /* rise over run */
+    float fertility;        /* a factor on the chance of a tree */
+    uint16_t surface, soil; /* the top block, and those under it */
+    uint16_t plant;         /* the block that stands on the surface, or air */
+    uint8_t soil_depth;
+    uint8_t biome; /* a fwi_biome */
+} fwi_column;
+
+/* Bounds on a region of columns, in their cells. */
+typedef struct fwi_column_bounds {
+    int64_t floor;   /* all below it is bedrock or cave */
+    int64_t ceiling; /* all from there up is air or water */
+    float lowest_water, highest_water;
+} fwi_column_bounds;
+
+fwi_column_bounds fwi_columns_bounds(const fwi_column *columns, size_t count);
+
+typedef struct fwi_generator fwi_generator;
+struct fwi_patch;
+
+/*
+ * Grids run row by row from the north-west. `cells` is at most FWI_PADDED a side, and `columns` has
+ * one entry for each x and z of it.
+ */
+typedef struct fwi_generator_ops {
+    /* Heights in metres. They lie within the generator's range even after a failure. */
+    bool (*heights)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
+
+    /* How wooded each place is: 0 for open land, and 1 for deep woods. */
+    void (*woods)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
+
+    /* Sets a patch's colours and normals from its heights and canopy. The axes span its border. */
+    void (*paint)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                  struct fwi_patch *patch);
+
+    /* NULL for a generator whose blocks do not lie in columns. No trees grow on such blocks. */
+    bool (*columns)(const fwi_generator *generator, const fwi_cells *cells, fwi_column *out);
+
+    /* The column of level 0 under a tree. It is not fertile if a cave has taken its top block. */
+    bool (*footing)(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out);
+
+    /* Ground, caves, water and small plants. `columns` is ignored if the generator has none. */
+    bool (*blocks)(const fwi_generator *generator, const fwi_column *columns,
+                   const fwi_cells *cells, uint16_t *out);
+
+    /* Optional. True only if the cells hold nothing but air, at their level and all finer ones. */
+    bool (*is_empty)(const fwi_generator *generator, const fwi_cells *cells);
+
+    /* Adds the data that shapes the terrain and is not a key of the description. */
+    uint64_t (*hash)(const fwi_generator *generator, uint64_t hash);
+
+    void (*destroy)(fwi_generator *generator);
+} fwi_generator_ops;
+
+/* Each generator's own struct starts with this. Heights are in metres. */
+struct fwi_generator {
+    const fwi_generator_ops *ops;
+    double min_height, max_height; /* of `heights` */
+    double min_block, max_block;   /* all blocks lie between them, but for overhangs */
+    double overhang;               /* the farthest that rock juts above a column's height */
+    int32_t base;                  /* the height at which cell 0 starts; 0 for smooth ground */
+};
+
+/*
+ * Checks the terrain of `desc`, fills in its defaults, and points its heightmap at a packed copy.
+ * The generator goes on reading `desc`, which must outlive it.
+ */
+fw_result fwi_generator_create(fw_world_desc *desc, bool simd, fwi_generator **out_generator,
+                               fw_error *error);
+
+/* Accepts NULL. */
+void fwi_generator_destroy(fwi_generator *generator);
+
+static inline bool fwi_height_source_is_given(const fw_height_source *source)
+{
+    return source->heights || source->try_heights;
+}
+
+static inline bool fwi_block_source_is_given(const fw_block_source *source)
+{
+    return source->blocks || source->try_blocks;
+}
+
+/* The axis through the centres of the cells, in metres. */
+static inline fw_axis fwi_cells_axis(const fwi_generator *generator, const fwi_cells *cells,
+                                     int axis)
+{
+    const double step = (double)((int64_t)1 << cells->level);
+    return (fw_axis){step / 2 + (axis == 1 ? generator->base : 0), step, cells->low[axis],
+                     fwi_cells_size(cells, axis)};
+}
+
+#endif

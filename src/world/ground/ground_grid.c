@@ -1,0 +1,83 @@
+/* The ground's heights and paint, for a host's own grid. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "world/blocks/blocks.h"
+#include "world/ground/ground.h"
+
+static void copy_colors(const fwi_patch *patch, uint32_t width, uint32_t height, size_t pitch,
+                        uint8_t *out_rgba)
+{
+    for (uint32_t j = 0; j < height; j++) {
+        uint8_t *to = &out_rgba[j * pitch * 4];
+        for (uint32_t i = 0; i < width; i++, to += 4) {
+            memcpy(to, &patch->colors[fwi_patch_index(i, j)], 3);
+            to[3] = 255;
+        }
+    }
+}
+
+static fw_result paint(const fw_world *world, const fw_axis *x, const fw_axis *z, uint8_t *out_rgba,
+                       fw_error *error)
+{
+    fwi_patch *patch = fwi_alloc(&world->desc->allocator, sizeof *patch);
+    if (!patch)
+        return FWI_NO_MEMORY(error, "the ground's paint");
+    bool sampled = true;
+    for (uint32_t top = 0; sampled && top < z->count; top += FWI_PATCH_SIDE) {
+        for (uint32_t left = 0; sampled && left < x->count; left += FWI_PATCH_SIDE) {
+            const fw_axis across = {x->origin, x->step, x->first + left, 0},
+                          down = {z->origin, z->step, z->first + top, 0};
+            sampled = fwi_ground_patch(world, across, down, patch);
+            if (sampled)
+                copy_colors(patch, fwi_minu(FWI_PATCH_SIDE, x->count - left),
+                            fwi_minu(FWI_PATCH_SIDE, z->count - top), x->count,
+                            &out_rgba[((size_t)top * x->count + left) * 4]);
+        }
+    }
+    fwi_free(world->desc->allocator, patch);
+    return sampled ? FW_OK : FWI_TERRAIN_FAILED(error);
+}
+
+static bool block_heights(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
+{
+    for (uint32_t j = 0; j < z->count; j++) {
+        for (uint32_t i = 0; i < x->count; i++, out++) {
+            *out = (float)fwi_blocks_height(world, fwi_axis_at(x, i), fwi_axis_at(z, j));
+            if (isnan(*out))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_usable(const fw_axis *axis)
+{
+    return axis->step >= 1e-3 && axis->step <= FW_MAX_DISTANCE && axis->count > 0 &&
+           axis->count <= FW_MAX_HEIGHTMAP_SIDE && fabs((double)axis->first) < 1e15;
+}
+
+fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                          float *out_heights, uint8_t *out_rgba, fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    if (!is_usable(x) || !is_usable(z))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a grid needs 1 to %d places a side, from 0.001 to %.0f m apart",
+                        FW_MAX_HEIGHTMAP_SIDE, FW_MAX_DISTANCE);
+    const fw_region region = {fwi_axis_at(x, 0), fwi_axis_at(z, 0), fwi_axis_at(x, x->count - 1),
+                              fwi_axis_at(z, z->count - 1)};
+    fw_result result = fwi_check_region(region, error);
+    if (result != FW_OK)
+        return result;
+    const bool blocks = fwi_is_blocks(world);
+    if (out_rgba && blocks)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "only smooth ground has paint");
+
+    if (out_heights && !(blocks ? block_heights : fwi_ground_grid)(world, x, z, out_heights))
+        return FWI_TERRAIN_FAILED(error);
+    if (out_rgba)
+        result = paint(world, x, z, out_rgba, error);
+    return result == FW_OK ? fwi_edits_fault(world->edits, region, error) : result;
+}
