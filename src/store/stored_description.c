@@ -6,12 +6,16 @@
 
 static fw_result write_identity(const fw_world *world, const fwi_part_sink *sink, fw_error *error)
 {
+    const uint64_t fingerprint = fw_world_fingerprint(world);
+    const uint64_t terrain = fw_world_terrain_fingerprint(world);
+    if (!fingerprint || !terrain)
+        return FWI_TERRAIN_FAILED(error);
     const fw_world_desc *desc = fw_world_description(world);
     fwi_writer bytes = {.allocator = &desc->allocator};
     fwi_put_count(&bytes, desc->generator);
-    fwi_put_fixed(&bytes, fw_world_fingerprint(world), 8);
+    fwi_put_fixed(&bytes, fingerprint, 8);
     fwi_put_fixed(&bytes, fwi_records_lattice(world), 8);
-    fwi_put_fixed(&bytes, fw_world_terrain_fingerprint(world), 8);
+    fwi_put_fixed(&bytes, terrain, 8);
     const fw_result result =
         bytes.failed ? FWI_NO_MEMORY(error, "the save")
                      : sink->write(sink->user, IDENTITY_PART, bytes.buffer.data, bytes.size, error);
@@ -105,11 +109,18 @@ fw_result fwi_stored_world_compare(fwi_connection c, const fw_world *world, fwi_
                         c.name);
     const fw_world_desc *desc = fw_world_description(world);
     if (match == FWI_SAME_LATTICE || desc->source.heights == no_heights ||
-        desc->blocks.source.blocks == no_blocks ||
-        (match == FWI_SAME_TERRAIN &&
-         stored.terrain_fingerprint == fw_world_terrain_fingerprint(world)))
+        desc->blocks.source.blocks == no_blocks)
         return FW_OK;
+    if (match == FWI_SAME_TERRAIN) {
+        const uint64_t terrain = fw_world_terrain_fingerprint(world);
+        if (!terrain)
+            return FWI_TERRAIN_FAILED(error);
+        if (terrain == stored.terrain_fingerprint)
+            return FW_OK;
+    }
     const unsigned long long made = fw_world_fingerprint(world);
+    if (!made)
+        return FWI_TERRAIN_FAILED(error);
     if (made != stored.fingerprint)
         return FWI_FAIL(error, FW_ERROR_MISMATCH,
                         "%s: its world has the fingerprint %016llx, but this one has %016llx",

@@ -1,0 +1,53 @@
+/* The blocks that every world of blocks has. Their ids are part of the API: add only at the end. */
+#ifndef FWI_BUILTIN_BLOCKS_H
+#define FWI_BUILTIN_BLOCKS_H
+
+#include <stdint.h>
+
+typedef enum fwi_builtin {
+    FWI_STONE = 1,
+    FWI_SLATE,
+    FWI_DIRT,
+    FWI_GRASS,
+    FWI_DRY_GRASS,
+    FWI_SAND,
+    FWI_SANDSTONE,
+    FWI_GRAVEL,
+    FWI_SNOW,
+    FWI_WATER,
+
+    /* What grows. Where two meet the later wins, so the order of growing does not matter. */
+    FWI_TALL_GRASS,
+    FWI_POPPY,
+    FWI_BUTTERCUP,
+    FWI_SHRUB,
+    FWI_OAK_LEAVES,
+    FWI_BIRCH_LEAVES,
+    FWI_PINE_LEAVES,
+    FWI_CACTUS,
+    FWI_OAK_LOG,
+    FWI_BIRCH_LOG,
+    FWI_PINE_LOG,
+
+    FWI_PLANKS,
+    FWI_COBBLESTONE,
+    FWI_BRICK,
+    FWI_GLASS,
+    FWI_BUILTIN_COUNT
+} fwi_builtin;
+
+/* What can place a block in a world that has no edits and no block source. */
+typedef enum fwi_block_origin {
+    FWI_ORIGIN_TERRAIN,
+    FWI_ORIGIN_GROWTH, /* plants and trees */
+    FWI_ORIGIN_BUILT   /* nothing but a prop */
+} fwi_block_origin;
+
+static inline fwi_block_origin fwi_builtin_origin(uint32_t id)
+{
+    return id < FWI_TALL_GRASS ? FWI_ORIGIN_TERRAIN
+           : id < FWI_PLANKS   ? FWI_ORIGIN_GROWTH
+                               : FWI_ORIGIN_BUILT;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* A square of ground, sampled and painted. Tiles and maps are both made of these. */
+#ifndef FWI_PATCH_H
+#define FWI_PATCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    FWI_PATCH_STEPS = 64,
+    FWI_PATCH_SIDE = FWI_PATCH_STEPS + 1,
+    FWI_PATCH_PITCH = FWI_PATCH_SIDE + 2,                  /* a border of one, for slopes */
+    FWI_PATCH_ROOM = FWI_PATCH_PITCH * FWI_PATCH_PITCH + 8 /* and slack for the last vector */
+};
+
+typedef struct fwi_patch {
+    float heights[FWI_PATCH_ROOM];
+    float gradients[FWI_PATCH_ROOM]; /* rise over run */
+
+    /* The canopy, from the world's trees. */
+    float cover[FWI_PATCH_ROOM];     /* the share of the ground that trees hide */
+    float crowns[3][FWI_PATCH_ROOM]; /* their colour */
+    float stems;                     /* the mean number of trees on a square metre */
+
+    /* The paint, from the generator, as RGBA bytes in memory. */
+    uint32_t colors[FWI_PATCH_ROOM];
+    uint32_t normals[FWI_PATCH_ROOM];
+
+    /* Working space for those two. */
+    float tints[FWI_PATCH_ROOM], patches[FWI_PATCH_ROOM], noise[FWI_PATCH_ROOM];
+    float weights[FWI_PATCH_ROOM], room[FWI_PATCH_ROOM], listed[FWI_PATCH_ROOM];
+    uint32_t keys[FWI_PATCH_ROOM];
+} fwi_patch;
+
+static inline size_t fwi_patch_index(uint32_t i, uint32_t j)
+{
+    return (size_t)(j + 1) * FWI_PATCH_PITCH + i + 1;
+}
+
+/* For kernels. One run over all rows; what it leaves in the border columns is never read. */
+#define FWI_EACH_VECTOR_OF_PATCH(n)                                                                \
+    for (size_t n = fwi_patch_index(0, 0);                                                         \
+         (n) <= fwi_patch_index(FWI_PATCH_STEPS, FWI_PATCH_STEPS); (n) += LANES)
+
+#endif
