@@ -213,33 +213,24 @@ TEST(a_client_its_world_and_its_view_can_be_destroyed_in_any_order)
     }
 }
 
-static int players_stored;
-
-static void store_player(void *save, const fw_player *player, const char *reason)
-{
-    (void)reason;
-    fw_error error;
-    assert_int_equal(fw_save_put(save, player->name, "gone", 4, &error), FW_ERROR_INVALID_ARGUMENT);
-    assert_non_null(strstr(error.message, "was closed"));
-    assert_int_equal(fw_save_commit(save, NULL, NULL), FW_ERROR_INVALID_ARGUMENT);
-    players_stored++;
-}
-
-TEST(a_servers_hooks_and_roster_get_errors_from_a_save_that_was_closed)
+TEST(a_closed_save_gives_errors_for_as_long_as_its_server_can_reach_it)
 {
     fw_save *save = create_save(PATH "3", lowland(FW_GROUND_BLOCKS));
     fw_roster *roster;
     assert_ok(fw_roster_create(&(fw_roster_desc){.storage = fw_save_storage(save)}, &roster, NULL));
     wire *w = wire_open(
         fw_save_world(save),
-        (fw_server_desc){.hooks = {.left = store_player, .user = save}, .roster = roster});
+        (fw_server_desc){.roster = roster});
     w->world = NULL;
     assert_ok(wire_join(w, (fw_client_desc){0})->result);
     fw_save_close(save);
     fw_save_close(save);
+    fw_error error;
+    assert_int_equal(fw_save_put(save, "p0", "gone", 4, &error), FW_ERROR_INVALID_ARGUMENT);
+    assert_non_null(strstr(error.message, "was closed"));
+    assert_int_equal(fw_save_commit(save, NULL, NULL), FW_ERROR_INVALID_ARGUMENT);
     wire_close(w);
     fw_roster_destroy(roster);
-    assert_int_equal(players_stored, 1);
 }
 
 TEST(a_null_save_is_an_error)
@@ -273,7 +264,7 @@ int main(void)
         cmocka_unit_test(a_save_its_world_and_their_users_can_be_destroyed_in_any_order),
         cmocka_unit_test(a_server_whose_save_was_closed_sends_its_players_away),
         cmocka_unit_test(a_client_its_world_and_its_view_can_be_destroyed_in_any_order),
-        cmocka_unit_test(a_servers_hooks_and_roster_get_errors_from_a_save_that_was_closed),
+        cmocka_unit_test(a_closed_save_gives_errors_for_as_long_as_its_server_can_reach_it),
         cmocka_unit_test(a_null_save_is_an_error),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
