@@ -33,7 +33,7 @@ static void make_stem(const char *name, char out[LONGEST_STEM + 1])
     (void)snprintf(out + kept, DIGITS + 1, "%016" PRIx64, hash);
 }
 
-/* It is hidden, so that a backup of `SAVE*` does not meet it. */
+/* The socket is a hidden file, so that a backup of `SAVE*` does not include it. */
 static bool locate(const char *save_path, char out[PATH_MAX + 16])
 {
     char real[PATH_MAX], stem[LONGEST_STEM + 1];
@@ -80,7 +80,7 @@ static void set_patience(int descriptor, int ms)
     (void)setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
 }
 
-/* The end of what is sent is the end of the object. */
+/* The sender shuts its side down to mark the end of the object. */
 static void send_json(int descriptor, const cJSON *json)
 {
     char *text = cJSON_PrintUnformatted(json);
@@ -144,14 +144,14 @@ void control_close(control_socket *control)
     *control->path = '\0';
 }
 
-void control_poll(const control_socket *control, control_handler answer, house *h)
+void control_poll(const control_socket *control, control_handler answer, void *user)
 {
     const int connection = *control->path ? accept(control->listener, NULL, NULL) : -1;
     if (connection < 0)
         return;
     (void)fcntl(connection, F_SETFL, 0); /* on some systems it inherits O_NONBLOCK */
     set_patience(connection, SERVER_PATIENCE_MS);
-    cJSON *request = receive_json(connection), *reply = request ? answer(h, request) : NULL;
+    cJSON *request = receive_json(connection), *reply = request ? answer(user, request) : NULL;
     if (reply)
         send_json(connection, reply);
     cJSON_Delete(request);

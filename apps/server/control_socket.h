@@ -5,7 +5,7 @@
 #ifndef CONTROL_SOCKET_H
 #define CONTROL_SOCKET_H
 
-#include "server/house.h"
+#include <farwood/base.h>
 
 #include <cJSON.h>
 
@@ -25,8 +25,8 @@ bool control_listen(control_socket *control, const char *save_path, fw_error *er
 void control_close(control_socket *control);
 
 /* Answers a request, if one is waiting. */
-typedef cJSON *(*control_handler)(house *h, const cJSON *request);
-void control_poll(const control_socket *control, control_handler answer, house *h);
+typedef cJSON *(*control_handler)(void *user, const cJSON *request);
+void control_poll(const control_socket *control, control_handler answer, void *user);
 
 /* A descriptor, or -1 if no server runs on that save. */
 int control_connect(const char *save_path);

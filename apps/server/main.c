@@ -4,6 +4,7 @@
 #include "common/remote.h"
 #include "common/terminal.h"
 #include "server/control_socket.h"
+#include "server/log.h"
 #include "server/roster_commands.h"
 #include "server/startup.h"
 #include "server/tick_times.h"
@@ -13,9 +14,9 @@
 #include <string.h>
 
 #define REPORT_MS 10000
-#define LONGEST_NAP_MS 8 /* so that a burst of packets does not overflow the socket */
+#define MAX_SLEEP_MS 8 /* so that a burst of packets does not overflow the socket */
 
-enum { SPARE_PEERS = 64 }; /* for those who are joining, or being told why they cannot */
+enum { SPARE_PEERS = 64 }; /* for clients that are still joining, or being refused */
 
 static void help(const void *user)
 {
@@ -86,21 +87,21 @@ static void log_ticks(const tick_times *times, const fw_server_stats *stats)
 }
 
 /* A tick's time is all the work since the one before. Those with no players are not counted. */
-static void serve(house *h, const control_socket *control, cJSON *report)
+static void serve(hosted_world *host, const control_socket *control, cJSON *report)
 {
     static tick_times all, recent;
-    fw_server_stats stats = fw_server_statistics(h->server);
+    fw_server_stats stats = fw_server_statistics(host->server);
     uint32_t most_players = 0;
     double busy = 0, last = clock_ms(), reported_at = last;
     while (!stop_was_asked()) {
         const double start = clock_ms();
         const uint64_t ticks = stats.ticks;
-        const double wait_ms = 1000 * fw_server_update(h->server, (start - last) / 1000);
-        stats = fw_server_statistics(h->server);
+        const double wait_ms = 1000 * fw_server_update(host->server, (start - last) / 1000);
+        stats = fw_server_statistics(host->server);
         last = start;
         if (stats.ticks > ticks) {
-            control_poll(control, answer_roster_command, h);
-            house_tend(h);
+            control_poll(control, answer_roster_command, host);
+            hosted_world_update(host);
         }
         busy += clock_ms() - start;
         if (stats.ticks > ticks && stats.players > 0) {
@@ -116,14 +117,14 @@ static void serve(house *h, const control_socket *control, cJSON *report)
             reported_at = start;
         }
         const bool idle = stats.players == 0 && stats.queued_bytes == 0;
-        sleep_ms(fmin(wait_ms - (clock_ms() - start), idle ? wait_ms : LONGEST_NAP_MS));
+        sleep_ms(fmin(wait_ms - (clock_ms() - start), idle ? wait_ms : MAX_SLEEP_MS));
     }
     log_ticks(&all, &stats);
     const struct {
         const char *key;
         double value;
     } figures[] = {{"ticks", (double)stats.ticks},
-                   {"joins", (double)h->joins},
+                   {"joins", (double)host->joins},
                    {"most_players", most_players},
                    {"edits", (double)stats.edits},
                    {"refused_edits", (double)stats.refused_edits},
@@ -143,16 +144,16 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
         return parsed;
     if (has_roster_command(args))
         return run_roster_command(args, report, error);
-    house h = {0};
+    hosted_world host = {0};
     control_socket control = {0};
     fw_enet *enet = NULL;
     password room;
     catch_stop_signals();
     bool ok = read_password(args, &room, &desc.password, error) &&
-              open_socket(args, &desc, &enet, error) && open_or_create(args, &h.w, error);
+              open_socket(args, &desc, &enet, error) && open_or_create(args, &host.loaded, error);
     if (ok) {
         desc.transport = fw_enet_transport(enet);
-        ok = start_server(args, &h, desc, error);
+        ok = start_server(args, &host, desc, error);
     }
     fw_error cause;
     if (ok && !control_listen(&control, args->words[0], &cause))
@@ -160,10 +161,10 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
     if (ok) {
         log_line("listening on %s, %s a password", fw_enet_statistics(enet).address,
                  desc.password ? "with" : "without");
-        serve(&h, &control, args->values[OPTION_JSON] ? report : NULL);
+        serve(&host, &control, args->values[OPTION_JSON] ? report : NULL);
     }
     control_close(&control);
-    ok &= house_close(&h, args->words[0], error);
+    ok &= hosted_world_close(&host, args->words[0], error);
     fw_enet_destroy(enet);
     if (ok)
         log_line("saved %s, and stopped", args->words[0]);

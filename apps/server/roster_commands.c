@@ -1,6 +1,8 @@
 #include "server/roster_commands.h"
 
 #include "server/control_socket.h"
+#include "server/hosted_world.h"
+#include "server/log.h"
 
 #include <string.h>
 
@@ -100,15 +102,16 @@ static const char *text_at(const cJSON *object, const char *key)
     return text ? text : "";
 }
 
-cJSON *answer_roster_command(house *h, const cJSON *request)
+cJSON *answer_roster_command(void *hosted, const cJSON *request)
 {
+    hosted_world *host = hosted;
     const char *verb = text_at(request, "verb"), *subject = text_at(request, "subject");
     cJSON *reply = cJSON_CreateObject();
     fw_error error, cause;
-    bool ok = carry_out(h->roster, h->server, verb, subject, reply, &error);
+    bool ok = carry_out(host->roster, host->server, verb, subject, reply, &error);
     if (ok && strcmp(verb, "list") != 0) {
         log_line("the operator's command: %s \"%s\"", verb, subject);
-        ok = house_save_now(h, &cause) ||
+        ok = server_autosave_now(&host->autosave, &cause) ||
              REFUSE(&error, "in force, but NOT SAVED: %s", cause.message);
     }
     if (!ok)

@@ -3,7 +3,6 @@
 #define ROSTER_COMMANDS_H
 
 #include "common/arguments.h"
-#include "server/house.h"
 
 #include <cJSON.h>
 
@@ -14,7 +13,7 @@ bool has_roster_command(const arguments *args);
 /* Hands the command to the server that runs on the save, or else carries it out on the file. */
 status run_roster_command(const arguments *args, cJSON *report, fw_error *error);
 
-/* The server's side of that. The caller deletes the reply. */
-cJSON *answer_roster_command(house *h, const cJSON *request);
+/* The control_handler of a running server, for its hosted_world. The caller deletes the reply. */
+cJSON *answer_roster_command(void *hosted, const cJSON *request);
 
 #endif

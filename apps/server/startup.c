@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/remote.h"
+#include "server/log.h"
 
 #include <limits.h>
 #include <sys/stat.h>
@@ -68,7 +69,7 @@ static void choose_key_file(const char *save_path, char *out, size_t capacity)
     }
 }
 
-bool start_server(const arguments *args, house *h, fw_server_desc desc, fw_error *error)
+bool start_server(const arguments *args, hosted_world *host, fw_server_desc desc, fw_error *error)
 {
     char key_file[PATH_MAX + 16];
     desc.key_file = args->values[OPTION_KEY_FILE];
@@ -76,12 +77,8 @@ bool start_server(const arguments *args, house *h, fw_server_desc desc, fw_error
         choose_key_file(args->words[0], key_file, sizeof key_file);
         desc.key_file = key_file;
     }
-    if (fw_roster_create(&(fw_roster_desc){.storage = fw_save_storage(h->w.save)}, &h->roster,
-                         error) != FW_OK)
+    if (!hosted_world_start(host, desc, error))
         return false;
-    house_furnish(h, &desc);
-    if (fw_server_create(h->w.world, &desc, &h->server, error) != FW_OK)
-        return false;
-    log_line("its key is %s, from %s", fw_server_key(h->server), desc.key_file);
+    log_line("its key is %s, from %s", fw_server_key(host->server), desc.key_file);
     return true;
 }

@@ -2,14 +2,14 @@
 #ifndef STARTUP_H
 #define STARTUP_H
 
-#include "server/house.h"
+#include "server/hosted_world.h"
 
 #include "common/arguments.h"
 
-/* With --from the same command starts it every time, so --set then only shapes a new save. */
+/* Lets one command line start the server every time: --from and --set only shape a new save. */
 bool open_or_create(const arguments *args, loaded_world *w, fw_error *error);
 
-/* Creates the house's roster and server. */
-bool start_server(const arguments *args, house *h, fw_server_desc desc, fw_error *error);
+/* Chooses the key file, and starts the server. */
+bool start_server(const arguments *args, hosted_world *host, fw_server_desc desc, fw_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* How long ticks took, in fixed room however many there were. Start from {0}. */
+/* A histogram of how long ticks took. Start from {0}. */
 #ifndef TICK_TIMES_H
 #define TICK_TIMES_H
 
@@ -18,7 +18,7 @@ static inline void tick_times_add(tick_times *t, double ms)
     t->worst = ms > t->worst ? ms : t->worst;
 }
 
-/* The milliseconds that `share` of them are within. */
+/* The quantile, in milliseconds: `share` of the ticks took at most this long. */
 static inline double tick_times_at(const tick_times *t, double share)
 {
     uint64_t seen = 0;

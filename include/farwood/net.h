@@ -1,18 +1,18 @@
-/* What server.h and client.h share (library farwood_net): players, and how messages travel.
+/* What server.h and client.h share (library farwood_net): players and transports.
  *
  * Use each object from one thread at a time. ENet, zstd and libsodium take their memory from the C
- * heap. docs/server.md has the rules, and says what is not protected. Only movement and edits
- * travel: to share a connection with your game's own messages, bring your own fw_transport. */
+ * heap. docs/server.md has the rules, and says what is not protected. Only movement and edits are
+ * sent. To send your game's messages on the same connection, supply your own fw_transport. */
 #ifndef FARWOOD_NET_H
 #define FARWOOD_NET_H
 
 #include <farwood/mover.h>
 
-/** Steps of movement in a second. */
+/** Server ticks in a second. Each input moves a player by one tick. */
 #define FW_TICK_RATE 30
 #define FW_DEFAULT_PORT 47474
 #define FW_MAX_PEERS 4095
-/** Bytes in a player's name, in a reliable message, and in one that is not. */
+/** The most bytes in a player's name, in a reliable message, and in an unreliable message. */
 #define FW_MAX_PLAYER_NAME 32
 #define FW_MAX_MESSAGE 16384
 #define FW_MAX_DATAGRAM 1024
@@ -20,12 +20,12 @@
 #define FW_KEY_DIGITS 64
 
 typedef struct fw_player {
-    uint32_t id; /**< From 1, and not used again while the server runs. */
-    /** UTF-8 with no control character, and none that turns or hides text. */
+    uint32_t id; /**< From 1. The server does not reuse an id while it runs. */
+    /** UTF-8, without control characters and those that reverse or hide text. */
     char name[FW_MAX_PLAYER_NAME + 1];
     fw_mover mover;
-    double yaw, pitch; /**< Where it looks. */
-    uint32_t peer;     /**< On the server, its connection in the transport. On a client, 0. */
+    double yaw, pitch; /**< Where the player looks, in degrees. */
+    uint32_t peer;     /**< On the server, the transport's peer number. On a client, 0. */
     /** The key that owns the name, or "" for a guest. A client knows only its own player's. */
     char key[FW_KEY_DIGITS + 1];
 } fw_player;
@@ -38,31 +38,31 @@ typedef enum fw_peer_event_kind {
 
 typedef struct fw_peer_event {
     fw_peer_event_kind kind;
-    uint32_t peer;     /**< Below FW_MAX_PEERS, and free again once it is gone. A server is 0. */
+    uint32_t peer; /**< Below FW_MAX_PEERS; may be reused after a disconnect. The server is 0. */
     const void *bytes; /**< One whole message, valid until the next call to the transport. */
     size_t size;
 } fw_peer_event;
 
-/** Carries messages, which it need not understand or protect. No function may wait. */
+/** Carries messages, which Farwood encrypts itself. None of its functions may block. */
 typedef struct fw_transport {
     /** Gives the next event. False if there is none now. */
     bool (*receive)(void *user, fw_peer_event *out_event);
     /**
-     * Reliable messages must arrive once each, in order. Others may be lost, doubled or late.
+     * Reliable messages must arrive once each, in order. Others may be lost, duplicated or late.
      * Returning false ends the connection.
      */
     bool (*send)(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable);
-    /** Ends the connection, after what was sent if it can. No more of its events may follow. */
+    /** Disconnects a peer, after delivering what was sent if it can. No event of it may follow. */
     void (*drop)(void *user, uint32_t peer);
     /** Called at the end of each update. May be NULL. */
     void (*flush)(void *user);
     void *user;
     /**
-     * For a client: gives up its connection, and starts a new one to the same server. False if it
-     * cannot now. If this is NULL the client never rejoins.
+     * For a client: drops the connection, and starts a new one to the same server. Returns false if
+     * it cannot now. If this is NULL the client never rejoins.
      */
     bool (*reconnect)(void *user);
-    /** For a client: what the server's key is pinned under. If this is NULL no key is pinned. */
+    /** For a client: the name under which it pins the server's key. NULL pins no key. */
     const char *address;
 } fw_transport;
 
@@ -72,26 +72,27 @@ typedef struct fw_enet fw_enet;
 typedef struct fw_enet_desc {
     /**
      * "HOST:PORT", or "HOST" for FW_DEFAULT_PORT. NULL or an empty host selects 127.0.0.1. To
-     * listen, port 0 takes any that is free. Looking up a name may wait.
+     * listen, port 0 takes any that is free. Looking up a host name may block.
      */
     const char *address;
-    bool listen;
-    bool beyond_loopback; /**< Without it, listening where other machines can reach is refused. */
-    uint32_t max_peers;   /**< 0 selects 320. */
+    bool listen; /**< True for a server. False connects to the address, for a client. */
+    /** Must be true to listen on an address that other machines can reach. */
+    bool beyond_loopback;
+    uint32_t max_peers; /**< 0 selects 320. */
     fw_allocator allocator;
 } fw_enet_desc;
 
-/** `desc` may be NULL. On failure `*out_enet` is NULL. */
+/** Opens a socket. `desc` may be NULL. On failure `*out_enet` is NULL. */
 FW_API fw_result fw_enet_create(const fw_enet_desc *desc, fw_enet **out_enet, fw_error *error);
 
 /** Destroy its server or client first. Accepts NULL. */
 FW_API void fw_enet_destroy(fw_enet *enet);
 
-/** It lives as long as `enet`. */
+/** The transport is valid as long as `enet` is. */
 FW_API fw_transport fw_enet_transport(fw_enet *enet);
 
 typedef struct fw_enet_stats {
-    char address[64];                    /**< That it listens on or connects to, with the port. */
+    char address[64];                    /**< Where it listens or connects, with the port. */
     uint64_t bytes_sent, bytes_received; /**< With the headers of ENet, UDP and IP. */
 } fw_enet_stats;
 

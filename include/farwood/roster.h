@@ -1,14 +1,13 @@
 /* Which key owns each name on a server, and which keys are banned (library farwood_net).
  *
- * Use a roster from one thread at a time, which is its server's if it has one. */
+ * Use a roster from one thread at a time, and only from its server's thread if it has a server. */
 #ifndef FARWOOD_ROSTER_H
 #define FARWOOD_ROSTER_H
 
 #include <farwood/net.h>
 #include <farwood/save.h>
 
-/** Where a roster is kept. The functions work as fw_save_get(), fw_save_put() and fw_save_keys().
- */
+/** A roster's storage. The functions work as fw_save_get(), fw_save_put() and fw_save_keys(). */
 typedef struct fw_storage {
     fw_result (*get)(void *user, const char *key, void *out_bytes, size_t capacity,
                      size_t *out_size, fw_error *error);
@@ -21,11 +20,11 @@ typedef struct fw_storage {
 typedef struct fw_roster fw_roster;
 
 typedef struct fw_roster_desc {
-    fw_storage storage; /**< Zeroed, the roster is kept in memory until it is destroyed. */
+    fw_storage storage; /**< If this is zeroed, the roster is kept only in memory. */
     fw_allocator allocator;
 } fw_roster_desc;
 
-/** `desc` may be NULL. On failure `*out_roster` is NULL. */
+/** The caller destroys the roster. `desc` may be NULL. On failure `*out_roster` is NULL. */
 FW_API fw_result fw_roster_create(const fw_roster_desc *desc, fw_roster **out_roster,
                                   fw_error *error);
 
@@ -76,7 +75,7 @@ static inline fw_result fwi_storage_keys(void *save, const char *prefix, fw_key_
 }
 
 /**
- * Keeps a roster in a save, whose next commit takes each change along. It is inline, so that only a
+ * Keeps a roster in a save, whose next commit includes each change. It is inline, so that only a
  * program that calls it has to link farwood_store.
  */
 static inline fw_storage fw_save_storage(fw_save *save)

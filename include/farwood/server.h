@@ -1,4 +1,5 @@
-/* Shares a world: moves the players, judges their edits, and tells each what it needs. */
+/* An authoritative server (library farwood_net). It moves the players, validates their edits, and
+ * replicates the world to their clients. Use a server from one thread at a time. */
 #ifndef FARWOOD_SERVER_H
 #define FARWOOD_SERVER_H
 
@@ -9,13 +10,16 @@
 
 typedef struct fw_server fw_server;
 
-/** Any may be NULL. They may read and edit the world, but of the server only list the players. */
+/**
+ * Any hook may be NULL. A hook may read and edit the world, and call fw_server_players(), but no
+ * other function of the server.
+ */
 typedef struct fw_server_hooks {
-    /** False refuses one who wants to join. It may change where the player starts and looks. */
+    /** Return false to refuse a joining player. It may set where the player starts and looks. */
     bool (*admit)(void *user, fw_player *player);
-    /** `why` is one line, valid during the call. */
+    /** A player has left. `why` is one line, valid during the call. */
     void (*left)(void *user, const fw_player *player, const char *why);
-    /** False refuses an edit that is within reach and rate. */
+    /** Return false to refuse an edit. It sees only edits that pass the server's own checks. */
     bool (*allow)(void *user, const fw_player *player, const fw_edit *edit);
     void *user;
 } fw_server_hooks;
@@ -24,8 +28,8 @@ typedef struct fw_server_desc {
     fw_transport transport;
     const char *password;     /**< NULL lets anyone in. */
     uint32_t max_players;     /**< 0 selects 256. */
-    fw_mover_desc mover;      /**< Of every player. */
-    double reach;             /**< Metres from a player's head to all it edits. 0 selects 12. */
+    fw_mover_desc mover;      /**< How every player moves. */
+    double reach;             /**< Metres from its head that a player can edit. 0 selects 12. */
     double edit_rate;         /**< Edits a second for each player. 0 selects 20. */
     const fw_view_desc *view; /**< Suggested to clients. May be NULL. */
     fw_server_hooks hooks;
@@ -35,66 +39,69 @@ typedef struct fw_server_desc {
      * the same file at every start. If this is NULL the server has no key.
      */
     const char *key_file;
-    /** It must outlive the server. If this is NULL, names stay reserved until the server stops. */
+    /** Must outlive the server. If this is NULL, names stay reserved until the server stops. */
     fw_roster *roster;
 } fw_server_desc;
 
 /**
- * Creates a server, which uses the world's allocator. A world has at most one. Destroy the server
- * first.
+ * Creates a server, which uses the world's allocator. A world has at most one server. Destroy
+ * the server before the world.
  *
- * The host may go on editing the world, on any thread, and clients follow. `desc` is copied. On
- * failure `*out_server` is NULL.
+ * The host may go on editing the world, on any thread, and clients get those edits. `desc` is
+ * copied. On failure `*out_server` is NULL.
  */
 FW_API fw_result fw_server_create(fw_world *world, const fw_server_desc *desc,
                                   fw_server **out_server, fw_error *error);
 
 /**
- * Tells the players, whose clients then try to rejoin, and calls `left` for each. Call
- * fw_server_saved() first, or they will report their last edits as lost. Accepts NULL.
+ * Disconnects the players, whose clients then try to rejoin, and calls `left` for each. Call
+ * fw_server_saved() first, or the clients will report their last edits as lost. Accepts NULL.
  */
 FW_API void fw_server_destroy(fw_server *server);
 
-/** Its public key, or "" if it has none. It lives as long as the server. */
+/** The server's public key, or "" if it has none. The string lives as long as the server. */
 FW_API const char *fw_server_key(const fw_server *server);
 
-/** The roster of its description, or its own. */
+/** The roster from the server's description, or else the server's own. */
 FW_API fw_roster *fw_server_roster(const fw_server *server);
 
 /**
- * Takes in what has arrived, `seconds` after the last call, and runs a tick if one is due. Returns
- * the seconds until the next. What goes wrong, such as lack of memory, only drops a player.
+ * Receives packets, and runs a tick if one is due. `seconds` have passed since the last call.
+ * Returns the seconds until the next tick. A failure, such as lack of memory, only disconnects a
+ * player.
  */
 FW_API double fw_server_update(fw_server *server, double seconds);
 
 /**
- * To acknowledge edits as saved: take a mark just before a commit starts, and hand it back once
- * that commit is durable.
+ * These tell clients which of their edits are saved. Take a mark just before a commit starts, and
+ * pass it to fw_server_saved() once that commit is durable.
  */
 FW_API uint64_t fw_server_mark(const fw_server *server);
 FW_API void fw_server_saved(fw_server *server, uint64_t mark);
 
-/** Tells all players, and any who join later, that edits are not being saved, or are again. */
+/** Tells all players, and any who join later, whether saving edits is failing. */
 FW_API void fw_server_set_save_failing(fw_server *server, bool failing);
 
 /** `player` is valid during the call. Return false to stop. */
 typedef bool (*fw_player_visitor)(void *user, const fw_player *player);
 FW_API void fw_server_players(const fw_server *server, fw_player_visitor visit, void *user);
 
-/** Teleports or pushes a player. This and the next fail with FW_ERROR_NOT_FOUND if it has left. */
+/** Teleports or pushes a player. FW_ERROR_NOT_FOUND if no player has the id. */
 FW_API fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover,
                                 fw_error *error);
+
+/** Disconnects a player. `why` is shown to it, and may be NULL. Fails as fw_server_move(). */
 FW_API fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_error *error);
 
 typedef struct fw_server_stats {
     uint64_t ticks;
     uint32_t players;
     uint64_t edits, refused_edits;
-    uint64_t held_inputs;  /**< Times that a player had to wait, for stepping faster than time. */
-    uint64_t queued_bytes; /**< For all clients together. */
+    uint64_t held_inputs;  /**< Times that an input was delayed because its client ran too fast. */
+    uint64_t queued_bytes; /**< Unsent or unacknowledged, for all clients together. */
 } fw_server_stats;
 
-/** As of the last tick.  */
+/** The figures are as of the last tick. */
 FW_API fw_server_stats fw_server_statistics(const fw_server *server);
 
 #endif

@@ -1,7 +1,4 @@
-/*
- * Times a join through the relay, for docs/performance.md. It uses only what release 1 has, so that
- * it can be built against that too.
- */
+/* Times a join through the relay, for docs/performance.md. */
 #include "net/relay.h"
 
 #include <farwood/client.h>

@@ -1,5 +1,5 @@
 /* Who gets in, and what they are sent. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "io/fixture.h"
 #include "net/server/server.h"
@@ -11,7 +11,7 @@
 
 #define PASSWORD "open sesame, please"
 
-static void assert_refused(const seat *s, fw_result result, const char *why)
+static void assert_refused(const endpoint *s, fw_result result, const char *why)
 {
     assert_int_equal(s->result, result);
     assert_contains(s->error.message, why);
@@ -34,32 +34,32 @@ static void record(uint32_t peer, uint8_t *bytes, size_t size)
 
 TEST(only_the_password_lets_one_in_and_a_recorded_join_does_not)
 {
-    wire *w =
-        wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = PASSWORD});
+    network *w =
+        network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = PASSWORD});
     w->tap = record;
-    seat *alice = wire_join(w, (fw_client_desc){.name = "Alice", .password = PASSWORD});
+    endpoint *alice = network_join(w, (fw_client_desc){.name = "Alice", .password = PASSWORD});
     assert_ok(alice->result);
     fw_client_destroy(alice->client);
     alice->client = NULL;
-    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "needs a password");
+    assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "needs a password");
     assert_contains(w->log, "Alice\nit quit");
 
-    const fw_transport replay = seat_transport(wire_dial(w));
+    const fw_transport replay = endpoint_transport(network_connect(w));
     assert_true(recorded > 4);
     for (size_t i = 0; i < recorded; i++) {
         replay.send(replay.user, 0, recording[i].bytes, recording[i].size, true);
-        wire_run(w, 2);
+        network_run(w, 2);
         assert_int_equal(fw_server_statistics(w->server).players, 0);
     }
     assert_contains(w->log, "did not join: the password is wrong");
-    assert_refused(wire_join(w, (fw_client_desc){.password = "open sesame"}), FW_ERROR_REFUSED,
+    assert_refused(network_join(w, (fw_client_desc){.password = "open sesame"}), FW_ERROR_REFUSED,
                    "the password is wrong");
-    wire_close(w);
+    network_close(w);
 
-    w = wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
-    assert_refused(wire_join(w, (fw_client_desc){.password = PASSWORD}), FW_ERROR_REFUSED,
+    w = network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    assert_refused(network_join(w, (fw_client_desc){.password = PASSWORD}), FW_ERROR_REFUSED,
                    "no password");
-    wire_close(w);
+    network_close(w);
 }
 
 static void speak_version_1(uint32_t peer, uint8_t *bytes, size_t size)
@@ -76,25 +76,26 @@ static bool no_mallory(void *world, fw_player *player)
 TEST(another_protocol_or_world_is_refused_with_the_reason)
 {
     fw_world_desc own = flat_blocks();
-    wire *w =
-        wire_open(make_world(own), (fw_server_desc){.max_players = 2, .hooks.admit = no_mallory});
+    network *w = network_open(make_world(own),
+                              (fw_server_desc){.max_players = 2, .hooks.admit = no_mallory});
     w->tap = speak_version_1;
-    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED,
+    assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED,
                    "protocol 2, and the client 1");
-    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_INVALID_ARGUMENT,
+    assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_INVALID_ARGUMENT,
                    "cannot make the server's world");
-    assert_refused(wire_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),
+    assert_refused(network_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),
                    FW_ERROR_REFUSED, "does not admit");
-    assert_ok(wire_join(w, (fw_client_desc){.name = "Bo", .world = &own})->result);
-    assert_int_equal(player_on_server(w, &w->seats[3]).peer, 3);
-    assert_refused(wire_join(w, (fw_client_desc){.name = "Bo"}), FW_ERROR_BUSY, "\"Bo\" is in use");
+    assert_ok(network_join(w, (fw_client_desc){.name = "Bo", .world = &own})->result);
+    assert_int_equal(player_on_server(w, &w->endpoints[3]).peer, 3);
+    assert_refused(network_join(w, (fw_client_desc){.name = "Bo"}), FW_ERROR_BUSY,
+                   "\"Bo\" is in use");
     own.seed++;
-    assert_refused(wire_join(w, (fw_client_desc){.world = &own}), FW_ERROR_REFUSED,
+    assert_refused(network_join(w, (fw_client_desc){.world = &own}), FW_ERROR_REFUSED,
                    "the worlds differ");
     assert_contains(w->log, "fingerprint");
     own.seed--;
-    assert_ok(wire_join(w, (fw_client_desc){.world = &own})->result);
-    assert_refused(wire_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "full");
+    assert_ok(network_join(w, (fw_client_desc){.world = &own})->result);
+    assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED, "full");
 
     const char *const names[] = {"",
                                  " x",
@@ -108,9 +109,9 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
                                  "Bo\xe3\x85\xa4",
                                  "123456789012345678901234567890123"};
     for (size_t i = 0; i < COUNT(names); i++)
-        assert_refused(wire_add(w, (fw_client_desc){.name = names[i]}), FW_ERROR_INVALID_ARGUMENT,
-                       "name");
-    wire_close(w);
+        assert_refused(network_add(w, (fw_client_desc){.name = names[i]}),
+                       FW_ERROR_INVALID_ARGUMENT, "name");
+    network_close(w);
 }
 
 /* Its heights take 4 bytes each, and hardly pack. */
@@ -124,12 +125,12 @@ static fw_world *rough_land(uint32_t side, uint64_t dice)
 
 TEST(large_files_are_fetched_once_and_kept_by_their_hash)
 {
-    wire *w =
-        wire_open(rough_land(700, 1), (fw_server_desc){.view = &(fw_view_desc){.distance = 777}});
+    network *w = network_open(rough_land(700, 1),
+                              (fw_server_desc){.view = &(fw_view_desc){.distance = 777}});
     w->lag = 0.05;
     w->loss = 0.05;
     const fw_client_desc desc = {.cache_folder = "cache"};
-    const seat *first = wire_join(w, desc), *second = wire_join(w, desc);
+    const endpoint *first = network_join(w, desc), *second = network_join(w, desc);
     assert_true(first->received > 1000000 && second->received < 5000);
     assert_true(stats_of(second).cached_bytes == 4 * 700 * 700 &&
                 stats_of(first).cached_bytes == 0);
@@ -150,11 +151,11 @@ TEST(large_files_are_fetched_once_and_kept_by_their_hash)
         files++;
     }
     assert_true(folder && closedir(folder) == 0 && files == 2);
-    const seat *third = wire_join(w, desc);
+    const endpoint *third = network_join(w, desc);
     assert_true(third->result == FW_OK && stats_of(third).cached_bytes == 0);
-    assert_refused(wire_join(w, (fw_client_desc){.memory_mb = 1}), FW_ERROR_LIMIT,
+    assert_refused(network_join(w, (fw_client_desc){.memory_mb = 1}), FW_ERROR_LIMIT,
                    "the limit is 1");
-    wire_close(w);
+    network_close(w);
 }
 
 static uint64_t bytes_in(const char *path)
@@ -172,11 +173,12 @@ static uint64_t bytes_in(const char *path)
 /* Returns the bytes that came from the cache. */
 static uint64_t visit_land(uint32_t side, uint64_t dice, uint32_t cache_mb)
 {
-    wire *w = wire_open(rough_land(side, dice), (fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){.cache_folder = "small", .cache_mb = cache_mb});
+    network *w = network_open(rough_land(side, dice), (fw_server_desc){0});
+    const endpoint *s =
+        network_join(w, (fw_client_desc){.cache_folder = "small", .cache_mb = cache_mb});
     assert_ok(s->result);
     const uint64_t cached = stats_of(s).cached_bytes;
-    wire_close(w);
+    network_close(w);
     return cached;
 }
 
@@ -203,7 +205,7 @@ TEST(a_new_version_of_a_world_replaces_the_old_in_the_cache_which_stays_within_i
 TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
 {
     const fw_world_desc own = flat_blocks();
-    wire *w = wire_open(make_world(own), (fw_server_desc){0});
+    network *w = network_open(make_world(own), (fw_server_desc){0});
     fwi_world_parts *parts = &w->server->admission.parts;
     for (; parts->count < FWI_MAX_PARTS; parts->count++) {
         uint8_t noise[4 + FWI_KEY_BYTES];
@@ -213,9 +215,9 @@ TEST(a_list_of_parts_that_is_longer_than_the_window_arrives)
         fwi_put_bytes(&parts->welcome, noise + 4, FWI_KEY_BYTES);
         fwi_put_bytes(&parts->ends, &parts->encoded.size, sizeof parts->encoded.size);
     }
-    const seat *s = wire_join(w, (fw_client_desc){.world = &own});
+    const endpoint *s = network_join(w, (fw_client_desc){.world = &own});
     assert_true(s->result == FW_OK && s->received > FWI_MIN_WINDOW + FW_MAX_MESSAGE);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing)
@@ -225,21 +227,21 @@ TEST(lack_of_memory_on_either_side_ends_one_connection_and_leaks_nothing)
         fw_world_desc desc = meadow(FW_GROUND_SMOOTH);
         desc.allocator = side ? heap_allocator(&h) : desc.allocator;
         for (long failing = 1;; failing++) {
-            wire *w = wire_open(make_world(desc), (fw_server_desc){0});
+            network *w = network_open(make_world(desc), (fw_server_desc){0});
             assert_ok(raise_ground(w->world, 5, 5, 3, 1));
             h.failing_call = h.calls + failing;
-            seat *s = wire_join(
+            endpoint *s = network_join(
                 w, (fw_client_desc){.allocator = side ? (fw_allocator){0} : heap_allocator(&h)});
             if (s->client)
                 (void)fw_client_edit(s->client, &(fw_edit){FW_EDIT_RAISE, .raise = {2, 2, 2, 1}},
                                      NULL, NULL);
-            wire_run(w, 8);
+            network_run(w, 8);
             const bool reached = h.calls >= h.failing_call;
             h.failing_call = 0;
             assert_true(s->result != FW_OK ? reached
                                            : fw_world_height(world_of(s), 2, 2) ==
                                                  fw_world_height(w->world, 2, 2));
-            wire_close(w);
+            network_close(w);
             assert_int_equal(h.blocks, 0);
             if (!reached)
                 break;

@@ -31,7 +31,7 @@ static void send_long_datagrams(const fw_enet *to, int count)
     close(descriptor);
 }
 
-enum { PATIENCE = 20000 /* turns of 1 ms */ };
+enum { MAX_WAIT = 20000 /* turns of 1 ms */ };
 
 static fw_enet *listen_on(const char *address)
 {
@@ -43,7 +43,7 @@ static fw_enet *listen_on(const char *address)
 static void await_connection(fw_transport server, fw_transport client)
 {
     for (int ends = 0, turn = 0; ends < 2; turn++, usleep(1000)) {
-        assert_true(turn < PATIENCE);
+        assert_true(turn < MAX_WAIT);
         ends += next_is(client, FW_PEER_CONNECTED) + next_is(server, FW_PEER_CONNECTED);
     }
 }
@@ -89,7 +89,7 @@ TEST(packets_fit_a_narrow_path_and_the_window_grows_on_a_long_one)
         assert_true(server.send(server.user, 0, message, sizeof message, true));
     uint64_t most_in_flight = 0;
     for (int arrived = 0, turn = 0; arrived < MESSAGES + 1; turn++, usleep(1000)) {
-        assert_true(turn < PATIENCE);
+        assert_true(turn < MAX_WAIT);
         arrived += next_is(server, FW_PEER_MESSAGE);
         while (next_is(client, FW_PEER_MESSAGE))
             arrived++;
@@ -121,7 +121,7 @@ TEST(a_caller_learns_from_a_restarted_listener_that_it_must_reconnect)
     listener = listen_on(where.address);
     const fw_transport server = fw_enet_transport(listener);
     for (int turn = 0; !next_is(client, FW_PEER_DISCONNECTED); turn++, usleep(1000)) {
-        assert_true(turn < PATIENCE); /* far less than ENet's own time limit */
+        assert_true(turn < MAX_WAIT); /* far less than ENet's own time limit */
         assert_true(client.send(client.user, 0, "input", 5, false));
         assert_false(server.receive(server.user, &(fw_peer_event){0}));
     }

@@ -1,5 +1,5 @@
 /* One end has the session keys but sends malformed messages. The other end must check them all. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "codec/differences.h"
 #include "net/client/client.h"
@@ -7,7 +7,7 @@
 #include "net/wire/record_keys.h"
 #include "world/world.h"
 
-static void spoil(fwi_writer *message, uint64_t *dice)
+static void corrupt(fwi_writer *message, uint64_t *dice)
 {
     uint8_t *bytes = message->buffer.data;
     const double roll = random_between(dice, 0, 1);
@@ -18,26 +18,26 @@ static void spoil(fwi_writer *message, uint64_t *dice)
             roll < 0.3 ? 255 : (uint8_t)random_between(dice, 0, 256);
 }
 
-static void reconnect_all(wire *w)
+static void reconnect_all(network *w)
 {
-    for (seat *s = w->seats + 1; s < w->seats + w->seat_count; s++) {
+    for (endpoint *s = w->endpoints + 1; s < w->endpoints + w->endpoint_count; s++) {
         fw_client_destroy(s->client);
         s->client = NULL;
     }
-    wire_run(w, 3);
-    for (seat *s = w->seats + 1; s < w->seats + w->seat_count; s++)
-        while (seat_transport(s).receive(s, &(fw_peer_event){0}))
+    network_run(w, 3);
+    for (endpoint *s = w->endpoints + 1; s < w->endpoints + w->endpoint_count; s++)
+        while (endpoint_transport(s).receive(s, &(fw_peer_event){0}))
             continue;
-    w->seat_count = 1;
+    w->endpoint_count = 1;
 }
 
 TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
 {
     for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
-        wire *w =
-            wire_open(make_world(meadow(ground)), (fw_server_desc){.edit_rate = 100, .reach = 8});
-        const seat *bystander = wire_join(w, (fw_client_desc){0});
-        seat *s = wire_join(w, (fw_client_desc){0});
+        network *w = network_open(make_world(meadow(ground)),
+                                  (fw_server_desc){.edit_rate = 100, .reach = 8});
+        const endpoint *bystander = network_join(w, (fw_client_desc){0});
+        endpoint *s = network_join(w, (fw_client_desc){0});
         uint64_t dice = 1;
         int dropped = 0;
         for (int n = 0; n < 300; n++) {
@@ -56,19 +56,19 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
                 fwi_put_bytes(out, &(fwi_input){.edits = (uint8_t)game->pending.edits},
                               sizeof(fwi_input));
             }
-            spoil(out, &dice);
+            corrupt(out, &dice);
             if (n % 4) {
                 fwi_connection_queue_message(c);
                 game->pending.ring[++game->pending.edits % FW_MAX_PENDING_EDITS] = (fw_edit){0};
             } else {
                 fwi_connection_send_datagram(c);
             }
-            wire_run(w, 3);
+            network_run(w, 3);
             if (s->result == FW_OK)
                 continue;
             dropped++;
             reconnect_all(w);
-            s = wire_join(w, (fw_client_desc){0});
+            s = network_join(w, (fw_client_desc){0});
         }
         const fw_server_stats stats = fw_server_statistics(w->server);
         assert_true(dropped > 30 && stats.edits > 10 && stats.refused_edits > 10);
@@ -77,19 +77,19 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
         assert_true(survey_hash(world_of(bystander), 24) == survey_hash(w->world, 24));
         const fwi_cells edited = fwi_edits_bounds(w->world->edits);
         assert_true(edited.low[0] > -30 && edited.high[0] < 30 && edited.high[1] < 60);
-        wire_close(w);
+        network_close(w);
     }
 }
 
 TEST(floods_forgeries_and_silence_end_only_that_connection)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
-    const seat *bystander = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    const endpoint *bystander = network_join(w, (fw_client_desc){0});
     static const uint8_t junk[2 * FW_MAX_MESSAGE] = {FWI_PACKET_STREAM};
     const char *const reasons[] = {"too many messages", "damaged", "damaged", "makes no sense",
                                    "makes no sense"};
     for (size_t i = 0; i < COUNT(reasons); i++) {
-        seat *s = wire_join(w, (fw_client_desc){0});
+        endpoint *s = network_join(w, (fw_client_desc){0});
         fwi_link *link = &s->client->connection.link;
         for (int n = 0; i == 0 && n < 1500; n++)
             fwi_link_send(link, FWI_PACKET_DATAGRAM, junk + 1, 3);
@@ -102,26 +102,26 @@ TEST(floods_forgeries_and_silence_end_only_that_connection)
             fwi_edit_write(&(fw_edit){FW_EDIT_FELL, .fell.id = 1}, &s->client->connection.message);
             fwi_connection_queue_message(&s->client->connection);
         }
-        wire_run(w, 3);
+        network_run(w, 3);
         assert_int_equal(s->result, FW_ERROR_REFUSED);
         assert_contains(s->error.message, reasons[i]);
     }
-    const seat *mute = wire_dial(w);
-    wire_run(w, 11 * FW_TICK_RATE);
+    const endpoint *mute = network_connect(w);
+    network_run(w, 11 * FW_TICK_RATE);
     assert_true(!mute->connected && bystander->result == FW_OK);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(no_area_that_a_client_asks_for_harms_the_server)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
     uint64_t dice = 3;
     for (int n = 0; n < 30; n++) {
         const fw_edit edit = random_edit(w->world, &dice, 3000);
         assert_ok(fw_world_edit(w->world, &edit, 1, NULL));
     }
-    const seat *bystander = wire_join(w, (fw_client_desc){0});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    const endpoint *bystander = network_join(w, (fw_client_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     int dropped = 0;
     for (int n = 0; n < 54; n++) {
         fwi_writer *out = fwi_message_begin(&s->client->connection.message, FWI_MESSAGE_AREAS);
@@ -131,49 +131,49 @@ TEST(no_area_that_a_client_asks_for_harms_the_server)
                 &(fwi_area){
                     {n * 1170000, -n, 0}, {(uint8_t)(4 * n)}, {255}, 7, (uint8_t)(4 * n), 99},
                 out);
-        spoil(out, &dice);
+        corrupt(out, &dice);
         fwi_connection_queue_message(&s->client->connection);
-        wire_run(w, 3);
+        network_run(w, 3);
         if (s->result == FW_OK)
             continue;
         dropped++;
         reconnect_all(w);
-        s = wire_join(w, (fw_client_desc){0});
+        s = network_join(w, (fw_client_desc){0});
     }
     assert_in_range(dropped, 5, 45);
     assert_ok(bystander->result);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(guessing_passwords_is_slow)
 {
-    wire *w =
-        wire_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
+    network *w =
+        network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
     fwi_key_pair keys;
     fwi_key_pair_make(&keys);
     uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\2\0\0", guess[40] = {FWI_PACKET_STREAM, 1};
     memcpy(hello + 13, keys.public, FWI_KEY_BYTES);
     int guesses = 0;
     while (w->now < 10) {
-        seat *s = wire_dial(w);
-        const fw_transport transport = seat_transport(s);
+        endpoint *s = network_connect(w);
+        const fw_transport transport = endpoint_transport(s);
         transport.send(s, 0, hello, sizeof hello, true);
         while (s->received == 0)
-            wire_run(w, 1);
+            network_run(w, 1);
         transport.send(s, 0, guess, sizeof guess, true);
-        wire_run(w, 1);
+        network_run(w, 1);
         guesses += !s->connected;
     }
     assert_in_range(guesses, 30, 42);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(no_update_of_a_server_harms_a_client)
 {
     for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
         fw_world *source = make_world(meadow(ground));
-        wire *w = wire_open(make_world(meadow(ground)), (fw_server_desc){0});
-        fw_client *c = wire_join(w, (fw_client_desc){0})->client;
+        network *w = network_open(make_world(meadow(ground)), (fw_server_desc){0});
+        fw_client *c = network_join(w, (fw_client_desc){0})->client;
         uint64_t dice = 2;
         for (int n = 0; n < 30; n++) {
             const fw_edit edit = random_edit(source, &dice, 9);
@@ -198,7 +198,7 @@ TEST(no_update_of_a_server_harms_a_client)
             fwi_difference_write(&record, NULL, out);
             fwi_words_release(out->allocator, record.words);
             fwi_put_bytes(out, "\5\7\1Bo", 6);
-            spoil(out, &dice);
+            corrupt(out, &dice);
             fwi_reader in = {out->buffer.data, out->size, false};
             fw_result result = FW_OK;
             if (n % 8)
@@ -210,7 +210,7 @@ TEST(no_update_of_a_server_harms_a_client)
                 (void)survey_hash(fw_client_world(c), 9);
         }
         assert_in_range(refused, 2000, 2990);
-        wire_close(w);
+        network_close(w);
         fw_world_destroy(source);
     }
 }

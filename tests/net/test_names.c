@@ -1,5 +1,5 @@
 /* Who owns a name, and how a client knows its server. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "base/error.h"
 #include "io/fixture.h"
@@ -8,25 +8,25 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-static wire *open_meadow(fw_server_desc desc)
+static network *open_meadow(fw_server_desc desc)
 {
-    return wire_open(make_world(meadow(FW_GROUND_SMOOTH)), desc);
+    return network_open(make_world(meadow(FW_GROUND_SMOOTH)), desc);
 }
 
 /* A NULL folder is a guest. */
-static seat *join_as(wire *w, const char *name, const char *key_folder)
+static endpoint *join_as(network *w, const char *name, const char *key_folder)
 {
-    return wire_join(w, (fw_client_desc){.name = name, .key_folder = key_folder});
+    return network_join(w, (fw_client_desc){.name = name, .key_folder = key_folder});
 }
 
-static void leave(wire *w, seat *s)
+static void leave(network *w, endpoint *s)
 {
     fw_client_destroy(s->client);
     s->client = NULL;
-    wire_run(w, 2);
+    network_run(w, 2);
 }
 
-static void assert_failed(const seat *s, fw_result result, const char *why)
+static void assert_failed(const endpoint *s, fw_result result, const char *why)
 {
     assert_int_equal(s->result, result);
     assert_contains(s->error.message, why);
@@ -34,14 +34,14 @@ static void assert_failed(const seat *s, fw_result result, const char *why)
 
 TEST(a_name_belongs_to_the_first_key_that_used_it_and_a_guest_reserves_none)
 {
-    wire *w = open_meadow((fw_server_desc){0});
-    seat *guest = join_as(w, "Ann", NULL);
+    network *w = open_meadow((fw_server_desc){0});
+    endpoint *guest = join_as(w, "Ann", NULL);
     assert_string_equal(player_on_server(w, guest).key, "");
     assert_failed(join_as(w, "Ann", "a/ann"), FW_ERROR_BUSY, "is in use");
     assert_failed(join_as(w, "Ann", NULL), FW_ERROR_BUSY, "is in use");
     leave(w, guest);
 
-    seat *ann = join_as(w, "Ann", "a/ann");
+    endpoint *ann = join_as(w, "Ann", "a/ann");
     assert_ok(ann->result);
     assert_int_equal(strlen(self_of(ann)->key), FW_KEY_DIGITS);
     assert_string_equal(player_on_server(w, ann).key, self_of(ann)->key);
@@ -56,20 +56,20 @@ TEST(a_name_belongs_to_the_first_key_that_used_it_and_a_guest_reserves_none)
 
     struct stat status;
     assert_true(stat("a/ann/player.key", &status) == 0 && (status.st_mode & 077) == 0);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_public_key_without_its_secret_proves_nothing)
 {
-    wire *w = open_meadow((fw_server_desc){0});
-    const seat *ann = join_as(w, "Ann", "b/ann");
-    seat *eve = wire_add(w, (fw_client_desc){.name = "Ann", .key_folder = "b/eve"});
+    network *w = open_meadow((fw_server_desc){0});
+    const endpoint *ann = join_as(w, "Ann", "b/ann");
+    endpoint *eve = network_add(w, (fw_client_desc){.name = "Ann", .key_folder = "b/eve"});
     memcpy(eve->client->joining.handshake.identity.public,
            ann->client->joining.handshake.identity.public, FWI_KEY_BYTES);
-    wire_run(w, 10);
+    network_run(w, 10);
     assert_failed(eve, FW_ERROR_REFUSED, "makes no sense");
     assert_ok(ann->result);
-    wire_close(w);
+    network_close(w);
 }
 
 static bool admit_nobody(void *user, fw_player *player)
@@ -80,28 +80,28 @@ static bool admit_nobody(void *user, fw_player *player)
 
 TEST(a_player_who_is_not_admitted_reserves_nothing)
 {
-    wire *w = open_meadow((fw_server_desc){.hooks.admit = admit_nobody});
+    network *w = open_meadow((fw_server_desc){.hooks.admit = admit_nobody});
     assert_failed(join_as(w, "Ann", "c"), FW_ERROR_REFUSED, "does not admit");
     char key[FW_KEY_DIGITS + 1];
     assert_int_equal(fw_roster_owner(fw_server_roster(w->server), "Ann", key, NULL),
                      FW_ERROR_NOT_FOUND);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(joining_again_replaces_ones_own_connection_at_once_even_on_a_full_server)
 {
-    wire *w = open_meadow((fw_server_desc){.max_players = 1});
+    network *w = open_meadow((fw_server_desc){.max_players = 1});
     w->rejoins = true;
-    seat *crashed = join_as(w, "Ann", "d");
+    endpoint *crashed = join_as(w, "Ann", "d");
     crashed->frozen = true;
     const double before = w->now;
-    const seat *again = join_as(w, "Ann", "d");
+    const endpoint *again = join_as(w, "Ann", "d");
     assert_true(again->result == FW_OK && w->now - before < 0.5);
     crashed->frozen = false;
-    wire_run(w, FW_TICK_RATE);
+    network_run(w, FW_TICK_RATE);
     assert_failed(crashed, FW_ERROR_REFUSED, "replaced by a new connection");
     assert_true(stats_of(again).playing);
-    wire_close(w);
+    network_close(w);
 }
 
 static bool count_one(void *count, const char *text)
@@ -113,14 +113,14 @@ static bool count_one(void *count, const char *text)
 
 TEST(an_operator_bans_a_key_and_frees_a_name_while_their_player_plays)
 {
-    wire *w = open_meadow((fw_server_desc){0});
+    network *w = open_meadow((fw_server_desc){0});
     w->rejoins = true;
     fw_roster *roster = fw_server_roster(w->server);
-    const seat *eve = join_as(w, "Eve", "e/eve"), *ann = join_as(w, "Ann", "e/ann");
+    const endpoint *eve = join_as(w, "Eve", "e/eve"), *ann = join_as(w, "Ann", "e/ann");
     char key[FW_KEY_DIGITS + 1];
     assert_ok(fw_roster_owner(roster, "Eve", key, NULL));
     assert_ok(fw_roster_ban(roster, key, NULL));
-    wire_run(w, 3);
+    network_run(w, 3);
     assert_failed(eve, FW_ERROR_REFUSED, "is banned");
     assert_failed(join_as(w, "Not Eve", "e/eve"), FW_ERROR_REFUSED, "is banned");
     int names = 0, bans = 0;
@@ -133,11 +133,11 @@ TEST(an_operator_bans_a_key_and_frees_a_name_while_their_player_plays)
     assert_int_equal(fw_roster_ban(roster, "Eve", NULL), FW_ERROR_INVALID_ARGUMENT);
     assert_ok(fw_roster_free_name(roster, "Ann", NULL));
     assert_int_equal(fw_roster_free_name(roster, "Ann", NULL), FW_ERROR_NOT_FOUND);
-    wire_run(w, 3);
+    network_run(w, 3);
     assert_failed(ann, FW_ERROR_REFUSED, "was freed");
     assert_ok(join_as(w, "Ann", "e/eve")->result);
     assert_failed(join_as(w, "Ann", "e/ann"), FW_ERROR_BUSY, "belongs to another player");
-    wire_close(w);
+    network_close(w);
 }
 
 static fw_result fail_to_get(void *user, const char *key, void *out_bytes, size_t capacity,
@@ -168,22 +168,22 @@ TEST(a_roster_that_cannot_be_read_gives_no_name_away)
     assert_ok(fw_roster_create(
         &(fw_roster_desc){.storage = {fail_to_get, put_nothing, list_nothing, NULL}}, &roster,
         NULL));
-    wire *w = open_meadow((fw_server_desc){.roster = roster});
-    const seat *s = join_as(w, "Ann", "f");
+    network *w = open_meadow((fw_server_desc){.roster = roster});
+    const endpoint *s = join_as(w, "Ann", "f");
     assert_failed(s, FW_ERROR_REFUSED, "cannot look up");
     assert_null(strstr(s->error.message, "secret"));
     assert_contains(w->log, "the disk is gone");
-    wire_close(w);
+    network_close(w);
     fw_roster_destroy(roster);
 }
 
 static fw_result try_server(fw_server_desc desc, const char *password, fw_error *error)
 {
-    wire *w = open_meadow(desc);
-    const seat *s = wire_join(w, (fw_client_desc){.key_folder = "g", .password = password});
+    network *w = open_meadow(desc);
+    const endpoint *s = network_join(w, (fw_client_desc){.key_folder = "g", .password = password});
     const fw_result result = s->result;
     *error = s->error;
-    wire_close(w);
+    network_close(w);
     return result;
 }
 
@@ -210,13 +210,13 @@ TEST(a_servers_key_is_pinned_and_the_message_says_how_to_accept_another)
 
 TEST(a_damaged_key_is_named_and_never_replaced)
 {
-    wire *w = open_meadow((fw_server_desc){0});
+    network *w = open_meadow((fw_server_desc){0});
     assert_ok(join_as(w, "Ann", "h")->result);
     write_text("h/player.key", "0123\n");
     assert_failed(join_as(w, "Ann", "h"), FW_ERROR_FORMAT, "h/player.key: the key is damaged");
     assert_int_equal(read_bytes("h/player.key", (char[80]){0}, 80), 5);
     assert_failed(join_as(w, "Ann", "h/player.key/below"), FW_ERROR_FILE, "cannot keep the key");
-    wire_close(w);
+    network_close(w);
 }
 
 int main(void)

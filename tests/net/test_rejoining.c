@@ -1,5 +1,5 @@
 /* Clients whose server stops, restarts or cannot save, and what they say of their edits. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "io/fixture.h"
 
@@ -15,9 +15,9 @@ static void keep_warning(void *user, const char *message)
     (void)snprintf(last_warning.message, sizeof last_warning.message, "%s", message);
 }
 
-static wire *open_blocks(fw_server_desc desc)
+static network *open_blocks(fw_server_desc desc)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), desc);
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), desc);
     w->rejoins = true;
     w->lag = 0.05;
     *last_warning.message = '\0';
@@ -29,16 +29,16 @@ static fw_block_place place_of(int number)
     return (fw_block_place){number - 3, 9, 2};
 }
 
-static void put(const seat *s, int first, int count)
+static void put(const endpoint *s, int first, int count)
 {
     for (int n = first; n < first + count; n++)
         assert_ok(fw_client_edit(s->client, &(fw_edit){FW_EDIT_SET, .set = {place_of(n), 1}}, NULL,
                                  NULL));
 }
 
-static void assert_in_step(wire *w, const seat *s)
+static void assert_in_step(network *w, const endpoint *s)
 {
-    wire_run(w, 2 * SECOND);
+    network_run(w, 2 * SECOND);
     assert_ok(s->result);
     assert_true(stats_of(s).playing && !stats_of(s).interruption && !stats_of(s).streaming);
     assert_int_equal(stats_of(s).answered, stats_of(s).edits);
@@ -49,29 +49,30 @@ static void assert_in_step(wire *w, const seat *s)
 TEST(after_a_crash_a_client_rejoins_in_the_same_world_and_counts_what_was_lost)
 {
     const fw_server_desc desc = {.password = "secret", .key_file = "a.key"};
-    wire *w = open_blocks(desc);
-    seat *s = wire_join(w, (fw_client_desc){.password = "secret", .logger.warn = keep_warning});
+    network *w = open_blocks(desc);
+    endpoint *s =
+        network_join(w, (fw_client_desc){.password = "secret", .logger.warn = keep_warning});
     const fw_world *world = world_of(s);
     put(s, 0, 2);
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     fw_server_saved(w->server, fw_server_mark(w->server));
     put(s, 2, 3);  /* accepted, and not saved */
     put(s, 40, 1); /* refused, so not lost */
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     put(s, 5, 2); /* not answered */
-    wire_kill_server(w);
-    wire_run(w, 3);
+    network_kill_server(w);
+    network_run(w, 3);
     assert_true(s->result == FW_OK && !stats_of(s).playing);
     assert_contains(stats_of(s).interruption, "was lost");
     assert_int_equal(fw_client_edit(s->client, &(fw_edit){.kind = FW_EDIT_SET}, NULL, NULL),
                      FW_ERROR_NETWORK);
-    wire_run(w, 5 * SECOND);
+    network_run(w, 5 * SECOND);
 
     fw_world *saved = make_world(meadow(FW_GROUND_BLOCKS));
     assert_ok(set_block(saved, place_of(0), 1));
     assert_ok(set_block(saved, place_of(1), 1));
-    wire_restart(w, saved, desc);
-    wire_run(w, SECOND);
+    network_restart(w, saved, desc);
+    network_run(w, SECOND);
     assert_in_step(w, s);
     assert_true(world_of(s) == world && stats_of(s).rejoins == 1);
     assert_int_equal(stats_of(s).lost, 5);
@@ -79,75 +80,75 @@ TEST(after_a_crash_a_client_rejoins_in_the_same_world_and_counts_what_was_lost)
 
     put(s, 2, 1);
     s->input.mover.move.z = 1;
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     s->input.mover.move.z = 0;
     assert_in_step(w, s);
     fw_server_saved(w->server, fw_server_mark(w->server));
     fw_server_destroy(w->server);
     w->server = NULL;
-    wire_run(w, 5);
+    network_run(w, 5);
     assert_contains(stats_of(s).interruption, "the server has stopped");
     assert_int_equal(stats_of(s).saved, 9);
-    wire_restart(w, w->world, desc);
-    wire_run(w, 2 * SECOND);
+    network_restart(w, w->world, desc);
+    network_run(w, 2 * SECOND);
     assert_in_step(w, s);
     assert_true(stats_of(s).rejoins == 2 && stats_of(s).lost == 5);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_server_that_stops_during_the_handshake_does_not_end_the_rejoining)
 {
-    wire *w = open_blocks((fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = open_blocks((fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){0});
     for (int ticks = 1; ticks < SECOND; ticks++) {
         for (int stop = 0; stop < 2; stop++) {
             fw_server_destroy(w->server);
             w->server = NULL;
-            wire_run(w, 3);
-            wire_restart(w, w->world, (fw_server_desc){0});
-            wire_run(w, stop ? 15 * SECOND : ticks);
+            network_run(w, 3);
+            network_restart(w, w->world, (fw_server_desc){0});
+            network_run(w, stop ? 15 * SECOND : ticks);
         }
         assert_ok(s->result);
         assert_true(stats_of(s).playing);
     }
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_guest_whose_connection_breaks_replaces_it_and_loses_only_what_was_unanswered)
 {
-    wire *w = open_blocks((fw_server_desc){0});
-    seat *s = wire_join(w, (fw_client_desc){0});
-    const seat *other = wire_join(w, (fw_client_desc){0});
+    network *w = open_blocks((fw_server_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
+    const endpoint *other = network_join(w, (fw_client_desc){0});
     put(s, 0, 3);
-    wire_run(w, SECOND);
-    wire_cut(s);
+    network_run(w, SECOND);
+    network_cut(s);
     put(s, 3, 1);
     assert_in_step(w, s);
     assert_contains(w->log, "replaced by a new connection");
     assert_true(stats_of(s).lost == 1 && stats_of(s).refused == 1 && stats_of(s).saved == 0);
     fw_server_saved(w->server, fw_server_mark(w->server));
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_int_equal(stats_of(s).saved, 4);
     size_t seen, seen_by_other;
     (void)fw_client_players(s->client, &seen);
     (void)fw_client_players(other->client, &seen_by_other);
     assert_true(seen == 2 && seen_by_other == 2);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_client_that_wakes_does_not_replace_the_one_that_its_player_started_since)
 {
-    wire *w = open_blocks((fw_server_desc){0});
+    network *w = open_blocks((fw_server_desc){0});
     const fw_client_desc ann = {.name = "Ann", .key_folder = "ann"};
-    seat *asleep = wire_join(w, ann);
+    endpoint *asleep = network_join(w, ann);
     asleep->frozen = true;
-    wire_run(w, 12 * SECOND);
-    const seat *since = wire_join(w, ann);
+    network_run(w, 12 * SECOND);
+    const endpoint *since = network_join(w, ann);
     asleep->frozen = false;
-    wire_run(w, 2 * SECOND);
+    network_run(w, 2 * SECOND);
     assert_int_equal(asleep->result, FW_ERROR_BUSY);
     assert_true(stats_of(since).playing && stats_of(since).rejoins == 0);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_client_gives_up_on_a_server_that_stays_away_or_comes_back_as_another)
@@ -155,38 +156,38 @@ TEST(a_client_gives_up_on_a_server_that_stays_away_or_comes_back_as_another)
     enum { AWAY, OTHER_WORLD, OTHER_KEY, CASES };
     const char *const reasons[] = {"was lost", "another world", "key has changed"};
     for (int kind = 0; kind < CASES; kind++) {
-        wire *w = open_blocks((fw_server_desc){.key_file = "a.key"});
-        const seat *s = wire_join(w, (fw_client_desc){.logger.warn = keep_warning});
+        network *w = open_blocks((fw_server_desc){.key_file = "a.key"});
+        const endpoint *s = network_join(w, (fw_client_desc){.logger.warn = keep_warning});
         put(s, 0, 1);
-        wire_run(w, SECOND);
-        wire_kill_server(w);
+        network_run(w, SECOND);
+        network_kill_server(w);
         fw_world_desc world = meadow(FW_GROUND_BLOCKS);
         world.seed += kind == OTHER_WORLD;
         if (kind != AWAY)
-            wire_restart(w, make_world(world),
-                         (fw_server_desc){.key_file = kind == OTHER_KEY ? "b.key" : "a.key"});
-        wire_run(w, 25 * SECOND);
+            network_restart(w, make_world(world),
+                            (fw_server_desc){.key_file = kind == OTHER_KEY ? "b.key" : "a.key"});
+        network_run(w, 25 * SECOND);
         assert_int_equal(s->result, kind == AWAY ? FW_OK : FW_ERROR_MISMATCH);
-        wire_run(w, 10 * SECOND);
+        network_run(w, 10 * SECOND);
         assert_true(s->result != FW_OK && !stats_of(s).interruption && stats_of(s).lost == 1);
         assert_contains(s->error.message, reasons[kind]);
         assert_contains(last_warning.message, "1 edit may be lost");
-        wire_close(w);
+        network_close(w);
     }
 }
 
 TEST(players_and_newcomers_see_that_saving_fails_and_when_it_works_again)
 {
-    wire *w = open_blocks((fw_server_desc){0});
-    const seat *early = wire_join(w, (fw_client_desc){0});
+    network *w = open_blocks((fw_server_desc){0});
+    const endpoint *early = network_join(w, (fw_client_desc){0});
     assert_false(stats_of(early).save_failing);
     fw_server_set_save_failing(w->server, true);
-    const seat *late = wire_join(w, (fw_client_desc){0});
+    const endpoint *late = network_join(w, (fw_client_desc){0});
     assert_true(stats_of(early).save_failing && stats_of(late).save_failing);
     fw_server_set_save_failing(w->server, false);
-    wire_run(w, 10);
+    network_run(w, 10);
     assert_false(stats_of(early).save_failing || stats_of(late).save_failing);
-    wire_close(w);
+    network_close(w);
 }
 
 int main(void)

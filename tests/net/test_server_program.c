@@ -2,15 +2,15 @@
  */
 #include "support/program.h"
 
+#include "net/fake_network.h"
 #include "net/relay.h"
-#include "net/wire.h"
 
 #include <farwood/save.h>
 
 #include <signal.h>
 #include <sys/resource.h>
 
-enum { PATIENCE = 3000 /* rounds of 10 ms, far more than any wait should take */ };
+enum { MAX_WAIT = 3000 /* rounds of 10 ms, far more than any wait should take */ };
 
 typedef struct visitor {
     fw_enet *enet;
@@ -37,7 +37,7 @@ static void start_server(const char *options)
     if (server == 0)
         _exit(execl("/bin/sh", "sh", "-c", line, (char *)NULL));
     for (int n = 0; shell("grep -s 'listening on' log.txt") != 0; n++) {
-        assert_true(n < PATIENCE);
+        assert_true(n < MAX_WAIT);
         usleep(10000);
     }
     assert_int_equal(sscanf(strstr(output, " on "), " on %31[0-9.:]", address), 1);
@@ -81,7 +81,7 @@ static void run_round(void)
 
 #define RUN_UNTIL(condition)                                                                       \
     for (int round = 0; !(condition); round++)                                                     \
-    (round < PATIENCE ? run_round() : FAIL("never: %s", #condition))
+    (round < MAX_WAIT ? run_round() : FAIL("never: %s", #condition))
 
 static visitor *join(fw_client_desc desc)
 {
@@ -218,7 +218,7 @@ TEST(killing_the_server_loses_no_acknowledged_edit)
                   wanted = (int)random_between(&dice, 1, 30);
         int made = 0;
         for (int n = 0; stats(g).saved < (uint64_t)wanted; n++) {
-            assert_true(n < PATIENCE);
+            assert_true(n < MAX_WAIT);
             if (made < 64 && n % 2)
                 put(g, place_number(box, made), first + made), made++;
             run_round();

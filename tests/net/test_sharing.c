@@ -1,5 +1,5 @@
 /* Players in one world: prediction, rules, interest, and clients that fall behind. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "world/blocks/blocks.h"
 
@@ -7,15 +7,15 @@
 
 enum { REACH = 40, SECOND = FW_TICK_RATE };
 
-static wire *open_lossy(fw_ground ground, fw_server_desc desc)
+static network *open_lossy(fw_ground ground, fw_server_desc desc)
 {
-    wire *w = wire_open(make_world(meadow(ground)), desc);
+    network *w = network_open(make_world(meadow(ground)), desc);
     w->lag = 0.2;
     w->loss = 0.1;
     return w;
 }
 
-static void wander(seat *s, uint64_t *dice)
+static void wander(endpoint *s, uint64_t *dice)
 {
     const fw_vec3 at = self_of(s)->mover.position;
     if (random_between(dice, 0, 1) < 0.1)
@@ -25,7 +25,7 @@ static void wander(seat *s, uint64_t *dice)
 }
 
 /* Around the player, so that some are within reach. False if it made none. */
-static bool edit_nearby(seat *s, uint64_t *dice)
+static bool edit_nearby(endpoint *s, uint64_t *dice)
 {
     const fw_vec3 at = self_of(s)->mover.position;
     fw_edit e = random_edit(world_of(s), dice, 6);
@@ -40,13 +40,13 @@ static bool edit_nearby(seat *s, uint64_t *dice)
     return fw_client_edit(s->client, &e, NULL, NULL) == FW_OK;
 }
 
-static void assert_converged(wire *w)
+static void assert_converged(network *w)
 {
-    for (seat *s = w->seats; s < w->seats + w->seat_count; s++)
+    for (endpoint *s = w->endpoints; s < w->endpoints + w->endpoint_count; s++)
         s->input = (fw_client_input){0};
-    wire_run(w, 6 * SECOND);
+    network_run(w, 6 * SECOND);
     const uint64_t truth = survey_hash(w->world, REACH);
-    for (seat *s = w->seats; s < w->seats + w->seat_count; s++) {
+    for (endpoint *s = w->endpoints; s < w->endpoints + w->endpoint_count; s++) {
         assert_ok(s->result);
         assert_true(survey_hash(world_of(s), REACH) == truth);
         assert_int_equal(stats_of(s).answered, stats_of(s).edits);
@@ -59,12 +59,12 @@ static void assert_converged(wire *w)
 TEST(with_lag_and_loss_all_sides_converge_and_a_late_joiner_matches)
 {
     for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
-        wire *w = open_lossy(ground, (fw_server_desc){0});
+        network *w = open_lossy(ground, (fw_server_desc){0});
         for (int i = 0; i < 3; i++)
-            wire_join(w, (fw_client_desc){0});
+            network_join(w, (fw_client_desc){0});
         uint64_t dice = 1, corrections = 0;
         for (int n = 0; n < 15 * SECOND; n++) {
-            for (seat *s = w->seats; s < w->seats + 3; s++) {
+            for (endpoint *s = w->endpoints; s < w->endpoints + 3; s++) {
                 wander(s, &dice);
                 if (random_between(&dice, 0, 1) < 0.2)
                     edit_nearby(s, &dice);
@@ -75,23 +75,23 @@ TEST(with_lag_and_loss_all_sides_converge_and_a_late_joiner_matches)
             if (n % 50 == 49)
                 assert_ok(fw_world_undo(w->world, NULL));
             if (n == 10 * SECOND)
-                wire_add(w, (fw_client_desc){0});
-            wire_run(w, 1);
+                network_add(w, (fw_client_desc){0});
+            network_run(w, 1);
         }
         assert_converged(w);
-        for (seat *s = w->seats; s < w->seats + 3; s++)
+        for (endpoint *s = w->endpoints; s < w->endpoints + 3; s++)
             corrections += stats_of(s).corrections;
         const fw_server_stats stats = fw_server_statistics(w->server);
         assert_true(stats.edits > 80 && stats.refused_edits > 10 && corrections > 0);
-        wire_close(w);
+        network_close(w);
     }
 }
 
 TEST(a_lone_walker_is_never_corrected_even_as_it_digs_under_itself)
 {
     for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
-        wire *w = open_lossy(ground, (fw_server_desc){0});
-        seat *s = wire_join(w, (fw_client_desc){0});
+        network *w = open_lossy(ground, (fw_server_desc){0});
+        endpoint *s = network_join(w, (fw_client_desc){0});
         uint64_t dice = 2;
         double walked = 0;
         for (int n = 0; n < 60 * SECOND; n++) {
@@ -105,13 +105,13 @@ TEST(a_lone_walker_is_never_corrected_even_as_it_digs_under_itself)
                 assert_ok(fw_client_edit(s->client, &dig, NULL, NULL));
             s->pace = 1 + 0.9 * sin(n); /* frames are uneven */
             wander(s, &dice);
-            wire_run(w, 1);
+            network_run(w, 1);
             walked += hypot(body.velocity.x, body.velocity.z) / SECOND;
         }
         assert_converged(w);
         assert_true(walked > 60 && stats_of(s).refusals == 0);
         assert_int_equal(stats_of(s).corrections, 0);
-        wire_close(w);
+        network_close(w);
     }
 }
 
@@ -122,8 +122,8 @@ static bool no_glass(void *world, const fw_player *player, const fw_edit *edit)
 
 TEST(an_edit_out_of_reach_or_against_the_rules_shows_at_once_and_is_rolled_back)
 {
-    wire *w = open_lossy(FW_GROUND_BLOCKS, (fw_server_desc){.hooks.allow = no_glass});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = open_lossy(FW_GROUND_BLOCKS, (fw_server_desc){.hooks.allow = no_glass});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     const uint64_t before = survey_hash(w->world, REACH);
     const uint16_t glass = block_named(w->world, "glass");
     const struct {
@@ -138,80 +138,82 @@ TEST(an_edit_out_of_reach_or_against_the_rules_shows_at_once_and_is_rolled_back)
     for (size_t i = 0; i < COUNT(cases); i++) {
         uint64_t number;
         assert_ok(fw_client_edit(s->client, &cases[i].edit, &number, NULL));
-        wire_run(w, 8);
+        network_run(w, 8);
         assert_true(survey_hash(world_of(s), REACH) != before && stats_of(s).answered < number);
         assert_converged(w);
         assert_true(survey_hash(w->world, REACH) == before && stats_of(s).answered == number &&
                     stats_of(s).refused & 1);
         assert_contains(stats_of(s).refusal, cases[i].why);
     }
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(edits_beyond_the_rate_are_refused_and_only_saved_ones_are_called_so)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){.edit_rate = 5});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    network *w =
+        network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){.edit_rate = 5});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     fw_edit edit = {FW_EDIT_SET, .set = {{3, 8, 0}, 1}};
     for (int n = 0; n < FW_MAX_PENDING_EDITS; n++)
         assert_ok(fw_client_edit(s->client, &edit, NULL, NULL));
     assert_int_equal(fw_client_edit(s->client, &edit, NULL, NULL), FW_ERROR_BUSY);
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_in_range(fw_server_statistics(w->server).edits, 5, 8);
     assert_contains(stats_of(s).refusal, "too fast");
 
     const uint64_t mark = fw_server_mark(w->server);
     assert_ok(fw_client_edit(s->client, &edit, NULL, NULL));
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_true(stats_of(s).answered == 65 && stats_of(s).saved == 0);
     fw_server_saved(w->server, mark);
-    wire_run(w, 5);
+    network_run(w, 5);
     assert_in_range(stats_of(s).saved, 5, 64);
     fw_server_saved(w->server, fw_server_mark(w->server));
-    wire_run(w, 5);
+    network_run(w, 5);
     assert_int_equal(stats_of(s).saved, 65);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(one_who_edits_in_each_of_many_frames_is_refused_edits_but_stays)
 {
     enum { FRAMES_PER_TICK = 12 };
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     s->frozen = true;
     for (int n = 0; n < 8 * SECOND * FRAMES_PER_TICK; n++) {
         assert_ok(
             fw_client_edit(s->client, &(fw_edit){FW_EDIT_SET, .set = {{3, 8, 0}, 1}}, NULL, NULL));
         assert_ok(fw_client_update(s->client, NULL, 1.0 / SECOND / FRAMES_PER_TICK, NULL));
-        wire_run(w, n % FRAMES_PER_TICK == 0);
+        network_run(w, n % FRAMES_PER_TICK == 0);
     }
     assert_contains(stats_of(s).refusal, "too fast");
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_fast_clock_gains_nothing_and_a_wall_stops_all)
 {
     fw_world_desc desc = meadow(FW_GROUND_BLOCKS);
     desc.trees.density = 0;
-    wire *w = wire_open(make_world(desc), (fw_server_desc){0});
-    seat *honest = wire_join(w, (fw_client_desc){0}), *cheat = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(desc), (fw_server_desc){0});
+    endpoint *honest = network_join(w, (fw_client_desc){0}),
+             *cheat = network_join(w, (fw_client_desc){0});
     cheat->pace = 4;
     honest->input.mover.move.z = 1;
     cheat->input.mover.move.z = 50;
-    wire_run(w, 20 * SECOND);
+    network_run(w, 20 * SECOND);
     const double fair = player_on_server(w, honest).mover.position.z;
     assert_near(fair, 20 * 4.5, 2);
     assert_near(player_on_server(w, cheat).mover.position.z, fair, 5);
     assert_true(fw_server_statistics(w->server).held_inputs > 0);
 
     fill_with(w->world, box_from(-9, -9, 110, 9, 20, 110), "brick");
-    wire_run(w, 10 * SECOND);
+    network_run(w, 10 * SECOND);
     assert_near(player_on_server(w, cheat).mover.position.z, 109.7, 0.01);
     assert_near(self_of(honest)->mover.position.z, 109.7, 0.01);
-    wire_close(w);
+    network_close(w);
 }
 
-static void teleport(wire *w, const seat *s, double x, double z)
+static void teleport(network *w, const endpoint *s, double x, double z)
 {
     const fw_mover there = {.position = {x, fw_world_height(w->world, x, z), z}};
     assert_ok(fw_server_move(w->server, self_of(s)->id, &there, NULL));
@@ -227,7 +229,7 @@ static uint16_t seen_at_level(const fw_world *world, int x, int y, uint32_t leve
 
 TEST(edits_are_exact_nearby_coarse_afar_and_forgotten_behind)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
     uint64_t dice = 3;
     for (int n = 0; n < 3000; n++)
         assert_ok(set_block(w->world,
@@ -235,7 +237,7 @@ TEST(edits_are_exact_nearby_coarse_afar_and_forgotten_behind)
                                              (int32_t)random_between(&dice, -900, 900)},
                             FW_AIR));
     fill_with(w->world, box_from(5000, 100, 0, 5099, 199, 99), "brick");
-    seat *s = wire_join(w, (fw_client_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     const fw_world *seen = world_of(s);
     const uint16_t brick = block_named(seen, "brick");
     const fw_block_place inside = {5050, 150, 9};
@@ -245,74 +247,74 @@ TEST(edits_are_exact_nearby_coarse_afar_and_forgotten_behind)
     assert_true(received < 20000);
 
     fill_with(w->world, box_from(5000, 100, 0, 5099, 199, 99), "sand"); /* a far change shows too */
-    wire_run(w, 6);
+    network_run(w, 6);
     assert_int_equal(seen_at_level(seen, 5050, 150, 4), block_named(seen, "sand"));
     teleport(w, s, 5000, -50);
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_int_equal(fw_world_block(seen, inside), block_named(seen, "sand"));
     assert_true(fw_world_edit_statistics(seen).resident_bytes > 5 * afar);
     assert_near(self_of(s)->mover.position.x, 5000, 1e-9);
 
     teleport(w, s, 0, 0);
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_true(fw_world_edit_statistics(seen).resident_bytes < 2 * afar);
     fill_with(w->world, (fw_block_box){inside, inside}, "glass");
     teleport(w, s, 5000, -50);
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_int_equal(fw_world_block(seen, inside), block_named(seen, "glass"));
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(in_a_crowded_world_the_nearest_edits_come_first_and_none_is_missed)
 {
     enum { SIDE = 41, MIDDLE = 20000, DEPTH = -100 };
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){0});
     static fw_block_place places[2 * SIDE * SIDE];
     for (int n = 0; n < (int)COUNT(places); n++) {
         places[n] = (fw_block_place){MIDDLE + (n % SIDE - SIDE / 2) * 32, n & 1 ? DEPTH : -40,
                                      (n / SIDE % SIDE - SIDE / 2) * 32};
         assert_ok(set_block(w->world, places[n], FW_AIR));
     }
-    wire_run(w, 1);
+    network_run(w, 1);
     teleport(w, s, MIDDLE, 0);
-    wire_run(w, 2);
+    network_run(w, 2);
     assert_int_equal(fw_world_block(world_of(s), (fw_block_place){MIDDLE, -40, 0}), FW_AIR);
 
     teleport(w, s, MIDDLE + 400, 0); /* some that it has looked through are now too far, */
-    wire_run(w, 3);
+    network_run(w, 3);
     teleport(w, s, MIDDLE, 0); /* and then near again */
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     for (size_t n = 0; n < COUNT(places); n++)
         assert_int_equal(fw_world_block(world_of(s), places[n]), FW_AIR);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(no_player_can_bury_itself_or_another_in_a_sealed_cell)
 {
     const fw_world_desc flat = flat_blocks();
-    wire *w = wire_open(make_world(flat), (fw_server_desc){0});
-    const seat *prisoner = wire_join(w, (fw_client_desc){.world = &flat});
-    const seat *neighbour = wire_join(w, (fw_client_desc){.world = &flat});
+    network *w = network_open(make_world(flat), (fw_server_desc){0});
+    const endpoint *prisoner = network_join(w, (fw_client_desc){.world = &flat});
+    const endpoint *neighbour = network_join(w, (fw_client_desc){.world = &flat});
     for (int i = 0; i < 2; i++) {
         fill_with(w->world, box_from(3 * i, -40, 0, 3 * i, -39, 0), "air");
-        assert_ok(fw_server_move(w->server, self_of(&w->seats[i])->id,
+        assert_ok(fw_server_move(w->server, self_of(&w->endpoints[i])->id,
                                  &(fw_mover){.position = {3 * i + 0.5, -40, 0.5}}, NULL));
     }
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     const fw_edit feet = {FW_EDIT_SET, .set = {{0, -40, 0}, block_named(w->world, "stone")}};
     assert_int_equal(fw_client_edit(prisoner->client, &feet, NULL, NULL), FW_ERROR_REFUSED);
     assert_ok(fw_client_edit(neighbour->client, &feet, NULL, NULL));
-    wire_run(w, SECOND);
+    network_run(w, SECOND);
     assert_contains(stats_of(neighbour).refusal, "bury");
     assert_near(player_on_server(w, prisoner).mover.position.y, -40, 0);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_clients_view_follows_what_others_do)
 {
-    wire *w = open_lossy(FW_GROUND_BLOCKS, (fw_server_desc){0});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = open_lossy(FW_GROUND_BLOCKS, (fw_server_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     const fw_view_desc desc = {
         .distance = 400, .quality = FW_QUALITY_LOW, .workers.no_threads = true};
     const fw_camera camera = camera_at(0, 9, 0, 0, 0);
@@ -328,24 +330,24 @@ TEST(a_clients_view_follows_what_others_do)
             const fw_edit edit = random_edit(w->world, &dice, n & 1 ? 20 : 120);
             assert_ok(fw_world_edit(w->world, &edit, 1, NULL));
         }
-        wire_run(w, 4 * SECOND);
+        network_run(w, 4 * SECOND);
     }
     quarry_close(&q);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(others_are_seen_only_nearby_and_glide)
 {
-    wire *w = open_lossy(FW_GROUND_SMOOTH, (fw_server_desc){0});
-    seat *watcher = wire_join(w, (fw_client_desc){0});
-    seat *walker = wire_join(w, (fw_client_desc){.name = "Zoë"});
-    teleport(w, wire_join(w, (fw_client_desc){0}), 300, 0);
+    network *w = open_lossy(FW_GROUND_SMOOTH, (fw_server_desc){0});
+    endpoint *watcher = network_join(w, (fw_client_desc){0});
+    endpoint *walker = network_join(w, (fw_client_desc){.name = "Zoë"});
+    teleport(w, network_join(w, (fw_client_desc){0}), 300, 0);
     walker->input = (fw_client_input){.yaw = 90, .pitch = -30};
-    wire_run(w, 3 * SECOND);
+    network_run(w, 3 * SECOND);
     walker->input.mover.move.x = 0.5;
     fw_player last = {0};
     for (int n = 0; n < 10 * SECOND; n++) {
-        wire_run(w, 1);
+        network_run(w, 1);
         size_t count;
         const fw_player *seen = fw_client_players(watcher->client, &count) + 1;
         assert_int_equal(count, 2);
@@ -356,12 +358,12 @@ TEST(others_are_seen_only_nearby_and_glide)
     }
     assert_true(last.mover.position.x > 10);
     assert_ok(fw_server_kick(w->server, self_of(walker)->id, "go\033[2J home", NULL));
-    wire_run(w, 3 * SECOND);
+    network_run(w, 3 * SECOND);
     size_t count;
     (void)fw_client_players(watcher->client, &count);
     assert_true(count == 1 && walker->result == FW_ERROR_REFUSED);
     assert_contains(walker->error.message, "go?[2J home");
-    wire_close(w);
+    network_close(w);
 }
 
 static void churn(fw_world *world, uint64_t *dice)
@@ -379,9 +381,11 @@ static void churn(fw_world *world, uint64_t *dice)
 
 TEST(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
-    seat *player = wire_join(w, (fw_client_desc){0}), *gone = wire_join(w, (fw_client_desc){0});
-    seat *slow = wire_join(w, (fw_client_desc){0}), *paused = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    endpoint *player = network_join(w, (fw_client_desc){0}),
+             *gone = network_join(w, (fw_client_desc){0});
+    endpoint *slow = network_join(w, (fw_client_desc){0}),
+             *paused = network_join(w, (fw_client_desc){0});
     gone->frozen = slow->deaf = paused->frozen = true;
     slow->pace = 0.3; /* so that it does not give up by itself */
     uint64_t dice = 5;
@@ -389,7 +393,7 @@ TEST(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on)
         if (n % 10 == 0)
             churn(w->world, &dice);
         paused->frozen = n < 8 * SECOND;
-        wire_run(w, 1);
+        network_run(w, 1);
         assert_true(fw_server_statistics(w->server).queued_bytes < 5000000 &&
                     slow->in.queued < 600000);
         assert_true(n % 10 != 9 || fw_world_block(world_of(player), (fw_block_place){0, 30, 0}) ==
@@ -403,11 +407,11 @@ TEST(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on)
     fw_server_destroy(w->server);
     w->server = NULL;
     paused->deaf = true;
-    wire_run(w, 12 * SECOND);
+    network_run(w, 12 * SECOND);
     assert_contains(player->error.message, "the server has stopped");
     assert_true(paused->result == FW_ERROR_NETWORK && !stats_of(paused).playing);
     assert_contains(paused->error.message, "was lost");
-    wire_close(w);
+    network_close(w);
 }
 
 static void *edit_meanwhile(void *world)
@@ -420,8 +424,8 @@ static void *edit_meanwhile(void *world)
 
 THREADED_TEST(the_host_may_edit_on_another_thread_while_a_client_has_a_view)
 {
-    wire *w = wire_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
-    seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){0});
     quarry q = quarry_open(world_of(s), (fw_view_desc){.distance = 40, .workers.thread_count = 2});
     const fw_camera camera = camera_at(0, 9, 0, 0, 0);
     pthread_t thread;
@@ -429,13 +433,13 @@ THREADED_TEST(the_host_may_edit_on_another_thread_while_a_client_has_a_view)
     for (int n = 0; n < 10; n++) {
         assert_ok(
             fw_client_edit(s->client, &(fw_edit){FW_EDIT_SET, .set = {{n, 5, 3}, 1}}, NULL, NULL));
-        wire_run(w, 1);
+        network_run(w, 1);
         quarry_update(&q, &camera);
     }
     assert_int_equal(pthread_join(thread, NULL), 0);
     quarry_close(&q);
     assert_converged(w);
-    wire_close(w);
+    network_close(w);
 }
 
 int main(void)

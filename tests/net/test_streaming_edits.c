@@ -1,11 +1,11 @@
 /* What a client is sent for its views, and in what order. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "base/hash.h"
 #include "net/server/server.h"
 #include "net/wire/fields.h"
 
-enum { MOST_IDS = 1 << 16, PATIENCE = 60 /* rounds of loading */ };
+enum { MOST_IDS = 1 << 16, MAX_WAIT = 60 /* rounds of loading */ };
 
 /* A view, with a hash of each of its meshes. */
 typedef struct watcher {
@@ -77,17 +77,17 @@ static uint64_t hash_picture(const watcher *v, const fw_camera *camera)
     return sum;
 }
 
-static void load_until_complete(wire *w, watcher *v, const fw_camera *camera)
+static void load_until_complete(network *w, watcher *v, const fw_camera *camera)
 {
     load(v, camera);
     for (int n = 0; !fw_view_statistics(v->view).complete; n++) {
-        assert_true(n < PATIENCE);
-        wire_run(w, 10);
+        assert_true(n < MAX_WAIT);
+        network_run(w, 10);
         load(v, camera);
     }
 }
 
-static uint64_t picture_on_server(const wire *w, fw_view_desc desc, const fw_camera *camera)
+static uint64_t picture_on_server(const network *w, fw_view_desc desc, const fw_camera *camera)
 {
     watcher *local = watch(w->world, desc);
     load(local, camera);
@@ -97,10 +97,11 @@ static uint64_t picture_on_server(const wire *w, fw_view_desc desc, const fw_cam
 }
 
 /* It also proves that the edits around the player would not have been enough. */
-static void assert_seen_as_on_server(wire *w, const seat *s, fw_view_desc desc, fw_camera camera)
+static void assert_seen_as_on_server(network *w, const endpoint *s, fw_view_desc desc,
+                                     fw_camera camera)
 {
     const uint64_t truth = picture_on_server(w, desc, &camera);
-    wire_run(w, 10);
+    network_run(w, 10);
     watcher *remote = watch(world_of(s), desc);
     load(remote, &camera);
     assert_false(fw_view_statistics(remote->view).complete);
@@ -133,20 +134,20 @@ static fw_world *walled_world(void)
 
 TEST(a_wall_is_whole_beyond_the_players_own_edits_and_through_a_zoom)
 {
-    wire *w = wire_open(walled_world(), (fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){.edit_distance = 128});
+    network *w = network_open(walled_world(), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 128});
     const fw_view_desc high = {.distance = 4000, .quality = FW_QUALITY_HIGH};
     assert_seen_as_on_server(w, s, high, picture_of(camera_at(0, 9, 0, 90, 0), 360, 60));
     assert_seen_as_on_server(w, s, high, picture_of(camera_at(0, 9, 0, 270.4, 0), 120, 1));
     /* A camera may be far from its player, and look straight down. */
     assert_seen_as_on_server(w, s, high, picture_of(camera_at(3000, 300, 0, 0, -90), 120, 8));
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
 {
-    wire *w = wire_open(walled_world(), (fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){0});
+    network *w = network_open(walled_world(), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){0});
     const fw_block_place east = {3000, 15, 22}, west = {-3000, 15, 22};
     watcher *v = watch(world_of(s), (fw_view_desc){.distance = 4000, .quality = FW_QUALITY_HIGH});
     const fw_camera zoom = picture_of(camera_at(0, 9, 0, 90, 0), 120, 1);
@@ -154,17 +155,17 @@ TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
     assert_int_not_equal(fw_world_block(world_of(s), east), FW_AIR);
     assert_int_equal(fw_world_block(world_of(s), west), FW_AIR);
     stop_watching(v);
-    wire_run(w, 10);
+    network_run(w, 10);
     assert_int_equal(fw_world_block(world_of(s), east), FW_AIR);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(more_views_than_a_message_has_room_for_are_all_served)
 {
     enum { VIEWS = FWI_MAX_AREAS + 3, APART = 3000 };
     const fw_world_desc flat = flat_blocks();
-    wire *w = wire_open(make_world(flat), (fw_server_desc){0});
-    const seat *s = wire_join(w, (fw_client_desc){.world = &flat});
+    network *w = network_open(make_world(flat), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){.world = &flat});
     watcher *views[VIEWS];
     for (int i = 0; i < VIEWS; i++) {
         assert_ok(set_block(w->world, (fw_block_place){APART * (i + 1), -3, 0}, FW_AIR));
@@ -172,13 +173,13 @@ TEST(more_views_than_a_message_has_room_for_are_all_served)
         const fw_camera camera = camera_at(APART * (i + 1), 2, 0, 0, 0);
         load(views[i], &camera);
     }
-    wire_run(w, 10);
+    network_run(w, 10);
     for (int i = 0; i < VIEWS; i++)
         assert_int_equal(fw_world_block(world_of(s), (fw_block_place){APART * (i + 1), -3, 0}),
                          FW_AIR);
     for (int i = 0; i < VIEWS; i++)
         stop_watching(views[i]);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(far_ground_and_trees_are_seen_as_on_the_server)
@@ -189,7 +190,7 @@ TEST(far_ground_and_trees_are_seen_as_on_the_server)
     for (int kind = 0; kind < CASES; kind++) {
         fw_world_desc land = meadow(kind == BLOCK_TREES ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
         land.trees.density = kind == TREES_ON_A_HILL ? 0.05 : 0;
-        wire *w = wire_open(make_world(land), (fw_server_desc){0});
+        network *w = network_open(make_world(land), (fw_server_desc){0});
         for (int x = 900; x < 1400; x += 45) {
             if (kind == SPIKES)
                 assert_ok(raise_ground(w->world, x, x % 7, 1.5, 40));
@@ -198,10 +199,10 @@ TEST(far_ground_and_trees_are_seen_as_on_the_server)
             else
                 assert_ok(plant(w->world, (fw_plant_edit){.x = x, .z = x % 7}, NULL));
         }
-        const seat *s = wire_join(w, (fw_client_desc){.edit_distance = 64});
+        const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 64});
         const bool zoomed = kind == SPIKES || kind == BLOCK_TREES;
         assert_seen_as_on_server(w, s, desc, zoomed ? zoom : picture_of(zoom, 600, 60));
-        wire_close(w);
+        network_close(w);
     }
 }
 
@@ -227,7 +228,7 @@ static fw_world *crowded_world(int side)
     return world;
 }
 
-static bool has_record(const seat *s, int x, int z)
+static bool has_record(const endpoint *s, int x, int z)
 {
     return fw_world_block(world_of(s), (fw_block_place){32 * x, -16, 32 * z}) >= FW_FIRST_OWN_BLOCK;
 }
@@ -236,9 +237,9 @@ TEST(a_player_starts_with_the_nearest_edits_and_the_rest_comes_outwards)
 {
     enum { SIDE = 20 };
     const fw_world_desc flat = flat_blocks();
-    wire *w = wire_open(crowded_world(SIDE), (fw_server_desc){0});
+    network *w = network_open(crowded_world(SIDE), (fw_server_desc){0});
     w->lag = 0.05;
-    seat *s = wire_join(w, (fw_client_desc){.world = &flat});
+    endpoint *s = network_join(w, (fw_client_desc){.world = &flat});
     const uint64_t at_start = s->received;
     assert_true(has_record(s, 0, 0) && has_record(s, -1, -1) && stats_of(s).streaming);
     assert_ok(
@@ -250,20 +251,20 @@ TEST(a_player_starts_with_the_nearest_edits_and_the_rest_comes_outwards)
         answered_meanwhile |= stats_of(s).answered == 1;
         for (int far = 2; far < SIDE / 2; far++)
             assert_true(!has_record(s, far, 0) || has_record(s, 0, 1 - far));
-        wire_run(w, 1);
+        network_run(w, 1);
     }
     assert_true(has_record(s, -SIDE / 2, -SIDE / 2) && answered_meanwhile);
     assert_true(at_start < s->received / 5);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_view_that_needs_more_than_the_clients_memory_gets_the_nearest_part)
 {
     enum { SIDE = 20 };
     const fw_world_desc flat = flat_blocks();
-    wire *w = wire_open(crowded_world(SIDE), (fw_server_desc){0});
-    const seat *s =
-        wire_join(w, (fw_client_desc){.world = &flat, .edit_distance = 64, .memory_mb = 20});
+    network *w = network_open(crowded_world(SIDE), (fw_server_desc){0});
+    const endpoint *s =
+        network_join(w, (fw_client_desc){.world = &flat, .edit_distance = 64, .memory_mb = 20});
     assert_true(fw_world_edit_statistics(w->world).resident_bytes > 25000000);
     const fwi_area everything = {.around = {fwi_reach_pack(10000)}};
     fwi_writer *out = fwi_packet_begin(&w->server->sender.scratch);
@@ -271,10 +272,10 @@ TEST(a_view_that_needs_more_than_the_clients_memory_gets_the_nearest_part)
     fwi_area_write(&everything, out);
     fwi_record_stream_read_areas(&w->server->sessions.by_peer[0]->records,
                                  &(fwi_reader){out->buffer.data, out->size, false});
-    wire_run(w, 3 * FW_TICK_RATE);
+    network_run(w, 3 * FW_TICK_RATE);
     assert_ok(s->result);
     assert_true(has_record(s, 3, 0) && !has_record(s, SIDE / 2 - 1, SIDE / 2 - 1));
-    wire_close(w);
+    network_close(w);
 }
 
 int main(void)

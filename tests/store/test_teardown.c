@@ -1,7 +1,7 @@
 /* Destroying worlds, saves, clients and their users in the wrong order. */
 #include "store/support.h"
 
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include <stdio.h>
 
@@ -14,7 +14,7 @@ typedef struct scene {
     fw_world *world;
     fw_view *view;
     fw_collider *collider;
-    wire *wire;
+    network *network;
     fw_save *save;
 } scene;
 
@@ -47,13 +47,13 @@ static void add_users(scene *s)
 {
     s->view = make_view(s->world);
     assert_ok(fw_collider_create(s->world, NULL, &s->collider, NULL));
-    s->wire = wire_open(s->world, (fw_server_desc){0});
-    s->wire->world = NULL; /* so that closing the wire leaves it */
+    s->network = network_open(s->world, (fw_server_desc){0});
+    s->network->world = NULL; /* so that closing the network leaves it */
 }
 
 static bool has_users(const scene *s)
 {
-    return s->view || s->collider || s->wire;
+    return s->view || s->collider || s->network;
 }
 
 static void take_step(scene *s, step which)
@@ -67,8 +67,8 @@ static void take_step(scene *s, step which)
         fw_collider_destroy(s->collider);
         s->collider = NULL;
     } else if (which == SERVER) {
-        wire_close(s->wire);
-        s->wire = NULL;
+        network_close(s->network);
+        s->network = NULL;
     } else {
         fw_save_close(s->save);
         s->save = NULL;
@@ -87,8 +87,8 @@ static void use_the_rest(const scene *s, const char *closer)
         const fw_vec3 low = {far_place.x, 39, 2}, high = {far_place.x + 1, 41, 4};
         (void)fw_collider_shapes(s->collider, low, high, &(fw_shape_visitor){0}, NULL);
     }
-    if (s->wire)
-        wire_run(s->wire, 2);
+    if (s->network)
+        network_run(s->network, 2);
 }
 
 /* Fills in order number `n` of the first `count` steps. False if there are not that many orders. */
@@ -168,12 +168,12 @@ TEST(a_server_whose_save_was_closed_sends_its_players_away)
 {
     fw_save *save = create_save(PATH "2", lowland(FW_GROUND_BLOCKS));
     fw_world *world = fw_save_world(save);
-    wire *w = wire_open(world, (fw_server_desc){0});
+    network *w = network_open(world, (fw_server_desc){0});
     w->world = NULL;
-    const seat *s = wire_join(w, (fw_client_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){0});
     assert_ok(s->result);
     fw_save_close(save);
-    wire_run(w, 10);
+    network_run(w, 10);
     assert_int_not_equal(s->result, FW_OK);
     assert_non_null(strstr(w->log, "the server has stopped"));
 
@@ -183,27 +183,27 @@ TEST(a_server_whose_save_was_closed_sends_its_players_away)
     assert_int_equal(fw_view_create(world, NULL, &view, NULL), FW_ERROR_INVALID_ARGUMENT);
     assert_int_equal(fw_collider_create(world, NULL, &collider, NULL), FW_ERROR_INVALID_ARGUMENT);
     assert_int_equal(fw_server_create(world, NULL, &server, NULL), FW_ERROR_INVALID_ARGUMENT);
-    wire_close(w);
+    network_close(w);
 }
 
 TEST(a_client_its_world_and_its_view_can_be_destroyed_in_any_order)
 {
     for (int view_first = 0; view_first < 2; view_first++) {
         heap h = {0};
-        wire *w = wire_open(make_world(lowland(FW_GROUND_BLOCKS)), (fw_server_desc){0});
-        seat *s =
-            wire_join(w, (fw_client_desc){.allocator = heap_allocator(&h), .logger = listener()});
+        network *w = network_open(make_world(lowland(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+        endpoint *s = network_join(
+            w, (fw_client_desc){.allocator = heap_allocator(&h), .logger = listener()});
         assert_ok(s->result);
         fw_view *view = make_view(world_of(s));
         fw_world_destroy((fw_world *)world_of(s));
         assert_non_null(strstr(heard(), "fw_client_destroy() destroys this world"));
-        wire_run(w, 5);
+        network_run(w, 5);
         assert_ok(s->result);
         assert_ok(update_view(view, NULL));
 
         if (view_first)
             fw_view_destroy(view);
-        wire_close(w);
+        network_close(w);
         assert_int_equal(strstr(heard(), "destroy those first") != NULL, !view_first);
         if (!view_first) {
             assert_int_equal(update_view(view, NULL), FW_ERROR_INVALID_ARGUMENT);

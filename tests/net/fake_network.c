@@ -1,4 +1,4 @@
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include <stdio.h>
 
@@ -10,7 +10,7 @@ fw_world_desc meadow(fw_ground ground)
                            .trees = {.density = 1, .min_chance = 0.3, .height = 7, .clearing = 5}};
 }
 
-static void post(wire *w, lane *to, fw_peer_event event, bool reliable)
+static void post(network *w, event_queue *to, fw_peer_event event, bool reliable)
 {
     double due = w->now + w->lag;
     while (random_between(&w->dice, 0, 1) < w->loss) {
@@ -20,8 +20,8 @@ static void post(wire *w, lane *to, fw_peer_event event, bool reliable)
     }
     due = reliable ? (to->last_reliable = fmax(due, to->last_reliable))
                    : due + random_between(&w->dice, 0, w->lag / 4);
-    parcel *p = malloc(sizeof *p + event.size), **link = &to->first;
-    *p = (parcel){.event = event, .due = due};
+    delayed_event *p = malloc(sizeof *p + event.size), **link = &to->first;
+    *p = (delayed_event){.event = event, .due = due};
     if (event.size)
         p->event.bytes = memcpy(p->bytes, event.bytes, event.size);
     if (w->tap && to == &w->in)
@@ -33,7 +33,7 @@ static void post(wire *w, lane *to, fw_peer_event event, bool reliable)
     to->queued += event.size;
 }
 
-static bool take(wire *w, lane *from, fw_peer_event *out)
+static bool take(network *w, event_queue *from, fw_peer_event *out)
 {
     free(w->held);
     w->held = from->first && from->first->due <= w->now + 1e-9 ? from->first : NULL;
@@ -45,27 +45,28 @@ static bool take(wire *w, lane *from, fw_peer_event *out)
     return true;
 }
 
-/* NULL unless that is the present connection of a seat. Each new one is MOST_SEATS further on. */
-static seat *seat_of(wire *w, uint32_t peer)
+/* NULL unless that is the present connection of an endpoint. Each new one is MAX_ENDPOINTS further
+ * on. */
+static endpoint *endpoint_of(network *w, uint32_t peer)
 {
-    seat *s = &w->seats[peer % MOST_SEATS];
+    endpoint *s = &w->endpoints[peer % MAX_ENDPOINTS];
     return s->connected && s->peer == peer ? s : NULL;
 }
 
 static bool server_receive(void *user, fw_peer_event *out)
 {
-    wire *w = user;
+    network *w = user;
     while (take(w, &w->in, out))
-        if (seat_of(w, out->peer))
+        if (endpoint_of(w, out->peer))
             return true;
     return false;
 }
 
 static bool server_send(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
 {
-    wire *w = user;
+    network *w = user;
     assert_in_range(size, 1, reliable ? FW_MAX_MESSAGE : FW_MAX_DATAGRAM);
-    seat *s = seat_of(w, peer);
+    endpoint *s = endpoint_of(w, peer);
     if (!s)
         return true;
     s->received += size;
@@ -75,36 +76,38 @@ static bool server_send(void *user, uint32_t peer, const void *bytes, size_t siz
 
 static void server_drop(void *user, uint32_t peer)
 {
-    wire *w = user;
-    seat *s = seat_of(w, peer);
+    network *w = user;
+    endpoint *s = endpoint_of(w, peer);
     if (!s)
         return;
     s->connected = false;
     post(w, &s->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
 }
 
-static bool seat_receive(void *user, fw_peer_event *out)
+static bool endpoint_receive(void *user, fw_peer_event *out)
 {
-    seat *s = user;
-    return !s->deaf && take(s->wire, &s->in, out);
+    endpoint *s = user;
+    return !s->deaf && take(s->network, &s->in, out);
 }
 
-static bool seat_send(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
+static bool endpoint_send(void *user, uint32_t peer, const void *bytes, size_t size, bool reliable)
 {
-    seat *s = user;
+    endpoint *s = user;
     peer += s->peer;
-    post(s->wire, &s->wire->in, (fw_peer_event){FW_PEER_MESSAGE, peer, bytes, size}, reliable);
+    post(s->network, &s->network->in, (fw_peer_event){FW_PEER_MESSAGE, peer, bytes, size},
+         reliable);
     return true;
 }
 
-static void seat_drop(void *user, uint32_t peer)
+static void endpoint_drop(void *user, uint32_t peer)
 {
-    seat *s = user;
+    endpoint *s = user;
     peer += s->peer;
-    post(s->wire, &s->wire->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED, .peer = peer}, true);
+    post(s->network, &s->network->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED, .peer = peer},
+         true);
 }
 
-static void clear(wire *w, lane *l)
+static void clear(network *w, event_queue *l)
 {
     const double now = w->now;
     w->now = INFINITY;
@@ -113,42 +116,43 @@ static void clear(wire *w, lane *l)
     w->now = now;
 }
 
-static void connect_seat(seat *s)
+static void connect_endpoint(endpoint *s)
 {
     s->connected = true;
-    post(s->wire, &s->wire->in, (fw_peer_event){.kind = FW_PEER_CONNECTED, .peer = s->peer}, true);
-    post(s->wire, &s->in, (fw_peer_event){.kind = FW_PEER_CONNECTED}, true);
+    post(s->network, &s->network->in, (fw_peer_event){.kind = FW_PEER_CONNECTED, .peer = s->peer},
+         true);
+    post(s->network, &s->in, (fw_peer_event){.kind = FW_PEER_CONNECTED}, true);
 }
 
-static bool seat_reconnect(void *user)
+static bool endpoint_reconnect(void *user)
 {
-    seat *s = user;
-    clear(s->wire, &s->in);
+    endpoint *s = user;
+    clear(s->network, &s->in);
     s->connected = false;
-    s->peer += MOST_SEATS;
-    if (s->wire->server)
-        connect_seat(s);
+    s->peer += MAX_ENDPOINTS;
+    if (s->network->server)
+        connect_endpoint(s);
     return true;
 }
 
-fw_transport seat_transport(seat *s)
+fw_transport endpoint_transport(endpoint *s)
 {
-    return (fw_transport){seat_receive,
-                          seat_send,
-                          seat_drop,
+    return (fw_transport){endpoint_receive,
+                          endpoint_send,
+                          endpoint_drop,
                           .user = s,
-                          .reconnect = s->wire->rejoins ? seat_reconnect : NULL,
+                          .reconnect = s->network->rejoins ? endpoint_reconnect : NULL,
                           .address = "Wire:1"};
 }
 
-void wire_cut(seat *s)
+void network_cut(endpoint *s)
 {
-    clear(s->wire, &s->in);
+    clear(s->network, &s->in);
     s->connected = false;
-    post(s->wire, &s->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
+    post(s->network, &s->in, (fw_peer_event){.kind = FW_PEER_DISCONNECTED}, true);
 }
 
-static wire *current; /* the hooks' `user` is the test's */
+static network *current; /* the hooks' `user` is the test's */
 
 static void note(void *user, const char *message)
 {
@@ -170,7 +174,7 @@ bool start_at_origin(void *world, fw_player *player)
     return true;
 }
 
-void wire_restart(wire *w, fw_world *world, fw_server_desc desc)
+void network_restart(network *w, fw_world *world, fw_server_desc desc)
 {
     if (world != w->world)
         fw_world_destroy(w->world);
@@ -186,67 +190,67 @@ void wire_restart(wire *w, fw_world *world, fw_server_desc desc)
         FAIL("%s", error.message);
 }
 
-wire *wire_open(fw_world *world, fw_server_desc desc)
+network *network_open(fw_world *world, fw_server_desc desc)
 {
-    wire *w = current = calloc(1, sizeof *w);
-    wire_restart(w, world, desc);
+    network *w = current = calloc(1, sizeof *w);
+    network_restart(w, world, desc);
     return w;
 }
 
-void wire_kill_server(wire *w)
+void network_kill_server(network *w)
 {
-    for (seat *s = w->seats; s < w->seats + w->seat_count; s++)
-        wire_cut(s);
+    for (endpoint *s = w->endpoints; s < w->endpoints + w->endpoint_count; s++)
+        network_cut(s);
     fw_server_destroy(w->server);
     w->server = NULL;
 }
 
-void wire_close(wire *w)
+void network_close(network *w)
 {
-    for (uint32_t i = 0; i < w->seat_count; i++)
-        fw_client_destroy(w->seats[i].client);
+    for (uint32_t i = 0; i < w->endpoint_count; i++)
+        fw_client_destroy(w->endpoints[i].client);
     fw_server_destroy(w->server);
-    for (uint32_t i = 0; i < w->seat_count; i++)
-        clear(w, &w->seats[i].in);
+    for (uint32_t i = 0; i < w->endpoint_count; i++)
+        clear(w, &w->endpoints[i].in);
     clear(w, &w->in);
     fw_world_destroy(w->world);
     free(w);
 }
 
-seat *wire_dial(wire *w)
+endpoint *network_connect(network *w)
 {
-    assert_true(w->seat_count < MOST_SEATS);
-    seat *s = &w->seats[w->seat_count];
-    *s = (seat){.wire = w, .peer = w->seat_count++, .pace = 1};
-    connect_seat(s);
+    assert_true(w->endpoint_count < MAX_ENDPOINTS);
+    endpoint *s = &w->endpoints[w->endpoint_count];
+    *s = (endpoint){.network = w, .peer = w->endpoint_count++, .pace = 1};
+    connect_endpoint(s);
     return s;
 }
 
-seat *wire_add(wire *w, fw_client_desc desc)
+endpoint *network_add(network *w, fw_client_desc desc)
 {
     char name[16];
-    (void)snprintf(name, sizeof name, "p%u", w->seat_count);
-    seat *s = wire_dial(w);
+    (void)snprintf(name, sizeof name, "p%u", w->endpoint_count);
+    endpoint *s = network_connect(w);
     desc.name = desc.name ? desc.name : name;
-    desc.transport = seat_transport(s);
+    desc.transport = endpoint_transport(s);
     s->result = fw_client_create(&desc, &s->client, &s->error);
     return s;
 }
 
-seat *wire_join(wire *w, fw_client_desc desc)
+endpoint *network_join(network *w, fw_client_desc desc)
 {
-    seat *s = wire_add(w, desc);
+    endpoint *s = network_add(w, desc);
     for (int n = 0; n < 900 && s->result == FW_OK && !world_of(s); n++)
-        wire_run(w, 1);
+        network_run(w, 1);
     assert_true(s->result != FW_OK || world_of(s));
     return s;
 }
 
-void wire_run(wire *w, int ticks)
+void network_run(network *w, int ticks)
 {
     for (; ticks > 0; ticks--) {
         w->now += 1.0 / FW_TICK_RATE;
-        for (seat *s = w->seats; s < w->seats + w->seat_count; s++)
+        for (endpoint *s = w->endpoints; s < w->endpoints + w->endpoint_count; s++)
             if (s->client && !s->frozen)
                 s->result =
                     fw_client_update(s->client, &s->input, s->pace / FW_TICK_RATE, &s->error);
@@ -263,7 +267,7 @@ static bool is_another(void *user, const fw_player *player)
     return sought->id == 0;
 }
 
-fw_player player_on_server(const wire *w, const seat *s)
+fw_player player_on_server(const network *w, const endpoint *s)
 {
     fw_player sought = {0};
     memcpy(sought.name, self_of(s)->name, sizeof sought.name);

@@ -1,6 +1,7 @@
-/* A server and its clients in one process, over a transport with lag and loss, in made-up time. */
-#ifndef WIRE_H
-#define WIRE_H
+/* A server and its clients in one process, over a transport with lag and loss, in simulated time.
+ */
+#ifndef NET_FAKE_NETWORK_H
+#define NET_FAKE_NETWORK_H
 
 #include "support/test.h"
 
@@ -12,92 +13,92 @@
 #include <farwood/client.h>
 #include <farwood/server.h>
 
-enum { MOST_SEATS = 64 };
+enum { MAX_ENDPOINTS = 64 };
 
-typedef struct parcel {
-    struct parcel *next;
+typedef struct delayed_event {
+    struct delayed_event *next;
     fw_peer_event event;
     double due;
     uint8_t bytes[];
-} parcel;
+} delayed_event;
 
-typedef struct lane {
-    parcel *first;
-    double last_reliable; /* none may arrive before the one before it */
+typedef struct event_queue {
+    delayed_event *first;
+    double last_reliable; /* when the last reliable message is due, so that they keep their order */
     size_t queued;
-} lane;
+} event_queue;
 
-typedef struct seat {
-    struct wire *wire;
+typedef struct endpoint {
+    struct network *network;
     fw_client *client;
-    lane in;
+    event_queue in;
     bool connected;
     uint32_t peer;     /* the server's number for its present connection */
-    bool frozen, deaf; /* it is not updated; it gets nothing */
-    double pace;       /* of its clock */
+    bool frozen, deaf; /* its client is not updated; its client receives nothing */
+    double pace;       /* how fast its client's clock runs */
     fw_client_input input;
     fw_result result;
     fw_error error;
     uint64_t received;
-} seat;
+} endpoint;
 
-typedef struct wire {
+typedef struct network {
     fw_world *world;
     fw_server *server;
     double now, lag, loss; /* seconds, each way; a reliable message that is lost comes late */
     uint64_t dice;
-    lane in;
-    parcel *held;
-    seat seats[MOST_SEATS];
-    uint32_t seat_count;
+    event_queue in;
+    delayed_event *held;
+    endpoint endpoints[MAX_ENDPOINTS];
+    uint32_t endpoint_count;
     bool rejoins;   /* the transports of clients that are added from now on can reconnect */
     char log[8192]; /* what the server's logger and `left` were told */
     /* If set, it sees each message that a client sends, and may change it. */
     void (*tap)(uint32_t peer, uint8_t *bytes, size_t size);
-} wire;
+} network;
 
 /* Flat and wooded, with its ground near 0. */
 fw_world_desc meadow(fw_ground ground);
 
-/* It owns the world. The transport and, unless they are set, `left` and the logger are its own. */
-wire *wire_open(fw_world *world, fw_server_desc desc);
-void wire_close(wire *w);
+/* Takes over the world. It replaces the transport, the logger and the `left` hook of `desc`. */
+network *network_open(fw_world *world, fw_server_desc desc);
+void network_close(network *w);
 
 /* Ends the server without a word to its clients, and drops what was under way. */
-void wire_kill_server(wire *w);
+void network_kill_server(network *w);
 
 /* Starts another server, on a world that it owns in place of the old one. */
-void wire_restart(wire *w, fw_world *world, fw_server_desc desc);
+void network_restart(network *w, fw_world *world, fw_server_desc desc);
 
 /* Tells only the client that its connection is gone, and drops what was under way to it. */
-void wire_cut(seat *s);
+void network_cut(endpoint *s);
 
 /* A connection with no client, for a test to speak through. */
-seat *wire_dial(wire *w);
-fw_transport seat_transport(seat *s);
+endpoint *network_connect(network *w);
+fw_transport endpoint_transport(endpoint *s);
 
 /* Starts to join, with the name `p0`, `p1` and so on unless it is set. */
-seat *wire_add(wire *w, fw_client_desc desc);
+endpoint *network_add(network *w, fw_client_desc desc);
 
 /* The same, and runs until it plays or has failed. */
-seat *wire_join(wire *w, fw_client_desc desc);
+endpoint *network_join(network *w, fw_client_desc desc);
 
-void wire_run(wire *w, int ticks);
+void network_run(network *w, int ticks);
 
-/* As the server has it; its id is 0 if there is none. */
-fw_player player_on_server(const wire *w, const seat *s);
+/* The server's state of that endpoint's player. Its id is 0 if the server has no such player. */
+fw_player player_on_server(const network *w, const endpoint *s);
 
-static inline const fw_world *world_of(const seat *s)
+static inline const fw_world *world_of(const endpoint *s)
 {
     return fw_client_world(s->client);
 }
 
-static inline fw_client_stats stats_of(const seat *s)
+static inline fw_client_stats stats_of(const endpoint *s)
 {
     return fw_client_statistics(s->client);
 }
 
-static inline const fw_player *self_of(const seat *s)
+static inline const fw_player *self_of(const endpoint *s)
 {
     return fw_client_players(s->client, &(size_t){0});
 }

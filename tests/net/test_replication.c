@@ -1,5 +1,5 @@
 /* Clients' records against the server's, word for word, while those come and go from its save. */
-#include "net/wire.h"
+#include "net/fake_network.h"
 
 #include "io/fixture.h"
 #include "net/server/server.h"
@@ -40,7 +40,7 @@ static void compare_below(pair *p, fwi_record_key key)
             compare_below(p, fwi_key_child(key, i));
 }
 
-static void assert_mirrored(const wire *w, const seat *s)
+static void assert_replicated(const network *w, const endpoint *s)
 {
     assert_ok(s->result);
     pair p = {.original = w->world, .copy = world_of(s)};
@@ -72,7 +72,7 @@ static void scatter_edits(fw_world *world, uint64_t *dice, int count)
     }
 }
 
-static void roam(wire *w, const seat *s, uint64_t *dice)
+static void roam(network *w, const endpoint *s, uint64_t *dice)
 {
     const double x = random_between(dice, -SPREAD, SPREAD) / 2;
     const double z = random_between(dice, -SPREAD, SPREAD) / 2;
@@ -95,32 +95,32 @@ TEST(clients_that_roam_and_stall_end_up_with_the_servers_records)
                                  &(fw_save_desc){.no_threads = true}, &save, NULL));
         uint64_t dice = 1;
         scatter_edits(world, &dice, 8000);
-        wire *w = wire_open(world, (fw_server_desc){.edit_rate = 1});
+        network *w = network_open(world, (fw_server_desc){.edit_rate = 1});
         w->lag = 0.1;
         w->loss = 0.1;
         for (int i = 0; i < CLIENTS; i++)
-            wire_join(w, (fw_client_desc){.edit_distance = 32 * RADIUS});
+            network_join(w, (fw_client_desc){.edit_distance = 32 * RADIUS});
         for (int n = 0; n < 150; n++) {
             scatter_edits(world, &dice, n % 60 == 30 ? 3000 : 5);
             if (n % 7 == 0)
                 assert_ok(fw_world_undo(world, NULL));
             if (n % 20 == 0)
                 assert_ok(fw_save_commit(save, NULL, NULL));
-            w->seats->frozen = n > 20 && n < 120;
-            roam(w, &w->seats[n % CLIENTS], &dice);
-            wire_run(w, 1);
+            w->endpoints->frozen = n > 20 && n < 120;
+            roam(w, &w->endpoints[n % CLIENTS], &dice);
+            network_run(w, 1);
         }
-        wire_run(w, 8 * FW_TICK_RATE);
+        network_run(w, 8 * FW_TICK_RATE);
         assert_true(fw_world_edit_statistics(world).loads > 100);
         for (int i = 0; i < CLIENTS; i++)
-            assert_mirrored(w, &w->seats[i]);
+            assert_replicated(w, &w->endpoints[i]);
         w->world = NULL; /* it is the save's */
-        wire_close(w);
+        network_close(w);
         fw_save_close(save);
     }
 }
 
-static size_t held_by(const wire *w, const seat *s)
+static size_t held_by(const network *w, const endpoint *s)
 {
     return fwi_held_count(&w->server->sessions.by_peer[s->peer]->records.held);
 }
@@ -133,19 +133,19 @@ TEST(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back)
         fw_save *save;
         assert_ok(fw_save_create(ground ? "gone-blocks.farwood" : "gone-smooth.farwood", world,
                                  &(fw_save_desc){.no_threads = true}, &save, NULL));
-        wire *w = wire_open(world, (fw_server_desc){0});
-        const seat *s = wire_join(w, (fw_client_desc){0});
+        network *w = network_open(world, (fw_server_desc){0});
+        const endpoint *s = network_join(w, (fw_client_desc){0});
         uint64_t dice = 2;
         scatter_edits(world, &dice, 1000);
         for (int round = 0; round < 8; round++) { /* a tick may fall between any two steps */
-            wire_run(w, 10);
-            assert_mirrored(w, s);
+            network_run(w, 10);
+            assert_replicated(w, s);
             while (fw_world_undo(world, NULL) == FW_OK)
                 continue;
-            wire_run(w, round & 1);
+            network_run(w, round & 1);
             assert_ok(fw_save_commit(save, NULL, NULL));
             if (round & 2) {
-                wire_run(w, 10);
+                network_run(w, 10);
                 assert_true(held_by(w, s) <= 2); /* the top of each kind has no parent to drop it */
                 assert_true(fw_world_edit_statistics(world_of(s)).resident_bytes < 1000);
             }
@@ -153,10 +153,10 @@ TEST(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back)
                 continue;
             scatter_edits(world, &dice, round & 4 ? 0 : 1000);
         }
-        wire_run(w, 10);
-        assert_mirrored(w, s);
+        network_run(w, 10);
+        assert_replicated(w, s);
         w->world = NULL; /* it is the save's */
-        wire_close(w);
+        network_close(w);
         fw_save_close(save);
     }
 }
@@ -187,12 +187,12 @@ TEST(a_client_with_its_own_description_gets_the_servers_placeholders)
                            &save, NULL));
 
     world = fw_save_world(save);
-    wire *w =
-        wire_open(world, (fw_server_desc){.hooks = {.admit = start_at_origin, .user = world}});
+    network *w =
+        network_open(world, (fw_server_desc){.hooks = {.admit = start_at_origin, .user = world}});
     for (int own = 0; own < 2; own++) {
-        const seat *s = wire_join(w, (fw_client_desc){.world = own ? &without : NULL});
+        const endpoint *s = network_join(w, (fw_client_desc){.world = own ? &without : NULL});
         assert_ok(s->result);
-        wire_run(w, 60);
+        network_run(w, 60);
         assert_int_equal(fw_world_block(world_of(s), tin), block_named(world_of(s), "tin"));
         assert_int_equal(fw_world_block(world_of(s), zinc), block_named(world_of(s), "zinc"));
         fw_tree tree;
@@ -200,10 +200,10 @@ TEST(a_client_with_its_own_description_gets_the_servers_placeholders)
         assert_string_equal(tree.species, "elm");
     }
     without.seed++;
-    assert_contains(wire_join(w, (fw_client_desc){.world = &without})->error.message,
+    assert_contains(network_join(w, (fw_client_desc){.world = &without})->error.message,
                     "the worlds differ");
     w->world = NULL; /* it is the save's */
-    wire_close(w);
+    network_close(w);
     fw_save_close(save);
 }
 

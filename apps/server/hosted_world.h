@@ -1,0 +1,28 @@
+/* A save, and the server that shares its world. */
+#ifndef HOSTED_WORLD_H
+#define HOSTED_WORLD_H
+
+#include "common/settings.h"
+#include "server/server_autosave.h"
+
+/* Start from {0}, and open `loaded`. The server's hooks point to this, so it must not move. */
+typedef struct hosted_world {
+    loaded_world loaded;
+    fw_roster *roster;
+    fw_server *server;
+    server_autosave autosave;
+    uint64_t joins;
+    double positions_stored_at;
+    bool damage_logged;
+} hosted_world;
+
+/* Creates the roster and the server. It sets the hooks, logger, view and roster of `desc`. */
+bool hosted_world_start(hosted_world *host, fw_server_desc desc, fw_error *error);
+
+/* Call it after each tick. */
+void hosted_world_update(hosted_world *host);
+
+/* Stops the server, and returns once all is durable. If the save at `path` fails, it is rescued. */
+bool hosted_world_close(hosted_world *host, const char *path, fw_error *error);
+
+#endif
