@@ -35,13 +35,6 @@ static fwi_pool_member **link_to(fw_worker_pool *pool, const fwi_pool_member *me
     return link;
 }
 
-static void append(fw_worker_pool *pool, fwi_pool_member *member)
-{
-    fwi_pool_member **end = link_to(pool, NULL);
-    member->next = NULL;
-    *end = member;
-}
-
 /*
  * Picks the member to serve next, or NULL if none has a job. Taking turns alone would let a member
  * with slow jobs gather all the threads, so the one with the fewest running jobs goes first.
@@ -54,7 +47,8 @@ static fwi_pool_member *take_turn(fw_worker_pool *pool)
             best = member;
     if (best) {
         *link_to(pool, best) = best->next;
-        append(pool, best);
+        best->next = NULL;
+        *link_to(pool, NULL) = best;
     }
     return best;
 }
@@ -167,7 +161,8 @@ void fwi_pool_join(fw_worker_pool *pool, fwi_pool_member *member)
 {
     atomic_fetch_add(&pool->references, 1);
     fwi_mutex_lock(&pool->mutex);
-    append(pool, member);
+    member->next = pool->members;
+    pool->members = member;
     fwi_mutex_unlock(&pool->mutex);
 }
 

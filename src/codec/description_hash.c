@@ -1,6 +1,7 @@
 /* One number for all that a save stores of a world's description. */
 #include "codec/description.h"
 
+#include "base/error.h"
 #include "base/hash.h"
 #include "codec/bytes.h"
 
@@ -19,5 +20,7 @@ fw_result fw_description_hash(const fw_world *world, const fw_view_desc *view, u
                               fw_error *error)
 {
     *out_hash = 0;
+    if (!world)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL");
     return fwi_description_write(world, view, &(fwi_part_sink){hash_part, out_hash}, error);
 }

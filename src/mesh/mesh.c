@@ -72,7 +72,7 @@ void fwi_pack_normal(fw_vec3 normal, uint8_t out[4])
 
 const fw_mesh_info *fw_mesh_describe(const fw_mesh *mesh)
 {
-    return &mesh->info;
+    return mesh ? &mesh->info : NULL;
 }
 
 static inline void put(void *array, size_t stride, uint32_t i, const void *value, size_t size)
@@ -130,6 +130,8 @@ static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
 
 void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
 {
+    if (!mesh)
+        return;
     const fw_mesh_arrays to = *arrays;
     if (mesh->quads) {
         for (uint32_t n = 0; n < mesh->info.quad_count; n++)

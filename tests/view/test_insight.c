@@ -184,6 +184,10 @@ TEST(a_null_world_or_view_gives_an_error_or_nothing)
     assert_int_equal(fw_view_cull(NULL, &camera, NULL, &frame, NULL), FW_ERROR_INVALID_ARGUMENT);
     assert_null(frame);
 
+    uint64_t hash;
+    assert_int_equal(fw_description_hash(NULL, NULL, &hash, NULL), FW_ERROR_INVALID_ARGUMENT);
+    assert_null(fw_mesh_describe(NULL));
+    fw_mesh_read(NULL, &(fw_mesh_arrays){0});
     assert_null(fw_view_description(NULL));
     assert_false(fw_view_statistics(NULL).complete);
     assert_int_equal(fw_view_count_trees(NULL).meshes, 0);

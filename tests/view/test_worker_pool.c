@@ -135,6 +135,7 @@ THREADED_TEST(views_take_turns_on_one_thread)
         views[i] = make_watched_view(world, (fw_workers){.pool = pool}, &watches[i]);
         update(views[i], world);
         assert_true(fw_view_statistics(views[i]).jobs >= 4);
+        await_started(&watches[0], 1);
     }
     for (unsigned turn = 0; turn < 6; turn++) {
         await_started(&watches[turn % 2], turn / 2 + 1);
