@@ -18,10 +18,10 @@ typedef struct fw_image {
 } fw_image;
 
 typedef struct fw_texture {
-    const char *name; /**< That of a built-in texture replaces it. */
+    const char *name; /**< The name of a built-in texture replaces that texture. */
     /**
-     * Of any size. One that is exactly two or more squares tall is an animation, read downwards.
-     * Without pixels, the texture is a checker pattern.
+     * It may have any size. An image that is a whole number of squares tall, and at least two, is
+     * an animation that is read downwards. An image without pixels gives a checker pattern.
      */
     fw_image image;
     bool cut_out; /**< Keeps the share of texels with an alpha of 128 or more in each mip level. */
@@ -31,7 +31,7 @@ typedef struct fw_texture {
 typedef struct fw_tile {
     const char *name;
     uint32_t first_cell, frame_count;
-    uint8_t color[4]; /**< Its mean, for drawing from afar. */
+    uint8_t color[4]; /**< Its mean colour, for drawing from afar. */
 } fw_tile;
 
 /** Square cells of one size, numbered along the rows. No texel of any level mixes two cells. */
@@ -60,10 +60,13 @@ FW_API fw_result fw_atlas_create(const fw_atlas_desc *desc, fw_atlas **out_atlas
 /** Accepts NULL. */
 FW_API void fw_atlas_destroy(fw_atlas *atlas);
 
-/** NULL if there is none of that name. Threads: any, for this and the next. */
+/** Finds a tile by name, or returns NULL. Threads: any. */
 FW_API const fw_tile *fw_atlas_find(const fw_atlas *atlas, const char *name);
 
-/** The left, top, width and height, from 0 to 1, of the frame that `tile` shows at a time. */
+/**
+ * Gives the left, top, width and height, from 0 to 1, of the frame that `tile` shows at a time.
+ * Gives zeros if `atlas` or `tile` is NULL. Threads: any.
+ */
 FW_API void fw_atlas_uv(const fw_atlas *atlas, const fw_tile *tile, double seconds,
                         float out_rectangle[4]);
 

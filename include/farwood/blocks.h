@@ -1,6 +1,8 @@
-/* Kinds of block, and how a world of blocks is described. world.h has its queries.
+/*
+ * Block types, and how a world of blocks is described. world.h has its queries.
  *
- * A block is a cube of one metre, and block x, y, z has its lowest corner at that place. */
+ * A block is a cube of one metre, and block x, y, z has its lowest corner at that place.
+ */
 #ifndef FARWOOD_BLOCKS_H
 #define FARWOOD_BLOCKS_H
 
@@ -11,7 +13,7 @@
 #define FW_AIR 0
 #define FW_FIRST_OWN_BLOCK 256
 #define FW_MAX_OWN_BLOCKS 60000
-/** The id of no kind of block. */
+/** An id that no block has. A query that fails returns it. */
 #define FW_NO_BLOCK 65535
 /** Bytes in a block's name. */
 #define FW_MAX_BLOCK_NAME 63
@@ -20,28 +22,31 @@ typedef struct fw_block_place {
     int32_t x, y, z;
 } fw_block_place;
 
-/** From the lowest corner's block to the highest's, both included. */
+/** A box of blocks, with both `low` and `high` included. */
 typedef struct fw_block_box {
     fw_block_place low, high;
 } fw_block_box;
 
 typedef struct fw_block_desc {
     /**
-     * Of a-z, 0-9, `_`, `-` and `:`. With a built-in block's name this only restyles that block:
-     * it keeps its id and all properties but its colour and textures, and a face that is given
-     * neither stays as it was.
+     * Made of a-z, 0-9, `_`, `-` and `:`. A built-in block's name only restyles that block: it
+     * takes the colour and the textures, and ignores the other fields. A face that is given neither
+     * stays as it was.
      */
     const char *name;
     fw_block_look look;
-    bool passable; /**< Not solid: rays go through it, and it is no ground. */
-    /** sRGB, for faces with no texture. All 0 selects grey; an alpha of 0 selects 255, or 128. */
+    bool passable; /**< Not solid: rays and movers pass through it. */
+    /**
+     * sRGB, for faces with no texture. All 0 selects grey. An alpha of 0 selects 255, or 128 for a
+     * translucent block.
+     */
     uint8_t color[4];
-    /** By fw_face: names in the atlas, or NULL. Crosses take the first. */
+    /** By fw_face: names in the atlas, or NULL. A cross uses only the first. */
     const char *textures[6];
     bool liquid; /**< Movers wade and swim in it. A liquid must be passable. */
 } fw_block_desc;
 
-/** Built-in block `id`, or NULL past the last. Threads: any. */
+/** Describes built-in block `id`, or returns NULL past the last. Threads: any. */
 FW_API const fw_block_desc *fw_builtin_block(uint32_t id);
 
 /** The host's own blocks, in place of generated ground, water and trees. */
@@ -57,7 +62,7 @@ typedef struct fw_block_source {
      */
     void (*blocks)(void *user, const fw_axis *x, const fw_axis *y, const fw_axis *z, uint16_t *out);
     void *user;
-    /** Cubes wholly below the first, or from the second up, are air. Both 0 select ±1024. */
+    /** All is air below `min_height` and from `max_height` up. Both 0 select ±1024. */
     double min_height, max_height;
     /**
      * Give this in place of `blocks` if it can fail, as a read from a disk or a network can. After
@@ -74,11 +79,11 @@ typedef struct fw_block_source {
 } fw_block_source;
 
 typedef struct fw_blocks_desc {
-    const fw_block_desc *types; /**< A new kind at `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
+    const fw_block_desc *types; /**< A new type at `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
     uint32_t type_count;
     const fw_atlas *atlas; /**< NULL selects the built-in textures. */
 
-    double caves;      /**< A factor on their width. 0 gives none, 1 is usual. */
+    double caves;      /**< Scales the width of caves. 0 gives none, and 1 is usual. */
     double overhangs;  /**< How far steep rock juts out and recedes. */
     double biome_size; /**< Wavelength of the climate. With 0 all is temperate. */
     double plants;     /**< The share of open grass that has a plant on it. */
@@ -101,10 +106,10 @@ typedef struct fw_block_type {
 } fw_block_type;
 
 /**
- * A world's kinds of block. It lives as long as the world.
+ * A world's table of block types. It lives as long as the world.
  *
- * After the host's come plain ones named like `color:ff8800`: one for each colour of a species'
- * voxels, and the 4096 whose digits are in equal pairs.
+ * After the host's types come plain ones named like `color:ff8800`: one for each colour of a
+ * species' voxels, and the 4096 colours whose digits come in equal pairs.
  */
 typedef struct fw_registry {
     const fw_block_type *types; /**< By id. */

@@ -15,7 +15,10 @@ typedef struct fw_bodies fw_bodies;
 typedef uint64_t fw_body_id;
 
 typedef struct fw_bodies_desc {
-    /** Of the grid that finds neighbours, in metres. It changes no motion. 0 suits the bodies. */
+    /**
+     * The cell size of the grid that finds neighbours, in metres. It affects only speed. 0 chooses
+     * one to suit the bodies.
+     */
     double cell_size;
 } fw_bodies_desc;
 
@@ -35,13 +38,15 @@ FW_API void fw_bodies_destroy(fw_bodies *bodies);
 typedef struct fw_body {
     fw_vec3 position; /**< Of its centre. */
     fw_vec3 velocity;
-    double radius;   /**< From 0.001 to FW_MAX_RADIUS. 0 selects 0.5. */
-    double mass;     /**< Only ratios matter. 0 selects 1. */
-    double gravity;  /**< Its acceleration downwards. With 0 it flies straight. */
-    double bounce;   /**< The share of an impact's speed that comes back. A pair has the greater. */
-    double friction; /**< Against the world: it stays put on a slope of this rise over run. */
-    uint32_t group;  /**< Bodies of one group pass through one another. 0 is no group. */
-    uint64_t user;   /**< The host's own. */
+    double radius;  /**< From 0.001 to FW_MAX_RADIUS. 0 selects 0.5. */
+    double mass;    /**< Only ratios matter. 0 selects 1. */
+    double gravity; /**< Its acceleration downwards. With 0 it flies straight. */
+    /** The share of an impact's speed that comes back. Two bodies use the greater value. */
+    double bounce;
+    /** Applies against the world. A body rests on a slope of up to this rise over run. */
+    double friction;
+    uint32_t group; /**< Bodies of one group pass through one another. 0 is no group. */
+    uint64_t user;  /**< The host's own. */
 } fw_body;
 
 /** `body` is copied. On failure `*out_id` is 0. */
@@ -63,8 +68,8 @@ typedef struct fw_contact {
     fw_body_id other;     /**< 0 if it met the world. */
     fw_vec3 position;     /**< Where they touched. */
     fw_vec3 normal;       /**< Of length 1, pointing at `body`. */
-    double speed;         /**< At which they closed along the normal, in metres a second. */
-    double seconds;       /**< Into the step. */
+    double speed;         /**< How fast they approached along the normal, in metres a second. */
+    double seconds;       /**< The time of the contact, from the start of the step. */
     uint64_t tree;        /**< The id of the tree, if it met one. */
     fw_block_place place; /**< Of the block, if it met one. */
     fw_hit_kind kind;     /**< What it met of the world; FW_HIT_NONE for another body. */
@@ -74,11 +79,11 @@ typedef struct fw_contact {
 } fw_contact;
 
 /**
- * Moves all the bodies on by `seconds`, from 0 to 1, or on failure none.
+ * Moves all the bodies on by `seconds`, from 0 to 1. On failure none of them moves.
  *
- * It lists the contacts in order of time. Like the lists below, that belongs to the set, is empty
- * on failure, and is valid until the next call of the same function, so bodies may be changed and
- * removed while it is read.
+ * It lists the contacts in order of time. This list, like those of the functions below, belongs to
+ * the set and is empty on failure. It is valid until the next call of the same function, so bodies
+ * may be changed and removed while it is read.
  */
 FW_API fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **out_contacts,
                                 size_t *out_count, fw_error *error);

@@ -1,4 +1,4 @@
-/* What is solid in a world, kept at hand for the things that move in it. See docs/movement.md. */
+/* A cache of what is solid in a world, for the things that move in it. See docs/movement.md. */
 #ifndef FARWOOD_COLLIDER_H
 #define FARWOOD_COLLIDER_H
 
@@ -16,7 +16,7 @@
 typedef struct fw_collider fw_collider;
 
 typedef struct fw_collider_desc {
-    uint32_t memory_mb; /**< Beyond it, what has not been used lately is dropped. 0 selects 16. */
+    uint32_t memory_mb; /**< Beyond this, the least recently used data is dropped. 0 selects 16. */
 } fw_collider_desc;
 
 /**

@@ -7,7 +7,10 @@
 /** Blocks along one side of a volume. */
 #define FW_MAX_VOLUME_SIDE 65535
 
-/** Opaque blocks hide all faces, and others those of their kind. The first two darken corners. */
+/**
+ * How a block is drawn. An opaque block hides every face that touches it, and the other looks hide
+ * only faces of the same block. Opaque and cut-out blocks darken the corners next to them.
+ */
 typedef enum fw_block_look {
     FW_LOOK_OPAQUE = 0,
     FW_LOOK_CUT_OUT = 1,     /**< Leaves. */
@@ -41,7 +44,7 @@ typedef struct fw_volume {
     bool no_ambient_occlusion; /**< Leaves every corner unshaded, which lets more faces merge. */
 } fw_volume;
 
-/** Alike faces of a box of blocks that is one block thick. */
+/** A rectangle of equal faces, on a box of blocks that is one block thick. */
 typedef struct fw_quad {
     uint16_t position[3]; /**< Of the box's lowest block, in the volume. */
     uint16_t block;
@@ -55,20 +58,23 @@ typedef struct fw_quad {
 
 typedef struct fw_corner {
     float position[3]; /**< In blocks. */
-    float normal[3];   /**< Far ground leans it towards that of the hillside that it stands for. */
+    float normal[3];   /**< On distant ground it leans towards the normal of the hillside. */
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
     uint8_t dimness;   /**< From 0 in daylight to 7 deep in a cave or a sea. */
-    bool hillside;     /**< It stands for one, so draw it in the colour of its block's top. */
+    /** The quad is part of a distant hillside: draw it in the colour of its block's top face. */
+    bool hillside;
 } fw_corner;
 
 /**
- * Anticlockwise from outside. Draw the triangles 0, 1, 2 and 0, 2, 3: that diagonal is the one
- * that keeps the shading symmetric. Threads: any.
+ * Gives a quad's corners, anticlockwise from outside. Draw the triangles 0, 1, 2 and 0, 2, 3, since
+ * that diagonal keeps the shading symmetric. Threads: any.
  */
 FW_API void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4]);
 
-/** Working memory. Use one on each thread; once it has grown, it allocates nothing. */
+/**
+ * The mesher's working memory. Give each thread its own. Once it has grown, it allocates nothing.
+ */
 typedef struct fw_mesher fw_mesher;
 
 typedef struct fw_mesher_desc {
@@ -83,7 +89,10 @@ FW_API fw_result fw_mesher_create(const fw_mesher_desc *desc, fw_mesher **out_me
 /** Accepts NULL. */
 FW_API void fw_mesher_destroy(fw_mesher *mesher);
 
-/** The quads are valid until the mesher's next use. On failure there are none. */
+/**
+ * Meshes a volume. The quads belong to the mesher, and are valid until its next use. On failure
+ * there are none.
+ */
 FW_API fw_result fw_mesher_run(fw_mesher *mesher, const fw_volume *volume,
                                const fw_quad **out_quads, size_t *out_count, fw_error *error);
 

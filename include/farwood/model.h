@@ -5,13 +5,13 @@
 #include <farwood/atlas.h>
 
 #define FW_MAX_MODEL_TRIANGLES 5000000
-/** The full mesh, and two that are ever simpler. */
+/** A model has a full mesh and two simpler ones, which are its tiers. */
 #define FW_MODEL_TIERS 3
 #define FW_MAX_IMPOSTOR_LEVELS 10
 
 typedef struct fw_model_vertex {
     float position[3];
-    float normal[3]; /**< Zero gives each of its triangles its own. */
+    float normal[3]; /**< If zero, each triangle uses its own flat normal. */
     float uv[2];     /**< Into the texture, which repeats; v is 0 at its first row. */
     uint8_t color[4];
 } fw_model_vertex;
@@ -27,10 +27,10 @@ typedef struct fw_model {
 
 typedef struct fw_voxel {
     int16_t x, y, z; /**< From 0 up to the size, with +Y up. */
-    uint8_t color;   /**< In the palette. */
+    uint8_t color;   /**< An index into the palette. */
 } fw_voxel;
 
-/** Blocks, one for each voxel. No two are in one place. */
+/** A model of blocks. No two voxels may be in the same place. */
 typedef struct fw_voxels {
     const fw_voxel *voxels;
     uint32_t count;
@@ -49,7 +49,7 @@ typedef struct fw_impostor {
     uint32_t cell_size; /**< In pixels; 1 in the last level. */
     uint32_t columns, rows;
     float radius;
-    uint32_t level_count; /**< Of mip levels. Each is one image of all its pictures. */
+    uint32_t level_count; /**< Each mip level is one image that holds all the pictures. */
     const uint8_t *colors[FW_MAX_IMPOSTOR_LEVELS]; /**< RGBA, unlit. Alpha below 128 is a hole. */
     /** 4 bytes: the model's x, y and z from 0 to 255, and one to ignore. */
     const uint8_t *normals[FW_MAX_IMPOSTOR_LEVELS];

@@ -38,7 +38,7 @@ typedef enum fw_stance {
 typedef struct fw_mover {
     fw_vec3 position; /**< Of the middle of its feet. */
     fw_vec3 velocity; /**< Metres a second. */
-    fw_stance stance; /**< A step writes this, and never reads it. */
+    fw_stance stance; /**< A step writes this field, and never reads it. */
 } fw_mover;
 
 typedef struct fw_mover_input {
@@ -71,9 +71,9 @@ FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *d
                                    bool *out_walkable, fw_error *error);
 
 /**
- * Stands a character on the surface at `x`, `z`, or if that is not walkable at a place nearby that
- * is. It tries a few dozen, out to 70 m. If none will do it fails with FW_ERROR_NOT_FOUND, and
- * `*out_mover` is as it was.
+ * Stands a character on the surface at `x`, `z`, or at a walkable place nearby. It tries a few
+ * dozen places, out to 70 m. If none is walkable it fails with FW_ERROR_NOT_FOUND, and leaves
+ * `*out_mover` as it was.
  */
 FW_API fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x,
                                 double z, fw_mover *out_mover, fw_error *error);
@@ -83,7 +83,7 @@ FW_API fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc
  * it no open way to step aside. Its next step would then take it through solid ground. Call this
  * before a player's edit. A NULL `edit` asks whether the character is buried already.
  *
- * Smooth ground buries nobody, and an edit is never refused for one who was buried before it.
+ * Smooth ground buries nobody. An edit is never refused for a character that was buried before it.
  */
 FW_API fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
                                      const fw_mover *mover, const fw_edit *edit, fw_error *error);

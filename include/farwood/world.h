@@ -1,6 +1,9 @@
-/* What exists: a pure function of a description, and the edits of edit.h. It needs no camera.
+/*
+ * A world is a pure function of its description, plus the edits of edit.h. Its queries need no
+ * camera.
  *
- * docs/world-files.md gives the range of each field, under the key of the same name. */
+ * docs/world-files.md gives the range of each field, under the key of the same name.
+ */
 #ifndef FARWOOD_WORLD_H
 #define FARWOOD_WORLD_H
 
@@ -28,9 +31,10 @@ typedef struct fw_world fw_world;
 typedef enum fw_ground { FW_GROUND_SMOOTH = 0, FW_GROUND_BLOCKS = 1 } fw_ground;
 
 typedef enum fw_terrain_shape {
-    FW_SHAPE_MOUNTAINS = 0,     /**< Ranges, valleys, lake basins and coasts. */
-    FW_SHAPE_HILLS = 1,         /**< Plain octaves of noise. */
-    FW_SHAPE_DIAMOND_SQUARE = 2 /**< Of the keys for hills, it takes only `gain`. */
+    FW_SHAPE_MOUNTAINS = 0, /**< Ranges, valleys, lake basins and coasts. */
+    FW_SHAPE_HILLS = 1,     /**< Plain octaves of noise. */
+    /** A classic fractal. Of the fields for hills, it uses only `gain`. */
+    FW_SHAPE_DIAMOND_SQUARE = 2
 } fw_terrain_shape;
 
 typedef enum fw_shading {
@@ -40,30 +44,32 @@ typedef enum fw_shading {
 
 typedef struct fw_terrain_desc {
     fw_terrain_shape shape;
-    double cell_size;  /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
-    double wavelength; /**< Of the largest forms. 0 selects 7000, 800 or 2048, by shape. */
-    double amplitude;  /**< Height of the largest forms. 0 selects 3000, 80 or 1000. */
-    double base;       /**< Added to every generated height. */
-    double cliffs;     /**< Breaks some generated slopes into steps of this height. */
-    bool island;       /**< Sinks the ground towards the rim of a world that has a size. */
+    double cell_size; /**< Side of the finest cells. 0 selects 2. A heightmap brings its own. */
+    /** Width of the largest landforms. 0 selects 7000, 800 or 2048, by shape. */
+    double wavelength;
+    double amplitude; /**< Height of the largest forms. 0 selects 3000, 80 or 1000. */
+    double base;      /**< Added to every generated height. */
+    double cliffs;    /**< Breaks some generated slopes into steps of this height. */
+    bool island;      /**< Sinks the ground towards the rim of a world that has a size. */
 
-    fw_noise_kind noise; /**< Hills only, like the next three: see fw_noise. */
+    fw_noise_kind noise; /**< This and the next three fields are for hills only: see fw_noise. */
     uint32_t octaves;    /**< 0 selects 6. */
     double gain;         /**< 0 selects 0.5. */
     bool ridges;
 
     fw_shading shading;
-    fw_level rock_line; /**< The ground is bare above it. */
+    fw_level rock_line; /**< The ground is bare rock above this height. */
     fw_level snow_line;
 } fw_terrain_desc;
 
 /** The paints of smooth ground, in sRGB. An alpha of 0 selects the built-in one. */
 typedef struct fw_materials {
     uint8_t grass[4], dry_grass[4], forest_floor[4], rock[4], sand[4], snow[4];
-    uint8_t shallows[4], deeps[4]; /**< Of water. The second also fills the view under it. */
+    /** Colours of water. `deeps` also fills the view under water. */
+    uint8_t shallows[4], deeps[4];
 } fw_materials;
 
-/** Heights in less memory than floats take, and without loss. They never change. */
+/** Heights packed without loss, in less memory than floats take. They never change. */
 typedef struct fw_packed_heights fw_packed_heights;
 
 /** Measured heights, centred on the origin. The ground passes through every sample. */
@@ -72,13 +78,17 @@ typedef struct fw_heightmap {
     uint32_t width, height; /**< Samples from west to east and north to south; at least 2. */
     double cell_x, cell_z;  /**< Metres between samples. */
     /**
-     * Stands in if `heights` is NULL, as in what a loader or fw_world_description() gives. A world
-     * with the same allocator shares it instead of copying it, and keeps it alive.
+     * Used if `heights` is NULL, as it is in a heightmap from a loader or from
+     * fw_world_description(). A world with the same allocator shares these heights instead of
+     * copying them, and keeps them alive.
      */
     const fw_packed_heights *packed;
 } fw_heightmap;
 
-/** Copies `width` heights, packed or not. False if there is no such row. Threads: any. */
+/**
+ * Copies the `width` heights of a row, whether packed or not. Returns false if there is no such
+ * row. Threads: any.
+ */
 FW_API bool fw_heightmap_row(const fw_heightmap *map, uint32_t row, float *out);
 
 /** The host's own terrain. */
@@ -116,12 +126,12 @@ typedef struct fw_height_source {
  * easting and a northing, or a longitude and a latitude.
  */
 typedef struct fw_georeference {
-    bool placed;     /**< If not, the rest is zero. */
+    bool placed;     /**< If false, the other fields are zero. */
     bool in_degrees; /**< Map coordinates are longitude and latitude. */
     double origin[2], east[2], south[2];
-    /** Of map coordinates: "EPSG:32632", a PROJ string or WKT. Empty if the map names none. */
+    /** The coordinate system: "EPSG:32632", a PROJ string or WKT. Empty if the map names none. */
     char system[FW_MAX_SYSTEM_TEXT];
-    bool located;               /**< The next two are known. */
+    bool located;               /**< `latitude` and `longitude` are known. */
     double latitude, longitude; /**< Of the origin, in degrees on WGS 84. */
 } fw_georeference;
 
@@ -137,10 +147,12 @@ typedef struct fw_world_desc {
     fw_trees_desc trees;
     fw_blocks_desc blocks;  /**< For FW_GROUND_BLOCKS. */
     fw_allocator allocator; /**< Serves the world and its views. */
-    fw_logger logger;       /**< Told of missing textures, and on any thread of damaged records. */
+    fw_logger logger;       /**< Hears of missing textures, and on any thread of damaged records. */
     bool no_simd;           /**< Uses the portable kernels. The results are the same. */
-    uint32_t undo_mb;       /**< The oldest steps to undo are dropped beyond it. 0 selects 32. */
-    uint32_t edit_mb;       /**< Beyond it, edits that are saved leave memory. 0 selects 256. */
+    /** Memory for undo; the oldest steps are dropped beyond it. 0 selects 32. */
+    uint32_t undo_mb;
+    /** Memory for edits; saved ones are unloaded beyond it. 0 selects 256. */
+    uint32_t edit_mb;
     fw_materials materials;
     fw_georeference georeference;
 } fw_world_desc;
@@ -160,101 +172,118 @@ FW_API fw_result fw_world_create(const fw_world_desc *desc, fw_world **out_world
  */
 FW_API void fw_world_destroy(fw_world *world);
 
-/** The description with its defaults filled in. It lives as long as the world. */
+/** Returns the description with its defaults filled in. It lives as long as the world. */
 FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 
-/** Covers the description, the heightmap and samples of the output; not colours, and not edits. */
+/**
+ * Hashes the description, the heightmap and samples of the generated terrain, but not colours or
+ * edits. Returns 0 if the host's terrain callback fails.
+ */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 
 /**
- * The same for the shape of the ground alone. Worlds that differ only in trees, plants, kinds of
- * block or looks share it, so the edits of one suit the other.
+ * Like fw_world_fingerprint(), for the shape of the ground alone. Worlds that differ only in trees,
+ * plants, block types or looks share this hash, so the edits of one suit the other.
  */
 FW_API uint64_t fw_world_terrain_fingerprint(const fw_world *world);
 
-/** False for an endless world. Scattered trees end at the bounds. Ground goes on. */
+/**
+ * Returns false for an endless world. Scattered trees end at the bounds, but the ground goes on.
+ */
 FW_API bool fw_world_bounds(const fw_world *world, fw_region *out_bounds);
 
 typedef struct fw_spawn {
-    fw_vec3 position; /**< Of an eye, clear of the ground and the trees. */
+    fw_vec3 position; /**< Where the eye is: clear of the ground and the trees. */
     double yaw;       /**< 0 looks north, 90 east. */
     double pitch;     /**< Negative looks down. */
 } fw_spawn;
 
 /**
- * Searches for a place in the air with a view, which takes some milliseconds. fw_mover_place()
- * finds ground to stand on under it.
+ * Searches for a place in the air with a good view, which takes some milliseconds. fw_mover_place()
+ * finds ground to stand on under it. The position is NaN if the host's terrain callback fails.
  */
 FW_API fw_spawn fw_world_spawn(const fw_world *world);
 
 /**
- * The height of the finest mesh at a place, or the top of the highest solid block there that is not
- * part of a generated tree. With no such block, the lowest that the ground could be. NaN if a
- * coordinate is NaN or out of range.
+ * Returns the height of the ground at a place, in metres. NaN if a coordinate is NaN or out of
+ * range.
+ *
+ * On smooth ground this is the height of the finest mesh. Among blocks it is the top of the highest
+ * solid block that is not part of a generated tree, or the bottom of the world if the column has no
+ * such block.
  */
 FW_API double fw_world_height(const fw_world *world, double x, double z);
 
 /**
  * Samples the ground on a grid, row by row from the north-west. Either array may be NULL.
  *
- * Among blocks, and at the corners of smooth ground's cells, heights are those of
- * fw_world_height(). Between corners they follow the shape that the cells' triangles stand for.
- * `out_rgba` gets the unlit paint of smooth ground, 4 bytes a place, with the colour of the woods
- * where places are far apart. Steps are at least 0.001.
+ * Among blocks, and at the corners of smooth ground's cells, the heights equal those of
+ * fw_world_height(). Between corners they follow the curved terrain, which the cells' triangles
+ * only approximate. `out_rgba` gets the unlit paint of smooth ground, 4 bytes a place, with the
+ * colour of the woods where places are far apart. Steps are at least 0.001.
  */
 FW_API fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis *z,
                                  float *out_heights, uint8_t *out_rgba, fw_error *error);
 
-/** It has no types if the ground is smooth. */
+/**
+ * Returns the table of block types, which lives as long as the world. It is empty if the ground is
+ * smooth.
+ */
 FW_API const fw_registry *fw_world_registry(const fw_world *world);
 
-/** False if it has no block of that name. */
+/** Looks up a block by name. Returns false, and gives air, if the world has no such block. */
 FW_API bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id);
 
-/** Air beyond the limits, and if the ground is smooth. For many blocks, the next is far faster. */
+/**
+ * Returns one block: air beyond the limits, and air if the ground is smooth. For many blocks,
+ * fw_world_blocks() is far faster.
+ */
 FW_API uint16_t fw_world_block(const fw_world *world, fw_block_place place);
 
-/** Fills an array in the layout of fw_volume. */
+/** Reads a box of blocks into the caller's array, in the layout of fw_volume. */
 FW_API fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
                                  fw_error *error);
 
 typedef struct fw_tree {
-    uint64_t id; /**< Never 0, unique among those that stand, and the same on every machine. */
-    const char *species; /**< Or its alias, if it has one. Lives as long as the world. */
+    uint64_t id; /**< Never 0, unique among standing trees, and the same on every machine. */
+    const char *species; /**< The name of its species or alias. Lives as long as the world. */
     fw_vec3 position;    /**< The foot of the trunk: on block ground, or 15 cm below smooth. */
     double yaw;
     double scale;
     double height;
     double trunk_radius; /**< 0 if it is passable. */
     bool fixture; /**< Undergrowth or a site's prop, which cannot be felled or found by its id. */
-    const char *look; /**< The world's species that it is drawn as: `species`, but for an alias. */
+    /** The species that it is drawn as. Differs from `species` only for an alias. */
+    const char *look;
 } fw_tree;
 
-/** `tree` is valid during the call. Return false to stop. Keep edits until the visits are over. */
+/**
+ * `tree` is valid during the call. Return false to stop. Make no edits until the visits are over.
+ */
 typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
 
 /** Visits each tree whose trunk is in `region`, in a repeatable order. */
 FW_API fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visitor visit,
                                 void *user, fw_error *error);
 
-/** The same for the species that have a spacing of their own, one after another. */
+/** Like fw_world_trees(), for undergrowth: the species that have a spacing of their own. */
 FW_API fw_result fw_world_undergrowth(const fw_world *world, fw_region region,
                                       fw_tree_visitor visit, void *user, fw_error *error);
 
-/** Fails with FW_ERROR_NOT_FOUND unless it stands.  */
+/** Finds a tree by its id. Fails with FW_ERROR_NOT_FOUND if no such tree is standing. */
 FW_API fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree,
                                fw_error *error);
 
 /**
- * What a species or an alias is drawn with: 1 tall, and standing on the origin. It lives as long as
- * the world. NULL among blocks, and for a name that the world lacks.
+ * Returns the model of a species or an alias, which is 1 tall, stands on the origin, and lives as
+ * long as the world. NULL among blocks, and for a name that the world lacks.
  */
 FW_API const fw_model *fw_world_model(const fw_world *world, const char *species);
 
 typedef struct fw_site {
     uint64_t id;      /**< A hash of its kind and square, to keep your own data under. */
     const char *kind; /**< Lives as long as the world. */
-    fw_vec3 position; /**< Of its middle, on the ground. */
+    fw_vec3 position; /**< Its middle, on the ground. */
     double radius;
 } fw_site;
 
@@ -265,22 +294,24 @@ typedef bool (*fw_site_visitor)(void *user, const fw_site *site);
 FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit,
                                 void *user, fw_error *error);
 
-/** Of a sphere that is swept or is a body, in metres. */
+/** The largest radius of a swept sphere or a body, in metres. */
 #define FW_MAX_RADIUS 16.0
 
 typedef struct fw_ray {
     fw_vec3 origin;
     fw_vec3 direction; /**< Of any length but 0. */
     /**
-     * Up to FW_MAX_DISTANCE; length costs time. With 0 the ray comes from any height, and ends once
-     * it has gone FW_MAX_DISTANCE across the map at heights where the world has anything.
+     * The length, up to FW_MAX_DISTANCE. A longer ray takes more time. With 0 the ray may start at
+     * any height, and ends once it has gone FW_MAX_DISTANCE across the map at heights where the
+     * world has anything.
      */
     double max_distance;
     bool no_trees; /**< Passes through generated trees. */
     /**
-     * From 0.001 to FW_MAX_RADIUS, it sweeps a sphere, and allocates while it runs. The hit's
-     * `distance` is how far the centre went, and its `position` is the point that was touched. A
-     * sphere that starts overlapping something hits at once, unless it is moving out.
+     * 0 casts a thin ray. A radius from 0.001 to FW_MAX_RADIUS sweeps a sphere, which allocates
+     * memory during the call. The hit's `distance` is then how far the centre went, and its
+     * `position` is the point that was touched. A sphere that starts overlapping something hits at
+     * once, unless it is moving out.
      */
     double radius;
 } fw_ray;
@@ -298,7 +329,7 @@ typedef struct fw_hit {
     fw_vec3 normal; /**< Of length 1, pointing out of what was hit. */
     double distance;
     uint64_t tree;        /**< The id of the tree, if one was hit. */
-    fw_block_place place; /**< Of the block, if one was hit. Add the normal to build on it. */
+    fw_block_place place; /**< The block that was hit. Add the normal to build on it. */
     uint16_t block;
     bool fixture; /**< The tree is undergrowth or a prop, as in fw_tree. */
 } fw_hit;

@@ -44,6 +44,8 @@ static inline void fwi_warn(const fw_logger *logger, const fw_error *warning)
 #define FWI_NO_MEMORY(error, what)                                                                 \
     FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY, "out of memory for %s", what)
 
+#define FWI_NULL_HANDLE(error, what) FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "%s is NULL", what)
+
 #define FWI_TERRAIN_FAILED(error)                                                                  \
     FWI_FAIL(error, FW_ERROR_TERRAIN, "the host's terrain callback failed")
 

@@ -277,14 +277,14 @@ static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *liste
     read_aliases(d, aliases, listed->count, &listed->aliases);
     listed->plots =
         fwi_decode_own_array(d, &fwi_plot_layout, listed->plot_count, 1, "listed.plots");
-    _Static_assert(FWI_BLOCK_OF_TREES % FWI_PLANE_SLICE == 0, "a part must lie in one block");
+    _Static_assert(FWI_TREE_BATCH % FWI_PLANE_SLICE == 0, "a part must lie in one block");
     fwi_decode_check_slices(d, &fwi_tree_layout, listed->count, "listed.trees");
-    if (d->result == FW_OK && !fwi_tree_words_init(&listed->trees, listed->count, d->allocator))
+    if (d->result == FW_OK && !fwi_packed_trees_init(&listed->trees, listed->count, d->allocator))
         d->result = FWI_NO_MEMORY(d->error, "the listed trees");
     for (uint32_t first = 0; d->result == FW_OK && first < listed->count;
          first += FWI_PLANE_SLICE) {
         const fwi_slice slice = fwi_slice_at(first, listed->count, "listed.trees");
-        fwi_decode_slice(d, &fwi_tree_layout, &slice, fwi_tree_word_place(&listed->trees, first));
+        fwi_decode_slice(d, &fwi_tree_layout, &slice, fwi_packed_tree_place(&listed->trees, first));
     }
 }
 

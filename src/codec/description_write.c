@@ -179,7 +179,7 @@ static void write_trees(fwi_encoder *e, const fw_trees_desc *trees)
 static void read_tree_words(const void *words, size_t first, size_t count, void *out)
 {
     for (size_t i = 0; i < count; i++)
-        ((uint64_t *)out)[i] = fwi_tree_word(words, (uint32_t)(first + i));
+        ((uint64_t *)out)[i] = fwi_packed_tree(words, (uint32_t)(first + i));
 }
 
 static void write_alias(fwi_encoder *e, const fw_species_alias *alias)

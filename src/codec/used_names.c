@@ -101,7 +101,7 @@ static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
     fwi_name_kind kind;
     for (const char *name; (name = next(&in, &kind));) {
         if (kind == FWI_BLOCK_NAME && room > 0 &&
-            fwi_registry_find(registry, name) == FWI_NO_BLOCK) {
+            fwi_registry_find(registry, name) == FW_NO_BLOCK) {
             types[desc->blocks.type_count++] = placeholder_block(name);
             room--;
         } else if (kind == FWI_SPECIES_NAME && desc->trees.species_count < FW_MAX_SPECIES &&

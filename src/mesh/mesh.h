@@ -36,7 +36,7 @@ enum { FWI_MESH_BILLBOARDS = 16384, FWI_BILLBOARD_BYTES = 16 /* in a renderer */
 
 fw_mesh *fwi_mesh_of_billboards(const fw_allocator *allocator, uint32_t count);
 
-/* With those that follow it. Accepts NULL. */
+/* Frees a mesh and those that follow it through `next`. Accepts NULL. */
 void fwi_mesh_destroy(const fw_allocator *allocator, fw_mesh *mesh);
 
 /* Makes room for that many vertices and indices, and starts the mesh's counts at 0.

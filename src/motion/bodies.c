@@ -24,11 +24,13 @@ fw_result fw_bodies_create(fw_collider *collider, const fw_bodies_desc *desc,
                            fw_bodies **out_bodies, fw_error *error)
 {
     *out_bodies = NULL;
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     fw_bodies_desc resolved = desc ? *desc : (fw_bodies_desc){0};
     const fw_result result = fwi_keys_resolve(set_keys, FWI_COUNT(set_keys), &resolved, error);
     if (result != FW_OK)
         return result;
-    const fw_allocator allocator = collider->world->desc->allocator;
+    const fw_allocator allocator = collider->allocator;
     fw_bodies *bodies = fwi_alloc(&allocator, sizeof *bodies);
     if (!bodies)
         return FWI_NO_MEMORY(error, "the bodies");
@@ -55,14 +57,14 @@ static fw_result resolve(const fw_bodies *bodies, fw_body *body, fw_error *error
     if (result == FW_OK)
         result = fwi_keys_resolve(body_keys, FWI_COUNT(body_keys), body, error);
     if (result == FW_OK)
-        result = fwi_check_radius(bodies->collider->world, "a body", body->radius, error);
+        result = fwi_check_radius(bodies->collider, "a body", body->radius, error);
     return result;
 }
 
 static fwi_body_slot *find(const fw_bodies *bodies, fw_body_id id)
 {
     const uint32_t slot = (uint32_t)id;
-    return slot < bodies->slot_count && fwi_body_is_alive(bodies, slot) &&
+    return bodies && slot < bodies->slot_count && fwi_body_is_alive(bodies, slot) &&
                    fwi_body_id(bodies, slot) == id
                ? fwi_body_slot_at(bodies, slot)
                : NULL;
@@ -71,6 +73,8 @@ static fwi_body_slot *find(const fw_bodies *bodies, fw_body_id id)
 fw_result fw_bodies_add(fw_bodies *bodies, const fw_body *body, fw_body_id *out_id, fw_error *error)
 {
     *out_id = 0;
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     fw_body resolved = *body;
     const fw_result result = resolve(bodies, &resolved, error);
     if (result != FW_OK)
@@ -115,6 +119,8 @@ bool fw_bodies_get(const fw_bodies *bodies, fw_body_id id, fw_body *out_body)
 
 fw_result fw_bodies_set(fw_bodies *bodies, fw_body_id id, const fw_body *body, fw_error *error)
 {
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     fwi_body_slot *slot = find(bodies, id);
     if (!slot)
         return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no body has the id %016llx",
@@ -124,7 +130,9 @@ fw_result fw_bodies_set(fw_bodies *bodies, fw_body_id id, const fw_body *body, f
     if (result != FW_OK)
         return result;
 
-    /* Steering each body by what is near it must not build the grid again for each. */
+    /*
+     * A host may query and then set each body in turn, which must not rebuild the grid each time.
+     */
     bodies->grid_is_current &= resolved.radius == slot->body.radius &&
                                fwi_is_zero(fwi_along(resolved.position, slot->body.position, -1));
     slot->body = resolved;

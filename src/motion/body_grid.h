@@ -26,7 +26,7 @@ void fwi_body_grid_free(fwi_body_grid *grid);
 /* Empties it, for items below `items`. This and the next return false when out of memory. */
 bool fwi_body_grid_reset(fwi_body_grid *grid, uint32_t items, double cell_size);
 
-/* An item that is added again stays where it was too. */
+/* Adding an item again does not remove it from its earlier cells. */
 bool fwi_body_grid_add(fwi_body_grid *grid, uint32_t item, const fwi_capsule *capsule);
 
 /* Lists at least the items that touch the capsule, once each. Valid until the next call. */

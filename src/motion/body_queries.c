@@ -15,6 +15,8 @@ fw_result fw_bodies_all(fw_bodies *bodies, const fw_body_id **out_ids, size_t *o
 {
     *out_ids = NULL;
     *out_count = 0;
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     if (!fwi_reserve(&bodies->allocator, &bodies->all, (bodies->count + 1) * sizeof(fw_body_id)))
         return FWI_NO_MEMORY(error, "the list of bodies");
     fw_body_id *ids = bodies->all.data;
@@ -56,6 +58,8 @@ fw_result fw_bodies_near(fw_bodies *bodies, fw_vec3 place, double radius,
 {
     *out_ids = NULL;
     *out_count = 0;
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     fw_result result = fwi_check_motion("a search", place, (fw_vec3){0}, error);
     if (result == FW_OK)
         result = check_distance("a search's radius", radius, error);
@@ -105,6 +109,8 @@ fw_result fw_bodies_pairs(fw_bodies *bodies, double gap, const fw_body_pair **ou
 {
     *out_pairs = NULL;
     *out_count = 0;
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     const fw_result result = check_distance("the gap between bodies", gap, error);
     if (result != FW_OK)
         return result;

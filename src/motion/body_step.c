@@ -35,7 +35,7 @@ typedef struct flight {
     fw_hit hit;
 } flight;
 
-/* It holds while neither body has had another impact. */
+/* A predicted impact, which is valid until either body has another. */
 typedef struct impact {
     double time;
     uint32_t body, other;
@@ -58,7 +58,7 @@ static bool reserve(stepping *s, fwi_buffer *buffer, size_t size)
     return false;
 }
 
-/* Ties go by number, so that the order owes nothing to the grid. */
+/* Ties are broken by slot, so that the order does not depend on the grid. */
 static bool is_before(const impact *a, const impact *b)
 {
     return a->time != b->time   ? a->time < b->time
@@ -201,7 +201,7 @@ static void report(stepping *s, const fw_contact *contact)
         ((fw_contact *)s->bodies->contacts.data)[s->contacts++] = *contact;
 }
 
-/* What a step or two of falling gives does not bounce, so that bodies come to rest. */
+/* The speed of a step or two of falling does not bounce, so that bodies come to rest. */
 static double rebound(const stepping *s, const fw_body *body, double speed)
 {
     return speed > 2 * fabs(body->gravity) * s->seconds ? speed * body->bounce : 0;
@@ -275,7 +275,7 @@ static void run(stepping *s)
                      .radius = body->radius, .group = body->group, .kept = body->velocity};
         s->flights[i].kept.y -= body->gravity * s->seconds;
         set_off(s, i);
-        look_ahead(s, i); /* among those before it: the rest will find this one */
+        look_ahead(s, i); /* only among earlier bodies, since later ones will find this one */
     }
     while (s->queued && s->collider->result == FW_OK) {
         const impact next = pop(s);
@@ -296,12 +296,14 @@ fw_result fw_bodies_step(fw_bodies *bodies, double seconds, const fw_contact **o
 {
     *out_contacts = NULL;
     *out_count = 0;
+    if (!bodies)
+        return FWI_NULL_HANDLE(error, "the set of bodies");
     const fw_result result = fwi_check_seconds(seconds, error);
     if (result != FW_OK || seconds == 0)
         return result;
     stepping s = {bodies, bodies->collider, .seconds = seconds};
     fwi_collider_begin(s.collider, error);
-    s.collider->walled = true;
+    s.collider->stops_at_damage = true;
     if (fwi_bodies_reset_grid(bodies, 0, seconds) &&
         fwi_reserve(&bodies->allocator, &bodies->flights,
                     (bodies->slot_count + 1) * sizeof(flight)))

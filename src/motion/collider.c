@@ -1,8 +1,11 @@
-/* Keeps parcels: finds them, and drops those that are edited or that the budget has no room for. */
+/*
+ * Keeps the collision cache: finds entries, and drops those that were edited or exceed the budget.
+ */
 #include "motion/collider.h"
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "motion/mover.h"
 #include "world/blocks/blocks.h"
 #include "world/lifetime.h"
 
@@ -34,15 +37,25 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
     size_t buckets = BUCKETS_PER_MB;
     while (buckets < (size_t)megabytes * BUCKETS_PER_MB)
         buckets *= 2;
-    const size_t bytes = sizeof(fw_collider) + buckets * sizeof(fwi_parcel *);
+    const size_t bytes = sizeof(fw_collider) + buckets * sizeof(fwi_cache_entry *);
     fw_collider *c = fwi_alloc_zeroed(&world->desc->allocator, bytes);
     if (!c)
         return FWI_NO_MEMORY(error, "the collider");
     const double reach = thickest_trunk(world->flora);
+    const bool blocks = fwi_is_blocks(world);
     *c = (fw_collider){.world = world,
+                       .allocator = world->desc->allocator,
+                       .bounds = world->bounds,
+                       .sea_level = world->desc->sea_level,
+                       .has_blocks = blocks,
+                       .base = fwi_blocks_base(world),
+                       .cell_x = blocks ? 1 : world->cell_x,
+                       .cell_z = blocks ? 1 : world->cell_z,
+                       .tree_top = fwi_flora_top(world->flora),
+                       .mover_ops = blocks ? &fwi_block_mover : &fwi_smooth_mover,
                        .trunk_reach = reach,
-                       .trunk_side = FWI_PARCEL * (1 + floor(reach / 8)),
-                       .buckets = (fwi_parcel **)(c + 1),
+                       .trunk_side = FWI_ENTRY_SIDE * (1 + floor(reach / 8)),
+                       .buckets = (fwi_cache_entry **)(c + 1),
                        .bucket_mask = buckets - 1,
                        .bytes = bytes,
                        .budget = (uint64_t)megabytes << 20,
@@ -58,10 +71,10 @@ void fw_collider_destroy(fw_collider *collider)
         return;
     const fw_world *world = collider->world;
     const fw_allocator allocator = world->desc->allocator;
-    for (fwi_parcel *parcel = collider->queue.newer, *next; parcel != &collider->queue;
-         parcel = next) {
-        next = parcel->newer;
-        fwi_free(allocator, parcel);
+    for (fwi_cache_entry *entry = collider->queue.newer, *next; entry != &collider->queue;
+         entry = next) {
+        next = entry->newer;
+        fwi_free(allocator, entry);
     }
     fwi_free(allocator, collider->sampled.data);
     fwi_free(allocator, collider->nearby.data);
@@ -69,48 +82,48 @@ void fw_collider_destroy(fw_collider *collider)
     fwi_world_remove_user(world);
 }
 
-/* The link that points to the parcel, or else the one that ends its bucket. */
-static fwi_parcel **find(fw_collider *c, fwi_parcel_key key)
+/* The link that points to the entry, or else the one that ends its bucket. */
+static fwi_cache_entry **find(fw_collider *c, fwi_entry_key key)
 {
     const uint64_t hash = fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
-                                   (uint64_t)key.y * FWI_PARCEL_KINDS + key.kind);
-    fwi_parcel **link = &c->buckets[hash & c->bucket_mask];
-    while (*link && !fwi_same_parcel((*link)->key, key))
+                                   (uint64_t)key.y * FWI_ENTRY_KINDS + key.kind);
+    fwi_cache_entry **link = &c->buckets[hash & c->bucket_mask];
+    while (*link && !fwi_same_entry((*link)->key, key))
         link = &(*link)->next;
     return link;
 }
 
-static void enqueue(fw_collider *c, fwi_parcel *parcel)
+static void enqueue(fw_collider *c, fwi_cache_entry *entry)
 {
-    parcel->older = c->queue.older;
-    parcel->newer = &c->queue;
-    parcel->older->newer = c->queue.older = parcel;
+    entry->older = c->queue.older;
+    entry->newer = &c->queue;
+    entry->older->newer = c->queue.older = entry;
 }
 
-static void dequeue(const fwi_parcel *parcel)
+static void dequeue(const fwi_cache_entry *entry)
 {
-    parcel->older->newer = parcel->newer;
-    parcel->newer->older = parcel->older;
+    entry->older->newer = entry->newer;
+    entry->newer->older = entry->older;
 }
 
-static void drop(fw_collider *c, fwi_parcel_key key)
+static void drop(fw_collider *c, fwi_entry_key key)
 {
-    fwi_parcel **link = find(c, key), *parcel = *link;
-    if (!parcel)
+    fwi_cache_entry **link = find(c, key), *entry = *link;
+    if (!entry)
         return;
-    *link = parcel->next;
-    dequeue(parcel);
+    *link = entry->next;
+    dequeue(entry);
     c->latest[key.kind] = NULL;
-    c->bytes -= parcel->bytes;
+    c->bytes -= entry->bytes;
     c->count--;
-    fwi_free(c->world->desc->allocator, parcel);
+    fwi_free(c->allocator, entry);
 }
 
 /* The oldest go first, but one that has been used gets a second chance. */
 static void make_room(fw_collider *c, size_t bytes)
 {
     while (c->count && c->bytes + bytes > c->budget) {
-        fwi_parcel *oldest = c->queue.newer;
+        fwi_cache_entry *oldest = c->queue.newer;
         if (oldest->used) {
             oldest->used = false;
             dequeue(oldest);
@@ -121,36 +134,36 @@ static void make_room(fw_collider *c, size_t bytes)
     }
 }
 
-const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key)
+const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key)
 {
     static const union {
-        char bytes[sizeof(fwi_ground_parcel) + sizeof(fwi_block_parcel)];
+        char bytes[sizeof(fwi_cached_ground) + sizeof(fwi_cached_blocks)];
         max_align_t aligned;
     } empty;
-    fwi_parcel *parcel = *find(c, key);
-    if (parcel && parcel->damaged && !c->walled) {
+    fwi_cache_entry *entry = *find(c, key);
+    if (entry && entry->damaged && !c->stops_at_damage) {
         drop(c, key);
-        parcel = NULL;
+        entry = NULL;
     }
-    if (!parcel) {
-        parcel = c->result == FW_OK ? fwi_parcel_sample(c, key) : NULL;
-        if (!parcel)
+    if (!entry) {
+        entry = c->result == FW_OK ? fwi_entry_sample(c, key) : NULL;
+        if (!entry)
             return &empty;
-        make_room(c, parcel->bytes);
-        parcel->key = key;
-        parcel->next = NULL;
-        *find(c, key) = parcel;
-        enqueue(c, parcel);
-        c->bytes += parcel->bytes;
+        make_room(c, entry->bytes);
+        entry->key = key;
+        entry->next = NULL;
+        *find(c, key) = entry;
+        enqueue(c, entry);
+        c->bytes += entry->bytes;
         c->count++;
     }
-    parcel->used = true;
-    c->latest[key.kind] = parcel->damaged ? NULL : parcel;
-    return parcel + 1;
+    entry->used = true;
+    c->latest[key.kind] = entry->damaged ? NULL : entry;
+    return entry + 1;
 }
 
-/* Looks up each key from `low` to `high`, or looks at each parcel if they are fewer. */
-static void drop_all(fw_collider *c, fwi_parcel_key low, fwi_parcel_key high)
+/* Looks up each key from `low` to `high`, or looks at each entry if they are fewer. */
+static void drop_all(fw_collider *c, fwi_entry_key low, fwi_entry_key high)
 {
     const double keys =
         (double)(high.x - low.x + 1) * (double)(high.z - low.z + 1) * ((double)high.y - low.y + 1);
@@ -158,24 +171,24 @@ static void drop_all(fw_collider *c, fwi_parcel_key low, fwi_parcel_key high)
         for (int64_t z = low.z; z <= high.z; z++)
             for (int64_t x = low.x; x <= high.x; x++)
                 for (int32_t y = low.y; y <= high.y; y++)
-                    drop(c, (fwi_parcel_key){x, z, y, low.kind});
+                    drop(c, (fwi_entry_key){x, z, y, low.kind});
         return;
     }
-    for (const fwi_parcel *parcel = c->queue.newer; parcel != &c->queue;) {
-        const fwi_parcel_key key = parcel->key;
-        parcel = parcel->newer;
+    for (const fwi_cache_entry *entry = c->queue.newer; entry != &c->queue;) {
+        const fwi_entry_key key = entry->key;
+        entry = entry->newer;
         if (key.kind == low.kind && key.x >= low.x && key.x <= high.x && key.z >= low.z &&
             key.z <= high.z && key.y >= low.y && key.y <= high.y)
             drop(c, key);
     }
 }
 
-static fwi_parcel_key key_at(fwi_parcel_kind kind, fw_vec3 place, fw_vec3 side)
+static fwi_entry_key key_at(fwi_entry_kind kind, fw_vec3 place, fw_vec3 side)
 {
     place = fwi_within(place, 2 * FW_MAX_COORDINATE);
-    return (fwi_parcel_key){fwi_floor(place.x / side.x), fwi_floor(place.z / side.z),
-                            kind == FWI_PARCEL_BLOCKS ? (int32_t)fwi_floor(place.y / side.y) : 0,
-                            kind};
+    return (fwi_entry_key){fwi_floor(place.x / side.x), fwi_floor(place.z / side.z),
+                           kind == FWI_ENTRY_BLOCKS ? (int32_t)fwi_floor(place.y / side.y) : 0,
+                           kind};
 }
 
 static void forget(void *user, const fwi_cells *cells, uint32_t levels)
@@ -185,28 +198,27 @@ static void forget(void *user, const fwi_cells *cells, uint32_t levels)
     fw_vec3 low = {(double)cells->low[0], (double)cells->low[1], (double)cells->low[2]};
     fw_vec3 high = {(double)cells->high[0], (double)cells->high[1], (double)cells->high[2]};
     if (fwi_is_blocks(world)) {
-        const fw_vec3 side = {FWI_PARCEL, FWI_PARCEL, FWI_PARCEL};
-        drop_all(c, key_at(FWI_PARCEL_BLOCKS, low, side),
-                 key_at(FWI_PARCEL_BLOCKS, fwi_along(high, (fw_vec3){1, 1, 1}, -1), side));
+        const fw_vec3 side = {FWI_ENTRY_SIDE, FWI_ENTRY_SIDE, FWI_ENTRY_SIDE};
+        drop_all(c, key_at(FWI_ENTRY_BLOCKS, low, side),
+                 key_at(FWI_ENTRY_BLOCKS, fwi_along(high, (fw_vec3){1, 1, 1}, -1), side));
         return;
     }
     /* A corner that moves tilts the cells around it, and the trees on them. */
     const fw_vec3 cell = {world->cell_x, 0, world->cell_z};
     low = fwi_along(low, cell, -1.5);
     high = fwi_along(high, cell, 1.5);
-    const fw_vec3 ground = {FWI_PARCEL * cell.x, 0, FWI_PARCEL * cell.z};
+    const fw_vec3 ground = {FWI_ENTRY_SIDE * cell.x, 0, FWI_ENTRY_SIDE * cell.z};
     const fw_vec3 trunks = {c->trunk_side, 0, c->trunk_side};
     if (levels > 0)
-        drop_all(c, key_at(FWI_PARCEL_GROUND, low, ground),
-                 key_at(FWI_PARCEL_GROUND, high, ground));
-    drop_all(c, key_at(FWI_PARCEL_TRUNKS, low, trunks), key_at(FWI_PARCEL_TRUNKS, high, trunks));
+        drop_all(c, key_at(FWI_ENTRY_GROUND, low, ground), key_at(FWI_ENTRY_GROUND, high, ground));
+    drop_all(c, key_at(FWI_ENTRY_TRUNKS, low, trunks), key_at(FWI_ENTRY_TRUNKS, high, trunks));
 }
 
 void fwi_collider_begin(fw_collider *c, fw_error *error)
 {
     c->result = FW_OK;
     c->error = error;
-    c->walled = false;
+    c->stops_at_damage = false;
     fwi_edits_since(c->world->edits, &c->revision, forget, c);
 }
 

@@ -1,9 +1,9 @@
 /*
- * The cache behind all motion: small parcels of the world, sampled when they are first needed.
+ * The collision cache. Each entry holds a small part of the world, sampled when it is first needed.
  *
- * A parcel that cannot be had reads as empty, and the failure stays in `result` until the next
+ * An entry that cannot be sampled reads as empty, and the failure stays in `result` until the next
  * fwi_collider_begin(). So geometry needs no error paths: a call works on a copy of its state, and
- * keeps that only if `result` is still FW_OK at the end.
+ * keeps that copy only if `result` is still FW_OK at the end.
  */
 #ifndef FWI_COLLIDER_H
 #define FWI_COLLIDER_H
@@ -14,76 +14,88 @@
 #include "base/memory.h"
 #include "world/world.h"
 
-/* Cells or blocks along a parcel's side, and the heights along it. */
+/* Cells or blocks along an entry's side, and the heights along it. */
 enum {
-    FWI_PARCEL_SHIFT = 4,
-    FWI_PARCEL = 1 << FWI_PARCEL_SHIFT,
-    FWI_PARCEL_PITCH = FWI_PARCEL + 1
+    FWI_ENTRY_SHIFT = 4,
+    FWI_ENTRY_SIDE = 1 << FWI_ENTRY_SHIFT,
+    FWI_ENTRY_PITCH = FWI_ENTRY_SIDE + 1
 };
 
-typedef enum fwi_parcel_kind {
-    FWI_PARCEL_GROUND,
-    FWI_PARCEL_TRUNKS,
-    FWI_PARCEL_BLOCKS,
-    FWI_PARCEL_KINDS
-} fwi_parcel_kind;
+typedef enum fwi_entry_kind {
+    FWI_ENTRY_GROUND,
+    FWI_ENTRY_TRUNKS,
+    FWI_ENTRY_BLOCKS,
+    FWI_ENTRY_KINDS
+} fwi_entry_kind;
 
-typedef struct fwi_parcel_key {
+typedef struct fwi_entry_key {
     int64_t x, z;
     int32_t y; /* for blocks, from the world's base */
-    fwi_parcel_kind kind;
-} fwi_parcel_key;
+    fwi_entry_kind kind;
+} fwi_entry_key;
 
-typedef struct fwi_ground_parcel {
+typedef struct fwi_cached_ground {
     float lowest, highest;
-    float heights[FWI_PARCEL_PITCH * FWI_PARCEL_PITCH];
-} fwi_ground_parcel;
+    float heights[FWI_ENTRY_PITCH * FWI_ENTRY_PITCH];
+} fwi_cached_ground;
 
-/* A bit for each block, from the bottom up. */
-typedef struct fwi_pillar {
-    uint16_t solid, water;
-} fwi_pillar;
+/* One column of an entry of blocks, with a bit for each block from the bottom up. */
+typedef struct fwi_block_bits {
+    uint16_t solid, liquid;
+} fwi_block_bits;
 
-typedef struct fwi_block_parcel {
+typedef struct fwi_cached_blocks {
     bool any_solid;
-    fwi_pillar pillars[FWI_PARCEL * FWI_PARCEL];
-} fwi_block_parcel;
+    fwi_block_bits columns[FWI_ENTRY_SIDE * FWI_ENTRY_SIDE];
+} fwi_cached_blocks;
 
 typedef struct fwi_trunk {
     fw_trunk shape;
     bool lifted; /* it was listed above the ground, so there may be room beneath it */
 } fwi_trunk;
 
-/* Those whose foot is in the parcel. */
-typedef struct fwi_trunk_parcel {
+/* The trunks whose foot is in the entry's square. */
+typedef struct fwi_cached_trunks {
     size_t count;
     fwi_trunk trunks[];
-} fwi_trunk_parcel;
+} fwi_cached_trunks;
 
-/* Its contents follow it in memory. */
-typedef struct fwi_parcel {
-    fwi_parcel_key key;
-    struct fwi_parcel *next; /* in its bucket */
-    struct fwi_parcel *older, *newer;
+/* The header of an entry. Its contents follow it in memory. */
+typedef struct fwi_cache_entry {
+    fwi_entry_key key;
+    struct fwi_cache_entry *next; /* in its bucket */
+    struct fwi_cache_entry *older, *newer;
     size_t bytes;
-    bool used;    /* since its last turn to be dropped */
-    bool damaged; /* it lacks the edits of a damaged record, so it serves only `walled` calls */
-} fwi_parcel;
+    bool used;    /* it was read since it last came up to be dropped */
+    bool damaged; /* it lacks a damaged record's edits, so only `stops_at_damage` calls use it */
+} fwi_cache_entry;
 
 struct fw_collider {
     const fw_world *world;
+
+    /* Copied from the world, so that only sampling needs to look at it. */
+    fw_allocator allocator;
+    fw_region bounds;
+    fw_level sea_level;
+    bool has_blocks;
+    int32_t base;          /* as fwi_blocks_base() gives it */
+    double cell_x, cell_z; /* of the ground's lattice; 1 among blocks */
+    double tree_top;       /* how far above the ground a tree may reach */
+    const struct fwi_mover_ops *mover_ops;
+
     bool no_trees;
-    double trunk_reach, trunk_side; /* of the thickest trunk, and of a parcel of trunks */
+    double trunk_reach, trunk_side; /* of the thickest trunk, and of an entry of trunks */
     uint64_t revision;
 
-    fwi_parcel **buckets;
+    fwi_cache_entry **buckets;
     size_t bucket_mask, count;
     uint64_t bytes, budget;
-    fwi_parcel queue; /* closes a ring: its `newer` is the oldest */
-    fwi_parcel *latest[FWI_PARCEL_KINDS];
-    fwi_buffer sampled, nearby; /* trunks: of the parcel being sampled, and around a mover */
+    fwi_cache_entry queue; /* the head of a circular list, whose `newer` is the oldest entry */
+    fwi_cache_entry *latest[FWI_ENTRY_KINDS];
+    fwi_buffer sampled, nearby; /* trunks: of the entry being sampled, and around a mover */
 
-    bool walled; /* the call under way stops at damaged records, and does not fail for them */
+    bool stops_at_damage; /* the call under way stops at damaged records, and does not fail for them
+                           */
     fw_result result;
     fw_error *error;
 };
@@ -92,8 +104,9 @@ struct fw_collider {
 void fwi_collider_begin(fw_collider *c, fw_error *error);
 
 /*
- * Ends a step of a `walled` call: takes back its move along each axis on which that entered a
- * damaged record. What is within one already moves on generated ground, so it can leave.
+ * Ends a step of a call that has `stops_at_damage`: takes back the move along each axis on which it
+ * entered a damaged record. A body that is already inside one moves on generated ground, so that it
+ * can leave.
  */
 void fwi_collider_stop_at_damage(const fw_collider *c, double radius, fw_vec3 from,
                                  fw_vec3 *position, fw_vec3 *velocity);
@@ -112,68 +125,69 @@ static inline fw_vec3 fwi_within(fw_vec3 a, double most)
                      fwi_clamp(a.z, -most, most)};
 }
 
-const void *fwi_collider_fetch(fw_collider *c, fwi_parcel_key key);
+const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key);
 
-/* In parcels.c. Fills in only `bytes`, `damaged` and the contents.
-NULL, with `result` set, on failure. */
-fwi_parcel *fwi_parcel_sample(fw_collider *c, fwi_parcel_key key);
+/*
+ * In collision_cache.c. Allocates an entry, and fills in its `bytes`, `damaged` and contents. On
+ * failure it returns NULL and sets the collider's `result`.
+ */
+fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key);
 
-static inline bool fwi_same_parcel(fwi_parcel_key a, fwi_parcel_key b)
+static inline bool fwi_same_entry(fwi_entry_key a, fwi_entry_key b)
 {
     return a.x == b.x && a.z == b.z && a.y == b.y && a.kind == b.kind;
 }
 
-/* The contents, which the next look-up may free. */
-static inline const void *fwi_parcel_at(fw_collider *c, fwi_parcel_key key)
+/* Returns an entry's contents, which the next look-up may free. */
+static inline const void *fwi_entry_at(fw_collider *c, fwi_entry_key key)
 {
-    const fwi_parcel *latest = c->latest[key.kind];
-    return latest && fwi_same_parcel(latest->key, key) ? latest + 1 : fwi_collider_fetch(c, key);
+    const fwi_cache_entry *latest = c->latest[key.kind];
+    return latest && fwi_same_entry(latest->key, key) ? latest + 1 : fwi_collider_fetch(c, key);
 }
 
-/* These two take the number of any cell or block in the parcel. */
-static inline const fwi_ground_parcel *fwi_ground_parcel_of(fw_collider *c, int64_t x, int64_t z)
+/* These two take the number of any cell or block in the entry. */
+static inline const fwi_cached_ground *fwi_cached_ground_of(fw_collider *c, int64_t x, int64_t z)
 {
-    return fwi_parcel_at(
-        c, (fwi_parcel_key){x >> FWI_PARCEL_SHIFT, z >> FWI_PARCEL_SHIFT, 0, FWI_PARCEL_GROUND});
+    return fwi_entry_at(
+        c, (fwi_entry_key){x >> FWI_ENTRY_SHIFT, z >> FWI_ENTRY_SHIFT, 0, FWI_ENTRY_GROUND});
 }
 
-static inline const fwi_block_parcel *fwi_block_parcel_of(fw_collider *c, int64_t x, int64_t level,
-                                                          int64_t z)
+static inline const fwi_cached_blocks *fwi_cached_blocks_of(fw_collider *c, int64_t x,
+                                                            int64_t level, int64_t z)
 {
-    return fwi_parcel_at(c,
-                         (fwi_parcel_key){x >> FWI_PARCEL_SHIFT, z >> FWI_PARCEL_SHIFT,
-                                          (int32_t)(level >> FWI_PARCEL_SHIFT), FWI_PARCEL_BLOCKS});
+    return fwi_entry_at(c, (fwi_entry_key){x >> FWI_ENTRY_SHIFT, z >> FWI_ENTRY_SHIFT,
+                                           (int32_t)(level >> FWI_ENTRY_SHIFT), FWI_ENTRY_BLOCKS});
 }
 
-static inline int64_t fwi_in_parcel(int64_t cell)
+static inline int64_t fwi_in_entry(int64_t cell)
 {
-    return cell & (FWI_PARCEL - 1);
+    return cell & (FWI_ENTRY_SIDE - 1);
 }
 
-/* The north-west height of a cell, in rows that are FWI_PARCEL_PITCH apart. */
+/* The north-west height of a cell, in rows that are FWI_ENTRY_PITCH apart. */
 static inline const float *fwi_cell_corner(fw_collider *c, int64_t x, int64_t z)
 {
-    return &fwi_ground_parcel_of(c, x, z)
-                ->heights[fwi_in_parcel(z) * FWI_PARCEL_PITCH + fwi_in_parcel(x)];
+    return &fwi_cached_ground_of(c, x, z)
+                ->heights[fwi_in_entry(z) * FWI_ENTRY_PITCH + fwi_in_entry(x)];
 }
 
 /* `level` is a block's y less the world's base. */
-static inline fwi_pillar fwi_pillar_of(fw_collider *c, int64_t x, int64_t level, int64_t z)
+static inline fwi_block_bits fwi_block_bits_of(fw_collider *c, int64_t x, int64_t level, int64_t z)
 {
-    return fwi_block_parcel_of(c, x, level, z)
-        ->pillars[fwi_in_parcel(z) * FWI_PARCEL + fwi_in_parcel(x)];
+    return fwi_cached_blocks_of(c, x, level, z)
+        ->columns[fwi_in_entry(z) * FWI_ENTRY_SIDE + fwi_in_entry(x)];
 }
 
-typedef enum fwi_matter { FWI_MATTER_AIR, FWI_MATTER_SOLID, FWI_MATTER_WATER } fwi_matter;
+typedef enum fwi_matter { FWI_MATTER_AIR, FWI_MATTER_SOLID, FWI_MATTER_LIQUID } fwi_matter;
 
 static inline fwi_matter fwi_matter_at(fw_collider *c, int64_t x, int64_t y, int64_t z)
 {
-    const int64_t level = y - fwi_blocks_base(c->world);
-    const fwi_pillar pillar = fwi_pillar_of(c, x, level, z);
-    const unsigned bit = 1u << fwi_in_parcel(level);
-    return pillar.solid & bit   ? FWI_MATTER_SOLID
-           : pillar.water & bit ? FWI_MATTER_WATER
-                                : FWI_MATTER_AIR;
+    const int64_t level = y - c->base;
+    const fwi_block_bits bits = fwi_block_bits_of(c, x, level, z);
+    const unsigned bit = 1u << fwi_in_entry(level);
+    return bits.solid & bit    ? FWI_MATTER_SOLID
+           : bits.liquid & bit ? FWI_MATTER_LIQUID
+                               : FWI_MATTER_AIR;
 }
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/keys.h"
-#include "world/blocks/blocks.h"
 #include "world/ground/ground.h"
 
 /* A swimmer floats this much deeper than it can wade, so that it stays a swimmer. */
@@ -38,22 +37,16 @@ fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 
         result = fwi_check_motion("a mover", position, velocity, error);
     if (result != FW_OK)
         return result;
-    const bool blocks = fwi_is_blocks(c->world);
     if (rules->swim_speed == 0)
         rules->swim_speed = rules->speed / 2;
     if (rules->step_height == 0)
-        rules->step_height = blocks ? 1 : 0.5;
+        rules->step_height = c->mover_ops->step_height;
     if (rules->wade_depth == 0)
         rules->wade_depth = rules->height * 2 / 3;
-    if (!blocks)
+    if (c->mover_ops->has_slopes)
         w->steepest = fwi_sin(rules->max_slope) / fwi_cos(rules->max_slope);
     fwi_collider_begin(c, error);
     return FW_OK;
-}
-
-static const fwi_gait *gait_of(const fw_collider *c)
-{
-    return fwi_is_blocks(c->world) ? &fwi_block_gait : &fwi_smooth_gait;
 }
 
 static fw_stance stance_of(const fwi_walker *w)
@@ -85,7 +78,7 @@ static void swim(fwi_walker *w, fw_vec3 move, double seconds)
     w->velocity =
         fwi_along(fwi_along(wish, excess, 1), at_most(excess, rules->acceleration * seconds), -1);
 
-    /* Its own strokes end at the surface. A push from the host may throw it out. */
+    /* Swimming up ends at the surface. Only a push from the host can throw a swimmer out. */
     const double to_surface = fwi_max(w->depth - rules->wade_depth - DRAUGHT, 0);
     if (w->velocity.y <= rules->swim_speed + FWI_SKIN)
         w->velocity.y = fwi_min(w->velocity.y, to_surface / seconds);
@@ -109,13 +102,13 @@ static void walk(fwi_walker *w, const fw_mover_input *input, double seconds)
     }
 }
 
-static void travel(fwi_walker *w, const fwi_gait *gait, double seconds)
+static void travel(fwi_walker *w, const fwi_mover_ops *ops, double seconds)
 {
     const double length = sqrt(fwi_dot(w->velocity, w->velocity)) * seconds;
     const int64_t strides = fwi_floor(length / FWI_LONGEST_STRIDE) + 1;
     for (int64_t n = 0; n < strides && w->collider->result == FW_OK; n++) {
         const double surface = w->position.y + w->depth;
-        gait->stride(w, scaled(w->velocity, seconds / (double)strides));
+        ops->stride(w, scaled(w->velocity, seconds / (double)strides));
         w->depth = w->depth > 0 ? surface - w->position.y : 0;
         if (fwi_is_zero(w->velocity))
             break;
@@ -126,6 +119,8 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
                         const fw_mover_input *input, double seconds, fw_mover *mover,
                         fw_error *error)
 {
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     const fw_mover_input given = input ? *input : (fw_mover_input){0};
     if (!fwi_is_finite(given.move))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a mover's input must be finite");
@@ -136,10 +131,10 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     if (result != FW_OK || seconds == 0)
         return result;
 
-    const fwi_gait *gait = gait_of(collider);
-    collider->walled = true;
-    gait->escape(&w);
-    gait->sense(&w);
+    const fwi_mover_ops *ops = collider->mover_ops;
+    collider->stops_at_damage = true;
+    ops->escape(&w);
+    ops->sense(&w);
     w.swimming = stance_of(&w) == FW_STANCE_SWIMMING;
     if (w.swimming) {
         w.grounded = false;
@@ -151,11 +146,11 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     /* Half before the move and half after, so that a jump is as high with any length of step. */
     const double fall = w.swimming ? 0 : w.rules.gravity * seconds / 2;
     w.velocity.y -= fall;
-    travel(&w, gait, seconds);
+    travel(&w, ops, seconds);
     w.velocity.y -= w.grounded ? 0 : fall;
     fwi_collider_stop_at_damage(collider, w.rules.radius, mover->position, &w.position,
                                 &w.velocity);
-    gait->sense(&w);
+    ops->sense(&w);
 
     if (collider->result == FW_OK) {
         mover->position = fwi_within(w.position, FW_MAX_COORDINATE);
@@ -169,13 +164,15 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
                             bool *out_walkable, fw_error *error)
 {
     *out_walkable = false;
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     fwi_walker w;
     const fw_result result = fwi_walker_prepare(collider, desc, place, (fw_vec3){0}, &w, error);
     if (result != FW_OK)
         return result;
-    const fw_region b = collider->world->bounds;
+    const fw_region b = collider->bounds;
     *out_walkable = fwi_outside(place.x, b.x0, b.x1) == 0 &&
-                    fwi_outside(place.z, b.z0, b.z1) == 0 && gait_of(collider)->can_stand(&w) &&
+                    fwi_outside(place.z, b.z0, b.z1) == 0 && collider->mover_ops->can_stand(&w) &&
                     collider->result == FW_OK;
     return collider->result;
 }
@@ -183,9 +180,11 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
 fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x, double z,
                          fw_mover *out_mover, fw_error *error)
 {
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     fw_result result = fwi_check_motion("a mover", (fw_vec3){x, 0, z}, (fw_vec3){0}, error);
     for (int n = 0; n < 48 && result == FW_OK; n++) {
-        /* A sunflower's spiral, through the middles of blocks. */
+        /* The places tried lie on a golden-angle spiral, in the middles of blocks. */
         fw_vec3 at = {x, 0, z};
         if (n > 0)
             at = fwi_within((fw_vec3){floor(x + 1.5 * n * fwi_sin(137.5 * n)) + 0.5, 0,

@@ -21,21 +21,23 @@ typedef struct fwi_walker {
     bool grounded;    /* on something that it can stand on */
     fw_vec3 downhill; /* level and of length 1 while it is on steeper ground, and otherwise zero */
     double depth;     /* of its feet under water; 0 or less when they are dry */
-    bool barred;      /* from deep water: it does not swim, and is not in any yet */
+    bool barred;      /* deep water stops it, since it does not swim and is not in any yet */
     bool swimming;
 } fwi_walker;
 
-typedef struct fwi_gait {
-    /* Gets it out of whatever has been put where it is. */
+typedef struct fwi_mover_ops {
+    /* Moves the mover out of anything that an edit has put in its place. */
     void (*escape)(fwi_walker *w);
     /* Fills in `grounded`, `downhill`, `depth` and `barred`. */
     void (*sense)(fwi_walker *w);
     /* Moves it across and then up or down, and updates `velocity` and `grounded`. */
     void (*stride)(fwi_walker *w, fw_vec3 by);
     bool (*can_stand)(fwi_walker *w);
-} fwi_gait;
+    double step_height; /* the default */
+    bool has_slopes;
+} fwi_mover_ops;
 
-extern const fwi_gait fwi_smooth_gait, fwi_block_gait;
+extern const fwi_mover_ops fwi_smooth_mover, fwi_block_mover;
 
 /* Checks a mover, and fills in the defaults of its rules. */
 fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
@@ -44,10 +46,13 @@ fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 
 /* Whether any of those blocks is solid. Their heights are in metres. */
 typedef bool (*fwi_solid_test)(void *user, const fwi_cells *blocks);
 
-/* Whether it is inside blocks, and could leave them only by passing through others. */
+/* Whether the mover is inside blocks, and could leave them only by passing through others. */
 bool fwi_walker_is_buried(fwi_walker w, fwi_solid_test is_solid, void *user);
 
-/* The highest ledge that it steps onto from `y`. Near the surface, it climbs out of water. */
+/*
+ * The highest ledge that the mover steps onto from `y`. Near the surface, it can climb out of
+ * water.
+ */
 static inline double fwi_walker_reach(const fwi_walker *w, double y)
 {
     const bool afloat = w->depth > 0 && w->depth < w->rules.wade_depth + 0.25;
@@ -64,7 +69,7 @@ static inline double fwi_keep_within(double at, double by, double low, double hi
 
 static inline fw_vec3 fwi_walker_bound(fwi_walker *w, fw_vec3 by)
 {
-    const fw_region b = w->collider->world->bounds;
+    const fw_region b = w->collider->bounds;
     return (fw_vec3){fwi_keep_within(w->position.x, by.x, b.x0, b.x1, &w->velocity.x), by.y,
                      fwi_keep_within(w->position.z, by.z, b.z0, b.z1, &w->velocity.z)};
 }

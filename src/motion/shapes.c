@@ -1,14 +1,13 @@
 /* Hands the solids of a box to a host's own physics engine. */
 #include "base/error.h"
 #include "motion/solids.h"
-#include "world/blocks/blocks.h"
 
-typedef struct handover {
+typedef struct shape_listing {
     fw_collider *collider;
     const fw_shape_visitor *visitor;
-} handover;
+} shape_listing;
 
-static bool hand_face(const handover *h, fw_block_place place, int axis, int outwards)
+static bool list_face(const shape_listing *h, fw_block_place place, int axis, int outwards)
 {
     int32_t beyond[3] = {place.x, place.y, place.z};
     beyond[axis] += outwards;
@@ -27,16 +26,16 @@ static bool hand_face(const handover *h, fw_block_place place, int axis, int out
            v->triangle(v->user, (fw_vec3[]){corners[0], corners[2], corners[3]});
 }
 
-static bool hand_over(void *user, const fwi_solid *solid)
+static bool list_solid(void *user, const fwi_solid *solid)
 {
-    const handover *h = user;
+    const shape_listing *h = user;
     const fw_shape_visitor *v = h->visitor;
     if (solid->kind == FW_HIT_TREE)
         return !v->trunk || v->trunk(v->user, &solid->trunk->shape);
     if (solid->kind == FW_HIT_GROUND)
         return !v->triangle || v->triangle(v->user, solid->corners);
     for (int face = 0; v->triangle && face < 6; face++)
-        if (!hand_face(h, solid->place, face / 2, face % 2 ? 1 : -1))
+        if (!list_face(h, solid->place, face / 2, face % 2 ? 1 : -1))
             return false;
     return true;
 }
@@ -44,24 +43,25 @@ static bool hand_over(void *user, const fwi_solid *solid)
 fw_result fw_collider_shapes(fw_collider *collider, fw_vec3 low, fw_vec3 high,
                              const fw_shape_visitor *visitor, fw_error *error)
 {
-    const fw_world *world = collider->world;
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     const fw_vec3 size = fwi_along(high, low, -1);
     if (!fwi_in_range(low) || !fwi_in_range(high) || size.x < 0 || size.y < 0 || size.z < 0)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a box must lie within %g m of the origin, with its lowest corner first",
                         FW_MAX_COORDINATE);
 
-    /* A thin box costs as much as the parcels that it passes through. */
-    const bool blocks = fwi_is_blocks(world);
-    const double cell_x = blocks ? 1 : fwi_min(world->cell_x, FWI_PARCEL);
-    const double cell_z = blocks ? 1 : fwi_min(world->cell_z, FWI_PARCEL);
-    const double cells = fwi_max(size.x / cell_x, FWI_PARCEL) *
-                         fwi_max(size.z / cell_z, FWI_PARCEL) *
-                         (blocks ? fwi_max(size.y, FWI_PARCEL) : 1);
+    /* A thin box costs as much as the entries that it passes through. */
+    const bool blocks = collider->has_blocks;
+    const double cell_x = fwi_min(collider->cell_x, FWI_ENTRY_SIDE);
+    const double cell_z = fwi_min(collider->cell_z, FWI_ENTRY_SIDE);
+    const double cells = fwi_max(size.x / cell_x, FWI_ENTRY_SIDE) *
+                         fwi_max(size.z / cell_z, FWI_ENTRY_SIDE) *
+                         (blocks ? fwi_max(size.y, FWI_ENTRY_SIDE) : 1);
     if (cells > FW_MAX_BOX_BLOCKS)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the box covers %.3g %s; the limit is 2^30", cells,
                         blocks ? "blocks" : "cells");
     fwi_collider_begin(collider, error);
-    fwi_solids_visit(collider, low, high, hand_over, &(handover){collider, visitor});
+    fwi_solids_visit(collider, low, high, list_solid, &(shape_listing){collider, visitor});
     return collider->result;
 }

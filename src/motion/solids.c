@@ -1,7 +1,5 @@
 #include "motion/solids.h"
 
-#include "world/blocks/blocks.h"
-
 typedef struct search {
     fw_collider *collider;
     fw_vec3 low, high;
@@ -11,22 +9,22 @@ typedef struct search {
 
 fwi_surface fwi_collider_ground(fw_collider *c, double x, double z)
 {
-    const double cell_x = c->world->cell_x, cell_z = c->world->cell_z;
+    const double cell_x = c->cell_x, cell_z = c->cell_z;
     const int64_t i = fwi_floor(x / cell_x), j = fwi_floor(z / cell_z);
     const double u = x / cell_x - (double)i, v = z / cell_z - (double)j;
     const bool even = fwi_cell_is_even(i, j);
-    const fwi_facet facet = fwi_cell_facet(fwi_cell_corner(c, i, j), FWI_PARCEL_PITCH, even,
+    const fwi_facet facet = fwi_cell_facet(fwi_cell_corner(c, i, j), FWI_ENTRY_PITCH, even,
                                            fwi_diagonal_side(even, u, v));
     return (fwi_surface){facet.height + facet.du * u + facet.dv * v, facet.du / cell_x,
                          facet.dv / cell_z};
 }
 
-/* The part of `cells` in the parcel with that number. */
-static fwi_cells in_parcel(const fwi_cells *cells, int64_t x, int64_t y, int64_t z)
+/* The part of `cells` in the entry with that number. */
+static fwi_cells in_entry(const fwi_cells *cells, int64_t x, int64_t y, int64_t z)
 {
     return fwi_cells_common(
-        (fwi_cells){{x * FWI_PARCEL, y * FWI_PARCEL, z * FWI_PARCEL},
-                    {(x + 1) * FWI_PARCEL, (y + 1) * FWI_PARCEL, (z + 1) * FWI_PARCEL},
+        (fwi_cells){{x * FWI_ENTRY_SIDE, y * FWI_ENTRY_SIDE, z * FWI_ENTRY_SIDE},
+                    {(x + 1) * FWI_ENTRY_SIDE, (y + 1) * FWI_ENTRY_SIDE, (z + 1) * FWI_ENTRY_SIDE},
                     0},
         cells);
 }
@@ -40,14 +38,14 @@ static bool offer_triangle(const search *s, fw_vec3 a, fw_vec3 b, fw_vec3 c)
 
 static bool visit_cells(const search *s, fwi_cells cells)
 {
-    const double cell_x = s->collider->world->cell_x, cell_z = s->collider->world->cell_z;
+    const double cell_x = s->collider->cell_x, cell_z = s->collider->cell_z;
     FWI_EACH_CELL(cells)
     {
         const float *h = fwi_cell_corner(s->collider, x, z);
         const double west = (double)x * cell_x, east = (double)(x + 1) * cell_x;
         const double north = (double)z * cell_z, south = (double)(z + 1) * cell_z;
-        const fw_vec3 nw = {west, h[0], north}, sw = {west, h[FWI_PARCEL_PITCH], south};
-        const fw_vec3 ne = {east, h[1], north}, se = {east, h[FWI_PARCEL_PITCH + 1], south};
+        const fw_vec3 nw = {west, h[0], north}, sw = {west, h[FWI_ENTRY_PITCH], south};
+        const fw_vec3 ne = {east, h[1], north}, se = {east, h[FWI_ENTRY_PITCH + 1], south};
         const bool even = fwi_cell_is_even(x, z);
         if (!offer_triangle(s, nw, even ? se : sw, ne) ||
             !offer_triangle(s, even ? nw : ne, sw, se))
@@ -58,25 +56,25 @@ static bool visit_cells(const search *s, fwi_cells cells)
 
 static fwi_cells ground_under(const search *s, double margin)
 {
-    const fw_world *world = s->collider->world;
-    return (fwi_cells){{fwi_floor((s->low.x - margin) / world->cell_x), 0,
-                        fwi_floor((s->low.z - margin) / world->cell_z)},
-                       {fwi_floor((s->high.x + margin) / world->cell_x) + 1, 1,
-                        fwi_floor((s->high.z + margin) / world->cell_z) + 1},
-                       0};
+    const fw_collider *c = s->collider;
+    return (fwi_cells){
+        {fwi_floor((s->low.x - margin) / c->cell_x), 0, fwi_floor((s->low.z - margin) / c->cell_z)},
+        {fwi_floor((s->high.x + margin) / c->cell_x) + 1, 1,
+         fwi_floor((s->high.z + margin) / c->cell_z) + 1},
+        0};
 }
 
 static bool visit_ground(const search *s)
 {
     const fwi_cells cells = ground_under(s, 0);
-    const fwi_cells parcels = fwi_cells_coarser(cells, FWI_PARCEL_SHIFT);
-    FWI_EACH_CELL(parcels)
+    const fwi_cells entries = fwi_cells_coarser(cells, FWI_ENTRY_SHIFT);
+    FWI_EACH_CELL(entries)
     {
-        const fwi_ground_parcel *ground =
-            fwi_ground_parcel_of(s->collider, x * FWI_PARCEL, z * FWI_PARCEL);
+        const fwi_cached_ground *ground =
+            fwi_cached_ground_of(s->collider, x * FWI_ENTRY_SIDE, z * FWI_ENTRY_SIDE);
         if (s->collider->result != FW_OK ||
             (ground->highest >= s->low.y && ground->lowest <= s->high.y &&
-             !visit_cells(s, in_parcel(&cells, x, y, z))))
+             !visit_cells(s, in_entry(&cells, x, y, z))))
             return false;
     }
     return true;
@@ -86,13 +84,13 @@ static bool visit_ground(const search *s)
 static bool may_meet_trunks(const search *s)
 {
     fw_collider *c = s->collider;
-    const fwi_cells parcels = fwi_cells_coarser(ground_under(s, c->trunk_reach), FWI_PARCEL_SHIFT);
-    if (c->trunk_reach > FWI_PARCEL * fwi_min(c->world->cell_x, c->world->cell_z))
+    const fwi_cells entries = fwi_cells_coarser(ground_under(s, c->trunk_reach), FWI_ENTRY_SHIFT);
+    if (c->trunk_reach > FWI_ENTRY_SIDE * fwi_min(c->cell_x, c->cell_z))
         return true; /* the cells are so fine that looking would cost more */
-    const double under = s->low.y - fwi_flora_top(c->world->flora);
-    FWI_EACH_CELL(parcels)
+    const double under = s->low.y - c->tree_top;
+    FWI_EACH_CELL(entries)
     {
-        if (fwi_ground_parcel_of(c, x * FWI_PARCEL, z * FWI_PARCEL)->highest >= under)
+        if (fwi_cached_ground_of(c, x * FWI_ENTRY_SIDE, z * FWI_ENTRY_SIDE)->highest >= under)
             return true;
     }
     return false;
@@ -102,17 +100,17 @@ static void visit_trunks(const search *s)
 {
     fw_collider *c = s->collider;
     const double reach = c->trunk_reach, side = c->trunk_side;
-    const fwi_cells parcels = {
+    const fwi_cells entries = {
         {fwi_floor((s->low.x - reach) / side), 0, fwi_floor((s->low.z - reach) / side)},
         {fwi_floor((s->high.x + reach) / side) + 1, 1, fwi_floor((s->high.z + reach) / side) + 1},
         0};
-    FWI_EACH_CELL(parcels)
+    FWI_EACH_CELL(entries)
     {
-        const fwi_trunk_parcel *parcel =
-            fwi_parcel_at(c, (fwi_parcel_key){x, z, 0, FWI_PARCEL_TRUNKS});
+        const fwi_cached_trunks *entry =
+            fwi_entry_at(c, (fwi_entry_key){x, z, 0, FWI_ENTRY_TRUNKS});
         if (c->result != FW_OK)
             return;
-        for (const fwi_trunk *t = parcel->trunks; t < parcel->trunks + parcel->count; t++) {
+        for (const fwi_trunk *t = entry->trunks; t < entry->trunks + entry->count; t++) {
             const fw_vec3 foot = t->shape.foot;
             if (fwi_outside(foot.x, s->low.x, s->high.x) <= t->shape.radius &&
                 fwi_outside(foot.z, s->low.z, s->high.z) <= t->shape.radius &&
@@ -125,13 +123,13 @@ static void visit_trunks(const search *s)
 
 static bool visit_pillars(const search *s, fwi_cells cells)
 {
-    const int64_t base = fwi_blocks_base(s->collider->world);
+    const int64_t base = s->collider->base;
     for (int64_t z = cells.low[2]; z < cells.high[2]; z++) {
         for (int64_t x = cells.low[0]; x < cells.high[0]; x++) {
-            const unsigned solid = fwi_pillar_of(s->collider, x, cells.low[1], z).solid;
+            const unsigned solid = fwi_block_bits_of(s->collider, x, cells.low[1], z).solid;
             for (int64_t y = cells.low[1]; solid && y < cells.high[1]; y++) {
                 const fw_block_place place = {(int32_t)x, (int32_t)(y + base), (int32_t)z};
-                if (solid >> fwi_in_parcel(y) & 1 &&
+                if (solid >> fwi_in_entry(y) & 1 &&
                     !s->visit(s->user, &(fwi_solid){FW_HIT_BLOCK, .place = place}))
                     return false;
             }
@@ -143,18 +141,18 @@ static bool visit_pillars(const search *s, fwi_cells cells)
 static void visit_blocks(const search *s)
 {
     /* A block that only touches the box counts, on the low sides as on the high. */
-    const int64_t base = fwi_blocks_base(s->collider->world);
+    const int64_t base = s->collider->base;
     const fwi_cells cells = {
         {-fwi_floor(-s->low.x) - 1, -fwi_floor(-s->low.y) - 1 - base, -fwi_floor(-s->low.z) - 1},
         {fwi_floor(s->high.x) + 1, fwi_floor(s->high.y) + 1 - base, fwi_floor(s->high.z) + 1},
         0};
-    const fwi_cells parcels = fwi_cells_coarser(cells, FWI_PARCEL_SHIFT);
-    FWI_EACH_CELL(parcels)
+    const fwi_cells entries = fwi_cells_coarser(cells, FWI_ENTRY_SHIFT);
+    FWI_EACH_CELL(entries)
     {
-        const bool any =
-            fwi_block_parcel_of(s->collider, x * FWI_PARCEL, y * FWI_PARCEL, z * FWI_PARCEL)
-                ->any_solid;
-        if (s->collider->result != FW_OK || (any && !visit_pillars(s, in_parcel(&cells, x, y, z))))
+        const bool any = fwi_cached_blocks_of(s->collider, x * FWI_ENTRY_SIDE, y * FWI_ENTRY_SIDE,
+                                              z * FWI_ENTRY_SIDE)
+                             ->any_solid;
+        if (s->collider->result != FW_OK || (any && !visit_pillars(s, in_entry(&cells, x, y, z))))
             return;
     }
 }
@@ -163,7 +161,7 @@ void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visit
                       void *user)
 {
     const search s = {c, low, high, visit, user};
-    if (fwi_is_blocks(c->world))
+    if (c->has_blocks)
         visit_blocks(&s);
     else if (visit_ground(&s) && !c->no_trees && may_meet_trunks(&s))
         visit_trunks(&s);

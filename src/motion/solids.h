@@ -14,17 +14,17 @@ typedef struct fwi_solid {
     };
 } fwi_solid;
 
-/* Returns false to stop. It may look up parcels only when it is given a block. */
+/* Returns false to stop. It may look up entries only when it is given a block. */
 typedef bool (*fwi_solid_visitor)(void *user, const fwi_solid *solid);
 
 /* Both visit in an order that depends on the world and the box alone. */
 void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visitor visit,
                       void *user);
 
-/* At any height. */
+/* Visits the trunks in a region, at any height. */
 void fwi_trunks_visit(fw_collider *c, fw_region region, fwi_solid_visitor visit, void *user);
 
-/* What fwi_ground_at() gives, to the bit. */
+/* Gives the same bits as fwi_ground_at(), from the cache. */
 fwi_surface fwi_collider_ground(fw_collider *c, double x, double z);
 
 #endif

@@ -143,18 +143,17 @@ static void visit_around(fw_collider *c, fw_vec3 a, fw_vec3 b, double radius,
                      visit, user);
 }
 
-static double finest_cell(const fw_world *world)
+static double finest_cell(const fw_collider *c)
 {
-    return fwi_is_blocks(world) ? 1 : fwi_min(world->cell_x, world->cell_z);
+    return fwi_min(c->cell_x, c->cell_z);
 }
 
 fw_hit fwi_sweep(fw_collider *c, const fw_ray *ray)
 {
     /* Over smooth ground only the way across the map adds cells to look at. */
     const fw_vec3 d = ray->direction;
-    const double pace =
-        fwi_max(fwi_max(fabs(d.x), fabs(d.z)), fwi_is_blocks(c->world) ? fabs(d.y) : 1e-9);
-    const double stretch = fwi_max(STRETCH * fwi_min(finest_cell(c->world), 4), ray->radius) / pace;
+    const double pace = fwi_max(fwi_max(fabs(d.x), fabs(d.z)), c->has_blocks ? fabs(d.y) : 1e-9);
+    const double stretch = fwi_max(STRETCH * fwi_min(finest_cell(c), 4), ray->radius) / pace;
     sweeping s = {.ray = ray, .limit = ray->max_distance};
     while (s.start < s.limit && c->result == FW_OK) {
         const double end = fwi_min(s.start + stretch, s.limit);
@@ -165,9 +164,9 @@ fw_hit fwi_sweep(fw_collider *c, const fw_ray *ray)
     return s.hit;
 }
 
-fw_result fwi_check_radius(const fw_world *world, const char *what, double radius, fw_error *error)
+fw_result fwi_check_radius(const fw_collider *c, const char *what, double radius, fw_error *error)
 {
-    const double most = fwi_min(FW_MAX_RADIUS, MOST_CELLS_IN_RADIUS * finest_cell(world));
+    const double most = fwi_min(FW_MAX_RADIUS, MOST_CELLS_IN_RADIUS * finest_cell(c));
     if (!(radius >= 0.001 && radius <= most))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "%s's radius is %g, but must be from 0.001 to %g", what, radius, most);
@@ -177,11 +176,13 @@ fw_result fwi_check_radius(const fw_world *world, const char *what, double radiu
 fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
 {
     fw_collider *c = NULL;
-    fw_result result = fwi_check_radius(world, "a ray", ray->radius, error);
+    fw_result result = fw_collider_create(world, &(fw_collider_desc){.memory_mb = 1}, &c, error);
     if (result == FW_OK)
-        result = fw_collider_create(world, &(fw_collider_desc){.memory_mb = 1}, &c, error);
-    if (result != FW_OK)
+        result = fwi_check_radius(c, "a ray", ray->radius, error);
+    if (result != FW_OK) {
+        fw_collider_destroy(c);
         return result;
+    }
     c->no_trees = ray->no_trees;
     fwi_collider_begin(c, error);
     fw_ray whole = *ray;
@@ -216,7 +217,7 @@ static bool probe(void *user, const fwi_solid *solid)
 /* A buried centre goes straight up, since the nearest face may be another buried one. */
 static double unbury(fw_collider *c, fw_vec3 centre, double radius)
 {
-    if (!fwi_is_blocks(c->world)) {
+    if (!c->has_blocks) {
         const double ground = fwi_collider_ground(c, centre.x, centre.z).height;
         return centre.y <= ground ? ground + radius : centre.y;
     }

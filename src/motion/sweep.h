@@ -5,7 +5,7 @@
 #include <farwood/collider.h>
 
 /* Fails unless a sphere of that radius can be swept through the world. */
-fw_result fwi_check_radius(const fw_world *world, const char *what, double radius, fw_error *error);
+fw_result fwi_check_radius(const fw_collider *c, const char *what, double radius, fw_error *error);
 
 /* The ray is valid, with a direction of length 1 and a length of its own. Leaves `block` as 0. */
 fw_hit fwi_sweep(fw_collider *c, const fw_ray *ray);

@@ -16,8 +16,7 @@
 
 enum { FWI_FOCUS_STEP = 16 /* metres */, FWI_REACH_STEPS_PER_DOUBLING = 8 };
 
-/* It is coarse on purpose, so that it seldom changes. Each reach is as fwi_reach_pack() gives it.
- */
+/* An area is coarse, so that it seldom changes. Each reach is as fwi_reach_pack() gives it. */
 typedef struct fwi_area {
     int32_t focus[3]; /* in steps of FWI_FOCUS_STEP */
     /* By level: the records of blocks or ground within this reach are needed in every direction. */

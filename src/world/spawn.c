@@ -6,34 +6,34 @@
 
 enum { SIDE = 81, MIDDLE = SIDE / 2, SIGHT = 22, HEADINGS = 16, FAN = 5 };
 
-typedef struct survey {
+typedef struct height_grid {
     fw_axis x, z;
     float heights[SIDE * SIDE];
     double sea;
-    bool failed; /* the host's terrain callback did */
+    bool failed; /* the host's terrain callback failed */
     double east[HEADINGS * 2], south[HEADINGS * 2];
-} survey;
+} height_grid;
 
-static void sample(survey *s, const fw_world *world, double reach_x, double reach_z)
+static void sample(height_grid *s, const fw_world *world, double reach_x, double reach_z)
 {
     s->x = (fw_axis){0, reach_x / MIDDLE, -MIDDLE, SIDE};
     s->z = (fw_axis){0, reach_z / MIDDLE, -MIDDLE, SIDE};
     s->failed |= !fwi_ground_generate(world, &s->x, &s->z, s->heights);
 }
 
-static double height_at(const survey *s, double i, double j)
+static double height_at(const height_grid *s, double i, double j)
 {
     return s->heights[fwi_floor(j + 0.5) * SIDE + fwi_floor(i + 0.5)];
 }
 
 /* The default sun is in the south-west, and land looks best lit from the side. At most 0. */
-static double sidelight(const survey *s, int turn)
+static double sidelight(const height_grid *s, int turn)
 {
     return -fabs((s->south[turn] - s->east[turn]) * 0.707 + 0.25);
 }
 
 /* Rewards land that is in sight at every distance, high peaks far off, and a little water. */
-static double judge(const survey *s, int i, int j, double eye, int heading)
+static double score_view(const height_grid *s, int i, int j, double eye, int heading)
 {
     double depth = 0, peaks = 0, water = 0;
     for (int ray = 0; ray < FAN; ray++) {
@@ -54,7 +54,7 @@ static double judge(const survey *s, int i, int j, double eye, int heading)
 }
 
 /* Tries every heading from every other sample around the origin. */
-static fw_spawn search(const fw_world *world, survey *s, double clearance)
+static fw_spawn search(const fw_world *world, height_grid *s, double clearance)
 {
     const double limit = fwi_height_source_is_given(&world->desc->source)
                              ? 20000
@@ -70,7 +70,7 @@ static fw_spawn search(const fw_world *world, survey *s, double clearance)
         for (int i = SIGHT; i < SIDE - SIGHT; i += 2) {
             const double ground = height_at(s, i, j);
             for (int heading = 0; heading < HEADINGS && ground > s->sea; heading++) {
-                const double score = judge(s, i, j, ground + hover, heading);
+                const double score = score_view(s, i, j, ground + hover, heading);
                 if (score <= best)
                     continue;
                 best = score;
@@ -97,7 +97,7 @@ static double overlook(const fw_world *world, fw_vec3 place, fw_vec3 peak, doubl
 }
 
 /* Real land has one sight that everybody wants: its summit, from a hill across a valley. */
-static fw_spawn face_summit(const fw_world *world, survey *s, double clearance)
+static fw_spawn face_summit(const fw_world *world, height_grid *s, double clearance)
 {
     const fw_region bounds = world->bounds;
     sample(s, world, bounds.x1, bounds.z1);
@@ -134,7 +134,7 @@ fw_spawn fw_world_spawn(const fw_world *world)
     if (!world)
         return nowhere;
     const fw_world_desc *desc = world->desc;
-    survey s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
+    height_grid s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
     for (int turn = 0; turn < 2 * HEADINGS; turn++) {
         s.east[turn] = fwi_sin(turn * 180.0 / HEADINGS);
         s.south[turn] = -fwi_cos(turn * 180.0 / HEADINGS);

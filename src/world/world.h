@@ -42,7 +42,7 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
                            fw_world **out_world, fw_error *error);
 
 /* What a public call returns when it is given no world. */
-#define FWI_NO_WORLD(error) FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the world is NULL")
+#define FWI_NO_WORLD(error) FWI_NULL_HANDLE(error, "the world")
 
 /* Fails unless the corners are in range and in order. */
 fw_result fwi_check_region(fw_region region, fw_error *error);

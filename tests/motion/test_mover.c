@@ -308,7 +308,7 @@ TEST(a_swimmer_floats_dives_and_climbs_out)
 TEST(it_slides_round_a_trunk_and_leaves_one_that_it_is_in)
 {
     const land l = open_land(with_tree(level_world(false), 10));
-    plant_at(l.world, 16, 0); /* on the seam between four parcels of the cache */
+    plant_at(l.world, 16, 0); /* on the seam between four entries of the cache */
     fw_mover m = mover_at(10, 0, 0.1);
     double nearest = INFINITY;
     for (int tick = 0; tick < 120; tick++) {

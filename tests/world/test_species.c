@@ -83,7 +83,8 @@ static void ramp_heights(void *user, const fw_axis *x, const fw_axis *z, float *
 static fw_world_desc ramp(void)
 {
     fw_world_desc desc = plain(FW_GROUND_SMOOTH);
-    desc.source = (fw_height_source){ramp_heights, NULL, 0, 500};
+    desc.source = (fw_height_source){
+        .heights = ramp_heights, .user = NULL, .min_height = 0, .max_height = 500};
     return desc;
 }
 

@@ -19,7 +19,7 @@ static const fw_foliage foliages[FWI_SHAPE_COUNT] = {[FWI_SHAPE_PINE] = FW_FOLIA
                                                      [FWI_SHAPE_POPLAR] = FW_FOLIAGE_LEAVES,
                                                      [FWI_SHAPE_BUSH] = FW_FOLIAGE_LEAVES};
 
-/* Dice leave a tier a little short, so its highest vertex is lifted to 1. */
+/* Random variation leaves a tier a little short, so its highest vertex is lifted to 1. */
 static void reach_full_height(fwi_sketch *s, uint32_t first_index)
 {
     float *top = &s->vertices[s->indices[first_index]].position[1];

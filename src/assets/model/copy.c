@@ -125,7 +125,7 @@ static fwi_model *copy(const fw_allocator *allocator, copier c)
     const size_t flat = number_vertices(&c);
     fwi_model *model = copy_numbered(allocator, &c, c.count + flat);
     fwi_free(*allocator, c.numbers);
-    if (model && !fwi_model_measure(allocator, model, fwi_raster_tier(&model->shown))) {
+    if (model && !fwi_model_measure(allocator, model, fwi_model_raster_tier(&model->shown))) {
         fwi_free(*allocator, model);
         return NULL;
     }

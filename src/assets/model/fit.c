@@ -98,7 +98,10 @@ fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, con
     if (width <= THINNEST * height)
         return INVALID("has no width: it is %g wide and %g tall", width, height);
 
-    /* A tree stands on its trunk. In a wide group, which part is lowest is an accident. */
+    /*
+     * A tree stands on its trunk. A wide model, such as a group of trees, has no one lowest part to
+     * centre on.
+     */
     const box base = width > 2 * height ? whole : bounds_below(from, whole.low.y + BASE * height);
     const fw_vec3 foot = {(base.low.x + base.high.x) / 2, whole.low.y,
                           (base.low.z + base.high.z) / 2};

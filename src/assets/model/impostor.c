@@ -17,12 +17,12 @@ enum {
 
 typedef struct workspace {
     fwi_sample samples[SIDE * SIDE];
-    fwi_tally texels[CELL_TEXELS];
+    fwi_sample_sum texels[CELL_TEXELS];
 } workspace;
 
 /* One picture at one level. */
 typedef struct patch {
-    fwi_tally *sums;
+    fwi_sample_sum *sums;
     uint8_t *colors, *normals; /* its top left corner in the sheets */
     uint32_t size;
 } patch;
@@ -39,7 +39,7 @@ static size_t offset_of(patch p, uint32_t x, uint32_t y)
     return 4 * ((size_t)y * COLUMNS * p.size + x);
 }
 
-static void add(fwi_tally *sum, const fwi_tally *t)
+static void add(fwi_sample_sum *sum, const fwi_sample_sum *t)
 {
     for (int c = 0; c < 3; c++) {
         sum->color[c] += t->color[c];
@@ -48,7 +48,8 @@ static void add(fwi_tally *sum, const fwi_tally *t)
     sum->count += t->count;
 }
 
-static void gather_texel(const fwi_raster *raster, const fwi_sample *corner, fwi_tally *sum)
+static void gather_texel(const fwi_model_raster *raster, const fwi_sample *corner,
+                         fwi_sample_sum *sum)
 {
     const fwi_sample *four[4] = {corner, corner + 1, corner + SIDE, corner + SIDE + 1};
     const uint32_t triangle = corner->triangle;
@@ -56,17 +57,17 @@ static void gather_texel(const fwi_raster *raster, const fwi_sample *corner, fwi
                        four[3]->triangle == triangle;
     if (alike && !triangle)
         return;
-    /* Without a texture, the middle of a texel within one triangle stands for all of it. */
+    /* Without a texture, a texel that lies within one triangle is shaded once, at its middle. */
     if (alike && !raster->model->shown.texture.rgba) {
         fwi_sample middle = *corner;
         for (int k = 0; k < 2; k++)
             middle.weights[k] = (middle.weights[k] + four[3]->weights[k]) / 2;
-        fwi_raster_shade(raster, &middle, 4, sum);
+        fwi_model_raster_shade(raster, &middle, 4, sum);
         return;
     }
     for (int i = 0; i < 4; i++)
         if (four[i]->triangle)
-            fwi_raster_shade(raster, four[i], 1, sum);
+            fwi_model_raster_shade(raster, four[i], 1, sum);
 }
 
 static void halve(patch from, patch to)
@@ -86,9 +87,9 @@ static uint8_t to_byte(float value)
  * A mean normal stays short: its length tells how much the light varies within the texel. Its
  * fourth byte is the share of the texel that is covered, rounded up.
  */
-static void store(patch p, size_t at, const fwi_tally *sum)
+static void store(patch p, size_t at, const fwi_sample_sum *sum)
 {
-    const fwi_tally t = *sum;
+    const fwi_sample_sum t = *sum;
     const float scale = 1 / t.count;
     for (size_t c = 0; c < 3; c++) {
         p.colors[at + c] = to_byte(t.color[c] * scale);
@@ -107,8 +108,8 @@ static size_t donor_of(patch coarser, uint32_t x, uint32_t y)
     const uint32_t u = x / 2, v = y / 2, last = coarser.size - 1;
     const uint32_t next_u = x & 1 ? fwi_minu(u + 1, last) : u - (u > 0);
     const uint32_t next_v = y & 1 ? fwi_minu(v + 1, last) : v - (v > 0);
-    const fwi_tally *row = coarser.sums + v * coarser.size,
-                    *next = coarser.sums + next_v * coarser.size;
+    const fwi_sample_sum *row = coarser.sums + v * coarser.size,
+                         *next = coarser.sums + next_v * coarser.size;
     if (row[u].count > 0)
         return offset_of(coarser, u, v);
     if (row[next_u].count > 0)
@@ -122,7 +123,7 @@ static void store_level(patch p, patch coarser)
 {
     for (uint32_t y = 0; y < p.size; y++)
         for (uint32_t x = 0; x < p.size; x++) {
-            const fwi_tally *sum = &p.sums[y * p.size + x];
+            const fwi_sample_sum *sum = &p.sums[y * p.size + x];
             const size_t at = offset_of(p, x, y);
             if (sum->count > 0) {
                 store(p, at, sum);
@@ -181,8 +182,8 @@ static void bake_picture(const fwi_model *model, workspace *w, uint8_t *sheets, 
         p->normals = p->colors + SHEET_BYTES;
     }
 
-    const fwi_raster raster = {model, fwi_raster_tier(&model->shown), SIDE, w->samples};
-    fwi_raster_draw(&raster, 360.0 * column / COLUMNS, 90.0 * row / (ROWS - 1));
+    const fwi_model_raster raster = {model, fwi_model_raster_tier(&model->shown), SIDE, w->samples};
+    fwi_model_raster_draw(&raster, 360.0 * column / COLUMNS, 90.0 * row / (ROWS - 1));
     memset(w->texels, 0, sizeof w->texels);
     for (size_t y = 0; y < CELL; y++)
         for (size_t x = 0; x < CELL; x++)
@@ -191,7 +192,8 @@ static void bake_picture(const fwi_model *model, workspace *w, uint8_t *sheets, 
         halve(levels[level - 1], levels[level]);
 
     const patch *last = &levels[LEVELS - 1];
-    const fwi_tally unseen = {{model->color[0], model->color[1], model->color[2]}, {0, 1, 0}, 1};
+    const fwi_sample_sum unseen = {
+        {model->color[0], model->color[1], model->color[2]}, {0, 1, 0}, 1};
     store(*last, 0, last->sums->count > 0 ? last->sums : &unseen);
     if (last->sums->count == 0)
         last->normals[3] = 0;

@@ -12,11 +12,11 @@ static double azimuth_of(int view, int views)
     return 17 + 360.0 * view / views;
 }
 
-static float mean_area(const fwi_raster *raster, double elevation, int views)
+static float mean_area(const fwi_model_raster *raster, double elevation, int views)
 {
     double sum = 0;
     for (int view = 0; view < views; view++) {
-        const double frame = fwi_raster_draw(raster, azimuth_of(view, views), elevation);
+        const double frame = fwi_model_raster_draw(raster, azimuth_of(view, views), elevation);
         uint32_t covered = 0;
         for (int i = 0; i < PIXELS; i++)
             covered += raster->samples[i].triangle != 0;
@@ -25,14 +25,14 @@ static float mean_area(const fwi_raster *raster, double elevation, int views)
     return (float)(sum / views);
 }
 
-static void mean_color(const fwi_raster *raster, int views, float out[3])
+static void mean_color(const fwi_model_raster *raster, int views, float out[3])
 {
-    fwi_tally sum = {.count = 0};
+    fwi_sample_sum sum = {.count = 0};
     for (int view = 0; view < views; view++) {
-        fwi_raster_draw(raster, azimuth_of(view, views), 30);
+        fwi_model_raster_draw(raster, azimuth_of(view, views), 30);
         for (int i = 0; i < PIXELS; i++)
             if (raster->samples[i].triangle)
-                fwi_raster_shade(raster, &raster->samples[i], 1, &sum);
+                fwi_model_raster_shade(raster, &raster->samples[i], 1, &sum);
     }
     for (int c = 0; c < 3; c++)
         out[c] = sum.count > 0 ? (float)fwi_clamp(sum.color[c] / sum.count, 0, 255)
@@ -41,8 +41,8 @@ static void mean_color(const fwi_raster *raster, int views, float out[3])
 
 bool fwi_model_measure(const fw_allocator *allocator, fwi_model *model, uint32_t tier)
 {
-    const fwi_raster raster = {model, tier, SIDE,
-                               fwi_alloc(allocator, PIXELS * sizeof(fwi_sample))};
+    const fwi_model_raster raster = {model, tier, SIDE,
+                                     fwi_alloc(allocator, PIXELS * sizeof(fwi_sample))};
     if (!raster.samples)
         return false;
     model->top_area = mean_area(&raster, 90, 1);

@@ -21,14 +21,16 @@ typedef enum fwi_shape {
     FWI_SHAPE_COUNT
 } fwi_shape;
 
-/* One block of memory, which the caller frees. Every tier has indices, and every vertex a normal.
+/*
+ * A model is one allocation, which the caller frees. Every tier has indices, and every vertex a
+ * normal.
  */
 typedef struct fwi_model {
     fw_model shown;
     float radius;    /* the farthest that it reaches from the upright axis */
     float low;       /* 0, or less if a built-in one has roots for slopes */
     float color[3];  /* the mean of what shows from 30 degrees above, unlit, from 0 to 255 */
-    float top_area;  /* that it covers from straight above */
+    float top_area;  /* the area that it covers from straight above */
     float side_area; /* and from the side */
     fw_foliage foliage;
 } fwi_model;
@@ -40,7 +42,10 @@ fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape);
 fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, const char *name,
                         fwi_model **out, fw_error *error);
 
-/* The same for what was once fitted. It keeps every bit, where a second fit would round again. */
+/*
+ * Like fwi_model_fit(), for a model that was fitted before. It keeps every bit, where a second fit
+ * would round again.
+ */
 fw_result fwi_model_restore(const fw_allocator *allocator, const fw_model *from, const char *name,
                             fwi_model **out, fw_error *error);
 
@@ -49,7 +54,7 @@ enum { FWI_IMPOSTOR_PICTURES = 32 };
 /* One block of memory, which the caller frees, with no picture baked. NULL when out of memory. */
 fw_impostor *fwi_impostor_create(const fw_allocator *allocator, const fwi_model *model);
 
-/* Of the pixels of any one. */
+/* The bytes of pixels in one impostor. */
 size_t fwi_impostor_bytes(void);
 
 /* Different pictures may be baked on different threads at once. False when out of memory. */

@@ -16,7 +16,7 @@ typedef struct corner {
     float x, y, nearness;
 } corner;
 
-uint32_t fwi_raster_tier(const fw_model *model)
+uint32_t fwi_model_raster_tier(const fw_model *model)
 {
     uint32_t tier = 0;
     while (tier + 1 < FW_MODEL_TIERS && model->index_counts[tier] / 3 > QUICK_TRIANGLES)
@@ -34,7 +34,8 @@ static float mix(const float weights[2], float a, float b, float c)
     return a + weights[0] * (b - a) + weights[1] * (c - a);
 }
 
-static void find_corners(const fwi_raster *r, uint32_t triangle, const fw_model_vertex *out[3])
+static void find_corners(const fwi_model_raster *r, uint32_t triangle,
+                         const fw_model_vertex *out[3])
 {
     const uint32_t *indices = r->model->shown.indices[r->tier] + 3 * (size_t)(triangle - 1);
     for (int k = 0; k < 3; k++)
@@ -82,7 +83,7 @@ static void order(const corner **upper, const corner **lower)
     *lower = a->y <= b->y ? b : a;
 }
 
-static void draw_triangle(const fwi_raster *r, const lens *l, uint32_t triangle)
+static void draw_triangle(const fwi_model_raster *r, const lens *l, uint32_t triangle)
 {
     const fw_model_vertex *v[3];
     find_corners(r, triangle, v);
@@ -128,7 +129,7 @@ static void draw_triangle(const fwi_raster *r, const lens *l, uint32_t triangle)
     }
 }
 
-double fwi_raster_draw(const fwi_raster *raster, double azimuth, double elevation)
+double fwi_model_raster_draw(const fwi_model_raster *raster, double azimuth, double elevation)
 {
     const float sin_a = (float)fwi_sin(azimuth), cos_a = (float)fwi_cos(azimuth);
     const float sin_e = (float)fwi_sin(elevation), cos_e = (float)fwi_cos(elevation);
@@ -147,8 +148,8 @@ double fwi_raster_draw(const fwi_raster *raster, double azimuth, double elevatio
     return (double)width * height;
 }
 
-void fwi_raster_shade(const fwi_raster *raster, const fwi_sample *sample, float count,
-                      fwi_tally *sum)
+void fwi_model_raster_shade(const fwi_model_raster *raster, const fwi_sample *sample, float count,
+                            fwi_sample_sum *sum)
 {
     static const uint8_t white[3] = {255, 255, 255};
     const fw_model_vertex *v[3];

@@ -1,4 +1,4 @@
-/* What does not grow. These have flat faces, which sets them apart from foliage. */
+/* Rocks and other props. They have flat faces, which sets them apart from foliage. */
 #include "assets/model/shapes.h"
 
 #include "base/memory.h"
@@ -33,7 +33,7 @@ void fwi_shape_rock(fwi_sketch *s)
     fwi_sketch_ring(s, ring, 1);
 }
 
-/* A facet on the tent's east half, and its mirror image. */
+/* A facet on the tent's east half, and the matching one on its west half. */
 static void add_pair(fwi_sketch *s, fw_vec3 a, fw_vec3 b, fw_vec3 c, fwi_paint paint)
 {
     fwi_sketch_facet(s, a, b, c, paint);

@@ -161,6 +161,10 @@ static uint32_t frame_at(double seconds, uint32_t frame_count)
 
 void fw_atlas_uv(const fw_atlas *atlas, const fw_tile *tile, double seconds, float out_rectangle[4])
 {
+    if (!atlas || !tile) {
+        memset(out_rectangle, 0, 4 * sizeof *out_rectangle);
+        return;
+    }
     const uint32_t columns = atlas->side / atlas->cell_size;
     const uint32_t cell = tile->first_cell + frame_at(seconds, tile->frame_count);
     const uint32_t column = cell % columns, row = cell / columns;

@@ -96,7 +96,7 @@ static int nearest(const fwi_spot *spots, int count, fwi_spot from, int stretch)
     return best;
 }
 
-/* Each spot is the loneliest of a few candidates. */
+/* Each spot is the one of a few candidates that lies farthest from the other spots. */
 static void scatter_stretched(uint64_t seed, fwi_spot *spots, int count, int stretch)
 {
     for (int i = 0; i < count; i++) {

@@ -56,7 +56,10 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const fw_texture *)a)->name, ((const fw_texture *)b)->name);
 }
 
-/* The host's textures and the built-in ones that they leave, by name, and all with pixels. */
+/*
+ * The host's textures and the built-in ones that they do not replace, sorted by name, and all with
+ * pixels.
+ */
 typedef struct contents {
     fwi_builtin_textures builtin;
     uint32_t count;

@@ -127,7 +127,10 @@ typedef struct taps {
     float keep; /* 1 on the map, and 0 beyond its apron */
 } taps;
 
-/* Off the edge the map is mirrored, which looks like land where repeating the edge would streak. */
+/*
+ * Beyond its edge the map runs backwards, which looks like land where repeating the edge would
+ * streak.
+ */
 static taps find_taps(double at, double cell, uint32_t count, double apron)
 {
     const int64_t last = count - 1;

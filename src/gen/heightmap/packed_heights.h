@@ -1,8 +1,9 @@
 /*
  * A heightmap's samples, packed without loss so that any one can be read at once.
  *
- * A sample is a 32-bit key: its rung on a ladder of evenly spaced heights if all its square lie on
- * that, and else the bits of its float. A square stores a plane, and each key's excess over it.
+ * A sample is a 32-bit key. If all the heights of its square lie on a ladder of evenly spaced
+ * values, the key is its index on that ladder; otherwise it is the bits of its float. A square
+ * stores a plane, and each key's excess over that plane.
  */
 #ifndef FWI_PACKED_HEIGHTS_H
 #define FWI_PACKED_HEIGHTS_H

@@ -10,16 +10,16 @@ typedef struct top {
     float color[3], clear; /* so far, and how much of what lies beneath still shows */
 } top;
 
-typedef struct survey {
+typedef struct map_part {
     const fw_world *world;
     fwi_cells cells;
     fwi_footprint footprint;
     uint16_t blocks[FWI_PADDED_BLOCKS];
     top tops[FWI_PADDED_ROWS];
-} survey;
+} map_part;
 
 /* Looks down through one column of `blocks`. */
-static void look_down(const survey *s, uint32_t x, uint32_t z, top *t)
+static void look_down(const map_part *s, uint32_t x, uint32_t z, top *t)
 {
     const uint32_t width = fwi_cells_size(&s->cells, 0);
     const float step = (float)(1 << s->cells.level);
@@ -40,7 +40,7 @@ static void look_down(const survey *s, uint32_t x, uint32_t z, top *t)
 
 /* Where a search down from `high` must resume: the sky is empty from `ceiling` up, but for edits.
  */
-static int64_t skip_sky(const survey *s, int64_t high, int64_t ceiling)
+static int64_t skip_sky(const map_part *s, int64_t high, int64_t ceiling)
 {
     if (high <= ceiling)
         return high;
@@ -57,7 +57,7 @@ static int64_t skip_sky(const survey *s, int64_t high, int64_t ceiling)
 }
 
 /* False if the host's terrain callback failed. */
-static bool find_tops(survey *s)
+static bool find_tops(map_part *s)
 {
     const fw_world *world = s->world;
     const uint32_t level = s->cells.level;
@@ -97,7 +97,7 @@ static bool find_tops(survey *s)
     return true;
 }
 
-static void paint(const survey *s, const top *t, uint8_t *out)
+static void paint(const map_part *s, const top *t, uint8_t *out)
 {
     const ptrdiff_t width = fwi_cells_size(&s->cells, 0);
     const double run = 2 << s->cells.level;
@@ -115,8 +115,8 @@ static int64_t cell_at(const fw_axis *axis, uint32_t i, uint32_t level)
 }
 
 /*
- * Where the pixels end that one survey serves, from `first` on. They lie in one chunk, and so close
- * together that each cell between them is a pixel's own or its neighbour: time follows the pixels.
+ * The end of the run of pixels, from `first` on, that one map_part serves. They lie in one chunk,
+ * and are so close together that no cell is sampled in vain.
  */
 static uint32_t end_of_run(const fw_axis *axis, uint32_t first, uint32_t level)
 {
@@ -131,7 +131,7 @@ static uint32_t end_of_run(const fw_axis *axis, uint32_t first, uint32_t level)
 fw_result fwi_block_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
                         uint8_t *out_rgba, fw_error *error)
 {
-    survey *s = fwi_alloc_zeroed(&world->desc->allocator, sizeof *s);
+    map_part *s = fwi_alloc_zeroed(&world->desc->allocator, sizeof *s);
     if (!s)
         return FWI_NO_MEMORY(error, "the map");
     s->world = world;

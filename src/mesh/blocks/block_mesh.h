@@ -1,4 +1,4 @@
-/* One chunk of blocks, at any level, into meshes and what a view must know to draw them. */
+/* Turns one chunk of blocks, at any level, into meshes and what a view needs to draw them. */
 #ifndef FWI_BLOCK_MESH_H
 #define FWI_BLOCK_MESH_H
 
@@ -45,7 +45,7 @@ static inline unsigned fwi_cap_group(unsigned face)
     return face * FWI_GROUPS_OF_SIDE;
 }
 
-/* The first of its slices. */
+/* The group of an octant's first slice. */
 static inline unsigned fwi_opaque_group(unsigned face, unsigned octant)
 {
     return fwi_cap_group(face) + 1 + fwi_octant_turn(face, octant) * FWI_SLICES;
@@ -93,7 +93,9 @@ typedef struct fwi_block_mesher {
     fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
 } fwi_block_mesher;
 
-/* Meshes `blocks`, and sets `opaque` and `groups`. `longest`, a power of two, limits a quad's side.
+/*
+ * Meshes `blocks`, and sets `opaque` and `groups`. No quad is longer than `longest`, a power of
+ * two.
  */
 void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
                           uint32_t longest, bool occlusion);

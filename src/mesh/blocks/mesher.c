@@ -110,7 +110,10 @@ fw_result fw_mesher_run(fw_mesher *mesher, const fw_volume *volume, const fw_qua
                         size_t *out_count, fw_error *error)
 {
     *out_quads = NULL;
-    *out_count = mesher->count = 0;
+    *out_count = 0;
+    if (!mesher)
+        return FWI_NULL_HANDLE(error, "the mesher");
+    mesher->count = 0;
     const fw_result result = check(volume, error);
     if (result != FW_OK)
         return result;

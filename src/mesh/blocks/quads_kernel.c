@@ -111,7 +111,7 @@ LANE_INLINE vu find_matches(const flats *flat, size_t m, size_t back, vu same, r
            ~((a.joins ^ b.joins) | (a.starts ^ b.starts));
 }
 
-/* The last face stands for a run, since a carry that all its faces pass on ends up there. */
+/* A run is marked at its last face, where a carry through all its faces ends up. */
 LANE_INLINE void merge_along_x(const fwi_rows *r, const flats *flat, bool level, size_t y,
                                fwi_side *restrict s)
 {
@@ -132,7 +132,9 @@ LANE_INLINE void merge_along_x(const fwi_rows *r, const flats *flat, bool level,
     }
 }
 
-/* The first face stands for a run. What is known of its later ones is carried back to it. */
+/*
+ * A run is marked at its first face, so what is known of its later faces is carried back to that.
+ */
 LANE_INLINE void merge_along_z(const fwi_rows *r, const flats *flat, size_t y, fwi_side *restrict s)
 {
     runs rows[2] = {0}; /* this one, and the one below */
@@ -223,7 +225,7 @@ OUT_OF_LINE uint32_t list_rows(const fwi_rows *r, int look, fwi_side *restrict s
     return count;
 }
 
-/* In how many rows on end bit x is set. */
+/* Counts the consecutive rows in which bit x is set. */
 LANE_INLINE size_t streak(const uint32_t *rows, size_t x)
 {
     unsigned ended = lanes_without_bit(rows, x);

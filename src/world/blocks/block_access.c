@@ -10,9 +10,9 @@ bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_
 {
     const uint16_t id = world && fwi_is_blocks(world) && name
                             ? fwi_registry_find(world->registry, name)
-                            : FWI_NO_BLOCK;
-    *out_id = id == FWI_NO_BLOCK ? FW_AIR : id;
-    return id != FWI_NO_BLOCK;
+                            : FW_NO_BLOCK;
+    *out_id = id == FW_NO_BLOCK ? FW_AIR : id;
+    return id != FW_NO_BLOCK;
 }
 
 const fw_registry *fw_world_registry(const fw_world *world)

@@ -13,7 +13,7 @@ static uint16_t *find_slot(const fwi_registry *registry, const char *name)
 {
     for (uint64_t at = fwi_hash_text(0, name);; at++) {
         uint16_t *slot = &registry->by_name[at % registry->slot_count];
-        if (*slot == FWI_NO_BLOCK || strcmp(registry->shown.types[*slot].name, name) == 0)
+        if (*slot == FW_NO_BLOCK || strcmp(registry->shown.types[*slot].name, name) == 0)
             return slot;
     }
 }
@@ -140,7 +140,7 @@ uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]
     char name[FWI_COLOR_NAME_BYTES];
     fwi_color_name(color, name);
     const uint16_t exact = fwi_registry_find(registry, name);
-    if (exact != FWI_NO_BLOCK)
+    if (exact != FW_NO_BLOCK)
         return exact;
     uint8_t shade[3];
     for (int k = 0; k < 3; k++)
@@ -154,7 +154,7 @@ static char *add_color(fwi_registry *registry, fw_block_type *types, uint32_t id
                        const uint8_t color[3], const fw_world_desc *desc, char *room)
 {
     fwi_color_name(color, room);
-    if (*find_slot(registry, room) != FWI_NO_BLOCK)
+    if (*find_slot(registry, room) != FW_NO_BLOCK)
         return room;
     add(registry, types, id, &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}},
         desc);
@@ -183,7 +183,7 @@ static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_wo
     }
 }
 
-/* At most; species may share some. */
+/* An upper bound, since species may share colours. */
 static uint32_t count_colors(const fw_trees_desc *trees)
 {
     uint32_t count = 0;
@@ -206,7 +206,7 @@ static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_
     for (uint32_t i = 0; i < desc->blocks.type_count; i++) {
         const fw_block_desc *from = &desc->blocks.types[i];
         const uint16_t known = *find_slot(registry, from->name);
-        if (known == FWI_NO_BLOCK)
+        if (known == FW_NO_BLOCK)
             add(registry, types, FW_FIRST_OWN_BLOCK + i, from, desc);
         else if (known < FW_FIRST_OWN_BLOCK)
             style(&types[known], from, desc);

@@ -1,4 +1,4 @@
-/* A world's kinds of block: the built-in ones, then the host's. */
+/* A world's table of block types: the built-in ones, then the host's, then plain colours. */
 #ifndef FWI_REGISTRY_H
 #define FWI_REGISTRY_H
 
@@ -12,17 +12,16 @@ typedef struct fwi_registry {
     fw_registry shown;
     fw_atlas *atlas;
     void *memory;      /* all the arrays and names */
-    uint16_t *by_name; /* ids, hashed; FWI_NO_BLOCK in a free slot */
+    uint16_t *by_name; /* ids, hashed; FW_NO_BLOCK in a free slot */
     uint32_t slot_count;
     uint32_t look_count;     /* all blocks from this id on are opaque */
-    uint32_t first_shade;    /* and from this one on, the same in every world */
+    uint32_t first_shade;    /* the first of the 4096 colours that every world has */
     fw_block_look *looks[2]; /* by id: at full detail, and from afar */
 } fwi_registry;
 
 #define FWI_NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-:"
-#define FWI_NO_BLOCK FW_NO_BLOCK
 
-/* Whether it may name a species or a kind of site. Those may be in any script. */
+/* Whether a text may name a species or a kind of site. Those names may be in any script. */
 static inline bool fwi_is_flora_name(const char *name)
 {
     size_t length = 0;
@@ -37,10 +36,10 @@ void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator)
 
 enum { FWI_COLOR_NAME_BYTES = sizeof "color:rrggbb" };
 
-/* Of the block that stands for a voxel's colour. */
+/* Writes the name of the plain block of a colour. */
 void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES]);
 
-/* FWI_NO_BLOCK if there is none. */
+/* Finds a block by name. FW_NO_BLOCK if there is none. */
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);
 
 /* The block named for that very colour if there is one, and else the nearest shade. */
@@ -65,7 +64,10 @@ static inline fwi_block_origin fwi_registry_origin(const fwi_registry *registry,
     return fwi_is_color(registry, id) ? FWI_ORIGIN_GROWTH : FWI_ORIGIN_BUILT;
 }
 
-/* Covers what shapes the world, and not how it looks. */
+/*
+ * Adds the properties that shape the world to a fingerprint, and not those that only change its
+ * look.
+ */
 uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash);
 
 #endif

@@ -1,4 +1,4 @@
-/* The species of a list that have only a name of their own, and which listed tree bears which. */
+/* A tree list's aliases, which are other names for species, and which listed tree has which. */
 #ifndef FWI_ALIASES_H
 #define FWI_ALIASES_H
 

@@ -63,7 +63,9 @@ static void grow_into(uint16_t *at, uint16_t block)
         *at = block;
 }
 
-/* Its square, `up` metres above the foot; negative where there is no crown. */
+/*
+ * The square of the crown's radius, `up` metres above the foot; negative where there is no crown.
+ */
 static float crown_radius_squared(fwi_shape kind, const fwi_block_tree *tree, float up)
 {
     const struct shape *shape = &shapes[kind];

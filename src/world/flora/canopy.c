@@ -55,12 +55,12 @@ bool fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     clear_circle(&g, &(fw_site){.radius = trees->clearing});
     for (uint32_t kind = 0; kind < trees->site_count; kind++)
         widest = fwi_max(widest, trees->sites[kind].radius);
-    /* With wider steps no sample would tell, and there would be many sites to find. */
+    /* At wider steps no sample would show a site, and there would be many to find. */
     return widest <= x->step / 2 || widest <= z->step / 16 ||
            fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL) != FW_ERROR_TERRAIN;
 }
 
-/* Shares it out evenly over the samples within `reach`, which is at least half a step. */
+/* Spreads `amount` evenly over the samples within `reach`, which is at least half a step. */
 static void spread(const grid *g, double x, double z, double reach, double amount)
 {
     const float share = (float)(amount / (4 * reach * reach));

@@ -128,7 +128,7 @@ fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *er
     flora->restored = stored != NULL;
     fw_result result = check(trees, error);
     if (result == FW_OK)
-        result = fwi_flora_copy(world, error);
+        result = fwi_flora_copy_desc(world, error);
     flora->belt = find_belt(world);
     flora->max_gradient = gradient_of(trees->max_slope);
     flora->stands[flora->stand_count++] =
@@ -156,7 +156,7 @@ void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator)
     for (uint32_t i = 0; i < flora->model_count; i++)
         fwi_free(*allocator, flora->models[i]);
     fwi_listed_destroy(&flora->listed, allocator);
-    fwi_flora_free_copies(flora->copies, allocator);
+    fwi_flora_free_arrays(flora->arrays, allocator);
 }
 
 uint32_t fwi_flora_find(const fwi_flora *flora, const char *name)

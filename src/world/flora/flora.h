@@ -7,7 +7,7 @@
 #include "assets/model/model.h"
 #include "world/flora/listed_trees.h"
 
-/* Sunk, so that no side of a trunk floats on a slope. */
+/* How far a trunk is sunk into smooth ground, so that no side of it floats on a slope. */
 #define FWI_TREE_SINK 0.15
 
 enum { FWI_MAX_VOXELS_SIDE = 512 };
@@ -36,14 +36,17 @@ typedef struct fwi_species {
     uint16_t blocks[256];  /* for the colours of its voxels */
 } fwi_species;
 
-/* What shares a grid of squares. Stand 0 is the trees, and each other one kind of undergrowth. */
+/*
+ * A stand is the plants that share one grid of squares. Stand 0 is the trees, and each other stand
+ * is one species of undergrowth.
+ */
 typedef struct fwi_stand {
     double spacing;
     uint64_t seed;
     uint32_t species; /* for undergrowth */
 } fwi_stand;
 
-/* The most that any one plant reaches, in metres. */
+/* The largest size of any plant in a stand, in metres. */
 typedef struct fwi_reach {
     double height, radius, trunk;
 } fwi_reach;
@@ -68,11 +71,14 @@ typedef struct fwi_flora {
     double max_gradient; /* rise over run */
     fwi_listed_trees listed;
 
-    struct fwi_flora_copies *copies; /* what the description points to */
+    struct fwi_flora_arrays *arrays; /* what the description points to */
     bool restored;                   /* from a stored description */
 } fwi_flora;
 
-/* Points the world's description at copies of its own. Destroy it even on failure. */
+/*
+ * Makes the world's description point at copies that the flora owns. Destroy the flora even on
+ * failure.
+ */
 fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *error);
 void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator);
 
@@ -82,7 +88,7 @@ static inline double fwi_flora_top(const fwi_flora *flora)
     return flora->reaches[0].height + flora->listed.highest_lift;
 }
 
-/* FW_MAX_SPECIES if there is none. */
+/* Finds a species by name. FW_MAX_SPECIES if there is none. */
 uint32_t fwi_flora_find(const fwi_flora *flora, const char *name);
 
 /* From 0 to 1: what the mask leaves of the chance at a place. */
@@ -90,8 +96,8 @@ float fwi_flora_mask(const fw_world *world, double x, double z);
 
 uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash);
 
-/* In flora_copies.c. Checks the description's arrays, copies them, and fills in their defaults. */
-fw_result fwi_flora_copy(fw_world *world, fw_error *error);
-void fwi_flora_free_copies(struct fwi_flora_copies *kept, const fw_allocator *allocator);
+/* In flora_desc.c. Checks the description's arrays, copies them, and fills in their defaults. */
+fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error);
+void fwi_flora_free_arrays(struct fwi_flora_arrays *kept, const fw_allocator *allocator);
 
 #endif

@@ -67,7 +67,7 @@ static fw_result read_tree(const fw_world *world, uint64_t index, fw_listed_tree
     else if (tree->species >= world->flora->species_count)
         fault = "there is no species of that number";
     else if (world->desc->ground == FW_GROUND_BLOCKS) {
-        /* Before it is rounded, which could move it to the next block. */
+        /* The place is centred before it is rounded, which could move it to the next block. */
         tree->x = floor(tree->x) + 0.5;
         tree->z = floor(tree->z) + 0.5;
     }
@@ -171,7 +171,7 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
         if (tree.alias)
             listed->aliases.of_trees[plot->first] = (uint16_t)tree.alias;
         const uint64_t yaw = (uint64_t)fwi_floor(tree.yaw / 360 * 256 + 0.5) & 255;
-        *fwi_tree_word_place(&listed->trees, plot->first++) =
+        *fwi_packed_tree_place(&listed->trees, plot->first++) =
             (uint64_t)(x & FIELD) | (uint64_t)(z & FIELD) << 13 |
             (uint64_t)(in_steps(lift) + GROUND) << 26 | (uint64_t)tree.species << 39 | yaw << 45 |
             (uint64_t)pack_scale(tree.scale) << 53;
@@ -192,7 +192,7 @@ static bool could_be_listed(const fw_world *world, const fw_listed_tree *tree)
 /* From the words alone, so that a stored list gives the same sums. */
 static fw_result sum_up(fwi_listed_trees *listed, const fw_world *world, fw_error *error)
 {
-    if (!fwi_tree_words_pack(&listed->trees, &world->desc->allocator))
+    if (!fwi_packed_trees_pack(&listed->trees, &world->desc->allocator))
         return FWI_NO_MEMORY(error, "the listed trees");
     for (uint32_t i = 0; i < listed->aliases.count; i++)
         if (listed->aliases.entries[i].species >= world->flora->species_count)
@@ -242,7 +242,7 @@ fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_er
         result = count_trees(listed, world, &table, error);
     if (result == FW_OK) {
         listed->plots = fwi_alloc(allocator, (table.count + 1) * sizeof(fwi_plot));
-        if (!listed->plots || !fwi_tree_words_init(&listed->trees, listed->count, allocator))
+        if (!listed->plots || !fwi_packed_trees_init(&listed->trees, listed->count, allocator))
             result = FWI_NO_MEMORY(error, "the listed trees");
     }
     if (result == FW_OK) {
@@ -275,12 +275,12 @@ fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
 
 void fwi_listed_destroy(fwi_listed_trees *listed, const fw_allocator *allocator)
 {
-    fwi_tree_words_free(&listed->trees, allocator);
+    fwi_packed_trees_free(&listed->trees, allocator);
     fwi_aliases_destroy(&listed->aliases, allocator);
     fwi_free(*allocator, listed->plots);
 }
 
-/* The first, from `from` on, whose key is at least that. */
+/* The first plot, from `from` on, whose key is at least `key`. */
 static const fwi_plot *seek(const fwi_listed_trees *listed, const fwi_plot *from, uint64_t key)
 {
     for (const fwi_plot *end = listed->plots + listed->plot_count; from < end;) {
@@ -336,7 +336,7 @@ const fwi_plot *fwi_listed_plot_of(const fwi_listed_trees *listed, uint32_t inde
 
 fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *plot, uint32_t index)
 {
-    const uint64_t bits = fwi_tree_word(&listed->trees, index);
+    const uint64_t bits = fwi_packed_tree(&listed->trees, index);
     const fw_region region = fwi_plot_region(plot);
     return (fw_listed_tree){region.x0 + (double)(bits & FIELD) / STEPS_PER_METRE,
                             region.z0 + (double)(bits >> 13 & FIELD) / STEPS_PER_METRE,
@@ -352,6 +352,6 @@ uint64_t fwi_listed_hash(const fwi_listed_trees *listed, uint64_t hash)
     for (uint32_t i = 0; i < listed->plot_count; i++)
         hash = fwi_hash(fwi_hash(hash, listed->plots[i].key), listed->plots[i].first);
     for (uint32_t i = 0; i < listed->count; i++)
-        hash = fwi_hash(hash, fwi_tree_word(&listed->trees, i));
+        hash = fwi_hash(hash, fwi_packed_tree(&listed->trees, i));
     return fwi_aliases_hash(&listed->aliases, listed->count, hash);
 }

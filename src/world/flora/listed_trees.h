@@ -5,7 +5,7 @@
 #include <farwood/world.h>
 
 #include "world/flora/aliases.h"
-#include "world/flora/tree_words.h"
+#include "world/flora/packed_trees.h"
 
 #define FWI_PLOT 128.0 /* metres */
 
@@ -16,7 +16,7 @@ typedef struct fwi_plot {
 } fwi_plot;
 
 typedef struct fwi_listed_trees {
-    fwi_tree_words trees;
+    fwi_packed_trees trees;
     fwi_aliases aliases;
     fwi_plot *plots; /* only those with trees, in order, and one more to end them */
     uint32_t count, plot_count;
@@ -29,9 +29,8 @@ typedef struct fwi_listed_trees {
 fw_result fwi_listed_init(fwi_listed_trees *listed, const fw_world *world, fw_error *error);
 
 /*
- * The same from trees that are words already, which it checks. It takes over the arrays of
- * `stored` and zeroes it. Those need only the trees, the aliases, and each plot's key and first
- * tree.
+ * Like fwi_listed_init(), from a stored list, which it checks. It takes over the arrays of `stored`
+ * and zeroes that. `stored` needs only its trees, its aliases, and each plot's key and first tree.
  */
 fw_result fwi_listed_adopt(fwi_listed_trees *listed, fwi_listed_trees *stored,
                            const fw_world *world, fw_error *error);
@@ -47,7 +46,7 @@ fw_region fwi_plot_region(const fwi_plot *plot);
 /* The plot that holds tree number `index`. */
 const fwi_plot *fwi_listed_plot_of(const fwi_listed_trees *listed, uint32_t index);
 
-/* Its `y` is the height above the ground. */
+/* Unpacks a tree. Its `y` is its height above the ground. */
 fw_listed_tree fwi_listed_tree(const fwi_listed_trees *listed, const fwi_plot *plot,
                                uint32_t index);
 

@@ -6,23 +6,23 @@
 
 enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
 
-typedef struct seedling {
+typedef struct candidate {
     fwi_footing ground;
     uint64_t dice;
-    float roll;    /* against the chance so far: it grows if this stays below 1 */
-    float weights; /* of the species that have competed for it */
+    float roll;    /* the random number over the chance so far; it grows if this stays below 1 */
+    float weights; /* the total of the species that have competed for the square */
     uint16_t square, species;
-} seedling;
+} candidate;
 
-typedef struct sowing {
+typedef struct scatter {
     const fw_world *world;
     uint32_t stand;
     fw_region region;
     fw_axis x, z;
-    seedling seedlings[BLOCK * BLOCK];
+    candidate candidates[BLOCK * BLOCK];
     uint32_t count;
-    bool failed; /* the host's terrain callback did */
-} sowing;
+    bool failed; /* the host's terrain callback failed */
+} scatter;
 
 float fwi_species_fitness(const fwi_species *species, fwi_biome biome)
 {
@@ -39,7 +39,7 @@ float fwi_species_fitness(const fwi_species *species, fwi_biome biome)
 }
 
 /* `noise` is the generator's woods for trees, and the species' clumps for undergrowth. */
-static double chance_of(const sowing *s, float noise)
+static double chance_of(const scatter *s, float noise)
 {
     const fw_trees_desc *trees = &s->world->desc->trees;
     const fwi_flora *flora = s->world->flora;
@@ -49,16 +49,16 @@ static double chance_of(const sowing *s, float noise)
     return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
 
-static bool takes_root(const sowing *s, const seedling *seed)
+static bool suits_ground(const scatter *s, const candidate *c)
 {
     const fw_world *world = s->world;
     const fwi_flora *flora = world->flora;
-    const fwi_footing *ground = &seed->ground;
-    if (seed->roll >= ground->fertility)
+    const fwi_footing *ground = &c->ground;
+    if (c->roll >= ground->fertility)
         return false;
     if (!s->stand)
         return ground->height >= flora->belt.lowest && ground->gradient <= flora->max_gradient &&
-               ground->height + seed->roll / ground->fertility * flora->belt.thinning <=
+               ground->height + c->roll / ground->fertility * flora->belt.thinning <=
                    flora->belt.highest;
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     const fw_level sea = world->desc->sea_level;
@@ -66,11 +66,11 @@ static bool takes_root(const sowing *s, const seedling *seed)
         (float)fwi_clamp((ground->height - flora->belt.from) * flora->belt.scale, 0, 1);
     return fwi_species_suits(species, ground->height, ground->gradient) &&
            !(sea.enabled && ground->height < sea.height) &&
-           seed->roll < 1 + (altitude - 0.5f) * species->climbing - 0.5f * fabsf(species->climbing);
+           c->roll < 1 + (altitude - 0.5f) * species->climbing - 0.5f * fabsf(species->climbing);
 }
 
 /* The cheap tests come first: sampling the ground costs more than all the rest. */
-static void sow(sowing *s, uint32_t square, float noise)
+static void try_square(scatter *s, uint32_t square, float noise)
 {
     const fw_world *world = s->world;
     const fw_trees_desc *trees = &world->desc->trees;
@@ -97,21 +97,21 @@ static void sow(sowing *s, uint32_t square, float noise)
     const fwi_visit sites = low ? FWI_VISIT_COMPLETE : fwi_sites_cover(world, x, z);
     if (sites == FWI_VISIT_STOPPED)
         return;
-    seedling *seed = &s->seedlings[s->count];
-    if (sites == FWI_VISIT_FAILED || !fwi_footing_at(world, x, z, &seed->ground)) {
+    candidate *c = &s->candidates[s->count];
+    if (sites == FWI_VISIT_FAILED || !fwi_footing_at(world, x, z, &c->ground)) {
         s->failed = true;
         return;
     }
-    seed->dice = dice;
-    seed->roll = (float)roll;
-    seed->weights = (float)(s->stand > 0);
-    seed->square = (uint16_t)square;
-    seed->species = (uint16_t)world->flora->stands[s->stand].species;
-    s->count += takes_root(s, seed);
+    c->dice = dice;
+    c->roll = (float)roll;
+    c->weights = (float)(s->stand > 0);
+    c->square = (uint16_t)square;
+    c->species = (uint16_t)world->flora->stands[s->stand].species;
+    s->count += suits_ground(s, c);
 }
 
 /* Each species in turn takes a square over, with its share of the weight so far. */
-static void compete(sowing *s, uint32_t number)
+static void compete(scatter *s, uint32_t number)
 {
     const fwi_flora *flora = s->world->flora;
     const fwi_species *species = &flora->species[number];
@@ -119,38 +119,37 @@ static void compete(sowing *s, uint32_t number)
     if (species->stand || species->desc->unscattered)
         return;
     fw_noise_grid2(&species->clumps, &s->x, &s->z, clumps);
-    for (seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
-        const float altitude = (seed->ground.height - flora->belt.from) * flora->belt.scale;
+    for (candidate *c = s->candidates; c < s->candidates + s->count; c++) {
+        const float altitude = (c->ground.height - flora->belt.from) * flora->belt.scale;
         const float vigour = fwi_minf(
-            fwi_maxf(FWI_VIGOUR(species, clumps[seed->square], altitude), FWI_LEAST_VIGOUR), 1);
-        const float weight = fwi_species_suits(species, seed->ground.height, seed->ground.gradient)
+            fwi_maxf(FWI_VIGOUR(species, clumps[c->square], altitude), FWI_LEAST_VIGOUR), 1);
+        const float weight = fwi_species_suits(species, c->ground.height, c->ground.gradient)
                                  ? vigour * (float)species->desc->density *
-                                       fwi_species_fitness(species, seed->ground.biome)
+                                       fwi_species_fitness(species, c->ground.biome)
                                  : 0;
-        seed->weights += weight;
-        if (fwi_die(fwi_hash(seed->dice, species->clumps.seed), 0) * seed->weights < weight)
-            seed->species = (uint16_t)number;
+        c->weights += weight;
+        if (fwi_die(fwi_hash(c->dice, species->clumps.seed), 0) * c->weights < weight)
+            c->species = (uint16_t)number;
     }
 }
 
-static fwi_tree grow(const sowing *s, const seedling *seed)
+static fwi_tree grow(const scatter *s, const candidate *c)
 {
-    const fw_species_desc *species = s->world->flora->species[seed->species].desc;
-    const int64_t i = s->x.first + seed->square % s->x.count,
-                  j = s->z.first + seed->square / s->x.count;
-    const uint64_t more = fwi_mix(seed->dice);
+    const fw_species_desc *species = s->world->flora->species[c->species].desc;
+    const int64_t i = s->x.first + c->square % s->x.count, j = s->z.first + c->square / s->x.count;
+    const uint64_t more = fwi_mix(c->dice);
 
     /* A square of trees is at least a metre wide, so 31 bits hold each coordinate. */
     const uint64_t id = s->stand ? FWI_ID_FIXTURE | more >> 2
                                  : (uint64_t)(i + (1 << 30)) << 31 | (uint64_t)(j + (1 << 30));
     const fw_listed_tree tree = {
-        .species = seed->species,
-        .yaw = 360 * (double)fwi_die(seed->dice, 3),
+        .species = c->species,
+        .yaw = 360 * (double)fwi_die(c->dice, 3),
         .scale = species->min_scale + (species->max_scale - species->min_scale) * fwi_die(more, 2)};
-    return fwi_tree_make(s->world, id, &tree, &seed->ground);
+    return fwi_tree_make(s->world, id, &tree, &c->ground);
 }
 
-static fwi_visit scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
+static fwi_visit scatter_block(scatter *s, fwi_tree_visitor visit, void *user)
 {
     const fwi_flora *flora = s->world->flora;
     float noise[BLOCK * BLOCK];
@@ -161,14 +160,14 @@ static fwi_visit scatter_block(sowing *s, fwi_tree_visitor visit, void *user)
         s->world->generator->ops->woods(s->world->generator, &s->x, &s->z, noise);
     s->count = 0;
     for (uint32_t n = 0; n < s->x.count * s->z.count && !s->failed; n++)
-        sow(s, n, noise[n]);
+        try_square(s, n, noise[n]);
     if (s->failed)
         return FWI_VISIT_FAILED;
     for (uint32_t i = 0; s->count && !s->stand && i < flora->species_count; i++)
         compete(s, i);
-    for (const seedling *seed = s->seedlings; seed < s->seedlings + s->count; seed++) {
-        const fwi_tree tree = grow(s, seed);
-        if (seed->weights > 0 && !visit(user, &tree))
+    for (const candidate *c = s->candidates; c < s->candidates + s->count; c++) {
+        const fwi_tree tree = grow(s, c);
+        if (c->weights > 0 && !visit(user, &tree))
             return FWI_VISIT_STOPPED;
     }
     return FWI_VISIT_COMPLETE;
@@ -188,7 +187,7 @@ fwi_visit fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region reg
     const int64_t x1 = fwi_floor((fwi_min(region.x1, bounds.x1) + shift) / spacing) + 1;
     const int64_t z1 = fwi_floor((fwi_min(region.z1, bounds.z1) + shift) / spacing) + 1;
 
-    sowing s;
+    scatter s;
     s.world = world;
     s.stand = stand;
     s.region = region;

@@ -60,7 +60,7 @@ typedef struct gathering {
     void *user;
     fwi_fellings fellings;
     bool reshaped; /* the ground in the region may have been edited */
-    bool failed;   /* the host's terrain callback did */
+    bool failed;   /* the host's terrain callback failed */
 } gathering;
 
 /* Where trees grow depends on the generated ground alone, but they stand on the edited one. */

@@ -1,4 +1,4 @@
-/* Rays. They meet the very triangles of the finest mesh, whatever is loaded. */
+/* Rays. They hit the exact triangles of the finest mesh, whatever a view has loaded. */
 #include "base/error.h"
 #include "base/maths.h"
 #include "motion/sweep.h"
@@ -14,7 +14,7 @@ typedef struct march {
     double clearance; /* of the ray above the ground, where it was last measured; NaN at first */
     fw_hit hit;
     double limit; /* the distance of the nearest hit so far, or the ray's end */
-    bool failed;  /* the host's terrain callback did */
+    bool failed;  /* the host's terrain callback failed */
 } march;
 
 static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)

@@ -138,6 +138,8 @@ static bool is_far(const fw_world *world, const fw_mover_desc *desc, fw_vec3 at,
 fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
                               const fw_mover *mover, const fw_edit *edit, fw_error *error)
 {
+    if (!collider)
+        return FWI_NULL_HANDLE(error, "the collider");
     const fw_world *world = collider->world;
     if (!fwi_is_blocks(world) || fabs(mover->position.y) > FW_MAX_HEIGHT ||
         (edit && is_far(world, desc, mover->position, edit)))

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct extent {
-    double below, above; /* the box's, from its position */
+    double below, above; /* how far the box reaches from the mover's position */
 } extent;
 
 static extent extent_on(const fwi_walker *w, int axis)
@@ -35,14 +35,14 @@ static fwi_cells cells_at(const fwi_walker *w, fw_vec3 at)
 static bool any_solid(void *collider, const fwi_cells *cells)
 {
     fw_collider *c = collider;
-    const int64_t base = fwi_blocks_base(c->world), top = cells->high[1] - base;
+    const int64_t base = c->base, top = cells->high[1] - base;
     for (int64_t level = cells->low[1] - base; level < top;) {
-        const int64_t room = FWI_PARCEL - fwi_in_parcel(level);
+        const int64_t room = FWI_ENTRY_SIDE - fwi_in_entry(level);
         const int64_t count = top - level < room ? top - level : room;
-        const unsigned mask = ((1u << count) - 1) << fwi_in_parcel(level);
+        const unsigned mask = ((1u << count) - 1) << fwi_in_entry(level);
         for (int64_t z = cells->low[2]; z < cells->high[2]; z++)
             for (int64_t x = cells->low[0]; x < cells->high[0]; x++)
-                if (fwi_pillar_of(c, x, level, z).solid & mask)
+                if (fwi_block_bits_of(c, x, level, z).solid & mask)
                     return true;
         level += count;
     }
@@ -82,7 +82,7 @@ static int64_t water_from(const fwi_walker *w, fw_vec3 at, int64_t y, int64_t wa
     const int64_t x = fwi_floor(at.x), z = fwi_floor(at.z);
     const int64_t enough = fwi_floor(w->rules.wade_depth) + 3;
     int64_t count = 0;
-    while (count < enough && fwi_matter_at(w->collider, x, y + count * way, z) == FWI_MATTER_WATER)
+    while (count < enough && fwi_matter_at(w->collider, x, y + count * way, z) == FWI_MATTER_LIQUID)
         count++;
     return count;
 }
@@ -146,7 +146,10 @@ static void stride(fwi_walker *w, fw_vec3 by)
     go_across(w, 0, by.x, reach);
     go_across(w, 2, by.z, reach);
 
-    /* Between the strides of one step it has no weight, so it feels for the floor. */
+    /*
+     * Gravity does not act between the strides of one step, so a grounded mover probes for the
+     * floor.
+     */
     const double climb = by.y == 0 && w->grounded ? -TOUCH / 2 : by.y;
     const bool stopped = climb != 0 && !shift(w, &w->position, 1, climb);
     w->grounded = stopped && climb < 0;
@@ -154,11 +157,11 @@ static void stride(fwi_walker *w, fw_vec3 by)
         w->velocity.y = 0;
 }
 
-/* The nearest place that a move of at most a block along each axis frees it in. */
+/* Moves to the nearest free place that is at most a block away along each axis. */
 static bool step_aside(fwi_walker *w, fwi_solid_test is_solid, void *user)
 {
     const fwi_cells cells = cells_at(w, w->position);
-    const fw_region bounds = w->collider->world->bounds;
+    const fw_region bounds = w->collider->bounds;
     double choices[3][3];
     for (int axis = 0; axis < 3; axis++) {
         const extent box = extent_on(w, axis);
@@ -167,7 +170,8 @@ static bool step_aside(fwi_walker *w, fwi_solid_test is_solid, void *user)
         choices[axis][2] = (double)(cells.high[axis] - 1) - box.above;
     }
     if (cells.high[1] - cells.low[1] == 1)
-        choices[1][2] = w->position.y; /* below the one layer that it is in is through the floor */
+        /* moving down a whole layer would take it through the floor */
+        choices[1][2] = w->position.y;
     const fw_vec3 from = w->position;
     double least = INFINITY;
     for (int n = 1; n < 27; n++) {
@@ -233,4 +237,4 @@ static bool can_stand(fwi_walker *w)
     return w->grounded && fits(w, w->position) && !is_over_deep_water(w, w->position);
 }
 
-const fwi_gait fwi_block_gait = {escape, sense, stride, can_stand};
+const fwi_mover_ops fwi_block_mover = {escape, sense, stride, can_stand, .step_height = 1};

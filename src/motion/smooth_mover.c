@@ -2,9 +2,9 @@
  * A mover on smooth ground. To the ground it is a point, which cannot fall through a height field.
  * To trunks it is a cylinder. Steep slopes, deep water and trunks are all upright walls.
  */
+#include "motion/ground_line.h"
 #include "motion/mover.h"
 #include "motion/solids.h"
-#include "motion/trail.h"
 
 #define LEVEL_WITH 1e-6 /* heights that differ by less are the same */
 #define NUDGE 1e-6      /* off a wall while sliding along it, which outweighs any rounding */
@@ -19,7 +19,7 @@ static bool is_steep(const fwi_walker *w, fw_vec3 gradient)
 
 static double sea_level(const fwi_walker *w)
 {
-    const fw_level sea = w->collider->world->desc->sea_level;
+    const fw_level sea = w->collider->sea_level;
     return sea.enabled ? sea.height : -(double)INFINITY;
 }
 
@@ -27,13 +27,15 @@ static double sea_level(const fwi_walker *w)
 static bool is_step(const fwi_walker *w, fw_vec3 from, fw_vec3 way, fw_vec3 gradient)
 {
     const double reach = fwi_walker_reach(w, from.y);
-    fwi_trail trail =
-        fwi_trail_start(w->collider, from, fwi_along((fw_vec3){0}, fwi_unit(way), LEDGE_RANGE));
-    for (fwi_leg leg; fwi_trail_next(&trail, &leg);) {
-        const bool over = !is_steep(w, leg.gradient) || fwi_dot(leg.gradient, gradient) < 0;
-        if (over && leg.end * LEDGE_RANGE > FWI_SKIN / 10) /* not what rounding left behind it */
+    fwi_ground_line line = fwi_ground_line_start(
+        w->collider, from, fwi_along((fw_vec3){0}, fwi_unit(way), LEDGE_RANGE));
+    for (fwi_segment segment; fwi_ground_line_next(&line, &segment);) {
+        const bool over = !is_steep(w, segment.gradient) || fwi_dot(segment.gradient, gradient) < 0;
+        if (over &&
+            /* ignores a sliver that rounding left behind the mover */
+            segment.end * LEDGE_RANGE > FWI_SKIN / 10)
             return true;
-        if (fwi_leg_height(&leg, leg.end) > reach)
+        if (fwi_segment_height(&segment, segment.end) > reach)
             return false;
     }
     return false;
@@ -46,18 +48,18 @@ static bool is_footing(const fwi_walker *w, fwi_surface ground)
            is_step(w, (fw_vec3){w->position.x, ground.height, w->position.z}, gradient, gradient);
 }
 
-/* The trunks that a mover may meet. They last until the next are gathered. */
-typedef struct grove {
+/* The trunks that a mover may meet. The array is valid until trunks are next gathered. */
+typedef struct nearby_trunks {
     fw_collider *collider;
     const fwi_trunk *trunks;
     size_t count;
-} grove;
+} nearby_trunks;
 
 static bool keep_trunk(void *user, const fwi_solid *solid)
 {
-    grove *g = user;
+    nearby_trunks *g = user;
     fw_collider *c = g->collider;
-    if (!fwi_reserve(&c->world->desc->allocator, &c->nearby, (g->count + 1) * sizeof(fwi_trunk))) {
+    if (!fwi_reserve(&c->allocator, &c->nearby, (g->count + 1) * sizeof(fwi_trunk))) {
         fwi_collider_lacks_memory(c);
         return false;
     }
@@ -67,10 +69,10 @@ static bool keep_trunk(void *user, const fwi_solid *solid)
     return true;
 }
 
-static grove gather(const fwi_walker *w, double range)
+static nearby_trunks gather(const fwi_walker *w, double range)
 {
     const double x = w->position.x, z = w->position.z, far = range + w->rules.radius + FWI_SKIN;
-    grove g = {.collider = w->collider};
+    nearby_trunks g = {.collider = w->collider};
     fwi_trunks_visit(w->collider, (fw_region){x - far, z - far, x + far, z + far}, keep_trunk, &g);
     return g;
 }
@@ -104,7 +106,7 @@ static double highest_floor(const fwi_walker *w)
     return (w->grounded || w->swimming ? fwi_walker_reach(w, y) : y) + LEVEL_WITH;
 }
 
-static double floor_of_trunks(const fwi_walker *w, const grove *g, double highest)
+static double floor_of_trunks(const fwi_walker *w, const nearby_trunks *g, double highest)
 {
     double top = -INFINITY;
     for (size_t i = 0; i < g->count; i++)
@@ -123,28 +125,29 @@ static wall meet_ground(const fwi_walker *w, fw_vec3 by)
     const double deep = w->barred ? sea_level(w) - w->rules.wade_depth : -(double)INFINITY;
     double y = w->position.y;
     bool hugging = w->grounded;
-    fwi_trail trail = fwi_trail_start(w->collider, w->position, by);
-    for (fwi_leg leg; fwi_trail_next(&trail, &leg);) {
-        const double last = fwi_leg_height(&leg, leg.end);
-        if (leg.rate < 0 && last < deep)
-            return (wall){leg.start + fwi_min(deep - leg.height, 0) / leg.rate, leg.gradient};
-        const bool steep = is_steep(w, leg.gradient);
-        if (steep && leg.rate > 0 && last > y) {
-            const double time = leg.start + fwi_max(y - leg.height, 0) / leg.rate;
+    fwi_ground_line line = fwi_ground_line_start(w->collider, w->position, by);
+    for (fwi_segment segment; fwi_ground_line_next(&line, &segment);) {
+        const double last = fwi_segment_height(&segment, segment.end);
+        if (segment.rate < 0 && last < deep)
+            return (wall){segment.start + fwi_min(deep - segment.height, 0) / segment.rate,
+                          segment.gradient};
+        const bool steep = is_steep(w, segment.gradient);
+        if (steep && segment.rate > 0 && last > y) {
+            const double time = segment.start + fwi_max(y - segment.height, 0) / segment.rate;
             const fw_vec3 at = {w->position.x + by.x * time, y, w->position.z + by.z * time};
 
             /* Following the foot of a slope, and not its contour, keeps a walker off it. */
-            const bool at_foot = leg.height >= y - LEVEL_WITH && fwi_dot(leg.edge, by) != 0;
-            if (!is_step(w, at, by, leg.gradient))
-                return (wall){time, at_foot ? leg.edge : leg.gradient};
+            const bool at_foot = segment.height >= y - LEVEL_WITH && fwi_dot(segment.edge, by) != 0;
+            if (!is_step(w, at, by, segment.gradient))
+                return (wall){time, at_foot ? segment.edge : segment.gradient};
         }
-        hugging &= !steep && y <= leg.height + FWI_SKIN;
+        hugging &= !steep && y <= segment.height + FWI_SKIN;
         y = hugging ? last : fwi_max(y, last);
     }
     return (wall){.time = 2};
 }
 
-static wall meet_trunks(const fwi_walker *w, const grove *g, fw_vec3 by, wall first)
+static wall meet_trunks(const fwi_walker *w, const nearby_trunks *g, fw_vec3 by, wall first)
 {
     const double floor = highest_floor(w), length = fwi_dot(by, by);
     for (size_t i = 0; i < g->count; i++) {
@@ -153,7 +156,9 @@ static wall meet_trunks(const fwi_walker *w, const grove *g, fw_vec3 by, wall fi
         const double radius = trunk->shape.radius + w->rules.radius, closing = -fwi_dot(away, by);
         const double square = closing * closing - length * (fwi_dot(away, away) - radius * radius);
 
-        /* One that it is caught in does not hold it, or two together could trap it. */
+        /*
+         * A trunk that the mover already overlaps does not stop it, or two together could trap it.
+         */
         if (closing <= 0 || square <= 0 || top_of(trunk) <= floor || is_overhead(w, trunk) ||
             gap_to(w, trunk) < -DEEP_INSIDE)
             continue;
@@ -164,7 +169,7 @@ static wall meet_trunks(const fwi_walker *w, const grove *g, fw_vec3 by, wall fi
     return first;
 }
 
-static void slide(fwi_walker *w, const grove *g, fw_vec3 by)
+static void slide(fwi_walker *w, const nearby_trunks *g, fw_vec3 by)
 {
     fw_vec3 earlier = {0};
     for (int walls = 0; walls < 3; walls++) {
@@ -192,14 +197,16 @@ static void slide(fwi_walker *w, const grove *g, fw_vec3 by)
     }
 }
 
-/* In a gully, or against a trunk or a coast. If it could not jump from there it would never leave.
+/*
+ * Whether the mover is wedged in a gully, or against a trunk or a coast. It must be able to jump
+ * from there, or it would never leave.
  */
 static bool is_wedged(const fwi_walker *w, fwi_surface ground)
 {
     fwi_walker trial = *w;
     trial.position.y = ground.height;
     trial.grounded = trial.swimming = false;
-    const grove g = gather(w, WEDGE_RANGE);
+    const nearby_trunks g = gather(w, WEDGE_RANGE);
     const fw_vec3 uphill = fwi_unit((fw_vec3){ground.dx, 0, ground.dz});
     slide(&trial, &g, fwi_along((fw_vec3){0}, uphill, -WEDGE_RANGE));
     const double after =
@@ -213,7 +220,7 @@ static bool holds(const fwi_walker *w, fwi_surface ground)
     return is_footing(w, ground) || is_wedged(w, ground);
 }
 
-static void rise(fwi_walker *w, const grove *g, double by)
+static void rise(fwi_walker *w, const nearby_trunks *g, double by)
 {
     for (size_t i = 0; i < g->count; i++) {
         const fwi_trunk *trunk = &g->trunks[i];
@@ -229,7 +236,7 @@ static void rise(fwi_walker *w, const grove *g, double by)
 static void stride(fwi_walker *w, fw_vec3 by)
 {
     const double run = sqrt(by.x * by.x + by.z * by.z);
-    const grove g = gather(w, run);
+    const nearby_trunks g = gather(w, run);
     slide(w, &g, (fw_vec3){by.x, 0, by.z});
 
     const fwi_surface ground = fwi_collider_ground(w->collider, w->position.x, w->position.z);
@@ -271,7 +278,7 @@ static void lift_onto_ground(fwi_walker *w)
 static void escape(fwi_walker *w)
 {
     lift_onto_ground(w);
-    const grove g = gather(w, 0);
+    const nearby_trunks g = gather(w, 0);
     w->position.y =
         fwi_max(w->position.y, floor_of_trunks(w, &g, w->position.y + w->rules.step_height));
     for (size_t i = 0; i < g.count; i++) {
@@ -282,7 +289,7 @@ static void escape(fwi_walker *w)
         const fw_vec3 away = from_axis(w, trunk);
         const fw_vec3 way = fwi_is_zero(away) ? (fw_vec3){1, 0, 0} : fwi_unit(away);
         const double length = fwi_min(FWI_SKIN - gap, FWI_LONGEST_STRIDE);
-        const grove around = gather(w, length);
+        const nearby_trunks around = gather(w, length);
         slide(w, &around, fwi_along((fw_vec3){0}, way, length));
         lift_onto_ground(w);
         return;
@@ -298,7 +305,7 @@ static void sense(fwi_walker *w)
     w->barred = is_barred(w, ground.height);
     bool held = touching && holds(w, ground);
     if (!held && w->velocity.y <= 0) {
-        const grove g = gather(w, 0);
+        const nearby_trunks g = gather(w, 0);
         held = floor_of_trunks(w, &g, y + LEVEL_WITH) >= y - FWI_SKIN;
     }
     w->grounded = held && w->velocity.y <= 0;
@@ -310,7 +317,7 @@ static bool can_stand(fwi_walker *w)
     const fwi_surface ground = fwi_collider_ground(w->collider, w->position.x, w->position.z);
     w->position.y = ground.height;
     sense(w);
-    const grove g = gather(w, 0);
+    const nearby_trunks g = gather(w, 0);
     for (size_t i = 0; i < g.count; i++)
         if (gap_to(w, &g.trunks[i]) < 0 && top_of(&g.trunks[i]) > highest_floor(w) &&
             !is_overhead(w, &g.trunks[i]))
@@ -318,4 +325,5 @@ static bool can_stand(fwi_walker *w)
     return is_footing(w, ground) && w->depth <= w->rules.wade_depth;
 }
 
-const fwi_gait fwi_smooth_gait = {escape, sense, stride, can_stand};
+const fwi_mover_ops fwi_smooth_mover = {
+    escape, sense, stride, can_stand, .step_height = 0.5, .has_slopes = true};

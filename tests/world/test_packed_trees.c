@@ -3,15 +3,15 @@
 #include "support/hooks.h"
 
 #include "base/hash.h"
-#include "world/flora/tree_words.h"
+#include "world/flora/packed_trees.h"
 
-enum { TREES = 2 * FWI_BLOCK_OF_TREES + 77 };
+enum { TREES = 2 * FWI_TREE_BATCH + 77 };
 
 /* Each block varies in bits of its own: all of them in the first. */
 static uint64_t word_at(uint64_t varying, uint32_t index)
 {
-    const uint64_t mask = index < FWI_BLOCK_OF_TREES ? UINT64_MAX : varying;
-    return (fwi_hash(1, index) & mask) | (fwi_hash(2, index / FWI_BLOCK_OF_TREES) & ~mask);
+    const uint64_t mask = index < FWI_TREE_BATCH ? UINT64_MAX : varying;
+    return (fwi_hash(1, index) & mask) | (fwi_hash(2, index / FWI_TREE_BATCH) & ~mask);
 }
 
 TEST(every_word_comes_back_and_what_they_share_takes_no_room)
@@ -23,16 +23,16 @@ TEST(every_word_comes_back_and_what_they_share_takes_no_room)
     for (size_t n = 0; n < COUNT(cases); n++) {
         heap h = {0};
         const fw_allocator allocator = heap_allocator(&h);
-        fwi_tree_words words = {0};
-        assert_true(fwi_tree_words_init(&words, TREES, &allocator));
+        fwi_packed_trees words = {0};
+        assert_true(fwi_packed_trees_init(&words, TREES, &allocator));
         for (uint32_t i = 0; i < TREES; i++)
-            *fwi_tree_word_place(&words, i) = word_at(cases[n].varying, i);
-        assert_true(fwi_tree_words_pack(&words, &allocator));
+            *fwi_packed_tree_place(&words, i) = word_at(cases[n].varying, i);
+        assert_true(fwi_packed_trees_pack(&words, &allocator));
         assert_int_equal(words.blocks[1].width, cases[n].width);
         for (uint32_t i = 0; i < TREES; i++)
-            if (fwi_tree_word(&words, i) != word_at(cases[n].varying, i))
+            if (fwi_packed_tree(&words, i) != word_at(cases[n].varying, i))
                 FAIL("case %zu: word %u", n, i);
-        fwi_tree_words_free(&words, &allocator);
+        fwi_packed_trees_free(&words, &allocator);
         assert_int_equal(h.blocks, 0);
     }
 }

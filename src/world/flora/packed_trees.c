@@ -1,4 +1,4 @@
-#include "world/flora/tree_words.h"
+#include "world/flora/packed_trees.h"
 
 #include "base/maths.h"
 #include "base/memory.h"
@@ -16,17 +16,17 @@ static uint32_t field_of(uint64_t word, int field)
     return (uint32_t)low_bits(word >> starts[field], starts[field + 1] - starts[field]);
 }
 
-static uint32_t count_blocks(const fwi_tree_words *words)
+static uint32_t count_blocks(const fwi_packed_trees *words)
 {
-    return (words->count + FWI_BLOCK_OF_TREES - 1) / FWI_BLOCK_OF_TREES;
+    return (words->count + FWI_TREE_BATCH - 1) / FWI_TREE_BATCH;
 }
 
-static uint32_t size_of_block(const fwi_tree_words *words, uint32_t block)
+static uint32_t size_of_block(const fwi_packed_trees *words, uint32_t block)
 {
-    return fwi_minu(words->count - block * FWI_BLOCK_OF_TREES, FWI_BLOCK_OF_TREES);
+    return fwi_minu(words->count - block * FWI_TREE_BATCH, FWI_TREE_BATCH);
 }
 
-bool fwi_tree_words_init(fwi_tree_words *words, uint32_t count, const fw_allocator *allocator)
+bool fwi_packed_trees_init(fwi_packed_trees *words, uint32_t count, const fw_allocator *allocator)
 {
     words->count = count;
     words->blocks = fwi_alloc_zeroed(allocator, count_blocks(words) * sizeof *words->blocks);
@@ -39,7 +39,7 @@ bool fwi_tree_words_init(fwi_tree_words *words, uint32_t count, const fw_allocat
     return words->blocks != NULL;
 }
 
-static void measure(fwi_tree_block *block, uint32_t count)
+static void measure(fwi_tree_batch *block, uint32_t count)
 {
     for (int field = 0; field < FWI_TREE_FIELDS; field++) {
         uint32_t least = UINT32_MAX, most = 0;
@@ -53,7 +53,7 @@ static void measure(fwi_tree_block *block, uint32_t count)
     }
 }
 
-static bool pack_block(fwi_tree_block *block, uint32_t count, const fw_allocator *allocator)
+static bool pack_block(fwi_tree_batch *block, uint32_t count, const fw_allocator *allocator)
 {
     measure(block, count);
     uint64_t *bits =
@@ -73,7 +73,7 @@ static bool pack_block(fwi_tree_block *block, uint32_t count, const fw_allocator
     return true;
 }
 
-bool fwi_tree_words_pack(const fwi_tree_words *words, const fw_allocator *allocator)
+bool fwi_packed_trees_pack(const fwi_packed_trees *words, const fw_allocator *allocator)
 {
     for (uint32_t b = 0; b < count_blocks(words); b++)
         if (!pack_block(&words->blocks[b], size_of_block(words, b), allocator))
@@ -81,10 +81,10 @@ bool fwi_tree_words_pack(const fwi_tree_words *words, const fw_allocator *alloca
     return true;
 }
 
-uint64_t fwi_tree_word(const fwi_tree_words *words, uint32_t index)
+uint64_t fwi_packed_tree(const fwi_packed_trees *words, uint32_t index)
 {
-    const fwi_tree_block *block = &words->blocks[index / FWI_BLOCK_OF_TREES];
-    const size_t at = (size_t)(index % FWI_BLOCK_OF_TREES) * block->width;
+    const fwi_tree_batch *block = &words->blocks[index / FWI_TREE_BATCH];
+    const size_t at = (size_t)(index % FWI_TREE_BATCH) * block->width;
     const uint64_t *pair = &block->bits[at / 64];
     uint64_t packed = pair[0] >> at % 64 | pair[1] << 1 << (63 - at % 64), word = block->least;
     for (int field = 0; field < FWI_TREE_FIELDS; packed >>= block->widths[field++])
@@ -92,7 +92,7 @@ uint64_t fwi_tree_word(const fwi_tree_words *words, uint32_t index)
     return word;
 }
 
-void fwi_tree_words_free(const fwi_tree_words *words, const fw_allocator *allocator)
+void fwi_packed_trees_free(const fwi_packed_trees *words, const fw_allocator *allocator)
 {
     for (uint32_t b = 0; words->blocks && b < count_blocks(words); b++)
         fwi_free(*allocator, words->blocks[b].bits);

@@ -1,3 +1,4 @@
+/* Checks and copies the species, sites and mask of a description, and fills in their defaults. */
 #include "world/flora/flora.h"
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 
 typedef char name_text[FW_MAX_BLOCK_NAME + 1];
 
-typedef struct fwi_flora_copies {
+typedef struct fwi_flora_arrays {
     fw_species_desc species[FW_MAX_SPECIES];
     fw_site_desc sites[FW_MAX_SITE_KINDS];
     name_text species_names[FW_MAX_SPECIES], site_names[FW_MAX_SITE_KINDS];
@@ -21,11 +22,14 @@ static const fw_species_desc usual[] = {{"pine", .clumping = 0.7, .altitude = 0.
                                         {"birch", .density = 0.35, .clumping = 0.9},
                                         {.name = "cactus"}};
 
-/* What suits each shape. A height of 0 is the trees', and the others are in that height. */
-static const struct habit {
+/*
+ * The defaults of each shape. A height of 0 is `trees.height`, and the other lengths are shares of
+ * the height.
+ */
+static const struct shape_default {
     double height, share, trunk;
     bool rigid;
-} habits[FWI_SHAPE_COUNT] = {
+} shape_defaults[FWI_SHAPE_COUNT] = {
     [FWI_SHAPE_PINE] = {0, 1, 0.035, false},   [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
     [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},   [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
     [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},  [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
@@ -108,17 +112,17 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "species %s: there is no shape \"%.80s\"",
                         s->name, s->shape);
     *out_shape = named == FWI_SHAPE_COUNT ? FWI_SHAPE_OAK : named;
-    const struct habit *habit = &habits[*out_shape];
+    const struct shape_default *defaults = &shape_defaults[*out_shape];
     s->shape = fw_tree_shape_name(*out_shape);
-    s->height = s->height > 0 ? s->height : habit->height + habit->share * trees->height;
+    s->height = s->height > 0 ? s->height : defaults->height + defaults->share * trees->height;
     s->min_scale = s->min_scale > 0
                        ? s->min_scale
                        : fwi_min(trees->min_scale, s->max_scale > 0 ? s->max_scale : 4);
     s->max_scale = s->max_scale > 0 ? s->max_scale : fwi_max(trees->max_scale, s->min_scale);
-    s->trunk_radius = s->trunk_radius > 0 ? s->trunk_radius : habit->trunk * s->height;
-    s->rigid |= habit->rigid;
+    s->trunk_radius = s->trunk_radius > 0 ? s->trunk_radius : defaults->trunk * s->height;
+    s->rigid |= defaults->rigid;
     s->passable |= *out_shape == FWI_SHAPE_GRASS;
-    if (habit->share > 0 && s->spacing == 0) {
+    if (defaults->share > 0 && s->spacing == 0) {
         s->model = s->model ? s->model : trees->model;
         s->voxels = s->voxels ? s->voxels : trees->voxels;
     }
@@ -134,9 +138,9 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
 {
     fwi_flora *flora = world->flora;
     const uint32_t i = flora->species_count;
-    fw_species_desc *s = &flora->copies->species[i];
+    fw_species_desc *s = &flora->arrays->species[i];
     *s = *from;
-    fw_result result = keep_name(&s->name, flora->copies->species_names[i], "species", error);
+    fw_result result = keep_name(&s->name, flora->arrays->species_names[i], "species", error);
     if (result == FW_OK && fwi_flora_find(flora, s->name) < i)
         result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two species are named %s", s->name);
     if (result == FW_OK)
@@ -154,7 +158,7 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
                                : "voxels need world.ground to be blocks");
     s->model = blocks ? NULL : s->model;
     s->voxels = blocks ? s->voxels : NULL;
-    return s->voxels ? keep_voxels(&world->desc->allocator, s, &flora->copies->voxels[i], error)
+    return s->voxels ? keep_voxels(&world->desc->allocator, s, &flora->arrays->voxels[i], error)
                      : FW_OK;
 }
 
@@ -171,11 +175,11 @@ static fw_result find_prop(const fwi_flora *flora, const char *site, const char 
 
 static fw_result keep_site(fwi_flora *flora, uint32_t i, const fw_site_desc *from, fw_error *error)
 {
-    fw_site_desc *s = &flora->copies->sites[i];
+    fw_site_desc *s = &flora->arrays->sites[i];
     *s = *from;
-    fw_result result = keep_name(&s->name, flora->copies->site_names[i], "site", error);
+    fw_result result = keep_name(&s->name, flora->arrays->site_names[i], "site", error);
     for (uint32_t earlier = 0; result == FW_OK && earlier < i; earlier++)
-        if (strcmp(flora->copies->sites[earlier].name, s->name) == 0)
+        if (strcmp(flora->arrays->sites[earlier].name, s->name) == 0)
             result = FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two sites are named %s", s->name);
     if (result == FW_OK)
         result = resolve(fwi_site_keys, FWI_COUNT(fwi_site_keys), s, "site", s->name, error);
@@ -199,14 +203,14 @@ static fw_result keep_mask(fw_world *world, fw_error *error)
                         "trees.mask is %u by %u, but must be from 1 to %d a side", mask->width,
                         mask->height, FW_MAX_IMAGE_SIDE);
     const size_t bytes = (size_t)mask->width * mask->height * 4;
-    world->flora->copies->mask = fwi_alloc(&world->desc->allocator, bytes);
-    if (!world->flora->copies->mask)
+    world->flora->arrays->mask = fwi_alloc(&world->desc->allocator, bytes);
+    if (!world->flora->arrays->mask)
         return FWI_NO_MEMORY(error, "trees.mask");
-    mask->rgba = memcpy(world->flora->copies->mask, mask->rgba, bytes);
+    mask->rgba = memcpy(world->flora->arrays->mask, mask->rgba, bytes);
     return FW_OK;
 }
 
-fw_result fwi_flora_copy(fw_world *world, fw_error *error)
+fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error)
 {
     fw_trees_desc *trees = &world->desc->trees;
     if (trees->species_count > FW_MAX_SPECIES || trees->site_count > FW_MAX_SITE_KINDS)
@@ -219,7 +223,7 @@ fw_result fwi_flora_copy(fw_world *world, fw_error *error)
         trees->species = usual;
         trees->species_count = world->desc->ground == FW_GROUND_BLOCKS ? 4 : 3;
     }
-    copies *kept = world->flora->copies = fwi_alloc_zeroed(&world->desc->allocator, sizeof *kept);
+    copies *kept = world->flora->arrays = fwi_alloc_zeroed(&world->desc->allocator, sizeof *kept);
     fw_result result = kept ? FW_OK : FWI_NO_MEMORY(error, "the species");
     for (uint32_t i = 0; result == FW_OK && i < trees->species_count; i++)
         result = keep_species(world, &trees->species[i], error);
@@ -234,7 +238,7 @@ fw_result fwi_flora_copy(fw_world *world, fw_error *error)
     return trees->mask.rgba ? keep_mask(world, error) : FW_OK;
 }
 
-void fwi_flora_free_copies(copies *kept, const fw_allocator *allocator)
+void fwi_flora_free_arrays(copies *kept, const fw_allocator *allocator)
 {
     if (!kept)
         return;
