@@ -21,7 +21,8 @@ void main()
     if (color.a < 0.5 || dither() < v_shown)
         discard;
 #ifdef PIXEL_LIT
-    normal.xz = vec2(normal.x * v_transform.x - normal.z * v_transform.y, normal.x * v_transform.y + normal.z * v_transform.x);
+    normal.xz = vec2(normal.x * v_transform.x - normal.z * v_transform.y,
+                     normal.x * v_transform.y + normal.z * v_transform.x);
     // A billboard casts the shadow of a card through its trunk, so sample on the crown's sunny side.
     float sun = sunlight(v_position + (LIGHT * 0.9 + normal * 0.4) * v_transform.z, vec3(0.0));
     vec3 light = daylight(v_position, normal, sun) + DIRECT * (0.4 * leaf_translucency(v_position, normal, sun));

@@ -2,8 +2,8 @@
 uniform usamplerBuffer u_quads;
 uniform float u_impostor_radii[64]; // by impostor
 
-layout(location = 4) in vec4 a_offset; // offset, sink
-layout(location = 5) in vec4 a_lod;   // lod_near, lod_far, shrink_from, end
+layout(location = 4) in vec4 a_offset;     // offset, sink
+layout(location = 5) in vec4 a_lod;        // lod_near, lod_far, shrink_from, end
 layout(location = 6) in vec4 a_size_limit; // x is the least size
 
 out vec2 v_uv;

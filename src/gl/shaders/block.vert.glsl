@@ -1,7 +1,7 @@
 // Quads of blocks, by vertex pulling. block_store.c has the layout.
 uniform usamplerBuffer u_quads;
 uniform int u_first_block_material; // where the table by block and face starts in u_quads
-uniform uint u_tick; // frames of animation so far
+uniform uint u_tick;                // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale

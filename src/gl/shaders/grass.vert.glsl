@@ -26,13 +26,15 @@ void main()
     vec2 at = a_offset.xz + fract(even + random.xy * 0.03 + a_offset.w * 0.618) * PATCH;
     vec4 ground = read_grass_map(at);
     vec3 root = vec3(at.x, ground.w, at.y);
-    v_normal = normalize(vec3(ground.w - read_grass_map(at + vec2(0.5, 0.0)).w, 0.5, ground.w - read_grass_map(at + vec2(0.0, 0.5)).w));
+    v_normal = normalize(vec3(ground.w - read_grass_map(at + vec2(0.5, 0.0)).w, 0.5,
+                              ground.w - read_grass_map(at + vec2(0.0, 0.5)).w));
 
     float distance = length(root), share = min(FULL * FULL / (distance * distance), 1.0);
     vec4 clumps = textureLod(u_noise, (at + NEAR_ORIGIN.xz) / 16.0, 0.0) - 0.5;
     float height = (0.2 + 0.2 * random.z * random.z) * (1.0 + 1.4 * clumps.x - 0.7 * clumps.w);
     height *= clamp((1.0 - float(number) / BLADES / share) * 4.0, 0.0, 1.0) * fade_out(0.55 * REACH, REACH, distance);
-    height *= smoothstep(0.6, 1.0, material_weights(ground.rgb).x) * smoothstep(0.3, 0.8, root.y - SEA) * step(0.6, v_normal.y);
+    height *= smoothstep(0.6, 1.0, material_weights(ground.rgb).x) * smoothstep(0.3, 0.8, root.y - SEA) *
+              step(0.6, v_normal.y);
     float width = 0.011 * pow(share, -0.33) * min(height * 8.0, 1.0);
 
     float gust = textureLod(u_noise, (at + NEAR_ORIGIN.xz - vec2(3.0 * SECONDS, 0.0)) / 128.0, 1.0).x - 0.35;

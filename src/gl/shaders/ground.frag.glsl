@@ -53,13 +53,15 @@ void add_detail(inout vec3 color, inout vec3 normal, float bare)
     vec4 blades = detail_noise(rotate_noise(v_position.xz + NEAR_ORIGIN.xz), 4.0);
 
     float stone = 0.5 * (small.w + middle.w + large.w) - 0.25 * cracks[1] - 0.2 * cracks[2];
-    stone -= 0.3 * fade_out(0.0, 0.012, abs(middle.w + 0.15 * small.w)) * fade_out(10.0, 60.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
+    stone -= 0.3 * fade_out(0.0, 0.012, abs(middle.w + 0.15 * small.w)) *
+             fade_out(10.0, 60.0, length(v_position)) + 0.25 * smoothstep(0.05, 0.3, cracks[0]);
     stone += 0.5 * blades.x * sides.y;
     float lawn = 0.25 * small.w + 0.08 * middle.w + 0.1 * large.w + 0.5 * blades.x - 0.3 * blades.w;
     color *= 1.0 + bare * (rock * stone + grass * lawn + (1.0 - rock - grass) * (0.15 * small.w + 0.25 * blades.x));
     color *= mix(vec3(1.0), grass_tint(u_noise, v_position.xz), grass * bare);
     color *= 1.0 - 0.2 * grass * u_has_top_down_map.z * fade_out(5.0, 28.0, length(v_position)); // among blades
-    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.2 + 0.7 * rock) + (small.xyz * 0.5 + large.xyz * 0.15) * grass;
+    vec3 bump = (small.xyz + middle.xyz + large.xyz) * (0.2 + 0.7 * rock) +
+                (small.xyz * 0.5 + large.xyz * 0.15) * grass;
     normal = normalize(normal - bare * (bump - normal * dot(bump, normal)));
 }
 
@@ -67,7 +69,8 @@ void main()
 {
     // Jitter makes the blur between two colours look like a ragged border. It fades out towards the
     // tile's edges, where neighbours must agree.
-    vec2 jitter = detail_noise(v_position.xz + NEAR_ORIGIN.xz, 8.0).yz + detail_noise(v_position.xz + NEAR_ORIGIN.xz, 64.0).yz;
+    vec2 jitter = detail_noise(v_position.xz + NEAR_ORIGIN.xz, 8.0).yz +
+                  detail_noise(v_position.xz + NEAR_ORIGIN.xz, 64.0).yz;
     vec2 inside = clamp((0.5 - u_map_size.z - abs(v_uv - 0.5)) * 40.0, 0.0, 1.0);
     vec3 color;
     vec4 map;

@@ -3,7 +3,7 @@
 layout(location = 0) in vec4 a_position; // w is the morph
 layout(location = 1) in vec2 a_uv;
 layout(location = 4) in vec4 a_offset; // offset, morph
-layout(location = 5) in vec4 a_maps;  // atlas coordinates of the tile's maps, and of its part of the parent's
+layout(location = 5) in vec4 a_maps;   // atlas coordinates of the tile's maps, and of its part of the parent's
 
 out vec2 v_uv;
 flat out vec4 v_maps;

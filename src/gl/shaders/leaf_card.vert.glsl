@@ -4,7 +4,7 @@ layout(location = 2) in vec4 a_normal;
 layout(location = 3) in vec4 a_color;
 layout(location = 4) in vec4 a_offset;
 layout(location = 5) in vec4 a_transform; // cosine, sine, scale, brightness
-layout(location = 6) in vec4 a_tree; // sway, and which pixels show
+layout(location = 6) in vec4 a_tree;      // sway, and which pixels show
 layout(location = 7) in vec2 a_card;
 
 out vec2 v_uv;

@@ -2,9 +2,9 @@
 layout(location = 0) in vec4 a_position; // w is the morph
 layout(location = 2) in vec4 a_normal;   // w is 0 for ground, 1 for a leafy plant, and 0.5 for other models
 layout(location = 3) in vec4 a_color;
-layout(location = 4) in vec4 a_offset; // offset, morph
-layout(location = 5) in vec4 a_transform;  // cosine, sine, scale, brightness
-layout(location = 6) in vec4 a_tree;  // sway, and which pixels show
+layout(location = 4) in vec4 a_offset;    // offset, morph
+layout(location = 5) in vec4 a_transform; // cosine, sine, scale, brightness
+layout(location = 6) in vec4 a_tree;      // sway, and which pixels show
 
 out vec3 v_color;
 #ifdef FADING
@@ -26,7 +26,9 @@ void main()
     vec3 local = rotate_y(a_position.xyz, a_transform.xy), normal = rotate_y(a_normal.xyz * 2.0 - 1.0, a_transform.xy);
 #if defined(PIXEL_LIT) || defined(CASTER)
     // Under leaf cards, the crown's mesh shrinks and darkens to become their core.
-    float core = a_normal.w > 0.75 && a_color.g > 1.1 * a_color.r ? sqrt(leaf_card_share(a_offset.xyz, a_transform.z)) : 0.0;
+    float core = a_normal.w > 0.75 && a_color.g > 1.1 * a_color.r
+                     ? sqrt(leaf_card_share(a_offset.xyz, a_transform.z))
+                     : 0.0;
     local -= vec3(local.x * 0.1, normal.y * 0.015, local.z * 0.1) * core;
 #endif
     local.xz += local.y * local.y * a_tree.xy;

@@ -5,8 +5,8 @@ uniform sampler2DArrayShadow u_shadows;
 // z: 1 over log2 of the ratio between two cascades. w: the size of a texel.
 uniform vec4 u_cascades;
 uniform sampler2DArray u_top_down_maps; // layers: far occlusion, near occlusion, grass
-uniform vec3 u_has_top_down_map; // a flag for each layer
-uniform mat4 u_map_matrices[10]; // from a position into each of 7 cascades, and then each layer
+uniform vec3 u_has_top_down_map;        // a flag for each layer
+uniform mat4 u_map_matrices[10];        // from a position into each of 7 cascades, and then each layer
 
 // The share of the sun that one cascade lets through, by percentage-closer filtering.
 float cascade_light(int i, vec3 position, vec3 normal)
@@ -52,7 +52,9 @@ float depth_below_surroundings(int i, vec3 position)
 // crowns and roofs.
 float skylight(vec3 position)
 {
-    float valley = u_has_top_down_map.x > 0.0 ? clamp(1.0 - 1.6 * depth_below_surroundings(0, position), 0.6, 1.25) : 1.0;
+    float valley = u_has_top_down_map.x > 0.0
+                       ? clamp(1.0 - 1.6 * depth_below_surroundings(0, position), 0.6, 1.25)
+                       : 1.0;
     float cover = u_has_top_down_map.y > 0.0 ? max(depth_below_surroundings(1, position), 0.0) : 0.0;
     return valley * (1.0 - 0.55 * cover / (cover + 0.8));
 }

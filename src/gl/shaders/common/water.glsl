@@ -9,7 +9,8 @@ float caustics(vec3 position)
 {
     vec2 at = position.xz + NEAR_ORIGIN.xz;
     at += detail_noise(at + SECONDS / 2.0, 16.0).yz * 1.2;
-    float threads = min(detail_noise(at + SECONDS / 4.0, 16.0).w, detail_noise(rotate_noise(at) - SECONDS, 64.0).w + 0.15);
+    float threads = min(detail_noise(at + SECONDS / 4.0, 16.0).w,
+                        detail_noise(rotate_noise(at) - SECONDS, 64.0).w + 0.15);
     float depth = SEA - position.y;
     return 1.0 + smoothstep(0.0, 0.6, depth) / (1.0 + 0.03 * depth * depth) * 2.2 * max(threads, -0.12);
 }
@@ -22,7 +23,8 @@ vec3 with_shore(vec3 albedo, vec3 position)
     float depth = clamp(SEA - position.y, -1.0, 1.0); // with no sea, the depth is too large for sin()
     float swell = sin(SECONDS * 1.1781 + wander * 14.0 + depth * 9.0);
     float foam = smoothstep(-0.05, 0.0, depth) * fade_out(0.0, 0.42, depth) * (0.75 + 0.25 * swell);
-    foam = UNDERWATER ? 0.0 : smoothstep(0.3, 0.9, foam * (1.0 + 0.9 * lace + 1.5 * detail_noise(at, 4.0).x)) / (1.0 + length(position) / 900.0);
+    foam = UNDERWATER ? 0.0 : smoothstep(0.3, 0.9, foam * (1.0 + 0.9 * lace + 1.5 * detail_noise(at, 4.0).x)) /
+           (1.0 + length(position) / 900.0);
     return mix(albedo * (1.0 - 0.35 * smoothstep(-0.4, -0.12, depth) * fade_out(0.0, 1.0, depth)), vec3(0.85), 0.85 * foam);
 }
 
@@ -60,7 +62,8 @@ vec4 water(vec3 position)
 
     vec4 projected = u_reflection_matrix * vec4(position, 1.0);
     if (projected.w > 0.0 && abs(position.y - SEA) < 0.01 + 1e-5 * distance) {
-        vec2 at = projected.xy / projected.w * 0.5 + 0.5 + vec2(dot(normal.xz, vec2(-ray.z, ray.x)) * 0.08, dot(normal.xz, ray.xz) * 0.25);
+        vec2 at = projected.xy / projected.w * 0.5 + 0.5 +
+                  vec2(dot(normal.xz, vec2(-ray.z, ray.x)) * 0.08, dot(normal.xz, ray.xz) * 0.25);
         vec4 land = vec4(0.0);
         for (float k = -1.0; k < 1.5; k++)
             land += textureLod(u_reflection, at + vec2(0.0, k * 0.003), 0.0) / 3.0;
