@@ -218,18 +218,16 @@ TEST(a_closed_save_gives_errors_for_as_long_as_its_server_can_reach_it)
     fw_save *save = create_save(PATH "3", lowland(FW_GROUND_BLOCKS));
     fw_roster *roster;
     assert_ok(fw_roster_create(&(fw_roster_desc){.storage = fw_save_storage(save)}, &roster, NULL));
-    wire *w = wire_open(
-        fw_save_world(save),
-        (fw_server_desc){.roster = roster});
+    network *w = network_open(fw_save_world(save), (fw_server_desc){.roster = roster});
     w->world = NULL;
-    assert_ok(wire_join(w, (fw_client_desc){0})->result);
+    assert_ok(network_join(w, (fw_client_desc){0})->result);
     fw_save_close(save);
     fw_save_close(save);
     fw_error error;
     assert_int_equal(fw_save_put(save, "p0", "gone", 4, &error), FW_ERROR_INVALID_ARGUMENT);
     assert_non_null(strstr(error.message, "was closed"));
     assert_int_equal(fw_save_commit(save, NULL, NULL), FW_ERROR_INVALID_ARGUMENT);
-    wire_close(w);
+    network_close(w);
     fw_roster_destroy(roster);
 }
 
