@@ -64,6 +64,7 @@ set_tests_properties(golden streaming forest chunks PROPERTIES COST 50) # the lo
 
 if(FARWOOD_IO)
     add_subdirectory(io)
+    farwood_test(atomic_file LIBRARIES io_fixture)
     target_link_libraries(test_description PRIVATE farwood_io)
     target_compile_definitions(test_description PRIVATE WITH_PRESETS)
 endif()

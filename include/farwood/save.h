@@ -1,37 +1,39 @@
 /* Saves (library farwood_store): a world, its edits and the host's own data in one file.
  *
- * Paths are UTF-8. Threads: any. SQLite and zstd take their memory from the C heap.
- * docs/saves.md has the rules. */
+ * Paths are UTF-8. A NULL save gives FW_ERROR_INVALID_ARGUMENT, or NULL. Threads: any, except that
+ * no other call on a save may overlap with fw_save_close(). SQLite and zstd take their memory from
+ * the C heap. docs/saves.md has the rules. */
 #ifndef FARWOOD_SAVE_H
 #define FARWOOD_SAVE_H
 
 #include <farwood/view.h>
 
-/** What this release writes. It opens all earlier ones. */
+/** The format that this release writes. It opens all earlier formats. */
 #define FW_SAVE_FORMAT 2
-/** Bytes in a key and in a value of the host's data. */
+/** The most bytes in a key, and in a value, of the host's data. */
 #define FW_MAX_SAVE_KEY 255
 #define FW_MAX_SAVE_VALUE 268435456
 
-/** It owns its world, whose edits it loads as they are needed. */
+/** An open save. It owns its world, and loads the world's edits as they are needed. */
 typedef struct fw_save fw_save;
 
 typedef struct fw_save_desc {
-    /** Sees the save as it was on opening, even beside a writer. Edits stay in memory. */
+    /** Shows the save as it was on opening, even while a writer commits. Edits are not saved. */
     bool read_only;
-    bool no_threads; /**< fw_save_commit() does the writing itself. */
+    bool no_threads; /**< Starts no thread, so fw_save_commit() writes before it returns. */
 
     /**
-     * Opens with this description in place of the stored one, as a world with the host's own
-     * terrain must. Unless its fingerprint is the stored one, that fails with FW_ERROR_MISMATCH.
+     * Makes the world from this description instead of the stored one. A world with a terrain
+     * callback needs this. Opening fails with FW_ERROR_MISMATCH if the fingerprints differ.
      */
     const fw_world_desc *world;
     /**
-     * Accepts and stores `world` though it differs. Blocks and species are matched by name, and one
-     * that the edits use and `world` lacks becomes a placeholder of that name.
+     * Accepts `world` even if its fingerprint differs, and stores it. Blocks and species are
+     * matched by name. Any that the edits use and `world` lacks become placeholders with the same
+     * names.
      */
     bool replace;
-    const fw_view_desc *view; /**< Stored with a description, without its workers. May be NULL. */
+    const fw_view_desc *view; /**< Stored with the description, except its workers. May be NULL. */
 
     /** As in fw_world_desc, for a world that is made from the stored description. */
     fw_allocator allocator;
@@ -61,32 +63,38 @@ FW_API fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_sav
                               fw_error *error);
 
 /**
- * Waits for commits that were started, and destroys the world. Destroy all that uses the world
- * first. What is not durable is dropped, and the logger is told of that. Accepts NULL.
+ * Waits for commits that were started, releases the file, and destroys the world. It does not
+ * commit: changes that are not durable are dropped, and the logger is told. Accepts NULL.
+ *
+ * Destroy the world's views, colliders and server first. Otherwise the logger is told,
+ * fw_view_update() fails, the server disconnects its players, and the memory is freed with the last
+ * of them.
  */
 FW_API void fw_save_close(fw_save *save);
 
-/** Both live as long as the save. A field of the view that is 0 selects its default. */
+/** The save owns this world, and fw_save_close() destroys it. */
 FW_API fw_world *fw_save_world(const fw_save *save);
+
+/** Valid until the save is closed. A field that is 0 selects its default. */
 FW_API const fw_view_desc *fw_save_view_description(const fw_save *save);
 
 /**
  * Starts to write all that has changed, as it is now, and returns without waiting for the disk.
  *
  * Commits are numbered from 1 after each opening; `out_number` may be NULL. Each is in the file
- * wholly or not at all. One that fails loses nothing: the next takes it along.
+ * wholly or not at all. A commit that fails loses nothing: the next commit includes its changes.
  */
 FW_API fw_result fw_save_commit(fw_save *save, uint64_t *out_number, fw_error *error);
 
-/** Returns once all commits that were started are durable, or with why they are not. */
+/** Waits until all commits that were started are durable. Fails if they could not be written. */
 FW_API fw_result fw_save_wait(fw_save *save, fw_error *error);
 
 typedef struct fw_save_status {
-    uint64_t started, durable; /**< Numbers of commits. */
-    bool changed;              /**< Since the last that was started. */
+    uint64_t started, durable; /**< The numbers of the latest such commits, or 0. */
+    bool changed;              /**< Edits or data have changed since the latest commit started. */
 } fw_save_status;
 
-/** Never waits for the disk. Sets `*out_status`, and fails as long as the last write has. */
+/** Sets `*out_status` without waiting for the disk. Returns the result of the latest write. */
 FW_API fw_result fw_save_poll(fw_save *save, fw_save_status *out_status, fw_error *error);
 
 /**
@@ -104,16 +112,17 @@ FW_API fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error);
 FW_API fw_result fw_save_rescue(fw_save *save, const char *path, bool *out_whole, fw_error *error);
 
 /**
- * The host's data: bytes under a key, which go into the next commit with the edits. Keys that start
- * with `farwood.` are those of Farwood's programs. NULL `bytes` removes the key.
+ * Copies the host's bytes under a key. The next commit saves them with the edits. Keys that start
+ * with `farwood.` are reserved for Farwood's programs. NULL `bytes` removes the key.
  */
 FW_API fw_result fw_save_put(fw_save *save, const char *key, const void *bytes, size_t size,
                              fw_error *error);
 
 /**
- * Sets `*out_size` to the value's, committed or not, and copies it unless `out_bytes` is NULL.
+ * Gets a key's latest value, committed or not. With NULL `out_bytes` it only sets `*out_size`.
  *
- * FW_ERROR_NOT_FOUND if there is none, and FW_ERROR_LIMIT if it exceeds `capacity`.
+ * Fails with FW_ERROR_NOT_FOUND if the key has no value, and FW_ERROR_LIMIT if the value exceeds
+ * `capacity`.
  */
 FW_API fw_result fw_save_get(fw_save *save, const char *key, void *out_bytes, size_t capacity,
                              size_t *out_size, fw_error *error);
@@ -126,14 +135,14 @@ FW_API fw_result fw_save_keys(fw_save *save, const char *prefix, fw_key_visitor 
                               fw_error *error);
 
 typedef struct fw_save_report {
-    uint32_t format; /**< 0 if even that cannot be read. */
-    uint64_t records;
-    uint64_t problems;
+    uint32_t format;   /**< The file's format, or 0 if that cannot be read. */
+    uint64_t records;  /**< Counts records of edits, values and description parts. */
+    uint64_t problems; /**< 0 means that the file is sound, or that a repair lost nothing. */
 } fw_save_report;
 
 /**
  * Verifies every record of a file, and tells `desc->logger` of each problem. `desc` may be NULL.
- * It fails only if it could not look: a damaged file gives FW_OK, with problems.
+ * It fails only if it cannot read the file. A damaged file gives FW_OK, with problems.
  */
 FW_API fw_result fw_save_check(const char *path, const fw_save_desc *desc,
                                fw_save_report *out_report, fw_error *error);
@@ -158,18 +167,18 @@ typedef enum fw_loss_kind {
 typedef struct fw_save_loss {
     fw_loss_kind kind;
     fw_vec3 low, high; /**< The corners of a box around the lost edits. Zero for a value. */
-    const char *key;   /**< Of a value, and else NULL. */
+    const char *key;   /**< The key of a lost value, and otherwise NULL. */
 } fw_save_loss;
 
 typedef struct fw_repair_desc {
     /**
-     * Stands in for the stored description if neither copy of that can be read. Its terrain must be
-     * the save's, as far as the save can still tell. May be NULL.
+     * Supplies the description if both stored copies are lost. Its terrain must match the save's
+     * fingerprint, if that has survived. May be NULL.
      */
     const fw_world *world;
     const fw_view_desc *view; /**< Stored with that world. May be NULL. */
 
-    /** Is told of each loss, which is valid during the call. May be NULL. */
+    /** Called for each loss. `loss` is valid during the call. May be NULL. */
     void (*lost)(void *user, const fw_save_loss *loss);
     void *user;
 

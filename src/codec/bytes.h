@@ -1,10 +1,10 @@
-/* Little-endian bytes, written and read with bounds. A failure sticks, so test once at the end. */
+/* Little-endian bytes, written and read with bounds. Test `failed` once, at the end. */
 #ifndef FWI_BYTES_H
 #define FWI_BYTES_H
 
 #include "base/memory.h"
 
-/* Start from the allocator alone, and free `buffer.data`. */
+/* Initialise it with only the allocator set, and free `buffer.data`. */
 typedef struct fwi_writer {
     const fw_allocator *allocator;
     fwi_buffer buffer;
@@ -29,7 +29,7 @@ static inline void fwi_put_fixed(fwi_writer *w, uint64_t value, size_t size)
     fwi_put_bytes(w, bytes, size);
 }
 
-/* Seven bits a byte, the lowest first; the eighth says that more follow. */
+/* Seven bits in each byte, the lowest first. The eighth bit says that more bytes follow. */
 static inline void fwi_put_count(fwi_writer *w, uint64_t value)
 {
     uint8_t bytes[10];
@@ -40,7 +40,7 @@ static inline void fwi_put_count(fwi_writer *w, uint64_t value)
     fwi_put_bytes(w, bytes, size);
 }
 
-/* As a count: 0, -1, 1, -2 and so on. */
+/* Zigzag encoding: 0, -1, 1, -2 and so on become the counts 0, 1, 2, 3. */
 static inline void fwi_put_signed(fwi_writer *w, int64_t value)
 {
     fwi_put_count(w, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
@@ -53,7 +53,7 @@ static inline void fwi_put_double(fwi_writer *w, double value)
     fwi_put_fixed(w, bits, sizeof bits);
 }
 
-/* With its final zero. */
+/* Also writes the terminating zero. */
 static inline void fwi_put_text(fwi_writer *w, const char *text)
 {
     fwi_put_bytes(w, text, strlen(text) + 1);
@@ -86,7 +86,7 @@ static inline uint64_t fwi_get_fixed(fwi_reader *r, size_t size)
     return value;
 }
 
-/* Fails if it is above `most`. */
+/* Fails if the count is above `most`. */
 static inline uint64_t fwi_get_count(fwi_reader *r, uint64_t most)
 {
     uint64_t value = 0, byte = 128;
@@ -98,7 +98,7 @@ static inline uint64_t fwi_get_count(fwi_reader *r, uint64_t most)
     return r->failed ? 0 : value;
 }
 
-/* Fails if it is farther than about `most` from 0. */
+/* Fails unless the value is from `-most - 1` to `most`. */
 static inline int64_t fwi_get_signed(fwi_reader *r, int64_t most)
 {
     const uint64_t value = fwi_get_count(r, 2 * (uint64_t)most + 1);
@@ -113,7 +113,7 @@ static inline double fwi_get_double(fwi_reader *r)
     return value;
 }
 
-/* It points into the reader's bytes. */
+/* The text points into the reader's bytes. */
 static inline const char *fwi_get_text(fwi_reader *r)
 {
     const uint8_t *end = r->left ? memchr(r->bytes, 0, r->left) : NULL;

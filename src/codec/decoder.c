@@ -25,7 +25,7 @@ void fwi_decode_refuse(fwi_decoder *d, const char *format, ...)
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
 
-    /* It may quote any bytes, and a message must be UTF-8. */
+    /* The cause may quote any bytes, but a message must be UTF-8. */
     for (char *c = cause; *c; c++)
         if ((unsigned char)*c > '~')
             *c = '?';
@@ -140,7 +140,7 @@ fwi_field fwi_decode_field(fwi_fields *r, const char *name)
     return (fwi_field){0};
 }
 
-/* Absent unless it has that size. */
+/* Gives an absent field unless the value has that size. */
 static fwi_field sized_field(fwi_fields *r, const char *name, size_t size)
 {
     const fwi_field field = fwi_decode_field(r, name);

@@ -8,7 +8,7 @@
 #include "codec/description.h"
 #include "codec/planes.h"
 
-/* It owns all that its functions return. */
+/* A decoder owns all the memory that the functions below return, unless they say otherwise. */
 typedef struct fwi_decoder {
     const fwi_part_source *source;
     const fw_allocator *allocator;
@@ -18,10 +18,11 @@ typedef struct fwi_decoder {
 } fwi_decoder;
 
 typedef struct fwi_field {
-    const char *name; /* NULL if it is absent */
+    const char *name; /* NULL if the field is absent */
     fwi_reader value;
 } fwi_field;
 
+/* A group of named fields that is being read. */
 typedef struct fwi_fields {
     fwi_decoder *decoder;
     const char *what;
@@ -31,20 +32,20 @@ typedef struct fwi_fields {
 
 void fwi_decoder_destroy(fwi_decoder *d);
 
-/* Fails with FW_ERROR_FORMAT, unless it has failed before. */
+/* Fails with FW_ERROR_FORMAT, unless the decoder has failed before. */
 FWI_PRINTF(2, 3) void fwi_decode_refuse(fwi_decoder *d, const char *format, ...);
 
-/* Zeroed. NULL for no items. */
+/* Gives zeroed memory, or NULL for no items. */
 void *fwi_decode_alloc(fwi_decoder *d, size_t count, size_t size);
 
 /* A whole part, as the value of a field. */
 fwi_field fwi_decode_part(fwi_decoder *d, const char *name);
 
-/* The number of items in a list, and the next of them. */
+/* The first gives the number of items in a list, and the second takes its next item. */
 uint32_t fwi_decode_length(fwi_decoder *d, fwi_field list, uint32_t most);
 fwi_field fwi_decode_item(fwi_decoder *d, fwi_field *list);
 
-/* Closing refuses any field that was not taken. */
+/* Reads a field as a group. Closing the group fails if any of its fields was not taken. */
 void fwi_decode_open(fwi_decoder *d, fwi_field field, fwi_fields *out);
 void fwi_decode_close(const fwi_fields *r);
 
@@ -57,7 +58,7 @@ const char *fwi_decode_text(fwi_fields *r, const char *name);
 /* Leaves the ranges of numbers and counts to fwi_keys_resolve(). */
 void fwi_decode_keys(fwi_fields *r, const fwi_key *keys, size_t count, void *desc);
 
-/* Allocates only once all its parts have the right size. NULL for no items. */
+/* Allocates only after it has checked the sizes of the array's parts. NULL for no items. */
 FWI_PRINTF(4, 5)
 const void *fwi_decode_array(fwi_decoder *d, const fwi_layout *layout, size_t count,
                              const char *format, ...);

@@ -1,7 +1,7 @@
 /*
- * From parts to a world. This checks what decides a size or an index; creating the world checks
- * the rest, as it does for any host. Each record is closed before its arrays are read, so that a
- * later release's field is what the message names.
+ * Makes a world from its parts. This file checks whatever decides a size or an index, and creating
+ * the world checks the rest. Each group of fields is closed before its arrays are read, so that a
+ * description from a later release is refused with the name of the unknown field.
  */
 #include "codec/description.h"
 
@@ -20,21 +20,21 @@ _Static_assert(FWI_BUILTIN_TEXTURES == 33, "stored atlases lack the new textures
 
 enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
 
-/* The fields of the world's record that hold more than one value. */
+/* The world's fields that hold more than one value. */
 typedef struct sections {
     fwi_field height_source, block_source, heightmap, georeference;
     fwi_field species, models, voxels, sites, mask, listed;
     fwi_field block_types, atlas;
 } sections;
 
-/* What species refer to by number. */
+/* The shapes that species refer to by number. */
 typedef struct shapes {
     const fw_model *models;
     const fw_voxels *voxels;
     uint32_t model_count, voxels_count;
 } shapes;
 
-/* Closes the record, and fills in `out`, which is zeroed. Items are numbered from 1. */
+/* Closes the group, and fills in `out`, which is zeroed. Items are numbered from 1. */
 typedef void item_reader(fwi_fields *r, uint32_t number, const shapes *s, void *out);
 
 static const void *read_list(fwi_decoder *d, fwi_field list, uint32_t most, size_t size,
@@ -77,7 +77,7 @@ static size_t read_sides(fwi_fields *r, uint32_t most, uint32_t *out_width, uint
     return (size_t)*out_width * *out_height;
 }
 
-/* What would be the host's mistake is here a fault of the bytes. */
+/* An invalid argument here means damaged bytes, and not a mistake by the host. */
 static void take_result(fwi_decoder *d, fw_result result, const fw_error *cause)
 {
     if (result == FW_ERROR_INVALID_ARGUMENT || result == FW_ERROR_LIMIT)
@@ -131,7 +131,7 @@ static void read_georeference(fwi_decoder *d, fwi_field field, fw_georeference *
         memcpy(out->system, system, strlen(system));
 }
 
-/* Returns how many pixels it has. */
+/* Returns the image's number of pixels. */
 static size_t read_image_size(fwi_decoder *d, fwi_field field, fw_image *image)
 {
     fwi_fields r;
@@ -263,7 +263,7 @@ static void read_aliases(fwi_decoder *d, fwi_field field, uint32_t tree_count, f
     out->of_trees = fwi_decode_own_array(d, &fwi_alias_layout, tree_count, 0, "listed.aliases");
 }
 
-/* Straight into the arrays that the world keeps. */
+/* Reads the listed trees straight into the arrays that the world keeps. */
 static void read_listed(fwi_decoder *d, fwi_field field, fwi_listed_trees *listed)
 {
     fwi_fields r;

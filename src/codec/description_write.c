@@ -1,4 +1,4 @@
-/* From a world to its parts. description_read.c is the mirror of this. */
+/* Turns a world into its parts. description_read.c does the reverse. */
 #include "codec/description.h"
 
 #include "assets/texture/atlas.h"
@@ -10,7 +10,7 @@
 #include "world/world.h"
 #include "world/world_keys.h"
 
-/* Species may share these. They are numbered from 1. */
+/* The shapes that species may share, numbered from 1. */
 typedef struct shapes {
     const fw_model *models[FW_MAX_SPECIES];
     const fw_voxels *voxels[FW_MAX_SPECIES];
@@ -41,11 +41,11 @@ static void write_heightmap(fwi_encoder *e, const fw_heightmap *map)
     fwi_encode_number(e, "level_base", ladder.base);
     fwi_encode_number(e, "level_step", ladder.base == 0 && ladder.step == 1 ? 0 : ladder.step);
     fwi_encode_end(e, mark);
-    fwi_encode_drawn(e, &fwi_height_layout, read_heights, map->packed,
-                     (size_t)map->width * map->height, "heightmap");
+    fwi_encode_streamed_array(e, &fwi_height_layout, read_heights, map->packed,
+                              (size_t)map->width * map->height, "heightmap");
 }
 
-/* Returns how many pixels it has. */
+/* Returns the image's number of pixels. */
 static size_t write_image_size(fwi_encoder *e, const char *name, const fw_image *image)
 {
     if (!image->rgba)
@@ -77,7 +77,7 @@ static bool same_voxels(const fw_voxels *a, const fw_voxels *b)
     return same;
 }
 
-/* By their contents, since the world has a copy for each species. */
+/* Compares voxel models by their contents, since the world has a copy for each species. */
 static uint32_t number_voxels(shapes *s, const fw_voxels *voxels)
 {
     for (uint32_t i = 0; i < s->voxels_count; i++)
@@ -151,7 +151,7 @@ static void write_tile(fwi_encoder *e, const fw_tile *tile)
     fwi_encode_color(e, "color", tile->color);
 }
 
-/* A list, unless it is empty. `write_item` is evaluated for each `i` below `count`. */
+/* Writes a list, unless it is empty. `write_item` is evaluated for each `i` below `count`. */
 #define WRITE_LIST(e, name, count, write_item)                                                     \
     do {                                                                                           \
         if ((count) == 0)                                                                          \
@@ -199,8 +199,8 @@ static void write_listed(fwi_encoder *e, const fwi_listed_trees *listed)
     fwi_encode_array(e, &fwi_alias_layout, aliases->of_trees, aliases->count ? listed->count : 0,
                      "listed.aliases");
     fwi_encode_array(e, &fwi_plot_layout, listed->plots, listed->plot_count, "listed.plots");
-    fwi_encode_drawn(e, &fwi_tree_layout, read_tree_words, &listed->trees, listed->count,
-                     "listed.trees");
+    fwi_encode_streamed_array(e, &fwi_tree_layout, read_tree_words, &listed->trees, listed->count,
+                              "listed.trees");
 }
 
 static void write_georeference(fwi_encoder *e, const fw_georeference *georeference)

@@ -7,13 +7,13 @@
 #include "codec/bytes.h"
 #include "world/edits/mirror.h"
 
-/* False if nothing differs; what it wrote is then still valid. */
+/* Returns false if nothing differs. The bytes that it wrote are valid even then. */
 FWI_EXPORT bool fwi_difference_write(const fwi_record *now, const fwi_words *before,
                                      fwi_writer *out);
 
 /*
- * Gives new, sound words. It trusts nothing: FW_ERROR_FORMAT for nonsense, and FW_ERROR_MISMATCH if
- * the difference was not made from `before`.
+ * Applies untrusted bytes to `before`, and gives new words that the caller releases. Fails with
+ * FW_ERROR_FORMAT if they are malformed, and FW_ERROR_MISMATCH if they were not made from `before`.
  */
 FWI_EXPORT fw_result fwi_difference_read(const fw_world *world, const fwi_record *before,
                                          fwi_reader *in, fwi_words **out);

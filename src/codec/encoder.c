@@ -127,8 +127,8 @@ void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *item
     }
 }
 
-void fwi_encode_drawn(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
-                      const void *source, size_t count, const char *name)
+void fwi_encode_streamed_array(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
+                               const void *source, size_t count, const char *name)
 {
     void *items =
         fwi_alloc(e->fields.allocator, fwi_slice_at(0, count, name).count * layout->stride);

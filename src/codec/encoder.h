@@ -1,4 +1,4 @@
-/* Writes named fields into one buffer, and arrays as parts. A failure sticks. */
+/* Writes named fields into one buffer, and arrays as parts. The first failure is kept. */
 #ifndef FWI_ENCODER_H
 #define FWI_ENCODER_H
 
@@ -15,7 +15,7 @@ typedef struct fwi_encoder {
     fw_error *error;
 } fwi_encoder;
 
-/* Starts a field whose value is all that is written until its mark is ended. */
+/* The field's value is all that is written until fwi_encode_end() gets the returned mark. */
 size_t fwi_encode_begin(fwi_encoder *e, const char *name);
 void fwi_encode_end(fwi_encoder *e, size_t mark);
 
@@ -26,15 +26,15 @@ void fwi_encode_color(fwi_encoder *e, const char *name, const uint8_t color[4]);
 void fwi_encode_text(fwi_encoder *e, const char *name, const char *text);
 void fwi_encode_keys(fwi_encoder *e, const fwi_key *keys, size_t count, const void *desc);
 
-/* Its parts are named by the format, a dot and their number. */
+/* Each of the array's parts is named by the formatted text, a dot and the part's number. */
 FWI_PRINTF(5, 6)
 void fwi_encode_array(fwi_encoder *e, const fwi_layout *layout, const void *items, size_t count,
                       const char *format, ...);
 
-/* The same for an array that is not in memory as such: `read` gives it a part at a time. */
+/* The same for an array that is not held as a whole: `read` gives one part at a time. */
 typedef void (*fwi_item_reader)(const void *source, size_t first, size_t count, void *out);
-void fwi_encode_drawn(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
-                      const void *source, size_t count, const char *name);
+void fwi_encode_streamed_array(fwi_encoder *e, const fwi_layout *layout, fwi_item_reader read,
+                               const void *source, size_t count, const char *name);
 
 /* Writes the fields as a part, and frees them. */
 fw_result fwi_encode_finish(fwi_encoder *e, const char *name);

@@ -4,7 +4,7 @@
 
 #include "codec/description.h"
 
-/* Items in one part, so that no array needs a second copy or a huge record in a database. */
+/* The items in one part. Slicing spares a large array a second copy, and a huge database row. */
 enum { FWI_PLANE_SLICE = 1 << 18 };
 
 typedef char fwi_array_name[32];
@@ -19,14 +19,14 @@ fwi_slice fwi_slice_at(size_t first, size_t count, const char *array);
 
 typedef struct fwi_layout {
     size_t stride;      /* of an item in memory */
-    uint8_t widths[13]; /* of the numbers that it starts with, which have no gaps; ended by 0 */
-    bool differences;   /* each byte is stored less the one before it in its plane */
+    uint8_t widths[13]; /* bytes of each of an item's leading, adjacent numbers; 0 ends them */
+    bool differences;   /* each byte is stored as its difference from the plane's previous byte */
 } fwi_layout;
 
 size_t fwi_planes_size(const fwi_layout *layout, size_t count);
 void fwi_planes_split(const fwi_layout *layout, const void *items, size_t count, uint8_t *out);
 
-/* Leaves the rest of each item as it is. */
+/* Bytes of an item that the layout does not cover are left unchanged. */
 void fwi_planes_join(const fwi_layout *layout, const uint8_t *planes, size_t count, void *out);
 
 #endif

@@ -69,7 +69,7 @@ typedef struct reading {
     const fw_world *world;
     fwi_reader in;
     fwi_record *record;
-    fwi_used_names *names; /* NULL unless only they are wanted */
+    fwi_used_names *names; /* if set, only the record's names are read, into this */
     fw_error *error;
 } reading;
 

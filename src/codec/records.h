@@ -1,5 +1,4 @@
-/* Records of edits as bytes. They name their blocks and species, so ids may differ between worlds.
- */
+/* Records of edits as bytes. Blocks and species go by name, so ids may differ between worlds. */
 #ifndef FWI_RECORDS_H
 #define FWI_RECORDS_H
 
@@ -8,10 +7,10 @@
 #include "codec/used_names.h"
 #include "world/edits/record.h"
 
-/* No record's bytes are more than this. */
+/* No record has more bytes than this. */
 enum { FWI_MOST_RECORD_BYTES = 1 << 30 };
 
-/* Starts zeroed, and is left so. */
+/* Zero it once. Writing a record leaves it zeroed. */
 typedef struct fwi_record_scratch {
     uint16_t first_use[FW_NO_BLOCK];
 } fwi_record_scratch;
@@ -19,7 +18,7 @@ typedef struct fwi_record_scratch {
 FWI_EXPORT void fwi_record_write(const fw_world *world, const fwi_record *record,
                                  fwi_record_scratch *scratch, fwi_writer *out);
 
-/* Fills in the record of that key. It trusts nothing. */
+/* Fills in the record for `record->key` from untrusted bytes. */
 FWI_EXPORT fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_record *record,
                                      fw_error *error);
 
@@ -30,10 +29,12 @@ FWI_EXPORT fw_result fwi_record_read_names(const fw_world *world, fwi_reader in,
 FWI_EXPORT void fwi_summary_write(const fwi_summary *summary, fwi_writer *out);
 FWI_EXPORT bool fwi_summary_read(fwi_reader *in, fwi_summary *out);
 
-/* One that is true of any edits, but for `has_top`. */
+/* A summary that holds for any edits, once the caller has set `has_top`. */
 FWI_EXPORT fwi_summary fwi_summary_of_anything(void);
 
-/* Covers what the coordinates in records mean: the kind of ground, and its lattice. */
+/*
+ * A hash of what gives meaning to the coordinates in records: the kind of ground, and its lattice.
+ */
 FWI_EXPORT uint64_t fwi_records_lattice(const fw_world *world);
 
 #endif

@@ -25,7 +25,8 @@ typedef struct fwi_commit_route {
 /* Call it once, before the first commit. */
 void fwi_commit_queue_connect(fwi_commit_queue *queue, fwi_commit_route route);
 
-/* Waits until every commit was tried, and drops those that failed. False if any had. Accepts NULL.
+/*
+ * Waits until every commit was tried, and drops those that failed. False if any had. Accepts NULL.
  */
 bool fwi_commit_queue_destroy(fwi_commit_queue *queue);
 

@@ -337,7 +337,8 @@ fw_result fw_save_copy(fw_save *save, const char *path, fw_error *error)
     return save->store->methods->copy(save->store, &request, error);
 }
 
-/* A record leaves memory only once it is durable, so memory and store together have every record.
+/*
+ * A record leaves memory only once it is durable, so memory and store together have every record.
  */
 static fw_result put_all_in_memory(void *user, fwi_connection c, fw_error *error)
 {

@@ -30,7 +30,8 @@ typedef enum fwi_world_match {
     FWI_SAME_WORLD
 } fwi_world_match;
 
-/* FW_ERROR_MISMATCH unless `world` matches that closely. FW_ERROR_FORMAT if the identity is lost.
+/*
+ * FW_ERROR_MISMATCH unless `world` matches that closely. FW_ERROR_FORMAT if the identity is lost.
  */
 fw_result fwi_stored_world_compare(fwi_connection c, const fw_world *world, fwi_world_match match,
                                    fw_error *error);

@@ -1,4 +1,5 @@
-/* Records of edits in a store, and the two parts that sum them up: the summary and the used names.
+/*
+ * Records of edits in a store, and the two parts that sum them up: the summary and the used names.
  */
 #ifndef FWI_STORED_RECORDS_H
 #define FWI_STORED_RECORDS_H
@@ -15,7 +16,8 @@ fw_result fwi_stored_record_load(fwi_connection c, const fw_world *world, fwi_re
 /* After FW_ERROR_FORMAT, `*out` is a summary that holds for any edits. */
 fw_result fwi_stored_summary_load(fwi_connection c, fwi_summary *out, fw_error *error);
 
-/* Adds the names that the records use: from their part if `trust_part`, or else from each record.
+/*
+ * Adds the names that the records use: from their part if `trust_part`, or else from each record.
  */
 fw_result fwi_stored_names_load(fwi_connection c, const fw_world *world, bool trust_part,
                                 fwi_used_names *names, fw_error *error);

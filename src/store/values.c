@@ -13,7 +13,8 @@ typedef struct fwi_value {
     char key[];
 } value;
 
-/* Linked from oldest to newest, and hashed by key. A key's newest value comes first in its chain.
+/*
+ * Linked from oldest to newest, and hashed by key. A key's newest value comes first in its chain.
  */
 typedef struct value_list {
     value *oldest, *newest;

@@ -167,7 +167,8 @@ static void take_listed_cells(salvager *s, const uint8_t *page)
     }
 }
 
-/* Searches from the end, since what lies before a page's cells may be left over from earlier ones.
+/*
+ * Searches from the end, since what lies before a page's cells may be left over from earlier ones.
  */
 static void take_unlisted_cells(salvager *s, const uint8_t *page)
 {

@@ -69,7 +69,8 @@ static fw_result transact(sqlite_store *store, transaction t, bool for_readers, 
     return fwi_database_end_write(db, result, error);
 }
 
-/* Until this has succeeded once, a file that began in format 1 reuses free pages but never shrinks.
+/*
+ * Until this has succeeded once, a file that began in format 1 reuses free pages but never shrinks.
  */
 static void enable_shrinking(fwi_database_file *file)
 {

@@ -42,7 +42,8 @@ bool fwi_pager_is_in_step(const fwi_pager *pager);
 /* A trailer shows that the file has format 2, whatever its header says. */
 bool fwi_pager_has_trailer(const fwi_pager *pager);
 
-/* Reads of the committed state lie between these two. With FWI_READ, each sees the newest commit.
+/*
+ * Reads of the committed state lie between these two. With FWI_READ, each sees the newest commit.
  */
 fwi_os_code fwi_pager_begin_read(fwi_pager *pager);
 void fwi_pager_end_read(fwi_pager *pager);

@@ -82,7 +82,8 @@ static fw_result lock(const fwi_save_file *file, fwi_os_file handle, fw_error *e
                              file->name);
 }
 
-/* A temporary file that a kill left behind is unlinked and not emptied: it may have a second name.
+/*
+ * A temporary file that a kill left behind is unlinked and not emptied: it may have a second name.
  */
 static fw_result open_temporary(fwi_save_file *file, fw_error *error)
 {
