@@ -190,7 +190,8 @@ static fw_result make_world(builder *b, fw_error *error)
                                                     FWI_SAME_LATTICE, NULL) == FW_ERROR_FORMAT)
         result = fwi_stored_identity_put(fwi_sqlite_connection(rows), b->world, error);
     if (result == FW_OK)
-        result = fwi_record_writer_load_names(b->writer, fwi_sqlite_connection(rows), b->world, false, error);
+        result = fwi_record_writer_load_names(b->writer, fwi_sqlite_connection(rows), b->world,
+                                              false, error);
     if (result == FW_OK)
         result = fwi_record_writer_provide_names(b->writer, &b->world, error);
     b->source = (fwi_record_source){read_new_record, b, rows->name};
