@@ -1,6 +1,8 @@
 /* Changing a world: one call for every kind of edit, with undo and redo.
  *
- * Threads: any. Each view follows at its next update. docs/editing.md has the rules and limits. */
+ * Threads: any. Edits wait for each other, but no query or view waits for an edit: it sees the
+ * world as it was before. Each view follows at its next update. docs/editing.md has the rules and
+ * limits. */
 #ifndef FARWOOD_EDIT_H
 #define FARWOOD_EDIT_H
 
@@ -13,7 +15,8 @@ typedef enum fw_edit_kind {
     FW_EDIT_RAISE = 4, /**< This and the next need smooth ground. */
     FW_EDIT_FLATTEN = 5,
     FW_EDIT_FELL = 6,
-    FW_EDIT_PLANT = 7
+    FW_EDIT_PLANT = 7,
+    FW_EDIT_WRITE = 8 /**< Needs block ground. */
 } fw_edit_kind;
 
 typedef struct fw_set_edit {
@@ -32,6 +35,12 @@ typedef struct fw_stamp_edit {
     fw_block_place place;   /**< Of the model's lowest corner. */
     const uint16_t *blocks; /**< For each of the 256 colours. NULL selects blocks of that colour. */
 } fw_stamp_edit;
+
+/** The opposite of fw_world_blocks(). Only the blocks that differ from generated ones take room. */
+typedef struct fw_write_edit {
+    fw_block_box box;
+    const uint16_t *blocks; /**< In the layout of fw_volume. FW_NO_BLOCK leaves a place as it is. */
+} fw_write_edit;
 
 /** A round hill, which fades out at the radius. */
 typedef struct fw_raise_edit {
@@ -67,15 +76,22 @@ typedef struct fw_edit {
         fw_flatten_edit flatten;
         fw_fell_edit fell;
         fw_plant_edit plant;
+        fw_write_edit write;
     };
-    bool joined; /**< On a call's first edit: it is undone with the call before, as one stroke. */
+    /* These three are read from a call's first edit, and hold for the whole call. */
+    bool joined;  /**< The call is undone together with the call before, as one stroke. */
+    bool no_undo; /**< The call adds no step to undo, and leaves the other steps as they are. */
+    uint32_t tag; /**< Any number, such as a player's. It comes back in fw_change. */
 } fw_edit;
 
 /** Applies `count` edits in order, as one step to undo: all of them, or on failure none. */
 FW_API fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count,
                                fw_error *error);
 
-/** FW_ERROR_NOT_FOUND if there is no such step. A new edit drops those to redo. */
+/**
+ * Undoing gives each place of the last step what it held before that step. These fail with
+ * FW_ERROR_NOT_FOUND if there is no such step. A new step drops the steps to redo.
+ */
 FW_API fw_result fw_world_undo(fw_world *world, fw_error *error);
 FW_API fw_result fw_world_redo(fw_world *world, fw_error *error);
 
@@ -88,5 +104,51 @@ typedef struct fw_edit_stats {
 } fw_edit_stats;
 
 FW_API fw_edit_stats fw_world_edit_statistics(const fw_world *world);
+
+typedef enum fw_change_kind {
+    FW_CHANGE_BLOCK = 1,
+    FW_CHANGE_GROUND = 2,     /**< Smooth ground was raised or lowered within `box`. */
+    FW_CHANGE_TREE_ADDED = 3, /**< Among blocks, the tree's own blocks are not listed one by one. */
+    FW_CHANGE_TREE_REMOVED = 4,
+    FW_CHANGE_OVERFLOW = 5 /**< The details were lost, as when the feed is full. Anything within
+                              `box` may have changed. */
+} fw_change_kind;
+
+typedef enum fw_change_cause {
+    FW_CAUSE_EDIT = 1,
+    FW_CAUSE_UNDO = 2,
+    FW_CAUSE_REDO = 3,
+    /** On a client: the server sent edits, refused one, or took those that are now far away. */
+    FW_CAUSE_SERVER = 4
+} fw_change_cause;
+
+typedef struct fw_change {
+    fw_change_kind kind;
+    fw_change_cause cause;
+    uint32_t tag;                  /**< Of the edit. 0 for the other causes. */
+    fw_block_place place;          /**< Of the block, or of the tree's foot. */
+    uint16_t old_block, new_block; /**< They always differ, for FW_CHANGE_BLOCK. */
+    fw_block_box box; /**< Around all that changed. On smooth ground y means nothing. */
+    uint64_t tree;    /**< Its id. */
+} fw_change;
+
+/** A queue of all that changes in a world, whichever thread or call changed it. */
+typedef struct fw_change_feed fw_change_feed;
+
+/**
+ * Creates a feed of the changes from now on, which holds `capacity` of them; 0 selects 65,536.
+ * Release it with fw_change_feed_destroy(), before its world. On failure `*out_feed` is NULL.
+ */
+FW_API fw_result fw_change_feed_create(fw_world *world, uint32_t capacity,
+                                       fw_change_feed **out_feed, fw_error *error);
+
+/** Accepts NULL. */
+FW_API void fw_change_feed_destroy(fw_change_feed *feed);
+
+/**
+ * Takes the oldest change, or returns false if there is none. A call that sets a place twice gives
+ * one change, and the changes of one call come in no set order. You may edit between two calls.
+ */
+FW_API bool fw_change_feed_next(fw_change_feed *feed, fw_change *out_change);
 
 #endif

@@ -258,7 +258,7 @@ typedef struct fw_tree {
 } fw_tree;
 
 /**
- * `tree` is valid during the call. Return false to stop. Make no edits until the visits are over.
+ * `tree` is valid during the call. Return false to stop. The visits show no edit made meanwhile.
  */
 typedef bool (*fw_tree_visitor)(void *user, const fw_tree *tree);
 

@@ -12,7 +12,7 @@ typedef struct fwi_thread {
     void *argument;
 } fwi_thread;
 typedef struct fwi_mutex {
-    void *room[6];
+    void *room;
 } fwi_mutex;
 typedef struct fwi_condition {
     void *room;
@@ -42,9 +42,9 @@ FWI_EXPORT void fwi_thread_join(fwi_thread thread);
 void fwi_thread_set_background(void);
 
 FWI_EXPORT bool fwi_mutex_init(fwi_mutex *mutex);
-bool fwi_mutex_init_nesting(fwi_mutex *mutex); /* its holder may lock it again */
 FWI_EXPORT void fwi_mutex_destroy(fwi_mutex *mutex);
 FWI_EXPORT void fwi_mutex_lock(fwi_mutex *mutex);
+bool fwi_mutex_try_lock(fwi_mutex *mutex); /* false if any thread holds it, this one too */
 FWI_EXPORT void fwi_mutex_unlock(fwi_mutex *mutex);
 
 FWI_EXPORT bool fwi_condition_init(fwi_condition *condition);

@@ -22,15 +22,9 @@ bool fwi_mutex_init(fwi_mutex *mutex)
     return pthread_mutex_init(mutex, NULL) == 0;
 }
 
-bool fwi_mutex_init_nesting(fwi_mutex *mutex)
+bool fwi_mutex_try_lock(fwi_mutex *mutex)
 {
-    pthread_mutexattr_t kind;
-    if (pthread_mutexattr_init(&kind) != 0)
-        return false;
-    const bool made = pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_RECURSIVE) == 0 &&
-                      pthread_mutex_init(mutex, &kind) == 0;
-    pthread_mutexattr_destroy(&kind);
-    return made;
+    return pthread_mutex_trylock(mutex) == 0;
 }
 
 void fwi_mutex_destroy(fwi_mutex *mutex)

@@ -7,7 +7,7 @@
 #include <process.h>
 #include <windows.h>
 
-_Static_assert(sizeof(fwi_mutex) >= sizeof(CRITICAL_SECTION), "room for a critical section");
+_Static_assert(sizeof(fwi_mutex) >= sizeof(SRWLOCK), "room for a lock");
 _Static_assert(sizeof(fwi_condition) >= sizeof(CONDITION_VARIABLE), "room for a condition");
 
 static unsigned __stdcall enter_thread(void *user)
@@ -37,27 +37,28 @@ void fwi_thread_set_background(void)
 
 bool fwi_mutex_init(fwi_mutex *mutex)
 {
-    return InitializeCriticalSectionAndSpinCount((void *)mutex, 0);
+    InitializeSRWLock((void *)mutex);
+    return true;
 }
 
-bool fwi_mutex_init_nesting(fwi_mutex *mutex)
+bool fwi_mutex_try_lock(fwi_mutex *mutex)
 {
-    return fwi_mutex_init(mutex);
+    return TryAcquireSRWLockExclusive((void *)mutex);
 }
 
 void fwi_mutex_destroy(fwi_mutex *mutex)
 {
-    DeleteCriticalSection((void *)mutex);
+    (void)mutex;
 }
 
 void fwi_mutex_lock(fwi_mutex *mutex)
 {
-    EnterCriticalSection((void *)mutex);
+    AcquireSRWLockExclusive((void *)mutex);
 }
 
 void fwi_mutex_unlock(fwi_mutex *mutex)
 {
-    LeaveCriticalSection((void *)mutex);
+    ReleaseSRWLockExclusive((void *)mutex);
 }
 
 bool fwi_condition_init(fwi_condition *condition)
@@ -73,7 +74,7 @@ void fwi_condition_destroy(fwi_condition *condition)
 
 void fwi_condition_wait(fwi_condition *condition, fwi_mutex *mutex)
 {
-    SleepConditionVariableCS((void *)condition, (void *)mutex, INFINITE);
+    SleepConditionVariableSRW((void *)condition, (void *)mutex, INFINITE, 0);
 }
 
 void fwi_condition_wake_all(fwi_condition *condition)

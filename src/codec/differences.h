@@ -5,7 +5,7 @@
 #include <farwood/world.h>
 
 #include "codec/bytes.h"
-#include "world/edits/mirror.h"
+#include "world/edits/replication.h"
 
 /* False if nothing differs; what it wrote is then still valid. */
 FWI_EXPORT bool fwi_difference_write(const fwi_record *now, const fwi_words *before,

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "mesh/blocks/block_map.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
 
 /* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
@@ -52,11 +53,9 @@ static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t 
     return FW_OK;
 }
 
-fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
-                       uint8_t *out_rgba, fw_error *error)
+static fw_result paint_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                           uint8_t *out_rgba, fw_error *error)
 {
-    if (!world)
-        return FWI_NO_WORLD(error);
     fw_result result = fwi_check_region(region, error);
     if (result != FW_OK)
         return result;
@@ -68,4 +67,16 @@ fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, 
     result = (fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,
                                                                    out_rgba, error);
     return result == FW_OK ? fwi_edits_fault(world->edits, region, error) : result;
+}
+
+fw_result fw_world_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
+                       uint8_t *out_rgba, fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        paint_map(fwi_snapshot_take(world, &snapshot), region, width, height, out_rgba, error);
+    fwi_snapshot_release(&snapshot);
+    return result;
 }

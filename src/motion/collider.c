@@ -191,8 +191,11 @@ static fwi_entry_key key_at(fwi_entry_kind kind, fw_vec3 place, fw_vec3 side)
                            kind};
 }
 
-static void forget(void *user, const fwi_cells *cells, uint32_t levels)
+static void forget(void *user, const fwi_change *change)
 {
+    if (change->first_level > 0)
+        return;
+    const fwi_cells *cells = &change->cells;
     fw_collider *c = user;
     const fw_world *world = c->world;
     fw_vec3 low = {(double)cells->low[0], (double)cells->low[1], (double)cells->low[2]};
@@ -209,7 +212,7 @@ static void forget(void *user, const fwi_cells *cells, uint32_t levels)
     high = fwi_along(high, cell, 1.5);
     const fw_vec3 ground = {FWI_ENTRY_SIDE * cell.x, 0, FWI_ENTRY_SIDE * cell.z};
     const fw_vec3 trunks = {c->trunk_side, 0, c->trunk_side};
-    if (levels > 0)
+    if (change->end_level > 0)
         drop_all(c, key_at(FWI_ENTRY_GROUND, low, ground), key_at(FWI_ENTRY_GROUND, high, ground));
     drop_all(c, key_at(FWI_ENTRY_TRUNKS, low, trunks), key_at(FWI_ENTRY_TRUNKS, high, trunks));
 }

@@ -11,6 +11,21 @@ typedef struct preview {
     const fw_edit *edit;
 } preview;
 
+static void preview_array(const fw_write_edit *write, const fwi_cells *box, uint16_t *blocks)
+{
+    const fw_block_place low = write->box.low, high = write->box.high;
+    const fwi_cells all = {
+        {low.x, low.y, low.z}, {high.x + INT64_C(1), high.y + INT64_C(1), high.z + INT64_C(1)}, 0};
+    const fwi_cells common = fwi_cells_common(all, box);
+    FWI_EACH_CELL(common)
+    {
+        const uint16_t block =
+            write->blocks ? write->blocks[fwi_cells_index(&all, x, y, z)] : FW_NO_BLOCK;
+        if (block != FW_NO_BLOCK)
+            blocks[fwi_cells_index(box, x, y, z)] = block;
+    }
+}
+
 static void preview_stamp(const fw_world *world, const fw_stamp_edit *stamp, const fwi_cells *cells,
                           uint16_t *blocks)
 {
@@ -105,6 +120,8 @@ static bool is_solid(void *user, const fwi_cells *box)
     bool sampled = fwi_blocks_sample(world, &cells, true, blocks);
     if (sampled && p->edit->kind == FW_EDIT_STAMP)
         preview_stamp(world, &p->edit->stamp, &cells, blocks);
+    else if (sampled && p->edit->kind == FW_EDIT_WRITE)
+        preview_array(&p->edit->write, box, blocks);
     else if (sampled)
         sampled = preview_plant(world, &p->edit->plant, &cells, blocks);
     if (!sampled) {
@@ -128,7 +145,7 @@ static bool is_far(const fw_world *world, const fw_mover_desc *desc, fw_vec3 at,
                wide + most->radius + most->height / 14 + 6;
     }
     if (e->kind != FW_EDIT_SET && e->kind != FW_EDIT_FILL)
-        return e->kind != FW_EDIT_STAMP;
+        return e->kind != FW_EDIT_STAMP && e->kind != FW_EDIT_WRITE;
     const fw_block_box b = box_of(e);
     return fwi_outside(at.x, b.low.x, b.high.x) > wide ||
            fwi_outside(at.z, b.low.z, b.high.z) > wide ||

@@ -54,10 +54,11 @@ void fwi_world_close(fw_world *world)
     const bool was_closed = atomic_exchange(&lifetime->closed, true);
     if (atomic_load(&lifetime->references) > 1 || was_closed) {
         fw_error warning;
-        fwi_explain(&warning,
-                    "%s() was called while a view, a collider or a server still uses the world; "
-                    "destroy those first",
-                    closing_function(lifetime));
+        fwi_explain(
+            &warning,
+            "%s() was called while a view, a collider, a feed or a server still uses the world; "
+            "destroy those first",
+            closing_function(lifetime));
         fwi_warn(&world->desc->logger, &warning);
     }
     if (!was_closed)

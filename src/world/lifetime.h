@@ -2,9 +2,9 @@
  * Keeps a world in memory for as long as anything points to it, so that destroying things in the
  * wrong order is reported and does not crash.
  *
- * A world is held by the host, or by a save or a client that owns it. Views, colliders and servers
- * are its users. When the holder lets go, the world is closed. It is freed once it is closed and
- * has no users. Threads: any.
+ * A world is held by the host, or by a save or a client that owns it. Views, colliders, feeds and
+ * servers are its users. When the holder lets go, the world is closed. It is freed once it is
+ * closed and has no users. Threads: any.
  */
 #ifndef FWI_LIFETIME_H
 #define FWI_LIFETIME_H

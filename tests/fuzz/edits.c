@@ -6,7 +6,7 @@
 #include "codec/description.h"
 #include "codec/records.h"
 #include "support/survey.h"
-#include "world/edits/mirror.h"
+#include "world/edits/replication.h"
 
 #include <stdio.h>
 
@@ -56,15 +56,15 @@ static void seed_edits(seed_sink add)
 
 static void put_with_ancestors(fw_world *world, fwi_record record)
 {
-    fwi_mirror_begin(world);
+    fwi_replication_begin(world);
     for (int level = FWI_TOP_LEVEL; level > record.key.level; level--) {
         fwi_record_key above = record.key;
         while (above.level < level)
             above = fwi_key_parent(above);
-        assert_true(fwi_mirror_put(world, above, NULL));
+        assert_true(fwi_replication_put(world, above, NULL));
     }
-    assert_true(fwi_mirror_put(world, record.key, record.words));
-    fwi_mirror_end(world);
+    assert_true(fwi_replication_put(world, record.key, record.words));
+    fwi_replication_end(world);
 }
 
 /* Bytes for the ground and the kind, and for the level, and then a record at the origin. */
@@ -112,9 +112,9 @@ static void seed_records(seed_sink add)
                                     .level = n >> 2};
         fwi_writer out = {.allocator = &allocator};
         fwi_record record;
-        fwi_mirror_begin(world);
-        const bool found = fwi_mirror_read(world, key, &record);
-        fwi_mirror_end(world);
+        fwi_replication_begin(world);
+        const bool found = fwi_replication_read(world, key, &record);
+        fwi_replication_end(world);
         if (found) {
             fwi_put_bytes(&out, (uint8_t[]){n, key.level}, 2);
             fwi_record_write(world, &record, &scratch, &out);

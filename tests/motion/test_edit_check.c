@@ -29,6 +29,11 @@ TEST(a_block_in_ones_body_is_refused_only_if_there_is_no_open_way_aside)
     assert_int_equal(check(c, cell, &feet), FW_ERROR_REFUSED);
     assert_int_equal(check(c, cell, &head), FW_ERROR_REFUSED);
     assert_int_equal(check(c, cell, &stamp), FW_ERROR_REFUSED);
+    uint16_t array = feet.set.block;
+    const fw_edit write = {FW_EDIT_WRITE, .write = {{feet.set.place, feet.set.place}, &array}};
+    assert_int_equal(check(c, cell, &write), FW_ERROR_REFUSED);
+    array = FW_NO_BLOCK;
+    assert_int_equal(check(c, cell, &write), FW_OK);
     assert_ok(check(c, cell, &water));
     assert_ok(check(c, cell, NULL));
 

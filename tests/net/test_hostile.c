@@ -188,10 +188,10 @@ TEST(no_update_of_a_server_harms_a_client)
             fwi_writer *out = fwi_packet_begin(&c->connection.message);
             fwi_put_fixed(out, FWI_ITEM_FORGET, 1);
             fwi_record_key last = {0};
-            fwi_mirror_begin(source);
-            assert_true(
-                fwi_mirror_read(source, fwi_mirror_key_at(source, kind, (fw_vec3){0}), &record));
-            fwi_mirror_end(source);
+            fwi_replication_begin(source);
+            assert_true(fwi_replication_read(
+                source, fwi_replication_key_at(source, kind, (fw_vec3){0}), &record));
+            fwi_replication_end(source);
             fwi_key_write(record.key, &last, out);
             fwi_put_fixed(out, FWI_ITEM_RECORD, 1);
             fwi_key_write(record.key, &last, out);

@@ -25,8 +25,8 @@ static bool is_due(const pair *p, fwi_record_key key)
 static void compare_below(pair *p, fwi_record_key key)
 {
     fwi_record ours, theirs;
-    (void)fwi_mirror_read(p->original, key, &ours);
-    (void)fwi_mirror_read(p->copy, key, &theirs);
+    (void)fwi_replication_read(p->original, key, &ours);
+    (void)fwi_replication_read(p->copy, key, &theirs);
     const uint32_t count = fwi_words_count(theirs.words);
     if (count > 0 || is_due(p, key))
         assert_int_equal(count, fwi_words_count(ours.words));
@@ -45,14 +45,14 @@ static void assert_replicated(const network *w, const endpoint *s)
     assert_ok(s->result);
     pair p = {.original = w->world, .copy = world_of(s)};
     const fw_vec3 at = player_on_server(w, s).mover.position;
-    fwi_mirror_begin(p.original);
-    fwi_mirror_begin(p.copy);
+    fwi_replication_begin(p.original);
+    fwi_replication_begin(p.copy);
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
-        p.centre = fwi_mirror_key_at(w->world, kind, at);
+        p.centre = fwi_replication_key_at(w->world, kind, at);
         compare_below(&p, fwi_key_top(kind));
     }
-    fwi_mirror_end(p.copy);
-    fwi_mirror_end(p.original);
+    fwi_replication_end(p.copy);
+    fwi_replication_end(p.original);
     assert_true(p.shared > 100);
 }
 

@@ -90,8 +90,9 @@ void fwi_game_read_datagram(fwi_game_state *game, fwi_reader *in)
 fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const fw_edit *edit,
                         fw_error *error)
 {
-    if (!edit || edit->kind == FW_EDIT_STAMP)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a client sends any edit but a stamp");
+    if (!edit || edit->kind == FW_EDIT_STAMP || edit->kind == FW_EDIT_WRITE)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a client sends any edit but a stamp or an array");
     if (fwi_pending_count(&game->pending) == FW_MAX_PENDING_EDITS)
         return FWI_FAIL(error, FW_ERROR_BUSY, "%d edits await the server already",
                         FW_MAX_PENDING_EDITS);

@@ -28,6 +28,8 @@ fw_result fwi_replicated_world_adopt(fwi_replicated_world *replica, fw_world *wo
     replica->memory_mb = memory_mb;
     if (!replica->fingerprint)
         return FWI_TERRAIN_FAILED(error);
+    (void)fwi_replication_rewind(fwi_replication_begin(world)); /* this makes it a replica */
+    fwi_replication_end(world);
     const fw_allocator *allocator = &fw_world_description(world)->allocator;
     owned_areas *owned = fwi_alloc_zeroed(allocator, sizeof *owned);
     if (!owned)
@@ -48,7 +50,7 @@ void fwi_replicated_world_begin_update(fwi_replicated_world *replica)
 {
     replica->last_key = (fwi_record_key){0};
     replica->rolled_back = false;
-    fwi_mirror_begin(replica->world);
+    replica->draft = fwi_replication_begin(replica->world);
 }
 
 void fwi_replicated_world_end_update(fwi_replicated_world *replica,
@@ -56,8 +58,8 @@ void fwi_replicated_world_end_update(fwi_replicated_world *replica,
 {
     /* An edit that fails here will be refused by the server too. */
     for (size_t i = 0; replica->rolled_back && i < fwi_pending_count(pending); i++)
-        (void)fw_world_edit(replica->world, fwi_pending_at(pending, i), 1, NULL);
-    fwi_mirror_end(replica->world);
+        (void)fw_world_edit(replica->draft, fwi_pending_at(pending, i), 1, NULL);
+    fwi_replication_end(replica->world);
 }
 
 fw_result fwi_replicated_world_roll_back(fwi_replicated_world *replica, fw_error *error)
@@ -65,7 +67,8 @@ fw_result fwi_replicated_world_roll_back(fwi_replicated_world *replica, fw_error
     if (replica->rolled_back)
         return FW_OK;
     replica->rolled_back = true;
-    return fwi_mirror_rewind(replica->world) ? FW_OK : FWI_NO_MEMORY(error, "the server's edits");
+    return fwi_replication_rewind(replica->world) ? FW_OK
+                                                  : FWI_NO_MEMORY(error, "the server's edits");
 }
 
 static fw_result apply_difference(fwi_replicated_world *replica, fwi_record_key key, fwi_reader *in,
@@ -74,10 +77,10 @@ static fw_result apply_difference(fwi_replicated_world *replica, fwi_record_key 
     fw_world *world = replica->world;
     fwi_record before;
     fwi_words *words;
-    (void)fwi_mirror_read(world, key, &before);
+    (void)fwi_replication_read(world, key, &before);
     fw_result result = fwi_difference_read(world, &before, in, &words);
     fwi_words_release(&fw_world_description(world)->allocator, before.words);
-    if (result == FW_OK && !fwi_mirror_put(world, key, words))
+    if (result == FW_OK && !fwi_replication_put(world, key, words))
         result = FW_ERROR_OUT_OF_MEMORY;
     if (result == FW_ERROR_OUT_OF_MEMORY)
         return FWI_NO_MEMORY(error, "the server's edits");
@@ -100,8 +103,8 @@ fw_result fwi_replicated_world_read_record(fwi_replicated_world *replica, fwi_it
         return result;
     if (kind == FWI_ITEM_RECORD)
         return apply_difference(replica, key, in, error);
-    fwi_mirror_forget(replica->world, key);
-    return FW_OK;
+    return fwi_replication_forget(replica->world, key) ? FW_OK
+                                                       : FWI_NO_MEMORY(error, "the server's edits");
 }
 
 void fwi_replicated_world_send_areas(fwi_replicated_world *replica, fwi_connection *connection)

@@ -15,6 +15,7 @@
 /* Start from {0}. */
 typedef struct fwi_replicated_world {
     fw_world *world; /* NULL until it is adopted */
+    fw_world *draft; /* the world to edit during an update */
     fw_view_desc view;
     uint64_t fingerprint;
     uint32_t memory_mb;

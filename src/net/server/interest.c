@@ -15,7 +15,7 @@ void fwi_interest_init(fwi_interest *interest, const fw_world *world, int32_t ra
 {
     *interest = (fwi_interest){.radius = radius};
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        interest->grids[kind] = fwi_mirror_grid(world, kind);
+        interest->grids[kind] = fwi_replication_grid(world, kind);
 }
 
 bool fwi_interest_follow(fwi_interest *interest, const fw_world *world, fw_vec3 player)
@@ -25,7 +25,7 @@ bool fwi_interest_follow(fwi_interest *interest, const fw_world *world, fw_vec3 
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
         if (!fwi_world_has_kind(world, kind))
             continue;
-        const fwi_record_key centre = fwi_mirror_key_at(world, kind, player);
+        const fwi_record_key centre = fwi_replication_key_at(world, kind, player);
         moved |= !fwi_keys_are_equal(centre, interest->centres[kind]);
         interest->centres[kind] = centre;
     }

@@ -4,7 +4,7 @@
 
 #include "net/wire/protocol.h"
 #include "world/areas.h"
-#include "world/edits/mirror.h"
+#include "world/edits/replication.h"
 
 /* An area, in metres. Each level reaches at least as far as the level below it. */
 typedef struct fwi_view_interest {

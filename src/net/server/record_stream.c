@@ -212,7 +212,7 @@ static void load_and_send(fwi_record_stream *stream, const fw_world *world, fwi_
 {
     const size_t before = queued_bytes(stream);
     fwi_record record;
-    if (fwi_mirror_read(world, key, &record)) {
+    if (fwi_replication_read(world, key, &record)) {
         send_whole(stream, &record);
         stream->sweep.has_sent = true;
         fwi_update_set_urgent(stream->updates);

@@ -4,9 +4,9 @@
 
 static bool set_watched(fw_world *world, bool watched)
 {
-    fwi_mirror_begin(world);
-    const bool changed = fwi_mirror_watch(world, watched);
-    fwi_mirror_end(world);
+    fwi_replication_begin(world);
+    const bool changed = fwi_replication_watch(world, watched);
+    fwi_replication_end(world);
     return changed;
 }
 
@@ -60,8 +60,8 @@ void fwi_replicator_tick(fwi_replicator *replicator, const fwi_sessions *session
         fwi_record_stream_follow(&session->records, world, session->player.mover.position);
 
     /* A sweep must send the very version from which the next tick's difference is made. */
-    fwi_mirror_begin(world);
-    fwi_mirror_revisions(world, broadcast_change, &(change_context){replicator, sessions});
+    fwi_replication_begin(world);
+    fwi_replication_revisions(world, broadcast_change, &(change_context){replicator, sessions});
     sweep_in_turn(replicator, sessions);
-    fwi_mirror_end(world);
+    fwi_replication_end(world);
 }

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "view/quality.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/flora/trees.h"
 
 /* Chunks that lie above one another share their columns, which cost more than filling them. */
@@ -27,11 +28,12 @@ static void release_columns(const fwi_chunks *chunks, cached_columns *held)
 }
 
 /* They leave their slot only to be counted, so workers on one stack of chunks share them. */
-static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
-                                    const fwi_cells *cells, bool *out_terrain_failed)
+static cached_columns *take_columns(const fwi_chunks *chunks, const fw_world *world,
+                                    fwi_node_key key, const fwi_cells *cells,
+                                    bool *out_terrain_failed)
 {
     cached_columns *held = atomic_exchange(columns_slot(chunks, key), NULL);
-    const uint32_t changes = fwi_plantings_revision(chunks->world->edits);
+    const uint32_t changes = fwi_plantings_revision(world->edits);
     if (!held || held->key.x != key.x || held->key.z != key.z || held->key.level != key.level ||
         held->changes != changes) {
         if (!held || atomic_load(&held->users) > 1) {
@@ -43,7 +45,7 @@ static cached_columns *take_columns(const fwi_chunks *chunks, fwi_node_key key,
         }
         held->key = key;
         held->changes = changes;
-        if (!fwi_footprint_sample(chunks->world, cells, FWI_ALL_TREES, &held->footprint)) {
+        if (!fwi_footprint_sample(world, cells, FWI_ALL_TREES, &held->footprint)) {
             release_columns(chunks, held);
             *out_terrain_failed = true;
             return NULL;
@@ -173,10 +175,10 @@ static float full_error(const fwi_chunks *chunks, uint32_t level)
     return (float)fwi_level_scale(level) / chunks->widest_cell;
 }
 
-static bool build_from(const fwi_chunks *chunks, const fwi_footprint *footprint,
-                       fwi_chunk_contents generated, const fwi_cells *cells, fwi_piece *out)
+static bool build_from(const fwi_chunks *chunks, const fw_world *world,
+                       const fwi_footprint *footprint, fwi_chunk_contents generated,
+                       const fwi_cells *cells, fwi_piece *out)
 {
-    const fw_world *world = chunks->world;
     const bool edited = fwi_edits_touch(world->edits, cells);
     bool built;
     if (!edited && generated.air) {
@@ -193,46 +195,55 @@ static bool build_from(const fwi_chunks *chunks, const fwi_footprint *footprint,
     return built;
 }
 
-static bool build_chunk(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
+static bool build_in(const fwi_chunks *chunks, const fw_world *world, fwi_node_key key,
+                     fwi_piece *out)
 {
-    (void)parent;
-    const fwi_chunks *chunks = context;
-    const fw_world *world = chunks->world;
     const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
     if (!fwi_chunk_needs_footprint(world, &cells))
-        return build_from(chunks, NULL, fwi_chunk_classify(world, NULL, &cells), &cells, out);
+        return build_from(chunks, world, NULL, fwi_chunk_classify(world, NULL, &cells), &cells,
+                          out);
 
-    cached_columns *held = take_columns(chunks, key, &cells, &out->terrain_failed);
+    cached_columns *held = take_columns(chunks, world, key, &cells, &out->terrain_failed);
     if (!held)
         return false;
     const fwi_footprint *footprint = &held->footprint;
-    const bool built =
-        build_from(chunks, footprint, fwi_chunk_classify(world, footprint, &cells), &cells, out);
+    const bool built = build_from(chunks, world, footprint,
+                                  fwi_chunk_classify(world, footprint, &cells), &cells, out);
     release_columns(chunks, held);
     return built;
 }
 
-static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_cells *edited, uint32_t levels)
+static bool build_chunk(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
+{
+    (void)parent;
+    const fwi_chunks *chunks = context;
+    fwi_snapshot snapshot;
+    const bool built = build_in(chunks, fwi_snapshot_take(chunks->world, &snapshot), key, out);
+    fwi_snapshot_release(&snapshot);
+    return built;
+}
+
+static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *change)
 {
     const fwi_node_key key = node->key;
     const fwi_cells padded = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
-    const fwi_cells common = fwi_cells_common(fwi_cells_coarser(*edited, key.level), &padded);
-    if (fwi_cells_are_empty(&common))
+    const fwi_cells common = fwi_cells_common(fwi_cells_coarser(change->cells, key.level), &padded);
+    if (fwi_cells_are_empty(&common) || key.level < change->first_level)
         return;
     if (node->state == FWI_READY)
         node->piece.error = full_error(chunks, key.level); /* it is no longer uniform */
-    if (key.level < levels || node->state != FWI_READY || node->replacement)
+    if (key.level < change->end_level || node->state != FWI_READY || node->replacement)
         fwi_node_outdate(&chunks->layer, node);
     for (int i = 0; node->children && i < 8; i++)
-        mark_node(chunks, &node->children[i], edited, levels);
+        mark_node(chunks, &node->children[i], change);
 }
 
-static void mark_edit(void *user, const fwi_cells *edited, uint32_t levels)
+static void mark_edit(void *user, const fwi_change *change)
 {
     fwi_chunks *chunks = user;
     for (uint32_t n = 0; n < fwi_layer_slots(&chunks->layer); n++)
         if (chunks->layer.roots[n])
-            mark_node(chunks, chunks->layer.roots[n], edited, levels);
+            mark_node(chunks, chunks->layer.roots[n], change);
 }
 
 static void follow_edits(fwi_layer *layer)

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "world/edits/snapshot.h"
 #include "world/flora/trees.h"
 
 #define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
@@ -187,21 +188,24 @@ static bool build_cell(const void *context, fwi_node_key key, const void *parent
         return build_branch(stand_layer, out);
     cell_trees p = {&stand_layer->world->desc->allocator, stand_layer->world->flora,
                     .region = fwi_node_region(&stand_layer->layer, key)};
-    const fwi_visit visit =
-        fwi_trees_visit(stand_layer->world, stand_layer->stand, p.region, add_tree, &p);
+    fwi_snapshot snapshot;
+    const fwi_visit visit = fwi_trees_visit(fwi_snapshot_take(stand_layer->world, &snapshot),
+                                            stand_layer->stand, p.region, add_tree, &p);
+    fwi_snapshot_release(&snapshot);
     out->terrain_failed = visit == FWI_VISIT_FAILED;
     const bool built = visit == FWI_VISIT_COMPLETE && sort_by_position(&p) && pack_cell(&p, out);
     fwi_free(*p.allocator, p.trees.data);
     return built;
 }
 
-static void mark_cell(fwi_layer *layer, fwi_node *node, uint32_t levels)
+static void mark_cell(fwi_layer *layer, fwi_node *node, const fwi_change *change)
 {
     const fwi_stand_layer *stand_layer = (const fwi_stand_layer *)layer;
-    const bool reshaped = levels > 0;
+    const bool reshaped = change->end_level > 0;
     if (node->key.level > 0 && node->state == FWI_READY)
         bound_branch(stand_layer, &node->piece);
-    else if (reshaped || (stand_layer->stand == 0 && node->key.level == 0))
+    else if (change->first_level == 0 &&
+             (reshaped || (stand_layer->stand == 0 && node->key.level == 0)))
         fwi_node_outdate(layer, node);
 }
 

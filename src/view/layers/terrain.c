@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "mesh/ground/tile.h"
 #include "view/stream/streamer.h"
+#include "world/edits/snapshot.h"
 
 static bool build_tile(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
 {
@@ -19,8 +20,11 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
      */
     const float tolerance = 0.6f * quality->height_error / quality->texel;
     fw_mesh *mesh;
-    const fw_result result = fwi_tile_build(world, (fwi_tile_key){key.x, key.z, key.level},
-                                            tolerance, parent, tile, &mesh);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        fwi_tile_build(fwi_snapshot_take(world, &snapshot), (fwi_tile_key){key.x, key.z, key.level},
+                       tolerance, parent, tile, &mesh);
+    fwi_snapshot_release(&snapshot);
     if (result != FW_OK) {
         out->terrain_failed = result == FW_ERROR_TERRAIN;
         fwi_free(world->desc->allocator, tile);
@@ -38,9 +42,10 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
 }
 
 /* A tile samples the ground's lattice two levels below its own. */
-static void mark_tile(fwi_layer *layer, fwi_node *node, uint32_t levels)
+static void mark_tile(fwi_layer *layer, fwi_node *node, const fwi_change *change)
 {
-    if (levels > 0 && (node->key.level < levels + 2 || levels == FWI_BLOCK_LEVELS))
+    const uint32_t sampled = fwi_minu(fwi_maxu(node->key.level, 2) - 2, FWI_BLOCK_LEVELS - 1);
+    if (sampled >= change->first_level && sampled < change->end_level)
         fwi_node_outdate(layer, node);
 }
 

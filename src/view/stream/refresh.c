@@ -139,25 +139,25 @@ typedef struct edit_marker {
     fwi_node_marker mark;
 } edit_marker;
 
-static void mark_below(const edit_marker *f, fwi_node *node, const fwi_cells *cells,
-                       uint32_t levels)
+static void mark_below(const edit_marker *f, fwi_node *node, const fwi_change *change)
 {
+    const fwi_cells *cells = &change->cells;
     const fw_region r = fwi_node_region(f->layer, node->key);
     const double x = (r.x1 - r.x0) * f->rim, z = (r.z1 - r.z0) * f->rim;
     if ((double)cells->low[0] >= r.x1 + x || (double)cells->high[0] <= r.x0 - x ||
         (double)cells->low[2] >= r.z1 + z || (double)cells->high[2] <= r.z0 - z)
         return;
-    f->mark(f->layer, node, levels);
+    f->mark(f->layer, node, change);
     for (int i = 0; node->children && i < 4; i++)
-        mark_below(f, &node->children[i], cells, levels);
+        mark_below(f, &node->children[i], change);
 }
 
-static void mark_edit(void *user, const fwi_cells *cells, uint32_t levels)
+static void mark_edit(void *user, const fwi_change *change)
 {
     const edit_marker *f = user;
     for (uint32_t n = 0; n < fwi_layer_slots(f->layer); n++)
         if (f->layer->roots[n])
-            mark_below(f, f->layer->roots[n], cells, levels);
+            mark_below(f, f->layer->roots[n], change);
 }
 
 void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,

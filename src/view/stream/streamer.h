@@ -104,7 +104,7 @@ void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wai
 void fwi_streamer_request_replacements(fwi_streamer *streamer, fwi_layer *layer);
 
 /* Also there. Calls `mark` for each node of a quadtree within `rim` of its size of a new edit. */
-typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, uint32_t levels);
+typedef void (*fwi_node_marker)(fwi_layer *layer, fwi_node *node, const fwi_change *change);
 void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, double rim,
                       fwi_node_marker mark);
 

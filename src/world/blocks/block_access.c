@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "world/edits/snapshot.h"
 
 #include <string.h>
 
@@ -55,9 +56,14 @@ uint16_t fw_world_block(const fw_world *world, fw_block_place place)
 {
     fwi_cells cells;
     uint16_t block = FW_AIR;
-    if (!world || (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK &&
-                   !fwi_blocks_sample(world, &cells, true, &block)))
+    if (!world)
         return FW_NO_BLOCK;
+    fwi_snapshot snapshot;
+    if (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK) {
+        if (!fwi_blocks_sample(fwi_snapshot_take(world, &snapshot), &cells, true, &block))
+            block = FW_NO_BLOCK;
+        fwi_snapshot_release(&snapshot);
+    }
     const fw_region column = {place.x, place.z, place.x, place.z};
     return fwi_edits_fault(world->edits, column, NULL) ? FW_NO_BLOCK : block;
 }
@@ -83,11 +89,9 @@ static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells pa
     return true;
 }
 
-fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
-                          fw_error *error)
+static fw_result read_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
+                             fw_error *error)
 {
-    if (!world)
-        return FWI_NO_WORLD(error);
     fwi_cells all;
     const fw_result result = fwi_blocks_cells(world, box, &all, error);
     if (result != FW_OK)
@@ -102,4 +106,16 @@ fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out
     }
     return fwi_edits_fault(world->edits, (fw_region){box.low.x, box.low.z, box.high.x, box.high.z},
                            error);
+}
+
+fw_result fw_world_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,
+                          fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        read_blocks(fwi_snapshot_take(world, &snapshot), box, out_blocks, error);
+    fwi_snapshot_release(&snapshot);
+    return result;
 }

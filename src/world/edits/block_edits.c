@@ -1,5 +1,5 @@
-/* Fills and stamps. */
-#include "world/edits/state.h"
+/* Fills, stamps and arrays of blocks. */
+#include "world/edits/edit_kinds.h"
 
 #include "base/error.h"
 #include "world/blocks/blocks.h"
@@ -27,30 +27,29 @@ static fw_result check_cost(const fwi_cells *cells, const fwi_cells *chunks, fw_
     return FW_OK;
 }
 
-static fw_result finish(fwi_edits *edits, const fwi_cells *cells, fw_error *error)
+static fw_region footprint_of(const fwi_cells *cells)
 {
-    uint32_t levels;
-    const fw_result result = fwi_patch_carry_up(edits, FWI_BLOCK_RECORD, &levels, error);
-    return result == FW_OK && levels ? fwi_step_note(edits, *cells, levels, error) : result;
+    return (fw_region){(double)cells->low[0], (double)cells->low[2], (double)cells->high[0] - 1,
+                       (double)cells->high[2] - 1};
 }
 
 /* Whether the patch, which lies within `part`, is what is generated there. */
-static bool is_generated(fwi_edits *edits, const fwi_cells *part)
+static bool is_generated(fwi_editor *editor, const fwi_cells *part)
 {
-    fwi_workshop *shop = edits->workshop;
-    const uint32_t count = shop->patch.count, first = fwi_run_first(shop->patch.at[0]);
+    fwi_edit_scratch *scratch = editor->scratch;
+    const uint32_t count = scratch->patch.count, first = fwi_run_first(scratch->patch.at[0]);
     const int64_t x = part->low[0] & -FWI_CHUNK, y = part->low[1] & -FWI_CHUNK,
                   z = part->low[2] & -FWI_CHUNK;
 
-    if (!fwi_blocks_may_be(edits->world, x + (first & 31), y + (first >> 10), z + (first >> 5 & 31),
-                           (uint16_t)shop->patch.at[0]))
+    if (!fwi_blocks_may_be(editor->world, x + (first & 31), y + (first >> 10),
+                           z + (first >> 5 & 31), (uint16_t)scratch->patch.at[0]))
         return false;
-    if (!fwi_blocks_sample_unedited(edits->world, part, shop->blocks))
+    if (!fwi_blocks_sample_unedited(editor->world, part, scratch->blocks))
         return false;
-    for (const uint64_t *run = shop->patch.at; run < shop->patch.at + count; run++)
+    for (const uint64_t *run = scratch->patch.at; run < scratch->patch.at + count; run++)
         for (uint32_t at = fwi_run_first(*run); at <= fwi_run_last(*run); at++)
-            if (shop->blocks[fwi_cells_index(part, x + (at & 31), y + (at >> 10),
-                                             z + (at >> 5 & 31))] != (uint16_t)*run)
+            if (scratch->blocks[fwi_cells_index(part, x + (at & 31), y + (at >> 10),
+                                                z + (at >> 5 & 31))] != (uint16_t)*run)
                 return false;
     return true;
 }
@@ -59,17 +58,17 @@ static bool is_generated(fwi_edits *edits, const fwi_cells *part)
  * Generating a block costs several times what storing it does. So a lone block is compared only if
  * dropping it could save a record, or take back an earlier edit.
  */
-static bool is_worth_comparing(fwi_edits *edits, const fwi_cells *part)
+static bool is_worth_comparing(fwi_editor *editor, const fwi_cells *part)
 {
-    fwi_slot *slot;
+    fwi_record_slot *slot;
     const fwi_cells chunk = fwi_cells_coarser(*part, FWI_CHUNK_SHIFT);
     const fwi_record_key key =
         fwi_key_at(FWI_BLOCK_RECORD, chunk.low[0], chunk.low[1], chunk.low[2], 0);
-    if (fwi_table_find(edits, key, &slot, NULL) != FW_OK || (slot && slot->damaged))
+    if (fwi_table_find(&editor->table, key, &slot, NULL) != FW_OK || (slot && slot->damaged))
         return false;
     if (fwi_cells_count(part) > 1 || !slot || fwi_words_count(slot->words) == 0)
         return true;
-    const uint32_t place = fwi_run_first(edits->workshop->patch.at[0]);
+    const uint32_t place = fwi_run_first(editor->scratch->patch.at[0]);
     fwi_runs_expect(slot->words, place);
     const uint32_t run = fwi_runs_seek(slot->words, 0, place);
     return run < slot->words->count && fwi_run_first(slot->words->at[run]) <= place;
@@ -79,16 +78,14 @@ static bool is_worth_comparing(fwi_edits *edits, const fwi_cells *part)
  * A patch that only repeats what is generated clears the edits there, so it takes no room. One that
  * differs anywhere is kept whole, since leaving out parts would split its runs.
  */
-static fw_result apply_patch(fwi_edits *edits, const fwi_cells *part, fw_error *error)
+static fw_result apply_patch(fwi_editor *editor, const fwi_cells *part, fw_error *error)
 {
-    fwi_run_list *patch = &edits->workshop->patch;
-    const fw_region footprint = {(double)part->low[0], (double)part->low[2],
-                                 (double)part->high[0] - 1, (double)part->high[2] - 1};
-    if (is_worth_comparing(edits, part) && is_generated(edits, part) &&
-        fwi_edits_fault(edits, footprint, NULL) == FW_OK)
+    fwi_run_list *patch = &editor->scratch->patch;
+    if (is_worth_comparing(editor, part) && is_generated(editor, part) &&
+        fwi_edits_fault(editor->world->edits, footprint_of(part), NULL) == FW_OK)
         for (uint32_t n = 0; n < patch->count; n++)
             patch->at[n] |= FWI_UNEDITED;
-    return fwi_patch_apply(edits, FWI_BLOCK_RECORD, part, error);
+    return fwi_patch_apply(editor, FWI_BLOCK_RECORD, part, error);
 }
 
 static void list_box(const fwi_cells *part, uint16_t block, fwi_run_list *out)
@@ -102,14 +99,14 @@ static void list_box(const fwi_cells *part, uint16_t block, fwi_run_list *out)
                          fwi_place(part->high[0] - 1, y, z + rows - 1), block);
 }
 
-fw_result fwi_edit_fill(fwi_edits *edits, const fw_fill_edit *fill, fw_error *error)
+fw_result fwi_edit_fill(fwi_editor *editor, const fw_fill_edit *fill, fw_error *error)
 {
     fwi_cells cells;
-    fw_result result = fwi_blocks_cells(edits->world, fill->box, &cells, error);
+    fw_result result = fwi_blocks_cells(editor->world, fill->box, &cells, error);
     if (result != FW_OK)
         return result;
     const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
-    result = check_block(edits->world, fill->block, error);
+    result = check_block(editor->world, fill->block, error);
     if (result == FW_OK)
         result = check_cost(&cells, &chunks, error);
     if (result != FW_OK)
@@ -117,12 +114,63 @@ fw_result fwi_edit_fill(fwi_edits *edits, const fw_fill_edit *fill, fw_error *er
     FWI_EACH_CELL(chunks)
     {
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
-        list_box(&part, fill->block, &edits->workshop->patch);
-        result = apply_patch(edits, &part, error);
+        list_box(&part, fill->block, &editor->scratch->patch);
+        result = apply_patch(editor, &part, error);
         if (result != FW_OK)
             return result;
     }
-    return finish(edits, &cells, error);
+    return FW_OK;
+}
+
+/*
+ * An array often comes from reading the world and changing a part. So each block is compared with
+ * what is generated, and only those that differ take room.
+ */
+static fw_result write_chunk(fwi_editor *editor, const uint16_t *blocks, const fwi_cells *all,
+                             const fwi_cells *part, fw_error *error)
+{
+    fwi_edit_scratch *scratch = editor->scratch;
+    if (!fwi_blocks_sample_unedited(editor->world, part, scratch->blocks))
+        return FWI_TERRAIN_FAILED(error);
+    scratch->patch.count = 0;
+    uint16_t checked = FW_AIR;
+    for (int64_t y = part->low[1]; y < part->high[1]; y++) {
+        for (int64_t z = part->low[2]; z < part->high[2]; z++) {
+            const uint16_t *row = &blocks[fwi_cells_index(all, part->low[0], y, z)];
+            const uint16_t *generated = &scratch->blocks[fwi_cells_index(part, part->low[0], y, z)];
+            const uint32_t first = fwi_place(part->low[0], y, z);
+            for (uint32_t i = 0; i < fwi_cells_size(part, 0); i++) {
+                if (row[i] == FW_NO_BLOCK)
+                    continue;
+                if (row[i] != checked && check_block(editor->world, row[i], error) != FW_OK)
+                    return FW_ERROR_INVALID_ARGUMENT;
+                checked = row[i];
+                fwi_runs_add(&scratch->patch, first + i, first + i,
+                             row[i] == generated[i] ? FWI_UNEDITED : row[i]);
+            }
+        }
+    }
+    const fw_result result = fwi_edits_fault(editor->world->edits, footprint_of(part), error);
+    return result == FW_OK ? fwi_patch_apply(editor, FWI_BLOCK_RECORD, part, error) : result;
+}
+
+fw_result fwi_edit_write_blocks(fwi_editor *editor, const fw_write_edit *write, fw_error *error)
+{
+    fwi_cells cells;
+    fw_result result = fwi_blocks_cells(editor->world, write->box, &cells, error);
+    if (result != FW_OK)
+        return result;
+    if (!write->blocks)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the blocks to write are NULL");
+    const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
+    FWI_EACH_CELL(chunks)
+    {
+        const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
+        result = write_chunk(editor, write->blocks, &cells, &part, error);
+        if (result != FW_OK)
+            return result;
+    }
+    return FW_OK;
 }
 
 /* A voxel as one number, so that sorting brings those of a chunk together, in the order of runs. */
@@ -145,10 +193,10 @@ static int compare_ranks(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static fw_result stamp_ranks(fwi_edits *edits, const uint64_t *ranks, uint32_t count,
+static fw_result stamp_ranks(fwi_editor *editor, const uint64_t *ranks, uint32_t count,
                              const uint16_t *blocks, const fwi_cells *cells, fw_error *error)
 {
-    fwi_run_list *patch = &edits->workshop->patch;
+    fwi_run_list *patch = &editor->scratch->patch;
     fw_result result = FW_OK;
     for (uint32_t i = 0; i < count && result == FW_OK;) {
         const uint64_t chunk = ranks[i] >> CHUNK_AT;
@@ -162,7 +210,7 @@ static fw_result stamp_ranks(fwi_edits *edits, const uint64_t *ranks, uint32_t c
             at[k] = (cells->low[k] >> FWI_CHUNK_SHIFT) +
                     (int64_t)(chunk >> k * AXIS_BITS & ((1 << AXIS_BITS) - 1));
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(at[0], at[1], at[2], 0, 0), cells);
-        result = apply_patch(edits, &part, error);
+        result = apply_patch(editor, &part, error);
     }
     return result;
 }
@@ -201,21 +249,21 @@ static fw_result survey(const fw_world *world, const fw_stamp_edit *stamp, uint1
     return result;
 }
 
-fw_result fwi_edit_stamp(fwi_edits *edits, const fw_stamp_edit *stamp, fw_error *error)
+fw_result fwi_edit_stamp(fwi_editor *editor, const fw_stamp_edit *stamp, fw_error *error)
 {
     uint16_t blocks[256] = {0};
     fwi_cells cells;
-    fw_result result = survey(edits->world, stamp, blocks, &cells, error);
+    fw_result result = survey(editor->world, stamp, blocks, &cells, error);
     if (result != FW_OK)
         return result;
     const uint32_t count = stamp->voxels->count;
-    uint64_t *ranks = fwi_alloc(edits->allocator, count * sizeof *ranks);
+    uint64_t *ranks = fwi_alloc(editor->allocator, count * sizeof *ranks);
     if (!ranks)
         return FWI_NO_MEMORY(error, "the stamp");
     for (uint32_t i = 0; i < count; i++)
         ranks[i] = rank_of(&stamp->voxels->voxels[i], &cells);
     qsort(ranks, count, sizeof *ranks, compare_ranks);
-    result = stamp_ranks(edits, ranks, count, blocks, &cells, error);
-    fwi_free(*edits->allocator, ranks);
-    return result == FW_OK ? finish(edits, &cells, error) : result;
+    result = stamp_ranks(editor, ranks, count, blocks, &cells, error);
+    fwi_free(*editor->allocator, ranks);
+    return result;
 }

@@ -1,142 +1,128 @@
-/* The layer's life, and the one call that all edits go through. */
-#include "world/edits/plots.h"
+/* The calls that all edits go through. */
+#include "world/edits/edit_kinds.h"
 
 #include "base/error.h"
-#include "base/maths.h"
-#include "world/world.h"
+#include "world/edits/plots.h"
+#include "world/lifetime.h"
 
-fwi_edits *fwi_edits_create(const fw_world *world)
+static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *error)
 {
-    fwi_edits *edits = fwi_alloc_zeroed(&world->desc->allocator, sizeof *edits);
-    if (!edits || !fwi_mutex_init_nesting(&edits->mutex)) {
-        fwi_free(world->desc->allocator, edits);
-        return NULL;
-    }
-    edits->world = world;
-    edits->allocator = &world->desc->allocator;
-    edits->summary.lowest = (float)FW_MAX_HEIGHT;
-    edits->summary.highest = (float)-FW_MAX_HEIGHT;
-    return edits;
-}
-
-void fwi_edits_destroy(fwi_edits *edits)
-{
-    if (!edits)
-        return;
-    fwi_mutex_destroy(&edits->mutex);
-    fwi_history_destroy(edits);
-    fwi_table_destroy(edits);
-    fwi_free(*edits->allocator, edits->more_faults.data);
-    if (edits->workshop)
-        fwi_free(*edits->allocator, edits->workshop->touched.data);
-    fwi_free(*edits->allocator, edits->workshop);
-    fwi_free(*edits->allocator, edits);
-}
-
-static bool clear_workshop(fwi_edits *edits)
-{
-    if (!edits->workshop) {
-        edits->workshop = fwi_alloc(edits->allocator, sizeof *edits->workshop);
-        if (!edits->workshop)
-            return false;
-        edits->workshop->touched = (fwi_buffer){0};
-    }
-    edits->workshop->touched_count = 0;
-    return true;
-}
-
-static fw_result apply(fwi_edits *edits, const fw_edit *edit, fw_error *error)
-{
-    if (!clear_workshop(edits))
-        return FWI_NO_MEMORY(error, "the edit");
     switch (edit->kind) {
     case FW_EDIT_SET:
         return fwi_edit_fill(
-            edits, &(fw_fill_edit){{edit->set.place, edit->set.place}, edit->set.block}, error);
+            editor, &(fw_fill_edit){{edit->set.place, edit->set.place}, edit->set.block}, error);
     case FW_EDIT_FILL:
-        return fwi_edit_fill(edits, &edit->fill, error);
+        return fwi_edit_fill(editor, &edit->fill, error);
     case FW_EDIT_STAMP:
-        return fwi_edit_stamp(edits, &edit->stamp, error);
+        return fwi_edit_stamp(editor, &edit->stamp, error);
+    case FW_EDIT_WRITE:
+        return fwi_edit_write_blocks(editor, &edit->write, error);
     case FW_EDIT_RAISE:
-        return fwi_edit_raise(edits, &edit->raise, error);
+        return fwi_edit_raise(editor, &edit->raise, error);
     case FW_EDIT_FLATTEN:
-        return fwi_edit_flatten(edits, &edit->flatten, error);
+        return fwi_edit_flatten(editor, &edit->flatten, error);
     case FW_EDIT_FELL:
-        return fwi_edit_fell(edits, edit->fell.id, error);
+        return fwi_edit_fell(editor, edit->fell.id, error);
     case FW_EDIT_PLANT:
-        return fwi_edit_plant(edits, &edit->plant, error);
+        return fwi_edit_plant(editor, &edit->plant, error);
     }
     return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an edit has the unknown kind %d",
                     (int)edit->kind);
 }
 
-fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count, fw_error *error)
+static fw_result begin_step(fwi_editor *editor, bool with_history, fw_error *error)
 {
-    if (count == 0)
-        return FW_OK;
-    if (!edits)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "edits is NULL");
-    fw_result result = FW_OK;
-    fwi_edits_enter(world->edits);
-    for (uint32_t i = 0; i < count && result == FW_OK; i++)
-        result = apply(world->edits, &edits[i], error);
-    result = fwi_step_end(world->edits, result, edits[0].joined, error);
-    fwi_edits_leave(world->edits);
+    editor->history.is_logging = with_history && !editor->table.is_replica;
+    return fwi_editor_provide_scratch(editor) ? FW_OK : FWI_NO_MEMORY(error, "the edit");
+}
+
+/* Keeps the step if `result` is FW_OK, and else takes it all back. Returns how it went. */
+static fw_result end_step(fwi_editor *editor, fw_result result, bool joined, fw_error *error)
+{
+    if (result == FW_OK && !fwi_history_push(&editor->history, joined))
+        result = FWI_NO_MEMORY(error, "the edit");
+    fwi_history_discard(&editor->history);
+    fwi_table_end_step(&editor->table, result == FW_OK);
     return result;
 }
 
-static fw_result import_runs(fwi_edits *edits, const fwi_record *record, fw_error *error)
+fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count, fw_error *error)
 {
-    if (!clear_workshop(edits))
-        return FWI_NO_MEMORY(error, "the edit");
-    const fwi_record_kind kind = record->key.kind;
-    fwi_run_list *patch = &edits->workshop->patch;
-    fwi_summary *summary = &edits->summary;
-    fwi_cells part = {0};
-    for (patch->count = 0; patch->count < record->words->count; patch->count++) {
-        const uint64_t run = patch->at[patch->count] = record->words->at[patch->count];
-        const fwi_cells box = fwi_run_box(record->key, run);
-        part = fwi_cells_around(part, &box);
-        if (kind == FWI_GROUND_RECORD) {
-            summary->lowest = fwi_minf(summary->lowest, fwi_run_height(run));
-            summary->highest = fwi_maxf(summary->highest, fwi_run_height(run));
-        }
+    fw_result result = fwi_world_check_open(world, error);
+    if (result != FW_OK || count == 0)
+        return result;
+    if (!edits)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "edits is NULL");
+    const bool is_within_transaction = world->edits->kind == FWI_DRAFT_EDITS;
+    fwi_editor *editor =
+        is_within_transaction ? world->edits->editor : fwi_transaction_begin(world);
+    result = begin_step(editor, !edits[0].no_undo, error);
+    for (uint32_t i = 0; i < count && result == FW_OK; i++) {
+        result = dispatch(editor, &edits[i], error);
+        if (result == FW_OK)
+            result = fwi_patch_carry_up(editor, error);
     }
-    const fw_result result = fwi_patch_apply(edits, kind, &part, error);
-    return result == FW_OK ? fwi_patch_carry_up(edits, kind, &(uint32_t){0}, error) : result;
+    result = end_step(editor, result, edits[0].joined, error);
+    if (!is_within_transaction)
+        fwi_transaction_end(editor, FW_CAUSE_EDIT, edits[0].tag);
+    return result;
 }
 
-static fw_result import_trees(fwi_edits *edits, const fwi_record *record, fw_error *error)
+static fw_result play(void *user, const fwi_undo_entry *entry, const uint64_t *words,
+                      fw_error *error)
+{
+    if (entry->kind == FWI_UNDO_CARRY_UP)
+        return fwi_patch_carry_up(user, error);
+    if (entry->kind == FWI_UNDO_RUNS)
+        return fwi_patch_apply_runs(user, entry->key, words, entry->count, error);
+    return fwi_edit_plot(user, entry->key, words, entry->kind == FWI_UNDO_ADD_TREE, error);
+}
+
+static fw_result step_through_history(fw_world *world, fw_change_cause cause, fw_error *error)
+{
+    fw_result result = fwi_world_check_open(world, error);
+    if (result != FW_OK)
+        return result;
+    fwi_editor *editor = fwi_transaction_begin(world);
+    result = begin_step(editor, true, error);
+    if (result == FW_OK)
+        result = (cause == FW_CAUSE_UNDO ? fwi_history_undo
+                                         : fwi_history_redo)(&editor->history, play, editor, error);
+    fwi_table_end_step(&editor->table, result == FW_OK);
+    fwi_transaction_end(editor, cause, 0);
+    return result;
+}
+
+fw_result fw_world_undo(fw_world *world, fw_error *error)
+{
+    return step_through_history(world, FW_CAUSE_UNDO, error);
+}
+
+fw_result fw_world_redo(fw_world *world, fw_error *error)
+{
+    return step_through_history(world, FW_CAUSE_REDO, error);
+}
+
+static fw_result import_record(fwi_editor *editor, const fwi_record *record, fw_error *error)
 {
     const fwi_words *words = record->words;
-    edits->summary.planted |= fwi_is_planted(words->at[words->count - FWI_PLANTING_WORDS]);
-    atomic_store(&edits->planted, edits->summary.planted);
-    return fwi_step_splice(edits, record->key, 0, 0, words->at, words->count, error);
+    fwi_summary_take_in(editor->summary, record->key, words->at, words->count);
+    if (record->key.kind == FWI_TREE_RECORD)
+        return fwi_table_splice(&editor->table, record->key, 0, 0, words->at, words->count, error);
+    const fw_result result =
+        fwi_patch_apply_runs(editor, record->key, words->at, words->count, error);
+    return result == FW_OK ? fwi_patch_carry_up(editor, error) : result;
 }
 
 fw_result fwi_records_import(fw_world *world, const fwi_record *record, fw_error *error)
 {
     if (fwi_words_count(record->words) == 0)
         return FW_OK;
-    fwi_edits *edits = world->edits;
-    fwi_edits_enter(edits);
-    fw_result result =
-        (record->key.kind == FWI_TREE_RECORD ? import_trees : import_runs)(edits, record, error);
-    result = fwi_step_end(edits, result, false, error);
-    fwi_edits_leave(edits);
+    fwi_editor *editor = fwi_transaction_begin(world);
+    fw_result result = begin_step(editor, false, error);
+    if (result == FW_OK)
+        result = import_record(editor, record, error);
+    result = end_step(editor, result, false, error);
+    fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
     return result;
-}
-
-fw_edit_stats fw_world_edit_statistics(const fw_world *world)
-{
-    fwi_edits *edits = world->edits;
-    fwi_mutex_lock(&edits->mutex);
-    const fw_edit_stats stats = {.revision = atomic_load(&edits->journal.count),
-                                 .undo_steps = edits->history.undo_count,
-                                 .redo_steps = edits->history.redo_count,
-                                 .resident_bytes = edits->table.bytes,
-                                 .history_bytes = edits->history.bytes,
-                                 .loads = edits->table.loads};
-    fwi_mutex_unlock(&edits->mutex);
-    return stats;
 }

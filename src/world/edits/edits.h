@@ -1,8 +1,9 @@
 /*
  * The sparse layer of edits over what is generated, as the rest of the core reads it.
  *
- * All of it may be called from any thread. It may load records from a save; one that cannot be had
- * reads as unedited, and fwi_edits_fault() then says so.
+ * Any thread may make any call, and none waits for a writer. A call may load records from a save.
+ * A record that cannot be loaded reads as unedited, and fwi_edits_fault() then says so. To make
+ * several calls agree with each other, take a snapshot first (snapshot.h).
  */
 #ifndef FWI_EDITS_H
 #define FWI_EDITS_H
@@ -23,14 +24,17 @@ fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error);
 /* Whether `to` overlaps a damaged record that `from` does not, among those that were read. */
 bool fwi_edits_enters_damage(fwi_edits *edits, fw_region from, fw_region to);
 
-/*
- * `cells` is in whole metres; on smooth ground its heights mean nothing. No blocks and no ground
- * changed at `levels` or above, so on smooth ground 0 means that only trees did.
- */
-typedef void (*fwi_edit_visitor)(void *user, const fwi_cells *cells, uint32_t levels);
+/* What changed within one record. */
+typedef struct fwi_change {
+    fwi_cells cells; /* in whole metres; on smooth ground its heights mean nothing */
+    /* The levels whose blocks or ground changed. On smooth ground a tree changes none of them. */
+    uint32_t first_level, end_level;
+} fwi_change;
 
-/* Visits what has changed since `*revision`, or a box around it, and brings that up to date. */
-void fwi_edits_since(fwi_edits *edits, uint64_t *revision, fwi_edit_visitor visit, void *user);
+typedef void (*fwi_change_visitor)(void *user, const fwi_change *change);
+
+/* Visits what has changed since `*revision`, and brings that up to date. Start from 0. */
+void fwi_edits_since(fwi_edits *edits, uint64_t *revision, fwi_change_visitor visit, void *user);
 
 /* Blocks. */
 

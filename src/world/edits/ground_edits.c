@@ -1,5 +1,5 @@
 /* Raises, lowers and flattens smooth ground. */
-#include "world/edits/state.h"
+#include "world/edits/edit_kinds.h"
 
 #include "base/error.h"
 #include "base/maths.h"
@@ -31,10 +31,10 @@ static bool is_back_at(float generated, float before, float after)
     return fabsf(after - generated) <= (before == generated ? 0 : fabsf(before) * 0x1p-23f);
 }
 
-static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells *part,
+static fw_result paint_record(fwi_editor *editor, const brush *b, const fwi_cells *part,
                               fw_error *error)
 {
-    const fw_world *world = edits->world;
+    const fw_world *world = editor->world;
     const fw_axis x = {0, world->cell_x, part->low[0], fwi_cells_size(part, 0)};
     const fw_axis z = {0, world->cell_z, part->low[2], fwi_cells_size(part, 2)};
     float generated[FWI_CHUNK * FWI_CHUNK], heights[FWI_CHUNK * FWI_CHUNK];
@@ -43,7 +43,7 @@ static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells 
     memcpy(heights, generated, (size_t)x.count * z.count * sizeof *heights);
     if (!fwi_relief_apply(world, &x, &z, heights))
         return FWI_TERRAIN_FAILED(error);
-    edits->workshop->patch.count = 0;
+    editor->scratch->patch.count = 0;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {
             const double weight = weight_at(world, b, fwi_axis_at(&x, i), fwi_axis_at(&z, j));
@@ -56,12 +56,12 @@ static fw_result paint_record(fwi_edits *edits, const brush *b, const fwi_cells 
             uint32_t value = FWI_UNEDITED;
             if (!is_back_at(generated[n], heights[n], height))
                 memcpy(&value, &height, sizeof value);
-            fwi_runs_add(&edits->workshop->patch, place, place, value);
-            edits->summary.lowest = fwi_minf(edits->summary.lowest, height);
-            edits->summary.highest = fwi_maxf(edits->summary.highest, height);
+            fwi_runs_add(&editor->scratch->patch, place, place, value);
+            editor->summary->lowest = fwi_minf(editor->summary->lowest, height);
+            editor->summary->highest = fwi_maxf(editor->summary->highest, height);
         }
     }
-    return fwi_patch_apply(edits, FWI_GROUND_RECORD, part, error);
+    return fwi_patch_apply(editor, FWI_GROUND_RECORD, part, error);
 }
 
 static fw_result check(const fw_world *world, const brush *b, fw_error *error)
@@ -85,9 +85,9 @@ static fw_result check(const fw_world *world, const brush *b, fw_error *error)
     return FW_OK;
 }
 
-static fw_result paint(fwi_edits *edits, const brush *b, fw_error *error)
+static fw_result paint(fwi_editor *editor, const brush *b, fw_error *error)
 {
-    const fw_world *world = edits->world;
+    const fw_world *world = editor->world;
     fw_result result = check(world, b, error);
     if (result != FW_OK)
         return result;
@@ -100,31 +100,24 @@ static fw_result paint(fwi_edits *edits, const brush *b, fw_error *error)
     FWI_EACH_CELL(records)
     {
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &corners);
-        result = paint_record(edits, b, &part, error);
+        result = paint_record(editor, b, &part, error);
         if (result != FW_OK)
             return result;
     }
     const fw_region changed = {b->x - r - 2 * wide, b->z - r - 2 * deep, b->x + r + 2 * wide,
                                b->z + r + 2 * deep};
-    uint32_t levels = 0;
-    result = fwi_edits_fault(edits, changed, error);
-    if (result == FW_OK)
-        result = fwi_patch_carry_up(edits, FWI_GROUND_RECORD, &levels, error);
-    const fwi_cells metres = {{fwi_floor(changed.x0), 0, fwi_floor(changed.z0)},
-                              {fwi_floor(changed.x1) + 1, 1, fwi_floor(changed.z1) + 1},
-                              0};
-    return result == FW_OK && levels ? fwi_step_note(edits, metres, levels, error) : result;
+    return fwi_edits_fault(world->edits, changed, error);
 }
 
-fw_result fwi_edit_raise(fwi_edits *edits, const fw_raise_edit *raise, fw_error *error)
+fw_result fwi_edit_raise(fwi_editor *editor, const fw_raise_edit *raise, fw_error *error)
 {
-    return paint(edits, &(brush){raise->x, raise->z, raise->radius, 0, raise->amount, false},
+    return paint(editor, &(brush){raise->x, raise->z, raise->radius, 0, raise->amount, false},
                  error);
 }
 
-fw_result fwi_edit_flatten(fwi_edits *edits, const fw_flatten_edit *flatten, fw_error *error)
+fw_result fwi_edit_flatten(fwi_editor *editor, const fw_flatten_edit *flatten, fw_error *error)
 {
-    return paint(edits,
+    return paint(editor,
                  &(brush){flatten->x, flatten->z, flatten->radius, 0.75, flatten->height, true},
                  error);
 }

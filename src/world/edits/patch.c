@@ -1,15 +1,15 @@
-/* Writes runs into records, and carries them up to the coarser levels. */
-#include "world/edits/state.h"
+#include "world/edits/patch.h"
 
 #include "base/error.h"
 #include "base/maths.h"
 #include "world/world.h"
 
 /* A record that has changed, and the part of it. */
-typedef struct touched {
+typedef struct patched {
     int32_t at[3];
     uint8_t low[3], high[3];
-} touched;
+    uint8_t kind; /* one edit patches records of one kind */
+} patched;
 
 /* Adds what lies from `from` up to, but without, `to`. Returns the first run that is not used up.
  */
@@ -27,13 +27,43 @@ static uint32_t copy_runs(const fwi_words *old, uint32_t n, uint32_t end, uint32
     return n;
 }
 
-static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed, fw_error *error)
+/* Lists what the old runs from number `n` on hold under the patch, with the unedited places. */
+static void list_covered(const fwi_words *old, uint32_t n, const fwi_run_list *patch,
+                         fwi_run_list *out)
 {
-    const fwi_run_list *patch = &edits->workshop->patch;
-    fwi_run_list *merged = &edits->workshop->merged;
-    fwi_slot *slot;
+    out->count = 0;
+    for (const uint64_t *run = patch->at; run < patch->at + patch->count; run++) {
+        for (uint32_t place = fwi_run_first(*run), last; place <= fwi_run_last(*run);
+             place = last + 1) {
+            last = fwi_run_last(*run);
+            const uint32_t value = fwi_runs_value(old, &n, fwi_words_count(old), place, &last);
+            fwi_runs_add(out, place, last, value);
+        }
+    }
+}
+
+/* Undoing reads the log backwards, so the mark for the coarser levels goes in first. */
+static bool log_undo(fwi_editor *editor, fwi_record_key key, const fwi_words *old, uint32_t first)
+{
+    fwi_edit_scratch *scratch = editor->scratch;
+    if (key.level > 0 || !editor->history.is_logging)
+        return true;
+    list_covered(old, first, &scratch->patch, &scratch->covered);
+    return (scratch->patched_count > 0 ||
+            fwi_history_log(&editor->history, &(fwi_undo_entry){.kind = FWI_UNDO_CARRY_UP},
+                            NULL)) &&
+           fwi_history_log(&editor->history,
+                           &(fwi_undo_entry){key, scratch->covered.count, FWI_UNDO_RUNS},
+                           scratch->covered.at);
+}
+
+static fw_result overlay(fwi_editor *editor, fwi_record_key key, bool *out_changed, fw_error *error)
+{
+    const fwi_run_list *patch = &editor->scratch->patch;
+    fwi_run_list *merged = &editor->scratch->merged;
+    fwi_record_slot *slot;
     *out_changed = false;
-    const fw_result result = fwi_table_find(edits, key, &slot, error);
+    const fw_result result = fwi_table_find(&editor->table, key, &slot, error);
     if (result != FW_OK || patch->count == 0)
         return result;
 
@@ -45,6 +75,7 @@ static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed
     uint32_t end = fwi_runs_seek(old, begin, after);
     end += end < fwi_words_count(old) && fwi_run_first(old->at[end]) <= after;
 
+    const uint32_t first_overlapped = begin;
     uint32_t n = begin, from = 0;
     merged->count = 0;
     for (const uint64_t *run = patch->at; run < patch->at + patch->count; run++) {
@@ -62,32 +93,48 @@ static fw_result overlay(fwi_edits *edits, fwi_record_key key, bool *out_changed
          count--)
         end--;
     *out_changed = begin < end || first < count;
-    return *out_changed ? fwi_step_splice(edits, key, begin, end - begin, &merged->at[first],
-                                          count - first, error)
-                        : FW_OK;
+    if (!*out_changed)
+        return FW_OK;
+    if (!log_undo(editor, key, old, first_overlapped))
+        return FWI_NO_MEMORY(error, "the edit");
+    return fwi_table_splice(&editor->table, key, begin, end - begin, &merged->at[first],
+                            count - first, error);
 }
 
-fw_result fwi_patch_apply(fwi_edits *edits, fwi_record_kind kind, const fwi_cells *part,
+fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_cells *part,
                           fw_error *error)
 {
-    fwi_workshop *shop = edits->workshop;
-    touched t;
+    fwi_edit_scratch *scratch = editor->scratch;
+    patched t = {.kind = (uint8_t)kind};
     for (int k = 0; k < 3; k++) {
         t.at[k] = (int32_t)(part->low[k] >> FWI_CHUNK_SHIFT);
         t.low[k] = (uint8_t)(part->low[k] & (FWI_CHUNK - 1));
         t.high[k] = (uint8_t)(t.low[k] + fwi_cells_size(part, k));
     }
     const fwi_record_key key = fwi_key_at(kind, t.at[0], t.at[1], t.at[2], 0);
-    fwi_table_expect(&edits->table, key, 3);
+    fwi_table_prefetch(&editor->table, key, 3);
     bool changed;
-    const fw_result result = overlay(edits, key, &changed, error);
+    const fw_result result = overlay(editor, key, &changed, error);
     if (result != FW_OK || !changed)
         return result;
-    if (!fwi_reserve(edits->allocator, &shop->touched, (shop->touched_count + 1) * sizeof t))
+    if (!fwi_reserve(editor->allocator, &scratch->patched, (scratch->patched_count + 1) * sizeof t))
         return FWI_NO_MEMORY(error, "the edit");
-    ((touched *)shop->touched.data)[shop->touched_count++] = t;
-    edits->summary.bounds[kind] = fwi_cells_around(edits->summary.bounds[kind], part);
+    ((patched *)scratch->patched.data)[scratch->patched_count++] = t;
+    editor->summary->bounds[kind] = fwi_cells_around(editor->summary->bounds[kind], part);
     return FW_OK;
+}
+
+fw_result fwi_patch_apply_runs(fwi_editor *editor, fwi_record_key key, const uint64_t *runs,
+                               uint32_t count, fw_error *error)
+{
+    fwi_run_list *patch = &editor->scratch->patch;
+    fwi_cells part = {0};
+    for (patch->count = 0; patch->count < count; patch->count++) {
+        patch->at[patch->count] = runs[patch->count];
+        const fwi_cells box = fwi_run_box(key, runs[patch->count]);
+        part = fwi_cells_around(part, &box);
+    }
+    return fwi_patch_apply(editor, key.kind, &part, error);
 }
 
 /*
@@ -124,14 +171,14 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
 }
 
 /* Smooth ground is sampled at every level, and never averaged. */
-static uint32_t merge(const fwi_edits *edits, fwi_record_key key, const uint32_t *cells)
+static uint32_t merge(const fwi_editor *editor, fwi_record_key key, const uint32_t *cells)
 {
-    return key.kind == FWI_BLOCK_RECORD ? merge_blocks(edits->world->registry, cells, key.level)
+    return key.kind == FWI_BLOCK_RECORD ? merge_blocks(editor->world->registry, cells, key.level)
                                         : cells[0];
 }
 
 /* The cells from `low` to `high` of one row, which are all over one child. */
-static void merge_row(fwi_edits *edits, fwi_record_key key, const fwi_words *child, uint32_t low,
+static void merge_row(fwi_editor *editor, fwi_record_key key, const fwi_words *child, uint32_t low,
                       uint32_t high, uint32_t y, uint32_t z)
 {
     uint32_t rows[4][FWI_CHUNK], cells[8] = {0}, value = 0;
@@ -144,13 +191,13 @@ static void merge_row(fwi_edits *edits, fwi_record_key key, const fwi_words *chi
             differs |= cells[i] ^ rows[i >> 1][2 * (x - low) + (i & 1)];
             cells[i] = rows[i >> 1][2 * (x - low) + (i & 1)];
         }
-        value = differs ? merge(edits, key, cells) : value;
-        fwi_runs_add(&edits->workshop->patch, fwi_place(x, y, z), fwi_place(x, y, z), value);
+        value = differs ? merge(editor, key, cells) : value;
+        fwi_runs_add(&editor->scratch->patch, fwi_place(x, y, z), fwi_place(x, y, z), value);
     }
 }
 
-static void merge_children(fwi_edits *edits, fwi_record_key key, fwi_words *const *children,
-                           const touched *t)
+static void merge_children(fwi_editor *editor, fwi_record_key key, fwi_words *const *children,
+                           const patched *t)
 {
     enum { HALF = FWI_CHUNK / 2 };
     bool full[8]; /* of one value, which then needs no look at its cells */
@@ -160,26 +207,26 @@ static void merge_children(fwi_edits *edits, fwi_record_key key, fwi_words *cons
         const uint32_t v = (uint32_t)run;
         full[i] = run == fwi_run(0, FWI_CHUNK_BLOCKS - 1, v);
         if (full[i])
-            values[i] = merge(edits, key, (uint32_t[]){v, v, v, v, v, v, v, v});
+            values[i] = merge(editor, key, (uint32_t[]){v, v, v, v, v, v, v, v});
     }
-    edits->workshop->patch.count = 0;
+    editor->scratch->patch.count = 0;
     for (uint32_t y = t->low[1]; y < t->high[1]; y++) {
         for (uint32_t z = t->low[2]; z < t->high[2]; z++) {
             for (uint32_t x = t->low[0], end; x < t->high[0]; x = end) {
                 const uint32_t i = x / HALF | z / HALF << 1 | y / HALF << 2;
                 end = fwi_minu(t->high[0], x < HALF ? HALF : FWI_CHUNK);
                 if (full[i])
-                    fwi_runs_add(&edits->workshop->patch, fwi_place(x, y, z),
+                    fwi_runs_add(&editor->scratch->patch, fwi_place(x, y, z),
                                  fwi_place(end - 1, y, z), values[i]);
                 else
-                    merge_row(edits, key, children[i], x, end, y, z);
+                    merge_row(editor, key, children[i], x, end, y, z);
             }
         }
     }
 }
 
 /* One cell, as after most edits by hand: its eight lie in two short stretches of one child. */
-static void merge_cell(fwi_edits *edits, fwi_record_key key, const fwi_words *child,
+static void merge_cell(fwi_editor *editor, fwi_record_key key, const fwi_words *child,
                        const uint8_t *at)
 {
     uint32_t cells[8], n = 0;
@@ -191,22 +238,23 @@ static void merge_cell(fwi_edits *edits, fwi_record_key key, const fwi_words *ch
         cells[i] = edited ? (uint32_t)child->at[n] : FWI_UNEDITED;
     }
     const uint32_t place = fwi_place(at[0], at[1], at[2]);
-    edits->workshop->patch.count = 0;
-    fwi_runs_add(&edits->workshop->patch, place, place, merge(edits, key, cells));
+    editor->scratch->patch.count = 0;
+    fwi_runs_add(&editor->scratch->patch, place, place, merge(editor, key, cells));
 }
 
-static fw_result remake(fwi_edits *edits, fwi_record_key key, const touched *t, bool *out_changed,
+static fw_result remake(fwi_editor *editor, fwi_record_key key, const patched *t, bool *out_changed,
                         fw_error *error)
 {
     if (t->high[0] + t->high[1] + t->high[2] == t->low[0] + t->low[1] + t->low[2] + 3) {
-        fwi_slot *child;
+        fwi_record_slot *child;
         const fw_result found = fwi_table_find(
-            edits, fwi_key_child(key, t->low[0] >> 4 | t->low[2] >> 4 << 1 | t->low[1] >> 4 << 2),
-            &child, error);
+            &editor->table,
+            fwi_key_child(key, t->low[0] >> 4 | t->low[2] >> 4 << 1 | t->low[1] >> 4 << 2), &child,
+            error);
         if (found != FW_OK)
             return found;
-        merge_cell(edits, key, child ? child->words : NULL, t->low);
-        return overlay(edits, key, out_changed, error);
+        merge_cell(editor, key, child ? child->words : NULL, t->low);
+        return overlay(editor, key, out_changed, error);
     }
     fwi_words *children[8] = {0};
     fw_result result = FW_OK;
@@ -215,27 +263,27 @@ static fw_result remake(fwi_edits *edits, fwi_record_key key, const touched *t, 
         bool needed = true;
         for (int k = 0; k < 3; k++)
             needed &= half[k] ? t->high[k] > FWI_CHUNK / 2 : t->low[k] < FWI_CHUNK / 2;
-        fwi_slot *slot = NULL;
+        fwi_record_slot *slot = NULL;
         if (needed)
-            result = fwi_table_find(edits, fwi_key_child(key, i), &slot, error);
+            result = fwi_table_find(&editor->table, fwi_key_child(key, i), &slot, error);
         children[i] = slot ? fwi_words_hold(slot->words) : NULL;
     }
     if (result == FW_OK)
-        merge_children(edits, key, children, t);
+        merge_children(editor, key, children, t);
     for (int i = 0; i < 8; i++)
-        fwi_words_release(edits->allocator, children[i]);
-    return result == FW_OK ? overlay(edits, key, out_changed, error) : result;
+        fwi_words_release(editor->allocator, children[i]);
+    return result == FW_OK ? overlay(editor, key, out_changed, error) : result;
 }
 
 static int compare_places(const void *a, const void *b)
 {
-    return memcmp(((const touched *)a)->at, ((const touched *)b)->at, sizeof((touched *)0)->at);
+    return memcmp(((const patched *)a)->at, ((const patched *)b)->at, sizeof((patched *)0)->at);
 }
 
 /* Turns the list into that of the parents. */
-static size_t go_up(touched *list, size_t count)
+static size_t go_up(patched *list, size_t count)
 {
-    for (touched *t = list; t < list + count; t++) {
+    for (patched *t = list; t < list + count; t++) {
         for (int k = 0; k < 3; k++) {
             t->low[k] = (uint8_t)(((t->at[k] & 1) * FWI_CHUNK + t->low[k]) / 2);
             t->high[k] = (uint8_t)(((t->at[k] & 1) * FWI_CHUNK + t->high[k] + 1) / 2);
@@ -245,10 +293,10 @@ static size_t go_up(touched *list, size_t count)
     if (count > 1)
         qsort(list, count, sizeof *list, compare_places);
     size_t parents = 0;
-    for (const touched *t = list; t < list + count; t++) {
+    for (const patched *t = list; t < list + count; t++) {
         if (parents == 0 || compare_places(t, &list[parents - 1]) != 0)
             list[parents++] = *t;
-        touched *parent = &list[parents - 1];
+        patched *parent = &list[parents - 1];
         for (int k = 0; k < 3; k++) {
             parent->low[k] = (uint8_t)fwi_minu(parent->low[k], t->low[k]);
             parent->high[k] = (uint8_t)fwi_maxu(parent->high[k], t->high[k]);
@@ -257,19 +305,18 @@ static size_t go_up(touched *list, size_t count)
     return parents;
 }
 
-fw_result fwi_patch_carry_up(fwi_edits *edits, fwi_record_kind kind, uint32_t *out_levels,
-                             fw_error *error)
+fw_result fwi_patch_carry_up(fwi_editor *editor, fw_error *error)
 {
-    touched *list = edits->workshop->touched.data;
-    size_t count = edits->workshop->touched_count;
-    edits->workshop->touched_count = 0;
-    for (*out_levels = 0; count > 0 && ++*out_levels < FWI_BLOCK_LEVELS;) {
+    patched *list = editor->scratch->patched.data;
+    size_t count = editor->scratch->patched_count;
+    editor->scratch->patched_count = 0;
+    for (uint32_t level = 1; count > 0 && level < FWI_BLOCK_LEVELS; level++) {
         const size_t parents = go_up(list, count);
         count = 0;
-        for (const touched *t = list; t < list + parents; t++) {
+        for (const patched *t = list; t < list + parents; t++) {
             bool changed;
             const fw_result result =
-                remake(edits, fwi_key_at(kind, t->at[0], t->at[1], t->at[2], *out_levels), t,
+                remake(editor, fwi_key_at(t->kind, t->at[0], t->at[1], t->at[2], level), t,
                        &changed, error);
             if (result != FW_OK)
                 return result;

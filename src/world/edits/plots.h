@@ -2,7 +2,7 @@
 #ifndef FWI_PLOTS_H
 #define FWI_PLOTS_H
 
-#include "world/edits/state.h"
+#include "world/edits/runs.h"
 #include "world/flora/trees.h"
 
 /* A planted tree's id has 24 bits for each coordinate of its plot, and then its number there. */
@@ -32,6 +32,9 @@ static inline bool fwi_planting_fits(const fwi_planting *p, fwi_record_key plot)
            fwi_keys_are_equal(fwi_plot_at(p->x, p->z), plot) &&
            fwi_planted_id(plot, p->id) == p->id;
 }
+
+/* The cells that planting or felling a tree may change, as in fwi_change. */
+fwi_cells fwi_tree_cells(const fw_world *world, const fwi_tree *tree);
 
 /* The word at which the id is, or would go. */
 static inline uint32_t fwi_plot_seek(const fwi_words *words, uint64_t id)

@@ -32,6 +32,12 @@ typedef struct fwi_record_key {
     uint8_t kind, level;
 } fwi_record_key;
 
+static inline fwi_record_key fwi_key_at(fwi_record_kind kind, int64_t x, int64_t y, int64_t z,
+                                        uint32_t level)
+{
+    return (fwi_record_key){(int32_t)x, (int32_t)y, (int32_t)z, (uint8_t)kind, (uint8_t)level};
+}
+
 static inline bool fwi_keys_are_equal(fwi_record_key a, fwi_record_key b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.kind == b.kind && a.level == b.level;
@@ -73,7 +79,7 @@ static inline fwi_record_key fwi_key_child(fwi_record_key key, int number)
                                   (int32_t)(2 * (int64_t)key.z + z), key.kind, level};
 }
 
-/* What a record holds. They change only while there is one holder. NULL stands for none. */
+/* The contents of a record. They change only while there is one holder. NULL is an empty record. */
 typedef struct fwi_words {
     atomic_uint holders;
     uint32_t count, capacity;
@@ -114,7 +120,7 @@ typedef struct fwi_record {
     fwi_record_key key;
     fwi_words *words;
     uint8_t children;
-    bool removed; /* in a batch: it became empty, and its parent no longer lists it */
+    bool removed; /* there is no such record, or no longer: its parent does not list it */
 } fwi_record;
 
 /* What must be known of all the records without reading them. Its bounds only ever grow. */
@@ -124,6 +130,10 @@ typedef struct fwi_summary {
     bool has_top[FWI_RECORD_KINDS];
     bool planted;
 } fwi_summary;
+
+/* Widens the summary to hold those words of a record. */
+void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_t *words,
+                         uint32_t count);
 
 /* A tree record is an array of these, in the order of their ids. A felling has only the id. */
 typedef struct fwi_planting {

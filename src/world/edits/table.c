@@ -1,36 +1,36 @@
-/* The records that are in memory: a hash table, and a cache of those in the source. */
-#include "world/edits/state.h"
+#include "world/edits/table.h"
 
 #include "base/error.h"
-#include "base/hash.h"
-#include "world/world.h"
+#include "base/maths.h"
 
-/* A slot, and its share of those that are free. */
-enum { SLOT_BYTES = 2 * sizeof(fwi_slot), SLOTS_TRIMMED_PER_RECORD = 32 };
+typedef fwi_record_slot slot;
 
-static size_t home_of(const fwi_table *table, fwi_record_key key)
+enum {
+    SLOT_BYTES = 2 * sizeof(slot), /* with its share of the free places */
+    SLOTS_TRIMMED_PER_RECORD = 32,
+    MOST_SPARE_VERSIONS = 64
+};
+
+static const fwi_summary no_edits = {.lowest = (float)FW_MAX_HEIGHT,
+                                     .highest = (float)-FW_MAX_HEIGHT};
+
+bool fwi_table_init(fwi_table *table, const fw_world_desc *desc, fwi_faults *faults,
+                    fwi_table_reader *draft)
 {
-    return fwi_key_hash(key) & (table->capacity - 1);
-}
-
-/* The slot that holds the key, or the free one where it would go. */
-static fwi_slot *probe(const fwi_table *table, fwi_record_key key)
-{
-    for (size_t at = home_of(table, key);; at = (at + 1) & (table->capacity - 1))
-        if (!table->slots[at].used || fwi_keys_are_equal(table->slots[at].key, key))
-            return &table->slots[at];
-}
-
-fwi_slot *fwi_table_peek(const fwi_table *table, fwi_record_key key)
-{
-    fwi_slot *slot = table->count ? probe(table, key) : NULL;
-    return slot && slot->used ? slot : NULL;
-}
-
-void fwi_table_expect(const fwi_table *table, fwi_record_key key, int levels)
-{
-    for (int i = 0; table->count && i < levels; i++, key = fwi_key_parent(key))
-        FWI_PREFETCH_LINE(&table->slots[home_of(table, key)]);
+    if (!fwi_mutex_init(&table->latch))
+        return false;
+    if (!fwi_mutex_init(&table->writer_lock)) {
+        fwi_mutex_destroy(&table->latch);
+        return false;
+    }
+    table->allocator = &desc->allocator;
+    table->budget = desc->edit_mb * UINT64_C(1000000);
+    table->faults = faults;
+    table->draft = draft;
+    table->step = 2;
+    table->published = (fwi_table_reader){.step = 1, .summary = no_edits};
+    *draft = (fwi_table_reader){.step = FWI_NEWEST_STEP, .summary = no_edits};
+    return true;
 }
 
 static size_t bytes_of(const fwi_words *words)
@@ -38,283 +38,542 @@ static size_t bytes_of(const fwi_words *words)
     return words ? sizeof *words + words->capacity * sizeof *words->at : 0;
 }
 
-/* Those that follow move up, so that no probe ends early. */
-static void evict(fwi_edits *edits, size_t gap)
+/* Only the writer changes the count, so it needs no atomic addition. */
+static void count_bytes(fwi_table *table, size_t added, size_t freed)
 {
-    fwi_table *table = &edits->table;
-    const size_t mask = table->capacity - 1;
-    table->bytes -= SLOT_BYTES + bytes_of(table->slots[gap].words);
-    table->count--;
-    fwi_words_release(edits->allocator, table->slots[gap].words);
-    for (size_t at = (gap + 1) & mask; table->slots[at].used; at = (at + 1) & mask) {
-        if (fwi_may_move_up(at, home_of(table, table->slots[at].key), gap, mask)) {
-            table->slots[gap] = table->slots[at];
-            gap = at;
-        }
-    }
-    table->slots[gap] = (fwi_slot){0};
+    const uint64_t bytes = atomic_load_explicit(&table->bytes, memory_order_relaxed);
+    atomic_store_explicit(&table->bytes, bytes + added - freed, memory_order_relaxed);
 }
 
-bool fwi_table_trim(fwi_edits *edits, size_t slots)
+static void exchange_words(fwi_table *table, slot *s, fwi_words *words)
 {
-    fwi_table *table = &edits->table;
-    const uint64_t budget = edits->world->desc->edit_mb * UINT64_C(1000000);
-    for (; table->source && slots > 0 && table->bytes > budget; slots--) {
-        /* An odd stride visits every slot, and does not empty one stretch while the rest fills. */
-        table->hand = (table->hand + 0x9e3779b1u) & (table->capacity - 1);
-        fwi_slot *slot = &table->slots[table->hand];
-        if (slot->recent)
-            slot->recent = false;
-        else if (slot->used && !slot->dirty && !slot->damaged && !slot->revised &&
-                 slot->batch <= table->kept)
-            evict(edits, table->hand);
-    }
-    return table->source && table->bytes > budget;
+    count_bytes(table, bytes_of(words), bytes_of(s->words));
+    fwi_words_release(table->allocator, s->words);
+    s->words = words;
 }
 
-static bool grow(fwi_table *table, const fw_allocator *allocator)
+static void evict(fwi_table *table, slot *s)
 {
-    fwi_table larger = {.capacity = table->capacity ? 2 * table->capacity : 256};
-    larger.slots = fwi_alloc_zeroed(allocator, larger.capacity * sizeof *larger.slots);
-    if (!larger.slots)
+    fwi_words *words = s->words;
+    fwi_mutex_lock(&table->latch);
+    fwi_map_remove(&table->slots, sizeof *s, s);
+    fwi_mutex_unlock(&table->latch);
+    count_bytes(table, 0, SLOT_BYTES + bytes_of(words));
+    fwi_words_release(table->allocator, words);
+}
+
+/* Unlinks a version from its record, and frees it. */
+static void drop_version(fwi_table *table, fwi_version *version)
+{
+    slot *s = fwi_table_peek(table, version->record.key);
+    fwi_version **link = &s->versions;
+    while (*link != version)
+        link = &(*link)->older;
+    fwi_mutex_lock(&table->latch);
+    *link = version->older;
+    fwi_mutex_unlock(&table->latch);
+    fwi_words_release(table->allocator, version->record.words);
+    if (table->spare_count < MOST_SPARE_VERSIONS) {
+        version->next = table->spare;
+        table->spare = version;
+        table->spare_count++;
+    } else {
+        fwi_free(*table->allocator, version);
+    }
+    if (table->is_replica && s->removed && !s->versions && !s->watched)
+        evict(table, s);
+}
+
+static void drop_unread_versions(fwi_table *table)
+{
+    if (!table->kept)
+        return;
+    fwi_mutex_lock(&table->latch);
+    const uint64_t oldest = table->oldest_pin ? table->oldest_pin->step : FWI_NEWEST_STEP;
+    fwi_mutex_unlock(&table->latch);
+    while (table->kept && table->kept->until <= oldest) {
+        fwi_version *version = table->kept;
+        table->kept = version->next;
+        drop_version(table, version);
+    }
+}
+
+void fwi_table_destroy(fwi_table *table)
+{
+    drop_unread_versions(table);
+    for (fwi_version *next; table->spare; table->spare = next) {
+        next = table->spare->next;
+        fwi_free(*table->allocator, table->spare);
+    }
+    for (size_t i = 0; i < table->slots.capacity; i++) {
+        const slot *s = fwi_map_at(&table->slots, sizeof *s, i);
+        fwi_words_release(table->allocator, s ? s->words : NULL);
+    }
+    for (size_t i = 0; i < table->watched_count; i++)
+        fwi_words_release(table->allocator, ((fwi_record *)table->watched.data)[i].words);
+    fwi_free(*table->allocator, table->slots.entries);
+    fwi_free(*table->allocator, table->dirty.data);
+    fwi_free(*table->allocator, table->watched.data);
+    fwi_mutex_destroy(&table->writer_lock);
+    fwi_mutex_destroy(&table->latch);
+}
+
+/*
+ * A record with versions stays. So a record that is not in memory is in the save exactly as every
+ * snapshot should see it.
+ */
+bool fwi_table_trim(fwi_table *table, size_t slots)
+{
+    if (!table->source || table->bytes <= table->budget)
         return false;
-    for (size_t i = 0; i < table->capacity; i++)
-        if (table->slots[i].used)
-            *probe(&larger, table->slots[i].key) = table->slots[i];
-    fwi_free(*allocator, table->slots);
-    table->slots = larger.slots;
-    table->capacity = larger.capacity;
-    return true;
-}
-
-/* NULL when out of memory. */
-static fwi_slot *insert(fwi_edits *edits, const fwi_record *record)
-{
-    fwi_table *table = &edits->table;
-    fwi_table_trim(edits, SLOTS_TRIMMED_PER_RECORD + bytes_of(record->words) / 16);
-    if (3 * (table->count + 1) > 2 * table->capacity && !grow(table, edits->allocator))
-        return NULL;
-    fwi_slot *slot = probe(table, record->key);
-    *slot = (fwi_slot){record->key, record->words, .children = record->children, .used = true,
-                       .recent = true};
-    table->count++;
-    table->bytes += SLOT_BYTES + bytes_of(record->words);
-    return slot;
-}
-
-/* Reads without the lock, and again if the record may have changed and left memory meanwhile. */
-static fw_result read_source(fwi_edits *edits, fwi_record *record, bool *out_found, fw_error *error)
-{
-    fwi_table *table = &edits->table;
-    for (const fwi_record_source *source = table->source;;) {
-        const uint32_t kept = table->kept;
-        fwi_mutex_unlock(&edits->mutex);
-        const fw_result result = source->read(source->user, record, out_found, error);
-        fwi_mutex_lock(&edits->mutex);
-        table->loads++;
-        if (kept == table->kept)
-            return result;
-        fwi_words_release(edits->allocator, record->words);
-        *record = (fwi_record){.key = record->key};
+    drop_unread_versions(table);
+    for (; slots > 0 && table->bytes > table->budget; slots--) {
+        /* An odd stride visits every slot, and does not empty one stretch while the rest fills. */
+        table->hand += 0x9e3779b1u;
+        slot *s = fwi_map_at(&table->slots, sizeof *s, table->hand);
+        if (s && !atomic_exchange_explicit(&s->recent, false, memory_order_relaxed) && !s->dirty &&
+            !s->damaged && !s->watched && !s->versions && s->batch <= table->saved_batches)
+            evict(table, s);
     }
+    return table->bytes > table->budget;
 }
 
-/* `certain` is false below a damaged record, whose children are unknown. */
-static fw_result load(fwi_edits *edits, fwi_record_key key, bool certain, fwi_slot **out,
+/* Readers go on with the old map while it is copied, but write nothing into it. */
+static bool grow(fwi_table *table)
+{
+    fwi_mutex_lock(&table->latch);
+    table->is_growing = true;
+    fwi_mutex_unlock(&table->latch);
+    const fwi_record_map larger = fwi_map_doubled(&table->slots, sizeof(slot), table->allocator);
+    void *unused = larger.entries ? table->slots.entries : NULL;
+    fwi_mutex_lock(&table->latch);
+    table->slots = larger.entries ? larger : table->slots;
+    table->is_growing = false;
+    fwi_mutex_unlock(&table->latch);
+    fwi_free(*table->allocator, unused);
+    return larger.entries != NULL;
+}
+
+/* Takes a hold of its own on the words. NULL when out of memory. */
+static slot *insert(fwi_table *table, const fwi_record *record, bool damaged)
+{
+    fwi_table_trim(table, SLOTS_TRIMMED_PER_RECORD + bytes_of(record->words) / 16);
+    if (fwi_map_is_full(&table->slots) && !grow(table))
+        return NULL;
+    fwi_mutex_lock(&table->latch);
+    slot *s = fwi_map_put(&table->slots, sizeof *s, record->key, table->allocator);
+    *s = (slot){record->key,
+                fwi_words_hold(record->words),
+                .damaged = damaged,
+                .removed = record->removed,
+                .children = record->children,
+                .recent = true};
+    fwi_mutex_unlock(&table->latch);
+    count_bytes(table, SLOT_BYTES + bytes_of(record->words), 0);
+    return s;
+}
+
+/* Reading. */
+
+void fwi_table_pin(fwi_table *table, fwi_table_reader *reader)
+{
+    if (!atomic_load(&table->has_edits)) {
+        *reader = (fwi_table_reader){.summary = no_edits};
+        return;
+    }
+    fwi_mutex_lock(&table->latch);
+    *reader = table->published;
+    reader->older = table->newest_pin;
+    *(reader->older ? &reader->older->newer : &table->oldest_pin) = reader;
+    table->newest_pin = reader;
+    fwi_mutex_unlock(&table->latch);
+}
+
+void fwi_table_unpin(fwi_table *table, fwi_table_reader *reader)
+{
+    if (reader->step == 0)
+        return;
+    fwi_mutex_lock(&table->latch);
+    *(reader->older ? &reader->older->newer : &table->oldest_pin) = reader->newer;
+    *(reader->newer ? &reader->newer->older : &table->newest_pin) = reader->older;
+    fwi_mutex_unlock(&table->latch);
+}
+
+fwi_summary fwi_table_summary(fwi_table *table)
+{
+    if (!atomic_load(&table->has_edits))
+        return no_edits;
+    fwi_mutex_lock(&table->latch);
+    const fwi_summary summary = table->published.summary;
+    fwi_mutex_unlock(&table->latch);
+    return summary;
+}
+
+/* A record as one reader sees it. */
+typedef struct lookup {
+    fwi_record record;
+    bool with_words, damaged;
+    const fwi_record_source *source;
+} lookup;
+
+/* False unless the record is in memory. */
+static bool look_in_memory(fwi_table *table, const fwi_table_reader *reader, lookup *l)
+{
+    const bool is_writer = reader == table->draft;
+    if (!is_writer)
+        fwi_mutex_lock(&table->latch);
+    l->source = table->source;
+    slot *s = fwi_table_peek(table, l->record.key);
+    if (s) {
+        const fwi_version *seen = NULL;
+        for (const fwi_version *v = s->versions; v && v->until > reader->step; v = v->older)
+            seen = v;
+        l->record = seen ? seen->record : (fwi_record){s->key, s->words, s->children, s->removed};
+        l->record.words = l->with_words ? fwi_words_hold(l->record.words) : NULL;
+        l->damaged = !seen && s->damaged;
+        if (!table->is_growing)
+            atomic_store_explicit(&s->recent, true, memory_order_relaxed);
+    }
+    if (!is_writer)
+        fwi_mutex_unlock(&table->latch);
+    return s != NULL;
+}
+
+/*
+ * A reader caches what it loaded only if no writer is at work, since it must not wait for one.
+ * `is_certain` is false below a damaged record, whose children are unknown.
+ */
+static fw_result load(fwi_table *table, const fwi_table_reader *reader, bool is_certain, lookup *l,
                       fw_error *error)
 {
-    fwi_record record = {.key = key};
+    const fwi_record_source *source = l->source;
+    fwi_record loaded = {.key = l->record.key};
     bool found = false;
     fw_error cause;
-    fw_result result = read_source(edits, &record, &found, &cause);
-    *out = fwi_table_peek(&edits->table, key);
-    if (*out || (result == FW_OK && !found && !certain)) {
-        fwi_words_release(edits->allocator, record.words);
-        return FW_OK;
-    }
-    if (result == FW_OK && !found)
+    fw_result result = source->read(source->user, &loaded, &found, &cause);
+    atomic_fetch_add(&table->loads, 1);
+    if (result == FW_OK && !found && is_certain)
         result = FWI_FAIL(&cause, FW_ERROR_FORMAT, "it is missing");
+    const bool damaged = result == FW_ERROR_FORMAT;
+    if (damaged)
+        loaded.children = loaded.key.level ? UINT8_MAX : 0;
 
-    if (result == FW_ERROR_FORMAT)
-        record.children = key.level ? UINT8_MAX : 0;
-    if (result == FW_OK || result == FW_ERROR_FORMAT) {
-        *out = insert(edits, &record);
-        if (*out)
-            (*out)->damaged = result != FW_OK;
-        else
+    const bool is_writer = reader == table->draft;
+    const bool may_cache = is_writer || fwi_mutex_try_lock(&table->writer_lock);
+    if (look_in_memory(table, reader, l)) { /* another thread loaded it, and may have changed it */
+        result = FW_OK;
+    } else if (damaged || (result == FW_OK && found)) {
+        if (damaged) /* before anyone can meet the slot */
+            fwi_faults_add(table->faults, source->name, loaded.key, result, &cause);
+        result = FW_OK;
+        if (may_cache && !insert(table, &loaded, damaged) && is_writer) {
             result = FWI_FAIL(&cause, FW_ERROR_OUT_OF_MEMORY, "out of memory");
+        } else {
+            l->record = loaded;
+            l->record.words = l->with_words ? fwi_words_hold(loaded.words) : NULL;
+            l->damaged = damaged;
+        }
     }
-    if (!*out)
-        fwi_words_release(edits->allocator, record.words);
-    if (result != FW_OK)
-        fwi_faults_add(edits, key, result, &cause);
-    return *out ? FW_OK
-                : FWI_FAIL(error, result, "%s: cannot load edits: %s", edits->table.source->name,
-                           cause.message);
+    if (may_cache && !is_writer)
+        fwi_mutex_unlock(&table->writer_lock);
+    fwi_words_release(table->allocator, loaded.words);
+    if (result == FW_OK)
+        return FW_OK;
+    fwi_faults_add(table->faults, source->name, loaded.key, result, &cause);
+    return FWI_FAIL(error, result, "%s: cannot load edits: %s", source->name, cause.message);
 }
 
-/* For a record that is not in memory. */
-static fw_result is_in_source(fwi_edits *edits, fwi_record_key key, bool *out_listed,
-                              bool *out_certain, fw_error *error)
+/* With `may_load` false, a record that is only in the save is given as empty. */
+static fw_result look_up(fwi_table *table, const fwi_table_reader *reader, bool may_load, lookup *l,
+                         fw_error *error)
 {
-    *out_listed = edits->table.source && edits->summary.has_top[key.kind];
-    *out_certain = true;
-    if (!*out_listed || key.level == FWI_TOP_LEVEL)
+    const fwi_record_key key = l->record.key;
+    l->record.removed = true;
+    if (!reader->summary.has_top[key.kind] || look_in_memory(table, reader, l) || !l->source)
         return FW_OK;
-    fwi_slot *parent;
-    const fw_result result = fwi_table_find(edits, fwi_key_parent(key), &parent, error);
-    *out_listed = parent && parent->children & fwi_key_bit(key);
-    *out_certain = parent && !parent->damaged;
+    lookup parent = {.record.key = fwi_key_parent(key)};
+    if (key.level < FWI_TOP_LEVEL) {
+        const fw_result result = look_up(table, reader, true, &parent, error);
+        if (result != FW_OK || !(parent.record.children & fwi_key_bit(key)))
+            return result;
+    }
+    l->record.removed = may_load;
+    return may_load ? load(table, reader, !parent.damaged, l, error) : FW_OK;
+}
+
+fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key,
+                         bool with_words, fwi_record *out, fw_error *error)
+{
+    lookup l = {.record.key = key, .with_words = with_words};
+    const fw_result result = look_up(table, reader, true, &l, error);
+    *out = l.record;
     return result;
 }
 
-fw_result fwi_table_find(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error)
+bool fwi_table_has(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key)
 {
-    *out = fwi_table_peek(&edits->table, key);
-    if (*out) {
-        (*out)->recent = true;
+    lookup l = {.record.key = key};
+    (void)look_up(table, reader, false, &l, NULL);
+    return !l.record.removed;
+}
+
+/* Writing. */
+
+fw_result fwi_table_find(fwi_table *table, fwi_record_key key, slot **out, fw_error *error)
+{
+    *out = fwi_table_peek(table, key);
+    if (*out)
+        atomic_store_explicit(&(*out)->recent, true, memory_order_relaxed);
+    if (*out || !table->source)
         return FW_OK;
+    const fw_result result =
+        look_up(table, table->draft, true, &(lookup){.record.key = key}, error);
+    *out = fwi_table_peek(table, key);
+    return result;
+}
+
+void fwi_table_prefetch(const fwi_table *table, fwi_record_key key, int levels)
+{
+    for (int i = 0; table->slots.count && i < levels; i++, key = fwi_key_parent(key))
+        FWI_PREFETCH_LINE(fwi_map_place(&table->slots, sizeof(slot), (size_t)fwi_key_hash(key)));
+}
+
+static bool reserve_lists(fwi_table *table)
+{
+    if (!table->spare) {
+        table->spare = fwi_alloc_zeroed(table->allocator, sizeof *table->spare);
+        table->spare_count = table->spare != NULL;
     }
-    bool listed, certain;
-    const fw_result result = is_in_source(edits, key, &listed, &certain, error);
-    return listed ? load(edits, key, certain, out, error) : result;
-}
-
-bool fwi_table_has(fwi_edits *edits, fwi_record_key key)
-{
-    const fwi_slot *slot = fwi_table_peek(&edits->table, key);
-    bool listed = slot && !slot->removed, certain;
-    if (!slot)
-        (void)is_in_source(edits, key, &listed, &certain, NULL);
-    return listed;
-}
-
-fwi_record fwi_table_read(fwi_edits *edits, fwi_record_key key)
-{
-    fwi_slot *slot;
-    fwi_mutex_lock(&edits->mutex);
-    (void)fwi_table_find(edits, key, &slot, NULL);
-    const fwi_record record = slot ? fwi_slot_hold(slot) : (fwi_record){.key = key};
-    fwi_mutex_unlock(&edits->mutex);
-    return record;
-}
-
-static bool reserve_lists(fwi_edits *edits)
-{
-    fwi_table *table = &edits->table;
-    return fwi_reserve(edits->allocator, &table->dirty,
+    return table->spare &&
+           fwi_reserve(table->allocator, &table->dirty,
                        (table->dirty_count + 1) * sizeof(fwi_record_key)) &&
-           fwi_reserve(edits->allocator, &table->revised,
-                       (table->revised_count + table->watched) * sizeof(fwi_record));
+           fwi_reserve(table->allocator, &table->watched,
+                       (table->watched_count + table->is_watched) * sizeof(fwi_record));
 }
 
-static void enlist(fwi_table *table, fwi_slot *slot)
+/* After this the writer may change the slot without the latch. False when out of memory. */
+static bool set_aside(fwi_table *table, slot *s)
 {
-    if (!slot->dirty)
-        ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = slot->key;
-    if (table->watched && !slot->revised)
-        ((fwi_record *)table->revised.data)[table->revised_count++] = fwi_slot_hold(slot);
-    slot->dirty = true;
-    slot->revised = table->watched;
-}
-
-fw_result fwi_table_claim(fwi_edits *edits, fwi_record_key key, fwi_slot **out, fw_error *error)
-{
-    fwi_table *table = &edits->table;
-    fw_result result = fwi_table_find(edits, key, out, error);
-    const bool fresh = !*out || (*out)->removed, top = key.level == FWI_TOP_LEVEL;
-    if (result == FW_OK && fresh && !top)
-        result = fwi_table_claim(edits, fwi_key_parent(key), &(fwi_slot *){NULL}, error);
-    if (result != FW_OK || (!fresh && (*out)->damaged))
-        return result;
-    if (!reserve_lists(edits))
-        return FWI_NO_MEMORY(error, "the edit");
-    if (fresh) {
-        *out = fwi_table_peek(table, key); /* claiming the parent may have moved or evicted it */
-        *out = *out ? *out : insert(edits, &(fwi_record){.key = key});
-        if (!*out)
-            return FWI_NO_MEMORY(error, "the edit");
-        (*out)->removed = false;
-        if (top) {
-            edits->summary.has_top[key.kind] = true;
-            atomic_store(&edits->any[key.kind], true);
-        } else {
-            probe(table, fwi_key_parent(key))->children |= fwi_key_bit(key);
-        }
-    }
-    enlist(table, *out);
-    return FW_OK;
-}
-
-static bool is_empty(const fwi_slot *slot)
-{
-    return fwi_words_count(slot->words) == 0 && !slot->children && !slot->damaged;
-}
-
-/* A record whose parent cannot be changed now stays, as an empty one. */
-static void prune_upwards(fwi_edits *edits, fwi_record_key key)
-{
-    for (fwi_slot *parent;; key = fwi_key_parent(key)) {
-        fwi_slot *slot = probe(&edits->table, key);
-        if (slot->removed || !is_empty(slot))
-            return;
-        if (key.level == FWI_TOP_LEVEL) {
-            slot->removed = true;
-            edits->summary.has_top[key.kind] = false;
-            return;
-        }
-        if (fwi_table_claim(edits, fwi_key_parent(key), &parent, NULL) != FW_OK || parent->damaged)
-            return;
-        parent->children &= (uint8_t)~fwi_key_bit(key);
-        probe(&edits->table, key)->removed = true;
-    }
-}
-
-void fwi_table_prune(fwi_edits *edits)
-{
-    fwi_table *table = &edits->table;
-    for (size_t i = 0, count = table->dirty_count; table->emptied && i < count; i++)
-        prune_upwards(edits, ((const fwi_record_key *)table->dirty.data)[i]);
-    table->emptied = false;
-}
-
-void fwi_table_exchange(fwi_edits *edits, fwi_slot *slot, fwi_words *words)
-{
-    edits->table.bytes += bytes_of(words) - bytes_of(slot->words);
-    fwi_words_release(edits->allocator, slot->words);
-    slot->words = words;
-}
-
-void fwi_table_remove(fwi_edits *edits, fwi_record_key key)
-{
-    fwi_table *table = &edits->table;
-    evict(edits, (size_t)(probe(table, key) - table->slots));
-    if (key.level < FWI_TOP_LEVEL)
-        probe(table, fwi_key_parent(key))->children &= (uint8_t)~fwi_key_bit(key);
-}
-
-bool fwi_table_make_room(fwi_edits *edits, fwi_slot *slot, uint32_t count)
-{
-    fwi_words *old = slot->words;
-    const uint32_t kept = fwi_words_count(old);
-    if (old && count <= old->capacity && atomic_load(&old->holders) == 1)
+    if (s->versions && s->versions->until == table->step)
         return true;
-    const uint32_t ample = kept + kept / 4 + (kept ? 2 : 0);
-    fwi_words *own = fwi_words_create(edits->allocator, count > ample ? count : ample);
-    if (!own)
+    if (!reserve_lists(table))
         return false;
-    own->count = kept;
-    if (old)
-        memcpy(own->at, old->at, kept * sizeof *old->at);
-    fwi_table_exchange(edits, slot, own);
+    fwi_version *version = table->spare;
+    table->spare = version->next;
+    table->spare_count--;
+    const uint32_t count = fwi_words_count(s->words);
+    *version =
+        (fwi_version){fwi_slot_hold(s), table->step, count, count, s->versions, table->pending};
+    table->pending = version;
+    fwi_mutex_lock(&table->latch);
+    s->versions = version;
+    fwi_mutex_unlock(&table->latch);
+
+    if (!s->dirty && !table->is_replica) {
+        ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = s->key;
+        s->dirty = true;
+    }
+    if (!s->watched && table->is_watched) {
+        ((fwi_record *)table->watched.data)[table->watched_count++] = fwi_slot_hold(s);
+        s->watched = true;
+    }
     return true;
 }
 
-void fwi_table_destroy(fwi_edits *edits)
+/* Finds or makes the record, ready to be changed unless it is damaged. */
+static fw_result claim(fwi_table *table, fwi_record_key key, slot **out, fw_error *error)
 {
-    for (size_t i = 0; i < edits->table.capacity; i++)
-        fwi_words_release(edits->allocator, edits->table.slots[i].words);
-    fwi_free(*edits->allocator, edits->table.slots);
-    fwi_free(*edits->allocator, edits->table.dirty.data);
-    fwi_free(*edits->allocator, edits->table.revised.data);
+    fw_result result = fwi_table_find(table, key, out, error);
+    const bool is_new = !*out || (*out)->removed, is_top = key.level == FWI_TOP_LEVEL;
+    if (result != FW_OK || (!is_new && (*out)->damaged))
+        return result;
+    if (!is_new)
+        return set_aside(table, *out) ? FW_OK : FWI_NO_MEMORY(error, "the edit");
+
+    slot *parent;
+    if (!is_top && (result = claim(table, fwi_key_parent(key), &parent, error)) != FW_OK)
+        return result;
+    *out = fwi_table_peek(table, key); /* claiming the parent may have moved or evicted it */
+    *out = *out ? *out : insert(table, &(fwi_record){.key = key, .removed = true}, false);
+    if (!*out || !set_aside(table, *out))
+        return FWI_NO_MEMORY(error, "the edit");
+    (*out)->removed = false;
+    parent = is_top ? NULL : fwi_table_peek(table, fwi_key_parent(key));
+    if (parent && !parent->damaged)
+        parent->children |= fwi_key_bit(key);
+    table->draft->summary.has_top[key.kind] = true;
+    return FW_OK;
+}
+
+static void note_new_words(fwi_table *table, const slot *s, uint32_t same_head, uint32_t same_tail)
+{
+    s->versions->same_head = fwi_minu(s->versions->same_head, same_head);
+    s->versions->same_tail = fwi_minu(s->versions->same_tail, same_tail);
+    table->has_emptied |= fwi_words_count(s->words) == 0;
+    table->draft->tree_revision += s->key.kind == FWI_TREE_RECORD;
+}
+
+/* A record's first splice in a step copies it. Only a second one earns it room to grow. */
+static bool splice_words(fwi_table *table, slot *s, uint32_t at, uint32_t replaced,
+                         const uint64_t *with, uint32_t count)
+{
+    fwi_words *old = s->words, *words = old;
+    const uint32_t tail = fwi_words_count(old) - at - replaced, total = at + count + tail;
+    const bool is_own = old && atomic_load(&old->holders) == 1;
+    if (!is_own || total > old->capacity) {
+        words = fwi_words_create(table->allocator, is_own ? total + total / 4 + 2 : total);
+        if (!words)
+            return false;
+        if (old)
+            memcpy(words->at, old->at, at * sizeof *with);
+    }
+    if (old)
+        memmove(&words->at[at + count], &old->at[at + replaced], tail * sizeof *with);
+    if (count)
+        memcpy(&words->at[at], with, count * sizeof *with);
+    words->count = total;
+    if (words != old)
+        exchange_words(table, s, words);
+    note_new_words(table, s, at, tail);
+    return true;
+}
+
+fw_result fwi_table_splice(fwi_table *table, fwi_record_key key, uint32_t at, uint32_t replaced,
+                           const uint64_t *words, uint32_t count, fw_error *error)
+{
+    slot *s;
+    const fw_result result = claim(table, key, &s, error);
+    if (result != FW_OK || (s->damaged && key.level > 0))
+        return result;
+    if (s->damaged)
+        return fwi_faults_refuse_edit(table->faults, table->source->name, key, error);
+    return splice_words(table, s, at, replaced, words, count) ? FW_OK
+                                                              : FWI_NO_MEMORY(error, "the edit");
+}
+
+bool fwi_table_put(fwi_table *table, fwi_record_key key, fwi_words *words)
+{
+    slot *s;
+    if (claim(table, key, &s, NULL) != FW_OK) {
+        fwi_words_release(table->allocator, words);
+        return false;
+    }
+    exchange_words(table, s, words);
+    note_new_words(table, s, 0, 0);
+    return true;
+}
+
+bool fwi_table_remove(fwi_table *table, fwi_record_key key)
+{
+    slot *parent = NULL;
+    if (!set_aside(table, fwi_table_peek(table, key)) ||
+        (key.level < FWI_TOP_LEVEL &&
+         (claim(table, fwi_key_parent(key), &parent, NULL) != FW_OK || parent->damaged)))
+        return false;
+    if (parent)
+        parent->children &= (uint8_t)~fwi_key_bit(key);
+    else
+        table->draft->summary.has_top[key.kind] = false;
+    slot *s = fwi_table_peek(table, key);
+    const bool had_words = fwi_words_count(s->words) > 0;
+    exchange_words(table, s, NULL);
+    s->removed = true;
+    if (had_words)
+        note_new_words(table, s, 0, 0);
+    return true;
+}
+
+static bool is_empty(const slot *s)
+{
+    return fwi_words_count(s->words) == 0 && !s->children && !s->damaged && !s->removed;
+}
+
+/* A record whose parent cannot be changed now stays, as an empty one. */
+void fwi_table_prune(fwi_table *table)
+{
+    for (size_t i = 0, count = table->dirty_count; table->has_emptied && i < count; i++) {
+        fwi_record_key key = ((const fwi_record_key *)table->dirty.data)[i];
+        while (is_empty(fwi_table_peek(table, key)) && fwi_table_remove(table, key) &&
+               key.level < FWI_TOP_LEVEL)
+            key = fwi_key_parent(key);
+    }
+    table->has_emptied = false;
+}
+
+void fwi_table_end_step(fwi_table *table, bool keep)
+{
+    while (!keep && table->pending && table->pending->until == table->step) {
+        fwi_version *version = table->pending;
+        table->pending = version->next;
+        slot *s = fwi_table_peek(table, version->record.key);
+        exchange_words(table, s, fwi_words_hold(version->record.words));
+        s->children = version->record.children;
+        s->removed = version->record.removed;
+        if (s->key.level == FWI_TOP_LEVEL)
+            table->draft->summary.has_top[s->key.kind] = !s->removed;
+        drop_version(table, version);
+    }
+    table->step++;
+}
+
+void fwi_table_visit_drafts(const fwi_table *table, fwi_draft_visitor visit, void *user)
+{
+    for (const fwi_version *first = table->pending; first; first = first->next) {
+        if (first->older && first->older->until > table->published.step)
+            continue; /* an earlier step set the published state aside */
+        const slot *s = fwi_table_peek(table, first->record.key);
+        fwi_version before = *first;
+        for (const fwi_version *later = s->versions; later != first; later = later->older) {
+            before.same_head = fwi_minu(before.same_head, later->same_head);
+            before.same_tail = fwi_minu(before.same_tail, later->same_tail);
+        }
+        if (s->words != before.record.words)
+            visit(user, &before, s->words);
+    }
+}
+
+/* The caller holds the latch. */
+static void show_draft(fwi_table *table)
+{
+    table->published.step = table->step++;
+    table->published.summary = table->draft->summary;
+    table->published.tree_revision = table->draft->tree_revision;
+}
+
+/* A version is kept only if a snapshot reads it. So a record has at most one for each snapshot. */
+void fwi_table_publish(fwi_table *table)
+{
+    if (table->pending || table->draft->tree_revision != table->published.tree_revision) {
+        fwi_mutex_lock(&table->latch);
+        show_draft(table);
+        const uint64_t newest_pin = table->newest_pin ? table->newest_pin->step : 0;
+        fwi_mutex_unlock(&table->latch);
+        atomic_store_explicit(&table->has_edits, true, memory_order_release);
+        while (table->pending) {
+            fwi_version *version = table->pending;
+            table->pending = version->next;
+            version->next = NULL;
+            if (newest_pin < (version->older ? version->older->until : 1)) {
+                drop_version(table, version);
+            } else {
+                *(table->kept ? &table->last_kept->next : &table->kept) = version;
+                table->last_kept = version;
+            }
+        }
+    }
+    drop_unread_versions(table);
+    atomic_store_explicit(&table->has_unsaved, table->dirty_count > 0, memory_order_release);
+}
+
+void fwi_table_attach(fwi_table *table, const fwi_record_source *source, const fwi_summary *summary)
+{
+    if (summary)
+        table->draft->summary = *summary;
+    fwi_mutex_lock(&table->latch);
+    table->source = source;
+    show_draft(table);
+    fwi_mutex_unlock(&table->latch);
+    for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
+        if (table->draft->summary.has_top[kind])
+            atomic_store(&table->has_edits, true);
 }

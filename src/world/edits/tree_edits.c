@@ -1,107 +1,113 @@
 /* Fells and plants. */
-#include "world/edits/plots.h"
+#include "world/edits/edit_kinds.h"
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/plots.h"
 
 /*
  * Edited blocks lie over trees. So where a new tree meets air that was dug, or rises above all that
  * is generated, its blocks become edits too; and felling it clears them.
  */
-static fw_result reconcile_chunk(fwi_edits *edits, const fwi_block_tree *tree, bool planted,
+static fw_result reconcile_chunk(fwi_editor *editor, const fwi_block_tree *tree, bool planted,
                                  const fwi_cells *part, fwi_record_key key, fw_error *error)
 {
-    const fw_world *world = edits->world;
-    fwi_workshop *shop = edits->workshop;
+    const fw_world *world = editor->world;
+    fwi_edit_scratch *scratch = editor->scratch;
     int64_t bottom, ceiling;
     fwi_blocks_span(world, 0, &bottom, &ceiling);
-    fwi_slot *slot;
-    const fw_result result = fwi_table_find(edits, key, &slot, error);
+    fwi_record_slot *slot;
+    const fw_result result = fwi_table_find(&editor->table, key, &slot, error);
     if (result != FW_OK || (!slot && part->high[1] <= ceiling))
         return result;
-    memset(shop->blocks, 0, fwi_cells_count(part) * sizeof *shop->blocks);
-    fwi_block_tree_grow(&world->flora->species[tree->species], tree, part, shop->blocks);
+    memset(scratch->blocks, 0, fwi_cells_count(part) * sizeof *scratch->blocks);
+    fwi_block_tree_grow(&world->flora->species[tree->species], tree, part, scratch->blocks);
 
-    shop->patch.count = 0;
+    scratch->patch.count = 0;
     for (int64_t y = part->low[1]; y < part->high[1]; y++) {
         for (int64_t z = part->low[2]; z < part->high[2]; z++) {
             const uint32_t first = fwi_place(part->low[0], y, z);
-            const uint16_t *grown = &shop->blocks[fwi_cells_index(part, part->low[0], y, z)];
+            const uint16_t *grown = &scratch->blocks[fwi_cells_index(part, part->low[0], y, z)];
             uint32_t edited[FWI_CHUNK];
             fwi_runs_expand(slot ? slot->words : NULL, first, fwi_cells_size(part, 0), edited);
             for (uint32_t i = 0; i < fwi_cells_size(part, 0); i++) {
                 const bool hidden =
                     edited[i] == FW_AIR || (edited[i] == FWI_UNEDITED && y >= ceiling);
                 if (grown[i] != FW_AIR && (planted ? hidden : edited[i] == grown[i]))
-                    fwi_runs_add(&shop->patch, first + i, first + i, planted ? grown[i] : FW_AIR);
+                    fwi_runs_add(&scratch->patch, first + i, first + i,
+                                 planted ? grown[i] : FW_AIR);
             }
         }
     }
-    return fwi_patch_apply(edits, FWI_BLOCK_RECORD, part, error);
+    return fwi_patch_apply(editor, FWI_BLOCK_RECORD, part, error);
 }
 
-/* Does all but change the tree's own record. */
-static fw_result follow(fwi_edits *edits, const fwi_tree *found, bool planted, fw_error *error)
+fwi_cells fwi_tree_cells(const fw_world *world, const fwi_tree *found)
 {
-    const fw_world *world = edits->world;
     const int64_t east = fwi_floor(found->tree.position.x),
                   south = fwi_floor(found->tree.position.z);
     if (!fwi_is_blocks(world))
-        return fwi_step_note(edits, (fwi_cells){{east, 0, south}, {east + 1, 1, south + 1}, 0}, 0,
-                             error);
-
+        return (fwi_cells){{east, 0, south}, {east + 1, 1, south + 1}, 0};
     const fwi_block_tree tree = fwi_block_tree_of(world, found);
     const int64_t wide =
         (int64_t)(world->flora->species[found->species].radius * found->tree.scale +
                   found->tree.height / 14) +
         6;
-    const fwi_cells cells = {{east - wide, tree.y - wide, south - wide},
-                             {east + wide, tree.y + tree.height + 6, south + wide},
-                             0};
+    return (fwi_cells){{east - wide, tree.y - wide, south - wide},
+                       {east + wide, tree.y + tree.height + 6, south + wide},
+                       0};
+}
+
+static fw_result reconcile(fwi_editor *editor, const fwi_tree *found, bool planted, fw_error *error)
+{
+    const fw_world *world = editor->world;
+    if (!fwi_is_blocks(world))
+        return FW_OK;
+    const fwi_block_tree tree = fwi_block_tree_of(world, found);
+    const fwi_cells cells = fwi_tree_cells(world, found);
     const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
     FWI_EACH_CELL(chunks)
     {
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);
-        const fw_result result = reconcile_chunk(edits, &tree, planted, &part,
+        const fw_result result = reconcile_chunk(editor, &tree, planted, &part,
                                                  fwi_key_at(FWI_BLOCK_RECORD, x, y, z, 0), error);
         if (result != FW_OK)
             return result;
     }
-    uint32_t levels;
-    const fw_result result = fwi_patch_carry_up(edits, FWI_BLOCK_RECORD, &levels, error);
-    return result == FW_OK ? fwi_step_note(edits, cells, fwi_maxu(levels, FWI_CANOPY_LEVEL), error)
-                           : result;
+    return FW_OK;
 }
 
-/* Adds the entry to its plot, or takes it out if it is there. */
-static fw_result toggle(fwi_edits *edits, fwi_record_key plot, const fwi_planting *entry,
-                        fw_error *error)
+fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
+                        bool is_wanted, fw_error *error)
 {
-    fwi_slot *slot;
-    const fw_result result = fwi_table_find(edits, plot, &slot, error);
-    if (result != FW_OK)
-        return result;
+    fwi_record_slot *slot;
+    const fw_result result = fwi_table_find(&editor->table, plot, &slot, error);
     const fwi_words *words = slot ? slot->words : NULL;
-    const uint32_t replaced = fwi_plot_has(words, entry->id) ? FWI_PLANTING_WORDS : 0;
-    uint64_t added[FWI_PLANTING_WORDS];
-    memcpy(added, entry, sizeof added);
-    return fwi_step_splice(edits, plot, fwi_plot_seek(words, entry->id), replaced, added,
-                           FWI_PLANTING_WORDS - replaced, error);
+    if (result != FW_OK || fwi_plot_has(words, entry[0]) == is_wanted)
+        return result;
+    const uint32_t at = fwi_plot_seek(words, entry[0]), count = is_wanted ? FWI_PLANTING_WORDS : 0;
+    const fwi_undo_entry opposite = {plot, FWI_PLANTING_WORDS,
+                                     is_wanted ? FWI_UNDO_REMOVE_TREE : FWI_UNDO_ADD_TREE};
+    if (!fwi_history_log(&editor->history, &opposite, is_wanted || !words ? entry : &words->at[at]))
+        return FWI_NO_MEMORY(error, "the edit");
+    return fwi_table_splice(&editor->table, plot, at, FWI_PLANTING_WORDS - count, entry, count,
+                            error);
 }
 
-fw_result fwi_edit_fell(fwi_edits *edits, uint64_t id, fw_error *error)
+fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error)
 {
     if (fwi_id_is_fixture(id))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "%016llx is undergrowth or a prop, which cannot be felled",
                         (unsigned long long)id);
     fwi_tree found;
-    fw_result result = fwi_tree_find(edits->world, id, &found, error);
+    fw_result result = fwi_tree_find(editor->world, id, &found, error);
+    const uint64_t entry[FWI_PLANTING_WORDS] = {id}; /* a planted tree's own entry goes instead */
     if (result == FW_OK)
-        result = toggle(edits, fwi_plot_at(found.tree.position.x, found.tree.position.z),
-                        &(fwi_planting){.id = id}, error);
-    return result == FW_OK ? follow(edits, &found, false, error) : result;
+        result = fwi_edit_plot(editor, fwi_plot_at(found.tree.position.x, found.tree.position.z),
+                               entry, !fwi_is_planted(id), error);
+    return result == FW_OK ? reconcile(editor, &found, false, error) : result;
 }
 
 /* A number that a division takes to 0 would round down one way here, and another way there. */
@@ -139,11 +145,11 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
 }
 
 /* From its place, so that machines that plant the same trees in another order mostly agree. */
-static fw_result choose_id(fwi_edits *edits, fwi_record_key plot, fwi_planting *entry,
+static fw_result choose_id(fwi_editor *editor, fwi_record_key plot, fwi_planting *entry,
                            fw_error *error)
 {
-    fwi_slot *slot;
-    const fw_result result = fwi_table_find(edits, plot, &slot, error);
+    fwi_record_slot *slot;
+    const fw_result result = fwi_table_find(&editor->table, plot, &slot, error);
     if (result != FW_OK)
         return result;
     const uint64_t first = fwi_hash_double(fwi_hash_double(0, entry->x), entry->z);
@@ -157,23 +163,24 @@ static fw_result choose_id(fwi_edits *edits, fwi_record_key plot, fwi_planting *
                     FWI_MOST_PLANTED, FWI_PLOT);
 }
 
-fw_result fwi_edit_plant(fwi_edits *edits, const fw_plant_edit *plant, fw_error *error)
+fw_result fwi_edit_plant(fwi_editor *editor, const fw_plant_edit *plant, fw_error *error)
 {
     fwi_planting entry;
-    fw_result result = describe(edits->world, plant, &entry, error);
+    fw_result result = describe(editor->world, plant, &entry, error);
     if (result != FW_OK)
         return result;
-    edits->summary.planted = true;
-    atomic_store(&edits->planted, true);
+    editor->summary->planted = true;
 
     const fwi_record_key plot = fwi_plot_at(entry.x, entry.z);
     fwi_tree found;
-    result = choose_id(edits, plot, &entry, error);
+    result = choose_id(editor, plot, &entry, error);
+    uint64_t words[FWI_PLANTING_WORDS];
+    memcpy(words, &entry, sizeof words);
     if (result == FW_OK)
-        result = toggle(edits, plot, &entry, error);
+        result = fwi_edit_plot(editor, plot, words, true, error);
     if (result == FW_OK)
-        result = fwi_tree_find(edits->world, entry.id, &found, error);
+        result = fwi_tree_find(editor->world, entry.id, &found, error);
     if (result == FW_OK && plant->out_id)
         *plant->out_id = entry.id;
-    return result == FW_OK ? follow(edits, &found, true, error) : result;
+    return result == FW_OK ? reconcile(editor, &found, true, error) : result;
 }

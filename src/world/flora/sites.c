@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "gen/salts.h"
+#include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
 
 /* Places the site of square `i`, `j` by its hash alone. False if the square has none. */
@@ -97,11 +98,9 @@ static fwi_visit list_site(void *user, uint32_t kind, const fw_site *site)
     return go_on ? FWI_VISIT_COMPLETE : FWI_VISIT_STOPPED;
 }
 
-fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user,
-                         fw_error *error)
+static fw_result list_sites(const fw_world *world, fw_region region, fw_site_visitor visit,
+                            void *user, fw_error *error)
 {
-    if (!world)
-        return FWI_NO_WORLD(error);
     const fw_result result = fwi_check_region(region, error);
     region = fwi_region_within(region, world->bounds);
     for (uint32_t kind = 0; result == FW_OK && kind < world->desc->trees.site_count; kind++) {
@@ -115,6 +114,18 @@ fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visito
         each_site(world, region, list_site, &(listing){world, region, visit, NULL, user}) ==
             FWI_VISIT_FAILED)
         return FWI_TERRAIN_FAILED(error);
+    return result;
+}
+
+fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user,
+                         fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        list_sites(fwi_snapshot_take(world, &snapshot), region, visit, user, error);
+    fwi_snapshot_release(&snapshot);
     return result;
 }
 

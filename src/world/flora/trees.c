@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
 
 bool fwi_footing_at(const fw_world *world, double x, double z, fwi_footing *out)
@@ -186,7 +187,21 @@ fw_result fw_world_trees(const fw_world *world, fw_region region, fw_tree_visito
 {
     if (!world)
         return FWI_NO_WORLD(error);
-    return list_stand(world, 0, region, &(listing){visit, user, false}, error);
+    fwi_snapshot snapshot;
+    const fw_result result = list_stand(fwi_snapshot_take(world, &snapshot), 0, region,
+                                        &(listing){visit, user, false}, error);
+    fwi_snapshot_release(&snapshot);
+    return result;
+}
+
+static fw_result list_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
+                                  void *user, fw_error *error)
+{
+    fw_result result = fwi_check_region(region, error);
+    listing list = {visit, user, false};
+    for (uint32_t stand = 1; !result && !list.stopped && stand < world->flora->stand_count; stand++)
+        result = list_stand(world, stand, region, &list, error);
+    return result;
 }
 
 fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_visitor visit,
@@ -194,10 +209,10 @@ fw_result fw_world_undergrowth(const fw_world *world, fw_region region, fw_tree_
 {
     if (!world)
         return FWI_NO_WORLD(error);
-    fw_result result = fwi_check_region(region, error);
-    listing list = {visit, user, false};
-    for (uint32_t stand = 1; !result && !list.stopped && stand < world->flora->stand_count; stand++)
-        result = list_stand(world, stand, region, &list, error);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        list_undergrowth(fwi_snapshot_take(world, &snapshot), region, visit, user, error);
+    fwi_snapshot_release(&snapshot);
     return result;
 }
 
@@ -254,7 +269,9 @@ fw_result fw_world_tree(const fw_world *world, uint64_t id, fw_tree *out_tree, f
     if (!world)
         return FWI_NO_WORLD(error);
     fwi_tree found;
-    const fw_result result = fwi_tree_find(world, id, &found, error);
+    fwi_snapshot snapshot;
+    const fw_result result = fwi_tree_find(fwi_snapshot_take(world, &snapshot), id, &found, error);
+    fwi_snapshot_release(&snapshot);
     if (result == FW_OK)
         *out_tree = found.tree;
     return result;

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/flora/canopy.h"
 
 /* Halves at least once, which puts a corner on each sample whether the middle is one or not. */
@@ -96,7 +97,10 @@ double fw_world_height(const fw_world *world, double x, double z)
 {
     if (!world || !fwi_in_range((fw_vec3){x, 0, z}))
         return NAN;
+    fwi_snapshot snapshot;
+    const fw_world *now = fwi_snapshot_take(world, &snapshot);
     const double height =
-        fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : fwi_ground_at(world, x, z).height;
+        fwi_is_blocks(now) ? fwi_blocks_height(now, x, z) : fwi_ground_at(now, x, z).height;
+    fwi_snapshot_release(&snapshot);
     return fwi_ground_is_damaged(world, x, z) ? (double)NAN : height;
 }

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
 
 static void copy_colors(const fwi_patch *patch, uint32_t width, uint32_t height, size_t pitch,
@@ -57,11 +58,9 @@ static bool is_usable(const fw_axis *axis)
            axis->count <= FW_MAX_HEIGHTMAP_SIDE && fabs((double)axis->first) < 1e15;
 }
 
-fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                          float *out_heights, uint8_t *out_rgba, fw_error *error)
+static fw_result sample_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                             float *out_heights, uint8_t *out_rgba, fw_error *error)
 {
-    if (!world)
-        return FWI_NO_WORLD(error);
     if (!is_usable(x) || !is_usable(z))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a grid needs 1 to %d places a side, from 0.001 to %.0f m apart",
@@ -80,4 +79,16 @@ fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis
     if (out_rgba)
         result = paint(world, x, z, out_rgba, error);
     return result == FW_OK ? fwi_edits_fault(world->edits, region, error) : result;
+}
+
+fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                          float *out_heights, uint8_t *out_rgba, fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fwi_snapshot snapshot;
+    const fw_result result =
+        sample_grid(fwi_snapshot_take(world, &snapshot), x, z, out_heights, out_rgba, error);
+    fwi_snapshot_release(&snapshot);
+    return result;
 }

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "motion/sweep.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 
@@ -255,11 +256,9 @@ static fw_result sweep(const fw_world *world, fw_ray ray, extent part, fw_hit *o
     return result;
 }
 
-fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
+static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit,
+                          fw_error *error)
 {
-    *out_hit = (fw_hit){0};
-    if (!world)
-        return FWI_NO_WORLD(error);
     if (!fwi_in_range(ray->origin))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a ray must start within %g m of the origin", FW_MAX_COORDINATE);
@@ -295,5 +294,16 @@ fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit
     const fw_result result = fwi_edits_fault(world->edits, crossed, error);
     if (result == FW_OK)
         *out_hit = m.hit;
+    return result;
+}
+
+fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
+{
+    *out_hit = (fw_hit){0};
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fwi_snapshot snapshot;
+    const fw_result result = cast_ray(fwi_snapshot_take(world, &snapshot), ray, out_hit, error);
+    fwi_snapshot_release(&snapshot);
     return result;
 }

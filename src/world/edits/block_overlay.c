@@ -1,11 +1,11 @@
 /* Reads the edited blocks. */
-#include "world/edits/state.h"
+#include "world/edits/editor.h"
 
 #include "base/maths.h"
 
 fwi_cells fwi_edits_bounds(fwi_edits *edits)
 {
-    return fwi_summary_bounds(edits, FWI_BLOCK_RECORD);
+    return fwi_edits_summary(edits).bounds[FWI_BLOCK_RECORD];
 }
 
 /* The chunks that hold those cells, without the ones that lie beyond all edits. */
@@ -56,19 +56,20 @@ void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *gr
     FWI_EACH_CELL(chunks)
     {
         fwi_words *runs =
-            fwi_table_read(edits, fwi_key_at(FWI_BLOCK_RECORD, x, y, z, cells->level)).words;
+            fwi_edits_read(edits, fwi_key_at(FWI_BLOCK_RECORD, x, y, z, cells->level)).words;
         if (runs)
             lay_over(runs, fwi_cells_common(fwi_chunk_cells(x, y, z, cells->level, 0), cells),
                      cells, ground, blocks);
-        fwi_words_release(edits->allocator, runs);
+        fwi_words_release(edits->editor->allocator, runs);
     }
 }
 
 static bool has_chunk(fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level)
 {
-    fwi_mutex_lock(&edits->mutex);
-    const bool found = fwi_table_has(edits, fwi_key_at(FWI_BLOCK_RECORD, x, y, z, level));
-    fwi_mutex_unlock(&edits->mutex);
+    fwi_edits storage;
+    const bool found = fwi_table_has(&edits->editor->table, &fwi_edits_pin(edits, &storage)->reader,
+                                     fwi_key_at(FWI_BLOCK_RECORD, x, y, z, level));
+    fwi_edits_unpin(&storage);
     return found;
 }
 

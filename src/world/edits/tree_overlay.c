@@ -2,30 +2,35 @@
 #include "world/edits/plots.h"
 
 #include "world/blocks/blocks.h"
+#include "world/edits/editor.h"
 
 uint32_t fwi_plantings_revision(fwi_edits *edits)
 {
-    return atomic_load(&edits->tree_revision);
+    fwi_edits storage;
+    const uint32_t revision = fwi_edits_pin(edits, &storage)->reader.tree_revision;
+    fwi_edits_unpin(&storage);
+    return revision;
 }
 
 bool fwi_plantings_any(fwi_edits *edits)
 {
-    return atomic_load(&edits->planted);
+    return fwi_edits_summary(edits).planted;
 }
 
 void fwi_fellings_end(fwi_edits *edits, fwi_fellings *near)
 {
-    fwi_words_release(edits->allocator, near->words);
+    fwi_words_release(edits->editor->allocator, near->words);
 }
 
 bool fwi_fellings_have(fwi_edits *edits, fwi_fellings *near, const fw_tree *tree)
 {
-    if (!atomic_load(&edits->any[FWI_TREE_RECORD]))
+    if (edits->kind == FWI_LIVE_EDITS ? !atomic_load(&edits->editor->table.has_edits)
+                                      : !edits->reader.summary.has_top[FWI_TREE_RECORD])
         return false;
     const fwi_record_key plot = fwi_plot_at(tree->position.x, tree->position.z);
     if (!near->known || near->x != plot.x || near->z != plot.z) {
         fwi_fellings_end(edits, near);
-        *near = (fwi_fellings){fwi_table_read(edits, plot).words, plot.x, plot.z, true};
+        *near = (fwi_fellings){fwi_edits_read(edits, plot).words, plot.x, plot.z, true};
     }
     return fwi_plot_has(near->words, tree->id);
 }
@@ -33,8 +38,8 @@ bool fwi_fellings_have(fwi_edits *edits, fwi_fellings *near, const fw_tree *tree
 static fw_listed_tree tree_at(const fwi_edits *edits, const fwi_words *words, uint32_t word)
 {
     const fwi_planting p = fwi_planting_at(words, word);
-    return (fw_listed_tree){p.x,     p.z, {fwi_is_blocks(edits->world), p.foot}, p.species, p.yaw,
-                            p.scale, 0};
+    return (fw_listed_tree){
+        p.x, p.z, {fwi_is_blocks(edits->editor->live_world), p.foot}, p.species, p.yaw, p.scale, 0};
 }
 
 static fwi_record_key plot_of(uint64_t id)
@@ -52,11 +57,11 @@ fw_result fwi_plantings_fault(fwi_edits *edits, uint64_t id, fw_error *error)
 
 bool fwi_plantings_find(fwi_edits *edits, uint64_t id, fw_listed_tree *out)
 {
-    fwi_words *words = fwi_table_read(edits, plot_of(id)).words;
+    fwi_words *words = fwi_edits_read(edits, plot_of(id)).words;
     const bool found = fwi_is_planted(id) && fwi_plot_has(words, id);
     if (found)
         *out = tree_at(edits, words, fwi_plot_seek(words, id));
-    fwi_words_release(edits->allocator, words);
+    fwi_words_release(edits->editor->allocator, words);
     return found;
 }
 
@@ -73,7 +78,7 @@ static bool visit_below(const search *s, fwi_record_key key)
     if (key.x < sought.low[0] || key.x >= sought.high[0] || key.z < sought.low[2] ||
         key.z >= sought.high[2])
         return true;
-    const fwi_record record = fwi_table_read(s->edits, key);
+    const fwi_record record = fwi_edits_read(s->edits, key);
     bool going = true;
     for (int i = 0; going && key.level > 0 && i < 4; i++)
         going = !(record.children >> i & 1) || visit_below(s, fwi_key_child(key, i));
@@ -82,7 +87,7 @@ static bool visit_below(const search *s, fwi_record_key key)
         const fw_listed_tree tree = tree_at(s->edits, record.words, at);
         going = s->visit(s->user, record.words->at[at], &tree);
     }
-    fwi_words_release(s->edits->allocator, record.words);
+    fwi_words_release(s->edits->editor->allocator, record.words);
     return going;
 }
 

@@ -1,5 +1,5 @@
 /* Reads edited smooth ground: heights that replace those at some corners of the lattice. */
-#include "world/edits/state.h"
+#include "world/edits/editor.h"
 
 #include "base/maths.h"
 #include "world/ground/ground.h"
@@ -8,20 +8,14 @@ enum { WINDOW = FWI_CHUNK + 1 };
 
 fwi_range fwi_relief_range(const fw_world *world)
 {
-    fwi_edits *edits = world->edits;
-    fwi_range range = {world->generator->min_height, world->generator->max_height};
-    if (!atomic_load(&edits->any[FWI_GROUND_RECORD]))
-        return range;
-    fwi_mutex_lock(&edits->mutex);
-    range = (fwi_range){fwi_min(range.low, edits->summary.lowest),
-                        fwi_max(range.high, edits->summary.highest)};
-    fwi_mutex_unlock(&edits->mutex);
-    return range;
+    const fwi_summary edited = fwi_edits_summary(world->edits);
+    return (fwi_range){fwi_min(world->generator->min_height, edited.lowest),
+                       fwi_max(world->generator->max_height, edited.highest)};
 }
 
 bool fwi_relief_touches(const fw_world *world, fw_region region)
 {
-    const fwi_cells b = fwi_summary_bounds(world->edits, FWI_GROUND_RECORD);
+    const fwi_cells b = fwi_edits_summary(world->edits).bounds[FWI_GROUND_RECORD];
     return !fwi_cells_are_empty(&b) && region.x1 >= (double)(b.low[0] - 1) * world->cell_x &&
            region.x0 <= (double)b.high[0] * world->cell_x &&
            region.z1 >= (double)(b.low[2] - 1) * world->cell_z &&
@@ -70,12 +64,12 @@ static bool read_window(fwi_edits *edits, const fwi_cells *window, const fwi_cel
     FWI_EACH_CELL(records)
     {
         fwi_words *runs =
-            fwi_table_read(edits, fwi_key_at(FWI_GROUND_RECORD, x, y, z, window->level)).words;
+            fwi_edits_read(edits, fwi_key_at(FWI_GROUND_RECORD, x, y, z, window->level)).words;
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &within);
         for (int64_t row = part.low[2]; runs && row < part.high[2]; row++)
             fwi_runs_expand(runs, fwi_place(part.low[0], 0, row), fwi_cells_size(&part, 0),
                             &out[fwi_cells_index(window, part.low[0], 0, row)]);
-        fwi_words_release(edits->allocator, runs);
+        fwi_words_release(edits->editor->allocator, runs);
     }
     uint32_t all = FWI_UNEDITED;
     for (size_t n = 0; n < fwi_cells_count(window); n++)
@@ -121,7 +115,7 @@ static bool lay_over(const fw_world *world, const stretch *x, const stretch *z,
 
 bool fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *heights)
 {
-    fwi_cells bounds = fwi_summary_bounds(world->edits, FWI_GROUND_RECORD);
+    fwi_cells bounds = fwi_edits_summary(world->edits).bounds[FWI_GROUND_RECORD];
     if (fwi_cells_are_empty(&bounds))
         return true;
     uint32_t level = 0;

@@ -1,0 +1,176 @@
+#include "world/edits/changes.h"
+
+#include "base/maths.h"
+#include "world/blocks/blocks.h"
+#include "world/edits/feed.h"
+#include "world/edits/plots.h"
+#include "world/edits/replication.h"
+
+typedef struct announcer {
+    fwi_editor *editor;
+    fw_change common;       /* the cause and the tag */
+    const fw_world *before; /* NULL until it is needed */
+    fwi_snapshot snapshot;
+} announcer;
+
+static const fw_world *world_before(announcer *a)
+{
+    if (!a->before)
+        a->before = fwi_snapshot_take(a->editor->live_world, &a->snapshot);
+    return a->before;
+}
+
+/* The box around the places whose values differ, in cells of level 0. */
+static fwi_cells compare_runs(const fwi_version *before, const fwi_words *after)
+{
+    const fwi_words *old = before->record.words;
+    const uint32_t shorter = fwi_minu(fwi_words_count(old), fwi_words_count(after));
+    const uint32_t head = before->same_head, tail = fwi_minu(before->same_tail, shorter - head);
+    const uint32_t old_end = fwi_words_count(old) - tail, new_end = fwi_words_count(after) - tail;
+    uint32_t next_old = head, next_new = head;
+    fwi_cells box = {0};
+    for (uint32_t place = 0, last; place < FWI_CHUNK_BLOCKS; place = last + 1) {
+        last = FWI_CHUNK_BLOCKS - 1;
+        const uint32_t old_value = fwi_runs_value(old, &next_old, old_end, place, &last);
+        if (old_value != fwi_runs_value(after, &next_new, new_end, place, &last)) {
+            const fwi_cells one = fwi_run_box(before->record.key, fwi_run(place, last, 0));
+            box = fwi_cells_around(box, &one);
+        }
+    }
+    return box;
+}
+
+/* A corner that moves tilts the cells of its level on both sides of it. */
+static fwi_cells corners_in_metres(const fw_world *world, fwi_cells corners, uint32_t level)
+{
+    const int64_t step = (int64_t)1 << level;
+    const double cell[3] = {world->cell_x, 0, world->cell_z};
+    for (int k = 0; k < 3; k++) {
+        corners.low[k] = fwi_floor((double)(corners.low[k] - step) * cell[k]);
+        corners.high[k] = fwi_floor((double)corners.high[k] * cell[k]) + 1;
+    }
+    return corners;
+}
+
+static fw_block_place place_of(int64_t x, int64_t y, int64_t z)
+{
+    return (fw_block_place){(int32_t)x, (int32_t)y, (int32_t)z};
+}
+
+/* `cells` are blocks among blocks, and else metres. */
+static fw_change describe(const announcer *a, fw_change_kind kind, const fwi_cells *cells)
+{
+    const int64_t base = fwi_blocks_base(a->editor->world);
+    fw_change change = a->common;
+    change.kind = kind;
+    change.place = place_of(cells->low[0], cells->low[1] + base, cells->low[2]);
+    change.box = (fw_block_box){
+        change.place, place_of(cells->high[0] - 1, cells->high[1] + base - 1, cells->high[2] - 1)};
+    return change;
+}
+
+/* Sampling both worlds gives the generated block wherever there is no edit. */
+static void feed_blocks(announcer *a, const fwi_cells *cells)
+{
+    fwi_editor *editor = a->editor;
+    const bool has_room = fwi_feeds_have_room(editor->feeds) && fwi_editor_provide_scratch(editor);
+    uint16_t *old = has_room ? editor->scratch->other_blocks : NULL;
+    uint16_t *new = has_room ? editor->scratch->blocks : NULL;
+    if (!has_room || !fwi_blocks_sample(world_before(a), cells, true, old) ||
+        !fwi_blocks_sample(editor->world, cells, true, new)) {
+        const fw_change whole = describe(a, FW_CHANGE_OVERFLOW, cells);
+        fwi_feeds_add(editor->feeds, &whole);
+        return;
+    }
+    FWI_EACH_CELL(*cells)
+    {
+        const size_t n = fwi_cells_index(cells, x, y, z);
+        if (old[n] == new[n])
+            continue;
+        fw_change change =
+            describe(a, FW_CHANGE_BLOCK, &(fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0});
+        change.old_block = old[n];
+        change.new_block = new[n];
+        fwi_feeds_add(editor->feeds, &change);
+    }
+}
+
+static void announce_runs(announcer *a, const fwi_version *before, const fwi_words *after)
+{
+    const fwi_record_key key = before->record.key;
+    fwi_change change = {compare_runs(before, after), key.level, key.level + 1u};
+    if (fwi_cells_are_empty(&change.cells))
+        return;
+    if (key.kind == FWI_GROUND_RECORD)
+        change.cells = corners_in_metres(a->editor->world, change.cells, key.level);
+    /* A tile keeps its parent's vertices. An edit outdates both, but a server sends levels apart.
+     */
+    if (key.kind == FWI_GROUND_RECORD && a->common.cause == FW_CAUSE_SERVER)
+        change.first_level = 0;
+    fwi_change_log_add(&a->editor->changes, key, &change);
+    if (!a->editor->feeds || key.level > 0)
+        return;
+    if (key.kind == FWI_BLOCK_RECORD) {
+        feed_blocks(a, &change.cells);
+    } else {
+        const fw_change ground = describe(a, FW_CHANGE_GROUND, &change.cells);
+        fwi_feeds_add(a->editor->feeds, &ground);
+    }
+}
+
+static void announce_tree(announcer *a, fwi_record_key key, uint64_t id, bool stands_now)
+{
+    const fw_world *world = stands_now ? a->editor->world : world_before(a);
+    fwi_tree found;
+    const fw_result result = fwi_tree_find(world, id, &found, NULL);
+    if (!found.tree.species) {
+        if (result !=
+            FW_ERROR_NOT_FOUND) /* else a server sent a felling of a tree that never stood */
+            fwi_change_log_add(&a->editor->changes, key, NULL);
+        return;
+    }
+    const fwi_change change = {fwi_tree_cells(world, &found), 0,
+                               fwi_is_blocks(world) ? FWI_CANOPY_LEVEL : 0};
+    fwi_change_log_add(&a->editor->changes, key, &change);
+    fw_change told =
+        describe(a, stands_now ? FW_CHANGE_TREE_ADDED : FW_CHANGE_TREE_REMOVED, &change.cells);
+    const fw_vec3 foot = found.tree.position;
+    told.place = place_of(fwi_floor(foot.x), fwi_floor(foot.y), fwi_floor(foot.z));
+    told.tree = id;
+    fwi_feeds_add(a->editor->feeds, &told);
+}
+
+/* An entry stands for a planting or for a felling, so adding it may add or remove a tree. */
+static void announce_trees(announcer *a, const fwi_record *before, const fwi_words *after)
+{
+    fwi_difference d = {before->words, after, .stride = FWI_PLANTING_WORDS};
+    while (fwi_difference_next(&d)) {
+        for (uint32_t n = d.before - d.dropped; n < d.before; n += d.stride)
+            announce_tree(a, before->key, d.old->at[n], !fwi_is_planted(d.old->at[n]));
+        for (uint32_t n = d.after - d.added; n < d.after; n += d.stride)
+            announce_tree(a, before->key, after->at[n], fwi_is_planted(after->at[n]));
+    }
+}
+
+static void announce_record(void *user, const fwi_version *before, const fwi_words *after)
+{
+    announcer *a = user;
+    fwi_editor *editor = a->editor;
+    if (!editor->feeds && !atomic_load(&editor->changes.is_followed))
+        fwi_change_log_add(&editor->changes, before->record.key, NULL);
+    else if (before->record.key.kind == FWI_TREE_RECORD)
+        announce_trees(a, &before->record, after);
+    else
+        announce_runs(a, before, after);
+}
+
+void fwi_changes_announce(fwi_editor *editor, fw_change_cause cause, uint32_t tag)
+{
+    announcer a; /* its snapshot is large, and seldom used */
+    a.editor = editor;
+    a.common = (fw_change){.cause = cause, .tag = tag};
+    a.before = NULL;
+    fwi_table_visit_drafts(&editor->table, announce_record, &a);
+    if (a.before)
+        fwi_snapshot_release(&a.snapshot);
+}

@@ -1,0 +1,13 @@
+/* The host's feeds of changes, as the writer fills them. Each call takes the first of a list. */
+#ifndef FWI_FEED_H
+#define FWI_FEED_H
+
+#include <farwood/edit.h>
+
+/* Whether any would take another change with its details. */
+bool fwi_feeds_have_room(fw_change_feed *first);
+
+/* A feed that is full only widens its overflow. */
+void fwi_feeds_add(fw_change_feed *first, const fw_change *change);
+
+#endif

@@ -1,0 +1,157 @@
+/*
+ * The records that are in memory, with the older versions that snapshots still read. It is also the
+ * cache of the records in a save.
+ *
+ * There is one writer at a time, who holds `writer_lock`. Before it first changes a record in a
+ * step, it sets the record's state aside as a version. Readers see that version until the step is
+ * published, and a snapshot sees it for as long as it lives. So readers take only `latch`, which
+ * nobody holds for longer than a look-up takes.
+ */
+#ifndef FWI_TABLE_H
+#define FWI_TABLE_H
+
+#include "base/thread.h"
+#include "world/edits/faults.h"
+#include "world/edits/record_map.h"
+
+/* A state of a record that was replaced. */
+typedef struct fwi_version {
+    fwi_record record;
+    uint64_t until;                /* the step that replaced it */
+    uint32_t same_head, same_tail; /* words that the step left alone, at either end */
+    struct fwi_version *older;     /* of the same record */
+    struct fwi_version *next;      /* in the table's list that it is on */
+} fwi_version;
+
+/* A record's newest state. Members that readers see share no byte with those that they do not. */
+typedef struct fwi_record_slot {
+    fwi_record_key key;
+    fwi_words *words;
+    fwi_version *versions; /* newest first */
+    uint32_t batch;        /* the last that took it */
+    bool damaged : 1;
+    bool removed : 1; /* its parent does not list it; the slot stays until the save agrees */
+    uint8_t children;
+    bool dirty : 1, watched : 1; /* it is on the table's list of that name */
+    atomic_bool recent;
+} fwi_record_slot;
+
+/* Who reads, and as of which step. */
+typedef struct fwi_table_reader {
+    uint64_t step; /* FWI_NEWEST_STEP for the writer, and 0 for a world that had no edits */
+    fwi_summary summary;
+    uint32_t tree_revision; /* grows with each planting and felling */
+    struct fwi_table_reader *older, *newer;
+} fwi_table_reader;
+
+#define FWI_NEWEST_STEP UINT64_MAX
+
+typedef struct fwi_table {
+    const fw_allocator *allocator;
+    uint64_t budget; /* in bytes */
+    fwi_faults *faults;
+    fwi_mutex writer_lock, latch;
+
+    /* Changing these takes both locks, and reading them takes either. */
+    fwi_record_map slots;
+    const fwi_record_source *source;
+    fwi_table_reader published;
+    bool is_growing;
+
+    fwi_table_reader *oldest_pin, *newest_pin; /* under the latch */
+
+    /* The rest is the writer's. */
+    fwi_table_reader *draft;
+    uint64_t step;                 /* that is under way */
+    fwi_version *pending;          /* of the steps that are not yet published, newest first */
+    fwi_version *kept, *last_kept; /* for snapshots, oldest first */
+    fwi_version *spare;
+    uint32_t spare_count;
+    size_t hand;      /* of the clock that picks what leaves memory */
+    fwi_buffer dirty; /* keys of the records that changed since the last batch */
+    size_t dirty_count;
+    uint32_t batches, saved_batches;
+    bool has_emptied; /* a record has lost its last entry since the last batch */
+    bool is_replica;  /* no batch is ever taken */
+    bool is_watched;
+    fwi_buffer watched; /* records as they were before they changed */
+    size_t watched_count;
+
+    /* Anyone may read these. */
+    _Atomic uint64_t bytes, loads;
+    atomic_bool has_edits, has_unsaved;
+} fwi_table;
+
+/* `table` is zeroed. `draft` becomes the writer's reader. False if the system has no mutex left. */
+bool fwi_table_init(fwi_table *table, const fw_world_desc *desc, fwi_faults *faults,
+                    fwi_table_reader *draft);
+void fwi_table_destroy(fwi_table *table);
+
+/* For any thread. */
+
+void fwi_table_pin(fwi_table *table, fwi_table_reader *reader);
+void fwi_table_unpin(fwi_table *table, fwi_table_reader *reader);
+fwi_summary fwi_table_summary(fwi_table *table);
+
+/*
+ * Loads the record if need be. `removed` is set if there is none, or if loading fails. The caller
+ * releases the words, if it asks for them.
+ */
+fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key,
+                         bool with_words, fwi_record *out, fw_error *error);
+
+/* Whether there is such a record. It loads only the records above it. */
+bool fwi_table_has(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key);
+
+/* For the writer. A slot stays where it is until the next call that finds or changes one. */
+
+/* NULL unless it is in memory. */
+static inline fwi_record_slot *fwi_table_peek(const fwi_table *table, fwi_record_key key)
+{
+    return fwi_map_find(&table->slots, sizeof(fwi_record_slot), key);
+}
+
+/* The caller releases the words. */
+static inline fwi_record fwi_slot_hold(const fwi_record_slot *slot)
+{
+    return (fwi_record){slot->key, fwi_words_hold(slot->words), slot->children, slot->removed};
+}
+
+/* Loads the record if need be. The slot is NULL if there is no such record. */
+fw_result fwi_table_find(fwi_table *table, fwi_record_key key, fwi_record_slot **out,
+                         fw_error *error);
+
+/* Starts to fetch the slots of a record and of those above it into the processor's cache. */
+void fwi_table_prefetch(const fwi_table *table, fwi_record_key key, int levels);
+
+/* Puts `count` words in the place of `replaced` at `at`. It makes the record if need be. */
+fw_result fwi_table_splice(fwi_table *table, fwi_record_key key, uint32_t at, uint32_t replaced,
+                           const uint64_t *words, uint32_t count, fw_error *error);
+
+/* Takes the words, in place of the record's, even when it fails for lack of memory. */
+bool fwi_table_put(fwi_table *table, fwi_record_key key, fwi_words *words);
+
+/* For a record that has no children. False when out of memory, or if its parent is damaged. */
+bool fwi_table_remove(fwi_table *table, fwi_record_key key);
+
+/* Ends the step. Taking it back needs no memory. */
+void fwi_table_end_step(fwi_table *table, bool keep);
+
+/* Visits each record whose words differ from the published ones. The ends that agree are given. */
+typedef void (*fwi_draft_visitor)(void *user, const fwi_version *before, const fwi_words *after);
+void fwi_table_visit_drafts(const fwi_table *table, fwi_draft_visitor visit, void *user);
+
+/* Shows the steps that have ended to all readers, at one moment. */
+void fwi_table_publish(fwi_table *table);
+
+/* Removes the changed records that are empty, and then the parents that this leaves empty. */
+void fwi_table_prune(fwi_table *table);
+
+/* Lets saved records go while over the budget, looking at up to `slots`. False once within it. */
+bool fwi_table_trim(fwi_table *table, size_t slots);
+
+/* With a summary, the table must be empty. */
+void fwi_table_attach(fwi_table *table, const fwi_record_source *source,
+                      const fwi_summary *summary);
+
+#endif
