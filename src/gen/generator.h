@@ -72,7 +72,7 @@ typedef struct fwi_generator_ops {
     /* Heights in metres. They lie within the generator's range even after a failure. */
     bool (*heights)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
 
-    /* How wooded each place is: 0 for open land, and 1 for deep woods. */
+    /* How wooded each place is: 0 or less for open land, and 1 or more for deep woods. */
     void (*woods)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
 
     /* Sets a patch's colours and normals from its heights and canopy. The axes span its border. */

@@ -423,6 +423,32 @@ THREADED_TEST(threads_edit_commit_and_load_beside_a_view)
     fw_save_close(save);
 }
 
+static bool level_if_up(void *is_up, const fw_axis *x, const fw_axis *z, float *out)
+{
+    memset(out, 0, (size_t)x->count * z->count * sizeof *out);
+    return *(const bool *)is_up;
+}
+
+TEST(a_failed_terrain_callback_is_neither_saved_nor_taken_for_another_world)
+{
+    bool is_up = false;
+    (void)remove(PATH);
+    const fw_world_desc desc = {.source = {.try_heights = level_if_up, .user = &is_up}};
+    fw_world *world = make_world(desc);
+    fw_save *save;
+    assert_int_equal(fw_save_create(PATH, world, NULL, &save, NULL), FW_ERROR_TERRAIN);
+    assert_int_equal(size_of(PATH), -1);
+    is_up = true;
+    assert_ok(fw_save_create(PATH, world, NULL, &save, NULL));
+    fw_save_close(save);
+
+    is_up = false;
+    assert_int_equal(fw_save_open(PATH, &(fw_save_desc){.world = &desc}, &save, NULL),
+                     FW_ERROR_TERRAIN);
+    is_up = true;
+    fw_save_close(open_save(PATH, (fw_save_desc){.world = &desc}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -436,6 +462,7 @@ int main(void)
         cmocka_unit_test(a_host_brings_its_own_terrain_and_may_change_its_blocks),
         cmocka_unit_test(a_block_or_species_that_is_gone_is_a_placeholder_that_keeps_its_name),
         cmocka_unit_test(the_terrain_fingerprint_ignores_all_but_the_shape_of_the_ground),
+        cmocka_unit_test(a_failed_terrain_callback_is_neither_saved_nor_taken_for_another_world),
         cmocka_unit_test(threads_edit_commit_and_load_beside_a_view),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

@@ -10,7 +10,7 @@ static void woods(const fwi_generator *generator, const fw_axis *x, const fw_axi
     const size_t count = (size_t)x->count * z->count;
     fw_noise_grid2(&fwi_v1_of(generator)->woods, x, z, out);
     for (size_t i = 0; i < count; i++)
-        out[i] = fwi_minf(fwi_maxf(out[i] * 6.0f + 0.5f, 0), 1);
+        out[i] = out[i] * 6.0f + 0.5f;
 }
 
 static void paint(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,

@@ -34,7 +34,8 @@ void fwi_simulation_spawn(const fwi_simulation *simulation, fw_player *player)
     const double z = floor(centre.z + out * fwi_cos(137.5 * turn)) + 0.5;
     fw_mover mover = {.position = {x, fw_world_height(simulation->world, x, z), z}};
     (void)fw_mover_place(simulation->collider, &simulation->desc->mover, x, z, &mover, NULL);
-    player->mover.position = mover.position;
+    /* Where the ground cannot be read, the spawn in the air is still a valid place. */
+    player->mover.position = isnan(mover.position.y) ? centre : mover.position;
     player->yaw = simulation->spawn.yaw;
 }
 

@@ -2,7 +2,7 @@
  */
 #include "view/stream/area.h"
 
-#include "gen/v1/v1.h"
+#include "gen/generator.h"
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 #define WIDEST_HALF_ANGLE 80 /* degrees; a wider wedge is taken as the whole circle */

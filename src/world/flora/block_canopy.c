@@ -72,7 +72,7 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
             species->height *
             (species->desc->voxels ? 1 : (species->desc->min_scale + species->desc->max_scale) / 2);
         const double chance =
-            (trees->min_chance + (trees->max_chance - trees->min_chance) * woods[n]) *
+            (trees->min_chance + (trees->max_chance - trees->min_chance) * saturate(woods[n])) *
             saturate((flora->belt.highest - column->metres) / flora->belt.thinning) *
             trees->density * column->fertility * room[n];
         const double cover =

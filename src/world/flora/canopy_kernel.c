@@ -94,7 +94,8 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
     FWI_EACH_VECTOR_OF_PATCH(n)
     {
         const vf y = load(&patch->heights[n]), others = load(&patch->listed[n]);
-        const vf chance = lerp(least, most, load(&patch->noise[n])) * load(&patch->room[n]) *
+        const vf chance = lerp(least, most, saturate(load(&patch->noise[n]))) *
+                          load(&patch->room[n]) *
                           saturate((belt.highest - y) * (1 / belt.thinning));
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
                          ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *

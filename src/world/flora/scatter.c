@@ -44,7 +44,7 @@ static double chance_of(const scatter *s, float noise)
     const fw_trees_desc *trees = &s->world->desc->trees;
     const fwi_flora *flora = s->world->flora;
     if (!s->stand)
-        return trees->min_chance + (trees->max_chance - trees->min_chance) * noise;
+        return trees->min_chance + (trees->max_chance - trees->min_chance) * fwi_clamp(noise, 0, 1);
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
