@@ -45,11 +45,14 @@ static void broadcast_change(void *user, const fwi_record *now, const fwi_words 
 static void sweep_in_turn(fwi_replicator *replicator, const fwi_sessions *sessions)
 {
     fwi_sweep_budget budget = {0};
-    for (uint32_t n = 0; n < sessions->end && !fwi_sweep_budget_is_spent(&budget); n++) {
+    for (uint32_t n = 0; n < sessions->end; n++) {
         replicator->last_swept = (replicator->last_swept + 1) % sessions->end;
         fwi_session *session = sessions->by_peer[replicator->last_swept];
-        if (fwi_session_is_playing(session))
-            fwi_record_stream_sweep(&session->records, replicator->world, &budget);
+        if (!fwi_session_is_playing(session))
+            continue;
+        fwi_record_stream_sweep(&session->records, replicator->world, &budget);
+        if (fwi_sweep_budget_is_spent(&budget))
+            return;
     }
 }
 

@@ -53,7 +53,7 @@ void fwi_sessions_init(fwi_sessions *sessions, const fw_transport *transport,
 void fwi_sessions_add(fwi_sessions *sessions, uint32_t peer, double now);
 void fwi_sessions_remove(fwi_sessions *sessions, fwi_session *session);
 
-/* Lowers `end` after removals. It is apart so that removing does not disturb a loop. */
+/* Lowers `end` after removals. It is separate so that removing does not disturb a loop. */
 void fwi_sessions_trim(fwi_sessions *sessions);
 
 void fwi_sessions_pass_time(fwi_sessions *sessions, double seconds);
@@ -70,10 +70,14 @@ static inline bool fwi_session_is_playing(const fwi_session *session)
     return session && session->stage == FWI_SESSION_PLAYING && !fwi_peer_is_closing(&session->peer);
 }
 
-/* These declare `session`, and run the next statement for each session or for each player. */
+/*
+ * These declare `session`, and run the next statement for each session or for each player. That
+ * statement may remove its session, but must not add one.
+ */
 #define FWI_EACH_SESSION(sessions, session)                                                        \
-    for (fwi_session *const *at_ = (sessions)->by_peer, *(session);                                \
-         at_ < (sessions)->by_peer + (sessions)->end; at_++)                                       \
+    for (fwi_session *const *at_ = (sessions)->by_peer, *const *end_ = at_ + (sessions)->end,      \
+                            *(session);                                                            \
+         at_ != end_; at_++)                                                                       \
         if (((session) = *at_) != NULL)
 #define FWI_EACH_PLAYER(sessions, session)                                                         \
     FWI_EACH_SESSION (sessions, session)                                                           \
