@@ -48,16 +48,22 @@ void fwi_world_set_owner(fw_world *world, fwi_world_owner owner)
     world->lifetime->owner = owner;
 }
 
+bool fwi_world_has_owner(const fw_world *world)
+{
+    return world->lifetime->owner.closing_function != NULL;
+}
+
 void fwi_world_close(fw_world *world)
 {
     fwi_lifetime *lifetime = world->lifetime;
     const bool was_closed = atomic_exchange(&lifetime->closed, true);
     if (atomic_load(&lifetime->references) > 1 || was_closed) {
         fw_error warning;
-        fwi_explain(&warning,
-                    "%s() was called while a view, a collider or a server still uses the world; "
-                    "destroy those first",
-                    closing_function(lifetime));
+        fwi_explain(
+            &warning,
+            "%s() was called while a view, a collider, a feed or a server still uses the world; "
+            "destroy those first",
+            closing_function(lifetime));
         fwi_warn(&world->desc->logger, &warning);
     }
     if (!was_closed)

@@ -2,9 +2,9 @@
  * Keeps a world in memory for as long as anything points to it, so that destroying things in the
  * wrong order is reported and does not crash.
  *
- * A world is held by the host, or by a save or a client that owns it. Views, colliders and servers
- * are its users. When the holder lets go, the world is closed. It is freed once it is closed and
- * has no users. Threads: any.
+ * A world is held by the host, or by a save or a client that owns it. Views, colliders, feeds and
+ * servers are its users. When the holder lets go, the world is closed. It is freed once it is
+ * closed and has no users. Threads: any.
  */
 #ifndef FWI_LIFETIME_H
 #define FWI_LIFETIME_H
@@ -27,6 +27,8 @@ typedef struct fwi_world_owner {
 
 /* From now on fw_world_destroy() only warns. */
 FWI_EXPORT void fwi_world_set_owner(fw_world *world, fwi_world_owner owner);
+
+FWI_EXPORT bool fwi_world_has_owner(const fw_world *world);
 
 /* The owner's fw_world_destroy(). It frees the owner too, now or when the last user has left. */
 FWI_EXPORT void fwi_world_close(fw_world *world);
