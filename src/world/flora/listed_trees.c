@@ -107,10 +107,12 @@ static bool make_room(plot_table *table, const fw_allocator *allocator)
     return true;
 }
 
+/* The list is not empty, so the table has slots afterwards. */
 static fw_result count_trees(const fwi_listed_trees *listed, const fw_world *world,
                              plot_table *table, fw_error *error)
 {
-    for (uint32_t i = 0; i < listed->count; i++) {
+    uint32_t i = 0;
+    do {
         fw_listed_tree tree;
         const fw_result result = read_tree(world, i, &tree, error);
         if (result != FW_OK)
@@ -120,7 +122,7 @@ static fw_result count_trees(const fwi_listed_trees *listed, const fw_world *wor
         fwi_plot *plot = probe(table, key_of(&tree));
         table->count += !plot->key;
         *plot = (fwi_plot){key_of(&tree), plot->first + 1, 0};
-    }
+    } while (++i < listed->count);
     return FW_OK;
 }
 
