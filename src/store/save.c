@@ -2,6 +2,7 @@
 #include <farwood/save.h>
 
 #include "base/error.h"
+#include "store/back_ends.h"
 #include "store/commit_queue.h"
 #include "store/stored_description.h"
 #include "world/lifetime.h"

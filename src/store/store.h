@@ -1,6 +1,6 @@
 /*
  * The store interface: where a save's bytes are kept. The rest of src/store reaches a back end only
- * through this file and connection.h, and store.c chooses the back end.
+ * through this file and connection.h, and back_ends.c chooses the back end.
  *
  * One thread may commit while others read.
  */
@@ -70,14 +70,5 @@ typedef enum fwi_store_mode {
     FWI_STORE_READ,  /* shows the store as it was on opening */
     FWI_STORE_PEEK   /* reads, without spending time on whether the store is whole */
 } fwi_store_mode;
-
-/* Copies the allocator. On failure `*out_store` is NULL. */
-fw_result fwi_store_open(const char *location, fwi_store_mode mode, const fw_allocator *allocator,
-                         const fw_logger *logger, fwi_store **out_store, fw_error *error);
-
-/* Makes a store that holds `contents`, wholly or not at all, and opens it for writing. */
-fw_result fwi_store_create(const char *location, const fw_allocator *allocator,
-                           fwi_store_changes contents, void *user, fwi_store **out_store,
-                           fw_error *error);
 
 #endif

@@ -9,11 +9,6 @@ void fwi_records_attach(fw_world *world, const fwi_record_source *source,
     fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
 }
 
-bool fwi_records_have_source(const fw_world *world)
-{
-    return world->edits->editor->table.source != NULL;
-}
-
 bool fwi_records_have_changed(const fw_world *world)
 {
     return atomic_load(&world->edits->editor->table.has_unsaved);

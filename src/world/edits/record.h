@@ -167,8 +167,6 @@ typedef struct fwi_record_source {
 FWI_EXPORT void fwi_records_attach(fw_world *world, const fwi_record_source *source,
                                    const fwi_summary *summary);
 
-FWI_EXPORT bool fwi_records_have_source(const fw_world *world);
-
 /* The records that changed since the batch before, as they were at one moment between edits. */
 typedef struct fwi_batch {
     fwi_record *records;

@@ -1,5 +1,4 @@
-/* Chooses the back end for a location. So far every location is the path of an SQLite file. */
-#include "store/store.h"
+#include "store/back_ends.h"
 
 #include "store/sqlite/sqlite_store.h"
 
