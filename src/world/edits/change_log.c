@@ -38,9 +38,10 @@ static void merge_into(fwi_change *into, const fwi_change *other)
 /* Leaves only the newest entry of each key, in their order. False when out of memory. */
 static bool merge_duplicates(entry *entries, size_t *count, const fw_allocator *allocator)
 {
-    fwi_record_map map = {0};
+    fwi_record_map map = fwi_map_resized(&(fwi_record_map){0}, sizeof(newest_entry),
+                                         (size_t)2 * MOST_ENTRIES, allocator);
     entry *const end = entries + *count, *first_kept = end;
-    bool ok = true;
+    bool ok = map.entries != NULL;
     for (entry *e = end; ok && e-- > entries;) {
         newest_entry *found = fwi_map_put(&map, sizeof *found, e->key, allocator);
         ok = found != NULL;

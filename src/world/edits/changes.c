@@ -20,26 +20,6 @@ static const fw_world *world_before(announcer *a)
     return a->before;
 }
 
-/* The box around the places whose values differ, in cells of level 0. */
-static fwi_cells compare_runs(const fwi_version *before, const fwi_words *after)
-{
-    const fwi_words *old = before->record.words;
-    const uint32_t shorter = fwi_minu(fwi_words_count(old), fwi_words_count(after));
-    const uint32_t head = before->same_head, tail = fwi_minu(before->same_tail, shorter - head);
-    const uint32_t old_end = fwi_words_count(old) - tail, new_end = fwi_words_count(after) - tail;
-    uint32_t next_old = head, next_new = head;
-    fwi_cells box = {0};
-    for (uint32_t place = 0, last; place < FWI_CHUNK_BLOCKS; place = last + 1) {
-        last = FWI_CHUNK_BLOCKS - 1;
-        const uint32_t old_value = fwi_runs_value(old, &next_old, old_end, place, &last);
-        if (old_value != fwi_runs_value(after, &next_new, new_end, place, &last)) {
-            const fwi_cells one = fwi_run_box(before->record.key, fwi_run(place, last, 0));
-            box = fwi_cells_around(box, &one);
-        }
-    }
-    return box;
-}
-
 /* A corner that moves tilts the cells of its level on both sides of it. */
 static fwi_cells corners_in_metres(const fw_world *world, fwi_cells corners, uint32_t level)
 {
@@ -95,10 +75,9 @@ static void feed_blocks(announcer *a, const fwi_cells *cells)
     }
 }
 
-static void announce_runs(announcer *a, const fwi_version *before, const fwi_words *after)
+static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
 {
-    const fwi_record_key key = before->record.key;
-    fwi_change change = {compare_runs(before, after), key.level, key.level + 1u};
+    fwi_change change = {changed, key.level, key.level + 1u};
     if (fwi_cells_are_empty(&change.cells))
         return;
     if (key.kind == FWI_GROUND_RECORD)
@@ -152,16 +131,23 @@ static void announce_trees(announcer *a, const fwi_record *before, const fwi_wor
     }
 }
 
-static void announce_record(void *user, const fwi_version *before, const fwi_words *after)
+static void announce_record(void *user, const fwi_record *before, const fwi_words *after,
+                            const fwi_cells *changed)
 {
     announcer *a = user;
     fwi_editor *editor = a->editor;
+    const fwi_record_key key = before->key;
     if (!editor->feeds && !atomic_load(&editor->changes.is_followed))
-        fwi_change_log_add(&editor->changes, before->record.key, NULL);
-    else if (before->record.key.kind == FWI_TREE_RECORD)
-        announce_trees(a, &before->record, after);
+        fwi_change_log_add(&editor->changes, key, NULL);
+    else if (key.kind == FWI_TREE_RECORD)
+        announce_trees(a, before, after);
+    else if (changed)
+        announce_runs(a, key, *changed);
     else
-        announce_runs(a, before, after);
+        announce_runs(a, key,
+                      fwi_runs_compare(key, fwi_words_array(before->words),
+                                       fwi_words_count(before->words), fwi_words_array(after),
+                                       fwi_words_count(after)));
 }
 
 void fwi_changes_announce(fwi_editor *editor, fw_change_cause cause, uint32_t tag)

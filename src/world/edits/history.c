@@ -14,6 +14,12 @@ typedef struct fwi_history_step {
 
 _Static_assert(sizeof(fwi_undo_entry) % sizeof(uint64_t) == 0, "words stay aligned in a log");
 
+/* Only the writer changes the counts, so they need no atomic addition. */
+#define ADD(count, amount)                                                                         \
+    atomic_store_explicit(&(count),                                                                \
+                          atomic_load_explicit(&(count), memory_order_relaxed) + (amount),         \
+                          memory_order_relaxed)
+
 bool fwi_history_log(fwi_history *history, const fwi_undo_entry *entry, const uint64_t *words)
 {
     if (!history->is_logging)
@@ -46,7 +52,7 @@ static step *close_log(fwi_history *history)
         *s = (step){.size = history->log_size};
         if (s->size)
             memcpy(s->log, history->log.data, s->size);
-        history->bytes += sizeof *s + s->size;
+        ADD(history->bytes, sizeof *s + s->size);
     }
     fwi_history_discard(history);
     return s;
@@ -54,7 +60,7 @@ static step *close_log(fwi_history *history)
 
 static void free_step(fwi_history *history, step *s)
 {
-    history->bytes -= sizeof *s + s->size;
+    ADD(history->bytes, -(sizeof *s + s->size));
     fwi_free(*history->allocator, s);
 }
 
@@ -69,7 +75,7 @@ static void drop_redo(fwi_history *history)
 static void drop_oldest(fwi_history *history)
 {
     step *s = history->oldest, *next = history->oldest = s->newer;
-    history->undo_count -= !(next && next->joined);
+    ADD(history->undo_count, next && next->joined ? 0 : -1u);
     if (next) {
         next->older = NULL;
         next->joined = false;
@@ -83,7 +89,7 @@ static void append(fwi_history *history, step *s, bool joined)
     s->older = history->newest;
     *(s->older ? &s->older->newer : &history->oldest) = s;
     history->newest = s;
-    history->undo_count += !joined;
+    ADD(history->undo_count, !joined);
     while (history->oldest != s && history->bytes > history->budget)
         drop_oldest(history);
 }

@@ -36,7 +36,8 @@ static void list_covered(const fwi_words *old, uint32_t n, const fwi_run_list *p
         for (uint32_t place = fwi_run_first(*run), last; place <= fwi_run_last(*run);
              place = last + 1) {
             last = fwi_run_last(*run);
-            const uint32_t value = fwi_runs_value(old, &n, fwi_words_count(old), place, &last);
+            const uint32_t value =
+                fwi_runs_value(fwi_words_array(old), &n, fwi_words_count(old), place, &last);
             fwi_runs_add(out, place, last, value);
         }
     }

@@ -116,6 +116,11 @@ static inline uint32_t fwi_words_count(const fwi_words *words)
     return words ? words->count : 0;
 }
 
+static inline const uint64_t *fwi_words_array(const fwi_words *words)
+{
+    return words ? words->at : NULL;
+}
+
 typedef struct fwi_record {
     fwi_record_key key;
     fwi_words *words;

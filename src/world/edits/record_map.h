@@ -50,11 +50,11 @@ static inline bool fwi_map_is_full(const fwi_record_map *map)
     return 3 * (map->count + 1) > 2 * map->capacity;
 }
 
-/* A copy with twice the room. Its `entries` are NULL when out of memory. */
-static inline fwi_record_map fwi_map_doubled(const fwi_record_map *map, size_t size,
-                                             const fw_allocator *allocator)
+/* A copy whose capacity is a larger power of two. Its `entries` are NULL when out of memory. */
+static inline fwi_record_map fwi_map_resized(const fwi_record_map *map, size_t size,
+                                             size_t capacity, const fw_allocator *allocator)
 {
-    fwi_record_map larger = {NULL, map->capacity ? 2 * map->capacity : 256, map->count};
+    fwi_record_map larger = {NULL, capacity, map->count};
     larger.entries = fwi_alloc(allocator, larger.capacity * size);
     if (!larger.entries)
         return larger;
@@ -65,6 +65,12 @@ static inline fwi_record_map fwi_map_doubled(const fwi_record_map *map, size_t s
             memcpy(fwi_map_probe(&larger, size, *entry), entry, size);
     }
     return larger;
+}
+
+static inline fwi_record_map fwi_map_doubled(const fwi_record_map *map, size_t size,
+                                             const fw_allocator *allocator)
+{
+    return fwi_map_resized(map, size, map->capacity ? 2 * map->capacity : 256, allocator);
 }
 
 /* Finds the entry, or adds one that is zero but for its key. NULL when out of memory. */

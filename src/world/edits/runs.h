@@ -102,19 +102,23 @@ static inline void fwi_runs_expand(const fwi_words *runs, uint32_t first, uint32
  * The value at a place, for a walk that only goes forwards through the runs from `*next` to `end`.
  * It lowers `*last` to where that value ends.
  */
-static inline uint32_t fwi_runs_value(const fwi_words *runs, uint32_t *next, uint32_t end,
+static inline uint32_t fwi_runs_value(const uint64_t *runs, uint32_t *next, uint32_t end,
                                       uint32_t place, uint32_t *last)
 {
-    while (runs && *next < end && fwi_run_last(runs->at[*next]) < place)
+    while (*next < end && fwi_run_last(runs[*next]) < place)
         ++*next;
-    if (!runs || *next >= end)
+    if (*next >= end)
         return FWI_UNEDITED;
-    const uint64_t run = runs->at[*next];
+    const uint64_t run = runs[*next];
     const bool is_inside = fwi_run_first(run) <= place;
     const uint32_t limit = is_inside ? fwi_run_last(run) : fwi_run_first(run) - 1;
     *last = limit < *last ? limit : *last;
     return is_inside ? (uint32_t)run : FWI_UNEDITED;
 }
+
+/* The box around the places whose values differ between two lists of runs, in cells of level 0. */
+fwi_cells fwi_runs_compare(fwi_record_key key, const uint64_t *a, uint32_t a_count,
+                           const uint64_t *b, uint32_t b_count);
 
 /* Runs on their way into a record. These may be FWI_UNEDITED. */
 typedef struct fwi_run_list {

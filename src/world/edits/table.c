@@ -2,13 +2,14 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "world/edits/runs.h"
 
 typedef fwi_record_slot slot;
 
 enum {
     SLOT_BYTES = 2 * sizeof(slot), /* with its share of the free places */
     SLOTS_TRIMMED_PER_RECORD = 32,
-    MOST_SPARE_VERSIONS = 64
+    MOST_SPARE_VERSIONS = 4096
 };
 
 static const fwi_summary no_edits = {.lowest = (float)FW_MAX_HEIGHT,
@@ -62,6 +63,33 @@ static void evict(fwi_table *table, slot *s)
     fwi_words_release(table->allocator, words);
 }
 
+/* Gives a version words of its own. The caller holds the latch. False when out of memory. */
+static bool rebuild(const fwi_table *table, const slot *s, fwi_version *version)
+{
+    if (!version->is_logged)
+        return !version->is_lost;
+    fwi_words *words = version->splices.length == 0
+                           ? fwi_words_hold(s->words)
+                           : fwi_words_create(table->allocator, s->words->capacity);
+    if (!words)
+        return false;
+    if (words != s->words) {
+        fwi_words_splice(words, s->words, &(fwi_splice){0});
+        fwi_splice_log_revert(&table->splice_log, version->splices, words);
+    }
+    version->record.words = words;
+    version->is_logged = false;
+    return true;
+}
+
+static bool stop_logging(fwi_table *table, const slot *s)
+{
+    fwi_mutex_lock(&table->latch);
+    const bool ok = !s->versions || s->versions->is_lost || rebuild(table, s, s->versions);
+    fwi_mutex_unlock(&table->latch);
+    return ok;
+}
+
 /* Unlinks a version from its record, and frees it. */
 static void drop_version(fwi_table *table, fwi_version *version)
 {
@@ -112,6 +140,7 @@ void fwi_table_destroy(fwi_table *table)
     for (size_t i = 0; i < table->watched_count; i++)
         fwi_words_release(table->allocator, ((fwi_record *)table->watched.data)[i].words);
     fwi_free(*table->allocator, table->slots.entries);
+    fwi_free(*table->allocator, table->splice_log.words);
     fwi_free(*table->allocator, table->dirty.data);
     fwi_free(*table->allocator, table->watched.data);
     fwi_mutex_destroy(&table->writer_lock);
@@ -212,7 +241,7 @@ fwi_summary fwi_table_summary(fwi_table *table)
 /* A record as one reader sees it. */
 typedef struct lookup {
     fwi_record record;
-    bool with_words, damaged;
+    bool with_words, damaged, lacks_memory;
     const fwi_record_source *source;
 } lookup;
 
@@ -225,9 +254,10 @@ static bool look_in_memory(fwi_table *table, const fwi_table_reader *reader, loo
     l->source = table->source;
     slot *s = fwi_table_peek(table, l->record.key);
     if (s) {
-        const fwi_version *seen = NULL;
-        for (const fwi_version *v = s->versions; v && v->until > reader->step; v = v->older)
+        fwi_version *seen = NULL;
+        for (fwi_version *v = s->versions; v && v->until > reader->step; v = v->older)
             seen = v;
+        l->lacks_memory = seen && l->with_words && !rebuild(table, s, seen);
         l->record = seen ? seen->record : (fwi_record){s->key, s->words, s->children, s->removed};
         l->record.words = l->with_words ? fwi_words_hold(l->record.words) : NULL;
         l->damaged = !seen && s->damaged;
@@ -307,7 +337,13 @@ fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_r
     lookup l = {.record.key = key, .with_words = with_words};
     const fw_result result = look_up(table, reader, true, &l, error);
     *out = l.record;
-    return result;
+    if (!l.lacks_memory)
+        return result;
+    fw_error cause;
+    (void)FWI_NO_MEMORY(&cause, "an earlier state of it");
+    fwi_faults_add(table->faults, l.source ? l.source->name : "the world", key,
+                   FW_ERROR_OUT_OF_MEMORY, &cause);
+    return FWI_NO_MEMORY(error, "the edits");
 }
 
 bool fwi_table_has(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key)
@@ -351,24 +387,16 @@ static bool reserve_lists(fwi_table *table)
                        (table->watched_count + table->is_watched) * sizeof(fwi_record));
 }
 
-/* After this the writer may change the slot without the latch. False when out of memory. */
-static bool set_aside(fwi_table *table, slot *s)
+/*
+ * After this the writer may change the slot. That takes the latch only while the version is logged.
+ * False when out of memory.
+ */
+static bool set_aside(fwi_table *table, slot *s, bool may_log)
 {
     if (s->versions && s->versions->until == table->step)
-        return true;
-    if (!reserve_lists(table))
+        return may_log || stop_logging(table, s);
+    if (!reserve_lists(table) || (s->versions && !stop_logging(table, s)))
         return false;
-    fwi_version *version = table->spare;
-    table->spare = version->next;
-    table->spare_count--;
-    const uint32_t count = fwi_words_count(s->words);
-    *version =
-        (fwi_version){fwi_slot_hold(s), table->step, count, count, s->versions, table->pending};
-    table->pending = version;
-    fwi_mutex_lock(&table->latch);
-    s->versions = version;
-    fwi_mutex_unlock(&table->latch);
-
     if (!s->dirty && !table->is_replica) {
         ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = s->key;
         s->dirty = true;
@@ -377,6 +405,21 @@ static bool set_aside(fwi_table *table, slot *s)
         ((fwi_record *)table->watched.data)[table->watched_count++] = fwi_slot_hold(s);
         s->watched = true;
     }
+
+    fwi_version *version = table->spare;
+    table->spare = version->next;
+    table->spare_count--;
+    *version = (fwi_version){.record = {s->key, NULL, s->children, s->removed},
+                             .until = table->step,
+                             .older = s->versions,
+                             .next = table->pending};
+    table->pending = version;
+    fwi_mutex_lock(&table->latch);
+    version->is_logged = may_log && s->words && !table->newest_pin && !table->is_replica &&
+                         s->key.kind != FWI_TREE_RECORD;
+    version->record.words = version->is_logged ? NULL : fwi_words_hold(s->words);
+    s->versions = version;
+    fwi_mutex_unlock(&table->latch);
     return true;
 }
 
@@ -388,14 +431,14 @@ static fw_result claim(fwi_table *table, fwi_record_key key, slot **out, fw_erro
     if (result != FW_OK || (!is_new && (*out)->damaged))
         return result;
     if (!is_new)
-        return set_aside(table, *out) ? FW_OK : FWI_NO_MEMORY(error, "the edit");
+        return set_aside(table, *out, true) ? FW_OK : FWI_NO_MEMORY(error, "the edit");
 
     slot *parent;
     if (!is_top && (result = claim(table, fwi_key_parent(key), &parent, error)) != FW_OK)
         return result;
     *out = fwi_table_peek(table, key); /* claiming the parent may have moved or evicted it */
     *out = *out ? *out : insert(table, &(fwi_record){.key = key, .removed = true}, false);
-    if (!*out || !set_aside(table, *out))
+    if (!*out || !set_aside(table, *out, true))
         return FWI_NO_MEMORY(error, "the edit");
     (*out)->removed = false;
     parent = is_top ? NULL : fwi_table_peek(table, fwi_key_parent(key));
@@ -405,37 +448,51 @@ static fw_result claim(fwi_table *table, fwi_record_key key, slot **out, fw_erro
     return FW_OK;
 }
 
-static void note_new_words(fwi_table *table, const slot *s, uint32_t same_head, uint32_t same_tail)
+static void note_new_words(fwi_table *table, const slot *s)
 {
-    s->versions->same_head = fwi_minu(s->versions->same_head, same_head);
-    s->versions->same_tail = fwi_minu(s->versions->same_tail, same_tail);
     table->has_emptied |= fwi_words_count(s->words) == 0;
     table->draft->tree_revision += s->key.kind == FWI_TREE_RECORD;
 }
 
-/* A record's first splice in a step copies it. Only a second one earns it room to grow. */
-static bool splice_words(fwi_table *table, slot *s, uint32_t at, uint32_t replaced,
-                         const uint64_t *with, uint32_t count)
+/* The caller holds the latch if the version is logged. The words never lose any room. */
+static bool make_splice(fwi_table *table, slot *s, const fwi_splice *splice)
 {
     fwi_words *old = s->words, *words = old;
-    const uint32_t tail = fwi_words_count(old) - at - replaced, total = at + count + tail;
-    const bool is_own = old && atomic_load(&old->holders) == 1;
-    if (!is_own || total > old->capacity) {
-        words = fwi_words_create(table->allocator, is_own ? total + total / 4 + 2 : total);
+    const uint32_t kept = fwi_words_count(old), total = kept - splice->replaced + splice->count;
+    if (!old || total > old->capacity || atomic_load(&old->holders) > 1) {
+        const uint32_t room = old ? old->capacity : 0;
+        words = fwi_words_create(table->allocator,
+                                 total > room ? fwi_maxu(total, kept + kept / 4 + (kept ? 2 : 0))
+                                              : room);
         if (!words)
             return false;
-        if (old)
-            memcpy(words->at, old->at, at * sizeof *with);
     }
-    if (old)
-        memmove(&words->at[at + count], &old->at[at + replaced], tail * sizeof *with);
-    if (count)
-        memcpy(&words->at[at], with, count * sizeof *with);
-    words->count = total;
+    if (s->versions->is_logged)
+        fwi_splice_log_add(&table->splice_log, &s->versions->splices, old, splice);
+    fwi_words_splice(words, old, splice);
     if (words != old)
         exchange_words(table, s, words);
-    note_new_words(table, s, at, tail);
     return true;
+}
+
+static bool splice_words(fwi_table *table, slot *s, const fwi_splice *splice)
+{
+    fwi_version *version = s->versions;
+    if (s->key.kind != FWI_TREE_RECORD) {
+        const fwi_cells changed =
+            fwi_runs_compare(s->key, s->words ? &s->words->at[splice->at] : NULL, splice->replaced,
+                             splice->words, splice->count);
+        version->changed = fwi_cells_around(version->changed, &changed);
+    }
+    fwi_mutex_lock(&table->latch);
+    const bool is_logged =
+        version->is_logged &&
+        fwi_splice_log_has_room(&table->splice_log, table->allocator, version->splices, splice);
+    bool ok = is_logged ? make_splice(table, s, splice) : rebuild(table, s, version);
+    fwi_mutex_unlock(&table->latch);
+    ok = ok && (is_logged || make_splice(table, s, splice));
+    note_new_words(table, s);
+    return ok;
 }
 
 fw_result fwi_table_splice(fwi_table *table, fwi_record_key key, uint32_t at, uint32_t replaced,
@@ -447,26 +504,28 @@ fw_result fwi_table_splice(fwi_table *table, fwi_record_key key, uint32_t at, ui
         return result;
     if (s->damaged)
         return fwi_faults_refuse_edit(table->faults, table->source->name, key, error);
-    return splice_words(table, s, at, replaced, words, count) ? FW_OK
-                                                              : FWI_NO_MEMORY(error, "the edit");
+    return splice_words(table, s, &(fwi_splice){at, replaced, count, words})
+               ? FW_OK
+               : FWI_NO_MEMORY(error, "the edit");
 }
 
 bool fwi_table_put(fwi_table *table, fwi_record_key key, fwi_words *words)
 {
     slot *s;
-    if (claim(table, key, &s, NULL) != FW_OK) {
+    if (claim(table, key, &s, NULL) != FW_OK || !stop_logging(table, s)) {
         fwi_words_release(table->allocator, words);
         return false;
     }
     exchange_words(table, s, words);
-    note_new_words(table, s, 0, 0);
+    s->versions->is_replaced_whole = true;
+    note_new_words(table, s);
     return true;
 }
 
 bool fwi_table_remove(fwi_table *table, fwi_record_key key)
 {
     slot *parent = NULL;
-    if (!set_aside(table, fwi_table_peek(table, key)) ||
+    if (!set_aside(table, fwi_table_peek(table, key), false) ||
         (key.level < FWI_TOP_LEVEL &&
          (claim(table, fwi_key_parent(key), &parent, NULL) != FW_OK || parent->damaged)))
         return false;
@@ -478,8 +537,9 @@ bool fwi_table_remove(fwi_table *table, fwi_record_key key)
     const bool had_words = fwi_words_count(s->words) > 0;
     exchange_words(table, s, NULL);
     s->removed = true;
+    s->versions->is_replaced_whole |= had_words;
     if (had_words)
-        note_new_words(table, s, 0, 0);
+        note_new_words(table, s);
     return true;
 }
 
@@ -506,7 +566,13 @@ void fwi_table_end_step(fwi_table *table, bool keep)
         fwi_version *version = table->pending;
         table->pending = version->next;
         slot *s = fwi_table_peek(table, version->record.key);
-        exchange_words(table, s, fwi_words_hold(version->record.words));
+        fwi_mutex_lock(&table->latch);
+        if (version->is_logged)
+            fwi_splice_log_revert(&table->splice_log, version->splices, s->words);
+        else
+            exchange_words(table, s, fwi_words_hold(version->record.words));
+        version->splices = (fwi_splice_chain){0};
+        fwi_mutex_unlock(&table->latch);
         s->children = version->record.children;
         s->removed = version->record.removed;
         if (s->key.level == FWI_TOP_LEVEL)
@@ -522,14 +588,24 @@ void fwi_table_visit_drafts(const fwi_table *table, fwi_draft_visitor visit, voi
         if (first->older && first->older->until > table->published.step)
             continue; /* an earlier step set the published state aside */
         const slot *s = fwi_table_peek(table, first->record.key);
-        fwi_version before = *first;
-        for (const fwi_version *later = s->versions; later != first; later = later->older) {
-            before.same_head = fwi_minu(before.same_head, later->same_head);
-            before.same_tail = fwi_minu(before.same_tail, later->same_tail);
+        if (s->versions != first || first->is_replaced_whole || s->key.kind == FWI_TREE_RECORD) {
+            if (s->words != first->record.words)
+                visit(user, &first->record, s->words, NULL);
+        } else if (!fwi_cells_are_empty(&first->changed)) {
+            visit(user, &(fwi_record){.key = s->key}, s->words, &first->changed);
         }
-        if (s->words != before.record.words)
-            visit(user, &before, s->words);
     }
+}
+
+/* For a snapshot that was taken during the transaction, since the log ends with that. */
+static void keep_version(fwi_table *table, fwi_version *version)
+{
+    fwi_mutex_lock(&table->latch);
+    version->is_lost = !rebuild(table, fwi_table_peek(table, version->record.key), version);
+    version->is_logged = false;
+    fwi_mutex_unlock(&table->latch);
+    *(table->kept ? &table->last_kept->next : &table->kept) = version;
+    table->last_kept = version;
 }
 
 /* The caller holds the latch. */
@@ -553,14 +629,13 @@ void fwi_table_publish(fwi_table *table)
             fwi_version *version = table->pending;
             table->pending = version->next;
             version->next = NULL;
-            if (newest_pin < (version->older ? version->older->until : 1)) {
+            if (newest_pin < (version->older ? version->older->until : 1))
                 drop_version(table, version);
-            } else {
-                *(table->kept ? &table->last_kept->next : &table->kept) = version;
-                table->last_kept = version;
-            }
+            else
+                keep_version(table, version);
         }
     }
+    table->splice_log.used = 0;
     drop_unread_versions(table);
     atomic_store_explicit(&table->has_unsaved, table->dirty_count > 0, memory_order_release);
 }

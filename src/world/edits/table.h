@@ -5,7 +5,10 @@
  * There is one writer at a time, who holds `writer_lock`. Before it first changes a record in a
  * step, it sets the record's state aside as a version. Readers see that version until the step is
  * published, and a snapshot sees it for as long as it lives. So readers take only `latch`, which
- * nobody holds for longer than a look-up takes.
+ * nobody holds for longer than it takes to copy one record.
+ *
+ * Copying a large record for each edit would double what the edit costs. So while there is no
+ * snapshot the writer splices the words in place, and a version has only a log of those splices.
  */
 #ifndef FWI_TABLE_H
 #define FWI_TABLE_H
@@ -13,14 +16,19 @@
 #include "base/thread.h"
 #include "world/edits/faults.h"
 #include "world/edits/record_map.h"
+#include "world/edits/splice_log.h"
 
 /* A state of a record that was replaced. */
 typedef struct fwi_version {
     fwi_record record;
-    uint64_t until;                /* the step that replaced it */
-    uint32_t same_head, same_tail; /* words that the step left alone, at either end */
-    struct fwi_version *older;     /* of the same record */
-    struct fwi_version *next;      /* in the table's list that it is on */
+    uint64_t until; /* the step that replaced it */
+    bool is_logged; /* its words are the slot's, with `splices` taken back */
+    bool is_lost;   /* there was no memory to rebuild its words */
+    fwi_splice_chain splices;
+    bool is_replaced_whole;    /* and not by splices, so `changed` does not tell all */
+    fwi_cells changed;         /* around the places that splices gave other values */
+    struct fwi_version *older; /* of the same record */
+    struct fwi_version *next;  /* in the table's list that it is on */
 } fwi_version;
 
 /* A record's newest state. Members that readers see share no byte with those that they do not. */
@@ -67,8 +75,9 @@ typedef struct fwi_table {
     fwi_version *kept, *last_kept; /* for snapshots, oldest first */
     fwi_version *spare;
     uint32_t spare_count;
-    size_t hand;      /* of the clock that picks what leaves memory */
-    fwi_buffer dirty; /* keys of the records that changed since the last batch */
+    fwi_splice_log splice_log; /* readers use it too, so its entries are added under the latch */
+    size_t hand;               /* of the clock that picks what leaves memory */
+    fwi_buffer dirty;          /* keys of the records that changed since the last batch */
     size_t dirty_count;
     uint32_t batches, saved_batches;
     bool has_emptied; /* a record has lost its last entry since the last batch */
@@ -137,8 +146,12 @@ bool fwi_table_remove(fwi_table *table, fwi_record_key key);
 /* Ends the step. Taking it back needs no memory. */
 void fwi_table_end_step(fwi_table *table, bool keep);
 
-/* Visits each record whose words differ from the published ones. The ends that agree are given. */
-typedef void (*fwi_draft_visitor)(void *user, const fwi_version *before, const fwi_words *after);
+/*
+ * Visits each record that may differ from its published state. `changed` is the box around the runs
+ * that differ. If it is NULL the words must be compared, and only then does `before` have its own.
+ */
+typedef void (*fwi_draft_visitor)(void *user, const fwi_record *before, const fwi_words *after,
+                                  const fwi_cells *changed);
 void fwi_table_visit_drafts(const fwi_table *table, fwi_draft_visitor visit, void *user);
 
 /* Shows the steps that have ended to all readers, at one moment. */

@@ -161,6 +161,7 @@ TEST(a_snapshot_keeps_one_old_version_of_a_record_however_often_it_changes)
 static void *edit_near_and_far(void *world)
 {
     const fw_edit edits[] = {{FW_EDIT_SET, .set = {{0, 9, 0}, 2}},
+                             {FW_EDIT_SET, .set = {{-999, 9, 0}, 2}},
                              {FW_EDIT_SET, .set = {{70000, 9, 0}, 2}}};
     return fw_world_edit(world, edits, COUNT(edits), NULL) == FW_OK ? world : NULL;
 }
@@ -176,7 +177,8 @@ static void stall(fake_save *save, fwi_thread *thread, void *(*run)(void *))
     for (int x = -70000; x <= 70000; x += 70000)
         assert_int_equal(set_block(save->world, (fw_block_place){x, 9, 0}, 1), FW_OK);
     reopen(save);
-    assert_int_equal(set_block(save->world, (fw_block_place){0, 9, 0}, 3), FW_OK);
+    for (int x = -999; x <= 0; x += 999)
+        assert_int_equal(set_block(save->world, (fw_block_place){x, 9, 0}, 3), FW_OK);
     save->stalls_next_read = true;
     assert_true(fwi_thread_start(thread, run, save->world));
     fwi_semaphore_wait(&save->has_stalled);
@@ -188,6 +190,8 @@ THREADED_TEST(no_reader_waits_for_a_writer_or_sees_half_of_its_edit)
     fake_save save;
     fwi_thread thread;
     stall(&save, &thread, edit_near_and_far);
+    fwi_snapshot snapshot;
+    const fw_world *during = fwi_snapshot_take(save.world, &snapshot);
     assert_int_equal(fw_world_block(save.world, (fw_block_place){0, 9, 0}), 3);
     assert_int_equal(fw_world_block(save.world, (fw_block_place){-70000, 9, 0}), 1);
     quarry q = quarry_open(save.world, (fw_view_desc){.distance = 64});
@@ -197,6 +201,8 @@ THREADED_TEST(no_reader_waits_for_a_writer_or_sees_half_of_its_edit)
     fwi_semaphore_post(&save.may_go_on);
     fwi_thread_join(thread);
     assert_int_equal(fw_world_block(save.world, (fw_block_place){0, 9, 0}), 2);
+    assert_int_equal(fw_world_block(during, (fw_block_place){-999, 9, 0}), 3);
+    fwi_snapshot_release(&snapshot);
     quarry_close(&q);
     close_save(&save);
 }
