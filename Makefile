@@ -115,7 +115,7 @@ pictures: program
 	scripts/draw-pictures $(BUILD)/farwood docs/pictures
 
 docs:
-	scripts/write-reference > docs/api.md
+	scripts/write-reference > docs/reference/api.md
 	scripts/draw-chart > docs/pictures/speed.svg
 
 # raylib's examples can be analysed only where it was found.

@@ -7,7 +7,7 @@
 
 enum { SPHERE_VERTICES = 12 * 8 * 6 };
 
-/* The lighting and the tone mapping are those of docs/picture.md. */
+/* The lighting and the tone mapping are those of docs/guide/your-game.md. */
 static const char *const shaders[] = {
     "#version 330 core\n"
     "uniform mat4 view, projection; uniform vec4 sphere, color, fog;\n"

@@ -1,4 +1,4 @@
-/* A cache of what is solid in a world, for the things that move in it. See docs/movement.md. */
+/* A cache of what is solid in a world, for the things that move in it. See docs/reference/movement.md. */
 #ifndef FARWOOD_COLLIDER_H
 #define FARWOOD_COLLIDER_H
 

@@ -1,7 +1,7 @@
 /* Changing a world: one call for every kind of edit, with undo and redo.
  *
  * Threads: any. Edits wait for each other, but no query or view waits for an edit: it sees the
- * world as it was before. Each view follows at its next update. docs/editing.md has the rules and
+ * world as it was before. Each view follows at its next update. docs/guide/editing.md has the rules and
  * limits. */
 #ifndef FARWOOD_EDIT_H
 #define FARWOOD_EDIT_H

@@ -1,6 +1,6 @@
 /* What a view hands to a renderer: meshes that came and went, then what to draw, in order.
  *
- * Everything here is plain data that the view owns. docs/embedding.md shows a renderer's loop. */
+ * Everything here is plain data that the view owns. docs/guide/your-own-renderer.md shows a renderer's loop. */
 #ifndef FARWOOD_FRAME_H
 #define FARWOOD_FRAME_H
 
@@ -9,7 +9,7 @@
 #include <farwood/model.h>
 #include <farwood/world.h>
 
-/** How much detail a view draws. docs/world-files.md gives each quality's bounds, in pixels. */
+/** How much detail a view draws. docs/reference/rendering.md gives each quality's bounds, in pixels. */
 typedef enum fw_quality {
     /** A view treats this as high. fw_gl_quality() picks one to suit the driver. */
     FW_QUALITY_AUTO = 0,
@@ -46,7 +46,7 @@ FW_API fw_matrices fw_camera_matrices(const fw_camera *camera, bool reversed_dep
 /** Indexed triangles, which are anticlockwise when seen from outside. Colours are sRGB. */
 typedef struct fw_mesh fw_mesh;
 
-/** A tree that is drawn as a picture. docs/forests.md says how. */
+/** A tree that is drawn as a picture. docs/guide/your-own-renderer.md says how. */
 typedef struct fw_billboard {
     float position[3]; /**< The foot of the tree. */
     float size;        /**< The tree's height, in metres. */

@@ -1,6 +1,6 @@
 /* Characters that walk, jump and swim, with the same result on every machine.
  *
- * Threads: as for the collider. docs/movement.md has the rules and the ranges. */
+ * Threads: as for the collider. docs/reference/movement.md has the rules and the ranges. */
 #ifndef FARWOOD_MOVER_H
 #define FARWOOD_MOVER_H
 

@@ -2,7 +2,7 @@
  *
  * Paths are UTF-8. A NULL save gives FW_ERROR_INVALID_ARGUMENT, or NULL. Threads: any, except that
  * no other call on a save may overlap with fw_save_close(). SQLite and zstd take their memory from
- * the C heap. docs/saves.md has the rules. */
+ * the C heap. docs/guide/saves.md has the rules. */
 #ifndef FARWOOD_SAVE_H
 #define FARWOOD_SAVE_H
 

@@ -1,4 +1,4 @@
-/* What grows on a world, and where. world.h has the queries, and docs/forests.md the ranges. */
+/* What grows on a world, and where. world.h has the queries, and docs/reference/world-files.md the ranges. */
 #ifndef FARWOOD_TREES_H
 #define FARWOOD_TREES_H
 

@@ -2,7 +2,7 @@
  * A world is a pure function of its description, plus the edits of edit.h. Its queries need no
  * camera.
  *
- * docs/world-files.md gives the range of each field, under the key of the same name.
+ * docs/reference/world-files.md gives the range of each field, under the key of the same name.
  */
 #ifndef FARWOOD_WORLD_H
 #define FARWOOD_WORLD_H

@@ -20,7 +20,7 @@ typedef struct fwi_part_source {
     void *user;
 } fwi_part_source;
 
-/* docs/description-format.md specifies the parts. These limit a part's bytes and its name. */
+/* docs/formats/description.md specifies the parts. These limit a part's bytes and its name. */
 enum { FWI_MAX_PART_BYTES = 64 << 20, FWI_MAX_PART_NAME = 47 };
 
 /*

@@ -1,4 +1,4 @@
-/* How a record has changed, as bytes for a world of the same fingerprint. docs/protocol.md. */
+/* How a record has changed, as bytes for a world of the same fingerprint. docs/formats/protocol.md. */
 #ifndef FWI_DIFFERENCES_H
 #define FWI_DIFFERENCES_H
 

@@ -1,4 +1,4 @@
-/* docs/save-format.md specifies these bytes. */
+/* docs/formats/save.md specifies these bytes. */
 #include "codec/records.h"
 
 #include "assets/blocks/builtin_blocks.h"

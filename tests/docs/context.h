@@ -45,5 +45,10 @@ extern int my_profiler;
 
 int fail(const char *message);
 int show(const char *message);
+bool my_tiles_read(void *user, const fw_axis *x, const fw_axis *z, float *out);
+fw_mesh_arrays my_new_mesh(uint32_t id, uint32_t vertex_count, uint32_t index_count);
+void my_free_mesh(uint32_t id);
+void my_free_all_meshes(void);
+void my_draw(uint32_t id, uint32_t index_count, const float offset[3]);
 uint64_t my_zone_open(void *user, const char *zone);
 void my_zone_close(void *user, uint64_t begun);

@@ -445,7 +445,7 @@ TEST(at_high_quality_neither_culling_nor_the_gl_path_changes_a_pixel)
     }
 }
 
-/* The curve of docs/picture.md. */
+/* The curve of docs/guide/your-game.md. */
 static double shown(double light)
 {
     return 255 * light * (1.08 * light + 0.085) / (light * (light + 0.335) + 0.0075);

@@ -1,4 +1,4 @@
-/* Tree lists from CSV files. docs/tree-lists.md has the format. */
+/* Tree lists from CSV files. docs/reference/tree-lists.md has the format. */
 #ifndef FWI_TREE_CSV_H
 #define FWI_TREE_CSV_H
 

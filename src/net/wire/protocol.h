@@ -1,4 +1,4 @@
-/* The numbers that server and client agree on. docs/protocol.md specifies their use. */
+/* The numbers that server and client agree on. docs/formats/protocol.md specifies their use. */
 #ifndef FWI_NET_WIRE_PROTOCOL_H
 #define FWI_NET_WIRE_PROTOCOL_H
 

@@ -1,4 +1,4 @@
-/* The rows of a save's tables. docs/save-format.md specifies them. */
+/* The rows of a save's tables. docs/formats/save.md specifies them. */
 #ifndef FWI_ROW_H
 #define FWI_ROW_H
 

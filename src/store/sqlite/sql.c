@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* docs/save-format.md explains these tables. */
+/* docs/formats/save.md explains these tables. */
 static const char *const tables_added_by[FW_SAVE_FORMAT] = {
     "CREATE TABLE parts (name TEXT, piece INTEGER, checksum INTEGER, data BLOB,"
     " PRIMARY KEY (name, piece));"

@@ -1,4 +1,4 @@
-/* The checksums of a save's rows and of its log. docs/save-format.md specifies them. */
+/* The checksums of a save's rows and of its log. docs/formats/save.md specifies them. */
 #ifndef FWI_CHECKSUM_H
 #define FWI_CHECKSUM_H
 

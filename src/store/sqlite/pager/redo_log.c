@@ -1,4 +1,4 @@
-/* docs/save-format.md specifies these bytes. */
+/* docs/formats/save.md specifies these bytes. */
 #include "store/sqlite/pager/redo_log.h"
 
 #include "os/file.h"
