@@ -123,7 +123,8 @@ static void draw_mesh(Material material, uint32_t id, Matrix shape, const float 
              MatrixMultiply(shape, MatrixTranslate(offset[0], offset[1], offset[2])));
 }
 
-/* Draws billboards upright, with their side images only. docs/guide/your-own-renderer.md says how to do more. */
+/* Draws billboards upright, with their side images only.
+ * docs/guide/your-own-renderer.md says how to do more. */
 static void draw_billboard(Camera3D camera, const fw_billboard_batch *batch,
                            const fw_billboard *tree)
 {

@@ -1,6 +1,7 @@
 /* Many moving spheres, for creatures and projectiles. They bounce, and do not spin.
  *
- * The same calls give the same results on every machine. docs/reference/movement.md has the rules. */
+ * The same calls give the same results on every machine.
+ * docs/reference/movement.md has the rules. */
 #ifndef FARWOOD_BODIES_H
 #define FARWOOD_BODIES_H
 

@@ -1,4 +1,5 @@
-/* A cache of what is solid in a world, for the things that move in it. See docs/reference/movement.md. */
+/* A cache of what is solid in a world, for the things that move in it.
+ * docs/reference/movement.md has the rules. */
 #ifndef FARWOOD_COLLIDER_H
 #define FARWOOD_COLLIDER_H
 

@@ -1,8 +1,8 @@
 /* Changing a world: one call for every kind of edit, with undo and redo.
  *
  * Threads: any. Edits wait for each other, but no query or view waits for an edit: it sees the
- * world as it was before. Each view follows at its next update. docs/guide/editing.md has the rules and
- * limits. */
+ * world as it was before. Each view follows at its next update.
+ * docs/guide/editing.md has the rules, and docs/reference/limits.md the limits. */
 #ifndef FARWOOD_EDIT_H
 #define FARWOOD_EDIT_H
 

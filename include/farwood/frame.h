@@ -1,6 +1,7 @@
 /* What a view hands to a renderer: meshes that came and went, then what to draw, in order.
  *
- * Everything here is plain data that the view owns. docs/guide/your-own-renderer.md shows a renderer's loop. */
+ * Everything here is plain data that the view owns.
+ * docs/guide/your-own-renderer.md shows a renderer's loop. */
 #ifndef FARWOOD_FRAME_H
 #define FARWOOD_FRAME_H
 
@@ -9,7 +10,7 @@
 #include <farwood/model.h>
 #include <farwood/world.h>
 
-/** How much detail a view draws. docs/reference/rendering.md gives each quality's bounds, in pixels. */
+/** How much detail a view draws. docs/reference/rendering.md gives each quality's limits. */
 typedef enum fw_quality {
     /** A view treats this as high. fw_gl_quality() picks one to suit the driver. */
     FW_QUALITY_AUTO = 0,

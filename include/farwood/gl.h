@@ -102,7 +102,7 @@ FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera
 FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                             fw_error *error);
 
-/** Linear light, for the host's own models. docs/guide/your-game.md gives the tone-mapping curve. */
+/** Linear light, for the host's own models. docs/guide/your-game.md has the tone-mapping curve. */
 typedef struct fw_gl_light {
     float towards[3]; /**< The direction towards the sun or the moon, with length 1. */
     float direct[3], ambient[3];

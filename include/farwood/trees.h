@@ -1,4 +1,5 @@
-/* What grows on a world, and where. world.h has the queries, and docs/reference/world-files.md the ranges. */
+/* What grows on a world, and where. world.h has the queries.
+ * docs/reference/world-files.md gives the range of each field. */
 #ifndef FARWOOD_TREES_H
 #define FARWOOD_TREES_H
 

@@ -1,4 +1,5 @@
-/* How a record has changed, as bytes for a world of the same fingerprint. docs/formats/protocol.md. */
+/* How a record has changed, as bytes for a world of the same fingerprint.
+ * docs/formats/protocol.md specifies them. */
 #ifndef FWI_DIFFERENCES_H
 #define FWI_DIFFERENCES_H
 
