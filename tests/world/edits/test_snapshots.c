@@ -197,7 +197,7 @@ THREADED_TEST(no_reader_waits_for_a_writer_or_sees_half_of_its_edit)
     quarry q = quarry_open(save.world, (fw_view_desc){.distance = 64});
     const fw_camera camera = camera_at(0, 12, 9, 0, -20);
     quarry_load(&q, &camera);
-    assert_int_equal(fw_world_edit_statistics(save.world).undo_steps, 1);
+    assert_int_equal(fw_world_edit_statistics(save.world).undo_steps, 2);
     fwi_semaphore_post(&save.may_go_on);
     fwi_thread_join(thread);
     assert_int_equal(fw_world_block(save.world, (fw_block_place){0, 9, 0}), 2);
