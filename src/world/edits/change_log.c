@@ -70,7 +70,7 @@ static bool shrink(entry *entries, size_t *count, const fw_allocator *allocator)
     return false;
 }
 
-/* It works on a copy, so that followers do not wait for it. False when out of memory. */
+/* Grows or merges a copy of the entries, so followers need not wait. False when out of memory. */
 static bool make_room(fwi_change_log *log)
 {
     if ((log->count + 1) * sizeof(entry) <= log->entries.size)

@@ -25,7 +25,7 @@ typedef struct fwi_change_log {
     uint64_t draft_revision, draft_lost;
 
     _Atomic uint64_t revision; /* the number of changes that were published */
-    atomic_bool is_followed;   /* until then it keeps no entries */
+    atomic_bool is_followed;   /* the log keeps no entries until it has a follower */
 } fwi_change_log;
 
 bool fwi_change_log_init(fwi_change_log *log, const fw_allocator *allocator);

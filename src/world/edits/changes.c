@@ -37,7 +37,7 @@ static fw_block_place place_of(int64_t x, int64_t y, int64_t z)
     return (fw_block_place){(int32_t)x, (int32_t)y, (int32_t)z};
 }
 
-/* `cells` are blocks among blocks, and else metres. */
+/* `cells` is in blocks in a block world, and in metres on smooth ground. */
 static fw_change describe(const announcer *a, fw_change_kind kind, const fwi_cells *cells)
 {
     const int64_t base = fwi_blocks_base(a->editor->world);
@@ -119,7 +119,7 @@ static void announce_tree(announcer *a, fwi_record_key key, uint64_t id, bool st
     fwi_feeds_add(a->editor->feeds, &told);
 }
 
-/* An entry stands for a planting or for a felling, so adding it may add or remove a tree. */
+/* An entry records a planting or a felling. So a new entry may add a tree or remove one. */
 static void announce_trees(announcer *a, const fwi_record *before, const fwi_words *after)
 {
     fwi_difference d = {before->words, after, .stride = FWI_PLANTING_WORDS};

@@ -68,7 +68,10 @@ fwi_editor *fwi_transaction_begin(const fw_world *world)
     return editor;
 }
 
-/* The table goes first, so that a follower who hears of a change also reads it. */
+/*
+ * The table is published before the change log, so that a view or a collider that hears of a change
+ * also reads it.
+ */
 void fwi_transaction_end(fwi_editor *editor, fw_change_cause cause, uint32_t tag)
 {
     fwi_changes_announce(editor, cause, tag);
@@ -82,7 +85,10 @@ void fwi_edits_since(fwi_edits *edits, uint64_t *revision, fwi_change_visitor vi
     fwi_change_log_follow(&edits->editor->changes, revision, visit, user);
 }
 
-/* What failed for lack of memory, or for a disk's passing error, may load now. */
+/*
+ * Loads a record again after a lack of memory or a disk error. On success it clears the fault, and
+ * has views and colliders rebuild the region.
+ */
 static void retry(fwi_edits *edits, const fwi_fault *fault)
 {
     fwi_editor *editor = edits->editor;

@@ -4,7 +4,7 @@
 
 #include <farwood/edit.h>
 
-/* Whether any would take another change with its details. */
+/* Whether any feed has room to queue another change. */
 bool fwi_feeds_have_room(fw_change_feed *first);
 
 /* A feed that is full only widens its overflow. */

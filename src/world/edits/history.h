@@ -24,7 +24,7 @@ typedef struct fwi_undo_entry {
 
 typedef struct fwi_history_step fwi_history_step;
 
-/* Starts zeroed, but for the first two. Only the writer changes it. */
+/* Starts zeroed, except for `allocator` and `budget`. Only the writer changes the history. */
 typedef struct fwi_history {
     const fw_allocator *allocator;
     uint64_t budget; /* in bytes */
@@ -42,11 +42,13 @@ void fwi_history_destroy(fwi_history *history);
 /* Adds to the step that is under way, if it keeps a history. False when out of memory. */
 bool fwi_history_log(fwi_history *history, const fwi_undo_entry *entry, const uint64_t *words);
 
-/* Ends a step of new edits that succeeded, or with the next one that failed. */
+/* Makes the log an undo step, after edits that succeeded. False when out of memory. */
 bool fwi_history_push(fwi_history *history, bool joined);
+
+/* Empties the log, as after edits that failed. */
 void fwi_history_discard(fwi_history *history);
 
-/* It must log what it replaces, as any edit does. That log becomes the opposite step. */
+/* Applies one entry. It must log what it replaces, and that log becomes the opposite step. */
 typedef fw_result (*fwi_undo_player)(void *user, const fwi_undo_entry *entry, const uint64_t *words,
                                      fw_error *error);
 

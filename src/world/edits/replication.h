@@ -30,7 +30,7 @@ FWI_EXPORT fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_recor
 
 /* On the server. */
 
-/* Starts or stops listing the records that change. False if it is so already. */
+/* Starts or stops listing the records that change. False if that changes nothing. */
 FWI_EXPORT bool fwi_replication_watch(fw_world *world, bool watched);
 
 /* Visits the records that may have changed since the last call, a new one after its parent. */
@@ -42,7 +42,10 @@ FWI_EXPORT void fwi_replication_revisions(fw_world *world, fwi_revision_visitor 
 /* Takes back the edits that the client predicted. The first call makes the world a replica. */
 FWI_EXPORT bool fwi_replication_rewind(fw_world *world);
 
-/* These need it rewound. The first takes the words, which must be valid, even when it fails. */
+/*
+ * Rewind the world before these calls. fwi_replication_put() needs valid words, and takes over the
+ * caller's reference even when it fails.
+ */
 FWI_EXPORT bool fwi_replication_put(fw_world *world, fwi_record_key key, fwi_words *words);
 FWI_EXPORT bool fwi_replication_forget(fw_world *world, fwi_record_key key); /* and all below it */
 

@@ -23,17 +23,17 @@ struct fwi_edits {
     fwi_table_reader reader; /* unused if the edits are live */
 };
 
-/* It must not move between the two calls. */
+/* A snapshot's storage, which must not move between fwi_snapshot_take() and its release. */
 typedef struct fwi_snapshot {
     fw_world world;
     fwi_edits edits;
 } fwi_snapshot;
 
-/* Returns a world for every query. One that is a snapshot or a draft already is returned itself. */
+/* Returns a world that any query accepts. A snapshot or a draft is returned unchanged. */
 const fw_world *fwi_snapshot_take(const fw_world *world, fwi_snapshot *storage);
 void fwi_snapshot_release(fwi_snapshot *storage);
 
-/* The same for the edits alone. */
+/* Takes and releases a snapshot of the edits alone, without copying the world. */
 fwi_edits *fwi_edits_pin(fwi_edits *edits, fwi_edits *storage);
 void fwi_edits_unpin(fwi_edits *storage);
 

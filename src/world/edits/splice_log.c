@@ -2,7 +2,7 @@
 
 enum { LOG_WORDS = 1 << 15, LONGEST_CHAIN = 32 };
 
-/* In the log it comes before the words that were replaced. */
+/* Each entry of the log is this header, followed by the words that the splice replaced. */
 typedef struct header {
     uint32_t at, replaced, count;
     uint32_t previous; /* of the same chain, as in fwi_splice_chain */

@@ -15,7 +15,7 @@ typedef struct fwi_splice {
 
 /* The splices of one record. Starts zeroed. */
 typedef struct fwi_splice_chain {
-    uint32_t last; /* its place in the log, counted from 1 */
+    uint32_t last; /* where the newest splice is in the log, counted from 1 */
     uint32_t length;
 } fwi_splice_chain;
 
@@ -29,11 +29,11 @@ typedef struct fwi_splice_log {
 bool fwi_splice_log_has_room(fwi_splice_log *log, const fw_allocator *allocator,
                              fwi_splice_chain chain, const fwi_splice *splice);
 
-/* Call it before the splice is made. */
+/* Records what a splice will replace in `words`. Call this before making the splice. */
 void fwi_splice_log_add(fwi_splice_log *log, fwi_splice_chain *chain, const fwi_words *words,
                         const fwi_splice *splice);
 
-/* Takes the chain's splices back. The words must have all the room that they ever had. */
+/* Takes the chain's splices back. `words` needs capacity for its longest earlier state. */
 void fwi_splice_log_revert(const fwi_splice_log *log, fwi_splice_chain chain, fwi_words *words);
 
 /* `to` may be `from`, and must have room for the result. `from` may be NULL. */

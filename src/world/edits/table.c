@@ -7,7 +7,7 @@
 typedef fwi_record_slot slot;
 
 enum {
-    SLOT_BYTES = 2 * sizeof(slot), /* with its share of the free places */
+    SLOT_BYTES = 2 * sizeof(slot), /* a slot, plus its share of the map's free entries */
     SLOTS_TRIMMED_PER_RECORD = 32,
     MOST_SPARE_VERSIONS = 4096
 };
@@ -63,7 +63,10 @@ static void evict(fwi_table *table, slot *s)
     fwi_words_release(table->allocator, words);
 }
 
-/* Gives a version words of its own. The caller holds the latch. False when out of memory. */
+/*
+ * Rebuilds a logged version's words from the splice log. The caller holds the latch. False when out
+ * of memory, or if the version is lost.
+ */
 static bool rebuild(const fwi_table *table, const slot *s, fwi_version *version)
 {
     if (!version->is_logged)
@@ -148,8 +151,8 @@ void fwi_table_destroy(fwi_table *table)
 }
 
 /*
- * A record with versions stays. So a record that is not in memory is in the save exactly as every
- * snapshot should see it.
+ * A record that has versions is never evicted. So for any record that is not in memory, the save
+ * holds the state that every snapshot should see.
  */
 bool fwi_table_trim(fwi_table *table, size_t slots)
 {
@@ -183,7 +186,7 @@ static bool grow(fwi_table *table)
     return larger.entries != NULL;
 }
 
-/* Takes a hold of its own on the words. NULL when out of memory. */
+/* Adds a slot, which takes its own reference to the record's words. NULL when out of memory. */
 static slot *insert(fwi_table *table, const fwi_record *record, bool damaged)
 {
     fwi_table_trim(table, SLOTS_TRIMMED_PER_RECORD + bytes_of(record->words) / 16);
@@ -388,8 +391,9 @@ static bool reserve_lists(fwi_table *table)
 }
 
 /*
- * After this the writer may change the slot. That takes the latch only while the version is logged.
- * False when out of memory.
+ * Keeps the slot's state as a version for readers, once in each step. The writer may then change
+ * the slot, and needs the latch to do so only while that version is logged. False when out of
+ * memory.
  */
 static bool set_aside(fwi_table *table, slot *s, bool may_log)
 {
@@ -454,7 +458,10 @@ static void note_new_words(fwi_table *table, const slot *s)
     table->draft->tree_revision += s->key.kind == FWI_TREE_RECORD;
 }
 
-/* The caller holds the latch if the version is logged. The words never lose any room. */
+/*
+ * The caller holds the latch if the version is logged. The capacity of the words never shrinks, so
+ * a logged splice can be reverted in place.
+ */
 static bool make_splice(fwi_table *table, slot *s, const fwi_splice *splice)
 {
     fwi_words *old = s->words, *words = old;
@@ -548,7 +555,7 @@ static bool is_empty(const slot *s)
     return fwi_words_count(s->words) == 0 && !s->children && !s->damaged && !s->removed;
 }
 
-/* A record whose parent cannot be changed now stays, as an empty one. */
+/* An empty record stays if its parent is damaged, or if there is no memory to change the parent. */
 void fwi_table_prune(fwi_table *table)
 {
     for (size_t i = 0, count = table->dirty_count; table->has_emptied && i < count; i++) {
@@ -597,7 +604,10 @@ void fwi_table_visit_drafts(const fwi_table *table, fwi_draft_visitor visit, voi
     }
 }
 
-/* For a snapshot that was taken during the transaction, since the log ends with that. */
+/*
+ * Keeps a version for the snapshots that read it. A logged version is rebuilt first, because the
+ * splice log is emptied when the transaction ends.
+ */
 static void keep_version(fwi_table *table, fwi_version *version)
 {
     fwi_mutex_lock(&table->latch);
@@ -616,7 +626,10 @@ static void show_draft(fwi_table *table)
     table->published.tree_revision = table->draft->tree_revision;
 }
 
-/* A version is kept only if a snapshot reads it. So a record has at most one for each snapshot. */
+/*
+ * A version is kept only if a snapshot reads it now. It is freed once no snapshot from before its
+ * replacement is left.
+ */
 void fwi_table_publish(fwi_table *table)
 {
     if (table->pending || table->draft->tree_revision != table->published.tree_revision) {

@@ -25,18 +25,21 @@ typedef struct fwi_version {
     bool is_logged; /* its words are the slot's, with `splices` taken back */
     bool is_lost;   /* there was no memory to rebuild its words */
     fwi_splice_chain splices;
-    bool is_replaced_whole;    /* and not by splices, so `changed` does not tell all */
-    fwi_cells changed;         /* around the places that splices gave other values */
+    bool is_replaced_whole;    /* by a put or a removal, which `changed` does not cover */
+    fwi_cells changed;         /* the box around the places that splices changed */
     struct fwi_version *older; /* of the same record */
-    struct fwi_version *next;  /* in the table's list that it is on */
+    struct fwi_version *next;  /* in the table's `pending`, `kept` or `spare` list */
 } fwi_version;
 
-/* A record's newest state. Members that readers see share no byte with those that they do not. */
+/*
+ * A record's newest state. The bit-fields that readers use are in a different byte from the
+ * writer's own, so that changing one does not race with reading the other.
+ */
 typedef struct fwi_record_slot {
     fwi_record_key key;
     fwi_words *words;
     fwi_version *versions; /* newest first */
-    uint32_t batch;        /* the last that took it */
+    uint32_t batch;        /* the number of the last batch that took this record */
     bool damaged : 1;
     bool removed : 1; /* its parent does not list it; the slot stays until the save agrees */
     uint8_t children;
@@ -70,13 +73,13 @@ typedef struct fwi_table {
 
     /* The rest is the writer's. */
     fwi_table_reader *draft;
-    uint64_t step;                 /* that is under way */
+    uint64_t step;                 /* the number of the step that is under way */
     fwi_version *pending;          /* of the steps that are not yet published, newest first */
     fwi_version *kept, *last_kept; /* for snapshots, oldest first */
     fwi_version *spare;
     uint32_t spare_count;
     fwi_splice_log splice_log; /* readers use it too, so its entries are added under the latch */
-    size_t hand;               /* of the clock that picks what leaves memory */
+    size_t hand;               /* the position of the clock sweep that evicts records */
     fwi_buffer dirty;          /* keys of the records that changed since the last batch */
     size_t dirty_count;
     uint32_t batches, saved_batches;
@@ -137,18 +140,19 @@ void fwi_table_prefetch(const fwi_table *table, fwi_record_key key, int levels);
 fw_result fwi_table_splice(fwi_table *table, fwi_record_key key, uint32_t at, uint32_t replaced,
                            const uint64_t *words, uint32_t count, fw_error *error);
 
-/* Takes the words, in place of the record's, even when it fails for lack of memory. */
+/* Replaces the record's words. Takes over the caller's reference even when out of memory. */
 bool fwi_table_put(fwi_table *table, fwi_record_key key, fwi_words *words);
 
-/* For a record that has no children. False when out of memory, or if its parent is damaged. */
+/* Removes a record that has no children. False when out of memory, or if its parent is damaged. */
 bool fwi_table_remove(fwi_table *table, fwi_record_key key);
 
-/* Ends the step. Taking it back needs no memory. */
+/* Ends the step, and rolls it back unless `keep` is set. Rolling back needs no memory. */
 void fwi_table_end_step(fwi_table *table, bool keep);
 
 /*
  * Visits each record that may differ from its published state. `changed` is the box around the runs
- * that differ. If it is NULL the words must be compared, and only then does `before` have its own.
+ * that differ. If `changed` is NULL, the visitor must compare the words itself. Otherwise `before`
+ * has only a key.
  */
 typedef void (*fwi_draft_visitor)(void *user, const fwi_record *before, const fwi_words *after,
                                   const fwi_cells *changed);
@@ -160,10 +164,13 @@ void fwi_table_publish(fwi_table *table);
 /* Removes the changed records that are empty, and then the parents that this leaves empty. */
 void fwi_table_prune(fwi_table *table);
 
-/* Lets saved records go while over the budget, looking at up to `slots`. False once within it. */
+/*
+ * Evicts saved records while the table is over its budget, examining at most `slots` slots. Returns
+ * whether another call may evict more.
+ */
 bool fwi_table_trim(fwi_table *table, size_t slots);
 
-/* With a summary, the table must be empty. */
+/* Sets where records are loaded from. If `summary` is given, the table must be empty. */
 void fwi_table_attach(fwi_table *table, const fwi_record_source *source,
                       const fwi_summary *summary);
 
