@@ -108,7 +108,7 @@ FW_API fw_edit_stats fw_world_edit_statistics(const fw_world *world);
 typedef enum fw_change_kind {
     FW_CHANGE_BLOCK = 1,
     FW_CHANGE_GROUND = 2,     /**< Smooth ground was raised or lowered within `box`. */
-    FW_CHANGE_TREE_ADDED = 3, /**< Among blocks, the tree's own blocks are not listed one by one. */
+    FW_CHANGE_TREE_ADDED = 3, /**< Among blocks, do not count on changes for its blocks too. */
     FW_CHANGE_TREE_REMOVED = 4,
     FW_CHANGE_OVERFLOW = 5 /**< The details were lost, as when the feed is full. Anything within
                               `box` may have changed. */

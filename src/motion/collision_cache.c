@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 
@@ -128,7 +129,7 @@ static fw_region region_of(const fw_collider *c, fwi_entry_key key)
                        (double)(key.z + 1) * z};
 }
 
-fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key)
+static fwi_cache_entry *sample(fw_collider *c, fwi_entry_key key)
 {
     const fw_region region = region_of(c, key);
     fwi_cache_entry *entry = key.kind == FWI_ENTRY_GROUND   ? sample_ground(c, key)
@@ -149,4 +150,15 @@ fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key)
     c->result = FWI_FAIL(c->error, result, "%s", cause.message);
     fwi_free(c->allocator, entry);
     return NULL;
+}
+
+fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key)
+{
+    const fw_world *world = c->world;
+    fwi_snapshot snapshot;
+    c->world = fwi_snapshot_take(world, &snapshot);
+    fwi_cache_entry *entry = sample(c, key);
+    c->world = world;
+    fwi_snapshot_release(&snapshot);
+    return entry;
 }

@@ -58,14 +58,15 @@ uint16_t fw_world_block(const fw_world *world, fw_block_place place)
     uint16_t block = FW_AIR;
     if (!world)
         return FW_NO_BLOCK;
+    if (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) != FW_OK)
+        return FW_AIR;
     fwi_snapshot snapshot;
-    if (fwi_blocks_cells(world, (fw_block_box){place, place}, &cells, NULL) == FW_OK) {
-        if (!fwi_blocks_sample(fwi_snapshot_take(world, &snapshot), &cells, true, &block))
-            block = FW_NO_BLOCK;
-        fwi_snapshot_release(&snapshot);
-    }
+    const fw_world *now = fwi_snapshot_take(world, &snapshot);
     const fw_region column = {place.x, place.z, place.x, place.z};
-    return fwi_edits_fault(world->edits, column, NULL) ? FW_NO_BLOCK : block;
+    if (!fwi_blocks_sample(now, &cells, true, &block) || fwi_edits_fault(now->edits, column, NULL))
+        block = FW_NO_BLOCK;
+    fwi_snapshot_release(&snapshot);
+    return block;
 }
 
 static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)

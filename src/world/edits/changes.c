@@ -57,7 +57,8 @@ static void feed_blocks(announcer *a, const fwi_cells *cells)
     uint16_t *old = has_room ? editor->scratch->other_blocks : NULL;
     uint16_t *new = has_room ? editor->scratch->blocks : NULL;
     if (!has_room || !fwi_blocks_sample(world_before(a), cells, true, old) ||
-        !fwi_blocks_sample(editor->world, cells, true, new)) {
+        !fwi_blocks_sample(editor->world, cells, true, new) || a->before->edits->reader.failure ||
+        editor->world->edits->reader.failure) {
         const fw_change whole = describe(a, FW_CHANGE_OVERFLOW, cells);
         fwi_feeds_add(editor->feeds, &whole);
         return;
@@ -97,15 +98,31 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
     }
 }
 
+/* For a tree that could not be located, as when the host's terrain failed. */
+static void announce_plot(const announcer *a, fwi_record_key key)
+{
+    fw_vec3 low, high;
+    fwi_record_box(a->editor->world, key, &low, &high);
+    const fwi_reach *most = &a->editor->world->flora->reaches[0];
+    const int64_t rim = (int64_t)(most->radius + most->height) + 6,
+                  tall = 3 * (int64_t)FW_MAX_HEIGHT;
+    const fwi_cells cells = {{fwi_floor(low.x) - rim, -tall, fwi_floor(low.z) - rim},
+                             {fwi_floor(high.x) + rim, tall, fwi_floor(high.z) + rim},
+                             0};
+    fwi_change_log_add(&a->editor->changes, key, &(fwi_change){cells, 0, FWI_CANOPY_LEVEL});
+    const fw_change whole = describe(a, FW_CHANGE_OVERFLOW, &cells);
+    fwi_feeds_add(a->editor->feeds, &whole);
+}
+
 static void announce_tree(announcer *a, fwi_record_key key, uint64_t id, bool stands_now)
 {
     const fw_world *world = stands_now ? a->editor->world : world_before(a);
     fwi_tree found;
     const fw_result result = fwi_tree_find(world, id, &found, NULL);
+    if (result == FW_ERROR_NOT_FOUND) /* a server sent the felling of a tree that never stood */
+        return;
     if (!found.tree.species) {
-        if (result !=
-            FW_ERROR_NOT_FOUND) /* else a server sent a felling of a tree that never stood */
-            fwi_change_log_add(&a->editor->changes, key, NULL);
+        announce_plot(a, key);
         return;
     }
     const fwi_change change = {fwi_tree_cells(world, &found), 0,

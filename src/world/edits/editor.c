@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "world/edits/changes.h"
+#include "world/edits/feed.h"
 
 fwi_edits *fwi_edits_create(const fw_world *world)
 {
@@ -65,6 +66,7 @@ fwi_editor *fwi_transaction_begin(const fw_world *world)
     fwi_mutex_lock(&editor->table.writer_lock);
     editor->draft.world = *editor->live_world;
     editor->draft.world.edits = &editor->draft.edits;
+    editor->draft.edits.reader.failure = FW_OK;
     return editor;
 }
 
@@ -77,6 +79,7 @@ void fwi_transaction_end(fwi_editor *editor, fw_change_cause cause, uint32_t tag
     fwi_changes_announce(editor, cause, tag);
     fwi_table_publish(&editor->table);
     fwi_change_log_publish(&editor->changes);
+    fwi_feeds_publish(editor->feeds);
     fwi_mutex_unlock(&editor->table.writer_lock);
 }
 
@@ -112,14 +115,29 @@ static void retry(fwi_edits *edits, const fwi_fault *fault)
         fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
 }
 
+/* Followers may have kept what such a read gave, and nobody knows where it was. */
+static void outdate_everything(fwi_editor *editor)
+{
+    if (!fwi_mutex_try_lock(&editor->table.writer_lock))
+        return;
+    atomic_store(&editor->faults.has_unlisted, false);
+    fwi_change_log_add(&editor->changes, (fwi_record_key){0}, NULL);
+    editor->table.draft->tree_revision++;
+    fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
+}
+
+/* Another thread's retry may clear a fault, so a snapshot also remembers its own failure. */
 fw_result fwi_edits_fault(fwi_edits *edits, fw_region region, fw_error *error)
 {
     fwi_faults *faults = &edits->editor->faults;
-    if (!atomic_load(&faults->count))
-        return FW_OK;
-    fw_result result = FW_OK;
+    if (atomic_load(&faults->has_unlisted))
+        outdate_everything(edits->editor);
+    fw_result result = edits->reader.failure;
+    if (result != FW_OK)
+        (void)FWI_FAIL(error, result, "some edits could not be read; try again");
     fwi_fault fault;
-    for (uint32_t cursor = UINT32_MAX; fwi_faults_previous(faults, region, &cursor, &fault);) {
+    for (uint32_t cursor = UINT32_MAX;
+         atomic_load(&faults->count) && fwi_faults_previous(faults, region, &cursor, &fault);) {
         result = FWI_FAIL(error, fault.result, "%s", fault.error.message);
         if (result != FW_ERROR_FORMAT)
             retry(edits, &fault);

@@ -59,6 +59,10 @@ static bool keep(fwi_faults *faults, const fwi_fault *fault, const char *save_na
     }
     if (isnan(fault->region.x0))
         return true;
+    if (fault->result != FW_ERROR_FORMAT) {
+        atomic_store(&faults->has_unlisted, true);
+        return true;
+    }
     fwi_fault *last = fault_at(faults, count - 1);
     const fw_region a = last->region, b = fault->region;
     last->region =

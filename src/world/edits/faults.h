@@ -21,6 +21,7 @@ typedef struct fwi_faults {
     fwi_fault first[FWI_FIRST_FAULTS]; /* these need no memory, whose lack is a fault too */
     fwi_buffer more;
     atomic_uint count;
+    atomic_bool has_unlisted; /* a read failed for a passing reason, and is not on the list */
 } fwi_faults;
 
 bool fwi_faults_init(fwi_faults *faults, const fw_world *world);

@@ -12,6 +12,8 @@ struct fw_change_feed {
     fwi_mutex mutex;
     fw_change overflow; /* comes after the queue; its kind is 0 if there is none */
     uint32_t capacity, first, count;
+    uint32_t published_count; /* the rest belongs to the transaction that is ending */
+    bool is_overflow_published;
     fw_change queue[];
 };
 
@@ -66,11 +68,14 @@ bool fw_change_feed_next(fw_change_feed *feed, fw_change *out_change)
     if (!feed || !out_change)
         return false;
     fwi_mutex_lock(&feed->mutex);
-    *out_change = feed->count > 0 ? feed->queue[feed->first] : feed->overflow;
-    if (feed->count > 0) {
+    *out_change = (fw_change){0};
+    if (feed->published_count > 0) {
+        *out_change = feed->queue[feed->first];
+        feed->published_count--;
         feed->count--;
         feed->first = feed->count ? (feed->first + 1) % feed->capacity : 0;
-    } else {
+    } else if (feed->is_overflow_published) {
+        *out_change = feed->overflow;
         feed->overflow = (fw_change){0};
     }
     fwi_mutex_unlock(&feed->mutex);
@@ -121,10 +126,22 @@ void fwi_feeds_add(fw_change_feed *first, const fw_change *change)
 {
     for (fw_change_feed *feed = first; feed; feed = feed->next) {
         fwi_mutex_lock(&feed->mutex);
-        if (has_room(feed) && change->kind != FW_CHANGE_OVERFLOW)
+        if (has_room(feed) && change->kind != FW_CHANGE_OVERFLOW) {
             feed->queue[(feed->first + feed->count++) % feed->capacity] = *change;
-        else
+        } else {
             widen_overflow(&feed->overflow, change);
+            feed->is_overflow_published = false;
+        }
+        fwi_mutex_unlock(&feed->mutex);
+    }
+}
+
+void fwi_feeds_publish(fw_change_feed *first)
+{
+    for (fw_change_feed *feed = first; feed; feed = feed->next) {
+        fwi_mutex_lock(&feed->mutex);
+        feed->published_count = feed->count;
+        feed->is_overflow_published = true;
         fwi_mutex_unlock(&feed->mutex);
     }
 }

@@ -10,4 +10,7 @@ bool fwi_feeds_have_room(fw_change_feed *first);
 /* A feed that is full only widens its overflow. */
 void fwi_feeds_add(fw_change_feed *first, const fw_change *change);
 
+/* Lets the host take what was added. Queries must show those changes by now. */
+void fwi_feeds_publish(fw_change_feed *first);
+
 #endif

@@ -80,9 +80,12 @@ bool fwi_replication_rewind(fw_world *world)
     bool ok = true;
     table->is_replica = true;
     table->is_watched = false;
-    for (size_t i = 0; ok && i < table->watched_count; i++) {
+    for (size_t i = table->watched_count; ok && i-- > 0;) { /* so a child goes before its parent */
         const fwi_record before = ((const fwi_record *)table->watched.data)[i];
-        if (fwi_table_peek(table, before.key)->words != before.words)
+        const fwi_record_slot *slot = fwi_table_peek(table, before.key);
+        if (before.removed && !slot->children)
+            ok = slot->removed || fwi_table_remove(table, before.key);
+        else if (slot->words != before.words)
             ok = fwi_table_put(table, before.key, fwi_words_hold(before.words));
     }
     fwi_table_end_step(table, true);

@@ -20,7 +20,7 @@ typedef enum fwi_edits_kind {
 struct fwi_edits {
     struct fwi_editor *editor;
     fwi_edits_kind kind;
-    fwi_table_reader reader; /* unused if the edits are live */
+    fwi_table_reader reader; /* zero if the edits are live */
 };
 
 /* A snapshot's storage, which must not move between fwi_snapshot_take() and its release. */

@@ -115,6 +115,34 @@ static void drop_version(fwi_table *table, fwi_version *version)
         evict(table, s);
 }
 
+static bool is_read(fwi_table *table, const fwi_version *version)
+{
+    const uint64_t since = version->older ? version->older->until : 0;
+    fwi_mutex_lock(&table->latch);
+    const fwi_table_reader *pin = table->oldest_pin;
+    while (pin && pin->step < since)
+        pin = pin->newer;
+    const bool found = pin && pin->step < version->until;
+    fwi_mutex_unlock(&table->latch);
+    return found;
+}
+
+/* One old snapshot would otherwise keep the versions of all the short ones that came after it. */
+static void sweep_versions(fwi_table *table)
+{
+    for (fwi_version **link = &table->kept, *version; (version = *link);) {
+        if (is_read(table, version)) {
+            table->last_kept = version;
+            link = &version->next;
+        } else {
+            *link = version->next;
+            table->kept_count--;
+            drop_version(table, version);
+        }
+    }
+    table->swept_count = table->kept_count;
+}
+
 static void drop_unread_versions(fwi_table *table)
 {
     if (!table->kept)
@@ -125,8 +153,13 @@ static void drop_unread_versions(fwi_table *table)
     while (table->kept && table->kept->until <= oldest) {
         fwi_version *version = table->kept;
         table->kept = version->next;
+        table->kept_count--;
         drop_version(table, version);
     }
+    if (table->kept_count < table->swept_count)
+        table->swept_count = table->kept_count;
+    if (table->kept_count > 2 * table->swept_count + 64)
+        sweep_versions(table);
 }
 
 void fwi_table_destroy(fwi_table *table)
@@ -276,7 +309,7 @@ static bool look_in_memory(fwi_table *table, const fwi_table_reader *reader, loo
  * A reader caches what it loaded only if no writer is at work, since it must not wait for one.
  * `is_certain` is false below a damaged record, whose children are unknown.
  */
-static fw_result load(fwi_table *table, const fwi_table_reader *reader, bool is_certain, lookup *l,
+static fw_result load(fwi_table *table, fwi_table_reader *reader, bool is_certain, lookup *l,
                       fw_error *error)
 {
     const fwi_record_source *source = l->source;
@@ -312,12 +345,13 @@ static fw_result load(fwi_table *table, const fwi_table_reader *reader, bool is_
     fwi_words_release(table->allocator, loaded.words);
     if (result == FW_OK)
         return FW_OK;
+    reader->failure = result;
     fwi_faults_add(table->faults, source->name, loaded.key, result, &cause);
     return FWI_FAIL(error, result, "%s: cannot load edits: %s", source->name, cause.message);
 }
 
 /* With `may_load` false, a record that is only in the save is given as empty. */
-static fw_result look_up(fwi_table *table, const fwi_table_reader *reader, bool may_load, lookup *l,
+static fw_result look_up(fwi_table *table, fwi_table_reader *reader, bool may_load, lookup *l,
                          fw_error *error)
 {
     const fwi_record_key key = l->record.key;
@@ -334,7 +368,7 @@ static fw_result look_up(fwi_table *table, const fwi_table_reader *reader, bool 
     return may_load ? load(table, reader, !parent.damaged, l, error) : FW_OK;
 }
 
-fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key,
+fw_result fwi_table_read(fwi_table *table, fwi_table_reader *reader, fwi_record_key key,
                          bool with_words, fwi_record *out, fw_error *error)
 {
     lookup l = {.record.key = key, .with_words = with_words};
@@ -342,14 +376,12 @@ fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_r
     *out = l.record;
     if (!l.lacks_memory)
         return result;
-    fw_error cause;
-    (void)FWI_NO_MEMORY(&cause, "an earlier state of it");
-    fwi_faults_add(table->faults, l.source ? l.source->name : "the world", key,
-                   FW_ERROR_OUT_OF_MEMORY, &cause);
+    reader->failure = FW_ERROR_OUT_OF_MEMORY;
+    atomic_store(&table->faults->has_unlisted, true);
     return FWI_NO_MEMORY(error, "the edits");
 }
 
-bool fwi_table_has(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key)
+bool fwi_table_has(fwi_table *table, fwi_table_reader *reader, fwi_record_key key)
 {
     lookup l = {.record.key = key};
     (void)look_up(table, reader, false, &l, NULL);
@@ -586,6 +618,7 @@ void fwi_table_end_step(fwi_table *table, bool keep)
             table->draft->summary.has_top[s->key.kind] = !s->removed;
         drop_version(table, version);
     }
+    table->draft->failure = FW_OK;
     table->step++;
 }
 
@@ -616,6 +649,7 @@ static void keep_version(fwi_table *table, fwi_version *version)
     fwi_mutex_unlock(&table->latch);
     *(table->kept ? &table->last_kept->next : &table->kept) = version;
     table->last_kept = version;
+    table->kept_count++;
 }
 
 /* The caller holds the latch. */
@@ -626,10 +660,7 @@ static void show_draft(fwi_table *table)
     table->published.tree_revision = table->draft->tree_revision;
 }
 
-/*
- * A version is kept only if a snapshot reads it now. It is freed once no snapshot from before its
- * replacement is left.
- */
+/* A version is kept only while a snapshot reads it. */
 void fwi_table_publish(fwi_table *table)
 {
     if (table->pending || table->draft->tree_revision != table->published.tree_revision) {

@@ -52,6 +52,7 @@ typedef struct fwi_table_reader {
     uint64_t step; /* FWI_NEWEST_STEP for the writer, and 0 for a world that had no edits */
     fwi_summary summary;
     uint32_t tree_revision; /* grows with each planting and felling */
+    fw_result failure; /* of a read that may succeed another time, so that no fault need remain */
     struct fwi_table_reader *older, *newer;
 } fwi_table_reader;
 
@@ -73,9 +74,10 @@ typedef struct fwi_table {
 
     /* The rest is the writer's. */
     fwi_table_reader *draft;
-    uint64_t step;                 /* the number of the step that is under way */
-    fwi_version *pending;          /* of the steps that are not yet published, newest first */
-    fwi_version *kept, *last_kept; /* for snapshots, oldest first */
+    uint64_t step;                  /* the number of the step that is under way */
+    fwi_version *pending;           /* of the steps that are not yet published, newest first */
+    fwi_version *kept, *last_kept;  /* for snapshots, oldest first */
+    size_t kept_count, swept_count; /* now, and after the last sweep through them all */
     fwi_version *spare;
     uint32_t spare_count;
     fwi_splice_log splice_log; /* readers use it too, so its entries are added under the latch */
@@ -109,11 +111,11 @@ fwi_summary fwi_table_summary(fwi_table *table);
  * Loads the record if need be. `removed` is set if there is none, or if loading fails. The caller
  * releases the words, if it asks for them.
  */
-fw_result fwi_table_read(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key,
+fw_result fwi_table_read(fwi_table *table, fwi_table_reader *reader, fwi_record_key key,
                          bool with_words, fwi_record *out, fw_error *error);
 
 /* Whether there is such a record. It loads only the records above it. */
-bool fwi_table_has(fwi_table *table, const fwi_table_reader *reader, fwi_record_key key);
+bool fwi_table_has(fwi_table *table, fwi_table_reader *reader, fwi_record_key key);
 
 /* For the writer. A slot stays where it is until the next call that finds or changes one. */
 

@@ -101,6 +101,7 @@ double fw_world_height(const fw_world *world, double x, double z)
     const fw_world *now = fwi_snapshot_take(world, &snapshot);
     const double height =
         fwi_is_blocks(now) ? fwi_blocks_height(now, x, z) : fwi_ground_at(now, x, z).height;
+    const bool is_damaged = fwi_ground_is_damaged(now, x, z);
     fwi_snapshot_release(&snapshot);
-    return fwi_ground_is_damaged(world, x, z) ? (double)NAN : height;
+    return is_damaged ? (double)NAN : height;
 }

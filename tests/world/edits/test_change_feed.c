@@ -161,6 +161,30 @@ TEST(undo_passes_over_edits_that_keep_no_history)
     fw_world_destroy(world);
 }
 
+TEST(without_memory_a_feed_is_still_right_and_nothing_stays_damaged)
+{
+    enum { CHUNKS = 20 };
+    for (long failing = 1; failing < 80; failing++) {
+        heap h = {0};
+        fw_world_desc desc = flat_blocks();
+        desc.allocator = heap_allocator(&h);
+        fw_world *world = make_world(desc);
+        const fw_block_box box = box_from(0, 5, 0, 32 * CHUNKS - 1, 5, 0);
+        assert_int_equal(fill_blocks(world, box, 1, NULL), FW_OK);
+        fw_change_feed *feed = make_feed(world, 0);
+        h.failing_call = h.calls + failing;
+        const uint16_t now = fill_blocks(world, box, 2, NULL) == FW_OK ? 2 : 1;
+        h.failing_call = 0;
+        for (fw_change c; fw_change_feed_next(feed, &c);)
+            assert_true(now == 2 && (c.kind == FW_CHANGE_OVERFLOW || c.old_block == 1));
+        for (int x = 0; x < 32 * CHUNKS; x += 32)
+            assert_int_equal(fw_world_block(world, (fw_block_place){x, 5, 0}), now);
+        fw_change_feed_destroy(feed);
+        fw_world_destroy(world);
+        assert_int_equal(h.blocks, 0);
+    }
+}
+
 TEST(a_null_world_is_an_error)
 {
     fw_change_feed *feed;
@@ -178,6 +202,7 @@ int main(void)
         cmocka_unit_test(trees_and_smooth_ground_are_in_the_feed),
         cmocka_unit_test(an_array_is_written_whole_and_only_its_differences_take_room),
         cmocka_unit_test(undo_passes_over_edits_that_keep_no_history),
+        cmocka_unit_test(without_memory_a_feed_is_still_right_and_nothing_stays_damaged),
         cmocka_unit_test(a_null_world_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

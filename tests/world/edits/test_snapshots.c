@@ -3,6 +3,7 @@
 #include "support/quarry.h"
 #include "support/test.h"
 #include "support/worlds.h"
+#include "world/edits/replication.h"
 #include "world/edits/snapshot.h"
 
 /* A save in memory, whose reads can be held up. */
@@ -11,7 +12,7 @@ typedef struct fake_save {
     fwi_record_source source;
     fwi_record_map records;
     fwi_mutex mutex;
-    atomic_bool stalls_next_read;
+    atomic_bool stalls_next_read, fails_next_read;
     fwi_semaphore has_stalled, may_go_on;
 } fake_save;
 
@@ -19,8 +20,11 @@ static const fw_allocator c_heap;
 
 static fw_result read_saved(void *user, fwi_record *record, bool *out_found, fw_error *error)
 {
-    (void)error;
     fake_save *save = user;
+    if (atomic_exchange(&save->fails_next_read, false)) {
+        *error = (fw_error){"the disk failed"};
+        return FW_ERROR_FILE;
+    }
     if (atomic_exchange(&save->stalls_next_read, false)) {
         fwi_semaphore_post(&save->has_stalled);
         fwi_semaphore_wait(&save->may_go_on);
@@ -137,7 +141,7 @@ TEST(a_snapshot_stays_as_it_was_through_edits_commits_and_evictions)
     close_save(&save);
 }
 
-TEST(a_snapshot_keeps_one_old_version_of_a_record_however_often_it_changes)
+TEST(an_old_snapshot_does_not_keep_the_versions_of_later_ones)
 {
     heap h = {0};
     fw_world_desc desc = flat_blocks();
@@ -149,10 +153,13 @@ TEST(a_snapshot_keeps_one_old_version_of_a_record_however_often_it_changes)
     long blocks = 0;
     for (int i = 0; i < 1000; i++) {
         const fw_edit edit = {FW_EDIT_SET, .set = {{1, 11, 1}, (uint16_t)(i % 2)}, .no_undo = true};
+        fwi_snapshot brief;
+        fwi_snapshot_take(world, &brief);
         assert_int_equal(fw_world_edit(world, &edit, 1, NULL), FW_OK);
+        fwi_snapshot_release(&brief);
         blocks = i == 9 ? h.blocks : blocks;
     }
-    assert_int_equal(h.blocks, blocks);
+    assert_true(h.blocks < blocks + 200);
     fwi_snapshot_release(&snapshot);
     fw_world_destroy(world);
     assert_int_equal(h.blocks, 0);
@@ -218,6 +225,58 @@ THREADED_TEST(nobody_waits_for_a_readers_disk)
     fwi_thread_join(thread);
     assert_int_equal(fw_world_block(save.world, (fw_block_place){70000, 9, 0}), 2);
     close_save(&save);
+}
+
+TEST(a_failed_read_fails_its_query_though_another_query_has_since_loaded_the_record)
+{
+    fake_save save;
+    open_save(&save);
+    const fw_block_place place = {0, 9, 0};
+    assert_int_equal(set_block(save.world, place, 1), FW_OK);
+    reopen(&save);
+    fwi_snapshot snapshot;
+    const fw_world *unlucky = fwi_snapshot_take(save.world, &snapshot);
+    save.fails_next_read = true;
+    assert_null(fwi_edits_read(unlucky->edits, fwi_key_at(FWI_BLOCK_RECORD, 0, 0, 0, 0)).words);
+    (void)fw_world_block(save.world, place);
+    assert_int_equal(fw_world_block(save.world, place), 1);
+    assert_int_equal(fwi_edits_fault(unlucky->edits, (fw_region){0}, NULL), FW_ERROR_FILE);
+    fwi_snapshot_release(&snapshot);
+    close_save(&save);
+}
+
+static void *fill_slab(void *world)
+{
+    return fill_blocks(world, box_from(0, 9, 0, 199, 9, 199), 1, NULL) == FW_OK ? world : NULL;
+}
+
+THREADED_TEST(a_change_in_a_feed_already_shows_in_queries)
+{
+    fw_world *world = make_world(flat_blocks());
+    fw_change_feed *feed;
+    fwi_thread thread;
+    assert_int_equal(fw_change_feed_create(world, 0, &feed, NULL), FW_OK);
+    assert_true(fwi_thread_start(&thread, fill_slab, world));
+    fw_change change;
+    while (!fw_change_feed_next(feed, &change))
+        continue;
+    const uint16_t seen = fw_world_block(world, change.place);
+    fwi_thread_join(thread);
+    assert_int_equal(seen, change.new_block);
+    fw_change_feed_destroy(feed);
+    fw_world_destroy(world);
+}
+
+TEST(a_refused_prediction_leaves_nothing_in_a_replica)
+{
+    fw_world *world = make_world(flat_blocks());
+    for (int i = 0; i < 2; i++) {
+        assert_true(fwi_replication_rewind(fwi_replication_begin(world)));
+        fwi_replication_end(world);
+        assert_int_equal(fw_world_edit_statistics(world).resident_bytes, 0);
+        assert_int_equal(set_block(world, (fw_block_place){0, 9, 0}, 1), FW_OK);
+    }
+    fw_world_destroy(world);
 }
 
 typedef struct watcher {
@@ -321,8 +380,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_stays_as_it_was_through_edits_commits_and_evictions),
-        cmocka_unit_test(a_snapshot_keeps_one_old_version_of_a_record_however_often_it_changes),
+        cmocka_unit_test(an_old_snapshot_does_not_keep_the_versions_of_later_ones),
         cmocka_unit_test(no_reader_waits_for_a_writer_or_sees_half_of_its_edit),
+        cmocka_unit_test(
+            a_failed_read_fails_its_query_though_another_query_has_since_loaded_the_record),
+        cmocka_unit_test(a_change_in_a_feed_already_shows_in_queries),
+        cmocka_unit_test(a_refused_prediction_leaves_nothing_in_a_replica),
         cmocka_unit_test(nobody_waits_for_a_readers_disk),
         cmocka_unit_test(a_query_on_another_thread_sees_all_of_an_edit_or_none),
         cmocka_unit_test(thousands_of_nearby_edits_rebuild_only_their_chunks_and_show_at_once),
