@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -48,6 +49,11 @@ static fwi_os_code code_of(int returned)
 uint32_t fwi_os_process_id(void)
 {
     return (uint32_t)getpid();
+}
+
+fwi_os_code fwi_os_random(void *out, size_t size)
+{
+    return getentropy(out, size) == 0 ? 0 : errno;
 }
 
 void fwi_os_sleep(uint32_t microseconds)

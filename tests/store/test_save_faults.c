@@ -57,6 +57,29 @@ TEST(a_kill_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half)
     assert_string_equal(problems_of(PATH), "");
 }
 
+static uint32_t stamp_after_a_forked_commit(int32_t n)
+{
+    const pid_t writer = fork();
+    fw_save *save;
+    if (writer == 0)
+        _exit(fw_save_open(PATH, NULL, &save, NULL) != FW_OK || !make_commit(save, n) ||
+              fw_save_wait(save, NULL) != FW_OK);
+    int status;
+    assert_true(waitpid(writer, &status, 0) == writer && status == 0);
+    uint32_t header[7];
+    FILE *file = fopen(PATH, "rb");
+    assert_true(file && fread(header, sizeof header, 1, file) == 1 && fclose(file) == 0);
+    return header[6]; /* SQLite's change counter */
+}
+
+/* A stamp that came again would make an old log look like the next commit. */
+TEST(writers_that_were_forked_from_one_process_choose_different_stamps)
+{
+    start_with_one_commit();
+    const uint32_t first = stamp_after_a_forked_commit(1);
+    assert_int_not_equal(stamp_after_a_forked_commit(2), first);
+}
+
 TEST(a_power_cut_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half)
 {
     start_with_one_commit();
@@ -277,6 +300,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half),
+        cmocka_unit_test(writers_that_were_forked_from_one_process_choose_different_stamps),
         cmocka_unit_test(a_power_cut_at_any_moment_loses_no_acknowledged_commit_and_leaves_no_half),
         cmocka_unit_test(a_commit_waits_for_the_disk_about_once),
         cmocka_unit_test(a_backup_that_is_restored_during_a_long_commit_is_left_alone),

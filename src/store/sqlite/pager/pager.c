@@ -6,10 +6,9 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "os/process.h"
 #include "store/sqlite/pager/locks.h"
 #include "store/sqlite/pager/redo_log.h"
-
-#include <sqlite3.h>
 
 enum {
     MOST_HELD_PAGES = 4096, /* a larger commit spills its new pages to the file */
@@ -466,15 +465,14 @@ void fwi_pager_truncate(fwi_pager *pager, uint64_t size)
 
 /*
  * Each writer's stamps start at random. So no other save, and no other history of this one after a
- * backup was restored, has the same.
+ * backup was restored, has the same. SQLite's own random numbers would repeat in a forked process.
  */
 static fwi_os_code stamp_header(fwi_pager *pager, uint32_t *out_stamp)
 {
     *out_stamp = pager->stamp + 1;
-    if (!pager->stamped)
-        sqlite3_randomness(sizeof *out_stamp, out_stamp);
-    uint8_t header[FWI_HEADER_BYTES];
-    const fwi_os_code code = fwi_pager_read(pager, true, header, sizeof header, 0);
+    fwi_os_code code = pager->stamped ? 0 : fwi_os_random(out_stamp, sizeof *out_stamp);
+    uint8_t header[FWI_HEADER_BYTES] = {0};
+    code = code ? code : fwi_pager_read(pager, true, header, sizeof header, 0);
     fwi_put_big(header + FWI_HEADER_CHANGE_COUNTER, *out_stamp, 4);
     fwi_put_big(header + FWI_HEADER_VALID_FOR, *out_stamp, 4);
     fwi_put_big(header + FWI_HEADER_LAST_WRITER, FWI_APPLICATION_ID, 4);
