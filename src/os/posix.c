@@ -53,7 +53,7 @@ uint32_t fwi_os_process_id(void)
 
 fwi_os_code fwi_os_random(void *out, size_t size)
 {
-    return getentropy(out, size) == 0 ? 0 : errno;
+    return getentropy(out, size) == 0 ? 0 : fwi_os_last_failure();
 }
 
 void fwi_os_sleep(uint32_t microseconds)
