@@ -71,7 +71,7 @@ static bool create_world(scene *s, bool no_simd, fw_error *error)
                   .max_scale = 1.25,
                   .species = species,
                   .species_count = SPECIES,
-                  .list = {read_tree, NULL, TREES}},
+                  .list = {read_tree, NULL, .count = TREES}},
         .allocator = counting_allocator(&s->memory),
         .no_simd = no_simd};
     return fw_world_create(&desc, &s->world, error) == FW_OK;

@@ -318,7 +318,9 @@ static void assert_refused(shelf *s, fw_result expected, const char *words)
 TEST(a_world_made_with_a_callback_needs_it_again)
 {
     const fw_world_desc descs[] = {
-        great_cliff(), {.ground = FW_GROUND_BLOCKS, .blocks.source = {slab, NULL, -9, 3}}};
+        great_cliff(),
+        {.ground = FW_GROUND_BLOCKS,
+         .blocks.source = {slab, NULL, .min_height = -9, .max_height = 3}}};
     const char *const names[] = {"source.heights", "blocks.source.blocks"};
     for (size_t i = 0; i < COUNT(descs); i++) {
         round_trip(descs[i]);

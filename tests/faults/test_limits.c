@@ -70,7 +70,8 @@ TEST(each_limit_is_refused_by_name_before_anything_is_allocated_for_it)
     desc = (fw_world_desc){.heightmap = {&height, 32769, 32768, 1, 1, NULL},
                            .allocator = small_heap()};
     assert_refused(fw_world_create(&desc, &other, &error), "32768");
-    desc = (fw_world_desc){.trees.list = {no_tree, NULL, 200000001}, .allocator = small_heap()};
+    desc = (fw_world_desc){.trees.list = {no_tree, NULL, .count = 200000001},
+                           .allocator = small_heap()};
     assert_refused(fw_world_create(&desc, &other, &error), "200000000");
 
     write_hollow("long.ini", FW_MAX_WORLD_FILE_BYTES + 1);

@@ -140,9 +140,10 @@ TEST(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it)
         size_t behind[2] = {0};
         for (int raised = 0; raised < 2; raised++) {
             double height = 90 * raised;
-            fw_world *world = make_world((fw_world_desc){.ground = ground,
-                                                         .source = {ridge, &height, -30, 130},
-                                                         .trees = {1, .min_chance = 0.5}});
+            fw_world *world = make_world(
+                (fw_world_desc){.ground = ground,
+                                .source = {ridge, &height, .min_height = -30, .max_height = 130},
+                                .trees = {1, .min_chance = 0.5}});
             pipeline s =
                 make_pipeline(world, (fw_view_desc){.distance = 3000, .tree_distance = 700}, false);
             fw_camera camera = camera_at(21, 45, 0, 0, 0);

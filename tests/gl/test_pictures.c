@@ -193,8 +193,9 @@ TEST(a_billboard_has_its_meshs_cover_and_light_from_every_side)
 TEST(nothing_shakes_a_million_kilometres_out)
 {
     /* Deep snow has one colour everywhere, so only the light on the slopes shows. */
-    fw_world *world = make_world(
-        (fw_world_desc){.source = {egg_box, NULL, 0, 3}, .terrain.snow_line = {true, -1000}});
+    fw_world *world =
+        make_world((fw_world_desc){.source = {egg_box, NULL, .min_height = 0, .max_height = 3},
+                                   .terrain.snow_line = {true, -1000}});
     pipeline near = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
     pipeline far = make_pipeline(world, (fw_view_desc){.distance = 200}, false);
     const double out = 999999488; /* whole roots of 512 m */

@@ -48,7 +48,7 @@ static void write_survey(void)
 static fw_listed_tree tree_at(const fw_world_file *file, uint64_t index)
 {
     const fw_tree_list *list = &file->world.trees.list;
-    fw_listed_tree tree;
+    fw_listed_tree tree = {0};
     assert_true(index < list->count && list->read(list->user, index, &tree));
     return tree;
 }
@@ -136,8 +136,8 @@ TEST(a_stray_first_row_does_not_decide_what_the_places_are)
         "X,Y,species\n-9999,-9999,a\n9.002,0.001,Götterbaum\n8.997,-0.0025,Picea abies\n",
         "X,Y,species\n1,1,a\n500222.55,110.53,Götterbaum\n499666.17,-276.33,Picea abies\n",
         "X,Y,Z,species\n0,0,0,a\n9.002,0.001,51,Götterbaum\n8.997,-0.0025,52,Picea abies\n",
-        "X,Y,Z,species\n\n505000,900,5,a\n506000,900,5,a\n507000,900,5,a\n"
-        "500222.55,110.53,51,Götterbaum\n499666.17,-276.33,52,Picea abies\n"};
+        ("X,Y,Z,species\n\n505000,900,5,a\n506000,900,5,a\n507000,900,5,a\n"
+         "500222.55,110.53,51,Götterbaum\n499666.17,-276.33,52,Picea abies\n")};
     write_survey();
     for (size_t i = 0; i < COUNT(texts); i++) {
         write_text("t.csv", texts[i]);

@@ -66,7 +66,7 @@ static uint32_t stamp_after_a_forked_commit(int32_t n)
               fw_save_wait(save, NULL) != FW_OK);
     int status;
     assert_true(waitpid(writer, &status, 0) == writer && status == 0);
-    uint32_t header[7];
+    uint32_t header[7] = {0};
     FILE *file = fopen(PATH, "rb");
     assert_true(file && fread(header, sizeof header, 1, file) == 1 && fclose(file) == 0);
     return header[6]; /* SQLite's change counter */

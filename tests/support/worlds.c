@@ -78,7 +78,8 @@ static void level_ground(void *user, const fw_axis *x, const fw_axis *z, float *
 
 fw_world_desc flat_blocks(void)
 {
-    return (fw_world_desc){.ground = FW_GROUND_BLOCKS, .source = {level_ground, NULL, -1, 1}};
+    return (fw_world_desc){.ground = FW_GROUND_BLOCKS,
+                           .source = {level_ground, NULL, .min_height = -1, .max_height = 1}};
 }
 
 fw_camera camera_at(double x, double y, double z, double yaw, double pitch)

@@ -104,7 +104,8 @@ TEST(a_chunk_with_every_face_is_split_into_meshes_that_sixteen_bits_can_index)
     for (size_t i = 0; i < COUNT(pairs); i++) {
         uint16_t kinds[2];
         fw_world *world = make_world((fw_world_desc){
-            .ground = FW_GROUND_BLOCKS, .blocks.source = {two_kinds_of_leaves, kinds, 0, 32}});
+            .ground = FW_GROUND_BLOCKS,
+            .blocks.source = {two_kinds_of_leaves, kinds, .min_height = 0, .max_height = 32}});
         kinds[0] = block_named(world, pairs[i][0]);
         kinds[1] = block_named(world, pairs[i][1]);
         const fw_camera camera = camera_at(11.3, 40, 20, 0, 0);

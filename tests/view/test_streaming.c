@@ -218,7 +218,8 @@ THREADED_TEST(updates_return_while_every_worker_is_stuck)
 {
     is_test_thread = true;
     gate g = {.shut = true};
-    fw_world *world = make_world((fw_world_desc){.source = {gated_heights, &g, -1, 1}});
+    fw_world *world = make_world(
+        (fw_world_desc){.source = {gated_heights, &g, .min_height = -1, .max_height = 1}});
     recorder r = recorder_open(world, (fw_view_desc){.distance = 2000, .workers.thread_count = 2});
     uint64_t dice = 9;
     for (int frame = 0; frame < 120; frame++) {
@@ -238,7 +239,7 @@ THREADED_TEST(destroying_a_busy_view_drops_its_queue_and_leaks_nothing)
     heap h = {0};
     gate g = {0};
     fw_world *world = make_world((fw_world_desc){
-        .source = {gated_heights, &g, -1, 1},
+        .source = {gated_heights, &g, .min_height = -1, .max_height = 1},
         .allocator = heap_allocator(&h),
         .trees = {1, .species = &(fw_species_desc){.name = "grass"}, .species_count = 1}});
     const long worlds_own = h.blocks;

@@ -319,10 +319,11 @@ static void marble_ball(void *user, const fw_axis *x, const fw_axis *y, const fw
 TEST(the_host_can_supply_the_blocks)
 {
     const fw_block_desc marble = {"marble", .color = {240, 240, 230}};
-    fw_world *world = make_world(
-        (fw_world_desc){.ground = FW_GROUND_BLOCKS,
-                        .sea_level = {true, 7},
-                        .blocks = {&marble, 1, .source = {marble_ball, NULL, 490, 600}}});
+    fw_world *world = make_world((fw_world_desc){
+        .ground = FW_GROUND_BLOCKS,
+        .sea_level = {true, 7},
+        .blocks = {&marble, 1,
+                   .source = {marble_ball, NULL, .min_height = 490, .max_height = 600}}});
     assert_int_equal(fw_world_block(world, (fw_block_place){0, 519, 0}),
                      block_named(world, "marble"));
     assert_int_equal(fw_world_block(world, (fw_block_place){0, 490, 0}), FW_FIRST_OWN_BLOCK);
@@ -351,9 +352,10 @@ TEST(a_map_samples_a_few_columns_for_each_pixel_whatever_its_region)
     enum { SIDE = 32 };
     uint64_t columns = 0;
     const fw_block_desc stone = {.name = "granite"};
-    fw_world *world = make_world(
-        (fw_world_desc){.ground = FW_GROUND_BLOCKS,
-                        .blocks = {&stone, 1, .source = {count_columns, &columns, 0, 8}}});
+    fw_world *world = make_world((fw_world_desc){
+        .ground = FW_GROUND_BLOCKS,
+        .blocks = {&stone, 1,
+                   .source = {count_columns, &columns, .min_height = 0, .max_height = 8}}});
     const fw_region regions[] = {{-1e9, -1e9, 1e9, 1e9},
                                  {0, 0, 4e6, 4e6},
                                  {0, -1e9, 32, 1e9},
@@ -436,7 +438,9 @@ TEST(bad_descriptions_are_refused_by_name)
         {{.ground = FW_GROUND_BLOCKS, .blocks = {&shouting, .type_count = 1}}, "\"Big Rock\""},
         {{.ground = FW_GROUND_BLOCKS, .blocks = {&strange, .type_count = 1}}, "unknown look"},
         {{.ground = FW_GROUND_BLOCKS, .blocks = {twins, .type_count = 60001}}, "limit is 60000"},
-        {{.ground = FW_GROUND_BLOCKS, .blocks.source = {marble_ball, NULL, 5, -5}}, "must ascend"},
+        {{.ground = FW_GROUND_BLOCKS,
+          .blocks.source = {marble_ball, NULL, .min_height = 5, .max_height = -5}},
+         "must ascend"},
         {{.blocks.source.blocks = marble_ball}, "world.ground"},
         {{.ground = FW_GROUND_BLOCKS, .trees = {1, .height = 200}}, "trees.spacing"},
         {{.blocks.caves = 7}, "blocks.caves"}};

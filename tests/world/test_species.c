@@ -387,7 +387,7 @@ TEST(listed_trees_come_back_within_their_precision_and_keep_their_ids)
             n < 2 ? 0.1 + 9.9 * (double)n : random_between(&seed, 0.1, 10),
             0};
     fw_world_desc desc = plain(FW_GROUND_SMOOTH);
-    desc.trees = (fw_trees_desc){.list = {read_array, given, COUNT(given)}};
+    desc.trees = (fw_trees_desc){.list = {read_array, given, .count = COUNT(given)}};
     fw_world *world = make_world(desc), *again = make_world(desc);
     assert_int_equal(list(world, (fw_region){-1e9, -1e9, 1e9, 1e9}, &other)->count, COUNT(given));
     for (const fw_listed_tree *g = given; g < given + COUNT(given); g++) {
@@ -636,7 +636,8 @@ TEST(bad_descriptions_are_refused_by_name)
     fw_listed_tree listed[] = {{.x = NAN},     {.z = 2e9},        {.scale = 11},
                                {.species = 3}, {.y = {true, 61}}, {.y = {true, NAN}}};
     for (size_t i = 0; i < COUNT(listed); i++)
-        check_refused((fw_trees_desc){.list = {read_array, &listed[i], 1}}, "listed tree 1");
+        check_refused((fw_trees_desc){.list = {read_array, &listed[i], .count = 1}},
+                      "listed tree 1");
     check_refused((fw_trees_desc){.list.count = 1}, "trees.list");
     check_refused((fw_trees_desc){.mask = {.rgba = (uint8_t[4]){0}, .width = 1, .height = 1}},
                   "trees.mask");
@@ -688,7 +689,7 @@ static bool fail_at_third(void *user, uint64_t index, fw_listed_tree *out)
 
 TEST(a_list_that_cannot_be_read_makes_no_world)
 {
-    const fw_world_desc desc = {.trees.list = {fail_at_third, NULL, 9}};
+    const fw_world_desc desc = {.trees.list = {fail_at_third, NULL, .count = 9}};
     fw_world *world;
     fw_error error;
     assert_int_equal(fw_world_create(&desc, &world, &error), FW_ERROR_FILE);

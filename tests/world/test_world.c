@@ -109,7 +109,8 @@ static void slope_with_flaws(void *user, const fw_axis *x, const fw_axis *z, flo
 TEST(a_hosts_heights_are_used_and_kept_within_their_range)
 {
     double slope = 0.5;
-    fw_world *world = make_world((fw_world_desc){.source = {slope_with_flaws, &slope, -50, 80}});
+    fw_world *world = make_world(
+        (fw_world_desc){.source = {slope_with_flaws, &slope, .min_height = -50, .max_height = 80}});
     assert_near(fw_world_height(world, -33.3, 7), -16.65, 1e-6);
     assert_near(fw_world_height(world, 500, 7), 80, 0);
     assert_near(fw_world_height(world, 0, 200), -50, 0);

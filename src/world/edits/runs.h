@@ -23,7 +23,7 @@ static inline uint32_t fwi_place(int64_t x, int64_t y, int64_t z)
 
 static inline uint64_t fwi_run(uint32_t first, uint32_t last, uint32_t value)
 {
-    return (uint64_t)last << 48 | (uint64_t)first << 32 | value;
+    return (uint64_t)(last << 16 | first) << 32 | value;
 }
 
 static inline uint32_t fwi_run_first(uint64_t run)

@@ -71,9 +71,10 @@ static bool rebuild(const fwi_table *table, const slot *s, fwi_version *version)
 {
     if (!version->is_logged)
         return !version->is_lost;
-    fwi_words *words = version->splices.length == 0
-                           ? fwi_words_hold(s->words)
-                           : fwi_words_create(table->allocator, s->words->capacity);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a slot with words is logged. */
+    const uint32_t capacity = s->words->capacity;
+    fwi_words *words = version->splices.length == 0 ? fwi_words_hold(s->words)
+                                                    : fwi_words_create(table->allocator, capacity);
     if (!words)
         return false;
     if (words != s->words) {
