@@ -126,6 +126,17 @@ typedef struct fw_cull_desc {
 FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
                               const fw_frame **out_frame, fw_error *error);
 
+/**
+ * Tells whether a shadow map needs another cull. `desc` has `parallel` set, and `camera` and `desc`
+ * are those of the map's last cull.
+ *
+ * Returns false only if such a cull would list the same as at `*in_out_revision`. Either way it
+ * sets that to now. Start from 0. On smooth ground, where trees sway, it is always true. Its cost
+ * follows what has changed, and not how much is loaded.
+ */
+FW_API bool fw_view_casters_changed(const fw_view *view, const fw_camera *camera,
+                                    const fw_cull_desc *desc, uint64_t *in_out_revision);
+
 typedef struct fw_tree_counts {
     uint64_t meshes, billboards; /**< A fading tree counts as whichever shows more. */
     uint64_t canopy;             /**< An estimate of the trees that are merged into the ground. */

@@ -29,7 +29,8 @@ struct fw_view {
     bool has_blocks;
     fwi_area_entry area; /* used if the world's edits come from a server */
 
-    fwi_focus focus; /* of the last update */
+    fwi_focus focus;        /* of the last update */
+    uint32_t lens_revision; /* grows with each new focal length, on which `coarsen` depends */
     double seconds;
     bool updated;
     bool resend_meshes;            /* in the next update */
@@ -115,6 +116,7 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
                          .seconds = seconds,
                          .exact = exact};
     focus->unzoomed_length = fwi_min(focus->focal_length, LONGEST_LENS * camera->height);
+    view->lens_revision += focus->focal_length != last.focal_length;
     focus->moved = !fwi_is_zero(move) || focus->focal_length != last.focal_length;
 
     /* A move faster than any vehicle is a teleport, which predicts nothing about the next move. */
@@ -134,7 +136,8 @@ static bool stream(fw_view *view)
     streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
                             fwi_frame_arrays_bytes(&view->primary.arrays) +
                             fwi_frame_arrays_bytes(&view->secondary.arrays) +
-                            fwi_forest_bytes(&view->forest);
+                            fwi_forest_bytes(&view->forest) + view->chunks.still[0].draws.size +
+                            view->chunks.still[1].draws.size;
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
 
     if (view->terrain.layer.redrawn) {
@@ -183,6 +186,8 @@ static void restart_streaming(fw_view *view)
     fwi_streamer_restart(&view->streamer);
     fwi_forest_destroy(&view->forest, &view->streamer.allocator);
     memset(&view->forest, 0, sizeof view->forest);
+    view->lens_revision++;
+    view->chunks.layer.revision++;
     view->resend_meshes = view->updated = false;
 }
 
@@ -340,6 +345,20 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
         return FWI_NO_MEMORY(error, "the frame");
     *out_frame = frame;
     return FW_OK;
+}
+
+bool fw_view_casters_changed(const fw_view *view, const fw_camera *camera, const fw_cull_desc *desc,
+                             uint64_t *in_out_revision)
+{
+    fw_frame frame = {0};
+    if (!view || !desc || !in_out_revision || !view->has_blocks || !(desc->parallel > 0) ||
+        fwi_camera_resolve(camera, view->desc.distance, &frame.camera, NULL) != FW_OK)
+        return true;
+    const uint64_t before = *in_out_revision;
+    *in_out_revision = (uint64_t)view->lens_revision << 32 | view->chunks.layer.revision;
+    const fwi_sight sight = make_sight(view, &frame, desc);
+    return before >> 32 != view->lens_revision ||
+           fwi_chunks_have_changed(&view->chunks, &sight, (uint32_t)before);
 }
 
 fw_tree_counts fw_view_count_trees(const fw_view *view)

@@ -22,10 +22,11 @@ typedef struct shadow_map {
     double radius;  /* 0 if this quality has no such map */
     double coarsen; /* as in fw_cull_desc */
     bool drawn;
-    fw_camera camera;
+    fw_camera requested, camera; /* before and after the view resolved it */
     fw_vec3 pivot; /* the origin of the texel grid; a distant one would shimmer as the sun moves */
     uint64_t caster_hash;
-    uint64_t checked_epoch; /* the epoch in which `caster_hash` was last computed */
+    uint64_t caster_revision; /* as in fw_view_casters_changed() */
+    uint64_t checked_epoch;   /* the epoch in which `caster_hash` was last computed */
 } shadow_map;
 
 /* Everything that depends on the view's quality and distance. Zeroed until it is needed. */
@@ -232,6 +233,15 @@ static fw_result refresh_map(update *u, uint32_t index, const fw_camera *camera)
 {
     shadow_map *map = &u->set->maps[index];
     const fw_cull_desc cull = {.parallel = map->radius, .coarsen = map->coarsen, .secondary = true};
+    const bool changed = fw_view_casters_changed(u->view, camera, &cull, &map->caster_revision);
+    if (!changed && map->drawn && distance_between(map->requested.forward, camera->forward) == 0 &&
+        distance_between(map->requested.position, camera->position) == 0 && index > 0) {
+        map->checked_epoch = u->set->epoch;
+        return FW_OK;
+    }
+    const bool was_drawn = map->drawn;
+    map->drawn = false;
+    map->requested = *camera;
     const fw_frame *culled;
     fw_result result = fw_view_cull(u->view, camera, &cull, &culled, u->error);
     if (result != FW_OK)
@@ -251,7 +261,7 @@ static fw_result refresh_map(update *u, uint32_t index, const fw_camera *camera)
     /* Wind is visible only in the nearest cascade. */
     const uint64_t hash = fwi_gl_pass_hash(&pass, index == 0);
     const bool turned = distance_between(map->camera.forward, casters.camera.forward) > 0;
-    const bool unchanged = map->drawn && map->caster_hash == hash && !turned &&
+    const bool unchanged = was_drawn && map->caster_hash == hash && !turned &&
                            distance_between(map->camera.position, casters.camera.position) == 0;
     if (turned && index < FWI_GL_MAX_CASCADES)
         map->pivot = casters.camera.position;

@@ -10,6 +10,8 @@
 
 #include "base/maths.h"
 
+enum { AHEAD = 8 }; /* chunks whose data is asked for before it is needed */
+
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 /* Along which axes the bits of a side's mask run, within a byte and from byte to byte. */
@@ -23,6 +25,12 @@ static int child_bit(int axis)
 static fwi_chunk_piece *piece_of(const fwi_node *node)
 {
     return node->piece.data;
+}
+
+/* For a chunk that has one. Reading the piece's own pointer would wait for memory once more. */
+static fwi_chunk_shape *shape_of(const fwi_node *node)
+{
+    return (fwi_chunk_shape *)(piece_of(node) + 1);
 }
 
 static int64_t key_along(const fwi_node *node, int axis)
@@ -156,7 +164,8 @@ static uint64_t spread(uint64_t seen, uint64_t open, const uint64_t from[4])
     return seen;
 }
 
-static void flood(fwi_chunk_piece *piece, const int room[3], const uint64_t entries[3])
+static void flood(fwi_chunk_piece *piece, bool has_quads, const int room[3],
+                  const uint64_t entries[3])
 {
     const uint64_t east = room[0] < 0 ? 0xff : 0xffu << room[0], west = (1u << (room[0] + 1)) - 1;
     const uint64_t from[4] = {(east & 0x7f) * EACH_BYTE, (west & 0xfe) * EACH_BYTE,
@@ -178,7 +187,7 @@ static void flood(fwi_chunk_piece *piece, const int room[3], const uint64_t entr
         if (has_eye && y == start)
             entered |= UINT64_C(1) << (8 * room[2] + room[0]);
         seen[y] = spread(entered, piece->open[y], from);
-        if (piece->shape)
+        if (has_quads)
             piece->shape->exposed[y] = entered | seen[y] | (seen[y] & from[0]) << 1 |
                                        (seen[y] & from[1]) >> 1 | (seen[y] & from[2]) << 8 |
                                        (seen[y] & from[3]) >> 8;
@@ -202,6 +211,15 @@ static fwi_box part_of(const fwi_node *node, const fwi_box *cube, const fwi_quad
     return box;
 }
 
+/* Whether sight enters through every room of the sides that face the eye, as in open sky. */
+static bool is_lit_whole(const int room[3], const uint64_t entries[3])
+{
+    bool whole = true;
+    for (int k = 0; k < 3; k++)
+        whole &= (unsigned)room[k] < FWI_ROOMS || entries[k] == UINT64_MAX;
+    return whole;
+}
+
 static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside, const int room[3],
                         fwi_box box)
 {
@@ -219,17 +237,18 @@ static void visit_drawn(const walk *w, fwi_node *node, const neighbours *beside,
     }
     if (outside && !(entries[0] | entries[1] | entries[2]))
         return;
-    if (w->floods)
-        flood(piece, room, entries);
-    if (!piece->shape)
+    const bool has_quads = node->piece.contents > FWI_HAS_CAPS;
+    if (w->floods && !node->piece.contents && outside && is_lit_whole(room, entries))
+        memset(piece->exits, 0xff, sizeof piece->exits);
+    else if (w->floods)
+        flood(piece, has_quads, room, entries);
+    /* Caps depend on an eye, which parallel rays lack. */
+    caps &= w->sight->parallel > 0 ? 0 : node->piece.contents;
+    const bool may_hide_others = w->floods && node->piece.contents;
+    if (!caps && !has_quads && !may_hide_others)
         return;
-
-    const fwi_block_groups *groups = &piece->shape->groups;
-    caps = w->sight->parallel > 0 ? 0 : caps; /* caps depend on an eye, which parallel rays lack */
-    for (unsigned face = 0; face < FWI_SIDES; face++)
-        caps &= ~((unsigned)(fwi_group_size(groups, fwi_cap_group(face)) == 0) << face);
     if (!caps)
-        box = part_of(node, &box, &groups->all);
+        box = part_of(node, &box, &shape_of(node)->groups.all);
     piece->caps = (uint8_t)caps;
     fwi_culler_add(w->culler, node, &box);
 }
@@ -255,26 +274,48 @@ static void pass_exits_up(const walk *w, const fwi_node *node, int child)
     }
 }
 
+/* A walk mostly waits for memory, so it asks for what it will need from all eight at once. */
+static void prefetch_children(const walk *w, const fwi_node *node)
+{
+    for (const fwi_node *child = node->children; child < node->children + 8; child++) {
+        const fwi_chunk_piece *piece = piece_of(child);
+        const bool has_quads = child->split == 0 && child->piece.contents > FWI_HAS_CAPS;
+        if (w->floods)
+            FWI_PREFETCH_LINE(piece->open);
+        if (w->floods)
+            FWI_PREFETCH_LINE(piece->exits);
+        if (w->floods || has_quads)
+            FWI_PREFETCH_LINE(&piece->caps);
+        if (has_quads)
+            FWI_PREFETCH_LINE(&shape_of(child)->groups.all);
+    }
+}
+
 static void visit(const walk *w, fwi_node *node, const neighbours *beside, int planes)
 {
     const fwi_box box = fwi_node_cube(node, w->sight->eye);
     planes = fwi_frustum_cuts(&w->sight->volume.frustum, planes, &box);
     if (planes == FWI_OUTSIDE || is_beyond(&box, w->sight->volume.radius))
         return;
-    fwi_chunk_piece *piece = piece_of(node);
-    piece->cull = w->cull;
-    memset(piece->exits, 0, sizeof piece->exits);
+    if (w->floods) {
+        piece_of(node)->cull = w->cull;
+        memset(piece_of(node)->exits, 0, sizeof piece_of(node)->exits);
+    }
     const int room[3] = {eye_room(w, node, 0), eye_room(w, node, 1), eye_room(w, node, 2)};
     if (fwi_sight_stops_at(w->sight, node)) {
         visit_drawn(w, node, beside, room, box);
         return;
     }
 
+    prefetch_children(w, node);
     int nearest = 0;
     for (int k = 0; k < 3; k++)
         nearest |= room[k] >= FWI_ROOMS / 2 ? child_bit(k) : 0;
     for (int i = 0; i < 8; i++) {
         const int child = nearest ^ i;
+        if (!w->floods && node->children[child].split == 0 &&
+            node->children[child].piece.contents <= (w->sight->parallel > 0 ? FWI_HAS_CAPS : 0))
+            continue;
         neighbours inner;
         for (int k = 0; k < 3; k++) {
             const fwi_node *holder = i & child_bit(k) ? node : beside->nodes[k];
@@ -282,7 +323,8 @@ static void visit(const walk *w, fwi_node *node, const neighbours *beside, int p
                 holder && holder->split > 0 ? &holder->children[child ^ child_bit(k)] : holder;
         }
         visit(w, &node->children[child], &inner, planes);
-        pass_exits_up(w, node, child);
+        if (w->floods)
+            pass_exits_up(w, node, child);
     }
 }
 
@@ -373,12 +415,45 @@ bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight
     visit_roots(&w, layer);
     if (w.floods) {
         const fwi_visible reached = fwi_culler_candidates(culler);
-        for (uint32_t i = 0; i < reached.count; i++)
+        for (uint32_t i = 0; i < reached.count; i++) {
+            if (i + AHEAD < reached.count)
+                FWI_PREFETCH_LINE(shape_of(reached.nodes[i + AHEAD])->stacks);
             add_stacks(&culler->horizon, reached.nodes[i], sight->eye);
+        }
         fwi_horizon_finish(&culler->horizon, sight->camera);
     }
     *out = fwi_culler_end(culler, sight);
-    for (uint32_t i = 0; i < out->count; i++)
+    for (uint32_t i = 0; i < out->count; i++) {
+        if (i + AHEAD < out->count)
+            FWI_PREFETCH_LINE(shape_of(out->nodes[i + AHEAD])->groups.octants);
         piece_of(out->nodes[i])->octants = octants_in_sight(&w, out->nodes[i]);
+    }
     return true;
+}
+
+static bool has_changed(const fwi_sight *sight, const fwi_node *node, int planes, uint32_t revision)
+{
+    if ((int32_t)(node->subtree_revision - revision) <= 0)
+        return false;
+    const fwi_box box = fwi_node_cube(node, sight->eye);
+    planes = fwi_frustum_cuts(&sight->volume.frustum, planes, &box);
+    if (planes == FWI_OUTSIDE)
+        return false;
+    if ((int32_t)(node->piece_revision - revision) > 0 ||
+        ((int32_t)(node->split_revision - revision) > 0 && node->piece.error >= sight->least_error))
+        return true;
+    for (int i = 0; !fwi_sight_stops_at(sight, node) && i < 8; i++)
+        if (has_changed(sight, &node->children[i], planes, revision))
+            return true;
+    return false;
+}
+
+bool fwi_chunks_have_changed(const fwi_chunks *chunks, const fwi_sight *sight, uint32_t revision)
+{
+    const fwi_layer *layer = &chunks->layer;
+    bool changed = (int32_t)(layer->roots_revision - revision) > 0;
+    for (uint32_t n = 0; !changed && n < fwi_layer_slots(layer); n++)
+        changed = layer->roots[n] && layer->roots[n]->state == FWI_READY &&
+                  has_changed(sight, layer->roots[n], sight->volume.planes, revision);
+    return changed;
 }

@@ -20,15 +20,31 @@ typedef struct draw_list {
     int64_t eye[3]; /* the eye's cell, counted from the chunk's first cell */
 } draw_list;
 
-/* Makes `node` the present chunk. False if it has no quads in the groups from `first` to `end`. */
-static bool enter(draw_list *l, const fwi_node *node, fw_block_look look, unsigned first,
-                  unsigned end)
+/* Asks for the parts of a later chunk's table of groups that a look needs. */
+static void prefetch_groups(fwi_visible visible, uint32_t index, unsigned contents, unsigned first,
+                            unsigned end)
 {
+    enum { AHEAD = 4, GROUPS_PER_LINE = 16 };
+    if (index + 2 * AHEAD < visible.count)
+        FWI_PREFETCH_LINE(&visible.nodes[index + 2 * AHEAD]->piece);
+    if (index + AHEAD >= visible.count ||
+        !(visible.nodes[index + AHEAD]->piece.contents & contents))
+        return;
+    const fwi_chunk_piece *piece = visible.nodes[index + AHEAD]->piece.data;
+    const uint32_t *starts = ((const fwi_chunk_shape *)(piece + 1))->groups.starts;
+    FWI_PREFETCH_LINE(&piece->octants);
+    for (unsigned group = first; group < end + GROUPS_PER_LINE; group += GROUPS_PER_LINE)
+        FWI_PREFETCH_LINE(&starts[group < end ? group : end]);
+}
+
+/* Makes `node` the present chunk. False if it has none of those contents. */
+static bool enter(draw_list *l, const fwi_node *node, fw_block_look look, unsigned contents)
+{
+    if (!(node->piece.contents & contents))
+        return false;
     l->node = node;
     l->piece = node->piece.data;
-    l->starts = l->piece->shape->groups.starts;
-    if (l->starts[first] == l->starts[end])
-        return false;
+    l->starts = ((const fwi_chunk_shape *)(l->piece + 1))->groups.starts;
     const fwi_box cube = fwi_node_cube(node, l->origin);
     const int64_t key[3] = {node->key.x, node->key.y, node->key.z};
     const double at[3] = {l->origin.x, l->origin.y - node->layer->base_y, l->origin.z};
@@ -139,8 +155,8 @@ static void add_translucent(draw_list *l, uint32_t first, uint32_t end, int dept
     }
 }
 
-bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,
-                     const fwi_sight *sight, fwi_frame_arrays *arrays, fw_frame *frame)
+static bool list_draws(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,
+                       const fwi_sight *sight, fwi_frame_arrays *arrays, fw_frame *frame)
 {
     fwi_sight snapped = *sight;
     snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), fwi_snap(sight->eye.y), fwi_snap(sight->eye.z)};
@@ -154,19 +170,45 @@ bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_c
                    .origin = snapped.eye,
                    .rays = sight->parallel > 0 ? &sight->camera->forward : NULL,
                    .mesh_table = mesh_table};
-    for (uint32_t i = 0; i < visible.count; i++)
-        if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, 0, FWI_CUT_OUT_GROUPS))
+    for (uint32_t i = 0; i < visible.count; i++) {
+        prefetch_groups(visible, i, FWI_HAS_OPAQUE, 0, FWI_CUT_OUT_GROUPS);
+        if (enter(&l, visible.nodes[i], FW_LOOK_OPAQUE, FWI_HAS_OPAQUE | FWI_HAS_CAPS))
             add_sides(&l);
-    for (uint32_t i = 0; i < visible.count; i++)
-        if (enter(&l, visible.nodes[i], FW_LOOK_CUT_OUT, FWI_CUT_OUT_GROUPS, FWI_CROSS_GROUPS))
+    }
+    for (uint32_t i = 0; i < visible.count; i++) {
+        prefetch_groups(visible, i, FWI_HAS_CUT_OUT, FWI_CUT_OUT_GROUPS, FWI_CROSS_GROUPS);
+        if (enter(&l, visible.nodes[i], FW_LOOK_CUT_OUT, FWI_HAS_CUT_OUT))
             add_sides(&l);
+    }
     for (uint32_t i = 0; i < visible.count; i++)
-        if (enter(&l, visible.nodes[i], FW_LOOK_CROSS, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP))
+        if (enter(&l, visible.nodes[i], FW_LOOK_CROSS, FWI_HAS_CROSSES))
             add_crosses(&l);
     for (uint32_t i = l.rays ? 0 : visible.count; i-- > 0;)
-        if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_TRANSLUCENT_GROUP, FWI_GROUPS))
+        if (enter(&l, visible.nodes[i], FW_LOOK_TRANSLUCENT, FWI_HAS_TRANSLUCENT))
             add_translucent(&l, l.starts[FWI_TRANSLUCENT_GROUP], l.starts[FWI_GROUPS], 0);
     frame->blocks = arrays->blocks.data;
     frame->block_count = l.count;
     return !l.failed;
+}
+
+bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,
+                     const fwi_sight *sight, fwi_frame_arrays *arrays, fw_frame *frame)
+{
+    if (sight->parallel > 0)
+        return list_draws(chunks, mesh_table, culler, sight, arrays, frame);
+    fwi_still_draws *still = &chunks->still[sight->mirrored];
+    if (!fwi_still_draws_match(still, sight, chunks->layer.revision)) {
+        if (!list_draws(chunks, mesh_table, culler, sight, arrays, frame))
+            return false;
+        fwi_still_draws_offer(still, frame->blocks, frame->block_count, &culler->allocator);
+        return true;
+    }
+    const size_t bytes = still->count * sizeof *frame->blocks;
+    if (!fwi_reserve(&culler->allocator, &arrays->blocks, bytes))
+        return false;
+    if (bytes > 0)
+        memcpy(arrays->blocks.data, still->draws.data, bytes);
+    frame->blocks = arrays->blocks.data;
+    frame->block_count = still->count;
+    return true;
 }

@@ -130,6 +130,21 @@ static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
     return cells;
 }
 
+static uint16_t list_contents(const fwi_block_groups *groups)
+{
+    const uint32_t *starts = groups->starts;
+    unsigned contents = 0, cap_quads = 0;
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        cap_quads += fwi_group_size(groups, fwi_cap_group(face));
+        contents |= (unsigned)(fwi_group_size(groups, fwi_cap_group(face)) > 0) << face;
+    }
+    contents |= starts[FWI_CUT_OUT_GROUPS] - starts[0] > cap_quads ? FWI_HAS_OPAQUE : 0;
+    contents |= starts[FWI_CROSS_GROUPS] > starts[FWI_CUT_OUT_GROUPS] ? FWI_HAS_CUT_OUT : 0;
+    contents |= starts[FWI_TRANSLUCENT_GROUP] > starts[FWI_CROSS_GROUPS] ? FWI_HAS_CROSSES : 0;
+    contents |= starts[FWI_GROUPS] > starts[FWI_TRANSLUCENT_GROUP] ? FWI_HAS_TRANSLUCENT : 0;
+    return (uint16_t)contents;
+}
+
 static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
                        const fwi_footprint *footprint, const fwi_cells *cells, fwi_piece *out)
 {
@@ -164,7 +179,8 @@ static bool make_piece(const fwi_chunks *chunks, fwi_block_mesher *mesher,
     memcpy(opaque, mesher->opaque, opaque_bytes);
     find_rooms(mesher->opaque, piece->open);
     find_stacks(mesher->opaque, shape);
-    *out = (fwi_piece){.data = piece, .mesh = mesh, .bytes = bytes};
+    *out = (fwi_piece){
+        .data = piece, .mesh = mesh, .bytes = bytes, .contents = list_contents(&shape->groups)};
     for (; mesh; mesh = mesh->next)
         out->bytes += mesh->bytes;
     return true;
@@ -230,8 +246,10 @@ static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *chan
     const fwi_cells common = fwi_cells_common(fwi_cells_coarser(change->cells, key.level), &padded);
     if (fwi_cells_are_empty(&common) || key.level < change->first_level)
         return;
-    if (node->state == FWI_READY)
+    if (node->state == FWI_READY && node->piece.error != full_error(chunks, key.level)) {
         node->piece.error = full_error(chunks, key.level); /* it is no longer uniform */
+        fwi_node_redraw(&chunks->layer, node, &node->piece_revision);
+    }
     if (key.level < change->end_level || node->state != FWI_READY || node->replacement)
         fwi_node_outdate(&chunks->layer, node);
     for (int i = 0; node->children && i < 8; i++)
@@ -274,6 +292,8 @@ void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
 
 void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
 {
+    for (size_t i = 0; i < FWI_COUNT(chunks->still); i++)
+        fwi_free(*allocator, chunks->still[i].draws.data);
     for (int i = 0; i < FWI_CACHED_COLUMNS; i++)
         fwi_free(*allocator, atomic_load(&chunks->own_stores.columns[i]));
     for (int i = 0; i < FWI_SPARE_MESHERS; i++)

@@ -4,6 +4,7 @@
 
 #include "mesh/blocks/block_mesh.h"
 #include "view/cull/culler.h"
+#include "view/layers/still_draws.h"
 #include "view/stream/streamer.h"
 
 /*
@@ -12,6 +13,15 @@
  */
 enum { FWI_ROOMS = 8, FWI_ROOM = FWI_CHUNK / FWI_ROOMS, FWI_STACKS = 4 };
 enum { FWI_STACK = FWI_CHUNK / FWI_STACKS };
+
+/* The bits of a piece's `contents`. The lowest six say which sides have a cap. */
+enum {
+    FWI_HAS_CAPS = (1 << FWI_SIDES) - 1,
+    FWI_HAS_OPAQUE = 1 << FWI_SIDES, /* other than caps */
+    FWI_HAS_CUT_OUT = FWI_HAS_OPAQUE << 1,
+    FWI_HAS_CROSSES = FWI_HAS_OPAQUE << 2,
+    FWI_HAS_TRANSLUCENT = FWI_HAS_OPAQUE << 3
+};
 
 /* The data that only a chunk with quads has. */
 typedef struct fwi_chunk_shape {
@@ -44,6 +54,7 @@ typedef struct fwi_chunks {
     bool ambient_occlusion;
     uint64_t revision; /* of the edits that the nodes know of */
     uint64_t culls;
+    fwi_still_draws still[2]; /* of the picture, and of its reflection */
 
     /*
      * Caches that jobs share without a lock: a job takes an entry out of its slot, and puts it
@@ -68,6 +79,9 @@ double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye);
 /* Lists the chunks with quads that the eye may see, front to back. False when out of memory. */
 bool fwi_chunks_in_sight(fwi_chunks *chunks, fwi_culler *culler, const fwi_sight *sight,
                          fwi_visible *out);
+
+/* Whether a cull with parallel rays may list other quads than at that revision of the layer. */
+bool fwi_chunks_have_changed(const fwi_chunks *chunks, const fwi_sight *sight, uint32_t revision);
 
 /* In chunk_draws.c. Fills in the frame's blocks. False when out of memory. */
 bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_culler *culler,

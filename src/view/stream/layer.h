@@ -25,6 +25,7 @@ typedef struct fwi_piece {
     float min_y, max_y;  /* used only in a quadtree */
     float error;         /* finer pieces are needed once this many metres cover more than a pixel */
     bool terrain_failed; /* its build failed because the host's terrain callback did */
+    uint16_t contents;   /* for the layer's own use, so that a walk need not touch the data */
 } fwi_piece;
 
 typedef enum fwi_node_state { FWI_MISSING, FWI_BUILDING, FWI_READY } fwi_node_state;
@@ -53,6 +54,15 @@ typedef struct fwi_node {
     float min_y, max_y; /* the bounds of everything that is drawn for this node */
     float overhang;     /* how far a drawn node reaches below its piece; set by the layer */
     uint8_t marks[4];   /* for the layer's own use */
+
+    /* Revisions of the layer: when the piece, the split, or anything here or below last changed. */
+    uint32_t piece_revision, split_revision, subtree_revision;
+
+    /* Selection passes over this subtree until the layer's `travel` reaches `until`. */
+    struct {
+        double until, demand;
+        uint8_t permissions;
+    } settled;
 } fwi_node;
 
 struct fwi_focus;
@@ -102,8 +112,14 @@ typedef struct fwi_layer {
         fw_vec3 position;
         double range, demand; /* `range` is 0 unless the layer was complete */
     } last;                   /* as of the last selection */
-    bool outdated;            /* some pieces are outdated by edits */
-    bool in_batch;            /* workers are rebuilding the outdated pieces */
+    double travel;            /* metres that the focus has moved, in all */
+    struct {
+        fw_vec3 position, ahead;
+        double pixels, range, finest_range;
+    } walked;                          /* the arguments of the last walk */
+    uint32_t revision, roots_revision; /* grows whenever what is drawn changes */
+    bool outdated;                     /* some pieces are outdated by edits */
+    bool in_batch;                     /* workers are rebuilding the outdated pieces */
 } fwi_layer;
 
 static inline double fwi_level_scale(uint32_t level)
@@ -148,6 +164,17 @@ static inline fwi_node *fwi_layer_root(const fwi_layer *layer, int64_t x, int64_
 static inline int64_t fwi_outwards(uint32_t n)
 {
     return n & 1 ? (n + 1) / 2 : -(int64_t)(n / 2);
+}
+
+/* Notes a change in what is drawn for a node. `revision` is one of the node's own. */
+static inline void fwi_node_redraw(fwi_layer *layer, fwi_node *node, uint32_t *revision)
+{
+    *revision = ++layer->revision;
+    for (; node; node = node->parent) {
+        node->changed = true;
+        node->subtree_revision = layer->revision;
+        node->settled.until = 0;
+    }
 }
 
 /* Marks a node for rebuilding. A missing node needs no mark, since its job will see the change. */

@@ -97,8 +97,7 @@ static void swap(refresh_pass *r, fwi_node *node)
         replacement->piece = piece;
         replacement->mesh_id = mesh_id;
         replacement->has_mesh = has_mesh;
-        for (fwi_node *above = node; above; above = above->parent)
-            above->changed = true;
+        fwi_node_redraw(r->layer, node, &node->piece_revision);
         fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     }
     r->due += node->outdated;

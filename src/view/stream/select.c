@@ -2,6 +2,9 @@
  * Decides which nodes of a layer are drawn, which are loaded and which are dropped.
  *
  * A node splits only once all its children are ready, so there is never a hole or an overlap.
+ *
+ * Each decision compares a distance with a threshold. So a subtree in which nothing is under way
+ * cannot change until the focus has moved by the smallest such gap, and is not walked until then.
  */
 #include "view/stream/streamer.h"
 
@@ -9,6 +12,8 @@
 
 #define FADE_SECONDS 0.4
 #define HYSTERESIS 1.08
+#define LONGEST_TRAVEL 1e8 /* metres, after which the count starts again so that it stays exact */
+#define TRAVEL_ROUNDING 1e-4
 #define NEAREST 0.5 /* a floor on distances, or the nodes around the focus could never merge */
 
 typedef struct pass {
@@ -21,6 +26,7 @@ typedef struct pass {
     double pixels;         /* covered by a metre, one metre away, at the present detail */
     double unseen_pixels;  /* the same outside the frustum, where zooming in does not count */
     double prefetch, keep; /* factors on a node's reach */
+    bool may_settle;
 } pass;
 
 /* What a node may do, given the state of its ancestors. */
@@ -75,19 +81,17 @@ static void set_split(const pass *p, fwi_node *node, float split)
     node->split = split;
     for (uint32_t i = 0; i < p->fanout; i++)
         node->children[i].changed = true;
-    for (; node; node = node->parent)
-        node->changed = true;
+    fwi_node_redraw(p->layer, node, &node->split_revision);
     p->layer->redrawn = true;
 }
 
-static void visit(const pass *p, fwi_node *node, permissions may)
+static double visit(const pass *p, fwi_node *node, permissions may);
+
+/* Returns how far the focus may move before any decision here or below changes; 0 if one is due. */
+static double decide(const pass *p, fwi_node *node, permissions may)
 {
     fwi_selection *selection = &p->streamer->selection;
     const fwi_piece *piece = &node->piece;
-    selection->demand += may.keep ? (double)(piece->bytes + sizeof *node) : 0;
-    if (node->key.level == 0)
-        return;
-
     const fw_region region = fwi_node_region(p->layer, node->key);
     const bool cube = p->layer->size_y > 0;
     const double min_y = cube ? fwi_node_level_y(p->layer, node->key, 0) : piece->min_y;
@@ -100,17 +104,21 @@ static void visit(const pass *p, fwi_node *node, permissions may)
 
     permissions below = {.load = may.load && soon < reach * p->prefetch,
                          .keep = may.keep && soon < reach * p->keep};
+    double gap = fwi_min(fabs(now - reach * (sticky ? HYSTERESIS : 1)),
+                         fwi_min(fabs(soon - reach * p->prefetch), fabs(soon - reach * p->keep)));
     if (below.load && !node->children)
         node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
     if (!node->children) {
         selection->complete &= !(may.split && wants_split);
-        return;
+        return below.load || (may.split && wants_split) ? 0 : gap;
     }
 
     const double excess = needed / now;
     bool ready = true;
     for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
         ready &= child->state == FWI_READY;
+        if (child->state == FWI_BUILDING || (child->state == FWI_MISSING && below.load))
+            gap = 0;
         if (child->state != FWI_READY && below.load)
             fwi_streamer_request(p->streamer, child, urgency(p, node, min_y, max_y, excess));
     }
@@ -120,6 +128,7 @@ static void visit(const pass *p, fwi_node *node, permissions may)
      * not.
      */
     const bool splits = may.split && wants_split;
+    const float split_before = node->split;
     if (splits && ready && !p->layer->in_batch)
         set_split(p, node, node->split + fade_step(p, excess));
     below.split = splits && node->split == 1;
@@ -128,7 +137,7 @@ static void visit(const pass *p, fwi_node *node, permissions may)
     bool children_whole = true;
     for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
         if (child->state == FWI_READY)
-            visit(p, child, below);
+            gap = fwi_min(gap, visit(p, child, below));
         children_whole &= child->split == 0;
     }
     if (!splits && children_whole && node->split > 0)
@@ -136,6 +145,57 @@ static void visit(const pass *p, fwi_node *node, permissions may)
     selection->complete &= node->split == (splits ? 1.0f : 0.0f);
     if (!below.keep && node->split == 0)
         fwi_streamer_drop_children(p->streamer, p->layer, node);
+    return node->split == split_before && node->split == (splits ? 1.0f : 0.0f) ? gap : 0;
+}
+
+static double visit(const pass *p, fwi_node *node, permissions may)
+{
+    fwi_selection *selection = &p->streamer->selection;
+    selection->demand += may.keep ? (double)(node->piece.bytes + sizeof *node) : 0;
+    if (node->key.level == 0)
+        return INFINITY;
+    const uint8_t bits = (uint8_t)(may.split | may.load << 1 | may.keep << 2);
+    const double travel = p->layer->travel, demand = selection->demand;
+    if (p->may_settle && node->settled.until > travel && node->settled.permissions == bits) {
+        selection->demand += node->settled.demand;
+        return node->settled.until - travel;
+    }
+    const double gap = decide(p, node, may);
+    node->settled.until = p->may_settle ? travel + gap - TRAVEL_ROUNDING : 0;
+    node->settled.demand = selection->demand - demand;
+    node->settled.permissions = bits;
+    return gap;
+}
+
+static double distance_between(fw_vec3 a, fw_vec3 b)
+{
+    const fw_vec3 between = fwi_along(a, b, -1);
+    return sqrt(fwi_dot(between, between));
+}
+
+/*
+ * Adds the focus's move to the layer's travel. False if thresholds may have changed too, or depend
+ * on where the camera points. The walk must then visit every node, and settles none.
+ */
+static bool follow_travel(const pass *p)
+{
+    fwi_layer *layer = p->layer;
+    const bool same_thresholds = layer->walked.pixels == p->pixels &&
+                                 layer->walked.range == p->range &&
+                                 layer->walked.finest_range == p->finest_range;
+    const double move = fwi_max(distance_between(layer->walked.position, p->focus->position),
+                                distance_between(layer->walked.ahead, p->ahead));
+    layer->walked.position = p->focus->position;
+    layer->walked.ahead = p->ahead;
+    layer->walked.pixels = p->pixels;
+    layer->walked.range = p->range;
+    layer->walked.finest_range = p->finest_range;
+    layer->travel += move;
+    if (same_thresholds && p->pixels == p->unseen_pixels && !p->focus->exact &&
+        layer->travel < LONGEST_TRAVEL)
+        return true;
+    layer->travel = 0;
+    return false;
 }
 
 /* A quadtree's roots are judged on the map alone: their heights are not known until built. */
@@ -180,17 +240,18 @@ static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_fo
 {
     const double range = fwi_streamer_range(streamer, layer);
     const double lead = sqrt(fwi_dot(focus->lead, focus->lead)), most = FWI_MAX_LEAD * range;
-    const pass p = {.streamer = streamer,
-                    .layer = layer,
-                    .focus = focus,
-                    .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
-                    .range = range,
-                    .finest_range = layer->finest_range * streamer->budget.detail,
-                    .fanout = fwi_layer_fanout(layer),
-                    .pixels = focus->focal_length * streamer->budget.detail,
-                    .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
-                    .prefetch = focus->exact ? 1 : FWI_PREFETCH,
-                    .keep = FWI_KEEP};
+    pass p = {.streamer = streamer,
+              .layer = layer,
+              .focus = focus,
+              .ahead = fwi_along(focus->position, focus->lead, lead > most ? most / lead : 1),
+              .range = range,
+              .finest_range = layer->finest_range * streamer->budget.detail,
+              .fanout = fwi_layer_fanout(layer),
+              .pixels = focus->focal_length * streamer->budget.detail,
+              .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
+              .prefetch = focus->exact ? 1 : FWI_PREFETCH,
+              .keep = FWI_KEEP};
+    p.may_settle = follow_travel(&p) && layer->slack == 0;
 
     /* A window of roots around the focus, one for each slot. */
     const double scale = fwi_level_scale(layer->root_level);

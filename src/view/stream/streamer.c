@@ -121,6 +121,8 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     if (piece->bytes > layer->largest_piece)
         layer->largest_piece = piece->bytes;
     layer->redrawn |= !node->parent;
+    if (!node->parent && *fwi_layer_slot(layer, node->key.x, node->key.y, node->key.z) == node)
+        layer->roots_revision = ++layer->revision;
 }
 
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
@@ -190,6 +192,9 @@ void fwi_streamer_drop_children(fwi_streamer *streamer, fwi_layer *layer, fwi_no
 
 void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
+    if (slot == fwi_layer_slot(layer, (*slot)->key.x, (*slot)->key.y, (*slot)->key.z))
+        layer->roots_revision = ++layer->revision;
+
     /* Each orphan has a running job of its own, so the array of orphans cannot overflow. */
     if (is_busy(*slot))
         streamer->orphans[streamer->orphan_count++] = *slot;

@@ -1,0 +1,175 @@
+/* The work that a frame skips, because nothing that it depends on has changed. */
+#include "base/hash.h"
+#include "support/hooks.h"
+#include "support/quarry.h"
+#include "support/test.h"
+#include "support/worlds.h"
+
+typedef struct stepped_view {
+    fw_view *view;
+    backlog jobs;
+} stepped_view;
+
+static void open_view(stepped_view *v, const fw_world *world)
+{
+    *v = (stepped_view){0};
+    const fw_view_desc desc = {.distance = 700, .workers = backlog_workers(&v->jobs)};
+    assert_int_equal(fw_view_create(world, &desc, &v->view, NULL), FW_OK);
+}
+
+static void step(stepped_view *v, const fw_camera *camera)
+{
+    const fw_changes *changes;
+    assert_int_equal(fw_view_update(v->view, camera, 1.0 / 30, &changes, NULL), FW_OK);
+    backlog_run(&v->jobs, UINT32_MAX);
+}
+
+static void close_view(stepped_view *v)
+{
+    backlog_run(&v->jobs, UINT32_MAX);
+    fw_view_destroy(v->view);
+}
+
+/* It walks, stands, runs the other way and teleports. */
+static fw_camera camera_in_frame(const fw_world *world, int frame)
+{
+    const double along = frame < 60    ? frame
+                         : frame < 80  ? 60
+                         : frame < 130 ? 460 - 5 * frame
+                                       : frame + 900;
+    fw_camera camera =
+        camera_at(along, fw_world_height(world, 0, 0) + 20 + along / 20, along / 3, 3 * frame, -10);
+    camera.width = 320;
+    camera.height = 180;
+    camera.fov = 60;
+    return camera;
+}
+
+static bool hash_piece(void *user, const fw_piece *piece)
+{
+    const double values[] = {piece->region.x0, piece->region.z0, piece->level, piece->state};
+    uint64_t *hash = user;
+    for (size_t i = 0; i < COUNT(values); i++)
+        *hash = fwi_hash_double(*hash, values[i]);
+    return true;
+}
+
+static uint64_t hash_pieces(const stepped_view *v)
+{
+    uint64_t hash = 0;
+    fw_view_pieces(v->view, hash_piece, &hash);
+    return hash;
+}
+
+static void edit_nearby(fw_world *world, const fw_camera *camera)
+{
+    const fw_vec3 at = camera->position;
+    const fw_block_place place = {(int32_t)at.x + 150, (int32_t)at.y + 90, (int32_t)at.z};
+    const bool has_blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    assert_int_equal(has_blocks ? set_block(world, place, 1)
+                                : raise_ground(world, at.x + 150, at.z, 9, 30),
+                     FW_OK);
+}
+
+/* A lens that changes in each frame makes the second view walk every node. */
+TEST(skipping_settled_subtrees_loads_and_draws_what_a_whole_walk_does)
+{
+    const fw_world_desc descs[] = {rugged_blocks(), great_cliff()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        stepped_view skipping, walking;
+        open_view(&skipping, world);
+        open_view(&walking, world);
+        for (int frame = 0; frame < 160; frame++) {
+            fw_camera camera = camera_in_frame(world, frame);
+            if (frame % 23 == 22)
+                edit_nearby(world, &camera);
+            step(&skipping, &camera);
+            camera.fov += frame % 2 ? 1e-11 : 0;
+            step(&walking, &camera);
+            assert_int_equal(hash_pieces(&skipping), hash_pieces(&walking));
+            assert_int_equal(fw_view_statistics(skipping.view).complete,
+                             fw_view_statistics(walking.view).complete);
+        }
+        close_view(&skipping);
+        close_view(&walking);
+        fw_world_destroy(world);
+    }
+}
+
+static uint64_t hash_draws(fw_view *view, const fw_camera *camera, const fw_cull_desc *desc)
+{
+    const fw_frame *frame;
+    assert_int_equal(fw_view_cull(view, camera, desc, &frame, NULL), FW_OK);
+    uint64_t hash = 0;
+    for (const fw_block_draw *d = frame->blocks; d < frame->blocks + frame->block_count; d++)
+        hash = fwi_hash(fwi_hash(hash, d->mesh), (uint64_t)d->first_quad << 32 | d->quad_count);
+    return hash;
+}
+
+TEST(casters_that_are_said_to_be_unchanged_are)
+{
+    fw_world *world = make_world(rugged_blocks());
+    stepped_view v;
+    open_view(&v, world);
+    const fw_camera sun = camera_at(0, fw_world_height(world, 0, 0), 0, 40, -50);
+    const fw_cull_desc maps[] = {
+        {.parallel = 30}, {.parallel = 200, .coarsen = 40}, {.parallel = 900, .coarsen = 300}};
+    uint64_t revisions[COUNT(maps)] = {0}, hashes[COUNT(maps)] = {0};
+    uint32_t skipped = 0, changed = 0;
+    for (int frame = 0; frame < 160; frame++) {
+        const fw_camera camera = camera_in_frame(world, frame);
+        if (frame % 23 == 22)
+            edit_nearby(world, &camera);
+        step(&v, &camera);
+        for (size_t i = 0; i < COUNT(maps); i++) {
+            const uint64_t hash = hash_draws(v.view, &sun, &maps[i]);
+            if (!fw_view_casters_changed(v.view, &sun, &maps[i], &revisions[i])) {
+                assert_int_equal(hash, hashes[i]);
+                skipped++;
+            }
+            changed += hash != hashes[i];
+            hashes[i] = hash;
+        }
+    }
+    assert_true(skipped > 200 && changed > 20);
+    assert_true(fw_view_casters_changed(NULL, &sun, maps, revisions));
+    close_view(&v);
+    fw_world_destroy(world);
+}
+
+/* A cull from elsewhere in between makes the view list everything afresh. */
+TEST(a_repeated_cull_lists_what_a_fresh_one_does)
+{
+    fw_world *world = make_world(rugged_blocks());
+    stepped_view v;
+    open_view(&v, world);
+    const fw_camera camera = camera_in_frame(world, 30), elsewhere = camera_in_frame(world, 50);
+    uint64_t last = 0;
+    uint32_t changes = 0;
+    for (int frame = 0; frame < 30; frame++) {
+        if (frame == 20)
+            assert_int_equal(fill_blocks(world, box_from(60, -200, -40, 70, 400, 40), 1, NULL),
+                             FW_OK);
+        step(&v, &camera);
+        const uint64_t repeated = hash_draws(v.view, &camera, NULL);
+        (void)hash_draws(v.view, &elsewhere, NULL);
+        for (int i = 0; i < 3; i++)
+            assert_int_equal(hash_draws(v.view, &camera, NULL), repeated);
+        changes += frame >= 20 && repeated != last;
+        last = repeated;
+    }
+    assert_true(changes > 0);
+    close_view(&v);
+    fw_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(skipping_settled_subtrees_loads_and_draws_what_a_whole_walk_does),
+        cmocka_unit_test(a_repeated_cull_lists_what_a_fresh_one_does),
+        cmocka_unit_test(casters_that_are_said_to_be_unchanged_are),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
