@@ -16,18 +16,22 @@ static bool try_display(headless *gl, EGLDisplay display)
                                      EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                      EGL_NONE};
-    static const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
-                                    EGL_OPENGL_BIT, EGL_NONE};
+    static const EGLint es_version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    const bool es = gl->es;
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                             es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
         return false;
-    *gl = (headless){display, EGL_NO_CONTEXT};
+    *gl = (headless){display, EGL_NO_CONTEXT, es};
     EGLConfig config;
     EGLint count = 0;
-    if (eglBindAPI(EGL_OPENGL_API) && eglChooseConfig(display, wanted, &config, 1, &count) && count)
-        gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
+    if (eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) &&
+        eglChooseConfig(display, wanted, &config, 1, &count) && count)
+        gl->context = eglCreateContext(display, config, EGL_NO_CONTEXT, es ? es_version : version);
     if (gl->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
         return true;
     headless_close(gl);
+    gl->es = es;
     return false;
 }
 
@@ -53,14 +57,26 @@ static bool try_surfaceless(headless *gl)
            try_display(gl, eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL));
 }
 
-bool headless_open(headless *gl, fw_error *error)
+static bool open_context(headless *gl, bool es, fw_error *error)
 {
-    *gl = (headless){0};
+    *gl = (headless){.es = es};
     if (epoxy_has_egl() && (try_cards(gl) || try_surfaceless(gl) ||
                             try_display(gl, eglGetDisplay(EGL_DEFAULT_DISPLAY))))
         return true;
-    return REFUSE(error, "cannot get an OpenGL 3.3 context through EGL; on Debian or Ubuntu, "
-                         "install libegl-mesa0 and libgl1-mesa-dri");
+    return REFUSE(error,
+                  "cannot get an OpenGL %s context through EGL; on Debian or Ubuntu, "
+                  "install libegl-mesa0 and libgl1-mesa-dri",
+                  es ? "ES 3.0" : "3.3");
+}
+
+bool headless_open(headless *gl, fw_error *error)
+{
+    return open_context(gl, false, error);
+}
+
+bool headless_open_es(headless *gl, fw_error *error)
+{
+    return open_context(gl, true, error);
 }
 
 void headless_close(headless *gl)

@@ -1,4 +1,4 @@
-/* The OpenGL renderer (library farwood_gl). It needs a 3.3 core context, or any later one.
+/* The OpenGL renderer (library farwood_gl). It needs a 3.3 core or an ES 3.0 context, or later.
  *
  * Use a renderer from one thread at a time, with the context that it was created in current. No
  * call leaves GL state changed. For a NULL renderer, view, camera, frame or fw_changes, a function
@@ -13,7 +13,7 @@
 typedef struct fw_gl fw_gl;
 
 typedef struct fw_gl_desc {
-    bool baseline; /**< Uses nothing beyond GL 3.3. At ordinary depth the picture is the same. */
+    bool baseline; /**< Draws with only GL 3.3 or ES 3.0. At ordinary depth it looks the same. */
     fw_allocator allocator;
 } fw_gl_desc;
 

@@ -148,7 +148,7 @@ fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
     fwi_gl_host_state state;
     fwi_gl_host_target target;
     fwi_gl_host_state_save(&state, &gl->device);
-    fwi_gl_host_target_save(&target);
+    fwi_gl_host_target_save(&target, &gl->device);
     result =
         fwi_gl_shadow_maps_update(gl->shadows, view, &frame, &draw, &gl->stats.shadow_maps, error);
     if (result == FW_OK && frame.quality == FW_QUALITY_HIGH && !draw.no_sea && !draw.no_reflection)

@@ -3,7 +3,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-enum { MOST_VERTICES = 65536 };
+/* WebGL always restarts a primitive at the index 65,535, so no vertex may have it. */
+enum { MOST_VERTICES = 65535 };
 
 /* Where each of the model's vertices went, and in which mesh, counted from 1. */
 typedef struct placing {

@@ -2,24 +2,19 @@
 #ifndef FWI_GL_BUFFER_POOL_H
 #define FWI_GL_BUFFER_POOL_H
 
-#include "base/memory.h"
 #include "gl/device/device.h"
-
-typedef struct fwi_gl_range {
-    uint32_t first, count; /* in elements */
-} fwi_gl_range;
+#include "gl/device/free_list.h"
 
 /* Only buffer_pool.c changes these fields. */
 typedef struct fwi_gl_pool {
     GLuint buffer; /* 0 until the first add, and replaced whenever the pool grows */
-    uint32_t element_size, capacity;
-    uint32_t limit;  /* on the capacity; 0 for none */
-    fwi_buffer gaps; /* the free list: fwi_gl_range, sorted, and never adjacent */
-    uint32_t gap_count, range_count;
+    GLenum target;
+    uint32_t element_size;
+    fwi_gl_free_list room;
 } fwi_gl_pool;
 
-/* `limit` is the most elements that the pool may hold, or 0 for no limit. */
-void fwi_gl_pool_init(fwi_gl_pool *pool, uint32_t element_size, uint32_t limit);
+/* A pool of indices binds its buffer to the vertex array that is bound when it grows. */
+void fwi_gl_pool_init(fwi_gl_pool *pool, GLenum target, uint32_t element_size);
 
 /* Uploads `count` elements. `pending` is how many more will follow, so that it grows only once. */
 fw_result fwi_gl_pool_add(fwi_gl_pool *pool, const fwi_gl_device *device, const void *data,

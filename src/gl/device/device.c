@@ -1,6 +1,7 @@
 #include "gl/device/device.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 static bool is_software(const char *name)
@@ -13,6 +14,42 @@ static bool is_software(const char *name)
     return false;
 }
 
+static void read_limits(fwi_gl_device *device)
+{
+    GLint side = 0, layers = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &layers);
+    device->max_texture_side = fwi_minu((uint32_t)side, 32768);
+    device->max_layers = (uint32_t)layers;
+
+    /* Rows of 8,192 quads are enough for a gigabyte, and longer ones would waste room. */
+    while (2u << device->quad_row_bits <= fwi_minu(device->max_texture_side, 8192))
+        device->quad_row_bits++;
+}
+
+static void find_desktop_features(fwi_gl_device *device, int version, bool baseline)
+{
+    device->host.clip_distances = device->clip_distances = true;
+    device->host.depth_clamp = device->depth_clamp = true;
+    device->texture_queries = true;
+    if (baseline)
+        return;
+    device->clip_control = version >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
+    device->multi_draw = version >= 43 || (epoxy_has_gl_extension("GL_ARB_multi_draw_indirect") &&
+                                           epoxy_has_gl_extension("GL_ARB_base_instance"));
+}
+
+static void find_es_features(fwi_gl_device *device, int version, bool baseline)
+{
+    device->host.clip_distances = epoxy_has_gl_extension("GL_EXT_clip_cull_distance");
+    device->host.depth_clamp = epoxy_has_gl_extension("GL_EXT_depth_clamp");
+    if (baseline)
+        return;
+    device->clip_distances = device->host.clip_distances;
+    device->depth_clamp = device->host.depth_clamp;
+    device->texture_queries = version >= 31;
+}
+
 fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_error *error)
 {
     if (!fwi_allocator_is_valid(&desc->allocator))
@@ -21,16 +58,16 @@ fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_e
     if (!name)
         return FWI_FAIL(error, FW_ERROR_GL, "no OpenGL context is current on this thread");
     const int version = epoxy_gl_version();
-    if (version < 33 || !epoxy_is_desktop_gl())
-        return FWI_FAIL(error, FW_ERROR_GL, "OpenGL 3.3 is needed, but the context is %s", name);
+    const bool es = !epoxy_is_desktop_gl();
+    if (version < (es ? 30 : 33))
+        return FWI_FAIL(error, FW_ERROR_GL,
+                        "OpenGL 3.3 or OpenGL ES 3.0 is needed, but the context is %s", name);
 
     *device = (fwi_gl_device){.allocator = desc->allocator,
+                              .es = es,
                               .software = is_software((const char *)glGetString(GL_RENDERER))};
-    if (desc->baseline)
-        return FW_OK;
-    device->clip_control = version >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
-    device->multi_draw = version >= 43 || (epoxy_has_gl_extension("GL_ARB_multi_draw_indirect") &&
-                                           epoxy_has_gl_extension("GL_ARB_base_instance"));
+    read_limits(device);
+    (es ? find_es_features : find_desktop_features)(device, version, desc->baseline);
     return FW_OK;
 }
 
@@ -42,11 +79,43 @@ bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usa
     return (size_t)stored == size;
 }
 
-GLuint fwi_gl_texture_if_stored(GLenum target, GLuint texture)
+static GLuint open_for_reading(GLenum target, GLuint texture)
 {
-    GLint width = 0;
-    glGetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &width);
-    if (!width)
-        glDeleteTextures(1, &texture);
-    return width ? texture : 0;
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    if (target == GL_TEXTURE_2D)
+        glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, texture, 0);
+    else
+        glFramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, 0);
+    return framebuffer;
+}
+
+bool fwi_gl_texture_is_stored(const fwi_gl_device *device, GLenum target, GLuint texture)
+{
+    if (device->texture_queries) {
+        GLint width = 0;
+        glGetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &width);
+        return width != 0;
+    }
+    /* ES 3.0 cannot report a texture's size, but an empty one leaves a framebuffer incomplete. */
+    const GLuint framebuffer = open_for_reading(target, texture);
+    const GLenum status = glCheckFramebufferStatus(GL_READ_FRAMEBUFFER);
+    glDeleteFramebuffers(1, &framebuffer);
+    return status == GL_FRAMEBUFFER_COMPLETE;
+}
+
+GLuint fwi_gl_texture_if_stored(const fwi_gl_device *device, GLuint texture)
+{
+    if (fwi_gl_texture_is_stored(device, GL_TEXTURE_2D, texture))
+        return texture;
+    glDeleteTextures(1, &texture);
+    return 0;
+}
+
+void fwi_gl_copy_into_bound_texture(GLuint from, uint32_t width, uint32_t height)
+{
+    const GLuint framebuffer = open_for_reading(GL_TEXTURE_2D, from);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, (GLsizei)width, (GLsizei)height);
+    glDeleteFramebuffers(1, &framebuffer);
 }

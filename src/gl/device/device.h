@@ -9,7 +9,19 @@
 /* The renderer owns one. Every other module only reads it. */
 typedef struct fwi_gl_device {
     fw_allocator allocator;
+    bool es; /* OpenGL ES, which lacks 16-bit normalised textures and a texture's LOD bias */
     bool multi_draw, clip_control;
+    bool clip_distances, depth_clamp; /* without them, the fragment shaders do their work */
+    bool texture_queries;             /* glGetTexLevelParameteriv() exists */
+    uint32_t max_texture_side, max_layers;
+    uint32_t quad_row_bits; /* log2 of the width of a texture of quads */
+
+    /* State that the host can set in this context, even if `baseline` keeps the renderer from it.
+     */
+    struct {
+        bool clip_distances, depth_clamp;
+    } host;
+
     bool software; /* the driver rasterises on the processor */
     bool lost;     /* the context is gone, so destroying a module must only free its memory */
 } fwi_gl_device;
@@ -29,15 +41,22 @@ enum {
 fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_error *error);
 
 /*
- * The next two detect a driver that is out of memory by reading a size back. glGetError() would
+ * The next three detect a driver that is out of memory by reading a size back. glGetError() would
  * also tell, but it could consume an error that the host wants to see.
  */
 
 /* Calls glBufferData() for the bound buffer. Returns false if the driver is out of memory. */
 bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usage);
 
-/* Returns `texture`, which must be bound, if it has storage. Otherwise deletes it and returns 0. */
-GLuint fwi_gl_texture_if_stored(GLenum target, GLuint texture);
+/* `texture` must be bound, and have a colour-renderable format. It may change the read framebuffer.
+ */
+bool fwi_gl_texture_is_stored(const fwi_gl_device *device, GLenum target, GLuint texture);
+
+/* Returns a 2D texture if it is stored. Otherwise deletes it and returns 0. */
+GLuint fwi_gl_texture_if_stored(const fwi_gl_device *device, GLuint texture);
+
+/* Copies the corner of one 2D texture into the bound one. It changes the read framebuffer. */
+void fwi_gl_copy_into_bound_texture(GLuint from, uint32_t width, uint32_t height);
 
 /* GL takes offsets into its buffers as pointers. */
 static inline const void *fwi_gl_buffer_offset(size_t offset)

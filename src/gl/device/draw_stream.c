@@ -1,6 +1,7 @@
 #include "gl/device/draw_stream.h"
 
 #include "base/maths.h"
+#include "gl/device/meshes/vertex.h"
 
 enum { FIRST_ATTRIBUTE = 4, ATTRIBUTE_COUNT = 3 };
 
@@ -53,13 +54,22 @@ static void point_at_instance(uint32_t first)
             fwi_gl_buffer_offset(first * sizeof(fwi_gl_instance) + k * sizeof(float[4])));
 }
 
-void fwi_gl_draw_stream_bind(const fwi_gl_draw_stream *stream)
+static void point_at_vertex(fwi_gl_draw_stream *stream, uint32_t first)
 {
+    if (stream->vertex_buffer)
+        fwi_gl_vertices_bind(stream->vertex_buffer, first);
+    stream->first_vertex = first;
     glBindBuffer(GL_ARRAY_BUFFER, stream->instance_buffer);
+}
+
+void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, GLuint vertex_buffer)
+{
+    stream->vertex_buffer = vertex_buffer;
+    point_at_vertex(stream, 0);
     point_at_instance(0);
 }
 
-uint32_t fwi_gl_draw_stream_submit(const fwi_gl_draw_stream *stream, const fwi_gl_device *device,
+uint32_t fwi_gl_draw_stream_submit(fwi_gl_draw_stream *stream, const fwi_gl_device *device,
                                    uint32_t first, uint32_t end)
 {
     if (device->multi_draw) {
@@ -69,10 +79,13 @@ uint32_t fwi_gl_draw_stream_submit(const fwi_gl_draw_stream *stream, const fwi_g
         return 1;
     }
     for (const fwi_gl_command *c = stream->commands + first; c < stream->commands + end; c++) {
-        point_at_instance(c->first_instance); /* GL 3.3 has no base instance */
-        glDrawElementsInstancedBaseVertex(GL_TRIANGLES, (GLsizei)c->index_count, GL_UNSIGNED_SHORT,
-                                          fwi_gl_buffer_offset(c->first_index * sizeof(uint16_t)),
-                                          (GLsizei)c->instance_count, (GLint)c->first_vertex);
+        /* ES 3.0 has neither a base vertex nor a base instance, so the attributes move instead. */
+        if (c->first_vertex != stream->first_vertex)
+            point_at_vertex(stream, c->first_vertex);
+        point_at_instance(c->first_instance);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)c->index_count, GL_UNSIGNED_SHORT,
+                                fwi_gl_buffer_offset(c->first_index * sizeof(uint16_t)),
+                                (GLsizei)c->instance_count);
     }
     return end - first;
 }

@@ -22,6 +22,8 @@ typedef struct fwi_gl_command {
 typedef struct fwi_gl_draw_stream {
     GLuint instance_buffer, command_buffer;
     const fwi_gl_command *commands; /* of the last upload */
+    GLuint vertex_buffer;           /* of the bound vertex array, or 0 if it pulls its vertices */
+    uint32_t first_vertex;          /* where that array's attributes point */
 } fwi_gl_draw_stream;
 
 void fwi_gl_draw_stream_init(fwi_gl_draw_stream *stream);
@@ -38,11 +40,14 @@ bool fwi_gl_draw_stream_upload(fwi_gl_draw_stream *stream, const fwi_gl_device *
 /* Sets up the instance attributes of the bound vertex array. Call it once for each array. */
 void fwi_gl_enable_instance_attributes(void);
 
-/* Points the instance attributes of the bound vertex array at the uploaded instances. */
-void fwi_gl_draw_stream_bind(const fwi_gl_draw_stream *stream);
+/*
+ * Points the bound vertex array at the uploaded instances, and at a buffer of fwi_gl_vertex. Quads
+ * have none, so they pass 0, and the `first_vertex` of their commands is 0.
+ */
+void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, GLuint vertex_buffer);
 
 /* Draws the commands from `first` up to `end`. Returns how many GL draw calls that took. */
-uint32_t fwi_gl_draw_stream_submit(const fwi_gl_draw_stream *stream, const fwi_gl_device *device,
+uint32_t fwi_gl_draw_stream_submit(fwi_gl_draw_stream *stream, const fwi_gl_device *device,
                                    uint32_t first, uint32_t end);
 
 #endif

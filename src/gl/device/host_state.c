@@ -11,21 +11,33 @@ static const GLenum buffers[FWI_GL_BUFFERS][2] = {
     {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
     {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING}};
 
-static const GLenum capabilities[FWI_GL_CAPABILITIES] = {
-    GL_DEPTH_TEST,       GL_CULL_FACE,         GL_BLEND,          GL_POLYGON_OFFSET_FILL,
-    GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART, GL_DEPTH_CLAMP,    GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_CLIP_DISTANCE0,   GL_CLIP_DISTANCE1,    GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
-    GL_CLIP_DISTANCE4,   GL_CLIP_DISTANCE5,    GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7};
+static const GLenum capabilities[FWI_GL_CAPABILITIES] = {GL_DEPTH_TEST,
+                                                         GL_CULL_FACE,
+                                                         GL_BLEND,
+                                                         GL_POLYGON_OFFSET_FILL,
+                                                         GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                                         GL_FRAMEBUFFER_SRGB,
+                                                         GL_PRIMITIVE_RESTART,
+                                                         GL_DEPTH_CLAMP,
+                                                         GL_CLIP_DISTANCE0,
+                                                         GL_CLIP_DISTANCE1,
+                                                         GL_CLIP_DISTANCE2,
+                                                         GL_CLIP_DISTANCE3,
+                                                         GL_CLIP_DISTANCE4,
+                                                         GL_CLIP_DISTANCE5,
+                                                         GL_CLIP_DISTANCE6,
+                                                         GL_CLIP_DISTANCE7};
 
 /* The target and its query, by texture unit. Unit 0 also uses GL_TEXTURE_2D_ARRAY. */
 static const GLenum textures[FWI_GL_UNIT_COUNT][2] = {
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
-    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
     {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
     {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D}};
 
+/* ES lacks the last. */
 static const GLenum unpacks[FWI_GL_UNPACKS] = {
     GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,  GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
     GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
@@ -33,6 +45,20 @@ static const GLenum unpacks[FWI_GL_UNPACKS] = {
 static int buffer_count(const fwi_gl_host_state *state)
 {
     return state->device->multi_draw ? FWI_GL_BUFFERS : FWI_GL_BUFFERS - 1;
+}
+
+static int unpack_count(const fwi_gl_host_state *state)
+{
+    return state->device->es ? FWI_GL_UNPACKS - 1 : FWI_GL_UNPACKS;
+}
+
+static bool has_capability(const fwi_gl_device *device, GLenum capability)
+{
+    if (capability >= GL_CLIP_DISTANCE0 && capability <= GL_CLIP_DISTANCE7)
+        return device->host.clip_distances;
+    if (capability == GL_DEPTH_CLAMP)
+        return device->host.depth_clamp;
+    return !device->es || (capability != GL_FRAMEBUFFER_SRGB && capability != GL_PRIMITIVE_RESTART);
 }
 
 void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *device)
@@ -53,11 +79,13 @@ void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *devic
     for (int i = 0; i < buffer_count(state); i++)
         glGetIntegerv(buffers[i][1], &state->buffers[i]);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    for (int i = 0; i < FWI_GL_UNPACKS; i++) {
+    for (int i = 0; i < unpack_count(state); i++) {
         glGetIntegerv(unpacks[i], &state->unpack[i]);
         glPixelStorei(unpacks[i], i == 0 ? 4 : 0);
     }
     for (int i = 0; i < FWI_GL_CAPABILITIES; i++) {
+        if (!has_capability(device, capabilities[i]))
+            continue;
         state->capabilities[i] = glIsEnabled(capabilities[i]);
         glDisable(capabilities[i]);
     }
@@ -95,10 +123,11 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
 
     for (int i = 0; i < buffer_count(state); i++)
         glBindBuffer(buffers[i][0], (GLuint)state->buffers[i]);
-    for (int i = 0; i < FWI_GL_UNPACKS; i++)
+    for (int i = 0; i < unpack_count(state); i++)
         glPixelStorei(unpacks[i], state->unpack[i]);
     for (int i = 0; i < FWI_GL_CAPABILITIES; i++)
-        (state->capabilities[i] ? glEnable : glDisable)(capabilities[i]);
+        if (has_capability(state->device, capabilities[i]))
+            (state->capabilities[i] ? glEnable : glDisable)(capabilities[i]);
 
     glDepthMask(state->depth_mask);
     glDepthFunc((GLenum)state->depth_function);
@@ -112,28 +141,52 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
         glClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
 }
 
-void fwi_gl_host_target_save(fwi_gl_host_target *target)
+static void set_depth_range(const fwi_gl_device *device, double from, double to)
 {
+    if (device->es)
+        glDepthRangef((float)from, (float)to);
+    else
+        glDepthRange(from, to);
+}
+
+static void set_color_mask(const fwi_gl_device *device, const GLboolean mask[4])
+{
+    if (device->es)
+        glColorMask(mask[0], mask[1], mask[2], mask[3]);
+    else
+        glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+}
+
+void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *device)
+{
+    target->device = device;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
     glGetIntegerv(GL_VIEWPORT, target->viewport);
-    glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
-    glGetDoublev(GL_DEPTH_RANGE, target->depth_range);
     glGetBooleanv(GL_COLOR_WRITEMASK, target->color_mask);
     target->scissor = glIsEnabled(GL_SCISSOR_TEST);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glDepthRange(0, 1);
-    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    if (device->es) {
+        GLfloat range[2];
+        glGetFloatv(GL_DEPTH_RANGE, range);
+        target->depth_range[0] = range[0];
+        target->depth_range[1] = range[1];
+    } else {
+        glGetDoublev(GL_DEPTH_RANGE, target->depth_range);
+        glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    }
+    set_depth_range(device, 0, 1);
+    set_color_mask(device, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
     glDisable(GL_SCISSOR_TEST);
 }
 
 void fwi_gl_host_target_restore(const fwi_gl_host_target *target)
 {
     const GLint *box = target->viewport;
-    const GLboolean *mask = target->color_mask;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
     glViewport(box[0], box[1], box[2], box[3]);
-    glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);
-    glDepthRange(target->depth_range[0], target->depth_range[1]);
-    glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    if (!target->device->es)
+        glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);
+    set_depth_range(target->device, target->depth_range[0], target->depth_range[1]);
+    set_color_mask(target->device, target->color_mask);
     (target->scissor ? glEnable : glDisable)(GL_SCISSOR_TEST);
 }

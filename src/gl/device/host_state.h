@@ -23,13 +23,14 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state);
 
 /* State that applies to the host's framebuffer, and must not apply to the renderer's own. */
 typedef struct fwi_gl_host_target {
+    const fwi_gl_device *device;
     GLint framebuffer, viewport[4], polygon_mode[2];
     GLdouble depth_range[2];
     GLboolean scissor, color_mask[4];
 } fwi_gl_host_target;
 
 /* Also resets all of that state to GL's defaults, except the framebuffer and the viewport. */
-void fwi_gl_host_target_save(fwi_gl_host_target *target);
+void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *device);
 void fwi_gl_host_target_restore(const fwi_gl_host_target *target);
 
 #endif

@@ -9,6 +9,7 @@ enum {
     PATCH = 8,
     FULL_GRASS = 5,                             /* beyond this distance the blades thin out */
     GRASS_REACH = 46,                           /* beyond this there are none */
+    BLADES = 16384,                             /* in a patch, before they thin out */
     PATCHES = 2 * (GRASS_REACH / PATCH + 1) + 1 /* along each side of the area around the eye */
 };
 
@@ -21,6 +22,24 @@ static void add_command(fwi_gl_draw_list *to, fwi_gl_mesh mesh, uint32_t index_c
             index_count, instance_count, mesh.indices.first, mesh.vertices.first, first_instance};
     to->triangles += (uint64_t)index_count / 3 * instance_count;
     to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
+}
+
+/*
+ * Adds a draw of quads, split if it is too long. Each part has its own copy of `instance`, whose
+ * last two numbers name its first quad in halves, since a float cannot hold every index.
+ */
+static void add_quads(fwi_gl_draw_list *to, fwi_gl_instance instance, fwi_gl_range quads)
+{
+    to->triangles += 2 * (uint64_t)quads.count;
+    while (quads.count) {
+        const uint32_t count = fwi_minu(quads.count, FWI_GL_MAX_QUADS_PER_DRAW);
+        instance.more_params[2] = (float)(quads.first & 0xffff);
+        instance.more_params[3] = (float)(quads.first >> 16);
+        to->instances[to->instance_count] = instance;
+        to->commands[to->command_count++] =
+            (fwi_gl_command){6 * count, 1, 0, 0, to->instance_count++};
+        quads = (fwi_gl_range){quads.first + count, quads.count - count};
+    }
 }
 
 static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
@@ -106,7 +125,8 @@ static void add_grass(const fw_frame *frame, const float sides[4][4], fwi_gl_dra
         if (gap > GRASS_REACH || is_patch_culled(sides, x + PATCH / 2.0f, z + PATCH / 2.0f))
             continue;
         const double thinning = FULL_GRASS / fwi_max(gap, FULL_GRASS);
-        const uint32_t count = (uint32_t)(FWI_GL_MAX_QUADS_PER_DRAW * thinning * thinning);
+        const uint32_t count =
+            fwi_minu((uint32_t)(BLADES * thinning * thinning), FWI_GL_MAX_QUADS_PER_DRAW);
         to->instances[to->instance_count] =
             (fwi_gl_instance){.offset = {x, 0, z}, .morph = (float)((i & 63) << 6 | (j & 63))};
         to->commands[to->command_count++] =
@@ -125,14 +145,11 @@ static void add_billboards(const fwi_gl_mesh_lookup *meshes, const fw_frame *fra
         const uint32_t count = fwi_minu(b->count, stored.count);
         if (!count)
             continue;
-        to->instances[to->instance_count] =
-            (fwi_gl_instance){{b->offset[0], b->offset[1], b->offset[2]},
-                              b->sink,
-                              {b->lod_near, b->lod_far, b->shrink_from, b->end},
-                              {b->least_size}};
-        to->commands[to->command_count++] =
-            (fwi_gl_command){6 * count, 1, 0, 4 * stored.first, to->instance_count++};
-        to->triangles += 2 * count;
+        const fwi_gl_instance instance = {{b->offset[0], b->offset[1], b->offset[2]},
+                                          b->sink,
+                                          {b->lod_near, b->lod_far, b->shrink_from, b->end},
+                                          {b->least_size}};
+        add_quads(to, instance, (fwi_gl_range){stored.first, count});
         to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
     }
 }
@@ -156,14 +173,11 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
         const fwi_gl_range quads = mesh.quads;
         if ((uint64_t)draw->first_quad + draw->quad_count > quads.count)
             continue;
-        to->instances[to->instance_count] =
-            (fwi_gl_instance){{draw->offset[0], draw->offset[1], draw->offset[2]},
-                              draw->scale,
-                              {mesh.has_slopes},
-                              {0}};
-        to->commands[to->command_count++] = (fwi_gl_command){
-            6 * draw->quad_count, 1, 0, 4 * (quads.first + draw->first_quad), to->instance_count++};
-        to->triangles += 2 * draw->quad_count;
+        const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
+                                          draw->scale,
+                                          {0},
+                                          {mesh.has_slopes}};
+        add_quads(to, instance, (fwi_gl_range){quads.first + draw->first_quad, draw->quad_count});
         to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
     }
 }
@@ -171,8 +185,11 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
 /* Empties the list, and reserves the most that the frame could need. */
 static bool reset(fwi_gl_draw_list *list, const fw_allocator *allocator, const fw_frame *frame)
 {
-    const size_t single_draws = (size_t)frame->ground_count + frame->block_count +
-                                frame->billboard_count + PATCHES * PATCHES;
+    size_t single_draws = (size_t)frame->ground_count + PATCHES * PATCHES;
+    for (uint32_t i = 0; i < frame->block_count; i++)
+        single_draws += 1 + frame->blocks[i].quad_count / FWI_GL_MAX_QUADS_PER_DRAW;
+    for (uint32_t i = 0; i < frame->billboard_count; i++)
+        single_draws += 1 + frame->billboards[i].count / FWI_GL_MAX_QUADS_PER_DRAW;
     const size_t commands = single_draws + frame->batch_count + frame->instance_count;
     if (!fwi_reserve(allocator, &list->instance_memory,
                      (frame->instance_count + single_draws) * sizeof(fwi_gl_instance)) ||
@@ -190,7 +207,7 @@ static bool reset(fwi_gl_draw_list *list, const fw_allocator *allocator, const f
 /* These come first, so that a tree has the same index here as in the frame. */
 static void add_tree_instances(const fw_frame *frame, fwi_gl_draw_list *to)
 {
-    to->instance_count = frame->instance_count;
+    to->instance_count = to->tree_count = frame->instance_count;
     for (uint32_t i = 0; i < frame->instance_count; i++) {
         const fw_instance *tree = &frame->instances[i];
         to->instances[i] =
@@ -245,7 +262,8 @@ uint64_t fwi_gl_draw_list_hash(const fwi_gl_draw_list *list, bool with_sway)
     uint64_t hash = hash_words(list->newest_serial, list->commands,
                                list->command_count * sizeof *list->commands);
     for (uint32_t i = 0; i < list->instance_count; i++)
-        hash = hash_words(hash, &list->instances[i], instance_bytes);
+        hash = hash_words(hash, &list->instances[i],
+                          i < list->tree_count ? instance_bytes : sizeof(fwi_gl_instance));
     return hash;
 }
 

@@ -12,6 +12,7 @@ typedef struct fwi_gl_draw_list {
     fwi_gl_command *commands;
     GLuint *textures; /* by command; set only for textured trees */
     uint32_t instance_count, command_count;
+    uint32_t tree_count;                /* the first instances are trees, which sway */
     uint32_t ends[FWI_GL_SHADER_COUNT]; /* a shader's commands start where the last one's end */
     uint64_t triangles;
     uint32_t newest_serial; /* among the meshes that are drawn */

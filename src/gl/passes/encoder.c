@@ -138,6 +138,7 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
                      .far_depth = reversed ? 0 : 1,
                      .tick = (uint32_t)fmod(fwi_max(frame->seconds, 0) * FW_ANIMATION_RATE, 0x1p32),
                      .first_block_material = meshes.first_block_material,
+                     .packed_tiles = meshes.packed_tiles,
                      .impostor_radii = meshes.impostor_radii},
         .reversed_depth = reversed,
         .encoder = encoder,
@@ -158,10 +159,9 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
 
     const fwi_gl_device *device = encoder->device;
     if (foliage.grass)
-        pass->result =
-            fwi_gl_quads_open(&encoder->grass_quads, device, FWI_GL_QUAD_TEXEL_BYTES, error);
+        pass->result = fwi_gl_quads_open(&encoder->grass_quads, device, 0, error);
     if (pixel_lit && !encoder->noise_texture)
-        encoder->noise_texture = fwi_gl_noise_texture_create(&device->allocator);
+        encoder->noise_texture = fwi_gl_noise_texture_create(device);
     if ((pixel_lit && !encoder->noise_texture) ||
         !fwi_gl_draw_list_build(&encoder->list, &device->allocator, &meshes, frame, &foliage))
         pass->result = FWI_NO_MEMORY(error, "the frame's draws");
@@ -303,18 +303,26 @@ static bool bind_geometry(const fwi_gl_pass *pass, fwi_gl_shader shader)
         fwi_gl_quads_bind(&encoder->grass_quads);
     else if (!fwi_gl_mesh_store_bind(encoder->meshes, mesh_kind_of(shader), pass->quality))
         return false;
-    fwi_gl_draw_stream_bind(&encoder->stream);
+    const bool quads = shader == FWI_GL_SHADER_GRASS || shader == FWI_GL_SHADER_BILLBOARDS ||
+                       fwi_gl_shader_draws_blocks(shader);
+    fwi_gl_draw_stream_bind(&encoder->stream,
+                            quads ? 0 : fwi_gl_mesh_store_lookup(encoder->meshes).vertex_buffer);
     return true;
 }
 
-/* set_position() in vertex.glsl writes the clip distances. */
+/* set_position() in vertex.glsl writes the clip distances, or stands in for what the driver lacks.
+ */
 static void set_culling_and_clipping(const fwi_gl_pass *pass, bool enabled)
 {
     const PFNGLENABLEPROC set = enabled ? glEnable : glDisable;
     set(GL_CULL_FACE);
-    if (pass->variant != FWI_GL_CASTER)
+    const fwi_gl_device *device = pass->encoder->device;
+    /* What lies between a shadow map's cube and the sun must still cast. */
+    if (device->depth_clamp && pass->variant == FWI_GL_CASTER)
+        set(GL_DEPTH_CLAMP);
+    if (device->clip_distances && pass->variant != FWI_GL_CASTER)
         set(GL_CLIP_DISTANCE0);
-    if (pass->variant == FWI_GL_PIXEL_LIT)
+    if (device->clip_distances && pass->variant == FWI_GL_PIXEL_LIT)
         set(GL_CLIP_DISTANCE1);
 }
 

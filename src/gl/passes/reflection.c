@@ -53,7 +53,7 @@ static GLuint attach_texture(const target *t, GLenum attachment, GLint format, G
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, format, (GLsizei)t->width, (GLsizei)t->height, 0, layout,
-                 GL_FLOAT, NULL);
+                 layout == GL_RGBA ? GL_UNSIGNED_BYTE : GL_FLOAT, NULL);
     glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
     return texture;
 }
@@ -90,7 +90,9 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     const fw_result result = fw_view_cull(view, camera, &cull, &frame, error);
     if (result != FW_OK || !(frame->sea.visible || frame->block_count))
         return result;
-    if (!bind_target(&reflection->target, (camera->width + 1) / 2, (camera->height + 1) / 2)) {
+    const uint32_t most = reflection->device->max_texture_side;
+    if (!bind_target(&reflection->target, fwi_minu((camera->width + 1) / 2, most),
+                     fwi_minu((camera->height + 1) / 2, most))) {
         delete_target(&reflection->target);
         return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the sea's reflection");
     }

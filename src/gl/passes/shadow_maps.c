@@ -53,6 +53,7 @@ struct fwi_gl_shadow_maps {
 
 /* The arguments of one update. */
 typedef struct update {
+    const fwi_gl_device *device;
     map_set *set;
     fwi_gl_encoder *encoder;
     fw_view *view;
@@ -94,12 +95,18 @@ void fwi_gl_shadow_maps_invalidate(fwi_gl_shadow_maps *shadows, const fw_changes
     shadows->set.epoch += changes->added_count || changes->removed_count;
 }
 
+static void set_filter(GLint filter)
+{
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, filter);
+}
+
 static GLuint create_array_texture(GLint format, GLenum layout, uint32_t side, uint32_t layers)
 {
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    set_filter(layout == GL_RGBA_INTEGER ? GL_NEAREST : GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, format, (GLsizei)side, (GLsizei)side, (GLsizei)layers, 0,
@@ -108,18 +115,21 @@ static GLuint create_array_texture(GLint format, GLenum layout, uint32_t side, u
 }
 
 /* Leaves the depth texture bound. */
-static void set_depth_comparison(const map_set *s, bool enabled)
+static void set_depth_comparison(const fwi_gl_device *device, const map_set *s, bool enabled)
 {
     glBindTexture(GL_TEXTURE_2D_ARRAY, s->depths);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE,
                     enabled ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    if (device->es) /* which filters depths only while it compares them */
+        set_filter(enabled ? GL_LINEAR : GL_NEAREST);
 }
 
-static void create_set(map_set *s, const fw_frame *frame)
+static void create_set(const fwi_gl_device *device, map_set *s, const fw_frame *frame)
 {
     const bool high = frame->quality == FW_QUALITY_HIGH;
-    *s = (map_set){
-        .quality = frame->quality, .distance = frame->distance, .side = high ? 2048 : 1024};
+    *s = (map_set){.quality = frame->quality,
+                   .distance = frame->distance,
+                   .side = fwi_minu(high ? 2048 : 1024, device->max_texture_side)};
     const double first = high ? 24 : 32, span = fwi_max(frame->distance / USABLE / first, 2);
     const double steps = fwi_min(ceil(log(span) / log(high ? 4.5 : 6.1)), FWI_GL_MAX_CASCADES - 1);
     s->cascade_count = 1 + (uint32_t)steps;
@@ -131,13 +141,15 @@ static void create_set(map_set *s, const fw_frame *frame)
         (shadow_map){.radius = first * span, .coarsen = first * span / 8};
     s->maps[FWI_GL_NEAR_OCCLUSION_MAP].radius = high && frame->distance > 400 ? 400 : 0;
 
-    s->top_down =
-        create_array_texture(GL_RGBA16, GL_RGBA, TOP_DOWN_SIDE, FWI_GL_TOP_DOWN_MAP_COUNT);
+    /* Integers are the only 16-bit colours that ES 3.0 can draw. top_down.glsl filters them. */
+    s->top_down = create_array_texture(device->es ? GL_RGBA16UI : GL_RGBA16,
+                                       device->es ? GL_RGBA_INTEGER : GL_RGBA, TOP_DOWN_SIDE,
+                                       FWI_GL_TOP_DOWN_MAP_COUNT);
 
     /* The extra layer is the depth buffer of whichever top-down map is being drawn. */
     s->depths = create_array_texture(GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, s->side,
                                      s->cascade_count + 1);
-    set_depth_comparison(s, true);
+    set_depth_comparison(device, s, true);
     glGenFramebuffers(1, &s->framebuffer);
     s->bytes = (uint64_t)s->side * s->side * (s->cascade_count + 1) * 2 +
                (uint64_t)TOP_DOWN_SIDE * TOP_DOWN_SIDE * FWI_GL_TOP_DOWN_MAP_COUNT * 8;
@@ -175,7 +187,7 @@ static bool bind_target(const map_set *s, uint32_t index, bool depth, bool color
                               (GLint)fwi_minu(index, s->cascade_count));
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color ? s->top_down : 0, 0,
                               color ? (GLint)index - FWI_GL_MAX_CASCADES : 0);
-    glDrawBuffer(color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    glDrawBuffers(1, &(GLenum){color ? GL_COLOR_ATTACHMENT0 : GL_NONE});
     glReadBuffer(GL_NONE);
     glViewport(0, 0, side, side);
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
@@ -188,9 +200,9 @@ static fw_result blur_heights(const update *u, fwi_gl_pass *pass, uint32_t index
         return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shading of valleys");
     glm_mat3_identity(pass->uniforms.rays);
     pass->uniforms.layer = (float)u->set->cascade_count;
-    set_depth_comparison(u->set, false);
+    set_depth_comparison(u->device, u->set, false);
     fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_HEIGHT_BLUR, 3);
-    set_depth_comparison(u->set, true);
+    set_depth_comparison(u->device, u->set, true);
     return pass->result;
 }
 
@@ -208,14 +220,14 @@ static fw_result draw_map(update *u, fwi_gl_pass *pass, uint32_t index)
 
     fwi_gl_pass_begin(pass);
     glClearBufferfv(GL_DEPTH, 0, &(float){1});
-    if (grass_map)
+    if (grass_map && u->device->es)
+        glClearBufferuiv(GL_COLOR, 0, (GLuint[]){UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX});
+    else if (grass_map)
         glClearBufferfv(GL_COLOR, 0, (float[]){1, 1, 1, 1});
-    glEnable(GL_DEPTH_CLAMP); /* so that what lies between the cube and the sun still casts */
     if (grass_map)
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_GROUND, FWI_GL_SHADER_FADING_GROUND);
     else
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
-    glDisable(GL_DEPTH_CLAMP);
     u->drawn_count++;
     if (index < FWI_GL_MAX_CASCADES || grass_map || pass->result != FW_OK)
         return pass->result;
@@ -317,7 +329,7 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
     const bool still = frame->seconds == s->seconds;
     if (s->quality != frame->quality || s->distance != frame->distance) {
         delete_set(s);
-        create_set(s, frame);
+        create_set(shadows->device, s, frame);
     }
     const bool has_ground = !fwi_gl_atlas_is_empty(fwi_gl_mesh_store_lookup(shadows->meshes).atlas);
     s->maps[FWI_GL_GRASS_MAP].radius = s->quality == FW_QUALITY_HIGH && has_ground ? 64 : 0;
@@ -328,7 +340,12 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
         s->turn = s->turn % (FWI_GL_GRASS_MAP - 1) + 1;
     while (s->maps[s->turn].radius == 0);
 
-    update u = {.set = s, .encoder = shadows->encoder, .view = view, .draw = draw, .error = error};
+    update u = {.device = shadows->device,
+                .set = s,
+                .encoder = shadows->encoder,
+                .view = view,
+                .draw = draw,
+                .error = error};
     fw_result result = FW_OK;
     for (uint32_t index = 0; index < FWI_GL_MAP_COUNT && result == FW_OK; index++) {
         if (!is_wanted(s, index, draw))

@@ -14,9 +14,9 @@ flat in vec3 v_transform; // cosine, sine and the crown's radius
 
 void main()
 {
-    vec4 color = texture(u_impostors, vec3(v_uv, v_sun.w));
+    vec4 color = biased_texture(u_impostors, vec3(v_uv, v_sun.w), -0.5);
 #ifndef CASTER
-    vec3 normal = texture(u_impostors, vec3(v_uv, v_sun.w + 1.0)).xyz * 2.0 - 1.0;
+    vec3 normal = biased_texture(u_impostors, vec3(v_uv, v_sun.w + 1.0), -0.5).xyz * 2.0 - 1.0;
 #endif
     if (color.a < 0.5 || dither() < v_shown)
         discard;

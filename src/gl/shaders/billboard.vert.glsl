@@ -1,10 +1,9 @@
 // Billboards, by vertex pulling. billboard_store.c has the layout, and fw_impostor describes the images.
-uniform usamplerBuffer u_quads;
 uniform float u_impostor_radii[64]; // by impostor
 
 layout(location = 4) in vec4 a_offset;     // offset, sink
 layout(location = 5) in vec4 a_lod;        // lod_near, lod_far, shrink_from, end
-layout(location = 6) in vec4 a_size_limit; // x is the least size
+layout(location = 6) in vec4 a_batch;      // x is the least size, and zw the first quad
 
 out vec2 v_uv;
 flat out vec4 v_sun;  // the light's direction in model space, and the texture layer
@@ -17,8 +16,7 @@ flat out vec3 v_transform;
 
 void main()
 {
-    int first = gl_VertexID >> 2 << 1;
-    uvec4 words = uvec4(texelFetch(u_quads, first).xy, texelFetch(u_quads, first + 1).xy);
+    uvec4 words = read_own_quad(a_batch.zw);
     vec3 foot = uintBitsToFloat(words.xyz) + a_offset.xyz;
     float size = exp2(float(words.w & 16383u) / 1024.0 - 5.0);
     float yaw = float(words.w >> 14 & 255u) * (6.2831853 / 256.0);
@@ -26,7 +24,7 @@ void main()
 
     float distance = length(foot);
     v_shown = (a_lod.y - distance) / (0.1 * (a_lod.y - a_lod.x)); // FW_LOD_FADE
-    size *= smoothstep(1.0, 1.333, size / max(a_size_limit.x * distance, 1e-9)) *
+    size *= smoothstep(1.0, 1.333, size / max(a_batch.x * distance, 1e-9)) *
             (1.0 - smoothstep(a_lod.z, a_lod.w, distance)) * float(v_shown < 1.0);
     vec3 centre = foot;
     centre.y += 0.5 * size - a_offset.w * max(distance - a_lod.y, 0.0);

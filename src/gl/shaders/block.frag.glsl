@@ -1,9 +1,27 @@
 out vec4 o_color;
 
 #ifdef TEXTURED
-uniform sampler2DArray u_tiles; // layer 0 is white
+uniform sampler2DArray u_tiles; // tile 0 is white
 in vec2 v_uv;
 flat in float v_layer;
+
+#ifdef PACKED_TILES
+// Each layer holds 4 by 4 tiles. Lookups stay half a texel inside the tile, so that none reads its neighbour.
+vec4 read_tile()
+{
+    float size = float(textureSize(u_tiles, 0).x / 4);
+    float level = log2(max(max(length(dFdx(v_uv)), length(dFdy(v_uv))) * size, 1e-6));
+    float inset = min(0.5 * exp2(ceil(max(level, 0.0))) / size, 0.5);
+    int tile = int(v_layer);
+    vec2 at = vec2(tile & 3, tile >> 2 & 3) + clamp(fract(v_uv), inset, 1.0 - inset);
+    return textureLod(u_tiles, vec3(at / 4.0, float(tile >> 4)), level);
+}
+#else
+vec4 read_tile()
+{
+    return texture(u_tiles, vec3(v_uv, v_layer));
+}
+#endif
 #endif
 
 #ifdef PIXEL_LIT
@@ -46,7 +64,7 @@ in vec4 v_color;
 void main()
 {
 #ifdef TEXTURED
-    vec4 color = texture(u_tiles, vec3(v_uv, v_layer));
+    vec4 color = read_tile();
 #else
     vec4 color = vec4(1.0);
 #endif

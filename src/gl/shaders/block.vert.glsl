@@ -1,11 +1,10 @@
 // Quads of blocks, by vertex pulling. block_store.c has the layout.
-uniform usamplerBuffer u_quads;
 uniform int u_first_block_material; // where the table by block and face starts in u_quads
 uniform uint u_tick;                // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale
-layout(location = 5) in float a_sloped;
+layout(location = 6) in vec4 a_mesh;   // x is 1 if it has slopes, and zw is the first quad
 
 #ifdef TEXTURED
 out vec2 v_uv;
@@ -25,16 +24,16 @@ out vec4 v_color;
 
 void main()
 {
-    uvec2 quad = texelFetch(u_quads, gl_VertexID >> 2).xy;
+    uvec2 quad = read_own_quad(a_mesh.zw).xy;
     uint face = quad.x >> 25 & 7u;
     uvec4 occlusions = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
 #ifdef TEXTURED
     const bool sloped = false;
 #else
-    bool sloped = a_sloped > 0.0 && (occlusions.x | occlusions.y) != 0u;
+    bool sloped = a_mesh.x > 0.0 && (occlusions.x | occlusions.y) != 0u;
 #endif
     uint block = quad.x >> 28 << 12 | quad.y >> 20;
-    uvec2 material = texelFetch(u_quads, u_first_block_material + int(block << 3 | (sloped ? 3u : face))).xy;
+    uvec2 material = read_quad(u_first_block_material + int(block << 3 | (sloped ? 3u : face))).xy;
     vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
     vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
 

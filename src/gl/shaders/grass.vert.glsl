@@ -1,5 +1,4 @@
 // The grass blades of one patch, each a kite-shaped quad. The grass map gives the ground's height and colour.
-uniform sampler2DArray u_top_down_maps;
 uniform sampler2D u_noise;
 uniform mat4 u_map_matrices[10];
 
@@ -14,7 +13,7 @@ const float PATCH = 8.0, BLADES = 16384.0, FULL = 5.0, REACH = 46.0;
 // Returns the ground's colour, and its height in w.
 vec4 read_grass_map(vec2 at)
 {
-    vec4 texel = textureLod(u_top_down_maps, vec3((u_map_matrices[9] * vec4(at.x, 0.0, at.y, 1.0)).xy, 2.0), 0.0);
+    vec4 texel = read_top_down_map((u_map_matrices[9] * vec4(at.x, 0.0, at.y, 1.0)).xy, 2);
     return vec4(texel.rgb, (texel.a - u_map_matrices[9][3].z) / u_map_matrices[9][1].z);
 }
 
@@ -37,7 +36,7 @@ void main()
               step(0.6, v_normal.y);
     float width = 0.011 * pow(share, -0.33) * min(height * 8.0, 1.0);
 
-    float gust = textureLod(u_noise, (at + NEAR_ORIGIN.xz - vec2(3.0 * SECONDS, 0.0)) / 128.0, 1.0).x - 0.35;
+    float gust = textureLod(u_noise, (at + NEAR_ORIGIN.xz - vec2(3.0 * SECONDS, 0.0)) / 128.0, 1.0 + NOISE_BIAS).x - 0.35;
     vec2 lean = (random.xy - 0.5) * 1.3 + vec2(gust * (1.5 + 0.6 * sin(SECONDS * 3.1416 + random.w * 6.0)), 0.0) * WIND;
     int corner = gl_VertexID & 3;
     float rise = corner == 0 ? -0.15 : corner == 2 ? 1.0 : 0.35;

@@ -4,7 +4,11 @@ uniform vec3 u_map_size;   // xy: a map's size in atlas coordinates. z: half a t
 in vec2 v_uv;
 flat in vec4 v_maps;
 flat in float v_morph;
+#ifdef GRASS_MAP
+out TOP_DOWN_TEXEL o_color;
+#else
 out vec4 o_color;
+#endif
 
 // normal.w is the share of canopy.
 void read_maps(vec2 uv, out vec3 color, out vec4 normal)
@@ -90,9 +94,10 @@ void main()
 void main()
 {
 #ifdef GRASS_MAP
+    vec3 color;
     vec4 normal;
-    read_maps(v_uv, o_color.rgb, normal);
-    o_color.a = gl_FragCoord.z;
+    read_maps(v_uv, color, normal);
+    o_color = to_top_down_texel(vec4(color, DEPTH));
 #endif
 }
 #else

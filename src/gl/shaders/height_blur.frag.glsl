@@ -3,7 +3,7 @@ uniform sampler2DArray u_depths;
 uniform float u_layer;
 
 in vec3 v_direction; // from -1 to 1
-out vec4 o_color;
+out TOP_DOWN_TEXEL o_color;
 
 void main()
 {
@@ -16,5 +16,5 @@ void main()
         sum += depth * weight;
         weights += weight;
     }
-    o_color = vec4((sum + 1e-6) / weights);
+    o_color = to_top_down_texel(vec4((sum + 1e-6) / weights));
 }

@@ -54,8 +54,31 @@ static uint16_t to_texel(double value)
     return (uint16_t)(fwi_clamp(value + 0.5, 0, 1) * 65535);
 }
 
-GLuint fwi_gl_noise_texture_create(const fw_allocator *allocator)
+/* ES 3.0 filters half floats, but makes no mipmaps of them. This overwrites `texels`. */
+static void upload_as_half_floats(uint16_t (*texels)[SIDE][4])
 {
+    for (GLint level = 0, side = SIDE; side; level++, side /= 2) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA16F, side, side, 0, GL_RGBA, GL_FLOAT, NULL);
+        for (int y = 0; y < side; y++) {
+            float row[SIDE][4];
+            for (int i = 0; i < 4 * side; i++) {
+                const int x = i / 4, k = i % 4;
+                if (level)
+                    texels[y][x][k] =
+                        (uint16_t)((texels[2 * y][2 * x][k] + texels[2 * y][2 * x + 1][k] +
+                                    texels[2 * y + 1][2 * x][k] + texels[2 * y + 1][2 * x + 1][k] +
+                                    2) /
+                                   4);
+                row[x][k] = (float)texels[y][x][k] / UINT16_MAX;
+            }
+            glTexSubImage2D(GL_TEXTURE_2D, level, 0, y, side, 1, GL_RGBA, GL_FLOAT, row);
+        }
+    }
+}
+
+GLuint fwi_gl_noise_texture_create(const fwi_gl_device *device)
+{
+    const fw_allocator *allocator = &device->allocator;
     uint16_t(*texels)[SIDE][4] = fwi_alloc(allocator, FWI_GL_NOISE_BYTES);
     if (!texels)
         return 0;
@@ -80,10 +103,17 @@ GLuint fwi_gl_noise_texture_create(const fw_allocator *allocator)
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.7f); /* ground is seen at a slant */
+    if (device->es) {
+        upload_as_half_floats(texels);
+        fwi_free(*allocator, texels);
+        /* No framebuffer can hold this format, so without the query it cannot be checked. */
+        return device->texture_queries ? fwi_gl_texture_if_stored(device, texture) : texture;
+    }
+    /* Ground is seen at a slant. On ES, NOISE_BIAS in atmosphere.glsl does the same. */
+    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.7f);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_SHORT, texels);
     fwi_free(*allocator, texels);
-    texture = fwi_gl_texture_if_stored(GL_TEXTURE_2D, texture);
+    texture = fwi_gl_texture_if_stored(device, texture);
     if (texture)
         glGenerateMipmap(GL_TEXTURE_2D);
     return texture;

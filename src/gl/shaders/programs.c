@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdio.h>
+
 #include "atmosphere.glsl.h"
 #include "billboard.frag.glsl.h"
 #include "billboard.vert.glsl.h"
@@ -27,6 +29,7 @@
 #include "sky.vert.glsl.h"
 #include "solid.frag.glsl.h"
 #include "solid.vert.glsl.h"
+#include "top_down.glsl.h"
 #include "vertex.glsl.h"
 #include "water.glsl.h"
 
@@ -59,6 +62,7 @@ static const struct source {
 /* A uniform that a program lacks has the location -1, and GL ignores what is set there. */
 typedef struct program {
     GLuint id;
+    bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
     GLint first_block_material, impostor_radii;
@@ -87,22 +91,50 @@ void fwi_gl_programs_destroy(fwi_gl_programs *programs)
     fwi_free(programs->device->allocator, programs);
 }
 
+/* What differs between drivers. The shaders explain each definition where they test it. */
+static void write_prelude(const fwi_gl_device *device, fwi_gl_shader shader, fwi_gl_variant variant,
+                          bool packed_tiles, char *out, size_t size)
+{
+    static const char es[] = "#define ES\n"
+                             "precision highp float;\n"
+                             "precision highp int;\n"
+                             "precision highp sampler2D;\n"
+                             "precision highp usampler2D;\n"
+                             "precision highp sampler2DArray;\n"
+                             "precision highp usampler2DArray;\n"
+                             "precision highp sampler2DArrayShadow;\n";
+    const bool mesh = shader != FWI_GL_SHADER_SKY && shader != FWI_GL_SHADER_SEA &&
+                      shader != FWI_GL_SHADER_HEIGHT_BLUR;
+    const bool caster = variant == FWI_GL_CASTER;
+    (void)snprintf(out, size, "#version %s\n%s%s%s%s%s#define QUAD_ROW_BITS %u\n",
+                   device->es ? "300 es" : "330 core",
+                   device->es && device->clip_distances
+                       ? "#extension GL_EXT_clip_cull_distance : require\n"
+                       : "",
+                   device->es ? es : "",
+                   !mesh || caster          ? ""
+                   : device->clip_distances ? "#define CLIP_DISTANCES\n"
+                                            : "#define CLIP_IN_SHADER\n",
+                   mesh && caster && !device->depth_clamp ? "#define CLAMP_IN_SHADER\n" : "",
+                   packed_tiles ? "#define PACKED_TILES\n" : "", device->quad_row_bits);
+}
+
 /* GLSL has no #include, so the files in common/ are put in front of each shader's own. */
-static bool attach_stage(GLuint id, GLenum stage, const struct source *source,
+static bool attach_stage(GLuint id, GLenum stage, const char *prelude, const struct source *source,
                          fwi_gl_variant variant, char *log, GLsizei log_size)
 {
     static const char *const variant_defines[FWI_GL_VARIANT_COUNT] = {
         [FWI_GL_VERTEX_LIT] = "",
         [FWI_GL_PIXEL_LIT] = "#define PIXEL_LIT\n",
         [FWI_GL_CASTER] = "#define CASTER\n"};
-    const char *version = "#version 330 core\n";
-    const char *vertex[] = {version,         variant_defines[variant],
+    const char *vertex[] = {prelude,         variant_defines[variant],
                             source->defines, atmosphere_glsl,
-                            vertex_glsl,     source->vertex};
-    const char *fragment[] = {version,         "#define FRAGMENT\n", variant_defines[variant],
-                              source->defines, atmosphere_glsl,      fragment_glsl,
-                              clouds_glsl,     shadows_glsl,         lighting_glsl,
-                              water_glsl,      source->fragment};
+                            top_down_glsl,   vertex_glsl,
+                            source->vertex};
+    const char *fragment[] = {prelude,         "#define FRAGMENT\n", variant_defines[variant],
+                              source->defines, atmosphere_glsl,      top_down_glsl,
+                              fragment_glsl,   clouds_glsl,          shadows_glsl,
+                              lighting_glsl,   water_glsl,           source->fragment};
     const GLuint shader = glCreateShader(stage);
     if (stage == GL_VERTEX_SHADER)
         glShaderSource(shader, FWI_COUNT(vertex), vertex, NULL);
@@ -131,14 +163,14 @@ static void assign_texture_units(GLuint id)
         glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
 }
 
-static fw_result compile(const struct source *source, fwi_gl_variant variant, program *out,
-                         fw_error *error)
+static fw_result compile(const char *prelude, const struct source *source, fwi_gl_variant variant,
+                         program *out, fw_error *error)
 {
     const GLuint id = glCreateProgram();
     char log[512] = "";
     GLint linked = 0;
-    if (attach_stage(id, GL_VERTEX_SHADER, source, variant, log, sizeof log) &&
-        attach_stage(id, GL_FRAGMENT_SHADER, source, variant, log, sizeof log)) {
+    if (attach_stage(id, GL_VERTEX_SHADER, prelude, source, variant, log, sizeof log) &&
+        attach_stage(id, GL_FRAGMENT_SHADER, prelude, source, variant, log, sizeof log)) {
         glLinkProgram(id);
         glGetProgramiv(id, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(id, sizeof log, NULL, log);
@@ -201,9 +233,17 @@ fw_result fwi_gl_program_use(fwi_gl_programs *programs, fwi_gl_shader shader,
                              fw_error *error)
 {
     program *p = &programs->all[variant][shader];
-    const fw_result result = p->id ? FW_OK : compile(&sources[shader], variant, p, error);
-    if (result != FW_OK)
-        return result;
+    const bool packed_tiles = uniforms->packed_tiles && fwi_gl_shader_draws_blocks(shader);
+    if (!p->id || p->packed_tiles != packed_tiles) {
+        char prelude[512];
+        write_prelude(programs->device, shader, variant, packed_tiles, prelude, sizeof prelude);
+        glDeleteProgram(p->id);
+        p->id = 0;
+        const fw_result result = compile(prelude, &sources[shader], variant, p, error);
+        if (result != FW_OK)
+            return result;
+        p->packed_tiles = packed_tiles;
+    }
     glUseProgram(p->id);
     set_uniforms(p, uniforms);
     return FW_OK;

@@ -23,6 +23,9 @@ fw_result fwi_gl_billboards_set_impostors(fwi_gl_billboards *billboards,
     const fw_impostor *all = changes->impostors;
     const GLint levels = (GLint)all->level_count;
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, levels - 1);
+    /* A narrow tree is stretched over a square image, so its mipmap would be too coarse. */
+    if (!device->es) /* there billboard.frag.glsl adds the same bias */
+        glTexParameterf(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_LOD_BIAS, -0.5f);
     const GLsizei width = (GLsizei)(all->cell_size * all->columns),
                   height = (GLsizei)(all->cell_size * all->rows);
     const GLsizei count = (GLsizei)fwi_minu(changes->impostor_count, FW_MAX_SPECIES);
@@ -38,10 +41,9 @@ fw_result fwi_gl_billboards_set_impostors(fwi_gl_billboards *billboards,
     for (GLsizei i = 0; i < count; i++)
         billboards->radii[i] = all[i].radius;
     billboards->impostor_bytes = (uint64_t)width * (uint64_t)(height * count) * 8 * 4 / 3;
-    GLint layers = 0;
-    glGetTexLevelParameteriv(GL_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_DEPTH, &layers);
-    return layers ? FW_OK
-                  : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the trees' impostors");
+    return fwi_gl_texture_is_stored(device, GL_TEXTURE_2D_ARRAY, billboards->impostors)
+               ? FW_OK
+               : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the trees' impostors");
 }
 
 fw_result fwi_gl_billboards_add(fwi_gl_billboards *billboards, const fwi_gl_device *device,
@@ -80,8 +82,6 @@ bool fwi_gl_billboards_bind(fwi_gl_billboards *billboards, fw_quality quality)
     if (billboards->filter != filter) {
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, filter);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, low ? GL_NEAREST : GL_LINEAR);
-        /* A narrow tree is stretched over a square image, so its mipmap would be too coarse. */
-        glTexParameterf(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_LOD_BIAS, -0.5f);
     }
     billboards->filter = filter;
     return true;

@@ -6,15 +6,15 @@
  * ambient occlusion and 3 of dimness, and then the other 12 bits of the block id. In a mesh with
  * slopes, the occlusion bits hold the slope.
  *
- * A material is two words. The first is a colour. The second has 16 bits for the first texture
- * layer, 15 for the count of animation frames (0 if there is no texture), and 1 that marks a
+ * A material is two words. The first is a colour. The second has 16 bits for the first
+ * tile, 15 for the count of animation frames (0 if there is no texture), and 1 that marks a
  * liquid.
  */
 #include "gl/device/meshes/block_store.h"
 
 #include "base/error.h"
 
-enum { MATERIALS_PER_BLOCK = 8 };
+enum { MATERIALS_PER_BLOCK = 8, PACKED_ACROSS = 4 };
 
 static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                                const fw_registry *registry, fw_error *error)
@@ -38,16 +38,16 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *devic
     return result;
 }
 
-/* Each atlas cell becomes an array layer, so that it can repeat across a merged quad. Layer 0 is
- * white. */
+/*
+ * Tile 0 is white, and the atlas's cells follow. Each tile becomes an array layer, so that it can
+ * repeat across a merged quad. Tiles that must share layers are repeated by block.frag.glsl.
+ */
 static fw_result add_tiles(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                            const fw_atlas *atlas, fw_error *error)
 {
-    GLint most = 0, layers = 0;
-    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &most);
-    if (atlas->cell_count >= (uint32_t)most)
-        return FWI_FAIL(error, FW_ERROR_GL, "the atlas has %u cells, but this driver takes only %d",
-                        atlas->cell_count, most - 1);
+    blocks->packed_tiles = atlas->cell_count >= device->max_layers;
+    const uint32_t across = blocks->packed_tiles ? PACKED_ACROSS : 1, per_layer = across * across;
+    const uint32_t layers = atlas->cell_count / per_layer + 1;
     const size_t cell_bytes = (size_t)atlas->cell_size * atlas->cell_size * 4;
     uint8_t *white = fwi_alloc(&device->allocator, cell_bytes);
     if (!white)
@@ -60,23 +60,24 @@ static fw_result add_tiles(fwi_gl_blocks *blocks, const fwi_gl_device *device,
     const uint32_t per_row = atlas->side / atlas->cell_size;
     for (GLint level = 0; level < (GLint)atlas->level_count; level++) {
         const uint32_t size = atlas->cell_size >> level, side = atlas->side >> level;
-        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, (GLsizei)size, (GLsizei)size,
-                     (GLsizei)atlas->cell_count + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-        for (uint32_t layer = 0; layer <= atlas->cell_count; layer++) {
-            const size_t row = (layer - 1) / per_row, column = (layer - 1) % per_row;
-            glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(layer ? side : size));
-            glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level, 0, 0, (GLint)layer, (GLsizei)size,
-                            (GLsizei)size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                            layer ? &atlas->levels[level][(row * side + column) * size * 4]
-                                  : white);
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, (GLsizei)(size * across),
+                     (GLsizei)(size * across), (GLsizei)layers, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        for (uint32_t tile = 0; tile <= atlas->cell_count; tile++) {
+            const size_t row = (tile - 1) / per_row, column = (tile - 1) % per_row;
+            glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)(tile ? side : size));
+            glTexSubImage3D(GL_TEXTURE_2D_ARRAY, level, (GLint)(tile % across * size),
+                            (GLint)(tile / across % across * size), (GLint)(tile / per_layer),
+                            (GLsizei)size, (GLsizei)size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                            tile ? &atlas->levels[level][(row * side + column) * size * 4] : white);
         }
     }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     fwi_free(device->allocator, white);
-    blocks->tile_bytes = cell_bytes * (atlas->cell_count + 1) * 4 / 3;
-    glGetTexLevelParameteriv(GL_TEXTURE_2D_ARRAY, 0, GL_TEXTURE_DEPTH, &layers);
-    return layers ? FW_OK
-                  : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' textures");
+    blocks->tile_bytes = cell_bytes * per_layer * layers * 4 / 3;
+    return fwi_gl_texture_is_stored(device, GL_TEXTURE_2D_ARRAY, blocks->tiles)
+               ? FW_OK
+               : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' textures");
 }
 
 fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *device,

@@ -11,6 +11,7 @@ typedef struct fwi_gl_blocks {
     fwi_gl_quads quads;
     fwi_gl_range materials; /* in `quads`: eight for each type of block, indexed by face */
     GLuint tiles;
+    bool packed_tiles; /* the driver has too few layers, so each holds 4 by 4 cells */
     GLint min_filter;
     uint64_t tile_bytes;
 } fwi_gl_blocks;

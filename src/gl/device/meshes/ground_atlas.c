@@ -7,7 +7,7 @@ static uint32_t capacity(const fwi_gl_atlas *atlas, uint32_t width, uint32_t hei
     return width / (2 * atlas->map_size) * (height / atlas->map_size);
 }
 
-static GLuint make_texture(uint32_t width, uint32_t height)
+static GLuint make_texture(const fwi_gl_device *device, uint32_t width, uint32_t height)
 {
     GLuint texture;
 
@@ -18,46 +18,31 @@ static GLuint make_texture(uint32_t width, uint32_t height)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
-    return fwi_gl_texture_if_stored(GL_TEXTURE_2D, texture);
-}
-
-static void copy_into_bound_texture(const fwi_gl_atlas *atlas)
-{
-    GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, atlas->texture,
-                           0);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, (GLsizei)atlas->width,
-                        (GLsizei)atlas->height);
-    glDeleteFramebuffers(1, &framebuffer);
+    return fwi_gl_texture_if_stored(device, texture);
 }
 
 /* Sides stay powers of two, which keeps texture coordinates exact. */
 static fw_result grow(fwi_gl_atlas *atlas, const fwi_gl_device *device, uint32_t more,
                       fw_error *error)
 {
-    GLint limit = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    limit = limit < 32768 ? limit : 32768;
     const uint32_t before = capacity(atlas, atlas->width, atlas->height);
     uint32_t width = atlas->width ? atlas->width : 1024,
              height = atlas->height ? atlas->height : 512;
-    while (capacity(atlas, width, height) < before + more && height < (uint32_t)limit)
+    while (capacity(atlas, width, height) < before + more && height < device->max_texture_side)
         *(width > height ? &height : &width) *= 2;
 
     if (!fwi_reserve(&device->allocator, &atlas->free_slots,
                      capacity(atlas, width, height) * sizeof(fwi_gl_atlas_slot)))
         return FWI_NO_MEMORY(error, "the renderer's atlas");
     const GLuint texture =
-        capacity(atlas, width, height) > before ? make_texture(width, height) : 0;
+        capacity(atlas, width, height) > before ? make_texture(device, width, height) : 0;
     if (!texture)
         return FWI_FAIL(error, FW_ERROR_GL,
                         "OpenGL has no room for the maps of more than %u tiles; lower "
                         "view.memory_mb",
                         before);
     if (atlas->texture)
-        copy_into_bound_texture(atlas);
+        fwi_gl_copy_into_bound_texture(atlas->texture, atlas->width, atlas->height);
     glDeleteTextures(1, &atlas->texture);
 
     /* Every slot that the old texture did not have is free. */

@@ -29,8 +29,8 @@ fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device)
     if (!store)
         return NULL;
     store->device = device;
-    fwi_gl_pool_init(&store->vertices, sizeof(fwi_gl_vertex), 0);
-    fwi_gl_pool_init(&store->indices, sizeof(uint16_t), 0);
+    fwi_gl_pool_init(&store->vertices, GL_ARRAY_BUFFER, sizeof(fwi_gl_vertex));
+    fwi_gl_pool_init(&store->indices, GL_ELEMENT_ARRAY_BUFFER, sizeof(uint16_t));
     glGenVertexArrays(1, &store->vertex_array);
     return store;
 }
@@ -124,7 +124,7 @@ static fw_result add_leaf_cards(fwi_gl_mesh_store *store, const fw_mesh_info *in
         return FWI_NO_MEMORY(error, "a tree's foliage");
     if (!store->leaf_texture) {
         const fw_image image = fwi_gl_leaf_cards_paint(cards->pixels);
-        store->leaf_texture = fwi_gl_cutout_texture_create(&image, cards->scratch);
+        store->leaf_texture = fwi_gl_cutout_texture_create(device, &image, cards->scratch);
     }
     fw_result result = FW_OK;
     if (!store->leaf_texture) {
@@ -152,6 +152,7 @@ static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     fwi_gl_vertices_read(mesh, vertices, scratch);
     fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = indices});
 
+    glBindVertexArray(store->vertex_array); /* so that the pool of indices changes no other */
     fw_result result = fwi_gl_pool_add(&store->vertices, device, vertices, info->vertex_count,
                                        (uint64_t)pending->vertices, &to->vertices, error);
     if (result == FW_OK)
@@ -165,7 +166,7 @@ static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     if (result == FW_OK && info->foliage)
         result = add_leaf_cards(store, info, vertices, indices, to, error);
     if (result == FW_OK && info->texture.rgba) {
-        to->texture = fwi_gl_cutout_texture_create(&info->texture, store->staging.data);
+        to->texture = fwi_gl_cutout_texture_create(device, &info->texture, store->staging.data);
         store->has_textured_trees = true;
         if (!to->texture)
             result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for a tree's texture");
@@ -251,9 +252,8 @@ static bool bind_triangles(fwi_gl_mesh_store *store, GLuint texture)
         fwi_gl_enable_instance_attributes();
     store->has_instance_attributes = true;
 
-    /* The pools replace their buffers when they grow, so both are bound every time. */
+    /* The pool replaces its buffer when it grows, so that is bound every time. */
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, store->indices.buffer);
-    fwi_gl_vertices_bind(store->vertices.buffer);
     glBindTexture(GL_TEXTURE_2D, texture);
     return true;
 }
@@ -285,6 +285,8 @@ fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
     return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
+                                .vertex_buffer = store->vertices.buffer,
+                                .packed_tiles = store->blocks.packed_tiles,
                                 .first_block_material = store->blocks.materials.first,
                                 .impostor_radii = store->billboards.radii};
 }

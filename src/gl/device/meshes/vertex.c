@@ -33,12 +33,13 @@ static void set_attribute(GLuint location, GLint size, GLenum type, size_t offse
     glEnableVertexAttribArray(location);
 }
 
-void fwi_gl_vertices_bind(GLuint buffer)
+void fwi_gl_vertices_bind(GLuint buffer, uint32_t first)
 {
+    const size_t start = first * sizeof(fwi_gl_vertex);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    set_attribute(0, 4, GL_FLOAT, offsetof(fwi_gl_vertex, position));
-    set_attribute(1, 2, GL_FLOAT, offsetof(fwi_gl_vertex, uv));
-    set_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_vertex, normal));
-    set_attribute(3, 4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_vertex, color));
-    set_attribute(7, 2, GL_SHORT, offsetof(fwi_gl_vertex, texture_uv));
+    set_attribute(0, 4, GL_FLOAT, start + offsetof(fwi_gl_vertex, position));
+    set_attribute(1, 2, GL_FLOAT, start + offsetof(fwi_gl_vertex, uv));
+    set_attribute(2, 4, GL_UNSIGNED_BYTE, start + offsetof(fwi_gl_vertex, normal));
+    set_attribute(3, 4, GL_UNSIGNED_BYTE, start + offsetof(fwi_gl_vertex, color));
+    set_attribute(7, 2, GL_SHORT, start + offsetof(fwi_gl_vertex, texture_uv));
 }

@@ -22,7 +22,7 @@ typedef struct fwi_gl_vertex {
 /* Converts a mesh's vertices. `scratch` has three floats for each vertex. */
 void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratch);
 
-/* Points the vertex attributes of the bound vertex array at a buffer of fwi_gl_vertex. */
-void fwi_gl_vertices_bind(GLuint buffer);
+/* Points the vertex attributes of the bound vertex array at one fwi_gl_vertex of a buffer. */
+void fwi_gl_vertices_bind(GLuint buffer, uint32_t first);
 
 #endif

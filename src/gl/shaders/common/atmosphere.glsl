@@ -45,6 +45,15 @@ flat out vec4 v_atmosphere[10];
 #define SNOW ATMOSPHERE[14].rgb
 #define WIND ATMOSPHERE[14].w
 
+// An ES texture has no LOD bias of its own, so there each lookup adds it.
+#ifdef ES
+#define NOISE_BIAS (-0.7)
+#define biased_texture(sampler, at, bias) texture(sampler, at, bias)
+#else
+#define NOISE_BIAS 0.0
+#define biased_texture(sampler, at, bias) texture(sampler, at)
+#endif
+
 // Falls from 1 to 0. smoothstep() cannot do that, since it is undefined with its edges swapped.
 float fade_out(float from, float to, float x)
 {

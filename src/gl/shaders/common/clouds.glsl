@@ -2,8 +2,8 @@
 #ifdef PIXEL_LIT
 float cloud_density(vec2 at)
 {
-    return textureLod(u_noise, at / 32768.0, 0.8).x + 0.5 * textureLod(u_noise, at / 131072.0, 3.0).x - 1.0 +
-           0.52 * CLOUD_COVER;
+    return textureLod(u_noise, at / 32768.0, 0.8 + NOISE_BIAS).x +
+           0.5 * textureLod(u_noise, at / 131072.0, 3.0 + NOISE_BIAS).x - 1.0 + 0.52 * CLOUD_COVER;
 }
 
 float cloud_shadow(vec3 position)

@@ -1,5 +1,32 @@
 // Functions for every fragment shader.
 
+// Without clip distances or a depth clamp, this main() does their work, and the shader's own is renamed.
+// It discards last, so that the shader's derivatives stay defined.
+#ifdef CLAMP_IN_SHADER
+in float v_depth;
+#define DEPTH v_depth
+#else
+#define DEPTH gl_FragCoord.z
+#endif
+#ifdef CLIP_IN_SHADER
+in vec2 v_clip;
+#endif
+#if defined(CLIP_IN_SHADER) || defined(CLAMP_IN_SHADER)
+void shader_main();
+
+void main()
+{
+    shader_main();
+#ifdef CLIP_IN_SHADER
+    if (v_clip.x < 0.0 || v_clip.y < 0.0)
+        discard;
+#else
+    gl_FragDepth = clamp(v_depth, 0.0, 1.0);
+#endif
+}
+#define main shader_main
+#endif
+
 // A fixed number from 0 up to 1 for each pixel, evenly spread (Roberts's R2 sequence).
 float dither()
 {
@@ -13,7 +40,7 @@ uniform sampler2D u_noise; // noise_texture.c explains its channels
 // those origins wrap around.
 vec4 detail_noise(vec2 at, float period)
 {
-    return texture(u_noise, at / period) - 0.5;
+    return biased_texture(u_noise, at / period, NOISE_BIAS) - 0.5;
 }
 
 // Rotates, and scales by 5. Whole factors keep the noise seamless where an origin wraps.

@@ -4,9 +4,8 @@ uniform sampler2DArrayShadow u_shadows;
 // x: the count of cascades, or 0. y: log2 of the distance where the first one ends.
 // z: 1 over log2 of the ratio between two cascades. w: the size of a texel.
 uniform vec4 u_cascades;
-uniform sampler2DArray u_top_down_maps; // layers: far occlusion, near occlusion, grass
-uniform vec3 u_has_top_down_map;        // a flag for each layer
-uniform mat4 u_map_matrices[10];        // from a position into each of 7 cascades, and then each layer
+uniform vec3 u_has_top_down_map; // a flag for each layer in top_down.glsl
+uniform mat4 u_map_matrices[10]; // from a position into each of 7 cascades, and then each layer
 
 // The share of the sun that one cascade lets through, by percentage-closer filtering.
 float cascade_light(int i, vec3 position, vec3 normal)
@@ -45,7 +44,7 @@ float depth_below_surroundings(int i, vec3 position)
 {
     vec3 at = (u_map_matrices[7 + i] * vec4(position, 1.0)).xyz;
     float inside = fade_out(0.28, 0.39, length(at.xy - 0.5));
-    return (at.z - textureLod(u_top_down_maps, vec3(at.xy, float(i)), 0.0).r) * 100.0 * (i == 0 ? 1.0 : inside);
+    return (at.z - read_top_down_map(at.xy, i).r) * 100.0 * (i == 0 ? 1.0 : inside);
 }
 
 // Ambient occlusion: the share of the sky that reaches a position. It is less in valleys, and under

@@ -8,15 +8,40 @@ void forward_atmosphere()
 #endif
 }
 
+#ifdef CLIP_IN_SHADER
+out vec2 v_clip;
+#elif defined(CLAMP_IN_SHADER)
+out float v_depth;
+#endif
+
 void set_position(vec3 position)
 {
     gl_Position = u_view_projection * vec4(position, 1.0);
-#ifndef CASTER
-    gl_ClipDistance[0] = DISTANCE - length(position); // so the view ends in a sphere, not at tile edges
-#endif
+    float inside = DISTANCE - length(position); // so the view ends in a sphere, not at tile edges
+#ifdef CLIP_DISTANCES
+    gl_ClipDistance[0] = inside;
 #ifdef PIXEL_LIT
     gl_ClipDistance[1] = position.y - CLIP_HEIGHT;
 #endif
+#elif defined(CLIP_IN_SHADER)
+    v_clip = vec2(inside, position.y - max(CLIP_HEIGHT, -1e9));
+#elif defined(CLAMP_IN_SHADER)
+    v_depth = gl_Position.z * 0.5 + 0.5; // a caster's projection is parallel, so w is 1
+    gl_Position.z = 0.0;
+#endif
+}
+
+uniform usampler2D u_quads; // see quad_buffer.h
+
+uvec4 read_quad(int index)
+{
+    return texelFetch(u_quads, ivec2(index & ((1 << QUAD_ROW_BITS) - 1), index >> QUAD_ROW_BITS), 0);
+}
+
+// `first` has the low and the high half of the index of the draw's first quad.
+uvec4 read_own_quad(vec2 first)
+{
+    return read_quad(int(first.x) + (int(first.y) << 16) + (gl_VertexID >> 2));
 }
 
 // Times a plant's height over its distance, this gives the share of its leaf cards. 0 draws none.
