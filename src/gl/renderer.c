@@ -179,7 +179,7 @@ fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *de
 
     fwi_gl_host_state state;
     fwi_gl_host_state_save(&state, &gl->device);
-    result = fwi_gl_draw_main_pass(gl->encoder, frame, &draw, &inputs, error);
+    result = fwi_gl_draw_main_pass(&gl->device, gl->encoder, frame, &draw, &inputs, error);
     fwi_gl_host_state_restore(&state);
     add_draw_counts(gl);
     return result;

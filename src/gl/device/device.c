@@ -31,6 +31,10 @@ static void find_desktop_features(fwi_gl_device *device, int version, bool basel
 {
     device->host.clip_distances = device->clip_distances = true;
     device->host.depth_clamp = device->depth_clamp = true;
+    device->host.buffer_switches = true;
+    device->host.buffer_functions =
+        version >= 40 || epoxy_has_gl_extension("GL_ARB_draw_buffers_blend");
+    device->host.viewports = version >= 41 || epoxy_has_gl_extension("GL_ARB_viewport_array");
     device->texture_queries = true;
     if (baseline)
         return;
@@ -43,6 +47,10 @@ static void find_es_features(fwi_gl_device *device, int version, bool baseline)
 {
     device->host.clip_distances = epoxy_has_gl_extension("GL_EXT_clip_cull_distance");
     device->host.depth_clamp = epoxy_has_gl_extension("GL_EXT_depth_clamp");
+    device->host.buffer_switches = device->host.buffer_functions =
+        version >= 32 || epoxy_has_gl_extension("GL_OES_draw_buffers_indexed") ||
+        epoxy_has_gl_extension("GL_EXT_draw_buffers_indexed");
+    device->host.viewports = epoxy_has_gl_extension("GL_OES_viewport_array");
     if (baseline)
         return;
     device->clip_distances = device->host.clip_distances;

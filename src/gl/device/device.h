@@ -20,6 +20,9 @@ typedef struct fwi_gl_device {
      */
     struct {
         bool clip_distances, depth_clamp;
+        bool buffer_switches;  /* each draw buffer has its own blend switch and colour mask */
+        bool buffer_functions; /* and its own blend function */
+        bool viewports;        /* there are several, each with a depth range and a scissor test */
     } host;
 
     bool software; /* the driver rasterises on the processor */

@@ -11,22 +11,11 @@ static const GLenum buffers[FWI_GL_BUFFERS][2] = {
     {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
     {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING}};
 
-static const GLenum capabilities[FWI_GL_CAPABILITIES] = {GL_DEPTH_TEST,
-                                                         GL_CULL_FACE,
-                                                         GL_BLEND,
-                                                         GL_POLYGON_OFFSET_FILL,
-                                                         GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                                         GL_FRAMEBUFFER_SRGB,
-                                                         GL_PRIMITIVE_RESTART,
-                                                         GL_DEPTH_CLAMP,
-                                                         GL_CLIP_DISTANCE0,
-                                                         GL_CLIP_DISTANCE1,
-                                                         GL_CLIP_DISTANCE2,
-                                                         GL_CLIP_DISTANCE3,
-                                                         GL_CLIP_DISTANCE4,
-                                                         GL_CLIP_DISTANCE5,
-                                                         GL_CLIP_DISTANCE6,
-                                                         GL_CLIP_DISTANCE7};
+static const GLenum capabilities[FWI_GL_CAPABILITIES] = {
+    GL_DEPTH_TEST,       GL_CULL_FACE,         GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART, GL_DEPTH_CLAMP,         GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE1,   GL_CLIP_DISTANCE2,    GL_CLIP_DISTANCE3,      GL_CLIP_DISTANCE4,
+    GL_CLIP_DISTANCE5,   GL_CLIP_DISTANCE6,    GL_CLIP_DISTANCE7};
 
 /* The target and its query, by texture unit. Unit 0 also uses GL_TEXTURE_2D_ARRAY. */
 static const GLenum textures[FWI_GL_UNIT_COUNT][2] = {
@@ -94,12 +83,14 @@ void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *devic
     glGetIntegerv(GL_DEPTH_FUNC, &state->depth_function);
     glGetIntegerv(GL_CULL_FACE_MODE, &state->cull_face);
     glGetIntegerv(GL_FRONT_FACE, &state->front_face);
-    glGetIntegerv(GL_BLEND_SRC_RGB, &state->blend[0]);
-    glGetIntegerv(GL_BLEND_DST_RGB, &state->blend[1]);
-    glGetIntegerv(GL_BLEND_SRC_ALPHA, &state->blend[2]);
-    glGetIntegerv(GL_BLEND_DST_ALPHA, &state->blend[3]);
-    glGetIntegerv(GL_BLEND_EQUATION_RGB, &state->blend_equation[0]);
-    glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &state->blend_equation[1]);
+    state->blend.enabled = glIsEnabled(GL_BLEND);
+    fwi_gl_enable_blend(device, false);
+    glGetIntegerv(GL_BLEND_SRC_RGB, &state->blend.factors[0]);
+    glGetIntegerv(GL_BLEND_DST_RGB, &state->blend.factors[1]);
+    glGetIntegerv(GL_BLEND_SRC_ALPHA, &state->blend.factors[2]);
+    glGetIntegerv(GL_BLEND_DST_ALPHA, &state->blend.factors[3]);
+    glGetIntegerv(GL_BLEND_EQUATION_RGB, &state->blend.equations[0]);
+    glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &state->blend.equations[1]);
     glGetFloatv(GL_POLYGON_OFFSET_FACTOR, &state->offset_factor);
     glGetFloatv(GL_POLYGON_OFFSET_UNITS, &state->offset_units);
     if (device->clip_control) {
@@ -133,35 +124,17 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
     glDepthFunc((GLenum)state->depth_function);
     glCullFace((GLenum)state->cull_face);
     glFrontFace((GLenum)state->front_face);
-    glBlendFuncSeparate((GLenum)state->blend[0], (GLenum)state->blend[1], (GLenum)state->blend[2],
-                        (GLenum)state->blend[3]);
-    glBlendEquationSeparate((GLenum)state->blend_equation[0], (GLenum)state->blend_equation[1]);
+    fwi_gl_set_blend(state->device, &state->blend);
     glPolygonOffset(state->offset_factor, state->offset_units);
     if (state->device->clip_control)
         glClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
-}
-
-static void set_depth_range(const fwi_gl_device *device, double from, double to)
-{
-    if (device->es)
-        glDepthRangef((float)from, (float)to);
-    else
-        glDepthRange(from, to);
-}
-
-static void set_color_mask(const fwi_gl_device *device, const GLboolean mask[4])
-{
-    if (device->es)
-        glColorMask(mask[0], mask[1], mask[2], mask[3]);
-    else
-        glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
 }
 
 void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *device)
 {
     target->device = device;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
-    glGetIntegerv(GL_VIEWPORT, target->viewport);
+    glGetFloatv(GL_VIEWPORT, target->viewport);
     glGetBooleanv(GL_COLOR_WRITEMASK, target->color_mask);
     target->scissor = glIsEnabled(GL_SCISSOR_TEST);
     if (device->es) {
@@ -174,19 +147,18 @@ void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *de
         glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     }
-    set_depth_range(device, 0, 1);
-    set_color_mask(device, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
-    glDisable(GL_SCISSOR_TEST);
+    fwi_gl_set_depth_range(device, 0, 1);
+    fwi_gl_set_color_mask(device, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
+    fwi_gl_enable_scissor(device, false);
 }
 
 void fwi_gl_host_target_restore(const fwi_gl_host_target *target)
 {
-    const GLint *box = target->viewport;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
-    glViewport(box[0], box[1], box[2], box[3]);
+    fwi_gl_set_viewport(target->device, target->viewport);
     if (!target->device->es)
         glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);
-    set_depth_range(target->device, target->depth_range[0], target->depth_range[1]);
-    set_color_mask(target->device, target->color_mask);
-    (target->scissor ? glEnable : glDisable)(GL_SCISSOR_TEST);
+    fwi_gl_set_depth_range(target->device, target->depth_range[0], target->depth_range[1]);
+    fwi_gl_set_color_mask(target->device, target->color_mask);
+    fwi_gl_enable_scissor(target->device, target->scissor);
 }

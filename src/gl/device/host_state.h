@@ -2,9 +2,9 @@
 #ifndef FWI_GL_HOST_STATE_H
 #define FWI_GL_HOST_STATE_H
 
-#include "gl/device/device.h"
+#include "gl/device/indexed_state.h"
 
-enum { FWI_GL_BUFFERS = 5, FWI_GL_CAPABILITIES = 16, FWI_GL_UNPACKS = 7 };
+enum { FWI_GL_BUFFERS = 5, FWI_GL_CAPABILITIES = 15, FWI_GL_UNPACKS = 7 };
 
 typedef struct fwi_gl_host_state {
     const fwi_gl_device *device;
@@ -13,7 +13,7 @@ typedef struct fwi_gl_host_state {
     GLint buffers[FWI_GL_BUFFERS], unpack[FWI_GL_UNPACKS];
     GLboolean capabilities[FWI_GL_CAPABILITIES], depth_mask;
     GLint depth_function, cull_face, front_face, clip_origin, clip_depth;
-    GLint blend[4], blend_equation[2];
+    fwi_gl_blend blend;
     GLfloat offset_factor, offset_units;
 } fwi_gl_host_state;
 
@@ -24,7 +24,8 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state);
 /* State that applies to the host's framebuffer, and must not apply to the renderer's own. */
 typedef struct fwi_gl_host_target {
     const fwi_gl_device *device;
-    GLint framebuffer, viewport[4], polygon_mode[2];
+    GLint framebuffer, polygon_mode[2];
+    GLfloat viewport[4];
     GLdouble depth_range[2];
     GLboolean scissor, color_mask[4];
 } fwi_gl_host_target;

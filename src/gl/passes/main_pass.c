@@ -1,5 +1,7 @@
 #include "gl/passes/main_pass.h"
 
+#include "gl/device/indexed_state.h"
+
 static void draw_sky(fwi_gl_pass *pass)
 {
     glDepthFunc(pass->reversed_depth ? GL_GEQUAL : GL_LEQUAL);
@@ -7,13 +9,15 @@ static void draw_sky(fwi_gl_pass *pass)
     fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SKY, 3);
 }
 
-static void draw_water(fwi_gl_pass *pass, const fw_sea *sea)
+static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_sea *sea)
 {
+    static const fwi_gl_blend over = {
+        true,
+        {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        {GL_FUNC_ADD, GL_FUNC_ADD}};
     glDepthFunc(pass->reversed_depth ? GL_GREATER : GL_LESS);
     glDepthMask(GL_TRUE);
-    glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    fwi_gl_set_blend(device, &over);
     fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
                             FWI_GL_SHADER_TRANSLUCENT_BLOCKS);
 
@@ -27,9 +31,9 @@ static void draw_water(fwi_gl_pass *pass, const fw_sea *sea)
         fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, sea->visible || overhead ? 4 : 0);
 }
 
-fw_result fwi_gl_draw_main_pass(fwi_gl_encoder *encoder, const fw_frame *frame,
-                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
-                                fw_error *error)
+fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,
+                                const fw_frame *frame, const fw_gl_draw_desc *draw,
+                                const fwi_gl_pass_inputs *inputs, fw_error *error)
 {
     const fwi_gl_pass_desc desc = {.frame = frame,
                                    .draw = draw,
@@ -44,6 +48,6 @@ fw_result fwi_gl_draw_main_pass(fwi_gl_encoder *encoder, const fw_frame *frame,
     if (!draw->no_sky)
         draw_sky(&pass);
     if (!draw->no_sea)
-        draw_water(&pass, &frame->sea);
+        draw_water(device, &pass, &frame->sea);
     return pass.result;
 }

@@ -4,8 +4,8 @@
 
 #include "gl/passes/encoder.h"
 
-fw_result fwi_gl_draw_main_pass(fwi_gl_encoder *encoder, const fw_frame *frame,
-                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
-                                fw_error *error);
+fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,
+                                const fw_frame *frame, const fw_gl_draw_desc *draw,
+                                const fwi_gl_pass_inputs *inputs, fw_error *error);
 
 #endif

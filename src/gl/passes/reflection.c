@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "gl/device/indexed_state.h"
 
 #include <cglm/cglm.h>
 
@@ -59,7 +60,7 @@ static GLuint attach_texture(const target *t, GLenum attachment, GLint format, G
 }
 
 /* Creates the target anew if its size has changed. Returns false if the driver is out of memory. */
-static bool bind_target(target *t, uint32_t width, uint32_t height)
+static bool bind_target(const fwi_gl_device *device, target *t, uint32_t width, uint32_t height)
 {
     if (t->width != width || t->height != height) {
         delete_target(t);
@@ -71,7 +72,7 @@ static bool bind_target(target *t, uint32_t width, uint32_t height)
             attach_texture(t, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, t->framebuffer);
-    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
+    fwi_gl_set_viewport(device, (GLfloat[]){0, 0, (float)width, (float)height});
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
@@ -91,7 +92,8 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     if (result != FW_OK || !(frame->sea.visible || frame->block_count))
         return result;
     const uint32_t most = reflection->device->max_texture_side;
-    if (!bind_target(&reflection->target, fwi_minu((camera->width + 1) / 2, most),
+    if (!bind_target(reflection->device, &reflection->target,
+                     fwi_minu((camera->width + 1) / 2, most),
                      fwi_minu((camera->height + 1) / 2, most))) {
         delete_target(&reflection->target);
         return FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the sea's reflection");

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "gl/device/indexed_state.h"
 
 #include <cglm/cglm.h>
 
@@ -179,9 +180,10 @@ static void make_matrix(const map_set *s, uint32_t index, fw_vec3 eye, float out
 }
 
 /* Returns false if the driver is out of memory. */
-static bool bind_target(const map_set *s, uint32_t index, bool depth, bool color)
+static bool bind_target(const update *u, uint32_t index, bool depth, bool color)
 {
-    const GLsizei side = color ? TOP_DOWN_SIDE : (GLsizei)s->side;
+    const map_set *s = u->set;
+    const float side = color ? TOP_DOWN_SIDE : (float)s->side;
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth ? s->depths : 0, 0,
                               (GLint)fwi_minu(index, s->cascade_count));
@@ -189,14 +191,14 @@ static bool bind_target(const map_set *s, uint32_t index, bool depth, bool color
                               color ? (GLint)index - FWI_GL_MAX_CASCADES : 0);
     glDrawBuffers(1, &(GLenum){color ? GL_COLOR_ATTACHMENT0 : GL_NONE});
     glReadBuffer(GL_NONE);
-    glViewport(0, 0, side, side);
+    fwi_gl_set_viewport(u->device, (GLfloat[]){0, 0, side, side});
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
 /* Turns the depth that was just drawn from above into an occlusion map. */
 static fw_result blur_heights(const update *u, fwi_gl_pass *pass, uint32_t index)
 {
-    if (!bind_target(u->set, index, false, true))
+    if (!bind_target(u, index, false, true))
         return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shading of valleys");
     glm_mat3_identity(pass->uniforms.rays);
     pass->uniforms.layer = (float)u->set->cascade_count;
@@ -210,7 +212,7 @@ static fw_result draw_map(update *u, fwi_gl_pass *pass, uint32_t index)
 {
     const fw_camera *camera = &u->set->maps[index].camera;
     const bool grass_map = index == FWI_GL_GRASS_MAP;
-    if (!bind_target(u->set, index, true, grass_map))
+    if (!bind_target(u, index, true, grass_map))
         return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shadow maps");
     make_matrix(u->set, index, camera->position, (float *)pass->uniforms.view_projection);
     float *light = pass->uniforms.atmosphere.light;
