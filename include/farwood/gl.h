@@ -1,8 +1,9 @@
 /* The OpenGL renderer (library farwood_gl). It needs a 3.3 core or an ES 3.0 context, or later.
  *
  * Use a renderer from one thread at a time, with the context that it was created in current. No
- * call leaves GL state changed. For a NULL renderer, view, camera, frame or fw_changes, a function
- * returns FW_ERROR_INVALID_ARGUMENT, or zero if it returns a value. */
+ * call leaves GL state changed, unless you set `no_restore`. For a NULL renderer, view, camera,
+ * frame or fw_changes, a function returns FW_ERROR_INVALID_ARGUMENT, or zero if it returns a value.
+ */
 #ifndef FARWOOD_GL_H
 #define FARWOOD_GL_H
 
@@ -15,6 +16,13 @@ typedef struct fw_gl fw_gl;
 typedef struct fw_gl_desc {
     bool baseline; /**< Draws with only GL 3.3 or ES 3.0. At ordinary depth it looks the same. */
     fw_allocator allocator;
+    /**
+     * Skips saving and restoring your GL state, so that a steady frame asks the driver nothing.
+     * Set the state that you need after each call. fw_gl_apply() may change the read framebuffer,
+     * and fw_gl_prepare() both framebuffers and the viewport. Any other state that a call changes
+     * is left at GL's default.
+     */
+    bool no_restore;
 } fw_gl_desc;
 
 /** `desc` may be NULL. On failure `*out_gl` is NULL. Release it with fw_gl_destroy(). */

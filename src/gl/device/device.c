@@ -73,6 +73,7 @@ fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_e
 
     *device = (fwi_gl_device){.allocator = desc->allocator,
                               .es = es,
+                              .restore = !desc->no_restore,
                               .software = is_software((const char *)glGetString(GL_RENDERER))};
     read_limits(device);
     (es ? find_es_features : find_desktop_features)(device, version, desc->baseline);

@@ -25,6 +25,7 @@ typedef struct fwi_gl_device {
         bool viewports;        /* there are several, each with a depth range and a scissor test */
     } host;
 
+    bool restore;  /* the host wants its state back after each call */
     bool software; /* the driver rasterises on the processor */
     bool lost;     /* the context is gone, so destroying a module must only free its memory */
 } fwi_gl_device;

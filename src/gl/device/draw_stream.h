@@ -21,9 +21,10 @@ typedef struct fwi_gl_command {
 /* Only draw_stream.c uses these fields. */
 typedef struct fwi_gl_draw_stream {
     GLuint instance_buffer, command_buffer;
-    const fwi_gl_command *commands; /* of the last upload */
-    GLuint vertex_buffer;           /* of the bound vertex array, or 0 if it pulls its vertices */
-    uint32_t first_vertex;          /* where that array's attributes point */
+    size_t most_instance_bytes, most_command_bytes; /* that the driver is known to have stored */
+    const fwi_gl_command *commands;                 /* of the last upload */
+    GLuint vertex_buffer;  /* of the bound vertex array, or 0 if it pulls its vertices */
+    uint32_t first_vertex; /* where that array's attributes point */
 } fwi_gl_draw_stream;
 
 void fwi_gl_draw_stream_init(fwi_gl_draw_stream *stream);

@@ -50,9 +50,9 @@ static bool has_capability(const fwi_gl_device *device, GLenum capability)
     return !device->es || (capability != GL_FRAMEBUFFER_SRGB && capability != GL_PRIMITIVE_RESTART);
 }
 
-void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *device)
+static void read_state(fwi_gl_host_state *state)
 {
-    state->device = device;
+    const fwi_gl_device *device = state->device;
     glGetIntegerv(GL_CURRENT_PROGRAM, &state->program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &state->read_framebuffer);
@@ -61,30 +61,22 @@ void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *devic
         glActiveTexture(GL_TEXTURE0 + unit);
         glGetIntegerv(textures[unit][1], &state->textures[unit]);
         glGetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
-        glBindSampler(unit, 0);
     }
     glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->array_texture);
 
     for (int i = 0; i < buffer_count(state); i++)
         glGetIntegerv(buffers[i][1], &state->buffers[i]);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    for (int i = 0; i < unpack_count(state); i++) {
+    for (int i = 0; i < unpack_count(state); i++)
         glGetIntegerv(unpacks[i], &state->unpack[i]);
-        glPixelStorei(unpacks[i], i == 0 ? 4 : 0);
-    }
-    for (int i = 0; i < FWI_GL_CAPABILITIES; i++) {
-        if (!has_capability(device, capabilities[i]))
-            continue;
-        state->capabilities[i] = glIsEnabled(capabilities[i]);
-        glDisable(capabilities[i]);
-    }
+    for (int i = 0; i < FWI_GL_CAPABILITIES; i++)
+        if (has_capability(device, capabilities[i]))
+            state->capabilities[i] = glIsEnabled(capabilities[i]);
 
     glGetBooleanv(GL_DEPTH_WRITEMASK, &state->depth_mask);
     glGetIntegerv(GL_DEPTH_FUNC, &state->depth_function);
     glGetIntegerv(GL_CULL_FACE_MODE, &state->cull_face);
     glGetIntegerv(GL_FRONT_FACE, &state->front_face);
     state->blend.enabled = glIsEnabled(GL_BLEND);
-    fwi_gl_enable_blend(device, false);
     glGetIntegerv(GL_BLEND_SRC_RGB, &state->blend.factors[0]);
     glGetIntegerv(GL_BLEND_DST_RGB, &state->blend.factors[1]);
     glGetIntegerv(GL_BLEND_SRC_ALPHA, &state->blend.factors[2]);
@@ -99,11 +91,41 @@ void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *devic
     }
 }
 
+void fwi_gl_host_state_save(fwi_gl_host_state *state, const fwi_gl_device *device)
+{
+    /* A host that does not want its own state back gets these, which are GL's defaults. */
+    *state = (fwi_gl_host_state){
+        .device = device,
+        .active_texture = GL_TEXTURE0,
+        .unpack = {4},
+        .depth_mask = GL_TRUE,
+        .depth_function = GL_LESS,
+        .cull_face = GL_BACK,
+        .front_face = GL_CCW,
+        .clip_origin = GL_LOWER_LEFT,
+        .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
+        .blend = {false, {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO}, {GL_FUNC_ADD, GL_FUNC_ADD}}};
+    if (device->restore)
+        read_state(state);
+
+    glActiveTexture(GL_TEXTURE0);
+    for (GLuint unit = 0; unit < FWI_GL_UNIT_COUNT; unit++)
+        glBindSampler(unit, 0);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    for (int i = 0; i < unpack_count(state); i++)
+        glPixelStorei(unpacks[i], i == 0 ? 4 : 0);
+    for (int i = 0; i < FWI_GL_CAPABILITIES; i++)
+        if (has_capability(device, capabilities[i]))
+            glDisable(capabilities[i]);
+    fwi_gl_enable_blend(device, false);
+}
+
 void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
 {
     glUseProgram((GLuint)state->program);
     glBindVertexArray((GLuint)state->vertex_array);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
+    if (state->device->restore)
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
     for (GLuint unit = FWI_GL_UNIT_COUNT; unit-- > 0;) {
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(textures[unit][0], (GLuint)state->textures[unit]);
@@ -130,14 +152,13 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
         glClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
 }
 
-void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *device)
+static void read_target(fwi_gl_host_target *target)
 {
-    target->device = device;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &target->framebuffer);
     glGetFloatv(GL_VIEWPORT, target->viewport);
     glGetBooleanv(GL_COLOR_WRITEMASK, target->color_mask);
     target->scissor = glIsEnabled(GL_SCISSOR_TEST);
-    if (device->es) {
+    if (target->device->es) {
         GLfloat range[2];
         glGetFloatv(GL_DEPTH_RANGE, range);
         target->depth_range[0] = range[0];
@@ -145,8 +166,16 @@ void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *de
     } else {
         glGetDoublev(GL_DEPTH_RANGE, target->depth_range);
         glGetIntegerv(GL_POLYGON_MODE, target->polygon_mode);
-        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     }
+}
+
+void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *device)
+{
+    *target = (fwi_gl_host_target){.device = device};
+    if (device->restore)
+        read_target(target);
+    if (!device->es)
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     fwi_gl_set_depth_range(device, 0, 1);
     fwi_gl_set_color_mask(device, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
     fwi_gl_enable_scissor(device, false);
@@ -155,6 +184,8 @@ void fwi_gl_host_target_save(fwi_gl_host_target *target, const fwi_gl_device *de
 void fwi_gl_host_target_restore(const fwi_gl_host_target *target)
 {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)target->framebuffer);
+    if (!target->device->restore)
+        return;
     fwi_gl_set_viewport(target->device, target->viewport);
     if (!target->device->es)
         glPolygonMode(GL_FRONT_AND_BACK, (GLenum)target->polygon_mode[0]);

@@ -1,4 +1,7 @@
-/* Saves the host's GL state before the renderer changes it, and restores it afterwards. */
+/*
+ * Saves the host's GL state before the renderer changes it, and restores it afterwards. Without
+ * `device->restore` it makes no query, and leaves GL's defaults instead.
+ */
 #ifndef FWI_GL_HOST_STATE_H
 #define FWI_GL_HOST_STATE_H
 

@@ -70,10 +70,12 @@ static bool bind_target(const fwi_gl_device *device, target *t, uint32_t width, 
         t->colors = attach_texture(t, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA);
         t->depths =
             attach_texture(t, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT);
+        if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+            return false;
     }
     glBindFramebuffer(GL_FRAMEBUFFER, t->framebuffer);
     fwi_gl_set_viewport(device, (GLfloat[]){0, 0, (float)width, (float)height});
-    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    return true;
 }
 
 void fwi_gl_reflection_invalidate(fwi_gl_reflection *reflection)

@@ -35,6 +35,7 @@ typedef struct map_set {
     fw_quality quality;
     double distance;
     GLuint depths, top_down, framebuffer;
+    bool complete[2][2]; /* by whether depth and colour are attached; the driver is asked once */
     uint32_t side, cascade_count;
     shadow_map maps[FWI_GL_MAP_COUNT];
     uint32_t turn;  /* the one far map that this frame may check for changed casters */
@@ -182,7 +183,7 @@ static void make_matrix(const map_set *s, uint32_t index, fw_vec3 eye, float out
 /* Returns false if the driver is out of memory. */
 static bool bind_target(const update *u, uint32_t index, bool depth, bool color)
 {
-    const map_set *s = u->set;
+    map_set *s = u->set;
     const float side = color ? TOP_DOWN_SIDE : (float)s->side;
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth ? s->depths : 0, 0,
@@ -192,7 +193,9 @@ static bool bind_target(const update *u, uint32_t index, bool depth, bool color)
     glDrawBuffers(1, &(GLenum){color ? GL_COLOR_ATTACHMENT0 : GL_NONE});
     glReadBuffer(GL_NONE);
     fwi_gl_set_viewport(u->device, (GLfloat[]){0, 0, side, side});
-    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    bool *complete = &s->complete[depth][color];
+    *complete = *complete || glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    return *complete;
 }
 
 /* Turns the depth that was just drawn from above into an occlusion map. */

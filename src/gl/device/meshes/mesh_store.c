@@ -13,6 +13,16 @@ struct fwi_gl_mesh_store {
     uint32_t last_serial;
     fwi_buffer staging;
 
+    /*
+     * A frame in flight may still read a removed mesh, so its room is reused only after a fence.
+     * `retired` has room for every stored mesh, so that a removal needs no memory.
+     */
+    fwi_buffer retired;                   /* fwi_gl_mesh, oldest first */
+    uint32_t stored_count, retired_count; /* retired meshes are still stored */
+    GLsync fence; /* follows every draw of the first `fenced_count` retired meshes */
+    uint32_t fenced_count;
+    uint32_t drawn_serial; /* no mesh with a later serial can have been drawn */
+
     /* For the meshes that are made of triangles. */
     fwi_gl_pool vertices, indices;
     GLuint vertex_array, leaf_texture;
@@ -54,6 +64,7 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
         for (size_t id = 0; id < id_count(store); id++)
             glDeleteTextures(1, &mesh_at(store, id)->texture);
         glDeleteTextures(1, &store->leaf_texture);
+        glDeleteSync(store->fence);
         glDeleteVertexArrays(1, &store->vertex_array);
     }
     fwi_gl_pool_destroy(&store->vertices, device);
@@ -63,7 +74,21 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
     fwi_gl_billboards_destroy(&store->billboards, device);
     fwi_free(device->allocator, store->meshes.data);
     fwi_free(device->allocator, store->staging.data);
+    fwi_free(device->allocator, store->retired.data);
     fwi_free(device->allocator, store);
+}
+
+static void free_room(fwi_gl_mesh_store *store, const fwi_gl_mesh *mesh)
+{
+    fwi_gl_pool_remove(&store->vertices, mesh->vertices);
+    fwi_gl_pool_remove(&store->indices, mesh->indices);
+    fwi_gl_pool_remove(&store->vertices, mesh->card_vertices);
+    fwi_gl_pool_remove(&store->indices, mesh->card_indices);
+    fwi_gl_blocks_remove(&store->blocks, mesh->quads);
+    fwi_gl_billboards_remove(&store->billboards, mesh->billboards);
+    if (mesh->has_maps)
+        fwi_gl_atlas_remove(&store->atlas, mesh->slot);
+    store->stored_count -= mesh->serial != 0;
 }
 
 static void remove_mesh(fwi_gl_mesh_store *store, size_t id)
@@ -71,17 +96,48 @@ static void remove_mesh(fwi_gl_mesh_store *store, size_t id)
     if (id >= id_count(store))
         return;
     fwi_gl_mesh *mesh = mesh_at(store, id);
-    fwi_gl_pool_remove(&store->vertices, mesh->vertices);
-    fwi_gl_pool_remove(&store->indices, mesh->indices);
-    fwi_gl_pool_remove(&store->vertices, mesh->card_vertices);
-    fwi_gl_pool_remove(&store->indices, mesh->card_indices);
-    fwi_gl_blocks_remove(&store->blocks, mesh->quads);
-    fwi_gl_billboards_remove(&store->billboards, mesh->billboards);
     if (mesh->texture)
         glDeleteTextures(1, &mesh->texture);
-    if (mesh->has_maps)
-        fwi_gl_atlas_remove(&store->atlas, mesh->slot);
+    if (mesh->serial && mesh->serial <= store->drawn_serial)
+        ((fwi_gl_mesh *)store->retired.data)[store->retired_count++] = *mesh;
+    else
+        free_room(store, mesh);
     *mesh = (fwi_gl_mesh){0};
+}
+
+/* Frees the oldest `count` retired meshes, which include all that the fence guards. */
+static void free_retired(fwi_gl_mesh_store *store, uint32_t count)
+{
+    fwi_gl_mesh *retired = store->retired.data;
+    for (uint32_t i = 0; i < count; i++)
+        free_room(store, &retired[i]);
+    store->retired_count -= count;
+    memmove(retired, retired + count, store->retired_count * sizeof *retired);
+    glDeleteSync(store->fence);
+    store->fence = NULL;
+}
+
+/* Frees what the driver has finished with, and fences the rest. It never waits. */
+static void collect_retired(fwi_gl_mesh_store *store)
+{
+    if (store->fence) {
+        if (glClientWaitSync(store->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED)
+            return;
+        free_retired(store, store->fenced_count);
+    }
+    store->fenced_count = store->retired_count;
+    if (store->retired_count)
+        store->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+/* Waits for the driver, and frees every retired mesh. Returns false if there was none. */
+static bool drain_retired(fwi_gl_mesh_store *store)
+{
+    if (!store->retired_count)
+        return false;
+    glFinish();
+    free_retired(store, store->retired_count);
+    return true;
 }
 
 void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *changes)
@@ -94,6 +150,12 @@ void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *change
     /* An added id is still in use if the host skipped the update that removed it. */
     for (uint32_t i = 0; i < changes->added_count; i++)
         remove_mesh(store, fw_mesh_describe(changes->added[i])->id);
+
+    /* A new view can afford one wait, which saves holding the meshes of two views at once. */
+    if (changes->first)
+        drain_retired(store);
+    else if (changes->added_count || changes->removed_count)
+        collect_retired(store);
 }
 
 /* The elements of an update that are still to be uploaded. */
@@ -201,6 +263,8 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     const fwi_gl_device *device = store->device;
     const fw_mesh_info *info = fw_mesh_describe(mesh);
     if (!fwi_reserve(&device->allocator, &store->staging, staging_bytes(info)) ||
+        !fwi_reserve(&device->allocator, &store->retired,
+                     (store->stored_count + 1) * sizeof(fwi_gl_mesh)) ||
         !fwi_reserve(&device->allocator, &store->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
 
@@ -216,11 +280,13 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     } else {
         result = add_triangles(store, mesh, pending, to, error);
     }
-    if (result == FW_OK)
-        to->serial = ++store->last_serial;
-    else
+    if (result != FW_OK) {
         remove_mesh(store, info->id);
-    return result;
+        return result;
+    }
+    to->serial = ++store->last_serial;
+    store->stored_count++;
+    return FW_OK;
 }
 
 fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *changes,
@@ -237,7 +303,12 @@ fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *chan
         count_mesh(&pending, fw_mesh_describe(changes->added[i]), 1);
     for (uint32_t i = 0; i < changes->added_count; i++) {
         count_mesh(&pending, fw_mesh_describe(changes->added[i]), -1);
-        const fw_result added = add_mesh(store, changes->added[i], &pending, result ? NULL : error);
+        fw_error reason;
+        fw_result added = add_mesh(store, changes->added[i], &pending, &reason);
+        if (added != FW_OK && drain_retired(store))
+            added = add_mesh(store, changes->added[i], &pending, &reason);
+        if (added != FW_OK && result == FW_OK && error)
+            *error = reason;
         result = result ? result : added;
     }
     return result;
@@ -261,6 +332,7 @@ static bool bind_triangles(fwi_gl_mesh_store *store, GLuint texture)
 bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality)
 {
     const GLuint atlas = store->atlas.texture;
+    store->drawn_serial = store->last_serial;
     switch (kind) {
     case FWI_GL_MESH_SOLID:
         return bind_triangles(store, atlas);

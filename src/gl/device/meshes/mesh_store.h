@@ -45,7 +45,10 @@ fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device);
 /* Accepts NULL. */
 void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store);
 
-/* Drops the meshes that an update removes or replaces. It changes no GL bindings. */
+/*
+ * Drops the meshes that an update removes or replaces. Their room is reused once no frame in flight
+ * reads it. It changes no GL bindings.
+ */
 void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *changes);
 
 /* Uploads what an update adds. It goes on after a failure, and returns the first one. */
