@@ -36,7 +36,8 @@ void main()
               step(0.6, v_normal.y);
     float width = 0.011 * pow(share, -0.33) * min(height * 8.0, 1.0);
 
-    float gust = textureLod(u_noise, (at + NEAR_ORIGIN.xz - vec2(3.0 * SECONDS, 0.0)) / 128.0, 1.0 + NOISE_BIAS).x - 0.35;
+    vec2 upwind = at + NEAR_ORIGIN.xz - vec2(3.0 * SECONDS, 0.0);
+    float gust = textureLod(u_noise, upwind / 128.0, 1.0 + NOISE_BIAS).x - 0.35;
     vec2 lean = (random.xy - 0.5) * 1.3 + vec2(gust * (1.5 + 0.6 * sin(SECONDS * 3.1416 + random.w * 6.0)), 0.0) * WIND;
     int corner = gl_VertexID & 3;
     float rise = corner == 0 ? -0.15 : corner == 2 ? 1.0 : 0.35;
