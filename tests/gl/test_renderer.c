@@ -209,7 +209,7 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_UNPACK_SWAP_BYTES,
                                  GL_VIEWPORT};
 
-enum { UNITS = 6 };
+enum { UNITS = 7 };
 typedef GLint gl_state[UNITS + 1][COUNT(watched)][4];
 
 /* With each texture unit that the renderer uses, and then with the active one. */

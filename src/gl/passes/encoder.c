@@ -137,7 +137,6 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
                                   0.5f / fwi_maxf(map, 1)},
                      .far_depth = reversed ? 0 : 1,
                      .tick = (uint32_t)fmod(fwi_max(frame->seconds, 0) * FW_ANIMATION_RATE, 0x1p32),
-                     .first_block_material = meshes.first_block_material,
                      .packed_tiles = meshes.packed_tiles,
                      .impostor_radii = meshes.impostor_radii},
         .reversed_depth = reversed,

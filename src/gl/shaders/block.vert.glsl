@@ -1,6 +1,6 @@
 // Quads of blocks, by vertex pulling. block_store.c has the layout.
-uniform int u_first_block_material; // where the table by block and face starts in u_quads
-uniform uint u_tick;                // frames of animation so far
+uniform sampler2D u_block_materials; // by block and face
+uniform uint u_tick;                 // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale
@@ -33,7 +33,11 @@ void main()
     bool sloped = a_mesh.x > 0.0 && (occlusions.x | occlusions.y) != 0u;
 #endif
     uint block = quad.x >> 28 << 12 | quad.y >> 20;
-    uvec2 material = read_quad(u_first_block_material + int(block << 3 | (sloped ? 3u : face))).xy;
+    uint material = block << 3 | (sloped ? 3u : face);
+    ivec2 material_at = ivec2((material & 511u) << 1, material >> 9);
+    vec4 color = texelFetch(u_block_materials, material_at, 0);
+    ivec4 look = ivec4(texelFetch(u_block_materials, material_at + ivec2(1, 0), 0) * 255.0 + 0.5);
+    bool liquid = look.w > 127;
     vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
     vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
 
@@ -85,19 +89,18 @@ void main()
     }
     uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
     float occlusion = sloped ? 0.3 : float(shade & 3u), dim = float(shade >> 2 & 7u) / 7.0;
-    vec4 color = vec4(uvec4(material.x, material.x >> 8, material.x >> 16, material.x >> 24) & 255u) / 255.0;
 
 #ifdef TEXTURED
     // Counted from the chunk's corner, so that the same place gets the same texel in any quad.
     vec3 local = cell + axis_u * along.x + axis_v * along.y;
     v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
     v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
-    uint frames = material.y >> 16 & 32767u;
+    uint frames = uint(look.z | (look.w & 127) << 8);
     bool textured = frames > 0u && a_offset.w == 1.0;
 #ifdef PIXEL_LIT
-    textured = textured && !(material.y >> 31 == 1u && face == 3u); // a liquid's top has waves instead
+    textured = textured && !(liquid && face == 3u); // a liquid's top has waves instead
 #endif
-    v_layer = textured ? float((material.y & 65535u) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
+    v_layer = textured ? float(uint(look.x | look.y << 8) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
     color = textured ? vec4(1.0) : color;
 #endif
 
@@ -106,7 +109,7 @@ void main()
     v_shade = vec2(occlusion, dim);
     v_color = color;
     v_normal = vec4(normal, sloped ? a_offset.w : 0.0);
-    v_liquid = float(material.y >> 31);
+    v_liquid = float(liquid);
 #elif !defined(CASTER)
     vec4 scattering = dim_fog(position, dim);
     vec3 lit = to_linear(color.rgb) * block_light(position, normal, occlusion, dim) * scattering.a;

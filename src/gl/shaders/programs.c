@@ -65,7 +65,7 @@ typedef struct program {
     bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
-    GLint first_block_material, impostor_radii;
+    GLint impostor_radii;
 } program;
 
 struct fwi_gl_programs {
@@ -157,7 +157,8 @@ static void assign_texture_units(GLuint id)
         [FWI_GL_UNIT_SHADOWS] = "u_shadows",
         [FWI_GL_UNIT_TOP_DOWN] = "u_top_down_maps",
         [FWI_GL_UNIT_NOISE] = "u_noise",
-        [FWI_GL_UNIT_REFLECTION] = "u_reflection"};
+        [FWI_GL_UNIT_REFLECTION] = "u_reflection",
+        [FWI_GL_UNIT_BLOCK_MATERIALS] = "u_block_materials"};
     glUseProgram(id);
     for (GLint unit = FWI_GL_UNIT_QUADS; unit < FWI_GL_UNIT_COUNT; unit++)
         glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
@@ -196,7 +197,6 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(leaf_card_density),
                      FIND(layer),
                      FIND(tick),
-                     FIND(first_block_material),
                      FIND(impostor_radii)};
 #undef FIND
     return FW_OK;
@@ -218,7 +218,6 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
     glUniform1f(p->leaf_card_density, u->leaf_card_density);
     glUniform1f(p->layer, u->layer);
     glUniform1ui(p->tick, u->tick);
-    glUniform1i(p->first_block_material, (GLint)u->first_block_material);
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 

@@ -38,7 +38,6 @@ typedef struct fwi_gl_uniforms {
     float leaf_card_density;     /* see vertex.glsl */
     float layer;                 /* that height_blur.frag.glsl reads */
     uint32_t tick;               /* the frames of texture animation so far */
-    uint32_t first_block_material;
     bool packed_tiles;           /* not a uniform: it defines PACKED_TILES for block.frag.glsl */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
 } fwi_gl_uniforms;

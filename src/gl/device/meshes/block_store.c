@@ -6,21 +6,23 @@
  * ambient occlusion and 3 of dimness, and then the other 12 bits of the block id. In a mesh with
  * slopes, the occlusion bits hold the slope.
  *
- * A material is two words. The first is a colour. The second has 16 bits for the first
- * tile, 15 for the count of animation frames (0 if there is no texture), and 1 that marks a
- * liquid.
+ * A material is two RGBA8 texels, which llvmpipe reads faster than one of integers. The first is a
+ * colour. The second has 16 bits for the first tile, 15 for the count of animation frames (0 if
+ * there is no texture), and 1 that marks a liquid.
  */
 #include "gl/device/meshes/block_store.h"
 
 #include "base/error.h"
 
-enum { MATERIALS_PER_BLOCK = 8, PACKED_ACROSS = 4 };
+enum { MATERIALS_PER_BLOCK = 8, MATERIALS_PER_ROW = 512, PACKED_ACROSS = 4 };
 
 static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                                const fw_registry *registry, fw_error *error)
 {
     const uint32_t count = registry->type_count * MATERIALS_PER_BLOCK;
-    uint32_t(*materials)[2] = fwi_alloc(&device->allocator, count * sizeof *materials);
+    const uint32_t rows = (count + MATERIALS_PER_ROW - 1) / MATERIALS_PER_ROW;
+    const size_t bytes = (size_t)rows * MATERIALS_PER_ROW * sizeof(uint8_t[2][4]);
+    uint8_t(*materials)[2][4] = fwi_alloc_zeroed(&device->allocator, bytes);
     if (!materials)
         return FWI_NO_MEMORY(error, "the blocks' materials");
     for (uint32_t n = 0; n < count; n++) {
@@ -28,14 +30,26 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *devic
         const uint32_t face =
             n % MATERIALS_PER_BLOCK < FW_FACE_CROSS_A ? n % MATERIALS_PER_BLOCK : 0;
         const fw_tile *tile = type->tiles[face];
-        memcpy(&materials[n][0], type->colors[face], 4);
-        materials[n][1] = tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0;
-        materials[n][1] |= (uint32_t)type->water_shading << 31;
+        const uint32_t word = (tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0) |
+                              (uint32_t)type->water_shading << 31;
+        memcpy(materials[n][0], type->colors[face], 4);
+        for (uint32_t k = 0; k < 4; k++)
+            materials[n][1][k] = (uint8_t)(word >> 8 * k);
     }
-    const fw_result result =
-        fwi_gl_quads_add(&blocks->quads, device, materials, count, 0, &blocks->materials, error);
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2 * MATERIALS_PER_ROW, (GLsizei)rows, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, materials);
     fwi_free(device->allocator, materials);
-    return result;
+    blocks->materials = fwi_gl_texture_if_stored(device, texture);
+    blocks->material_bytes = blocks->materials ? bytes : 0;
+    return blocks->materials
+               ? FW_OK
+               : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' materials");
 }
 
 /*
@@ -85,8 +99,8 @@ fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *de
 {
     if (!blocks->tiles)
         glGenTextures(1, &blocks->tiles);
-    fwi_gl_quads_remove(&blocks->quads, blocks->materials);
-    blocks->materials = (fwi_gl_range){0};
+    glDeleteTextures(1, &blocks->materials);
+    blocks->materials = 0;
     fw_result result = fwi_gl_quads_open(&blocks->quads, device, FWI_GL_BLOCK_QUAD_BYTES, error);
     if (result == FW_OK)
         result = add_tiles(blocks, device, registry->atlas, error);
@@ -97,7 +111,7 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                             const fw_mesh_info *mesh, void *staging, uint64_t pending,
                             fwi_gl_range *out, fw_error *error)
 {
-    if (!blocks->materials.count)
+    if (!blocks->materials)
         return FWI_FAIL(
             error, FW_ERROR_GL,
             "the renderer lacks the kinds of block, which a view's first update brings");
@@ -126,8 +140,10 @@ void fwi_gl_blocks_remove(fwi_gl_blocks *blocks, fwi_gl_range range)
 
 bool fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
 {
-    if (!blocks->materials.count)
+    if (!blocks->materials)
         return false;
+    glActiveTexture(GL_TEXTURE0 + FWI_GL_UNIT_BLOCK_MATERIALS);
+    glBindTexture(GL_TEXTURE_2D, blocks->materials);
     fwi_gl_quads_bind(&blocks->quads);
     const GLint filter =
         quality == FW_QUALITY_LOW ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
@@ -140,12 +156,14 @@ bool fwi_gl_blocks_bind(fwi_gl_blocks *blocks, fw_quality quality)
 
 uint64_t fwi_gl_blocks_bytes(const fwi_gl_blocks *blocks)
 {
-    return fwi_gl_quads_bytes(&blocks->quads) + blocks->tile_bytes;
+    return fwi_gl_quads_bytes(&blocks->quads) + blocks->material_bytes + blocks->tile_bytes;
 }
 
 void fwi_gl_blocks_destroy(fwi_gl_blocks *blocks, const fwi_gl_device *device)
 {
-    if (!device->lost)
+    if (!device->lost) {
+        glDeleteTextures(1, &blocks->materials);
         glDeleteTextures(1, &blocks->tiles);
+    }
     fwi_gl_quads_destroy(&blocks->quads, device);
 }

@@ -9,11 +9,11 @@ enum { FWI_GL_BLOCK_QUAD_BYTES = 8 };
 /* Start from zero. Only block_store.c changes these fields. */
 typedef struct fwi_gl_blocks {
     fwi_gl_quads quads;
-    fwi_gl_range materials; /* in `quads`: eight for each type of block, indexed by face */
+    GLuint materials; /* eight for each type of block, indexed by face; 0 until types are set */
     GLuint tiles;
     bool packed_tiles; /* the driver has too few layers, so each holds 4 by 4 cells */
     GLint min_filter;
-    uint64_t tile_bytes;
+    uint64_t material_bytes, tile_bytes;
 } fwi_gl_blocks;
 
 /* Uploads the materials and the textures, and replaces those of any earlier view. */

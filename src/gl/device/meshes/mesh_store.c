@@ -359,7 +359,6 @@ fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
                                 .atlas = &store->atlas,
                                 .vertex_buffer = store->vertices.buffer,
                                 .packed_tiles = store->blocks.packed_tiles,
-                                .first_block_material = store->blocks.materials.first,
                                 .impostor_radii = store->billboards.radii};
 }
 

@@ -22,8 +22,7 @@ typedef struct fwi_gl_mesh_lookup {
     const fwi_gl_mesh *meshes; /* by id */
     size_t mesh_count;
     const fwi_gl_atlas *atlas;
-    GLuint vertex_buffer; /* of the meshes that are made of triangles */
-    uint32_t first_block_material;
+    GLuint vertex_buffer;        /* of the meshes that are made of triangles */
     bool packed_tiles;           /* see block_store.h */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
 } fwi_gl_mesh_lookup;

@@ -33,15 +33,11 @@ void set_position(vec3 position)
 
 uniform usampler2D u_quads; // see quad_buffer.h
 
-uvec4 read_quad(int index)
-{
-    return texelFetch(u_quads, ivec2(index & ((1 << QUAD_ROW_BITS) - 1), index >> QUAD_ROW_BITS), 0);
-}
-
 // `first` has the low and the high half of the index of the draw's first quad.
 uvec4 read_own_quad(vec2 first)
 {
-    return read_quad(int(first.x) + (int(first.y) << 16) + (gl_VertexID >> 2));
+    int index = int(first.x) + (int(first.y) << 16) + (gl_VertexID >> 2);
+    return texelFetch(u_quads, ivec2(index & ((1 << QUAD_ROW_BITS) - 1), index >> QUAD_ROW_BITS), 0);
 }
 
 // Times a plant's height over its distance, this gives the share of its leaf cards. 0 draws none.
