@@ -66,6 +66,38 @@ TEST(culling_changes_no_pixel_above_or_under_the_ground)
     fw_world_destroy(world);
 }
 
+TEST(a_run_of_quads_too_long_for_one_draw_is_drawn_whole)
+{
+    /* This has 16,384 quads of each facing, which is one more than a draw holds. */
+    fw_world *solid = make_world(flat_blocks()), *hollow = make_world(flat_blocks());
+    const uint16_t brick = block_named(solid, "brick");
+    const fw_block_box chunk = box_from(0, 32, 0, 31, 63, 31);
+    EACH_BLOCK(chunk)
+    if ((x + y + z) % 2) {
+        assert_int_equal(set_block(solid, (fw_block_place){x, y, z}, brick), FW_OK);
+        assert_int_equal(set_block(hollow, (fw_block_place){x, y, z}, brick), FW_OK);
+    }
+    /* Only the outer layers show, and they fit in one draw. */
+    fill_with(hollow, box_from(4, 36, 4, 27, 59, 27), "air");
+
+    pipeline long_runs = make_pipeline(solid, (fw_view_desc){.distance = 100}, false);
+    pipeline short_runs = make_pipeline(hollow, (fw_view_desc){.distance = 100}, false);
+    long_runs.cull.no_culling = true; /* Culling would cut the runs short. */
+    for (int corner = 0; corner < 4; corner++) {
+        /* The last quad that faces up is at a corner of the lowest layer. */
+        const double yaw = 45 + 90 * corner, angle = yaw * M_PI / 180;
+        fw_camera camera = camera_at(16.2 - 56 * sin(angle), 66, 16 + 56 * cos(angle), yaw, -44);
+        camera.fov = 12;
+        load_and_take(&long_runs, &camera, &first);
+        load_and_take(&short_runs, &camera, &second);
+        assert_int_equal(pixels_apart(&first, &second, 0), 0);
+    }
+    pipeline_close(&long_runs);
+    pipeline_close(&short_runs);
+    fw_world_destroy(solid);
+    fw_world_destroy(hollow);
+}
+
 /* A cave with enough detail to tell from the counts whether it was drawn. */
 static void dig_cave(fw_world *world)
 {
@@ -407,6 +439,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(culling_changes_no_pixel_above_or_under_the_ground),
+        cmocka_unit_test(a_run_of_quads_too_long_for_one_draw_is_drawn_whole),
         cmocka_unit_test(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole),
         cmocka_unit_test(the_surface_is_skipped_from_a_sealed_cave),
         cmocka_unit_test(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it),
