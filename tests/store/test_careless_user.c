@@ -35,7 +35,7 @@ typedef struct model {
 
     fw_save *writer;
     int writer_name, writer_file;
-    state edited;
+    state edited, written; /* in its world, and in its file when it last looked */
     bool overwritten, disk_full;
     reader readers[READERS];
 } model;
@@ -118,15 +118,21 @@ static int name_of(const model *m, int file)
     return NO_FILE;
 }
 
-/* A commit that was not acknowledged is in the file wholly or not at all. */
+/*
+ * A commit that was not acknowledged is in the file wholly or not at all. It is never in a file
+ * that was overwritten, unless that was by a copy of itself.
+ */
 static void learn_outcome(model *m)
 {
     const int name = name_of(m, m->writer_file);
-    if (name == NO_FILE || m->overwritten)
+    if (name == NO_FILE)
         return;
     const state found = state_of(names[name]);
-    assert_true(are_equal(&found, &m->files[m->writer_file]) || are_equal(&found, &m->edited));
-    m->files[m->writer_file] = found;
+    state *before = &m->files[m->writer_file];
+    if (are_equal(&found, before))
+        return;
+    assert_true(are_equal(before, &m->written) && are_equal(&found, &m->edited));
+    *before = m->written = found;
 }
 
 static bool try_commit(model *m)
@@ -142,7 +148,7 @@ static bool try_commit(model *m)
         learn_outcome(m);
         return false;
     }
-    m->files[m->writer_file] = m->edited;
+    m->files[m->writer_file] = m->written = m->edited;
     m->overwritten = false; /* by a copy of itself, then */
     acknowledged_commits++;
     return true;
@@ -203,6 +209,7 @@ static void open_writer(model *m, int name)
     m->writer_file = m->named[name];
     m->overwritten = false;
     assert_true(read_state(save, &m->edited) && are_equal(&m->edited, &m->files[m->writer_file]));
+    m->written = m->edited;
 }
 
 /* By cp, over whatever has that name. */
