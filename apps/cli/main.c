@@ -39,8 +39,7 @@ static const struct entry {
      POSE_OPTIONS | TAKES(WALK) | TAKES(FRESH) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
          TAKES(PASSWORD_FILE),
      1},
-    {"shot", "[WORLD] -o FILE.png",
-     "Draws one fully loaded_world frame, the same bytes every time.",
+    {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
      POSE_HELP "  --no-cull           draws what is hidden or outside the frustum too\n"
                "  --debug holes       leaves out fog and water, and paints the sky #ff00ff\n",
      "shot highlands -o peak.png --at 0,~300,0 --look 45,-10", command_shot,
