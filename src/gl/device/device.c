@@ -114,6 +114,17 @@ bool fwi_gl_texture_is_stored(const fwi_gl_device *device, GLenum target, GLuint
     return status == GL_FRAMEBUFFER_COMPLETE;
 }
 
+GLuint fwi_gl_bind_new_texture(GLint filter)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    return texture;
+}
+
 GLuint fwi_gl_texture_if_stored(const fwi_gl_device *device, GLuint texture)
 {
     if (fwi_gl_texture_is_stored(device, GL_TEXTURE_2D, texture))

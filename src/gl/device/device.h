@@ -57,6 +57,9 @@ bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usa
  */
 bool fwi_gl_texture_is_stored(const fwi_gl_device *device, GLenum target, GLuint texture);
 
+/* Creates and binds a 2D texture of one level, which has no storage yet. */
+GLuint fwi_gl_bind_new_texture(GLint filter);
+
 /* Returns a 2D texture if it is stored. Otherwise deletes it and returns 0. */
 GLuint fwi_gl_texture_if_stored(const fwi_gl_device *device, GLuint texture);
 

@@ -49,12 +49,7 @@ static bool grow(fwi_gl_quads *quads, const fwi_gl_device *device, uint64_t more
     if (rows == old_rows)
         return false;
 
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    const GLuint texture = fwi_gl_bind_new_texture(GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, quads->quad_bytes == 8 ? GL_RG32UI : GL_RGBA32UI, 1 << bits,
                  (GLsizei)rows, 0, layout_of(quads), GL_UNSIGNED_INT, NULL);
     if (!fwi_gl_texture_if_stored(device, texture))

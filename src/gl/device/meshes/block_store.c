@@ -36,12 +36,7 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *devic
         for (uint32_t k = 0; k < 4; k++)
             materials[n][1][k] = (uint8_t)(word >> 8 * k);
     }
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    const GLuint texture = fwi_gl_bind_new_texture(GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2 * MATERIALS_PER_ROW, (GLsizei)rows, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, materials);
     fwi_free(device->allocator, materials);

@@ -9,13 +9,7 @@ static uint32_t capacity(const fwi_gl_atlas *atlas, uint32_t width, uint32_t hei
 
 static GLuint make_texture(const fwi_gl_device *device, uint32_t width, uint32_t height)
 {
-    GLuint texture;
-
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    const GLuint texture = fwi_gl_bind_new_texture(GL_LINEAR);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
     return fwi_gl_texture_if_stored(device, texture);
