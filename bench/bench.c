@@ -8,9 +8,13 @@
 #include <epoxy/gl.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const bench_scene bench_scenes[] = {
+    /* It comes first for the sake of bench_run_apart(). */
+    {"frame", "the processor time of a frame at high quality and 1080p, against no culling", NULL,
+     600, true},
     {"island", "one lap of the island, against a draw per tree and against baked chunks",
      bench_island, 240, true},
     {"cubes", "a flight over blocks at 200 m, against a draw per cube, instances and plain meshes",
@@ -72,8 +76,8 @@ static void report_processor(cJSON *machine)
     cJSON_AddStringToObject(machine, "cpu", name);
 }
 
-bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
-               fw_error *error)
+bool bench_run(const bench_scene *scene, const settings *s, const bench_options *options,
+               cJSON *report, fw_error *error)
 {
     cJSON_AddStringToObject(report, "scene", scene->name);
     cJSON *machine = cJSON_AddObjectToObject(report, "machine");
@@ -81,6 +85,11 @@ bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJS
     cJSON_AddNumberToObject(machine, "cores", fwi_core_count());
     cJSON_AddBoolToObject(machine, "simd", !s->no_simd && fwi_cpu_has_simd());
 
+    if (!scene->run && !options->draw) {
+        /* Mesa then accepts every call on the calling thread, and draws nothing. */
+        (void)setenv("GALLIUM_NOOP", "1", 1);
+        (void)setenv("GALLIUM_THREAD", "0", 1);
+    }
     headless context = {0};
     if (scene->draws) {
         if (!headless_open(&context, error))
@@ -88,7 +97,10 @@ bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJS
         cJSON_AddStringToObject(machine, "renderer", (const char *)glGetString(GL_RENDERER));
         cJSON_AddStringToObject(machine, "opengl", (const char *)glGetString(GL_VERSION));
     }
-    const bool ok = scene->run(s, frames ? frames : scene->default_frames, report, error);
+    bench_options chosen = *options;
+    chosen.frames = chosen.frames ? chosen.frames : scene->default_frames;
+    const bool ok = scene->run ? scene->run(s, chosen.frames, report, error)
+                               : bench_frame(s, &chosen, report, error);
     headless_close(&context);
     return ok;
 }

@@ -8,6 +8,7 @@
 
 typedef struct bench_scene {
     const char *name, *summary;
+    /* NULL for `frame`, which takes all of bench_options and turns drawing off. */
     bool (*run)(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
     uint32_t default_frames;
     bool draws;
@@ -16,9 +17,22 @@ typedef struct bench_scene {
 /* Ended by a NULL name. */
 extern const bench_scene bench_scenes[];
 
-/* `frames` may be 0, for the scene's own number. */
-bool bench_run(const bench_scene *scene, const settings *s, uint32_t frames, cJSON *report,
-               fw_error *error);
+/* Every zero selects the scene's default. All but `frames` are for the scene `frame` alone. */
+typedef struct bench_options {
+    uint32_t frames, width, height;
+    const char *world, *only_case;
+    bool draw;
+} bench_options;
+
+bool bench_run(const bench_scene *scene, const settings *s, const bench_options *options,
+               cJSON *report, fw_error *error);
+
+/*
+ * Runs the scene in a child process, and adds its report to `scenes`. Mesa decides once in a
+ * process whether it draws, so call this before anything has opened OpenGL.
+ */
+bool bench_run_apart(const bench_scene *scene, const settings *s, const bench_options *options,
+                     cJSON *scenes, fw_error *error);
 
 /* `scenes` has a report for each, by name. */
 void bench_print_table(const cJSON *scenes);
@@ -33,6 +47,7 @@ bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, 
 /* Writes the volumes of `bench mesh` into a folder, which it makes if need be. */
 bool bench_mesh_dump(const char *folder, fw_error *error);
 
+bool bench_frame(const settings *s, const bench_options *options, cJSON *report, fw_error *error);
 bool bench_island(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_cubes(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_horizon(const settings *s, uint32_t frames, cJSON *report, fw_error *error);

@@ -2,16 +2,15 @@
 #include "bench.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The time that a scene's speed-up is worked out from. */
-static double time_of(const cJSON *results, const char *name)
+static double time_of(const char *scene, const cJSON *results, const char *name)
 {
-    const cJSON *result = cJSON_GetObjectItem(results, name), *time = NULL;
-    for (const char *const *key =
-             (const char *const[]){"update_p50_ms", "p50_ms", "total_ms", NULL};
-         *key && !time; key++)
-        time = cJSON_GetObjectItem(result, *key);
-    return cJSON_GetNumberValue(time);
+    const cJSON *result = cJSON_GetObjectItem(results, name);
+    const cJSON *median =
+        cJSON_GetObjectItem(result, strcmp(scene, "stream") == 0 ? "update_p50_ms" : "p50_ms");
+    return cJSON_GetNumberValue(median ? median : cJSON_GetObjectItem(result, "total_ms"));
 }
 
 static void print_case(const char *scene, const char *name, const cJSON *report)
@@ -19,8 +18,9 @@ static void print_case(const char *scene, const char *name, const cJSON *report)
     const cJSON *results = cJSON_GetObjectItem(report, "results"), *speedup;
     cJSON_ArrayForEach(speedup, cJSON_GetObjectItem(report, "speedup"))
     {
-        printf("%-8s %-13s %11g  %-16s %11g %8.2fx\n", scene, name, time_of(results, "farwood"),
-               speedup->string, time_of(results, speedup->string), speedup->valuedouble);
+        printf("%-8s %-13s %11g  %-16s %11g %8.2fx\n", scene, name,
+               time_of(scene, results, "farwood"), speedup->string,
+               time_of(scene, results, speedup->string), speedup->valuedouble);
     }
 }
 

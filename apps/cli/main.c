@@ -87,11 +87,17 @@ static const struct entry {
      "  --password-file F   its first line is the server's password\n",
      "bots 127.0.0.1:47474 --count 256 --seconds 60", command_bots,
      TAKES(BOTS) | TAKES(SECONDS) | TAKES(PASSWORD_FILE), 1},
-    {"bench", "[SCENE]", "Runs a benchmark beside its baselines, or lists them.",
+    {"bench", "[SCENE] [WORLD]", "Runs a benchmark beside its baselines, or lists them.",
      "  all                 as the SCENE: runs every one, and prints a table\n"
      "  --frames N          frames or rounds to measure\n"
-     "  --dump DIR          with mesh: also writes its volumes there\n",
-     "bench island", command_bench, TAKES(FRAMES) | TAKES(DUMP), 1},
+     "  --dump DIR          with mesh: also writes its volumes there\n"
+     "  WORLD               with frame: a preset or a world file (blocks)\n"
+     "  --size WxH          with frame: of the picture (1920x1080)\n"
+     "  --case NAME         with frame: only flight, still, turning, sun, edits,\n"
+     "                      underground, fast or double_size\n"
+     "  --draw              with frame: lets the driver draw, and also times whole frames\n",
+     "bench island", command_bench,
+     TAKES(FRAMES) | TAKES(DUMP) | TAKES(SIZE) | TAKES(CASE) | TAKES(DRAW), 2},
 };
 
 static const char common_help[] =

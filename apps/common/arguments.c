@@ -29,6 +29,8 @@ static const struct {
     [OPTION_COUNT] = {"--count", NULL, false},
     [OPTION_FRAMES] = {"--frames", NULL, true},
     [OPTION_DUMP] = {"--dump", NULL, true},
+    [OPTION_CASE] = {"--case", NULL, true},
+    [OPTION_DRAW] = {"--draw", NULL, false},
     [OPTION_AS] = {"--as", NULL, true},
     [OPTION_FROM] = {"--from", NULL, true},
     [OPTION_WALK] = {"--walk", NULL, false},

@@ -29,6 +29,8 @@ typedef enum option {
     OPTION_COUNT,
     OPTION_FRAMES,
     OPTION_DUMP,
+    OPTION_CASE,
+    OPTION_DRAW,
     OPTION_FROM,
     OPTION_WALK,
     OPTION_FRESH,

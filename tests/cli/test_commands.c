@@ -267,6 +267,10 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
         {"info --fov 9", "--fov", 2},
         {"query island height 1", "X Z", 2},
         {"bench nothing", "nothing", 2},
+        {"bench cull --draw", "the scene frame", 2},
+        {"bench cull island", "the scene frame", 2},
+        {"bench frame --case nothing", "nothing", 1},
+        {"bench frame island --case underground", "blocks", 1},
         {"bench cull --dump x", "the scene mesh", 2},
         {"dance", "dance", 2}};
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -285,7 +289,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 14);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 15);
     run("farwood bench movers --frames 2");
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
     run("farwood bench bodies --frames 1");
@@ -313,6 +317,19 @@ TEST(each_benchmark_agrees_with_its_baselines)
     assert_true(number("results.farwood.quads") > 1e4);
 }
 
+TEST(the_frame_benchmark_draws_only_when_asked)
+{
+    run("farwood bench frame --frames 2 --size 160x90 --set view.distance=300");
+    assert_true(cJSON_IsFalse(at("driver_draws")) && number("speedup.unculled") > 0);
+    assert_int_equal(cJSON_GetArraySize(at("cases")), 7);
+    assert_true(number("results.farwood.frames") == 2 && number("cases.edits.frames") == 2);
+    assert_true(number("results.farwood.triangles_p50") < number("results.unculled.triangles_p50"));
+    assert_true(number("cases.double_size.resident_mb") > number("results.farwood.resident_mb"));
+
+    run("farwood bench frame island --frames 1 --size 64x36 --case edits --draw");
+    assert_true(cJSON_IsTrue(at("driver_draws")) && number("results.farwood.drawn_p50_ms") > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -327,6 +344,7 @@ int main(void)
         cmocka_unit_test(a_heightmap_is_a_world),
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
         cmocka_unit_test(each_benchmark_agrees_with_its_baselines),
+        cmocka_unit_test(the_frame_benchmark_draws_only_when_asked),
         cmocka_unit_test(a_streamed_list_is_whole),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
