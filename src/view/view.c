@@ -70,7 +70,8 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     fwi_world_add_user(world);
     view->desc = resolved;
     view->desc.quality = resolved.quality ? resolved.quality : FW_QUALITY_HIGH;
-    view->culler = (fwi_culler){.allocator = *allocator, .simd = world->simd};
+    view->culler =
+        (fwi_culler){.allocator = *allocator, .simd = world->simd, .horizon.simd = world->simd};
     view->stats.detail = 1;
 
     result = fwi_streamer_init(&view->streamer, allocator, &resolved, error);

@@ -3,7 +3,7 @@
 #include "support/hooks.h"
 #include "support/recorder.h"
 #include "support/worlds.h"
-#include "view/cull/boxes.h"
+#include "view/cull/horizon.h"
 
 /* How far the box reaches into the volume; negative if it stays outside. */
 static double reach_into(const fwi_box *box, const fwi_volume *volume)
@@ -63,6 +63,98 @@ TEST(both_kernels_keep_the_boxes_that_a_plain_loop_keeps)
     assert_true(kept > 2000);
 }
 
+static fwi_box random_box(uint64_t *dice, double reach, double side, double top)
+{
+    fwi_box box = {.low[1] = (float)random_between(dice, -100, top - 60)};
+    box.high[1] = (float)random_between(dice, box.low[1], top);
+    for (int k = 0; k < 3; k += 2) {
+        box.low[k] = (float)random_between(dice, -reach, reach);
+        box.high[k] = box.low[k] + (float)random_between(dice, 1, side);
+    }
+    return box;
+}
+
+/* Whether the line from the eye to `to` passes through the box. */
+static bool crosses(const fwi_box *box, const float to[3])
+{
+    double enter = 0, leave = 1;
+    for (int k = 0; k < 3; k++) {
+        enter = fmax(enter, fminf(box->low[k] / to[k], box->high[k] / to[k]));
+        leave = fmin(leave, fmaxf(box->low[k] / to[k], box->high[k] / to[k]));
+    }
+    return enter <= leave;
+}
+
+/* Returns how many of the box's corners are in the picture. Each must be behind a solid. */
+static uint32_t check_hidden(const fwi_box *box, const fwi_frustum *frustum, const fwi_box *solids,
+                             uint32_t count)
+{
+    uint32_t pictured = 0;
+    for (int c = 0; c < 8; c++) {
+        fwi_box point;
+        for (int k = 0; k < 3; k++)
+            point.low[k] = point.high[k] = (c >> k & 1 ? box->high : box->low)[k];
+        if (fwi_frustum_cuts(frustum, FWI_ALL_PLANES, &point) == FWI_OUTSIDE)
+            continue;
+        uint32_t n = 0;
+        while (n < count && !crosses(&solids[n], point.low))
+            n++;
+        assert_true(n < count);
+        pictured++;
+    }
+    return pictured;
+}
+
+TEST(the_horizon_hides_only_what_lies_behind_solids)
+{
+    enum { BOXES = 501, FEW = 300, MANY = 30000 /* more than the horizon's list holds */ };
+    static fwi_box solids[MANY];
+    static float memory[6 * (BOXES + FWI_BOX_SLACK)];
+    uint64_t dice = 9;
+    for (int round = 0; round < 12; round++) {
+        fw_camera camera = camera_at(0, 0, 0, round * 30, round == 5 ? -65 : -5);
+        camera.width = camera.height = FW_MAX_IMAGE_SIDE; /* so that the frustum is tight */
+        assert_ok(fwi_camera_resolve(&camera, 4000, &camera, NULL));
+        const fwi_frustum frustum = fwi_camera_frustum(&camera);
+        const uint32_t count = round % 3 ? FEW : MANY;
+        for (uint32_t n = 0; n < count; n++)
+            solids[n] = random_box(&dice, 600, 120, count == FEW ? 60 : -10);
+        fwi_boxes boxes = fwi_boxes_in(memory, BOXES);
+        while (boxes.count < BOXES) {
+            fwi_box box = random_box(&dice, 1500, 40, 60);
+            box.low[1] -= 100;
+            box.high[1] = box.low[1] + (float)random_between(&dice, 1, 150);
+            fwi_boxes_add(&boxes, &box);
+        }
+
+        uint32_t lists[2][BOXES], shown[2] = {0};
+        for (int simd = 0; simd <= fwi_cpu_has_simd(); simd++) {
+            fwi_horizon horizon = {.simd = simd};
+            assert_true(fwi_horizon_begin(&horizon, &(fw_allocator){0}, 4000));
+            for (uint32_t n = 0; n < count; n++)
+                fwi_horizon_add(&horizon, &solids[n]);
+            fwi_horizon_finish(&horizon, &camera);
+            for (uint32_t n = 0; n < BOXES; n++)
+                lists[simd][n] = n;
+            shown[simd] = fwi_horizon_filter(&horizon, &boxes, lists[simd], BOXES);
+            assert_int_equal(shown[simd], shown[0]);
+            assert_memory_equal(lists[simd], lists[0], shown[0] * sizeof **lists);
+
+            uint32_t next = 0, pictured = 0;
+            for (uint32_t n = 0; n < BOXES; n++) {
+                const fwi_box box = fwi_boxes_at(&boxes, n);
+                if (fwi_horizon_hides(&horizon, &box))
+                    pictured += check_hidden(&box, &frustum, solids, count);
+                else
+                    assert_int_equal(lists[simd][next++], n);
+            }
+            assert_int_equal(next, shown[simd]);
+            assert_true(round == 5 || pictured > 20);
+            free(horizon.sectors.data);
+        }
+    }
+}
+
 TEST(culling_drops_most_and_orders_the_ground_front_to_back)
 {
     fw_world *world = make_world(wooded_mountains());
@@ -114,6 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_kernels_keep_the_boxes_that_a_plain_loop_keeps),
+        cmocka_unit_test(the_horizon_hides_only_what_lies_behind_solids),
         cmocka_unit_test(culling_drops_most_and_orders_the_ground_front_to_back),
         cmocka_unit_test(a_camera_without_meaning_gets_an_error),
     };

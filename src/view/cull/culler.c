@@ -78,14 +78,13 @@ void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sig
 fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight)
 {
     const fwi_node **nodes = culler->nodes.data;
-    uint32_t *survivors = culler->survivors.data, count = 0;
+    uint32_t *survivors = culler->survivors.data;
     const uint32_t inside = FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(
         &culler->candidates, &sight->volume, survivors);
-    for (uint32_t i = 0; i < inside; i++) {
-        const fwi_box box = fwi_boxes_at(&culler->candidates, survivors[i]);
-        if (!fwi_horizon_hides(&culler->horizon, &box))
-            nodes[count++] = nodes[survivors[i]];
-    }
+    const uint32_t count =
+        fwi_horizon_filter(&culler->horizon, &culler->candidates, survivors, inside);
+    for (uint32_t i = 0; i < count; i++)
+        nodes[i] = nodes[survivors[i]];
     return (fwi_visible){nodes, count};
 }
 
