@@ -109,9 +109,9 @@ static bool add_tree(void *user, const fwi_tree *found)
 /* One finest tile, without its skirts: a single level of detail needs none. */
 static bool add_ground(island_baseline *b, int64_t x, int64_t z)
 {
-    fwi_tile *tile = must_allocate(sizeof *tile);
+    fwi_tile *tile;
     fw_mesh *mesh;
-    if (fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, tile, &mesh) == FW_OK) {
+    if (fwi_tile_build(b->world, (fwi_tile_key){x, z, 0}, 0, NULL, &tile, &mesh) == FW_OK) {
         mat4 model;
         glm_translate_make(model, (vec3){(float)x * mesh->size_x, 0, (float)z * mesh->size_z});
         bake(b, last_object(b), mesh, tile->index_count[0], model, 1);

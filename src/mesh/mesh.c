@@ -4,6 +4,16 @@
 #include "base/memory.h"
 #include "mesh/blocks/quads.h"
 
+/*
+ * A load leaves thousands of holes in the heap where its meshes were. If they all differed in size,
+ * each later malloc() would search through them, as would those that drivers make in every frame.
+ */
+static fw_mesh *allocate_mesh(const fw_allocator *allocator, size_t bytes)
+{
+    const size_t step = 4096;
+    return fwi_alloc(allocator, (bytes + step - 1) / step * step);
+}
+
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
                          uint32_t map_size, const fw_image *texture)
 {
@@ -11,7 +21,7 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
     const size_t map_bytes = (size_t)map_size * map_size * 4;
     const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + uv_bytes +
                          2 * map_bytes + indices * sizeof(uint16_t);
-    fw_mesh *mesh = fwi_alloc(allocator, bytes);
+    fw_mesh *mesh = allocate_mesh(allocator, bytes);
     if (!mesh)
         return NULL;
     *mesh = (fw_mesh){.vertices = (fwi_vertex *)(mesh + 1), .bytes = bytes};
@@ -45,7 +55,7 @@ fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
 
 fw_mesh *fwi_mesh_of_billboards(const fw_allocator *allocator, uint32_t count)
 {
-    fw_mesh *mesh = fwi_alloc(allocator, sizeof *mesh + count * sizeof(fw_billboard));
+    fw_mesh *mesh = allocate_mesh(allocator, sizeof *mesh + count * sizeof(fw_billboard));
     if (!mesh)
         return NULL;
     fw_billboard *billboards = (fw_billboard *)(mesh + 1);

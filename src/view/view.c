@@ -98,6 +98,7 @@ void fw_view_destroy(fw_view *view)
     fwi_areas_withdraw(world->areas, &view->area);
     fwi_streamer_destroy(&view->streamer);
     fwi_culler_destroy(&view->culler);
+    fwi_terrain_destroy(&view->terrain, allocator);
     fwi_forest_destroy(&view->forest, allocator);
     fwi_chunks_destroy(&view->chunks, allocator);
     fwi_frame_arrays_destroy(&view->primary.arrays, allocator);
@@ -134,25 +135,21 @@ static bool stream(fw_view *view)
     const bool planted =
         view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
     fwi_forest_focus(&view->forest, view->focus.unzoomed_length);
-    streamer->other_bytes = sizeof *view + fwi_culler_bytes(&view->culler) +
-                            fwi_frame_arrays_bytes(&view->primary.arrays) +
-                            fwi_frame_arrays_bytes(&view->secondary.arrays) +
-                            fwi_forest_bytes(&view->forest) + view->chunks.still[0].draws.size +
-                            view->chunks.still[1].draws.size;
+    streamer->other_bytes =
+        sizeof *view + fwi_terrain_bytes(&view->terrain) + fwi_culler_bytes(&view->culler) +
+        fwi_frame_arrays_bytes(&view->primary.arrays) +
+        fwi_frame_arrays_bytes(&view->secondary.arrays) + fwi_forest_bytes(&view->forest) +
+        view->chunks.still[0].draws.size + view->chunks.still[1].draws.size;
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
+    const bool settled = fwi_terrain_settle(&view->terrain);
 
-    if (view->terrain.layer.redrawn) {
-        fwi_terrain_stitch(&view->terrain);
-        fwi_layer_refit(&view->terrain.layer);
-        view->terrain.layer.redrawn = false;
-    }
     view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
                                   .jobs = streamer->selection.missing,
                                   .complete = streamer->selection.complete,
                                   .detail = streamer->budget.detail};
     for (uint32_t i = 0; i < streamer->layer_count; i++)
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
-    return planted && enough_memory;
+    return planted && enough_memory && settled;
 }
 
 /* Returns whether the view needs other edits than at the update before. */
@@ -185,6 +182,7 @@ void fw_view_resend_meshes(fw_view *view)
 static void restart_streaming(fw_view *view)
 {
     fwi_streamer_restart(&view->streamer);
+    fwi_tile_tree_clear(&view->terrain.tree, &view->streamer.allocator);
     fwi_forest_destroy(&view->forest, &view->streamer.allocator);
     memset(&view->forest, 0, sizeof view->forest);
     view->lens_revision++;

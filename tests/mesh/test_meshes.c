@@ -5,8 +5,6 @@
 #include "support/hooks.h"
 #include "support/worlds.h"
 
-static fwi_tile parent, child;
-
 static fw_vec3 corner(const fw_mesh *mesh, uint32_t index)
 {
     assert_true(mesh->indices[index] < mesh->info.vertex_count);
@@ -49,15 +47,16 @@ static void check_surface(const fw_mesh *mesh, const fwi_tile *tile)
 }
 
 /* Fully morphed, every triangle lies in the parent's surface. */
-static void check_morph(const fw_mesh *mesh, fwi_tile_key key)
+static void check_morph(const fw_mesh *mesh, fwi_tile_key key, const fwi_tile *child,
+                        const fwi_tile *parent)
 {
-    for (uint32_t first = 0; first < child.index_count[0]; first += 3) {
+    for (uint32_t first = 0; first < child->index_count[0]; first += 3) {
         fw_vec3 middle = {0};
         for (uint32_t n = first; n < first + 3; n++) {
             middle = fwi_along(middle, corner(mesh, n), 1.0 / 3);
             middle.y += mesh->vertices[mesh->indices[n]].morph / 3.0;
         }
-        assert_near(fwi_tile_height(&parent, (middle.x / mesh->size_x + (double)(key.x & 1)) / 2,
+        assert_near(fwi_tile_height(parent, (middle.x / mesh->size_x + (double)(key.x & 1)) / 2,
                                     (middle.z / mesh->size_z + (double)(key.z & 1)) / 2),
                     middle.y, 2e-3);
     }
@@ -71,17 +70,19 @@ TEST(a_tile_is_one_sheet_that_morphs_exactly_into_its_parent)
         fw_world *world = make_world(descs[i]);
         for (int start = 0; start < 4; start++) {
             const int64_t x = start & 1 ? -3 : 2, z = start & 2 ? -2 : 1;
+            fwi_tile *parent = NULL, *child;
             for (uint32_t level = 9; level-- > 0;) {
                 const fwi_tile_key key = {x >> level, z >> level, level};
-                parent = child;
                 fw_mesh *mesh;
-                assert_ok(
-                    fwi_tile_build(world, key, 0.4f, level < 8 ? &parent : NULL, &child, &mesh));
-                check_surface(mesh, &child);
-                if (level < 8)
-                    check_morph(mesh, key);
+                assert_ok(fwi_tile_build(world, key, 0.4f, parent, &child, &mesh));
+                check_surface(mesh, child);
+                if (parent)
+                    check_morph(mesh, key, child, parent);
                 free(mesh);
+                free(parent);
+                parent = child;
             }
+            free(parent);
         }
         fw_world_destroy(world);
     }
@@ -96,8 +97,10 @@ TEST(a_mesh_reads_the_same_packed_or_interleaved)
     static uint16_t narrow[40000];
     static uint32_t wide[40000];
     fw_world *world = make_world(wooded_mountains());
+    fwi_tile *tile;
     fw_mesh *mesh;
-    assert_ok(fwi_tile_build(world, (fwi_tile_key){1, -1, 4}, 0.4f, NULL, &child, &mesh));
+    assert_ok(fwi_tile_build(world, (fwi_tile_key){1, -1, 4}, 0.4f, NULL, &tile, &mesh));
+    free(tile);
     fw_mesh_read(mesh,
                  &(fw_mesh_arrays){.positions = positions[0], .uvs = uvs[0], .indices16 = narrow});
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = mixed->position,

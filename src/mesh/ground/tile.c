@@ -9,24 +9,7 @@
 #include "base/memory.h"
 #include "world/ground/ground.h"
 
-enum {
-    STEPS = FWI_PATCH_STEPS,
-    SIDE = FWI_PATCH_SIDE,
-    ALWAYS_KEPT = 16 /* samples this far apart; fog is worked out at vertices */
-};
-
-float fwi_tile_height(const fwi_tile *tile, double u, double v)
-{
-    u = fwi_clamp(u, 0, 1) * STEPS;
-    v = fwi_clamp(v, 0, 1) * STEPS;
-    const uint32_t i = fwi_minu((uint32_t)u, STEPS - 1), j = fwi_minu((uint32_t)v, STEPS - 1);
-    u -= i;
-    v -= j;
-    const bool even = fwi_cell_is_even(i, j);
-    const fwi_facet facet = fwi_cell_facet(&tile->surface[fwi_tile_index(i, j)], SIDE, even,
-                                           fwi_diagonal_side(even, u, v));
-    return (float)(facet.height + facet.du * u + facet.dv * v);
-}
+enum { STEPS = FWI_PATCH_STEPS, SIDE = FWI_PATCH_SIDE, SQUARE = FWI_TILE_SQUARE };
 
 /* The distance in a tile's arrays from the middle of a square to the ends of its diagonal. */
 static uint32_t diagonal(uint32_t i, uint32_t j, uint32_t half)
@@ -38,27 +21,6 @@ static uint32_t diagonal(uint32_t i, uint32_t j, uint32_t half)
 static float midway(const float *heights, uint32_t n, uint32_t reach)
 {
     return (heights[n - reach] + heights[n + reach]) * 0.5f;
-}
-
-/* Reads the parent's quarter into this tile's grid. Keeping its vertices makes morphs exact. */
-static void inherit(fwi_tile_work *work, const fwi_tile *parent, fwi_tile *tile)
-{
-    const uint32_t corner = fwi_tile_index((uint32_t)(work->key.x & 1) * STEPS / 2,
-                                           (uint32_t)(work->key.z & 1) * STEPS / 2);
-    float *coarse = work->coarse;
-    for (uint32_t j = 0; j <= STEPS; j += 2) {
-        for (uint32_t i = 0; i <= STEPS; i += 2) {
-            const uint32_t from = corner + fwi_tile_index(i / 2, j / 2);
-            coarse[fwi_tile_index(i, j)] = parent->surface[from];
-            tile->kept[fwi_tile_index(i, j)] = parent->kept[from];
-        }
-        for (uint32_t i = 1; i < STEPS; i += 2)
-            coarse[fwi_tile_index(i, j)] = midway(coarse, fwi_tile_index(i, j), 1);
-    }
-    for (uint32_t j = 1; j < STEPS; j += 2)
-        for (uint32_t i = 0; i <= STEPS; i++)
-            coarse[fwi_tile_index(i, j)] =
-                midway(coarse, fwi_tile_index(i, j), i & 1 ? diagonal(i, j, 1) : SIDE);
 }
 
 /*
@@ -137,7 +99,7 @@ static void measure(const fwi_tile_work *work, uint32_t cell, float unseen, fwi_
     float low = INFINITY, high = -INFINITY, error = 0;
     for (uint32_t j = 0; j <= STEPS; j += cell) {
         for (uint32_t i = 0; i <= STEPS; i += cell) {
-            const float y = tile->surface[fwi_tile_index(i, j)];
+            const float y = work->surface[fwi_tile_index(i, j)];
             const float coarse = work->coarse[fwi_tile_index(i, j)];
             low = fwi_minf(low, fwi_minf(y, coarse));
             high = fwi_maxf(high, fwi_maxf(y, coarse));
@@ -153,7 +115,7 @@ static void measure(const fwi_tile_work *work, uint32_t cell, float unseen, fwi_
         for (uint32_t k = 0; k <= STEPS; k += cell) {
             const uint32_t fixed = edge & 1 ? STEPS : 0;
             const uint32_t i = edge < FWI_NORTH ? fixed : k, j = edge < FWI_NORTH ? k : fixed;
-            const float y = tile->surface[fwi_tile_index(i, j)];
+            const float y = work->surface[fwi_tile_index(i, j)];
             tile->edge_error[edge] = fwi_maxf(
                 tile->edge_error[edge], fabsf(y - work->patch.heights[fwi_patch_index(i, j)]));
             tile->edge_shift[edge] =
@@ -163,8 +125,9 @@ static void measure(const fwi_tile_work *work, uint32_t cell, float unseen, fwi_
 }
 
 /* The first ring suits a neighbour of about the same level; the last reaches below any ground. */
-static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
+static void hang_skirts(const fw_world *world, const fwi_tile_work *work, fwi_tile *tile)
 {
+    const float step = fwi_maxf(work->step_x, work->step_z);
     float gap = 0;
     for (int edge = 0; edge < FWI_EDGES; edge++)
         gap = fwi_maxf(gap, 2 * tile->edge_shift[edge] + 3 * tile->edge_error[edge]);
@@ -173,8 +136,8 @@ static void hang_skirts(const fw_world *world, float step, fwi_tile *tile)
     float rise = 0;
     for (uint32_t k = 0; k < STEPS; k++) {
         for (uint32_t side = 0; side <= STEPS; side += STEPS) {
-            const float *row = &tile->surface[fwi_tile_index(k, side)];
-            const float *column = &tile->surface[fwi_tile_index(side, k)];
+            const float *row = &work->surface[fwi_tile_index(k, side)];
+            const float *column = &work->surface[fwi_tile_index(side, k)];
             rise =
                 fwi_maxf(rise, fwi_maxf(fabsf(row[1] - row[0]), fabsf(column[SIDE] - column[0])));
         }
@@ -194,58 +157,73 @@ static void find_floors(const fwi_tile_work *work, fwi_tile *tile)
         for (uint32_t i = 0; i < SIDE; i++)
             lowest[i] = INFINITY;
         for (uint32_t j = z * PART; j <= (z + 1) * PART; j++) {
-            const float *own = &tile->surface[fwi_tile_index(0, j)];
+            const float *own = &work->surface[fwi_tile_index(0, j)];
             const float *coarse = &work->coarse[fwi_tile_index(0, j)];
             for (uint32_t i = 0; i < SIDE; i++)
                 lowest[i] = fwi_minf(lowest[i], fwi_minf(own[i], coarse[i]));
         }
         for (uint32_t x = 0; x < FWI_TILE_FLOORS; x++) {
-            tile->floors[z][x] = INFINITY;
+            tile->floors.heights[z][x] = INFINITY;
             for (uint32_t i = x * PART; i <= (x + 1) * PART; i++)
-                tile->floors[z][x] = fwi_minf(tile->floors[z][x], lowest[i]);
+                tile->floors.heights[z][x] = fwi_minf(tile->floors.heights[z][x], lowest[i]);
         }
     }
 }
 
-static void shape(const fw_world *world, fwi_tile_work *work, float tolerance,
-                  const fwi_tile *parent, fwi_tile *tile)
+/* Reads the parent's quarter into this tile's grid. Keeping its vertices makes morphs exact. */
+static void inherit(fwi_tile_work *work, const fwi_tile *parent)
 {
-    memset(tile->kept, 0, sizeof tile->kept);
+    fwi_tile_unpack_parent(parent, work);
+    for (uint32_t half = SQUARE; half > 0; half /= 2)
+        flatten(work->coarse, half, work->kept);
+}
+
+/* Returns NULL when out of memory. */
+static fwi_tile *shape(const fw_world *world, fwi_tile_work *work, float tolerance,
+                       const fwi_tile *parent)
+{
+    memset(work->kept, 0, sizeof work->kept);
     if (parent)
-        inherit(work, parent, tile);
+        inherit(work, parent);
     for (uint32_t j = 0; j <= STEPS; j++)
-        memcpy(&tile->surface[fwi_tile_index(0, j)], &work->patch.heights[fwi_patch_index(0, j)],
+        memcpy(&work->surface[fwi_tile_index(0, j)], &work->patch.heights[fwi_patch_index(0, j)],
                SIDE * sizeof(float));
-    for (uint32_t j = 0; j <= STEPS; j += ALWAYS_KEPT)
-        for (uint32_t i = 0; i <= STEPS; i += ALWAYS_KEPT)
-            tile->kept[fwi_tile_index(i, j)] = true;
+    for (uint32_t j = 0; j <= STEPS; j += SQUARE)
+        for (uint32_t i = 0; i <= STEPS; i += SQUARE)
+            work->kept[fwi_tile_index(i, j)] = true;
 
     /* The two finest levels have samples between the ground's corners; those are only painted. */
     const uint32_t level = work->key.level, finest = STEPS / FWI_TILE_CELLS;
     const uint32_t cell = level < 2 ? finest >> level : 1;
     for (uint32_t k = 0; level == 0 && k <= STEPS; k += cell) /* so that neighbours match */
-        tile->kept[fwi_tile_index(k, 0)] = tile->kept[fwi_tile_index(k, STEPS)] =
-            tile->kept[fwi_tile_index(0, k)] = tile->kept[fwi_tile_index(STEPS, k)] = true;
+        work->kept[fwi_tile_index(k, 0)] = work->kept[fwi_tile_index(k, STEPS)] =
+            work->kept[fwi_tile_index(0, k)] = work->kept[fwi_tile_index(STEPS, k)] = true;
     const float step = fwi_minf(work->step_x, work->step_z);
     const float unseen = level > 2 ? unseen_error(&work->patch) : 0;
 
     /* Where the samples themselves miss much, vertices that miss less are wasted. */
     const float limit = level == 0 || work->flat ? 0 : fwi_maxf(tolerance * step, 0.7f * unseen);
-    for (uint32_t half = work->flat ? finest : cell; half < ALWAYS_KEPT; half *= 2)
-        mark(tile->surface, half, limit, tile->kept);
-    for (uint32_t half = ALWAYS_KEPT / 2; half > 0; half /= 2)
-        flatten(tile->surface, half, tile->kept);
+    for (uint32_t half = work->flat ? finest : cell; half < SQUARE; half *= 2)
+        mark(work->surface, half, limit, work->kept);
+    for (uint32_t half = SQUARE / 2; half > 0; half /= 2)
+        flatten(work->surface, half, work->kept);
 
     if (!parent)
-        memcpy(work->coarse, tile->surface, sizeof work->coarse);
+        memcpy(work->coarse, work->surface, sizeof work->coarse);
+    fwi_tile *tile = fwi_tile_pack(&world->desc->allocator, work);
+    if (!tile)
+        return NULL;
+    tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
     measure(work, cell, unseen, tile);
     find_floors(work, tile);
-    hang_skirts(world, fwi_maxf(work->step_x, work->step_z), tile);
+    hang_skirts(world, work, tile);
+    return tile;
 }
 
 fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
-                         const fwi_tile *parent, fwi_tile *tile, fw_mesh **out_mesh)
+                         const fwi_tile *parent, fwi_tile **out_tile, fw_mesh **out_mesh)
 {
+    *out_tile = NULL;
     *out_mesh = NULL;
     fwi_tile_work *work = fwi_alloc(&world->desc->allocator, sizeof *work);
     if (!work)
@@ -259,9 +237,12 @@ fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float toleranc
 
     fw_result result = FW_ERROR_TERRAIN;
     if (fwi_ground_patch(world, x, z, &work->patch)) {
-        tile->trees = work->patch.stems * work->step_x * work->step_z * STEPS * STEPS;
-        shape(world, work, tolerance, parent, tile);
-        *out_mesh = fwi_tile_mesh(&world->desc->allocator, work, tile);
+        fwi_tile *tile = shape(world, work, tolerance, parent);
+        *out_mesh = tile ? fwi_tile_mesh(&world->desc->allocator, work, tile) : NULL;
+        if (*out_mesh)
+            *out_tile = tile;
+        else
+            fwi_free(world->desc->allocator, tile);
         result = *out_mesh ? FW_OK : FW_ERROR_OUT_OF_MEMORY;
     }
     fwi_free(world->desc->allocator, work);

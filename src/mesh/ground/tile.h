@@ -17,6 +17,9 @@ enum { FWI_TILE_CELLS = 16, FWI_TILE_SAMPLES = FWI_PATCH_SIDE * FWI_PATCH_SIDE }
 /* Skirts hang from a tile's edges to close the gaps to its neighbours. Each ring hangs deeper. */
 enum { FWI_SKIRT_RINGS = 3 };
 
+/* Samples this far apart are always vertices, since fog is worked out at vertices. */
+enum { FWI_TILE_SQUARE = 16 };
+
 enum { FWI_TILE_FLOORS = 4 };
 
 /* Opposite edges differ in the lowest bit. */
@@ -27,12 +30,19 @@ typedef struct fwi_tile_key {
     uint32_t level;
 } fwi_tile_key;
 
+/* The lowest height of each part of a tile, by z and x. */
+typedef struct fwi_floors {
+    float heights[FWI_TILE_FLOORS][FWI_TILE_FLOORS];
+} fwi_floors;
+
+enum { FWI_TILE_WORDS = (FWI_TILE_SAMPLES + 63) / 64 };
+
 typedef struct fwi_tile {
     float min_y, max_y; /* of its own surface and its parent's, without skirts */
     float error;        /* the farthest that its surface is from the finest mesh */
 
-    float trees;                                    /* about how many stand on it */
-    float floors[FWI_TILE_FLOORS][FWI_TILE_FLOORS]; /* like min_y, for parts of it, by z and x */
+    float trees;       /* about how many stand on it */
+    fwi_floors floors; /* of its own surface and its parent's */
 
     float edge_error[FWI_EDGES]; /* the farthest that an edge is from the tile's own samples */
     float edge_shift[FWI_EDGES]; /* and from the parent's surface */
@@ -41,9 +51,17 @@ typedef struct fwi_tile {
     float skirt_depth[FWI_SKIRT_RINGS + 1];
     uint32_t index_count[FWI_SKIRT_RINGS + 1];
 
-    float surface[FWI_TILE_SAMPLES]; /* the mesh's height at every sample */
-    bool kept[FWI_TILE_SAMPLES];     /* whether the sample is a vertex */
+    /* The shape. Only the heights of the vertices are stored, in the order of their samples. */
+    uint32_t vertex_count;
+    uint16_t vertices_before[FWI_TILE_WORDS];
+    uint64_t is_vertex[FWI_TILE_WORDS]; /* a bit for each sample */
+    float heights[];
 } fwi_tile;
+
+static inline size_t fwi_tile_bytes(uint32_t vertex_count)
+{
+    return sizeof(fwi_tile) + vertex_count * sizeof(float);
+}
 
 /* Metres between samples. */
 static inline double fwi_tile_step(double cell, uint32_t level)
@@ -51,32 +69,43 @@ static inline double fwi_tile_step(double cell, uint32_t level)
     return cell * (double)(UINT64_C(1) << level) * FWI_TILE_CELLS / FWI_PATCH_STEPS;
 }
 
-/* Where sample `i`, `j` is in `surface` and `kept`. */
+/* Where sample `i`, `j` is among a tile's samples. */
 static inline uint32_t fwi_tile_index(uint32_t i, uint32_t j)
 {
     return j * FWI_PATCH_SIDE + i;
 }
 
-/* The height of the mesh at `u`, `v`, each from 0 to 1. */
+/* In tile_shape.c. The height of the mesh at `u`, `v`, each from 0 to 1. */
 float fwi_tile_height(const fwi_tile *tile, double u, double v);
 
 /*
- * Builds a tile and its mesh, which the caller frees. Vertices are dropped while that moves the
- * surface by less than about `tolerance` steps. `parent` may be NULL. Fails with
- * FW_ERROR_OUT_OF_MEMORY or FW_ERROR_TERRAIN, and `*out_mesh` is then NULL.
+ * Builds a tile and its mesh, both of which the caller frees. Vertices are dropped while that moves
+ * the surface by less than about `tolerance` steps. `parent` may be NULL. Fails with
+ * FW_ERROR_OUT_OF_MEMORY or FW_ERROR_TERRAIN, and both results are then NULL.
  */
 fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
-                         const fwi_tile *parent, fwi_tile *tile, fw_mesh **out_mesh);
+                         const fwi_tile *parent, fwi_tile **out_tile, fw_mesh **out_mesh);
 
-/* What the two halves of a build share: tile.c finds the shape, and tile_mesh.c the triangles. */
+/*
+ * What the stages of a build share: tile.c finds the shape, tile_shape.c stores it, and tile_mesh.c
+ * makes the triangles.
+ */
 typedef struct fwi_tile_work {
     fwi_patch patch;
-    float coarse[FWI_TILE_SAMPLES]; /* the parent's surface */
+    float surface[FWI_TILE_SAMPLES]; /* the mesh's height at every sample */
+    float coarse[FWI_TILE_SAMPLES];  /* the parent's */
+    bool kept[64 * FWI_TILE_WORDS];  /* whether the sample is a vertex */
     uint16_t vertex_of[FWI_TILE_SAMPLES];
     fwi_tile_key key;
     float step_x, step_z;
     bool flat;
 } fwi_tile_work;
+
+/* Allocates a tile that holds the work's shape, and is otherwise zero. NULL when out of memory. */
+fwi_tile *fwi_tile_pack(const fw_allocator *allocator, const fwi_tile_work *work);
+
+/* Sets `kept` and `coarse` at the parent's vertices that lie in the work's tile. */
+void fwi_tile_unpack_parent(const fwi_tile *parent, fwi_tile_work *work);
 
 fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_tile *tile);
 

@@ -13,14 +13,13 @@ typedef struct point {
 
 typedef struct builder {
     fwi_tile_work *work;
-    const fwi_tile *tile;
     fw_mesh *mesh;
 } builder;
 
 static fwi_vertex make_vertex(const builder *b, point p)
 {
     const uint32_t n = fwi_tile_index(p.i, p.j);
-    const float y = b->tile->surface[n];
+    const float y = b->work->surface[n];
     fwi_vertex vertex = {{(float)p.i * b->work->step_x, y, (float)p.j * b->work->step_z},
                          .morph = b->work->coarse[n] - y};
     memcpy(vertex.color, &b->work->patch.colors[fwi_patch_index(p.i, p.j)], 4);
@@ -64,7 +63,7 @@ static void add_triangles(const builder *b, point from, point to, point apex)
 {
     const point middle = {(from.i + to.i) / 2, (from.j + to.j) / 2};
     const bool divisible = (((from.i + to.i) | (from.j + to.j)) & 1) == 0;
-    if (divisible && b->tile->kept[fwi_tile_index(middle.i, middle.j)]) {
+    if (divisible && b->work->kept[fwi_tile_index(middle.i, middle.j)]) {
         add_triangles(b, apex, from, middle);
         add_triangles(b, to, apex, middle);
     } else if (b->work->flat) {
@@ -76,14 +75,14 @@ static void add_triangles(const builder *b, point from, point to, point apex)
 }
 
 /* Lists the vertices on the rim, anticlockwise from above. */
-static uint32_t trace_rim(const fwi_tile *tile, point rim[4 * STEPS])
+static uint32_t trace_rim(const fwi_tile_work *work, point rim[4 * STEPS])
 {
     uint32_t count = 0;
     for (uint32_t n = 0; n < 4 * STEPS; n++) {
         const uint32_t k = n % STEPS;
         const point sides[4] = {{0, k}, {k, STEPS}, {STEPS, STEPS - k}, {STEPS - k, 0}};
         const point p = sides[n / STEPS];
-        if (tile->kept[fwi_tile_index(p.i, p.j)])
+        if (work->kept[fwi_tile_index(p.i, p.j)])
             rim[count++] = p;
     }
     return count;
@@ -129,10 +128,8 @@ static void copy_map(const uint32_t *from, uint8_t *to)
 fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_tile *tile)
 {
     point rim[4 * STEPS];
-    const uint32_t rim_count = trace_rim(tile, rim);
-    uint32_t kept = 0;
-    for (uint32_t n = 0; n < FWI_TILE_SAMPLES; n++)
-        kept += tile->kept[n];
+    const uint32_t rim_count = trace_rim(work, rim);
+    const uint32_t kept = tile->vertex_count;
     const uint32_t triangles = 2 * kept - rim_count - 2; /* Euler's formula */
     const uint32_t vertices = work->flat ? 3 * triangles + rim_count : kept;
 
@@ -149,7 +146,7 @@ fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_t
     }
 
     memset(work->vertex_of, 0xff, sizeof work->vertex_of);
-    const builder b = {work, tile, mesh};
+    const builder b = {work, mesh};
     const point middle = {STEPS / 2, STEPS / 2};
     const point corners[5] = {{0, 0}, {0, STEPS}, {STEPS, STEPS}, {STEPS, 0}, {0, 0}};
     for (int k = 0; k < 4; k++)

@@ -39,9 +39,6 @@ typedef struct fwi_visible {
     uint32_t count;
 } fwi_visible;
 
-/* Updates each node's bounds from what is drawn for it. Call it whenever that has changed. */
-void fwi_layer_refit(const fwi_layer *layer);
-
 /* Empties the list of candidates, with room for a whole layer. False when out of memory. */
 bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer);
 
@@ -50,9 +47,6 @@ static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, cons
     ((const fwi_node **)culler->nodes.data)[culler->candidates.count] = node;
     fwi_boxes_add(&culler->candidates, box);
 }
-
-/* Adds the drawn nodes of a layer of quadtrees to the candidates. */
-void fwi_culler_gather(fwi_culler *culler, const fwi_layer *layer, const fwi_sight *sight);
 
 static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
 {

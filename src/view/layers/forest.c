@@ -138,12 +138,15 @@ static fw_mesh *make_billboards(const cell_trees *p, const fwi_tree_cell *cell)
 static bool pack_cell(const cell_trees *p, fwi_piece *out)
 {
     const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
-    const size_t bytes =
-        sizeof(fwi_tree_cell) + box_count * sizeof(fwi_clump) + fwi_boxes_bytes(box_count);
+    const size_t bytes = sizeof(fwi_tree_cell) +
+                         box_count * (sizeof(fwi_clump) + sizeof(uint32_t)) +
+                         fwi_boxes_bytes(box_count);
     fwi_tree_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
-    *cell = (fwi_tree_cell){.boxes = fwi_boxes_in(cell->clumps + box_count, box_count), p->count};
+    uint32_t *settled = (uint32_t *)(cell->clumps + box_count);
+    *cell =
+        (fwi_tree_cell){.boxes = fwi_boxes_in(settled + box_count, box_count), settled, p->count};
     *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
     for (uint32_t i = 0; i < p->count; i++) {
         const fwi_tree *tree = (const fwi_tree *)p->trees.data + i;
@@ -225,7 +228,7 @@ static void index_below(fwi_stand_layer *stand_layer, const fwi_node *node)
         index_below(stand_layer, &node->children[nearest ^ i]);
     if (node->split > 0 || !node->has_mesh)
         return;
-    const fwi_tree_cell *cell = node->piece.data;
+    fwi_tree_cell *cell = node->piece.data;
     const float offset[3] = {(float)(region.x0 - at.x), (float)-at.y, (float)(region.z0 - at.z)};
     fwi_box box = cell->bounds;
     for (int k = 0; k < 3; k++) {
@@ -323,7 +326,7 @@ static void init_stand_layer(fwi_forest *forest, uint32_t stand, const fw_view_d
         .optional = true,
         .slack = 0.01, /* trees so near the end of the range have shrunk to nothing */
         .largest_piece = 512 + (size_t)(size * size / room) *
-                                   (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 3)};
+                                   (sizeof(fwi_clump) / FWI_CLUMP + FWI_BILLBOARD_BYTES + 4)};
     fwi_layer_span_view(&stand_layer->layer);
 }
 

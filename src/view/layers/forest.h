@@ -21,14 +21,15 @@ static inline float fwi_model_reach(const fwi_model *model)
 /* The piece of a node at level 0. Nodes at higher levels are empty, and only lead to the cells. */
 typedef struct fwi_tree_cell {
     fwi_box bounds;
-    fwi_boxes boxes; /* one for each clump */
+    fwi_boxes boxes;   /* one for each clump */
+    uint32_t *settled; /* by clump: the revision of the tile tree that its shifts suit, or 0 */
     uint32_t count;
     float tallest;
     fwi_clump clumps[];
 } fwi_tree_cell;
 
 typedef struct fwi_drawn_cell {
-    const fwi_tree_cell *cell;
+    fwi_tree_cell *cell;
     double x, z; /* the cell's north-west corner */
     uint32_t mesh, count;
     float tallest;

@@ -8,6 +8,8 @@
 #include "base/maths.h"
 #include "world/flora/trees.h"
 
+#include <float.h>
+
 #define NEAR_SHARE 0.3f /* of the distance at which trees become billboards */
 /*
  * Half-widths of a shadow map, in tree heights. Above the first, trees are drawn into the map as
@@ -25,6 +27,7 @@ typedef struct tree_pass {
     const fwi_terrain *terrain;
     const fwi_mesh_table *mesh_table;
     fwi_culler *culler;
+    const fwi_horizon *horizon; /* NULL if nothing is hidden */
     const fwi_node *hint;
     const fwi_sight *sight;
     fwi_frame_arrays *arrays;
@@ -40,23 +43,34 @@ typedef struct tree_pass {
     float max_shift; /* how far a tree may move to stand on the drawn ground */
 } tree_pass;
 
-/* Moves a tree up or down to the ground as it is drawn. False if the tree is not to be shown. */
-static bool settle(tree_pass *h, const fwi_drawn_cell *cell, const fwi_clump *c, uint32_t i,
-                   fw_instance *tree)
+/* Finds how far a clump's trees are from the ground as it is drawn, unless that is still known. */
+static void settle(tree_pass *h, const fwi_drawn_cell *drawn, uint32_t clump)
 {
-    if (h->terrain) {
+    fwi_tree_cell *cell = drawn->cell;
+    const fwi_terrain *terrain = h->terrain;
+    const uint32_t revision = cell->settled[clump];
+    if (revision == terrain->tree.revision)
+        return;
+    cell->settled[clump] = terrain->tree.revision;
+    const fwi_box box = fwi_boxes_at(&cell->boxes, clump);
+    const fw_region region = {drawn->x + box.low[0], drawn->z + box.low[2], drawn->x + box.high[0],
+                              drawn->z + box.high[2]};
+    if (!fwi_tile_tree_has_changed(&terrain->tree, &terrain->layer, region, revision))
+        return;
+
+    fwi_clump *c = &cell->clumps[clump];
+    for (uint32_t i = 0; i < fwi_minu(cell->count - clump * FWI_CLUMP, FWI_CLUMP); i++) {
         const float ground =
-            fwi_terrain_height(h->terrain, cell->x + c->x[i], cell->z + c->z[i], &h->hint);
-        const float shift = ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
-        if (!(fabsf(shift) <= h->max_shift))
-            return false; /* the ground here is still too coarse to stand the tree on */
-        tree->offset[1] += shift;
+            fwi_terrain_height(terrain, drawn->x + c->x[i], drawn->z + c->z[i], &h->hint);
+        c->shift[i] =
+            isnan(ground) ? FLT_MAX : ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
     }
-    const float *at = tree->offset, size = tree->scale, reach = c->reach[i] * (size / c->size[i]);
-    return !h->culler->horizon.ready ||
-           !fwi_horizon_hides(&h->culler->horizon,
-                              &(fwi_box){{at[0] - reach, at[1] + size / 2 - reach, at[2] - reach},
-                                         {at[0] + reach, at[1] + 1.02f * size, at[2] + reach}});
+}
+
+static void prefetch_clump(const fwi_clump *clump)
+{
+    for (size_t offset = 0; offset < sizeof *clump; offset += 64)
+        FWI_PREFETCH_LINE((const char *)clump + offset);
 }
 
 /*
@@ -94,26 +108,6 @@ static bool make_room(tree_pass *h, size_t clumps)
     return room;
 }
 
-/* Picks from one clump, so that each pick's place says which of the clump's trees it is. */
-static void pick_and_settle(tree_pass *h, const fwi_near_job *job, const fwi_drawn_cell *cell,
-                            uint32_t clump)
-{
-    fwi_picks *picks = &h->picks;
-    const uint32_t first = picks->found_count;
-    uint32_t kept = picks->count, shows = 0;
-    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(job, &clump, 1, picks);
-    for (uint32_t n = kept; n < picks->count; n++) {
-        const uint32_t place = picks->places[n], i = place - first;
-        if (picks->keys[n] < FWI_SECOND_PICK &&
-            settle(h, cell, &job->clumps[clump], i, &picks->found[place].instance))
-            shows |= 1u << i;
-        picks->places[kept] = place;
-        picks->keys[kept] = picks->keys[n];
-        kept += shows >> i & 1;
-    }
-    picks->count = kept;
-}
-
 static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
                             const fw_billboard_batch *bounds)
 {
@@ -135,12 +129,14 @@ static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
                               .sway = forest->wind ? SWAY : 0,
                               .ticks = (uint32_t)(int64_t)(h->seconds * FWI_TICKS_PER_SECOND),
                               .gust = (uint32_t)(int64_t)gust << 16,
-                              .undergrowth = h->undergrowth};
-    if (!h->terrain && !h->culler->horizon.ready)
-        FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(&job, survivors, count, &h->picks);
-    else
-        for (uint32_t n = 0; n < count; n++)
-            pick_and_settle(h, &job, drawn, survivors[n]);
+                              .undergrowth = h->undergrowth,
+                              .max_shift = h->max_shift,
+                              .horizon = h->horizon};
+    for (uint32_t n = 0; h->terrain && n < count; n++) {
+        prefetch_clump(&cell->clumps[survivors[n]]);
+        settle(h, drawn, survivors[n]);
+    }
+    FWI_PICK_KERNEL(h->culler->simd, fwi_near_trees_pick)(&job, survivors, count, &h->picks);
     return true;
 }
 
@@ -179,7 +175,7 @@ static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n
     const bool near = d.nearest < b->lod_far * b->lod_far;
     box.low[1] -= h->max_shift + b->sink * b->end;
     box.high[1] += near ? h->max_shift : 0;
-    const bool hidden = h->culler->horizon.ready && fwi_horizon_hides(&h->culler->horizon, &box);
+    const bool hidden = h->horizon && fwi_horizon_hides(h->horizon, &box);
     if (hidden || d.farthest <= fade_from(b) * fade_from(b))
         b->count = 0;
     return hidden || !near ||
@@ -229,7 +225,7 @@ static bool add_cells(tree_pass *h, const fwi_stand_layer *stand_layer, const ui
             drawn->mesh,        drawn->count, {x, (float)-eye.y, z}, NEAR_SHARE * far, far,
             bounds.shrink_from, bounds.end,   bounds.least_size,     bounds.sink};
         const bool afar = fwi_maxf(fabsf(x + half), fabsf(z + half)) - half >= far;
-        if ((!afar || h->culler->horizon.ready) && !examine(h, stand_layer, list[i], b))
+        if ((!afar || h->horizon) && !examine(h, stand_layer, list[i], b))
             return false;
         if (b->count == 0 || b->end <= fade_from(b))
             continue;
@@ -323,6 +319,7 @@ bool fwi_forest_cull(fwi_forest *forest, const fwi_terrain *terrain, const fwi_s
                    terrain,
                    &streamer->mesh_table,
                    culler,
+                   .horizon = sight->occludes && culler->horizon.ready ? &culler->horizon : NULL,
                    .sight = sight,
                    .arrays = arrays,
                    .seconds = fwi_min(frame->seconds, 1e12)};

@@ -4,7 +4,7 @@
 
 #include <farwood/frame.h>
 
-#include "view/cull/boxes.h"
+#include "view/cull/horizon.h"
 
 /* Trees that lie close together share a box, so that most of a cell is passed over at once. */
 enum { FWI_CLUMP = 8 };
@@ -25,6 +25,8 @@ typedef struct fwi_clump {
     uint32_t
         traits[FWI_CLUMP]; /* brightness times 128 (8 bits), model (7), light (1), phase (16) */
     float lift[FWI_CLUMP];
+    /* How far each tree must rise to stand on the drawn ground; FLT_MAX where none is drawn. */
+    float shift[FWI_CLUMP];
 } fwi_clump;
 
 /*
@@ -57,6 +59,8 @@ typedef struct fwi_near_job {
     float sway;           /* as a share of a tree's height */
     uint32_t ticks, gust; /* `gust` is the gust's angle at the cell's corner */
     bool undergrowth;
+    float max_shift;            /* beyond it, the ground is still too coarse to stand a tree on */
+    const fwi_horizon *horizon; /* finished, or NULL */
 } fwi_near_job;
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/shuffles.h"
+#include "view/cull/horizon_lanes.h"
 
 #define WORD(member) (offsetof(fw_instance, member) / sizeof(uint32_t))
 _Static_assert(sizeof(fw_instance) == sizeof(fwi_found), "an instance is sixteen words");
@@ -41,6 +42,16 @@ LANE_INLINE unsigned within_sides(const fwi_volume *volume, const fwi_clump *c, 
     return lanes_not_negative(least + load(&c->reach[i]));
 }
 
+/* `foot` is relative to the eye, and `size` is the height at which the trees are drawn. */
+LANE_INLINE unsigned hidden_trees(const fwi_horizon *horizon, const fwi_clump *c, size_t i,
+                                  const vf foot[3], vf size, unsigned asked)
+{
+    const vf reach = load(&c->reach[i]) * (size / vmax(load(&c->size[i]), splat(1e-20f)));
+    return hidden_lanes(horizon,
+                        (vf[]){foot[0] - reach, foot[1] + size * 0.5f - reach, foot[2] - reach},
+                        (vf[]){foot[0] + reach, foot[1] + size * 1.02f, foot[2] + reach}, asked);
+}
+
 LANE_INLINE void add_picks(fwi_picks *to, unsigned lanes, vu keys)
 {
     store_u(&to->places[to->count], pack_lanes(lane_numbers() + to->found_count, lanes));
@@ -74,7 +85,11 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
     const vf distance = vsqrt(x * x + y * y + z * z);
     const vf size = load(&c->size[i]) * ramp(0, b->end - b->shrink_from, b->end - distance);
     const vf lod = saturate((b->lod_far - distance) * (1 / (b->lod_far - b->lod_near)));
-    const unsigned shown = within_sides(job->volume, c, i) & ~lanes_not_negative(-vmin(size, lod));
+    const vf shift = load(&c->shift[i]), foot = y + shift;
+    unsigned shown = within_sides(job->volume, c, i) & ~lanes_not_negative(-vmin(size, lod)) &
+                     lanes_not_negative(job->max_shift - vabs(shift));
+    if (shown && job->horizon)
+        shown &= ~hidden_trees(job->horizon, c, i, (vf[]){x, foot, z}, size, shown);
     if (!shown)
         return;
 
@@ -86,7 +101,7 @@ LANE_INLINE void pick(const fwi_near_job *job, const fwi_clump *c, size_t i, fwi
     vu words[16] = {[WORD(id)] = load_u(&c->id[0][i]),
                     load_u(&c->id[1][i]),
                     [WORD(offset)] = bits_of(x),
-                    bits_of(y),
+                    bits_of(foot),
                     bits_of(z),
                     [WORD(scale)] = bits_of(size),
                     [WORD(cos_yaw)] =

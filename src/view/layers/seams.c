@@ -1,10 +1,8 @@
 /*
- * Chooses how many rings of skirt each drawn tile needs to close the gaps to its neighbours.
- *
- * A node's `marks` hold that number for each edge. Only borders beside a changed node are examined:
+ * A node's `marks` hold the rings for each edge. Only borders beside a changed node are examined:
  * the tiles' edge errors lie far apart in memory, and reading them all would dominate an update.
  */
-#include "view/layers/terrain.h"
+#include "view/layers/seams.h"
 
 #include "base/maths.h"
 #include "mesh/ground/tile.h"
@@ -21,8 +19,11 @@ static void cover(fwi_node *node, int edge, float gap)
     uint8_t rings = 0;
     while (rings < FWI_SKIRT_RINGS && tile_of(node)->skirt_depth[rings] <= gap)
         rings++;
+    const uint32_t before = fwi_skirt_rings(node);
     node->marks[edge] = rings;
-    node->overhang = tile_of(node)->skirt_depth[fwi_skirt_rings(node)];
+    if (fwi_skirt_rings(node) != before)
+        for (; node; node = node->parent)
+            node->changed = true;
 }
 
 /* How far an edge, as it is drawn, may be from the samples that tiles of its level share. */
@@ -51,20 +52,20 @@ static float cover_along(fwi_node *node, int edge, float gap)
 }
 
 /* `b` is of the same level as `a`, and lies east of it if `axis` is 0, else south. */
-static void stitch_border(const fwi_terrain *terrain, fwi_node *a, fwi_node *b, int axis)
+static void stitch_border(bool exact_corners, fwi_node *a, fwi_node *b, int axis)
 {
     if (!a->changed && !b->changed)
         return;
     const int edge = 2 * axis + 1, across = 1 << axis, along = 2 >> axis;
     if (a->split > 0 && b->split > 0) {
         for (int half = 0; half <= along; half += along)
-            stitch_border(terrain, &a->children[half | across], &b->children[half], axis);
+            stitch_border(exact_corners, &a->children[half | across], &b->children[half], axis);
         return;
     }
 
     /* The finest tiles share every vertex of their border. */
-    const bool watertight = terrain->exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 &&
-                            fwi_node_morph(b) == 0;
+    const bool watertight =
+        exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 && fwi_node_morph(b) == 0;
     const float gap =
         watertight ? WATERTIGHT : edge_deviation(a, edge) + edge_deviation(b, edge ^ 1);
     if (a->split > 0)
@@ -73,31 +74,30 @@ static void stitch_border(const fwi_terrain *terrain, fwi_node *a, fwi_node *b, 
         cover(a, edge, cover_along(b, edge ^ 1, gap));
 }
 
-static void stitch_inside(const fwi_terrain *terrain, fwi_node *node)
+static void stitch_inside(bool exact_corners, fwi_node *node)
 {
     if (node->split == 0 || !node->changed)
         return;
     fwi_node *c = node->children;
-    stitch_border(terrain, &c[0], &c[1], 0);
-    stitch_border(terrain, &c[2], &c[3], 0);
-    stitch_border(terrain, &c[0], &c[2], 1);
-    stitch_border(terrain, &c[1], &c[3], 1);
+    stitch_border(exact_corners, &c[0], &c[1], 0);
+    stitch_border(exact_corners, &c[2], &c[3], 0);
+    stitch_border(exact_corners, &c[0], &c[2], 1);
+    stitch_border(exact_corners, &c[1], &c[3], 1);
     for (int i = 0; i < 4; i++)
-        stitch_inside(terrain, &c[i]);
+        stitch_inside(exact_corners, &c[i]);
 }
 
-void fwi_terrain_stitch(fwi_terrain *terrain)
+void fwi_seams_stitch(const fwi_layer *layer, bool exact_corners)
 {
-    const fwi_layer *layer = &terrain->layer;
     for (uint32_t n = 0; n < layer->side * layer->side; n++) {
         fwi_node *root = layer->roots[n];
         if (!root || root->state != FWI_READY)
             continue;
-        stitch_inside(terrain, root);
+        stitch_inside(exact_corners, root);
         for (int axis = 0; axis < 2; axis++) {
             fwi_node *next = fwi_layer_root(layer, root->key.x + 1 - axis, 0, root->key.z + axis);
             if (next)
-                stitch_border(terrain, root, next, axis);
+                stitch_border(exact_corners, root, next, axis);
         }
     }
 }

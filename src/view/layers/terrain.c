@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "mesh/ground/tile.h"
+#include "view/layers/seams.h"
 #include "view/stream/streamer.h"
 #include "world/edits/snapshot.h"
 
@@ -10,31 +11,28 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
     const fwi_terrain *terrain = context;
     const fw_world *world = terrain->world;
     const fwi_quality *quality = &terrain->quality;
-    fwi_tile *tile = fwi_alloc(&world->desc->allocator, sizeof *tile);
-    if (!tile)
-        return false;
 
     /*
      * A tile splits anyway before its texels grow too large, so its mesh may use part of the
      * allowed error.
      */
     const float tolerance = 0.6f * quality->height_error / quality->texel;
+    fwi_tile *tile;
     fw_mesh *mesh;
     fwi_snapshot snapshot;
     const fw_result result =
         fwi_tile_build(fwi_snapshot_take(world, &snapshot), (fwi_tile_key){key.x, key.z, key.level},
-                       tolerance, parent, tile, &mesh);
+                       tolerance, parent, &tile, &mesh);
     fwi_snapshot_release(&snapshot);
     if (result != FW_OK) {
         out->terrain_failed = result == FW_ERROR_TERRAIN;
-        fwi_free(world->desc->allocator, tile);
         return false;
     }
     const float step = (float)fwi_tile_step(sqrt(world->cell_x * world->cell_z), key.level);
     *out =
         (fwi_piece){.data = tile,
                     .mesh = mesh,
-                    .bytes = sizeof *tile + mesh->bytes,
+                    .bytes = fwi_tile_bytes(tile->vertex_count) + mesh->bytes,
                     .min_y = tile->min_y,
                     .max_y = tile->max_y,
                     .error = fwi_maxf(tile->error / quality->height_error, step / quality->texel)};
@@ -72,12 +70,41 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
                                        .margin = 1.0 / 512, /* skirts lean out */
                                        .range = desc->distance,
                                        .fades = true,
-                                       .largest_piece = 100000},
+                                       .redrawn = true,
+                                       .largest_piece = 60000},
                              .world = world,
                              .exact_corners =
                                  is_on_snap_grid(world->cell_x) && is_on_snap_grid(world->cell_z),
                              .quality = fwi_quality_bounds(desc->quality)};
     fwi_layer_span_view(&terrain->layer);
+
+    /* Low quality suits a software rasteriser, where triangles cost far more than culling does. */
+    terrain->small_share = desc->quality == FW_QUALITY_LOW ? 0 : 0.3;
+}
+
+size_t fwi_terrain_bytes(const fwi_terrain *terrain)
+{
+    return fwi_tile_tree_bytes(&terrain->tree) + terrain->kept[0].draws.size +
+           terrain->kept[1].draws.size + terrain->scratch.size;
+}
+
+void fwi_terrain_destroy(fwi_terrain *terrain, const fw_allocator *allocator)
+{
+    fwi_tile_tree_clear(&terrain->tree, allocator);
+    for (size_t i = 0; i < FWI_COUNT(terrain->kept); i++)
+        fwi_free(*allocator, terrain->kept[i].draws.data);
+    fwi_free(*allocator, terrain->scratch.data);
+}
+
+bool fwi_terrain_settle(fwi_terrain *terrain)
+{
+    fwi_layer *layer = &terrain->layer;
+    if (layer->redrawn) {
+        fwi_seams_stitch(layer, terrain->exact_corners);
+        layer->redrawn =
+            !fwi_tile_tree_update(&terrain->tree, layer, &terrain->world->desc->allocator);
+    }
+    return !layer->redrawn;
 }
 
 static bool holds(const fwi_node *node, int64_t x, int64_t z)
@@ -127,103 +154,53 @@ double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye)
     return clearance >= 0 ? fwi_max(eye.y, drawn + fwi_min(clearance, headroom)) : eye.y;
 }
 
-static fw_ground_draw make_draw(const fwi_node *node, fw_vec3 eye)
+/* Whether the ground that is drawn for a node may reach into the box, or above it. */
+static bool may_reach(const fwi_node *node, fw_vec3 eye, const fwi_box *near)
 {
-    const fwi_tile *tile = node->piece.data;
-    const fw_region region = fwi_node_region(node->layer, node->key);
-    const float half = 0.5f * FWI_PATCH_STEPS, texel = 1.0f / FWI_PATCH_SIDE;
-    return (fw_ground_draw){
-        .mesh = node->mesh_id,
-        .index_count = tile->index_count[fwi_skirt_rings(node)],
-        .offset = {(float)(region.x0 - eye.x), (float)-eye.y, (float)(region.z0 - eye.z)},
-        .morph = fwi_node_morph(node),
-        .parent = (node->parent ? node->parent : node)->mesh_id,
-        .parent_uv = {((float)(node->key.x & 1) * half + 0.25f) * texel,
-                      ((float)(node->key.z & 1) * half + 0.25f) * texel}};
-}
-
-static float lowest_drawn(const fwi_layer *layer)
-{
-    float lowest = INFINITY;
-    for (uint32_t n = 0; n < layer->side * layer->side; n++)
-        if (layer->roots[n] && layer->roots[n]->state == FWI_READY)
-            lowest = fwi_minf(lowest, layer->roots[n]->min_y);
-    return lowest;
-}
-
-/* Whether the near plane may cut into the tile, and so let the eye see through it. */
-static bool may_cut(const fwi_node *node, const fwi_box *box, const fwi_sight *sight)
-{
-    int64_t first[3] = {0}, last[3] = {0};
+    const fwi_box box = fwi_node_box(node, eye.y, eye.y, eye);
+    uint32_t first[3] = {0}, last[3] = {0};
     for (int k = 0; k < 3; k += 2) {
-        if (sight->near.high[k] < box->low[k] || sight->near.low[k] > box->high[k])
+        if (near->high[k] < box.low[k] || near->low[k] > box.high[k])
             return false;
-        const double scale = FWI_PATCH_STEPS / (box->high[k] - box->low[k]);
-        first[k] = (int64_t)fwi_clamp((sight->near.low[k] - box->low[k]) * scale - 0.5, 0,
-                                      FWI_PATCH_STEPS);
-        last[k] = (int64_t)fwi_clamp((sight->near.high[k] - box->low[k]) * scale + 1.5, 0,
-                                     FWI_PATCH_STEPS);
+        const double scale = FWI_PATCH_STEPS / (box.high[k] - box.low[k]);
+        first[k] =
+            (uint32_t)fwi_clamp((near->low[k] - box.low[k]) * scale - 0.5, 0, FWI_PATCH_STEPS);
+        last[k] =
+            (uint32_t)fwi_clamp((near->high[k] - box.low[k]) * scale + 1.5, 0, FWI_PATCH_STEPS);
     }
+    if (node->split > 0) {
+        for (int i = 0; i < 4; i++)
+            if (may_reach(&node->children[i], eye, near))
+                return true;
+        return false;
+    }
+
+    enum { MOST_SAMPLES = 256 };
     const fwi_tile *tile = node->piece.data;
-    float top = fwi_node_morph(node) > 0 ? tile->max_y : -INFINITY;
-    for (int64_t j = first[2]; j <= last[2]; j++)
-        for (int64_t i = first[0]; i <= last[0]; i++)
-            top = fwi_maxf(top, tile->surface[fwi_tile_index((uint32_t)i, (uint32_t)j)]);
-    return top >= sight->eye.y + sight->near.low[1];
+    const double bottom = eye.y + near->low[1];
+    if (tile->max_y < bottom)
+        return false;
+    if (fwi_node_morph(node) > 0 ||
+        (last[0] - first[0] + 1) * (last[2] - first[2] + 1) > MOST_SAMPLES)
+        return true;
+    for (uint32_t j = first[2]; j <= last[2]; j++)
+        for (uint32_t i = first[0]; i <= last[0]; i++)
+            if (fwi_tile_height(tile, (double)i / FWI_PATCH_STEPS, (double)j / FWI_PATCH_STEPS) >=
+                bottom)
+                return true;
+    return false;
 }
 
-/*
- * Adds the tiles to the horizon. For an eye above the ground, everything under the ground is solid.
- */
-static void raise_horizon(fwi_culler *culler, const fwi_terrain *terrain, const fwi_sight *sight)
+bool fwi_terrain_is_below(const fwi_terrain *terrain, fw_vec3 eye, const fwi_box *near)
 {
     const fwi_node *under = NULL;
-    if (!(fwi_terrain_height(terrain, sight->eye.x, sight->eye.z, &under) < sight->eye.y))
-        return;
-    const fwi_visible tiles = fwi_culler_candidates(culler);
-    for (uint32_t n = 0; n < tiles.count; n++) {
-        const fwi_box box = fwi_boxes_at(&culler->candidates, n);
-        if (may_cut(tiles.nodes[n], &box, sight))
-            return;
-        const fwi_tile *tile = tiles.nodes[n]->piece.data;
-        const fw_region region = fwi_node_region(&terrain->layer, tiles.nodes[n]->key);
-        const float wide = (float)(region.x1 - region.x0) / FWI_TILE_FLOORS;
-        const float deep = (float)(region.z1 - region.z0) / FWI_TILE_FLOORS;
-        for (uint32_t j = 0; j < FWI_TILE_FLOORS; j++) {
-            for (uint32_t i = 0; i < FWI_TILE_FLOORS; i++) {
-                const float x = (float)(region.x0 - sight->eye.x) + (float)i * wide;
-                const float z = (float)(region.z0 - sight->eye.z) + (float)j * deep;
-                const float y = (float)(tile->floors[j][i] - sight->eye.y);
-                fwi_horizon_add(&culler->horizon,
-                                &(fwi_box){{x, -1e10f, z}, {x + wide, y, z + deep}});
-            }
-        }
-    }
-    fwi_horizon_finish(&culler->horizon, sight->camera);
-}
-
-bool fwi_terrain_cull(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight *sight,
-                      fwi_frame_arrays *arrays, fw_frame *frame)
-{
-    fwi_sight snapped = *sight;
-    snapped.eye = (fw_vec3){fwi_snap(sight->eye.x), sight->eye.y, fwi_snap(sight->eye.z)};
-    if (!fwi_culler_begin(culler, &terrain->layer) ||
-        !fwi_horizon_begin(&culler->horizon, &culler->allocator, terrain->layer.range) ||
-        !fwi_reserve(&culler->allocator, &arrays->ground,
-                     (terrain->layer.piece_count + 1) * sizeof(fw_ground_draw)))
+    if (!(fwi_terrain_height(terrain, eye.x, eye.z, &under) < eye.y))
         return false;
-
-    fwi_culler_gather(culler, &terrain->layer, &snapped);
-    if (sight->occludes)
-        raise_horizon(culler, terrain, &snapped);
-    const fwi_visible visible = fwi_culler_end(culler, &snapped);
-
-    const fw_level sea = terrain->world->desc->sea_level;
-    fw_ground_draw *draws = arrays->ground.data;
-    for (uint32_t i = 0; i < visible.count; i++)
-        draws[i] = make_draw(visible.nodes[i], snapped.eye);
-    frame->ground = draws;
-    frame->ground_count = visible.count;
-    frame->sea.visible = sea.enabled && lowest_drawn(&terrain->layer) < sea.height;
+    const fwi_layer *layer = &terrain->layer;
+    for (uint32_t n = 0; n < fwi_layer_slots(layer); n++) {
+        const fwi_node *root = layer->roots[n];
+        if (root && root->state == FWI_READY && may_reach(root, eye, near))
+            return false;
+    }
     return true;
 }

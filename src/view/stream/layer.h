@@ -45,15 +45,13 @@ typedef struct fwi_node {
     bool has_mesh;
     atomic_bool started; /* a thread has started the node's job */
     bool outdated;
-    bool changed; /* what is drawn for this node has changed since the last refit */
+    bool changed; /* what is drawn for this node has changed since the layer last cleared this */
 
     /*
      * At 0 the node is drawn. Above 0 its children are drawn instead, and below 1 they still morph.
      */
     float split;
-    float min_y, max_y; /* the bounds of everything that is drawn for this node */
-    float overhang;     /* how far a drawn node reaches below its piece; set by the layer */
-    uint8_t marks[4];   /* for the layer's own use */
+    uint8_t marks[4]; /* for the layer's own use */
 
     /* Revisions of the layer: when the piece, the split, or anything here or below last changed. */
     uint32_t piece_revision, split_revision, subtree_revision;
@@ -195,15 +193,21 @@ static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key
                        (double)(key.z + 1) * z};
 }
 
-/* The node's box relative to `eye`, widened by the layer's margin. */
-static inline fwi_box fwi_node_box(const fwi_node *node, double min_y, double max_y, fw_vec3 eye)
+/* A box relative to `eye`, widened by `margin` times its size. */
+static inline fwi_box fwi_region_box(fw_region r, double margin, double min_y, double max_y,
+                                     fw_vec3 eye)
 {
-    const fw_region r = fwi_node_region(node->layer, node->key);
-    const double x = (r.x1 - r.x0) * node->layer->margin;
-    const double z = (r.z1 - r.z0) * node->layer->margin;
+    const double x = (r.x1 - r.x0) * margin, z = (r.z1 - r.z0) * margin;
     return (fwi_box){
         {(float)(r.x0 - x - eye.x), (float)(min_y - eye.y), (float)(r.z0 - z - eye.z)},
         {(float)(r.x1 + x - eye.x), (float)(max_y - eye.y), (float)(r.z1 + z - eye.z)}};
+}
+
+/* The node's box relative to `eye`, widened by the layer's margin. */
+static inline fwi_box fwi_node_box(const fwi_node *node, double min_y, double max_y, fw_vec3 eye)
+{
+    return fwi_region_box(fwi_node_region(node->layer, node->key), node->layer->margin, min_y,
+                          max_y, eye);
 }
 
 /* The bottom of a node of an octree, if `above` is 0, and its top if that is 1. */
