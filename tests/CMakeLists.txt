@@ -32,6 +32,7 @@ function(farwood_test name)
 endfunction()
 
 farwood_test(noise)
+farwood_test(batches)
 farwood_test(species)
 farwood_test(forest)
 farwood_test(world)

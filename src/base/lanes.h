@@ -46,6 +46,9 @@ typedef float vf __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
 #endif
 
+/* Put it on arrays that are read in whole vectors, so that no vector straddles two cache lines. */
+#define LANE_ALIGNED _Alignas(vf)
+
 /* clang-format off */
 #if LANES == 8
 #define BY_TARGET(avx2, neon, portable) avx2
@@ -56,6 +59,7 @@ typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
 #endif
 
 LANE_INLINE vf splat(float a) { return BY_TARGET(_mm256_set1_ps(a), vdupq_n_f32(a), a); }
+LANE_INLINE vu splat_u(uint32_t a) { return (vu){0} + a; }
 LANE_INLINE vf vsqrt(vf a) { return BY_TARGET(_mm256_sqrt_ps(a), vsqrtq_f32(a), sqrtf(a)); }
 LANE_INLINE vf vfloor(vf a) { return BY_TARGET(_mm256_floor_ps(a), vrndmq_f32(a), floorf(a)); }
 LANE_INLINE vf vabs(vf a) { return BY_TARGET(_mm256_andnot_ps(splat(-0.0f), a), vabsq_f32(a), fabsf(a)); }
@@ -90,8 +94,12 @@ LANE_INLINE void store_u(uint32_t *to, vu a) { memcpy(to, &a, sizeof a); }
 LANE_INLINE vu bits_of(vf a) { vu bits; memcpy(&bits, &a, sizeof a); return bits; }
 LANE_INLINE vf float_of(vu bits) { vf a; memcpy(&a, &bits, sizeof a); return a; }
 
-/* All ones in each lane where a > b, and else 0. */
+/* All ones in each lane where the comparison holds, and else 0. */
 LANE_INLINE vu lanes_greater(vf a, vf b) { return BY_TARGET((vu)(a > b), (vu)(a > b), 0u - (a > b)); }
+LANE_INLINE vu lanes_equal(vu a, uint32_t b) { return BY_TARGET((vu)(a == b), (vu)(a == b), 0u - (a == b)); }
+
+/* Takes `a` in the lanes where `mask` is all ones, and `b` where it is 0. */
+LANE_INLINE vu choose_u(vu mask, vu a, vu b) { return (a & mask) | (b & ~mask); }
 
 LANE_INLINE vf lerp(vf a, vf b, vf t) { return a + (b - a) * t; }
 LANE_INLINE vf saturate(vf a) { return vmin(vmax(a, splat(0)), splat(1)); }

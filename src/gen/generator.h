@@ -61,6 +61,20 @@ typedef struct fwi_column_bounds {
 
 fwi_column_bounds fwi_columns_bounds(const fwi_column *columns, size_t count);
 
+/* The most samples in a small grid, and the most footings in one call. */
+enum { FWI_SMALL_GRID = 9, FWI_MOST_FOOTINGS = 72 };
+
+/* The few heights around one place, such as a tree's. */
+typedef struct fwi_small_grid {
+    fw_axis x, z;
+    uint32_t unused; /* a bit for each height that the caller will ignore */
+    float heights[FWI_SMALL_GRID];
+} fwi_small_grid;
+
+typedef struct fwi_column_place {
+    int64_t x, z;
+} fwi_column_place;
+
 typedef struct fwi_generator fwi_generator;
 struct fwi_patch;
 
@@ -72,6 +86,9 @@ typedef struct fwi_generator_ops {
     /* Heights in metres. They lie within the generator's range even after a failure. */
     bool (*heights)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
 
+    /* Does `heights` for each grid, which can be much faster than a call for each. */
+    bool (*small_grids)(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count);
+
     /* How wooded each place is: 0 or less for open land, and 1 or more for deep woods. */
     void (*woods)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
 
@@ -82,8 +99,9 @@ typedef struct fwi_generator_ops {
     /* NULL for a generator whose blocks do not lie in columns. No trees grow on such blocks. */
     bool (*columns)(const fwi_generator *generator, const fwi_cells *cells, fwi_column *out);
 
-    /* The column of level 0 under a tree. It is not fertile if a cave has taken its top block. */
-    bool (*footing)(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out);
+    /* The columns of level 0 under trees. One is not fertile if a cave has taken its top block. */
+    bool (*footings)(const fwi_generator *generator, const fwi_column_place *places, uint32_t count,
+                     fwi_column *out);
 
     /* Ground, caves, water and small plants. `columns` is ignored if the generator has none. */
     bool (*blocks)(const fwi_generator *generator, const fwi_column *columns,

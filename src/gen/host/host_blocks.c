@@ -59,10 +59,18 @@ static bool heights(const fwi_generator *generator, const fw_axis *x, const fw_a
     return v1->ops->heights(v1, x, z, out);
 }
 
-static bool footing(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out)
+static bool small_grids(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count)
 {
-    (void)generator, (void)x, (void)z;
-    *out = (fwi_column){.water = -INFINITY, .cave_roof = -INFINITY};
+    const fwi_generator *v1 = host_of(generator)->v1;
+    return v1->ops->small_grids(v1, grids, count);
+}
+
+static bool footings(const fwi_generator *generator, const fwi_column_place *places, uint32_t count,
+                     fwi_column *out)
+{
+    (void)generator, (void)places;
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = (fwi_column){.water = -INFINITY, .cave_roof = -INFINITY};
     return true;
 }
 
@@ -84,7 +92,8 @@ fw_result fwi_host_blocks_create(fw_world_desc *desc, bool simd, fwi_generator *
 {
     /* Nothing asks for woods or paint: no trees are scattered, and blocks have textures. */
     static const fwi_generator_ops ops = {.heights = heights,
-                                          .footing = footing,
+                                          .small_grids = small_grids,
+                                          .footings = footings,
                                           .blocks = blocks,
                                           .is_empty = is_empty,
                                           .hash = hash_nothing,

@@ -7,51 +7,29 @@
  */
 #include "gen/noise/noise.h"
 
-#include "base/hash.h"
-#include "gen/noise/lattice.h"
+#include "gen/noise/octave.h"
 
 enum { STRIP = 256, ROWS = 128 };
 
-typedef struct octave {
-    double frequency;
-    double shift[3]; /* so that the octaves' lattices do not line up */
-    uint32_t seed;
-    float weight;
-    bool perlin, ridges;
-    bool first, alone;
-} octave;
-
 typedef struct columns {
-    uint32_t key[STRIP];
+    LANE_ALIGNED uint32_t key[STRIP];
     float fraction[STRIP];
     uint32_t count;
 } columns;
 
 typedef struct line {
-    float value[STRIP], slope[STRIP];
+    LANE_ALIGNED float value[STRIP], slope[STRIP];
 } line;
 
-/* One lattice line along x, interpolated: its value, and its slopes along the other two axes. */
-typedef struct crossing {
-    vf value, slope[2];
-} crossing;
-
-LANE_INLINE crossing cross(const columns *x, uint32_t i, uint32_t key, bool perlin)
+LANE_INLINE crossing cross_columns(const columns *x, uint32_t i, uint32_t key, bool perlin)
 {
-    const vf t = load(&x->fraction[i]), fade = FADE(t);
-    const vu west = hash_point(load_u(&x->key[i]) ^ key);
-    const vu east = hash_point((load_u(&x->key[i]) + STRIDE_X) ^ key);
-    if (!perlin)
-        return (crossing){.value = lerp(component(west, 0), component(east, 0), fade)};
-    return (crossing){lerp(component(west, 0) * t, component(east, 0) * (t - 1.0f), fade),
-                      {lerp(component(west, 1), component(east, 1), fade),
-                       lerp(component(west, 2), component(east, 2), fade)}};
+    return cross(load_u(&x->key[i]), load(&x->fraction[i]), splat_u(key), perlin);
 }
 
 LANE_INLINE void line_2d(const octave *o, const columns *x, uint32_t cell, bool perlin, line *out)
 {
     for (uint32_t i = 0; i < x->count; i += LANES) {
-        const crossing c = cross(x, i, o->seed ^ (cell * STRIDE_Z), perlin);
+        const crossing c = cross_columns(x, i, o->seed ^ (cell * STRIDE_Z), perlin);
         store(&out->value[i], c.value);
         if (perlin)
             store(&out->slope[i], c.slope[0]);
@@ -63,18 +41,16 @@ LANE_INLINE void line_3d(const octave *o, const columns *x, uint32_t cell, split
 {
     const uint32_t key = o->seed ^ (cell * STRIDE_Y);
     const vf fade = splat(FADE(z.fraction));
-    const float range = 2.0f / 3; /* gradients fill a cube, so the sum can reach 1.5 */
     for (uint32_t i = 0; i < x->count; i += LANES) {
-        const crossing north = cross(x, i, key ^ (z.cell * STRIDE_Z), perlin);
-        const crossing south = cross(x, i, key ^ ((z.cell + 1) * STRIDE_Z), perlin);
+        const crossing north = cross_columns(x, i, key ^ (z.cell * STRIDE_Z), perlin);
+        const crossing south = cross_columns(x, i, key ^ ((z.cell + 1) * STRIDE_Z), perlin);
         if (!perlin) {
             store(&out->value[i], lerp(north.value, south.value, fade));
             continue;
         }
-        const vf value = lerp(north.value + north.slope[0] * z.fraction,
-                              south.value + south.slope[0] * (z.fraction - 1), fade);
-        store(&out->value[i], value * range);
-        store(&out->slope[i], lerp(north.slope[1], south.slope[1], fade) * range);
+        const ray through = ray_3d(north, south, z.fraction, fade);
+        store(&out->value[i], through.value);
+        store(&out->slope[i], through.slope);
     }
 }
 
@@ -82,8 +58,8 @@ LANE_INLINE vf between(const line *a, const line *b, uint32_t i, float t, vf fad
 {
     if (!perlin)
         return lerp(load(&a->value[i]), load(&b->value[i]), fade);
-    return lerp(load(&a->value[i]) + load(&a->slope[i]) * t,
-                load(&b->value[i]) + load(&b->slope[i]) * (t - 1), fade);
+    return between_rays((ray){load(&a->value[i]), load(&a->slope[i])},
+                        (ray){load(&b->value[i]), load(&b->slope[i])}, splat(t), fade);
 }
 
 LANE_INLINE vf weigh(const octave *o, vf value)
@@ -135,11 +111,6 @@ LANE_INLINE void sweep(const octave *o, const columns *x, const split *rows, uin
     }
 }
 
-LANE_INLINE split split_axis(const octave *o, const fw_axis *axis, uint32_t i, int which)
-{
-    return split_coordinate(fwi_axis_at(axis, i) * o->frequency + o->shift[which]);
-}
-
 static void add_strip(const octave *o, const columns *x, const fw_axis *y, const fw_axis *z,
                       float *out, size_t pitch)
 {
@@ -179,25 +150,34 @@ static void add_octave(const octave *o, const fw_axis *x, const fw_axis *y, cons
 void FWI_KERNEL(fwi_noise_grid)(const fw_noise *noise, const fw_axis *x, const fw_axis *y,
                                 const fw_axis *z, float *out)
 {
-    const uint32_t count = noise->octaves ? fwi_minu(noise->octaves, FW_MAX_OCTAVES) : 1;
-    const double gain = noise->gain > 0 ? fwi_min(noise->gain, 16) : 0.5;
-    double total = 0;
+    octave octaves[FW_MAX_OCTAVES];
+    const uint32_t count = list_octaves(noise, octaves);
     for (uint32_t i = 0; i < count; i++)
-        total = total * gain + 1;
+        add_octave(&octaves[i], x, y, z, out);
+}
 
-    double frequency = noise->frequency != 0 ? noise->frequency : 1, weight = 1 / total;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t dice = fwi_hash(noise->seed, i);
-        const octave o = {.frequency = frequency,
-                          .shift = {fwi_die(dice, 0), fwi_die(dice, 1), fwi_die(dice, 2)},
-                          .seed = (uint32_t)fwi_mix(dice),
-                          .weight = (float)weight,
-                          .perlin = noise->kind != FW_NOISE_VALUE,
-                          .ridges = noise->ridges,
-                          .first = i == 0,
-                          .alone = count == 1 && !noise->ridges};
-        add_octave(&o, x, y, z, out);
-        frequency *= 2;
-        weight *= gain;
+static void add_octave_at(const octave *o, const fwi_points *points, float *restrict out)
+{
+    LANE_ALIGNED uint32_t cells[2][FWI_MOST_POINTS];
+    LANE_ALIGNED float fractions[2][FWI_MOST_POINTS];
+    split_places(&points->x, o->frequency, o->shift[0], cells[0], fractions[0]);
+    split_places(&points->z, o->frequency, o->shift[2], cells[1], fractions[1]);
+    for (uint32_t i = 0; i < points->x.count; i += LANES) {
+        const vu x_key = load_u(&cells[0][i]) * STRIDE_X, z_key = load_u(&cells[1][i]) * STRIDE_Z;
+        const vf u = load(&fractions[0][i]), v = load(&fractions[1][i]);
+        const crossing north = cross(x_key, u, z_key ^ o->seed, true);
+        const crossing south = cross(x_key, u, (z_key + STRIDE_Z) ^ o->seed, true);
+        const vf value = weigh(o, between_rays((ray){north.value, north.slope[0]},
+                                               (ray){south.value, south.slope[0]}, v, FADE(v)));
+        store(&out[i], o->first ? value : load(&out[i]) + value);
     }
+}
+
+void FWI_KERNEL(fwi_perlin_points)(const fw_noise *noise, const fwi_points *points,
+                                   float out[FWI_MOST_POINTS])
+{
+    octave octaves[FW_MAX_OCTAVES];
+    const uint32_t count = list_octaves(noise, octaves);
+    for (uint32_t i = 0; i < count; i++)
+        add_octave_at(&octaves[i], points, out);
 }

@@ -4,6 +4,7 @@
 #include "assets/blocks/builtin_blocks.h"
 #include "base/hash.h"
 #include "base/maths.h"
+#include "gen/noise/noise.h"
 #include "gen/salts.h"
 
 enum { RIMMED = FWI_PADDED + 2 }; /* with a rim for slopes */
@@ -35,6 +36,7 @@ typedef struct rules {
     uint32_t level;
     float per_step, base;
     float sea, rock_line, snow_line;
+    float water;   /* as in a column */
     float blur;    /* how far the belts of height wander */
     float cooling; /* for each metre above the base */
     float overhangs;
@@ -42,7 +44,6 @@ typedef struct rules {
 } rules;
 
 typedef struct sample {
-    float lowest; /* of the column and its four neighbours */
     float patches, heat, mouths;
     int64_t x, z;
 } sample;
@@ -64,6 +65,7 @@ static rules make_rules(const fwi_v1 *v1, uint32_t level)
                        (float)(desc->sea_level.enabled ? v1->generator.base : -4 * FW_MAX_HEIGHT),
                    .rock_line = level_or(desc->terrain.rock_line, 4 * FW_MAX_HEIGHT),
                    .snow_line = level_or(desc->terrain.snow_line, 4 * FW_MAX_HEIGHT),
+                   .water = desc->sea_level.enabled ? 0 : -INFINITY,
                    .blur = (float)fwi_min(relief / 12, 350),
                    .cooling = desc->blocks.biome_size > 0 ? (float)(1.3 / relief) : 0,
                    .overhangs = level < FWI_CANOPY_LEVEL ? (float)desc->blocks.overhangs : 0,
@@ -140,8 +142,14 @@ static void choose_plant(const rules *r, const sample *s, fwi_column *column)
         column->plant = FW_AIR;
 }
 
-static void describe(const rules *r, const sample *s, fwi_column *column)
+/* `h` points at the column's height, in a grid with a rim around it and rows `pitch` apart. */
+static inline void describe(const rules *r, const sample *s, const float *h, ptrdiff_t pitch,
+                            fwi_column *column)
 {
+    const float dx = h[1] - h[-1], dz = h[pitch] - h[-pitch];
+    *column = (fwi_column){.water = r->water,
+                           .metres = *h,
+                           .gradient = sqrtf(dx * dx + dz * dz) * (0.5f * r->per_step)};
     choose_cover(r, s, column);
     column->height = (column->metres - r->base) * r->per_step + 0.5f;
     column->overhang = r->overhangs * r->per_step *
@@ -150,10 +158,12 @@ static void describe(const rules *r, const sample *s, fwi_column *column)
     column->cave_roof = -INFINITY;
     column->soil_depth = (uint8_t)(4 + fwi_minf(2 * column->gradient + column->overhang, 250));
     if (r->caves) {
-        const float mouth = s->lowest > r->sea + 12 ? saturate((s->mouths - 0.1f) * 25) : 0;
+        const float around = fwi_minf(fwi_minf(h[-1], h[1]), fwi_minf(h[-pitch], h[pitch]));
+        const float lowest = fwi_minf(around, *h);
+        const float mouth = lowest > r->sea + 12 ? saturate((s->mouths - 0.1f) * 25) : 0;
         column->cave_roof =
-            s->lowest - r->base - column->overhang - CRUST * (1 + column->gradient) * (1 - mouth) +
-            mouth * (column->height - (s->lowest - r->base) + 2 * column->overhang + 1);
+            lowest - r->base - column->overhang - CRUST * (1 + column->gradient) * (1 - mouth) +
+            mouth * (column->height - (lowest - r->base) + 2 * column->overhang + 1);
     }
     if (column->overhang > 0)
         column->fertility = 0; /* nothing may be left in mid-air */
@@ -174,7 +184,6 @@ bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_
 {
     const fwi_v1 *v1 = fwi_v1_of(generator);
     const rules r = make_rules(v1, cells->level);
-    const float water = v1->desc->sea_level.enabled ? 0 : -INFINITY;
     const fw_axis x = fwi_cells_axis(generator, cells, 0), z = fwi_cells_axis(generator, cells, 2);
     float heights[RIMMED * RIMMED];
     if (!fwi_v1_heights(generator, &(fw_axis){x.origin, x.step, x.first - 1, x.count + 2},
@@ -190,29 +199,44 @@ bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_
     const ptrdiff_t pitch = (ptrdiff_t)x.count + 2;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {
-            const float *h = &heights[(j + 1) * pitch + i + 1];
-            const float dx = h[1] - h[-1], dz = h[pitch] - h[-pitch];
-            const float around = fwi_minf(fwi_minf(h[-1], h[1]), fwi_minf(h[-pitch], h[pitch]));
-            const sample s = {.lowest = fwi_minf(around, *h),
-                              .patches = patches[n],
-                              .heat = heat[n],
-                              .mouths = mouths[n],
-                              .x = x.first + i,
-                              .z = z.first + j};
-            out[n] = (fwi_column){.water = water,
-                                  .metres = *h,
-                                  .gradient = sqrtf(dx * dx + dz * dz) * (0.5f * r.per_step)};
-            describe(&r, &s, &out[n]);
+            const sample s = {patches[n], heat[n], mouths[n], x.first + i, z.first + j};
+            describe(&r, &s, &heights[(j + 1) * pitch + i + 1], pitch, &out[n]);
         }
     }
     return true;
 }
 
-bool fwi_v1_footing(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out)
+_Static_assert((int)FWI_MOST_FOOTINGS <= FWI_MOST_POINTS, "one set of points holds all footings");
+
+bool fwi_v1_footings(const fwi_generator *generator, const fwi_column_place *places, uint32_t count,
+                     fwi_column *out)
 {
-    if (!fwi_v1_columns(generator, &(fwi_cells){{x, 0, z}, {x + 1, 1, z + 1}, 0}, out))
+    enum { SIDE = 3, MIDDLE = 4, CORNERS = 1 << 0 | 1 << 2 | 1 << 6 | 1 << 8 };
+    fwi_small_grid grids[FWI_MOST_FOOTINGS];
+    fwi_points points;
+    for (uint32_t i = 0; i < count; i++) {
+        grids[i] = (fwi_small_grid){.x = {0.5, 1, places[i].x - 1, SIDE},
+                                    .z = {0.5, 1, places[i].z - 1, SIDE},
+                                    .unused = CORNERS};
+        points.x.at[i] = fwi_axis_at(&grids[i].x, 1);
+        points.z.at[i] = fwi_axis_at(&grids[i].z, 1);
+    }
+    fwi_points_finish(&points, count);
+    if (!fwi_v1_small_grids(generator, grids, count))
         return false;
-    if (is_hollow(fwi_v1_of(generator), out, x, z))
-        out->fertility = 0;
+
+    const fwi_v1 *v1 = fwi_v1_of(generator);
+    float patches[FWI_MOST_POINTS], heat[FWI_MOST_POINTS], mouths[FWI_MOST_POINTS];
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_PATCHES], &points, patches);
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_HEAT], &points, heat);
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_MOUTHS], &points, mouths);
+
+    const rules r = make_rules(v1, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const sample s = {patches[i], heat[i], mouths[i], places[i].x, places[i].z};
+        describe(&r, &s, &grids[i].heights[MIDDLE], SIDE, &out[i]);
+        if (is_hollow(v1, &out[i], s.x, s.z))
+            out[i].fertility = 0;
+    }
     return true;
 }

@@ -2,16 +2,14 @@
 #include "gen/v1/v1.h"
 
 #include "assets/blocks/builtin_blocks.h"
-#include "base/lanes.h"
-#include "base/maths.h"
+#include "gen/noise/slab_noise.h"
 
 /* Rows of noise have this pitch when that makes them whole vectors. */
 enum { WIDE = 40 };
 
 /* One row of columns, in cells above the slab's lowest. */
 typedef struct slab {
-    float height[WIDE], jut[WIDE];
-    int32_t roof[WIDE];
+    LANE_ALIGNED float height[WIDE], jut[WIDE], roof[WIDE]; /* these three are above cell 0 */
     int32_t surface[WIDE], soil[WIDE], soil_depth[WIDE], plant[WIDE];
     int32_t floor, ceiling, highest_roof;
     bool juts;
@@ -37,7 +35,7 @@ static void read_columns(slab *s, const fwi_column *columns)
         const fwi_column *column = &columns[i];
         s->height[i] = column->height;
         s->jut[i] = column->overhang;
-        s->roof[i] = within_slab(s, column->cave_roof);
+        s->roof[i] = column->cave_roof;
         s->surface[i] = column->surface;
         s->soil[i] = column->soil;
         s->soil_depth[i] = column->soil_depth;
@@ -52,13 +50,11 @@ static void read_columns(slab *s, const fwi_column *columns)
     s->highest_roof = within_slab(s, roof);
 }
 
-/* Rows `first` up to `end`. Heights count `stretch` times, which flattens the forms. */
-static void sample(const slab *s, const fw_noise *noise, double stretch, int32_t first, int32_t end,
-                   float *out)
+/* Heights count `stretch` times, which flattens the forms of a noise. */
+static fw_axis stretched(const fw_axis *y, double stretch, int32_t first, int32_t end)
 {
-    const fw_axis y = {s->y.origin * stretch, s->y.step * stretch, s->y.first + first,
-                       (uint32_t)(end - first)};
-    fw_noise_grid3(noise, &s->x, &y, &s->z, out + (size_t)first * s->pitch);
+    return (fw_axis){y->origin * stretch, y->step * stretch, y->first + first,
+                     (uint32_t)(end - first)};
 }
 
 static void find_tops(const slab *s, const float *ledges, int32_t *tops)
@@ -72,7 +68,7 @@ static void find_tops(const slab *s, const float *ledges, int32_t *tops)
 }
 
 static void fill_row(const slab *restrict s, const int32_t *restrict tops, int32_t y,
-                     uint16_t *restrict row)
+                     uint32_t *restrict row)
 {
     const int32_t empty = y < s->sea ? FWI_WATER : FW_AIR;
     for (uint32_t i = 0; i < WIDE; i++) {
@@ -82,73 +78,105 @@ static void fill_row(const slab *restrict s, const int32_t *restrict tops, int32
         block = depth == 1 ? surface : block;
         block = depth <= 0 ? empty : block;
         block = depth == 0 ? empty + plant : block; /* no plant grows in the sea */
-        row[i] = (uint16_t)block;
+        row[i] = (uint32_t)block;
     }
 }
 
-typedef struct cave_noise {
-    float a[FWI_PADDED * WIDE], b[FWI_PADDED * WIDE];
-    float caverns[FWI_PADDED * WIDE], walls[FWI_PADDED * WIDE];
-} cave_noise;
+enum { TUNNEL_A, TUNNEL_B, CAVERNS, WALLS, CAVE_NOISES };
+
+_Static_assert(FWI_NOISE_TUNNEL_A + WALLS == FWI_NOISE_WALLS, "the generator's order is the same");
+
+typedef struct caves {
+    bool begun;
+    float size;
+    slab_noise noises[CAVE_NOISES];
+} caves;
+
+/* Prepares the rows below `roof`. Most chunks have none, and never begin the noises. */
+static void move_caves(const fwi_v1 *v1, const slab *s, int32_t roof, caves *c)
+{
+    static const double stretches[CAVE_NOISES] = {1.5, 1.5, 2, 1};
+    for (int i = 0; i < CAVE_NOISES; i++) {
+        if (!c->begun) {
+            const fw_axis y = stretched(&s->y, stretches[i], 0, (int32_t)s->y.count);
+            slab_noise_begin(&c->noises[i], &v1->noises[FWI_NOISE_TUNNEL_A + i], &s->x, &y);
+        }
+        slab_noise_move(&c->noises[i], &s->z, 0, (uint32_t)roof);
+    }
+    c->begun = true;
+}
+
+/* All ones where more than `cells` whole cells lie from the row's bottom up to the roof. */
+LANE_INLINE vu deeper_than(vf roof, float bottom, float cells)
+{
+    return ~lanes_greater(splat(bottom + cells + 1), roof);
+}
 
 /* Tunnels run where two noises are both near 0, and caverns open where a third is high. */
-static void carve_row(const slab *restrict s, const cave_noise *restrict noise, float size,
-                      int32_t y, uint16_t *restrict row)
+static void carve_row(const slab *restrict s, const caves *restrict c, int32_t y,
+                      uint32_t *restrict row)
 {
-    const size_t first = (size_t)y * s->pitch;
-    for (uint32_t i = 0; i < s->pitch; i++) {
-        const float walls = noise->walls[first + i], caverns = noise->caverns[first + i];
-        const float a = noise->a[first + i], b = noise->b[first + i];
-        const float radius = (0.036f + 0.022f * walls + 0.03f * caverns) * size;
-        const int32_t depth = s->roof[i] - y;
-        const int32_t tunnel = a * a + b * b < radius * radius;
-        const int32_t cavern = (caverns + 0.07f * walls > 0.39f - 0.08f * size) & (depth > 12);
-        int32_t block = row[i];
-        block =
-            ((depth > 6) & (a + 0.25f * walls > 0.02f) & (block == FWI_STONE)) ? FWI_SLATE : block;
-        block = ((depth > 0) & (tunnel | cavern)) ? FW_AIR : block;
-        row[i] = (uint16_t)block;
+    const float bottom = (float)(s->lowest + y), size = c->size;
+    for (size_t i = 0, v = 0; i < s->pitch; i += LANES, v++) {
+        const vf a = slab_noise_at(&c->noises[TUNNEL_A], (size_t)y, v);
+        const vf b = slab_noise_at(&c->noises[TUNNEL_B], (size_t)y, v);
+        const vf caverns = slab_noise_at(&c->noises[CAVERNS], (size_t)y, v);
+        const vf walls = slab_noise_at(&c->noises[WALLS], (size_t)y, v);
+        const vf radius = (0.036f + 0.022f * walls + 0.03f * caverns) * size;
+        const vf roof = load(&s->roof[i]);
+        const vu tunnel =
+            lanes_greater(radius * radius, a * a + b * b) & deeper_than(roof, bottom, 0);
+        const vu cavern = lanes_greater(caverns + 0.07f * walls, splat(0.39f - 0.08f * size)) &
+                          deeper_than(roof, bottom, 12);
+        const vu block = load_u(&row[i]);
+        const vu slate = lanes_greater(a + 0.25f * walls, splat(0.02f)) &
+                         deeper_than(roof, bottom, 6) & lanes_equal(block, FWI_STONE);
+        store_u(&row[i], choose_u(tunnel | cavern, splat_u(FW_AIR),
+                                  choose_u(slate, splat_u(FWI_SLATE), block)));
     }
 }
 
-static void fill_slab(const fwi_v1 *v1, const slab *s, uint16_t *out)
+/* A `width` that is constant lets the compiler write a row in a few whole vectors. */
+LANE_INLINE void fill_slab(const fwi_v1 *v1, const slab *s, uint32_t width, caves *c,
+                           uint16_t *restrict out)
 {
-    const fw_noise *noises = v1->noises;
     const int32_t rows = (int32_t)s->y.count;
     const int32_t floor = (int32_t)fwi_clamp(s->floor, 0, rows);
     const int32_t ceiling = (int32_t)fwi_clamp(s->ceiling, 0, rows);
     const int32_t roof = (int32_t)fwi_clamp(s->highest_roof, 0, rows);
 
-    float ledges[FWI_PADDED * WIDE];
-    cave_noise caves;
-    if (s->juts && floor < ceiling)
-        sample(s, &noises[FWI_NOISE_LEDGES], 3, floor, ceiling, ledges);
-    if (roof > 0) {
-        sample(s, &noises[FWI_NOISE_TUNNEL_A], 1.5, 0, roof, caves.a);
-        sample(s, &noises[FWI_NOISE_TUNNEL_B], 1.5, 0, roof, caves.b);
-        sample(s, &noises[FWI_NOISE_CAVERNS], 2, 0, roof, caves.caverns);
-        sample(s, &noises[FWI_NOISE_WALLS], 1, 0, roof, caves.walls);
+    LANE_ALIGNED float ledges[FWI_PADDED * WIDE];
+    if (s->juts && floor < ceiling) {
+        const fw_axis y = stretched(&s->y, 3, floor, ceiling);
+        fw_noise_grid3(&v1->noises[FWI_NOISE_LEDGES], &s->x, &y, &s->z,
+                       &ledges[(size_t)floor * s->pitch]);
     }
+    if (roof > 0)
+        move_caves(v1, s, roof, c);
 
-    int32_t tops[WIDE] = {0};
+    LANE_ALIGNED int32_t tops[WIDE] = {0};
     find_tops(s, NULL, tops);
-    for (int32_t y = 0; y < rows; y++, out += s->width) {
-        uint16_t row[WIDE];
-        if (y >= floor && y < ceiling) {
+    for (int32_t y = 0; y < rows; y++, out += width) {
+        const bool plain = y < floor || y >= ceiling;
+        const uint16_t block = y < floor ? FWI_STONE : y < s->sea ? FWI_WATER : FW_AIR;
+        if (plain && y >= roof) {
+            for (uint32_t i = 0; i < width; i++)
+                out[i] = block;
+            continue;
+        }
+        LANE_ALIGNED uint32_t row[WIDE];
+        if (plain) {
+            for (uint32_t i = 0; i < WIDE; i++)
+                row[i] = block;
+        } else {
             if (s->juts)
                 find_tops(s, &ledges[(size_t)y * s->pitch], tops);
             fill_row(s, tops, y, row);
-        } else {
-            const uint16_t block = y < floor ? FWI_STONE : y < s->sea ? FWI_WATER : FW_AIR;
-            for (uint32_t i = 0; i < WIDE; i++)
-                row[i] = block;
         }
         if (y < roof)
-            carve_row(s, &caves, (float)v1->desc->blocks.caves, y, row);
-        if (s->width == FWI_PADDED)
-            memcpy(out, row, FWI_PADDED * sizeof *row);
-        else
-            memcpy(out, row, s->width * sizeof *row);
+            carve_row(s, c, y, row);
+        for (uint32_t i = 0; i < width; i++)
+            out[i] = (uint16_t)row[i];
     }
 }
 
@@ -163,8 +191,15 @@ void FWI_KERNEL(fwi_v1_fill)(const fwi_v1 *v1, const fwi_column *columns, const 
     s.x.count = s.pitch = whole_lanes(s.width);
     s.z.count = 1;
     s.sea = within_slab(&s, v1->desc->sea_level.enabled ? 0 : -INFINITY);
+    caves c;
+    c.begun = false;
+    c.size = (float)v1->desc->blocks.caves;
     for (uint32_t k = 0; k < fwi_cells_size(cells, 2); k++, s.z.first++) {
+        uint16_t *to = &out[(size_t)k * s.y.count * s.width];
         read_columns(&s, &columns[k * s.width]);
-        fill_slab(v1, &s, &out[(size_t)k * s.y.count * s.width]);
+        if (s.width == FWI_PADDED)
+            fill_slab(v1, &s, FWI_PADDED, &c, to);
+        else
+            fill_slab(v1, &s, s.width, &c, to);
     }
 }

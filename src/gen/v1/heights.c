@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "gen/host/host.h"
+#include "gen/noise/noise.h"
 #include "gen/salts.h"
 
 /* Lowers what lies near the rim to the lowest ground there is. */
@@ -20,16 +21,18 @@ static void sink_rim(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, float
     }
 }
 
-/* Gathers the rise of each band of height into its middle, where a noise calls for it. */
+static fw_noise cliff_noise(const fwi_v1 *v1)
+{
+    return (fw_noise){.seed = fwi_hash(v1->desc->seed, FWI_SALT_CLIFFS),
+                      .frequency = 5 / v1->desc->terrain.wavelength,
+                      .octaves = 3,
+                      .no_simd = !v1->simd};
+}
+
 static void cut_cliffs(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, float *out)
 {
-    enum { WIDE = 72, LONG = 24 };
-    const fw_terrain_desc *terrain = &v1->desc->terrain;
-    const fw_noise noise = {.seed = fwi_hash(v1->desc->seed, FWI_SALT_CLIFFS),
-                            .frequency = 5 / terrain->wavelength,
-                            .octaves = 3,
-                            .no_simd = !v1->simd};
-    const double band = fwi_max(terrain->cliffs, 0.01), per_band = 1 / band;
+    enum { WIDE = 72, LONG = 36 };
+    const fw_noise noise = cliff_noise(v1);
     for (uint32_t top = 0; top < z->count; top += LONG) {
         for (uint32_t left = 0; left < x->count; left += WIDE) {
             const fw_axis u = {x->origin, x->step, x->first + left,
@@ -37,17 +40,10 @@ static void cut_cliffs(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, flo
             const fw_axis v = {z->origin, z->step, z->first + top, fwi_minu(z->count - top, LONG)};
             float wanted[WIDE * LONG];
             fw_noise_grid2(&noise, &u, &v, wanted);
-            for (uint32_t j = 0, n = 0; j < v.count; j++) {
-                float *row = &out[(size_t)(top + j) * x->count + left];
-                for (uint32_t i = 0; i < u.count; i++, n++) {
-                    const double bands = (row[i] - terrain->base) * per_band;
-                    const double strength =
-                        fwi_ease(wanted[n] * 5.0 + 0.3) * fwi_ease(bands * 2 - 0.3);
-                    const double phase = bands + wanted[n] * 1.5,
-                                 t = phase - (double)fwi_floor(phase);
-                    row[i] = (float)(row[i] + (fwi_ease(t * 5 - 2) - t) * strength * 0.7 * band);
-                }
-            }
+            for (size_t j = 0; j < v.count; j++)
+                FWI_PICK_KERNEL(v1->simd, fwi_v1_steepen)
+                (&v1->desc->terrain, &wanted[j * u.count], u.count,
+                 &out[(top + j) * x->count + left]);
         }
     }
 }
@@ -154,6 +150,13 @@ fw_result fwi_v1_init_heights(fwi_v1 *v1, fw_world_desc *desc, fw_error *error)
     return FW_OK;
 }
 
+static void clamp_heights(const fwi_generator *generator, size_t count, float *heights)
+{
+    const float low = (float)generator->min_height, high = (float)generator->max_height;
+    for (size_t i = 0; i < count; i++)
+        heights[i] = fwi_minf(fwi_maxf(heights[i], low), high);
+}
+
 bool fwi_v1_heights(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out)
 {
     const fwi_v1 *v1 = fwi_v1_of(generator);
@@ -163,10 +166,60 @@ bool fwi_v1_heights(const fwi_generator *generator, const fw_axis *x, const fw_a
         return false;
     if (terrain->cliffs > 0 && !measured && v1->sample != host_heights)
         cut_cliffs(v1, x, z, out);
-    const float low = (float)generator->min_height, high = (float)generator->max_height;
-    for (size_t i = 0; i < (size_t)x->count * z->count; i++)
-        out[i] = fwi_minf(fwi_maxf(out[i], low), high);
+    clamp_heights(generator, (size_t)x->count * z->count, out);
     if (terrain->island && !measured)
         sink_rim(v1, x, z, out);
+    return true;
+}
+
+/* Samples as many of the grids as fit into one set of points, and returns how many that is. */
+static uint32_t sample_together(const fwi_v1 *v1, fwi_small_grid *grids, uint32_t count)
+{
+    fwi_points points;
+    float *targets[FWI_MOST_POINTS];
+    uint32_t taken = 0, n = 0;
+    for (; taken < count && n + FWI_SMALL_GRID <= FWI_MOST_POINTS; taken++) {
+        fwi_small_grid *grid = &grids[taken];
+        for (uint32_t j = 0, at = 0; j < grid->z.count; j++) {
+            for (uint32_t i = 0; i < grid->x.count; i++, at++) {
+                if (grid->unused >> at & 1)
+                    continue;
+                points.x.at[n] = fwi_axis_at(&grid->x, i);
+                points.z.at[n] = fwi_axis_at(&grid->z, j);
+                targets[n++] = &grid->heights[at];
+            }
+        }
+    }
+    fwi_points_finish(&points, n);
+
+    float heights[FWI_MOST_POINTS];
+    FWI_PICK_KERNEL(v1->simd, fwi_mountains_points)(&v1->mountains, &points, heights);
+    if (v1->desc->terrain.cliffs > 0) {
+        const fw_noise noise = cliff_noise(v1);
+        float wanted[FWI_MOST_POINTS];
+        FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&noise, &points, wanted);
+        FWI_PICK_KERNEL(v1->simd, fwi_v1_steepen)(&v1->desc->terrain, wanted, n, heights);
+    }
+    clamp_heights(&v1->generator, n, heights);
+    for (uint32_t i = 0; i < n; i++)
+        *targets[i] = heights[i];
+    for (uint32_t i = 0; v1->desc->terrain.island && i < taken; i++)
+        sink_rim(v1, &grids[i].x, &grids[i].z, grids[i].heights);
+    return taken;
+}
+
+/* Only mountains cost enough to be worth packing. A host's callback must get whole grids. */
+bool fwi_v1_small_grids(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count)
+{
+    const fwi_v1 *v1 = fwi_v1_of(generator);
+    for (uint32_t done = 0; done < count;) {
+        fwi_small_grid *next = &grids[done];
+        if (v1->sample == mountain_heights)
+            done += sample_together(v1, next, count - done);
+        else if (fwi_v1_heights(generator, &next->x, &next->z, next->heights))
+            done++;
+        else
+            return false;
+    }
     return true;
 }

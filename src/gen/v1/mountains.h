@@ -5,6 +5,7 @@
 #include <farwood/base.h>
 
 #include "base/cpu.h"
+#include "gen/noise/points.h"
 
 /* Where each group of noise layers starts. */
 enum {
@@ -41,5 +42,8 @@ void fwi_mountains_init(fwi_mountains *mountains, uint64_t seed, double waveleng
 FWI_DECLARE_KERNEL(void, fwi_mountains_grid,
                    (const fwi_mountains *mountains, const fw_axis *x, const fw_axis *z,
                     float *out));
+FWI_DECLARE_KERNEL(void, fwi_mountains_points,
+                   (const fwi_mountains *mountains, const fwi_points *points,
+                    float out[FWI_MOST_POINTS]));
 
 #endif

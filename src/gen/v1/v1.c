@@ -45,10 +45,11 @@ fw_result fwi_v1_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
                         fw_error *error)
 {
     static const fwi_generator_ops ops = {.heights = fwi_v1_heights,
+                                          .small_grids = fwi_v1_small_grids,
                                           .woods = woods,
                                           .paint = paint,
                                           .columns = fwi_v1_columns,
-                                          .footing = fwi_v1_footing,
+                                          .footings = fwi_v1_footings,
                                           .blocks = blocks,
                                           .hash = hash_heightmap,
                                           .destroy = destroy};

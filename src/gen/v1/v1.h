@@ -55,11 +55,18 @@ static inline const fwi_v1 *fwi_v1_of(const fwi_generator *generator)
 /* In heights.c. The first picks the source of heights, and sets the generator's range. */
 fw_result fwi_v1_init_heights(fwi_v1 *v1, fw_world_desc *desc, fw_error *error);
 bool fwi_v1_heights(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
+bool fwi_v1_small_grids(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count);
 
 /* In columns.c. */
 void fwi_v1_init_columns(fwi_v1 *v1);
 bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_column *out);
-bool fwi_v1_footing(const fwi_generator *generator, int64_t x, int64_t z, fwi_column *out);
+bool fwi_v1_footings(const fwi_generator *generator, const fwi_column_place *places, uint32_t count,
+                     fwi_column *out);
+
+/* `wanted` is the noise that calls for cliffs. */
+FWI_DECLARE_KERNEL(void, fwi_v1_steepen,
+                   (const fw_terrain_desc *terrain, const float *restrict wanted, size_t count,
+                    float *restrict heights));
 
 FWI_DECLARE_KERNEL(void, fwi_v1_fill,
                    (const fwi_v1 *v1, const fwi_column *columns, const fwi_cells *cells,

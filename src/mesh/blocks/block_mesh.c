@@ -108,7 +108,7 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
         memcpy(&m->opaque[z * FWI_CHUNK], &m->scratch.rows.opaque[1][(z + 1) * FWI_PADDED + 1],
                FWI_CHUNK * sizeof *m->opaque);
     for (unsigned face = 0; face < FWI_SIDES; face++)
-        m->cap_counts[face] = fwi_block_cap(m, job.looks, face, m->caps[face]);
+        m->cap_counts[face] = FWI_PICK_KERNEL(world->simd, fwi_block_cap)(m, face, m->caps[face]);
     count_groups(m);
 }
 

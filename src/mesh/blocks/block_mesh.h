@@ -108,8 +108,8 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *mesher, const fw_world *world
                                  const fwi_footprint *footprint, const fwi_cells *cells,
                                  uint32_t *out_order);
 
-/* In block_caps.c. */
-uint32_t fwi_block_cap(const fwi_block_mesher *mesher, const fw_block_look *looks, unsigned face,
-                       fwi_quad *out);
+/* In caps_kernel.c. It reads the rows that meshing left in the scratch. */
+FWI_DECLARE_KERNEL(uint32_t, fwi_block_cap,
+                   (const fwi_block_mesher *mesher, unsigned face, fwi_quad *out));
 
 #endif

@@ -7,7 +7,7 @@
 enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
 
 typedef struct candidate {
-    fwi_footing ground;
+    const fwi_footing *ground;
     uint64_t dice;
     float roll;    /* the random number over the chance so far; it grows if this stays below 1 */
     float weights; /* the total of the species that have competed for the square */
@@ -20,6 +20,8 @@ typedef struct scatter {
     fw_region region;
     fw_axis x, z;
     candidate candidates[BLOCK * BLOCK];
+    fw_vec3 places[BLOCK * BLOCK]; /* of the candidates, until keep_suited() */
+    fwi_footing footings[BLOCK * BLOCK];
     uint32_t count;
     bool failed; /* the host's terrain callback failed */
 } scatter;
@@ -53,7 +55,7 @@ static bool suits_ground(const scatter *s, const candidate *c)
 {
     const fw_world *world = s->world;
     const fwi_flora *flora = world->flora;
-    const fwi_footing *ground = &c->ground;
+    const fwi_footing *ground = c->ground;
     if (c->roll >= ground->fertility)
         return false;
     if (!s->stand)
@@ -95,19 +97,31 @@ static void try_square(scatter *s, uint32_t square, float noise)
     if (!(roll < 1) || (!low && x * x + z * z < trees->clearing * trees->clearing))
         return;
     const fwi_visit sites = low ? FWI_VISIT_COMPLETE : fwi_sites_cover(world, x, z);
-    if (sites == FWI_VISIT_STOPPED)
+    s->failed = sites == FWI_VISIT_FAILED;
+    if (sites != FWI_VISIT_COMPLETE)
         return;
-    candidate *c = &s->candidates[s->count];
-    if (sites == FWI_VISIT_FAILED || !fwi_footing_at(world, x, z, &c->ground)) {
-        s->failed = true;
-        return;
-    }
-    c->dice = dice;
-    c->roll = (float)roll;
-    c->weights = (float)(s->stand > 0);
-    c->square = (uint16_t)square;
-    c->species = (uint16_t)world->flora->stands[s->stand].species;
-    s->count += suits_ground(s, c);
+    s->places[s->count] = (fw_vec3){x, 0, z};
+    s->candidates[s->count] =
+        (candidate){.ground = &s->footings[s->count],
+                    .dice = dice,
+                    .roll = (float)roll,
+                    .weights = (float)(s->stand > 0),
+                    .square = (uint16_t)square,
+                    .species = (uint16_t)world->flora->stands[s->stand].species};
+    s->count++;
+}
+
+/* Samples the ground under all candidates at once. False if the host's terrain callback failed. */
+static bool keep_suited(scatter *s)
+{
+    if (!fwi_footings_at(s->world, s->places, s->count, s->footings))
+        return false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < s->count; i++)
+        if (suits_ground(s, &s->candidates[i]))
+            s->candidates[kept++] = s->candidates[i];
+    s->count = kept;
+    return true;
 }
 
 /* Each species in turn takes a square over, with its share of the weight so far. */
@@ -120,12 +134,12 @@ static void compete(scatter *s, uint32_t number)
         return;
     fw_noise_grid2(&species->clumps, &s->x, &s->z, clumps);
     for (candidate *c = s->candidates; c < s->candidates + s->count; c++) {
-        const float altitude = (c->ground.height - flora->belt.from) * flora->belt.scale;
+        const float altitude = (c->ground->height - flora->belt.from) * flora->belt.scale;
         const float vigour = fwi_minf(
             fwi_maxf(FWI_VIGOUR(species, clumps[c->square], altitude), FWI_LEAST_VIGOUR), 1);
-        const float weight = fwi_species_suits(species, c->ground.height, c->ground.gradient)
+        const float weight = fwi_species_suits(species, c->ground->height, c->ground->gradient)
                                  ? vigour * (float)species->desc->density *
-                                       fwi_species_fitness(species, c->ground.biome)
+                                       fwi_species_fitness(species, c->ground->biome)
                                  : 0;
         c->weights += weight;
         if (fwi_die(fwi_hash(c->dice, species->clumps.seed), 0) * c->weights < weight)
@@ -146,7 +160,7 @@ static fwi_tree grow(const scatter *s, const candidate *c)
         .species = c->species,
         .yaw = 360 * (double)fwi_die(c->dice, 3),
         .scale = species->min_scale + (species->max_scale - species->min_scale) * fwi_die(more, 2)};
-    return fwi_tree_make(s->world, id, &tree, &c->ground);
+    return fwi_tree_make(s->world, id, &tree, c->ground);
 }
 
 static fwi_visit scatter_block(scatter *s, fwi_tree_visitor visit, void *user)
@@ -161,7 +175,7 @@ static fwi_visit scatter_block(scatter *s, fwi_tree_visitor visit, void *user)
     s->count = 0;
     for (uint32_t n = 0; n < s->x.count * s->z.count && !s->failed; n++)
         try_square(s, n, noise[n]);
-    if (s->failed)
+    if (s->failed || !keep_suited(s))
         return FWI_VISIT_FAILED;
     for (uint32_t i = 0; s->count && !s->stand && i < flora->species_count; i++)
         compete(s, i);

@@ -8,30 +8,6 @@
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
 
-bool fwi_footing_at(const fw_world *world, double x, double z, fwi_footing *out)
-{
-    if (!fwi_is_blocks(world)) {
-        const fwi_surface at = fwi_ground_generated_at(world, x, z);
-        *out = (fwi_footing){.foot = {x, at.height - FWI_TREE_SINK, z},
-                             .height = (float)at.height,
-                             .gradient = (float)sqrt(at.dx * at.dx + at.dz * at.dz),
-                             .fertility = 1};
-        return !isnan(at.height);
-    }
-    const int64_t i = fwi_floor(x), k = fwi_floor(z);
-    fwi_column column;
-    if (!world->generator->ops->footing(world->generator, i, k, &column))
-        return false;
-    const double top = (double)(fwi_floor(column.height) + fwi_blocks_base(world));
-    *out = (fwi_footing){.foot = {(double)i + 0.5, top, (double)k + 0.5},
-                         .height = column.metres,
-                         .gradient = column.gradient,
-                         .fertility = column.fertility,
-                         .biome = (fwi_biome)column.biome,
-                         .on_block = true};
-    return true;
-}
-
 fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
                        const fwi_footing *ground)
 {

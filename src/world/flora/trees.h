@@ -29,6 +29,10 @@ typedef struct fwi_footing {
 /* False if the host's terrain callback failed. */
 FWI_MUST_CHECK bool fwi_footing_at(const fw_world *world, double x, double z, fwi_footing *out);
 
+/* The same for many places, at a fraction of the cost for each. It ignores their heights. */
+FWI_MUST_CHECK bool fwi_footings_at(const fw_world *world, const fw_vec3 *places, uint32_t count,
+                                    fwi_footing *out);
+
 typedef struct fwi_tree {
     fw_tree tree;
     uint32_t species;

@@ -62,20 +62,64 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
     return true;
 }
 
+/* Where a place lies on the lattice. */
+typedef struct cell_place {
+    int64_t x, z;
+    double u, v, side;
+    bool even;
+} cell_place;
+
+static cell_place find_cell(const fw_world *world, double x, double z)
+{
+    cell_place p = {.x = fwi_floor(x / world->cell_x), .z = fwi_floor(z / world->cell_z)};
+    p.u = x / world->cell_x - (double)p.x;
+    p.v = z / world->cell_z - (double)p.z;
+    p.even = fwi_cell_is_even(p.x, p.z);
+    p.side = fwi_diagonal_side(p.even, p.u, p.v);
+    return p;
+}
+
+/* The cell's corners. Its triangle under the place leaves one of them out. */
+static fwi_small_grid corners_of(const fw_world *world, const cell_place *p)
+{
+    enum { NORTH_WEST = 1, NORTH_EAST = 2, SOUTH_WEST = 4, SOUTH_EAST = 8 };
+    return (fwi_small_grid){.x = {0, world->cell_x, p->x, 2},
+                            .z = {0, world->cell_z, p->z, 2},
+                            .unused = p->even ? (p->side > 0 ? SOUTH_WEST : NORTH_EAST)
+                                              : (p->side > 0 ? NORTH_WEST : SOUTH_EAST)};
+}
+
+static fwi_surface surface_from(const fw_world *world, const cell_place *p, const float *corners)
+{
+    const fwi_facet facet = fwi_cell_facet(corners, 2, p->even, p->side);
+    return (fwi_surface){facet.height + facet.du * p->u + facet.dv * p->v, facet.du / world->cell_x,
+                         facet.dv / world->cell_z};
+}
+
 static fwi_surface surface_at(const fw_world *world, double x, double z, bool edited)
 {
-    const fw_axis across = {.step = world->cell_x, .first = fwi_floor(x / world->cell_x), 2};
-    const fw_axis down = {.step = world->cell_z, .first = fwi_floor(z / world->cell_z), 2};
-    float corners[4];
-    if (!(edited ? fwi_ground_grid : fwi_ground_generate)(world, &across, &down, corners))
+    const cell_place p = find_cell(world, x, z);
+    fwi_small_grid corners = corners_of(world, &p);
+    if (!(edited ? fwi_ground_grid : fwi_ground_generate)(world, &corners.x, &corners.z,
+                                                          corners.heights))
         return (fwi_surface){NAN, 0, 0};
+    return surface_from(world, &p, corners.heights);
+}
 
-    const double u = x / world->cell_x - (double)across.first;
-    const double v = z / world->cell_z - (double)down.first;
-    const bool even = fwi_cell_is_even(across.first, down.first);
-    const fwi_facet facet = fwi_cell_facet(corners, 2, even, fwi_diagonal_side(even, u, v));
-    return (fwi_surface){facet.height + facet.du * u + facet.dv * v, facet.du / world->cell_x,
-                         facet.dv / world->cell_z};
+bool fwi_ground_generated_under(const fw_world *world, const fw_vec3 *places, uint32_t count,
+                                fwi_surface *out)
+{
+    cell_place cells[FWI_MOST_FOOTINGS];
+    fwi_small_grid corners[FWI_MOST_FOOTINGS];
+    for (uint32_t i = 0; i < count; i++) {
+        cells[i] = find_cell(world, places[i].x, places[i].z);
+        corners[i] = corners_of(world, &cells[i]);
+    }
+    if (!world->generator->ops->small_grids(world->generator, corners, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = surface_from(world, &cells[i], corners[i].heights);
+    return true;
 }
 
 fwi_surface fwi_ground_at(const fw_world *world, double x, double z)

@@ -1,0 +1,163 @@
+/*
+ * A batch of samples, and where they fall on the lattice of each mountain layer. For kernels only.
+ *
+ * The work on one sample is a long chain in which each step waits for the last. So it is cut into
+ * short loops over a batch, whose rounds the processor can overlap.
+ */
+#ifndef FWI_MOUNTAIN_BATCH_H
+#define FWI_MOUNTAIN_BATCH_H
+
+#include "gen/noise/lattice.h"
+#include "gen/v1/mountains.h"
+
+enum { BATCH = FWI_MOST_POINTS };
+
+/* Runs the next statement with `i` at the first sample of each vector. */
+#define EACH_VECTOR(count) for (size_t i = 0, end = (count); i < end; i += LANES)
+
+/* Coordinates along the two axes of a layer's lattice. A vector may overrun them. */
+typedef struct coordinates {
+    LANE_ALIGNED uint32_t cell[2][BATCH + LANES];
+    LANE_ALIGNED float fraction[2][BATCH + LANES];
+} coordinates;
+
+/* A turned coordinate is a part from x plus a part from z, each split on its own. */
+OUT_OF_LINE void split_x(const fwi_mountain_layer *l, const fwi_places *x,
+                         coordinates *restrict out)
+{
+    split_places(x, l->cos, l->shift[0], out->cell[0], out->fraction[0]);
+    split_places(x, -l->sin, l->shift[1], out->cell[1], out->fraction[1]);
+}
+
+OUT_OF_LINE void split_z(const fwi_mountain_layer *l, const fwi_places *z,
+                         coordinates *restrict out)
+{
+    split_places(z, l->sin, 0, out->cell[0], out->fraction[0]);
+    split_places(z, l->cos, 0, out->cell[1], out->fraction[1]);
+}
+
+/* Either some rows of a grid, with no gaps between them, or separate points. */
+typedef struct batch {
+    const fwi_mountain_layer *layers;
+    size_t count;
+
+    const coordinates *columns, *rows; /* of the grid, for each layer; NULL for points */
+    size_t width, first_row;
+
+    const fwi_points *points;
+} batch;
+
+/* The end of each row is overwritten by the next row. */
+LANE_INLINE void place_rows(const batch *b, int layer, coordinates *restrict out)
+{
+    const coordinates *columns = &b->columns[layer], *rows = &b->rows[layer];
+    for (size_t j = b->first_row, n = 0; n < b->count; j++, n += b->width) {
+        EACH_VECTOR(b->width)
+        {
+            for (int k = 0; k < 2; k++) {
+                store_u(&out->cell[k][n + i], load_u(&columns->cell[k][i]) + rows->cell[k][j]);
+                store(&out->fraction[k][n + i],
+                      load(&columns->fraction[k][i]) + rows->fraction[k][j]);
+            }
+        }
+    }
+
+    /* The last vector's spare lanes must hold numbers too. */
+    for (int k = 0; k < 2; k++) {
+        store_u(&out->cell[k][b->count],
+                splat_u(columns->cell[k][0] + rows->cell[k][b->first_row]));
+        store(&out->fraction[k][b->count],
+              splat(columns->fraction[k][0] + rows->fraction[k][b->first_row]));
+    }
+}
+
+LANE_INLINE void place_points(const batch *b, int layer, coordinates *restrict out)
+{
+    coordinates from_z;
+    split_x(&b->layers[layer], &b->points->x, out);
+    split_z(&b->layers[layer], &b->points->z, &from_z);
+    EACH_VECTOR(b->count)
+    {
+        for (int k = 0; k < 2; k++) {
+            store_u(&out->cell[k][i], load_u(&out->cell[k][i]) + load_u(&from_z.cell[k][i]));
+            store(&out->fraction[k][i], load(&out->fraction[k][i]) + load(&from_z.fraction[k][i]));
+        }
+    }
+}
+
+/* How far each sample is pushed aside, in wavelengths. */
+typedef struct warp {
+    LANE_ALIGNED float x[BATCH], z[BATCH];
+} warp;
+
+/* The lattice cell around each sample. */
+typedef struct cells {
+    coordinates at;
+    LANE_ALIGNED float random[4][2][BATCH]; /* two numbers in -1..1 for each corner */
+    size_t mask; /* on indices of `random`: 0 if all samples share one cell */
+} cells;
+
+/* Leaves each fraction within its cell. Returns whether all samples are in the same cell. */
+LANE_INLINE bool carry_fractions(const fwi_mountain_layer *l, const warp *pushed, size_t count,
+                                 coordinates *restrict at)
+{
+    const float along = l->along, across = l->across;
+    vu in_some[2] = {0}, in_all[2] = {~(vu){0}, ~(vu){0}}; /* the bits of the cells */
+    EACH_VECTOR(count)
+    {
+        vf t[2] = {load(&at->fraction[0][i]), load(&at->fraction[1][i])};
+        if (pushed) {
+            t[0] += load(&pushed->x[i]) * along + load(&pushed->z[i]) * across;
+            t[1] += load(&pushed->z[i]) * along - load(&pushed->x[i]) * across;
+        }
+        for (int k = 0; k < 2; k++) {
+            const vf whole = vfloor(t[k]);
+            const vu cell = load_u(&at->cell[k][i]) + to_int(whole);
+            store_u(&at->cell[k][i], cell);
+            store(&at->fraction[k][i], t[k] - whole);
+            in_some[k] |= cell;
+            in_all[k] &= cell;
+        }
+    }
+    vu differing = {0};
+    for (int k = 0; k < 2; k++) {
+        uint32_t lanes[LANES];
+        store_u(lanes, in_some[k]);
+        differing |= (in_some[k] ^ lanes[0]) | (in_all[k] ^ lanes[0]);
+    }
+    return !lanes_not_zero(differing);
+}
+
+LANE_INLINE void hash_corners(uint32_t seed, size_t count, cells *restrict c)
+{
+    EACH_VECTOR(count)
+    {
+        const vu u = load_u(&c->at.cell[0][i]) * STRIDE_X, v = load_u(&c->at.cell[1][i]) * STRIDE_Z;
+        const vu us[2] = {u, u + STRIDE_X}, vs[2] = {v ^ seed, (v + STRIDE_Z) ^ seed};
+        for (int corner = 0; corner < 4; corner++) {
+            const vu hash = hash_point(us[corner & 1] ^ vs[corner >> 1]);
+            store(&c->random[corner][0][i], component(hash, 0));
+            store(&c->random[corner][1][i], component(hash, 1));
+        }
+    }
+}
+
+/* `pushed` may be NULL. A broad layer often has a whole batch in one cell, and hashes it once. */
+OUT_OF_LINE void locate(const batch *b, int layer, const warp *pushed, cells *restrict out)
+{
+    const fwi_mountain_layer *l = &b->layers[layer];
+    if (b->columns)
+        place_rows(b, layer, &out->at);
+    else
+        place_points(b, layer, &out->at);
+    const bool one_cell = carry_fractions(l, pushed, b->count, &out->at);
+    hash_corners(l->seed, one_cell ? 1 : b->count, out);
+    out->mask = one_cell ? 0 : SIZE_MAX;
+}
+
+LANE_INLINE vf random_at(const cells *c, int corner, int which, size_t i)
+{
+    return load(&c->random[corner][which][i & c->mask]);
+}
+
+#endif
