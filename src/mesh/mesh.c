@@ -138,6 +138,32 @@ static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
     }
 }
 
+/* Each array has its own loop, so that the copies compile to plain moves. */
+static void read_vertices(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
+{
+    const fw_mesh_arrays to = *arrays;
+    const fwi_vertex *vertices = mesh->vertices;
+    const uint32_t count = mesh->info.vertex_count;
+    for (uint32_t i = 0; to.positions && i < count; i++)
+        put(to.positions, to.stride, i, vertices[i].position, sizeof vertices->position);
+    for (uint32_t i = 0; to.morphs && i < count; i++)
+        put(to.morphs, to.stride, i, &vertices[i].morph, sizeof vertices->morph);
+    for (uint32_t i = 0; to.colors && i < count; i++)
+        put(to.colors, to.stride, i, vertices[i].color, sizeof vertices->color);
+    for (uint32_t i = 0; to.normals && i < count; i++) {
+        float normal[3];
+        for (int k = 0; k < 3; k++)
+            normal[k] = (float)vertices[i].normal[k] * (1 / 127.5f) - 1;
+        put(to.normals, to.stride, i, normal, sizeof normal);
+    }
+    for (uint32_t i = 0; to.uvs && i < count; i++) {
+        const float uv[2] = {
+            map_coordinate(vertices[i].position[0], mesh->size_x, mesh->info.map_size),
+            map_coordinate(vertices[i].position[2], mesh->size_z, mesh->info.map_size)};
+        put(to.uvs, to.stride, i, mesh->uvs ? mesh->uvs[i] : uv, sizeof uv);
+    }
+}
+
 void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
 {
     if (!mesh)
@@ -148,27 +174,7 @@ void fw_mesh_read(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
             read_quad(mesh, n, &to);
         return;
     }
-    for (uint32_t i = 0; i < mesh->info.vertex_count; i++) {
-        const fwi_vertex *vertex = &mesh->vertices[i];
-        if (to.positions)
-            put(to.positions, to.stride, i, vertex->position, sizeof vertex->position);
-        if (to.morphs)
-            put(to.morphs, to.stride, i, &vertex->morph, sizeof vertex->morph);
-        if (to.colors)
-            put(to.colors, to.stride, i, vertex->color, sizeof vertex->color);
-        if (to.normals) {
-            float normal[3];
-            for (int k = 0; k < 3; k++)
-                normal[k] = (float)vertex->normal[k] * (1 / 127.5f) - 1;
-            put(to.normals, to.stride, i, normal, sizeof normal);
-        }
-        if (to.uvs) {
-            const float uv[2] = {
-                map_coordinate(vertex->position[0], mesh->size_x, mesh->info.map_size),
-                map_coordinate(vertex->position[2], mesh->size_z, mesh->info.map_size)};
-            put(to.uvs, to.stride, i, mesh->uvs ? mesh->uvs[i] : uv, sizeof uv);
-        }
-    }
+    read_vertices(mesh, &to);
     if (to.indices16 && mesh->indices)
         memcpy(to.indices16, mesh->indices, mesh->info.index_count * sizeof *mesh->indices);
     for (uint32_t i = 0; to.indices32 && mesh->indices && i < mesh->info.index_count; i++)

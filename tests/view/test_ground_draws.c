@@ -26,8 +26,6 @@ static void fly(frame_check check)
                          : frame < 140 ? 960 - 8 * frame
                                        : 20000;
         fw_camera camera = camera_at(x, fw_world_height(world, x, 0) + 12, 0, 90, -5);
-        camera.width = 320;
-        camera.height = 180;
         if (frame == 90)
             assert_ok(raise_ground(world, x + 40, 0, 20, 30));
         recorder_update(&r, &camera, 1.0 / 30);

@@ -141,6 +141,8 @@ TEST(teleports_keep_memory_and_the_queue_within_bounds)
     for (int frame = 0; frame < 200 * 3; frame++) {
         const int jump = frame / 3;
         camera = camera_at(1e4 * jump, fw_world_height(world, 1e4 * jump, 0) + 50, 0, 0, 0);
+        camera.width *= 2; /* so that full detail does not fit */
+        camera.height *= 2;
         backlog_run(&jobs, 6);
         recorder_update(&r, &camera, 0.1);
         assert_covered_once(&r, &dice);

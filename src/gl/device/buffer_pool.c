@@ -9,7 +9,7 @@ void fwi_gl_pool_init(fwi_gl_pool *pool, GLenum target, uint32_t element_size)
 
 static bool grow(fwi_gl_pool *pool, uint64_t more)
 {
-    const uint64_t capacity = (pool->room.capacity + more) * 3 / 2;
+    const uint64_t capacity = (pool->room.capacity + more) * 4 / 3;
     if (capacity * pool->element_size > INT32_MAX)
         return false;
     GLuint buffer;

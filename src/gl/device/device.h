@@ -30,6 +30,12 @@ typedef struct fwi_gl_device {
     bool lost;     /* the context is gone, so destroying a module must only free its memory */
 } fwi_gl_device;
 
+/* A buffer of vertices, and the function that points the bound vertex array at one of them. */
+typedef struct fwi_gl_vertex_source {
+    GLuint buffer;
+    void (*bind)(GLuint buffer, uint32_t first);
+} fwi_gl_vertex_source;
+
 /* The texture unit of each sampler. */
 enum {
     FWI_GL_UNIT_MATERIAL, /* the texture of whatever is being drawn */
@@ -39,6 +45,7 @@ enum {
     FWI_GL_UNIT_NOISE,
     FWI_GL_UNIT_REFLECTION,
     FWI_GL_UNIT_BLOCK_MATERIALS,
+    FWI_GL_UNIT_GROUND_NORMALS = FWI_GL_UNIT_BLOCK_MATERIALS, /* no shader reads both */
     FWI_GL_UNIT_COUNT
 };
 

@@ -1,7 +1,6 @@
 #include "gl/device/draw_stream.h"
 
 #include "base/maths.h"
-#include "gl/device/meshes/vertex.h"
 
 enum { FIRST_ATTRIBUTE = 4, ATTRIBUTE_COUNT = 3 };
 
@@ -70,15 +69,15 @@ static void point_at_instance(uint32_t first)
 
 static void point_at_vertex(fwi_gl_draw_stream *stream, uint32_t first)
 {
-    if (stream->vertex_buffer)
-        fwi_gl_vertices_bind(stream->vertex_buffer, first);
+    if (stream->vertices.buffer)
+        stream->vertices.bind(stream->vertices.buffer, first);
     stream->first_vertex = first;
     glBindBuffer(GL_ARRAY_BUFFER, stream->instance_buffer);
 }
 
-void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, GLuint vertex_buffer)
+void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, fwi_gl_vertex_source vertices)
 {
-    stream->vertex_buffer = vertex_buffer;
+    stream->vertices = vertices;
     point_at_vertex(stream, 0);
     point_at_instance(0);
 }

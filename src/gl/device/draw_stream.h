@@ -23,8 +23,8 @@ typedef struct fwi_gl_draw_stream {
     GLuint instance_buffer, command_buffer;
     size_t most_instance_bytes, most_command_bytes; /* that the driver is known to have stored */
     const fwi_gl_command *commands;                 /* of the last upload */
-    GLuint vertex_buffer;  /* of the bound vertex array, or 0 if it pulls its vertices */
-    uint32_t first_vertex; /* where that array's attributes point */
+    fwi_gl_vertex_source vertices; /* of the bound vertex array; zero if it pulls its vertices */
+    uint32_t first_vertex;         /* where that array's attributes point */
 } fwi_gl_draw_stream;
 
 void fwi_gl_draw_stream_init(fwi_gl_draw_stream *stream);
@@ -42,10 +42,10 @@ bool fwi_gl_draw_stream_upload(fwi_gl_draw_stream *stream, const fwi_gl_device *
 void fwi_gl_enable_instance_attributes(void);
 
 /*
- * Points the bound vertex array at the uploaded instances, and at a buffer of fwi_gl_vertex. Quads
- * have none, so they pass 0, and the `first_vertex` of their commands is 0.
+ * Points the bound vertex array at the uploaded instances, and at its vertices. Quads
+ * have none, so their source is zero, and the `first_vertex` of their commands is 0.
  */
-void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, GLuint vertex_buffer);
+void fwi_gl_draw_stream_bind(fwi_gl_draw_stream *stream, fwi_gl_vertex_source vertices);
 
 /* Draws the commands from `first` up to `end`. Returns how many GL draw calls that took. */
 uint32_t fwi_gl_draw_stream_submit(fwi_gl_draw_stream *stream, const fwi_gl_device *device,

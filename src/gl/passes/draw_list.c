@@ -65,6 +65,7 @@ static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
             next->params[1] = (float)mesh.slot.y * per_y;
             next->params[2] = ((float)parent.slot.x + draw->parent_uv[0] * side) * per_x;
             next->params[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
+            memcpy(next->more_params, &mesh.units, sizeof mesh.units);
         }
         add_command(to, mesh, draw->index_count, to->instance_count++, 1);
     }

@@ -298,14 +298,13 @@ static bool bind_geometry(const fwi_gl_pass *pass, fwi_gl_shader shader)
     if ((shader == FWI_GL_SHADER_GRASS && !pass->grass) ||
         (shader == FWI_GL_SHADER_LEAF_CARDS && !(pass->uniforms.leaf_card_density > 0)))
         return false;
+    fwi_gl_vertex_source vertices = {0};
     if (shader == FWI_GL_SHADER_GRASS)
         fwi_gl_quads_bind(&encoder->grass_quads);
-    else if (!fwi_gl_mesh_store_bind(encoder->meshes, mesh_kind_of(shader), pass->quality))
+    else if (!fwi_gl_mesh_store_bind(encoder->meshes, mesh_kind_of(shader), pass->quality,
+                                     &vertices))
         return false;
-    const bool quads = shader == FWI_GL_SHADER_GRASS || shader == FWI_GL_SHADER_BILLBOARDS ||
-                       fwi_gl_shader_draws_blocks(shader);
-    fwi_gl_draw_stream_bind(&encoder->stream,
-                            quads ? 0 : fwi_gl_mesh_store_lookup(encoder->meshes).vertex_buffer);
+    fwi_gl_draw_stream_bind(&encoder->stream, vertices);
     return true;
 }
 

@@ -1,5 +1,5 @@
-uniform sampler2D u_atlas; // each normal map lies to the right of its colour map
-uniform vec3 u_map_size;   // xy: a map's size in atlas coordinates. z: half a texel in map coordinates
+uniform sampler2D u_ground_colors, u_ground_normals; // see ground_atlas.h
+uniform vec3 u_map_size; // xy: a map's size in atlas coordinates. z: half a texel in map coordinates
 
 in vec2 v_uv;
 flat in vec4 v_maps;
@@ -16,15 +16,18 @@ void read_maps(vec2 uv, out vec3 color, out vec4 normal)
     // With multisampling a pixel's centre can lie outside its triangle, and so in another map.
     // `centroid` should see to that, but Mesa 22's llvmpipe gets it wrong.
     vec2 within = clamp(uv, u_map_size.z, 1.0 - u_map_size.z) * u_map_size.xy;
-    vec2 at = v_maps.xy + within, beside = vec2(u_map_size.x, 0.0);
-    color = texture(u_atlas, at).rgb;
-    normal = texture(u_atlas, at + beside);
+    vec2 at = v_maps.xy + within;
+    vec4 paint = texture(u_ground_colors, at);
+    vec2 square = texture(u_ground_normals, at).xy;
 #ifdef FADING
     at = v_maps.zw + within * 0.5;
-    color = mix(color, texture(u_atlas, at).rgb, v_morph);
-    normal = mix(normal, texture(u_atlas, at + beside), v_morph);
+    paint = mix(paint, texture(u_ground_colors, at), v_morph);
+    square = mix(square, texture(u_ground_normals, at).xy, v_morph);
 #endif
-    normal.xyz = normal.xyz * 2.0 - 1.0;
+    square = square * (255.0 / 254.0) - 128.0 / 254.0;
+    vec2 level = vec2(square.x + square.y, square.x - square.y);
+    color = paint.rgb;
+    normal = vec4(normalize(vec3(level.x, 1.0 - abs(level.x) - abs(level.y), level.y)), paint.a);
 }
 
 #ifdef PIXEL_LIT
@@ -79,7 +82,7 @@ void main()
     vec3 color;
     vec4 map;
     read_maps(v_uv + jitter * (inside.x * inside.y * u_map_size.z * 4.0), color, map);
-    vec3 plain = normalize(map.xyz), normal = plain;
+    vec3 plain = map.xyz, normal = plain;
     add_detail(color, normal, 1.0 - map.a);
 
     // The mesh may be a pixel or two off, and that error must cast no shadow. Deep water hides shadows.

@@ -1,9 +1,14 @@
 // Ground with a colour map and a normal map. FADING blends in the parent tile's maps, which doubles
 // the texture reads.
-layout(location = 0) in vec4 a_position; // w is the morph
-layout(location = 1) in vec2 a_uv;
+uniform vec3 u_map_size; // z is half a texel in map coordinates
+
+layout(location = 0) in float a_height;
+layout(location = 1) in vec4 a_bytes;  // see ground_vertex.h
 layout(location = 4) in vec4 a_offset; // offset, morph
 layout(location = 5) in vec4 a_maps;   // atlas coordinates of the tile's maps, and of its part of the parent's
+layout(location = 6) in vec4 a_units;  // metres in a step along x and along z, and in a unit of morph
+
+const float SKIRT_LEAN = 1.0 / 16.0; // must match ground_layout.h
 
 out vec2 v_uv;
 flat out vec4 v_maps;
@@ -17,10 +22,13 @@ out vec4 v_fog;
 
 void main()
 {
-    vec3 position = a_position.xyz + a_offset.xyz;
-    position.y += a_position.w * a_offset.w;
+    vec2 place = a_bytes.xy - 1.0;
+    vec2 texel = clamp(place, 0.0, round(0.5 / u_map_size.z) - 1.0);
+    vec2 level = (texel + (place - texel) * SKIRT_LEAN) * a_units.xy;
+    vec3 position = vec3(level.x, a_height, level.y) + a_offset.xyz;
+    position.y += (a_bytes.z + a_bytes.w * 256.0 - 32768.0) * a_units.z * a_offset.w;
     set_position(position);
-    v_uv = a_uv;
+    v_uv = (2.0 * texel + 1.0) * u_map_size.z;
     v_maps = a_maps;
     v_morph = a_offset.w;
 #ifdef PIXEL_LIT

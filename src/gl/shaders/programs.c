@@ -162,6 +162,7 @@ static void assign_texture_units(GLuint id)
     glUseProgram(id);
     for (GLint unit = FWI_GL_UNIT_QUADS; unit < FWI_GL_UNIT_COUNT; unit++)
         glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
+    glUniform1i(glGetUniformLocation(id, "u_ground_normals"), FWI_GL_UNIT_GROUND_NORMALS);
 }
 
 static fw_result compile(const char *prelude, const struct source *source, fwi_gl_variant variant,

@@ -1,6 +1,7 @@
 /* Turns a tile's shape into triangles: the surface first, then each ring of skirts. */
 #include "mesh/ground/tile.h"
 
+#include "base/ground_layout.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -91,7 +92,7 @@ static uint32_t trace_rim(const fwi_tile_work *work, point rim[4 * STEPS])
 /* Skirts lean out under the neighbour a little, so that they close the seam from above too. */
 static float flare(uint32_t at, float step)
 {
-    return at == 0 ? -step / 16 : at == STEPS ? step / 16 : 0;
+    return at == 0 ? -step / FWI_SKIRT_STEEPNESS : at == STEPS ? step / FWI_SKIRT_STEEPNESS : 0;
 }
 
 static void add_skirts(const builder *b, const point *rim, uint32_t count, fwi_tile *tile)
@@ -152,5 +153,9 @@ fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_t
     for (int k = 0; k < 4; k++)
         add_triangles(&b, corners[k], corners[k + 1], middle);
     add_skirts(&b, rim, rim_count, tile);
+    if (!work->flat)
+        mesh->bytes = (size_t)mesh->info.vertex_count * FWI_GROUND_VERTEX_BYTES +
+                      mesh->info.index_count * sizeof *mesh->indices +
+                      (size_t)FWI_TILE_SAMPLES * FWI_GROUND_TEXEL_BYTES;
     return mesh;
 }

@@ -15,6 +15,7 @@ typedef struct cell_trees {
     fw_region region;
     fwi_buffer trees; /* fwi_tree */
     uint32_t count;
+    bool has_lifts;
 } cell_trees;
 
 static bool add_tree(void *user, const fwi_tree *tree)
@@ -23,6 +24,7 @@ static bool add_tree(void *user, const fwi_tree *tree)
     if (!fwi_reserve(p->allocator, &p->trees, ((size_t)p->count + 64) / 64 * 64 * sizeof *tree))
         return false;
     ((fwi_tree *)p->trees.data)[p->count++] = *tree;
+    p->has_lifts |= tree->lift != 0;
     return true;
 }
 
@@ -87,7 +89,6 @@ static void pack_tree(const cell_trees *p, const fwi_tree *from, fwi_clump *to, 
     to->z[i] = (float)(tree->position.z - p->region.z0);
     to->size[i] = (float)tree->height;
     to->reach[i] = to->size[i] * fwi_model_reach(model);
-    to->lift[i] = from->lift;
     to->yaw[i] = pack_turn(fwi_cos(tree->yaw)) | pack_turn(fwi_sin(tree->yaw)) << 16;
     to->pace[i] = species->desc->rigid ? 0 : (uint32_t)(pace * FWI_PACE_OF_A_TURN);
     to->traits[i] = (uint8_t)(from->brightness * 128) | species->model << 8 | (uint32_t)dice << 16 |
@@ -138,19 +139,25 @@ static fw_mesh *make_billboards(const cell_trees *p, const fwi_tree_cell *cell)
 static bool pack_cell(const cell_trees *p, fwi_piece *out)
 {
     const uint32_t box_count = (p->count + FWI_CLUMP - 1) / FWI_CLUMP;
+    const size_t lift_count = p->has_lifts ? p->count : 0;
     const size_t bytes = sizeof(fwi_tree_cell) +
                          box_count * (sizeof(fwi_clump) + sizeof(uint32_t)) +
-                         fwi_boxes_bytes(box_count);
+                         lift_count * sizeof(float) + fwi_boxes_bytes(box_count);
     fwi_tree_cell *cell = fwi_alloc_zeroed(p->allocator, bytes);
     if (!cell)
         return false;
     uint32_t *settled = (uint32_t *)(cell->clumps + box_count);
-    *cell =
-        (fwi_tree_cell){.boxes = fwi_boxes_in(settled + box_count, box_count), settled, p->count};
+    float *lifts = (float *)(settled + box_count);
+    *cell = (fwi_tree_cell){.boxes = fwi_boxes_in(lifts + lift_count, box_count),
+                            .settled = settled,
+                            .lifts = p->has_lifts ? lifts : NULL,
+                            .count = p->count};
     *out = (fwi_piece){.data = cell, .bytes = bytes + p->count * FWI_BILLBOARD_BYTES};
     for (uint32_t i = 0; i < p->count; i++) {
         const fwi_tree *tree = (const fwi_tree *)p->trees.data + i;
         pack_tree(p, tree, &cell->clumps[i / FWI_CLUMP], i % FWI_CLUMP);
+        if (p->has_lifts)
+            lifts[i] = tree->lift;
         cell->tallest = fwi_maxf(cell->tallest, (float)tree->tree.height);
     }
     for (uint32_t i = 0; i < p->count; i += FWI_CLUMP) {
@@ -357,8 +364,12 @@ void fwi_forest_focus(fwi_forest *forest, double focal_length)
 {
     forest->focal_length = focal_length;
     for (fwi_stand_layer *stand_layer = forest->stand_layers;
-         stand_layer < forest->stand_layers + forest->stand_layer_count; stand_layer++)
-        stand_layer->layer.range = range_for(forest, stand_layer, focal_length);
+         stand_layer < forest->stand_layers + forest->stand_layer_count; stand_layer++) {
+        fwi_layer *layer = &stand_layer->layer;
+        layer->range = range_for(forest, stand_layer, focal_length);
+        /* Cells must load earlier by more than the layer's slack. */
+        layer->margin_reach = fwi_max(FWI_MARGIN_REACH, layer->range / 4);
+    }
 }
 
 static double stand_layer_reach(const fwi_forest *forest, const fwi_stand_layer *stand_layer,

@@ -23,6 +23,7 @@ typedef struct fwi_tree_cell {
     fwi_box bounds;
     fwi_boxes boxes;   /* one for each clump */
     uint32_t *settled; /* by clump: the revision of the tile tree that its shifts suit, or 0 */
+    float *lifts;      /* by tree, as in fwi_tree; NULL if all are 0, as they are in most cells */
     uint32_t count;
     float tallest;
     fwi_clump clumps[];

@@ -62,8 +62,8 @@ static void settle(tree_pass *h, const fwi_drawn_cell *drawn, uint32_t clump)
     for (uint32_t i = 0; i < fwi_minu(cell->count - clump * FWI_CLUMP, FWI_CLUMP); i++) {
         const float ground =
             fwi_terrain_height(terrain, drawn->x + c->x[i], drawn->z + c->z[i], &h->hint);
-        c->shift[i] =
-            isnan(ground) ? FLT_MAX : ground - (float)FWI_TREE_SINK + c->lift[i] - c->y[i];
+        const float lift = cell->lifts ? cell->lifts[clump * FWI_CLUMP + i] : 0;
+        c->shift[i] = isnan(ground) ? FLT_MAX : ground - (float)FWI_TREE_SINK + lift - c->y[i];
     }
 }
 

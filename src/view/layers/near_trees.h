@@ -24,7 +24,6 @@ typedef struct fwi_clump {
     uint32_t pace[FWI_CLUMP];  /* the speed of its swaying; 0 if it is rigid */
     uint32_t
         traits[FWI_CLUMP]; /* brightness times 128 (8 bits), model (7), light (1), phase (16) */
-    float lift[FWI_CLUMP];
     /* How far each tree must rise to stand on the drawn ground; FLT_MAX where none is drawn. */
     float shift[FWI_CLUMP];
 } fwi_clump;

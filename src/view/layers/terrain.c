@@ -69,6 +69,7 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
                                        .size_z = FWI_TILE_CELLS * world->cell_z,
                                        .margin = 1.0 / 512, /* skirts lean out */
                                        .range = desc->distance,
+                                       .margin_reach = FWI_MARGIN_REACH,
                                        .fades = true,
                                        .redrawn = true,
                                        .largest_piece = 60000},

@@ -286,7 +286,7 @@ static bool list_or_recall_tiles(fwi_terrain *terrain, fwi_culler *culler, const
     const fwi_ground_key key = {sight->eye, sight->volume, sight->near, terrain->tree.revision};
     _Static_assert(sizeof key == sizeof key.eye + sizeof key.volume + sizeof key.near + 4,
                    "a key has no padding");
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
     const bool is_repeated = memcmp(&key, &kept->key, sizeof key) == 0;
     if (is_repeated && kept->is_kept) {
         memcpy(draws, kept->draws.data, kept->count * sizeof *draws);

@@ -89,6 +89,8 @@ typedef struct fwi_layer {
     double finest_range;   /* everything nearer than this is drawn at level 0 */
     double margin;         /* how far content sticks out of its node, as a share of the size */
     double range;          /* nothing farther away is drawn */
+    /* If set, the margins for loading early and for keeping stop growing at this distance. */
+    double margin_reach;
     uint32_t root_level;
     /*
      * An optional layer may have gaps, and saves memory by shrinking its range. Any other layer

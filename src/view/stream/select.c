@@ -85,6 +85,12 @@ static void set_split(const pass *p, fwi_node *node, float split)
     p->layer->redrawn = true;
 }
 
+static double with_margin(const pass *p, double reach, double factor)
+{
+    const double most = p->layer->margin_reach;
+    return reach + (factor - 1) * (most > 0 ? fwi_min(reach, most) : reach);
+}
+
 static double visit(const pass *p, fwi_node *node, permissions may);
 
 /* Returns how far the focus may move before any decision here or below changes; 0 if one is due. */
@@ -102,10 +108,12 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     const bool sticky = node->split > 0 && !p->focus->exact;
     const bool wants_split = now < reach * (sticky ? HYSTERESIS : 1);
 
-    permissions below = {.load = may.load && soon < reach * p->prefetch,
-                         .keep = may.keep && soon < reach * p->keep};
+    const double load_within = with_margin(p, reach, p->prefetch);
+    const double keep_within = with_margin(p, reach, p->keep);
+    permissions below = {.load = may.load && soon < load_within,
+                         .keep = may.keep && soon < keep_within};
     double gap = fwi_min(fabs(now - reach * (sticky ? HYSTERESIS : 1)),
-                         fwi_min(fabs(soon - reach * p->prefetch), fabs(soon - reach * p->keep)));
+                         fwi_min(fabs(soon - load_within), fabs(soon - keep_within)));
     if (below.load && !node->children)
         node->children = fwi_streamer_new_nodes(p->streamer, p->layer, node->key, node);
     if (!node->children) {

@@ -18,6 +18,8 @@ enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* ground, models, trees and u
  */
 #define FWI_PREFETCH 1.1
 #define FWI_KEEP 1.25
+/* Metres. A far piece arrives as quickly as a near one, so its margins need be no wider. */
+#define FWI_MARGIN_REACH 500
 /* Prefetching looks ahead of a moving focus by at most this share of a layer's range. */
 #define FWI_MAX_LEAD 0.25
 /* The highest urgency. An edit must show, even if that exceeds the memory budget for a while. */

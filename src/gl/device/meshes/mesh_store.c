@@ -7,6 +7,14 @@
 #include "gl/device/meshes/cutout_texture.h"
 #include "gl/device/meshes/leaf_cards.h"
 
+/* The vertices of one layout. */
+typedef struct vertex_pool {
+    fwi_gl_pool pool;
+    void (*bind)(GLuint buffer, uint32_t first);
+    GLuint vertex_array;
+    bool has_instance_attributes;
+} vertex_pool;
+
 struct fwi_gl_mesh_store {
     const fwi_gl_device *device;
     fwi_buffer meshes; /* fwi_gl_mesh, by id */
@@ -24,9 +32,10 @@ struct fwi_gl_mesh_store {
     uint32_t drawn_serial; /* no mesh with a later serial can have been drawn */
 
     /* For the meshes that are made of triangles. */
-    fwi_gl_pool vertices, indices;
-    GLuint vertex_array, leaf_texture;
-    bool has_instance_attributes, has_textured_trees;
+    vertex_pool solid, ground; /* of fwi_gl_vertex, and of fwi_gl_ground_vertex */
+    fwi_gl_pool indices;
+    GLuint leaf_texture;
+    bool has_textured_trees;
     fwi_gl_atlas atlas;
 
     fwi_gl_blocks blocks;
@@ -39,9 +48,13 @@ fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device)
     if (!store)
         return NULL;
     store->device = device;
-    fwi_gl_pool_init(&store->vertices, GL_ARRAY_BUFFER, sizeof(fwi_gl_vertex));
+    store->solid.bind = fwi_gl_vertices_bind;
+    store->ground.bind = fwi_gl_ground_vertices_bind;
+    fwi_gl_pool_init(&store->solid.pool, GL_ARRAY_BUFFER, sizeof(fwi_gl_vertex));
+    fwi_gl_pool_init(&store->ground.pool, GL_ARRAY_BUFFER, sizeof(fwi_gl_ground_vertex));
     fwi_gl_pool_init(&store->indices, GL_ELEMENT_ARRAY_BUFFER, sizeof(uint16_t));
-    glGenVertexArrays(1, &store->vertex_array);
+    glGenVertexArrays(1, &store->solid.vertex_array);
+    glGenVertexArrays(1, &store->ground.vertex_array);
     return store;
 }
 
@@ -65,9 +78,11 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
             glDeleteTextures(1, &mesh_at(store, id)->texture);
         glDeleteTextures(1, &store->leaf_texture);
         glDeleteSync(store->fence);
-        glDeleteVertexArrays(1, &store->vertex_array);
+        glDeleteVertexArrays(1, &store->solid.vertex_array);
+        glDeleteVertexArrays(1, &store->ground.vertex_array);
     }
-    fwi_gl_pool_destroy(&store->vertices, device);
+    fwi_gl_pool_destroy(&store->solid.pool, device);
+    fwi_gl_pool_destroy(&store->ground.pool, device);
     fwi_gl_pool_destroy(&store->indices, device);
     fwi_gl_atlas_destroy(&store->atlas, device);
     fwi_gl_blocks_destroy(&store->blocks, device);
@@ -80,9 +95,9 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
 
 static void free_room(fwi_gl_mesh_store *store, const fwi_gl_mesh *mesh)
 {
-    fwi_gl_pool_remove(&store->vertices, mesh->vertices);
+    fwi_gl_pool_remove(mesh->has_maps ? &store->ground.pool : &store->solid.pool, mesh->vertices);
     fwi_gl_pool_remove(&store->indices, mesh->indices);
-    fwi_gl_pool_remove(&store->vertices, mesh->card_vertices);
+    fwi_gl_pool_remove(&store->solid.pool, mesh->card_vertices);
     fwi_gl_pool_remove(&store->indices, mesh->card_indices);
     fwi_gl_blocks_remove(&store->blocks, mesh->quads);
     fwi_gl_billboards_remove(&store->billboards, mesh->billboards);
@@ -160,14 +175,15 @@ void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *change
 
 /* The elements of an update that are still to be uploaded. */
 typedef struct pending_counts {
-    int64_t vertices, indices, quads, billboards, maps;
+    int64_t vertices, ground_vertices, indices, quads, billboards, maps;
 } pending_counts;
 
 static void count_mesh(pending_counts *sum, const fw_mesh_info *info, int64_t sign)
 {
     sum->billboards += sign * info->billboard_count;
     sum->quads += sign * info->quad_count;
-    sum->vertices += info->quads ? 0 : sign * info->vertex_count;
+    sum->vertices += info->quads || info->map_size ? 0 : sign * info->vertex_count;
+    sum->ground_vertices += info->map_size ? sign * info->vertex_count : 0;
     sum->indices += info->quads ? 0 : sign * info->index_count;
     sum->maps += sign * (info->map_size > 0);
 }
@@ -193,7 +209,7 @@ static fw_result add_leaf_cards(fwi_gl_mesh_store *store, const fw_mesh_info *in
         result = FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the texture of leaves");
     } else if (fwi_gl_leaf_cards_scatter(vertices, indices, info->index_count, info->foliage,
                                          cards->vertices, cards->indices)) {
-        result = fwi_gl_pool_add(&store->vertices, device, cards->vertices, 4 * FWI_GL_LEAF_CARDS,
+        result = fwi_gl_pool_add(&store->solid.pool, device, cards->vertices, 4 * FWI_GL_LEAF_CARDS,
                                  0, &to->card_vertices, error);
         if (result == FW_OK)
             result = fwi_gl_pool_add(&store->indices, device, cards->indices, 6 * FWI_GL_LEAF_CARDS,
@@ -201,6 +217,35 @@ static fw_result add_leaf_cards(fwi_gl_mesh_store *store, const fw_mesh_info *in
     }
     fwi_free(device->allocator, cards);
     return result;
+}
+
+static fw_result add_indices(fwi_gl_mesh_store *store, const uint16_t *indices, uint32_t count,
+                             const pending_counts *pending, fwi_gl_mesh *to, fw_error *error)
+{
+    glBindVertexArray(store->solid.vertex_array); /* so that the pool changes none of the host's */
+    return fwi_gl_pool_add(&store->indices, store->device, indices, count,
+                           (uint64_t)pending->indices, &to->indices, error);
+}
+
+static fw_result add_ground(fwi_gl_mesh_store *store, const fw_mesh *mesh,
+                            const pending_counts *pending, fwi_gl_mesh *to, fw_error *error)
+{
+    const fw_mesh_info *info = fw_mesh_describe(mesh);
+    fw_result result = fwi_gl_atlas_add(&store->atlas, store->device, info, store->staging.data,
+                                        (uint32_t)pending->maps, &to->slot, error);
+    if (result != FW_OK)
+        return result;
+    to->has_maps = true;
+
+    fwi_gl_ground_vertex *vertices = store->staging.data;
+    to->units =
+        fwi_gl_ground_vertices_read(mesh, vertices, (float *)(vertices + info->vertex_count));
+    result = fwi_gl_pool_add(&store->ground.pool, store->device, vertices, info->vertex_count,
+                             (uint64_t)pending->ground_vertices, &to->vertices, error);
+    if (result != FW_OK)
+        return result;
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = store->staging.data});
+    return add_indices(store, store->staging.data, info->index_count, pending, to, error);
 }
 
 static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
@@ -214,17 +259,10 @@ static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     fwi_gl_vertices_read(mesh, vertices, scratch);
     fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = indices});
 
-    glBindVertexArray(store->vertex_array); /* so that the pool of indices changes no other */
-    fw_result result = fwi_gl_pool_add(&store->vertices, device, vertices, info->vertex_count,
+    fw_result result = fwi_gl_pool_add(&store->solid.pool, device, vertices, info->vertex_count,
                                        (uint64_t)pending->vertices, &to->vertices, error);
     if (result == FW_OK)
-        result = fwi_gl_pool_add(&store->indices, device, indices, info->index_count,
-                                 (uint64_t)pending->indices, &to->indices, error);
-    if (result == FW_OK && info->map_size) {
-        result = fwi_gl_atlas_add(&store->atlas, device, info, (uint32_t)pending->maps, &to->slot,
-                                  error);
-        to->has_maps = result == FW_OK;
-    }
+        result = add_indices(store, indices, info->index_count, pending, to, error);
     if (result == FW_OK && info->foliage)
         result = add_leaf_cards(store, info, vertices, indices, to, error);
     if (result == FW_OK && info->texture.rgba) {
@@ -244,9 +282,10 @@ static size_t staging_bytes(const fw_mesh_info *info)
         return (size_t)info->quad_count * FWI_GL_BLOCK_QUAD_BYTES;
     const size_t geometry = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
                             info->index_count * sizeof(uint16_t);
-    const size_t mipmaps =
-        info->texture.rgba ? (size_t)info->texture.width * info->texture.height * 8 : 0;
-    return geometry > mipmaps ? geometry : mipmaps;
+    const size_t pixels = info->texture.rgba
+                              ? (size_t)info->texture.width * info->texture.height * 8
+                              : fwi_gl_atlas_staging_bytes(info->map_size);
+    return geometry > pixels ? geometry : pixels;
 }
 
 static bool has_slopes(const fw_mesh_info *info)
@@ -277,6 +316,8 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         to->has_slopes = has_slopes(info);
         result = fwi_gl_blocks_add(&store->blocks, device, info, store->staging.data,
                                    (uint64_t)pending->quads, &to->quads, error);
+    } else if (info->map_size) {
+        result = add_ground(store, mesh, pending, to, error);
     } else {
         result = add_triangles(store, mesh, pending, to, error);
     }
@@ -314,36 +355,40 @@ fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *chan
     return result;
 }
 
-static bool bind_triangles(fwi_gl_mesh_store *store, GLuint texture)
+static bool bind_triangles(const fwi_gl_mesh_store *store, vertex_pool *vertices,
+                           fwi_gl_vertex_source *out)
 {
-    if (!store->vertices.buffer)
+    if (!vertices->pool.buffer)
         return false;
-    glBindVertexArray(store->vertex_array);
-    if (!store->has_instance_attributes)
+    glBindVertexArray(vertices->vertex_array);
+    if (!vertices->has_instance_attributes)
         fwi_gl_enable_instance_attributes();
-    store->has_instance_attributes = true;
+    vertices->has_instance_attributes = true;
 
     /* The pool replaces its buffer when it grows, so that is bound every time. */
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, store->indices.buffer);
-    glBindTexture(GL_TEXTURE_2D, texture);
+    *out = (fwi_gl_vertex_source){vertices->pool.buffer, vertices->bind};
     return true;
 }
 
-bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality)
+bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality,
+                            fwi_gl_vertex_source *out_vertices)
 {
-    const GLuint atlas = store->atlas.texture;
     store->drawn_serial = store->last_serial;
     switch (kind) {
     case FWI_GL_MESH_SOLID:
-        return bind_triangles(store, atlas);
+        return bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_FADING_TREE: /* only a view with trees sends impostors */
-        return store->billboards.impostor_bytes && bind_triangles(store, atlas);
+        return store->billboards.impostor_bytes &&
+               bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_TEXTURED_TREE:
-        return store->has_textured_trees && bind_triangles(store, atlas);
+        return store->has_textured_trees && bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_LEAF_CARDS:
-        return store->leaf_texture && bind_triangles(store, store->leaf_texture);
+        glBindTexture(GL_TEXTURE_2D, store->leaf_texture);
+        return store->leaf_texture && bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_GROUND:
-        return atlas && bind_triangles(store, atlas);
+        return fwi_gl_atlas_bind(&store->atlas) &&
+               bind_triangles(store, &store->ground, out_vertices);
     case FWI_GL_MESH_BILLBOARDS:
         return fwi_gl_billboards_bind(&store->billboards, quality);
     case FWI_GL_MESH_BLOCKS:
@@ -357,15 +402,14 @@ fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
     return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
-                                .vertex_buffer = store->vertices.buffer,
                                 .packed_tiles = store->blocks.packed_tiles,
                                 .impostor_radii = store->billboards.radii};
 }
 
 uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store)
 {
-    return fwi_gl_pool_bytes(&store->vertices) + fwi_gl_pool_bytes(&store->indices) +
-           fwi_gl_atlas_bytes(&store->atlas) + fwi_gl_blocks_bytes(&store->blocks) +
-           fwi_gl_billboards_bytes(&store->billboards) +
+    return fwi_gl_pool_bytes(&store->solid.pool) + fwi_gl_pool_bytes(&store->ground.pool) +
+           fwi_gl_pool_bytes(&store->indices) + fwi_gl_atlas_bytes(&store->atlas) +
+           fwi_gl_blocks_bytes(&store->blocks) + fwi_gl_billboards_bytes(&store->billboards) +
            (store->leaf_texture ? FWI_GL_LEAF_TEXTURE_BYTES * 4 / 3 : 0);
 }

@@ -4,6 +4,7 @@
 
 #include "gl/device/buffer_pool.h"
 #include "gl/device/meshes/ground_atlas.h"
+#include "gl/device/meshes/ground_vertex.h"
 
 typedef struct fwi_gl_mesh_store fwi_gl_mesh_store;
 
@@ -12,6 +13,7 @@ typedef struct fwi_gl_mesh {
     fwi_gl_range vertices, indices, quads, billboards;
     fwi_gl_range card_vertices, card_indices; /* of its leaf cards */
     fwi_gl_atlas_slot slot;                   /* if `has_maps` */
+    fwi_gl_ground_units units;                /* if `has_maps` */
     GLuint texture;
     uint32_t serial; /* unique to this upload, unlike its id and its ranges, which are reused */
     bool has_maps, has_slopes;
@@ -22,7 +24,6 @@ typedef struct fwi_gl_mesh_lookup {
     const fwi_gl_mesh *meshes; /* by id */
     size_t mesh_count;
     const fwi_gl_atlas *atlas;
-    GLuint vertex_buffer;        /* of the meshes that are made of triangles */
     bool packed_tiles;           /* see block_store.h */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
 } fwi_gl_mesh_lookup;
@@ -54,8 +55,12 @@ void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *change
 fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *changes,
                                 fw_error *error);
 
-/* Binds the vertex array and the textures. Returns false if the store has none of that kind. */
-bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality);
+/*
+ * Binds the vertex array and the textures. Returns false if the store has none of that kind. It
+ * sets `*out_vertices` only for the kinds that are made of triangles.
+ */
+bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality,
+                            fwi_gl_vertex_source *out_vertices);
 
 fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store);
 uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store);

@@ -7,11 +7,8 @@ void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratc
     const fw_mesh_info *info = fw_mesh_describe(mesh);
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = out->position,
                                          .morphs = &out->morph,
-                                         .uvs = info->map_size ? out->uv : NULL,
-                                         .colors = info->map_size ? NULL : out->color,
+                                         .colors = out->color,
                                          .stride = sizeof *out});
-    if (info->map_size)
-        return;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.normals = scratch});
     for (uint32_t i = 0; i < info->vertex_count; i++) {
         for (uint32_t k = 0; k < 3; k++)
@@ -38,7 +35,6 @@ void fwi_gl_vertices_bind(GLuint buffer, uint32_t first)
     const size_t start = first * sizeof(fwi_gl_vertex);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     set_attribute(0, 4, GL_FLOAT, start + offsetof(fwi_gl_vertex, position));
-    set_attribute(1, 2, GL_FLOAT, start + offsetof(fwi_gl_vertex, uv));
     set_attribute(2, 4, GL_UNSIGNED_BYTE, start + offsetof(fwi_gl_vertex, normal));
     set_attribute(3, 4, GL_UNSIGNED_BYTE, start + offsetof(fwi_gl_vertex, color));
     set_attribute(7, 2, GL_SHORT, start + offsetof(fwi_gl_vertex, texture_uv));

@@ -1,22 +1,17 @@
-/* The vertex layout of every mesh that is made of triangles: ground, trees and leaf cards. */
+/* The vertex layout of trees, leaf cards and flat-shaded ground. */
 #ifndef FWI_GL_VERTEX_H
 #define FWI_GL_VERTEX_H
 
 #include "gl/device/device.h"
 
-/* All kinds of mesh have vertices of one size, so that they can share a buffer. */
+/* All three have vertices of one size, so that they can share a buffer. */
 typedef struct fwi_gl_vertex {
     float position[3];
     union {
         float morph;           /* of ground */
         int16_t texture_uv[2]; /* of a textured tree, in 2048ths */
     };
-    union {
-        float uv[2]; /* of ground that has maps */
-        struct {
-            uint8_t normal[4], color[4]; /* of all else */
-        };
-    };
+    uint8_t normal[4], color[4];
 } fwi_gl_vertex;
 
 /* Converts a mesh's vertices. `scratch` has three floats for each vertex. */
