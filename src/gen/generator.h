@@ -34,7 +34,8 @@ typedef enum fwi_biome {
     FWI_BIOME_TEMPERATE,
     FWI_BIOME_SAVANNA,
     FWI_BIOME_DESERT,
-    FWI_BIOME_SNOW
+    FWI_BIOME_SNOW,
+    FWI_BIOME_COUNT
 } fwi_biome;
 
 /* One column of cells at some level. Heights count cells from `base`, unless they say otherwise. */

@@ -10,40 +10,40 @@
 #include "base/cells.h"
 #include "gen/noise/octave.h"
 
-#include <assert.h>
+enum { SLAB_VECTORS = (FWI_PADDED + LANES - 1) / LANES };
 
-enum {
-    SLAB_VECTORS = (FWI_PADDED + LANES - 1) / LANES,
-    SLAB_LINES = 5 /* of the lattice along y, so the rows must span less than three cells */
-};
+/* What a slab holds for one height of the lattice. */
+typedef struct slab_line {
+    crossing crossings[SLAB_VECTORS][2]; /* north and south */
+    ray rays[SLAB_VECTORS];
+} slab_line;
 
 typedef struct slab_noise {
     octave octave;
-    uint32_t vectors, lines;
+    uint32_t vectors;
     vu x_keys[SLAB_VECTORS];
     vf x_fractions[SLAB_VECTORS];
 
-    uint32_t lowest_cell;
+    slab_line *lines;
+    uint32_t line_count, lowest_cell;
     struct {
         uint32_t line; /* the one below it */
         float fraction, fade;
     } rows[FWI_PADDED];
 
-    bool crossed; /* `crossings` are those of `z_cell` */
+    bool crossed; /* the lines' crossings are those of `z_cell` */
     uint32_t z_cell;
-    crossing crossings[SLAB_LINES][SLAB_VECTORS][2]; /* north and south */
-    ray rays[SLAB_LINES][SLAB_VECTORS];
 } slab_noise;
 
-/* `y` ascends. Neither axis has more than FWI_PADDED places. */
-static inline void slab_noise_begin(slab_noise *n, const fw_noise *noise, const fw_axis *x,
-                                    const fw_axis *y)
+/*
+ * `y` ascends, and neither axis has more than FWI_PADDED places. The noise takes `line_count` of
+ * `lines`: at most three more than the whole lattice cells that `y` spans.
+ */
+static inline void slab_noise_begin(slab_noise *n, const octave *o, const fw_axis *x,
+                                    const fw_axis *y, slab_line *lines)
 {
-    octave octaves[FW_MAX_OCTAVES];
-    (void)list_octaves(noise, octaves);
-    n->octave = octaves[0];
-    assert(n->octave.alone && n->octave.perlin);
-
+    n->octave = *o;
+    n->lines = lines;
     n->vectors = whole_lanes(x->count) / LANES;
     for (uint32_t v = 0; v < n->vectors; v++) {
         uint32_t cells[LANES];
@@ -63,20 +63,19 @@ static inline void slab_noise_begin(slab_noise *n, const fw_noise *noise, const 
         n->rows[j].line = at.cell - n->lowest_cell;
         n->rows[j].fraction = at.fraction;
         n->rows[j].fade = FADE(at.fraction);
-        n->lines = n->rows[j].line + 2;
+        n->line_count = n->rows[j].line + 2;
     }
-    assert(n->lines <= SLAB_LINES);
     n->crossed = false;
 }
 
 static inline void slab_noise_cross(slab_noise *n, uint32_t z_cell)
 {
-    for (uint32_t line = 0; line < n->lines; line++) {
+    for (uint32_t line = 0; line < n->line_count; line++) {
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t key = n->octave.seed ^ ((n->lowest_cell + line) * STRIDE_Y) ^
                                  ((z_cell + side) * STRIDE_Z);
             for (uint32_t v = 0; v < n->vectors; v++)
-                n->crossings[line][v][side] =
+                n->lines[line].crossings[v][side] =
                     cross(n->x_keys[v], n->x_fractions[v], splat_u(key), true);
         }
     }
@@ -84,25 +83,25 @@ static inline void slab_noise_cross(slab_noise *n, uint32_t z_cell)
     n->z_cell = z_cell;
 }
 
-/* Prepares the lowest `row_count` rows, at least one, of slab `k` along `z`. */
-static inline void slab_noise_move(slab_noise *n, const fw_axis *z, uint32_t k, uint32_t row_count)
+/* Prepares the rows from `first` up to `end`, at least one, of the slab at the start of `z`. */
+static inline void slab_noise_move(slab_noise *n, const fw_axis *z, int32_t first, int32_t end)
 {
-    const split at = split_axis(&n->octave, z, k, 2);
+    const split at = split_axis(&n->octave, z, 0, 2);
     if (!n->crossed || n->z_cell != at.cell)
         slab_noise_cross(n, at.cell);
     const vf fade = splat(FADE(at.fraction));
-    const uint32_t lines = n->rows[row_count - 1].line + 2;
-    for (uint32_t line = 0; line < lines; line++)
+    const slab_line *last = &n->lines[n->rows[end - 1].line + 1];
+    for (slab_line *line = &n->lines[n->rows[first].line]; line <= last; line++)
         for (uint32_t v = 0; v < n->vectors; v++)
-            n->rays[line][v] =
-                ray_3d(n->crossings[line][v][0], n->crossings[line][v][1], at.fraction, fade);
+            line->rays[v] = ray_3d(line->crossings[v][0], line->crossings[v][1], at.fraction, fade);
 }
 
+/* Without the octave's weight. */
 LANE_INLINE vf slab_noise_at(const slab_noise *n, size_t row, size_t vector)
 {
-    const size_t line = n->rows[row].line;
-    return between_rays(n->rays[line][vector], n->rays[line + 1][vector],
-                        splat(n->rows[row].fraction), splat(n->rows[row].fade));
+    const slab_line *below = &n->lines[n->rows[row].line];
+    return between_rays(below[0].rays[vector], below[1].rays[vector], splat(n->rows[row].fraction),
+                        splat(n->rows[row].fade));
 }
 
 #endif

@@ -194,12 +194,15 @@ bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_
     float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS], mouths[FWI_PADDED_ROWS];
     fw_noise_grid2(&noises[FWI_NOISE_PATCHES], &x, &z, patches);
     fw_noise_grid2(&noises[FWI_NOISE_HEAT], &x, &z, heat);
-    fw_noise_grid2(&noises[FWI_NOISE_MOUTHS], &x, &z, mouths);
+    const bool finest = cells->level == 0; /* no other level has caves or flowers */
+    if (finest)
+        fw_noise_grid2(&noises[FWI_NOISE_MOUTHS], &x, &z, mouths);
 
     const ptrdiff_t pitch = (ptrdiff_t)x.count + 2;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {
-            const sample s = {patches[n], heat[n], mouths[n], x.first + i, z.first + j};
+            const sample s = {patches[n], heat[n], finest ? mouths[n] : 0, x.first + i,
+                              z.first + j};
             describe(&r, &s, &heights[(j + 1) * pitch + i + 1], pitch, &out[n]);
         }
     }

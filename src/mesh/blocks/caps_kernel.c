@@ -3,20 +3,28 @@
 
 #include "base/bits.h"
 
-/* A bit for each cell of a side's row `v` that is opaque, and has an opaque neighbour outside. */
-static uint32_t find_hidden(const fwi_rows *r, unsigned face, uint32_t depth, size_t v)
+/* For each row of a side, a bit for each cell that is opaque and has an opaque neighbour outside.
+ */
+static void find_hidden(const fwi_rows *r, unsigned face, uint32_t depth, uint32_t *restrict out)
 {
+    const uint32_t *inside = &r->opaque[1][FWI_PADDED + 1];
     if (face > FW_FACE_EAST) {
-        const ptrdiff_t step = face <= FW_FACE_TOP ? 1 : FWI_PADDED;
-        const size_t y = face <= FW_FACE_TOP ? depth : v, z = face <= FW_FACE_TOP ? v : depth;
-        const uint32_t *row = &r->opaque[1][(z + 1) * FWI_PADDED + y + 1];
-        return *row & row[face & 1 ? step : -step];
+        const ptrdiff_t across = face <= FW_FACE_TOP ? 1 : FWI_PADDED;
+        const ptrdiff_t along = face <= FW_FACE_TOP ? FWI_PADDED : 1;
+        const uint32_t *row = inside + depth * across;
+        for (size_t v = 0; v < FWI_CHUNK; v++, row += along)
+            out[v] = *row & row[face & 1 ? across : -across];
+        return;
     }
-    const uint32_t *outside = r->opaque[face & 1 ? 2 : 0];
-    uint32_t hidden = 0;
-    for (size_t z = 0, n = FWI_PADDED + v + 1; z < FWI_CHUNK; z++, n += FWI_PADDED)
-        hidden |= ((r->opaque[1][n] & outside[n]) >> depth & 1) << z;
-    return hidden;
+    const uint32_t *outside = &r->opaque[face & 1 ? 2 : 0][FWI_PADDED + 1];
+    for (size_t y = 0; y < FWI_CHUNK; y += LANES) {
+        vu hidden = {0};
+        for (uint32_t z = 0; z < FWI_CHUNK; z++) {
+            const size_t n = z * FWI_PADDED + y;
+            hidden |= ((load_u(&inside[n]) & load_u(&outside[n])) >> depth & 1) << z;
+        }
+        store_u(&out[y], hidden);
+    }
 }
 
 uint32_t FWI_KERNEL(fwi_block_cap)(const fwi_block_mesher *mesher, unsigned face, fwi_quad *out)
@@ -26,10 +34,13 @@ uint32_t FWI_KERNEL(fwi_block_cap)(const fwi_block_mesher *mesher, unsigned face
     const int axis_u = fwi_face_u(face), axis_v = fwi_face_v(face);
     const uint16_t *corner = mesher->blocks + steps[0] + steps[1] + steps[2] + depth * steps[axis];
 
+    uint32_t hidden_rows[FWI_CHUNK];
+    find_hidden(&mesher->scratch.rows, face, depth, hidden_rows);
+
     uint32_t count = 0, open_starts = 0;
     fwi_quad *open[FWI_CHUNK]; /* the quads that reach the row before, by where they start */
     for (uint32_t v = 0; v < FWI_CHUNK; v++) {
-        const uint32_t hidden = find_hidden(&mesher->scratch.rows, face, depth, v);
+        const uint32_t hidden = hidden_rows[v];
         const uint16_t *row = corner + v * steps[axis_v];
         uint16_t gathered[FWI_CHUNK + 1];
         if (hidden && axis_u != 0) {

@@ -42,6 +42,8 @@ bool fwi_blocks_fill(const fw_world *world, const fwi_footprint *footprint, cons
         return false;
     int32_t ground[FWI_PADDED_ROWS];
     const bool coarse = cells->level > 0 && footprint && footprint->has_columns;
+    if (coarse && !fwi_edits_touch(world->edits, cells))
+        return true;
     const size_t count = coarse ? (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2) : 0;
     const int32_t base = fwi_blocks_base(world);
     for (size_t n = 0; n < count; n++) { /* about the lowest top block within the cell */

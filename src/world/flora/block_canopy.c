@@ -9,29 +9,61 @@ static float saturate(float a)
     return fwi_minf(fwi_maxf(a, 0), 1);
 }
 
+/* A column on which trees can grow. */
+typedef struct fertile_column {
+    uint16_t index;
+    uint8_t i, j;
+} fertile_column;
+
+static uint32_t list_fertile(const fwi_flora *flora, const fw_axis *x, const fw_axis *z,
+                             const fwi_column *columns, fertile_column *out)
+{
+    uint32_t count = 0;
+    for (uint32_t j = 0, n = 0; j < z->count; j++) {
+        for (uint32_t i = 0; i < x->count; i++, n++) {
+            out[count] = (fertile_column){(uint16_t)n, (uint8_t)i, (uint8_t)j};
+            count +=
+                (uint32_t)((columns[n].fertility != 0) & (columns[n].metres >= flora->belt.lowest) &
+                           (columns[n].gradient <= flora->max_gradient));
+        }
+    }
+    return count;
+}
+
 /* The strongest species of each column, or FW_MAX_SPECIES. With `doubt` a weaker one may win. */
 static void choose_species(const fw_world *world, const fw_axis *x, const fw_axis *z,
                            const fwi_column *columns, float doubt, uint8_t *out)
 {
     const fwi_flora *flora = world->flora;
+    fertile_column fertile[FWI_PADDED_ROWS];
+    const uint32_t count = list_fertile(flora, x, z, columns, fertile);
     float best[FWI_PADDED_ROWS] = {0}, clumps[FWI_PADDED_ROWS];
     memset(out, FW_MAX_SPECIES, (size_t)x->count * z->count);
-    for (const fwi_species *s = flora->species; s < flora->species + flora->species_count; s++) {
+    for (uint32_t number = 0; count && number < flora->species_count; number++) {
+        const fwi_species *s = &flora->species[number];
         if (s->stand || s->desc->unscattered)
             continue;
+        float fitness[FWI_BIOME_COUNT];
+        for (fwi_biome biome = 0; biome < FWI_BIOME_COUNT; biome++)
+            fitness[biome] = fwi_species_fitness(s, biome);
+        uint64_t seeds[FWI_PADDED]; /* the first half of fwi_hash_cell() */
+        for (uint32_t i = 0; i < x->count; i++)
+            seeds[i] = fwi_hash(s->clumps.seed, (uint64_t)(x->first + i));
         fw_noise_grid2(&s->clumps, x, z, clumps);
-        for (uint32_t n = 0; n < x->count * z->count; n++) {
+
+        for (const fertile_column *at = fertile; at < fertile + count; at++) {
+            const uint32_t n = at->index;
             const fwi_column *column = &columns[n];
-            if (column->fertility == 0 || !fwi_species_suits(s, column->metres, column->gradient))
+            if (fitness[column->biome] == 0 ||
+                !fwi_species_suits(s, column->metres, column->gradient))
                 continue;
-            const uint64_t dice =
-                fwi_hash_cell(s->clumps.seed, x->first + n % x->count, z->first + n / x->count);
+            const uint64_t dice = fwi_hash(seeds[at->i], (uint64_t)(z->first + at->j));
             const float altitude = (column->metres - flora->belt.from) * flora->belt.scale;
             const float weight =
                 fwi_maxf(saturate(FWI_VIGOUR(s, clumps[n], altitude)), FWI_LEAST_VIGOUR) *
-                (float)s->desc->density * fwi_species_fitness(s, (fwi_biome)column->biome) *
+                (float)s->desc->density * fitness[column->biome] *
                 (1 - 0.7f * doubt * fwi_die(dice, 0));
-            out[n] = weight > best[n] ? (uint8_t)(s - flora->species) : out[n];
+            out[n] = weight > best[n] ? (uint8_t)number : out[n];
             best[n] = fwi_maxf(best[n], weight);
         }
     }
@@ -65,8 +97,9 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
 
     for (uint32_t n = 0; n < x.count * z.count; n++) {
         fwi_column *column = &columns[n];
-        const bool grows = chosen[n] < FW_MAX_SPECIES && column->metres >= flora->belt.lowest &&
-                           column->gradient <= flora->max_gradient;
+        const bool grows = chosen[n] < FW_MAX_SPECIES;
+        if (!grows && listed[n] == 0)
+            continue;
         const fwi_species *species = &flora->species[grows ? chosen[n] : fallback];
         const double tall =
             species->height *
