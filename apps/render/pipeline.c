@@ -90,7 +90,7 @@ bool pipeline_draw_ground(pipeline *s, const fw_camera *camera, fw_error *error)
 bool pipeline_draw_rest(pipeline *s, fw_error *error)
 {
     fw_frame rest = *s->frame;
-    rest.ground_count = 0;
+    rest.ground_count = rest.fading_block_count = 0;
     for (; rest.block_count && rest.blocks->look != FW_LOOK_TRANSLUCENT; rest.block_count--)
         rest.blocks++;
     return fw_gl_draw(s->gl, &rest, &s->draw, error) == FW_OK;

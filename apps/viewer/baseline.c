@@ -42,7 +42,7 @@ bool baseline_update(baseline *r, cubes_kind kind, const fw_world *world, fw_qua
 bool baseline_draw(const baseline *r, const pipeline *s, fw_gl_stats *out_stats, fw_error *error)
 {
     fw_frame backdrop = *s->frame;
-    backdrop.block_count = 0;
+    backdrop.block_count = backdrop.fading_block_count = 0;
     const bool drawn = r->renderers->draw(r->cubes, s, &backdrop, out_stats, error);
     glDisable(GL_DEPTH_TEST);
     glUseProgram(0); /* or the renderer would restore this program after it is deleted */

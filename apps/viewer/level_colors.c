@@ -47,7 +47,7 @@ bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *ou
     while (solid < frame->block_count && frame->blocks[solid].look != FW_LOOK_TRANSLUCENT)
         solid++;
     fw_ground_draw *ground = malloc((frame->ground_count + 1) * sizeof *ground);
-    fw_block_draw *blocks = malloc((solid + 1) * sizeof *blocks);
+    fw_block_draw *blocks = malloc((solid + frame->fading_block_count + 1) * sizeof *blocks);
     bool ok = (ground && blocks) || REFUSE(error, "out of memory for the levels of detail");
 
     *out_stats = (fw_gl_stats){0};
@@ -56,7 +56,7 @@ bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *ou
     fw_frame part = *frame;
     part.ground = ground;
     part.blocks = blocks;
-    part.batch_count = part.instance_count = part.billboard_count = 0;
+    part.batch_count = part.instance_count = part.billboard_count = part.fading_block_count = 0;
     for (uint32_t color = 0; ok && color < LEVEL_COLORS; color++) {
         part.ground_count = part.block_count = 0;
         for (uint32_t i = 0; i < frame->ground_count; i++)
@@ -65,6 +65,9 @@ bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *ou
         for (uint32_t i = 0; i < solid; i++)
             if (colors[frame->blocks[i].mesh % MOST_IDS] == color)
                 blocks[part.block_count++] = frame->blocks[i];
+        for (uint32_t i = 0; i < frame->fading_block_count; i++)
+            if (colors[frame->fading_blocks[i].mesh % MOST_IDS] == color)
+                blocks[part.block_count++] = frame->fading_blocks[i];
         tinted.sunlight = sunlight_of(level_color(color));
         ok = draw_part(s, &part, &tinted, out_stats, error);
     }
@@ -72,7 +75,7 @@ bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *ou
     free(blocks);
 
     fw_frame rest = *frame;
-    rest.ground_count = 0;
+    rest.ground_count = rest.fading_block_count = 0;
     rest.blocks = solid ? frame->blocks + solid : frame->blocks;
     rest.block_count -= solid;
     return ok && draw_part(s, &rest, &s->draw, out_stats, error);

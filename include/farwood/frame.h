@@ -154,6 +154,12 @@ typedef struct fw_block_draw {
     fw_block_look look;
     float offset[3]; /**< Relative to the camera. */
     float scale;     /**< Above 1, a quad shows merged blocks: draw it in its plain colour. */
+    /**
+     * The range for a dithered fade, as in fw_instance. It is from 0 to 1 unless the chunk is
+     * fading in from a coarser one, or out to it. A renderer may ignore both this and
+     * fw_frame.fading_blocks. Detail then changes abruptly.
+     */
+    float shown[2];
 } fw_block_draw;
 
 /** The span of fw_instance.lod over which a tree fades from one mesh or billboard to the next. */
@@ -245,6 +251,9 @@ typedef struct fw_frame {
     uint32_t billboard_count;
     const fw_materials *materials; /**< The world's materials, with defaults filled in. */
     bool no_wind;                  /**< As in fw_view_desc. */
+    /** The coarser chunks that fill the pixels which fading `blocks` leave. None is translucent. */
+    const fw_block_draw *fading_blocks;
+    uint32_t fading_block_count;
 } fw_frame;
 
 /**

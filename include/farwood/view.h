@@ -115,6 +115,13 @@ typedef struct fw_cull_desc {
      * last ordinary cull as it is. Use it for shadow maps and reflections, as fw_gl_prepare() does.
      */
     bool secondary;
+    /** With `parallel`: the side of a texel in metres. Detail under half of that is left out. */
+    double texel;
+    /**
+     * With `parallel`: lists only what touches an upright strip of the map, so that a large map can
+     * be drawn over several frames. Its edges run from -1 at the left to 1. Both 0 select all.
+     */
+    double strip[2];
 } fw_cull_desc;
 
 /**
@@ -131,8 +138,9 @@ FW_API fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_c
  * are those of the map's last cull.
  *
  * Returns false only if such a cull would list the same as at `*in_out_revision`. Either way it
- * sets that to now. Start from 0. On smooth ground, where trees sway, it is always true. Its cost
- * follows what has changed, and not how much is loaded.
+ * sets that to now. Start from 0. It ignores the swaying of trees. On smooth ground any change to
+ * what is drawn counts, wherever it is. Its cost follows what has changed, and not how much is
+ * loaded.
  */
 FW_API bool fw_view_casters_changed(const fw_view *view, const fw_camera *camera,
                                     const fw_cull_desc *desc, uint64_t *in_out_revision);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "view/layers/chunks.h"
+#include "view/layers/blocks/chunks.h"
 #include "view/layers/forest.h"
 #include "view/stream/area.h"
 #include "view/stream/streamer.h"
@@ -41,10 +41,9 @@ struct fw_view {
 static bool add_layers(fw_view *view)
 {
     view->has_blocks = fwi_is_blocks(view->world);
-    if (view->has_blocks) {
-        fwi_chunks_init(&view->chunks, view->world, &view->desc);
-        return fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
-    }
+    if (view->has_blocks)
+        return fwi_chunks_init(&view->chunks, view->world, &view->desc) &&
+               fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
     fwi_terrain_init(&view->terrain, view->world, &view->desc);
     return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer);
 }
@@ -135,11 +134,11 @@ static bool stream(fw_view *view)
     const bool planted =
         view->has_blocks || fwi_forest_start(&view->forest, view->world, &view->desc, streamer);
     fwi_forest_focus(&view->forest, view->focus.unzoomed_length);
-    streamer->other_bytes =
-        sizeof *view + fwi_terrain_bytes(&view->terrain) + fwi_culler_bytes(&view->culler) +
-        fwi_frame_arrays_bytes(&view->primary.arrays) +
-        fwi_frame_arrays_bytes(&view->secondary.arrays) + fwi_forest_bytes(&view->forest) +
-        view->chunks.still[0].draws.size + view->chunks.still[1].draws.size;
+    streamer->other_bytes = sizeof *view + fwi_terrain_bytes(&view->terrain) +
+                            fwi_culler_bytes(&view->culler) +
+                            fwi_frame_arrays_bytes(&view->primary.arrays) +
+                            fwi_frame_arrays_bytes(&view->secondary.arrays) +
+                            fwi_forest_bytes(&view->forest) + fwi_chunks_bytes(&view->chunks);
     const bool enough_memory = fwi_streamer_update(streamer, &view->focus);
     const bool settled = fwi_terrain_settle(&view->terrain);
 
@@ -249,8 +248,8 @@ fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_changes *
 static bool cull_layers(fw_view *view, const fwi_sight *sight, frame_slot *slot)
 {
     if (view->has_blocks)
-        return fwi_chunks_cull(&view->chunks, &view->streamer.mesh_table, &view->culler, sight,
-                               &slot->arrays, &slot->frame);
+        return fwi_chunks_cull(&view->chunks, &view->streamer.mesh_table, &view->culler.horizon,
+                               sight, &slot->arrays.blocks, &slot->frame);
     return fwi_terrain_cull(&view->terrain, &view->culler, sight, &slot->arrays, &slot->frame) &&
            fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight,
                            &slot->arrays, &slot->frame);
@@ -276,24 +275,31 @@ static bool is_underwater(const fw_view *view, fw_vec3 eye)
     return block != FW_NO_BLOCK && (types[block].liquid || types[block].water_shading);
 }
 
+/* A piece's error is that of its cells, or its heights, over the pixels that the quality allows. */
+static float least_caster_error(const fw_view *view, const fw_cull_desc *desc)
+{
+    return (float)fwi_max(desc->coarsen / fwi_max(view->focus.focal_length, 1),
+                          desc->texel / 2 / fwi_quality_bounds(view->desc.quality).widest_cell);
+}
+
 static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw_cull_desc *desc)
 {
     const fw_camera *camera = &frame->camera;
     const bool all = desc->no_culling, parallel = desc->parallel > 0;
-    fwi_sight sight = {.camera = camera,
-                       .eye = camera->position,
-                       .volume = {.frustum = parallel ? fwi_camera_prism(camera, desc->parallel)
-                                                      : fwi_camera_frustum(camera),
-                                  .planes = all ? 0 : FWI_ALL_PLANES,
-                                  .radius = all || parallel ? 0 : (float)view->desc.distance},
-                       .near = fwi_camera_near_box(camera),
-                       .focal_length = fwi_camera_focal_length(camera),
-                       .mirrored = desc->mirrored,
-                       .occludes = !all && !parallel && !desc->mirrored && !desc->no_occlusion,
-                       .parallel = (float)desc->parallel,
-                       .least_error =
-                           parallel ? (float)(desc->coarsen / fwi_max(view->focus.focal_length, 1))
-                                    : 0};
+    fwi_sight sight = {
+        .camera = camera,
+        .eye = camera->position,
+        .volume = {.frustum = parallel ? fwi_camera_prism(camera, desc->parallel, desc->strip)
+                                       : fwi_camera_frustum(camera),
+                   .planes = all ? 0 : FWI_ALL_PLANES,
+                   .radius = all || parallel ? 0 : (float)view->desc.distance},
+        .near = fwi_camera_near_box(camera),
+        .focal_length = fwi_camera_focal_length(camera),
+        .mirrored = desc->mirrored,
+        .occludes = !all && !parallel && !desc->mirrored && !desc->no_occlusion,
+        .skips_caves = !all && !desc->no_occlusion,
+        .parallel = (float)desc->parallel,
+        .least_error = parallel ? least_caster_error(view, desc) : 0};
     /* The side planes meet in the eye, so a reflection can use its near plane to clip at the sea.
      */
     if (desc->mirrored)
@@ -312,9 +318,14 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     const fw_result result = fwi_camera_resolve(camera, view->desc.distance, &resolved, error);
     if (result != FW_OK)
         return result;
-    if (!(d.parallel >= 0 && d.parallel <= FW_MAX_COORDINATE && d.coarsen >= 0))
+    if (!(d.parallel >= 0 && d.parallel <= FW_MAX_COORDINATE && d.coarsen >= 0 && d.texel >= 0))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a shadow map's sizes must be from 0 to %g m", FW_MAX_COORDINATE);
+    if (!(d.strip[0] >= -1 && d.strip[0] <= d.strip[1] && d.strip[1] <= 1))
+        return FWI_FAIL(
+            error, FW_ERROR_INVALID_ARGUMENT,
+            "a shadow map's strip runs from %g to %g, but its edges must be in order from -1 to 1",
+            d.strip[0], d.strip[1]);
 
     if (d.parallel == 0)
         resolved.position.y = view->has_blocks
@@ -350,11 +361,16 @@ bool fw_view_casters_changed(const fw_view *view, const fw_camera *camera, const
                              uint64_t *in_out_revision)
 {
     fw_frame frame = {0};
-    if (!view || !desc || !in_out_revision || !view->has_blocks || !(desc->parallel > 0) ||
+    if (!view || !desc || !in_out_revision || !(desc->parallel > 0) ||
         fwi_camera_resolve(camera, view->desc.distance, &frame.camera, NULL) != FW_OK)
         return true;
     const uint64_t before = *in_out_revision;
-    *in_out_revision = (uint64_t)view->lens_revision << 32 | view->chunks.layer.revision;
+    uint32_t revision = 0;
+    for (uint32_t i = 0; i < view->streamer.layer_count; i++)
+        revision += view->streamer.layers[i]->revision;
+    *in_out_revision = (uint64_t)view->lens_revision << 32 | revision;
+    if (!view->has_blocks)
+        return *in_out_revision != before;
     const fwi_sight sight = make_sight(view, &frame, desc);
     return before >> 32 != view->lens_revision ||
            fwi_chunks_have_changed(&view->chunks, &sight, (uint32_t)before);

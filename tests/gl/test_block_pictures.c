@@ -10,62 +10,6 @@ static const uint8_t *middle(const picture *p)
     return &p->rgba[(HEIGHT / 2 * WIDTH + WIDTH / 2) * 4];
 }
 
-static size_t count_sky(const picture *p)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < sizeof p->rgba; i += 4)
-        count += p->rgba[i] == 255 && p->rgba[i + 1] == 0 && p->rgba[i + 2] == 255;
-    return count;
-}
-
-/* Returns the share of triangles that culling kept. */
-static double compare_culling(pipeline *s, const fw_camera *camera, size_t *out_pixels)
-{
-    uint64_t triangles[2];
-    for (int all = 1; all >= 0; all--) {
-        s->cull.no_culling = all;
-        take(s, camera, all ? &second : &first);
-        triangles[all] = fw_gl_statistics(s->gl).triangles;
-    }
-    *out_pixels = pixels_apart(&first, &second, 0);
-    return (double)triangles[0] / (double)triangles[1];
-}
-
-TEST(culling_changes_no_pixel_above_or_under_the_ground)
-{
-    fw_world *world = make_world(rugged_blocks());
-    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 500}, false);
-    uint64_t dice = 11;
-    double kept = 0, x = 0, z = 0;
-    for (int n = 0; n < 1000; n++) {
-        /* Some look straight up or down, some sit on a chunk's corner, and some are in caves. */
-        x = n % 7 ? x + random_between(&dice, -9, 9) : 32 * round(x / 32);
-        z = n % 7 ? z + random_between(&dice, -9, 9) : 32 * round(z / 32);
-        double y = fw_world_height(world, x, z) + pow(100, random_between(&dice, 0, 1)) - 2;
-        for (int depth = 6; n % 3 == 0 && depth < 90; depth += 2) {
-            y = fw_world_height(world, x, z) - depth;
-            if (!fw_world_block(world, (fw_block_place){(int)floor(x), (int)y + 1, (int)floor(z)}))
-                break;
-        }
-        const double pitch = n % 10 > 1 ? random_between(&dice, -60, 40) : n % 10 ? 90 : -90;
-        fw_camera camera =
-            camera_at(x, n % 21 == 7 ? 37 : y, z, random_between(&dice, 0, 360), pitch);
-        camera.fov = random_between(&dice, 55, 110);
-        if (n % 50 == 0) /* a thin shaft, down into whatever lies there */
-            fill_with(world, box_from((int)x + 9, -40, (int)z, (int)x + 9, 200, (int)z), "air");
-
-        assert_true(n & 1 ? pipeline_update(&s, &camera, 0.05, NULL)
-                          : pipeline_load(&s, &camera, NULL));
-        size_t pixels;
-        kept += compare_culling(&s, &camera, &pixels);
-        if (pixels)
-            FAIL("pose %d: %zu pixels differ", n, pixels);
-    }
-    assert_true(kept / 1000 < 0.25);
-    pipeline_close(&s);
-    fw_world_destroy(world);
-}
-
 TEST(a_run_of_quads_too_long_for_one_draw_is_drawn_whole)
 {
     /* This has 16,384 quads of each facing, which is one more than a draw holds. */
@@ -96,137 +40,6 @@ TEST(a_run_of_quads_too_long_for_one_draw_is_drawn_whole)
     pipeline_close(&short_runs);
     fw_world_destroy(solid);
     fw_world_destroy(hollow);
-}
-
-/* A cave with enough detail to tell from the counts whether it was drawn. */
-static void dig_cave(fw_world *world)
-{
-    fill_with(world, box_from(2, -90, 2, 29, -70, 29), "air");
-    for (int n = 0; n < 14 * 14; n++)
-        fill_with(
-            world,
-            box_from(2 + n % 14 * 2, -90, 2 + n / 14 * 2, 2 + n % 14 * 2, -90, 2 + n / 14 * 2),
-            "brick");
-}
-
-TEST(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole)
-{
-    fw_world *world = make_world(flat_blocks());
-    dig_cave(world);
-    backlog jobs = {0};
-    pipeline s = make_pipeline(
-        world,
-        (fw_view_desc){.distance = 300, .detail_distance = 150, .workers = backlog_workers(&jobs)},
-        false);
-    fw_camera camera = camera_at(16.5, 2, 16.5, 0, -90);
-    load_and_take(&s, &camera, &first);
-    assert_true(fw_gl_statistics(s.gl).triangles < 200);
-
-    fill_with(world, box_from(15, -69, 15, 17, -1, 17), "air");
-    assert_true(pipeline_update(&s, &camera, 0.03, NULL));
-    size_t pixels;
-    compare_culling(&s, &camera, &pixels);
-    assert_true(pixels == 0 && fw_gl_statistics(s.gl).triangles > 1000);
-    pipeline_close(&s);
-    backlog_run(&jobs, UINT32_MAX);
-    fw_world_destroy(world);
-}
-
-static bool draws_above(const fw_frame *frame, double y)
-{
-    for (uint32_t i = 0; i < frame->block_count; i++)
-        if (frame->blocks[i].offset[1] + frame->camera.position.y >= y)
-            return true;
-    return false;
-}
-
-TEST(the_surface_is_skipped_from_a_sealed_cave)
-{
-    fw_world *world = make_world(flat_blocks());
-    dig_cave(world);
-    fill_with(world, box_from(0, 9, 0, 30, 9, 30), "planks");
-    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 300}, false);
-    const fw_camera camera = camera_at(16.5, -80, 16.5, 0, 90);
-    load_and_take(&s, &camera, &first);
-    assert_false(draws_above(s.frame, -32));
-    fill_with(world, box_from(16, -69, 16, 16, -1, 16), "air");
-    load_and_take(&s, &camera, &first);
-    assert_true(draws_above(s.frame, 0));
-    pipeline_close(&s);
-    fw_world_destroy(world);
-}
-
-/* Rough ground, and `*user` metres of ridge across it to the north of the origin. */
-static void ridge(void *user, const fw_axis *x, const fw_axis *z, float *out)
-{
-    fw_noise_grid2(&(fw_noise){.frequency = 0.02, .octaves = 3}, x, z, out);
-    for (uint32_t j = 0; j < z->count; j++)
-        for (uint32_t i = 0; i < x->count; i++, out++)
-            *out = (float)(*out * 25 +
-                           *(double *)user * fmax(1 - fabs(fw_axis_at(z, j) + 150) / 90, 0));
-}
-
-TEST(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it)
-{
-    for (fw_ground ground = FW_GROUND_SMOOTH; ground <= FW_GROUND_BLOCKS; ground++) {
-        size_t behind[2] = {0};
-        for (int raised = 0; raised < 2; raised++) {
-            double height = 90 * raised;
-            fw_world *world = make_world(
-                (fw_world_desc){.ground = ground,
-                                .source = {ridge, &height, .min_height = -30, .max_height = 130},
-                                .trees = {1, .min_chance = 0.5}});
-            pipeline s =
-                make_pipeline(world, (fw_view_desc){.distance = 3000, .tree_distance = 700}, false);
-            fw_camera camera = camera_at(21, 45, 0, 0, 0);
-            camera.fov = 45;
-            fw_camera focus = camera;
-            focus.height *= 3; /* or the ridge would be a few cells wide */
-            assert_true(pipeline_load(&s, &focus, NULL));
-            size_t pixels;
-            compare_culling(&s, &camera, &pixels);
-            assert_int_equal(pixels, 0);
-            for (uint32_t i = 0; i < s.frame->block_count; i++)
-                behind[raised] +=
-                    s.frame->blocks[i].offset[2] < -600 ? s.frame->blocks[i].quad_count : 0;
-            for (uint32_t i = 0; i < s.frame->ground_count; i++)
-                behind[raised] +=
-                    s.frame->ground[i].offset[2] < -600 ? s.frame->ground[i].index_count / 6 : 0;
-            for (uint32_t i = 0; i < s.frame->instance_count; i++)
-                behind[raised] += s.frame->instances[i].offset[2] < -300 ? 10 : 0;
-            pipeline_close(&s);
-            fw_world_destroy(world);
-        }
-        if (behind[0] < 2000 || behind[1] > behind[0] / 10)
-            FAIL("ground %d: %zu without the ridge, and %zu with it", ground, behind[0], behind[1]);
-    }
-}
-
-TEST(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers)
-{
-    fw_world_desc descs[] = {great_cliff(), rugged_blocks()};
-    descs[0].ground = FW_GROUND_BLOCKS;
-    for (size_t i = 0; i < COUNT(descs); i++) {
-        fw_world *world = make_world(descs[i]);
-        backlog jobs = {0};
-        pipeline s = make_pipeline(
-            world, (fw_view_desc){.distance = 9000, .workers = backlog_workers(&jobs)}, false);
-        pipeline_show_holes(&s);
-        for (int frame = 0; frame < 300; frame++) {
-            const double x = 7 * (frame - 170.3), z = frame < 240 ? 0.4 * x : 5000;
-            const double y = fw_world_height(world, x, z) + (frame % 100 < 50 ? 16 : 90);
-            /* Even the top of this picture looks down on ground that is within range. */
-            const fw_camera camera = camera_at(x, y, z, 90 + 170 * sin(frame * 0.1), -45);
-            backlog_run(&jobs, frame % 40 < 10 ? 0 : 30);
-            assert_true(pipeline_update(&s, &camera, 1.0 / 30, NULL));
-            take(&s, &camera, &first);
-            if (count_sky(&first))
-                FAIL("world %zu, frame %d: %zu pixels of sky", i, frame, count_sky(&first));
-        }
-        pipeline_close(&s);
-        backlog_run(&jobs, UINT32_MAX);
-        fw_world_destroy(world);
-    }
 }
 
 TEST(a_short_view_of_level_ground_ends_in_a_circle)
@@ -438,12 +251,7 @@ TEST(both_gl_paths_draw_the_same_and_only_water_moves)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(culling_changes_no_pixel_above_or_under_the_ground),
         cmocka_unit_test(a_run_of_quads_too_long_for_one_draw_is_drawn_whole),
-        cmocka_unit_test(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole),
-        cmocka_unit_test(the_surface_is_skipped_from_a_sealed_cave),
-        cmocka_unit_test(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it),
-        cmocka_unit_test(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers),
         cmocka_unit_test(a_short_view_of_level_ground_ends_in_a_circle),
         cmocka_unit_test(a_cube_of_32_blocks_is_there_from_a_kilometre),
         cmocka_unit_test(a_green_tile_among_red_ones_shows_no_red_at_any_angle_or_distance),

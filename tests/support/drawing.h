@@ -64,4 +64,13 @@ static inline size_t pixels_apart(const picture *a, const picture *b, int tolera
     return count;
 }
 
+/* The pixels that pipeline_show_holes() leaves in its own colour. */
+static inline size_t count_sky(const picture *p)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof p->rgba; i += 4)
+        count += p->rgba[i] == 255 && p->rgba[i + 1] == 0 && p->rgba[i + 2] == 255;
+    return count;
+}
+
 #endif

@@ -289,7 +289,7 @@ TEST(a_large_edit_shows_whole_or_not_at_all_and_at_every_level)
     int waited = 0;
     for (quarry_update(&q, &camera); quarry_hash(&q) == before; quarry_update(&q, &camera)) {
         assert_true(++waited < 100 && !fw_view_statistics(q.view).complete);
-        backlog_run(&jobs, 20);
+        backlog_run(&jobs, 8);
     }
     assert_true(waited > 2);
 
@@ -399,8 +399,11 @@ TEST(teleports_stay_within_the_memory_budget_and_a_steady_frame_allocates_nothin
                 fw_view_statistics(q.view).detail < 1);
     for (int n = 0; n < 99; n++) {
         backlog_run(&jobs, UINT32_MAX);
+        fw_camera_look(&camera, 30 * n, -20);
         quarry_update(&q, &camera);
+        assert_ok(fw_view_cull(q.view, &camera, NULL, &q.frame, NULL));
     }
+    assert_true(fw_view_statistics(q.view).complete);
     const long calls = h.calls;
     for (int yaw = 0; yaw < 360; yaw += 30) {
         fw_camera_look(&camera, yaw, -20);

@@ -164,11 +164,123 @@ TEST(a_repeated_cull_lists_what_a_fresh_one_does)
     fw_world_destroy(world);
 }
 
+typedef struct drawn_meshes {
+    uint32_t quads[32768];
+} drawn_meshes;
+
+/* Notes for each mesh the most quads that one cull has listed of it. */
+static void note_meshes(fw_view *view, const fw_camera *sun, fw_cull_desc desc, drawn_meshes *most,
+                        uint64_t *out_total)
+{
+    static drawn_meshes now;
+    memset(&now, 0, sizeof now);
+    const fw_frame *frame;
+    assert_ok(fw_view_cull(view, sun, &desc, &frame, NULL));
+    for (uint32_t i = 0; i < frame->block_count; i++)
+        now.quads[frame->blocks[i].mesh] += frame->blocks[i].quad_count;
+    for (uint32_t i = 0; i < frame->ground_count; i++)
+        now.quads[frame->ground[i].mesh] += frame->ground[i].index_count / 6;
+    *out_total = 0;
+    for (size_t i = 0; i < COUNT(now.quads); i++) {
+        most->quads[i] = now.quads[i] > most->quads[i] ? now.quads[i] : most->quads[i];
+        *out_total += now.quads[i];
+    }
+}
+
+TEST(a_maps_strips_have_all_its_casters_between_them_and_a_large_texel_has_fewer)
+{
+    const fw_world_desc descs[] = {rugged_blocks(), wooded_mountains()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        fw_view *view;
+        assert_ok(fw_view_create(world, &(fw_view_desc){.distance = 900}, &view, NULL));
+        const fw_camera focus = camera_in_frame(world, 0);
+        assert_ok(fw_view_load(view, &focus, &(const fw_changes *){NULL}, NULL));
+        const fw_camera sun = camera_at(0, focus.position.y, 0, 40, -50);
+        static drawn_meshes whole, strips;
+        whole = strips = (drawn_meshes){0};
+        uint64_t all, part;
+        note_meshes(view, &sun, (fw_cull_desc){.parallel = 600}, &whole, &all);
+        for (int n = -4; n < 4; n++) {
+            note_meshes(view, &sun,
+                        (fw_cull_desc){.parallel = 600, .strip = {n / 4.0, (n + 1) / 4.0}}, &strips,
+                        &part);
+            assert_true(part < all * 0.8);
+        }
+        for (size_t n = 0; n < COUNT(whole.quads); n++)
+            assert_int_equal(whole.quads[n] > 0, strips.quads[n] > 0);
+        note_meshes(view, &sun, (fw_cull_desc){.parallel = 600, .texel = 40}, &whole, &part);
+        assert_in_range(part, 1, all / 2);
+
+        fw_error error;
+        const fw_cull_desc backwards = {.parallel = 600, .strip = {0.5, 0.25}};
+        assert_int_equal(fw_view_cull(view, &sun, &backwards, &(const fw_frame *){NULL}, &error),
+                         FW_ERROR_INVALID_ARGUMENT);
+        assert_non_null(strstr(error.message, "strip"));
+        fw_view_destroy(view);
+        fw_world_destroy(world);
+    }
+}
+
+static uint64_t count_build(void *user, const char *zone)
+{
+    *(uint32_t *)user += strncmp(zone, "build", 5) == 0;
+    return 0;
+}
+
+static void ignore_end(void *user, const char *zone, uint64_t begun)
+{
+    (void)user, (void)zone, (void)begun;
+}
+
+TEST(an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_up_shown)
+{
+    const fw_world_desc descs[] = {rugged_blocks(), great_cliff()};
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        fw_world *world = make_world(descs[i]);
+        const bool has_blocks = i == 0;
+        uint32_t builds = 0, most = 0;
+        stepped_view v = {0};
+        const fw_view_desc desc = {.distance = 700,
+                                   .workers = backlog_workers(&v.jobs),
+                                   .profiler = {count_build, ignore_end, &builds}};
+        assert_ok(fw_view_create(world, &desc, &v.view, NULL));
+        const fw_camera camera = camera_in_frame(world, 0);
+        const fw_changes *changes;
+        assert_ok(fw_view_load(v.view, &camera, &changes, NULL));
+        uint32_t shown = 0;
+        for (int frame = 0; frame < 60; frame++) {
+            const int top = (int)camera.position.y, size = frame % 10 == 9 ? 70 : 2;
+            assert_ok(has_blocks ? fill_blocks(world,
+                                               box_from(frame, top, 20, frame + size, top + size,
+                                                        20 + size),
+                                               (uint16_t)(1 + frame % 2), NULL)
+                                 : raise_ground(world, frame, 20, 3 + size, 1));
+            builds = 0;
+            assert_ok(fw_view_update(v.view, &camera, 1.0 / 30, &changes, NULL));
+            most = frame > 0 && builds > most ? builds : most;
+            shown += changes->removed_count > 0;
+            backlog_run(&v.jobs, UINT32_MAX);
+        }
+        assert_true(most <= (has_blocks ? 8 : 2) && shown >= 6);
+        for (int frame = 0; !fw_view_statistics(v.view).complete; frame++) {
+            assert_true(frame < 100);
+            step(&v, &camera);
+        }
+        close_view(&v);
+        fw_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skipping_settled_subtrees_loads_and_draws_what_a_whole_walk_does),
         cmocka_unit_test(a_repeated_cull_lists_what_a_fresh_one_does),
+        cmocka_unit_test(
+            a_maps_strips_have_all_its_casters_between_them_and_a_large_texel_has_fewer),
+        cmocka_unit_test(
+            an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_up_shown),
         cmocka_unit_test(casters_that_are_said_to_be_unchanged_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,16 +28,17 @@ static void add_command(fwi_gl_draw_list *to, fwi_gl_mesh mesh, uint32_t index_c
  * Adds a draw of quads, split if it is too long. Each part has its own copy of `instance`, whose
  * last two numbers name its first quad in halves, since a float cannot hold every index.
  */
-static void add_quads(fwi_gl_draw_list *to, fwi_gl_instance instance, fwi_gl_range quads)
+static inline void add_quads(fwi_gl_draw_list *to, uint32_t *next_command, fwi_gl_instance instance,
+                             fwi_gl_range quads, bool is_stored)
 {
-    to->triangles += 2 * (uint64_t)quads.count;
+    to->triangles += 2 * (uint64_t)quads.count * is_stored;
     while (quads.count) {
         const uint32_t count = fwi_minu(quads.count, FWI_GL_MAX_QUADS_PER_DRAW);
         instance.more_params[2] = (float)(quads.first & 0xffff);
         instance.more_params[3] = (float)(quads.first >> 16);
         to->instances[to->instance_count] = instance;
-        to->commands[to->command_count++] =
-            (fwi_gl_command){6 * count, 1, 0, 0, to->instance_count++};
+        to->commands[(*next_command)++] =
+            (fwi_gl_command){6 * count * is_stored, 1, 0, 0, to->instance_count++};
         quads = (fwi_gl_range){quads.first + count, quads.count - count};
     }
 }
@@ -150,45 +151,63 @@ static void add_billboards(const fwi_gl_mesh_lookup *meshes, const fw_frame *fra
                                           b->sink,
                                           {b->lod_near, b->lod_far, b->shrink_from, b->end},
                                           {b->least_size}};
-        add_quads(to, instance, (fwi_gl_range){stored.first, count});
+        add_quads(to, &to->command_count, instance, (fwi_gl_range){stored.first, count}, true);
         to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
     }
 }
 
 static fwi_gl_shader shader_of(const fw_block_draw *draw)
 {
-    if (draw->look == FW_LOOK_OPAQUE)
-        return draw->scale > 1 ? FWI_GL_SHADER_FAR_BLOCKS : FWI_GL_SHADER_NEAR_BLOCKS;
-    return draw->look == FW_LOOK_TRANSLUCENT ? FWI_GL_SHADER_TRANSLUCENT_BLOCKS
-                                             : FWI_GL_SHADER_CUT_OUT_BLOCKS;
+    if (draw->look == FW_LOOK_TRANSLUCENT)
+        return FWI_GL_SHADER_TRANSLUCENT_BLOCKS;
+    /* A draw that a host made itself may have no range. */
+    const bool fading = draw->shown[0] > 0 || (draw->shown[1] > 0 && draw->shown[1] < 1);
+    if (draw->look != FW_LOOK_OPAQUE)
+        return fading ? FWI_GL_SHADER_FADING_CUT_OUT_BLOCKS : FWI_GL_SHADER_CUT_OUT_BLOCKS;
+    if (draw->scale > 1)
+        return fading ? FWI_GL_SHADER_FADING_FAR_BLOCKS : FWI_GL_SHADER_FAR_BLOCKS;
+    return fading ? FWI_GL_SHADER_FADING_NEAR_BLOCKS : FWI_GL_SHADER_NEAR_BLOCKS;
 }
 
-static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
-                       fwi_gl_shader shader, fwi_gl_draw_list *to)
+/* Adds to `counts`, by shader, how many commands the draws take. */
+static void count_blocks(const fw_block_draw *draws, uint32_t count, uint32_t *counts)
 {
-    for (uint32_t i = 0; i < frame->block_count; i++) {
-        const fw_block_draw *draw = &frame->blocks[i];
-        if (shader_of(draw) != shader)
-            continue;
+    for (uint32_t i = 0; i < count; i++)
+        counts[shader_of(&draws[i])] +=
+            (draws[i].quad_count + FWI_GL_MAX_QUADS_PER_DRAW - 1) / FWI_GL_MAX_QUADS_PER_DRAW;
+}
+
+/*
+ * A frame has thousands of these, so they are read once, and each goes straight to its shader's
+ * place in `next`. A draw of a mesh that is missing leaves its commands empty.
+ */
+static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *draws, uint32_t count,
+                       uint32_t *next, fwi_gl_draw_list *to)
+{
+    enum { AHEAD = 16 };
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count && draws[i + AHEAD].mesh < meshes->mesh_count)
+            FWI_PREFETCH_LINE(&meshes->meshes[draws[i + AHEAD].mesh].quads);
+        const fw_block_draw *draw = &draws[i];
         const fwi_gl_mesh mesh = fwi_gl_find_mesh(meshes, draw->mesh);
-        const fwi_gl_range quads = mesh.quads;
-        if ((uint64_t)draw->first_quad + draw->quad_count > quads.count)
-            continue;
         const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
                                           draw->scale,
-                                          {0},
+                                          {draw->shown[0], draw->shown[1]},
                                           {mesh.has_slopes}};
-        add_quads(to, instance, (fwi_gl_range){quads.first + draw->first_quad, draw->quad_count});
+        add_quads(to, &next[shader_of(draw)], instance,
+                  (fwi_gl_range){mesh.quads.first + draw->first_quad, draw->quad_count},
+                  (uint64_t)draw->first_quad + draw->quad_count <= mesh.quads.count);
         to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
     }
 }
 
 /* Empties the list, and reserves the most that the frame could need. */
-static bool reset(fwi_gl_draw_list *list, const fw_allocator *allocator, const fw_frame *frame)
+static bool reset(fwi_gl_draw_list *list, const fw_allocator *allocator, const fw_frame *frame,
+                  const uint32_t *block_commands)
 {
     size_t single_draws = (size_t)frame->ground_count + PATCHES * PATCHES;
-    for (uint32_t i = 0; i < frame->block_count; i++)
-        single_draws += 1 + frame->blocks[i].quad_count / FWI_GL_MAX_QUADS_PER_DRAW;
+    for (int shader = 0; shader < FWI_GL_SHADER_COUNT; shader++)
+        single_draws += block_commands[shader];
     for (uint32_t i = 0; i < frame->billboard_count; i++)
         single_draws += 1 + frame->billboards[i].count / FWI_GL_MAX_QUADS_PER_DRAW;
     const size_t commands = single_draws + frame->batch_count + frame->instance_count;
@@ -223,7 +242,10 @@ bool fwi_gl_draw_list_build(fwi_gl_draw_list *list, const fw_allocator *allocato
                             const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
                             const fwi_gl_foliage *foliage)
 {
-    if (!reset(list, allocator, frame))
+    uint32_t block_commands[FWI_GL_SHADER_COUNT] = {0}, block_starts[FWI_GL_SHADER_COUNT];
+    count_blocks(frame->blocks, frame->block_count, block_commands);
+    count_blocks(frame->fading_blocks, frame->fading_block_count, block_commands);
+    if (!reset(list, allocator, frame, block_commands))
         return false;
     add_tree_instances(frame, list);
     for (fwi_gl_shader shader = 0; shader < FWI_GL_SHADER_COUNT; shader++) {
@@ -238,10 +260,11 @@ bool fwi_gl_draw_list_build(fwi_gl_draw_list *list, const fw_allocator *allocato
         else if (shader == FWI_GL_SHADER_SOLID || shader == FWI_GL_SHADER_GROUND ||
                  shader == FWI_GL_SHADER_FADING_GROUND)
             add_ground(meshes, frame, shader, list);
-        else if (fwi_gl_shader_draws_blocks(shader))
-            add_blocks(meshes, frame, shader, list);
-        list->ends[shader] = list->command_count;
+        block_starts[shader] = list->command_count;
+        list->ends[shader] = list->command_count += block_commands[shader];
     }
+    add_blocks(meshes, frame->blocks, frame->block_count, block_starts, list);
+    add_blocks(meshes, frame->fading_blocks, frame->fading_block_count, block_starts, list);
     return true;
 }
 

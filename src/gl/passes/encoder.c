@@ -172,6 +172,11 @@ uint64_t fwi_gl_pass_hash(const fwi_gl_pass *pass, bool with_sway)
     return fwi_gl_draw_list_hash(&pass->encoder->list, with_sway);
 }
 
+uint64_t fwi_gl_pass_triangles(const fwi_gl_pass *pass)
+{
+    return pass->encoder->list.triangles;
+}
+
 static void bind_to_unit(GLenum unit, GLenum target, GLuint texture)
 {
     glActiveTexture(GL_TEXTURE0 + unit);
@@ -296,6 +301,7 @@ static bool bind_geometry(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
     fwi_gl_encoder *encoder = pass->encoder;
     if ((shader == FWI_GL_SHADER_GRASS && !pass->grass) ||
+        (fwi_gl_shader_fades_blocks(shader) && pass->variant == FWI_GL_CASTER) ||
         (shader == FWI_GL_SHADER_LEAF_CARDS && !(pass->uniforms.leaf_card_density > 0)))
         return false;
     fwi_gl_vertex_source vertices = {0};

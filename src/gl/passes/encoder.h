@@ -68,6 +68,8 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
 /* The hash of the pass's draw list: see fwi_gl_draw_list_hash(). */
 uint64_t fwi_gl_pass_hash(const fwi_gl_pass *pass, bool with_sway);
 
+uint64_t fwi_gl_pass_triangles(const fwi_gl_pass *pass);
+
 /* Uploads the draw list, binds the inputs, and sets the GL state for opaque geometry. */
 void fwi_gl_pass_begin(fwi_gl_pass *pass);
 

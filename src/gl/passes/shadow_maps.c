@@ -1,48 +1,48 @@
-/*
- * Each map covers a cube whose centre is snapped to a lattice near the eye. So turning moves no
- * map, and walking seldom does. A map is redrawn only if its centre, the light or its casters have
- * changed.
- */
 #include "gl/passes/shadow_maps.h"
 
 #include "base/error.h"
 #include "base/maths.h"
 #include "gl/device/indexed_state.h"
+#include "gl/passes/shadow_schedule.h"
 
 #include <cglm/cglm.h>
 
-#define SNAP 0.25   /* the lattice's spacing, as a share of a map's radius */
-#define USABLE 0.75 /* the share of its radius that a map covers wherever the eye is */
-#define MAX_LIGHT_LAG                                                                              \
-    0.02 /* radians that a far map's light may lag while it waits for its turn                     \
-          */
-
 enum { TOP_DOWN_SIDE = 512 };
 
-typedef struct shadow_map {
-    double radius;  /* 0 if this quality has no such map */
-    double coarsen; /* as in fw_cull_desc */
-    bool drawn;
-    fw_camera requested, camera; /* before and after the view resolved it */
+/* How a map's picture lies in the world. */
+typedef struct placement {
+    fw_camera camera; /* as the view resolved it */
     fw_vec3 pivot; /* the origin of the texel grid; a distant one would shimmer as the sun moves */
-    uint64_t caster_hash;
+} placement;
+
+typedef struct shadow_map {
+    fwi_gl_map_state state;
+    double coarsen; /* as in fw_cull_desc */
+    placement placement;
+    uint32_t layer;           /* of a cascade, in the texture of depths */
+    uint64_t caster_hash;     /* of a near map */
     uint64_t caster_revision; /* as in fw_view_casters_changed() */
-    uint64_t checked_epoch;   /* the epoch in which `caster_hash` was last computed */
 } shadow_map;
+
+/* The far map that is being drawn into the spare layer. */
+typedef struct redrawing {
+    uint32_t index, next_strip; /* there is none while `next_strip` is 0 */
+    fwi_gl_map_wish wish;
+    uint64_t caster_revision;
+} redrawing;
 
 /* Everything that depends on the view's quality and distance. Zeroed until it is needed. */
 typedef struct map_set {
     fw_quality quality;
     double distance;
-    GLuint depths, top_down, framebuffer;
+    GLuint depths, top_down, grass_depths, framebuffer;
     bool complete[2][2]; /* by whether depth and colour are attached; the driver is asked once */
-    uint32_t side, cascade_count;
+    uint32_t side, cascade_count, spare_layer;
     shadow_map maps[FWI_GL_MAP_COUNT];
-    uint32_t turn;  /* the one far map that this frame may check for changed casters */
-    uint64_t epoch; /* grows whenever the casters may have changed */
-    fw_vec3 eye;    /* at the last update */
-    double seconds; /* at the last update */
-    bool valid;     /* the last update succeeded */
+    redrawing redrawing;
+    double seconds;      /* at the last update */
+    bool has_near_trees; /* in the nearest cascade, where they sway */
+    bool valid;          /* the last update succeeded */
     uint64_t bytes;
 } map_set;
 
@@ -60,6 +60,7 @@ typedef struct update {
     fwi_gl_encoder *encoder;
     fw_view *view;
     const fw_gl_draw_desc *draw;
+    bool has_wind;
     uint32_t drawn_count;
     fw_error *error;
 } update;
@@ -68,6 +69,7 @@ static void delete_set(map_set *s)
 {
     glDeleteTextures(1, &s->depths);
     glDeleteTextures(1, &s->top_down);
+    glDeleteTextures(1, &s->grass_depths);
     glDeleteFramebuffers(1, &s->framebuffer);
     *s = (map_set){0};
 }
@@ -90,11 +92,9 @@ void fwi_gl_shadow_maps_destroy(fwi_gl_shadow_maps *shadows)
     fwi_free(shadows->device->allocator, shadows);
 }
 
-void fwi_gl_shadow_maps_invalidate(fwi_gl_shadow_maps *shadows, const fw_changes *changes)
+void fwi_gl_shadow_maps_drop(fwi_gl_shadow_maps *shadows)
 {
-    if (changes->first)
-        delete_set(&shadows->set);
-    shadows->set.epoch += changes->added_count || changes->removed_count;
+    delete_set(&shadows->set);
 }
 
 static void set_filter(GLint filter)
@@ -132,50 +132,60 @@ static void create_set(const fwi_gl_device *device, map_set *s, const fw_frame *
     *s = (map_set){.quality = frame->quality,
                    .distance = frame->distance,
                    .side = fwi_minu(high ? 2048 : 1024, device->max_texture_side)};
-    const double first = high ? 24 : 32, span = fwi_max(frame->distance / USABLE / first, 2);
+    const double first = high ? 24 : 32,
+                 span = fwi_max(frame->distance / FWI_GL_USABLE_RADIUS / first, 2);
     const double steps = fwi_min(ceil(log(span) / log(high ? 4.5 : 6.1)), FWI_GL_MAX_CASCADES - 1);
     s->cascade_count = 1 + (uint32_t)steps;
     for (uint32_t i = 0; i < s->cascade_count; i++) {
-        s->maps[i].radius = first * pow(span, i / steps);
-        s->maps[i].coarsen = i ? s->maps[i - 1].radius * USABLE / 2 : 0;
+        s->maps[i].state.radius = first * pow(span, i / steps);
+        s->maps[i].coarsen = i ? s->maps[i - 1].state.radius * FWI_GL_USABLE_RADIUS / 2 : 0;
+        s->maps[i].layer = i;
     }
+    s->spare_layer = s->cascade_count;
     s->maps[FWI_GL_FAR_OCCLUSION_MAP] =
-        (shadow_map){.radius = first * span, .coarsen = first * span / 8};
-    s->maps[FWI_GL_NEAR_OCCLUSION_MAP].radius = high && frame->distance > 400 ? 400 : 0;
+        (shadow_map){.state.radius = first * span, .coarsen = first * span / 8};
+    s->maps[FWI_GL_NEAR_OCCLUSION_MAP].state.radius = high && frame->distance > 400 ? 400 : 0;
 
     /* Integers are the only 16-bit colours that ES 3.0 can draw. top_down.glsl filters them. */
     s->top_down = create_array_texture(device->es ? GL_RGBA16UI : GL_RGBA16,
                                        device->es ? GL_RGBA_INTEGER : GL_RGBA, TOP_DOWN_SIDE,
                                        FWI_GL_TOP_DOWN_MAP_COUNT);
 
-    /* The extra layer is the depth buffer of whichever top-down map is being drawn. */
+    s->grass_depths =
+        create_array_texture(GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, TOP_DOWN_SIDE, 1);
     s->depths = create_array_texture(GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, s->side,
                                      s->cascade_count + 1);
     set_depth_comparison(device, s, true);
     glGenFramebuffers(1, &s->framebuffer);
     s->bytes = (uint64_t)s->side * s->side * (s->cascade_count + 1) * 2 +
-               (uint64_t)TOP_DOWN_SIDE * TOP_DOWN_SIDE * FWI_GL_TOP_DOWN_MAP_COUNT * 8;
+               (uint64_t)TOP_DOWN_SIDE * TOP_DOWN_SIDE * (FWI_GL_TOP_DOWN_MAP_COUNT * 8 + 2);
+}
+
+static double texel_of(const map_set *s, uint32_t index)
+{
+    return 2 * s->maps[index].state.radius /
+           (index < FWI_GL_MAX_CASCADES ? s->side : TOP_DOWN_SIDE);
 }
 
 /*
  * Makes the matrix from a position relative to `eye` into a map's clip space. The map moves only by
  * whole texels, so that the edges of shadows do not crawl.
  */
-static void make_matrix(const map_set *s, uint32_t index, fw_vec3 eye, float out[16])
+static void make_matrix(const map_set *s, uint32_t index, const placement *place, fw_vec3 eye,
+                        float out[16])
 {
-    const shadow_map *map = &s->maps[index];
-    const uint32_t side = index < FWI_GL_MAX_CASCADES ? s->side : TOP_DOWN_SIDE;
-    const fw_camera *c = &map->camera;
+    const double radius = s->maps[index].state.radius;
+    const fw_camera *c = &place->camera;
     const fw_vec3 axes[3] = {fwi_cross(c->forward, c->up), c->up, c->forward};
     const fw_vec3 away = fwi_along(eye, c->position, -1),
-                  moved = fwi_along(c->position, map->pivot, -1);
+                  moved = fwi_along(c->position, place->pivot, -1);
     memset(out, 0, sizeof(float[16]));
     for (int k = 0; k < 3; k++) {
-        const double snap = k < 2 ? fmod(fwi_dot(moved, axes[k]), 2 * map->radius / side) : 0;
-        out[k] = (float)(axes[k].x / map->radius);
-        out[4 + k] = (float)(axes[k].y / map->radius);
-        out[8 + k] = (float)(axes[k].z / map->radius);
-        out[12 + k] = (float)((fwi_dot(away, axes[k]) + snap) / map->radius);
+        const double snap = k < 2 ? fmod(fwi_dot(moved, axes[k]), texel_of(s, index)) : 0;
+        out[k] = (float)(axes[k].x / radius);
+        out[4 + k] = (float)(axes[k].y / radius);
+        out[8 + k] = (float)(axes[k].z / radius);
+        out[12 + k] = (float)((fwi_dot(away, axes[k]) + snap) / radius);
     }
     out[15] = 1;
 }
@@ -186,8 +196,12 @@ static bool bind_target(const update *u, uint32_t index, bool depth, bool color)
     map_set *s = u->set;
     const float side = color ? TOP_DOWN_SIDE : (float)s->side;
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth ? s->depths : 0, 0,
-                              (GLint)fwi_minu(index, s->cascade_count));
+    const uint32_t layer = fwi_gl_map_is_near(index) ? s->maps[index].layer : s->spare_layer;
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
+                              !depth  ? 0
+                              : color ? s->grass_depths
+                                      : s->depths,
+                              0, (GLint)layer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color ? s->top_down : 0, 0,
                               color ? (GLint)index - FWI_GL_MAX_CASCADES : 0);
     glDrawBuffers(1, &(GLenum){color ? GL_COLOR_ATTACHMENT0 : GL_NONE});
@@ -204,65 +218,56 @@ static fw_result blur_heights(const update *u, fwi_gl_pass *pass, uint32_t index
     if (!bind_target(u, index, false, true))
         return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shading of valleys");
     glm_mat3_identity(pass->uniforms.rays);
-    pass->uniforms.layer = (float)u->set->cascade_count;
+    pass->uniforms.layer = (float)u->set->spare_layer;
     set_depth_comparison(u->device, u->set, false);
     fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_HEIGHT_BLUR, 3);
     set_depth_comparison(u->device, u->set, true);
     return pass->result;
 }
 
-static fw_result draw_map(update *u, fwi_gl_pass *pass, uint32_t index)
+static void clear_target(const update *u, bool grass_map)
 {
-    const fw_camera *camera = &u->set->maps[index].camera;
-    const bool grass_map = index == FWI_GL_GRASS_MAP;
-    if (!bind_target(u, index, true, grass_map))
-        return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shadow maps");
-    make_matrix(u->set, index, camera->position, (float *)pass->uniforms.view_projection);
-    float *light = pass->uniforms.atmosphere.light;
-    light[0] = (float)-camera->forward.x;
-    light[1] = (float)-camera->forward.y;
-    light[2] = (float)-camera->forward.z;
-
-    fwi_gl_pass_begin(pass);
     glClearBufferfv(GL_DEPTH, 0, &(float){1});
     if (grass_map && u->device->es)
         glClearBufferuiv(GL_COLOR, 0, (GLuint[]){UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX});
     else if (grass_map)
         glClearBufferfv(GL_COLOR, 0, (float[]){1, 1, 1, 1});
-    if (grass_map)
-        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_GROUND, FWI_GL_SHADER_FADING_GROUND);
-    else
-        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
-    u->drawn_count++;
-    if (index < FWI_GL_MAX_CASCADES || grass_map || pass->result != FW_OK)
-        return pass->result;
-    return blur_heights(u, pass, index);
 }
 
-static double distance_between(fw_vec3 a, fw_vec3 b)
+static fw_cull_desc cull_desc_of(const map_set *s, uint32_t index)
 {
-    const fw_vec3 between = fwi_along(a, b, -1);
-    return sqrt(fwi_dot(between, between));
+    return (fw_cull_desc){.parallel = s->maps[index].state.radius,
+                          .coarsen = s->maps[index].coarsen,
+                          .texel = index == FWI_GL_GRASS_MAP ? 0 : texel_of(s, index),
+                          .secondary = true};
 }
 
-/* Culls a map's casters, and redraws the map unless they and its camera are as they were. */
-static fw_result refresh_map(update *u, uint32_t index, const fw_camera *camera)
+/* Some strips of one map, on their way from the view to the driver. */
+typedef struct strips {
+    uint32_t index, first, end;
+    const fwi_gl_map_wish *wish;
+    placement placement;
+    fwi_gl_pass pass;
+} strips;
+
+static fw_result open_strips(const update *u, strips *part)
 {
-    shadow_map *map = &u->set->maps[index];
-    const fw_cull_desc cull = {.parallel = map->radius, .coarsen = map->coarsen, .secondary = true};
-    const bool changed = fw_view_casters_changed(u->view, camera, &cull, &map->caster_revision);
-    if (!changed && map->drawn && distance_between(map->requested.forward, camera->forward) == 0 &&
-        distance_between(map->requested.position, camera->position) == 0 && index > 0) {
-        map->checked_epoch = u->set->epoch;
-        return FW_OK;
-    }
-    const bool was_drawn = map->drawn;
-    map->drawn = false;
-    map->requested = *camera;
+    const uint32_t index = part->index;
+    const shadow_map *map = &u->set->maps[index];
+    const fw_camera camera = {.position = part->wish->centre, .forward = part->wish->rays};
+    fw_cull_desc cull = cull_desc_of(u->set, index);
+    cull.strip[0] = 2.0 * part->first / FWI_GL_STRIPS - 1;
+    cull.strip[1] = 2.0 * part->end / FWI_GL_STRIPS - 1;
     const fw_frame *culled;
-    fw_result result = fw_view_cull(u->view, camera, &cull, &culled, u->error);
+    const fw_result result = fw_view_cull(u->view, &camera, &cull, &culled, u->error);
     if (result != FW_OK)
         return result;
+    const bool turned = !fwi_is_zero(fwi_along(map->state.rays, part->wish->rays, -1));
+    part->placement =
+        (placement){culled->camera, turned && index < FWI_GL_MAX_CASCADES ? culled->camera.position
+                                                                          : map->placement.pivot};
+    if (index == 0)
+        u->set->has_near_trees = culled->instance_count > 0;
     fw_frame casters = *culled;
     fw_gl_draw_desc draw = *u->draw;
     draw.no_foliage |= index > 1; /* leaf cards cast only in the two nearest cascades */
@@ -271,54 +276,154 @@ static fw_result refresh_map(update *u, uint32_t index, const fw_camera *camera)
         casters.batch_count = casters.instance_count = casters.billboard_count = 0;
     const fwi_gl_pass_desc desc = {
         .frame = &casters, .draw = &draw, .variant = FWI_GL_CASTER, .grass_map = grass_map};
-    fwi_gl_pass pass;
-    if (fwi_gl_pass_open(&pass, u->encoder, &desc, u->error) != FW_OK)
-        return pass.result;
-
-    /* Wind is visible only in the nearest cascade. */
-    const uint64_t hash = fwi_gl_pass_hash(&pass, index == 0);
-    const bool turned = distance_between(map->camera.forward, casters.camera.forward) > 0;
-    const bool unchanged = was_drawn && map->caster_hash == hash && !turned &&
-                           distance_between(map->camera.position, casters.camera.position) == 0;
-    if (turned && index < FWI_GL_MAX_CASCADES)
-        map->pivot = casters.camera.position;
-    map->camera = casters.camera;
-    map->caster_hash = hash;
-    map->checked_epoch = u->set->epoch;
-    result = unchanged ? FW_OK : draw_map(u, &pass, index);
-    map->drawn = result == FW_OK;
-    return result;
+    return fwi_gl_pass_open(&part->pass, u->encoder, &desc, u->error);
 }
 
-static fw_camera snapped_camera(double radius, fw_vec3 eye, fw_vec3 light)
+/* A caster that reaches beyond the strips is drawn whole, which does no harm. */
+static fw_result draw_strips(const update *u, strips *part)
 {
-    const double cell = SNAP * radius, most = FW_MAX_COORDINATE;
-    return (fw_camera){.position = {fwi_clamp(round(eye.x / cell) * cell, -most, most),
-                                    fwi_clamp(round(eye.y / cell) * cell, -most, most),
-                                    fwi_clamp(round(eye.z / cell) * cell, -most, most)},
-                       .forward = fwi_along((fw_vec3){0}, light, -1)};
+    fwi_gl_pass *pass = &part->pass;
+    const fw_camera *camera = &part->placement.camera;
+    const bool grass_map = part->index == FWI_GL_GRASS_MAP;
+    if (!bind_target(u, part->index, true, grass_map))
+        return FWI_FAIL(u->error, FW_ERROR_GL, "OpenGL has no room for the shadow maps");
+    make_matrix(u->set, part->index, &part->placement, camera->position,
+                (float *)pass->uniforms.view_projection);
+    float *light = pass->uniforms.atmosphere.light;
+    light[0] = (float)-camera->forward.x;
+    light[1] = (float)-camera->forward.y;
+    light[2] = (float)-camera->forward.z;
+
+    fwi_gl_pass_begin(pass);
+    if (part->first == 0)
+        clear_target(u, grass_map);
+    if (grass_map)
+        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_GROUND, FWI_GL_SHADER_FADING_GROUND);
+    else
+        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
+    fwi_gl_map_note_triangles(&u->set->maps[part->index].state, part->first, part->end,
+                              fwi_gl_pass_triangles(pass));
+    return pass->result;
+}
+
+/* Puts a map whose last strip is drawn into use. */
+static fw_result finish_map(update *u, strips *part)
+{
+    map_set *s = u->set;
+    shadow_map *map = &s->maps[part->index];
+    map->placement = part->placement;
+    map->state.centre = part->wish->centre;
+    map->state.rays = part->wish->rays;
+    map->state.is_drawn = true;
+    map->state.age = 0;
+    u->drawn_count++;
+    if (fwi_gl_map_is_near(part->index))
+        return FW_OK;
+    if (part->index >= FWI_GL_MAX_CASCADES)
+        return blur_heights(u, &part->pass, part->index);
+    const uint32_t old_layer = map->layer;
+    map->layer = s->spare_layer;
+    s->spare_layer = old_layer;
+    return FW_OK;
+}
+
+/* Asks the view whether the casters have changed since `*revision`, and brings that up to date. */
+static bool casters_changed(const update *u, uint32_t index, fw_vec3 centre, fw_vec3 rays,
+                            uint64_t *revision)
+{
+    const fw_cull_desc cull = cull_desc_of(u->set, index);
+    return fw_view_casters_changed(u->view, &(fw_camera){.position = centre, .forward = rays},
+                                   &cull, revision);
+}
+
+/* Culls a near map's casters, and draws it unless they and its place are as they were. */
+static fw_result refresh_near_map(update *u, uint32_t index, const fwi_gl_map_wish *wish)
+{
+    shadow_map *map = &u->set->maps[index];
+    strips whole = {index, 0, FWI_GL_STRIPS, .wish = wish};
+    fw_result result = open_strips(u, &whole);
+    if (result != FW_OK)
+        return result;
+
+    /* Wind is visible only in the nearest cascade. */
+    const uint64_t hash = fwi_gl_pass_hash(&whole.pass, index == 0);
+    const bool is_same = map->state.is_drawn && map->caster_hash == hash &&
+                         fwi_is_zero(fwi_along(map->state.rays, wish->rays, -1)) &&
+                         fwi_is_zero(fwi_along(map->state.centre, wish->centre, -1));
+    map->caster_hash = hash;
+    map->state.is_stale = false;
+    map->state.age = 0;
+    if (is_same)
+        return FW_OK;
+    map->state.is_drawn = false;
+    result = draw_strips(u, &whole);
+    return result == FW_OK ? finish_map(u, &whole) : result;
+}
+
+/* Gives up the far map that is being drawn, if there is one. */
+static void begin_far_map(const update *u, uint32_t index, const fwi_gl_map_wish *wish)
+{
+    u->set->redrawing = (redrawing){index, 0, *wish, u->set->maps[index].caster_revision};
+}
+
+static fw_result continue_far_map(update *u, uint32_t end)
+{
+    redrawing *r = &u->set->redrawing;
+    strips part = {r->index, r->next_strip, end, .wish = &r->wish};
+    r->next_strip = 0;
+    fw_result result = open_strips(u, &part);
+    if (result == FW_OK)
+        result = draw_strips(u, &part);
+    if (result != FW_OK || end < FWI_GL_STRIPS) {
+        r->next_strip = result == FW_OK ? end : 0;
+        return result;
+    }
+    shadow_map *map = &u->set->maps[r->index];
+    map->caster_revision = r->caster_revision; /* so that changes since the first strip count */
+    map->state.is_stale = false;
+    return finish_map(u, &part);
 }
 
 static bool is_wanted(const map_set *s, uint32_t index, const fw_gl_draw_desc *draw)
 {
-    return s->maps[index].radius > 0 &&
+    return s->maps[index].state.radius > 0 &&
            !(index == FWI_GL_GRASS_MAP ? draw->no_foliage : draw->no_shadows);
 }
 
-/*
- * Decides whether a map is culled again in this frame. The nearest cascade always is, and so is a
- * map that no longer fits `camera`. The far maps that may merely be stale take turns, unless time
- * stands still, as it does for a still picture.
- */
-static bool needs_refresh(const map_set *s, uint32_t index, const fw_camera *camera, bool still)
+/* Draws the maps that cannot wait, and then some strips of the far map whose turn it is. */
+static fw_result refresh_maps(update *u, fw_vec3 eye, fw_vec3 sun_rays, bool still)
 {
-    const shadow_map *map = &s->maps[index];
-    const double lag = distance_between(map->camera.forward, camera->forward);
-    if (index == 0 || !map->drawn || lag > MAX_LIGHT_LAG ||
-        distance_between(map->camera.position, camera->position) > 0)
-        return true;
-    const bool may_be_stale = map->checked_epoch != s->epoch || lag > 1e-9;
-    return may_be_stale && (still || index == s->turn || index == FWI_GL_GRASS_MAP);
+    map_set *s = u->set;
+    fwi_gl_map_wish next = {FWI_GL_MAP_KEEP, .urgency = -1};
+    uint32_t next_index = 0;
+    fw_result result = FW_OK;
+    for (uint32_t index = 0; index < FWI_GL_MAP_COUNT && result == FW_OK; index++) {
+        if (!is_wanted(s, index, u->draw))
+            continue;
+        fwi_gl_map_state *state = &s->maps[index].state;
+        state->age += state->age < UINT32_MAX;
+        state->is_stale |=
+            casters_changed(u, index, state->centre, state->rays, &s->maps[index].caster_revision);
+        state->is_stale |= index == 0 && u->has_wind && s->has_near_trees;
+        const fw_vec3 rays = index < FWI_GL_MAX_CASCADES ? sun_rays : (fw_vec3){0, -1, 0};
+        const fwi_gl_map_wish wish = fwi_gl_map_wish_of(state, index, eye, rays, still);
+        if (wish.need == FWI_GL_MAP_NOW && fwi_gl_map_is_near(index)) {
+            result = refresh_near_map(u, index, &wish);
+        } else if (wish.need == FWI_GL_MAP_NOW) {
+            begin_far_map(u, index, &wish);
+            result = continue_far_map(u, FWI_GL_STRIPS);
+        } else if (wish.need == FWI_GL_MAP_LATER && wish.urgency > next.urgency) {
+            next = wish;
+            next_index = index;
+        }
+    }
+    const redrawing *r = &s->redrawing;
+    if (result != FW_OK || (r->next_strip == 0 && next.need == FWI_GL_MAP_KEEP))
+        return result;
+    if (r->next_strip == 0)
+        begin_far_map(u, next_index, &next);
+    return continue_far_map(
+        u, fwi_gl_map_strips_end(&s->maps[r->index].state, r->next_strip, next.urgency));
 }
 
 fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
@@ -326,10 +431,9 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
                                     uint32_t *drawn_count, fw_error *error)
 {
     map_set *s = &shadows->set;
-    const fw_vec3 eye = frame->camera.position;
     const fwi_gl_atmosphere atmosphere = fwi_gl_atmosphere_of(frame, draw);
     const float *towards = atmosphere.light;
-    const fw_vec3 light = fwi_unit((fw_vec3){towards[0], towards[1], towards[2]});
+    const fw_vec3 rays = fwi_unit((fw_vec3){-towards[0], -towards[1], -towards[2]});
 
     const bool still = frame->seconds == s->seconds;
     if (s->quality != frame->quality || s->distance != frame->distance) {
@@ -337,29 +441,17 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
         create_set(shadows->device, s, frame);
     }
     const bool has_ground = !fwi_gl_atlas_is_empty(fwi_gl_mesh_store_lookup(shadows->meshes).atlas);
-    s->maps[FWI_GL_GRASS_MAP].radius = s->quality == FW_QUALITY_HIGH && has_ground ? 64 : 0;
-    s->epoch += !fw_view_statistics(view).complete || distance_between(eye, s->eye) > 0;
+    s->maps[FWI_GL_GRASS_MAP].state.radius = s->quality == FW_QUALITY_HIGH && has_ground ? 64 : 0;
     s->seconds = frame->seconds;
-    s->eye = eye;
-    do
-        s->turn = s->turn % (FWI_GL_GRASS_MAP - 1) + 1;
-    while (s->maps[s->turn].radius == 0);
 
     update u = {.device = shadows->device,
                 .set = s,
                 .encoder = shadows->encoder,
                 .view = view,
                 .draw = draw,
+                .has_wind = !still && !frame->no_wind,
                 .error = error};
-    fw_result result = FW_OK;
-    for (uint32_t index = 0; index < FWI_GL_MAP_COUNT && result == FW_OK; index++) {
-        if (!is_wanted(s, index, draw))
-            continue;
-        const fw_camera camera = snapped_camera(
-            s->maps[index].radius, eye, index < FWI_GL_MAX_CASCADES ? light : (fw_vec3){0, 1, 0});
-        if (needs_refresh(s, index, &camera, still))
-            result = refresh_map(&u, index, &camera);
-    }
+    const fw_result result = refresh_maps(&u, frame->camera.position, rays, still);
     *drawn_count += u.drawn_count;
     s->valid = result == FW_OK;
     if (result == FW_ERROR_GL)
@@ -380,18 +472,19 @@ void fwi_gl_shadow_maps_fill_inputs(const fwi_gl_shadow_maps *shadows, fw_vec3 e
     bool usable[FWI_GL_MAP_COUNT];
     for (uint32_t index = 0; index < FWI_GL_MAP_COUNT; index++) {
         const shadow_map *map = &s->maps[index];
-        usable[index] = is_wanted(s, index, draw) && map->drawn &&
-                        distance_between(eye, map->camera.position) <= (1 - USABLE) * map->radius;
+        usable[index] = is_wanted(s, index, draw) && fwi_gl_map_serves(&map->state, eye);
         if (!usable[index])
             continue;
         float *matrix = out->map_matrices[index];
-        make_matrix(s, index, eye, matrix);
+        make_matrix(s, index, &map->placement, eye, matrix);
         for (int k = 0; k < 15; k++) /* from clip space to texture coordinates */
             matrix[k] = 0.5f * matrix[k] + (k >= 12 ? 0.5f : 0);
+        matrix[15] = (float)map->layer;
     }
+    const double first = s->maps[0].state.radius;
     out->cascades[0] = usable[0] ? (float)s->cascade_count : 0;
-    out->cascades[1] = (float)log2(s->maps[0].radius * USABLE);
-    out->cascades[2] = (float)(1 / log2(s->maps[1].radius / s->maps[0].radius));
+    out->cascades[1] = (float)log2(first * FWI_GL_USABLE_RADIUS);
+    out->cascades[2] = (float)(1 / log2(s->maps[1].state.radius / first));
     out->cascades[3] = 1 / (float)s->side;
     for (int i = 0; i < FWI_GL_TOP_DOWN_MAP_COUNT; i++)
         out->has_top_down_map[i] = usable[FWI_GL_MAX_CASCADES + i];

@@ -16,13 +16,13 @@ fwi_gl_shadow_maps *fwi_gl_shadow_maps_create(const fwi_gl_device *device, fwi_g
 /* Accepts NULL. */
 void fwi_gl_shadow_maps_destroy(fwi_gl_shadow_maps *shadows);
 
-/* Marks the maps that an update may have made stale. Call it before the mesh store changes. */
-void fwi_gl_shadow_maps_invalidate(fwi_gl_shadow_maps *shadows, const fw_changes *changes);
+/* Forgets every map, for another view. */
+void fwi_gl_shadow_maps_drop(fwi_gl_shadow_maps *shadows);
 
 /*
- * Redraws the maps that are stale, and adds how many to `*drawn_count`. It culls into the view's
- * secondary frame, so `frame` must not be that one. Only the camera and the settings of `frame` are
- * read.
+ * Draws what shadow_schedule.h says is due, and adds how many maps it finished to `*drawn_count`.
+ * It culls into the view's secondary frame, so `frame` must not be that one. Only the camera and
+ * the settings of `frame` are read.
  */
 fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
                                     const fw_frame *frame, const fw_gl_draw_desc *draw,

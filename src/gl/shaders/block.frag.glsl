@@ -1,5 +1,9 @@
 out vec4 o_color;
 
+#ifdef FADING
+flat in vec2 v_shown;
+#endif
+
 #ifdef TEXTURED
 uniform sampler2DArray u_tiles; // tile 0 is white
 in vec2 v_uv;
@@ -78,6 +82,10 @@ void main()
 #endif
 #ifdef CUT_OUT
     if (color.a < 0.5)
+        discard;
+#endif
+#ifdef FADING
+    if (dither() < v_shown.x || dither() >= v_shown.y)
         discard;
 #endif
 #ifndef TRANSLUCENT

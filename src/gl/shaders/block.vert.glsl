@@ -6,6 +6,11 @@ uniform float u_pixel_angle;
 layout(location = 4) in vec4 a_offset; // offset, scale
 layout(location = 6) in vec4 a_mesh;   // x is 1 if it has slopes, and zw is the first quad
 
+#ifdef FADING
+layout(location = 5) in vec4 a_shown; // xy is as in fw_block_draw
+flat out vec2 v_shown;
+#endif
+
 #ifdef TEXTURED
 out vec2 v_uv;
 flat out float v_layer;
@@ -76,6 +81,9 @@ void main()
     position += axis_u * grow.x + axis_v * grow.y;
 #endif
     set_position(position);
+#ifdef FADING
+    v_shown = a_shown.xy;
+#endif
 #ifndef CASTER
     // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour.
     if (face < 6u && dot(position, normal) >= 0.0)

@@ -36,6 +36,7 @@
 #define STAGES(name) name##_vert_glsl, name##_frag_glsl
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
+#define CUT_OUT "#define CUT_OUT\n"
 #define FEW_VERTICES "#define ATMOSPHERE_AS_VARYING\n"
 
 static const struct source {
@@ -50,7 +51,11 @@ static const struct source {
     [FWI_GL_SHADER_GROUND] = {"ground", "", STAGES(ground)},
     [FWI_GL_SHADER_FADING_GROUND] = {"fading ground", FADING, STAGES(ground)},
     [FWI_GL_SHADER_NEAR_BLOCKS] = {"near block", TEXTURED, STAGES(block)},
-    [FWI_GL_SHADER_CUT_OUT_BLOCKS] = {"cut-out", TEXTURED "#define CUT_OUT\n", STAGES(block)},
+    [FWI_GL_SHADER_CUT_OUT_BLOCKS] = {"cut-out", TEXTURED CUT_OUT, STAGES(block)},
+    [FWI_GL_SHADER_FADING_NEAR_BLOCKS] = {"fading near block", FADING TEXTURED, STAGES(block)},
+    [FWI_GL_SHADER_FADING_CUT_OUT_BLOCKS] = {"fading cut-out", FADING TEXTURED CUT_OUT,
+                                             STAGES(block)},
+    [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING, STAGES(block)},
     [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", "", STAGES(block)},
     [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
     [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},

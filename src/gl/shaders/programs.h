@@ -17,6 +17,9 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_FADING_GROUND,
     FWI_GL_SHADER_NEAR_BLOCKS,
     FWI_GL_SHADER_CUT_OUT_BLOCKS,
+    FWI_GL_SHADER_FADING_NEAR_BLOCKS,
+    FWI_GL_SHADER_FADING_CUT_OUT_BLOCKS,
+    FWI_GL_SHADER_FADING_FAR_BLOCKS,
     FWI_GL_SHADER_FAR_BLOCKS,
     FWI_GL_SHADER_SKY,
     FWI_GL_SHADER_SEA,
@@ -38,6 +41,11 @@ static inline bool fwi_gl_shader_draws_blocks(fwi_gl_shader shader)
 {
     return (shader >= FWI_GL_SHADER_NEAR_BLOCKS && shader <= FWI_GL_SHADER_FAR_BLOCKS) ||
            shader == FWI_GL_SHADER_TRANSLUCENT_BLOCKS;
+}
+
+static inline bool fwi_gl_shader_fades_blocks(fwi_gl_shader shader)
+{
+    return shader >= FWI_GL_SHADER_FADING_NEAR_BLOCKS && shader <= FWI_GL_SHADER_FADING_FAR_BLOCKS;
 }
 
 typedef struct fwi_gl_programs fwi_gl_programs;

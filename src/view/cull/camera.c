@@ -137,15 +137,20 @@ fwi_frustum fwi_camera_frustum(const fw_camera *camera)
     return frustum;
 }
 
-fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side)
+fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side, const double strip[2])
 {
     const fw_vec3 zero = {0}, right = fwi_cross(camera->forward, camera->up);
     const fw_vec3 back = fwi_along(zero, camera->forward, -1);
     const fw_vec3 normals[FWI_PLANES] = {
         right, fwi_along(zero, right, -1), camera->up, fwi_along(zero, camera->up, -1), back, back};
+    const bool is_whole = strip[0] == 0 && strip[1] == 0;
+    const double reaches[FWI_PLANES] = {
+        is_whole ? 1 : -strip[0], is_whole ? 1 : strip[1], 1, 1, 1, 1};
+
+    /* The margin allows for a map that is moved by a texel or two, to keep its edges still. */
     fwi_frustum frustum;
     for (int p = 0; p < FWI_PLANES; p++)
-        set_plane(frustum.planes[p], normals[p], 1.01 * half_side);
+        set_plane(frustum.planes[p], normals[p], (reaches[p] + 0.01) * half_side);
     return frustum;
 }
 

@@ -25,7 +25,7 @@ double fwi_camera_focal_length(const fw_camera *camera);
 fwi_frustum fwi_camera_frustum(const fw_camera *camera);
 
 /* The volume that a camera with parallel rays sees, as in fw_cull_desc. */
-fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side);
+fwi_frustum fwi_camera_prism(const fw_camera *camera, double half_side, const double strip[2]);
 
 /* Reflects the camera in a level plane at `height`. */
 void fwi_camera_reflect(fw_camera *camera, double height);

@@ -24,6 +24,7 @@ typedef struct fwi_sight {
     fwi_box near;      /* a box around the eye and the near plane */
     double focal_length;
     bool occludes;
+    bool skips_caves;  /* that the rays cannot enter, even if it does not occlude */
     bool mirrored;     /* for a reflection: the sea's surface replaces the near plane */
     float parallel;    /* as in fw_cull_desc */
     float least_error; /* a piece with a smaller error is drawn in place of its children */

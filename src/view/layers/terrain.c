@@ -70,7 +70,7 @@ void fwi_terrain_init(fwi_terrain *terrain, const fw_world *world, const fw_view
                                        .margin = 1.0 / 512, /* skirts lean out */
                                        .range = desc->distance,
                                        .margin_reach = FWI_MARGIN_REACH,
-                                       .fades = true,
+                                       .transition = FWI_MORPHS,
                                        .redrawn = true,
                                        .largest_piece = 60000},
                              .world = world,

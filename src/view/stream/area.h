@@ -2,7 +2,7 @@
 #ifndef FWI_VIEW_AREA_H
 #define FWI_VIEW_AREA_H
 
-#include "view/layers/chunks.h"
+#include "view/layers/blocks/chunks.h"
 #include "view/layers/forest.h"
 #include "world/areas.h"
 

@@ -25,6 +25,7 @@ typedef struct fwi_piece {
     float min_y, max_y;  /* used only in a quadtree */
     float error;         /* finer pieces are needed once this many metres cover more than a pixel */
     bool terrain_failed; /* its build failed because the host's terrain callback did */
+    bool is_hidden;      /* finer pieces would show nothing, so they are made only near the focus */
     uint16_t contents;   /* for the layer's own use, so that a walk need not touch the data */
 } fwi_piece;
 
@@ -34,34 +35,42 @@ typedef struct fwi_node {
     fwi_job job; /* first, so that a pointer to it can be cast to its node */
     const struct fwi_layer *layer;
     struct fwi_node *parent;
-    /* NULL, or all 4 or 8. In a child's index, bit 0 is x, bit 1 is z and bit 2 is y. */
-    struct fwi_node *children;
     struct fwi_node *replacement; /* a spare node in which an outdated piece is rebuilt */
-    const void *basis; /* in a layer that fades, the parent's data, which the job reads */
-    fwi_node_key key;
-    fwi_node_state state;
-    fwi_piece piece;
+    const void *basis; /* in a layer that morphs, the parent's data, which the job reads */
     uint32_t mesh_id;
     bool has_mesh;
-    atomic_bool started; /* a thread has started the node's job */
-    bool outdated;
+    atomic_bool started;           /* a thread has started the node's job */
+    bool outdated, holds_outdated; /* the second: it or a node below it may be */
     bool changed; /* what is drawn for this node has changed since the layer last cleared this */
-
-    /*
-     * At 0 the node is drawn. Above 0 its children are drawn instead, and below 1 they still morph.
-     */
-    float split;
     uint8_t marks[4]; /* for the layer's own use */
 
     /* Revisions of the layer: when the piece, the split, or anything here or below last changed. */
     uint32_t piece_revision, split_revision, subtree_revision;
 
+    /* Walks read the rest in every frame, from a cold cache, so it lies together. */
+    fwi_node_state state;
+    /*
+     * At 0 the node is drawn. Above 0 its children are drawn instead, and below 1 they still fade.
+     */
+    float split;
+    fwi_piece piece;
     /* Selection passes over this subtree until the layer's `travel` reaches `until`. */
     struct {
         double until, demand;
         uint8_t permissions;
     } settled;
+    fwi_node_key key;
+    /* NULL, or all 4 or 8. In a child's index, bit 0 is x, bit 1 is z and bit 2 is y. */
+    struct fwi_node *children;
+    uint64_t notes[12]; /* for the layer's own use */
 } fwi_node;
+
+/* How one level gives way to the next. */
+typedef enum fwi_transition {
+    FWI_SWITCHES,
+    FWI_MORPHS, /* children start with their parent's shape, so each is built from its parent */
+    FWI_DITHERS /* a parent and its children are both drawn, each in a share of the pixels */
+} fwi_transition;
 
 struct fwi_focus;
 struct fwi_streamer;
@@ -82,6 +91,12 @@ typedef struct fwi_layer {
     /* Optional. It picks what to load, in place of the usual walk around the focus. */
     void (*select)(struct fwi_streamer *streamer, struct fwi_layer *layer,
                    const struct fwi_focus *focus);
+    /*
+     * Optional. It follows each selection, and returns true if that must run again. `is_complete`
+     * says whether all that the focus needs is loaded.
+     */
+    bool (*follow_selection)(struct fwi_layer *layer, const struct fwi_focus *focus,
+                             bool is_complete);
     const bool *gate; /* if set, nothing loads until `*gate` is true */
 
     double size_x, size_z; /* of a node at level 0 */
@@ -99,7 +114,7 @@ typedef struct fwi_layer {
     bool optional;
     /* A complete layer is not walked again until the focus has moved by this share of the range. */
     double slack;
-    bool fades;           /* pieces morph from one level to the next */
+    fwi_transition transition;
     size_t largest_piece; /* a guess at first, then raised by what is built */
 
     /* The rest belongs to the streamer. A root's slot is its key, modulo `side` on each axis. */
@@ -118,6 +133,8 @@ typedef struct fwi_layer {
         double pixels, range, finest_range;
     } walked;                          /* the arguments of the last walk */
     uint32_t revision, roots_revision; /* grows whenever what is drawn changes */
+    uint32_t fade_steps;               /* grows with each step of a dithered fade */
+    uint32_t quiet_updates;            /* since edits last outdated a piece */
     bool outdated;                     /* some pieces are outdated by edits */
     bool in_batch;                     /* workers are rebuilding the outdated pieces */
 } fwi_layer;
@@ -160,6 +177,23 @@ static inline fwi_node *fwi_layer_root(const fwi_layer *layer, int64_t x, int64_
     return same && root->state == FWI_READY ? root : NULL;
 }
 
+/* Runs the next statement with `root` at each root that is ready. */
+#define FWI_EACH_READY_ROOT(layer, root)                                                           \
+    for (uint32_t slot_ = 0; slot_ < fwi_layer_slots(layer); slot_++)                              \
+        for (fwi_node * (root) = (layer)->roots[slot_]; (root) && (root)->state == FWI_READY;      \
+             (root) = NULL)
+
+static inline int64_t fwi_key_along(fwi_node_key key, unsigned axis)
+{
+    return axis == 0 ? key.x : axis == 1 ? key.y : key.z;
+}
+
+/* Compares two revisions, which wrap around. */
+static inline bool fwi_is_later(uint32_t revision, uint32_t than)
+{
+    return (int32_t)(revision - than) > 0;
+}
+
 /* Counts 0, 1, -1, 2, -2 and so on, so that a nearer root comes before the roots that it hides. */
 static inline int64_t fwi_outwards(uint32_t n)
 {
@@ -177,6 +211,15 @@ static inline void fwi_node_redraw(fwi_layer *layer, fwi_node *node, uint32_t *r
     }
 }
 
+/*
+ * Whether a node that its children have replaced is rebuilt apart from an edit's other nodes. It is
+ * then not drawn again until it is up to date. Pieces that morph need their parents first.
+ */
+static inline bool fwi_layer_refreshes_unseen_later(const fwi_layer *layer)
+{
+    return layer->transition == FWI_DITHERS;
+}
+
 /* Marks a node for rebuilding. A missing node needs no mark, since its job will see the change. */
 static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
 {
@@ -185,6 +228,8 @@ static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
     node->outdated = layer->outdated = true;
     if (node->replacement && node->replacement->state != FWI_MISSING)
         node->replacement->outdated = true;
+    for (; node; node = node->parent)
+        node->holds_outdated = true;
 }
 
 static inline fw_region fwi_node_region(const fwi_layer *layer, fwi_node_key key)

@@ -7,8 +7,11 @@
  */
 #include "view/stream/streamer.h"
 
-/* Up to this many pieces are rebuilt on the calling thread, which covers any edit made by hand. */
-enum { MOST_BUILT_AT_ONCE = 32 };
+/*
+ * The calling thread's budget, in pieces. One block touches at most eight chunks. A tile needs its
+ * ancestors too, and that much is spent only on an edit that follows a pause.
+ */
+enum { MOST_CHUNKS = 8, MOST_AFTER_PAUSE = 32, MOST_IN_STREAM = 2, PAUSE_UPDATES = 8 };
 
 typedef struct refresh_pass {
     fwi_streamer *streamer;
@@ -20,20 +23,29 @@ typedef struct refresh_pass {
 
 typedef void step(refresh_pass *r, fwi_node *node);
 
-static void walk_below(refresh_pass *r, fwi_node *node, step *take)
+/* Which of the outdated nodes a walk takes. */
+typedef enum node_kind { TOGETHER, LATER } node_kind;
+
+static void walk_below(refresh_pass *r, fwi_node *node, node_kind kind, step *take)
 {
-    if (node->outdated && node->state == FWI_READY)
+    if (!node->holds_outdated)
+        return;
+    const bool is_later = node->split == 1 && fwi_layer_refreshes_unseen_later(r->layer);
+    if (node->outdated && node->state == FWI_READY && is_later == (kind == LATER))
         take(r, node);
-    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(r->layer); i++)
-        walk_below(r, &node->children[i], take);
+    node->holds_outdated = node->outdated;
+    for (uint32_t i = 0; node->children && i < fwi_layer_fanout(r->layer); i++) {
+        walk_below(r, &node->children[i], kind, take);
+        node->holds_outdated |= node->children[i].holds_outdated;
+    }
 }
 
-static refresh_pass walk(fwi_streamer *streamer, fwi_layer *layer, step *take)
+static refresh_pass walk(fwi_streamer *streamer, fwi_layer *layer, node_kind kind, step *take)
 {
     refresh_pass r = {.streamer = streamer, .layer = layer};
     for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)
         if (layer->roots[n])
-            walk_below(&r, layer->roots[n], take);
+            walk_below(&r, layer->roots[n], kind, take);
     return r;
 }
 
@@ -56,7 +68,7 @@ static void add_replacement(refresh_pass *r, fwi_node *node)
  */
 static bool find_basis(const refresh_pass *r, const fwi_node *node)
 {
-    const fwi_node *parent = r->layer->fades ? node->parent : NULL;
+    const fwi_node *parent = r->layer->transition == FWI_MORPHS ? node->parent : NULL;
     if (parent && parent->replacement)
         parent = parent->replacement;
     if (parent && parent->state != FWI_READY)
@@ -80,7 +92,8 @@ static void build_replacement(refresh_pass *r, fwi_node *node)
 static void request_replacement(refresh_pass *r, fwi_node *node)
 {
     if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node))
-        fwi_streamer_request(r->streamer, node->replacement, FWI_REPLACEMENT_URGENCY);
+        fwi_streamer_request(r->streamer, node->replacement,
+                             FWI_REPLACEMENT_URGENCY * (node->split < 1 ? 2.0f : 1.0f));
 }
 
 static void swap(refresh_pass *r, fwi_node *node)
@@ -103,32 +116,55 @@ static void swap(refresh_pass *r, fwi_node *node)
     r->due += node->outdated;
 }
 
+static void swap_if_ready(refresh_pass *r, fwi_node *node)
+{
+    if (node->replacement && node->replacement->state == FWI_READY)
+        swap(r, node);
+    else
+        r->due++;
+}
+
+static uint32_t most_built_at_once(const fwi_layer *layer)
+{
+    if (fwi_layer_refreshes_unseen_later(layer))
+        return MOST_CHUNKS;
+    return layer->quiet_updates >= PAUSE_UPDATES ? MOST_AFTER_PAUSE : MOST_IN_STREAM;
+}
+
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait)
 {
     if (layer->outdate)
         layer->outdate(layer);
-    if (!layer->outdated)
+    if (!layer->outdated) {
+        layer->quiet_updates =
+            may_wait ? PAUSE_UPDATES : fwi_minu(layer->quiet_updates + 1, PAUSE_UPDATES);
         return;
-    refresh_pass r = walk(streamer, layer, count);
-    if (r.lacking > 0 && r.lacking <= MOST_BUILT_AT_ONCE && !may_wait)
-        r = walk(streamer, layer, build_replacement);
+    }
+    refresh_pass r = walk(streamer, layer, TOGETHER, count);
+    if (r.lacking > 0 && r.lacking <= most_built_at_once(layer) && !may_wait)
+        r = walk(streamer, layer, TOGETHER, build_replacement);
+    layer->quiet_updates = may_wait ? PAUSE_UPDATES : 0;
     if (r.lacking == 0 || (layer->in_batch && r.awaited == 0)) {
-        layer->outdated = walk(streamer, layer, swap).due > 0;
+        r = walk(streamer, layer, TOGETHER, swap);
         layer->in_batch = false;
     } else if (!layer->in_batch) {
-        walk(streamer, layer, add_replacement);
+        walk(streamer, layer, TOGETHER, add_replacement);
         layer->in_batch = true;
     }
+    layer->outdated = r.due + walk(streamer, layer, LATER, swap_if_ready).due > 0;
 }
 
 void fwi_streamer_request_replacements(fwi_streamer *streamer, fwi_layer *layer)
 {
     if (!layer->outdated)
         return;
-    if (!layer->in_batch)
-        walk(streamer, layer, add_replacement);
-    layer->in_batch = true;
-    walk(streamer, layer, request_replacement);
+    if (!layer->in_batch) {
+        walk(streamer, layer, TOGETHER, add_replacement);
+        layer->in_batch = walk(streamer, layer, TOGETHER, count).due > 0;
+    }
+    walk(streamer, layer, TOGETHER, request_replacement);
+    walk(streamer, layer, LATER, add_replacement);
+    walk(streamer, layer, LATER, request_replacement);
     streamer->selection.complete = false;
 }
 

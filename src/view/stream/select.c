@@ -14,7 +14,9 @@
 #define HYSTERESIS 1.08
 #define LONGEST_TRAVEL 1e8 /* metres, after which the count starts again so that it stays exact */
 #define TRAVEL_ROUNDING 1e-4
-#define NEAREST 0.5 /* a floor on distances, or the nodes around the focus could never merge */
+#define HIDDEN_REACH 64 /* metres within which even hidden pieces are refined, ready for digging   \
+                         */
+#define NEAREST 0.5     /* a floor on distances, or the nodes around the focus could never merge */
 
 typedef struct pass {
     fwi_streamer *streamer;
@@ -55,7 +57,8 @@ static double needed_within(const pass *p, const fwi_node *node, double min_y, d
     const double doubt = 4.0 * piece->error; /* finer pieces may reach beyond this one's bounds */
     const bool plain =
         p->unseen_pixels == p->pixels || is_seen(p, node, min_y - doubt, max_y + doubt);
-    return fwi_max(piece->error * (plain ? p->pixels : p->unseen_pixels), p->finest_range);
+    const double needed = piece->error * (plain ? p->pixels : p->unseen_pixels);
+    return fwi_max(piece->is_hidden ? fwi_min(needed, HIDDEN_REACH) : needed, p->finest_range);
 }
 
 /* A larger error on screen is more urgent, so coarse comes before fine, and near before far. */
@@ -68,7 +71,7 @@ static float urgency(const pass *p, const fwi_node *node, double min_y, double m
 static float fade_step(const pass *p, double overdue)
 {
     const double haste = fwi_clamp(overdue, 1, 100);
-    return p->focus->seconds == 0 || haste > 4 || !p->layer->fades
+    return p->focus->seconds == 0 || haste > 4 || p->layer->transition == FWI_SWITCHES
                ? 1
                : (float)fwi_min(p->focus->seconds / FADE_SECONDS * haste * haste * haste, 1);
 }
@@ -78,7 +81,12 @@ static void set_split(const pass *p, fwi_node *node, float split)
     split = fwi_minf(fwi_maxf(split, 0), 1);
     if (split == node->split)
         return;
+    const bool goes_on = node->split > 0 && node->split < 1 && split > 0 && split < 1;
     node->split = split;
+    if (goes_on && p->layer->transition == FWI_DITHERS) {
+        p->layer->fade_steps++; /* the same pieces are drawn, so what was kept of them holds */
+        return;
+    }
     for (uint32_t i = 0; i < p->fanout; i++)
         node->children[i].changed = true;
     fwi_node_redraw(p->layer, node, &node->split_revision);
@@ -122,6 +130,11 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     }
 
     const double excess = needed / now;
+    for (uint32_t i = 0; i < p->fanout; i++) {
+        FWI_PREFETCH_LINE(&node->children[i].state);
+        FWI_PREFETCH_LINE(&node->children[i].settled);
+        FWI_PREFETCH_LINE(&node->children[i].key.level);
+    }
     bool ready = true;
     for (fwi_node *child = node->children; child < node->children + p->fanout; child++) {
         ready &= child->state == FWI_READY;
@@ -148,7 +161,9 @@ static double decide(const pass *p, fwi_node *node, permissions may)
             gap = fwi_min(gap, visit(p, child, below));
         children_whole &= child->split == 0;
     }
-    if (!splits && children_whole && node->split > 0)
+    const bool may_return = node->split < 1 || !fwi_layer_refreshes_unseen_later(p->layer) ||
+                            (!node->outdated && !p->layer->in_batch);
+    if (!splits && children_whole && node->split > 0 && may_return)
         set_split(p, node, node->split - fade_step(p, fwi_max(now / reach, may.hurry ? 2 : 1)));
     selection->complete &= node->split == (splits ? 1.0f : 0.0f);
     if (!below.keep && node->split == 0)

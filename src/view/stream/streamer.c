@@ -121,8 +121,10 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     if (piece->bytes > layer->largest_piece)
         layer->largest_piece = piece->bytes;
     layer->redrawn |= !node->parent;
-    if (!node->parent && *fwi_layer_slot(layer, node->key.x, node->key.y, node->key.z) == node)
-        layer->roots_revision = ++layer->revision;
+    if (!node->parent && *fwi_layer_slot(layer, node->key.x, node->key.y, node->key.z) == node) {
+        fwi_node_redraw(layer, node, &node->piece_revision);
+        layer->roots_revision = layer->revision;
+    }
 }
 
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
@@ -288,7 +290,7 @@ static void publish(fwi_streamer *streamer)
         if (room < 0 && selection->best[i].urgency < FWI_REPLACEMENT_URGENCY)
             break;
         node->state = FWI_BUILDING;
-        if (node->parent && node->layer->fades)
+        if (node->parent && node->layer->transition == FWI_MORPHS)
             node->basis = node->parent->piece.data;
         streamer->building[streamer->building_count++] = &node->job;
     }
@@ -304,17 +306,21 @@ static bool select_layers(fwi_streamer *streamer, const fwi_focus *focus, bool m
     selection->complete = true;
     selection->demand =
         (double)(streamer->other_bytes + fwi_mesh_table_bytes(&streamer->mesh_table));
+    bool again = false;
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
-        selection->demand += (double)streamer->layers[i]->largest_piece;
-        fwi_streamer_refresh(streamer, streamer->layers[i], focus->exact);
-        fwi_streamer_select(streamer, streamer->layers[i], focus);
-        fwi_streamer_request_replacements(streamer, streamer->layers[i]);
+        fwi_layer *layer = streamer->layers[i];
+        selection->demand += (double)layer->largest_piece;
+        fwi_streamer_refresh(streamer, layer, focus->exact);
+        fwi_streamer_select(streamer, layer, focus);
+        fwi_streamer_request_replacements(streamer, layer);
+        if (layer->follow_selection)
+            again |= layer->follow_selection(layer, focus, selection->complete);
     }
     const bool adapted =
         fwi_budget_adapt(&streamer->budget, selection->demand, selection->missing < 16, moved);
-    selection->complete &= !adapted;
+    selection->complete &= !adapted && !again;
     publish(streamer);
-    return adapted || streamer->building_count > 0;
+    return adapted || again || streamer->building_count > 0;
 }
 
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)

@@ -153,7 +153,7 @@ bool fwi_chunk_needs_footprint(const fw_world *world, const fwi_cells *cells)
     return fwi_blocks_have_columns(world) && is_in_span(world, cells);
 }
 
-fwi_chunk_contents fwi_chunk_classify(const fw_world *world, const fwi_footprint *footprint,
+fwi_chunk_contents fwi_chunk_classify(const fw_world *world, const fwi_column_bounds *bounds,
                                       const fwi_cells *padded)
 {
     const fwi_generator *generator = world->generator;
@@ -165,10 +165,9 @@ fwi_chunk_contents fwi_chunk_classify(const fw_world *world, const fwi_footprint
     if (!is_in_span(world, padded) ||
         (generator->ops->is_empty && generator->ops->is_empty(generator, &chunk)))
         return (fwi_chunk_contents){.air = true, .uniform = true};
-    if (!footprint || !footprint->has_columns)
+    if (!bounds)
         return (fwi_chunk_contents){0};
 
-    const fwi_column_bounds *bounds = &footprint->bounds;
     const int64_t margin = 3 + ((int64_t)tallest_growth(world) >> chunk.level);
     const bool dry = (double)chunk.low[1] >= bounds->highest_water;
     const bool has_water_surface = !dry && (double)chunk.high[1] >= bounds->lowest_water;

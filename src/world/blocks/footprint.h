@@ -57,8 +57,8 @@ typedef struct fwi_chunk_contents {
     bool uniform;
 } fwi_chunk_contents;
 
-/* `padded` is a chunk with a border of one cell. */
-fwi_chunk_contents fwi_chunk_classify(const fw_world *world, const fwi_footprint *footprint,
+/* `padded` is a chunk with a border of one cell. `bounds` are its footprint's, if it needs one. */
+fwi_chunk_contents fwi_chunk_classify(const fw_world *world, const fwi_column_bounds *bounds,
                                       const fwi_cells *padded);
 
 #endif

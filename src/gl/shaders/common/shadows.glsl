@@ -5,7 +5,8 @@ uniform sampler2DArrayShadow u_shadows;
 // z: 1 over log2 of the ratio between two cascades. w: the size of a texel.
 uniform vec4 u_cascades;
 uniform vec3 u_has_top_down_map; // a flag for each layer in top_down.glsl
-uniform mat4 u_map_matrices[10]; // from a position into each of 7 cascades, and then each layer
+// From a position into each of 7 cascades, and then each top-down map. The last number of a cascade's is its layer.
+uniform mat4 u_map_matrices[10];
 
 // The share of the sun that one cascade lets through, by percentage-closer filtering.
 float cascade_light(int i, vec3 position, vec3 normal)
@@ -17,12 +18,12 @@ float cascade_light(int i, vec3 position, vec3 normal)
     float sum = 0.0;
     vec2 step = vec2(0.75, 0.3) * u_cascades.w;
     for (int k = 0; k < 4; k++, step = vec2(-step.y, step.x))
-        sum += texture(u_shadows, vec4(at.xy + step, float(i), at.z));
+        sum += texture(u_shadows, vec4(at.xy + step, map[3].w, at.z));
     if (!HIGH_QUALITY)
         return sum / 4.0;
     step = vec2(0.6, 1.45) * u_cascades.w;
     for (int k = 0; k < 4; k++, step = vec2(-step.y, step.x))
-        sum += texture(u_shadows, vec4(at.xy + step, float(i), at.z));
+        sum += texture(u_shadows, vec4(at.xy + step, map[3].w, at.z));
     return sum / 8.0;
 }
 

@@ -1,0 +1,227 @@
+/* Builds the chunks of the block layer, and marks those that edits have changed. */
+#include "view/layers/blocks/chunks.h"
+
+#include "base/maths.h"
+#include "view/layers/blocks/summaries.h"
+#include "view/quality.h"
+#include "world/blocks/blocks.h"
+#include "world/edits/snapshot.h"
+
+static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
+{
+    fwi_block_mesher *mesher = NULL;
+    for (int i = 0; !mesher && i < FWI_SPARE_MESHERS; i++)
+        mesher = atomic_exchange(&chunks->meshers->slots[i], NULL);
+    if (mesher)
+        return mesher;
+    mesher = fwi_alloc(&chunks->world->desc->allocator, sizeof *mesher);
+    if (mesher)
+        memset(&mesher->scratch, 0, sizeof mesher->scratch);
+    return mesher;
+}
+
+static void return_mesher(const fwi_chunks *chunks, fwi_block_mesher *mesher)
+{
+    for (int i = 0; mesher && i < FWI_SPARE_MESHERS; i++)
+        mesher = atomic_exchange(&chunks->meshers->slots[i], mesher);
+    fwi_free(chunks->world->desc->allocator, mesher);
+}
+
+/* Fog and the view's end are worked out at vertices, so a quad may span only a little of it. */
+static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
+{
+    uint32_t cells = FWI_CHUNK;
+    while (cells > 1 && cells * fwi_level_scale(level) > chunks->layer.range / 16)
+        cells /= 2;
+    return cells;
+}
+
+static float full_error(const fwi_chunks *chunks, uint32_t level)
+{
+    return (float)fwi_level_scale(level) / chunks->widest_cell;
+}
+
+static bool mesh_chunk(const fwi_chunks *chunks, const fw_world *world,
+                       const fwi_footprint *footprint, const fwi_cells *cells, fwi_piece *out)
+{
+    fwi_block_mesher *mesher = take_mesher(chunks);
+    if (!mesher)
+        return false;
+    out->terrain_failed = !fwi_blocks_fill(world, footprint, cells, mesher->blocks);
+    if (!out->terrain_failed)
+        fwi_block_mesher_run(mesher, chunks->world, cells->level,
+                             longest_quad(chunks, cells->level), chunks->ambient_occlusion);
+    const bool built =
+        !out->terrain_failed && fwi_chunk_make(chunks->world, mesher, footprint, cells, out);
+    return_mesher(chunks, mesher);
+    return built;
+}
+
+/*
+ * Caves in a chunk of rock show only if sight enters it. A spike that the samples of a chunk of sky
+ * have missed must rise from a neighbour. At the canopy's levels it may have missed trees too.
+ */
+static uint8_t awaited_by(const fwi_chunk *chunk, fwi_chunk_contents generated, uint32_t level)
+{
+    if (fwi_rooms_are_empty(&chunk->open))
+        return FWI_SIGHT;
+    return generated.uniform && !chunk->shape && level < FWI_CANOPY_LEVEL ? FWI_GROUND : 0;
+}
+
+static bool build_in(const fwi_chunks *chunks, const fw_world *world, fwi_node_key key,
+                     fwi_piece *out)
+{
+    const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
+    const bool edited = fwi_edits_touch(world->edits, &cells);
+    const bool has_columns = fwi_chunk_needs_footprint(world, &cells);
+    const fwi_footprint *footprint = NULL;
+    fwi_column_bounds bounds;
+    if (has_columns &&
+        (edited || !fwi_footprint_recall_bounds(chunks->footprints, world, key, &bounds) ||
+         !fwi_chunk_classify(world, &bounds, &cells).air)) {
+        footprint = fwi_footprint_take(chunks->footprints, world, key, &out->terrain_failed);
+        if (!footprint)
+            return false;
+        bounds = footprint->bounds;
+    }
+    const fwi_chunk_contents generated =
+        fwi_chunk_classify(world, has_columns ? &bounds : NULL, &cells);
+    const bool built = !edited && generated.air ? fwi_chunk_make_sky(world, out)
+                                                : mesh_chunk(chunks, world, footprint, &cells, out);
+    fwi_footprint_release(chunks->footprints, footprint);
+    if (!built)
+        return false;
+    fwi_chunk *chunk = out->data;
+    out->error = full_error(chunks, !edited && generated.uniform ? 1 : key.level);
+    chunk->awaits = edited ? 0 : awaited_by(chunk, generated, key.level);
+    out->is_hidden = chunk->awaits != 0;
+    return true;
+}
+
+static bool build_chunk(const void *context, fwi_node_key key, const void *parent, fwi_piece *out)
+{
+    (void)parent;
+    const fwi_chunks *chunks = context;
+    fwi_snapshot snapshot;
+    const bool built = build_in(chunks, fwi_snapshot_take(chunks->world, &snapshot), key, out);
+    fwi_snapshot_release(&snapshot);
+    return built;
+}
+
+static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *change)
+{
+    const fwi_node_key key = node->key;
+    const fwi_cells padded = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
+    const fwi_cells common = fwi_cells_common(fwi_cells_coarser(change->cells, key.level), &padded);
+    if (fwi_cells_are_empty(&common) || key.level < change->first_level)
+        return;
+    if (node->state == FWI_READY &&
+        (node->piece.error != full_error(chunks, key.level) || fwi_chunk_of(node)->awaits)) {
+        node->piece.error = full_error(chunks, key.level); /* it is no longer uniform */
+        node->piece.is_hidden = false;
+        fwi_chunk_of(node)->awaits = 0;
+        fwi_node_redraw(&chunks->layer, node, &node->piece_revision);
+    }
+    if (key.level < change->end_level || node->state != FWI_READY || node->replacement)
+        fwi_node_outdate(&chunks->layer, node);
+    for (int i = 0; node->children && i < 8; i++)
+        mark_node(chunks, &node->children[i], change);
+}
+
+static void mark_edit(void *user, const fwi_change *change)
+{
+    fwi_chunks *chunks = user;
+    for (uint32_t n = 0; n < fwi_layer_slots(&chunks->layer); n++)
+        if (chunks->layer.roots[n])
+            mark_node(chunks, chunks->layer.roots[n], change);
+}
+
+static void follow_edits(fwi_layer *layer)
+{
+    fwi_chunks *chunks = (fwi_chunks *)layer;
+    fwi_edits_since(chunks->world->edits, &chunks->revision, mark_edit, chunks);
+}
+
+/*
+ * Sight from the sky only grows, so it depends on what was drawn before. An exact focus must not,
+ * and so starts it again once all is loaded.
+ */
+static bool follow_selection(fwi_layer *layer, const fwi_focus *focus, bool is_complete)
+{
+    fwi_chunks *chunks = (fwi_chunks *)layer;
+    const bool restarts =
+        focus->exact && is_complete && chunks->restarted_revision != layer->revision;
+    if (restarts)
+        fwi_sightlines_restart(layer);
+    else
+        fwi_sightlines_follow(layer, chunks->followed_revision);
+    int64_t cell[3];
+    fwi_chunks_cell(layer, focus->position, cell);
+    fwi_sightlines_search(layer, cell, true, &chunks->search);
+    const bool changed = fwi_summaries_follow(layer, chunks->followed_revision);
+    chunks->followed_revision = layer->revision;
+    if (restarts)
+        chunks->restarted_revision = layer->revision;
+    return changed;
+}
+
+bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)
+{
+    *chunks = (fwi_chunks){.layer = {.build = build_chunk,
+                                     .outdate = follow_edits,
+                                     .follow_selection = follow_selection,
+                                     .context = chunks,
+                                     .zone = "build chunk",
+                                     .size_x = FWI_CHUNK,
+                                     .size_y = FWI_CHUNK,
+                                     .size_z = FWI_CHUNK,
+                                     .base_y = fwi_blocks_base(world),
+                                     .range = desc->distance,
+                                     .finest_range = desc->detail_distance,
+                                     .transition = FWI_DITHERS,
+                                     .largest_piece = 30000},
+                           .world = world,
+                           .widest_cell = fwi_quality_bounds(desc->quality).widest_cell,
+                           .ambient_occlusion = !desc->no_ambient_occlusion,
+                           .footprints = fwi_footprint_cache_create(world),
+                           .meshers = &chunks->own_meshers};
+    fwi_layer_span_view(&chunks->layer);
+    return chunks->footprints != NULL;
+}
+
+size_t fwi_chunks_bytes(const fwi_chunks *chunks)
+{
+    size_t bytes = chunks->candidates.size + chunks->runs.memory.size;
+    for (size_t i = 0; i < FWI_REGION_CACHES; i++)
+        bytes += fwi_region_cache_bytes(&chunks->regions[i]);
+    for (size_t i = 0; i < FWI_DRAW_GROUPS; i++)
+        bytes += chunks->draws[i].size;
+    return bytes;
+}
+
+void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
+{
+    for (size_t i = 0; i < FWI_REGION_CACHES; i++)
+        fwi_region_cache_destroy(&chunks->regions[i], allocator);
+    for (size_t i = 0; i < FWI_DRAW_GROUPS; i++)
+        fwi_free(*allocator, chunks->draws[i].data);
+    fwi_free(*allocator, chunks->candidates.data);
+    fwi_free(*allocator, chunks->runs.memory.data);
+    fwi_footprint_cache_destroy(chunks->footprints);
+    for (int i = 0; i < FWI_SPARE_MESHERS; i++)
+        fwi_free(*allocator, atomic_load(&chunks->own_meshers.slots[i]));
+}
+
+double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye)
+{
+    const fwi_layer *layer = &chunks->layer;
+    int64_t cell[3];
+    fwi_chunks_cell(layer, eye, cell);
+    const fwi_node *node = fwi_chunk_at(layer, cell);
+    if (!node || node->key.level == 0 || !fwi_chunk_is_opaque(node, cell) ||
+        eye.y < fw_world_height(chunks->world, eye.x, eye.z))
+        return eye.y;
+    for (; node && fwi_chunk_is_opaque(node, cell); node = fwi_chunk_at(layer, cell))
+        cell[1] = ((cell[1] >> node->key.level) + 1) * ((int64_t)1 << node->key.level);
+    return (double)cell[1] + layer->base_y + 1;
+}

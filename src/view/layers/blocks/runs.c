@@ -1,0 +1,201 @@
+#include "view/layers/blocks/runs.h"
+
+typedef struct listing {
+    fwi_runs *runs;
+    const fwi_mesh_table *mesh_table;
+    const fwi_node *node;
+    const fwi_chunk_shape *shape;
+    const fwi_viewpoint *viewpoint;
+    uint32_t first_run;
+    fw_block_look look;
+    bool failed;
+} listing;
+
+/* Counts a cell of level 0 in the chunk's own cells, from its first. */
+static int64_t own_cell(fwi_node_key key, const int64_t cell[3], unsigned axis)
+{
+    return (cell[axis] >> key.level) - fwi_key_along(key, axis) * FWI_CHUNK;
+}
+
+static double component(const fw_vec3 *vector, unsigned axis)
+{
+    return axis == 0 ? vector->x : axis == 1 ? vector->y : vector->z;
+}
+
+unsigned fwi_viewpoint_directions(const fwi_viewpoint *viewpoint, fwi_node_key key)
+{
+    static const unsigned going_up[3] = {0xaa, 0xf0, 0xcc};
+    unsigned directions = FWI_ALL_DIRECTIONS;
+    for (unsigned k = 0; k < 3; k++) {
+        const fw_vec3 *rays = viewpoint->rays;
+        if (rays ? component(rays, k) > 0 : own_cell(key, viewpoint->high, k) < 0)
+            directions &= going_up[k];
+        if (rays ? component(rays, k) < 0 : own_cell(key, viewpoint->low, k) >= FWI_CHUNK)
+            directions &= ~going_up[k];
+    }
+    return directions;
+}
+
+unsigned fwi_viewpoint_nearest_child(const fwi_viewpoint *viewpoint, fwi_node_key key)
+{
+    unsigned nearest = 0;
+    for (unsigned k = 0; k < 3; k++)
+        if (viewpoint->rays ? component(viewpoint->rays, k) < 0
+                            : own_cell(key, viewpoint->low, k) >= FWI_OCTANT)
+            nearest |= fwi_octant_bit(k);
+    return nearest;
+}
+
+unsigned fwi_viewpoint_caps(const fwi_viewpoint *viewpoint, fwi_node_key key)
+{
+    unsigned caps = 0;
+    for (unsigned k = 0; !viewpoint->rays && k < 3; k++)
+        caps |= (unsigned)(own_cell(key, viewpoint->low, k) < 0) << 2 * k |
+                (unsigned)(own_cell(key, viewpoint->high, k) >= FWI_CHUNK) << (2 * k + 1);
+    return caps;
+}
+
+static void add(listing *l, uint32_t first, uint32_t end)
+{
+    fwi_runs *runs = l->runs;
+    while (first < end) {
+        fwi_run run = {l->node->mesh_id, (uint16_t)(first % FWI_MESH_QUADS), 0, l->look};
+        for (uint32_t skipped = FWI_MESH_QUADS; skipped <= first; skipped += FWI_MESH_QUADS)
+            run.mesh = fwi_mesh_table_next(l->mesh_table, run.mesh);
+        run.quad_count = (uint16_t)fwi_minu(end - first, FWI_MESH_QUADS - (uint32_t)run.first_quad);
+        first += run.quad_count;
+
+        fwi_run *last =
+            runs->count > l->first_run ? (fwi_run *)runs->memory.data + runs->count - 1 : NULL;
+        if (last && last->mesh == run.mesh && last->look == run.look &&
+            last->first_quad + last->quad_count == run.first_quad)
+            last->quad_count = (uint16_t)(last->quad_count + run.quad_count);
+        else if (fwi_reserve(&l->mesh_table->allocator, &runs->memory,
+                             (runs->count + 1) * sizeof run))
+            ((fwi_run *)runs->memory.data)[runs->count++] = run;
+        else
+            l->failed = true;
+    }
+}
+
+static void add_groups(listing *l, unsigned first, unsigned end)
+{
+    add(l, l->shape->groups.starts[first], l->shape->groups.starts[end]);
+}
+
+/* How many layers of cells, from the side that they face, have the eye behind their faces. */
+static unsigned layers_facing_away(const listing *l, unsigned face)
+{
+    const fwi_viewpoint *viewpoint = l->viewpoint;
+    if (viewpoint->sees_backs)
+        return 0;
+    if (viewpoint->rays) {
+        const double along = component(viewpoint->rays, face / 2);
+        return (face & 1 ? along < 0 : along > 0) ? 0 : FWI_CHUNK;
+    }
+    const int64_t layers = face & 1 ? FWI_CHUNK - own_cell(l->node->key, viewpoint->high, face / 2)
+                                    : own_cell(l->node->key, viewpoint->low, face / 2) + 1;
+    return layers < 0 ? 0 : layers < FWI_CHUNK ? (unsigned)layers : FWI_CHUNK;
+}
+
+static void add_side(listing *l, unsigned face, unsigned octants)
+{
+    const bool opaque = l->look == FW_LOOK_OPAQUE;
+    const unsigned first =
+        opaque ? fwi_cap_group(face) + 1 : FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS;
+    const unsigned groups = opaque ? FWI_SLICES : 1, away = layers_facing_away(l, face);
+    if (away == FWI_CHUNK)
+        return;
+    if (away == 0 && octants == UINT8_MAX) {
+        add_groups(l, first, first + FWI_OCTANTS * groups);
+        return;
+    }
+    for (unsigned n = 0; n < FWI_OCTANTS; n++) {
+        const unsigned before = n & fwi_octant_bit(face / 2) ? FWI_OCTANT : 0;
+        const unsigned slice = away > before ? (away - before) / FWI_SLICE : 0;
+        if (octants >> fwi_octant_turn(face, n) & 1 && slice < FWI_SLICES)
+            add_groups(l, first + n * groups + (opaque ? slice : 0), first + (n + 1) * groups);
+    }
+}
+
+static int64_t half_cells(const listing *l, uint32_t quad, int depth)
+{
+    return l->shape->order[quad - l->shape->groups.starts[FWI_TRANSLUCENT_GROUP]] >>
+               FWI_HALF_CELL_BITS * (2 - depth) &
+           ((1 << FWI_HALF_CELL_BITS) - 1);
+}
+
+/* Works inwards to the eye from both ends, along y, then z, then x. That is exactly back to front.
+ */
+static void add_sorted(listing *l, uint32_t first, uint32_t end, int depth)
+{
+    static const unsigned axes[3] = {1, 2, 0};
+    const int64_t eye = 2 * own_cell(l->node->key, l->viewpoint->low, axes[depth]) + 1;
+    while (first < end) {
+        uint32_t from = first, to = end;
+        const bool before = half_cells(l, first, depth) < eye;
+        const int64_t at = half_cells(l, before ? first : end - 1, depth);
+        if (before) {
+            for (to = first; to < end && half_cells(l, to, depth) == at;)
+                to++;
+            first = to;
+        } else {
+            for (from = end; from > first && half_cells(l, from - 1, depth) == at;)
+                from--;
+            end = from;
+        }
+        if (at & 1 && depth < 2)
+            add_sorted(l, from, to, depth + 1);
+        else
+            add(l, from, to);
+    }
+}
+
+static void add_translucent(listing *l)
+{
+    const uint32_t *starts = l->shape->groups.starts;
+    uint32_t first = l->runs->count;
+    if (l->node->piece.contents & FWI_NEEDS_SORTING)
+        add_sorted(l, starts[FWI_TRANSLUCENT_GROUP], starts[FWI_GROUPS], 0);
+    else
+        add_groups(l, FWI_TRANSLUCENT_GROUP, FWI_GROUPS);
+    fwi_run *runs = l->runs->memory.data;
+    for (uint32_t end = l->runs->count; first + 1 < end; first++, end--) {
+        const fwi_run nearer = runs[end - 1];
+        runs[end - 1] = runs[first];
+        runs[first] = nearer;
+    }
+}
+
+void fwi_runs_prefetch(const fwi_node *node)
+{
+    const fwi_block_groups *groups = &fwi_chunk_of(node)->shape->groups;
+    for (unsigned face = 0; face <= FWI_SIDES; face++)
+        FWI_PREFETCH_LINE(&groups->starts[fwi_cap_group(face)]);
+    FWI_PREFETCH_LINE(groups->octants);
+}
+
+bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
+                        const fwi_viewpoint *viewpoint, fwi_exposure exposure)
+{
+    const unsigned contents = node->piece.contents;
+    listing l = {runs,      mesh_table,  node,           fwi_chunk_of(node)->shape,
+                 viewpoint, runs->count, FW_LOOK_OPAQUE, false};
+    for (unsigned face = 0; face < FWI_SIDES; face++) {
+        if (exposure.caps >> face & 1)
+            add_groups(&l, fwi_cap_group(face), fwi_cap_group(face) + 1);
+        if (contents & FWI_HAS_OPAQUE)
+            add_side(&l, face, exposure.octants);
+    }
+    l.look = FW_LOOK_CUT_OUT;
+    for (unsigned face = 0; contents & FWI_HAS_CUT_OUT && face < FWI_SIDES; face++)
+        add_side(&l, face, exposure.octants);
+    l.look = FW_LOOK_CROSS;
+    for (unsigned octant = 0; contents & FWI_HAS_CROSSES && octant < FWI_OCTANTS; octant++)
+        if (exposure.octants >> octant & 1)
+            add_groups(&l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
+    l.look = FW_LOOK_TRANSLUCENT;
+    if (contents & FWI_HAS_TRANSLUCENT && exposure.is_in_sight && !viewpoint->rays)
+        add_translucent(&l);
+    return !l.failed;
+}
