@@ -50,16 +50,19 @@ static inline unsigned fwi_slope_code(float slope)
 static inline fw_quad fwi_quad_unpack(fwi_quad packed)
 {
     const uint32_t shape = packed.shape;
-    fw_quad quad = {{shape & 31, shape >> 5 & 31, shape >> 10 & 31},
-                    packed.block,
-                    {1, 1, 1},
-                    packed.face,
-                    packed.occlusion,
-                    0,
-                    0};
-    quad.size[fwi_face_u(packed.face)] = (uint8_t)((shape >> 15 & 31) + 1);
-    quad.size[fwi_face_v(packed.face)] = (uint8_t)((shape >> 20 & 31) + 1);
-    return quad;
+    const uint8_t along_u = (uint8_t)((shape >> 15 & 31) + 1),
+                  along_v = (uint8_t)((shape >> 20 & 31) + 1);
+
+    /* Indexing `size` by an axis would put the quad in memory, and stall the next read of it. */
+    const bool u_is_x = fwi_face_u(packed.face) == 0, v_is_y = fwi_face_v(packed.face) == 1;
+    return (fw_quad){.position = {shape & 31, shape >> 5 & 31, shape >> 10 & 31},
+                     .block = packed.block,
+                     .size = {u_is_x ? along_u : 1, v_is_y ? along_v : 1,
+                              !u_is_x  ? along_u
+                              : v_is_y ? 1
+                                       : along_v},
+                     .face = packed.face,
+                     .occlusion = packed.occlusion};
 }
 
 /* The quads of a face and a look end at `ends[face][look]`, and start where those before end. */
