@@ -212,62 +212,19 @@ static void mark_cell(fwi_layer *layer, fwi_node *node, const fwi_change *change
 {
     const fwi_stand_layer *stand_layer = (const fwi_stand_layer *)layer;
     const bool reshaped = change->end_level > 0;
-    if (node->key.level > 0 && node->state == FWI_READY)
+    if (node->key.level > 0 && node->state == FWI_READY) {
         bound_branch(stand_layer, &node->piece);
-    else if (change->first_level == 0 &&
-             (reshaped || (stand_layer->stand == 0 && node->key.level == 0)))
+        node->settled.until = 0; /* its distance from the focus may have changed */
+    } else if (change->first_level == 0 &&
+               (reshaped || (stand_layer->stand == 0 && node->key.level == 0))) {
         fwi_node_outdate(layer, node);
+    }
 }
 
 static void follow_changes(fwi_layer *layer)
 {
     fwi_stand_layer *stand_layer = (fwi_stand_layer *)layer;
     fwi_layer_follow(layer, stand_layer->world->edits, &stand_layer->revision, 0, mark_cell);
-}
-
-static void index_below(fwi_stand_layer *stand_layer, const fwi_node *node)
-{
-    const fw_region region = fwi_node_region(&stand_layer->layer, node->key);
-    const fw_vec3 at = stand_layer->anchor;
-    const int nearest = (region.x0 + region.x1 < 2 * at.x) | (region.z0 + region.z1 < 2 * at.z)
-                                                                 << 1;
-    for (int i = 0; node->split > 0 && i < 4; i++)
-        index_below(stand_layer, &node->children[nearest ^ i]);
-    if (node->split > 0 || !node->has_mesh)
-        return;
-    fwi_tree_cell *cell = node->piece.data;
-    const float offset[3] = {(float)(region.x0 - at.x), (float)-at.y, (float)(region.z0 - at.z)};
-    fwi_box box = cell->bounds;
-    for (int k = 0; k < 3; k++) {
-        box.low[k] += offset[k];
-        box.high[k] += offset[k];
-    }
-    ((fwi_drawn_cell *)stand_layer->index.data)[stand_layer->boxes.count] =
-        (fwi_drawn_cell){cell, region.x0, region.z0, node->mesh_id, cell->count, cell->tallest};
-    fwi_boxes_add(&stand_layer->boxes, &box);
-}
-
-bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye)
-{
-    fwi_layer *layer = &stand_layer->layer;
-    const uint32_t most = (uint32_t)layer->piece_count;
-    if (!layer->redrawn && stand_layer->index.data)
-        return true;
-    if (!fwi_reserve(&stand_layer->world->desc->allocator, &stand_layer->index,
-                     most * sizeof(fwi_drawn_cell) + fwi_boxes_bytes(most)))
-        return false;
-    stand_layer->boxes = fwi_boxes_in((fwi_drawn_cell *)stand_layer->index.data + most, most);
-    stand_layer->anchor = eye;
-    const double size = layer->size_x * fwi_level_scale(layer->root_level);
-    for (uint32_t n = 0, span = layer->side + 1; n < span * span; n++) {
-        const fwi_node *root =
-            fwi_layer_root(layer, fwi_floor(eye.x / size) + fwi_outwards(n % span), 0,
-                           fwi_floor(eye.z / size) + fwi_outwards(n / span));
-        if (root)
-            index_below(stand_layer, root);
-    }
-    layer->redrawn = false;
-    return true;
 }
 
 /* Square metres of ground for each plant, where the stand is densest. */
@@ -403,7 +360,7 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
 {
     size_t bytes = 0;
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
-        bytes += forest->stand_layers[i].index.size;
+        bytes += fwi_cell_index_bytes(&forest->stand_layers[i].index);
     return bytes + forest->survivors.size + forest->found.size + forest->places.size +
            forest->keys.size;
 }
@@ -412,7 +369,7 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
 {
     fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
-        fwi_free(*allocator, forest->stand_layers[i].index.data);
+        fwi_cell_index_destroy(&forest->stand_layers[i].index, allocator);
     fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->places, &forest->keys};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);

@@ -5,6 +5,7 @@
 #ifndef FWI_FOREST_H
 #define FWI_FOREST_H
 
+#include "view/layers/cell_index.h"
 #include "view/layers/forest_models.h"
 #include "view/layers/near_trees.h"
 #include "view/layers/terrain.h"
@@ -18,24 +19,6 @@ static inline float fwi_model_reach(const fwi_model *model)
     return sqrtf(model->radius * model->radius + 0.3f) + 0.02f;
 }
 
-/* The piece of a node at level 0. Nodes at higher levels are empty, and only lead to the cells. */
-typedef struct fwi_tree_cell {
-    fwi_box bounds;
-    fwi_boxes boxes;   /* one for each clump */
-    uint32_t *settled; /* by clump: the revision of the tile tree that its shifts suit, or 0 */
-    float *lifts;      /* by tree, as in fwi_tree; NULL if all are 0, as they are in most cells */
-    uint32_t count;
-    float tallest;
-    fwi_clump clumps[];
-} fwi_tree_cell;
-
-typedef struct fwi_drawn_cell {
-    fwi_tree_cell *cell;
-    double x, z; /* the cell's north-west corner */
-    uint32_t mesh, count;
-    float tallest;
-} fwi_drawn_cell;
-
 typedef struct fwi_stand_layer {
     fwi_layer layer; /* first, so that a pointer to it can be cast to this struct */
     const fw_world *world;
@@ -45,14 +28,7 @@ typedef struct fwi_stand_layer {
     float usual;        /* the same for the scattered species alone */
     double fixed_range; /* set by the user, or 0 if the range follows the focal length */
     double most_range;
-
-    /*
-     * The drawn cells that have trees, ordered outwards from `anchor`, and their boxes relative to
-     * it.
-     */
-    fwi_buffer index;
-    fwi_boxes boxes;
-    fw_vec3 anchor;
+    fwi_cell_index index;
 } fwi_stand_layer;
 
 typedef struct fwi_forest {
@@ -72,9 +48,6 @@ typedef struct fwi_forest {
 /* Adds the layers, unless the world has no trees yet. False when out of memory. */
 bool fwi_forest_start(fwi_forest *forest, const fw_world *world, const fw_view_desc *desc,
                       fwi_streamer *streamer);
-
-/* Brings the index up to date, if what is drawn has changed. False when out of memory. */
-bool fwi_stand_layer_index(fwi_stand_layer *stand_layer, fw_vec3 eye);
 
 /* Sets each layer's range to suit the focal length of the focus. */
 void fwi_forest_focus(fwi_forest *forest, double focal_length);

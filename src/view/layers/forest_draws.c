@@ -166,7 +166,7 @@ static float fade_from(const fw_billboard_batch *b)
 static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n,
                     fw_billboard_batch *b)
 {
-    fwi_box box = fwi_boxes_at(&stand_layer->boxes, n);
+    fwi_box box = fwi_boxes_at(&stand_layer->index.list.boxes, n);
     for (int k = 0; k < 3; k++) {
         box.low[k] += h->anchor[k];
         box.high[k] += h->anchor[k];
@@ -178,8 +178,7 @@ static bool examine(tree_pass *h, const fwi_stand_layer *stand_layer, uint32_t n
     const bool hidden = h->horizon && fwi_horizon_hides(h->horizon, &box);
     if (hidden || d.farthest <= fade_from(b) * fade_from(b))
         b->count = 0;
-    return hidden || !near ||
-           pick_near_trees(h, (const fwi_drawn_cell *)stand_layer->index.data + n, b);
+    return hidden || !near || pick_near_trees(h, stand_layer->index.list.cells + n, b);
 }
 
 static bool room_for_batches(tree_pass *h, size_t more)
@@ -215,7 +214,7 @@ static bool add_cells(tree_pass *h, const fwi_stand_layer *stand_layer, const ui
     if (!room_for_batches(h, count))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        const fwi_drawn_cell *drawn = (const fwi_drawn_cell *)stand_layer->index.data + list[i];
+        const fwi_drawn_cell *drawn = stand_layer->index.list.cells + list[i];
         fw_billboard_batch *b = (fw_billboard_batch *)h->arrays->billboards.data + h->batch_count;
 
         /* A giant tree is a mesh from farther away. That affects its own cell, and no other. */
@@ -257,18 +256,19 @@ static bool add_stand_layer(tree_pass *h, fwi_stand_layer *stand_layer, float ra
     h->undergrowth = stand_layer->stand > 0;
     h->max_shift = fwi_minf((float)stand_layer->tallest * h->far_per_metre, range) / 40 + 1;
     fwi_culler *culler = h->culler;
-    if (!fwi_stand_layer_index(stand_layer, h->sight->eye) ||
+    if (!fwi_cell_index_update(&stand_layer->index, &stand_layer->layer, h->sight->eye,
+                               &culler->allocator) ||
         !fwi_reserve(&culler->allocator, &culler->survivors,
-                     (stand_layer->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
+                     (stand_layer->index.list.boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
 
-    const fw_vec3 away = fwi_along(stand_layer->anchor, h->sight->eye, -1);
+    const fw_vec3 away = fwi_along(stand_layer->index.list.anchor, h->sight->eye, -1);
     memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
     const fwi_volume volume = localise(h, h->anchor, range, h->max_shift + h->bounds.sink * range);
     uint32_t *survivors = culler->survivors.data;
-    return add_cells(
-        h, stand_layer, survivors,
-        FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&stand_layer->boxes, &volume, survivors));
+    return add_cells(h, stand_layer, survivors,
+                     FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&stand_layer->index.list.boxes,
+                                                                   &volume, survivors));
 }
 
 /* A counting sort. It is stable, so culling never changes the order of the trees that remain. */

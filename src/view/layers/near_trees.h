@@ -28,6 +28,17 @@ typedef struct fwi_clump {
     float shift[FWI_CLUMP];
 } fwi_clump;
 
+/* The piece of a node at level 0. Nodes at higher levels are empty, and only lead to the cells. */
+typedef struct fwi_tree_cell {
+    fwi_box bounds;
+    fwi_boxes boxes;   /* one for each clump */
+    uint32_t *settled; /* by clump: the revision of the tile tree that its shifts suit, or 0 */
+    float *lifts;      /* by tree, as in fwi_tree; NULL if all are 0, as they are in most cells */
+    uint32_t count;
+    float tallest;
+    fwi_clump clumps[];
+} fwi_tree_cell;
+
 /*
  * A model this light skips its last tier, which would look cruder than its billboard and save
  * little.

@@ -274,7 +274,7 @@ static void select_afresh(fwi_streamer *streamer, fwi_layer *layer, const fwi_fo
               .unseen_pixels = focus->unzoomed_length * streamer->budget.detail,
               .prefetch = focus->exact ? 1 : FWI_PREFETCH,
               .keep = FWI_KEEP};
-    p.may_settle = follow_travel(&p) && layer->slack == 0;
+    p.may_settle = follow_travel(&p);
 
     /* A window of roots around the focus, one for each slot. */
     const double scale = fwi_level_scale(layer->root_level);
