@@ -43,32 +43,45 @@ static inline void add_quads(fwi_gl_draw_list *to, uint32_t *next_command, fwi_g
     }
 }
 
+static void prefetch_mesh(const fwi_gl_mesh_lookup *meshes, uint32_t id)
+{
+    if (id >= meshes->mesh_count)
+        return;
+    FWI_PREFETCH_LINE(&meshes->meshes[id].vertices);
+    FWI_PREFETCH_LINE(&meshes->meshes[id].has_maps);
+}
+
+/* Either all of a view's ground has maps, or none of it has. */
 static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
                        fwi_gl_shader shader, fwi_gl_draw_list *to)
 {
+    enum { AHEAD = 24 };
+    if ((shader == FWI_GL_SHADER_SOLID) != fwi_gl_atlas_is_empty(meshes->atlas))
+        return;
     const float side = (float)meshes->atlas->map_size;
     const float per_x = 1 / fwi_maxf((float)meshes->atlas->width, 1);
     const float per_y = 1 / fwi_maxf((float)meshes->atlas->height, 1);
-    for (const fw_ground_draw *draw = frame->ground; draw < frame->ground + frame->ground_count;
-         draw++) {
-        const fwi_gl_mesh mesh = fwi_gl_find_mesh(meshes, draw->mesh);
-        const fwi_gl_mesh parent = fwi_gl_find_mesh(meshes, draw->parent);
-        const bool fading = draw->morph > 0 && parent.has_maps;
-        if (shader != (!mesh.has_maps ? FWI_GL_SHADER_SOLID
-                       : fading       ? FWI_GL_SHADER_FADING_GROUND
-                                      : FWI_GL_SHADER_GROUND))
+    for (uint32_t i = 0; i < frame->ground_count; i++) {
+        const fw_ground_draw *draw = &frame->ground[i];
+        if (shader != FWI_GL_SHADER_FADING_GROUND && i + AHEAD < frame->ground_count)
+            prefetch_mesh(meshes, draw[AHEAD].mesh);
+        const bool fading = draw->morph > 0 && fwi_gl_find_mesh(meshes, draw->parent).has_maps;
+        if (fading != (shader == FWI_GL_SHADER_FADING_GROUND) || draw->mesh >= meshes->mesh_count)
             continue;
+        const fwi_gl_mesh *mesh = &meshes->meshes[draw->mesh];
         fwi_gl_instance *next = &to->instances[to->instance_count];
         *next = (fwi_gl_instance){
             {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}, {0}};
-        if (mesh.has_maps) {
-            next->params[0] = (float)mesh.slot.x * per_x;
-            next->params[1] = (float)mesh.slot.y * per_y;
-            next->params[2] = ((float)parent.slot.x + draw->parent_uv[0] * side) * per_x;
-            next->params[3] = ((float)parent.slot.y + draw->parent_uv[1] * side) * per_y;
-            memcpy(next->more_params, &mesh.units, sizeof mesh.units);
+        if (mesh->has_maps) {
+            const fwi_gl_atlas_slot parent =
+                fading ? meshes->meshes[draw->parent].slot : mesh->slot;
+            next->params[0] = (float)mesh->slot.x * per_x;
+            next->params[1] = (float)mesh->slot.y * per_y;
+            next->params[2] = ((float)parent.x + draw->parent_uv[0] * side) * per_x;
+            next->params[3] = ((float)parent.y + draw->parent_uv[1] * side) * per_y;
+            memcpy(next->more_params, &mesh->units, sizeof mesh->units);
         }
-        add_command(to, mesh, draw->index_count, to->instance_count++, 1);
+        add_command(to, *mesh, draw->index_count, to->instance_count++, 1);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The culler lists the drawn nodes of a layer that a camera may see, from front to back. */
+/* What the layers share in a cull. */
 #ifndef FWI_CULLER_H
 #define FWI_CULLER_H
 
@@ -11,8 +11,6 @@
 typedef struct fwi_culler {
     fw_allocator allocator;
     bool simd;
-    fwi_buffer nodes, boxes, survivors;
-    fwi_boxes candidates;
     fwi_horizon horizon; /* built by the ground's layer, and used by the layers after it */
 } fwi_culler;
 
@@ -35,29 +33,14 @@ static inline bool fwi_sight_stops_at(const fwi_sight *sight, const fwi_node *no
     return node->split == 0 || node->piece.error < sight->least_error;
 }
 
-typedef struct fwi_visible {
-    const fwi_node *const *nodes; /* valid until the culler's next use */
-    uint32_t count;
-} fwi_visible;
-
-/* Empties the list of candidates, with room for a whole layer. False when out of memory. */
-bool fwi_culler_begin(fwi_culler *culler, const fwi_layer *layer);
-
-static inline void fwi_culler_add(fwi_culler *culler, const fwi_node *node, const fwi_box *box)
+static inline size_t fwi_culler_bytes(const fwi_culler *culler)
 {
-    ((const fwi_node **)culler->nodes.data)[culler->candidates.count] = node;
-    fwi_boxes_add(&culler->candidates, box);
+    return culler->horizon.sectors.size;
 }
 
-static inline fwi_visible fwi_culler_candidates(const fwi_culler *culler)
+static inline void fwi_culler_destroy(fwi_culler *culler)
 {
-    return (fwi_visible){culler->nodes.data, culler->candidates.count};
+    fwi_free(culler->allocator, culler->horizon.sectors.data);
 }
-
-/* Returns the candidates that are in the sight's volume, and that the horizon does not hide. */
-fwi_visible fwi_culler_end(fwi_culler *culler, const fwi_sight *sight);
-
-size_t fwi_culler_bytes(const fwi_culler *culler);
-void fwi_culler_destroy(fwi_culler *culler);
 
 #endif

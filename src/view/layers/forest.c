@@ -361,8 +361,8 @@ size_t fwi_forest_bytes(const fwi_forest *forest)
     size_t bytes = 0;
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
         bytes += fwi_cell_index_bytes(&forest->stand_layers[i].index);
-    return bytes + forest->survivors.size + forest->found.size + forest->places.size +
-           forest->keys.size;
+    return bytes + forest->visible_cells.size + forest->visible_clumps.size + forest->found.size +
+           forest->places.size + forest->keys.size;
 }
 
 void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
@@ -370,7 +370,8 @@ void fwi_forest_destroy(fwi_forest *forest, const fw_allocator *allocator)
     fwi_forest_models_release(&forest->models, allocator);
     for (uint32_t i = 0; i < forest->stand_layer_count; i++)
         fwi_cell_index_destroy(&forest->stand_layers[i].index, allocator);
-    fwi_buffer *buffers[] = {&forest->survivors, &forest->found, &forest->places, &forest->keys};
+    fwi_buffer *buffers[] = {&forest->visible_cells, &forest->visible_clumps, &forest->found,
+                             &forest->places, &forest->keys};
     for (size_t i = 0; i < FWI_COUNT(buffers); i++)
         fwi_free(*allocator, buffers[i]->data);
 }

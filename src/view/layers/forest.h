@@ -42,7 +42,7 @@ typedef struct fwi_forest {
 
     fwi_forest_models models;
 
-    fwi_buffer survivors, found, places, keys;
+    fwi_buffer visible_cells, visible_clumps, found, places, keys;
 } fwi_forest;
 
 /* Adds the layers, unless the world has no trees yet. False when out of memory. */

@@ -113,10 +113,10 @@ static bool pick_near_trees(tree_pass *h, const fwi_drawn_cell *drawn,
 {
     fwi_forest *forest = h->forest;
     const fwi_tree_cell *cell = drawn->cell;
-    if (!fwi_reserve(&h->culler->allocator, &forest->survivors,
+    if (!fwi_reserve(&h->culler->allocator, &forest->visible_clumps,
                      (cell->boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
-    uint32_t *survivors = forest->survivors.data;
+    uint32_t *survivors = forest->visible_clumps.data;
     const fwi_volume volume = localise(h, bounds->offset, bounds->lod_far, h->max_shift);
     const uint32_t count =
         FWI_PICK_KERNEL(h->culler->simd, fwi_boxes_cull)(&cell->boxes, &volume, survivors);
@@ -258,14 +258,14 @@ static bool add_stand_layer(tree_pass *h, fwi_stand_layer *stand_layer, float ra
     fwi_culler *culler = h->culler;
     if (!fwi_cell_index_update(&stand_layer->index, &stand_layer->layer, h->sight->eye,
                                &culler->allocator) ||
-        !fwi_reserve(&culler->allocator, &culler->survivors,
+        !fwi_reserve(&culler->allocator, &h->forest->visible_cells,
                      (stand_layer->index.list.boxes.count + FWI_BOX_SLACK) * sizeof(uint32_t)))
         return false;
 
     const fw_vec3 away = fwi_along(stand_layer->index.list.anchor, h->sight->eye, -1);
     memcpy(h->anchor, (float[]){(float)away.x, (float)away.y, (float)away.z}, sizeof h->anchor);
     const fwi_volume volume = localise(h, h->anchor, range, h->max_shift + h->bounds.sink * range);
-    uint32_t *survivors = culler->survivors.data;
+    uint32_t *survivors = h->forest->visible_cells.data;
     return add_cells(h, stand_layer, survivors,
                      FWI_PICK_KERNEL(culler->simd, fwi_boxes_cull)(&stand_layer->index.list.boxes,
                                                                    &volume, survivors));

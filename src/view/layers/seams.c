@@ -26,10 +26,14 @@ static void cover(fwi_node *node, int edge, float gap)
             node->changed = true;
 }
 
-/* How far an edge, as it is drawn, may be from the samples that tiles of its level share. */
+/*
+ * How far an edge, as it is drawn, may be from the samples that tiles of its level share. It allows
+ * for the whole of a morph, so that a border is examined only when that starts and ends.
+ */
 static float edge_deviation(const fwi_node *node, int edge)
 {
-    return tile_of(node)->edge_error[edge] + fwi_node_morph(node) * tile_of(node)->edge_shift[edge];
+    return tile_of(node)->edge_error[edge] +
+           (fwi_node_morph(node) > 0 ? tile_of(node)->edge_shift[edge] : 0);
 }
 
 /*

@@ -118,6 +118,12 @@ static void descend(walk *w, const place *p)
 {
     const uint32_t first = fwi_tile_tree_entry(w->tree, p->entry)->children;
     const fwi_tile_entry *children = fwi_tile_tree_entry(w->tree, first);
+    for (int i = 0; i < 4; i++) { /* four entries lie in up to three cache lines */
+        const fwi_tile_entry *below = fwi_tile_tree_entry(w->tree, children[i].children);
+        FWI_PREFETCH_LINE(below);
+        FWI_PREFETCH_LINE(below + 2);
+        FWI_PREFETCH_LINE(&below[3].revision);
+    }
 
     /* The corner that the children share, and the size of one. */
     const fw_vec3 eye = w->sight.eye;
@@ -264,8 +270,6 @@ static bool list_tiles(fwi_terrain *terrain, fwi_culler *culler, const fwi_sight
     if (sight->occludes && (!fwi_reserve(&culler->allocator, &terrain->scratch, bytes) ||
                             !fwi_horizon_begin(&culler->horizon, &culler->allocator, layer->range)))
         return false;
-    if (sight->parallel == 0 || sight->least_error > 0) /* all but the nearest shadow maps */
-        fwi_tile_tree_prefetch(&terrain->tree);
     walk w = {&terrain->tree, layer, *sight, terrain->small_share, .draws = draws};
     if (sight->occludes && fwi_terrain_is_below(terrain, sight->eye, &sight->near))
         list_unhidden_tiles(&w, &culler->horizon, terrain->scratch.data);

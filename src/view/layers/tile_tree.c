@@ -44,6 +44,26 @@ static void merge_floors(const fwi_floors *child, uint32_t i, fwi_floors *parent
     }
 }
 
+/* The morph of an entry's children is its own `split`, so their surfaces change with that. */
+static void set_split(fwi_tile_tree *tree, fwi_tile_entry *entry, float split)
+{
+    for (uint32_t i = 0; split < 1 && i < 4; i++)
+        entry_at(tree, entry->children + i)->revision = tree->revision;
+    entry->split = split;
+    entry->revision = tree->revision;
+}
+
+/* For a node that has not changed, but below which morphs may have gone on. */
+static void copy_morphs(fwi_tile_tree *tree, const fwi_node *node, uint32_t index)
+{
+    fwi_tile_entry *entry = entry_at(tree, index);
+    if (!entry->children || (int32_t)(node->subtree_revision - tree->layer_revision) <= 0)
+        return;
+    set_split(tree, entry, node->split);
+    for (uint32_t i = 0; i < 4; i++)
+        copy_morphs(tree, &node->children[i], entry->children + i);
+}
+
 static void copy_node(fwi_tile_tree *tree, fwi_node *node, uint32_t index)
 {
     const fwi_tile *tile = node->piece.data;
@@ -54,7 +74,6 @@ static void copy_node(fwi_tile_tree *tree, fwi_node *node, uint32_t index)
     *entry = (fwi_tile_entry){.min_y = tile->min_y - tile->skirt_depth[rings],
                               .max_y = tile->max_y,
                               .error = node->piece.error,
-                              .split = node->split,
                               .children = entry->children,
                               .mesh = node->mesh_id,
                               .index_count = tile->index_count[rings],
@@ -67,6 +86,7 @@ static void copy_node(fwi_tile_tree *tree, fwi_node *node, uint32_t index)
 
     const bool is_new = !entry->children;
     entry->children = is_new ? take_four(tree) : entry->children;
+    set_split(tree, entry, node->split);
     entry->min_y = INFINITY;
     entry->max_y = -INFINITY;
     for (uint32_t i = 0; i < 4; i++) {
@@ -74,6 +94,8 @@ static void copy_node(fwi_tile_tree *tree, fwi_node *node, uint32_t index)
         if (is_new || node->children[i].changed) {
             copy_node(tree, &node->children[i], child);
             merge_floors(&floors[child], i, &floors[index]);
+        } else {
+            copy_morphs(tree, &node->children[i], child);
         }
         entry->min_y = fwi_minf(entry->min_y, entry_at(tree, child)->min_y);
         entry->max_y = fwi_maxf(entry->max_y, entry_at(tree, child)->max_y);
@@ -99,8 +121,11 @@ bool fwi_tile_tree_update(fwi_tile_tree *tree, const fwi_layer *layer,
             *entry_at(tree, n) = (fwi_tile_entry){.min_y = INFINITY, .max_y = -INFINITY};
         } else if (root->changed) {
             copy_node(tree, root, n);
+        } else {
+            copy_morphs(tree, root, n);
         }
     }
+    tree->layer_revision = layer->revision;
     return true;
 }
 
@@ -148,12 +173,6 @@ bool fwi_tile_tree_has_changed(const fwi_tile_tree *tree, const fwi_layer *layer
         }
     }
     return false;
-}
-
-void fwi_tile_tree_prefetch(const fwi_tile_tree *tree)
-{
-    for (uint32_t n = 0; n < tree->count; n += 64 / sizeof(fwi_tile_entry))
-        FWI_PREFETCH_LINE(entry_at(tree, n));
 }
 
 size_t fwi_tile_tree_bytes(const fwi_tile_tree *tree)

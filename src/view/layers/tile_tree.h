@@ -25,7 +25,8 @@ typedef struct fwi_tile_tree {
     fwi_buffer entries; /* fwi_tile_entry */
     fwi_buffer floors;  /* fwi_floors, by entry, of everything that is drawn for it */
     uint32_t count;
-    uint32_t revision;   /* grows with each update, from 1 */
+    uint32_t revision;       /* grows with each update, from 1 */
+    uint32_t layer_revision; /* at the last update */
     uint32_t first_free; /* of four free entries, whose first has the next four as its children */
 } fwi_tile_tree;
 
@@ -57,9 +58,6 @@ static inline bool fwi_tile_tree_find_root(const fwi_layer *layer, int64_t x, in
 /* Whether the drawn surface may have changed within the region since that revision of the tree. */
 bool fwi_tile_tree_has_changed(const fwi_tile_tree *tree, const fwi_layer *layer, fw_region region,
                                uint32_t revision);
-
-/* Reading all entries in order is several times as fast as missing the cache along a long walk. */
-void fwi_tile_tree_prefetch(const fwi_tile_tree *tree);
 
 size_t fwi_tile_tree_bytes(const fwi_tile_tree *tree);
 

@@ -220,6 +220,16 @@ static inline bool fwi_layer_refreshes_unseen_later(const fwi_layer *layer)
     return layer->transition == FWI_DITHERS;
 }
 
+/* Notes that a node's children have morphed further. The same pieces are drawn, so none `changed`.
+ */
+static inline void fwi_node_note_morph(fwi_layer *layer, fwi_node *node)
+{
+    node->split_revision = ++layer->revision;
+    layer->redrawn = true;
+    for (; node; node = node->parent)
+        node->subtree_revision = layer->revision;
+}
+
 /* Marks a node for rebuilding. A missing node needs no mark, since its job will see the change. */
 static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
 {

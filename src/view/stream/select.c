@@ -14,9 +14,10 @@
 #define HYSTERESIS 1.08
 #define LONGEST_TRAVEL 1e8 /* metres, after which the count starts again so that it stays exact */
 #define TRAVEL_ROUNDING 1e-4
-#define HIDDEN_REACH 64 /* metres within which even hidden pieces are refined, ready for digging   \
-                         */
-#define NEAREST 0.5     /* a floor on distances, or the nodes around the focus could never merge */
+#define HIDDEN_REACH                                                                               \
+    64              /* metres within which even hidden pieces are refined, ready for digging       \
+                     */
+#define NEAREST 0.5 /* a floor on distances, or the nodes around the focus could never merge */
 
 typedef struct pass {
     fwi_streamer *streamer;
@@ -85,6 +86,10 @@ static void set_split(const pass *p, fwi_node *node, float split)
     node->split = split;
     if (goes_on && p->layer->transition == FWI_DITHERS) {
         p->layer->fade_steps++; /* the same pieces are drawn, so what was kept of them holds */
+        return;
+    }
+    if (goes_on) {
+        fwi_node_note_morph(p->layer, node);
         return;
     }
     for (uint32_t i = 0; i < p->fanout; i++)
