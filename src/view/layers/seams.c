@@ -27,12 +27,21 @@ static void cover(fwi_node *node, int edge, float gap)
 }
 
 /*
+ * The tiles of a batch are built at different times. So one that is outdated may lack an edit that
+ * its neighbour shows, and then nothing bounds the gap between them.
+ */
+static float unknown_gap(const fwi_node *node)
+{
+    return node->outdated ? INFINITY : 0;
+}
+
+/*
  * How far an edge, as it is drawn, may be from the samples that tiles of its level share. It allows
  * for the whole of a morph, so that a border is examined only when that starts and ends.
  */
 static float edge_deviation(const fwi_node *node, int edge)
 {
-    return tile_of(node)->edge_error[edge] +
+    return unknown_gap(node) + tile_of(node)->edge_error[edge] +
            (fwi_node_morph(node) > 0 ? tile_of(node)->edge_shift[edge] : 0);
 }
 
@@ -50,7 +59,8 @@ static float cover_along(fwi_node *node, int edge, float gap)
     float widest = 0;
     for (int half = 0; half <= along; half += along) {
         fwi_node *child = &node->children[half | (edge & 1 ? across : 0)];
-        widest = fwi_maxf(widest, cover_along(child, edge, gap + tile_of(child)->edge_shift[edge]));
+        const float shift = tile_of(child)->edge_shift[edge] + unknown_gap(child);
+        widest = fwi_maxf(widest, cover_along(child, edge, gap + shift));
     }
     return widest;
 }
@@ -68,8 +78,8 @@ static void stitch_border(bool exact_corners, fwi_node *a, fwi_node *b, int axis
     }
 
     /* The finest tiles share every vertex of their border. */
-    const bool watertight =
-        exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 && fwi_node_morph(b) == 0;
+    const bool watertight = exact_corners && a->key.level == 0 && fwi_node_morph(a) == 0 &&
+                            fwi_node_morph(b) == 0 && !a->outdated && !b->outdated;
     const float gap =
         watertight ? WATERTIGHT : edge_deviation(a, edge) + edge_deviation(b, edge ^ 1);
     if (a->split > 0)
