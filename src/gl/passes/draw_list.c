@@ -197,19 +197,19 @@ static void count_blocks(const fw_block_draw *draws, uint32_t count, uint32_t *c
 static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *draws, uint32_t count,
                        uint32_t *next, fwi_gl_draw_list *to)
 {
-    enum { AHEAD = 16 };
+    enum { AHEAD = 32 };
     for (uint32_t i = 0; i < count; i++) {
         if (i + AHEAD < count && draws[i + AHEAD].mesh < meshes->mesh_count)
-            FWI_PREFETCH_LINE(&meshes->meshes[draws[i + AHEAD].mesh].quads);
+            FWI_PREFETCH_LINE(&meshes->block_meshes[draws[i + AHEAD].mesh]);
         const fw_block_draw *draw = &draws[i];
-        const fwi_gl_mesh mesh = fwi_gl_find_mesh(meshes, draw->mesh);
+        const fwi_gl_block_mesh mesh = draw->mesh < meshes->mesh_count ? meshes->block_meshes[draw->mesh] : (fwi_gl_block_mesh){0};
         const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
                                           draw->scale,
                                           {draw->shown[0], draw->shown[1]},
                                           {mesh.has_slopes}};
         add_quads(to, &next[shader_of(draw)], instance,
-                  (fwi_gl_range){mesh.quads.first + draw->first_quad, draw->quad_count},
-                  (uint64_t)draw->first_quad + draw->quad_count <= mesh.quads.count);
+                  (fwi_gl_range){mesh.first_quad + draw->first_quad, draw->quad_count},
+                  (uint64_t)draw->first_quad + draw->quad_count <= mesh.quad_count);
         to->newest_serial = fwi_maxu(to->newest_serial, mesh.serial);
     }
 }

@@ -37,7 +37,6 @@ typedef struct fwi_node {
     struct fwi_node *parent;
     struct fwi_node *replacement; /* a spare node in which an outdated piece is rebuilt */
     const void *basis; /* in a layer that morphs, the parent's data, which the job reads */
-    uint32_t mesh_id;
     bool has_mesh;
     atomic_bool started;           /* a thread has started the node's job */
     bool outdated, holds_outdated; /* the second: it or a node below it may be */
@@ -59,10 +58,11 @@ typedef struct fwi_node {
         double until, demand;
         uint8_t permissions;
     } settled;
+    uint32_t mesh_id;
     fwi_node_key key;
     /* NULL, or all 4 or 8. In a child's index, bit 0 is x, bit 1 is z and bit 2 is y. */
     struct fwi_node *children;
-    uint64_t notes[12]; /* for the layer's own use */
+    uint64_t notes[18]; /* for the layer's own use */
 } fwi_node;
 
 /* How one level gives way to the next. */

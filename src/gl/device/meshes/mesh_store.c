@@ -18,6 +18,7 @@ typedef struct vertex_pool {
 struct fwi_gl_mesh_store {
     const fwi_gl_device *device;
     fwi_buffer meshes; /* fwi_gl_mesh, by id */
+    fwi_buffer block_meshes; /* fwi_gl_block_mesh, by id */
     uint32_t last_serial;
     fwi_buffer staging;
 
@@ -60,12 +61,19 @@ fwi_gl_mesh_store *fwi_gl_mesh_store_create(const fwi_gl_device *device)
 
 static size_t id_count(const fwi_gl_mesh_store *store)
 {
-    return store->meshes.size / sizeof(fwi_gl_mesh);
+    const size_t meshes = store->meshes.size / sizeof(fwi_gl_mesh);
+    const size_t block_meshes = store->block_meshes.size / sizeof(fwi_gl_block_mesh);
+    return meshes < block_meshes ? meshes : block_meshes;
 }
 
 static fwi_gl_mesh *mesh_at(const fwi_gl_mesh_store *store, size_t id)
 {
     return (fwi_gl_mesh *)store->meshes.data + id;
+}
+
+static fwi_gl_block_mesh *block_mesh_at(const fwi_gl_mesh_store *store, size_t id)
+{
+    return (fwi_gl_block_mesh *)store->block_meshes.data + id;
 }
 
 void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
@@ -88,6 +96,7 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
     fwi_gl_blocks_destroy(&store->blocks, device);
     fwi_gl_billboards_destroy(&store->billboards, device);
     fwi_free(device->allocator, store->meshes.data);
+    fwi_free(device->allocator, store->block_meshes.data);
     fwi_free(device->allocator, store->staging.data);
     fwi_free(device->allocator, store->retired.data);
     fwi_free(device->allocator, store);
@@ -113,6 +122,7 @@ static void remove_mesh(fwi_gl_mesh_store *store, size_t id)
     fwi_gl_mesh *mesh = mesh_at(store, id);
     if (mesh->texture)
         glDeleteTextures(1, &mesh->texture);
+    *block_mesh_at(store, id) = (fwi_gl_block_mesh){0};
     if (mesh->serial && mesh->serial <= store->drawn_serial)
         ((fwi_gl_mesh *)store->retired.data)[store->retired_count++] = *mesh;
     else
@@ -304,7 +314,8 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     if (!fwi_reserve(&device->allocator, &store->staging, staging_bytes(info)) ||
         !fwi_reserve(&device->allocator, &store->retired,
                      (store->stored_count + 1) * sizeof(fwi_gl_mesh)) ||
-        !fwi_reserve(&device->allocator, &store->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)))
+        !fwi_reserve(&device->allocator, &store->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)) ||
+        !fwi_reserve(&device->allocator, &store->block_meshes, (info->id + 1) * sizeof(fwi_gl_block_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
 
     fwi_gl_mesh *to = mesh_at(store, info->id);
@@ -313,7 +324,6 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         result = fwi_gl_billboards_add(&store->billboards, device, info, store->staging.data,
                                        (uint64_t)pending->billboards, &to->billboards, error);
     } else if (info->quads) {
-        to->has_slopes = has_slopes(info);
         result = fwi_gl_blocks_add(&store->blocks, device, info, store->staging.data,
                                    (uint64_t)pending->quads, &to->quads, error);
     } else if (info->map_size) {
@@ -326,6 +336,7 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         return result;
     }
     to->serial = ++store->last_serial;
+    *block_mesh_at(store, info->id) = (fwi_gl_block_mesh){to->quads.first, to->serial, (uint16_t)to->quads.count, has_slopes(info)};
     store->stored_count++;
     return FW_OK;
 }
@@ -400,6 +411,7 @@ bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_
 fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
 {
     return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
+.block_meshes = store->block_meshes.data,
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
                                 .packed_tiles = store->blocks.packed_tiles,

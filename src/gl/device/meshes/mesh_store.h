@@ -16,12 +16,20 @@ typedef struct fwi_gl_mesh {
     fwi_gl_ground_units units;                /* if `has_maps` */
     GLuint texture;
     uint32_t serial; /* unique to this upload, unlike its id and its ranges, which are reused */
-    bool has_maps, has_slopes;
+    bool has_maps;
 } fwi_gl_mesh;
+
+/* A frame looks up thousands of meshes of blocks, so what it needs of them has a small table. */
+typedef struct fwi_gl_block_mesh {
+    uint32_t first_quad, serial;
+    uint16_t quad_count;
+    bool has_slopes;
+} fwi_gl_block_mesh;
 
 /* What the passes read of a store. It is valid until the store next changes. */
 typedef struct fwi_gl_mesh_lookup {
     const fwi_gl_mesh *meshes; /* by id */
+    const fwi_gl_block_mesh *block_meshes;
     size_t mesh_count;
     const fwi_gl_atlas *atlas;
     bool packed_tiles;           /* see block_store.h */

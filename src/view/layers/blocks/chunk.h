@@ -2,6 +2,7 @@
 #ifndef FWI_CHUNK_H
 #define FWI_CHUNK_H
 
+#include "base/memory.h"
 #include "view/layers/blocks/rooms.h"
 
 /* The horizon divides a chunk into 4² upright stacks, which may hide what lies behind them. */
@@ -62,6 +63,22 @@ typedef struct fwi_pillar {
     uint8_t low, high;
 } fwi_pillar;
 
+/*
+ * Where a chunk's quads of each side start. They are all that is needed to list whole sides, which
+ * is how most chunks are listed. The next start is a run's end.
+ */
+typedef struct fwi_side_starts {
+    uint16_t opaque[2 * FWI_SIDES]; /* a side's cap, then its other quads */
+    uint16_t cut_out[FWI_SIDES + 1]; /* the last is where crosses start */
+    uint16_t translucent, end;
+} fwi_side_starts;
+
+/* What may be seen of a chunk. */
+typedef struct fwi_exposure {
+    uint8_t octants, caps; /* a bit for each */
+    bool is_in_sight;      /* if not, its translucent quads are hidden too */
+} fwi_exposure;
+
 /* What a cull needs to know of everything that is drawn for a node. It lies in the node itself. */
 typedef struct fwi_chunk_summary {
     fwi_quad_bounds bounds; /* in the node's own cells */
@@ -73,6 +90,12 @@ typedef struct fwi_chunk_summary {
     uint32_t search; /* the last search from an eye that came here or below */
     fwi_region_list lists[FWI_REGION_CACHES];
     fwi_pillar pillars[FWI_STACKS][FWI_STACKS]; /* each stack's longest */
+
+    /* These are copies of the node's own chunk, whose memory a cull then seldom waits for. */
+    fwi_side_starts starts;
+    bool has_starts; /* false if they do not fit in 16 bits */
+    bool has_caves;
+    fwi_exposure exposure; /* to sight from the sky, in all directions */
 } fwi_chunk_summary;
 
 _Static_assert(sizeof(fwi_chunk_summary) <= sizeof((fwi_node){0}.notes), "it must fit in a node");
@@ -91,6 +114,7 @@ typedef struct fwi_chunk {
     uint8_t seams;                      /* the sides with a cap at which another level is drawn */
     uint8_t entered[FWI_SIGHT_SOURCES]; /* the sides that sight comes to */
     uint8_t due;                        /* the directions for which it waits in the queue */
+    uint8_t due_sides; /* and the sides through which sight is then to leave */
     fwi_node *next_due;
 
     fwi_rooms open;
@@ -116,6 +140,15 @@ static inline bool fwi_chunk_has_quads(const fwi_node *node)
 static inline bool fwi_chunk_is_fading(const fwi_node *node)
 {
     return node->split > 0 && node->split < 1;
+}
+
+/* A walk mostly waits for memory, so it asks for what it will need from all children at once. */
+static inline void fwi_chunk_prefetch_children(const fwi_node *node, unsigned children)
+{
+    for (unsigned i = 0; i < FWI_OCTANTS; i++)
+        for (const char *line = (const char *)&node->children[i].subtree_revision;
+             children >> i & 1 && line < (const char *)&node->children[i + 1]; line += 64)
+            FWI_PREFETCH_LINE(line);
 }
 
 /* Makes a piece of the mesher's last run. False when out of memory. `footprint` may be NULL. */

@@ -120,18 +120,6 @@ static bool is_region(const cull *c, const fwi_node *node, fw_vec3 corner)
     return squared_distance(&cube) > least * least;
 }
 
-/* A walk mostly waits for memory, so it asks for what it will need from all children at once. */
-static void prefetch_children(const fwi_node *node, unsigned filled)
-{
-    for (unsigned i = 0; i < FWI_OCTANTS; i++) {
-        if (!(filled >> i & 1))
-            continue;
-        const char *first = (const char *)&node->children[i].subtree_revision;
-        for (const char *line = first; line < (const char *)&node->children[i + 1]; line += 64)
-            FWI_PREFETCH_LINE(line);
-    }
-}
-
 static void walk(cull *c, const fwi_node *node, int planes)
 {
     const fwi_chunk_summary *summary = fwi_summary_of(node);
@@ -142,7 +130,7 @@ static void walk(cull *c, const fwi_node *node, int planes)
 
     /* Parallel rays may stop above the chunks that are drawn, where the summary does not hold. */
     const fw_vec3 corner = corner_of(c, node);
-    const fwi_box box = box_within(node, corner, parallel ? &fwi_whole_chunk : &summary->bounds);
+    const fwi_box box = box_within(node, corner, parallel && node->split > 0 ? &fwi_whole_chunk : &summary->bounds);
     planes = cuts(c, planes, &box);
     if (planes == FWI_OUTSIDE)
         return;
@@ -161,7 +149,7 @@ static void walk(cull *c, const fwi_node *node, int planes)
     }
     const unsigned filled = c->follows_sight && !is_searched(c, node) ? summary->exposed_children
                                                                       : summary->filled_children;
-    prefetch_children(node, filled);
+    fwi_chunk_prefetch_children(node, filled);
     const unsigned nearest = fwi_viewpoint_nearest_child(&c->viewpoint, node->key);
     for (unsigned i = 0; i < FWI_OCTANTS; i++)
         if (filled >> (nearest ^ i) & 1)
@@ -208,11 +196,18 @@ static void add_draws(cull *c, const fwi_run *runs, uint32_t count, fw_block_dra
     }
 }
 
+/* Not on a shadow map that is many chunks wide, where that would cost more than it saves. */
+static bool has_octants_to_cull(const cull *c, const fwi_node *node, int planes)
+{
+    return (planes || c->horizon) &&
+           c->sight->parallel < 4 * FWI_CHUNK * fwi_level_scale(node->key.level);
+}
+
 /* Drops the octants that are outside the sight's volume, or behind the horizon. */
 static uint8_t visible_octants(const cull *c, const fwi_node *node, int planes, unsigned octants)
 {
     const fw_vec3 corner = corner_of(c, node);
-    for (unsigned i = 0; (planes || c->horizon) && i < FWI_OCTANTS; i++) {
+    for (unsigned i = 0; i < FWI_OCTANTS; i++) {
         const fwi_quad_bounds *bounds = &fwi_chunk_of(node)->shape->groups.octants[i];
         if (!(octants >> i & 1) || bounds->low[0] > bounds->high[0])
             continue;
@@ -234,7 +229,8 @@ static void list_chunk(cull *c, const fwi_node *node, int planes, float from, fl
                                 : fwi_chunk_full_exposure(node);
     const bool is_outgoing = from > 0;
     exposure.caps &= (uint8_t)fwi_viewpoint_caps(&c->viewpoint, node->key);
-    exposure.octants = visible_octants(c, node, planes, exposure.octants);
+    if (has_octants_to_cull(c, node, planes))
+        exposure.octants = visible_octants(c, node, planes, exposure.octants);
     exposure.is_in_sight &= !is_outgoing;
 
     fwi_runs *runs = &c->chunks->runs;
@@ -299,10 +295,10 @@ static void prefetch_candidate(const cull *c, const candidate *next, bool is_fir
 {
     const fwi_node *node = next->node;
     if (!next->is_region) {
-        if (is_first_step)
+        if (is_first_step && (fwi_summary_of(node)->has_caves || !c->viewpoint.rays))
             FWI_PREFETCH_LINE(node->piece.data);
-        else if (node->piece.contents)
-            fwi_runs_prefetch(node);
+        else if (!is_first_step && node->piece.contents && has_octants_to_cull(c, node, next->planes))
+            FWI_PREFETCH_LINE(fwi_chunk_of(node)->shape->groups.octants);
         return;
     }
     const fwi_region_list *list = &fwi_summary_of(node)->lists[c->regions - c->chunks->regions];

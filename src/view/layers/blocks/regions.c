@@ -41,7 +41,6 @@ static fwi_part place_part(const listing *l, const fwi_node *node, const fwi_qua
 static bool add_chunk(const listing *l, const fwi_node *node)
 {
     fwi_region_cache *cache = l->cache;
-    const fwi_chunk *chunk = fwi_chunk_of(node);
     fwi_part part;
     if (fwi_chunk_is_fading(node) || node->piece.contents & FWI_NEEDS_SORTING) {
         part = place_part(l, node, &fwi_summary_of(node)->bounds);
@@ -52,8 +51,12 @@ static bool add_chunk(const listing *l, const fwi_node *node)
                 ? fwi_chunk_exposure(node, fwi_viewpoint_directions(&l->viewpoint, node->key), 0)
                 : fwi_chunk_full_exposure(node);
         exposure.caps &= (uint8_t)fwi_viewpoint_caps(&l->viewpoint, node->key);
-        part = place_part(
-            l, node, exposure.caps ? &fwi_summary_of(node)->bounds : &chunk->shape->groups.all);
+
+        /* A summary's bounds are the whole chunk if it has a seam, even one out of sight. */
+        const fwi_quad_bounds *bounds = &fwi_summary_of(node)->bounds;
+        if (!exposure.caps && memcmp(bounds, &fwi_whole_chunk, sizeof *bounds) == 0)
+            bounds = &fwi_chunk_of(node)->shape->groups.all;
+        part = place_part(l, node, bounds);
         part.first_run = cache->runs.count;
         if (!fwi_runs_add_chunk(&cache->runs, l->mesh_table, node, &l->viewpoint, exposure))
             return false;
@@ -75,6 +78,7 @@ static bool add_below(const listing *l, const fwi_node *node)
     const unsigned nearest = fwi_viewpoint_nearest_child(&l->viewpoint, node->key);
     const fwi_chunk_summary *summary = fwi_summary_of(node);
     const unsigned filled = l->occludes ? summary->exposed_children : summary->filled_children;
+    fwi_chunk_prefetch_children(node, filled);
     for (unsigned i = 0; i < FWI_OCTANTS; i++)
         if (filled >> (nearest ^ i) & 1 && !add_below(l, &node->children[nearest ^ i]))
             return false;

@@ -35,6 +35,13 @@ static inline unsigned fwi_exit_side(unsigned direction, unsigned axis)
     return 2 * axis + ((direction & fwi_octant_bit(axis)) != 0);
 }
 
+/* A bit for each direction in which sight leaves a chunk through that side. */
+static inline unsigned fwi_directions_through(unsigned side)
+{
+    static const uint8_t directions[FWI_SIDES] = {0x55, 0xaa, 0x0f, 0xf0, 0x33, 0xcc};
+    return directions[side];
+}
+
 /* The rooms that are not all opaque, and those of them that have an opaque cell. */
 void fwi_rooms_find(const fwi_block_mesher *mesher, fwi_rooms *out_open, fwi_rooms *out_mixed);
 

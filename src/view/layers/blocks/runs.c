@@ -4,7 +4,6 @@ typedef struct listing {
     fwi_runs *runs;
     const fwi_mesh_table *mesh_table;
     const fwi_node *node;
-    const fwi_chunk_shape *shape;
     const fwi_viewpoint *viewpoint;
     uint32_t first_run;
     fw_block_look look;
@@ -24,14 +23,13 @@ static double component(const fw_vec3 *vector, unsigned axis)
 
 unsigned fwi_viewpoint_directions(const fwi_viewpoint *viewpoint, fwi_node_key key)
 {
-    static const unsigned going_up[3] = {0xaa, 0xf0, 0xcc};
     unsigned directions = FWI_ALL_DIRECTIONS;
     for (unsigned k = 0; k < 3; k++) {
         const fw_vec3 *rays = viewpoint->rays;
         if (rays ? component(rays, k) > 0 : own_cell(key, viewpoint->high, k) < 0)
-            directions &= going_up[k];
+            directions &= fwi_directions_through(2 * k + 1);
         if (rays ? component(rays, k) < 0 : own_cell(key, viewpoint->low, k) >= FWI_CHUNK)
-            directions &= ~going_up[k];
+            directions &= fwi_directions_through(2 * k);
     }
     return directions;
 }
@@ -78,9 +76,31 @@ static void add(listing *l, uint32_t first, uint32_t end)
     }
 }
 
-static void add_groups(listing *l, unsigned first, unsigned end)
+static const fwi_chunk_shape *shape_of(const listing *l)
 {
-    add(l, l->shape->groups.starts[first], l->shape->groups.starts[end]);
+    return fwi_chunk_of(l->node)->shape;
+}
+
+/* Reads the summary's copy where it has one. */
+static inline uint32_t start_of(const listing *l, unsigned group)
+{
+    const fwi_chunk_summary *summary = fwi_summary_of(l->node);
+    const unsigned face = group / FWI_GROUPS_OF_SIDE, within = group % FWI_GROUPS_OF_SIDE;
+    if (summary->has_starts && group < FWI_CUT_OUT_GROUPS && within < 2)
+        return summary->starts.opaque[2 * face + within];
+    if (summary->has_starts && group >= FWI_TRANSLUCENT_GROUP)
+        return group == FWI_GROUPS ? summary->starts.end : summary->starts.translucent;
+    if (summary->has_starts && group >= FWI_CUT_OUT_GROUPS &&
+        (group - FWI_CUT_OUT_GROUPS) % FWI_OCTANTS == 0)
+        return summary->starts.cut_out[(group - FWI_CUT_OUT_GROUPS) / FWI_OCTANTS];
+    return shape_of(l)->groups.starts[group];
+}
+
+static inline void add_groups(listing *l, unsigned first, unsigned end)
+{
+    const uint32_t from = start_of(l, first), to = start_of(l, end);
+    if (from < to)
+        add(l, from, to);
 }
 
 /* How many layers of cells, from the side that they face, have the eye behind their faces. */
@@ -118,9 +138,18 @@ static void add_side(listing *l, unsigned face, unsigned octants)
     }
 }
 
+static void add_crosses(listing *l, unsigned octants)
+{
+    if (octants == UINT8_MAX)
+        add_groups(l, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP);
+    for (unsigned octant = 0; octants != UINT8_MAX && octant < FWI_OCTANTS; octant++)
+        if (octants >> octant & 1)
+            add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
+}
+
 static int64_t half_cells(const listing *l, uint32_t quad, int depth)
 {
-    return l->shape->order[quad - l->shape->groups.starts[FWI_TRANSLUCENT_GROUP]] >>
+    return shape_of(l)->order[quad - shape_of(l)->groups.starts[FWI_TRANSLUCENT_GROUP]] >>
                FWI_HALF_CELL_BITS * (2 - depth) &
            ((1 << FWI_HALF_CELL_BITS) - 1);
 }
@@ -153,10 +182,9 @@ static void add_sorted(listing *l, uint32_t first, uint32_t end, int depth)
 
 static void add_translucent(listing *l)
 {
-    const uint32_t *starts = l->shape->groups.starts;
     uint32_t first = l->runs->count;
     if (l->node->piece.contents & FWI_NEEDS_SORTING)
-        add_sorted(l, starts[FWI_TRANSLUCENT_GROUP], starts[FWI_GROUPS], 0);
+        add_sorted(l, start_of(l, FWI_TRANSLUCENT_GROUP), start_of(l, FWI_GROUPS), 0);
     else
         add_groups(l, FWI_TRANSLUCENT_GROUP, FWI_GROUPS);
     fwi_run *runs = l->runs->memory.data;
@@ -167,20 +195,11 @@ static void add_translucent(listing *l)
     }
 }
 
-void fwi_runs_prefetch(const fwi_node *node)
-{
-    const fwi_block_groups *groups = &fwi_chunk_of(node)->shape->groups;
-    for (unsigned face = 0; face <= FWI_SIDES; face++)
-        FWI_PREFETCH_LINE(&groups->starts[fwi_cap_group(face)]);
-    FWI_PREFETCH_LINE(groups->octants);
-}
-
 bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
                         const fwi_viewpoint *viewpoint, fwi_exposure exposure)
 {
     const unsigned contents = node->piece.contents;
-    listing l = {runs,      mesh_table,  node,           fwi_chunk_of(node)->shape,
-                 viewpoint, runs->count, FW_LOOK_OPAQUE, false};
+    listing l = {runs, mesh_table, node, viewpoint, runs->count, FW_LOOK_OPAQUE, false};
     for (unsigned face = 0; face < FWI_SIDES; face++) {
         if (exposure.caps >> face & 1)
             add_groups(&l, fwi_cap_group(face), fwi_cap_group(face) + 1);
@@ -191,9 +210,8 @@ bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const 
     for (unsigned face = 0; contents & FWI_HAS_CUT_OUT && face < FWI_SIDES; face++)
         add_side(&l, face, exposure.octants);
     l.look = FW_LOOK_CROSS;
-    for (unsigned octant = 0; contents & FWI_HAS_CROSSES && octant < FWI_OCTANTS; octant++)
-        if (exposure.octants >> octant & 1)
-            add_groups(&l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
+    if (contents & FWI_HAS_CROSSES)
+        add_crosses(&l, exposure.octants);
     l.look = FW_LOOK_TRANSLUCENT;
     if (contents & FWI_HAS_TRANSLUCENT && exposure.is_in_sight && !viewpoint->rays)
         add_translucent(&l);

@@ -33,9 +33,6 @@ unsigned fwi_viewpoint_nearest_child(const fwi_viewpoint *viewpoint, fwi_node_ke
 /* A bit for each side whose cap faces the viewpoint. Parallel rays need no caps. */
 unsigned fwi_viewpoint_caps(const fwi_viewpoint *viewpoint, fwi_node_key key);
 
-/* Asks for the memory that a chunk's runs are read from. The chunk must have quads or caps. */
-void fwi_runs_prefetch(const fwi_node *node);
-
 /*
  * Appends a chunk's runs. Translucent ones are in order from front to back, as seen from `low`.
  * False when out of memory.

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { ALL_SIDES = (1 << FWI_SIDES) - 1 };
+
 static const fwi_rooms no_rooms = {0};
 static const fwi_doors no_entries[3] = {0};
 
@@ -19,7 +21,7 @@ typedef struct spreading {
     unsigned seams;
 } spreading;
 
-static void enqueue(spreading *s, fwi_node *node, unsigned directions)
+static void enqueue(spreading *s, fwi_node *node, unsigned directions, unsigned sides)
 {
     fwi_chunk *chunk = fwi_chunk_of(node);
     if (!chunk->due) {
@@ -28,6 +30,7 @@ static void enqueue(spreading *s, fwi_node *node, unsigned directions)
         s->last = node;
     }
     chunk->due |= (uint8_t)directions;
+    chunk->due_sides |= (uint8_t)sides;
 }
 
 static void redraw(const spreading *s, fwi_node *node)
@@ -79,7 +82,7 @@ static void enter(void *user, fwi_node *node)
         if (chunk->caves) {
             fwi_doors *entries = &chunk->caves->floods[source].entries[direction][axis];
             if (doors & ~*entries)
-                enqueue(s, node, 1u << direction);
+                enqueue(s, node, 1u << direction, ALL_SIDES);
             *entries |= doors;
         } else if (!s->search) {
             return; /* sight from the sky already fills all that is open here */
@@ -144,7 +147,7 @@ static fwi_rooms pass_through(const spreading *s, fwi_node *node, unsigned direc
     return spread.seen;
 }
 
-static void leave(spreading *s, fwi_node *node, unsigned directions)
+static void leave(spreading *s, fwi_node *node, unsigned directions, unsigned sides)
 {
     fwi_chunk *chunk = fwi_chunk_of(node);
     const bool is_filled = !chunk->caves && !s->search;
@@ -158,12 +161,14 @@ static void leave(spreading *s, fwi_node *node, unsigned directions)
                 fwi_rooms_doors(&seen, fwi_exit_side(direction, axis));
     }
     s->from = node;
-    s->seams = 0;
+    s->seams = chunk->seams & ~sides;
     for (s->side = 0; s->side < FWI_SIDES; s->side++) {
+        if (!(sides >> s->side & 1))
+            continue;
         const fwi_doors doors = is_filled ? fwi_rooms_doors(&chunk->open, s->side) : 0;
         for (unsigned direction = 0; direction < FWI_DIRECTIONS; direction++)
             s->exits[direction] = exits[s->side][direction] |
-                                  (fwi_exit_side(direction, s->side / 2) == s->side ? doors : 0);
+                                  (fwi_directions_through(s->side) >> direction & 1 ? doors : 0);
         s->has_ground = chunk->shape && (~fwi_rooms_doors(&chunk->open, s->side) |
                                          fwi_rooms_doors(&chunk->shape->mixed, s->side));
         fwi_chunk_neighbours(node, s->side, enter, s);
@@ -179,16 +184,22 @@ static void drain(spreading *s)
     while (s->first) {
         fwi_node *node = s->first;
         fwi_chunk *chunk = fwi_chunk_of(node);
-        const unsigned directions = chunk->due;
+        const unsigned directions = chunk->due, sides = chunk->due_sides;
         s->first = chunk->next_due;
-        chunk->due = 0;
-        leave(s, node, directions);
+        chunk->due = chunk->due_sides = 0;
+        leave(s, node, directions, sides);
     }
 }
 
-static void enqueue_whole(void *user, fwi_node *node)
+static void enqueue_whole(spreading *s, fwi_node *node)
 {
-    enqueue(user, node, FWI_ALL_DIRECTIONS);
+    enqueue(s, node, FWI_ALL_DIRECTIONS, ALL_SIDES);
+}
+
+static void enqueue_facing_side(void *user, fwi_node *neighbour)
+{
+    spreading *s = user;
+    enqueue(s, neighbour, fwi_directions_through(s->side ^ 1), 1u << (s->side ^ 1));
 }
 
 /* Queues the chunks that are newly drawn, and their neighbours, from which sight enters them. */
@@ -199,8 +210,8 @@ static void find_new(spreading *s, fwi_node *node, uint32_t revision, bool is_ne
     is_new |= fwi_is_later(node->split_revision, revision);
     if (node->split < 1 && (is_new || fwi_is_later(node->piece_revision, revision))) {
         enqueue_whole(s, node);
-        for (unsigned side = 0; side < FWI_SIDES; side++)
-            fwi_chunk_neighbours(node, side, enqueue_whole, s);
+        for (s->side = 0; s->side < FWI_SIDES; s->side++)
+            fwi_chunk_neighbours(node, s->side, enqueue_facing_side, s);
     }
     for (int i = 0; node->split > 0 && i < FWI_OCTANTS; i++)
         find_new(s, &node->children[i], revision, is_new);
@@ -266,7 +277,7 @@ static void add_flood(const fwi_flood *flood, unsigned directions, fwi_exposure 
     to->is_in_sight |= (flood->touched & directions) != 0;
 }
 
-fwi_exposure fwi_chunk_exposure(const fwi_node *node, unsigned directions, uint32_t search)
+fwi_exposure fwi_chunk_find_exposure(const fwi_node *node, unsigned directions, uint32_t search)
 {
     const fwi_chunk *chunk = fwi_chunk_of(node);
     const bool is_searched = search && fwi_summary_of(node)->search == search;

@@ -36,14 +36,18 @@ typedef struct fwi_eye_search {
 void fwi_sightlines_search(fwi_layer *layer, const int64_t cell[3], bool is_focus,
                            fwi_eye_search *search);
 
-/* What may be seen of a chunk. */
-typedef struct fwi_exposure {
-    uint8_t octants, caps; /* a bit for each */
-    bool is_in_sight;      /* if not, its translucent quads are hidden too */
-} fwi_exposure;
-
 /* For sight from the sky in those directions, and from the eye of a search, unless that is 0. */
-fwi_exposure fwi_chunk_exposure(const fwi_node *node, unsigned directions, uint32_t search);
+fwi_exposure fwi_chunk_find_exposure(const fwi_node *node, unsigned directions, uint32_t search);
+
+/* The same, for a node whose summary is up to date. Without caves, directions make no difference. */
+static inline fwi_exposure fwi_chunk_exposure(const fwi_node *node, unsigned directions,
+                                              uint32_t search)
+{
+    const fwi_chunk_summary *summary = fwi_summary_of(node);
+    if (directions && !summary->has_caves && !(search && summary->search == search))
+        return summary->exposure;
+    return fwi_chunk_find_exposure(node, directions, search);
+}
 
 static inline fwi_exposure fwi_chunk_full_exposure(const fwi_node *node)
 {

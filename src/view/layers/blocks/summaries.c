@@ -2,12 +2,28 @@
 
 static const fwi_quad_bounds no_bounds = {{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, {0, 0, 0}};
 
+static void copy_starts(const fwi_chunk_shape *shape, fwi_chunk_summary *out)
+{
+    out->has_starts = shape && shape->groups.starts[FWI_GROUPS] <= UINT16_MAX;
+    if (!out->has_starts)
+        return;
+    const uint32_t *starts = shape->groups.starts;
+    for (unsigned n = 0; n < 2 * FWI_SIDES; n++)
+        out->starts.opaque[n] = (uint16_t)starts[fwi_cap_group(n / 2) + n % 2];
+    for (unsigned face = 0; face <= FWI_SIDES; face++)
+        out->starts.cut_out[face] = (uint16_t)starts[FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS];
+    out->starts.translucent = (uint16_t)starts[FWI_TRANSLUCENT_GROUP];
+    out->starts.end = (uint16_t)starts[FWI_GROUPS];
+}
+
 /* A split node's own quads count too, since parallel rays may stop at it. */
 static void summarise_own(const fwi_node *node, fwi_chunk_summary *out)
 {
     fwi_chunk *chunk = fwi_chunk_of(node);
     const bool is_drawn = node->split < 1;
-    const fwi_exposure exposure = fwi_chunk_exposure(node, FWI_ALL_DIRECTIONS, 0);
+    const fwi_exposure exposure = fwi_chunk_find_exposure(node, FWI_ALL_DIRECTIONS, 0);
+    out->exposure = exposure;
+    out->has_caves = chunk->caves != NULL;
     out->bounds = !is_drawn || !chunk->shape ? no_bounds
                   : chunk->seams             ? fwi_whole_chunk
                                              : chunk->shape->groups.all;
@@ -67,18 +83,13 @@ static fwi_pillar find_pillar(uint32_t layers)
     return (fwi_pillar){(uint8_t)low, (uint8_t)(low + length)};
 }
 
-static bool summarise(fwi_node *node, uint32_t revision, bool is_new)
+static void gather(fwi_node *node)
 {
-    if (!is_new && !fwi_is_later(node->subtree_revision, revision))
-        return false;
-    is_new |= fwi_is_later(node->split_revision, revision);
     fwi_chunk *chunk = fwi_chunk_of(node);
     fwi_chunk_summary *summary = fwi_summary_of(node);
     summarise_own(node, summary);
-    bool changed = false;
     for (unsigned i = 0; node->split > 0 && i < FWI_OCTANTS; i++) {
-        fwi_node *child = &node->children[i];
-        changed |= summarise(child, revision, is_new);
+        const fwi_node *child = &node->children[i];
         const fwi_chunk_summary *part = fwi_summary_of(child);
         add_bounds(&summary->bounds, &part->bounds, i);
         summary->filled_children |= (uint8_t)(part->is_filled << i);
@@ -92,16 +103,43 @@ static bool summarise(fwi_node *node, uint32_t revision, bool is_new)
     for (int z = 0; z < FWI_STACKS; z++)
         for (int x = 0; x < FWI_STACKS; x++)
             summary->pillars[z][x] = find_pillar(chunk->drawn_stacks.layers[z][x]);
+}
+
+/* Returns whether anything changed that the node's parent reads. Few changes reach far up. */
+static bool summarise(fwi_node *node, uint32_t revision, bool is_new, bool *hiding_changed)
+{
+    if (!is_new && !fwi_is_later(node->subtree_revision, revision))
+        return false;
+    is_new |= fwi_is_later(node->split_revision, revision);
+    const bool is_redrawn = is_new || fwi_is_later(node->piece_revision, revision);
+    bool is_due = is_redrawn;
+    for (unsigned i = 0; node->split > 0 && i < FWI_OCTANTS; i++)
+        FWI_PREFETCH_LINE(&node->children[i].subtree_revision);
+    for (unsigned i = 0; node->split > 0 && i < FWI_OCTANTS; i++)
+        is_due |= summarise(&node->children[i], revision, is_new, hiding_changed);
+    if (!is_due)
+        return false;
+
+    const fwi_chunk *chunk = fwi_chunk_of(node);
+    const fwi_chunk_summary *summary = fwi_summary_of(node), before = *summary;
+    const fwi_stacks stacks = chunk->drawn_stacks;
+    const uint8_t reached = chunk->reached;
+    if (is_redrawn)
+        copy_starts(chunk->shape, fwi_summary_of(node));
+    gather(node);
     const bool is_hidden = chunk->awaits & ~chunk->reached;
-    changed |= is_hidden != node->piece.is_hidden;
+    *hiding_changed |= is_hidden != node->piece.is_hidden;
     node->piece.is_hidden = is_hidden;
-    return changed;
+    return is_redrawn || reached != chunk->reached || before.depth != summary->depth ||
+           before.is_filled != summary->is_filled || before.is_exposed != summary->is_exposed ||
+           memcmp(&before.bounds, &summary->bounds, sizeof before.bounds) != 0 ||
+           memcmp(&stacks, &chunk->drawn_stacks, sizeof stacks) != 0;
 }
 
 bool fwi_summaries_follow(const fwi_layer *layer, uint32_t revision)
 {
     bool changed = false;
     FWI_EACH_READY_ROOT(layer, root)
-    changed |= summarise(root, revision, false);
+    summarise(root, revision, false, &changed);
     return changed;
 }
