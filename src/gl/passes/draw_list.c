@@ -202,7 +202,9 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *dr
         if (i + AHEAD < count && draws[i + AHEAD].mesh < meshes->mesh_count)
             FWI_PREFETCH_LINE(&meshes->block_meshes[draws[i + AHEAD].mesh]);
         const fw_block_draw *draw = &draws[i];
-        const fwi_gl_block_mesh mesh = draw->mesh < meshes->mesh_count ? meshes->block_meshes[draw->mesh] : (fwi_gl_block_mesh){0};
+        const fwi_gl_block_mesh mesh = draw->mesh < meshes->mesh_count
+                                           ? meshes->block_meshes[draw->mesh]
+                                           : (fwi_gl_block_mesh){0};
         const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
                                           draw->scale,
                                           {draw->shown[0], draw->shown[1]},

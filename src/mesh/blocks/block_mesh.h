@@ -22,8 +22,9 @@ enum {
     FWI_OCTANT = FWI_CHUNK / 2,
     FWI_SLICE = 2,
     FWI_SLICES = FWI_OCTANT / FWI_SLICE,
-    FWI_GROUPS_OF_SIDE = 1 + FWI_OCTANTS * FWI_SLICES,
-    FWI_CUT_OUT_GROUPS = FWI_SIDES * FWI_GROUPS_OF_SIDE,
+    FWI_GROUPS_OF_SIDE = FWI_OCTANTS * FWI_SLICES,
+    FWI_OPAQUE_GROUPS = FWI_SIDES, /* the caps come first */
+    FWI_CUT_OUT_GROUPS = FWI_OPAQUE_GROUPS + FWI_SIDES * FWI_GROUPS_OF_SIDE,
     FWI_CROSS_GROUPS = FWI_CUT_OUT_GROUPS + FWI_SIDES * FWI_OCTANTS,
     FWI_TRANSLUCENT_GROUP = FWI_CROSS_GROUPS + FWI_OCTANTS,
     FWI_GROUPS
@@ -40,20 +41,31 @@ static inline unsigned fwi_octant_turn(unsigned face, unsigned octant)
     return octant ^ (face & 1 ? fwi_octant_bit(face / 2) : 0);
 }
 
+/*
+ * A side's place among the groups: west, north, top, bottom, south, east. Land has few bottom
+ * faces, so the sides that face an eye make one run or two, and not three.
+ */
+static inline unsigned fwi_side_rank(unsigned face)
+{
+    static const uint8_t ranks[FWI_SIDES] = {0, 5, 3, 2, 1, 4};
+    return ranks[face];
+}
+
 static inline unsigned fwi_cap_group(unsigned face)
 {
-    return face * FWI_GROUPS_OF_SIDE;
+    return face;
 }
 
 /* The group of an octant's first slice. */
 static inline unsigned fwi_opaque_group(unsigned face, unsigned octant)
 {
-    return fwi_cap_group(face) + 1 + fwi_octant_turn(face, octant) * FWI_SLICES;
+    return FWI_OPAQUE_GROUPS + fwi_side_rank(face) * FWI_GROUPS_OF_SIDE +
+           fwi_octant_turn(face, octant) * FWI_SLICES;
 }
 
 static inline unsigned fwi_cut_out_group(unsigned face, unsigned octant)
 {
-    return FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS + fwi_octant_turn(face, octant);
+    return FWI_CUT_OUT_GROUPS + fwi_side_rank(face) * FWI_OCTANTS + fwi_octant_turn(face, octant);
 }
 
 /* In cells. With no quads in it, `low` is above `high`. */

@@ -17,7 +17,7 @@ typedef struct vertex_pool {
 
 struct fwi_gl_mesh_store {
     const fwi_gl_device *device;
-    fwi_buffer meshes; /* fwi_gl_mesh, by id */
+    fwi_buffer meshes;       /* fwi_gl_mesh, by id */
     fwi_buffer block_meshes; /* fwi_gl_block_mesh, by id */
     uint32_t last_serial;
     fwi_buffer staging;
@@ -315,7 +315,8 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         !fwi_reserve(&device->allocator, &store->retired,
                      (store->stored_count + 1) * sizeof(fwi_gl_mesh)) ||
         !fwi_reserve(&device->allocator, &store->meshes, (info->id + 1) * sizeof(fwi_gl_mesh)) ||
-        !fwi_reserve(&device->allocator, &store->block_meshes, (info->id + 1) * sizeof(fwi_gl_block_mesh)))
+        !fwi_reserve(&device->allocator, &store->block_meshes,
+                     (info->id + 1) * sizeof(fwi_gl_block_mesh)))
         return FWI_NO_MEMORY(error, "a mesh on its way to OpenGL");
 
     fwi_gl_mesh *to = mesh_at(store, info->id);
@@ -336,7 +337,8 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         return result;
     }
     to->serial = ++store->last_serial;
-    *block_mesh_at(store, info->id) = (fwi_gl_block_mesh){to->quads.first, to->serial, (uint16_t)to->quads.count, has_slopes(info)};
+    *block_mesh_at(store, info->id) = (fwi_gl_block_mesh){
+        to->quads.first, to->serial, (uint16_t)to->quads.count, has_slopes(info)};
     store->stored_count++;
     return FW_OK;
 }
@@ -411,7 +413,7 @@ bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_
 fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
 {
     return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
-.block_meshes = store->block_meshes.data,
+                                .block_meshes = store->block_meshes.data,
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
                                 .packed_tiles = store->blocks.packed_tiles,

@@ -22,12 +22,10 @@ static uint16_t list_contents(const fwi_chunk_shape *shape)
 {
     const fwi_block_groups *groups = &shape->groups;
     const uint32_t *starts = groups->starts;
-    unsigned contents = 0, cap_quads = 0;
-    for (unsigned face = 0; face < FWI_SIDES; face++) {
-        cap_quads += fwi_group_size(groups, fwi_cap_group(face));
+    unsigned contents = 0;
+    for (unsigned face = 0; face < FWI_SIDES; face++)
         contents |= (unsigned)(fwi_group_size(groups, fwi_cap_group(face)) > 0) << face;
-    }
-    contents |= starts[FWI_CUT_OUT_GROUPS] - starts[0] > cap_quads ? FWI_HAS_OPAQUE : 0;
+    contents |= starts[FWI_CUT_OUT_GROUPS] > starts[FWI_OPAQUE_GROUPS] ? FWI_HAS_OPAQUE : 0;
     contents |= starts[FWI_CROSS_GROUPS] > starts[FWI_CUT_OUT_GROUPS] ? FWI_HAS_CUT_OUT : 0;
     contents |= starts[FWI_TRANSLUCENT_GROUP] > starts[FWI_CROSS_GROUPS] ? FWI_HAS_CROSSES : 0;
     const uint32_t translucent = fwi_group_size(groups, FWI_TRANSLUCENT_GROUP);

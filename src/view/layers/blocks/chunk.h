@@ -64,14 +64,27 @@ typedef struct fwi_pillar {
 } fwi_pillar;
 
 /*
- * Where a chunk's quads of each side start. They are all that is needed to list whole sides, which
- * is how most chunks are listed. The next start is a run's end.
+ * Where a chunk's quads start, for each cap, each side, each side of the cut-outs and so on. That
+ * is all that is needed to list whole sides, which is how most chunks are listed.
  */
-typedef struct fwi_side_starts {
-    uint16_t opaque[2 * FWI_SIDES]; /* a side's cap, then its other quads */
-    uint16_t cut_out[FWI_SIDES + 1]; /* the last is where crosses start */
-    uint16_t translucent, end;
-} fwi_side_starts;
+enum {
+    FWI_CAP_STARTS = 0,
+    FWI_OPAQUE_STARTS = FWI_SIDES,
+    FWI_CUT_OUT_STARTS = 2 * FWI_SIDES,
+    FWI_CROSS_START = 3 * FWI_SIDES,
+    FWI_TRANSLUCENT_START,
+    FWI_STARTS = FWI_TRANSLUCENT_START + 2 /* the last is the end */
+};
+
+/* The group at which one of those starts. */
+static inline unsigned fwi_group_at(unsigned start)
+{
+    if (start < FWI_CUT_OUT_STARTS)
+        return start < FWI_OPAQUE_STARTS
+                   ? start
+                   : FWI_OPAQUE_GROUPS + (start - FWI_OPAQUE_STARTS) * FWI_GROUPS_OF_SIDE;
+    return fwi_minu(FWI_CUT_OUT_GROUPS + (start - FWI_CUT_OUT_STARTS) * FWI_OCTANTS, FWI_GROUPS);
+}
 
 /* What may be seen of a chunk. */
 typedef struct fwi_exposure {
@@ -92,7 +105,7 @@ typedef struct fwi_chunk_summary {
     fwi_pillar pillars[FWI_STACKS][FWI_STACKS]; /* each stack's longest */
 
     /* These are copies of the node's own chunk, whose memory a cull then seldom waits for. */
-    fwi_side_starts starts;
+    uint16_t starts[FWI_STARTS];
     bool has_starts; /* false if they do not fit in 16 bits */
     bool has_caves;
     fwi_exposure exposure; /* to sight from the sky, in all directions */
@@ -114,7 +127,7 @@ typedef struct fwi_chunk {
     uint8_t seams;                      /* the sides with a cap at which another level is drawn */
     uint8_t entered[FWI_SIGHT_SOURCES]; /* the sides that sight comes to */
     uint8_t due;                        /* the directions for which it waits in the queue */
-    uint8_t due_sides; /* and the sides through which sight is then to leave */
+    uint8_t due_sides;                  /* and the sides through which sight is then to leave */
     fwi_node *next_due;
 
     fwi_rooms open;

@@ -128,9 +128,8 @@ static void walk(cull *c, const fwi_node *node, int planes)
         !(fwi_viewpoint_directions(&c->viewpoint, node->key) & c->sky))
         return;
 
-    /* Parallel rays may stop above the chunks that are drawn, where the summary does not hold. */
     const fw_vec3 corner = corner_of(c, node);
-    const fwi_box box = box_within(node, corner, parallel && node->split > 0 ? &fwi_whole_chunk : &summary->bounds);
+    const fwi_box box = box_within(node, corner, &summary->bounds);
     planes = cuts(c, planes, &box);
     if (planes == FWI_OUTSIDE)
         return;
@@ -297,7 +296,8 @@ static void prefetch_candidate(const cull *c, const candidate *next, bool is_fir
     if (!next->is_region) {
         if (is_first_step && (fwi_summary_of(node)->has_caves || !c->viewpoint.rays))
             FWI_PREFETCH_LINE(node->piece.data);
-        else if (!is_first_step && node->piece.contents && has_octants_to_cull(c, node, next->planes))
+        else if (!is_first_step && node->piece.contents &&
+                 has_octants_to_cull(c, node, next->planes))
             FWI_PREFETCH_LINE(fwi_chunk_of(node)->shape->groups.octants);
         return;
     }

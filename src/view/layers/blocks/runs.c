@@ -81,26 +81,19 @@ static const fwi_chunk_shape *shape_of(const listing *l)
     return fwi_chunk_of(l->node)->shape;
 }
 
-/* Reads the summary's copy where it has one. */
-static inline uint32_t start_of(const listing *l, unsigned group)
+static void add_groups(listing *l, unsigned first, unsigned end)
 {
-    const fwi_chunk_summary *summary = fwi_summary_of(l->node);
-    const unsigned face = group / FWI_GROUPS_OF_SIDE, within = group % FWI_GROUPS_OF_SIDE;
-    if (summary->has_starts && group < FWI_CUT_OUT_GROUPS && within < 2)
-        return summary->starts.opaque[2 * face + within];
-    if (summary->has_starts && group >= FWI_TRANSLUCENT_GROUP)
-        return group == FWI_GROUPS ? summary->starts.end : summary->starts.translucent;
-    if (summary->has_starts && group >= FWI_CUT_OUT_GROUPS &&
-        (group - FWI_CUT_OUT_GROUPS) % FWI_OCTANTS == 0)
-        return summary->starts.cut_out[(group - FWI_CUT_OUT_GROUPS) / FWI_OCTANTS];
-    return shape_of(l)->groups.starts[group];
+    add(l, shape_of(l)->groups.starts[first], shape_of(l)->groups.starts[end]);
 }
 
-static inline void add_groups(listing *l, unsigned first, unsigned end)
+/* Adds all the quads from one of FWI_STARTS to the next. */
+static void add_whole(listing *l, unsigned start)
 {
-    const uint32_t from = start_of(l, first), to = start_of(l, end);
-    if (from < to)
-        add(l, from, to);
+    const fwi_chunk_summary *summary = fwi_summary_of(l->node);
+    if (summary->has_starts)
+        add(l, summary->starts[start], summary->starts[start + 1]);
+    else
+        add_groups(l, fwi_group_at(start), fwi_group_at(start + 1));
 }
 
 /* How many layers of cells, from the side that they face, have the eye behind their faces. */
@@ -121,15 +114,17 @@ static unsigned layers_facing_away(const listing *l, unsigned face)
 static void add_side(listing *l, unsigned face, unsigned octants)
 {
     const bool opaque = l->look == FW_LOOK_OPAQUE;
-    const unsigned first =
-        opaque ? fwi_cap_group(face) + 1 : FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS;
-    const unsigned groups = opaque ? FWI_SLICES : 1, away = layers_facing_away(l, face);
-    if (away == FWI_CHUNK)
+    const unsigned start = (opaque ? FWI_OPAQUE_STARTS : FWI_CUT_OUT_STARTS) + fwi_side_rank(face);
+    const unsigned away = layers_facing_away(l, face);
+    const fwi_chunk_summary *summary = fwi_summary_of(l->node);
+    if (away == FWI_CHUNK ||
+        (summary->has_starts && summary->starts[start] == summary->starts[start + 1]))
         return;
     if (away == 0 && octants == UINT8_MAX) {
-        add_groups(l, first, first + FWI_OCTANTS * groups);
+        add_whole(l, start);
         return;
     }
+    const unsigned first = fwi_group_at(start), groups = opaque ? FWI_SLICES : 1;
     for (unsigned n = 0; n < FWI_OCTANTS; n++) {
         const unsigned before = n & fwi_octant_bit(face / 2) ? FWI_OCTANT : 0;
         const unsigned slice = away > before ? (away - before) / FWI_SLICE : 0;
@@ -138,10 +133,19 @@ static void add_side(listing *l, unsigned face, unsigned octants)
     }
 }
 
+static void add_sides(listing *l, fw_block_look look, unsigned octants)
+{
+    static const uint8_t by_rank[FWI_SIDES] = {FW_FACE_WEST,   FW_FACE_NORTH, FW_FACE_TOP,
+                                               FW_FACE_BOTTOM, FW_FACE_SOUTH, FW_FACE_EAST};
+    l->look = look;
+    for (unsigned rank = 0; rank < FWI_SIDES; rank++)
+        add_side(l, by_rank[rank], octants);
+}
+
 static void add_crosses(listing *l, unsigned octants)
 {
     if (octants == UINT8_MAX)
-        add_groups(l, FWI_CROSS_GROUPS, FWI_TRANSLUCENT_GROUP);
+        add_whole(l, FWI_CROSS_START);
     for (unsigned octant = 0; octants != UINT8_MAX && octant < FWI_OCTANTS; octant++)
         if (octants >> octant & 1)
             add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
@@ -184,9 +188,10 @@ static void add_translucent(listing *l)
 {
     uint32_t first = l->runs->count;
     if (l->node->piece.contents & FWI_NEEDS_SORTING)
-        add_sorted(l, start_of(l, FWI_TRANSLUCENT_GROUP), start_of(l, FWI_GROUPS), 0);
+        add_sorted(l, shape_of(l)->groups.starts[FWI_TRANSLUCENT_GROUP],
+                   shape_of(l)->groups.starts[FWI_GROUPS], 0);
     else
-        add_groups(l, FWI_TRANSLUCENT_GROUP, FWI_GROUPS);
+        add_whole(l, FWI_TRANSLUCENT_START);
     fwi_run *runs = l->runs->memory.data;
     for (uint32_t end = l->runs->count; first + 1 < end; first++, end--) {
         const fwi_run nearer = runs[end - 1];
@@ -200,15 +205,13 @@ bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const 
 {
     const unsigned contents = node->piece.contents;
     listing l = {runs, mesh_table, node, viewpoint, runs->count, FW_LOOK_OPAQUE, false};
-    for (unsigned face = 0; face < FWI_SIDES; face++) {
+    for (unsigned face = 0; exposure.caps >> face; face++)
         if (exposure.caps >> face & 1)
-            add_groups(&l, fwi_cap_group(face), fwi_cap_group(face) + 1);
-        if (contents & FWI_HAS_OPAQUE)
-            add_side(&l, face, exposure.octants);
-    }
-    l.look = FW_LOOK_CUT_OUT;
-    for (unsigned face = 0; contents & FWI_HAS_CUT_OUT && face < FWI_SIDES; face++)
-        add_side(&l, face, exposure.octants);
+            add_whole(&l, FWI_CAP_STARTS + face);
+    if (contents & FWI_HAS_OPAQUE)
+        add_sides(&l, FW_LOOK_OPAQUE, exposure.octants);
+    if (contents & FWI_HAS_CUT_OUT)
+        add_sides(&l, FW_LOOK_CUT_OUT, exposure.octants);
     l.look = FW_LOOK_CROSS;
     if (contents & FWI_HAS_CROSSES)
         add_crosses(&l, exposure.octants);

@@ -39,7 +39,8 @@ void fwi_sightlines_search(fwi_layer *layer, const int64_t cell[3], bool is_focu
 /* For sight from the sky in those directions, and from the eye of a search, unless that is 0. */
 fwi_exposure fwi_chunk_find_exposure(const fwi_node *node, unsigned directions, uint32_t search);
 
-/* The same, for a node whose summary is up to date. Without caves, directions make no difference. */
+/* The same, for a node whose summary is up to date. Without caves, directions make no difference.
+ */
 static inline fwi_exposure fwi_chunk_exposure(const fwi_node *node, unsigned directions,
                                               uint32_t search)
 {

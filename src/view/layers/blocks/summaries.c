@@ -5,15 +5,8 @@ static const fwi_quad_bounds no_bounds = {{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, {0,
 static void copy_starts(const fwi_chunk_shape *shape, fwi_chunk_summary *out)
 {
     out->has_starts = shape && shape->groups.starts[FWI_GROUPS] <= UINT16_MAX;
-    if (!out->has_starts)
-        return;
-    const uint32_t *starts = shape->groups.starts;
-    for (unsigned n = 0; n < 2 * FWI_SIDES; n++)
-        out->starts.opaque[n] = (uint16_t)starts[fwi_cap_group(n / 2) + n % 2];
-    for (unsigned face = 0; face <= FWI_SIDES; face++)
-        out->starts.cut_out[face] = (uint16_t)starts[FWI_CUT_OUT_GROUPS + face * FWI_OCTANTS];
-    out->starts.translucent = (uint16_t)starts[FWI_TRANSLUCENT_GROUP];
-    out->starts.end = (uint16_t)starts[FWI_GROUPS];
+    for (unsigned n = 0; out->has_starts && n < FWI_STARTS; n++)
+        out->starts[n] = (uint16_t)shape->groups.starts[fwi_group_at(n)];
 }
 
 /* A split node's own quads count too, since parallel rays may stop at it. */
@@ -24,8 +17,8 @@ static void summarise_own(const fwi_node *node, fwi_chunk_summary *out)
     const fwi_exposure exposure = fwi_chunk_find_exposure(node, FWI_ALL_DIRECTIONS, 0);
     out->exposure = exposure;
     out->has_caves = chunk->caves != NULL;
-    out->bounds = !is_drawn || !chunk->shape ? no_bounds
-                  : chunk->seams             ? fwi_whole_chunk
+    out->bounds = !chunk->shape              ? no_bounds
+                  : is_drawn && chunk->seams ? fwi_whole_chunk
                                              : chunk->shape->groups.all;
     out->filled_children = out->exposed_children = out->depth = 0;
     out->is_filled = fwi_chunk_has_quads(node) || (is_drawn && chunk->seams);
