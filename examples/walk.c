@@ -38,6 +38,7 @@ static void steer(fw_collider *collider, fw_mover *player, fw_camera *camera, do
 int main(int argc, char **argv)
 {
     SDL_Init(SDL_INIT_VIDEO);
+    SDL_StopTextInput(); /* or an input method would keep the keys for itself */
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);

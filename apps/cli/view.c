@@ -4,7 +4,6 @@
 #include "cube_baselines.h"
 #include "viewer/viewer.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static void report_session(const viewer *v, cJSON *report)
@@ -17,6 +16,8 @@ static void report_session(const viewer *v, cJSON *report)
     report_numbers(report, "look", (double[]){last->yaw, last->pitch}, 2);
     report_numbers(report, "size", (double[]){last->camera.width, last->camera.height}, 2);
     cJSON_AddNumberToObject(report, "jobs", fw_view_statistics(v->scene.pipeline.view).jobs);
+    cJSON_AddNumberToObject(report, "detail", v->scene.savings.detail);
+    cJSON_AddNumberToObject(report, "resolution", v->scene.savings.resolution);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
     cJSON_AddNumberToObject(report, "players_seen", p->connection.most_others);
     cJSON_AddItemToObject(report, "save",
@@ -29,8 +30,7 @@ static bool run(viewer *v, const arguments *args, const pose *start, cJSON *repo
     bool ok = viewer_open(v, args, start, &cube_baselines, error);
     for (double last = clock_ms(); ok && !viewer_is_over(v);) {
         const double now = clock_ms();
-        ok = viewer_frame(v, fmin((now - last) / 1000, v->play.connection.address ? 1 : 0.25),
-                          error);
+        ok = viewer_frame(v, (now - last) / 1000, error);
         last = now;
     }
     ok = viewer_finish(v, ok, error); /* this may create the save that is reported */

@@ -59,11 +59,12 @@ void canvas_begin(const canvas *c, bool reversed_depth, bool magenta)
     glClear(GL_DEPTH_BUFFER_BIT | (magenta ? GL_COLOR_BUFFER_BIT : 0));
 }
 
-static void blit(const canvas *c, GLuint to)
+static void blit(const canvas *c, GLuint to, uint32_t width, uint32_t height)
 {
-    const GLint width = (GLint)c->width, height = (GLint)c->height;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, (GLint)c->width, (GLint)c->height, 0, 0, (GLint)width, (GLint)height,
+                      GL_COLOR_BUFFER_BIT,
+                      width == c->width && height == c->height ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, to);
 }
 
@@ -71,7 +72,7 @@ static void bind_finished_picture(const canvas *c)
 {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, c->framebuffers[0]);
     if (c->multisampled)
-        blit(c, c->framebuffers[1]);
+        blit(c, c->framebuffers[1], c->width, c->height);
 }
 
 void canvas_read(const canvas *c, uint8_t *rgba)
@@ -89,10 +90,10 @@ void canvas_read(const canvas *c, uint8_t *rgba)
     }
 }
 
-void canvas_show(const canvas *c)
+void canvas_show(const canvas *c, uint32_t width, uint32_t height)
 {
     bind_finished_picture(c);
-    blit(c, 0);
+    blit(c, 0, width, height);
 }
 
 bool canvas_save(const canvas *c, const char *path, fw_error *error)

@@ -23,8 +23,8 @@ void canvas_begin(const canvas *c, bool reversed_depth, bool magenta);
 /* Reads the pixels, top row first. */
 void canvas_read(const canvas *c, uint8_t *rgba);
 
-/* Copies the canvas to the window, and leaves the window bound. */
-void canvas_show(const canvas *c);
+/* Stretches the canvas over a window of this size, and leaves the window bound. */
+void canvas_show(const canvas *c, uint32_t width, uint32_t height);
 
 /* Writes the canvas as a PNG. */
 bool canvas_save(const canvas *c, const char *path, fw_error *error);

@@ -63,8 +63,10 @@ bool pipeline_begin(pipeline *s, const fw_camera *camera, bool magenta, fw_error
         fw_view_cull(s->view, camera, &s->cull, &s->frame, error) != FW_OK)
         return false;
     const uint32_t width = s->frame->camera.width, height = s->frame->camera.height;
-    if ((s->canvas.width != width || s->canvas.height != height) &&
-        !canvas_open(&s->canvas, width, height, s->quality == FW_QUALITY_HIGH, error))
+    const bool multisampled = s->quality == FW_QUALITY_HIGH && !s->no_multisampling;
+    if ((s->canvas.width != width || s->canvas.height != height ||
+         s->canvas.multisampled != multisampled) &&
+        !canvas_open(&s->canvas, width, height, multisampled, error))
         return false;
     canvas_begin(&s->canvas, s->draw.reversed_depth, magenta);
     return true;

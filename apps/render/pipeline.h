@@ -11,6 +11,7 @@ typedef struct pipeline {
     fw_gl *gl;
     canvas canvas;
     fw_quality quality;
+    bool no_multisampling; /* which high quality otherwise has */
     fw_profiler profiler;
     fw_gl_draw_desc draw;
     fw_cull_desc cull;

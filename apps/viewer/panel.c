@@ -120,20 +120,26 @@ static void draw_world(panel *p)
 
 static void draw_view(panel *p)
 {
-    static const char *const qualities[] = {"low", "medium", "high"};
+    static const char *const qualities[] = {"auto", "low", "medium", "high"};
     scene *s = p->scene;
     double distance = s->view.distance > 0 ? s->view.distance : 32000;
-    int quality = (int)s->pipeline.quality - FW_QUALITY_LOW;
+    int quality = (int)s->view.quality;
     if (ui_slider("Distance", &distance, 50, FW_MAX_DISTANCE, true, "%.0f m")) {
         s->view.distance = distance;
         world_loader_set(p->world_loader, false, "view.distance", "%.0f", distance);
         p->restart = true;
     }
     if (ui_choice("Quality", &quality, qualities, COUNT(qualities))) {
-        s->view.quality = (fw_quality)(quality + FW_QUALITY_LOW);
+        s->view.quality = (fw_quality)quality;
         world_loader_set(p->world_loader, false, "view.quality", "%s", qualities[quality]);
         p->before = p->profile->costs;
         p->restart = true;
+    }
+    if (s->auto_quality.frame_rate > 0) {
+        char state[200];
+        auto_quality_describe(&s->auto_quality, state, sizeof state);
+        ui_slider("Frame rate", &p->preferences->frame_rate, 10, 500, true, "%.0f fps");
+        ui_text(UI_QUIET, "%s", state);
     }
     ui_slider("Hour", &s->hour, 0, 24, false, "%.1f");
     ui_slider("Haze", &s->haze, 0.1, 10, true, "%.2f");

@@ -50,9 +50,10 @@ static const struct field {
     const char *name;
     size_t offset;
     double min, max;
-} fields[] = {{FIELD(fov), 20, 120},      {FIELD(sensitivity), 0.1, 5}, {FIELD(width), 64, 16384},
-              {FIELD(height), 64, 16384}, {FIELD(invert_y), 0, 0},      {FIELD(full_screen), 0, 0},
-              {FIELD(panel), 0, 0},       {FIELD(map), 0, 0},           {FIELD(profiler), 0, 0}};
+} fields[] = {{FIELD(fov), 20, 120},       {FIELD(sensitivity), 0.1, 5}, {FIELD(width), 64, 16384},
+              {FIELD(height), 64, 16384},  {FIELD(invert_y), 0, 0},      {FIELD(full_screen), 0, 0},
+              {FIELD(panel), 0, 0},        {FIELD(map), 0, 0},           {FIELD(profiler), 0, 0},
+              {FIELD(frame_rate), 10, 500}};
 
 enum { PATH_BYTES = 4096 };
 
@@ -111,7 +112,8 @@ static void tell(const fw_logger *logger, const fw_error *note)
 
 void preferences_load(preferences *p, const fw_logger *logger)
 {
-    *p = (preferences){.fov = 60, .sensitivity = 1, .width = 1280, .height = 720, .panel = true};
+    *p = (preferences){
+        .fov = 60, .sensitivity = 1, .width = 1280, .height = 720, .frame_rate = 60, .panel = true};
     for (action which = 0; which < ACTIONS; which++)
         p->keys[which] = action_infos[which].key;
     char path[PATH_BYTES], *text;

@@ -49,6 +49,7 @@ extern const action_info action_infos[ACTIONS];
 typedef struct preferences {
     SDL_Scancode keys[ACTIONS];
     double fov, sensitivity, width, height;
+    double frame_rate; /* that automatic quality holds */
     bool invert_y, full_screen;
     bool panel, map, profiler; /* whether each of these is open */
 } preferences;

@@ -97,7 +97,7 @@ void profile_draw(const profile *p, const scene *s)
     char text[96];
     (void)snprintf(text, sizeof text, "%.0f of %.0f MB", used, budget);
     ui_bar("memory", text, used / budget, MEMORY_COLOR);
-    if (view.detail < 1)
+    if (view.detail < s->savings.detail)
         ui_text(UI_WARNING, "The budget lowers detail to %.0f%%.", 100 * view.detail);
     uint32_t counts[FW_PIECE_REPLACED + 1] = {0};
     fw_view_pieces(s->pipeline.view, count_piece, counts);

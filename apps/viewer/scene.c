@@ -7,6 +7,9 @@
 
 #define PLAIN_GROUND_DISTANCE 1000
 
+/* A software rasteriser would need a far worse picture to run faster than this. */
+#define SOFTWARE_FRAME_RATE 20
+
 enum { FEW_JOBS = 32 };
 
 bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baseline_gl,
@@ -21,6 +24,7 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
                              .lod = true,
                              .ambient_occlusion = !view.no_ambient_occlusion,
                              .threads = !view.workers.no_threads};
+    s->savings = NO_SAVINGS;
     s->world = world;
     s->haze = 1;
     s->clouds = 0.35;
@@ -33,6 +37,7 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
 void scene_close(scene *s)
 {
     baseline_close(&s->baseline);
+    auto_quality_close(&s->auto_quality);
     avatars_close(&s->avatars);
     pipeline_close(&s->pipeline);
 }
@@ -81,11 +86,25 @@ bool scene_restart(scene *s, const fw_world *world, fw_error *error)
     if (!on->lod)
         view.distance = view.detail_distance = scene_plain_distance(s);
     scene_leave(s);
-    const fw_quality before = s->pipeline.quality;
-    const bool started = pipeline_start_view(&s->pipeline, world, view, error);
-    if (s->pipeline.quality != before)
-        canvas_close(&s->pipeline.canvas); /* the quality decides on multisampling */
-    return started;
+    auto_quality_close(&s->auto_quality); /* what it learnt was about another view */
+    return pipeline_start_view(&s->pipeline, world, view, error);
+}
+
+bool scene_hold_frame_rate(scene *s, double frame_rate, double frame_ms, fw_error *error)
+{
+    const switches *on = &s->switches;
+    if (fw_gl_quality(s->pipeline.gl) == FW_QUALITY_LOW)
+        frame_rate = fmin(frame_rate, SOFTWARE_FRAME_RATE);
+    const bool automatic = s->view.quality == FW_QUALITY_AUTO && on->lod;
+    if (!auto_quality_aim(&s->auto_quality, s->pipeline.quality, automatic ? frame_rate : 0, error))
+        return false;
+
+    /* These switches are there to show a cost, which new savings would hide. */
+    const bool inspecting = !on->frustum || !on->occlusion || !on->threads || on->wireframe ||
+                            on->frozen || on->by_level;
+    s->savings =
+        auto_quality_update(&s->auto_quality, inspecting ? 0 : frame_ms, scene_is_loading(s));
+    return true;
 }
 
 /* Detail is chosen in pixels, so the largest viewport gets the finest ground. */
@@ -132,9 +151,11 @@ static void set_pipeline(scene *s, const fw_camera *camera)
     draw->no_clouds = s->clouds == 0;
     draw->no_fog = !on->lod; /* fog would hide most of so short a view */
     draw->no_sky = on->wireframe;
-    draw->no_shadows = !on->shadows || s->baseline.ready;
-    draw->no_foliage = !on->foliage;
-    draw->no_reflection = !on->reflection || s->baseline.ready || on->frozen;
+    draw->no_shadows = !on->shadows || s->savings.no_shadows || s->baseline.ready;
+    draw->no_foliage = !on->foliage || s->savings.no_foliage;
+    draw->no_reflection =
+        !on->reflection || s->savings.no_reflection || s->baseline.ready || on->frozen;
+    s->pipeline.no_multisampling = s->savings.no_multisampling;
     s->pipeline.cull = (fw_cull_desc){
         .no_culling = !on->frustum, .no_occlusion = !on->occlusion, .nothing = s->baseline.ready};
 }
@@ -145,6 +166,7 @@ static bool draw_world(scene *s, fw_error *error)
         return baseline_draw(&s->baseline, &s->pipeline, &s->drawn, error);
     fw_frame frame = *s->pipeline.frame;
     frame.billboard_count = s->switches.billboards ? frame.billboard_count : 0;
+    frame.quality = s->savings.vertex_light ? FW_QUALITY_LOW : frame.quality;
     if (s->switches.by_level)
         return level_colors_draw(&s->pipeline, &frame, &s->drawn, error);
     const bool drawn = fw_gl_draw(s->pipeline.gl, &frame, &s->pipeline.draw, error) == FW_OK;
@@ -177,10 +199,16 @@ bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar 
     s->focus.width = camera->width;
     s->focus.height = camera->height;
     const fw_camera streamed = streamed_for(s);
+    fw_view_set_detail(s->pipeline.view, s->savings.detail);
     if (!pipeline_update(&s->pipeline, &streamed, seconds, error))
         return false;
     update_baseline(s, seconds);
-    set_pipeline(s, camera);
+
+    /* The view streams for the whole window, so a change of resolution loads nothing. */
+    fw_camera drawn_from = *camera;
+    s->focus.width = drawn_from.width = (uint32_t)ceil(camera->width * s->savings.resolution);
+    s->focus.height = drawn_from.height = (uint32_t)ceil(camera->height * s->savings.resolution);
+    set_pipeline(s, &drawn_from);
 
     const bool reversed = s->pipeline.draw.reversed_depth;
     s->pipeline.draw.reversed_depth &= !s->baseline.ready;

@@ -3,6 +3,7 @@
 #define SCENE_H
 
 #include "render/tracer.h"
+#include "viewer/auto_quality.h"
 #include "viewer/avatars.h"
 #include "viewer/baseline.h"
 
@@ -31,6 +32,8 @@ typedef struct scene {
     baseline baseline;
     tracer tracer;
     switches switches;
+    auto_quality auto_quality;
+    savings savings; /* for the next frame, on top of the switches */
     double hour, haze, clouds;
     fw_view_desc view; /* as the world asks for it, before the switches apply */
     fw_camera focus;   /* the camera that the view streams and culls for */
@@ -49,6 +52,12 @@ void scene_leave(scene *s);
 
 /* Makes a new view, from `view` and the switches. */
 bool scene_restart(scene *s, const fw_world *world, fw_error *error);
+
+/*
+ * Sets `savings` from the time of the last frame, which is 0 if that says nothing about speed.
+ * There are none if the user chose a quality, or while levels of detail are off.
+ */
+bool scene_hold_frame_rate(scene *s, double frame_rate, double frame_ms, fw_error *error);
 
 /* Streams, culls and draws into the pipeline's canvas. */
 bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar *all, size_t count,

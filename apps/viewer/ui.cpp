@@ -219,6 +219,15 @@ void ui_end_frame(void)
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     while (release_count > 0)
         ImGui_ImplSDL2_ProcessEvent(&releases[--release_count]);
+
+    /* An input method keeps keys for itself, so text input is on only while a field is edited.
+     * WantTextInput is a frame late, which would lose the first letters, so any active widget
+     * counts. */
+    const bool editing = ImGui::GetIO().WantTextInput || ImGui::IsAnyItemActive();
+    if (editing && !SDL_IsTextInputActive())
+        SDL_StartTextInput();
+    else if (!editing && SDL_IsTextInputActive())
+        SDL_StopTextInput();
 }
 
 void ui_begin_pane(ui_place place, float width)

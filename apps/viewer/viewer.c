@@ -45,6 +45,9 @@ static void handle(viewer *v, const SDL_Event *event)
     if (!pressed.repeated)
         obey(v, pressed);
     v->quitting |= event->type == SDL_QUIT;
+    if (event->type == SDL_WINDOWEVENT && (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST ||
+                                           event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED))
+        v->unattended = event->window.event == SDL_WINDOWEVENT_FOCUS_LOST;
     if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE && !event->key.repeat) {
         v->quitting |= !SDL_GetRelativeMouseMode() && !v->helping;
         v->helping = false;
@@ -100,12 +103,13 @@ static void shoot(viewer *v, bool *asked)
 static void present(viewer *v, const avatar *all, size_t count)
 {
     const canvas *picture = &v->scene.pipeline.canvas;
+    const fw_camera *camera = &v->play.controls.pose.camera;
     const bool into_picture = v->shooting_panel;
     shoot(v, &v->shooting);
     if (into_picture)
         glBindFramebuffer(GL_FRAMEBUFFER, picture->framebuffers[0]);
     else
-        canvas_show(picture);
+        canvas_show(picture, camera->width, camera->height);
     ui_begin_frame();
     hud_draw(v, all, count);
     if (v->preferences.panel)
@@ -115,12 +119,23 @@ static void present(viewer *v, const avatar *all, size_t count)
     ui_end_frame();
     shoot(v, &v->shooting_panel);
     if (into_picture)
-        canvas_show(picture);
+        canvas_show(picture, camera->width, camera->height);
     SDL_GL_SwapWindow(v->window.sdl);
 }
 
-bool viewer_frame(viewer *v, double seconds, fw_error *error)
+static bool hold_frame_rate(viewer *v, double elapsed, fw_error *error)
 {
+    const double rate = fmin(v->preferences.frame_rate, window_refresh_rate(&v->window));
+    if (!scene_hold_frame_rate(&v->scene, rate, v->unattended ? 0 : 1000 * elapsed, error))
+        return false;
+    if (v->shooting || v->shooting_panel)
+        v->scene.savings.resolution = 1; /* a screenshot has the size of the window */
+    return true;
+}
+
+bool viewer_frame(viewer *v, double elapsed, fw_error *error)
+{
+    const double seconds = fmin(elapsed, v->play.connection.address ? 1 : 0.25);
     v->input.typing = ui_is_typing();
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle(v, &event);
@@ -135,11 +150,12 @@ bool viewer_frame(viewer *v, double seconds, fw_error *error)
     camera->fov = v->preferences.fov;
     if (!window_size(&v->window, &camera->width, &camera->height)) {
         SDL_Delay(50);
-        return true;
+        return hold_frame_rate(v, 0, error);
     }
     avatar all[MOST_AVATARS];
     const size_t count = play_avatars(&v->play, all, COUNT(all));
-    if (!scene_draw(&v->scene, camera, seconds, all, count, error))
+    if (!hold_frame_rate(v, elapsed, error) ||
+        !scene_draw(&v->scene, camera, seconds, all, count, error))
         return false;
     if (*v->scene.failure.message)
         play_tell(&v->play, &v->scene.failure);

@@ -18,7 +18,8 @@ typedef struct viewer {
     double own_fov, first_fov; /* the user's preference, and the value at the start */
     bool helping, quitting;
     bool shooting, shooting_panel;
-    bool warned; /* the player has been told that the edits cannot be saved */
+    bool unattended; /* another window has the focus, so the desktop may slow this one down */
+    bool warned;     /* the player has been told that the edits cannot be saved */
 } viewer;
 
 /*
@@ -28,7 +29,8 @@ typedef struct viewer {
 bool viewer_open(viewer *v, const arguments *args, const pose *start,
                  const cube_renderers *baselines, fw_error *error);
 
-bool viewer_frame(viewer *v, double seconds, fw_error *error);
+/* `elapsed` is the seconds since the last call. */
+bool viewer_frame(viewer *v, double elapsed, fw_error *error);
 
 /* Whether to quit. The first request is refused if the edits cannot be saved. */
 bool viewer_is_over(viewer *v);

@@ -2,6 +2,7 @@
 
 #include "common/errors.h"
 
+#include <math.h>
 #include <string.h>
 
 bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
@@ -35,6 +36,7 @@ bool window_open(window *w, uint32_t width, uint32_t height, fw_error *error)
             "the viewer needs OpenGL 3.3 core, from a graphics driver or from Mesa's llvmpipe: %s",
             SDL_GetError());
     SDL_GL_SetSwapInterval(1);
+    SDL_StopTextInput(); /* or an input method would keep the keys for itself */
     (void)SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* the viewer works without gamepads */
     return true;
 }
@@ -51,6 +53,13 @@ void window_close(window *w)
 void window_fill_screen(const window *w, bool full)
 {
     SDL_SetWindowFullscreen(w->sdl, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+double window_refresh_rate(const window *w)
+{
+    SDL_DisplayMode mode;
+    const bool known = SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(w->sdl), &mode) == 0;
+    return known && mode.refresh_rate > 0 ? (double)mode.refresh_rate : INFINITY;
 }
 
 bool window_size(const window *w, uint32_t *width, uint32_t *height)

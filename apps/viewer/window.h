@@ -17,6 +17,9 @@ void window_close(window *w);
 
 void window_fill_screen(const window *w, bool full);
 
+/* Of the display that shows the window, in hertz. Infinite if it is not known. */
+double window_refresh_rate(const window *w);
+
 /* In pixels. False while there is nothing to draw on. */
 bool window_size(const window *w, uint32_t *width, uint32_t *height);
 

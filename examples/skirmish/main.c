@@ -108,6 +108,7 @@ int main(int argc, char **argv)
         return 2;
     }
     SDL_Init(SDL_INIT_VIDEO);
+    SDL_StopTextInput(); /* or an input method would keep the keys for itself */
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);

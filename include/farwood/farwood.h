@@ -9,6 +9,7 @@
 #include <farwood/collider.h>
 #include <farwood/edit.h>
 #include <farwood/frame.h>
+#include <farwood/governor.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>
 #include <farwood/mover.h>

@@ -84,6 +84,16 @@ FW_API fw_result fw_view_load(fw_view *view, const fw_camera *focus, const fw_ch
                               fw_error *error);
 
 /**
+ * Sets a factor on the view's detail, from 0.05 to 1, for the next update or load and all later
+ * ones. At 0.5 every limit of the quality, in pixels, is twice as loose. `detail_distance` and
+ * `tree_distance` still hold. The factor starts at 1, and is no part of a save.
+ *
+ * Each new value makes the view choose all its pieces again, so change it seldom, as a governor
+ * does. A value out of range is clamped, and one that is not a number is ignored. Accepts NULL.
+ */
+FW_API void fw_view_set_detail(fw_view *view, double detail);
+
+/**
  * Makes the next update start over, for a renderer that has lost its meshes or never had them.
  *
  * That update is like a view's first: it sets fw_changes.first, removes nothing, and gives out
@@ -188,7 +198,7 @@ typedef struct fw_view_stats {
     uint32_t pieces;         /**< Ground tiles, forest cells and chunks that are loaded. */
     uint32_t jobs;           /**< Pieces that are wanted and not yet loaded. */
     bool complete;           /**< Everything that the focus needs is loaded and has faded in. */
-    double detail;           /**< 1, or less while the memory budget lowers it. */
+    double detail;           /**< 1, or less if the host or the memory budget lowers it. */
 } fw_view_stats;
 
 /** Returns the statistics as of the last update. */

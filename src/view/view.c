@@ -31,6 +31,7 @@ struct fw_view {
 
     fwi_focus focus;        /* of the last update */
     uint32_t lens_revision; /* grows with each new focal length, on which `coarsen` depends */
+    double detail;          /* as the host set it: a factor on the focus's focal lengths */
     double seconds;
     bool updated;
     bool resend_meshes;            /* in the next update */
@@ -71,7 +72,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
     view->desc.quality = resolved.quality ? resolved.quality : FW_QUALITY_HIGH;
     view->culler =
         (fwi_culler){.allocator = *allocator, .simd = world->simd, .horizon.simd = world->simd};
-    view->stats.detail = 1;
+    view->stats.detail = view->detail = 1;
 
     result = fwi_streamer_init(&view->streamer, allocator, &resolved, error);
     if (result == FW_OK && !add_layers(view))
@@ -112,11 +113,12 @@ static void follow(fw_view *view, const fw_camera *camera, double seconds, bool 
     const fw_vec3 move = fwi_along(camera->position, last.position, -1);
     fwi_focus *focus = &view->focus;
     *focus = (fwi_focus){.position = camera->position,
-                         .focal_length = fwi_camera_focal_length(camera),
+                         .focal_length = view->detail * fwi_camera_focal_length(camera),
                          .frustum = fwi_camera_frustum(camera),
                          .seconds = seconds,
                          .exact = exact};
-    focus->unzoomed_length = fwi_min(focus->focal_length, LONGEST_LENS * camera->height);
+    focus->unzoomed_length =
+        fwi_min(focus->focal_length, view->detail * LONGEST_LENS * camera->height);
     view->lens_revision += focus->focal_length != last.focal_length;
     focus->moved = !fwi_is_zero(move) || focus->focal_length != last.focal_length;
 
@@ -145,7 +147,7 @@ static bool stream(fw_view *view)
     view->stats = (fw_view_stats){.resident_bytes = fwi_streamer_bytes(streamer),
                                   .jobs = streamer->selection.missing,
                                   .complete = streamer->selection.complete,
-                                  .detail = streamer->budget.detail};
+                                  .detail = view->detail * streamer->budget.detail};
     for (uint32_t i = 0; i < streamer->layer_count; i++)
         view->stats.pieces += (uint32_t)streamer->layers[i]->piece_count;
     return planted && enough_memory && settled;
@@ -169,6 +171,12 @@ static fw_result check_edits(const fw_view *view, bool exact, fw_error *error)
     const fw_region range = {at.x - reach, at.z - reach, at.x + reach, at.z + reach};
     const fw_result result = fwi_edits_fault(view->world->edits, range, exact ? error : NULL);
     return exact ? result : FW_OK;
+}
+
+void fw_view_set_detail(fw_view *view, double detail)
+{
+    if (view && !isnan(detail))
+        view->detail = fwi_clamp(detail, 0.05, 1);
 }
 
 void fw_view_resend_meshes(fw_view *view)

@@ -443,6 +443,78 @@ TEST(switches_change_what_is_drawn)
     assert_true(once_loaded().triangles > 2 * usual);
 }
 
+/* Frames take the time that this card would need for the last one's pixels. */
+static void play_on_card(double ms_at_full_size, double ms_at_least, double seconds)
+{
+    while (seconds > 0) {
+        const canvas *c = &v.scene.pipeline.canvas;
+        const double ms = fmax(ms_at_full_size * c->width * c->height / (96 * 64), ms_at_least);
+        assert_true(viewer_frame(&v, ms / 1000, NULL));
+        seconds -= ms / 1000;
+    }
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+static void set_focus(SDL_WindowEventID event)
+{
+    SDL_PushEvent(&(SDL_Event){.window = {SDL_WINDOWEVENT, .event = (uint8_t)event}});
+}
+
+TEST(quality_follows_the_frame_rate_unless_it_was_chosen_or_cannot_help)
+{
+    const canvas *c = &v.scene.pipeline.canvas;
+    open_viewer("island --set trees.density=0" SMALL);
+    (void)once_loaded();
+    set_focus(SDL_WINDOWEVENT_FOCUS_LOST);
+    play_on_card(110, 0, 5);
+    assert_int_equal(c->width, 96);
+
+    set_focus(SDL_WINDOWEVENT_FOCUS_GAINED);
+    play_on_card(110, 0, 12);
+    assert_true(c->width == 62 && c->height == 41);
+    assert_true(fw_view_statistics(v.scene.pipeline.view).detail == 1);
+    tap(SDL_SCANCODE_F12);
+    assert_int_equal(c->width, 96);
+
+    v.panel.restart = true;
+    play_on_card(0, 110, 12);
+    assert_true(c->width == 96 && v.scene.auto_quality.advice.state == FW_GOVERNOR_SHORT);
+    assert_true(quit(&(fw_error){0}));
+
+    open_viewer("island --set trees.density=0 --set view.quality=low" SMALL);
+    play_on_card(110, 0, 8);
+    assert_true(c->width == 96 && fw_view_statistics(v.scene.pipeline.view).detail == 1);
+}
+
+TEST(at_high_quality_the_last_savings_give_the_picture_of_low)
+{
+    static uint8_t pictures[2][96 * 64 * 4];
+    open_viewer("island --set view.quality=high --set trees.density=0" SMALL);
+    (void)once_loaded();
+    assert_true(v.scene.pipeline.canvas.multisampled);
+    auto_quality slow = {0};
+    assert_true(auto_quality_aim(&slow, FW_QUALITY_HIGH, 60, NULL));
+    while (!v.scene.savings.vertex_light)
+        v.scene.savings = auto_quality_update(&slow, 99, false);
+    auto_quality_close(&slow);
+    v.scene.savings.detail = v.scene.savings.resolution = 1;
+    assert_true(scene_draw(&v.scene, &v.play.controls.pose.camera, 0, NULL, 0, NULL));
+    assert_true(!v.scene.pipeline.canvas.multisampled && v.scene.drawn.shadow_maps == 0);
+    canvas_read(&v.scene.pipeline.canvas, pictures[0]);
+
+    v.scene.view.quality = FW_QUALITY_LOW;
+    v.panel.restart = true;
+    (void)once_loaded();
+    canvas_read(&v.scene.pipeline.canvas, pictures[1]);
+    assert_true(picture_difference(pictures[0], pictures[1], 96 * 64) < 0.01);
+}
+
+TEST(text_input_is_off_while_playing)
+{
+    open_viewer("island --set trees.density=0" SMALL);
+    assert_false(SDL_IsTextInputActive());
+}
+
 static int set_up(void **state)
 {
     return enter_folder(state) || setenv("SDL_VIDEODRIVER", "offscreen", 1) ||
@@ -469,6 +541,9 @@ int main(void)
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
         VIEWER_TEST(switches_change_what_is_drawn),
+        VIEWER_TEST(quality_follows_the_frame_rate_unless_it_was_chosen_or_cannot_help),
+        VIEWER_TEST(at_high_quality_the_last_savings_give_the_picture_of_low),
+        VIEWER_TEST(text_input_is_off_while_playing),
     };
     return cmocka_run_group_tests(tests, set_up, remove_folder);
 }
