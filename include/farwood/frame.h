@@ -87,6 +87,8 @@ typedef struct fw_mesh_info {
     bool model;       /**< The mesh is the model of a tree or a prop. */
     /** The kind of foliage that a built-in plant's green triangles represent. */
     fw_foliage foliage;
+    /** The model is a built-in plant or rock, to whose plain colours a renderer may add a grain. */
+    bool grained;
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */

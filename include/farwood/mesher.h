@@ -58,11 +58,14 @@ typedef struct fw_quad {
 
 typedef struct fw_corner {
     float position[3]; /**< In blocks. */
-    float normal[3];   /**< On distant ground it leans towards the normal of the hillside. */
+    float normal[3];
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
     uint8_t dimness;   /**< From 0 in daylight to 7 deep in a cave or a sea. */
-    /** The quad is part of a distant hillside: draw it in the colour of its block's top face. */
+    /**
+     * The quad is part of a distant hillside, whose steps are really much smaller. Drawn like any
+     * other quad, it has their mean colour.
+     */
     bool hillside;
 } fw_corner;
 

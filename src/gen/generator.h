@@ -51,6 +51,9 @@ typedef struct fwi_column {
     uint16_t plant;         /* the block that stands on the surface, or air */
     uint8_t soil_depth;
     uint8_t biome; /* a fwi_biome */
+    /* Set with the canopy. From afar the top cell shows both crowns and the ground between them. */
+    uint16_t mixed_with; /* the ground under a cell of leaves, or the leaves on one of ground */
+    uint8_t crowns;      /* a code from fwi_crowns_code(); 0 where no tree grows */
 } fwi_column;
 
 /* Bounds on a region of columns, in their cells. */

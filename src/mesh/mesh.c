@@ -1,5 +1,6 @@
 #include "mesh/mesh.h"
 
+#include "base/far_shading.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "mesh/blocks/quads.h"
@@ -100,24 +101,41 @@ static float map_coordinate(float at, float size, uint32_t map_size)
 }
 
 /* As the block shader does it, away from the eye. */
-static void shade(const uint8_t plain[4], const fw_corner *corner, uint8_t out[4])
+static void shade(const uint8_t plain[4], float occlusion, uint8_t dimness, uint8_t out[4])
 {
     static const float dimmest[3] = {0.30f, 0.40f, 0.50f};
     for (int k = 0; k < 3; k++)
-        out[k] = (uint8_t)((float)plain[k] * (1 - 0.17f * (float)corner->occlusion) *
-                           (1 + (dimmest[k] - 1) * (float)corner->dimness / 7));
+        out[k] = (uint8_t)((float)plain[k] * (1 - 0.17f * occlusion) *
+                           (1 + (dimmest[k] - 1) * (float)dimness / 7));
     out[3] = plain[3];
+}
+
+/* A far wood is a mix of its crowns and the ground between them. */
+static void find_color(const fw_block_type *types, const fw_quad *quad, uint8_t out[4])
+{
+    const unsigned face = quad->face < FWI_SIDES ? quad->face : 0;
+    memcpy(out, types[quad->block].colors[face], 4);
+    if (!(quad->dimness & FWI_WOODED))
+        return;
+    const unsigned mixed = (quad->dimness >> 4 & 15u) + FWI_FIRST_MIXED;
+    const float crowns = fwi_crowns_share(quad->dimness & 15u);
+    const float share = mixed >= FWI_FIRST_MIXED_LEAVES ? crowns : 1 - crowns;
+    for (int k = 0; k < 3; k++)
+        out[k] = (uint8_t)((float)out[k] * (1 - share) +
+                           (float)types[mixed].colors[FW_FACE_TOP][k] * share + 0.5f);
 }
 
 static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
 {
     const fw_quad *quad = &mesh->quads[n];
-    const unsigned face = quad->slope ? FW_FACE_TOP : quad->face < FWI_SIDES ? quad->face : 0;
+    uint8_t plain[4];
+    find_color(mesh->registry->types, quad, plain);
     fw_corner corners[4];
     fw_quad_corners(quad, corners);
     for (uint32_t k = 0, i = 4 * n; k < 4; k++, i++) {
         uint8_t color[4];
-        shade(mesh->registry->types[quad->block].colors[face], &corners[k], color);
+        const float occlusion = quad->slope ? fwi_corner_occlusion(quad, 0) : corners[k].occlusion;
+        shade(plain, occlusion, corners[k].dimness, color);
         if (to->positions)
             put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);
         if (to->normals)

@@ -46,8 +46,10 @@ fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape)
     }
     drawn.vertex_count = s->vertex_count;
     fwi_model *model = fwi_model_copy(allocator, &drawn, (fw_vec3){0, 0, 0}, 1);
-    if (model)
+    if (model) {
         model->foliage = foliages[shape];
+        model->grained = shape != FWI_SHAPE_TENT && shape != FWI_SHAPE_CAMPFIRE;
+    }
     fwi_free(*allocator, s);
     return model;
 }

@@ -33,6 +33,7 @@ typedef struct fwi_model {
     float top_area;  /* the area that it covers from straight above */
     float side_area; /* and from the side */
     fw_foliage foliage;
+    bool grained;
 } fwi_model;
 
 /* NULL when out of memory. */

@@ -67,7 +67,7 @@ void fwi_paint_turf_side(fwi_canvas *c, fwi_ink ink)
     fwi_paint_turf(&turf, ink);
     fwi_paint_dirt(c, (fwi_ink)FWI_DIRT_INK);
     for (int x = 0; x < FWI_CANVAS; x++) {
-        const int depth = 9 + fwi_wave(3 * x) / 70 + fwi_roll(50, x, 0, 0, 1) + (x % 5 == 1);
+        const int depth = 11 + fwi_wave(3 * x) / 70 + fwi_roll(50, x, 0, 0, 1) + (x % 5 == 1);
         for (int y = 0; y < depth; y++) {
             const int shade = y == depth - 1 ? -13 : y == depth - 2 ? -5 : 0;
             fwi_dab(c, x, y, fwi_shade(*fwi_texel(&turf, x, y), shade));

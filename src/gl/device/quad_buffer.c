@@ -58,6 +58,7 @@ static bool grow(fwi_gl_quads *quads, const fwi_gl_device *device, uint64_t more
         fwi_gl_copy_into_bound_texture(quads->texture, 1u << bits, old_rows);
     glDeleteTextures(1, &quads->texture);
     quads->texture = texture;
+    quads->row_height = 1 / (float)rows;
     fwi_gl_free_list_extend(&quads->room, rows << bits);
     return true;
 }

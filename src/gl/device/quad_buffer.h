@@ -17,6 +17,7 @@ typedef struct fwi_gl_quads {
     uint32_t quad_bytes;
     GLuint texture; /* 0 until the first add, and replaced whenever it grows */
     GLuint indices, vertex_array;
+    float row_height; /* in texture coordinates */
 } fwi_gl_quads;
 
 /* Does nothing if already open. `quad_bytes` is 8 or 16, or 0 if only the indices are used. */

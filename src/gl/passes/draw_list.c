@@ -208,7 +208,7 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *dr
         const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
                                           draw->scale,
                                           {draw->shown[0], draw->shown[1]},
-                                          {mesh.has_slopes}};
+                                          {mesh.far_shading}};
         add_quads(to, &next[shader_of(draw)], instance,
                   (fwi_gl_range){mesh.first_quad + draw->first_quad, draw->quad_count},
                   (uint64_t)draw->first_quad + draw->quad_count <= mesh.quad_count);

@@ -11,6 +11,9 @@
 /* A tree this many pixels tall has nearly all its leaf cards. One a tenth as tall has none. */
 #define FULL_FOLIAGE_PIXELS 320
 
+/* Animations of up to 16 frames run on smoothly where the count of frames wraps. */
+#define TICK_PERIOD 720720
+
 /* A software rasteriser gets a pass's blocks in at most this many batches. */
 enum { MAX_BATCHES = 16, MIN_BATCH_TRIANGLES = 1000 };
 
@@ -136,7 +139,8 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
                                   map / fwi_maxf((float)meshes.atlas->height, 1),
                                   0.5f / fwi_maxf(map, 1)},
                      .far_depth = reversed ? 0 : 1,
-                     .tick = (uint32_t)fmod(fwi_max(frame->seconds, 0) * FW_ANIMATION_RATE, 0x1p32),
+                     .tick = (float)floor(
+                         fmod(fwi_max(frame->seconds, 0) * FW_ANIMATION_RATE, TICK_PERIOD)),
                      .packed_tiles = meshes.packed_tiles,
                      .impostor_radii = meshes.impostor_radii},
         .reversed_depth = reversed,
@@ -145,6 +149,7 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
         .quality = frame->quality,
         .grass_map = desc->grass_map,
         .error = error};
+    memcpy(pass->uniforms.row_heights, meshes.row_heights, sizeof meshes.row_heights);
     set_camera(pass, frame, draw->observer ? draw->observer : &frame->camera);
     const bool pixel_lit = desc->variant == FWI_GL_PIXEL_LIT;
     if (pixel_lit && desc->inputs)

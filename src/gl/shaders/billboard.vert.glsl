@@ -16,7 +16,7 @@ flat out vec3 v_transform;
 
 void main()
 {
-    uvec4 words = read_own_quad(a_batch.zw);
+    uvec4 words = read_own_quad(a_batch.zw, u_row_heights.y);
     vec3 foot = uintBitsToFloat(words.xyz) + a_offset.xyz;
     float size = exp2(float(words.w & 16383u) / 1024.0 - 5.0);
     float yaw = float(words.w >> 14 & 255u) * (6.2831853 / 256.0);

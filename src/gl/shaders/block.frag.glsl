@@ -33,14 +33,15 @@ in vec3 v_position;
 in vec2 v_shade; // occlusion and dimness
 flat in vec4 v_color;
 flat in vec4 v_normal; // w: how far above this face the slope that it approximates may lie
-flat in float v_liquid;
+flat in float v_liquid, v_facing;
 
 vec4 shade(vec4 color)
 {
     vec3 normal = v_normal.xyz;
     float occlusion = clamp(v_shade.x, 0.0, 3.0), dim = clamp(v_shade.y, 0.0, 1.0);
     float sun = sunlight(v_position + vec3(0.0, v_normal.w, 0.0), normal);
-    vec3 light = daylight(v_position, normal, sun * (UNDERWATER ? caustics(v_position) : 1.0));
+    vec3 light = shade_light(v_position, normal, sun) +
+                 DIRECT * (sun * v_facing * (UNDERWATER ? caustics(v_position) : 1.0));
 #ifdef CUT_OUT
     light += DIRECT * leaf_translucency(v_position, normal, sun);
 #endif

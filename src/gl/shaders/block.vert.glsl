@@ -1,10 +1,10 @@
 // Quads of blocks, by vertex pulling. block_store.c has the layout.
 uniform sampler2D u_block_materials; // by block and face
-uniform uint u_tick;                 // frames of animation so far
+uniform float u_tick;                // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale
-layout(location = 6) in vec4 a_mesh;   // x is 1 if it has slopes, and zw is the first quad
+layout(location = 6) in vec4 a_mesh;   // x is 1 for far quads, or 2 if they are occluded; zw is the first quad
 
 #ifdef FADING
 layout(location = 5) in vec4 a_shown; // xy is as in fw_block_draw
@@ -19,7 +19,7 @@ flat out float v_layer;
 out vec3 v_position;
 out vec2 v_shade;
 flat out vec4 v_color, v_normal;
-flat out float v_liquid;
+flat out float v_liquid, v_facing;
 #elif defined(TEXTURED)
 out vec4 v_light;
 out vec3 v_haze;
@@ -27,26 +27,75 @@ out vec3 v_haze;
 out vec4 v_color;
 #endif
 
+vec4 read_material(uint block, uint face, int texel)
+{
+    vec2 at = vec2(int(block & 63u) << 4 | int(face) << 1 | texel, int(block >> 6));
+    return textureLod(u_block_materials, (at + 0.5) * vec2(1.0 / 1024.0, u_row_heights.z), 0.0);
+}
+
+// A far quad of ground is shaded with the mean of the steps and trees that it stands for, so that
+// all levels have one colour. far_shading.h has the codes.
+struct hillside_mean {
+    vec3 normal;
+    float facing, occlusion;
+    float tops;   // their share of the ground that shows
+    float crowns; // their share of all that shows
+};
+
+hillside_mean mean_of_hillside(uint slope_codes, float cover, vec3 position, vec3 own_face)
+{
+    vec2 slope = vec2(uvec2(slope_codes, slope_codes >> 4) & 15u) - 8.0;
+    slope *= (abs(slope) + 5.0) * (1.0 / 48.0);
+
+    // How much shows of the faces along each axis. Steps that face away hide the tops behind them.
+    vec2 sides = slope * position.xz, hidden = min(sides, 0.0);
+    vec3 steps = max(vec3(sides.x, hidden.x + hidden.y - position.y, sides.y), 1e-3);
+    vec3 trees = cover * max(vec3(abs(position.x), -position.y, abs(position.z)), 0.0);
+    float ground = steps.x + steps.y + steps.z, per_whole = 1.0 / (ground + trees.x + trees.y + trees.z);
+    float tops = steps.y / ground, crowns = 1.0 - ground * per_whole;
+
+    // As in fwi_step_occlusion(). The dark strip of a top is the first part of it to be hidden.
+    float steepest = max(abs(slope.x), abs(slope.y)), open = steps.y / max(-position.y, steps.y);
+    float occlusion = 1.2 * mix(1.0 / max(steepest, 1.0), min(steepest, 1.0) * open, tops);
+
+    // The quad's own face keeps a part, so that the land still looks built of blocks. That leaves the
+    // mean as it is, since large steps show their faces in the same shares as small ones.
+    vec3 normal = mix((steps + trees) * per_whole, own_face, 0.25);
+    normal.xz = mix(normal.xz, -normal.xz, greaterThan(position.xz, vec2(0.0)));
+    float facing = dot(max(normal * LIGHT, 0.0), vec3(1.0));
+
+    // From below, all steps look alike, which would flatten a range. So far beyond the last true
+    // steps, a hillside slowly takes the light of its slope. Distance alone decides, so no line shows.
+    float smoothed = clamp((length(position) - max(1.4 / u_pixel_angle, 1000.0)) * (1.0 / 3000.0), 0.0, 0.8);
+    vec3 plain = normalize(vec3(-slope.x, 1.0, -slope.y) + 0.25 * normal);
+    return hillside_mean(mix(normal, plain, smoothed), mix(facing, max(dot(plain, LIGHT), 0.0), smoothed),
+                         mix(mix(occlusion, 0.4, smoothed), 0.85, crowns),
+                         mix(mix(tops, own_face.y, 0.25), 1.0, smoothed), crowns);
+}
+
 void main()
 {
-    uvec2 quad = read_own_quad(a_mesh.zw).xy;
-    uint face = quad.x >> 25 & 7u;
-    uvec4 occlusions = uvec4(quad.y, quad.y >> 5, quad.y >> 10, quad.y >> 15) & 3u;
+    uvec2 quad = read_own_quad(a_mesh.zw, u_row_heights.x).xy;
+    uint face = quad.x >> 25 & 7u, block = quad.x >> 28 << 12 | quad.y >> 20;
 #ifdef TEXTURED
-    const bool sloped = false;
+    const bool far = false;
 #else
-    bool sloped = a_mesh.x > 0.0 && (occlusions.x | occlusions.y) != 0u;
+    bool far = a_mesh.x > 0.0;
 #endif
-    uint block = quad.x >> 28 << 12 | quad.y >> 20;
-    uint material = block << 3 | (sloped ? 3u : face);
-    ivec2 material_at = ivec2((material & 511u) << 1, material >> 9);
-    vec4 color = texelFetch(u_block_materials, material_at, 0);
-    ivec4 look = ivec4(texelFetch(u_block_materials, material_at + ivec2(1, 0), 0) * 255.0 + 0.5);
-    bool liquid = look.w > 127;
+    bool hillside = far && (quad.y & 15u) != 0u, wooded = hillside && (quad.y & 240u) == 0u;
+    uint occlusions = far ? 0u : quad.y;
+
+    // A wood's quad is of leaves or of ground, and names the other.
+    uint mixed = (quad.y >> 16 & 15u) + 2u, leaves = mixed >= 15u ? mixed : block;
+    block = wooded && mixed < 15u ? mixed : block;
+    vec4 color = read_material(block, hillside ? 0u : face, 0);
+    vec4 look = round(read_material(block, face, 1) * 255.0);
+    bool liquid = look.w > 127.0;
     vec3 cell = vec3(uvec3(quad.x, quad.x >> 5, quad.x >> 10) & 31u);
     vec2 size = vec2(uvec2(quad.x >> 15, quad.x >> 20) & 31u) + 1.0;
 
-    vec3 across = vec3(face >> 1 == 0u, face >> 1 == 1u, face >> 1 == 2u);
+    bvec3 axis = equal(uvec3(face >> 1), uvec3(0u, 1u, 2u));
+    vec3 across = vec3(axis);
     vec3 axis_u = vec3(1.0 - across.x, 0.0, across.x), axis_v = vec3(0.0, 1.0 - across.y, across.y);
     vec3 normal = (face & 1u) == 1u ? across : -across;
     cell += max(normal, 0.0);
@@ -65,7 +114,8 @@ void main()
 #endif
 
     // As in fw_quad_corners(): the diagonal keeps clear of dark corners.
-    uint step = uint(gl_VertexID) + uint(occlusions.x + occlusions.w > occlusions.y + occlusions.z);
+    uvec4 darkness = uvec4(occlusions, occlusions >> 2, occlusions >> 4, occlusions >> 6) & 3u;
+    uint step = uint(gl_VertexID) + uint(darkness.x + darkness.w > darkness.y + darkness.z);
     uvec2 corner = uvec2(step + 1u, step) >> 1 & 1u;
     corner = clockwise ? corner.yx : corner;
     vec2 along = vec2(corner) * size;
@@ -74,10 +124,14 @@ void main()
 #if !defined(TRANSLUCENT) && !defined(CASTER)
     // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
     // Most drivers round positions to 1/256 of a pixel.
-    vec2 aside = abs(vec2(dot(position, axis_u), dot(position, axis_v)));
-    vec2 slant = 1.0 + aside / max(abs(dot(position, across)), 1e-3);
-    vec2 grow = min(u_pixel_angle / 100.0 * length(position) * slant, 0.06 * a_offset.w);
-    grow *= (vec2(corner) * 2.0 - 1.0) * dot(across, across);
+    vec3 away = abs(position);
+    vec2 aside = vec2(axis.x ? away.z : away.x, axis.y ? away.z : away.y);
+    vec2 slant = 1.0 + aside * (1.0 / max(dot(away, across), 1e-3));
+    vec2 grow = min(u_pixel_angle * 0.01 * length(position) * slant, 0.06 * a_offset.w);
+    grow *= vec2(corner) * 2.0 - 1.0;
+#ifdef CUT_OUT
+    grow *= float(face < 6u);
+#endif
     position += axis_u * grow.x + axis_v * grow.y;
 #endif
     set_position(position);
@@ -85,42 +139,57 @@ void main()
     v_shown = a_shown.xy;
 #endif
 #ifndef CASTER
-    // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour.
+    // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour. The quad
+    // shrinks to a point in view, since one outside would send llvmpipe's whole draw through its clipper.
     if (face < 6u && dot(position, normal) >= 0.0)
-        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+        gl_Position = vec4(0.0, 0.0, 0.5, 1.0);
 #endif
 
-    if (sloped) {
-        vec2 code = vec2(occlusions.xz | occlusions.yw << 2) - 8.0;
-        code *= (abs(code) + 5.0) / -48.0;
-        normal = normalize(vec3(code.x, 1.0, code.y) + 0.25 * normal);
+    uint number = corner.x + 2u * corner.y;
+    float occlusion = far ? float(quad.y >> 4 & 15u) * 0.2 : float(occlusions >> 2u * number & 3u);
+    float dim = wooded ? 0.0 : float(quad.y >> 8u + 3u * number & 7u) * (1.0 / 7.0);
+    float facing = max(dot(normal, LIGHT), 0.0);
+    if (hillside) {
+        float crowns = wooded ? float(quad.y & 15u) * (1.0 / 12.0) : 0.0;
+        hillside_mean mean = mean_of_hillside(wooded ? quad.y >> 8 : quad.y, crowns * crowns, position, across);
+        normal = mean.normal;
+        facing = mean.facing;
+#ifdef PIXEL_LIT
+        facing *= 1.0 - 0.35 * mean.crowns * (1.0 - LIGHT.y); // the shadows of trees that no map holds
+#endif
+        occlusion = mean.occlusion * (a_mesh.x - 1.0);
+        color = mix(color, read_material(block, 3u, 0), mean.tops);
+        color = mix(color, read_material(leaves, 3u, 0), mean.crowns);
     }
-    uint shade = quad.y >> 5u * (corner.x + 2u * corner.y);
-    float occlusion = sloped ? 0.3 : float(shade & 3u), dim = float(shade >> 2 & 7u) / 7.0;
 
 #ifdef TEXTURED
     // Counted from the chunk's corner, so that the same place gets the same texel in any quad.
     vec3 local = cell + axis_u * along.x + axis_v * along.y;
     v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
     v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
-    uint frames = uint(look.z | (look.w & 127) << 8);
-    bool textured = frames > 0u && a_offset.w == 1.0;
+    float frames = look.z + 256.0 * (liquid ? look.w - 128.0 : look.w);
+    bool textured = frames > 0.0 && a_offset.w == 1.0;
 #ifdef PIXEL_LIT
     textured = textured && !(liquid && face == 3u); // a liquid's top has waves instead
 #endif
-    v_layer = textured ? float(uint(look.x | look.y << 8) + (frames > 1u ? u_tick % frames : 0u)) : 0.0;
+    float frame = u_tick - frames * floor((u_tick + 0.5) / frames); // processors have no vector modulo
+    v_layer = textured ? look.x + 256.0 * look.y + frame : 0.0;
     color = textured ? vec4(1.0) : color;
+#if !defined(CUT_OUT) && !defined(TRANSLUCENT)
+    color.rgb *= textured && face == 3u ? terrace_shade(cell.y, position) : 1.0;
+#endif
 #endif
 
 #ifdef PIXEL_LIT
     v_position = position;
     v_shade = vec2(occlusion, dim);
     v_color = color;
-    v_normal = vec4(normal, sloped ? a_offset.w : 0.0);
+    v_normal = vec4(normal, hillside ? a_offset.w : 0.0);
     v_liquid = float(liquid);
+    v_facing = facing;
 #elif !defined(CASTER)
     vec4 scattering = dim_fog(position, dim);
-    vec3 lit = to_linear(color.rgb) * block_light(position, normal, occlusion, dim) * scattering.a;
+    vec3 lit = to_linear(color.rgb) * block_light(position, normal, facing, occlusion, dim) * scattering.a;
 #ifdef TEXTURED
     v_light = vec4(lit, color.a);
     v_haze = scattering.rgb;

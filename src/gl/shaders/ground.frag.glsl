@@ -90,7 +90,7 @@ void main()
     float sun = mix(sunlight(lifted, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
     float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
     facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
-    vec3 light = ambient_light(LIGHT, normal) * skylight(v_position) + DIRECT * (sun * facing);
+    vec3 light = shade_light(v_position, normal, sun) + DIRECT * (sun * facing);
     o_color = final_color(with_shore(to_linear(color), v_position) * light, fog(v_position));
 }
 #elif defined(CASTER)

@@ -37,6 +37,7 @@
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
 #define CUT_OUT "#define CUT_OUT\n"
+#define NO_LANTERN "#define NO_LANTERN\n"
 #define FEW_VERTICES "#define ATMOSPHERE_AS_VARYING\n"
 
 static const struct source {
@@ -55,8 +56,8 @@ static const struct source {
     [FWI_GL_SHADER_FADING_NEAR_BLOCKS] = {"fading near block", FADING TEXTURED, STAGES(block)},
     [FWI_GL_SHADER_FADING_CUT_OUT_BLOCKS] = {"fading cut-out", FADING TEXTURED CUT_OUT,
                                              STAGES(block)},
-    [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING, STAGES(block)},
-    [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", "", STAGES(block)},
+    [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING NO_LANTERN, STAGES(block)},
+    [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", NO_LANTERN, STAGES(block)},
     [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
     [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},
     [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TEXTURED "#define TRANSLUCENT\n",
@@ -70,7 +71,7 @@ typedef struct program {
     bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
-    GLint impostor_radii;
+    GLint impostor_radii, row_heights;
 } program;
 
 struct fwi_gl_programs {
@@ -203,6 +204,7 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(leaf_card_density),
                      FIND(layer),
                      FIND(tick),
+                     FIND(row_heights),
                      FIND(impostor_radii)};
 #undef FIND
     return FW_OK;
@@ -223,7 +225,8 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
     glUniform1f(p->pixel_angle, u->pixel_angle);
     glUniform1f(p->leaf_card_density, u->leaf_card_density);
     glUniform1f(p->layer, u->layer);
-    glUniform1ui(p->tick, u->tick);
+    glUniform3fv(p->row_heights, 1, u->row_heights);
+    glUniform1f(p->tick, u->tick);
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 

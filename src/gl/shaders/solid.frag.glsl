@@ -22,7 +22,7 @@ vec4 shade(vec3 color)
     vec3 at = ground ? v_position + NEAR_ORIGIN : v_local;
     vec4 rough = detail_noise(ground ? at.xz : vec2(at.x + at.z, at.y * 0.25 + at.z * 0.1), ground ? 8.0 : 1.0);
 #ifndef TEXTURED
-    albedo *= 1.0 + mix(rough.x * (ground ? 0.4 : 1.5), -1.2 * detail_noise(vec2(at.x + at.z, at.y), 4.0).w, leaves);
+    albedo *= 1.0 + mix(rough.x * (ground ? 0.4 : v_kind > 0.5 ? 1.5 : 0.0), -1.2 * detail_noise(vec2(at.x + at.z, at.y), 4.0).w, leaves);
 #endif
     float sun = sunlight(v_position + LIGHT * (0.4 * leaves), normal), bed = caustics(v_position);
     vec3 shore = with_shore(albedo, v_position);

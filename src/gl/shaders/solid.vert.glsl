@@ -1,6 +1,6 @@
 // Trees and flat-shaded ground. Without PIXEL_LIT they are lit and fogged at the vertices.
 layout(location = 0) in vec4 a_position; // w is the morph
-layout(location = 2) in vec4 a_normal;   // w is 0 for ground, 1 for a leafy plant, and 0.5 for other models
+layout(location = 2) in vec4 a_normal;   // w is 0 for ground, 1/3 for a plain model, 2/3 if grained, and 1 if leafy
 layout(location = 3) in vec4 a_color;
 layout(location = 4) in vec4 a_offset;    // offset, morph
 layout(location = 5) in vec4 a_transform; // cosine, sine, scale, brightness

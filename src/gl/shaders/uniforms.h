@@ -36,8 +36,9 @@ typedef struct fwi_gl_uniforms {
     float far_depth;             /* 1, or 0 with reversed depth */
     float pixel_angle;           /* radians */
     float leaf_card_density;     /* see vertex.glsl */
+    float row_heights[3];        /* see vertex.glsl */
     float layer;                 /* that height_blur.frag.glsl reads */
-    uint32_t tick;               /* the frames of texture animation so far */
+    float tick;                  /* the frames of texture animation so far; it wraps while exact */
     bool packed_tiles;           /* not a uniform: it defines PACKED_TILES for block.frag.glsl */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
 } fwi_gl_uniforms;

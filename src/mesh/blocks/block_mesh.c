@@ -1,12 +1,10 @@
 #include "mesh/blocks/block_mesh.h"
 
+#include "base/far_shading.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
 enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
-
-/* From this level on, a cell is lit by the slope of its hillside. Occlusion would stripe it. */
-enum { FIRST_SLOPED_LEVEL = 2 };
 
 static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
 {
@@ -100,8 +98,9 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
 {
     const fwi_registry *registry = world->registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
-                              .occlusion = occlusion && level < FIRST_SLOPED_LEVEL};
+                              .occlusion = occlusion && level < FWI_FIRST_FAR_LEVEL};
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
+    m->occlusion = occlusion;
     if (longest < FWI_CHUNK)
         shorten(m, longest);
     for (size_t z = 0; z < FWI_CHUNK; z++)
@@ -154,6 +153,7 @@ typedef struct writer {
     fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
     bool dims, wet;
     const fwi_column *columns; /* NULL unless quads take their slope */
+    const fw_block_look *near_looks, *far_looks;
     uint32_t level;
     int64_t bottom;                          /* the height of the chunk's lowest cell */
     fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
@@ -175,7 +175,7 @@ static void dim(const writer *w, fw_quad *quad)
         at[axis_u] += corner & 1 ? quad->size[axis_u] : 0;
         at[axis_v] += corner & 2 ? quad->size[axis_v] : 0;
         const int32_t n = at[2] * FWI_PADDED + at[0];
-        const int32_t under = w->level < FIRST_SLOPED_LEVEL
+        const int32_t under = w->level < FWI_FIRST_FAR_LEVEL
                                   ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3
                                   : 0;
         const int32_t wetness = w->wet && at[1] < w->mesher->water[n] ? w->mesher->wetness[n] : 0;
@@ -184,26 +184,62 @@ static void dim(const writer *w, fw_quad *quad)
     }
 }
 
-static uint8_t slope_under(const writer *w, const fw_quad *quad)
+/* Sets the slope of a quad of generated ground or canopy. False for a tree, or something built. */
+static bool find_hillside(const writer *w, fw_quad *quad, float *out_occlusion)
 {
     const fwi_column *column =
         &w->columns[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED + quad->position[0] +
                     quad->size[0] / 2 + 1];
     if ((float)(quad->position[1] + quad->size[1] + w->bottom) > column->height + column->overhang)
-        return 0; /* a tree, or something built */
+        return false;
     const float per_run = 0.5f / (float)(1 << w->level);
-    return (
-        uint8_t)(fwi_slope_code((column[1].metres - column[-1].metres) * per_run) |
-                 fwi_slope_code((column[FWI_PADDED].metres - column[-FWI_PADDED].metres) * per_run)
-                     << 4);
+    const float x = (column[1].metres - column[-1].metres) * per_run,
+                z = (column[FWI_PADDED].metres - column[-FWI_PADDED].metres) * per_run;
+    quad->slope = (uint8_t)(fwi_slope_code(x) | fwi_slope_code(z) << 4);
+    const unsigned mixed = column->mixed_with - (unsigned)FWI_FIRST_MIXED;
+    if (column->crowns && mixed < 16 && quad->block == column->surface && !quad->dimness)
+        quad->dimness = (uint16_t)(FWI_WOODED | mixed << 4 | column->crowns);
+    *out_occlusion = fwi_step_occlusion(x, z, quad->face == FW_FACE_TOP);
+    return true;
+}
+
+/* A wall along one of a quad's edges darkens a strip, one cell wide. Its middle is sampled. */
+static float occlusion_by_walls(const writer *w, const fw_quad *quad)
+{
+    static const int32_t strides[3] = {1, FWI_PADDED, FWI_PADDED_ROWS};
+    const uint16_t *middle =
+        w->mesher->blocks + (quad->face & 1 ? 1 : -1) * strides[quad->face / 2];
+    for (int k = 0; k < 3; k++)
+        middle += (quad->position[k] + quad->size[k] / 2 + 1) * strides[k];
+    float occlusion = 0;
+    for (int i = 0; i < 2; i++) {
+        const int axis = i ? fwi_face_v(quad->face) : fwi_face_u(quad->face);
+        const int32_t size = quad->size[axis];
+        const uint16_t *before = middle - (size / 2 + 1) * strides[axis];
+        const int walls = (w->far_looks[*before] == FW_LOOK_OPAQUE) +
+                          (w->far_looks[before[(size + 1) * strides[axis]]] == FW_LOOK_OPAQUE);
+        occlusion += (float)walls / (float)size;
+    }
+    return fwi_minf(occlusion, 2);
+}
+
+static void shade_far(const writer *w, fw_quad *quad)
+{
+    float occlusion;
+    if (!w->columns || !find_hillside(w, quad, &occlusion)) {
+        quad->slope = FWI_NO_HILLSIDE;
+        occlusion = w->near_looks[quad->block] == FW_LOOK_CUT_OUT ? FWI_CROWN_OCCLUSION
+                                                                  : occlusion_by_walls(w, quad);
+    }
+    quad->occlusion = w->mesher->occlusion ? (uint8_t)(occlusion * FWI_OCCLUSION_UNIT + 0.5f) : 0;
 }
 
 static void write_quad(const writer *w, uint32_t index, fw_quad quad)
 {
     if (w->dims)
         dim(w, &quad);
-    if (w->columns && index < w->mesher->groups.starts[FWI_TRANSLUCENT_GROUP])
-        quad.slope = slope_under(w, &quad);
+    if (w->level >= FWI_FIRST_FAR_LEVEL && index < w->mesher->groups.starts[FWI_CUT_OUT_GROUPS])
+        shade_far(w, &quad);
     *quad_at(w, index) = quad;
 }
 
@@ -319,12 +355,14 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
 {
     const fw_allocator *allocator = &world->desc->allocator;
     const fwi_column *columns = footprint && footprint->has_columns ? footprint->columns : NULL;
-    const bool near = cells->level < FIRST_SLOPED_LEVEL;
+    const bool near = cells->level < FWI_FIRST_FAR_LEVEL;
     const bool wet = columns && (double)(cells->low[1] + 1) < footprint->bounds.highest_water;
     writer w = {.mesher = m,
                 .dims = columns && (near || wet),
                 .wet = wet,
                 .columns = near ? NULL : columns,
+                .near_looks = world->registry->looks[0],
+                .far_looks = world->registry->looks[1],
                 .level = cells->level,
                 .bottom = cells->low[1] + 1};
     for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)

@@ -99,6 +99,7 @@ typedef struct fwi_block_mesher {
     fwi_quad caps[FWI_SIDES][FWI_CHUNK * FWI_CHUNK];
     uint32_t cap_counts[FWI_SIDES];
     fwi_quad_groups found;
+    bool occlusion;
     /* At each corner of the map: the ground's and the water's surface in the chunk's cells. */
     int32_t ground[FWI_PADDED_ROWS], water[FWI_PADDED_ROWS];
     uint8_t wetness[FWI_PADDED_ROWS];

@@ -2,6 +2,7 @@
 #include <farwood/mesher.h>
 
 #include "base/error.h"
+#include "base/far_shading.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "mesh/blocks/quads.h"
@@ -135,8 +136,8 @@ fw_result fw_mesher_run(fw_mesher *mesher, const fw_volume *volume, const fw_qua
 static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
 {
     fw_corner corner = {{quad->position[0], quad->position[1], quad->position[2]},
-                        .occlusion = quad->occlusion >> 2 * (u + 2 * v) & 3,
-                        .dimness = quad->dimness >> 3 * (u + 2 * v) & 7};
+                        .occlusion = (uint8_t)(fwi_corner_occlusion(quad, u + 2 * v) + 0.5f),
+                        .dimness = fwi_corner_dimness(quad, u + 2 * v)};
     if (quad->face >= FWI_SIDES) {
         corner.position[0] += (float)u;
         corner.position[1] += (float)v;
@@ -157,17 +158,6 @@ static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
     return corner;
 }
 
-static fw_vec3 normal_of(const fw_quad *quad)
-{
-    static const fw_vec3 normals[8] = {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0},
-                                       {0, 0, -1}, {0, 0, 1}, {0, 1, 0},  {0, 1, 0}};
-    const fw_vec3 own = normals[quad->face & 7];
-    if (!quad->slope)
-        return own;
-    const fw_vec3 hillside = {-fwi_slope_of(quad->slope & 15), 1, -fwi_slope_of(quad->slope >> 4)};
-    return fwi_unit(fwi_along(hillside, own, 0.25));
-}
-
 void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
 {
     const bool clockwise =
@@ -177,11 +167,11 @@ void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
 
     /* A dark corner on the diagonal would bleed along it, across the whole quad. */
     const int turn = ring[0].occlusion + ring[2].occlusion > ring[1].occlusion + ring[3].occlusion;
-    const fw_vec3 n = normal_of(quad);
+    static const float normals[8][3] = {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0},
+                                        {0, 0, -1}, {0, 0, 1}, {0, 1, 0},  {0, 1, 0}};
     for (int k = 0; k < 4; k++) {
         out_corners[k] = ring[(k + turn) % 4];
-        out_corners[k].hillside = quad->slope != 0;
-        memcpy(out_corners[k].normal, (float[]){(float)n.x, (float)n.y, (float)n.z},
-               sizeof(float[3]));
+        out_corners[k].hillside = (quad->slope & 15) != 0;
+        memcpy(out_corners[k].normal, normals[quad->face & 7], sizeof *normals);
     }
 }

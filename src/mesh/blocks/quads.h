@@ -34,19 +34,6 @@ static inline int fwi_face_v(unsigned face)
     return face / 2 == 1 ? 2 : 1;
 }
 
-/* Four bits for a rise over run, with finer steps near 0. The code 0 is left for "none". */
-static inline float fwi_slope_of(unsigned code)
-{
-    const float c = (float)code - 8;
-    return c * (fabsf(c) + 5) / 48;
-}
-
-static inline unsigned fwi_slope_code(float slope)
-{
-    const float c = fwi_minf((sqrtf(25 + 192 * fabsf(slope)) - 5) / 2, 7);
-    return (unsigned)(copysignf(c, slope) + 8.5f);
-}
-
 static inline fw_quad fwi_quad_unpack(fwi_quad packed)
 {
     const uint32_t shape = packed.shape;

@@ -28,6 +28,7 @@ static bool build(const void *context, fwi_node_key key, const void *parent, fwi
         out->bytes += part->bytes;
         part->info.model = true;
         part->info.foliage = model->foliage;
+        part->info.grained = model->grained;
     }
     const bool built =
         job < FW_MODEL_TIERS

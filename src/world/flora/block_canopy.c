@@ -1,8 +1,14 @@
 /* Far woods among blocks: the rules of scatter, as a raised layer of leaves. */
+#include "assets/blocks/builtin_blocks.h"
+#include "base/far_shading.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "world/flora/canopy.h"
 #include "world/flora/trees.h"
+
+_Static_assert((int)FWI_OAK_LEAVES == FWI_FIRST_MIXED_LEAVES &&
+                   FWI_PINE_LEAVES < FWI_FIRST_MIXED + 16,
+               "a far quad has four bits for any fertile ground or built-in leaves");
 
 static float saturate(float a)
 {
@@ -116,7 +122,13 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
             continue;
         const uint64_t dice =
             fwi_hash_cell(flora->stands[0].seed, x.first + n % x.count, z.first + n / x.count);
-        if (cover >= 0.4f + (fwi_die(dice, 0) - 0.5f) * 0.78f * doubt) {
+        const bool raised = cover >= 0.4f + (fwi_die(dice, 0) - 0.5f) * 0.78f * doubt;
+
+        /* As far as chance decides, the raised cells hold all the trees. */
+        column->crowns = fwi_crowns_code((float)cover * (1 - doubt) +
+                                         (raised ? doubt * fwi_maxf((float)cover, 0.6f) : 0));
+        column->mixed_with = raised ? column->surface : species->far_block;
+        if (raised) {
             column->surface = column->soil = species->far_block;
             column->height += (float)(tall * 0.7 / x.step);
         }

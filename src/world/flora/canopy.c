@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+#define CROWN_REACH 1.5 /* in tree heights */
+#define CROWN_PEAK                                                                                 \
+    0.4244f /* 3 / (pi * CROWN_REACH^2), so that a hump holds its tree's squared height */
+#define TALLEST_SPREAD 60 /* metres; it bounds the search for trees around a grid */
+
 typedef struct grid {
     const fw_world *world;
     const fw_axis *x, *z;
@@ -69,24 +74,44 @@ static void spread(const grid *g, double x, double z, double reach, double amoun
             g->values[j * g->x->count + i] += share;
 }
 
-static double reach_of(const grid *g)
+/* Spreads a tree's squared height over a round hump, whose peak is the same for every height. */
+static void spread_crown(const grid *g, double x, double z, double height)
 {
-    return fwi_max(fwi_max(g->x->step, g->z->step), 0.6 * g->world->desc->trees.height);
+    const double radius = CROWN_REACH * fwi_min(height, TALLEST_SPREAD);
+    const float per_square = (float)(1 / (radius * radius));
+    const uint32_t west = sample_from(g->x, x - radius), east = sample_from(g->x, x + radius);
+    const float first = (float)(fwi_axis_at(g->x, west) - x), step = (float)g->x->step;
+    for (uint32_t j = sample_from(g->z, z - radius); j < sample_from(g->z, z + radius); j++) {
+        const float down = (float)(fwi_axis_at(g->z, j) - z);
+        for (uint32_t i = west; i < east; i++) {
+            const float across = first + (float)(i - west) * step;
+            const float inside = fwi_maxf(1 - (across * across + down * down) * per_square, 0);
+            g->values[j * g->x->count + i] += CROWN_PEAK * inside * inside;
+        }
+    }
+}
+
+static double step_of(const grid *g)
+{
+    return fwi_max(g->x->step, g->z->step);
 }
 
 static bool spread_plot(void *user, const fwi_plot *plot)
 {
     const grid *g = user;
-    const double reach = reach_of(g);
-    if (reach >= FWI_PLOT / 2) {
+    const double step = step_of(g);
+    if (step >= FWI_PLOT / 2) {
         const fw_region r = fwi_plot_region(plot);
-        spread(g, (r.x0 + r.x1) / 2, (r.z0 + r.z1) / 2, reach, plot->crowns);
+        spread(g, (r.x0 + r.x1) / 2, (r.z0 + r.z1) / 2, step, plot->crowns);
         return true;
     }
     for (uint32_t i = plot->first; i < plot[1].first; i++) {
         const fw_listed_tree tree = fwi_listed_tree(&g->world->flora->listed, plot, i);
         const double height = g->world->flora->species[tree.species].height * tree.scale;
-        spread(g, tree.x, tree.z, reach, height * height);
+        if (height > step)
+            spread_crown(g, tree.x, tree.z, height);
+        else
+            spread(g, tree.x, tree.z, step, height * height);
     }
     return true;
 }
@@ -95,5 +120,7 @@ void fwi_canopy_listed(const fw_world *world, const fw_axis *x, const fw_axis *z
 {
     grid g = {world, x, z, out};
     memset(out, 0, (size_t)x->count * z->count * sizeof *out);
-    fwi_listed_plots(&world->flora->listed, region_of(&g, reach_of(&g)), spread_plot, &g);
+    const double tallest = fwi_min(world->flora->reaches[0].height, TALLEST_SPREAD);
+    const double reach = fwi_max(step_of(&g), CROWN_REACH * tallest);
+    fwi_listed_plots(&world->flora->listed, region_of(&g, reach), spread_plot, &g);
 }

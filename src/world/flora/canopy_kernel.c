@@ -7,6 +7,11 @@
 /* Far ground is seen from about 14 degrees above, where a tree hides that many of its sides. */
 #define SLANT 4.0f
 
+/* Squared heights of listed trees over the area around them. One tree alone reaches half the first.
+ */
+#define LONE_TREES 0.85f
+#define CLOSED_WOOD 1.7f
+
 /* For a height of 1. */
 static float hidden_area(const fwi_model *model)
 {
@@ -63,6 +68,14 @@ static void mix_listed(const fwi_flora *flora, float out[4])
     }
 }
 
+static double mean_listed_height(const fwi_flora *flora)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < flora->species_count; i++)
+        sum += flora->species[i].height * flora->listed.counts[i];
+    return flora->listed.count ? sum / flora->listed.count : 1;
+}
+
 bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, const fw_axis *z,
                                      fwi_patch *patch)
 {
@@ -86,6 +99,10 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
     const float per_height = (float)(1 / (trees->height * trees->height));
     float listed[4] = {0};
     mix_listed(flora, listed);
+    /* Trees that stand apart leave the ground as it is, until a sample is as wide as they are tall.
+     */
+    const vf merged =
+        splat((float)fwi_ease(fwi_max(x->step, z->step) / mean_listed_height(flora) - 1));
     const fwi_tree_belt belt = flora->belt;
     const float steepest = (float)fwi_min(flora->max_gradient, 100);
     const vf least = splat((float)(trees->min_chance * trees->density)),
@@ -100,10 +117,11 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
                          ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *
                          squares / (load(&patch->weights[n]) + 1e-6f);
-        const vf depth = stems * load(&patch->cover[n]) + others * listed[0];
+        const vf wood = others * lerp(ramp(LONE_TREES, CLOSED_WOOD, others), splat(1), merged);
+        const vf depth = stems * load(&patch->cover[n]) + wood * listed[0];
         for (int k = 0; k < 3; k++)
             store(&patch->crowns[k][n],
-                  (stems * load(&patch->crowns[k][n]) + others * listed[1 + k]) / (depth + 1e-9f));
+                  (stems * load(&patch->crowns[k][n]) + wood * listed[1 + k]) / (depth + 1e-9f));
 
         store(&patch->weights[n], stems * load(&patch->weights[n]) + others * per_height);
 

@@ -2,9 +2,14 @@
  * block.vert.glsl reads these layouts. Fields are listed from the lowest bit.
  *
  * A quad is two words. The first has 5 bits each for x, y, z and the two lengths minus 1, then 3
- * for the face, then the top 4 bits of the block id. The second has, for each corner, 2 bits of
- * ambient occlusion and 3 of dimness, and then the other 12 bits of the block id. In a mesh with
- * slopes, the occlusion bits hold the slope.
+ * for the face, then the top 4 bits of the block id. The second has 2 bits of ambient occlusion for
+ * each corner, 3 of dimness for each, and then the other 12 bits of the block id.
+ *
+ * In a mesh of far quads, the occlusion bits hold one of these:
+ * - a hillside's slope, as two codes of 4 bits, neither of which is 0;
+ * - 0 and then 4 bits of mean occlusion, in fifths;
+ * - a code for a wood's crowns, and then 0. In place of the dimness follow the hillside's slope,
+ *   and the block that the quad is mixed with.
  *
  * A material is two RGBA8 texels, which llvmpipe reads faster than one of integers. The first is a
  * colour. The second has 16 bits for the first tile, 15 for the count of animation frames (0 if
@@ -13,6 +18,7 @@
 #include "gl/device/meshes/block_store.h"
 
 #include "base/error.h"
+#include "base/far_shading.h"
 
 enum { MATERIALS_PER_BLOCK = 8, MATERIALS_PER_ROW = 512, PACKED_ACROSS = 4 };
 
@@ -41,6 +47,7 @@ static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *devic
                  GL_UNSIGNED_BYTE, materials);
     fwi_free(device->allocator, materials);
     blocks->materials = fwi_gl_texture_if_stored(device, texture);
+    blocks->material_row_height = 1 / (float)rows;
     blocks->material_bytes = blocks->materials ? bytes : 0;
     return blocks->materials
                ? FW_OK
@@ -102,6 +109,17 @@ fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *de
     return result == FW_OK ? add_materials(blocks, device, registry, error) : result;
 }
 
+static uint32_t pack_shading(const fw_quad *q)
+{
+    if (q->dimness & FWI_WOODED)
+        return (q->dimness & 15u) | (uint32_t)q->slope << 8 | (q->dimness >> 4 & 15u) << 16;
+    const uint32_t fifths = (5u * q->occlusion + FWI_OCCLUSION_UNIT / 2) / FWI_OCCLUSION_UNIT;
+    const uint32_t code = q->slope == FWI_NO_HILLSIDE ? fifths << 4
+                          : q->slope                  ? q->slope
+                                                      : q->occlusion;
+    return code | (uint32_t)q->dimness << 8;
+}
+
 fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                             const fw_mesh_info *mesh, void *staging, uint64_t pending,
                             fwi_gl_range *out, fw_error *error)
@@ -115,15 +133,10 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
         const fw_quad *q = &mesh->quads[i];
         const uint32_t along = q->size[q->face <= FW_FACE_EAST ? 2 : 0] - 1u;
         const uint32_t up = q->size[q->face / 2 == 1 ? 2 : 1] - 1u;
-        uint32_t shades = 0;
-        for (uint32_t k = 0; k < 4; k++)
-            shades |= (((uint32_t)(q->occlusion | q->slope) >> 2 * k & 3u) |
-                       (q->dimness >> 3 * k & 7u) << 2)
-                      << 5 * k;
         packed[i][0] = (uint32_t)(q->position[0] | q->position[1] << 5 | q->position[2] << 10) |
                        along << 15 | up << 20 | (uint32_t)q->face << 25 |
                        (uint32_t)q->block >> 12 << 28;
-        packed[i][1] = shades | (uint32_t)q->block << 20;
+        packed[i][1] = pack_shading(q) | (uint32_t)q->block << 20;
     }
     return fwi_gl_quads_add(&blocks->quads, device, packed, mesh->quad_count, pending, out, error);
 }

@@ -298,12 +298,13 @@ static size_t staging_bytes(const fw_mesh_info *info)
     return geometry > pixels ? geometry : pixels;
 }
 
-static bool has_slopes(const fw_mesh_info *info)
+/* 0 if the opaque quads, which come first, are near; 1 if they are far; 2 if also occluded. */
+static uint8_t far_shading_of(const fw_mesh_info *info)
 {
-    for (uint32_t i = 0; i < info->quad_count; i++)
-        if (info->quads[i].slope)
-            return true;
-    return false;
+    uint8_t shading = 0;
+    for (uint32_t i = 0; i < info->quad_count && info->quads[i].slope && shading < 2; i++)
+        shading = info->quads[i].occlusion ? 2 : 1;
+    return shading;
 }
 
 static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
@@ -338,7 +339,7 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     }
     to->serial = ++store->last_serial;
     *block_mesh_at(store, info->id) = (fwi_gl_block_mesh){
-        to->quads.first, to->serial, (uint16_t)to->quads.count, has_slopes(info)};
+        to->quads.first, to->serial, (uint16_t)to->quads.count, far_shading_of(info)};
     store->stored_count++;
     return FW_OK;
 }
@@ -417,7 +418,10 @@ fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
                                 .packed_tiles = store->blocks.packed_tiles,
-                                .impostor_radii = store->billboards.radii};
+                                .impostor_radii = store->billboards.radii,
+                                .row_heights = {store->blocks.quads.row_height,
+                                                store->billboards.quads.row_height,
+                                                store->blocks.material_row_height}};
 }
 
 uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store)

@@ -23,7 +23,7 @@ typedef struct fwi_gl_mesh {
 typedef struct fwi_gl_block_mesh {
     uint32_t first_quad, serial;
     uint16_t quad_count;
-    bool has_slopes;
+    uint8_t far_shading; /* see block.vert.glsl */
 } fwi_gl_block_mesh;
 
 /* What the passes read of a store. It is valid until the store next changes. */
@@ -34,6 +34,7 @@ typedef struct fwi_gl_mesh_lookup {
     const fwi_gl_atlas *atlas;
     bool packed_tiles;           /* see block_store.h */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
+    float row_heights[3];        /* see vertex.glsl */
 } fwi_gl_mesh_lookup;
 
 /* Each kind is drawn with its own vertex array and textures. */

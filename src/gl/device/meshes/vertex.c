@@ -9,11 +9,13 @@ void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratc
                                          .morphs = &out->morph,
                                          .colors = out->color,
                                          .stride = sizeof *out});
+    /* See solid.vert.glsl. */
+    const uint8_t kind = info->foliage ? 255 : info->grained ? 170 : info->model ? 85 : 0;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.normals = scratch});
     for (uint32_t i = 0; i < info->vertex_count; i++) {
         for (uint32_t k = 0; k < 3; k++)
             out[i].normal[k] = (uint8_t)(scratch[3 * i + k] * 127.5f + 128);
-        out[i].normal[3] = info->foliage ? 255 : info->model ? 128 : 0; /* see solid.vert.glsl */
+        out[i].normal[3] = kind;
     }
     if (!info->texture.rgba)
         return;

@@ -91,18 +91,32 @@ float sunlit_crowns(vec3 position)
     return 0.7 * phase * phase;
 }
 
-// Daylight dies away in caves and deep water, red first. A lantern lets them be explored.
+// Daylight dies away in caves and deep water, red first. A lantern lets them be explored. It does not
+// reach merged blocks, whose shader defines NO_LANTERN.
 vec3 dimmed(vec3 daylight, vec3 position, vec3 normal, float dim)
 {
     vec3 left = 1.0 - dim * vec3(0.93, 0.90, 0.86);
+#ifdef NO_LANTERN
+    return daylight * left * left;
+#else
     float squared = dot(position, position) + 0.01;
     float facing = 0.65 - 0.35 * dot(normal, position) * inversesqrt(squared);
-    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared / 45.0));
+    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared * (1.0 / 45.0)));
+#endif
 }
 
-vec3 block_light(vec3 position, vec3 normal, float occlusion, float dim)
+// Seen from above, steps that lead down show only their tops, and all have the same light. So near
+// the eye each height has a shade of its own, far from those next to it. It repeats with each chunk.
+float terrace_shade(float height, vec3 position)
 {
-    return dimmed(light_from(LIGHT, normal), position, normal, dim) * (1.0 - 0.24 * occlusion);
+    return 1.0 + (fract(height * (13.0 / 32.0) + 0.5) - 0.5) * clamp(0.44 - length(position) * 0.0046, 0.0, 0.22);
+}
+
+// `facing` is how squarely the sun meets the face, from 0 to 1.
+vec3 block_light(vec3 position, vec3 normal, float facing, float occlusion, float dim)
+{
+    vec3 light = ambient_light(LIGHT, normal) + DIRECT * facing;
+    return dimmed(light, position, normal, dim) * (1.0 - 0.24 * occlusion);
 }
 
 vec3 sky_color(vec3 direction)
@@ -120,9 +134,9 @@ vec3 sky_color(vec3 direction)
 // complete where the view ends.
 float fog_amount(vec3 position, float distance)
 {
-    float thin = 1.0 / (1.0 + max(ALTITUDE + 0.5 * position.y, 0.0) / 1400.0);
-    float depth = distance * HAZE * thin;
-    return mix(depth / (depth + 1.0), 1.0, smoothstep(0.5, 1.0, distance * FOG));
+    float thinning = 1.0 + max(ALTITUDE + 0.5 * position.y, 0.0) * (1.0 / 1400.0), depth = distance * HAZE;
+    float end = clamp(2.0 * distance * FOG - 1.0, 0.0, 1.0);
+    return mix(depth / (depth + thinning), 1.0, end * end * (3.0 - 2.0 * end));
 }
 
 // Light becomes `light * fog.a + fog.rgb`. Thin haze is blue, and thick haze has the colour of the sky.
@@ -130,7 +144,7 @@ vec4 fog(vec3 position)
 {
     float distance = length(position);
     float amount = fog_amount(position, distance);
-    vec3 color = sky_color(position / max(distance, 1e-6)) * mix(HAZE_TINT, vec3(1.0), amount);
+    vec3 color = sky_color(position * (1.0 / max(distance, 1e-6))) * mix(HAZE_TINT, vec3(1.0), amount);
     return vec4(color * amount, 1.0 - amount);
 }
 

@@ -1,8 +1,17 @@
 // The light that falls on a surface, for each pixel.
 #ifdef PIXEL_LIT
+// All but the direct sun. Near the eye, what casts a shadow also scatters a part of the sun into it.
+// Crowns give back in this way most of the sky that they hide. Far shadows keep their depth.
+vec3 shade_light(vec3 position, vec3 normal, float sun)
+{
+    float cover = overhead_cover(position), near = fade_out(60.0, 600.0, length(position));
+    vec3 scattered = DIRECT * (near * min(2.5 * LIGHT.y, 1.0) * (1.0 - sun) * (0.06 + 0.2 * cover));
+    return ambient_light(LIGHT, normal) * (skylight(position) * (1.0 - 0.4 * cover)) + scattered;
+}
+
 vec3 daylight(vec3 position, vec3 normal, float sun)
 {
-    return ambient_light(LIGHT, normal) * skylight(position) + DIRECT * (sun * max(dot(normal, LIGHT), 0.0));
+    return shade_light(position, normal, sun) + DIRECT * (sun * max(dot(normal, LIGHT), 0.0));
 }
 
 // Sunlight that a crown scatters, above all towards an eye that looks into the sun.

@@ -48,14 +48,16 @@ float depth_below_surroundings(int i, vec3 position)
     return (at.z - read_top_down_map(at.xy, i).r) * 100.0 * (i == 0 ? 1.0 : inside);
 }
 
-// Ambient occlusion: the share of the sky that reaches a position. It is less in valleys, and under
-// crowns and roofs.
+// Ambient occlusion: the share of the sky that reaches a position. It is less in valleys.
 float skylight(vec3 position)
 {
-    float valley = u_has_top_down_map.x > 0.0
-                       ? clamp(1.0 - 1.6 * depth_below_surroundings(0, position), 0.6, 1.25)
-                       : 1.0;
-    float cover = u_has_top_down_map.y > 0.0 ? max(depth_below_surroundings(1, position), 0.0) : 0.0;
-    return valley * (1.0 - 0.55 * cover / (cover + 0.8));
+    return u_has_top_down_map.x > 0.0 ? clamp(1.0 - 1.6 * depth_below_surroundings(0, position), 0.6, 1.25) : 1.0;
+}
+
+// From 0 in the open to nearly 1 deep under crowns or a roof.
+float overhead_cover(vec3 position)
+{
+    float depth = u_has_top_down_map.y > 0.0 ? max(depth_below_surroundings(1, position), 0.0) : 0.0;
+    return depth / (depth + 0.8);
 }
 #endif

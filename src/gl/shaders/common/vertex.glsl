@@ -31,13 +31,17 @@ void set_position(vec3 position)
 #endif
 }
 
+// Tables are read by textureLod(), which llvmpipe runs in far fewer instructions than texelFetch() or
+// textureSize(). This has the height of a row of block quads, of billboards, and of block materials.
+uniform vec3 u_row_heights;
 uniform usampler2D u_quads; // see quad_buffer.h
 
 // `first` has the low and the high half of the index of the draw's first quad.
-uvec4 read_own_quad(vec2 first)
+uvec4 read_own_quad(vec2 first, float row_height)
 {
     int index = int(first.x) + (int(first.y) << 16) + (gl_VertexID >> 2);
-    return texelFetch(u_quads, ivec2(index & ((1 << QUAD_ROW_BITS) - 1), index >> QUAD_ROW_BITS), 0);
+    vec2 at = vec2(index & ((1 << QUAD_ROW_BITS) - 1), index >> QUAD_ROW_BITS);
+    return textureLod(u_quads, (at + 0.5) * vec2(1.0 / float(1 << QUAD_ROW_BITS), row_height), 0.0);
 }
 
 // Times a plant's height over its distance, this gives the share of its leaf cards. 0 draws none.
