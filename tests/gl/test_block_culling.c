@@ -184,6 +184,29 @@ TEST(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers)
     }
 }
 
+/* Workers rebuild one batch's chunks at different times, so neighbours may disagree on an edit. */
+TEST(no_sky_shows_between_chunks_while_large_edits_outrun_the_workers)
+{
+    fw_world *world = make_world(flat_blocks());
+    backlog jobs = {0};
+    pipeline s = make_pipeline(
+        world, (fw_view_desc){400, .detail_distance = 150, .workers = backlog_workers(&jobs)}, false);
+    pipeline_show_holes(&s);
+    const fw_camera camera = camera_at(3, 40, 50, 20, -55);
+    assert_true(pipeline_load(&s, &camera, NULL));
+    for (int frame = 0; frame < 40; frame++) {
+        fill_with(world, box_from(-70, -1 - frame, -70, 70, -1, 70), "air");
+        backlog_run(&jobs, 9);
+        assert_true(pipeline_update(&s, &camera, 1.0 / 30, NULL));
+        take(&s, &camera, &first);
+        if (count_sky(&first))
+            FAIL("frame %d: %zu pixels of sky", frame, count_sky(&first));
+    }
+    pipeline_close(&s);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
 /* A focus with this many times the pixels makes chunks small enough to be listed in regions. */
 static fw_camera finer(fw_camera camera, uint32_t times)
 {
@@ -361,6 +384,7 @@ int main(void)
         cmocka_unit_test(the_surface_is_skipped_from_a_sealed_cave),
         cmocka_unit_test(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it),
         cmocka_unit_test(no_sky_shows_through_cracks_or_t_junctions_in_a_flight_with_slow_workers),
+        cmocka_unit_test(no_sky_shows_between_chunks_while_large_edits_outrun_the_workers),
         cmocka_unit_test(kept_lists_change_no_pixel_through_fades_edits_and_caves),
         cmocka_unit_test(caves_that_are_left_unbuilt_could_not_be_seen),
         cmocka_unit_test(a_needle_that_coarse_levels_miss_is_drawn_to_its_top),

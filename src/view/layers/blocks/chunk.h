@@ -124,7 +124,7 @@ typedef struct fwi_chunk {
 
     /* sightlines.c writes these. */
     uint8_t reached;                    /* which of those two have come to it, or to one below it */
-    uint8_t seams;                      /* the sides with a cap at which another level is drawn */
+    uint8_t seams;                      /* the sides whose caps are needed */
     uint8_t entered[FWI_SIGHT_SOURCES]; /* the sides that sight comes to */
     uint8_t due;                        /* the directions for which it waits in the queue */
     uint8_t due_sides;                  /* and the sides through which sight is then to leave */

@@ -64,7 +64,9 @@ static void enter(void *user, fwi_node *node)
     const fwi_sight_source source = s->search ? FWI_FROM_EYE : FWI_FROM_SKY;
     const unsigned axis = s->side / 2, side = s->side ^ 1;
     fwi_chunk *chunk = fwi_chunk_of(node);
-    s->seams |= (unsigned)(node->key.level != s->from->key.level) << s->side;
+    /* Chunks that were rebuilt at different times may disagree on their border, like two levels. */
+    const bool is_seam = node->key.level != s->from->key.level || node->outdated || s->from->outdated;
+    s->seams |= (unsigned)is_seam << s->side;
     if (s->has_ground)
         reach(s, node, FWI_GROUND);
     for (unsigned direction = 0; direction < FWI_DIRECTIONS; direction++) {
