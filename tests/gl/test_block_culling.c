@@ -190,7 +190,8 @@ TEST(no_sky_shows_between_chunks_while_large_edits_outrun_the_workers)
     fw_world *world = make_world(flat_blocks());
     backlog jobs = {0};
     pipeline s = make_pipeline(
-        world, (fw_view_desc){400, .detail_distance = 150, .workers = backlog_workers(&jobs)}, false);
+        world, (fw_view_desc){400, .detail_distance = 150, .workers = backlog_workers(&jobs)},
+        false);
     pipeline_show_holes(&s);
     const fw_camera camera = camera_at(3, 40, 50, 20, -55);
     assert_true(pipeline_load(&s, &camera, NULL));
@@ -207,7 +208,7 @@ TEST(no_sky_shows_between_chunks_while_large_edits_outrun_the_workers)
     fw_world_destroy(world);
 }
 
-/* A focus with this many times the pixels makes chunks small enough to be listed in regions. */
+/* A focus with this many times the pixels makes chunks small enough to be listed in districts. */
 static fw_camera finer(fw_camera camera, uint32_t times)
 {
     camera.width *= times;
@@ -249,7 +250,7 @@ TEST(kept_lists_change_no_pixel_through_fades_edits_and_caves)
                                          : fw_world_height(world, x, z) + 2 + frame % 30 * 3;
         const fw_camera camera = camera_at(x, y, z, 5 * frame, random_between(&dice, -30, 10));
         const fw_camera focus = finer(camera, 7);
-        if (frame % 9 == 8) { /* in view, and far enough to lie in a region */
+        if (frame % 9 == 8) { /* in view, and far enough to lie in a district */
             const fw_vec3 at = {x + camera.forward.x * 220, 0, z + camera.forward.z * 220};
             const int top = (int)fw_world_height(world, at.x, at.z);
             fill_with(

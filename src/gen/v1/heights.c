@@ -42,8 +42,7 @@ static void cut_cliffs(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, flo
             fw_noise_grid2(&noise, &u, &v, wanted);
             for (size_t j = 0; j < v.count; j++)
                 FWI_PICK_KERNEL(v1->simd, fwi_v1_steepen)
-                (&v1->desc->terrain, &wanted[j * u.count], u.count,
-                 &out[(top + j) * x->count + left]);
+            (&v1->desc->terrain, &wanted[j * u.count], u.count, &out[(top + j) * x->count + left]);
         }
     }
 }

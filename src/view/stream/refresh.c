@@ -8,10 +8,10 @@
 #include "view/stream/streamer.h"
 
 /*
- * The calling thread's budget, in pieces. One block touches at most eight chunks. A tile needs its
- * ancestors too, and that much is spent only on an edit that follows a pause.
+ * The calling thread's budget, in pieces. It is large for an edit that follows a pause, and small
+ * for a stream of edits. One block touches at most eight chunks.
  */
-enum { MOST_CHUNKS = 8, MOST_AFTER_PAUSE = 32, MOST_IN_STREAM = 2, PAUSE_UPDATES = 8 };
+enum { MOST_AFTER_PAUSE = 32, PAUSE_UPDATES = 8, MOST_CHUNKS_IN_STREAM = 8, MOST_IN_STREAM = 2 };
 
 typedef struct refresh_pass {
     fwi_streamer *streamer;
@@ -126,9 +126,9 @@ static void swap_if_ready(refresh_pass *r, fwi_node *node)
 
 static uint32_t most_built_at_once(const fwi_layer *layer)
 {
-    if (fwi_layer_refreshes_unseen_later(layer))
-        return MOST_CHUNKS;
-    return layer->quiet_updates >= PAUSE_UPDATES ? MOST_AFTER_PAUSE : MOST_IN_STREAM;
+    if (layer->quiet_updates >= PAUSE_UPDATES)
+        return MOST_AFTER_PAUSE;
+    return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : MOST_IN_STREAM;
 }
 
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait)

@@ -50,13 +50,13 @@ typedef struct fwi_caves {
     fwi_flood floods[FWI_SIGHT_SOURCES];
 } fwi_caves;
 
-/* Where the list of a region's chunks is kept. See regions.h. */
-typedef struct fwi_region_list {
+/* Where the list of a district's chunks is kept. See districts.h. */
+typedef struct fwi_district_list {
     uint32_t generation, revision, viewpoint;
     uint32_t first_part, part_count;
-} fwi_region_list;
+} fwi_district_list;
 
-enum { FWI_REGION_CACHES = 2 }; /* for the picture, and for its reflection */
+enum { FWI_DISTRICT_CACHES = 2 }; /* for the picture, and for its reflection */
 
 /* A run of opaque layers, in cells. */
 typedef struct fwi_pillar {
@@ -101,7 +101,7 @@ typedef struct fwi_chunk_summary {
     bool is_filled, is_exposed;
     uint8_t depth;   /* levels from the node to the finest that is drawn */
     uint32_t search; /* the last search from an eye that came here or below */
-    fwi_region_list lists[FWI_REGION_CACHES];
+    fwi_district_list lists[FWI_DISTRICT_CACHES];
     fwi_pillar pillars[FWI_STACKS][FWI_STACKS]; /* each stack's longest */
 
     /* These are copies of the node's own chunk, whose memory a cull then seldom waits for. */

@@ -192,8 +192,8 @@ bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
 size_t fwi_chunks_bytes(const fwi_chunks *chunks)
 {
     size_t bytes = chunks->candidates.size + chunks->runs.memory.size;
-    for (size_t i = 0; i < FWI_REGION_CACHES; i++)
-        bytes += fwi_region_cache_bytes(&chunks->regions[i]);
+    for (size_t i = 0; i < FWI_DISTRICT_CACHES; i++)
+        bytes += fwi_district_cache_bytes(&chunks->districts[i]);
     for (size_t i = 0; i < FWI_DRAW_GROUPS; i++)
         bytes += chunks->draws[i].size;
     return bytes;
@@ -201,8 +201,8 @@ size_t fwi_chunks_bytes(const fwi_chunks *chunks)
 
 void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
 {
-    for (size_t i = 0; i < FWI_REGION_CACHES; i++)
-        fwi_region_cache_destroy(&chunks->regions[i], allocator);
+    for (size_t i = 0; i < FWI_DISTRICT_CACHES; i++)
+        fwi_district_cache_destroy(&chunks->districts[i], allocator);
     for (size_t i = 0; i < FWI_DRAW_GROUPS; i++)
         fwi_free(*allocator, chunks->draws[i].data);
     fwi_free(*allocator, chunks->candidates.data);

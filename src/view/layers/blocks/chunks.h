@@ -3,8 +3,8 @@
 #define FWI_CHUNKS_H
 
 #include "view/cull/culler.h"
+#include "view/layers/blocks/districts.h"
 #include "view/layers/blocks/footprint_cache.h"
-#include "view/layers/blocks/regions.h"
 #include "view/stream/streamer.h"
 
 enum { FWI_SPARE_MESHERS = 32 };
@@ -31,7 +31,7 @@ typedef struct fwi_chunks {
     fwi_eye_search search;
 
     /* What culls keep, and their working memory. The opaque draws go straight into the frame. */
-    fwi_region_cache regions[FWI_REGION_CACHES];
+    fwi_district_cache districts[FWI_DISTRICT_CACHES];
     fwi_buffer candidates, draws[FWI_DRAW_GROUPS];
     fwi_runs runs;
 

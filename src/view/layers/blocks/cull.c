@@ -1,13 +1,13 @@
 /*
- * Lists the blocks of a frame. A walk from front to back stops at regions and at chunks, and adds
+ * Lists the blocks of a frame. A walk from front to back stops at districts and at chunks, and adds
  * their pillars to the horizon. What the horizon then leaves visible is turned into draws.
  */
 #include "view/layers/blocks/chunks.h"
 
 #include "base/hash.h"
 
-/* A node is a region once its side is less than this share of its distance. */
-#define REGION_SIZE 0.4f
+/* A node is a district once its side is less than this share of its distance. */
+#define DISTRICT_SIZE 0.4f
 
 enum { SPHERE = 1 << FWI_PLANES }; /* stands for the view's distance, in a mask of planes */
 
@@ -15,7 +15,7 @@ typedef struct candidate {
     const fwi_node *node;
     fwi_box box;
     int planes; /* of the frustum, that cut its box */
-    bool is_region;
+    bool is_district;
 } candidate;
 
 typedef struct cull {
@@ -26,10 +26,10 @@ typedef struct cull {
     fw_vec3 eye; /* snapped */
     fwi_viewpoint viewpoint;
 
-    bool follows_sight;        /* only what sight reaches is listed */
-    unsigned sky;              /* the directions in which sight from the sky counts */
-    uint32_t search;           /* from the eye, or 0 */
-    fwi_region_cache *regions; /* NULL if no lists are kept */
+    bool follows_sight;            /* only what sight reaches is listed */
+    unsigned sky;                  /* the directions in which sight from the sky counts */
+    uint32_t search;               /* from the eye, or 0 */
+    fwi_district_cache *districts; /* NULL if no lists are kept */
     uint32_t candidate_count;
     fwi_buffer *draws[FWI_DRAW_GROUPS];
     uint32_t draw_counts[FWI_DRAW_GROUPS];
@@ -110,13 +110,13 @@ static bool is_searched(const cull *c, const fwi_node *node)
     return c->search && fwi_summary_of(node)->search == c->search;
 }
 
-static bool is_region(const cull *c, const fwi_node *node, fw_vec3 corner)
+static bool is_district(const cull *c, const fwi_node *node, fw_vec3 corner)
 {
-    if (!c->regions || node->split < 1 || fwi_summary_of(node)->depth > FWI_DEEPEST_REGION ||
+    if (!c->districts || node->split < 1 || fwi_summary_of(node)->depth > FWI_DEEPEST_DISTRICT ||
         is_searched(c, node))
         return false;
     const fwi_box cube = box_within(node, corner, &fwi_whole_chunk);
-    const float least = (cube.high[0] - cube.low[0]) / REGION_SIZE;
+    const float least = (cube.high[0] - cube.low[0]) / DISTRICT_SIZE;
     return squared_distance(&cube) > least * least;
 }
 
@@ -135,7 +135,7 @@ static void walk(cull *c, const fwi_node *node, int planes)
         return;
 
     const bool stops = parallel ? fwi_sight_stops_at(c->sight, node) : node->split < 1;
-    if (stops || is_region(c, node, corner)) {
+    if (stops || is_district(c, node, corner)) {
         fwi_buffer *candidates = &c->chunks->candidates;
         c->failed |= !fwi_reserve(&c->mesh_table->allocator, candidates,
                                   (c->candidate_count + 1) * sizeof(candidate));
@@ -255,17 +255,17 @@ static void list_node(cull *c, const fwi_node *node, int planes)
     list_chunk(c, node, planes, node->split, 1);
 }
 
-static void list_region(cull *c, const fwi_node *region, int planes)
+static void list_district(cull *c, const fwi_node *district, int planes)
 {
-    fwi_region_list *list = &fwi_summary_of(region)->lists[c->regions - c->chunks->regions];
-    if (!fwi_region_list_update(list, c->regions, c->mesh_table, region, c->viewpoint.low,
-                                c->follows_sight)) {
+    fwi_district_list *list = &fwi_summary_of(district)->lists[c->districts - c->chunks->districts];
+    if (!fwi_district_list_update(list, c->districts, c->mesh_table, district, c->viewpoint.low,
+                                  c->follows_sight)) {
         c->failed = true;
         return;
     }
-    const fw_vec3 corner = corner_of(c, region);
+    const fw_vec3 corner = corner_of(c, district);
     const float shift[3] = {(float)corner.x, (float)corner.y, (float)corner.z};
-    const fwi_part *parts = (const fwi_part *)c->regions->parts.data + list->first_part;
+    const fwi_part *parts = (const fwi_part *)c->districts->parts.data + list->first_part;
     for (const fwi_part *part = parts; part < parts + list->part_count; part++) {
         fwi_box box;
         for (int k = 0; k < 3; k++) {
@@ -284,7 +284,7 @@ static void list_region(cull *c, const fwi_node *region, int planes)
                                                (float)(corner.z + part->corner[2])},
                                     .scale = part->scale,
                                     .shown = {0, 1}};
-        add_draws(c, (const fwi_run *)c->regions->runs.memory.data + part->first_run,
+        add_draws(c, (const fwi_run *)c->districts->runs.memory.data + part->first_run,
                   part->run_count, draw, false);
     }
 }
@@ -293,7 +293,7 @@ static void list_region(cull *c, const fwi_node *region, int planes)
 static void prefetch_candidate(const cull *c, const candidate *next, bool is_first_step)
 {
     const fwi_node *node = next->node;
-    if (!next->is_region) {
+    if (!next->is_district) {
         if (is_first_step && (fwi_summary_of(node)->has_caves || !c->viewpoint.rays))
             FWI_PREFETCH_LINE(node->piece.data);
         else if (!is_first_step && node->piece.contents &&
@@ -301,14 +301,15 @@ static void prefetch_candidate(const cull *c, const candidate *next, bool is_fir
             FWI_PREFETCH_LINE(fwi_chunk_of(node)->shape->groups.octants);
         return;
     }
-    const fwi_region_list *list = &fwi_summary_of(node)->lists[c->regions - c->chunks->regions];
-    if (list->generation != c->regions->generation || list->part_count == 0)
+    const fwi_district_list *list =
+        &fwi_summary_of(node)->lists[c->districts - c->chunks->districts];
+    if (list->generation != c->districts->generation || list->part_count == 0)
         return;
-    const fwi_part *parts = (const fwi_part *)c->regions->parts.data + list->first_part;
+    const fwi_part *parts = (const fwi_part *)c->districts->parts.data + list->first_part;
     for (uint32_t i = 0; is_first_step && i < list->part_count; i++)
         FWI_PREFETCH_LINE(&parts[i]);
     for (uint32_t i = 0; !is_first_step && i < list->part_count; i += 2)
-        FWI_PREFETCH_LINE((const fwi_run *)c->regions->runs.memory.data + parts[i].first_run);
+        FWI_PREFETCH_LINE((const fwi_run *)c->districts->runs.memory.data + parts[i].first_run);
 }
 
 static void list_candidates(cull *c)
@@ -324,8 +325,8 @@ static void list_candidates(cull *c)
             prefetch_candidate(c, &candidates[i + 2 * AHEAD], true);
         if (i + AHEAD < count)
             prefetch_candidate(c, &candidates[i + AHEAD], false);
-        (candidates[i].is_region ? list_region : list_node)(c, candidates[i].node,
-                                                            candidates[i].planes);
+        (candidates[i].is_district ? list_district : list_node)(c, candidates[i].node,
+                                                                candidates[i].planes);
     }
 }
 
@@ -386,7 +387,7 @@ static bool list_draws(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi
               .viewpoint = {.rays = parallel ? &sight->camera->forward : NULL, .sees_backs = all},
               .follows_sight = sight->skips_caves,
               .sky = FWI_ALL_DIRECTIONS,
-              .regions = all || parallel ? NULL : &chunks->regions[sight->mirrored]};
+              .districts = all || parallel ? NULL : &chunks->districts[sight->mirrored]};
     for (int group = 0; group < FWI_DRAW_GROUPS; group++)
         c.draws[group] = group == FWI_OPAQUE_DRAWS ? &out->memory : &chunks->draws[group];
     fwi_chunks_cell(&chunks->layer, c.eye, c.viewpoint.low);
@@ -401,7 +402,7 @@ static bool list_draws(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi
     }
     const fw_allocator *allocator = &mesh_table->allocator;
     if ((c.horizon && !fwi_horizon_begin(horizon, allocator, chunks->layer.range)) ||
-        (c.regions && !fwi_region_cache_reserve(c.regions, allocator, &chunks->layer)))
+        (c.districts && !fwi_district_cache_reserve(c.districts, allocator, &chunks->layer)))
         return false;
     walk_roots(&c);
     if (c.horizon)

@@ -65,7 +65,8 @@ static void enter(void *user, fwi_node *node)
     const unsigned axis = s->side / 2, side = s->side ^ 1;
     fwi_chunk *chunk = fwi_chunk_of(node);
     /* Chunks that were rebuilt at different times may disagree on their border, like two levels. */
-    const bool is_seam = node->key.level != s->from->key.level || node->outdated || s->from->outdated;
+    const bool is_seam =
+        node->key.level != s->from->key.level || node->outdated || s->from->outdated;
     s->seams |= (unsigned)is_seam << s->side;
     if (s->has_ground)
         reach(s, node, FWI_GROUND);

@@ -1,21 +1,21 @@
-#include "view/layers/blocks/regions.h"
+#include "view/layers/blocks/districts.h"
 
 enum {
     STEP_BITS = 4,
-    STEPS = 1 << STEP_BITS, /* into which a region's side is divided, to place the eye */
+    STEPS = 1 << STEP_BITS, /* into which a district's side is divided, to place the eye */
     USUAL_RUNS = 4          /* of a chunk, with some to spare */
 };
 
 typedef struct listing {
-    fwi_region_cache *cache;
+    fwi_district_cache *cache;
     const fwi_mesh_table *mesh_table;
-    fwi_node_key region;
+    fwi_node_key district;
     fwi_viewpoint viewpoint;
     bool occludes;
 } listing;
 
-bool fwi_region_cache_reserve(fwi_region_cache *cache, const fw_allocator *allocator,
-                              const fwi_layer *layer)
+bool fwi_district_cache_reserve(fwi_district_cache *cache, const fw_allocator *allocator,
+                                const fwi_layer *layer)
 {
     /* Fewer than half of all pieces are drawn and have quads, so a whole turn fits. */
     const size_t parts = layer->piece_count / 2 + 1;
@@ -28,9 +28,9 @@ bool fwi_region_cache_reserve(fwi_region_cache *cache, const fw_allocator *alloc
 static fwi_part place_part(const listing *l, const fwi_node *node, const fwi_quad_bounds *bounds)
 {
     fwi_part part = {.scale = (float)fwi_level_scale(node->key.level)};
-    const int64_t across = (int64_t)1 << (l->region.level - node->key.level);
+    const int64_t across = (int64_t)1 << (l->district.level - node->key.level);
     for (unsigned k = 0; k < 3; k++) {
-        const int64_t before = fwi_key_along(node->key, k) - fwi_key_along(l->region, k) * across;
+        const int64_t before = fwi_key_along(node->key, k) - fwi_key_along(l->district, k) * across;
         part.corner[k] = (float)(before * FWI_CHUNK) * part.scale;
         part.box.low[k] = part.corner[k] + (float)bounds->low[k] * part.scale;
         part.box.high[k] = part.corner[k] + (float)bounds->high[k] * part.scale;
@@ -40,7 +40,7 @@ static fwi_part place_part(const listing *l, const fwi_node *node, const fwi_qua
 
 static bool add_chunk(const listing *l, const fwi_node *node)
 {
-    fwi_region_cache *cache = l->cache;
+    fwi_district_cache *cache = l->cache;
     fwi_part part;
     if (fwi_chunk_is_fading(node) || node->piece.contents & FWI_NEEDS_SORTING) {
         part = place_part(l, node, &fwi_summary_of(node)->bounds);
@@ -86,12 +86,12 @@ static bool add_below(const listing *l, const fwi_node *node)
 }
 
 /* Widens the eye to its step along each axis, and returns a number that names those steps. */
-static uint32_t place_eye(fwi_node_key region, const int64_t eye[3], fwi_viewpoint *out)
+static uint32_t place_eye(fwi_node_key district, const int64_t eye[3], fwi_viewpoint *out)
 {
-    const uint32_t shift = region.level + FWI_CHUNK_SHIFT - STEP_BITS;
+    const uint32_t shift = district.level + FWI_CHUNK_SHIFT - STEP_BITS;
     uint32_t name = 0;
     for (unsigned k = 0; k < 3; k++) {
-        const int64_t first = fwi_key_along(region, k) * STEPS, at = (eye[k] >> shift) - first;
+        const int64_t first = fwi_key_along(district, k) * STEPS, at = (eye[k] >> shift) - first;
         const int64_t step = at < 0 ? -1 : at < STEPS ? at : STEPS;
         out->low[k] = (first + step) * ((int64_t)1 << shift);
         out->high[k] = out->low[k] + ((int64_t)1 << shift) - 1;
@@ -100,33 +100,33 @@ static uint32_t place_eye(fwi_node_key region, const int64_t eye[3], fwi_viewpoi
     return name;
 }
 
-bool fwi_region_list_update(fwi_region_list *list, fwi_region_cache *cache,
-                            const fwi_mesh_table *mesh_table, const fwi_node *region,
-                            const int64_t eye[3], bool occludes)
+bool fwi_district_list_update(fwi_district_list *list, fwi_district_cache *cache,
+                              const fwi_mesh_table *mesh_table, const fwi_node *district,
+                              const int64_t eye[3], bool occludes)
 {
-    listing l = {cache, mesh_table, region->key, .occludes = occludes};
-    const uint32_t viewpoint = 2 * place_eye(region->key, eye, &l.viewpoint) + occludes;
+    listing l = {cache, mesh_table, district->key, .occludes = occludes};
+    const uint32_t viewpoint = 2 * place_eye(district->key, eye, &l.viewpoint) + occludes;
     if (list->generation == cache->generation && list->viewpoint == viewpoint &&
-        list->revision == region->subtree_revision)
+        list->revision == district->subtree_revision)
         return true;
     if (cache->part_count >= cache->most_parts) {
         cache->part_count = cache->runs.count = 0;
         cache->generation = cache->generation % UINT32_MAX + 1;
     }
     const uint32_t first = cache->part_count;
-    if (!add_below(&l, region))
+    if (!add_below(&l, district))
         return false;
-    *list = (fwi_region_list){cache->generation, region->subtree_revision, viewpoint, first,
-                              cache->part_count - first};
+    *list = (fwi_district_list){cache->generation, district->subtree_revision, viewpoint, first,
+                                cache->part_count - first};
     return true;
 }
 
-size_t fwi_region_cache_bytes(const fwi_region_cache *cache)
+size_t fwi_district_cache_bytes(const fwi_district_cache *cache)
 {
     return cache->parts.size + cache->runs.memory.size;
 }
 
-void fwi_region_cache_destroy(fwi_region_cache *cache, const fw_allocator *allocator)
+void fwi_district_cache_destroy(fwi_district_cache *cache, const fw_allocator *allocator)
 {
     fwi_free(*allocator, cache->parts.data);
     fwi_free(*allocator, cache->runs.memory.data);
