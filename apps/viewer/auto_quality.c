@@ -58,10 +58,12 @@ void auto_quality_describe(const auto_quality *a, char *out, size_t size)
                                          [FW_GOVERNOR_CUTTING] = "Cutting to reach",
                                          [FW_GOVERNOR_RESTORING] = "Testing for room at",
                                          [FW_GOVERNOR_SHORT] = "Cannot reach"};
+    static const char *const effects[] = {
+        "All effects", [NO_REFLECTION] = "No reflection", [NO_FOLIAGE] = "No reflection or foliage",
+        [NO_SHADOWS] = "No shadows or foliage", [VERTEX_LIGHT] = "Effects of low"};
     const savings s = savings_of(&a->advice);
-    (void)snprintf(out, size, "%s %.0f fps: %.0f%% detail, %.0f%% resolution%s%s%s%s%s.",
+    const uint8_t step = a->quality == FW_QUALITY_LOW ? VERTEX_LIGHT : a->advice.steps[EFFECTS];
+    (void)snprintf(out, size, "%s %.0f fps\n%.0f%% detail, %.0f%% resolution\n%s%s",
                    states[a->advice.state], a->frame_rate, 100 * s.detail, 100 * s.resolution,
-                   s.no_multisampling ? ", no multisampling" : "",
-                   s.no_reflection ? ", no reflection" : "", s.no_foliage ? ", no foliage" : "",
-                   s.no_shadows ? ", no shadows" : "", s.vertex_light ? ", simple light" : "");
+                   effects[step], s.no_multisampling ? ", no MSAA" : "");
 }

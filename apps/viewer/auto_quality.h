@@ -28,7 +28,7 @@ void auto_quality_close(auto_quality *a);
 /* The arguments are those of fw_governor_update(). */
 savings auto_quality_update(auto_quality *a, double frame_ms, bool loading);
 
-/* One or two sentences for the panel. */
+/* Always three short lines, so that the widgets below them never move. */
 void auto_quality_describe(const auto_quality *a, char *out, size_t size);
 
 #endif

@@ -138,6 +138,21 @@ TEST(it_moves_switches_reloads_resizes_and_remembers)
     assert_true(number("size.0") == 400 && number("size.1") == 250);
 }
 
+TEST(a_field_of_the_panel_takes_text_and_then_keys_steer_again)
+{
+    open_viewer("island --at 0,900,0 --look 90,0 --size 640x560 --set view.distance=300 "
+                "--set view.quality=low --set trees.density=0");
+    await_title("island, seed 1, at 0,900,0$");
+    xdotool("mousemove --window $W 420 407 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5");
+    xdotool("type 42");
+    xdotool("sleep 0.5 key Return");
+    await_title("island, seed 42,");
+    xdotool("keydown w");
+    await_title(".* at [1-9]");
+    xdotool("keyup w");
+    quit_viewer();
+}
+
 TEST(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace)
 {
     /* Minutes of work. */
@@ -199,6 +214,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_moves_switches_reloads_resizes_and_remembers, tidy_up),
+        cmocka_unit_test_teardown(a_field_of_the_panel_takes_text_and_then_keys_steer_again,
+                                  tidy_up),
         cmocka_unit_test_teardown(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace,
                                   tidy_up),
         cmocka_unit_test_teardown(a_world_file_reloads_and_a_mistake_keeps_the_last_good_world,
