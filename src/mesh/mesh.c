@@ -134,7 +134,8 @@ static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
     fw_quad_corners(quad, corners);
     for (uint32_t k = 0, i = 4 * n; k < 4; k++, i++) {
         uint8_t color[4];
-        const float occlusion = quad->slope ? fwi_corner_occlusion(quad, 0) : corners[k].occlusion;
+        const float occlusion =
+            quad->slope ? fwi_corner_occlusion(quad, 0) : (float)corners[k].occlusion;
         shade(plain, occlusion, corners[k].dimness, color);
         if (to->positions)
             put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);

@@ -231,7 +231,7 @@ static void shade_far(const writer *w, fw_quad *quad)
         occlusion = w->near_looks[quad->block] == FW_LOOK_CUT_OUT ? FWI_CROWN_OCCLUSION
                                                                   : occlusion_by_walls(w, quad);
     }
-    quad->occlusion = w->mesher->occlusion ? (uint8_t)(occlusion * FWI_OCCLUSION_UNIT + 0.5f) : 0;
+    quad->occlusion = w->mesher->occlusion ? (uint8_t)(occlusion * FWI_OCCLUSION_UNIT) : 0;
 }
 
 static void write_quad(const writer *w, uint32_t index, fw_quad quad)
