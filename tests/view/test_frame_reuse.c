@@ -258,7 +258,7 @@ TEST(an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_
                                  : raise_ground(world, frame, 20, 3 + size, 1));
             builds = 0;
             assert_ok(fw_view_update(v.view, &camera, 1.0 / 30, &changes, NULL));
-            most = frame > 0 && builds > most ? builds : most;
+            most = frame >= 4 && builds > most ? builds : most;
             shown += changes->removed_count > 0;
             backlog_run(&v.jobs, UINT32_MAX);
         }

@@ -7,7 +7,7 @@ static size_t bytes_of_rows(const fwi_horizon *horizon, uint32_t sectors)
     return (size_t)horizon->band_count * sectors * sizeof(elevations);
 }
 
-static span_list *spans_of(const fwi_horizon *horizon)
+static fwi_horizon_spans *spans_of(const fwi_horizon *horizon)
 {
     return (void *)((char *)horizon->sectors.data + bytes_of_rows(horizon, SECTORS));
 }
@@ -17,7 +17,7 @@ bool fwi_horizon_begin(fwi_horizon *horizon, const fw_allocator *allocator, doub
     horizon->band_count = band_of((float)distance) + 1;
     horizon->sector_count = horizon->solid_count = horizon->span_count = 0;
     horizon->ready = false;
-    const size_t bytes = bytes_of_rows(horizon, SECTORS) + sizeof(span_list);
+    const size_t bytes = bytes_of_rows(horizon, SECTORS) + sizeof(fwi_horizon_spans);
     if (!horizon->sectors.data) /* the distance never changes, so it needs no room to grow */
         horizon->sectors = (fwi_buffer){fwi_alloc(allocator, bytes), bytes};
     return horizon->sectors.data != NULL;
@@ -37,7 +37,7 @@ static void store_spans(fwi_horizon *horizon, uint32_t first_sector, uint32_t se
 void fwi_horizon_end_batch(fwi_horizon *horizon)
 {
     FWI_PICK_KERNEL(horizon->simd, fwi_horizon_measure)(horizon, spans_of(horizon));
-    if (horizon->span_count + FWI_SOLIDS_IN_BATCH > MOST_SPANS)
+    if (horizon->span_count + FWI_SOLIDS_IN_BATCH > FWI_MOST_SPANS)
         store_spans(horizon, 0, SECTORS);
 }
 

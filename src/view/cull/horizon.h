@@ -61,4 +61,21 @@ bool fwi_horizon_hides(const fwi_horizon *horizon, const fwi_box *box);
 uint32_t fwi_horizon_filter(const fwi_horizon *horizon, const fwi_boxes *boxes, uint32_t *list,
                             uint32_t count);
 
+/* The rest is for horizon.c and its kernels. */
+
+/* The solids that wait to be stored. */
+enum { FWI_MOST_SPANS = 8192 };
+typedef struct fwi_horizon_spans {
+    uint32_t sectors[FWI_MOST_SPANS]; /* the first in the low half, and the end in the high half */
+    uint32_t elevations[FWI_MOST_SPANS]; /* a byte each for the first, the end, and the band */
+} fwi_horizon_spans;
+
+/* Turns the batch of solids into spans. The list has room for a whole batch. */
+FWI_DECLARE_KERNEL(void, fwi_horizon_measure, (fwi_horizon * horizon, fwi_horizon_spans *spans));
+FWI_DECLARE_KERNEL(void, fwi_horizon_store,
+                   (fwi_horizon * horizon, const fwi_horizon_spans *spans));
+FWI_DECLARE_KERNEL(uint32_t, fwi_horizon_filter,
+                   (const fwi_horizon *horizon, const fwi_boxes *boxes, uint32_t *list,
+                    uint32_t count));
+
 #endif

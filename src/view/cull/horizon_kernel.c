@@ -2,7 +2,7 @@
 
 #include "base/shuffles.h"
 
-void FWI_KERNEL(fwi_horizon_measure)(fwi_horizon *horizon, span_list *spans)
+void FWI_KERNEL(fwi_horizon_measure)(fwi_horizon *horizon, fwi_horizon_spans *spans)
 {
     uint32_t count = horizon->span_count;
     for (uint32_t n = 0; n < horizon->solid_count; n += LANES) {
@@ -40,7 +40,7 @@ LANE_INLINE void block(elevations *from, const elevations *end, elevations block
     }
 }
 
-void FWI_KERNEL(fwi_horizon_store)(fwi_horizon *horizon, const span_list *spans)
+void FWI_KERNEL(fwi_horizon_store)(fwi_horizon *horizon, const fwi_horizon_spans *spans)
 {
     const uint32_t stored = horizon->sector_count, first_stored = horizon->first_sector;
     elevations *rows = horizon->sectors.data;

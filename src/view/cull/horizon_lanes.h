@@ -18,20 +18,6 @@ typedef struct elevations {
     uint64_t below, above; /* a bit for each elevation below and above the eye */
 } elevations;
 
-/* The solids that wait to be stored. */
-enum { MOST_SPANS = 8192 };
-typedef struct span_list {
-    uint32_t sectors[MOST_SPANS];    /* the first in the low half, and the end in the high half */
-    uint32_t elevations[MOST_SPANS]; /* a byte each for the first, the end, and the band */
-} span_list;
-
-/* Turns the batch of solids into spans. The list has room for a whole batch. */
-FWI_DECLARE_KERNEL(void, fwi_horizon_measure, (fwi_horizon * horizon, span_list *spans));
-FWI_DECLARE_KERNEL(void, fwi_horizon_store, (fwi_horizon * horizon, const span_list *spans));
-FWI_DECLARE_KERNEL(uint32_t, fwi_horizon_filter,
-                   (const fwi_horizon *horizon, const fwi_boxes *boxes, uint32_t *list,
-                    uint32_t count));
-
 /* Takes `a` in the lanes where the mask is all ones, and `b` in the others. */
 LANE_INLINE vf choose(vu mask, vf a, vf b)
 {

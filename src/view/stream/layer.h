@@ -134,7 +134,7 @@ typedef struct fwi_layer {
     } walked;                          /* the arguments of the last walk */
     uint32_t revision, roots_revision; /* grows whenever what is drawn changes */
     uint32_t fade_steps;               /* grows with each step of a dithered fade */
-    uint32_t quiet_updates;            /* since edits last outdated a piece */
+    uint32_t edit_load;                /* how busy edits have kept it; see refresh.c */
     bool outdated;                     /* some pieces are outdated by edits */
     bool in_batch;                     /* workers are rebuilding the outdated pieces */
 } fwi_layer;

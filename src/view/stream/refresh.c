@@ -8,10 +8,13 @@
 #include "view/stream/streamer.h"
 
 /*
- * The calling thread's budget, in pieces. It is large for an edit that follows a pause, and small
- * for a stream of edits. One block touches at most eight chunks.
+ * The calling thread's budget, in pieces. It is large for a few edits, and small for a stream of
+ * them. One block touches at most eight chunks.
  */
-enum { MOST_AFTER_PAUSE = 32, PAUSE_UPDATES = 8, MOST_CHUNKS_IN_STREAM = 8, MOST_IN_STREAM = 2 };
+enum { MOST_AT_ONCE = 32, MOST_CHUNKS_IN_STREAM = 8, MOST_IN_STREAM = 2 };
+
+/* An update with outdated pieces adds to a layer's `edit_load`, and any other takes 1 off. */
+enum { LOAD_OF_EDIT = 8, LOAD_OF_STREAM = 4 * LOAD_OF_EDIT };
 
 typedef struct refresh_pass {
     fwi_streamer *streamer;
@@ -126,8 +129,8 @@ static void swap_if_ready(refresh_pass *r, fwi_node *node)
 
 static uint32_t most_built_at_once(const fwi_layer *layer)
 {
-    if (layer->quiet_updates >= PAUSE_UPDATES)
-        return MOST_AFTER_PAUSE;
+    if (layer->edit_load <= LOAD_OF_STREAM - LOAD_OF_EDIT)
+        return MOST_AT_ONCE;
     return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : MOST_IN_STREAM;
 }
 
@@ -136,14 +139,13 @@ void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wai
     if (layer->outdate)
         layer->outdate(layer);
     if (!layer->outdated) {
-        layer->quiet_updates =
-            may_wait ? PAUSE_UPDATES : fwi_minu(layer->quiet_updates + 1, PAUSE_UPDATES);
+        layer->edit_load = may_wait || layer->edit_load == 0 ? 0 : layer->edit_load - 1;
         return;
     }
     refresh_pass r = walk(streamer, layer, TOGETHER, count);
     if (r.lacking > 0 && r.lacking <= most_built_at_once(layer) && !may_wait)
         r = walk(streamer, layer, TOGETHER, build_replacement);
-    layer->quiet_updates = may_wait ? PAUSE_UPDATES : 0;
+    layer->edit_load = fwi_minu(layer->edit_load + LOAD_OF_EDIT, LOAD_OF_STREAM);
     if (r.lacking == 0 || (layer->in_batch && r.awaited == 0)) {
         r = walk(streamer, layer, TOGETHER, swap);
         layer->in_batch = false;

@@ -38,16 +38,16 @@ typedef struct fwi_chunk_shape {
 typedef enum fwi_sight_source { FWI_FROM_SKY, FWI_FROM_EYE, FWI_SIGHT_SOURCES } fwi_sight_source;
 
 /* How sight from one source passes through a chunk, by direction. */
-typedef struct fwi_flood {
+typedef struct fwi_sight_flood {
     fwi_doors entries[FWI_DIRECTIONS][3];
     uint8_t octants[FWI_DIRECTIONS]; /* whose quads it may meet */
     uint8_t touched;                 /* a bit for each direction that is in the chunk at all */
-} fwi_flood;
+} fwi_sight_flood;
 
 /* The data that only a chunk with open rooms indoors has. */
 typedef struct fwi_caves {
     fwi_rooms outdoors;
-    fwi_flood floods[FWI_SIGHT_SOURCES];
+    fwi_sight_flood floods[FWI_SIGHT_SOURCES];
 } fwi_caves;
 
 /* Where the list of a district's chunks is kept. See districts.h. */

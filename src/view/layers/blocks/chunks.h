@@ -33,7 +33,7 @@ typedef struct fwi_chunks {
     /* What culls keep, and their working memory. The opaque draws go straight into the frame. */
     fwi_district_cache districts[FWI_DISTRICT_CACHES];
     fwi_buffer candidates, draws[FWI_DRAW_GROUPS];
-    fwi_runs runs;
+    fwi_quad_runs runs;
 
     /* Jobs share these. A job takes a mesher out of its slot, and puts it back. */
     fwi_footprint_cache *footprints;

@@ -170,14 +170,14 @@ static void walk_roots(cull *c)
 }
 
 /* `draw` has all but the fields of a run. */
-static void add_draws(cull *c, const fwi_run *runs, uint32_t count, fw_block_draw draw,
+static void add_draws(cull *c, const fwi_quad_run *runs, uint32_t count, fw_block_draw draw,
                       bool is_outgoing)
 {
     static const fwi_draw_group groups[] = {[FW_LOOK_OPAQUE] = FWI_OPAQUE_DRAWS,
                                             [FW_LOOK_CUT_OUT] = FWI_CUT_OUT_DRAWS,
                                             [FW_LOOK_TRANSLUCENT] = FWI_TRANSLUCENT_DRAWS,
                                             [FW_LOOK_CROSS] = FWI_CROSS_DRAWS};
-    for (const fwi_run *run = runs; run < runs + count; run++) {
+    for (const fwi_quad_run *run = runs; run < runs + count; run++) {
         const fwi_draw_group group = is_outgoing ? FWI_FADING_DRAWS : groups[run->look];
         if (!fwi_reserve(&c->mesh_table->allocator, c->draws[group],
                          (c->draw_counts[group] + 1) * sizeof draw)) {
@@ -232,9 +232,9 @@ static void list_chunk(cull *c, const fwi_node *node, int planes, float from, fl
         exposure.octants = visible_octants(c, node, planes, exposure.octants);
     exposure.is_in_sight &= !is_outgoing;
 
-    fwi_runs *runs = &c->chunks->runs;
+    fwi_quad_runs *runs = &c->chunks->runs;
     runs->count = 0;
-    c->failed |= !fwi_runs_add_chunk(runs, c->mesh_table, node, &c->viewpoint, exposure);
+    c->failed |= !fwi_quad_runs_add(runs, c->mesh_table, node, &c->viewpoint, exposure);
     const fw_vec3 corner = corner_of(c, node);
     add_draws(c, runs->memory.data, runs->count,
               (fw_block_draw){.offset = {(float)corner.x, (float)corner.y, (float)corner.z},
@@ -284,7 +284,7 @@ static void list_district(cull *c, const fwi_node *district, int planes)
                                                (float)(corner.z + part->corner[2])},
                                     .scale = part->scale,
                                     .shown = {0, 1}};
-        add_draws(c, (const fwi_run *)c->districts->runs.memory.data + part->first_run,
+        add_draws(c, (const fwi_quad_run *)c->districts->runs.memory.data + part->first_run,
                   part->run_count, draw, false);
     }
 }
@@ -309,7 +309,8 @@ static void prefetch_candidate(const cull *c, const candidate *next, bool is_fir
     for (uint32_t i = 0; is_first_step && i < list->part_count; i++)
         FWI_PREFETCH_LINE(&parts[i]);
     for (uint32_t i = 0; !is_first_step && i < list->part_count; i += 2)
-        FWI_PREFETCH_LINE((const fwi_run *)c->districts->runs.memory.data + parts[i].first_run);
+        FWI_PREFETCH_LINE((const fwi_quad_run *)c->districts->runs.memory.data +
+                          parts[i].first_run);
 }
 
 static void list_candidates(cull *c)

@@ -22,7 +22,7 @@ bool fwi_district_cache_reserve(fwi_district_cache *cache, const fw_allocator *a
     cache->generation += cache->generation == 0;
     cache->most_parts = (uint32_t)parts;
     return fwi_reserve(allocator, &cache->parts, parts * sizeof(fwi_part)) &&
-           fwi_reserve(allocator, &cache->runs.memory, parts * USUAL_RUNS * sizeof(fwi_run));
+           fwi_reserve(allocator, &cache->runs.memory, parts * USUAL_RUNS * sizeof(fwi_quad_run));
 }
 
 static fwi_part place_part(const listing *l, const fwi_node *node, const fwi_quad_bounds *bounds)
@@ -58,7 +58,7 @@ static bool add_chunk(const listing *l, const fwi_node *node)
             bounds = &fwi_chunk_of(node)->shape->groups.all;
         part = place_part(l, node, bounds);
         part.first_run = cache->runs.count;
-        if (!fwi_runs_add_chunk(&cache->runs, l->mesh_table, node, &l->viewpoint, exposure))
+        if (!fwi_quad_runs_add(&cache->runs, l->mesh_table, node, &l->viewpoint, exposure))
             return false;
         part.run_count = cache->runs.count - part.first_run;
         if (part.run_count == 0)

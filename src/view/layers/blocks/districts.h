@@ -6,7 +6,7 @@
 #ifndef FWI_DISTRICTS_H
 #define FWI_DISTRICTS_H
 
-#include "view/layers/blocks/runs.h"
+#include "view/layers/blocks/quad_runs.h"
 
 /* A list knows the eye's place to within its finest chunks only if it is no deeper than this. */
 enum { FWI_DEEPEST_DISTRICT = 3 };
@@ -23,7 +23,7 @@ typedef struct fwi_part {
 typedef struct fwi_district_cache {
     fwi_buffer parts;
     uint32_t part_count, most_parts;
-    fwi_runs runs;
+    fwi_quad_runs runs;
     uint32_t generation;
 } fwi_district_cache;
 

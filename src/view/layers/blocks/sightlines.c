@@ -54,7 +54,7 @@ static void join_search(const spreading *s, fwi_node *node)
         fwi_summary_of(node)->search = s->search->number;
         chunk->entered[FWI_FROM_EYE] = 0;
         if (chunk->caves)
-            chunk->caves->floods[FWI_FROM_EYE] = (fwi_flood){0};
+            chunk->caves->floods[FWI_FROM_EYE] = (fwi_sight_flood){0};
     }
 }
 
@@ -141,7 +141,7 @@ static fwi_rooms pass_through(const spreading *s, fwi_node *node, unsigned direc
         s->search ? spread_from_eye(s, node, direction) : spread_from_sky(chunk, direction);
     if (!chunk->caves || !fwi_chunk_has_quads(node) || fwi_rooms_are_empty(&spread.touched))
         return spread.seen;
-    fwi_flood *flood = &chunk->caves->floods[s->search ? FWI_FROM_EYE : FWI_FROM_SKY];
+    fwi_sight_flood *flood = &chunk->caves->floods[s->search ? FWI_FROM_EYE : FWI_FROM_SKY];
     const uint8_t octants = fwi_rooms_octants(&spread.touched, &chunk->shape->groups);
     if (!s->search && (octants != flood->octants[direction] || !(flood->touched >> direction & 1)))
         redraw(s, node);
@@ -236,7 +236,7 @@ static void forget(spreading *s, fwi_node *node, bool is_shown)
     chunk->reached = 0;
     chunk->entered[FWI_FROM_SKY] = 0;
     if (chunk->caves)
-        chunk->caves->floods[FWI_FROM_SKY] = (fwi_flood){0};
+        chunk->caves->floods[FWI_FROM_SKY] = (fwi_sight_flood){0};
     if (is_shown && node->split < 1) {
         redraw(s, node);
         enqueue_whole(s, node);
@@ -273,7 +273,7 @@ void fwi_sightlines_search(fwi_layer *layer, const int64_t cell[3], bool is_focu
     search->revision = layer->revision;
 }
 
-static void add_flood(const fwi_flood *flood, unsigned directions, fwi_exposure *to)
+static void add_flood(const fwi_sight_flood *flood, unsigned directions, fwi_exposure *to)
 {
     for (unsigned direction = 0; direction < FWI_DIRECTIONS; direction++)
         to->octants |= directions >> direction & 1 ? flood->octants[direction] : 0;

@@ -1,21 +1,21 @@
 /* Turns a chunk into runs of quads: those that may be seen, and that face the eye. */
-#ifndef FWI_RUNS_H
-#define FWI_RUNS_H
+#ifndef FWI_QUAD_RUNS_H
+#define FWI_QUAD_RUNS_H
 
 #include "view/layers/blocks/sightlines.h"
 #include "view/stream/mesh_table.h"
 
-typedef struct fwi_run {
+typedef struct fwi_quad_run {
     uint32_t mesh;
     uint16_t first_quad, quad_count;
     fw_block_look look;
-} fwi_run;
+} fwi_quad_run;
 
 /* A list of them. Starts zeroed. */
-typedef struct fwi_runs {
+typedef struct fwi_quad_runs {
     fwi_buffer memory;
     uint32_t count;
-} fwi_runs;
+} fwi_quad_runs;
 
 typedef struct fwi_viewpoint {
     /* The eye is in one of these cells of level 0. `high` is the last of them. */
@@ -37,7 +37,7 @@ unsigned fwi_viewpoint_caps(const fwi_viewpoint *viewpoint, fwi_node_key key);
  * Appends a chunk's runs. Translucent ones are in order from front to back, as seen from `low`.
  * False when out of memory.
  */
-bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
-                        const fwi_viewpoint *viewpoint, fwi_exposure exposure);
+bool fwi_quad_runs_add(fwi_quad_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
+                       const fwi_viewpoint *viewpoint, fwi_exposure exposure);
 
 #endif

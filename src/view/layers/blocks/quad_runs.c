@@ -1,7 +1,7 @@
-#include "view/layers/blocks/runs.h"
+#include "view/layers/blocks/quad_runs.h"
 
 typedef struct listing {
-    fwi_runs *runs;
+    fwi_quad_runs *runs;
     const fwi_mesh_table *mesh_table;
     const fwi_node *node;
     const fwi_viewpoint *viewpoint;
@@ -55,22 +55,22 @@ unsigned fwi_viewpoint_caps(const fwi_viewpoint *viewpoint, fwi_node_key key)
 
 static void add(listing *l, uint32_t first, uint32_t end)
 {
-    fwi_runs *runs = l->runs;
+    fwi_quad_runs *runs = l->runs;
     while (first < end) {
-        fwi_run run = {l->node->mesh_id, (uint16_t)(first % FWI_MESH_QUADS), 0, l->look};
+        fwi_quad_run run = {l->node->mesh_id, (uint16_t)(first % FWI_MESH_QUADS), 0, l->look};
         for (uint32_t skipped = FWI_MESH_QUADS; skipped <= first; skipped += FWI_MESH_QUADS)
             run.mesh = fwi_mesh_table_next(l->mesh_table, run.mesh);
         run.quad_count = (uint16_t)fwi_minu(end - first, FWI_MESH_QUADS - (uint32_t)run.first_quad);
         first += run.quad_count;
 
-        fwi_run *last =
-            runs->count > l->first_run ? (fwi_run *)runs->memory.data + runs->count - 1 : NULL;
+        fwi_quad_run *last =
+            runs->count > l->first_run ? (fwi_quad_run *)runs->memory.data + runs->count - 1 : NULL;
         if (last && last->mesh == run.mesh && last->look == run.look &&
             last->first_quad + last->quad_count == run.first_quad)
             last->quad_count = (uint16_t)(last->quad_count + run.quad_count);
         else if (fwi_reserve(&l->mesh_table->allocator, &runs->memory,
                              (runs->count + 1) * sizeof run))
-            ((fwi_run *)runs->memory.data)[runs->count++] = run;
+            ((fwi_quad_run *)runs->memory.data)[runs->count++] = run;
         else
             l->failed = true;
     }
@@ -192,16 +192,16 @@ static void add_translucent(listing *l)
                    shape_of(l)->groups.starts[FWI_GROUPS], 0);
     else
         add_whole(l, FWI_TRANSLUCENT_START);
-    fwi_run *runs = l->runs->memory.data;
+    fwi_quad_run *runs = l->runs->memory.data;
     for (uint32_t end = l->runs->count; first + 1 < end; first++, end--) {
-        const fwi_run nearer = runs[end - 1];
+        const fwi_quad_run nearer = runs[end - 1];
         runs[end - 1] = runs[first];
         runs[first] = nearer;
     }
 }
 
-bool fwi_runs_add_chunk(fwi_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
-                        const fwi_viewpoint *viewpoint, fwi_exposure exposure)
+bool fwi_quad_runs_add(fwi_quad_runs *runs, const fwi_mesh_table *mesh_table, const fwi_node *node,
+                       const fwi_viewpoint *viewpoint, fwi_exposure exposure)
 {
     const unsigned contents = node->piece.contents;
     listing l = {runs, mesh_table, node, viewpoint, runs->count, FW_LOOK_OPAQUE, false};
