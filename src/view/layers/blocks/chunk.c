@@ -133,9 +133,7 @@ bool fwi_chunk_is_opaque(const fwi_node *node, const int64_t cell[3])
     return chunk->shape && fwi_rooms_read_cell(&chunk->shape->mixed, chunk->shape->cells, own);
 }
 
-/* The node of the same level across a side, or a larger one that is drawn. NULL if there is none.
- */
-static fwi_node *across(const fwi_node *node, unsigned side)
+fwi_node *fwi_chunk_across(const fwi_node *node, unsigned side)
 {
     const unsigned axis = side / 2, bit = fwi_octant_bit(axis);
     if (!node->parent) {
@@ -147,7 +145,7 @@ static fwi_node *across(const fwi_node *node, unsigned side)
     const unsigned index = (unsigned)(node - node->parent->children);
     if (((index & bit) != 0) != (side & 1))
         return &node->parent->children[index ^ bit];
-    fwi_node *holder = across(node->parent, side);
+    fwi_node *holder = fwi_chunk_across(node->parent, side);
     return holder && holder->split == 1 ? &holder->children[index ^ bit] : holder;
 }
 
@@ -166,7 +164,7 @@ static void visit_touching(const fwi_node *node, unsigned side, fwi_node *other,
 void fwi_chunk_neighbours(const fwi_node *node, unsigned side, fwi_neighbour_visitor visit,
                           void *user)
 {
-    fwi_node *other = across(node, side);
+    fwi_node *other = fwi_chunk_across(node, side);
     if (other)
         visit_touching(node, side, other, visit, user);
 }

@@ -177,6 +177,10 @@ fwi_node *fwi_chunk_at(const fwi_layer *layer, const int64_t cell[3]);
 /* Whether the node is opaque at a cell of level 0 that it holds. */
 bool fwi_chunk_is_opaque(const fwi_node *node, const int64_t cell[3]);
 
+/* The node of the same level across a side, or a larger one that is drawn. NULL if there is none.
+ */
+fwi_node *fwi_chunk_across(const fwi_node *node, unsigned side);
+
 typedef void (*fwi_neighbour_visitor)(void *user, fwi_node *neighbour);
 
 /* Visits the drawn nodes that touch a side of a drawn node. */

@@ -88,19 +88,28 @@ static fwi_box box_within(const fwi_node *node, fw_vec3 corner, const fwi_quad_b
     return box;
 }
 
+/*
+ * The horizon rounds each solid inwards, which would leave a slit at every chunk's floor. So a
+ * pillar that stands on one of the node below goes on down through it.
+ */
 static void add_pillars(const cull *c, const fwi_node *node, fw_vec3 corner)
 {
     const float step = (float)fwi_level_scale(node->key.level), side = FWI_STACK * step;
+    const fwi_node *below = fwi_chunk_across(node, FW_FACE_BOTTOM);
+    const bool is_level = below && below->key.level == node->key.level;
     for (uint32_t z = 0; z < FWI_STACKS; z++) {
         for (uint32_t x = 0; x < FWI_STACKS; x++) {
             const fwi_pillar pillar = fwi_summary_of(node)->pillars[z][x];
+            if (pillar.high == pillar.low)
+                continue;
+            const fwi_pillar *base =
+                is_level && pillar.low == 0 ? &fwi_summary_of(below)->pillars[z][x] : NULL;
+            const int low = base && base->high == FWI_CHUNK ? base->low - FWI_CHUNK : pillar.low;
             const float west = (float)corner.x + (float)x * side, floor = (float)corner.y;
             const float north = (float)corner.z + (float)z * side;
-            if (pillar.high > pillar.low)
-                fwi_horizon_add(
-                    c->horizon,
-                    &(fwi_box){{west, floor + (float)pillar.low * step, north},
-                               {west + side, floor + (float)pillar.high * step, north + side}});
+            fwi_horizon_add(c->horizon, &(fwi_box){{west, floor + (float)low * step, north},
+                                                   {west + side, floor + (float)pillar.high * step,
+                                                    north + side}});
         }
     }
 }
