@@ -210,6 +210,31 @@ static void find_tree(void *user, const fw_quad *quad, fw_vec3 at, float scale)
     c->checked++;
 }
 
+TEST(no_merged_block_shows_within_the_detail_distance_even_for_a_fade)
+{
+    fw_world *world = make_world(rugged_blocks());
+    backlog jobs = {0};
+    quarry q = quarry_open(
+        world, (fw_view_desc){300, .detail_distance = 100, .workers = backlog_workers(&jobs)});
+    fw_camera camera = over(world, 0, 0, 20);
+    quarry_load(&q, &camera);
+    for (int frame = 0; frame < 80; frame++) {
+        camera.position.x += 1;
+        backlog_run(&jobs, UINT32_MAX);
+        quarry_update(&q, &camera);
+        for (uint32_t i = 0; i < q.frame->fading_block_count; i++) {
+            const fw_block_draw *draw = &q.frame->fading_blocks[i];
+            double gap[3];
+            for (int k = 0; k < 3; k++)
+                gap[k] = fmax(fmax(draw->offset[k], -draw->offset[k] - 32 * draw->scale), 0);
+            assert_true(hypot(hypot(gap[0], gap[1]), gap[2]) >= 100);
+        }
+    }
+    quarry_close(&q);
+    backlog_run(&jobs, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
 TEST(a_view_that_waits_for_a_thousand_chunks_ends_without_building_one)
 {
     heap h = {0};
@@ -458,6 +483,7 @@ int main(void)
         cmocka_unit_test(a_chunk_with_every_face_is_split_into_meshes_that_sixteen_bits_can_index),
         cmocka_unit_test(a_host_reads_plain_triangles_that_face_outwards),
         cmocka_unit_test(merged_blocks_are_no_wider_than_the_quality_allows),
+        cmocka_unit_test(no_merged_block_shows_within_the_detail_distance_even_for_a_fade),
         cmocka_unit_test(a_view_that_waits_for_a_thousand_chunks_ends_without_building_one),
         cmocka_unit_test(every_tree_seen_from_afar_exists_up_close),
         cmocka_unit_test(taking_a_chunks_corner_block_changes_all_its_meshes_in_the_next_update),

@@ -129,7 +129,7 @@ static void swap_if_ready(refresh_pass *r, fwi_node *node)
 
 static uint32_t most_built_at_once(const fwi_layer *layer)
 {
-    if (layer->edit_load <= LOAD_OF_STREAM - LOAD_OF_EDIT)
+    if (!layer->in_batch && layer->edit_load <= LOAD_OF_STREAM - LOAD_OF_EDIT)
         return MOST_AT_ONCE;
     return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : MOST_IN_STREAM;
 }

@@ -135,6 +135,11 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     }
 
     const double excess = needed / now;
+
+    /* A fade would show merged blocks within the range that has none, or go unseen out of view. */
+    const bool switches =
+        p->layer->transition == FWI_DITHERS && (needed == p->finest_range || needed > p->range);
+    const double least_haste = switches ? INFINITY : 1;
     for (uint32_t i = 0; i < p->fanout; i++) {
         FWI_PREFETCH_LINE(&node->children[i].state);
         FWI_PREFETCH_LINE(&node->children[i].settled);
@@ -156,7 +161,7 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     const bool splits = may.split && wants_split;
     const float split_before = node->split;
     if (splits && ready && !p->layer->in_batch)
-        set_split(p, node, node->split + fade_step(p, excess));
+        set_split(p, node, node->split + fade_step(p, fwi_max(excess, least_haste)));
     below.split = splits && node->split == 1;
     below.hurry = !splits;
 
@@ -169,7 +174,9 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     const bool may_return = node->split < 1 || !fwi_layer_refreshes_unseen_later(p->layer) ||
                             (!node->outdated && !p->layer->in_batch);
     if (!splits && children_whole && node->split > 0 && may_return)
-        set_split(p, node, node->split - fade_step(p, fwi_max(now / reach, may.hurry ? 2 : 1)));
+        set_split(p, node,
+                  node->split -
+                      fade_step(p, fwi_max(fwi_max(now / reach, least_haste), may.hurry ? 2 : 1)));
     selection->complete &= node->split == (splits ? 1.0f : 0.0f);
     if (!below.keep && node->split == 0)
         fwi_streamer_drop_children(p->streamer, p->layer, node);

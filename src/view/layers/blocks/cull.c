@@ -90,12 +90,13 @@ static fwi_box box_within(const fwi_node *node, fw_vec3 corner, const fwi_quad_b
 
 /*
  * The horizon rounds each solid inwards, which would leave a slit at every chunk's floor. So a
- * pillar that stands on one of the node below goes on down through it.
+ * chunk's pillar that stands on one of the node below goes on down through it. Among districts that
+ * hides too little more to pay for the search.
  */
 static void add_pillars(const cull *c, const fwi_node *node, fw_vec3 corner)
 {
     const float step = (float)fwi_level_scale(node->key.level), side = FWI_STACK * step;
-    const fwi_node *below = fwi_chunk_across(node, FW_FACE_BOTTOM);
+    const fwi_node *below = node->split < 1 ? fwi_chunk_across(node, FW_FACE_BOTTOM) : NULL;
     const bool is_level = below && below->key.level == node->key.level;
     for (uint32_t z = 0; z < FWI_STACKS; z++) {
         for (uint32_t x = 0; x < FWI_STACKS; x++) {
