@@ -99,6 +99,7 @@ fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error)
         return null_argument(error, gl ? "changes" : "the renderer");
     if (changes->first)
         fwi_gl_shadow_maps_drop(gl->shadows);
+    fwi_gl_shadow_maps_note_update(gl->shadows);
     fwi_gl_mesh_store_remove(gl->meshes, changes);
     if (!changes->added_count && !changes->registry && !changes->impostor_count)
         return FW_OK;

@@ -68,11 +68,60 @@ TEST(maps_that_are_drawn_over_several_frames_equal_those_drawn_at_once)
     fw_world_destroy(world);
 }
 
+static uint32_t prepare(pipeline *s, const fw_camera *camera)
+{
+    assert_ok(fw_gl_prepare(s->gl, s->view, camera, &s->draw, NULL));
+    return fw_gl_statistics(s->gl).shadow_maps;
+}
+
+TEST(a_second_camera_does_not_hurry_the_far_maps)
+{
+    fw_world *world = make_world(flat_blocks());
+    pipeline s = make_pipeline(world, (fw_view_desc){1000, .quality = FW_QUALITY_MEDIUM}, false);
+    const fw_camera left = camera_at(0, 2, 0, 0, 0), right = camera_at(3, 2, 0, 0, 0);
+    assert_true(pipeline_load(&s, &left, NULL));
+    for (int frame = 0; frame < 8; frame++) {
+        s.draw.sun = fw_sun_at(9 + frame * 1e-4, 42);
+        assert_true(pipeline_update(&s, &left, 0.01, NULL));
+        prepare(&s, &left);
+        assert_in_range(prepare(&s, &right), 0, 2);
+    }
+    s.draw.sun = fw_sun_at(9.01, 42);
+    assert_true(pipeline_update(&s, &left, 0, NULL));
+    assert_true(prepare(&s, &left) >= 4);
+    pipeline_close(&s);
+    fw_world_destroy(world);
+}
+
+/* The cameras are so far apart that the third cascade always wants to follow the other one. */
+TEST(two_cameras_that_fight_over_one_map_do_not_starve_the_others)
+{
+    fw_world *world = make_world(flat_blocks());
+    pipeline s = make_pipeline(world, (fw_view_desc){1000, .quality = FW_QUALITY_MEDIUM}, false);
+    s.draw = (fw_gl_draw_desc){fw_sun_at(9, 42), .no_clouds = true, .no_fog = true};
+    const fw_camera left = camera_at(-15, 20, 0, 0, 0), right = camera_at(70, 20, 0, 0, 0);
+    load_and_take(&s, &left, &first);
+    fill_with(world, box_from(100, 0, -500, 140, 250, -380), "brick");
+    assert_true(pipeline_load(&s, &left, NULL));
+    for (int frame = 0; frame < 130; frame++) {
+        assert_true(pipeline_update(&s, &left, 0.01, NULL));
+        prepare(&s, &left);
+        prepare(&s, &right);
+    }
+    take(&s, &left, &first);
+    load_and_take(&s, &left, &second);
+    assert_int_equal(pixels_apart(&first, &second, 8), 0);
+    pipeline_close(&s);
+    fw_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_far_map_follows_a_fast_eye_in_strips_and_always_serves_it),
         cmocka_unit_test(maps_that_are_drawn_over_several_frames_equal_those_drawn_at_once),
+        cmocka_unit_test(a_second_camera_does_not_hurry_the_far_maps),
+        cmocka_unit_test(two_cameras_that_fight_over_one_map_do_not_starve_the_others),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

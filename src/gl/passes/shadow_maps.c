@@ -40,7 +40,6 @@ typedef struct map_set {
     uint32_t side, cascade_count, spare_layer;
     shadow_map maps[FWI_GL_MAP_COUNT];
     redrawing redrawing;
-    double seconds;      /* at the last update */
     bool has_near_trees; /* in the nearest cascade, where they sway */
     bool valid;          /* the last update succeeded */
     uint64_t bytes;
@@ -51,6 +50,9 @@ struct fwi_gl_shadow_maps {
     fwi_gl_encoder *encoder;
     const fwi_gl_mesh_store *meshes;
     map_set set;
+    double seconds;      /* of the last frame */
+    bool has_new_update; /* the view has been updated since that frame */
+    bool time_passes;    /* it did in the view's last update */
 };
 
 /* The arguments of one update. */
@@ -95,6 +97,11 @@ void fwi_gl_shadow_maps_destroy(fwi_gl_shadow_maps *shadows)
 void fwi_gl_shadow_maps_drop(fwi_gl_shadow_maps *shadows)
 {
     delete_set(&shadows->set);
+}
+
+void fwi_gl_shadow_maps_note_update(fwi_gl_shadow_maps *shadows)
+{
+    shadows->has_new_update = true;
 }
 
 static void set_filter(GLint filter)
@@ -315,7 +322,7 @@ static fw_result finish_map(update *u, strips *part)
     map->state.centre = part->wish->centre;
     map->state.rays = part->wish->rays;
     map->state.is_drawn = true;
-    map->state.age = 0;
+    map->state.age = map->state.waited = 0;
     u->drawn_count++;
     if (fwi_gl_map_is_near(part->index))
         return FW_OK;
@@ -396,6 +403,8 @@ static fw_result refresh_maps(update *u, fw_vec3 eye, fw_vec3 sun_rays, bool sti
     map_set *s = u->set;
     fwi_gl_map_wish next = {FWI_GL_MAP_KEEP, .urgency = -1};
     uint32_t next_index = 0;
+    if (still)
+        s->redrawing.next_strip = 0; /* it was begun for an earlier eye and sun */
     fw_result result = FW_OK;
     for (uint32_t index = 0; index < FWI_GL_MAP_COUNT && result == FW_OK; index++) {
         if (!is_wanted(s, index, u->draw))
@@ -407,6 +416,7 @@ static fw_result refresh_maps(update *u, fw_vec3 eye, fw_vec3 sun_rays, bool sti
         state->is_stale |= index == 0 && u->has_wind && s->has_near_trees;
         const fw_vec3 rays = index < FWI_GL_MAX_CASCADES ? sun_rays : (fw_vec3){0, -1, 0};
         const fwi_gl_map_wish wish = fwi_gl_map_wish_of(state, index, eye, rays, still);
+        state->waited += wish.need == FWI_GL_MAP_LATER;
         if (wish.need == FWI_GL_MAP_NOW && fwi_gl_map_is_near(index)) {
             result = refresh_near_map(u, index, &wish);
         } else if (wish.need == FWI_GL_MAP_NOW) {
@@ -435,14 +445,19 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
     const float *towards = atmosphere.light;
     const fw_vec3 rays = fwi_unit((fw_vec3){-towards[0], -towards[1], -towards[2]});
 
-    const bool still = frame->seconds == s->seconds;
+    /* A second camera in one update has the same time as the first, but is no still picture. */
+    if (shadows->has_new_update || frame->seconds != shadows->seconds)
+        shadows->time_passes = frame->seconds != shadows->seconds;
+    shadows->has_new_update = false;
+    shadows->seconds = frame->seconds;
+    const bool still = !shadows->time_passes;
+
     if (s->quality != frame->quality || s->distance != frame->distance) {
         delete_set(s);
         create_set(shadows->device, s, frame);
     }
     const bool has_ground = !fwi_gl_atlas_is_empty(fwi_gl_mesh_store_lookup(shadows->meshes).atlas);
     s->maps[FWI_GL_GRASS_MAP].state.radius = s->quality == FW_QUALITY_HIGH && has_ground ? 64 : 0;
-    s->seconds = frame->seconds;
 
     update u = {.device = shadows->device,
                 .set = s,

@@ -19,6 +19,9 @@ void fwi_gl_shadow_maps_destroy(fwi_gl_shadow_maps *shadows);
 /* Forgets every map, for another view. */
 void fwi_gl_shadow_maps_drop(fwi_gl_shadow_maps *shadows);
 
+/* Call it for each update of the view, so that one in which no time passes can be told. */
+void fwi_gl_shadow_maps_note_update(fwi_gl_shadow_maps *shadows);
+
 /*
  * Draws what shadow_schedule.h says is due, and adds how many maps it finished to `*drawn_count`.
  * It culls into the view's secondary frame, so `frame` must not be that one. Only the camera and

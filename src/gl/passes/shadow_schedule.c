@@ -12,7 +12,9 @@ enum {
     FRAME_TRIANGLES = 600000, /* of far maps, in one frame */
     /* A map that is only stale rests for this many frames, and for twenty times its own. */
     LEAST_REST = 3,
-    REST_PER_FRAME = 20
+    REST_PER_FRAME = 20,
+    /* Frames. Two cameras can pull one map to and fro for ever, and leave no turn to the others. */
+    LONGEST_WAIT = 240
 };
 
 static double distance_between(fw_vec3 a, fw_vec3 b)
@@ -57,10 +59,10 @@ fwi_gl_map_wish fwi_gl_map_wish_of(const fwi_gl_map_state *map, uint32_t index, 
     fwi_gl_map_wish wish = {FWI_GL_MAP_KEEP, moves ? centre : map->centre, rays,
                             fwi_max(drift, lag / LONGEST_LAG)};
     const bool is_stale = map->is_stale || lag > 1e-9;
+    const bool cannot_wait = !map->is_drawn || wish.urgency > 1 || still ||
+                             fwi_gl_map_is_near(index) || map->waited >= LONGEST_WAIT;
     if (moves || lag > NOTICEABLE_LAG || (is_stale && (index == 0 || still || has_rested(map))))
-        wish.need = !map->is_drawn || wish.urgency > 1 || still || fwi_gl_map_is_near(index)
-                        ? FWI_GL_MAP_NOW
-                        : FWI_GL_MAP_LATER;
+        wish.need = cannot_wait ? FWI_GL_MAP_NOW : FWI_GL_MAP_LATER;
     /* Maps that need not move take turns. */
     if (!moves)
         wish.urgency = lag / LONGEST_LAG + fwi_min(map->age, 1000) * 1e-4;

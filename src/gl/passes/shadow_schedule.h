@@ -10,8 +10,8 @@
 
 #include "gl/shaders/uniforms.h"
 
-#define FWI_GL_USABLE_RADIUS                                                                       \
-    0.75 /* the share of its radius that a map covers wherever the eye is */
+/* The share of its radius that a map covers wherever the eye is. */
+#define FWI_GL_USABLE_RADIUS 0.75
 
 enum { FWI_GL_STRIPS = 32 };
 
@@ -22,6 +22,7 @@ typedef struct fwi_gl_map_state {
     bool is_stale;                     /* its casters may have changed since it was begun */
     fw_vec3 centre, rays;              /* that it was drawn for */
     uint32_t age;                      /* frames since then */
+    uint32_t waited;                   /* frames for which it has needed a turn */
     uint32_t triangles[FWI_GL_STRIPS]; /* about how many each strip took */
 } fwi_gl_map_state;
 
