@@ -53,6 +53,22 @@ TEST(culling_changes_no_pixel_above_or_under_the_ground)
     fw_world_destroy(world);
 }
 
+/* The ground's top is flush with the tops of chunks, and so with the edges of their caps. */
+TEST(culling_changes_no_pixel_where_levels_meet_on_a_plain)
+{
+    fw_world *world = make_world(flat_blocks());
+    pipeline s = make_pipeline(world, (fw_view_desc){.distance = 600}, false);
+    for (int n = 0; n < 6; n++) {
+        const fw_camera camera = camera_at(7 * n, 9 + 5 * n, 3, 20 + 57 * n, -15);
+        assert_true(pipeline_load(&s, &camera, NULL));
+        size_t pixels;
+        compare_culling(&s, &camera, &pixels);
+        assert_int_equal(pixels, 0);
+    }
+    pipeline_close(&s);
+    fw_world_destroy(world);
+}
+
 /* A cave with enough detail to tell from the counts whether it was drawn. */
 static void dig_cave(fw_world *world)
 {
@@ -381,6 +397,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(culling_changes_no_pixel_above_or_under_the_ground),
+        cmocka_unit_test(culling_changes_no_pixel_where_levels_meet_on_a_plain),
         cmocka_unit_test(a_sealed_cave_is_skipped_and_shows_in_the_frame_that_shows_the_hole),
         cmocka_unit_test(the_surface_is_skipped_from_a_sealed_cave),
         cmocka_unit_test(a_ridge_hides_the_blocks_the_ground_and_the_trees_behind_it),

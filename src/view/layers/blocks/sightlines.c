@@ -58,16 +58,23 @@ static void join_search(const spreading *s, fwi_node *node)
     }
 }
 
+/*
+ * Chunks of two levels may disagree on their border, and so may two that were rebuilt at different
+ * times. A cap against solid rock would close nothing, and its edge could show through the ground.
+ */
+static bool needs_cap(const fwi_node *node, const fwi_node *neighbour, unsigned neighbours_side)
+{
+    return (node->key.level != neighbour->key.level || node->outdated || neighbour->outdated) &&
+           fwi_rooms_doors(&fwi_chunk_of(neighbour)->open, neighbours_side);
+}
+
 static void enter(void *user, fwi_node *node)
 {
     spreading *s = user;
     const fwi_sight_source source = s->search ? FWI_FROM_EYE : FWI_FROM_SKY;
     const unsigned axis = s->side / 2, side = s->side ^ 1;
     fwi_chunk *chunk = fwi_chunk_of(node);
-    /* Chunks that were rebuilt at different times may disagree on their border, like two levels. */
-    const bool is_seam =
-        node->key.level != s->from->key.level || node->outdated || s->from->outdated;
-    s->seams |= (unsigned)is_seam << s->side;
+    s->seams |= (unsigned)needs_cap(s->from, node, side) << s->side;
     if (s->has_ground)
         reach(s, node, FWI_GROUND);
     for (unsigned direction = 0; direction < FWI_DIRECTIONS; direction++) {
