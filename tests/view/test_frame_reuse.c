@@ -272,6 +272,85 @@ TEST(an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_
     }
 }
 
+TEST(a_stream_of_small_edits_does_not_keep_coarse_chunks_rebuilding)
+{
+    fw_world *world = make_world(flat_blocks());
+    uint32_t builds = 0;
+    stepped_view v = {0};
+    const fw_view_desc desc = {.distance = 2000,
+                               .workers = backlog_workers(&v.jobs),
+                               .profiler = {count_build, ignore_end, &builds}};
+    assert_ok(fw_view_create(world, &desc, &v.view, NULL));
+    const fw_camera camera = camera_at(0, 20, 0, 0, 0);
+    assert_ok(fw_view_load(v.view, &camera, &(const fw_changes *){NULL}, NULL));
+    fill_with(world, box_from(20, 0, 20, 90, 70, 90), "brick"); /* which changes every level */
+    for (int frame = 0; frame < 20; frame++) {
+        assert_ok(set_block(world, (fw_block_place){5, 5, 5}, (uint16_t)(1 + frame % 2)));
+        builds = 0;
+        step(&v, &camera);
+    }
+    assert_in_range(builds, 1, 2);
+    close_view(&v);
+    fw_world_destroy(world);
+}
+
+static bool find_finest(void *user, const fw_piece *piece)
+{
+    uint32_t *finest = user;
+    if (piece->state == FW_PIECE_SHOWN && piece->has_mesh && piece->level < *finest)
+        *finest = piece->level;
+    return true;
+}
+
+static uint32_t finest_shown(const stepped_view *v)
+{
+    uint32_t finest = UINT32_MAX;
+    fw_view_pieces(v->view, find_finest, &finest);
+    return finest;
+}
+
+TEST(chunks_that_are_edited_in_every_frame_still_merge_when_the_focus_leaves)
+{
+    fw_world *world = make_world(flat_blocks());
+    stepped_view v;
+    open_view(&v, world);
+    assert_ok(fw_view_load(v.view, &(fw_camera){{0, 20, 0}, .width = 320, .height = 180},
+                           &(const fw_changes *){NULL}, NULL));
+    assert_int_equal(finest_shown(&v), 0);
+    for (int frame = 0; frame < 60; frame++) {
+        fill_with(world, box_from(8, 8, 8, 15, 15, 15), frame % 2 ? "brick" : "planks");
+        step(&v, &(fw_camera){{0, 20 + 30 * fmin(frame, 20), 0}, .width = 320, .height = 180});
+    }
+    assert_true(finest_shown(&v) >= 2);
+    close_view(&v);
+    fw_world_destroy(world);
+}
+
+static bool is_fading(const stepped_view *v, const fw_camera *camera)
+{
+    const fw_frame *frame;
+    assert_ok(fw_view_cull(v->view, camera, NULL, &frame, NULL));
+    return frame->fading_block_count > 0;
+}
+
+TEST(a_fade_goes_on_while_workers_rebuild_a_large_edit)
+{
+    fw_world *world = make_world(flat_blocks());
+    stepped_view v;
+    open_view(&v, world);
+    fw_camera camera = {{0, 150, 0}, {0, -1, 0}, .width = 320, .height = 180};
+    const fw_changes *changes;
+    assert_ok(fw_view_load(v.view, &camera, &changes, NULL));
+    for (; !is_fading(&v, &camera); camera.position.y--)
+        step(&v, &camera);
+    fill_with(world, box_from(-200, 0, -200, 200, 0, 200), "brick");
+    for (int frame = 0; frame < 15; frame++) /* the workers do nothing */
+        assert_ok(fw_view_update(v.view, &camera, 1.0 / 30, &changes, NULL));
+    assert_false(is_fading(&v, &camera));
+    close_view(&v);
+    fw_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -282,6 +361,9 @@ int main(void)
         cmocka_unit_test(
             an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_up_shown),
         cmocka_unit_test(casters_that_are_said_to_be_unchanged_are),
+        cmocka_unit_test(a_stream_of_small_edits_does_not_keep_coarse_chunks_rebuilding),
+        cmocka_unit_test(chunks_that_are_edited_in_every_frame_still_merge_when_the_focus_leaves),
+        cmocka_unit_test(a_fade_goes_on_while_workers_rebuild_a_large_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

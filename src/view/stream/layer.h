@@ -41,7 +41,8 @@ typedef struct fwi_node {
     atomic_bool started;           /* a thread has started the node's job */
     bool outdated, holds_outdated; /* the second: it or a node below it may be */
     bool changed; /* what is drawn for this node has changed since the layer last cleared this */
-    uint8_t marks[4]; /* for the layer's own use */
+    bool awaits_return; /* it would be drawn in place of its children, if it were up to date */
+    uint8_t marks[4];   /* for the layer's own use */
 
     /* Revisions of the layer: when the piece, the split, or anything here or below last changed. */
     uint32_t piece_revision, split_revision, subtree_revision;
@@ -88,6 +89,8 @@ typedef struct fwi_layer {
      * nodes.
      */
     void (*outdate)(struct fwi_layer *layer);
+    /* Optional. It is called for a replacement that is about to give its piece to its node. */
+    void (*finish_replacement)(fwi_node *replacement);
     /* Optional. It picks what to load, in place of the usual walk around the focus. */
     void (*select)(struct fwi_streamer *streamer, struct fwi_layer *layer,
                    const struct fwi_focus *focus);
@@ -213,7 +216,8 @@ static inline void fwi_node_redraw(fwi_layer *layer, fwi_node *node, uint32_t *r
 
 /*
  * Whether a node that its children have replaced is rebuilt apart from an edit's other nodes. It is
- * then not drawn again until it is up to date. Pieces that morph need their parents first.
+ * then not drawn again until it is up to date, and joins those nodes while it `awaits_return`.
+ * Pieces that morph need their parents first.
  */
 static inline bool fwi_layer_refreshes_unseen_later(const fwi_layer *layer)
 {

@@ -33,7 +33,8 @@ static void walk_below(refresh_pass *r, fwi_node *node, node_kind kind, step *ta
 {
     if (!node->holds_outdated)
         return;
-    const bool is_later = node->split == 1 && fwi_layer_refreshes_unseen_later(r->layer);
+    const bool is_later =
+        node->split == 1 && !node->awaits_return && fwi_layer_refreshes_unseen_later(r->layer);
     if (node->outdated && node->state == FWI_READY && is_later == (kind == LATER))
         take(r, node);
     node->holds_outdated = node->outdated;
@@ -103,6 +104,8 @@ static void swap(refresh_pass *r, fwi_node *node)
 {
     fwi_node *replacement = node->replacement;
     if (replacement) {
+        if (r->layer->finish_replacement)
+            r->layer->finish_replacement(replacement);
         const fwi_piece piece = node->piece;
         const uint32_t mesh_id = node->mesh_id;
         const bool has_mesh = node->has_mesh;

@@ -14,9 +14,8 @@
 #define HYSTERESIS 1.08
 #define LONGEST_TRAVEL 1e8 /* metres, after which the count starts again so that it stays exact */
 #define TRAVEL_ROUNDING 1e-4
-#define HIDDEN_REACH                                                                               \
-    64              /* metres within which even hidden pieces are refined, ready for digging       \
-                     */
+/* Metres within which even hidden pieces are refined, ready for digging. */
+#define HIDDEN_REACH 64
 #define NEAREST 0.5 /* a floor on distances, or the nodes around the focus could never merge */
 
 typedef struct pass {
@@ -155,12 +154,12 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     }
 
     /*
-     * Nothing splits during a batch of rebuilds: new pieces would show an edit that the rest do
-     * not.
+     * No split starts during a batch of rebuilds: new pieces would show an edit that the rest do
+     * not. One that has started goes on, since its pieces are drawn already.
      */
     const bool splits = may.split && wants_split;
     const float split_before = node->split;
-    if (splits && ready && !p->layer->in_batch)
+    if (splits && ready && (node->split > 0 || !p->layer->in_batch))
         set_split(p, node, node->split + fade_step(p, fwi_max(excess, least_haste)));
     below.split = splits && node->split == 1;
     below.hurry = !splits;
@@ -173,7 +172,9 @@ static double decide(const pass *p, fwi_node *node, permissions may)
     }
     const bool may_return = node->split < 1 || !fwi_layer_refreshes_unseen_later(p->layer) ||
                             (!node->outdated && !p->layer->in_batch);
-    if (!splits && children_whole && node->split > 0 && may_return)
+    const bool merges = !splits && children_whole && node->split > 0;
+    node->awaits_return = merges && !may_return;
+    if (merges && may_return)
         set_split(p, node,
                   node->split -
                       fade_step(p, fwi_max(fwi_max(now / reach, least_haste), may.hurry ? 2 : 1)));

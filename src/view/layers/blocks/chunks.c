@@ -108,6 +108,26 @@ static bool build_chunk(const void *context, fwi_node_key key, const void *paren
     return built;
 }
 
+/* An edited chunk may have detail anywhere. Returns false if that was known. */
+static bool expect_detail(fwi_node *node)
+{
+    const float error = full_error(node->layer->context, node->key.level);
+    const bool is_news = node->piece.error != error || fwi_chunk_of(node)->awaits;
+    node->piece.error = error;
+    node->piece.is_hidden = false;
+    fwi_chunk_of(node)->awaits = 0;
+    return is_news;
+}
+
+/* One of a replacement's `marks`: an edit that its job may have missed lies below its level. */
+enum { EDITED_BELOW };
+
+static void finish_replacement(fwi_node *replacement)
+{
+    if (replacement->marks[EDITED_BELOW])
+        expect_detail(replacement);
+}
+
 static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *change)
 {
     const fwi_node_key key = node->key;
@@ -115,15 +135,12 @@ static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *chan
     const fwi_cells common = fwi_cells_common(fwi_cells_coarser(change->cells, key.level), &padded);
     if (fwi_cells_are_empty(&common) || key.level < change->first_level)
         return;
-    if (node->state == FWI_READY &&
-        (node->piece.error != full_error(chunks, key.level) || fwi_chunk_of(node)->awaits)) {
-        node->piece.error = full_error(chunks, key.level); /* it is no longer uniform */
-        node->piece.is_hidden = false;
-        fwi_chunk_of(node)->awaits = 0;
+    if (node->state == FWI_READY && expect_detail(node))
         fwi_node_redraw(&chunks->layer, node, &node->piece_revision);
-    }
-    if (key.level < change->end_level || node->state != FWI_READY || node->replacement)
+    if (key.level < change->end_level || node->state != FWI_READY)
         fwi_node_outdate(&chunks->layer, node);
+    else if (node->replacement)
+        node->replacement->marks[EDITED_BELOW] = true;
     for (int i = 0; node->children && i < 8; i++)
         mark_node(chunks, &node->children[i], change);
 }
@@ -169,6 +186,7 @@ bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
 {
     *chunks = (fwi_chunks){.layer = {.build = build_chunk,
                                      .outdate = follow_edits,
+                                     .finish_replacement = finish_replacement,
                                      .follow_selection = follow_selection,
                                      .context = chunks,
                                      .zone = "build chunk",
