@@ -341,8 +341,11 @@ TEST(a_fade_goes_on_while_workers_rebuild_a_large_edit)
     fw_camera camera = {{0, 150, 0}, {0, -1, 0}, .width = 320, .height = 180};
     const fw_changes *changes;
     assert_ok(fw_view_load(v.view, &camera, &changes, NULL));
-    for (; !is_fading(&v, &camera); camera.position.y--)
+    for (int frame = 0; !is_fading(&v, &camera); frame++) {
+        assert_true(frame < 150);
+        camera.position.y--;
         step(&v, &camera);
+    }
     fill_with(world, box_from(-200, 0, -200, 200, 0, 200), "brick");
     for (int frame = 0; frame < 15; frame++) /* the workers do nothing */
         assert_ok(fw_view_update(v.view, &camera, 1.0 / 30, &changes, NULL));
