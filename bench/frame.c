@@ -114,6 +114,19 @@ static void report_figures(const scene *s, timings *all, cJSON *to)
     report_figure(to, "detail", view.detail);
 }
 
+/* A load leaves out the margin that updates fetch ahead. A tight memory budget may never allow it.
+ */
+static bool prefetch(pipeline *p, const fw_camera *camera, fw_error *error)
+{
+    enum { MOST_UPDATES = 2000 };
+    bool ok = pipeline_update(p, camera, CASE_SECONDS, error);
+    for (int n = 0; ok && n < MOST_UPDATES && fw_view_statistics(p->view).jobs > 0; n++) {
+        sleep_ms(SLEEP_MS);
+        ok = pipeline_update(p, camera, CASE_SECONDS, error);
+    }
+    return ok;
+}
+
 static bool run_case(scene *s, const frame_case *c, cJSON *to, fw_error *error)
 {
     pipeline *p = &s->pipeline;
@@ -121,7 +134,7 @@ static bool run_case(scene *s, const frame_case *c, cJSON *to, fw_error *error)
     if (!frame_case_begin(c, &s->course, error))
         return false;
     const fw_camera first = frame_case_camera(c, &s->course, 0);
-    bool ok = pipeline_load(p, &first, error) &&
+    bool ok = pipeline_load(p, &first, error) && prefetch(p, &first, error) &&
               canvas_open(&p->canvas, first.width, first.height,
                           s->driver_draws && p->quality == FW_QUALITY_HIGH, error);
 

@@ -262,7 +262,7 @@ TEST(an_edit_in_every_frame_keeps_the_calling_thread_to_its_budget_and_all_ends_
             shown += changes->removed_count > 0;
             backlog_run(&v.jobs, UINT32_MAX);
         }
-        assert_true(most <= (has_blocks ? 8 : 2) && shown >= 6);
+        assert_true(most <= (has_blocks ? 8 : 0) && shown >= 6);
         for (int frame = 0; !fw_view_statistics(v.view).complete; frame++) {
             assert_true(frame < 100);
             step(&v, &camera);

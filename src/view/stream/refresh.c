@@ -9,9 +9,9 @@
 
 /*
  * The calling thread's budget, in pieces. It is large for a few edits, and small for a stream of
- * them. One block touches at most eight chunks.
+ * them. One block touches at most eight chunks. A single forest cell can take longer than a frame.
  */
-enum { MOST_AT_ONCE = 32, MOST_CHUNKS_IN_STREAM = 8, MOST_IN_STREAM = 2 };
+enum { MOST_AT_ONCE = 32, MOST_CHUNKS_IN_STREAM = 8 };
 
 /* An update with outdated pieces adds to a layer's `edit_load`, and any other takes 1 off. */
 enum { LOAD_OF_EDIT = 8, LOAD_OF_STREAM = 4 * LOAD_OF_EDIT };
@@ -134,7 +134,7 @@ static uint32_t most_built_at_once(const fwi_layer *layer)
 {
     if (!layer->in_batch && layer->edit_load <= LOAD_OF_STREAM - LOAD_OF_EDIT)
         return MOST_AT_ONCE;
-    return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : MOST_IN_STREAM;
+    return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : 0;
 }
 
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait)
