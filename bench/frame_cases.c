@@ -63,6 +63,8 @@ static fw_block_place block_at(fw_vec3 at, int32_t offset)
 
 bool frame_case_begin(const frame_case *c, frame_course *course, fw_error *error)
 {
+    if (c->double_size)
+        course->start = 0; /* so that it differs from the first case in nothing else */
     if (!c->in_tunnel)
         return true;
     const int32_t length = (int32_t)metres_flown(c, course->length) + EDIT_AHEAD;

@@ -194,6 +194,7 @@ static void restart_streaming(fw_view *view)
     memset(&view->forest, 0, sizeof view->forest);
     view->lens_revision++;
     view->chunks.layer.revision++;
+    view->chunks.has_only_loaded = false;
     view->resend_meshes = view->updated = false;
 }
 

@@ -160,14 +160,16 @@ static void follow_edits(fwi_layer *layer)
 }
 
 /*
- * Sight from the sky only grows, so it depends on what was drawn before. An exact focus must not,
- * and so starts it again once all is loaded.
+ * Sight from the sky only grows, so after ordinary updates it depends on the workers' timing. An
+ * exact focus must not, and so starts it again once all is loaded. A series of exact ones need not.
  */
 static bool follow_selection(fwi_layer *layer, const fwi_focus *focus, bool is_complete)
 {
     fwi_chunks *chunks = (fwi_chunks *)layer;
+    chunks->has_only_loaded &= focus->exact;
+    const bool is_loaded = focus->exact && is_complete;
     const bool restarts =
-        focus->exact && is_complete && chunks->restarted_revision != layer->revision;
+        is_loaded && !chunks->has_only_loaded && chunks->restarted_revision != layer->revision;
     if (restarts)
         fwi_sightlines_restart(layer);
     else
@@ -179,6 +181,7 @@ static bool follow_selection(fwi_layer *layer, const fwi_focus *focus, bool is_c
     chunks->followed_revision = layer->revision;
     if (restarts)
         chunks->restarted_revision = layer->revision;
+    chunks->has_only_loaded |= is_loaded && !changed;
     return changed;
 }
 

@@ -28,6 +28,7 @@ typedef struct fwi_chunks {
 
     /* Revisions of the layer: that sightlines and summaries know of, and of their last restart. */
     uint32_t followed_revision, restarted_revision;
+    bool has_only_loaded; /* no ordinary update has run since a load was complete */
     fwi_eye_search search;
 
     /* What culls keep, and their working memory. The opaque draws go straight into the frame. */
