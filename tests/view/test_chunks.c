@@ -226,7 +226,7 @@ TEST(no_merged_block_shows_within_the_detail_distance_even_for_a_fade)
             const fw_block_draw *draw = &q.frame->fading_blocks[i];
             double gap[3];
             for (int k = 0; k < 3; k++)
-                gap[k] = fmax(fmax(draw->offset[k], -draw->offset[k] - 32 * draw->scale), 0);
+                gap[k] = fmaxf(fmaxf(draw->offset[k], -draw->offset[k] - 32 * draw->scale), 0);
             assert_true(hypot(hypot(gap[0], gap[1]), gap[2]) >= 100);
         }
     }
