@@ -79,6 +79,12 @@ static inline double fwi_dot(fw_vec3 a, fw_vec3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline double fwi_distance(fw_vec3 a, fw_vec3 b)
+{
+    const fw_vec3 between = fwi_along(a, b, -1);
+    return sqrt(fwi_dot(between, between));
+}
+
 static inline fw_vec3 fwi_cross(fw_vec3 a, fw_vec3 b)
 {
     return (fw_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

@@ -17,12 +17,6 @@ enum {
     LONGEST_WAIT = 240
 };
 
-static double distance_between(fw_vec3 a, fw_vec3 b)
-{
-    const fw_vec3 between = fwi_along(a, b, -1);
-    return sqrt(fwi_dot(between, between));
-}
-
 static double snap(double coordinate, double radius)
 {
     const double cell = SNAP * radius;
@@ -32,7 +26,7 @@ static double snap(double coordinate, double radius)
 /* 1 where the eye leaves what the map covers. */
 static double drift_of(const fwi_gl_map_state *map, fw_vec3 eye)
 {
-    return distance_between(eye, map->centre) / ((1 - FWI_GL_USABLE_RADIUS) * map->radius);
+    return fwi_distance(eye, map->centre) / ((1 - FWI_GL_USABLE_RADIUS) * map->radius);
 }
 
 bool fwi_gl_map_serves(const fwi_gl_map_state *map, fw_vec3 eye)
@@ -53,9 +47,9 @@ fwi_gl_map_wish fwi_gl_map_wish_of(const fwi_gl_map_state *map, uint32_t index, 
 {
     const fw_vec3 centre = {snap(eye.x, map->radius), snap(eye.y, map->radius),
                             snap(eye.z, map->radius)};
-    const double drift = drift_of(map, eye), lag = distance_between(map->rays, rays);
+    const double drift = drift_of(map, eye), lag = fwi_distance(map->rays, rays);
     const bool moves =
-        !map->is_drawn || drift > RECENTRE || (still && distance_between(centre, map->centre) > 0);
+        !map->is_drawn || drift > RECENTRE || (still && fwi_distance(centre, map->centre) > 0);
     fwi_gl_map_wish wish = {FWI_GL_MAP_KEEP, moves ? centre : map->centre, rays,
                             fwi_max(drift, lag / LONGEST_LAG)};
     const bool is_stale = map->is_stale || lag > 1e-9;

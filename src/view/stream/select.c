@@ -203,12 +203,6 @@ static double visit(const pass *p, fwi_node *node, permissions may)
     return gap;
 }
 
-static double distance_between(fw_vec3 a, fw_vec3 b)
-{
-    const fw_vec3 between = fwi_along(a, b, -1);
-    return sqrt(fwi_dot(between, between));
-}
-
 /*
  * Adds the focus's move to the layer's travel. False if thresholds may have changed too, or depend
  * on where the camera points. The walk must then visit every node, and settles none.
@@ -219,8 +213,8 @@ static bool follow_travel(const pass *p)
     const bool same_thresholds = layer->walked.pixels == p->pixels &&
                                  layer->walked.range == p->range &&
                                  layer->walked.finest_range == p->finest_range;
-    const double move = fwi_max(distance_between(layer->walked.position, p->focus->position),
-                                distance_between(layer->walked.ahead, p->ahead));
+    const double move = fwi_max(fwi_distance(layer->walked.position, p->focus->position),
+                                fwi_distance(layer->walked.ahead, p->ahead));
     layer->walked.position = p->focus->position;
     layer->walked.ahead = p->ahead;
     layer->walked.pixels = p->pixels;
