@@ -57,8 +57,7 @@ static bool block(const words *w, size_t i, uint16_t *out)
 {
     if (fw_world_description(w->world)->ground != FW_GROUND_BLOCKS)
         return REFUSE(w->error, "the world has no blocks: its world.ground is smooth");
-    return fw_world_find_block(w->world, name(w, i), out) ||
-           REFUSE(w->error, "there is no block \"%.80s\"", w->at[i]);
+    return fw_world_parse_block(w->world, name(w, i), out, w->error) == FW_OK;
 }
 
 static bool parse_set(const words *w, edit_line *out)

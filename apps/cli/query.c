@@ -23,6 +23,19 @@ static bool ask_height(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
+static void report_block(const question *q, cJSON *report, uint16_t block)
+{
+    const fw_block_type *type = &fw_world_registry(q->world)->types[block];
+    cJSON_AddStringToObject(report, "block", type->name);
+    if (!q->json && type->state_key_count == 0)
+        return;
+    cJSON *state = cJSON_AddObjectToObject(report, "state");
+    for (uint32_t k = 0; k < type->state_key_count; k++) {
+        const fw_state_key *key = &type->state_keys[k];
+        cJSON_AddStringToObject(state, key->name, key->values[type->state_values[k]]);
+    }
+}
+
 static bool ask_block(const question *q, cJSON *report, fw_error *error)
 {
     const double *n = q->numbers;
@@ -33,9 +46,8 @@ static bool ask_block(const question *q, cJSON *report, fw_error *error)
     uint16_t id;
     if (fw_world_blocks(q->world, (fw_block_box){place, place}, &id, error) != FW_OK)
         return false;
-    const fw_block_type *type = &fw_world_registry(q->world)->types[id];
-    cJSON_AddStringToObject(report, "block", type->name);
-    cJSON_AddBoolToObject(report, "solid", type->solid);
+    report_block(q, report, id);
+    cJSON_AddBoolToObject(report, "solid", fw_world_registry(q->world)->types[id].solid);
     return true;
 }
 
@@ -76,8 +88,7 @@ static bool ask_ray(const question *q, cJSON *report, fw_error *error)
     static const char *const kinds[] = {"", "ground", "tree", "block"};
     cJSON_AddStringToObject(report, "kind", kinds[hit.kind]);
     if (hit.kind == FW_HIT_BLOCK) {
-        cJSON_AddStringToObject(report, "block",
-                                fw_world_registry(q->world)->types[hit.block].name);
+        report_block(q, report, hit.block);
         report_vector(report, "place", (fw_vec3){hit.place.x, hit.place.y, hit.place.z});
     }
     if (hit.kind == FW_HIT_TREE)

@@ -22,8 +22,10 @@ edit_tool edit_tool_open(const fw_world *world)
 static const char *tool_name(const edit_tool *b, uint32_t tool)
 {
     const fw_world_desc *desc = fw_world_description(b->world);
-    if (has_blocks(b))
-        return tool == FW_AIR ? NULL : fw_world_registry(b->world)->types[tool].name;
+    if (has_blocks(b)) {
+        const fw_block_type *type = &fw_world_registry(b->world)->types[tool];
+        return tool == FW_AIR || type->base != tool ? NULL : type->name;
+    }
     return tool < FIRST_SPECIES ? "" : desc->trees.species[tool - FIRST_SPECIES].name;
 }
 

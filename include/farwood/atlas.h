@@ -5,7 +5,7 @@
 #include <farwood/base.h>
 
 /** Cells in one atlas. Each frame of an animation takes one. */
-#define FW_MAX_ATLAS_CELLS 2048
+#define FW_MAX_ATLAS_CELLS 2304
 /** Cells have at most 256 pixels a side, and so this many mip levels. */
 #define FW_MAX_ATLAS_LEVELS 9
 /** Frames of an animation that pass in a second. */

@@ -231,8 +231,15 @@ FW_API fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const 
  */
 FW_API const fw_registry *fw_world_registry(const fw_world *world);
 
-/** Looks up a block by name. Returns false, and gives air, if the world has no such block. */
+/**
+ * Looks up a block by name, with or without a state: `planks_stairs[facing=east,half=top]`. Keys
+ * that are left out take their defaults. Returns false, and gives air, if there is no such block.
+ */
 FW_API bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id);
+
+/** Like fw_world_find_block(), but fails with FW_ERROR_NOT_FOUND and says what is unknown. */
+FW_API fw_result fw_world_parse_block(const fw_world *world, const char *name, uint16_t *out_id,
+                                      fw_error *error);
 
 /**
  * Returns one block: air beyond the limits, and air if the ground is smooth. For many blocks,
@@ -314,6 +321,10 @@ typedef struct fw_ray {
      * once, unless it is moving out.
      */
     double radius;
+    /** A thin ray also hits visible passable blocks that are no liquid: plants and torches. */
+    bool hits_passable;
+    /** A thin ray also hits liquids, at their level, unless it starts in one. */
+    bool hits_liquids;
 } fw_ray;
 
 typedef enum fw_hit_kind {

@@ -4,6 +4,12 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/maths.h"
+
+static double brightest(const uint8_t light[3])
+{
+    return fwi_maxu(light[0], fwi_maxu(light[1], light[2]));
+}
 
 static double value_of(const fwi_key *key, const void *field)
 {
@@ -18,6 +24,8 @@ static double value_of(const fwi_key *key, const void *field)
         return *(const int *)field;
     case FWI_KEY_FLAG:
         return *(const bool *)field;
+    case FWI_KEY_LIGHT:
+        return brightest(field);
     case FWI_KEY_SEED:
     case FWI_KEY_COLOR:
         break;
@@ -68,12 +76,15 @@ uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc)
     for (const fwi_key *key = keys; key < keys + count; key++) {
         const void *field = (const char *)desc + key->offset;
         const double value = value_of(key, field);
+        const uint8_t *bytes = field;
         const uint64_t hash = fwi_hash_text(0, key->name);
 
         const bool set = key->type == FWI_KEY_LEVEL ? ((const fw_level *)field)->enabled
                                                     : value != key->fallback;
         if (key->type == FWI_KEY_SEED)
             sum += fwi_hash(hash, *(const uint64_t *)field);
+        else if (set && key->type == FWI_KEY_LIGHT)
+            sum += fwi_hash(fwi_hash(fwi_hash(hash, bytes[0]), bytes[1]), bytes[2]);
         else if (set && !key->cosmetic)
             sum += fwi_hash_double(hash, value);
     }

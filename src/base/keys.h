@@ -11,13 +11,14 @@ typedef enum fwi_key_type {
     FWI_KEY_LEVEL,  /* fw_level */
     FWI_KEY_CHOICE, /* an enum, stored as an int */
     FWI_KEY_FLAG,   /* bool */
+    FWI_KEY_LIGHT,  /* three bytes: red, green and blue */
     FWI_KEY_COLOR   /* RGBA bytes, unset if alpha is 0; always cosmetic */
 } fwi_key_type;
 
 typedef struct fwi_key {
     const char *name; /* "section.key" */
     size_t offset;
-    double min, max; /* inclusive; for numbers, counts and levels */
+    double min, max; /* inclusive; for numbers, counts, levels and light */
     double fallback; /* replaces a zero number or count, or an unset colour as 0xrrggbb */
     const char *const *choices; /* indexed by value, and ended by NULL */
     fwi_key_type type;

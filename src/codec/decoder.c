@@ -207,6 +207,13 @@ static int choice_field(fwi_fields *r, const fwi_key *key)
     return 0;
 }
 
+static void light_field(fwi_fields *r, const char *name, uint8_t out[3])
+{
+    const uint32_t bits = fwi_decode_count(r, name, 0xffffff);
+    for (int i = 0; i < 3; i++)
+        out[i] = (uint8_t)(bits >> 8 * i);
+}
+
 static void decode_key(fwi_fields *r, const fwi_key *key, void *field)
 {
     switch (key->type) {
@@ -227,6 +234,9 @@ static void decode_key(fwi_fields *r, const fwi_key *key, void *field)
         break;
     case FWI_KEY_FLAG:
         *(bool *)field = sized_field(r, key->name, 0).name != NULL;
+        break;
+    case FWI_KEY_LIGHT:
+        light_field(r, key->name, field);
         break;
     case FWI_KEY_COLOR:
         fwi_decode_color(r, key->name, field);

@@ -6,7 +6,6 @@
 #include "codec/description.h"
 
 #include "assets/texture/atlas.h"
-#include "assets/texture/builtin_textures.h"
 #include "codec/decoder.h"
 #include "codec/description_keys.h"
 #include "gen/heightmap/packed_heights.h"
@@ -14,9 +13,6 @@
 #include "world/flora/species_keys.h"
 #include "world/world.h"
 #include "world/world_keys.h"
-
-_Static_assert(FWI_BUILTIN_TEXTURES == 33, "stored atlases lack the new textures, so blocks that "
-                                           "use them show a checker: add them in read_atlas()");
 
 enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
 

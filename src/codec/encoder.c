@@ -84,6 +84,9 @@ static void encode_key(fwi_encoder *e, const fwi_key *key, const void *field)
         if (*(const bool *)field)
             put_field(e, key->name, 0, 0);
         break;
+    case FWI_KEY_LIGHT:
+        fwi_encode_count(e, key->name, (uint32_t)fwi_get_fixed(&(fwi_reader){field, 3, false}, 3));
+        break;
     case FWI_KEY_COLOR:
         fwi_encode_color(e, key->name, field);
         break;

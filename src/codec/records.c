@@ -29,7 +29,7 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
         uint16_t *first_use = &scratch->first_use[(uint16_t)run];
         fwi_put_count(out, *first_use);
         if (*first_use == 0) {
-            fwi_put_text(out, world->registry->shown.types[(uint16_t)run].name);
+            fwi_put_text(out, world->registry->shown.types[(uint16_t)run].full_name);
             *first_use = (uint16_t)(n + 1);
         }
         if (record->key.level > 0)

@@ -23,15 +23,14 @@ static const char *next(fwi_reader *in, fwi_name_kind *out_kind)
 void fwi_used_names_add(fwi_used_names *names, fwi_name_kind kind, const char *name)
 {
     const size_t length = strlen(name);
-    if (!fwi_is_flora_name(name) ||
-        (kind == FWI_BLOCK_NAME && strspn(name, FWI_NAME_LETTERS) < length))
+    if (kind == FWI_BLOCK_NAME ? !fwi_is_block_name(name) : !fwi_is_flora_name(name))
         return;
     fwi_reader in = start(names);
     fwi_name_kind listed_kind;
     for (const char *listed; (listed = next(&in, &listed_kind));)
         if (listed_kind == kind && strcmp(listed, name) == 0)
             return;
-    char entry[FW_MAX_BLOCK_NAME + 2] = {(char)kind}; /* so that it is added whole or not at all */
+    char entry[FW_MAX_FULL_BLOCK_NAME + 2] = {(char)kind}; /* to add it whole or not at all */
     memcpy(entry + 1, name, length + 1);
     fwi_put_bytes(&names->list, entry, length + 2);
 }
@@ -48,10 +47,10 @@ static void add_blocks(fwi_used_names *names, const fwi_registry *registry, cons
     for (uint32_t n = 0; n < runs->count; n++) {
         const uint16_t id = (uint16_t)runs->at[n];
         const uint8_t bit = (uint8_t)(1 << id % 8);
-        if (id < FW_FIRST_OWN_BLOCK || id >= registry->first_shade ||
+        if (id < FWI_FIRST_REPLACEABLE || id - registry->first_shade < FWI_SHADE_COUNT ||
             names->listed_blocks[id / 8] & bit)
             continue;
-        fwi_used_names_add(names, FWI_BLOCK_NAME, registry->shown.types[id].name);
+        fwi_used_names_add(names, FWI_BLOCK_NAME, registry->shown.types[id].full_name);
         names->listed_blocks[id / 8] |= names->list.failed ? 0 : bit;
     }
 }
@@ -95,8 +94,7 @@ static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
                              fw_world_desc *desc, fw_block_desc *types, fw_species_desc *species)
 {
     const fwi_registry *registry = world->registry;
-    uint32_t room =
-        fwi_is_blocks(world) ? FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade : 0;
+    uint32_t room = fwi_is_blocks(world) ? fwi_registry_room(registry) : 0;
     fwi_reader in = start(names);
     fwi_name_kind kind;
     for (const char *name; (name = next(&in, &kind));) {

@@ -24,7 +24,7 @@ void fwi_used_names_add(fwi_used_names *names, fwi_name_kind kind, const char *n
 /* Adds the names in the bytes of another list. */
 FWI_EXPORT void fwi_used_names_add_list(fwi_used_names *names, fwi_reader in);
 
-/* Adds a record's names, except the built-in blocks. Every call must give the same world. */
+/* Adds a record's names, except those that every world has. Every call must give the same world. */
 FWI_EXPORT void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
                                           const fwi_record *record);
 

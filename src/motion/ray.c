@@ -280,9 +280,11 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
                .direction = direction,
                .clearance = NAN,
                .limit = part.end};
+    fw_ray whole = *ray;
+    whole.direction = direction;
+    whole.max_distance = m.limit;
     if (fwi_is_blocks(world))
-        m.failed = !fwi_blocks_ray(
-            world, &(fw_ray){m.origin, m.direction, m.limit, ray->no_trees, 0}, &m.hit);
+        m.failed = !fwi_blocks_ray(world, &whole, &m.hit);
     else
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
     if (m.failed)

@@ -37,7 +37,7 @@ static void free_world(fw_world *world)
 {
     fwi_flora_destroy(world->flora, &world->desc->allocator);
     fwi_edits_destroy(world->edits);
-    fwi_registry_destroy(world->registry, &world->desc->allocator);
+    fwi_registry_destroy(world->registry);
     fwi_generator_destroy(world->generator);
     fwi_free(world->desc->allocator, world);
 }

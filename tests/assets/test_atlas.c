@@ -180,16 +180,16 @@ TEST(built_in_blocks_have_textures_that_suit_their_look)
         for (size_t face = 0; face < 6; face++) {
             const fw_block_desc *block = fw_builtin_block(id);
             const window w = look_at(atlas, block->textures[face], 0, 0);
-            if (block->look == FW_LOOK_OPAQUE)
+            if (block->look == FW_LOOK_OPAQUE && block->shape != FW_BLOCK_TORCH)
                 assert_near(coverage(w), 1, 0);
-            if (block->look == FW_LOOK_CUT_OUT)
+            if (block->look == FW_LOOK_CUT_OUT && block->shape == FW_BLOCK_CUBE)
                 assert_near(coverage(w), 0.85, 0.03);
             if (block->look == FW_LOOK_CROSS)
                 assert_near(coverage(w), 0.25, 0.15);
         }
     assert_int_equal(fw_atlas_find(atlas, "water")->frame_count, 8);
     assert_all(look_at(atlas, "white", 0, 0), (const uint8_t[]){255, 255, 255, 255}, 4);
-    assert_null(fw_atlas_find(atlas, "lava"));
+    assert_null(fw_atlas_find(atlas, "tar"));
     fw_atlas_destroy(atlas);
 }
 
@@ -222,7 +222,8 @@ TEST(bad_textures_are_refused_by_name)
     assert_refused((fw_texture){0}, FW_ERROR_INVALID_ARGUMENT, "texture 1 has no name");
     assert_refused((fw_texture){"flat", {red, 0, 4}, false}, FW_ERROR_INVALID_ARGUMENT, "flat");
     assert_refused((fw_texture){"wide", {red, 16385, 1}, false}, FW_ERROR_LIMIT, "wide");
-    assert_refused((fw_texture){"long", {red, 1, 2040}, false}, FW_ERROR_LIMIT, "long");
+    assert_refused((fw_texture){"long", {red, 1, FW_MAX_ATLAS_CELLS - 8}, false}, FW_ERROR_LIMIT,
+                   "long");
 }
 
 static void *note_size(void *user, size_t size)

@@ -72,7 +72,7 @@ TEST(block_queries_agree_with_each_other)
     char line[256];
     (void)snprintf(line, sizeof line, "farwood query blocks block -4416.5 %g -6625", height - 0.5);
     run(line);
-    assert_string_equal(output, "{\"block\":\"grass\",\"solid\":true}\n");
+    assert_string_equal(output, "{\"block\":\"grass\",\"state\":{},\"solid\":true}\n");
     run("farwood query blocks ray -4416.5 5000 -6624.5 0 -1 0 --set trees.density=0");
     assert_string_equal(at("kind")->valuestring, "block");
     assert_true(number("position.1") == height && number("place.0") == -4417);

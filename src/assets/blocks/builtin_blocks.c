@@ -8,6 +8,10 @@
 #define PLANT(name) name, FW_LOOK_CROSS, .passable = true, ALL(name)
 #define LEAVES(name) name, FW_LOOK_CUT_OUT, ALL(name)
 #define TRUNK(name) name, CAPPED(name, name "_top", name "_top")
+#define SLAB(material) material "_slab", ALL(material), .shape = FW_BLOCK_SLAB
+#define STAIRS(material) material "_stairs", ALL(material), .shape = FW_BLOCK_STAIRS
+
+static const fw_shape_box chest_box = {{0.0625f, 0, 0.0625f}, {0.9375f, 0.875f, 0.9375f}};
 
 static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FW_AIR] = {"air", FW_LOOK_INVISIBLE, .passable = true},
@@ -16,11 +20,12 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_DIRT] = {PLAIN("dirt")},
     [FWI_GRASS] = {"grass", CAPPED("grass_side", "dirt", "grass")},
     [FWI_DRY_GRASS] = {"dry_grass", CAPPED("dry_grass_side", "dirt", "dry_grass")},
-    [FWI_SAND] = {PLAIN("sand")},
+    [FWI_SAND] = {PLAIN("sand"), .falls = true},
     [FWI_SANDSTONE] = {PLAIN("sandstone")},
-    [FWI_GRAVEL] = {PLAIN("gravel")},
+    [FWI_GRAVEL] = {PLAIN("gravel"), .falls = true},
     [FWI_SNOW] = {PLAIN("snow")},
-    [FWI_WATER] = {"water", FW_LOOK_TRANSLUCENT, .passable = true, ALL("water"), .liquid = true},
+    [FWI_WATER] = {"water", FW_LOOK_TRANSLUCENT, .passable = true, ALL("water"), .liquid = true,
+                   .renews = true},
     [FWI_TALL_GRASS] = {PLANT("tall_grass")},
     [FWI_POPPY] = {PLANT("poppy")},
     [FWI_BUTTERCUP] = {PLANT("buttercup")},
@@ -29,13 +34,40 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_BIRCH_LEAVES] = {LEAVES("birch_leaves")},
     [FWI_PINE_LEAVES] = {LEAVES("pine_leaves")},
     [FWI_CACTUS] = {TRUNK("cactus")},
-    [FWI_OAK_LOG] = {TRUNK("oak_log")},
-    [FWI_BIRCH_LOG] = {TRUNK("birch_log")},
-    [FWI_PINE_LOG] = {TRUNK("pine_log")},
+    [FWI_OAK_LOG] = {TRUNK("oak_log"), .shape = FW_BLOCK_LOG},
+    [FWI_BIRCH_LOG] = {TRUNK("birch_log"), .shape = FW_BLOCK_LOG},
+    [FWI_PINE_LOG] = {TRUNK("pine_log"), .shape = FW_BLOCK_LOG},
     [FWI_PLANKS] = {PLAIN("planks")},
     [FWI_COBBLESTONE] = {PLAIN("cobblestone")},
     [FWI_BRICK] = {PLAIN("brick")},
     [FWI_GLASS] = {"glass", FW_LOOK_TRANSLUCENT, ALL("glass")},
+    [FWI_TORCH] = {PLAIN("torch"), .passable = true, .light = {14, 11, 7}, .shape = FW_BLOCK_TORCH},
+    [FWI_LAVA] = {PLAIN("lava"), .passable = true, .liquid = true, .light = {15, 9, 3},
+                  .flow_reach = 3, .flow_delay = 4},
+    [FWI_PLANKS_SLAB] = {SLAB("planks")},
+    [FWI_PLANKS_STAIRS] = {STAIRS("planks")},
+    [FWI_COBBLESTONE_SLAB] = {SLAB("cobblestone")},
+    [FWI_COBBLESTONE_STAIRS] = {STAIRS("cobblestone")},
+    [FWI_BRICK_SLAB] = {SLAB("brick")},
+    [FWI_BRICK_STAIRS] = {STAIRS("brick")},
+    [FWI_FENCE] = {"fence", ALL("planks"), .shape = FW_BLOCK_FENCE},
+    [FWI_GLASS_PANE] = {"glass_pane", FW_LOOK_TRANSLUCENT, ALL("glass"), .shape = FW_BLOCK_PANE},
+    [FWI_DOOR] = {"door", FW_LOOK_CUT_OUT, CAPPED("door_bottom", "door_bottom", "door_top"),
+                  .shape = FW_BLOCK_DOOR},
+    [FWI_LADDER] = {"ladder", FW_LOOK_CUT_OUT, ALL("ladder"), .climbable = true,
+                    .shape = FW_BLOCK_LADDER},
+    [FWI_CHEST] = {"chest",
+                   .textures = {"chest_side", "chest_side", "chest_top", "chest_top", "chest_front",
+                                "chest_side"},
+                   .shape = FW_BLOCK_CUSTOM, .boxes = &chest_box, .box_count = 1},
+    [FWI_LAMP] = {PLAIN("lamp"), .light = {15, 15, 15}},
+    [FWI_RED_LAMP] = {PLAIN("red_lamp"), .light = {15, 2, 2}},
+    [FWI_GREEN_LAMP] = {PLAIN("green_lamp"), .light = {2, 15, 3}},
+    [FWI_BLUE_LAMP] = {PLAIN("blue_lamp"), .light = {3, 5, 15}},
+    [FWI_COAL_ORE] = {PLAIN("coal_ore")},
+    [FWI_IRON_ORE] = {PLAIN("iron_ore")},
+    [FWI_GOLD_ORE] = {PLAIN("gold_ore")},
+    [FWI_DIAMOND_ORE] = {PLAIN("diamond_ore")},
 };
 
 const fw_block_desc *fw_builtin_block(uint32_t id)

@@ -33,6 +33,30 @@ typedef enum fwi_builtin {
     FWI_COBBLESTONE,
     FWI_BRICK,
     FWI_GLASS,
+
+    /* Release 1 left these names to the host, so a type of the host's may replace any of them. */
+    FWI_TORCH,
+    FWI_FIRST_REPLACEABLE = FWI_TORCH,
+    FWI_LAVA,
+    FWI_PLANKS_SLAB,
+    FWI_PLANKS_STAIRS,
+    FWI_COBBLESTONE_SLAB,
+    FWI_COBBLESTONE_STAIRS,
+    FWI_BRICK_SLAB,
+    FWI_BRICK_STAIRS,
+    FWI_FENCE,
+    FWI_GLASS_PANE,
+    FWI_DOOR,
+    FWI_LADDER,
+    FWI_CHEST,
+    FWI_LAMP,
+    FWI_RED_LAMP,
+    FWI_GREEN_LAMP,
+    FWI_BLUE_LAMP,
+    FWI_COAL_ORE,
+    FWI_IRON_ORE,
+    FWI_GOLD_ORE,
+    FWI_DIAMOND_ORE,
     FWI_BUILTIN_COUNT
 } fwi_builtin;
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FWI_CANVAS = 16, FWI_WATER_FRAMES = 8 };
+enum { FWI_CANVAS = 16, FWI_WATER_FRAMES = 8, FWI_LAVA_FRAMES = 8 };
 
 typedef struct fwi_ink {
     uint8_t r, g, b, a;

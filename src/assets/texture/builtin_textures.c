@@ -20,7 +20,7 @@ static void paint_checker(fwi_canvas *c, fwi_ink ink)
 static const recipe recipes[] = {
     [FWI_TEXTURE_MISSING] = {"missing", paint_checker, {255, 0, 255, 255}, false},
     {"white", fwi_flood, {255, 255, 255, 255}, false},
-    {"stone", fwi_paint_stone, {126, 125, 122, 255}, false},
+    {"stone", fwi_paint_stone, FWI_STONE_INK, false},
     {"slate", fwi_paint_slate, {88, 92, 100, 255}, false},
     {"dirt", fwi_paint_dirt, FWI_DIRT_INK, false},
     {"grass", fwi_paint_turf, {98, 146, 60, 255}, false},
@@ -51,6 +51,22 @@ static const recipe recipes[] = {
     {"cobblestone", fwi_paint_cobblestone, {118, 117, 114, 255}, false},
     {"brick", fwi_paint_brick, {152, 78, 60, 255}, false},
     {"glass", fwi_paint_glass, {190, 218, 228, 50}, false},
+    [FWI_FIRST_RELEASE_TEXTURES] = {"torch", fwi_paint_torch, {128, 94, 56, 255}, true},
+    {"lava", fwi_paint_lava, {234, 100, 20, 255}, false},
+    {"door_top", fwi_paint_door_top, {146, 104, 62, 255}, true},
+    {"door_bottom", fwi_paint_door_bottom, {146, 104, 62, 255}, true},
+    {"ladder", fwi_paint_ladder, {140, 104, 62, 255}, true},
+    {"chest_top", fwi_paint_chest_top, {162, 112, 56, 255}, false},
+    {"chest_side", fwi_paint_chest_side, {162, 112, 56, 255}, false},
+    {"chest_front", fwi_paint_chest_front, {162, 112, 56, 255}, false},
+    {"lamp", fwi_paint_lamp, {238, 226, 190, 255}, false},
+    {"red_lamp", fwi_paint_lamp, {226, 52, 44, 255}, false},
+    {"green_lamp", fwi_paint_lamp, {60, 200, 76, 255}, false},
+    {"blue_lamp", fwi_paint_lamp, {60, 108, 236, 255}, false},
+    {"coal_ore", fwi_paint_ore, {44, 44, 48, 255}, false},
+    {"iron_ore", fwi_paint_ore, {196, 146, 112, 255}, false},
+    {"gold_ore", fwi_paint_ore, {232, 190, 56, 255}, false},
+    {"diamond_ore", fwi_paint_ore, {98, 214, 218, 255}, false},
 };
 
 _Static_assert(FWI_COUNT(recipes) == FWI_BUILTIN_TEXTURES, "count the recipes");
@@ -61,7 +77,9 @@ void fwi_builtin_textures_paint(fwi_builtin_textures *out)
     fwi_canvas *canvas = out->frames;
     for (size_t i = 0; i < FWI_BUILTIN_TEXTURES; i++) {
         const recipe *r = &recipes[i];
-        const uint32_t frames = r->paint == fwi_paint_water ? FWI_WATER_FRAMES : 1;
+        const uint32_t frames = r->paint == fwi_paint_water  ? FWI_WATER_FRAMES
+                                : r->paint == fwi_paint_lava ? FWI_LAVA_FRAMES
+                                                             : 1;
         r->paint(canvas, r->ink);
         const fw_image image = {(const uint8_t *)canvas, FWI_CANVAS, FWI_CANVAS * frames};
         out->textures[i] = (fw_texture){r->name, image, r->cut_out};

@@ -6,11 +6,12 @@
 
 #include <farwood/atlas.h>
 
-enum { FWI_TEXTURE_MISSING = 0, FWI_BUILTIN_TEXTURES = 33 };
+enum { FWI_TEXTURE_MISSING = 0, FWI_FIRST_RELEASE_TEXTURES = 33, FWI_BUILTIN_TEXTURES = 49 };
 
 typedef struct fwi_builtin_textures {
     fw_texture textures[FWI_BUILTIN_TEXTURES];
-    fwi_canvas frames[FWI_BUILTIN_TEXTURES + FWI_WATER_FRAMES - 1]; /* their pixels */
+    fwi_canvas
+        frames[FWI_BUILTIN_TEXTURES + FWI_WATER_FRAMES + FWI_LAVA_FRAMES - 2]; /* their pixels */
 } fwi_builtin_textures;
 
 void fwi_builtin_textures_paint(fwi_builtin_textures *out);

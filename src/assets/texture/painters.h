@@ -9,6 +9,11 @@
         122, 90, 62, 255                                                                           \
     }
 
+#define FWI_STONE_INK                                                                              \
+    {                                                                                              \
+        126, 125, 122, 255                                                                         \
+    }
+
 /* The canvas starts transparent. `ink` is the main colour. */
 typedef void fwi_painter(fwi_canvas *c, fwi_ink ink);
 
@@ -26,5 +31,10 @@ fwi_painter fwi_paint_broad_leaves, fwi_paint_small_leaves, fwi_paint_needles,
 
 /* paint_building.c */
 fwi_painter fwi_paint_planks, fwi_paint_cobblestone, fwi_paint_brick, fwi_paint_glass;
+
+/* paint_furnishings.c. Lava fills FWI_LAVA_FRAMES canvases. */
+fwi_painter fwi_paint_torch, fwi_paint_lava, fwi_paint_door_top, fwi_paint_door_bottom,
+    fwi_paint_ladder, fwi_paint_chest_top, fwi_paint_chest_side, fwi_paint_chest_front,
+    fwi_paint_lamp, fwi_paint_ore;
 
 #endif

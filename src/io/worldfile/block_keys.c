@@ -1,5 +1,6 @@
 #include "io/worldfile/block_keys.h"
 
+#include "assets/blocks/builtin_blocks.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "io/worldfile/values.h"
@@ -42,10 +43,10 @@ static uint16_t *slot_of(const fwi_block_drafts *blocks, fwi_span name)
 static void begin_draft(fwi_block_draft *draft, const fwi_name *name)
 {
     memcpy(draft->name, name->text, sizeof draft->name);
-    for (uint32_t id = 0; (draft->builtin = fw_builtin_block(id)); id++)
-        if (strcmp(draft->builtin->name, draft->name) == 0) {
+    for (uint32_t id = 0; id < FWI_FIRST_REPLACEABLE; id++)
+        if (strcmp(fw_builtin_block(id)->name, draft->name) == 0) {
+            draft->builtin = fw_builtin_block(id);
             draft->look = draft->builtin->look;
-            break;
         }
 }
 
@@ -109,7 +110,7 @@ static bool set_solid(fwi_block_draft *draft, fwi_span value, fw_error *cause)
 static bool set_property(fwi_block_draft *draft, const fwi_key *key, fwi_span value,
                          fw_error *cause)
 {
-    if (draft->builtin)
+    if (draft->builtin && !key->cosmetic)
         return REFUSE(cause,
                       "%s is built in, and its %s cannot be set; give a new block another name",
                       draft->name, key->name);

@@ -142,6 +142,21 @@ static bool parse_opaque_color(fwi_span text, uint8_t out[4], fw_error *cause)
            REFUSE(cause, "\"%.*s\" has an alpha, but this is opaque", FWI_SHOWN(text));
 }
 
+static bool parse_light(fwi_span text, const fwi_key *key, uint8_t out[3], fw_error *cause)
+{
+    uint8_t channels[4] = {0};
+    const size_t count = parse_decimal_color(text, channels);
+    bool valid = count == 1 || count == 3;
+    for (size_t k = 0; k < 3; k++) {
+        out[k] = channels[count == 1 ? 0 : k];
+        valid &= out[k] <= key->max;
+    }
+    return valid || REFUSE(cause,
+                           "\"%.*s\" is not a light: write R,G,B, or one number for white, in "
+                           "whole numbers from 0 to %g",
+                           FWI_SHOWN(text), key->max);
+}
+
 bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *cause)
 {
     void *field = (char *)desc + key->offset;
@@ -156,6 +171,8 @@ bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *ca
         return parse_level(text, key, field, cause);
     case FWI_KEY_CHOICE:
         return fwi_value_choice(text, key->choices, field, cause);
+    case FWI_KEY_LIGHT:
+        return parse_light(text, key, field, cause);
     case FWI_KEY_COLOR:
         return parse_opaque_color(text, field, cause);
     case FWI_KEY_FLAG:

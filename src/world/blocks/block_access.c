@@ -7,13 +7,23 @@
 
 #include <string.h>
 
+fw_result fw_world_parse_block(const fw_world *world, const char *name, uint16_t *out_id,
+                               fw_error *error)
+{
+    *out_id = FW_AIR;
+    if (!world || !name)
+        return FWI_NULL_HANDLE(error, world ? "the block's name" : "the world");
+    if (!fwi_is_blocks(world))
+        return FWI_FAIL(error, FW_ERROR_NOT_FOUND,
+                        "there is no block \"%.80s\": world.ground is smooth", name);
+    const fw_result result = fwi_registry_parse(world->registry, name, out_id, error);
+    *out_id = result == FW_OK ? *out_id : FW_AIR;
+    return result;
+}
+
 bool fw_world_find_block(const fw_world *world, const char *name, uint16_t *out_id)
 {
-    const uint16_t id = world && fwi_is_blocks(world) && name
-                            ? fwi_registry_find(world->registry, name)
-                            : FW_NO_BLOCK;
-    *out_id = id == FW_NO_BLOCK ? FW_AIR : id;
-    return id != FW_NO_BLOCK;
+    return fw_world_parse_block(world, name, out_id, NULL) == FW_OK;
 }
 
 const fw_registry *fw_world_registry(const fw_world *world)

@@ -132,7 +132,7 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
     const fw_level lines[] = {world->desc->terrain.rock_line, world->desc->terrain.snow_line};
     for (size_t i = 0; i < FWI_COUNT(lines); i++)
         hash = lines[i].enabled ? fwi_hash_double(fwi_hash(hash, i), lines[i].height) : hash;
-    hash = fwi_registry_hash(world->registry, hash);
+    hash = fwi_registry_hash(world->registry, &world->desc->blocks, hash);
 
     /* From the treetops down into the caves, at ever wider steps out to the world's edge. */
     enum { SIDE = 16, LAYERS = 4 };

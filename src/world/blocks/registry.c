@@ -1,131 +1,59 @@
+/*
+ * Ids are laid out like this: the built-in types and then their other states, all below
+ * FW_FIRST_OWN_BLOCK; the host's types; the colours of voxels; the shades; the other states of the
+ * host's types. The colours' ids are in generated trees, so nothing may come before them.
+ */
 #include "world/blocks/registry.h"
 
-#include "assets/texture/atlas.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/memory.h"
+#include "world/blocks/block_rows.h"
 #include "world/blocks/property_keys.h"
-
-enum { FACES = 6, SHADES = 4096 };
 
 /* The slot that holds the name, or the free one where it would go. */
 static uint16_t *find_slot(const fwi_registry *registry, const char *name)
 {
     for (uint64_t at = fwi_hash_text(0, name);; at++) {
         uint16_t *slot = &registry->by_name[at % registry->slot_count];
-        if (*slot == FW_NO_BLOCK || strcmp(registry->shown.types[*slot].name, name) == 0)
+        if (*slot == FW_NO_BLOCK || strcmp(registry->shown.types[*slot].full_name, name) == 0)
             return slot;
     }
 }
 
+/* The type whose name comes before the state. */
+static uint16_t find_plain(const fwi_registry *registry, const char *name)
+{
+    char plain[FW_MAX_BLOCK_NAME + 1] = "";
+    const size_t length = strcspn(name, "[");
+    if (length > FW_MAX_BLOCK_NAME)
+        return FW_NO_BLOCK;
+    memcpy(plain, name, length);
+    return *find_slot(registry, plain);
+}
+
+fw_result fwi_registry_parse(const fwi_registry *registry, const char *name, uint16_t *out_id,
+                             fw_error *error)
+{
+    *out_id = *find_slot(registry, name);
+    if (*out_id != FW_NO_BLOCK)
+        return FW_OK;
+    const size_t length = strcspn(name, "[");
+    const uint16_t base = find_plain(registry, name);
+    if (base == FW_NO_BLOCK)
+        return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "there is no block \"%.*s\"",
+                        length < 80 ? (int)length : 80, name);
+    uint16_t id;
+    const fw_result result =
+        fwi_state_parse(&registry->shown.types[base], name + length, &id, error);
+    *out_id = result == FW_OK ? id : FW_NO_BLOCK;
+    return result;
+}
+
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name)
 {
-    return *find_slot(registry, name);
-}
-
-static fw_result check_properties(fw_block_desc type, fw_error *error)
-{
-    fw_error cause;
-    if (fwi_keys_resolve(fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, &type, &cause) != FW_OK)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %s: %s", type.name, cause.message);
-    if (type.liquid && !type.passable)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "block %s is both liquid and solid; make it passable (solid = no)",
-                        type.name);
-    return FW_OK;
-}
-
-static fw_result check(const fw_blocks_desc *blocks, size_t *out_text_bytes, fw_error *error)
-{
-    if (blocks->type_count > FW_MAX_OWN_BLOCKS)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "there are %u kinds of block; the limit is %d",
-                        blocks->type_count, FW_MAX_OWN_BLOCKS);
-    if (blocks->type_count && !blocks->types)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "blocks.types is NULL");
-    for (uint32_t i = 0; i < blocks->type_count; i++) {
-        const fw_block_desc *type = &blocks->types[i];
-        const char *name = type->name ? type->name : "";
-        const size_t length = strspn(name, FWI_NAME_LETTERS);
-        if (length == 0 || length > FW_MAX_BLOCK_NAME || name[length])
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                            "block %u is named \"%.80s\", but a name is 1 to %d of a-z, 0-9, _, - "
-                            "and :",
-                            i, name, FW_MAX_BLOCK_NAME);
-        if ((unsigned)type->look > FW_LOOK_INVISIBLE)
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %s has the unknown look %d",
-                            name, (int)type->look);
-        const fw_result result = check_properties(*type, error);
-        if (result != FW_OK)
-            return result;
-        *out_text_bytes += length + 1;
-        for (int face = 0; face < FACES; face++)
-            *out_text_bytes += type->textures[face] ? strlen(type->textures[face]) + 1 : 0;
-    }
-    return FW_OK;
-}
-
-static const char *keep_text(char **room, const char *text)
-{
-    if (!text)
-        return NULL;
-    const size_t size = strlen(text) + 1;
-    *room += size;
-    return memcpy(*room - size, text, size);
-}
-
-static const fw_tile *find_tile(const fw_world_desc *desc, const fw_block_desc *from, int face)
-{
-    const char *name = from->textures[face];
-    const fw_tile *tile = fw_atlas_find(desc->blocks.atlas, name);
-    if (tile)
-        return tile;
-    bool told = false;
-    for (int earlier = 0; earlier < face; earlier++)
-        told |= from->textures[earlier] && strcmp(from->textures[earlier], name) == 0;
-    if (!told && desc->logger.warn) {
-        fw_error warning;
-        fwi_explain(&warning, "block %s: there is no texture \"%s\", so it shows a checker pattern",
-                    from->name, name);
-        desc->logger.warn(desc->logger.user, warning.message);
-    }
-    return fw_atlas_find(desc->blocks.atlas, "missing");
-}
-
-/* Faces that `from` gives nothing stay as they are. */
-static void style(fw_block_type *type, const fw_block_desc *from, const fw_world_desc *desc)
-{
-    const uint8_t *color = from->color;
-    for (int face = 0; face < FACES; face++) {
-        if (!from->textures[face] && !(color[0] | color[1] | color[2] | color[3]))
-            continue;
-        const fw_tile *tile = from->textures[face] ? find_tile(desc, from, face) : NULL;
-        type->tiles[face] = tile;
-        memcpy(type->colors[face], tile ? tile->color : color, 4);
-        if (!tile && (type->look != FW_LOOK_TRANSLUCENT || color[3] == 0))
-            type->colors[face][3] = type->look == FW_LOOK_TRANSLUCENT ? 128 : 255;
-    }
-}
-
-/* Every row of the table comes from here. Other code reads a property, and never works one out. */
-static fw_block_type type_of(const fw_block_desc *from)
-{
-    fw_block_type type = {.name = from->name,
-                          .look = from->look,
-                          .solid = !from->passable,
-                          .water_shading = from->look == FW_LOOK_TRANSLUCENT && from->passable};
-#define COPY(field, ...) type.field = from->field;
-    FWI_BLOCK_PROPERTIES(COPY)
-#undef COPY
-    return type;
-}
-
-static void add(fwi_registry *registry, fw_block_type *types, uint32_t id,
-                const fw_block_desc *from, const fw_world_desc *desc)
-{
-    types[id] = type_of(from);
-    style(&types[id], &(fw_block_desc){.color = {160, 160, 160}}, desc);
-    style(&types[id], from, desc);
-    *find_slot(registry, from->name) = (uint16_t)id;
+    uint16_t id;
+    (void)fwi_registry_parse(registry, name, &id, NULL);
+    return id;
 }
 
 void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES])
@@ -139,48 +67,198 @@ uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]
 {
     char name[FWI_COLOR_NAME_BYTES];
     fwi_color_name(color, name);
-    const uint16_t exact = fwi_registry_find(registry, name);
+    const uint16_t exact = *find_slot(registry, name);
     if (exact != FW_NO_BLOCK)
         return exact;
     uint8_t shade[3];
     for (int k = 0; k < 3; k++)
         shade[k] = (uint8_t)((color[k] + 8) / 17 * 17);
     fwi_color_name(shade, name);
-    return fwi_registry_find(registry, name);
+    return *find_slot(registry, name);
 }
 
-/* Returns the room that is left after its name. A block of that name may be there already. */
-static char *add_color(fwi_registry *registry, fw_block_type *types, uint32_t id,
-                       const uint8_t color[3], const fw_world_desc *desc, char *room)
+typedef struct table_builder {
+    fwi_registry *registry;
+    fw_block_type *types;
+    const fw_world_desc *desc;
+    fw_error *error;
+    fwi_row_maker rows;
+    uint32_t tinted_count;
+    fwi_tinted_row tinted[]; /* room for each of the host's types */
+} table_builder;
+
+/* The built-in block that a description only restyles, or FW_NO_BLOCK. */
+static uint16_t restyled_block(const fw_block_desc *from)
 {
-    fwi_color_name(color, room);
-    if (*find_slot(registry, room) != FW_NO_BLOCK)
-        return room;
-    add(registry, types, id, &(fw_block_desc){room, .color = {color[0], color[1], color[2], 255}},
-        desc);
-    return room + FWI_COLOR_NAME_BYTES;
+    const uint16_t end = from->restyles ? FWI_BUILTIN_COUNT : FWI_FIRST_REPLACEABLE;
+    for (uint16_t id = 0; id < end; id++)
+        if (strcmp(fw_builtin_block(id)->name, from->name) == 0)
+            return id;
+    return FW_NO_BLOCK;
+}
+
+static bool keeps_unknown_state(const fw_block_desc *from)
+{
+    return strchr(from->name, '[') != NULL;
+}
+
+static void restyle_row(table_builder *b, uint32_t id, const fw_block_desc *from)
+{
+    fwi_block_style(&b->types[id], from, fwi_drawn_atlas(&b->registry->atlases), &b->desc->logger);
+    if (fwi_has_tint(from))
+        b->tinted[b->tinted_count++] = (fwi_tinted_row){&b->types[id], from};
+}
+
+/* Gives a type its id and its look. False if the name is taken. */
+static bool name_row(table_builder *b, uint32_t id, const fw_block_desc *from)
+{
+    uint16_t *slot = find_slot(b->registry, from->name);
+    if (*slot != FW_NO_BLOCK)
+        return false;
+    *slot = (uint16_t)id;
+    b->types[id] = (fw_block_type){.name = from->name, .full_name = from->name, .look = from->look};
+    restyle_row(b, id, &(fw_block_desc){.color = {160, 160, 160}});
+    restyle_row(b, id, from);
+    return true;
+}
+
+/* The host's types are named first, so that they replace the built-in ones that they may. */
+static fw_result name_rows(table_builder *b)
+{
+    const fw_blocks_desc *blocks = &b->desc->blocks;
+    for (uint32_t i = 0; i < blocks->type_count; i++) {
+        const fw_block_desc *from = &blocks->types[i];
+        if (restyled_block(from) != FW_NO_BLOCK)
+            continue;
+        if (from->restyles)
+            return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT,
+                            "there is no built-in block %s to restyle", from->name);
+        if (!name_row(b, FW_FIRST_OWN_BLOCK + i, from))
+            return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT, "two blocks are named %s",
+                            from->name);
+    }
+    for (uint32_t id = 0; id < FWI_BUILTIN_COUNT; id++)
+        (void)name_row(b, id, fw_builtin_block(id));
+    for (uint32_t i = 0; i < blocks->type_count; i++) {
+        const fw_block_desc *from = &blocks->types[i];
+        if (b->types[FW_FIRST_OWN_BLOCK + i].name)
+            continue;
+        const uint16_t id = restyled_block(from);
+        if (!b->types[id].name)
+            return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT,
+                            "block %s is both restyled and replaced", from->name);
+        restyle_row(b, id, from);
+    }
+    return fwi_block_tint(&b->registry->atlases, b->tinted, b->tinted_count, b->types,
+                          FW_FIRST_OWN_BLOCK + blocks->type_count, &b->desc->allocator, b->error);
+}
+
+static fw_result add_states(table_builder *b, uint32_t id, const fw_block_desc *from,
+                            uint32_t *next_state)
+{
+    if (!b->types[id].name)
+        return FW_OK;
+    const fw_result result =
+        fwi_rows_make(&b->rows, from, b->types, (uint16_t)id, (uint16_t)*next_state, b->error);
+    for (uint32_t n = 1; result == FW_OK && n < b->types[id].state_count; n++, ++*next_state) {
+        uint16_t *slot = find_slot(b->registry, b->types[*next_state].full_name);
+        *slot = *slot == FW_NO_BLOCK ? (uint16_t)*next_state : *slot;
+    }
+    return result;
+}
+
+/* A block of that name may be there already, and the id then stays free. */
+static fw_result add_color(table_builder *b, uint32_t id, const uint8_t color[3])
+{
+    char name[FWI_COLOR_NAME_BYTES];
+    fwi_color_name(color, name);
+    if (*find_slot(b->registry, name) != FW_NO_BLOCK)
+        return FW_OK;
+    const fw_block_desc plain = {fwi_arena_copy(&b->registry->arena, name, sizeof name),
+                                 .color = {color[0], color[1], color[2], 255}};
+    if (!plain.name)
+        return FWI_NO_MEMORY(b->error, "the kinds of block");
+    (void)name_row(b, id, &plain);
+    return fwi_rows_make(&b->rows, &plain, b->types, (uint16_t)id, 0, b->error);
 }
 
 /* After the host's: a plain block for each colour of a species' voxels, and shades for stamps. */
-static void add_colors(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
-                       char *room)
+static fw_result add_colors(table_builder *b)
 {
-    uint32_t id = FW_FIRST_OWN_BLOCK + desc->blocks.type_count;
-    for (uint32_t s = 0; s < desc->trees.species_count; s++) {
-        const fw_voxels *voxels = desc->trees.species[s].voxels;
-        for (uint32_t i = 0; voxels && i < voxels->count; i++) {
-            const uint8_t *color = voxels->palette[voxels->voxels[i].color];
+    const fw_trees_desc *trees = &b->desc->trees;
+    uint32_t id = FW_FIRST_OWN_BLOCK + b->desc->blocks.type_count;
+    fw_result result = FW_OK;
+    for (uint32_t s = 0; s < trees->species_count; s++) {
+        const fw_voxels *voxels = trees->species[s].voxels;
+        for (uint32_t i = 0; result == FW_OK && voxels && i < voxels->count; i++) {
             if (i > 0 && voxels->voxels[i].color == voxels->voxels[i - 1].color)
                 continue;
-            room = add_color(registry, types, id, color, desc, room);
-            id += types[id].name != NULL;
+            result = add_color(b, id, voxels->palette[voxels->voxels[i].color]);
+            id += b->types[id].name != NULL;
         }
     }
-    for (uint32_t n = 0; n < SHADES; n++) {
+    for (uint32_t n = 0; result == FW_OK && n < FWI_SHADE_COUNT; n++) {
         const uint8_t shade[] = {(uint8_t)((n >> 8) * 17), (uint8_t)((n >> 4 & 15) * 17),
                                  (uint8_t)((n & 15) * 17)};
-        room = add_color(registry, types, registry->first_shade + n, shade, desc, room);
+        result = add_color(b, b->registry->first_shade + n, shade);
     }
+    return result;
+}
+
+/* Such a row acts as the nearest state of its type, and differs only in the name that is saved. */
+static fw_result add_unknown_state(table_builder *b, uint32_t id, const fw_block_desc *from)
+{
+    fw_block_type *type = &b->types[id];
+    const size_t length = strcspn(from->name, "[");
+    uint16_t nearest = find_plain(b->registry, from->name);
+    if (nearest == FW_NO_BLOCK) {
+        char *plain = fwi_arena_alloc(&b->registry->arena, length + 1);
+        if (!plain)
+            return FWI_NO_MEMORY(b->error, "the kinds of block");
+        type->name = memcpy(plain, from->name, length);
+        return FW_OK;
+    }
+    if (fwi_state_parse(&b->types[nearest], from->name + length, &nearest, NULL) == FW_OK)
+        return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT, "two blocks are named %s", from->name);
+    *type = b->types[nearest];
+    type->full_name = from->name;
+    type->dry = type->dry == nearest ? (uint16_t)id : type->dry;
+    type->waterlogged = type->waterlogged == nearest ? (uint16_t)id : type->waterlogged;
+    return FW_OK;
+}
+
+/* From afar the holes in leaves are too small to see, and so are plants. */
+static void list_looks(fwi_registry *registry, fw_block_type *types)
+{
+    for (uint32_t id = 0; id < registry->shown.type_count; id++) {
+        const fw_block_look look = types[id].look =
+            types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
+        registry->looks[0][id] = look;
+        registry->looks[1][id] = look == FW_LOOK_CUT_OUT ? FW_LOOK_OPAQUE
+                                 : look == FW_LOOK_CROSS ? FW_LOOK_INVISIBLE
+                                                         : look;
+        if (types[id].name && (look != FW_LOOK_OPAQUE || types[id].shape != FW_BLOCK_CUBE))
+            registry->look_count = id + 1;
+    }
+}
+
+static fw_result fill_table(table_builder *b)
+{
+    const fw_blocks_desc *blocks = &b->desc->blocks;
+    fw_result result = name_rows(b);
+    uint32_t next_state = FWI_BUILTIN_COUNT;
+    for (uint32_t id = 0; result == FW_OK && id < FWI_BUILTIN_COUNT; id++)
+        result = add_states(b, id, fw_builtin_block(id), &next_state);
+    next_state = b->registry->first_shade + FWI_SHADE_COUNT;
+    for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
+        result = add_states(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i], &next_state);
+    if (result == FW_OK)
+        result = add_colors(b);
+    for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
+        if (keeps_unknown_state(&blocks->types[i]))
+            result = add_unknown_state(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i]);
+    list_looks(b->registry, b->types);
+    return result;
 }
 
 /* An upper bound, since species may share colours. */
@@ -198,109 +276,103 @@ static uint32_t count_colors(const fw_trees_desc *trees)
     return count;
 }
 
-static fw_result add_all(fwi_registry *registry, fw_block_type *types, const fw_world_desc *desc,
-                         char *room, fw_error *error)
+static fw_result count_ids(fwi_registry *registry, const fw_world_desc *desc, fw_error *error)
 {
-    for (uint32_t id = 0; id < FWI_BUILTIN_COUNT; id++)
-        add(registry, types, id, fw_builtin_block(id), desc);
-    for (uint32_t i = 0; i < desc->blocks.type_count; i++) {
-        const fw_block_desc *from = &desc->blocks.types[i];
-        const uint16_t known = *find_slot(registry, from->name);
-        if (known == FW_NO_BLOCK)
-            add(registry, types, FW_FIRST_OWN_BLOCK + i, from, desc);
-        else if (known < FW_FIRST_OWN_BLOCK)
-            style(&types[known], from, desc);
-        else
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "two blocks are named %s",
-                            from->name);
-    }
-
-    add_colors(registry, types, desc, room);
-
-    /* From afar the holes in leaves are too small to see, and so are plants. */
-    for (uint32_t id = 0; id < registry->shown.type_count; id++) {
-        const fw_block_look look = types[id].look =
-            types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
-        registry->looks[0][id] = look;
-        registry->looks[1][id] = look == FW_LOOK_CUT_OUT ? FW_LOOK_OPAQUE
-                                 : look == FW_LOOK_CROSS ? FW_LOOK_INVISIBLE
-                                                         : look;
-    }
-    return FW_OK;
-}
-
-fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error)
-{
-    fw_blocks_desc *blocks = &desc->blocks;
-    size_t text_bytes = 0;
-    fw_result result = check(blocks, &text_bytes, error);
-    if (result == FW_OK)
-        result = blocks->atlas
-                     ? fwi_atlas_copy(blocks->atlas, &desc->allocator, &registry->atlas, error)
-                     : fw_atlas_create(&(fw_atlas_desc){.allocator = desc->allocator},
-                                       &registry->atlas, error);
-    if (result != FW_OK)
-        return result;
-
-    const uint32_t own = blocks->type_count;
-    const uint32_t colors = count_colors(&desc->trees);
-    if (own + colors > FW_MAX_OWN_BLOCKS)
+    const fw_blocks_desc *blocks = &desc->blocks;
+    const uint32_t kinds = blocks->type_count + count_colors(&desc->trees);
+    if (kinds > FW_MAX_OWN_BLOCKS)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "with the colours of voxels there are over %d kinds of block",
                         FW_MAX_OWN_BLOCKS);
-    text_bytes += (colors + SHADES + 1) * FWI_COLOR_NAME_BYTES;
-    registry->first_shade = FW_FIRST_OWN_BLOCK + own + colors;
-    const uint32_t count = registry->first_shade + SHADES;
-    registry->look_count = own ? FW_FIRST_OWN_BLOCK + own : FWI_BUILTIN_COUNT;
+    uint32_t states = kinds;
+    for (const fw_block_desc *from = blocks->types; from < blocks->types + blocks->type_count;
+         from++) {
+        const uint32_t others = fwi_count_states(from) - 1;
+        if (others && keeps_unknown_state(from))
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "block %s has a state in its name, so it must be a plain cube",
+                            from->name);
+        states += others && restyled_block(from) == FW_NO_BLOCK ? others : 0;
+    }
+    if (states > FW_MAX_OWN_STATES)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the kinds of block have %u states together; the limit is %d", states,
+                        FW_MAX_OWN_STATES);
+    registry->first_shade = FW_FIRST_OWN_BLOCK + kinds;
+    registry->shown.type_count = FW_FIRST_OWN_BLOCK + states + FWI_SHADE_COUNT;
+    return FW_OK;
+}
+
+_Static_assert(FW_FIRST_OWN_BLOCK + FW_MAX_OWN_STATES + FWI_SHADE_COUNT <= FW_NO_BLOCK,
+               "every state has an id");
+
+fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error)
+{
+    fwi_arena *arena = &registry->arena;
+    arena->allocator = desc->allocator;
+    fw_result result = fwi_block_descs_copy(&desc->blocks, arena, error);
+    if (result == FW_OK)
+        result = count_ids(registry, desc, error);
+    if (result == FW_OK)
+        result = fwi_block_atlases_init(&registry->atlases, desc, error);
+    if (result != FW_OK)
+        return result;
+
+    const uint32_t count = registry->shown.type_count;
     registry->slot_count = 2 * count;
-    fw_block_type *types = registry->memory = fwi_alloc_zeroed(
-        &desc->allocator, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look)) +
-                              own * sizeof(fw_block_desc) +
-                              registry->slot_count * sizeof(uint16_t) + text_bytes);
-    if (!types)
+    fw_block_type *types =
+        fwi_arena_alloc(arena, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look)) +
+                                   registry->slot_count * sizeof(uint16_t));
+    table_builder *b = fwi_alloc_zeroed(&desc->allocator, sizeof *b + desc->blocks.type_count *
+                                                                          sizeof(fwi_tinted_row));
+    if (!types || !b) {
+        fwi_free(desc->allocator, b);
         return FWI_NO_MEMORY(error, "the kinds of block");
-    fw_block_desc *copies = (fw_block_desc *)(types + count);
-    registry->looks[0] = (fw_block_look *)(copies + own);
+    }
+    registry->shown.types = types;
+    registry->looks[0] = (fw_block_look *)(types + count);
     registry->looks[1] = registry->looks[0] + count;
     registry->by_name = (uint16_t *)(registry->looks[1] + count);
     memset(registry->by_name, 0xff, registry->slot_count * sizeof(uint16_t));
 
-    char *room = (char *)(registry->by_name + registry->slot_count);
-    for (uint32_t i = 0; i < own; i++) {
-        copies[i] = blocks->types[i];
-        copies[i].name = keep_text(&room, copies[i].name);
-        for (int face = 0; face < FACES; face++)
-            copies[i].textures[face] = keep_text(&room, copies[i].textures[face]);
-    }
-    blocks->types = copies;
-    blocks->atlas = registry->atlas;
-    registry->shown = (fw_registry){types, count, registry->atlas};
-    return add_all(registry, types, desc, room, error);
+    b->registry = registry;
+    b->types = types;
+    b->desc = desc;
+    b->error = error;
+    b->rows.arena = arena;
+    result = fill_table(b);
+    registry->shown.atlas = fwi_drawn_atlas(&registry->atlases);
+    fwi_free(desc->allocator, b);
+    return result;
 }
 
-void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator)
+void fwi_registry_destroy(fwi_registry *registry)
 {
-    fw_atlas_destroy(registry->atlas);
-    fwi_free(*allocator, registry->memory);
+    fwi_block_atlases_destroy(&registry->atlases);
+    fwi_arena_destroy(&registry->arena);
 }
 
 /* 0 while every property is 0, so that a new property changes no fingerprint. */
-static uint64_t hash_properties(const fw_block_type *type)
+static uint64_t hash_properties(const fw_block_desc *from, const fw_block_type *type)
 {
-    fw_block_desc desc = {0};
-#define COPY(field, ...) desc.field = type->field;
-    FWI_BLOCK_PROPERTIES(COPY)
-#undef COPY
-    return fwi_keys_hash(fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, &desc);
+    uint64_t sum = fwi_keys_hash(fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, from);
+    for (uint32_t n = 0; from->shape == FW_BLOCK_CUSTOM && n < type->variants->box_count; n++) {
+        const fw_shape_box *box = &type->variants->boxes[n];
+        for (int k = 0; k < 3; k++)
+            sum = fwi_hash_double(fwi_hash_double(sum, box->low[k]), box->high[k]);
+    }
+    return sum;
 }
 
-uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash)
+uint64_t fwi_registry_hash(const fwi_registry *registry, const fw_blocks_desc *blocks,
+                           uint64_t hash)
 {
     for (uint32_t id = FW_FIRST_OWN_BLOCK; id < registry->first_shade; id++) {
         const fw_block_type *type = &registry->shown.types[id];
+        const uint32_t own = id - FW_FIRST_OWN_BLOCK;
         if (type->name)
-            hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->name) +
-                   hash_properties(type);
+            hash = fwi_hash_text(fwi_hash(hash, 2 * id + type->solid), type->full_name) +
+                   (own < blocks->type_count ? hash_properties(&blocks->types[own], type) : 0);
     }
     return hash;
 }

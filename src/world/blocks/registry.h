@@ -5,21 +5,21 @@
 #include <farwood/world.h>
 
 #include "assets/blocks/builtin_blocks.h"
+#include "world/blocks/block_descs.h"
+#include "world/blocks/block_tiles.h"
 
-#include <string.h>
+enum { FWI_SHADE_COUNT = 4096 };
 
 typedef struct fwi_registry {
     fw_registry shown;
-    fw_atlas *atlas;
-    void *memory;      /* all the arrays and names */
+    fwi_block_atlases atlases;
+    fwi_arena arena;   /* all the arrays, names and geometry */
     uint16_t *by_name; /* ids, hashed; FW_NO_BLOCK in a free slot */
     uint32_t slot_count;
-    uint32_t look_count;     /* all blocks from this id on are opaque */
+    uint32_t look_count;     /* all blocks from this id on are opaque cubes */
     uint32_t first_shade;    /* the first of the 4096 colours that every world has */
     fw_block_look *looks[2]; /* by id: at full detail, and from afar */
 } fwi_registry;
-
-#define FWI_NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789_-:"
 
 /* Whether a text may name a species or a kind of site. Those names may be in any script. */
 static inline bool fwi_is_flora_name(const char *name)
@@ -32,18 +32,29 @@ static inline bool fwi_is_flora_name(const char *name)
 
 /* Copies what `desc->blocks` points to, and points it at the copies. Destroy it even on failure. */
 fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_error *error);
-void fwi_registry_destroy(fwi_registry *registry, const fw_allocator *allocator);
+void fwi_registry_destroy(fwi_registry *registry);
 
 enum { FWI_COLOR_NAME_BYTES = sizeof "color:rrggbb" };
 
 /* Writes the name of the plain block of a colour. */
 void fwi_color_name(const uint8_t color[3], char out[FWI_COLOR_NAME_BYTES]);
 
-/* Finds a block by name. FW_NO_BLOCK if there is none. */
+/* These find a block by name, with or without a state. They give FW_NO_BLOCK if there is none. */
+fw_result fwi_registry_parse(const fwi_registry *registry, const char *name, uint16_t *out_id,
+                             fw_error *error);
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);
 
 /* The block named for that very colour if there is one, and else the nearest shade. */
 uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]);
+
+/* How many more plain cubes a world of the same description could have. */
+static inline uint32_t fwi_registry_room(const fwi_registry *registry)
+{
+    const uint32_t kinds = FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade;
+    const uint32_t states =
+        FW_FIRST_OWN_BLOCK + FW_MAX_OWN_STATES + FWI_SHADE_COUNT - registry->shown.type_count;
+    return kinds < states ? kinds : states;
+}
 
 static inline bool fwi_registry_has(const fwi_registry *registry, uint32_t id)
 {
@@ -68,6 +79,7 @@ static inline fwi_block_origin fwi_registry_origin(const fwi_registry *registry,
  * Adds the properties that shape the world to a fingerprint, and not those that only change its
  * look.
  */
-uint64_t fwi_registry_hash(const fwi_registry *registry, uint64_t hash);
+uint64_t fwi_registry_hash(const fwi_registry *registry, const fw_blocks_desc *blocks,
+                           uint64_t hash);
 
 #endif
