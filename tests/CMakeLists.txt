@@ -6,7 +6,7 @@ add_custom_target(threaded_tests)
 
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
                                 support/quarry.c support/survey.c support/wander.c
-                                support/rich_worlds.c)
+                                support/rich_worlds.c support/data_model.c)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
 target_link_libraries(test_support PUBLIC farwood Threads::Threads)
 if(CMAKE_CROSSCOMPILING)
@@ -52,6 +52,7 @@ farwood_test(ground_edits LABELS threads)
 farwood_test(history)
 farwood_test(snapshots LABELS threads)
 farwood_test(change_feed)
+farwood_test(block_data)
 farwood_test(description)
 farwood_test(chunks LABELS threads)
 farwood_test(frame_reuse)

@@ -11,7 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 8192, LINES_PER_REPORT = 1 << 18 };
+/* A line has room for the most data of a block, in hexadecimal. */
+enum { LINE_BYTES = 2 * FW_MAX_BLOCK_DATA + 256, LINES_PER_REPORT = 1 << 18 };
 
 typedef struct editor {
     const arguments *args;

@@ -128,6 +128,36 @@ static bool parse_plant(const words *w, edit_line *out)
            (w->count < 5 || number(w, 4, &e->scale));
 }
 
+/* The bytes take the place of their digits. */
+static bool decode_hex(const words *w, char *digits, uint32_t *out_size)
+{
+    const size_t length = strlen(digits);
+    if (length % 2 || digits[strspn(digits, "0123456789abcdefABCDEF")])
+        return REFUSE(w->error, "\"hex:%.80s\" needs two hexadecimal digits for each byte", digits);
+    for (size_t i = 0; i < length / 2; i++)
+        digits[i] = (char)strtoul((char[]){digits[2 * i], digits[2 * i + 1], '\0'}, NULL, 16);
+    *out_size = (uint32_t)(length / 2);
+    return true;
+}
+
+static bool parse_data(const words *w, edit_line *out)
+{
+    fw_block_data *data = &out->edit.data;
+    *data = (fw_block_data){.is_private = w->count == 5};
+    if (!place(w, 0, &data->place))
+        return false;
+    if (data->is_private && strcasecmp(w->at[4], "private") != 0)
+        return REFUSE(w->error, "\"%.80s\" is not \"private\"; put a text with spaces in quotes",
+                      w->at[4]);
+    if (w->count == 3)
+        return true;
+    char *text = w->at[3];
+    const bool is_hex = strncasecmp(text, "hex:", 4) == 0;
+    data->bytes = is_hex ? text + 4 : text;
+    data->size = (uint32_t)strlen(text);
+    return !is_hex || decode_hex(w, text + 4, &data->size);
+}
+
 static const struct verb {
     const char *name, *form;
     uint32_t least, most;
@@ -137,6 +167,7 @@ static const struct verb {
 } verbs[] = {{"set", "X Y Z BLOCK", 4, 4, LINE_EDIT, FW_EDIT_SET, parse_set},
              {"fill", "X0 Y0 Z0 X1 Y1 Z1 BLOCK", 7, 7, LINE_EDIT, FW_EDIT_FILL, parse_fill},
              {"stamp", "FILE.vox X Y Z", 4, 4, LINE_EDIT, FW_EDIT_STAMP, parse_stamp},
+             {"data", "X Y Z [TEXT [private]]", 3, 5, LINE_EDIT, FW_EDIT_DATA, parse_data},
              {"raise", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_raise},
              {"lower", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_lower},
              {"flatten", "X Z RADIUS HEIGHT", 4, 4, LINE_EDIT, FW_EDIT_FLATTEN, parse_flatten},
@@ -184,10 +215,11 @@ bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error
     while (verb < verbs + COUNT(verbs) && strcasecmp(first, verb->name) != 0)
         verb++;
     if (verb == verbs + COUNT(verbs))
-        return REFUSE(error,
-                      "\"%.80s\" is none of set, fill, stamp, raise, lower, flatten, fell, plant, "
-                      "undo, redo and commit",
-                      first);
+        return REFUSE(
+            error,
+            "\"%.80s\" is none of set, fill, stamp, data, raise, lower, flatten, fell, plant, "
+            "undo, redo and commit",
+            first);
 
     words w = {.world = world, .error = error};
     char *word = verb->edit == FW_EDIT_STAMP ? next_file(&text) : next_word(&text);

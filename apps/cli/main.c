@@ -53,6 +53,8 @@ static const struct entry {
     {"query", "[WORLD] QUESTION", "Asks a world a question.",
      "  height X Z\n"
      "  block X Y Z\n"
+     "  data X Y Z\n"
+     "  data_in X0 Y0 Z0 X1 Y1 Z1\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  sites X0 Z0 X1 Z1\n"
      "  ray X Y Z DX DY DZ\n",
@@ -67,6 +69,7 @@ static const struct entry {
      "  set X Y Z BLOCK                 raise X Z RADIUS METRES     fell ID\n"
      "  fill X0 Y0 Z0 X1 Y1 Z1 BLOCK    lower X Z RADIUS METRES     plant SPECIES X Z\n"
      "  stamp FILE.vox X Y Z            flatten X Z RADIUS HEIGHT   undo, redo, commit\n"
+     "  data X Y Z [TEXT [private]]     a block's own bytes: a word, \"a text\" or hex:00ff\n"
      "\ncommit prints \"committed N\" once all so far is durable, and the end of input commits\n"
      "too. A bad line ends the command, and undoes all since the last commit.\n",
      "edit home.farwood < tower.txt", command_edit, 0, 1},

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "data_report.h"
 #include "listing.h"
 
 #include <math.h>
@@ -36,19 +37,43 @@ static void report_block(const question *q, cJSON *report, uint16_t block)
     }
 }
 
-static bool ask_block(const question *q, cJSON *report, fw_error *error)
+/* The block that holds the place of three numbers. */
+static bool find_place(const double *n, fw_block_place *out, fw_error *error)
 {
-    const double *n = q->numbers;
     if (fmax(fabs(n[0]), fabs(n[2])) > FW_MAX_COORDINATE || fabs(n[1]) > FW_MAX_HEIGHT)
         return REFUSE(error, "X and Z must be within %g m of the origin, and Y within %.0f m",
                       FW_MAX_COORDINATE, FW_MAX_HEIGHT);
-    const fw_block_place place = {(int32_t)floor(n[0]), (int32_t)floor(n[1]), (int32_t)floor(n[2])};
+    *out = (fw_block_place){(int32_t)floor(n[0]), (int32_t)floor(n[1]), (int32_t)floor(n[2])};
+    return true;
+}
+
+static bool ask_block(const question *q, cJSON *report, fw_error *error)
+{
+    fw_block_place place = {0};
     uint16_t id;
-    if (fw_world_blocks(q->world, (fw_block_box){place, place}, &id, error) != FW_OK)
+    if (!find_place(q->numbers, &place, error) ||
+        fw_world_blocks(q->world, (fw_block_box){place, place}, &id, error) != FW_OK)
         return false;
     report_block(q, report, id);
     cJSON_AddBoolToObject(report, "solid", fw_world_registry(q->world)->types[id].solid);
     return true;
+}
+
+static bool ask_data(const question *q, cJSON *report, fw_error *error)
+{
+    fw_block_place place = {0};
+    return find_place(q->numbers, &place, error) &&
+           report_block_data(q->world, place, report, error);
+}
+
+static bool ask_data_in(const question *q, cJSON *report, fw_error *error)
+{
+    const double *n = q->numbers;
+    const double low[] = {fmin(n[0], n[3]), fmin(n[1], n[4]), fmin(n[2], n[5])};
+    const double high[] = {fmax(n[0], n[3]), fmax(n[1], n[4]), fmax(n[2], n[5])};
+    fw_block_box box = {0};
+    return find_place(low, &box.low, error) && find_place(high, &box.high, error) &&
+           list_block_data(q->world, box, q->json, report, error);
 }
 
 static fw_region region_of(const question *q)
@@ -102,6 +127,8 @@ static const struct kind {
     bool (*ask)(const question *, cJSON *, fw_error *);
 } kinds[] = {{"height", "the numbers X Z", 2, ask_height},
              {"block", "the numbers X Y Z", 3, ask_block},
+             {"data", "the numbers X Y Z", 3, ask_data},
+             {"data_in", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, ask_data_in},
              {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
              {"sites", "the numbers X0 Z0 X1 Z1", 4, ask_sites},
              {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
@@ -120,7 +147,8 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const struct kind *kind = find_kind(args, has_world);
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
-        return MISUSED(error, "query needs a question: height, block, trees, sites or ray");
+        return MISUSED(error,
+                       "query needs a question: height, block, data, data_in, trees, sites or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT], .json = args->values[OPTION_JSON]};

@@ -10,6 +10,9 @@
 /** The most edits that may await the server's answer. */
 #define FW_MAX_PENDING_EDITS 64
 
+/** The most bytes of a block's data that a client can send. */
+#define FW_MAX_CLIENT_DATA 256
+
 typedef struct fw_client fw_client;
 
 typedef struct fw_client_desc {
@@ -82,7 +85,8 @@ FW_API fw_result fw_client_update(fw_client *client, const fw_client_input *inpu
  * Makes an edit locally and sends it to the server. A refused edit is rolled back. Edits are
  * numbered from 1; `out_number` may be NULL. Stamps cannot be sent, and the server may give a
  * planted tree another id. FW_ERROR_BUSY if too many are pending, and FW_ERROR_REFUSED if the edit
- * would bury this player.
+ * would bury this player. A block's data must be public, and the server refuses it unless it has
+ * `clients_write_data`.
  */
 FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_number,
                                 fw_error *error);

@@ -16,7 +16,8 @@ typedef enum fw_edit_kind {
     FW_EDIT_FLATTEN = 5,
     FW_EDIT_FELL = 6,
     FW_EDIT_PLANT = 7,
-    FW_EDIT_WRITE = 8 /**< Needs block ground. */
+    FW_EDIT_WRITE = 8, /**< This and the next need block ground. */
+    FW_EDIT_DATA = 9
 } fw_edit_kind;
 
 typedef struct fw_set_edit {
@@ -41,6 +42,22 @@ typedef struct fw_write_edit {
     fw_block_box box;
     const uint16_t *blocks; /**< In the layout of fw_volume. FW_NO_BLOCK leaves a place as it is. */
 } fw_write_edit;
+
+/** The most bytes that one block can carry. */
+#define FW_MAX_BLOCK_DATA 65536
+
+/**
+ * The game's own bytes on a block, such as a chest's contents. Any block but air can carry them,
+ * generated or built. They last until the block becomes another type; a new state keeps them.
+ *
+ * As an edit it replaces what the block carried, with a copy of `bytes`. A `size` of 0 removes it.
+ */
+typedef struct fw_block_data {
+    fw_block_place place;
+    const void *bytes;
+    uint32_t size;
+    bool is_private; /**< A server tells no client of these bytes. */
+} fw_block_data;
 
 /** A round hill, which fades out at the radius. */
 typedef struct fw_raise_edit {
@@ -77,6 +94,7 @@ typedef struct fw_edit {
         fw_fell_edit fell;
         fw_plant_edit plant;
         fw_write_edit write;
+        fw_block_data data;
     };
     /* These three are read from a call's first edit, and hold for the whole call. */
     bool joined;  /**< The call is undone together with the call before, as one stroke. */
@@ -95,6 +113,28 @@ FW_API fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t c
 FW_API fw_result fw_world_undo(fw_world *world, fw_error *error);
 FW_API fw_result fw_world_redo(fw_world *world, fw_error *error);
 
+/**
+ * Copies a block's data into `buffer`, at which `out_data->bytes` then points. The `size` is 0 if
+ * the block has none. With a NULL `buffer` it gives all but the bytes.
+ *
+ * Fails with FW_ERROR_LIMIT if the data exceeds `capacity`, and still gives its size.
+ */
+FW_API fw_result fw_world_block_data(const fw_world *world, fw_block_place place, void *buffer,
+                                     size_t capacity, fw_block_data *out_data, fw_error *error);
+
+/**
+ * `data` and its bytes are valid during the call. Return false to stop. The visits show no edit
+ * made meanwhile.
+ */
+typedef bool (*fw_block_data_visitor)(void *user, const fw_block_data *data);
+
+/**
+ * Visits the data of each block in `box` that has any, in a repeatable order. The box may be as
+ * large as the world. If a save's copy of some is damaged, it visits the rest and then fails.
+ */
+FW_API fw_result fw_world_block_data_in(const fw_world *world, fw_block_box box,
+                                        fw_block_data_visitor visit, void *user, fw_error *error);
+
 typedef struct fw_edit_stats {
     uint64_t revision; /**< Grows whenever the world changes. */
     uint32_t undo_steps, redo_steps;
@@ -110,8 +150,9 @@ typedef enum fw_change_kind {
     FW_CHANGE_GROUND = 2,     /**< Smooth ground was raised or lowered within `box`. */
     FW_CHANGE_TREE_ADDED = 3, /**< Among blocks, do not count on changes for its blocks too. */
     FW_CHANGE_TREE_REMOVED = 4,
-    FW_CHANGE_OVERFLOW = 5 /**< The details were lost, as when the feed is full. Anything within
-                              `box` may have changed. */
+    FW_CHANGE_OVERFLOW = 5, /**< The details were lost, as when the feed is full. Anything within
+                               `box` may have changed. */
+    FW_CHANGE_DATA = 6      /**< The data of the block at `place` was set, changed or removed. */
 } fw_change_kind;
 
 typedef enum fw_change_cause {
@@ -147,7 +188,8 @@ FW_API void fw_change_feed_destroy(fw_change_feed *feed);
 
 /**
  * Takes the oldest change, or returns false if there is none. A call that sets a place twice gives
- * one change, and the changes of one call come in no set order. You may edit between two calls.
+ * one change of a kind, and the changes of one call come in no set order. You may edit between two
+ * calls.
  */
 FW_API bool fw_change_feed_next(fw_change_feed *feed, fw_change *out_change);
 

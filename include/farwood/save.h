@@ -161,7 +161,8 @@ typedef enum fw_loss_kind {
     FW_LOSS_GROUND = 1,
     FW_LOSS_TREES = 2,
     FW_LOSS_VALUE = 3,
-    FW_LOSS_UNKNOWN = 4 /**< More may be missing or out of date, as in a torn copy. */
+    FW_LOSS_UNKNOWN = 4, /**< More may be missing or out of date, as in a torn copy. */
+    FW_LOSS_BLOCK_DATA = 5
 } fw_loss_kind;
 
 typedef struct fw_save_loss {

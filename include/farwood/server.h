@@ -41,6 +41,11 @@ typedef struct fw_server_desc {
     const char *key_file;
     /** Must outlive the server. If this is NULL, names stay reserved until the server stops. */
     fw_roster *roster;
+    /**
+     * Lets players set the public data of blocks within reach, such as the text of a sign. The
+     * `allow` hook should check those bytes. No player can write over private data.
+     */
+    bool clients_write_data;
 } fw_server_desc;
 
 /**

@@ -1,6 +1,7 @@
 #include "codec/differences.h"
 
 #include "base/hash.h"
+#include "codec/records.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/plots.h"
 
@@ -35,6 +36,10 @@ static void write_entry(fwi_record_key key, const uint64_t *words, uint32_t *nex
 
 bool fwi_difference_write(const fwi_record *now, const fwi_words *before, fwi_writer *out)
 {
+    if (fwi_kind_is_data(now->key.kind)) { /* it replaces what was there */
+        fwi_data_record_write(now->words, out);
+        return !fwi_words_are_equal(before, now->words);
+    }
     fwi_difference d = {before, now->words, .stride = fwi_entry_words(now->key)};
     bool differs = false;
     for (uint32_t next = 0; fwi_difference_next(&d); differs = true) {
@@ -113,6 +118,11 @@ static bool ascends(fwi_record_key key, const fwi_words *words)
 fw_result fwi_difference_read(const fw_world *world, const fwi_record *before, fwi_reader *in,
                               fwi_words **out)
 {
+    if (fwi_kind_is_data(before->key.kind)) {
+        if (!fwi_data_record_read(world, before->key, in, out))
+            return FW_ERROR_OUT_OF_MEMORY;
+        return in->failed ? FW_ERROR_FORMAT : FW_OK;
+    }
     fwi_reader again = *in;
     const uint32_t count = apply(world, before, in, NULL);
     const uint64_t check = fwi_get_fixed(in, CHECK_BYTES);

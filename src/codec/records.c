@@ -1,6 +1,8 @@
 /* docs/formats/save.md specifies these bytes. */
 #include "codec/records.h"
 
+#include <farwood/edit.h>
+
 #include "assets/blocks/builtin_blocks.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -55,12 +57,33 @@ static void write_plantings(const fw_world *world, const fwi_words *words, fwi_w
     }
 }
 
+void fwi_data_record_write(const fwi_words *words, fwi_writer *out)
+{
+    fwi_put_count(out, fwi_data_size(words));
+    fwi_put_bytes(out, fwi_data_bytes(words), fwi_data_size(words));
+}
+
+bool fwi_data_record_read(const fw_world *world, fwi_record_key key, fwi_reader *in,
+                          fwi_words **out)
+{
+    const bool is_block = key.level == 0 && fwi_in_range((fw_vec3){key.x, 0, key.z}) &&
+                          fabs((double)key.y + fwi_blocks_base(world)) <= FW_MAX_HEIGHT;
+    const uint32_t size = (uint32_t)fwi_get_count(in, is_block ? FW_MAX_BLOCK_DATA : 0);
+    const uint8_t *bytes = fwi_get_bytes(in, size);
+    in->failed |= !fwi_is_blocks(world);
+    const bool has_any = size > 0 && !in->failed;
+    *out = has_any ? fwi_data_create(&world->desc->allocator, bytes, size) : NULL;
+    return *out || !has_any;
+}
+
 void fwi_record_write(const fw_world *world, const fwi_record *record, fwi_record_scratch *scratch,
                       fwi_writer *out)
 {
     fwi_put_fixed(out, record->children, 1);
     if (record->key.kind == FWI_TREE_RECORD)
         write_plantings(world, record->words, out);
+    else if (fwi_kind_is_data(record->key.kind))
+        fwi_data_record_write(record->words, out);
     else
         write_runs(world, record, scratch, out);
 }
@@ -169,27 +192,37 @@ static fw_result read_plantings(reading *r)
     return result;
 }
 
+static fw_result read_contents(reading *r)
+{
+    fwi_reader *in = &r->in;
+    fwi_record *record = r->record;
+    if (fwi_kind_is_data(record->key.kind))
+        return fwi_data_record_read(r->world, record->key, in, &record->words)
+                   ? FW_OK
+                   : FWI_NO_MEMORY(r->error, "edits");
+    const bool trees = record->key.kind == FWI_TREE_RECORD;
+    const bool has_contents = record->key.level < (trees ? 1 : FWI_BLOCK_LEVELS);
+    const size_t most = in->left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
+    const uint32_t count = (uint32_t)fwi_get_count(in, has_contents ? most : 0);
+    if (count == 0)
+        return FW_OK;
+    record->words =
+        fwi_words_create(&r->world->desc->allocator, count * (trees ? FWI_PLANTING_WORDS : 1));
+    if (!record->words)
+        return FWI_NO_MEMORY(r->error, "edits");
+    return trees ? read_plantings(r) : read_runs(r);
+}
+
 static fw_result read_record(reading *r)
 {
     const fw_allocator *allocator = &r->world->desc->allocator;
     fwi_reader *in = &r->in;
     fwi_record *record = r->record;
     const fwi_record_key key = record->key;
-    const bool trees = key.kind == FWI_TREE_RECORD;
-    const bool has_contents = key.level < (trees ? 1 : FWI_BLOCK_LEVELS);
     record->children = (uint8_t)fwi_get_fixed(in, 1);
     record->words = NULL;
     in->failed |= (key.level == 0 && record->children) || in->left > FWI_MOST_RECORD_BYTES;
-    const size_t most = in->left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
-    const uint32_t count = (uint32_t)fwi_get_count(in, has_contents ? most : 0);
-
-    fw_result result = FW_OK;
-    if (count > 0) {
-        record->words = fwi_words_create(allocator, count * (trees ? FWI_PLANTING_WORDS : 1));
-        if (!record->words)
-            return FWI_NO_MEMORY(r->error, "edits");
-        result = trees ? read_plantings(r) : read_runs(r);
-    }
+    fw_result result = read_contents(r);
     if (result == FW_OK && (in->failed || in->left > 0))
         result = FWI_FAIL(r->error, FW_ERROR_FORMAT, "its contents make no sense");
     if (result != FW_OK) {
@@ -214,11 +247,19 @@ fw_result fwi_record_read_names(const fw_world *world, fwi_reader in, fwi_record
     return result;
 }
 
+/* Bit 3 of a summary's flags says that a tree was planted, and the kinds have the others. */
+enum { PLANTED_BIT = 3 };
+
+static int bit_of_kind(int kind)
+{
+    return kind + (kind >= PLANTED_BIT);
+}
+
 void fwi_summary_write(const fwi_summary *summary, fwi_writer *out)
 {
-    uint64_t flags = (uint64_t)summary->planted << FWI_RECORD_KINDS;
+    uint64_t flags = (uint64_t)summary->planted << PLANTED_BIT;
     for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        flags |= (uint64_t)summary->has_top[kind] << kind;
+        flags |= (uint64_t)summary->has_top[kind] << bit_of_kind(kind);
     fwi_put_count(out, flags);
     for (size_t kind = 0; kind < FWI_COUNT(summary->bounds); kind++) {
         for (int k = 0; k < 3; k++) {
@@ -233,9 +274,9 @@ void fwi_summary_write(const fwi_summary *summary, fwi_writer *out)
 bool fwi_summary_read(fwi_reader *in, fwi_summary *out)
 {
     const uint64_t flags = fwi_get_count(in, (2 << FWI_RECORD_KINDS) - 1);
-    *out = (fwi_summary){.planted = flags >> FWI_RECORD_KINDS};
+    *out = (fwi_summary){.planted = flags >> PLANTED_BIT & 1};
     for (int kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        out->has_top[kind] = flags >> kind & 1;
+        out->has_top[kind] = flags >> bit_of_kind(kind) & 1;
     for (size_t kind = 0; kind < FWI_COUNT(out->bounds); kind++) {
         for (int k = 0; k < 3; k++) {
             const int64_t most = k == 1 ? 4 * (int64_t)FW_MAX_HEIGHT : FARTHEST_CELL - 1;

@@ -26,6 +26,13 @@ FWI_EXPORT fw_result fwi_record_read(const fw_world *world, fwi_reader in, fwi_r
 FWI_EXPORT fw_result fwi_record_read_names(const fw_world *world, fwi_reader in, fwi_record_key key,
                                            fwi_used_names *names, fw_error *error);
 
+/* The contents of a data record, which are the same in a save and on the network. */
+void fwi_data_record_write(const fwi_words *words, fwi_writer *out);
+
+/* Fails only when out of memory. Malformed bytes fail the reader. The caller releases the words. */
+bool fwi_data_record_read(const fw_world *world, fwi_record_key key, fwi_reader *in,
+                          fwi_words **out);
+
 FWI_EXPORT void fwi_summary_write(const fwi_summary *summary, fwi_writer *out);
 FWI_EXPORT bool fwi_summary_read(fwi_reader *in, fwi_summary *out);
 

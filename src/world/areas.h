@@ -16,10 +16,16 @@
 
 enum { FWI_FOCUS_STEP = 16 /* metres */, FWI_REACH_STEPS_PER_DOUBLING = 8 };
 
+/* A block's light depends on the blocks this many metres around it, and on all above those. */
+enum { FWI_LIGHT_REACH = 15 };
+
 /* An area is coarse, so that it seldom changes. Each reach is as fwi_reach_pack() gives it. */
 typedef struct fwi_area {
     int32_t focus[3]; /* in steps of FWI_FOCUS_STEP */
-    /* By level: the records of blocks or ground within this reach are needed in every direction. */
+    /*
+     * By level: the records of blocks or ground within this reach are needed in every direction. So
+     * are the records of blocks at any height above those of level 0.
+     */
     uint8_t around[FWI_BLOCK_LEVELS];
     /* A view that zooms in needs them farther out, within a wedge of the map. */
     uint8_t ahead[FWI_BLOCK_LEVELS];

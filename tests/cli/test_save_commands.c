@@ -18,6 +18,27 @@ static void assert_refused(const char *line, const char *cause)
     assert_contains(output, cause);
 }
 
+TEST(the_data_of_blocks_is_set_copied_and_read)
+{
+    run("farwood new signs.farwood --from blocks");
+    run("printf 'fill 0 900 0 3 900 0 planks\\ndata 0 900 0 \"Zo\\303\\253 lives here\"\\n"
+        "data 1 900 0 hex:00Ff private\\ndata 2 900 0 a\\ndata 2 900 0\\n"
+        "data 3 900 0 b\\nset 3 900 0 air' | farwood edit signs.farwood");
+    run("farwood new signs2.farwood --from signs.farwood");
+    run("farwood query signs2.farwood data 0.5 900 0");
+    assert_string_equal(at("text")->valuestring, "Zo\303\253 lives here");
+    run("farwood query signs2.farwood data 2 900 0");
+    assert_true(number("size") == 0 && cJSON_IsNull(at("text")));
+    run("farwood query signs2.farwood data_in 1e9 1000 9 -1e9 0 -9");
+    assert_true(number("count") == 2 && number("blocks.1.place.0") == 1);
+    assert_string_equal(at("blocks.1.hex")->valuestring, "00ff");
+    assert_true(cJSON_IsTrue(at("blocks.1.private")) && cJSON_IsNull(at("blocks.1.text")));
+    assert_refused("echo data 3 900 0 b | farwood edit signs.farwood", "is air");
+    assert_refused("echo data 0 900 0 hex:abc | farwood edit signs.farwood",
+                   "two hexadecimal digits");
+    assert_refused("echo data 0 900 0 two words | farwood edit signs.farwood", "in quotes");
+}
+
 TEST(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line)
 {
     run("farwood new b.farwood --from blocks");
@@ -171,6 +192,7 @@ TEST(the_viewer_is_the_one_writer_and_saves_on_a_signal)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_data_of_blocks_is_set_copied_and_read),
         cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
         cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
         cmocka_unit_test(a_camera_over_a_damaged_record_is_told_of_the_damage),

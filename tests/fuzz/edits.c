@@ -67,6 +67,13 @@ static void put_with_ancestors(fw_world *world, fwi_record record)
     fwi_replication_end(world);
 }
 
+static uint8_t kind_of(uint8_t bits)
+{
+    if (bits & 8)
+        return bits & 2 ? FWI_PRIVATE_DATA_RECORD : FWI_PUBLIC_DATA_RECORD;
+    return bits & 2 ? FWI_TREE_RECORD : bits & 1 ? FWI_BLOCK_RECORD : FWI_GROUND_RECORD;
+}
+
 /* Bytes for the ground and the kind, and for the level, and then a record at the origin. */
 static bool run_record(const uint8_t *bytes, size_t size)
 {
@@ -76,10 +83,8 @@ static bool run_record(const uint8_t *bytes, size_t size)
     (void)fwi_summary_read(&(fwi_reader){bytes, size, false}, &summary);
 
     const fw_ground ground = bytes[0] & 1;
-    const uint8_t kind = bytes[0] & 2 ? FWI_TREE_RECORD
-                         : ground     ? FWI_BLOCK_RECORD
-                                      : FWI_GROUND_RECORD;
-    fwi_record record = {.key = {.kind = kind, .level = bytes[1] % (FWI_TOP_LEVEL + 1)}};
+    fwi_record record = {
+        .key = {.kind = kind_of(bytes[0]), .level = bytes[1] % (FWI_TOP_LEVEL + 1)}};
     fw_world *world = fuzz_world(ground);
     fw_error error = {""};
     const bool taken = accepted(
@@ -97,7 +102,7 @@ static void seed_records(seed_sink add)
 {
     static fwi_record_scratch scratch;
     const fw_allocator allocator = {0};
-    for (uint8_t n = 0; n < 8; n++) {
+    for (uint8_t n = 0; n < 16; n++) {
         fw_world *world = fuzz_world(n & 1);
         uint64_t dice = n;
         for (int i = 0; i < 12; i++) {
@@ -106,10 +111,10 @@ static void seed_records(seed_sink add)
         }
         assert_ok(
             fw_world_edit(world, &(fw_edit){FW_EDIT_PLANT, .plant = {.x = 3, .z = 3}}, 1, NULL));
-        const fwi_record_key key = {.kind = n & 2   ? FWI_TREE_RECORD
-                                            : n & 1 ? FWI_BLOCK_RECORD
-                                                    : FWI_GROUND_RECORD,
-                                    .level = n >> 2};
+        const fw_edit sign[] = {{FW_EDIT_SET, .set.block = 1},
+                                {FW_EDIT_DATA, .data = {{0}, "a sign", 6, n & 2}}};
+        (void)fw_world_edit(world, sign, 2, NULL); /* smooth ground refuses it */
+        const fwi_record_key key = {.kind = kind_of(n), .level = n >> 2 & 1};
         fwi_writer out = {.allocator = &allocator};
         fwi_record record;
         fwi_replication_begin(world);

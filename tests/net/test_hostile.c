@@ -59,7 +59,8 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
             corrupt(out, &dice);
             if (n % 4) {
                 fwi_connection_queue_message(c);
-                game->pending.ring[++game->pending.edits % FW_MAX_PENDING_EDITS] = (fw_edit){0};
+                game->pending.ring[++game->pending.edits % FW_MAX_PENDING_EDITS].edit =
+                    (fw_edit){0};
             } else {
                 fwi_connection_send_datagram(c);
             }

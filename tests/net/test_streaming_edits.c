@@ -160,6 +160,49 @@ TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
     network_close(w);
 }
 
+static bool has_block(const endpoint *s, int32_t x, int32_t y, int32_t z)
+{
+    return fw_world_block(world_of(s), (fw_block_place){x, y, z}) != FW_AIR;
+}
+
+TEST(a_client_has_all_that_can_shade_or_light_its_exact_blocks)
+{
+    enum { EXACT = 64, EDGE = 31 + EXACT + 15 };
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = EXACT});
+    assert_ok(
+        fw_server_move(w->server, self_of(s)->id, &(fw_mover){.position = {31.5, 9, 0.5}}, NULL));
+    const int32_t heights[] = {40, 500, (int32_t)FW_MAX_HEIGHT};
+    for (size_t i = 0; i < COUNT(heights); i++) {
+        const int32_t y = heights[i];
+        fill_with(w->world, box_from(-400, y, -EXACT - 15, 400, y, -EXACT - 15), "brick");
+        network_run(w, 20);
+        assert_true(has_block(s, EDGE, y, -EXACT - 15) && has_block(s, 0, y, -EXACT - 15));
+        assert_false(has_block(s, 400, y, -EXACT - 15));
+    }
+    /* Nothing shades what is above it, so the column does not reach down. */
+    assert_ok(set_block(w->world, (fw_block_place){0, -500, 0}, FW_AIR));
+    network_run(w, 20);
+    assert_true(has_block(s, 0, -500, 0));
+    network_close(w);
+}
+
+TEST(a_view_far_from_its_player_has_the_roof_high_above_it)
+{
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    fill_with(w->world, box_from(4000, 9000, 0, 6000, 9000, 0), "brick");
+    const endpoint *s = network_join(w, (fw_client_desc){0});
+    watcher *v = watch(world_of(s), (fw_view_desc){.distance = 100});
+    const fw_camera camera = picture_of(camera_at(5000, 9, 0, 90, 0), 360, 60);
+    load_until_complete(w, v, &camera);
+    assert_true(has_block(s, 5000, 9000, 0) && has_block(s, 5115, 9000, 0));
+    assert_false(has_block(s, 6000, 9000, 0));
+    stop_watching(v);
+    network_run(w, 10);
+    assert_false(has_block(s, 5000, 9000, 0));
+    network_close(w);
+}
+
 TEST(more_views_than_a_message_has_room_for_are_all_served)
 {
     enum { VIEWS = FWI_MAX_AREAS + 3, APART = 3000 };
@@ -283,6 +326,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wall_is_whole_beyond_the_players_own_edits_and_through_a_zoom),
         cmocka_unit_test(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten),
+        cmocka_unit_test(a_client_has_all_that_can_shade_or_light_its_exact_blocks),
+        cmocka_unit_test(a_view_far_from_its_player_has_the_roof_high_above_it),
         cmocka_unit_test(more_views_than_a_message_has_room_for_are_all_served),
         cmocka_unit_test(far_ground_and_trees_are_seen_as_on_the_server),
         cmocka_unit_test(a_player_starts_with_the_nearest_edits_and_the_rest_comes_outwards),

@@ -28,6 +28,10 @@ TEST(queries_of_no_world_fail)
     uint8_t rgba[4];
     assert_refused(fw_world_ground(NULL, &axis, &axis, &height, NULL, &error), "world");
     assert_refused(fw_world_blocks(NULL, (fw_block_box){0}, &block, &error), "world");
+    assert_refused(
+        fw_world_block_data(NULL, (fw_block_place){0}, NULL, 0, &(fw_block_data){0}, &error),
+        "world");
+    assert_refused(fw_world_block_data_in(NULL, (fw_block_box){0}, NULL, NULL, &error), "world");
     assert_refused(fw_world_trees(NULL, region, NULL, NULL, &error), "world");
     assert_refused(fw_world_undergrowth(NULL, region, NULL, NULL, &error), "world");
     assert_refused(fw_world_sites(NULL, region, NULL, NULL, &error), "world");

@@ -93,6 +93,12 @@ fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const 
     if (!edit || edit->kind == FW_EDIT_STAMP || edit->kind == FW_EDIT_WRITE)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a client sends any edit but a stamp or an array");
+    if (edit->kind == FW_EDIT_DATA && edit->data.is_private)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "only the server can set private data");
+    if (edit->kind == FW_EDIT_DATA && edit->data.size > FW_MAX_CLIENT_DATA)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the data has %u bytes; the limit for a client is %d", edit->data.size,
+                        FW_MAX_CLIENT_DATA);
     if (fwi_pending_count(&game->pending) == FW_MAX_PENDING_EDITS)
         return FWI_FAIL(error, FW_ERROR_BUSY, "%d edits await the server already",
                         FW_MAX_PENDING_EDITS);

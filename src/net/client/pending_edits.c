@@ -1,7 +1,6 @@
 #include "net/client/pending_edits.h"
 
 #include "base/error.h"
-#include "net/wire/fields.h"
 
 void fwi_pending_add(fwi_pending_edits *pending, const fw_world *world, const fw_edit *edit,
                      fwi_writer *message)
@@ -11,7 +10,8 @@ void fwi_pending_add(fwi_pending_edits *pending, const fw_world *world, const fw
     fwi_edit_write(edit, message);
     fwi_reader in = {message->buffer.data, message->size, message->failed};
     (void)fwi_get_bytes(&in, start);
-    pending->ring[++pending->edits % FW_MAX_PENDING_EDITS] = fwi_edit_read(world, &in);
+    const fw_edit sent = fwi_edit_read(world, &in);
+    fwi_edit_keep(&pending->ring[++pending->edits % FW_MAX_PENDING_EDITS], &sent);
 }
 
 /* `refusal` is NULL if the edit was accepted. */

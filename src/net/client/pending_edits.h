@@ -4,12 +4,12 @@
 
 #include <farwood/client.h>
 
-#include "codec/bytes.h"
+#include "net/wire/fields.h"
 
 /* Start from the logger alone. Edits are numbered from 1, across all connections. */
 typedef struct fwi_pending_edits {
     const fw_logger *logger;
-    fw_edit ring[FW_MAX_PENDING_EDITS];
+    fwi_kept_edit ring[FW_MAX_PENDING_EDITS];
     uint64_t edits, answered, saved, refusals, refused, lost; /* as in fw_client_stats */
     const char *refusal;
 
@@ -27,7 +27,7 @@ static inline size_t fwi_pending_count(const fwi_pending_edits *pending)
 /* The oldest has the index 0. */
 static inline const fw_edit *fwi_pending_at(const fwi_pending_edits *pending, size_t index)
 {
-    return &pending->ring[(pending->answered + 1 + index) % FW_MAX_PENDING_EDITS];
+    return &pending->ring[(pending->answered + 1 + index) % FW_MAX_PENDING_EDITS].edit;
 }
 
 /* The server numbers the edits of each connection from 1. */

@@ -1,7 +1,5 @@
 #include "net/server/command_queue.h"
 
-#include "net/wire/fields.h"
-
 #define CLOCK_TOLERANCE 1.02 /* a client's clock may run this much faster than the server's */
 #define INPUT_BURST (1.5 * FW_TICK_RATE)
 
@@ -42,7 +40,7 @@ void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, fwi
     if (!fwi_is_read_whole(in))
         return;
     const size_t at = ++queue->edits_received % FW_MAX_PENDING_EDITS;
-    queue->edits[at].edit = edit;
+    fwi_edit_keep(&queue->edits[at].kept, &edit);
     queue->edits[at].after_input = after_input;
 }
 
@@ -53,7 +51,7 @@ fwi_command fwi_commands_next(fwi_command_queue *queue, double now)
         queue->edits[at].after_input <= queue->inputs_done) {
         queue->edits_done++;
         return fwi_bucket_take(&queue->edit_limit)
-                   ? (fwi_command){FWI_COMMAND_EDIT, .edit = &queue->edits[at].edit}
+                   ? (fwi_command){FWI_COMMAND_EDIT, .edit = &queue->edits[at].kept.edit}
                    : (fwi_command){.kind = FWI_COMMAND_EDIT_TOO_FAST};
     }
     const fwi_input input = queue->inputs[(queue->inputs_done + 1) % FWI_MAX_PENDING_INPUTS];

@@ -6,6 +6,7 @@
 #define FWI_NET_SERVER_COMMAND_QUEUE_H
 
 #include "net/server/token_bucket.h"
+#include "net/wire/fields.h"
 #include "net/wire/input.h"
 
 /* Inputs and edits are each numbered from 1, and wait in a ring. */
@@ -13,7 +14,7 @@ typedef struct fwi_command_queue {
     fwi_input inputs[FWI_MAX_PENDING_INPUTS];
     uint64_t inputs_received, inputs_done;
     struct {
-        fw_edit edit;
+        fwi_kept_edit kept;
         uint64_t after_input;
     } edits[FW_MAX_PENDING_EDITS];
     uint64_t edits_received, edits_done;

@@ -32,6 +32,9 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fw_player 
             e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
         near = is_within(head, reach, farther(head.x, b.low.x, b.high.x),
                          farther(head.y, b.low.y, b.high.y), farther(head.z, b.low.z, b.high.z));
+    } else if (e->kind == FW_EDIT_DATA) {
+        const fw_block_place at = e->data.place;
+        near = is_within(head, reach, at.x + 0.5, at.y + 0.5, at.z + 0.5);
     } else if (e->kind == FW_EDIT_RAISE) {
         near = e->raise.radius <= reach && fabs(e->raise.amount) <= reach &&
                reaches_ground(world, head, reach, e->raise.x, e->raise.z);
@@ -49,6 +52,16 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fw_player 
                          fwi_clamp(head.y, foot.y, foot.y + tree.height), foot.z);
     }
     return near ? FWI_EDIT_ACCEPTED : FWI_EDIT_TOO_FAR;
+}
+
+static fwi_edit_status check_data(const fwi_edit_rules *rules, fw_block_place place)
+{
+    fw_block_data old;
+    if (!rules->clients_write_data)
+        return FWI_EDIT_FORBIDDEN;
+    if (fw_world_block_data(rules->world, place, NULL, 0, &old, NULL) != FW_OK)
+        return FWI_EDIT_FAILED;
+    return old.is_private ? FWI_EDIT_FORBIDDEN : FWI_EDIT_ACCEPTED;
 }
 
 static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessions *sessions,
@@ -69,7 +82,8 @@ fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sess
     const fw_server_hooks *hooks = rules->hooks;
     fwi_edit_status status = check_reach(rules, player, edit);
     if (status == FWI_EDIT_ACCEPTED)
-        status = check_burial(rules, sessions, edit);
+        status = edit->kind == FW_EDIT_DATA ? check_data(rules, edit->data.place)
+                                            : check_burial(rules, sessions, edit);
     if (status == FWI_EDIT_ACCEPTED && hooks->allow && !hooks->allow(hooks->user, player, edit))
         status = FWI_EDIT_FORBIDDEN;
     return status;

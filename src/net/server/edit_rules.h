@@ -1,4 +1,5 @@
-/* Validates a player's edit: its reach, whether it buries anyone, and the host's `allow` hook. */
+/* Validates a player's edit: its reach, the data that it would write, whether it buries anyone, and
+ * the host's `allow` hook. */
 #ifndef FWI_NET_SERVER_EDIT_RULES_H
 #define FWI_NET_SERVER_EDIT_RULES_H
 
@@ -10,6 +11,7 @@ typedef struct fwi_edit_rules {
     const fw_mover_desc *mover;
     const fw_server_hooks *hooks;
     double reach;
+    bool clients_write_data;
 } fwi_edit_rules;
 
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,

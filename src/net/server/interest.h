@@ -18,7 +18,7 @@ typedef struct fwi_interest {
     fwi_record_grid grids[FWI_RECORD_KINDS];
     int32_t radius; /* around the player, in records, at every level */
     fw_vec3 player;
-    fwi_record_key centres[FWI_RECORD_KINDS]; /* the records that hold the player */
+    fwi_record_key centres[FWI_RECORD_KINDS]; /* that hold the player; data follows blocks */
     uint32_t view_count;
     fwi_view_interest views[FWI_MAX_AREAS];
 } fwi_interest;
@@ -40,7 +40,10 @@ bool fwi_interest_of_player(const fwi_interest *interest, fwi_record_key key,
 bool fwi_interest_of_views(const fwi_interest *interest, fwi_record_key key,
                            fwi_hysteresis hysteresis);
 
-/* Metres from a record to the player or to the focus of a view, whichever is nearest. */
+/*
+ * Metres from a record to the player or to the focus of a view, whichever is nearest. For blocks it
+ * counts from the record or any place below it, which they may shade.
+ */
 double fwi_interest_distance(const fwi_interest *interest, fwi_record_key key);
 
 #endif

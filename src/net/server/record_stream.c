@@ -99,7 +99,7 @@ static void restart_sweep(fwi_record_stream *stream, const fw_world *world)
     fwi_record_queue_clear(&stream->sweep.queue);
     stream->needs_sweep = false;
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        if (fwi_world_has_kind(world, kind))
+        if (fwi_kind_is_sent(world, kind))
             enqueue(stream, fwi_key_top(kind));
 }
 
@@ -107,7 +107,7 @@ void fwi_record_stream_reset(fwi_record_stream *stream, const fw_world *world)
 {
     fwi_update_discard_records(stream->updates);
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
-        if (fwi_world_has_kind(world, kind))
+        if (fwi_kind_is_sent(world, kind))
             forget(stream, fwi_key_top(kind));
     restart_sweep(stream, world);
 }

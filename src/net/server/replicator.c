@@ -1,6 +1,7 @@
 #include "net/server/replicator.h"
 
 #include "codec/differences.h"
+#include "net/wire/record_keys.h"
 
 static bool set_watched(fw_world *world, bool watched)
 {
@@ -36,6 +37,8 @@ static void broadcast_change(void *user, const fwi_record *now, const fwi_words 
 {
     const change_context *context = user;
     const fw_world *world = context->replicator->world;
+    if (!fwi_kind_is_sent(world, now->key.kind))
+        return;
     fwi_writer *difference = fwi_packet_begin(&context->replicator->difference);
     const bool differs = fwi_difference_write(now, before, difference);
     FWI_EACH_PLAYER (context->sessions, session)

@@ -43,8 +43,9 @@ static fwi_edit_status try_edit(fwi_simulation *simulation, const fwi_sessions *
                                 const fw_player *player, const fw_edit *edit)
 {
     const fw_server_desc *desc = simulation->desc;
-    const fwi_edit_rules rules = {simulation->world, simulation->collider, &desc->mover,
-                                  &desc->hooks, desc->reach};
+    const fwi_edit_rules rules = {simulation->world, simulation->collider,
+                                  &desc->mover,      &desc->hooks,
+                                  desc->reach,       desc->clients_write_data};
     const fwi_edit_status status = fwi_edit_rules_check(&rules, sessions, player, edit);
     if (status == FWI_EDIT_ACCEPTED && fw_world_edit(simulation->world, edit, 1, NULL) != FW_OK)
         return FWI_EDIT_FAILED;

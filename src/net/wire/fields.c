@@ -82,6 +82,10 @@ void fwi_edit_write(const fw_edit *e, fwi_writer *out)
         put_place(e->fill.box.low, out);
         put_place(e->fill.box.high, out);
         fwi_put_count(out, e->fill.block);
+    } else if (e->kind == FW_EDIT_DATA) {
+        put_place(e->data.place, out);
+        fwi_put_count(out, e->data.size);
+        fwi_put_bytes(out, e->data.bytes, e->data.size);
     } else if (e->kind == FW_EDIT_RAISE) {
         put_doubles((double[]){e->raise.x, e->raise.z, e->raise.radius, e->raise.amount}, 4, out);
     } else if (e->kind == FW_EDIT_FLATTEN) {
@@ -108,7 +112,7 @@ static const char *get_species(const fw_world *world, fwi_reader *in)
 
 fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in)
 {
-    fw_edit e = {.kind = (fw_edit_kind)fwi_get_count(in, FW_EDIT_PLANT)};
+    fw_edit e = {.kind = (fw_edit_kind)fwi_get_count(in, FW_EDIT_DATA)};
     double n[4] = {0};
     if (e.kind == FW_EDIT_RAISE || e.kind == FW_EDIT_FLATTEN || e.kind == FW_EDIT_PLANT)
         get_doubles(in, n, FWI_COUNT(n));
@@ -119,6 +123,10 @@ fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in)
         e.fill.box.low = get_place(in);
         e.fill.box.high = get_place(in);
         e.fill.block = (uint16_t)fwi_get_count(in, UINT16_MAX);
+    } else if (e.kind == FW_EDIT_DATA) {
+        e.data = (fw_block_data){.place = get_place(in)};
+        e.data.size = (uint32_t)fwi_get_count(in, FW_MAX_CLIENT_DATA);
+        e.data.bytes = fwi_get_bytes(in, e.data.size);
     } else if (e.kind == FW_EDIT_RAISE) {
         e.raise = (fw_raise_edit){n[0], n[1], n[2], n[3]};
     } else if (e.kind == FW_EDIT_FLATTEN) {
@@ -130,6 +138,13 @@ fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in)
         in->failed |= e.kind != FW_EDIT_FELL;
     }
     return e;
+}
+
+void fwi_edit_keep(fwi_kept_edit *kept, const fw_edit *edit)
+{
+    kept->edit = *edit;
+    if (edit->kind == FW_EDIT_DATA && edit->data.bytes)
+        kept->edit.data.bytes = memcpy(kept->bytes, edit->data.bytes, edit->data.size);
 }
 
 void fwi_area_write(const fwi_area *area, fwi_writer *out)

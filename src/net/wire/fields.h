@@ -2,7 +2,7 @@
 #ifndef FWI_NET_WIRE_FIELDS_H
 #define FWI_NET_WIRE_FIELDS_H
 
-#include <farwood/edit.h>
+#include <farwood/client.h>
 
 #include "net/wire/protocol.h"
 #include "world/areas.h"
@@ -16,9 +16,19 @@ bool fwi_mover_is_valid(const fw_mover *mover);
 void fwi_mover_desc_write(const fw_mover_desc *desc, fwi_writer *out);
 fw_mover_desc fwi_mover_desc_read(fwi_reader *in);
 
-/* A stamp cannot be written. The species name of an edit that was read belongs to `world`. */
+/* A stamp cannot be written. The species name of an edit that was read belongs to `world`, and the
+ * bytes of its data to `in`. */
 void fwi_edit_write(const fw_edit *edit, fwi_writer *out);
 fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in);
+
+/* An edit that was read, with its own copy of the bytes that lay in the message. It must not move.
+ */
+typedef struct fwi_kept_edit {
+    fw_edit edit;
+    uint8_t bytes[FW_MAX_CLIENT_DATA];
+} fwi_kept_edit;
+
+void fwi_edit_keep(fwi_kept_edit *kept, const fw_edit *edit);
 
 void fwi_area_write(const fwi_area *area, fwi_writer *out);
 fwi_area fwi_area_read(fwi_reader *in);

@@ -21,13 +21,14 @@ fwi_record_key fwi_key_read(const fw_world *world, fwi_record_key *last, fwi_rea
     const uint64_t head = fwi_get_count(in, (FWI_TOP_LEVEL + 1) * FWI_RECORD_KINDS - 1);
     const fwi_record_kind kind = (fwi_record_kind)(head % FWI_RECORD_KINDS);
     const uint32_t level = (uint32_t)(head / FWI_RECORD_KINDS);
-    in->failed |= !fwi_world_has_kind(world, kind);
+    in->failed |= !fwi_kind_is_sent(world, kind);
 
     const int32_t from[3] = {last->x, last->y, last->z};
     int64_t at[3];
     for (int k = 0; k < 3; k++) {
-        const bool flat = level == FWI_TOP_LEVEL || (k == 1 && kind != FWI_BLOCK_RECORD);
-        const int64_t end = k == 1 ? 1 << 17 : kind == FWI_GROUND_RECORD ? INT32_MAX : 1 << 25;
+        const bool flat = level == FWI_TOP_LEVEL || (k == 1 && !fwi_kind_has_height(kind));
+        const int64_t chunks = k == 1 ? 1 << 17 : kind == FWI_GROUND_RECORD ? INT32_MAX : 1 << 25;
+        const int64_t end = fwi_kind_is_data(kind) ? chunks * FWI_CHUNK : chunks;
         at[k] = expected(from[k], last->level, level) + fwi_get_signed(in, INT64_C(1) << 33);
         in->failed |= flat ? at[k] != 0 : at[k] < -end >> level || at[k] > (end - 1) >> level;
     }

@@ -54,10 +54,9 @@ static fw_result check_structure(const checker *c, fw_error *error)
 static fw_result note_record(const checker *c, fwi_record_key key, fw_result result,
                              const char *cause, fw_error *error)
 {
-    static const char *const kinds[] = {"blocks", "ground", "trees"};
     fw_error problem;
     fwi_explain(&problem, "%s: the record of %s at level %u, place %d,%d,%d is damaged: %s",
-                c->db->name, kinds[key.kind], key.level, key.x, key.y, key.z, cause);
+                c->db->name, fwi_kind_name(key.kind), key.level, key.x, key.y, key.z, cause);
     return note(c, result, &problem, error);
 }
 

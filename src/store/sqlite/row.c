@@ -7,7 +7,7 @@ bool fwi_record_key_of(const fwi_row *row, fwi_record_key *out)
         (fwi_record_key){(int32_t)n[2], (int32_t)n[4], (int32_t)n[3], (uint8_t)n[0], (uint8_t)n[1]};
     return memcmp(fwi_record_row(*out).numbers, n, sizeof row->numbers) == 0 &&
            out->kind < FWI_RECORD_KINDS && out->level <= FWI_TOP_LEVEL &&
-           (out->kind == FWI_BLOCK_RECORD || out->y == 0);
+           (fwi_kind_has_height(out->kind) || out->y == 0);
 }
 
 void fwi_key_list_add(fwi_writer *keys, const fwi_row *row)

@@ -56,7 +56,10 @@ static fwi_area pack(const reaches *r, const fwi_focus *focus, const fw_camera *
     return area;
 }
 
-/* A chunk is loaded with all its siblings, and reads a layer of cells beyond its own. */
+/*
+ * A chunk is loaded with all its siblings. It reads a layer of cells beyond its own, and the blocks
+ * whose light reaches those.
+ */
 static double chunk_reach(const fwi_chunks *chunks, uint32_t level, double focal_length,
                           double detail)
 {
@@ -65,7 +68,7 @@ static double chunk_reach(const fwi_chunks *chunks, uint32_t level, double focal
     const double needed =
         detail * fwi_max(parent_cell / chunks->widest_cell * focal_length, layer->finest_range);
     const double split = level < layer->root_level ? fwi_min(needed, layer->range) : layer->range;
-    return split * FWI_PREFETCH + sqrt(3) * (FWI_CHUNK + 1) * parent_cell;
+    return split * FWI_PREFETCH + sqrt(3) * ((FWI_CHUNK + 1) * parent_cell + FWI_LIGHT_REACH);
 }
 
 /* A chunk's error follows from its level, so the area is known before any chunk is built. */

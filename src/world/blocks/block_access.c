@@ -40,7 +40,8 @@ static fw_result check_place(fw_block_place at, fw_error *error)
     return FW_OK;
 }
 
-fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
+fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, fwi_cells *out,
+                                       fw_error *error)
 {
     const fw_block_place a = box.low, b = box.high;
     if (!fwi_is_blocks(world))
@@ -54,6 +55,14 @@ fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *o
                         a.z, b.x, b.y, b.z);
     const int32_t base = fwi_blocks_base(world);
     *out = (fwi_cells){{a.x, a.y - base, a.z}, {b.x + 1, b.y - base + 1, b.z + 1}, 0};
+    return FW_OK;
+}
+
+fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
+{
+    const fw_result result = fwi_blocks_cells_of_any_size(world, box, out, error);
+    if (result != FW_OK)
+        return result;
     const double count =
         (double)fwi_cells_size(out, 0) * fwi_cells_size(out, 1) * fwi_cells_size(out, 2);
     if (count > FW_MAX_BOX_BLOCKS)

@@ -16,6 +16,10 @@ static inline bool fwi_is_blocks(const fw_world *world)
 fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out,
                            fw_error *error);
 
+/* The same, with no limit on the number of blocks. */
+fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, fwi_cells *out,
+                                       fw_error *error);
+
 /*
  * In the next three, `cells` is at most FWI_PADDED a side. They return false if the host's terrain
  * callback failed, and `out` is then undefined.

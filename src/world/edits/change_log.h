@@ -34,6 +34,13 @@ void fwi_change_log_destroy(fwi_change_log *log);
 /* For the writer. NULL stands for a change to anything. Followers hear of it once it is published.
  */
 void fwi_change_log_add(fwi_change_log *log, fwi_record_key key, const fwi_change *change);
+
+/* Counts a change that no follower needs to hear of. */
+static inline void fwi_change_log_add_unseen(fwi_change_log *log)
+{
+    log->draft_revision++;
+}
+
 void fwi_change_log_publish(fwi_change_log *log);
 
 /* As fwi_edits_since(). */

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/block_data.h"
 #include "world/edits/feed.h"
 #include "world/edits/plots.h"
 #include "world/edits/replication.h"
@@ -101,14 +102,7 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
 /* For a tree that could not be located, as when the host's terrain failed. */
 static void announce_plot(const announcer *a, fwi_record_key key)
 {
-    fw_vec3 low, high;
-    fwi_record_box(a->editor->world, key, &low, &high);
-    const fwi_reach *most = &a->editor->world->flora->reaches[0];
-    const int64_t rim = (int64_t)(most->radius + most->height) + 6,
-                  tall = 3 * (int64_t)FW_MAX_HEIGHT;
-    const fwi_cells cells = {{fwi_floor(low.x) - rim, -tall, fwi_floor(low.z) - rim},
-                             {fwi_floor(high.x) + rim, tall, fwi_floor(high.z) + rim},
-                             0};
+    const fwi_cells cells = fwi_plot_cells(a->editor->world, key);
     fwi_change_log_add(&a->editor->changes, key, &(fwi_change){cells, 0, FWI_CANOPY_LEVEL});
     const fw_change whole = describe(a, FW_CHANGE_OVERFLOW, &cells);
     fwi_feeds_add(a->editor->feeds, &whole);
@@ -148,6 +142,25 @@ static void announce_trees(announcer *a, const fwi_record *before, const fwi_wor
     }
 }
 
+/* Data that turns private, or public, leaves one record for another. Only the second tells of it.
+ */
+static void announce_data(const announcer *a, const fwi_record *before, const fwi_words *after)
+{
+    fwi_editor *editor = a->editor;
+    const fwi_record_key key = before->key;
+    const fwi_record_slot *other =
+        fwi_table_peek(&editor->table, fwi_key_of_kind(key, key.kind == FWI_PUBLIC_DATA_RECORD
+                                                                ? FWI_PRIVATE_DATA_RECORD
+                                                                : FWI_PUBLIC_DATA_RECORD));
+    if (fwi_words_are_equal(before->words, after) || (!after && other && other->words))
+        return;
+    fwi_change_log_add_unseen(&editor->changes);
+    const fw_change change =
+        describe(a, FW_CHANGE_DATA,
+                 &(fwi_cells){{key.x, key.y, key.z}, {key.x + 1, key.y + 1, key.z + 1}, 0});
+    fwi_feeds_add(editor->feeds, &change);
+}
+
 static void announce_record(void *user, const fwi_record *before, const fwi_words *after,
                             const fwi_cells *changed)
 {
@@ -158,6 +171,8 @@ static void announce_record(void *user, const fwi_record *before, const fwi_word
         fwi_change_log_add(&editor->changes, key, NULL);
     else if (key.kind == FWI_TREE_RECORD)
         announce_trees(a, before, after);
+    else if (fwi_kind_is_data(key.kind))
+        announce_data(a, before, after);
     else if (changed)
         announce_runs(a, key, *changed);
     else

@@ -2,6 +2,7 @@
 #include "world/edits/edit_kinds.h"
 
 #include "base/error.h"
+#include "world/edits/data_edits.h"
 #include "world/edits/plots.h"
 #include "world/lifetime.h"
 
@@ -17,6 +18,8 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
         return fwi_edit_stamp(editor, &edit->stamp, error);
     case FW_EDIT_WRITE:
         return fwi_edit_write_blocks(editor, &edit->write, error);
+    case FW_EDIT_DATA:
+        return fwi_edit_data(editor, &edit->data, error);
     case FW_EDIT_RAISE:
         return fwi_edit_raise(editor, &edit->raise, error);
     case FW_EDIT_FLATTEN:
@@ -75,6 +78,8 @@ static fw_result play(void *user, const fwi_undo_entry *entry, const uint64_t *w
         return fwi_patch_carry_up(user, error);
     if (entry->kind == FWI_UNDO_RUNS)
         return fwi_patch_apply_runs(user, entry->key, words, entry->count, error);
+    if (entry->kind == FWI_UNDO_DATA)
+        return fwi_data_restore(user, entry, words, error);
     return fwi_edit_plot(user, entry->key, words, entry->kind == FWI_UNDO_ADD_TREE, error);
 }
 
@@ -105,6 +110,8 @@ fw_result fw_world_redo(fw_world *world, fw_error *error)
 
 static fw_result import_record(fwi_editor *editor, const fwi_record *record, fw_error *error)
 {
+    if (fwi_kind_is_data(record->key.kind))
+        return fwi_data_import(editor, record, error);
     const fwi_words *words = record->words;
     fwi_summary_take_in(editor->summary, record->key, words->at, words->count);
     if (record->key.kind == FWI_TREE_RECORD)

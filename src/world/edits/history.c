@@ -35,6 +35,27 @@ bool fwi_history_log(fwi_history *history, const fwi_undo_entry *entry, const ui
     return true;
 }
 
+static void reverse(uint64_t *words, size_t from, size_t end)
+{
+    for (; from + 1 < end; from++, end--) {
+        const uint64_t word = words[from];
+        words[from] = words[end - 1];
+        words[end - 1] = word;
+    }
+}
+
+void fwi_history_move_back(fwi_history *history, size_t since, size_t to)
+{
+    uint64_t *words = history->log.data;
+    const size_t first = to / sizeof *words, middle = since / sizeof *words,
+                 end = history->log_size / sizeof *words;
+    if (middle == end)
+        return;
+    reverse(words, first, middle);
+    reverse(words, middle, end);
+    reverse(words, first, end);
+}
+
 void fwi_history_discard(fwi_history *history)
 {
     history->log_size = 0;

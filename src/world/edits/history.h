@@ -13,13 +13,15 @@ typedef enum fwi_undo_kind {
     FWI_UNDO_RUNS,        /* lays the words, which may be FWI_UNEDITED, over the record */
     FWI_UNDO_ADD_TREE,    /* puts the entry that the words hold back into its plot */
     FWI_UNDO_REMOVE_TREE, /* takes that entry out */
+    FWI_UNDO_DATA,        /* gives a block the data that the words hold, if it is still a `block` */
     FWI_UNDO_CARRY_UP     /* marks where an edit began, and so where the coarser levels follow */
 } fwi_undo_kind;
 
 typedef struct fwi_undo_entry {
     fwi_record_key key;
     uint32_t count; /* of its words */
-    fwi_undo_kind kind;
+    uint16_t kind;  /* a fwi_undo_kind */
+    uint16_t block; /* the base of a type */
 } fwi_undo_entry;
 
 typedef struct fwi_history_step fwi_history_step;
@@ -41,6 +43,12 @@ void fwi_history_destroy(fwi_history *history);
 
 /* Adds to the step that is under way, if it keeps a history. False when out of memory. */
 bool fwi_history_log(fwi_history *history, const fwi_undo_entry *entry, const uint64_t *words);
+
+/*
+ * Moves the entries that were logged from `since` on back to `to`, so that an undo plays them
+ * later. Both are earlier values of `log_size`.
+ */
+void fwi_history_move_back(fwi_history *history, size_t since, size_t to);
 
 /* Makes the log an undo step, after edits that succeeded. False when out of memory. */
 bool fwi_history_push(fwi_history *history, bool joined);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "world/edits/data_edits.h"
 #include "world/world.h"
 
 /* A record that has changed, and the part of it. */
@@ -54,7 +55,7 @@ static bool log_undo(fwi_editor *editor, fwi_record_key key, const fwi_words *ol
             fwi_history_log(&editor->history, &(fwi_undo_entry){.kind = FWI_UNDO_CARRY_UP},
                             NULL)) &&
            fwi_history_log(&editor->history,
-                           &(fwi_undo_entry){key, scratch->covered.count, FWI_UNDO_RUNS},
+                           &(fwi_undo_entry){key, scratch->covered.count, .kind = FWI_UNDO_RUNS},
                            scratch->covered.at);
 }
 
@@ -102,6 +103,16 @@ static fw_result overlay(fwi_editor *editor, fwi_record_key key, bool *out_chang
                             count - first, error);
 }
 
+static fw_result overlay_among_data(fwi_editor *editor, fwi_record_key key, const fwi_cells *part,
+                                    bool *out_changed, fw_error *error)
+{
+    fwi_carriers carriers;
+    fw_result result = fwi_carriers_list(&carriers, editor, part, error);
+    if (result == FW_OK)
+        result = overlay(editor, key, out_changed, error);
+    return fwi_carriers_drop_changed(&carriers, result, error);
+}
+
 fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_cells *part,
                           fw_error *error)
 {
@@ -114,8 +125,10 @@ fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_ce
     }
     const fwi_record_key key = fwi_key_at(kind, t.at[0], t.at[1], t.at[2], 0);
     fwi_table_prefetch(&editor->table, key, 3);
-    bool changed;
-    const fw_result result = overlay(editor, key, &changed, error);
+    bool changed = false;
+    const fw_result result = fwi_summary_has_data(editor->summary)
+                                 ? overlay_among_data(editor, key, part, &changed, error)
+                                 : overlay(editor, key, &changed, error);
     if (result != FW_OK || !changed)
         return result;
     if (!fwi_reserve(editor->allocator, &scratch->patched, (scratch->patched_count + 1) * sizeof t))

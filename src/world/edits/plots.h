@@ -36,6 +36,9 @@ static inline bool fwi_planting_fits(const fwi_planting *p, fwi_record_key plot)
 /* The cells that planting or felling a tree may change, as in fwi_change. */
 fwi_cells fwi_tree_cells(const fw_world *world, const fwi_tree *found);
 
+/* The same for any tree of a plot. */
+fwi_cells fwi_plot_cells(const fw_world *world, fwi_record_key plot);
+
 /* The word at which the id is, or would go. */
 static inline uint32_t fwi_plot_seek(const fwi_words *words, uint64_t id)
 {

@@ -6,6 +6,8 @@
 void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_t *words,
                          uint32_t count)
 {
+    if (fwi_kind_is_data(key.kind))
+        return;
     if (key.kind == FWI_TREE_RECORD) { /* planted trees have the highest ids */
         summary->planted |= count > 0 && fwi_is_planted(words[count - FWI_PLANTING_WORDS]);
         return;
@@ -21,6 +23,26 @@ void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_
     }
 }
 
+fwi_words *fwi_data_create(const fw_allocator *allocator, const void *bytes, uint32_t size)
+{
+    const uint32_t count = 1 + (size + 7) / 8;
+    fwi_words *words = fwi_words_create(allocator, count);
+    if (!words)
+        return NULL;
+    words->count = count;
+    words->at[0] = size;
+    words->at[count - 1] = 0;
+    memcpy(&words->at[1], bytes, size);
+    return words;
+}
+
+bool fwi_words_are_equal(const fwi_words *a, const fwi_words *b)
+{
+    const uint32_t count = fwi_words_count(a);
+    return count == fwi_words_count(b) &&
+           (count == 0 || memcmp(a->at, b->at, count * sizeof *a->at) == 0);
+}
+
 void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low, fw_vec3 *out_high)
 {
     const double most = 2 * FW_MAX_COORDINATE;
@@ -29,14 +51,16 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
     if (key.level == FWI_TOP_LEVEL)
         return;
     const bool ground = key.kind == FWI_GROUND_RECORD;
-    const double side =
-        (key.kind == FWI_TREE_RECORD ? FWI_PLOT : FWI_CHUNK) * (double)(UINT64_C(1) << key.level);
+    const double finest = key.kind == FWI_TREE_RECORD  ? FWI_PLOT
+                          : fwi_kind_is_data(key.kind) ? 1
+                                                       : FWI_CHUNK;
+    const double side = finest * (double)(UINT64_C(1) << key.level);
     const double x = ground ? side * world->cell_x : side, z = ground ? side * world->cell_z : side;
     out_low->x = key.x * x;
     out_low->z = key.z * z;
     out_high->x = out_low->x + x;
     out_high->z = out_low->z + z;
-    if (key.kind == FWI_BLOCK_RECORD) {
+    if (fwi_kind_has_height(key.kind)) {
         out_low->y = key.y * side + fwi_blocks_base(world);
         out_high->y = out_low->y + side;
     }

@@ -21,8 +21,30 @@ typedef enum fwi_record_kind {
     FWI_BLOCK_RECORD,  /* runs of 32³ cells */
     FWI_GROUND_RECORD, /* runs of 32² corners of the ground's lattice */
     FWI_TREE_RECORD,   /* the fellings and plantings in a plot */
+    /* The game's bytes on one block. A server sends no record of the private kind. */
+    FWI_PUBLIC_DATA_RECORD,
+    FWI_PRIVATE_DATA_RECORD,
     FWI_RECORD_KINDS
 } fwi_record_kind;
+
+static inline bool fwi_kind_is_data(fwi_record_kind kind)
+{
+    return kind == FWI_PUBLIC_DATA_RECORD || kind == FWI_PRIVATE_DATA_RECORD;
+}
+
+/* Records of the other kinds cover all heights, and have a `y` of 0. */
+static inline bool fwi_kind_has_height(fwi_record_kind kind)
+{
+    return kind == FWI_BLOCK_RECORD || fwi_kind_is_data(kind);
+}
+
+/* What its records hold, for messages. */
+static inline const char *fwi_kind_name(fwi_record_kind kind)
+{
+    static const char *const names[FWI_RECORD_KINDS] = {"blocks", "ground", "trees", "block data",
+                                                        "private block data"};
+    return names[kind];
+}
 
 /* Its one record, at 0, 0, 0, has the eight at -1 and 0 as its children. */
 enum { FWI_TOP_LEVEL = 32 };
@@ -77,6 +99,15 @@ static inline fwi_record_key fwi_key_child(fwi_record_key key, int number)
                : (fwi_record_key){(int32_t)(2 * (int64_t)key.x + x),
                                   (int32_t)(2 * (int64_t)key.y + y),
                                   (int32_t)(2 * (int64_t)key.z + z), key.kind, level};
+}
+
+/* Whether the record is, or lies above, any of those at level 0 whose coordinates are in `keys`. */
+static inline bool fwi_key_overlaps(fwi_record_key key, const fwi_cells *keys)
+{
+    const fwi_cells c = fwi_cells_coarser(*keys, key.level);
+    return key.level == FWI_TOP_LEVEL ||
+           (key.x >= c.low[0] && key.x < c.high[0] && key.y >= c.low[1] && key.y < c.high[1] &&
+            key.z >= c.low[2] && key.z < c.high[2]);
 }
 
 /* The contents of a record. They change only while there is one holder. NULL is an empty record. */
@@ -156,6 +187,23 @@ static inline fwi_planting fwi_planting_at(const fwi_words *words, uint32_t word
     memcpy(&planting, &words->at[word], sizeof planting);
     return planting;
 }
+
+/* A data record is its size in bytes, and then those bytes, filled up with zeros to a whole word.
+ */
+static inline uint32_t fwi_data_size(const fwi_words *words)
+{
+    return fwi_words_count(words) ? (uint32_t)words->at[0] : 0;
+}
+
+static inline const void *fwi_data_bytes(const fwi_words *words)
+{
+    return fwi_words_count(words) ? &words->at[1] : NULL;
+}
+
+/* `size` is from 1 to FW_MAX_BLOCK_DATA. NULL when out of memory. */
+fwi_words *fwi_data_create(const fw_allocator *allocator, const void *bytes, uint32_t size);
+
+bool fwi_words_are_equal(const fwi_words *a, const fwi_words *b);
 
 /* Where the records that are not in memory are kept. */
 typedef struct fwi_record_source {

@@ -37,7 +37,8 @@ fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind
         return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
     if (kind == FWI_GROUND_RECORD)
         return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
-    return (fwi_record_grid){{FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}, fwi_blocks_base(world)};
+    const double side = fwi_kind_is_data(kind) ? 1 : FWI_CHUNK;
+    return (fwi_record_grid){{side, side, side}, fwi_blocks_base(world)};
 }
 
 fwi_record_key fwi_replication_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)
@@ -129,7 +130,7 @@ bool fwi_replication_put(fw_world *world, fwi_record_key key, fwi_words *words)
     fwi_table *table = table_of(world);
     const fwi_record_slot *slot = fwi_table_peek(table, key);
     fwi_difference d = {slot ? slot->words : NULL, words, .stride = fwi_entry_words(key)};
-    while (words && fwi_difference_next(&d))
+    while (words && !fwi_kind_is_data(key.kind) && fwi_difference_next(&d))
         fwi_summary_take_in(&table->draft->summary, key, &words->at[d.after - d.added], d.added);
     table->is_watched = false;
     const bool ok = fwi_table_put(table, key, words);

@@ -49,7 +49,7 @@ FWI_EXPORT bool fwi_replication_rewind(fw_world *world);
 FWI_EXPORT bool fwi_replication_put(fw_world *world, fwi_record_key key, fwi_words *words);
 FWI_EXPORT bool fwi_replication_forget(fw_world *world, fwi_record_key key); /* and all below it */
 
-/* Words in one entry. Entries ascend by their first. */
+/* Words in one entry. Entries ascend by their first. A record of data has none. */
 static inline uint32_t fwi_entry_words(fwi_record_key key)
 {
     return key.kind == FWI_TREE_RECORD ? FWI_PLANTING_WORDS : 1;
@@ -58,7 +58,7 @@ static inline uint32_t fwi_entry_words(fwi_record_key key)
 /* The levels that hold more than their children's bits. */
 static inline uint32_t fwi_content_levels(fwi_record_key key)
 {
-    return key.kind == FWI_TREE_RECORD ? 1 : FWI_BLOCK_LEVELS;
+    return key.kind == FWI_TREE_RECORD || fwi_kind_is_data(key.kind) ? 1 : FWI_BLOCK_LEVELS;
 }
 
 /* Two versions of a record, walked together: the words at `before` and at `after` come next. */

@@ -389,6 +389,13 @@ bool fwi_table_has(fwi_table *table, fwi_table_reader *reader, fwi_record_key ke
     return !l.record.removed;
 }
 
+bool fwi_table_is_damaged(fwi_table *table, fwi_table_reader *reader, fwi_record_key key)
+{
+    lookup l = {.record.key = key};
+    (void)look_up(table, reader, true, &l, NULL);
+    return l.damaged;
+}
+
 /* Writing. */
 
 fw_result fwi_table_find(fwi_table *table, fwi_record_key key, slot **out, fw_error *error)

@@ -117,6 +117,9 @@ fw_result fwi_table_read(fwi_table *table, fwi_table_reader *reader, fwi_record_
 /* Whether there is such a record. It loads only the records above it. */
 bool fwi_table_has(fwi_table *table, fwi_table_reader *reader, fwi_record_key key);
 
+/* Tells a damaged record from an empty one, which fwi_table_read() gives alike. */
+bool fwi_table_is_damaged(fwi_table *table, fwi_table_reader *reader, fwi_record_key key);
+
 /* For the writer. A slot stays where it is until the next call that finds or changes one. */
 
 /* NULL unless it is in memory. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/data_edits.h"
 #include "world/edits/plots.h"
 
 /*
@@ -78,8 +79,20 @@ static fw_result reconcile(fwi_editor *editor, const fwi_tree *found, bool plant
     return FW_OK;
 }
 
-fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
-                        bool is_wanted, fw_error *error)
+fwi_cells fwi_plot_cells(const fw_world *world, fwi_record_key plot)
+{
+    fw_vec3 low, high;
+    fwi_record_box(world, plot, &low, &high);
+    const fwi_reach *most = &world->flora->reaches[0];
+    const int64_t rim = (int64_t)(most->radius + most->height) + 6,
+                  tall = 3 * (int64_t)FW_MAX_HEIGHT;
+    return (fwi_cells){{fwi_floor(low.x) - rim, -tall, fwi_floor(low.z) - rim},
+                       {fwi_floor(high.x) + rim, tall, fwi_floor(high.z) + rim},
+                       0};
+}
+
+static fw_result splice_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
+                             bool is_wanted, fw_error *error)
 {
     fwi_record_slot *slot;
     const fw_result result = fwi_table_find(&editor->table, plot, &slot, error);
@@ -88,11 +101,25 @@ fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t 
         return result;
     const uint32_t at = fwi_plot_seek(words, entry[0]), count = is_wanted ? FWI_PLANTING_WORDS : 0;
     const fwi_undo_entry opposite = {plot, FWI_PLANTING_WORDS,
-                                     is_wanted ? FWI_UNDO_REMOVE_TREE : FWI_UNDO_ADD_TREE};
+                                     .kind = is_wanted ? FWI_UNDO_REMOVE_TREE : FWI_UNDO_ADD_TREE};
     if (!fwi_history_log(&editor->history, &opposite, is_wanted || !words ? entry : &words->at[at]))
         return FWI_NO_MEMORY(error, "the edit");
     return fwi_table_splice(&editor->table, plot, at, FWI_PLANTING_WORDS - count, entry, count,
                             error);
+}
+
+/* A tree's blocks come and go with its entry, and no patch tells of them. */
+fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
+                        bool is_wanted, fw_error *error)
+{
+    if (!fwi_summary_has_data(editor->summary))
+        return splice_plot(editor, plot, entry, is_wanted, error);
+    const fwi_cells cells = fwi_plot_cells(editor->world, plot);
+    fwi_carriers carriers;
+    fw_result result = fwi_carriers_list(&carriers, editor, &cells, error);
+    if (result == FW_OK)
+        result = splice_plot(editor, plot, entry, is_wanted, error);
+    return fwi_carriers_drop_changed(&carriers, result, error);
 }
 
 fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error)
