@@ -45,7 +45,7 @@ typedef struct scene {
 static uint32_t mesh_chunk(scene *s, const chunk *c)
 {
     fwi_quad_groups groups;
-    const fwi_mesh_job job = {c->blocks, s->looks, s->look_count, s->occlusion};
+    const fwi_mesh_job job = {c->blocks, s->looks, s->look_count, .occlusion = s->occlusion};
     FWI_PICK_KERNEL(s->simd, fwi_quads_build)(&job, &s->scratch, s->quads, &groups);
     return groups.count;
 }

@@ -162,6 +162,11 @@ typedef struct fw_block_draw {
      * fw_frame.fading_blocks. Detail then changes abruptly.
      */
     float shown[2];
+    /**
+     * The quads are of shapes and flowing liquids, and none is the face of a cube. This is never
+     * set for a translucent run, which may have both kinds.
+     */
+    bool shapes;
 } fw_block_draw;
 
 /** The span of fw_instance.lod over which a tree fades from one mesh or billboard to the next. */
@@ -221,7 +226,9 @@ typedef struct fw_sea {
     bool visible; /**< Draw the plane. Always false in a world of blocks, whose water is blocks. */
     float y;      /**< Relative to the camera. */
     bool exists;  /**< The world has a sea level. */
-    bool underwater; /**< The camera is in the sea, or in a block of any liquid. */
+    bool underwater; /**< The camera is in the sea, or under the surface of any liquid. */
+    /** In a world of blocks, the liquid that the camera is in. Otherwise NULL. */
+    const fw_block_type *liquid;
 } fw_sea;
 
 /** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */

@@ -30,6 +30,8 @@ typedef enum fw_face {
     FW_FACE_CROSS_B = 7
 } fw_face;
 
+struct fw_registry;
+
 typedef struct fw_volume {
     const uint16_t *blocks; /**< Block x, y, z is `blocks[(z * size_y + y) * size_x + x]`. */
     uint32_t size_x, size_y, size_z;
@@ -42,14 +44,22 @@ typedef struct fw_volume {
     const fw_block_look *looks;
     uint32_t look_count;
     bool no_ambient_occlusion; /**< Leaves every corner unshaded, which lets more faces merge. */
+    /**
+     * Optional: what fw_world_registry() gave, in place of `looks`. The blocks are then that
+     * world's, with their shapes and the surfaces of their liquids.
+     */
+    const struct fw_registry *registry;
 } fw_volume;
 
-/** A rectangle of equal faces, on a box of blocks that is one block thick. */
+/**
+ * A rectangle of equal faces, on a box of blocks that is one block thick. Or one face of a shape or
+ * of a flowing liquid, whose box is its block's cell.
+ */
 typedef struct fw_quad {
     uint16_t position[3]; /**< Of the box's lowest block, in the volume. */
     uint16_t block;
     uint8_t size[3];
-    uint8_t face; /**< An fw_face. */
+    uint8_t face; /**< An fw_face. For a shape, it only says which of its textures to use. */
     /* The rest is private, and may change. fw_quad_corners() unpacks it. */
     uint8_t occlusion;
     uint8_t slope;
@@ -72,8 +82,17 @@ typedef struct fw_corner {
 /**
  * Gives a quad's corners, anticlockwise from outside. Draw the triangles 0, 1, 2 and 0, 2, 3, since
  * that diagonal keeps the shading symmetric. Threads: any.
+ *
+ * It knows no shapes. The face of a shape gets its true shading, but lies on a side of its cell.
  */
 FW_API void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4]);
+
+/**
+ * Like fw_quad_corners(), but the face of a shape gets its true corners too. A triangle repeats
+ * one. `registry` is that of the quad's world or volume, or NULL if it has none. Threads: any.
+ */
+FW_API void fw_quad_shape_corners(const fw_quad *quad, const struct fw_registry *registry,
+                                  fw_corner out_corners[4]);
 
 /**
  * The mesher's working memory. Give each thread its own. Once it has grown, it allocates nothing.

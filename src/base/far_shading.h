@@ -9,9 +9,8 @@
 #ifndef FWI_FAR_SHADING_H
 #define FWI_FAR_SHADING_H
 
-#include <farwood/mesher.h>
-
 #include "base/maths.h"
+#include "base/shaped_quads.h"
 
 enum {
     FWI_FIRST_FAR_LEVEL = 2,
@@ -60,15 +59,26 @@ static inline float fwi_step_occlusion(float slope_x, float slope_z, bool top)
 /* The mean occlusion of a lone crown. It is slight, since merged leaves hide more bright ground. */
 #define FWI_CROWN_OCCLUSION 0.25f
 
+static inline bool fwi_quad_is_far(const fw_quad *quad)
+{
+    return quad->slope && !fwi_quad_is_shaped(quad);
+}
+
+static inline bool fwi_quad_is_wooded(const fw_quad *quad)
+{
+    return quad->dimness & FWI_WOODED && !fwi_quad_is_shaped(quad);
+}
+
 static inline float fwi_corner_occlusion(const fw_quad *quad, unsigned corner)
 {
-    return quad->slope ? (float)quad->occlusion / FWI_OCCLUSION_UNIT
-                       : (float)(quad->occlusion >> 2 * corner & 3);
+    return fwi_quad_is_far(quad) ? (float)quad->occlusion / FWI_OCCLUSION_UNIT
+                                 : (float)(quad->occlusion >> 2 * corner & 3);
 }
 
 static inline uint8_t fwi_corner_dimness(const fw_quad *quad, unsigned corner)
 {
-    return quad->dimness & FWI_WOODED ? 0 : quad->dimness >> 3 * corner & 7;
+    return quad->dimness & FWI_WOODED || fwi_quad_is_shaped(quad) ? 0
+                                                                  : quad->dimness >> 3 * corner & 7;
 }
 
 #endif

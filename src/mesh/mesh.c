@@ -115,7 +115,7 @@ static void find_color(const fw_block_type *types, const fw_quad *quad, uint8_t 
 {
     const unsigned face = quad->face < FWI_SIDES ? quad->face : 0;
     memcpy(out, types[quad->block].colors[face], 4);
-    if (!(quad->dimness & FWI_WOODED))
+    if (!fwi_quad_is_wooded(quad))
         return;
     const unsigned mixed = (quad->dimness >> 4 & 15u) + FWI_FIRST_MIXED;
     const float crowns = fwi_crowns_share(quad->dimness & 15u);
@@ -131,11 +131,11 @@ static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
     uint8_t plain[4];
     find_color(mesh->registry->types, quad, plain);
     fw_corner corners[4];
-    fw_quad_corners(quad, corners);
+    fw_quad_shape_corners(quad, mesh->registry, corners);
     for (uint32_t k = 0, i = 4 * n; k < 4; k++, i++) {
         uint8_t color[4];
         const float occlusion =
-            quad->slope ? fwi_corner_occlusion(quad, 0) : (float)corners[k].occlusion;
+            fwi_quad_is_far(quad) ? fwi_corner_occlusion(quad, 0) : (float)corners[k].occlusion;
         shade(plain, occlusion, corners[k].dimness, color);
         if (to->positions)
             put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);

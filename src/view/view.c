@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "mesh/blocks/liquid_surface.h"
 #include "view/layers/blocks/chunks.h"
 #include "view/layers/forest.h"
 #include "view/stream/area.h"
@@ -269,19 +270,18 @@ static double sea_height(const fw_view *view)
     return view->has_blocks ? view->chunks.layer.base_y : view->world->desc->sea_level.height;
 }
 
-static bool is_underwater(const fw_view *view, fw_vec3 eye)
+static fw_sea find_sea(const fw_view *view, fw_vec3 eye, bool is_an_eye)
 {
     const fw_world *world = view->world;
-    if (!view->has_blocks)
-        return world->desc->sea_level.enabled && eye.y < sea_height(view) &&
-               eye.y > fw_world_height(world, eye.x, eye.z) - 1;
-    if (fabs(eye.y) > FW_MAX_HEIGHT)
-        return false;
-    const fw_block_place place = {(int32_t)fwi_floor(eye.x), (int32_t)fwi_floor(eye.y),
-                                  (int32_t)fwi_floor(eye.z)};
-    const fw_block_type *types = fw_world_registry(world)->types;
-    const uint16_t block = fw_world_block(world, place);
-    return block != FW_NO_BLOCK && (types[block].liquid || types[block].water_shading);
+    fw_sea sea = {.y = (float)(sea_height(view) - eye.y), .exists = world->desc->sea_level.enabled};
+    if (is_an_eye && view->has_blocks) {
+        sea.liquid = fwi_liquid_around(world, eye);
+        sea.underwater = sea.liquid != NULL;
+    } else if (is_an_eye) {
+        sea.underwater = sea.exists && eye.y < sea_height(view) &&
+                         eye.y > fw_world_height(world, eye.x, eye.z) - 1;
+    }
+    return sea;
 }
 
 /* A piece's error is that of its cells, or its heights, over the pixels that the quality allows. */
@@ -348,10 +348,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     fw_frame *frame = &slot->frame;
     *frame = (fw_frame){.camera = resolved,
                         .distance = view->desc.distance,
-                        .sea = {.y = (float)(sea_height(view) - resolved.position.y),
-                                .exists = has_sea,
-                                .underwater = d.parallel == 0 && !d.mirrored &&
-                                              is_underwater(view, resolved.position)},
+                        .sea = find_sea(view, resolved.position, d.parallel == 0 && !d.mirrored),
                         .seconds = view->seconds,
                         .quality = view->desc.quality,
                         .materials = &view->world->desc->materials,

@@ -6,6 +6,8 @@
 
 #include <farwood/io.h>
 
+#include "support/quarry.h"
+
 #include <stdio.h>
 
 enum { SMALL_WIDTH = 160, SMALL_HEIGHT = 90, SMALL_PIXELS = SMALL_WIDTH * SMALL_HEIGHT };
@@ -173,6 +175,26 @@ TEST(blocks_look_the_same_on_every_driver)
     fw_world_destroy(s.world);
 }
 
+TEST(shapes_and_liquids_look_the_same_on_every_driver)
+{
+    static const char *const names[] = {"planks_stairs",  "brick_slab[waterlogged=true]",
+                                        "fence",          "glass_pane",
+                                        "door",           "water[level=6]",
+                                        "water[level=2]", "lava[level=4]",
+                                        "torch",          "oak_log[axis=x]"};
+    scene s = {"shapes",
+               make_world(flat_blocks()),
+               {.distance = 40, .quality = FW_QUALITY_LOW},
+               camera_at(0.3, 3, 3, 10, -35)};
+    for (int n = 0; n < (int)COUNT(names); n++)
+        fill_with(s.world, box_from(n - 4, 0, -3, n - 4, 0, n % 2), names[n]);
+    compare(&s, (const driver *[]){&least, &bare_es, &softpipe, &zink, NULL});
+    s.name = "lit-shapes";
+    s.view.quality = FW_QUALITY_MEDIUM;
+    compare(&s, (const driver *[]){&bare_es, NULL});
+    fw_world_destroy(s.world);
+}
+
 TEST(a_forest_looks_the_same_on_every_driver)
 {
     scene s = scene_at_spawn("forest", wooded_mountains(), 200, 3);
@@ -226,6 +248,7 @@ int main(void)
         return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_look_the_same_on_every_driver),
+        cmocka_unit_test(shapes_and_liquids_look_the_same_on_every_driver),
         cmocka_unit_test(a_forest_looks_the_same_on_every_driver),
         cmocka_unit_test(the_largest_atlas_draws_with_the_fewest_layers),
     };

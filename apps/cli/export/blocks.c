@@ -28,6 +28,18 @@ static bool are_alike(const block_export *q, const fw_quad *a, const fw_quad *b)
            q->registry->types[a->block].look == q->registry->types[b->block].look;
 }
 
+static bool coincide(const fw_corner *a, const fw_corner *b)
+{
+    return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
+           a->position[2] == b->position[2];
+}
+
+/* The triangle of a model is a quad that repeats a corner. */
+static bool has_area(const fw_corner *a, const fw_corner *b, const fw_corner *c)
+{
+    return !coincide(a, b) && !coincide(b, c) && !coincide(c, a);
+}
+
 static void add_quad(const block_export *q, const fw_quad *quad, byte_list *vertices,
                      byte_list *indices)
 {
@@ -40,9 +52,11 @@ static void add_quad(const block_export *q, const fw_quad *quad, byte_list *vert
     const float shift[3] = {(float)(q->box.low.x - origin.x), (float)q->box.low.y,
                             (float)(q->box.low.z - origin.z)};
     const uint32_t n = (uint32_t)(vertices->size / sizeof(fw_model_vertex));
-    byte_list_add(indices, (uint32_t[]){n, n + 1, n + 2, n, n + 2, n + 3}, sizeof(uint32_t[6]));
     fw_corner corners[4];
-    fw_quad_corners(quad, corners);
+    fw_quad_shape_corners(quad, q->registry, corners);
+    for (uint32_t k = 1; k < 3; k++)
+        if (has_area(&corners[0], &corners[k], &corners[k + 1]))
+            byte_list_add(indices, (uint32_t[]){n, n + k, n + k + 1}, sizeof(uint32_t[3]));
     for (const fw_corner *c = corners; c < corners + 4; c++) {
         fw_model_vertex vertex = {.uv = {c->uv[0], c->uv[1]}};
         for (int k = 0; k < 3; k++)
@@ -87,6 +101,7 @@ static size_t add_alike(const block_export *q, fw_quad *quads, size_t count)
                              .translucent = look == FW_LOOK_TRANSLUCENT,
                              .two_sided = look == FW_LOOK_CROSS};
     glb *file = &q->scene->file;
+    q->scene->triangles += shape.index_count / 3;
     file->buffer.failed |= vertices.failed || indices.failed || pixels.failed;
     if (!file->buffer.failed)
         glb_add_shape(file, &shape);
@@ -110,7 +125,6 @@ static bool add_quads(const block_export *q)
     if (ok) {
         byte_list_add(&list, quads, count * sizeof *quads);
         s->file.buffer.failed |= list.failed;
-        s->triangles += 2 * count;
         glb_place(&s->file, glb_add_mesh(&s->file, "blocks"), "blocks", (fw_vec3){0}, 0, 1);
         while (count && !list.failed)
             count = add_alike(q, (void *)list.data, count);
@@ -154,22 +168,17 @@ bool add_blocks(glb_scene *s)
     q.volume = (fw_volume){.size_x = (uint32_t)(q.box.high.x - q.box.low.x + 1),
                            .size_y = (uint32_t)(q.box.high.y - q.box.low.y + 1),
                            .size_z = (uint32_t)(q.box.high.z - q.box.low.z + 1),
-                           .look_count = q.registry->type_count,
-                           .no_ambient_occlusion = true};
+                           .no_ambient_occlusion = true,
+                           .registry = q.registry};
     const uint64_t count = (uint64_t)q.volume.size_x * q.volume.size_y * q.volume.size_z;
     if (count > MOST_BLOCKS)
         return REFUSE(job->error, "the region spans %llu blocks; the limit for a .glb is %d",
                       (unsigned long long)count, MOST_BLOCKS);
     uint16_t *blocks = malloc(count * sizeof *blocks);
-    fw_block_look *looks = malloc(q.volume.look_count * sizeof *looks);
-    for (uint32_t n = 0; looks && n < q.volume.look_count; n++)
-        looks[n] = q.registry->types[n].look;
     q.volume.blocks = blocks;
-    q.volume.looks = looks;
-    const bool ok = ((blocks && looks) || REFUSE(job->error, "out of memory for the blocks")) &&
+    const bool ok = (blocks || REFUSE(job->error, "out of memory for the blocks")) &&
                     fw_world_blocks(job->world, q.box, blocks, job->error) == FW_OK &&
                     add_quads(&q);
     free(blocks);
-    free(looks);
     return ok;
 }

@@ -173,6 +173,8 @@ static fwi_gl_shader shader_of(const fw_block_draw *draw)
 {
     if (draw->look == FW_LOOK_TRANSLUCENT)
         return FWI_GL_SHADER_TRANSLUCENT_BLOCKS;
+    if (draw->shapes)
+        return FWI_GL_SHADER_SHAPES;
     /* A draw that a host made itself may have no range. */
     const bool fading = draw->shown[0] > 0 || (draw->shown[1] > 0 && draw->shown[1] < 1);
     if (draw->look != FW_LOOK_OPAQUE)
@@ -205,10 +207,11 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *dr
         const fwi_gl_block_mesh mesh = draw->mesh < meshes->mesh_count
                                            ? meshes->block_meshes[draw->mesh]
                                            : (fwi_gl_block_mesh){0};
-        const fwi_gl_instance instance = {{draw->offset[0], draw->offset[1], draw->offset[2]},
-                                          draw->scale,
-                                          {draw->shown[0], draw->shown[1]},
-                                          {mesh.far_shading}};
+        const fwi_gl_instance instance = {
+            {draw->offset[0], draw->offset[1], draw->offset[2]},
+            draw->scale,
+            {draw->shown[0], draw->shown[1], draw->look == FW_LOOK_OPAQUE ? 0 : 0.5f},
+            {mesh.far_shading}};
         add_quads(to, &next[shader_of(draw)], instance,
                   (fwi_gl_range){mesh.first_quad + draw->first_quad, draw->quad_count},
                   (uint64_t)draw->first_quad + draw->quad_count <= mesh.quad_count);

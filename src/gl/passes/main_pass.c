@@ -24,11 +24,8 @@ static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_
     /* Where the sea and the land would z-fight, the land wins. Shallows are sea-coloured anyway. */
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(0, pass->reversed_depth ? -2.0f : 2.0f);
-
-    /* Water blocks have no faces that show from inside, so a diver sees the sea's plane instead. */
-    const bool overhead = sea->underwater && sea->exists && sea->y > 0;
     if (sea->exists || sea->visible)
-        fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, sea->visible || overhead ? 4 : 0);
+        fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, sea->visible ? 4 : 0);
 }
 
 fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,

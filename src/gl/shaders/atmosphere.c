@@ -7,6 +7,7 @@
 #define MOONRISE (-0.06) /* the sun's height where the moon takes over; both are dark there */
 #define CLOUDS_ABOVE_SEA 4200
 #define UNDERWATER_SIGHT 70 /* metres */
+#define IMMERSED_SIGHT 1.5f
 
 /*
  * Keyframes by the sine of the sun's elevation. `zenith` and `horizon` are sRGB bytes as they
@@ -157,6 +158,18 @@ static void set_underwater(fwi_gl_atmosphere *atm, const fw_materials *materials
     atm->cloud_cover = atm->night = 0;
 }
 
+/* A liquid that is not drawn as water, such as lava, shows little but its own colour. */
+static void set_immersed(fwi_gl_atmosphere *atm, const fw_block_type *liquid)
+{
+    const bool glows = liquid->light[0] || liquid->light[1] || liquid->light[2];
+    const float day = glows ? 1 : fwi_minf(atm->ambient[1] + atm->direct[1] * atm->light[1], 1);
+    set_plain_sky(atm, liquid->colors[FW_FACE_TOP]);
+    for (int k = 0; k < 3; k++)
+        atm->zenith[k] = atm->horizon[k] *= day;
+    atm->fog = atm->haze = 1.0f / IMMERSED_SIGHT;
+    atm->underwater = 1;
+}
+
 static float wrap(double metres, double period)
 {
     return (float)(metres - period * floor(metres / period));
@@ -206,7 +219,9 @@ fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_d
     }
     if (desc->fog_color[3])
         set_plain_sky(&atm, desc->fog_color);
-    if (frame->sea.underwater && materials && !desc->no_sea && !desc->no_fog)
+    if (frame->sea.liquid && !frame->sea.liquid->water_shading)
+        set_immersed(&atm, frame->sea.liquid);
+    else if (frame->sea.underwater && materials && !desc->no_sea && !desc->no_fog)
         set_underwater(&atm, materials);
     return atm;
 }

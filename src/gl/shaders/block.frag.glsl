@@ -1,7 +1,7 @@
 out vec4 o_color;
 
 #ifdef FADING
-flat in vec2 v_shown;
+flat in vec3 v_shown;
 #endif
 
 #ifdef TEXTURED
@@ -73,7 +73,9 @@ void main()
 #else
     vec4 color = vec4(1.0);
 #endif
-#ifdef PIXEL_LIT
+#if defined(PIXEL_LIT) && defined(TRANSLUCENT)
+    color = shade(with_foam(color * v_color, v_position, v_normal.xyz));
+#elif defined(PIXEL_LIT)
     color = shade(color * v_color);
 #elif defined(CASTER)
 #elif defined(TEXTURED)
@@ -83,6 +85,9 @@ void main()
 #endif
 #ifdef CUT_OUT
     if (color.a < 0.5)
+        discard;
+#elif defined(SHAPES)
+    if (color.a < v_shown.z)
         discard;
 #endif
 #ifdef FADING

@@ -1,14 +1,13 @@
 // Quads of blocks, by vertex pulling. block_store.c has the layout.
-uniform sampler2D u_block_materials; // by block and face
-uniform float u_tick;                // frames of animation so far
+uniform float u_tick; // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale
 layout(location = 6) in vec4 a_mesh;   // x is 1 for far quads, or 2 if they are occluded; zw is the first quad
 
 #ifdef FADING
-layout(location = 5) in vec4 a_shown; // xy is as in fw_block_draw
-flat out vec2 v_shown;
+layout(location = 5) in vec4 a_shown; // xy is as in fw_block_draw, and z is the least alpha that shows
+flat out vec3 v_shown;
 #endif
 
 #ifdef TEXTURED
@@ -20,6 +19,9 @@ out vec3 v_position;
 out vec2 v_shade;
 flat out vec4 v_color, v_normal;
 flat out float v_liquid, v_facing;
+#ifdef TRANSLUCENT
+flat out vec2 v_flow;
+#endif
 #elif defined(TEXTURED)
 out vec4 v_light;
 out vec3 v_haze;
@@ -29,8 +31,10 @@ out vec4 v_color;
 
 vec4 read_material(uint block, uint face, int texel)
 {
-    vec2 at = vec2(int(block & 63u) << 4 | int(face) << 1 | texel, int(block >> 6));
-    return textureLod(u_block_materials, (at + 0.5) * vec2(1.0 / 1024.0, u_row_heights.z), 0.0);
+#ifdef CUT_OUT
+    face = min(face, 6u);
+#endif
+    return read_slot(block, int(face) << 1 | texel);
 }
 
 // A far quad of ground is shaded with the mean of the steps and trees that it stands for, so that
@@ -77,6 +81,13 @@ void main()
 {
     uvec2 quad = read_own_quad(a_mesh.zw, u_row_heights.x).xy;
     uint face = quad.x >> 25 & 7u, block = quad.x >> 28 << 12 | quad.y >> 20;
+#ifdef ANY_SHAPE
+    uint kind = face, detail = kind == LIQUID_QUAD || kind == SHAPE_QUAD ? detail_of(quad) : 0xffffu;
+    if (kind >= SHAPE_QUAD) { // from here on, it is the face of a lone cube
+        face = quad.x >> 15 & 7u;
+        quad &= uvec2(0x7fffu, 255u);
+    }
+#endif
 #ifdef TEXTURED
     const bool far = false;
 #else
@@ -98,8 +109,14 @@ void main()
     vec3 across = vec3(axis);
     vec3 axis_u = vec3(1.0 - across.x, 0.0, across.x), axis_v = vec3(0.0, 1.0 - across.y, across.y);
     vec3 normal = (face & 1u) == 1u ? across : -across;
-    cell += max(normal, 0.0);
     bool clockwise = (0x1au >> face & 1u) == 1u;
+#ifdef TRANSLUCENT
+    bool underside = liquid && face == 3u && is_overhead(cell * a_offset.w + a_offset.xyz, surface_heights(detail) * a_offset.w);
+    clockwise = clockwise != underside;
+#else
+    const bool underside = false;
+#endif
+    cell += max(normal, 0.0);
 #ifdef CUT_OUT
     if (face > 5u) { // a cross, turned to face the eye
         axis_u.z = face == 6u ? 1.0 : -1.0;
@@ -119,9 +136,33 @@ void main()
     uvec2 corner = uvec2(step + 1u, step) >> 1 & 1u;
     corner = clockwise ? corner.yx : corner;
     vec2 along = vec2(corner) * size;
-    vec3 position = (cell + axis_u * along.x + axis_v * along.y) * a_offset.w + a_offset.xyz;
+    vec3 local = cell + axis_u * along.x + axis_v * along.y;
+#ifdef ANY_SHAPE
+    shaped_corner shaped = shaped_corner(vec3(0.0), normal, vec3(0.0), vec2(0.0), vec2(0.0));
+    if (kind >= SHAPE_QUAD) {
+        cell -= max(normal, 0.0);
+        if (kind == SHAPE_QUAD)
+            shaped = corner_of_shape(block, detail, corner.x + 2u * corner.y);
+        else
+            shaped = corner_of_liquid(block, detail, local - cell, normal);
+        local = cell + shaped.place;
+        normal = shaped.normal;
+        cell.y += 1.0;
+    }
+#else
+    const uint kind = 0u;
+#endif
+    vec3 position = local * a_offset.w + a_offset.xyz;
 
-#if !defined(TRANSLUCENT) && !defined(CASTER)
+#ifdef TRANSLUCENT
+    // Water that lies in the plane of a shape's face, or of glass above it, must lose. So it moves
+    // away from the eye, which opens no crack.
+    if (kind == LIQUID_QUAD || underside)
+        position *= 1.0002 + 1e-6 * length(position);
+#elif defined(CASTER)
+#elif defined(SHAPES)
+    position += shaped.outwards * min(u_pixel_angle * 0.02 * length(position), 0.004);
+#else
     // Rounding opens cracks at T-junctions, so each edge moves out by a sliver of a pixel.
     // Most drivers round positions to 1/256 of a pixel.
     vec3 away = abs(position);
@@ -136,12 +177,12 @@ void main()
 #endif
     set_position(position);
 #ifdef FADING
-    v_shown = a_shown.xy;
+    v_shown = vec3(a_shown.x, a_shown.y > 0.0 ? a_shown.y : 1.0, a_shown.z);
 #endif
 #ifndef CASTER
     // Seen exactly edge-on, rounding could still give a face a pixel, of a wild colour. The quad
     // shrinks to a point in view, since one outside would send llvmpipe's whole draw through its clipper.
-    if (face < 6u && dot(position, normal) >= 0.0)
+    if (face < 6u && kind < 6u && !underside && dot(position, normal) >= 0.0)
         gl_Position = vec4(0.0, 0.0, 0.5, 1.0);
 #endif
 
@@ -164,9 +205,11 @@ void main()
 
 #ifdef TEXTURED
     // Counted from the chunk's corner, so that the same place gets the same texel in any quad.
-    vec3 local = cell + axis_u * along.x + axis_v * along.y;
     v_uv = vec2(across.x > 0.0 ? local.z : local.x, across.y > 0.0 ? local.z : local.y);
     v_uv *= vec2(face == 1u || face == 4u ? -1.0 : 1.0, face == 3u ? 1.0 : -1.0);
+#ifdef ANY_SHAPE
+    v_uv = kind == SHAPE_QUAD ? shaped.uv : v_uv - fract(shaped.flow * SECONDS);
+#endif
     float frames = look.z + 256.0 * (liquid ? look.w - 128.0 : look.w);
     bool textured = frames > 0.0 && a_offset.w == 1.0;
 #ifdef PIXEL_LIT
@@ -175,7 +218,9 @@ void main()
     float frame = u_tick - frames * floor((u_tick + 0.5) / frames); // processors have no vector modulo
     v_layer = textured ? look.x + 256.0 * look.y + frame : 0.0;
     color = textured ? vec4(1.0) : color;
-#if !defined(CUT_OUT) && !defined(TRANSLUCENT)
+#ifdef SHAPES
+    color.rgb *= textured && normal.y == 1.0 && a_shown.z == 0.0 ? terrace_shade(cell.y, position) : 1.0;
+#elif !defined(CUT_OUT) && !defined(TRANSLUCENT)
     color.rgb *= textured && face == 3u ? terrace_shade(cell.y, position) : 1.0;
 #endif
 #endif
@@ -185,7 +230,10 @@ void main()
     v_shade = vec2(occlusion, dim);
     v_color = color;
     v_normal = vec4(normal, hillside ? a_offset.w : 0.0);
-    v_liquid = float(liquid);
+    v_liquid = float(liquid) + float(underside);
+#ifdef TRANSLUCENT
+    v_flow = liquid ? shaped.flow : vec2(0.0);
+#endif
     v_facing = facing;
 #elif !defined(CASTER)
     vec4 scattering = dim_fog(position, dim);

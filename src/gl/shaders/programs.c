@@ -12,6 +12,8 @@
 #include "billboard.vert.glsl.h"
 #include "block.frag.glsl.h"
 #include "block.vert.glsl.h"
+#include "block_liquids.glsl.h"
+#include "block_shapes.glsl.h"
 #include "clouds.glsl.h"
 #include "fragment.glsl.h"
 #include "grass.frag.glsl.h"
@@ -33,7 +35,9 @@
 #include "vertex.glsl.h"
 #include "water.glsl.h"
 
-#define STAGES(name) name##_vert_glsl, name##_frag_glsl
+#define STAGES(name) .vertex = name##_vert_glsl, .fragment = name##_frag_glsl
+#define BLOCK_STAGES                                                                               \
+    STAGES(block), .before_vertex = block_shapes_glsl, .before_fragment = block_liquids_glsl
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
 #define CUT_OUT "#define CUT_OUT\n"
@@ -42,6 +46,7 @@
 
 static const struct source {
     const char *name, *defines, *vertex, *fragment;
+    const char *before_vertex, *before_fragment; /* NULL, or a file that only this shader needs */
 } sources[FWI_GL_SHADER_COUNT] = {
     [FWI_GL_SHADER_SOLID] = {"solid", "", STAGES(solid)},
     [FWI_GL_SHADER_FADING_TREES] = {"fading tree", FADING, STAGES(solid)},
@@ -51,18 +56,20 @@ static const struct source {
     [FWI_GL_SHADER_GRASS] = {"grass", "", STAGES(grass)},
     [FWI_GL_SHADER_GROUND] = {"ground", "", STAGES(ground)},
     [FWI_GL_SHADER_FADING_GROUND] = {"fading ground", FADING, STAGES(ground)},
-    [FWI_GL_SHADER_NEAR_BLOCKS] = {"near block", TEXTURED, STAGES(block)},
-    [FWI_GL_SHADER_CUT_OUT_BLOCKS] = {"cut-out", TEXTURED CUT_OUT, STAGES(block)},
-    [FWI_GL_SHADER_FADING_NEAR_BLOCKS] = {"fading near block", FADING TEXTURED, STAGES(block)},
+    [FWI_GL_SHADER_NEAR_BLOCKS] = {"near block", TEXTURED, BLOCK_STAGES},
+    [FWI_GL_SHADER_CUT_OUT_BLOCKS] = {"cut-out", TEXTURED CUT_OUT, BLOCK_STAGES},
+    [FWI_GL_SHADER_SHAPES] = {"shape", FADING TEXTURED "#define SHAPES\n", BLOCK_STAGES},
+    [FWI_GL_SHADER_FADING_NEAR_BLOCKS] = {"fading near block", FADING TEXTURED, BLOCK_STAGES},
     [FWI_GL_SHADER_FADING_CUT_OUT_BLOCKS] = {"fading cut-out", FADING TEXTURED CUT_OUT,
-                                             STAGES(block)},
-    [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING NO_LANTERN, STAGES(block)},
-    [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", NO_LANTERN, STAGES(block)},
+                                             BLOCK_STAGES},
+    [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING NO_LANTERN, BLOCK_STAGES},
+    [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", NO_LANTERN, BLOCK_STAGES},
     [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
     [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},
     [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TEXTURED "#define TRANSLUCENT\n",
-                                          STAGES(block)},
-    [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl, height_blur_frag_glsl},
+                                          BLOCK_STAGES},
+    [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl,
+                                   .fragment = height_blur_frag_glsl},
     [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)}};
 
 /* A uniform that a program lacks has the location -1, and GL ignores what is set there. */
@@ -133,14 +140,27 @@ static bool attach_stage(GLuint id, GLenum stage, const char *prelude, const str
         [FWI_GL_VERTEX_LIT] = "",
         [FWI_GL_PIXEL_LIT] = "#define PIXEL_LIT\n",
         [FWI_GL_CASTER] = "#define CASTER\n"};
-    const char *vertex[] = {prelude,         variant_defines[variant],
-                            source->defines, atmosphere_glsl,
-                            top_down_glsl,   vertex_glsl,
+    const char *vertex[] = {prelude,
+                            variant_defines[variant],
+                            source->defines,
+                            atmosphere_glsl,
+                            top_down_glsl,
+                            vertex_glsl,
+                            source->before_vertex ? source->before_vertex : "",
                             source->vertex};
-    const char *fragment[] = {prelude,         "#define FRAGMENT\n", variant_defines[variant],
-                              source->defines, atmosphere_glsl,      top_down_glsl,
-                              fragment_glsl,   clouds_glsl,          shadows_glsl,
-                              lighting_glsl,   water_glsl,           source->fragment};
+    const char *fragment[] = {prelude,
+                              "#define FRAGMENT\n",
+                              variant_defines[variant],
+                              source->defines,
+                              atmosphere_glsl,
+                              top_down_glsl,
+                              fragment_glsl,
+                              clouds_glsl,
+                              shadows_glsl,
+                              lighting_glsl,
+                              water_glsl,
+                              source->before_fragment ? source->before_fragment : "",
+                              source->fragment};
     const GLuint shader = glCreateShader(stage);
     if (stage == GL_VERTEX_SHADER)
         glShaderSource(shader, FWI_COUNT(vertex), vertex, NULL);

@@ -24,9 +24,10 @@ static void look_down(const map_part *s, uint32_t x, uint32_t z, top *t)
     const uint32_t width = fwi_cells_size(&s->cells, 0);
     const float step = (float)(1 << s->cells.level);
     for (uint32_t y = FWI_PADDED; y-- > 0 && isnan(t->height);) {
-        const uint16_t block = s->blocks[(z * FWI_PADDED + y) * width + x];
-        const fw_block_type *type = &s->world->registry->shown.types[block];
-        if (type->look >= FW_LOOK_CROSS)
+        const fwi_registry *registry = s->world->registry;
+        const uint16_t block = fwi_far_block(registry, s->blocks[(z * FWI_PADDED + y) * width + x]);
+        const fw_block_type *type = &registry->shown.types[block];
+        if (registry->looks[1][block] == FW_LOOK_INVISIBLE)
             continue;
         const uint8_t *color = type->colors[FW_FACE_TOP];
         const float share = type->look == FW_LOOK_TRANSLUCENT ? (float)color[3] / 255 : 1;

@@ -33,6 +33,15 @@ static unsigned group_of(const fwi_quad *quad, fw_block_look look)
            (quad->face & 1 ? ~at : at) % FWI_OCTANT / FWI_SLICE;
 }
 
+static unsigned shape_group(const fwi_shapes *shapes, const fwi_shaped_quad *quad)
+{
+    const fw_block_look look = shapes->registry->types[quad->block].look;
+    if (look == FW_LOOK_TRANSLUCENT)
+        return FWI_TRANSLUCENT_GROUP;
+    return FWI_SHAPE_GROUPS + (look == FW_LOOK_OPAQUE ? 0u : FWI_OCTANTS) +
+           octant_of(&(fwi_quad){.shape = quad->cell});
+}
+
 /* Translucent walls are cut into rows, and those that face along x into single faces. */
 static uint32_t count_parts(const fwi_quad *quad)
 {
@@ -58,6 +67,8 @@ static void count_groups(fwi_block_mesher *m)
     }
     for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
         counts[group_of(&m->quads[i], FW_LOOK_CROSS)]++;
+    for (uint32_t i = 0; i < m->shapes.count; i++)
+        counts[shape_group(&m->shapes, &fwi_shapes_quads(&m->shapes)[i])]++;
     for (uint32_t group = 0, next = 0; group <= FWI_GROUPS; next += counts[group++])
         m->groups.starts[group] = next;
 }
@@ -93,13 +104,34 @@ static void shorten(fwi_block_mesher *m, uint32_t longest)
     }
 }
 
-void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
+fwi_block_mesher *fwi_block_mesher_create(const fw_allocator *allocator)
+{
+    fwi_block_mesher *mesher = fwi_alloc(allocator, sizeof *mesher);
+    if (!mesher)
+        return NULL;
+    memset(&mesher->scratch, 0, sizeof mesher->scratch);
+    mesher->shapes.memory = (fwi_buffer){0};
+    return mesher;
+}
+
+void fwi_block_mesher_destroy(fwi_block_mesher *mesher, const fw_allocator *allocator)
+{
+    if (mesher)
+        fwi_free(*allocator, mesher->shapes.memory.data);
+    fwi_free(*allocator, mesher);
+}
+
+bool fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t level,
                           uint32_t longest, bool occlusion)
 {
     const fwi_registry *registry = world->registry;
     const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
-                              .occlusion = occlusion && level < FWI_FIRST_FAR_LEVEL};
+                              .occlusion = occlusion && level < FWI_FIRST_FAR_LEVEL,
+                              .shapes = &m->shapes};
+    fwi_shapes_begin(&m->shapes, &registry->shown);
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
+    if (!fwi_shapes_mesh(&job, &world->desc->allocator))
+        return false;
     m->occlusion = occlusion;
     if (longest < FWI_CHUNK)
         shorten(m, longest);
@@ -109,6 +141,7 @@ void fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
     for (unsigned face = 0; face < FWI_SIDES; face++)
         m->cap_counts[face] = FWI_PICK_KERNEL(world->simd, fwi_block_cap)(m, face, m->caps[face]);
     count_groups(m);
+    return true;
 }
 
 /* Light fades with depth under the generated surface. */
@@ -150,7 +183,7 @@ static void find_water(fwi_block_mesher *m, const fwi_column *columns, const fwi
 
 typedef struct writer {
     const fwi_block_mesher *mesher;
-    fw_quad *quads[FWI_MOST_QUADS / FWI_MESH_QUADS];
+    fw_quad **quads; /* of each mesh */
     bool dims, wet;
     const fwi_column *columns; /* NULL unless quads take their slope */
     const fw_block_look *near_looks, *far_looks;
@@ -236,7 +269,7 @@ static void shade_far(const writer *w, fw_quad *quad)
 
 static void write_quad(const writer *w, uint32_t index, fw_quad quad)
 {
-    if (w->dims)
+    if (w->dims && !quad.slope)
         dim(w, &quad);
     if (w->level >= FWI_FIRST_FAR_LEVEL && index < w->mesher->groups.starts[FWI_CUT_OUT_GROUPS])
         shade_far(w, &quad);
@@ -250,21 +283,6 @@ static void widen(fwi_quad_bounds *bounds, const fw_quad *quad)
         bounds->high[k] =
             (uint8_t)fwi_maxu(bounds->high[k], (uint32_t)quad->position[k] + quad->size[k]);
     }
-}
-
-static uint32_t place_of(const fw_quad *quad)
-{
-    static const int order[3] = {1, 2, 0};
-    uint32_t place = 0;
-    bool flat = false; /* within a plane, order does not matter */
-    for (int i = 0; i < 3; i++) {
-        const int k = order[i];
-        const bool across = k == quad->face / 2;
-        const uint32_t half_cells = 2u * quad->position[k] + (across ? 2u * (quad->face & 1) : 1);
-        place = place << FWI_HALF_CELL_BITS | (flat ? 0 : half_cells);
-        flat |= across;
-    }
-    return place;
 }
 
 typedef struct placed {
@@ -297,9 +315,17 @@ static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t
                 part.position[2] = (uint16_t)(whole.position[2] + i / whole.size[1]);
                 part.size[1] = 1;
                 part.size[2] = face <= FW_FACE_EAST ? 1 : whole.size[2];
-                parts[n] = (placed){place_of(&part), n, part};
+                parts[n] = (placed){fwi_sort_key(&part, m->shapes.registry), n, part};
             }
         }
+    }
+    for (uint32_t i = 0; i < m->shapes.count; i++) {
+        const fwi_shaped_quad *packed = &fwi_shapes_quads(&m->shapes)[i];
+        if (shape_group(&m->shapes, packed) != FWI_TRANSLUCENT_GROUP)
+            continue;
+        const fw_quad quad = fwi_shaped_quad_unpack(*packed);
+        parts[n] = (placed){fwi_sort_key(&quad, m->shapes.registry), n, quad};
+        n++;
     }
     qsort(parts, n, sizeof *parts, by_place);
     for (uint32_t i = 0; i < n; i++) {
@@ -335,6 +361,15 @@ static void write_others(writer *w)
     }
     for (uint32_t i = group_start(&m->found, FWI_SIDES, 0); i < m->found.count; i++)
         write_grouped(w, next, &m->quads[i], FW_LOOK_CROSS);
+    for (uint32_t i = 0; i < m->shapes.count; i++) {
+        const fwi_shaped_quad *packed = &fwi_shapes_quads(&m->shapes)[i];
+        const unsigned group = shape_group(&m->shapes, packed);
+        if (group == FWI_TRANSLUCENT_GROUP)
+            continue;
+        const fw_quad quad = fwi_shaped_quad_unpack(*packed);
+        write_quad(w, next[group]++, quad);
+        widen(&w->bounds[(group - FWI_SHAPE_GROUPS) % FWI_OCTANTS], &quad);
+    }
 }
 
 static void keep_bounds(const writer *w, fwi_block_groups *groups)
@@ -368,6 +403,8 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
     for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)
         memset(w.bounds[i].low, FWI_CHUNK, sizeof w.bounds[i].low);
     const uint32_t count = m->groups.starts[FWI_GROUPS];
+    fw_quad *quads[FWI_MOST_MESHES];
+    w.quads = quads;
     fw_mesh *first = NULL, **link = &first;
     for (uint32_t done = 0; done < count; done += FWI_MESH_QUADS, link = &(*link)->next) {
         *link = fwi_mesh_of_quads(allocator, fwi_minu(count - done, FWI_MESH_QUADS),

@@ -2,12 +2,16 @@
 #ifndef FWI_BLOCK_MESH_H
 #define FWI_BLOCK_MESH_H
 
-#include "mesh/blocks/quads.h"
+#include "mesh/blocks/shapes.h"
+#include "mesh/blocks/sort_keys.h"
 #include "mesh/mesh.h"
 #include "world/blocks/footprint.h"
 
 /* With four vertices each, 16-bit indices reach them all. A chunk with more has several meshes. */
 enum { FWI_MESH_QUADS = 16384 };
+
+/* Of a chunk that is full of the most complex shape, in water. */
+enum { FWI_MOST_MESHES = FWI_CHUNK_BLOCKS / FWI_MESH_QUADS * (FW_MAX_SHAPE_FACES + FWI_SIDES) };
 
 /*
  * A chunk's quads are sorted into groups, so that what need not be drawn is easy to leave out.
@@ -26,7 +30,8 @@ enum {
     FWI_OPAQUE_GROUPS = FWI_SIDES, /* the caps come first */
     FWI_CUT_OUT_GROUPS = FWI_OPAQUE_GROUPS + FWI_SIDES * FWI_GROUPS_OF_SIDE,
     FWI_CROSS_GROUPS = FWI_CUT_OUT_GROUPS + FWI_SIDES * FWI_OCTANTS,
-    FWI_TRANSLUCENT_GROUP = FWI_CROSS_GROUPS + FWI_OCTANTS,
+    FWI_SHAPE_GROUPS = FWI_CROSS_GROUPS + FWI_OCTANTS, /* the opaque ones, then the cut-out */
+    FWI_TRANSLUCENT_GROUP = FWI_SHAPE_GROUPS + 2 * FWI_OCTANTS,
     FWI_GROUPS
 };
 
@@ -84,12 +89,6 @@ static inline uint32_t fwi_group_size(const fwi_block_groups *groups, unsigned g
     return groups->starts[group + 1] - groups->starts[group];
 }
 
-/*
- * Translucent quads are sorted by y, then z, then x. Each counts half cells, so it is even for a
- * plane and odd for the layer between two. They are cut so that these planes never cross a quad.
- */
-enum { FWI_HALF_CELL_BITS = 7 };
-
 typedef struct fwi_block_mesher {
     fwi_mesh_scratch scratch; /* zeroed once */
     uint16_t blocks[FWI_PADDED_BLOCKS];
@@ -103,14 +102,21 @@ typedef struct fwi_block_mesher {
     /* At each corner of the map: the ground's and the water's surface in the chunk's cells. */
     int32_t ground[FWI_PADDED_ROWS], water[FWI_PADDED_ROWS];
     uint8_t wetness[FWI_PADDED_ROWS];
+    fwi_shapes shapes;
     fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
 } fwi_block_mesher;
 
+/* NULL when out of memory. */
+fwi_block_mesher *fwi_block_mesher_create(const fw_allocator *allocator);
+
+/* Accepts NULL. */
+void fwi_block_mesher_destroy(fwi_block_mesher *mesher, const fw_allocator *allocator);
+
 /*
  * Meshes `blocks`, and sets `opaque` and `groups`. No quad is longer than `longest`, a power of
- * two.
+ * two. False when out of memory.
  */
-void fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
+bool fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
                           uint32_t longest, bool occlusion);
 
 /*

@@ -36,6 +36,8 @@ uint32_t FWI_KERNEL(fwi_block_cap)(const fwi_block_mesher *mesher, unsigned face
 
     uint32_t hidden_rows[FWI_CHUNK];
     find_hidden(&mesher->scratch.rows, face, depth, hidden_rows);
+    for (size_t v = 0; mesher->shapes.any && v < FWI_CHUNK; v++)
+        hidden_rows[v] |= mesher->shapes.hidden[face][v];
 
     uint32_t count = 0, open_starts = 0;
     fwi_quad *open[FWI_CHUNK]; /* the quads that reach the row before, by where they start */

@@ -5,7 +5,8 @@
 #include "base/far_shading.h"
 #include "base/maths.h"
 #include "base/memory.h"
-#include "mesh/blocks/quads.h"
+#include "mesh/blocks/shapes.h"
+#include "world/blocks/registry.h"
 
 struct fw_mesher {
     fw_allocator allocator;
@@ -13,6 +14,7 @@ struct fw_mesher {
     fwi_buffer quads;
     size_t count;
     fwi_mesh_scratch scratch;
+    fwi_shapes shapes;
     uint16_t chunk[FWI_PADDED_BLOCKS];
     fwi_quad packed[FWI_MOST_QUADS];
 };
@@ -38,7 +40,21 @@ void fw_mesher_destroy(fw_mesher *mesher)
     if (!mesher)
         return;
     fwi_free(mesher->allocator, mesher->quads.data);
+    fwi_free(mesher->allocator, mesher->shapes.memory.data);
     fwi_free(mesher->allocator, mesher);
+}
+
+static fw_result check_ids(const fw_volume *volume, fw_error *error)
+{
+    const size_t count = (size_t)volume->size_x * volume->size_y * volume->size_z;
+    uint16_t highest = FW_AIR;
+    for (size_t n = 0; n < count; n++)
+        highest = volume->blocks[n] > highest ? volume->blocks[n] : highest;
+    if (highest >= volume->registry->type_count)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the volume has block %u, but its registry has only %u ids", highest,
+                        volume->registry->type_count);
+    return FW_OK;
 }
 
 static fw_result check(const fw_volume *volume, fw_error *error)
@@ -50,6 +66,8 @@ static fw_result check(const fw_volume *volume, fw_error *error)
     if (!volume->blocks || (volume->look_count && !volume->looks))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the volume's %s are NULL",
                         volume->blocks ? "looks" : "blocks");
+    if (volume->registry)
+        return check_ids(volume, error);
     for (uint32_t block = 1; block < volume->look_count; block++)
         if ((unsigned)volume->looks[block] > FW_LOOK_INVISIBLE)
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "block %u has the unknown look %d",
@@ -78,9 +96,9 @@ static const uint16_t *gather(fw_mesher *mesher, const fw_volume *v, const uint3
 }
 
 /* A chunk may reach into the volume's border, so quads are cut off at `end`. */
-static bool unpack(fwi_quad packed, const uint32_t corner[3], const uint32_t end[3], fw_quad *out)
+static bool place(fw_quad quad, const uint32_t corner[3], const uint32_t end[3], fw_quad *out)
 {
-    *out = fwi_quad_unpack(packed);
+    *out = quad;
     for (int k = 0; k < 3; k++) {
         const uint32_t at = corner[k] + out->position[k];
         if (at >= end[k])
@@ -94,16 +112,29 @@ static bool unpack(fwi_quad packed, const uint32_t corner[3], const uint32_t end
 static bool add_chunk(fw_mesher *mesher, const fw_volume *volume, const uint32_t corner[3],
                       const uint32_t end[3])
 {
-    const fwi_mesh_job job = {gather(mesher, volume, corner), volume->looks, volume->look_count,
-                              !volume->no_ambient_occlusion};
+    fwi_mesh_job job = {gather(mesher, volume, corner), volume->looks, volume->look_count,
+                        .occlusion = !volume->no_ambient_occlusion};
+    fwi_shapes *shapes = &mesher->shapes;
+    fwi_shapes_begin(shapes, volume->registry);
+    if (volume->registry) {
+        const fwi_registry *registry = fwi_registry_of(volume->registry);
+        job.looks = registry->looks[0];
+        job.look_count = registry->look_count;
+        job.shapes = shapes;
+    }
     fwi_quad_groups groups;
     FWI_PICK_KERNEL(mesher->simd, fwi_quads_build)(&job, &mesher->scratch, mesher->packed, &groups);
-    if (!fwi_reserve(&mesher->allocator, &mesher->quads,
-                     (mesher->count + groups.count) * sizeof(fw_quad)))
+    if ((job.shapes && !fwi_shapes_mesh(&job, &mesher->allocator)) ||
+        !fwi_reserve(&mesher->allocator, &mesher->quads,
+                     (mesher->count + groups.count + shapes->count) * sizeof(fw_quad)))
         return false;
     fw_quad *quads = mesher->quads.data;
     for (uint32_t i = 0; i < groups.count; i++)
-        mesher->count += unpack(mesher->packed[i], corner, end, &quads[mesher->count]);
+        mesher->count +=
+            place(fwi_quad_unpack(mesher->packed[i]), corner, end, &quads[mesher->count]);
+    for (uint32_t i = 0; i < shapes->count; i++)
+        mesher->count += place(fwi_shaped_quad_unpack(fwi_shapes_quads(shapes)[i]), corner, end,
+                               &quads[mesher->count]);
     return true;
 }
 
@@ -155,13 +186,14 @@ static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
     const bool leftwards = quad->face == FW_FACE_EAST || quad->face == FW_FACE_NORTH;
     corner.uv[0] = (float)((leftwards ? 1 - u : u) * quad->size[axis_u]);
     corner.uv[1] = (float)((quad->face == FW_FACE_TOP ? v : 1 - v) * quad->size[axis_v]);
+    if (quad->slope == FWI_STILL_QUAD || quad->slope == FWI_FLOWING_QUAD)
+        fwi_lower_liquid_corner(quad, &corner);
     return corner;
 }
 
 void fw_quad_corners(const fw_quad *quad, fw_corner out_corners[4])
 {
-    const bool clockwise =
-        quad->face == FW_FACE_EAST || quad->face == FW_FACE_TOP || quad->face == FW_FACE_NORTH;
+    const bool clockwise = fwi_face_goes_up_first(quad->face);
     const fw_corner ring[4] = {corner_of(quad, 0, 0), corner_of(quad, !clockwise, clockwise),
                                corner_of(quad, 1, 1), corner_of(quad, clockwise, !clockwise)};
 

@@ -9,6 +9,7 @@
 
 #include "base/bits.h"
 #include "base/shuffles.h"
+#include "mesh/blocks/shapes.h"
 
 enum { P = FWI_PADDED, C = FWI_CHUNK, GUARD = FWI_SIDE_GUARD };
 
@@ -170,7 +171,8 @@ LANE_INLINE void turn(const uint32_t *masks, size_t y, uint32_t *restrict turned
 }
 
 /* False if the side has no face. */
-LANE_INLINE bool merge_side(const fwi_rows *r, unsigned face, bool occlusion, fwi_side *restrict s)
+LANE_INLINE bool merge_side(const fwi_mesh_job *job, const fwi_rows *r, unsigned face,
+                            bool occlusion, fwi_side *restrict s)
 {
     bool any = false;
     for (size_t y = r->first_y; y < r->end_y; y += LANES)
@@ -186,6 +188,8 @@ LANE_INLINE bool merge_side(const fwi_rows *r, unsigned face, bool occlusion, fw
                 shade_corners(r, false, face, padded_row(z, y), z * C + y, s);
         }
     }
+    if (job->shapes && job->shapes->any)
+        fwi_shapes_amend(job, r, face, s);
     for (uint32_t y = r->first_y; y < r->end_y; y += LANES) {
         const flats flat = {occlusion ? s->flat_u : s->faces, occlusion ? s->flat_v : s->faces,
                             lanes_above(lane_numbers() + y, r->first_y)};
@@ -354,12 +358,14 @@ void FWI_KERNEL(fwi_quads_build)(const fwi_mesh_job *job, fwi_mesh_scratch *scra
     fwi_side *s = &scratch->side;
     fwi_quad *next = quads;
     FWI_KERNEL(fwi_rows_read)(job, &scratch->rows);
+    if (job->shapes && r->present & 1 << FW_LOOK_CROSS)
+        fwi_shapes_find(job, &scratch->rows);
 
-    /* Unrolled, so that each direction gets code of its own, with its steps as constants. */
+        /* Unrolled, so that each direction gets code of its own, with its steps as constants. */
 #pragma GCC unroll 6
     for (unsigned face = 0; face < FWI_SIDES; face++) {
         const bool any =
-            job->occlusion ? merge_side(r, face, true, s) : merge_side(r, face, false, s);
+            job->occlusion ? merge_side(job, r, face, true, s) : merge_side(job, r, face, false, s);
         for (int look = 0; look < FWI_CUBE_LOOKS; look++) {
             if (any && r->present & 1u << look)
                 next = write_quads(job, s, face, list_rows(r, look, s), next);

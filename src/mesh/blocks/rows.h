@@ -17,6 +17,7 @@ typedef struct fwi_mesh_job {
     const fw_block_look *looks;
     uint32_t look_count;
     bool occlusion;
+    struct fwi_shapes *shapes; /* NULL if every block is a cube or a cross */
 } fwi_mesh_job;
 
 /* A bit for each block of a row along x, without the padding; row y, z is at z * FWI_PADDED + y. */

@@ -52,9 +52,10 @@ LANE_INLINE fw_block_look look_of(const fwi_mesh_job *job, uint16_t block)
 }
 
 /* For any table, with a look-up for each run of equal blocks. */
-static void stream_runs(const fwi_mesh_job *job, fwi_bit_stream *restrict out)
+static void stream_runs(const fwi_mesh_job *job, size_t first, size_t end,
+                        fwi_bit_stream *restrict out)
 {
-    for (size_t w = 0; w <= WHOLE_WORDS; w++) {
+    for (size_t w = first; w < end; w++) {
         const uint16_t *blocks = w < WHOLE_WORDS ? job->blocks + 32 * w : last_word(job);
         const unsigned early = w < WHOLE_WORDS ? 0 : 32 - LAST_BLOCKS;
         uint32_t bits[LOOKS + 1] = {0}, done = 0;
@@ -69,48 +70,79 @@ static void stream_runs(const fwi_mesh_job *job, fwi_bit_stream *restrict out)
     }
 }
 
-enum { STRETCH = 4 /* words */ };
+enum { STRETCH = 4 /* words */, SHORT_TABLE = 32, TOP_BIT = 0x8000 };
 _Static_assert(WHOLE_WORDS % STRETCH == 0, "the words are whole stretches");
 
-/* Whether a stretch has only ids below `limit`, which is at most 2^15. Each lane holds two. */
-LANE_INLINE bool all_below(const uint16_t *blocks, uint32_t limit)
+/*
+ * Whether a stretch has only ids below `limit`, which is at most 2^15. Each lane holds two.
+ * `*out_bits` gets every bit that is set in any of them.
+ */
+LANE_INLINE bool all_below(const uint16_t *blocks, uint32_t limit, vu *out_bits)
 {
-    vu high = {0};
+    vu bits = {0}, over = {0};
     for (size_t i = 0; i < 32 * STRETCH; i += 2 * LANES) {
         vu ids;
         memcpy(&ids, blocks + i, sizeof ids);
-        high |= ids | (ids + (0x8000 - limit) * 0x10001);
+        bits |= ids;
+        over |= ids + (TOP_BIT - limit) * 0x10001;
     }
-    return !lanes_not_zero(high & 0x80008000);
+    *out_bits = bits;
+    return !lanes_not_zero((bits | over) & TOP_BIT * 0x10001u);
 }
 
-LANE_INLINE void store_looks(const uint32_t bits[LOOKS], unsigned early, size_t w,
-                             fwi_bit_stream *restrict out)
+/* False only if a stretch has no id from `low` up to, but without, `high`. */
+LANE_INLINE bool may_have(const uint16_t *blocks, uint32_t low, uint32_t high)
 {
-    for (int look = 0; look < LOOKS; look++)
-        out[look][w] = (look ? bits[look] : ~bits[look]) >> early;
+    vu within = {0};
+    for (size_t i = 0; high <= TOP_BIT && i < 32 * STRETCH; i += 2 * LANES) {
+        vu ids;
+        memcpy(&ids, blocks + i, sizeof ids);
+        ids &= (TOP_BIT - 1) * 0x10001;
+        within |= (ids + (TOP_BIT - low) * 0x10001) & ~(ids + (TOP_BIT - high) * 0x10001);
+    }
+    return high > TOP_BIT || lanes_not_zero(within & TOP_BIT * 0x10001u);
+}
+
+/* Bit 7 of a code is clear for an opaque block, and those below are the other looks. */
+static void write_codes(const fwi_mesh_job *job, uint32_t first, uint32_t end, uint8_t *codes)
+{
+    for (uint32_t block = first; block < end; block++) {
+        const fw_block_look look = look_of(job, (uint16_t)block);
+        codes[block] = (uint8_t)(look == FW_LOOK_OPAQUE ? 0 : 0x80 | 0x80 >> look);
+    }
+}
+
+LANE_INLINE void stream_codes(const uint16_t *blocks, size_t first, const uint8_t *codes,
+                              uint32_t count, fwi_bit_stream *restrict out)
+{
+    for (size_t w = first; w < first + STRETCH; w++) {
+        uint32_t bits[LOOKS];
+        code_bits(blocks + 32 * w, codes, count, bits);
+        for (int look = 0; look < LOOKS; look++)
+            out[look][w] = look ? bits[look] : ~bits[look];
+    }
 }
 
 /*
- * The usual case. Bit 7 of a code is clear for an opaque block, and those below are the others.
- * Most of a chunk is air and rock, whose ids come first and need no look-up. False if all is.
+ * Each stretch takes the fastest way that its ids allow. Most of a chunk is air and rock, whose ids
+ * come first and need no look-up, and most of the rest has ids in a short table. Returns false if
+ * the chunk has only air and opaque blocks.
  */
 static bool stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream *restrict out)
 {
     uint8_t codes[LONGEST_CODE_TABLE] = {0};
-    uint32_t plain = count;
-    for (uint32_t block = count; block-- > 0;) {
-        const fw_block_look look = look_of(job, (uint16_t)block);
-        codes[block] = (uint8_t)(look == FW_LOOK_OPAQUE ? 0 : 0x80 | 0x80 >> look);
-        plain = block && look != FW_LOOK_OPAQUE ? block : plain;
-    }
+    const uint32_t longest = fwi_minu(count, LONGEST_CODE_TABLE);
+    uint32_t coded = fwi_minu(count, SHORT_TABLE), plain = 1;
+    write_codes(job, 0, coded, codes);
+    while (plain < longest && job->looks[plain] == FW_LOOK_OPAQUE)
+        plain++;
     const uint16_t *blocks = job->blocks;
-    uint32_t bits[LOOKS];
     bool mixed = false;
     for (size_t first = 0; first < WHOLE_WORDS; first += STRETCH) {
         for (size_t w = first; w < first + STRETCH && first < WHOLE_WORDS - AHEAD; w++)
             prefetch(blocks + 32 * (w + AHEAD));
-        if (all_below(blocks + 32 * first, plain)) {
+        vu id_bits;
+        if (all_below(blocks + 32 * first, plain, &id_bits)) {
             for (size_t w = first; w < first + STRETCH; w++)
                 out[FW_LOOK_OPAQUE][w] = ~equal_bits(blocks + 32 * w, air);
             for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++)
@@ -118,14 +150,20 @@ static bool stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream
             continue;
         }
         mixed = true;
-        for (size_t w = first; w < first + STRETCH; w++) {
-            code_bits(blocks + 32 * w, codes, count, bits);
-            store_looks(bits, 0, w, out);
+        if (count <= SHORT_TABLE || !lanes_not_zero(id_bits & ~((SHORT_TABLE - 1) * 0x10001u))) {
+            stream_codes(blocks, first, codes, SHORT_TABLE, out);
+        } else if (count == longest || !may_have(blocks + 32 * first, longest, count)) {
+            write_codes(job, coded, longest, codes);
+            coded = longest;
+            stream_codes(blocks, first, codes, longest, out);
+        } else {
+            stream_runs(job, first, first + STRETCH, out);
         }
     }
-    code_bits(last_word(job), codes, count, bits);
-    store_looks(bits, 32 - LAST_BLOCKS, WHOLE_WORDS, out);
-    return mixed || bits[FW_LOOK_CUT_OUT] || bits[FW_LOOK_TRANSLUCENT] || bits[FW_LOOK_CROSS];
+    stream_runs(job, WHOLE_WORDS, WHOLE_WORDS + 1, out);
+    for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++)
+        mixed |= out[look][WHOLE_WORDS] != 0;
+    return mixed;
 }
 
 static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
@@ -136,8 +174,8 @@ static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
         stream_solid(job, streams[FW_LOOK_OPAQUE]);
         return present;
     }
-    if (LANES == 1 || special > LONGEST_CODE_TABLE)
-        stream_runs(job, streams);
+    if (LANES == 1)
+        stream_runs(job, 0, WHOLE_WORDS + 1, streams);
     else if (!stream_table(job, special, streams))
         return present;
     for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++) {

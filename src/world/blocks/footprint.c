@@ -112,11 +112,14 @@ static bool grow_trees(const fw_world *world, const fwi_footprint *footprint,
 }
 
 /* A host may give any id. */
-static void clear_unknown(const fwi_registry *registry, size_t count, uint16_t *blocks)
+static void tidy_ids(const fwi_registry *registry, const fwi_cells *cells, uint16_t *blocks)
 {
+    const size_t count = fwi_cells_count(cells);
     for (size_t n = 0; n < count; n++)
         if (!fwi_registry_has(registry, blocks[n]))
             blocks[n] = FW_AIR;
+        else if (cells->level > 0)
+            blocks[n] = fwi_far_block(registry, blocks[n]);
 }
 
 bool fwi_footprint_fill(const fw_world *world, const fwi_footprint *footprint,
@@ -130,7 +133,7 @@ bool fwi_footprint_fill(const fw_world *world, const fwi_footprint *footprint,
         if (!generator->ops->blocks(generator, columns, cells, out))
             return false;
         if (!columns)
-            clear_unknown(world->registry, fwi_cells_count(cells), out);
+            tidy_ids(world->registry, cells, out);
         else if (!grow_trees(world, footprint, cells, out))
             return false;
     }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/block_rows.h"
+#include "world/blocks/mesher_looks.h"
 #include "world/blocks/property_keys.h"
 
 /* The slot that holds the name, or the free one where it would go. */
@@ -227,17 +228,13 @@ static fw_result add_unknown_state(table_builder *b, uint32_t id, const fw_block
     return FW_OK;
 }
 
-/* From afar the holes in leaves are too small to see, and so are plants. */
 static void list_looks(fwi_registry *registry, fw_block_type *types)
 {
     for (uint32_t id = 0; id < registry->shown.type_count; id++) {
-        const fw_block_look look = types[id].look =
-            types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
-        registry->looks[0][id] = look;
-        registry->looks[1][id] = look == FW_LOOK_CUT_OUT ? FW_LOOK_OPAQUE
-                                 : look == FW_LOOK_CROSS ? FW_LOOK_INVISIBLE
-                                                         : look;
-        if (types[id].name && (look != FW_LOOK_OPAQUE || types[id].shape != FW_BLOCK_CUBE))
+        types[id].look = types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
+        registry->looks[0][id] = fwi_near_look(&types[id]);
+        registry->looks[1][id] = fwi_far_look(&types[id]);
+        if (types[id].name && registry->looks[0][id] != FW_LOOK_OPAQUE)
             registry->look_count = id + 1;
     }
 }

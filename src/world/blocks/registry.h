@@ -18,8 +18,23 @@ typedef struct fwi_registry {
     uint32_t slot_count;
     uint32_t look_count;     /* all blocks from this id on are opaque cubes */
     uint32_t first_shade;    /* the first of the 4096 colours that every world has */
-    fw_block_look *looks[2]; /* by id: at full detail, and from afar */
+    fw_block_look *looks[2]; /* by id: at full detail, and from afar. See mesher_looks.h */
 } fwi_registry;
+
+/* `shown` came from fw_world_registry(). */
+static inline const fwi_registry *fwi_registry_of(const fw_registry *shown)
+{
+    return (const fwi_registry *)shown;
+}
+
+/* What stands for a block from afar. There a liquid has no levels, and thin shapes leave only their
+ * water. */
+static inline uint16_t fwi_far_block(const fwi_registry *registry, uint16_t block)
+{
+    const fw_block_type *type = &registry->shown.types[block];
+    const bool is_liquid = type->liquid || registry->looks[1][block] == FW_LOOK_INVISIBLE;
+    return type->fluid && is_liquid ? type->fluid : block;
+}
 
 /* Whether a text may name a species or a kind of site. Those names may be in any script. */
 static inline bool fwi_is_flora_name(const char *name)

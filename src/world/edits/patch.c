@@ -161,9 +161,9 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
     uint16_t built[8];
     uint32_t count = 0, dug = 0, top = 0;
     for (uint32_t i = 8; i-- > 0;) { /* the upper ones first: they win a tie */
-        const uint16_t block = (uint16_t)cells[i];
         if (cells[i] == FWI_UNEDITED)
             continue;
+        const uint16_t block = fwi_far_block(registry, (uint16_t)cells[i]);
         top = fwi_maxu(top, (cells[i] >> 16) + (i >> 2 << (level - 1)));
         if (registry->looks[1][block] == FW_LOOK_INVISIBLE)
             dug++;

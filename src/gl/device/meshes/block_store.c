@@ -11,47 +11,74 @@
  * - a code for a wood's crowns, and then 0. In place of the dimness follow the hillside's slope,
  *   and the block that the quad is mixed with.
  *
- * A material is two RGBA8 texels, which llvmpipe reads faster than one of integers. The first is a
- * colour. The second has 16 bits for the first tile, 15 for the count of animation frames (0 if
- * there is no texture), and 1 that marks a liquid.
+ * In place of its face, the quad of a shape has 6, and that of a liquid has 7. Its true face takes
+ * the first 3 bits of the lengths. The other 7, and then the first 10 after the occlusion, hold its
+ * detail (see shaped_quads.h), and a bit that is set if it flows.
+ *
+ * Each block has a slot of 16 texels, which starts with a material for each side and one for a
+ * cross. A material is two RGBA8 texels, which llvmpipe reads faster than one of integers. The
+ * first is a colour. The second has 16 bits for the first tile, 15 for the count of animation
+ * frames (0 if there is no texture), and 1 that marks a liquid.
  */
 #include "gl/device/meshes/block_store.h"
 
 #include "base/error.h"
 #include "base/far_shading.h"
+#include "gl/device/meshes/shape_table.h"
 
-enum { MATERIALS_PER_BLOCK = 8, MATERIALS_PER_ROW = 512, PACKED_ACROSS = 4 };
+enum { SLOTS_PER_ROW = 64, PACKED_ACROSS = 4 };
 
-static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *device,
-                               const fw_registry *registry, fw_error *error)
+static void write_materials(const fw_block_type *type, fwi_gl_slot slot)
 {
-    const uint32_t count = registry->type_count * MATERIALS_PER_BLOCK;
-    const uint32_t rows = (count + MATERIALS_PER_ROW - 1) / MATERIALS_PER_ROW;
-    const size_t bytes = (size_t)rows * MATERIALS_PER_ROW * sizeof(uint8_t[2][4]);
-    uint8_t(*materials)[2][4] = fwi_alloc_zeroed(&device->allocator, bytes);
-    if (!materials)
-        return FWI_NO_MEMORY(error, "the blocks' materials");
-    for (uint32_t n = 0; n < count; n++) {
-        const fw_block_type *type = &registry->types[n / MATERIALS_PER_BLOCK];
-        const uint32_t face =
-            n % MATERIALS_PER_BLOCK < FW_FACE_CROSS_A ? n % MATERIALS_PER_BLOCK : 0;
+    for (size_t n = 0; n <= FW_FACE_CROSS_A; n++) {
+        const size_t face = n < FW_FACE_CROSS_A ? n : 0;
         const fw_tile *tile = type->tiles[face];
         const uint32_t word = (tile ? (tile->first_cell + 1) | tile->frame_count << 16 : 0) |
                               (uint32_t)type->water_shading << 31;
-        memcpy(materials[n][0], type->colors[face], 4);
+        memcpy(slot[2 * n], type->colors[face], 4);
         for (uint32_t k = 0; k < 4; k++)
-            materials[n][1][k] = (uint8_t)(word >> 8 * k);
+            slot[2 * n + 1][k] = (uint8_t)(word >> 8 * k);
     }
+}
+
+static fw_result upload_slots(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                              const fw_registry *registry, const fwi_gl_shape_table *shapes,
+                              fw_error *error)
+{
+    const uint64_t rows = (shapes->slot_count + SLOTS_PER_ROW - 1) / SLOTS_PER_ROW;
+    if (rows > device->max_texture_side)
+        return FWI_FAIL(
+            error, FW_ERROR_GL,
+            "the blocks and the faces of their shapes number %.0f, but OpenGL has room for %u",
+            (double)shapes->slot_count, device->max_texture_side * SLOTS_PER_ROW);
+    const size_t bytes = (size_t)rows * SLOTS_PER_ROW * sizeof(fwi_gl_slot);
+    fwi_gl_slot *slots = fwi_alloc_zeroed(&device->allocator, bytes);
+    if (!slots)
+        return FWI_NO_MEMORY(error, "the blocks' materials");
+    for (uint32_t block = 0; block < registry->type_count; block++)
+        write_materials(&registry->types[block], slots[block]);
+    fwi_gl_shape_table_write(shapes, registry, slots);
     const GLuint texture = fwi_gl_bind_new_texture(GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2 * MATERIALS_PER_ROW, (GLsizei)rows, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, materials);
-    fwi_free(device->allocator, materials);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SLOTS_PER_ROW * FWI_GL_SLOT_TEXELS, (GLsizei)rows, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, slots);
+    fwi_free(device->allocator, slots);
     blocks->materials = fwi_gl_texture_if_stored(device, texture);
     blocks->material_row_height = 1 / (float)rows;
     blocks->material_bytes = blocks->materials ? bytes : 0;
     return blocks->materials
                ? FW_OK
                : FWI_FAIL(error, FW_ERROR_GL, "OpenGL has no room for the blocks' materials");
+}
+
+static fw_result add_materials(fwi_gl_blocks *blocks, const fwi_gl_device *device,
+                               const fw_registry *registry, fw_error *error)
+{
+    fwi_gl_shape_table shapes;
+    if (!fwi_gl_shape_table_plan(&shapes, registry, &device->allocator))
+        return FWI_NO_MEMORY(error, "the blocks' materials");
+    const fw_result result = upload_slots(blocks, device, registry, &shapes, error);
+    fwi_free(device->allocator, shapes.users);
+    return result;
 }
 
 /*
@@ -120,6 +147,15 @@ static uint32_t pack_shading(const fw_quad *q)
     return code | (uint32_t)q->dimness << 8;
 }
 
+static void pack_shaped(const fw_quad *q, uint32_t packed[2])
+{
+    const uint32_t detail = fwi_quad_detail(q) | (uint32_t)(q->slope == FWI_FLOWING_QUAD) << 16;
+    const uint32_t kind = q->slope == FWI_SHAPE_QUAD ? 6 : 7;
+    packed[0] =
+        (packed[0] & 0xf0007fff) | (uint32_t)q->face << 15 | (detail & 127) << 18 | kind << 25;
+    packed[1] = q->occlusion | detail >> 7 << 8 | (uint32_t)q->block << 20;
+}
+
 fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                             const fw_mesh_info *mesh, void *staging, uint64_t pending,
                             fwi_gl_range *out, fw_error *error)
@@ -137,6 +173,8 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                        along << 15 | up << 20 | (uint32_t)q->face << 25 |
                        (uint32_t)q->block >> 12 << 28;
         packed[i][1] = pack_shading(q) | (uint32_t)q->block << 20;
+        if (fwi_quad_is_shaped(q))
+            pack_shaped(q, packed[i]);
     }
     return fwi_gl_quads_add(&blocks->quads, device, packed, mesh->quad_count, pending, out, error);
 }

@@ -9,7 +9,7 @@ enum { FWI_GL_BLOCK_QUAD_BYTES = 8 };
 /* Start from zero. Only block_store.c changes these fields. */
 typedef struct fwi_gl_blocks {
     fwi_gl_quads quads;
-    GLuint materials; /* eight for each type of block, indexed by face; 0 until types are set */
+    GLuint materials;          /* and the faces of shapes; 0 until types are set */
     float material_row_height; /* in texture coordinates */
     GLuint tiles;
     bool packed_tiles; /* the driver has too few layers, so each holds 4 by 4 cells */

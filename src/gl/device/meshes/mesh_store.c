@@ -1,6 +1,7 @@
 #include "gl/device/meshes/mesh_store.h"
 
 #include "base/error.h"
+#include "base/far_shading.h"
 #include "gl/device/draw_stream.h"
 #include "gl/device/meshes/billboard_store.h"
 #include "gl/device/meshes/block_store.h"
@@ -302,7 +303,8 @@ static size_t staging_bytes(const fw_mesh_info *info)
 static uint8_t far_shading_of(const fw_mesh_info *info)
 {
     uint8_t shading = 0;
-    for (uint32_t i = 0; i < info->quad_count && info->quads[i].slope && shading < 2; i++)
+    for (uint32_t i = 0; i < info->quad_count && fwi_quad_is_far(&info->quads[i]) && shading < 2;
+         i++)
         shading = info->quads[i].occlusion ? 2 : 1;
     return shading;
 }

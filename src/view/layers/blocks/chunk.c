@@ -27,7 +27,8 @@ static uint16_t list_contents(const fwi_chunk_shape *shape)
         contents |= (unsigned)(fwi_group_size(groups, fwi_cap_group(face)) > 0) << face;
     contents |= starts[FWI_CUT_OUT_GROUPS] > starts[FWI_OPAQUE_GROUPS] ? FWI_HAS_OPAQUE : 0;
     contents |= starts[FWI_CROSS_GROUPS] > starts[FWI_CUT_OUT_GROUPS] ? FWI_HAS_CUT_OUT : 0;
-    contents |= starts[FWI_TRANSLUCENT_GROUP] > starts[FWI_CROSS_GROUPS] ? FWI_HAS_CROSSES : 0;
+    contents |= starts[FWI_SHAPE_GROUPS] > starts[FWI_CROSS_GROUPS] ? FWI_HAS_CROSSES : 0;
+    contents |= starts[FWI_TRANSLUCENT_GROUP] > starts[FWI_SHAPE_GROUPS] ? FWI_HAS_SHAPES : 0;
     const uint32_t translucent = fwi_group_size(groups, FWI_TRANSLUCENT_GROUP);
     if (translucent > 0)
         contents |= FWI_HAS_TRANSLUCENT |

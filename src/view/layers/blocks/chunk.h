@@ -20,7 +20,8 @@ enum {
     FWI_HAS_CUT_OUT = FWI_HAS_OPAQUE << 1,
     FWI_HAS_CROSSES = FWI_HAS_OPAQUE << 2,
     FWI_HAS_TRANSLUCENT = FWI_HAS_OPAQUE << 3,
-    FWI_NEEDS_SORTING = FWI_HAS_OPAQUE << 4 /* its translucent quads lie in several planes */
+    FWI_NEEDS_SORTING = FWI_HAS_OPAQUE << 4, /* its translucent quads lie in several planes */
+    FWI_HAS_SHAPES = FWI_HAS_OPAQUE << 5     /* other than translucent ones */
 };
 
 static const fwi_quad_bounds fwi_whole_chunk = {{0, 0, 0}, {FWI_CHUNK, FWI_CHUNK, FWI_CHUNK}};
@@ -72,7 +73,8 @@ enum {
     FWI_OPAQUE_STARTS = FWI_SIDES,
     FWI_CUT_OUT_STARTS = 2 * FWI_SIDES,
     FWI_CROSS_START = 3 * FWI_SIDES,
-    FWI_TRANSLUCENT_START,
+    FWI_SHAPE_STARTS, /* by look */
+    FWI_TRANSLUCENT_START = FWI_SHAPE_STARTS + 2,
     FWI_STARTS = FWI_TRANSLUCENT_START + 2 /* the last is the end */
 };
 

@@ -12,19 +12,14 @@ static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
     fwi_block_mesher *mesher = NULL;
     for (int i = 0; !mesher && i < FWI_SPARE_MESHERS; i++)
         mesher = atomic_exchange(&chunks->meshers->slots[i], NULL);
-    if (mesher)
-        return mesher;
-    mesher = fwi_alloc(&chunks->world->desc->allocator, sizeof *mesher);
-    if (mesher)
-        memset(&mesher->scratch, 0, sizeof mesher->scratch);
-    return mesher;
+    return mesher ? mesher : fwi_block_mesher_create(&chunks->world->desc->allocator);
 }
 
 static void return_mesher(const fwi_chunks *chunks, fwi_block_mesher *mesher)
 {
     for (int i = 0; mesher && i < FWI_SPARE_MESHERS; i++)
         mesher = atomic_exchange(&chunks->meshers->slots[i], mesher);
-    fwi_free(chunks->world->desc->allocator, mesher);
+    fwi_block_mesher_destroy(mesher, &chunks->world->desc->allocator);
 }
 
 /* Fog and the view's end are worked out at vertices, so a quad may span only a little of it. */
@@ -48,11 +43,11 @@ static bool mesh_chunk(const fwi_chunks *chunks, const fw_world *world,
     if (!mesher)
         return false;
     out->terrain_failed = !fwi_blocks_fill(world, footprint, cells, mesher->blocks);
-    if (!out->terrain_failed)
-        fwi_block_mesher_run(mesher, chunks->world, cells->level,
-                             longest_quad(chunks, cells->level), chunks->ambient_occlusion);
     const bool built =
-        !out->terrain_failed && fwi_chunk_make(chunks->world, mesher, footprint, cells, out);
+        !out->terrain_failed &&
+        fwi_block_mesher_run(mesher, chunks->world, cells->level,
+                             longest_quad(chunks, cells->level), chunks->ambient_occlusion) &&
+        fwi_chunk_make(chunks->world, mesher, footprint, cells, out);
     return_mesher(chunks, mesher);
     return built;
 }
@@ -230,7 +225,7 @@ void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
     fwi_free(*allocator, chunks->runs.memory.data);
     fwi_footprint_cache_destroy(chunks->footprints);
     for (int i = 0; i < FWI_SPARE_MESHERS; i++)
-        fwi_free(*allocator, atomic_load(&chunks->own_meshers.slots[i]));
+        fwi_block_mesher_destroy(atomic_load(&chunks->own_meshers.slots[i]), allocator);
 }
 
 double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye)

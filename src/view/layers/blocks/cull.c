@@ -199,7 +199,8 @@ static void add_draws(cull *c, const fwi_quad_run *runs, uint32_t count, fw_bloc
         to->mesh = run->mesh;
         to->first_quad = run->first_quad;
         to->quad_count = run->quad_count;
-        to->look = run->look;
+        to->look = (fw_block_look)run->look;
+        to->shapes = run->shapes;
         if (run->look == FW_LOOK_TRANSLUCENT)
             to->shown[1] = 1;
     }
@@ -403,6 +404,9 @@ static bool list_draws(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi
         c.draws[group] = group == FWI_OPAQUE_DRAWS ? &out->memory : &chunks->draws[group];
     fwi_chunks_cell(&chunks->layer, c.eye, c.viewpoint.low);
     fwi_chunks_cell(&chunks->layer, c.eye, c.viewpoint.high);
+    const double eye[3] = {c.eye.x, c.eye.y, c.eye.z};
+    for (int k = 0; k < 3; k++)
+        c.viewpoint.sixteenths[k] = (uint8_t)(fwi_floor(16 * eye[k]) & 15);
     if (sight->occludes)
         c.follows_sight = !looks_through_ground(&c);
     if (sight->occludes && c.follows_sight) {

@@ -7,7 +7,7 @@ typedef struct listing {
     const fwi_viewpoint *viewpoint;
     uint32_t first_run;
     fw_block_look look;
-    bool failed;
+    bool shapes, failed;
 } listing;
 
 /* Counts a cell of level 0 in the chunk's own cells, from its first. */
@@ -57,7 +57,8 @@ static void add(listing *l, uint32_t first, uint32_t end)
 {
     fwi_quad_runs *runs = l->runs;
     while (first < end) {
-        fwi_quad_run run = {l->node->mesh_id, (uint16_t)(first % FWI_MESH_QUADS), 0, l->look};
+        fwi_quad_run run = {l->node->mesh_id, (uint16_t)(first % FWI_MESH_QUADS), 0,
+                            (uint8_t)l->look, l->shapes};
         for (uint32_t skipped = FWI_MESH_QUADS; skipped <= first; skipped += FWI_MESH_QUADS)
             run.mesh = fwi_mesh_table_next(l->mesh_table, run.mesh);
         run.quad_count = (uint16_t)fwi_minu(end - first, FWI_MESH_QUADS - (uint32_t)run.first_quad);
@@ -66,7 +67,7 @@ static void add(listing *l, uint32_t first, uint32_t end)
         fwi_quad_run *last =
             runs->count > l->first_run ? (fwi_quad_run *)runs->memory.data + runs->count - 1 : NULL;
         if (last && last->mesh == run.mesh && last->look == run.look &&
-            last->first_quad + last->quad_count == run.first_quad)
+            last->shapes == run.shapes && last->first_quad + last->quad_count == run.first_quad)
             last->quad_count = (uint16_t)(last->quad_count + run.quad_count);
         else if (fwi_reserve(&l->mesh_table->allocator, &runs->memory,
                              (runs->count + 1) * sizeof run))
@@ -142,42 +143,66 @@ static void add_sides(listing *l, fw_block_look look, unsigned octants)
         add_side(l, by_rank[rank], octants);
 }
 
-static void add_crosses(listing *l, unsigned octants)
+/* Adds quads that are grouped only by octant. `start` is one of FWI_STARTS. */
+static void add_octants(listing *l, unsigned start, unsigned octants)
 {
     if (octants == UINT8_MAX)
-        add_whole(l, FWI_CROSS_START);
+        add_whole(l, start);
     for (unsigned octant = 0; octants != UINT8_MAX && octant < FWI_OCTANTS; octant++)
         if (octants >> octant & 1)
-            add_groups(l, FWI_CROSS_GROUPS + octant, FWI_CROSS_GROUPS + octant + 1);
+            add_groups(l, fwi_group_at(start) + octant, fwi_group_at(start) + octant + 1);
 }
 
-static int64_t half_cells(const listing *l, uint32_t quad, int depth)
+static void add_shapes(listing *l, unsigned octants)
 {
-    return shape_of(l)->order[quad - shape_of(l)->groups.starts[FWI_TRANSLUCENT_GROUP]] >>
-               FWI_HALF_CELL_BITS * (2 - depth) &
-           ((1 << FWI_HALF_CELL_BITS) - 1);
+    l->shapes = true;
+    for (l->look = FW_LOOK_OPAQUE; l->look <= FW_LOOK_CUT_OUT; l->look++)
+        add_octants(l, FWI_SHAPE_STARTS + (unsigned)l->look, octants);
+    l->shapes = false;
+}
+
+static uint32_t sort_key(const listing *l, uint32_t quad)
+{
+    return shape_of(l)->order[quad - shape_of(l)->groups.starts[FWI_TRANSLUCENT_GROUP]];
+}
+
+static int64_t key_part(const listing *l, uint32_t quad, unsigned depth)
+{
+    return fwi_read_key(sort_key(l, quad), depth);
+}
+
+/* The eye, in the units of that part of a quad's key. */
+static int64_t eye_part(const listing *l, uint32_t quad, unsigned depth)
+{
+    const struct fwi_key_part *part = &fwi_key_parts[depth];
+    const int64_t cell = own_cell(l->node->key, l->viewpoint->low, part->axis);
+    if (depth < FWI_CELL_PARTS)
+        return 2 * cell + 1;
+
+    /* The parts within a cell take the axes in the opposite order. */
+    const int64_t cells_away = cell - key_part(l, quad, FWI_KEY_PARTS - 1 - depth) / 2;
+    return (16 * cells_away + l->viewpoint->sixteenths[part->axis]) >> (4 - part->bits);
 }
 
 /* Works inwards to the eye from both ends, along y, then z, then x. That is exactly back to front.
  */
-static void add_sorted(listing *l, uint32_t first, uint32_t end, int depth)
+static void add_sorted(listing *l, uint32_t first, uint32_t end, unsigned depth)
 {
-    static const unsigned axes[3] = {1, 2, 0};
-    const int64_t eye = 2 * own_cell(l->node->key, l->viewpoint->low, axes[depth]) + 1;
+    const int64_t eye = eye_part(l, first, depth);
     while (first < end) {
         uint32_t from = first, to = end;
-        const bool before = half_cells(l, first, depth) < eye;
-        const int64_t at = half_cells(l, before ? first : end - 1, depth);
+        const bool before = key_part(l, first, depth) < eye;
+        const int64_t at = key_part(l, before ? first : end - 1, depth);
         if (before) {
-            for (to = first; to < end && half_cells(l, to, depth) == at;)
+            for (to = first; to < end && key_part(l, to, depth) == at;)
                 to++;
             first = to;
         } else {
-            for (from = end; from > first && half_cells(l, from - 1, depth) == at;)
+            for (from = end; from > first && key_part(l, from - 1, depth) == at;)
                 from--;
             end = from;
         }
-        if (at & 1 && depth < 2)
+        if (sort_key(l, from) != sort_key(l, to - 1))
             add_sorted(l, from, to, depth + 1);
         else
             add(l, from, to);
@@ -204,7 +229,7 @@ bool fwi_quad_runs_add(fwi_quad_runs *runs, const fwi_mesh_table *mesh_table, co
                        const fwi_viewpoint *viewpoint, fwi_exposure exposure)
 {
     const unsigned contents = node->piece.contents;
-    listing l = {runs, mesh_table, node, viewpoint, runs->count, FW_LOOK_OPAQUE, false};
+    listing l = {runs, mesh_table, node, viewpoint, runs->count, FW_LOOK_OPAQUE, false, false};
     for (unsigned face = 0; exposure.caps >> face; face++)
         if (exposure.caps >> face & 1)
             add_whole(&l, FWI_CAP_STARTS + face);
@@ -214,7 +239,9 @@ bool fwi_quad_runs_add(fwi_quad_runs *runs, const fwi_mesh_table *mesh_table, co
         add_sides(&l, FW_LOOK_CUT_OUT, exposure.octants);
     l.look = FW_LOOK_CROSS;
     if (contents & FWI_HAS_CROSSES)
-        add_crosses(&l, exposure.octants);
+        add_octants(&l, FWI_CROSS_START, exposure.octants);
+    if (contents & FWI_HAS_SHAPES)
+        add_shapes(&l, exposure.octants);
     l.look = FW_LOOK_TRANSLUCENT;
     if (contents & FWI_HAS_TRANSLUCENT && exposure.is_in_sight && !viewpoint->rays)
         add_translucent(&l);

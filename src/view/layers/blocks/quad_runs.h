@@ -8,7 +8,8 @@
 typedef struct fwi_quad_run {
     uint32_t mesh;
     uint16_t first_quad, quad_count;
-    fw_block_look look;
+    uint8_t look; /* an fw_block_look */
+    bool shapes;  /* as in fw_block_draw */
 } fwi_quad_run;
 
 /* A list of them. Starts zeroed. */
@@ -20,8 +21,9 @@ typedef struct fwi_quad_runs {
 typedef struct fwi_viewpoint {
     /* The eye is in one of these cells of level 0. `high` is the last of them. */
     int64_t low[3], high[3];
-    const fw_vec3 *rays; /* their direction if they are parallel, or else NULL */
-    bool sees_backs;     /* quads that face away are listed too */
+    const fw_vec3 *rays;   /* their direction if they are parallel, or else NULL */
+    uint8_t sixteenths[3]; /* where the eye is within the cell `low` */
+    bool sees_backs;       /* quads that face away are listed too */
 } fwi_viewpoint;
 
 /* A bit for each direction in which a ray from there may meet the node. */
