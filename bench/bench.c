@@ -37,6 +37,8 @@ const bench_scene bench_scenes[] = {
      bench_movers, 900, false},
     {"bodies", "1,000 and 10,000 bouncing spheres, against testing all pairs", bench_bodies, 60,
      false},
+    {"liquids", "springs, a flood and falling sand, against a plain queue of cells", bench_liquids,
+     5, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
     {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
     {"cull", "a million boxes, against cglm", bench_cull, 41, false},

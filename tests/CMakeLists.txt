@@ -6,7 +6,7 @@ add_custom_target(threaded_tests)
 
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
                                 support/quarry.c support/survey.c support/wander.c
-                                support/rich_worlds.c support/data_model.c)
+                                support/rich_worlds.c support/shore.c support/data_model.c)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
 target_link_libraries(test_support PUBLIC farwood Threads::Threads)
 if(CMAKE_CROSSCOMPILING)
@@ -61,6 +61,8 @@ farwood_test(frame_reuse)
 farwood_test(mover LABELS threads)
 farwood_test(edit_check)
 farwood_test(bodies)
+farwood_test(liquids)
+farwood_test(sim SOURCES ../bench/plain_liquids.c LABELS threads)
 farwood_test(cull)
 farwood_test(detail)
 farwood_test(ground_draws)

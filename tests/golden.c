@@ -142,6 +142,49 @@ static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, 
     }
 }
 
+/* A channel into a generated coast, with a spring, lava and a heap of sand beside it. */
+static void check_liquids(uint64_t pinned)
+{
+    static const struct {
+        fw_block_box box;
+        const char *block;
+    } fills[] = {{{{-70, 0, -2}, {70, 40, 1}}, "air"},
+                 {{{-2, -6, -70}, {1, 40, 70}}, "air"},
+                 {{{20, 60, 9}, {20, 60, 9}}, "water"},
+                 {{{-9, 30, 0}, {-8, 30, 0}}, "lava"},
+                 {{{-3, 50, -33}, {3, 53, -30}}, "sand"}};
+    enum { SIDE = 160, HEIGHT = 80 };
+    static uint16_t blocks[SIDE * HEIGHT * SIDE];
+    for (int scalar = 0; scalar < 2; scalar++) {
+        fw_world_desc desc = rugged_blocks();
+        desc.no_simd = scalar;
+        fw_world *world;
+        fw_sim *sim;
+        if (fw_world_create(&desc, &world, NULL) || fw_sim_create(world, NULL, &sim, NULL))
+            exit(1);
+        for (size_t i = 0; i < sizeof fills / sizeof *fills; i++) {
+            fw_edit edit = {FW_EDIT_FILL, .fill.box = fills[i].box};
+            if (!fw_world_find_block(world, fills[i].block, &edit.fill.block) ||
+                fw_world_edit(world, &edit, 1, NULL))
+                exit(1);
+        }
+        for (int step = 0; step < 100; step++)
+            if (fw_sim_step(sim, NULL))
+                exit(1);
+        if (fw_world_blocks(world, (fw_block_box){{-80, -10, -80}, {79, 69, 79}}, blocks, NULL))
+            exit(1);
+        uint64_t hash = fw_sim_statistics(sim).changes;
+        for (size_t n = 0; n < sizeof blocks / sizeof *blocks; n++) {
+            const fw_block_type *type = &fw_world_registry(world)->types[blocks[n]];
+            const uint8_t state[] = {(uint8_t)type->base, type->fluid_level, type->fluid_falling};
+            hash = hash_bytes(hash, state, sizeof state);
+        }
+        expect("liquids", scalar ? "portable" : "SIMD", hash, pinned);
+        fw_sim_destroy(sim);
+        fw_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     fw_error error = {""};
@@ -160,6 +203,7 @@ int main(void)
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67);
     check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037);
+    check_liquids(0xc587a619a55b42f4);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

@@ -5,6 +5,7 @@
 #include "common/terminal.h"
 
 #include <farwood/model_files.h>
+#include <farwood/sim.h>
 
 #include <errno.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@ enum { LINE_BYTES = 2 * FW_MAX_BLOCK_DATA + 256, LINES_PER_REPORT = 1 << 18 };
 typedef struct editor {
     const arguments *args;
     loaded_world w;
+    fw_sim *sim;
     cJSON *planted; /* NULL unless it is to be printed */
     uint64_t lines, edits, commits;
     bool pending;
@@ -55,11 +57,21 @@ static bool went_well(editor *e, fw_result result)
     return result == FW_OK;
 }
 
+static bool step(editor *e, uint32_t count, fw_error *error)
+{
+    for (uint32_t n = 0; n < count && !fw_sim_statistics(e->sim).at_rest; n++)
+        if (!went_well(e, fw_sim_step(e->sim, error)))
+            return false;
+    return true;
+}
+
 static bool apply(editor *e, const edit_line *line, fw_error *error)
 {
     if (line->kind == LINE_BLANK)
         return true;
     e->pending = true;
+    if (line->kind == LINE_STEP)
+        return step(e, line->steps, error);
     if (line->kind != LINE_EDIT)
         return went_well(
             e, (line->kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(e->w.world, error));
@@ -133,11 +145,15 @@ status command_edit(const arguments *args, cJSON *report, fw_error *error)
         return STATUS_FAILED;
     if (args->values[OPTION_JSON])
         e.planted = cJSON_AddArrayToObject(report, "planted");
-    const bool ok = run(&e, error);
+    /* An input with no step builds just what it says, and nothing of that moves later. */
+    const fw_sim_desc sim = {.save_after_first_step = true};
+    const bool ok = fw_sim_create(e.w.world, &sim, &e.sim, error) == FW_OK && run(&e, error);
     if (e.planted) {
         cJSON_AddNumberToObject(report, "edits", (double)e.edits);
         cJSON_AddNumberToObject(report, "commits", (double)e.commits);
+        cJSON_AddNumberToObject(report, "moved_blocks", (double)fw_sim_statistics(e.sim).changes);
     }
+    fw_sim_destroy(e.sim);
     fw_vox_file_destroy(e.stamp);
     return close_world(&e.w, ok) ? STATUS_DONE : STATUS_FAILED;
 }

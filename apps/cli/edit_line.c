@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_WORDS = 7 };
+enum { MOST_WORDS = 7, MOST_STEPS = 1000000000 };
 
 #define SPACES " \t\r\v\f"
 
@@ -158,6 +158,18 @@ static bool parse_data(const words *w, edit_line *out)
     return !is_hex || decode_hex(w, text + 4, &data->size);
 }
 
+static bool parse_step(const words *w, edit_line *out)
+{
+    double count;
+    if (!number(w, 0, &count))
+        return false;
+    if (count != floor(count) || count < 0 || count > MOST_STEPS)
+        return REFUSE(w->error, "step needs a whole number from 0 to %d, and %.80s is not one",
+                      MOST_STEPS, w->at[0]);
+    out->steps = (uint32_t)count;
+    return true;
+}
+
 static const struct verb {
     const char *name, *form;
     uint32_t least, most;
@@ -173,6 +185,7 @@ static const struct verb {
              {"flatten", "X Z RADIUS HEIGHT", 4, 4, LINE_EDIT, FW_EDIT_FLATTEN, parse_flatten},
              {"fell", "ID", 1, 1, LINE_EDIT, FW_EDIT_FELL, parse_fell},
              {"plant", "SPECIES X Z [YAW [SCALE]]", 3, 5, LINE_EDIT, FW_EDIT_PLANT, parse_plant},
+             {"step", "N", 1, 1, LINE_STEP, .parse = parse_step},
              {"undo", "nothing more", .line = LINE_UNDO},
              {"redo", "nothing more", .line = LINE_REDO},
              {"commit", "nothing more", .line = LINE_COMMIT}};
@@ -218,7 +231,7 @@ bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error
         return REFUSE(
             error,
             "\"%.80s\" is none of set, fill, stamp, data, raise, lower, flatten, fell, plant, "
-            "undo, redo and commit",
+            "step, undo, redo and commit",
             first);
 
     words w = {.world = world, .error = error};

@@ -4,12 +4,20 @@
 
 #include <farwood/edit.h>
 
-typedef enum line_kind { LINE_BLANK, LINE_EDIT, LINE_UNDO, LINE_REDO, LINE_COMMIT } line_kind;
+typedef enum line_kind {
+    LINE_BLANK,
+    LINE_EDIT,
+    LINE_UNDO,
+    LINE_REDO,
+    LINE_STEP,
+    LINE_COMMIT
+} line_kind;
 
 typedef struct edit_line {
     line_kind kind;
     fw_edit edit;
     const char *file; /* of a stamp, whose voxels are left to the caller */
+    uint32_t steps;
 } edit_line;
 
 /* Cuts `text` into words in place. The result points into `text`. */

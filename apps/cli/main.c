@@ -70,6 +70,7 @@ static const struct entry {
      "  fill X0 Y0 Z0 X1 Y1 Z1 BLOCK    lower X Z RADIUS METRES     plant SPECIES X Z\n"
      "  stamp FILE.vox X Y Z            flatten X Z RADIUS HEIGHT   undo, redo, commit\n"
      "  data X Y Z [TEXT [private]]     a block's own bytes: a word, \"a text\" or hex:00ff\n"
+     "  step N                          lets liquids flow and blocks fall for N ticks\n"
      "\ncommit prints \"committed N\" once all so far is durable, and the end of input commits\n"
      "too. A bad line ends the command, and undoes all since the last commit.\n",
      "edit home.farwood < tower.txt", command_edit, 0, 1},

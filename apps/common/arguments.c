@@ -47,6 +47,7 @@ static const struct {
     [OPTION_MAX_PLAYERS] = {"--max-players", NULL, true},
     [OPTION_REACH] = {"--reach", NULL, true},
     [OPTION_EDIT_RATE] = {"--edit-rate", NULL, true},
+    [OPTION_NO_FLOW] = {"--no-flow", NULL, false},
     [OPTION_KEY_FILE] = {"--key-file", NULL, true},
     [OPTION_LIST] = {"--list", NULL, false},
     [OPTION_FREE_NAME] = {"--free-name", NULL, true},

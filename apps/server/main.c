@@ -33,6 +33,7 @@ static void help(const void *user)
         "  --max-players N          256\n"
         "  --reach METRES           from a player's head to what it edits (12)\n"
         "  --edit-rate N            edits a second for each player (20)\n"
+        "  --no-flow                no liquid flows, and no block falls\n"
         "  --key-file F             holds its secret key (~/.local/share/farwood/keys/server.key)\n"
         "  --threads 0              writes the save between ticks, and not beside them\n"
         "  --json                   prints one JSON object when it stops\n"
@@ -47,8 +48,11 @@ static void help(const void *user)
 
 static status read_options(const arguments *args, fw_server_desc *desc, fw_error *error)
 {
+    static const fw_sim_desc sim = {0};
     uint32_t reach = 12, rate = 20;
-    *desc = (fw_server_desc){.max_players = 256, .mover = PLAYER_BODY};
+    *desc = (fw_server_desc){.max_players = 256,
+                             .mover = PLAYER_BODY,
+                             .sim = args->values[OPTION_NO_FLOW] ? NULL : &sim};
     status result = option_whole(args, OPTION_MAX_PLAYERS, 1, FW_MAX_PEERS - SPARE_PEERS,
                                  &desc->max_players, error);
     if (!result)
@@ -129,6 +133,7 @@ static void serve(hosted_world *host, const control_socket *control, cJSON *repo
                    {"edits", (double)stats.edits},
                    {"refused_edits", (double)stats.refused_edits},
                    {"held_inputs", (double)stats.held_inputs},
+                   {"moved_blocks", (double)stats.moved_blocks},
                    {"tick_p50_ms", tick_times_at(&all, 0.5)},
                    {"tick_p99_ms", tick_times_at(&all, 0.99)},
                    {"tick_max_ms", round(all.worst * 100) / 100}};
@@ -181,7 +186,8 @@ int main(int argc, char **argv)
                             .name = "",
                             .options = TAKES(FROM) | TAKES(LISTEN) | TAKES(PASSWORD_FILE) |
                                        TAKES(OPEN) | TAKES(MAX_PLAYERS) | TAKES(REACH) |
-                                       TAKES(EDIT_RATE) | TAKES(KEY_FILE) | ROSTER_OPTIONS,
+                                       TAKES(EDIT_RATE) | TAKES(NO_FLOW) | TAKES(KEY_FILE) |
+                                       ROSTER_OPTIONS,
                             .most_words = 1};
     return (int)command_run(&server, argc - 1, argv + 1);
 }

@@ -126,6 +126,9 @@ typedef struct fw_block_desc {
     uint32_t flow_reach; /**< Blocks that a liquid spreads on level ground, up to 7. 0 selects 7. */
     uint32_t flow_delay; /**< Ticks that a liquid takes for each block, up to 255. 0 selects 1. */
     bool renews;         /**< Two sources of a liquid make a third between them. */
+    /** The block that a liquid turns into where it touches another liquid. May be NULL. */
+    const char *hardens_into;
+    bool fragile; /**< Liquids wash it away, and falling blocks crush it. */
 } fw_block_desc;
 
 /** Describes built-in block `id`, or returns NULL past the last. Threads: any. */
@@ -232,9 +235,10 @@ typedef struct fw_block_type {
     uint8_t fluid_level; /**< From FW_SOURCE_LEVEL down to 1, or 0 without a liquid. */
     bool fluid_falling;  /**< The liquid pours down, and fills the cell. It is not a source. */
     uint8_t flow_reach, flow_delay; /**< Of a liquid, with the defaults filled in. */
-    bool renews;
-    uint16_t dry;         /**< The same state without water in it. Itself if it holds none. */
-    uint16_t waterlogged; /**< The same state in water, or FW_NO_BLOCK if it cannot be. */
+    bool renews, fragile;
+    uint16_t hardens_into; /**< FW_AIR if it never hardens. */
+    uint16_t dry;          /**< The same state without water in it. Itself if it holds none. */
+    uint16_t waterlogged;  /**< The same state in water, or FW_NO_BLOCK if it cannot be. */
 
     const char *full_name; /**< The name, and in brackets the keys that are not at their default. */
     uint16_t base;         /**< The id of its type's default state. */

@@ -160,7 +160,8 @@ typedef enum fw_change_cause {
     FW_CAUSE_UNDO = 2,
     FW_CAUSE_REDO = 3,
     /** On a client: the server sent edits, refused one, or took those that are now far away. */
-    FW_CAUSE_SERVER = 4
+    FW_CAUSE_SERVER = 4,
+    FW_CAUSE_SIM = 5 /**< A liquid flowed or a block fell: see sim.h. */
 } fw_change_cause;
 
 typedef struct fw_change {

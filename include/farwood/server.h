@@ -6,6 +6,7 @@
 #include <farwood/edit.h>
 #include <farwood/net.h>
 #include <farwood/roster.h>
+#include <farwood/sim.h>
 #include <farwood/view.h>
 
 typedef struct fw_server fw_server;
@@ -46,6 +47,11 @@ typedef struct fw_server_desc {
      * `allow` hook should check those bytes. No player can write over private data.
      */
     bool clients_write_data;
+    /**
+     * If given, the server makes the world's simulation and steps it, with a focus on each player.
+     * If this is NULL, no liquid flows and no block falls unless the host steps them.
+     */
+    const fw_sim_desc *sim;
 } fw_server_desc;
 
 /**
@@ -104,6 +110,7 @@ typedef struct fw_server_stats {
     uint64_t edits, refused_edits;
     uint64_t held_inputs;  /**< Times that an input was delayed because its client ran too fast. */
     uint64_t queued_bytes; /**< Unsent or unacknowledged, for all clients together. */
+    uint64_t moved_blocks; /**< Changed by the server's own simulation. */
 } fw_server_stats;
 
 /** The figures are as of the last tick. */

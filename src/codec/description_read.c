@@ -206,6 +206,7 @@ static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, voi
     type->name = fwi_decode_text(r, "name");
     fwi_decode_keys(r, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
     fwi_decode_keys(r, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
+    type->hardens_into = fwi_decode_text(r, "hardens_into");
     fwi_decode_color(r, "color", type->color);
     for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
         type->textures[face] = fwi_decode_text(r, fwi_face_fields[face]);

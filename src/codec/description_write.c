@@ -138,6 +138,7 @@ static void write_block_type(fwi_encoder *e, const fw_block_desc *type)
     fwi_encode_text(e, "name", type->name);
     fwi_encode_keys(e, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
     fwi_encode_keys(e, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
+    fwi_encode_text(e, "hardens_into", type->hardens_into);
     fwi_encode_color(e, "color", type->color);
     for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
         fwi_encode_text(e, fwi_face_fields[face], type->textures[face]);

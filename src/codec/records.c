@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/disturbances.h"
 #include "world/edits/plots.h"
 
 enum { GROUND_PLACES = FWI_CHUNK * FWI_CHUNK, LEAST_RUN_BYTES = 3, LEAST_PLANTING_BYTES = 8 };
@@ -25,7 +26,9 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
         fwi_put_count(out, fwi_run_last(run) - fwi_run_first(run));
         next = fwi_run_last(run) + 1;
         if (!blocks) {
-            fwi_put_fixed(out, run, sizeof(float));
+            fwi_put_fixed(out, run,
+                          record->key.kind == FWI_FLOW_RECORD ? sizeof(uint16_t)
+                                                              : sizeof(uint32_t));
             continue;
         }
         uint16_t *first_use = &scratch->first_use[(uint16_t)run];
@@ -131,15 +134,29 @@ static uint32_t read_height(fwi_reader *in)
     return value;
 }
 
+static uint32_t read_sim_value(fwi_reader *in, fwi_record_key key)
+{
+    const int64_t wide = (int64_t)FW_MAX_COORDINATE / FWI_CHUNK + 2,
+                  tall = 3 * (int64_t)FW_MAX_HEIGHT / FWI_CHUNK;
+    const fwi_cells limits = {{-wide, -tall, -wide}, {wide, tall, wide}, 0};
+    const uint32_t value =
+        (uint32_t)fwi_get_fixed(in, key.kind == FWI_FLOW_RECORD ? sizeof(uint16_t) : sizeof value);
+    in->failed |= value == FWI_UNEDITED || !fwi_key_overlaps(key, &limits);
+    return value;
+}
+
 static fw_result read_runs(reading *r)
 {
     fwi_reader *in = &r->in;
     const fwi_record *record = r->record;
     const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
-    const uint32_t places = blocks ? FWI_CHUNK_BLOCKS : GROUND_PLACES;
+    const bool ground = record->key.kind == FWI_GROUND_RECORD;
+    const uint32_t places = ground                                   ? GROUND_PLACES
+                            : record->key.kind == FWI_PENDING_RECORD ? FWI_PENDING_PLACES
+                                                                     : FWI_CHUNK_BLOCKS;
     fwi_words *words = record->words;
     fw_result result = FW_OK;
-    in->failed |= blocks != fwi_is_blocks(r->world);
+    in->failed |= ground == fwi_is_blocks(r->world);
     for (uint32_t next = 0; result == FW_OK && !in->failed && words->count < words->capacity;) {
         const uint32_t first = next + (uint32_t)fwi_get_count(in, places);
         next = first + (uint32_t)fwi_get_count(in, places) + 1;
@@ -148,7 +165,7 @@ static fw_result read_runs(reading *r)
         if (blocks)
             result = read_block(r, &value);
         else
-            value = read_height(in);
+            value = ground ? read_height(in) : read_sim_value(in, record->key);
         words->at[words->count++] = fwi_run(first, next - 1, value);
     }
     return result;
@@ -201,7 +218,8 @@ static fw_result read_contents(reading *r)
                    ? FW_OK
                    : FWI_NO_MEMORY(r->error, "edits");
     const bool trees = record->key.kind == FWI_TREE_RECORD;
-    const bool has_contents = record->key.level < (trees ? 1 : FWI_BLOCK_LEVELS);
+    const bool has_contents =
+        record->key.level < (trees || fwi_kind_is_sim(record->key.kind) ? 1 : FWI_BLOCK_LEVELS);
     const size_t most = in->left / (trees ? LEAST_PLANTING_BYTES : LEAST_RUN_BYTES);
     const uint32_t count = (uint32_t)fwi_get_count(in, has_contents ? most : 0);
     if (count == 0)

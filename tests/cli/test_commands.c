@@ -290,6 +290,8 @@ TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
     assert_int_equal(cJSON_GetArraySize(at("scenes")), 15);
+    run("farwood bench liquids --frames 1");
+    assert_true(number("speedup.plain_queue") > 0 && number("cases.sand.changes") > 0);
     run("farwood bench movers --frames 2");
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
     run("farwood bench bodies --frames 1");

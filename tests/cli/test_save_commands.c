@@ -39,6 +39,24 @@ TEST(the_data_of_blocks_is_set_copied_and_read)
     assert_refused("echo data 0 900 0 two words | farwood edit signs.farwood", "in quotes");
 }
 
+TEST(step_moves_what_its_input_disturbed_and_a_later_step_goes_on)
+{
+    run("printf '[world]\\nground = blocks\\n[block.tar]\\nsolid = no\\nliquid = yes\\n"
+        "hardens_into = Brick\\n' >tar.ini; farwood new b.farwood --from tar.ini");
+    run("printf 'fill -9 5000 -9 9 5000 9 stone\\nset 9 5009 9 sand' | farwood edit b.farwood");
+    run("printf 'set 0 5009 0 sand\\nset -9 5001 0 tar\\nset -8 5001 0 water\\nstep 3' | "
+        "farwood edit b.farwood");
+    assert_true(number("moved_blocks") > 6);
+    assert_block("0 5006 0", "sand");
+    assert_block("-9 5001 0", "brick");
+    run("echo step 20 | farwood edit b.farwood");
+    assert_block("0 5001 0", "sand");
+    assert_block("9 5009 9", "sand");
+    assert_refused("echo step 1.5 | farwood edit b.farwood", "whole number");
+    run("farwood check b.farwood");
+    assert_int_equal(shell("rm b.farwood"), 0);
+}
+
 TEST(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line)
 {
     run("farwood new b.farwood --from blocks");
@@ -193,6 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_data_of_blocks_is_set_copied_and_read),
+        cmocka_unit_test(step_moves_what_its_input_disturbed_and_a_later_step_goes_on),
         cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
         cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
         cmocka_unit_test(a_camera_over_a_damaged_record_is_told_of_the_damage),

@@ -207,6 +207,27 @@ TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
     assert_true(number("held_inputs") > 0 && number("refused_edits") == 1 && number("joins") == 2);
 }
 
+TEST(sand_falls_unless_the_server_is_told_not_to_move_it)
+{
+    for (int flows = 0; flows < 2; flows++) {
+        start_server(flows ? "--reach 30" : "--from blocks --reach 30 --no-flow");
+        visitor *g = join((fw_client_desc){.name = "ada"});
+        const fw_world *world = fw_client_world(g->client);
+        const fw_block_place place = place_number(box_above(g), 60 + 3 * flows);
+        const uint16_t sand = block_named(world, "sand");
+        put(g, (fw_block_place){place.x, place.y - 1, place.z}, FW_AIR);
+        put(g, place, sand);
+        RUN_UNTIL(stats(g).answered == 2);
+        assert_int_equal(stats(g).refusals, 0);
+        RUN_UNTIL((fw_world_block(world, place) != sand) == flows);
+        for (int round = 0; round < 30; round++)
+            run_round();
+        leave(g);
+        assert_int_equal(stop_server(SIGTERM), 0);
+        assert_int_equal(shell("grep -q '\"moved_blocks\":[[:space:]]*0,' server.json"), flows);
+    }
+}
+
 TEST(killing_the_server_loses_no_acknowledged_edit)
 {
     uint64_t dice = 1;
@@ -492,6 +513,7 @@ int main(void)
             two_clients_converge_a_late_one_matches_and_players_are_remembered, clear_up),
         cmocka_unit_test_teardown(
             a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused, clear_up),
+        cmocka_unit_test_teardown(sand_falls_unless_the_server_is_told_not_to_move_it, clear_up),
         cmocka_unit_test_teardown(killing_the_server_loses_no_acknowledged_edit, clear_up),
         cmocka_unit_test_teardown(a_client_rejoins_a_server_that_was_killed_or_stopped, clear_up),
         cmocka_unit_test_teardown(

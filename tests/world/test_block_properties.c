@@ -71,12 +71,29 @@ TEST(a_solid_liquid_is_refused)
     assert_contains(error.message, "tar is both liquid and solid");
 }
 
+TEST(what_a_liquid_hardens_into_must_be_a_dry_block)
+{
+    fw_block_desc type = {"tar", .passable = true, .liquid = true, .hardens_into = "brick"};
+    const uint64_t with_brick = fingerprint_with(type);
+    type.hardens_into = "planks_slab[half=top]";
+    assert_int_not_equal(fingerprint_with(type), with_brick);
+    const char *const wrong[] = {"obsidian", "air", "tar[level=2]", "fence[waterlogged=true]"};
+    for (size_t i = 0; i < COUNT(wrong); i++) {
+        fw_world *world;
+        fw_error error;
+        type.hardens_into = wrong[i];
+        assert_int_equal(create(&type, 1, &world, &error), FW_ERROR_INVALID_ARGUMENT);
+        assert_contains(error.message, wrong[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mover_swims_in_every_liquid_and_in_nothing_else),
         cmocka_unit_test(a_liquid_is_part_of_the_fingerprint),
         cmocka_unit_test(a_solid_liquid_is_refused),
+        cmocka_unit_test(what_a_liquid_hardens_into_must_be_a_dry_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,19 @@ TEST(calls_on_no_set_of_bodies_fail)
     assert_false(fw_bodies_get(NULL, 1, &body));
 }
 
+TEST(calls_on_no_simulation_fail)
+{
+    fw_error error;
+    fw_sim *sim;
+    assert_refused(fw_sim_create(NULL, NULL, &sim, &error), "world");
+    assert_refused(fw_sim_step(NULL, &error), "simulation");
+    assert_refused(fw_sim_update(NULL, 1, &error), "simulation");
+    assert_refused(fw_sim_focus(NULL, NULL, 0, &error), "simulation");
+    assert_refused(fw_sim_disturb(NULL, (fw_block_box){0}, &error), "simulation");
+    assert_int_equal(fw_sim_statistics(NULL).steps, 0);
+    fw_sim_destroy(NULL);
+}
+
 TEST(no_mesher_and_no_atlas_give_nothing)
 {
     fw_error error;
@@ -109,6 +122,7 @@ int main(void)
         cmocka_unit_test(values_of_no_world_are_nothing),
         cmocka_unit_test(motion_without_a_collider_fails),
         cmocka_unit_test(calls_on_no_set_of_bodies_fail),
+        cmocka_unit_test(calls_on_no_simulation_fail),
         cmocka_unit_test(no_mesher_and_no_atlas_give_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@
 #define ALL(texture) .textures = {texture, texture, texture, texture, texture, texture}
 #define CAPPED(side, bottom, top) .textures = {side, side, bottom, top, side, side}
 #define PLAIN(name) name, ALL(name)
-#define PLANT(name) name, FW_LOOK_CROSS, .passable = true, ALL(name)
+#define PLANT(name) name, FW_LOOK_CROSS, .passable = true, ALL(name), .fragile = true
 #define LEAVES(name) name, FW_LOOK_CUT_OUT, ALL(name)
 #define TRUNK(name) name, CAPPED(name, name "_top", name "_top")
 #define SLAB(material) material "_slab", ALL(material), .shape = FW_BLOCK_SLAB
@@ -41,9 +41,10 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_COBBLESTONE] = {PLAIN("cobblestone")},
     [FWI_BRICK] = {PLAIN("brick")},
     [FWI_GLASS] = {"glass", FW_LOOK_TRANSLUCENT, ALL("glass")},
-    [FWI_TORCH] = {PLAIN("torch"), .passable = true, .light = {14, 11, 7}, .shape = FW_BLOCK_TORCH},
+    [FWI_TORCH] = {PLAIN("torch"), .passable = true, .light = {14, 11, 7}, .shape = FW_BLOCK_TORCH,
+                   .fragile = true},
     [FWI_LAVA] = {PLAIN("lava"), .passable = true, .liquid = true, .light = {15, 9, 3},
-                  .flow_reach = 3, .flow_delay = 4},
+                  .flow_reach = 3, .flow_delay = 4, .hardens_into = "cobblestone"},
     [FWI_PLANKS_SLAB] = {SLAB("planks")},
     [FWI_PLANKS_STAIRS] = {STAIRS("planks")},
     [FWI_COBBLESTONE_SLAB] = {SLAB("cobblestone")},

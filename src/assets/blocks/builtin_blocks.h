@@ -57,7 +57,9 @@ typedef enum fwi_builtin {
     FWI_IRON_ORE,
     FWI_GOLD_ORE,
     FWI_DIAMOND_ORE,
-    FWI_BUILTIN_COUNT
+    FWI_BUILTIN_COUNT,
+
+    FWI_SEA_BLOCK = FWI_WATER /* what `sea_level` fills the world with */
 } fwi_builtin;
 
 /* What can place a block in a world that has no edits and no block source. */

@@ -10,7 +10,8 @@
 enum { SLOT_COUNT = 1 << 17 }; /* never more than half full */
 
 static const char *const key_names[FWI_BLOCK_FIRST_PROPERTY] = {
-    "west", "east", "bottom", "top", "north", "south", "side", "texture", "color", "look", "solid"};
+    "west", "east",    "bottom", "top",  "north", "south",
+    "side", "texture", "color",  "look", "solid", "hardens_into"};
 static const char *const look_names[] = {"opaque", "cut_out",   "translucent",
                                          "cross",  "invisible", NULL};
 
@@ -133,7 +134,7 @@ static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_e
     if (key >= FWI_BLOCK_FIRST_PROPERTY)
         return set_property(draft, &fwi_block_property_keys[key - FWI_BLOCK_FIRST_PROPERTY], value,
                             cause);
-    draft->textures[key] = value;
+    *(key == FWI_BLOCK_HARDENS_INTO ? &draft->hardens_into : &draft->textures[key]) = value;
     return true;
 }
 

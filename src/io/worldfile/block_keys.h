@@ -15,6 +15,7 @@ enum {
     FWI_BLOCK_COLOR,
     FWI_BLOCK_LOOK,
     FWI_BLOCK_SOLID,
+    FWI_BLOCK_HARDENS_INTO,
     FWI_BLOCK_FIRST_PROPERTY, /* the rest are those of fwi_block_property_keys */
     FWI_BLOCK_KEYS = FWI_BLOCK_FIRST_PROPERTY + FWI_BLOCK_PROPERTY_COUNT
 };
@@ -24,6 +25,7 @@ typedef struct fwi_block_draft {
     const fw_block_desc *builtin; /* the built-in block that it restyles, or NULL */
     fwi_key_location keys_given_at[FWI_BLOCK_KEYS];
     fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
+    fwi_span hardens_into;                    /* borrowed */
     fw_block_look look;
     bool solid;
     fw_block_desc properties; /* only the fields of fwi_block_property_keys */

@@ -48,6 +48,9 @@ static bool describe(const fwi_block_draft *draft, const fw_allocator *allocator
         if (!type->textures[face])
             return false;
     }
+    if (draft->hardens_into.length &&
+        !(type->hardens_into = lower_case_copy(draft->hardens_into, allocator)))
+        return false;
     type->name = lower_case_copy(fwi_span_of(draft->name), allocator);
     return type->name != NULL;
 }
@@ -80,6 +83,7 @@ void fwi_block_types_free(fwi_block_types *types, const fw_allocator *allocator)
     for (uint32_t i = 0; i < types->count; i++) {
         const fw_block_desc *type = &types->types[i];
         fwi_free(*allocator, (char *)type->name);
+        fwi_free(*allocator, (char *)type->hardens_into);
         for (size_t face = 0; face < FWI_COUNT(type->textures); face++)
             fwi_free(*allocator, (char *)type->textures[face]);
     }

@@ -38,9 +38,12 @@ static fw_result start(fw_server *server, fw_error *error)
     if (result == FW_OK)
         result = fwi_simulation_start(&server->simulation, server->world, desc, error);
     if (result == FW_OK)
+        result = fwi_moving_blocks_start(&server->moving_blocks, server->world, desc, error);
+    if (result == FW_OK)
         result = fwi_admission_start(&server->admission, &server->simulation, desc, error);
-    desc->password = desc->key_file = NULL; /* the caller may free these three now */
+    desc->password = desc->key_file = NULL; /* the caller may free these four now */
     desc->view = NULL;
+    desc->sim = NULL;
     return result;
 }
 
@@ -141,6 +144,7 @@ void fw_server_destroy(fw_server *server)
         return;
     fwi_sender_send_updates(&server->sender, &server->sessions, server->now);
     drop_all_sessions(server);
+    fwi_moving_blocks_destroy(&server->moving_blocks);
     fwi_replicator_destroy(&server->replicator);
     fwi_admission_destroy(&server->admission);
     fwi_sender_destroy(&server->sender);
@@ -235,6 +239,7 @@ static void tick(fw_server *server)
     server->ticks_run++;
     fwi_admission_tick(&server->admission, &server->sessions, server->now);
     fwi_simulation_tick(&server->simulation, &server->sessions, server->now);
+    fwi_moving_blocks_tick(&server->moving_blocks, &server->sessions);
     fwi_replicator_tick(&server->replicator, &server->sessions);
     fwi_sender_tick(&server->sender, &server->sessions, server->tick, server->now);
 }
@@ -345,5 +350,6 @@ fw_server_stats fw_server_statistics(const fw_server *server)
                              .edits = server->simulation.edits,
                              .refused_edits = server->simulation.refused_edits,
                              .held_inputs = server->simulation.held_inputs,
-                             .queued_bytes = server->sender.queued_bytes};
+                             .queued_bytes = server->sender.queued_bytes,
+                             .moved_blocks = fw_sim_statistics(server->moving_blocks.sim).changes};
 }

@@ -3,6 +3,7 @@
 #define FWI_NET_SERVER_SERVER_H
 
 #include "net/server/admission.h"
+#include "net/server/moving_blocks.h"
 #include "net/server/replicator.h"
 #include "net/server/sender.h"
 
@@ -16,6 +17,7 @@ struct fw_server {
     bool save_failing;
 
     fwi_simulation simulation;
+    fwi_moving_blocks moving_blocks;
     fwi_admission admission;
     fwi_replicator replicator;
     fwi_sender sender;

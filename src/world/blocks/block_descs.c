@@ -65,6 +65,10 @@ static fw_result check_block_desc(const fw_block_desc *type, uint32_t index, fw_
     if (type->liquid && !type->passable)
         return REFUSE_BLOCK(
             error, "block %s is both liquid and solid; make it passable (solid = no)", name);
+    if (type->hardens_into && !type->liquid)
+        return REFUSE_BLOCK(error, "block %s has hardens_into, but is no liquid", name);
+    if (type->fragile && type->falls)
+        return REFUSE_BLOCK(error, "block %s is both fragile and falls; choose one", name);
     return check_block_shape(type, error);
 }
 
@@ -75,7 +79,7 @@ static bool keep_text(fwi_arena *arena, const char **text)
 
 static bool keep_block_desc(fwi_arena *arena, fw_block_desc *type)
 {
-    bool kept = keep_text(arena, &type->name);
+    bool kept = keep_text(arena, &type->name) && keep_text(arena, &type->hardens_into);
     for (size_t face = 0; face < FWI_COUNT(type->textures); face++)
         kept &= keep_text(arena, &type->textures[face]);
     type->boxes = type->box_count

@@ -20,6 +20,7 @@ static void copy_properties(fw_block_type *type, const fw_block_desc *from)
     type->water_shading =
         from->look == FW_LOOK_TRANSLUCENT && from->passable && from->shape == FW_BLOCK_CUBE;
     type->falls = from->falls;
+    type->fragile = from->fragile;
     type->climbable = from->climbable;
     memcpy(type->light, from->light, sizeof type->light);
     type->liquid = from->liquid;

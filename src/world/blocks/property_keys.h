@@ -33,6 +33,7 @@ static const fwi_key fwi_block_property_keys[] = {
     {KEY(flow_delay, COUNT), .min = 1, .max = UINT8_MAX},
     {KEY(renews, FLAG)},
     {KEY(falls, FLAG)},
+    {KEY(fragile, FLAG)},
     {KEY(climbable, FLAG)},
     {KEY(light, LIGHT), .max = FW_MAX_LIGHT},
     {KEY(absorption, CHOICE), .choices = fwi_absorption_names},

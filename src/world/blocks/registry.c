@@ -228,6 +228,24 @@ static fw_result add_unknown_state(table_builder *b, uint32_t id, const fw_block
     return FW_OK;
 }
 
+/* Every block has its name by now. */
+static fw_result find_hardened(table_builder *b, uint32_t id, const fw_block_desc *from)
+{
+    const fw_block_type *type = &b->types[id];
+    if (!from->hardens_into || !type->name)
+        return FW_OK;
+    const uint16_t hardened = fwi_registry_find(b->registry, from->hardens_into);
+    if (hardened == FW_NO_BLOCK || hardened == FW_AIR || b->types[hardened].fluid != FW_AIR)
+        return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT,
+                        "block %s hardens into \"%.80s\", which is %s", from->name,
+                        from->hardens_into,
+                        hardened == FW_NO_BLOCK ? "no block" : "air or holds a liquid");
+    b->types[id].hardens_into = hardened;
+    for (uint32_t n = 1; n < type->state_count; n++)
+        b->types[type->first_state + n - 1].hardens_into = hardened;
+    return FW_OK;
+}
+
 static void list_looks(fwi_registry *registry, fw_block_type *types)
 {
     for (uint32_t id = 0; id < registry->shown.type_count; id++) {
@@ -251,6 +269,10 @@ static fw_result fill_table(table_builder *b)
         result = add_states(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i], &next_state);
     if (result == FW_OK)
         result = add_colors(b);
+    for (uint32_t id = 0; result == FW_OK && id < FWI_BUILTIN_COUNT; id++)
+        result = find_hardened(b, id, fw_builtin_block(id));
+    for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
+        result = find_hardened(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i]);
     for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
         if (keeps_unknown_state(&blocks->types[i]))
             result = add_unknown_state(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i]);
@@ -358,7 +380,7 @@ static uint64_t hash_properties(const fw_block_desc *from, const fw_block_type *
         for (int k = 0; k < 3; k++)
             sum = fwi_hash_double(fwi_hash_double(sum, box->low[k]), box->high[k]);
     }
-    return sum;
+    return from->hardens_into ? fwi_hash_text(sum, from->hardens_into) : sum;
 }
 
 uint64_t fwi_registry_hash(const fwi_registry *registry, const fw_blocks_desc *blocks,

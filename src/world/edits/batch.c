@@ -33,9 +33,12 @@ bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
     enum { AHEAD = 16 };
     fwi_editor *editor = fwi_transaction_begin(world);
     fwi_table *table = &editor->table;
+    const bool has_disturbances = fwi_disturbances_save(editor);
     fwi_table_prune(table);
     fwi_table_end_step(table, true);
-    fwi_record *records = fwi_alloc(editor->allocator, table->dirty_count * sizeof *records);
+    fwi_record *records = has_disturbances
+                              ? fwi_alloc(editor->allocator, table->dirty_count * sizeof *records)
+                              : NULL;
     *out_batch = (fwi_batch){0};
     if (records) {
         *out_batch = (fwi_batch){records, table->dirty_count, *editor->summary, ++table->batches};
@@ -57,6 +60,7 @@ bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
 bool fwi_batch_of_resident(const fw_world *world, fwi_batch *out_batch)
 {
     fwi_editor *editor = fwi_transaction_begin(world);
+    (void)fwi_disturbances_save(editor); /* the blocks are worth rescuing without them */
     const fwi_record_map *slots = &editor->table.slots;
     fwi_record *records = fwi_alloc(editor->allocator, slots->count * sizeof *records);
     *out_batch = (fwi_batch){.records = records, .summary = *editor->summary};

@@ -14,11 +14,12 @@ static fw_result check_block(const fw_world *world, uint16_t block, fw_error *er
 }
 
 /* A chunk that is cut along x needs a run for each row, and any other at most one a layer. */
-static fw_result check_cost(const fwi_cells *cells, const fwi_cells *chunks, fw_error *error)
+static fw_result check_cost(const fwi_cells *cells, fw_error *error)
 {
+    const fwi_cells chunks = fwi_cells_coarser(*cells, FWI_CHUNK_SHIFT);
     const double cuts = (cells->low[0] % FWI_CHUNK != 0) + (cells->high[0] % FWI_CHUNK != 0);
     const double rows = (double)fwi_cells_size(cells, 1) * fwi_cells_size(cells, 2);
-    const double bytes = 8 * cuts * rows + 500 * (double)fwi_cells_count(chunks);
+    const double bytes = 8 * cuts * rows + 500 * (double)fwi_cells_count(&chunks);
     if (bytes > MOST_FILL_BYTES)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the box is so long and thin that it needs %.0f MB; the limit for one "
@@ -99,18 +100,22 @@ static void list_box(const fwi_cells *part, uint16_t block, fwi_run_list *out)
                          fwi_place(part->high[0] - 1, y, z + rows - 1), block);
 }
 
+fw_result fwi_edit_check_box(const fw_world *world, fw_block_box box, fwi_cells *out,
+                             fw_error *error)
+{
+    const fw_result result = fwi_blocks_cells(world, box, out, error);
+    return result == FW_OK ? check_cost(out, error) : result;
+}
+
 fw_result fwi_edit_fill(fwi_editor *editor, const fw_fill_edit *fill, fw_error *error)
 {
     fwi_cells cells;
-    fw_result result = fwi_blocks_cells(editor->world, fill->box, &cells, error);
+    fw_result result = fwi_edit_check_box(editor->world, fill->box, &cells, error);
+    if (result == FW_OK)
+        result = check_block(editor->world, fill->block, error);
     if (result != FW_OK)
         return result;
     const fwi_cells chunks = fwi_cells_coarser(cells, FWI_CHUNK_SHIFT);
-    result = check_block(editor->world, fill->block, error);
-    if (result == FW_OK)
-        result = check_cost(&cells, &chunks, error);
-    if (result != FW_OK)
-        return result;
     FWI_EACH_CELL(chunks)
     {
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &cells);

@@ -167,6 +167,8 @@ static void announce_record(void *user, const fwi_record *before, const fwi_word
     announcer *a = user;
     fwi_editor *editor = a->editor;
     const fwi_record_key key = before->key;
+    if (fwi_kind_is_sim(key.kind))
+        return;
     if (!editor->feeds && !atomic_load(&editor->changes.is_followed))
         fwi_change_log_add(&editor->changes, key, NULL);
     else if (key.kind == FWI_TREE_RECORD)

@@ -46,6 +46,7 @@ static fw_result end_step(fwi_editor *editor, fw_result result, bool joined, fw_
         result = FWI_NO_MEMORY(error, "the edit");
     fwi_history_discard(&editor->history);
     fwi_table_end_step(&editor->table, result == FW_OK);
+    fwi_disturbances_end_step(&editor->disturbances, editor->allocator, result == FW_OK);
     return result;
 }
 
@@ -94,6 +95,7 @@ static fw_result step_through_history(fw_world *world, fw_change_cause cause, fw
         result = (cause == FW_CAUSE_UNDO ? fwi_history_undo
                                          : fwi_history_redo)(&editor->history, play, editor, error);
     fwi_table_end_step(&editor->table, result == FW_OK);
+    fwi_disturbances_end_step(&editor->disturbances, editor->allocator, result == FW_OK);
     fwi_transaction_end(editor, cause, 0);
     return result;
 }
@@ -113,8 +115,9 @@ static fw_result import_record(fwi_editor *editor, const fwi_record *record, fw_
     if (fwi_kind_is_data(record->key.kind))
         return fwi_data_import(editor, record, error);
     const fwi_words *words = record->words;
-    fwi_summary_take_in(editor->summary, record->key, words->at, words->count);
-    if (record->key.kind == FWI_TREE_RECORD)
+    if (!fwi_kind_is_sim(record->key.kind))
+        fwi_summary_take_in(editor->summary, record->key, words->at, words->count);
+    if (record->key.kind == FWI_TREE_RECORD || fwi_kind_is_sim(record->key.kind))
         return fwi_table_splice(&editor->table, record->key, 0, 0, words->at, words->count, error);
     const fw_result result =
         fwi_patch_apply_runs(editor, record->key, words->at, words->count, error);

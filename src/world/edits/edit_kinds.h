@@ -4,7 +4,9 @@
 
 #include "world/edits/patch.h"
 
-/* In block_edits.c. */
+/* In block_edits.c. The first is fwi_blocks_cells(), with the limit on the cost of a fill. */
+fw_result fwi_edit_check_box(const fw_world *world, fw_block_box box, fwi_cells *out,
+                             fw_error *error);
 fw_result fwi_edit_fill(fwi_editor *editor, const fw_fill_edit *fill, fw_error *error);
 fw_result fwi_edit_stamp(fwi_editor *editor, const fw_stamp_edit *stamp, fw_error *error);
 fw_result fwi_edit_write_blocks(fwi_editor *editor, const fw_write_edit *write, fw_error *error);

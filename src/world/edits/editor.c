@@ -39,6 +39,7 @@ void fwi_edits_destroy(fwi_edits *edits)
         return;
     fwi_editor *editor = edits->editor;
     fwi_history_destroy(&editor->history);
+    fwi_free(*editor->allocator, editor->disturbances.boxes.data);
     fwi_table_destroy(&editor->table);
     fwi_change_log_destroy(&editor->changes);
     fwi_faults_destroy(&editor->faults);

@@ -5,6 +5,7 @@
 #include <farwood/edit.h>
 
 #include "world/edits/change_log.h"
+#include "world/edits/disturbances.h"
 #include "world/edits/history.h"
 #include "world/edits/runs.h"
 #include "world/edits/snapshot.h"
@@ -31,6 +32,7 @@ typedef struct fwi_editor {
     const fw_world *world; /* the draft's, whose queries see what the transaction has done so far */
     fwi_summary *summary;  /* the draft's */
     fwi_history history;
+    fwi_disturbances disturbances;
     fwi_edit_scratch *scratch;
     fw_change_feed *feeds;
 } fwi_editor;

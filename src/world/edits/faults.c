@@ -81,9 +81,11 @@ void fwi_faults_add(fwi_faults *faults, const char *save_name, fwi_record_key ke
     /* Below a damaged coarse record the edits themselves can still be found, so no query fails. */
     const bool cosmetic = key.level > 0 && result == FW_ERROR_FORMAT;
     /* Only a query of data depends on a record of data, and that query fails by itself. */
-    const bool is_harmless = cosmetic || fwi_kind_is_data(key.kind);
+    const bool is_harmless = cosmetic || fwi_kind_is_data(key.kind) ||
+                             (fwi_kind_is_sim(key.kind) && result == FW_ERROR_FORMAT);
     fwi_fault fault = {key, is_harmless ? (fw_region){NAN, NAN, NAN, NAN} : r, result, {""}};
-    const char *coarse = fwi_kind_is_data(key.kind) ? "an index" : "a distant view";
+    const char *coarse =
+        fwi_kind_is_data(key.kind) || fwi_kind_is_sim(key.kind) ? "an index" : "a distant view";
     fwi_explain(&fault.error, "%s: %s of the edited %s from %.0f,%.0f to %.0f,%.0f %s: %s",
                 save_name, cosmetic ? coarse : "the record", fwi_kind_name(key.kind), r.x0, r.z0,
                 r.x1, r.z1, result == FW_ERROR_FORMAT ? "is damaged" : "cannot be loaded",

@@ -103,6 +103,12 @@ static fw_result overlay(fwi_editor *editor, fwi_record_key key, bool *out_chang
                             count - first, error);
 }
 
+fw_result fwi_patch_overlay(fwi_editor *editor, fwi_record_key key, fw_error *error)
+{
+    bool changed;
+    return overlay(editor, key, &changed, error);
+}
+
 static fw_result overlay_among_data(fwi_editor *editor, fwi_record_key key, const fwi_cells *part,
                                     bool *out_changed, fw_error *error)
 {
@@ -131,7 +137,10 @@ fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_ce
                                  : overlay(editor, key, &changed, error);
     if (result != FW_OK || !changed)
         return result;
-    if (!fwi_reserve(editor->allocator, &scratch->patched, (scratch->patched_count + 1) * sizeof t))
+    if (!fwi_reserve(editor->allocator, &scratch->patched,
+                     (scratch->patched_count + 1) * sizeof t) ||
+        (kind == FWI_BLOCK_RECORD &&
+         !fwi_disturbances_add(&editor->disturbances, editor->allocator, part)))
         return FWI_NO_MEMORY(error, "the edit");
     ((patched *)scratch->patched.data)[scratch->patched_count++] = t;
     editor->summary->bounds[kind] = fwi_cells_around(editor->summary->bounds[kind], part);

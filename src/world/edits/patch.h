@@ -12,6 +12,9 @@ fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_ce
 fw_result fwi_patch_apply_runs(fwi_editor *editor, fwi_record_key key, const uint64_t *runs,
                                uint32_t count, fw_error *error);
 
+/* Lays the scratch's patch over a record of a kind that has no coarser levels. */
+fw_result fwi_patch_overlay(fwi_editor *editor, fwi_record_key key, fw_error *error);
+
 /* Brings the levels above all that was patched up to date. */
 fw_result fwi_patch_carry_up(fwi_editor *editor, fw_error *error);
 

@@ -24,8 +24,16 @@ typedef enum fwi_record_kind {
     /* The game's bytes on one block. A server sends no record of the private kind. */
     FWI_PUBLIC_DATA_RECORD,
     FWI_PRIVATE_DATA_RECORD,
+    /* A simulation's own, as runs at level 0 alone. No server sends them. */
+    FWI_PENDING_RECORD, /* the cells of a chunk that may move: see disturbances.h */
+    FWI_FLOW_RECORD,    /* what cells of a chunk remember beyond their blocks: see sim/rules.h */
     FWI_RECORD_KINDS
 } fwi_record_kind;
+
+static inline bool fwi_kind_is_sim(fwi_record_kind kind)
+{
+    return kind == FWI_PENDING_RECORD || kind == FWI_FLOW_RECORD;
+}
 
 static inline bool fwi_kind_is_data(fwi_record_kind kind)
 {
@@ -35,14 +43,15 @@ static inline bool fwi_kind_is_data(fwi_record_kind kind)
 /* Records of the other kinds cover all heights, and have a `y` of 0. */
 static inline bool fwi_kind_has_height(fwi_record_kind kind)
 {
-    return kind == FWI_BLOCK_RECORD || fwi_kind_is_data(kind);
+    return kind == FWI_BLOCK_RECORD || fwi_kind_is_data(kind) || fwi_kind_is_sim(kind);
 }
 
 /* What its records hold, for messages. */
 static inline const char *fwi_kind_name(fwi_record_kind kind)
 {
-    static const char *const names[FWI_RECORD_KINDS] = {"blocks", "ground", "trees", "block data",
-                                                        "private block data"};
+    static const char *const names[FWI_RECORD_KINDS] = {
+        "blocks",           "ground", "trees", "block data", "private block data",
+        "disturbed blocks", "liquids"};
     return names[kind];
 }
 

@@ -445,7 +445,7 @@ static bool set_aside(fwi_table *table, slot *s, bool may_log)
         ((fwi_record_key *)table->dirty.data)[table->dirty_count++] = s->key;
         s->dirty = true;
     }
-    if (!s->watched && table->is_watched) {
+    if (!s->watched && table->is_watched && !fwi_kind_is_sim(s->key.kind)) {
         ((fwi_record *)table->watched.data)[table->watched_count++] = fwi_slot_hold(s);
         s->watched = true;
     }
@@ -525,7 +525,7 @@ static bool make_splice(fwi_table *table, slot *s, const fwi_splice *splice)
 static bool splice_words(fwi_table *table, slot *s, const fwi_splice *splice)
 {
     fwi_version *version = s->versions;
-    if (s->key.kind != FWI_TREE_RECORD) {
+    if (s->key.kind != FWI_TREE_RECORD && !fwi_kind_is_sim(s->key.kind)) {
         const fwi_cells changed =
             fwi_runs_compare(s->key, s->words ? &s->words->at[splice->at] : NULL, splice->replaced,
                              splice->words, splice->count);

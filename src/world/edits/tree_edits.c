@@ -109,8 +109,23 @@ static fw_result splice_plot(fwi_editor *editor, fwi_record_key plot, const uint
 }
 
 /* A tree's blocks come and go with its entry, and no patch tells of them. */
-fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
-                        bool is_wanted, fw_error *error)
+/* Disturbs the blocks around a tree, if it stands. */
+static fw_result disturb_tree(fwi_editor *editor, uint64_t id, fw_error *error)
+{
+    if (!editor->disturbances.is_tracked || !fwi_is_blocks(editor->world))
+        return FW_OK;
+    fwi_tree found;
+    const fw_result result = fwi_tree_find(editor->world, id, &found, error);
+    if (result != FW_OK)
+        return result == FW_ERROR_NOT_FOUND ? FW_OK : result;
+    const fwi_cells cells = fwi_tree_cells(editor->world, &found);
+    return fwi_disturbances_add(&editor->disturbances, editor->allocator, &cells)
+               ? FW_OK
+               : FWI_NO_MEMORY(error, "the edit");
+}
+
+static fw_result change_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
+                             bool is_wanted, fw_error *error)
 {
     if (!fwi_summary_has_data(editor->summary))
         return splice_plot(editor, plot, entry, is_wanted, error);
@@ -120,6 +135,16 @@ fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t 
     if (result == FW_OK)
         result = splice_plot(editor, plot, entry, is_wanted, error);
     return fwi_carriers_drop_changed(&carriers, result, error);
+}
+
+/* The tree stands either before the change or after it. */
+fw_result fwi_edit_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
+                        bool is_wanted, fw_error *error)
+{
+    fw_result result = disturb_tree(editor, entry[0], error);
+    if (result == FW_OK)
+        result = change_plot(editor, plot, entry, is_wanted, error);
+    return result == FW_OK ? disturb_tree(editor, entry[0], error) : result;
 }
 
 fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error)

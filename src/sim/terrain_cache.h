@@ -1,0 +1,32 @@
+/* The unedited blocks of the chunks in which something has lately moved, each with a border. */
+#ifndef FWI_TERRAIN_CACHE_H
+#define FWI_TERRAIN_CACHE_H
+
+#include "world/edits/record.h"
+
+/* Starts zeroed, except for `allocator` and `capacity`. */
+typedef struct fwi_terrain_cache {
+    const fw_allocator *allocator;
+    size_t capacity, count; /* in chunks */
+    fwi_buffer entries;
+    uint64_t uses;
+} fwi_terrain_cache;
+
+/* Frees all its memory. */
+void fwi_terrain_cache_clear(fwi_terrain_cache *cache);
+
+/* Gives FWI_PADDED_BLOCKS blocks, or NULL. They are valid until the next call on the cache. */
+const uint16_t *fwi_terrain_cache_find(fwi_terrain_cache *cache, fwi_record_key chunk);
+
+/* Generates a chunk that the cache lacks, in place of the one that was used longest ago. */
+fw_result fwi_terrain_cache_load(fwi_terrain_cache *cache, const fw_world *world,
+                                 fwi_record_key chunk, const uint16_t **out, fw_error *error);
+
+/* Generates any cells, up to FWI_PADDED a side. Fails if their edits could not be read. */
+fw_result fwi_terrain_generate(const fw_world *world, const fwi_cells *cells, uint16_t *out,
+                               fw_error *error);
+
+/* Fails if any edits of those cells, which have been read, could not be had. */
+fw_result fwi_terrain_fault(const fw_world *world, const fwi_cells *cells, fw_error *error);
+
+#endif

@@ -1,0 +1,148 @@
+#include "sim/window.h"
+
+#include "base/bits.h"
+#include "base/maths.h"
+#include "world/blocks/blocks.h"
+
+/* A lone edit needs only the few cells around it, which cost far less than a chunk does. */
+enum {
+    MOST_UNCACHED_CELLS = 6 * 6 * 6,
+    UNCACHED_WORK = 512,
+    LOAD_WORK = 4096,
+    CELLS_PER_WORK = 64
+};
+
+fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3])
+{
+    fwi_cells part = fwi_chunk_cells(chunk.x, chunk.y, chunk.z, 0, 0);
+    for (int k = 0; k < 3; k++) {
+        part.low[k] += lowest_bit(used[k]);
+        part.high[k] -= leading_zeros(used[k]);
+    }
+    return part;
+}
+
+static int32_t index_of(const fwi_window *window, int64_t x, int64_t y, int64_t z)
+{
+    const fwi_record_key chunk = window->chunk;
+    return fwi_window_index((int32_t)(x - (int64_t)chunk.x * FWI_CHUNK),
+                            (int32_t)(y - (int64_t)chunk.y * FWI_CHUNK),
+                            (int32_t)(z - (int64_t)chunk.z * FWI_CHUNK));
+}
+
+static fw_result find_generated(fwi_window *window, const fw_world *world, fwi_terrain_cache *cache,
+                                const fwi_cells *cells, uint64_t *work, fw_error *error)
+{
+    window->generated = fwi_terrain_cache_find(cache, window->chunk);
+    if (window->generated)
+        return FW_OK;
+    if (fwi_cells_count(cells) > MOST_UNCACHED_CELLS) {
+        *work += LOAD_WORK;
+        return fwi_terrain_cache_load(cache, world, window->chunk, &window->generated, error);
+    }
+    *work += UNCACHED_WORK;
+    uint16_t blocks[MOST_UNCACHED_CELLS];
+    const fw_result result = fwi_terrain_generate(world, cells, blocks, error);
+    if (result != FW_OK)
+        return result;
+    FWI_EACH_CELL(*cells)
+    {
+        window->uncached[index_of(window, x, y, z)] = blocks[fwi_cells_index(cells, x, y, z)];
+    }
+    window->generated = window->uncached;
+    return FW_OK;
+}
+
+/* `part` lies within the record, and `corner` is the index that the record's first cell has. */
+static void lay_over(const fwi_words *runs, const fwi_cells *part, uint16_t *cells, int32_t corner)
+{
+    const uint32_t west = (uint32_t)part->low[0] & (FWI_CHUNK - 1);
+    const uint32_t east = west + fwi_cells_size(part, 0);
+    uint32_t n = 0;
+    for (int64_t y = part->low[1]; y < part->high[1] && n < runs->count; y++) {
+        const uint32_t first = fwi_place(part->low[0], y, part->low[2]);
+        const uint32_t last = fwi_place(part->high[0] - 1, y, part->high[2] - 1);
+        const int32_t layer = corner + (int32_t)(y & (FWI_CHUNK - 1)) * FWI_Y_STRIDE;
+        n = fwi_runs_seek(runs, n, first);
+        for (uint32_t m = n; m < runs->count && fwi_run_first(runs->at[m]) <= last; n = m++) {
+            const uint64_t run = runs->at[m];
+            const uint32_t from = fwi_maxu(fwi_run_first(run), first);
+            const uint32_t to = fwi_minu(fwi_run_last(run), last) + 1;
+            for (uint32_t row = from & ~(FWI_CHUNK - 1u); row < to; row += FWI_CHUNK) {
+                const int32_t start = layer + (int32_t)(row / FWI_CHUNK % FWI_CHUNK) * FWI_Z_STRIDE;
+                const int32_t end = start + (int32_t)fwi_minu(to - row, east);
+                for (int32_t i = start + (int32_t)(fwi_maxu(from, row + west) - row); i < end; i++)
+                    cells[i] = (uint16_t)run;
+            }
+        }
+    }
+}
+
+/* Returns whether there were any. */
+static bool lay_records_over(const fwi_window *window, fwi_editor *editor, fwi_record_kind kind,
+                             const fwi_cells *cells, uint16_t *out)
+{
+    bool any = false;
+    const fwi_cells chunks = fwi_cells_coarser(*cells, FWI_CHUNK_SHIFT);
+    FWI_EACH_CELL(chunks)
+    {
+        fwi_words *runs = fwi_edits_read(editor->world->edits, fwi_key_at(kind, x, y, z, 0)).words;
+        if (fwi_words_count(runs) > 0) {
+            const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), cells);
+            lay_over(runs, &part, out,
+                     index_of(window, x * FWI_CHUNK, y * FWI_CHUNK, z * FWI_CHUNK));
+            any = true;
+        }
+        fwi_words_release(editor->allocator, runs);
+    }
+    return any;
+}
+
+/* A host's blocks have only air under them. A floor there keeps its sea and its sand in the world.
+ */
+static void add_walls(fwi_window *window, const fw_world *world, const fwi_cells *cells,
+                      uint16_t wall)
+{
+    const int64_t wide = (int64_t)FW_MAX_COORDINATE, tall = (int64_t)FW_MAX_HEIGHT;
+    const int64_t base = fwi_blocks_base(world);
+    const fwi_cells limits = {
+        {-wide, -tall - base, -wide}, {wide + 1, tall - base + 1, wide + 1}, 0};
+    int64_t bottom, top;
+    fwi_blocks_span(world, 0, &bottom, &top);
+    const fwi_cells inside = fwi_cells_common(*cells, &limits);
+    if (!fwi_cells_are_empty(&inside) && fwi_cells_count(&inside) == fwi_cells_count(cells) &&
+        (bottom <= cells->low[1] || bottom > cells->high[1]))
+        return;
+    FWI_EACH_CELL(*cells)
+    {
+        uint16_t *block = &window->blocks[index_of(window, x, y, z)];
+        const fwi_cells cell =
+            fwi_cells_common((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, &limits);
+        if (fwi_cells_are_empty(&cell) || (y == bottom - 1 && *block == FW_AIR))
+            *block = wall;
+    }
+}
+
+fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
+                          const fwi_cells *cells, uint16_t wall, uint64_t *work, fw_error *error)
+{
+    const fw_world *world = editor->world;
+    world->edits->reader.failure = FW_OK; /* another chunk's failure is not this one's */
+    *work += fwi_cells_count(cells) / CELLS_PER_WORK;
+    const fw_result result = find_generated(window, world, cache, cells, work, error);
+    if (result != FW_OK)
+        return result;
+
+    /* Whole rows lie one after another, so each slice of z is one copy. */
+    const size_t length =
+        (fwi_cells_size(cells, 1) - 1) * (size_t)FWI_Y_STRIDE + fwi_cells_size(cells, 0);
+    for (int64_t z = cells->low[2]; z < cells->high[2]; z++) {
+        const int32_t at = index_of(window, cells->low[0], cells->low[1], z);
+        memcpy(&window->blocks[at], &window->generated[at], length * sizeof *window->blocks);
+        memset(&window->notes[at], 0, length * sizeof *window->notes);
+    }
+    lay_records_over(window, editor, FWI_BLOCK_RECORD, cells, window->blocks);
+    window->has_notes = lay_records_over(window, editor, FWI_FLOW_RECORD, cells, window->notes);
+    add_walls(window, world, cells, wall);
+    return fwi_terrain_fault(world, cells, error);
+}

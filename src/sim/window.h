@@ -1,0 +1,41 @@
+/*
+ * A chunk and its border as plain arrays, as they were when the step began.
+ *
+ * Only the part around the marked cells is filled in, anew for each visit. That costs less than
+ * keeping copies in step with their neighbours and with other threads' edits would.
+ */
+#ifndef FWI_WINDOW_H
+#define FWI_WINDOW_H
+
+#include "sim/terrain_cache.h"
+#include "world/edits/editor.h"
+
+/* From one cell to the next along y and z. */
+enum { FWI_Y_STRIDE = FWI_PADDED, FWI_Z_STRIDE = FWI_PADDED_ROWS };
+
+typedef struct fwi_window {
+    fwi_record_key chunk;
+    const uint16_t *generated;
+    uint16_t blocks[FWI_PADDED_BLOCKS];
+    uint16_t notes[FWI_PADDED_BLOCKS]; /* from the records of flow */
+    bool has_notes;                    /* if not, all of them are 0 */
+    uint16_t uncached[FWI_PADDED_BLOCKS];
+} fwi_window;
+
+/* Of a cell, whose coordinates count from the chunk's corner and run from -1 to 32. */
+static inline int32_t fwi_window_index(int32_t x, int32_t y, int32_t z)
+{
+    return (z + 1) * FWI_Z_STRIDE + (y + 1) * FWI_Y_STRIDE + x + 1;
+}
+
+/* The box within a chunk that spans the bits of `used`, which has at least one for each axis. */
+fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3]);
+
+/*
+ * Fills in `cells`, which lie within the window's chunk and its border. Cells that nothing may
+ * enter get the block `wall`. Adds what it cost to `*work`.
+ */
+fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
+                          const fwi_cells *cells, uint16_t wall, uint64_t *work, fw_error *error);
+
+#endif
