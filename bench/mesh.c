@@ -7,6 +7,7 @@
 #include "common/files.h"
 #include "common/terminal.h"
 #include "mesh/blocks/quads.h"
+#include "world/blocks/registry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,8 +34,7 @@ typedef struct chunk {
 typedef struct scene {
     chunk chunks[CHUNKS];
     bool occlusion, simd;
-    fw_block_look looks[FW_FIRST_OWN_BLOCK]; /* of the built-in blocks, as in a view */
-    uint32_t look_count;
+    const fwi_registry *registry; /* of the built-in blocks, as in a view */
     fwi_mesh_scratch scratch;
     fwi_quad quads[FWI_MOST_QUADS];
     stbvox_mesh_maker maker;
@@ -45,7 +45,8 @@ typedef struct scene {
 static uint32_t mesh_chunk(scene *s, const chunk *c)
 {
     fwi_quad_groups groups;
-    const fwi_mesh_job job = {c->blocks, s->looks, s->look_count, .occlusion = s->occlusion};
+    const fwi_mesh_job job = {c->blocks, s->registry->looks[0], s->registry->look_count,
+                              .occlusion = s->occlusion};
     FWI_PICK_KERNEL(s->simd, fwi_quads_build)(&job, &s->scratch, s->quads, &groups);
     return groups.count;
 }
@@ -142,10 +143,12 @@ static uint64_t covered_faces(scene *s)
 bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_error *error)
 {
     static const timed_case sides[2] = {{"farwood", run_farwood}, {"stb", run_stb}};
+    fw_world *world;
+    if (fw_world_create(&(fw_world_desc){.ground = FW_GROUND_BLOCKS}, &world, error) != FW_OK)
+        return false;
     scene *s = must_allocate(sizeof *s);
     s->simd = !options->no_simd && fwi_cpu_has_simd();
-    for (; fw_builtin_block(s->look_count); s->look_count++)
-        s->looks[s->look_count] = fw_builtin_block(s->look_count)->look;
+    s->registry = fwi_registry_of(fw_world_registry(world));
     stbvox_init_mesh_maker(&s->maker);
 
     cJSON *cases = cJSON_AddObjectToObject(report, "cases");
@@ -169,5 +172,6 @@ bool bench_mesh(const settings *options, uint32_t rounds, cJSON *report, fw_erro
     }
     show_progress("mesh", 1);
     free(s);
+    fw_world_destroy(world);
     return ok;
 }

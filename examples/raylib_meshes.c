@@ -1,5 +1,6 @@
 /* raylib draws Farwood's ground, trees and billboards itself. This needs only the core.
- * The arrow keys turn and fly. An argument names a picture to save after some frames. */
+ * The arrow keys turn and fly. An argument names a picture to save after some frames.
+ * Start with --blocks for a world of blocks, whose shapes and liquids need no code of their own. */
 #include <farwood/farwood.h>
 
 #include <math.h>
@@ -26,21 +27,22 @@ static struct sheet {
 static const char vertex_shader[] =
     "#version 330\n"
     "in vec3 vertexPosition, vertexNormal; in vec2 vertexTexCoord; in vec4 vertexColor;\n"
-    "uniform mat4 mvp, matModel; out vec2 uv; out vec3 color;\n"
+    "uniform mat4 mvp, matModel; out vec2 uv; out vec4 color;\n"
     "void main() {\n"
     "    vec3 normal = normalize(mat3(matModel) * vertexNormal);\n"
-    "    color = vertexColor.rgb * (0.6 + 0.5 * max(dot(normal, vec3(-0.6, 0.7, 0.4)), 0.0));\n"
+    "    color = vertexColor;\n"
+    "    color.rgb *= 0.6 + 0.5 * max(dot(normal, vec3(-0.6, 0.7, 0.4)), 0.0);\n"
     "    uv = vertexTexCoord;\n"
     "    gl_Position = mvp * vec4(vertexPosition, 1.0);\n"
     "}\n";
 static const char fragment_shader[] =
     "#version 330\n"
-    "in vec2 uv; in vec3 color; uniform sampler2D texture0; out vec4 shown;\n"
+    "in vec2 uv; in vec4 color; uniform sampler2D texture0; out vec4 shown;\n"
     "void main() {\n"
     "    vec4 texel = texture(texture0, uv);\n"
     "    if (texel.a < 0.5) discard;\n"
     "    float fog = smoothstep(0.0, 2400.0, 1.0 / gl_FragCoord.w);\n"
-    "    shown = vec4(mix(texel.rgb * color, vec3(176, 202, 228) / 255.0, fog), 1.0);\n"
+    "    shown = vec4(mix(texel.rgb * color.rgb, vec3(176, 202, 228) / 255.0, fog), color.a);\n"
     "}\n";
 
 static fw_error error;
@@ -123,6 +125,28 @@ static void draw_mesh(Material material, uint32_t id, Matrix shape, const float 
              MatrixMultiply(shape, MatrixTranslate(offset[0], offset[1], offset[2])));
 }
 
+/* DrawMesh() cannot draw a part of a mesh. The frame's order already suits translucent quads. */
+static void draw_blocks(const fw_frame *frame, Shader shader)
+{
+    const Matrix camera = MatrixMultiply(rlGetMatrixModelview(), rlGetMatrixProjection());
+    rlEnableShader(shader.id);
+    rlEnableTexture(rlGetTextureIdDefault());
+    rlSetUniformMatrix(shader.locs[SHADER_LOC_MATRIX_MODEL], MatrixIdentity());
+    for (const fw_block_draw *d = frame->blocks; d < frame->blocks + frame->block_count; d++) {
+        const Matrix place =
+            MatrixMultiply(MatrixScale(d->scale, d->scale, d->scale),
+                           MatrixTranslate(d->offset[0], d->offset[1], d->offset[2]));
+        rlSetUniformMatrix(shader.locs[SHADER_LOC_MATRIX_MVP], MatrixMultiply(place, camera));
+        (d->look == FW_LOOK_CROSS ? rlDisableBackfaceCulling : rlEnableBackfaceCulling)();
+        (d->look == FW_LOOK_TRANSLUCENT ? rlEnableColorBlend : rlDisableColorBlend)();
+        rlEnableVertexArray(pieces[d->mesh].mesh.vaoId);
+        rlDrawVertexArrayElements(6 * (int)d->first_quad, 6 * (int)d->quad_count, NULL);
+    }
+    rlDisableVertexArray();
+    rlEnableBackfaceCulling();
+    rlEnableColorBlend();
+}
+
 /* Draws billboards upright, with their side images only.
  * docs/guide/your-own-renderer.md says how to do more. */
 static void draw_billboard(Camera3D camera, const fw_billboard_batch *batch,
@@ -168,6 +192,7 @@ static void draw(const fw_frame *frame, Material material)
     }
     for (uint32_t i = 0; i < frame->ground_count; i++)
         draw_mesh(material, frame->ground[i].mesh, MatrixIdentity(), frame->ground[i].offset);
+    draw_blocks(frame, material.shader);
 
     BeginShaderMode(material.shader);
     rlNormal3f(0, 1, 0);
@@ -183,6 +208,8 @@ static void draw(const fw_frame *frame, Material material)
 
 int main(int argc, char **argv)
 {
+    const bool of_blocks = argc > 1 && strcmp(argv[1], "--blocks") == 0;
+    const char *picture = argc > 1 + of_blocks ? argv[1 + of_blocks] : NULL;
     SetTraceLogLevel(LOG_WARNING);
     SetConfigFlags(FLAG_VSYNC_HINT);
     InitWindow(1280, 720, "Farwood drawn by raylib");
@@ -191,7 +218,8 @@ int main(int argc, char **argv)
     Material material = LoadMaterialDefault();
     material.shader = LoadShaderFromMemory(vertex_shader, fragment_shader);
 
-    const fw_world_desc desc = {.sea_level = {true, 0},
+    const fw_world_desc desc = {.ground = of_blocks ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH,
+                                .sea_level = {true, 0},
                                 .terrain = {FW_SHAPE_HILLS, .amplitude = 120, .base = 20},
                                 .trees = {.density = 1, .spacing = 12}};
     const fw_view_desc sight = {.distance = 2400, .quality = FW_QUALITY_LOW};
@@ -201,7 +229,7 @@ int main(int argc, char **argv)
     check(fw_view_create(world, &sight, &view, &error));
 
     fw_spawn pose = fw_world_spawn(world);
-    for (int count = 0; !WindowShouldClose() && (argc < 2 || count <= 60); count++) {
+    for (int count = 0; !WindowShouldClose() && (!picture || count <= 60); count++) {
         fw_camera camera = {.width = 1280, .height = 720, .near_plane = 1};
         pose.yaw += 60 * GetFrameTime() * (float)(IsKeyDown(KEY_RIGHT) - IsKeyDown(KEY_LEFT));
         fw_camera_look(&camera, pose.yaw, -8);
@@ -219,8 +247,8 @@ int main(int argc, char **argv)
         BeginDrawing();
         ClearBackground(sky);
         draw(frame, material);
-        if (argc > 1 && count == 60)
-            TakeScreenshot(argv[1]);
+        if (picture && count == 60)
+            TakeScreenshot(picture);
         EndDrawing();
     }
 

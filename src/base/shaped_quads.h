@@ -11,6 +11,9 @@
 
 #include <farwood/mesher.h>
 
+/* In a registry's table of looks, for the blocks that have such quads. */
+#define FWI_LOOK_SHAPED ((fw_block_look)(FW_LOOK_INVISIBLE + 1))
+
 /* far_shading.h uses none of these slopes. */
 typedef enum fwi_quad_kind {
     FWI_SHAPE_QUAD = 0x20,

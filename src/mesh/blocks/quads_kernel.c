@@ -188,7 +188,7 @@ LANE_INLINE bool merge_side(const fwi_mesh_job *job, const fwi_rows *r, unsigned
                 shade_corners(r, false, face, padded_row(z, y), z * C + y, s);
         }
     }
-    if (job->shapes && job->shapes->any)
+    if (r->has_shaped)
         fwi_shapes_amend(job, r, face, s);
     for (uint32_t y = r->first_y; y < r->end_y; y += LANES) {
         const flats flat = {occlusion ? s->flat_u : s->faces, occlusion ? s->flat_v : s->faces,
@@ -358,8 +358,8 @@ void FWI_KERNEL(fwi_quads_build)(const fwi_mesh_job *job, fwi_mesh_scratch *scra
     fwi_side *s = &scratch->side;
     fwi_quad *next = quads;
     FWI_KERNEL(fwi_rows_read)(job, &scratch->rows);
-    if (job->shapes && r->present & 1 << FW_LOOK_CROSS)
-        fwi_shapes_find(job, &scratch->rows);
+    if (r->has_shaped)
+        fwi_shapes_find(job, r);
 
         /* Unrolled, so that each direction gets code of its own, with its steps as constants. */
 #pragma GCC unroll 6

@@ -41,6 +41,9 @@ typedef struct fwi_rows {
     fwi_row_masks looks[FW_LOOK_INVISIBLE], cubes, same_west;
 
     fwi_bit_stream streams[FW_LOOK_INVISIBLE];
+
+    bool has_shaped; /* blocks of FWI_LOOK_SHAPED, which all the masks above treat as air */
+    fwi_bit_stream shaped;
 } fwi_rows;
 
 static inline bool fwi_rows_see_through(const fwi_rows *rows)

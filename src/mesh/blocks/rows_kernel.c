@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "base/maths.h"
+#include "base/shaped_quads.h"
 #include "base/shuffles.h"
 
 enum { P = FWI_PADDED, LOOKS = FW_LOOK_INVISIBLE };
@@ -51,6 +52,24 @@ LANE_INLINE fw_block_look look_of(const fwi_mesh_job *job, uint16_t block)
     return block < job->look_count ? job->looks[block] : FW_LOOK_OPAQUE;
 }
 
+/*
+ * A stream for one more look would slow down every chunk. So a shaped block is first read as both
+ * translucent and a cross, and this takes it out of those two streams.
+ */
+static bool take_shaped(fwi_rows *restrict r)
+{
+    uint32_t *translucent = r->streams[FW_LOOK_TRANSLUCENT], *crosses = r->streams[FW_LOOK_CROSS];
+    uint32_t any = 0;
+    for (size_t w = 0; w <= WHOLE_WORDS; w++)
+        any |= translucent[w] & crosses[w];
+    for (size_t w = 0; any && w <= WHOLE_WORDS; w++) {
+        r->shaped[w] = translucent[w] & crosses[w];
+        translucent[w] ^= r->shaped[w];
+        crosses[w] ^= r->shaped[w];
+    }
+    return any != 0;
+}
+
 /* For any table, with a look-up for each run of equal blocks. */
 static void stream_runs(const fwi_mesh_job *job, size_t first, size_t end,
                         fwi_bit_stream *restrict out)
@@ -58,13 +77,15 @@ static void stream_runs(const fwi_mesh_job *job, size_t first, size_t end,
     for (size_t w = first; w < end; w++) {
         const uint16_t *blocks = w < WHOLE_WORDS ? job->blocks + 32 * w : last_word(job);
         const unsigned early = w < WHOLE_WORDS ? 0 : 32 - LAST_BLOCKS;
-        uint32_t bits[LOOKS + 1] = {0}, done = 0;
+        uint32_t bits[FWI_LOOK_SHAPED + 1] = {0}, done = 0;
         uint32_t ends = w < WHOLE_WORDS ? ~equal_bits(blocks, blocks + 1) | 1u << 31 : UINT32_MAX;
         for (; ends; ends &= ends - 1) {
             const uint32_t so_far = ends ^ (ends - 1);
             bits[look_of(job, blocks[lowest_bit(ends)])] |= so_far & ~done;
             done = so_far;
         }
+        bits[FW_LOOK_TRANSLUCENT] |= bits[FWI_LOOK_SHAPED];
+        bits[FW_LOOK_CROSS] |= bits[FWI_LOOK_SHAPED];
         for (int look = 0; look < LOOKS; look++)
             out[look][w] = bits[look] >> early;
     }
@@ -108,7 +129,9 @@ static void write_codes(const fwi_mesh_job *job, uint32_t first, uint32_t end, u
 {
     for (uint32_t block = first; block < end; block++) {
         const fw_block_look look = look_of(job, (uint16_t)block);
-        codes[block] = (uint8_t)(look == FW_LOOK_OPAQUE ? 0 : 0x80 | 0x80 >> look);
+        const unsigned both = 0x80 >> FW_LOOK_TRANSLUCENT | 0x80 >> FW_LOOK_CROSS;
+        const unsigned others = look == FWI_LOOK_SHAPED ? both : 0x80u >> look;
+        codes[block] = (uint8_t)(look == FW_LOOK_OPAQUE ? 0 : 0x80 | others);
     }
 }
 
@@ -166,8 +189,10 @@ static bool stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream
     return mixed;
 }
 
-static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
+static unsigned read_streams(const fwi_mesh_job *job, fwi_rows *rows)
 {
+    fwi_bit_stream *streams = rows->streams;
+    rows->has_shaped = false;
     const uint32_t special = count_special(job);
     unsigned present = 1 << FW_LOOK_OPAQUE;
     if (special == 0) {
@@ -178,6 +203,7 @@ static unsigned read_streams(const fwi_mesh_job *job, fwi_bit_stream *streams)
         stream_runs(job, 0, WHOLE_WORDS + 1, streams);
     else if (!stream_table(job, special, streams))
         return present;
+    rows->has_shaped = take_shaped(rows);
     for (int look = FW_LOOK_CUT_OUT; look < LOOKS; look++) {
         uint32_t any = 0;
         for (size_t w = 0; w <= WHOLE_WORDS; w++)
@@ -274,7 +300,7 @@ static void compare_backwards(const uint16_t *blocks, fwi_rows *restrict r)
 
 void FWI_KERNEL(fwi_rows_read)(const fwi_mesh_job *job, fwi_rows *rows)
 {
-    rows->present = read_streams(job, rows->streams);
+    rows->present = read_streams(job, rows);
     cut_streams(job, rows);
     rows->first_y = 0;
     rows->end_y = FWI_CHUNK;

@@ -35,7 +35,7 @@ static fw_block_look look_at(const fwi_mesh_job *job, ptrdiff_t n)
 static const fw_block_geometry *geometry_at(const fwi_mesh_job *job, ptrdiff_t n)
 {
     return &type_at(job, n)
-                ->variants[look_at(job, n) == FW_LOOK_CROSS ? job->shapes->variants[n] : 0];
+                ->variants[look_at(job, n) == FWI_LOOK_SHAPED ? job->shapes->variants[n] : 0];
 }
 
 /*
@@ -73,12 +73,6 @@ static uint8_t find_halves(const fw_block_geometry *geometry)
 
 static void mark_cell(fwi_shapes *shapes, uint32_t n)
 {
-    if (!shapes->any) {
-        memset(shapes->own, 0, sizeof shapes->own);
-        memset(shapes->near, 0, sizeof shapes->near);
-        memset(shapes->hidden, 0, sizeof shapes->hidden);
-        shapes->any = true;
-    }
     /* One before the chunk wraps round to far beyond it. */
     const uint32_t x = n % P, y = n / P % P - 1, z = n / FWI_PADDED_ROWS - 1;
     if (y < C && z < C)
@@ -90,27 +84,25 @@ static void mark_cell(fwi_shapes *shapes, uint32_t n)
     }
 }
 
-static void read_cell(const fwi_mesh_job *job, fwi_rows *rows, uint32_t n)
+static void read_cell(const fwi_mesh_job *job, uint32_t n)
 {
-    fwi_shapes *shapes = job->shapes;
     const fw_block_type *type = type_at(job, n);
-    shapes->variants[n] = shapes->halves[n] = 0;
-    if (type->look == FW_LOOK_CROSS && type->shape == FW_BLOCK_CUBE)
-        return;
-    mark_cell(shapes, n);
-    rows->looks[FW_LOOK_CROSS][n / P] &= ~(uint32_t)((uint64_t)1 << n % P >> 1);
-    shapes->variants[n] = choose_variant(job, n);
-    if (!type->liquid && type->look <= FW_LOOK_CUT_OUT)
-        shapes->halves[n] = find_halves(geometry_at(job, n));
+    job->shapes->variants[n] = choose_variant(job, n);
+    job->shapes->halves[n] =
+        !type->liquid && type->look <= FW_LOOK_CUT_OUT ? find_halves(geometry_at(job, n)) : 0;
+    mark_cell(job->shapes, n);
 }
 
-void fwi_shapes_find(const fwi_mesh_job *job, fwi_rows *rows)
+void fwi_shapes_find(const fwi_mesh_job *job, const fwi_rows *rows)
 {
-    const uint32_t *stream = rows->streams[FW_LOOK_CROSS];
-    for (uint32_t word = 0; word <= FWI_PADDED_BLOCKS / 32; word++) {
-        for (uint32_t bits = stream[word]; bits; bits &= bits - 1)
-            read_cell(job, rows, 32 * word + lowest_bit(bits));
-    }
+    fwi_shapes *shapes = job->shapes;
+    memset(shapes->own, 0, sizeof shapes->own);
+    memset(shapes->near, 0, sizeof shapes->near);
+    memset(shapes->hidden, 0, sizeof shapes->hidden);
+    shapes->any = true;
+    for (uint32_t word = 0; word <= FWI_PADDED_BLOCKS / 32; word++)
+        for (uint32_t bits = rows->shaped[word]; bits; bits &= bits - 1)
+            read_cell(job, 32 * word + lowest_bit(bits));
 }
 
 /* `half` counts half cells from the corner of cell `n`, from -1 to 2. */
@@ -123,7 +115,7 @@ static bool darkens(const fwi_mesh_job *job, ptrdiff_t n, const int half[3])
         bit |= (unsigned)(half[k] + 2) % 2 << k;
     }
     const fw_block_look look = look_at(job, at);
-    if (look != FW_LOOK_CROSS)
+    if (look != FWI_LOOK_SHAPED)
         return look <= FW_LOOK_CUT_OUT;
 
     /* A model lies inside its boxes, which would blacken it. */

@@ -2,8 +2,8 @@
  * The mesher's second stream: shapes, and liquids that are not whole still cubes. They are meshed
  * cell by cell, and each face is one quad (see shaped_quads.h).
  *
- * A registry gives all such blocks the look of a cross. So the mesher of cubes finds them at no
- * extra cost, and treats them as air. It then lets this module hide and shade the faces near them.
+ * The mesher of cubes treats these blocks as air. It then lets this module hide and shade the faces
+ * near them.
  */
 #ifndef FWI_SHAPES_H
 #define FWI_SHAPES_H
@@ -14,14 +14,14 @@
 #include "base/shaped_quads.h"
 #include "mesh/blocks/quads.h"
 
-/* Zero it up to `variants`. It can then serve any number of chunks. */
+/* Zero its `memory` once. It can then serve any number of chunks. */
 typedef struct fwi_shapes {
     fwi_buffer memory; /* of the quads */
     uint32_t count;
-    bool any; /* is in the chunk or around it. If not, the arrays below are stale */
+    bool any; /* false if the arrays below are stale, since no block was shaped */
     const fw_registry *registry;
 
-    /* For each padded cell whose look is a cross. A bit of `halves` is x + 2 * y + 4 * z. */
+    /* For each padded cell of this stream. A bit of `halves` is x + 2 * y + 4 * z. */
     uint8_t variants[FWI_PADDED_BLOCKS], halves[FWI_PADDED_BLOCKS];
 
     /* By z and y, a bit for each x: the cells of this stream, and the cells that touch one. */
@@ -63,8 +63,8 @@ static inline void fwi_shapes_begin(fwi_shapes *shapes, const fw_registry *regis
     shapes->registry = registry;
 }
 
-/* fwi_quads_build() calls these two. The first leaves only the true crosses in `rows`. */
-void fwi_shapes_find(const fwi_mesh_job *job, fwi_rows *rows);
+/* fwi_quads_build() calls these two, if the chunk or its padding has a shaped block. */
+void fwi_shapes_find(const fwi_mesh_job *job, const fwi_rows *rows);
 void fwi_shapes_amend(const fwi_mesh_job *job, const fwi_rows *rows, unsigned face, fwi_side *side);
 
 /* Makes the quads, after fwi_quads_build() has had the same job. False when out of memory. */

@@ -1,12 +1,13 @@
 #include "world/blocks/mesher_looks.h"
 
+#include "base/shaped_quads.h"
 #include "world/blocks/states.h"
 
 fw_block_look fwi_near_look(const fw_block_type *type)
 {
     const bool flows = type->liquid && (type->fluid_level < FW_SOURCE_LEVEL || type->fluid_falling);
     if (type->shape != FW_BLOCK_CUBE || (flows && type->look != FW_LOOK_INVISIBLE))
-        return FW_LOOK_CROSS;
+        return FWI_LOOK_SHAPED;
     return type->look;
 }
 

@@ -4,7 +4,7 @@
 
 #include <farwood/blocks.h>
 
-/* At level 0. All that is meshed cell by cell counts as a cross (see mesh/blocks/shapes.h). */
+/* At level 0. Shapes and flowing liquids get FWI_LOOK_SHAPED. */
 fw_block_look fwi_near_look(const fw_block_type *type);
 
 /* At the other levels, where a block is a whole cube or nothing. It is never cut-out or a cross. */
