@@ -57,8 +57,8 @@ static const struct entry {
      "  data_in X0 Y0 Z0 X1 Y1 Z1\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  sites X0 Z0 X1 Z1\n"
-     "  ray X Y Z DX DY DZ\n",
-     "query island height 20 -35", command_query, TAKES(COUNT), 8},
+     "  ray X Y Z DX DY DZ [--plants] [--liquids]\n",
+     "query island height 20 -35", command_query, TAKES(COUNT) | TAKES(PLANTS) | TAKES(LIQUIDS), 8},
     {"inspect", "FILE", "Says how Farwood reads a heightmap, an image, a model or a .vox.",
      "  --as KIND           heightmap, image, model or vox (guessed from name and pixels)\n",
      "inspect N44W072.hgt", command_inspect, TAKES(AS), 1},

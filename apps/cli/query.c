@@ -10,7 +10,7 @@ typedef struct question {
     const fw_world *world;
     const loaded_world *source;
     double numbers[6];
-    bool count_only, json;
+    bool count_only, json, hits_plants, hits_liquids;
 } question;
 
 static bool ask_height(const question *q, cJSON *report, fw_error *error)
@@ -96,7 +96,10 @@ static bool ask_sites(const question *q, cJSON *report, fw_error *error)
 static bool ask_ray(const question *q, cJSON *report, fw_error *error)
 {
     const double *n = q->numbers;
-    const fw_ray ray = {.origin = {n[0], n[1], n[2]}, .direction = {n[3], n[4], n[5]}};
+    const fw_ray ray = {.origin = {n[0], n[1], n[2]},
+                        .direction = {n[3], n[4], n[5]},
+                        .hits_passable = q->hits_plants,
+                        .hits_liquids = q->hits_liquids};
     fw_hit hit;
     if (fw_world_ray(q->world, &ray, &hit, error) != FW_OK)
         return false;
@@ -151,7 +154,12 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
                        "query needs a question: height, block, data, data_in, trees, sites or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
-    question q = {.count_only = args->values[OPTION_COUNT], .json = args->values[OPTION_JSON]};
+    question q = {.count_only = args->values[OPTION_COUNT],
+                  .json = args->values[OPTION_JSON],
+                  .hits_plants = args->values[OPTION_PLANTS],
+                  .hits_liquids = args->values[OPTION_LIQUIDS]};
+    if ((q.hits_plants || q.hits_liquids) && kind->ask != ask_ray)
+        return MISUSED(error, "--plants and --liquids go with ray");
     if (q.count_only && kind->ask != ask_trees)
         return MISUSED(error, "--count goes with trees");
     for (uint32_t i = 0; i < kind->count; i++) {

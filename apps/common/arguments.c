@@ -27,6 +27,8 @@ static const struct {
     [OPTION_DEBUG] = {"--debug", NULL, true},
     [OPTION_REGION] = {"--region", NULL, true},
     [OPTION_COUNT] = {"--count", NULL, false},
+    [OPTION_PLANTS] = {"--plants", NULL, false},
+    [OPTION_LIQUIDS] = {"--liquids", NULL, false},
     [OPTION_FRAMES] = {"--frames", NULL, true},
     [OPTION_DUMP] = {"--dump", NULL, true},
     [OPTION_CASE] = {"--case", NULL, true},

@@ -27,6 +27,8 @@ typedef enum option {
     OPTION_DEBUG,
     OPTION_REGION,
     OPTION_COUNT,
+    OPTION_PLANTS,
+    OPTION_LIQUIDS,
     OPTION_FRAMES,
     OPTION_DUMP,
     OPTION_CASE,

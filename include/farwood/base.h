@@ -57,7 +57,7 @@ typedef enum fw_result {
     FW_ERROR_BUSY = 9,      /**< Another writer has the save, or too much is under way. */
     FW_ERROR_MISMATCH = 10, /**< The data is of a newer format, or belongs to another world. */
     FW_ERROR_NETWORK = 11,  /**< A connection could not be made, or was lost. */
-    FW_ERROR_REFUSED = 12,  /**< The server ended the connection, and said why. */
+    FW_ERROR_REFUSED = 12,  /**< A rule forbids it, or the server ended the connection. */
     FW_ERROR_TERRAIN = 13   /**< The host's terrain callback failed. The call may be tried again. */
 } fw_result;
 

@@ -186,8 +186,8 @@ typedef struct fw_shape_face {
 
 /** One variant of a shape. Drawing, rays, movers and export all read it. */
 typedef struct fw_block_geometry {
-    const fw_shape_box *boxes; /**< What rays hit. They lie within the cell. */
-    /** What stops movers and bodies, if the block is solid. Those of a fence are 1.5 m tall. */
+    const fw_shape_box *boxes; /**< What rays and bodies hit. They lie within the cell. */
+    /** What stops movers, if the block is solid. Those of a fence are 1.5 m tall. */
     const fw_shape_box *barriers;
     const fw_shape_face *faces; /**< None for a cube, which the mesher draws. */
     uint32_t box_count, barrier_count, face_count;

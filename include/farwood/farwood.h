@@ -6,6 +6,7 @@
 #include <farwood/base.h>
 #include <farwood/blocks.h>
 #include <farwood/bodies.h>
+#include <farwood/building.h>
 #include <farwood/collider.h>
 #include <farwood/edit.h>
 #include <farwood/frame.h>

@@ -1,4 +1,4 @@
-/* Characters that walk, jump and swim, with the same result on every machine.
+/* Characters that walk, jump, climb and swim, with the same result on every machine.
  *
  * Threads: as for the collider. docs/reference/movement.md has the rules and the ranges. */
 #ifndef FARWOOD_MOVER_H
@@ -24,6 +24,7 @@ typedef struct fw_mover_desc {
     double max_slope;        /**< Degrees. It slides down steeper smooth ground. 0 selects 50. */
     double wade_depth;       /**< Deeper water is deep. 0 selects two thirds of its height. */
     bool swims;              /**< Otherwise deep water stops it like a wall. */
+    double climb_speed;      /**< Up and down ladders. 0 selects two thirds of its speed. */
 } fw_mover_desc;
 
 typedef enum fw_stance {
@@ -31,7 +32,8 @@ typedef enum fw_stance {
     FW_STANCE_GROUNDED = 1,
     FW_STANCE_WADING = 2,  /**< On the ground, in shallow water. */
     FW_STANCE_SLIDING = 3, /**< On ground that is too steep for it. */
-    FW_STANCE_SWIMMING = 4
+    FW_STANCE_SWIMMING = 4,
+    FW_STANCE_CLIMBING = 5 /**< It holds on to a climbable block. */
 } fw_stance;
 
 /** All of a character's state. Copy it to rewind, and write to it to teleport or to push. */
@@ -44,10 +46,11 @@ typedef struct fw_mover {
 typedef struct fw_mover_input {
     /**
      * Where it wants to go, as a share of its speed: anything longer than 1 counts as 1. Only a
-     * swimmer heeds `y`, and with 0 it floats up.
+     * swimmer and a climber heed `y`. With 0 a swimmer floats up, and a climber holds still unless
+     * it pushes against a wall, which takes it up.
      */
     fw_vec3 move;
-    bool jump; /**< Heeded while it is grounded or wading. */
+    bool jump; /**< Heeded while it is grounded or wading. On a ladder it climbs. */
 } fw_mover_input;
 
 /**
@@ -65,7 +68,8 @@ FW_API fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
  * or in deep water, and clear of trunks and blocks. On failure `*out_walkable` is false.
  *
  * On smooth ground `place.y` makes no difference. Among blocks the feet are at the bottom of the
- * block that holds `place`, so fw_world_height() gives the `y` of the surface.
+ * block that holds `place`, or on that block if it is a slab or another shape. So fw_world_height()
+ * gives the `y` of the surface.
  */
 FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
                                    bool *out_walkable, fw_error *error);

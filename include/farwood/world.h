@@ -210,7 +210,7 @@ FW_API fw_spawn fw_world_spawn(const fw_world *world);
  *
  * On smooth ground this is the height of the finest mesh. Among blocks it is the top of the highest
  * solid block that is not part of a generated tree, or the bottom of the world if the column has no
- * such block.
+ * such block. A slab or another shape counts with the boxes that it has at that very place.
  */
 FW_API double fw_world_height(const fw_world *world, double x, double z);
 

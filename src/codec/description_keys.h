@@ -33,7 +33,12 @@ static const fwi_key fwi_georeference_keys[] = {{KEY(fw_georeference, in_degrees
 
 static const char *const fwi_face_fields[] = {"west", "east", "bottom", "top", "north", "south"};
 static const char *const fwi_tier_fields[FW_MODEL_TIERS] = {"indices0", "indices1", "indices2"};
+static const char *const fwi_box_fields[] = {"x0", "y0", "z0", "x1", "y1", "z1"};
 static const char *const fwi_size_fields[] = {"size_x", "size_y", "size_z"};
+
+/* The model of block type n, counted from 1, has this number plus n in the names of its parts. */
+enum { FWI_BLOCK_MODEL_NUMBERS = 1000 };
+_Static_assert(FWI_BLOCK_MODEL_NUMBERS >= FW_MAX_SPECIES, "the models of species come first");
 
 /* A world sets no limit on these two, but a reader needs one. */
 enum { FWI_MAX_TILES = 65536 };

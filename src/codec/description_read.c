@@ -14,6 +14,8 @@
 #include "world/world.h"
 #include "world/world_keys.h"
 
+#include <math.h>
+
 enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
 
 /* The world's fields that hold more than one value. */
@@ -199,9 +201,20 @@ static void read_site(fwi_fields *r, uint32_t number, const shapes *s, void *out
     fwi_decode_close(r);
 }
 
-static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, void *out)
+static void read_box(fwi_fields *r, uint32_t number, const shapes *s, void *out)
 {
     (void)number, (void)s;
+    fw_shape_box *box = out;
+    for (int k = 0; k < 6; k++) {
+        const double value = fwi_decode_number(r, fwi_box_fields[k]);
+        *(k < 3 ? &box->low[k] : &box->high[k - 3]) = fabs(value) <= 1 ? (float)value : NAN;
+    }
+    fwi_decode_close(r);
+}
+
+static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, void *out)
+{
+    fwi_decoder *d = r->decoder;
     fw_block_desc *type = out;
     type->name = fwi_decode_text(r, "name");
     fwi_decode_keys(r, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
@@ -210,7 +223,18 @@ static void read_block_type(fwi_fields *r, uint32_t number, const shapes *s, voi
     fwi_decode_color(r, "color", type->color);
     for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
         type->textures[face] = fwi_decode_text(r, fwi_face_fields[face]);
+    const fwi_field boxes = fwi_decode_field(r, "boxes"),
+                    model_field = fwi_decode_field(r, "model");
     fwi_decode_close(r);
+
+    type->boxes = read_list(d, boxes, FW_MAX_SHAPE_BOXES, sizeof *type->boxes, read_box, NULL,
+                            &type->box_count);
+    fw_model *model = fwi_decode_alloc(d, model_field.name != NULL, sizeof *model);
+    type->model = model;
+    if (!model)
+        return;
+    fwi_decode_open(d, model_field, r);
+    read_model(r, FWI_BLOCK_MODEL_NUMBERS + number, s, model);
 }
 
 static void read_tile(fwi_fields *r, uint32_t number, const shapes *s, void *out)

@@ -133,17 +133,6 @@ static void write_site(fwi_encoder *e, const fw_site_desc *site)
     fwi_encode_keys(e, fwi_site_keys, FWI_COUNT(fwi_site_keys), site);
 }
 
-static void write_block_type(fwi_encoder *e, const fw_block_desc *type)
-{
-    fwi_encode_text(e, "name", type->name);
-    fwi_encode_keys(e, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
-    fwi_encode_keys(e, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
-    fwi_encode_text(e, "hardens_into", type->hardens_into);
-    fwi_encode_color(e, "color", type->color);
-    for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
-        fwi_encode_text(e, fwi_face_fields[face], type->textures[face]);
-}
-
 static void write_tile(fwi_encoder *e, const fw_tile *tile)
 {
     fwi_encode_text(e, "name", tile->name);
@@ -165,6 +154,29 @@ static void write_tile(fwi_encoder *e, const fw_tile *tile)
         }                                                                                          \
         fwi_encode_end(e, list);                                                                   \
     } while (0)
+
+static void write_box(fwi_encoder *e, const fw_shape_box *box)
+{
+    for (int k = 0; k < 6; k++)
+        fwi_encode_number(e, fwi_box_fields[k], k < 3 ? box->low[k] : box->high[k - 3]);
+}
+
+static void write_block_type(fwi_encoder *e, const fw_block_desc *type, uint32_t number)
+{
+    fwi_encode_text(e, "name", type->name);
+    fwi_encode_keys(e, fwi_block_type_keys, FWI_COUNT(fwi_block_type_keys), type);
+    fwi_encode_keys(e, fwi_block_property_keys, FWI_BLOCK_PROPERTY_COUNT, type);
+    fwi_encode_text(e, "hardens_into", type->hardens_into);
+    fwi_encode_color(e, "color", type->color);
+    for (size_t face = 0; face < FWI_COUNT(fwi_face_fields); face++)
+        fwi_encode_text(e, fwi_face_fields[face], type->textures[face]);
+    WRITE_LIST(e, "boxes", type->box_count, write_box(e, &type->boxes[i]));
+    if (!type->model)
+        return;
+    const size_t mark = fwi_encode_begin(e, "model");
+    write_model(e, type->model, FWI_BLOCK_MODEL_NUMBERS + number);
+    fwi_encode_end(e, mark);
+}
 
 static void write_trees(fwi_encoder *e, const fw_trees_desc *trees)
 {
@@ -278,7 +290,8 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
     write_trees(&e, &desc->trees);
     if (world->flora->listed.count)
         write_listed(&e, &world->flora->listed);
-    WRITE_LIST(&e, "block_types", blocks->type_count, write_block_type(&e, &blocks->types[i]));
+    WRITE_LIST(&e, "block_types", blocks->type_count,
+               write_block_type(&e, &blocks->types[i], i + 1));
     if (blocks->atlas)
         write_atlas(&e, blocks->atlas);
     fwi_encode_end(&e, mark);

@@ -89,6 +89,13 @@ static fw_block_desc placeholder_block(const char *name)
     return type;
 }
 
+/* A state that is spelled otherwise here, as a new default is, would not survive being saved. */
+static bool is_saved_as(const fwi_registry *registry, const char *name)
+{
+    const uint16_t id = fwi_registry_find(registry, name);
+    return id != FW_NO_BLOCK && strcmp(registry->shown.types[id].full_name, name) == 0;
+}
+
 /* Appends to the two arrays of `desc`, which have room. False if the world lacks nothing. */
 static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
                              fw_world_desc *desc, fw_block_desc *types, fw_species_desc *species)
@@ -98,8 +105,7 @@ static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
     fwi_reader in = start(names);
     fwi_name_kind kind;
     for (const char *name; (name = next(&in, &kind));) {
-        if (kind == FWI_BLOCK_NAME && room > 0 &&
-            fwi_registry_find(registry, name) == FW_NO_BLOCK) {
+        if (kind == FWI_BLOCK_NAME && room > 0 && !is_saved_as(registry, name)) {
             types[desc->blocks.type_count++] = placeholder_block(name);
             room--;
         } else if (kind == FWI_SPECIES_NAME && desc->trees.species_count < FW_MAX_SPECIES &&

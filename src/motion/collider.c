@@ -45,6 +45,7 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
     const bool blocks = fwi_is_blocks(world);
     *c = (fw_collider){.world = world,
                        .allocator = world->desc->allocator,
+                       .registry = &world->registry->shown,
                        .bounds = world->bounds,
                        .sea_level = world->desc->sea_level,
                        .has_blocks = blocks,
@@ -202,8 +203,9 @@ static void forget(void *user, const fwi_change *change)
     fw_vec3 high = {(double)cells->high[0], (double)cells->high[1], (double)cells->high[2]};
     if (fwi_is_blocks(world)) {
         const fw_vec3 side = {FWI_ENTRY_SIDE, FWI_ENTRY_SIDE, FWI_ENTRY_SIDE};
+        /* The layer above counts too, since its entry knows of the fences that reach into it. */
         drop_all(c, key_at(FWI_ENTRY_BLOCKS, low, side),
-                 key_at(FWI_ENTRY_BLOCKS, fwi_along(high, (fw_vec3){1, 1, 1}, -1), side));
+                 key_at(FWI_ENTRY_BLOCKS, fwi_along(high, (fw_vec3){1, 0, 1}, -1), side));
         return;
     }
     /* A corner that moves tilts the cells around it, and the trees on them. */
@@ -221,7 +223,7 @@ void fwi_collider_begin(fw_collider *c, fw_error *error)
 {
     c->result = FW_OK;
     c->error = error;
-    c->stops_at_damage = false;
+    c->stops_at_damage = c->met_shapes = false;
     fwi_edits_since(c->world->edits, &c->revision, forget, c);
 }
 

@@ -41,12 +41,15 @@ typedef struct fwi_cached_ground {
 
 /* One column of an entry of blocks, with a bit for each block from the bottom up. */
 typedef struct fwi_block_bits {
-    uint16_t solid, liquid;
+    uint16_t solid;  /* whole cubes */
+    uint16_t liquid; /* at any level, and in waterlogged blocks too */
+    uint16_t shaped; /* those two do not tell all: look up this block, and the one below */
 } fwi_block_bits;
 
 typedef struct fwi_cached_blocks {
-    bool any_solid;
+    bool any_solid, any_shaped;
     fwi_block_bits columns[FWI_ENTRY_SIDE * FWI_ENTRY_SIDE];
+    /* With `any_shaped` the ids of its blocks follow, as fwi_cached_block() reads them. */
 } fwi_cached_blocks;
 
 typedef struct fwi_trunk {
@@ -75,6 +78,7 @@ struct fw_collider {
 
     /* Copied from the world, so that only sampling needs to look at it. */
     fw_allocator allocator;
+    const fw_registry *registry;
     fw_region bounds;
     fw_level sea_level;
     bool has_blocks;
@@ -96,6 +100,7 @@ struct fw_collider {
 
     bool stops_at_damage; /* the call under way stops at damaged records, and does not fail for them
                            */
+    bool met_shapes;      /* the mover has been in or near a `shaped` cell during this call */
     fw_result result;
     fw_error *error;
 };
@@ -178,16 +183,35 @@ static inline fwi_block_bits fwi_block_bits_of(fw_collider *c, int64_t x, int64_
         ->columns[fwi_in_entry(z) * FWI_ENTRY_SIDE + fwi_in_entry(x)];
 }
 
-typedef enum fwi_matter { FWI_MATTER_AIR, FWI_MATTER_SOLID, FWI_MATTER_LIQUID } fwi_matter;
+/* The bits of fwi_block_bits, for one block. */
+enum { FWI_MATTER_SOLID = 1, FWI_MATTER_LIQUID = 2, FWI_MATTER_SHAPED = 4 };
 
-static inline fwi_matter fwi_matter_at(fw_collider *c, int64_t x, int64_t y, int64_t z)
+static inline unsigned fwi_matter_at(fw_collider *c, int64_t x, int64_t y, int64_t z)
+{
+    const int64_t level = y - c->base, shift = fwi_in_entry(level);
+    const fwi_block_bits bits = fwi_block_bits_of(c, x, level, z);
+    return (bits.solid >> shift & 1u) * FWI_MATTER_SOLID |
+           (bits.liquid >> shift & 1u) * FWI_MATTER_LIQUID |
+           (bits.shaped >> shift & 1u) * FWI_MATTER_SHAPED;
+}
+
+/*
+ * The block at a place. An entry of nothing but cubes keeps no ids, and gives a stand-in that
+ * movers and joins cannot tell from the real block.
+ */
+static inline uint16_t fwi_cached_block(fw_collider *c, int64_t x, int64_t y, int64_t z)
 {
     const int64_t level = y - c->base;
-    const fwi_block_bits bits = fwi_block_bits_of(c, x, level, z);
-    const unsigned bit = 1u << fwi_in_entry(level);
-    return bits.solid & bit    ? FWI_MATTER_SOLID
-           : bits.liquid & bit ? FWI_MATTER_LIQUID
-                               : FWI_MATTER_AIR;
+    const fwi_cached_blocks *entry = fwi_cached_blocks_of(c, x, level, z);
+    const int64_t column = fwi_in_entry(z) * FWI_ENTRY_SIDE + fwi_in_entry(x);
+    if (entry->any_shaped)
+        return ((const uint16_t *)(entry + 1))[column * FWI_ENTRY_SIDE + fwi_in_entry(level)];
+    return entry->columns[column].solid >> fwi_in_entry(level) & 1 ? FWI_STONE : FW_AIR;
+}
+
+static inline bool fwi_is_whole_cube(const fw_block_type *type)
+{
+    return type->solid && (type->shape == FW_BLOCK_CUBE || type->shape == FW_BLOCK_LOG);
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "world/blocks/blocks.h"
+#include "world/blocks/shapes/block_shapes.h"
 #include "world/edits/snapshot.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
@@ -87,35 +88,73 @@ static fwi_cache_entry *sample_trunks(fw_collider *c, fw_region region)
     return entry;
 }
 
-static fwi_cache_entry *sample_blocks(fw_collider *c, fwi_entry_key key)
-{
-    fwi_cache_entry *entry = allocate(c, sizeof(fwi_cached_blocks));
-    const int64_t x = key.x * FWI_ENTRY_SIDE, y = (int64_t)key.y * FWI_ENTRY_SIDE,
-                  z = key.z * FWI_ENTRY_SIDE;
-    if (!entry || fabs((double)(y + c->base)) > FW_MAX_HEIGHT + FWI_ENTRY_SIDE)
-        return entry;
-    uint16_t blocks[FWI_ENTRY_SIDE * FWI_ENTRY_SIDE * FWI_ENTRY_SIDE];
-    const fwi_cells cells = {
-        {x, y, z}, {x + FWI_ENTRY_SIDE, y + FWI_ENTRY_SIDE, z + FWI_ENTRY_SIDE}, 0};
-    if (!fwi_blocks_sample(c->world, &cells, !c->no_trees, blocks))
-        return fail(c, entry);
+/* A sample has one layer more than an entry, below it. */
+enum { SAMPLED_LAYERS = FWI_ENTRY_SIDE + 1, ENTRY_COLUMNS = FWI_ENTRY_SIDE * FWI_ENTRY_SIDE };
 
-    fwi_cached_blocks *out = (fwi_cached_blocks *)(entry + 1);
-    const fw_block_type *types = c->world->registry->shown.types;
-    const uint16_t *block = blocks;
-    unsigned any = 0;
+static bool needs_look_up(const fw_block_type *type)
+{
+    return type->climbable || (type->solid && type->full_sides != 63) ||
+           (type->solid && !fwi_is_whole_cube(type)) ||
+           (type->fluid != FW_AIR && fwi_fluid_height(type) < 1);
+}
+
+/* The three bits of a block are each 17 apart, so that one shift puts them all in their layer. */
+static uint64_t spread_bits(const fw_block_type *type)
+{
+    const bool tall = type->solid && type->variants->barriers->high[1] > 1;
+    return (uint64_t)fwi_is_whole_cube(type) | (uint64_t)(type->fluid != FW_AIR) << SAMPLED_LAYERS |
+           (uint64_t)(needs_look_up(type) ? 1 + 2 * tall : 0) << 2 * SAMPLED_LAYERS;
+}
+
+static void classify_blocks(const fw_block_type *types, const uint16_t *block,
+                            fwi_cached_blocks *out)
+{
+    uint16_t known = FW_AIR; /* most blocks are the same as the one before */
+    uint64_t bits = 0;
     for (int k = 0; k < FWI_ENTRY_SIDE; k++) {
-        fwi_block_bits *row = &out->columns[k * FWI_ENTRY_SIDE];
-        for (int j = 0; j < FWI_ENTRY_SIDE; j++) {
+        uint64_t row[FWI_ENTRY_SIDE] = {0};
+        for (int j = 0; j < SAMPLED_LAYERS; j++) {
             for (int i = 0; i < FWI_ENTRY_SIDE; i++, block++) {
-                const unsigned solid = types[*block].solid;
-                row[i].solid |= (uint16_t)(solid << j);
-                row[i].liquid |= (uint16_t)((unsigned)types[*block].liquid << j);
-                any |= solid;
+                if (*block != known)
+                    bits = spread_bits(&types[known = *block]);
+                row[i] |= bits << j;
             }
         }
+        for (int i = 0; i < FWI_ENTRY_SIDE; i++) {
+            const fwi_block_bits column = {(uint16_t)(row[i] >> 1),
+                                           (uint16_t)(row[i] >> (SAMPLED_LAYERS + 1)),
+                                           (uint16_t)(row[i] >> (2 * SAMPLED_LAYERS + 1))};
+            out->columns[k * FWI_ENTRY_SIDE + i] = column;
+            out->any_solid |= column.solid != 0;
+            out->any_shaped |= column.shaped != 0;
+        }
     }
-    out->any_solid = any;
+}
+
+static fwi_cache_entry *sample_blocks(fw_collider *c, fwi_entry_key key)
+{
+    const int64_t x = key.x * FWI_ENTRY_SIDE, y = (int64_t)key.y * FWI_ENTRY_SIDE,
+                  z = key.z * FWI_ENTRY_SIDE;
+    if (fabs((double)(y + c->base)) > FW_MAX_HEIGHT + FWI_ENTRY_SIDE)
+        return allocate(c, sizeof(fwi_cached_blocks));
+    uint16_t blocks[ENTRY_COLUMNS * SAMPLED_LAYERS];
+    const fwi_cells cells = {
+        {x, y - 1, z}, {x + FWI_ENTRY_SIDE, y + FWI_ENTRY_SIDE, z + FWI_ENTRY_SIDE}, 0};
+    if (!fwi_blocks_sample(c->world, &cells, !c->no_trees, blocks))
+        return fail(c, NULL);
+    fwi_cached_blocks bits = {0};
+    classify_blocks(c->registry->types, blocks, &bits);
+
+    const size_t id_count = bits.any_shaped ? ENTRY_COLUMNS * FWI_ENTRY_SIDE : 0;
+    fwi_cache_entry *entry = allocate(c, sizeof bits + id_count * sizeof *blocks);
+    if (!entry)
+        return NULL;
+    fwi_cached_blocks *out = (fwi_cached_blocks *)(entry + 1);
+    *out = bits;
+    uint16_t *ids = (uint16_t *)(out + 1);
+    for (int64_t n = 0; n < (int64_t)id_count; n++)
+        ids[n] = blocks[fwi_cells_index(&cells, x + n / FWI_ENTRY_SIDE % FWI_ENTRY_SIDE,
+                                        y + n % FWI_ENTRY_SIDE, z + n / ENTRY_COLUMNS)];
     return entry;
 }
 

@@ -1,22 +1,27 @@
 /* Finds out, without making an edit, whether it would bury a mover among blocks. */
-#include "motion/mover.h"
+#include "motion/block_escape.h"
 
 #include "base/error.h"
 #include "world/blocks/blocks.h"
 #include "world/flora/trees.h"
 
-/* A world as it would be after an edit, or as it is if `edit` is NULL. */
+/* A world as it would be after an edit. */
 typedef struct preview {
     fw_collider *collider;
-    const fw_edit *edit;
+    fwi_cells cells;  /* all that the mover's way out depends on, with heights in metres */
+    uint16_t *edited; /* for each of them the new block, or FW_NO_BLOCK */
 } preview;
+
+static fwi_cells cells_of_box(fw_block_box box)
+{
+    const fw_block_place low = box.low, high = box.high;
+    return (fwi_cells){
+        {low.x, low.y, low.z}, {high.x + INT64_C(1), high.y + INT64_C(1), high.z + INT64_C(1)}, 0};
+}
 
 static void preview_array(const fw_write_edit *write, const fwi_cells *box, uint16_t *blocks)
 {
-    const fw_block_place low = write->box.low, high = write->box.high;
-    const fwi_cells all = {
-        {low.x, low.y, low.z}, {high.x + INT64_C(1), high.y + INT64_C(1), high.z + INT64_C(1)}, 0};
-    const fwi_cells common = fwi_cells_common(all, box);
+    const fwi_cells all = cells_of_box(write->box), common = fwi_cells_common(all, box);
     FWI_EACH_CELL(common)
     {
         const uint16_t block =
@@ -61,7 +66,7 @@ static bool preview_plant(const fw_world *world, const fw_plant_edit *plant, con
     if (!(scale >= 0.1 && scale <= most))
         return true;
     const double x = floor(plant->x) + 0.5, z = floor(plant->z) + 0.5;
-    const double height = fwi_blocks_height(world, x, z);
+    const double height = floor(fwi_blocks_height(world, x, z));
     fwi_footing ground;
     if (isnan(height) || !fwi_footing_at(world, x, z, &ground))
         return false;
@@ -74,14 +79,12 @@ static bool preview_plant(const fw_world *world, const fw_plant_edit *plant, con
                                     0};
     const fwi_tree tree = fwi_tree_make(world, FWI_ID_PLANTED, &planted, &ground);
     const fwi_block_tree shape = fwi_block_tree_of(world, &tree);
+    const size_t count = fwi_cells_count(cells);
+    memset(blocks, 0, count * sizeof *blocks); /* a tree grows only into air */
     fwi_block_tree_grow(species, &shape, cells, blocks);
+    for (size_t n = 0; n < count; n++)
+        blocks[n] = blocks[n] == FW_AIR ? FW_NO_BLOCK : blocks[n];
     return true;
-}
-
-static bool is_solid_block(const fw_world *world, uint16_t block)
-{
-    const fwi_registry *registry = world->registry;
-    return fwi_registry_has(registry, block) && registry->shown.types[block].solid;
 }
 
 static fw_block_box box_of(const fw_edit *e)
@@ -89,49 +92,56 @@ static fw_block_box box_of(const fw_edit *e)
     return e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
 }
 
-/* Players mostly edit near themselves, where the collider knows what is solid already. */
-static bool is_solid_after_fill(const preview *p, const fwi_cells *box)
+static void preview_fill(const fw_edit *e, const fwi_cells *box, uint16_t *blocks)
 {
-    const fw_edit *e = p->edit;
-    const fw_block_box b = e ? box_of(e) : (fw_block_box){{1, 1, 1}, {0, 0, 0}};
-    const bool fills_solid =
-        e &&
-        is_solid_block(p->collider->world, e->kind == FW_EDIT_SET ? e->set.block : e->fill.block);
-    FWI_EACH_CELL(*box)
+    const fwi_cells common = fwi_cells_common(cells_of_box(box_of(e)), box);
+    FWI_EACH_CELL(common)
     {
-        const bool filled = x >= b.low.x && x <= b.high.x && y >= b.low.y && y <= b.high.y &&
-                            z >= b.low.z && z <= b.high.z;
-        if (filled ? fills_solid : fwi_matter_at(p->collider, x, y, z) == FWI_MATTER_SOLID)
-            return true;
+        blocks[fwi_cells_index(box, x, y, z)] =
+            e->kind == FW_EDIT_SET ? e->set.block : e->fill.block;
     }
-    return false;
 }
 
-static bool is_solid(void *user, const fwi_cells *box)
+/* A step aside is at most a block long, and there the box may meet a fence that joins others. */
+static void make_preview(const fwi_walker *w, const fw_edit *edit, preview *p)
+{
+    fw_collider *c = p->collider;
+    p->cells = fwi_walker_cells(w, w->position);
+    for (int k = 0; k < 3; k++) {
+        p->cells.low[k] -= 2;
+        p->cells.high[k] += 2;
+    }
+    const size_t bytes = fwi_cells_count(&p->cells) * sizeof *p->edited;
+    if (!fwi_reserve(&c->allocator, &c->nearby, bytes)) {
+        fwi_collider_lacks_memory(c);
+        return;
+    }
+    p->edited = memset(c->nearby.data, 0xff, bytes);
+    fwi_cells from_base = p->cells;
+    from_base.low[1] -= c->base;
+    from_base.high[1] -= c->base;
+    if (edit->kind == FW_EDIT_STAMP)
+        preview_stamp(c->world, &edit->stamp, &from_base, p->edited);
+    else if (edit->kind == FW_EDIT_WRITE)
+        preview_array(&edit->write, &p->cells, p->edited);
+    else if (edit->kind != FW_EDIT_PLANT)
+        preview_fill(edit, &p->cells, p->edited);
+    else if (!preview_plant(c->world, &edit->plant, &from_base, p->edited))
+        c->result = FWI_TERRAIN_FAILED(c->error);
+}
+
+/* An id that the world lacks counts as air here, and fails when the edit is made. */
+static uint16_t read_preview(void *user, int64_t x, int64_t y, int64_t z)
 {
     const preview *p = user;
-    const fw_world *world = p->collider->world;
-    if (!p->edit || p->edit->kind == FW_EDIT_SET || p->edit->kind == FW_EDIT_FILL)
-        return is_solid_after_fill(p, box);
-    fwi_cells cells = *box;
-    cells.low[1] -= fwi_blocks_base(world);
-    cells.high[1] -= fwi_blocks_base(world);
-    uint16_t blocks[FWI_PADDED_BLOCKS];
-    bool sampled = fwi_blocks_sample(world, &cells, true, blocks);
-    if (sampled && p->edit->kind == FW_EDIT_STAMP)
-        preview_stamp(world, &p->edit->stamp, &cells, blocks);
-    else if (sampled && p->edit->kind == FW_EDIT_WRITE)
-        preview_array(&p->edit->write, box, blocks);
-    else if (sampled)
-        sampled = preview_plant(world, &p->edit->plant, &cells, blocks);
-    if (!sampled) {
-        p->collider->result = FWI_TERRAIN_FAILED(p->collider->error);
-        return false;
-    }
-    for (size_t n = 0; n < fwi_cells_count(&cells); n++)
-        if (is_solid_block(world, blocks[n]))
-            return true;
-    return false;
+    const fwi_cells cell =
+        fwi_cells_common((fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0}, &p->cells);
+    const uint16_t block = p->edited && !fwi_cells_are_empty(&cell)
+                               ? p->edited[fwi_cells_index(&p->cells, x, y, z)]
+                               : FW_NO_BLOCK;
+    if (block == FW_NO_BLOCK)
+        return fwi_cached_block(p->collider, x, y, z);
+    return fwi_registry_has(p->collider->world->registry, block) ? block : FW_AIR;
 }
 
 /* A server asks for every player at every edit, so most must be ruled out before any sampling. */
@@ -166,8 +176,13 @@ fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
         fwi_walker_prepare(collider, desc, mover->position, mover->velocity, &w, error);
     if (result != FW_OK)
         return result;
-    const bool buries = fwi_walker_is_buried(w, is_solid, &(preview){collider, edit}) &&
-                        !(edit && fwi_walker_is_buried(w, is_solid, &(preview){collider, NULL}));
+    preview after = {.collider = collider};
+    if (edit)
+        make_preview(&w, edit, &after);
+    const fwi_block_reader before = fwi_collider_reader(collider);
+    const bool buries =
+        fwi_walker_is_buried(w, &(fwi_block_reader){collider->registry, read_preview, &after}) &&
+        !(edit && fwi_walker_is_buried(w, &before));
     if (collider->result != FW_OK || !buries)
         return collider->result;
     return FWI_FAIL(error, FW_ERROR_REFUSED, "the edit would bury a player");

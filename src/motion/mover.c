@@ -23,6 +23,7 @@ static const fwi_key rule_keys[] = {
     {RULE(step_height), .min = 0, .max = 16},
     {RULE(max_slope), .min = 1, .max = 89, .fallback = 50},
     {RULE(wade_depth), .min = 0, .max = 32},
+    {RULE(climb_speed), .min = 0, .max = FW_MAX_SPEED},
 };
 
 fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
@@ -39,6 +40,8 @@ fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 
         return result;
     if (rules->swim_speed == 0)
         rules->swim_speed = rules->speed / 2;
+    if (rules->climb_speed == 0)
+        rules->climb_speed = rules->speed * 2 / 3;
     if (rules->step_height == 0)
         rules->step_height = c->mover_ops->step_height;
     if (rules->wade_depth == 0)
@@ -55,6 +58,8 @@ static fw_stance stance_of(const fwi_walker *w)
         return FW_STANCE_SWIMMING;
     if (w->grounded)
         return w->depth > 0 ? FW_STANCE_WADING : FW_STANCE_GROUNDED;
+    if (w->at_ladder)
+        return FW_STANCE_CLIMBING;
     return fwi_is_zero(w->downhill) ? FW_STANCE_AIRBORNE : FW_STANCE_SLIDING;
 }
 
@@ -102,6 +107,32 @@ static void walk(fwi_walker *w, const fw_mover_input *input, double seconds)
     }
 }
 
+/* How fast it wants to go up a ladder, as a share of its climbing speed. */
+static double wish_to_climb(const fwi_walker *w, const fwi_mover_ops *ops,
+                            const fw_mover_input *input)
+{
+    if (input->move.y != 0 || input->jump)
+        return input->move.y != 0 ? fwi_clamp(input->move.y, -1, 1) : 1;
+    const fw_vec3 level = at_most(input->move, 1);
+    return ops->meets_wall(w, level) ? sqrt(fwi_dot(level, level)) : 0;
+}
+
+/* On the ground or afloat it takes to the ladder only to go up. In the air it always holds on. */
+static void climb(fwi_walker *w, const fwi_mover_ops *ops, const fw_mover_input *input,
+                  double seconds)
+{
+    const double up = wish_to_climb(w, ops, input);
+    w->climbing = up > 0 || !(w->grounded || w->swimming);
+    if (!w->climbing)
+        return;
+    const fw_vec3 wish =
+        scaled(at_most((fw_vec3){input->move.x, 0, input->move.z}, 1), w->rules.climb_speed);
+    const fw_vec3 change = {wish.x - w->velocity.x, 0, wish.z - w->velocity.z};
+    w->velocity = fwi_along(w->velocity, at_most(change, w->rules.acceleration * seconds), 1);
+    w->velocity.y = up * w->rules.climb_speed;
+    w->grounded = w->swimming = false;
+}
+
 static void travel(fwi_walker *w, const fwi_mover_ops *ops, double seconds)
 {
     const double length = sqrt(fwi_dot(w->velocity, w->velocity)) * seconds;
@@ -136,15 +167,17 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     ops->escape(&w);
     ops->sense(&w);
     w.swimming = stance_of(&w) == FW_STANCE_SWIMMING;
+    if (w.at_ladder)
+        climb(&w, ops, &given, seconds);
     if (w.swimming) {
         w.grounded = false;
         swim(&w, given.move, seconds);
-    } else {
+    } else if (!w.climbing) {
         walk(&w, &given, seconds);
     }
 
     /* Half before the move and half after, so that a jump is as high with any length of step. */
-    const double fall = w.swimming ? 0 : w.rules.gravity * seconds / 2;
+    const double fall = w.swimming || w.climbing ? 0 : w.rules.gravity * seconds / 2;
     w.velocity.y -= fall;
     travel(&w, ops, seconds);
     w.velocity.y -= w.grounded ? 0 : fall;
@@ -160,12 +193,11 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     return collider->result;
 }
 
-fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
-                            bool *out_walkable, fw_error *error)
+/* Among blocks it moves `*feet` up or down to where the mover would stand. */
+static fw_result try_standing(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 *feet,
+                              bool *out_walkable, fw_error *error)
 {
-    *out_walkable = false;
-    if (!collider)
-        return FWI_NULL_HANDLE(error, "the collider");
+    const fw_vec3 place = *feet;
     fwi_walker w;
     const fw_result result = fwi_walker_prepare(collider, desc, place, (fw_vec3){0}, &w, error);
     if (result != FW_OK)
@@ -174,7 +206,16 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
     *out_walkable = fwi_outside(place.x, b.x0, b.x1) == 0 &&
                     fwi_outside(place.z, b.z0, b.z1) == 0 && collider->mover_ops->can_stand(&w) &&
                     collider->result == FW_OK;
+    feet->y = collider->has_blocks ? w.position.y : place.y;
     return collider->result;
+}
+
+fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
+                            bool *out_walkable, fw_error *error)
+{
+    *out_walkable = false;
+    return collider ? try_standing(collider, desc, &place, out_walkable, error)
+                    : FWI_NULL_HANDLE(error, "the collider");
 }
 
 fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x, double z,
@@ -193,7 +234,7 @@ fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, doubl
         at.y = fw_world_height(collider->world, at.x, at.z);
         bool walkable = false;
         if (!isnan(at.y))
-            result = fw_mover_walkable(collider, desc, at, &walkable, error);
+            result = try_standing(collider, desc, &at, &walkable, error);
         else if (!fwi_ground_is_damaged(collider->world, at.x, at.z))
             result = FWI_TERRAIN_FAILED(error);
         if (walkable) {

@@ -23,16 +23,21 @@ typedef struct fwi_walker {
     double depth;     /* of its feet under water; 0 or less when they are dry */
     bool barred;      /* deep water stops it, since it does not swim and is not in any yet */
     bool swimming;
+    bool at_ladder; /* a climbable block is within its reach */
+    bool climbing;
 } fwi_walker;
 
 typedef struct fwi_mover_ops {
     /* Moves the mover out of anything that an edit has put in its place. */
     void (*escape)(fwi_walker *w);
-    /* Fills in `grounded`, `downhill`, `depth` and `barred`. */
+    /* Fills in `grounded`, `downhill`, `depth`, `barred` and `at_ladder`. */
     void (*sense)(fwi_walker *w);
     /* Moves it across and then up or down, and updates `velocity` and `grounded`. */
     void (*stride)(fwi_walker *w, fw_vec3 by);
+    /* It may move the mover up or down, to where it would stand. */
     bool (*can_stand)(fwi_walker *w);
+    /* Whether a wall is right in the way of a level move. Needed only if `at_ladder` can be set. */
+    bool (*meets_wall)(const fwi_walker *w, fw_vec3 move);
     double step_height; /* the default */
     bool has_slopes;
 } fwi_mover_ops;
@@ -42,12 +47,6 @@ extern const fwi_mover_ops fwi_smooth_mover, fwi_block_mover;
 /* Checks a mover, and fills in the defaults of its rules. */
 fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
                              fw_vec3 velocity, fwi_walker *w, fw_error *error);
-
-/* Whether any of those blocks is solid. Their heights are in metres. */
-typedef bool (*fwi_solid_test)(void *user, const fwi_cells *blocks);
-
-/* Whether the mover is inside blocks, and could leave them only by passing through others. */
-bool fwi_walker_is_buried(fwi_walker w, fwi_solid_test is_solid, void *user);
 
 /*
  * The highest ledge that the mover steps onto from `y`. Near the surface, it can climb out of

@@ -7,18 +7,22 @@ typedef struct shape_listing {
     const fw_shape_visitor *visitor;
 } shape_listing;
 
-static bool list_face(const shape_listing *h, fw_block_place place, int axis, int outwards)
+static bool list_face(const shape_listing *h, const fwi_solid *solid, int axis, int outwards)
 {
+    const fw_block_place place = solid->place;
+    const fw_shape_box *box = solid->box;
     int32_t beyond[3] = {place.x, place.y, place.z};
     beyond[axis] += outwards;
-    if (fwi_matter_at(h->collider, beyond[0], beyond[1], beyond[2]) == FWI_MATTER_SOLID)
+    const bool on_side = outwards > 0 ? box->high[axis] == 1 : box->low[axis] == 0;
+    if (on_side && fwi_matter_at(h->collider, beyond[0], beyond[1], beyond[2]) & FWI_MATTER_SOLID)
         return true;
     fw_vec3 corners[4];
     for (int n = 0; n < 4; n++) {
         double at[3] = {place.x, place.y, place.z};
-        at[axis] += outwards > 0;
-        at[(axis + 3 + outwards) % 3] += n == 1 || n == 2;
-        at[(axis + 3 - outwards) % 3] += n >= 2;
+        const int u = (axis + 3 + outwards) % 3, v = (axis + 3 - outwards) % 3;
+        at[axis] += outwards > 0 ? box->high[axis] : box->low[axis];
+        at[u] += n == 1 || n == 2 ? box->high[u] : box->low[u];
+        at[v] += n >= 2 ? box->high[v] : box->low[v];
         corners[n] = (fw_vec3){at[0], at[1], at[2]};
     }
     const fw_shape_visitor *v = h->visitor;
@@ -35,7 +39,7 @@ static bool list_solid(void *user, const fwi_solid *solid)
     if (solid->kind == FW_HIT_GROUND)
         return !v->triangle || v->triangle(v->user, solid->corners);
     for (int face = 0; v->triangle && face < 6; face++)
-        if (!list_face(h, solid->place, face / 2, face % 2 ? 1 : -1))
+        if (!list_face(h, solid, face / 2, face % 2 ? 1 : -1))
             return false;
     return true;
 }

@@ -1,5 +1,7 @@
 #include "motion/solids.h"
 
+#include "motion/block_boxes.h"
+
 typedef struct search {
     fw_collider *collider;
     fw_vec3 low, high;
@@ -121,16 +123,33 @@ static void visit_trunks(const search *s)
     }
 }
 
+static bool visit_shape(const search *s, fw_block_place place)
+{
+    const fwi_block_reader blocks = fwi_collider_reader(s->collider);
+    const fw_block_geometry *geometry = fwi_partial_solid_at(&blocks, place.x, place.y, place.z);
+    for (uint32_t n = 0; geometry && n < geometry->box_count; n++)
+        if (!s->visit(s->user,
+                      &(fwi_solid){FW_HIT_BLOCK, .place = place, .box = &geometry->boxes[n]}))
+            return false;
+    return true;
+}
+
 static bool visit_pillars(const search *s, fwi_cells cells)
 {
+    static const fw_shape_box cube = {{0, 0, 0}, {1, 1, 1}};
     const int64_t base = s->collider->base;
     for (int64_t z = cells.low[2]; z < cells.high[2]; z++) {
         for (int64_t x = cells.low[0]; x < cells.high[0]; x++) {
-            const unsigned solid = fwi_block_bits_of(s->collider, x, cells.low[1], z).solid;
-            for (int64_t y = cells.low[1]; solid && y < cells.high[1]; y++) {
+            const fwi_block_bits bits = fwi_block_bits_of(s->collider, x, cells.low[1], z);
+            const unsigned any = bits.solid | bits.shaped;
+            for (int64_t y = cells.low[1]; any && y < cells.high[1]; y++) {
+                if (!(any >> fwi_in_entry(y) & 1))
+                    continue;
                 const fw_block_place place = {(int32_t)x, (int32_t)(y + base), (int32_t)z};
-                if (solid >> fwi_in_entry(y) & 1 &&
-                    !s->visit(s->user, &(fwi_solid){FW_HIT_BLOCK, .place = place}))
+                if (bits.solid >> fwi_in_entry(y) & 1
+                        ? !s->visit(s->user,
+                                    &(fwi_solid){FW_HIT_BLOCK, .place = place, .box = &cube})
+                        : !visit_shape(s, place))
                     return false;
             }
         }
@@ -149,9 +168,9 @@ static void visit_blocks(const search *s)
     const fwi_cells entries = fwi_cells_coarser(cells, FWI_ENTRY_SHIFT);
     FWI_EACH_CELL(entries)
     {
-        const bool any = fwi_cached_blocks_of(s->collider, x * FWI_ENTRY_SIDE, y * FWI_ENTRY_SIDE,
-                                              z * FWI_ENTRY_SIDE)
-                             ->any_solid;
+        const fwi_cached_blocks *entry = fwi_cached_blocks_of(
+            s->collider, x * FWI_ENTRY_SIDE, y * FWI_ENTRY_SIDE, z * FWI_ENTRY_SIDE);
+        const bool any = entry->any_solid || entry->any_shaped;
         if (s->collider->result != FW_OK || (any && !visit_pillars(s, in_entry(&cells, x, y, z))))
             return;
     }

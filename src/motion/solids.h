@@ -10,7 +10,10 @@ typedef struct fwi_solid {
     union {
         fw_vec3 corners[3]; /* anticlockwise from above */
         const fwi_trunk *trunk;
-        fw_block_place place;
+        struct {
+            fw_block_place place;
+            const fw_shape_box *box; /* one of the block's */
+        };
     };
 } fwi_solid;
 

@@ -60,12 +60,14 @@ static offset from_triangle(const fw_vec3 corners[3], fw_vec3 origin, fw_vec3 po
     return above >= 0 ? (offset){above, up} : (offset){-above, {-up.x, -up.y, -up.z}};
 }
 
-static offset from_block(fw_block_place place, fw_vec3 origin, fw_vec3 point)
+static offset from_block(fw_block_place place, const fw_shape_box *box, fw_vec3 origin,
+                         fw_vec3 point)
 {
     const fw_vec3 at = minus(point, minus((fw_vec3){place.x, place.y, place.z}, origin));
-    const fw_vec3 away = {at.x - fwi_clamp(at.x, 0, 1), at.y - fwi_clamp(at.y, 0, 1),
-                          at.z - fwi_clamp(at.z, 0, 1)};
-    return fwi_is_zero(away) ? (offset){at.y - 1, {0, 1, 0}} : offset_of(away);
+    const fw_vec3 away = {at.x - fwi_clamp(at.x, box->low[0], box->high[0]),
+                          at.y - fwi_clamp(at.y, box->low[1], box->high[1]),
+                          at.z - fwi_clamp(at.z, box->low[2], box->high[2])};
+    return fwi_is_zero(away) ? (offset){at.y - box->high[1], {0, 1, 0}} : offset_of(away);
 }
 
 static offset from_trunk(const fw_trunk *trunk, fw_vec3 origin, fw_vec3 point)
@@ -84,7 +86,7 @@ static offset from_trunk(const fw_trunk *trunk, fw_vec3 origin, fw_vec3 point)
 static offset from_solid(const fwi_solid *solid, fw_vec3 origin, fw_vec3 point)
 {
     return solid->kind == FW_HIT_GROUND  ? from_triangle(solid->corners, origin, point)
-           : solid->kind == FW_HIT_BLOCK ? from_block(solid->place, origin, point)
+           : solid->kind == FW_HIT_BLOCK ? from_block(solid->place, solid->box, origin, point)
                                          : from_trunk(&solid->trunk->shape, origin, point);
 }
 
@@ -175,6 +177,9 @@ fw_result fwi_check_radius(const fw_collider *c, const char *what, double radius
 
 fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_hit, fw_error *error)
 {
+    if (ray->hits_passable || ray->hits_liquids)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "only a ray with a radius of 0 can hit passable blocks and liquids");
     fw_collider *c = NULL;
     fw_result result = fw_collider_create(world, &(fw_collider_desc){.memory_mb = 1}, &c, error);
     if (result == FW_OK)
@@ -223,7 +228,7 @@ static double unbury(fw_collider *c, fw_vec3 centre, double radius)
     }
     const int64_t x = fwi_floor(centre.x), first = fwi_floor(centre.y), z = fwi_floor(centre.z);
     int64_t y = first;
-    while (y < first + MOST_RISE && fwi_matter_at(c, x, y, z) == FWI_MATTER_SOLID)
+    while (y < first + MOST_RISE && fwi_matter_at(c, x, y, z) & FWI_MATTER_SOLID)
         y++;
     return y == first ? centre.y : (double)y + fwi_min(radius, 0.5);
 }

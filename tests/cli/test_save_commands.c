@@ -57,6 +57,25 @@ TEST(step_moves_what_its_input_disturbed_and_a_later_step_goes_on)
     assert_int_equal(shell("rm b.farwood"), 0);
 }
 
+TEST(states_are_set_and_read_and_rays_hit_what_they_are_asked_to)
+{
+    run("farwood new states.farwood --from blocks");
+    run("printf 'fill 0 900 0 2 900 0 Planks_Stairs[facing=east,half=top]\\nset 0 901 0 "
+        "water[level=4]"
+        "\\nset 0 902 0 torch' | farwood edit states.farwood");
+    run("farwood query states.farwood block 1 900 0");
+    assert_string_equal(at("block")->valuestring, "planks_stairs");
+    assert_string_equal(at("state.facing")->valuestring, "east");
+    assert_string_equal(at("state.waterlogged")->valuestring, "false");
+    run("farwood query states.farwood ray 0.5 910 0.5 0 -1 0");
+    assert_true(number("position.1") == 901);
+    run("farwood query states.farwood ray 0.5 910 0.5 0 -1 0 --liquids");
+    assert_true(number("position.1") == 901.5);
+    run("farwood query states.farwood ray 0.5 910 0.5 0 -1 0 --liquids --plants");
+    assert_string_equal(at("block")->valuestring, "torch");
+    assert_refused("echo 'set 0 0 0 door[hinge=top]' | farwood edit states.farwood", "left, right");
+}
+
 TEST(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line)
 {
     run("farwood new b.farwood --from blocks");
@@ -218,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_copy_tells_of_damage_and_a_repair_lists_it),
         cmocka_unit_test(edit_rescues_its_edits_from_a_save_that_is_overwritten),
         cmocka_unit_test(the_viewer_is_the_one_writer_and_saves_on_a_signal),
+        cmocka_unit_test(states_are_set_and_read_and_rays_hit_what_they_are_asked_to),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

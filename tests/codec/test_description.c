@@ -146,12 +146,26 @@ static void assert_same_flora(const fwi_flora *a, const fwi_flora *b)
                             (a->listed.plot_count + 1) * sizeof(fwi_plot));
 }
 
+static void assert_same_geometry(const fw_block_geometry *a, const fw_block_geometry *b)
+{
+    assert_true(a->box_count == b->box_count && a->face_count == b->face_count);
+    assert_memory_equal(a->boxes, b->boxes, a->box_count * sizeof *a->boxes);
+    for (uint32_t n = 0; n < a->face_count; n++)
+        assert_memory_equal(&a->faces[n], &b->faces[n], offsetof(fw_shape_face, side));
+}
+
 static void assert_same_blocks(const fw_registry *a, const fw_registry *b)
 {
     assert_int_equal(a->type_count, b->type_count);
     for (uint32_t id = 0; id < a->type_count; id++) {
         const fw_block_type *s = &a->types[id], *t = &b->types[id];
-        assert_string_equal(s->name ? s->name : "", t->name ? t->name : "");
+        assert_string_equal(s->name ? s->full_name : "", t->name ? t->full_name : "");
+        assert_true(s->falls == t->falls && s->climbable == t->climbable && s->renews == t->renews);
+        assert_true(s->absorption == t->absorption && s->flow_reach == t->flow_reach &&
+                    s->flow_delay == t->flow_delay);
+        assert_memory_equal(s->light, t->light, sizeof s->light);
+        if (s->shape != FW_BLOCK_CUBE)
+            assert_same_geometry(s->variants, t->variants);
         assert_true(s->look == t->look && s->solid == t->solid && s->liquid == t->liquid);
         assert_memory_equal(s->colors, t->colors, sizeof s->colors);
         for (int face = 0; face < 6; face++)
@@ -231,6 +245,7 @@ TEST(every_feature_comes_back_and_shared_shapes_are_stored_once)
 {
     assert_int_equal(round_trip(rich_smooth()), 12);
     assert_int_equal(round_trip(rich_blocks()), 7);
+    assert_int_equal(round_trip(shaped_blocks()), 3);
 
     fw_world_desc desc = rugged_blocks();
     fw_atlas *atlas;
@@ -411,7 +426,7 @@ static bool survives(shelf *s)
 
 TEST(every_truncation_is_refused)
 {
-    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks())};
+    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks())};
     for (shelf *s = shelves; s < shelves + COUNT(shelves); s++) {
         for (part *p = s->parts; p < s->parts + s->count; p++) {
             const size_t size = p->size;
@@ -425,7 +440,7 @@ TEST(every_truncation_is_refused)
 
 TEST(changed_bytes_give_an_error_or_a_world)
 {
-    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks())};
+    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks())};
     uint64_t seed = 1;
     for (shelf *s = shelves; s < shelves + COUNT(shelves); s++) {
         enum { ROUNDS = 1500 };
@@ -446,7 +461,7 @@ TEST(changed_bytes_give_an_error_or_a_world)
 
 TEST(each_failing_allocation_or_write_is_reported_and_leaks_nothing)
 {
-    fw_world_desc descs[] = {rich_smooth(), rich_blocks()};
+    fw_world_desc descs[] = {rich_smooth(), rich_blocks(), shaped_blocks()};
     for (fw_world_desc *desc = descs; desc < descs + COUNT(descs); desc++) {
         heap h = {0};
         desc->allocator = heap_allocator(&h);

@@ -42,6 +42,69 @@ TEST(only_a_new_block_can_be_made_a_liquid)
     assert_refused("[block.lava]\nliquid = thick\n", "thick");
 }
 
+static const fw_block_type *row_in(const fw_world *world, const char *name)
+{
+    uint16_t id;
+    assert_true(fw_world_find_block(world, name, &id));
+    return &fw_world_registry(world)->types[id];
+}
+
+TEST(shapes_light_and_tints_reach_the_registry)
+{
+    write_text("roof.obj", "v 0 0 0\nv 4 0 0\nv 0 2 4\nf 1 3 2\n");
+    static const uint8_t vox[] = {'V', 'O', 'X', ' ', 150, 0,   0,   0,   'M', 'A', 'I', 'N', 0, 0,
+                                  0,   0,   48,  0,   0,   0,   'S', 'I', 'Z', 'E', 12,  0,   0, 0,
+                                  0,   0,   0,   0,   1,   0,   0,   0,   1,   0,   0,   0,   2, 0,
+                                  0,   0,   'X', 'Y', 'Z', 'I', 12,  0,   0,   0,   0,   0,   0, 0,
+                                  2,   0,   0,   0,   0,   0,   0,   9,   0,   0,   1,   9};
+    write_bytes("candle.vox", vox, sizeof vox);
+    write_text("w.ini", BLOCK_WORLD "[block.sconce]\nshape = torch\nlight = 9\n"
+                                    "[block.rungs]\nshape = Ladder\nabsorption = 3\n"
+                                    "[block.tar]\nliquid = yes\nflow_reach = 2\nlight = 1, 2,3\n"
+                                    "[block.table]\nshape = 0,14/16,0,1,1,1 | .25,0,.25,.75,1,.75\n"
+                                    "[block.roof]\nboxes = 0,0,0,1,0.5,1\nshape = roof.obj\n"
+                                    "[block.candle]\nshape = candle.vox\nfalls = yes\n"
+                                    "[block.lava]\ncolor = #ffffff\nrestyles = yes\n"
+                                    "[block.grass]\ntop = white\ntint = #102030\n");
+    fw_world *world;
+    assert_ok(fw_world_create(&load_world("w.ini", NULL)->world, &world, NULL));
+    const fw_block_type *sconce = row_in(world, "sconce[facing=east]"),
+                        *rungs = row_in(world, "rungs");
+    assert_true(!sconce->solid && sconce->light[0] == 9 && sconce->light[2] == 9);
+    assert_true(rungs->climbable && rungs->look == FW_LOOK_CUT_OUT && rungs->absorption == 3);
+    assert_true(row_in(world, "tar[level=4]")->flow_reach == 2 &&
+                row_in(world, "tar")->light[2] == 3);
+    assert_true(row_in(world, "table")->covers == 1 << FW_FACE_TOP);
+    const fw_block_geometry *roof = row_in(world, "roof")->variants,
+                            *candle = row_in(world, "candle")->variants;
+    assert_true(roof->face_count >= 1 && roof->boxes->high[1] == 0.5f);
+    assert_true(candle->face_count == 6 && candle->boxes->high[1] == 0.125f &&
+                candle->boxes->low[0] == 7.5f / 16);
+    assert_true(row_in(world, "lava")->liquid && row_in(world, "lava")->colors[0][2] == 255);
+    assert_memory_equal(row_in(world, "grass")->colors[FW_FACE_TOP], RGBA(16, 32, 48, 255), 4);
+    fw_world_destroy(world);
+    assert_survives_lack_of_memory("w.ini");
+}
+
+TEST(bad_shapes_and_light_are_refused_with_their_line)
+{
+    assert_refused("[block.a]\nlight = 16\n", "w.ini:2");
+    assert_refused("[block.a]\nlight = 1,2\n", "R,G,B, or one number");
+    assert_refused("[block.a]\nshape = wedge\n", "\"wedge\" is not a shape: write cube, slab");
+    assert_refused("[block.a]\nshape = 0,0,0,16,8,16\n", "sixteenths are written as 3/16");
+    assert_refused("[block.a]\nshape = 0,0,0,1,1\n", "5 numbers");
+    assert_refused("[block.a]\nshape = 0,1,0,1,0,1\n", "box 1 has no size in y");
+    assert_refused("[block.a]\nboxes = 0,0,0,1,1,1\n", "for a shape that is a model");
+    assert_refused("[block.a]\nrestyles = yes\n", "no built-in block");
+    assert_refused("[block.door]\nshape = slab\nrestyles = yes\n", "its shape cannot be set");
+    char text[1024] = "[block.a]\nshape =";
+    for (int n = 0; n <= FW_MAX_SHAPE_BOXES; n++)
+        (void)snprintf(text + strlen(text), sizeof text - strlen(text), " 0,0,0,1,1,1");
+    assert_refused(text, "the limit is 32");
+    write_text("w.ini", "[block.a]\nshape = lost.glb\n");
+    assert_contains(refusal("w.ini", NULL, FW_ERROR_FILE), "lost.glb");
+}
+
 TEST(colours_take_every_form)
 {
     const fw_blocks_desc *blocks =
@@ -184,6 +247,8 @@ int main(void)
         cmocka_unit_test(images_are_found_beside_the_file_and_cut_out_if_their_block_is),
         cmocka_unit_test(a_missing_image_gives_one_warning_and_a_checker),
         cmocka_unit_test(too_many_frames_are_refused_by_name),
+        cmocka_unit_test(shapes_light_and_tints_reach_the_registry),
+        cmocka_unit_test(bad_shapes_and_light_are_refused_with_their_line),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

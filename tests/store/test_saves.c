@@ -306,6 +306,42 @@ TEST(a_host_brings_its_own_terrain_and_may_change_its_blocks)
         FW_ERROR_MISMATCH);
 }
 
+/* Each description rewrites the record, so a name that was lost on the way would show at the end.
+ */
+TEST(states_outlast_any_change_of_the_description)
+{
+    static const char *const names[] = {"step[facing=east,half=top]", "step[waterlogged=true]",
+                                        "sconce[facing=north]",       "tar[level=3]",
+                                        "torch[facing=west]",         "door[open=true]"};
+    const fw_block_desc first[] = {{"step", .shape = FW_BLOCK_STAIRS},
+                                   {"sconce", .shape = FW_BLOCK_TORCH},
+                                   {"tar", .passable = true, .liquid = true}};
+    const fw_block_desc second[] = {
+        {.name = "torch"}, {"sconce", .shape = FW_BLOCK_LADDER}, {"step", .shape = FW_BLOCK_SLAB}};
+    const fw_blocks_desc stages[] = {{second, .type_count = 3}, {0}, {first, .type_count = 3}};
+    fw_world_desc desc = flat_blocks();
+    desc.blocks = stages[2];
+    fw_save *save = create_save(PATH, desc);
+    for (int n = 0; n < (int)COUNT(names); n++)
+        fill_with(fw_save_world(save), box_from(n, 5, 0, n, 5, 0), names[n]);
+    for (int stage = 0; stage < (int)COUNT(stages); stage++) {
+        commit(save);
+        fw_save_close(save);
+        assert_string_equal(problems_of(PATH), "");
+        desc.blocks = stages[stage];
+        save = open_save(PATH, (fw_save_desc){.world = &desc, .replace = true});
+        fw_world *world = fw_save_world(save);
+        const fw_block_type *types = fw_world_registry(world)->types;
+        for (int n = 0; n < (int)COUNT(names); n++)
+            assert_string_equal(types[fw_world_block(world, (fw_block_place){n, 5, 0})].full_name,
+                                names[n]);
+        assert_string_equal(types[fw_world_block(world, (fw_block_place){0, 5, 0})].name, "step");
+        assert_near(fw_world_height(world, 1.5, 0.9), stage == 1 ? 6 : 5.5, 0);
+        fill_with(world, box_from(stage, 5, 3, stage, 5, 3), "brick");
+    }
+    fw_save_close(save);
+}
+
 TEST(a_block_or_species_that_is_gone_is_a_placeholder_that_keeps_its_name)
 {
     const fw_species_desc species[] = {{.name = "oak"},
@@ -464,6 +500,7 @@ int main(void)
         cmocka_unit_test(the_terrain_fingerprint_ignores_all_but_the_shape_of_the_ground),
         cmocka_unit_test(a_failed_terrain_callback_is_neither_saved_nor_taken_for_another_world),
         cmocka_unit_test(threads_edit_commit_and_load_beside_a_view),
+        cmocka_unit_test(states_outlast_any_change_of_the_description),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

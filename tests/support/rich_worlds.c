@@ -75,3 +75,17 @@ fw_world_desc rich_blocks(void)
     desc.blocks.atlas = &atlas;
     return desc;
 }
+
+fw_world_desc shaped_blocks(void)
+{
+    static const fw_shape_box boxes[] = {{{0, 0, 0}, {1, 0.1f, 1}},
+                                         {{0.3f, 0, 0.2f}, {0.6f, 1, 1}}};
+    static const fw_block_desc types[] = {
+        {"stand", .textures = {"snow"}, .tint = {9, 200, 7, 255}, .boxes = boxes, .box_count = 2},
+        {"crystal", .light = {1, 15, 7}, .absorption = FW_NO_ABSORPTION, .model = &shard},
+        {"tar", .passable = true, .liquid = true, .flow_reach = 2, .flow_delay = 9, .renews = true},
+        {"rope", .falls = true, .climbable = true, .shape = FW_BLOCK_PANE},
+        {"door", .restyles = true, .tint = {1, 2, 3, 255}, .tint_faces = FW_TINT_TOP}};
+    return (fw_world_desc){.ground = FW_GROUND_BLOCKS,
+                           .blocks = {types, .type_count = COUNT(types)}};
+}

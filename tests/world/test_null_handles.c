@@ -57,6 +57,23 @@ TEST(values_of_no_world_are_nothing)
     assert_int_equal(fw_world_block(NULL, (fw_block_place){0}), FW_NO_BLOCK);
 }
 
+TEST(states_and_plans_need_a_registry_or_a_world)
+{
+    const fw_block_place at = {0};
+    fw_error error;
+    fw_build_plan plan;
+    uint16_t id;
+    assert_refused(fw_world_parse_block(NULL, "stone", &id, &error), "world");
+    assert_refused(fw_block_with_state(NULL, 1, "half", "top", &id, &error), "registry");
+    assert_refused(fw_plan_place(NULL, 1, NULL, (fw_vec3){0}, &plan, &error), "world");
+    assert_refused(fw_plan_use(NULL, at, &plan, &error), "world");
+    assert_refused(fw_plan_break(NULL, at, &plan, &error), "world");
+    assert_null(fw_block_state(NULL, 1, "half"));
+    assert_null(fw_block_variant(NULL, 1, NULL));
+    assert_null(fw_world_block_geometry(NULL, at));
+    assert_int_equal(fw_liquid_block(NULL, 1, 1, false), FW_NO_BLOCK);
+}
+
 TEST(motion_without_a_collider_fails)
 {
     const fw_vec3 at = {0};
@@ -124,6 +141,7 @@ int main(void)
         cmocka_unit_test(calls_on_no_set_of_bodies_fail),
         cmocka_unit_test(calls_on_no_simulation_fail),
         cmocka_unit_test(no_mesher_and_no_atlas_give_nothing),
+        cmocka_unit_test(states_and_plans_need_a_registry_or_a_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

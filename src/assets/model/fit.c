@@ -6,7 +6,7 @@
 #include "base/maths.h"
 
 #define REFUSE(result, format, ...)                                                                \
-    FWI_FAIL(error, result, "the model of species '%s' " format, name, __VA_ARGS__)
+    FWI_FAIL(error, result, "the model of %s '%s' " format, kind, name, __VA_ARGS__)
 #define INVALID(...) REFUSE(FW_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 /* Height and width within this ratio keep all later arithmetic inside a float's range. */
@@ -18,7 +18,8 @@ typedef struct box {
     fw_vec3 low, high;
 } box;
 
-static fw_result check_tier(const fw_model *model, int tier, const char *name, fw_error *error)
+static fw_result check_tier(const fw_model *model, int tier, const char *kind, const char *name,
+                            fw_error *error)
 {
     const uint32_t count = model->index_counts[tier];
     if (count / 3 > FW_MAX_MODEL_TRIANGLES)
@@ -35,7 +36,8 @@ static fw_result check_tier(const fw_model *model, int tier, const char *name, f
     return FW_OK;
 }
 
-static fw_result check(const fw_model *model, const char *name, fw_error *error)
+fw_result fwi_model_check(const fw_model *model, const char *kind, const char *name,
+                          fw_error *error)
 {
     if (!model || !model->vertices || !model->vertex_count)
         return INVALID("has no %s", "vertices");
@@ -50,7 +52,7 @@ static fw_result check(const fw_model *model, const char *name, fw_error *error)
                       texture->width, texture->height, FW_MAX_IMAGE_SIDE);
 
     for (int tier = 0; tier < FW_MODEL_TIERS; tier++) {
-        const fw_result result = check_tier(model, tier, name, error);
+        const fw_result result = check_tier(model, tier, kind, name, error);
         if (result != FW_OK)
             return result;
     }
@@ -86,7 +88,8 @@ fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, con
                         fwi_model **out, fw_error *error)
 {
     *out = NULL;
-    const fw_result result = check(from, name, error);
+    const char *const kind = "species";
+    const fw_result result = fwi_model_check(from, kind, name, error);
     if (result != FW_OK)
         return result;
 
@@ -129,7 +132,8 @@ fw_result fwi_model_restore(const fw_allocator *allocator, const fw_model *from,
                             fwi_model **out, fw_error *error)
 {
     *out = NULL;
-    const fw_result result = check(from, name, error);
+    const char *const kind = "species";
+    const fw_result result = fwi_model_check(from, kind, name, error);
     if (result != FW_OK)
         return result;
     if (!is_fitted(from))

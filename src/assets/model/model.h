@@ -39,6 +39,10 @@ typedef struct fwi_model {
 /* NULL when out of memory. */
 fwi_model *fwi_model_builtin(const fw_allocator *allocator, fwi_shape shape);
 
+/* The message names the owner: a `kind`, such as "species", and its `name`. */
+fw_result fwi_model_check(const fw_model *model, const char *kind, const char *name,
+                          fw_error *error);
+
 /* `name` is the species', for messages. */
 fw_result fwi_model_fit(const fw_allocator *allocator, const fw_model *from, const char *name,
                         fwi_model **out, fw_error *error);

@@ -16,21 +16,22 @@ void fwi_paint_torch(fwi_canvas *c, fwi_ink ink)
 /* Cooling plates ride on brighter seams, and the heat moves through them in a slow wave. */
 void fwi_paint_lava(fwi_canvas *c, fwi_ink ink)
 {
-    const fwi_ink heats[] = {{168, 44, 16, 255},  {204, 66, 16, 255},  ink,
-                             {250, 144, 30, 255}, {255, 188, 56, 255}, {255, 222, 112, 255}};
+    const fwi_ink heats[] = {{172, 50, 14, 255},  {196, 62, 14, 255},  {216, 80, 16, 255}, ink,
+                             {250, 138, 28, 255}, {255, 176, 48, 255}, {255, 212, 96, 255}};
     fwi_mosaic plates;
-    fwi_shatter(400, 6, 1, &plates);
+    fwi_shatter(403, 5, 1, &plates);
     for (int frame = 0; frame < FWI_LAVA_FRAMES; frame++, c++) {
         const int phase = frame * FWI_CANVAS / FWI_LAVA_FRAMES;
         FWI_EACH_TEXEL (x, y) {
             const int plate = fwi_mosaic_piece(&plates, x, y);
-            int strangers = 0;
-            for (int n = 0; n < 25; n++)
-                strangers += fwi_mosaic_piece(&plates, x + n % 5 - 2, y + n / 5 - 2) != plate;
-            const int heat = (26 * strangers + 70 + 22 * fwi_blotch(401, x, y, 2, 2) +
-                              fwi_wave(x + y + phase) * 45 / 100) /
-                             95;
-            fwi_dab(c, x, y, heats[heat < 0 ? 0 : heat > 5 ? 5 : heat]);
+            const bool seam = fwi_mosaic_piece(&plates, x + 1, y) != plate ||
+                              fwi_mosaic_piece(&plates, x, y + 1) != plate;
+            const bool rim = fwi_mosaic_piece(&plates, x - 1, y) != plate ||
+                             fwi_mosaic_piece(&plates, x, y - 1) != plate;
+            const int wave = fwi_wave(x + y + phase);
+            const int heat =
+                seam ? 530 + wave : (rim ? 310 : 180) + 55 * fwi_blotch(401, x, y, 4, 2) + wave / 2;
+            fwi_dab(c, x, y, heats[heat / 100]);
         }
     }
 }
@@ -121,13 +122,13 @@ void fwi_paint_chest_front(fwi_canvas *c, fwi_ink ink)
     fwi_stamp(c, 7, 5, "43/32/21/10", (fwi_ink){206, 170, 72, 255}, 14);
 }
 
-/* Four panes in an iron frame, brightest around the flame in the middle. */
+/* Leaded panes in an iron frame, brightest around the flame in the middle. */
 void fwi_paint_lamp(fwi_canvas *c, fwi_ink ink)
 {
     FWI_EACH_TEXEL (x, y) {
         const int dx = x < 8 ? 7 - x : x - 8, dy = y < 8 ? 7 - y : y - 8;
-        const int glow = 70 - 12 * ((dx * dx + dy * dy + 6) / 12);
-        fwi_ink texel = fwi_shade(ink, glow < 0 ? glow : 0);
+        const int glow = 64 - 16 * ((dx * dx + dy * dy + 2) / 7);
+        fwi_ink texel = fwi_shade(ink, glow < 0 ? glow / 6 : 0);
         if (glow > 0)
             texel = (fwi_ink){(uint8_t)(ink.r + (255 - ink.r) * glow / 100),
                               (uint8_t)(ink.g + (255 - ink.g) * glow / 100),

@@ -3,6 +3,7 @@
 #include "assets/blocks/builtin_blocks.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "io/worldfile/block_shape_values.h"
 #include "io/worldfile/values.h"
 
 #define REFUSE(cause, ...) FWI_FAIL(cause, false, __VA_ARGS__)
@@ -10,8 +11,8 @@
 enum { SLOT_COUNT = 1 << 17 }; /* never more than half full */
 
 static const char *const key_names[FWI_BLOCK_FIRST_PROPERTY] = {
-    "west", "east",    "bottom", "top",  "north", "south",
-    "side", "texture", "color",  "look", "solid", "hardens_into"};
+    "west",    "east",  "bottom", "top",   "north", "south",       "side",
+    "texture", "color", "look",   "solid", "boxes", "hardens_into"};
 static const char *const look_names[] = {"opaque", "cut_out",   "translucent",
                                          "cross",  "invisible", NULL};
 
@@ -41,14 +42,12 @@ static uint16_t *slot_of(const fwi_block_drafts *blocks, fwi_span name)
     }
 }
 
-static void begin_draft(fwi_block_draft *draft, const fwi_name *name)
+static const fw_block_desc *find_builtin(const char *name, uint32_t end)
 {
-    memcpy(draft->name, name->text, sizeof draft->name);
-    for (uint32_t id = 0; id < FWI_FIRST_REPLACEABLE; id++)
-        if (strcmp(fw_builtin_block(id)->name, draft->name) == 0) {
-            draft->builtin = fw_builtin_block(id);
-            draft->look = draft->builtin->look;
-        }
+    for (uint32_t id = 0; id < end; id++)
+        if (strcmp(fw_builtin_block(id)->name, name) == 0)
+            return fw_builtin_block(id);
+    return NULL;
 }
 
 /* Finds the block, or adds it. */
@@ -71,7 +70,7 @@ static fw_result find_draft(fwi_block_drafts *blocks, fwi_span name,
         return fwi_section_fail_limit(given_at, FW_MAX_OWN_BLOCKS, "blocks", error);
     if (!*slot) {
         *slot = (uint16_t)++blocks->count;
-        begin_draft(draft_number(blocks, *slot), &lower);
+        memcpy(draft_number(blocks, *slot)->name, lower.text, sizeof lower.text);
     }
     *out_draft = draft_number(blocks, *slot);
     return FW_OK;
@@ -86,36 +85,45 @@ static bool set_color(fwi_block_draft *draft, fwi_span value, fw_error *cause)
            REFUSE(cause, "an alpha of 0 would hide the block; for that, use look = invisible");
 }
 
-/* Generated ground, and so the fingerprint, depends on these two of a built-in block. */
-
 static bool set_look(fwi_block_draft *draft, fwi_span value, fw_error *cause)
 {
-    int look;
-    if (!fwi_value_choice(value, look_names, &look, cause))
-        return false;
+    int look = 0;
+    const bool known = fwi_value_choice(value, look_names, &look, cause);
     draft->look = (fw_block_look)look;
-    return !draft->builtin || draft->look == draft->builtin->look ||
-           REFUSE(cause, "%s is built in, and its look stays %s; give a new block another name",
-                  draft->name, look_names[draft->builtin->look]);
+    return known;
 }
 
-static bool set_solid(fwi_block_draft *draft, fwi_span value, fw_error *cause)
+static bool set_boxes(fwi_block_draft *draft, fwi_span value, fw_error *cause)
 {
-    if (!fwi_value_flag(value, &draft->solid, cause))
-        return false;
-    return !draft->builtin || draft->solid != draft->builtin->passable ||
-           REFUSE(cause, "%s is built in, and is %s solid; give a new block another name",
-                  draft->name, draft->solid ? "never" : "always");
+    fw_shape_box boxes[FW_MAX_SHAPE_BOXES];
+    draft->boxes = value;
+    return fwi_boxes_parse(value, boxes, &(uint32_t){0}, cause);
+}
+
+static bool set_shape(fwi_block_draft *draft, const fwi_key *key, fwi_span value, fw_error *cause)
+{
+    if (!fwi_block_key_location(draft, "boxes")->source)
+        draft->boxes = (fwi_span){0};
+    draft->model = fwi_names_model(value) ? value : (fwi_span){0};
+    draft->properties.shape = FW_BLOCK_CUSTOM;
+    if (fwi_names_boxes(value))
+        return set_boxes(draft, value, cause);
+    return draft->model.length ||
+           (!fwi_span_is(value, "custom") &&
+            fwi_value_parse(key, fwi_span_is(value, "axis") ? fwi_span_of("log") : value,
+                            &draft->properties, NULL)) ||
+           REFUSE(cause,
+                  "\"%.*s\" is not a shape: write cube, slab, stairs, fence, pane, door, ladder, "
+                  "torch, log, a list of boxes, or the file of a model",
+                  FWI_SHOWN(value));
 }
 
 static bool set_property(fwi_block_draft *draft, const fwi_key *key, fwi_span value,
                          fw_error *cause)
 {
-    if (draft->builtin && !key->cosmetic)
-        return REFUSE(cause,
-                      "%s is built in, and its %s cannot be set; give a new block another name",
-                      draft->name, key->name);
-    return fwi_value_parse(key, value, &draft->properties, cause);
+    return key->offset == offsetof(fw_block_desc, shape)
+               ? set_shape(draft, key, value, cause)
+               : fwi_value_parse(key, value, &draft->properties, cause);
 }
 
 static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_error *cause)
@@ -130,7 +138,9 @@ static bool set_key(fwi_block_draft *draft, const fwi_section_entry *entry, fw_e
     if (key == FWI_BLOCK_LOOK)
         return set_look(draft, value, cause);
     if (key == FWI_BLOCK_SOLID)
-        return set_solid(draft, value, cause);
+        return fwi_value_flag(value, &draft->solid, cause);
+    if (key == FWI_BLOCK_BOXES)
+        return set_boxes(draft, value, cause);
     if (key >= FWI_BLOCK_FIRST_PROPERTY)
         return set_property(draft, &fwi_block_property_keys[key - FWI_BLOCK_FIRST_PROPERTY], value,
                             cause);
@@ -147,6 +157,61 @@ fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entr
     fw_error cause;
     return set_key(draft, entry, &cause) ? FW_OK
                                          : fwi_key_fail(&entry->given_at, cause.message, error);
+}
+
+const fwi_key_location *fwi_block_key_location(const fwi_block_draft *draft, const char *key)
+{
+    return &draft->keys_given_at[fwi_names_find(fwi_block_key_name, fwi_span_of(key))];
+}
+
+/* Generated ground, and so the fingerprint, depends on all but the appearance of a built-in block.
+ */
+static bool may_restyle(const fwi_block_draft *draft, uint32_t key, fw_error *cause)
+{
+    const fw_block_desc *builtin = draft->builtin;
+    if (key == FWI_BLOCK_LOOK)
+        return draft->look == builtin->look ||
+               REFUSE(cause, "%s is built in, and its look stays %s; give a new block another name",
+                      draft->name, look_names[builtin->look]);
+    if (key == FWI_BLOCK_SOLID)
+        return draft->solid != builtin->passable ||
+               REFUSE(cause, "%s is built in, and is %s solid; give a new block another name",
+                      draft->name, draft->solid ? "never" : "always");
+    return key < FWI_BLOCK_BOXES ||
+           (key >= FWI_BLOCK_FIRST_PROPERTY &&
+            fwi_block_property_keys[key - FWI_BLOCK_FIRST_PROPERTY].cosmetic) ||
+           REFUSE(cause, "%s is built in, and its %s cannot be set; give a new block another name",
+                  draft->name, fwi_block_key_name(key));
+}
+
+static fw_result finish_draft(fwi_block_draft *draft, fw_error *error)
+{
+    const bool restyles = draft->properties.restyles;
+    draft->builtin =
+        find_builtin(draft->name, restyles ? FWI_BUILTIN_COUNT : FWI_FIRST_REPLACEABLE);
+    if (restyles && !draft->builtin)
+        return fwi_key_fail(fwi_block_key_location(draft, "restyles"),
+                            "there is no built-in block of that name", error);
+    fw_error cause;
+    for (uint32_t key = 0; draft->builtin && key < FWI_BLOCK_KEYS; key++)
+        if (draft->keys_given_at[key].source && !may_restyle(draft, key, &cause))
+            return fwi_key_fail(&draft->keys_given_at[key], cause.message, error);
+    if (draft->builtin)
+        draft->look = draft->builtin->look;
+    if (draft->keys_given_at[FWI_BLOCK_BOXES].source && !draft->model.length)
+        return fwi_key_fail(&draft->keys_given_at[FWI_BLOCK_BOXES],
+                            "this key is for a shape that is a model; to draw the boxes, give them "
+                            "as the shape",
+                            error);
+    return FW_OK;
+}
+
+fw_result fwi_block_drafts_finish(fwi_block_drafts *blocks, fw_error *error)
+{
+    fw_result result = FW_OK;
+    for (uint32_t number = 1; result == FW_OK && number <= blocks->count; number++)
+        result = finish_draft(draft_number(blocks, number), error);
+    return result;
 }
 
 void fwi_block_drafts_free(fwi_block_drafts *blocks)

@@ -15,6 +15,7 @@ enum {
     FWI_BLOCK_COLOR,
     FWI_BLOCK_LOOK,
     FWI_BLOCK_SOLID,
+    FWI_BLOCK_BOXES,
     FWI_BLOCK_HARDENS_INTO,
     FWI_BLOCK_FIRST_PROPERTY, /* the rest are those of fwi_block_property_keys */
     FWI_BLOCK_KEYS = FWI_BLOCK_FIRST_PROPERTY + FWI_BLOCK_PROPERTY_COUNT
@@ -26,6 +27,7 @@ typedef struct fwi_block_draft {
     fwi_key_location keys_given_at[FWI_BLOCK_KEYS];
     fwi_span textures[FWI_BLOCK_TEXTURE + 1]; /* by key, and borrowed */
     fwi_span hardens_into;                    /* borrowed */
+    fwi_span boxes, model;                    /* borrowed too */
     fw_block_look look;
     bool solid;
     fw_block_desc properties; /* only the fields of fwi_block_property_keys */
@@ -44,6 +46,12 @@ const char *fwi_block_key_name(uint32_t index);
 
 /* A heading makes a block even if no key follows, so that later blocks keep their ids. */
 fw_result fwi_block_take(fwi_block_drafts *blocks, const fwi_section_entry *entry, fw_error *error);
+
+/* Where the key of that name was given. Its source is NULL if it was not. */
+const fwi_key_location *fwi_block_key_location(const fwi_block_draft *draft, const char *key);
+
+/* After all keys are taken: checks what depends on several of them, in whatever order they came. */
+fw_result fwi_block_drafts_finish(fwi_block_drafts *blocks, fw_error *error);
 
 void fwi_block_drafts_free(fwi_block_drafts *blocks);
 

@@ -130,12 +130,16 @@ static fw_result describe(const world_source *source, const fw_load_desc *desc, 
     return result;
 }
 
-static fw_result add_blocks(const char *source, const fwi_block_drafts *drafts,
-                            const fw_load_desc *desc, loaded_world *world, fw_error *error)
+static fw_result add_blocks(const char *source, fwi_block_drafts *drafts, const fw_load_desc *desc,
+                            loaded_world *world, fw_error *error)
 {
+    fw_result result = fwi_block_drafts_finish(drafts, error);
+    if (result == FW_OK)
+        result = fwi_block_types_make(drafts, desc, &world->types, error);
+    if (result != FW_OK)
+        return result;
     fw_error cause;
-    fw_result result = fwi_block_types_make(drafts, &world->types, &cause);
-    if (result == FW_OK && world->file.world.ground == FW_GROUND_BLOCKS)
+    if (world->file.world.ground == FW_GROUND_BLOCKS)
         result = fwi_block_atlas_load(&world->types, desc, &world->atlas, &cause);
     if (result != FW_OK)
         return FWI_FAIL(error, result, "%s: %s", source, cause.message);

@@ -21,7 +21,7 @@ bool fwi_mover_is_valid(const fw_mover *mover)
     const fw_vec3 v = mover->velocity;
     return fwi_in_range(mover->position) && fabs(v.x) <= FW_MAX_SPEED &&
            fabs(v.y) <= FW_MAX_SPEED && fabs(v.z) <= FW_MAX_SPEED &&
-           (unsigned)mover->stance <= FW_STANCE_SWIMMING;
+           (unsigned)mover->stance <= FW_STANCE_CLIMBING;
 }
 
 void fwi_mover_write(const fw_mover *mover, fwi_writer *out)
@@ -36,7 +36,7 @@ fw_mover fwi_mover_read(fwi_reader *in)
     double n[6];
     get_doubles(in, n, FWI_COUNT(n));
     const fw_mover mover = {
-        {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, (fw_stance)fwi_get_count(in, FW_STANCE_SWIMMING)};
+        {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, (fw_stance)fwi_get_count(in, FW_STANCE_CLIMBING)};
     in->failed |= !fwi_mover_is_valid(&mover);
     return mover;
 }
@@ -45,16 +45,17 @@ void fwi_mover_desc_write(const fw_mover_desc *d, fwi_writer *out)
 {
     const double n[] = {d->radius,       d->height,           d->speed,      d->swim_speed,
                         d->acceleration, d->air_acceleration, d->gravity,    d->jump_height,
-                        d->step_height,  d->max_slope,        d->wade_depth, d->swims};
+                        d->step_height,  d->max_slope,        d->wade_depth, d->swims,
+                        d->climb_speed};
     put_doubles(n, FWI_COUNT(n), out);
 }
 
 fw_mover_desc fwi_mover_desc_read(fwi_reader *in)
 {
-    double n[12];
+    double n[13];
     get_doubles(in, n, FWI_COUNT(n));
-    return (fw_mover_desc){n[0], n[1], n[2], n[3], n[4],  n[5],
-                           n[6], n[7], n[8], n[9], n[10], n[11] != 0};
+    return (fw_mover_desc){n[0], n[1], n[2], n[3],  n[4],       n[5], n[6],
+                           n[7], n[8], n[9], n[10], n[11] != 0, n[12]};
 }
 
 static void put_place(fw_block_place place, fwi_writer *out)

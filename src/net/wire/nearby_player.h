@@ -35,7 +35,7 @@ static inline fwi_nearby_player fwi_nearby_player_read(fw_vec3 receiver, fwi_rea
     for (int k = 0; k < 3; k++)
         units[k] = (int16_t)fwi_get_fixed(in, 2);
     const uint16_t angles = (uint16_t)fwi_get_fixed(in, 2);
-    in->failed |= head >> FWI_PEER_BITS > FW_STANCE_SWIMMING;
+    in->failed |= head >> FWI_PEER_BITS > FW_STANCE_CLIMBING;
     return (fwi_nearby_player){
         .position =
             fwi_along(receiver, (fw_vec3){units[0], units[1], units[2]}, 1.0 / FWI_UNITS_PER_METRE),

@@ -1,6 +1,8 @@
 /* The public calls that read blocks. */
 #include "world/blocks/blocks.h"
 
+#include <farwood/building.h>
+
 #include "base/error.h"
 #include "base/maths.h"
 #include "world/edits/snapshot.h"
@@ -86,6 +88,21 @@ uint16_t fw_world_block(const fw_world *world, fw_block_place place)
         block = FW_NO_BLOCK;
     fwi_snapshot_release(&snapshot);
     return block;
+}
+
+const fw_block_geometry *fw_world_block_geometry(const fw_world *world, fw_block_place place)
+{
+    const fw_registry *registry = fw_world_registry(world);
+    const uint16_t block = fw_world_block(world, place);
+    const fw_block_geometry *alone = fw_block_variant(registry, block, NULL);
+    if (!alone || registry->types[block].variant_count == 1)
+        return alone;
+    const int32_t x = place.x, y = place.y, z = place.z;
+    const uint16_t around[4] = {fw_world_block(world, (fw_block_place){x - 1, y, z}),
+                                fw_world_block(world, (fw_block_place){x + 1, y, z}),
+                                fw_world_block(world, (fw_block_place){x, y, z - 1}),
+                                fw_world_block(world, (fw_block_place){x, y, z + 1})};
+    return fw_block_variant(registry, block, around);
 }
 
 static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)

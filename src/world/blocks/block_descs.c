@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "world/blocks/property_keys.h"
+#include "world/blocks/shapes/block_model.h"
 #include "world/blocks/states.h"
 
 #define REFUSE_BLOCK(error, ...) FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
@@ -103,7 +104,9 @@ fw_result fwi_block_descs_copy(fw_blocks_desc *blocks, fwi_arena *arena, fw_erro
         fw_block_desc *type = &copies[i];
         if (type->shape == FW_BLOCK_CUBE && (type->box_count || type->model))
             type->shape = FW_BLOCK_CUSTOM;
-        const fw_result result = check_block_desc(type, i, error);
+        fw_result result = check_block_desc(type, i, error);
+        if (result == FW_OK && type->model)
+            result = fwi_block_model_copy(type, arena, error);
         if (result != FW_OK)
             return result;
         if (!keep_block_desc(arena, type))

@@ -2,6 +2,7 @@
 #include "world/blocks/blocks.h"
 
 #include "base/maths.h"
+#include "world/blocks/shapes/block_shapes.h"
 
 enum { STRETCH = 18 };
 
@@ -10,6 +11,7 @@ typedef struct march {
     int64_t cell[3];
     int axis; /* across which it entered the cell */
     double distance;
+    bool submerged; /* it started in a liquid, and has not left it */
 } march;
 
 static double leaves_at(const march *m, int k)
@@ -51,6 +53,66 @@ static fw_hit make_hit(const fw_world *world, const fw_ray *ray, const march *m,
                     .distance = m->distance,
                     .place = place,
                     .block = block};
+}
+
+/* Where a ray enters a box of its cell. */
+typedef struct box_entry {
+    double distance; /* infinite if it enters none */
+    int axis;
+} box_entry;
+
+static void enter_box(const march *m, const fw_shape_box *box, box_entry *nearest)
+{
+    box_entry entry = {m->distance, m->axis};
+    double leaves = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const double low = (double)m->cell[k] + box->low[k] - m->origin[k], d = m->direction[k];
+        const double high = (double)m->cell[k] + box->high[k] - m->origin[k];
+        if (d == 0 && (low > 0 || high < 0))
+            return;
+        if (d == 0)
+            continue;
+        const double enters = (d > 0 ? low : high) / d;
+        entry = enters >= entry.distance ? (box_entry){enters, k} : entry;
+        leaves = fwi_min(leaves, (d > 0 ? high : low) / d);
+    }
+    if (entry.distance <= leaves && leaves > 0 && entry.distance < nearest->distance)
+        *nearest = entry;
+}
+
+static bool meet_liquid(const fw_world *world, march *m, const fw_block_type *type,
+                        box_entry *nearest)
+{
+    fw_shape_box filled = {{0, 0, 0}, {1, (float)fwi_fluid_height(type), 1}};
+    const int64_t x = m->cell[0], y = m->cell[1], z = m->cell[2];
+    uint16_t above = FW_AIR;
+    if (filled.high[1] < 1 &&
+        !fwi_blocks_sample(world, &(fwi_cells){{x, y + 1, z}, {x + 1, y + 2, z + 1}, 0}, false,
+                           &above))
+        return false;
+    if (world->registry->shown.types[above].fluid == type->fluid)
+        filled.high[1] = 1;
+    m->submerged |= m->distance == 0 && m->origin[1] < (double)y + filled.high[1];
+    if (!m->submerged)
+        enter_box(m, &filled, nearest);
+    return true;
+}
+
+/* For all but a solid cube. False if the host's terrain callback failed. */
+static bool meet_block(const fw_world *world, const fw_ray *ray, march *m, uint16_t block,
+                       box_entry *nearest)
+{
+    const fw_block_type *type = &world->registry->shown.types[block];
+    if (type->solid || (ray->hits_passable && !type->liquid && type->look != FW_LOOK_INVISIBLE)) {
+        const fw_block_geometry *geometry =
+            fwi_blocks_geometry(world, block, m->cell[0], m->cell[1], m->cell[2], !ray->no_trees);
+        if (!geometry)
+            return false;
+        for (uint32_t n = 0; n < geometry->box_count; n++)
+            enter_box(m, &geometry->boxes[n], nearest);
+    }
+    m->submerged &= type->fluid != FW_AIR;
+    return !ray->hits_liquids || type->fluid == FW_AIR || meet_liquid(world, m, type, nearest);
 }
 
 void fwi_blocks_edited_span(const fw_world *world, int64_t *out_low, int64_t *out_high)
@@ -105,7 +167,17 @@ bool fwi_blocks_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit)
         const double leaves = leaves_at(&m, axis);
 
         /* A ray that starts on a face may leave it. */
-        if (world->registry->shown.types[block].solid && leaves > 0) {
+        const fw_block_type *type = &world->registry->shown.types[block];
+        box_entry entry = {INFINITY, 0};
+        if (type->solid && type->shape == FW_BLOCK_CUBE)
+            entry = (box_entry){m.distance, m.axis};
+        else if (block == FW_AIR)
+            m.submerged = false;
+        else if (!meet_block(world, ray, &m, block, &entry))
+            return false;
+        if (entry.distance <= end && leaves > 0) {
+            m.distance = entry.distance;
+            m.axis = entry.axis;
             *out_hit = make_hit(world, ray, &m, block);
             return true;
         }

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/blocks/shapes/block_shapes.h"
 
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
@@ -79,6 +80,19 @@ bool fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells, u
     return sample(world, cells, FWI_ALL_TREES, false, out);
 }
 
+const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t block, int64_t x,
+                                             int64_t y, int64_t z, bool with_trees)
+{
+    const fw_registry *registry = &world->registry->shown;
+    if (registry->types[block].variant_count == 1)
+        return registry->types[block].variants;
+    uint16_t layer[9] = {0};
+    if (!fwi_blocks_sample(world, &(fwi_cells){{x - 1, y, z - 1}, {x + 2, y + 1, z + 2}, 0},
+                           with_trees, layer))
+        return NULL;
+    return fw_block_variant(registry, block, (uint16_t[]){layer[3], layer[5], layer[1], layer[7]});
+}
+
 bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block)
 {
     const fwi_block_origin origin = fwi_registry_origin(world->registry, block);
@@ -92,8 +106,27 @@ bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, u
            generated == block;
 }
 
-static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edits *edits)
+/* How high a block is over a place: 0 where it is not solid, and NaN if the callback failed. */
+static double height_in_cell(const fw_world *world, uint16_t block, double x, int64_t y, double z,
+                             bool joined)
 {
+    const fw_block_type *type = &world->registry->shown.types[block];
+    if (!type->solid || type->shape == FW_BLOCK_CUBE)
+        return type->solid;
+    const fw_block_geometry *geometry =
+        joined ? fwi_blocks_geometry(world, block, fwi_floor(x), y, fwi_floor(z), false)
+               : type->variants;
+    double height = geometry ? 0 : NAN;
+    for (uint32_t n = 0; geometry && n < geometry->box_count; n++)
+        if (fwi_box_is_over(&geometry->boxes[n], x - floor(x), z - floor(z)))
+            height = fwi_max(height, geometry->boxes[n].high[1]);
+    return height;
+}
+
+/* Without edits it makes no joins either, since the neighbours would be read with theirs. */
+static double top_of_column(const fw_world *world, double east, double south, fwi_edits *edits)
+{
+    const int64_t x = fwi_floor(east), z = fwi_floor(south);
     int64_t bottom, ceiling;
     fwi_blocks_span(world, 0, &bottom, &ceiling);
     fwi_cells cells = {{x, 0, z}, {x + 1, 1, z + 1}, 0};
@@ -115,15 +148,18 @@ static double top_of_column(const fw_world *world, int64_t x, int64_t z, fwi_edi
             return NAN;
         if (edits)
             fwi_edits_apply(edits, &cells, NULL, blocks);
-        for (int i = FWI_CHUNK; i > 0; i--)
-            if (world->registry->shown.types[blocks[i - 1]].solid)
-                return (double)(cells.low[1] + i + fwi_blocks_base(world));
+        for (int i = FWI_CHUNK; i-- > 0;) {
+            const double height =
+                height_in_cell(world, blocks[i], east, cells.low[1] + i, south, edits != NULL);
+            if (height != 0)
+                return (double)(cells.low[1] + i + fwi_blocks_base(world)) + height;
+        }
     }
 }
 
 double fwi_blocks_height(const fw_world *world, double x, double z)
 {
-    return top_of_column(world, fwi_floor(x), fwi_floor(z), world->edits);
+    return top_of_column(world, x, z, world->edits);
 }
 
 bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
@@ -137,7 +173,7 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
     /* From the treetops down into the caves, at ever wider steps out to the world's edge. */
     enum { SIDE = 16, LAYERS = 4 };
     for (int64_t at = -3; at > -1000000000 && at < 1000000000; at *= -5) {
-        const double top = top_of_column(world, at, -at, NULL);
+        const double top = top_of_column(world, (double)at, (double)-at, NULL);
         if (isnan(top))
             return false;
         int64_t y = (int64_t)top - fwi_blocks_base(world) + SIDE;

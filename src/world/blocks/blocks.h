@@ -37,6 +37,10 @@ FWI_MUST_CHECK bool fwi_blocks_sample(const fw_world *world, const fwi_cells *ce
 FWI_MUST_CHECK bool fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells,
                                                uint16_t *out);
 
+/* The geometry of `block` in one cell of level 0. NULL if the host's terrain callback failed. */
+const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t block, int64_t x,
+                                             int64_t y, int64_t z, bool with_trees);
+
 /* A quick test at level 0: false if the unedited block there is another, or is not known. */
 bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block);
 

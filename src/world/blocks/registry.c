@@ -219,7 +219,8 @@ static fw_result add_unknown_state(table_builder *b, uint32_t id, const fw_block
         type->name = memcpy(plain, from->name, length);
         return FW_OK;
     }
-    if (fwi_state_parse(&b->types[nearest], from->name + length, &nearest, NULL) == FW_OK)
+    (void)fwi_state_parse(&b->types[nearest], from->name + length, &nearest, NULL);
+    if (strcmp(b->types[nearest].full_name, from->name) == 0)
         return FWI_FAIL(b->error, FW_ERROR_INVALID_ARGUMENT, "two blocks are named %s", from->name);
     *type = b->types[nearest];
     type->full_name = from->name;
@@ -276,7 +277,8 @@ static fw_result fill_table(table_builder *b)
     for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
         if (keeps_unknown_state(&blocks->types[i]))
             result = add_unknown_state(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i]);
-    list_looks(b->registry, b->types);
+    if (result == FW_OK)
+        list_looks(b->registry, b->types);
     return result;
 }
 

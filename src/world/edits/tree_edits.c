@@ -186,7 +186,8 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
     if (!fwi_blocks_have_columns(world))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "no tree grows on a host's own blocks");
     const double x = flushed(plant->x), z = flushed(plant->z);
-    const double foot = fwi_is_blocks(world) ? fwi_blocks_height(world, x, z) : 0;
+    const double foot =
+        fwi_is_blocks(world) ? floor(fwi_blocks_height(world, floor(x) + 0.5, floor(z) + 0.5)) : 0;
     if (isnan(foot))
         return FWI_TERRAIN_FAILED(error);
     if (foot + world->flora->reaches[0].height + 8 > FW_MAX_HEIGHT)

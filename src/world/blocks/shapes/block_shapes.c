@@ -1,6 +1,8 @@
 /* Each shape is made facing north, in sixteenths of a block, and then turned. */
 #include "world/blocks/shapes/block_shapes.h"
 
+#include "world/blocks/shapes/block_model.h"
+
 static fw_shape_box sixteenths(float x0, float y0, float z0, float x1, float y1, float z1)
 {
     return (fw_shape_box){{x0 / 16, y0 / 16, z0 / 16}, {x1 / 16, y1 / 16, z1 / 16}};
@@ -127,7 +129,10 @@ static void draft_custom(fwi_shape_draft *draft, const fw_block_desc *type, fwi_
 {
     for (uint32_t n = 0; n < type->box_count; n++)
         add_shape_box(draft, type->boxes[n]);
-    fwi_draft_cover_boxes(draft);
+    if (type->model)
+        fwi_draft_model(draft, type);
+    else
+        fwi_draft_cover_boxes(draft);
     fwi_draft_turn(draft, state.facing);
 }
 

@@ -27,4 +27,16 @@ void fwi_shape_draft_variant(const fw_block_desc *type, fwi_block_state state, u
 /* The geometry of a block that the mesher draws, or that is not drawn. It has no faces. */
 const fw_block_geometry *fwi_plain_geometry(const fw_block_type *type);
 
+/* How much of its cell a liquid fills, when there is none of it above. */
+static inline double fwi_fluid_height(const fw_block_type *type)
+{
+    return type->fluid_falling ? 1 : (double)type->fluid_level / FW_SOURCE_LEVEL;
+}
+
+/* Whether the vertical line through a place in the cell meets the box. */
+static inline bool fwi_box_is_over(const fw_shape_box *box, double x, double z)
+{
+    return x >= box->low[0] && x <= box->high[0] && z >= box->low[2] && z <= box->high[2];
+}
+
 #endif
