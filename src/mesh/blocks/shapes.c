@@ -318,3 +318,12 @@ bool fwi_shapes_mesh(const fwi_mesh_job *job, const fw_allocator *allocator)
     }
     return true;
 }
+
+void fwi_shapes_trim(fwi_shapes *shapes, const fw_allocator *allocator)
+{
+    if (shapes->memory.size <= FWI_MOST_QUADS * sizeof(fwi_shaped_quad))
+        return;
+    fwi_free(*allocator, shapes->memory.data);
+    shapes->memory = (fwi_buffer){0};
+    shapes->count = 0;
+}

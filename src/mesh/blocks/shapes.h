@@ -70,6 +70,9 @@ void fwi_shapes_amend(const fwi_mesh_job *job, const fwi_rows *rows, unsigned fa
 /* Makes the quads, after fwi_quads_build() has had the same job. False when out of memory. */
 bool fwi_shapes_mesh(const fwi_mesh_job *job, const fw_allocator *allocator);
 
+/* Frees the quads' memory if a rare chunk made it large, so that an idle mesher stays small. */
+void fwi_shapes_trim(fwi_shapes *shapes, const fw_allocator *allocator);
+
 /* In shape_corners.c. */
 
 /* Moves a corner of a liquid's quad from where it would be on a cube. */

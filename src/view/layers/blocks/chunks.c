@@ -17,6 +17,7 @@ static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
 
 static void return_mesher(const fwi_chunks *chunks, fwi_block_mesher *mesher)
 {
+    fwi_shapes_trim(&mesher->shapes, &chunks->world->desc->allocator);
     for (int i = 0; mesher && i < FWI_SPARE_MESHERS; i++)
         mesher = atomic_exchange(&chunks->meshers->slots[i], mesher);
     fwi_block_mesher_destroy(mesher, &chunks->world->desc->allocator);
