@@ -18,6 +18,69 @@ static double mean_of(const picture *p, int channel)
     return sum / PIXELS;
 }
 
+static void set_at(fw_world *world, int x, int y, int z, const char *name)
+{
+    fill_with(world, box_from(x, y, z, x, y, z), name);
+}
+
+static bool ray_hits(const fw_world *world, const fw_camera *camera, int x, int y)
+{
+    const fw_vec3 f = camera->forward, u = camera->up;
+    const fw_vec3 r = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    const double unit = tan(camera->fov * M_PI / 360) / (HEIGHT / 2.0);
+    const double right = (x + 0.5 - WIDTH / 2.0) * unit, up = (HEIGHT / 2.0 - y - 0.5) * unit;
+    const fw_ray ray = {
+        camera->position,
+        {f.x + r.x * right + u.x * up, f.y + r.y * right + u.y * up, f.z + r.z * right + u.z * up},
+        .max_distance = 20};
+    fw_hit hit;
+    assert_ok(fw_world_ray(world, &ray, &hit, NULL));
+    return hit.kind != FW_HIT_NONE;
+}
+
+TEST(shapes_cover_the_pixels_whose_rays_hit_them_at_every_quality)
+{
+    static const fw_shape_box stool[] = {{{0.1f, 0.6f, 0.1f}, {0.9f, 0.7f, 0.5f}},
+                                         {{0.4f, 0, 0.2f}, {0.6f, 0.6f, 0.4f}}};
+    static const char *const names[] = {
+        "planks_stairs", "brick_stairs[facing=east]", "planks_stairs[facing=west,half=top]",
+        "planks_slab",   "brick_slab[half=top]",      "fence",
+        "fence",         "stool[facing=east]",        "oak_log[axis=z]"};
+    fw_world_desc desc = flat_blocks();
+    desc.blocks = (fw_blocks_desc){&(fw_block_desc){"stool", .boxes = stool, .box_count = 2},
+                                   .type_count = 1};
+    fw_world *world = make_world(desc);
+    uint64_t dice = 3;
+    const fw_block_box heap = box_from(-4, 62, -1, 3, 65, 0);
+    EACH_BLOCK(heap)
+    if (random_between(&dice, 0, 1) < 0.55)
+        set_at(world, x, y, z, names[(int)random_between(&dice, 0, COUNT(names) + 0.0)]);
+
+    for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_HIGH; quality++) {
+        pipeline s = make_pipeline(world, (fw_view_desc){.distance = 30, .quality = quality},
+                                   quality == FW_QUALITY_MEDIUM);
+        s.no_multisampling = true;
+        pipeline_show_holes(&s);
+        const double side = quality == FW_QUALITY_MEDIUM ? -1 : 1;
+        const fw_camera camera =
+            camera_at(side, 61 + 1.5 * quality, 6 * side, 80 - 90 * side, 30 - 15.0 * quality);
+        load_and_take(&s, &camera, &first);
+        int hits = 0, wrong = 0;
+        for (int y = 0; y < HEIGHT; y += 5) {
+            for (int x = y % 3; x < WIDTH; x += 5) {
+                const bool hit = ray_hits(world, &s.frame->camera, x, y);
+                const uint8_t *p = pixel_at(&first, x, y);
+                hits += hit;
+                wrong += hit == (p[0] == 255 && p[1] == 0 && p[2] == 255);
+            }
+        }
+        assert_true(hits > 400);
+        assert_in_range(wrong, 0, 4);
+        pipeline_close(&s);
+    }
+    fw_world_destroy(world);
+}
+
 /* Top slabs and upturned stairs are flush with cubes, so a floor of them must look the same. */
 TEST(a_floor_of_shapes_has_the_texture_and_the_shading_of_a_floor_of_cubes)
 {
@@ -177,6 +240,7 @@ TEST(a_sloping_surface_moves_downhill)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shapes_cover_the_pixels_whose_rays_hit_them_at_every_quality),
         cmocka_unit_test(a_floor_of_shapes_has_the_texture_and_the_shading_of_a_floor_of_cubes),
         cmocka_unit_test(a_roof_of_slabs_casts_a_shadow_and_a_ladder_has_holes),
         cmocka_unit_test(the_surface_of_any_water_shows_from_below_and_only_where_there_is_one),
