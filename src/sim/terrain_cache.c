@@ -2,9 +2,13 @@
 
 #include "world/blocks/blocks.h"
 
+/* Most flows keep to a few layers, so at first only those and a margin are generated. */
+enum { MARGIN_LAYERS = 2 };
+
 typedef struct entry {
     fwi_record_key chunk;
-    uint64_t last_use; /* 0 if its blocks are not valid */
+    uint64_t last_use;
+    int64_t low, high; /* the layers that it has */
     uint16_t *blocks;
 } entry;
 
@@ -16,16 +20,23 @@ void fwi_terrain_cache_clear(fwi_terrain_cache *cache)
     *cache = (fwi_terrain_cache){.allocator = cache->allocator, .capacity = cache->capacity};
 }
 
-const uint16_t *fwi_terrain_cache_find(fwi_terrain_cache *cache, fwi_record_key chunk)
+static entry *find_entry(const fwi_terrain_cache *cache, fwi_record_key chunk)
 {
     entry *entries = cache->entries.data;
-    for (size_t i = 0; i < cache->count; i++) {
-        if (fwi_keys_are_equal(entries[i].chunk, chunk) && entries[i].last_use > 0) {
-            entries[i].last_use = ++cache->uses;
-            return entries[i].blocks;
-        }
-    }
+    for (size_t i = 0; i < cache->count; i++)
+        if (fwi_keys_are_equal(entries[i].chunk, chunk))
+            return &entries[i];
     return NULL;
+}
+
+const uint16_t *fwi_terrain_cache_find(fwi_terrain_cache *cache, fwi_record_key chunk,
+                                       const fwi_cells *cells)
+{
+    entry *e = find_entry(cache, chunk);
+    if (!e || cells->low[1] < e->low || cells->high[1] > e->high)
+        return NULL;
+    e->last_use = ++cache->uses;
+    return e->blocks;
 }
 
 /* NULL when out of memory. */
@@ -36,7 +47,7 @@ static entry *make_room(fwi_terrain_cache *cache)
         entry *e = (entry *)cache->entries.data + i;
         oldest = !oldest || e->last_use < oldest->last_use ? e : oldest;
     }
-    if (oldest && (oldest->last_use == 0 || cache->count >= cache->capacity))
+    if (oldest && cache->count >= cache->capacity)
         return oldest;
     if (!fwi_reserve(cache->allocator, &cache->entries, (cache->count + 1) * sizeof(entry)))
         return NULL;
@@ -47,17 +58,36 @@ static entry *make_room(fwi_terrain_cache *cache)
 }
 
 fw_result fwi_terrain_cache_load(fwi_terrain_cache *cache, const fw_world *world,
-                                 fwi_record_key chunk, const uint16_t **out, fw_error *error)
+                                 fwi_record_key chunk, const fwi_cells *cells, const uint16_t **out,
+                                 uint32_t *layers, fw_error *error)
 {
-    entry *e = make_room(cache);
+    const fwi_cells whole = fwi_chunk_cells(chunk.x, chunk.y, chunk.z, 0, 1);
+    fwi_cells part = whole;
+    entry *e = find_entry(cache, chunk);
+    if (!e) {
+        part.low[1] = cells->low[1] - MARGIN_LAYERS;
+        part.high[1] = cells->high[1] + MARGIN_LAYERS;
+        part = fwi_cells_common(part, &whole);
+        e = make_room(cache);
+    }
     if (!e)
         return FWI_NO_MEMORY(error, "the simulation");
-    const fwi_cells cells = fwi_chunk_cells(chunk.x, chunk.y, chunk.z, 0, 1);
-    const fw_result result = fwi_terrain_generate(world, &cells, e->blocks, error);
-    e->chunk = chunk;
-    e->last_use = result == FW_OK ? ++cache->uses : 0;
+    *layers += fwi_cells_size(&part, 1);
+    *e = (entry){chunk, ++cache->uses, .blocks = e->blocks};
+    const fw_result result = fwi_terrain_generate(world, &part, e->blocks, error);
+    if (result != FW_OK)
+        return result;
+
+    /* Each slice of z moves up to its place, the last one first. */
+    const size_t length = (size_t)fwi_cells_size(&part, 1) * FWI_PADDED;
+    for (int64_t z = whole.high[2]; z-- > whole.low[2];)
+        memmove(&e->blocks[fwi_cells_index(&whole, whole.low[0], part.low[1], z)],
+                &e->blocks[fwi_cells_index(&part, part.low[0], part.low[1], z)],
+                length * sizeof *e->blocks);
+    e->low = part.low[1];
+    e->high = part.high[1];
     *out = e->blocks;
-    return result;
+    return FW_OK;
 }
 
 fw_result fwi_terrain_generate(const fw_world *world, const fwi_cells *cells, uint16_t *out,

@@ -15,12 +15,20 @@ typedef struct fwi_terrain_cache {
 /* Frees all its memory. */
 void fwi_terrain_cache_clear(fwi_terrain_cache *cache);
 
-/* Gives FWI_PADDED_BLOCKS blocks, or NULL. They are valid until the next call on the cache. */
-const uint16_t *fwi_terrain_cache_find(fwi_terrain_cache *cache, fwi_record_key chunk);
+/*
+ * Gives FWI_PADDED_BLOCKS blocks, of which at least the layers of `cells` are right, or NULL. They
+ * are valid until the next call on the cache.
+ */
+const uint16_t *fwi_terrain_cache_find(fwi_terrain_cache *cache, fwi_record_key chunk,
+                                       const fwi_cells *cells);
 
-/* Generates a chunk that the cache lacks, in place of the one that was used longest ago. */
+/*
+ * Generates what that call did not find, in place of the chunk that was used longest ago. Adds the
+ * number of layers to `*layers`.
+ */
 fw_result fwi_terrain_cache_load(fwi_terrain_cache *cache, const fw_world *world,
-                                 fwi_record_key chunk, const uint16_t **out, fw_error *error);
+                                 fwi_record_key chunk, const fwi_cells *cells, const uint16_t **out,
+                                 uint32_t *layers, fw_error *error);
 
 /* Generates any cells, up to FWI_PADDED a side. Fails if their edits could not be read. */
 fw_result fwi_terrain_generate(const fw_world *world, const fwi_cells *cells, uint16_t *out,

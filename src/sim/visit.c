@@ -39,15 +39,12 @@ static extent read_marks(fwi_visit_scratch *scratch, const fwi_words *marked)
     return e;
 }
 
-static fw_result fill_window(fwi_chunk_visit *visit, const extent *e, fw_error *error)
+static fw_result fill_window(fwi_chunk_visit *visit, const uint32_t *rows, const extent *e,
+                             fw_error *error)
 {
     fwi_window *window = &visit->scratch->window;
-    fwi_cells cells = fwi_chunk_part(window->chunk, e->used);
-    for (int k = 0; k < 3; k++) {
-        cells.low[k]--;
-        cells.high[k]++;
-    }
-    return fwi_window_fill(window, visit->editor, visit->cache, &cells, visit->materials->wall,
+    return fwi_window_fill(window, visit->editor, visit->cache, rows,
+                           fwi_chunk_part(window->chunk, e->used), visit->materials->wall,
                            &visit->work, error);
 }
 
@@ -220,12 +217,14 @@ fw_result fwi_visit_chunk(fwi_chunk_visit *visit, const fwi_words *marked, fwi_m
     fwi_visit_scratch *scratch = visit->scratch;
     scratch->window.chunk = group.chunk;
     extent e = read_marks(scratch, marked);
-    fw_result result = e.count > 0 ? fill_window(visit, &e, error) : FW_OK;
+    fw_result result = e.count > 0 ? fill_window(visit, scratch->flows, &e, error) : FW_OK;
     const uint32_t broken =
         result == FW_OK && e.count > 0 && scratch->window.has_notes ? list_broken_links(visit) : 0;
     if (broken > 0) {
         e.used[0] = e.used[1] = e.used[2] = UINT32_MAX;
-        result = fill_window(visit, &e, error);
+        uint32_t all[FWI_CHUNK_ROWS];
+        memset(all, 0xff, sizeof all);
+        result = fill_window(visit, all, &e, error);
         e.count += result == FW_OK ? cut_links(scratch, broken) : 0;
     }
     if (result != FW_OK)

@@ -8,8 +8,9 @@
 enum {
     MOST_UNCACHED_CELLS = 6 * 6 * 6,
     UNCACHED_WORK = 512,
-    LOAD_WORK = 4096,
-    CELLS_PER_WORK = 64
+    LOAD_WORK = 1024,
+    LAYER_WORK = 96,
+    CELLS_PER_WORK = 32
 };
 
 fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3])
@@ -33,12 +34,15 @@ static int32_t index_of(const fwi_window *window, int64_t x, int64_t y, int64_t 
 static fw_result find_generated(fwi_window *window, const fw_world *world, fwi_terrain_cache *cache,
                                 const fwi_cells *cells, uint64_t *work, fw_error *error)
 {
-    window->generated = fwi_terrain_cache_find(cache, window->chunk);
+    window->generated = fwi_terrain_cache_find(cache, window->chunk, cells);
     if (window->generated)
         return FW_OK;
     if (fwi_cells_count(cells) > MOST_UNCACHED_CELLS) {
-        *work += LOAD_WORK;
-        return fwi_terrain_cache_load(cache, world, window->chunk, &window->generated, error);
+        uint32_t layers = 0;
+        const fw_result loaded = fwi_terrain_cache_load(cache, world, window->chunk, cells,
+                                                        &window->generated, &layers, error);
+        *work += LOAD_WORK + layers * LAYER_WORK;
+        return loaded;
     }
     *work += UNCACHED_WORK;
     uint16_t blocks[MOST_UNCACHED_CELLS];
@@ -53,27 +57,67 @@ static fw_result find_generated(fwi_window *window, const fw_world *world, fwi_t
     return FW_OK;
 }
 
-/* `part` lies within the record, and `corner` is the index that the record's first cell has. */
-static void lay_over(const fwi_words *runs, const fwi_cells *part, uint16_t *cells, int32_t corner)
+/* `part` is the box around the marks, which spread to the rows around it. */
+static void find_needed(fwi_window *window, const uint32_t *rows, const fwi_cells *part)
 {
-    const uint32_t west = (uint32_t)part->low[0] & (FWI_CHUNK - 1);
-    const uint32_t east = west + fwi_cells_size(part, 0);
+    const size_t bottom = (size_t)part->low[1] % FWI_CHUNK, top = bottom + fwi_cells_size(part, 1);
+    memset(&window->needed[bottom * FWI_PADDED], 0,
+           (top - bottom + 2) * FWI_PADDED * sizeof *window->needed);
+    for (size_t y = bottom; y < top; y++) {
+        uint64_t wide[FWI_PADDED + 2] = {0};
+        for (size_t z = 0; z < FWI_CHUNK; z++) {
+            const uint64_t cells = rows[y * FWI_CHUNK + z];
+            wide[z + 2] = cells | cells << 1 | cells << 2;
+        }
+        uint64_t *needed = &window->needed[y * FWI_PADDED];
+        for (size_t z = 0; z < FWI_PADDED; z++) {
+            const uint64_t cells = wide[z] | wide[z + 1] | wide[z + 2];
+            needed[z] |= cells;
+            needed[z + FWI_PADDED] |= cells;
+            needed[z + (size_t)2 * FWI_PADDED] |= cells;
+        }
+    }
+}
+
+/* Lays the runs from number `n` on over some cells of a row. Returns the first that reaches them.
+ */
+static uint32_t lay_over_row(const fwi_words *runs, uint32_t n, uint32_t first, uint32_t last,
+                             uint16_t *out)
+{
+    enum { NEAR = 8 };
+    if (n + NEAR < runs->count && fwi_run_last(runs->at[n + NEAR]) < first)
+        n = fwi_runs_seek(runs, n + NEAR, first);
+    while (n < runs->count && fwi_run_last(runs->at[n]) < first)
+        n++;
+    for (uint32_t m = n; m < runs->count && fwi_run_first(runs->at[m]) <= last; n = m++) {
+        const uint64_t run = runs->at[m];
+        const uint32_t end = fwi_minu(fwi_run_last(run), last) + 1 - first;
+        for (uint32_t i = fwi_maxu(fwi_run_first(run), first) - first; i < end; i++)
+            out[i] = (uint16_t)run;
+    }
+    return n;
+}
+
+/* `part` lies within the record. */
+static void lay_over(const fwi_window *window, const fwi_words *runs, const fwi_cells *part,
+                     uint16_t *cells)
+{
+    const fwi_cells padded =
+        fwi_chunk_cells(window->chunk.x, window->chunk.y, window->chunk.z, 0, 1);
+    const int64_t west = part->low[0] - padded.low[0], north = part->low[2] - padded.low[2];
+    const uint32_t within = UINT32_MAX >> (FWI_CHUNK - fwi_cells_size(part, 0));
     uint32_t n = 0;
     for (int64_t y = part->low[1]; y < part->high[1] && n < runs->count; y++) {
-        const uint32_t first = fwi_place(part->low[0], y, part->low[2]);
-        const uint32_t last = fwi_place(part->high[0] - 1, y, part->high[2] - 1);
-        const int32_t layer = corner + (int32_t)(y & (FWI_CHUNK - 1)) * FWI_Y_STRIDE;
-        n = fwi_runs_seek(runs, n, first);
-        for (uint32_t m = n; m < runs->count && fwi_run_first(runs->at[m]) <= last; n = m++) {
-            const uint64_t run = runs->at[m];
-            const uint32_t from = fwi_maxu(fwi_run_first(run), first);
-            const uint32_t to = fwi_minu(fwi_run_last(run), last) + 1;
-            for (uint32_t row = from & ~(FWI_CHUNK - 1u); row < to; row += FWI_CHUNK) {
-                const int32_t start = layer + (int32_t)(row / FWI_CHUNK % FWI_CHUNK) * FWI_Z_STRIDE;
-                const int32_t end = start + (int32_t)fwi_minu(to - row, east);
-                for (int32_t i = start + (int32_t)(fwi_maxu(from, row + west) - row); i < end; i++)
-                    cells[i] = (uint16_t)run;
-            }
+        const uint64_t *needed = &window->needed[(y - padded.low[1]) * FWI_PADDED + north];
+        const uint32_t place = fwi_place(part->low[0], y, part->low[2]);
+        uint16_t *row = &cells[index_of(window, part->low[0], y, part->low[2])];
+        for (uint32_t z = 0; z < fwi_cells_size(part, 2); z++) {
+            const uint32_t bits = (uint32_t)(needed[z] >> west) & within;
+            if (!bits)
+                continue;
+            const uint32_t start = place + z * FWI_CHUNK, skipped = lowest_bit(bits);
+            n = lay_over_row(runs, n, start + skipped, start + FWI_CHUNK - 1 - leading_zeros(bits),
+                             row + (size_t)z * FWI_Z_STRIDE + skipped);
         }
     }
 }
@@ -89,8 +133,7 @@ static bool lay_records_over(const fwi_window *window, fwi_editor *editor, fwi_r
         fwi_words *runs = fwi_edits_read(editor->world->edits, fwi_key_at(kind, x, y, z, 0)).words;
         if (fwi_words_count(runs) > 0) {
             const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), cells);
-            lay_over(runs, &part, out,
-                     index_of(window, x * FWI_CHUNK, y * FWI_CHUNK, z * FWI_CHUNK));
+            lay_over(window, runs, &part, out);
             any = true;
         }
         fwi_words_release(editor->allocator, runs);
@@ -124,8 +167,15 @@ static void add_walls(fwi_window *window, const fw_world *world, const fwi_cells
 }
 
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const fwi_cells *cells, uint16_t wall, uint64_t *work, fw_error *error)
+                          const uint32_t rows[FWI_CHUNK_ROWS], fwi_cells part, uint16_t wall,
+                          uint64_t *work, fw_error *error)
 {
+    find_needed(window, rows, &part);
+    for (int k = 0; k < 3; k++) {
+        part.low[k]--;
+        part.high[k]++;
+    }
+    const fwi_cells *cells = &part;
     const fw_world *world = editor->world;
     world->edits->reader.failure = FW_OK; /* another chunk's failure is not this one's */
     *work += fwi_cells_count(cells) / CELLS_PER_WORK;

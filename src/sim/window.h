@@ -1,7 +1,7 @@
 /*
  * A chunk and its border as plain arrays, as they were when the step began.
  *
- * Only the part around the marked cells is filled in, anew for each visit. That costs less than
+ * Only what lies around the marked cells is filled in, anew for each visit. That costs less than
  * keeping copies in step with their neighbours and with other threads' edits would.
  */
 #ifndef FWI_WINDOW_H
@@ -19,6 +19,7 @@ typedef struct fwi_window {
     uint16_t blocks[FWI_PADDED_BLOCKS];
     uint16_t notes[FWI_PADDED_BLOCKS]; /* from the records of flow */
     bool has_notes;                    /* if not, all of them are 0 */
+    uint64_t needed[FWI_PADDED_ROWS];  /* by y and then z, with a bit for each x */
     uint16_t uncached[FWI_PADDED_BLOCKS];
 } fwi_window;
 
@@ -32,10 +33,11 @@ static inline int32_t fwi_window_index(int32_t x, int32_t y, int32_t z)
 fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3]);
 
 /*
- * Fills in `cells`, which lie within the window's chunk and its border. Cells that nothing may
- * enter get the block `wall`. Adds what it cost to `*work`.
+ * Fills in the cells that are marked in `rows`, and the 26 around each. `part` is the box around
+ * the marks. Cells that nothing may enter get the block `wall`. Adds what it cost to `*work`.
  */
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const fwi_cells *cells, uint16_t wall, uint64_t *work, fw_error *error);
+                          const uint32_t rows[FWI_CHUNK_ROWS], fwi_cells part, uint16_t wall,
+                          uint64_t *work, fw_error *error);
 
 #endif
