@@ -203,7 +203,7 @@ int main(void)
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67);
     check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037);
-    check_liquids(0xc587a619a55b42f4);
+    check_liquids(0x403402fa203b7d91);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;
 }

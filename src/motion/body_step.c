@@ -8,6 +8,7 @@
  */
 #include "base/error.h"
 #include "motion/bodies.h"
+#include "motion/currents.h"
 #include "motion/sweep.h"
 
 /*
@@ -264,6 +265,21 @@ static void hit_body(stepping *s, uint32_t first, uint32_t second)
         look_ahead(s, second);
 }
 
+/*
+ * A current speeds up a body that is slower than it, along its direction. It is taken near the
+ * body's bottom, so that a shallow stream moves a ball.
+ */
+static void drift(const stepping *s, const fw_body *body, fw_vec3 *velocity)
+{
+    const double rate = 4 * s->seconds, bottom = body->radius - fwi_min(body->radius, 0.05);
+    const fw_vec3 current =
+        fwi_current_at(s->collider, fwi_along(body->position, (fw_vec3){0, -1, 0}, bottom));
+    if (fwi_is_zero(current))
+        return;
+    const double lag = 1 - fwi_dot(*velocity, current) / fwi_dot(current, current);
+    *velocity = fwi_along(*velocity, current, fwi_max(lag, 0) * rate / (1 + rate));
+}
+
 static void run(stepping *s)
 {
     for (uint32_t i = 0; i < s->bodies->slot_count && s->collider->result == FW_OK; i++) {
@@ -274,6 +290,7 @@ static void run(stepping *s)
             (flight){fwi_sphere_escape(s->collider, body->position, body->radius, SKIN),
                      .radius = body->radius, .group = body->group, .kept = body->velocity};
         s->flights[i].kept.y -= body->gravity * s->seconds;
+        drift(s, body, &s->flights[i].kept);
         set_off(s, i);
         look_ahead(s, i); /* only among earlier bodies, since later ones will find this one */
     }

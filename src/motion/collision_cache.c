@@ -95,7 +95,8 @@ static bool needs_look_up(const fw_block_type *type)
 {
     return type->climbable || (type->solid && type->full_sides != 63) ||
            (type->solid && !fwi_is_whole_cube(type)) ||
-           (type->fluid != FW_AIR && fwi_fluid_height(type) < 1);
+           (type->fluid != FW_AIR &&
+            (!type->liquid || type->fluid_falling || fwi_fluid_height(type) < 1));
 }
 
 /* The three bits of a block are each 17 apart, so that one shift puts them all in their layer. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/keys.h"
+#include "motion/currents.h"
 #include "world/ground/ground.h"
 
 /* A swimmer floats this much deeper than it can wade, so that it stays a swimmer. */
@@ -73,12 +74,24 @@ static fw_vec3 at_most(fw_vec3 a, double length)
     return fwi_dot(a, a) > length * length ? scaled(fwi_unit(a), length) : a;
 }
 
+/* Adds a share of the current halfway up its wet part. In still water no bit of `wish` changes. */
+static fw_vec3 with_current(const fwi_walker *w, fw_vec3 wish, double share)
+{
+    if (w->depth <= 0)
+        return wish;
+    fw_vec3 place = w->position;
+    place.y += fwi_min(w->depth, w->rules.height) / 2;
+    const fw_vec3 current = fwi_current_at(w->collider, place);
+    return fwi_is_zero(current) ? wish : fwi_along(wish, current, share);
+}
+
 static void swim(fwi_walker *w, fw_vec3 move, double seconds)
 {
     const fw_mover_desc *rules = &w->rules;
     fw_vec3 wish = scaled(at_most(move, 1), rules->swim_speed);
     if (move.y == 0)
         wish.y = rules->swim_speed / 2;
+    wish = with_current(w, wish, 1);
     const fw_vec3 excess = scaled(fwi_along(w->velocity, wish, -1), 1 / (1 + WATER_DRAG * seconds));
     w->velocity =
         fwi_along(fwi_along(wish, excess, 1), at_most(excess, rules->acceleration * seconds), -1);
@@ -93,8 +106,9 @@ static void walk(fwi_walker *w, const fw_mover_input *input, double seconds)
 {
     const fw_mover_desc *rules = &w->rules;
     const double wet = fwi_max(w->depth, 0) / rules->wade_depth;
-    const fw_vec3 wish = scaled(at_most((fw_vec3){input->move.x, 0, input->move.z}, 1),
-                                rules->speed + (rules->swim_speed - rules->speed) * wet);
+    const fw_vec3 own = scaled(at_most((fw_vec3){input->move.x, 0, input->move.z}, 1),
+                               rules->speed + (rules->swim_speed - rules->speed) * wet);
+    const fw_vec3 wish = with_current(w, own, wet);
     fw_vec3 change = {wish.x - w->velocity.x, 0, wish.z - w->velocity.z};
 
     /* While it slides it can steer, but neither brake nor climb. */

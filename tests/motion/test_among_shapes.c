@@ -150,7 +150,8 @@ TEST(swimming_follows_the_level_of_the_liquid)
         fill_with(y.world, box_from(0, -6, 0, 0, -2, 0), cases[n].lower);
         put_block(y.world, 0, -1, 0, cases[n].upper);
         y.mover = (fw_mover){.position = {0.5, -4, 0.5}};
-        go(&y, still, false, 300);
+        const bool must_swim_up = strstr(cases[n].lower, "falling") != NULL;
+        go(&y, (fw_vec3){0, must_swim_up, 0}, false, 300);
         assert_int_equal(y.mover.stance, FW_STANCE_SWIMMING);
         assert_near(y.mover.position.y, cases[n].surface - 1.22, 1e-6);
     }

@@ -44,6 +44,27 @@ TEST(what_a_player_pours_or_drops_moves_for_all)
     network_close(w);
 }
 
+TEST(a_client_predicts_a_current_exactly)
+{
+    network *w = open_shore(&(fw_sim_desc){0});
+    w->lag = 0.15;
+    endpoint *ada = network_join(w, (fw_client_desc){0});
+    network_run(w, 2 * FW_TICK_RATE);
+    const fw_vec3 start = self_of(ada)->mover.position;
+    put_block(w->world, (int32_t)floor(start.x) + 9, 1, (int32_t)floor(start.z), "water");
+    network_run(w, 2 * FW_TICK_RATE);
+    const uint64_t corrections = stats_of(ada).corrections;
+    ada->input.mover.move = (fw_vec3){1, 0, 0};
+    network_run(w, 3 * FW_TICK_RATE / 2);
+    ada->input.mover.move = (fw_vec3){0};
+    network_run(w, FW_TICK_RATE / 2);
+    const double stopped = self_of(ada)->mover.position.x;
+    network_run(w, 3 * FW_TICK_RATE);
+    assert_true(self_of(ada)->mover.position.x < stopped - 1);
+    assert_int_equal(stats_of(ada).corrections, corrections);
+    network_close(w);
+}
+
 TEST(a_server_moves_nothing_unless_it_is_asked_to)
 {
     network *w = open_shore(NULL);
@@ -70,6 +91,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_a_player_pours_or_drops_moves_for_all),
+        cmocka_unit_test(a_client_predicts_a_current_exactly),
         cmocka_unit_test(a_server_moves_nothing_unless_it_is_asked_to),
         cmocka_unit_test(a_long_fall_pauses_with_nobody_near_and_goes_on_when_a_player_comes),
     };

@@ -1,0 +1,92 @@
+#include "motion/currents.h"
+
+#include <farwood/sim.h>
+
+#include "world/blocks/blocks.h"
+#include "world/blocks/shapes/block_shapes.h"
+
+/* Metres a second, for a liquid with no delay. The default swimmer can just beat it. */
+#define CURRENT_SPEED 1.5
+
+/* West, east, north and south. */
+static const int32_t sides[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+
+/* Whether a point, that far above the bottom of its cell, is in a liquid that flows. */
+static bool is_in_flow(const fw_block_type *type, double height)
+{
+    return type->liquid && (type->fluid_falling || type->fluid_level < FW_SOURCE_LEVEL) &&
+           height < fwi_fluid_height(type);
+}
+
+/* 0 for a waterlogged shape too, whose state does not tell how much water passes through it. */
+static int32_t level_of(const fw_block_type *type)
+{
+    return !type->liquid ? 0 : type->fluid_falling ? FW_SOURCE_LEVEL : type->fluid_level;
+}
+
+static fw_vec3 current_between(const fw_block_type *type, const int32_t levels[4])
+{
+    fw_vec3 downhill = {0, type->fluid_falling ? -FW_SOURCE_LEVEL : 0, 0};
+    for (int k = 0; k < 4; k++) {
+        const int32_t drop = levels[k] ? level_of(type) - levels[k] : 0;
+        downhill.x += drop * sides[k][0];
+        downhill.z += drop * sides[k][1];
+    }
+    return fwi_is_zero(downhill)
+               ? downhill
+               : fwi_along((fw_vec3){0}, fwi_unit(downhill), CURRENT_SPEED / type->flow_delay);
+}
+
+/* The cache keeps the id of every block with a liquid in it, except a plain source. */
+fw_vec3 fwi_current_at(fw_collider *c, fw_vec3 place)
+{
+    const int64_t x = fwi_floor(place.x), y = fwi_floor(place.y), z = fwi_floor(place.z);
+    if (!c->has_blocks || fwi_matter_at(c, x, y, z) != (FWI_MATTER_LIQUID | FWI_MATTER_SHAPED))
+        return (fw_vec3){0};
+    const fw_block_type *types = c->registry->types, *type = &types[fwi_cached_block(c, x, y, z)];
+    if (!is_in_flow(type, place.y - (double)y))
+        return (fw_vec3){0};
+    int32_t levels[4];
+    for (int k = 0; k < 4; k++) {
+        const int64_t i = x + sides[k][0], j = z + sides[k][1];
+        levels[k] = fwi_matter_at(c, i, y, j) == FWI_MATTER_LIQUID
+                        ? FW_SOURCE_LEVEL
+                        : level_of(&types[fwi_cached_block(c, i, y, j)]);
+    }
+    return current_between(type, levels);
+}
+
+fw_result fw_world_current(const fw_world *world, fw_vec3 place, fw_vec3 *out_velocity,
+                           fw_error *error)
+{
+    if (!out_velocity)
+        return FWI_NULL_HANDLE(error, "out_velocity");
+    *out_velocity = (fw_vec3){0};
+    if (!world)
+        return FWI_NO_WORLD(error);
+    fw_result result = fwi_check_motion("a place", place, (fw_vec3){0}, error);
+    if (result != FW_OK || !fwi_is_blocks(world) || fabs(floor(place.y)) > FW_MAX_HEIGHT)
+        return result;
+
+    /* The cells beyond the limits are air. */
+    const int32_t edge = (int32_t)FW_MAX_COORDINATE;
+    const fw_block_place at = {(int32_t)fwi_floor(place.x), (int32_t)fwi_floor(place.y),
+                               (int32_t)fwi_floor(place.z)};
+    const fw_block_box box = {{at.x - (at.x > -edge), at.y, at.z - (at.z > -edge)},
+                              {at.x + (at.x < edge), at.y, at.z + (at.z < edge)}};
+    uint16_t blocks[9];
+    result = fw_world_blocks(world, box, blocks, error);
+    if (result != FW_OK)
+        return result;
+    const int32_t width = box.high.x - box.low.x + 1;
+    const uint16_t *own = &blocks[(at.z - box.low.z) * width + at.x - box.low.x];
+    const fw_block_type *types = world->registry->shown.types;
+    int32_t levels[4];
+    for (int k = 0; k < 4; k++) {
+        const bool is_within = abs(at.x + sides[k][0]) <= edge && abs(at.z + sides[k][1]) <= edge;
+        levels[k] = is_within ? level_of(&types[own[sides[k][1] * width + sides[k][0]]]) : 0;
+    }
+    if (is_in_flow(&types[*own], place.y - at.y))
+        *out_velocity = current_between(&types[*own], levels);
+    return FW_OK;
+}
