@@ -87,6 +87,25 @@ TEST(with_lag_and_loss_all_sides_converge_and_a_late_joiner_matches)
     }
 }
 
+TEST(a_climber_is_never_corrected)
+{
+    network *w = open_lossy(FW_GROUND_BLOCKS, (fw_server_desc){.mover.climb_speed = 1.5});
+    endpoint *s = network_join(w, (fw_client_desc){0});
+    network_run(w, SECOND);
+    const fw_vec3 start = self_of(s)->mover.position;
+    const int x = (int)floor(start.x), y = (int)start.y, z = (int)floor(start.z);
+    fill_with(w->world, box_from(x + 1, y, z, x + 1, y, z), "planks_stairs[facing=east]");
+    fill_with(w->world, box_from(x + 2, y, z, x + 2, y + 30, z), "ladder[facing=west]");
+    network_run(w, 2 * SECOND);
+    s->input.mover.move.x = 1;
+    network_run(w, 5 * SECOND);
+    assert_converged(w);
+    assert_int_equal(stats_of(s).corrections, 0);
+    assert_near(self_of(s)->mover.position.y - start.y, 7.5, 1);
+    assert_int_equal(player_on_server(w, s).mover.stance, FW_STANCE_CLIMBING);
+    network_close(w);
+}
+
 TEST(a_lone_walker_is_never_corrected_even_as_it_digs_under_itself)
 {
     for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
@@ -459,6 +478,7 @@ int main(void)
         cmocka_unit_test(others_are_seen_only_nearby_and_glide),
         cmocka_unit_test(a_client_that_vanishes_or_stops_reading_is_dropped_and_the_others_play_on),
         cmocka_unit_test(the_host_may_edit_on_another_thread_while_a_client_has_a_view),
+        cmocka_unit_test(a_climber_is_never_corrected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

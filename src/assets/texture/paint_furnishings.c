@@ -13,24 +13,30 @@ void fwi_paint_torch(fwi_canvas *c, fwi_ink ink)
     fwi_stamp(c, 7, 6, "32", (fwi_ink){255, 238, 170, 255}, 8);
 }
 
+/* The plates are bent, or their seams would line up into a grid across a lake. */
+static int lava_plate(const fwi_mosaic *plates, int x, int y)
+{
+    return fwi_mosaic_piece(plates, x + fwi_wave(y + 3) / 65, y + fwi_wave(x) / 65);
+}
+
 /* Cooling plates ride on brighter seams, and the heat moves through them in a slow wave. */
 void fwi_paint_lava(fwi_canvas *c, fwi_ink ink)
 {
     const fwi_ink heats[] = {{172, 50, 14, 255},  {196, 62, 14, 255},  {216, 80, 16, 255}, ink,
                              {250, 138, 28, 255}, {255, 176, 48, 255}, {255, 212, 96, 255}};
     fwi_mosaic plates;
-    fwi_shatter(403, 5, 1, &plates);
+    fwi_shatter(400, 6, 1, &plates);
     for (int frame = 0; frame < FWI_LAVA_FRAMES; frame++, c++) {
         const int phase = frame * FWI_CANVAS / FWI_LAVA_FRAMES;
         FWI_EACH_TEXEL (x, y) {
-            const int plate = fwi_mosaic_piece(&plates, x, y);
-            const bool seam = fwi_mosaic_piece(&plates, x + 1, y) != plate ||
-                              fwi_mosaic_piece(&plates, x, y + 1) != plate;
-            const bool rim = fwi_mosaic_piece(&plates, x - 1, y) != plate ||
-                             fwi_mosaic_piece(&plates, x, y - 1) != plate;
+            const int plate = lava_plate(&plates, x, y);
+            const bool seam =
+                lava_plate(&plates, x + 1, y) != plate || lava_plate(&plates, x, y + 1) != plate;
+            const bool rim =
+                lava_plate(&plates, x - 1, y) != plate || lava_plate(&plates, x, y - 1) != plate;
             const int wave = fwi_wave(x + y + phase);
-            const int heat =
-                seam ? 530 + wave : (rim ? 310 : 180) + 55 * fwi_blotch(401, x, y, 4, 2) + wave / 2;
+            const int heat = seam ? 495 + wave * 11 / 10
+                                  : (rim ? 310 : 180) + 55 * fwi_blotch(401, x, y, 4, 2) + wave / 2;
             fwi_dab(c, x, y, heats[heat / 100]);
         }
     }

@@ -2,15 +2,16 @@
 #ifndef FWI_BLOCK_ROWS_H
 #define FWI_BLOCK_ROWS_H
 
+#include "world/blocks/property_keys.h"
 #include "world/blocks/shapes/block_shapes.h"
 
-enum { FWI_MOST_STATES = 64 };
+enum { FWI_BLOCK_SHAPE_COUNT = FWI_COUNT(fwi_block_shape_names) - 1, FWI_MOST_STATES = 64 };
 
 /* Starts zeroed, but for the arena. It is large, so keep it off the stack. */
 typedef struct fwi_row_maker {
     fwi_arena *arena;
     /* By shape and dry state. All types of one built-in shape share their geometry. */
-    const fw_block_geometry *variants[FW_BLOCK_CUSTOM + 1][FWI_MOST_STATES];
+    const fw_block_geometry *variants[FWI_BLOCK_SHAPE_COUNT][FWI_MOST_STATES];
     fwi_shape_draft draft;
 } fwi_row_maker;
 
