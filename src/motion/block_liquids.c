@@ -28,8 +28,11 @@ static double surface_from(const fwi_walker *w, fw_vec3 at, int64_t first)
 double fwi_liquid_depth(const fwi_walker *w)
 {
     const int64_t feet = fwi_floor(w->position.y + FWI_TOUCH);
-    const double surface = surface_from(w, w->position, feet);
-    return surface > (double)feet ? fwi_max(surface - w->position.y, 0) : 0;
+    const unsigned matter =
+        fwi_matter_at(w->collider, fwi_floor(w->position.x), feet, fwi_floor(w->position.z));
+    if (!(matter & FWI_MATTER_LIQUID))
+        return 0;
+    return fwi_max(surface_from(w, w->position, feet) - w->position.y, 0);
 }
 
 /* The highest top in layer `y` that is under the mover's middle, or minus infinity. */

@@ -42,15 +42,16 @@ static bool fits(const fwi_walker *w, fw_vec3 at)
 }
 
 /* Moves the box at `*at` along an axis. False if a whole cube stopped it. */
-static bool shift_among_cubes(const fwi_walker *w, fw_vec3 *at, int axis, double by)
+static inline bool shift_among_cubes(const fwi_walker *w, fw_vec3 *at, int axis, double by)
 {
     const fwi_extent box = fwi_extent_on(w, axis);
     double *place = fwi_component(at, axis);
-    fwi_cells layer = fwi_walker_cells(w, *at);
+    const fwi_aabb start = fwi_walker_box(w, *at);
     const int64_t way = by > 0 ? 1 : -1;
+    const int64_t first = fwi_floor(by > 0 ? start.high[axis] : start.low[axis]) + way;
     const int64_t last = fwi_floor(*place + by + (by > 0 ? box.above : -box.below));
-    for (int64_t cell = by > 0 ? layer.high[axis] : layer.low[axis] - 1; (last - cell) * way >= 0;
-         cell += way) {
+    for (int64_t cell = first; (last - cell) * way >= 0; cell += way) {
+        fwi_cells layer = fwi_aabb_cells(&start); /* most moves enter no new layer */
         layer.low[axis] = cell;
         layer.high[axis] = cell + 1;
         if (any_solid(w->collider, &layer)) {
