@@ -54,11 +54,14 @@ fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_err
 {
     for (const fwi_key *key = keys; key < keys + count; key++) {
         void *field = (char *)desc + key->offset;
+        if (key->type == FWI_KEY_NUMBER &&
+            *(double *)field == 0) { /* most of a mover's, each step */
+            *(double *)field = key->fallback;
+            continue;
+        }
         const double value = value_of(key, field);
         if (key->type == FWI_KEY_COLOR)
             resolve_color((uint32_t)key->fallback, field);
-        else if (value == 0 && key->type == FWI_KEY_NUMBER)
-            *(double *)field = key->fallback;
         else if (value == 0 && key->type == FWI_KEY_COUNT)
             *(uint32_t *)field = (uint32_t)key->fallback;
         else if (!(value >= key->min && value <= largest(key)))

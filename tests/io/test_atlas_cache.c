@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 static char cached[256]; /* the first file that count_files() found */
-static uint8_t good[1 << 17], bytes[1 << 17];
+static uint8_t good[1 << 19], bytes[1 << 19];
 
 static size_t count_files(const char *pattern)
 {

@@ -12,7 +12,7 @@ static inline uint16_t random_state(const fw_world *world, uint64_t *dice)
                                         "torch", "planks_slab", "planks_stairs", "brick_stairs",
                                         "fence", "glass_pane",  "door",          "ladder",
                                         "chest", "oak_log",     "fence"};
-    const size_t which = (size_t)random_between(dice, 0, COUNT(names));
+    const size_t count = COUNT(names), which = (size_t)random_between(dice, 0, (double)count);
     const fw_block_type *type = &fw_world_registry(world)->types[block_named(world, names[which])];
     const int number = (int)random_between(dice, 0, type->state_count);
     return number ? (uint16_t)(type->first_state + number - 1) : type->base;

@@ -28,8 +28,9 @@ static uint32_t drop_taken_names(const fw_atlas *from, fwi_new_tile *tiles, uint
 static size_t texel_offset(const fw_atlas *atlas, uint32_t level, uint32_t cell, uint32_t x,
                            uint32_t y)
 {
-    const size_t columns = atlas->side / atlas->cell_size, size = atlas->cell_size >> level;
-    return 4 * ((cell / columns * size + y) * columns * size + cell % columns * size + x);
+    const size_t side = atlas->side >> level, size = atlas->cell_size >> level;
+    const size_t along = cell * size; /* as if all cells were in one row */
+    return 4 * ((along / side * size + y) * side + along % side + x);
 }
 
 /* Each level comes from the one of the same size, or from the largest, with its texels repeated. */
@@ -110,7 +111,7 @@ fw_result fwi_atlas_add_tiles(const fw_atlas *from, fwi_new_tile *tiles, uint32_
         columns *= 2;
     while (shape.cell_size < least_cell_size)
         shape.cell_size *= 2;
-    while (columns * shape.cell_size > FWI_MAX_SHEET_SIDE)
+    while (shape.cell_size > 1 && columns * shape.cell_size > FWI_MAX_SHEET_SIDE)
         shape.cell_size /= 2;
     shape.side = columns * shape.cell_size;
 

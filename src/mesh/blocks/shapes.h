@@ -5,8 +5,8 @@
  * The mesher of cubes treats these blocks as air. It then lets this module hide and shade the faces
  * near them.
  */
-#ifndef FWI_SHAPES_H
-#define FWI_SHAPES_H
+#ifndef FWI_MESH_SHAPES_H
+#define FWI_MESH_SHAPES_H
 
 #include <farwood/blocks.h>
 

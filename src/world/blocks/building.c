@@ -137,11 +137,11 @@ static fw_face nearest_side(fw_vec3 way)
 
 static fwi_facing facing_of_side(fw_face side)
 {
-    return side == FW_FACE_EAST    ? FWI_EAST
-           : side == FW_FACE_SOUTH ? FWI_SOUTH
-           : side == FW_FACE_WEST  ? FWI_WEST
-           : side == FW_FACE_NORTH ? FWI_NORTH
-                                   : FWI_UP;
+    return side == FW_FACE_EAST    ? FWI_FACING_EAST
+           : side == FW_FACE_SOUTH ? FWI_FACING_SOUTH
+           : side == FW_FACE_WEST  ? FWI_FACING_WEST
+           : side == FW_FACE_NORTH ? FWI_FACING_NORTH
+                                   : FWI_FACING_UP;
 }
 
 /* The side that was pointed at is tried first, then the wall ahead, the other walls and the floor.
@@ -185,8 +185,9 @@ static fw_result plan_door(const planner *p, const placing *wish)
     const int pull =
         hinge_pull(p, bottom, right) - hinge_pull(p, bottom, fwi_facing_turned(right, 2));
     const double across =
-        right == FWI_EAST || right == FWI_WEST ? wish->pointed.x : wish->pointed.z;
-    const bool points_right = right == FWI_EAST || right == FWI_SOUTH ? across > 0.5 : across < 0.5;
+        right == FWI_FACING_EAST || right == FWI_FACING_WEST ? wish->pointed.x : wish->pointed.z;
+    const bool points_right =
+        right == FWI_FACING_EAST || right == FWI_FACING_SOUTH ? across > 0.5 : across < 0.5;
     fwi_block_state state = {.facing = wish->ahead, .hinge_right = pull ? pull > 0 : points_right};
     plan_state(p, bottom, wish->type, state);
     state.half = FWI_TOP_HALF;
@@ -258,7 +259,7 @@ fw_result fw_plan_place(const fw_world *world, uint16_t block, const fw_hit *hit
                           shape_of_type(p.registry, type),
                           at,
                           opposite_side(outwards),
-                          ahead == FWI_UP ? FWI_NORTH : ahead,
+                          ahead == FWI_FACING_UP ? FWI_FACING_NORTH : ahead,
                           fwi_along(hit->position, (fw_vec3){at.x, at.y, at.z}, -1)};
     const bool top_half = fwi_state_of(surveyed_type(&p, hit->place)).half == FWI_TOP_HALF;
     const bool on_open_face = outwards == (top_half ? FW_FACE_BOTTOM : FW_FACE_TOP);

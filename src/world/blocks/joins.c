@@ -4,7 +4,7 @@
 static uint32_t find_arms(const fw_block_type *type, const fw_block_type *const around[4])
 {
     uint32_t arms = 0;
-    for (unsigned facing = FWI_NORTH; facing <= FWI_WEST; facing++) {
+    for (unsigned facing = FWI_FACING_NORTH; facing <= FWI_FACING_WEST; facing++) {
         const fw_block_type *other = around[facing];
         const fw_face near_side = fwi_face_towards(fwi_facing_turned((fwi_facing)facing, 2));
         if (other && (other->shape == type->shape || other->full_sides >> near_side & 1))
@@ -49,10 +49,11 @@ const fw_block_geometry *fw_block_variant(const fw_registry *registry, uint16_t 
     const fw_block_type *type = fwi_block_type(registry, block);
     if (!type || type->variant_count == 1 || !neighbours)
         return type ? type->variants : NULL;
-    const fw_block_type *const around[4] = {[FWI_WEST] = fwi_block_type(registry, neighbours[0]),
-                                            [FWI_EAST] = fwi_block_type(registry, neighbours[1]),
-                                            [FWI_NORTH] = fwi_block_type(registry, neighbours[2]),
-                                            [FWI_SOUTH] = fwi_block_type(registry, neighbours[3])};
+    const fw_block_type *const around[4] = {
+        [FWI_FACING_WEST] = fwi_block_type(registry, neighbours[0]),
+        [FWI_FACING_EAST] = fwi_block_type(registry, neighbours[1]),
+        [FWI_FACING_NORTH] = fwi_block_type(registry, neighbours[2]),
+        [FWI_FACING_SOUTH] = fwi_block_type(registry, neighbours[3])};
     return &type->variants[type->shape == FW_BLOCK_STAIRS ? find_corner(type, around)
                                                           : find_arms(type, around)];
 }

@@ -81,7 +81,7 @@ fwi_block_state fwi_state_of(const fw_block_type *type)
         const char *name = type->state_keys[k].name;
         const uint8_t value = type->state_values[k];
         if (type->state_keys[k].values == torch_values)
-            state.facing = value ? (fwi_facing)(value - 1) : FWI_UP;
+            state.facing = value ? (fwi_facing)(value - 1) : FWI_FACING_UP;
         else if (name == facing_key)
             state.facing = (fwi_facing)value;
         else if (name == half_key)
@@ -101,7 +101,7 @@ fwi_block_state fwi_state_of(const fw_block_type *type)
 static uint32_t value_in(const fwi_block_state *state, const fw_state_key *key)
 {
     if (key->values == torch_values)
-        return state->facing == FWI_UP ? 0 : (uint32_t)state->facing + 1;
+        return state->facing == FWI_FACING_UP ? 0 : (uint32_t)state->facing + 1;
     const char *name = key->name;
     return name == facing_key    ? (uint32_t)state->facing
            : name == half_key    ? (uint32_t)state->half

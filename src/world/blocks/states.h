@@ -5,7 +5,13 @@
 #include <farwood/blocks.h>
 
 /* The values of the keys, in the order of their names. A torch's facing has "up" before these. */
-typedef enum fwi_facing { FWI_NORTH, FWI_EAST, FWI_SOUTH, FWI_WEST, FWI_UP } fwi_facing;
+typedef enum fwi_facing {
+    FWI_FACING_NORTH,
+    FWI_FACING_EAST,
+    FWI_FACING_SOUTH,
+    FWI_FACING_WEST,
+    FWI_FACING_UP
+} fwi_facing;
 typedef enum fwi_half { FWI_BOTTOM_HALF, FWI_TOP_HALF, FWI_BOTH_HALVES } fwi_half;
 typedef enum fwi_log_axis { FWI_ALONG_Y, FWI_ALONG_X, FWI_ALONG_Z } fwi_log_axis;
 
@@ -45,11 +51,11 @@ fw_result fwi_state_parse(const fw_block_type *type, const char *text, uint16_t 
 
 static inline fw_face fwi_face_towards(fwi_facing facing)
 {
-    return facing == FWI_NORTH   ? FW_FACE_NORTH
-           : facing == FWI_EAST  ? FW_FACE_EAST
-           : facing == FWI_SOUTH ? FW_FACE_SOUTH
-           : facing == FWI_WEST  ? FW_FACE_WEST
-                                 : FW_FACE_TOP;
+    return facing == FWI_FACING_NORTH   ? FW_FACE_NORTH
+           : facing == FWI_FACING_EAST  ? FW_FACE_EAST
+           : facing == FWI_FACING_SOUTH ? FW_FACE_SOUTH
+           : facing == FWI_FACING_WEST  ? FW_FACE_WEST
+                                        : FW_FACE_TOP;
 }
 
 /* Turns clockwise, as seen from above. */

@@ -37,7 +37,7 @@ static void draft_fence(fwi_shape_draft *draft, uint32_t arms)
 {
     add_shape_box(draft, sixteenths(6, 0, 6, 10, 16, 10));
     draft->barriers[draft->barrier_count++] = sixteenths(6, 0, 6, 10, 24, 10);
-    for (unsigned facing = FWI_NORTH; facing <= FWI_WEST; facing++) {
+    for (unsigned facing = FWI_FACING_NORTH; facing <= FWI_FACING_WEST; facing++) {
         if (arms >> facing & 1) {
             add_shape_box(draft, sixteenths(7, 5, 0, 9, 8, 6));
             add_shape_box(draft, sixteenths(7, 11, 0, 9, 14, 6));
@@ -50,8 +50,10 @@ static void draft_fence(fwi_shape_draft *draft, uint32_t arms)
 /* Opposite arms are one box, so that a straight pane has one face on each side. */
 static void draft_pane(fwi_shape_draft *draft, uint32_t arms)
 {
-    const float north = arms >> FWI_NORTH & 1 ? 0 : 7, south = arms >> FWI_SOUTH & 1 ? 16 : 9;
-    const float west = arms >> FWI_WEST & 1 ? 0 : 7, east = arms >> FWI_EAST & 1 ? 16 : 9;
+    const float north = arms >> FWI_FACING_NORTH & 1 ? 0 : 7,
+                south = arms >> FWI_FACING_SOUTH & 1 ? 16 : 9;
+    const float west = arms >> FWI_FACING_WEST & 1 ? 0 : 7,
+                east = arms >> FWI_FACING_EAST & 1 ? 16 : 9;
     if (south - north > 2 || arms == 0)
         add_shape_box(draft, sixteenths(7, 0, north, 9, 16, south));
     if (east - west > 2)
@@ -93,7 +95,7 @@ static void draft_ladder(fwi_shape_draft *draft, fwi_block_state state)
  */
 static void draft_torch(fwi_shape_draft *draft, fwi_block_state state)
 {
-    const bool on_wall = state.facing != FWI_UP;
+    const bool on_wall = state.facing != FWI_FACING_UP;
     const fw_shape_box stick = sixteenths(7, 0, 7, 9, 10, 9);
     for (int side = FW_FACE_WEST; side <= FW_FACE_SOUTH; side++) {
         fw_shape_face face = fwi_box_face(&stick, (fw_face)side);
@@ -121,8 +123,9 @@ static void draft_log(fwi_shape_draft *draft, fwi_block_state state)
                                  ? (fwi_cell_map){{1, 0, 2}, {false, true, false}}
                                  : (fwi_cell_map){{0, 2, 1}, {false, true, false}};
     fwi_draft_map(draft, map);
-    for (uint8_t side = FW_FACE_WEST; side <= FW_FACE_SOUTH; side++)
-        draft->faces[2 * map.from[side / 2] + (side % 2 ^ map.reversed[side / 2])].texture = side;
+    for (int side = FW_FACE_WEST; side <= FW_FACE_SOUTH; side++)
+        draft->faces[2 * map.from[side / 2] + (side % 2 ^ map.reversed[side / 2])].texture =
+            (uint8_t)side;
 }
 
 static void draft_custom(fwi_shape_draft *draft, const fw_block_desc *type, fwi_block_state state)
