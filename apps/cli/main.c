@@ -29,6 +29,7 @@ static const struct entry {
      "  --walk              starts on foot\n"
      "  --fresh             starts without the edits of last time, which stay in their save\n"
      "  --no-save           keeps no edits, and so can open a save that is in use\n"
+     "  --no-flow           no liquid flows, and no block falls\n"
      "  --connect HOST:PORT plays on a server, in place of a WORLD\n"
      "  --name NAME         there (your user name); the first to use a name owns it\n"
      "  --password-file F   its first line is the server's password\n"
@@ -36,8 +37,8 @@ static const struct entry {
      "Edits are saved as you go: in WORLD if it is a save, or else in one that\n"
      "the next run resumes.\n",
      "view island --walk", command_view,
-     POSE_OPTIONS | TAKES(WALK) | TAKES(FRESH) | TAKES(NO_SAVE) | TAKES(CONNECT) | TAKES(NAME) |
-         TAKES(PASSWORD_FILE),
+     POSE_OPTIONS | TAKES(WALK) | TAKES(FRESH) | TAKES(NO_SAVE) | TAKES(NO_FLOW) | TAKES(CONNECT) |
+         TAKES(NAME) | TAKES(PASSWORD_FILE),
      1},
     {"shot", "[WORLD] -o FILE.png", "Draws one fully loaded frame, the same bytes every time.",
      POSE_HELP "  --no-cull           draws what is hidden or outside the frustum too\n"

@@ -46,6 +46,8 @@ status command_view(const arguments *args, cJSON *report, fw_error *error)
         return MISUSED(
             error,
             "with --connect the server chooses the world and the place, and keeps the edits");
+    if (address && args->values[OPTION_NO_FLOW])
+        return MISUSED(error, "with --connect the server chooses whether liquids flow");
     if (args->values[OPTION_FRESH] && (address || is_save(world_name(args))))
         return MISUSED(error, "--fresh goes with a preset, a world file or a heightmap");
     if (!address && (args->values[OPTION_NAME] || args->values[OPTION_PASSWORD_FILE]))

@@ -1,6 +1,7 @@
 #include "viewer/avatars.h"
 
 #include "render/shader_program.h"
+#include "viewer/scene_object.h"
 
 #include "avatar.vert.glsl.h"
 
@@ -68,21 +69,10 @@ void avatars_draw(const avatars *f, const fw_camera *camera, const fw_frame *fra
 {
     if (count == 0)
         return;
-    const bool reversed_depth = look->reversed_depth;
-    const fw_matrices m = fw_camera_matrices(camera, reversed_depth);
-    glUseProgram(f->program);
-    glBindVertexArray(f->vertex_array);
-    glUniformMatrix4fv(glGetUniformLocation(f->program, "u_view"), 1, GL_FALSE, m.view);
-    glUniformMatrix4fv(glGetUniformLocation(f->program, "u_projection"), 1, GL_FALSE, m.projection);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(reversed_depth ? GL_GREATER : GL_LESS);
-    if (reversed_depth)
-        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    scene_object_begin(f->program, f->vertex_array, camera, look->reversed_depth);
     for (size_t i = 0; i < count; i++) {
         set_light(f->program, fw_gl_lighting(frame, look, all[i].feet));
         draw_one(f->program, camera->position, &all[i]);
     }
-    if (reversed_depth)
-        glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
-    glDisable(GL_DEPTH_TEST);
+    scene_object_end(look->reversed_depth);
 }

@@ -13,7 +13,14 @@ void controls_press(controls *c, press p)
         c->walking = true;
     } else if (p.action == ACTION_RISE) {
         c->jumped = c->walking;
+    } else if (p.action == ACTION_LANTERN) {
+        c->lantern_switched[c->walking] ^= true;
     }
+}
+
+bool controls_have_lantern(const controls *c)
+{
+    return c->lantern_switched[c->walking] == c->walking;
 }
 
 void controls_scroll(controls *c, int notches)

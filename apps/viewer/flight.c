@@ -3,7 +3,6 @@
 #include <math.h>
 
 #define CLEARANCE 1.7
-#define EYE_RADIUS 0.45 /* metres; enough for the near plane, yet narrow enough for a shaft */
 
 static double floor_at(const fw_world *world, fw_vec3 at)
 {

@@ -4,6 +4,8 @@
 
 #include "viewer/controls.h"
 
+#define EYE_RADIUS 0.45 /* metres; enough for the near plane, yet narrow enough for a shaft */
+
 /*
  * Moves the camera, and keeps it above smooth ground and the sea, or out of blocks. Returns its
  * speed.

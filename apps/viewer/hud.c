@@ -3,6 +3,7 @@
 #include "viewer/ui.h"
 
 #include <math.h>
+#include <string.h>
 
 #define FARTHEST_LABEL 32
 
@@ -11,22 +12,44 @@ static bool is_loading(const viewer *v)
     return v->world_loader.busy || scene_is_loading(&v->scene);
 }
 
-static void draw_corner(const viewer *v)
+static void draw_figures(const viewer *v)
 {
     const pose *p = &v->play.controls.pose;
     const fw_vec3 at = p->camera.position;
     const costs c = v->profile.costs;
-    const SDL_Scancode *keys = v->preferences.keys;
-    char building[100], news[1100];
-    edit_tool_describe(&v->play.edit_tool, building, sizeof building);
-    play_describe(&v->play, news, sizeof news);
-    ui_begin_pane(UI_TOP_LEFT, 0);
-    ui_text(UI_PLAIN, "%.1f ms, %.0f draws, %s triangles%s", c.ms, c.draws,
-            short_count(c.triangles).text, is_loading(v) ? ", loading" : "");
+    ui_text(UI_PLAIN, "%.1f ms, %.0f draws, %s triangles", c.ms, c.draws,
+            short_count(c.triangles).text);
     ui_text(UI_QUIET, "At %.0f,%.0f,%.0f  look %.0f,%.0f  %.0f m/s", at.x, at.y, at.z, p->yaw,
             p->pitch, v->play.speed);
-    ui_text(UI_QUIET, "%s   %s help   %s panel", building, SDL_GetScancodeName(keys[ACTION_HELP]),
-            SDL_GetScancodeName(keys[ACTION_PANEL]));
+}
+
+static void draw_hints(const viewer *v)
+{
+    const struct {
+        action action;
+        const char *meaning;
+        bool applies;
+    } hints[] = {{ACTION_HELP, "help", true},
+                 {ACTION_PANEL, "panel", true},
+                 {ACTION_WALK, v->play.was_walking ? "fly" : "walk", !play_is_online(&v->play)},
+                 {ACTION_PICKER, "blocks", play_has_blocks(&v->play)}};
+    char line[200] = "";
+    for (size_t i = 0; i < COUNT(hints); i++)
+        if (hints[i].applies)
+            (void)snprintf(
+                line + strlen(line), sizeof line - strlen(line), "%s%s %s", *line ? "   " : "",
+                SDL_GetScancodeName(v->preferences.keys[hints[i].action]), hints[i].meaning);
+    ui_text(UI_QUIET, "%s%s", line, is_loading(v) ? "   Loading" : "");
+}
+
+static void draw_corner(const viewer *v)
+{
+    char news[1100];
+    play_describe(&v->play, news, sizeof news);
+    ui_begin_pane(UI_TOP_LEFT, 0);
+    if (v->preferences.panel)
+        draw_figures(v);
+    draw_hints(v);
     const bool well =
         !v->play.autosave.failing && connection_is_healthy(&v->play.connection, &(fw_error){""});
     ui_text(well ? UI_PLAIN : UI_WARNING, "%s", news);
@@ -35,6 +58,24 @@ static void draw_corner(const viewer *v)
                 ? "Make room and it is saved; or quit again, and a rescue copy is written."
                 : v->world_loader.problem.message);
     ui_end_pane();
+}
+
+static void draw_hand(viewer *v)
+{
+    ui_begin_pane(UI_BOTTOM, 0);
+    if (!play_has_blocks(&v->play)) {
+        char tool[100];
+        ground_tool_describe(&v->play.ground_tool, tool, sizeof tool);
+        ui_text(UI_PLAIN, "In hand: %s", tool);
+        ui_end_pane();
+        return;
+    }
+    const hotbar *h = &v->play.block_tool.hotbar;
+    for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
+        (void)ui_tile(slot, HOTBAR_SLOTS, icon_cache_get(&v->icons, h->registry, h->blocks[slot]),
+                      slot == hotbar_slot(h), (char[]){(char)('1' + slot), '\0'});
+    ui_end_pane();
+    ui_label_bottom_pane(h->registry->types[hotbar_block(h)].name);
 }
 
 static bool find_place(const fw_camera *eye, fw_vec3 place, float out[2])
@@ -74,7 +115,7 @@ static void draw_frustum(const fw_camera *eye, const fw_frame *frame)
                   frame->distance);
 }
 
-void hud_draw(const viewer *v, const avatar *all, size_t count)
+void hud_draw(viewer *v, const avatar *all, size_t count)
 {
     const fw_camera *eye = &v->scene.eye;
     if (v->scene.pipeline.draw.observer)
@@ -88,20 +129,22 @@ void hud_draw(const viewer *v, const avatar *all, size_t count)
             ui_label(at, one->name);
     }
     if (v->play.camera_rig.boom < SHORTEST_BOOM || !v->play.was_walking)
-        ui_dot((float[]){0.5f, 0.5f}, 0xffffffff);
+        ui_crosshair();
     draw_corner(v);
+    draw_hand(v);
 }
 
 void hud_draw_help(const preferences *own)
 {
-    ui_begin_pane(UI_MIDDLE, 26);
+    ui_begin_pane(UI_MIDDLE, 30);
     ui_row(UI_QUIET, "\tKey\tGamepad");
     for (action which = 0; which < ACTIONS; which++)
         ui_row(UI_PLAIN, "%s\t%s\t%s", action_infos[which].meaning,
                SDL_GetScancodeName(own->keys[which]), input_pad_name(which));
-    ui_text(UI_QUIET, "\nClick to look with the mouse; its buttons then edit. The wheel sets the "
-                      "speed, or the camera's distance. Escape frees the mouse, and then quits. "
-                      "Drop a world file, heightmap, save or tree model on the window to open it.");
+    ui_text(UI_QUIET, "\nClick to look with the mouse; its buttons then break, take and place. 1 "
+                      "to 9 choose a slot. So does the wheel on foot; else it sets the speed, or "
+                      "the camera's distance. Escape frees the mouse, and then quits. Drop a world "
+                      "file, heightmap, save or tree model on the window to open it.");
     ui_end_pane();
 }
 

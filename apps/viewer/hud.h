@@ -4,8 +4,8 @@
 
 #include "viewer/viewer.h"
 
-/* The corner's text, the players' names, the crosshair and a frozen frustum. */
-void hud_draw(const viewer *v, const avatar *all, size_t count);
+/* The corner's text, the players' names, the crosshair, the hotbar and a frozen frustum. */
+void hud_draw(viewer *v, const avatar *all, size_t count);
 
 /* The list of keys and buttons. */
 void hud_draw_help(const preferences *own);

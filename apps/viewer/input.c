@@ -21,15 +21,17 @@ static void change_pads(input *in, const SDL_Event *event)
         in->pad = SDL_GameControllerOpen(i);
 }
 
+static const action button_actions[] = {[SDL_BUTTON_LEFT] = ACTION_TAKE,
+                                        [SDL_BUTTON_MIDDLE] = ACTION_PICK,
+                                        [SDL_BUTTON_RIGHT] = ACTION_ADD};
+
 static action action_of(const input *in, const SDL_Event *event)
 {
     /* The click that captures the pointer does nothing else. */
     const int clicked =
         event->type == SDL_MOUSEBUTTONDOWN && SDL_GetRelativeMouseMode() ? event->button.button : 0;
     if (clicked >= SDL_BUTTON_LEFT && clicked <= SDL_BUTTON_RIGHT)
-        return clicked == SDL_BUTTON_LEFT    ? ACTION_TAKE
-               : clicked == SDL_BUTTON_RIGHT ? ACTION_ADD
-                                             : ACTION_PICK;
+        return button_actions[clicked];
     for (action which = 0; which < ACTIONS; which++)
         if (event->type == SDL_KEYDOWN
                 ? !in->typing && event->key.keysym.scancode == in->preferences->keys[which]
@@ -72,12 +74,21 @@ press input_handle(input *in, const SDL_Event *event)
         in->pitch -= event->motion.yrel * DEGREES_PER_PIXEL;
     }
     const bool key = event->type == SDL_KEYDOWN;
-    return (press){action_of(in, event), key && event->key.repeat,
-                   key && event->key.keysym.mod & KMOD_SHIFT};
+    const action asked = action_of(in, event);
+    const int digit = key && !in->typing && asked == ACTIONS
+                          ? (int)event->key.keysym.scancode - SDL_SCANCODE_1 + 1
+                          : 0;
+    return (press){asked, key && event->key.repeat,
+                   (key ? event->key.keysym.mod : SDL_GetModState()) & KMOD_SHIFT,
+                   digit >= 1 && digit <= 9 ? digit : 0};
 }
 
-static double held(const input *in, action which)
+bool input_is_held(const input *in, action which)
 {
+    for (int n = SDL_BUTTON_LEFT; n <= SDL_BUTTON_RIGHT; n++)
+        if (button_actions[n] == which && SDL_GetRelativeMouseMode() &&
+            SDL_GetMouseState(NULL, NULL) & 1u << (n - 1))
+            return true;
     const SDL_GameControllerButton button = action_infos[which].button;
     return (!in->typing && SDL_GetKeyboardState(NULL)[in->preferences->keys[which]]) ||
            (in->pad && button != SDL_CONTROLLER_BUTTON_INVALID &&
@@ -92,7 +103,7 @@ static double stick(const input *in, SDL_GameControllerAxis axis)
 
 static double axis_of(const input *in, action more, action less, double tilt)
 {
-    return fmin(fmax(held(in, more) - held(in, less) + tilt, -1), 1);
+    return fmin(fmax(input_is_held(in, more) - input_is_held(in, less) + tilt, -1), 1);
 }
 
 intent input_read(input *in, double seconds)
@@ -110,5 +121,6 @@ intent input_read(input *in, double seconds)
         .yaw = yaw * p->sensitivity + axis_of(in, ACTION_LOOK_RIGHT, ACTION_LOOK_LEFT, 0) * keys,
         .pitch = pitch * p->sensitivity * (p->invert_y ? -1 : 1) +
                  axis_of(in, ACTION_LOOK_UP, ACTION_LOOK_DOWN, 0) * keys,
-        .hurry = held(in, ACTION_HURRY) > 0 || stick(in, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0};
+        .hurry =
+            input_is_held(in, ACTION_HURRY) || stick(in, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0};
 }

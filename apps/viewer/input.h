@@ -15,6 +15,7 @@ typedef struct input {
 typedef struct press {
     action action; /* ACTIONS for none */
     bool repeated, shifted;
+    int digit; /* from 1 to 9 for a number key that has no action, or else 0 */
 } press;
 
 /* The movement that the player asks for. `ahead`, `aside` and `rise` run from -1 to 1. */
@@ -28,6 +29,10 @@ typedef struct intent {
 const char *input_pad_name(action which);
 
 press input_handle(input *in, const SDL_Event *event);
+
+/* Whether the action's key, or its button of the mouse or the gamepad, is down. */
+bool input_is_held(const input *in, action which);
+
 intent input_read(input *in, double seconds);
 
 #endif

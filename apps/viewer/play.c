@@ -7,10 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define WALKING_REACH 8
-#define FLYING_REACH 96 /* among blocks; brushes reach ten times as far */
 #define NOTICE_MS 5000
-#define REPEAT_MS 66 /* a held key stays under a server's usual 20 edits a second */
 
 static void start_on_foot(play *p, fw_vec3 feet)
 {
@@ -21,9 +18,11 @@ static void start_on_foot(play *p, fw_vec3 feet)
     p->was_walking = p->controls.walking = true;
 }
 
-static bool is_online(const play *p)
+static void take_tools(play *p)
 {
-    return p->connection.remote.client != NULL;
+    p->ground_tool = ground_tool_open(p->world);
+    p->block_tool = (block_tool){p->world, hotbar_open(p->world, p->preferences)};
+    repeater_stop(&p->repeater);
 }
 
 static bool open_connection(play *p, const arguments *args, fw_error *error)
@@ -32,7 +31,7 @@ static bool open_connection(play *p, const arguments *args, fw_error *error)
     if (!connection_open(&p->connection, args, &p->view, error))
         return false;
     p->world = fw_client_world(p->connection.remote.client);
-    p->edit_tool = edit_tool_open(p->world);
+    take_tools(p);
     const fw_player *self = connection_self(&p->connection);
     pose *start = &p->controls.pose;
     start->yaw = start->aimed ? start->yaw : self->yaw;
@@ -48,12 +47,14 @@ static void take_world(play *p, const char *source)
     if (autosave_open(&p->autosave, p->own, source, &news))
         play_tell(p, &news);
     p->world = p->own->world;
+    if (!p->no_flow && fw_sim_create(p->own->world, NULL, &p->sim, &news) != FW_OK)
+        play_tell(p, &news);
 }
 
 static void settle(play *p, bool on_foot)
 {
     p->view = p->own->view;
-    p->edit_tool = edit_tool_open(p->world);
+    take_tools(p);
 
     controls *c = &p->controls;
     bookmark mark;
@@ -83,6 +84,7 @@ bool play_open(play *p, const arguments *args, fw_error *error)
         return open_connection(p, args, error);
     p->autosave.disabled = args->values[OPTION_NO_SAVE];
     p->autosave.fresh = args->values[OPTION_FRESH];
+    p->no_flow = args->values[OPTION_NO_FLOW];
     p->own = calloc(1, sizeof *p->own);
     if (!p->own)
         return REFUSE(error, "out of memory for the world");
@@ -136,6 +138,8 @@ bool play_finish(play *p, fw_error *error)
 
 void play_close(play *p, bool ok)
 {
+    fw_sim_destroy(p->sim);
+    p->sim = NULL;
     walker_close(&p->walker);
     connection_close(&p->connection);
     if (p->own)
@@ -155,57 +159,11 @@ static void heed(play *p, bool ok, const fw_error *error)
         play_tell(p, error);
 }
 
-static bool edit_own_world(play *p, const fw_edit *edit, fw_error *error)
-{
-    if (p->was_walking && walker_is_buried(&p->walker, edit))
-        return REFUSE(error, "That would bury you.");
-    return fw_world_edit(p->own->world, edit, 1, error) == FW_OK;
-}
-
-static bool retrace(play *p, bool back, fw_error *error)
-{
-    const bool was_free = p->was_walking && !walker_is_buried(&p->walker, NULL);
-    if ((back ? fw_world_undo : fw_world_redo)(p->own->world, error) != FW_OK)
-        return false;
-    if (!was_free || !walker_is_buried(&p->walker, NULL))
-        return true;
-    return (back ? fw_world_redo : fw_world_undo)(p->own->world, error) == FW_OK &&
-           REFUSE(error, "That would bury you.");
-}
-
-void play_press(play *p, press pressed)
-{
-    const fw_camera *camera = &p->controls.pose.camera;
-    const bool blocks = fw_world_description(p->world)->ground == FW_GROUND_BLOCKS;
-    const fw_ray aim = {p->was_walking ? p->camera_rig.eye : camera->position, camera->forward,
-                        .max_distance =
-                            p->was_walking ? WALKING_REACH : FLYING_REACH * (blocks ? 1 : 10)};
-    const bool retraces = pressed.action == ACTION_UNDO || pressed.action == ACTION_REDO;
-    fw_edit edit;
-    fw_error error;
-    if (pressed.repeated && is_online(p) && clock_ms() - p->edited_at < REPEAT_MS)
-        return;
-    if (edit_tool_press(&p->edit_tool, pressed, &aim, &edit)) {
-        const bool done =
-            is_online(p) ? fw_client_edit(p->connection.remote.client, &edit, NULL, &error) == FW_OK
-                         : edit_own_world(p, &edit, &error);
-        p->edits += done;
-        p->edited_at = clock_ms();
-        heed(p, done, &error);
-    } else if (retraces && is_online(p)) {
-        heed(p, false, &(fw_error){"There is no undo on a server."});
-    } else if (retraces) {
-        const bool back = pressed.action == ACTION_UNDO && !pressed.shifted;
-        heed(p, retrace(p, back, &error), &error);
-    }
-    controls_press(&p->controls, pressed);
-}
-
 static void walk(play *p, intent wanted, double seconds)
 {
     controls *c = &p->controls;
     fw_error error;
-    if (is_online(p)) {
+    if (play_is_online(p)) {
         const fw_client_input sent = {walking_input(c, wanted, p->body.stance), c->pose.yaw,
                                       c->pose.pitch};
         c->jumped = false;
@@ -219,12 +177,21 @@ static void walk(play *p, intent wanted, double seconds)
     p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
 }
 
+static void let_flow(play *p, double seconds)
+{
+    fw_error error;
+    heed(p,
+         fw_sim_focus(p->sim, &p->controls.pose.camera.position, 1, &error) == FW_OK &&
+             fw_sim_update(p->sim, seconds, &error) == FW_OK,
+         &error);
+}
+
 void play_step(play *p, intent wanted, double seconds)
 {
     controls *c = &p->controls;
     controls_turn(c, wanted);
     const fw_vec3 eye = c->pose.camera.position;
-    if (!c->walking && is_online(p)) {
+    if (!c->walking && play_is_online(p)) {
         heed(p, false, &(fw_error){"There is no flying on a server."});
         c->walking = true;
     }
@@ -236,13 +203,15 @@ void play_step(play *p, intent wanted, double seconds)
     else
         p->speed = flight_step(c, wanted, p->world, seconds);
     c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
+    if (p->sim)
+        let_flow(p, seconds);
     const bookmark mark = mark_of(p);
     autosave_update(&p->autosave, &mark);
 }
 
 size_t play_avatars(const play *p, avatar *out, size_t capacity)
 {
-    size_t count = is_online(p) ? connection_avatars(&p->connection, out, capacity) : 0;
+    size_t count = play_is_online(p) ? connection_avatars(&p->connection, out, capacity) : 0;
     const fw_vec3 eye = p->camera_rig.eye;
     if (p->was_walking && p->camera_rig.boom >= SHORTEST_BOOM && count < capacity)
         out[count++] = (avatar){{eye.x, eye.y - EYE_HEIGHT, eye.z},
@@ -250,7 +219,7 @@ size_t play_avatars(const play *p, avatar *out, size_t capacity)
                                 0,
                                 p->camera_rig.stride,
                                 p->speed,
-                                is_online(p) ? connection_self(&p->connection)->id : 0,
+                                play_is_online(p) ? connection_self(&p->connection)->id : 0,
                                 NULL};
     return count;
 }
@@ -267,7 +236,7 @@ void play_describe(const play *p, char *out, size_t capacity)
         (void)snprintf(out, capacity, "%s", p->notice.message);
     else if (p->own && atomic_load(&p->own->damaged))
         (void)snprintf(out, capacity, "%s", p->own->damage.message);
-    else if (is_online(p))
+    else if (play_is_online(p))
         connection_describe(&p->connection, out, capacity);
     else if (p->edits > 0 && (k->disabled || *k->path))
         (void)snprintf(out, capacity, k->disabled ? "Edits are not saved." : "Saving to %s",

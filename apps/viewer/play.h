@@ -1,25 +1,31 @@
-/* The player in the world: movement, editing, and saving or sharing the edits. */
+/* The player in the world: movement, tools, and saving or sharing the edits. */
 #ifndef PLAY_H
 #define PLAY_H
 
 #include "viewer/autosave.h"
 #include "viewer/avatars.h"
+#include "viewer/block_tool.h"
 #include "viewer/connection.h"
-#include "viewer/edit_tool.h"
+#include "viewer/ground_tool.h"
+#include "viewer/repeater.h"
 #include "viewer/walker.h"
+
+#include <farwood/sim.h>
 
 /* It must not move in memory while it is open. */
 typedef struct play {
     const fw_world *world;
     fw_view_desc view;
     controls controls;
-    edit_tool edit_tool;
+    preferences *preferences;
+    ground_tool ground_tool;
+    block_tool block_tool;
+    repeater repeater;
     camera_rig camera_rig;
     fw_mover body; /* while it walks */
     bool was_walking;
     double speed;
     uint32_t edits;
-    double edited_at;
     fw_error notice; /* the last failure */
     double notice_at;
 
@@ -27,11 +33,24 @@ typedef struct play {
     bool from_save; /* the world is a save, whose settings cannot change */
     walker walker;
     autosave autosave;
+    bool no_flow;
+    fw_sim *sim; /* NULL if nothing flows */
 
-    connection connection; /* used in place of `own`, `walker` and `autosave` on a server */
+    connection connection; /* used in place of all from `own` on, on a server */
 } play;
 
-/* Parse the pose of `p->controls` first. Call play_close() even if this fails. */
+static inline bool play_is_online(const play *p)
+{
+    return p->connection.remote.client != NULL;
+}
+
+static inline bool play_has_blocks(const play *p)
+{
+    return fw_world_description(p->world)->ground == FW_GROUND_BLOCKS;
+}
+
+/* Set `p->preferences` and the pose of `p->controls` first. Call play_close() even if this fails.
+ */
 bool play_open(play *p, const arguments *args, fw_error *error);
 
 /* Returns once every edit is saved. */
@@ -44,7 +63,6 @@ void play_close(play *p, bool ok);
  */
 void play_change(play *p, loaded_world *next, const char *source, bool in_place);
 
-void play_press(play *p, press pressed);
 void play_step(play *p, intent wanted, double seconds);
 
 /* Shows a message to the player for a few seconds. */

@@ -28,13 +28,15 @@ const action_info action_infos[ACTIONS] = {
     {"walk", "Walk or fly", KEY(F), PAD(Y)},
     {"follow", "Follow camera", KEY(V), PAD(RIGHTSTICK)},
     {"take", "Break, lower or fell", KEY(Q), PAD(LEFTSHOULDER)},
-    {"add", "Place, raise or plant", KEY(E), PAD(RIGHTSHOULDER)},
+    {"add", "Place, open, raise or plant", KEY(E), PAD(RIGHTSHOULDER)},
     {"pick", "Take the block in sight", KEY(R), PAD(INVALID)},
     {"next", "Next block or tool", KEY(TAB), PAD(X)},
-    {"smaller", "Smaller brush", KEY(LEFTBRACKET), PAD(DPAD_DOWN)},
-    {"larger", "Larger brush", KEY(RIGHTBRACKET), PAD(DPAD_UP)},
+    {"picker", "Choose from all blocks", KEY(B), PAD(INVALID)},
+    {"smaller", "Slot before, or smaller brush", KEY(LEFTBRACKET), PAD(DPAD_DOWN)},
+    {"larger", "Slot after, or larger brush", KEY(RIGHTBRACKET), PAD(DPAD_UP)},
     {"undo", "Undo", KEY(Z), PAD(DPAD_LEFT)},
     {"redo", "Redo", KEY(Y), PAD(DPAD_RIGHT)},
+    {"lantern", "Lantern", KEY(L), PAD(INVALID)},
     {"help", "Help", KEY(F1), PAD(BACK)},
     {"panel", "Panel", KEY(F2), PAD(START)},
     {"wireframe", "Wireframe", KEY(F3), PAD(INVALID)},
@@ -43,6 +45,10 @@ const action_info action_infos[ACTIONS] = {
     {"full_screen", "Full screen", KEY(F11), PAD(INVALID)},
     {"screenshot", "Screenshot", KEY(F12), PAD(INVALID)}};
 
+const char *const default_hotbar[HOTBAR_SLOTS] = {"planks",        "cobblestone", "oak_log",
+                                                  "planks_stairs", "planks_slab", "glass_pane",
+                                                  "door",          "ladder",      "torch"};
+
 #define FIELD(name) #name, offsetof(preferences, name)
 
 /* A field with no range is a flag. */
@@ -50,10 +56,12 @@ static const struct field {
     const char *name;
     size_t offset;
     double min, max;
-} fields[] = {{FIELD(fov), 20, 120},       {FIELD(sensitivity), 0.1, 5}, {FIELD(width), 64, 16384},
-              {FIELD(height), 64, 16384},  {FIELD(invert_y), 0, 0},      {FIELD(full_screen), 0, 0},
-              {FIELD(panel), 0, 0},        {FIELD(map), 0, 0},           {FIELD(profiler), 0, 0},
-              {FIELD(frame_rate), 10, 500}};
+} fields[] = {{FIELD(fov), 20, 120},         {FIELD(sensitivity), 0.1, 5},
+              {FIELD(width), 64, 16384},     {FIELD(height), 64, 16384},
+              {FIELD(invert_y), 0, 0},       {FIELD(full_screen), 0, 0},
+              {FIELD(panel), 0, 0},          {FIELD(map), 0, 0},
+              {FIELD(profiler), 0, 0},       {FIELD(frame_rate), 10, 500},
+              {FIELD(slot), 1, HOTBAR_SLOTS}};
 
 enum { PATH_BYTES = 4096 };
 
@@ -74,6 +82,17 @@ bool preferences_bind(preferences *p, action which, SDL_Scancode key)
             p->keys[other] = p->keys[which];
     p->keys[which] = key;
     return true;
+}
+
+static bool take_slot(preferences *p, fwi_span name, fwi_span value)
+{
+    for (int slot = 0; slot < HOTBAR_SLOTS; slot++) {
+        char key[16];
+        (void)snprintf(key, sizeof key, "hotbar.%d", slot + 1);
+        if (fwi_span_is(name, key))
+            return snprintf(p->hotbar[slot], sizeof *p->hotbar, "%.*s", FWI_SHOWN(value)) > 0;
+    }
+    return false;
 }
 
 /* Values are raw, since ";", "#" and "'" are names of keys. */
@@ -101,7 +120,7 @@ static bool take(preferences *p, fwi_span name, fwi_span value)
             return false;
         return true;
     }
-    return false;
+    return take_slot(p, name, value);
 }
 
 static void tell(const fw_logger *logger, const fw_error *note)
@@ -113,7 +132,9 @@ static void tell(const fw_logger *logger, const fw_error *note)
 void preferences_load(preferences *p, const fw_logger *logger)
 {
     *p = (preferences){
-        .fov = 60, .sensitivity = 1, .width = 1280, .height = 720, .frame_rate = 60, .panel = true};
+        .fov = 60, .sensitivity = 1, .width = 1280, .height = 720, .frame_rate = 60, .slot = 1};
+    for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
+        (void)snprintf(p->hotbar[slot], sizeof *p->hotbar, "%s", default_hotbar[slot]);
     for (action which = 0; which < ACTIONS; which++)
         p->keys[which] = action_infos[which].key;
     char path[PATH_BYTES], *text;
@@ -151,6 +172,8 @@ bool preferences_save(const preferences *p, fw_error *error)
         else
             (void)fprintf(d.file, "%s = %s\n", f->name, *(const bool *)value ? "true" : "false");
     }
+    for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
+        (void)fprintf(d.file, "hotbar.%d = %s\n", slot + 1, p->hotbar[slot]);
     for (action which = 0; which < ACTIONS; which++)
         (void)fprintf(d.file, "key.%s = %s\n", action_infos[which].name,
                       SDL_GetScancodeName(p->keys[which]));

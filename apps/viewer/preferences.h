@@ -2,7 +2,7 @@
 #ifndef PREFERENCES_H
 #define PREFERENCES_H
 
-#include <farwood/base.h>
+#include <farwood/blocks.h>
 
 #include <SDL.h>
 
@@ -24,10 +24,12 @@ typedef enum action {
     ACTION_ADD,
     ACTION_PICK,
     ACTION_NEXT,
+    ACTION_PICKER,
     ACTION_SMALLER,
     ACTION_LARGER,
     ACTION_UNDO,
     ACTION_REDO,
+    ACTION_LANTERN,
     ACTION_HELP,
     ACTION_PANEL,
     ACTION_WIREFRAME,
@@ -46,12 +48,18 @@ typedef struct action_info {
 
 extern const action_info action_infos[ACTIONS];
 
+enum { HOTBAR_SLOTS = 9 };
+
+extern const char *const default_hotbar[HOTBAR_SLOTS];
+
 typedef struct preferences {
     SDL_Scancode keys[ACTIONS];
     double fov, sensitivity, width, height;
     double frame_rate; /* that automatic quality holds */
     bool invert_y, full_screen;
-    bool panel, map, profiler; /* whether each of these is open */
+    bool panel, map, profiler;                        /* whether each of these is open */
+    char hotbar[HOTBAR_SLOTS][FW_MAX_BLOCK_NAME + 1]; /* by name, since ids differ between worlds */
+    double slot;                                      /* the one in hand, from 1 */
 } preferences;
 
 /* Warns of each line that it cannot use, and takes the default for that setting. */

@@ -31,13 +31,14 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
     s->view = view;
     view.profiler = tracer_profiler(&s->tracer);
     return pipeline_open(&s->pipeline, world, view, baseline_gl, error) &&
-           avatars_open(&s->avatars, error);
+           avatars_open(&s->avatars, error) && outline_renderer_open(&s->outline_renderer, error);
 }
 
 void scene_close(scene *s)
 {
     baseline_close(&s->baseline);
     auto_quality_close(&s->auto_quality);
+    outline_renderer_close(&s->outline_renderer);
     avatars_close(&s->avatars);
     pipeline_close(&s->pipeline);
 }
@@ -184,8 +185,9 @@ static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *erro
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
-    /* Avatars are drawn before the water, which is translucent. */
+    /* Avatars and the outline are drawn before the water, which is translucent. */
     avatars_draw(&s->avatars, &s->eye, s->pipeline.frame, &s->pipeline.draw, all, count);
+    outline_draw(&s->outline_renderer, &s->outline, &s->eye, s->pipeline.draw.reversed_depth);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return drawn;

@@ -6,6 +6,7 @@
 #include "viewer/auto_quality.h"
 #include "viewer/avatars.h"
 #include "viewer/baseline.h"
+#include "viewer/outline.h"
 
 /* Who draws the blocks: Farwood, or one of the baselines, from the fastest to the slowest. */
 typedef enum cube_method {
@@ -29,6 +30,8 @@ typedef struct scene {
     const fw_world *world;
     pipeline pipeline;
     avatars avatars;
+    outline_renderer outline_renderer;
+    outline outline; /* for the next frame */
     baseline baseline;
     tracer tracer;
     switches switches;

@@ -232,8 +232,9 @@ void ui_end_frame(void)
 
 void ui_begin_pane(ui_place place, float width)
 {
-    static const char *const names[] = {"top left", "bottom left", "right", "middle"};
-    const ImVec2 pivots[] = {{0, 0}, {0, 1}, {1, 0}, {0.5f, 0.5f}}, pivot = pivots[place];
+    static const char *const names[] = {"top left", "bottom", "bottom left", "right", "middle"};
+    const ImVec2 pivots[] = {{0, 0}, {0.5f, 1}, {0, 1}, {1, 0}, {0.5f, 0.5f}},
+                 pivot = pivots[place];
     const float gap = ImGui::GetStyle().WindowRounding, line = ImGui::GetFontSize();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 room = {screen.x - 2 * gap, screen.y - 2 * gap};
@@ -244,7 +245,7 @@ void ui_begin_pane(ui_place place, float width)
     ImGui::Begin(names[place], nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_AlwaysAutoResize |
-                     (place == UI_TOP_LEFT ? ImGuiWindowFlags_NoInputs : 0));
+                     (place <= UI_BOTTOM ? ImGuiWindowFlags_NoInputs : 0));
     const ImVec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
     panes[place] = {corner.x, corner.y, size.x, size.y};
     ImGui::PushItemWidth(width * line * 0.55f);
@@ -346,6 +347,40 @@ bool ui_line(const char *name, char *text, size_t capacity)
                                 ImGuiInputTextFlags_AutoSelectAll);
 }
 
+ui_touch ui_tile(int number, int columns, uint32_t texture, bool is_lit, const char *caption)
+{
+    const ImGuiIO &io = ImGui::GetIO();
+    const float gap = 3 * styled_zoom, line = ImGui::GetFontSize();
+    const float room =
+        std::min((io.DisplaySize.x - 2 * line) / float(columns), io.DisplaySize.y / 9);
+    const float side = std::floor(std::max(std::min(3.4f * line, room - gap), 4.0f));
+    if (number % columns)
+        ImGui::SameLine(0, gap);
+    const ImVec2 low = ImGui::GetCursorScreenPos(), high = {low.x + side, low.y + side};
+    ImGui::PushID(number);
+    const bool clicked = ImGui::InvisibleButton("", {side, side});
+    ImGui::PopID();
+
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    const float inset = std::floor(side / 9);
+    list->AddRectFilled(low, high, color_of(is_lit ? 0xffffff48 : 0xffffff16), gap);
+    if (texture) /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Dear ImGui takes it */
+        list->AddImage(reinterpret_cast<ImTextureID>(uintptr_t{texture}),
+                       {low.x + inset, low.y + inset}, {high.x - inset, high.y - inset});
+    if (is_lit)
+        list->AddRect(low, high, color_of(TONES[UI_PLAIN]), gap, 0, 2 * styled_zoom);
+    list->AddText(nullptr, 0.8f * line, {low.x + gap, low.y + 1}, color_of(TONES[UI_QUIET]),
+                  caption);
+    const bool moves = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
+    return clicked ? UI_CLICKED : moves && ImGui::IsItemHovered() ? UI_POINTED_AT : UI_UNTOUCHED;
+}
+
+void ui_label_bottom_pane(const char *text)
+{
+    const float place[] = {0.5f, (panes[UI_BOTTOM].y - 3) / draw_area.height};
+    ui_label(place, text);
+}
+
 void ui_graph(const char *caption, const float *values, int count, int first, float most)
 {
     ImGui::PlotHistogram("##graph", values, count, first, caption, 0, most,
@@ -399,6 +434,18 @@ void ui_dot(const float place[2], uint32_t color)
 {
     draw_area.list->AddCircleFilled(on_easel(place), 3.5f * styled_zoom, color_of(0x000000b0));
     draw_area.list->AddCircleFilled(on_easel(place), 2.2f * styled_zoom, color_of(color));
+}
+
+void ui_crosshair(void)
+{
+    const ImVec2 at = {std::floor(draw_area.width / 2), std::floor(draw_area.height / 2)};
+    const float arm = std::round(8 * styled_zoom), half = std::round(styled_zoom);
+    for (int rim = 1; rim >= 0; rim--) {
+        const ImU32 color = color_of(rim ? 0x00000070 : 0xffffffe8);
+        const float a = arm + float(rim), b = half + float(rim);
+        draw_area.list->AddRectFilled({at.x - a, at.y - b}, {at.x + a, at.y + b}, color);
+        draw_area.list->AddRectFilled({at.x - b, at.y - a}, {at.x + b, at.y + a}, color);
+    }
 }
 
 void ui_label(const float place[2], const char *text)

@@ -26,8 +26,8 @@ bool ui_is_typing(void);
 void ui_begin_frame(void);
 void ui_end_frame(void);
 
-/* The mouse passes through the pane at the top left, which comes first. */
-typedef enum ui_place { UI_TOP_LEFT, UI_BOTTOM_LEFT, UI_RIGHT, UI_MIDDLE } ui_place;
+/* The mouse passes through the first two panes, and the one at the top left is drawn first. */
+typedef enum ui_place { UI_TOP_LEFT, UI_BOTTOM, UI_BOTTOM_LEFT, UI_RIGHT, UI_MIDDLE } ui_place;
 
 /* `width` is measured in line heights; 0 fits the text. */
 void ui_begin_pane(ui_place place, float width);
@@ -64,6 +64,17 @@ bool ui_choice(const char *name, int *index, const char *const *choices, int cou
 /* A text field. True when Enter is pressed. */
 bool ui_line(const char *name, char *text, size_t capacity);
 
+typedef enum ui_touch { UI_UNTOUCHED, UI_POINTED_AT, UI_CLICKED } ui_touch;
+
+/*
+ * Square `number` of a grid, with a GL texture or 0, and a short caption in its corner. A row
+ * always fits the window. It counts as pointed at only while the pointer moves.
+ */
+ui_touch ui_tile(int number, int columns, uint32_t texture, bool is_lit, const char *caption);
+
+/* Centred above the pane that was last drawn at UI_BOTTOM. */
+void ui_label_bottom_pane(const char *text);
+
 void ui_graph(const char *caption, const float *values, int count, int first, float most);
 void ui_swatch(const char *name, uint32_t color);
 
@@ -76,6 +87,7 @@ void ui_end_square(void);
 void ui_rectangle(const float corners[4], uint32_t color);
 void ui_stroke(const float ends[4], uint32_t color);
 void ui_dot(const float place[2], uint32_t color);
+void ui_crosshair(void);
 
 /* Centred above the place. */
 void ui_label(const float place[2], const char *text);

@@ -2,6 +2,7 @@
 
 #include "common/terminal.h"
 #include "viewer/hud.h"
+#include "viewer/play_edits.h"
 #include "viewer/ui.h"
 
 #include <math.h>
@@ -18,6 +19,10 @@ static void obey(viewer *v, press pressed)
     on->frozen ^= asked == ACTION_FREEZE;
     v->shooting |= asked == ACTION_SCREENSHOT && !pressed.shifted;
     v->shooting_panel |= asked == ACTION_SCREENSHOT && pressed.shifted;
+    if (asked == ACTION_PICKER && play_has_blocks(&v->play)) {
+        v->helping = false;
+        picker_open(&v->picker, &v->play.block_tool.hotbar);
+    }
     if (asked == ACTION_NEXT_SEED)
         panel_next_seed(&v->panel);
     if (asked == ACTION_FULL_SCREEN) {
@@ -36,12 +41,22 @@ static void take_file(viewer *v, const char *path)
         world_loader_request(&v->world_loader, path);
 }
 
+/* In flight the wheel sets the speed, and behind the player the camera's distance. */
+static void scroll(play *p, int notches)
+{
+    if (play_has_blocks(p) && p->controls.walking && !p->controls.following)
+        hotbar_move(&p->block_tool.hotbar, -notches);
+    else
+        controls_scroll(&p->controls, notches);
+}
+
 static void handle(viewer *v, const SDL_Event *event)
 {
-    if (panel_handle(&v->panel, event))
+    if (picker_handle(&v->picker, event) || panel_handle(&v->panel, event))
         return;
     const press pressed = input_handle(&v->input, event);
-    play_press(&v->play, pressed);
+    play_edits_press(&v->play, pressed);
+    controls_press(&v->play.controls, pressed);
     if (!pressed.repeated)
         obey(v, pressed);
     v->quitting |= event->type == SDL_QUIT;
@@ -53,9 +68,10 @@ static void handle(viewer *v, const SDL_Event *event)
         v->helping = false;
         SDL_SetRelativeMouseMode(SDL_FALSE);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
+        picker_close(&v->picker);
         SDL_SetRelativeMouseMode(SDL_TRUE);
     } else if (event->type == SDL_MOUSEWHEEL) {
-        controls_scroll(&v->play.controls, event->wheel.y);
+        scroll(&v->play, event->wheel.y);
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_RESIZED &&
                !v->preferences.full_screen) {
         v->preferences.width = fmax(event->window.data1, 64);
@@ -77,6 +93,8 @@ static void change_worlds(viewer *v)
         bool same_source;
         loaded_world *result = world_loader_accept(loader, &same_source);
         scene_leave(&v->scene);
+        picker_close(&v->picker);
+        icon_cache_clear(&v->icons);
         play_change(&v->play, result, loader->shown.source, same_source);
         switches *on = &v->scene.switches;
         if (v->play.view.no_ambient_occlusion != v->scene.view.no_ambient_occlusion)
@@ -114,9 +132,12 @@ static void present(viewer *v, const avatar *all, size_t count)
     hud_draw(v, all, count);
     if (v->preferences.panel)
         panel_draw(&v->panel);
-    if (v->helping)
+    if (v->picker.is_open)
+        picker_draw(&v->picker, &v->icons);
+    else if (v->helping)
         hud_draw_help(&v->preferences);
     ui_end_frame();
+    icon_cache_trim(&v->icons);
     shoot(v, &v->shooting_panel);
     if (into_picture)
         canvas_show(picture, camera->width, camera->height);
@@ -144,7 +165,13 @@ bool viewer_frame(viewer *v, double elapsed, fw_error *error)
     if (v->panel.restart && !scene_restart(&v->scene, v->play.world, error))
         return false;
     v->panel.restart = false;
+    v->input.typing |= v->picker.is_open;
     play_step(&v->play, input_read(&v->input, seconds), seconds);
+    play_edits_repeat(&v->play, &v->input, seconds);
+    play_edits_outline(&v->play, &v->scene.outline);
+    if (v->shooting) /* a plain screenshot shows only the world */
+        v->scene.outline.count = 0;
+    v->scene.pipeline.draw.no_lantern = !controls_have_lantern(&v->play.controls);
 
     fw_camera *camera = &v->play.controls.pose.camera;
     camera->fov = v->preferences.fov;
@@ -188,7 +215,7 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start,
     preferences_load(own, &args->settings.load.logger);
     v->own_fov = own->fov;
     v->first_fov = own->fov = args->values[OPTION_FOV] ? start->camera.fov : own->fov;
-    v->input.preferences = own;
+    v->input.preferences = v->play.preferences = own;
     v->play.controls = (controls){*start, .throttle = 1, .boom = 5};
     v->scene.hour = start->hour;
     v->scene.baseline.renderers = baselines;
@@ -237,6 +264,7 @@ bool viewer_close(viewer *v, bool ok, fw_error *error)
         (void)fprintf(stderr, "farwood: note: %s\n", note.message);
 
     ui_close();
+    icon_cache_clear(&v->icons);
     scene_close(&v->scene);
     window_close(&v->window);
     world_loader_close(&v->world_loader);

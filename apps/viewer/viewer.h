@@ -3,6 +3,7 @@
 #define VIEWER_H
 
 #include "viewer/panel.h"
+#include "viewer/picker.h"
 #include "viewer/play.h"
 #include "viewer/window.h"
 
@@ -14,6 +15,8 @@ typedef struct viewer {
     profile profile;
     panel panel;
     play play;
+    picker picker;
+    icon_cache icons;
     world_loader world_loader;
     double own_fov, first_fov; /* the user's preference, and the value at the start */
     bool helping, quitting;

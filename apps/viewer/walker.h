@@ -6,6 +6,8 @@
 
 #include <farwood/mover.h>
 
+#define BODY_RADIUS 0.3 /* these two are the defaults of fw_mover_desc */
+#define BODY_HEIGHT 1.8
 #define EYE_HEIGHT 1.62
 #define SHORTEST_BOOM 0.8 /* with less room than this, the camera is at the body's eye */
 

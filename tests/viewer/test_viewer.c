@@ -1,67 +1,5 @@
-/* The viewer in this process, a frame at a time, with SDL's offscreen driver. */
-#include "support/program.h"
-
-#include "common/clock.h"
-#include "cube_baselines.h"
-#include "viewer/viewer.h"
-
-#define PATIENCE_MS 60000
-#define SMALL " --size 96x64 --set view.distance=150"
-
-#define STEP_UNTIL(condition)                                                                      \
-    for (const double deadline = clock_ms() + PATIENCE_MS; !(condition); step())                   \
-    assert_true(clock_ms() < deadline)
-
-static viewer v;
-static arguments args;
-static bool is_open;
-
-static void step(void)
-{
-    fw_error error;
-    if (!viewer_frame(&v, 0.05, &error))
-        FAIL("%s", error.message);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
-}
-
-static void open_viewer(const char *line)
-{
-    static char text[256], *words[24];
-    int count = 0;
-    (void)snprintf(text, sizeof text, "%s", line);
-    for (char *word = strtok(text, " "); word; word = strtok(NULL, " "))
-        words[count++] = word;
-    pose start;
-    fw_error error;
-    memset(&v, 0, sizeof v);
-    is_open = true;
-    if (arguments_parse(&args, count, words, UINT64_MAX, &error) ||
-        pose_parse(&args, &start, &error) ||
-        !viewer_open(&v, &args, &start, &cube_baselines, &error))
-        FAIL("%s", error.message);
-    step();
-}
-
-static bool quit(fw_error *error)
-{
-    const bool closed = viewer_close(&v, viewer_finish(&v, true, error), error);
-    arguments_free(&args);
-    is_open = false;
-    return closed;
-}
-
-static int close_viewer(void **state)
-{
-    (void)state;
-    const bool closed = !is_open || quit(&(fw_error){0});
-    return shell("rm -rf farwood") || !closed;
-}
-
-static void tap(SDL_Scancode key)
-{
-    SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.scancode = key}});
-    step();
-}
+/* The viewer's worlds, saves, switches and quality. */
+#include "viewer/harness.h"
 
 static void await_world(void)
 {
@@ -80,17 +18,6 @@ static void drop(const char *path)
 static const fw_world_desc *shown(void)
 {
     return fw_world_description(v.play.world);
-}
-
-static SDL_Joystick *plug_in(void)
-{
-    const int index = SDL_JoystickAttachVirtual(
-        SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
-    SDL_Joystick *pad = SDL_JoystickOpen(index);
-    assert_non_null(pad);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, INT16_MIN);
-    step();
-    return pad;
 }
 
 static void tilt(SDL_Joystick *pad, SDL_GameControllerAxis axis, int16_t value)
@@ -141,7 +68,7 @@ TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again)
     pad = plug_in();
     push(pad, SDL_CONTROLLER_BUTTON_START);
     push(pad, SDL_CONTROLLER_BUTTON_Y);
-    assert_true(!v.preferences.panel && v.play.was_walking);
+    assert_true(v.preferences.panel && v.play.was_walking);
 }
 
 TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
@@ -208,12 +135,14 @@ static fw_block_place build(void)
 {
     const fw_camera *camera = &v.play.controls.pose.camera;
     fw_hit hit;
-    assert_ok(fw_world_ray(v.play.world,
-                           &(fw_ray){camera->position, camera->forward, .max_distance = 90}, &hit,
-                           NULL));
-    const fw_block_place place = {hit.place.x + (int32_t)hit.normal.x,
-                                  hit.place.y + (int32_t)hit.normal.y,
-                                  hit.place.z + (int32_t)hit.normal.z};
+    assert_ok(fw_world_ray(
+        v.play.world,
+        &(fw_ray){camera->position, camera->forward, .max_distance = 90, .hits_passable = true},
+        &hit, NULL));
+    fw_build_plan plan;
+    assert_ok(fw_plan_place(v.play.world, hotbar_block(&v.play.block_tool.hotbar), &hit,
+                            camera->forward, &plan, NULL));
+    const fw_block_place place = plan.edits->set.place;
     tap(SDL_SCANCODE_E);
     assert_true(has_planks(place));
     return place;
@@ -353,7 +282,7 @@ TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell)
     for (size_t i = 0; i < COUNT(keys); i++) {
         *v.play.notice.message = '\0';
         tap(keys[i]);
-        assert_contains(v.play.notice.message, "bury");
+        assert_contains(v.play.notice.message, i == 0 ? "in the way" : "bury");
         assert_near(v.play.body.position.y, -200, 0.01);
     }
 }
@@ -429,7 +358,7 @@ TEST(switches_change_what_is_drawn)
 {
     open_viewer("highlands --at 0,~40,0 --look 0,-20 --set trees.density=0" SMALL);
     switches *on = &v.scene.switches;
-    v.preferences.map = v.preferences.profiler = v.helping = true;
+    v.preferences.panel = v.preferences.map = v.preferences.profiler = v.helping = true;
     const uint64_t usual = once_loaded().triangles;
     on->by_level = true;
     assert_int_equal(once_loaded().triangles, usual);
@@ -514,16 +443,6 @@ TEST(text_input_is_off_while_playing)
     open_viewer("island --set trees.density=0" SMALL);
     assert_false(SDL_IsTextInputActive());
 }
-
-static int set_up(void **state)
-{
-    return enter_folder(state) || setenv("SDL_VIDEODRIVER", "offscreen", 1) ||
-           setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1) ||
-           setenv("XDG_CONFIG_HOME", folder, 1) || setenv("XDG_DATA_HOME", folder, 1) ||
-           setenv("XDG_CACHE_HOME", folder, 1);
-}
-
-#define VIEWER_TEST(name) cmocka_unit_test_teardown(name, close_viewer)
 
 int main(void)
 {

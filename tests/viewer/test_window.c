@@ -110,7 +110,8 @@ static void quit_viewer(void)
 
 TEST(it_moves_switches_reloads_resizes_and_remembers)
 {
-    assert_int_equal(shell("mkdir -p farwood; echo 'key.ahead = I' >farwood/viewer.ini"), 0);
+    assert_int_equal(
+        shell("mkdir -p farwood; printf 'key.ahead = I\\npanel = true' >farwood/viewer.ini"), 0);
     open_viewer("island --at 0,900,0 --look 90,0 " SMALL);
     await_title("island, seed 1, at 0,900,0");
     xdotool("keydown i");
@@ -143,7 +144,8 @@ TEST(a_field_of_the_panel_takes_text_and_then_keys_steer_again)
     open_viewer("island --at 0,900,0 --look 90,0 --size 640x560 --set view.distance=300 "
                 "--set view.quality=low --set trees.density=0");
     await_title("island, seed 1, at 0,900,0$");
-    xdotool("mousemove --window $W 420 407 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5");
+    xdotool("key F2 sleep 0.5 mousemove --window $W 420 407 sleep 0.5 mousedown 1 sleep 0.5 "
+            "mouseup 1 sleep 0.5");
     xdotool("type 42");
     xdotool("sleep 0.5 key Return");
     await_title("island, seed 42,");
@@ -151,6 +153,20 @@ TEST(a_field_of_the_panel_takes_text_and_then_keys_steer_again)
     await_title(".* at [1-9]");
     xdotool("keyup w");
     quit_viewer();
+}
+
+TEST(the_mouse_picks_a_block_and_builds_while_it_is_held)
+{
+    open_viewer("blocks --no-save --at 7,~30,9 --look 20,-80 " SMALL);
+    await_title("blocks, seed 1, at [-0-9,]*$");
+    xdotool("key b sleep 0.5 type 'red lamp'");
+    xdotool("sleep 0.5 mousemove --window $W 35 85 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep "
+            "0.5");
+    xdotool("click 1 sleep 0.5 mousedown 3 sleep 2 mouseup 3 key 2 click 2 sleep 0.5 key Escape");
+    quit_viewer();
+    assert_true(number("edits") > 1);
+    assert_int_equal(shell("cat farwood/viewer.ini"), 0);
+    assert_contains(output, "slot = 1\nhotbar.1 = red_lamp\nhotbar.2 = cobblestone\n");
 }
 
 TEST(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace)
@@ -216,6 +232,7 @@ int main(void)
         cmocka_unit_test_teardown(it_moves_switches_reloads_resizes_and_remembers, tidy_up),
         cmocka_unit_test_teardown(a_field_of_the_panel_takes_text_and_then_keys_steer_again,
                                   tidy_up),
+        cmocka_unit_test_teardown(the_mouse_picks_a_block_and_builds_while_it_is_held, tidy_up),
         cmocka_unit_test_teardown(it_quits_while_chunks_are_loading_and_leaves_a_whole_trace,
                                   tidy_up),
         cmocka_unit_test_teardown(a_world_file_reloads_and_a_mistake_keeps_the_last_good_world,

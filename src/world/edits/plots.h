@@ -56,7 +56,7 @@ static inline uint32_t fwi_plot_seek(const fwi_words *words, uint64_t id)
 static inline bool fwi_plot_has(const fwi_words *words, uint64_t id)
 {
     const uint32_t at = fwi_plot_seek(words, id);
-    return at < fwi_words_count(words) && words->at[at] == id;
+    return words && at < words->count && words->at[at] == id;
 }
 
 #endif

@@ -89,6 +89,29 @@ TEST(an_undo_never_gives_data_to_a_block_that_took_its_owners_place)
     fw_world_destroy(world);
 }
 
+TEST(data_goes_with_a_block_that_falls_or_is_washed_away_and_stays_on_one_that_is_soaked)
+{
+    const struct {
+        fw_block_place place;
+        const char *name, *left;
+    } blocks[] = {
+        {{20, 3, 0}, "sand", ""}, {{1, 0, 0}, "poppy", ""}, {{-1, 0, 0}, "chest", "gold"}};
+    fw_world *world = make_world(flat_blocks());
+    fw_sim *sim;
+    assert_ok(fw_sim_create(world, NULL, &sim, NULL));
+    for (size_t i = 0; i < COUNT(blocks); i++) {
+        assert_ok(set_block(world, blocks[i].place, block_named(world, blocks[i].name)));
+        assert_ok(set_text(world, blocks[i].place, "gold", false));
+    }
+    assert_ok(set_block(world, blocks[2].place, block_named(world, "chest[waterlogged=true]")));
+    for (int n = 0; n < 20; n++)
+        assert_ok(fw_sim_step(sim, NULL));
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        assert_string_equal(text_at(world, blocks[i].place), blocks[i].left);
+    fw_sim_destroy(sim);
+    fw_world_destroy(world);
+}
+
 TEST(undoing_a_block_takes_data_that_came_without_history_and_redoing_it_gives_that_back)
 {
     fw_world *world = make_world(flat_blocks());
@@ -209,6 +232,8 @@ TEST(an_edit_that_runs_out_of_memory_leaves_the_data_and_leaks_nothing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            data_goes_with_a_block_that_falls_or_is_washed_away_and_stays_on_one_that_is_soaked),
         cmocka_unit_test(data_follows_a_plain_array_through_random_edits_and_undo),
         cmocka_unit_test(a_generated_tree_takes_its_data_with_it_and_an_undo_brings_both_back),
         cmocka_unit_test(an_undo_never_gives_data_to_a_block_that_took_its_owners_place),
