@@ -40,6 +40,8 @@ const bench_scene bench_scenes[] = {
     {"liquids", "springs, a flood and falling sand, against a plain queue of cells", bench_liquids,
      5, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
+    {"light", "sky and torch light of whole chunks, against a flood with a queue", bench_light, 21,
+     false},
     {"noise", "value and Perlin noise on grids, against stb_perlin", bench_noise, 41, false},
     {"cull", "a million boxes, against cglm", bench_cull, 41, false},
     {0}};

@@ -61,6 +61,7 @@ bool bench_movers(const settings *s, uint32_t ticks, cJSON *report, fw_error *er
 bool bench_bodies(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
 bool bench_liquids(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
+bool bench_light(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_noise(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_cull(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 

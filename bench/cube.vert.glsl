@@ -44,7 +44,7 @@ void main()
     uint facing = face > 5u ? 3u : face; // a cross is lit as the ground is
     vec3 across = vec3(equal(uvec3(facing >> 1), uvec3(0, 1, 2)));
     vec3 normal = (facing & 1u) == 1u ? across : -across;
-    vec3 lit = block_light(position, normal, max(dot(normal, LIGHT), 0.0), occlusion, 0.0);
+    vec3 lit = light_from(LIGHT, normal) * (1.0 - 0.24 * occlusion);
 #ifdef OPAQUE
     float terrace = face == 3u ? terrace_shade(round(ALTITUDE + position.y), position) : 1.0;
     lit *= terrace * terrace;

@@ -10,8 +10,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
     endif()
 endif()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c gen/*.c world/*.c motion/*.c sim/*.c
-                                            mesh/*.c view/*.c codec/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c assets/*.c gen/*.c world/*.c light/*.c
+                                            motion/*.c sim/*.c mesh/*.c view/*.c codec/*.c)
 farwood_library(farwood farwood "${PROJECT_DESCRIPTION}" SOURCES ${sources}
                 OBJECTS $<TARGET_OBJECTS:farwood_simd> PACKAGES Threads FLAGS "-lm -pthread")
 

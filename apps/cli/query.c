@@ -2,6 +2,8 @@
 #include "data_report.h"
 #include "listing.h"
 
+#include <farwood/light.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,6 +78,18 @@ static bool ask_data_in(const question *q, cJSON *report, fw_error *error)
            list_block_data(q->world, box, q->json, report, error);
 }
 
+static bool ask_light(const question *q, cJSON *report, fw_error *error)
+{
+    fw_block_place place;
+    fw_light light;
+    if (!find_place(q->numbers, &place, error) ||
+        fw_world_lights(q->world, (fw_block_box){place, place}, &light, error) != FW_OK)
+        return false;
+    cJSON_AddNumberToObject(report, "sky", light.sky);
+    report_vector(report, "light", (fw_vec3){light.color[0], light.color[1], light.color[2]});
+    return true;
+}
+
 static fw_region region_of(const question *q)
 {
     const double *n = q->numbers;
@@ -132,6 +146,7 @@ static const struct kind {
              {"block", "the numbers X Y Z", 3, ask_block},
              {"data", "the numbers X Y Z", 3, ask_data},
              {"data_in", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, ask_data_in},
+             {"light", "the numbers X Y Z", 3, ask_light},
              {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
              {"sites", "the numbers X0 Z0 X1 Z1", 4, ask_sites},
              {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
@@ -150,8 +165,9 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const struct kind *kind = find_kind(args, has_world);
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
-        return MISUSED(error,
-                       "query needs a question: height, block, data, data_in, trees, sites or ray");
+        return MISUSED(
+            error,
+            "query needs a question: height, block, data, data_in, light, trees, sites or ray");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT],

@@ -11,6 +11,7 @@
 #include <farwood/edit.h>
 #include <farwood/frame.h>
 #include <farwood/governor.h>
+#include <farwood/light.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>
 #include <farwood/mover.h>

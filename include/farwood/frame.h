@@ -7,6 +7,7 @@
 
 #include <farwood/base.h>
 #include <farwood/blocks.h>
+#include <farwood/light.h>
 #include <farwood/model.h>
 #include <farwood/world.h>
 
@@ -89,6 +90,12 @@ typedef struct fw_mesh_info {
     fw_foliage foliage;
     /** The model is a built-in plant or rock, to whose plain colours a renderer may add a grain. */
     bool grained;
+    /**
+     * The light at the corners of `quads`: `lights[4 * i + corner.number]` has 4 bits each of sky,
+     * red, green and blue, from the lowest bit. NULL if there is only sky light, and each corner's
+     * `dimness` gives that. fw_mesh_arrays.lights unpacks either.
+     */
+    const uint16_t *lights;
 } fw_mesh_info;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
@@ -102,6 +109,7 @@ typedef struct fw_mesh_arrays {
     uint32_t *indices32;
     /** Bytes between vertices, if the arrays are interleaved. 0 if each is packed. */
     size_t stride;
+    fw_light *lights; /**< 1 per vertex. `colors` already has it, as it looks by day. */
 } fw_mesh_arrays;
 
 /*
@@ -263,6 +271,7 @@ typedef struct fw_frame {
     /** The coarser chunks that fill the pixels which fading `blocks` leave. None is translucent. */
     const fw_block_draw *fading_blocks;
     uint32_t fading_block_count;
+    const fw_world *world; /**< The view's world, whose light falls on the host's own models. */
 } fw_frame;
 
 /**

@@ -51,6 +51,15 @@ FW_API fw_quality fw_gl_quality(const fw_gl *gl);
  */
 FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error);
 
+/** Moving lights in one draw. */
+#define FW_GL_MAX_LIGHTS 8
+
+/** A light that is no block, such as a carried torch. It casts no shadows. */
+typedef struct fw_gl_moving_light {
+    fw_vec3 position;
+    float light[3]; /**< Red, green and blue from 0 to 15, as a block emits them. */
+} fw_gl_moving_light;
+
 typedef struct fw_gl_draw_desc {
     /**
      * The direction towards the sun, of any length. Its elevation sets the colours, and the moon is
@@ -80,7 +89,9 @@ typedef struct fw_gl_draw_desc {
     bool no_shadows;    /**< Also turns off the ambient occlusion of valleys. */
     bool no_reflection; /**< Water then reflects only the sky, and not the land. */
     bool no_foliage;    /**< Leaves out single leaves, needles and blades of grass. */
-    bool no_lantern;    /**< Turns off the light at the camera, which shows caves. */
+    bool no_lantern; /**< Turns off the faint light at the camera, which shows the nearest walls. */
+    const fw_gl_moving_light *lights;
+    uint32_t light_count;
 } fw_gl_draw_desc;
 
 /**
@@ -118,8 +129,10 @@ typedef struct fw_gl_light {
 } fw_gl_light;
 
 /**
- * The light on a model at `place`, ignoring shadows. A `desc` that is NULL, or that a draw would
- * refuse, selects every default. It needs no GL. Threads: any.
+ * The light on a model at `place`, ignoring shadows. Among blocks it follows fw_world_light(), so
+ * `direct` is 0 in a mine. The light of blocks and the moving lights are part of `ambient`. A
+ * `desc` that is NULL, or that a draw would refuse, selects every default. It needs no GL. Threads:
+ * any.
  */
 FW_API fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc,
                                   fw_vec3 place);

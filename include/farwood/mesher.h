@@ -71,12 +71,14 @@ typedef struct fw_corner {
     float normal[3];
     float uv[2];       /**< In blocks too, for a repeating texture. On a side, v runs down. */
     uint8_t occlusion; /**< From 0 in the open to 3 in a corner. */
-    uint8_t dimness;   /**< From 0 in daylight to 7 deep in a cave or a sea. */
+    uint8_t dimness;   /**< From 0 in the brightest light to 7 in the dark. */
     /**
      * The quad is part of a distant hillside, whose steps are really much smaller. Drawn like any
      * other quad, it has their mean colour.
      */
     bool hillside;
+    uint8_t
+        number; /**< Which of its quad's four entries in fw_mesh_info.lights is this corner's. */
 } fw_corner;
 
 /**

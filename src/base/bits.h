@@ -69,6 +69,15 @@ LANE_INLINE uint32_t equal_bits(const uint16_t *a, const uint16_t *b)
 #endif
 }
 
+/* Bit i is set if values[i] is `value`, for 32 of them. */
+LANE_INLINE uint32_t bits_equal_to(const uint16_t *values, uint16_t value)
+{
+    uint16_t repeated[32];
+    for (size_t k = 0; k < 32; k++)
+        repeated[k] = value;
+    return equal_bits(values, repeated);
+}
+
 enum { LONGEST_CODE_TABLE = 128 };
 
 /*

@@ -67,6 +67,16 @@ static inline fwi_cells fwi_cells_around(fwi_cells a, const fwi_cells *b)
     return a;
 }
 
+/* With `border` more cells on every side, or fewer if it is negative. */
+static inline fwi_cells fwi_cells_wider(fwi_cells cells, int64_t border)
+{
+    for (int k = 0; k < 3; k++) {
+        cells.low[k] -= border;
+        cells.high[k] += border;
+    }
+    return cells;
+}
+
 /* The cells, that many levels up, that hold any of these. Shifts are arithmetic everywhere. */
 static inline fwi_cells fwi_cells_coarser(fwi_cells cells, uint32_t levels)
 {

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "codec/records.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/coarse_cell.h"
 #include "world/edits/plots.h"
 
 enum { CHECK_BYTES = 2, MOST_WORDS = 1 << 24 };
@@ -76,8 +77,8 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
     *out = fwi_run(first, last, value);
     if (key.kind == FWI_GROUND_RECORD)
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
-    return last < FWI_CHUNK_BLOCKS && value >> 16 >> key.level == 0 &&
-           fwi_registry_has(world->registry, (uint16_t)value);
+    return last < FWI_CHUNK_BLOCKS && fwi_coarse_is_valid(value, key.level) &&
+           ((uint16_t)value == FW_NO_BLOCK || fwi_registry_has(world->registry, (uint16_t)value));
 }
 
 /* With no `out` it only counts the words. */

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/coarse_cell.h"
 #include "world/edits/disturbances.h"
 #include "world/edits/plots.h"
 
@@ -34,7 +35,9 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
         uint16_t *first_use = &scratch->first_use[(uint16_t)run];
         fwi_put_count(out, *first_use);
         if (*first_use == 0) {
-            fwi_put_text(out, world->registry->shown.types[(uint16_t)run].full_name);
+            const uint16_t block = (uint16_t)run;
+            fwi_put_text(out,
+                         block == FW_NO_BLOCK ? "" : world->registry->shown.types[block].full_name);
             *first_use = (uint16_t)(n + 1);
         }
         if (record->key.level > 0)
@@ -117,13 +120,14 @@ static fw_result read_block(reading *r, uint32_t *out_value)
     const char *name = first_use ? NULL : fwi_get_text(in);
     *out_value = name ? fwi_registry_find(r->world->registry, name)
                       : (uint16_t)record->words->at[first_use - 1];
-    if (*out_value == FW_NO_BLOCK && !in->failed) {
+    if (*out_value == FW_NO_BLOCK && !in->failed && name && *name) {
         *out_value = FWI_STONE; /* a coarse record must stay writable, to list its new children */
         if (record->key.level == 0)
             return lacks(r, FWI_BLOCK_NAME, name);
     }
     if (record->key.level > 0)
-        *out_value |= (uint32_t)fwi_get_count(in, (1u << record->key.level) - 1) << 16;
+        *out_value |= (uint32_t)fwi_get_count(in, UINT16_MAX) << 16;
+    in->failed |= !fwi_coarse_is_valid(*out_value, record->key.level);
     return FW_OK;
 }
 

@@ -12,7 +12,7 @@ enum { FWI_MOST_RECORD_BYTES = 1 << 30 };
 
 /* Zero it once. Writing a record leaves it zeroed. */
 typedef struct fwi_record_scratch {
-    uint16_t first_use[FW_NO_BLOCK];
+    uint16_t first_use[FW_NO_BLOCK + 1];
 } fwi_record_scratch;
 
 FWI_EXPORT void fwi_record_write(const fw_world *world, const fwi_record *record,

@@ -47,8 +47,8 @@ static void add_blocks(fwi_used_names *names, const fwi_registry *registry, cons
     for (uint32_t n = 0; n < runs->count; n++) {
         const uint16_t id = (uint16_t)runs->at[n];
         const uint8_t bit = (uint8_t)(1 << id % 8);
-        if (id < FWI_FIRST_REPLACEABLE || id - registry->first_shade < FWI_SHADE_COUNT ||
-            names->listed_blocks[id / 8] & bit)
+        if (id < FWI_FIRST_REPLACEABLE || id == FW_NO_BLOCK ||
+            id - registry->first_shade < FWI_SHADE_COUNT || names->listed_blocks[id / 8] & bit)
             continue;
         fwi_used_names_add(names, FWI_BLOCK_NAME, registry->shown.types[id].full_name);
         names->listed_blocks[id / 8] |= names->list.failed ? 0 : bit;

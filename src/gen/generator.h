@@ -127,6 +127,7 @@ struct fwi_generator {
     double min_block, max_block;   /* all blocks lie between them, but for overhangs */
     double overhang;               /* the farthest that rock juts above a column's height */
     int32_t base;                  /* the height at which cell 0 starts; 0 for smooth ground */
+    bool may_emit_light;           /* false if none of its blocks does */
 };
 
 /*

@@ -1,6 +1,7 @@
 #include "mesh/mesh.h"
 
 #include "base/far_shading.h"
+#include "base/light_levels.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "mesh/blocks/quads.h"
@@ -40,9 +41,10 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
 }
 
 fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
-                           const fw_registry *registry)
+                           const fw_registry *registry, bool with_lights)
 {
-    fw_mesh *mesh = fwi_alloc(allocator, sizeof *mesh + count * sizeof(fw_quad));
+    const size_t quad_bytes = sizeof(fw_quad) + (with_lights ? sizeof(uint16_t[4]) : 0);
+    fw_mesh *mesh = fwi_alloc(allocator, sizeof *mesh + count * quad_bytes);
     if (!mesh)
         return NULL;
     fw_quad *quads = (fw_quad *)(mesh + 1);
@@ -50,8 +52,15 @@ fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
         .info = {.vertex_count = 4 * count, .index_count = 6 * count, .quads = quads, count},
         .bytes = count * sizeof(fwi_quad),
         .quads = quads,
+        .lights = with_lights ? (uint16_t(*)[4])(quads + count) : NULL,
         .registry = registry};
     return mesh;
+}
+
+void fwi_mesh_show_lights(fw_mesh *mesh)
+{
+    mesh->info.lights = *mesh->lights;
+    mesh->bytes += mesh->info.quad_count * sizeof *mesh->lights;
 }
 
 fw_mesh *fwi_mesh_of_billboards(const fw_allocator *allocator, uint32_t count)
@@ -100,13 +109,18 @@ static float map_coordinate(float at, float size, uint32_t map_size)
     return (t * (float)(map_size - 1) + 0.5f) / (float)map_size;
 }
 
-/* As the block shader does it, away from the eye. */
-static void shade(const uint8_t plain[4], float occlusion, uint8_t dimness, uint8_t out[4])
+/* About as the block shader does it by day. The sum is of linear light, and colours are sRGB. */
+static void shade(const uint8_t plain[4], float occlusion, fw_light light, uint8_t out[4])
 {
-    static const float dimmest[3] = {0.30f, 0.40f, 0.50f};
-    for (int k = 0; k < 3; k++)
-        out[k] = (uint8_t)((float)plain[k] * (1 - 0.17f * occlusion) *
-                           (1 + (dimmest[k] - 1) * (float)dimness / 7));
+    static const float darkest[3] = {0.004f, 0.006f, 0.012f};
+    const float sky = fwi_sky_share((float)light.sky / FW_MAX_LIGHT);
+    const float brightest = (float)fwi_light_brightest(fwi_light_of_color(light.color));
+    for (int k = 0; k < 3; k++) {
+        const float emitted =
+            fwi_emitted_light((float)light.color[k] / FW_MAX_LIGHT, brightest / FW_MAX_LIGHT);
+        const float sum = fwi_minf(darkest[k] + sky + emitted, 1);
+        out[k] = (uint8_t)((float)plain[k] * (1 - 0.17f * occlusion) * sqrtf(sum));
+    }
     out[3] = plain[3];
 }
 
@@ -136,7 +150,13 @@ static void read_quad(const fw_mesh *mesh, uint32_t n, const fw_mesh_arrays *to)
         uint8_t color[4];
         const float occlusion =
             fwi_quad_is_far(quad) ? fwi_corner_occlusion(quad, 0) : (float)corners[k].occlusion;
-        shade(plain, occlusion, corners[k].dimness, color);
+        const fw_light light =
+            fwi_light_unpack(mesh->info.lights ? mesh->lights[n][corners[k].number]
+                                               : fwi_light_of_dimness(corners[k].dimness));
+        if (to->colors)
+            shade(plain, occlusion, light, color);
+        if (to->lights)
+            put(to->lights, to->stride, i, &light, sizeof light);
         if (to->positions)
             put(to->positions, to->stride, i, corners[k].position, sizeof corners->position);
         if (to->normals)
@@ -169,6 +189,8 @@ static void read_vertices(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
         put(to.morphs, to.stride, i, &vertices[i].morph, sizeof vertices->morph);
     for (uint32_t i = 0; to.colors && i < count; i++)
         put(to.colors, to.stride, i, vertices[i].color, sizeof vertices->color);
+    for (uint32_t i = 0; to.lights && i < count; i++)
+        put(to.lights, to.stride, i, &(fw_light){.sky = FW_MAX_LIGHT}, sizeof(fw_light));
     for (uint32_t i = 0; to.normals && i < count; i++) {
         float normal[3];
         for (int k = 0; k < 3; k++)

@@ -24,13 +24,17 @@ struct fw_mesh {
     /* A mesh of blocks, or a cell of the forest, has these in place of vertices and indices. */
     fw_billboard *billboards;
     fw_quad *quads;
+    uint16_t (*lights)[4]; /* may be NULL */
     const fw_registry *registry;
 
     fw_mesh *next; /* of the same piece, if one mesh cannot hold it */
 };
 
 fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
-                           const fw_registry *registry);
+                           const fw_registry *registry, bool with_lights);
+
+/* Hands `lights` to the renderer. Until this is called, the quads' dimness stands for them. */
+void fwi_mesh_show_lights(fw_mesh *mesh);
 
 enum { FWI_MESH_BILLBOARDS = 16384, FWI_BILLBOARD_BYTES = 16 /* in a renderer */ };
 

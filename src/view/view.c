@@ -43,9 +43,10 @@ struct fw_view {
 static bool add_layers(fw_view *view)
 {
     view->has_blocks = fwi_is_blocks(view->world);
-    if (view->has_blocks)
-        return fwi_chunks_init(&view->chunks, view->world, &view->desc) &&
-               fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
+    if (view->has_blocks) {
+        fwi_chunks_init(&view->chunks, view->world, &view->desc);
+        return fwi_streamer_add_layer(&view->streamer, &view->chunks.layer);
+    }
     fwi_terrain_init(&view->terrain, view->world, &view->desc);
     return fwi_streamer_add_layer(&view->streamer, &view->terrain.layer);
 }
@@ -352,7 +353,8 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                         .seconds = view->seconds,
                         .quality = view->desc.quality,
                         .materials = &view->world->desc->materials,
-                        .no_wind = view->desc.no_wind};
+                        .no_wind = view->desc.no_wind,
+                        .world = view->world};
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
     const bool culled = empty || d.nothing || cull_layers(view, &sight, slot);

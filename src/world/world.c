@@ -6,6 +6,8 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/blocks/blocks.h"
+#include "world/blocks/footprint_cache.h"
+#include "world/derived.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 #include "world/lifetime.h"
@@ -37,6 +39,8 @@ static void free_world(fw_world *world)
 {
     fwi_flora_destroy(world->flora, &world->desc->allocator);
     fwi_edits_destroy(world->edits);
+    fwi_derived_cache_destroy(world->derived);
+    fwi_footprint_cache_destroy(world->footprints);
     fwi_registry_destroy(world->registry);
     fwi_generator_destroy(world->generator);
     fwi_free(world->desc->allocator, world);

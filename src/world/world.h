@@ -24,6 +24,8 @@ struct fw_world {
     fwi_flora *flora;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
+    struct fwi_footprint_cache *footprints; /* this and the next are NULL for smooth ground */
+    struct fwi_derived_cache *derived;
     struct fwi_lifetime *lifetime;
     struct fwi_areas *areas; /* of its views, if its edits come from a server; else NULL */
 };

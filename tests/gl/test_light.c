@@ -371,7 +371,8 @@ TEST(a_cave_is_dark_but_for_the_lantern_and_blocks_of_water_count_as_water)
         load_and_take(&s, &camera, &first);
         s.draw.no_lantern = true;
         take(&s, &camera, &second);
-        assert_true(mean(&first, 0, HEIGHT, 0) > 40 && mean(&second, 0, HEIGHT, 0) < 5);
+        assert_true(mean(&first, 0, HEIGHT, 0) > 3 && mean(&first, 0, HEIGHT, 0) < 20 &&
+                    mean(&second, 0, HEIGHT, 0) < 1);
         assert_false(s.frame->sea.underwater);
         camera = camera_at(42, 2, 2, 0, 0);
         load_and_take(&s, &camera, &first);

@@ -1,12 +1,14 @@
 #include "support/quarry.h"
 
 #include "base/hash.h"
+#include "base/light_levels.h"
 #include "support/test.h"
 
 enum { MOST_IDS = 32768 };
 
 typedef struct kept_quads {
-    fw_quad *quads; /* NULL while the id is free */
+    fw_quad *quads;        /* NULL while the id is free */
+    fw_light (*lights)[4]; /* by quad, in the order of fw_quad_corners() */
     uint32_t count;
 } kept_quads;
 
@@ -86,8 +88,10 @@ quarry quarry_open(const fw_world *world, fw_view_desc desc)
 void quarry_close(quarry *q)
 {
     fw_view_destroy(q->view);
-    for (uint32_t id = 0; id < MOST_IDS; id++)
+    for (uint32_t id = 0; id < MOST_IDS; id++) {
         free(q->meshes[id].quads);
+        free(q->meshes[id].lights);
+    }
     free(q->meshes);
 }
 
@@ -97,6 +101,7 @@ void quarry_apply(quarry *q, const fw_changes *changes)
         kept_quads *kept = &q->meshes[changes->removed[i]];
         assert_non_null(kept->quads);
         free(kept->quads);
+        free(kept->lights);
         *kept = (kept_quads){0};
     }
     for (uint32_t i = 0; i < changes->added_count; i++) {
@@ -105,7 +110,9 @@ void quarry_apply(quarry *q, const fw_changes *changes)
         assert_true(info->quad_count > 0 && info->vertex_count <= 65536);
         const size_t bytes = info->quad_count * sizeof(fw_quad);
         q->meshes[info->id] =
-            (kept_quads){memcpy(malloc(bytes + 1), info->quads, bytes), info->quad_count};
+            (kept_quads){memcpy(malloc(bytes + 1), info->quads, bytes),
+                         malloc(info->quad_count * sizeof(fw_light[4]) + 1), info->quad_count};
+        fw_mesh_read(changes->added[i], &(fw_mesh_arrays){.lights = *q->meshes[info->id].lights});
     }
     q->added = changes->added_count;
 }
@@ -130,7 +137,7 @@ void quarry_load(quarry *q, const fw_camera *camera)
     finish(q, camera, changes);
 }
 
-void quarry_visit(const quarry *q, quad_visitor visit, void *user)
+void quarry_visit_lit(const quarry *q, lit_quad_visitor visit, void *user)
 {
     const fw_vec3 eye = q->frame->camera.position;
     for (uint32_t n = 0; n < q->frame->block_count; n++) {
@@ -140,7 +147,7 @@ void quarry_visit(const quarry *q, quad_visitor visit, void *user)
         for (uint32_t i = 0; i < draw->quad_count; i++) {
             const fw_quad *quad = &kept->quads[draw->first_quad + i];
             const double scale = draw->scale;
-            visit(user, quad,
+            visit(user, quad, kept->lights[draw->first_quad + i],
                   (fw_vec3){round(eye.x + draw->offset[0]) + quad->position[0] * scale,
                             round(eye.y + draw->offset[1]) + quad->position[1] * scale,
                             round(eye.z + draw->offset[2]) + quad->position[2] * scale},
@@ -149,7 +156,26 @@ void quarry_visit(const quarry *q, quad_visitor visit, void *user)
     }
 }
 
-static void hash_quad(void *user, const fw_quad *quad, fw_vec3 corner, float scale)
+typedef struct unlit_visit {
+    quad_visitor visit;
+    void *user;
+} unlit_visit;
+
+static void leave_out_light(void *user, const fw_quad *quad, const fw_light lights[4],
+                            fw_vec3 corner, float scale)
+{
+    (void)lights;
+    const unlit_visit *unlit = user;
+    unlit->visit(unlit->user, quad, corner, scale);
+}
+
+void quarry_visit(const quarry *q, quad_visitor visit, void *user)
+{
+    quarry_visit_lit(q, leave_out_light, &(unlit_visit){visit, user});
+}
+
+static void hash_quad(void *user, const fw_quad *quad, const fw_light lights[4], fw_vec3 corner,
+                      float scale)
 {
     const double values[] = {corner.x,      corner.y,        corner.z,      scale,
                              quad->size[0], quad->size[1],   quad->size[2], quad->block,
@@ -157,12 +183,14 @@ static void hash_quad(void *user, const fw_quad *quad, fw_vec3 corner, float sca
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT(values); i++)
         hash = fwi_hash_double(hash, values[i]);
+    for (size_t i = 0; i < 4; i++)
+        hash = fwi_hash(hash, lights[i].sky | fwi_light_of_color(lights[i].color));
     *(uint64_t *)user += hash;
 }
 
 uint64_t quarry_hash(const quarry *q)
 {
     uint64_t sum = 0;
-    quarry_visit(q, hash_quad, &sum);
+    quarry_visit_lit(q, hash_quad, &sum);
     return sum;
 }

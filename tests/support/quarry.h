@@ -45,7 +45,12 @@ void quarry_load(quarry *q, const fw_camera *camera);
 typedef void (*quad_visitor)(void *user, const fw_quad *quad, fw_vec3 corner, float scale);
 void quarry_visit(const quarry *q, quad_visitor visit, void *user);
 
-/* Of the frame's quads, in any order. */
+/* `lights` are in the order of fw_quad_corners(). */
+typedef void (*lit_quad_visitor)(void *user, const fw_quad *quad, const fw_light lights[4],
+                                 fw_vec3 corner, float scale);
+void quarry_visit_lit(const quarry *q, lit_quad_visitor visit, void *user);
+
+/* Of the frame's quads and their light, in any order. */
 uint64_t quarry_hash(const quarry *q);
 
 #endif

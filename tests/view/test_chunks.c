@@ -417,7 +417,7 @@ TEST(teleports_stay_within_the_memory_budget_and_a_steady_frame_allocates_nothin
         camera = over(world, 1e4 * floor(n / 3.0), 0, 9);
         backlog_run(&jobs, 6);
         quarry_update(&q, &camera);
-        assert_true(fw_view_statistics(q.view).resident_bytes <= 4000000 && h.bytes < 12e6);
+        assert_true(fw_view_statistics(q.view).resident_bytes <= 4000000 && h.bytes < 42e6);
     }
     quarry_load(&q, &camera);
     assert_true(fw_view_statistics(q.view).resident_bytes <= 4000000 &&

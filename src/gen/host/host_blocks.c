@@ -113,7 +113,8 @@ fw_result fwi_host_blocks_create(fw_world_desc *desc, bool simd, fwi_generator *
                            .max_height = v1->max_height,
                            .min_block = desc->blocks.source.min_height,
                            .max_block = desc->blocks.source.max_height,
-                           .base = v1->base},
+                           .base = v1->base,
+                           .may_emit_light = true},
                           desc,
                           v1};
     *out_generator = &host->generator;

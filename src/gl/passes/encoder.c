@@ -135,6 +135,7 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
     const float map = (float)meshes.atlas->map_size;
     *pass = (fwi_gl_pass){
         .uniforms = {.atmosphere = fwi_gl_atmosphere_of(frame, draw),
+                     .lights = fwi_gl_moving_lights_of(draw, frame->camera.position),
                      .map_size = {map / fwi_maxf((float)meshes.atlas->width, 1),
                                   map / fwi_maxf((float)meshes.atlas->height, 1),
                                   0.5f / fwi_maxf(map, 1)},

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "gl/shaders/block_light.h"
 
 #define MOONRISE (-0.06) /* the sun's height where the moon takes over; both are dark there */
 #define CLOUDS_ABOVE_SEA 4200
@@ -154,7 +155,6 @@ static void set_underwater(fwi_gl_atmosphere *atm, const fw_materials *materials
     atm->fog = fwi_maxf(1.0f / UNDERWATER_SIGHT, 1 / atm->distance);
     atm->haze = 4.0f / UNDERWATER_SIGHT;
     atm->underwater = 1;
-    atm->lantern *= 0.4f;
     atm->cloud_cover = atm->night = 0;
 }
 
@@ -203,7 +203,7 @@ fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_d
                              : (float)((desc->haze > 0 ? desc->haze : 1) * (0.12 + 0.68 * clear) /
                                        frame->distance),
         .haze_tint = {0.42f, 0.60f, 0.88f},
-        .lantern = desc->no_lantern ? 0 : 0.9f,
+        .lantern = desc->no_lantern ? 0 : 0.035f,
         .cloud_cover = desc->no_clouds || desc->no_sky
                            ? 0
                            : (float)((desc->clouds > 0 ? desc->clouds : 0.35) * clear),
@@ -240,7 +240,7 @@ fw_result fwi_gl_atmosphere_check(const fw_gl_draw_desc *desc, fw_error *error)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "haze must be from 0 to 1000");
     if (!(desc->clouds >= 0 && desc->clouds <= 1))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "clouds must be from 0 to 1");
-    return FW_OK;
+    return fwi_gl_moving_lights_check(desc, error);
 }
 
 /* Must match fog() in atmosphere.glsl. */
@@ -267,12 +267,13 @@ fw_gl_light fw_gl_lighting(const fw_frame *frame, const fw_gl_draw_desc *desc, f
     if (!frame)
         return (fw_gl_light){0};
     const fw_gl_draw_desc defaults = {0};
-    const fwi_gl_atmosphere atm = fwi_gl_atmosphere_of(
-        frame, desc && !fwi_gl_atmosphere_check(desc, NULL) ? desc : &defaults);
+    desc = desc && !fwi_gl_atmosphere_check(desc, NULL) ? desc : &defaults;
+    const fwi_gl_atmosphere atm = fwi_gl_atmosphere_of(frame, desc);
     fw_gl_light light;
     memcpy(light.towards, atm.light, sizeof light.towards);
     memcpy(light.direct, atm.direct, sizeof light.direct);
     memcpy(light.ambient, atm.ambient, sizeof light.ambient);
     find_fog(&atm, fwi_along(place, frame->camera.position, -1), light.fog);
+    fwi_gl_add_block_light(frame, desc, place, &light);
     return light;
 }

@@ -42,7 +42,7 @@ enum { FWI_GL_ATMOSPHERE_VECTORS = 15 };
 _Static_assert(sizeof(fwi_gl_atmosphere) == FWI_GL_ATMOSPHERE_VECTORS * sizeof(float[4]),
                "atmosphere.glsl must match");
 
-/* Checks the sun, the sunlight, the haze and the clouds of `desc`. */
+/* Checks the sun, the sunlight, the haze, the clouds and the moving lights of `desc`. */
 fw_result fwi_gl_atmosphere_check(const fw_gl_draw_desc *desc, fw_error *error);
 
 /* `desc` must have passed that check. */

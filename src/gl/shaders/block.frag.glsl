@@ -30,7 +30,8 @@ vec4 read_tile()
 
 #ifdef PIXEL_LIT
 in vec3 v_position;
-in vec2 v_shade; // occlusion and dimness
+in vec4 v_levels;
+in float v_occlusion;
 flat in vec4 v_color;
 flat in vec4 v_normal; // w: how far above this face the slope that it approximates may lie
 flat in float v_liquid, v_facing;
@@ -38,19 +39,21 @@ flat in float v_liquid, v_facing;
 vec4 shade(vec4 color)
 {
     vec3 normal = v_normal.xyz;
-    float occlusion = clamp(v_shade.x, 0.0, 3.0), dim = clamp(v_shade.y, 0.0, 1.0);
+    vec4 levels = clamp(v_levels, 0.0, 1.0);
     float sun = sunlight(v_position + vec3(0.0, v_normal.w, 0.0), normal);
-    vec3 light = shade_light(v_position, normal, sun) +
-                 DIRECT * (sun * v_facing * (UNDERWATER ? caustics(v_position) : 1.0));
+    float direct = sun * v_facing * (UNDERWATER ? caustics(v_position) : 1.0);
 #ifdef CUT_OUT
-    light += DIRECT * leaf_translucency(v_position, normal, sun);
+    direct += leaf_translucency(v_position, normal, sun);
 #endif
-    light = dimmed(light, v_position, normal, dim) * (1.0 - 0.24 * occlusion);
-    vec4 lit = vec4(final_color(to_linear(color.rgb) * light, dim_fog(v_position, dim)).rgb, color.a);
+    // Shadow maps let the sun in at a window, but know nothing of water.
+    direct *= u_cascades.x > 0.0 && v_position.y > SEA - 0.01 ? min(1.5 * levels.x, 1.0) : sun_share(levels.x);
+    vec3 light = block_light(v_position, normal, levels, shade_light(v_position, normal, sun), DIRECT * direct);
+    light = (light + moving_light(v_position, normal, levels.x)) * (1.0 - 0.24 * clamp(v_occlusion, 0.0, 3.0));
+    vec4 lit = vec4(final_color(to_linear(color.rgb) * light, dim_fog(v_position, levels.x)).rgb, color.a);
 #ifdef TRANSLUCENT
     vec4 surface = water(v_position);
     if (v_liquid > 0.0 && normal.y > 0.5) {
-        surface.a *= 1.0 - dim;
+        surface.a *= levels.x * levels.x;
         lit.a *= 0.75;
         float alpha = mix(lit.a, 1.0, surface.a);
         lit = vec4(mix(lit.rgb * lit.a, surface.rgb, surface.a) / alpha, alpha);
@@ -64,6 +67,11 @@ in vec4 v_light;
 in vec3 v_haze;
 #else
 in vec4 v_color;
+#endif
+#ifdef MOVING_LIGHTS
+in vec3 v_position;
+in vec4 v_albedo;
+flat in vec3 v_normal;
 #endif
 
 void main()
@@ -79,7 +87,11 @@ void main()
     color = shade(color * v_color);
 #elif defined(CASTER)
 #elif defined(TEXTURED)
-    color = vec4(tone_map(to_linear(color.rgb) * v_light.rgb + v_haze), color.a * v_light.a);
+    vec3 light = v_light.rgb;
+#ifdef MOVING_LIGHTS
+    light += v_albedo.rgb * moving_light(v_position, v_normal, v_albedo.w);
+#endif
+    color = vec4(tone_map(to_linear(color.rgb) * light + v_haze), color.a * v_light.a);
 #else
     color = v_color;
 #endif

@@ -3,7 +3,7 @@ uniform float u_tick; // frames of animation so far
 uniform float u_pixel_angle;
 
 layout(location = 4) in vec4 a_offset; // offset, scale
-layout(location = 6) in vec4 a_mesh;   // x is 1 for far quads, or 2 if they are occluded; zw is the first quad
+layout(location = 6) in vec4 a_mesh;   // x is 1 for far quads, or 2 if they are occluded; yzw are for read_levels()
 
 #ifdef FADING
 layout(location = 5) in vec4 a_shown; // xy is as in fw_block_draw, and z is the least alpha that shows
@@ -16,7 +16,8 @@ flat out float v_layer;
 #endif
 #ifdef PIXEL_LIT
 out vec3 v_position;
-out vec2 v_shade;
+out vec4 v_levels;
+out float v_occlusion;
 flat out vec4 v_color, v_normal;
 flat out float v_liquid, v_facing;
 #ifdef TRANSLUCENT
@@ -27,6 +28,11 @@ out vec4 v_light;
 out vec3 v_haze;
 #else
 out vec4 v_color;
+#endif
+#ifdef MOVING_LIGHTS
+out vec3 v_position;
+out vec4 v_albedo; // w is the level of the sky
+flat out vec3 v_normal;
 #endif
 
 vec4 read_material(uint block, uint face, int texel)
@@ -188,7 +194,7 @@ void main()
 
     uint number = corner.x + 2u * corner.y;
     float occlusion = far ? float(quad.y >> 4 & 15u) * 0.2 : float(occlusions >> 2u * number & 3u);
-    float dim = wooded ? 0.0 : float(quad.y >> 8u + 3u * number & 7u) * (1.0 / 7.0);
+    vec4 levels = read_levels(a_mesh, number, wooded ? 0u : quad.y >> 8u + 3u * number & 7u);
     float facing = max(dot(normal, LIGHT), 0.0);
     if (hillside) {
         float crowns = wooded ? float(quad.y & 15u) * (1.0 / 12.0) : 0.0;
@@ -227,7 +233,8 @@ void main()
 
 #ifdef PIXEL_LIT
     v_position = position;
-    v_shade = vec2(occlusion, dim);
+    v_levels = levels;
+    v_occlusion = occlusion;
     v_color = color;
     v_normal = vec4(normal, hillside ? a_offset.w : 0.0);
     v_liquid = float(liquid) + float(underside);
@@ -236,8 +243,15 @@ void main()
 #endif
     v_facing = facing;
 #elif !defined(CASTER)
-    vec4 scattering = dim_fog(position, dim);
-    vec3 lit = to_linear(color.rgb) * block_light(position, normal, facing, occlusion, dim) * scattering.a;
+    vec4 scattering = dim_fog(position, levels.x);
+    vec3 albedo = to_linear(color.rgb) * ((1.0 - 0.24 * occlusion) * scattering.a);
+    vec3 lit = albedo * block_light(position, normal, levels, ambient_light(LIGHT, normal),
+                                    DIRECT * (facing * sun_share(levels.x)));
+#ifdef MOVING_LIGHTS
+    v_position = position;
+    v_normal = normal;
+    v_albedo = vec4(albedo, levels.x);
+#endif
 #ifdef TEXTURED
     v_light = vec4(lit, color.a);
     v_haze = scattering.rgb;

@@ -90,7 +90,7 @@ void main()
     float sun = mix(sunlight(lifted, plain), 0.6, smoothstep(1.0, 8.0, SEA - v_position.y));
     float facing = max(dot(normal, LIGHT), 0.0) * smoothstep(-0.1, 0.1, dot(plain, LIGHT));
     facing = mix(facing * caustics(v_position), sunlit_crowns(v_position), 0.5 * map.a);
-    vec3 light = shade_light(v_position, normal, sun) + DIRECT * (sun * facing);
+    vec3 light = shade_light(v_position, normal, sun) + DIRECT * (sun * facing) + moving_light(v_position, normal, 1.0);
     o_color = final_color(with_shore(to_linear(color), v_position) * light, fog(v_position));
 }
 #elif defined(CASTER)
@@ -106,6 +106,9 @@ void main()
 #else
 in vec3 v_crowns;
 in vec4 v_fog;
+#ifdef MOVING_LIGHTS
+in vec3 v_position;
+#endif
 
 void main()
 {
@@ -113,7 +116,7 @@ void main()
     vec4 normal;
     read_maps(v_uv, color, normal);
     vec3 light = AMBIENT * (0.7 + 0.3 * normal.y) + DIRECT * max(dot(normal.xyz, LIGHT), 0.0);
-    light = mix(light, v_crowns, 0.6 * normal.a);
+    light = mix(light, v_crowns, 0.6 * normal.a) + moving_light(v_position, normal.xyz, 1.0);
     o_color = vec4(tone_map(to_linear(color) * light * v_fog.a + v_fog.rgb), 1.0);
 }
 #endif

@@ -13,9 +13,10 @@ const float SKIRT_LEAN = 1.0 / 16.0; // must match ground_layout.h
 out vec2 v_uv;
 flat out vec4 v_maps;
 flat out float v_morph;
-#ifdef PIXEL_LIT
+#if defined(PIXEL_LIT) || defined(MOVING_LIGHTS)
 out vec3 v_position;
-#else
+#endif
+#ifndef PIXEL_LIT
 out vec3 v_crowns; // the light on the canopy
 out vec4 v_fog;
 #endif
@@ -31,9 +32,10 @@ void main()
     v_uv = (2.0 * texel + 1.0) * u_map_size.z;
     v_maps = a_maps;
     v_morph = a_offset.w;
-#ifdef PIXEL_LIT
+#if defined(PIXEL_LIT) || defined(MOVING_LIGHTS)
     v_position = position;
-#elif !defined(CASTER)
+#endif
+#if !defined(PIXEL_LIT) && !defined(CASTER)
     v_fog = fog(position);
     v_crowns = AMBIENT + DIRECT * sunlit_crowns(position);
 #endif

@@ -12,6 +12,7 @@
 #include "billboard.vert.glsl.h"
 #include "block.frag.glsl.h"
 #include "block.vert.glsl.h"
+#include "block_light.glsl.h"
 #include "block_liquids.glsl.h"
 #include "block_shapes.glsl.h"
 #include "clouds.glsl.h"
@@ -78,7 +79,7 @@ typedef struct program {
     bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
-    GLint impostor_radii, row_heights;
+    GLint impostor_radii, row_heights, lights, light_count;
 } program;
 
 struct fwi_gl_programs {
@@ -138,21 +139,20 @@ static bool attach_stage(GLuint id, GLenum stage, const char *prelude, const str
 {
     static const char *const variant_defines[FWI_GL_VARIANT_COUNT] = {
         [FWI_GL_VERTEX_LIT] = "",
+        [FWI_GL_MOVING_LIGHTS] = "#define MOVING_LIGHTS\n",
         [FWI_GL_PIXEL_LIT] = "#define PIXEL_LIT\n",
         [FWI_GL_CASTER] = "#define CASTER\n"};
-    const char *vertex[] = {prelude,
-                            variant_defines[variant],
-                            source->defines,
-                            atmosphere_glsl,
-                            top_down_glsl,
-                            vertex_glsl,
-                            source->before_vertex ? source->before_vertex : "",
+    const char *vertex[] = {prelude,          variant_defines[variant],
+                            source->defines,  atmosphere_glsl,
+                            block_light_glsl, top_down_glsl,
+                            vertex_glsl,      source->before_vertex ? source->before_vertex : "",
                             source->vertex};
     const char *fragment[] = {prelude,
                               "#define FRAGMENT\n",
                               variant_defines[variant],
                               source->defines,
                               atmosphere_glsl,
+                              block_light_glsl,
                               top_down_glsl,
                               fragment_glsl,
                               clouds_glsl,
@@ -225,6 +225,8 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(layer),
                      FIND(tick),
                      FIND(row_heights),
+                     FIND(lights),
+                     FIND(light_count),
                      FIND(impostor_radii)};
 #undef FIND
     return FW_OK;
@@ -247,19 +249,33 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
     glUniform1f(p->layer, u->layer);
     glUniform3fv(p->row_heights, 1, u->row_heights);
     glUniform1f(p->tick, u->tick);
+    glUniform1i(p->light_count, u->lights.count);
+    if (u->lights.count > 0)
+        glUniform3fv(p->lights, 2 * u->lights.count, (const float *)u->lights.each);
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 
 bool fwi_gl_program_is_compiled(const fwi_gl_programs *programs, fwi_gl_shader shader,
                                 fwi_gl_variant variant)
 {
-    return programs->all[variant][shader].id != 0;
+    return programs->all[variant][shader].id != 0 ||
+           (variant == FWI_GL_VERTEX_LIT && programs->all[FWI_GL_MOVING_LIGHTS][shader].id != 0);
+}
+
+/* The others draw only what is far away, or is not lit. */
+static bool shows_moving_lights(fwi_gl_shader shader)
+{
+    if (fwi_gl_shader_draws_blocks(shader))
+        return shader != FWI_GL_SHADER_FAR_BLOCKS && shader != FWI_GL_SHADER_FADING_FAR_BLOCKS;
+    return shader <= FWI_GL_SHADER_FADING_GROUND && shader != FWI_GL_SHADER_BILLBOARDS;
 }
 
 fw_result fwi_gl_program_use(fwi_gl_programs *programs, fwi_gl_shader shader,
                              fwi_gl_variant variant, const fwi_gl_uniforms *uniforms,
                              fw_error *error)
 {
+    if (variant == FWI_GL_VERTEX_LIT && uniforms->lights.count > 0 && shows_moving_lights(shader))
+        variant = FWI_GL_MOVING_LIGHTS;
     program *p = &programs->all[variant][shader];
     const bool packed_tiles = uniforms->packed_tiles && fwi_gl_shader_draws_blocks(shader);
     if (!p->id || p->packed_tiles != packed_tiles) {

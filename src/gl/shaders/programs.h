@@ -35,6 +35,8 @@ typedef enum fwi_gl_variant {
     FWI_GL_VERTEX_LIT, /* for low quality */
     FWI_GL_PIXEL_LIT,  /* for the other qualities; defines PIXEL_LIT */
     FWI_GL_CASTER,     /* unlit, for shadow maps and top-down maps; defines CASTER */
+    /* It stands in for the first while the host has moving lights; defines MOVING_LIGHTS. */
+    FWI_GL_MOVING_LIGHTS,
     FWI_GL_VARIANT_COUNT
 } fwi_gl_variant;
 

@@ -51,7 +51,8 @@ void main()
     v_kind = a_normal.w;
 #elif !defined(CASTER)
     vec4 scattering = fog(position);
-    v_color = to_linear(a_color.rgb * a_transform.w) * light_from(LIGHT, normal) * scattering.a;
+    vec3 light = light_from(LIGHT, normal) + moving_light(position, normal, 1.0);
+    v_color = to_linear(a_color.rgb * a_transform.w) * light * scattering.a;
 #ifdef TEXTURED
     v_haze = scattering.rgb;
 #else

@@ -3,6 +3,7 @@
 #define FWI_GL_UNIFORMS_H
 
 #include "gl/shaders/atmosphere.h"
+#include "gl/shaders/block_light.h"
 
 #include <cglm/types.h>
 
@@ -31,6 +32,7 @@ typedef struct fwi_gl_uniforms {
     mat3 rays;            /* from a point on screen to the direction in which it looks */
     fwi_gl_atmosphere atmosphere;
     fwi_gl_shadow_uniforms shadows;
+    fwi_gl_moving_lights lights;
     float reflection_matrix[16]; /* from a position into the reflection; zeros if there is none */
     float map_size[3];           /* see ground.frag.glsl */
     float far_depth;             /* 1, or 0 with reversed depth */

@@ -4,8 +4,6 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-enum { CORNERS = FWI_CHUNK + 1, DIMMEST = 7 };
-
 static uint32_t group_start(const fwi_quad_groups *found, unsigned face, unsigned look)
 {
     return look   ? found->ends[face][look - 1]
@@ -93,13 +91,9 @@ static void shorten(fwi_block_mesher *m, uint32_t longest)
         const fwi_quad whole = m->quads[from - 1];
         const uint32_t last_u = whole.shape >> 15 & 31, last_v = whole.shape >> 20 & 31;
         for (uint32_t v = 0; v <= last_v; v += longest) {
-            for (uint32_t u = 0; u <= last_u; u += longest) {
-                m->quads[--to] = whole;
-                m->quads[to].shape = ((whole.shape & 0x7fff) + (u << 5 * fwi_face_u(whole.face)) +
-                                      (v << 5 * fwi_face_v(whole.face))) |
-                                     fwi_minu(last_u - u, longest - 1) << 15 |
-                                     fwi_minu(last_v - v, longest - 1) << 20;
-            }
+            for (uint32_t u = 0; u <= last_u; u += longest)
+                m->quads[--to] = fwi_quad_part(whole, u, v, fwi_minu(last_u + 1 - u, longest),
+                                               fwi_minu(last_v + 1 - v, longest));
         }
     }
 }
@@ -111,13 +105,16 @@ fwi_block_mesher *fwi_block_mesher_create(const fw_allocator *allocator)
         return NULL;
     memset(&mesher->scratch, 0, sizeof mesher->scratch);
     mesher->shapes.memory = (fwi_buffer){0};
+    fwi_light_solver_init(&mesher->solver);
     return mesher;
 }
 
 void fwi_block_mesher_destroy(fwi_block_mesher *mesher, const fw_allocator *allocator)
 {
-    if (mesher)
-        fwi_free(*allocator, mesher->shapes.memory.data);
+    if (!mesher)
+        return;
+    fwi_free(*allocator, mesher->shapes.memory.data);
+    fwi_light_solver_trim(&mesher->solver, allocator);
     fwi_free(*allocator, mesher);
 }
 
@@ -132,7 +129,9 @@ bool fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
     if (!fwi_shapes_mesh(&job, &world->desc->allocator))
         return false;
-    m->occlusion = occlusion;
+    m->shading.occlusion = occlusion;
+    m->shading.light = (fwi_chunk_light){
+        .blocks = m->blocks, .types = registry->shown.types, .looks = registry->looks[level > 0]};
     if (longest < FWI_CHUNK)
         shorten(m, longest);
     for (size_t z = 0; z < FWI_CHUNK; z++)
@@ -144,136 +143,61 @@ bool fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
     return true;
 }
 
-/* Light fades with depth under the generated surface. */
-static void find_ground(fwi_block_mesher *m, const fwi_column *columns, const fwi_cells *cells)
+/* The layers of the padded chunk whose light its quads need. Empty if it has only caps. */
+static fwi_cells find_lit_cells(const fwi_block_mesher *m, fwi_cells padded)
 {
-    for (uint32_t z = 0; z < CORNERS; z++) {
-        for (uint32_t x = 0; x < CORNERS; x++) {
-            const uint32_t n = z * FWI_PADDED + x;
-            float ground = INFINITY;
-            for (uint32_t i = 0; i < 4; i++) {
-                const fwi_column *column = &columns[n + (i & 1) + (i >> 1) * FWI_PADDED];
-                ground = fwi_minf(ground, column->height - column->overhang);
-            }
-            m->ground[n] = (int32_t)(fwi_floor(ground) - cells->low[1] - 1);
-        }
+    uint32_t low = FWI_CHUNK, high = 0;
+    for (const fwi_quad *quad = m->quads; quad < m->quads + m->found.count; quad++) {
+        const fw_quad unpacked = fwi_quad_unpack(*quad);
+        low = fwi_minu(low, unpacked.position[1]);
+        high = fwi_maxu(high, (uint32_t)unpacked.position[1] + unpacked.size[1]);
     }
+    for (uint32_t i = 0; i < m->shapes.count; i++) {
+        const uint32_t y = fwi_shaped_quad_unpack(fwi_shapes_quads(&m->shapes)[i]).position[1];
+        low = fwi_minu(low, y);
+        high = fwi_maxu(high, y + 1);
+    }
+    padded.high[1] = padded.low[1] + high + 2;
+    padded.low[1] += low;
+    return padded;
 }
 
-/* Light also fades with the depth of the water over a bed. */
-static void find_water(fwi_block_mesher *m, const fwi_column *columns, const fwi_cells *cells,
-                       int32_t base)
+fw_result fwi_block_mesher_light(fwi_block_mesher *m, const fw_world *snapshot,
+                                 const fwi_cells *padded)
 {
-    const float step = (float)(1 << cells->level), bottom = (float)(cells->low[1] + 1);
-    for (uint32_t z = 0; z < CORNERS; z++) {
-        for (uint32_t x = 0; x < CORNERS; x++) {
-            const uint32_t n = z * FWI_PADDED + x;
-            float water = bottom, bed = 0;
-            for (uint32_t i = 0; i < 4; i++) {
-                const fwi_column *column = &columns[n + (i & 1) + (i >> 1) * FWI_PADDED];
-                water = fwi_maxf(water, column->water);
-                bed += 0.25f * column->metres;
-            }
-            const float depth = fwi_maxf((float)base + water * step - bed, 0);
-            m->water[n] = (int32_t)(water - bottom);
-            m->wetness[n] = (uint8_t)((DIMMEST + 0.9f) * depth / (depth + 9));
-        }
+    const fwi_cells cells = find_lit_cells(m, *padded);
+    if (fwi_cells_are_empty(&cells) ||
+        (cells.level > 0 && !fwi_coarse_light_is_needed(snapshot, &cells)))
+        return FW_OK;
+    const fw_result result = fwi_light_solve(&m->solver, snapshot, &cells);
+    if (result != FW_OK)
+        return result;
+    fwi_chunk_light *light = &m->shading.light;
+    light->volume = &m->solver.volume;
+    light->bottom = (int32_t)(cells.low[1] - padded->low[1]);
+    if (fwi_chunk_light_varies(light)) {
+        fwi_quads_cut_by_light(light, m->quads, &m->found);
+        count_groups(m);
     }
+    return FW_OK;
 }
 
 typedef struct writer {
-    const fwi_block_mesher *mesher;
-    fw_quad **quads; /* of each mesh */
-    bool dims, wet;
-    const fwi_column *columns; /* NULL unless quads take their slope */
-    const fw_block_look *near_looks, *far_looks;
-    uint32_t level;
-    int64_t bottom;                          /* the height of the chunk's lowest cell */
+    fwi_block_mesher *mesher;
+    fw_mesh **meshes;
     fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
 } writer;
 
-static fw_quad *quad_at(const writer *w, uint32_t index)
-{
-    return &w->quads[index / FWI_MESH_QUADS][index % FWI_MESH_QUADS];
-}
-
-static void dim(const writer *w, fw_quad *quad)
-{
-    const bool side = quad->face < FWI_SIDES;
-    const int axis_u = side ? fwi_face_u(quad->face) : 0,
-              axis_v = side ? fwi_face_v(quad->face) : 1;
-    for (unsigned corner = 0; corner < 4; corner++) {
-        int32_t at[3] = {quad->position[0], quad->position[1], quad->position[2]};
-        at[side ? quad->face / 2 : 0] += side & quad->face;
-        at[axis_u] += corner & 1 ? quad->size[axis_u] : 0;
-        at[axis_v] += corner & 2 ? quad->size[axis_v] : 0;
-        const int32_t n = at[2] * FWI_PADDED + at[0];
-        const int32_t under = w->level < FWI_FIRST_FAR_LEVEL
-                                  ? (w->mesher->ground[n] - at[1]) * (1 << w->level) / 3
-                                  : 0;
-        const int32_t wetness = w->wet && at[1] < w->mesher->water[n] ? w->mesher->wetness[n] : 0;
-        const int32_t most = under > wetness ? under : wetness;
-        quad->dimness |= (uint16_t)((most < DIMMEST ? most : DIMMEST) << 3 * corner);
-    }
-}
-
-/* Sets the slope of a quad of generated ground or canopy. False for a tree, or something built. */
-static bool find_hillside(const writer *w, fw_quad *quad, float *out_occlusion)
-{
-    const fwi_column *column =
-        &w->columns[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED + quad->position[0] +
-                    quad->size[0] / 2 + 1];
-    if ((float)(quad->position[1] + quad->size[1] + w->bottom) > column->height + column->overhang)
-        return false;
-    const float per_run = 0.5f / (float)(1 << w->level);
-    const float x = (column[1].metres - column[-1].metres) * per_run,
-                z = (column[FWI_PADDED].metres - column[-FWI_PADDED].metres) * per_run;
-    quad->slope = (uint8_t)(fwi_slope_code(x) | fwi_slope_code(z) << 4);
-    const unsigned mixed = column->mixed_with - (unsigned)FWI_FIRST_MIXED;
-    if (column->crowns && mixed < 16 && quad->block == column->surface && !quad->dimness)
-        quad->dimness = (uint16_t)(FWI_WOODED | mixed << 4 | column->crowns);
-    *out_occlusion = fwi_step_occlusion(x, z, quad->face == FW_FACE_TOP);
-    return true;
-}
-
-/* A wall along one of a quad's edges darkens a strip, one cell wide. Its middle is sampled. */
-static float occlusion_by_walls(const writer *w, const fw_quad *quad)
-{
-    static const int32_t strides[3] = {1, FWI_PADDED, FWI_PADDED_ROWS};
-    const uint16_t *middle =
-        w->mesher->blocks + (quad->face & 1 ? 1 : -1) * strides[quad->face / 2];
-    for (int k = 0; k < 3; k++)
-        middle += (quad->position[k] + quad->size[k] / 2 + 1) * strides[k];
-    float occlusion = 0;
-    for (int i = 0; i < 2; i++) {
-        const int axis = i ? fwi_face_v(quad->face) : fwi_face_u(quad->face);
-        const int32_t size = quad->size[axis];
-        const uint16_t *before = middle - (size / 2 + 1) * strides[axis];
-        const int walls = (w->far_looks[*before] == FW_LOOK_OPAQUE) +
-                          (w->far_looks[before[(size + 1) * strides[axis]]] == FW_LOOK_OPAQUE);
-        occlusion += (float)walls / (float)size;
-    }
-    return fwi_minf(occlusion, 2);
-}
-
-static void shade_far(const writer *w, fw_quad *quad)
-{
-    float occlusion;
-    if (!w->columns || !find_hillside(w, quad, &occlusion)) {
-        quad->slope = FWI_NO_HILLSIDE;
-        occlusion = w->near_looks[quad->block] == FW_LOOK_CUT_OUT ? FWI_CROWN_OCCLUSION
-                                                                  : occlusion_by_walls(w, quad);
-    }
-    quad->occlusion = w->mesher->occlusion ? (uint8_t)(occlusion * FWI_OCCLUSION_UNIT) : 0;
-}
-
 static void write_quad(const writer *w, uint32_t index, fw_quad quad)
 {
-    if (w->dims && !quad.slope)
-        dim(w, &quad);
-    if (w->level >= FWI_FIRST_FAR_LEVEL && index < w->mesher->groups.starts[FWI_CUT_OUT_GROUPS])
-        shade_far(w, &quad);
-    *quad_at(w, index) = quad;
+    const uint32_t *starts = w->mesher->groups.starts, at = index % FWI_MESH_QUADS;
+    fw_mesh *mesh = w->meshes[index / FWI_MESH_QUADS];
+    fwi_shade_quad(&w->mesher->shading,
+                   index < starts[FWI_OPAQUE_GROUPS]    ? FWI_CAP_QUAD
+                   : index < starts[FWI_CUT_OUT_GROUPS] ? FWI_OPAQUE_QUAD
+                                                        : FWI_OTHER_QUAD,
+                   &quad, mesh->lights ? mesh->lights[at] : NULL);
+    mesh->quads[at] = quad;
 }
 
 static void widen(fwi_quad_bounds *bounds, const fw_quad *quad)
@@ -389,41 +313,30 @@ fw_mesh *fwi_block_mesher_finish(fwi_block_mesher *m, const fw_world *world,
                                  uint32_t *out_order)
 {
     const fw_allocator *allocator = &world->desc->allocator;
-    const fwi_column *columns = footprint && footprint->has_columns ? footprint->columns : NULL;
-    const bool near = cells->level < FWI_FIRST_FAR_LEVEL;
-    const bool wet = columns && (double)(cells->low[1] + 1) < footprint->bounds.highest_water;
-    writer w = {.mesher = m,
-                .dims = columns && (near || wet),
-                .wet = wet,
-                .columns = near ? NULL : columns,
-                .near_looks = world->registry->looks[0],
-                .far_looks = world->registry->looks[1],
-                .level = cells->level,
-                .bottom = cells->low[1] + 1};
+    writer w = {.mesher = m};
     for (size_t i = 0; i < FWI_COUNT(w.bounds); i++)
         memset(w.bounds[i].low, FWI_CHUNK, sizeof w.bounds[i].low);
     const uint32_t count = m->groups.starts[FWI_GROUPS];
-    fw_quad *quads[FWI_MOST_MESHES];
-    w.quads = quads;
+    fw_mesh *meshes[FWI_MOST_MESHES];
+    w.meshes = meshes;
     fw_mesh *first = NULL, **link = &first;
     for (uint32_t done = 0; done < count; done += FWI_MESH_QUADS, link = &(*link)->next) {
         *link = fwi_mesh_of_quads(allocator, fwi_minu(count - done, FWI_MESH_QUADS),
-                                  fw_world_registry(world));
+                                  fw_world_registry(world), m->shading.light.volume != NULL);
         if (!*link) {
             fwi_mesh_destroy(allocator, first);
             return NULL;
         }
-        w.quads[done / FWI_MESH_QUADS] = (*link)->quads;
+        w.meshes[done / FWI_MESH_QUADS] = *link;
     }
-    if (columns && near)
-        find_ground(m, columns, cells);
-    if (wet)
-        find_water(m, columns, cells, fwi_blocks_base(world));
+    fwi_shading_begin(&m->shading, world, footprint, cells);
     write_others(&w);
     if (!write_translucent(&w, allocator, out_order)) {
         fwi_mesh_destroy(allocator, first);
         return NULL;
     }
+    for (fw_mesh *mesh = first; mesh && m->shading.needs_lights; mesh = mesh->next)
+        fwi_mesh_show_lights(mesh);
     keep_bounds(&w, &m->groups);
     return first;
 }

@@ -2,6 +2,8 @@
 #ifndef FWI_BLOCK_MESH_H
 #define FWI_BLOCK_MESH_H
 
+#include "light/solver.h"
+#include "mesh/blocks/shading.h"
 #include "mesh/blocks/shapes.h"
 #include "mesh/blocks/sort_keys.h"
 #include "mesh/mesh.h"
@@ -98,12 +100,12 @@ typedef struct fwi_block_mesher {
     fwi_quad caps[FWI_SIDES][FWI_CHUNK * FWI_CHUNK];
     uint32_t cap_counts[FWI_SIDES];
     fwi_quad_groups found;
-    bool occlusion;
-    /* At each corner of the map: the ground's and the water's surface in the chunk's cells. */
-    int32_t ground[FWI_PADDED_ROWS], water[FWI_PADDED_ROWS];
-    uint8_t wetness[FWI_PADDED_ROWS];
+    fwi_chunk_shading shading;
     fwi_shapes shapes;
-    fwi_quad quads[FWI_MOST_QUADS]; /* last, since most of it is never touched */
+
+    /* These come last, since most of each is never touched. */
+    fwi_light_solver solver;
+    fwi_quad quads[FWI_MOST_QUADS];
 } fwi_block_mesher;
 
 /* NULL when out of memory. */
@@ -118,6 +120,13 @@ void fwi_block_mesher_destroy(fwi_block_mesher *mesher, const fw_allocator *allo
  */
 bool fwi_block_mesher_run(fwi_block_mesher *mesher, const fw_world *world, uint32_t level,
                           uint32_t longest, bool occlusion);
+
+/*
+ * Lights the last run, which cuts some of its quads. Without this, all is in daylight. Fails with
+ * FW_ERROR_TERRAIN or FW_ERROR_OUT_OF_MEMORY.
+ */
+fw_result fwi_block_mesher_light(fwi_block_mesher *mesher, const fw_world *snapshot,
+                                 const fwi_cells *padded);
 
 /*
  * The meshes of the last run, which must have found quads; NULL when out of memory. `footprint` may

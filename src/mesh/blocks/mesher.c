@@ -168,7 +168,8 @@ static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
 {
     fw_corner corner = {{quad->position[0], quad->position[1], quad->position[2]},
                         .occlusion = (uint8_t)(fwi_corner_occlusion(quad, u + 2 * v) + 0.5f),
-                        .dimness = fwi_corner_dimness(quad, u + 2 * v)};
+                        .dimness = fwi_corner_dimness(quad, u + 2 * v),
+                        .number = (uint8_t)(u + 2 * v)};
     if (quad->face >= FWI_SIDES) {
         corner.position[0] += (float)u;
         corner.position[1] += (float)v;

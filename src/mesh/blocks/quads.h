@@ -52,6 +52,16 @@ static inline fw_quad fwi_quad_unpack(fwi_quad packed)
                      .occlusion = packed.occlusion};
 }
 
+/* The part of a side that starts `u` and `v` faces from its corner. */
+static inline fwi_quad fwi_quad_part(fwi_quad whole, uint32_t u, uint32_t v, uint32_t width,
+                                     uint32_t height)
+{
+    whole.shape = ((whole.shape & 0x7fff) + (u << 5 * fwi_face_u(whole.face)) +
+                   (v << 5 * fwi_face_v(whole.face))) |
+                  (width - 1) << 15 | (height - 1) << 20;
+    return whole;
+}
+
 /* The quads of a face and a look end at `ends[face][look]`, and start where those before end. */
 typedef struct fwi_quad_groups {
     uint32_t ends[FWI_SIDES][FWI_CUBE_LOOKS];

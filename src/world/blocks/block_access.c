@@ -42,13 +42,17 @@ static fw_result check_place(fw_block_place at, fw_error *error)
     return FW_OK;
 }
 
-fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, fwi_cells *out,
-                                       fw_error *error)
+static fw_result check_ground(const fw_world *world, fw_error *error)
+{
+    return fwi_is_blocks(world) ? FW_OK
+                                : FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                                           "the world has no blocks: its world.ground is smooth");
+}
+
+static fw_result find_cells(const fw_world *world, fw_block_box box, fwi_cells *out,
+                            fw_error *error)
 {
     const fw_block_place a = box.low, b = box.high;
-    if (!fwi_is_blocks(world))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "the world has no blocks: its world.ground is smooth");
     if (check_place(a, error) != FW_OK || check_place(b, error) != FW_OK)
         return FW_ERROR_LIMIT;
     if (a.x > b.x || a.y > b.y || a.z > b.z)
@@ -60,9 +64,22 @@ fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, 
     return FW_OK;
 }
 
+fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, fwi_cells *out,
+                                       fw_error *error)
+{
+    const fw_result result = check_ground(world, error);
+    return result == FW_OK ? find_cells(world, box, out, error) : result;
+}
+
 fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
 {
-    const fw_result result = fwi_blocks_cells_of_any_size(world, box, out, error);
+    const fw_result result = check_ground(world, error);
+    return result == FW_OK ? fwi_box_cells(world, box, out, error) : result;
+}
+
+fw_result fwi_box_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error)
+{
+    const fw_result result = find_cells(world, box, out, error);
     if (result != FW_OK)
         return result;
     const double count =

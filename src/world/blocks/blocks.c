@@ -4,7 +4,9 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/blocks/footprint_cache.h"
 #include "world/blocks/shapes/block_shapes.h"
+#include "world/derived.h"
 
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
@@ -33,7 +35,31 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
         return result;
     for (uint32_t i = 0; i < flora->species_count; i++)
         fwi_block_tree_find_blocks(&world->flora->species[i], world->registry);
-    return FW_OK;
+    return fwi_blocks_reset_caches(world) ? FW_OK : FWI_NO_MEMORY(error, "the world");
+}
+
+bool fwi_blocks_reset_caches(fw_world *world)
+{
+    fwi_footprint_cache_destroy(world->footprints);
+    fwi_derived_cache_destroy(world->derived);
+    world->footprints = fwi_footprint_cache_create(world);
+    world->derived = fwi_derived_cache_create(&world->desc->allocator);
+    return world->footprints && world->derived;
+}
+
+/* About the lowest top block within each coarse cell. NULL if there are no such columns. */
+static const int32_t *find_ground(const fw_world *world, const fwi_footprint *footprint,
+                                  const fwi_cells *cells, int32_t out[FWI_PADDED_ROWS])
+{
+    if (cells->level == 0 || !footprint || !footprint->has_columns)
+        return NULL;
+    const size_t count = (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2);
+    for (size_t n = 0; n < count; n++) {
+        const fwi_column *column = &footprint->columns[n];
+        const double fall = fwi_min(0.7 * column->gradient, 2) * (1 << cells->level);
+        out[n] = (int32_t)fwi_floor(column->metres - fall - 1) - fwi_blocks_base(world);
+    }
+    return out;
 }
 
 bool fwi_blocks_fill(const fw_world *world, const fwi_footprint *footprint, const fwi_cells *cells,
@@ -42,18 +68,17 @@ bool fwi_blocks_fill(const fw_world *world, const fwi_footprint *footprint, cons
     if (!fwi_footprint_fill(world, footprint, cells, out))
         return false;
     int32_t ground[FWI_PADDED_ROWS];
-    const bool coarse = cells->level > 0 && footprint && footprint->has_columns;
-    if (coarse && !fwi_edits_touch(world->edits, cells))
-        return true;
-    const size_t count = coarse ? (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2) : 0;
-    const int32_t base = fwi_blocks_base(world);
-    for (size_t n = 0; n < count; n++) { /* about the lowest top block within the cell */
-        const fwi_column *column = &footprint->columns[n];
-        const double fall = fwi_min(0.7 * column->gradient, 2) * (1 << cells->level);
-        ground[n] = (int32_t)fwi_floor(column->metres - fall - 1) - base;
-    }
-    fwi_edits_apply(world->edits, cells, coarse ? ground : NULL, out);
+    if (cells->level == 0 || fwi_edits_touch(world->edits, cells))
+        fwi_edits_apply(world->edits, cells, find_ground(world, footprint, cells, ground), out);
     return true;
+}
+
+void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, const fwi_cells *cells,
+                      uint16_t *out)
+{
+    int32_t ground[FWI_PADDED_ROWS];
+    memset(out, 0, fwi_cells_count(cells) * sizeof *out);
+    fwi_edits_glows(world->edits, cells, find_ground(world, footprint, cells, ground), out);
 }
 
 static bool sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,

@@ -7,6 +7,9 @@
 /* Builds the table of block types. The flora comes first, since voxel trees add their colours. */
 fw_result fwi_blocks_init(fw_world *world, fw_error *error);
 
+/* Gives the world empty caches. No other thread may be using it. False when out of memory. */
+bool fwi_blocks_reset_caches(fw_world *world);
+
 static inline bool fwi_is_blocks(const fw_world *world)
 {
     return world->desc->ground == FW_GROUND_BLOCKS;
@@ -19,6 +22,13 @@ fw_result fwi_blocks_cells(const fw_world *world, fw_block_box box, fwi_cells *o
 /* The same, with no limit on the number of blocks. */
 fw_result fwi_blocks_cells_of_any_size(const fw_world *world, fw_block_box box, fwi_cells *out,
                                        fw_error *error);
+
+/* fwi_blocks_cells() for a world with any ground. */
+fw_result fwi_box_cells(const fw_world *world, fw_block_box box, fwi_cells *out, fw_error *error);
+
+/* The glow of each coarse cell, as fwi_edits_glows() gives it, or 0. */
+void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, const fwi_cells *cells,
+                      uint16_t *out);
 
 /*
  * In the next three, `cells` is at most FWI_PADDED a side. They return false if the host's terrain

@@ -2,6 +2,7 @@
 #include "world/edits/editor.h"
 
 #include "base/maths.h"
+#include "world/edits/coarse_cell.h"
 
 fwi_cells fwi_edits_bounds(fwi_edits *edits)
 {
@@ -22,11 +23,30 @@ static bool is_buried(uint32_t value, int64_t y, uint32_t level, int64_t ground)
 {
     const int64_t floor = y * ((int64_t)1 << level), ceiling = floor + ((int64_t)1 << level) - 1;
     return y + 1 >= ground >> level &&
-           floor + (value >> 16) < (ground < ceiling ? ground : ceiling);
+           floor + fwi_coarse_height(value, level) < (ground < ceiling ? ground : ceiling);
 }
 
-static void lay_over(const fwi_words *runs, fwi_cells part, const fwi_cells *cells,
-                     const int32_t *ground, uint16_t *blocks)
+/* `ground` is that of the cell's column, or NULL. */
+typedef void cell_writer(uint32_t value, int64_t y, uint32_t level, const int32_t *ground,
+                         uint16_t *out);
+
+static void write_block(uint32_t value, int64_t y, uint32_t level, const int32_t *ground,
+                        uint16_t *out)
+{
+    if ((uint16_t)value != FW_NO_BLOCK && !(ground && is_buried(value, y, level, *ground)))
+        *out = (uint16_t)value;
+}
+
+static void write_glow(uint32_t value, int64_t y, uint32_t level, const int32_t *ground,
+                       uint16_t *out)
+{
+    const uint16_t glow = fwi_coarse_glow(value, level);
+    const int64_t height = y * ((int64_t)1 << level) + fwi_coarse_height(value, level);
+    *out = glow && ground && height >= *ground ? glow | FWI_GLOWS_ABOVE_GROUND : glow;
+}
+
+static inline void lay_over(const fwi_words *runs, fwi_cells part, const fwi_cells *cells,
+                            const int32_t *ground, cell_writer *write, uint16_t *out)
 {
     const uint32_t length = fwi_cells_size(&part, 0);
     uint32_t next = 0;
@@ -42,15 +62,15 @@ static void lay_over(const fwi_words *runs, fwi_cells part, const fwi_cells *cel
                 const uint64_t run = runs->at[n];
                 const uint32_t end = fwi_minu(fwi_run_last(run) + 1 - first, length);
                 for (uint32_t i = fwi_maxu(fwi_run_first(run), first) - first; i < end; i++)
-                    if (!ground || !is_buried((uint32_t)run, y, cells->level, ground[column + i]))
-                        blocks[row + i] = (uint16_t)run;
+                    write((uint32_t)run, y, cells->level, ground ? &ground[column + i] : NULL,
+                          &out[row + i]);
             }
         }
     }
 }
 
-void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
-                     uint16_t *blocks)
+static inline void lay_all_over(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                                cell_writer *write, uint16_t *out)
 {
     const fwi_cells chunks = chunks_in_bounds(edits, cells);
     FWI_EACH_CELL(chunks)
@@ -59,9 +79,21 @@ void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *gr
             fwi_edits_read(edits, fwi_key_at(FWI_BLOCK_RECORD, x, y, z, cells->level)).words;
         if (runs)
             lay_over(runs, fwi_cells_common(fwi_chunk_cells(x, y, z, cells->level, 0), cells),
-                     cells, ground, blocks);
+                     cells, ground, write, out);
         fwi_words_release(edits->editor->allocator, runs);
     }
+}
+
+void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *blocks)
+{
+    lay_all_over(edits, cells, ground, write_block, blocks);
+}
+
+void fwi_edits_glows(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *glows)
+{
+    lay_all_over(edits, cells, ground, write_glow, glows);
 }
 
 static bool has_chunk(fwi_edits *edits, int64_t x, int64_t y, int64_t z, uint32_t level)

@@ -45,6 +45,13 @@ void fwi_edits_since(fwi_edits *edits, uint64_t *revision, fwi_change_visitor vi
 void fwi_edits_apply(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
                      uint16_t *blocks);
 
+/* A glow has no sky light, so one of those bits says that it is known to be above the ground. */
+enum { FWI_GLOWS_ABOVE_GROUND = 1 };
+
+/* The same for the glows of coarse cells, as in light_levels.h. */
+void fwi_edits_glows(fwi_edits *edits, const fwi_cells *cells, const int32_t *ground,
+                     uint16_t *glows);
+
 /* Whether there are any in or near those cells, at any level. */
 bool fwi_edits_touch(fwi_edits *edits, const fwi_cells *cells);
 

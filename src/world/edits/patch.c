@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "world/edits/coarse_cell.h"
 #include "world/edits/data_edits.h"
 #include "world/world.h"
 
@@ -160,6 +161,12 @@ fw_result fwi_patch_apply_runs(fwi_editor *editor, fwi_record_key key, const uin
     return fwi_patch_apply(editor, key.kind, &part, error);
 }
 
+static uint16_t glow_of(const fwi_registry *registry, uint32_t value, uint32_t level)
+{
+    return level > 0 ? fwi_coarse_glow(value, level)
+                     : fwi_light_of_color(registry->shown.types[(uint16_t)value].light) & 0xeee0;
+}
+
 /*
  * What stands for eight cells, which are numbered like a record's children. Two built ones are
  * enough, so that poles and walls stay in sight for as long as they are two cells long; a lone
@@ -168,19 +175,34 @@ fw_result fwi_patch_apply_runs(fwi_editor *editor, fwi_record_key key, const uin
 static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells, uint32_t level)
 {
     uint16_t built[8];
-    uint32_t count = 0, dug = 0, top = 0;
+    uint32_t count = 0, dug = 0, top = 0, top_light = 0;
+    uint16_t glow = 0;
     for (uint32_t i = 8; i-- > 0;) { /* the upper ones first: they win a tie */
         if (cells[i] == FWI_UNEDITED)
             continue;
+        const uint32_t height = fwi_coarse_height(cells[i], level - 1) + (i >> 2 << (level - 1));
+        const uint16_t light =
+            level <= FWI_LAST_GLOWING_LEVEL ? glow_of(registry, cells[i], level - 1) : 0;
+        if (light) {
+            glow = fwi_light_max(glow, light);
+            top_light = fwi_maxu(top_light, height);
+        }
+        if ((uint16_t)cells[i] == FW_NO_BLOCK)
+            continue;
         const uint16_t block = fwi_far_block(registry, (uint16_t)cells[i]);
-        top = fwi_maxu(top, (cells[i] >> 16) + (i >> 2 << (level - 1)));
+        top = fwi_maxu(top, height);
         if (registry->looks[1][block] == FW_LOOK_INVISIBLE)
             dug++;
         else
             built[count++] = block;
     }
-    if (count < (level == 1 ? 1 : 2))
-        return dug >= 4 ? top << 16 | FW_AIR : FWI_UNEDITED;
+    top = fwi_maxu(top, top_light);
+    if (count < (level == 1 ? 1 : 2)) {
+        if (dug >= 4)
+            return fwi_coarse_value(FW_AIR, top, glow);
+        /* The height stays short of all ones, which with a white glow would be FWI_UNEDITED. */
+        return glow ? fwi_coarse_value(FW_NO_BLOCK, fwi_minu(top_light, 126), glow) : FWI_UNEDITED;
+    }
 
     uint32_t best = 0, most = 0;
     for (uint32_t i = 0; i < count && most < count - i; i++) {
@@ -190,7 +212,7 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
         best = same > most ? i : best;
         most = same > most ? same : most;
     }
-    return top << 16 | built[best];
+    return fwi_coarse_value(built[best], top, glow);
 }
 
 /* Smooth ground is sampled at every level, and never averaged. */

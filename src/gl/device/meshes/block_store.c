@@ -5,6 +5,8 @@
  * for the face, then the top 4 bits of the block id. The second has 2 bits of ambient occlusion for
  * each corner, 3 of dimness for each, and then the other 12 bits of the block id.
  *
+ * A mesh that has lights keeps them after its quads, in the same order and with two words each.
+ *
  * In a mesh of far quads, the occlusion bits hold one of these:
  * - a hillside's slope, as two codes of 4 bits, neither of which is 0;
  * - 0 and then 4 bits of mean occlusion, in fifths;
@@ -176,7 +178,13 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
         if (fwi_quad_is_shaped(q))
             pack_shaped(q, packed[i]);
     }
-    return fwi_gl_quads_add(&blocks->quads, device, packed, mesh->quad_count, pending, out, error);
+    for (uint32_t i = 0; mesh->lights && i < mesh->quad_count; i++) {
+        const uint16_t *corners = &mesh->lights[4 * i];
+        packed[mesh->quad_count + i][0] = corners[0] | (uint32_t)corners[1] << 16;
+        packed[mesh->quad_count + i][1] = corners[2] | (uint32_t)corners[3] << 16;
+    }
+    return fwi_gl_quads_add(&blocks->quads, device, packed, fwi_gl_block_texels(mesh), pending, out,
+                            error);
 }
 
 void fwi_gl_blocks_remove(fwi_gl_blocks *blocks, fwi_gl_range range)

@@ -21,7 +21,12 @@ typedef struct fwi_gl_blocks {
 fw_result fwi_gl_blocks_set_types(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                                   const fw_registry *registry, fw_error *error);
 
-/* `staging` has FWI_GL_BLOCK_QUAD_BYTES for each quad. `pending` is as in fwi_gl_pool_add(). */
+static inline uint32_t fwi_gl_block_texels(const fw_mesh_info *mesh)
+{
+    return mesh->lights ? 2 * mesh->quad_count : mesh->quad_count;
+}
+
+/* `staging` has FWI_GL_BLOCK_QUAD_BYTES for each texel. `pending` is as in fwi_gl_pool_add(). */
 fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                             const fw_mesh_info *mesh, void *staging, uint64_t pending,
                             fwi_gl_range *out, fw_error *error);

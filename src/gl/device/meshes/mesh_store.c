@@ -192,7 +192,7 @@ typedef struct pending_counts {
 static void count_mesh(pending_counts *sum, const fw_mesh_info *info, int64_t sign)
 {
     sum->billboards += sign * info->billboard_count;
-    sum->quads += sign * info->quad_count;
+    sum->quads += sign * fwi_gl_block_texels(info);
     sum->vertices += info->quads || info->map_size ? 0 : sign * info->vertex_count;
     sum->ground_vertices += info->map_size ? sign * info->vertex_count : 0;
     sum->indices += info->quads ? 0 : sign * info->index_count;
@@ -290,7 +290,7 @@ static size_t staging_bytes(const fw_mesh_info *info)
     if (info->billboards)
         return (size_t)info->billboard_count * FWI_GL_BILLBOARD_BYTES;
     if (info->quads)
-        return (size_t)info->quad_count * FWI_GL_BLOCK_QUAD_BYTES;
+        return (size_t)fwi_gl_block_texels(info) * FWI_GL_BLOCK_QUAD_BYTES;
     const size_t geometry = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
                             info->index_count * sizeof(uint16_t);
     const size_t pixels = info->texture.rgba
@@ -340,8 +340,9 @@ static fw_result add_mesh(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         return result;
     }
     to->serial = ++store->last_serial;
-    *block_mesh_at(store, info->id) = (fwi_gl_block_mesh){
-        to->quads.first, to->serial, (uint16_t)to->quads.count, far_shading_of(info)};
+    *block_mesh_at(store, info->id) =
+        (fwi_gl_block_mesh){to->quads.first, to->serial, (uint16_t)info->quad_count,
+                            far_shading_of(info), info->lights != NULL};
     store->stored_count++;
     return FW_OK;
 }

@@ -24,6 +24,7 @@ typedef struct fwi_gl_block_mesh {
     uint32_t first_quad, serial;
     uint16_t quad_count;
     uint8_t far_shading; /* see block.vert.glsl */
+    bool has_lights;
 } fwi_gl_block_mesh;
 
 /* What the passes read of a store. It is valid until the store next changes. */

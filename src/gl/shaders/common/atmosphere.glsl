@@ -91,32 +91,11 @@ float sunlit_crowns(vec3 position)
     return 0.7 * phase * phase;
 }
 
-// Daylight dies away in caves and deep water, red first. A lantern lets them be explored. It does not
-// reach merged blocks, whose shader defines NO_LANTERN.
-vec3 dimmed(vec3 daylight, vec3 position, vec3 normal, float dim)
-{
-    vec3 left = 1.0 - dim * vec3(0.93, 0.90, 0.86);
-#ifdef NO_LANTERN
-    return daylight * left * left;
-#else
-    float squared = dot(position, position) + 0.01;
-    float facing = 0.65 - 0.35 * dot(normal, position) * inversesqrt(squared);
-    return daylight * left * left + vec3(1.0, 0.72, 0.44) * (LANTERN * dim * facing / (1.0 + squared * (1.0 / 45.0)));
-#endif
-}
-
 // Seen from above, steps that lead down show only their tops, and all have the same light. So near
 // the eye each height has a shade of its own, far from those next to it. It repeats with each chunk.
 float terrace_shade(float height, vec3 position)
 {
     return 1.0 + (fract(height * (13.0 / 32.0) + 0.5) - 0.5) * clamp(0.44 - length(position) * 0.0046, 0.0, 0.22);
-}
-
-// `facing` is how squarely the sun meets the face, from 0 to 1.
-vec3 block_light(vec3 position, vec3 normal, float facing, float occlusion, float dim)
-{
-    vec3 light = ambient_light(LIGHT, normal) + DIRECT * facing;
-    return dimmed(light, position, normal, dim) * (1.0 - 0.24 * occlusion);
 }
 
 vec3 sky_color(vec3 direction)
@@ -146,13 +125,6 @@ vec4 fog(vec3 position)
     float amount = fog_amount(position, distance);
     vec3 color = sky_color(position * (1.0 / max(distance, 1e-6))) * mix(HAZE_TINT, vec3(1.0), amount);
     return vec4(color * amount, 1.0 - amount);
-}
-
-// Fog that darkens in a cave, where no daylight reaches it.
-vec4 dim_fog(vec3 position, float dim)
-{
-    vec4 scattering = fog(position);
-    return vec4(scattering.rgb * (UNDERWATER ? 1.0 : 1.0 - dim * scattering.a), scattering.a);
 }
 
 #ifdef PIXEL_LIT

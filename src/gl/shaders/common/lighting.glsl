@@ -11,7 +11,8 @@ vec3 shade_light(vec3 position, vec3 normal, float sun)
 
 vec3 daylight(vec3 position, vec3 normal, float sun)
 {
-    return shade_light(position, normal, sun) + DIRECT * (sun * max(dot(normal, LIGHT), 0.0));
+    return shade_light(position, normal, sun) + DIRECT * (sun * max(dot(normal, LIGHT), 0.0)) +
+           moving_light(position, normal, 1.0);
 }
 
 // Sunlight that a crown scatters, above all towards an eye that looks into the sun.

@@ -44,6 +44,19 @@ uvec4 read_own_quad(vec2 first, float row_height)
     return textureLod(u_quads, (at + 0.5) * vec2(1.0 / float(1 << QUAD_ROW_BITS), row_height), 0.0);
 }
 
+// The levels at a corner of a quad of blocks, as in block_light.glsl. If its mesh has lights, they lie
+// `mesh.y` texels after the quad, and otherwise `dimness` gives the sky.
+vec4 read_levels(vec4 mesh, uint corner, uint dimness)
+{
+    vec4 levels = vec4(1.0 - float(dimness) * (1.0 / 7.0), 0.0, 0.0, 0.0);
+    if (mesh.y > 0.0) {
+        uvec2 corners = read_own_quad(vec2(mesh.z + mesh.y, mesh.w), u_row_heights.x).xy;
+        uint light = (corner < 2u ? corners.x : corners.y) >> 16u * (corner & 1u);
+        levels = vec4(uvec4(light, light >> 4, light >> 8, light >> 12) & 15u) * (1.0 / 15.0);
+    }
+    return levels;
+}
+
 // Times a plant's height over its distance, this gives the share of its leaf cards. 0 draws none.
 uniform float u_leaf_card_density;
 const float LEAF_CARDS = 1200.0; // must match leaf_cards.h

@@ -90,7 +90,8 @@ bool fwi_chunk_make(const fw_world *world, fwi_block_mesher *mesher, const fwi_f
     fwi_chunk *chunk = piece.data = fwi_alloc(&world->desc->allocator, piece.bytes);
     if (!chunk)
         return false;
-    *chunk = (fwi_chunk){.open = open};
+    const fwi_light_volume *light = mesher->shading.light.volume;
+    *chunk = (fwi_chunk){.open = open, .has_block_light = light && light->has_block_light};
     if (cave_bytes) {
         chunk->caves = (fwi_caves *)(chunk + 1);
         *chunk->caves = (fwi_caves){.outdoors = outdoors};

@@ -1,10 +1,11 @@
-/* Builds the chunks of the block layer, and marks those that edits have changed. */
+/* Builds the chunks of the block layer. */
 #include "view/layers/blocks/chunks.h"
 
 #include "base/maths.h"
 #include "view/layers/blocks/summaries.h"
 #include "view/quality.h"
 #include "world/blocks/blocks.h"
+#include "world/blocks/footprint_cache.h"
 #include "world/edits/snapshot.h"
 
 static fwi_block_mesher *take_mesher(const fwi_chunks *chunks)
@@ -32,23 +33,22 @@ static uint32_t longest_quad(const fwi_chunks *chunks, uint32_t level)
     return cells;
 }
 
-static float full_error(const fwi_chunks *chunks, uint32_t level)
-{
-    return (float)fwi_level_scale(level) / chunks->widest_cell;
-}
-
 static bool mesh_chunk(const fwi_chunks *chunks, const fw_world *world,
                        const fwi_footprint *footprint, const fwi_cells *cells, fwi_piece *out)
 {
     fwi_block_mesher *mesher = take_mesher(chunks);
     if (!mesher)
         return false;
-    out->terrain_failed = !fwi_blocks_fill(world, footprint, cells, mesher->blocks);
+    fw_result result = FW_ERROR_TERRAIN;
+    if (fwi_blocks_fill(world, footprint, cells, mesher->blocks)) {
+        const bool meshed =
+            fwi_block_mesher_run(mesher, chunks->world, cells->level,
+                                 longest_quad(chunks, cells->level), chunks->ambient_occlusion);
+        result = meshed ? fwi_block_mesher_light(mesher, world, cells) : FW_ERROR_OUT_OF_MEMORY;
+    }
+    out->terrain_failed = result == FW_ERROR_TERRAIN;
     const bool built =
-        !out->terrain_failed &&
-        fwi_block_mesher_run(mesher, chunks->world, cells->level,
-                             longest_quad(chunks, cells->level), chunks->ambient_occlusion) &&
-        fwi_chunk_make(chunks->world, mesher, footprint, cells, out);
+        result == FW_OK && fwi_chunk_make(chunks->world, mesher, footprint, cells, out);
     return_mesher(chunks, mesher);
     return built;
 }
@@ -73,9 +73,9 @@ static bool build_in(const fwi_chunks *chunks, const fw_world *world, fwi_node_k
     const fwi_footprint *footprint = NULL;
     fwi_column_bounds bounds;
     if (has_columns &&
-        (edited || !fwi_footprint_recall_bounds(chunks->footprints, world, key, &bounds) ||
+        (edited || !fwi_footprint_recall_bounds(world, key.x, key.z, key.level, &bounds) ||
          !fwi_chunk_classify(world, &bounds, &cells).air)) {
-        footprint = fwi_footprint_take(chunks->footprints, world, key, &out->terrain_failed);
+        footprint = fwi_footprint_take(world, key.x, key.z, key.level, &out->terrain_failed);
         if (!footprint)
             return false;
         bounds = footprint->bounds;
@@ -84,11 +84,11 @@ static bool build_in(const fwi_chunks *chunks, const fw_world *world, fwi_node_k
         fwi_chunk_classify(world, has_columns ? &bounds : NULL, &cells);
     const bool built = !edited && generated.air ? fwi_chunk_make_sky(world, out)
                                                 : mesh_chunk(chunks, world, footprint, &cells, out);
-    fwi_footprint_release(chunks->footprints, footprint);
+    fwi_footprint_release(world, footprint);
     if (!built)
         return false;
     fwi_chunk *chunk = out->data;
-    out->error = full_error(chunks, !edited && generated.uniform ? 1 : key.level);
+    out->error = fwi_chunks_full_error(chunks, !edited && generated.uniform ? 1 : key.level);
     chunk->awaits = edited ? 0 : awaited_by(chunk, generated, key.level);
     out->is_hidden = chunk->awaits != 0;
     return true;
@@ -102,57 +102,6 @@ static bool build_chunk(const void *context, fwi_node_key key, const void *paren
     const bool built = build_in(chunks, fwi_snapshot_take(chunks->world, &snapshot), key, out);
     fwi_snapshot_release(&snapshot);
     return built;
-}
-
-/* An edited chunk may have detail anywhere. Returns false if that was known. */
-static bool expect_detail(fwi_node *node)
-{
-    const float error = full_error(node->layer->context, node->key.level);
-    const bool is_news = node->piece.error != error || fwi_chunk_of(node)->awaits;
-    node->piece.error = error;
-    node->piece.is_hidden = false;
-    fwi_chunk_of(node)->awaits = 0;
-    return is_news;
-}
-
-/* One of a replacement's `marks`: an edit that its job may have missed lies below its level. */
-enum { EDITED_BELOW };
-
-static void finish_replacement(fwi_node *replacement)
-{
-    if (replacement->marks[EDITED_BELOW])
-        expect_detail(replacement);
-}
-
-static void mark_node(fwi_chunks *chunks, fwi_node *node, const fwi_change *change)
-{
-    const fwi_node_key key = node->key;
-    const fwi_cells padded = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
-    const fwi_cells common = fwi_cells_common(fwi_cells_coarser(change->cells, key.level), &padded);
-    if (fwi_cells_are_empty(&common) || key.level < change->first_level)
-        return;
-    if (node->state == FWI_READY && expect_detail(node))
-        fwi_node_redraw(&chunks->layer, node, &node->piece_revision);
-    if (key.level < change->end_level || node->state != FWI_READY)
-        fwi_node_outdate(&chunks->layer, node);
-    else if (node->replacement)
-        node->replacement->marks[EDITED_BELOW] = true;
-    for (int i = 0; node->children && i < 8; i++)
-        mark_node(chunks, &node->children[i], change);
-}
-
-static void mark_edit(void *user, const fwi_change *change)
-{
-    fwi_chunks *chunks = user;
-    for (uint32_t n = 0; n < fwi_layer_slots(&chunks->layer); n++)
-        if (chunks->layer.roots[n])
-            mark_node(chunks, chunks->layer.roots[n], change);
-}
-
-static void follow_edits(fwi_layer *layer)
-{
-    fwi_chunks *chunks = (fwi_chunks *)layer;
-    fwi_edits_since(chunks->world->edits, &chunks->revision, mark_edit, chunks);
 }
 
 /*
@@ -181,11 +130,11 @@ static bool follow_selection(fwi_layer *layer, const fwi_focus *focus, bool is_c
     return changed;
 }
 
-bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)
+void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc)
 {
     *chunks = (fwi_chunks){.layer = {.build = build_chunk,
-                                     .outdate = follow_edits,
-                                     .finish_replacement = finish_replacement,
+                                     .outdate = fwi_chunks_follow_edits,
+                                     .finish_replacement = fwi_chunks_finish_replacement,
                                      .follow_selection = follow_selection,
                                      .context = chunks,
                                      .zone = "build chunk",
@@ -200,10 +149,8 @@ bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_de
                            .world = world,
                            .widest_cell = fwi_quality_bounds(desc->quality).widest_cell,
                            .ambient_occlusion = !desc->no_ambient_occlusion,
-                           .footprints = fwi_footprint_cache_create(world),
                            .meshers = &chunks->own_meshers};
     fwi_layer_span_view(&chunks->layer);
-    return chunks->footprints != NULL;
 }
 
 size_t fwi_chunks_bytes(const fwi_chunks *chunks)
@@ -224,7 +171,6 @@ void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
         fwi_free(*allocator, chunks->draws[i].data);
     fwi_free(*allocator, chunks->candidates.data);
     fwi_free(*allocator, chunks->runs.memory.data);
-    fwi_footprint_cache_destroy(chunks->footprints);
     for (int i = 0; i < FWI_SPARE_MESHERS; i++)
         fwi_block_mesher_destroy(atomic_load(&chunks->own_meshers.slots[i]), allocator);
 }

@@ -4,7 +4,6 @@
 
 #include "view/cull/culler.h"
 #include "view/layers/blocks/districts.h"
-#include "view/layers/blocks/footprint_cache.h"
 #include "view/stream/streamer.h"
 
 enum { FWI_SPARE_MESHERS = 32 };
@@ -36,15 +35,13 @@ typedef struct fwi_chunks {
     fwi_buffer candidates, draws[FWI_DRAW_GROUPS];
     fwi_quad_runs runs;
 
-    /* Jobs share these. A job takes a mesher out of its slot, and puts it back. */
-    fwi_footprint_cache *footprints;
+    /* A job takes a mesher out of its slot, and puts it back. */
     struct fwi_spare_meshers {
         _Atomic(fwi_block_mesher *) slots[FWI_SPARE_MESHERS];
     } * meshers, own_meshers;
 } fwi_chunks;
 
-/* False when out of memory. There is then nothing to destroy. */
-bool fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc);
+void fwi_chunks_init(fwi_chunks *chunks, const fw_world *world, const fw_view_desc *desc);
 
 /* What culls keep. The streamer counts the pieces. */
 size_t fwi_chunks_bytes(const fwi_chunks *chunks);
@@ -62,6 +59,16 @@ static inline void fwi_chunks_cell(const fwi_layer *layer, fw_vec3 point, int64_
 
 /* The eye's height, raised if the eye is above the true ground but inside a coarse cell. */
 double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye);
+
+/* In chunk_edits.c. These are the layer's `outdate` and `finish_replacement`. */
+void fwi_chunks_follow_edits(fwi_layer *layer);
+void fwi_chunks_finish_replacement(fwi_node *replacement);
+
+/* The error of a chunk that may have detail anywhere. */
+static inline float fwi_chunks_full_error(const fwi_chunks *chunks, uint32_t level)
+{
+    return (float)fwi_level_scale(level) / chunks->widest_cell;
+}
 
 /* In cull.c. */
 

@@ -5,30 +5,29 @@
 #ifndef FWI_FOOTPRINT_CACHE_H
 #define FWI_FOOTPRINT_CACHE_H
 
-#include "view/stream/layer.h"
 #include "world/blocks/footprint.h"
 
 typedef struct fwi_footprint_cache fwi_footprint_cache;
 
-/* `world` must outlive the cache. NULL when out of memory. */
+/* NULL when out of memory. */
 fwi_footprint_cache *fwi_footprint_cache_create(const fw_world *world);
 
 /* Accepts NULL. */
 void fwi_footprint_cache_destroy(fwi_footprint_cache *cache);
 
 /*
- * The footprint under a chunk in that snapshot of the world, which the caller releases. NULL when
- * out of memory, or with `*out_terrain_failed` set.
+ * The footprint under the chunks at x, z in that snapshot of the world, which the caller releases.
+ * NULL when out of memory, or with `*out_terrain_failed` set.
  */
-const fwi_footprint *fwi_footprint_take(fwi_footprint_cache *cache, const fw_world *snapshot,
-                                        fwi_node_key key, bool *out_terrain_failed);
-void fwi_footprint_release(const fwi_footprint_cache *cache, const fwi_footprint *footprint);
+const fwi_footprint *fwi_footprint_take(const fw_world *snapshot, int64_t x, int64_t z,
+                                        uint32_t level, bool *out_terrain_failed);
+void fwi_footprint_release(const fw_world *world, const fwi_footprint *footprint);
 
 /*
  * The bounds of a footprint that was taken before. They are kept for far more places than the
  * footprints are, since they are all that a chunk of sky needs. False if they are not known.
  */
-bool fwi_footprint_recall_bounds(fwi_footprint_cache *cache, const fw_world *snapshot,
-                                 fwi_node_key key, fwi_column_bounds *out);
+bool fwi_footprint_recall_bounds(const fw_world *snapshot, int64_t x, int64_t z, uint32_t level,
+                                 fwi_column_bounds *out);
 
 #endif

@@ -1,9 +1,11 @@
-#include "view/layers/blocks/footprint_cache.h"
+#include "world/blocks/footprint_cache.h"
 
 #include "base/memory.h"
 #include "world/flora/trees.h"
 
-enum { FOOTPRINTS = 128, BOUNDS_SIDE = 64, BOUNDS = 2 * BOUNDS_SIDE * BOUNDS_SIDE };
+#include <stdatomic.h>
+
+enum { FOOTPRINTS = 211, BOUNDS_SIDE = 64, BOUNDS = 2 * BOUNDS_SIDE * BOUNDS_SIDE };
 
 typedef struct place {
     int32_t x, z;
@@ -47,10 +49,9 @@ void fwi_footprint_cache_destroy(fwi_footprint_cache *cache)
     fwi_free(cache->allocator, cache);
 }
 
-static place place_of(const fw_world *snapshot, fwi_node_key key)
+static place place_of(const fw_world *snapshot, int64_t x, int64_t z, uint32_t level)
 {
-    return (place){(int32_t)key.x, (int32_t)key.z, key.level,
-                   fwi_plantings_revision(snapshot->edits)};
+    return (place){(int32_t)x, (int32_t)z, level, fwi_plantings_revision(snapshot->edits)};
 }
 
 static bool is_same(place a, place b)
@@ -77,11 +78,11 @@ static void keep_bounds(fwi_footprint_cache *cache, const shared_footprint *shar
     atomic_store(&kept->is_busy, false);
 }
 
-bool fwi_footprint_recall_bounds(fwi_footprint_cache *cache, const fw_world *snapshot,
-                                 fwi_node_key key, fwi_column_bounds *out)
+bool fwi_footprint_recall_bounds(const fw_world *snapshot, int64_t x, int64_t z, uint32_t level,
+                                 fwi_column_bounds *out)
 {
-    const place at = place_of(snapshot, key);
-    kept_bounds *kept = claim_bounds(cache, at);
+    const place at = place_of(snapshot, x, z, level);
+    kept_bounds *kept = claim_bounds(snapshot->footprints, at);
     if (!kept)
         return false;
     const bool known = kept->is_set && is_same(kept->place, at);
@@ -96,18 +97,19 @@ static void release(const fwi_footprint_cache *cache, shared_footprint *shared)
         fwi_free(cache->allocator, shared);
 }
 
-void fwi_footprint_release(const fwi_footprint_cache *cache, const fwi_footprint *footprint)
+void fwi_footprint_release(const fw_world *world, const fwi_footprint *footprint)
 {
-    release(cache, (shared_footprint *)footprint);
+    release(world->footprints, (shared_footprint *)footprint);
 }
 
 /* A footprint leaves its slot only to be counted, so workers on one stack of chunks share it. */
-const fwi_footprint *fwi_footprint_take(fwi_footprint_cache *cache, const fw_world *snapshot,
-                                        fwi_node_key key, bool *out_terrain_failed)
+const fwi_footprint *fwi_footprint_take(const fw_world *snapshot, int64_t x, int64_t z,
+                                        uint32_t level, bool *out_terrain_failed)
 {
-    const place at = place_of(snapshot, key);
+    fwi_footprint_cache *cache = snapshot->footprints;
+    const place at = place_of(snapshot, x, z, level);
     _Atomic(shared_footprint *) *slot =
-        &cache->footprints[((uint64_t)(key.x + 11 * key.z) + 53 * key.level) % FOOTPRINTS];
+        &cache->footprints[((uint64_t)(x + 11 * z) + 53 * level) % FOOTPRINTS];
     shared_footprint *shared = atomic_exchange(slot, NULL);
     if (!shared || !is_same(shared->place, at)) {
         if (!shared || atomic_load(&shared->users) > 1) {
@@ -118,7 +120,7 @@ const fwi_footprint *fwi_footprint_take(fwi_footprint_cache *cache, const fw_wor
             atomic_init(&shared->users, 1);
         }
         shared->place = at;
-        const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
+        const fwi_cells cells = fwi_chunk_cells(x, 0, z, level, 1);
         if (!fwi_footprint_sample(snapshot, &cells, FWI_ALL_TREES, &shared->footprint)) {
             release(cache, shared);
             *out_terrain_failed = true;
