@@ -56,6 +56,7 @@ static const struct entry {
      "  block X Y Z\n"
      "  data X Y Z\n"
      "  data_in X0 Y0 Z0 X1 Y1 Z1\n"
+     "  light X Y Z\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  sites X0 Z0 X1 Z1\n"
      "  ray X Y Z DX DY DZ [--plants] [--liquids]\n",
