@@ -6,7 +6,6 @@
 #include "common/clock.h"
 #include "common/terminal.h"
 #include "view/layers/blocks/chunks.h"
-#include "world/blocks/blocks.h"
 
 enum { SIDE = 11, CHUNKS = SIDE * SIDE * SIDE, SETUPS = 4 };
 
@@ -92,8 +91,6 @@ static bool gather(scene *s, totals *out)
 static bool run_round(scene *s, int setup, fw_vec3 centre, bool measured, fw_error *error)
 {
     fwi_chunks chunks;
-    if (!fwi_blocks_reset_caches(s->world))
-        return REFUSE(error, "bench chunks: out of memory");
     fwi_chunks_init(&chunks, s->world, &s->view);
     const fwi_node_key first = {fwi_floor(centre.x / FWI_CHUNK) - SIDE / 2,
                                 fwi_floor((centre.y - chunks.layer.base_y) / FWI_CHUNK) - SIDE / 2,

@@ -25,9 +25,7 @@ void fwi_derived_cache_destroy(fwi_derived_cache *cache)
 {
     if (!cache)
         return;
-    for (size_t i = 0; i < SLOTS; i++)
-        fwi_derived_release(cache, atomic_load(&cache->slots[i]));
-    fwi_free(cache->allocator, atomic_load(&cache->spare));
+    fwi_derived_cache_empty(cache);
     fwi_free(cache->allocator, cache);
 }
 
@@ -52,6 +50,14 @@ static void put(fwi_derived_cache *cache, _Atomic(fwi_derived *) *slot, fwi_deri
     if (old)
         atomic_fetch_sub(&cache->bytes, old->bytes);
     fwi_derived_release(cache, old);
+}
+
+void fwi_derived_cache_empty(fwi_derived_cache *cache)
+{
+    for (size_t i = 0; i < SLOTS; i++)
+        if (atomic_load(&cache->slots[i]))
+            put(cache, &cache->slots[i], NULL);
+    fwi_free(cache->allocator, fwi_derived_swap_spare(cache, NULL));
 }
 
 /* An item leaves its slot while it is counted, so that no other thread can free it meanwhile. */

@@ -39,6 +39,8 @@ fwi_derived_cache *fwi_derived_cache_create(const fw_allocator *allocator);
 /* Accepts NULL. */
 void fwi_derived_cache_destroy(fwi_derived_cache *cache);
 
+void fwi_derived_cache_empty(fwi_derived_cache *cache);
+
 /* The caller releases the item. NULL if there is none. */
 void *fwi_derived_find(fwi_derived_cache *cache, fwi_derived_key key);
 

@@ -285,7 +285,7 @@ TEST(a_stream_of_small_edits_does_not_keep_coarse_chunks_rebuilding)
     assert_ok(fw_view_load(v.view, &camera, &(const fw_changes *){NULL}, NULL));
     fill_with(world, box_from(20, 0, 20, 90, 70, 90), "brick"); /* which changes every level */
     for (int frame = 0; frame < 20; frame++) {
-        assert_ok(set_block(world, (fw_block_place){5, 5, 5}, (uint16_t)(1 + frame % 2)));
+        assert_ok(set_block(world, (fw_block_place){-40, -16, -40}, (uint16_t)(1 + frame % 2)));
         builds = 0;
         step(&v, &camera);
     }

@@ -40,6 +40,7 @@ typedef struct fwi_node {
     bool has_mesh;
     atomic_bool started;           /* a thread has started the node's job */
     bool outdated, holds_outdated; /* the second: it or a node below it may be */
+    bool has_old_light;            /* it needs rebuilding too, but still fits its neighbours */
     bool changed; /* what is drawn for this node has changed since the layer last cleared this */
     bool awaits_return; /* it would be drawn in place of its children, if it were up to date */
     uint8_t marks[4];   /* for the layer's own use */
@@ -242,6 +243,16 @@ static inline void fwi_node_outdate(fwi_layer *layer, fwi_node *node)
     node->outdated = layer->outdated = true;
     if (node->replacement && node->replacement->state != FWI_MISSING)
         node->replacement->outdated = true;
+    for (; node; node = node->parent)
+        node->holds_outdated = true;
+}
+
+/* Marks a ready node whose light alone has changed. */
+static inline void fwi_node_outdate_light(fwi_layer *layer, fwi_node *node)
+{
+    node->has_old_light = layer->outdated = true;
+    if (node->replacement && node->replacement->state != FWI_MISSING)
+        node->replacement->has_old_light = true;
     for (; node; node = node->parent)
         node->holds_outdated = true;
 }

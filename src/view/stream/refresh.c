@@ -4,6 +4,9 @@
  *
  * If there are too many to build at once, they become a batch for the workers. Later edits wait for
  * the next batch, or a steady stream of edits would keep this batch from ever ending.
+ *
+ * Pieces whose light alone has changed join the others, unless they are all that would keep those
+ * from being built at once. Then workers rebuild them one by one.
  */
 #include "view/stream/streamer.h"
 
@@ -27,17 +30,24 @@ typedef struct refresh_pass {
 typedef void step(refresh_pass *r, fwi_node *node);
 
 /* Which of the outdated nodes a walk takes. */
-typedef enum node_kind { TOGETHER, LATER } node_kind;
+typedef enum node_kind { TOGETHER, LATER, RELIT /* those of LATER that are drawn */ } node_kind;
+
+static bool is_of_kind(const fwi_layer *layer, const fwi_node *node, node_kind kind)
+{
+    if (!node->outdated)
+        return node->has_old_light && (kind == LATER || (kind == RELIT && node->split < 1));
+    const bool is_later =
+        node->split == 1 && !node->awaits_return && fwi_layer_refreshes_unseen_later(layer);
+    return kind == (is_later ? LATER : TOGETHER);
+}
 
 static void walk_below(refresh_pass *r, fwi_node *node, node_kind kind, step *take)
 {
     if (!node->holds_outdated)
         return;
-    const bool is_later =
-        node->split == 1 && !node->awaits_return && fwi_layer_refreshes_unseen_later(r->layer);
-    if (node->outdated && node->state == FWI_READY && is_later == (kind == LATER))
+    if (node->state == FWI_READY && is_of_kind(r->layer, node, kind))
         take(r, node);
-    node->holds_outdated = node->outdated;
+    node->holds_outdated = node->outdated || node->has_old_light;
     for (uint32_t i = 0; node->children && i < fwi_layer_fanout(r->layer); i++) {
         walk_below(r, &node->children[i], kind, take);
         node->holds_outdated |= node->children[i].holds_outdated;
@@ -53,11 +63,16 @@ static refresh_pass walk(fwi_streamer *streamer, fwi_layer *layer, node_kind kin
     return r;
 }
 
+static bool is_stale(const fwi_node *node)
+{
+    return node->outdated || node->has_old_light;
+}
+
 static void count(refresh_pass *r, fwi_node *node)
 {
     const bool ready = node->replacement && node->replacement->state == FWI_READY;
     r->due++;
-    r->lacking += !ready || node->replacement->outdated;
+    r->lacking += !ready || is_stale(node->replacement);
     r->awaited += node->replacement && !ready;
 }
 
@@ -85,7 +100,7 @@ static bool find_basis(const refresh_pass *r, const fwi_node *node)
 static void build_replacement(refresh_pass *r, fwi_node *node)
 {
     if (node->replacement &&
-        (node->replacement->outdated || node->replacement->state == FWI_BUILDING))
+        (is_stale(node->replacement) || node->replacement->state == FWI_BUILDING))
         fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     add_replacement(r, node);
     if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node))
@@ -113,13 +128,14 @@ static void swap(refresh_pass *r, fwi_node *node)
         node->mesh_id = replacement->mesh_id;
         node->has_mesh = replacement->has_mesh;
         node->outdated = replacement->outdated;
+        node->has_old_light = replacement->has_old_light;
         replacement->piece = piece;
         replacement->mesh_id = mesh_id;
         replacement->has_mesh = has_mesh;
         fwi_node_redraw(r->layer, node, &node->piece_revision);
         fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     }
-    r->due += node->outdated;
+    r->due += is_stale(node);
 }
 
 static void swap_if_ready(refresh_pass *r, fwi_node *node)
@@ -137,6 +153,12 @@ static uint32_t most_built_at_once(const fwi_layer *layer)
     return layer->size_y > 0 ? MOST_CHUNKS_IN_STREAM : 0;
 }
 
+static void join_others(refresh_pass *r, fwi_node *node)
+{
+    (void)r;
+    node->outdated = true;
+}
+
 void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wait)
 {
     if (layer->outdate)
@@ -145,8 +167,14 @@ void fwi_streamer_refresh(fwi_streamer *streamer, fwi_layer *layer, bool may_wai
         layer->edit_load = may_wait || layer->edit_load == 0 ? 0 : layer->edit_load - 1;
         return;
     }
+    const uint32_t budget = may_wait ? 0 : most_built_at_once(layer);
     refresh_pass r = walk(streamer, layer, TOGETHER, count);
-    if (r.lacking > 0 && r.lacking <= most_built_at_once(layer) && !may_wait)
+    const uint32_t relit = layer->in_batch ? 0 : walk(streamer, layer, RELIT, count).due;
+    if (relit > 0 && r.lacking > 0 && (r.lacking + relit <= budget || r.lacking > budget)) {
+        walk(streamer, layer, RELIT, join_others);
+        r = walk(streamer, layer, TOGETHER, count);
+    }
+    if (r.lacking > 0 && r.lacking <= budget)
         r = walk(streamer, layer, TOGETHER, build_replacement);
     layer->edit_load = fwi_minu(layer->edit_load + LOAD_OF_EDIT, LOAD_OF_STREAM);
     if (r.lacking == 0 || (layer->in_batch && r.awaited == 0)) {

@@ -105,7 +105,7 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
         streamer->selection.out_of_memory |= !piece->terrain_failed;
         *piece = (fwi_piece){0};
         node->state = FWI_MISSING;
-        node->outdated = false;
+        node->outdated = node->has_old_light = false;
         return;
     }
     node->has_mesh = piece->mesh != NULL;

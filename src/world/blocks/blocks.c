@@ -35,16 +35,15 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
         return result;
     for (uint32_t i = 0; i < flora->species_count; i++)
         fwi_block_tree_find_blocks(&world->flora->species[i], world->registry);
-    return fwi_blocks_reset_caches(world) ? FW_OK : FWI_NO_MEMORY(error, "the world");
-}
-
-bool fwi_blocks_reset_caches(fw_world *world)
-{
-    fwi_footprint_cache_destroy(world->footprints);
-    fwi_derived_cache_destroy(world->derived);
     world->footprints = fwi_footprint_cache_create(world);
     world->derived = fwi_derived_cache_create(&world->desc->allocator);
-    return world->footprints && world->derived;
+    return world->footprints && world->derived ? FW_OK : FWI_NO_MEMORY(error, "the world");
+}
+
+void fwi_blocks_empty_caches(const fw_world *world)
+{
+    fwi_footprint_cache_empty(world->footprints);
+    fwi_derived_cache_empty(world->derived);
 }
 
 /* About the lowest top block within each coarse cell. NULL if there are no such columns. */

@@ -7,8 +7,8 @@
 /* Builds the table of block types. The flora comes first, since voxel trees add their colours. */
 fw_result fwi_blocks_init(fw_world *world, fw_error *error);
 
-/* Gives the world empty caches. No other thread may be using it. False when out of memory. */
-bool fwi_blocks_reset_caches(fw_world *world);
+/* Frees what a world of blocks has cached. Other threads may go on using it. */
+void fwi_blocks_empty_caches(const fw_world *world);
 
 static inline bool fwi_is_blocks(const fw_world *world)
 {

@@ -44,8 +44,7 @@ void fwi_footprint_cache_destroy(fwi_footprint_cache *cache)
 {
     if (!cache)
         return;
-    for (int i = 0; i < FOOTPRINTS; i++)
-        fwi_free(cache->allocator, atomic_load(&cache->footprints[i]));
+    fwi_footprint_cache_empty(cache);
     fwi_free(cache->allocator, cache);
 }
 
@@ -95,6 +94,18 @@ static void release(const fwi_footprint_cache *cache, shared_footprint *shared)
 {
     if (shared && atomic_fetch_sub(&shared->users, 1) == 1)
         fwi_free(cache->allocator, shared);
+}
+
+void fwi_footprint_cache_empty(fwi_footprint_cache *cache)
+{
+    for (size_t i = 0; i < FOOTPRINTS; i++)
+        release(cache, atomic_exchange(&cache->footprints[i], NULL));
+    for (kept_bounds *kept = cache->bounds; kept < cache->bounds + BOUNDS; kept++) {
+        if (atomic_exchange(&kept->is_busy, true))
+            continue;
+        kept->is_set = false;
+        atomic_store(&kept->is_busy, false);
+    }
 }
 
 void fwi_footprint_release(const fw_world *world, const fwi_footprint *footprint)

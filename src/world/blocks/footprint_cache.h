@@ -15,6 +15,8 @@ fwi_footprint_cache *fwi_footprint_cache_create(const fw_world *world);
 /* Accepts NULL. */
 void fwi_footprint_cache_destroy(fwi_footprint_cache *cache);
 
+void fwi_footprint_cache_empty(fwi_footprint_cache *cache);
+
 /*
  * The footprint under the chunks at x, z in that snapshot of the world, which the caller releases.
  * NULL when out of memory, or with `*out_terrain_failed` set.

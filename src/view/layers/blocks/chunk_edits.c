@@ -71,6 +71,15 @@ static void look_closely(edit_follower *f)
     f->close_looks++;
 }
 
+static bool may_differ_in_light(edit_follower *f, const fwi_node *node)
+{
+    if (!fwi_chunk_has_quads(node))
+        return false;
+    if (!f->is_tight)
+        look_closely(f);
+    return meets(node, fwi_chunk_of(node)->has_block_light ? &f->light.any : &f->light.fresh);
+}
+
 static void mark_light(edit_follower *f, fwi_node *node)
 {
     if (!meets(node, &f->light.any))
@@ -79,16 +88,10 @@ static void mark_light(edit_follower *f, fwi_node *node)
         mark_light(f, &node->children[i]);
     if (node->key.level != f->level)
         return;
-    if (node->state != FWI_READY || node->outdated) {
+    if (node->state != FWI_READY)
         fwi_node_outdate(&f->chunks->layer, node);
-        return;
-    }
-    if (!fwi_chunk_has_quads(node))
-        return;
-    if (!f->is_tight)
-        look_closely(f);
-    if (meets(node, fwi_chunk_of(node)->has_block_light ? &f->light.any : &f->light.fresh))
-        fwi_node_outdate(&f->chunks->layer, node);
+    else if (node->outdated || node->has_old_light || may_differ_in_light(f, node))
+        fwi_node_outdate_light(&f->chunks->layer, node);
 }
 
 static void mark_edit(void *user, const fwi_change *change)

@@ -165,6 +165,8 @@ size_t fwi_chunks_bytes(const fwi_chunks *chunks)
 
 void fwi_chunks_destroy(fwi_chunks *chunks, const fw_allocator *allocator)
 {
+    if (chunks->world) /* a view is what fills them, so its end gives the memory back */
+        fwi_blocks_empty_caches(chunks->world);
     for (size_t i = 0; i < FWI_DISTRICT_CACHES; i++)
         fwi_district_cache_destroy(&chunks->districts[i], allocator);
     for (size_t i = 0; i < FWI_DRAW_GROUPS; i++)
