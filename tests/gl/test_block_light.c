@@ -43,10 +43,10 @@ TEST(an_open_pit_is_sunlit_a_sealed_room_dark_and_lamps_have_their_colour)
         load_and_take(&s, &camera, &shown);
         assert_true(mean(1) < 20);
         fill_with(world, box_from(2, 1, -2, 2, 1, -2), "blue_lamp");
-        take(&s, &camera, &shown);
-        assert_true(mean(2) > 60 && mean(2) > 1.5 * mean(0));
+        load_and_take(&s, &camera, &shown);
+        assert_true(mean(2) > 60 && mean(2) > 3 * mean(0));
         fill_with(world, box_from(2, 1, -2, 2, 1, -2), "torch");
-        take(&s, &camera, &shown);
+        load_and_take(&s, &camera, &shown);
         assert_true(mean(0) > 60 && mean(0) > 1.5 * mean(2));
         pipeline_close(&s);
         fw_world_destroy(world);
