@@ -189,6 +189,11 @@ TEST(shapes_and_liquids_look_the_same_on_every_driver)
     for (int n = 0; n < (int)COUNT(names); n++)
         fill_with(s.world, box_from(n - 4, 0, -3, n - 4, 0, n % 2), names[n]);
     compare(&s, (const driver *[]){&least, &bare_es, &softpipe, &zink, NULL});
+    const fw_camera above = s.camera;
+    s.name = "diver";
+    s.camera = camera_at(1.5, 0.3, -1.5, 90, 30);
+    compare(&s, (const driver *[]){&bare_es, NULL});
+    s.camera = above;
     s.name = "lit-shapes";
     s.view.quality = FW_QUALITY_MEDIUM;
     compare(&s, (const driver *[]){&bare_es, NULL});

@@ -155,6 +155,30 @@ TEST(the_surface_of_any_water_shows_from_below_and_only_where_there_is_one)
     fw_world_destroy(world);
 }
 
+TEST(a_diver_sees_a_bright_rippling_window_overhead_at_every_quality)
+{
+    fw_world *world = make_world(flat_blocks());
+    fill_with(world, box_from(-40, 0, -40, 40, 9, 40), "water");
+    for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_MEDIUM; quality++) {
+        pipeline s =
+            make_pipeline(world, (fw_view_desc){.distance = 200, .quality = quality}, false);
+        fw_camera camera = camera_at(0.5, 7, 0.5, 0, 65);
+        load_and_take(&s, &camera, &first);
+        camera = camera_at(0.5, 7, 0.5, 0, 10);
+        camera.fov = 10;
+        load_and_take(&s, &camera, &second);
+        assert_true(mean_of(&first, 1) > 1.3 * mean_of(&second, 1));
+
+        camera = camera_at(0.5, 7, 0.5, 0, 30);
+        load_and_take(&s, &camera, &first);
+        assert_true(pipeline_update(&s, &camera, 1, NULL));
+        load_and_take(&s, &camera, &second);
+        assert_true(pixels_apart(&first, &second, 8) > PIXELS / 20);
+        pipeline_close(&s);
+    }
+    fw_world_destroy(world);
+}
+
 TEST(lava_hides_what_is_behind_it_and_fills_the_view_of_a_camera_inside_it)
 {
     fw_world *world = make_world(flat_blocks());
@@ -244,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_floor_of_shapes_has_the_texture_and_the_shading_of_a_floor_of_cubes),
         cmocka_unit_test(a_roof_of_slabs_casts_a_shadow_and_a_ladder_has_holes),
         cmocka_unit_test(the_surface_of_any_water_shows_from_below_and_only_where_there_is_one),
+        cmocka_unit_test(a_diver_sees_a_bright_rippling_window_overhead_at_every_quality),
         cmocka_unit_test(lava_hides_what_is_behind_it_and_fills_the_view_of_a_camera_inside_it),
         cmocka_unit_test(a_sloping_surface_moves_downhill),
     };

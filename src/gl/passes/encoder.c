@@ -307,6 +307,7 @@ static bool bind_geometry(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
     fwi_gl_encoder *encoder = pass->encoder;
     if ((shader == FWI_GL_SHADER_GRASS && !pass->grass) ||
+        (shader == FWI_GL_SHADER_SUBMERGED_BLOCKS && pass->variant != FWI_GL_VERTEX_LIT) ||
         (fwi_gl_shader_fades_blocks(shader) && pass->variant == FWI_GL_CASTER) ||
         (shader == FWI_GL_SHADER_LEAF_CARDS && !(pass->uniforms.leaf_card_density > 0)))
         return false;
@@ -336,12 +337,24 @@ static void set_culling_and_clipping(const fwi_gl_pass *pass, bool enabled)
         set(GL_CLIP_DISTANCE1);
 }
 
+/* Under water the two translucent shaders change places, so that the idle one is warmed up. */
+static fwi_gl_shader shader_used_for(const fwi_gl_pass *pass, fwi_gl_shader shader)
+{
+    if (pass->grass_map)
+        return FWI_GL_SHADER_GRASS_MAP;
+    if (pass->variant != FWI_GL_VERTEX_LIT || !(pass->uniforms.atmosphere.underwater > 0))
+        return shader;
+    return shader == FWI_GL_SHADER_TRANSLUCENT_BLOCKS ? FWI_GL_SHADER_SUBMERGED_BLOCKS
+           : shader == FWI_GL_SHADER_SUBMERGED_BLOCKS ? FWI_GL_SHADER_TRANSLUCENT_BLOCKS
+                                                      : shader;
+}
+
 void fwi_gl_pass_draw_meshes(fwi_gl_pass *pass, fwi_gl_shader first, fwi_gl_shader last)
 {
     const uint32_t *ends = pass->encoder->list.ends;
     set_culling_and_clipping(pass, true);
     for (fwi_gl_shader shader = first; shader <= last; shader++) {
-        const fwi_gl_shader used = pass->grass_map ? FWI_GL_SHADER_GRASS_MAP : shader;
+        const fwi_gl_shader used = shader_used_for(pass, shader);
         const uint32_t start = shader ? ends[shader - 1] : 0, end = ends[shader];
         if ((start == end && is_compiled(pass, used)) || !bind_geometry(pass, shader))
             continue;

@@ -9,7 +9,7 @@ static void draw_sky(fwi_gl_pass *pass)
     fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SKY, 3);
 }
 
-static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_sea *sea)
+static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_frame *frame)
 {
     static const fwi_gl_blend over = {
         true,
@@ -18,14 +18,13 @@ static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_
     glDepthFunc(pass->reversed_depth ? GL_GREATER : GL_LESS);
     glDepthMask(GL_TRUE);
     fwi_gl_set_blend(device, &over);
-    fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
-                            FWI_GL_SHADER_TRANSLUCENT_BLOCKS);
+    fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_TRANSLUCENT_BLOCKS, FWI_GL_SHADER_SUBMERGED_BLOCKS);
 
     /* Where the sea and the land would z-fight, the land wins. Shallows are sea-coloured anyway. */
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(0, pass->reversed_depth ? -2.0f : 2.0f);
-    if (sea->exists || sea->visible)
-        fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, sea->visible ? 4 : 0);
+    if (frame->sea.visible || (frame->sea.exists && frame->ground_count))
+        fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, frame->sea.visible ? 4 : 0);
 }
 
 fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,
@@ -45,6 +44,6 @@ fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *enc
     if (!draw->no_sky)
         draw_sky(&pass);
     if (!draw->no_sea)
-        draw_water(device, &pass, &frame->sea);
+        draw_water(device, &pass, frame);
     return pass.result;
 }

@@ -83,6 +83,7 @@ void main()
 #endif
 #if defined(PIXEL_LIT) && defined(TRANSLUCENT)
     color = shade(with_foam(color * v_color, v_position, v_normal.xyz));
+    color.a *= v_liquid > 1.5 ? opacity_from_below(color.rgb, normalize(v_position)) : 1.0;
 #elif defined(PIXEL_LIT)
     color = shade(color * v_color);
 #elif defined(CASTER)
@@ -92,6 +93,9 @@ void main()
     light += v_albedo.rgb * moving_light(v_position, v_normal, v_albedo.w);
 #endif
     color = vec4(tone_map(to_linear(color.rgb) * light + v_haze), color.a * v_light.a);
+#ifdef SUBMERGED
+    color = with_sky_overhead(color);
+#endif
 #else
     color = v_color;
 #endif

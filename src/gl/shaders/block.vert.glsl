@@ -29,6 +29,9 @@ out vec3 v_haze;
 #else
 out vec4 v_color;
 #endif
+#ifdef SUBMERGED
+out vec4 v_surface;
+#endif
 #ifdef MOVING_LIGHTS
 out vec3 v_position;
 out vec4 v_albedo; // w is the level of the sky
@@ -117,7 +120,7 @@ void main()
     vec3 normal = (face & 1u) == 1u ? across : -across;
     bool clockwise = (0x1au >> face & 1u) == 1u;
 #ifdef TRANSLUCENT
-    bool underside = liquid && face == 3u && is_overhead(cell * a_offset.w + a_offset.xyz, surface_heights(detail) * a_offset.w);
+    bool underside = liquid && shows_its_back(cell * a_offset.w + a_offset.xyz, a_offset.w, normal, detail);
     clockwise = clockwise != underside;
 #else
     const bool underside = false;
@@ -247,6 +250,9 @@ void main()
     vec3 albedo = to_linear(color.rgb) * ((1.0 - 0.24 * occlusion) * scattering.a);
     vec3 lit = albedo * block_light(position, normal, levels, ambient_light(LIGHT, normal),
                                     DIRECT * (facing * sun_share(levels.x)));
+#ifdef SUBMERGED
+    v_surface = vec4(position, underside && face == 3u ? levels.x * levels.x : 0.0);
+#endif
 #ifdef MOVING_LIGHTS
     v_position = position;
     v_normal = normal;

@@ -60,10 +60,14 @@ vec2 downhill(vec4 heights)
     return 0.5 * (heights.xx + heights.zy - heights.yz - heights.ww);
 }
 
-// Whether the eye is under a liquid's surface. `corner` is the lowest of its cell.
-bool is_overhead(vec3 corner, vec4 heights)
+// Whether a face of water is to be drawn from inside. A surface always is, and the other faces are
+// for a diver. `corner` is the lowest of its cell.
+bool shows_its_back(vec3 corner, float scale, vec3 normal, uint detail)
 {
-    return corner.y + dot(heights, vec4(0.25)) + dot(downhill(heights), corner.xz + 0.5) > 0.0;
+    vec4 heights = surface_heights(detail) * scale;
+    if (normal.y > 0.0)
+        return corner.y + dot(heights, vec4(0.25)) + dot(downhill(heights), corner.xz + 0.5) > 0.0;
+    return UNDERWATER && dot(corner + max(normal, 0.0) * scale, normal) > 0.0;
 }
 
 // `place` is the corner as it would be on a cube. Bit 16 of `detail` says that the liquid flows.

@@ -42,6 +42,7 @@
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
 #define CUT_OUT "#define CUT_OUT\n"
+#define TRANSLUCENT TEXTURED "#define TRANSLUCENT\n"
 #define NO_LANTERN "#define NO_LANTERN\n"
 #define FEW_VERTICES "#define ATMOSPHERE_AS_VARYING\n"
 
@@ -67,8 +68,9 @@ static const struct source {
     [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", NO_LANTERN, BLOCK_STAGES},
     [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
     [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},
-    [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TEXTURED "#define TRANSLUCENT\n",
-                                          BLOCK_STAGES},
+    [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TRANSLUCENT, BLOCK_STAGES},
+    [FWI_GL_SHADER_SUBMERGED_BLOCKS] = {"submerged", TRANSLUCENT "#define SUBMERGED\n",
+                                        BLOCK_STAGES},
     [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl,
                                    .fragment = height_blur_frag_glsl},
     [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)}};

@@ -25,6 +25,7 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_SKY,
     FWI_GL_SHADER_SEA,
     FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
+    FWI_GL_SHADER_SUBMERGED_BLOCKS, /* replaces the last for a vertex-lit view under water */
     FWI_GL_SHADER_HEIGHT_BLUR,
     FWI_GL_SHADER_GRASS_MAP, /* replaces both ground shaders when the grass map is drawn */
     FWI_GL_SHADER_COUNT
@@ -43,7 +44,7 @@ typedef enum fwi_gl_variant {
 static inline bool fwi_gl_shader_draws_blocks(fwi_gl_shader shader)
 {
     return (shader >= FWI_GL_SHADER_NEAR_BLOCKS && shader <= FWI_GL_SHADER_FAR_BLOCKS) ||
-           shader == FWI_GL_SHADER_TRANSLUCENT_BLOCKS;
+           shader == FWI_GL_SHADER_TRANSLUCENT_BLOCKS || shader == FWI_GL_SHADER_SUBMERGED_BLOCKS;
 }
 
 static inline bool fwi_gl_shader_fades_blocks(fwi_gl_shader shader)

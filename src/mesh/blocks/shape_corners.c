@@ -4,13 +4,20 @@
 /* Water lies this far inside a waterlogged cell, so that it never fights with the shape's faces. */
 #define WATER_INSET (1.0f / 512)
 
-const fw_shape_face *fwi_shape_face_of(const fw_registry *registry, const fw_quad *quad)
+const fw_block_geometry *fwi_shape_variant_of(const fw_registry *registry, const fw_quad *quad,
+                                              uint32_t *out_face)
 {
     const fw_block_geometry *variant = registry->types[quad->block].variants;
-    uint32_t number = fwi_quad_detail(quad);
-    for (; number >= variant->face_count; variant++)
-        number -= variant->face_count;
-    return &variant->faces[number];
+    for (*out_face = fwi_quad_detail(quad); *out_face >= variant->face_count; variant++)
+        *out_face -= variant->face_count;
+    return variant;
+}
+
+const fw_shape_face *fwi_shape_face_of(const fw_registry *registry, const fw_quad *quad)
+{
+    uint32_t face;
+    const fw_block_geometry *variant = fwi_shape_variant_of(registry, quad, &face);
+    return &variant->faces[face];
 }
 
 void fwi_lower_liquid_corner(const fw_quad *quad, fw_corner *corner)

@@ -78,7 +78,9 @@ void fwi_shapes_trim(fwi_shapes *shapes, const fw_allocator *allocator);
 /* Moves a corner of a liquid's quad from where it would be on a cube. */
 void fwi_lower_liquid_corner(const fw_quad *quad, fw_corner *corner);
 
-/* The face that a quad of the kind FWI_SHAPE_QUAD shows. */
+/* These two give what a quad of the kind FWI_SHAPE_QUAD shows. */
+const fw_block_geometry *fwi_shape_variant_of(const fw_registry *registry, const fw_quad *quad,
+                                              uint32_t *out_face);
 const fw_shape_face *fwi_shape_face_of(const fw_registry *registry, const fw_quad *quad);
 
 #endif
