@@ -7,7 +7,7 @@ enum { POURING = 8, SOURCE = 9, NO_LINK = -1, MARGIN = 2 };
 
 typedef struct cell {
     uint16_t block;
-    int8_t link;     /* the face towards the cell that brings the sea */
+    int16_t link;    /* the face towards the cell that brings the sea */
     uint8_t through; /* the strength of a flow through a shape */
     uint8_t waited;
     bool submerged;
@@ -304,7 +304,7 @@ static fluid inflow(const plain_liquids *p, ptrdiff_t at)
 static cell cell_with(const plain_liquids *p, ptrdiff_t at, fluid f, int link)
 {
     const bool is_root = f.strength == SOURCE && is_generated_sea(p, at);
-    cell c = {p->cells[at].block, .link = (int8_t)(f.strength && !is_root ? link : NO_LINK)};
+    cell c = {p->cells[at].block, .link = (int16_t)(f.strength && !is_root ? link : NO_LINK)};
     if (soaks(p, at)) {
         c.block = f.strength >= 4 ? type_at(p, at)->waterlogged : type_at(p, at)->dry;
         c.through = (uint8_t)(f.strength == SOURCE ? 0 : f.strength);
@@ -399,7 +399,9 @@ bool plain_liquids_step(plain_liquids *p, bool everywhere, const fw_edit **out_e
         const ptrdiff_t at = p->queue[i];
         const bool falls = type_at(p, at)->falls && gives_way(p, at + p->towards[FW_FACE_BOTTOM]);
         const cell next = falls ? fall(p, at, &p->landings[landings++]) : flow(p, at);
-        if (memcmp(&next, &p->cells[at], sizeof next) != 0)
+        const cell old = p->cells[at];
+        if (next.block != old.block || next.link != old.link || next.through != old.through ||
+            next.waited != old.waited || next.submerged != old.submerged)
             p->updates[updates++] = (update){at, next};
     }
     for (; p->queued > 0; p->queued--)

@@ -108,7 +108,6 @@ static fw_result splice_plot(fwi_editor *editor, fwi_record_key plot, const uint
                             error);
 }
 
-/* A tree's blocks come and go with its entry, and no patch tells of them. */
 /* Disturbs the blocks around a tree, if it stands. */
 static fw_result disturb_tree(fwi_editor *editor, uint64_t id, fw_error *error)
 {
@@ -124,6 +123,7 @@ static fw_result disturb_tree(fwi_editor *editor, uint64_t id, fw_error *error)
                : FWI_NO_MEMORY(error, "the edit");
 }
 
+/* A tree's blocks come and go with its entry, and no patch tells of them. */
 static fw_result change_plot(fwi_editor *editor, fwi_record_key plot, const uint64_t *entry,
                              bool is_wanted, fw_error *error)
 {
