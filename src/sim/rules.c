@@ -212,12 +212,15 @@ fwi_outcome fwi_rule_flow(const fwi_materials *materials, const fwi_window *wind
     if (s.own.strength == FWI_SOURCE && !may_link && hardened == FW_AIR)
         return outcome_of(&s, s.own);
 
-    for (uint32_t face = 0; face < 6; face++)
+    uint32_t may_touch_sea = 0;
+    for (uint32_t face = 0; face < 6; face++) {
         s.around[face] = cell_at(materials, window, at + fwi_towards(face));
+        may_touch_sea |= s.around[face].link | (s.around[face].strength == FWI_SOURCE);
+    }
     if (hardened != FW_AIR && touches_other_liquid(&s))
         return (fwi_outcome){hardened, 0};
     uint32_t delay;
-    const cell next = choose_change(&s, may_link, &delay);
+    const cell next = choose_change(&s, may_link && may_touch_sea, &delay);
     const uint32_t waited = (uint32_t)(window->notes[at] >> FWI_NOTE_WAIT_SHIFT) + 1;
     if (waited >= delay || (next.strength == s.own.strength && next.link == s.own.link))
         return outcome_of(&s, next);

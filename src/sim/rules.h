@@ -37,12 +37,12 @@ typedef struct fwi_outcome {
     uint16_t block, note;
 } fwi_outcome;
 
-/* Whether any liquid is in the cell or beside it. If not, only a fall can change it. */
-static inline bool fwi_is_near_liquid(const fwi_material *by_id, const uint16_t *block)
+/* False if no liquid can enter a dry cell. From below, only the sea's sources rise. */
+static inline bool fwi_may_get_wet(const fwi_material *by_id, const uint16_t *block)
 {
-    return by_id[block[0]].liquid | by_id[block[-1]].liquid | by_id[block[1]].liquid |
-           by_id[block[-FWI_Y_STRIDE]].liquid | by_id[block[FWI_Y_STRIDE]].liquid |
-           by_id[block[-FWI_Z_STRIDE]].liquid | by_id[block[FWI_Z_STRIDE]].liquid;
+    return by_id[block[-1]].liquid | by_id[block[1]].liquid | by_id[block[FWI_Y_STRIDE]].liquid |
+           by_id[block[-FWI_Z_STRIDE]].liquid | by_id[block[FWI_Z_STRIDE]].liquid |
+           (by_id[block[-FWI_Y_STRIDE]].strength == FWI_SOURCE);
 }
 
 /* For a cell that does not fall. `y` is its height above the sea's surface. */

@@ -156,7 +156,7 @@ static void visit_row(const fwi_chunk_visit *visit, int32_t y, int32_t z, cursor
             *out->landings = move_to(window, at - FWI_Y_STRIDE, fwi_place(x, y - 1, z), below);
             out->landings++->sets_note = true;
             fallen |= bit;
-        } else if (material.liquid || (material.yields && fwi_is_near_liquid(by_id, block))) {
+        } else if (material.liquid || (material.yields && fwi_may_get_wet(by_id, block))) {
             next = fwi_rule_flow(materials, window, at, height);
         }
         const uint16_t note = window->notes[at];

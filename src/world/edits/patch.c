@@ -226,18 +226,29 @@ static uint32_t merge(const fwi_editor *editor, fwi_record_key key, const uint32
 static void merge_row(fwi_editor *editor, fwi_record_key key, const fwi_words *child, uint32_t low,
                       uint32_t high, uint32_t y, uint32_t z)
 {
-    uint32_t rows[4][FWI_CHUNK], cells[8] = {0}, value = 0;
+    union {
+        uint32_t cells[FWI_CHUNK];
+        uint64_t pairs[FWI_CHUNK / 2];
+    } rows[4];
+    const uint32_t count = high - low;
     for (uint32_t r = 0; r < 4; r++)
-        fwi_runs_expand(child, fwi_place(2 * low, 2 * y + (r >> 1), 2 * z + (r & 1)),
-                        2 * (high - low), rows[r]);
-    for (uint32_t x = low; x < high; x++) {
-        uint32_t differs = x == low;
-        for (uint32_t i = 0; i < 8; i++) {
-            differs |= cells[i] ^ rows[i >> 1][2 * (x - low) + (i & 1)];
-            cells[i] = rows[i >> 1][2 * (x - low) + (i & 1)];
+        fwi_runs_expand(child, fwi_place(2 * low, 2 * y + (r >> 1), 2 * z + (r & 1)), 2 * count,
+                        rows[r].cells);
+
+    /* Neighbours that have the same eight parts are merged once. */
+    for (uint32_t x = 0, end; x < count; x = end) {
+        for (end = x + 1; end < count; end++) {
+            uint64_t differs = 0;
+            for (int r = 0; r < 4; r++)
+                differs |= rows[r].pairs[x] ^ rows[r].pairs[end];
+            if (differs)
+                break;
         }
-        value = differs ? merge(editor, key, cells) : value;
-        fwi_runs_add(&editor->scratch->patch, fwi_place(x, y, z), fwi_place(x, y, z), value);
+        uint32_t cells[8];
+        for (size_t r = 0; r < 4; r++)
+            memcpy(&cells[2 * r], &rows[r].pairs[x], sizeof(uint64_t));
+        fwi_runs_add(&editor->scratch->patch, fwi_place(low + x, y, z),
+                     fwi_place(low + end - 1, y, z), merge(editor, key, cells));
     }
 }
 
