@@ -176,8 +176,10 @@ fw_result fwi_block_mesher_light(fwi_block_mesher *m, const fw_world *snapshot,
     light->volume = &m->solver.volume;
     light->bottom = (int32_t)(cells.low[1] - padded->low[1]);
     if (fwi_chunk_light_varies(light)) {
+        const uint32_t uncut = m->found.count;
         fwi_quads_cut_by_light(light, m->quads, &m->found);
-        count_groups(m);
+        if (m->found.count > uncut)
+            count_groups(m);
     }
     return FW_OK;
 }

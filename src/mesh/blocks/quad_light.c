@@ -65,15 +65,12 @@ static inline uint16_t corner_light(const fwi_chunk_light *c, spot front, int ax
     static const uint16_t shares[] = {0, 256, 128, 85, 64};
     const int32_t du = outwards(corner), dv = outwards(corner >> 1);
     const spot u = step(front, axis_u, du), v = step(front, axis_v, dv), far = step(u, axis_v, dv);
-    const uint16_t own = *front.light;
-    if (*u.light == own && *v.light == own && *far.light == own)
-        return own;
     const bool has_u = is_alike(c, *front.block, *u.block) && passes(c, front, axis_u, du);
     const bool has_v = is_alike(c, *front.block, *v.block) && passes(c, front, axis_v, dv);
     const bool has_far =
         is_alike(c, *front.block, *far.block) &&
         ((has_u && passes(c, u, axis_v, dv)) || (has_v && passes(c, v, axis_u, du)));
-    const uint64_t sum = widen(own) + (has_u ? widen(*u.light) : 0) +
+    const uint64_t sum = widen(*front.light) + (has_u ? widen(*u.light) : 0) +
                          (has_v ? widen(*v.light) : 0) + (has_far ? widen(*far.light) : 0);
     return narrow(sum * shares[1 + has_u + has_v + has_far]);
 }
@@ -81,10 +78,23 @@ static inline uint16_t corner_light(const fwi_chunk_light *c, spot front, int ax
 /* The four corners of one face, from the lowest bit. */
 static uint64_t face_light(const fwi_chunk_light *c, spot front, unsigned face)
 {
+    const int axis_u = fwi_face_u(face), axis_v = fwi_face_v(face);
+    const uint16_t own = *front.light;
+
+    /* Beside a bright cell, only a wall or a block that the mean leaves out can be wholly dark. */
+    const bool may_skip_dark = own == FWI_DAYLIGHT && c->volume->cells.level == 0;
+    bool is_even = true;
+    for (int32_t v = -1; v <= 1; v++) {
+        for (int32_t u = -1; u <= 1; u++) {
+            const uint16_t light = *step(step(front, axis_u, u), axis_v, v).light;
+            is_even &= light == own || (may_skip_dark && light == 0);
+        }
+    }
+    if (is_even)
+        return own * EACH_LANE;
     uint64_t corners = 0;
     for (unsigned corner = 0; corner < 4; corner++)
-        corners |= (uint64_t)corner_light(c, front, fwi_face_u(face), fwi_face_v(face), corner)
-                   << 16 * corner;
+        corners |= (uint64_t)corner_light(c, front, axis_u, axis_v, corner) << 16 * corner;
     return corners;
 }
 

@@ -67,6 +67,16 @@ static float urgency(const pass *p, const fwi_node *node, double min_y, double m
     return (float)(fwi_min(excess, 1e6) * (is_seen(p, node, min_y, max_y) ? 4 : 1));
 }
 
+/*
+ * A load shows nothing until it ends, so its order only has to suit the caches. It goes by level,
+ * and then outwards across the map, so that the chunks of a stack come together.
+ */
+static float load_order(const pass *p, const fwi_node *node, fw_region region)
+{
+    const double away = distance_to(region, -INFINITY, INFINITY, p->focus->position);
+    return (float)(node->key.level + p->range / (away + p->range));
+}
+
 /* How far a fade advances in this update. An overdue one, as after a teleport, runs faster. */
 static float fade_step(const pass *p, double overdue)
 {
@@ -150,7 +160,9 @@ static double decide(const pass *p, fwi_node *node, permissions may)
         if (child->state == FWI_BUILDING || (child->state == FWI_MISSING && below.load))
             gap = 0;
         if (child->state != FWI_READY && below.load)
-            fwi_streamer_request(p->streamer, child, urgency(p, node, min_y, max_y, excess));
+            fwi_streamer_request(p->streamer, child,
+                                 cube && p->focus->exact ? load_order(p, node, region)
+                                                         : urgency(p, node, min_y, max_y, excess));
     }
 
     /*
