@@ -224,6 +224,16 @@ size_t play_avatars(const play *p, avatar *out, size_t capacity)
     return count;
 }
 
+fw_gl_moving_light play_carried_light(const play *p)
+{
+    fw_gl_moving_light carried = {.position = p->was_walking ? p->camera_rig.eye
+                                                             : p->controls.pose.camera.position};
+    const hotbar *h = &p->block_tool.hotbar;
+    for (int k = 0; play_has_blocks(p) && k < 3; k++)
+        carried.light[k] = h->registry->types[hotbar_block(h)].light[k];
+    return carried;
+}
+
 void play_describe(const play *p, char *out, size_t capacity)
 {
     const autosave *k = &p->autosave;

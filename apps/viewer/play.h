@@ -71,6 +71,9 @@ void play_tell(play *p, const fw_error *news);
 /* Writes up to `capacity` avatars, and returns how many. */
 size_t play_avatars(const play *p, avatar *out, size_t capacity);
 
+/* The light of the block in hand, which is dark if that gives none. */
+fw_gl_moving_light play_carried_light(const play *p);
+
 /* Writes the status line for the player, which may be empty. */
 void play_describe(const play *p, char *out, size_t capacity);
 

@@ -147,6 +147,10 @@ static void set_pipeline(scene *s, const fw_camera *camera)
     s->eye.far_plane = 4 * fw_view_description(s->pipeline.view)->distance;
     draw->observer = on->frozen ? &s->eye : NULL;
     draw->sun = fw_sun_at(s->hour, USUAL_LATITUDE);
+    const float *carried = s->carried_light.light;
+    draw->lights = &s->carried_light;
+    draw->light_count = carried[0] + carried[1] + carried[2] > 0;
+    draw->no_lantern = !s->lantern;
     draw->haze = s->haze;
     draw->clouds = s->clouds;
     draw->no_clouds = s->clouds == 0;

@@ -31,7 +31,9 @@ typedef struct scene {
     pipeline pipeline;
     avatars avatars;
     outline_renderer outline_renderer;
-    outline outline; /* for the next frame */
+    outline outline; /* for the next frame, as are the next two */
+    fw_gl_moving_light carried_light;
+    bool lantern;
     baseline baseline;
     tracer tracer;
     switches switches;

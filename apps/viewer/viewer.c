@@ -171,7 +171,8 @@ bool viewer_frame(viewer *v, double elapsed, fw_error *error)
     play_edits_outline(&v->play, &v->scene.outline);
     if (v->shooting) /* a plain screenshot shows only the world */
         v->scene.outline.count = 0;
-    v->scene.pipeline.draw.no_lantern = !controls_have_lantern(&v->play.controls);
+    v->scene.lantern = controls_have_lantern(&v->play.controls);
+    v->scene.carried_light = play_carried_light(&v->play);
 
     fw_camera *camera = &v->play.controls.pose.camera;
     camera->fov = v->preferences.fov;

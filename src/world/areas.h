@@ -17,7 +17,7 @@
 enum { FWI_FOCUS_STEP = 16 /* metres */, FWI_REACH_STEPS_PER_DOUBLING = 8 };
 
 /* A block's light depends on the blocks this many metres around it, and on all above those. */
-enum { FWI_LIGHT_REACH = 15 };
+enum { FWI_LIGHT_REACH = FW_MAX_LIGHT };
 
 /* An area is coarse, so that it seldom changes. Each reach is as fwi_reach_pack() gives it. */
 typedef struct fwi_area {

@@ -187,6 +187,22 @@ TEST(a_client_has_all_that_can_shade_or_light_its_exact_blocks)
     network_close(w);
 }
 
+TEST(a_roof_far_above_shades_the_ground_on_a_client_as_on_the_server)
+{
+    network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
+    const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 64});
+    assert_ok(
+        fw_server_move(w->server, self_of(s)->id, &(fw_mover){.position = {31.5, 9, 0.5}}, NULL));
+    fill_with(w->world, box_from(-40, 500, -40, 100, 500, 40), "brick");
+    network_run(w, 20);
+    for (int32_t x = 80; x <= 95; x++) { /* daylight comes in from beyond the exact blocks */
+        const fw_block_place at = {x, 30, 0};
+        assert_int_equal(fw_world_light(w->world, at).sky, x < 87 ? 0 : x - 86);
+        assert_int_equal(fw_world_light(world_of(s), at).sky, fw_world_light(w->world, at).sky);
+    }
+    network_close(w);
+}
+
 TEST(a_view_far_from_its_player_has_the_roof_high_above_it)
 {
     network *w = network_open(make_world(meadow(FW_GROUND_BLOCKS)), (fw_server_desc){0});
@@ -327,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_wall_is_whole_beyond_the_players_own_edits_and_through_a_zoom),
         cmocka_unit_test(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten),
         cmocka_unit_test(a_client_has_all_that_can_shade_or_light_its_exact_blocks),
+        cmocka_unit_test(a_roof_far_above_shades_the_ground_on_a_client_as_on_the_server),
         cmocka_unit_test(a_view_far_from_its_player_has_the_roof_high_above_it),
         cmocka_unit_test(more_views_than_a_message_has_room_for_are_all_served),
         cmocka_unit_test(far_ground_and_trees_are_seen_as_on_the_server),

@@ -251,6 +251,36 @@ TEST(the_outline_follows_the_shape_and_shows_in_the_picture)
     assert_true(picture_difference(pictures[0], pictures[1], 96 * 64) > 0.003);
 }
 
+static double brightness(void)
+{
+    static const uint8_t black[96 * 64 * 4];
+    static uint8_t picture[sizeof black];
+    STEP_UNTIL(fw_view_statistics(v.scene.pipeline.view).complete);
+    step();
+    canvas_read(&v.scene.pipeline.canvas, picture);
+    return picture_difference(picture, black, 96 * 64);
+}
+
+TEST(a_sealed_room_is_dark_on_foot_without_a_torch_or_the_lantern)
+{
+    stand_on_a_platform();
+    fill_with(v.play.own->world, box_from(-4, FLOOR, -12, 4, FLOOR + 4, 4), "stone");
+    fill_with(v.play.own->world, box_from(-1, FLOOR, -11, 1, FLOOR + 2, 1), "air");
+    fill_with(v.play.own->world, box_from(-4, FLOOR - 1, -12, 4, FLOOR - 1, 4), "stone");
+    aim_at(0.5, 1.6, -9); /* the far wall is out of reach, so there is no outline */
+    settle();
+    const double dark = brightness();
+    assert_true(dark < 0.1);
+    tap(SDL_SCANCODE_9);
+    assert_true(brightness() > 2 * dark);
+    type("1l");
+    assert_true(brightness() > 1.5 * dark);
+    type("l");
+    assert_near(brightness(), dark, 0.005);
+    tap(SDL_SCANCODE_F);
+    assert_true(v.scene.lantern);
+}
+
 TEST(each_built_in_block_has_an_icon_of_its_own)
 {
     static block_icon icons[FW_FIRST_OWN_BLOCK];
@@ -308,6 +338,7 @@ int main(void)
         VIEWER_TEST(a_ladder_can_be_hung_and_climbed),
         VIEWER_TEST(liquids_flow_unless_that_is_switched_off),
         VIEWER_TEST(the_outline_follows_the_shape_and_shows_in_the_picture),
+        VIEWER_TEST(a_sealed_room_is_dark_on_foot_without_a_torch_or_the_lantern),
         VIEWER_TEST(each_built_in_block_has_an_icon_of_its_own),
         cmocka_unit_test_teardown(on_a_server_a_door_is_placed_opened_and_saved,
                                   close_viewer_and_server),
