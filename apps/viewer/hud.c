@@ -156,10 +156,11 @@ void hud_set_title(const viewer *v)
         v->play.connection.address ? v->play.connection.address : v->world_loader.shown.source;
     const char *slash = strrchr(source, '/');
     char title[400];
-    (void)snprintf(
-        title, sizeof title, "Farwood - %.200s, seed %llu, at %.0f,%.0f,%.0f%s%s%s%s",
-        slash ? slash + 1 : source, (unsigned long long)fw_world_description(v->play.world)->seed,
-        at.x, at.y, at.z, on->frustum ? "" : ", not culled", on->frozen ? ", frozen" : "",
-        is_loading(v) ? ", loading" : "", *v->world_loader.problem.message ? ", not reloaded" : "");
+    (void)snprintf(title, sizeof title, "Farwood - %.200s, seed %llu, at %.0f,%.0f,%.0f%s%s%s%s%s",
+                   slash ? slash + 1 : source,
+                   (unsigned long long)fw_world_description(v->play.world)->seed, at.x, at.y, at.z,
+                   on->frustum ? "" : ", not culled", on->frozen ? ", frozen" : "",
+                   v->picker.is_open ? ", picking" : "", is_loading(v) ? ", loading" : "",
+                   *v->world_loader.problem.message ? ", not reloaded" : "");
     SDL_SetWindowTitle(v->window.sdl, title);
 }

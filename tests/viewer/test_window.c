@@ -157,14 +157,23 @@ TEST(a_field_of_the_panel_takes_text_and_then_keys_steer_again)
 
 TEST(the_mouse_picks_a_block_and_builds_while_it_is_held)
 {
-    open_viewer("blocks --no-save --at 7,~30,9 --look 20,-80 " SMALL);
-    await_title("blocks, seed 1, at [-0-9,]*$");
-    xdotool("key b sleep 0.5 type 'red lamp'");
-    xdotool("sleep 0.5 mousemove --window $W 35 85 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep "
-            "0.5");
-    xdotool("click 1 sleep 0.5 mousedown 3 sleep 2 mouseup 3 key 2 click 2 sleep 0.5 key Escape");
+    run("farwood query blocks height 7.5 9.5");
+    char has_tower[128];
+    (void)snprintf(has_tower, sizeof has_tower,
+                   "farwood query farwood/blocks-1.farwood block 7 %.0f 9 2>&1 | grep red_lamp",
+                   number("height") + 2);
+    open_viewer("blocks --at 7.5,~30,9.5 --look 0,-90 " SMALL);
+    xdotool("key b type 'red lamp'");
+    await_title(".*picking");
+    /* The picker can miss a click within one slow frame. One too many only digs. */
+    await(
+        "xdotool mousemove --window $(cat window) 35 85 sleep 0.3 mousedown 1 sleep 0.2 mouseup 1 "
+        "sleep 0.7 getwindowname $(cat window) | grep -v picking",
+        &viewer);
+    xdotool("click 1 mousedown 3");
+    await(has_tower, &viewer);
+    xdotool("mouseup 3 key 2 click 2 key Escape");
     quit_viewer();
-    assert_true(number("edits") > 1);
     assert_int_equal(shell("cat farwood/viewer.ini"), 0);
     assert_contains(output, "slot = 1\nhotbar.1 = red_lamp\nhotbar.2 = cobblestone\n");
 }
