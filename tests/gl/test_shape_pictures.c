@@ -54,7 +54,7 @@ TEST(shapes_cover_the_pixels_whose_rays_hit_them_at_every_quality)
     const fw_block_box heap = box_from(-4, 62, -1, 3, 65, 0);
     EACH_BLOCK(heap)
     if (random_between(&dice, 0, 1) < 0.55)
-        set_at(world, x, y, z, names[(int)random_between(&dice, 0, COUNT(names) + 0.0)]);
+        set_at(world, x, y, z, names[random_below(&dice, COUNT(names))]);
 
     for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_HIGH; quality++) {
         pipeline s = make_pipeline(world, (fw_view_desc){.distance = 30, .quality = quality},

@@ -312,7 +312,7 @@ static void scatter(const fw_world *world, uint64_t *dice, int round)
                                         "oak_log",       "glass", "poppy",        "color:ff8800"};
     const char *chosen[4] = {names[round % (int)COUNT(names)], round & 2 ? "stone" : "air"};
     for (size_t i = 2; i < COUNT(chosen); i++)
-        chosen[i] = names[(int)random_between(dice, 0, COUNT(names) + 0.0)];
+        chosen[i] = names[random_below(dice, COUNT(names))];
     const double filled = round % 3 ? 0.9 : 0.05;
     for (uint32_t n = 1; n < volume.size_x * volume.size_y * volume.size_z; n++) {
         const double roll = random_between(dice, 0, 1);

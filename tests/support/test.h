@@ -61,4 +61,9 @@ static inline double random_between(uint64_t *state, double low, double high)
     return low + (high - low) * (double)(*state >> 11) * 0x1p-53;
 }
 
+static inline size_t random_below(uint64_t *state, size_t count)
+{
+    return (size_t)random_between(state, 0, (double)count);
+}
+
 #endif

@@ -120,9 +120,10 @@ TEST(a_map_shows_a_roof_and_a_stream_but_the_ground_under_a_torch)
                                       "fence[waterlogged=true]"};
     for (int i = 0; i < (int)COUNT(row); i++)
         fill_with(world, box_from(5 * i, 0, 0, 5 * i + 4, 0, 4), row[i]);
-    uint32_t pixels[5][5 * COUNT(row)];
-    assert_ok(fw_world_map(world, (fw_region){0, 0, 5.0 * COUNT(row), 5}, 5 * COUNT(row), 5,
-                           (uint8_t *)pixels, NULL));
+    enum { ACROSS = 5 * COUNT(row) };
+    uint32_t pixels[5][ACROSS];
+    assert_ok(
+        fw_world_map(world, (fw_region){0, 0, ACROSS, 5}, ACROSS, 5, (uint8_t *)pixels, NULL));
     const uint32_t *middles = &pixels[2][2];
     assert_true(middles[0] == middles[5] && middles[10] == middles[15]);
     assert_true(middles[20] == middles[25] && middles[20] == middles[30]);
@@ -221,8 +222,7 @@ TEST(panes_glass_and_flowing_water_are_listed_from_back_to_front_along_every_ray
     uint64_t dice = 5;
     const fw_block_box heap = box_from(-3, 30, -3, 2, 33, 2);
     EACH_BLOCK(heap)
-    fill_with(world, box_from(x, y, z, x, y, z),
-              names[(int)random_between(&dice, 0, COUNT(names) + 0.0)]);
+    fill_with(world, box_from(x, y, z, x, y, z), names[random_below(&dice, COUNT(names))]);
     quarry q = quarry_open(world, (fw_view_desc){.distance = 24, .detail_distance = 24});
     int crossed = 0;
     for (int n = 0; n < 60; n++) {

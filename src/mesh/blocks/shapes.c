@@ -14,7 +14,7 @@ static const ptrdiff_t cell_strides[3] = {1, P, FWI_PADDED_ROWS};
 /* `m` is z * 32 + y. */
 static ptrdiff_t cell_at(uint32_t m, uint32_t x)
 {
-    return (ptrdiff_t)(((m / C + 1) * P + m % C + 1) * P + x + 1);
+    return ((ptrdiff_t)(m / C + 1) * P + (ptrdiff_t)(m % C + 1)) * P + (ptrdiff_t)x + 1;
 }
 
 static ptrdiff_t cell_across(ptrdiff_t n, unsigned side)
