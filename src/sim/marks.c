@@ -38,7 +38,8 @@ static uint32_t add_runs(const fwi_marks *marks, const uint64_t *rows, uint32_t 
 static bool take_chunk(const fwi_marks *marks, const int32_t side[3], fwi_move_group group,
                        fwi_moves *moves, const fw_allocator *allocator)
 {
-    uint64_t *runs = fwi_moves_reserve(moves, allocator, FWI_NEW_MARKS, (size_t)2 * FWI_CHUNK_ROWS);
+    uint64_t *runs =
+        fwi_moves_reserve(moves, allocator, FWI_NEW_MARKS, (size_t)2 * FWI_PENDING_ROWS);
     if (!runs)
         return false;
     group.count = add_runs(marks, marks->flows, FWI_PENDING_FLOWS, side, runs, 0);

@@ -27,7 +27,7 @@ static extent read_marks(fwi_visit_scratch *scratch, const fwi_words *marked)
         const uint32_t cells = ~(uint32_t)*run;
         for (uint32_t place = fwi_maxu(fwi_run_first(*run), FWI_PENDING_FLOWS);
              cells && place <= fwi_run_last(*run); place++) {
-            const uint32_t row = place % FWI_CHUNK_ROWS;
+            const uint32_t row = place % FWI_PENDING_ROWS;
             e.count += bits_in(cells & ~scratch->flows[row]);
             scratch->flows[row] |= cells;
             scratch->falls[row] |= place >= FWI_PENDING_FALLS ? cells : 0;
@@ -60,7 +60,7 @@ static uint32_t list_broken_links(const fwi_chunk_visit *visit)
     fwi_visit_scratch *scratch = visit->scratch;
     const fwi_window *window = &scratch->window;
     uint32_t count = 0;
-    for (uint32_t row = 0; row < FWI_CHUNK_ROWS; row++) {
+    for (uint32_t row = 0; row < FWI_PENDING_ROWS; row++) {
         for (uint32_t cells = scratch->flows[row]; cells; cells &= cells - 1) {
             const uint32_t place = row * FWI_CHUNK + lowest_bit(cells);
             const int32_t at = index_of_place(place);
@@ -222,7 +222,7 @@ fw_result fwi_visit_chunk(fwi_chunk_visit *visit, const fwi_words *marked, fwi_m
         result == FW_OK && e.count > 0 && scratch->window.has_notes ? list_broken_links(visit) : 0;
     if (broken > 0) {
         e.used[0] = e.used[1] = e.used[2] = UINT32_MAX;
-        uint32_t all[FWI_CHUNK_ROWS];
+        uint32_t all[FWI_PENDING_ROWS];
         memset(all, 0xff, sizeof all);
         result = fill_window(visit, all, &e, error);
         e.count += result == FW_OK ? cut_links(scratch, broken) : 0;

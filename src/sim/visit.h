@@ -9,8 +9,8 @@
 typedef struct fwi_visit_scratch {
     fwi_window window;
     fwi_marks marks;
-    uint32_t flows[FWI_CHUNK_ROWS], falls[FWI_CHUNK_ROWS]; /* the marked cells, a bit for each */
-    uint16_t cut[FWI_CHUNK_BLOCKS];                        /* the places that lose their link */
+    uint32_t flows[FWI_PENDING_ROWS], falls[FWI_PENDING_ROWS]; /* a bit for each marked cell */
+    uint16_t cut[FWI_CHUNK_BLOCKS];                            /* the places that lose their link */
 } fwi_visit_scratch;
 
 typedef struct fwi_chunk_visit {

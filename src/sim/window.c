@@ -167,7 +167,7 @@ static void add_walls(fwi_window *window, const fw_world *world, const fwi_cells
 }
 
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const uint32_t rows[FWI_CHUNK_ROWS], fwi_cells part, uint16_t wall,
+                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part, uint16_t wall,
                           uint64_t *work, fw_error *error)
 {
     find_needed(window, rows, &part);

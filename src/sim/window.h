@@ -37,7 +37,7 @@ fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3]);
  * the marks. Cells that nothing may enter get the block `wall`. Adds what it cost to `*work`.
  */
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const uint32_t rows[FWI_CHUNK_ROWS], fwi_cells part, uint16_t wall,
+                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part, uint16_t wall,
                           uint64_t *work, fw_error *error);
 
 #endif

@@ -11,7 +11,7 @@ static uint8_t to_byte(int value)
     return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
-void fwi_flood(fwi_canvas *c, fwi_ink ink)
+void fwi_fill_canvas(fwi_canvas *c, fwi_ink ink)
 {
     FWI_EACH_TEXEL (x, y)
         fwi_dab(c, x, y, ink);

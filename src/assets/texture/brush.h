@@ -48,7 +48,7 @@ static inline int fwi_mosaic_piece(const fwi_mosaic *m, int x, int y)
     return m->pieces[fwi_wrap(y)][fwi_wrap(x)];
 }
 
-void fwi_flood(fwi_canvas *c, fwi_ink ink);
+void fwi_fill_canvas(fwi_canvas *c, fwi_ink ink);
 
 /* Lighter by `percent`, or darker. Lights turn warm and shadows cool. */
 fwi_ink fwi_shade(fwi_ink ink, int percent);

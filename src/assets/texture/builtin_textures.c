@@ -19,7 +19,7 @@ static void paint_checker(fwi_canvas *c, fwi_ink ink)
 /* The renderer brightens these by up to 1.2 in sunlight. */
 static const recipe recipes[] = {
     [FWI_TEXTURE_MISSING] = {"missing", paint_checker, {255, 0, 255, 255}, false},
-    {"white", fwi_flood, {255, 255, 255, 255}, false},
+    {"white", fwi_fill_canvas, {255, 255, 255, 255}, false},
     {"stone", fwi_paint_stone, FWI_STONE_INK, false},
     {"slate", fwi_paint_slate, {88, 92, 100, 255}, false},
     {"dirt", fwi_paint_dirt, FWI_DIRT_INK, false},

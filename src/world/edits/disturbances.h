@@ -17,10 +17,10 @@ struct fwi_editor;
  */
 enum {
     FWI_PENDING_AGE = 0, /* the value is the fewest steps since an edit that led to a mark */
-    FWI_CHUNK_ROWS = FWI_CHUNK * FWI_CHUNK,
-    FWI_PENDING_FLOWS = FWI_CHUNK_ROWS,     /* the rows of cells whose liquid may change */
-    FWI_PENDING_FALLS = 2 * FWI_CHUNK_ROWS, /* the rows of cells that may also fall */
-    FWI_PENDING_PLACES = 3 * FWI_CHUNK_ROWS
+    FWI_PENDING_ROWS = FWI_CHUNK * FWI_CHUNK,
+    FWI_PENDING_FLOWS = FWI_PENDING_ROWS,     /* the rows of cells whose liquid may change */
+    FWI_PENDING_FALLS = 2 * FWI_PENDING_ROWS, /* the rows of cells that may also fall */
+    FWI_PENDING_PLACES = 3 * FWI_PENDING_ROWS
 };
 
 /* Starts zeroed. It belongs to whoever is in a transaction, except that anyone may read `any`. */
