@@ -36,9 +36,6 @@ typedef struct fwi_flood {
     uint32_t entered; /* the region's skipped chunks that light came to, which spoils the result */
 } fwi_flood;
 
-/* Sets `direct`. Returns the lowest layer that has any of it, or the region's height. */
-uint32_t fwi_flood_find_direct(const fwi_region *region, fwi_flood *flood);
-
 /*
  * Lights the region's target, as if it were at level 0. Above that level it spreads only the sky.
  * False when out of memory.
@@ -46,19 +43,5 @@ uint32_t fwi_flood_find_direct(const fwi_region *region, fwi_flood *flood);
 FWI_DECLARE_KERNEL(bool, fwi_flood_run,
                    (const fwi_region *region, const fw_allocator *allocator, fwi_flood *flood,
                     fwi_light_volume *out));
-
-/* The cells of a row that have a neighbour in `set`, with no wall between. */
-static inline uint64_t fwi_flood_neighbours(const fwi_region *region, const uint64_t *set,
-                                            size_t row, bool has_walls)
-{
-    enum { SIDE = FWI_REGION_SIDE };
-    if (!has_walls)
-        return set[row] << 1 | set[row] >> 1 | set[row - 1] | set[row + 1] | set[row - SIDE] |
-               set[row + SIDE];
-    const uint64_t *x = region->walls[0], *y = region->walls[1], *z = region->walls[2];
-    return (set[row] & ~x[row]) << 1 | (set[row] >> 1 & ~x[row]) | (set[row - 1] & ~y[row - 1]) |
-           (set[row + 1] & ~y[row]) | (set[row - SIDE] & ~z[row - SIDE]) |
-           (set[row + SIDE] & ~z[row]);
-}
 
 #endif

@@ -72,6 +72,19 @@ static void find_layers(channel *c, const uint64_t *skipped)
     }
 }
 
+/* The cells of a row that have a neighbour in `set`, with no wall between. */
+LANE_INLINE uint64_t neighbours(const fwi_region *region, const uint64_t *set, size_t row,
+                                bool has_walls)
+{
+    if (!has_walls)
+        return set[row] << 1 | set[row] >> 1 | set[row - 1] | set[row + 1] | set[row - SIDE] |
+               set[row + SIDE];
+    const uint64_t *x = region->walls[0], *y = region->walls[1], *z = region->walls[2];
+    return (set[row] & ~x[row]) << 1 | (set[row] >> 1 & ~x[row]) | (set[row - 1] & ~y[row - 1]) |
+           (set[row + 1] & ~y[row]) | (set[row - SIDE] & ~z[row - SIDE]) |
+           (set[row + SIDE] & ~z[row]);
+}
+
 /* Light of a level matters only within that many steps of the target, less 1. */
 LANE_INLINE span span_for_level(uint32_t size, int32_t level)
 {
@@ -86,7 +99,7 @@ LANE_INLINE bool spread_rows(const fwi_region *r, const uint64_t *restrict from,
 {
     uint64_t news = 0;
     for (size_t row = first; row < end; row++) {
-        const uint64_t beside = fwi_flood_neighbours(r, from, row, has_walls);
+        const uint64_t beside = neighbours(r, from, row, has_walls);
         const uint64_t entered = beside & r->murky[row];
         const uint64_t set = from[row] | (beside & r->clear[row]) | pending[row];
         news |= (set | entered) ^ from[row];
@@ -126,8 +139,7 @@ static bool enter_dense(channel *c, const uint64_t *from, int32_t level, span ys
         if (!f->absorption || f->absorption >= level || y < ys.first || y >= ys.end ||
             z < zs.first || z >= zs.end)
             continue;
-        const uint64_t cells =
-            fwi_flood_neighbours(r, from, f->row, r->has_walls) & f->cells & ~from[f->row];
+        const uint64_t cells = neighbours(r, from, f->row, r->has_walls) & f->cells & ~from[f->row];
         if (cells && !add_source(c, cells, f->row, (unsigned)(level - f->absorption)))
             return false;
     }
@@ -226,10 +238,30 @@ static void write_channel(fwi_flood *flood, const uint64_t *whole, unsigned numb
     }
 }
 
+/* Returns the lowest layer that has any of the whole sky, or the region's height. */
+static uint32_t find_direct(const fwi_region *region, fwi_flood *flood)
+{
+    uint32_t lowest = region->height;
+    memset(flood->direct, 0, (size_t)region->depth * SIDE * sizeof *flood->direct);
+    for (size_t z = 0; z < region->depth; z++) {
+        uint64_t columns = region->sky[z];
+        uint32_t y = region->height;
+        for (size_t row = z * SIDE + y - 1; y > 0; y--, row--) {
+            columns &=
+                region->clear[row] & (region->has_walls ? ~region->walls[1][row] : UINT64_MAX);
+            if (!columns)
+                break;
+            flood->direct[row] = columns;
+        }
+        lowest = y < lowest ? y : lowest;
+    }
+    return lowest;
+}
+
 static bool flood_sky(channel c, fwi_light_volume *out)
 {
     const fwi_region *r = c.region;
-    const uint32_t lowest = fwi_flood_find_direct(r, c.flood);
+    const uint32_t lowest = find_direct(r, c.flood);
     if (lowest == r->height)
         return true;
     find_layers(&c, c.flood->direct);

@@ -1,14 +1,17 @@
 /*
  * Which light an edit may have changed, so that a view rebuilds few chunks.
  *
- * Sky light that changed came through a changed block, or through the shaft under one. From there
- * it went through cells that lack the whole sky, since at any other it would start afresh.
+ * Sky light that changed came, before or after, through a changed block or the shaft under one. So
+ * it is followed from there as if it were whole. It cannot have mattered in a cell that is now
+ * brighter than that, nor in any cell beyond one.
  */
 #include "light/solver.h"
 
-#include "base/maths.h"
-
-enum { SIDE = FWI_REGION_SIDE, LARGEST_CHANGE = 8 };
+enum {
+    LARGEST_CHANGE = 8,
+    MARGIN = 7, /* sky light that goes farther than this is taken to go all the way */
+    SIDE = LARGEST_CHANGE + 2 * MARGIN
+};
 
 fwi_light_change fwi_light_change_bound(const fwi_cells *changed, uint32_t level)
 {
@@ -17,97 +20,65 @@ fwi_light_change fwi_light_change_bound(const fwi_cells *changed, uint32_t level
     return (fwi_light_change){cells, cells};
 }
 
-/* In the region's cells. */
-typedef struct reached_box {
-    uint64_t columns;
-    uint32_t low[3], high[3]; /* x is unused; both ends are included */
-} reached_box;
+/* Places count from the corner of the solver's volume. */
+typedef struct search {
+    const fwi_light_solver *solver;
+    bool has_dense;
+    bool has_left; /* the volume */
+    fwi_cells reached;
+    uint8_t levels[SIDE][FWI_PADDED][SIDE];
+} search;
 
-/* Marks the changed cells and the shaft under them, which ends within the target. */
-static void seed(const fwi_region *region, const fwi_cells *changed, uint64_t *set,
-                 reached_box *box)
+/* Walls count as open and dense cells as water, which can only widen the search. */
+static int loss_at(const search *s, const int64_t at[3])
 {
-    const uint32_t bottom = (uint32_t)(changed->low[1] - region->cells.low[1]);
-    *box = (reached_box){
-        ((UINT64_C(1) << fwi_cells_size(changed, 0)) - 1) << FWI_LIGHT_STEPS,
-        {0, bottom, FWI_LIGHT_STEPS},
-        {0, region->height - FWI_LIGHT_STEPS - 1, region->depth - FWI_LIGHT_STEPS - 1}};
-    for (uint32_t z = box->low[2]; z <= box->high[2]; z++) {
-        uint64_t columns = box->columns;
-        for (uint32_t y = box->high[1]; y >= FWI_LIGHT_STEPS; y--) {
-            columns &= y < bottom ? region->clear[z * SIDE + y] : UINT64_MAX;
-            if (!columns)
-                break;
-            set[z * SIDE + y] = columns;
-            box->low[1] = fwi_minu(box->low[1], y);
-        }
+    const fwi_region *region = &s->solver->region;
+    const int64_t row = (at[2] + FWI_LIGHT_STEPS) * FWI_REGION_SIDE + at[1] + FWI_LIGHT_STEPS;
+    const uint64_t bit = UINT64_C(1) << (at[0] + FWI_LIGHT_STEPS);
+    return region->clear[row] & bit                   ? 1
+           : region->murky[row] & bit || s->has_dense ? 2
+                                                      : FW_MAX_LIGHT;
+}
+
+static void follow(search *s, int64_t x, int64_t y, int64_t z, int level)
+{
+    const fwi_light_volume *volume = &s->solver->volume;
+    s->levels[z][y][x] = (uint8_t)level;
+    s->reached = fwi_cells_around(s->reached, &(fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0});
+    for (int side = 0; side < 6 && !s->has_left; side++) {
+        int64_t at[3] = {x, y, z};
+        at[side / 2] += side & 1 ? 1 : -1;
+        s->has_left = at[side / 2] < 0 || at[side / 2] >= fwi_cells_size(&volume->cells, side / 2);
+        if (s->has_left)
+            return;
+        const int next = level - loss_at(s, at);
+        if (next > s->levels[at[2]][at[1]][at[0]] &&
+            next >= (int)fwi_light_level(volume->levels[at[2] * FWI_PADDED + at[1]][at[0]], 0))
+            follow(s, at[0], at[1], at[2], next);
     }
 }
 
-/* Takes one step. Walls and dense cells count as open, which can only widen the box. */
-static bool grow(const fwi_region *region, const uint64_t *open, const uint64_t *from, uint64_t *to,
-                 reached_box *box)
+static void tighten(const fwi_light_solver *solver, const fwi_cells *changed,
+                    fwi_light_change *change)
 {
-    const reached_box before = *box;
-    bool grew = false;
-    for (uint32_t z = before.low[2] - 1; z <= before.high[2] + 1; z++) {
-        for (uint32_t y = before.low[1] - 1; y <= before.high[1] + 1; y++) {
-            const size_t row = z * SIDE + y;
-            const uint64_t cells = fwi_flood_neighbours(region, from, row, false) & open[row];
-            to[row] = from[row] | cells;
-            if (to[row] == from[row])
-                continue;
-            grew = true;
-            *box = (reached_box){box->columns | cells,
-                                 {0, fwi_minu(box->low[1], y), fwi_minu(box->low[2], z)},
-                                 {0, fwi_maxu(box->high[1], y), fwi_maxu(box->high[2], z)}};
-        }
+    search s = {.solver = solver};
+    for (uint32_t i = 0; i < solver->region.feature_count; i++) {
+        if (fwi_region_features(&solver->region)[i].light)
+            return;
+        s.has_dense = true;
     }
-    return grew;
-}
-
-static fwi_cells cells_of(const fwi_region *region, const reached_box *box)
-{
-    const int64_t *corner = region->cells.low;
-    fwi_cells cells = {{corner[0], corner[1] + box->low[1], corner[2] + box->low[2]},
-                       {corner[0], corner[1] + box->high[1] + 1, corner[2] + box->high[2] + 1},
-                       0};
-    for (uint64_t left = box->columns; left; left >>= 1)
-        cells.high[0]++;
-    for (uint64_t left = box->columns; !(left & 1); left >>= 1)
-        cells.low[0]++;
-    return cells;
-}
-
-static void tighten(fwi_light_solver *solver, const fwi_cells *changed, fwi_light_change *change)
-{
-    const fwi_region *region = &solver->region;
-    fwi_flood *flood = &solver->flood;
-    const size_t rows = (size_t)region->depth * SIDE;
-    reached_box box;
-    for (size_t i = 0; i < 2; i++)
-        memset(flood->reached[i], 0, rows * sizeof(uint64_t));
-    seed(region, changed, flood->reached[0], &box);
-
-    uint64_t *open = flood->pending;
-    bool has_lights = false;
-    fwi_flood_find_direct(region, flood);
-    for (size_t row = 0; row < rows; row++)
-        open[row] = (region->clear[row] | region->murky[row]) & ~flood->direct[row];
-    for (uint32_t i = 0; i < region->feature_count; i++) {
-        const fwi_region_feature *feature = &fwi_region_features(region)[i];
-        open[feature->row] |= feature->absorption ? feature->cells : 0;
-        has_lights |= feature->light != 0;
+    const int64_t *corner = solver->volume.cells.low;
+    for (int64_t z = MARGIN; z < changed->high[2] - corner[2]; z++)
+        for (int64_t x = MARGIN; x < changed->high[0] - corner[0]; x++)
+            for (int64_t y = changed->high[1] - corner[1] - 1;
+                 y >= changed->low[1] - corner[1] ||
+                 (y >= MARGIN && loss_at(&s, (int64_t[]){x, y, z}) == 1);
+                 y--)
+                follow(&s, x, y, z, FW_MAX_LIGHT);
+    for (int k = 0; k < 3 && !s.has_left; k++) {
+        change->fresh.low[k] = corner[k] + s.reached.low[k];
+        change->fresh.high[k] = corner[k] + s.reached.high[k];
     }
-
-    /* The last step would read beyond the region, so it is taken for granted. */
-    uint32_t steps = 0;
-    while (steps < FWI_LIGHT_STEPS - 1 &&
-           grow(region, open, flood->reached[steps % 2], flood->reached[!(steps % 2)], &box))
-        steps++;
-    const fwi_cells sky = fwi_cells_wider(cells_of(region, &box), steps == FWI_LIGHT_STEPS - 1);
-    change->any = fwi_cells_around(fwi_cells_wider(*changed, FWI_LIGHT_STEPS), &sky);
-    change->fresh = has_lights ? change->any : sky;
 }
 
 fwi_light_change fwi_light_change_find(const fw_world *snapshot, const fwi_cells *changed)
@@ -115,18 +86,16 @@ fwi_light_change fwi_light_change_find(const fw_world *snapshot, const fwi_cells
     fwi_light_change change = fwi_light_change_bound(changed, 0);
     int64_t longest = 0;
     for (int k = 0; k < 3; k++)
-        longest = changed->high[k] - changed->low[k] > longest ? changed->high[k] - changed->low[k]
-                                                               : longest;
+        if (changed->high[k] - changed->low[k] > longest)
+            longest = changed->high[k] - changed->low[k];
     fwi_light_solver *solver = longest <= FWI_CHUNK ? fwi_light_solver_borrow(snapshot) : NULL;
-    const int64_t bottom =
-        solver ? fwi_sky_shaft_bottom(snapshot, changed, &solver->optics) : INT64_MIN;
-    if (bottom > INT64_MIN) {
-        change.any.low[1] = change.fresh.low[1] = bottom - FWI_LIGHT_STEPS;
-        fwi_cells target = *changed;
-        target.low[1] = bottom;
+    fwi_cells shaft = *changed;
+    shaft.low[1] = solver ? fwi_sky_shaft_bottom(snapshot, changed, &solver->optics) : INT64_MIN;
+    if (shaft.low[1] > INT64_MIN) {
+        change.any = change.fresh = fwi_cells_wider(shaft, FWI_LIGHT_STEPS);
+        const fwi_cells target = fwi_cells_wider(shaft, MARGIN);
         if (longest <= LARGEST_CHANGE && fwi_cells_size(&target, 1) <= FWI_PADDED &&
-            fwi_region_gather(&solver->region, snapshot, &target, UINT32_MAX, &solver->optics) ==
-                FW_OK)
+            fwi_light_solve(solver, snapshot, &target) == FW_OK)
             tighten(solver, changed, &change);
     }
     fwi_light_solver_return(snapshot, solver);

@@ -210,7 +210,7 @@ TEST(the_bound_on_an_edits_effect_holds_all_that_changed_and_is_often_small)
             before = read_lights(world, box);
         }
     }
-    assert_true(small >= 5);
+    assert_true(small >= 3);
     free(before);
     fw_world_destroy(world);
 }
