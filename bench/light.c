@@ -25,7 +25,7 @@ typedef struct scene {
     const fw_world *world;
     bool is_out_of_memory;
 
-    uint16_t chunks[CHUNKS][FWI_OPTICS_BLOCKS];
+    uint16_t chunks[CHUNKS][FWI_PADDED_BLOCKS];
     const fwi_shared_optics *optics[CHUNKS];
     uint16_t levels[CHUNKS][FWI_CHUNK_ROWS][FWI_CHUNK];
     fwi_light_solver solver;
@@ -207,10 +207,10 @@ static void cut_chunks(scene *s)
 {
     FWI_EACH_CELL(all_chunks)
     {
-        for (int64_t row = 0; row < FWI_PADDED * FWI_CHUNK; row++)
+        for (int64_t row = 0; row < FWI_PADDED_ROWS; row++)
             memcpy(&s->chunks[chunk_at(x, y, z)][row * FWI_PADDED],
-                   &s->blocks[cell_at(x * FWI_CHUNK - 1, y * FWI_CHUNK + row % FWI_CHUNK,
-                                      z * FWI_CHUNK + row / FWI_CHUNK - 1)],
+                   &s->blocks[cell_at(x * FWI_CHUNK - 1, y * FWI_CHUNK + row % FWI_PADDED - 1,
+                                      z * FWI_CHUNK + row / FWI_PADDED - 1)],
                    FWI_PADDED * sizeof *s->blocks);
     }
 }

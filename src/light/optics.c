@@ -66,7 +66,7 @@ static void add_glows(const fw_world *snapshot, const fwi_footprint *footprint,
     uint16_t *glows = scratch->blocks;
     fwi_blocks_glows(snapshot, footprint, cells, glows);
     for (uint32_t row = 0; row < FWI_CHUNK_ROWS; row++) {
-        const uint16_t *glow = &glows[(row + FWI_CHUNK) * FWI_PADDED + 1];
+        const uint16_t *glow = &glows[fwi_optics_row_start(row)];
         for (uint32_t x = 0; x < FWI_CHUNK; x++) {
             if (!glow[x])
                 continue;
@@ -83,9 +83,7 @@ static void add_glows(const fw_world *snapshot, const fwi_footprint *footprint,
 static fw_result read_chunk(const fw_world *snapshot, fwi_chunk_key key, bool is_edited,
                             fwi_optics_scratch *scratch)
 {
-    fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
-    cells.low[1]++;
-    cells.high[1]--;
+    const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 1);
     const fwi_footprint *footprint = NULL;
     if (fwi_chunk_needs_footprint(snapshot, &cells)) {
         bool terrain_failed = false;
@@ -93,8 +91,8 @@ static fw_result read_chunk(const fw_world *snapshot, fwi_chunk_key key, bool is
         if (!footprint)
             return terrain_failed ? FW_ERROR_TERRAIN : FW_ERROR_OUT_OF_MEMORY;
     }
-    const bool filled = (is_edited ? fwi_blocks_fill : fwi_footprint_fill)(snapshot, footprint,
-                                                                           &cells, scratch->blocks);
+    const bool filled = (is_edited ? fwi_blocks_fill_chunk : fwi_footprint_fill)(
+        snapshot, footprint, &cells, scratch->blocks);
     if (filled) {
         FWI_PICK_KERNEL(snapshot->simd, fwi_optics_read)
         (snapshot, key.level, scratch->blocks, scratch);

@@ -31,13 +31,16 @@ typedef struct fwi_optics {
     uint32_t feature_count;
 } fwi_optics;
 
-/* A chunk with a border along x and z, as a footprint has it. */
-enum { FWI_OPTICS_BLOCKS = FWI_PADDED * FWI_CHUNK * FWI_PADDED };
+/* Where a row of a chunk starts in the array of the chunk and its border. */
+static inline size_t fwi_optics_row_start(uint32_t row)
+{
+    return (size_t)((row / FWI_CHUNK + 1) * FWI_PADDED + row % FWI_CHUNK + 1) * FWI_PADDED + 1;
+}
 
 /* Working memory. It need not be zeroed. */
 typedef struct fwi_optics_scratch {
     uint32_t clear[FWI_CHUNK_ROWS], murky[FWI_CHUNK_ROWS];
-    uint16_t blocks[FWI_OPTICS_BLOCKS];
+    uint16_t blocks[FWI_PADDED_BLOCKS];
     uint32_t feature_count;
     fwi_optic_feature features[2 * FWI_CHUNK_BLOCKS]; /* last, since most of it is never touched */
 } fwi_optics_scratch;
@@ -64,7 +67,7 @@ fw_result fwi_optics_take(const fw_world *snapshot, fwi_chunk_key key, bool with
 const fwi_shared_optics *fwi_optics_pack(const fw_world *world, fwi_derived_key key,
                                          const fwi_optics_scratch *scratch);
 
-/* Reads the rows and the features from `blocks`, which is laid out as the scratch's own array. */
+/* Reads the rows and the features from `blocks`, which has a border of one cell. */
 FWI_DECLARE_KERNEL(void, fwi_optics_read,
                    (const fw_world *world, uint32_t level, const uint16_t *blocks,
                     fwi_optics_scratch *scratch));

@@ -45,7 +45,7 @@ void FWI_KERNEL(fwi_optics_read)(const fw_world *world, uint32_t level, const ui
         known[i].block = FW_NO_BLOCK;
     scratch->feature_count = 0;
     for (uint32_t row = 0; row < FWI_CHUNK_ROWS; row++) {
-        const uint16_t *ids = &blocks[(row + FWI_CHUNK) * FWI_PADDED + 1];
+        const uint16_t *ids = &blocks[fwi_optics_row_start(row)];
         uint32_t clear = 0, murky = 0, left = UINT32_MAX;
         do {
             const uint16_t block = ids[lowest_bit(left)];

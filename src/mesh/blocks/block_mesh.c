@@ -175,12 +175,10 @@ fw_result fwi_block_mesher_light(fwi_block_mesher *m, const fw_world *snapshot,
     fwi_chunk_light *light = &m->shading.light;
     light->volume = &m->solver.volume;
     light->bottom = (int32_t)(cells.low[1] - padded->low[1]);
-    if (fwi_chunk_light_varies(light)) {
-        const uint32_t uncut = m->found.count;
-        fwi_quads_cut_by_light(light, m->quads, &m->found);
-        if (m->found.count > uncut)
-            count_groups(m);
-    }
+    const uint32_t uncut = m->found.count;
+    fwi_quads_light(light, m->quads, &m->found, m->lights);
+    if (m->found.count > uncut)
+        count_groups(m);
     return FW_OK;
 }
 
@@ -190,10 +188,14 @@ typedef struct writer {
     fwi_quad_bounds bounds[FWI_OCTANTS + 1]; /* the last for translucent quads */
 } writer;
 
-static void write_quad(const writer *w, uint32_t index, fw_quad quad)
+/* `packed` is the entry of `quads` that the quad comes from, or NULL. */
+static void write_quad(const writer *w, uint32_t index, fw_quad quad, const fwi_quad *packed)
 {
     const uint32_t *starts = w->mesher->groups.starts, at = index % FWI_MESH_QUADS;
     fw_mesh *mesh = w->meshes[index / FWI_MESH_QUADS];
+    for (unsigned corner = 0; mesh->lights && packed && corner < 4; corner++)
+        mesh->lights[at][corner] =
+            (uint16_t)(w->mesher->lights[packed - w->mesher->quads] >> 16 * corner);
     fwi_shade_quad(&w->mesher->shading,
                    index < starts[FWI_OPAQUE_GROUPS]    ? FWI_CAP_QUAD
                    : index < starts[FWI_CUT_OUT_GROUPS] ? FWI_OPAQUE_QUAD
@@ -214,6 +216,7 @@ static void widen(fwi_quad_bounds *bounds, const fw_quad *quad)
 typedef struct placed {
     uint32_t place, index;
     fw_quad quad;
+    const fwi_quad *packed;
 } placed;
 
 static int by_place(const void *left, const void *right)
@@ -241,7 +244,7 @@ static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t
                 part.position[2] = (uint16_t)(whole.position[2] + i / whole.size[1]);
                 part.size[1] = 1;
                 part.size[2] = face <= FW_FACE_EAST ? 1 : whole.size[2];
-                parts[n] = (placed){fwi_sort_key(&part, m->shapes.registry), n, part};
+                parts[n] = (placed){fwi_sort_key(&part, m->shapes.registry), n, part, quad};
             }
         }
     }
@@ -250,12 +253,12 @@ static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t
         if (shape_group(&m->shapes, packed) != FWI_TRANSLUCENT_GROUP)
             continue;
         const fw_quad quad = fwi_shaped_quad_unpack(*packed);
-        parts[n] = (placed){fwi_sort_key(&quad, m->shapes.registry), n, quad};
+        parts[n] = (placed){fwi_sort_key(&quad, m->shapes.registry), n, quad, NULL};
         n++;
     }
     qsort(parts, n, sizeof *parts, by_place);
     for (uint32_t i = 0; i < n; i++) {
-        write_quad(w, m->groups.starts[FWI_TRANSLUCENT_GROUP] + i, parts[i].quad);
+        write_quad(w, m->groups.starts[FWI_TRANSLUCENT_GROUP] + i, parts[i].quad, parts[i].packed);
         widen(&w->bounds[FWI_OCTANTS], &parts[i].quad);
         order[i] = parts[i].place;
     }
@@ -266,7 +269,7 @@ static bool write_translucent(writer *w, const fw_allocator *allocator, uint32_t
 static void write_grouped(writer *w, uint32_t *next, const fwi_quad *packed, fw_block_look look)
 {
     const fw_quad quad = fwi_quad_unpack(*packed);
-    write_quad(w, next[group_of(packed, look)]++, quad);
+    write_quad(w, next[group_of(packed, look)]++, quad, packed);
     widen(&w->bounds[octant_of(packed)], &quad);
 }
 
@@ -277,7 +280,7 @@ static void write_others(writer *w)
     memcpy(next, m->groups.starts, sizeof next);
     for (unsigned face = 0; face < FWI_SIDES; face++) {
         for (uint32_t i = 0; i < m->cap_counts[face]; i++)
-            write_quad(w, next[fwi_cap_group(face)]++, fwi_quad_unpack(m->caps[face][i]));
+            write_quad(w, next[fwi_cap_group(face)]++, fwi_quad_unpack(m->caps[face][i]), NULL);
         for (fw_block_look look = FW_LOOK_OPAQUE; look <= FW_LOOK_CUT_OUT; look++) {
             EACH_QUAD(m, face, look)
             {
@@ -293,7 +296,7 @@ static void write_others(writer *w)
         if (group == FWI_TRANSLUCENT_GROUP)
             continue;
         const fw_quad quad = fwi_shaped_quad_unpack(*packed);
-        write_quad(w, next[group]++, quad);
+        write_quad(w, next[group]++, quad, NULL);
         widen(&w->bounds[(group - FWI_SHAPE_GROUPS) % FWI_OCTANTS], &quad);
     }
 }

@@ -106,6 +106,7 @@ typedef struct fwi_block_mesher {
     /* These come last, since most of each is never touched. */
     fwi_light_solver solver;
     fwi_quad quads[FWI_MOST_QUADS];
+    uint64_t lights[FWI_MOST_QUADS]; /* of `quads`, if the chunk was lit */
 } fwi_block_mesher;
 
 /* NULL when out of memory. */

@@ -24,6 +24,11 @@ static inline spot spot_at(const fwi_chunk_light *c, int32_t x, int32_t y, int32
                                                             x + 1};
 }
 
+static bool varies(const fwi_chunk_light *light)
+{
+    return !light->volume->is_dark && !light->volume->is_daylit;
+}
+
 static inline int32_t outwards(unsigned face)
 {
     return face & 1 ? 1 : -1;
@@ -43,58 +48,53 @@ static inline uint16_t narrow(uint64_t sum)
     return (uint16_t)(lanes | lanes >> 12 | lanes >> 24 | lanes >> 36);
 }
 
-/* Leaves and water beside a face are left out, since their own loss would only stripe it. */
-static inline bool is_alike(const fwi_chunk_light *c, uint16_t front, uint16_t block)
-{
-    return block == front || (c->looks[block] != FW_LOOK_OPAQUE &&
-                              c->types[block].absorption <= c->types[front].absorption);
-}
-
-static inline bool passes(const fwi_chunk_light *c, spot from, int axis, int32_t cells)
+static bool is_walled(const fwi_chunk_light *c, spot from, int axis, int32_t cells)
 {
     const int side = 2 * axis + (cells > 0);
-    return !c->volume->has_walls ||
-           !((c->types[*from.block].covers >> side |
-              c->types[*step(from, axis, cells).block].covers >> (side ^ 1)) &
-             1);
+    return (c->types[*from.block].covers >> side |
+            c->types[*step(from, axis, cells).block].covers >> (side ^ 1)) &
+           1;
 }
 
-static inline uint16_t corner_light(const fwi_chunk_light *c, spot front, int axis_u, int axis_v,
-                                    unsigned corner)
-{
-    static const uint16_t shares[] = {0, 256, 128, 85, 64};
-    const int32_t du = outwards(corner), dv = outwards(corner >> 1);
-    const spot u = step(front, axis_u, du), v = step(front, axis_v, dv), far = step(u, axis_v, dv);
-    const bool has_u = is_alike(c, *front.block, *u.block) && passes(c, front, axis_u, du);
-    const bool has_v = is_alike(c, *front.block, *v.block) && passes(c, front, axis_v, dv);
-    const bool has_far =
-        is_alike(c, *front.block, *far.block) &&
-        ((has_u && passes(c, u, axis_v, dv)) || (has_v && passes(c, v, axis_u, du)));
-    const uint64_t sum = widen(*front.light) + (has_u ? widen(*u.light) : 0) +
-                         (has_v ? widen(*v.light) : 0) + (has_far ? widen(*far.light) : 0);
-    return narrow(sum * shares[1 + has_u + has_v + has_far]);
-}
-
-/* The four corners of one face, from the lowest bit. */
-static uint64_t face_light(const fwi_chunk_light *c, spot front, unsigned face)
+/* For one corner, the steps that shapes allow: along u, along v, then v after u, and u after v. */
+static unsigned find_passages(const fwi_chunk_light *c, spot front, unsigned face, unsigned corner)
 {
     const int axis_u = fwi_face_u(face), axis_v = fwi_face_v(face);
-    const uint16_t own = *front.light;
+    const int32_t du = outwards(corner), dv = outwards(corner >> 1);
+    return (is_walled(c, front, axis_u, du) ? 0u : 1) | (is_walled(c, front, axis_v, dv) ? 0u : 2) |
+           (is_walled(c, step(front, axis_u, du), axis_v, dv) ? 0u : 4) |
+           (is_walled(c, step(front, axis_v, dv), axis_u, du) ? 0u : 8);
+}
 
-    /* Beside a bright cell, only a wall or a block that the mean leaves out can be wholly dark. */
-    const bool may_skip_dark = own == FWI_DAYLIGHT && c->volume->cells.level == 0;
-    bool is_even = true;
-    for (int32_t v = -1; v <= 1; v++) {
-        for (int32_t u = -1; u <= 1; u++) {
-            const uint16_t light = *step(step(front, axis_u, u), axis_v, v).light;
-            is_even &= light == own || (may_skip_dark && light == 0);
+/*
+ * The four corners of one face, from the lowest bit. Leaves and water beside it are left out, since
+ * their own loss would only stripe it. In a wood no branch on the cells could be predicted.
+ */
+static uint64_t face_light(const fwi_chunk_light *c, spot front, unsigned face)
+{
+    static const uint16_t shares[] = {256, 128, 85, 64};
+    const int axis_u = fwi_face_u(face), axis_v = fwi_face_v(face);
+    const uint8_t absorption = c->types[*front.block].absorption;
+    uint64_t lights[3][3];
+    unsigned counts[3][3];
+    for (int32_t v = 0; v < 3; v++) {
+        for (int32_t u = 0; u < 3; u++) {
+            const spot cell = step(step(front, axis_u, u - 1), axis_v, v - 1);
+            lights[v][u] = widen(*cell.light);
+            counts[v][u] = (unsigned)(c->looks[*cell.block] != FW_LOOK_OPAQUE) &
+                           (unsigned)(c->types[*cell.block].absorption <= absorption);
         }
     }
-    if (is_even)
-        return own * EACH_LANE;
     uint64_t corners = 0;
-    for (unsigned corner = 0; corner < 4; corner++)
-        corners |= (uint64_t)corner_light(c, front, axis_u, axis_v, corner) << 16 * corner;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        const unsigned u = 2 * (corner & 1), v = corner & 2;
+        const unsigned open = c->volume->has_walls ? find_passages(c, front, face, corner) : 15;
+        const unsigned has_u = counts[1][u] & open, has_v = counts[v][1] & open >> 1;
+        const unsigned has_far = counts[v][u] & ((has_u & open >> 2) | (has_v & open >> 3));
+        const uint64_t sum =
+            lights[1][1] + has_u * lights[1][u] + has_v * lights[v][1] + has_far * lights[v][u];
+        corners |= (uint64_t)narrow(sum * shares[has_u + has_v + has_far]) << 16 * corner;
+    }
     return corners;
 }
 
@@ -172,14 +172,27 @@ static fwi_quad take_part(face_grid *grid, fwi_quad whole, uint32_t u, uint32_t 
     return fwi_quad_part(whole, u, v, width, height);
 }
 
-static fwi_quad *cut_quad(const fwi_chunk_light *c, fwi_quad whole, fwi_quad *out)
+/* Quads with their lights, as they are being written. */
+typedef struct lit_quads {
+    fwi_quad *quads;
+    uint64_t *lights;
+    uint32_t count;
+} lit_quads;
+
+static void add_quad(lit_quads *out, fwi_quad quad, uint64_t light)
+{
+    out->quads[out->count] = quad;
+    out->lights[out->count++] = light;
+}
+
+static void cut_quad(const fwi_chunk_light *c, fwi_quad whole, lit_quads *out)
 {
     const fw_quad quad = fwi_quad_unpack(whole);
     const int axis_u = fwi_face_u(quad.face), axis_v = fwi_face_v(quad.face);
     uint16_t even;
-    if (whole.shape >> 15 == 0 || is_even(c, &quad, &even)) {
-        *out = whole;
-        return out + 1;
+    if (is_even(c, &quad, &even)) {
+        add_quad(out, whole, even * EACH_LANE);
+        return;
     }
     face_grid grid;
     grid.width = quad.size[axis_u];
@@ -194,54 +207,50 @@ static fwi_quad *cut_quad(const fwi_chunk_light *c, fwi_quad whole, fwi_quad *ou
     for (uint32_t v = 0; v < grid.height; v++)
         for (uint32_t u = 0; u < grid.width; u++)
             if (!(grid.taken[v] >> u & 1))
-                *out++ = take_part(&grid, whole, u, v);
-    return out;
+                add_quad(out, take_part(&grid, whole, u, v), grid.lights[v][u]);
+}
+
+/* A cross stands on two opposite corners of its cell. */
+static uint64_t cross_light(const fwi_chunk_light *c, fwi_quad cross)
+{
+    const fw_quad quad = fwi_quad_unpack(cross);
+    const uint64_t floor = face_light(
+        c, spot_at(c, quad.position[0], quad.position[1], quad.position[2]), FW_FACE_TOP);
+    const unsigned first = quad.face == FW_FACE_CROSS_A ? 0 : 2;
+    const uint64_t foot =
+        (floor >> 16 * first & UINT16_MAX) | (floor >> 16 * (3 - first) & UINT16_MAX) << 16;
+    return foot | foot << 32;
 }
 
 /* The quads move to the end of their array first. The parts cannot catch up with them there. */
-void fwi_quads_cut_by_light(const fwi_chunk_light *light, fwi_quad *quads, fwi_quad_groups *groups)
+void fwi_quads_light(const fwi_chunk_light *light, fwi_quad *quads, fwi_quad_groups *groups,
+                     uint64_t *out_lights)
 {
+    if (!varies(light)) {
+        for (uint32_t i = 0; i < groups->count; i++)
+            out_lights[i] = light->volume->is_dark ? 0 : FWI_DAYLIGHT * EACH_LANE;
+        return;
+    }
     const fwi_quad *wholes =
         memmove(&quads[FWI_MOST_QUADS - groups->count], quads, groups->count * sizeof *quads);
-    fwi_quad *out = quads;
+    lit_quads out = {quads, out_lights, 0};
     uint32_t next = 0;
     for (unsigned face = 0; face < FWI_SIDES; face++) {
         for (unsigned look = 0; look < FWI_CUBE_LOOKS; look++) {
             for (; next < groups->ends[face][look]; next++)
-                out = cut_quad(light, wholes[next], out);
-            groups->ends[face][look] = (uint32_t)(out - quads);
+                cut_quad(light, wholes[next], &out);
+            groups->ends[face][look] = out.count;
         }
     }
-    memmove(out, &wholes[next], (groups->count - next) * sizeof *quads);
-    groups->count += (uint32_t)(out - quads) - next;
-}
-
-void fwi_quad_light(const fwi_chunk_light *light, const fw_quad *quad, uint16_t out[4])
-{
-    uint16_t even = light->volume->is_dark ? 0 : FWI_DAYLIGHT;
-    uint64_t corners;
-    if (!fwi_chunk_light_varies(light))
-        corners = even * EACH_LANE;
-    else if (quad->face >= FWI_SIDES)
-        corners = face_light(
-            light, spot_at(light, quad->position[0], quad->position[1], quad->position[2]),
-            FW_FACE_TOP);
-    else /* all faces of a side that has been cut are alike */
-        corners = face_light(light, front_of(light, quad), quad->face);
-    if (quad->face >= FWI_SIDES) { /* it stands on two opposite corners of its cell */
-        const unsigned first = quad->face == FW_FACE_CROSS_A ? 0 : 2;
-        corners = (corners >> 16 * first & UINT16_MAX) | (corners >> 16 * (3 - first) & UINT16_MAX)
-                                                             << 16;
-        corners |= corners << 32;
-    }
-    for (unsigned corner = 0; corner < 4; corner++)
-        out[corner] = (uint16_t)(corners >> 16 * corner);
+    for (; next < groups->count; next++)
+        add_quad(&out, wholes[next], cross_light(light, wholes[next]));
+    groups->count = out.count;
 }
 
 uint16_t fwi_point_light(const fwi_chunk_light *light, const uint16_t cell[3],
                          const float within[3], unsigned face)
 {
-    if (!fwi_chunk_light_varies(light))
+    if (!varies(light))
         return light->volume->is_dark ? 0 : FWI_DAYLIGHT;
 
     /* A face that is flush with its side, or that light cannot enter, takes the next cell's. */

@@ -16,20 +16,13 @@ typedef struct fwi_chunk_light {
     const fw_block_look *looks;
 } fwi_chunk_light;
 
-/* Whether corners may differ in light at all. */
-static inline bool fwi_chunk_light_varies(const fwi_chunk_light *light)
-{
-    return light->volume && !light->volume->is_dark && !light->volume->is_daylit;
-}
-
 /*
- * Cuts the sides of cubes where their light changes, so that it can be interpolated between their
- * corners. `quads` has room for FWI_MOST_QUADS.
+ * Lights the quads of cubes and crosses. It cuts sides where their light changes, so that it can be
+ * interpolated between their corners. Both arrays have room for FWI_MOST_QUADS. A quad's corner at
+ * u, v has the 16 bits from 16 * (u + 2 * v).
  */
-void fwi_quads_cut_by_light(const fwi_chunk_light *light, fwi_quad *quads, fwi_quad_groups *groups);
-
-/* Of a cross, or of a side that has been cut. The corner at u, v is `out[u + 2 * v]`. */
-void fwi_quad_light(const fwi_chunk_light *light, const fw_quad *quad, uint16_t out[4]);
+void fwi_quads_light(const fwi_chunk_light *light, fwi_quad *quads, fwi_quad_groups *groups,
+                     uint64_t *out_lights);
 
 /*
  * Of a corner of a shape. `cell` is in the chunk, `within` runs from 0 to 1 in the cell, and `face`

@@ -237,26 +237,25 @@ static void light_shaped(fwi_chunk_shading *s, fw_quad *quad, uint16_t lights[4]
     s->needs_lights |= !is_daylit(lights);
 }
 
-void fwi_shade_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad, uint16_t out_lights[4])
+void fwi_shade_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad, uint16_t lights[4])
 {
     if (fwi_quad_is_shaped(quad)) {
-        if (out_lights)
-            light_shaped(s, quad, out_lights);
+        if (lights)
+            light_shaped(s, quad, lights);
         return;
     }
     quad->dimness = dimness_by_columns(s, quad, role == FWI_CAP_QUAD);
     if (s->level >= FWI_FIRST_FAR_LEVEL && role != FWI_OTHER_QUAD)
         shade_far(s, quad);
-    if (!out_lights)
+    if (!lights)
         return;
     if (role == FWI_CAP_QUAD) {
         for (unsigned corner = 0; corner < 4; corner++)
-            out_lights[corner] = fwi_light_of_dimness(fwi_corner_dimness(quad, corner));
+            lights[corner] = fwi_light_of_dimness(fwi_corner_dimness(quad, corner));
         return;
     }
-    fwi_quad_light(&s->light, quad, out_lights);
-    add_sea(s, quad, out_lights);
-    add_own_light(s, quad, out_lights);
-    if (quad->dimness || !is_daylit(out_lights))
-        set_dimness(s, quad, out_lights);
+    add_sea(s, quad, lights);
+    add_own_light(s, quad, lights);
+    if (quad->dimness || !is_daylit(lights))
+        set_dimness(s, quad, lights);
 }

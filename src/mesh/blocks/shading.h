@@ -27,8 +27,11 @@ void fwi_shading_begin(fwi_chunk_shading *shading, const fw_world *world,
 
 typedef enum fwi_quad_role { FWI_CAP_QUAD, FWI_OPAQUE_QUAD, FWI_OTHER_QUAD } fwi_quad_role;
 
-/* Sets a quad's private fields. `out_lights` is NULL if the chunk was not lit. */
+/*
+ * Sets a quad's private fields, and finishes its `lights`. Those are NULL if the chunk was not lit.
+ * A cube's side or a cross comes with what fwi_quads_light() gave it.
+ */
 void fwi_shade_quad(fwi_chunk_shading *shading, fwi_quad_role role, fw_quad *quad,
-                    uint16_t out_lights[4]);
+                    uint16_t lights[4]);
 
 #endif

@@ -30,12 +30,22 @@ typedef struct refresh_pass {
 typedef void step(refresh_pass *r, fwi_node *node);
 
 /* Which of the outdated nodes a walk takes. */
-typedef enum node_kind { TOGETHER, LATER, RELIT /* those of LATER that are drawn */ } node_kind;
+typedef enum node_kind {
+    TOGETHER,
+    LATER,
+    RELIT /* those of LATER whose light alone is old */
+} node_kind;
+
+/* A node that its children have replaced keeps its old light until it is drawn again. */
+static bool is_due_for_light(const fwi_node *node)
+{
+    return node->has_old_light && node->split < 1;
+}
 
 static bool is_of_kind(const fwi_layer *layer, const fwi_node *node, node_kind kind)
 {
     if (!node->outdated)
-        return node->has_old_light && (kind == LATER || (kind == RELIT && node->split < 1));
+        return is_due_for_light(node) && kind != TOGETHER;
     const bool is_later =
         node->split == 1 && !node->awaits_return && fwi_layer_refreshes_unseen_later(layer);
     return kind == (is_later ? LATER : TOGETHER);
@@ -47,7 +57,7 @@ static void walk_below(refresh_pass *r, fwi_node *node, node_kind kind, step *ta
         return;
     if (node->state == FWI_READY && is_of_kind(r->layer, node, kind))
         take(r, node);
-    node->holds_outdated = node->outdated || node->has_old_light;
+    node->holds_outdated = node->outdated || is_due_for_light(node);
     for (uint32_t i = 0; node->children && i < fwi_layer_fanout(r->layer); i++) {
         walk_below(r, &node->children[i], kind, take);
         node->holds_outdated |= node->children[i].holds_outdated;
@@ -135,7 +145,7 @@ static void swap(refresh_pass *r, fwi_node *node)
         fwi_node_redraw(r->layer, node, &node->piece_revision);
         fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     }
-    r->due += is_stale(node);
+    r->due += node->outdated || is_due_for_light(node);
 }
 
 static void swap_if_ready(refresh_pass *r, fwi_node *node)

@@ -92,6 +92,8 @@ static void set_split(const pass *p, fwi_node *node, float split)
     if (split == node->split)
         return;
     const bool goes_on = node->split > 0 && node->split < 1 && split > 0 && split < 1;
+    if (node->has_old_light && node->split == 1)
+        fwi_node_outdate_light(p->layer, node);
     node->split = split;
     if (goes_on && p->layer->transition == FWI_DITHERS) {
         p->layer->fade_steps++; /* the same pieces are drawn, so what was kept of them holds */
