@@ -176,6 +176,20 @@ TEST(a_lying_log_shows_its_rings_at_its_ends_and_its_bark_along_it)
     fw_world_destroy(world);
 }
 
+TEST(a_model_that_only_rounding_puts_outside_the_cell_stays_in_place)
+{
+    const fw_model_vertex vertices[] = {{.position = {-4e-8f, 0.75f, 0}},
+                                        {.position = {0.5f, 0.75f, 0}},
+                                        {.position = {0.5f, 1.0000001f, 0.25f}}};
+    const uint32_t indices[] = {0, 1, 2};
+    const fw_model model = {vertices, COUNT(vertices), {indices}, .index_counts = {COUNT(indices)}};
+    fw_world *world = world_with(&(fw_block_desc){"bracket", .model = &model}, 1);
+    const fw_shape_box *box =
+        fw_world_registry(world)->types[block_named(world, "bracket")].variants->boxes;
+    assert_memory_equal(box, (&(fw_shape_box){{0, 0.75f, 0}, {0.5f, 1, 0.25f}}), sizeof *box);
+    fw_world_destroy(world);
+}
+
 TEST(a_model_is_fitted_to_the_cell_and_keeps_its_colours)
 {
     const fw_model_vertex vertices[] = {
@@ -356,6 +370,7 @@ int main(void)
             a_ring_of_stairs_has_outer_corners_if_it_rises_inwards_and_else_inner_ones),
         cmocka_unit_test(fences_and_panes_join_their_own_shape_and_whole_sides),
         cmocka_unit_test(a_lying_log_shows_its_rings_at_its_ends_and_its_bark_along_it),
+        cmocka_unit_test(a_model_that_only_rounding_puts_outside_the_cell_stays_in_place),
         cmocka_unit_test(a_model_is_fitted_to_the_cell_and_keeps_its_colours),
         cmocka_unit_test(thin_and_swept_rays_hit_the_nearest_box),
         cmocka_unit_test(the_height_is_where_a_ray_from_above_lands),

@@ -9,6 +9,8 @@
 enum { LARGEST_MODEL_TEXTURE = 256 };
 
 #define THINNEST_BOUNDS 0.0625f
+/* An exporter's rotations leave a corner this far outside the cell that it was modelled in. */
+#define ROUNDING_SLACK 1e-4f
 
 static fw_vec3 triangle_normal(const fw_model_vertex *a, const fw_model_vertex *b,
                                const fw_model_vertex *c)
@@ -74,14 +76,15 @@ static void fit_into_cell(fw_model_vertex *vertices, uint32_t count)
     bool inside = true;
     double longest = 0;
     for (int k = 0; k < 3; k++) {
-        inside &= box.low[k] >= 0 && box.high[k] <= 1;
+        inside &= box.low[k] >= -ROUNDING_SLACK && box.high[k] <= 1 + ROUNDING_SLACK;
         longest = fwi_max(longest, (double)box.high[k] - box.low[k]);
     }
-    for (uint32_t n = 0; !inside && n < count; n++) {
+    for (uint32_t n = 0; n < count; n++) {
         for (int k = 0; k < 3; k++) {
             const double foot = k == 1 ? box.low[k] : ((double)box.low[k] + box.high[k]) / 2;
             const double at = longest > 0 ? (vertices[n].position[k] - foot) / longest : 0;
-            vertices[n].position[k] = (float)fwi_clamp(at + (k == 1 ? 0 : 0.5), 0, 1);
+            const double fitted = inside ? vertices[n].position[k] : at + (k == 1 ? 0 : 0.5);
+            vertices[n].position[k] = (float)fwi_clamp(fitted, 0, 1);
         }
     }
 }
