@@ -190,6 +190,15 @@ static const struct verb {
              {"redo", "nothing more", .line = LINE_REDO},
              {"commit", "nothing more", .line = LINE_COMMIT}};
 
+/* The brackets of a block's state keep spaces in a word. */
+static char *end_of_bare_word(char *word)
+{
+    char *end = word + strcspn(word, SPACES "[");
+    char *bracket = *end == '[' ? end + strcspn(end, "]#") : end;
+    end = *bracket == ']' ? bracket : end;
+    return end + strcspn(end, SPACES);
+}
+
 /* NULL at the end, or at a comment. Quotes keep spaces in a word. */
 static char *next_word(char **rest)
 {
@@ -198,7 +207,7 @@ static char *next_word(char **rest)
         return NULL;
     char *end = *word == '"' && word[1] != '"' ? strchr(word + 1, '"') : NULL;
     word += end != NULL;
-    end = end ? end : word + strcspn(word, SPACES);
+    end = end ? end : end_of_bare_word(word);
     *rest = *end ? end + 1 : end;
     *end = '\0';
     return word;

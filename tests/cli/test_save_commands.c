@@ -60,7 +60,7 @@ TEST(step_moves_what_its_input_disturbed_and_a_later_step_goes_on)
 TEST(states_are_set_and_read_and_rays_hit_what_they_are_asked_to)
 {
     run("farwood new states.farwood --from blocks");
-    run("printf 'fill 0 900 0 2 900 0 Planks_Stairs[facing=east,half=top]\\nset 0 901 0 "
+    run("printf 'fill 0 900 0 2 900 0 Planks_Stairs[facing=east, half=top]\\nset 0 901 0 "
         "water[level=4]"
         "\\nset 0 902 0 torch' | farwood edit states.farwood");
     run("farwood query states.farwood block 1 900 0");
