@@ -9,10 +9,9 @@ LANE_INLINE uint32_t count_bits(uint32_t bits)
 #if LANES > 1
     return (uint32_t)__builtin_popcount(bits);
 #else
-    uint32_t n = 0;
-    for (; bits; bits &= bits - 1)
-        n++;
-    return n;
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 #endif
 }
 

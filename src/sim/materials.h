@@ -30,7 +30,7 @@ typedef struct fwi_materials {
     const fw_block_type *types;
     fwi_material *by_id;
     fwi_liquid *liquids; /* the first stands for none */
-    uint16_t wall;       /* an id past the registry's, for the cells beyond the world's limits */
+    uint16_t wall;       /* an id past the registry's, for the cells that must not change */
     uint16_t sea;        /* the number of the sea's liquid, or 0 if the world has no sea */
 } fwi_materials;
 

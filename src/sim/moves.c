@@ -114,8 +114,6 @@ static fw_result pick_up_data(fwi_editor *editor, fwi_record_key chunk, const fw
             fwi_key_at(FWI_PUBLIC_DATA_RECORD, c.low[0] + (move->place & 31),
                        c.low[1] + (move->place >> 10) + 1, c.low[2] + (move->place >> 5 & 31), 0);
         const fw_result result = fwi_data_read(editor->world->edits, from, data, error);
-        if (result == FW_ERROR_FORMAT) /* damaged data must not stop all other blocks */
-            continue;
         if (result != FW_OK)
             return result;
         data->key.y--;

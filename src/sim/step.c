@@ -87,7 +87,10 @@ static fw_result apply_moves(fw_sim *sim, fwi_editor *editor, fw_error *error)
     return result;
 }
 
-/* A chunk whose edits are damaged keeps its marks, but gets no more turns. */
+/*
+ * A chunk whose edits are damaged keeps its marks, but gets no more turns. The logger has been
+ * told, and the step does not fail, or no save with such marks could be stepped until its repair.
+ */
 static fw_result move_within_budget(fw_sim *sim, fwi_editor *editor, fw_error *error)
 {
     const size_t count = fwi_schedule_count(&sim->schedule);
@@ -99,12 +102,14 @@ static fw_result move_within_budget(fw_sim *sim, fwi_editor *editor, fw_error *e
     size_t taken = 0;
     for (; taken < count && visit.work < sim->budget; taken++) {
         const fwi_turn *turn = &plan[taken];
-        const fw_result result = take_turn(sim, &visit, turn, error);
+        fw_error cause;
+        const fw_result result = take_turn(sim, &visit, turn, &cause);
+        if (result == FW_OK || result == FW_ERROR_FORMAT)
+            continue;
         if (result == FW_ERROR_OUT_OF_MEMORY ||
-            (result != FW_OK && result != FW_ERROR_FORMAT &&
-             !fwi_schedule_add(&sim->schedule, turn->chunk, turn->cause)))
+            !fwi_schedule_add(&sim->schedule, turn->chunk, turn->cause))
             return FWI_NO_MEMORY(error, "the simulation");
-        unread = result == FW_OK ? unread : result;
+        unread = FWI_FAIL(error, result, "%s", cause.message);
     }
     if (!schedule_new_marks(sim))
         return FWI_NO_MEMORY(error, "the simulation");

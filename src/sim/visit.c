@@ -11,13 +11,6 @@ typedef struct extent {
     uint32_t count;   /* at least the number of marks */
 } extent;
 
-static uint32_t bits_in(uint32_t bits)
-{
-    bits -= bits >> 1 & 0x55555555;
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-}
-
 static extent read_marks(fwi_visit_scratch *scratch, const fwi_words *marked)
 {
     extent e = {0};
@@ -28,7 +21,7 @@ static extent read_marks(fwi_visit_scratch *scratch, const fwi_words *marked)
         for (uint32_t place = fwi_maxu(fwi_run_first(*run), FWI_PENDING_FLOWS);
              cells && place <= fwi_run_last(*run); place++) {
             const uint32_t row = place % FWI_PENDING_ROWS;
-            e.count += bits_in(cells & ~scratch->flows[row]);
+            e.count += count_bits(cells & ~scratch->flows[row]);
             scratch->flows[row] |= cells;
             scratch->falls[row] |= place >= FWI_PENDING_FALLS ? cells : 0;
             e.used[0] |= cells;
@@ -44,8 +37,8 @@ static fw_result fill_window(fwi_chunk_visit *visit, const uint32_t *rows, const
 {
     fwi_window *window = &visit->scratch->window;
     return fwi_window_fill(window, visit->editor, visit->cache, rows,
-                           fwi_chunk_part(window->chunk, e->used), visit->materials->wall,
-                           &visit->work, error);
+                           fwi_chunk_part(window->chunk, e->used), visit->materials, &visit->work,
+                           error);
 }
 
 static int32_t index_of_place(uint32_t place)

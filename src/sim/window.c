@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/maths.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/block_data.h"
 
 /* A lone edit needs only the few cells around it, which cost far less than a chunk does. */
 enum {
@@ -166,9 +167,32 @@ static void add_walls(fwi_window *window, const fw_world *world, const fwi_cells
     }
 }
 
+typedef struct damage_search {
+    fwi_window *window;
+    fwi_editor *editor;
+    const fwi_materials *materials;
+} damage_search;
+
+/* No edit may replace a block whose data is damaged, so such a block must stay where it is. */
+static fw_result wall_in_if_damaged(void *user, fwi_record_key cell, fw_error *error)
+{
+    const damage_search *s = user;
+    uint16_t *block = &s->window->blocks[index_of(s->window, cell.x, cell.y, cell.z)];
+    const fwi_material material = s->materials->by_id[*block];
+    if (!material.yields && !material.falls)
+        return FW_OK;
+    fwi_record data;
+    const fw_result result = fwi_data_read(s->editor->world->edits, cell, &data, error);
+    fwi_words_release(s->editor->allocator, data.words);
+    if (result != FW_ERROR_FORMAT)
+        return result;
+    *block = s->materials->wall;
+    return FW_OK;
+}
+
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part, uint16_t wall,
-                          uint64_t *work, fw_error *error)
+                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part,
+                          const fwi_materials *materials, uint64_t *work, fw_error *error)
 {
     find_needed(window, rows, &part);
     for (int k = 0; k < 3; k++) {
@@ -179,7 +203,7 @@ fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_ca
     const fw_world *world = editor->world;
     world->edits->reader.failure = FW_OK; /* another chunk's failure is not this one's */
     *work += fwi_cells_count(cells) / CELLS_PER_WORK;
-    const fw_result result = find_generated(window, world, cache, cells, work, error);
+    fw_result result = find_generated(window, world, cache, cells, work, error);
     if (result != FW_OK)
         return result;
 
@@ -193,6 +217,10 @@ fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_ca
     }
     lay_records_over(window, editor, FWI_BLOCK_RECORD, cells, window->blocks);
     window->has_notes = lay_records_over(window, editor, FWI_FLOW_RECORD, cells, window->notes);
-    add_walls(window, world, cells, wall);
-    return fwi_terrain_fault(world, cells, error);
+    add_walls(window, world, cells, materials->wall);
+    result = fwi_terrain_fault(world, cells, error);
+    if (result != FW_OK || !editor->table.source || !fwi_summary_has_data(editor->summary))
+        return result;
+    return fwi_data_visit_cells(world->edits, cells, wall_in_if_damaged,
+                                &(damage_search){window, editor, materials}, error);
 }

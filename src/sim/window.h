@@ -7,6 +7,7 @@
 #ifndef FWI_WINDOW_H
 #define FWI_WINDOW_H
 
+#include "sim/materials.h"
 #include "sim/terrain_cache.h"
 #include "world/edits/editor.h"
 
@@ -34,10 +35,11 @@ fwi_cells fwi_chunk_part(fwi_record_key chunk, const uint32_t used[3]);
 
 /*
  * Fills in the cells that are marked in `rows`, and the 26 around each. `part` is the box around
- * the marks. Cells that nothing may enter get the block `wall`. Adds what it cost to `*work`.
+ * the marks. Cells that must not change get the block `materials->wall`. Adds what it cost to
+ * `*work`.
  */
 fw_result fwi_window_fill(fwi_window *window, fwi_editor *editor, fwi_terrain_cache *cache,
-                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part, uint16_t wall,
-                          uint64_t *work, fw_error *error);
+                          const uint32_t rows[FWI_PENDING_ROWS], fwi_cells part,
+                          const fwi_materials *materials, uint64_t *work, fw_error *error);
 
 #endif

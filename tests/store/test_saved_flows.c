@@ -120,12 +120,68 @@ TEST(a_damaged_record_stops_only_the_flow_around_it)
         fw_world *world = fw_save_world(save);
         fw_sim *sim = make_sim(world, (fw_sim_desc){0});
         put_block(world, 500, 1, 500, "water");
-        for (int step = 0; step < 30; step++)
-            (void)fw_sim_step(sim, NULL);
+        take_steps(sim, 30);
         assert_true(fw_sim_statistics(sim).at_rest);
         assert_string_equal(name_at(world, 507, 1, 500), "water[level=1]");
         assert_int_equal(fw_world_block(world, (fw_block_place){5, -4, 0}) == FW_NO_BLOCK, i == 0);
         commit_and_crash(save, sim);
+    }
+}
+
+TEST(a_block_whose_data_is_damaged_stays_while_all_else_moves)
+{
+    const char *const blocks[] = {"torch", "ash", "oil[level=1]"};
+    fw_save *save = create_save(PATH, shore());
+    for (int32_t x = 0; x < (int32_t)COUNT(blocks); x++) {
+        put_block(fw_save_world(save), x, 1, 0, blocks[x]);
+        const fw_edit label = {FW_EDIT_DATA, .data = {{x, 1, 0}, .bytes = "a", .size = 1}};
+        assert_ok(fw_world_edit(fw_save_world(save), &label, 1, NULL));
+    }
+    commit(save);
+    fw_save_close(save);
+    assert_int_equal(tamper(PATH, "UPDATE records SET checksum = 1 WHERE kind = 3 AND level = 0"),
+                     COUNT(blocks));
+
+    save = reopen(PATH);
+    fw_world *world = fw_save_world(save);
+    fw_sim *sim = make_sim(world, (fw_sim_desc){0});
+    put_block(world, 1, 0, 0, "air");
+    put_block(world, 0, 5, 0, "sand");
+    put_block(world, 1, 1, 1, "water");
+    run_to_rest(sim);
+    for (int32_t x = 0; x < (int32_t)COUNT(blocks); x++)
+        assert_string_equal(name_at(world, x, 1, 0), blocks[x]);
+    assert_string_equal(name_at(world, 0, 2, 0), "sand");
+    assert_string_equal(name_at(world, 8, 1, 1), "water[level=1]");
+    commit_and_crash(save, sim);
+}
+
+/* The flood meets damage of every kind, at each level of its index in turn. */
+TEST(no_damaged_record_fails_a_step)
+{
+    for (int level = 0; level < 9; level = 2 * level + 1) {
+        for (int kind = 0; kind < 7; kind++) {
+            save_scene_after(0);
+            fw_save *save = reopen(PATH);
+            const fw_edit label = {FW_EDIT_DATA, .data = {{0, 9, 0}, .bytes = "a", .size = 1}};
+            assert_ok(fw_world_edit(fw_save_world(save), &label, 1, NULL));
+            fw_sim *sim = make_sim(fw_save_world(save), (fw_sim_desc){0});
+            take_steps(sim, 5);
+            commit_and_crash(save, sim);
+            char sql[128];
+            (void)snprintf(
+                sql, sizeof sql,
+                "UPDATE records SET checksum = 1 WHERE kind = %d AND level = %d AND x >= 0", kind,
+                level);
+            if (tamper(PATH, sql) == 0)
+                continue;
+            save = reopen(PATH);
+            sim = make_sim(fw_save_world(save), (fw_sim_desc){0});
+            put_block(fw_save_world(save), -500, 1, -500, "sand");
+            run_to_rest(sim);
+            assert_string_equal(name_at(fw_save_world(save), -500, -SHORE_DEPTH, -500), "sand");
+            commit_and_crash(save, sim);
+        }
     }
 }
 
@@ -138,6 +194,8 @@ int main(void)
             edits_with_no_simulation_or_before_its_first_step_can_be_saved_undisturbed),
         cmocka_unit_test(a_repair_keeps_the_flow),
         cmocka_unit_test(a_damaged_record_stops_only_the_flow_around_it),
+        cmocka_unit_test(a_block_whose_data_is_damaged_stays_while_all_else_moves),
+        cmocka_unit_test(no_damaged_record_fails_a_step),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }
