@@ -147,7 +147,8 @@ static bool gives_way(const plain_liquids *p, ptrdiff_t at)
 
 static bool soaks(const plain_liquids *p, ptrdiff_t at)
 {
-    return !gives_way(p, at) && type_at(p, at)->waterlogged != FW_NO_BLOCK;
+    return !gives_way(p, at) && type_at(p, at)->waterlogged != FW_NO_BLOCK &&
+           type_at(p, at)->shape != FW_BLOCK_PANE;
 }
 
 static uint16_t soaked_by(const plain_liquids *p, ptrdiff_t at)
@@ -158,6 +159,8 @@ static uint16_t soaked_by(const plain_liquids *p, ptrdiff_t at)
 static fluid fluid_at(const plain_liquids *p, ptrdiff_t at)
 {
     const fw_block_type *type = type_at(p, at);
+    if (type->shape == FW_BLOCK_PANE)
+        return (fluid){0};
     if (p->cells[at].through && soaks(p, at))
         return (fluid){soaked_by(p, at), p->cells[at].through};
     return (fluid){type->fluid, type->fluid_falling                    ? POURING

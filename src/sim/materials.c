@@ -1,6 +1,7 @@
 #include "sim/materials.h"
 
 #include "base/memory.h"
+#include "world/blocks/shapes/block_shapes.h"
 
 enum { ALL_FACES = 63 };
 
@@ -35,12 +36,12 @@ static fwi_material describe_block(const fwi_materials *materials, const fw_regi
     const fw_block_type *type = &materials->types[id];
     if (id == FW_AIR || (type->fragile && type->fluid == FW_AIR))
         return (fwi_material){.yields = true};
-    if (type->waterlogged != FW_NO_BLOCK)
+    if (type->waterlogged != FW_NO_BLOCK && !fwi_is_watertight(type))
         return (fwi_material){materials->by_id[materials->types[type->waterlogged].fluid].liquid,
                               type->fluid_level ? FWI_SOURCE : 0,
                               fw_block_variant(registry, (uint16_t)id, NULL)->full_sides,
                               .soaks = true, .falls = type->falls};
-    if (type->fluid_level > 0) {
+    if (type->liquid) {
         const uint8_t level = type->fluid_level == FW_SOURCE_LEVEL ? FWI_SOURCE : type->fluid_level;
         return (fwi_material){materials->by_id[type->fluid].liquid,
                               type->fluid_falling ? FWI_POURING : level, .yields = true};

@@ -168,6 +168,7 @@ TEST(a_closed_side_holds_water_back_and_an_open_one_lets_it_through)
         const char *block;
         bool holds;
     } gates[] = {{"glass", true},
+                 {"glass_pane", true},
                  {"planks_stairs[facing=east]", true},
                  {"planks_stairs[facing=west]", true},
                  {"door[facing=east]", true},
@@ -190,6 +191,19 @@ TEST(a_closed_side_holds_water_back_and_an_open_one_lets_it_through)
         assert_int_equal(fw_world_block(world, (fw_block_place){2, 0, 0}), gate);
         assert_int_equal(count_blocks(world, box_from(0, 0, 0, 5, 0, 0), NULL), 0);
     }
+}
+
+TEST(a_window_of_panes_keeps_the_sea_out_until_one_breaks)
+{
+    const fw_block_box room = box_from(SHORE_X + 1, -6, -3, 0, -2, 3);
+    fill_with(world, room, "air");
+    fill_with(world, box_from(SHORE_X, -5, -2, SHORE_X, -3, 0), "glass_pane");
+    fill_with(world, box_from(SHORE_X, -5, 1, SHORE_X, -3, 2), "glass_pane[waterlogged=true]");
+    run_to_rest(sim);
+    assert_int_equal(fw_sim_statistics(sim).changes, 0);
+    put_block(world, SHORE_X, -4, 0, "air");
+    run_to_rest(sim);
+    assert_int_equal(count_blocks(world, room, "water"), 16 * 5 * 7);
 }
 
 TEST(plants_and_torches_wash_away)
@@ -273,6 +287,19 @@ TEST(undoing_and_redoing_a_block_that_fell_does_not_double_it)
     assert_ok(fw_world_redo(world, NULL));
     run_to_rest(sim);
     assert_int_equal(count_blocks(world, LAND, "sand"), 1);
+}
+
+TEST(undoing_a_dig_replaces_the_sand_that_fell_in_and_a_redo_brings_it_back)
+{
+    put_block(world, 0, 1, 0, "sand");
+    put_block(world, 0, 0, 0, "air");
+    run_to_rest(sim);
+    assert_ok(fw_world_undo(world, NULL));
+    run_to_rest(sim);
+    assert_block(0, 0, 0, "stone");
+    assert_block(0, 1, 0, "air");
+    assert_ok(fw_world_redo(world, NULL));
+    assert_block(0, 0, 0, "sand");
 }
 
 TEST(what_was_there_before_moves_only_where_it_is_disturbed)
@@ -374,6 +401,7 @@ int main(void)
         SHORE_TEST(a_plug_stops_a_flood_and_pulling_it_lets_the_flood_go_on),
         SHORE_TEST(undoing_a_channel_gives_the_land_back),
         SHORE_TEST(a_closed_side_holds_water_back_and_an_open_one_lets_it_through),
+        SHORE_TEST(a_window_of_panes_keeps_the_sea_out_until_one_breaks),
         SHORE_TEST(plants_and_torches_wash_away),
         SHORE_TEST(a_liquid_hardens_where_it_meets_another_if_it_has_that_property),
         SHORE_TEST(a_column_falls_in_order_across_chunks_and_crushes_a_torch),
@@ -381,6 +409,7 @@ int main(void)
         SHORE_TEST(a_falling_block_keeps_its_data),
         SHORE_TEST(sand_stops_at_the_bottom_of_a_hosts_blocks),
         SHORE_TEST(undoing_and_redoing_a_block_that_fell_does_not_double_it),
+        SHORE_TEST(undoing_a_dig_replaces_the_sand_that_fell_in_and_a_redo_brings_it_back),
         SHORE_TEST(what_was_there_before_moves_only_where_it_is_disturbed),
         SHORE_TEST(an_edit_that_fails_disturbs_nothing),
         SHORE_TEST(sand_on_a_tree_falls_when_it_is_felled),

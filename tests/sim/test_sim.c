@@ -45,6 +45,8 @@ static void random_edit(fw_world *world, uint64_t *seed)
                                          "glass",
                                          "gravel",
                                          "door",
+                                         "glass_pane",
+                                         "glass_pane[waterlogged=true]",
                                          "water[level=3]",
                                          "planks_slab[half=top]",
                                          "planks_slab[waterlogged=true]",

@@ -83,6 +83,12 @@ TEST(slabs_merge_plants_and_liquids_give_way_and_water_stays)
     assert_string_equal(full_name_at(world, 0, 0, 0), "water");
     assert_string_equal(full_name_at(world, 0, 1, 0), "air");
 
+    put_block(world, 0, 0, 0, "glass_pane");
+    assert_ok(place(world, "water", (fw_vec3){0.5, 0.5, 3}, (fw_vec3){0.5, 0.5, 0.5}));
+    assert_string_equal(full_name_at(world, 0, 0, 0), "glass_pane");
+    assert_string_equal(full_name_at(world, 0, 0, 1), "water");
+    put_block(world, 0, 0, 1, "air");
+
     put_block(world, 0, 0, 0, "brick_slab");
     assert_int_equal(place(world, "torch", eye, ground), FW_ERROR_REFUSED);
     assert_int_equal(place(world, "ladder", eye, (fw_vec3){3.5, 0, 0.5}), FW_ERROR_REFUSED);

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "world/blocks/blocks.h"
-#include "world/blocks/states.h"
+#include "world/blocks/shapes/block_shapes.h"
 
 /* A plan reaches a block beside the place, the wall behind that, and that wall's neighbours. */
 enum { SURVEY_REACH = 3, SURVEY_SIDE = 2 * SURVEY_REACH + 1 };
@@ -217,13 +217,14 @@ static fw_result plan_in_free_place(const planner *p, const placing *wish)
     return FW_OK;
 }
 
-/* A slab completes another of its type, and water soaks a shape that can stand in it. */
+/* A slab completes another of its type, and water soaks a shape that it could flow into. */
 static bool plan_merge(const planner *p, const placing *wish, fw_block_place at)
 {
     const fw_block_type *there = surveyed_type(p, at);
     if (there->shape == FW_BLOCK_SLAB && there->base == wish->type->base)
         plan_set(p, at, fwi_state_block(there, (fwi_block_state){.half = FWI_BOTH_HALVES}));
     else if (there->waterlogged != FW_NO_BLOCK && there->fluid == FW_AIR &&
+             !fwi_is_watertight(there) &&
              p->registry->types[there->waterlogged].fluid == wish->block)
         plan_set(p, at, there->waterlogged);
     return p->plan->count > 0;

@@ -33,6 +33,12 @@ static inline double fwi_fluid_height(const fw_block_type *type)
     return type->fluid_falling ? 1 : (double)type->fluid_level / FW_SOURCE_LEVEL;
 }
 
+/* A pane glazes its whole cell, so no liquid enters or leaves it, even if it is waterlogged. */
+static inline bool fwi_is_watertight(const fw_block_type *type)
+{
+    return type->shape == FW_BLOCK_PANE;
+}
+
 /* Whether the vertical line through a place in the cell meets the box. */
 static inline bool fwi_box_is_over(const fw_shape_box *box, double x, double z)
 {
