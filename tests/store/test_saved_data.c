@@ -3,6 +3,8 @@
 
 #include "support/data_model.h"
 
+#include <stdio.h>
+
 static void assert_file_as_modelled(const data_model *m, const char *path)
 {
     assert_string_equal(problems_of(path), "");
@@ -115,12 +117,51 @@ TEST(damage_to_one_blocks_data_is_reported_and_costs_nothing_else)
     fw_save_close(save);
 }
 
+static void count_loss(void *counts, const fw_save_loss *loss)
+{
+    ((int *)counts)[loss->kind == FW_LOSS_BLOCK_DATA]++;
+}
+
+TEST(a_repair_drops_the_data_of_lost_blocks_and_of_no_others)
+{
+    static const char *const harms[] = {
+        "UPDATE records SET checksum = 1 WHERE kind = 0 AND level = 0",
+        "DELETE FROM records WHERE kind = 0 AND level = 0",
+        "DELETE FROM records WHERE kind = 0 AND level < 2"};
+    const fw_block_place on_generated = {200, -20, 5};
+    for (size_t i = 0; i < COUNT(harms); i++) {
+        make_two_chests("lost.farwood");
+        fw_save *save = open_save("lost.farwood", (fw_save_desc){0});
+        assert_ok(set_text(fw_save_world(save), second, "two", true));
+        assert_ok(set_text(fw_save_world(save), on_generated, "ore", false));
+        commit(save);
+        fw_save_close(save);
+        assert_true(tamper("lost.farwood", harms[i]) > 0);
+
+        int losses[2] = {0};
+        assert_ok(fw_save_repair("lost.farwood", "found.farwood",
+                                 &(fw_repair_desc){.lost = count_loss, .user = losses},
+                                 &(fw_save_report){0}, NULL));
+        assert_true(losses[0] > 0 && losses[1] == 2);
+        assert_string_equal(problems_of("found.farwood"), "");
+        save = open_save("found.farwood", (fw_save_desc){0});
+        const fw_world *world = fw_save_world(save);
+        assert_int_not_equal(fw_world_block(world, first), block_named(world, "planks"));
+        assert_string_equal(text_at(world, first), "");
+        assert_string_equal(text_at(world, second), "");
+        assert_string_equal(text_at(world, on_generated), "ore");
+        fw_save_close(save);
+        assert_true(remove("lost.farwood") == 0 && remove("found.farwood") == 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_data_survives_commits_reopening_copies_and_repair),
         cmocka_unit_test(data_that_goes_with_its_block_leaves_no_row),
         cmocka_unit_test(damage_to_one_blocks_data_is_reported_and_costs_nothing_else),
+        cmocka_unit_test(a_repair_drops_the_data_of_lost_blocks_and_of_no_others),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

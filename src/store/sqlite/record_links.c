@@ -16,6 +16,24 @@ const fwi_record_link *fwi_record_links_find(const fwi_record_links *links, fwi_
                          : NULL;
 }
 
+bool fwi_record_links_has_below(const fwi_record_links *links, fwi_record_key key)
+{
+    for (int child = 0; key.level > 0 && child < 8; child++)
+        if (fwi_record_links_find(links, fwi_key_child(key, child)))
+            return true;
+    return false;
+}
+
+bool fwi_record_links_is_lost(const fwi_record_links *links, fwi_record_key key)
+{
+    const fwi_record_link *link = fwi_record_links_find(links, key);
+    while (!link && key.level < FWI_TOP_LEVEL) {
+        key = fwi_key_parent(key);
+        link = fwi_record_links_find(links, key);
+    }
+    return link && link->health != FWI_RECORD_SOUND && !fwi_record_links_has_below(links, key);
+}
+
 static int compare_links(const void *a, const void *b)
 {
     const int order = fwi_compare_record_keys(a, b);

@@ -26,7 +26,7 @@ void fwi_record_links_add(fwi_record_links *links, fwi_record_key key, uint8_t c
                           fwi_record_health health);
 
 /* Call it after the last add. Keeps the soundest link of each key, and adds the records that are
- * missing. */
+ * missing. More links may be added, if it is then called again. */
 void fwi_record_links_finish(fwi_record_links *links, const fwi_summary *summary);
 
 static inline const fwi_record_link *fwi_record_links_at(const fwi_record_links *links,
@@ -37,5 +37,11 @@ static inline const fwi_record_link *fwi_record_links_at(const fwi_record_links 
 
 /* NULL if there is none. */
 const fwi_record_link *fwi_record_links_find(const fwi_record_links *links, fwi_record_key key);
+
+/* Whether a record above level 0 has a link for any of its children. */
+bool fwi_record_links_has_below(const fwi_record_links *links, fwi_record_key key);
+
+/* Whether the record is lost, or lies under a lost one that nothing is known to lie under. */
+bool fwi_record_links_is_lost(const fwi_record_links *links, fwi_record_key key);
 
 #endif

@@ -107,6 +107,7 @@ typedef struct builder {
     fwi_record_source source;
     fwi_record_writer *writer;
     uint64_t imported;
+    bool takes_data; /* the data of blocks comes last, when it is known which blocks are lost */
 } builder;
 
 static fw_result copy_row(void *user, const fwi_row *row, const fwi_stored_row *stored,
@@ -138,6 +139,15 @@ static fw_result save_imported(builder *b, fw_error *error)
     return result;
 }
 
+/* The generated block that takes the place of a lost one must not get its data. */
+static bool has_lost_its_block(const fwi_recovery *r, fwi_record_key key)
+{
+    return fwi_kind_is_data(key.kind) && key.level == 0 &&
+           fwi_record_links_is_lost(
+               &r->links, fwi_key_at(FWI_BLOCK_RECORD, key.x >> FWI_CHUNK_SHIFT,
+                                     key.y >> FWI_CHUNK_SHIFT, key.z >> FWI_CHUNK_SHIFT, 0));
+}
+
 static fw_result import_record(void *user, const fwi_row *row, const fwi_stored_row *stored,
                                fw_error *error)
 {
@@ -145,10 +155,12 @@ static fw_result import_record(void *user, const fwi_row *row, const fwi_stored_
     fwi_database *rows = &b->recovery->rows;
     fwi_record record = {0};
     fwi_reader in;
-    if (!fwi_record_key_of(row, &record.key))
+    if (!fwi_record_key_of(row, &record.key) || fwi_kind_is_data(record.key.kind) != b->takes_data)
         return FW_OK;
     fw_result result =
-        fwi_packer_unpack(&rows->packer, row, stored, FWI_MOST_RECORD_BYTES, &in, error);
+        has_lost_its_block(b->recovery, record.key)
+            ? FW_ERROR_FORMAT
+            : fwi_packer_unpack(&rows->packer, row, stored, FWI_MOST_RECORD_BYTES, &in, error);
     if (result == FW_OK)
         result = fwi_record_read(b->world, in, &record, error);
     fwi_record_links_add(&b->recovery->links, record.key, record.children,
@@ -172,6 +184,10 @@ static fw_result fill(void *user, fwi_database *db, fw_error *error)
         result = fwi_parts_duplicate(db, error);
     if (result == FW_OK)
         result = fwi_rows_visit(rows, FWI_VALUES, copy_row, b, error);
+    if (result == FW_OK)
+        result = fwi_rows_visit(rows, FWI_RECORDS, import_record, b, error);
+    fwi_record_links_finish(&b->recovery->links, &(fwi_summary){0});
+    b->takes_data = true;
     if (result == FW_OK)
         result = fwi_rows_visit(rows, FWI_RECORDS, import_record, b, error);
     if (result == FW_OK)
@@ -208,11 +224,8 @@ static bool lacks(fwi_database *db, const fwi_row *row)
 /* A coarse record is a loss only if nothing below it was recovered, or is known to be lost. */
 static bool is_loss(const fwi_record_links *links, const fwi_record_link *link, fwi_database *made)
 {
-    for (int child = 0; link->key.level > 0 && child < 8; child++)
-        if (fwi_record_links_find(links, fwi_key_child(link->key, child)))
-            return false;
     const fwi_row row = fwi_record_row(link->key);
-    return lacks(made, &row);
+    return !fwi_record_links_has_below(links, link->key) && lacks(made, &row);
 }
 
 static void report_loss(const fw_repair_desc *desc, const fw_save_loss *loss,
