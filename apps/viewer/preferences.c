@@ -145,7 +145,10 @@ void preferences_load(preferences *p, const fw_logger *logger)
         tell(logger, &note);
         return;
     }
+    bool is_whole = false, has_slot = false;
     for (fwi_ini_line line = fwi_ini_begin(text); fwi_ini_next(&line);) {
+        is_whole |= line.kind == FWI_INI_PAIR && fwi_span_is(line.key, "key.screenshot");
+        has_slot |= line.kind == FWI_INI_PAIR && fwi_span_is(line.key, "slot");
         if (line.kind == FWI_INI_BLANK ||
             (line.kind == FWI_INI_PAIR && take(p, line.key, line.raw_value)))
             continue;
@@ -154,6 +157,9 @@ void preferences_load(preferences *p, const fw_logger *logger)
         tell(logger, &note);
     }
     free(text);
+
+    /* Release 1 wrote every setting on quitting, with its panel open by default and no slot. */
+    p->panel &= has_slot || !is_whole;
 }
 
 bool preferences_save(const preferences *p, fw_error *error)

@@ -287,18 +287,34 @@ TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell)
     }
 }
 
-TEST(preferences_may_bind_punctuation_and_outlive_a_bad_line)
+static preferences load_own_preferences(void)
 {
-    assert_int_equal(shell("mkdir -p own/farwood; printf '# mine\\r\\nkey.ahead = ;\\r\\nfov\\r\\n"
-                           "KEY.Back = \\047\\r\\nkey.left = =\\r\\nfov = 72.5' | "
-                           "iconv -t UTF-16 >own/farwood/viewer.ini"),
-                     0);
     char own[64];
     (void)snprintf(own, sizeof own, "%s/own", folder);
     assert_int_equal(setenv("XDG_CONFIG_HOME", own, 1), 0);
     preferences p;
     preferences_load(&p, &(fw_logger){0});
     assert_int_equal(setenv("XDG_CONFIG_HOME", folder, 1), 0);
+    return p;
+}
+
+TEST(the_panel_opens_only_for_a_player_who_chose_it)
+{
+    assert_int_equal(shell("mkdir -p own/farwood; echo panel = true >own/farwood/viewer.ini"), 0);
+    assert_true(load_own_preferences().panel);
+    assert_int_equal(shell("echo key.screenshot = F12 >>own/farwood/viewer.ini"), 0);
+    assert_false(load_own_preferences().panel); /* as release 1 left it */
+    assert_int_equal(shell("echo slot = 1 >>own/farwood/viewer.ini"), 0);
+    assert_true(load_own_preferences().panel);
+}
+
+TEST(preferences_may_bind_punctuation_and_outlive_a_bad_line)
+{
+    assert_int_equal(shell("mkdir -p own/farwood; printf '# mine\\r\\nkey.ahead = ;\\r\\nfov\\r\\n"
+                           "KEY.Back = \\047\\r\\nkey.left = =\\r\\nfov = 72.5' | "
+                           "iconv -t UTF-16 >own/farwood/viewer.ini"),
+                     0);
+    const preferences p = load_own_preferences();
     assert_int_equal(p.keys[ACTION_AHEAD], SDL_SCANCODE_SEMICOLON);
     assert_int_equal(p.keys[ACTION_BACK], SDL_SCANCODE_APOSTROPHE);
     assert_int_equal(p.keys[ACTION_LEFT], SDL_SCANCODE_EQUALS);
@@ -456,6 +472,7 @@ int main(void)
         VIEWER_TEST(a_save_that_names_no_source_goes_to_the_first_world_that_resumes_it),
         VIEWER_TEST(edits_that_cannot_be_saved_are_rescued_on_quitting),
         VIEWER_TEST(neither_a_block_nor_an_undo_buries_the_player_in_a_sealed_cell),
+        cmocka_unit_test(the_panel_opens_only_for_a_player_who_chose_it),
         cmocka_unit_test(preferences_may_bind_punctuation_and_outlive_a_bad_line),
         VIEWER_TEST(a_written_world_file_gives_the_world_in_sight),
         VIEWER_TEST(each_way_of_drawing_cubes_gives_the_picture_at_its_own_cost),
