@@ -28,10 +28,9 @@ static block_aim aim_of(const play *p)
 
 static bool send_plan(play *p, const fw_build_plan *plan, fw_error *error)
 {
-    for (uint32_t n = 0; n < plan->count; n++)
-        if (fw_client_edit(p->connection.remote.client, &plan->edits[n], NULL, error) != FW_OK)
-            return false;
-    return true;
+    _Static_assert(FW_MAX_PLAN_EDITS <= FW_MAX_EDIT_GROUP, "a plan goes as one group");
+    return fw_client_edit_group(p->connection.remote.client, plan->edits, plan->count, NULL,
+                                error) == FW_OK;
 }
 
 static bool make_plan(play *p, const fw_build_plan *plan, fw_error *error)

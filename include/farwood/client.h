@@ -10,6 +10,9 @@
 /** The most edits that may await the server's answer. */
 #define FW_MAX_PENDING_EDITS 64
 
+/** The most edits in one call of fw_client_edit_group(). Any fw_build_plan fits. */
+#define FW_MAX_EDIT_GROUP 16
+
 /** The most bytes of a block's data that a client can send. */
 #define FW_MAX_CLIENT_DATA 256
 
@@ -90,6 +93,14 @@ FW_API fw_result fw_client_update(fw_client *client, const fw_client_input *inpu
  */
 FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_number,
                                 fw_error *error);
+
+/**
+ * Like fw_client_edit(), for edits that the server must make all or none of, such as the halves of
+ * a door. If there are several, each must be an FW_EDIT_SET, FW_EDIT_FILL or FW_EDIT_DATA. Each has
+ * its own number, and `out_number` gets the last.
+ */
+FW_API fw_result fw_client_edit_group(fw_client *client, const fw_edit *edits, uint32_t count,
+                                      uint64_t *out_number, fw_error *error);
 
 /** The client owns both. They are NULL until it first plays, and then live as long as it does. */
 FW_API const fw_world *fw_client_world(const fw_client *client);

@@ -1,7 +1,7 @@
-/* Finds out, without making an edit, whether it would bury a mover among blocks. */
-#include "motion/block_escape.h"
+#include "motion/edit_check.h"
 
 #include "base/error.h"
+#include "motion/block_escape.h"
 #include "world/blocks/blocks.h"
 #include "world/flora/trees.h"
 
@@ -103,7 +103,7 @@ static void preview_fill(const fw_edit *e, const fwi_cells *box, uint16_t *block
 }
 
 /* A step aside is at most a block long, and there the box may meet a fence that joins others. */
-static void make_preview(const fwi_walker *w, const fw_edit *edit, preview *p)
+static void make_preview(const fwi_walker *w, const fw_edit *edits, uint32_t count, preview *p)
 {
     fw_collider *c = p->collider;
     p->cells = fwi_walker_cells(w, w->position);
@@ -120,14 +120,17 @@ static void make_preview(const fwi_walker *w, const fw_edit *edit, preview *p)
     fwi_cells from_base = p->cells;
     from_base.low[1] -= c->base;
     from_base.high[1] -= c->base;
-    if (edit->kind == FW_EDIT_STAMP)
-        preview_stamp(c->world, &edit->stamp, &from_base, p->edited);
-    else if (edit->kind == FW_EDIT_WRITE)
-        preview_array(&edit->write, &p->cells, p->edited);
-    else if (edit->kind != FW_EDIT_PLANT)
-        preview_fill(edit, &p->cells, p->edited);
-    else if (!preview_plant(c->world, &edit->plant, &from_base, p->edited))
-        c->result = FWI_TERRAIN_FAILED(c->error);
+    for (const fw_edit *edit = edits; edit < edits + count; edit++) {
+        if (edit->kind == FW_EDIT_STAMP)
+            preview_stamp(c->world, &edit->stamp, &from_base, p->edited);
+        else if (edit->kind == FW_EDIT_WRITE)
+            preview_array(&edit->write, &p->cells, p->edited);
+        else if (edit->kind == FW_EDIT_SET || edit->kind == FW_EDIT_FILL)
+            preview_fill(edit, &p->cells, p->edited);
+        else if (edit->kind == FW_EDIT_PLANT &&
+                 !preview_plant(c->world, &edit->plant, &from_base, p->edited))
+            c->result = FWI_TERRAIN_FAILED(c->error);
+    }
 }
 
 /* An id that the world lacks counts as air here, and fails when the edit is made. */
@@ -165,11 +168,21 @@ static bool is_far(const fw_world *world, const fw_mover_desc *desc, fw_vec3 at,
 fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
                               const fw_mover *mover, const fw_edit *edit, fw_error *error)
 {
-    if (!collider)
-        return FWI_NULL_HANDLE(error, "the collider");
+    return collider ? fwi_mover_check_edits(collider, desc, mover, edit, edit != NULL, error)
+                    : FWI_NULL_HANDLE(error, "the collider");
+}
+
+fw_result fwi_mover_check_edits(fw_collider *collider, const fw_mover_desc *desc,
+                                const fw_mover *mover, const fw_edit *edits, uint32_t count,
+                                fw_error *error)
+{
     const fw_world *world = collider->world;
-    if (!fwi_is_blocks(world) || fabs(mover->position.y) > FW_MAX_HEIGHT ||
-        (edit && is_far(world, desc, mover->position, edit)))
+    if (!fwi_is_blocks(world) || fabs(mover->position.y) > FW_MAX_HEIGHT)
+        return FW_OK;
+    bool is_near = count == 0;
+    for (uint32_t i = 0; i < count && !is_near; i++)
+        is_near = !is_far(world, desc, mover->position, &edits[i]);
+    if (!is_near)
         return FW_OK;
     fwi_walker w;
     const fw_result result =
@@ -177,12 +190,12 @@ fw_result fw_mover_check_edit(fw_collider *collider, const fw_mover_desc *desc,
     if (result != FW_OK)
         return result;
     preview after = {.collider = collider};
-    if (edit)
-        make_preview(&w, edit, &after);
+    if (count > 0)
+        make_preview(&w, edits, count, &after);
     const fwi_block_reader before = fwi_collider_reader(collider);
     const bool buries =
         fwi_walker_is_buried(w, &(fwi_block_reader){collider->registry, read_preview, &after}) &&
-        !(edit && fwi_walker_is_buried(w, &before));
+        !(count > 0 && fwi_walker_is_buried(w, &before));
     if (collider->result != FW_OK || !buries)
         return collider->result;
     return FWI_FAIL(error, FW_ERROR_REFUSED, "the edit would bury a player");

@@ -37,6 +37,8 @@ TEST(a_null_client_is_reported)
     fw_error error = {""};
     const fw_edit edit = {FW_EDIT_FELL, .fell.id = 1};
     assert_refused(fw_client_update(NULL, NULL, 1, &error), &error, "the client is NULL");
+    assert_refused(fw_client_edit_group(NULL, &edit, 1, NULL, &error), &error,
+                   "the client is NULL");
     assert_refused(fw_client_edit(NULL, &edit, NULL, &error), &error, "the client is NULL");
     assert_true(!fw_client_world(NULL) && !fw_client_view_description(NULL));
     size_t count = 1;

@@ -279,11 +279,17 @@ fw_result fw_client_update(fw_client *client, const fw_client_input *input, doub
 fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_number,
                          fw_error *error)
 {
+    return fw_client_edit_group(client, edit, 1, out_number, error);
+}
+
+fw_result fw_client_edit_group(fw_client *client, const fw_edit *edits, uint32_t count,
+                               uint64_t *out_number, fw_error *error)
+{
     if (!client)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the client is NULL");
     if (!is_playing(client))
         return FWI_FAIL(error, FW_ERROR_NETWORK, "there is no connection to a server");
-    const fw_result result = fwi_game_edit(&client->game, &client->connection, edit, error);
+    const fw_result result = fwi_game_edit(&client->game, &client->connection, edits, count, error);
     if (result == FW_OK && out_number)
         *out_number = client->game.pending.edits;
     return result;

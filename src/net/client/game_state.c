@@ -87,32 +87,49 @@ void fwi_game_read_datagram(fwi_game_state *game, fwi_reader *in)
         fwi_remote_players_read_states(&game->others, tick, origin, in);
 }
 
-fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const fw_edit *edit,
-                        fw_error *error)
+static fw_result check_sendable(const fw_edit *edit, bool is_grouped, fw_error *error)
 {
     if (!edit || edit->kind == FW_EDIT_STAMP || edit->kind == FW_EDIT_WRITE)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a client sends any edit but a stamp or an array");
+    if (is_grouped && !fwi_edit_can_be_grouped(edit))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "edits in a group can only set blocks, fill boxes and write data");
     if (edit->kind == FW_EDIT_DATA && edit->data.is_private)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "only the server can set private data");
     if (edit->kind == FW_EDIT_DATA && edit->data.size > FW_MAX_CLIENT_DATA)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the data has %u bytes; the limit for a client is %d", edit->data.size,
                         FW_MAX_CLIENT_DATA);
-    if (fwi_pending_count(&game->pending) == FW_MAX_PENDING_EDITS)
-        return FWI_FAIL(error, FW_ERROR_BUSY, "%d edits await the server already",
-                        FW_MAX_PENDING_EDITS);
-    /* The server refuses a burying edit too, but by then prediction has pushed the player out. */
-    fw_result result = fwi_prediction_check_edit(&game->prediction, edit, error);
-    if (result == FW_OK)
-        result = fw_world_edit(game->replica.world, edit, 1, error);
-    if (result != FW_OK)
-        return result;
-    fwi_writer *message = fwi_connection_begin_message(connection, FWI_MESSAGE_EDIT);
-    fwi_put_count(message, game->prediction.input_count);
-    fwi_pending_add(&game->pending, game->replica.world, edit, message);
-    fwi_connection_queue_message(connection);
     return FW_OK;
+}
+
+fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const fw_edit *edits,
+                        uint32_t count, fw_error *error)
+{
+    if (count > FW_MAX_EDIT_GROUP)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the group has %u edits; the limit is %d", count,
+                        FW_MAX_EDIT_GROUP);
+    fw_result result = FW_OK;
+    for (uint32_t i = 0; i < count && result == FW_OK; i++)
+        result = check_sendable(edits ? &edits[i] : NULL, count > 1, error);
+    if (result != FW_OK || count == 0)
+        return result;
+    if (fwi_pending_count(&game->pending) + count > FW_MAX_PENDING_EDITS)
+        return FWI_FAIL(error, FW_ERROR_BUSY, "%u edits await the server already",
+                        (uint32_t)fwi_pending_count(&game->pending));
+    /* The server refuses a burying edit too, but by then prediction has pushed the player out. */
+    result = fwi_prediction_check_edits(&game->prediction, edits, count, error);
+    if (result == FW_OK)
+        result = fw_world_edit(game->replica.world, edits, count, error);
+    for (uint32_t i = 0; i < count && result == FW_OK; i++) {
+        fwi_writer *message = fwi_connection_begin_message(connection, FWI_MESSAGE_EDIT);
+        fwi_put_count(message, game->prediction.input_count);
+        fwi_pending_add(&game->pending, game->replica.world, &edits[i], message);
+        fwi_put_count(message, i + 1 < count);
+        fwi_connection_queue_message(connection);
+    }
+    return result;
 }
 
 void fwi_game_interpolate(fwi_game_state *game, double fraction, double seconds)

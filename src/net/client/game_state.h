@@ -36,9 +36,9 @@ fw_result fwi_game_read_update(fwi_game_state *game, fwi_reader *in, bool *out_s
                                fw_error *error);
 void fwi_game_read_datagram(fwi_game_state *game, fwi_reader *in);
 
-/* Makes an edit here, and queues it for the server. */
-fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const fw_edit *edit,
-                        fw_error *error);
+/* Makes a group of edits here, and queues it for the server. */
+fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const fw_edit *edits,
+                        uint32_t count, fw_error *error);
 
 /* Fills `drawn` for a frame that is `fraction` of a step after the last step. */
 void fwi_game_interpolate(fwi_game_state *game, double fraction, double seconds);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "motion/edit_check.h"
 #include "net/wire/fields.h"
 
 #define SMOOTHING_SECONDS 0.1
@@ -135,9 +136,9 @@ void fwi_prediction_interpolate(fwi_prediction *prediction, double fraction, dou
                                 fwi_clamp(fraction, 0, 1) - 1);
 }
 
-fw_result fwi_prediction_check_edit(fwi_prediction *prediction, const fw_edit *edit,
-                                    fw_error *error)
+fw_result fwi_prediction_check_edits(fwi_prediction *prediction, const fw_edit *edits,
+                                     uint32_t count, fw_error *error)
 {
-    return fw_mover_check_edit(prediction->collider, &prediction->mover, newest_state(prediction),
-                               edit, error);
+    return fwi_mover_check_edits(prediction->collider, &prediction->mover, newest_state(prediction),
+                                 edits, count, error);
 }

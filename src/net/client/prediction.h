@@ -54,8 +54,8 @@ fw_vec3 fwi_prediction_reconcile(fwi_prediction *prediction, fwi_reader *in);
 /* Updates `player` for a frame that is `fraction` of a step after the last step. */
 void fwi_prediction_interpolate(fwi_prediction *prediction, double fraction, double seconds);
 
-/* As fw_mover_check_edit(), for the predicted position. */
-fw_result fwi_prediction_check_edit(fwi_prediction *prediction, const fw_edit *edit,
-                                    fw_error *error);
+/* As fwi_mover_check_edits(), for the predicted position. */
+fw_result fwi_prediction_check_edits(fwi_prediction *prediction, const fw_edit *edits,
+                                     uint32_t count, fw_error *error);
 
 #endif

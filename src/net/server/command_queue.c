@@ -37,23 +37,41 @@ void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, fwi
     in->failed |= queue->edits_received - queue->edits_done == FW_MAX_PENDING_EDITS;
     const uint64_t after_input = fwi_get_count(in, queue->inputs_done + FWI_MAX_PENDING_INPUTS);
     const fw_edit edit = fwi_edit_read(world, in);
+    const uint64_t earlier = queue->edits_received - queue->edits_ready; /* of its group */
+    const bool continues = fwi_get_count(in, earlier + 1 < FW_MAX_EDIT_GROUP);
+    in->failed |= (continues || earlier > 0) && !fwi_edit_can_be_grouped(&edit);
     if (!fwi_is_read_whole(in))
         return;
     const size_t at = ++queue->edits_received % FW_MAX_PENDING_EDITS;
     fwi_edit_keep(&queue->edits[at].kept, &edit);
     queue->edits[at].after_input = after_input;
+    queue->edits[at].continues = continues;
+    if (!continues)
+        queue->edits_ready = queue->edits_received;
 }
 
-fwi_command fwi_commands_next(fwi_command_queue *queue, double now)
+/* One token lets a whole group in, so that a slow rate cannot shut a large one out for good. */
+static fwi_command take_group(fwi_command_queue *queue, fw_edit *out_edits)
+{
+    const bool is_too_fast = fwi_bucket_is_empty(&queue->edit_limit);
+    fwi_command command = {.kind = is_too_fast ? FWI_COMMAND_EDIT_TOO_FAST : FWI_COMMAND_EDIT};
+    for (bool continues = true; continues;) {
+        const size_t at = ++queue->edits_done % FW_MAX_PENDING_EDITS;
+        out_edits[command.edit_count++] = queue->edits[at].kept.edit;
+        continues = queue->edits[at].continues;
+        if (!is_too_fast)
+            fwi_bucket_charge(&queue->edit_limit);
+    }
+    return command;
+}
+
+fwi_command fwi_commands_next(fwi_command_queue *queue, double now,
+                              fw_edit out_edits[FW_MAX_EDIT_GROUP])
 {
     const size_t at = (queue->edits_done + 1) % FW_MAX_PENDING_EDITS;
-    if (queue->edits_done < queue->edits_received &&
-        queue->edits[at].after_input <= queue->inputs_done) {
-        queue->edits_done++;
-        return fwi_bucket_take(&queue->edit_limit)
-                   ? (fwi_command){FWI_COMMAND_EDIT, .edit = &queue->edits[at].kept.edit}
-                   : (fwi_command){.kind = FWI_COMMAND_EDIT_TOO_FAST};
-    }
+    if (queue->edits_done < queue->edits_ready &&
+        queue->edits[at].after_input <= queue->inputs_done)
+        return take_group(queue, out_edits);
     const fwi_input input = queue->inputs[(queue->inputs_done + 1) % FWI_MAX_PENDING_INPUTS];
     if (queue->inputs_done == queue->inputs_received || input.edits != (uint8_t)queue->edits_done)
         return (fwi_command){.kind = FWI_COMMAND_NONE};

@@ -16,8 +16,10 @@ typedef struct fwi_command_queue {
     struct {
         fwi_kept_edit kept;
         uint64_t after_input;
+        bool continues; /* the next edit is of the same group */
     } edits[FW_MAX_PENDING_EDITS];
     uint64_t edits_received, edits_done;
+    uint64_t edits_ready; /* the last edit whose whole group has arrived */
     fwi_token_bucket input_limit, edit_limit;
     double last_input_at; /* when an input last came out */
 } fwi_command_queue;
@@ -28,10 +30,10 @@ typedef struct fwi_command {
         FWI_COMMAND_INPUT,
         FWI_COMMAND_INPUT_TOO_FAST, /* the input stays in the queue */
         FWI_COMMAND_EDIT,
-        FWI_COMMAND_EDIT_TOO_FAST /* the edit has left the queue, and must be refused */
+        FWI_COMMAND_EDIT_TOO_FAST /* the edits have left the queue, and must be refused */
     } kind;
     fwi_input input;
-    const fw_edit *edit; /* valid until the queue next reads an edit */
+    uint32_t edit_count;
 } fwi_command;
 
 void fwi_commands_init(fwi_command_queue *queue);
@@ -45,6 +47,9 @@ void fwi_commands_pass_time(fwi_command_queue *queue, double seconds);
 void fwi_commands_read_inputs(fwi_command_queue *queue, bool playing, fwi_reader *in);
 void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, fwi_reader *in);
 
-fwi_command fwi_commands_next(fwi_command_queue *queue, double now);
+/* A group of edits goes into `out_edits`. Their data is valid until the queue next reads an edit.
+ */
+fwi_command fwi_commands_next(fwi_command_queue *queue, double now,
+                              fw_edit out_edits[FW_MAX_EDIT_GROUP]);
 
 #endif

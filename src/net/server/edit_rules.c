@@ -1,5 +1,7 @@
 #include "net/server/edit_rules.h"
 
+#include "motion/edit_check.h"
+
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
 {
     const fw_vec3 apart = fwi_along((fw_vec3){x, y, z}, head, -1);
@@ -65,11 +67,11 @@ static fwi_edit_status check_data(const fwi_edit_rules *rules, fw_block_place pl
 }
 
 static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessions *sessions,
-                                    const fw_edit *edit)
+                                    const fw_edit *edits, uint32_t count)
 {
     FWI_EACH_PLAYER (sessions, session) {
-        const fw_result result =
-            fw_mover_check_edit(rules->collider, rules->mover, &session->player.mover, edit, NULL);
+        const fw_result result = fwi_mover_check_edits(rules->collider, rules->mover,
+                                                       &session->player.mover, edits, count, NULL);
         if (result != FW_OK)
             return result == FW_ERROR_REFUSED ? FWI_EDIT_BURIES : FWI_EDIT_FAILED;
     }
@@ -77,14 +79,19 @@ static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessi
 }
 
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
-                                     const fw_player *player, const fw_edit *edit)
+                                     const fw_player *player, const fw_edit *edits, uint32_t count)
 {
     const fw_server_hooks *hooks = rules->hooks;
-    fwi_edit_status status = check_reach(rules, player, edit);
+    fwi_edit_status status = FWI_EDIT_ACCEPTED;
+    for (uint32_t i = 0; i < count && status == FWI_EDIT_ACCEPTED; i++) {
+        status = check_reach(rules, player, &edits[i]);
+        if (status == FWI_EDIT_ACCEPTED && edits[i].kind == FW_EDIT_DATA)
+            status = check_data(rules, edits[i].data.place);
+    }
     if (status == FWI_EDIT_ACCEPTED)
-        status = edit->kind == FW_EDIT_DATA ? check_data(rules, edit->data.place)
-                                            : check_burial(rules, sessions, edit);
-    if (status == FWI_EDIT_ACCEPTED && hooks->allow && !hooks->allow(hooks->user, player, edit))
-        status = FWI_EDIT_FORBIDDEN;
+        status = check_burial(rules, sessions, edits, count);
+    for (uint32_t i = 0; i < count && status == FWI_EDIT_ACCEPTED; i++)
+        if (hooks->allow && !hooks->allow(hooks->user, player, &edits[i]))
+            status = FWI_EDIT_FORBIDDEN;
     return status;
 }

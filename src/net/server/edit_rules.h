@@ -14,7 +14,8 @@ typedef struct fwi_edit_rules {
     bool clients_write_data;
 } fwi_edit_rules;
 
+/* Each edit of the group is judged by the world as it is before them all. */
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
-                                     const fw_player *player, const fw_edit *edit);
+                                     const fw_player *player, const fw_edit *edits, uint32_t count);
 
 #endif

@@ -39,27 +39,31 @@ void fwi_simulation_spawn(const fwi_simulation *simulation, fw_player *player)
     player->yaw = simulation->spawn.yaw;
 }
 
-static fwi_edit_status try_edit(fwi_simulation *simulation, const fwi_sessions *sessions,
-                                const fw_player *player, const fw_edit *edit)
+static fwi_edit_status try_edits(fwi_simulation *simulation, const fwi_sessions *sessions,
+                                 const fw_player *player, const fw_edit *edits, uint32_t count)
 {
     const fw_server_desc *desc = simulation->desc;
     const fwi_edit_rules rules = {simulation->world, simulation->collider,
                                   &desc->mover,      &desc->hooks,
                                   desc->reach,       desc->clients_write_data};
-    const fwi_edit_status status = fwi_edit_rules_check(&rules, sessions, player, edit);
-    if (status == FWI_EDIT_ACCEPTED && fw_world_edit(simulation->world, edit, 1, NULL) != FW_OK)
+    const fwi_edit_status status = fwi_edit_rules_check(&rules, sessions, player, edits, count);
+    if (status == FWI_EDIT_ACCEPTED &&
+        fw_world_edit(simulation->world, edits, count, NULL) != FW_OK)
         return FWI_EDIT_FAILED;
     return status;
 }
 
-static void answer_edit(fwi_simulation *simulation, fwi_session *session, fwi_edit_status status)
+static void answer_edits(fwi_simulation *simulation, fwi_session *session, uint32_t count,
+                         fwi_edit_status status)
 {
     const bool accepted = status == FWI_EDIT_ACCEPTED;
-    simulation->edits += accepted;
-    simulation->refused_edits += !accepted;
-    fwi_put_count(fwi_update_add(&session->updates, FWI_ITEM_EDIT_STATUS), status);
+    for (uint32_t i = 0; i < count; i++) {
+        simulation->edits += accepted;
+        simulation->refused_edits += !accepted;
+        fwi_put_count(fwi_update_add(&session->updates, FWI_ITEM_EDIT_STATUS), status);
+        fwi_save_acks_add_edit(&session->save_acks, accepted, fwi_simulation_mark(simulation));
+    }
     fwi_update_set_urgent(&session->updates);
-    fwi_save_acks_add_edit(&session->save_acks, accepted, fwi_simulation_mark(simulation));
 }
 
 /* False once the player has no more commands for this tick. */
@@ -67,7 +71,8 @@ static bool run_command(fwi_simulation *simulation, const fwi_sessions *sessions
                         fwi_session *session, double now)
 {
     fw_player *player = &session->player;
-    const fwi_command command = fwi_commands_next(&session->commands, now);
+    fw_edit edits[FW_MAX_EDIT_GROUP];
+    const fwi_command command = fwi_commands_next(&session->commands, now, edits);
     switch (command.kind) {
     case FWI_COMMAND_INPUT:
         fwi_input_apply(command.input, simulation->collider, &simulation->desc->mover,
@@ -76,10 +81,11 @@ static bool run_command(fwi_simulation *simulation, const fwi_sessions *sessions
         player->pitch = fwi_input_unpack(command.input).pitch;
         return true;
     case FWI_COMMAND_EDIT:
-        answer_edit(simulation, session, try_edit(simulation, sessions, player, command.edit));
+        answer_edits(simulation, session, command.edit_count,
+                     try_edits(simulation, sessions, player, edits, command.edit_count));
         return true;
     case FWI_COMMAND_EDIT_TOO_FAST:
-        answer_edit(simulation, session, FWI_EDIT_TOO_FAST);
+        answer_edits(simulation, session, command.edit_count, FWI_EDIT_TOO_FAST);
         return true;
     case FWI_COMMAND_INPUT_TOO_FAST:
         simulation->held_inputs++;

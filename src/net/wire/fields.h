@@ -21,6 +21,11 @@ fw_mover_desc fwi_mover_desc_read(fwi_reader *in);
 void fwi_edit_write(const fw_edit *edit, fwi_writer *out);
 fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in);
 
+static inline bool fwi_edit_can_be_grouped(const fw_edit *edit)
+{
+    return edit->kind == FW_EDIT_SET || edit->kind == FW_EDIT_FILL || edit->kind == FW_EDIT_DATA;
+}
+
 /* An edit that was read, with its own copy of the bytes that lay in the message. It must not move.
  */
 typedef struct fwi_kept_edit {
