@@ -44,7 +44,9 @@ static _Atomic(fwi_derived *) *slot_of(fwi_derived_cache *cache, fwi_derived_key
     const uint32_t place =
         (((uint32_t)key.y & (layers - 1)) * SIDE + ((uint32_t)key.z & (side - 1))) * SIDE +
         ((uint32_t)key.x & (side - 1));
-    return &cache->slots[(place + fwi_hash(key.kind, key.level)) % SLOTS];
+    return &cache->slots[(place + fwi_hash(key.kind << 8 | key.level,
+                                           layers == LAYERS ? (uint32_t)key.y / LAYERS : 0)) %
+                         SLOTS];
 }
 
 static void put(fwi_derived_cache *cache, _Atomic(fwi_derived *) *slot, fwi_derived *item)

@@ -111,15 +111,26 @@ static bool grow_trees(const fw_world *world, const fwi_footprint *footprint,
     return true;
 }
 
-/* A host may give any id. */
+static uint16_t tidy_id(const fwi_registry *registry, uint16_t block, uint32_t level)
+{
+    if (!fwi_registry_has(registry, block))
+        return FW_AIR;
+    return level > 0 ? fwi_far_block(registry, block) : block;
+}
+
+/* A host may give any id. Most stretches of blocks have only one, which a few vectors can tell. */
 static void tidy_ids(const fwi_registry *registry, const fwi_cells *cells, uint16_t *blocks)
 {
+    enum { STRETCH = 64 };
     const size_t count = fwi_cells_count(cells);
-    for (size_t n = 0; n < count; n++)
-        if (!fwi_registry_has(registry, blocks[n]))
-            blocks[n] = FW_AIR;
-        else if (cells->level > 0)
-            blocks[n] = fwi_far_block(registry, blocks[n]);
+    for (size_t first = 0; first < count; first += STRETCH) {
+        const size_t end = first + STRETCH < count ? first + STRETCH : count;
+        uint16_t differs = blocks[first] ^ tidy_id(registry, blocks[first], cells->level);
+        for (size_t n = first; n < end; n++)
+            differs |= blocks[n] ^ blocks[first];
+        for (size_t n = first; differs && n < end; n++)
+            blocks[n] = tidy_id(registry, blocks[n], cells->level);
+    }
 }
 
 bool fwi_footprint_fill(const fw_world *world, const fwi_footprint *footprint,
