@@ -149,9 +149,11 @@ static bool parse_data(const words *w, edit_line *out)
     if (data->is_private && strcasecmp(w->at[4], "private") != 0)
         return REFUSE(w->error, "\"%.80s\" is not \"private\"; put a text with spaces in quotes",
                       w->at[4]);
-    if (w->count == 3)
+    if (w->count == 3 || strcmp(w->at[3], "\"\"") == 0)
         return true;
     char *text = w->at[3];
+    if (*text == '"') /* next_word() takes only quotes that enclose a text */
+        return REFUSE(w->error, "the text %.80s lacks its closing quote", text);
     const bool is_hex = strncasecmp(text, "hex:", 4) == 0;
     data->bytes = is_hex ? text + 4 : text;
     data->size = (uint32_t)strlen(text);

@@ -37,6 +37,10 @@ TEST(the_data_of_blocks_is_set_copied_and_read)
     assert_refused("echo data 0 900 0 hex:abc | farwood edit signs.farwood",
                    "two hexadecimal digits");
     assert_refused("echo data 0 900 0 two words | farwood edit signs.farwood", "in quotes");
+    assert_refused("echo 'data 0 900 0 \"open' | farwood edit signs.farwood", "closing quote");
+    run("echo 'data 0 900 0 \"\"' | farwood edit signs.farwood");
+    run("farwood query signs.farwood data 0 900 0");
+    assert_true(number("size") == 0);
 }
 
 TEST(step_moves_what_its_input_disturbed_and_a_later_step_goes_on)
