@@ -5,9 +5,11 @@
 #include <farwood/edit.h>
 #include <farwood/mover.h>
 
+#include "base/export.h"
+
 /* As fw_mover_check_edit(), for the edits together. A planting must be the only one. */
-fw_result fwi_mover_check_edits(fw_collider *collider, const fw_mover_desc *desc,
-                                const fw_mover *mover, const fw_edit *edits, uint32_t count,
-                                fw_error *error);
+FWI_EXPORT fw_result fwi_mover_check_edits(fw_collider *collider, const fw_mover_desc *desc,
+                                           const fw_mover *mover, const fw_edit *edits,
+                                           uint32_t count, fw_error *error);
 
 #endif
