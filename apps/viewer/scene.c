@@ -138,6 +138,35 @@ static void update_baseline(scene *s, double seconds)
         baseline_close(&s->baseline);
 }
 
+/* The lantern dims as the sky comes in, so that it shows caves and not the land at night. */
+static fw_gl_moving_light lantern_at(const fw_world *world, fw_vec3 eye)
+{
+    enum { DUSKY = 10 };
+    if (!(fmax(fabs(eye.x), fabs(eye.z)) < FW_MAX_COORDINATE && fabs(eye.y) < FW_MAX_HEIGHT))
+        return (fw_gl_moving_light){.position = {0}};
+    const fw_light light =
+        fw_world_light(world, (fw_block_place){(int32_t)floor(eye.x), (int32_t)floor(eye.y),
+                                               (int32_t)floor(eye.z)});
+    const float share = fmaxf(1 - (float)light.sky / DUSKY, 0);
+    return (fw_gl_moving_light){eye, {15 * share, 14 * share, 12 * share}};
+}
+
+/* The first frame has a dark light, so that the shaders for lights are compiled while it loads. */
+static void set_lights(scene *s, const fw_camera *camera)
+{
+    const bool has_blocks = fw_world_description(s->world)->ground == FW_GROUND_BLOCKS;
+    const fw_gl_moving_light wanted[] = {
+        s->carried_light, has_blocks && s->lantern ? lantern_at(s->world, camera->position)
+                                                   : (fw_gl_moving_light){.position = {0}}};
+    fw_gl_draw_desc *draw = &s->pipeline.draw;
+    const bool warms_up = has_blocks && !draw->lights;
+    draw->lights = s->lights;
+    draw->light_count = 0;
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        if (warms_up || wanted[i].light[0] + wanted[i].light[1] + wanted[i].light[2] > 0)
+            s->lights[draw->light_count++] = wanted[i];
+}
+
 static void set_pipeline(scene *s, const fw_camera *camera)
 {
     const switches *on = &s->switches;
@@ -147,10 +176,7 @@ static void set_pipeline(scene *s, const fw_camera *camera)
     s->eye.far_plane = 4 * fw_view_description(s->pipeline.view)->distance;
     draw->observer = on->frozen ? &s->eye : NULL;
     draw->sun = fw_sun_at(s->hour, USUAL_LATITUDE);
-    const float *carried = s->carried_light.light;
-    draw->lights = &s->carried_light;
-    draw->light_count = carried[0] + carried[1] + carried[2] > 0;
-    draw->no_lantern = !s->lantern;
+    set_lights(s, camera);
     draw->haze = s->haze;
     draw->clouds = s->clouds;
     draw->no_clouds = s->clouds == 0;

@@ -34,6 +34,7 @@ typedef struct scene {
     outline outline; /* for the next frame, as are the next two */
     fw_gl_moving_light carried_light;
     bool lantern;
+    fw_gl_moving_light lights[2]; /* those two, as the last frame had them */
     baseline baseline;
     tracer tracer;
     switches switches;

@@ -120,7 +120,8 @@ static uint64_t spread(const channel *c, const uint64_t *from, uint64_t *to, spa
         const span s = overlap(ys, c->layers[z]);
         if (!(due >> z & 1) || s.first >= s.end)
             continue;
-        const size_t first = (size_t)(z * SIDE + s.first), end = (size_t)(z * SIDE + s.end);
+        const size_t first = (size_t)z * SIDE + (size_t)s.first,
+                     end = (size_t)z * SIDE + (size_t)s.end;
         const bool grew = r->has_walls
                               ? spread_rows(r, from, to, c->flood->pending, first, end, true)
                               : spread_rows(r, from, to, c->flood->pending, first, end, false);

@@ -1,6 +1,7 @@
 #include "light/optics.h"
 
 #include "world/blocks/blocks.h"
+#include "world/blocks/chunk_cache.h"
 #include "world/blocks/footprint_cache.h"
 #include "world/edits/snapshot.h"
 
@@ -91,8 +92,8 @@ static fw_result read_chunk(const fw_world *snapshot, fwi_chunk_key key, bool is
         if (!footprint)
             return terrain_failed ? FW_ERROR_TERRAIN : FW_ERROR_OUT_OF_MEMORY;
     }
-    const bool filled = (is_edited ? fwi_blocks_fill_chunk : fwi_footprint_fill)(
-        snapshot, footprint, &cells, scratch->blocks);
+    const bool filled = (is_edited ? fwi_chunk_fill : fwi_chunk_generate)(snapshot, footprint,
+                                                                          &cells, scratch->blocks);
     if (filled) {
         FWI_PICK_KERNEL(snapshot->simd, fwi_optics_read)
         (snapshot, key.level, scratch->blocks, scratch);
@@ -103,34 +104,13 @@ static fw_result read_chunk(const fw_world *snapshot, fwi_chunk_key key, bool is
     return filled ? FW_OK : FW_ERROR_TERRAIN;
 }
 
-static fwi_derived_key key_in_cache(const fw_world *snapshot, fwi_chunk_key key, uint64_t record)
-{
-    return (fwi_derived_key){(int32_t)key.x,      (int32_t)key.y,
-                             (int32_t)key.z,      FWI_DERIVED_OPTICS,
-                             (uint16_t)key.level, record + fwi_plantings_revision(snapshot->edits)};
-}
-
-void fwi_optics_offer(const fw_world *snapshot, const fwi_cells *padded, const uint16_t *blocks,
-                      fwi_optics_scratch *scratch)
-{
-    const fwi_cells chunk = fwi_cells_coarser(fwi_cells_wider(*padded, -1), FWI_CHUNK_SHIFT);
-    const fwi_chunk_key key = {chunk.low[0], chunk.low[1], chunk.low[2], padded->level};
-    if (hash_record(snapshot, key) != 0)
-        return;
-    const fwi_derived_key cache_key = key_in_cache(snapshot, key, 0);
-    const fwi_shared_optics *shared = fwi_derived_find(snapshot->derived, cache_key);
-    if (!shared) {
-        FWI_PICK_KERNEL(snapshot->simd, fwi_optics_read)(snapshot, key.level, blocks, scratch);
-        shared = fwi_optics_pack(snapshot, cache_key, scratch);
-    }
-    fwi_derived_release(snapshot->derived, shared);
-}
-
 fw_result fwi_optics_take(const fw_world *snapshot, fwi_chunk_key key, bool with_edits,
                           fwi_optics_scratch *scratch, const fwi_shared_optics **out)
 {
     const uint64_t record = with_edits ? hash_record(snapshot, key) : 0;
-    const fwi_derived_key cache_key = key_in_cache(snapshot, key, record);
+    const fwi_derived_key cache_key = {
+        (int32_t)key.x,     (int32_t)key.y,      (int32_t)key.z,
+        FWI_DERIVED_OPTICS, (uint16_t)key.level, record + fwi_plantings_revision(snapshot->edits)};
     *out = fwi_derived_find(snapshot->derived, cache_key);
     if (*out)
         return FW_OK;

@@ -63,10 +63,6 @@ typedef struct fwi_shared_optics {
 fw_result fwi_optics_take(const fw_world *snapshot, fwi_chunk_key key, bool with_edits,
                           fwi_optics_scratch *scratch, const fwi_shared_optics **out);
 
-/* Caches the optics of a chunk that the caller has filled, so that light need not fill it again. */
-void fwi_optics_offer(const fw_world *snapshot, const fwi_cells *padded, const uint16_t *blocks,
-                      fwi_optics_scratch *scratch);
-
 /* Shares what fwi_optics_read() left in the scratch. NULL when out of memory. */
 const fwi_shared_optics *fwi_optics_pack(const fw_world *world, fwi_derived_key key,
                                          const fwi_optics_scratch *scratch);

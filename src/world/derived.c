@@ -36,16 +36,13 @@ void fwi_derived_release(const fwi_derived_cache *cache, const void *item)
         fwi_free(cache->allocator, header);
 }
 
-/* Neighbours of one kind never share a slot. A newer stamp takes the older one's. */
+/* Neighbours of one kind seldom share a slot. A newer stamp takes the older one's. */
 static _Atomic(fwi_derived *) *slot_of(fwi_derived_cache *cache, fwi_derived_key key)
 {
-    const uint32_t side = key.kind == FWI_DERIVED_BLOCKS ? 2 : SIDE;
-    const uint32_t layers = key.kind == FWI_DERIVED_BLOCKS ? 2 : LAYERS;
+    const uint32_t y = (uint32_t)key.y;
     const uint32_t place =
-        (((uint32_t)key.y & (layers - 1)) * SIDE + ((uint32_t)key.z & (side - 1))) * SIDE +
-        ((uint32_t)key.x & (side - 1));
-    return &cache->slots[(place + fwi_hash(key.kind << 8 | key.level,
-                                           layers == LAYERS ? (uint32_t)key.y / LAYERS : 0)) %
+        (y % LAYERS * SIDE + (uint32_t)key.z % SIDE) * SIDE + (uint32_t)key.x % SIDE;
+    return &cache->slots[(place + fwi_hash((uint64_t)key.kind << 8 | key.level, y / LAYERS)) %
                          SLOTS];
 }
 

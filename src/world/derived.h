@@ -13,7 +13,7 @@
 #include <stdatomic.h>
 
 typedef enum fwi_derived_kind {
-    FWI_DERIVED_BLOCKS, /* these are large, so only a few neighbours are kept */
+    FWI_DERIVED_BLOCKS,
     FWI_DERIVED_OPTICS,
     FWI_DERIVED_SKY_FLOORS,
     FWI_DERIVED_LIGHT

@@ -252,9 +252,9 @@ TEST(any_allocation_may_fail_and_the_cache_stays_bounded)
     assert_true(result == FW_OK && failures > 3);
     check_box(world, box, box.high.y + 250);
 
-    for (int n = 0; n < 600; n++)
-        light_at(world, 64 * (n % 25),
-                 (int)fw_world_height(world, 64 * (n % 25), 64 * (n - n % 25) / 25), 64 * (n / 25));
+    for (int z = 0; z < 1600; z += 64)
+        for (int x = 0; x < 1600; x += 64)
+            light_at(world, x, (int)fw_world_height(world, x, z), z);
     assert_true(h.bytes < 30 << 20);
     fw_world_destroy(world);
     assert_int_equal(h.blocks, 0);

@@ -211,7 +211,7 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *dr
             {draw->offset[0], draw->offset[1], draw->offset[2]},
             draw->scale,
             {draw->shown[0], draw->shown[1], draw->look == FW_LOOK_OPAQUE ? 0 : 0.5f},
-            {mesh.far_shading, mesh.has_lights ? mesh.quad_count : 0}};
+            {mesh.far_shading, mesh.has_lights ? (float)mesh.quad_count : 0}};
         add_quads(to, &next[shader_of(draw)], instance,
                   (fwi_gl_range){mesh.first_quad + draw->first_quad, draw->quad_count},
                   (uint64_t)draw->first_quad + draw->quad_count <= mesh.quad_count);

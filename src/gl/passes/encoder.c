@@ -225,7 +225,8 @@ static bool use_program(fwi_gl_pass *pass, fwi_gl_shader shader, const fwi_gl_un
 
 static bool is_compiled(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
-    return fwi_gl_program_is_compiled(pass->encoder->programs, shader, pass->variant);
+    return fwi_gl_program_is_compiled(pass->encoder->programs, shader, pass->variant,
+                                      &pass->uniforms);
 }
 
 /*

@@ -257,13 +257,6 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 
-bool fwi_gl_program_is_compiled(const fwi_gl_programs *programs, fwi_gl_shader shader,
-                                fwi_gl_variant variant)
-{
-    return programs->all[variant][shader].id != 0 ||
-           (variant == FWI_GL_VERTEX_LIT && programs->all[FWI_GL_MOVING_LIGHTS][shader].id != 0);
-}
-
 /* The others draw only what is far away, or is not lit. */
 static bool shows_moving_lights(fwi_gl_shader shader)
 {
@@ -272,12 +265,25 @@ static bool shows_moving_lights(fwi_gl_shader shader)
     return shader <= FWI_GL_SHADER_FADING_GROUND && shader != FWI_GL_SHADER_BILLBOARDS;
 }
 
+static fwi_gl_variant variant_for(fwi_gl_shader shader, fwi_gl_variant variant,
+                                  const fwi_gl_uniforms *uniforms)
+{
+    return variant == FWI_GL_VERTEX_LIT && uniforms->lights.count > 0 && shows_moving_lights(shader)
+               ? FWI_GL_MOVING_LIGHTS
+               : variant;
+}
+
+bool fwi_gl_program_is_compiled(const fwi_gl_programs *programs, fwi_gl_shader shader,
+                                fwi_gl_variant variant, const fwi_gl_uniforms *uniforms)
+{
+    return programs->all[variant_for(shader, variant, uniforms)][shader].id != 0;
+}
+
 fw_result fwi_gl_program_use(fwi_gl_programs *programs, fwi_gl_shader shader,
                              fwi_gl_variant variant, const fwi_gl_uniforms *uniforms,
                              fw_error *error)
 {
-    if (variant == FWI_GL_VERTEX_LIT && uniforms->lights.count > 0 && shows_moving_lights(shader))
-        variant = FWI_GL_MOVING_LIGHTS;
+    variant = variant_for(shader, variant, uniforms);
     program *p = &programs->all[variant][shader];
     const bool packed_tiles = uniforms->packed_tiles && fwi_gl_shader_draws_blocks(shader);
     if (!p->id || p->packed_tiles != packed_tiles) {

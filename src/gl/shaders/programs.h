@@ -61,7 +61,7 @@ fwi_gl_programs *fwi_gl_programs_create(const fwi_gl_device *device);
 void fwi_gl_programs_destroy(fwi_gl_programs *programs);
 
 bool fwi_gl_program_is_compiled(const fwi_gl_programs *programs, fwi_gl_shader shader,
-                                fwi_gl_variant variant);
+                                fwi_gl_variant variant, const fwi_gl_uniforms *uniforms);
 
 /* Compiles the program if need be, makes it current, and sets its uniforms. */
 fw_result fwi_gl_program_use(fwi_gl_programs *programs, fwi_gl_shader shader,

@@ -165,8 +165,6 @@ static fwi_cells find_lit_cells(const fwi_block_mesher *m, fwi_cells padded)
 fw_result fwi_block_mesher_light(fwi_block_mesher *m, const fw_world *snapshot,
                                  const fwi_cells *padded)
 {
-    if (padded->level == 0 || !fwi_blocks_have_columns(snapshot))
-        fwi_optics_offer(snapshot, padded, m->blocks, &m->solver.optics);
     const fwi_cells cells = find_lit_cells(m, *padded);
     if (fwi_cells_are_empty(&cells) ||
         (cells.level > 0 && !fwi_coarse_light_is_needed(snapshot, &cells)))

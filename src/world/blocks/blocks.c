@@ -72,36 +72,6 @@ bool fwi_blocks_fill(const fw_world *world, const fwi_footprint *footprint, cons
     return true;
 }
 
-typedef struct generated_chunk {
-    fwi_derived header;
-    uint16_t blocks[FWI_PADDED_BLOCKS];
-} generated_chunk;
-
-bool fwi_blocks_fill_chunk(const fw_world *world, const fwi_footprint *footprint,
-                           const fwi_cells *padded, uint16_t *out)
-{
-    if (padded->level > 0 || !fwi_edits_touch(world->edits, padded))
-        return fwi_blocks_fill(world, footprint, padded, out);
-    const fwi_cells at = fwi_cells_coarser(*padded, FWI_CHUNK_SHIFT);
-    const fwi_derived_key key = {(int32_t)at.low[0], (int32_t)at.low[1], (int32_t)at.low[2],
-                                 FWI_DERIVED_BLOCKS, .stamp = fwi_plantings_revision(world->edits)};
-    generated_chunk *kept = fwi_derived_find(world->derived, key);
-    if (kept) {
-        memcpy(out, kept->blocks, sizeof kept->blocks);
-    } else {
-        if (!fwi_footprint_fill(world, footprint, padded, out))
-            return false;
-        kept = fwi_derived_create(world->derived, key, sizeof *kept);
-        if (kept) {
-            memcpy(kept->blocks, out, sizeof kept->blocks);
-            fwi_derived_share(world->derived, &kept->header);
-        }
-    }
-    fwi_derived_release(world->derived, kept);
-    fwi_edits_apply(world->edits, padded, NULL, out);
-    return true;
-}
-
 void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, const fwi_cells *cells,
                       uint16_t *out)
 {

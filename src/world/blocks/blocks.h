@@ -31,7 +31,7 @@ void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, con
                       uint16_t *out);
 
 /*
- * In the next four, `cells` is at most FWI_PADDED a side. They return false if the host's terrain
+ * In the next three, `cells` is at most FWI_PADDED a side. They return false if the host's terrain
  * callback failed, and `out` is then undefined.
  */
 
@@ -39,14 +39,7 @@ void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, con
 FWI_MUST_CHECK bool fwi_blocks_fill(const fw_world *world, const fwi_footprint *footprint,
                                     const fwi_cells *cells, uint16_t *out);
 
-/*
- * The same for a chunk with a border of one cell. One that is edited is often edited again, so what
- * is generated there is cached.
- */
-FWI_MUST_CHECK bool fwi_blocks_fill_chunk(const fw_world *world, const fwi_footprint *footprint,
-                                          const fwi_cells *padded, uint16_t *out);
-
-/* fwi_blocks_fill(), for a caller that keeps no footprint. */
+/* The same, for a caller that keeps no footprint. */
 FWI_MUST_CHECK bool fwi_blocks_sample(const fw_world *world, const fwi_cells *cells,
                                       bool with_trees, uint16_t *out);
 

@@ -15,7 +15,8 @@ enum { FWI_LAST_GLOWING_LEVEL = 7, FWI_GLOW_SHIFT = 16 + FWI_LAST_GLOWING_LEVEL 
 
 static inline uint32_t fwi_coarse_height(uint32_t value, uint32_t level)
 {
-    return value >> 16 & ((1u << level) - 1);
+    return level > FWI_LAST_GLOWING_LEVEL ? value >> 16
+                                          : value >> 16 & ((1u << FWI_LAST_GLOWING_LEVEL) - 1);
 }
 
 /* A glow keeps the upper 3 bits of each colour's level. */
@@ -35,8 +36,8 @@ static inline uint32_t fwi_coarse_value(uint16_t block, uint32_t height, uint16_
 static inline bool fwi_coarse_is_valid(uint32_t value, uint32_t level)
 {
     const uint16_t glow = fwi_coarse_glow(value, level);
-    return value == fwi_coarse_value((uint16_t)value, fwi_coarse_height(value, level), glow) &&
-           value != UINT32_MAX && (level > 0 || !glow) && (glow || (uint16_t)value != FW_NO_BLOCK);
+    return level < 32 && fwi_coarse_height(value, level) >> level == 0 && value != UINT32_MAX &&
+           (level > 0 || !glow) && (glow || (uint16_t)value != FW_NO_BLOCK);
 }
 
 #endif

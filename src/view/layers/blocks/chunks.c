@@ -5,6 +5,7 @@
 #include "view/layers/blocks/summaries.h"
 #include "view/quality.h"
 #include "world/blocks/blocks.h"
+#include "world/blocks/chunk_cache.h"
 #include "world/blocks/footprint_cache.h"
 #include "world/edits/snapshot.h"
 
@@ -40,7 +41,7 @@ static bool mesh_chunk(const fwi_chunks *chunks, const fw_world *world,
     if (!mesher)
         return false;
     fw_result result = FW_ERROR_TERRAIN;
-    if (fwi_blocks_fill_chunk(world, footprint, cells, mesher->blocks)) {
+    if (fwi_chunk_fill(world, footprint, cells, mesher->blocks)) {
         const bool meshed =
             fwi_block_mesher_run(mesher, chunks->world, cells->level,
                                  longest_quad(chunks, cells->level), chunks->ambient_occlusion);
