@@ -203,6 +203,18 @@ static bool place_torches(scene *s, fw_error *error)
     return true;
 }
 
+/* Every second torch becomes a lamp, so that each colour needs a flood of its own. */
+static bool mix_colors(scene *s, fw_error *error)
+{
+    static const char *const names[] = {"red_lamp", "green_lamp", "blue_lamp"};
+    for (uint32_t cell = 0, count = 0; cell < CELLS; cell++)
+        if (s->emits[s->blocks[cell]] && count++ % 2 &&
+            fw_world_parse_block(s->world, names[count % COUNT(names)], &s->blocks[cell], error) !=
+                FW_OK)
+            return false;
+    return true;
+}
+
 static void cut_chunks(scene *s)
 {
     FWI_EACH_CELL(all_chunks)
@@ -234,11 +246,14 @@ bool bench_light(const settings *options, uint32_t rounds, cJSON *report, fw_err
     scene *s = must_allocate(sizeof *s);
     s->world = world;
     cJSON_AddNumberToObject(report, "chunks", CHUNKS);
-    cJSON *sky_alone =
-        cJSON_AddObjectToObject(cJSON_AddObjectToObject(report, "cases"), "sky_alone");
-    const bool ok = read_land(s, error) &&
-                    time_case(s, "under the sky", rounds, sky_alone, error) &&
-                    place_torches(s, error) && time_case(s, "with torches", rounds, report, error);
+    cJSON *cases = cJSON_AddObjectToObject(report, "cases");
+    const bool ok =
+        read_land(s, error) &&
+        time_case(s, "under the sky", rounds, cJSON_AddObjectToObject(cases, "sky_alone"), error) &&
+        place_torches(s, error) && time_case(s, "with torches", rounds, report, error) &&
+        mix_colors(s, error) &&
+        time_case(s, "with mixed colours", rounds, cJSON_AddObjectToObject(cases, "mixed_colors"),
+                  error);
     for (size_t n = 0; n < CHUNKS; n++)
         fwi_derived_release(world->derived, s->optics[n]);
     fwi_light_solver_trim(&s->solver, &world->desc->allocator);

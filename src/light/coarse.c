@@ -51,7 +51,7 @@ bool fwi_coarse_light_is_needed(const fw_world *snapshot, const fwi_cells *cells
     return false;
 }
 
-static uint16_t weakened(uint16_t light, uint32_t loss)
+static uint16_t dimmed_by(uint16_t light, uint32_t loss)
 {
     unsigned left = 0;
     for (unsigned channel = 0; channel < FWI_LIGHT_CHANNELS; channel++) {
@@ -65,7 +65,7 @@ static void widen_steps(fwi_light_volume *volume)
 {
     uint16_t skies[FW_MAX_LIGHT + 1];
     for (uint32_t sky = 0; sky <= FW_MAX_LIGHT; sky++)
-        skies[sky] = weakened(FWI_DAYLIGHT, (FW_MAX_LIGHT - sky) << volume->cells.level);
+        skies[sky] = dimmed_by(FWI_DAYLIGHT, (FW_MAX_LIGHT - sky) << volume->cells.level);
     for (size_t z = 0; z < fwi_cells_size(&volume->cells, 2); z++) {
         for (size_t y = 0, row = z * FWI_PADDED; y < fwi_cells_size(&volume->cells, 1); y++, row++)
             for (size_t x = 0; volume->lit[row] != volume->daylit[row] && x < FWI_PADDED; x++)
@@ -85,7 +85,7 @@ static void add_glow(fwi_light_volume *volume, const int32_t at[3], uint16_t lig
     const int32_t free = level > 1, reach = (int32_t)fwi_light_reach_at(level);
     uint16_t by_steps[FW_MAX_LIGHT + 1];
     for (int32_t steps = 0; steps <= reach; steps++)
-        by_steps[steps] = weakened(light, (uint32_t)steps << level);
+        by_steps[steps] = dimmed_by(light, (uint32_t)steps << level);
     fwi_cells near = {.high = {fwi_cells_size(&volume->cells, 0), fwi_cells_size(&volume->cells, 1),
                                fwi_cells_size(&volume->cells, 2)}};
     near = fwi_cells_common(

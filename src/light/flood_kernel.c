@@ -27,6 +27,7 @@ typedef struct channel {
     int32_t brightest;                        /* of those cells */
     uint32_t source_count;                    /* in `flood->sources` */
     uint32_t first_sources[FW_MAX_LIGHT + 1]; /* by level, as `next` is */
+    uint64_t touched;                         /* a bit for each z at which the set has grown */
     bool has_dense;                           /* cells that absorb more than 1 */
 } channel;
 
@@ -51,19 +52,19 @@ static bool add_source(channel *c, uint64_t cells, uint32_t row, unsigned level)
     return true;
 }
 
-/* `skipped` has the cells that need no light. It may be NULL. */
-static void find_layers(channel *c, const uint64_t *skipped)
+/* Narrows `layers` to the rows that have a cell which light can enter, and which is not `lit`. */
+static void narrow_layers(channel *c, const uint64_t *lit)
 {
     const fwi_region *r = c->region;
     for (size_t z = 0; z < r->depth; z++) {
         const uint64_t *clear = &r->clear[z * SIDE], *murky = &r->murky[z * SIDE];
-        span *s = &c->layers[z];
-        *s = (span){0, (int32_t)r->height};
-        while (s->first < s->end && !(clear[s->first] | murky[s->first]))
-            s->first++;
-        while (s->first < s->end && !murky[s->end - 1] &&
-               clear[s->end - 1] == (skipped ? skipped[z * SIDE + (size_t)s->end - 1] : 0))
-            s->end--;
+        int32_t first = c->layers[z].first, end = c->layers[z].end;
+        while (first < end && !(clear[first] | murky[first]))
+            first++;
+        while (first < end && !murky[end - 1] &&
+               clear[end - 1] == (lit ? lit[z * SIDE + (size_t)end - 1] : 0))
+            end--;
+        c->layers[z] = (span){first, end};
     }
     const fwi_region_feature *features = fwi_region_features(r);
     for (uint32_t i = 0; i < r->feature_count; i++) {
@@ -171,7 +172,6 @@ static bool run_channel(channel *c, uint64_t growing)
 {
     const fwi_region *r = c->region;
     uint64_t *from = c->flood->reached[0], *to = c->flood->reached[1];
-    memset(c->flood->pending, 0, (size_t)r->depth * SIDE * sizeof(uint64_t));
     for (int32_t level = c->brightest; level > 0; level--) {
         const int32_t steps = c->brightest - level;
         const span ys = overlap((span){c->seed_y.first - steps, c->seed_y.end + steps},
@@ -187,6 +187,7 @@ static bool run_channel(channel *c, uint64_t growing)
             growing |= UINT64_C(1) << sources[n - 1].row / SIDE;
         }
         note_level(c, from, to, level, ys, growing);
+        c->touched |= growing;
         uint64_t *const newest = to;
         to = from;
         from = newest;
@@ -196,8 +197,18 @@ static bool run_channel(channel *c, uint64_t growing)
     return true;
 }
 
-/* Adds one channel of 16 cells to their levels. Written like this, it becomes a few vectors. */
-LANE_INLINE void add_levels(const uint64_t bits[FWI_LIGHT_BITS], size_t first, unsigned shift,
+/* By channel, how much weaker it is than the one that was flooded. FW_MAX_LIGHT leaves it out. */
+typedef struct followers {
+    uint16_t losses[FWI_LIGHT_CHANNELS];
+} followers;
+
+LANE_INLINE uint16_t weakened(uint16_t level, uint16_t loss)
+{
+    return (uint16_t)((level > loss ? level : loss) - loss);
+}
+
+/* Adds to the levels of 16 cells. Written like this, it becomes a few vectors. */
+LANE_INLINE void add_levels(const uint64_t bits[FWI_LIGHT_BITS], size_t first, followers f,
                             uint16_t *restrict out)
 {
     static const uint16_t cell[16] = {1 << 0,  1 << 1,  1 << 2,  1 << 3, 1 << 4,  1 << 5,
@@ -205,23 +216,36 @@ LANE_INLINE void add_levels(const uint64_t bits[FWI_LIGHT_BITS], size_t first, u
                                       1 << 12, 1 << 13, 1 << 14, 1 << 15};
     const uint16_t a = (uint16_t)(bits[0] >> first), b = (uint16_t)(bits[1] >> first),
                    c = (uint16_t)(bits[2] >> first), d = (uint16_t)(bits[3] >> first);
-    const uint16_t one = (uint16_t)(1 << shift), two = (uint16_t)(2 << shift),
-                   four = (uint16_t)(4 << shift), eight = (uint16_t)(8 << shift);
+    uint16_t levels[16];
 #pragma GCC unroll 1
     for (size_t i = 0; i < 16; i++)
-        out[first + i] |= (uint16_t)((a & cell[i] ? one : 0) | (b & cell[i] ? two : 0) |
-                                     (c & cell[i] ? four : 0) | (d & cell[i] ? eight : 0));
+        levels[i] = (uint16_t)((a & cell[i] ? 1 : 0) | (b & cell[i] ? 2 : 0) |
+                               (c & cell[i] ? 4 : 0) | (d & cell[i] ? 8 : 0));
+    for (unsigned k = 0; k < FWI_LIGHT_CHANNELS; k++) {
+        const uint16_t loss = f.losses[k];
+        if (loss == FW_MAX_LIGHT)
+            continue;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < 16; i++)
+            out[first + i] |= (uint16_t)(weakened(levels[i], loss) << FWI_LIGHT_BITS * k);
+    }
 }
 
-/* `whole` has the cells that were at the full level from the start. It may be NULL. */
-static void write_channel(fwi_flood *flood, const uint64_t *whole, unsigned number,
-                          fwi_light_volume *out)
+/* `whole` has the cells with the whole sky. It is NULL for a colour. */
+LANE_INLINE void write_channel(const channel *c, const uint64_t *whole, followers f,
+                               fwi_light_volume *out)
 {
     const size_t height = fwi_cells_size(&out->cells, 1), depth = fwi_cells_size(&out->cells, 2);
     const size_t width = fwi_cells_size(&out->cells, 0);
+    fwi_flood *flood = c->flood;
     const uint64_t inside = (UINT64_C(1) << width) - 1;
     for (size_t z = 0; z < depth; z++) {
-        for (size_t y = 0, row = z * FWI_PADDED; y < height; y++, row++) {
+        const span s = c->layers[z + REACH];
+        if (!whole && !(c->touched >> (z + REACH) & 1))
+            continue;
+        const size_t end = whole ? height : (size_t)fwi_clamp(s.end - REACH, 0, (double)height);
+        for (size_t y = s.first > REACH && !whole ? (size_t)s.first - REACH : 0; y < end; y++) {
+            const size_t row = z * FWI_PADDED + y;
             const uint64_t full = whole ? whole[(z + REACH) * SIDE + y + REACH] : 0;
             uint64_t bits[FWI_LIGHT_BITS], any = 0;
             for (size_t k = 0; k < FWI_LIGHT_BITS; k++) {
@@ -231,10 +255,10 @@ static void write_channel(fwi_flood *flood, const uint64_t *whole, unsigned numb
             if (!any)
                 continue;
             out->lit[row] |= any;
-            out->daylit[row] = number ? out->daylit[row] & ~any : full >> REACH & inside;
-            out->has_block_light |= number != 0;
+            out->daylit[row] = whole ? full >> REACH & inside : out->daylit[row] & ~any;
+            out->has_block_light |= !whole;
             for (size_t first = 0; first < width; first += 16)
-                add_levels(bits, first, FWI_LIGHT_BITS * number, out->levels[row]);
+                add_levels(bits, first, f, out->levels[row]);
         }
     }
 }
@@ -265,37 +289,90 @@ static bool flood_sky(channel c, fwi_light_volume *out)
     const uint32_t lowest = find_direct(r, c.flood);
     if (lowest == r->height)
         return true;
-    find_layers(&c, c.flood->direct);
+    narrow_layers(&c, c.flood->direct);
     c.seed_y = (span){(int32_t)lowest, (int32_t)r->height};
     c.brightest = FW_MAX_LIGHT;
     for (size_t i = 0; i < 2; i++)
         memcpy(c.flood->reached[i], c.flood->direct, (size_t)r->depth * SIDE * sizeof(uint64_t));
+    memset(c.flood->pending, 0, (size_t)r->depth * SIDE * sizeof(uint64_t));
     if (!run_channel(&c, UINT64_MAX))
         return false;
-    write_channel(c.flood, c.flood->direct, 0, out);
+    write_channel(&c, c.flood->direct, (followers){{0, FW_MAX_LIGHT, FW_MAX_LIGHT, FW_MAX_LIGHT}},
+                  out);
     return true;
 }
 
-static bool flood_color(channel c, unsigned number, fwi_light_volume *out)
+/* A colour reaches only a part of the region, so only that needs clearing for the next. */
+static void clear_sets(const channel *c)
+{
+    uint64_t *const sets[] = {c->flood->reached[0], c->flood->reached[1], c->flood->pending};
+    const span ys = {c->seed_y.first - c->brightest, c->seed_y.end + c->brightest};
+    for (size_t z = 0; z < c->region->depth; z++) {
+        const span s = overlap(ys, c->layers[z]);
+        for (size_t i = 0; c->touched >> z & 1 && s.first < s.end && i < FWI_COUNT(sets); i++)
+            memset(&sets[i][z * SIDE + (size_t)s.first], 0,
+                   (size_t)(s.end - s.first) * sizeof(uint64_t));
+    }
+}
+
+static bool flood_color(channel c, unsigned number, followers f, fwi_light_volume *out)
 {
     const fwi_region *r = c.region;
     const fwi_region_feature *features = fwi_region_features(r);
-    for (const fwi_region_feature *f = features; f < features + r->feature_count; f++) {
-        const unsigned level = fwi_light_level(f->light, number);
+    for (const fwi_region_feature *lamp = features; lamp < features + r->feature_count; lamp++) {
+        const unsigned level = fwi_light_level(lamp->light, number);
         if (level == 0)
             continue;
-        if (!add_source(&c, f->cells, f->row, level))
+        if (!add_source(&c, lamp->cells, lamp->row, level))
             return false;
-        include(&c.seed_y, f->row % SIDE);
+        include(&c.seed_y, lamp->row % SIDE);
         c.brightest = (int32_t)fwi_maxu((uint32_t)c.brightest, level);
     }
     if (c.brightest == 0)
         return true;
-    for (size_t i = 0; i < 2; i++)
-        memset(c.flood->reached[i], 0, (size_t)r->depth * SIDE * sizeof(uint64_t));
     if (!run_channel(&c, 0))
         return false;
-    write_channel(c.flood, NULL, number, out);
+    write_channel(&c, NULL, f, out);
+    clear_sets(&c);
+    return true;
+}
+
+/* How much weaker a colour is than the leader in every light, or FW_MAX_LIGHT if that varies. */
+static uint16_t find_loss(const fwi_region *r, unsigned leader, unsigned follower)
+{
+    const fwi_region_feature *features = fwi_region_features(r);
+    int loss = 0;
+    for (uint32_t i = 0; i < r->feature_count; i++) {
+        const int gap = (int)fwi_light_level(features[i].light, leader) -
+                        (int)fwi_light_level(features[i].light, follower);
+        loss = gap > loss ? gap : loss;
+    }
+    for (uint32_t i = 0; i < r->feature_count; i++)
+        if (weakened((uint16_t)fwi_light_level(features[i].light, leader), (uint16_t)loss) !=
+            fwi_light_level(features[i].light, follower))
+            return FW_MAX_LIGHT;
+    return (uint16_t)loss;
+}
+
+/* Most places have one kind of light. Its other colours then need no flood of their own. */
+static bool flood_colors(const channel *c, fwi_light_volume *out)
+{
+    const size_t bytes = (size_t)c->region->depth * SIDE * sizeof(uint64_t);
+    memset(c->flood->reached[0], 0, bytes);
+    memset(c->flood->reached[1], 0, bytes);
+    memset(c->flood->pending, 0, bytes);
+    bool is_done[FWI_LIGHT_CHANNELS] = {false};
+    for (unsigned leader = 1; leader < FWI_LIGHT_CHANNELS; leader++) {
+        if (is_done[leader])
+            continue;
+        followers f = {{FW_MAX_LIGHT, FW_MAX_LIGHT, FW_MAX_LIGHT, FW_MAX_LIGHT}};
+        for (unsigned k = leader; k < FWI_LIGHT_CHANNELS; k++) {
+            f.losses[k] = is_done[k] ? FW_MAX_LIGHT : find_loss(c->region, leader, k);
+            is_done[k] |= f.losses[k] < FW_MAX_LIGHT;
+        }
+        if (!flood_color(*c, leader, f, out))
+            return false;
+    }
     return true;
 }
 
@@ -305,11 +382,13 @@ static void sum_up(const fwi_region *r, fwi_light_volume *out)
     const uint64_t inside = (UINT64_C(1) << fwi_cells_size(&out->cells, 0)) - 1;
     uint64_t lit = 0, other = r->feature_count;
     for (size_t z = 0; z < depth; z++) {
-        for (size_t y = 0, row = z * FWI_PADDED; y < height; y++, row++) {
-            const size_t at = (z + REACH) * SIDE + y + REACH;
-            out->shaded[row] = r->clear[at] >> REACH & inside & ~out->daylit[row];
-            other |= out->shaded[row] | (r->murky[at] >> REACH & inside);
-            lit |= out->lit[row];
+        const size_t row = z * FWI_PADDED, at = (z + REACH) * SIDE + REACH;
+        const uint64_t *restrict clear = &r->clear[at], *restrict murky = &r->murky[at];
+        uint64_t *restrict shaded = &out->shaded[row];
+        for (size_t y = 0; y < height; y++) {
+            shaded[y] = clear[y] >> REACH & inside & ~out->daylit[row + y];
+            other |= shaded[y] | (murky[y] >> REACH & inside);
+            lit |= out->lit[row + y];
         }
     }
     out->is_dark = !lit;
@@ -332,12 +411,12 @@ bool FWI_KERNEL(fwi_flood_run)(const fwi_region *region, const fw_allocator *all
 
     flood->entered = 0;
     channel c = {.region = region, .allocator = allocator, .flood = flood};
-    bool ok = flood_sky(c, out);
-    if (region->feature_count > 0 && region->cells.level == 0) {
-        find_layers(&c, NULL);
-        for (unsigned number = 1; ok && number < FWI_LIGHT_CHANNELS; number++)
-            ok = flood_color(c, number, out);
-    }
+    for (size_t z = 0; z < region->depth; z++)
+        c.layers[z] = (span){0, (int32_t)region->height};
+    const bool has_colors = region->feature_count > 0 && region->cells.level == 0;
+    if (has_colors)
+        narrow_layers(&c, NULL);
+    const bool ok = flood_sky(c, out) && (!has_colors || flood_colors(&c, out));
     sum_up(region, out);
     return ok;
 }
