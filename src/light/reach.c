@@ -17,7 +17,7 @@ fwi_light_change fwi_light_change_bound(const fwi_cells *changed, uint32_t level
 {
     fwi_cells cells = fwi_cells_wider(*changed, fwi_light_reach_at(level) << level);
     cells.low[1] = -4 * (int64_t)FW_MAX_HEIGHT;
-    return (fwi_light_change){cells, cells};
+    return (fwi_light_change){cells, cells, false};
 }
 
 /* Places count from the corner of the solver's volume. */
@@ -67,6 +67,7 @@ static void tighten(const fwi_light_solver *solver, const fwi_cells *changed,
             return;
         s.has_dense = true;
     }
+    change->is_dark = solver->volume.is_dark;
     const int64_t *corner = solver->volume.cells.low;
     for (int64_t z = MARGIN; z < changed->high[2] - corner[2]; z++)
         for (int64_t x = MARGIN; x < changed->high[0] - corner[0]; x++)

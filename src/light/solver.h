@@ -53,6 +53,7 @@ void fwi_coarse_light_finish(fwi_light_solver *solver, bool knows_ground);
 typedef struct fwi_light_change {
     fwi_cells any;   /* in any way */
     fwi_cells fresh; /* in any way but by losing light from blocks; within `any` */
+    bool is_dark;    /* no light passes there now, so no cell has gained any from it */
 } fwi_light_change;
 
 /* Knows nothing of the blocks. `changed` counts cells of level 0, whatever `level` is. */

@@ -142,7 +142,7 @@ TEST(a_small_edit_shows_with_all_its_light_in_the_next_update_and_no_worker_help
     fw_world_destroy(world);
 }
 
-TEST(digging_in_daylight_rebuilds_one_chunk_and_a_torch_those_that_it_reaches)
+TEST(an_edit_in_daylight_or_the_dark_rebuilds_one_chunk_and_a_torch_those_that_it_reaches)
 {
     fw_world *world = make_world(flat_blocks());
     backlog jobs = {0};
@@ -156,6 +156,12 @@ TEST(digging_in_daylight_rebuilds_one_chunk_and_a_torch_those_that_it_reaches)
     fill_with(world, box_from(4, -3, 4, 4, -3, 4), "torch");
     quarry_update(&q, &camera);
     assert_int_equal(q.added, 4);
+
+    fill_with(world, box_from(-9, -50, 3, 9, -48, 5), "air");
+    quarry_load(&q, &camera);
+    fill_with(world, box_from(4, -50, 4, 4, -50, 4), "brick");
+    quarry_update(&q, &camera);
+    assert_int_equal(q.added, 1);
     quarry_close(&q);
     backlog_run(&jobs, UINT32_MAX);
     fw_world_destroy(world);
@@ -242,7 +248,8 @@ int main(void)
         cmocka_unit_test(each_corner_has_the_mean_light_around_it_and_even_faces_still_merge),
         cmocka_unit_test(
             a_small_edit_shows_with_all_its_light_in_the_next_update_and_no_worker_helps),
-        cmocka_unit_test(digging_in_daylight_rebuilds_one_chunk_and_a_torch_those_that_it_reaches),
+        cmocka_unit_test(
+            an_edit_in_daylight_or_the_dark_rebuilds_one_chunk_and_a_torch_those_that_it_reaches),
         cmocka_unit_test(coarse_levels_keep_a_torch_and_a_roof_but_not_the_light_of_a_mine),
         cmocka_unit_test(far_light_follows_edits_as_a_fresh_view_has_it),
     };

@@ -91,7 +91,9 @@ bool fwi_chunk_make(const fw_world *world, fwi_block_mesher *mesher, const fwi_f
     if (!chunk)
         return false;
     const fwi_light_volume *light = mesher->shading.light.volume;
-    *chunk = (fwi_chunk){.open = open, .has_block_light = light && light->has_block_light};
+    *chunk = (fwi_chunk){.open = open,
+                         .has_block_light = light && light->has_block_light,
+                         .is_dark = light && light->is_dark};
     if (cave_bytes) {
         chunk->caves = (fwi_caves *)(chunk + 1);
         *chunk->caves = (fwi_caves){.outdoors = outdoors};

@@ -123,7 +123,7 @@ typedef struct fwi_chunk {
     fwi_chunk_shape *shape;
     fwi_caves *caves;
     uint8_t awaits; /* FWI_SIGHT, FWI_GROUND or 0 */
-    bool has_block_light;
+    bool has_block_light, is_dark;
 
     /* sightlines.c writes these. */
     uint8_t reached;                    /* which of those two have come to it, or to one below it */

@@ -77,7 +77,9 @@ static bool may_differ_in_light(edit_follower *f, const fwi_node *node)
         return false;
     if (!f->is_tight)
         look_closely(f);
-    return meets(node, fwi_chunk_of(node)->has_block_light ? &f->light.any : &f->light.fresh);
+    const fwi_chunk *chunk = fwi_chunk_of(node);
+    return !(chunk->is_dark && f->light.is_dark) &&
+           meets(node, chunk->has_block_light ? &f->light.any : &f->light.fresh);
 }
 
 static void mark_light(edit_follower *f, fwi_node *node)
