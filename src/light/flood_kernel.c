@@ -231,9 +231,9 @@ LANE_INLINE void add_levels(const uint64_t bits[FWI_LIGHT_BITS], size_t first, f
     }
 }
 
-/* `whole` has the cells with the whole sky. It is NULL for a colour. */
-LANE_INLINE void write_channel(const channel *c, const uint64_t *whole, followers f,
-                               fwi_light_volume *out)
+/* The cells that have the whole sky were never given a level, since they were lit from the start.
+ */
+LANE_INLINE void write_channel(const channel *c, bool is_sky, followers f, fwi_light_volume *out)
 {
     const size_t height = fwi_cells_size(&out->cells, 1), depth = fwi_cells_size(&out->cells, 2);
     const size_t width = fwi_cells_size(&out->cells, 0);
@@ -241,12 +241,12 @@ LANE_INLINE void write_channel(const channel *c, const uint64_t *whole, follower
     const uint64_t inside = (UINT64_C(1) << width) - 1;
     for (size_t z = 0; z < depth; z++) {
         const span s = c->layers[z + REACH];
-        if (!whole && !(c->touched >> (z + REACH) & 1))
+        if (!is_sky && !(c->touched >> (z + REACH) & 1))
             continue;
-        const size_t end = whole ? height : (size_t)fwi_clamp(s.end - REACH, 0, (double)height);
-        for (size_t y = s.first > REACH && !whole ? (size_t)s.first - REACH : 0; y < end; y++) {
+        const size_t end = is_sky ? height : (size_t)fwi_clamp(s.end - REACH, 0, (double)height);
+        for (size_t y = s.first > REACH && !is_sky ? (size_t)s.first - REACH : 0; y < end; y++) {
             const size_t row = z * FWI_PADDED + y;
-            const uint64_t full = whole ? whole[(z + REACH) * SIDE + y + REACH] : 0;
+            const uint64_t full = is_sky ? flood->direct[(z + REACH) * SIDE + y + REACH] : 0;
             uint64_t bits[FWI_LIGHT_BITS], any = 0;
             for (size_t k = 0; k < FWI_LIGHT_BITS; k++) {
                 any |= bits[k] = (flood->level_bits[k][row] | full) >> REACH & inside;
@@ -255,8 +255,8 @@ LANE_INLINE void write_channel(const channel *c, const uint64_t *whole, follower
             if (!any)
                 continue;
             out->lit[row] |= any;
-            out->daylit[row] = whole ? full >> REACH & inside : out->daylit[row] & ~any;
-            out->has_block_light |= !whole;
+            out->daylit[row] = is_sky ? full >> REACH & inside : out->daylit[row] & ~any;
+            out->has_block_light |= !is_sky;
             for (size_t first = 0; first < width; first += 16)
                 add_levels(bits, first, f, out->levels[row]);
         }
@@ -297,8 +297,7 @@ static bool flood_sky(channel c, fwi_light_volume *out)
     memset(c.flood->pending, 0, (size_t)r->depth * SIDE * sizeof(uint64_t));
     if (!run_channel(&c, UINT64_MAX))
         return false;
-    write_channel(&c, c.flood->direct, (followers){{0, FW_MAX_LIGHT, FW_MAX_LIGHT, FW_MAX_LIGHT}},
-                  out);
+    write_channel(&c, true, (followers){{0, FW_MAX_LIGHT, FW_MAX_LIGHT, FW_MAX_LIGHT}}, out);
     return true;
 }
 
@@ -332,7 +331,7 @@ static bool flood_color(channel c, unsigned number, followers f, fwi_light_volum
         return true;
     if (!run_channel(&c, 0))
         return false;
-    write_channel(&c, NULL, f, out);
+    write_channel(&c, false, f, out);
     clear_sets(&c);
     return true;
 }

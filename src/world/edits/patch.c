@@ -180,7 +180,7 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
     for (uint32_t i = 8; i-- > 0;) { /* the upper ones first: they win a tie */
         if (cells[i] == FWI_UNEDITED)
             continue;
-        const uint32_t height = fwi_coarse_height(cells[i], level - 1) + (i >> 2 << (level - 1));
+        const uint32_t height = fwi_coarse_height(cells[i], level - 1) + (i >> 2 << level) / 2;
         const uint16_t light =
             level <= FWI_LAST_GLOWING_LEVEL ? glow_of(registry, cells[i], level - 1) : 0;
         if (light) {
