@@ -231,8 +231,7 @@ LANE_INLINE void add_levels(const uint64_t bits[FWI_LIGHT_BITS], size_t first, f
     }
 }
 
-/* The cells that have the whole sky were never given a level, since they were lit from the start.
- */
+/* Cells with the whole sky were lit from the start, so they were never given a level. */
 LANE_INLINE void write_channel(const channel *c, bool is_sky, followers f, fwi_light_volume *out)
 {
     const size_t height = fwi_cells_size(&out->cells, 1), depth = fwi_cells_size(&out->cells, 2);

@@ -10,6 +10,7 @@
 struct CMUnitTest {
     const char *name;
     void (*run)(void **state);
+    int (*setup)(void **state), (*teardown)(void **state); /* either may be NULL */
 };
 
 /* The first failure ends the program. */
@@ -26,19 +27,34 @@ static inline int plain_within(uintmax_t value, uintmax_t low, uintmax_t high)
     return low <= value && value <= high;
 }
 
-static inline int plain_run(const struct CMUnitTest *tests, size_t count)
+static inline int plain_call(int (*fixture)(void **state), void **state)
 {
-    for (size_t i = 0; i < count; i++) {
-        void *state = NULL;
-        (void)fprintf(stderr, "%s\n", tests[i].name);
-        tests[i].run(&state);
-    }
-    return 0;
+    return fixture ? fixture(state) : 0;
 }
 
-#define cmocka_unit_test(run) ((struct CMUnitTest){#run, run})
+static inline int plain_run(const struct CMUnitTest *tests, size_t count,
+                            int (*setup)(void **state), int (*teardown)(void **state))
+{
+    void *shared = NULL;
+    if (plain_call(setup, &shared) != 0)
+        return 1;
+    for (size_t i = 0; i < count; i++) {
+        void *state = shared;
+        (void)fprintf(stderr, "%s\n", tests[i].name);
+        if (plain_call(tests[i].setup, &state) != 0)
+            return 1;
+        tests[i].run(&state);
+        if (plain_call(tests[i].teardown, &state) != 0)
+            return 1;
+    }
+    return plain_call(teardown, &shared);
+}
+
+#define cmocka_unit_test(run) ((struct CMUnitTest){#run, run, NULL, NULL})
+#define cmocka_unit_test_setup_teardown(run, setup, teardown)                                      \
+    ((struct CMUnitTest){#run, run, setup, teardown})
 #define cmocka_run_group_tests(tests, setup, teardown)                                             \
-    plain_run(tests, sizeof tests / sizeof *tests)
+    plain_run(tests, sizeof tests / sizeof *tests, setup, teardown)
 #define print_error(...) (void)fprintf(stderr, __VA_ARGS__)
 #define print_message printf
 #define test_malloc malloc
