@@ -224,22 +224,10 @@ static void start_scene(fw_world *world)
     put_block(world, 6, 1, 3, "lava");
 }
 
-static uint64_t scene_after(uint32_t steps)
-{
-    fw_world *world = make_world(shore());
-    fw_sim *sim = make_sim(world, (fw_sim_desc){0});
-    start_scene(world);
-    take_steps(sim, steps);
-    const uint64_t hash = hash_box(world, SCENE);
-    fw_sim_destroy(sim);
-    fw_world_destroy(world);
-    return hash;
-}
-
 TEST(a_step_without_memory_changes_nothing)
 {
     enum { STEPS = 9 };
-    const uint64_t expected = scene_after(STEPS);
+    const uint64_t expected = hash_after_steps(start_scene, SCENE, STEPS);
     bool has_failed = true;
     for (long failing = 1; has_failed; failing += 1 + failing / 40) {
         heap h = {0};
@@ -303,7 +291,7 @@ TEST(a_second_simulation_goes_on_where_the_first_stopped)
         sim = make_sim(world, (fw_sim_desc){0});
         take_steps(sim, 3);
     }
-    assert_int_equal(hash_box(world, SCENE), scene_after(30));
+    assert_int_equal(hash_box(world, SCENE), hash_after_steps(start_scene, SCENE, 30));
     fw_sim_destroy(sim);
     fw_world_destroy(world);
 }

@@ -16,18 +16,6 @@ static void start_scene(fw_world *world)
     put_block(world, 40, 1, -10, "tar");
 }
 
-static uint64_t scene_after(uint32_t steps)
-{
-    fw_world *world = make_world(shore());
-    fw_sim *sim = make_sim(world, (fw_sim_desc){0});
-    start_scene(world);
-    take_steps(sim, steps);
-    const uint64_t hash = hash_box(world, SCENE);
-    fw_sim_destroy(sim);
-    fw_world_destroy(world);
-    return hash;
-}
-
 static fw_save *reopen(const char *path)
 {
     const fw_world_desc desc = shore();
@@ -66,7 +54,8 @@ TEST(after_each_crash_the_flow_goes_on_exactly_as_it_would_have)
 {
     save_scene_after(0);
     for (uint32_t steps = 13; steps < 200; steps += 13)
-        assert_int_equal(hash_after_resuming(PATH, 13), scene_after(steps));
+        assert_int_equal(hash_after_resuming(PATH, 13),
+                         hash_after_steps(start_scene, SCENE, steps));
     assert_string_equal(problems_of(PATH), "");
     assert_int_equal(tamper(PATH, "DELETE FROM records WHERE kind = 5"), 0);
 }
@@ -93,7 +82,7 @@ TEST(edits_with_no_simulation_or_before_its_first_step_can_be_saved_undisturbed)
         fw_sim_destroy(sim);
         commit(save);
         fw_save_close(save);
-        assert_int_equal(hash_after_resuming(PATH, 30), scene_after(0));
+        assert_int_equal(hash_after_resuming(PATH, 30), hash_after_steps(start_scene, SCENE, 0));
     }
 }
 
@@ -104,7 +93,8 @@ TEST(a_repair_keeps_the_flow)
     (void)remove("b.farwood");
     assert_ok(fw_save_repair(PATH, "b.farwood", NULL, &report, NULL));
     assert_int_equal(report.problems, 0);
-    assert_int_equal(hash_after_resuming("b.farwood", 30), scene_after(50));
+    assert_int_equal(hash_after_resuming("b.farwood", 30),
+                     hash_after_steps(start_scene, SCENE, 50));
 }
 
 TEST(a_damaged_record_stops_only_the_flow_around_it)

@@ -1,6 +1,7 @@
 #include "support/shore.h"
 
 #include "base/hash.h"
+#include "support/hooks.h"
 #include "support/test.h"
 
 enum { STONE = 1, WATER = 10 };
@@ -99,5 +100,17 @@ uint64_t hash_box(const fw_world *world, fw_block_box box)
             hash = fwi_hash_text(fwi_hash(hash, n),
                                  fw_world_registry(world)->types[blocks[n]].full_name);
     free(blocks);
+    return hash;
+}
+
+uint64_t hash_after_steps(void (*start)(fw_world *world), fw_block_box box, uint32_t steps)
+{
+    fw_world *world = make_world(shore());
+    fw_sim *sim = make_sim(world, (fw_sim_desc){0});
+    start(world);
+    take_steps(sim, steps);
+    const uint64_t hash = hash_box(world, box);
+    fw_sim_destroy(sim);
+    fw_world_destroy(world);
     return hash;
 }

@@ -30,4 +30,7 @@ size_t count_blocks(const fw_world *world, fw_block_box box, const char *name);
 /* Of the blocks' names, so that it does not depend on their ids. */
 uint64_t hash_box(const fw_world *world, fw_block_box box);
 
+/* hash_box() of a new shore, that many steps after `start` has edited it. */
+uint64_t hash_after_steps(void (*start)(fw_world *world), fw_block_box box, uint32_t steps);
+
 #endif
