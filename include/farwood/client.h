@@ -4,7 +4,7 @@
 #define FARWOOD_CLIENT_H
 
 #include <farwood/edit.h>
-#include <farwood/net.h>
+#include <farwood/events.h>
 #include <farwood/view.h>
 
 /** The most edits that may await the server's answer. */
@@ -15,8 +15,6 @@
 
 /** The most bytes of a block's data that a client can send. */
 #define FW_MAX_CLIENT_DATA 256
-
-typedef struct fw_client fw_client;
 
 typedef struct fw_client_desc {
     fw_transport transport;

@@ -9,6 +9,7 @@
 #include <farwood/building.h>
 #include <farwood/collider.h>
 #include <farwood/edit.h>
+#include <farwood/figure.h>
 #include <farwood/frame.h>
 #include <farwood/governor.h>
 #include <farwood/light.h>

@@ -7,6 +7,7 @@
 #ifndef FARWOOD_GL_H
 #define FARWOOD_GL_H
 
+#include <farwood/figure.h>
 #include <farwood/frame.h>
 #include <farwood/view.h>
 
@@ -51,6 +52,29 @@ FW_API fw_quality fw_gl_quality(const fw_gl *gl);
  */
 FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error);
 
+/** A figure that a renderer holds. Never 0. */
+typedef uint32_t fw_gl_figure;
+
+/** Uploads a figure, and keeps no pointer into it. On failure `*out_figure` is 0. */
+FW_API fw_result fw_gl_add_figure(fw_gl *gl, const fw_figure *figure, fw_gl_figure *out_figure,
+                                  fw_error *error);
+
+/** False if the renderer holds no such figure. */
+FW_API bool fw_gl_remove_figure(fw_gl *gl, fw_gl_figure figure);
+
+/** One place where a figure is drawn. */
+typedef struct fw_gl_instance {
+    fw_gl_figure figure;
+    fw_vec3 position;
+    double yaw, pitch, roll; /**< It faces the way that a camera with these angles looks. */
+    double scale;            /**< 0 selects 1. */
+    fw_pose pose;
+    uint8_t tint[4];  /**< sRGB. Alpha says how much of the tint its colours take: 0 for none. */
+    float glow;       /**< From 0 to 1: how much it shines by itself, as a flame does. */
+    bool no_shadow;   /**< It casts none. */
+    bool only_shadow; /**< As for the player whose eyes the camera is. */
+} fw_gl_instance;
+
 /** Moving lights in one draw. */
 #define FW_GL_MAX_LIGHTS 8
 
@@ -92,6 +116,9 @@ typedef struct fw_gl_draw_desc {
     bool no_lantern; /**< Turns off the faint light at the camera, which shows the nearest walls. */
     const fw_gl_moving_light *lights;
     uint32_t light_count;
+    /** The figures to draw, in any order. The renderer culls and groups them. */
+    const fw_gl_instance *instances;
+    uint32_t instance_count;
 } fw_gl_draw_desc;
 
 /**

@@ -25,6 +25,10 @@ typedef struct fw_mover_desc {
     double wade_depth;       /**< Deeper water is deep. 0 selects two thirds of its height. */
     bool swims;              /**< Otherwise deep water stops it like a wall. */
     double climb_speed;      /**< Up and down ladders. 0 selects two thirds of its speed. */
+    double sprint_speed;     /**< 0 selects 1.6 times its speed. With FW_NONE it cannot sprint. */
+    double crouch_speed;     /**< 0 selects a third of its speed. */
+    double crouch_height;    /**< 0 selects 0.8 of its height. With FW_NONE it cannot crouch. */
+    bool flies;              /**< It has no weight, and heeds `y` of its move. */
 } fw_mover_desc;
 
 typedef enum fw_stance {
@@ -33,7 +37,8 @@ typedef enum fw_stance {
     FW_STANCE_WADING = 2,  /**< On the ground, in shallow water. */
     FW_STANCE_SLIDING = 3, /**< On ground that is too steep for it. */
     FW_STANCE_SWIMMING = 4,
-    FW_STANCE_CLIMBING = 5 /**< It holds on to a climbable block. */
+    FW_STANCE_CLIMBING = 5, /**< It holds on to a climbable block. */
+    FW_STANCE_FLYING = 6
 } fw_stance;
 
 /** All of a character's state. Copy it to rewind, and write to it to teleport or to push. */
@@ -41,6 +46,7 @@ typedef struct fw_mover {
     fw_vec3 position; /**< Of the middle of its feet. */
     fw_vec3 velocity; /**< Metres a second. */
     fw_stance stance; /**< A step writes this field, and never reads it. */
+    bool crouching;   /**< It stays so until it has room to stand. */
 } fw_mover;
 
 typedef struct fw_mover_input {
@@ -51,6 +57,8 @@ typedef struct fw_mover_input {
      */
     fw_vec3 move;
     bool jump; /**< Heeded while it is grounded or wading. On a ladder it climbs. */
+    bool sprint;
+    bool crouch; /**< It wins over `sprint`. While it crouches, it does not walk off a ledge. */
 } fw_mover_input;
 
 /**

@@ -1,9 +1,7 @@
 /* What server.h and client.h share (library farwood_net): players and transports.
  *
  * Use each object from one thread at a time. ENet, zstd and libsodium take their memory from the C
- * heap. docs/reference/server.md has the rules, and says what is not protected. Only movement and
- * edits are sent. To send your game's messages on the same connection, supply your own
- * fw_transport. */
+ * heap. docs/reference/server.md has the rules, and says what is not protected. */
 #ifndef FARWOOD_NET_H
 #define FARWOOD_NET_H
 

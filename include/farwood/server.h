@@ -4,12 +4,10 @@
 #define FARWOOD_SERVER_H
 
 #include <farwood/edit.h>
-#include <farwood/net.h>
+#include <farwood/events.h>
 #include <farwood/roster.h>
 #include <farwood/sim.h>
 #include <farwood/view.h>
-
-typedef struct fw_server fw_server;
 
 /**
  * Any hook may be NULL. A hook may read and edit the world, and call fw_server_players(), but no

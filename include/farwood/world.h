@@ -331,7 +331,10 @@ typedef enum fw_hit_kind {
     FW_HIT_NONE = 0,
     FW_HIT_GROUND = 1,
     FW_HIT_TREE = 2,
-    FW_HIT_BLOCK = 3
+    FW_HIT_BLOCK = 3,
+    FW_HIT_PROP = 4,   /**< One that the host has added. */
+    FW_HIT_PLAYER = 5, /**< Only a server's or a client's ray hits these two. */
+    FW_HIT_ENTITY = 6
 } fw_hit_kind;
 
 typedef struct fw_hit {
@@ -342,7 +345,9 @@ typedef struct fw_hit {
     uint64_t tree;        /**< The id of the tree, if one was hit. */
     fw_block_place place; /**< The block that was hit. Add the normal to build on it. */
     uint16_t block;
-    bool fixture; /**< The tree is undergrowth or a prop, as in fw_tree. */
+    bool fixture;    /**< The tree is undergrowth or a prop, as in fw_tree. */
+    uint32_t player; /**< These three are the ids of what was hit, or 0. */
+    uint64_t entity, prop;
 } fw_hit;
 
 /**
