@@ -9,8 +9,8 @@
 
 #define FW_MAX_JOINTS 256
 #define FW_MAX_ANIMATIONS 256
-/** The most seconds that a figure's animations may last, all together. */
-#define FW_MAX_ANIMATION_SECONDS 600
+/** The most that a figure's joints, times the frames of all its animations, may come to. */
+#define FW_MAX_FIGURE_TRANSFORMS 1048576
 /** The most animations that one pose blends. */
 #define FW_MAX_BLEND 4
 
