@@ -19,11 +19,13 @@ static inline void *fwi_arena_alloc(fwi_arena *arena, size_t size)
     size = (size + alignment - 1) / alignment * alignment;
     if (size > arena->left || !arena->newest) {
         const size_t room = size > least_block ? size : least_block;
-        char *block = fwi_alloc_zeroed(&arena->allocator, alignment + room);
+        char *block = (char *)fwi_alloc_zeroed(&arena->allocator, alignment + room);
         if (!block)
             return NULL;
         memcpy(block, &arena->newest, sizeof arena->newest);
-        *arena = (fwi_arena){arena->allocator, block, block + alignment, room};
+        arena->newest = block;
+        arena->next = block + alignment;
+        arena->left = room;
     }
     arena->left -= size;
     arena->next += size;

@@ -22,13 +22,15 @@ fw_result fwi_builder_reserve(fwi_model_builder *builder, uint32_t triangles, ui
         return FWI_FAIL(error, FW_ERROR_FORMAT, "%s: has no triangles", builder->path);
     const fw_allocator *allocator = &builder->load->allocator;
     builder->corners = fwi_alloc(allocator, 3 * (size_t)triangles * sizeof *builder->corners);
+    builder->corner_joints = fwi_alloc(
+        allocator, (builder->has_joints ? 3 * (size_t)triangles : 0) * sizeof(fw_vertex_joints));
     builder->faces = fwi_alloc(allocator, triangles * sizeof *builder->faces);
     builder->textures = fwi_alloc(allocator, textures * sizeof *builder->textures);
     for (int i = 0; i < 3; i++) {
         builder->low[i] = INFINITY;
         builder->high[i] = -INFINITY;
     }
-    return builder->corners && builder->faces && builder->textures
+    return builder->corners && builder->corner_joints && builder->faces && builder->textures
                ? FW_OK
                : FWI_NO_MEMORY(error, builder->path);
 }
@@ -63,6 +65,8 @@ bool fwi_builder_add(fwi_model_builder *builder, const fwi_input_vertex vertices
     for (int k = 0; k < 3; k++) {
         if (!make_corner(&vertices[k], face.texture != FWI_NO_TEXTURE, &corners[k]))
             return false;
+        if (builder->has_joints)
+            builder->corner_joints[3 * (size_t)builder->count + (size_t)k] = vertices[k].joints;
         for (int i = 0; i < 3; i++) {
             builder->low[i] = fminf(builder->low[i], corners[k].position[i]);
             builder->high[i] = fmaxf(builder->high[i], corners[k].position[i]);
@@ -78,5 +82,6 @@ void fwi_builder_release(fwi_model_builder *builder)
         fw_image_destroy(builder->textures[i].image);
     fwi_free(builder->load->allocator, builder->textures);
     fwi_free(builder->load->allocator, builder->faces);
+    fwi_free(builder->load->allocator, builder->corner_joints);
     fwi_free(builder->load->allocator, builder->corners);
 }

@@ -7,7 +7,7 @@
 
 #include <farwood/model_files.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #include <math.h>
 
@@ -32,10 +32,23 @@ typedef struct fwi_model_face {
     bool cut_out;
 } fwi_model_face;
 
+/* What a figure has beyond its model. */
+typedef struct fwi_figure_parts {
+    fwi_arena arena; /* holds the rest */
+    const fw_joint *joints;
+    const fw_animation *animations;
+    uint32_t joint_count, animation_count;
+} fwi_figure_parts;
+
 typedef struct fwi_model_builder {
     const char *path;
+    const void *bytes; /* a glTF file that the host has read itself, or NULL */
+    size_t size;
+    fwi_figure_parts *figure; /* NULL for a plain model */
+    bool has_joints;          /* a reader sets this before it reserves */
     const fw_load_desc *load;
-    fw_model_vertex *corners; /* three a face */
+    fw_model_vertex *corners;        /* three a face */
+    fw_vertex_joints *corner_joints; /* one for each corner, with `has_joints` */
     fwi_model_face *faces;
     uint32_t count;
     float low[3], high[3];
@@ -48,6 +61,7 @@ typedef struct fwi_model_builder {
 /* The corners of finished triangles, back faces included. */
 typedef struct fwi_corners {
     fwi_buffer buffer;
+    fwi_buffer joints; /* one for each corner, if the builder has joints */
     size_t count;
 } fwi_corners;
 
@@ -57,6 +71,7 @@ typedef struct fwi_input_vertex {
     double normal[3]; /* of any length; zero for flat shading */
     double uv[2];     /* v is 0 at the image's first row */
     double colour[3]; /* sRGB, from 0 to 1 */
+    fw_vertex_joints joints;
 } fwi_input_vertex;
 
 /* Fails if a model may not have that many triangles. */
@@ -118,6 +133,12 @@ static inline double fwi_triangle_area(const float a[3], const float b[3], const
 static inline fw_model_vertex *fwi_face_corners(const fwi_model_builder *builder, size_t face)
 {
     return builder->corners + 3 * face;
+}
+
+/* NULL if the builder has no joints. */
+static inline const fw_vertex_joints *fwi_face_joints(const fwi_model_builder *builder, size_t face)
+{
+    return builder->has_joints ? builder->corner_joints + 3 * face : NULL;
 }
 
 static inline double fwi_face_area(const fwi_model_builder *builder, size_t face)

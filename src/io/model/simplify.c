@@ -28,18 +28,23 @@ typedef struct outline {
 static void weld(fwi_solid_part *solid)
 {
     fw_model_vertex *v = solid->vertices;
-    const struct meshopt_Stream streams[] = {{v->position, sizeof v->position, sizeof *v},
-                                             {v->uv, sizeof v->uv, sizeof *v},
-                                             {v->color, sizeof v->color, sizeof *v}};
+    const struct meshopt_Stream streams[] = {
+        {v->position, sizeof v->position, sizeof *v},
+        {v->uv, sizeof v->uv, sizeof *v},
+        {v->color, sizeof v->color, sizeof *v},
+        {solid->joints, sizeof *solid->joints, sizeof *solid->joints}};
     meshopt_generateVertexRemapMulti(solid->indices, NULL, solid->index_count, solid->index_count,
-                                     streams, FWI_COUNT(streams));
+                                     streams, FWI_COUNT(streams) - !solid->joints);
     for (size_t i = 0; i < solid->index_count; i++) {
         float *kept = v[solid->indices[i]].normal;
         const float *own = v[i].normal;
-        if (solid->indices[i] == solid->vertex_count)
+        if (solid->indices[i] == solid->vertex_count) {
+            if (solid->joints)
+                solid->joints[solid->vertex_count] = solid->joints[i];
             v[solid->vertex_count++] = v[i];
-        else if (kept[0] * own[0] + kept[1] * own[1] + kept[2] * own[2] < SMOOTH_COSINE)
+        } else if (kept[0] * own[0] + kept[1] * own[1] + kept[2] * own[2] < SMOOTH_COSINE) {
             kept[0] = kept[1] = kept[2] = 0;
+        }
     }
 }
 
@@ -49,13 +54,18 @@ bool fwi_solid_part_weld(const fwi_model_builder *builder, const fwi_leaves *lea
     const size_t most = 3 * (size_t)builder->count;
     solid->vertices = fwi_alloc(&builder->load->allocator, most * sizeof *solid->vertices);
     solid->indices = fwi_alloc(&builder->load->allocator, 2 * most * sizeof *solid->indices);
-    if (!solid->vertices || !solid->indices)
+    if (builder->has_joints)
+        solid->joints = fwi_alloc(&builder->load->allocator, most * sizeof *solid->joints);
+    if (!solid->vertices || !solid->indices || (builder->has_joints && !solid->joints))
         return false;
     solid->scratch = solid->indices + most;
     for (size_t i = 0; i < builder->count; i++) {
         const fwi_model_face *face = &builder->faces[i];
         if (leaves->leaf_of[face->piece] != UINT32_MAX)
             continue;
+        if (solid->joints)
+            memcpy(solid->joints + solid->index_count, fwi_face_joints(builder, i),
+                   3 * sizeof *solid->joints);
         for (int k = 0; k < 3; k++) {
             fw_model_vertex *vertex = &solid->vertices[solid->index_count++];
             *vertex = fwi_face_corners(builder, i)[k];
@@ -148,9 +158,13 @@ bool fwi_solid_part_simplify(const fwi_model_builder *builder, const fwi_solid_p
 {
     const size_t count = solid->index_count ? choose(solid, budget) : 0;
     const fw_model_vertex *v = solid->vertices;
-    for (const uint32_t *t = solid->scratch; t < solid->scratch + count; t += 3)
+    for (const uint32_t *t = solid->scratch; t < solid->scratch + count; t += 3) {
+        fw_vertex_joints joints[3];
+        for (int k = 0; k < 3 && solid->joints; k++)
+            joints[k] = solid->joints[t[k]];
         if (!fwi_corners_add(builder, out, (fw_model_vertex[]){v[t[0]], v[t[1]], v[t[2]]},
-                             is_two_sided(solid, t)))
+                             solid->joints ? joints : NULL, is_two_sided(solid, t)))
             return false;
+    }
     return true;
 }

@@ -45,7 +45,8 @@ static void measure(const fwi_model_builder *builder, extent *extents)
 static bool is_leaf(const fwi_model_builder *builder, const extent *extents, uint32_t piece)
 {
     const extent *e = &extents[piece];
-    return e->area > 0 && e->triangles <= MAX_LEAF_TRIANGLES &&
+    /* A leaf that grew and moved would no longer sit on its joint. */
+    return !builder->has_joints && e->area > 0 && e->triangles <= MAX_LEAF_TRIANGLES &&
            diagonal(e->low, e->high) < LARGEST_LEAF * diagonal(builder->low, builder->high) &&
            (builder->faces[piece].two_sided || builder->count > MAX_PLAIN_FACES);
 }
@@ -159,7 +160,7 @@ bool fwi_leaves_thin(const fwi_model_builder *builder, const fwi_leaves *leaves,
             for (int i = 0; i < 3; i++)
                 corners[k].position[i] =
                     grow(builder, &leaves->leaves[leaf], scale, i, corners[k].position[i]);
-        done = fwi_corners_add(builder, out, corners, builder->faces[face].two_sided);
+        done = fwi_corners_add(builder, out, corners, NULL, builder->faces[face].two_sided);
     }
     fwi_free(builder->load->allocator, kept);
     return done;

@@ -9,10 +9,17 @@ static const struct {
 #define MAX_KEPT 0.85
 
 bool fwi_corners_add(const fwi_model_builder *builder, fwi_corners *out,
-                     const fw_model_vertex corners[3], bool two_sided)
+                     const fw_model_vertex corners[3], const fw_vertex_joints *joints,
+                     bool two_sided)
 {
-    if (!fwi_reserve(&builder->load->allocator, &out->buffer, (out->count + 6) * sizeof *corners))
+    const fw_allocator *allocator = &builder->load->allocator;
+    if (!fwi_reserve(allocator, &out->buffer, (out->count + 6) * sizeof *corners) ||
+        (joints && !fwi_reserve(allocator, &out->joints, (out->count + 6) * sizeof *joints)))
         return false;
+    for (size_t k = 0; k < 3 && joints; k++) {
+        fw_vertex_joints *added = (fw_vertex_joints *)out->joints.data + out->count;
+        added[k] = added[5 - k] = joints[k];
+    }
     fw_model_vertex *added = (fw_model_vertex *)out->buffer.data + out->count;
     for (int k = 0; k < 3; k++) {
         added[k] = corners[k];
@@ -49,7 +56,7 @@ bool fwi_builder_make_tiers(const fwi_model_builder *builder, fwi_corners *out,
 {
     for (size_t i = 0; i < builder->count; i++)
         if (!fwi_corners_add(builder, out, fwi_face_corners(builder, i),
-                             builder->faces[i].two_sided))
+                             fwi_face_joints(builder, i), builder->faces[i].two_sided))
             return false;
     counts[0] = (uint32_t)out->count;
 
@@ -67,7 +74,8 @@ bool fwi_builder_make_tiers(const fwi_model_builder *builder, fwi_corners *out,
         counts[tier] = (uint32_t)(out->count - start);
         before = counts[tier] ? counts[tier] : before;
     }
-    void *const blocks[] = {leaves.leaves, leaves.leaf_of, solid.vertices, solid.indices};
+    void *const blocks[] = {leaves.leaves, leaves.leaf_of, solid.vertices, solid.joints,
+                            solid.indices};
     for (size_t i = 0; i < FWI_COUNT(blocks); i++)
         fwi_free(builder->load->allocator, blocks[i]);
     return done;

@@ -27,6 +27,7 @@ typedef struct fwi_leaves {
 /* The faces that are not leaves, welded. Alpha 0 marks a vertex of two-sided faces. */
 typedef struct fwi_solid_part {
     fw_model_vertex *vertices;
+    fw_vertex_joints *joints; /* one for each vertex, if the builder has joints */
     uint32_t *indices, *scratch;
     size_t vertex_count, index_count;
     double triangles;
@@ -41,7 +42,9 @@ bool fwi_solid_part_weld(const fwi_model_builder *builder, const fwi_leaves *lea
 bool fwi_solid_part_simplify(const fwi_model_builder *builder, const fwi_solid_part *solid,
                              fwi_tier_budget budget, fwi_corners *out);
 
+/* `joints` is NULL unless the builder has joints. */
 bool fwi_corners_add(const fwi_model_builder *builder, fwi_corners *out,
-                     const fw_model_vertex corners[3], bool two_sided);
+                     const fw_model_vertex corners[3], const fw_vertex_joints *joints,
+                     bool two_sided);
 
 #endif

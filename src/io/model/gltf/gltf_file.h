@@ -41,19 +41,24 @@ struct failure {
     throw failure{result, cause};
 }
 
-/* A whole file, in the host's allocator. `result` says whether it could be read. */
+/* A whole file, in the host's allocator unless it is `given`. `result` says if it could be read. */
 struct contents : fwi_contents {
-    contents(const char *name, const fw_allocator &from) : fwi_contents{}, allocator(from)
+    contents(const char *name, const fw_allocator &from, const void *given = nullptr,
+             size_t given_size = 0)
+        : fwi_contents{name, static_cast<uint8_t *>(const_cast<void *>(given)), given_size},
+          allocator(from), is_borrowed(given != nullptr)
     {
-        result = fwi_model_read(name, &allocator, this, &cause);
+        result = is_borrowed ? FW_OK : fwi_model_read(name, &allocator, this, &cause);
     }
     contents(const contents &) = delete;
     ~contents()
     {
-        fwi_free(allocator, bytes);
+        if (!is_borrowed)
+            fwi_free(allocator, bytes);
     }
 
     fw_allocator allocator;
+    bool is_borrowed;
     fw_error cause;
     fw_result result;
 };

@@ -1,5 +1,7 @@
 #include "io/model/gltf/gltf_primitives.h"
 
+#include <algorithm>
+
 namespace fwi_gltf
 {
 
@@ -51,7 +53,8 @@ static void read_attributes(accessors &numbers, const tinygltf::Primitive &sourc
     p.colours = numbers.read(names, "COLOR_0", 3);
     if (p.surface.texture != FWI_NO_TEXTURE)
         p.uvs = numbers.read(names, "TEXCOORD_" + std::to_string(p.surface.uv_set), 2);
-    for (int set = 0; set < MAX_JOINT_SETS && !shown.joints.empty(); set++) {
+    const bool is_skinned = !shown.joints.empty() || shown.figure_joints.size() > 1;
+    for (int set = 0; set < MAX_JOINT_SETS && is_skinned; set++) {
         p.joints[set] = numbers.read(names, "JOINTS_" + std::to_string(set), JOINTS_A_SET);
         p.weights[set] = numbers.read(names, "WEIGHTS_" + std::to_string(set), JOINTS_A_SET);
     }
@@ -80,28 +83,62 @@ static bool find_triangle(const primitive &p, uint32_t n, uint32_t out_vertices[
     return true;
 }
 
-/* A skinned vertex follows the weighted mean of its joints, and its node does not move it. */
-static affine vertex_matrix(const primitive &p, const instance &shown, uint32_t vertex)
+struct influence {
+    float weight;
+    uint32_t joint; /* of the skin */
+};
+
+/* Lists the joints that move a vertex, of the first `joint_count`, and returns how many they are.
+ */
+static int find_influences(const primitive &p, uint32_t vertex, size_t joint_count,
+                           influence out[MAX_JOINT_SETS * JOINTS_A_SET])
 {
-    affine sum = {};
-    double total = 0;
+    int count = 0;
     for (int set = 0; set < MAX_JOINT_SETS; set++) {
         const float *joints = p.joints[set].at(vertex);
         const float *weights = p.weights[set].at(vertex);
-        for (int k = 0; k < JOINTS_A_SET && joints && weights; k++) {
-            if (!(weights[k] > 0 && joints[k] >= 0 && joints[k] < (double)shown.joints.size()))
-                continue;
-            const affine *joint = &shown.joints[(uint32_t)joints[k]];
-            for (int i = 0; i < 12; i++)
-                sum.rows[i / 4][i % 4] += weights[k] * joint->rows[i / 4][i % 4];
-            total += weights[k];
-        }
+        for (int k = 0; k < JOINTS_A_SET && joints && weights; k++)
+            if (weights[k] > 0 && joints[k] >= 0 && joints[k] < double(joint_count))
+                out[count++] = {weights[k], uint32_t(joints[k])};
     }
-    if (total == 0)
+    return count;
+}
+
+/* A skinned vertex follows the weighted mean of its joints, and its node does not move it. */
+static affine vertex_matrix(const primitive &p, const instance &shown, uint32_t vertex)
+{
+    influence all[MAX_JOINT_SETS * JOINTS_A_SET];
+    const int count = find_influences(p, vertex, shown.joints.size(), all);
+    if (count == 0)
         return shown.matrix;
+    affine sum = {};
+    double total = 0;
+    for (const influence *one = all; one < all + count; one++) {
+        for (int i = 0; i < 12; i++)
+            sum.rows[i / 4][i % 4] += one->weight * shown.joints[one->joint].rows[i / 4][i % 4];
+        total += one->weight;
+    }
     for (int i = 0; i < 12; i++)
         sum.rows[i / 4][i % 4] /= total;
     return sum;
+}
+
+/* Keeps the four strongest joints. The strongest takes what rounding leaves over. */
+static fw_vertex_joints weigh_vertex(const primitive &p, const instance &shown, uint32_t vertex)
+{
+    if (shown.figure_joints.empty())
+        return {};
+    influence all[MAX_JOINT_SETS * JOINTS_A_SET] = {};
+    const int count = find_influences(p, vertex, shown.figure_joints.size(), all);
+    std::sort(all, all + count, [](influence a, influence b) { return a.weight > b.weight; });
+    const double total = double(all[0].weight) + all[1].weight + all[2].weight + all[3].weight;
+    fw_vertex_joints kept = {{shown.figure_joints[all[0].joint]}, {255}};
+    for (int k = 1; k < std::min(count, 4); k++) {
+        kept.joints[k] = shown.figure_joints[all[k].joint];
+        kept.weights[k] = fwi_colour_byte(all[k].weight / total);
+        kept.weights[0] = uint8_t(kept.weights[0] - kept.weights[k]);
+    }
+    return kept;
 }
 
 static void add_scaled(double sum[3], const array &values, uint32_t vertex, double scale)
@@ -175,6 +212,7 @@ void add_triangles(accessors &numbers, materials &surfaces, const tinygltf::Prim
         for (int k = 0; k < 3; k++) {
             mirrored = place_vertex(p, shown, indices[k], &vertices[k]);
             paint_vertex(p, indices[k], &vertices[k]);
+            vertices[k].joints = weigh_vertex(p, shown, indices[k]);
         }
         if (mirrored)
             std::swap(vertices[0], vertices[2]);

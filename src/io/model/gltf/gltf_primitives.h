@@ -4,14 +4,10 @@
 
 #include "io/model/gltf/gltf_accessors.h"
 #include "io/model/gltf/gltf_materials.h"
+#include "io/model/gltf/gltf_nodes.h"
 
 namespace fwi_gltf
 {
-
-/* A 3 by 4 matrix, whose last column is the translation. */
-struct affine {
-    double rows[3][4];
-};
 
 /* How a node shows its mesh. */
 struct instance {
@@ -19,6 +15,7 @@ struct instance {
     affine matrix;
     const std::vector<double> &morph_weights;
     const std::vector<affine> &joints; /* from the mesh to the scene; empty without a skin */
+    const std::vector<uint8_t> &figure_joints; /* those of its binding, if it is to be animated */
 };
 
 /* Counts a primitive's triangles. Points and lines have none. */
