@@ -55,8 +55,8 @@ static void steer(scene *s, uint32_t tick)
         const uint64_t own = fwi_hash(2, i);
         const uint64_t dice = fwi_hash(own, (tick + i) / TURN_TICKS);
         const double heading = 360.0 * fwi_die(own, 0) + 180.0 * fwi_die(dice, 0);
-        s->inputs[i] = (fw_mover_input){{fwi_sin(heading), 0, fwi_cos(heading)},
-                                        fwi_hash(dice, tick) % JUMP_TICKS == 0};
+        s->inputs[i] = (fw_mover_input){.move = {fwi_sin(heading), 0, fwi_cos(heading)},
+                                        .jump = fwi_hash(dice, tick) % JUMP_TICKS == 0};
         s->before[i] = s->movers[i];
     }
 }

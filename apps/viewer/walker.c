@@ -22,10 +22,10 @@ fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
     const double share = (wanted.hurry ? 1 : STROLL) / fmax(hypot(wanted.ahead, wanted.aside), 1);
     const double east = sin(c->pose.yaw * RADIANS), south = -cos(c->pose.yaw * RADIANS);
     return (fw_mover_input){
-        {(east * wanted.ahead - south * wanted.aside) * share,
-         stance == FW_STANCE_SWIMMING || stance == FW_STANCE_CLIMBING ? wanted.rise : 0,
-         (south * wanted.ahead + east * wanted.aside) * share},
-        wanted.rise > 0 || c->jumped};
+        .move = {(east * wanted.ahead - south * wanted.aside) * share,
+                 stance == FW_STANCE_SWIMMING || stance == FW_STANCE_CLIMBING ? wanted.rise : 0,
+                 (south * wanted.ahead + east * wanted.aside) * share},
+        .jump = wanted.rise > 0 || c->jumped};
 }
 
 bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,

@@ -37,8 +37,8 @@ static bool read_controls(controls *c, fw_camera *camera)
     const int right = keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A];
     fw_camera_look(camera, c->yaw, 0);
     const fw_vec3 f = camera->forward;
-    c->orders.walk = (fw_mover_input){{f.x * on - f.z * right, 0, f.z * on + f.x * right},
-                                      keys[SDL_SCANCODE_SPACE]};
+    c->orders.walk = (fw_mover_input){.move = {f.x * on - f.z * right, 0, f.z * on + f.x * right},
+                                      .jump = keys[SDL_SCANCODE_SPACE]};
     fw_camera_look(camera, c->yaw, c->pitch);
     c->orders.aim = camera->forward;
     return true;

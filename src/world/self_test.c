@@ -23,7 +23,8 @@ static fw_result walk(const fw_world *world, uint64_t *out_hash, fw_error *error
     fw_mover mover = {.position = {1e6, fw_world_height(world, 1e6, -3) + 1, -3}};
     fw_result result = fw_collider_create(world, NULL, &collider, error);
     for (int tick = 0; result == FW_OK && tick < TICKS; tick++) {
-        const fw_mover_input input = {{0.7, 0, tick & 64 ? -0.6 : 0.9}, tick % 50 == 0};
+        const fw_mover_input input = {.move = {0.7, 0, tick & 64 ? -0.6 : 0.9},
+                                      .jump = tick % 50 == 0};
         result = fw_mover_step(collider, NULL, &input, 1.0 / 30, &mover, error);
     }
     fw_collider_destroy(collider);

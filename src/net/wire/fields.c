@@ -35,8 +35,10 @@ fw_mover fwi_mover_read(fwi_reader *in)
 {
     double n[6];
     get_doubles(in, n, FWI_COUNT(n));
-    const fw_mover mover = {
-        {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, (fw_stance)fwi_get_count(in, FW_STANCE_CLIMBING)};
+    const fw_mover mover = {{n[0], n[1], n[2]},
+                            {n[3], n[4], n[5]},
+                            (fw_stance)fwi_get_count(in, FW_STANCE_CLIMBING),
+                            false};
     in->failed |= !fwi_mover_is_valid(&mover);
     return mover;
 }
@@ -54,8 +56,8 @@ fw_mover_desc fwi_mover_desc_read(fwi_reader *in)
 {
     double n[13];
     get_doubles(in, n, FWI_COUNT(n));
-    return (fw_mover_desc){n[0], n[1], n[2], n[3],  n[4],       n[5], n[6],
-                           n[7], n[8], n[9], n[10], n[11] != 0, n[12]};
+    return (fw_mover_desc){n[0], n[1],  n[2],       n[3],  n[4], n[5], n[6], n[7], n[8],
+                           n[9], n[10], n[11] != 0, n[12], 0,    0,    0,    false};
 }
 
 static void put_place(fw_block_place place, fwi_writer *out)

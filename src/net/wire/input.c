@@ -26,9 +26,10 @@ fwi_input fwi_input_pack(const fw_client_input *input)
 fw_client_input fwi_input_unpack(fwi_input input)
 {
     const fw_vec3 move = {input.move[0], input.move[1], input.move[2]};
-    return (fw_client_input){{fwi_along((fw_vec3){0}, move, 1.0 / FULL_MOVE), input.jump != 0},
-                             input.yaw * (360.0 / 256),
-                             fwi_clamp(input.pitch, -90, 90)};
+    return (fw_client_input){
+        {.move = fwi_along((fw_vec3){0}, move, 1.0 / FULL_MOVE), .jump = input.jump != 0},
+        input.yaw * (360.0 / 256),
+        fwi_clamp(input.pitch, -90, 90)};
 }
 
 void fwi_input_apply(fwi_input input, fw_collider *collider, const fw_mover_desc *desc,
