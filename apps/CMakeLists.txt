@@ -14,6 +14,7 @@ farwood_strict(farwood_common)
 file(GLOB render_sources CONFIGURE_DEPENDS render/*.c)
 add_library(farwood_render STATIC ${render_sources})
 target_link_libraries(farwood_render PUBLIC farwood_common farwood_gl PkgConfig::epoxy)
+farwood_embed(farwood_render render/person.glb)
 farwood_strict(farwood_render)
 
 # A library, so that tests can step the viewer frame by frame.

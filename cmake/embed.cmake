@@ -1,4 +1,5 @@
-# Turns text files into C strings. Included, it defines farwood_embed(); as a script it does the work.
+# Turns files into C arrays that end in a 0. Included, it defines farwood_embed().
+# As a script it does the work.
 
 if(CMAKE_SCRIPT_MODE_FILE)
     file(READ "${INPUT}" bytes HEX)

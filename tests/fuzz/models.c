@@ -20,12 +20,25 @@ static bool read_model(const char *path)
     return true;
 }
 
+static bool read_figure(const char *path)
+{
+    fw_figure_file *file;
+    fw_error error = {""};
+    const fw_load_desc load = {.allocator = fuzz_allocator()};
+    if (!accepted(fw_figure_file_load(path, &load, &file, &error), &error))
+        return false;
+    assert_ok(fw_figure_check(&file->figure, NULL));
+    fw_figure_file_destroy(file);
+    return true;
+}
+
 static bool run_gltf(const uint8_t *bytes, size_t size)
 {
     const char *path = size > 0 && bytes[0] == 'g' ? "f.glb" : "f.gltf";
     write_plain_png("t.png", 2, 2, 0x00ff0040);
     write_bytes(path, bytes, size);
-    return read_model(path);
+    const bool is_model = read_model(path);
+    return read_figure(path) && is_model;
 }
 
 #define SCENE "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],"
@@ -34,7 +47,7 @@ static void seed_gltf(seed_sink add)
 {
     struct {
         uint32_t header[5];
-        char json[1400];
+        char json[1800];
         uint32_t chunk[2];
         float numbers[16];
         uint8_t bytes[12];
@@ -46,6 +59,9 @@ static void seed_gltf(seed_sink add)
         "{"
         "'mode':5,'indices':1,'material':0,'targets':[{'POSITION':3}],'attributes':{'POSITION':0,"
         "'NORMAL':0,'TEXCOORD_0':2,'COLOR_0':2,'JOINTS_0':2,'WEIGHTS_0':2}}]}],"
+        "'animations':[{'samplers':[{'input':5,'output':2},{'input':5,'output':0,'interpolation':"
+        "'STEP'}],'channels':[{'sampler':0,'target':{'node':1,'path':'rotation'}},"
+        "{'sampler':1,'target':{'node':0,'path':'scale'}}]}],"
         "'materials':[{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorTexture':{'index':0,"
         "'extensions':{'KHR_texture_transform':{'scale':[2,3]}}}}}],'samplers':[{'wrapS':33648}],"
         "'textures':[{'source':0,'sampler':0}],'images':[{'uri':'t.png'}],'buffers':[{'byteLength':"
@@ -57,7 +73,8 @@ static void seed_gltf(seed_sink add)
         "{'componentType':5122,'normalized':true,'count':3,'type':'VEC3','sparse':{'count':1,"
         "'indices':{'bufferView':0,'componentType':5123},'values':{'bufferView':0,'byteOffset':2}}}"
         ","
-        "{'bufferView':0,'componentType':5126,'count':1,'type':'MAT4'}]}",
+        "{'bufferView':0,'componentType':5126,'count':1,'type':'MAT4'},"
+        "{'bufferView':0,'componentType':5126,'count':2,'type':'SCALAR','byteOffset':8}]}",
         {sizeof glb.numbers + sizeof glb.bytes, 0x4e4942},
         {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1},
         {0, 1, 2, 1, 1, 0, 1, 0, 0, 1}};

@@ -11,7 +11,7 @@ target_link_libraries(io_fixture PUBLIC farwood_io test_support PkgConfig::cmock
 
 add_library(model_fixture STATIC models.c)
 target_link_libraries(model_fixture PUBLIC io_fixture)
-foreach(name model_file gltf obj)
+foreach(name model_file figure_file gltf obj)
     farwood_test(${name} LIBRARIES model_fixture)
 endforeach()
 farwood_test(vox_file LIBRARIES io_fixture)
