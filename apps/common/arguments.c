@@ -50,6 +50,7 @@ static const struct {
     [OPTION_REACH] = {"--reach", NULL, true},
     [OPTION_EDIT_RATE] = {"--edit-rate", NULL, true},
     [OPTION_NO_FLOW] = {"--no-flow", NULL, false},
+    [OPTION_DAY_SECONDS] = {"--day-seconds", NULL, true},
     [OPTION_KEY_FILE] = {"--key-file", NULL, true},
     [OPTION_LIST] = {"--list", NULL, false},
     [OPTION_FREE_NAME] = {"--free-name", NULL, true},

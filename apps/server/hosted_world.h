@@ -3,20 +3,18 @@
 #define HOSTED_WORLD_H
 
 #include "common/settings.h"
-#include "server/server_autosave.h"
+
+#include <farwood/server.h>
 
 /* Start from {0}, and open `loaded`. The server's hooks point to this, so it must not move. */
 typedef struct hosted_world {
     loaded_world loaded;
-    fw_roster *roster;
     fw_server *server;
-    server_autosave autosave;
     uint64_t joins;
-    double positions_stored_at;
     bool damage_logged;
 } hosted_world;
 
-/* Creates the roster and the server. It sets the hooks, logger, view and roster of `desc`. */
+/* Creates the server. It sets the hooks, logger, view and storage of `desc`. */
 bool hosted_world_start(hosted_world *host, fw_server_desc desc, fw_error *error);
 
 /* Call it after each tick. */

@@ -3,6 +3,7 @@
 #include "common/program.h"
 #include "common/remote.h"
 #include "common/terminal.h"
+#include "server/clock_options.h"
 #include "server/control_socket.h"
 #include "server/log.h"
 #include "server/roster_commands.h"
@@ -34,6 +35,8 @@ static void help(const void *user)
         "  --reach METRES           from a player's head to what it edits (12)\n"
         "  --edit-rate N            edits a second for each player (20)\n"
         "  --no-flow                no liquid flows, and no block falls\n"
+        "  --day-seconds N          the length of a day that all players share; 0 stands still\n"
+        "  --hour H                 where that clock starts (8), unless the save's is running\n"
         "  --key-file F             holds its secret key (~/.local/share/farwood/keys/server.key)\n"
         "  --threads 0              writes the save between ticks, and not beside them\n"
         "  --json                   prints one JSON object when it stops\n"
@@ -144,7 +147,10 @@ static void serve(hosted_world *host, const control_socket *control, cJSON *repo
 static status run(const arguments *args, cJSON *report, fw_error *error)
 {
     fw_server_desc desc;
-    const status parsed = read_options(args, &desc, error);
+    clock_options clock;
+    status parsed = read_options(args, &desc, error);
+    if (!parsed)
+        parsed = clock_options_read(args, &clock, error);
     if (parsed)
         return parsed;
     if (has_roster_command(args))
@@ -158,7 +164,8 @@ static status run(const arguments *args, cJSON *report, fw_error *error)
               open_socket(args, &desc, &enet, error) && open_or_create(args, &host.loaded, error);
     if (ok) {
         desc.transport = fw_enet_transport(enet);
-        ok = start_server(args, &host, desc, error);
+        ok = start_server(args, &host, desc, error) &&
+             clock_options_apply(&clock, host.server, error);
     }
     fw_error cause;
     if (ok && !control_listen(&control, args->words[0], &cause))
@@ -187,7 +194,7 @@ int main(int argc, char **argv)
                             .options = TAKES(FROM) | TAKES(LISTEN) | TAKES(PASSWORD_FILE) |
                                        TAKES(OPEN) | TAKES(MAX_PLAYERS) | TAKES(REACH) |
                                        TAKES(EDIT_RATE) | TAKES(NO_FLOW) | TAKES(KEY_FILE) |
-                                       ROSTER_OPTIONS,
+                                       TAKES(HOUR) | TAKES(DAY_SECONDS) | ROSTER_OPTIONS,
                             .most_words = 1};
     return (int)command_run(&server, argc - 1, argv + 1);
 }

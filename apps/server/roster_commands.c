@@ -108,10 +108,10 @@ cJSON *answer_roster_command(void *hosted, const cJSON *request)
     const char *verb = text_at(request, "verb"), *subject = text_at(request, "subject");
     cJSON *reply = cJSON_CreateObject();
     fw_error error, cause;
-    bool ok = carry_out(host->roster, host->server, verb, subject, reply, &error);
+    bool ok = carry_out(fw_server_roster(host->server), host->server, verb, subject, reply, &error);
     if (ok && strcmp(verb, "list") != 0) {
         log_line("the operator's command: %s \"%s\"", verb, subject);
-        ok = server_autosave_now(&host->autosave, &cause) ||
+        ok = fw_server_commit(host->server, &cause) == FW_OK ||
              REFUSE(&error, "in force, but NOT SAVED: %s", cause.message);
     }
     if (!ok)

@@ -100,6 +100,32 @@ FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t
 FW_API fw_result fw_client_edit_group(fw_client *client, const fw_edit *edits, uint32_t count,
                                       uint64_t *out_number, fw_error *error);
 
+/**
+ * Copies a message, and sends it to the server. FW_ERROR_LIMIT if it is too large, FW_ERROR_BUSY
+ * if it would exceed the server's rates or too much is under way, and FW_ERROR_NETWORK unless the
+ * client plays. After a failure nothing is sent, and the connection is as it was.
+ */
+FW_API fw_result fw_client_send(fw_client *client, const fw_message *message, fw_error *error);
+
+/**
+ * Takes the oldest event, or returns false if there is none. Take them all after each update. You
+ * may call any function between two polls. A host that needs no events need not poll.
+ */
+FW_API bool fw_client_poll(fw_client *client, fw_event *out_event);
+
+/**
+ * Reads a value of this client's player, or one of another player that is FW_FOR_ALL. It copies up
+ * to `capacity` bytes, and returns the value's whole size, or 0 if there is none.
+ */
+FW_API size_t fw_client_value(const fw_client *client, uint32_t player, const char *key,
+                              void *out_bytes, size_t capacity);
+
+/** False, with `*out_clock` as it was, unless the server has sent a clock. */
+FW_API bool fw_client_clock(const fw_client *client, fw_clock *out_clock);
+
+/** The player's gait as the server set it; all defaults before. It lives as long as the client. */
+FW_API const fw_mover_desc *fw_client_gait(const fw_client *client);
+
 /** The client owns both. They are NULL until it first plays, and then live as long as it does. */
 FW_API const fw_world *fw_client_world(const fw_client *client);
 FW_API const fw_view_desc *fw_client_view_description(const fw_client *client);

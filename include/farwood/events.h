@@ -1,4 +1,5 @@
-/* A game's own messages, and the events that servers and clients queue (library farwood_net).
+/* A game's own messages, values and clock, and the events that servers and clients queue (library
+ * farwood_net).
  *
  * docs/reference/messages.md has the rules. */
 #ifndef FARWOOD_EVENTS_H
@@ -10,13 +11,34 @@
 /** The most bytes in a game's message. */
 #define FW_MAX_GAME_MESSAGE 1048576
 
+/** An event's `seen_at` is at most this many seconds before the tick that queued it. */
+#define FW_MAX_REWIND 1.0
+
+/** The limits of one player's values: their number, and the bytes of a key and of a value. */
+#define FW_MAX_VALUES 64
+#define FW_MAX_VALUE_KEY 31
+#define FW_MAX_VALUE 16384
+/** The most bytes in all of a player's values together, and in those that are FW_FOR_ALL. */
+#define FW_MAX_VALUE_TOTAL 65536
+#define FW_MAX_PUBLIC_VALUE_TOTAL 1024
+
+/** Who can read a player's value. */
+typedef enum fw_audience { FW_FOR_SERVER = 0, FW_FOR_OWNER = 1, FW_FOR_ALL = 2 } fw_audience;
+
+/** The time of day that a server shares with its clients. */
+typedef struct fw_clock {
+    double hour;        /**< From 0 to 24. */
+    uint32_t day;       /**< Grows by one at each midnight. */
+    double day_seconds; /**< The length of a day, from 1 to 1e9. With 0 the clock stands still. */
+} fw_clock;
+
 typedef struct fw_message {
     uint16_t kind; /**< The game's own number. */
     const void *bytes;
     size_t size;
     /**
-     * It may be lost, and may overtake others, but it never comes twice. Otherwise it arrives in
-     * order with the other reliable messages and the edits, unless the connection ends.
+     * It may be lost, and may overtake others, but it never comes twice. Otherwise it arrives
+     * after the sender's earlier reliable messages and edits, unless the connection ends.
      */
     bool unreliable;
 } fw_message;
@@ -39,7 +61,7 @@ typedef struct fw_event {
     fw_event_kind kind;
     /** Who it is about, as the player then was. For a message from the server, the id is 0. */
     fw_player player;
-    fw_message message;
+    fw_message message; /**< Its bytes are aligned for any type. */
     /** For a message or an edit on a server: the moment that its sender saw, for fw_shooter. */
     double seen_at;
     fw_edit edit;

@@ -11,7 +11,7 @@
 #define FW_TICK_RATE 30
 #define FW_DEFAULT_PORT 47474
 #define FW_MAX_PEERS 4095
-/** The most bytes in a player's name, in a reliable message, and in an unreliable message. */
+/** The most bytes in a player's name, and in a transport's reliable and unreliable messages. */
 #define FW_MAX_PLAYER_NAME 32
 #define FW_MAX_MESSAGE 16384
 #define FW_MAX_DATAGRAM 1024
@@ -42,7 +42,10 @@ typedef struct fw_peer_event {
     size_t size;
 } fw_peer_event;
 
-/** Carries messages, which Farwood encrypts itself. None of its functions may block. */
+/**
+ * Carries Farwood's packets, which are encrypted already, and nothing else: a game sends its own
+ * with fw_client_send() and fw_server_send(). None of its functions may block.
+ */
 typedef struct fw_transport {
     /** Gives the next event. False if there is none now. */
     bool (*receive)(void *user, fw_peer_event *out_event);

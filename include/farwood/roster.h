@@ -7,7 +7,10 @@
 #include <farwood/net.h>
 #include <farwood/save.h>
 
-/** A roster's storage. The functions work as fw_save_get(), fw_save_put() and fw_save_keys(). */
+/**
+ * Where a roster or a server keeps things. Each function works as its namesake in save.h. A roster
+ * needs only the first three.
+ */
 typedef struct fw_storage {
     fw_result (*get)(void *user, const char *key, void *out_bytes, size_t capacity,
                      size_t *out_size, fw_error *error);
@@ -15,6 +18,9 @@ typedef struct fw_storage {
     fw_result (*keys)(void *user, const char *prefix, fw_key_visitor visit, void *visitor_user,
                       fw_error *error);
     void *user;
+    fw_result (*commit)(void *user, uint64_t *out_number, fw_error *error);
+    fw_result (*poll)(void *user, fw_save_status *out_status, fw_error *error);
+    fw_result (*wait)(void *user, fw_error *error);
 } fw_storage;
 
 typedef struct fw_roster fw_roster;
@@ -74,13 +80,29 @@ static inline fw_result fwi_storage_keys(void *save, const char *prefix, fw_key_
     return fw_save_keys((fw_save *)save, prefix, visit, user, error);
 }
 
+static inline fw_result fwi_storage_commit(void *save, uint64_t *out_number, fw_error *error)
+{
+    return fw_save_commit((fw_save *)save, out_number, error);
+}
+
+static inline fw_result fwi_storage_poll(void *save, fw_save_status *out_status, fw_error *error)
+{
+    return fw_save_poll((fw_save *)save, out_status, error);
+}
+
+static inline fw_result fwi_storage_wait(void *save, fw_error *error)
+{
+    return fw_save_wait((fw_save *)save, error);
+}
+
 /**
- * Keeps a roster in a save, whose next commit includes each change. It is inline, so that only a
- * program that calls it has to link farwood_store.
+ * A save as the storage of a roster or a server. It is inline, so that only a program that calls it
+ * has to link farwood_store.
  */
 static inline fw_storage fw_save_storage(fw_save *save)
 {
-    const fw_storage storage = {fwi_storage_get, fwi_storage_put, fwi_storage_keys, save};
+    const fw_storage storage = {fwi_storage_get,    fwi_storage_put,  fwi_storage_keys, save,
+                                fwi_storage_commit, fwi_storage_poll, fwi_storage_wait};
     return storage;
 }
 

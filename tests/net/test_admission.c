@@ -80,7 +80,7 @@ TEST(another_protocol_or_world_is_refused_with_the_reason)
                               (fw_server_desc){.max_players = 2, .hooks.admit = no_mallory});
     w->tap = speak_version_1;
     assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_REFUSED,
-                   "protocol 2, and the client 1");
+                   "protocol 3, and the client 1");
     assert_refused(network_join(w, (fw_client_desc){0}), FW_ERROR_INVALID_ARGUMENT,
                    "cannot make the server's world");
     assert_refused(network_join(w, (fw_client_desc){.name = "Mallory", .world = &own}),

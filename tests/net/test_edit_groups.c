@@ -140,6 +140,7 @@ TEST(a_group_that_is_too_long_ends_the_connection_and_is_not_made)
         fwi_put_count(out, 0);
         fwi_edit_write(&dig, out);
         fwi_put_count(out, 1);
+        fwi_put_fixed(out, 0, 2); /* what it saw, and its number */
         fwi_connection_queue_message(&s->client->connection);
         network_run(w, 3);
     }

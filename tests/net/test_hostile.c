@@ -50,7 +50,7 @@ TEST(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach)
                 fwi_put_count(out, game->prediction.input_count);
             if (n % 4 && edit.kind != FW_EDIT_STAMP) {
                 fwi_edit_write(&edit, out);
-                fwi_put_count(out, 0);
+                fwi_put_fixed(out, 0, 3); /* it is alone, saw nothing, and has no number */
             } else {
                 fwi_put_count(out, game->prediction.inputs_done);
                 fwi_put_count(out, 1);
@@ -102,7 +102,7 @@ TEST(floods_forgeries_and_silence_end_only_that_connection)
         for (int n = 0; i == 4 && n < 100; n++) { /* edits whose turn never comes */
             fwi_put_count(fwi_message_begin(&s->client->connection.message, FWI_MESSAGE_EDIT), 60);
             fwi_edit_write(&(fw_edit){FW_EDIT_FELL, .fell.id = 1}, &s->client->connection.message);
-            fwi_put_count(&s->client->connection.message, 0);
+            fwi_put_fixed(&s->client->connection.message, 0, 3);
             fwi_connection_queue_message(&s->client->connection);
         }
         network_run(w, 3);
@@ -154,7 +154,7 @@ TEST(guessing_passwords_is_slow)
         network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){.password = "secret"});
     fwi_key_pair keys;
     fwi_key_pair_make(&keys);
-    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\2\0\0", guess[40] = {FWI_PACKET_STREAM, 1};
+    uint8_t hello[13 + FWI_KEY_BYTES] = "\1farwood\0\3\0\0", guess[40] = {FWI_PACKET_STREAM, 1};
     memcpy(hello + 13, keys.public, FWI_KEY_BYTES);
     int guesses = 0;
     while (w->now < 10) {

@@ -166,8 +166,8 @@ TEST(a_roster_that_cannot_be_read_gives_no_name_away)
 {
     fw_roster *roster;
     assert_ok(fw_roster_create(
-        &(fw_roster_desc){.storage = {fail_to_get, put_nothing, list_nothing, NULL}}, &roster,
-        NULL));
+        &(fw_roster_desc){.storage = {fail_to_get, put_nothing, list_nothing, .user = NULL}},
+        &roster, NULL));
     network *w = open_meadow((fw_server_desc){.roster = roster});
     const endpoint *s = join_as(w, "Ann", "f");
     assert_failed(s, FW_ERROR_REFUSED, "cannot look up");

@@ -56,7 +56,7 @@ static void end(fw_client *client)
     fwi_connection_close(&client->connection);
     fwi_rejoin_end(&client->rejoin, false);
     if (client->joining.has_played)
-        fwi_game_end(&client->game);
+        fwi_game_end(&client->game, client->error.message);
 }
 
 void fw_client_destroy(fw_client *client)
@@ -85,7 +85,7 @@ static void interrupt(fw_client *client, fw_result result, const char *why)
         return;
     }
     fwi_rejoin_begin(&client->rejoin, result, why);
-    fwi_game_suspend(&client->game);
+    fwi_game_suspend(&client->game, why);
     fwi_joining_disconnect(&client->joining);
 }
 
@@ -166,10 +166,14 @@ static void read_packet(fw_client *client, const uint8_t *packet, size_t size)
         return;
     }
     fwi_reader in = fwi_connection_decrypt(&client->connection, packet, size);
-    if (in.failed && kind == FWI_PACKET_DATAGRAM)
+    if (in.failed && fwi_is_unreliable(kind))
         return; /* it may only be late, or doubled */
+    if (kind == FWI_PACKET_GAME_DATAGRAM && phase < FWI_JOIN_AWAITING_START)
+        return; /* it has overtaken the entry */
     if (!in.failed && kind == FWI_PACKET_STREAM)
         read_messages(client);
+    else if (kind == FWI_PACKET_GAME_DATAGRAM)
+        fwi_exchange_read_datagram(&client->game.messages, &in);
     else if (!in.failed && kind >= FWI_PACKET_CLOSE)
         read_close(client, kind, in.bytes, in.left);
     else if (!in.failed && phase >= FWI_JOIN_AWAITING_START)
@@ -234,6 +238,8 @@ static void send_pending(fw_client *client, bool stepped)
     const fwi_join_phase phase = client->joining.phase;
     if (phase >= FWI_JOIN_AWAITING_ENTRY && (stepped || game->replica.sent_areas == 0))
         fwi_replicated_world_send_areas(&game->replica, connection);
+    if (stepped)
+        fwi_exchange_flush(&game->messages, connection);
     /* In play, a packet for each frame would exceed the server's rate limit. */
     if (stepped || phase != FWI_JOIN_PLAYING)
         fwi_link_flush(&connection->link, UINT64_MAX);
@@ -254,6 +260,7 @@ fw_result fw_client_update(fw_client *client, const fw_client_input *input, doub
     seconds =
         fwi_clamp(seconds, 0, 1); /* so that the host's own stall is not taken for a timeout */
     fwi_connection_pass_time(&client->connection, seconds);
+    fwi_game_pass_time(&client->game, seconds);
     if (client->result == FW_OK)
         try_to_rejoin(client, seconds);
     receive(client);
@@ -293,6 +300,50 @@ fw_result fw_client_edit_group(fw_client *client, const fw_edit *edits, uint32_t
     if (result == FW_OK && out_number)
         *out_number = client->game.pending.edits;
     return result;
+}
+
+fw_result fw_client_send(fw_client *client, const fw_message *message, fw_error *error)
+{
+    if (!client)
+        return FWI_NULL_HANDLE(error, "the client");
+    const fw_result result = fwi_game_message_check(message, error);
+    if (result != FW_OK)
+        return result;
+    if (!is_playing(client))
+        return FWI_FAIL(error, FW_ERROR_NETWORK, "there is no connection to a server");
+    return fwi_exchange_send(&client->game.messages, &client->connection, message,
+                             fwi_game_moment(&client->game), error);
+}
+
+bool fw_client_poll(fw_client *client, fw_event *out_event)
+{
+    if (!client)
+        return false;
+    /* Events wait until play starts, so that the host has a world and can answer them. */
+    const bool is_starting = !client->ended && client->joining.phase == FWI_JOIN_AWAITING_START;
+    client->game.events.is_polled = true;
+    return !is_starting && fwi_events_poll(&client->game.events, out_event);
+}
+
+size_t fw_client_value(const fw_client *client, uint32_t player, const char *key, void *out_bytes,
+                       size_t capacity)
+{
+    const fwi_value_table *table =
+        client ? fwi_known_values_of(&client->game.values, player) : NULL;
+    return fwi_value_table_get(table, key, out_bytes, capacity);
+}
+
+bool fw_client_clock(const fw_client *client, fw_clock *out_clock)
+{
+    if (!client || !client->game.clock.is_known)
+        return false;
+    *out_clock = client->game.clock.clock;
+    return true;
+}
+
+const fw_mover_desc *fw_client_gait(const fw_client *client)
+{
+    return client ? &client->game.prediction.mover : NULL;
 }
 
 const fw_world *fw_client_world(const fw_client *client)

@@ -22,8 +22,10 @@ void fwi_connection_close(fwi_connection *connection)
     if (connection->closed)
         return;
     connection->closed = true;
-    if (connection->link.encrypted)
+    if (connection->link.encrypted) {
+        fwi_link_flush(&connection->link, UINT64_MAX); /* it may hold the host's last message */
         fwi_link_send(&connection->link, FWI_PACKET_CLOSE, "", 0);
+    }
     transport->drop(transport->user, 0);
     if (transport->flush)
         transport->flush(transport->user);

@@ -89,7 +89,7 @@ static fw_result finish_download(fwi_joining *joining, fw_error *error)
     return FW_OK;
 }
 
-static void read_entry(fwi_joining *joining, fwi_reader *in)
+static fw_result read_entry(fwi_joining *joining, fwi_reader *in, fw_error *error)
 {
     fw_player player = {.id = (uint32_t)fwi_get_count(in, UINT32_MAX)};
     player.mover = fwi_mover_read(in);
@@ -101,8 +101,10 @@ static void read_entry(fwi_joining *joining, fwi_reader *in)
         memcpy(&look, bytes, sizeof look);
     player.yaw = fwi_input_unpack(look).yaw;
     player.pitch = fwi_input_unpack(look).pitch;
-    fwi_game_enter(joining->game, &player, fwi_get_fixed(in, 8));
     joining->phase = FWI_JOIN_AWAITING_START;
+    return fwi_game_enter(joining->game, &player, fwi_get_fixed(in, 8))
+               ? FW_OK
+               : FWI_NO_MEMORY(error, "an event");
 }
 
 fw_result fwi_joining_read_message(fwi_joining *joining, fwi_message_kind kind, fwi_reader *in,
@@ -114,7 +116,7 @@ fw_result fwi_joining_read_message(fwi_joining *joining, fwi_message_kind kind, 
     else if (kind == FWI_MESSAGE_PART && joining->phase == FWI_JOIN_DOWNLOADING)
         result = fwi_download_read_part(&joining->download, in, error);
     else if (kind == FWI_MESSAGE_ENTER && joining->phase == FWI_JOIN_AWAITING_ENTRY)
-        read_entry(joining, in);
+        result = read_entry(joining, in, error);
     else
         in->failed = true;
     if (result == FW_OK && !in->failed && joining->phase == FWI_JOIN_DOWNLOADING &&

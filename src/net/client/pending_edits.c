@@ -14,8 +14,7 @@ void fwi_pending_add(fwi_pending_edits *pending, const fw_world *world, const fw
     fwi_edit_keep(&pending->ring[++pending->edits % FW_MAX_PENDING_EDITS], &sent);
 }
 
-/* `refusal` is NULL if the edit was accepted. */
-static void answer_oldest(fwi_pending_edits *pending, const char *refusal)
+void fwi_pending_answer(fwi_pending_edits *pending, const char *refusal)
 {
     pending->answered++;
     pending->refused = pending->refused << 1 | (refusal != NULL);
@@ -23,20 +22,6 @@ static void answer_oldest(fwi_pending_edits *pending, const char *refusal)
         pending->refusals++;
         pending->refusal = refusal;
     }
-}
-
-void fwi_pending_read_status(fwi_pending_edits *pending, fwi_reader *in)
-{
-    static const char *const reasons[FWI_EDIT_STATUSES] = {
-        [FWI_EDIT_TOO_FAR] = "it is out of reach",
-        [FWI_EDIT_TOO_FAST] = "edits came too fast",
-        [FWI_EDIT_FORBIDDEN] = "the server's rules forbid it",
-        [FWI_EDIT_FAILED] = "the server could not make it",
-        [FWI_EDIT_BURIES] = "it would bury a player"};
-    const uint64_t status = fwi_get_count(in, FWI_EDIT_STATUSES - 1);
-    in->failed |= fwi_pending_count(pending) == 0;
-    if (!in->failed)
-        answer_oldest(pending, reasons[status]);
 }
 
 static uint64_t count_accepted(const fwi_pending_edits *pending)
@@ -84,7 +69,7 @@ void fwi_pending_enter(fwi_pending_edits *pending, uint64_t server_run)
 {
     report_lost(pending, server_run != pending->server_run);
     while (fwi_pending_count(pending) > 0)
-        answer_oldest(pending, "the connection was lost");
+        fwi_pending_answer(pending, FWI_EDIT_LOST);
     pending->server_run = server_run;
     pending->server_may_have_stopped = false;
     pending->earlier_edits = pending->edits;

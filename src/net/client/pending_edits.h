@@ -6,6 +6,8 @@
 
 #include "net/wire/fields.h"
 
+#define FWI_EDIT_LOST "the connection was lost"
+
 /* Start from the logger alone. Edits are numbered from 1, across all connections. */
 typedef struct fwi_pending_edits {
     const fw_logger *logger;
@@ -40,8 +42,10 @@ static inline uint64_t fwi_pending_sent_on_connection(const fwi_pending_edits *p
 void fwi_pending_add(fwi_pending_edits *pending, const fw_world *world, const fw_edit *edit,
                      fwi_writer *message);
 
-/* These read the items FWI_ITEM_EDIT_STATUS and FWI_ITEM_SAVED. */
-void fwi_pending_read_status(fwi_pending_edits *pending, fwi_reader *in);
+/* Answers the oldest edit. `refusal` is a constant string, or NULL if the edit was accepted. */
+void fwi_pending_answer(fwi_pending_edits *pending, const char *refusal);
+
+/* Reads FWI_ITEM_SAVED. */
 void fwi_pending_read_saved(fwi_pending_edits *pending, fwi_reader *in);
 
 /* Says that the connection broke, so the server may have stopped with edits unsaved. */

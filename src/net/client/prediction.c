@@ -8,6 +8,8 @@
 #define SMOOTHING_SECONDS 0.1
 #define MAX_SMOOTHED_METRES 4 /* a larger correction is a teleport */
 
+enum { MAX_SKIPPED_STATES = 10 };
+
 fw_result fwi_prediction_set_world(fwi_prediction *prediction, const fw_world *world,
                                    fw_error *error)
 {
@@ -31,8 +33,16 @@ fw_result fwi_prediction_set_mover(fwi_prediction *prediction, const fw_mover_de
                                       cause.message);
 }
 
+fw_result fwi_prediction_read_gait(fwi_prediction *prediction, fwi_reader *in, fw_error *error)
+{
+    prediction->gait_number = (uint8_t)fwi_get_fixed(in, 1);
+    const fw_mover_desc gait = fwi_mover_desc_read(in);
+    return in->failed ? FW_OK : fwi_prediction_set_mover(prediction, &gait, error);
+}
+
 void fwi_prediction_enter(fwi_prediction *prediction, const fw_player *player)
 {
+    prediction->gait_number = 0;
     prediction->player = *player;
     prediction->states[0] = player->mover;
     prediction->previous = player->mover.position;
@@ -74,7 +84,7 @@ void fwi_prediction_step(fwi_prediction *prediction, const fw_client_input *inpu
         return;
     fwi_input *packed = &prediction->inputs[++prediction->input_count % FWI_MAX_PENDING_INPUTS];
     *packed = fwi_input_pack(input);
-    packed->jump |= prediction->jump;
+    packed->buttons |= prediction->jump ? FWI_BUTTON_JUMP : 0;
     packed->edits = (uint8_t)edits;
     prediction->jump = false;
     prediction->player.yaw = fwi_input_unpack(*packed).yaw;
@@ -112,14 +122,20 @@ static void correct(fwi_prediction *prediction, const fw_mover *truth)
 fw_vec3 fwi_prediction_reconcile(fwi_prediction *prediction, fwi_reader *in)
 {
     const uint64_t done = fwi_get_count(in, prediction->input_count);
+    const bool has_gait = fwi_get_fixed(in, 1) == prediction->gait_number;
     const fw_mover truth = fwi_mover_read(in);
     in->failed |= done < prediction->inputs_done;
     if (in->failed)
         return (fw_vec3){0};
     prediction->inputs_done = done;
+
+    /* A state can overtake its gait. A replay with the wrong gait would need correcting again. */
+    if (!has_gait && ++prediction->skipped_states <= MAX_SKIPPED_STATES)
+        return truth.position;
+    prediction->skipped_states = 0;
     const fw_mover *predicted = state_after(prediction, done);
     if (!are_equal(predicted->position, truth.position) ||
-        !are_equal(predicted->velocity, truth.velocity))
+        !are_equal(predicted->velocity, truth.velocity) || predicted->crouching != truth.crouching)
         correct(prediction, &truth);
     return truth.position;
 }

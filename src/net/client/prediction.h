@@ -11,7 +11,9 @@
 typedef struct fwi_prediction {
     fw_collider *collider;
     fw_mover_desc mover;
-    fw_player player; /* as it is drawn */
+    uint8_t gait_number;     /* the server's number for `mover` */
+    uint32_t skipped_states; /* in a row, because they were of another gait */
+    fw_player player;        /* as it is drawn */
 
     /* Rings by the number of the input, of which the server has applied `inputs_done`. */
     fwi_input inputs[FWI_MAX_PENDING_INPUTS];
@@ -32,6 +34,9 @@ void fwi_prediction_destroy(fwi_prediction *prediction);
 /* Fails if no player could move by `mover`. */
 fw_result fwi_prediction_set_mover(fwi_prediction *prediction, const fw_mover_desc *mover,
                                    fw_error *error);
+
+/* Applies FWI_ITEM_GAIT. */
+fw_result fwi_prediction_read_gait(fwi_prediction *prediction, fwi_reader *in, fw_error *error);
 
 /* Starts from the player as the server has placed it. */
 void fwi_prediction_enter(fwi_prediction *prediction, const fw_player *player);

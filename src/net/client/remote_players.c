@@ -33,7 +33,8 @@ void fwi_remote_players_clear(fwi_remote_players *players)
         memset(players->by_peer.data, 0, players->by_peer.size);
 }
 
-fw_result fwi_remote_players_read_item(fwi_remote_players *players, fwi_reader *in, fw_error *error)
+fw_result fwi_remote_players_read_item(fwi_remote_players *players, fwi_reader *in,
+                                       fw_player *out_left, fw_player *out_joined, fw_error *error)
 {
     const uint32_t peer = (uint32_t)fwi_get_count(in, FW_MAX_PEERS - 1);
     const uint32_t id = (uint32_t)fwi_get_count(in, UINT32_MAX);
@@ -44,10 +45,17 @@ fw_result fwi_remote_players_read_item(fwi_remote_players *players, fwi_reader *
     if (!fwi_reserve(players->allocator, &players->by_peer, (peer + 1) * sizeof(remote_player)))
         return FWI_NO_MEMORY(error, "the other players");
     remote_player *other = (remote_player *)players->by_peer.data + peer;
+    *out_left = other->player;
     *other = (remote_player){.player.id = id};
     memcpy(other->player.name, name, strlen(name));
     players->end = fwi_maxu(players->end, peer + 1);
+    *out_joined = other->player;
     return FW_OK;
+}
+
+const fw_player *fwi_remote_player_at(const fwi_remote_players *players, uint32_t peer)
+{
+    return &((const remote_player *)players->by_peer.data)[peer].player;
 }
 
 static void add_sample(remote_player *other, uint64_t tick, const fwi_nearby_player *state)
@@ -62,6 +70,8 @@ static void add_sample(remote_player *other, uint64_t tick, const fwi_nearby_pla
     other->samples[0] = (sample){tick, state->position, look.yaw, look.pitch};
     other->sample_count = fwi_minu(other->sample_count + 1, SAMPLES);
     other->player.mover.stance = (fw_stance)state->stance;
+    other->player.mover.crouching = state->crouching;
+    other->player.mover.position = state->position;
 }
 
 void fwi_remote_players_read_states(fwi_remote_players *players, uint64_t tick, fw_vec3 origin,

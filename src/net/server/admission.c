@@ -1,5 +1,6 @@
 #include "net/server/admission.h"
 
+#include "net/server/saved_positions.h"
 #include "net/wire/fields.h"
 #include "net/wire/text.h"
 
@@ -24,10 +25,11 @@ void fwi_admission_destroy(fwi_admission *admission)
 }
 
 fw_result fwi_admission_start(fwi_admission *admission, const fwi_simulation *simulation,
-                              const fw_server_desc *desc, fw_error *error)
+                              fwi_accounts *accounts, const fw_server_desc *desc, fw_error *error)
 {
     admission->simulation = simulation;
     admission->desc = desc;
+    admission->accounts = accounts;
     admission->fingerprint = fw_world_fingerprint(simulation->world);
     if (!admission->fingerprint)
         return FWI_TERRAIN_FAILED(error);
@@ -145,6 +147,32 @@ static void enter(fwi_admission *admission, fwi_session *session, const fw_playe
     session->stage = FWI_SESSION_PLAYING;
 }
 
+/* Only the log gets the cause, since it may name the server's files. */
+static bool open_account(fwi_admission *admission, fwi_session *session)
+{
+    fw_error cause;
+    if (fwi_accounts_open(admission->accounts, &session->player, &session->account, &cause) ==
+        FW_OK)
+        return true;
+    fwi_warn(&admission->desc->logger, &cause);
+    fwi_peer_close(&session->peer, "the server cannot read the values of \"%s\"",
+                   session->player.name);
+    return false;
+}
+
+/* Queues the event of the player's joining, and makes that of its leaving. */
+static bool announce_to_host(fwi_event_queue *events, fwi_session *session)
+{
+    const fw_event left = {.kind = FW_EVENT_LEFT, .message.size = FWI_REASON_BYTES};
+    session->left_event = fwi_event_keep(events, &left);
+    if (session->left_event &&
+        fwi_events_add(events, &(fw_event){.kind = FW_EVENT_JOINED, .player = session->player}))
+        return true;
+    fwi_event_release(events, session->left_event);
+    session->left_event = NULL;
+    return false;
+}
+
 static bool read_ready(fwi_admission *admission, fwi_session *session, fwi_reader *in)
 {
     const unsigned long long fingerprint = fwi_get_fixed(in, 8);
@@ -160,7 +188,11 @@ static bool read_ready(fwi_admission *admission, fwi_session *session, fwi_reade
     fw_player *player = &session->player;
     player->id = ++admission->last_player_id;
     player->peer = session->peer.link.peer;
+    if (!open_account(admission, session))
+        return false;
     fwi_simulation_spawn(admission->simulation, player);
+    if (admission->accounts->storage)
+        fwi_position_restore(admission->accounts->storage, player);
     const fw_server_hooks *hooks = &admission->desc->hooks;
     fw_player admitted = *player;
     if (hooks->admit && !hooks->admit(hooks->user, &admitted)) {
@@ -169,6 +201,8 @@ static bool read_ready(fwi_admission *admission, fwi_session *session, fwi_reade
     }
     fwi_name_policy_reserve(&admission->names, session);
     enter(admission, session, &admitted);
+    if (!announce_to_host(admission->simulation->events, session))
+        fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_RETRY, "the server is out of memory");
     return true;
 }
 

@@ -8,6 +8,7 @@
 typedef struct fwi_admission {
     const fwi_simulation *simulation;
     const fw_server_desc *desc;
+    fwi_accounts *accounts;
     fwi_authenticator authenticator;
     fwi_name_policy names;
     fwi_world_parts parts;
@@ -20,9 +21,9 @@ typedef struct fwi_admission {
 void fwi_admission_init(fwi_admission *admission, const fw_allocator *allocator);
 void fwi_admission_destroy(fwi_admission *admission);
 
-/* `simulation` and `desc` must outlive it, though the texts and the view of `desc` need not. */
+/* The arguments must outlive it, though the texts and the view of `desc` need not. */
 fw_result fwi_admission_start(fwi_admission *admission, const fwi_simulation *simulation,
-                              const fw_server_desc *desc, fw_error *error);
+                              fwi_accounts *accounts, const fw_server_desc *desc, fw_error *error);
 
 void fwi_admission_pass_time(fwi_admission *admission, double seconds);
 

@@ -32,19 +32,24 @@ void fwi_commands_read_inputs(fwi_command_queue *queue, bool playing, fwi_reader
     }
 }
 
-void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, fwi_reader *in)
+void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, uint64_t messages,
+                            fwi_reader *in)
 {
     in->failed |= queue->edits_received - queue->edits_done == FW_MAX_PENDING_EDITS;
     const uint64_t after_input = fwi_get_count(in, queue->inputs_done + FWI_MAX_PENDING_INPUTS);
     const fw_edit edit = fwi_edit_read(world, in);
     const uint64_t earlier = queue->edits_received - queue->edits_ready; /* of its group */
     const bool continues = fwi_get_count(in, earlier + 1 < FW_MAX_EDIT_GROUP);
+    const uint64_t seen_ms = fwi_get_count(in, UINT64_MAX), number = fwi_get_count(in, UINT64_MAX);
     in->failed |= (continues || earlier > 0) && !fwi_edit_can_be_grouped(&edit);
     if (!fwi_is_read_whole(in))
         return;
     const size_t at = ++queue->edits_received % FW_MAX_PENDING_EDITS;
     fwi_edit_keep(&queue->edits[at].kept, &edit);
     queue->edits[at].after_input = after_input;
+    queue->edits[at].after_message = messages;
+    queue->edits[at].seen_ms = seen_ms;
+    queue->edits[at].number = number;
     queue->edits[at].continues = continues;
     if (!continues)
         queue->edits_ready = queue->edits_received;
@@ -59,18 +64,21 @@ static fwi_command take_group(fwi_command_queue *queue, fw_edit *out_edits)
         const size_t at = ++queue->edits_done % FW_MAX_PENDING_EDITS;
         out_edits[command.edit_count++] = queue->edits[at].kept.edit;
         continues = queue->edits[at].continues;
+        command.seen_ms = queue->edits[at].seen_ms;
+        command.last_number = queue->edits[at].number;
         if (!is_too_fast)
             fwi_bucket_charge(&queue->edit_limit);
     }
     return command;
 }
 
-fwi_command fwi_commands_next(fwi_command_queue *queue, double now,
+fwi_command fwi_commands_next(fwi_command_queue *queue, double now, uint64_t handled_messages,
                               fw_edit out_edits[FW_MAX_EDIT_GROUP])
 {
     const size_t at = (queue->edits_done + 1) % FW_MAX_PENDING_EDITS;
     if (queue->edits_done < queue->edits_ready &&
-        queue->edits[at].after_input <= queue->inputs_done)
+        queue->edits[at].after_input <= queue->inputs_done &&
+        queue->edits[at].after_message <= handled_messages)
         return take_group(queue, out_edits);
     const fwi_input input = queue->inputs[(queue->inputs_done + 1) % FWI_MAX_PENDING_INPUTS];
     if (queue->inputs_done == queue->inputs_received || input.edits != (uint8_t)queue->edits_done)

@@ -1,6 +1,7 @@
 #include "net/server/edit_rules.h"
 
 #include "motion/edit_check.h"
+#include "world/edits/replication.h"
 
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
 {
@@ -21,13 +22,13 @@ static bool reaches_ground(const fw_world *world, fw_vec3 head, double reach, do
            is_within(head, reach, x, fw_world_height(world, x, z), z);
 }
 
-static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fw_player *player,
+static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_session *editor,
                                    const fw_edit *e)
 {
     const fw_world *world = rules->world;
-    const double reach = rules->reach, height = rules->mover->height;
+    const double reach = rules->reach, height = editor->gait.height;
     const fw_vec3 head =
-        fwi_along(player->mover.position, (fw_vec3){0, 0.9, 0}, height > 0 ? height : 1.8);
+        fwi_along(editor->player.mover.position, (fw_vec3){0, 0.9, 0}, height > 0 ? height : 1.8);
     bool near;
     if (e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL) {
         const fw_block_box b =
@@ -70,7 +71,7 @@ static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessi
                                     const fw_edit *edits, uint32_t count)
 {
     FWI_EACH_PLAYER (sessions, session) {
-        const fw_result result = fwi_mover_check_edits(rules->collider, rules->mover,
+        const fw_result result = fwi_mover_check_edits(rules->collider, &session->gait,
                                                        &session->player.mover, edits, count, NULL);
         if (result != FW_OK)
             return result == FW_ERROR_REFUSED ? FWI_EDIT_BURIES : FWI_EDIT_FAILED;
@@ -79,12 +80,14 @@ static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessi
 }
 
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
-                                     const fw_player *player, const fw_edit *edits, uint32_t count)
+                                     const fwi_session *editor, const fw_edit *edits,
+                                     uint32_t count)
 {
+    const fw_player *player = &editor->player;
     const fw_server_hooks *hooks = rules->hooks;
     fwi_edit_status status = FWI_EDIT_ACCEPTED;
     for (uint32_t i = 0; i < count && status == FWI_EDIT_ACCEPTED; i++) {
-        status = check_reach(rules, player, &edits[i]);
+        status = check_reach(rules, editor, &edits[i]);
         if (status == FWI_EDIT_ACCEPTED && edits[i].kind == FW_EDIT_DATA)
             status = check_data(rules, edits[i].data.place);
     }
@@ -93,5 +96,11 @@ fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sess
     for (uint32_t i = 0; i < count && status == FWI_EDIT_ACCEPTED; i++)
         if (hooks->allow && !hooks->allow(hooks->user, player, &edits[i]))
             status = FWI_EDIT_FORBIDDEN;
-    return status;
+    if (status != FWI_EDIT_ACCEPTED || !hooks->allow_group)
+        return status;
+    /* This hook may charge for the edits, so it must not see any that the world would refuse. */
+    if (!fwi_replication_can_edit(rules->world, edits, count))
+        return FWI_EDIT_FAILED;
+    return hooks->allow_group(hooks->user, player, edits, count) ? FWI_EDIT_ACCEPTED
+                                                                 : FWI_EDIT_FORBIDDEN;
 }

@@ -1,14 +1,13 @@
 /* Validates a player's edit: its reach, the data that it would write, whether it buries anyone, and
- * the host's `allow` hook. */
+ * the host's hooks. */
 #ifndef FWI_NET_SERVER_EDIT_RULES_H
 #define FWI_NET_SERVER_EDIT_RULES_H
 
 #include "net/server/sessions.h"
 
 typedef struct fwi_edit_rules {
-    const fw_world *world;
+    fw_world *world;
     fw_collider *collider;
-    const fw_mover_desc *mover;
     const fw_server_hooks *hooks;
     double reach;
     bool clients_write_data;
@@ -16,6 +15,7 @@ typedef struct fwi_edit_rules {
 
 /* Each edit of the group is judged by the world as it is before them all. */
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
-                                     const fw_player *player, const fw_edit *edits, uint32_t count);
+                                     const fwi_session *editor, const fw_edit *edits,
+                                     uint32_t count);
 
 #endif

@@ -65,7 +65,7 @@ static fw_result list_keys(void *user, const char *prefix, fw_key_visitor visit,
 
 fw_storage fwi_memory_storage_functions(fwi_memory_storage *memory)
 {
-    return (fw_storage){get, put, list_keys, memory};
+    return (fw_storage){get, put, list_keys, .user = memory};
 }
 
 void fwi_memory_storage_destroy(fwi_memory_storage *memory)

@@ -7,7 +7,7 @@ fw_result fwi_name_policy_start(fwi_name_policy *policy, const fw_server_desc *d
 {
     fw_result result = FW_OK;
     if (!desc->roster)
-        result = fw_roster_create(&(fw_roster_desc){.allocator = *allocator}, &policy->own_roster,
+        result = fw_roster_create(&(fw_roster_desc){desc->storage, *allocator}, &policy->own_roster,
                                   error);
     policy->roster = desc->roster ? desc->roster : policy->own_roster;
     policy->logger = desc->logger;

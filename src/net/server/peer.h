@@ -3,8 +3,8 @@
 #define FWI_NET_SERVER_PEER_H
 
 #include "base/error.h"
-#include "net/server/token_bucket.h"
 #include "net/wire/link.h"
+#include "net/wire/token_bucket.h"
 
 typedef struct fwi_peer {
     fwi_link link;
@@ -37,6 +37,11 @@ void fwi_peer_pass_time(fwi_peer *peer, double seconds);
 
 /* Counts a packet against the rate limit. Above the limit it closes the peer, and gives false. */
 bool fwi_peer_count_packet(fwi_peer *peer);
+
+static inline void fwi_peer_refund_packet(fwi_peer *peer)
+{
+    peer->packets.tokens++;
+}
 
 /* As fwi_link_decrypt(). A genuine packet also resets the timeout. */
 fwi_reader fwi_peer_decrypt(fwi_peer *peer, const uint8_t *packet, size_t size, uint8_t *plaintext,

@@ -34,9 +34,12 @@ void fwi_broadcast_collect(fwi_player_broadcast *broadcast, const fwi_sessions *
         const fw_player *player = &session->player;
         const fwi_input look =
             fwi_input_pack(&(fw_client_input){.yaw = player->yaw, .pitch = player->pitch});
-        broadcast->players[broadcast->count++] =
-            (fwi_nearby_player){player->mover.position, (uint16_t)player->peer,
-                                (uint8_t)player->mover.stance, look.yaw, look.pitch};
+        broadcast->players[broadcast->count++] = (fwi_nearby_player){player->mover.position,
+                                                                     (uint16_t)player->peer,
+                                                                     (uint8_t)player->mover.stance,
+                                                                     player->mover.crouching,
+                                                                     look.yaw,
+                                                                     look.pitch};
     }
 }
 
@@ -71,6 +74,7 @@ void fwi_broadcast_write_state(fwi_player_broadcast *broadcast, const fwi_sessio
     const fw_player *receiver = &session->player;
     fwi_put_count(out, tick);
     fwi_put_count(out, session->commands.inputs_done);
+    fwi_put_fixed(out, session->gait_number, 1);
     fwi_mover_write(&receiver->mover, out);
     cutoff limit = find_cutoff(broadcast, receiver);
     for (uint32_t i = 0, count = broadcast->count; i < count; i++) {

@@ -5,6 +5,7 @@
 #include "net/server/player_broadcast.h"
 
 typedef struct fwi_sender {
+    const fwi_accounts *accounts;
     ZSTD_CCtx *compressor;
     fwi_writer scratch;
     double flushed_at;
@@ -14,14 +15,16 @@ typedef struct fwi_sender {
 } fwi_sender;
 
 /* `sender` must be zeroed. False when out of memory; destroy it even then. */
-bool fwi_sender_init(fwi_sender *sender, const fw_allocator *allocator);
+bool fwi_sender_init(fwi_sender *sender, const fwi_accounts *accounts,
+                     const fw_allocator *allocator);
 void fwi_sender_destroy(fwi_sender *sender);
 
 /* Sends the updates and the state datagrams that are due. */
 void fwi_sender_tick(fwi_sender *sender, const fwi_sessions *sessions, uint64_t tick, double now);
 
-/* Sends every player's update, due or not. */
-void fwi_sender_send_updates(fwi_sender *sender, const fwi_sessions *sessions, double now);
+/* Sends a player's update, due or not. */
+void fwi_sender_send_update(fwi_sender *sender, const fwi_sessions *sessions, fwi_session *session,
+                            double now);
 
 /* Says that a message was queued between ticks. */
 void fwi_sender_request_flush(fwi_sender *sender);

@@ -1,10 +1,23 @@
-/* The public functions of a server, which route packets to its modules and run them each tick. */
+/* A server's life: it routes packets to its modules, runs them each tick, and has them saved. */
 #include "net/server/server.h"
 
-#include "net/wire/fields.h"
+#include "net/server/saved_positions.h"
 #include "world/lifetime.h"
 
+#define STORE_POSITIONS_SECONDS 4.8
+
 enum { MAX_EVENTS_PER_UPDATE = 16384 };
+
+static fwi_message_rates message_rates(const fw_server_desc *desc)
+{
+    return (fwi_message_rates){desc->message_rate, desc->message_byte_rate};
+}
+
+static bool is_whole_or_absent(const fw_storage *s)
+{
+    const int functions = !!s->get + !!s->put + !!s->keys + !!s->commit + !!s->poll + !!s->wait;
+    return functions == 0 || functions == 6;
+}
 
 static fw_result resolve_desc(const fw_server_desc *given, fw_server_desc *out, fw_error *error)
 {
@@ -12,6 +25,8 @@ static fw_result resolve_desc(const fw_server_desc *given, fw_server_desc *out, 
     out->max_players = out->max_players ? out->max_players : 256;
     out->reach = out->reach == 0 ? 12 : out->reach;
     out->edit_rate = out->edit_rate == 0 ? 20 : out->edit_rate;
+    out->message_rate = out->message_rate == 0 ? 100 : out->message_rate;
+    out->message_byte_rate = out->message_byte_rate == 0 ? 128000 : out->message_byte_rate;
     if (!out->transport.receive || !out->transport.send || !out->transport.drop)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a transport needs receive, send and drop");
@@ -21,9 +36,59 @@ static fw_result resolve_desc(const fw_server_desc *given, fw_server_desc *out, 
     if (!(out->reach > 0 && out->reach <= 256 && out->edit_rate > 0 && out->edit_rate <= 100))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "reach must be above 0 and at most 256, and edit_rate at most 100");
+    if (!fwi_message_rates_are_valid(message_rates(out)))
+        return FWI_FAIL(
+            error, FW_ERROR_INVALID_ARGUMENT,
+            "message_rate must be from 1 to 1000, and message_byte_rate from 1e3 to 1e7");
+    if (!is_whole_or_absent(&out->storage))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "a server's storage needs get, put, keys, commit, poll and wait");
     if (out->password && !*out->password)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the password is empty");
     return FW_OK;
+}
+
+/* Puts into the storage all that must be in one commit with the world's edits. */
+static fw_result prepare_commit(void *user, fw_error *error)
+{
+    fw_server *server = user;
+    fw_result result = fwi_accounts_store(&server->accounts, error);
+    if (result == FW_OK)
+        result = fwi_shared_clock_store(&server->clock, server->storage, server->sessions.allocator,
+                                        error);
+    if (server->now - server->positions_stored_at >= STORE_POSITIONS_SECONDS) {
+        server->positions_stored_at = server->now;
+        FWI_EACH_PLAYER (&server->sessions, session) {
+            if (result == FW_OK)
+                result = fwi_position_store(server->storage, &session->player, error);
+        }
+    }
+    return result;
+}
+
+static fwi_save_needs save_needs(const fw_server *server)
+{
+    return (fwi_save_needs){server->now, fw_server_mark(server),
+                            server->accounts.has_unstored || server->clock.is_unstored,
+                            fwi_events_await_host(&server->events)};
+}
+
+static void report_saving(fw_server *server)
+{
+    fw_server_saved(server, server->autosave.durable_mark);
+    fw_server_set_save_failing(server, server->autosave.is_failing);
+}
+
+fw_result fw_server_commit(fw_server *server, fw_error *error)
+{
+    if (!server)
+        return FWI_NULL_HANDLE(error, "the server");
+    if (!server->storage)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the server has no storage to commit to");
+    server->positions_stored_at = -INFINITY;
+    const fw_result result = fwi_autosave_now(&server->autosave, save_needs(server), error);
+    report_saving(server);
+    return result;
 }
 
 static fw_result start(fw_server *server, fw_error *error)
@@ -31,19 +96,30 @@ static fw_result start(fw_server *server, fw_error *error)
     const fw_allocator *allocator = &fw_world_description(server->world)->allocator;
     fw_server_desc *desc = &server->desc;
     fwi_sessions_init(&server->sessions, &desc->transport, allocator);
+    const fw_storage *storage = desc->storage.get ? &desc->storage : NULL;
+    server->events = (fwi_event_queue){.allocator = allocator, .logger = &desc->logger};
+    server->accounts = (fwi_accounts){.allocator = allocator, .storage = storage};
+    server->autosave = (fwi_autosave){storage, &desc->logger, prepare_commit, .user = server};
     fwi_admission_init(&server->admission, allocator);
-    if (!fwi_sender_init(&server->sender, allocator))
+    if (!fwi_sender_init(&server->sender, &server->accounts, allocator))
         return FWI_NO_MEMORY(error, "the server");
     fw_result result = fwi_replicator_start(&server->replicator, server->world, error);
     if (result == FW_OK)
-        result = fwi_simulation_start(&server->simulation, server->world, desc, error);
+        result =
+            fwi_simulation_start(&server->simulation, server->world, &server->events, desc, error);
     if (result == FW_OK)
         result = fwi_moving_blocks_start(&server->moving_blocks, server->world, desc, error);
     if (result == FW_OK)
-        result = fwi_admission_start(&server->admission, &server->simulation, desc, error);
-    desc->password = desc->key_file = NULL; /* the caller may free these four now */
+        result = fwi_admission_start(&server->admission, &server->simulation, &server->accounts,
+                                     desc, error);
+    if (result == FW_OK)
+        result = fwi_shared_clock_start(&server->clock, storage, desc, error);
+    if (result == FW_OK) /* a server that could not start commits nothing */
+        server->storage = storage;
+    desc->password = desc->key_file = NULL; /* the caller may free these five now */
     desc->view = NULL;
     desc->sim = NULL;
+    desc->clock = NULL;
     return result;
 }
 
@@ -84,6 +160,10 @@ static void on_player_entered(fw_server *server, fwi_session *session)
     /* Players are due on different ticks, which spreads the work. */
     fwi_update_queue_start(&session->updates,
                            server->tick + session->player.id % FWI_TICKS_PER_STATE, server->now);
+    session->gait = server->desc.mover;
+    fwi_inbox_start(&session->inbox, &server->events, &session->player,
+                    message_rates(&server->desc), &session->updates);
+    fwi_shared_clock_send(&server->clock, session);
     if (server->save_failing)
         send_save_state(server, session);
     if (session->rejoining) { /* its client has the records and the edits of its last connection */
@@ -93,11 +173,26 @@ static void on_player_entered(fw_server *server, fwi_session *session)
     fwi_broadcast_join(&server->sessions, session);
 }
 
-static void on_player_left(fw_server *server, const fwi_session *session)
+static void queue_left_event(fw_server *server, const fwi_session *session)
+{
+    fwi_kept_event *kept = session->left_event;
+    if (!kept)
+        return;
+    const char *why = memcpy(kept->payload, session->peer.close_reason, FWI_REASON_BYTES);
+    kept->event = (fw_event){.kind = FW_EVENT_LEFT, .player = session->player, .why = why};
+    fwi_events_push(&server->events, kept);
+}
+
+static void on_player_left(fw_server *server, fwi_session *session)
 {
     const fw_server_hooks *hooks = &server->desc.hooks;
     server->player_count--;
     fwi_broadcast_leave(&server->sessions, session);
+    fwi_inbox_end(&session->inbox, server->simulation.time);
+    queue_left_event(server, session);
+    fw_error cause;
+    if (server->storage && fwi_position_store(server->storage, &session->player, &cause) != FW_OK)
+        fwi_warn(&server->desc.logger, &cause);
     if (hooks->left)
         hooks->left(hooks->user, &session->player, session->peer.close_reason);
 }
@@ -112,6 +207,8 @@ static void remove_session(fw_server *server, fwi_session *session)
         fwi_explain(&line, "a client did not join: %s", session->peer.close_reason);
         fwi_warn(&server->desc.logger, &line);
     }
+    if (session->account)
+        fwi_accounts_close(&server->accounts, session->player.id, server->events.added);
     fwi_sessions_remove(&server->sessions, session);
 }
 
@@ -142,12 +239,21 @@ void fw_server_destroy(fw_server *server)
 {
     if (!server)
         return;
-    fwi_sender_send_updates(&server->sender, &server->sessions, server->now);
+    /* The first commit is for the clients to hear of, and the second has what `left` did. */
+    if (server->storage)
+        (void)fw_server_commit(server, NULL);
+    const bool had_players = server->player_count > 0;
+    FWI_EACH_PLAYER (&server->sessions, session)
+        fwi_sender_send_update(&server->sender, &server->sessions, session, server->now);
     drop_all_sessions(server);
+    if (server->storage && had_players)
+        (void)fw_server_commit(server, NULL);
     fwi_moving_blocks_destroy(&server->moving_blocks);
     fwi_replicator_destroy(&server->replicator);
     fwi_admission_destroy(&server->admission);
     fwi_sender_destroy(&server->sender);
+    fwi_accounts_destroy(&server->accounts);
+    fwi_events_destroy(&server->events);
 
     /* The simulation goes last, because its collider keeps even a closed world in memory. */
     const fw_allocator allocator = fw_world_description(server->world)->allocator;
@@ -163,7 +269,11 @@ static void route_message(fw_server *server, fwi_session *session, fwi_reader *i
         if (fwi_admission_read_message(&server->admission, &server->sessions, session, kind, in))
             on_player_entered(server, session);
     } else if (kind == FWI_MESSAGE_EDIT) {
-        fwi_commands_read_edit(&session->commands, server->world, in);
+        fwi_commands_read_edit(&session->commands, server->world,
+                               session->inbox.reassembly.messages, in);
+    } else if (kind == FWI_MESSAGE_FRAGMENT) {
+        fwi_inbox_read_fragment(&session->inbox, &session->peer, &session->commands,
+                                server->simulation.time, in);
     } else if (kind == FWI_MESSAGE_AREAS) {
         fwi_record_stream_read_areas(&session->records, in);
     } else {
@@ -183,10 +293,19 @@ static void read_messages(fw_server *server, fwi_session *session)
     }
 }
 
-static void read_datagram(fwi_session *session, fwi_reader in)
+static void read_datagram(const fw_server *server, fwi_session *session, fwi_packet_kind kind,
+                          fwi_reader in)
 {
-    fwi_peer_read_ack(&session->peer, &in);
-    fwi_commands_read_inputs(&session->commands, session->stage == FWI_SESSION_PLAYING, &in);
+    const bool plays = session->stage == FWI_SESSION_PLAYING;
+    if (kind == FWI_PACKET_DATAGRAM) {
+        fwi_peer_read_ack(&session->peer, &in);
+        fwi_commands_read_inputs(&session->commands, plays, &in);
+    } else if (plays) {
+        fwi_peer_refund_packet(&session->peer); /* the game's datagrams have a limit of their own */
+        fwi_inbox_read_datagram(&session->inbox, &session->peer, server->simulation.time, &in);
+    } else {
+        in.failed = true;
+    }
     if (!fwi_is_read_whole(&in))
         fwi_peer_close(&session->peer, "it sent a datagram that makes no sense");
 }
@@ -199,7 +318,7 @@ static void read_packet(fw_server *server, fwi_session *session, const uint8_t *
     const fwi_reader in = fwi_peer_decrypt(peer, packet, size, server->plaintext, server->now);
     if (fwi_is_datagram(packet, size)) {
         if (!in.failed) /* a datagram that is late or doubled is no fault of the client's */
-            read_datagram(session, in);
+            read_datagram(server, session, (fwi_packet_kind)packet[0], in);
     } else if (in.failed) {
         fwi_admission_reject_packet(&server->admission, session);
     } else if (packet[0] == FWI_PACKET_STREAM) {
@@ -238,8 +357,9 @@ static void tick(fw_server *server)
     server->tick += (uint64_t)due;
     server->ticks_run++;
     fwi_admission_tick(&server->admission, &server->sessions, server->now);
-    fwi_simulation_tick(&server->simulation, &server->sessions, server->now);
+    fwi_simulation_tick(&server->simulation, &server->sessions, server->tick, server->now);
     fwi_moving_blocks_tick(&server->moving_blocks, &server->sessions);
+    fwi_shared_clock_tick(&server->clock, &server->sessions);
     fwi_replicator_tick(&server->replicator, &server->sessions);
     fwi_sender_tick(&server->sender, &server->sessions, server->tick, server->now);
 }
@@ -252,12 +372,22 @@ double fw_server_update(fw_server *server, double seconds)
     server->now += seconds;
     fwi_admission_pass_time(&server->admission, seconds);
     fwi_sessions_pass_time(&server->sessions, seconds);
+    fwi_shared_clock_pass_time(&server->clock, seconds);
+    fwi_events_trim(&server->events);
+    fwi_accounts_trim(&server->accounts, server->events.removed);
     if (fwi_world_check_open(server->world, NULL) != FW_OK) {
         drop_all_sessions(server); /* their edits could no longer be saved */
         return FWI_STEP_SECONDS;
     }
+    const bool tick_is_due = server->now >= server->next_tick_at - 1e-9;
+    /* A commit starts here, where the host has answered the last tick's edits and there are no
+     * more. */
+    if (tick_is_due && server->storage) {
+        fwi_autosave_update(&server->autosave, save_needs(server));
+        report_saving(server);
+    }
     receive(server);
-    if (server->now >= server->next_tick_at - 1e-9)
+    if (tick_is_due)
         tick(server);
     fwi_sender_flush(&server->sender, &server->sessions, &server->admission.parts, server->now);
     drop_closing_sessions(server);
@@ -294,51 +424,6 @@ void fw_server_set_save_failing(fw_server *server, bool failing)
     server->save_failing = failing;
     FWI_EACH_PLAYER (&server->sessions, session)
         send_save_state(server, session);
-}
-
-void fw_server_players(const fw_server *server, fw_player_visitor visit, void *user)
-{
-    if (!server)
-        return;
-    FWI_EACH_PLAYER (&server->sessions, session) {
-        if (!visit(user, &session->player))
-            return;
-    }
-}
-
-static fw_result find_player(const fw_server *server, uint32_t id, fwi_session **out,
-                             fw_error *error)
-{
-    if (!server)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the server is NULL");
-    FWI_EACH_PLAYER (&server->sessions, session) {
-        *out = session;
-        if (session->player.id == id)
-            return FW_OK;
-    }
-    return FWI_FAIL(error, FW_ERROR_NOT_FOUND, "no player has the id %u", id);
-}
-
-fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover, fw_error *error)
-{
-    if (!mover || !fwi_mover_is_valid(mover))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                        "a player must be within %g m of the origin, at up to %g m/s",
-                        FW_MAX_COORDINATE, FW_MAX_SPEED);
-    fwi_session *session;
-    const fw_result result = find_player(server, id, &session, error);
-    if (result == FW_OK)
-        session->player.mover = *mover;
-    return result;
-}
-
-fw_result fw_server_kick(fw_server *server, uint32_t id, const char *why, fw_error *error)
-{
-    fwi_session *session;
-    const fw_result result = find_player(server, id, &session, error);
-    if (result == FW_OK)
-        fwi_peer_close(&session->peer, "%s", why && *why ? why : "it was sent away");
-    return result;
 }
 
 fw_server_stats fw_server_statistics(const fw_server *server)

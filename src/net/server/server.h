@@ -1,11 +1,14 @@
-/* The modules that make up a server. Only server.c and tests include this. */
+/* The modules that make up a server. Only the files of its public functions, and tests, include
+ * this. */
 #ifndef FWI_NET_SERVER_SERVER_H
 #define FWI_NET_SERVER_SERVER_H
 
 #include "net/server/admission.h"
+#include "net/server/autosave.h"
 #include "net/server/moving_blocks.h"
 #include "net/server/replicator.h"
 #include "net/server/sender.h"
+#include "net/server/shared_clock.h"
 
 struct fw_server {
     fw_world *world;
@@ -15,7 +18,13 @@ struct fw_server {
     uint64_t ticks_run; /* does not */
     uint32_t player_count;
     bool save_failing;
+    const fw_storage *storage; /* NULL if it has none */
+    double positions_stored_at;
 
+    fwi_event_queue events;
+    fwi_accounts accounts;
+    fwi_shared_clock clock;
+    fwi_autosave autosave;
     fwi_simulation simulation;
     fwi_moving_blocks moving_blocks;
     fwi_admission admission;

@@ -19,12 +19,14 @@ void fwi_sessions_add(fwi_sessions *sessions, uint32_t peer, double now)
     fwi_commands_init(&session->commands);
     fwi_update_queue_init(&session->updates, allocator);
     fwi_record_stream_init(&session->records, &session->peer, &session->updates, allocator);
+    session->outbox.allocator = allocator;
     sessions->end = fwi_maxu(sessions->end, peer + 1);
 }
 
 void fwi_sessions_remove(fwi_sessions *sessions, fwi_session *session)
 {
     sessions->by_peer[session->peer.link.peer] = NULL;
+    fwi_outbox_clear(&session->outbox);
     fwi_record_stream_destroy(&session->records);
     fwi_update_queue_destroy(&session->updates);
     fwi_peer_destroy(&session->peer);
@@ -42,5 +44,6 @@ void fwi_sessions_pass_time(fwi_sessions *sessions, double seconds)
     FWI_EACH_SESSION (sessions, session) {
         fwi_peer_pass_time(&session->peer, seconds);
         fwi_commands_pass_time(&session->commands, seconds);
+        fwi_inbox_pass_time(&session->inbox, seconds);
     }
 }

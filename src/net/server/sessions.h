@@ -5,8 +5,10 @@
 #ifndef FWI_NET_SERVER_SESSIONS_H
 #define FWI_NET_SERVER_SESSIONS_H
 
+#include "net/server/accounts.h"
 #include "net/server/authenticator.h"
 #include "net/server/command_queue.h"
+#include "net/server/message_inbox.h"
 #include "net/server/record_stream.h"
 #include "net/server/save_acks.h"
 #include "net/server/world_parts.h"
@@ -24,11 +26,19 @@ typedef enum fwi_session_stage {
 typedef struct fwi_session {
     fwi_peer peer;
 
-    /* Admission fills in these four. From then on the simulation moves the player. */
+    /* Admission fills in these six. From then on the simulation moves the player. */
     fwi_session_stage stage;
     uint8_t token[FWI_TOKEN_BYTES];
     bool rejoining;
     fw_player player;
+    fwi_account *account;
+    fwi_kept_event *left_event; /* made in advance, so that leaving cannot fail */
+
+    fw_mover_desc gait;
+    uint8_t gait_number; /* counts the gaits that were sent, modulo 256 */
+    bool gait_is_unsent;
+    uint64_t values_sent;  /* the accounts' revision as of the last update */
+    size_t datagram_bytes; /* of the game's datagrams to it since the last tick */
 
     fwi_challenge challenge;
     fwi_part_request part_request;
@@ -36,6 +46,8 @@ typedef struct fwi_session {
     fwi_save_acks save_acks;
     fwi_update_queue updates;
     fwi_record_stream records;
+    fwi_message_inbox inbox;
+    fwi_outbox outbox;
 } fwi_session;
 
 typedef struct fwi_sessions {

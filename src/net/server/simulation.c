@@ -5,11 +5,12 @@
 /* After this long without inputs a player is stepped anyway, so that it cannot hang in the air. */
 #define IDLE_SECONDS 2
 
-fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world,
+fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world, fwi_event_queue *events,
                                const fw_server_desc *desc, fw_error *error)
 {
     simulation->world = world;
     simulation->desc = desc;
+    simulation->events = events;
     const fw_collider_desc cache = {.memory_mb = 16 + desc->max_players / 32};
     fw_result result = fw_collider_create(world, &cache, &simulation->collider, error);
     if (result == FW_OK)
@@ -39,18 +40,38 @@ void fwi_simulation_spawn(const fwi_simulation *simulation, fw_player *player)
     player->yaw = simulation->spawn.yaw;
 }
 
+/* What is at a place just before the edit with that index is made. */
+static uint16_t block_before(const fw_world *world, const fw_edit *edits, uint32_t index,
+                             fw_block_place at)
+{
+    while (index-- > 0) {
+        const fw_edit *e = &edits[index];
+        if (e->kind == FW_EDIT_DATA)
+            continue;
+        const bool is_set = e->kind == FW_EDIT_SET;
+        const fw_block_box b = is_set ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+        if (at.x >= b.low.x && at.y >= b.low.y && at.z >= b.low.z && at.x <= b.high.x &&
+            at.y <= b.high.y && at.z <= b.high.z)
+            return is_set ? e->set.block : e->fill.block;
+    }
+    return fw_world_block(world, at);
+}
+
 static fwi_edit_status try_edits(fwi_simulation *simulation, const fwi_sessions *sessions,
-                                 const fw_player *player, const fw_edit *edits, uint32_t count)
+                                 const fwi_session *session, const fw_edit *edits, uint32_t count,
+                                 uint16_t *out_replaced)
 {
     const fw_server_desc *desc = simulation->desc;
-    const fwi_edit_rules rules = {simulation->world, simulation->collider,
-                                  &desc->mover,      &desc->hooks,
-                                  desc->reach,       desc->clients_write_data};
-    const fwi_edit_status status = fwi_edit_rules_check(&rules, sessions, player, edits, count);
-    if (status == FWI_EDIT_ACCEPTED &&
-        fw_world_edit(simulation->world, edits, count, NULL) != FW_OK)
-        return FWI_EDIT_FAILED;
-    return status;
+    const fwi_edit_rules rules = {simulation->world, simulation->collider, &desc->hooks,
+                                  desc->reach, desc->clients_write_data};
+    const fwi_edit_status status = fwi_edit_rules_check(&rules, sessions, session, edits, count);
+    if (status != FWI_EDIT_ACCEPTED)
+        return status;
+    for (uint32_t i = 0; i < count; i++)
+        if (edits[i].kind == FW_EDIT_SET)
+            out_replaced[i] = block_before(simulation->world, edits, i, edits[i].set.place);
+    return fw_world_edit(simulation->world, edits, count, NULL) == FW_OK ? FWI_EDIT_ACCEPTED
+                                                                         : FWI_EDIT_FAILED;
 }
 
 static void answer_edits(fwi_simulation *simulation, fwi_session *session, uint32_t count,
@@ -66,26 +87,53 @@ static void answer_edits(fwi_simulation *simulation, fwi_session *session, uint3
     fwi_update_set_urgent(&session->updates);
 }
 
+/* The events are made first, so that no edit is made of which the host cannot be told. */
+static void run_edits(fwi_simulation *simulation, const fwi_sessions *sessions,
+                      fwi_session *session, const fwi_command *command, const fw_edit *edits)
+{
+    const uint32_t count = command->edit_count;
+    fwi_kept_event *events[FW_MAX_EDIT_GROUP];
+    fwi_edit_status status =
+        command->kind == FWI_COMMAND_EDIT_TOO_FAST ? FWI_EDIT_TOO_FAST : FWI_EDIT_ACCEPTED;
+    for (uint32_t i = 0; i < count; i++) {
+        const fw_event event = {.player = session->player,
+                                .seen_at = fwi_seen_at(command->seen_ms, simulation->time),
+                                .edit = edits[i],
+                                .edit_number = command->last_number + i + 1 - count};
+        events[i] = fwi_event_keep(simulation->events, &event);
+        status = events[i] ? status : FWI_EDIT_FAILED;
+    }
+    uint16_t replaced[FW_MAX_EDIT_GROUP] = {0};
+    if (status == FWI_EDIT_ACCEPTED)
+        status = try_edits(simulation, sessions, session, edits, count, replaced);
+    answer_edits(simulation, session, count, status);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!events[i])
+            continue;
+        fw_event *event = &events[i]->event;
+        event->why = fwi_edit_refusal(status);
+        event->kind = event->why ? FW_EVENT_EDIT_REFUSED : FW_EVENT_EDIT_MADE;
+        event->replaced = event->why ? 0 : replaced[i];
+        fwi_events_push(simulation->events, events[i]);
+    }
+}
+
 /* False once the player has no more commands for this tick. */
 static bool run_command(fwi_simulation *simulation, const fwi_sessions *sessions,
-                        fwi_session *session, double now)
+                        fwi_session *session, uint64_t handled_messages, double now)
 {
     fw_player *player = &session->player;
     fw_edit edits[FW_MAX_EDIT_GROUP];
-    const fwi_command command = fwi_commands_next(&session->commands, now, edits);
+    const fwi_command command = fwi_commands_next(&session->commands, now, handled_messages, edits);
     switch (command.kind) {
     case FWI_COMMAND_INPUT:
-        fwi_input_apply(command.input, simulation->collider, &simulation->desc->mover,
-                        &player->mover);
+        fwi_input_apply(command.input, simulation->collider, &session->gait, &player->mover);
         player->yaw = fwi_input_unpack(command.input).yaw;
         player->pitch = fwi_input_unpack(command.input).pitch;
         return true;
     case FWI_COMMAND_EDIT:
-        answer_edits(simulation, session, command.edit_count,
-                     try_edits(simulation, sessions, player, edits, command.edit_count));
-        return true;
     case FWI_COMMAND_EDIT_TOO_FAST:
-        answer_edits(simulation, session, command.edit_count, FWI_EDIT_TOO_FAST);
+        run_edits(simulation, sessions, session, &command, edits);
         return true;
     case FWI_COMMAND_INPUT_TOO_FAST:
         simulation->held_inputs++;
@@ -96,14 +144,20 @@ static bool run_command(fwi_simulation *simulation, const fwi_sessions *sessions
     return false;
 }
 
-void fwi_simulation_tick(fwi_simulation *simulation, const fwi_sessions *sessions, double now)
+void fwi_simulation_tick(fwi_simulation *simulation, const fwi_sessions *sessions, uint64_t tick,
+                         double now)
 {
+    simulation->time = (double)tick / FW_TICK_RATE;
     FWI_EACH_PLAYER (sessions, session) {
-        while (run_command(simulation, sessions, session, now))
-            continue;
         const fwi_command_queue *commands = &session->commands;
+        /* The host polls between ticks, so it has seen the messages that earlier ticks released. */
+        const uint64_t handled =
+            simulation->events->is_polled ? session->inbox.released : UINT64_MAX;
+        do
+            fwi_inbox_release(&session->inbox, commands, simulation->time);
+        while (run_command(simulation, sessions, session, handled, now));
         if (commands->inputs_done > 0 && now - commands->last_input_at > IDLE_SECONDS)
-            fwi_input_apply((fwi_input){0}, simulation->collider, &simulation->desc->mover,
+            fwi_input_apply((fwi_input){0}, simulation->collider, &session->gait,
                             &session->player.mover);
     }
 }

@@ -12,13 +12,15 @@
 typedef struct fwi_simulation {
     fw_world *world;
     const fw_server_desc *desc;
+    fwi_event_queue *events;
     fw_collider *collider;
+    double time; /* the server's time: the number of the latest tick, in seconds */
     fw_spawn spawn;
     uint64_t edits, refused_edits, held_inputs; /* as in fw_server_stats */
 } fwi_simulation;
 
-/* `simulation` must be zeroed, and `desc` must outlive it. Destroy it even after a failure. */
-fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world,
+/* `simulation` must be zeroed, and the others must outlive it. Destroy it even after a failure. */
+fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world, fwi_event_queue *events,
                                const fw_server_desc *desc, fw_error *error);
 void fwi_simulation_destroy(fwi_simulation *simulation);
 
@@ -26,7 +28,8 @@ void fwi_simulation_destroy(fwi_simulation *simulation);
 void fwi_simulation_spawn(const fwi_simulation *simulation, fw_player *player);
 
 /* Runs every player's commands that are ready. */
-void fwi_simulation_tick(fwi_simulation *simulation, const fwi_sessions *sessions, double now);
+void fwi_simulation_tick(fwi_simulation *simulation, const fwi_sessions *sessions, uint64_t tick,
+                         double now);
 
 /* A save that starts now holds the edits up to this mark. */
 static inline uint64_t fwi_simulation_mark(const fwi_simulation *simulation)

@@ -15,6 +15,7 @@ bool fwi_mover_is_valid(const fw_mover *mover);
 
 void fwi_mover_desc_write(const fw_mover_desc *desc, fwi_writer *out);
 fw_mover_desc fwi_mover_desc_read(fwi_reader *in);
+bool fwi_mover_descs_are_equal(const fw_mover_desc *a, const fw_mover_desc *b);
 
 /* A stamp cannot be written. The species name of an edit that was read belongs to `world`, and the
  * bytes of its data to `in`. */

@@ -6,10 +6,12 @@
 
 #include "net/wire/protocol.h"
 
+enum { FWI_BUTTON_JUMP = 1, FWI_BUTTON_SPRINT = 2, FWI_BUTTON_CROUCH = 4 };
+
 /* These are the bytes that are sent. The client predicts from them, so it rounds as the server. */
 typedef struct fwi_input {
     int8_t move[3];
-    uint8_t jump, yaw;
+    uint8_t buttons, yaw;
     int8_t pitch;
     uint8_t edits; /* how many edits the player made before this input, modulo 256 */
 } fwi_input;

@@ -38,9 +38,9 @@ void fwi_link_break(fwi_link *link)
 /* A packet's kind and number are its nonce, so neither can be changed. */
 void fwi_link_send(fwi_link *link, fwi_packet_kind kind, const void *bytes, size_t size)
 {
-    const bool reliable = kind != FWI_PACKET_DATAGRAM;
+    const bool reliable = !fwi_is_unreliable(kind);
     uint8_t packet[FW_MAX_MESSAGE], nonce[crypto_aead_chacha20poly1305_IETF_NPUBBYTES] = {0};
-    uint32_t *number = &link->sent[!reliable];
+    uint32_t *number = &link->sent[kind == FWI_PACKET_GAME_DATAGRAM ? 2 : !reliable];
     link->broken |= *number == UINT32_MAX || size > sizeof packet - PACKET_OVERHEAD;
     if (link->broken)
         return;
@@ -65,9 +65,11 @@ fwi_reader fwi_link_decrypt(fwi_link *link, const uint8_t *packet, size_t size, 
     const fwi_reader failure = {.failed = true};
     if (!link->encrypted || size < PACKET_OVERHEAD || size > FW_MAX_MESSAGE)
         return failure;
-    const bool reliable = packet[0] != FWI_PACKET_DATAGRAM;
+    const bool reliable = !fwi_is_unreliable((fwi_packet_kind)packet[0]);
     const uint32_t number = (uint32_t)fwi_get_fixed(&(fwi_reader){packet + 1, 4, false}, 4);
-    uint32_t *last = &link->received[!reliable];
+    uint32_t *last = packet[0] == FWI_PACKET_GAME_DATAGRAM
+                         ? &link->replay_window[number % FWI_REPLAY_WINDOW]
+                         : &link->received[!reliable];
     uint8_t nonce[crypto_aead_chacha20poly1305_IETF_NPUBBYTES] = {0};
     memcpy(nonce, packet, HEAD_BYTES);
     if (number <= *last || (reliable && number != *last + 1) ||

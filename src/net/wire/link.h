@@ -6,13 +6,18 @@
 
 #include <zstd.h>
 
+enum { FWI_REPLAY_WINDOW = 256 };
+
 typedef struct fwi_link {
     const fw_transport *transport;
     uint32_t peer;
     bool encrypted;
     bool broken; /* sending failed or memory ran out, so the owner must close the connection */
     fwi_session_keys keys;
-    uint32_t sent[2], received[2]; /* the last sequence numbers: reliable packets, then datagrams */
+    /* The last sequence numbers: of reliable packets, of datagrams, and of the game's datagrams. */
+    uint32_t sent[3], received[2];
+    /* The game's may come in any order, so this has the last for each remainder of the number. */
+    uint32_t replay_window[FWI_REPLAY_WINDOW];
 
     fwi_writer outbox, inbox;
     size_t outbox_done, inbox_done;
@@ -61,7 +66,7 @@ static inline bool fwi_link_is_out_of_memory(const fwi_link *link)
 
 /*
  * Decrypts a packet into `plaintext`, which has FW_MAX_MESSAGE bytes. Stream bytes also go to the
- * inbox. The reader has failed if the packet is forged, or is a datagram that is not the newest.
+ * inbox. The reader has failed if the packet is forged, or is a datagram that is late or doubled.
  */
 fwi_reader fwi_link_decrypt(fwi_link *link, const uint8_t *packet, size_t size, uint8_t *plaintext);
 

@@ -14,7 +14,7 @@
 #define FWI_PLACEHOLDERS_PART "placeholders"
 
 enum {
-    FWI_PROTOCOL_VERSION = 2,
+    FWI_PROTOCOL_VERSION = 3,
     FWI_KEY_BYTES = 32,     /* of every key and hash */
     FWI_TOKEN_BYTES = 16,   /* of the token by which a client claims its old connection */
     FWI_REASON_BYTES = 200, /* of the reason for closing a connection, with its final zero */
@@ -42,7 +42,8 @@ typedef enum fwi_packet_kind {
     FWI_PACKET_DATAGRAM,
     FWI_PACKET_CLOSE,
     FWI_PACKET_CLOSE_NAME_TAKEN,
-    FWI_PACKET_CLOSE_RETRY /* the client may rejoin */
+    FWI_PACKET_CLOSE_RETRY,  /* the client may rejoin */
+    FWI_PACKET_GAME_DATAGRAM /* one of the game's unreliable messages */
 } fwi_packet_kind;
 
 /* The first byte of a message in the reliable stream. */
@@ -56,7 +57,8 @@ typedef enum fwi_message_kind {
     FWI_MESSAGE_PART,
     FWI_MESSAGE_ENTER,
     FWI_MESSAGE_UPDATE,
-    FWI_LAST_MESSAGE = FWI_MESSAGE_UPDATE
+    FWI_MESSAGE_FRAGMENT, /* from the client */
+    FWI_LAST_MESSAGE = FWI_MESSAGE_FRAGMENT
 } fwi_message_kind;
 
 /* An update message is a list of items, which a client applies atomically. */
@@ -69,7 +71,13 @@ typedef enum fwi_item_kind {
     FWI_ITEM_START,
     FWI_ITEM_SERVED,
     FWI_ITEM_SAVE_FAILING,
-    FWI_LAST_ITEM = FWI_ITEM_SAVE_FAILING
+    FWI_ITEM_FRAGMENT,
+    FWI_ITEM_MESSAGE_RATES,
+    FWI_ITEM_RECEIVED,
+    FWI_ITEM_VALUE,
+    FWI_ITEM_CLOCK,
+    FWI_ITEM_GAIT,
+    FWI_LAST_ITEM = FWI_ITEM_GAIT
 } fwi_item_kind;
 
 /* The server's answer to an edit. */
@@ -83,9 +91,26 @@ typedef enum fwi_edit_status {
     FWI_EDIT_STATUSES
 } fwi_edit_status;
 
+/* Why an edit was refused, or NULL if it was accepted. */
+static inline const char *fwi_edit_refusal(fwi_edit_status status)
+{
+    static const char *const reasons[FWI_EDIT_STATUSES] = {
+        [FWI_EDIT_TOO_FAR] = "it is out of reach",
+        [FWI_EDIT_TOO_FAST] = "edits came too fast",
+        [FWI_EDIT_FORBIDDEN] = "the server's rules forbid it",
+        [FWI_EDIT_FAILED] = "the server could not make it",
+        [FWI_EDIT_BURIES] = "it would bury a player"};
+    return reasons[status];
+}
+
+static inline bool fwi_is_unreliable(fwi_packet_kind kind)
+{
+    return kind == FWI_PACKET_DATAGRAM || kind == FWI_PACKET_GAME_DATAGRAM;
+}
+
 static inline bool fwi_is_datagram(const uint8_t *packet, size_t size)
 {
-    return size > 0 && size <= FW_MAX_DATAGRAM && packet[0] == FWI_PACKET_DATAGRAM;
+    return size > 0 && size <= FW_MAX_DATAGRAM && fwi_is_unreliable((fwi_packet_kind)packet[0]);
 }
 
 /* Empties a writer, and keeps its memory. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "world/edits/data_edits.h"
 #include "world/edits/plots.h"
+#include "world/edits/replication.h"
 #include "world/lifetime.h"
 
 static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *error)
@@ -50,6 +51,28 @@ static fw_result end_step(fwi_editor *editor, fw_result result, bool joined, fw_
     return result;
 }
 
+static fw_result apply_edits(fwi_editor *editor, const fw_edit *edits, uint32_t count,
+                             fw_error *error)
+{
+    fw_result result = FW_OK;
+    for (uint32_t i = 0; i < count && result == FW_OK; i++) {
+        result = dispatch(editor, &edits[i], error);
+        if (result == FW_OK)
+            result = fwi_patch_carry_up(editor, error);
+    }
+    return result;
+}
+
+bool fwi_replication_can_edit(fw_world *world, const fw_edit *edits, uint32_t count)
+{
+    fwi_editor *editor = fwi_transaction_begin(world);
+    const bool can = begin_step(editor, false, NULL) == FW_OK &&
+                     apply_edits(editor, edits, count, NULL) == FW_OK;
+    (void)end_step(editor, FW_ERROR_REFUSED, false, NULL);
+    fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
+    return can;
+}
+
 fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count, fw_error *error)
 {
     fw_result result = fwi_world_check_open(world, error);
@@ -61,11 +84,8 @@ fw_result fw_world_edit(fw_world *world, const fw_edit *edits, uint32_t count, f
     fwi_editor *editor =
         is_within_transaction ? world->edits->editor : fwi_transaction_begin(world);
     result = begin_step(editor, !edits[0].no_undo, error);
-    for (uint32_t i = 0; i < count && result == FW_OK; i++) {
-        result = dispatch(editor, &edits[i], error);
-        if (result == FW_OK)
-            result = fwi_patch_carry_up(editor, error);
-    }
+    if (result == FW_OK)
+        result = apply_edits(editor, edits, count, error);
     result = end_step(editor, result, edits[0].joined, error);
     if (!is_within_transaction)
         fwi_transaction_end(editor, FW_CAUSE_EDIT, edits[0].tag);

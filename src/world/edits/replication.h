@@ -3,6 +3,8 @@
 #ifndef FWI_REPLICATION_H
 #define FWI_REPLICATION_H
 
+#include <farwood/edit.h>
+
 #include "world/edits/record.h"
 
 /*
@@ -36,6 +38,9 @@ FWI_EXPORT bool fwi_replication_watch(fw_world *world, bool watched);
 /* Visits the records that may have changed since the last call, a new one after its parent. */
 typedef void (*fwi_revision_visitor)(void *user, const fwi_record *now, const fwi_words *before);
 FWI_EXPORT void fwi_replication_revisions(fw_world *world, fwi_revision_visitor visit, void *user);
+
+/* Makes the edits and takes them back, to see whether fw_world_edit() would succeed. */
+FWI_EXPORT bool fwi_replication_can_edit(fw_world *world, const fw_edit *edits, uint32_t count);
 
 /* On a client, whose world has no save. These return false when out of memory. */
 

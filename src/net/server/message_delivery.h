@@ -1,0 +1,21 @@
+/* Sends the game's messages to players, and bounds what waits for each. */
+#ifndef FWI_NET_SERVER_MESSAGE_DELIVERY_H
+#define FWI_NET_SERVER_MESSAGE_DELIVERY_H
+
+#include "net/server/sessions.h"
+
+/* One player, or if that is NULL, those within `radius` of a place. */
+typedef struct fwi_recipients {
+    fwi_session *only;
+    fw_vec3 place;
+    double radius;
+} fwi_recipients;
+
+/* As fw_server_send_near(). `scratch` is overwritten. */
+fw_result fwi_deliver(const fwi_sessions *sessions, fwi_recipients recipients,
+                      const fw_message *message, fwi_writer *scratch, fw_error *error);
+
+/* Adds as many fragments to the next update as the player's connection can take without delay. */
+void fwi_delivery_add_fragments(fwi_session *session);
+
+#endif
