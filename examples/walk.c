@@ -29,7 +29,7 @@ static void steer(fw_collider *collider, fw_mover *player, fw_camera *camera, do
     const int right = keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A];
     fw_camera_look(camera, yaw, 0);
     const fw_vec3 f = camera->forward, move = {f.x * on - f.z * right, 0, f.z * on + f.x * right};
-    const fw_mover_input input = {move, keys[SDL_SCANCODE_SPACE]};
+    const fw_mover_input input = {move, .jump = keys[SDL_SCANCODE_SPACE]};
     check(fw_mover_step(collider, NULL, &input, seconds, player, &error));
     camera->position = (fw_vec3){player->position.x, player->position.y + 1.7, player->position.z};
     fw_camera_look(camera, yaw, pitch);

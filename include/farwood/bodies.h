@@ -77,6 +77,7 @@ typedef struct fw_contact {
     uint16_t block;
     bool fixture;              /**< The tree is undergrowth or a prop, as in fw_tree. */
     uint64_t user, other_user; /**< Those of the bodies. */
+    uint64_t prop;             /**< The id of the prop, if it met one. */
 } fw_contact;
 
 /**

@@ -1,4 +1,4 @@
-/* Characters that walk, jump, climb and swim, with the same result on every machine.
+/* Characters that walk, jump, climb, swim and fly, with the same result on every machine.
  *
  * Threads: as for the collider. docs/reference/movement.md has the rules and the ranges. */
 #ifndef FARWOOD_MOVER_H
@@ -52,14 +52,28 @@ typedef struct fw_mover {
 typedef struct fw_mover_input {
     /**
      * Where it wants to go, as a share of its speed: anything longer than 1 counts as 1. Only a
-     * swimmer and a climber heed `y`. With 0 a swimmer floats up, and a climber holds still unless
-     * it pushes against a wall, which takes it up.
+     * swimmer, a climber and a flier heed `y`. With 0 a swimmer floats up, and a climber holds
+     * still unless it pushes against a wall, which takes it up.
      */
     fw_vec3 move;
-    bool jump; /**< Heeded while it is grounded or wading. On a ladder it climbs. */
-    bool sprint;
+    bool jump;   /**< Heeded while it is grounded or wading. On a ladder or in flight it rises. */
+    bool sprint; /**< Heeded on foot and in flight. */
     bool crouch; /**< It wins over `sprint`. While it crouches, it does not walk off a ledge. */
 } fw_mover_input;
+
+/**
+ * Checks `desc`, which may be NULL, and gives it with the defaults that a step in `world` would
+ * fill in. The result moves just as `desc` does. On failure `*out_desc` is as it was. Threads: any.
+ */
+FW_API fw_result fw_mover_resolve(const fw_world *world, const fw_mover_desc *desc,
+                                  fw_mover_desc *out_desc, fw_error *error);
+
+/**
+ * How far the top of its head, and its eyes, are above its feet. Both are lower while it crouches.
+ * `desc` may be NULL, and a NULL `mover` stands upright. Threads: any.
+ */
+FW_API double fw_mover_height(const fw_mover_desc *desc, const fw_mover *mover);
+FW_API double fw_mover_eye_height(const fw_mover_desc *desc, const fw_mover *mover);
 
 /**
  * Moves a character on by `seconds`, from 0 to 1. Two machines agree if they take the same steps.
@@ -70,6 +84,24 @@ typedef struct fw_mover_input {
 FW_API fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
                                const fw_mover_input *input, double seconds, fw_mover *mover,
                                fw_error *error);
+
+/** One of the characters that fw_movers_push() parts. */
+typedef struct fw_pusher {
+    fw_mover *mover;
+    const fw_mover_desc *desc; /**< NULL selects every default. */
+    /** Only ratios matter. 0 selects 1. With INFINITY it pushes others, and is never moved. */
+    double mass;
+} fw_pusher;
+
+/**
+ * Moves characters that overlap apart, across the map and as far as walls allow. Call it once in a
+ * tick, after their steps. It writes only their positions, and on failure none of them.
+ *
+ * Its time grows in step with `count`, which may be up to 16,777,216. The same array gives the same
+ * result on every machine.
+ */
+FW_API fw_result fw_movers_push(fw_collider *collider, const fw_pusher *pushers, size_t count,
+                                fw_error *error);
 
 /**
  * Whether such a character can stand at `place`: within the bounds, on ground that is not too steep

@@ -216,7 +216,7 @@ static void hit_world(stepping *s, uint32_t slot)
     const double speed = fwi_max(-fwi_dot(f->velocity, normal), 0);
     report(s, &(fw_contact){fwi_body_id(s->bodies, slot), 0, f->hit.position, normal, speed, s->now,
                             f->hit.tree, f->hit.place, f->hit.kind, f->hit.block, f->hit.fixture,
-                            body->user, 0});
+                            body->user, 0, f->hit.prop});
 
     /* Friction takes from the sliding in proportion to the blow. */
     const fw_vec3 sliding = fwi_along(f->velocity, normal, -fwi_dot(f->velocity, normal));

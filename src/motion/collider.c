@@ -79,6 +79,8 @@ void fw_collider_destroy(fw_collider *collider)
     }
     fwi_free(allocator, collider->sampled.data);
     fwi_free(allocator, collider->nearby.data);
+    fwi_free(allocator, collider->crowd.data);
+    fwi_free(allocator, collider->crowd_grid.data);
     fwi_free(allocator, collider);
     fwi_world_remove_user(world);
 }

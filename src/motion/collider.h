@@ -96,7 +96,8 @@ struct fw_collider {
     uint64_t bytes, budget;
     fwi_cache_entry queue; /* the head of a circular list, whose `newer` is the oldest entry */
     fwi_cache_entry *latest[FWI_ENTRY_KINDS];
-    fwi_buffer sampled, nearby; /* trunks: of the entry being sampled, and around a mover */
+    fwi_buffer sampled, nearby;   /* trunks: of the entry being sampled, and around a mover */
+    fwi_buffer crowd, crowd_grid; /* of fw_movers_push() */
 
     bool stops_at_damage; /* the call under way stops at damaged records, and does not fail for them
                            */

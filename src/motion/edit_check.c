@@ -185,8 +185,7 @@ fw_result fwi_mover_check_edits(fw_collider *collider, const fw_mover_desc *desc
     if (!is_near)
         return FW_OK;
     fwi_walker w;
-    const fw_result result =
-        fwi_walker_prepare(collider, desc, mover->position, mover->velocity, &w, error);
+    const fw_result result = fwi_walker_prepare(collider, desc, mover, &w, error);
     if (result != FW_OK)
         return result;
     preview after = {.collider = collider};

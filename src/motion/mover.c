@@ -1,8 +1,7 @@
-/* What a mover does on any ground: its rules, and how its input becomes a velocity. */
+/* What a mover does on any ground: how its input becomes a velocity, and that a move. */
 #include "motion/mover.h"
 
 #include "base/error.h"
-#include "base/keys.h"
 #include "motion/currents.h"
 #include "world/ground/ground.h"
 
@@ -10,51 +9,34 @@
 #define DRAUGHT 0.02
 #define WATER_DRAG 4.0 /* a second */
 
-#define RULE(field) .name = "a mover's " #field, .offset = offsetof(fw_mover_desc, field)
+/* A crouching mover goes down a slab or a stair, but not a whole block. */
+#define DEEPEST_CROUCHED_STEP 0.5
 
-static const fwi_key rule_keys[] = {
-    {RULE(radius), .min = 0.01, .max = 8, .fallback = 0.3},
-    {RULE(height), .min = 0.02, .max = 32, .fallback = 1.8},
-    {RULE(speed), .min = 0, .max = FW_MAX_SPEED, .fallback = 4.5},
-    {RULE(swim_speed), .min = 0, .max = FW_MAX_SPEED},
-    {RULE(acceleration), .min = 0, .max = 1e9, .fallback = 40},
-    {RULE(air_acceleration), .min = 0, .max = 1e9, .fallback = 10},
-    {RULE(gravity), .min = 0, .max = 1e4, .fallback = 20},
-    {RULE(jump_height), .min = 0, .max = 1e4, .fallback = 1.25},
-    {RULE(step_height), .min = 0, .max = 16},
-    {RULE(max_slope), .min = 1, .max = 89, .fallback = 50},
-    {RULE(wade_depth), .min = 0, .max = 32},
-    {RULE(climb_speed), .min = 0, .max = FW_MAX_SPEED},
-};
-
-fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
-                             fw_vec3 velocity, fwi_walker *w, fw_error *error)
+fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw_mover *mover,
+                             fwi_walker *w, fw_error *error)
 {
-    *w = (fwi_walker){.collider = c, .position = position, .velocity = velocity};
-    fw_mover_desc *rules = &w->rules;
+    *w = (fwi_walker){.collider = c, .position = mover->position, .velocity = mover->velocity};
     if (desc)
-        *rules = *desc;
-    fw_result result = fwi_keys_resolve(rule_keys, FWI_COUNT(rule_keys), rules, error);
+        w->rules = *desc;
+    fw_result result = fwi_gait_resolve(&w->rules, c->mover_ops->step_height, error);
     if (result == FW_OK)
-        result = fwi_check_motion("a mover", position, velocity, error);
+        result = fwi_check_motion("a mover", mover->position, mover->velocity, error);
     if (result != FW_OK)
         return result;
-    if (rules->swim_speed == 0)
-        rules->swim_speed = rules->speed / 2;
-    if (rules->climb_speed == 0)
-        rules->climb_speed = rules->speed * 2 / 3;
-    if (rules->step_height == 0)
-        rules->step_height = c->mover_ops->step_height;
-    if (rules->wade_depth == 0)
-        rules->wade_depth = rules->height * 2 / 3;
+    w->rules.swims |= w->rules.flies; /* so that no water bars its way */
+    w->upright_height = w->rules.height;
+    if (mover->crouching)
+        fwi_walker_crouch(w);
     if (c->mover_ops->has_slopes)
-        w->steepest = fwi_sin(rules->max_slope) / fwi_cos(rules->max_slope);
+        w->steepest = fwi_gait_steepest(&w->rules);
     fwi_collider_begin(c, error);
     return FW_OK;
 }
 
 static fw_stance stance_of(const fwi_walker *w)
 {
+    if (w->rules.flies)
+        return FW_STANCE_FLYING;
     if (w->depth > w->rules.wade_depth)
         return FW_STANCE_SWIMMING;
     if (w->grounded)
@@ -102,12 +84,30 @@ static void swim(fwi_walker *w, fw_vec3 move, double seconds)
         w->velocity.y = fwi_min(w->velocity.y, to_surface / seconds);
 }
 
+static double upright_speed(const fw_mover_desc *rules, const fw_mover_input *input)
+{
+    return input->sprint && rules->sprint_speed > FW_NONE ? rules->sprint_speed : rules->speed;
+}
+
+static void fly(fwi_walker *w, const fw_mover_input *input, double seconds)
+{
+    fw_vec3 move = input->move;
+    if (input->jump && move.y == 0)
+        move.y = 1;
+    const fw_vec3 wish = scaled(at_most(move, 1), upright_speed(&w->rules, input));
+    const fw_vec3 change = fwi_along(wish, w->velocity, -1);
+    w->velocity = fwi_along(w->velocity, at_most(change, w->rules.acceleration * seconds), 1);
+}
+
 static void walk(fwi_walker *w, const fw_mover_input *input, double seconds)
 {
     const fw_mover_desc *rules = &w->rules;
+    const double dry_speed = w->crouching ? rules->crouch_speed : upright_speed(rules, input);
+    const double wet_speed =
+        w->crouching ? fwi_min(rules->swim_speed, dry_speed) : rules->swim_speed;
     const double wet = fwi_max(w->depth, 0) / rules->wade_depth;
     const fw_vec3 own = scaled(at_most((fw_vec3){input->move.x, 0, input->move.z}, 1),
-                               rules->speed + (rules->swim_speed - rules->speed) * wet);
+                               dry_speed + (wet_speed - dry_speed) * wet);
     const fw_vec3 wish = with_current(w, own, wet);
     fw_vec3 change = {wish.x - w->velocity.x, 0, wish.z - w->velocity.z};
 
@@ -147,17 +147,100 @@ static void climb(fwi_walker *w, const fwi_mover_ops *ops, const fw_mover_input 
     w->grounded = w->swimming = false;
 }
 
-static void travel(fwi_walker *w, const fwi_mover_ops *ops, double seconds)
+static void stride(fwi_walker *w, fw_vec3 by)
+{
+    w->collider->mover_ops->stride(w, by);
+}
+
+/* Takes the stride only if it ends on a floor that is at most a low step down. */
+static bool stride_on_floor(fwi_walker *w, fw_vec3 by)
+{
+    const double step = fwi_min(w->rules.step_height, DEEPEST_CROUCHED_STEP) + FWI_SKIN;
+    const double slope = sqrt(by.x * by.x + by.z * by.z) * fwi_gait_steepest(&w->rules);
+    fwi_walker trial = *w;
+    stride(&trial, by);
+    if (!trial.grounded)
+        stride(&trial, (fw_vec3){0, -step, 0});
+    if (!trial.grounded || w->position.y - trial.position.y > step + slope)
+        return false;
+    *w = trial;
+    return true;
+}
+
+/* At a ledge it keeps the part of its move along one axis, the longer if it can. */
+static void stride_along_ledge(fwi_walker *w, fw_vec3 by)
+{
+    if (stride_on_floor(w, by))
+        return;
+    const bool x_first = fabs(by.x) >= fabs(by.z);
+    for (int n = 0; n < 2; n++) {
+        const bool along_x = x_first == (n == 0);
+        if (stride_on_floor(w, (fw_vec3){along_x ? by.x : 0, by.y, along_x ? 0 : by.z})) {
+            *(along_x ? &w->velocity.z : &w->velocity.x) = 0;
+            return;
+        }
+    }
+    w->velocity = (fw_vec3){0};
+}
+
+void fwi_walker_stride(fwi_walker *w, fw_vec3 by)
+{
+    w->grounded &= !w->rules.flies; /* or it would keep to ground that falls away */
+    if (w->crouching && w->grounded)
+        stride_along_ledge(w, by);
+    else
+        stride(w, by);
+}
+
+void fwi_walker_sense(fwi_walker *w)
+{
+    w->collider->mover_ops->sense(w);
+}
+
+static void travel(fwi_walker *w, double seconds)
 {
     const double length = sqrt(fwi_dot(w->velocity, w->velocity)) * seconds;
     const int64_t strides = fwi_floor(length / FWI_LONGEST_STRIDE) + 1;
     for (int64_t n = 0; n < strides && w->collider->result == FW_OK; n++) {
         const double surface = w->position.y + w->depth;
-        ops->stride(w, scaled(w->velocity, seconds / (double)strides));
+        fwi_walker_stride(w, scaled(w->velocity, seconds / (double)strides));
         w->depth = w->depth > 0 ? surface - w->position.y : 0;
         if (fwi_is_zero(w->velocity))
             break;
     }
+}
+
+/* There is room to stand if the crouching mover could rise by as much as its head would. */
+static void stand_up(fwi_walker *w)
+{
+    const double rise = w->upright_height - w->rules.height;
+    fwi_walker trial = *w;
+    trial.grounded = false;
+    trial.velocity = (fw_vec3){0, 1, 0};
+    stride(&trial, (fw_vec3){0, rise, 0});
+    if (trial.position.y < w->position.y + rise - FWI_SKIN / 100)
+        return;
+    w->rules.height = w->upright_height;
+    w->crouching = false;
+}
+
+/* Turns the input into a velocity. False if the mover has no weight during this step. */
+static bool heed(fwi_walker *w, const fw_mover_input *input, double seconds)
+{
+    if (w->rules.flies) {
+        fly(w, input, seconds);
+        return false;
+    }
+    w->swimming = stance_of(w) == FW_STANCE_SWIMMING;
+    if (w->at_ladder)
+        climb(w, w->collider->mover_ops, input, seconds);
+    if (w->swimming) {
+        w->grounded = false;
+        swim(w, input->move, seconds);
+    } else if (!w->climbing) {
+        walk(w, input, seconds);
+    }
+    return !w->swimming && !w->climbing;
 }
 
 fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
@@ -172,37 +255,32 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     fwi_walker w;
     fw_result result = fwi_check_seconds(seconds, error);
     if (result == FW_OK)
-        result = fwi_walker_prepare(collider, desc, mover->position, mover->velocity, &w, error);
+        result = fwi_walker_prepare(collider, desc, mover, &w, error);
     if (result != FW_OK || seconds == 0)
         return result;
 
-    const fwi_mover_ops *ops = collider->mover_ops;
     collider->stops_at_damage = true;
-    ops->escape(&w);
-    ops->sense(&w);
-    w.swimming = stance_of(&w) == FW_STANCE_SWIMMING;
-    if (w.at_ladder)
-        climb(&w, ops, &given, seconds);
-    if (w.swimming) {
-        w.grounded = false;
-        swim(&w, given.move, seconds);
-    } else if (!w.climbing) {
-        walk(&w, &given, seconds);
-    }
+    if (given.crouch)
+        fwi_walker_crouch(&w);
+    collider->mover_ops->escape(&w);
+    if (w.crouching && !given.crouch)
+        stand_up(&w);
+    fwi_walker_sense(&w);
 
     /* Half before the move and half after, so that a jump is as high with any length of step. */
-    const double fall = w.swimming || w.climbing ? 0 : w.rules.gravity * seconds / 2;
+    const double fall = heed(&w, &given, seconds) ? w.rules.gravity * seconds / 2 : 0;
     w.velocity.y -= fall;
-    travel(&w, ops, seconds);
+    travel(&w, seconds);
     w.velocity.y -= w.grounded ? 0 : fall;
     fwi_collider_stop_at_damage(collider, w.rules.radius, mover->position, &w.position,
                                 &w.velocity);
-    ops->sense(&w);
+    fwi_walker_sense(&w);
 
     if (collider->result == FW_OK) {
         mover->position = fwi_within(w.position, FW_MAX_COORDINATE);
         mover->velocity = fwi_within(w.velocity, FW_MAX_SPEED);
         mover->stance = stance_of(&w);
+        mover->crouching = w.crouching;
     }
     return collider->result;
 }
@@ -213,7 +291,8 @@ static fw_result try_standing(fw_collider *collider, const fw_mover_desc *desc, 
 {
     const fw_vec3 place = *feet;
     fwi_walker w;
-    const fw_result result = fwi_walker_prepare(collider, desc, place, (fw_vec3){0}, &w, error);
+    const fw_result result =
+        fwi_walker_prepare(collider, desc, &(fw_mover){.position = place}, &w, error);
     if (result != FW_OK)
         return result;
     const fw_region b = collider->bounds;

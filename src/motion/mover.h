@@ -5,6 +5,7 @@
 #include <farwood/mover.h>
 
 #include "motion/collider.h"
+#include "motion/gait.h"
 
 /* The gap that a mover keeps from walls: far above the rounding of a coordinate, even at 1e9. */
 #define FWI_SKIN 1e-3
@@ -14,8 +15,9 @@
 
 typedef struct fwi_walker {
     fw_collider *collider;
-    fw_mover_desc rules; /* with their defaults */
-    double steepest;     /* rise over run */
+    fw_mover_desc rules; /* with their defaults, and the height that it has now */
+    double upright_height;
+    double steepest; /* rise over run */
     fw_vec3 position, velocity;
 
     bool grounded;    /* on something that it can stand on */
@@ -25,6 +27,7 @@ typedef struct fwi_walker {
     bool swimming;
     bool at_ladder; /* a climbable block is within its reach */
     bool climbing;
+    bool crouching;
 } fwi_walker;
 
 typedef struct fwi_mover_ops {
@@ -45,8 +48,19 @@ typedef struct fwi_mover_ops {
 extern const fwi_mover_ops fwi_smooth_mover, fwi_block_mover;
 
 /* Checks a mover, and fills in the defaults of its rules. */
-fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, fw_vec3 position,
-                             fw_vec3 velocity, fwi_walker *w, fw_error *error);
+fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw_mover *mover,
+                             fwi_walker *w, fw_error *error);
+
+/* As the ground's own `sense` and `stride`, with all that holds on any ground. */
+void fwi_walker_sense(fwi_walker *w);
+void fwi_walker_stride(fwi_walker *w, fw_vec3 by);
+
+/* Does nothing to a mover that cannot crouch. */
+static inline void fwi_walker_crouch(fwi_walker *w)
+{
+    w->crouching = fwi_gait_crouches(&w->rules);
+    w->rules.height = w->crouching ? w->rules.crouch_height : w->upright_height;
+}
 
 /*
  * The highest ledge that the mover steps onto from `y`. Near the surface, it can climb out of

@@ -28,8 +28,8 @@ static void close_yard(yard *y)
 static void go(yard *y, fw_vec3 move, bool jump, int ticks)
 {
     for (int tick = 0; tick < ticks; tick++)
-        assert_ok(fw_mover_step(y->collider, &y->rules, &(fw_mover_input){move, jump}, 1.0 / 60,
-                                &y->mover, NULL));
+        assert_ok(fw_mover_step(y->collider, &y->rules, &(fw_mover_input){move, .jump = jump},
+                                1.0 / 60, &y->mover, NULL));
 }
 
 static const fw_vec3 east = {1, 0, 0}, still = {0, 0, 0};

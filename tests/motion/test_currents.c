@@ -64,7 +64,7 @@ static fw_mover after(double seconds, fw_vec3 start, fw_vec3 move)
     fw_mover mover = {.position = start};
     for (int tick = 0; tick < seconds / TICK; tick++)
         assert_ok(fw_mover_step(collider, &(fw_mover_desc){.swims = true},
-                                &(fw_mover_input){move, false}, TICK, &mover, NULL));
+                                &(fw_mover_input){move, .jump = false}, TICK, &mover, NULL));
     return mover;
 }
 

@@ -1,9 +1,6 @@
 /* The character mover, on both kinds of ground. */
-#include "support/hooks.h"
+#include "support/land.h"
 #include "support/quarry.h"
-#include "support/test.h"
-#include "support/wander.h"
-#include "support/worlds.h"
 
 #include "base/error.h"
 #include "world/edits/record.h"
@@ -11,78 +8,6 @@
 #define RADIUS 0.3
 #define HEIGHT 1.8
 #define WADE 1.2
-
-typedef struct land {
-    fw_world *world;
-    fw_collider *collider;
-} land;
-
-static land open_land(fw_world_desc desc)
-{
-    land l = {make_world(desc), NULL};
-    assert_ok(fw_collider_create(l.world, NULL, &l.collider, NULL));
-    return l;
-}
-
-static void close_land(land l)
-{
-    fw_collider_destroy(l.collider);
-    fw_world_destroy(l.world);
-}
-
-/* Level at 0 up to `start` along x, then sloping for `run`, and then level again. */
-typedef struct ramp {
-    double start, run, rise;
-} ramp;
-
-static void ramp_heights(void *user, const fw_axis *x, const fw_axis *z, float *out)
-{
-    const ramp *r = user;
-    for (uint32_t j = 0; j < z->count; j++)
-        for (uint32_t i = 0; i < x->count; i++)
-            *out++ = (float)(r->rise * fmin(fmax((fw_axis_at(x, i) - r->start) / r->run, 0), 1));
-}
-
-static fw_world_desc ramp_world(ramp *r)
-{
-    return (fw_world_desc){.source = {.heights = ramp_heights, .user = r}};
-}
-
-static fw_world_desc level_world(bool blocks)
-{
-    static ramp none = {0, 1, 0};
-    return blocks ? flat_blocks() : ramp_world(&none);
-}
-
-static fw_mover mover_at(double x, double y, double z)
-{
-    return (fw_mover){.position = {x, y, z}};
-}
-
-static void step(land l, const fw_mover_desc *desc, fw_mover_input input, fw_mover *m)
-{
-    assert_ok(fw_mover_step(l.collider, desc, &input, TICK, m, NULL));
-}
-
-static void go(land l, const fw_mover_desc *desc, double x, double z, int ticks, fw_mover *m)
-{
-    while (ticks-- > 0)
-        step(l, desc, (fw_mover_input){.move = {x, 0, z}}, m);
-}
-
-static bool walkable(land l, const fw_mover_desc *desc, double x, double y, double z)
-{
-    bool answer;
-    assert_ok(fw_mover_walkable(l.collider, desc, (fw_vec3){x, y, z}, &answer, NULL));
-    return answer;
-}
-
-static void assert_same(const fw_mover *a, const fw_mover *b)
-{
-    assert_memory_equal(&a->position, &b->position, sizeof a->position);
-    assert_memory_equal(&a->velocity, &b->velocity, sizeof a->velocity);
-    assert_int_equal(a->stance, b->stance);
-}
 
 /* One tree, with a trunk 0.5 m in radius. */
 static fw_world_desc with_tree(fw_world_desc desc, double height)
@@ -173,7 +98,7 @@ TEST(it_climbs_gentle_slopes_and_slides_off_steep_ones)
         assert_int_equal(walkable(l, NULL, 10, 0, 0), gentle);
         fw_mover m = mover_at(0, 0, 0);
         for (int tick = 0; tick < 400; tick++) {
-            step(l, NULL, (fw_mover_input){{0.8, 0, 0.6}, !gentle}, &m);
+            step(l, NULL, (fw_mover_input){{0.8, 0, 0.6}, .jump = !gentle}, &m);
             assert_true(gentle ? m.stance == FW_STANCE_GROUNDED : m.position.y < 1.3);
         }
         assert_true((m.position.x > 24) == gentle && m.position.z > 25);
@@ -244,7 +169,7 @@ TEST(wedged_on_a_steep_slope_it_can_still_jump)
     go(l, NULL, 0, 0, 60, &m);
     assert_true(m.position.x > 8 && m.stance == FW_STANCE_GROUNDED);
     for (int tick = 0; tick < 200; tick++)
-        step(l, NULL, (fw_mover_input){{0.3, 0, 1}, true}, &m);
+        step(l, NULL, (fw_mover_input){{0.3, 0, 1}, .jump = true}, &m);
     assert_true(m.position.x < 1);
     close_land(l);
 }
@@ -268,7 +193,7 @@ TEST(deep_water_stops_a_walker_who_then_follows_the_coast)
         const land l = open_coast(blocks);
         fw_mover m = mover_at(-2, 0, 0);
         for (int tick = 0; tick < 400; tick++) {
-            step(l, NULL, (fw_mover_input){{0.8, 0, 0.6}, tick < 200}, &m);
+            step(l, NULL, (fw_mover_input){{0.8, 0, 0.6}, .jump = tick < 200}, &m);
             assert_int_not_equal(m.stance, FW_STANCE_SWIMMING);
         }
         assert_near(m.position.x, blocks ? 3 : 2.6, 0.002);
@@ -754,7 +679,7 @@ TEST(bad_numbers_are_refused_by_name_and_extreme_ones_end)
             for (size_t n = 0; n < COUNT(values); n++) {
                 m = mover_at(3, -2, 4);
                 desc = (fw_mover_desc){0};
-                input = (fw_mover_input){{1, 0, 0}, true};
+                input = (fw_mover_input){{1, 0, 0}, .jump = true};
                 seconds = TICK;
                 *fields[i].number = values[n];
                 const fw_mover before = m;
@@ -791,7 +716,8 @@ TEST(it_can_do_without_speed_gravity_steps_or_time)
     go(l, &(fw_mover_desc){.gravity = FW_NONE, .air_acceleration = FW_NONE}, 1, 0, 30, &m);
     assert_near(hypot(m.position.x, m.position.y - 9), 0, 1e-9);
     const fw_mover before = m;
-    assert_ok(fw_mover_step(l.collider, NULL, &(fw_mover_input){{1, 0, 0}, true}, 0, &m, NULL));
+    assert_ok(
+        fw_mover_step(l.collider, NULL, &(fw_mover_input){{1, 0, 0}, .jump = true}, 0, &m, NULL));
     assert_same(&m, &before);
     close_land(l);
 }

@@ -154,7 +154,7 @@ TEST(two_clients_converge_a_late_one_matches_and_players_are_remembered)
     assert_true(agree(ann, join((fw_client_desc){.name = "Late"}), box));
 
     const fw_vec3 spawn = place_of(bob, 0);
-    bob->input.mover = (fw_mover_input){{1, 0, 0.3}, true};
+    bob->input.mover = (fw_mover_input){{1, 0, 0.3}, .jump = true};
     RUN_UNTIL(hypot(place_of(bob, 0).x - spawn.x, place_of(bob, 0).z - spawn.z) > 1);
     bob->input.mover = (fw_mover_input){0};
     for (int n = 0; n < 120; n++)

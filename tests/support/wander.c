@@ -18,7 +18,16 @@ fw_mover_input wander_input(uint64_t seed, uint32_t tick)
     const double pace = tick % 100 < 92 ? 2 : 0;
     return (fw_mover_input){{between(dice, 0, -pace, pace), dice % 4 ? 0 : between(dice, 1, -1, 1),
                              between(dice, 2, -pace, pace)},
-                            fwi_hash(dice, tick) % 40 == 0};
+                            .jump = fwi_hash(dice, tick) % 40 == 0};
+}
+
+fw_mover_input gait_input(uint64_t seed, uint32_t tick)
+{
+    fw_mover_input input = wander_input(seed, tick);
+    const uint64_t dice = fwi_hash(~seed, tick / 37);
+    input.sprint = dice % 2 == 0;
+    input.crouch = dice % 5 == 0;
+    return input;
 }
 
 static fw_vec3 somewhere(const fw_world *world, uint64_t dice, double range, double above)

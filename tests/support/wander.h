@@ -9,6 +9,9 @@
 /* Holds a heading for some seconds, pauses now and then, and jumps. */
 fw_mover_input wander_input(uint64_t seed, uint32_t tick);
 
+/* The same, and it sprints or crouches at times. */
+fw_mover_input gait_input(uint64_t seed, uint32_t tick);
+
 /* Is told of the first mover after each tick. */
 typedef void (*wander_watcher)(void *user, uint32_t tick, const fw_mover *mover);
 
