@@ -54,9 +54,9 @@ void canvas_begin(const canvas *c, bool reversed_depth, bool magenta)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, c->framebuffers[0]);
     glViewport(0, 0, (GLsizei)c->width, (GLsizei)c->height);
-    glClearDepth(reversed_depth ? 0 : 1);
-    glClearColor(1, 0, 1, 1);
-    glClear(GL_DEPTH_BUFFER_BIT | (magenta ? GL_COLOR_BUFFER_BIT : 0));
+    glClearBufferfv(GL_DEPTH, 0, &(float){reversed_depth ? 0 : 1});
+    if (magenta)
+        glClearBufferfv(GL_COLOR, 0, (float[]){1, 0, 1, 1});
 }
 
 static void blit(const canvas *c, GLuint to, uint32_t width, uint32_t height)

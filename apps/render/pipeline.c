@@ -86,6 +86,7 @@ bool pipeline_draw_ground(pipeline *s, const fw_camera *camera, fw_error *error)
     fw_gl_draw_desc draw = s->draw;
     ground.batch_count = ground.instance_count = ground.billboard_count = 0;
     draw.no_sky = draw.no_sea = true;
+    draw.instance_count = 0;
     return fw_gl_draw(s->gl, &ground, &draw, error) == FW_OK;
 }
 

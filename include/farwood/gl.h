@@ -52,10 +52,19 @@ FW_API fw_quality fw_gl_quality(const fw_gl *gl);
  */
 FW_API fw_result fw_gl_apply(fw_gl *gl, const fw_changes *changes, fw_error *error);
 
+/** Figures that one renderer holds. */
+#define FW_GL_MAX_FIGURES 4096
+/** Instances in one draw, and the joints that they may have in all. */
+#define FW_GL_MAX_INSTANCES 100000
+#define FW_GL_MAX_INSTANCE_JOINTS 1048576
+
 /** A figure that a renderer holds. Never 0. */
 typedef uint32_t fw_gl_figure;
 
-/** Uploads a figure, and keeps no pointer into it. On failure `*out_figure` is 0. */
+/**
+ * Uploads a figure that passes fw_figure_check(), and keeps no pointer into it. The renderer holds
+ * it through any change of view. On failure `*out_figure` is 0.
+ */
 FW_API fw_result fw_gl_add_figure(fw_gl *gl, const fw_figure *figure, fw_gl_figure *out_figure,
                                   fw_error *error);
 
@@ -66,8 +75,9 @@ FW_API bool fw_gl_remove_figure(fw_gl *gl, fw_gl_figure figure);
 typedef struct fw_gl_instance {
     fw_gl_figure figure;
     fw_vec3 position;
-    double yaw, pitch, roll; /**< It faces the way that a camera with these angles looks. */
-    double scale;            /**< 0 selects 1. */
+    /** Degrees. It faces as fw_camera_look() does, and then rolls to its right. */
+    double yaw, pitch, roll;
+    double scale; /**< 0 selects 1. */
     fw_pose pose;
     uint8_t tint[4];  /**< sRGB. Alpha says how much of the tint its colours take: 0 for none. */
     float glow;       /**< From 0 to 1: how much it shines by itself, as a flame does. */
@@ -83,6 +93,14 @@ typedef struct fw_gl_moving_light {
     fw_vec3 position;
     float light[3]; /**< Red, green and blue from 0 to 15, as a block emits them. */
 } fw_gl_moving_light;
+
+/** A shadow map into which the host casts. */
+typedef struct fw_gl_shadow_map {
+    float matrix[16]; /**< Column-major, from a position relative to `origin` into clip space. */
+    fw_vec3 origin;   /**< The position of the frame's camera. */
+    double radius;    /**< Half the side of the map, in metres. Its middle is near `origin`. */
+    double texel;     /**< The side of a texel, in metres. A model no larger need not be drawn. */
+} fw_gl_shadow_map;
 
 typedef struct fw_gl_draw_desc {
     /**
@@ -116,9 +134,19 @@ typedef struct fw_gl_draw_desc {
     bool no_lantern; /**< Turns off the faint light at the camera, which shows the nearest walls. */
     const fw_gl_moving_light *lights;
     uint32_t light_count;
-    /** The figures to draw, in any order. The renderer culls and groups them. */
+    /**
+     * The figures to draw, in any order. The renderer culls and groups them. If one is bad, as with
+     * an unknown figure or a NaN, the call fails and draws nothing.
+     */
     const fw_gl_instance *instances;
     uint32_t instance_count;
+    /**
+     * If set, fw_gl_prepare() calls this for each of up to three shadow maps, for you to draw your
+     * own opaque models. The framebuffer, viewport, depth test and back-face culling are set. Bind
+     * your own program and vertex array, do not clear, and call no function of this renderer.
+     */
+    void (*cast_shadows)(void *user, const fw_gl_shadow_map *map);
+    void *user;
 } fw_gl_draw_desc;
 
 /**
@@ -148,7 +176,32 @@ FW_API fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera
 FW_API fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
                             fw_error *error);
 
-/** Linear light, for the host's own models. docs/guide/your-game.md has the tone-mapping curve. */
+/**
+ * GLSL 3.30 or ES 3.00, to put after the `#version` line of your fragment shader. It defines
+ *
+ *     vec4 fw_shade(vec3 color, vec3 position, vec3 normal);
+ *
+ * which gives the final colour of a pixel, with an alpha of 1, just as a figure's would be. `color`
+ * is sRGB from 0 to 1, and `position` is relative to the frame's camera. All other names that it
+ * defines start with `fwi_`. The string is constant. It needs no GL. Threads: any.
+ */
+FW_API const char *fw_gl_shading_source(void);
+
+/** fw_shade() reads textures from this unit and the next two. */
+#define FW_GL_FIRST_SHADING_UNIT 13
+
+/**
+ * Makes your GL `program` current, and sets the uniforms and binds the textures of its fw_shade().
+ * That state stays. `place` is the middle of the model, where it takes the light of blocks.
+ *
+ * Call it in each frame after fw_gl_prepare(), with the `desc` of the draw, which may be NULL.
+ * Among blocks, call it again for each model. It fails for a program that does not use fw_shade().
+ */
+FW_API fw_result fw_gl_bind_shading(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc,
+                                    uint32_t program, fw_vec3 place, fw_error *error);
+
+/** Linear light, for models that cannot use fw_shade(). docs/guide/your-game.md has the
+ * tone-mapping curve. */
 typedef struct fw_gl_light {
     float towards[3]; /**< The direction towards the sun or the moon, with length 1. */
     float direct[3], ambient[3];
@@ -169,7 +222,7 @@ typedef struct fw_gl_stats {
     uint32_t draws;        /**< GL draw calls in the last frame. A multi-draw is one. */
     uint64_t triangles;    /**< Submitted in the last frame. */
     uint64_t buffer_bytes; /**< Allocated for buffers and textures, used or not. */
-    uint32_t shadow_maps;  /**< How many were redrawn in the last frame. */
+    uint32_t shadow_maps;  /**< Of the land, that were redrawn in the last frame. */
 } fw_gl_stats;
 
 FW_API fw_gl_stats fw_gl_statistics(const fw_gl *gl);

@@ -17,6 +17,11 @@ static inline uint16_t fwi_light_of_color(const uint8_t color[3])
     return (uint16_t)(color[0] << 4 | color[1] << 8 | color[2] << 12);
 }
 
+static inline uint16_t fwi_light_pack(fw_light light)
+{
+    return light.sky | fwi_light_of_color(light.color);
+}
+
 static inline fw_light fwi_light_unpack(uint16_t light)
 {
     return (fw_light){light & 15, {light >> 4 & 15, light >> 8 & 15, (uint8_t)(light >> 12)}};

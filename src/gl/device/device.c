@@ -88,6 +88,23 @@ bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usa
     return (size_t)stored == size;
 }
 
+/*
+ * glBufferData() orphans the old contents, so earlier draws keep theirs and nothing waits. Asking
+ * whether it worked can stall, so that is done only when the size has more than doubled.
+ */
+bool fwi_gl_refill_buffer(GLenum target, GLuint buffer, const void *data, size_t size, size_t *most)
+{
+    glBindBuffer(target, buffer);
+    if (size <= 2 * *most) {
+        glBufferData(target, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+        return true;
+    }
+    if (!fwi_gl_fill_buffer(target, size, data, GL_STREAM_DRAW))
+        return false;
+    *most = size;
+    return true;
+}
+
 static GLuint open_for_reading(GLenum target, GLuint texture)
 {
     GLuint framebuffer;

@@ -40,6 +40,7 @@ typedef struct fwi_gl_vertex_source {
 enum {
     FWI_GL_UNIT_MATERIAL, /* the texture of whatever is being drawn */
     FWI_GL_UNIT_QUADS,
+    FWI_GL_UNIT_TRANSFORMS = FWI_GL_UNIT_QUADS, /* no shader reads both */
     FWI_GL_UNIT_SHADOWS,
     FWI_GL_UNIT_TOP_DOWN,
     FWI_GL_UNIT_NOISE,
@@ -53,12 +54,19 @@ enum {
 fw_result fwi_gl_device_init(fwi_gl_device *device, const fw_gl_desc *desc, fw_error *error);
 
 /*
- * The next three detect a driver that is out of memory by reading a size back. glGetError() would
+ * The next four detect a driver that is out of memory by reading a size back. glGetError() would
  * also tell, but it could consume an error that the host wants to see.
  */
 
 /* Calls glBufferData() for the bound buffer. Returns false if the driver is out of memory. */
 bool fwi_gl_fill_buffer(GLenum target, size_t size, const void *data, GLenum usage);
+
+/*
+ * Binds a buffer and fills it anew, for data that changes in each frame. `*most` is the largest
+ * size that the driver is known to have stored there. Returns false if the driver is out of memory.
+ */
+bool fwi_gl_refill_buffer(GLenum target, GLuint buffer, const void *data, size_t size,
+                          size_t *most);
 
 /* `texture` must be bound, and have a colour-renderable format. It may change the read framebuffer.
  */

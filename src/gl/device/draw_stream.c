@@ -19,23 +19,6 @@ void fwi_gl_draw_stream_destroy(fwi_gl_draw_stream *stream, const fwi_gl_device 
     glDeleteBuffers(1, &stream->command_buffer);
 }
 
-/*
- * glBufferData() orphans the old contents, so earlier draws keep theirs and nothing waits. Asking
- * whether it worked can stall, so that is done only when the size has more than doubled.
- */
-static bool refill(GLenum target, GLuint buffer, const void *data, size_t size, size_t *checked)
-{
-    glBindBuffer(target, buffer);
-    if (size <= 2 * *checked) {
-        glBufferData(target, (GLsizeiptr)size, data, GL_STREAM_DRAW);
-        return true;
-    }
-    if (!fwi_gl_fill_buffer(target, size, data, GL_STREAM_DRAW))
-        return false;
-    *checked = size;
-    return true;
-}
-
 bool fwi_gl_draw_stream_upload(fwi_gl_draw_stream *stream, const fwi_gl_device *device,
                                const fwi_gl_instance *instances, uint32_t instance_count,
                                const fwi_gl_command *commands, uint32_t command_count)
@@ -43,12 +26,13 @@ bool fwi_gl_draw_stream_upload(fwi_gl_draw_stream *stream, const fwi_gl_device *
     stream->commands = commands;
 
     /* The buffer is never empty, because the draw that warms up a shader reads one instance. */
-    if (!refill(GL_ARRAY_BUFFER, stream->instance_buffer, instances,
-                fwi_maxu(instance_count, 1) * sizeof *instances, &stream->most_instance_bytes))
+    if (!fwi_gl_refill_buffer(GL_ARRAY_BUFFER, stream->instance_buffer, instances,
+                              fwi_maxu(instance_count, 1) * sizeof *instances,
+                              &stream->most_instance_bytes))
         return false;
     return !device->multi_draw ||
-           refill(GL_DRAW_INDIRECT_BUFFER, stream->command_buffer, commands,
-                  command_count * sizeof *commands, &stream->most_command_bytes);
+           fwi_gl_refill_buffer(GL_DRAW_INDIRECT_BUFFER, stream->command_buffer, commands,
+                                command_count * sizeof *commands, &stream->most_command_bytes);
 }
 
 void fwi_gl_enable_instance_attributes(void)

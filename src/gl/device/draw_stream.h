@@ -1,6 +1,6 @@
 /*
  * Uploads a pass's instances and draw commands, and issues them: as one multi-draw where the driver
- * has that, and otherwise one by one. No other file issues an indexed draw.
+ * has that, and otherwise one by one. Only figures are drawn elsewhere.
  */
 #ifndef FWI_GL_DRAW_STREAM_H
 #define FWI_GL_DRAW_STREAM_H

@@ -74,6 +74,18 @@ uint64_t fwi_gl_encoder_bytes(const fwi_gl_encoder *encoder)
            fwi_gl_quads_bytes(&encoder->grass_quads);
 }
 
+GLuint fwi_gl_encoder_noise(const fwi_gl_encoder *encoder)
+{
+    return encoder->noise_texture;
+}
+
+bool fwi_gl_encoder_create_noise(fwi_gl_encoder *encoder)
+{
+    if (!encoder->noise_texture)
+        encoder->noise_texture = fwi_gl_noise_texture_create(encoder->device);
+    return encoder->noise_texture != 0;
+}
+
 static void to_floats(fw_vec3 from, vec3 to)
 {
     glm_vec3_copy((vec3){(float)from.x, (float)from.y, (float)from.z}, to);
@@ -151,6 +163,7 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
         .grass_map = desc->grass_map,
         .error = error};
     memcpy(pass->uniforms.row_heights, meshes.row_heights, sizeof meshes.row_heights);
+    fwi_gl_water_of(frame, draw, pass->uniforms.water);
     set_camera(pass, frame, draw->observer ? draw->observer : &frame->camera);
     const bool pixel_lit = desc->variant == FWI_GL_PIXEL_LIT;
     if (pixel_lit && desc->inputs)
@@ -165,9 +178,7 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
     const fwi_gl_device *device = encoder->device;
     if (foliage.grass)
         pass->result = fwi_gl_quads_open(&encoder->grass_quads, device, 0, error);
-    if (pixel_lit && !encoder->noise_texture)
-        encoder->noise_texture = fwi_gl_noise_texture_create(device);
-    if ((pixel_lit && !encoder->noise_texture) ||
+    if ((pixel_lit && !fwi_gl_encoder_create_noise(encoder)) ||
         !fwi_gl_draw_list_build(&encoder->list, &device->allocator, &meshes, frame, &foliage))
         pass->result = FWI_NO_MEMORY(error, "the frame's draws");
     return pass->result;
@@ -189,11 +200,20 @@ static void bind_to_unit(GLenum unit, GLenum target, GLuint texture)
     glBindTexture(target, texture);
 }
 
-void fwi_gl_pass_begin(fwi_gl_pass *pass)
+void fwi_gl_pass_fail(fwi_gl_pass *pass, const char *what)
 {
-    fwi_gl_encoder *encoder = pass->encoder;
-    const fwi_gl_draw_list *list = &encoder->list;
-    if (encoder->device->clip_control)
+    pass->result = FWI_FAIL(pass->error, FW_ERROR_GL, "OpenGL has no room for %s", what);
+}
+
+void fwi_gl_pass_count_draw(const fwi_gl_pass *pass, uint64_t triangles)
+{
+    pass->encoder->counts.draws++;
+    pass->encoder->counts.triangles += triangles;
+}
+
+void fwi_gl_pass_set_depth_state(const fwi_gl_pass *pass)
+{
+    if (pass->encoder->device->clip_control)
         glClipControl(GL_LOWER_LEFT,
                       pass->reversed_depth ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     glEnable(GL_DEPTH_TEST);
@@ -201,10 +221,16 @@ void fwi_gl_pass_begin(fwi_gl_pass *pass)
     glDepthMask(GL_TRUE);
     glCullFace(GL_BACK);
     glFrontFace(GL_CCW);
+}
+
+void fwi_gl_pass_begin(fwi_gl_pass *pass)
+{
+    fwi_gl_encoder *encoder = pass->encoder;
+    const fwi_gl_draw_list *list = &encoder->list;
+    fwi_gl_pass_set_depth_state(pass);
     if (!fwi_gl_draw_stream_upload(&encoder->stream, encoder->device, list->instances,
                                    list->instance_count, list->commands, list->command_count))
-        pass->result =
-            FWI_FAIL(pass->error, FW_ERROR_GL, "OpenGL has no room for the frame's draws");
+        fwi_gl_pass_fail(pass, "the frame's draws");
     encoder->counts.triangles += list->triangles;
     if (pass->variant != FWI_GL_PIXEL_LIT)
         return;
@@ -221,6 +247,11 @@ static bool use_program(fwi_gl_pass *pass, fwi_gl_shader shader, const fwi_gl_un
         pass->result = fwi_gl_program_use(pass->encoder->programs, shader, pass->variant, uniforms,
                                           pass->error);
     return pass->result == FW_OK;
+}
+
+bool fwi_gl_pass_use(fwi_gl_pass *pass, fwi_gl_shader shader)
+{
+    return use_program(pass, shader, &pass->uniforms);
 }
 
 static bool is_compiled(const fwi_gl_pass *pass, fwi_gl_shader shader)
@@ -324,7 +355,7 @@ static bool bind_geometry(const fwi_gl_pass *pass, fwi_gl_shader shader)
 
 /* set_position() in vertex.glsl writes the clip distances, or stands in for what the driver lacks.
  */
-static void set_culling_and_clipping(const fwi_gl_pass *pass, bool enabled)
+void fwi_gl_pass_set_culling(const fwi_gl_pass *pass, bool enabled)
 {
     const PFNGLENABLEPROC set = enabled ? glEnable : glDisable;
     set(GL_CULL_FACE);
@@ -353,7 +384,7 @@ static fwi_gl_shader shader_used_for(const fwi_gl_pass *pass, fwi_gl_shader shad
 void fwi_gl_pass_draw_meshes(fwi_gl_pass *pass, fwi_gl_shader first, fwi_gl_shader last)
 {
     const uint32_t *ends = pass->encoder->list.ends;
-    set_culling_and_clipping(pass, true);
+    fwi_gl_pass_set_culling(pass, true);
     for (fwi_gl_shader shader = first; shader <= last; shader++) {
         const fwi_gl_shader used = shader_used_for(pass, shader);
         const uint32_t start = shader ? ends[shader - 1] : 0, end = ends[shader];
@@ -364,7 +395,7 @@ void fwi_gl_pass_draw_meshes(fwi_gl_pass *pass, fwi_gl_shader first, fwi_gl_shad
         else if (use_program(pass, used, &pass->uniforms))
             draw_commands(pass, shader, start, end);
     }
-    set_culling_and_clipping(pass, false);
+    fwi_gl_pass_set_culling(pass, false);
 }
 
 void fwi_gl_pass_draw_strip(fwi_gl_pass *pass, fwi_gl_shader shader, GLsizei vertex_count)
@@ -376,7 +407,6 @@ void fwi_gl_pass_draw_strip(fwi_gl_pass *pass, fwi_gl_shader shader, GLsizei ver
             warm_up(pass, shader);
     } else if (use_program(pass, shader, &pass->uniforms)) {
         glDrawArrays(GL_TRIANGLE_STRIP, 0, vertex_count);
-        encoder->counts.draws++;
-        encoder->counts.triangles += (uint64_t)vertex_count - 2;
+        fwi_gl_pass_count_draw(pass, (uint64_t)vertex_count - 2);
     }
 }

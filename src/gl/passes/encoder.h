@@ -61,6 +61,12 @@ fwi_gl_draw_counts fwi_gl_encoder_take_counts(fwi_gl_encoder *encoder);
 
 uint64_t fwi_gl_encoder_bytes(const fwi_gl_encoder *encoder);
 
+/* The texture of noise, or 0 until a pixel-lit pass or the next function has created it. */
+GLuint fwi_gl_encoder_noise(const fwi_gl_encoder *encoder);
+
+/* Does nothing if it exists. Returns false when out of memory. */
+bool fwi_gl_encoder_create_noise(fwi_gl_encoder *encoder);
+
 /* Builds the draw list and the uniforms. That ends the encoder's previous pass. */
 fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi_gl_pass_desc *desc,
                            fw_error *error);
@@ -78,5 +84,21 @@ void fwi_gl_pass_draw_meshes(fwi_gl_pass *pass, fwi_gl_shader first, fwi_gl_shad
 
 /* Draws a triangle strip whose shader makes its own vertices. A count of 0 only warms it up. */
 void fwi_gl_pass_draw_strip(fwi_gl_pass *pass, fwi_gl_shader shader, GLsizei vertex_count);
+
+/* The rest is for a module that issues draws of its own within a pass. */
+
+/* The part of fwi_gl_pass_begin() that is enough for a caster with no draw list. */
+void fwi_gl_pass_set_depth_state(const fwi_gl_pass *pass);
+
+/* Turns the culling of back faces, and the pass's clipping, on or off. */
+void fwi_gl_pass_set_culling(const fwi_gl_pass *pass, bool enabled);
+
+/* Makes a shader current, with the pass's uniforms. Returns false once the pass has failed. */
+bool fwi_gl_pass_use(fwi_gl_pass *pass, fwi_gl_shader shader);
+
+void fwi_gl_pass_count_draw(const fwi_gl_pass *pass, uint64_t triangles);
+
+/* Ends the pass, because the driver has no room for `what`. */
+void fwi_gl_pass_fail(fwi_gl_pass *pass, const char *what);
 
 #endif

@@ -28,8 +28,9 @@ static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_
 }
 
 fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,
-                                const fw_frame *frame, const fw_gl_draw_desc *draw,
-                                const fwi_gl_pass_inputs *inputs, fw_error *error)
+                                fwi_gl_crowd *crowd, const fw_frame *frame,
+                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
+                                fw_error *error)
 {
     const fwi_gl_pass_desc desc = {.frame = frame,
                                    .draw = draw,
@@ -40,6 +41,7 @@ fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *enc
     if (fwi_gl_pass_open(&pass, encoder, &desc, error) != FW_OK)
         return pass.result;
     fwi_gl_pass_begin(&pass);
+    fwi_gl_crowd_draw(crowd, FWI_GL_FIGURES_SEEN, &pass);
     fwi_gl_pass_draw_meshes(&pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
     if (!draw->no_sky)
         draw_sky(&pass);

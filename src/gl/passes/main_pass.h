@@ -2,10 +2,11 @@
 #ifndef FWI_GL_MAIN_PASS_H
 #define FWI_GL_MAIN_PASS_H
 
-#include "gl/passes/encoder.h"
+#include "gl/figures/crowd.h"
 
 fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *encoder,
-                                const fw_frame *frame, const fw_gl_draw_desc *draw,
-                                const fwi_gl_pass_inputs *inputs, fw_error *error);
+                                fwi_gl_crowd *crowd, const fw_frame *frame,
+                                const fw_gl_draw_desc *draw, const fwi_gl_pass_inputs *inputs,
+                                fw_error *error);
 
 #endif

@@ -85,7 +85,8 @@ void fwi_gl_reflection_invalidate(fwi_gl_reflection *reflection)
 
 fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
                                    const fw_camera *camera, const fw_gl_draw_desc *draw,
-                                   const fwi_gl_shadow_maps *shadows, fw_error *error)
+                                   const fwi_gl_shadow_maps *shadows, fwi_gl_crowd *crowd,
+                                   fw_error *error)
 {
     reflection->valid = false;
     const fw_cull_desc cull = {.mirrored = true, .secondary = true};
@@ -114,6 +115,7 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     fwi_gl_pass_begin(&pass);
     glClearBufferfv(GL_COLOR, 0, (float[4]){0});
     glClearBufferfv(GL_DEPTH, 0, &u->far_depth);
+    fwi_gl_crowd_draw(crowd, FWI_GL_FIGURES_REFLECTED, &pass);
     fwi_gl_pass_draw_meshes(&pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
 
     glm_translate_y(u->view_projection, (float)(camera->position.y - frame->camera.position.y));

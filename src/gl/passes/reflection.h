@@ -2,7 +2,7 @@
 #ifndef FWI_GL_REFLECTION_H
 #define FWI_GL_REFLECTION_H
 
-#include "gl/passes/encoder.h"
+#include "gl/figures/crowd.h"
 #include "gl/passes/shadow_maps.h"
 
 typedef struct fwi_gl_reflection fwi_gl_reflection;
@@ -19,7 +19,8 @@ void fwi_gl_reflection_invalidate(fwi_gl_reflection *reflection);
 /* Culls into the view's secondary frame, and draws that. `camera` is a frame's camera. */
 fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
                                    const fw_camera *camera, const fw_gl_draw_desc *draw,
-                                   const fwi_gl_shadow_maps *shadows, fw_error *error);
+                                   const fwi_gl_shadow_maps *shadows, fwi_gl_crowd *crowd,
+                                   fw_error *error);
 
 /* Adds the reflection to `inputs`, if it was drawn for that camera. */
 void fwi_gl_reflection_fill_inputs(const fwi_gl_reflection *reflection, const fw_camera *camera,

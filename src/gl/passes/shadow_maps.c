@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "gl/device/depth_layers.h"
 #include "gl/device/indexed_state.h"
 #include "gl/passes/shadow_schedule.h"
 
@@ -15,6 +16,12 @@ typedef struct placement {
     fw_vec3 pivot; /* the origin of the texel grid; a distant one would shimmer as the sun moves */
 } placement;
 
+typedef struct overlay {
+    bool is_in_use;
+    bool is_copy;   /* of the map's present picture, outside `dirty` */
+    GLint dirty[4]; /* the texels that what moves may have changed */
+} overlay;
+
 typedef struct shadow_map {
     fwi_gl_map_state state;
     double coarsen; /* as in fw_cull_desc */
@@ -22,6 +29,7 @@ typedef struct shadow_map {
     uint32_t layer;           /* of a cascade, in the texture of depths */
     uint64_t caster_hash;     /* of a near map */
     uint64_t caster_revision; /* as in fw_view_casters_changed() */
+    overlay overlay;
 } shadow_map;
 
 /* The far map that is being drawn into the spare layer. */
@@ -36,6 +44,7 @@ typedef struct map_set {
     fw_quality quality;
     double distance;
     GLuint depths, top_down, grass_depths, framebuffer;
+    GLuint copy_framebuffer; /* 0 until `depths` has the overlays, which are its last layers */
     bool complete[2][2]; /* by whether depth and colour are attached; the driver is asked once */
     uint32_t side, cascade_count, spare_layer;
     shadow_map maps[FWI_GL_MAP_COUNT];
@@ -50,9 +59,6 @@ struct fwi_gl_shadow_maps {
     fwi_gl_encoder *encoder;
     const fwi_gl_mesh_store *meshes;
     map_set set;
-    double seconds;      /* of the last frame */
-    bool has_new_update; /* the view has been updated since that frame */
-    bool time_passes;    /* it did in the view's last update */
 };
 
 /* The arguments of one update. */
@@ -73,6 +79,7 @@ static void delete_set(map_set *s)
     glDeleteTextures(1, &s->top_down);
     glDeleteTextures(1, &s->grass_depths);
     glDeleteFramebuffers(1, &s->framebuffer);
+    glDeleteFramebuffers(1, &s->copy_framebuffer);
     *s = (map_set){0};
 }
 
@@ -97,11 +104,6 @@ void fwi_gl_shadow_maps_destroy(fwi_gl_shadow_maps *shadows)
 void fwi_gl_shadow_maps_drop(fwi_gl_shadow_maps *shadows)
 {
     delete_set(&shadows->set);
-}
-
-void fwi_gl_shadow_maps_note_update(fwi_gl_shadow_maps *shadows)
-{
-    shadows->has_new_update = true;
 }
 
 static void set_filter(GLint filter)
@@ -322,6 +324,7 @@ static fw_result finish_map(update *u, strips *part)
     map->state.centre = part->wish->centre;
     map->state.rays = part->wish->rays;
     map->state.is_drawn = true;
+    map->overlay.is_copy = false;
     map->state.age = map->state.waited = 0;
     u->drawn_count++;
     if (fwi_gl_map_is_near(part->index))
@@ -437,7 +440,7 @@ static fw_result refresh_maps(update *u, fw_vec3 eye, fw_vec3 sun_rays, bool sti
 }
 
 fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
-                                    const fw_frame *frame, const fw_gl_draw_desc *draw,
+                                    const fw_frame *frame, const fw_gl_draw_desc *draw, bool still,
                                     uint32_t *drawn_count, fw_error *error)
 {
     map_set *s = &shadows->set;
@@ -445,17 +448,12 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
     const float *towards = atmosphere.light;
     const fw_vec3 rays = fwi_unit((fw_vec3){-towards[0], -towards[1], -towards[2]});
 
-    /* A second camera in one update has the same time as the first, but is no still picture. */
-    if (shadows->has_new_update || frame->seconds != shadows->seconds)
-        shadows->time_passes = frame->seconds != shadows->seconds;
-    shadows->has_new_update = false;
-    shadows->seconds = frame->seconds;
-    const bool still = !shadows->time_passes;
-
     if (s->quality != frame->quality || s->distance != frame->distance) {
         delete_set(s);
         create_set(shadows->device, s, frame);
     }
+    for (uint32_t index = 0; index < FWI_GL_OVERLAYS; index++)
+        s->maps[index].overlay.is_in_use = false;
     const bool has_ground = !fwi_gl_atlas_is_empty(fwi_gl_mesh_store_lookup(shadows->meshes).atlas);
     s->maps[FWI_GL_GRASS_MAP].state.radius = s->quality == FW_QUALITY_HIGH && has_ground ? 64 : 0;
 
@@ -474,6 +472,71 @@ fw_result fwi_gl_shadow_maps_update(fwi_gl_shadow_maps *shadows, fw_view *view,
     return result;
 }
 
+static bool is_usable(const map_set *s, uint32_t index, fw_vec3 eye, const fw_gl_draw_desc *draw)
+{
+    return s->valid && is_wanted(s, index, draw) && fwi_gl_map_serves(&s->maps[index].state, eye);
+}
+
+fwi_gl_cascade fwi_gl_shadow_maps_cascade(const fwi_gl_shadow_maps *shadows, uint32_t index,
+                                          fw_vec3 eye, const fw_gl_draw_desc *draw)
+{
+    const map_set *s = &shadows->set;
+    if (!is_usable(s, index, eye, draw))
+        return (fwi_gl_cascade){0};
+    fwi_gl_cascade cascade = {.radius = (float)s->maps[index].state.radius,
+                              .texel = (float)texel_of(s, index)};
+    make_matrix(s, index, &s->maps[index].placement, eye, cascade.matrix);
+    return cascade;
+}
+
+static uint32_t overlay_layer(const map_set *s, uint32_t index)
+{
+    return s->cascade_count + 1 + index;
+}
+
+/* Moves the cascades into a texture with more layers. A host with no figures never pays for it. */
+static bool add_overlays(const fwi_gl_device *device, map_set *s)
+{
+    const uint32_t count = fwi_minu(FWI_GL_OVERLAYS, s->cascade_count);
+    const GLuint larger = create_array_texture(GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, s->side,
+                                               overlay_layer(s, count));
+    fwi_gl_depth_layer_bind((fwi_gl_depth_layer){s->framebuffer, larger, 0});
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        glDeleteTextures(1, &larger);
+        return false;
+    }
+    glGenFramebuffers(1, &s->copy_framebuffer);
+    for (uint32_t layer = 0; layer < overlay_layer(s, 0); layer++)
+        fwi_gl_depth_layer_copy((fwi_gl_depth_layer){s->copy_framebuffer, s->depths, layer},
+                                (fwi_gl_depth_layer){s->framebuffer, larger, layer},
+                                (GLint[]){0, 0, (GLint)s->side, (GLint)s->side});
+    glDeleteTextures(1, &s->depths);
+    s->depths = larger;
+    set_depth_comparison(device, s, true);
+    s->bytes += (uint64_t)s->side * s->side * count * 2;
+    return true;
+}
+
+bool fwi_gl_shadow_maps_bind_overlay(fwi_gl_shadow_maps *shadows, uint32_t index,
+                                     const float covered[4])
+{
+    map_set *s = &shadows->set;
+    if (!s->copy_framebuffer && !add_overlays(shadows->device, s))
+        return false;
+    overlay *o = &s->maps[index].overlay;
+    const GLint whole[4] = {0, 0, (GLint)s->side, (GLint)s->side};
+    fwi_gl_depth_layer_copy(
+        (fwi_gl_depth_layer){s->copy_framebuffer, s->depths, s->maps[index].layer},
+        (fwi_gl_depth_layer){s->framebuffer, s->depths, overlay_layer(s, index)},
+        o->is_copy ? o->dirty : whole);
+    fwi_gl_set_viewport(shadows->device, (GLfloat[]){0, 0, (float)s->side, (float)s->side});
+    o->is_in_use = o->is_copy = true;
+    for (int k = 0; k < 4; k++)
+        o->dirty[k] =
+            (GLint)fwi_clamp((covered[k] + 1.0) * s->side / 2 + (k < 2 ? -1 : 2), 0, s->side);
+    return true;
+}
+
 void fwi_gl_shadow_maps_fill_inputs(const fwi_gl_shadow_maps *shadows, fw_vec3 eye,
                                     const fw_gl_draw_desc *draw, fwi_gl_pass_inputs *inputs)
 {
@@ -487,14 +550,14 @@ void fwi_gl_shadow_maps_fill_inputs(const fwi_gl_shadow_maps *shadows, fw_vec3 e
     bool usable[FWI_GL_MAP_COUNT];
     for (uint32_t index = 0; index < FWI_GL_MAP_COUNT; index++) {
         const shadow_map *map = &s->maps[index];
-        usable[index] = is_wanted(s, index, draw) && fwi_gl_map_serves(&map->state, eye);
+        usable[index] = is_usable(s, index, eye, draw);
         if (!usable[index])
             continue;
         float *matrix = out->map_matrices[index];
         make_matrix(s, index, &map->placement, eye, matrix);
         for (int k = 0; k < 15; k++) /* from clip space to texture coordinates */
             matrix[k] = 0.5f * matrix[k] + (k >= 12 ? 0.5f : 0);
-        matrix[15] = (float)map->layer;
+        matrix[15] = (float)(map->overlay.is_in_use ? overlay_layer(s, index) : map->layer);
     }
     const double first = s->maps[0].state.radius;
     out->cascades[0] = usable[0] ? (float)s->cascade_count : 0;

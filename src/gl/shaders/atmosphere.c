@@ -226,6 +226,21 @@ fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_d
     return atm;
 }
 
+void fwi_gl_water_of(const fw_frame *frame, const fw_gl_draw_desc *desc, float out[2][4])
+{
+    memset(out, 0, sizeof(float[2][4]));
+    if (!frame->materials || !frame->world || !frame->sea.exists || desc->no_sea)
+        return;
+    for (int k = 0; k < 3; k++) {
+        out[0][k] = (float)frame->materials->shallows[k] / 255;
+        out[1][k] = (float)frame->materials->deeps[k] / 255;
+    }
+    /* Among blocks, a place below the sea's level may be dry. */
+    const bool is_smooth = fw_world_description(frame->world)->ground != FW_GROUND_BLOCKS;
+    out[0][3] = is_smooth;
+    out[1][3] = frame->quality != FW_QUALITY_LOW && (is_smooth || frame->sea.underwater);
+}
+
 fw_result fwi_gl_atmosphere_check(const fw_gl_draw_desc *desc, fw_error *error)
 {
     const fw_vec3 factor = desc->sunlight;

@@ -48,4 +48,7 @@ fw_result fwi_gl_atmosphere_check(const fw_gl_draw_desc *desc, fw_error *error);
 /* `desc` must have passed that check. */
 fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_desc *desc);
 
+/* Gives `u_water` in model_light.glsl. */
+void fwi_gl_water_of(const fw_frame *frame, const fw_gl_draw_desc *desc, float out[2][4]);
+
 #endif

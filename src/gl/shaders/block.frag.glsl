@@ -45,8 +45,7 @@ vec4 shade(vec4 color)
 #ifdef CUT_OUT
     direct += leaf_translucency(v_position, normal, sun);
 #endif
-    // Shadow maps let the sun in at a window, but know nothing of water.
-    direct *= u_cascades.x > 0.0 && v_position.y > SEA - 0.01 ? min(1.5 * levels.x, 1.0) : sun_share(levels.x);
+    direct *= sun_share_with_shadows(v_position, levels.x);
     vec3 light = block_light(v_position, normal, levels, shade_light(v_position, normal, sun), DIRECT * direct);
     light = (light + moving_light(v_position, normal, levels.x)) * (1.0 - 0.24 * clamp(v_occlusion, 0.0, 3.0));
     vec4 lit = vec4(final_color(to_linear(color.rgb) * light, dim_fog(v_position, levels.x)).rgb, color.a);

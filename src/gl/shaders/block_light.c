@@ -5,6 +5,8 @@
 #include "base/light_levels.h"
 #include "base/maths.h"
 
+#include <string.h>
+
 /* Steps between blocks are longer than a straight line, by about this much. */
 #define STEPS_PER_METRE 1.3f
 
@@ -44,41 +46,60 @@ fwi_gl_moving_lights fwi_gl_moving_lights_of(const fw_gl_draw_desc *desc, fw_vec
     return lights;
 }
 
-/* Interpolates between the nearest eight blocks, leaving out those with no light, as walls are. */
-static void read_levels(const fw_world *world, fw_vec3 place, float out[FWI_LIGHT_CHANNELS])
+void fwi_gl_interpolate_light(const fwi_gl_light_cells *cells, const uint16_t corners[8],
+                              float out_levels[4])
 {
-    const double at[3] = {place.x - 0.5, place.y - 0.5, place.z - 0.5};
+    unsigned any = 0;
+    for (unsigned corner = 0; corner < 8; corner++)
+        any |= corners[corner] == FWI_DAYLIGHT ? 1 : corners[corner] ? 2 : 0;
+    memset(out_levels, 0, sizeof(float[FWI_LIGHT_CHANNELS]));
+    if (any < 2) { /* as nearly everywhere in the open, and in the dark */
+        out_levels[0] = (float)any;
+        return;
+    }
     float total = 1e-6f;
     for (unsigned corner = 0; corner < 8; corner++) {
-        int32_t cell[3];
-        float weight = 1;
-        for (unsigned k = 0; k < 3; k++) {
-            cell[k] = (int32_t)fwi_floor(at[k]) + (int32_t)(corner >> k & 1);
-            weight *= 1 - (float)fabs(at[k] - cell[k]);
-        }
-        const fw_light light = fw_world_light(world, (fw_block_place){cell[0], cell[1], cell[2]});
-        total += light.sky || fwi_light_of_color(light.color) ? weight : 0;
-        out[0] += weight * (float)light.sky;
-        for (int k = 0; k < 3; k++)
-            out[1 + k] += weight * (float)light.color[k];
+        float weight = corners[corner] ? 1 : 0;
+        for (unsigned k = 0; k < 3; k++)
+            weight *= corner >> k & 1 ? cells->shares[k] : 1 - cells->shares[k];
+        total += weight;
+        for (unsigned k = 0; k < FWI_LIGHT_CHANNELS; k++)
+            out_levels[k] += weight * (float)fwi_light_level(corners[corner], k);
     }
     for (int k = 0; k < FWI_LIGHT_CHANNELS; k++)
-        out[k] /= total * FW_MAX_LIGHT;
+        out_levels[k] /= total * FW_MAX_LIGHT;
+    out_levels[0] = out_levels[0] > 0.999f ? 1 : out_levels[0];
 }
 
-/* The picture gives a sea's bed the light of its depth, and what swims over it must match. */
-static float sky_in_sea(const fw_frame *frame, fw_vec3 place)
+float fwi_gl_sky_in_sea(const fw_frame *frame, fw_vec3 place)
 {
     const double depth = frame->camera.position.y + frame->sea.y - place.y;
-    if (!frame->sea.exists || depth <= 0)
-        return 0;
-    const uint16_t block = fw_world_block(
-        frame->world, (fw_block_place){(int32_t)fwi_floor(place.x), (int32_t)fwi_floor(place.y),
-                                       (int32_t)fwi_floor(place.z)});
-    const bool is_in_sea = block != FW_NO_BLOCK &&
-                           fw_world_registry(frame->world)->types[block].fluid != FW_AIR &&
-                           place.y >= fw_world_height(frame->world, place.x, place.z);
-    return is_in_sea ? 1 - (float)fwi_sea_dimness((float)depth) / FWI_DIMMEST : 0;
+    return frame->sea.exists && depth > 0 ? 1 - (float)fwi_sea_dimness((float)depth) / FWI_DIMMEST
+                                          : 0;
+}
+
+bool fwi_gl_is_in_sea(const fw_world *world, fw_vec3 place)
+{
+    const uint16_t block = fw_world_block(world, (fw_block_place){(int32_t)fwi_floor(place.x),
+                                                                  (int32_t)fwi_floor(place.y),
+                                                                  (int32_t)fwi_floor(place.z)});
+    return block != FW_NO_BLOCK && fw_world_registry(world)->types[block].fluid != FW_AIR &&
+           place.y >= fw_world_height(world, place.x, place.z);
+}
+
+static void read_levels(const fw_frame *frame, fw_vec3 place, float out[FWI_LIGHT_CHANNELS])
+{
+    const fwi_gl_light_cells cells = fwi_gl_light_cells_at(place);
+    uint16_t corners[8];
+    for (int32_t corner = 0; corner < 8; corner++)
+        corners[corner] = fwi_light_pack(
+            fw_world_light(frame->world, (fw_block_place){cells.low[0] + (corner & 1),
+                                                          cells.low[1] + (corner >> 1 & 1),
+                                                          cells.low[2] + (corner >> 2)}));
+    fwi_gl_interpolate_light(&cells, corners, out);
+    const float in_sea = fwi_gl_sky_in_sea(frame, place);
+    if (in_sea > out[0] && fwi_gl_is_in_sea(frame->world, place))
+        out[0] = in_sea;
 }
 
 static void add_emitted(const float levels[3], float factor, float sum[3])
@@ -93,11 +114,8 @@ void fwi_gl_add_block_light(const fw_frame *frame, const fw_gl_draw_desc *desc, 
 {
     float levels[FWI_LIGHT_CHANNELS] = {1};
     if (frame->world && fw_world_description(frame->world)->ground == FW_GROUND_BLOCKS &&
-        fwi_in_range(place) && fabs(place.y) < FW_MAX_HEIGHT) {
-        levels[0] = 0;
-        read_levels(frame->world, place, levels);
-        levels[0] = levels[0] > 0.999f ? 1 : fwi_maxf(levels[0], sky_in_sea(frame, place));
-    }
+        fwi_gl_has_block_light(place))
+        read_levels(frame, place, levels);
     const float sky = levels[0], share = fwi_sky_share(sky);
     const float adaptation =
         1 / (1 + 4 * share * (light->ambient[1] + light->direct[1] * light->towards[1]));

@@ -16,6 +16,8 @@
 #include "block_liquids.glsl.h"
 #include "block_shapes.glsl.h"
 #include "clouds.glsl.h"
+#include "figure.frag.glsl.h"
+#include "figure.vert.glsl.h"
 #include "fragment.glsl.h"
 #include "grass.frag.glsl.h"
 #include "grass.vert.glsl.h"
@@ -25,6 +27,8 @@
 #include "leaf_card.frag.glsl.h"
 #include "leaf_card.vert.glsl.h"
 #include "lighting.glsl.h"
+#include "model_light.glsl.h"
+#include "poses.vert.glsl.h"
 #include "sea.frag.glsl.h"
 #include "sea.vert.glsl.h"
 #include "shadows.glsl.h"
@@ -33,12 +37,15 @@
 #include "solid.frag.glsl.h"
 #include "solid.vert.glsl.h"
 #include "top_down.glsl.h"
+#include "transforms.glsl.h"
 #include "vertex.glsl.h"
 #include "water.glsl.h"
 
 #define STAGES(name) .vertex = name##_vert_glsl, .fragment = name##_frag_glsl
 #define BLOCK_STAGES                                                                               \
     STAGES(block), .before_vertex = block_shapes_glsl, .before_fragment = block_liquids_glsl
+#define FIGURE_STAGES                                                                              \
+    STAGES(figure), .before_vertex = transforms_glsl, .before_both = model_light_glsl
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
 #define CUT_OUT "#define CUT_OUT\n"
@@ -48,7 +55,9 @@
 
 static const struct source {
     const char *name, *defines, *vertex, *fragment;
-    const char *before_vertex, *before_fragment; /* NULL, or a file that only this shader needs */
+    /* Each is NULL, or a file that only this shader needs. */
+    const char *before_vertex, *before_fragment, *before_both;
+    bool feedback; /* of the three rows of a matrix */
 } sources[FWI_GL_SHADER_COUNT] = {
     [FWI_GL_SHADER_SOLID] = {"solid", "", STAGES(solid)},
     [FWI_GL_SHADER_FADING_TREES] = {"fading tree", FADING, STAGES(solid)},
@@ -73,7 +82,12 @@ static const struct source {
                                         BLOCK_STAGES},
     [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl,
                                    .fragment = height_blur_frag_glsl},
-    [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)}};
+    [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)},
+    [FWI_GL_SHADER_FIGURES] = {"figure", "", FIGURE_STAGES},
+    [FWI_GL_SHADER_TEXTURED_FIGURES] = {"textured figure", TEXTURED, FIGURE_STAGES},
+    [FWI_GL_SHADER_CUT_OUT_FIGURES] = {"cut-out figure", TEXTURED CUT_OUT, FIGURE_STAGES},
+    [FWI_GL_SHADER_POSES] = {"pose", "", poses_vert_glsl, "void main() {}\n",
+                             .before_vertex = transforms_glsl, .feedback = true}};
 
 /* A uniform that a program lacks has the location -1, and GL ignores what is set there. */
 typedef struct program {
@@ -81,7 +95,7 @@ typedef struct program {
     bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
-    GLint impostor_radii, row_heights, lights, light_count;
+    GLint impostor_radii, row_heights, lights, light_count, water;
 } program;
 
 struct fwi_gl_programs {
@@ -120,7 +134,7 @@ static void write_prelude(const fwi_gl_device *device, fwi_gl_shader shader, fwi
                              "precision highp usampler2DArray;\n"
                              "precision highp sampler2DArrayShadow;\n";
     const bool mesh = shader != FWI_GL_SHADER_SKY && shader != FWI_GL_SHADER_SEA &&
-                      shader != FWI_GL_SHADER_HEIGHT_BLUR;
+                      shader != FWI_GL_SHADER_HEIGHT_BLUR && shader != FWI_GL_SHADER_POSES;
     const bool caster = variant == FWI_GL_CASTER;
     (void)snprintf(out, size, "#version %s\n%s%s%s%s%s#define QUAD_ROW_BITS %u\n",
                    device->es ? "300 es" : "330 core",
@@ -144,10 +158,15 @@ static bool attach_stage(GLuint id, GLenum stage, const char *prelude, const str
         [FWI_GL_MOVING_LIGHTS] = "#define MOVING_LIGHTS\n",
         [FWI_GL_PIXEL_LIT] = "#define PIXEL_LIT\n",
         [FWI_GL_CASTER] = "#define CASTER\n"};
-    const char *vertex[] = {prelude,          variant_defines[variant],
-                            source->defines,  atmosphere_glsl,
-                            block_light_glsl, top_down_glsl,
-                            vertex_glsl,      source->before_vertex ? source->before_vertex : "",
+    const char *vertex[] = {prelude,
+                            variant_defines[variant],
+                            source->defines,
+                            atmosphere_glsl,
+                            block_light_glsl,
+                            top_down_glsl,
+                            vertex_glsl,
+                            source->before_vertex ? source->before_vertex : "",
+                            source->before_both ? source->before_both : "",
                             source->vertex};
     const char *fragment[] = {prelude,
                               "#define FRAGMENT\n",
@@ -162,6 +181,7 @@ static bool attach_stage(GLuint id, GLenum stage, const char *prelude, const str
                               lighting_glsl,
                               water_glsl,
                               source->before_fragment ? source->before_fragment : "",
+                              source->before_both ? source->before_both : "",
                               source->fragment};
     const GLuint shader = glCreateShader(stage);
     if (stage == GL_VERTEX_SHADER)
@@ -191,6 +211,7 @@ static void assign_texture_units(GLuint id)
     for (GLint unit = FWI_GL_UNIT_QUADS; unit < FWI_GL_UNIT_COUNT; unit++)
         glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
     glUniform1i(glGetUniformLocation(id, "u_ground_normals"), FWI_GL_UNIT_GROUND_NORMALS);
+    glUniform1i(glGetUniformLocation(id, "u_transforms"), FWI_GL_UNIT_TRANSFORMS);
 }
 
 static fw_result compile(const char *prelude, const struct source *source, fwi_gl_variant variant,
@@ -201,6 +222,9 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
     GLint linked = 0;
     if (attach_stage(id, GL_VERTEX_SHADER, prelude, source, variant, log, sizeof log) &&
         attach_stage(id, GL_FRAGMENT_SHADER, prelude, source, variant, log, sizeof log)) {
+        if (source->feedback)
+            glTransformFeedbackVaryings(id, 3, (const char *[]){"v_row_0", "v_row_1", "v_row_2"},
+                                        GL_INTERLEAVED_ATTRIBS);
         glLinkProgram(id);
         glGetProgramiv(id, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(id, sizeof log, NULL, log);
@@ -229,6 +253,7 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(row_heights),
                      FIND(lights),
                      FIND(light_count),
+                     FIND(water),
                      FIND(impostor_radii)};
 #undef FIND
     return FW_OK;
@@ -254,6 +279,8 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
     glUniform1i(p->light_count, u->lights.count);
     if (u->lights.count > 0)
         glUniform3fv(p->lights, 2 * u->lights.count, (const float *)u->lights.each);
+    if (p->water >= 0)
+        glUniform4fv(p->water, 2, (const float *)u->water);
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 
@@ -262,12 +289,15 @@ static bool shows_moving_lights(fwi_gl_shader shader)
 {
     if (fwi_gl_shader_draws_blocks(shader))
         return shader != FWI_GL_SHADER_FAR_BLOCKS && shader != FWI_GL_SHADER_FADING_FAR_BLOCKS;
-    return shader <= FWI_GL_SHADER_FADING_GROUND && shader != FWI_GL_SHADER_BILLBOARDS;
+    return (shader <= FWI_GL_SHADER_FADING_GROUND && shader != FWI_GL_SHADER_BILLBOARDS) ||
+           shader >= FWI_GL_SHADER_FIGURES;
 }
 
 static fwi_gl_variant variant_for(fwi_gl_shader shader, fwi_gl_variant variant,
                                   const fwi_gl_uniforms *uniforms)
 {
+    if (shader == FWI_GL_SHADER_POSES)
+        return FWI_GL_CASTER; /* any pass may be the first that needs them */
     return variant == FWI_GL_VERTEX_LIT && uniforms->lights.count > 0 && shows_moving_lights(shader)
                ? FWI_GL_MOVING_LIGHTS
                : variant;

@@ -28,6 +28,10 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_SUBMERGED_BLOCKS, /* replaces the last for a vertex-lit view under water */
     FWI_GL_SHADER_HEIGHT_BLUR,
     FWI_GL_SHADER_GRASS_MAP, /* replaces both ground shaders when the grass map is drawn */
+    FWI_GL_SHADER_FIGURES,
+    FWI_GL_SHADER_TEXTURED_FIGURES,
+    FWI_GL_SHADER_CUT_OUT_FIGURES,
+    FWI_GL_SHADER_POSES, /* draws nothing: its vertices go to transform feedback */
     FWI_GL_SHADER_COUNT
 } fwi_gl_shader;
 

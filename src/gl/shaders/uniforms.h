@@ -20,6 +20,15 @@ enum {
     FWI_GL_TOP_DOWN_MAP_COUNT = FWI_GL_MAP_COUNT - FWI_GL_MAX_CASCADES
 };
 
+/* What moves casts into this many of the nearest cascades. shadow_maps.h explains overlays. */
+enum { FWI_GL_OVERLAYS = 3 };
+
+/* How a cascade lies, for drawing into it. Zeroed, there is none. */
+typedef struct fwi_gl_cascade {
+    float matrix[16]; /* from a position relative to the camera into clip space */
+    float radius, texel;
+} fwi_gl_cascade;
+
 /* Zeroed, there are no shadows and no top-down maps. shadows.glsl explains each field. */
 typedef struct fwi_gl_shadow_uniforms {
     float cascades[4];
@@ -35,6 +44,7 @@ typedef struct fwi_gl_uniforms {
     fwi_gl_moving_lights lights;
     float reflection_matrix[16]; /* from a position into the reflection; zeros if there is none */
     float map_size[3];           /* see ground.frag.glsl */
+    float water[2][4];           /* see model_light.glsl */
     float far_depth;             /* 1, or 0 with reversed depth */
     float pixel_angle;           /* radians */
     float leaf_card_density;     /* see vertex.glsl */

@@ -9,6 +9,12 @@ vec3 shade_light(vec3 position, vec3 normal, float sun)
     return ambient_light(LIGHT, normal) * (skylight(position) * (1.0 - 0.4 * cover)) + scattered;
 }
 
+// Shadow maps let the sun in at a window, but know nothing of water.
+float sun_share_with_shadows(vec3 position, float sky)
+{
+    return u_cascades.x > 0.0 && position.y > SEA - 0.01 ? min(1.5 * sky, 1.0) : sun_share(sky);
+}
+
 vec3 daylight(vec3 position, vec3 normal, float sun)
 {
     return shade_light(position, normal, sun) + DIRECT * (sun * max(dot(normal, LIGHT), 0.0)) +

@@ -1,0 +1,172 @@
+#include "gl/figures/crowd.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "gl/figures/pose_texture.h"
+
+struct fwi_gl_crowd {
+    const fwi_gl_device *device;
+    const fwi_gl_figure_store *store;
+    fwi_gl_light_cache *lights;
+    fwi_gl_figure_list list;
+
+    /* What the list was made from. A host may change its instances between two calls. */
+    fwi_buffer instances;
+    uint32_t instance_count;
+    fw_camera camera;
+
+    bool is_uploaded; /* the buffer and the poses are those of the list */
+    GLuint instance_buffer;
+    size_t most_instance_bytes; /* as in fwi_gl_refill_buffer() */
+    fwi_gl_pose_texture poses;
+};
+
+fwi_gl_crowd *fwi_gl_crowd_create(const fwi_gl_device *device, const fwi_gl_figure_store *store,
+                                  fwi_gl_light_cache *lights)
+{
+    fwi_gl_crowd *crowd = fwi_alloc(&device->allocator, sizeof *crowd);
+    if (!crowd)
+        return NULL;
+    *crowd = (fwi_gl_crowd){.device = device, .store = store, .lights = lights};
+    glGenBuffers(1, &crowd->instance_buffer);
+    return crowd;
+}
+
+void fwi_gl_crowd_destroy(fwi_gl_crowd *crowd)
+{
+    if (!crowd)
+        return;
+    const fwi_gl_device *device = crowd->device;
+    if (!device->lost)
+        glDeleteBuffers(1, &crowd->instance_buffer);
+    fwi_gl_pose_texture_destroy(&crowd->poses, device);
+    fwi_gl_figure_list_destroy(&crowd->list, &device->allocator);
+    fwi_free(device->allocator, crowd->instances.data);
+    fwi_free(device->allocator, crowd);
+}
+
+void fwi_gl_crowd_clear(fwi_gl_crowd *crowd)
+{
+    fwi_gl_figure_list_clear(&crowd->list);
+    crowd->instance_count = 0;
+    crowd->is_uploaded = false;
+}
+
+fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
+                            const fwi_gl_figure_passes *passes, fw_error *error)
+{
+    const fw_allocator *allocator = &crowd->device->allocator;
+    const size_t bytes = desc->instance_count * sizeof *desc->instances;
+    fwi_gl_crowd_clear(crowd);
+    if (bytes == 0)
+        return FW_OK;
+    if (!fwi_reserve(allocator, &crowd->instances, bytes) ||
+        !fwi_gl_figure_list_build(&crowd->list, allocator, crowd->store, crowd->lights, desc,
+                                  passes))
+        return FWI_NO_MEMORY(error, "the frame's figures");
+    memcpy(crowd->instances.data, desc->instances, bytes);
+    crowd->instance_count = desc->instance_count;
+    crowd->camera = passes->frame->camera;
+    return FW_OK;
+}
+
+static bool are_equal(fw_vec3 a, fw_vec3 b)
+{
+    return fwi_is_zero(fwi_along(a, b, -1));
+}
+
+bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
+                            const fw_gl_draw_desc *desc)
+{
+    const fw_camera *a = &crowd->camera, *b = &frame->camera;
+    const void *instances = desc->instances; /* a difference in padding only costs a new list */
+    return instances && crowd->instance_count > 0 &&
+           crowd->instance_count == desc->instance_count && are_equal(a->position, b->position) &&
+           are_equal(a->forward, b->forward) && are_equal(a->up, b->up) && a->fov == b->fov &&
+           a->width == b->width && a->height == b->height &&
+           memcmp(crowd->instances.data, instances,
+                  desc->instance_count * sizeof *desc->instances) == 0;
+}
+
+const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade)
+{
+    return crowd->list.passes[FWI_GL_FIGURES_CASTING + cascade].count ? crowd->list.covered[cascade]
+                                                                      : NULL;
+}
+
+static void upload(fwi_gl_crowd *crowd, fwi_gl_pass *pass)
+{
+    const fwi_gl_figure_list *list = &crowd->list;
+    if (!fwi_gl_refill_buffer(GL_ARRAY_BUFFER, crowd->instance_buffer, list->instances,
+                              list->instance_count * sizeof *list->instances,
+                              &crowd->most_instance_bytes))
+        fwi_gl_pass_fail(pass, "the frame's figures");
+    fwi_gl_pose_texture_fill(&crowd->poses, crowd->device, list, pass);
+    crowd->is_uploaded = pass->result == FW_OK;
+}
+
+/* ES 3.0 has no base instance, so the attributes move instead. */
+static void point_at_instance(uint32_t first)
+{
+    static const struct {
+        GLint size;
+        GLenum type;
+        size_t offset;
+    } attributes[FWI_GL_FIGURE_INSTANCE_ATTRIBUTES] = {
+        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[0])},
+        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[1])},
+        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[2])},
+        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, light.levels)},
+        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, light.gradient)}, /* and the glow */
+        {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, tint)},
+        {1, GL_FLOAT, offsetof(fwi_gl_figure_instance, first_joint)}};
+    for (GLuint i = 0; i < FWI_COUNT(attributes); i++)
+        glVertexAttribPointer(
+            FWI_GL_FIGURE_VERTEX_ATTRIBUTES + i, attributes[i].size, attributes[i].type,
+            attributes[i].type != GL_FLOAT, sizeof(fwi_gl_figure_instance),
+            fwi_gl_buffer_offset(first * sizeof(fwi_gl_figure_instance) + attributes[i].offset));
+}
+
+static void draw_batch(const fwi_gl_figure_batch *batch, fwi_gl_pass *pass)
+{
+    const fwi_gl_index_range indices = batch->figure->tiers[batch->tier];
+    glBindVertexArray(batch->figure->vertex_array);
+    if (batch->figure->texture)
+        glBindTexture(GL_TEXTURE_2D, batch->figure->texture);
+    point_at_instance(batch->first);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)indices.count, GL_UNSIGNED_INT,
+                            fwi_gl_buffer_offset(indices.first * sizeof(uint32_t)),
+                            (GLsizei)batch->count);
+    fwi_gl_pass_count_draw(pass, (uint64_t)indices.count / 3 * batch->count);
+}
+
+void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass)
+{
+    const fwi_gl_figure_batches *batches = &crowd->list.passes[which];
+    if (batches->count == 0)
+        return;
+    if (!crowd->is_uploaded)
+        upload(crowd, pass);
+    glActiveTexture(GL_TEXTURE0 + FWI_GL_UNIT_TRANSFORMS);
+    glBindTexture(GL_TEXTURE_2D, crowd->poses.texture);
+    glActiveTexture(GL_TEXTURE0);
+    glBindBuffer(GL_ARRAY_BUFFER, crowd->instance_buffer);
+    fwi_gl_pass_set_culling(pass, true);
+    for (fwi_gl_shader shader = FWI_GL_SHADER_FIGURES; shader <= FWI_GL_SHADER_CUT_OUT_FIGURES;
+         shader++) {
+        bool is_in_use = false;
+        for (uint32_t n = 0; n < batches->count; n++) {
+            if (batches->each[n].figure->shader != shader)
+                continue;
+            is_in_use = is_in_use || fwi_gl_pass_use(pass, shader);
+            if (is_in_use)
+                draw_batch(&batches->each[n], pass);
+        }
+    }
+    fwi_gl_pass_set_culling(pass, false);
+}
+
+uint64_t fwi_gl_crowd_bytes(const fwi_gl_crowd *crowd)
+{
+    return fwi_gl_pose_texture_bytes(&crowd->poses);
+}

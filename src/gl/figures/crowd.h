@@ -1,0 +1,36 @@
+/* The figures of one frame: lists them once, and draws each pass's share. */
+#ifndef FWI_GL_CROWD_H
+#define FWI_GL_CROWD_H
+
+#include "gl/figures/figure_list.h"
+#include "gl/passes/encoder.h"
+
+typedef struct fwi_gl_crowd fwi_gl_crowd;
+
+/* Returns NULL when out of memory. All three arguments must outlive the crowd. */
+fwi_gl_crowd *fwi_gl_crowd_create(const fwi_gl_device *device, const fwi_gl_figure_store *store,
+                                  fwi_gl_light_cache *lights);
+
+/* Accepts NULL. */
+void fwi_gl_crowd_destroy(fwi_gl_crowd *crowd);
+
+/* Lists the instances of `desc`, which must have passed fwi_gl_instances_check(). */
+fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
+                            const fwi_gl_figure_passes *passes, fw_error *error);
+
+/* Empties the list. Call it whenever the store changes, since the list points into that. */
+void fwi_gl_crowd_clear(fwi_gl_crowd *crowd);
+
+/* Whether the list is of just these instances, as this frame's camera sees them. */
+bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
+                            const fw_gl_draw_desc *desc);
+
+/* The part of a cascade that its casters cover, as in fwi_gl_figure_list. NULL if it has none. */
+const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade);
+
+/* `which` is one of the passes of figure_list.h, and `pass` has begun. */
+void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass);
+
+uint64_t fwi_gl_crowd_bytes(const fwi_gl_crowd *crowd);
+
+#endif

@@ -1,0 +1,20 @@
+# Joins the files in INPUTS into OUTPUT, the source that a host puts into its own shaders. Every
+# macro, uniform and function gets the prefix fwi_, so that none clashes with a name of the host's.
+set(source "")
+foreach(input IN LISTS INPUTS)
+    file(READ "${input}" part)
+    string(APPEND source "${part}")
+endforeach()
+string(REGEX REPLACE " *//[^\n]*" "" source "${source}")
+string(REGEX REPLACE "\n\n+" "\n" source "${source}")
+
+set(before "([^A-Za-z0-9_])")
+string(REGEX MATCHALL "\n(#define|[a-z0-9]+) [a-z_0-9]+\\(" definitions "${source}")
+foreach(definition IN LISTS definitions)
+    string(REGEX REPLACE ".* (.*)\\(" "\\1" name "${definition}")
+    string(REGEX REPLACE "${before}${name}\\(" "\\1fwi_${name}(" source "${source}")
+endforeach()
+string(REGEX REPLACE "${before}(u_|[A-Z])" "\\1fwi_\\2" source "${source}")
+string(REPLACE "fwi_GL_ES" "GL_ES" source "${source}")
+string(REPLACE "fwi_fw_shade" "fw_shade" source "${source}")
+file(WRITE "${OUTPUT}" "${source}")
