@@ -126,7 +126,8 @@ static void check_world(const char *name, fw_world_desc desc, uint64_t fingerpri
 }
 
 /* A change here parts clients from servers of another version. */
-static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, uint64_t bodies)
+static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, uint64_t bodies,
+                         uint64_t props)
 {
     for (int scalar = 0; scalar < 2; scalar++) {
         desc.no_simd = scalar;
@@ -137,6 +138,7 @@ static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, 
             exit(1);
         expect(name, "movers", hash_wandering(world, collider, 10000, NULL, NULL), movers);
         expect(name, "bodies", hash_tumbling(world, collider), bodies);
+        expect(name, "gaits and props", hash_among_props(world, collider, scalar), props);
         fw_collider_destroy(collider);
         fw_world_destroy(world);
     }
@@ -200,9 +202,9 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
-    check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887);
-    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67);
-    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037);
+    check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887, 0xffcd2b3b7b587b12u);
+    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67, 0xb645266a6b3e35f6u);
+    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037, 0xdefa93b9b6720120u);
     check_liquids(0x403402fa203b7d91);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;

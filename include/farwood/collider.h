@@ -9,8 +9,8 @@
 #define FW_MAX_SPEED 100000.0
 
 /**
- * A cache of ground, blocks and trunks, which any number of movers and bodies share. It follows
- * the world's edits, and no result depends on what it holds.
+ * A cache of ground, blocks, trunks and props, which any number of movers and bodies share. It
+ * follows the world's edits, and no result depends on what it holds.
  *
  * Use it from one thread at a time. A world may have any number: give each thread its own.
  */
@@ -54,8 +54,9 @@ typedef struct fw_shape_visitor {
  * For a host's own physics engine: visits, in a repeatable order, the triangles and trunks that may
  * touch the box from `low` to `high`. They are whole, so they can reach out of it.
  *
- * Among blocks these are the open faces of solid blocks, trees included, and there are no trunks.
- * The box may cover 2^30 blocks or cells of ground. A failure may come after some visits.
+ * Props come as triangles. Among blocks the others are the open faces of solid blocks, trees
+ * included, and there are no trunks. The box may cover 2^30 blocks or cells of ground. A failure
+ * may come after some visits.
  */
 FW_API fw_result fw_collider_shapes(fw_collider *collider, fw_vec3 low, fw_vec3 high,
                                     const fw_shape_visitor *visitor, fw_error *error);

@@ -105,18 +105,20 @@ FW_API fw_result fw_movers_push(fw_collider *collider, const fw_pusher *pushers,
 
 /**
  * Whether such a character can stand at `place`: within the bounds, on ground that is not too steep
- * or in deep water, and clear of trunks and blocks. On failure `*out_walkable` is false.
+ * or in deep water, and clear of trunks, blocks and props. On failure `*out_walkable` is false.
  *
  * On smooth ground `place.y` makes no difference. Among blocks the feet are at the bottom of the
  * block that holds `place`, or on that block if it is a slab or another shape. So fw_world_height()
- * gives the `y` of the surface.
+ * gives the `y` of the surface. On any ground, the top of a prop counts if it is a low step above
+ * the ground, or from 1 m below `place` to a low step above it.
  */
 FW_API fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 place,
                                    bool *out_walkable, fw_error *error);
 
 /**
  * Stands a character on the surface at `x`, `z`, or at a walkable place nearby. It tries a few
- * dozen places, out to 70 m. If none is walkable it fails with FW_ERROR_NOT_FOUND, and leaves
+ * dozen places, out to 70 m, and then the tops of the props there. If none is walkable it fails
+ * with FW_ERROR_NOT_FOUND, and leaves
  * `*out_mover` as it was.
  */
 FW_API fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x,

@@ -32,7 +32,10 @@ typedef struct fw_prop_mesh fw_prop_mesh;
 FW_API fw_result fw_prop_mesh_create(const fw_model *model, const fw_allocator *allocator,
                                      fw_prop_mesh **out_mesh, fw_error *error);
 
-/** The mesh lives on for as long as a prop has it. Accepts NULL. */
+/**
+ * The mesh lives on for as long as a prop has it, and until the next use of each collider that met
+ * that prop. Accepts NULL.
+ */
 FW_API void fw_prop_mesh_release(fw_prop_mesh *mesh);
 
 /** Never 0, and never given to another prop of the world, even after this one is removed. */

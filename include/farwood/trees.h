@@ -20,6 +20,15 @@ typedef struct fw_level {
     double height;
 } fw_level;
 
+/** What rays, movers and bodies meet of a species on smooth ground. */
+typedef enum fw_collision {
+    /** A mesh if it has a model that is no plant, such as a house or a rock. Otherwise a trunk. */
+    FW_COLLISION_AUTO = 0,
+    FW_COLLISION_TRUNK = 1,
+    FW_COLLISION_BOX = 2, /**< Around its whole model, and turned with it. */
+    FW_COLLISION_MESH = 3 /**< The triangles of its model's full tier. */
+} fw_collision;
+
 typedef struct fw_species_desc {
     const char *name; /**< At most 63 bytes of a-z, 0-9, `_`, `-`, `:` and non-ASCII. */
     /** A built-in shape. NULL selects the one called `name`, or else an oak. */
@@ -30,7 +39,7 @@ typedef struct fw_species_desc {
     double height;
     double min_scale, max_scale; /**< 0 selects those of fw_trees_desc. */
     double trunk_radius;         /**< At scale 1. 0 suits the shape. */
-    bool passable;               /**< It has no trunk for anything to hit. */
+    bool passable;               /**< Nothing hits it, whatever its `collision`. */
     bool rigid;                  /**< It does not sway. */
     bool unscattered; /**< It stands only where it is listed, planted or a site's prop. */
 
@@ -46,6 +55,7 @@ typedef struct fw_species_desc {
     double altitude; /**< From -1, most common low down, to 1, most common near the tree line. */
     fw_level lowest, highest;
     double min_slope, max_slope; /**< A `max_slope` of 0 selects 90. */
+    fw_collision collision;
 } fw_species_desc;
 
 /** Clearings with props in a ring, such as camps. At most one lies in each square of a grid. */

@@ -351,8 +351,8 @@ typedef struct fw_hit {
 } fw_hit;
 
 /**
- * Finds where a ray first crosses smooth ground, from either side, or enters a trunk or a solid
- * block. From inside a solid block it hits at once.
+ * Finds where a ray first crosses smooth ground, from either side, or enters a trunk, a solid
+ * block or a prop. From inside a solid block or a box it hits at once.
  */
 FW_API fw_result fw_world_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit,
                               fw_error *error);

@@ -63,6 +63,18 @@ static inline double fwi_outside(double a, double low, double high)
     return fwi_max(fwi_max(low - a, a - high), 0);
 }
 
+/* Narrows t0..t1 to where `start + rate * t` is within low..high. */
+static inline void fwi_clip(double start, double rate, double low, double high, double *t0,
+                            double *t1)
+{
+    if (rate != 0) {
+        *t0 = fwi_max(*t0, ((rate > 0 ? low : high) - start) / rate);
+        *t1 = fwi_min(*t1, ((rate > 0 ? high : low) - start) / rate);
+    } else if (start < low || start > high) {
+        *t1 = -INFINITY;
+    }
+}
+
 static inline double fwi_axis_at(const fw_axis *axis, uint32_t i)
 {
     return axis->origin + (double)(axis->first + i) * axis->step;

@@ -7,7 +7,9 @@
 #include "base/hash.h"
 #include "motion/mover.h"
 #include "world/blocks/blocks.h"
+#include "world/flora/species_solids.h"
 #include "world/lifetime.h"
+#include "world/props/props.h"
 
 enum { DEFAULT_MB = 16, MOST_MB = 65536, BUCKETS_PER_MB = 2048 };
 
@@ -18,7 +20,8 @@ static double thickest_trunk(const fwi_flora *flora)
     for (uint32_t i = 0; i < flora->species_count; i++) {
         const fw_species_desc *species = flora->species[i].desc;
         const double scale = fwi_max(fwi_max(species->max_scale, flora->listed.largest[i]), 1);
-        reach = fwi_max(reach, species->passable ? 0 : species->trunk_radius * scale);
+        if (!species->passable && !fwi_species_is_prop(&flora->species[i]))
+            reach = fwi_max(reach, species->trunk_radius * scale);
     }
     return reach;
 }
@@ -56,6 +59,9 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
                        .mover_ops = blocks ? &fwi_block_mover : &fwi_smooth_mover,
                        .trunk_reach = reach,
                        .trunk_side = FWI_ENTRY_SIDE * (1 + floor(reach / 8)),
+                       .has_props = world->flora->solid_reach > 0,
+                       .solid_tree_reach = world->flora->solid_reach,
+                       .props_bounds = fwi_no_bounds(),
                        .buckets = (fwi_cache_entry **)(c + 1),
                        .bucket_mask = buckets - 1,
                        .bytes = bytes,
@@ -75,7 +81,7 @@ void fw_collider_destroy(fw_collider *collider)
     for (fwi_cache_entry *entry = collider->queue.newer, *next; entry != &collider->queue;
          entry = next) {
         next = entry->newer;
-        fwi_free(allocator, entry);
+        fwi_entry_free(collider, entry);
     }
     fwi_free(allocator, collider->sampled.data);
     fwi_free(allocator, collider->nearby.data);
@@ -119,7 +125,7 @@ static void drop(fw_collider *c, fwi_entry_key key)
     c->latest[key.kind] = NULL;
     c->bytes -= entry->bytes;
     c->count--;
-    fwi_free(c->allocator, entry);
+    fwi_entry_free(c, entry);
 }
 
 /* The oldest go first, but one that has been used gets a second chance. */
@@ -153,7 +159,6 @@ const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key)
         if (!entry)
             return &empty;
         make_room(c, entry->bytes);
-        entry->key = key;
         entry->next = NULL;
         *find(c, key) = entry;
         enqueue(c, entry);
@@ -194,6 +199,27 @@ static fwi_entry_key key_at(fwi_entry_kind kind, fw_vec3 place, fw_vec3 side)
                            kind};
 }
 
+static void drop_shapes(fw_collider *c, fwi_entry_kind kind, fw_vec3 low, fw_vec3 high)
+{
+    const fw_vec3 side = {FWI_ENTRY_SIDE, 0, FWI_ENTRY_SIDE};
+    drop_all(c, key_at(kind, low, side), key_at(kind, high, side));
+}
+
+static void forget_props(void *collider, fw_vec3 low, fw_vec3 high)
+{
+    drop_shapes(collider, FWI_ENTRY_PROPS, low, high);
+}
+
+static void follow_props(fw_collider *c)
+{
+    fw_props *props = c->world->props;
+    if (c->count == 0)
+        c->props_revision = fwi_props_revision(props);
+    fw_props_changes(props, &c->props_revision, forget_props, c);
+    c->props_bounds = fwi_props_bounds(props);
+    c->has_props = c->solid_tree_reach > 0 || c->props_bounds.low.x <= c->props_bounds.high.x;
+}
+
 static void forget(void *user, const fwi_change *change)
 {
     if (change->first_level > 0)
@@ -219,6 +245,9 @@ static void forget(void *user, const fwi_change *change)
     if (change->end_level > 0)
         drop_all(c, key_at(FWI_ENTRY_GROUND, low, ground), key_at(FWI_ENTRY_GROUND, high, ground));
     drop_all(c, key_at(FWI_ENTRY_TRUNKS, low, trunks), key_at(FWI_ENTRY_TRUNKS, high, trunks));
+    const fw_vec3 reach = {c->solid_tree_reach, 0, c->solid_tree_reach};
+    if (c->solid_tree_reach > 0)
+        drop_shapes(c, FWI_ENTRY_SOLID_TREES, fwi_along(low, reach, -1), fwi_along(high, reach, 1));
 }
 
 void fwi_collider_begin(fw_collider *c, fw_error *error)
@@ -227,6 +256,8 @@ void fwi_collider_begin(fw_collider *c, fw_error *error)
     c->error = error;
     c->stops_at_damage = c->met_shapes = false;
     fwi_edits_since(c->world->edits, &c->revision, forget, c);
+    if (c->props_revision != fwi_props_revision(c->world->props))
+        follow_props(c);
 }
 
 static bool enters_damage(const fw_collider *c, double radius, fw_vec3 from, double x, double z)

@@ -25,6 +25,8 @@ typedef enum fwi_entry_kind {
     FWI_ENTRY_GROUND,
     FWI_ENTRY_TRUNKS,
     FWI_ENTRY_BLOCKS,
+    FWI_ENTRY_PROPS, /* this and the next are in prop_solids.h, and FWI_ENTRY_SIDE metres wide */
+    FWI_ENTRY_SOLID_TREES,
     FWI_ENTRY_KINDS
 } fwi_entry_kind;
 
@@ -91,12 +93,17 @@ struct fw_collider {
     double trunk_reach, trunk_side; /* of the thickest trunk, and of an entry of trunks */
     uint64_t revision;
 
+    bool has_props;          /* of the host's, or trees that are solid as a box or a mesh */
+    double solid_tree_reach; /* 0 if no species is */
+    fwi_bounds props_bounds; /* of all the host's */
+    uint64_t props_revision;
+
     fwi_cache_entry **buckets;
     size_t bucket_mask, count;
     uint64_t bytes, budget;
     fwi_cache_entry queue; /* the head of a circular list, whose `newer` is the oldest entry */
     fwi_cache_entry *latest[FWI_ENTRY_KINDS];
-    fwi_buffer sampled, nearby;   /* trunks: of the entry being sampled, and around a mover */
+    fwi_buffer sampled, nearby;   /* of the entry being sampled; the trunks around a mover */
     fwi_buffer crowd, crowd_grid; /* of fw_movers_push() */
 
     bool stops_at_damage; /* the call under way stops at damaged records, and does not fail for them
@@ -134,10 +141,13 @@ static inline fw_vec3 fwi_within(fw_vec3 a, double most)
 const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key);
 
 /*
- * In collision_cache.c. Allocates an entry, and fills in its `bytes`, `damaged` and contents. On
- * failure it returns NULL and sets the collider's `result`.
+ * In collision_cache.c. Allocates an entry, and fills in its `key`, `bytes`, `damaged` and
+ * contents. On failure it returns NULL and sets the collider's `result`.
  */
 fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key);
+
+/* In collision_cache.c. Accepts NULL. */
+void fwi_entry_free(fw_collider *c, fwi_cache_entry *entry);
 
 static inline bool fwi_same_entry(fwi_entry_key a, fwi_entry_key b)
 {

@@ -2,11 +2,13 @@
 #include "motion/collider.h"
 
 #include "base/error.h"
+#include "motion/prop_solids.h"
 #include "world/blocks/blocks.h"
 #include "world/blocks/shapes/block_shapes.h"
 #include "world/edits/snapshot.h"
-#include "world/flora/trees.h"
+#include "world/flora/species_solids.h"
 #include "world/ground/ground.h"
+#include "world/props/props.h"
 
 static fwi_cache_entry *allocate(fw_collider *c, size_t contents)
 {
@@ -49,6 +51,7 @@ static fwi_cache_entry *sample_ground(fw_collider *c, fwi_entry_key key)
 typedef struct gathering {
     fw_collider *collider;
     size_t count;
+    fwi_bounds square; /* for shapes */
 } gathering;
 
 static bool keep_trunk(void *user, const fwi_tree *found)
@@ -56,7 +59,7 @@ static bool keep_trunk(void *user, const fwi_tree *found)
     gathering *g = user;
     fw_collider *c = g->collider;
     const fw_tree *tree = &found->tree;
-    if (tree->trunk_radius == 0)
+    if (tree->trunk_radius == 0 || fwi_species_is_prop(&c->world->flora->species[found->species]))
         return true;
     if (!fwi_reserve(&c->allocator, &c->sampled, (g->count + 1) * sizeof(fwi_trunk))) {
         fwi_collider_lacks_memory(c);
@@ -71,9 +74,10 @@ static bool keep_trunk(void *user, const fwi_tree *found)
 static fwi_cache_entry *sample_trunks(fw_collider *c, fw_region region)
 {
     const fwi_flora *flora = c->world->flora;
-    gathering g = {c, 0};
+    gathering g = {.collider = c};
     for (uint32_t stand = 0; stand < flora->stand_count; stand++) {
-        if (stand && flora->species[flora->stands[stand].species].desc->passable)
+        const fwi_species *species = &flora->species[flora->stands[stand].species];
+        if (stand && (species->desc->passable || fwi_species_is_prop(species)))
             continue;
         const fwi_visit outcome = fwi_trees_visit(c->world, stand, region, keep_trunk, &g);
         if (outcome != FWI_VISIT_COMPLETE)
@@ -86,6 +90,89 @@ static fwi_cache_entry *sample_trunks(fw_collider *c, fw_region region)
         memcpy(trunks->trunks, c->sampled.data, g.count * sizeof(fwi_trunk));
     }
     return entry;
+}
+
+/* The mesh is held at once, since another thread may remove its prop. */
+static bool keep_shape(void *user, const fwi_prop_shape *shape)
+{
+    gathering *g = user;
+    fw_collider *c = g->collider;
+    if (!fwi_reserve(&c->allocator, &c->sampled, (g->count + 1) * sizeof *shape)) {
+        fwi_collider_lacks_memory(c);
+        return false;
+    }
+    ((fwi_prop_shape *)c->sampled.data)[g->count++] = *shape;
+    fwi_prop_mesh_hold(shape->mesh);
+    return true;
+}
+
+static bool keep_solid_tree(void *user, const fwi_tree *found)
+{
+    const gathering *g = user;
+    const fw_world *world = g->collider->world;
+    if (!fwi_species_is_prop(&world->flora->species[found->species]))
+        return true;
+    const fwi_prop_shape shape = fwi_tree_shape(world, found);
+    return !fwi_bounds_touch(&shape.bounds, &g->square) || keep_shape(user, &shape);
+}
+
+static void gather_solid_trees(gathering *g, fw_region region)
+{
+    fw_collider *c = g->collider;
+    const fwi_flora *flora = c->world->flora;
+    const double reach = c->solid_tree_reach;
+    region =
+        (fw_region){region.x0 - reach, region.z0 - reach, region.x1 + reach, region.z1 + reach};
+    for (uint32_t stand = 0; stand < flora->stand_count && c->result == FW_OK; stand++)
+        if ((!stand || fwi_species_is_prop(&flora->species[flora->stands[stand].species])) &&
+            fwi_trees_visit(c->world, stand, region, keep_solid_tree, g) == FWI_VISIT_FAILED)
+            (void)fail(c, NULL);
+}
+
+static int by_shape(const void *a, const void *b)
+{
+    return fwi_prop_shape_compare(a, b);
+}
+
+static void release_meshes(const fwi_prop_shape *shapes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fw_prop_mesh_release(shapes[i].mesh);
+}
+
+static fwi_cache_entry *sample_shapes(fw_collider *c, fwi_entry_kind kind, fw_region region)
+{
+    gathering g = {c, 0, {{region.x0, -INFINITY, region.z0}, {region.x1, INFINITY, region.z1}}};
+    if (kind == FWI_ENTRY_PROPS)
+        (void)fwi_props_visit(c->world->props, &g.square, keep_shape, &g);
+    else
+        gather_solid_trees(&g, region);
+    const size_t bytes = g.count * sizeof(fwi_prop_shape);
+    fwi_cache_entry *entry =
+        c->result == FW_OK ? allocate(c, sizeof(fwi_cached_props) + bytes) : NULL;
+    if (!entry) {
+        release_meshes(c->sampled.data, g.count);
+    } else if (g.count) {
+        fwi_cached_props *props = (fwi_cached_props *)(entry + 1);
+        props->count = g.count;
+        qsort(memcpy(props->shapes, c->sampled.data, bytes), g.count, sizeof *props->shapes,
+              by_shape);
+    }
+    return entry;
+}
+
+static bool has_shapes(fwi_entry_kind kind)
+{
+    return kind == FWI_ENTRY_PROPS || kind == FWI_ENTRY_SOLID_TREES;
+}
+
+void fwi_entry_free(fw_collider *c, fwi_cache_entry *entry)
+{
+    if (entry && has_shapes(entry->key.kind)) {
+        const fwi_cached_props *props = (const fwi_cached_props *)(entry + 1);
+        release_meshes(props->shapes, props->count);
+    }
+    fwi_free(c->allocator, entry);
 }
 
 /* A sample has one layer more than an entry, below it. */
@@ -174,9 +261,13 @@ static fwi_cache_entry *sample(fw_collider *c, fwi_entry_key key)
     const fw_region region = region_of(c, key);
     fwi_cache_entry *entry = key.kind == FWI_ENTRY_GROUND   ? sample_ground(c, key)
                              : key.kind == FWI_ENTRY_TRUNKS ? sample_trunks(c, region)
+                             : has_shapes(key.kind)         ? sample_shapes(c, key.kind, region)
                                                             : sample_blocks(c, key);
     if (!entry)
         return NULL;
+    entry->key = key;
+    if (key.kind == FWI_ENTRY_PROPS)
+        return entry;
 
     /* Only the ground reads what lies on its far edges. */
     const double edge = key.kind == FWI_ENTRY_GROUND ? 0 : 1e-3;
@@ -188,7 +279,7 @@ static fwi_cache_entry *sample(fw_collider *c, fwi_entry_key key)
     if (result == FW_OK || (entry->damaged && c->stops_at_damage))
         return entry;
     c->result = FWI_FAIL(c->error, result, "%s", cause.message);
-    fwi_free(c->allocator, entry);
+    fwi_entry_free(c, entry);
     return NULL;
 }
 

@@ -3,11 +3,14 @@
 
 #include "base/error.h"
 #include "motion/currents.h"
+#include "motion/prop_mover.h"
 #include "world/ground/ground.h"
 
 /* A swimmer floats this much deeper than it can wade, so that it stays a swimmer. */
 #define DRAUGHT 0.02
 #define WATER_DRAG 4.0 /* a second */
+
+enum { PLACES = 48 }; /* that fw_mover_place() tries */
 
 /* A crouching mover goes down a slab or a stair, but not a whole block. */
 #define DEEPEST_CROUCHED_STEP 0.5
@@ -27,9 +30,9 @@ fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw
     w->upright_height = w->rules.height;
     if (mover->crouching)
         fwi_walker_crouch(w);
-    if (c->mover_ops->has_slopes)
-        w->steepest = fwi_gait_steepest(&w->rules);
     fwi_collider_begin(c, error);
+    if (c->mover_ops->has_slopes || c->has_props)
+        w->steepest = fwi_gait_steepest(&w->rules);
     return FW_OK;
 }
 
@@ -149,7 +152,7 @@ static void climb(fwi_walker *w, const fwi_mover_ops *ops, const fw_mover_input 
 
 static void stride(fwi_walker *w, fw_vec3 by)
 {
-    w->collider->mover_ops->stride(w, by);
+    (w->collider->has_props ? fwi_stride_among_props : w->collider->mover_ops->stride)(w, by);
 }
 
 /* Takes the stride only if it ends on a floor that is at most a low step down. */
@@ -194,7 +197,18 @@ void fwi_walker_stride(fwi_walker *w, fw_vec3 by)
 
 void fwi_walker_sense(fwi_walker *w)
 {
-    w->collider->mover_ops->sense(w);
+    (w->collider->has_props ? fwi_sense_among_props : w->collider->mover_ops->sense)(w);
+}
+
+void fwi_walker_escape(fwi_walker *w)
+{
+    (w->collider->has_props ? fwi_escape_among_props : w->collider->mover_ops->escape)(w);
+}
+
+bool fwi_walker_can_stand(fwi_walker *w)
+{
+    const fw_collider *c = w->collider;
+    return (c->has_props ? fwi_can_stand_among_props : c->mover_ops->can_stand)(w);
 }
 
 static void travel(fwi_walker *w, double seconds)
@@ -262,7 +276,7 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     collider->stops_at_damage = true;
     if (given.crouch)
         fwi_walker_crouch(&w);
-    collider->mover_ops->escape(&w);
+    fwi_walker_escape(&w);
     if (w.crouching && !given.crouch)
         stand_up(&w);
     fwi_walker_sense(&w);
@@ -285,7 +299,7 @@ fw_result fw_mover_step(fw_collider *collider, const fw_mover_desc *desc,
     return collider->result;
 }
 
-/* Among blocks it moves `*feet` up or down to where the mover would stand. */
+/* It moves `*feet` up or down to where the mover would stand. */
 static fw_result try_standing(fw_collider *collider, const fw_mover_desc *desc, fw_vec3 *feet,
                               bool *out_walkable, fw_error *error)
 {
@@ -297,9 +311,9 @@ static fw_result try_standing(fw_collider *collider, const fw_mover_desc *desc, 
         return result;
     const fw_region b = collider->bounds;
     *out_walkable = fwi_outside(place.x, b.x0, b.x1) == 0 &&
-                    fwi_outside(place.z, b.z0, b.z1) == 0 && collider->mover_ops->can_stand(&w) &&
+                    fwi_outside(place.z, b.z0, b.z1) == 0 && fwi_walker_can_stand(&w) &&
                     collider->result == FW_OK;
-    feet->y = collider->has_blocks ? w.position.y : place.y;
+    feet->y = w.position.y;
     return collider->result;
 }
 
@@ -311,13 +325,25 @@ fw_result fw_mover_walkable(fw_collider *collider, const fw_mover_desc *desc, fw
                     : FWI_NULL_HANDLE(error, "the collider");
 }
 
+static double top_of_props(fw_collider *collider, fw_vec3 ground, fw_error *error)
+{
+    const fwi_line down = {{ground.x, ground.y + 2 * FW_MAX_PROP_REACH, ground.z},
+                           {0, -1, 0},
+                           .length = 2 * FW_MAX_PROP_REACH};
+    fwi_collider_begin(collider, error);
+    const fw_hit hit = fwi_first_prop_on(collider, down);
+    return hit.kind ? hit.position.y : ground.y;
+}
+
 fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, double x, double z,
                          fw_mover *out_mover, fw_error *error)
 {
     if (!collider)
         return FWI_NULL_HANDLE(error, "the collider");
     fw_result result = fwi_check_motion("a mover", (fw_vec3){x, 0, z}, (fw_vec3){0}, error);
-    for (int n = 0; n < 48 && result == FW_OK; n++) {
+    for (int tried = 0; tried < (collider->has_props ? 2 : 1) * PLACES && result == FW_OK;
+         tried++) {
+        const int n = tried % PLACES;
         /* The places tried lie on a golden-angle spiral, in the middles of blocks. */
         fw_vec3 at = {x, 0, z};
         if (n > 0)
@@ -325,6 +351,8 @@ fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, doubl
                                       floor(z + 1.5 * n * fwi_cos(137.5 * n)) + 0.5},
                             FW_MAX_COORDINATE);
         at.y = fw_world_height(collider->world, at.x, at.z);
+        if (tried >= PLACES && !isnan(at.y)) /* the ground has no room, so it tries the props */
+            at.y = top_of_props(collider, at, error);
         bool walkable = false;
         if (!isnan(at.y))
             result = try_standing(collider, desc, &at, &walkable, error);

@@ -28,6 +28,7 @@ typedef struct fwi_walker {
     bool at_ladder; /* a climbable block is within its reach */
     bool climbing;
     bool crouching;
+    bool on_prop; /* its feet touch one */
 } fwi_walker;
 
 typedef struct fwi_mover_ops {
@@ -51,7 +52,9 @@ extern const fwi_mover_ops fwi_smooth_mover, fwi_block_mover;
 fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw_mover *mover,
                              fwi_walker *w, fw_error *error);
 
-/* As the ground's own `sense` and `stride`, with all that holds on any ground. */
+/* As the ground's own functions, with all that holds on any ground: props, flight and crouching. */
+bool fwi_walker_can_stand(fwi_walker *w);
+void fwi_walker_escape(fwi_walker *w);
 void fwi_walker_sense(fwi_walker *w);
 void fwi_walker_stride(fwi_walker *w, fw_vec3 by);
 

@@ -4,8 +4,9 @@
 #include "motion/sweep.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
-#include "world/flora/trees.h"
+#include "world/flora/species_solids.h"
 #include "world/ground/ground.h"
+#include "world/props/props.h"
 
 enum { STRETCH = 12, SIDE = STRETCH + 5 }; /* cells that one grid of samples covers */
 
@@ -113,26 +114,22 @@ static void cross_ground(march *m, const stretch *s)
     }
 }
 
-/* Narrows t0..t1 to where `start + rate * t` is within low..high. */
-static void clip(double start, double rate, double low, double high, double *t0, double *t1)
-{
-    if (rate != 0) {
-        *t0 = fwi_max(*t0, ((rate > 0 ? low : high) - start) / rate);
-        *t1 = fwi_min(*t1, ((rate > 0 ? high : low) - start) / rate);
-    } else if (start < low || start > high) {
-        *t1 = -1;
-    }
-}
-
 static bool cross_trunk(void *user, const fwi_tree *found)
 {
     march *m = user;
+    if (fwi_species_is_prop(&m->world->flora->species[found->species])) {
+        const fwi_prop_shape shape = fwi_tree_shape(m->world, found);
+        fwi_line line = {m->origin, m->direction, .length = m->limit};
+        if (fwi_prop_shape_cut(&shape, &line, &m->hit))
+            m->limit = line.length;
+        return true;
+    }
     const fw_tree *tree = &found->tree;
     const double size = tree->height, radius = tree->trunk_radius;
     const fw_vec3 from = fwi_along(m->origin, tree->position, -1), d = m->direction;
 
     double enter = -INFINITY, leave = INFINITY;
-    clip(from.y, d.y, 0, size * FWI_TRUNK_HEIGHT, &enter, &leave);
+    fwi_clip(from.y, d.y, 0, size * FWI_TRUNK_HEIGHT, &enter, &leave);
     fw_vec3 normal = {0, d.y > 0 ? -1 : 1, 0};
 
     const double level = d.x * d.x + d.z * d.z;
@@ -186,8 +183,8 @@ static void walk(march *m, bool with_trees)
     const double tallest = with_trees ? fwi_flora_top(world->flora) : 0;
     double t0 = 0, t1 = m->limit;
     const fwi_range ground = fwi_relief_range(world);
-    clip(m->origin.y, m->direction.y, ground.low - tallest - 1, ground.high + tallest + 1, &t0,
-         &t1);
+    fwi_clip(m->origin.y, m->direction.y, ground.low - tallest - 1, ground.high + tallest + 1, &t0,
+             &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
     stretch s = {.t1 = t0};
@@ -231,11 +228,14 @@ typedef struct extent {
  */
 static extent default_extent(const fw_world *world, fw_vec3 origin, fw_vec3 direction)
 {
-    const fwi_range heights = occupied_heights(world);
+    const fwi_range land = occupied_heights(world);
+    const fwi_bounds props = fwi_props_bounds(world->props);
+    const fwi_range heights = {fwi_min(land.low, props.low.y - FW_MAX_RADIUS - 1),
+                               fwi_max(land.high, props.high.y + FW_MAX_RADIUS + 1)};
     double t0 = 0, t1 = INFINITY;
-    clip(origin.y, direction.y, heights.low, heights.high, &t0, &t1);
-    clip(origin.x, direction.x, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
-    clip(origin.z, direction.z, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    fwi_clip(origin.y, direction.y, heights.low, heights.high, &t0, &t1);
+    fwi_clip(origin.x, direction.x, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
+    fwi_clip(origin.z, direction.z, -FW_MAX_COORDINATE, FW_MAX_COORDINATE, &t0, &t1);
     if (t0 > t1)
         return (extent){0, FW_MAX_DISTANCE};
     const double across = sqrt(direction.x * direction.x + direction.z * direction.z);
@@ -280,6 +280,9 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
                .direction = direction,
                .clearance = NAN,
                .limit = part.end};
+    fw_hit prop = {0};
+    if (fwi_props_cut(world->props, (fwi_line){m.origin, direction, .length = m.limit}, &prop))
+        m.limit = fwi_max(prop.distance, 1e-9);
     fw_ray whole = *ray;
     whole.direction = direction;
     whole.max_distance = m.limit;
@@ -289,6 +292,8 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
     if (m.failed)
         return FWI_TERRAIN_FAILED(error);
+    if (prop.kind && !(m.hit.kind && m.hit.distance < prop.distance))
+        m.hit = prop;
     const fw_vec3 a = m.origin,
                   b = fwi_along(a, m.direction, m.hit.kind ? m.hit.distance : m.limit);
     const fw_region crossed = {fwi_min(a.x, b.x), fwi_min(a.z, b.z), fwi_max(a.x, b.x),

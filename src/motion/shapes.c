@@ -5,6 +5,7 @@
 typedef struct shape_listing {
     fw_collider *collider;
     const fw_shape_visitor *visitor;
+    fwi_bounds box;
 } shape_listing;
 
 static bool list_face(const shape_listing *h, const fwi_solid *solid, int axis, int outwards)
@@ -36,7 +37,9 @@ static bool list_solid(void *user, const fwi_solid *solid)
     const fw_shape_visitor *v = h->visitor;
     if (solid->kind == FW_HIT_TREE)
         return !v->trunk || v->trunk(v->user, &solid->trunk->shape);
-    if (solid->kind == FW_HIT_GROUND)
+    if (solid->prop && !solid->prop->mesh)
+        return !v->triangle || fwi_prop_shape_visit(solid->prop, &h->box, v->triangle, v->user);
+    if (solid->kind != FW_HIT_BLOCK)
         return !v->triangle || v->triangle(v->user, solid->corners);
     for (int face = 0; v->triangle && face < 6; face++)
         if (!list_face(h, solid, face / 2, face % 2 ? 1 : -1))
@@ -66,6 +69,7 @@ fw_result fw_collider_shapes(fw_collider *collider, fw_vec3 low, fw_vec3 high,
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the box covers %.3g %s; the limit is 2^30", cells,
                         blocks ? "blocks" : "cells");
     fwi_collider_begin(collider, error);
-    fwi_solids_visit(collider, low, high, list_solid, &(shape_listing){collider, visitor});
+    fwi_solids_visit(collider, low, high, list_solid,
+                     &(shape_listing){collider, visitor, {low, high}});
     return collider->result;
 }

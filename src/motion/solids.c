@@ -1,6 +1,7 @@
 #include "motion/solids.h"
 
 #include "motion/block_boxes.h"
+#include "motion/prop_solids.h"
 
 typedef struct search {
     fw_collider *collider;
@@ -83,13 +84,13 @@ static bool visit_ground(const search *s)
 }
 
 /* Scattering trees costs far more than sampling the ground, so it is kept to where they can be. */
-static bool may_meet_trunks(const search *s)
+bool fwi_may_meet_trees(fw_collider *c, fw_vec3 low, fw_vec3 high, double reach)
 {
-    fw_collider *c = s->collider;
-    const fwi_cells entries = fwi_cells_coarser(ground_under(s, c->trunk_reach), FWI_ENTRY_SHIFT);
-    if (c->trunk_reach > FWI_ENTRY_SIDE * fwi_min(c->cell_x, c->cell_z))
+    const search s = {c, low, .high = high};
+    const fwi_cells entries = fwi_cells_coarser(ground_under(&s, reach), FWI_ENTRY_SHIFT);
+    if (reach > FWI_ENTRY_SIDE * fwi_min(c->cell_x, c->cell_z))
         return true; /* the cells are so fine that looking would cost more */
-    const double under = s->low.y - c->tree_top;
+    const double under = low.y - c->tree_top;
     FWI_EACH_CELL(entries)
     {
         if (fwi_cached_ground_of(c, x * FWI_ENTRY_SIDE, z * FWI_ENTRY_SIDE)->highest >= under)
@@ -176,13 +177,37 @@ static void visit_blocks(const search *s)
     }
 }
 
+typedef struct mesh_search {
+    const search *search;
+    const fwi_prop_shape *shape;
+} mesh_search;
+
+static bool offer_mesh_triangle(void *user, const fw_vec3 c[3])
+{
+    const mesh_search *m = user;
+    return m->search->visit(
+        m->search->user,
+        &(fwi_solid){FW_HIT_PROP, .corners = {c[0], c[1], c[2]}, .prop = m->shape});
+}
+
+static bool offer_shape(void *user, const fwi_prop_shape *shape)
+{
+    const search *s = user;
+    if (!shape->mesh)
+        return s->visit(s->user, &(fwi_solid){FW_HIT_PROP, .prop = shape});
+    return fwi_prop_shape_visit(shape, &(fwi_bounds){s->low, s->high}, offer_mesh_triangle,
+                                &(mesh_search){s, shape});
+}
+
 void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visitor visit,
                       void *user)
 {
-    const search s = {c, low, high, visit, user};
+    search s = {c, low, high, visit, user};
+    if (c->has_props && !fwi_shapes_visit(c, &(fwi_bounds){low, high}, offer_shape, &s))
+        return;
     if (c->has_blocks)
         visit_blocks(&s);
-    else if (visit_ground(&s) && !c->no_trees && may_meet_trunks(&s))
+    else if (visit_ground(&s) && !c->no_trees && fwi_may_meet_trees(c, low, high, c->trunk_reach))
         visit_trunks(&s);
 }
 

@@ -4,17 +4,20 @@
 
 #include "motion/collider.h"
 #include "world/ground/ground.h"
+#include "world/props/prop_shape.h"
 
 typedef struct fwi_solid {
     fw_hit_kind kind;
     union {
-        fw_vec3 corners[3]; /* anticlockwise from above */
+        fw_vec3 corners[3]; /* anticlockwise from outside */
         const fwi_trunk *trunk;
         struct {
             fw_block_place place;
             const fw_shape_box *box; /* one of the block's */
         };
     };
+    /* For FW_HIT_PROP, which may be a tree. All of it if it is a box, or else its `corners`. */
+    const fwi_prop_shape *prop;
 } fwi_solid;
 
 /* Returns false to stop. It may look up entries only when it is given a block. */
@@ -26,6 +29,9 @@ void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visit
 
 /* Visits the trunks in a region, at any height. */
 void fwi_trunks_visit(fw_collider *c, fw_region region, fwi_solid_visitor visit, void *user);
+
+/* False if a box is above all trees that stand within `reach` of it. */
+bool fwi_may_meet_trees(fw_collider *c, fw_vec3 low, fw_vec3 high, double reach);
 
 /* Gives the same bits as fwi_ground_at(), from the cache. */
 fwi_surface fwi_collider_ground(fw_collider *c, double x, double z);

@@ -5,6 +5,7 @@
 #include "motion/sweep.h"
 
 #include "base/error.h"
+#include "motion/prop_solids.h"
 #include "motion/solids.h"
 #include "world/blocks/blocks.h"
 #include "world/flora/trees.h"
@@ -82,12 +83,37 @@ static offset from_trunk(const fw_trunk *trunk, fw_vec3 origin, fw_vec3 point)
                                          : (offset){at.y - trunk->height, {0, 1, 0}};
 }
 
+/* From inside, the way out is never through the bottom, under which the ground may be. */
+static offset from_prop_box(const fwi_prop_shape *prop, fw_vec3 origin, fw_vec3 point)
+{
+    const fw_vec3 at = fwi_prop_turn_back(prop, minus(point, minus(prop->position, origin)));
+    const fw_vec3 low = fwi_along((fw_vec3){0}, prop->box.low, prop->scale);
+    const fw_vec3 high = fwi_along((fw_vec3){0}, prop->box.high, prop->scale);
+    const fw_vec3 away = {at.x - fwi_clamp(at.x, low.x, high.x),
+                          at.y - fwi_clamp(at.y, low.y, high.y),
+                          at.z - fwi_clamp(at.z, low.z, high.z)};
+    if (!fwi_is_zero(away))
+        return offset_of(fwi_prop_turn(prop, away));
+    const offset exits[] = {{at.y - high.y, {0, 1, 0}},
+                            {at.x - high.x, {1, 0, 0}},
+                            {low.x - at.x, {-1, 0, 0}},
+                            {at.z - high.z, {0, 0, 1}},
+                            {low.z - at.z, {0, 0, -1}}};
+    offset nearest = exits[0];
+    for (size_t i = 1; i < FWI_COUNT(exits); i++)
+        nearest = exits[i].distance > nearest.distance ? exits[i] : nearest;
+    return (offset){nearest.distance, fwi_prop_turn(prop, nearest.normal)};
+}
+
 /* `point` counts from `origin`, which keeps its precision far out in the world. */
 static offset from_solid(const fwi_solid *solid, fw_vec3 origin, fw_vec3 point)
 {
-    return solid->kind == FW_HIT_GROUND  ? from_triangle(solid->corners, origin, point)
-           : solid->kind == FW_HIT_BLOCK ? from_block(solid->place, solid->box, origin, point)
-                                         : from_trunk(&solid->trunk->shape, origin, point);
+    if (solid->kind == FW_HIT_BLOCK)
+        return from_block(solid->place, solid->box, origin, point);
+    if (solid->kind == FW_HIT_TREE)
+        return from_trunk(&solid->trunk->shape, origin, point);
+    return solid->prop && !solid->prop->mesh ? from_prop_box(solid->prop, origin, point)
+                                             : from_triangle(solid->corners, origin, point);
 }
 
 typedef struct sweeping {
@@ -131,6 +157,8 @@ static bool meet(void *user, const fwi_solid *solid)
     s->hit.fixture = fwi_id_is_fixture(s->hit.tree);
     if (solid->kind == FW_HIT_BLOCK)
         s->hit.place = solid->place;
+    if (solid->prop)
+        fwi_prop_shape_name(solid->prop, &s->hit);
     return true;
 }
 
@@ -233,11 +261,26 @@ static double unbury(fw_collider *c, fw_vec3 centre, double radius)
     return y == first ? centre.y : (double)y + fwi_min(radius, 0.5);
 }
 
+static bool rise_out_of_mesh(void *user, const fwi_prop_shape *shape)
+{
+    fw_vec3 *centre = user;
+    if (!shape->mesh)
+        return true;
+    for (int n = 0; n < MOST_RISE && fwi_prop_shape_contains(shape, *centre); n++) {
+        fwi_line up = {*centre, {0, 1, 0}, .length = shape->bounds.high.y - centre->y + 1};
+        fw_hit surface;
+        centre->y += (fwi_prop_shape_cut(shape, &up, &surface) ? up.length : 0) + 100 * SLOP;
+    }
+    return true;
+}
+
 fw_vec3 fwi_sphere_escape(fw_collider *c, fw_vec3 centre, double radius, double clearance)
 {
     /* A corner has three sides to be pushed from. A gap that is too narrow has no way out. */
     for (int push = 0; push < 4; push++) {
         centre.y = unbury(c, centre, radius + clearance);
+        if (c->has_props)
+            (void)fwi_shapes_visit(c, &(fwi_bounds){centre, centre}, rise_out_of_mesh, &centre);
         probing p = {centre, {.distance = radius - 4 * SLOP}};
         visit_around(c, centre, centre, radius, probe, &p);
         if (fwi_is_zero(p.nearest.normal))

@@ -1,4 +1,4 @@
-/* Spheres against the ground, blocks and trunks. */
+/* Spheres against the ground, blocks, trunks and props. */
 #ifndef FWI_SWEEP_H
 #define FWI_SWEEP_H
 

@@ -11,6 +11,7 @@
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 #include "world/lifetime.h"
+#include "world/props/props.h"
 #include "world/world_keys.h"
 
 typedef struct world_storage {
@@ -39,6 +40,7 @@ static void free_world(fw_world *world)
 {
     fwi_flora_destroy(world->flora, &world->desc->allocator);
     fwi_edits_destroy(world->edits);
+    fwi_props_destroy(world->props);
     fwi_derived_cache_destroy(world->derived);
     fwi_footprint_cache_destroy(world->footprints);
     fwi_registry_destroy(world->registry);
@@ -77,7 +79,8 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     world->simd = !resolved.no_simd && fwi_cpu_has_simd();
 
     world->edits = fwi_edits_create(world);
-    if (!world->edits)
+    world->props = fwi_props_create(&world->desc->allocator);
+    if (!world->edits || !world->props)
         result = FWI_NO_MEMORY(error, "the world");
     if (result == FW_OK)
         result = fwi_generator_create(world->desc, world->simd, &world->generator, error);

@@ -1,6 +1,6 @@
 /*
- * A world's insides. Only the edits change after fw_world_create(). The struct is a small handle to
- * the large parts, so that a snapshot can hold a copy of it.
+ * A world's insides. Only the edits and the props change after fw_world_create(). The struct is a
+ * small handle to the large parts, so that a snapshot can hold a copy of it.
  */
 #ifndef FWI_WORLD_H
 #define FWI_WORLD_H
@@ -24,6 +24,7 @@ struct fw_world {
     fwi_flora *flora;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
+    struct fw_props *props;
     struct fwi_footprint_cache *footprints; /* this and the next are NULL for smooth ground */
     struct fwi_derived_cache *derived;
     struct fwi_lifetime *lifetime;

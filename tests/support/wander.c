@@ -1,6 +1,7 @@
 #include "support/wander.h"
 
 #include "base/hash.h"
+#include "support/house.h"
 
 static double between(uint64_t dice, unsigned which, double low, double high)
 {
@@ -88,4 +89,52 @@ uint64_t hash_tumbling(const fw_world *world, fw_collider *collider)
         hash = hash_vector(hash_vector(hash, body.position), body.velocity);
     fw_bodies_destroy(bodies);
     return result ? 0 : hash;
+}
+
+static bool add_village(const fw_world *world, bool backwards)
+{
+    enum { PROPS = 60 };
+    fw_prop_mesh *mesh;
+    fw_result result = fw_prop_mesh_create(house_model(), NULL, &mesh, NULL);
+    for (uint32_t n = 0; !result && n < PROPS; n++) {
+        const uint32_t i = backwards ? PROPS - 1 - n : n;
+        const uint64_t dice = fwi_hash(4, i);
+        const fw_prop prop = {
+            somewhere(world, fwi_mix(dice), 16, 0.2),
+            between(dice, 0, 0, 360),
+            {between(dice, 1, 0.1, 3), between(dice, 2, 0.1, 2), between(dice, 3, 0.1, 3)},
+            .mesh = i % 10 ? NULL : mesh};
+        result = fw_props_add(fw_world_props(world), &prop, NULL, NULL);
+    }
+    fw_prop_mesh_release(mesh);
+    return result == FW_OK;
+}
+
+uint64_t hash_among_props(const fw_world *world, fw_collider *collider, bool backwards)
+{
+    enum { CROWD = 12, TICKS = 900 };
+    static const fw_mover_desc kinds[3] = {{.swims = true}, {.radius = 0.6}, {.flies = true}};
+    fw_mover movers[CROWD];
+    fw_pusher pushers[CROWD];
+    uint64_t hash = 1;
+    bool ok = add_village(world, backwards);
+    for (uint32_t tick = 0; ok && tick < TICKS; tick++) {
+        for (uint32_t i = 0; ok && i < CROWD; i++) {
+            if (tick % 150 == 0)
+                movers[i] = (fw_mover){.position = somewhere(world, fwi_hash(i, tick), 10, 3)};
+            pushers[i] = (fw_pusher){&movers[i], &kinds[i % 3], .mass = 1 + i};
+            const fw_mover_input input = gait_input(i, tick);
+            ok = !fw_mover_step(collider, pushers[i].desc, &input, TICK, &movers[i], NULL);
+            hash = hash_vector(hash_vector(hash, movers[i].position), movers[i].velocity);
+            hash = fwi_hash(fwi_hash(hash, movers[i].stance), movers[i].crouching);
+        }
+        fw_hit hit;
+        const fw_ray ray = {
+            somewhere(world, tick, 16, 4), {1, -0.1, 0.4}, 20, .radius = tick % 30 ? 0 : 0.2};
+        ok = ok && !fw_movers_push(collider, pushers, CROWD, NULL) &&
+             !fw_world_ray(world, &ray, &hit, NULL);
+        hash = ok ? hash_vector(hash_vector(hash, hit.position), hit.normal) : 0;
+    }
+    const uint64_t bodies = ok ? hash_tumbling(world, collider) : 0;
+    return bodies ? fwi_hash(hash, bodies) : 0;
 }

@@ -22,4 +22,10 @@ uint64_t hash_wandering(const fw_world *world, fw_collider *collider, uint32_t t
 /* Of the contacts and the last states of a shower of bodies. 0 if a call fails. */
 uint64_t hash_tumbling(const fw_world *world, fw_collider *collider);
 
+/*
+ * Adds houses and boxes around the origin, in either order, and hashes a crowd with every gait,
+ * some rays and a shower of bodies among them. 0 if a call fails.
+ */
+uint64_t hash_among_props(const fw_world *world, fw_collider *collider, bool backwards);
+
 #endif

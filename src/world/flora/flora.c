@@ -7,6 +7,7 @@
 #include "gen/salts.h"
 #include "world/flora/block_trees.h"
 #include "world/flora/species_keys.h"
+#include "world/flora/species_solids.h"
 #include "world/world.h"
 
 static fw_result check(const fw_trees_desc *trees, fw_error *error)
@@ -99,7 +100,17 @@ static fw_result settle(fw_world *world, uint32_t i, fw_error *error)
     const fw_result result = give_model(world, i, error);
     species->height = desc->height;
     species->radius = result ? 0 : desc->height * flora->models[species->model]->radius;
-    return result;
+    return result ? result : fwi_species_make_solid(world, species, error);
+}
+
+/* How far from its axis a species is solid, at scale 1. */
+static double solid_radius(const fwi_species *species)
+{
+    if (!fwi_species_is_prop(species))
+        return species->desc->trunk_radius;
+    const fwi_bounds *box = &species->box;
+    const double x = fwi_max(box->high.x, -box->low.x), z = fwi_max(box->high.z, -box->low.z);
+    return species->height * sqrt(x * x + z * z);
 }
 
 static void widen(fwi_reach *reach, const fwi_species *species, double scale)
@@ -107,7 +118,7 @@ static void widen(fwi_reach *reach, const fwi_species *species, double scale)
     scale = species->desc->voxels ? 1 : scale;
     reach->height = fwi_max(reach->height, species->height * scale);
     reach->radius = fwi_max(reach->radius, species->radius * scale);
-    reach->trunk = fwi_max(reach->trunk, species->desc->trunk_radius * scale);
+    reach->trunk = fwi_max(reach->trunk, solid_radius(species) * scale);
 }
 
 /* Any species may be planted among the trees, at up to its greatest scale. */
@@ -116,8 +127,10 @@ static void find_reaches(fwi_flora *flora)
     for (uint32_t i = 0; i < flora->species_count; i++) {
         const fwi_species *species = &flora->species[i];
         widen(&flora->reaches[species->stand], species, species->desc->max_scale);
-        widen(&flora->reaches[0], species,
-              fwi_max(species->desc->max_scale, flora->listed.largest[i]));
+        const double largest = fwi_max(species->desc->max_scale, flora->listed.largest[i]);
+        widen(&flora->reaches[0], species, largest);
+        if (fwi_species_is_prop(species))
+            flora->solid_reach = fwi_max(flora->solid_reach, solid_radius(species) * largest);
     }
 }
 
@@ -155,6 +168,8 @@ void fwi_flora_destroy(fwi_flora *flora, const fw_allocator *allocator)
 {
     for (uint32_t i = 0; i < flora->model_count; i++)
         fwi_free(*allocator, flora->models[i]);
+    for (uint32_t i = 0; i < flora->species_count; i++)
+        fw_prop_mesh_release(flora->species[i].mesh);
     fwi_listed_destroy(&flora->listed, allocator);
     fwi_flora_free_arrays(flora->arrays, allocator);
 }

@@ -6,6 +6,7 @@
 
 #include "assets/model/model.h"
 #include "world/flora/listed_trees.h"
+#include "world/props/prop_mesh.h"
 
 /* How far a trunk is sunk into smooth ground, so that no side of it floats on a slope. */
 #define FWI_TREE_SINK 0.15
@@ -34,6 +35,10 @@ typedef struct fwi_species {
     double height, radius; /* at scale 1, as it is built: of its model, or in blocks */
     uint16_t far_block;    /* for its canopy; air if it makes none */
     uint16_t blocks[256];  /* for the colours of its voxels */
+
+    fw_collision collision; /* as chosen; never FW_COLLISION_AUTO on smooth ground */
+    fwi_bounds box;         /* of its model, if that is solid as a box or a mesh */
+    fw_prop_mesh *mesh;
 } fwi_species;
 
 /*
@@ -48,7 +53,8 @@ typedef struct fwi_stand {
 
 /* The largest size of any plant in a stand, in metres. */
 typedef struct fwi_reach {
-    double height, radius, trunk;
+    double height, radius;
+    double trunk; /* how far from its axis it is solid */
 } fwi_reach;
 
 /* `altitude` is `(height - from) * scale`: 0 at the lowest trees and 1 at the highest. */
@@ -67,6 +73,7 @@ typedef struct fwi_flora {
         uint32_t centre, ring; /* species, or FW_MAX_SPECIES for none */
     } props[FW_MAX_SITE_KINDS];
 
+    double solid_reach; /* from the axis, of the species that are boxes or meshes; 0 with none */
     fwi_tree_belt belt;
     double max_gradient; /* rise over run */
     fwi_listed_trees listed;
@@ -98,6 +105,7 @@ uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash);
 
 /* In flora_desc.c. Checks the description's arrays, copies them, and fills in their defaults. */
 fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error);
+double fwi_usual_trunk_radius(fwi_shape shape, double height);
 void fwi_flora_free_arrays(struct fwi_flora_arrays *kept, const fw_allocator *allocator);
 
 #endif

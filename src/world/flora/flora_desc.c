@@ -37,6 +37,11 @@ static const struct shape_default {
     [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false}, [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
     [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true}};
 
+double fwi_usual_trunk_radius(fwi_shape shape, double height)
+{
+    return shape_defaults[shape].trunk * height;
+}
+
 static fw_result keep_name(const char **name, name_text room, const char *what, fw_error *error)
 {
     const char *text = *name ? *name : "";
@@ -119,7 +124,8 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
                        ? s->min_scale
                        : fwi_min(trees->min_scale, s->max_scale > 0 ? s->max_scale : 4);
     s->max_scale = s->max_scale > 0 ? s->max_scale : fwi_max(trees->max_scale, s->min_scale);
-    s->trunk_radius = s->trunk_radius > 0 ? s->trunk_radius : defaults->trunk * s->height;
+    s->trunk_radius =
+        s->trunk_radius > 0 ? s->trunk_radius : fwi_usual_trunk_radius(*out_shape, s->height);
     s->rigid |= defaults->rigid;
     s->passable |= *out_shape == FWI_SHAPE_GRASS;
     if (defaults->share > 0 && s->spacing == 0) {

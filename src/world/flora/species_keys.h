@@ -11,6 +11,8 @@
 #define SITE(field, kind)                                                                          \
     .name = #field, .offset = offsetof(fw_site_desc, field), .type = FWI_KEY_##kind
 
+static const char *const fwi_collision_names[] = {"auto", "trunk", "box", "mesh", NULL};
+
 static const fwi_key fwi_species_keys[] = {
     {SPECIES(height, NUMBER), .min = 0.1, .max = 200},
     {SPECIES(min_scale, NUMBER), .min = 0.1, .max = 4},
@@ -27,6 +29,7 @@ static const fwi_key fwi_species_keys[] = {
     {SPECIES(highest, LEVEL), .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT},
     {SPECIES(min_slope, NUMBER), .min = 0, .max = 90},
     {SPECIES(max_slope, NUMBER), .min = 1, .max = 90, .fallback = 90},
+    {SPECIES(collision, CHOICE), .choices = fwi_collision_names},
 };
 
 static const fwi_key fwi_site_keys[] = {
