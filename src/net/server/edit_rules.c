@@ -26,9 +26,10 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
                                    const fw_edit *e)
 {
     const fw_world *world = rules->world;
-    const double reach = rules->reach, height = editor->gait.height;
+    const double reach = rules->reach;
+    const fw_mover *mover = &editor->player.mover;
     const fw_vec3 head =
-        fwi_along(editor->player.mover.position, (fw_vec3){0, 0.9, 0}, height > 0 ? height : 1.8);
+        fwi_along(mover->position, (fw_vec3){0, 1, 0}, fw_mover_eye_height(&editor->gait, mover));
     bool near;
     if (e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL) {
         const fw_block_box b =

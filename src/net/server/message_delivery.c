@@ -4,7 +4,9 @@ enum {
     BUSY_OUTBOX_BYTES = 4 << 20,
     MAX_OUTBOX_BYTES = 16 << 20,
     DATAGRAM_BYTES_PER_TICK = 64 * 1024,
-    DATAGRAM_OVERHEAD = 64, /* of the encryption and the transport */
+    DATAGRAM_OVERHEAD = 64,            /* of the encryption and the transport */
+    FRAGMENT_BYTES_PER_TICK = 1 << 20, /* for all players together */
+    MAX_SHARE_BYTES = 128 * 1024,
     MIN_BYTES_UNDER_WAY = 16 * 1024
 };
 
@@ -92,17 +94,25 @@ fw_result fwi_deliver(const fwi_sessions *sessions, fwi_recipients recipients,
                : add_to_outboxes(&list, sessions->allocator, message, error);
 }
 
+size_t fwi_delivery_share(const fwi_sessions *sessions)
+{
+    uint32_t waiting = 0;
+    FWI_EACH_PLAYER (sessions, session)
+        waiting += !fwi_outbox_is_empty(&session->outbox);
+    return fwi_minu(FRAGMENT_BYTES_PER_TICK / fwi_maxu(waiting, 1), MAX_SHARE_BYTES);
+}
+
 /*
  * Whatever follows in the stream waits behind the fragments. So no more are under way than the
  * client has lately taken in half a second, but one always goes, so that records cannot starve
  * them.
  */
-void fwi_delivery_add_fragments(fwi_session *session)
+void fwi_delivery_add_fragments(fwi_session *session, size_t share)
 {
     const fwi_peer *peer = &session->peer;
-    const uint64_t most = peer->window - FWI_MIN_WINDOW + MIN_BYTES_UNDER_WAY;
-    const uint64_t backlog = fwi_link_backlog(&peer->link);
-    const uint64_t room = most > backlog + FWI_FRAGMENT_BYTES ? most - backlog : FWI_FRAGMENT_BYTES;
+    const double most = (double)(peer->window - FWI_MIN_WINDOW + MIN_BYTES_UNDER_WAY);
+    const size_t room = (size_t)fwi_max(
+        fwi_min(most - (double)fwi_link_backlog(&peer->link), (double)share), FWI_FRAGMENT_BYTES);
     const fwi_writer *items = &session->updates.others;
     for (const size_t start = items->size;
          !fwi_outbox_is_empty(&session->outbox) && !items->failed && items->size - start < room;)

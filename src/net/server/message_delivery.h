@@ -15,7 +15,10 @@ typedef struct fwi_recipients {
 fw_result fwi_deliver(const fwi_sessions *sessions, fwi_recipients recipients,
                       const fw_message *message, fwi_writer *scratch, fw_error *error);
 
+/* The bytes of fragments that each player may get in this tick, so that the tick stays short. */
+size_t fwi_delivery_share(const fwi_sessions *sessions);
+
 /* Adds as many fragments to the next update as the player's connection can take without delay. */
-void fwi_delivery_add_fragments(fwi_session *session);
+void fwi_delivery_add_fragments(fwi_session *session, size_t share);
 
 #endif

@@ -10,10 +10,11 @@ enum { POSITION_KEY_BYTES = 64, POSITION_TEXT_BYTES = 256, POSITION_NUMBERS = 5 
 
 #define PLAIN_CHARACTERS "0123456789e+- "
 
-/* Guests have keys of their own, so that no guest overwrites an owner's position. */
-static const char *position_key(bool is_guest, const char *name, char out[POSITION_KEY_BYTES])
+/* Guests have keys of their own, so that no guest gets or overwrites an owner's position. */
+static const char *position_key(const fw_player *player, char out[POSITION_KEY_BYTES])
 {
-    (void)snprintf(out, POSITION_KEY_BYTES, "farwood.%s.%s", is_guest ? "guest" : "player", name);
+    (void)snprintf(out, POSITION_KEY_BYTES, "farwood.%s.%s", *player->key ? "player" : "guest",
+                   player->name);
     return out;
 }
 
@@ -34,12 +35,12 @@ static void replace_points(const char *text, const char *point, size_t point_siz
     *out = '\0';
 }
 
-static bool recall_position(const fw_storage *storage, bool is_guest, fw_player *player)
+void fwi_position_restore(const fw_storage *storage, fw_player *player)
 {
     char key[POSITION_KEY_BYTES], stored[POSITION_TEXT_BYTES] = "";
-    if (storage->get(storage->user, position_key(is_guest, player->name, key), stored,
-                     sizeof stored - 1, &(size_t){0}, NULL) != FW_OK)
-        return false;
+    if (storage->get(storage->user, position_key(player, key), stored, sizeof stored - 1,
+                     &(size_t){0}, NULL) != FW_OK)
+        return;
     char half[8], local[POSITION_TEXT_BYTES * sizeof half], *rest = local;
     (void)snprintf(half, sizeof half, "%.1f", 0.5);
     replace_points(stored, half + 1, strcspn(half + 1, "5"), local);
@@ -48,19 +49,11 @@ static bool recall_position(const fw_storage *storage, bool is_guest, fw_player 
         const char *start = rest;
         n[i] = strtod(start, &rest);
         if (rest == start || !(fabs(n[i]) <= FW_MAX_COORDINATE))
-            return false;
+            return;
     }
     player->mover.position = (fw_vec3){n[0], n[1], n[2]};
     player->yaw = n[3];
     player->pitch = n[4];
-    return true;
-}
-
-/* A guest's name has no owner, so a player's position under it was left to whoever comes next. */
-void fwi_position_restore(const fw_storage *storage, fw_player *player)
-{
-    if (*player->key || !recall_position(storage, true, player))
-        (void)recall_position(storage, false, player);
 }
 
 fw_result fwi_position_store(const fw_storage *storage, const fw_player *player, fw_error *error)
@@ -70,6 +63,5 @@ fw_result fwi_position_store(const fw_storage *storage, const fw_player *player,
     (void)snprintf(local, sizeof local, "%.17g %.17g %.17g %.17g %.17g", at.x, at.y, at.z,
                    player->yaw, player->pitch);
     replace_points(local, ".", 1, stored);
-    return storage->put(storage->user, position_key(!*player->key, player->name, key), stored,
-                        strlen(stored), error);
+    return storage->put(storage->user, position_key(player, key), stored, strlen(stored), error);
 }

@@ -51,7 +51,7 @@ void fwi_sender_send_update(fwi_sender *sender, const fwi_sessions *sessions, fw
         add_gait(session);
         add_values(sender->accounts, sessions, session);
         fwi_inbox_acknowledge(&session->inbox, &session->updates);
-        fwi_delivery_add_fragments(session);
+        fwi_delivery_add_fragments(session, sender->fragment_share);
     }
     fwi_update_send(&session->updates, &session->peer, now, &sender->scratch, sender->compressor);
     fwi_peer_flush(&session->peer);
@@ -73,6 +73,7 @@ static void send_state(fwi_sender *sender, fwi_session *session, uint64_t tick)
 
 void fwi_sender_tick(fwi_sender *sender, const fwi_sessions *sessions, uint64_t tick, double now)
 {
+    sender->fragment_share = fwi_delivery_share(sessions);
     fwi_broadcast_collect(&sender->broadcast, sessions);
     FWI_EACH_PLAYER (sessions, session) {
         const bool due = fwi_update_take_due(&session->updates, tick);

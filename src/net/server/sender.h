@@ -9,6 +9,7 @@ typedef struct fwi_sender {
     ZSTD_CCtx *compressor;
     fwi_writer scratch;
     double flushed_at;
+    size_t fragment_share; /* as of the last tick */
     bool needs_flush;      /* a link has messages that need not wait for the next tick */
     uint64_t queued_bytes; /* for all clients, as of the last flush */
     fwi_player_broadcast broadcast;
