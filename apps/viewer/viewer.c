@@ -154,6 +154,15 @@ static bool hold_frame_rate(viewer *v, double elapsed, fw_error *error)
     return true;
 }
 
+/* The hour goes by whole minutes, since each move of the sun has the shadow maps drawn again. */
+static void follow_clock(viewer *v)
+{
+    fw_clock clock;
+    v->follows_clock &= v->scene.hour == v->followed_hour; /* the panel's slider takes over */
+    if (v->follows_clock && fw_client_clock(v->play.connection.remote.client, &clock))
+        v->scene.hour = v->followed_hour = floor(clock.hour * 60) / 60;
+}
+
 bool viewer_frame(viewer *v, double elapsed, fw_error *error)
 {
     const double seconds = fmin(elapsed, v->play.connection.address ? 1 : 0.25);
@@ -167,6 +176,7 @@ bool viewer_frame(viewer *v, double elapsed, fw_error *error)
     v->panel.restart = false;
     v->input.typing |= v->picker.is_open;
     play_step(&v->play, input_read(&v->input, seconds), seconds);
+    follow_clock(v);
     play_edits_repeat(&v->play, &v->input, seconds);
     play_edits_outline(&v->play, &v->scene.outline);
     if (v->shooting) /* a plain screenshot shows only the world */
@@ -218,7 +228,8 @@ bool viewer_open(viewer *v, const arguments *args, const pose *start,
     v->first_fov = own->fov = args->values[OPTION_FOV] ? start->camera.fov : own->fov;
     v->input.preferences = v->play.preferences = own;
     v->play.controls = (controls){*start, .throttle = 1, .boom = 5};
-    v->scene.hour = start->hour;
+    v->scene.hour = v->followed_hour = start->hour;
+    v->follows_clock = !args->values[OPTION_HOUR];
     v->scene.baseline.renderers = baselines;
 
     /*

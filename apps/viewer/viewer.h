@@ -19,7 +19,8 @@ typedef struct viewer {
     icon_cache icons;
     world_loader world_loader;
     double own_fov, first_fov; /* the user's preference, and the value at the start */
-    bool helping, quitting;
+    double followed_hour;      /* the last that was taken from the server's clock */
+    bool follows_clock, helping, quitting;
     bool shooting, shooting_panel;
     bool unattended; /* another window has the focus, so the desktop may slow this one down */
     bool warned;     /* the player has been told that the edits cannot be saved */
