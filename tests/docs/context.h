@@ -38,9 +38,8 @@ extern fw_client_input input;
 extern fw_vec3 eye, forward, bow, aim, place;
 extern double x, z, yaw, pitch, seconds;
 extern size_t count;
-extern uint64_t commit, mark;
 extern uint32_t archer, width, height;
-extern bool space_is_down, time_to_commit;
+extern bool space_is_down;
 extern int my_profiler;
 
 int fail(const char *message);

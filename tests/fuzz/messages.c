@@ -151,22 +151,58 @@ static void start_client(ends *e, bool greeted)
     assert_ok(fw_client_create(&desc, &e->client, NULL));
 }
 
+/* The host of a small game. It reads all that it is given, and so a seed has every kind of item. */
+static void host_a_game(fw_server *server)
+{
+    for (fw_event event; fw_server_poll(server, &event);) {
+        const uint32_t id = event.player.id;
+        const fw_message *message = &event.message;
+        assert_true(event.seen_at >= 0 && event.seen_at <= (MOST_TICKS + 4) * FWI_STEP_SECONDS);
+        if (event.kind == FW_EVENT_JOINED) {
+            (void)fw_server_set_gait(server, id, &(fw_mover_desc){.speed = 3}, NULL);
+            (void)fw_server_set_clock(server, &(fw_clock){9, 1, 60}, NULL);
+        } else if (event.kind == FW_EVENT_MESSAGE) {
+            (void)fw_server_send_all(server, message, NULL);
+            (void)fw_server_set_value(server, id, "said", message->bytes, message->size % 16,
+                                      (fw_audience)(message->kind % 3), NULL);
+        }
+    }
+}
+
+static void read_the_game(fw_client *client)
+{
+    static uint8_t bytes[FW_MAX_GAME_MESSAGE];
+    for (fw_event event; fw_client_poll(client, &event);) {
+        if (event.kind == FW_EVENT_MESSAGE)
+            memcpy(bytes, event.message.bytes, event.message.size);
+        assert_true(fw_client_value(client, 1, "said", bytes, sizeof bytes) <= FW_MAX_VALUE);
+    }
+    fw_clock clock;
+    assert_true(!fw_client_clock(client, &clock) || (clock.hour >= 0 && clock.hour < 24));
+}
+
 static void tick(ends *e)
 {
-    const fw_client_input input = {.mover = {.move = {0.5, 0, 0}}, .yaw = 30};
+    const fw_client_input input = {.mover = {.move = {0.5, 0, 0}, .crouch = true}, .yaw = 30};
     fw_error error = {""};
     if (e->client)
         accepted(e->result = fw_client_update(e->client, &input, FWI_STEP_SECONDS, &error), &error);
     if (e->server)
         (void)fw_server_update(e->server, FWI_STEP_SECONDS);
+    read_the_game(e->client);
+    host_a_game(e->server);
 }
 
 /* The same ones in each run, so that the server's answers in a seed have something to answer. */
-static void edit_a_little(ends *e, int tick_number)
+static void act_a_little(ends *e, int tick_number)
 {
     const fw_world *world = e->client ? fw_client_world(e->client) : NULL;
     if (!world || tick_number % 4)
         return;
+    static const uint8_t said[1030] = "hello";
+    const fw_message messages[] = {
+        {1, said, 6, false}, {2, said, 9, true}, {5, said, sizeof said, false}};
+    (void)fw_client_send(e->client, messages + tick_number / 4 % 3, NULL);
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
     const fw_edit of_ground[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
                                  {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
@@ -210,7 +246,7 @@ static bool replay(bool to_server, const uint8_t *bytes, size_t size)
         if (kind && there) {
             deliver(p, kind, packet, there);
         } else {
-            edit_a_little(&e, ticks++);
+            act_a_little(&e, ticks++);
             tick(&e);
         }
     }
@@ -238,7 +274,7 @@ static void record(bool to_server, seed_sink add)
         p->session = &session;
         fwi_put_fixed(&session, ground, 1);
         for (int ticks = -1; ticks < 24; ticks++) {
-            edit_a_little(&e, ticks);
+            act_a_little(&e, ticks);
             if (ticks >= 0 && !to_server)
                 deliver(p, 0, (const uint8_t *)"", 0);
             tick(&e);

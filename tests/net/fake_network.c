@@ -10,7 +10,7 @@ fw_world_desc meadow(fw_ground ground)
                            .trees = {.density = 1, .min_chance = 0.3, .height = 7, .clearing = 5}};
 }
 
-static void post(network *w, event_queue *to, fw_peer_event event, bool reliable)
+static void post_once(network *w, event_queue *to, fw_peer_event event, bool reliable)
 {
     double due = w->now + w->lag;
     while (random_between(&w->dice, 0, 1) < w->loss) {
@@ -18,6 +18,8 @@ static void post(network *w, event_queue *to, fw_peer_event event, bool reliable
             return;
         due += 2 * w->lag + 0.05;
     }
+    if (reliable && w->bandwidth > 0)
+        due = fmax(due, to->last_reliable) + (double)event.size / w->bandwidth;
     due = reliable ? (to->last_reliable = fmax(due, to->last_reliable))
                    : due + random_between(&w->dice, 0, w->lag / 4);
     delayed_event *p = malloc(sizeof *p + event.size), **link = &to->first;
@@ -31,6 +33,13 @@ static void post(network *w, event_queue *to, fw_peer_event event, bool reliable
     p->next = *link;
     *link = p;
     to->queued += event.size;
+}
+
+static void post(network *w, event_queue *to, fw_peer_event event, bool reliable)
+{
+    post_once(w, to, event, reliable);
+    if (!reliable && w->doubling > 0 && random_between(&w->dice, 0, 1) < w->doubling)
+        post_once(w, to, event, false);
 }
 
 static bool take(network *w, event_queue *from, fw_peer_event *out)
@@ -197,6 +206,21 @@ network *network_open(fw_world *world, fw_server_desc desc)
     return w;
 }
 
+static bool start_on_floor(void *user, fw_player *player)
+{
+    (void)user;
+    player->mover.position = (fw_vec3){0.5, FLOOR + 1, 0.5};
+    return true;
+}
+
+network *open_floor(fw_server_desc desc)
+{
+    fw_world *world = make_world(meadow(FW_GROUND_BLOCKS));
+    fill_with(world, box_from(-4, FLOOR, -4, 4, FLOOR, 4), "stone");
+    desc.hooks.admit = start_on_floor;
+    return network_open(world, desc);
+}
+
 void network_kill_server(network *w)
 {
     for (endpoint *s = w->endpoints; s < w->endpoints + w->endpoint_count; s++)
@@ -257,6 +281,22 @@ void network_run(network *w, int ticks)
         if (w->server)
             (void)fw_server_update(w->server, 1.0 / FW_TICK_RATE);
     }
+}
+
+fw_event next_on_server(const network *w, fw_event_kind kind)
+{
+    for (fw_event event; fw_server_poll(w->server, &event);)
+        if (event.kind == kind)
+            return event;
+    FAIL("the server has no event of kind %d", kind);
+}
+
+fw_event next_on_client(const endpoint *s, fw_event_kind kind)
+{
+    for (fw_event event; fw_client_poll(s->client, &event);)
+        if (event.kind == kind)
+            return event;
+    FAIL("the client has no event of kind %d", kind);
 }
 
 static bool is_another(void *user, const fw_player *player)

@@ -46,6 +46,8 @@ typedef struct network {
     fw_world *world;
     fw_server *server;
     double now, lag, loss; /* seconds, each way; a reliable message that is lost comes late */
+    double doubling;       /* the chance that a datagram comes twice */
+    double bandwidth;      /* reliable bytes a second, to the server and to each client; 0 is any */
     uint64_t dice;
     event_queue in;
     delayed_event *held;
@@ -102,6 +104,19 @@ static inline const fw_player *self_of(const endpoint *s)
 {
     return fw_client_players(s->client, &(size_t){0});
 }
+
+static inline uint32_t id_of(const endpoint *s)
+{
+    return self_of(s)->id;
+}
+
+/* The next event of that kind, which must be there. Those before it are dropped. */
+fw_event next_on_server(const network *w, fw_event_kind kind);
+fw_event next_on_client(const endpoint *s, fw_event_kind kind);
+
+/* A server whose players start on a stone floor of 9 by 9 blocks, far above a meadow. */
+enum { FLOOR = 40 };
+network *open_floor(fw_server_desc desc);
 
 /* An `admit` hook that starts everyone near the origin, on the world that is its `user`. */
 bool start_at_origin(void *world, fw_player *player);

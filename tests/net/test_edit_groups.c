@@ -4,23 +4,6 @@
 #include "net/client/client.h"
 #include "support/data_model.h"
 
-enum { FLOOR = 40 }; /* the player stands on it, far above the meadow */
-
-static bool start_on_floor(void *user, fw_player *player)
-{
-    (void)user;
-    player->mover.position = (fw_vec3){0.5, FLOOR + 1, 0.5};
-    return true;
-}
-
-static network *open_floor(fw_server_desc desc)
-{
-    fw_world *world = make_world(meadow(FW_GROUND_BLOCKS));
-    fill_with(world, box_from(-4, FLOOR, -4, 4, FLOOR, 4), "stone");
-    desc.hooks.admit = start_on_floor;
-    return network_open(world, desc);
-}
-
 static fw_result send_door(const endpoint *s, int32_t x)
 {
     const fw_edit halves[] = {

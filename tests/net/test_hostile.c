@@ -148,6 +148,136 @@ TEST(no_area_that_a_client_asks_for_harms_the_server)
     network_close(w);
 }
 
+static void queue_fragment(const endpoint *s, uint64_t message_size, uint64_t after_input,
+                           size_t size)
+{
+    static const uint8_t zeros[FWI_FRAGMENT_BYTES + 1];
+    fwi_connection *c = &s->client->connection;
+    fwi_writer *out = fwi_connection_begin_message(c, FWI_MESSAGE_FRAGMENT);
+    if (message_size > 0) { /* it is the first */
+        fwi_put_count(out, message_size);
+        fwi_put_count(out, 0);
+        fwi_put_count(out, after_input);
+        fwi_put_count(out, UINT64_MAX); /* it claims to have seen the far future */
+    }
+    fwi_put_bytes(out, zeros, size);
+    fwi_connection_queue_message(c);
+}
+
+static void send_too_large_a_message(const endpoint *s)
+{
+    queue_fragment(s, FW_MAX_GAME_MESSAGE + 1, 0, FWI_FRAGMENT_BYTES);
+}
+
+static void send_more_than_announced(const endpoint *s)
+{
+    queue_fragment(s, 5, 0, 6);
+}
+
+static void send_too_short_a_fragment(const endpoint *s)
+{
+    queue_fragment(s, 5000, 0, FWI_FRAGMENT_BYTES);
+    queue_fragment(s, 0, 0, 10);
+}
+
+static void send_too_large_a_datagram(const endpoint *s)
+{
+    static const uint8_t zeros[FWI_MAX_DATAGRAM_MESSAGE + 3];
+    fwi_link_send(&s->client->connection.link, FWI_PACKET_GAME_DATAGRAM, zeros, sizeof zeros);
+}
+
+static void flood_with_messages_whose_turn_never_comes(const endpoint *s)
+{
+    for (int n = 0; n < 600; n++)
+        queue_fragment(s, 1, UINT64_MAX, 1);
+}
+
+static void flood_with_bytes(const endpoint *s)
+{
+    enum { FRAGMENTS = FW_MAX_GAME_MESSAGE / FWI_FRAGMENT_BYTES };
+    for (int n = 0; n < 4 * FRAGMENTS; n++)
+        queue_fragment(s, n % FRAGMENTS ? 0 : FW_MAX_GAME_MESSAGE, 0, FWI_FRAGMENT_BYTES);
+}
+
+static void flood_with_datagrams(const endpoint *s)
+{
+    for (int n = 0; n < 1500; n++)
+        fwi_link_send(&s->client->connection.link, FWI_PACKET_GAME_DATAGRAM, "\0", 2);
+}
+
+TEST(a_malformed_oversized_or_flooding_message_drops_only_its_sender)
+{
+    const struct {
+        void (*misbehave)(const endpoint *s);
+        const char *reason;
+        bool has_whole_messages;
+    } cases[] = {{send_too_large_a_message, "makes no sense", false},
+                 {send_more_than_announced, "makes no sense", false},
+                 {send_too_short_a_fragment, "makes no sense", false},
+                 {send_too_large_a_datagram, "makes no sense", false},
+                 {flood_with_messages_whose_turn_never_comes, "too many messages", true},
+                 {flood_with_bytes, "too many messages", true},
+                 {flood_with_datagrams, "too many messages", true}};
+    network *w = network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    const endpoint *bystander = network_join(w, (fw_client_desc){0});
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const endpoint *s = network_join(w, (fw_client_desc){0});
+        (void)next_on_server(w, FW_EVENT_JOINED);
+        cases[i].misbehave(s);
+        assert_ok(fw_client_send(bystander->client, &(fw_message){.kind = 1}, NULL));
+        network_run(w, 3);
+        assert_int_equal(s->result, FW_ERROR_REFUSED);
+        assert_contains(s->error.message, cases[i].reason);
+        int counts[2] = {0};
+        for (fw_event event; fw_server_poll(w->server, &event);) {
+            counts[event.player.id == id_of(bystander)] += event.kind == FW_EVENT_MESSAGE;
+            assert_true(event.seen_at < w->now + 0.1);
+        }
+        assert_true((counts[0] > 0) == cases[i].has_whole_messages && counts[1] == 1);
+    }
+    network_close(w);
+}
+
+/* One valid item of each kind that carries the game's own state. */
+static void write_game_items(fwi_writer *out)
+{
+    fwi_put_fixed(out, FWI_ITEM_MESSAGE_RATES, 1);
+    fwi_put_double(out, 10);
+    fwi_put_double(out, 1e4);
+    fwi_put_bytes(out, (uint8_t[]){FWI_ITEM_RECEIVED, 0, 0, FWI_ITEM_VALUE, 1, 5}, 6);
+    fwi_value_write(&(fwi_player_value){"hp", (char[]){9, 9}, 2, FW_FOR_ALL}, out);
+    fwi_put_fixed(out, FWI_ITEM_CLOCK, 1);
+    fwi_clock_write(&(fw_clock){12, 3, 600}, out);
+    fwi_put_bytes(out, (uint8_t[]){FWI_ITEM_GAIT, 0}, 2);
+    fwi_mover_desc_write(&(fw_mover_desc){.speed = 3, .height = 1}, out);
+    fwi_put_bytes(out, (uint8_t[]){FWI_ITEM_FRAGMENT, 2, 7, 0, 0, 'h', 'i'}, 7);
+}
+
+TEST(no_message_value_clock_or_gait_of_a_server_harms_a_client)
+{
+    network *w = network_open(make_world(meadow(FW_GROUND_SMOOTH)), (fw_server_desc){0});
+    fw_client *c = network_join(w, (fw_client_desc){0})->client;
+    uint64_t dice = 4;
+    int refused = 0;
+    for (int n = 0; n < 5000; n++) {
+        fwi_writer *out = fwi_packet_begin(&c->connection.message);
+        write_game_items(out);
+        if (n > 0)
+            corrupt(out, &dice);
+        fwi_reader in = {out->buffer.data, out->size, false};
+        refused += fwi_game_read_update(&c->game, &in, &(bool){0}, NULL) != FW_OK || in.failed;
+        assert_true(n > 0 || refused == 0);
+        fwi_game_pass_time(&c->game, 1);
+        fwi_exchange_clear(&c->game.messages);
+        fw_clock clock;
+        assert_true(fw_client_clock(c, &clock) && clock.hour >= 0 && clock.hour < 24);
+        for (fw_event event; fw_client_poll(c, &event);)
+            assert_true(event.message.size < out->size);
+    }
+    assert_in_range(refused, 1000, 4500);
+    network_close(w);
+}
+
 TEST(guessing_passwords_is_slow)
 {
     network *w =
@@ -224,6 +354,8 @@ int main(void)
         cmocka_unit_test(no_message_of_a_client_harms_the_server_or_edits_beyond_its_reach),
         cmocka_unit_test(floods_forgeries_and_silence_end_only_that_connection),
         cmocka_unit_test(no_area_that_a_client_asks_for_harms_the_server),
+        cmocka_unit_test(a_malformed_oversized_or_flooding_message_drops_only_its_sender),
+        cmocka_unit_test(no_message_value_clock_or_gait_of_a_server_harms_a_client),
         cmocka_unit_test(guessing_passwords_is_slow),
         cmocka_unit_test(no_update_of_a_server_harms_a_client),
     };

@@ -23,6 +23,18 @@ TEST(a_null_server_is_reported)
     assert_null(server);
     assert_refused(fw_server_move(NULL, 1, &(fw_mover){0}, &error), &error, "the server is NULL");
     assert_refused(fw_server_kick(NULL, 1, "why", &error), &error, "the server is NULL");
+    const char *const null = "the server is NULL";
+    const fw_message message = {0};
+    assert_refused(fw_server_send(NULL, 1, &message, &error), &error, null);
+    assert_refused(fw_server_send_all(NULL, &message, &error), &error, null);
+    assert_refused(fw_server_send_near(NULL, (fw_vec3){0}, 1, &message, &error), &error, null);
+    assert_refused(fw_server_set_gait(NULL, 1, NULL, &error), &error, null);
+    assert_refused(fw_server_set_value(NULL, 1, "a", "", 1, FW_FOR_ALL, &error), &error, null);
+    assert_refused(fw_server_set_clock(NULL, &(fw_clock){0}, &error), &error, null);
+    assert_refused(fw_server_commit(NULL, &error), &error, null);
+    assert_true(!fw_server_poll(NULL, &(fw_event){0}) && !fw_server_gait(NULL, 1));
+    assert_true(!fw_server_player(NULL, 1, &(fw_player){0}) && fw_server_clock(NULL).hour == 0);
+    assert_int_equal(fw_server_value(NULL, 1, "a", NULL, 0), 0);
     assert_true(isnan(fw_server_update(NULL, 1)));
     assert_true(!fw_server_key(NULL) && !fw_server_roster(NULL) && fw_server_mark(NULL) == 0);
     assert_int_equal(fw_server_statistics(NULL).ticks, 0);
@@ -41,6 +53,9 @@ TEST(a_null_client_is_reported)
                    "the client is NULL");
     assert_refused(fw_client_edit(NULL, &edit, NULL, &error), &error, "the client is NULL");
     assert_true(!fw_client_world(NULL) && !fw_client_view_description(NULL));
+    assert_refused(fw_client_send(NULL, &(fw_message){0}, &error), &error, "the client is NULL");
+    assert_true(!fw_client_poll(NULL, &(fw_event){0}) && !fw_client_clock(NULL, &(fw_clock){0}));
+    assert_true(!fw_client_gait(NULL) && fw_client_value(NULL, 1, "a", NULL, 0) == 0);
     size_t count = 1;
     assert_true(!fw_client_players(NULL, &count) && count == 0);
     assert_false(fw_client_statistics(NULL).playing);

@@ -423,6 +423,26 @@ TEST(players_see_that_the_save_cannot_be_written_until_it_can)
     RUN_UNTIL(!stats(ann).save_failing && stats(ann).saved == 1);
 }
 
+static fw_clock clock_after_start(const char *options)
+{
+    start_server(options);
+    visitor *ann = join((fw_client_desc){0});
+    fw_clock clock;
+    assert_true(fw_client_clock(ann->client, &clock));
+    leave(ann);
+    assert_int_equal(stop_server(SIGTERM), 0);
+    return clock;
+}
+
+TEST(a_running_clock_keeps_its_hour_over_a_restart)
+{
+    const char *const options = "--from island --hour 20 --day-seconds 86400";
+    const fw_clock first = clock_after_start(options), second = clock_after_start("--hour 3");
+    assert_true(first.hour >= 20 && first.hour < 20.1 && second.day_seconds == 86400);
+    assert_true(second.hour > 20 && second.hour < 20.1);
+    assert_true(clock_after_start("--hour 3 --day-seconds 0").hour == 3);
+}
+
 TEST(an_idle_server_notices_that_its_save_was_deleted)
 {
     start_server("--from island");
@@ -531,6 +551,7 @@ int main(void)
         cmocka_unit_test_teardown(a_source_that_differs_from_the_save_gets_a_note, clear_up),
         cmocka_unit_test_teardown(players_see_that_the_save_cannot_be_written_until_it_can,
                                   clear_up),
+        cmocka_unit_test_teardown(a_running_clock_keeps_its_hour_over_a_restart, clear_up),
         cmocka_unit_test_teardown(an_idle_server_notices_that_its_save_was_deleted, clear_up),
         cmocka_unit_test_teardown(edits_that_cannot_be_saved_are_rescued_on_stopping, clear_up),
         cmocka_unit_test_teardown(bots_and_two_viewers_play_together, clear_up),
