@@ -19,6 +19,7 @@ static void report_session(const viewer *v, cJSON *report)
     cJSON_AddNumberToObject(report, "detail", v->scene.savings.detail);
     cJSON_AddNumberToObject(report, "resolution", v->scene.savings.resolution);
     cJSON_AddBoolToObject(report, "walking", p->was_walking);
+    cJSON_AddNumberToObject(report, "hour", v->scene.hour);
     cJSON_AddNumberToObject(report, "players_seen", p->connection.most_others);
     cJSON_AddItemToObject(report, "save",
                           *p->autosave.path ? cJSON_CreateString(p->autosave.path)

@@ -477,7 +477,7 @@ TEST(edits_that_cannot_be_saved_are_rescued_on_stopping)
 
 TEST(bots_and_two_viewers_play_together)
 {
-    start_server("--from island");
+    start_server("--from island --hour 7");
     char line[512];
     (void)snprintf(
         line, sizeof line,
@@ -490,7 +490,7 @@ TEST(bots_and_two_viewers_play_together)
     assert_true(number("joined") == 6 && number("desyncs") == 0 && number("lost") == 0);
     assert_true(number("edits") > 0 && number("bytes_per_client_s") > 0);
     run("cat v2.json #");
-    assert_true(number("players_seen") == 7);
+    assert_true(number("players_seen") == 7 && number("hour") == 7);
 }
 
 TEST(bots_take_a_password_from_a_pipe_and_fail_once_all_are_lost)
