@@ -37,6 +37,8 @@ const bench_scene bench_scenes[] = {
      bench_movers, 900, false},
     {"bodies", "1,000 and 10,000 bouncing spheres, against testing all pairs", bench_bodies, 60,
      false},
+    {"paths", "paths of 1 km from a cold cache, against a plain A* over the same cells",
+     bench_paths, 8, false},
     {"liquids", "springs, a flood and falling sand, against a plain queue of cells", bench_liquids,
      5, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},

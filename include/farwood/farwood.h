@@ -17,6 +17,7 @@
 #include <farwood/model.h>
 #include <farwood/mover.h>
 #include <farwood/noise.h>
+#include <farwood/paths.h>
 #include <farwood/props.h>
 #include <farwood/sim.h>
 #include <farwood/trees.h>

@@ -101,7 +101,8 @@ struct fw_collider {
     fwi_cache_entry **buckets;
     size_t bucket_mask, count;
     uint64_t bytes, budget;
-    fwi_cache_entry queue; /* the head of a circular list, whose `newer` is the oldest entry */
+    uint64_t sampling_work; /* all so far, in the units of fw_path_search() */
+    fwi_cache_entry queue;  /* the head of a circular list, whose `newer` is the oldest entry */
     fwi_cache_entry *latest[FWI_ENTRY_KINDS];
     fwi_buffer sampled, nearby;   /* of the entry being sampled; the trunks around a mover */
     fwi_buffer crowd, crowd_grid; /* of fw_movers_push() */
@@ -218,6 +219,13 @@ static inline uint16_t fwi_cached_block(fw_collider *c, int64_t x, int64_t y, in
     if (entry->any_shaped)
         return ((const uint16_t *)(entry + 1))[column * FWI_ENTRY_SIDE + fwi_in_entry(level)];
     return entry->columns[column].solid >> fwi_in_entry(level) & 1 ? FWI_STONE : FW_AIR;
+}
+
+/* Whether a block holds a liquid that gives off light, as lava does. Such a block is `shaped`. */
+static inline bool fwi_is_fiery(const fw_registry *registry, const fw_block_type *type)
+{
+    const uint8_t *light = registry->types[type->fluid].light;
+    return (light[0] | light[1] | light[2]) != 0;
 }
 
 static inline bool fwi_is_whole_cube(const fw_block_type *type)

@@ -10,6 +10,8 @@
 #include "world/ground/ground.h"
 #include "world/props/props.h"
 
+enum { BLOCKS_WORK = 40, OTHER_ENTRY_WORK = 10 }; /* about the microseconds for one entry */
+
 static fwi_cache_entry *allocate(fw_collider *c, size_t contents)
 {
     fwi_cache_entry *entry = fwi_alloc_zeroed(&c->allocator, sizeof *entry + contents);
@@ -187,14 +189,15 @@ static bool needs_look_up(const fw_block_type *type)
 }
 
 /* The three bits of a block are each 17 apart, so that one shift puts them all in their layer. */
-static uint64_t spread_bits(const fw_block_type *type)
+static uint64_t spread_bits(const fw_registry *registry, const fw_block_type *type)
 {
+    const bool shaped = needs_look_up(type) || fwi_is_fiery(registry, type);
     const bool tall = type->solid && type->variants->barriers->high[1] > 1;
     return (uint64_t)fwi_is_whole_cube(type) | (uint64_t)(type->fluid != FW_AIR) << SAMPLED_LAYERS |
-           (uint64_t)(needs_look_up(type) ? 1 + 2 * tall : 0) << 2 * SAMPLED_LAYERS;
+           (uint64_t)(shaped ? 1 + 2 * tall : 0) << 2 * SAMPLED_LAYERS;
 }
 
-static void classify_blocks(const fw_block_type *types, const uint16_t *block,
+static void classify_blocks(const fw_registry *registry, const uint16_t *block,
                             fwi_cached_blocks *out)
 {
     uint16_t known = FW_AIR; /* most blocks are the same as the one before */
@@ -204,7 +207,7 @@ static void classify_blocks(const fw_block_type *types, const uint16_t *block,
         for (int j = 0; j < SAMPLED_LAYERS; j++) {
             for (int i = 0; i < FWI_ENTRY_SIDE; i++, block++) {
                 if (*block != known)
-                    bits = spread_bits(&types[known = *block]);
+                    bits = spread_bits(registry, &registry->types[known = *block]);
                 row[i] |= bits << j;
             }
         }
@@ -231,7 +234,7 @@ static fwi_cache_entry *sample_blocks(fw_collider *c, fwi_entry_key key)
     if (!fwi_blocks_sample(c->world, &cells, !c->no_trees, blocks))
         return fail(c, NULL);
     fwi_cached_blocks bits = {0};
-    classify_blocks(c->registry->types, blocks, &bits);
+    classify_blocks(c->registry, blocks, &bits);
 
     const size_t id_count = bits.any_shaped ? ENTRY_COLUMNS * FWI_ENTRY_SIDE : 0;
     fwi_cache_entry *entry = allocate(c, sizeof bits + id_count * sizeof *blocks);
@@ -291,5 +294,6 @@ fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key)
     fwi_cache_entry *entry = sample(c, key);
     c->world = world;
     fwi_snapshot_release(&snapshot);
+    c->sampling_work += key.kind == FWI_ENTRY_BLOCKS ? BLOCKS_WORK : OTHER_ENTRY_WORK;
     return entry;
 }

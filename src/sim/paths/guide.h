@@ -1,0 +1,45 @@
+/*
+ * A guide estimates how far it is to the goal, around lakes and cliffs. It is an A* from the goal
+ * over a coarse grid of the terrain's heights, which goes on only as far as it is asked (Silver,
+ * "Cooperative Pathfinding", 2005).
+ *
+ * It takes ground that looks closed to be costly, and edited ground to be open. So a wrong guess
+ * makes a search slower or its path longer, but never hides a way.
+ */
+#ifndef FWI_PATHS_GUIDE_H
+#define FWI_PATHS_GUIDE_H
+
+#include "sim/paths/agent.h"
+#include "sim/paths/heap.h"
+
+/* Zeroed, it estimates nothing. */
+typedef struct fwi_guide {
+    double spacing;
+    int64_t west, north;  /* the first vertex */
+    int32_t width, depth; /* in tiles */
+    fw_vec3 start;
+    struct fwi_guide_tile **tiles; /* each is NULL until it is reached */
+    size_t tile_count;
+    fwi_heap open;
+} fwi_guide;
+
+/*
+ * Leaves the guide zeroed where one would not help. This and fwi_guide_step() report a failure in
+ * the collider's `result`, and may then be called again.
+ */
+void fwi_guide_start(fwi_guide *g, fwi_agent *agent, fw_vec3 start, fw_vec3 goal);
+
+/* Whether it must go on before it can estimate for the places around this one. */
+bool fwi_guide_is_behind(const fwi_guide *g, fw_vec3 place);
+
+void fwi_guide_step(fwi_guide *g, fwi_agent *agent);
+
+/* Negative if it has no estimate for the place. */
+double fwi_guide_estimate(const fwi_guide *g, fw_vec3 place);
+
+size_t fwi_guide_bytes(const fwi_guide *g);
+
+/* Leaves it zeroed. */
+void fwi_guide_free(fwi_guide *g, fw_allocator allocator);
+
+#endif
