@@ -19,9 +19,9 @@ typedef struct fw_gl_desc {
     fw_allocator allocator;
     /**
      * Skips saving and restoring your GL state, so that a steady frame asks the driver nothing.
-     * Set the state that you need after each call. fw_gl_apply() may change the read framebuffer,
-     * and fw_gl_prepare() both framebuffers and the viewport. Any other state that a call changes
-     * is left at GL's default.
+     * Set the state that you need after each call. fw_gl_apply() and fw_gl_add_figure() may change
+     * the read framebuffer, and fw_gl_prepare() both framebuffers and the viewport. Any other state
+     * that a call changes is left at GL's default.
      */
     bool no_restore;
 } fw_gl_desc;
@@ -157,8 +157,9 @@ typedef struct fw_gl_draw_desc {
 FW_API fw_vec3 fw_sun_at(double hour, double latitude);
 
 /**
- * Draws the shadow maps and the reflection that the next fw_gl_draw() shows, into textures.
- * At low quality it does nothing. A host that never calls it gets neither.
+ * Draws the shadow maps, the reflection and the poses of figures that the next fw_gl_draw() shows,
+ * into textures. Low quality has only the poses. A host that never calls it gets no shadows and no
+ * reflection, and fw_gl_draw() then works out the poses.
  *
  * Call it after fw_gl_apply(), with the `desc` of the draw, either before or after the camera's own
  * fw_view_cull(). It overwrites only the view's secondary frame. Shadows are kept for as long as
@@ -223,6 +224,7 @@ typedef struct fw_gl_stats {
     uint64_t triangles;    /**< Submitted in the last frame. */
     uint64_t buffer_bytes; /**< Allocated for buffers and textures, used or not. */
     uint32_t shadow_maps;  /**< Of the land, that were redrawn in the last frame. */
+    uint32_t figures;      /**< Instances that the camera's culling kept in the last frame. */
 } fw_gl_stats;
 
 FW_API fw_gl_stats fw_gl_statistics(const fw_gl *gl);

@@ -195,18 +195,21 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
 {
     const bool reflects =
         frame->quality == FW_QUALITY_HIGH && !draw->no_sea && !draw->no_reflection;
-    fw_result result =
-        fwi_gl_shadow_maps_update(gl->shadows, view, frame, draw, time_stands_still(gl, frame),
-                                  &gl->stats.shadow_maps, error);
-    if (result != FW_OK)
-        return result;
-
     fwi_gl_figure_passes passes = {.frame = frame,
                                    .reflection = reflects && frame->sea.exists && frame->sea.y < 0};
-    for (uint32_t i = 0; i < FWI_GL_OVERLAYS && (draw->instance_count || draw->cast_shadows); i++)
-        passes.cascades[i] =
-            fwi_gl_shadow_maps_cascade(gl->shadows, i, frame->camera.position, draw);
-    result = list_figures(gl, draw, &passes, error);
+    fw_result result = FW_OK;
+    if (frame->quality != FW_QUALITY_LOW) {
+        result =
+            fwi_gl_shadow_maps_update(gl->shadows, view, frame, draw, time_stands_still(gl, frame),
+                                      &gl->stats.shadow_maps, error);
+        for (uint32_t i = 0; i < FWI_GL_OVERLAYS; i++)
+            passes.cascades[i] =
+                fwi_gl_shadow_maps_cascade(gl->shadows, i, frame->camera.position, draw);
+    }
+    if (result == FW_OK)
+        result = list_figures(gl, draw, &passes, error);
+    if (result == FW_OK)
+        result = fwi_gl_crowd_upload(gl->crowd, gl->encoder, error);
     if (result == FW_OK)
         result = fwi_gl_draw_moving_casters(&(fwi_gl_moving_casters){&gl->device, gl->encoder,
                                                                      gl->shadows, gl->crowd,
@@ -232,7 +235,8 @@ fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
     fw_result result = check_draw_desc(gl, &draw, error);
     if (result == FW_OK)
         result = fwi_gl_instances_check(&gl->figures, &draw, error);
-    if (result != FW_OK || fw_view_description(view)->quality == FW_QUALITY_LOW)
+    if (result != FW_OK ||
+        (fw_view_description(view)->quality == FW_QUALITY_LOW && !draw.instance_count))
         return result;
 
     const fw_cull_desc camera_only = {.nothing = true, .secondary = true};
@@ -253,6 +257,20 @@ fw_result fw_gl_prepare(fw_gl *gl, fw_view *view, const fw_camera *camera,
     return result;
 }
 
+/* The draw goes on in the host's framebuffer, so this restores that even with `no_restore`. */
+static fw_result upload_within_draw(fw_gl *gl, fw_error *error)
+{
+    if (!fwi_gl_crowd_has_poses(gl->crowd))
+        return fwi_gl_crowd_upload(gl->crowd, gl->encoder, error);
+    fwi_gl_device restoring = gl->device;
+    restoring.restore = true;
+    fwi_gl_host_target target;
+    fwi_gl_host_target_save(&target, &restoring);
+    const fw_result result = fwi_gl_crowd_upload(gl->crowd, gl->encoder, error);
+    fwi_gl_host_target_restore(&target);
+    return result;
+}
+
 fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *desc, fw_error *error)
 {
     if (!gl || !frame)
@@ -270,6 +288,7 @@ fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *de
     if (result != FW_OK)
         return result;
 
+    gl->stats.figures = fwi_gl_crowd_seen(gl->crowd);
     fwi_gl_pass_inputs inputs = {0};
     fwi_gl_shadow_maps_fill_inputs(gl->shadows, frame->camera.position, &draw, &inputs);
     if (!draw.observer)
@@ -277,8 +296,11 @@ fw_result fw_gl_draw(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_desc *de
 
     fwi_gl_host_state state;
     fwi_gl_host_state_save(&state, &gl->device);
-    result =
-        fwi_gl_draw_main_pass(&gl->device, gl->encoder, gl->crowd, frame, &draw, &inputs, error);
+    if (!is_listed)
+        result = upload_within_draw(gl, error);
+    if (result == FW_OK)
+        result = fwi_gl_draw_main_pass(&gl->device, gl->encoder, gl->crowd, frame, &draw, &inputs,
+                                       error);
     fwi_gl_host_state_restore(&state);
     add_draw_counts(gl);
     return result;
@@ -316,8 +338,7 @@ fw_result fw_gl_bind_shading(fw_gl *gl, const fw_frame *frame, const fw_gl_draw_
         fwi_gl_shadow_maps_fill_inputs(gl->shadows, frame->camera.position, &draw, &shading.inputs);
     }
     fwi_gl_light_cache_begin(gl->lights, frame, time_stands_still(gl, frame));
-    shading.light = fwi_gl_light_cache_sample(
-        gl->lights, place,
-        (float)fwi_min(fwi_distance(place, frame->camera.position), FW_MAX_DISTANCE));
+    const double distance = fwi_min(fwi_distance(place, frame->camera.position), FW_MAX_DISTANCE);
+    fwi_gl_light_cache_sample(gl->lights, place, (float)distance, &shading.light);
     return fwi_gl_host_shading_bind(&gl->device, &shading, program, error);
 }

@@ -227,6 +227,7 @@ TEST(instances_are_culled_share_draws_and_have_the_tier_of_their_size_on_screen)
         take_with(&s, &camera, many, COUNT(many), &shown);
         const fw_gl_stats stats = fw_gl_statistics(s.gl);
         assert_int_equal(stats.triangles - bare.triangles, COUNT(many) * cases[i].triangles);
+        assert_int_equal(stats.figures, cases[i].triangles ? COUNT(many) : 0);
         assert_int_equal(stats.draws - bare.draws, cases[i].triangles > 0);
     }
     pipeline_close(&s);

@@ -1,5 +1,5 @@
 /* What the renderer's GL calls do to a host and to a driver, apart from drawing. */
-#include "support/drawing.h"
+#include "support/drawn_figures.h"
 
 static fw_camera small_camera(const fw_world *world, double x)
 {
@@ -101,7 +101,7 @@ static void count_queries(void)
 
 TEST(without_restoring_a_steady_frame_makes_no_query_and_looks_the_same)
 {
-    static picture pictures[2];
+    static picture pictures[2], unprepared[2];
     fw_world *world = make_world(faceted_island());
     const fw_camera camera = small_camera(world, 0);
     unsigned counts[2];
@@ -110,6 +110,8 @@ TEST(without_restoring_a_steady_frame_makes_no_query_and_looks_the_same)
         assert_ok(fw_gl_create(&(fw_gl_desc){.no_restore = no_restore}, &s.gl, NULL));
         assert_true(pipeline_start_view(
             &s, world, (fw_view_desc){.distance = 60, .quality = FW_QUALITY_HIGH}, NULL));
+        fw_gl_instance person;
+        show_person(&s, &camera, &person);
         load_and_take(&s, &camera, &pictures[no_restore]);
         if (!no_restore)
             count_queries();
@@ -119,11 +121,20 @@ TEST(without_restoring_a_steady_frame_makes_no_query_and_looks_the_same)
         take(&s, &camera, &pictures[no_restore]);
         counts[no_restore] = queries;
         assert_true(fw_gl_statistics(s.gl).shadow_maps > 0);
-        assert_false(glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_BLEND));
+        assert_false(glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_BLEND) ||
+                     glIsEnabled(GL_PROGRAM_POINT_SIZE));
+
+        /* A draw that has to work out a pose still ends in the host's framebuffer. */
+        person.pose.blends[0].seconds = 0.7;
+        canvas_begin(&s.canvas, false, true);
+        assert_ok(fw_gl_draw(s.gl, s.frame, &s.draw, NULL));
+        canvas_read(&s.canvas, unprepared[no_restore].rgba);
         pipeline_close(&s);
     }
     assert_true(counts[0] > 0);
     assert_int_equal(counts[1], 0);
+    assert_int_equal(pixels_apart(&unprepared[0], &unprepared[1], 0) + count_sky(&unprepared[1]),
+                     0);
     assert_int_equal(pixels_apart(&pictures[0], &pictures[1], 0), 0);
     fw_world_destroy(world);
 }

@@ -1,5 +1,5 @@
 /* A host loses its GL context, and goes on with the same view in a new one. */
-#include "support/drawing.h"
+#include "support/drawn_figures.h"
 
 static picture before, after;
 
@@ -22,6 +22,8 @@ static void lose_context_and_recover(fw_world_desc world_desc, fw_view_desc view
     const fw_vec3 at = fw_world_spawn(world).position;
     const fw_camera camera =
         camera_at(at.x, fw_world_height(world, at.x, at.z) + 15, at.z, 30, -20);
+    fw_gl_instance person;
+    show_person(&p, &camera, &person);
     load_and_take(&p, &camera, &before);
 
     headless_close(&context);
@@ -29,6 +31,7 @@ static void lose_context_and_recover(fw_world_desc world_desc, fw_view_desc view
     fw_gl *old = p.gl;
     p.canvas = (canvas){0};
     assert_ok(fw_gl_create(NULL, &p.gl, NULL));
+    show_person(&p, &camera, &person);
 
     /* The view believes that the renderer still has its meshes, so the ground is missing. */
     load_and_take(&p, &camera, &after);

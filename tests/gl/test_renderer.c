@@ -1,5 +1,5 @@
 /* The renderer as a guest in a host's GL context. */
-#include "support/drawing.h"
+#include "support/drawn_figures.h"
 
 static picture first, second;
 
@@ -207,6 +207,7 @@ static const GLenum watched[] = {GL_CURRENT_PROGRAM,
                                  GL_CLIP_DISTANCE5,
                                  GL_SAMPLE_ALPHA_TO_COVERAGE,
                                  GL_UNPACK_SWAP_BYTES,
+                                 GL_PROGRAM_POINT_SIZE,
                                  GL_VIEWPORT};
 
 enum { UNITS = 7 };
@@ -250,6 +251,7 @@ static void set_awkward_state(void)
     glEnable(GL_SCISSOR_TEST);
     glEnable(GL_CLIP_DISTANCE1);
     glEnable(GL_CLIP_DISTANCE5);
+    glEnable(GL_PROGRAM_POINT_SIZE);
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_TRUE);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
@@ -276,7 +278,10 @@ static void check_as_guest(const fw_world *world, const pipeline *plain, const p
     const fw_camera camera = over_the_middle(world, 200);
     pipeline guest = make_pipeline(world, *fw_view_description(plain->view), false);
     assert_true(pipeline_load(&guest, &camera, NULL));
-    assert_ok(fw_gl_prepare(guest.gl, guest.view, &camera, &guest.draw, NULL));
+    fw_gl_instance person;
+    show_person(&guest, &camera, &person);
+    if (guest.quality != FW_QUALITY_LOW) /* otherwise the draw has to work out the pose */
+        assert_ok(fw_gl_prepare(guest.gl, guest.view, &camera, &guest.draw, NULL));
     assert_ok(fw_view_cull(guest.view, &camera, NULL, &guest.frame, NULL));
     assert_ok(fw_gl_draw(guest.gl, guest.frame, &guest.draw, NULL));
     pipeline_close(&guest);
@@ -296,6 +301,7 @@ TEST(the_hosts_state_neither_matters_nor_changes)
     fw_world *worlds[3];
     pipeline plain[3];
     static picture expected[3];
+    fw_gl_instance people[3];
     for (int i = 0; i < 3; i++) {
         worlds[i] = make_world(descs[i]);
         const fw_camera camera = over_the_middle(worlds[i], 200);
@@ -303,7 +309,9 @@ TEST(the_hosts_state_neither_matters_nor_changes)
             worlds[i],
             (fw_view_desc){.distance = 400, .quality = i < 2 ? FW_QUALITY_LOW : FW_QUALITY_HIGH},
             false);
+        show_person(&plain[i], &camera, &people[i]);
         load_and_take(&plain[i], &camera, &expected[i]);
+        assert_int_equal(fw_gl_statistics(plain[i].gl).figures, 1);
     }
     assert_true(plain[0].frame->sea.visible);
     set_awkward_state();

@@ -4,6 +4,8 @@
 
 #include "support/drawing.h"
 
+#include "render/person.h"
+
 enum { BOX_VERTICES = 8, BOX_INDICES = 36 };
 
 /* Writes box number `n` of a model. Its corners have no normals, so its faces are flat. */
@@ -41,6 +43,20 @@ static inline fw_gl_figure add_figure(const pipeline *s, fw_figure figure)
     if (fw_gl_add_figure(s->gl, &figure, &added, &error) != FW_OK)
         FAIL("%s", error.message);
     return added;
+}
+
+/* Adds the built-in person to the renderer, and has it draw one who walks in front of `camera`. */
+static inline void show_person(pipeline *s, const fw_camera *camera, fw_gl_instance *out)
+{
+    fw_figure_file *person = person_load(NULL);
+    assert_non_null(person);
+    const fw_vec3 eye = camera->position, ahead = camera->forward;
+    *out = (fw_gl_instance){add_figure(s, person->figure),
+                            {eye.x + 4 * ahead.x, eye.y + 4 * ahead.y - 1, eye.z + 4 * ahead.z},
+                            .pose.blends[0] = {.animation = 1, .weight = 1, .seconds = 0.2}};
+    fw_figure_file_destroy(person);
+    s->draw.instances = out;
+    s->draw.instance_count = 1;
 }
 
 static inline void take_with(pipeline *s, const fw_camera *camera, const fw_gl_instance *instances,

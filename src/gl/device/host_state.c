@@ -202,28 +202,3 @@ void fwi_gl_host_state_reset(const fwi_gl_device *device)
     fwi_gl_host_state_save(&(fwi_gl_host_state){0}, &without_queries);
     fwi_gl_host_target_save(&(fwi_gl_host_target){0}, &without_queries);
 }
-
-void fwi_gl_host_feedback_save(fwi_gl_host_feedback *feedback, const fwi_gl_device *device)
-{
-    *feedback = (fwi_gl_host_feedback){0};
-    if (!device->restore)
-        return;
-    glGetIntegerv(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, &feedback->buffer);
-    glGetIntegeri_v(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0, &feedback->first_buffer);
-    if (feedback->first_buffer) {
-        glGetInteger64i_v(GL_TRANSFORM_FEEDBACK_BUFFER_START, 0, &feedback->start);
-        glGetInteger64i_v(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0, &feedback->size);
-    }
-    feedback->discard = glIsEnabled(GL_RASTERIZER_DISCARD);
-}
-
-void fwi_gl_host_feedback_restore(const fwi_gl_host_feedback *feedback)
-{
-    if (feedback->size > 0)
-        glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLuint)feedback->first_buffer,
-                          (GLintptr)feedback->start, (GLsizeiptr)feedback->size);
-    else
-        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLuint)feedback->first_buffer);
-    glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)feedback->buffer);
-    (feedback->discard ? glEnable : glDisable)(GL_RASTERIZER_DISCARD);
-}

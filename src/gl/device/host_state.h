@@ -40,14 +40,4 @@ void fwi_gl_host_target_restore(const fwi_gl_host_target *target);
 /* Sets all that the two saves set, and saves nothing. This is for after a host's callback. */
 void fwi_gl_host_state_reset(const fwi_gl_device *device);
 
-/* State that only the poses of figures change, so that other frames need not ask for it. */
-typedef struct fwi_gl_host_feedback {
-    GLint buffer, first_buffer; /* the general binding, and that of index 0 */
-    GLint64 start, size;
-    GLboolean discard;
-} fwi_gl_host_feedback;
-
-void fwi_gl_host_feedback_save(fwi_gl_host_feedback *feedback, const fwi_gl_device *device);
-void fwi_gl_host_feedback_restore(const fwi_gl_host_feedback *feedback);
-
 #endif

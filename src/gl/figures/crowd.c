@@ -1,6 +1,7 @@
 #include "gl/figures/crowd.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/maths.h"
 #include "gl/figures/pose_texture.h"
 
@@ -11,11 +12,10 @@ struct fwi_gl_crowd {
     fwi_gl_figure_list list;
 
     /* What the list was made from. A host may change its instances between two calls. */
-    fwi_buffer instances;
+    uint64_t hash;
     uint32_t instance_count;
     fw_camera camera;
 
-    bool is_uploaded; /* the buffer and the poses are those of the list */
     GLuint instance_buffer;
     size_t most_instance_bytes; /* as in fwi_gl_refill_buffer() */
     fwi_gl_pose_texture poses;
@@ -41,7 +41,6 @@ void fwi_gl_crowd_destroy(fwi_gl_crowd *crowd)
         glDeleteBuffers(1, &crowd->instance_buffer);
     fwi_gl_pose_texture_destroy(&crowd->poses, device);
     fwi_gl_figure_list_destroy(&crowd->list, &device->allocator);
-    fwi_free(device->allocator, crowd->instances.data);
     fwi_free(device->allocator, crowd);
 }
 
@@ -49,22 +48,37 @@ void fwi_gl_crowd_clear(fwi_gl_crowd *crowd)
 {
     fwi_gl_figure_list_clear(&crowd->list);
     crowd->instance_count = 0;
-    crowd->is_uploaded = false;
+}
+
+/* This is faster than keeping a copy to compare with. Padding that differs only costs time. */
+static uint64_t hash_instances(const fw_gl_draw_desc *desc)
+{
+    _Static_assert(sizeof *desc->instances % sizeof(uint64_t) == 0, "no byte is left out");
+    enum { WORDS = sizeof *desc->instances / sizeof(uint64_t) };
+    uint64_t lanes[WORDS] = {0}, hash = 0;
+    for (uint32_t i = 0; i < desc->instance_count; i++) {
+        for (size_t k = 0; k < WORDS; k++) {
+            uint64_t word;
+            memcpy(&word, (const char *)&desc->instances[i] + k * sizeof word, sizeof word);
+            word = (lanes[k] ^ word ^ word >> 32) * 0x9e3779b97f4a7c15u;
+            lanes[k] = word << 29 | word >> 35;
+        }
+    }
+    for (size_t k = 0; k < WORDS; k++)
+        hash = fwi_hash(hash, lanes[k]);
+    return hash;
 }
 
 fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
                             const fwi_gl_figure_passes *passes, fw_error *error)
 {
-    const fw_allocator *allocator = &crowd->device->allocator;
-    const size_t bytes = desc->instance_count * sizeof *desc->instances;
     fwi_gl_crowd_clear(crowd);
-    if (bytes == 0)
+    if (desc->instance_count == 0)
         return FW_OK;
-    if (!fwi_reserve(allocator, &crowd->instances, bytes) ||
-        !fwi_gl_figure_list_build(&crowd->list, allocator, crowd->store, crowd->lights, desc,
-                                  passes))
+    if (!fwi_gl_figure_list_build(&crowd->list, &crowd->device->allocator, crowd->store,
+                                  crowd->lights, desc, passes))
         return FWI_NO_MEMORY(error, "the frame's figures");
-    memcpy(crowd->instances.data, desc->instances, bytes);
+    crowd->hash = hash_instances(desc);
     crowd->instance_count = desc->instance_count;
     crowd->camera = passes->frame->camera;
     return FW_OK;
@@ -79,30 +93,38 @@ bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
                             const fw_gl_draw_desc *desc)
 {
     const fw_camera *a = &crowd->camera, *b = &frame->camera;
-    const void *instances = desc->instances; /* a difference in padding only costs a new list */
-    return instances && crowd->instance_count > 0 &&
+    return desc->instances && crowd->instance_count > 0 &&
            crowd->instance_count == desc->instance_count && are_equal(a->position, b->position) &&
            are_equal(a->forward, b->forward) && are_equal(a->up, b->up) && a->fov == b->fov &&
-           a->width == b->width && a->height == b->height &&
-           memcmp(crowd->instances.data, instances,
-                  desc->instance_count * sizeof *desc->instances) == 0;
+           a->width == b->width && a->height == b->height && crowd->hash == hash_instances(desc);
 }
 
 const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade)
 {
-    return crowd->list.passes[FWI_GL_FIGURES_CASTING + cascade].count ? crowd->list.covered[cascade]
-                                                                      : NULL;
+    return crowd->list.passes[FWI_GL_FIGURES_CASTING + cascade].count
+               ? crowd->list.totals.covered[cascade]
+               : NULL;
 }
 
-static void upload(fwi_gl_crowd *crowd, fwi_gl_pass *pass)
+bool fwi_gl_crowd_has_poses(const fwi_gl_crowd *crowd)
+{
+    return crowd->list.pose_count > 0;
+}
+
+fw_result fwi_gl_crowd_upload(fwi_gl_crowd *crowd, fwi_gl_encoder *encoder, fw_error *error)
 {
     const fwi_gl_figure_list *list = &crowd->list;
+    if (list->instance_count == 0)
+        return FW_OK;
+    fwi_gl_pass pass = fwi_gl_bare_pass(encoder, error);
     if (!fwi_gl_refill_buffer(GL_ARRAY_BUFFER, crowd->instance_buffer, list->instances,
                               list->instance_count * sizeof *list->instances,
                               &crowd->most_instance_bytes))
-        fwi_gl_pass_fail(pass, "the frame's figures");
-    fwi_gl_pose_texture_fill(&crowd->poses, crowd->device, list, pass);
-    crowd->is_uploaded = pass->result == FW_OK;
+        fwi_gl_pass_fail(&pass, "the frame's figures");
+    fwi_gl_pose_texture_fill(&crowd->poses, crowd->device, list, &pass);
+    if (pass.result != FW_OK)
+        fwi_gl_crowd_clear(crowd);
+    return pass.result;
 }
 
 /* ES 3.0 has no base instance, so the attributes move instead. */
@@ -116,8 +138,8 @@ static void point_at_instance(uint32_t first)
         {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[0])},
         {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[1])},
         {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, placement.rows[2])},
-        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, light.levels)},
-        {4, GL_FLOAT, offsetof(fwi_gl_figure_instance, light.gradient)}, /* and the glow */
+        {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, levels)},
+        {4, GL_BYTE, offsetof(fwi_gl_figure_instance, gradient)}, /* and the glow */
         {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, tint)},
         {1, GL_FLOAT, offsetof(fwi_gl_figure_instance, first_joint)}};
     for (GLuint i = 0; i < FWI_COUNT(attributes); i++)
@@ -145,8 +167,6 @@ void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass)
     const fwi_gl_figure_batches *batches = &crowd->list.passes[which];
     if (batches->count == 0)
         return;
-    if (!crowd->is_uploaded)
-        upload(crowd, pass);
     glActiveTexture(GL_TEXTURE0 + FWI_GL_UNIT_TRANSFORMS);
     glBindTexture(GL_TEXTURE_2D, crowd->poses.texture);
     glActiveTexture(GL_TEXTURE0);
@@ -164,6 +184,11 @@ void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass)
         }
     }
     fwi_gl_pass_set_culling(pass, false);
+}
+
+uint32_t fwi_gl_crowd_seen(const fwi_gl_crowd *crowd)
+{
+    return crowd->list.totals.counts[FWI_GL_FIGURES_SEEN];
 }
 
 uint64_t fwi_gl_crowd_bytes(const fwi_gl_crowd *crowd)

@@ -18,6 +18,14 @@ void fwi_gl_crowd_destroy(fwi_gl_crowd *crowd);
 fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
                             const fwi_gl_figure_passes *passes, fw_error *error);
 
+bool fwi_gl_crowd_has_poses(const fwi_gl_crowd *crowd);
+
+/*
+ * Hands a new list to the driver, before any pass draws it. If it has poses, this changes the draw
+ * framebuffer and the viewport.
+ */
+fw_result fwi_gl_crowd_upload(fwi_gl_crowd *crowd, fwi_gl_encoder *encoder, fw_error *error);
+
 /* Empties the list. Call it whenever the store changes, since the list points into that. */
 void fwi_gl_crowd_clear(fwi_gl_crowd *crowd);
 
@@ -25,11 +33,14 @@ void fwi_gl_crowd_clear(fwi_gl_crowd *crowd);
 bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
                             const fw_gl_draw_desc *desc);
 
-/* The part of a cascade that its casters cover, as in fwi_gl_figure_list. NULL if it has none. */
+/* The part of a cascade that its casters cover, as in figure_culling.h. NULL if it has none. */
 const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade);
 
 /* `which` is one of the passes of figure_list.h, and `pass` has begun. */
 void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass);
+
+/* How many instances the camera's own pass has. */
+uint32_t fwi_gl_crowd_seen(const fwi_gl_crowd *crowd);
 
 uint64_t fwi_gl_crowd_bytes(const fwi_gl_crowd *crowd);
 

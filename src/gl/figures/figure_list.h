@@ -1,33 +1,15 @@
-/*
- * Culls the host's instances for all passes of a frame at once, and groups them into
- * draws. It makes no GL call.
- */
+/* Groups a frame's instances into draws for all of its passes at once. It makes no GL call. */
 #ifndef FWI_GL_FIGURE_LIST_H
 #define FWI_GL_FIGURE_LIST_H
 
-#include "gl/figures/figure_store.h"
+#include "gl/figures/figure_culling.h"
 #include "gl/figures/light_cache.h"
-
-/* The passes that draw figures. The shadow cascades follow, from the nearest. */
-enum {
-    FWI_GL_FIGURES_SEEN,
-    FWI_GL_FIGURES_REFLECTED,
-    FWI_GL_FIGURES_CASTING,
-    FWI_GL_FIGURE_PASSES = FWI_GL_FIGURES_CASTING + FWI_GL_OVERLAYS
-};
-
-/* Which passes a list is for. The camera's own is always among them. */
-typedef struct fwi_gl_figure_passes {
-    const fw_frame *frame;
-    bool reflection;
-    fwi_gl_cascade cascades[FWI_GL_OVERLAYS];
-} fwi_gl_figure_passes;
 
 /* The instance attributes of figure.vert.glsl. */
 typedef struct fwi_gl_figure_instance {
     fw_matrix placement; /* into positions relative to the pass's camera */
-    fwi_gl_model_light light;
-    float glow;
+    uint8_t levels[4];   /* as in fwi_gl_model_light */
+    int8_t gradient[3], glow;
     uint8_t tint[4];
     float first_joint; /* in the texture of poses, or -1 for a static figure */
 } fwi_gl_figure_instance;
@@ -36,6 +18,7 @@ typedef struct fwi_gl_figure_instance {
 typedef struct fwi_gl_blended_frames {
     float first_transforms[2][FW_MAX_BLEND];
     float weights[2][FW_MAX_BLEND]; /* they add up to 1 */
+    float first_joint;              /* where its matrices go */
 } fwi_gl_blended_frames;
 
 /* A run of instances, or of poses, that share a figure. */
@@ -55,7 +38,7 @@ typedef struct fwi_gl_figure_list {
     fwi_gl_blended_frames *poses;
     uint32_t instance_count, pose_count, joint_count;
     fwi_gl_figure_batches passes[FWI_GL_FIGURE_PASSES], posed;
-    float covered[FWI_GL_OVERLAYS][4]; /* in clip space: the least x and y, and the greatest */
+    fwi_gl_culling_totals totals;
     fwi_buffer verdict_memory, order_memory, instance_memory, pose_memory, batch_memory;
 } fwi_gl_figure_list;
 

@@ -154,10 +154,11 @@ fwi_gl_figure_bounds fwi_gl_figure_bounds_of(const fw_figure *figure)
         high = (fw_vec3){fwi_max(high.x, at.x), fwi_max(high.y, at.y), fwi_max(high.z, at.z)};
     }
     const fw_vec3 sides = fwi_along(high, low, -1), middle = fwi_along(low, sides, 0.5);
-    return (fwi_gl_figure_bounds){
-        .reach = (float)(fwi_max(reach, reach_of_skeleton(figure, reaches)) * 1.001),
-        .size = (float)fwi_max(sides.x, fwi_max(sides.y, sides.z)),
-        .middle = {(float)middle.x, (float)middle.y, (float)middle.z}};
+    const double size = fwi_max(sides.x, fwi_max(sides.y, sides.z));
+    reach = fwi_max(reach, reach_of_skeleton(figure, reaches));
+    return (fwi_gl_figure_bounds){.reach = (float)(reach * 1.001),
+                                  .size = (float)(size > 0 ? size : reach),
+                                  .middle = {(float)middle.x, (float)middle.y, (float)middle.z}};
 }
 
 uint32_t fwi_gl_figure_transform_count(const fw_figure *figure)

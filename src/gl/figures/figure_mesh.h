@@ -29,15 +29,15 @@ bool fwi_gl_figure_mesh_build(const fw_allocator *allocator, const fw_figure *fi
 
 typedef struct fwi_gl_figure_bounds {
     float reach;     /* no pose takes a vertex farther than this from the origin */
-    float size;      /* the longest side of its box at rest */
+    float size;      /* the longest side of its box at rest, or `reach` if that is a point */
     float middle[3]; /* of that box */
 } fwi_gl_figure_bounds;
 
 fwi_gl_figure_bounds fwi_gl_figure_bounds_of(const fw_figure *figure);
 
 /*
- * A texture of transforms has three texels for each, and this many in a row. A figure's own texture
- * starts with the `unbind` of each joint, and then has frames: the rest pose, and each animation.
+ * A figure's texture of transforms has three texels for each, and this many in a row. It starts
+ * with the `unbind` of each joint, and then has frames: the rest pose, and those of each animation.
  */
 enum { FWI_GL_TRANSFORMS_IN_ROW = 512, FWI_GL_TRANSFORM_ROW_TEXELS = 3 * FWI_GL_TRANSFORMS_IN_ROW };
 

@@ -97,7 +97,7 @@ static fw_result store_texture(fwi_gl_stored_figure *stored, const fwi_gl_device
 }
 
 /* It holds the bits of floats as integers, which ES 3.0 can attach to see that it is stored. */
-GLuint fwi_gl_transform_texture_create(const fwi_gl_device *device, uint32_t rows,
+static GLuint create_transform_texture(const fwi_gl_device *device, uint32_t rows,
                                        const fwi_gl_transform_texels *texels)
 {
     const GLuint texture = fwi_gl_bind_new_texture(GL_NEAREST);
@@ -122,7 +122,7 @@ static fw_result store_skeleton(fwi_gl_stored_figure *stored, const fwi_gl_devic
     if (!texels)
         return FWI_NO_MEMORY(error, "the figure's animations");
     fwi_gl_figure_write_transforms(figure, texels);
-    stored->transforms = fwi_gl_transform_texture_create(device, rows, texels);
+    stored->transforms = create_transform_texture(device, rows, texels);
     stored->bytes += bytes;
     fwi_free(device->allocator, texels);
 

@@ -60,8 +60,4 @@ static inline const fwi_gl_stored_figure *fwi_gl_figure_store_find(const fwi_gl_
                                                                                    : NULL;
 }
 
-/* Creates and binds a texture of transforms. `texels` may be NULL. 0 if the driver has no room. */
-GLuint fwi_gl_transform_texture_create(const fwi_gl_device *device, uint32_t rows,
-                                       const fwi_gl_transform_texels *texels);
-
 #endif

@@ -123,6 +123,11 @@ void fwi_gl_light_cache_begin(fwi_gl_light_cache *cache, const fw_frame *frame, 
     cache->uses_stale = false;
 }
 
+bool fwi_gl_light_cache_has_blocks(const fwi_gl_light_cache *cache)
+{
+    return cache->frame != NULL;
+}
+
 static slot *replace(fwi_gl_light_cache *cache, slot *s, const int32_t at[3], float distance)
 {
     if (!cache->still && distance > URGENT_DISTANCE) {
@@ -247,22 +252,21 @@ static bool is_in_sea(fwi_gl_light_cache *cache, fw_vec3 place, float distance)
     return *state == IN_SEA;
 }
 
-fwi_gl_model_light fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place,
-                                             float distance)
+void fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place, float distance,
+                               fwi_gl_model_light *out_light)
 {
-    fwi_gl_model_light light = {.levels = {1}};
+    *out_light = (fwi_gl_model_light){.levels = {1}};
     if (!cache->frame || distance > FARTHEST || !fwi_gl_has_block_light(place))
-        return light;
+        return;
     if (!cache->slots)
         cache->slots = fwi_alloc_zeroed(cache->allocator, SLOTS * sizeof *cache->slots);
-    if (!cache->slots || !read_levels(cache, place, distance, light.levels))
-        return light;
-    if (light.levels[0] < 1) {
+    if (!cache->slots || !read_levels(cache, place, distance, out_light->levels))
+        return;
+    if (out_light->levels[0] < 1) {
         const float in_sea = fwi_gl_sky_in_sea(cache->frame, place);
-        if (in_sea > light.levels[0] && is_in_sea(cache, place, distance))
-            light.levels[0] = in_sea;
+        if (in_sea > out_light->levels[0] && is_in_sea(cache, place, distance))
+            out_light->levels[0] = in_sea;
     }
-    if (distance < GRADIENT_DISTANCE && brightest_color(light.levels) > 0)
-        find_gradient(cache, place, distance, &light);
-    return light;
+    if (distance < GRADIENT_DISTANCE && brightest_color(out_light->levels) > 0)
+        find_gradient(cache, place, distance, out_light);
 }

@@ -32,8 +32,11 @@ void fwi_gl_light_cache_drop(fwi_gl_light_cache *cache);
  */
 void fwi_gl_light_cache_begin(fwi_gl_light_cache *cache, const fw_frame *frame, bool still);
 
+/* False if that frame's world has only daylight, so that samples would tell nothing. */
+bool fwi_gl_light_cache_has_blocks(const fwi_gl_light_cache *cache);
+
 /* `distance` is from the camera. A place whose light is not read yet has that of the open air. */
-fwi_gl_model_light fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place,
-                                             float distance);
+void fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place, float distance,
+                               fwi_gl_model_light *out_light);
 
 #endif

@@ -184,6 +184,15 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
     return pass->result;
 }
 
+fwi_gl_pass fwi_gl_bare_pass(fwi_gl_encoder *encoder, fw_error *error)
+{
+    return (fwi_gl_pass){.uniforms.impostor_radii =
+                             fwi_gl_mesh_store_lookup(encoder->meshes).impostor_radii,
+                         .encoder = encoder,
+                         .variant = FWI_GL_CASTER,
+                         .error = error};
+}
+
 uint64_t fwi_gl_pass_hash(const fwi_gl_pass *pass, bool with_sway)
 {
     return fwi_gl_draw_list_hash(&pass->encoder->list, with_sway);

@@ -87,7 +87,10 @@ void fwi_gl_pass_draw_strip(fwi_gl_pass *pass, fwi_gl_shader shader, GLsizei ver
 
 /* The rest is for a module that issues draws of its own within a pass. */
 
-/* The part of fwi_gl_pass_begin() that is enough for a caster with no draw list. */
+/* Opens a caster's pass that has no frame: its uniforms are zero, and it needs no beginning. */
+fwi_gl_pass fwi_gl_bare_pass(fwi_gl_encoder *encoder, fw_error *error);
+
+/* Sets the depth test, the winding and the clip control for opaque geometry. */
 void fwi_gl_pass_set_depth_state(const fwi_gl_pass *pass);
 
 /* Turns the culling of back faces, and the pass's clipping, on or off. */

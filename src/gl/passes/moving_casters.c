@@ -20,19 +20,13 @@ static void call_host(const fwi_gl_moving_casters *casters, uint32_t index, cons
 fw_result fwi_gl_draw_moving_casters(const fwi_gl_moving_casters *casters, fw_error *error)
 {
     static const float whole[4] = {-1, -1, 1, 1};
-    const fwi_gl_pass_desc desc = {
-        .frame = casters->passes->frame, .draw = casters->draw, .variant = FWI_GL_CASTER};
     const bool host_casts = casters->draw->cast_shadows != NULL;
-    fwi_gl_pass pass = {0};
-    bool is_open = false;
+    fwi_gl_pass pass = fwi_gl_bare_pass(casters->encoder, error);
     for (uint32_t index = 0; index < FWI_GL_OVERLAYS && pass.result == FW_OK; index++) {
         const fwi_gl_cascade *cascade = &casters->passes->cascades[index];
         const float *covered = host_casts ? whole : fwi_gl_crowd_covered(casters->crowd, index);
         if (cascade->radius == 0 || !covered)
             continue;
-        if (!is_open && fwi_gl_pass_open(&pass, casters->encoder, &desc, error) != FW_OK)
-            break;
-        is_open = true;
         if (!fwi_gl_shadow_maps_bind_overlay(casters->shadows, index, covered)) {
             fwi_gl_pass_fail(&pass, "the shadows of figures");
             break;

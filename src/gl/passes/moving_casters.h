@@ -10,7 +10,7 @@ typedef struct fwi_gl_moving_casters {
     fwi_gl_encoder *encoder;
     fwi_gl_shadow_maps *shadows; /* just updated */
     fwi_gl_crowd *crowd;
-    const fwi_gl_figure_passes *passes; /* for which the crowd is listed; its frame has no meshes */
+    const fwi_gl_figure_passes *passes; /* for which the crowd is listed */
     const fw_gl_draw_desc *draw;
 } fwi_gl_moving_casters;
 

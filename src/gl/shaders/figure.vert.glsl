@@ -34,7 +34,7 @@ void main()
         mat3x4 skin = mat3x4(0.0);
         for (int i = 0; i < 4; i++)
             if (a_weights[i] > 0.0)
-                skin += a_weights[i] * read_transform(int(a_first_joint + a_joints[i]));
+                skin += a_weights[i] * read_joint(int(a_first_joint + a_joints[i]));
         map = compose(map, skin);
     }
     vec3 position = vec4(a_position, 1.0) * map;

@@ -1,10 +1,11 @@
-// The matrix of one joint of one instance, for transform feedback. It must match fw_figure_pose().
+// The matrix of one joint of one instance, as a point in the texture of poses. It must match fw_figure_pose().
 layout(location = 0) in vec4 a_before; // for each blend, the first transform of a frame
 layout(location = 1) in vec4 a_after;
 layout(location = 2) in vec4 a_before_weights;
 layout(location = 3) in vec4 a_after_weights;
+layout(location = 4) in float a_first_joint;
 
-flat out uvec4 v_row_0, v_row_1, v_row_2;
+flat out vec4 v_row_0, v_row_1, v_row_2;
 
 // q and -q are the same rotation, so each takes the sign that is nearer to the sum so far.
 void add_frame(inout mat3x4 sum, float first, float weight, int joint)
@@ -40,8 +41,9 @@ void main()
         matrix = compose(matrix_of(sum[0].xyz, sum[1], sum[2].xyz), matrix);
         joint = min(int(sum[0].w), joint - 1);
     }
-    v_row_0 = floatBitsToUint(matrix[0]);
-    v_row_1 = floatBitsToUint(matrix[1]);
-    v_row_2 = floatBitsToUint(matrix[2]);
-    gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
+    v_row_0 = matrix[0];
+    v_row_1 = matrix[1];
+    v_row_2 = matrix[2];
+    gl_Position = vec4(vec2(texel_of_joint(int(a_first_joint) + gl_VertexID) + 1) / 1024.0 - 1.0, 0.0, 1.0);
+    gl_PointSize = 2.0;
 }

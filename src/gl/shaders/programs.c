@@ -28,6 +28,7 @@
 #include "leaf_card.vert.glsl.h"
 #include "lighting.glsl.h"
 #include "model_light.glsl.h"
+#include "poses.frag.glsl.h"
 #include "poses.vert.glsl.h"
 #include "sea.frag.glsl.h"
 #include "sea.vert.glsl.h"
@@ -57,7 +58,6 @@ static const struct source {
     const char *name, *defines, *vertex, *fragment;
     /* Each is NULL, or a file that only this shader needs. */
     const char *before_vertex, *before_fragment, *before_both;
-    bool feedback; /* of the three rows of a matrix */
 } sources[FWI_GL_SHADER_COUNT] = {
     [FWI_GL_SHADER_SOLID] = {"solid", "", STAGES(solid)},
     [FWI_GL_SHADER_FADING_TREES] = {"fading tree", FADING, STAGES(solid)},
@@ -86,8 +86,7 @@ static const struct source {
     [FWI_GL_SHADER_FIGURES] = {"figure", "", FIGURE_STAGES},
     [FWI_GL_SHADER_TEXTURED_FIGURES] = {"textured figure", TEXTURED, FIGURE_STAGES},
     [FWI_GL_SHADER_CUT_OUT_FIGURES] = {"cut-out figure", TEXTURED CUT_OUT, FIGURE_STAGES},
-    [FWI_GL_SHADER_POSES] = {"pose", "", poses_vert_glsl, "void main() {}\n",
-                             .before_vertex = transforms_glsl, .feedback = true}};
+    [FWI_GL_SHADER_POSES] = {"pose", "", STAGES(poses), .before_vertex = transforms_glsl}};
 
 /* A uniform that a program lacks has the location -1, and GL ignores what is set there. */
 typedef struct program {
@@ -222,9 +221,6 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
     GLint linked = 0;
     if (attach_stage(id, GL_VERTEX_SHADER, prelude, source, variant, log, sizeof log) &&
         attach_stage(id, GL_FRAGMENT_SHADER, prelude, source, variant, log, sizeof log)) {
-        if (source->feedback)
-            glTransformFeedbackVaryings(id, 3, (const char *[]){"v_row_0", "v_row_1", "v_row_2"},
-                                        GL_INTERLEAVED_ATTRIBS);
         glLinkProgram(id);
         glGetProgramiv(id, GL_LINK_STATUS, &linked);
         glGetProgramInfoLog(id, sizeof log, NULL, log);
@@ -296,8 +292,6 @@ static bool shows_moving_lights(fwi_gl_shader shader)
 static fwi_gl_variant variant_for(fwi_gl_shader shader, fwi_gl_variant variant,
                                   const fwi_gl_uniforms *uniforms)
 {
-    if (shader == FWI_GL_SHADER_POSES)
-        return FWI_GL_CASTER; /* any pass may be the first that needs them */
     return variant == FWI_GL_VERTEX_LIT && uniforms->lights.count > 0 && shows_moving_lights(shader)
                ? FWI_GL_MOVING_LIGHTS
                : variant;

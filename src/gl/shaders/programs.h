@@ -31,7 +31,7 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_FIGURES,
     FWI_GL_SHADER_TEXTURED_FIGURES,
     FWI_GL_SHADER_CUT_OUT_FIGURES,
-    FWI_GL_SHADER_POSES, /* draws nothing: its vertices go to transform feedback */
+    FWI_GL_SHADER_POSES, /* draws the matrices of joints into a texture */
     FWI_GL_SHADER_COUNT
 } fwi_gl_shader;
 
