@@ -1,19 +1,21 @@
 /* The processor time that a frame at high quality takes, for each stage of the frame. */
 #include "bench.h"
 #include "frame_cases.h"
+#include "frame_crowd.h"
 #include "timings.h"
 
 #include "common/clock.h"
 #include "common/terminal.h"
 #include "render/pipeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 enum { DEFAULT_WIDTH = 1920, DEFAULT_HEIGHT = 1080 };
 enum { SLEEP_MS = 8 }; /* stands for the wait for the display, in which the workers catch up */
 
-typedef enum figure {
+typedef enum metric {
     UPDATE,
     APPLY,
     PREPARE,
@@ -24,20 +26,23 @@ typedef enum figure {
     DRAWN,
     TRIANGLES,
     DRAWS,
-    FIGURES
-} figure;
+    INSTANCES,
+    METRICS
+} metric;
 
-/* The keys of each figure's median and 99th percentile. */
-static const char *const keys[FIGURES][2] = {
+/* The keys of each metric's median and 99th percentile. */
+static const char *const keys[METRICS][2] = {
     [UPDATE] = {"update_p50_ms", "update_p99_ms"},    [APPLY] = {"apply_p50_ms", "apply_p99_ms"},
     [PREPARE] = {"prepare_p50_ms", "prepare_p99_ms"}, [CULL] = {"cull_p50_ms", "cull_p99_ms"},
     [DRAW] = {"draw_p50_ms", "draw_p99_ms"},          [WHOLE] = {"p50_ms", "p99_ms"},
     [PROCESS] = {"process_p50_ms", "process_p99_ms"}, [DRAWN] = {"drawn_p50_ms", "drawn_p99_ms"},
-    [TRIANGLES] = {"triangles_p50", "triangles_p99"}, [DRAWS] = {"draws_p50", "draws_p99"}};
+    [TRIANGLES] = {"triangles_p50", "triangles_p99"}, [DRAWS] = {"draws_p50", "draws_p99"},
+    [INSTANCES] = {"figures_p50", "figures_p99"}};
 
 typedef struct scene {
     frame_course course;
     pipeline pipeline;
+    frame_crowd *crowd;
     bool driver_draws;
 } scene;
 
@@ -73,34 +78,38 @@ static bool run_stages(pipeline *p, const fw_camera *camera, double *ms, fw_erro
     return ok;
 }
 
-static bool run_frame(scene *s, const frame_case *c, int64_t n, double *figures, fw_error *error)
+static bool run_frame(scene *s, const frame_case *c, int64_t n, double *metrics, fw_error *error)
 {
     pipeline *p = &s->pipeline;
     const fw_camera camera = frame_case_camera(c, &s->course, n);
     p->draw.sun = frame_case_sun(c, n);
     if (!frame_case_edit(c, &s->course, n, error))
         return false;
+    p->draw.instance_count = c->figures && (s->course.length - n) % 2 ? CROWD_SIZE : 0;
+    if (p->draw.instance_count)
+        frame_crowd_step(s->crowd, s->course.world, &camera, 2 * CASE_SECONDS);
 
     const double process_start = processor_ms(CLOCK_PROCESS_CPUTIME_ID), start = clock_ms();
     canvas_begin(&p->canvas, p->draw.reversed_depth, false);
-    if (!run_stages(p, &camera, figures, error))
+    if (!run_stages(p, &camera, metrics, error))
         return false;
     if (s->driver_draws)
         glFinish();
-    figures[DRAWN] = clock_ms() - start;
+    metrics[DRAWN] = clock_ms() - start;
     sleep_ms(SLEEP_MS);
-    figures[PROCESS] = processor_ms(CLOCK_PROCESS_CPUTIME_ID) - process_start;
+    metrics[PROCESS] = processor_ms(CLOCK_PROCESS_CPUTIME_ID) - process_start;
 
     const fw_gl_stats stats = fw_gl_statistics(p->gl);
-    figures[TRIANGLES] = (double)stats.triangles;
-    figures[DRAWS] = stats.draws;
+    metrics[TRIANGLES] = (double)stats.triangles;
+    metrics[DRAWS] = stats.draws;
+    metrics[INSTANCES] = stats.figures;
     return true;
 }
 
-static void report_figures(const scene *s, timings *all, cJSON *to)
+static void report_metrics(const scene *s, timings *all, cJSON *to)
 {
     cJSON_AddNumberToObject(to, "frames", (double)all[WHOLE].count);
-    for (figure f = 0; f < FIGURES; f++) {
+    for (metric f = 0; f < METRICS; f++) {
         if (f == DRAWN && !s->driver_draws)
             continue;
         report_figure(to, keys[f][0], timings_at(&all[f], 0.5));
@@ -127,6 +136,15 @@ static bool prefetch(pipeline *p, const fw_camera *camera, fw_error *error)
     return ok;
 }
 
+/* The ratio of the means counts the frames that read light, which the median may leave out. */
+static void report_without_crowd(const scene *s, timings *with, timings *without, cJSON *to)
+{
+    report_figure(to, "p50_ratio",
+                  timings_at(&with[WHOLE], 0.5) / timings_at(&without[WHOLE], 0.5));
+    report_figure(to, "mean_ratio", timings_mean(&with[WHOLE]) / timings_mean(&without[WHOLE]));
+    report_metrics(s, without, cJSON_AddObjectToObject(to, "without"));
+}
+
 static bool run_case(scene *s, const frame_case *c, cJSON *to, fw_error *error)
 {
     pipeline *p = &s->pipeline;
@@ -138,19 +156,24 @@ static bool run_case(scene *s, const frame_case *c, cJSON *to, fw_error *error)
               canvas_open(&p->canvas, first.width, first.height,
                           s->driver_draws && p->quality == FW_QUALITY_HIGH, error);
 
-    timings all[FIGURES] = {{0}};
+    timings all[METRICS] = {{0}}, without_crowd[METRICS] = {{0}};
     for (int64_t n = 0; ok && n < length; n++) {
         show_progress(c->name, (double)n / (double)length);
-        double figures[FIGURES];
-        ok = run_frame(s, c, n, figures, error);
-        for (figure f = 0; ok && n >= s->course.warm_up && f < FIGURES; f++)
-            timings_add(&all[f], figures[f]);
+        double metrics[METRICS];
+        ok = run_frame(s, c, n, metrics, error);
+        timings *kept = c->figures && !p->draw.instance_count ? without_crowd : all;
+        for (metric f = 0; ok && n >= s->course.warm_up && f < METRICS; f++)
+            timings_add(&kept[f], metrics[f]);
     }
     show_progress(c->name, 1);
     if (ok)
-        report_figures(s, all, to);
-    for (figure f = 0; f < FIGURES; f++)
+        report_metrics(s, all, to);
+    if (ok && without_crowd[WHOLE].count)
+        report_without_crowd(s, all, without_crowd, to);
+    for (metric f = 0; f < METRICS; f++) {
         timings_free(&all[f]);
+        timings_free(&without_crowd[f]);
+    }
     return ok && frame_case_end(c, &s->course, error);
 }
 
@@ -225,13 +248,16 @@ bool bench_frame(const settings *s, const bench_options *options, cJSON *report,
         return false;
     run.course.spawn = fw_world_spawn(run.course.world);
     view.quality = view.quality ? view.quality : FW_QUALITY_HIGH;
+    run.crowd = must_allocate(sizeof *run.crowd);
 
     bool ok = pipeline_open(&run.pipeline, run.course.world, view, s->baseline_gl, error) &&
-              detect_drawing(&run, error);
+              detect_drawing(&run, error) && frame_crowd_open(run.crowd, run.pipeline.gl, error);
+    run.pipeline.draw.instances = run.crowd->instances;
     cJSON_AddStringToObject(report, "world", source);
     cJSON_AddBoolToObject(report, "driver_draws", run.driver_draws);
     ok = ok && run_cases(&run, only, report, error);
     pipeline_close(&run.pipeline);
+    free(run.crowd);
     fw_world_destroy(run.course.world);
     return ok;
 }

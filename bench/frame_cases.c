@@ -18,6 +18,7 @@ const frame_case frame_cases[] = {
     {"sun", .speed = 10, .clearance = 2, .sun_speed = 0.02}, /* a day in 20 minutes */
     {"edits", .speed = 10, .clearance = 2, .edits = true},
     {"underground", .speed = 10, .in_tunnel = true},
+    {"figures", .speed = 10, .clearance = 2, .figures = true},
     {"fast", .speed = 100, .clearance = 30},
     {"double_size", .speed = 10, .clearance = 2, .double_size = true},
     {0}};

@@ -13,6 +13,7 @@ typedef struct frame_case {
     double turning;   /* degrees a second */
     double sun_speed; /* hours a second */
     bool edits, in_tunnel, double_size;
+    bool figures; /* in every second frame, so that the others are its baseline */
 } frame_case;
 
 /* What all cases share. Frames count from 0, and include those of the warm-up. */

@@ -100,7 +100,7 @@ static const struct entry {
      "  WORLD               with frame: a preset or a world file (blocks)\n"
      "  --size WxH          with frame: of the picture (1920x1080)\n"
      "  --case NAME         with frame: only flight, still, turning, sun, edits,\n"
-     "                      underground, fast or double_size\n"
+     "                      underground, figures, fast or double_size\n"
      "  --draw              with frame: lets the driver draw, and also times whole frames\n",
      "bench island", command_bench,
      TAKES(FRAMES) | TAKES(DUMP) | TAKES(SIZE) | TAKES(CASE) | TAKES(DRAW), 2},

@@ -325,7 +325,9 @@ TEST(the_frame_benchmark_draws_only_when_asked)
 {
     run("farwood bench frame --frames 2 --size 160x90 --set view.distance=300");
     assert_true(cJSON_IsFalse(at("driver_draws")) && number("speedup.unculled") > 0);
-    assert_int_equal(cJSON_GetArraySize(at("cases")), 7);
+    assert_int_equal(cJSON_GetArraySize(at("cases")), 8);
+    assert_true(number("cases.figures.figures_p50") > 900 && number("cases.figures.p50_ratio") > 0);
+    assert_true(number("cases.figures.without.figures_p50") == 0);
     assert_true(number("results.farwood.frames") == 2 && number("cases.edits.frames") == 2);
     assert_true(number("results.farwood.triangles_p50") < number("results.unculled.triangles_p50"));
     assert_true(number("cases.double_size.resident_mb") > number("results.farwood.resident_mb"));
