@@ -4,7 +4,6 @@
 #include "motion/collider.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "motion/mover.h"
 #include "world/blocks/blocks.h"
 #include "world/flora/species_solids.h"
@@ -92,11 +91,9 @@ void fw_collider_destroy(fw_collider *collider)
 }
 
 /* The link that points to the entry, or else the one that ends its bucket. */
-static fwi_cache_entry **find(fw_collider *c, fwi_entry_key key)
+static inline fwi_cache_entry **find(fw_collider *c, fwi_entry_key key)
 {
-    const uint64_t hash = fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
-                                   (uint64_t)key.y * FWI_ENTRY_KINDS + key.kind);
-    fwi_cache_entry **link = &c->buckets[hash & c->bucket_mask];
+    fwi_cache_entry **link = fwi_bucket_of(c, key);
     while (*link && !fwi_same_entry((*link)->key, key))
         link = &(*link)->next;
     return link;
@@ -143,8 +140,9 @@ static void make_room(fw_collider *c, size_t bytes)
     }
 }
 
-const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key)
+const void *fwi_collider_fetch(fw_collider *c, int64_t x, int32_t y, int64_t z, fwi_entry_kind kind)
 {
+    const fwi_entry_key key = {x, z, y, kind};
     static const union {
         char bytes[sizeof(fwi_cached_ground) + sizeof(fwi_cached_blocks)];
         max_align_t aligned;

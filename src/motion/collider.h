@@ -10,6 +10,7 @@
 
 #include <farwood/collider.h>
 
+#include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/world.h"
@@ -139,7 +140,9 @@ static inline fw_vec3 fwi_within(fw_vec3 a, double most)
                      fwi_clamp(a.z, -most, most)};
 }
 
-const void *fwi_collider_fetch(fw_collider *c, fwi_entry_key key);
+/* The key comes in parts, because a copy of it through memory took a tenth of a mover's step. */
+const void *fwi_collider_fetch(fw_collider *c, int64_t x, int32_t y, int64_t z,
+                               fwi_entry_kind kind);
 
 /*
  * In collision_cache.c. Allocates an entry, and fills in its `key`, `bytes`, `damaged` and
@@ -150,6 +153,13 @@ fwi_cache_entry *fwi_entry_sample(fw_collider *c, fwi_entry_key key);
 /* In collision_cache.c. Accepts NULL. */
 void fwi_entry_free(fw_collider *c, fwi_cache_entry *entry);
 
+static inline fwi_cache_entry **fwi_bucket_of(const fw_collider *c, fwi_entry_key key)
+{
+    const uint64_t hash = fwi_hash((uint64_t)key.x * 0x9e3779b97f4a7c15u + (uint64_t)key.z,
+                                   (uint64_t)key.y * FWI_ENTRY_KINDS + key.kind);
+    return &c->buckets[hash & c->bucket_mask];
+}
+
 static inline bool fwi_same_entry(fwi_entry_key a, fwi_entry_key b)
 {
     return a.x == b.x && a.z == b.z && a.y == b.y && a.kind == b.kind;
@@ -159,7 +169,9 @@ static inline bool fwi_same_entry(fwi_entry_key a, fwi_entry_key b)
 static inline const void *fwi_entry_at(fw_collider *c, fwi_entry_key key)
 {
     const fwi_cache_entry *latest = c->latest[key.kind];
-    return latest && fwi_same_entry(latest->key, key) ? latest + 1 : fwi_collider_fetch(c, key);
+    return latest && fwi_same_entry(latest->key, key)
+               ? latest + 1
+               : fwi_collider_fetch(c, key.x, key.y, key.z, key.kind);
 }
 
 /* These two take the number of any cell or block in the entry. */
