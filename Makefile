@@ -78,7 +78,7 @@ test-fresh:
 	@scripts/install-packages fresh
 	tests/package/fresh-root build-fresh
 
-FUZZ ?= hgt raw vox gltf obj csv world edit record description server client
+FUZZ ?= hgt raw vox gltf obj csv world edit record description server client entities
 FUZZ_SECONDS ?= 600
 
 # What it learns, and any input that fails, stays in build-fuzz. Run targets side by side with -j.

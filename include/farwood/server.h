@@ -66,6 +66,7 @@ typedef struct fw_server_desc {
     const fw_clock *clock;
     double message_rate;      /**< Messages a second from each player, 1 to 1000. 0 selects 100. */
     double message_byte_rate; /**< Their bytes a second, 1e3 to 1e7. 0 selects 128,000. */
+    fw_entities_desc entities;
 } fw_server_desc;
 
 /**
@@ -188,6 +189,7 @@ typedef struct fw_server_stats {
     uint64_t held_inputs;  /**< Times that an input was delayed because its client ran too fast. */
     uint64_t queued_bytes; /**< Unsent or unacknowledged, for all clients together. */
     uint64_t moved_blocks; /**< Changed by the server's own simulation. */
+    uint32_t entities, awake_entities; /**< In memory. */
 } fw_server_stats;
 
 /** The figures are as of the last tick. */

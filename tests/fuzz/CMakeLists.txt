@@ -4,7 +4,7 @@ target_include_directories(edit_lines PUBLIC ../../apps)
 target_link_libraries(edit_lines PUBLIC farwood_io)
 set_target_properties(edit_lines PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_library(fuzz_targets STATIC fuzz.c files.c models.c edits.c messages.c)
+add_library(fuzz_targets STATIC fuzz.c files.c models.c edits.c messages.c stored_entities.c)
 target_link_libraries(fuzz_targets PUBLIC edit_lines test_support model_fixture farwood_net
                                           PkgConfig::sodium PkgConfig::zstd)
 target_link_options(fuzz_targets INTERFACE LINKER:--wrap=fw_world_spawn)

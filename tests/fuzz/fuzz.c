@@ -1,18 +1,12 @@
 #include "fuzz.h"
 
-const fuzz_target *const fuzz_targets[] = {&hgt_target,
-                                           &raw_target,
-                                           &vox_target,
-                                           &csv_target,
-                                           &world_target,
-                                           &edit_target,
-                                           &record_target,
-                                           &description_target,
-                                           &server_target,
-                                           &client_target,
-                                           &gltf_target,
-                                           &obj_target,
-                                           NULL};
+const fuzz_target *const fuzz_targets[] = {&hgt_target,      &raw_target,
+                                           &vox_target,      &csv_target,
+                                           &world_target,    &edit_target,
+                                           &record_target,   &description_target,
+                                           &server_target,   &client_target,
+                                           &entities_target, &gltf_target,
+                                           &obj_target,      NULL};
 
 static heap memory = {.most_bytes = 128000000};
 

@@ -19,7 +19,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target hgt_target, raw_target, vox_target, csv_target, world_target, edit_target,
-    record_target, description_target, server_target, client_target;
+    record_target, description_target, server_target, client_target, entities_target;
 extern const fuzz_target gltf_target, obj_target;
 
 /* Ended by NULL. */

@@ -151,6 +151,29 @@ static void start_client(ends *e, bool greeted)
     assert_ok(fw_client_create(&desc, &e->client, NULL));
 }
 
+static bool change_entity(void *server, const fw_entity *entity)
+{
+    fw_entity changed = *entity;
+    changed.yaw += 10;
+    changed.data = "changed";
+    changed.size = 1 + entity->size % 7;
+    (void)fw_server_set_entity(server, &changed, NULL);
+    return true;
+}
+
+static void add_entities(fw_server *server)
+{
+    for (int motion = FW_ENTITY_BY_HAND; motion <= FW_ENTITY_BODY; motion++) {
+        const fw_entity_desc desc = {
+            .entity = {.position = {9, 6, 4.0 * motion}, .velocity.x = 3, .pitch = 5},
+            .motion = (fw_entity_motion)motion,
+            .size = {1, 1, 1},
+            .solid = motion == FW_ENTITY_BY_HAND,
+            .lifetime = motion == FW_ENTITY_BODY ? 0.3 : 0};
+        (void)fw_server_add_entity(server, &desc, NULL, NULL);
+    }
+}
+
 /* The host of a small game. It reads all that it is given, and so a seed has every kind of item. */
 static void host_a_game(fw_server *server)
 {
@@ -161,8 +184,13 @@ static void host_a_game(fw_server *server)
         if (event.kind == FW_EVENT_JOINED) {
             (void)fw_server_set_gait(server, id, &(fw_mover_desc){.speed = 3}, NULL);
             (void)fw_server_set_clock(server, &(fw_clock){9, 1, 60}, NULL);
+            add_entities(server);
         } else if (event.kind == FW_EVENT_MESSAGE) {
             (void)fw_server_send_all(server, message, NULL);
+            fw_server_entities(server, change_entity, server);
+            const fw_ray ray = {{0, 6, 0}, {1, 0, 0}, .max_distance = 20};
+            (void)fw_server_ray(server, &ray, &(fw_shooter){id, .seen_at = event.seen_at},
+                                &(fw_hit){0}, NULL);
             (void)fw_server_set_value(server, id, "said", message->bytes, message->size % 16,
                                       (fw_audience)(message->kind % 3), NULL);
         }
@@ -177,6 +205,16 @@ static void read_the_game(fw_client *client)
             memcpy(bytes, event.message.bytes, event.message.size);
         assert_true(fw_client_value(client, 1, "said", bytes, sizeof bytes) <= FW_MAX_VALUE);
     }
+    size_t count;
+    const fw_entity *entities = fw_client_entities(client, &count);
+    for (const fw_entity *entity = entities; count > 0; count--, entity++) {
+        assert_true(
+            isfinite(entity->position.x + entity->position.y + entity->position.z + entity->yaw));
+        if (entity->size > 0)
+            memcpy(bytes, entity->data, entity->size);
+    }
+    (void)fw_client_ray(client, &(fw_ray){{0, 6, 0}, {1, 0, 0}, .max_distance = 20}, &(fw_hit){0},
+                        NULL);
     fw_clock clock;
     assert_true(!fw_client_clock(client, &clock) || (clock.hour >= 0 && clock.hour < 24));
 }

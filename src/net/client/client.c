@@ -168,12 +168,14 @@ static void read_packet(fw_client *client, const uint8_t *packet, size_t size)
     fwi_reader in = fwi_connection_decrypt(&client->connection, packet, size);
     if (in.failed && fwi_is_unreliable(kind))
         return; /* it may only be late, or doubled */
-    if (kind == FWI_PACKET_GAME_DATAGRAM && phase < FWI_JOIN_AWAITING_START)
+    if (fwi_is_unordered(kind) && phase < FWI_JOIN_AWAITING_START)
         return; /* it has overtaken the entry */
     if (!in.failed && kind == FWI_PACKET_STREAM)
         read_messages(client);
     else if (kind == FWI_PACKET_GAME_DATAGRAM)
         fwi_exchange_read_datagram(&client->game.messages, &in);
+    else if (kind == FWI_PACKET_ENTITY_DATAGRAM)
+        fwi_remote_entities_read_poses(&client->game.entities, &in);
     else if (!in.failed && kind >= FWI_PACKET_CLOSE)
         read_close(client, kind, in.bytes, in.left);
     else if (!in.failed && phase >= FWI_JOIN_AWAITING_START)

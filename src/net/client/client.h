@@ -1,4 +1,5 @@
-/* The modules that make up a client. Only client.c and tests include this. */
+/* The modules that make up a client. Only the files of its public functions, and tests, include
+ * this. */
 #ifndef FWI_NET_CLIENT_CLIENT_H
 #define FWI_NET_CLIENT_CLIENT_H
 

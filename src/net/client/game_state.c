@@ -2,13 +2,11 @@
 
 #include "base/error.h"
 
-#define MAX_TICK (UINT64_C(1) << 48) /* so that a double holds any tick exactly */
-
 void fwi_game_init(fwi_game_state *game, const fw_client_desc *desc)
 {
     game->events = (fwi_event_queue){.allocator = &desc->allocator, .logger = &desc->logger};
     game->pending.logger = &desc->logger;
-    game->others.allocator = game->values.allocator = &desc->allocator;
+    game->others.allocator = game->values.allocator = game->entities.allocator = &desc->allocator;
     fwi_exchange_init(&game->messages, &game->events);
 }
 
@@ -17,6 +15,7 @@ void fwi_game_destroy(fwi_game_state *game)
     fwi_exchange_clear(&game->messages);
     fwi_known_values_clear(&game->values);
     fwi_events_destroy(&game->events);
+    fwi_remote_entities_destroy(&game->entities);
     fwi_remote_players_destroy(&game->others);
     fwi_prediction_destroy(&game->prediction);
     fwi_replicated_world_destroy(&game->replica);
@@ -133,6 +132,9 @@ static fw_result read_item(fwi_game_state *game, fwi_reader *in, bool *out_start
     case FWI_ITEM_GAIT:
         result = fwi_prediction_read_gait(&game->prediction, in, error);
         break;
+    case FWI_ITEM_ENTITIES:
+        result = fwi_remote_entities_read_item(&game->entities, game->replica.world, in, error);
+        break;
     default:
         in->failed = true;
     }
@@ -156,7 +158,7 @@ fw_result fwi_game_read_update(fwi_game_state *game, fwi_reader *in, bool *out_s
 
 void fwi_game_read_datagram(fwi_game_state *game, fwi_reader *in)
 {
-    const uint64_t tick = fwi_get_count(in, MAX_TICK);
+    const uint64_t tick = fwi_get_count(in, FWI_MAX_TICK);
     const fw_vec3 origin = fwi_prediction_reconcile(&game->prediction, in);
     if (!in->failed)
         fwi_remote_players_read_states(&game->others, tick, origin, in);
@@ -228,6 +230,8 @@ void fwi_game_interpolate(fwi_game_state *game, double fraction, double seconds)
     game->drawn[0] = game->prediction.player;
     game->drawn_count = 1 + fwi_remote_players_interpolate(&game->others, seconds, game->drawn + 1,
                                                            FWI_COUNT(game->drawn) - 1);
+    fwi_remote_entities_interpolate(&game->entities, game->others.drawn_tick,
+                                    game->others.latest_tick);
 }
 
 /* Without a connection nobody is there, so each JOINED gets its LEFT, as far as memory allows. */
@@ -251,6 +255,7 @@ void fwi_game_suspend(fwi_game_state *game, const char *why)
     fwi_replicated_world_disconnect(&game->replica, false);
     fwi_prediction_disconnect(&game->prediction);
     fwi_remote_players_clear(&game->others);
+    fwi_remote_entities_clear(&game->entities);
     game->save_failing = false;
     game->drawn[0] = game->prediction.player;
     game->drawn_count = 1;

@@ -9,6 +9,7 @@
 #include "net/client/known_values.h"
 #include "net/client/message_exchange.h"
 #include "net/client/prediction.h"
+#include "net/client/remote_entities.h"
 #include "net/client/remote_players.h"
 #include "net/client/replicated_world.h"
 
@@ -18,6 +19,7 @@ typedef struct fwi_game_state {
     fwi_pending_edits pending;
     fwi_prediction prediction;
     fwi_remote_players others;
+    fwi_remote_entities entities;
     fwi_message_exchange messages;
     fwi_known_values values;
     fwi_followed_clock clock;

@@ -56,6 +56,8 @@ static fw_result prepare_commit(void *user, fw_error *error)
     if (result == FW_OK)
         result = fwi_shared_clock_store(&server->clock, server->storage, server->sessions.allocator,
                                         error);
+    if (result == FW_OK)
+        result = fwi_entity_storage_put(&server->entities.storage, &server->entities.table, error);
     if (server->now - server->positions_stored_at >= STORE_POSITIONS_SECONDS) {
         server->positions_stored_at = server->now;
         FWI_EACH_PLAYER (&server->sessions, session) {
@@ -69,7 +71,8 @@ static fw_result prepare_commit(void *user, fw_error *error)
 static fwi_save_needs save_needs(const fw_server *server)
 {
     return (fwi_save_needs){server->now, fw_server_mark(server),
-                            server->accounts.has_unstored || server->clock.is_unstored,
+                            server->accounts.has_unstored || server->clock.is_unstored ||
+                                fwi_entities_are_unstored(&server->entities.table),
                             fwi_events_await_host(&server->events)};
 }
 
@@ -86,6 +89,7 @@ fw_result fw_server_commit(fw_server *server, fw_error *error)
     if (!server->storage)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the server has no storage to commit to");
     server->positions_stored_at = -INFINITY;
+    fwi_entities_store_all_next(&server->entities.table);
     const fw_result result = fwi_autosave_now(&server->autosave, save_needs(server), error);
     report_saving(server);
     return result;
@@ -114,6 +118,9 @@ static fw_result start(fw_server *server, fw_error *error)
                                      desc, error);
     if (result == FW_OK)
         result = fwi_shared_clock_start(&server->clock, storage, desc, error);
+    if (result == FW_OK)
+        result = fwi_entities_start(&server->entities, server->world, desc, storage,
+                                    &server->events, error);
     if (result == FW_OK) /* a server that could not start commits nothing */
         server->storage = storage;
     desc->password = desc->key_file = NULL; /* the caller may free these five now */
@@ -248,6 +255,7 @@ void fw_server_destroy(fw_server *server)
     drop_all_sessions(server);
     if (server->storage && had_players)
         (void)fw_server_commit(server, NULL);
+    fwi_entities_destroy(&server->entities);
     fwi_moving_blocks_destroy(&server->moving_blocks);
     fwi_replicator_destroy(&server->replicator);
     fwi_admission_destroy(&server->admission);
@@ -300,7 +308,7 @@ static void read_datagram(const fw_server *server, fwi_session *session, fwi_pac
     if (kind == FWI_PACKET_DATAGRAM) {
         fwi_peer_read_ack(&session->peer, &in);
         fwi_commands_read_inputs(&session->commands, plays, &in);
-    } else if (plays) {
+    } else if (plays && kind == FWI_PACKET_GAME_DATAGRAM) {
         fwi_peer_refund_packet(&session->peer); /* the game's datagrams have a limit of their own */
         fwi_inbox_read_datagram(&session->inbox, &session->peer, server->simulation.time, &in);
     } else {
@@ -360,6 +368,7 @@ static void tick(fw_server *server)
     fwi_simulation_tick(&server->simulation, &server->sessions, server->tick, server->now);
     fwi_moving_blocks_tick(&server->moving_blocks, &server->sessions);
     fwi_shared_clock_tick(&server->clock, &server->sessions);
+    fwi_entities_tick(&server->entities, &server->sessions, server->tick);
     fwi_replicator_tick(&server->replicator, &server->sessions);
     fwi_sender_tick(&server->sender, &server->sessions, server->tick, server->now);
 }
@@ -436,5 +445,7 @@ fw_server_stats fw_server_statistics(const fw_server *server)
                              .refused_edits = server->simulation.refused_edits,
                              .held_inputs = server->simulation.held_inputs,
                              .queued_bytes = server->sender.queued_bytes,
-                             .moved_blocks = fw_sim_statistics(server->moving_blocks.sim).changes};
+                             .moved_blocks = fw_sim_statistics(server->moving_blocks.sim).changes,
+                             .entities = (uint32_t)server->entities.table.by_id.count,
+                             .awake_entities = server->entities.table.awake};
 }

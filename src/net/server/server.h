@@ -5,6 +5,7 @@
 
 #include "net/server/admission.h"
 #include "net/server/autosave.h"
+#include "net/server/entities/entities.h"
 #include "net/server/moving_blocks.h"
 #include "net/server/replicator.h"
 #include "net/server/sender.h"
@@ -27,6 +28,7 @@ struct fw_server {
     fwi_autosave autosave;
     fwi_simulation simulation;
     fwi_moving_blocks moving_blocks;
+    fwi_entities entities;
     fwi_admission admission;
     fwi_replicator replicator;
     fwi_sender sender;

@@ -28,6 +28,7 @@ void fwi_sessions_remove(fwi_sessions *sessions, fwi_session *session)
     sessions->by_peer[session->peer.link.peer] = NULL;
     fwi_outbox_clear(&session->outbox);
     fwi_record_stream_destroy(&session->records);
+    fwi_free(*sessions->allocator, session->entity_stream.known.data);
     fwi_update_queue_destroy(&session->updates);
     fwi_peer_destroy(&session->peer);
     fwi_free(*sessions->allocator, session);

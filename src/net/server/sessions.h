@@ -8,6 +8,7 @@
 #include "net/server/accounts.h"
 #include "net/server/authenticator.h"
 #include "net/server/command_queue.h"
+#include "net/server/entities/stream.h"
 #include "net/server/message_inbox.h"
 #include "net/server/record_stream.h"
 #include "net/server/save_acks.h"
@@ -48,6 +49,8 @@ typedef struct fwi_session {
     fwi_record_stream records;
     fwi_message_inbox inbox;
     fwi_outbox outbox;
+    fwi_entity_watch entity_watch;
+    fwi_entity_stream entity_stream;
 } fwi_session;
 
 typedef struct fwi_sessions {

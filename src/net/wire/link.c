@@ -40,7 +40,7 @@ void fwi_link_send(fwi_link *link, fwi_packet_kind kind, const void *bytes, size
 {
     const bool reliable = !fwi_is_unreliable(kind);
     uint8_t packet[FW_MAX_MESSAGE], nonce[crypto_aead_chacha20poly1305_IETF_NPUBBYTES] = {0};
-    uint32_t *number = &link->sent[kind == FWI_PACKET_GAME_DATAGRAM ? 2 : !reliable];
+    uint32_t *number = &link->sent[fwi_is_unordered(kind) ? 2 : !reliable];
     link->broken |= *number == UINT32_MAX || size > sizeof packet - PACKET_OVERHEAD;
     if (link->broken)
         return;
@@ -67,7 +67,7 @@ fwi_reader fwi_link_decrypt(fwi_link *link, const uint8_t *packet, size_t size, 
         return failure;
     const bool reliable = !fwi_is_unreliable((fwi_packet_kind)packet[0]);
     const uint32_t number = (uint32_t)fwi_get_fixed(&(fwi_reader){packet + 1, 4, false}, 4);
-    uint32_t *last = packet[0] == FWI_PACKET_GAME_DATAGRAM
+    uint32_t *last = fwi_is_unordered((fwi_packet_kind)packet[0])
                          ? &link->replay_window[number % FWI_REPLAY_WINDOW]
                          : &link->received[!reliable];
     uint8_t nonce[crypto_aead_chacha20poly1305_IETF_NPUBBYTES] = {0};

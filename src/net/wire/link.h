@@ -14,9 +14,10 @@ typedef struct fwi_link {
     bool encrypted;
     bool broken; /* sending failed or memory ran out, so the owner must close the connection */
     fwi_session_keys keys;
-    /* The last sequence numbers: of reliable packets, of datagrams, and of the game's datagrams. */
+    /* The last sequence numbers: of reliable packets, of datagrams, and of unordered datagrams. */
     uint32_t sent[3], received[2];
-    /* The game's may come in any order, so this has the last for each remainder of the number. */
+    /* Unordered ones may come in any order, so this has the last for each remainder of the number.
+     */
     uint32_t replay_window[FWI_REPLAY_WINDOW];
 
     fwi_writer outbox, inbox;

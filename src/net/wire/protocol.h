@@ -9,6 +9,7 @@
 #define FWI_MAGIC "farwood"
 #define FWI_STEP_SECONDS (1.0 / FW_TICK_RATE)
 #define FWI_TIMEOUT_SECONDS 10
+#define FWI_MAX_TICK (UINT64_C(1) << 48) /* so that a double holds any tick exactly */
 
 /* The only part that a client with its own description downloads. */
 #define FWI_PLACEHOLDERS_PART "placeholders"
@@ -42,8 +43,9 @@ typedef enum fwi_packet_kind {
     FWI_PACKET_DATAGRAM,
     FWI_PACKET_CLOSE,
     FWI_PACKET_CLOSE_NAME_TAKEN,
-    FWI_PACKET_CLOSE_RETRY,  /* the client may rejoin */
-    FWI_PACKET_GAME_DATAGRAM /* one of the game's unreliable messages */
+    FWI_PACKET_CLOSE_RETRY,   /* the client may rejoin */
+    FWI_PACKET_GAME_DATAGRAM, /* one of the game's unreliable messages */
+    FWI_PACKET_ENTITY_DATAGRAM
 } fwi_packet_kind;
 
 /* The first byte of a message in the reliable stream. */
@@ -77,7 +79,8 @@ typedef enum fwi_item_kind {
     FWI_ITEM_VALUE,
     FWI_ITEM_CLOCK,
     FWI_ITEM_GAIT,
-    FWI_LAST_ITEM = FWI_ITEM_GAIT
+    FWI_ITEM_ENTITIES,
+    FWI_LAST_ITEM = FWI_ITEM_ENTITIES
 } fwi_item_kind;
 
 /* The server's answer to an edit. */
@@ -103,9 +106,15 @@ static inline const char *fwi_edit_refusal(fwi_edit_status status)
     return reasons[status];
 }
 
+/* Datagrams of these kinds share one count, and are accepted in any order. */
+static inline bool fwi_is_unordered(fwi_packet_kind kind)
+{
+    return kind == FWI_PACKET_GAME_DATAGRAM || kind == FWI_PACKET_ENTITY_DATAGRAM;
+}
+
 static inline bool fwi_is_unreliable(fwi_packet_kind kind)
 {
-    return kind == FWI_PACKET_DATAGRAM || kind == FWI_PACKET_GAME_DATAGRAM;
+    return kind == FWI_PACKET_DATAGRAM || fwi_is_unordered(kind);
 }
 
 static inline bool fwi_is_datagram(const uint8_t *packet, size_t size)
