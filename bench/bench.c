@@ -35,6 +35,7 @@ const bench_scene bench_scenes[] = {
      1000, false},
     {"movers", "1,000 characters that share a cache of the world, against sampling it each step",
      bench_movers, 900, false},
+    {"crowd", "Pushing 10,000 characters apart, against testing all pairs", bench_crowd, 20, false},
     {"bodies", "1,000 and 10,000 bouncing spheres, against testing all pairs", bench_bodies, 60,
      false},
     {"paths", "paths of 1 km from a cold cache, against a plain A* over the same cells",

@@ -58,6 +58,7 @@ bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *e
 bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_edits(const settings *s, uint32_t thousands, cJSON *report, fw_error *error);
 bool bench_movers(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
+bool bench_crowd(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_bodies(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
 bool bench_paths(const settings *s, uint32_t routes, cJSON *report, fw_error *error);
 bool bench_liquids(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

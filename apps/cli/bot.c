@@ -61,9 +61,8 @@ bool bot_update(bot *b, double seconds, bool resting, fw_error *error)
         const bool stuck = hypot(v.x, v.z) < 1;
         b->turning = roll(b, 0, 2) < seconds ? roll(b, -30, 30) : b->turning;
         b->yaw = fmod(b->yaw + (stuck ? 180 : b->turning) * seconds, 360);
-        input.mover = (fw_mover_input){
-            .move = {STROLL * sin(b->yaw * RADIANS), 0, -STROLL * cos(b->yaw * RADIANS)},
-            .jump = stuck || roll(b, 0, 5) < seconds};
+        input.mover = (fw_mover_input){.move = {sin(b->yaw * RADIANS), 0, -cos(b->yaw * RADIANS)},
+                                       .jump = stuck || roll(b, 0, 5) < seconds};
         b->until_edit -= seconds;
         if (b->until_edit <= 0) {
             b->until_edit = roll(b, 0.5, 1.5);

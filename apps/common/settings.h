@@ -7,12 +7,11 @@
 
 #include <stdatomic.h>
 
-/* The body of every player in the programs, and walking speed as a share of running speed. */
+/* The body of every player in the programs. */
 #define PLAYER_BODY                                                                                \
     {                                                                                              \
-        .speed = 7.5, .swims = true                                                                \
+        .swim_speed = 3, .sprint_speed = 7.5, .swims = true                                        \
     }
-#define STROLL 0.6
 
 typedef struct settings {
     fw_load_desc load;

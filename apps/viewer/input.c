@@ -121,6 +121,7 @@ intent input_read(input *in, double seconds)
         .yaw = yaw * p->sensitivity + axis_of(in, ACTION_LOOK_RIGHT, ACTION_LOOK_LEFT, 0) * keys,
         .pitch = pitch * p->sensitivity * (p->invert_y ? -1 : 1) +
                  axis_of(in, ACTION_LOOK_UP, ACTION_LOOK_DOWN, 0) * keys,
+        .sink = input_is_held(in, ACTION_SINK),
         .hurry =
             input_is_held(in, ACTION_HURRY) || stick(in, SDL_CONTROLLER_AXIS_TRIGGERRIGHT) > 0};
 }

@@ -23,6 +23,7 @@ typedef struct intent {
     double ahead, aside, rise;
     double yaw, pitch; /* degrees to turn by */
     bool hurry;
+    bool sink; /* is held, even along with rising */
 } intent;
 
 /* The action's button or stick, named as on an Xbox pad. Empty if it has none. */

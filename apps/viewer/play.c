@@ -13,8 +13,9 @@ static void start_on_foot(play *p, fw_vec3 feet)
 {
     walker_place(&p->walker, feet);
     p->body = p->walker.now;
-    p->camera_rig =
-        (camera_rig){.eye = {feet.x, feet.y + EYE_HEIGHT, feet.z}, .facing = p->controls.pose.yaw};
+    p->camera_rig = (camera_rig){.eye = {feet.x, feet.y + EYE_HEIGHT, feet.z},
+                                 .eye_height = EYE_HEIGHT,
+                                 .facing = p->controls.pose.yaw};
     p->was_walking = p->controls.walking = true;
 }
 
@@ -159,6 +160,12 @@ static void heed(play *p, bool ok, const fw_error *error)
         play_tell(p, error);
 }
 
+const fw_mover_desc *play_gait(const play *p)
+{
+    static const fw_mover_desc own = PLAYER_BODY;
+    return play_is_online(p) ? fw_client_gait(p->connection.remote.client) : &own;
+}
+
 static void walk(play *p, intent wanted, double seconds)
 {
     controls *c = &p->controls;
@@ -173,7 +180,7 @@ static void walk(play *p, intent wanted, double seconds)
     } else {
         heed(p, walker_step(&p->walker, p->world, c, wanted, seconds, &p->body, &error), &error);
     }
-    camera_rig_follow(&p->camera_rig, c, p->world, &p->body, seconds);
+    camera_rig_follow(&p->camera_rig, c, p->world, play_gait(p), &p->body, seconds);
     p->speed = hypot(p->body.velocity.x, p->body.velocity.z);
 }
 
@@ -214,7 +221,7 @@ size_t play_avatars(const play *p, avatar *out, size_t capacity)
     size_t count = play_is_online(p) ? connection_avatars(&p->connection, out, capacity) : 0;
     const fw_vec3 eye = p->camera_rig.eye;
     if (p->was_walking && p->camera_rig.boom >= SHORTEST_BOOM && count < capacity)
-        out[count++] = (avatar){{eye.x, eye.y - EYE_HEIGHT, eye.z},
+        out[count++] = (avatar){{eye.x, eye.y - p->camera_rig.eye_height, eye.z},
                                 p->camera_rig.facing,
                                 0,
                                 p->camera_rig.stride,

@@ -63,6 +63,7 @@ void play_close(play *p, bool ok);
  */
 void play_change(play *p, loaded_world *next, const char *source, bool in_place);
 
+const fw_mover_desc *play_gait(const play *p);
 void play_step(play *p, intent wanted, double seconds);
 
 /* Shows a message to the player for a few seconds. */

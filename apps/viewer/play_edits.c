@@ -17,7 +17,8 @@ static block_aim aim_of(const play *p)
         const fw_vec3 feet = play_is_online(p) ? p->body.position : p->walker.now.position;
         return (block_aim){{p->camera_rig.eye, camera->forward, .max_distance = WALKING_REACH},
                            {feet.x - BODY_RADIUS, feet.y, feet.z - BODY_RADIUS},
-                           {feet.x + BODY_RADIUS, feet.y + BODY_HEIGHT, feet.z + BODY_RADIUS}};
+                           {feet.x + BODY_RADIUS, feet.y + fw_mover_height(play_gait(p), &p->body),
+                            feet.z + BODY_RADIUS}};
     }
     const fw_vec3 eye = camera->position;
     return (block_aim){

@@ -19,13 +19,16 @@ void walker_close(walker *w)
 
 fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
 {
-    const double share = (wanted.hurry ? 1 : STROLL) / fmax(hypot(wanted.ahead, wanted.aside), 1);
     const double east = sin(c->pose.yaw * RADIANS), south = -cos(c->pose.yaw * RADIANS);
-    return (fw_mover_input){
-        .move = {(east * wanted.ahead - south * wanted.aside) * share,
-                 stance == FW_STANCE_SWIMMING || stance == FW_STANCE_CLIMBING ? wanted.rise : 0,
-                 (south * wanted.ahead + east * wanted.aside) * share},
-        .jump = wanted.rise > 0 || c->jumped};
+    const bool weightless =
+        stance == FW_STANCE_SWIMMING || stance == FW_STANCE_CLIMBING || stance == FW_STANCE_FLYING;
+    const double share = 1 / fmax(hypot(wanted.ahead, wanted.aside), 1);
+    return (fw_mover_input){.move = {(east * wanted.ahead - south * wanted.aside) * share,
+                                     weightless ? wanted.rise : 0,
+                                     (south * wanted.ahead + east * wanted.aside) * share},
+                            .jump = wanted.rise > 0 || c->jumped,
+                            .sprint = wanted.hurry,
+                            .crouch = wanted.sink && !weightless};
 }
 
 bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, double seconds,
@@ -55,23 +58,23 @@ bool walker_is_buried(const walker *w, const fw_edit *edit)
                                               edit, NULL) == FW_ERROR_REFUSED;
 }
 
-/* The camera passes through trunks, or it would jump at each one. Trees of blocks still stop it. */
+/* The camera passes through trunks, or it would jump at each one. Houses and blocks stop it. */
 static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, double most)
 {
-    const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
-    const fw_ray ray = {from, way, most, .no_trees = !blocks, .radius = CAMERA_RADIUS};
+    const fw_ray ray = {from, way, most, .radius = CAMERA_RADIUS, .no_trunks = true};
     fw_hit hit;
     return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance : most;
 }
 
-void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover *body,
-                       double seconds)
+void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover_desc *gait,
+                       const fw_mover *body, double seconds)
 {
     const fw_vec3 at = body->position, v = body->velocity;
-    const double wanted = at.y + EYE_HEIGHT, eased = 1 - exp(-14 * seconds);
-    const double lag =
-        body->stance == FW_STANCE_AIRBORNE ? r->eye.y + v.y * seconds - wanted : r->eye.y - wanted;
-    r->eye = (fw_vec3){at.x, wanted + fmin(fmax(lag * (1 - eased), -1), 0.1), at.z};
+    const double eased = 1 - exp(-14 * seconds), feet = r->eye.y - r->eye_height;
+    const bool in_air = body->stance == FW_STANCE_AIRBORNE || body->stance == FW_STANCE_FLYING;
+    const double lag = feet + (in_air ? v.y * seconds : 0) - at.y;
+    r->eye_height += (fw_mover_eye_height(gait, body) - r->eye_height) * eased;
+    r->eye = (fw_vec3){at.x, at.y + r->eye_height + fmin(fmax(lag * (1 - eased), -1), 0.1), at.z};
     r->stride += hypot(v.x, v.z) * seconds;
     if (hypot(v.x, v.z) > 0.3)
         r->facing += remainder(atan2(v.x, -v.z) / RADIANS - r->facing, 360) * eased;

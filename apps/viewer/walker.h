@@ -6,8 +6,7 @@
 
 #include <farwood/mover.h>
 
-#define BODY_RADIUS 0.3 /* these two are the defaults of fw_mover_desc */
-#define BODY_HEIGHT 1.8
+#define BODY_RADIUS 0.3 /* these two are those of the default fw_mover_desc */
 #define EYE_HEIGHT 1.62
 #define SHORTEST_BOOM 0.8 /* with less room than this, the camera is at the body's eye */
 
@@ -32,14 +31,15 @@ fw_mover_input walking_input(const controls *c, intent wanted, fw_stance stance)
 
 /* Start from {0}. */
 typedef struct camera_rig {
-    fw_vec3 eye;   /* of the body, eased over steps up and down */
-    double boom;   /* the camera's distance behind the body, as far as there is room */
-    double facing; /* of the body, in degrees */
-    double stride; /* metres walked */
+    fw_vec3 eye;       /* of the body, eased over steps up and down */
+    double eye_height; /* above its feet, eased as it crouches and stands up */
+    double boom;       /* the camera's distance behind the body, as far as there is room */
+    double facing;     /* of the body, in degrees */
+    double stride;     /* metres walked */
 } camera_rig;
 
 /* Puts the camera at the body's eye, or behind that and clear of the ground. */
-void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover *body,
-                       double seconds);
+void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover_desc *gait,
+                       const fw_mover *body, double seconds);
 
 #endif

@@ -325,6 +325,8 @@ typedef struct fw_ray {
     bool hits_passable;
     /** A thin ray also hits liquids, at their level, unless it starts in one. */
     bool hits_liquids;
+    /** Passes through trunks, but not through trees that are solid as blocks, boxes or meshes. */
+    bool no_trunks;
 } fw_ray;
 
 typedef enum fw_hit_kind {

@@ -90,7 +90,7 @@ struct fw_collider {
     double tree_top;       /* how far above the ground a tree may reach */
     const struct fwi_mover_ops *mover_ops;
 
-    bool no_trees;
+    bool no_trees, no_trunks;
     double trunk_reach, trunk_side; /* of the thickest trunk, and of an entry of trunks */
     uint64_t revision;
 

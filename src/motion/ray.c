@@ -17,6 +17,7 @@ typedef struct march {
     fw_hit hit;
     double limit; /* the distance of the nearest hit so far, or the ray's end */
     bool failed;  /* the host's terrain callback failed */
+    bool no_trunks;
 } march;
 
 static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
@@ -124,6 +125,8 @@ static bool cross_trunk(void *user, const fwi_tree *found)
             m->limit = line.length;
         return true;
     }
+    if (m->no_trunks)
+        return true;
     const fw_tree *tree = &found->tree;
     const double size = tree->height, radius = tree->trunk_radius;
     const fw_vec3 from = fwi_along(m->origin, tree->position, -1), d = m->direction;
@@ -279,7 +282,8 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
                .origin = ray->origin,
                .direction = direction,
                .clearance = NAN,
-               .limit = part.end};
+               .limit = part.end,
+               .no_trunks = ray->no_trunks};
     fw_hit prop = {0};
     if (fwi_props_cut(world->props, (fwi_line){m.origin, direction, .length = m.limit}, &prop))
         m.limit = fwi_max(prop.distance, 1e-9);

@@ -207,7 +207,7 @@ void fwi_solids_visit(fw_collider *c, fw_vec3 low, fw_vec3 high, fwi_solid_visit
         return;
     if (c->has_blocks)
         visit_blocks(&s);
-    else if (visit_ground(&s) && !c->no_trees && fwi_may_meet_trees(c, low, high, c->trunk_reach))
+    else if (visit_ground(&s) && !c->no_trunks && fwi_may_meet_trees(c, low, high, c->trunk_reach))
         visit_trunks(&s);
 }
 

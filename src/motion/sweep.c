@@ -217,6 +217,7 @@ fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_h
         return result;
     }
     c->no_trees = ray->no_trees;
+    c->no_trunks = ray->no_trees || ray->no_trunks;
     fwi_collider_begin(c, error);
     fw_ray whole = *ray;
     whole.direction = fwi_unit(ray->direction);

@@ -296,6 +296,9 @@ TEST(each_benchmark_agrees_with_its_baselines)
     assert_true(number("speedup.plain_queue") > 0 && number("cases.sand.changes") > 0);
     run("farwood bench movers --frames 2");
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
+    assert_true(number("cases.blocks.props.hindered") > 0);
+    run("farwood bench crowd --frames 1");
+    assert_true(number("pushed") > 0);
     run("farwood bench bodies --frames 1");
     assert_true(number("cases.ten_thousand.pairs") > 1000);
     run("farwood bench mesh --frames 1 --dump volumes/new");

@@ -81,6 +81,8 @@ TEST(a_planted_house_has_walls_and_a_door_until_it_is_felled)
         const fw_hit roof = cast(l, up);
         assert_true(roof.kind == FW_HIT_TREE && roof.tree == id && !roof.prop);
         assert_near(roof.position.y, 2.65, 1e-5);
+        up.no_trunks = true;
+        assert_int_equal(cast(l, up).tree, id);
         up.no_trees = true;
         assert_false(cast(l, up).kind);
     }
@@ -97,6 +99,18 @@ TEST(a_planted_house_has_walls_and_a_door_until_it_is_felled)
     assert_false(walk_to(l, NULL, inside, &m));
     assert_ok(fell(l.world, id));
     assert_true(walk_to(l, NULL, inside, &m));
+    close_land(l);
+}
+
+TEST(a_ray_with_no_trunks_passes_through_one)
+{
+    const land l = land_of((fw_species_desc){.name = "oak"});
+    plant_one(l, 0);
+    for (int n = 0; n < 4; n++) {
+        const fw_ray ray = {
+            {0, 1, 0}, {1, 0, 0}, 30, .radius = n / 2 ? 0.1 : 0, .no_trunks = n % 2};
+        assert_int_equal(cast(l, ray).kind, n % 2 ? FW_HIT_NONE : FW_HIT_TREE);
+    }
     close_land(l);
 }
 
@@ -141,6 +155,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_default_a_building_or_a_rock_is_a_mesh_and_a_plant_a_trunk),
         cmocka_unit_test(a_planted_house_has_walls_and_a_door_until_it_is_felled),
+        cmocka_unit_test(a_ray_with_no_trunks_passes_through_one),
         cmocka_unit_test(the_props_of_a_site_and_undergrowth_are_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -201,7 +201,7 @@ TEST(a_wrong_password_or_world_a_speed_cheat_and_a_long_arm_are_refused)
     cheat->pace = 10;
     cheat->input.mover.move.x = from.x > 0 ? -10 : 10;
     RUN_UNTIL(fabs(place_of(watcher, 1).x - from.x) > 10);
-    assert_true(fabs(place_of(watcher, 1).x - from.x) < 7.5 * 1.03 * (seconds_now() - start));
+    assert_true(fabs(place_of(watcher, 1).x - from.x) < 4.5 * 1.03 * (seconds_now() - start));
     assert_int_equal(stop_server(SIGINT), 0);
     run("cat server.json #");
     assert_true(number("held_inputs") > 0 && number("refused_edits") == 1 && number("joins") == 2);

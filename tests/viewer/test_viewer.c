@@ -71,6 +71,30 @@ TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again)
     assert_true(v.preferences.panel && v.play.was_walking);
 }
 
+TEST(the_walker_sprints_and_its_eye_follows_a_crouch_smoothly)
+{
+    open_viewer("island --walk --no-save --set trees.density=0 --set terrain.amplitude=0.01" SMALL);
+    SDL_Joystick *pad = plug_in();
+    STEP_UNTIL(v.play.body.stance == FW_STANCE_GROUNDED);
+    const double speeds[] = {4.5, 7.5, 1.5};
+    double eye = EYE_HEIGHT;
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, INT16_MIN);
+    for (int gait = 0; gait < 3; gait++) {
+        SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_LEFTSTICK, gait >= 1);
+        SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_B, gait == 2);
+        for (int frame = 0; frame < 12; frame++) {
+            step();
+            assert_near(v.play.camera_rig.eye_height, eye, 0.2);
+            eye = v.play.camera_rig.eye_height;
+        }
+        assert_near(v.play.speed, speeds[gait], 0.01);
+        assert_near(v.play.controls.pose.camera.position.y - v.play.body.position.y,
+                    gait == 2 ? 1.296 : 1.62, 0.11);
+    }
+    assert_int_equal(SDL_JoystickDetachVirtual(SDL_NumJoysticks() - 1), 0);
+    SDL_JoystickClose(pad);
+}
+
 TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing)
 {
     run("farwood new s.farwood --from island --set world.seed=4 --set view.distance=150");
