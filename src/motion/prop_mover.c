@@ -99,6 +99,18 @@ static double time_before(fwi_prop_wall wall, fw_vec3 by)
     return wall.time > 1 ? 1 : wall.time * closing > FWI_SKIN ? wall.time - FWI_SKIN / closing : 0;
 }
 
+/* Raises `*at` to a height, if there is room and it gets past the wall from there. */
+static bool rise_over(const fwi_walker *w, fw_vec3 *at, fw_vec3 by, fwi_prop_wall wall,
+                      double height)
+{
+    const fw_vec3 raised = {at->x, height, at->z};
+    const fwi_prop_column here = column_around(w, *at, 0, height - at->y);
+    if (!has_headroom(w, &here, height) || wall_above(w, raised, height, by).time <= wall.time)
+        return false;
+    *at = raised;
+    return true;
+}
+
 /* Raises `*at` to the ledge or the ramp that is in its way, if it can go farther from there. */
 static bool step_onto(const fwi_walker *w, fw_vec3 *at, fw_vec3 by, fwi_prop_wall wall)
 {
@@ -111,15 +123,12 @@ static bool step_onto(const fwi_walker *w, fw_vec3 *at, fw_vec3 by, fwi_prop_wal
     const fw_vec3 there = {at->x + by.x * time, reach, at->z + by.z * time};
     const fwi_prop_column ledge = column_around(w, there, reach - at->y, 0);
     const double ramp = fwi_max(ledge.slope, wall.slope <= w->steepest ? wall.slope : 0);
-    if (ledge.floor <= at->y || ledge.floor > fwi_max(step, at->y + run * ramp) + FWI_PROP_TOUCH ||
-        !is_prop_footing(w, there, &ledge))
-        return false;
-    const fw_vec3 raised = {at->x, ledge.floor, at->z};
-    const fwi_prop_column here = column_around(w, *at, 0, raised.y - at->y);
-    if (!has_headroom(w, &here, raised.y) || wall_above(w, raised, raised.y, by).time <= wall.time)
-        return false;
-    *at = raised;
-    return true;
+    if (ledge.floor > at->y + FWI_PROP_TOUCH)
+        return ledge.floor <= fwi_max(step, at->y + run * ramp) + FWI_PROP_TOUCH &&
+               is_prop_footing(w, there, &ledge) && rise_over(w, at, by, wall, ledge.floor);
+
+    /* The move ends beyond a crest, which is no higher than the slope that leads up to it. */
+    return wall.slope <= w->steepest && rise_over(w, at, by, wall, at->y + run * wall.slope);
 }
 
 /* Where a level move would end if there were only props. Walls take their share of the velocity. */

@@ -124,6 +124,34 @@ TEST(it_keeps_its_speed_and_its_footing_on_ramps_and_stairs)
     }
 }
 
+static fw_vec3 on_dunes(double x, double z)
+{
+    return (fw_vec3){x, 2 + 0.5 * sin(x * 2) * cos(z * 1.3), z};
+}
+
+TEST(no_crest_or_hollow_of_a_gentle_mesh_slows_it)
+{
+    static model_maker dunes;
+    for (int n = 0; n < 256; n++) {
+        const double x = 0.4 * (n % 16 - 8), z = 0.4 * ((n >> 4) - 8);
+        make_quad(&dunes, on_dunes(x, z), on_dunes(x, z + 0.4), on_dunes(x + 0.4, z + 0.4),
+                  on_dunes(x + 0.4, z));
+    }
+    EACH_GROUND(l)
+    {
+        add_model(l, &dunes.model, (fw_prop){0});
+        for (int yaw = 0; yaw < 360; yaw += 3) {
+            const fw_vec3 way = turned((fw_vec3){1, 0, 0}, yaw);
+            fw_mover m = mover_at(-2.5 * way.x, 3, -2.5 * way.z);
+            go(l, NULL, 0, 0, 20, &m);
+            m.velocity = (fw_vec3){4.5 * way.x, 0, 4.5 * way.z};
+            go(l, NULL, way.x, way.z, 30, &m);
+            assert_near(hypot(m.position.x - 2 * way.x, m.position.z - 2 * way.z), 0, 1e-9);
+            assert_int_equal(m.stance, FW_STANCE_GROUNDED);
+        }
+    }
+}
+
 TEST(it_slides_off_a_steep_face_but_crosses_a_bevelled_kerb_and_leaves_a_gully)
 {
     static model_maker steep, kerb, gully;
@@ -349,6 +377,7 @@ int main(void)
         cmocka_unit_test(it_crouches_under_a_beam_and_bumps_its_head),
         cmocka_unit_test(it_walks_into_a_house_by_its_door_and_up_its_stairs_and_its_ramp),
         cmocka_unit_test(it_keeps_its_speed_and_its_footing_on_ramps_and_stairs),
+        cmocka_unit_test(no_crest_or_hollow_of_a_gentle_mesh_slows_it),
         cmocka_unit_test(it_slides_off_a_steep_face_but_crosses_a_bevelled_kerb_and_leaves_a_gully),
         cmocka_unit_test(it_never_ends_a_step_inside_a_box_or_the_ground),
         cmocka_unit_test(no_speed_and_no_crowd_takes_it_out_of_a_room_of_single_triangles),

@@ -488,6 +488,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         VIEWER_TEST(a_gamepad_can_be_plugged_in_pulled_out_and_plugged_in_again),
+        VIEWER_TEST(the_walker_sprints_and_its_eye_follows_a_crouch_smoothly),
         VIEWER_TEST(each_kind_of_file_can_be_dropped_and_a_bad_one_changes_nothing),
         VIEWER_TEST(edits_are_kept_before_the_world_changes_or_else_it_stays),
         VIEWER_TEST(the_next_run_resumes_the_world_unless_it_is_fresh_or_another),
