@@ -31,9 +31,14 @@ static bool visit_squares(fw_collider *c, fwi_entry_kind kind, const fwi_bounds 
 
 bool fwi_shapes_visit(fw_collider *c, const fwi_bounds *box, fwi_shape_visitor visit, void *user)
 {
-    if (fwi_bounds_touch(&c->props_bounds, box) &&
-        !visit_squares(c, FWI_ENTRY_PROPS, box, visit, user))
-        return false;
+    const fwi_bounds *all = &c->props_bounds;
+    if (fwi_bounds_touch(all, box)) {
+        const fwi_bounds common = {
+            {fwi_max(box->low.x, all->low.x), box->low.y, fwi_max(box->low.z, all->low.z)},
+            {fwi_min(box->high.x, all->high.x), box->high.y, fwi_min(box->high.z, all->high.z)}};
+        if (!visit_squares(c, FWI_ENTRY_PROPS, &common, visit, user))
+            return false;
+    }
     return c->solid_tree_reach == 0 || c->no_trees ||
            !fwi_may_meet_trees(c, box->low, box->high, c->solid_tree_reach) ||
            visit_squares(c, FWI_ENTRY_SOLID_TREES, box, visit, user);

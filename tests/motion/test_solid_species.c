@@ -59,6 +59,18 @@ TEST(by_default_a_building_or_a_rock_is_a_mesh_and_a_plant_a_trunk)
         (fw_species_desc){"house", .model = house_model(), .collision = FW_COLLISION_TRUNK}));
 }
 
+TEST(a_vast_species_cannot_be_a_mesh)
+{
+    fw_species_desc town = {"town", .model = house_model(), .height = 100};
+    fw_world_desc desc = {.trees = {.species = &town, .species_count = 1}};
+    fw_world_destroy(make_world(desc));
+    town.collision = FW_COLLISION_MESH;
+    fw_world *world;
+    fw_error error;
+    assert_int_equal(fw_world_create(&desc, &world, &error), FW_ERROR_LIMIT);
+    assert_contains(error.message, "128");
+}
+
 TEST(a_planted_house_has_walls_and_a_door_until_it_is_felled)
 {
     const land l = land_of((fw_species_desc){"house", .model = house_model(), .height = 3});
@@ -154,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(by_default_a_building_or_a_rock_is_a_mesh_and_a_plant_a_trunk),
+        cmocka_unit_test(a_vast_species_cannot_be_a_mesh),
         cmocka_unit_test(a_planted_house_has_walls_and_a_door_until_it_is_felled),
         cmocka_unit_test(a_ray_with_no_trunks_passes_through_one),
         cmocka_unit_test(the_props_of_a_site_and_undergrowth_are_solid),

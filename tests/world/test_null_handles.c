@@ -85,6 +85,8 @@ TEST(motion_without_a_collider_fails)
     assert_refused(fw_mover_walkable(NULL, NULL, at, &walkable, &error), "collider");
     assert_refused(fw_mover_place(NULL, NULL, 0, 0, &mover, &error), "collider");
     assert_refused(fw_mover_check_edit(NULL, NULL, &mover, NULL, &error), "collider");
+    assert_refused(fw_movers_push(NULL, NULL, 0, &error), "collider");
+    assert_refused(fw_props_set(fw_world_props(NULL), 1, NULL, &error), "props");
     assert_refused(fw_collider_shapes(NULL, at, at, &(fw_shape_visitor){0}, &error), "collider");
     assert_refused(fw_bodies_create(NULL, NULL, &bodies, &error), "collider");
 }

@@ -10,6 +10,9 @@ typedef struct build {
     double volume;      /* that its surface encloses */
 } build;
 
+/* Metres at scale 1. Each entry of the collision cache lists the trees within that of it. */
+#define WIDEST_SOLID 128.0
+
 #define FOOT_HEIGHT 0.02
 #define KNEE_HEIGHT 0.15
 
@@ -59,7 +62,8 @@ static fw_collision choose_collision(const fwi_species *species, const fwi_model
     const fw_species_desc *desc = species->desc;
     if (desc->collision != FW_COLLISION_AUTO)
         return desc->collision;
-    if (!desc->model || desc->trunk_radius != fwi_usual_trunk_radius(species->shape, desc->height))
+    if (!desc->model || species->radius > WIDEST_SOLID ||
+        desc->trunk_radius != fwi_usual_trunk_radius(species->shape, desc->height))
         return FW_COLLISION_TRUNK;
     if (species->shape == FWI_SHAPE_ROCK || species->shape == FWI_SHAPE_TENT ||
         species->shape == FWI_SHAPE_CAMPFIRE)
@@ -78,6 +82,11 @@ fw_result fwi_species_make_solid(fw_world *world, fwi_species *species, fw_error
         species->desc->passable ? FW_COLLISION_TRUNK : choose_collision(species, model);
     if (!fwi_species_is_prop(species))
         return FW_OK;
+    if (species->radius > WIDEST_SOLID)
+        return FWI_FAIL(
+            error, FW_ERROR_LIMIT,
+            "species %s reaches %.0f m from its axis; the limit for a box or a mesh is %g",
+            species->desc->name, species->radius, WIDEST_SOLID);
     species->box = fwi_no_bounds();
     for (uint32_t i = 0; i < model->shown.index_counts[0]; i++)
         species->box = fwi_bounds_with(
