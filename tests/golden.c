@@ -203,8 +203,8 @@ int main(void)
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887, 0xffcd2b3b7b587b12u);
-    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67, 0xb645266a6b3e35f6u);
-    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037, 0xdefa93b9b6720120u);
+    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67, 0x0140ebf46d139d28u);
+    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037, 0x4a5a69e51a754f41u);
     check_liquids(0x403402fa203b7d91);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;

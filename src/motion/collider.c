@@ -66,6 +66,7 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
                        .bytes = bytes,
                        .budget = (uint64_t)megabytes << 20,
                        .queue = {.older = &c->queue, .newer = &c->queue}};
+    (void)fwi_gait_resolve(&c->default_gait, c->mover_ops->step_height, NULL);
     fwi_world_add_user(world);
     *out_collider = c;
     return FW_OK;

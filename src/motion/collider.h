@@ -8,7 +8,7 @@
 #ifndef FWI_COLLIDER_H
 #define FWI_COLLIDER_H
 
-#include <farwood/collider.h>
+#include <farwood/mover.h>
 
 #include "base/hash.h"
 #include "base/maths.h"
@@ -89,6 +89,11 @@ struct fw_collider {
     double cell_x, cell_z; /* of the ground's lattice; 1 among blocks */
     double tree_top;       /* how far above the ground a tree may reach */
     const struct fwi_mover_ops *mover_ops;
+
+    fw_mover_desc default_gait; /* resolved */
+    struct {
+        double degrees, gradient;
+    } last_slope; /* the `max_slope` of the last mover, which the next most likely shares */
 
     bool no_trees, no_trunks;
     double trunk_reach, trunk_side; /* of the thickest trunk, and of an entry of trunks */

@@ -38,9 +38,15 @@ static double crouch_height_of(double given, double height)
 
 fw_result fwi_gait_resolve(fw_mover_desc *gait, double step_height, fw_error *error)
 {
-    const fw_result result = fwi_keys_resolve(rule_keys, FWI_COUNT(rule_keys), gait, error);
-    if (result != FW_OK)
-        return result;
+    /* Every step comes through here, so the general function is left to explain a fault. */
+    for (size_t i = 0; i < FWI_COUNT(rule_keys); i++) {
+        const fwi_key *key = &rule_keys[i];
+        double *value = (double *)((char *)gait + key->offset);
+        if (*value == 0)
+            *value = key->fallback;
+        else if (!(*value >= key->min && *value <= key->max))
+            return fwi_keys_resolve(key, 1, gait, error);
+    }
     if (gait->swim_speed == 0)
         gait->swim_speed = gait->speed / 2;
     if (gait->climb_speed == 0)

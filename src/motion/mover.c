@@ -18,10 +18,16 @@ enum { PLACES = 48 }; /* that fw_mover_place() tries */
 fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw_mover *mover,
                              fwi_walker *w, fw_error *error)
 {
-    *w = (fwi_walker){.collider = c, .position = mover->position, .velocity = mover->velocity};
-    if (desc)
-        w->rules = *desc;
-    fw_result result = fwi_gait_resolve(&w->rules, c->mover_ops->step_height, error);
+    /* Clearing the whole struct at once would cost a tenth of a step. */
+    w->collider = c;
+    w->rules = desc ? *desc : c->default_gait;
+    w->position = mover->position;
+    w->velocity = mover->velocity;
+    w->downhill = (fw_vec3){0};
+    w->depth = 0;
+    w->grounded = w->barred = w->swimming = w->at_ladder = false;
+    w->climbing = w->crouching = w->on_prop = false;
+    fw_result result = desc ? fwi_gait_resolve(&w->rules, c->mover_ops->step_height, error) : FW_OK;
     if (result == FW_OK)
         result = fwi_check_motion("a mover", mover->position, mover->velocity, error);
     if (result != FW_OK)
@@ -31,8 +37,12 @@ fw_result fwi_walker_prepare(fw_collider *c, const fw_mover_desc *desc, const fw
     if (mover->crouching)
         fwi_walker_crouch(w);
     fwi_collider_begin(c, error);
-    if (c->mover_ops->has_slopes || c->has_props)
-        w->steepest = fwi_gait_steepest(&w->rules);
+    const bool has_slopes = !c->has_blocks || c->has_props;
+    if (has_slopes && c->last_slope.degrees != w->rules.max_slope) {
+        c->last_slope.degrees = w->rules.max_slope;
+        c->last_slope.gradient = fwi_gait_steepest(&w->rules);
+    }
+    w->steepest = has_slopes ? c->last_slope.gradient : 0;
     return FW_OK;
 }
 

@@ -43,7 +43,6 @@ typedef struct fwi_mover_ops {
     /* Whether a wall is right in the way of a level move. Needed only if `at_ladder` can be set. */
     bool (*meets_wall)(const fwi_walker *w, fw_vec3 move);
     double step_height; /* the default */
-    bool has_slopes;
 } fwi_mover_ops;
 
 extern const fwi_mover_ops fwi_smooth_mover, fwi_block_mover;

@@ -37,10 +37,11 @@ static bool list_solid(void *user, const fwi_solid *solid)
     const fw_shape_visitor *v = h->visitor;
     if (solid->kind == FW_HIT_TREE)
         return !v->trunk || v->trunk(v->user, &solid->trunk->shape);
-    if (solid->prop && !solid->prop->mesh)
+    if (solid->kind == FW_HIT_PROP && !solid->triangle)
         return !v->triangle || fwi_prop_shape_visit(solid->prop, &h->box, v->triangle, v->user);
     if (solid->kind != FW_HIT_BLOCK)
-        return !v->triangle || v->triangle(v->user, solid->corners);
+        return !v->triangle ||
+               v->triangle(v->user, solid->kind == FW_HIT_PROP ? solid->triangle : solid->corners);
     for (int face = 0; v->triangle && face < 6; face++)
         if (!list_face(h, solid, face / 2, face % 2 ? 1 : -1))
             return false;

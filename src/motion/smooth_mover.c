@@ -325,5 +325,4 @@ static bool can_stand(fwi_walker *w)
     return is_footing(w, ground) && w->depth <= w->rules.wade_depth;
 }
 
-const fwi_mover_ops fwi_smooth_mover = {
-    escape, sense, stride, can_stand, .step_height = 0.5, .has_slopes = true};
+const fwi_mover_ops fwi_smooth_mover = {escape, sense, stride, can_stand, .step_height = 0.5};

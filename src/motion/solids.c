@@ -185,9 +185,8 @@ typedef struct mesh_search {
 static bool offer_mesh_triangle(void *user, const fw_vec3 c[3])
 {
     const mesh_search *m = user;
-    return m->search->visit(
-        m->search->user,
-        &(fwi_solid){FW_HIT_PROP, .corners = {c[0], c[1], c[2]}, .prop = m->shape});
+    return m->search->visit(m->search->user,
+                            &(fwi_solid){FW_HIT_PROP, .prop = m->shape, .triangle = c});
 }
 
 static bool offer_shape(void *user, const fwi_prop_shape *shape)

@@ -9,15 +9,17 @@
 typedef struct fwi_solid {
     fw_hit_kind kind;
     union {
-        fw_vec3 corners[3]; /* anticlockwise from outside */
+        fw_vec3 corners[3]; /* anticlockwise from above */
         const fwi_trunk *trunk;
         struct {
             fw_block_place place;
             const fw_shape_box *box; /* one of the block's */
         };
+        struct {
+            const fwi_prop_shape *prop; /* for FW_HIT_PROP, though it may be a tree */
+            const fw_vec3 *triangle;    /* the corners of one of its mesh's; NULL for a box */
+        };
     };
-    /* For FW_HIT_PROP, which may be a tree. All of it if it is a box, or else its `corners`. */
-    const fwi_prop_shape *prop;
 } fwi_solid;
 
 /* Returns false to stop. It may look up entries only when it is given a block. */

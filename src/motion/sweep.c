@@ -83,26 +83,12 @@ static offset from_trunk(const fw_trunk *trunk, fw_vec3 origin, fw_vec3 point)
                                          : (offset){at.y - trunk->height, {0, 1, 0}};
 }
 
-/* From inside, the way out is never through the bottom, under which the ground may be. */
 static offset from_prop_box(const fwi_prop_shape *prop, fw_vec3 origin, fw_vec3 point)
 {
-    const fw_vec3 at = fwi_prop_turn_back(prop, minus(point, minus(prop->position, origin)));
-    const fw_vec3 low = fwi_along((fw_vec3){0}, prop->box.low, prop->scale);
-    const fw_vec3 high = fwi_along((fw_vec3){0}, prop->box.high, prop->scale);
-    const fw_vec3 away = {at.x - fwi_clamp(at.x, low.x, high.x),
-                          at.y - fwi_clamp(at.y, low.y, high.y),
-                          at.z - fwi_clamp(at.z, low.z, high.z)};
-    if (!fwi_is_zero(away))
-        return offset_of(fwi_prop_turn(prop, away));
-    const offset exits[] = {{at.y - high.y, {0, 1, 0}},
-                            {at.x - high.x, {1, 0, 0}},
-                            {low.x - at.x, {-1, 0, 0}},
-                            {at.z - high.z, {0, 0, 1}},
-                            {low.z - at.z, {0, 0, -1}}};
-    offset nearest = exits[0];
-    for (size_t i = 1; i < FWI_COUNT(exits); i++)
-        nearest = exits[i].distance > nearest.distance ? exits[i] : nearest;
-    return (offset){nearest.distance, fwi_prop_turn(prop, nearest.normal)};
+    offset near;
+    near.distance =
+        fwi_prop_box_distance(prop, minus(point, minus(prop->position, origin)), &near.normal);
+    return near;
 }
 
 /* `point` counts from `origin`, which keeps its precision far out in the world. */
@@ -112,8 +98,10 @@ static offset from_solid(const fwi_solid *solid, fw_vec3 origin, fw_vec3 point)
         return from_block(solid->place, solid->box, origin, point);
     if (solid->kind == FW_HIT_TREE)
         return from_trunk(&solid->trunk->shape, origin, point);
-    return solid->prop && !solid->prop->mesh ? from_prop_box(solid->prop, origin, point)
-                                             : from_triangle(solid->corners, origin, point);
+    if (solid->kind == FW_HIT_PROP && !solid->triangle)
+        return from_prop_box(solid->prop, origin, point);
+    return from_triangle(solid->kind == FW_HIT_PROP ? solid->triangle : solid->corners, origin,
+                         point);
 }
 
 typedef struct sweeping {
@@ -157,7 +145,7 @@ static bool meet(void *user, const fwi_solid *solid)
     s->hit.fixture = fwi_id_is_fixture(s->hit.tree);
     if (solid->kind == FW_HIT_BLOCK)
         s->hit.place = solid->place;
-    if (solid->prop)
+    if (solid->kind == FW_HIT_PROP)
         fwi_prop_shape_name(solid->prop, &s->hit);
     return true;
 }

@@ -144,6 +144,28 @@ bool fwi_prop_shape_contains(const fwi_prop_shape *shape, fw_vec3 point)
                        : fwi_bounds_touch(&shape->box, &(fwi_bounds){own, own});
 }
 
+double fwi_prop_box_distance(const fwi_prop_shape *shape, fw_vec3 point, fw_vec3 *out_normal)
+{
+    const fw_vec3 at = fwi_prop_turn_back(shape, point);
+    const fw_vec3 low = fwi_along((fw_vec3){0}, shape->box.low, shape->scale);
+    const fw_vec3 high = fwi_along((fw_vec3){0}, shape->box.high, shape->scale);
+    const fw_vec3 away = {at.x - fwi_clamp(at.x, low.x, high.x),
+                          at.y - fwi_clamp(at.y, low.y, high.y),
+                          at.z - fwi_clamp(at.z, low.z, high.z)};
+    if (!fwi_is_zero(away)) {
+        *out_normal = fwi_prop_turn(shape, fwi_unit(away));
+        return sqrt(fwi_dot(away, away));
+    }
+    static const fw_vec3 normals[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    const double distances[] = {at.y - high.y, at.x - high.x, low.x - at.x, at.z - high.z,
+                                low.z - at.z};
+    size_t nearest = 0;
+    for (size_t i = 1; i < FWI_COUNT(distances); i++)
+        nearest = distances[i] > distances[nearest] ? i : nearest;
+    *out_normal = fwi_prop_turn(shape, normals[nearest]);
+    return distances[nearest];
+}
+
 void fwi_prop_shape_name(const fwi_prop_shape *shape, fw_hit *hit)
 {
     hit->kind = shape->kind;

@@ -44,6 +44,12 @@ bool fwi_prop_shape_cut(const fwi_prop_shape *shape, fwi_line *line, fw_hit *hit
 /* Only a box and a closed mesh have an inside. */
 bool fwi_prop_shape_contains(const fwi_prop_shape *shape, fw_vec3 point);
 
+/*
+ * From a box to a point that counts from the shape's position; negative inside. The normal leads
+ * out of the box, but from inside never through its bottom, under which the ground may be.
+ */
+double fwi_prop_box_distance(const fwi_prop_shape *shape, fw_vec3 point, fw_vec3 *out_normal);
+
 /* Says in a hit which prop or tree it is. */
 void fwi_prop_shape_name(const fwi_prop_shape *shape, fw_hit *hit);
 
