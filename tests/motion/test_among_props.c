@@ -4,7 +4,7 @@
 
 #define EACH_GROUND(l)                                                                             \
     for (int blocks = 0; blocks < 2; blocks++)                                                     \
-        for (land l = open_land(level_world(blocks)); l.world; close_land(l), l.world = NULL)
+        for (land l = open_land(level_world(blocks)); (l).world; close_land(l), (l).world = NULL)
 
 /* How deep a default mover's cylinder is in a box. */
 static double depth_in(const fw_prop *box, const fw_mover *m)
@@ -113,7 +113,8 @@ TEST(it_keeps_its_speed_and_its_footing_on_ramps_and_stairs)
             fw_mover m = mover_at(foot, 0, stairs ? -4.8 : 4.8);
             for (int way = 1; way >= -1; way -= 2) {
                 m.velocity.x = 4.5 * way;
-                for (double x = m.position.x; way > 0 ? x < top : x > foot; x = m.position.x) {
+                while (way > 0 ? m.position.x < top : m.position.x > foot) {
+                    const double x = m.position.x;
                     go(l, &gait, way, 0, 1, &m);
                     assert_near(m.position.x - x, 4.5 * TICK * way, 1e-9);
                     assert_int_equal(m.stance, FW_STANCE_GROUNDED);
