@@ -1,5 +1,6 @@
 /* A world's description as parts: it comes back the same, and bad bytes are refused. */
 #include "support/hooks.h"
+#include "support/house.h"
 #include "support/test.h"
 #include "support/worlds.h"
 
@@ -144,6 +145,8 @@ static void assert_same_flora(const fwi_flora *a, const fwi_flora *b)
     if (a->listed.count)
         assert_memory_equal(a->listed.plots, b->listed.plots,
                             (a->listed.plot_count + 1) * sizeof(fwi_plot));
+    for (uint32_t i = 0; i < a->species_count; i++)
+        assert_int_equal(a->species[i].collision, b->species[i].collision);
 }
 
 static void assert_same_geometry(const fw_block_geometry *a, const fw_block_geometry *b)
@@ -239,6 +242,13 @@ TEST(a_generated_world_is_one_part)
         fw_world_file_destroy(file);
     }
 #endif
+}
+
+TEST(what_is_solid_of_a_species_comes_back)
+{
+    const fw_species_desc species[] = {{"house", .model = house_model(), .height = 3},
+                                       {"oak", .collision = FW_COLLISION_BOX}};
+    round_trip((fw_world_desc){.trees = {.species = species, .species_count = COUNT(species)}});
 }
 
 TEST(every_feature_comes_back_and_shared_shapes_are_stored_once)
@@ -499,6 +509,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_generated_world_is_one_part),
+        cmocka_unit_test(what_is_solid_of_a_species_comes_back),
         cmocka_unit_test(every_feature_comes_back_and_shared_shapes_are_stored_once),
         cmocka_unit_test(aliases_and_the_place_on_earth_come_back),
         cmocka_unit_test(long_arrays_are_cut_into_slices),
