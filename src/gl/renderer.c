@@ -202,7 +202,8 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
         result =
             fwi_gl_shadow_maps_update(gl->shadows, view, frame, draw, time_stands_still(gl, frame),
                                       &gl->stats.shadow_maps, error);
-        for (uint32_t i = 0; i < FWI_GL_OVERLAYS; i++)
+        for (uint32_t i = 0; i < FWI_GL_OVERLAYS && (draw->instance_count || draw->cast_shadows);
+             i++)
             passes.cascades[i] =
                 fwi_gl_shadow_maps_cascade(gl->shadows, i, frame->camera.position, draw);
     }

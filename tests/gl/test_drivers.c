@@ -2,7 +2,7 @@
  * The same scenes on each driver that Mesa has without a graphics card. Set FARWOOD_TEST_PICTURES
  * to a folder to keep the pictures.
  */
-#include "support/drawing.h"
+#include "support/drawn_figures.h"
 
 #include <farwood/io.h>
 
@@ -117,6 +117,8 @@ static bool draw(const scene *s, const driver *d, uint8_t *rgba)
     camera.width = 16;
     camera.height = 9;
     fw_error error = {""};
+    fw_gl_instance person;
+    show_person(&p, &camera, &person);
     assert_true(pipeline_load(&p, &camera, NULL));
     camera.width = SMALL_WIDTH;
     camera.height = SMALL_HEIGHT;

@@ -186,6 +186,18 @@ void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass)
     fwi_gl_pass_set_culling(pass, false);
 }
 
+void fwi_gl_crowd_warm_up(const fwi_gl_crowd *crowd, fwi_gl_pass *pass, bool has_shadows)
+{
+    for (fwi_gl_shader shader = FWI_GL_SHADER_FIGURES; shader <= FWI_GL_SHADER_POSES; shader++) {
+        if (!crowd->store->uses[shader])
+            continue;
+        if (shader != FWI_GL_SHADER_POSES)
+            fwi_gl_pass_draw_strip(pass, shader, 0);
+        if (shader == FWI_GL_SHADER_POSES || has_shadows)
+            fwi_gl_pass_compile_caster(pass, shader);
+    }
+}
+
 uint32_t fwi_gl_crowd_seen(const fwi_gl_crowd *crowd)
 {
     return crowd->list.totals.counts[FWI_GL_FIGURES_SEEN];

@@ -39,6 +39,9 @@ const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade);
 /* `which` is one of the passes of figure_list.h, and `pass` has begun. */
 void fwi_gl_crowd_draw(fwi_gl_crowd *crowd, uint32_t which, fwi_gl_pass *pass);
 
+/* Compiles the shaders of the store's figures, so that no frame stalls when one comes into view. */
+void fwi_gl_crowd_warm_up(const fwi_gl_crowd *crowd, fwi_gl_pass *pass, bool has_shadows);
+
 /* How many instances the camera's own pass has. */
 uint32_t fwi_gl_crowd_seen(const fwi_gl_crowd *crowd);
 

@@ -177,6 +177,8 @@ fw_result fwi_gl_figure_store_add(fwi_gl_figure_store *store, const fwi_gl_devic
         return result;
     }
     store->bytes += stored->bytes;
+    store->uses[stored->shader] = true;
+    store->uses[FWI_GL_SHADER_POSES] |= figure->joint_count > 0;
     *out_id = stored->id;
     return FW_OK;
 }

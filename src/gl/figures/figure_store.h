@@ -32,6 +32,7 @@ typedef struct fwi_gl_stored_figure {
 typedef struct fwi_gl_figure_store {
     fwi_buffer slots; /* of fwi_gl_stored_figure */
     uint32_t slot_count;
+    bool uses[FWI_GL_SHADER_COUNT]; /* a figure has been added that needs this shader */
     uint64_t bytes;
 } fwi_gl_figure_store;
 

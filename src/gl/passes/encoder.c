@@ -263,6 +263,15 @@ bool fwi_gl_pass_use(fwi_gl_pass *pass, fwi_gl_shader shader)
     return use_program(pass, shader, &pass->uniforms);
 }
 
+void fwi_gl_pass_compile_caster(fwi_gl_pass *pass, fwi_gl_shader shader)
+{
+    fwi_gl_programs *programs = pass->encoder->programs;
+    if (pass->result == FW_OK &&
+        !fwi_gl_program_is_compiled(programs, shader, FWI_GL_CASTER, &pass->uniforms))
+        pass->result =
+            fwi_gl_program_use(programs, shader, FWI_GL_CASTER, &pass->uniforms, pass->error);
+}
+
 static bool is_compiled(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
     return fwi_gl_program_is_compiled(pass->encoder->programs, shader, pass->variant,

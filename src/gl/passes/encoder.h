@@ -99,6 +99,9 @@ void fwi_gl_pass_set_culling(const fwi_gl_pass *pass, bool enabled);
 /* Makes a shader current, with the pass's uniforms. Returns false once the pass has failed. */
 bool fwi_gl_pass_use(fwi_gl_pass *pass, fwi_gl_shader shader);
 
+/* Compiles a shader's variant for casters, unless that is done, and draws nothing. */
+void fwi_gl_pass_compile_caster(fwi_gl_pass *pass, fwi_gl_shader shader);
+
 void fwi_gl_pass_count_draw(const fwi_gl_pass *pass, uint64_t triangles);
 
 /* Ends the pass, because the driver has no room for `what`. */

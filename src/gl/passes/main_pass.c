@@ -42,6 +42,7 @@ fw_result fwi_gl_draw_main_pass(const fwi_gl_device *device, fwi_gl_encoder *enc
         return pass.result;
     fwi_gl_pass_begin(&pass);
     fwi_gl_crowd_draw(crowd, FWI_GL_FIGURES_SEEN, &pass);
+    fwi_gl_crowd_warm_up(crowd, &pass, desc.variant == FWI_GL_PIXEL_LIT);
     fwi_gl_pass_draw_meshes(&pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
     if (!draw->no_sky)
         draw_sky(&pass);
