@@ -136,7 +136,8 @@ typedef struct fw_gl_draw_desc {
     uint32_t light_count;
     /**
      * The figures to draw, in any order. The renderer culls and groups them. If one is bad, as with
-     * an unknown figure or a NaN, the call fails and draws nothing.
+     * an unknown figure or a NaN, the call fails and draws nothing. A draw with the same
+     * array, count and camera as the fw_gl_prepare() before it shows them as they were then.
      */
     const fw_gl_instance *instances;
     uint32_t instance_count;

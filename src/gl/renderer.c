@@ -195,6 +195,7 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
 {
     const bool reflects =
         frame->quality == FW_QUALITY_HIGH && !draw->no_sea && !draw->no_reflection;
+    const bool has_casters = draw->instance_count || draw->cast_shadows;
     fwi_gl_figure_passes passes = {.frame = frame,
                                    .reflection = reflects && frame->sea.exists && frame->sea.y < 0};
     fw_result result = FW_OK;
@@ -202,8 +203,7 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
         result =
             fwi_gl_shadow_maps_update(gl->shadows, view, frame, draw, time_stands_still(gl, frame),
                                       &gl->stats.shadow_maps, error);
-        for (uint32_t i = 0; i < FWI_GL_OVERLAYS && (draw->instance_count || draw->cast_shadows);
-             i++)
+        for (uint32_t i = 0; i < FWI_GL_OVERLAYS && has_casters; i++)
             passes.cascades[i] =
                 fwi_gl_shadow_maps_cascade(gl->shadows, i, frame->camera.position, draw);
     }
@@ -211,7 +211,7 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
         result = list_figures(gl, draw, &passes, error);
     if (result == FW_OK)
         result = fwi_gl_crowd_upload(gl->crowd, gl->encoder, error);
-    if (result == FW_OK)
+    if (result == FW_OK && has_casters)
         result = fwi_gl_draw_moving_casters(&(fwi_gl_moving_casters){&gl->device, gl->encoder,
                                                                      gl->shadows, gl->crowd,
                                                                      &passes, draw},

@@ -318,22 +318,26 @@ TEST(bad_instances_and_figures_are_refused_with_their_cause)
     fw_world_destroy(world);
 }
 
-TEST(a_draw_shows_instances_as_they_are_even_if_they_changed_after_preparing)
+TEST(a_draw_shows_its_own_instances_for_its_own_camera_whatever_was_prepared)
 {
     fw_world *world;
     const fw_camera camera = camera_at(0, 400, 0, 0, 0);
     pipeline s = in_the_air(&world, FW_QUALITY_MEDIUM, &camera);
     fw_gl_instance instance = {add_figure(&s, pillar()), .position = {2, 400, -9}};
     take_with(&s, &camera, &instance, 1, &expected);
-    s.draw.instances = &instance;
-    s.draw.instance_count = 1;
-    instance.position.z = 9;
-    assert_true(pipeline_begin(&s, &camera, true, NULL));
-    instance.position.z = -9;
-    assert_ok(fw_gl_draw(s.gl, s.frame, &s.draw, NULL));
-    canvas_read(&s.canvas, shown.rgba);
     assert_true(pixels_apart(&expected, &empty, 8) > 100);
-    assert_int_equal(pixels_apart(&shown, &expected, 0), 0);
+    const fw_gl_instance behind = {instance.figure, .position = {2, 400, 9}};
+    const fw_camera turned = camera_at(0, 400, 0, 180, 0);
+    s.draw.instance_count = 1;
+    for (int turns = 0; turns < 2; turns++) {
+        s.draw.instances = turns ? &instance : &behind;
+        assert_true(pipeline_begin(&s, turns ? &turned : &camera, true, NULL));
+        s.draw.instances = &instance;
+        assert_ok(fw_view_cull(s.view, &camera, NULL, &s.frame, NULL));
+        assert_ok(fw_gl_draw(s.gl, s.frame, &s.draw, NULL));
+        canvas_read(&s.canvas, shown.rgba);
+        assert_int_equal(pixels_apart(&shown, &expected, 0), 0);
+    }
 
     assert_true(pipeline_begin(&s, &camera, true, NULL));
     assert_true(fw_gl_remove_figure(s.gl, instance.figure));
@@ -386,7 +390,7 @@ int main(void)
             instances_are_culled_share_draws_and_have_the_tier_of_their_size_on_screen),
         cmocka_unit_test(a_texture_colours_and_cuts_out_and_a_tint_replaces_colour),
         cmocka_unit_test(bad_instances_and_figures_are_refused_with_their_cause),
-        cmocka_unit_test(a_draw_shows_instances_as_they_are_even_if_they_changed_after_preparing),
+        cmocka_unit_test(a_draw_shows_its_own_instances_for_its_own_camera_whatever_was_prepared),
         cmocka_unit_test(whichever_allocation_fails_nothing_leaks_and_a_second_try_draws_the_same),
     };
     const struct CMUnitTest es_tests[] = {tests[0], tests[2]};

@@ -1,7 +1,6 @@
 #include "gl/figures/crowd.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/maths.h"
 #include "gl/figures/pose_texture.h"
 
@@ -11,8 +10,8 @@ struct fwi_gl_crowd {
     fwi_gl_light_cache *lights;
     fwi_gl_figure_list list;
 
-    /* What the list was made from. A host may change its instances between two calls. */
-    uint64_t hash;
+    /* What the list was made from. */
+    const fw_gl_instance *instances; /* only compared, and never read */
     uint32_t instance_count;
     fw_camera camera;
 
@@ -50,25 +49,6 @@ void fwi_gl_crowd_clear(fwi_gl_crowd *crowd)
     crowd->instance_count = 0;
 }
 
-/* This is faster than keeping a copy to compare with. Padding that differs only costs time. */
-static uint64_t hash_instances(const fw_gl_draw_desc *desc)
-{
-    _Static_assert(sizeof *desc->instances % sizeof(uint64_t) == 0, "no byte is left out");
-    enum { WORDS = sizeof *desc->instances / sizeof(uint64_t) };
-    uint64_t lanes[WORDS] = {0}, hash = 0;
-    for (uint32_t i = 0; i < desc->instance_count; i++) {
-        for (size_t k = 0; k < WORDS; k++) {
-            uint64_t word;
-            memcpy(&word, (const char *)&desc->instances[i] + k * sizeof word, sizeof word);
-            word = (lanes[k] ^ word ^ word >> 32) * 0x9e3779b97f4a7c15u;
-            lanes[k] = word << 29 | word >> 35;
-        }
-    }
-    for (size_t k = 0; k < WORDS; k++)
-        hash = fwi_hash(hash, lanes[k]);
-    return hash;
-}
-
 fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
                             const fwi_gl_figure_passes *passes, fw_error *error)
 {
@@ -78,7 +58,7 @@ fw_result fwi_gl_crowd_list(fwi_gl_crowd *crowd, const fw_gl_draw_desc *desc,
     if (!fwi_gl_figure_list_build(&crowd->list, &crowd->device->allocator, crowd->store,
                                   crowd->lights, desc, passes))
         return FWI_NO_MEMORY(error, "the frame's figures");
-    crowd->hash = hash_instances(desc);
+    crowd->instances = desc->instances;
     crowd->instance_count = desc->instance_count;
     crowd->camera = passes->frame->camera;
     return FW_OK;
@@ -93,10 +73,10 @@ bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
                             const fw_gl_draw_desc *desc)
 {
     const fw_camera *a = &crowd->camera, *b = &frame->camera;
-    return desc->instances && crowd->instance_count > 0 &&
-           crowd->instance_count == desc->instance_count && are_equal(a->position, b->position) &&
-           are_equal(a->forward, b->forward) && are_equal(a->up, b->up) && a->fov == b->fov &&
-           a->width == b->width && a->height == b->height && crowd->hash == hash_instances(desc);
+    return crowd->instance_count > 0 && crowd->instance_count == desc->instance_count &&
+           are_equal(a->position, b->position) && are_equal(a->forward, b->forward) &&
+           are_equal(a->up, b->up) && a->fov == b->fov && a->width == b->width &&
+           a->height == b->height && crowd->instances == desc->instances;
 }
 
 const float *fwi_gl_crowd_covered(const fwi_gl_crowd *crowd, uint32_t cascade)

@@ -29,7 +29,7 @@ fw_result fwi_gl_crowd_upload(fwi_gl_crowd *crowd, fwi_gl_encoder *encoder, fw_e
 /* Empties the list. Call it whenever the store changes, since the list points into that. */
 void fwi_gl_crowd_clear(fwi_gl_crowd *crowd);
 
-/* Whether the list is of just these instances, as this frame's camera sees them. */
+/* Whether the list was made from this array of instances, as this frame's camera sees them. */
 bool fwi_gl_crowd_is_listed(const fwi_gl_crowd *crowd, const fw_frame *frame,
                             const fw_gl_draw_desc *desc);
 
