@@ -3,6 +3,7 @@
 #include <farwood/farwood.h>
 #include <farwood/gl.h>
 #include <farwood/io.h>
+#include <farwood/model_files.h>
 #include <farwood/save.h>
 #include <farwood/server.h>
 
@@ -41,6 +42,7 @@ extern size_t count;
 extern uint32_t archer, width, height;
 extern bool space_is_down;
 extern int my_profiler;
+extern GLuint my_program;
 
 int fail(const char *message);
 int show(const char *message);
@@ -49,5 +51,7 @@ fw_mesh_arrays my_new_mesh(uint32_t id, uint32_t vertex_count, uint32_t index_co
 void my_free_mesh(uint32_t id);
 void my_free_all_meshes(void);
 void my_draw(uint32_t id, uint32_t index_count, const float offset[3]);
+void my_draw_plain_models(void *user, const float matrix[16], fw_vec3 origin);
+void my_cast_shadows(void *user, const fw_gl_shadow_map *map);
 uint64_t my_zone_open(void *user, const char *zone);
 void my_zone_close(void *user, uint64_t begun);
