@@ -87,6 +87,35 @@ TEST(the_lands_shadows_fall_on_figures_and_stay_fresh_beside_theirs)
     fw_world_destroy(world);
 }
 
+TEST(a_shadow_has_the_pose_and_the_holes_of_its_figure)
+{
+    fw_world *world = make_world(flat_blocks());
+    pipeline s = in_sunshine(world, FW_QUALITY_MEDIUM, 100);
+    const fw_camera camera = camera_at(0, 10, 0, 0, -90);
+    load_and_take(&s, &camera, &bare);
+
+    /* Its one joint goes from 1 m above the ground to 3 m. */
+    const fw_transform frames[] = {{{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                                   {{0, 3, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    fw_vertex_joints skin[BOX_VERTICES];
+    for (size_t i = 0; i < BOX_VERTICES; i++)
+        skin[i] = (fw_vertex_joints){.weights = {255}};
+    const fw_joint joint = {NULL, -1, frames[0], {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+    fw_figure figure = {pillar().model, skin, &joint, 1, &(fw_animation){NULL, 1, 2, frames}, 1};
+    for (int has_holes = 0; has_holes < 2; has_holes++) {
+        figure.model.texture = (fw_image){(const uint8_t[]){9, 9, 9, has_holes ? 0 : 255}, 1, 1};
+        fw_gl_instance instance = {add_figure(&s, figure), .only_shadow = true};
+        for (int is_raised = 0; is_raised < 2; is_raised++) {
+            instance.pose.blends[0] = (fw_blend){.weight = 1, .seconds = is_raised, .once = true};
+            take_with(&s, &camera, &instance, 1, &shown);
+            assert_int_equal(is_darkened(&s, (fw_vec3){1.5, 0, 0}), !has_holes && !is_raised);
+            assert_int_equal(is_darkened(&s, (fw_vec3){4.5, 0, 0}), !has_holes && is_raised);
+        }
+    }
+    pipeline_close(&s);
+    fw_world_destroy(world);
+}
+
 static const uint8_t *front_of(pipeline *s, const fw_camera *camera, const fw_gl_instance *instance)
 {
     assert_true(pipeline_update(s, camera, 0.02, NULL));
@@ -207,6 +236,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_lands_shadows_fall_on_figures_and_stay_fresh_beside_theirs),
         cmocka_unit_test(a_shadow_follows_its_figure_and_the_lands_maps_are_kept),
+        cmocka_unit_test(a_shadow_has_the_pose_and_the_holes_of_its_figure),
         cmocka_unit_test(a_figure_is_dark_in_a_cave_and_lit_by_a_torch_a_moving_light_or_its_glow),
         cmocka_unit_test(after_an_edit_the_light_of_a_scattered_crowd_catches_up_nearest_first),
         cmocka_unit_test(the_sea_tints_and_reflects_a_figure_and_fog_hides_it),

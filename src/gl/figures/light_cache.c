@@ -179,8 +179,7 @@ static brick *find_brick(fwi_gl_light_cache *cache, const int32_t cell[3], float
 
 static size_t index_in_brick(const int32_t cell[3])
 {
-    return (size_t)(((cell[2] & (SIDE - 1)) * SIDE + (cell[1] & (SIDE - 1))) * SIDE +
-                    (cell[0] & (SIDE - 1)));
+    return ((size_t)cell[2] % SIDE * SIDE + (size_t)cell[1] % SIDE) * SIDE + (size_t)cell[0] % SIDE;
 }
 
 /* Returns false if one of the eight cells from `low` is not read yet. */

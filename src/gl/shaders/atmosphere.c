@@ -238,7 +238,8 @@ void fwi_gl_water_of(const fw_frame *frame, const fw_gl_draw_desc *desc, float o
     /* Among blocks, a place below the sea's level may be dry. */
     const bool is_smooth = fw_world_description(frame->world)->ground != FW_GROUND_BLOCKS;
     out[0][3] = is_smooth;
-    out[1][3] = frame->quality != FW_QUALITY_LOW && (is_smooth || frame->sea.underwater);
+    out[1][3] =
+        frame->quality != FW_QUALITY_LOW && (is_smooth || frame->sea.underwater) ? 1.0f : 0.0f;
 }
 
 fw_result fwi_gl_atmosphere_check(const fw_gl_draw_desc *desc, fw_error *error)
