@@ -47,6 +47,17 @@ typedef struct fw_client_desc {
     uint32_t cache_mb; /**< The most that `cache_folder` holds. 0 selects 512. */
     /** Seconds to keep trying to rejoin a lost server. 0 selects 30; FW_NONE never rejoins. */
     double rejoin_seconds;
+    /**
+     * Joins a server in this process, in place of `transport`, as to play alone or as the host.
+     * Creating the client counts as a use of that server. From then on each may have its own
+     * thread, and either may be destroyed first.
+     */
+    fw_server *local_server;
+    /**
+     * The client keeps this many bytes for you with each player and entity that it shows, as for a
+     * pose. They start as zeros, and last until that one goes. At most 65,536.
+     */
+    uint32_t attachment_size;
 } fw_client_desc;
 
 /**

@@ -52,6 +52,7 @@ typedef struct fw_entity {
     bool crouching;     /**< Of a mover. */
     bool asleep;        /**< On a server: no player is near, so it stays as it is. */
     fw_journey journey; /**< On a server. */
+    void *attachment;   /**< On a client. See `attachment_size` in fw_client_desc. */
 } fw_entity;
 
 typedef enum fw_entity_motion {

@@ -45,6 +45,13 @@ typedef struct fw_matrices {
  */
 FW_API fw_matrices fw_camera_matrices(const fw_camera *camera, bool reversed_depth);
 
+/**
+ * Gives where a place shows, in pixels from the viewport's top left, as for a name over a player.
+ * False, with both 0, if it is behind the near plane or a view would refuse the camera. The result
+ * may lie outside the viewport. Threads: any.
+ */
+FW_API bool fw_camera_project(const fw_camera *camera, fw_vec3 place, double *out_x, double *out_y);
+
 /** Indexed triangles, which are anticlockwise when seen from outside. Colours are sRGB. */
 typedef struct fw_mesh fw_mesh;
 

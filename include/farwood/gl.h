@@ -79,7 +79,9 @@ typedef struct fw_gl_instance {
     double yaw, pitch, roll;
     double scale; /**< 0 selects 1. */
     fw_pose pose;
-    uint8_t tint[4];  /**< sRGB. Alpha says how much of the tint its colours take: 0 for none. */
+    uint8_t tint[4]; /**< sRGB. Alpha says how much of the tint its colours take: 0 for none. */
+    /** The same, but it multiplies, and only the vertices that are pure grey: a team's colour. */
+    uint8_t dye[4];
     float glow;       /**< From 0 to 1: how much it shines by itself, as a flame does. */
     bool no_shadow;   /**< It casts none. */
     bool only_shadow; /**< As for the player whose eyes the camera is. */

@@ -11,6 +11,8 @@
 #define FW_TICK_RATE 30
 #define FW_DEFAULT_PORT 47474
 #define FW_MAX_PEERS 4095
+/** The peer number of each player whose client has a `local_server`. */
+#define FW_LOCAL_PEER FW_MAX_PEERS
 /** The most bytes in a player's name, and in a transport's reliable and unreliable messages. */
 #define FW_MAX_PLAYER_NAME 32
 #define FW_MAX_MESSAGE 16384
@@ -27,6 +29,8 @@ typedef struct fw_player {
     uint32_t peer;     /**< On the server, the transport's peer number. On a client, 0. */
     /** The key that owns the name, or "" for a guest. A client knows only its own player's. */
     char key[FW_KEY_DIGITS + 1];
+    void
+        *attachment; /**< Only from fw_client_players(). See `attachment_size` in fw_client_desc. */
 } fw_player;
 
 typedef enum fw_peer_event_kind {

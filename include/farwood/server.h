@@ -24,18 +24,18 @@ typedef struct fw_server_hooks {
     /**
      * The last word on an edit, or on a group of them. If it returns true the edits are made at
      * once, so it may charge the player for them. Only lack of memory, or a change to the world
-     * meanwhile, can still refuse them.
+     * meanwhile, can still refuse them. It never sees a group that changes one block twice.
      */
     bool (*allow_group)(void *user, const fw_player *player, const fw_edit *edits, uint32_t count);
 } fw_server_hooks;
 
 typedef struct fw_server_desc {
-    fw_transport transport;
-    const char *password;     /**< NULL lets anyone in. */
-    uint32_t max_players;     /**< 0 selects 256. */
-    fw_mover_desc mover;      /**< The gait with which every player joins. */
-    double reach;             /**< Metres from its head that a player can edit. 0 selects 12. */
-    double edit_rate;         /**< Edits a second for each player. 0 selects 20. */
+    fw_transport transport; /**< If this is zeroed, only clients with a `local_server` can join. */
+    const char *password;   /**< NULL lets anyone in. */
+    uint32_t max_players;   /**< 0 selects 256. */
+    fw_mover_desc mover;    /**< The gait with which every player joins. */
+    double reach;           /**< Metres from its head that a player can edit. 0 selects 12. */
+    double edit_rate;       /**< Edits a second for each player. 0 selects 20. */
     const fw_view_desc *view; /**< Suggested to clients. May be NULL. */
     fw_server_hooks hooks;
     fw_logger logger; /**< Told of connections that end before they join, and of failed saves. */

@@ -234,6 +234,30 @@ TEST(instances_are_culled_share_draws_and_have_the_tier_of_their_size_on_screen)
     fw_world_destroy(world);
 }
 
+TEST(a_dye_multiplies_only_what_is_grey)
+{
+    fw_world *world;
+    const fw_camera camera = camera_at(0, 401, 3, 0, 0);
+    pipeline s = in_the_air(&world, FW_QUALITY_MEDIUM, &camera);
+    for (uint8_t blue = 200; blue <= 201; blue++) {
+        fw_figure figure = pillar();
+        fw_model_vertex vertices[256];
+        assert_true(figure.model.vertex_count <= COUNT(vertices));
+        for (uint32_t i = 0; i < figure.model.vertex_count; i++) {
+            vertices[i] = figure.model.vertices[i];
+            memcpy(vertices[i].color, (uint8_t[]){200, 200, blue, 255}, 4);
+        }
+        figure.model.vertices = vertices;
+        const fw_gl_instance instance = {
+            add_figure(&s, figure), {0, 400, 0}, .dye = {255, 0, 0, 255}, .glow = 1};
+        take_with(&s, &camera, &instance, 1, &shown);
+        const uint8_t *pixel = pixel_at(&s, &shown, (fw_vec3){0, 400.5, 0.5});
+        assert_true(pixel[0] > 150 && (blue == 200 ? pixel[1] < 10 : pixel[1] > 150));
+    }
+    pipeline_close(&s);
+    fw_world_destroy(world);
+}
+
 TEST(a_texture_colours_and_cuts_out_and_a_tint_replaces_colour)
 {
     for (fw_quality quality = FW_QUALITY_LOW; quality <= FW_QUALITY_MEDIUM; quality++) {
@@ -388,6 +412,7 @@ int main(void)
         cmocka_unit_test(a_crowd_is_drawn_as_fw_figure_pose_places_it_even_far_from_the_origin),
         cmocka_unit_test(
             instances_are_culled_share_draws_and_have_the_tier_of_their_size_on_screen),
+        cmocka_unit_test(a_dye_multiplies_only_what_is_grey),
         cmocka_unit_test(a_texture_colours_and_cuts_out_and_a_tint_replaces_colour),
         cmocka_unit_test(bad_instances_and_figures_are_refused_with_their_cause),
         cmocka_unit_test(a_draw_shows_its_own_instances_for_its_own_camera_whatever_was_prepared),

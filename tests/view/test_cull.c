@@ -202,6 +202,26 @@ TEST(a_camera_without_meaning_gets_an_error)
     fw_world_destroy(world);
 }
 
+TEST(a_place_shows_where_the_matrices_put_it)
+{
+    uint64_t dice = 3;
+    for (int i = 0; i < 200; i++) {
+        fw_camera camera = {{1e7, 5, -3}, .fov = random_between(&dice, 20, 120), 640, 200, 1, 99};
+        fw_camera_look(&camera, random_between(&dice, 0, 360), random_between(&dice, -90, 90));
+        const double away[3] = {random_between(&dice, -9, 9), random_between(&dice, -9, 9),
+                                random_between(&dice, -9, 9)};
+        const fw_matrices m = fw_camera_matrices(&camera, false);
+        double seen[3], x, y;
+        for (int k = 0; k < 3; k++)
+            seen[k] = m.view[k] * away[0] + m.view[4 + k] * away[1] + m.view[8 + k] * away[2];
+        const fw_vec3 place = {1e7 + away[0], 5 + away[1], -3 + away[2]};
+        const bool ahead = fw_camera_project(&camera, place, &x, &y);
+        assert_int_equal(ahead, seen[2] <= -1);
+        assert_near(x, ahead ? 320 * (1 - m.projection[0] * seen[0] / seen[2]) : 0, 0.01);
+        assert_near(y, ahead ? 100 * (1 + m.projection[5] * seen[1] / seen[2]) : 0, 0.01);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +229,7 @@ int main(void)
         cmocka_unit_test(the_horizon_hides_only_what_lies_behind_solids),
         cmocka_unit_test(culling_drops_most_and_orders_the_ground_front_to_back),
         cmocka_unit_test(a_camera_without_meaning_gets_an_error),
+        cmocka_unit_test(a_place_shows_where_the_matrices_put_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,7 +121,8 @@ static void point_at_instance(uint32_t first)
         {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, levels)},
         {4, GL_BYTE, offsetof(fwi_gl_figure_instance, gradient)}, /* and the glow */
         {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, tint)},
-        {1, GL_FLOAT, offsetof(fwi_gl_figure_instance, first_joint)}};
+        {1, GL_FLOAT, offsetof(fwi_gl_figure_instance, first_joint)},
+        {4, GL_UNSIGNED_BYTE, offsetof(fwi_gl_figure_instance, dye)}};
     for (GLuint i = 0; i < FWI_COUNT(attributes); i++)
         glVertexAttribPointer(
             FWI_GL_FIGURE_VERTEX_ATTRIBUTES + i, attributes[i].size, attributes[i].type,

@@ -106,6 +106,7 @@ static void write_instance(const builder *b, const fwi_gl_stored_figure *figure,
     memset(out->gradient, 0, sizeof out->gradient);
     out->glow = (int8_t)(instance->glow * INT8_MAX + 0.5f);
     memcpy(out->tint, instance->tint, sizeof out->tint);
+    memcpy(out->dye, instance->dye, sizeof out->dye);
     out->first_joint = figure->joint_count ? (float)list->joint_count : -1;
     if (b->lights && verdict->passes & (1u << FWI_GL_FIGURES_SEEN | 1u << FWI_GL_FIGURES_REFLECTED))
         write_light(b, figure, instance, verdict->distance, out);

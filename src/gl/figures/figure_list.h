@@ -10,7 +10,7 @@ typedef struct fwi_gl_figure_instance {
     fw_matrix placement; /* into positions relative to the pass's camera */
     uint8_t levels[4];   /* as in fwi_gl_model_light */
     int8_t gradient[3], glow;
-    uint8_t tint[4];
+    uint8_t tint[4], dye[4];
     float first_joint; /* in the texture of poses, or -1 for a static figure */
 } fwi_gl_figure_instance;
 

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 
 /* A figure's vertex array has the attributes of its vertices, and then those of an instance. */
-enum { FWI_GL_FIGURE_VERTEX_ATTRIBUTES = 6, FWI_GL_FIGURE_INSTANCE_ATTRIBUTES = 7 };
+enum { FWI_GL_FIGURE_VERTEX_ATTRIBUTES = 6, FWI_GL_FIGURE_INSTANCE_ATTRIBUTES = 8 };
 
 typedef struct fwi_gl_animation {
     double rate;              /* repeats in a second, or 0 if it takes no time */

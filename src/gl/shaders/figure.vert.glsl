@@ -12,6 +12,7 @@ layout(location = 9) in vec4 a_levels;
 layout(location = 10) in vec4 a_gradient; // w is the glow
 layout(location = 11) in vec4 a_tint;
 layout(location = 12) in float a_first_joint;
+layout(location = 13) in vec4 a_dye;
 
 #ifdef TEXTURED
 out vec2 v_uv;
@@ -48,7 +49,8 @@ void main()
     vec3 normal = a_normal * mat3(cross(map[1].xyz, map[2].xyz), cross(map[2].xyz, map[0].xyz), cross(map[0].xyz, map[1].xyz));
     normal *= inversesqrt(max(dot(normal, normal), 1e-36));
     v_position = position;
-    v_color = a_color.rgb;
+    bool is_grey = a_color.r == a_color.g && a_color.g == a_color.b;
+    v_color = a_color.rgb * mix(vec3(1.0), a_dye.rgb, is_grey ? a_dye.a : 0.0);
     v_tint = a_tint;
 #endif
 #ifdef PIXEL_LIT

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "net/client/client_desc.h"
+#include "net/server/switchboard.h"
 #include "net/wire/text.h"
 
 #define CONNECT_SECONDS 5
@@ -13,9 +14,12 @@ enum { MAX_EVENTS_PER_UPDATE = 4096 };
 
 static void free_client(fw_client *client)
 {
+    fwi_attachments_destroy(&client->of_players, &client->desc);
+    fwi_attachments_destroy(&client->of_entities, &client->desc);
     fwi_joining_destroy(&client->joining);
     fwi_game_destroy(&client->game);
     fwi_connection_destroy(&client->connection);
+    fwi_pipe_release(client->pipe, FWI_PIPE_CLIENT);
     sodium_memzero(client->texts, fwi_client_desc_text_bytes(client->desc)); /* for the password */
     fwi_free(client->desc.allocator, client);
 }
@@ -31,9 +35,15 @@ fw_result fw_client_create(const fw_client_desc *desc, fw_client **out_client, f
         return FWI_FAIL(error, FW_ERROR_NETWORK, "libsodium cannot start");
     fw_client *client =
         fwi_alloc_zeroed(&own.allocator, sizeof *client + fwi_client_desc_text_bytes(own));
-    if (!client)
+    if (client && own.local_server)
+        client->pipe = fwi_server_add_pipe(own.local_server);
+    if (!client || (own.local_server && !client->pipe)) {
+        fwi_free(own.allocator, client);
         return FWI_NO_MEMORY(error, "the client");
+    }
     client->desc = own;
+    if (client->pipe)
+        client->desc.transport = fwi_pipe_transport(client->pipe, FWI_PIPE_CLIENT);
     fwi_client_desc_copy_texts(&client->desc, client->texts);
     fwi_connection_init(&client->connection, &client->desc);
     fwi_game_init(&client->game, &client->desc);
@@ -252,6 +262,28 @@ static void send_pending(fw_client *client, bool stepped)
     }
 }
 
+/* False when out of memory. */
+static bool attach(fw_client *client)
+{
+    const fw_client_desc *desc = &client->desc;
+    if (desc->attachment_size == 0)
+        return true;
+    fw_player *players = client->game.drawn;
+    fw_entity *entities = client->game.entities.drawn.data;
+    bool ok = true;
+    for (size_t i = 0; i < client->game.drawn_count; i++) {
+        players[i].attachment = fwi_attachments_keep(&client->of_players, desc, players[i].id);
+        ok &= players[i].attachment != NULL;
+    }
+    for (size_t i = 0; i < client->game.entities.drawn_count; i++) {
+        entities[i].attachment = fwi_attachments_keep(&client->of_entities, desc, entities[i].id);
+        ok &= entities[i].attachment != NULL;
+    }
+    fwi_attachments_sweep(&client->of_players, desc);
+    fwi_attachments_sweep(&client->of_entities, desc);
+    return ok;
+}
+
 fw_result fw_client_update(fw_client *client, const fw_client_input *input, double seconds,
                            fw_error *error)
 {
@@ -276,8 +308,11 @@ fw_result fw_client_update(fw_client *client, const fw_client_input *input, doub
         interrupt(client, FW_ERROR_NETWORK, "the connection to the server was lost");
     if (is_connected(client) && transport->flush)
         transport->flush(transport->user);
+    if (!attach(client))
+        fail(client, FW_ERROR_OUT_OF_MEMORY, "out of memory for an attachment");
     if (client->result != FW_OK) {
         end(client);
+        (void)attach(client); /* the player is still shown */
         return FWI_FAIL(error, client->result, "%s", client->error.message);
     }
     client->streaming =

@@ -12,7 +12,9 @@ fw_result fwi_client_desc_resolve(const fw_client_desc *given, fw_client_desc *o
     out->edit_distance = out->edit_distance == 0 ? 768 : out->edit_distance;
     out->cache_mb = out->cache_mb ? out->cache_mb : 512;
     out->rejoin_seconds = out->rejoin_seconds == 0 ? 30 : out->rejoin_seconds;
-    if (!out->transport.receive || !out->transport.send || !out->transport.drop)
+    if (out->local_server)
+        out->transport = (fw_transport){0};
+    else if (!out->transport.receive || !out->transport.send || !out->transport.drop)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a transport needs receive, send and drop");
     if (!fwi_allocator_is_valid(&out->allocator))
@@ -28,6 +30,9 @@ fw_result fwi_client_desc_resolve(const fw_client_desc *given, fw_client_desc *o
                         "edit_distance is %g, but must be from 64 to 1024", out->edit_distance);
     if (!(out->rejoin_seconds > 0))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "rejoin_seconds must not be negative");
+    if (out->attachment_size > 65536)
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "attachment_size is %u; the limit is 65536",
+                        out->attachment_size);
     if (out->key_folder && !*out->key_folder)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "key_folder is empty");
     return FW_OK;

@@ -98,7 +98,7 @@ static fw_result provide_account(fwi_accounts *accounts, const fw_player *player
     return FW_OK;
 }
 
-fw_result fwi_accounts_open(fwi_accounts *accounts, const fw_player *player,
+fw_result fwi_accounts_open(fwi_accounts *accounts, const fw_player *player, uint32_t peer,
                             fwi_account **out_account, fw_error *error)
 {
     if (!fwi_reserve(accounts->allocator, &accounts->holders,
@@ -109,8 +109,7 @@ fw_result fwi_accounts_open(fwi_accounts *accounts, const fw_player *player,
         return result;
     fwi_account *account = *out_account;
     fwi_account_holder *holders = accounts->holders.data;
-    holders[accounts->holder_count++] =
-        (fwi_account_holder){player->id, player->peer, account, UINT64_MAX};
+    holders[accounts->holder_count++] = (fwi_account_holder){player->id, peer, account, UINT64_MAX};
     account->holders++;
 
     /* No client has these values under the new id. */

@@ -34,7 +34,7 @@ typedef struct fwi_accounts {
 void fwi_accounts_destroy(fwi_accounts *accounts);
 
 /* Loads the account of a player whose id is the highest yet. The accounts own `*out_account`. */
-fw_result fwi_accounts_open(fwi_accounts *accounts, const fw_player *player,
+fw_result fwi_accounts_open(fwi_accounts *accounts, const fw_player *player, uint32_t peer,
                             fwi_account **out_account, fw_error *error);
 
 /* The id stays good until fwi_accounts_trim() is told that so many events have been handled. */

@@ -1,6 +1,7 @@
 #include "net/server/admission.h"
 
 #include "net/server/saved_positions.h"
+#include "net/server/switchboard.h"
 #include "net/wire/fields.h"
 #include "net/wire/text.h"
 
@@ -151,8 +152,8 @@ static void enter(fwi_admission *admission, fwi_session *session, const fw_playe
 static bool open_account(fwi_admission *admission, fwi_session *session)
 {
     fw_error cause;
-    if (fwi_accounts_open(admission->accounts, &session->player, &session->account, &cause) ==
-        FW_OK)
+    if (fwi_accounts_open(admission->accounts, &session->player, session->peer.link.peer,
+                          &session->account, &cause) == FW_OK)
         return true;
     fwi_warn(&admission->desc->logger, &cause);
     fwi_peer_close(&session->peer, "the server cannot read the values of \"%s\"",
@@ -187,7 +188,7 @@ static bool read_ready(fwi_admission *admission, fwi_session *session, fwi_reade
         return false;
     fw_player *player = &session->player;
     player->id = ++admission->last_player_id;
-    player->peer = session->peer.link.peer;
+    player->peer = fwi_switchboard_peer(session->peer.link.transport, session->peer.link.peer);
     if (!open_account(admission, session))
         return false;
     fwi_simulation_spawn(admission->simulation, player);

@@ -22,6 +22,16 @@ static bool reaches_ground(const fw_world *world, fw_vec3 head, double reach, do
            is_within(head, reach, x, fw_world_height(world, x, z), z);
 }
 
+static bool changes_blocks(const fw_edit *e)
+{
+    return e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL;
+}
+
+static fw_block_box box_of(const fw_edit *e)
+{
+    return e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+}
+
 static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_session *editor,
                                    const fw_edit *e)
 {
@@ -31,9 +41,8 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
     const fw_vec3 head =
         fwi_along(mover->position, (fw_vec3){0, 1, 0}, fw_mover_eye_height(&editor->gait, mover));
     bool near;
-    if (e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL) {
-        const fw_block_box b =
-            e->kind == FW_EDIT_SET ? (fw_block_box){e->set.place, e->set.place} : e->fill.box;
+    if (changes_blocks(e)) {
+        const fw_block_box b = box_of(e);
         near = is_within(head, reach, farther(head.x, b.low.x, b.high.x),
                          farther(head.y, b.low.y, b.high.y), farther(head.z, b.low.z, b.high.z));
     } else if (e->kind == FW_EDIT_DATA) {
@@ -80,6 +89,23 @@ static fwi_edit_status check_burial(const fwi_edit_rules *rules, const fwi_sessi
     return FWI_EDIT_ACCEPTED;
 }
 
+static bool overlap(fw_block_box a, fw_block_box b)
+{
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y &&
+           b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+/* A game that pays for what each edit replaces would pay twice for one block. */
+static bool changes_a_block_twice(const fw_edit *edits, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (changes_blocks(&edits[i]) && changes_blocks(&edits[k]) &&
+                overlap(box_of(&edits[i]), box_of(&edits[k])))
+                return true;
+    return false;
+}
+
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
                                      const fwi_session *editor, const fw_edit *edits,
                                      uint32_t count)
@@ -102,6 +128,8 @@ fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sess
     /* This hook may charge for the edits, so it must not see any that the world would refuse. */
     if (!fwi_replication_can_edit(rules->world, edits, count))
         return FWI_EDIT_FAILED;
-    return hooks->allow_group(hooks->user, player, edits, count) ? FWI_EDIT_ACCEPTED
-                                                                 : FWI_EDIT_FORBIDDEN;
+    return !changes_a_block_twice(edits, count) &&
+                   hooks->allow_group(hooks->user, player, edits, count)
+               ? FWI_EDIT_ACCEPTED
+               : FWI_EDIT_FORBIDDEN;
 }

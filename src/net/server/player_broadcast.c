@@ -5,7 +5,7 @@
 static void announce(fwi_session *receiver, const fwi_session *subject, bool present)
 {
     fwi_writer *out = fwi_update_add(&receiver->updates, FWI_ITEM_PLAYER);
-    fwi_put_count(out, subject->player.peer);
+    fwi_put_count(out, subject->peer.link.peer);
     fwi_put_count(out, present ? subject->player.id : 0);
     if (present)
         fwi_put_text(out, subject->player.name);
@@ -34,12 +34,13 @@ void fwi_broadcast_collect(fwi_player_broadcast *broadcast, const fwi_sessions *
         const fw_player *player = &session->player;
         const fwi_input look =
             fwi_input_pack(&(fw_client_input){.yaw = player->yaw, .pitch = player->pitch});
-        broadcast->players[broadcast->count++] = (fwi_nearby_player){player->mover.position,
-                                                                     (uint16_t)player->peer,
-                                                                     (uint8_t)player->mover.stance,
-                                                                     player->mover.crouching,
-                                                                     look.yaw,
-                                                                     look.pitch};
+        broadcast->players[broadcast->count++] =
+            (fwi_nearby_player){player->mover.position,
+                                (uint16_t)session->peer.link.peer,
+                                (uint8_t)player->mover.stance,
+                                player->mover.crouching,
+                                look.yaw,
+                                look.pitch};
     }
 }
 
@@ -49,14 +50,14 @@ typedef struct cutoff {
 } cutoff;
 
 /* Finds the nearest FWI_MAX_NEARBY players from a histogram of whole metres, with no sort. */
-static cutoff find_cutoff(fwi_player_broadcast *broadcast, const fw_player *receiver)
+static cutoff find_cutoff(fwi_player_broadcast *broadcast, const fwi_session *receiver)
 {
     uint32_t histogram[FWI_NEARBY_METRES + 1] = {0};
     for (uint32_t i = 0, count = broadcast->count; i < count; i++) {
         const fwi_nearby_player *other = &broadcast->players[i];
-        const fw_vec3 apart = fwi_along(other->position, receiver->mover.position, -1);
+        const fw_vec3 apart = fwi_along(other->position, receiver->player.mover.position, -1);
         const uint8_t metres =
-            other->peer == receiver->peer
+            other->peer == receiver->peer.link.peer
                 ? FWI_NEARBY_METRES
                 : (uint8_t)fwi_min(sqrt(fwi_dot(apart, apart)), FWI_NEARBY_METRES);
         broadcast->metres[i] = metres;
@@ -76,7 +77,7 @@ void fwi_broadcast_write_state(fwi_player_broadcast *broadcast, const fwi_sessio
     fwi_put_count(out, session->commands.inputs_done);
     fwi_put_fixed(out, session->gait_number, 1);
     fwi_mover_write(&receiver->mover, out);
-    cutoff limit = find_cutoff(broadcast, receiver);
+    cutoff limit = find_cutoff(broadcast, session);
     for (uint32_t i = 0, count = broadcast->count; i < count; i++) {
         const uint32_t metres = broadcast->metres[i];
         if (metres > limit.metres || (metres == limit.metres && limit.ties == 0))

@@ -27,7 +27,8 @@ static fw_result resolve_desc(const fw_server_desc *given, fw_server_desc *out, 
     out->edit_rate = out->edit_rate == 0 ? 20 : out->edit_rate;
     out->message_rate = out->message_rate == 0 ? 100 : out->message_rate;
     out->message_byte_rate = out->message_byte_rate == 0 ? 128000 : out->message_byte_rate;
-    if (!out->transport.receive || !out->transport.send || !out->transport.drop)
+    const fw_transport *transport = &out->transport;
+    if (!transport->receive != !transport->send || !transport->send != !transport->drop)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a transport needs receive, send and drop");
     if (out->max_players > FW_MAX_PEERS)
@@ -99,6 +100,7 @@ static fw_result start(fw_server *server, fw_error *error)
 {
     const fw_allocator *allocator = &fw_world_description(server->world)->allocator;
     fw_server_desc *desc = &server->desc;
+    desc->transport = fwi_switchboard_init(&server->switchboard, desc->transport);
     fwi_sessions_init(&server->sessions, &desc->transport, allocator);
     const fw_storage *storage = desc->storage.get ? &desc->storage : NULL;
     server->events = (fwi_event_queue){.allocator = allocator, .logger = &desc->logger};
@@ -231,8 +233,7 @@ static void drop_closing_sessions(fw_server *server)
         }
     }
     fwi_sessions_trim(&server->sessions);
-    if (server->desc.transport.flush)
-        server->desc.transport.flush(server->desc.transport.user);
+    server->desc.transport.flush(server->desc.transport.user);
 }
 
 static void drop_all_sessions(fw_server *server)
@@ -240,6 +241,11 @@ static void drop_all_sessions(fw_server *server)
     FWI_EACH_SESSION (&server->sessions, session)
         fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_RETRY, "the server has stopped");
     drop_closing_sessions(server);
+}
+
+fwi_pipe *fwi_server_add_pipe(fw_server *server)
+{
+    return fwi_switchboard_add_pipe(&server->switchboard, server->sessions.allocator);
 }
 
 void fw_server_destroy(fw_server *server)
@@ -262,6 +268,7 @@ void fw_server_destroy(fw_server *server)
     fwi_sender_destroy(&server->sender);
     fwi_accounts_destroy(&server->accounts);
     fwi_events_destroy(&server->events);
+    fwi_switchboard_destroy(&server->switchboard);
 
     /* The simulation goes last, because its collider keeps even a closed world in memory. */
     const fw_allocator allocator = fw_world_description(server->world)->allocator;
@@ -341,10 +348,6 @@ static void receive(fw_server *server)
     const fw_transport *transport = &server->desc.transport;
     fw_peer_event event;
     for (int n = 0; n < MAX_EVENTS_PER_UPDATE && transport->receive(transport->user, &event); n++) {
-        if (event.peer >= FW_MAX_PEERS) {
-            transport->drop(transport->user, event.peer);
-            continue;
-        }
         fwi_session *session = server->sessions.by_peer[event.peer];
         if (session && event.kind != FW_PEER_MESSAGE) {
             fwi_peer_close(&session->peer, "its connection was lost");

@@ -10,6 +10,7 @@
 #include "net/server/replicator.h"
 #include "net/server/sender.h"
 #include "net/server/shared_clock.h"
+#include "net/server/switchboard.h"
 
 struct fw_server {
     fw_world *world;
@@ -22,6 +23,7 @@ struct fw_server {
     const fw_storage *storage; /* NULL if it has none */
     double positions_stored_at;
 
+    fwi_switchboard switchboard; /* which `desc.transport` leads to */
     fwi_event_queue events;
     fwi_accounts accounts;
     fwi_shared_clock clock;

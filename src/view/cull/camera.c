@@ -86,6 +86,22 @@ fw_matrices fw_camera_matrices(const fw_camera *camera, bool reversed_depth)
     return m;
 }
 
+bool fw_camera_project(const fw_camera *camera, fw_vec3 place, double *out_x, double *out_y)
+{
+    fw_camera c;
+    *out_x = *out_y = 0;
+    if (fwi_camera_resolve(camera, FW_MAX_COORDINATE, &c, NULL) != FW_OK)
+        return false;
+    const fw_vec3 away = fwi_along(place, c.position, -1);
+    const double depth = fwi_dot(away, c.forward);
+    if (!(depth >= c.near_plane))
+        return false;
+    const double scale = fwi_camera_focal_length(&c) / depth;
+    *out_x = c.width / 2.0 + scale * fwi_dot(away, fwi_cross(c.forward, c.up));
+    *out_y = c.height / 2.0 - scale * fwi_dot(away, c.up);
+    return true;
+}
+
 fwi_box fwi_camera_near_box(const fw_camera *camera)
 {
     const double pixel = camera->near_plane / fwi_camera_focal_length(camera);

@@ -94,17 +94,18 @@ bool fwi_rewind_entity(const fwi_rewind *moment, const fwi_entity *entity, fwi_h
     return true;
 }
 
-static const fwi_past_pose *player_in(const fwi_past_tick *frame, const fw_player *player)
+static const fwi_past_pose *player_in(const fwi_past_tick *frame, const fwi_session *session)
 {
     const fwi_past_pose *poses = frame->players.data;
-    return player->peer < frame->player_count && poses[player->peer].player == player->id
-               ? &poses[player->peer]
-               : NULL;
+    const uint32_t peer = session->peer.link.peer;
+    return peer < frame->player_count && poses[peer].player == session->player.id ? &poses[peer]
+                                                                                  : NULL;
 }
 
-bool fwi_rewind_player(const fwi_rewind *moment, const fw_player *player, fw_mover *out_mover)
+bool fwi_rewind_player(const fwi_rewind *moment, const fwi_session *session, fw_mover *out_mover)
 {
-    const fwi_past_pose *to = moment->after ? player_in(moment->after, player) : NULL;
-    *out_mover = to ? blend(moment, player_in(moment->before, player), to, false) : player->mover;
+    const fwi_past_pose *to = moment->after ? player_in(moment->after, session) : NULL;
+    *out_mover =
+        to ? blend(moment, player_in(moment->before, session), to, false) : session->player.mover;
     return to || !moment->after;
 }

@@ -61,6 +61,6 @@ fwi_rewind fwi_rewind_to(const fwi_past *past, double seen_at);
 /* These turn the present state into that of the moment. False if it was not there yet. */
 bool fwi_rewind_entity(const fwi_rewind *moment, const fwi_entity *entity,
                        fwi_hit_shape *out_shape);
-bool fwi_rewind_player(const fwi_rewind *moment, const fw_player *player, fw_mover *out_mover);
+bool fwi_rewind_player(const fwi_rewind *moment, const fwi_session *session, fw_mover *out_mover);
 
 #endif

@@ -26,7 +26,7 @@ static void try_player(sweeping *s, const fwi_session *session)
     fw_mover mover;
     fw_mover_desc gait;
     if (session->player.id == targets->shooter.player ||
-        !fwi_rewind_player(&targets->moment, &session->player, &mover) ||
+        !fwi_rewind_player(&targets->moment, session, &mover) ||
         !fwi_ray_passes_near(&s->ray, mover.position, LARGEST_MOVER) ||
         fw_mover_resolve(targets->table->world, &session->gait, &gait, NULL) != FW_OK)
         return;
