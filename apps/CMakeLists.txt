@@ -23,7 +23,7 @@ add_library(farwood_viewer STATIC ${viewer_sources})
 target_link_libraries(farwood_viewer PUBLIC farwood_render PkgConfig::sdl2
                                      PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
 target_include_directories(farwood_viewer PRIVATE "${PROJECT_SOURCE_DIR}/src") # to read .ini text
-farwood_embed(farwood_viewer viewer/avatar.vert.glsl viewer/outline.vert.glsl)
+farwood_embed(farwood_viewer viewer/outline.vert.glsl)
 farwood_strict(farwood_viewer)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.c)

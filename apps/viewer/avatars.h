@@ -1,31 +1,34 @@
-/* Draws the players, each as a few boxes that swing as the player walks. */
+/* Turns the players into animated figures for the renderer. */
 #ifndef VIEWER_AVATARS_H
 #define VIEWER_AVATARS_H
 
 #include <farwood/gl.h>
+#include <farwood/model_files.h>
+#include <farwood/mover.h>
 
-#include <epoxy/gl.h>
+enum { MOST_AVATARS = 128 };
 
 typedef struct avatar {
-    fw_vec3 feet;
-    double yaw, pitch;
-    double stride, speed; /* metres walked so far, and metres per second */
-    uint32_t seed;        /* chooses its colours */
-    const char *name;     /* may be NULL */
+    fw_mover mover;
+    double yaw;
+    fw_pose *pose;    /* lasts from frame to frame */
+    uint32_t seed;    /* chooses the colour of its tunic */
+    const char *name; /* may be NULL */
+    bool only_shadow;
 } avatar;
 
 typedef struct avatars {
-    GLuint program, vertex_array;
+    fw_figure_file *person;
+    fw_gl_figure figure;
+    fw_gl_instance instances[MOST_AVATARS];
 } avatars;
 
-bool avatars_open(avatars *f, fw_error *error);
-void avatars_close(avatars *f);
+/* The renderer holds the figure until it is destroyed. */
+bool avatars_open(avatars *a, fw_gl *gl, fw_error *error);
+void avatars_close(avatars *a);
 
-/* Draws into the bound framebuffer, and shares its depth buffer with fw_gl. */
-void avatars_draw(const avatars *f, const fw_camera *camera, const fw_frame *frame,
-                  const fw_gl_draw_desc *look, const avatar *all, size_t count);
-
-/* Projects a place to pixels from the picture's top left. False if it is behind the eye. */
-bool place_in_picture(const fw_camera *camera, fw_vec3 place, float out[2]);
+/* Moves each pose on by `seconds`, and puts at most MOST_AVATARS figures into `look`. */
+void avatars_show(avatars *a, const avatar *all, size_t count, double seconds,
+                  fw_gl_draw_desc *look);
 
 #endif

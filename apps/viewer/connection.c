@@ -55,6 +55,7 @@ static bool has_no_key(const char *keys)
 static fw_result open_client(connection *v, const arguments *args, fw_client_desc *desc,
                              fw_error *error)
 {
+    desc->attachment_size = sizeof(fw_pose);
     fw_result result = remote_open(&v->remote, args, v->address, *desc, error);
     if (result == FW_ERROR_FILE && desc->key_folder && has_no_key(desc->key_folder)) {
         (void)fprintf(stderr, "farwood: note: %s; you play as a guest\n", error->message);
@@ -141,7 +142,6 @@ bool connection_step(connection *v, const fw_client_input *input, double seconds
         v->lost = true;
         explain(&v->error, "%s", stats.interruption);
     }
-    v->seconds += v->lost ? 0 : seconds;
     size_t count;
     (void)fw_client_players(v->remote.client, &count);
     v->most_others = count - 1 > v->most_others ? (uint32_t)count - 1 : v->most_others;
@@ -178,12 +178,6 @@ size_t connection_avatars(const connection *v, avatar *out, size_t capacity)
     const fw_player *players = fw_client_players(v->remote.client, &count);
     size_t made = 0;
     for (const fw_player *p = players + 1; !v->lost && p < players + count && made < capacity; p++)
-        out[made++] = (avatar){p->mover.position,
-                               p->yaw,
-                               p->pitch,
-                               4.5 * v->seconds + p->id,
-                               hypot(p->mover.velocity.x, p->mover.velocity.z),
-                               p->id,
-                               p->name};
+        out[made++] = (avatar){p->mover, p->yaw, p->attachment, p->id, p->name, false};
     return made;
 }

@@ -13,7 +13,6 @@ typedef struct connection {
     fw_error error;
     uint64_t refusals;    /* how many refused edits the player has been told of */
     uint32_t most_others; /* the most other players that were ever in sight */
-    double seconds;
 } connection;
 
 /* Returns once the player has joined. Close the connection even if this fails. */

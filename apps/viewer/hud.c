@@ -80,9 +80,10 @@ static void draw_hand(viewer *v)
 
 static bool find_place(const fw_camera *eye, fw_vec3 place, float out[2])
 {
-    const bool ahead = place_in_picture(eye, place, out);
-    out[0] /= (float)eye->width;
-    out[1] /= (float)eye->height;
+    double x, y;
+    const bool ahead = fw_camera_project(eye, place, &x, &y);
+    out[0] = (float)(x / eye->width);
+    out[1] = (float)(y / eye->height);
     return ahead;
 }
 
@@ -121,7 +122,8 @@ void hud_draw(viewer *v, const avatar *all, size_t count)
     if (v->scene.pipeline.draw.observer)
         draw_frustum(eye, v->scene.pipeline.frame);
     for (const avatar *one = all; one < all + count; one++) {
-        const fw_vec3 over = {one->feet.x, one->feet.y + 2, one->feet.z};
+        const fw_vec3 feet = one->mover.position;
+        const fw_vec3 over = {feet.x, feet.y + 2, feet.z};
         float at[2];
         if (one->name &&
             hypot(over.x - eye->position.x, over.z - eye->position.z) < FARTHEST_LABEL &&

@@ -53,6 +53,7 @@ bool level_colors_draw(const pipeline *s, const fw_frame *frame, fw_gl_stats *ou
     *out_stats = (fw_gl_stats){0};
     fw_gl_draw_desc tinted = s->draw;
     tinted.no_sky = tinted.no_sea = true;
+    tinted.instance_count = 0;
     fw_frame part = *frame;
     part.ground = ground;
     part.blocks = blocks;

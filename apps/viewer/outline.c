@@ -1,7 +1,6 @@
 #include "viewer/outline.h"
 
 #include "render/shader_program.h"
-#include "viewer/scene_object.h"
 
 #include "outline.vert.glsl.h"
 
@@ -103,6 +102,20 @@ static void draw_edge(void *user, const float from[3], const float to[3])
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
+/* The outline shares the world's depth buffer. */
+static void begin_drawing(const outline_renderer *r, const fw_camera *camera, bool reversed_depth)
+{
+    const fw_matrices m = fw_camera_matrices(camera, reversed_depth);
+    glUseProgram(r->program);
+    glBindVertexArray(r->vertex_array);
+    glUniformMatrix4fv(glGetUniformLocation(r->program, "u_view"), 1, GL_FALSE, m.view);
+    glUniformMatrix4fv(glGetUniformLocation(r->program, "u_projection"), 1, GL_FALSE, m.projection);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(reversed_depth ? GL_GREATER : GL_LESS);
+    if (reversed_depth)
+        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+}
+
 void outline_draw(const outline_renderer *r, const outline *o, const fw_camera *camera,
                   bool reversed_depth)
 {
@@ -110,12 +123,14 @@ void outline_draw(const outline_renderer *r, const outline *o, const fw_camera *
         return;
     const fw_vec3 eye = camera->position;
     const double pixel = 2 * tan(camera->fov * M_PI / 360) / camera->height;
-    scene_object_begin(r->program, r->vertex_array, camera, reversed_depth);
+    begin_drawing(r, camera, reversed_depth);
     glUniform1f(glGetUniformLocation(r->program, "u_half_width"),
                 (float)(pixel * fmax(1.5, camera->height / 500.0)));
     edge_drawer drawer = {
         glGetUniformLocation(r->program, "u_ends"),
         {(float)(o->place.x - eye.x), (float)(o->place.y - eye.y), (float)(o->place.z - eye.z)}};
     outline_visit_edges(o, draw_edge, &drawer);
-    scene_object_end(reversed_depth);
+    if (reversed_depth)
+        glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    glDisable(GL_DEPTH_TEST);
 }

@@ -216,19 +216,19 @@ void play_step(play *p, intent wanted, double seconds)
     autosave_update(&p->autosave, &mark);
 }
 
-size_t play_avatars(const play *p, avatar *out, size_t capacity)
+size_t play_avatars(play *p, avatar *out, size_t capacity)
 {
     size_t count = play_is_online(p) ? connection_avatars(&p->connection, out, capacity) : 0;
-    const fw_vec3 eye = p->camera_rig.eye;
-    if (p->was_walking && p->camera_rig.boom >= SHORTEST_BOOM && count < capacity)
-        out[count++] = (avatar){{eye.x, eye.y - p->camera_rig.eye_height, eye.z},
-                                p->camera_rig.facing,
-                                0,
-                                p->camera_rig.stride,
-                                p->speed,
-                                play_is_online(p) ? connection_self(&p->connection)->id : 0,
-                                NULL};
-    return count;
+    if (!p->was_walking || count == capacity)
+        return count;
+    const camera_rig *rig = &p->camera_rig;
+    out[count] = (avatar){.mover = p->body,
+                          .yaw = rig->facing,
+                          .pose = &p->body_pose,
+                          .seed = play_is_online(p) ? connection_self(&p->connection)->id : 0,
+                          .only_shadow = rig->boom < SHORTEST_BOOM};
+    out[count].mover.position.y = rig->eye.y - rig->eye_height; /* eased over steps */
+    return count + 1;
 }
 
 fw_gl_moving_light play_carried_light(const play *p)

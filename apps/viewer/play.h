@@ -23,6 +23,7 @@ typedef struct play {
     repeater repeater;
     camera_rig camera_rig;
     fw_mover body; /* while it walks */
+    fw_pose body_pose;
     bool was_walking;
     double speed;
     uint32_t edits;
@@ -70,7 +71,7 @@ void play_step(play *p, intent wanted, double seconds);
 void play_tell(play *p, const fw_error *news);
 
 /* Writes up to `capacity` avatars, and returns how many. */
-size_t play_avatars(const play *p, avatar *out, size_t capacity);
+size_t play_avatars(play *p, avatar *out, size_t capacity);
 
 /* The light of the block in hand, which is dark if that gives none. */
 fw_gl_moving_light play_carried_light(const play *p);

@@ -31,7 +31,8 @@ bool scene_open(scene *s, const fw_world *world, fw_view_desc view, bool baselin
     s->view = view;
     view.profiler = tracer_profiler(&s->tracer);
     return pipeline_open(&s->pipeline, world, view, baseline_gl, error) &&
-           avatars_open(&s->avatars, error) && outline_renderer_open(&s->outline_renderer, error);
+           avatars_open(&s->avatars, s->pipeline.gl, error) &&
+           outline_renderer_open(&s->outline_renderer, error);
 }
 
 void scene_close(scene *s)
@@ -205,7 +206,7 @@ static bool draw_world(scene *s, fw_error *error)
     return drawn;
 }
 
-static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *error)
+static bool draw_frame(scene *s, fw_error *error)
 {
     if (!pipeline_begin(&s->pipeline, &s->focus, false, error))
         return false;
@@ -215,8 +216,7 @@ static bool draw_frame(scene *s, const avatar *all, size_t count, fw_error *erro
         glClearBufferfv(GL_COLOR, 0, (float[]){0.05f, 0.06f, 0.08f, 1});
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     }
-    /* Avatars and the outline are drawn before the water, which is translucent. */
-    avatars_draw(&s->avatars, &s->eye, s->pipeline.frame, &s->pipeline.draw, all, count);
+    /* The outline is drawn before the water, which is translucent. */
     outline_draw(&s->outline_renderer, &s->outline, &s->eye, s->pipeline.draw.reversed_depth);
     const bool drawn = draw_world(s, error);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
@@ -241,11 +241,12 @@ bool scene_draw(scene *s, const fw_camera *camera, double seconds, const avatar 
     s->focus.width = drawn_from.width = (uint32_t)ceil(camera->width * s->savings.resolution);
     s->focus.height = drawn_from.height = (uint32_t)ceil(camera->height * s->savings.resolution);
     set_pipeline(s, &drawn_from);
+    avatars_show(&s->avatars, all, count, seconds, &s->pipeline.draw);
 
     const bool reversed = s->pipeline.draw.reversed_depth;
     s->pipeline.draw.reversed_depth &= !s->baseline.ready;
     const uint64_t zone = tracer_begin(&s->tracer, "draw");
-    const bool drawn = draw_frame(s, all, count, error);
+    const bool drawn = draw_frame(s, error);
     tracer_end(&s->tracer, "draw", zone);
     s->pipeline.draw.reversed_depth = reversed;
     return drawn;

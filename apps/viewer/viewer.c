@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-enum { MOST_AVATARS = 128 };
-
 static void obey(viewer *v, press pressed)
 {
     const action asked = pressed.action;

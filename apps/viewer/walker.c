@@ -75,7 +75,6 @@ void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const 
     const double lag = feet + (in_air ? v.y * seconds : 0) - at.y;
     r->eye_height += (fw_mover_eye_height(gait, body) - r->eye_height) * eased;
     r->eye = (fw_vec3){at.x, at.y + r->eye_height + fmin(fmax(lag * (1 - eased), -1), 0.1), at.z};
-    r->stride += hypot(v.x, v.z) * seconds;
     if (hypot(v.x, v.z) > 0.3)
         r->facing += remainder(atan2(v.x, -v.z) / RADIANS - r->facing, 360) * eased;
 

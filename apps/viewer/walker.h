@@ -35,7 +35,6 @@ typedef struct camera_rig {
     double eye_height; /* above its feet, eased as it crouches and stands up */
     double boom;       /* the camera's distance behind the body, as far as there is room */
     double facing;     /* of the body, in degrees */
-    double stride;     /* metres walked */
 } camera_rig;
 
 /* Puts the camera at the body's eye, or behind that and clear of the ground. */

@@ -1,9 +1,19 @@
 """The shapes and colors of the figures."""
 from figures import biped
-from figures.biped import ANKLE, ELBOW, HIP, HIP_SPREAD, KNEE, SHOULDER, SHOULDER_SPREAD, SIDES, WRIST
+from figures.biped import (
+    ANKLE,
+    ELBOW,
+    HIP,
+    HIP_SPREAD,
+    KNEE,
+    SHOULDER,
+    SHOULDER_SPREAD,
+    SIDES,
+    WRIST,
+)
 from figures.gltf import Figure, Ring
 
-# A program may dye the vertices that are pure grey, so only the tunic is.
+# An instance's dye colours what is pure grey: a person's tunic, and a ghoul's hide.
 TUNIC, HEM = 0xF0F0F0, 0xB4B4B4
 SKIN, HAIR, EYE, WHITE = 0xDDA882, 0x54361E, 0x20242C, 0xF6F2EA
 TROUSERS, LEATHER, BRASS, CANVAS = 0x4E5668, 0x63432A, 0xD8B048, 0xA8905E
@@ -17,7 +27,8 @@ def add_limbs(figure: Figure, girth: float, colors: tuple[int, int, int, int]) -
             (0.33, 0.135, "shin", thigh),
             (0.335, 0.115, "shin", thigh),
             (KNEE, 0.13, "shin thigh", thigh),
-            (HIP, 0.175, "thigh", thigh),
+            (0.76, 0.16, "thigh", thigh),
+            (HIP, 0.1, "thigh", thigh),
         ]
         arm = [
             (WRIST - 0.11, 0.06, "hand", skin),
@@ -75,12 +86,12 @@ def person() -> Figure:
 
 
 def ghoul() -> Figure:
-    hide, dark, rags, bone, ember = 0x9DB08A, 0x667A5E, 0x4A3C44, 0xE4DCC0, 0xFF4A18
+    hide, dark, rags, bone, ember = 0xF0F0F0, 0xA0A0A0, 0x4A3C44, 0xE4DCC0, 0xFF4A18
     figure = biped.skeleton()
     add_limbs(figure, 0.8, (hide, dark, hide, dark))
     trunk = [
-        Ring((0, 0.72, 0), 0.38, 0.25, "hips", rags),
-        Ring((0, 0.98, 0), 0.27, 0.19, "hips", dark),
+        Ring((0, 0.72, 0), 0.42, 0.28, "hips", rags),
+        Ring((0, 0.98, 0), 0.3, 0.2, "hips", dark),
         Ring((0, 1.1, 0), 0.2, 0.15, "hips spine", hide),
         Ring((0, 1.27, 0), 0.36, 0.27, "spine chest", hide),
         Ring((0, 1.45, -0.03), 0.47, 0.3, "chest", dark),
@@ -98,7 +109,9 @@ def ghoul() -> Figure:
         figure.add_box((sign * 0.052, 1.655, 0.2), (0.055, 0.03, 0.03), "head", ember)
         figure.add_box((sign * 0.03, 1.56, 0.21), (0.016, 0.06, 0.016), "head", bone)
         root, tip = (sign * 0.09, 1.71, 0.05), (sign * 0.2, 1.93, -0.03)
-        figure.add_solid([Ring(root, 0.07, 0.07, "head", bone), Ring(tip, 0.01, 0.01, "head", bone)], 4)
+        figure.add_solid(
+            [Ring(root, 0.07, 0.07, "head", bone), Ring(tip, 0.01, 0.01, "head", bone)], 4
+        )
         for z in (-0.035, 0, 0.035):
             x, hand = sign * SHOULDER_SPREAD, f"{side}_hand"
             claw = Ring((x - sign * 0.03, WRIST - 0.27, 2 * z), 0.005, 0.005, hand, bone)
@@ -111,7 +124,7 @@ def ghoul() -> Figure:
 
 
 def bolt() -> Figure:
-    """A white crystal of radius 1 around the origin, to be tinted and scaled."""
+    """A white crystal of radius 1 around the origin, to be dyed and scaled."""
     figure = Figure()
     sections = ((-3, 0.05), (-0.2, 1.7), (0.5, 1.7), (1.2, 0.05))
     figure.add_solid([Ring((0, 0, z), size, size, "", 0xFFFFFF) for z, size in sections], 6, True)

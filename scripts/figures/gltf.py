@@ -122,7 +122,10 @@ class Figure:
             across = math.sin(angle) * ring.width * stretch
             deep = math.cos(angle) * ring.depth * stretch
             x, y, z = ring.center
-            return ((x + across, y - deep, z) if along_z else (x + across, y, z + deep), ring.joints)
+            return (
+                (x + across, y - deep, z) if along_z else (x + across, y, z + deep),
+                ring.joints,
+            )
 
         for low, high in zip(rings, rings[1:]):
             for i in range(sides):
