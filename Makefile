@@ -3,7 +3,7 @@ PRESET ?= release
 WORLD ?= highlands
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all program configure run test test-release test-gltf test-fresh portability amalgamate \
+.PHONY: all program configure run game test test-release test-gltf test-fresh portability amalgamate \
     fuzz fuzzer install package bench pictures docs lint format clean
 
 all: configure
@@ -23,6 +23,11 @@ run: program
 	    $(BUILD)/farwood shot "$(WORLD)" -o $(BUILD)/farwood.png && \
 	    echo "There is no display, so here is a picture: $(CURDIR)/$(BUILD)/farwood.png"; \
 	fi
+
+# examples/nightfall/README.md lists the ARGS.
+game: configure
+	cmake --build --preset $(PRESET) --target example_nightfall
+	$(BUILD)/examples/nightfall $(ARGS)
 
 # TESTS="golden noise" builds and runs only those.
 TESTS ?=

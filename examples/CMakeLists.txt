@@ -9,14 +9,20 @@ farwood_example(walk walk.c farwood::gl farwood::io PkgConfig::sdl2 PkgConfig::e
 farwood_example(custom custom.c farwood::farwood)
 farwood_example(headless headless.c farwood::farwood)
 
-add_library(skirmish_rules STATIC skirmish/game.c skirmish/level.c)
-target_include_directories(skirmish_rules INTERFACE .)
-target_compile_definitions(skirmish_rules
-                           INTERFACE "LEVEL=\"${CMAKE_CURRENT_SOURCE_DIR}/skirmish/island.level\"")
-target_link_libraries(skirmish_rules PUBLIC farwood::io farwood::store)
-farwood_strict(skirmish_rules)
-farwood_example(skirmish "skirmish/main.c;skirmish/draw.c" skirmish_rules farwood::gl PkgConfig::sdl2
-                PkgConfig::epoxy)
+# The game's rules need no window, so a test can play them.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED stb)
+set(rules enemies.c fights.c host.c level.c packs.c settler.c)
+set(window canvas.c controls.c hud.c main.c scene.c)
+list(TRANSFORM rules PREPEND nightfall/)
+list(TRANSFORM window PREPEND nightfall/)
+add_library(nightfall_rules STATIC ${rules})
+target_include_directories(nightfall_rules INTERFACE .)
+target_compile_definitions(nightfall_rules INTERFACE "FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}/nightfall\"")
+target_link_libraries(nightfall_rules PUBLIC farwood::io farwood::store farwood::net)
+farwood_strict(nightfall_rules)
+farwood_example(nightfall "${window}" nightfall_rules farwood::gl PkgConfig::sdl2 PkgConfig::epoxy)
+target_include_directories(example_nightfall SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 
 find_package(raylib 5.5 QUIET)
 if(raylib_FOUND)

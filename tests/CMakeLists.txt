@@ -143,7 +143,7 @@ if(FARWOOD_APPS)
     add_subdirectory(api)
     add_test(NAME docs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/check" "${CMAKE_C_COMPILER}"
                                $<TARGET_FILE_DIR:farwood> $<TARGET_FILE_DIR:farwood_io>)
-    farwood_test(skirmish LIBRARIES skirmish_rules io_fixture)
+    farwood_test(nightfall LIBRARIES nightfall_rules io_fixture)
     add_test(NAME example_custom COMMAND example_custom)
     add_test(NAME example_headless COMMAND example_headless)
     add_test(NAME example_walk COMMAND example_walk 5)

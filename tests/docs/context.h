@@ -18,6 +18,8 @@ extern fw_world *world, *island;
 extern fw_world_file *file;
 extern fw_view *view;
 extern fw_gl *gl;
+extern fw_figure_file *wolf_file;
+extern fw_gl_figure wolf_figure;
 extern fw_camera camera;
 extern const fw_changes *changes;
 extern const fw_frame *frame;
