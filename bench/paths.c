@@ -10,7 +10,7 @@
 
 #include <farwood/farwood.h>
 
-enum { MOST_EXPANSIONS = 3000000, TRIES_PER_ROUTE = 200 };
+enum { MOST_EXPANSIONS = 1500000, TRIES_PER_ROUTE = 200 };
 
 #define DISTANCE 1000.0
 #define SPREAD 10000.0
@@ -25,7 +25,7 @@ typedef struct scene {
 /* False if either end is no place to stand. */
 static bool choose_route(const scene *s, fw_collider *scout, uint32_t seed, fw_path_desc *out)
 {
-    const uint64_t dice = fwi_hash(3, seed);
+    const uint64_t dice = fwi_hash(4, seed);
     const double heading = 360.0 * fwi_die(dice, 2);
     fw_vec3 ends[2] = {
         {(2.0 * fwi_die(dice, 0) - 1) * SPREAD, 0, (2.0 * fwi_die(dice, 1) - 1) * SPREAD}};

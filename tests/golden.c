@@ -144,6 +144,45 @@ static void check_motion(const char *name, fw_world_desc desc, uint64_t movers, 
     }
 }
 
+/* Two paths, and the steps of a mover that follows each. */
+static void check_paths(const char *name, fw_world_desc desc, uint64_t pinned)
+{
+    for (int scalar = 0; scalar < 2; scalar++) {
+        desc.no_simd = scalar;
+        fw_world *world;
+        fw_collider *collider;
+        fw_path *path;
+        if (fw_world_create(&desc, &world, NULL) ||
+            fw_collider_create(world, NULL, &collider, NULL) ||
+            fw_path_create(collider, &path, NULL))
+            exit(1);
+        uint64_t hash = 0;
+        for (int n = 0; n < 2; n++) {
+            fw_path_desc route = {
+                .mover.swims = n, .goal = {90 - 200 * n, 0, 70}, .max_work = 50000};
+            fw_mover mover;
+            if (fw_mover_place(collider, &route.mover, 0, 0, &mover, NULL))
+                exit(1);
+            route.start = mover.position;
+            route.goal.y = fw_world_height(world, route.goal.x, route.goal.z);
+            if (fw_path_start(path, &route, NULL) || fw_path_search(path, NULL, NULL) ||
+                fw_path_length(path) < 20)
+                exit(1);
+            for (fw_path_progress progress = FW_PROGRESS_MOVING; progress == FW_PROGRESS_MOVING;) {
+                fw_mover_input input;
+                if (fw_path_follow(path, &mover, 0.05, &input, &progress, NULL) ||
+                    fw_mover_step(collider, &route.mover, &input, 0.05, &mover, NULL))
+                    exit(1);
+                hash = hash_bytes(hash, &mover.position, sizeof mover.position);
+            }
+        }
+        expect(name, "paths", hash, pinned);
+        fw_path_destroy(path);
+        fw_collider_destroy(collider);
+        fw_world_destroy(world);
+    }
+}
+
 /* A channel into a generated coast, with a spring, lava and a heap of sand beside it. */
 static void check_liquids(uint64_t pinned)
 {
@@ -202,9 +241,14 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
-    check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887, 0xffcd2b3b7b587b12u);
-    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67, 0x0140ebf46d139d28u);
-    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037, 0x4a5a69e51a754f41u);
+    check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
+                 0xffcd2b3b7b587b12u);
+    check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,
+                 0x0140ebf46d139d28u);
+    check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037,
+                 0x4a5a69e51a754f41u);
+    check_paths("island", faceted_island(), 0x6a7665aa5be5e05e);
+    check_paths("blocks", rugged_blocks(), 0x706727f626d245c3);
     check_liquids(0x403402fa203b7d91);
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0;

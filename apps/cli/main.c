@@ -59,7 +59,9 @@ static const struct entry {
      "  light X Y Z\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  sites X0 Z0 X1 Z1\n"
-     "  ray X Y Z DX DY DZ [--plants] [--liquids]\n",
+     "  ray X Y Z DX DY DZ [--plants] [--liquids]\n"
+     "  path X0 Y0 Z0 X1 Y1 Z1\n"
+     "\nA Y of '~' is on the ground, and '~2' is 2 m above it.\n",
      "query island height 20 -35", command_query, TAKES(COUNT) | TAKES(PLANTS) | TAKES(LIQUIDS), 8},
     {"inspect", "FILE", "Says how Farwood reads a heightmap, an image, a model or a .vox.",
      "  --as KIND           heightmap, image, model or vox (guessed from name and pixels)\n",

@@ -3,6 +3,7 @@
 #include "listing.h"
 
 #include <farwood/light.h>
+#include <farwood/paths.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -12,16 +13,25 @@ typedef struct question {
     const fw_world *world;
     const loaded_world *source;
     double numbers[6];
+    bool above_ground[2]; /* for each place: its Y had a tilde */
     bool count_only, json, hits_plants, hits_liquids;
 } question;
 
+static bool find_height(const question *q, double x, double z, double *out, fw_error *error)
+{
+    *out = fw_world_height(q->world, x, z);
+    if (isnan(*out) && atomic_load(&q->source->damaged))
+        return REFUSE(error, "%s", q->source->damage.message);
+    if (isnan(*out))
+        return REFUSE(error, "X and Z must be within %g m of the origin", FW_MAX_COORDINATE);
+    return true;
+}
+
 static bool ask_height(const question *q, cJSON *report, fw_error *error)
 {
-    const double height = fw_world_height(q->world, q->numbers[0], q->numbers[1]);
-    if (isnan(height) && atomic_load(&q->source->damaged))
-        return REFUSE(error, "%s", q->source->damage.message);
-    if (isnan(height))
-        return REFUSE(error, "X and Z must be within %g m of the origin", FW_MAX_COORDINATE);
+    double height;
+    if (!find_height(q, q->numbers[0], q->numbers[1], &height, error))
+        return false;
     cJSON_AddNumberToObject(report, "height", height);
     return true;
 }
@@ -138,18 +148,87 @@ static bool ask_ray(const question *q, cJSON *report, fw_error *error)
     return true;
 }
 
+static void report_path(const fw_path *path, cJSON *report)
+{
+    static const char *const moves[] = {"walk", "jump", "drop", "climb", "swim", "fly"};
+    const fw_path_status state = fw_path_state(path);
+    cJSON_AddBoolToObject(report, "found", state == FW_PATH_FOUND);
+    cJSON_AddStringToObject(report, "status",
+                            state == FW_PATH_FOUND    ? "found"
+                            : state == FW_PATH_NO_WAY ? "no_way"
+                                                      : "gave_up");
+    cJSON_AddNumberToObject(report, "length", fw_path_length(path));
+    cJSON *places = cJSON_AddArrayToObject(report, "points");
+    cJSON *kinds = cJSON_AddArrayToObject(report, "moves");
+    size_t count;
+    const fw_path_point *points = fw_path_points(path, &count);
+    for (size_t n = 0; n < count; n++) {
+        const fw_vec3 at = points[n].position;
+        cJSON_AddItemToArray(
+            places, cJSON_CreateDoubleArray((double[]){at.x + 0.0, at.y + 0.0, at.z + 0.0}, 3));
+        if (n > 0)
+            cJSON_AddItemToArray(kinds, cJSON_CreateString(moves[points[n].move]));
+    }
+}
+
+static bool ask_path(const question *q, cJSON *report, fw_error *error)
+{
+    const double *n = q->numbers;
+    const fw_path_desc desc = {.start = {n[0], n[1], n[2]}, .goal = {n[3], n[4], n[5]}};
+    fw_collider *collider;
+    fw_path *path = NULL;
+    const bool searched = fw_collider_create(q->world, NULL, &collider, error) == FW_OK &&
+                          fw_path_create(collider, &path, error) == FW_OK &&
+                          fw_path_start(path, &desc, error) == FW_OK &&
+                          fw_path_search(path, NULL, error) == FW_OK;
+    if (searched)
+        report_path(path, report);
+    fw_path_destroy(path);
+    fw_collider_destroy(collider);
+    return searched;
+}
+
 static const struct kind {
     const char *name, *form;
     uint32_t count;
+    uint32_t places; /* how many times its numbers begin with X Y Z */
     bool (*ask)(const question *, cJSON *, fw_error *);
-} kinds[] = {{"height", "the numbers X Z", 2, ask_height},
-             {"block", "the numbers X Y Z", 3, ask_block},
-             {"data", "the numbers X Y Z", 3, ask_data},
-             {"data_in", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, ask_data_in},
-             {"light", "the numbers X Y Z", 3, ask_light},
-             {"trees", "the numbers X0 Z0 X1 Z1", 4, ask_trees},
-             {"sites", "the numbers X0 Z0 X1 Z1", 4, ask_sites},
-             {"ray", "the numbers X Y Z DX DY DZ", 6, ask_ray}};
+} kinds[] = {{"height", "the numbers X Z", 2, 0, ask_height},
+             {"block", "the numbers X Y Z", 3, 1, ask_block},
+             {"data", "the numbers X Y Z", 3, 1, ask_data},
+             {"data_in", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, 2, ask_data_in},
+             {"light", "the numbers X Y Z", 3, 1, ask_light},
+             {"trees", "the numbers X0 Z0 X1 Z1", 4, 0, ask_trees},
+             {"sites", "the numbers X0 Z0 X1 Z1", 4, 0, ask_sites},
+             {"ray", "the numbers X Y Z DX DY DZ", 6, 1, ask_ray},
+             {"path", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, 2, ask_path}};
+
+static status parse_question(const struct kind *kind, const char *const *words, question *q,
+                             fw_error *error)
+{
+    for (uint32_t i = 0; i < kind->count; i++) {
+        const char *word = words[i];
+        if (i % 3 == 1 && i / 3 < kind->places && word[0] == '~') {
+            q->above_ground[i / 3] = true;
+            word = word[1] ? word + 1 : "0";
+        }
+        const status result = parse_numbers(word, kind->name, kind->form, &q->numbers[i], 1, error);
+        if (result)
+            return result;
+    }
+    return STATUS_DONE;
+}
+
+static bool add_ground_heights(question *q, fw_error *error)
+{
+    for (size_t i = 0; i < COUNT(q->above_ground); i++) {
+        double *place = &q->numbers[3 * i], height = 0;
+        if (q->above_ground[i] && !find_height(q, place[0], place[2], &height, error))
+            return false;
+        place[1] += height;
+    }
+    return true;
+}
 
 static const struct kind *find_kind(const arguments *args, uint32_t word)
 {
@@ -165,9 +244,8 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const struct kind *kind = find_kind(args, has_world);
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
-        return MISUSED(
-            error,
-            "query needs a question: height, block, data, data_in, light, trees, sites or ray");
+        return MISUSED(error, "query needs a question: height, block, data, data_in, light, trees, "
+                              "sites, ray or path");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT],
@@ -178,12 +256,9 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
         return MISUSED(error, "--plants and --liquids go with ray");
     if (q.count_only && kind->ask != ask_trees)
         return MISUSED(error, "--count goes with trees");
-    for (uint32_t i = 0; i < kind->count; i++) {
-        const status result =
-            parse_numbers(args->words[first + i], kind->name, kind->form, &q.numbers[i], 1, error);
-        if (result)
-            return result;
-    }
+    const status parsed = parse_question(kind, &args->words[first], &q, error);
+    if (parsed)
+        return parsed;
 
     loaded_world w;
     if (!open_world(&args->settings, has_world ? args->words[0] : DEFAULT_WORLD, TO_READ, &w,
@@ -191,7 +266,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
         return STATUS_FAILED;
     q.world = w.world;
     q.source = &w;
-    const bool answered = kind->ask(&q, report, error);
+    const bool answered = add_ground_heights(&q, error) && kind->ask(&q, report, error);
     close_world(&w, answered);
     return answered ? STATUS_DONE : STATUS_FAILED;
 }

@@ -21,7 +21,7 @@ typedef struct fw_path_desc {
     bool fireproof;   /**< Otherwise it keeps out of liquids that give off light, such as lava. */
     /** It gives up after this much work, not counting the sampling. 0 selects 4,000,000. */
     uint32_t max_work;
-    uint32_t memory_mb; /**< It gives up if it needs more. 0 selects 64. */
+    uint32_t memory_mb; /**< It gives up if it needs more. 0 selects 128. */
 } fw_path_desc;
 
 typedef enum fw_path_status {
@@ -47,7 +47,7 @@ typedef struct fw_path_point {
     fw_path_move move;
 } fw_path_point;
 
-/** After any of the last three, start another search. They last until that one ends. */
+/** After any of the last three, start another search. The progress stays until that one ends. */
 typedef enum fw_path_progress {
     FW_PROGRESS_IDLE = 0, /**< There are no points. */
     FW_PROGRESS_MOVING = 1,

@@ -42,6 +42,24 @@ TEST(queries_agree_with_each_other)
     assert_string_equal(output, "{\"count\":0}\n");
 }
 
+TEST(a_path_of_a_kilometre_is_found_with_default_settings)
+{
+    static const char *const routes[] = {"blocks path 2334 '~' 1347 3170 '~' 1896",
+                                         "highlands path 3755 '~' -6271 3666 '~2' -5275"};
+    for (size_t n = 0; n < COUNT(routes); n++) {
+        char line[256];
+        (void)snprintf(line, sizeof line, "farwood query %s", routes[n]);
+        run(line);
+        assert_true(cJSON_IsTrue(at("found")) && number("length") > 1000);
+        assert_int_equal(cJSON_GetArraySize(at("points")), cJSON_GetArraySize(at("moves")) + 1);
+    }
+    run("farwood query island height 0 0");
+    const double height = number("height");
+    run("farwood query island path 0 '~' 0 250 '~' 250");
+    assert_string_equal(at("status")->valuestring, "no_way");
+    assert_near(number("points.0.1"), height, 1e-6);
+}
+
 TEST(a_streamed_list_is_whole)
 {
     run("farwood query forest trees 0 0 4000 4000 --count");
@@ -289,11 +307,13 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 17);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 19);
     run("farwood bench light --frames 1");
     assert_true(number("speedup.queue") > 0 && number("cases.sky_alone.speedup.queue") > 0);
     run("farwood bench liquids --frames 1");
     assert_true(number("speedup.plain_queue") > 0 && number("cases.sand.changes") > 0);
+    run("farwood bench paths --frames 1");
+    assert_true(number("speedup.plain_astar") > 0 && number("cases.blocks.length_ratio") < 1.1);
     run("farwood bench movers --frames 2");
     assert_true(number("cases.blocks.results.farwood.steps_per_s") > 0);
     assert_true(number("cases.blocks.props.hindered") > 0);
@@ -354,6 +374,7 @@ int main(void)
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
         cmocka_unit_test(each_benchmark_agrees_with_its_baselines),
         cmocka_unit_test(the_frame_benchmark_draws_only_when_asked),
+        cmocka_unit_test(a_path_of_a_kilometre_is_found_with_default_settings),
         cmocka_unit_test(a_streamed_list_is_whole),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/keys.h"
 
-enum { DEFAULT_PATH_WORK = 4000000, DEFAULT_PATH_MB = 64, MOST_PATH_MB = 4096 };
+enum { DEFAULT_PATH_WORK = 4000000, DEFAULT_PATH_MB = 128, MOST_PATH_MB = 4096 };
 
 /* A jump must clear a ledge by this much, to have the time to get onto it. */
 #define JUMP_CLEARANCE 0.05

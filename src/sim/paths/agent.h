@@ -25,8 +25,10 @@ typedef struct fwi_agent {
     double offset;     /* of the lattice's points from whole metres */
     int32_t width;     /* the blocks along each side of its box */
     bool fireproof;
+    bool lenient;   /* its probes only check a way that was chosen with more care */
     bool backwards; /* its edges lead to the places from which the character could come */
-    uint64_t work;  /* all that was done for it, but for sampling */
+    const struct fwi_frontier *reached; /* of the search that asks for edges, or NULL */
+    uint64_t work;                      /* all that was done for it, but for sampling */
 } fwi_agent;
 
 /* One move, to a place where the character can stop. */
@@ -47,6 +49,12 @@ double fwi_agent_cost(const fwi_agent *agent, fw_vec3 from, const fwi_path_edge 
 static inline bool fwi_agent_jumps(const fwi_agent *agent)
 {
     return agent->climb > agent->walker.rules.step_height;
+}
+
+/* How far above a point a mover may stand, since a path takes no notice of low trunks. */
+static inline double fwi_floor_tolerance(const fw_mover_desc *rules)
+{
+    return fwi_max(rules->step_height / 2 + FWI_SKIN, FWI_SAME_FLOOR);
 }
 
 /* These two convert between a coordinate and the number of the nearest point of the lattice. */

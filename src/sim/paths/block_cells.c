@@ -207,6 +207,7 @@ static unsigned block_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
     const layer_window *w = &p.window;
     if (w->count > MOST_LAYERS)
         return all;
+    agent->work += (uint64_t)(agent->width * agent->width / 2);
     p.own = read_cell(agent, w, p.x, p.z);
     if (p.own.other >> (w->feet - 1) || !is_floor(w, p.own, w->feet))
         return all;

@@ -1,6 +1,7 @@
 #include "sim/paths/edges.h"
 
 #include "motion/prop_solids.h"
+#include "sim/paths/frontier.h"
 #include "sim/paths/probe.h"
 
 #define PANEL 0.1875  /* the thickness of a door or a ladder */
@@ -118,6 +119,12 @@ static fw_vec3 lattice_point_near(const fwi_agent *agent, fw_vec3 at, int east, 
                      fwi_lattice_coordinate(agent, fwi_lattice_index(agent, at.z) + south)};
 }
 
+static bool is_on_lattice(const fwi_agent *agent, fw_vec3 at)
+{
+    const fw_vec3 point = lattice_point_near(agent, at, 0, 0);
+    return point.x == at.x && point.z == at.z;
+}
+
 /* A flier's lattice has a point every metre upwards too. */
 static void add_flights(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
@@ -131,40 +138,41 @@ static void add_flights(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
     }
 }
 
+/* Probes among props are so costly that a search takes the first way to a place that it finds. */
+static bool is_reached(const fwi_agent *agent, fw_vec3 at)
+{
+    return agent->reached && fwi_frontier_find(agent->reached, fwi_node_key(agent, at));
+}
+
 static void add_fine_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
     const double x = floor(from.x * FWI_FINE_STEPS + 0.5), z = floor(from.z * FWI_FINE_STEPS + 0.5);
     for (int n = 0; n < FWI_DIRECTIONS; n++) {
-        const fw_vec3 to = {(x + fwi_directions[n][0]) / FWI_FINE_STEPS, 0,
+        const fw_vec3 to = {(x + fwi_directions[n][0]) / FWI_FINE_STEPS, from.y,
                             (z + fwi_directions[n][1]) / FWI_FINE_STEPS};
         fwi_path_edge edge;
-        if (probe_step(agent, from, to, true, &edge))
+        if (!is_reached(agent, to) && probe_step(agent, from, to, true, &edge))
             fwi_edges_add(out, edge);
     }
 }
 
-/* Probes the points of the lattice within `range` along each axis. False if it walks to not all. */
+/* Probes the points of the lattice within `range` along each axis. False if one is no walk away. */
 static bool add_edges_within(fwi_agent *agent, fw_vec3 from, double range, bool near_props,
                              fwi_path_edges *out)
 {
     const int side = (int)(range + 0.5);
+    const bool is_fine = near_props && !is_on_lattice(agent, from);
     bool all = true;
     for (int south = -side; south <= side; south++) {
         for (int east = -side; east <= side; east++) {
             const fw_vec3 to = lattice_point_near(agent, from, east, south);
             const double distance = fwi_max(fabs(to.x - from.x), fabs(to.z - from.z));
-            if (distance > FWI_SKIN && distance <= range)
+
+            if (distance > FWI_SKIN && distance <= range && !(is_fine && is_reached(agent, to)))
                 all &= add_probed_edges(agent, from, to, near_props, out);
         }
     }
     return all;
-}
-
-/* The fine lattice is used only beside what is in the way, so open floors cost no more for it. */
-static void add_edges_near_props(fwi_agent *agent, fw_vec3 from, double range, fwi_path_edges *out)
-{
-    if (!add_edges_within(agent, from, range, true, out))
-        add_fine_edges(agent, from, out);
 }
 
 static bool has_level_edge(const fwi_path_edges *edges, fw_vec3 to)
@@ -193,7 +201,7 @@ static void add_edges_in_directions(fwi_agent *agent, fw_vec3 from, unsigned dir
     }
 }
 
-static void add_edges(fwi_agent *agent, fw_vec3 from, double range, fwi_path_edges *out)
+void fwi_edges_from(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
     out->count = 0;
     agent->work++;
@@ -201,32 +209,28 @@ static void add_edges(fwi_agent *agent, fw_vec3 from, double range, fwi_path_edg
         add_flights(agent, from, out);
         return;
     }
-    const fw_vec3 point = lattice_point_near(agent, from, 0, 0);
-    const bool on_lattice = point.x == from.x && point.z == from.z;
+
     unsigned probes = (1u << FWI_DIRECTIONS) - 1;
     if (fwi_props_are_near(agent, from, from)) {
-        add_edges_near_props(agent, from, on_lattice ? 1 : fwi_max(range, 1 - FWI_SKIN), out);
-    } else if (!on_lattice) {
-        (void)add_edges_within(agent, from, fwi_max(range, 1 + 2 * SIDESTEP), false, out);
+        /* The fine lattice is used only beside what is in the way, so open floors cost no more. */
+        if (!add_edges_within(agent, from, 1, true, out))
+            add_fine_edges(agent, from, out);
+    } else if (!is_on_lattice(agent, from)) {
+        (void)add_edges_within(agent, from, 1 + 2 * SIDESTEP, false, out);
     } else {
         probes = fwi_cell_rules_of(agent)->edges(agent, from, out);
         add_edges_in_directions(agent, from, probes, out);
     }
     if (!probes || !agent->walker.collider->has_blocks)
         return;
-    add_sidesteps(agent, from, point, out);
+    add_sidesteps(agent, from, lattice_point_near(agent, from, 0, 0), out);
     if (probes == (1u << FWI_DIRECTIONS) - 1)
         add_ladder_edges(agent, from, out);
 }
 
-void fwi_edges_from(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
-{
-    add_edges(agent, from, 0, out);
-}
-
 void fwi_edges_from_start(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
-    add_edges(agent, from, 0, out);
+    fwi_edges_from(agent, from, out);
     if (!agent->walker.collider->has_blocks && !agent->walker.rules.flies && out->count < 4)
         (void)add_edges_within(agent, from, FWI_JOIN_RANGE, fwi_props_are_near(agent, from, from),
                                out);

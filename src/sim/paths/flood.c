@@ -41,6 +41,7 @@ void fwi_goal_flood_step(fwi_goal_flood *flood, const fwi_frontier *search)
     const uint32_t side = seeds_per_side(flood);
     const bool seeding = flood->left_goal && flood->seeds < side * side * side;
     fwi_path_edges edges;
+    flood->agent.reached = reached;
     if (!flood->left_goal) {
         fwi_edges_from_start(&flood->agent, flood->goal, &edges);
     } else if (seeding) {

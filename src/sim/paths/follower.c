@@ -2,6 +2,7 @@
 
 #include "motion/currents.h"
 #include "sim/paths/probe.h"
+#include "sim/paths/straighten.h"
 
 #define HOP_SECONDS 0.6 /* this and the next are times without progress */
 #define STUCK_SECONDS 2.0
@@ -25,6 +26,7 @@ bool fwi_follower_take(fwi_follower *f, const fwi_agent *agent, const fw_path_po
                         .first_doubted = count,
                         .progress = count ? FW_PROGRESS_MOVING : FW_PROGRESS_IDLE,
                         .nearest = INFINITY};
+    f->agent.lenient = true;
     return true;
 }
 
@@ -113,7 +115,8 @@ static bool is_way_spoilt(fwi_follower *f, const fw_mover *mover)
             return false;
         from = edge.move == FW_MOVE_CLIMB ? from : mover->position;
     }
-    const bool holds = fwi_probe_edge(&f->agent, from, &edge);
+    const bool holds = (edge.move == FW_MOVE_WALK && fwi_line_is_open(&f->agent, from, &edge)) ||
+                       fwi_probe_edge(&f->agent, from, &edge);
     f->doubted[n] = c->result != FW_OK;
     return !holds && c->result == FW_OK;
 }

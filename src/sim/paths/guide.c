@@ -9,22 +9,27 @@
 enum { GUIDE_SHIFT = 4, GUIDE_SIDE = 1 << GUIDE_SHIFT, GUIDE_VERTICES = GUIDE_SIDE * GUIDE_SIDE };
 enum { GUIDE_PITCH = GUIDE_SIDE + 2, GUIDE_TILE_WORK = 12 };
 
+enum { MOST_VERTICES_TO_GOAL = 256 }; /* a longer way has a coarser grid */
+
 #define LEAST_GUIDED 48.0    /* metres to the goal */
 #define MOST_GUIDED 100000.0 /* beyond this no search would get there */
 #define FINEST_SPACING 8.0
-#define MOST_VERTICES_TO_GOAL 256 /* a longer way has a coarser grid */
-#define CLOSED_COST 6.0           /* for each metre of ground that looks closed */
-#define GUIDE_WEIGHT 1.0
 
-/* Shares of the steepest slope that it can walk, between which the cost of a metre rises. */
+/*
+ * A toll is the cost of a metre. It rises from a slope that is this share of the most that the
+ * character can take, since the ground between two vertices is rougher than they show.
+ */
 #define EASY_SLOPE 0.8
-#define HARD_SLOPE 1.1
+#define TOLL_RATE 6.0
+#define CLOSED_TOLL 16.0
+#define CLIFF_STEPS 2.2 /* among blocks, a slope of so many steps is hard in every direction */
+#define DROP_SHARE 0.6  /* of its deepest drop, that it can keep up on a long descent */
 
 typedef struct fwi_guide_tile {
     float heights[GUIDE_VERTICES];
     float tolls[GUIDE_VERTICES]; /* the cost of a metre there */
     float costs[GUIDE_VERTICES]; /* to the goal; infinite until the vertex is reached */
-    bool closed[GUIDE_VERTICES];
+    bool closed[GUIDE_VERTICES], built_on[GUIDE_VERTICES];
 } fwi_guide_tile;
 
 /* Vertices count from the guide's north-west corner. */
@@ -43,21 +48,27 @@ static int64_t in_guide_tile(int64_t x, int64_t z)
     return (z & (GUIDE_SIDE - 1)) * GUIDE_SIDE + (x & (GUIDE_SIDE - 1));
 }
 
-/* `h` points into heights with a rim around them. */
-static double toll_of(const fwi_agent *agent, const float *h, double spacing)
+/* `steepness` is a share of the most that the character can take. */
+static double slope_toll(double steepness)
 {
+    return fwi_clamp(1 + TOLL_RATE * (steepness - EASY_SLOPE), 1, CLOSED_TOLL);
+}
+
+/* What holds in every direction. `h` points into heights with a rim around them. */
+static double toll_of(const fwi_guide *g, const fwi_agent *agent, const float *h)
+{
+    const double spacing = g->spacing;
     const fwi_walker *w = &agent->walker;
     const fw_level sea = w->collider->sea_level;
     const bool blocks = w->collider->has_blocks;
     const double wade = blocks ? floor(w->rules.wade_depth) + 0.5 : w->rules.wade_depth;
     if (sea.enabled && *h < sea.height - wade)
         return w->rules.swims ? fwi_clamp(w->rules.speed / w->rules.swim_speed, 1, 16)
-                              : CLOSED_COST * 2;
+                              : CLOSED_TOLL;
     const double dx = fwi_maxf(fabsf(h[1] - *h), fabsf(h[-1] - *h)) / spacing;
     const double dz = fwi_maxf(fabsf(h[GUIDE_PITCH] - *h), fabsf(h[-GUIDE_PITCH] - *h)) / spacing;
-    const double steepness = blocks ? fwi_max(dx, dz) / fwi_max(floor(agent->climb), 0.1)
-                                    : sqrt(dx * dx + dz * dz) / w->steepest;
-    return 1 + (CLOSED_COST - 1) * fwi_ease((steepness - EASY_SLOPE) / (HARD_SLOPE - EASY_SLOPE));
+    return slope_toll(sqrt(dx * dx + dz * dz) /
+                      (blocks ? CLIFF_STEPS * fwi_max(floor(agent->climb), 0.5) : w->steepest));
 }
 
 static bool stop_at_any_prop(void *user, const fwi_prop_shape *shape)
@@ -100,13 +111,13 @@ static void fill_guide_tile(const fwi_guide *g, const fwi_agent *agent, const fw
         const float *h = &rimmed[(j + 1) * GUIDE_PITCH + i + 1];
         const double x = corner.x + i * g->spacing, z = corner.z + j * g->spacing;
         const double y = fwi_max(*h, sea);
-        double toll = toll_of(agent, h, g->spacing);
-        if (toll > 1 && built_on &&
+        tile->built_on[n] =
+            built_on &&
             may_be_built_on(agent, world, (fw_region){x - half, z - half, x + half, z + half},
-                            y - reach, y + reach))
-            toll = 1;
+                            y - reach, y + reach);
+        double toll = tile->built_on[n] ? 1 : toll_of(g, agent, h);
         if (!fwi_lattice_in_bounds(agent, fwi_floor(x), fwi_floor(z)))
-            toll = CLOSED_COST;
+            toll = CLOSED_TOLL;
         tile->heights[n] = (float)y;
         tile->tolls[n] = (float)toll;
         tile->costs[n] = INFINITY;
@@ -157,7 +168,7 @@ static void offer_vertex(fwi_guide *g, int64_t x, int64_t z, double cost)
         return;
     tile->costs[n] = (float)cost;
     const double rest = fwi_lattice_distance(guide_place(g, x, z, tile->heights[n]), g->start);
-    fwi_heap_push(&g->open, (float)(cost + GUIDE_WEIGHT * rest), (uint32_t)(z << 16 | x));
+    fwi_heap_push(&g->open, (float)(cost + rest), (uint32_t)(z << 16 | x));
 }
 
 /* Samples the vertices around one, and makes room to queue them. */
@@ -212,6 +223,32 @@ void fwi_guide_start(fwi_guide *g, fwi_agent *agent, fw_vec3 start, fw_vec3 goal
                      fwi_level_distance(guide_place(g, x + n % 2, z + n / 2, 0), goal));
 }
 
+static double vertex_height(const fwi_guide *g, int64_t x, int64_t z)
+{
+    return (*guide_tile_of(g, x, z))->heights[in_guide_tile(x, z)];
+}
+
+static double stair_steepness(const fwi_agent *agent, double from, double to)
+{
+    return to > from ? (to - from) / fwi_max(floor(agent->climb), 0.1)
+                     : (from - to) / fwi_max(DROP_SHARE * floor(agent->drop), 1);
+}
+
+/*
+ * Blocks can be walked along a slope that is too steep to climb, and down it. A diagonal there is a
+ * staircase, so both of its axes count.
+ */
+static double stair_toll(const fwi_guide *g, const fwi_agent *agent, int64_t from_x, int64_t from_z,
+                         int64_t to_x, int64_t to_z)
+{
+    const double from = vertex_height(g, from_x, from_z), to = vertex_height(g, to_x, to_z);
+    const double a = vertex_height(g, to_x, from_z), b = vertex_height(g, from_x, to_z);
+    return slope_toll(
+        fwi_min(fwi_max(stair_steepness(agent, from, a), stair_steepness(agent, a, to)),
+                fwi_max(stair_steepness(agent, from, b), stair_steepness(agent, b, to))) /
+        g->spacing);
+}
+
 void fwi_guide_step(fwi_guide *g, fwi_agent *agent)
 {
     const uint32_t first = fwi_heap_first(&g->open);
@@ -234,7 +271,10 @@ void fwi_guide_step(fwi_guide *g, fwi_agent *agent)
             continue;
         const double rise = (double)other->heights[m] - tile->heights[n];
         const double length = sqrt((k < 4 ? 1 : 2) * g->spacing * g->spacing + rise * rise);
-        offer_vertex(g, i, j, tile->costs[n] + length * (tile->tolls[n] + other->tolls[m]) / 2);
+        double toll = (tile->tolls[n] + other->tolls[m]) / 2;
+        if (agent->walker.collider->has_blocks && !tile->built_on[n])
+            toll = fwi_max(toll, stair_toll(g, agent, i, j, x, z));
+        offer_vertex(g, i, j, tile->costs[n] + length * toll);
     }
 }
 

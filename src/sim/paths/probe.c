@@ -47,7 +47,7 @@ static void probe_sense(probe *p)
 
 static void probe_stride(probe *p, fw_vec3 by)
 {
-    p->agent->work++;
+    p->agent->work += 1 + (uint64_t)(p->agent->width * p->agent->width / 4);
     p->w.grounded &= by.y <= 0;
     p->w.velocity.y = by.y;
     fwi_walker_stride(&p->w, by);
@@ -143,8 +143,9 @@ static bool stride_across(probe *p, fw_vec3 by)
     const fw_vec3 end = p->w.position;
     if (is_burnt(p) || enters_over_deep_water(&slow.w, end))
         return false;
-    if (!slow.w.grounded || !p->w.grounded || !(p->w.collider->has_blocks || slow.w.on_prop) ||
-        fwi_level_distance(slow.w.position, end) < PROBE_PRECISION || keeps_its_floor(&slow, end))
+    const bool rose = end.y - slow.w.position.y > FWI_SAME_FLOOR;
+    if (p->agent->lenient || !(p->w.collider->has_blocks || slow.w.on_prop) || !p->w.grounded ||
+        (!rose && (!slow.w.grounded || keeps_its_floor(&slow, end))))
         return true;
     for (int n = 0; n < PARTS; n++) {
         probe_stride(&slow, fwi_along((fw_vec3){0}, by, 1.0 / PARTS));
@@ -201,7 +202,9 @@ bool fwi_probe_across(fwi_agent *agent, fw_vec3 from, fw_vec3 to, double rise, d
         if (!stride_across(&p, by) || (rise == 0 && !come_to_rest(&p, agent->drop)))
             return false;
         left = fwi_level_distance(p.w.position, to);
-        if (before - left < length / 4)
+        if (rise > 0 && p.w.swimming && !agent->backwards)
+            return false;
+        if (before - left < length * (slack > 0 ? 0.25 : 0.99))
             break;
     }
     if (left > fwi_max(slack, PROBE_PRECISION) || !come_to_rest(&p, risen + agent->drop) ||
@@ -290,11 +293,8 @@ bool fwi_probe_edge(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
         return fwi_probe_climb(agent, from, edge->to.y - from.y);
     const bool jumps = edge->move == FW_MOVE_JUMP;
     fwi_path_edge end;
-    if (fwi_probe_across(agent, from, edge->to, jumps ? agent->climb : 0, 0, &end) &&
-        fabs(end.to.y - edge->to.y) <=
-            fwi_max(FWI_SAME_FLOOR,
-                    FWI_SKIN +
-                        (agent->walker.collider->has_blocks ? 0 : agent->walker.rules.step_height)))
+    if (fwi_probe_across(agent, from, edge->to, jumps ? agent->climb : 0, PROBE_STRIDE / 2, &end) &&
+        fabs(end.to.y - edge->to.y) <= fwi_floor_tolerance(&agent->walker.rules))
         return true;
     return (jumps || edge->move == FW_MOVE_DROP) && fwi_probe_leap(agent, from, edge);
 }

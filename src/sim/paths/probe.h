@@ -11,8 +11,8 @@
 bool fwi_probe_stand(fwi_agent *agent, fw_vec3 at, double depth, fwi_path_edge *out);
 
 /*
- * Rises by `rise`, goes across to the x and z of `to`, and comes to rest. It may end up to `slack`
- * from there, and may slide along a wall on the way.
+ * Rises by `rise`, goes across to the x and z of `to`, and comes to rest. With some `slack` it
+ * may slide along a wall on the way, and end that far from there.
  */
 bool fwi_probe_across(fwi_agent *agent, fw_vec3 from, fw_vec3 to, double rise, double slack,
                       fwi_path_edge *out);

@@ -105,7 +105,9 @@ static void expand_node(fwi_path_search *s, uint32_t index, fw_vec3 from)
     fw_collider *c = agent->walker.collider;
     fwi_frontier *f = &s->frontier;
     fwi_path_edges edges;
+    agent->reached = f;
     (index == 0 ? fwi_edges_from_start : fwi_edges_from)(agent, from, &edges);
+    agent->reached = NULL;
     fwi_path_edge last;
     const bool joins = s->goal_stands && fwi_edge_to(agent, from, s->desc.goal, &last);
     if (!fwi_frontier_reserve(f, &c->allocator, edges.count + 1))

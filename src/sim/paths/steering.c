@@ -100,9 +100,8 @@ static bool has_reached(const leg *l, const fw_mover_desc *rules, const fw_mover
         return false;
     if (l->to->move == FW_MOVE_CLIMB && !is_on_foot(mover))
         return fabs(l->below) < FWI_SAME_FLOOR;
-    /* It may stand on a low trunk, which a path takes no notice of. */
-    const double over = is_on_foot(mover) ? rules->step_height / 2 + FWI_SKIN : 0;
-    return !is_falling(mover) && fabs(l->below) <= fwi_max(over, FWI_SAME_FLOOR);
+    return !is_falling(mover) &&
+           fabs(l->below) <= (is_on_foot(mover) ? fwi_floor_tolerance(rules) : FWI_SAME_FLOOR);
 }
 
 static double top_speed(const fw_mover_desc *rules, const fw_mover *mover)

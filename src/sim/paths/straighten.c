@@ -87,7 +87,7 @@ static fwi_cell_kind walk_squares(fwi_agent *agent, fw_vec3 from, const fwi_path
     return kind;
 }
 
-static bool is_line_open(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
+bool fwi_line_is_open(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
 {
     const bool flies = edge->move == FW_MOVE_FLY;
     if (!flies && fwi_level_distance(from, edge->to) < FWI_SKIN)
@@ -130,7 +130,7 @@ void fwi_straighten_step(fwi_straightening *s, fwi_agent *agent)
      */
     size_t last = last_in_line(s, from, most);
     for (size_t tried = most; move != FW_MOVE_CLIMB && last < most; tried = (last + most + 1) / 2) {
-        if (is_line_open(agent, from, &(fwi_path_edge){s->points[tried].position, move}))
+        if (fwi_line_is_open(agent, from, &(fwi_path_edge){s->points[tried].position, move}))
             last = tried;
         else
             most = tried - 1;

@@ -4,6 +4,9 @@
 
 #include "sim/paths/agent.h"
 
+/* Whether the character can walk, swim or fly the whole line, with a margin. */
+bool fwi_line_is_open(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge);
+
 typedef struct fwi_straightening {
     fw_path_point *points;
     size_t count;
