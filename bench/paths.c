@@ -104,7 +104,7 @@ static void report_scene(scene *s, cJSON *to)
     report_figure(to, "length_ratio", s->length / s->plain_length);
     report_figure(to, "most_length_ratio", s->most_length_ratio);
     report_figure(to, "median_speedup", timings_at(&s->speedups, 0.5));
-    report_figure(to, "least_speedup", timings_at(&s->speedups, 0));
+    report_figure(to, "least_speedup", timings_at(&s->speedups, 1e-9));
     cJSON *results = cJSON_AddObjectToObject(to, "results");
     report_side(cJSON_AddObjectToObject(results, "farwood"), &s->farwood, s->length);
     report_side(cJSON_AddObjectToObject(results, "plain_astar"), &s->plain, s->plain_length);
