@@ -41,7 +41,8 @@ TEST(a_shelter_in_an_endless_world_is_soon_known_to_be_shut)
     fill_with(j.world, box_from(-2, 0, -2, 2, 2, 2), "air");
     fill_with(j.world, box_from(3, 0, 0, 3, 1, 0), "door[facing=east]");
     fw_path_desc desc = {.start = {-60, 0, 20}, .goal = {-1.5, 0, 0.5}};
-    for (int n = 0; n < 2; n++, desc.tolerance = 1.5) {
+    for (int n = 0; n < 2; n++) {
+        desc.tolerance = 1.5 * n;
         assert_in_range(work_of_search(&j, desc), 1, 20000);
         assert_int_equal(fw_path_state(j.path), FW_PATH_NO_WAY);
         assert_near(journey_end(&j).x, -3.5, 0);

@@ -48,9 +48,10 @@ TEST(open_ground_is_crossed_in_one_line_at_full_speed)
 {
     for (int smooth = 0; smooth < 2; smooth++) {
         journey j = journey_open(smooth ? flat_ground() : flat_blocks());
-        for (double far = 0; far < 2e8; far += 1e8) {
-            assert_way(
-                &j, (fw_path_desc){.start = {far - 3.2, 5, 0.1}, .goal = {far + 30.9, -0.4, 14.3}});
+        for (int n = 0; n < 2; n++) {
+            const double east_by = 1e8 * n;
+            assert_way(&j, (fw_path_desc){.start = {east_by - 3.2, 5, 0.1},
+                                          .goal = {east_by + 30.9, -0.4, 14.3}});
             assert_int_equal(journey_moves(&j, FW_MOVE_WALK), 1);
             assert_near(fw_path_length(j.path), hypot(34.1, 14.2), 1e-6);
             assert_near(j.seconds, fw_path_length(j.path) / 4.5, 0.25);
@@ -191,8 +192,10 @@ static void terraces(void *user, const fw_axis *x, const fw_axis *z, float *out)
 
 TEST(smooth_ground_has_ledges_water_and_cliffs)
 {
-    journey j = open_yard((fw_world_desc){
-        .source = {terraces, NULL, -4, 9}, .terrain.cell_size = 0.5, .sea_level = {true, -1}});
+    journey j = open_yard(
+        (fw_world_desc){.source = {.heights = terraces, .min_height = -4, .max_height = 9},
+                        .terrain.cell_size = 0.5,
+                        .sea_level = {true, -1}});
     const fw_vec3 low = {-17, 0, 3}, high = {-9.5, 1, 0};
     assert_way(&j, (fw_path_desc){.start = low, .goal = high});
     assert_int_equal(journey_moves(&j, FW_MOVE_JUMP), 1);

@@ -13,16 +13,12 @@ fwi_goal_flood fwi_goal_flood_start(const fwi_agent *agent, fw_vec3 goal, bool s
                             .reached = {.origin_x = floor(goal.x), .origin_z = floor(goal.z)}};
 }
 
-/* The seeds are the points of the lattice in a cube around the goal. */
-static uint32_t seeds_per_side(const fwi_goal_flood *flood)
-{
-    return flood->tolerance > 0 ? 2 * (uint32_t)ceil(flood->tolerance) + 1 : 0;
-}
-
-static void try_seed(fwi_goal_flood *flood, fwi_path_edges *out)
+/* The seeds are the points of the lattice in a cube around the goal, with `side` along each edge.
+ */
+static void try_seed(fwi_goal_flood *flood, int64_t side, fwi_path_edges *out)
 {
     fwi_agent *agent = &flood->agent;
-    const int64_t side = seeds_per_side(flood), n = flood->seeds, half = side / 2;
+    const int64_t n = flood->seeds, half = side / 2;
     const int64_t x = fwi_lattice_index(agent, flood->goal.x) + n % side - half;
     const int64_t z = fwi_lattice_index(agent, flood->goal.z) + n / side % side - half;
     const int64_t y = fwi_floor(flood->goal.y + 0.5) + n / side / side - half;
@@ -38,14 +34,14 @@ void fwi_goal_flood_step(fwi_goal_flood *flood, const fwi_frontier *search)
 {
     fw_collider *c = flood->agent.walker.collider;
     fwi_frontier *reached = &flood->reached;
-    const uint32_t side = seeds_per_side(flood);
-    const bool seeding = flood->left_goal && flood->seeds < side * side * side;
+    const uint32_t side = 2 * (uint32_t)ceil(flood->tolerance) + 1;
+    const bool seeding = flood->left_goal && side > 1 && flood->seeds < side * side * side;
     fwi_path_edges edges;
     flood->agent.reached = reached;
     if (!flood->left_goal) {
         fwi_edges_from_start(&flood->agent, flood->goal, &edges);
     } else if (seeding) {
-        try_seed(flood, &edges);
+        try_seed(flood, side, &edges);
     } else if (flood->next < reached->count) {
         const fw_vec3 from = fwi_node_place(reached, fwi_frontier_node(reached, flood->next));
         fwi_edges_from(&flood->agent, from, &edges);
