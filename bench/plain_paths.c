@@ -34,7 +34,7 @@ static void expand(plain_search *s, uint32_t index)
     fwi_path_edges edges;
     (index ? fwi_edges_from : fwi_edges_from_start)(&s->agent, from, &edges);
     for (uint32_t n = 0; n < edges.count; n++)
-        relax(s, index, from, &edges.list[n], fwi_node_key(&s->agent, edges.list[n].to));
+        relax(s, index, from, &edges.list[n], fwi_place_key(&s->agent, edges.list[n].to));
     fwi_path_edge last;
     if (fwi_edge_to(&s->agent, from, s->goal.to, &last))
         relax(s, index, from, &last, FWI_GOAL_KEY);

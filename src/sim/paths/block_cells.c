@@ -199,7 +199,7 @@ static bool add_diagonal_edge(const block_point *p, int direction, fwi_path_edge
 
 static unsigned block_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
-    const unsigned all = (1u << FWI_DIRECTIONS) - 1;
+    const unsigned all = (1u << FWI_NEIGHBOUR_CELLS) - 1;
     block_point p = {.agent = agent,
                      .window = window_at(agent, from.y, agent->climb, agent->drop),
                      .x = fwi_lattice_index(agent, from.x),
@@ -221,7 +221,7 @@ static unsigned block_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
             add_straight_edges(&p, n, out);
         add_leap_over_gap(&p, n, out);
     }
-    for (int n = 4; n < FWI_DIRECTIONS; n++)
+    for (int n = 4; n < FWI_NEIGHBOUR_CELLS; n++)
         probes |= (unsigned)!add_diagonal_edge(&p, n, out) << n;
     return probes;
 }

@@ -22,9 +22,9 @@ static inline void fwi_edges_add(fwi_path_edges *edges, fwi_path_edge edge)
 }
 
 /* The four straight directions come first. Each diagonal one lies between `n - 4` and the next. */
-enum { FWI_DIRECTIONS = 8 };
-static const int fwi_directions[FWI_DIRECTIONS][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                                      {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+enum { FWI_NEIGHBOUR_CELLS = 8 };
+static const int fwi_directions[FWI_NEIGHBOUR_CELLS][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                                           {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
 
 typedef enum fwi_cell_kind { FWI_CELL_CLOSED, FWI_CELL_PLAIN, FWI_CELL_INTRICATE } fwi_cell_kind;
 

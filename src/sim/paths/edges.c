@@ -141,13 +141,13 @@ static void add_flights(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 /* Probes among props are so costly that a search takes the first way to a place that it finds. */
 static bool is_reached(const fwi_agent *agent, fw_vec3 at)
 {
-    return agent->reached && fwi_frontier_find(agent->reached, fwi_node_key(agent, at));
+    return agent->reached && fwi_frontier_find(agent->reached, fwi_place_key(agent, at));
 }
 
 static void add_fine_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
     const double x = floor(from.x * FWI_FINE_STEPS + 0.5), z = floor(from.z * FWI_FINE_STEPS + 0.5);
-    for (int n = 0; n < FWI_DIRECTIONS; n++) {
+    for (int n = 0; n < FWI_NEIGHBOUR_CELLS; n++) {
         const fw_vec3 to = {(x + fwi_directions[n][0]) / FWI_FINE_STEPS, from.y,
                             (z + fwi_directions[n][1]) / FWI_FINE_STEPS};
         fwi_path_edge edge;
@@ -210,7 +210,7 @@ void fwi_edges_from(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
         return;
     }
 
-    unsigned probes = (1u << FWI_DIRECTIONS) - 1;
+    unsigned probes = (1u << FWI_NEIGHBOUR_CELLS) - 1;
     if (fwi_props_are_near(agent, from, from)) {
         /* The fine lattice is used only beside what is in the way, so open floors cost no more. */
         if (!add_edges_within(agent, from, 1, true, out))
@@ -224,7 +224,7 @@ void fwi_edges_from(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
     if (!probes || !agent->walker.collider->has_blocks)
         return;
     add_sidesteps(agent, from, lattice_point_near(agent, from, 0, 0), out);
-    if (probes == (1u << FWI_DIRECTIONS) - 1)
+    if (probes == (1u << FWI_NEIGHBOUR_CELLS) - 1)
         add_ladder_edges(agent, from, out);
 }
 

@@ -57,7 +57,7 @@ void fwi_goal_flood_step(fwi_goal_flood *flood, const fwi_frontier *search)
     flood->next += flood->left_goal && !seeding;
     flood->left_goal = true;
     for (const fwi_path_edge *edge = edges.list; edge < edges.list + edges.count; edge++) {
-        const uint64_t key = fwi_node_key(&flood->agent, edge->to);
+        const uint64_t key = fwi_place_key(&flood->agent, edge->to);
         (void)fwi_frontier_offer(reached, key, edge, 0, 0);
         if (fwi_frontier_find(search, key))
             flood->state = FWI_FLOOD_MET;

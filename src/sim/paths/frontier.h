@@ -28,7 +28,7 @@ typedef struct fwi_frontier {
 } fwi_frontier;
 
 /* Equal for places that a search takes to be the same. It repeats only after 262 km. */
-static inline uint64_t fwi_node_key(const fwi_agent *agent, fw_vec3 at)
+static inline uint64_t fwi_place_key(const fwi_agent *agent, fw_vec3 at)
 {
     const uint64_t x = (uint64_t)fwi_floor(at.x * 8 + 0.5) & 0x3fffff;
     const uint64_t z = (uint64_t)fwi_floor(at.z * 8 + 0.5) & 0x3fffff;

@@ -175,7 +175,7 @@ static void offer_vertex(fwi_guide *g, int64_t x, int64_t z, double cost)
 static bool prepare_vertices(fwi_guide *g, fwi_agent *agent, int64_t x, int64_t z)
 {
     fw_collider *c = agent->walker.collider;
-    for (int n = 4; n < FWI_DIRECTIONS; n++) {
+    for (int n = 4; n < FWI_NEIGHBOUR_CELLS; n++) {
         const int64_t i =
             (int64_t)fwi_clamp((double)(x + fwi_directions[n][0]), 0, g->width * GUIDE_SIDE - 1);
         const int64_t j =
@@ -183,7 +183,7 @@ static bool prepare_vertices(fwi_guide *g, fwi_agent *agent, int64_t x, int64_t 
         if (!reach_guide_tile(g, agent, i, j))
             return false;
     }
-    if (!fwi_heap_reserve(&g->open, &c->allocator, FWI_DIRECTIONS))
+    if (!fwi_heap_reserve(&g->open, &c->allocator, FWI_NEIGHBOUR_CELLS))
         fwi_collider_lacks_memory(c);
     return c->result == FW_OK;
 }
@@ -261,7 +261,7 @@ void fwi_guide_step(fwi_guide *g, fwi_agent *agent)
         return;
     tile->closed[n] = true;
     agent->work++;
-    for (int k = 0; k < FWI_DIRECTIONS; k++) {
+    for (int k = 0; k < FWI_NEIGHBOUR_CELLS; k++) {
         const int64_t i = x + fwi_directions[k][0], j = z + fwi_directions[k][1];
         if (!guide_has(g, i, j))
             continue;

@@ -122,7 +122,7 @@ static void expand_node(fwi_path_search *s, uint32_t index, fw_vec3 from)
     note_expansion(s, index, fwi_distance(from, s->desc.goal), estimate_from(s, from, INFINITY));
     for (uint32_t n = 0; n < edges.count + joins; n++) {
         const fwi_path_edge *edge = n < edges.count ? &edges.list[n] : &last;
-        const uint64_t key = edge == &last ? FWI_GOAL_KEY : fwi_node_key(agent, edge->to);
+        const uint64_t key = edge == &last ? FWI_GOAL_KEY : fwi_place_key(agent, edge->to);
         const double step = fwi_agent_cost(agent, from, edge), cost = node->cost + step;
         const uint32_t reached = fwi_frontier_offer(f, key, edge, index, (float)cost);
         if (reached == UINT32_MAX)

@@ -171,12 +171,12 @@ static unsigned smooth_edges(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out
     const int64_t x = fwi_floor(from.x), z = fwi_floor(from.z);
     const fwi_path_cell own = smooth_cell(agent, x, z, from.y);
     if (own.kind != FWI_CELL_PLAIN || from.y > own.floor + FWI_SAME_FLOOR)
-        return (1u << FWI_DIRECTIONS) - 1;
-    fwi_cell_kind kinds[FWI_DIRECTIONS];
-    fwi_path_edge edges[FWI_DIRECTIONS];
+        return (1u << FWI_NEIGHBOUR_CELLS) - 1;
+    fwi_cell_kind kinds[FWI_NEIGHBOUR_CELLS];
+    fwi_path_edge edges[FWI_NEIGHBOUR_CELLS];
     uint32_t count = 0;
     unsigned probes = 0;
-    for (int n = 0; n < FWI_DIRECTIONS; n++) {
+    for (int n = 0; n < FWI_NEIGHBOUR_CELLS; n++) {
         if (n >= 4 && (kinds[n - 4] != FWI_CELL_PLAIN || kinds[(n - 3) % 4] != FWI_CELL_PLAIN))
             continue;
         const int *way = fwi_directions[n];
