@@ -1,5 +1,7 @@
 #include "motion/block_escape.h"
 
+#include "motion/prop_mover.h"
+
 static bool is_obstructed(const fwi_block_reader *blocks, const fwi_aabb *box)
 {
     const fwi_cells cells = fwi_aabb_cells(box);
@@ -21,7 +23,7 @@ static void try_exit(exit_search *s, fw_vec3 at)
     if (fwi_dot(move, move) < s->least &&
         fwi_outside(at.x, b.x0, b.x1) <= fwi_outside(s->from.x, b.x0, b.x1) &&
         fwi_outside(at.z, b.z0, b.z1) <= fwi_outside(s->from.z, b.z0, b.z1) &&
-        !is_obstructed(s->blocks, &there)) {
+        !is_obstructed(s->blocks, &there) && !fwi_props_bar_way(s->walker, s->from, at)) {
         s->least = fwi_dot(move, move);
         s->walker->position = at;
     }

@@ -37,10 +37,10 @@ static inline fwi_cells fwi_walker_cells(const fwi_walker *w, fw_vec3 at)
     return fwi_aabb_cells(&box);
 }
 
-/* Moves to the nearest free place that is at most a block away along each axis. */
+/* Moves to the nearest free place within a block along each axis, but through no prop. */
 bool fwi_walker_step_aside(fwi_walker *w, const fwi_block_reader *blocks);
 
-/* Whether the mover is inside blocks, and could leave them only by passing through others. */
+/* Whether the mover is inside blocks, and could leave them only by passing through something. */
 bool fwi_walker_is_buried(fwi_walker w, const fwi_block_reader *blocks);
 
 #endif

@@ -257,5 +257,5 @@ static bool can_stand(fwi_walker *w)
     return w->grounded && !fwi_is_over_deep_water(w, w->position);
 }
 
-const fwi_mover_ops fwi_block_mover = {escape,    sense,      stride,
-                                       can_stand, meets_wall, .step_height = 1};
+const fwi_mover_ops fwi_block_mover = {
+    escape, sense, stride, can_stand, meets_wall, fwi_is_over_deep_water, .step_height = 1};

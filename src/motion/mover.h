@@ -42,6 +42,8 @@ typedef struct fwi_mover_ops {
     bool (*can_stand)(fwi_walker *w);
     /* Whether a wall is right in the way of a level move. Needed only if `at_ladder` can be set. */
     bool (*meets_wall)(const fwi_walker *w, fw_vec3 move);
+    /* Whether the ground alone, with no prop, would leave a mover at `at` in deep water. */
+    bool (*is_over_deep_water)(const fwi_walker *w, fw_vec3 at);
     double step_height; /* the default */
 } fwi_mover_ops;
 

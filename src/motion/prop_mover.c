@@ -5,9 +5,10 @@
  */
 #include "motion/prop_mover.h"
 
-#define OFF_WALL 1e-6     /* a slide leaves a wall by this much, which outweighs any rounding */
-#define DEEPEST_CLING 0.5 /* it walks down a prop's stairs, but falls from a higher ledge */
-#define HIGHEST_HOP 4.0   /* a bridge this far below still takes it over deep water */
+#define OFF_WALL 1e-6      /* a slide leaves a wall by this much, which outweighs any rounding */
+#define DEEPEST_CLING 0.5  /* it walks down a prop's stairs, but falls from a higher ledge */
+#define HIGHEST_HOP 4.0    /* a bridge this far below still takes it over deep water */
+#define DEEPEST_DROP 256.0 /* how far down it looks for a prop between itself and deep water */
 #define WEDGE_PROBE 0.05
 
 enum { MOST_TURNS = 6 }; /* steps up and slides, in one piece of a move */
@@ -37,6 +38,19 @@ bool fwi_is_clear_of_props(const fwi_walker *w, fw_vec3 at)
     const fwi_prop_column column = column_around(w, at, 0, 0);
     return has_headroom(w, &column, at.y) &&
            !fwi_is_inside_prop(w->collider, (fw_vec3){at.x, at.y + w->rules.height / 2, at.z});
+}
+
+bool fwi_props_bar_way(const fwi_walker *w, fw_vec3 from, fw_vec3 to)
+{
+    if (!w->collider->has_props || !fwi_is_clear_of_props(w, from))
+        return false;
+    const fw_vec3 way = fwi_along(to, from, -1);
+    const double longest = fwi_min(fwi_radius_among_props(w), w->rules.height / 2);
+    const int64_t pieces = fwi_floor(fwi_distance(from, to) / longest) + 1;
+    for (int64_t n = 1; n <= pieces; n++)
+        if (!fwi_is_clear_of_props(w, fwi_along(from, way, (double)n / (double)pieces)))
+            return true;
+    return false;
 }
 
 /* Whether a steep floor is only the side of a step: a little way uphill, it is gentle. */
@@ -196,6 +210,40 @@ static void move_across(fwi_walker *w, fw_vec3 by)
     w->velocity.x = w->velocity.z = 0;
 }
 
+/* Whether it would end in deep water if it fell from there. */
+static bool would_sink(const fwi_walker *w, fw_vec3 at)
+{
+    const fwi_mover_ops *ground = w->collider->mover_ops;
+    if (!ground->is_over_deep_water(w, at))
+        return false;
+    fwi_walker landed = *w;
+    landed.position = (fw_vec3){at.x, column_around(w, at, DEEPEST_DROP, 0).floor, at.z};
+    if (landed.position.y == -(double)INFINITY)
+        return true;
+    ground->sense(&landed);
+    return landed.depth > w->rules.wade_depth;
+}
+
+/*
+ * The edge of a bridge stops a mover that does not swim, as a coast does. To slide along the edge
+ * it turns ever farther aside. A mover that slides down a steep prop is let go, or it would hang.
+ */
+static void move_across_dry(fwi_walker *w, fw_vec3 by)
+{
+    static const double tangents[] = {0, 0.25, -0.25, 0.6, -0.6, 1.2, -1.2, 2.5, -2.5};
+    for (size_t i = 0; i < FWI_COUNT(tangents); i++) {
+        const fw_vec3 way = {by.x - tangents[i] * by.z, 0, by.z + tangents[i] * by.x};
+        fwi_walker moved = *w;
+        move_across(&moved, fwi_along((fw_vec3){0}, way, 1 / (1 + tangents[i] * tangents[i])));
+        if (!would_sink(&moved, moved.position) ||
+            (i == 0 && (!fwi_is_zero(w->downhill) || would_sink(w, w->position)))) {
+            *w = moved;
+            return;
+        }
+    }
+    w->velocity.x = w->velocity.z = 0;
+}
+
 static void move_upright(fwi_walker *w, double by)
 {
     const double y = w->position.y;
@@ -214,7 +262,7 @@ static void take_piece(fwi_walker *w, fw_vec3 by, double run)
 {
     const bool was_grounded = w->grounded, was_on_prop = w->on_prop;
     if (run > 0)
-        move_across(w, (fw_vec3){by.x, 0, by.z});
+        (w->rules.swims ? move_across : move_across_dry)(w, (fw_vec3){by.x, 0, by.z});
     if (was_grounded && !w->grounded && w->velocity.y <= 0) {
         fwi_walker lower = *w;
         const double step = fwi_min(w->rules.step_height, DEEPEST_CLING);

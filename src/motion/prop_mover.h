@@ -20,6 +20,9 @@ bool fwi_can_stand_among_props(fwi_walker *w);
 /* Whether the mover would be clear of all props with its feet at `at`. */
 bool fwi_is_clear_of_props(const fwi_walker *w, fw_vec3 at);
 
+/* Whether a mover that is clear of props at `from` would enter one on a short, straight way. */
+bool fwi_props_bar_way(const fwi_walker *w, fw_vec3 from, fw_vec3 to);
+
 /* With the skin that it keeps from walls, this makes its full radius. */
 static inline double fwi_radius_among_props(const fwi_walker *w)
 {

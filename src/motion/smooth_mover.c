@@ -3,7 +3,7 @@
  * To trunks it is a cylinder. Steep slopes, deep water and trunks are all upright walls.
  */
 #include "motion/ground_line.h"
-#include "motion/mover.h"
+#include "motion/prop_mover.h"
 #include "motion/solids.h"
 
 #define LEVEL_WITH 1e-6 /* heights that differ by less are the same */
@@ -263,9 +263,20 @@ static void stride(fwi_walker *w, fw_vec3 by)
     }
 }
 
+static bool is_shallow(const fwi_walker *w, double ground)
+{
+    return ground > sea_level(w) - w->rules.wade_depth - DEEP_INSIDE;
+}
+
 static bool is_barred(const fwi_walker *w, double ground)
 {
-    return !w->rules.swims && ground > sea_level(w) - w->rules.wade_depth - DEEP_INSIDE;
+    return !w->rules.swims && is_shallow(w, ground);
+}
+
+static bool is_over_deep_sea(const fwi_walker *w, fw_vec3 at)
+{
+    return w->collider->sea_level.enabled &&
+           !is_shallow(w, fwi_collider_ground(w->collider, at.x, at.z).height);
 }
 
 static void lift_onto_ground(fwi_walker *w)
@@ -290,8 +301,11 @@ static void escape(fwi_walker *w)
         const fw_vec3 way = fwi_is_zero(away) ? (fw_vec3){1, 0, 0} : fwi_unit(away);
         const double length = fwi_min(FWI_SKIN - gap, FWI_LONGEST_STRIDE);
         const nearby_trunks around = gather(w, length);
-        slide(w, &around, fwi_along((fw_vec3){0}, way, length));
-        lift_onto_ground(w);
+        fwi_walker pushed = *w;
+        slide(&pushed, &around, fwi_along((fw_vec3){0}, way, length));
+        lift_onto_ground(&pushed);
+        if (!fwi_props_bar_way(w, w->position, pushed.position))
+            *w = pushed;
         return;
     }
 }
@@ -325,4 +339,5 @@ static bool can_stand(fwi_walker *w)
     return is_footing(w, ground) && w->depth <= w->rules.wade_depth;
 }
 
-const fwi_mover_ops fwi_smooth_mover = {escape, sense, stride, can_stand, .step_height = 0.5};
+const fwi_mover_ops fwi_smooth_mover = {
+    escape, sense, stride, can_stand, .is_over_deep_water = is_over_deep_sea, .step_height = 0.5};

@@ -313,15 +313,22 @@ TEST(it_comes_out_of_a_prop_that_appears_around_it)
     }
 }
 
-TEST(a_bridge_takes_it_over_deep_water)
+/* The water is deep from an x of about 3. */
+static land open_coast(bool blocks)
 {
     static ramp coast = {2, 6, -6};
+    fw_world_desc desc = blocks ? flat_blocks() : ramp_world(&coast);
+    desc.sea_level = (fw_level){!blocks, -0.5};
+    const land l = open_land(desc);
+    if (blocks)
+        fill_with(l.world, box_from(3, -4, -30, 30, -1, 30), "water");
+    return l;
+}
+
+TEST(a_bridge_takes_it_over_deep_water)
+{
     for (int blocks = 0; blocks < 2; blocks++) {
-        fw_world_desc desc = blocks ? flat_blocks() : ramp_world(&coast);
-        desc.sea_level = (fw_level){!blocks, -0.5};
-        const land l = open_land(desc);
-        if (blocks)
-            fill_with(l.world, box_from(3, -4, -9, 30, -1, 9), "water");
+        const land l = open_coast(blocks);
         fw_mover m = mover_at(0, 0, 0);
         go(l, NULL, 1, 0, 90, &m);
         assert_true(m.position.x < 4);
@@ -370,6 +377,69 @@ TEST(a_prop_far_away_changes_no_bit_of_any_motion)
     }
 }
 
+TEST(only_a_swimmer_leaves_a_bridge_for_deep_water)
+{
+    uint64_t seed = 5;
+    for (int n = 0; n < 12; n++) {
+        const land l = open_coast(n % 2);
+        const fw_prop bridge = {{15, 0, 0}, 17.0 * n, .size = {16, 0.2, 2}};
+        add_prop(l, bridge);
+        add_box(l, (fw_vec3){15, -3.9, 0}, (fw_vec3){20, 0.2, 20}); /* too deep to stand on */
+        fw_mover m = {.position = from_prop(&bridge, (fw_vec3){-6, 0.2, 0})}, swimmer = m;
+        const fw_vec3 way = turned((fw_vec3){0.8, 0, 0.6}, bridge.yaw);
+        go(l, NULL, way.x, way.z, 100, &m); /* it slides along the edge */
+        assert_true(turned((fw_vec3){m.position.x - 15, 0, m.position.z}, -bridge.yaw).x > 0);
+        go(l, &(fw_mover_desc){.swims = true}, way.x, way.z, 60, &swimmer);
+        assert_int_equal(swimmer.stance, FW_STANCE_SWIMMING);
+        fw_mover_input input = {0};
+        for (int tick = 0; tick < 900; tick++) {
+            if (tick % 20 == 0)
+                input =
+                    (fw_mover_input){random_vector(&seed, 1, 0, 0), tick % 60 == 0, .sprint = true};
+            step(l, NULL, input, &m);
+            assert_true(m.position.y > 0.19);
+        }
+        go(l, NULL, 0, 0, 30, &m);
+        assert_true(walk_to(l, NULL, bridge.position, &m));
+        close_land(l);
+    }
+}
+
+TEST(an_edit_in_its_place_never_takes_it_through_a_wall_unless_the_check_refuses_it)
+{
+    const land l = open_land(level_world(true));
+    add_box(l, (fw_vec3){0.92, 0, 0}, (fw_vec3){0.01, 3, 9});
+    add_box(l, (fw_vec3){0, 2, 0}, (fw_vec3){9, 0.01, 9});
+    const fw_edit block = {FW_EDIT_SET, .set = {{0, 0, 0}, block_named(l.world, "stone")}};
+    fw_mover m = mover_at(0.6, 0, 0.5), other = m;
+    assert_ok(fw_mover_check_edit(l.collider, NULL, &m, &block, NULL));
+    assert_ok(fw_world_edit(l.world, &block, 1, NULL));
+    go(l, NULL, 0, 0, 5, &m);
+    assert_true(m.position.x < 0.62 && m.position.y == 0 && fabs(m.position.z - 0.5) > 0.79);
+
+    /* With three sides walled up, only the thin wall and the roof are left. */
+    fill_with(l.world, box_from(-1, 0, -1, 0, 1, 1), "stone");
+    fill_with(l.world, box_from(0, 0, 0, 0, 1, 0), "air");
+    assert_int_equal(fw_mover_check_edit(l.collider, NULL, &other, &block, NULL), FW_ERROR_REFUSED);
+    close_land(l);
+}
+
+TEST(a_trunk_in_its_place_does_not_push_it_through_a_wall)
+{
+    fw_world_desc desc = level_world(false);
+    desc.trees = (fw_trees_desc){.species = &(fw_species_desc){"oak", .trunk_radius = 0.6},
+                                 .species_count = 1};
+    const land l = open_land(desc);
+    add_box(l, (fw_vec3){0.31, 0, 0}, (fw_vec3){0.01, 3, 9});
+    fw_mover m = mover_at(0, 0, 0);
+    assert_ok(plant(l.world, (fw_plant_edit){.x = -0.05, .scale = 1}, &(uint64_t){0}));
+    go(l, NULL, 0, 0, 10, &m);
+    assert_true(m.position.x < 0.01);
+    go(l, NULL, 0, 1, 30, &m);
+    assert_true(m.position.x < 0.01 && m.position.z > 2);
+    close_land(l);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -387,6 +457,10 @@ int main(void)
         cmocka_unit_test(a_bridge_takes_it_over_deep_water),
         cmocka_unit_test(walkable_places_and_spawns_know_props),
         cmocka_unit_test(a_prop_far_away_changes_no_bit_of_any_motion),
+        cmocka_unit_test(only_a_swimmer_leaves_a_bridge_for_deep_water),
+        cmocka_unit_test(
+            an_edit_in_its_place_never_takes_it_through_a_wall_unless_the_check_refuses_it),
+        cmocka_unit_test(a_trunk_in_its_place_does_not_push_it_through_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
