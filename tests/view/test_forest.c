@@ -778,6 +778,26 @@ TEST(every_allocation_of_a_view_with_trees_may_fail)
     fw_world_destroy(world);
 }
 
+TEST(a_species_that_is_solid_as_a_box_or_a_mesh_does_not_sway)
+{
+    const fw_camera camera = camera_at(0, 30, 40, 50, -10);
+    for (fw_collision collision = FW_COLLISION_TRUNK; collision <= FW_COLLISION_MESH; collision++) {
+        fw_world_desc desc = level_woods(1);
+        desc.trees.species = &(fw_species_desc){"oak", .collision = collision};
+        desc.trees.species_count = 1;
+        fw_world *world = make_world(desc);
+        host *h = host_open(world, alone);
+        load(h, &camera);
+        bool sways = false;
+        for (uint32_t i = 0; i < h->frame->instance_count; i++)
+            sways |= h->frame->instances[i].sway[0] != 0;
+        assert_true(h->frame->instance_count > 0);
+        assert_int_equal(sways, collision == FW_COLLISION_TRUNK);
+        host_close(h);
+        fw_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -799,6 +819,7 @@ int main(void)
         cmocka_unit_test(a_view_may_end_at_any_stage_of_baking_and_completes_on_any_budget),
         cmocka_unit_test(a_model_of_70000_vertices_is_split_with_every_triangle_kept),
         cmocka_unit_test(every_allocation_of_a_view_with_trees_may_fail),
+        cmocka_unit_test(a_species_that_is_solid_as_a_box_or_a_mesh_does_not_sway),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

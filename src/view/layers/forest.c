@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "world/edits/snapshot.h"
-#include "world/flora/trees.h"
+#include "world/flora/species_solids.h"
 
 #define USUAL_FOCAL_LENGTH 623.5 /* of 720 pixels and 60 degrees; cells are sized for it */
 #define CELLS_IN_RANGE 7
@@ -90,7 +90,9 @@ static void pack_tree(const cell_trees *p, const fwi_tree *from, fwi_clump *to, 
     to->size[i] = (float)tree->height;
     to->reach[i] = to->size[i] * fwi_model_reach(model);
     to->yaw[i] = pack_turn(fwi_cos(tree->yaw)) | pack_turn(fwi_sin(tree->yaw)) << 16;
-    to->pace[i] = species->desc->rigid ? 0 : (uint32_t)(pace * FWI_PACE_OF_A_TURN);
+    /* The picture of a box or a mesh must stay where things meet it. */
+    const bool is_rigid = species->desc->rigid || fwi_species_is_prop(species);
+    to->pace[i] = is_rigid ? 0 : (uint32_t)(pace * FWI_PACE_OF_A_TURN);
     to->traits[i] = (uint8_t)(from->brightness * 128) | species->model << 8 | (uint32_t)dice << 16 |
                     (model->shown.index_counts[1] <= 3 * FWI_LIGHT_MODEL ? FWI_LIGHT_TRAIT : 0);
 }
