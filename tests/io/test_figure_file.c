@@ -287,6 +287,20 @@ TEST(a_file_in_memory_and_a_static_model_are_figures_too)
     fw_figure_file_destroy(file);
 }
 
+TEST(keys_that_are_very_close_together_still_give_frames)
+{
+    rig r = random_rig(3);
+    for (int i = 0; i < KEYS; i++)
+        r.data.times[i] = 1 + 1e-5f * (float)i; /* a cut after a second */
+    write_rig(&r);
+    fw_figure_file *file = load_figure("a.gltf");
+    assert_in_range(file->figure.animations[0].frame_count, 30, 122);
+    memcpy(r.nodes[TURNED].rotation, r.data.rotations[KEYS - 1], sizeof(float[4]));
+    memcpy(r.nodes[MOVED].translation, r.data.translations[KEYS - 1], sizeof(float[3]));
+    assert_moves_like(&r, &file->figure, (fw_pose){{{0, 1, 2, true}}});
+    fw_figure_file_destroy(file);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -295,6 +309,7 @@ int main(void)
         cmocka_unit_test(keys_may_step_or_follow_a_line_or_a_spline),
         cmocka_unit_test(a_damaged_or_endless_animation_is_refused),
         cmocka_unit_test(a_file_in_memory_and_a_static_model_are_figures_too),
+        cmocka_unit_test(keys_that_are_very_close_together_still_give_frames),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

@@ -114,7 +114,7 @@ static double count_frames(const tracks &all, double seconds)
         if (last > *times)
             spans = fmax(spans, round((keys.times.count - 1) * seconds / (last - *times)));
     }
-    spans *= ceil(seconds * LEAST_RATE / spans - 1e-3);
+    spans *= fmax(ceil(seconds * LEAST_RATE / spans - 1e-3), 1);
     return 1 + fmin(spans, ceil(seconds * MOST_RATE));
 }
 
