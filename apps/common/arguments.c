@@ -54,6 +54,7 @@ static const struct {
     [OPTION_KEY_FILE] = {"--key-file", NULL, true},
     [OPTION_LIST] = {"--list", NULL, false},
     [OPTION_FREE_NAME] = {"--free-name", NULL, true},
+    [OPTION_CLEAR_VALUES] = {"--clear-values", NULL, true},
     [OPTION_BAN] = {"--ban", NULL, true},
     [OPTION_UNBAN] = {"--unban", NULL, true},
 };

@@ -53,6 +53,7 @@ typedef enum option {
     OPTION_KEY_FILE,
     OPTION_LIST,
     OPTION_FREE_NAME,
+    OPTION_CLEAR_VALUES,
     OPTION_BAN,
     OPTION_UNBAN,
     OPTIONS

@@ -43,6 +43,7 @@ static void help(const void *user)
         "\nEach of these acts on SAVE and exits, whether or not a server runs on it:\n"
         "  --list                   shows the key that owns each name, the bans, and who plays\n"
         "  --free-name NAME         lets the next player who uses NAME have it\n"
+        "  --clear-values NAME      deletes the values that a game has saved for NAME\n"
         "  --ban NAME|KEY           bans that key, or the one that owns NAME\n"
         "  --unban NAME|KEY         lifts that ban\n"
         "\nExample: farwood-server home.farwood --from blocks\n",

@@ -4,6 +4,7 @@
 #include "server/hosted_world.h"
 #include "server/log.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const struct {
@@ -11,6 +12,7 @@ static const struct {
     const char *verb;
 } commands[] = {{OPTION_LIST, "list"},
                 {OPTION_FREE_NAME, "free"},
+                {OPTION_CLEAR_VALUES, "clear"},
                 {OPTION_BAN, "ban"},
                 {OPTION_UNBAN, "unban"}};
 
@@ -80,14 +82,36 @@ static bool set_ban(fw_roster *roster, const char *name_or_key, bool banned, cJS
     return true;
 }
 
+/* A name has the values of its owner, and those of guests. They need not be readable. */
+static bool clear_values(fw_save *save, const char *name, cJSON *report, fw_error *error)
+{
+    static const char *const holders[] = {"player", "guest"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT(holders) && strlen(name) <= FW_MAX_PLAYER_NAME; i++) {
+        char key[32 + FW_MAX_PLAYER_NAME];
+        (void)snprintf(key, sizeof key, "farwood.values.%s.%s", holders[i], name);
+        if (fw_save_get(save, key, NULL, 0, &(size_t){0}, NULL) == FW_ERROR_NOT_FOUND)
+            continue;
+        if (fw_save_put(save, key, NULL, 0, error) != FW_OK)
+            return false;
+        found = true;
+    }
+    if (!found)
+        return REFUSE(error, "the name \"%.80s\" has no values", name);
+    cJSON_AddStringToObject(report, "cleared", name);
+    return true;
+}
+
 /* `server` is NULL if none runs. */
-static bool carry_out(fw_roster *roster, const fw_server *server, const char *verb,
+static bool carry_out(fw_save *save, fw_roster *roster, const fw_server *server, const char *verb,
                       const char *subject, cJSON *report, fw_error *error)
 {
     if (strcmp(verb, "list") == 0)
         return list_all(roster, server, report, error);
     if (strcmp(verb, "ban") == 0 || strcmp(verb, "unban") == 0)
         return set_ban(roster, subject, strcmp(verb, "ban") == 0, report, error);
+    if (strcmp(verb, "clear") == 0)
+        return clear_values(save, subject, report, error);
     if (strcmp(verb, "free") != 0)
         return REFUSE(error, "the server does not know the command \"%.80s\"", verb);
     if (fw_roster_free_name(roster, subject, error) != FW_OK)
@@ -108,7 +132,8 @@ cJSON *answer_roster_command(void *hosted, const cJSON *request)
     const char *verb = text_at(request, "verb"), *subject = text_at(request, "subject");
     cJSON *reply = cJSON_CreateObject();
     fw_error error, cause;
-    bool ok = carry_out(fw_server_roster(host->server), host->server, verb, subject, reply, &error);
+    bool ok = carry_out(host->loaded.save, fw_server_roster(host->server), host->server, verb,
+                        subject, reply, &error);
     if (ok && strcmp(verb, "list") != 0) {
         log_line("the operator's command: %s \"%s\"", verb, subject);
         ok = fw_server_commit(host->server, &cause) == FW_OK ||
@@ -129,7 +154,7 @@ static bool carry_out_on_file(const arguments *args, const char *verb, const cha
     fw_roster *roster;
     const bool ok = fw_roster_create(&(fw_roster_desc){.storage = fw_save_storage(w.save)}, &roster,
                                      error) == FW_OK &&
-                    carry_out(roster, NULL, verb, subject, report, error) &&
+                    carry_out(w.save, roster, NULL, verb, subject, report, error) &&
                     (!writes || (fw_save_commit(w.save, NULL, error) == FW_OK &&
                                  fw_save_wait(w.save, error) == FW_OK));
     fw_roster_destroy(roster);
@@ -156,7 +181,8 @@ static bool ask_server(int connection, const char *verb, const char *subject, cJ
 status run_roster_command(const arguments *args, cJSON *report, fw_error *error)
 {
     if (count_commands(args) > 1)
-        return MISUSED(error, "give only one of --list, --free-name, --ban and --unban");
+        return MISUSED(error,
+                       "give only one of --list, --free-name, --clear-values, --ban and --unban");
     size_t which = 0;
     while (!args->values[commands[which].option])
         which++;

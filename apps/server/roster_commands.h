@@ -6,7 +6,8 @@
 
 #include <cJSON.h>
 
-#define ROSTER_OPTIONS (TAKES(LIST) | TAKES(FREE_NAME) | TAKES(BAN) | TAKES(UNBAN))
+#define ROSTER_OPTIONS                                                                             \
+    (TAKES(LIST) | TAKES(FREE_NAME) | TAKES(CLEAR_VALUES) | TAKES(BAN) | TAKES(UNBAN))
 
 bool has_roster_command(const arguments *args);
 

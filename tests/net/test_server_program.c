@@ -319,6 +319,28 @@ TEST(names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key)
     assert_ok(try_to_join("Ann", "farwood/eve", &x));
 }
 
+TEST(the_operator_clears_damaged_values_whether_or_not_the_server_runs)
+{
+    start_server("--from island");
+    assert_int_equal(stop_server(SIGTERM), 0);
+    fw_save *save;
+    assert_ok(fw_save_open("s.farwood", NULL, &save, NULL));
+    assert_ok(fw_save_put(save, "farwood.values.player.Ann", "\5a", 2, NULL));
+    assert_ok(fw_save_put(save, "farwood.values.guest.Bob", "\5a", 2, NULL));
+    assert_ok(fw_save_commit(save, NULL, NULL));
+    fw_save_close(save);
+    assert_int_equal(shell("farwood-server s.farwood --clear-values Cy 2>&1"), 1);
+    assert_contains(output, "has no values");
+    run("farwood-server s.farwood --clear-values Ann");
+
+    start_server("");
+    double x;
+    assert_ok(try_to_join("Ann", "farwood/ann", &x));
+    assert_int_equal(try_to_join("Bob", NULL, &x), FW_ERROR_REFUSED);
+    run("farwood-server s.farwood --clear-values Bob");
+    assert_ok(try_to_join("Bob", NULL, &x));
+}
+
 TEST(another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another)
 {
     double x;
@@ -540,6 +562,8 @@ int main(void)
             names_and_bans_are_kept_in_the_save_and_an_old_place_goes_to_the_first_key, clear_up),
         cmocka_unit_test_teardown(
             another_save_at_the_same_address_has_the_same_key_unless_it_is_given_another, clear_up),
+        cmocka_unit_test_teardown(the_operator_clears_damaged_values_whether_or_not_the_server_runs,
+                                  clear_up),
         cmocka_unit_test_teardown(a_ban_is_reported_as_done_only_once_it_is_saved, clear_up),
         cmocka_unit_test_teardown(a_key_beside_the_save_comes_first_and_the_key_folder_is_private,
                                   clear_up),
