@@ -348,6 +348,29 @@ TEST(no_update_of_a_server_harms_a_client)
     }
 }
 
+TEST(datagrams_count_towards_the_rate_of_bytes_even_after_a_stall)
+{
+    network *w = open_floor((fw_server_desc){.message_byte_rate = 1e4});
+    const endpoint *honest = network_join(w, (fw_client_desc){0});
+    const endpoint *greedy = network_join(w, (fw_client_desc){0});
+    static const uint8_t zeros[FWI_MAX_DATAGRAM_MESSAGE];
+    const fw_message message = {.bytes = zeros, .size = sizeof zeros, .unreliable = true};
+    for (int tick = 0; tick < 30 * FW_TICK_RATE; tick++) {
+        while (fw_client_send(honest->client, &message, NULL) == FW_OK)
+            continue;
+        for (int n = 0; n < 3 && greedy->result == FW_OK; n++)
+            fwi_link_send(&greedy->client->connection.link, FWI_PACKET_GAME_DATAGRAM, zeros,
+                          sizeof zeros);
+        w->lag =
+            tick / FW_TICK_RATE % 10 == 4 ? 1 - (double)(tick % FW_TICK_RATE) / FW_TICK_RATE : 0;
+        network_run(w, 1);
+    }
+    assert_ok(honest->result);
+    assert_int_equal(greedy->result, FW_ERROR_REFUSED);
+    assert_contains(greedy->error.message, "too many messages");
+    network_close(w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -358,6 +381,7 @@ int main(void)
         cmocka_unit_test(no_message_value_clock_or_gait_of_a_server_harms_a_client),
         cmocka_unit_test(guessing_passwords_is_slow),
         cmocka_unit_test(no_update_of_a_server_harms_a_client),
+        cmocka_unit_test(datagrams_count_towards_the_rate_of_bytes_even_after_a_stall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,45 @@ TEST(each_player_and_entity_keeps_one_attachment_while_it_is_shown)
     network_close(w);
 }
 
+TEST(a_stall_of_the_whole_process_does_not_drop_a_local_client)
+{
+    network *w = open_floor((fw_server_desc){0});
+    fw_client *local = join_locally(w->server, (fw_client_desc){.rejoin_seconds = FW_NONE});
+    for (int stalls = 0; stalls < 8; stalls++) { /* during the handshake, and in play */
+        run_with(w, local, 1);
+        network_run(w, 1);
+        fw_server_update(w->server, 600);
+        assert_ok(fw_client_update(local, NULL, 600, NULL));
+    }
+    assert_true(fw_client_statistics(local).playing);
+    fw_client_destroy(local);
+    network_close(w);
+}
+
+TEST(a_client_that_is_sent_away_before_play_starts_gets_only_the_last_message)
+{
+    network *w = open_floor((fw_server_desc){0});
+    (void)network_join(w, (fw_client_desc){0});
+    (void)next_on_server(w, FW_EVENT_JOINED);
+    fw_client *local = join_locally(w->server, (fw_client_desc){0});
+    fw_event event;
+    /* Between two ticks the server admits it, but sends none of the edits that it waits for. */
+    for (int tick = 0; tick < 100 && !fw_server_poll(w->server, &event); tick++) {
+        run_with(w, local, 1);
+        fw_server_update(w->server, 0);
+    }
+    assert_ok(fw_server_send(w->server, event.player.id, &(fw_message){.kind = 7}, NULL));
+    assert_ok(fw_server_kick(w->server, event.player.id, NULL, NULL));
+    network_run(w, 1);
+    assert_int_equal(fw_client_update(local, NULL, TICK, NULL), FW_ERROR_REFUSED);
+    assert_null(fw_client_world(local));
+    assert_true(fw_client_poll(local, &event));
+    assert_true(event.kind == FW_EVENT_MESSAGE && event.message.kind == 7);
+    assert_false(fw_client_poll(local, &event));
+    fw_client_destroy(local);
+    network_close(w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +231,8 @@ int main(void)
         cmocka_unit_test(clients_that_come_and_go_leave_nothing_behind),
         cmocka_unit_test(a_server_on_another_thread_returns_every_message_in_order),
         cmocka_unit_test(each_player_and_entity_keeps_one_attachment_while_it_is_shown),
+        cmocka_unit_test(a_stall_of_the_whole_process_does_not_drop_a_local_client),
+        cmocka_unit_test(a_client_that_is_sent_away_before_play_starts_gets_only_the_last_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

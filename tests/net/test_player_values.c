@@ -186,6 +186,28 @@ TEST(a_client_follows_the_clock_past_midnight_and_never_goes_back)
     network_close(w);
 }
 
+static bool admit_only_ann(void *user, fw_player *player)
+{
+    (void)user;
+    return strcmp(player->name, "Ann") == 0;
+}
+
+TEST(refused_players_leave_nothing_behind_on_a_server_that_never_polls)
+{
+    heap memory = {0};
+    fw_world_desc desc = meadow(FW_GROUND_SMOOTH);
+    desc.allocator = heap_allocator(&memory);
+    network *w = network_open(make_world(desc), (fw_server_desc){.hooks.admit = admit_only_ann});
+    (void)network_join(w, (fw_client_desc){.name = "Ann"});
+    long before = 0;
+    for (int n = 0; n < 50; n++) {
+        before = n == 10 ? memory.blocks : before;
+        assert_int_equal(network_join(w, (fw_client_desc){0})->result, FW_ERROR_REFUSED);
+    }
+    assert_true(memory.blocks - before < 10);
+    network_close(w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +217,7 @@ int main(void)
         cmocka_unit_test(a_value_past_a_limit_is_refused_and_the_old_one_stays),
         cmocka_unit_test(the_values_of_a_player_who_has_left_last_until_its_events_are_handled),
         cmocka_unit_test(a_client_follows_the_clock_past_midnight_and_never_goes_back),
+        cmocka_unit_test(refused_players_leave_nothing_behind_on_a_server_that_never_polls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

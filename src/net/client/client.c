@@ -67,6 +67,8 @@ static void end(fw_client *client)
     fwi_rejoin_end(&client->rejoin, false);
     if (client->joining.has_played)
         fwi_game_end(&client->game, client->error.message);
+    else /* a host that hears of a join expects a world, and later a leave */
+        fwi_events_keep_only(&client->game.events, FW_EVENT_MESSAGE);
 }
 
 void fw_client_destroy(fw_client *client)

@@ -21,6 +21,8 @@ void fwi_inbox_start(fwi_message_inbox *inbox, fwi_event_queue *events, const fw
                                         bursts.bytes + FWI_MAX_PENDING_BYTES + FW_MAX_GAME_MESSAGE);
     inbox->datagram_limit =
         fwi_full_bucket(per_second, bursts.messages + LONGEST_STALL_SECONDS * rates.messages);
+    inbox->datagram_byte_limit = fwi_full_bucket(
+        RATE_TOLERANCE * rates.bytes, bursts.bytes + LONGEST_STALL_SECONDS * rates.bytes);
     fwi_writer *out = fwi_update_add(updates, FWI_ITEM_MESSAGE_RATES);
     fwi_put_double(out, rates.messages);
     fwi_put_double(out, rates.bytes);
@@ -31,6 +33,7 @@ void fwi_inbox_pass_time(fwi_message_inbox *inbox, double seconds)
     fwi_bucket_refill(&inbox->message_limit, seconds);
     fwi_bucket_refill(&inbox->byte_limit, seconds);
     fwi_bucket_refill(&inbox->datagram_limit, seconds);
+    fwi_bucket_refill(&inbox->datagram_byte_limit, seconds);
 }
 
 static struct fwi_waiting_message *numbered(fwi_message_inbox *inbox, uint64_t number)
@@ -88,7 +91,8 @@ void fwi_inbox_read_datagram(fwi_message_inbox *inbox, fwi_peer *peer, double ti
 {
     uint64_t seen_ms;
     const fw_message message = fwi_message_datagram_read(in, &seen_ms);
-    if (!fwi_bucket_take(&inbox->datagram_limit))
+    if (!fwi_bucket_take(&inbox->datagram_limit) ||
+        !fwi_bucket_take_many(&inbox->datagram_byte_limit, (double)message.size))
         fwi_peer_close(peer, "it sent too many messages");
     else if (!in->failed) /* it may be lost, and so it may be dropped for lack of memory too */
         (void)fwi_events_add(inbox->events, &(fw_event){.kind = FW_EVENT_MESSAGE,

@@ -21,7 +21,7 @@ typedef struct fwi_message_inbox {
     } waiting[FWI_MAX_PENDING_MESSAGES];
     uint64_t released; /* how many have gone into the queue of events */
     size_t waiting_bytes;
-    fwi_token_bucket message_limit, byte_limit, datagram_limit;
+    fwi_token_bucket message_limit, byte_limit, datagram_limit, datagram_byte_limit;
     bool owes_ack;
 } fwi_message_inbox;
 

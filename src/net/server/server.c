@@ -216,8 +216,9 @@ static void remove_session(fw_server *server, fwi_session *session)
         fwi_explain(&line, "a client did not join: %s", session->peer.close_reason);
         fwi_warn(&server->desc.logger, &line);
     }
-    if (session->account)
-        fwi_accounts_close(&server->accounts, session->player.id, server->events.added);
+    if (session->account) /* no event has the id of a player who was refused */
+        fwi_accounts_close(&server->accounts, session->player.id,
+                           session->stage == FWI_SESSION_PLAYING ? server->events.added : 0);
     fwi_sessions_remove(&server->sessions, session);
 }
 

@@ -1,5 +1,7 @@
 #include "net/server/sessions.h"
 
+#include "net/server/switchboard.h"
+
 void fwi_sessions_init(fwi_sessions *sessions, const fw_transport *transport,
                        const fw_allocator *allocator)
 {
@@ -40,9 +42,20 @@ void fwi_sessions_trim(fwi_sessions *sessions)
         sessions->end--;
 }
 
+/* A local client stands still whenever its server does, as while the machine sleeps. */
+static void excuse_stall(fwi_peer *peer, double seconds)
+{
+    if (seconds <= 1 ||
+        fwi_switchboard_peer(peer->link.transport, peer->link.peer) != FW_LOCAL_PEER)
+        return;
+    peer->connected_at += seconds - 1;
+    peer->heard_at += seconds - 1;
+}
+
 void fwi_sessions_pass_time(fwi_sessions *sessions, double seconds)
 {
     FWI_EACH_SESSION (sessions, session) {
+        excuse_stall(&session->peer, seconds);
         fwi_peer_pass_time(&session->peer, seconds);
         fwi_commands_pass_time(&session->commands, seconds);
         fwi_inbox_pass_time(&session->inbox, seconds);

@@ -105,6 +105,18 @@ bool fwi_events_poll(fwi_event_queue *queue, fw_event *out_event)
     return queue->taken != NULL;
 }
 
+void fwi_events_keep_only(fwi_event_queue *queue, fw_event_kind kind)
+{
+    for (uint64_t left = queue->added - queue->removed; left > 0; left--) {
+        fwi_kept_event *kept = take_oldest(queue);
+        kept->next = NULL;
+        if (kept->event.kind == kind)
+            fwi_events_push(queue, kept);
+        else
+            fwi_event_release(queue, kept);
+    }
+}
+
 void fwi_events_trim(fwi_event_queue *queue)
 {
     if (!queue->is_polled && queue->bytes > MAX_BYTES_BEFORE_FIRST_POLL) {

@@ -45,6 +45,9 @@ void fwi_event_release(const fwi_event_queue *queue, fwi_kept_event *kept);
 
 bool fwi_events_poll(fwi_event_queue *queue, fw_event *out_event);
 
+/* Drops every waiting event that is not of that kind. */
+void fwi_events_keep_only(fwi_event_queue *queue, fw_event_kind kind);
+
 /*
  * Bounds the memory of events that the host has left in the queue. Call it before an update adds
  * any, so that a host that polls after each update never loses one.
