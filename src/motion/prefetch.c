@@ -8,8 +8,16 @@ typedef struct expected_read {
     size_t offsets[2];
 } expected_read;
 
-static inline void expect_reads(const fw_collider *c, fw_vec3 feet, expected_read out[2])
+enum { MOST_READS = 3 };
+
+static inline int expect_reads(const fw_collider *c, fw_vec3 feet, expected_read out[MOST_READS])
 {
+    int count = 0;
+    if (c->has_props) {
+        const fwi_entry_key key = {fwi_floor(feet.x) >> FWI_ENTRY_SHIFT,
+                                   fwi_floor(feet.z) >> FWI_ENTRY_SHIFT, 0, FWI_ENTRY_PROPS};
+        out[count++] = (expected_read){fwi_bucket_of(c, key), {0, 0}};
+    }
     const int64_t x = fwi_floor(feet.x / c->cell_x), z = fwi_floor(feet.z / c->cell_z);
     fwi_entry_key key = {x >> FWI_ENTRY_SHIFT, z >> FWI_ENTRY_SHIFT, 0, FWI_ENTRY_GROUND};
     if (c->has_blocks) {
@@ -18,28 +26,27 @@ static inline void expect_reads(const fw_collider *c, fw_vec3 feet, expected_rea
             offsetof(fwi_cached_blocks, columns) + column * sizeof(fwi_block_bits);
         key.kind = FWI_ENTRY_BLOCKS;
         for (int i = 0; i < 2; i++) { /* under its feet, and at its head */
-            key.y = (int32_t)((fwi_floor(feet.y) - c->base - 1 + 3 * i) >> FWI_ENTRY_SHIFT);
-            out[i] = (expected_read){fwi_bucket_of(c, key), {0, offset}};
+            key.y = (int32_t)((fwi_floor(feet.y) - c->base - 1 + (i ? 3 : 0)) >> FWI_ENTRY_SHIFT);
+            out[count++] = (expected_read){fwi_bucket_of(c, key), {0, offset}};
         }
-        return;
+        return count;
     }
     const size_t corner = (size_t)(fwi_in_entry(z) * FWI_ENTRY_PITCH + fwi_in_entry(x));
     const size_t offset = offsetof(fwi_cached_ground, heights) + corner * sizeof(float);
-    out[0] =
+    out[count++] =
         (expected_read){fwi_bucket_of(c, key), {offset, offset + FWI_ENTRY_PITCH * sizeof(float)}};
     key = (fwi_entry_key){fwi_floor(feet.x / c->trunk_side), fwi_floor(feet.z / c->trunk_side), 0,
                           FWI_ENTRY_TRUNKS};
-    out[1] = (expected_read){fwi_bucket_of(c, key), {0, 64}};
+    out[count++] = (expected_read){fwi_bucket_of(c, key), {0, 64}};
+    return count;
 }
 
 void fwi_collider_prefetch(const fw_collider *collider, fw_vec3 later, fw_vec3 soon)
 {
-    expected_read reads[2];
-    expect_reads(collider, later, reads);
-    for (int i = 0; i < 2; i++)
+    expected_read reads[MOST_READS];
+    for (int i = 0, count = expect_reads(collider, later, reads); i < count; i++)
         FWI_PREFETCH_LINE(reads[i].bucket);
-    expect_reads(collider, soon, reads);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0, count = expect_reads(collider, soon, reads); i < count; i++) {
         /* It may be another entry of the bucket, and smaller, so the addresses are only numbers. */
         const uintptr_t entry = (uintptr_t)*reads[i].bucket,
                         contents = entry + sizeof(fwi_cache_entry);

@@ -138,7 +138,8 @@ TEST(a_body_strikes_the_first_thing_in_its_way_but_never_its_shooter)
                             .size = {1, 4, 1},
                             .solid = true});
     const fw_shooter me = {.player = player.id};
-    for (double speed = 10; speed < 2000; speed *= 12) {
+    for (int n = 0; n < 3; n++) {
+        const double speed = 10 * pow(12, n);
         fw_event event = first_contact(w, arrow(chest, (fw_vec3){speed, 0, 0}, me));
         assert_int_equal(event.kind, FW_EVENT_CONTACT);
         assert_true(event.hit.kind == FW_HIT_ENTITY && event.hit.entity == near);
@@ -175,7 +176,7 @@ TEST(a_body_at_rest_reports_nothing_until_it_is_walked_over)
                                    .motion = FW_ENTITY_BODY,
                                    .body = {.radius = 0.2, .gravity = 20, .friction = 1}});
     network_run(w, 90);
-    fw_event event;
+    fw_event event = {0};
     assert_int_equal(count_events(w, FW_EVENT_CONTACT, &event), 1);
     assert_int_equal(event.hit.kind, FW_HIT_BLOCK);
     w->endpoints->input.mover.move.x = 1;
@@ -225,7 +226,7 @@ TEST(an_entity_sleeps_far_from_players_and_can_still_be_reached_by_its_id)
 
     put_player(w, w->endpoints, on_ground(w, 1000 - 128, 0));
     network_run(w, 30);
-    fw_event event;
+    fw_event event = {0};
     assert_int_equal(count_events(w, FW_EVENT_ENTITY_WOKE, &event), 1);
     assert_int_equal(event.entity.id, sleeper);
     assert_true(on_server(w, sleeper).position.z < asleep.position.z - 4);

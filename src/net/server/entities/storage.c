@@ -8,7 +8,7 @@
 #define NEXT_ID_KEY "farwood.entities.next"
 #define ROAMERS_KEY "farwood.entities.awake"
 
-enum { IDS_PER_MILLISECOND = 1024 };
+enum { IDS_PER_MILLISECOND = 1024, PREFETCHED_MEMBERS = 16 };
 
 typedef struct square_key {
     char text[48];
@@ -146,6 +146,8 @@ static fw_result put_square(fwi_entity_storage *storage, const fwi_entity_table 
 {
     fwi_writer *out = fwi_packet_begin(&storage->bytes);
     const bool roamers = square == &table->roamers;
+    for (uint32_t n = 0; n < fwi_minu(square->count, PREFETCHED_MEMBERS); n++)
+        fwi_entity_prefetch(square->members[n].entity, sizeof(fwi_entity));
     for (uint32_t n = 0; n < (roamers ? table->slot_end : square->count); n++) {
         const fwi_entity *entity = roamers ? fwi_awake_in(table, n) : square->members[n].entity;
         if (entity && entity->saved && !entity->gone && entity->never_sleeps == roamers)

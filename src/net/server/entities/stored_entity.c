@@ -16,7 +16,9 @@ typedef struct stored {
 } stored;
 
 #define AT(field) offsetof(stored, field)
-#define VECTOR_AT(field) AT(field.x), AT(field.y), AT(field.z)
+#define VECTOR_AT(field)                                                                           \
+    AT(field) + offsetof(fw_vec3, x), AT(field) + offsetof(fw_vec3, y),                            \
+        AT(field) + offsetof(fw_vec3, z)
 
 /* The order of both lists is part of the format, so they may grow only at the end. */
 static const size_t stored_numbers[] = {VECTOR_AT(desc.entity.position),
@@ -63,30 +65,56 @@ static bool *flag_in(stored *s, size_t index)
     return (bool *)((char *)s + stored_flags[index]);
 }
 
-static uint32_t checksum_of(const uint8_t *bytes, size_t size)
+/* Compilers turn each of these two into one instruction, where bytes are in this order. */
+static uint64_t load_word(const uint8_t *b)
 {
-    uint64_t hash = size;
-    for (fwi_reader in = {bytes, size, false}; in.left > 0;)
-        hash = fwi_hash(hash, in.left >= 8 ? fwi_get_fixed(&in, 8) : fwi_get_fixed(&in, 1));
-    return (uint32_t)hash;
+    return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
 }
 
+static void store_word(uint64_t word, uint8_t *bytes)
+{
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
+/* A sum, so that no word waits for the hash of the one before. */
+static uint32_t checksum_of(const uint8_t *bytes, size_t size)
+{
+    uint64_t sum = 0;
+    size_t at = 0;
+    for (; at + 8 <= size; at += 8)
+        sum += fwi_hash(at, load_word(bytes + at));
+    uint8_t rest[8] = {0};
+    memcpy(rest, bytes + at, size - at);
+    return (uint32_t)fwi_hash(sum + size, load_word(rest));
+}
+
+/* A commit may write thousands of entities, so all but their data is packed without checks. */
 static void write_fields(stored *s, fwi_writer *out)
 {
     const fw_entity *entity = &s->desc.entity;
     uint64_t flags = 0, present = 0;
     for (size_t i = 0; i < FWI_COUNT(stored_flags); i++)
         flags |= (uint64_t)*flag_in(s, i) << i;
-    for (size_t i = 0; i < FWI_COUNT(stored_numbers); i++)
-        present |= (uint64_t)(*number_in(s, i) != 0) << i;
+    uint8_t numbers[8 * FWI_COUNT(stored_numbers)];
+    size_t number_bytes = 0;
+    for (size_t i = 0; i < FWI_COUNT(stored_numbers); i++) {
+        uint64_t bits;
+        memcpy(&bits, number_in(s, i), sizeof bits);
+        store_word(bits, numbers + number_bytes);
+        present |= (uint64_t)(bits != 0) << i;
+        number_bytes += bits != 0 ? 8 : 0;
+    }
     const uint64_t counts[] = {
         entity->id,         entity->kind,           s->desc.motion, entity->stance,
         s->desc.body.group, s->desc.shooter.entity, flags,          present};
+    uint8_t packed[10 * FWI_COUNT(counts)], *end = packed;
     for (size_t i = 0; i < FWI_COUNT(counts); i++)
-        fwi_put_count(out, counts[i]);
-    for (size_t i = 0; i < FWI_COUNT(stored_numbers); i++)
-        if (present >> i & 1)
-            fwi_put_double(out, *number_in(s, i));
+        end = fwi_count_pack(counts[i], end);
+    fwi_put_bytes(out, packed, (size_t)(end - packed));
+    fwi_put_bytes(out, numbers, number_bytes);
     fwi_put_count(out, entity->size);
     fwi_put_bytes(out, entity->data, entity->size);
     fwi_put_count(out, entity->private_size);

@@ -375,7 +375,7 @@ void fwi_entity_stream_send(fwi_entity_stream *stream, fwi_entity_sender *sender
         .writer = {table->tick,
                    {floor(place.x), floor(place.y), floor(place.z)},
                    &peer->link,
-                   fwi_packet_begin(&sender->changes)}};
+                   .changes = fwi_packet_begin(&sender->changes)}};
     const double allowance =
         (double)sender->desc->bytes_per_second * FWI_TICKS_PER_STATE / FW_TICK_RATE;
     review_known(&s);
