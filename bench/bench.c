@@ -40,6 +40,8 @@ const bench_scene bench_scenes[] = {
      false},
     {"paths", "paths of 1 km from a cold cache, against a plain A* over the same cells",
      bench_paths, 8, false},
+    {"entities", "a server with 256 players and 10,000 movers, against sending all in range",
+     bench_entities, 450, false},
     {"liquids", "springs, a flood and falling sand, against a plain queue of cells", bench_liquids,
      5, false},
     {"mesh", "chunks of blocks into quads, against stb_voxel_render", bench_mesh, 21, false},
@@ -63,6 +65,13 @@ bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, 
     return bench_open_world(s, "blocks", world, view, error) &&
            (fw_world_description(*world)->ground == FW_GROUND_BLOCKS ||
             REFUSE(error, "this benchmark needs world.ground to be blocks"));
+}
+
+bool bench_make_folder(char *out_path, size_t capacity, fw_error *error)
+{
+    const char *temporary = getenv("TMPDIR");
+    (void)snprintf(out_path, capacity, "%s/farwood-XXXXXX", temporary ? temporary : "/tmp");
+    return mkdtemp(out_path) || REFUSE(error, "%s: cannot make a folder for the files", out_path);
 }
 
 static void report_processor(cJSON *machine)

@@ -44,6 +44,9 @@ bool bench_open_world(const settings *s, const char *preset, fw_world **world, f
 /* The same for `blocks`, whose ground the settings must leave as blocks. */
 bool bench_open_blocks(const settings *s, fw_world **world, fw_view_desc *view, fw_error *error);
 
+/* Makes a temporary folder, which the caller removes. */
+bool bench_make_folder(char *out_path, size_t capacity, fw_error *error);
+
 /* Writes the volumes of `bench mesh` into a folder, which it makes if need be. */
 bool bench_mesh_dump(const char *folder, fw_error *error);
 
@@ -61,6 +64,7 @@ bool bench_movers(const settings *s, uint32_t ticks, cJSON *report, fw_error *er
 bool bench_crowd(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_bodies(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
 bool bench_paths(const settings *s, uint32_t routes, cJSON *report, fw_error *error);
+bool bench_entities(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);
 bool bench_liquids(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_mesh(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_light(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);

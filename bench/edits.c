@@ -141,10 +141,8 @@ static bool run_case(const scatter *c, const settings *s, uint64_t each, cJSON *
 {
     run r = {.count = each * c->size};
     r.side = (uint64_t)sqrt((double)r.count * c->room) + 1;
-    const char *temporary = getenv("TMPDIR");
-    (void)snprintf(r.folder, sizeof r.folder, "%s/farwood-XXXXXX", temporary ? temporary : "/tmp");
-    if (!mkdtemp(r.folder))
-        return REFUSE(error, "%s: cannot make a folder for the files", r.folder);
+    if (!bench_make_folder(r.folder, sizeof r.folder, error))
+        return false;
     (void)snprintf(r.save_path, sizeof r.save_path, "%s/edits.farwood", r.folder);
     (void)snprintf(r.table_path, sizeof r.table_path, "%s/rows.sqlite", r.folder);
 
