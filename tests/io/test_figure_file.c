@@ -1,5 +1,6 @@
 /* Figures from glTF files. Random rigs must move as the format's own formulas say. */
 #include "models.h"
+#include "support/hooks.h"
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -301,6 +302,25 @@ TEST(keys_that_are_very_close_together_still_give_frames)
     fw_figure_file_destroy(file);
 }
 
+TEST(lack_of_memory_fails_the_load_and_leaks_nothing)
+{
+    const rig r = random_rig(4);
+    write_rig(&r);
+    heap memory = {0};
+    const fw_load_desc desc = {.allocator = heap_allocator(&memory)};
+    for (bool was_reached = true; was_reached;) {
+        memory.calls = 0;
+        memory.failing_call++;
+        fw_figure_file *file;
+        const fw_result result = fw_figure_file_load("a.gltf", &desc, &file, NULL);
+        was_reached = memory.calls >= memory.failing_call;
+        assert_int_equal(result, was_reached ? FW_ERROR_OUT_OF_MEMORY : FW_OK);
+        fw_figure_file_destroy(file);
+        assert_int_equal(memory.blocks, 0);
+    }
+    assert_true(memory.failing_call > 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_damaged_or_endless_animation_is_refused),
         cmocka_unit_test(a_file_in_memory_and_a_static_model_are_figures_too),
         cmocka_unit_test(keys_that_are_very_close_together_still_give_frames),
+        cmocka_unit_test(lack_of_memory_fails_the_load_and_leaks_nothing),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

@@ -440,6 +440,46 @@ TEST(a_trunk_in_its_place_does_not_push_it_through_a_wall)
     close_land(l);
 }
 
+TEST(no_gait_and_no_push_takes_a_crowd_out_of_a_room_with_thin_walls)
+{
+    enum { CROWD = 24 };
+    const fw_mover_desc gaits[] = {{0},
+                                   {.flies = true, .speed = 40},
+                                   {.radius = 0.05, .height = 0.3},
+                                   {.radius = 0.6, .jump_height = 9, .speed = 20}};
+    uint64_t seed = 11;
+    EACH_GROUND(l)
+    {
+        for (int side = 0; side < 4; side++)
+            add_prop(l, (fw_prop){turned((fw_vec3){0, 0, 2}, 25 + 90 * side), 25 + 90 * side,
+                                  .size = {4.1, 3, 0.001}});
+        add_box(l, (fw_vec3){0, 2.6, 0}, (fw_vec3){9, 0.001, 9});
+        add_box(l, (fw_vec3){2, 1.5, 0}, (fw_vec3){2, 0.001, 9});
+        add_box(l, (fw_vec3){0, 0, 2}, (fw_vec3){9, 0.2, 2});
+        fw_mover movers[CROWD];
+        fw_pusher pushers[CROWD];
+        fw_mover_input inputs[CROWD];
+        for (size_t i = 0; i < CROWD; i++) {
+            movers[i] = mover_at(0, 0, 0);
+            pushers[i] = (fw_pusher){&movers[i], &gaits[i % COUNT(gaits)], 1 + (double)(i * i)};
+        }
+        for (int tick = 0; tick < 300; tick++) {
+            for (size_t i = 0; i < CROWD; i++) {
+                if (tick % 15 == 0) {
+                    const size_t keys = random_below(&seed, 8);
+                    inputs[i] = (fw_mover_input){random_vector(&seed, 1, -1, 1), keys & 1, keys & 2,
+                                                 keys & 4};
+                }
+                step(l, pushers[i].desc, inputs[i], &movers[i]);
+                const fw_vec3 at = turned(movers[i].position, -25);
+                if (!(fabs(at.x) < 2 && fabs(at.z) < 2 && at.y > -1e-6 && at.y < 2.6))
+                    FAIL("mover %d is out at tick %d: %g %g %g", (int)i, tick, at.x, at.y, at.z);
+            }
+            assert_ok(fw_movers_push(l.collider, pushers, CROWD, NULL));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -461,6 +501,7 @@ int main(void)
         cmocka_unit_test(
             an_edit_in_its_place_never_takes_it_through_a_wall_unless_the_check_refuses_it),
         cmocka_unit_test(a_trunk_in_its_place_does_not_push_it_through_a_wall),
+        cmocka_unit_test(no_gait_and_no_push_takes_a_crowd_out_of_a_room_with_thin_walls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
