@@ -214,6 +214,24 @@ TEST(no_edit_is_committed_while_its_values_cannot_be_and_the_players_are_told)
     network_close(w);
 }
 
+TEST(a_player_who_left_crouching_under_a_roof_returns_under_it)
+{
+    network *w =
+        serve_new_save((fw_server_desc){.hooks.admit = leave_in_place, .mover.crouch_height = 0.9});
+    w->rejoins = true;
+    endpoint *s = network_join(w, (fw_client_desc){0});
+    fill_with(w->world, box_from(-4, FLOOR + 2, -4, 4, FLOOR + 2, 4), "stone");
+    const fw_mover low = {.position = {0.5, FLOOR + 1, 0.5}, .crouching = true};
+    assert_ok(fw_server_move(w->server, id_of(s), &low, NULL));
+    network_run(w, 10);
+    network_cut(s);
+    network_run(w, 2 * FW_TICK_RATE);
+    assert_int_equal(stats_of(s).rejoins, 1);
+    assert_near(player_on_server(w, s).mover.position.y, low.position.y, 1e-9);
+    stop(w);
+    network_close(w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +241,7 @@ int main(void)
         cmocka_unit_test(a_place_that_release_1_saved_is_found_exactly),
         cmocka_unit_test(damaged_values_keep_their_player_out_and_are_not_overwritten),
         cmocka_unit_test(no_edit_is_committed_while_its_values_cannot_be_and_the_players_are_told),
+        cmocka_unit_test(a_player_who_left_crouching_under_a_roof_returns_under_it),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

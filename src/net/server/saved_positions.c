@@ -1,4 +1,7 @@
-/* A position is stored as five numbers in text. The host may have set any locale. */
+/*
+ * A position is stored as five numbers in text, and a 1 if the player crouches: it may have no room
+ * to stand there. The host may have set any locale.
+ */
 #include "net/server/saved_positions.h"
 
 #include "base/memory.h"
@@ -9,6 +12,7 @@
 enum { POSITION_KEY_BYTES = 64, POSITION_TEXT_BYTES = 256, POSITION_NUMBERS = 5 };
 
 #define PLAIN_CHARACTERS "0123456789e+- "
+#define CROUCHING " 1"
 
 /* Guests have keys of their own, so that no guest gets or overwrites an owner's position. */
 static const char *position_key(const fw_player *player, char out[POSITION_KEY_BYTES])
@@ -52,6 +56,7 @@ void fwi_position_restore(const fw_storage *storage, fw_player *player)
             return;
     }
     player->mover.position = (fw_vec3){n[0], n[1], n[2]};
+    player->mover.crouching = strcmp(rest, CROUCHING) == 0;
     player->yaw = n[3];
     player->pitch = n[4];
 }
@@ -60,8 +65,8 @@ fw_result fwi_position_store(const fw_storage *storage, const fw_player *player,
 {
     const fw_vec3 at = player->mover.position;
     char key[POSITION_KEY_BYTES], local[POSITION_TEXT_BYTES], stored[POSITION_TEXT_BYTES];
-    (void)snprintf(local, sizeof local, "%.17g %.17g %.17g %.17g %.17g", at.x, at.y, at.z,
-                   player->yaw, player->pitch);
+    (void)snprintf(local, sizeof local, "%.17g %.17g %.17g %.17g %.17g%s", at.x, at.y, at.z,
+                   player->yaw, player->pitch, player->mover.crouching ? CROUCHING : "");
     replace_points(local, ".", 1, stored);
     return storage->put(storage->user, position_key(player, key), stored, strlen(stored), error);
 }
