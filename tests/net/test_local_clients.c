@@ -44,7 +44,7 @@ TEST(local_and_distant_players_meet_and_keep_their_own_peer_numbers)
     assert_true(fw_server_player(w->server, fw_client_players(local, &(size_t){0})->id, &host));
     assert_int_equal(host.peer, FW_LOCAL_PEER);
     assert_int_equal(players_seen(local), 3);
-    for (size_t i = 0; i < COUNT(distant); i++) {
+    for (size_t i = 0; i < 2; i++) {
         assert_int_equal(player_on_server(w, distant[i]).peer, distant[i]->peer);
         assert_int_equal(players_seen(distant[i]->client), 3);
         assert_int_equal(fw_world_block(world_of(distant[i]), dig.set.place), FW_AIR);
