@@ -242,11 +242,11 @@ int main(void)
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
-                 0xffcd2b3b7b587b12u);
+                 0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,
                  0x0140ebf46d139d28u);
     check_motion("blocks", rugged_blocks(), 0xfa5a3e8496337483, 0xe19343ef3176c037,
-                 0x4a5a69e51a754f41u);
+                 0x5793866e1a4148c4u);
     check_paths("island", faceted_island(), 0x6a7665aa5be5e05e);
     check_paths("blocks", rugged_blocks(), 0x706727f626d245c3);
     check_liquids(0x403402fa203b7d91);

@@ -43,12 +43,13 @@ static void print_inline(const cJSON *item)
     }
 }
 
-/* An object gets a line for each member, and so does a list of objects. */
+/* An object gets a line for each member, and so does a list of objects or of lists. */
 static void print_lines(const cJSON *parent, int indent)
 {
     for (const cJSON *item = parent->child; item; item = item->next) {
         printf("%*s", indent, "");
-        if (item->string && (cJSON_IsObject(item) || cJSON_IsObject(item->child))) {
+        if (item->string &&
+            (cJSON_IsObject(item) || cJSON_IsObject(item->child) || cJSON_IsArray(item->child))) {
             printf("%s:\n", item->string);
             print_lines(item, indent + 2);
             continue;

@@ -36,7 +36,8 @@ static void hurt_player(host *h, uint32_t id, int damage)
     v.health = less(v.health, damage);
     if (v.health == 0 && fw_server_player(h->server, id, &player)) {
         const fw_vec3 spawn = fw_world_spawn(h->world).position;
-        fw_mover_place(h->collider, NULL, spawn.x, spawn.z, &player.mover, NULL);
+        fw_mover_place(h->collider, NULL, spawn.x + 2 * (id % MOST_PLAYERS), spawn.z, &player.mover,
+                       NULL);
         fw_server_move(h->server, id, &player.mover, NULL);
         host_find_seat(h, id)->safe_until = h->beats + SAFE_BEATS;
         host_say(h, 0, "%s has fallen", player.name);

@@ -32,6 +32,8 @@ static fw_result create_save(host *h, const char *level_path, const char *path, 
     fw_result result = fw_world_file_load(source, NULL, &file, error);
     if (result == FW_OK)
         result = fw_world_create(&file->world, &world, error);
+    if (result == FW_OK && !level_suits(level_path, &h->level, world, error))
+        result = FW_ERROR_MISMATCH;
     if (result == FW_OK)
         result = fw_save_create(path, world, &(fw_save_desc){.view = &file->view}, &h->save, error);
     if (result != FW_OK)
@@ -49,12 +51,9 @@ bool host_open(host *h, const char *level_path, const char *save_path, fw_server
     fw_result result = fw_save_open(save_path, NULL, &h->save, error);
     if (result == FW_ERROR_NOT_FOUND)
         result = create_save(h, level_path, save_path, error);
-    if (result != FW_OK)
-        return false;
     h->world = fw_save_world(h->save);
-    for (int i = 0; i < h->level.item_count; i++)
-        if (fw_world_parse_block(h->world, h->level.items[i].name, &(uint16_t){0}, error) != FW_OK)
-            return false;
+    if (result != FW_OK || !level_suits(level_path, &h->level, h->world, error))
+        return false;
 
     fw_server_desc desc = network;
     desc.storage = fw_save_storage(h->save);
@@ -148,6 +147,10 @@ static void handle(host *h, const fw_event *event)
         host_say(h, 0, "%s has left", event->player.name);
     } else if (event->kind == FW_EVENT_MESSAGE && !obey(h, event)) {
         fw_server_kick(h->server, event->player.id, "it sent a message of another game", NULL);
+    } else if (event->kind == FW_EVENT_EDIT_REFUSED) {
+        seat *s = host_find_seat(h, event->player.id);
+        host_say(h, s->id, "%s", s->refusal ? s->refusal : event->why);
+        s->refusal = NULL;
     } else if (event->kind == FW_EVENT_CONTACT) {
         fights_land_shot(h, &event->entity, &event->hit);
     }

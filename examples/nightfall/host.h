@@ -15,6 +15,7 @@ typedef struct seat {
     uint32_t id;         /* 0 if this seat is free */
     uint64_t ready_at;   /* the beat of its next attack */
     uint64_t safe_until; /* the beat before which enemies leave it alone */
+    const char *refusal; /* why the game has just refused its edit */
 } seat;
 
 typedef struct host {

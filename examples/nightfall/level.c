@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACES " \t\r"
+#define SPACES " \t"
+#define LINE_ENDS "\r\n"
 
 /* The unread part of a line, and the first fault in that line. */
 typedef struct words {
@@ -20,7 +21,7 @@ static void require(words *w, bool holds, const char *fault)
 static const char *word(words *w, char out[NAME_SIZE])
 {
     w->at += strspn(w->at, SPACES);
-    const size_t length = strcspn(w->at, SPACES "#\n");
+    const size_t length = strcspn(w->at, SPACES "#" LINE_ENDS);
     require(w, length > 0 && length < NAME_SIZE, "a word is missing or too long");
     (void)snprintf(out, NAME_SIZE, "%.*s", (int)length, w->at);
     w->at += length;
@@ -142,7 +143,7 @@ static void read_line(words *w, level *l)
 static bool is_at_end(words *w)
 {
     w->at += strspn(w->at, SPACES);
-    return strchr("#\n", *w->at) != NULL;
+    return strchr("#" LINE_ENDS, *w->at) != NULL;
 }
 
 bool level_parse(const char *name, const char *text, size_t size, level *out, fw_error *error)
@@ -159,8 +160,9 @@ bool level_parse(const char *name, const char *text, size_t size, level *out, fw
         if (!is_at_end(&w))
             read_line(&w, out);
         require(&w, is_at_end(&w), "it has too many words");
-        w.at += strcspn(w.at, "\n");
-        w.at += *w.at ? 1 : 0;
+        w.at += strcspn(w.at, LINE_ENDS);
+        w.at += *w.at == '\r' ? 1 : 0;
+        w.at += *w.at == '\n' ? 1 : 0;
     }
     require(&w, *out->world && out->day_seconds > 0 && out->item_count && out->fighter_count,
             "by its end a level needs a world, a day, an item and a fighter");
@@ -168,4 +170,30 @@ bool level_parse(const char *name, const char *text, size_t size, level *out, fw
         (void)snprintf(error->message, sizeof error->message, "%s:%d: %s", name, lines ? lines : 1,
                        w.fault);
     return !w.fault;
+}
+
+static bool has_site(const fw_world *world, const char *name)
+{
+    const fw_trees_desc *trees = &fw_world_description(world)->trees;
+    for (uint32_t i = 0; i < trees->site_count; i++)
+        if (strcmp(trees->sites[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+bool level_suits(const char *name, const level *l, const fw_world *world, fw_error *error)
+{
+    const char *lacking = NULL;
+    uint16_t block;
+    for (int i = 0; i < l->garrison_count; i++)
+        lacking = has_site(world, l->garrisons[i].site) ? lacking : l->garrisons[i].site;
+    for (int i = 0; i < l->drop_count; i++)
+        lacking =
+            fw_world_find_block(world, l->drops[i].block, &block) ? lacking : l->drops[i].block;
+    for (int i = 0; i < l->item_count; i++)
+        lacking = fw_world_find_block(world, l->items[i].name, &block) ? lacking : l->items[i].name;
+    if (lacking)
+        (void)snprintf(error->message, sizeof error->message,
+                       "%s: the world has no block or site \"%s\"", name, lacking);
+    return !lacking;
 }

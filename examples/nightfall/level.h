@@ -2,7 +2,7 @@
 #ifndef NIGHTFALL_LEVEL_H
 #define NIGHTFALL_LEVEL_H
 
-#include <farwood/base.h>
+#include <farwood/world.h>
 
 enum { MOST_ITEMS = 9, MOST_KINDS = 16, NAME_SIZE = 64, MOST_LEVEL_BYTES = 16384, NONE = -1 };
 
@@ -48,7 +48,10 @@ typedef struct level {
     int item_count, drop_count, shot_count, fighter_count, garrison_count;
 } level;
 
-/* `name` is only for the error. */
+/* `name` is only for errors. */
 bool level_parse(const char *name, const char *text, size_t size, level *out, fw_error *error);
+
+/* Fails if the level names a block or a site that the world lacks. */
+bool level_suits(const char *name, const level *l, const fw_world *world, fw_error *error);
 
 #endif

@@ -54,6 +54,12 @@ static void add_yield(const host *h, uint16_t block, int changes[MOST_ITEMS])
             changes[d->item] += d->count;
 }
 
+static bool refuse(host *h, const fw_player *player, const char *why)
+{
+    host_find_seat(h, player->id)->refusal = why;
+    return false;
+}
+
 /* A door that opens is gathered and built in one edit, and so costs nothing. */
 bool packs_charge(void *user, const fw_player *player, const fw_edit *edits, uint32_t count)
 {
@@ -61,9 +67,11 @@ bool packs_charge(void *user, const fw_player *player, const fw_edit *edits, uin
     int changes[MOST_ITEMS] = {0}, wholes = 0, upper_halves = 0;
     for (const fw_edit *edit = edits; edit < edits + count; edit++) {
         pack chest;
-        if (edit->kind != FW_EDIT_SET || (read_chest(h->world, edit->set.place, &chest) &&
-                                          memcmp(&chest, &(pack){0}, sizeof chest) != 0))
+        if (edit->kind != FW_EDIT_SET)
             return false;
+        if (read_chest(h->world, edit->set.place, &chest) &&
+            memcmp(&chest, &(pack){0}, sizeof chest) != 0)
+            return refuse(h, player, "Empty the chest first");
         const uint16_t old = fw_world_block(h->world, edit->set.place), built = edit->set.block;
         add_yield(h, old, changes);
         if (built == FW_AIR || built == fw_world_registry(h->world)->types[old].fluid)
@@ -77,7 +85,9 @@ bool packs_charge(void *user, const fw_player *player, const fw_edit *edits, uin
             changes[item_of(h, built)]--;
         }
     }
-    return upper_halves <= wholes && change_pack(h, player->id, changes);
+    return upper_halves <= wholes &&
+           (change_pack(h, player->id, changes) ||
+            refuse(h, player, "Your pack lacks that, or has no room for it"));
 }
 
 void packs_craft(host *h, uint32_t id, int item)

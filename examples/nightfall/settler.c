@@ -12,8 +12,6 @@ static void show(settler *s, const char *text, size_t size)
 static bool handle(settler *s, const fw_event *event, fw_error *error)
 {
     const fw_message *message = &event->message;
-    if (event->kind == FW_EVENT_EDIT_REFUSED && s->chat->age > 0)
-        show(s, event->why, strlen(event->why));
     if (event->kind != FW_EVENT_MESSAGE || message->size == 0)
         return true;
     if (message->kind == MESSAGE_CHAT)

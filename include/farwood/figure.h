@@ -64,7 +64,7 @@ typedef struct fw_blend {
     bool once;
 } fw_blend;
 
-/** With no weight at all, a figure is at rest. */
+/** With no weight at all, a figure is at rest. So is one that has no animations, in any pose. */
 typedef struct fw_pose {
     fw_blend blends[FW_MAX_BLEND];
 } fw_pose;

@@ -61,6 +61,8 @@ TEST(an_animation_repeats_or_holds_its_ends)
     assert_elbow(&a, (fw_pose){{{SLIDE, 1, -0.5, false}}}, 1, 0, 6);
     assert_elbow(&a, (fw_pose){{{SLIDE, 1, 2.5, true}}}, 1, 0, 8);
     assert_elbow(&a, (fw_pose){{{SLIDE, 1, -0.5, true}}}, 1, 0, 0);
+    a.figure.animation_count = 0;
+    assert_elbow(&a, (fw_pose){{{SLIDE, 1, 0.5, false}}}, 1, 0, 0);
 }
 
 TEST(blends_heed_the_ratio_of_their_weights_and_turn_the_short_way)

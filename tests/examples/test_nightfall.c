@@ -143,6 +143,7 @@ TEST(players_gather_build_share_and_chat_and_all_of_it_survives_a_restart)
     settler_strike(ann); /* a chest stays for as long as it holds anything */
     aim(bob, chest);
     pass(0.5);
+    assert_string_equal(ann->chat->text, "Empty the chest first");
     order_item(bob, MESSAGE_TAKE, TORCH);
     const fw_clock before = fw_server_clock(h.server);
     stop();
@@ -312,6 +313,22 @@ TEST(a_level_is_read_as_people_save_it_and_its_faults_are_named)
     assert_contains(fault_in("day 60"), "needs a world");
 }
 
+TEST(a_level_that_does_not_suit_its_world_is_refused_and_makes_no_save)
+{
+    write_text("a.ini", "[world]\npreset = blocks\n");
+    const char *const levels[] = {LEAST_LEVEL "\ritem oaklog 0", LEAST_LEVEL "\rdrop oaklog dirt 1",
+                                  LEAST_LEVEL "\rcamp oaklog me 1"};
+    for (size_t i = 0; i < COUNT(levels); i++) {
+        fw_error error;
+        write_text("a.level", levels[i]);
+        assert_false(host_open(&h, "./a.level", "a.farwood", (fw_server_desc){0}, &error));
+        assert_string_equal(error.message, "./a.level: the world has no block or site \"oaklog\"");
+        assert_true(host_close(&h, &error));
+        assert_int_equal(fw_save_identify("a.farwood", &(fw_save_identity){0}, NULL),
+                         FW_ERROR_NOT_FOUND);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -320,6 +337,7 @@ int main(void)
         cmocka_unit_test(enemies_come_at_night_and_only_a_lit_shelter_is_safe),
         cmocka_unit_test(shots_cost_energy_and_shots_and_blows_fell_an_enemy),
         cmocka_unit_test(a_level_is_read_as_people_save_it_and_its_faults_are_named),
+        cmocka_unit_test(a_level_that_does_not_suit_its_world_is_refused_and_makes_no_save),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

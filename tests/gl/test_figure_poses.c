@@ -248,8 +248,12 @@ TEST(a_dye_multiplies_only_what_is_grey)
             memcpy(vertices[i].color, (uint8_t[]){200, 200, blue, 255}, 4);
         }
         figure.model.vertices = vertices;
-        const fw_gl_instance instance = {
-            add_figure(&s, figure), {0, 400, 0}, .dye = {255, 0, 0, 255}, .glow = 1};
+        figure.animation_count = 0; /* so it ignores its pose */
+        const fw_gl_instance instance = {add_figure(&s, figure),
+                                         {0, 400, 0},
+                                         .pose = {{{7, 1, 0.5, false}}},
+                                         .dye = {255, 0, 0, 255},
+                                         .glow = 1};
         take_with(&s, &camera, &instance, 1, &shown);
         const uint8_t *pixel = pixel_at(&s, &shown, (fw_vec3){0, 400.5, 0.5});
         assert_true(pixel[0] > 150 && (blue == 200 ? pixel[1] < 10 : pixel[1] > 150));

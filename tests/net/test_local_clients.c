@@ -2,6 +2,7 @@
 #include "net/fake_network.h"
 
 #include "base/thread.h"
+#include "io/fixture.h"
 
 #define TICK (1.0 / FW_TICK_RATE)
 
@@ -76,6 +77,55 @@ TEST(a_local_client_that_stalls_rejoins_and_may_outlive_its_server)
         assert_true(tick < 5 * FW_TICK_RATE);
     assert_contains(error.message, "the server has stopped");
     fw_client_destroy(local);
+}
+
+TEST(a_local_player_may_use_an_owned_name_and_is_never_replaced_from_outside)
+{
+    network *w = open_floor((fw_server_desc){0});
+    const fw_client_desc owner = {.name = "Ann", .key_folder = "old"};
+    const endpoint *first = network_join(w, owner);
+    char key[FW_KEY_DIGITS + 1], key_after[FW_KEY_DIGITS + 1];
+    assert_ok(fw_roster_owner(fw_server_roster(w->server), "Ann", key, NULL));
+    assert_ok(fw_server_kick(w->server, id_of(first), NULL, NULL));
+    network_run(w, 5);
+    const char *const folders[] = {"new", "old"};
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        fw_client *local =
+            join_locally(w->server, (fw_client_desc){.name = "Ann", .key_folder = folders[i]});
+        run_with(w, local, 20);
+        assert_int_equal(network_join(w, owner)->result, FW_ERROR_BUSY);
+        run_with(w, local, 5);
+        assert_true(fw_client_statistics(local).playing);
+        fw_client_destroy(local);
+        network_run(w, 5);
+    }
+    assert_ok(fw_roster_owner(fw_server_roster(w->server), "Ann", key_after, NULL));
+    assert_string_equal(key, key_after);
+    network_close(w);
+}
+
+static bool look_east(void *user, fw_player *player)
+{
+    (void)user;
+    player->yaw = 90;
+    return true;
+}
+
+TEST(the_host_sees_the_starting_yaw_however_slow_its_frames_are)
+{
+    fw_world *world = make_world(meadow(FW_GROUND_BLOCKS));
+    fw_server *server;
+    assert_ok(fw_server_create(world, &(fw_server_desc){.hooks.admit = look_east}, &server, NULL));
+    fw_client *client = join_locally(server, (fw_client_desc){0});
+    for (int frame = 0; players_seen(client) == 0; frame++) {
+        assert_true(frame < 100);
+        fw_server_update(server, 0.2);
+        assert_ok(fw_client_update(client, &(fw_client_input){.yaw = 0}, 0.2, NULL));
+    }
+    assert_near(fw_client_players(client, &(size_t){0})->yaw, 90, 0);
+    fw_client_destroy(client);
+    fw_server_destroy(server);
+    fw_world_destroy(world);
 }
 
 TEST(clients_that_come_and_go_leave_nothing_behind)
@@ -228,11 +278,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(local_and_distant_players_meet_and_keep_their_own_peer_numbers),
         cmocka_unit_test(a_local_client_that_stalls_rejoins_and_may_outlive_its_server),
+        cmocka_unit_test(a_local_player_may_use_an_owned_name_and_is_never_replaced_from_outside),
+        cmocka_unit_test(the_host_sees_the_starting_yaw_however_slow_its_frames_are),
         cmocka_unit_test(clients_that_come_and_go_leave_nothing_behind),
         cmocka_unit_test(a_server_on_another_thread_returns_every_message_in_order),
         cmocka_unit_test(each_player_and_entity_keeps_one_attachment_while_it_is_shown),
         cmocka_unit_test(a_stall_of_the_whole_process_does_not_drop_a_local_client),
         cmocka_unit_test(a_client_that_is_sent_away_before_play_starts_gets_only_the_last_message),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_TEMPORARY_FOLDER(tests);
 }

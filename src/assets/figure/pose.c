@@ -88,7 +88,7 @@ fw_result fw_figure_pose(const fw_figure *figure, const fw_pose *pose, fw_matrix
     uint32_t count = 0;
     double total = 0;
     for (const fw_blend *blend = pose->blends; blend < pose->blends + FW_MAX_BLEND; blend++) {
-        if (blend->weight == 0)
+        if (blend->weight == 0 || figure->animation_count == 0)
             continue;
         if (!(blend->weight > 0 && isfinite(blend->weight) && isfinite(blend->seconds)))
             return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,

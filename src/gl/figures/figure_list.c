@@ -49,6 +49,8 @@ static void write_placement(const fw_gl_instance *instance, fw_vec3 eye, fw_matr
 static void write_frames(const fwi_gl_stored_figure *figure, const fw_pose *pose,
                          fwi_gl_blended_frames *out)
 {
+    static const fw_pose at_rest;
+    pose = figure->animation_count > 0 ? pose : &at_rest;
     *out = (fwi_gl_blended_frames){0};
     double total = 0;
     for (int i = 0; i < FW_MAX_BLEND; i++)

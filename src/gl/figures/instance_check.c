@@ -54,7 +54,7 @@ fw_result fwi_gl_instances_check(const fwi_gl_figure_store *store, const fw_gl_d
             return INVALID("instance %u has figure %u, which the renderer does not hold", i,
                            instance->figure);
         fw_result result = check_placement(instance, i, error);
-        if (result == FW_OK)
+        if (result == FW_OK && figure->animation_count > 0)
             result = check_pose(&instance->pose, figure, i, error);
         if (result != FW_OK)
             return result;

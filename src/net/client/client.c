@@ -148,7 +148,6 @@ static fw_result route_message(fw_client *client, fwi_reader *in, fw_error *erro
     if (start) {
         fwi_joining_finish(&client->joining);
         fwi_rejoin_end(&client->rejoin, true);
-        client->step_time = 0; /* so that the host sees the starting yaw before its first input */
     }
     return result;
 }
@@ -299,7 +298,10 @@ fw_result fw_client_update(fw_client *client, const fw_client_input *input, doub
     fwi_game_pass_time(&client->game, seconds);
     if (client->result == FW_OK)
         try_to_rejoin(client, seconds);
+    const bool was_playing = is_playing(client);
     receive(client);
+    if (is_playing(client) && !was_playing)
+        seconds = client->step_time = 0; /* the host sees the starting yaw before its first input */
     if (is_connected(client))
         check_timeout(client);
     if (is_connected(client))

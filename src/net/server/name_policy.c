@@ -1,6 +1,7 @@
 #include "net/server/name_policy.h"
 
 #include "net/server/roster.h"
+#include "net/server/switchboard.h"
 
 fw_result fwi_name_policy_start(fwi_name_policy *policy, const fw_server_desc *desc,
                                 const fw_allocator *allocator, fw_error *error)
@@ -28,7 +29,16 @@ static void refuse_for_storage(const fwi_name_policy *policy, fwi_session *sessi
                    session->player.name);
 }
 
-/* Closes a session that may not have its name. Returns whether its key owns the name. */
+static bool is_local(const fwi_session *session)
+{
+    return fwi_switchboard_peer(session->peer.link.transport, session->peer.link.peer) ==
+           FW_LOCAL_PEER;
+}
+
+/*
+ * Closes a session that may not have its name. Returns whether the name is owned, and open to it.
+ * A local player has the save itself, and must not be shut out of it on a new machine.
+ */
 static bool check_roster(const fwi_name_policy *policy, fwi_session *session)
 {
     const fw_player *player = &session->player;
@@ -41,7 +51,8 @@ static bool check_roster(const fwi_name_policy *policy, fwi_session *session)
         result = fw_roster_owner(policy->roster, player->name, owner, &cause);
     if (banned)
         fwi_peer_close(&session->peer, "the key of \"%s\" is banned", player->name);
-    else if (result == FW_OK && strcmp(owner, player->key) != 0)
+    else if (result == FW_OK && strcmp(owner, player->key) != 0 &&
+             !(is_local(session) && *player->key))
         fwi_peer_close_as(&session->peer, FWI_PACKET_CLOSE_NAME_TAKEN,
                           "the name \"%s\" belongs to another player", player->name);
     else if (result != FW_OK && result != FW_ERROR_NOT_FOUND)
@@ -51,11 +62,12 @@ static bool check_roster(const fwi_name_policy *policy, fwi_session *session)
 
 /*
  * A client that rejoins by itself replaces only its own connection. Otherwise a client that wakes
- * from sleep would disconnect the client that its player has started since.
+ * from sleep would disconnect the client that its player has started since. Nobody from outside
+ * replaces a local player, whose game may be what runs the server.
  */
 static bool may_replace(const fwi_session *session, const fwi_session *old)
 {
-    if (strcmp(session->player.key, old->player.key) != 0)
+    if (strcmp(session->player.key, old->player.key) != 0 || (is_local(old) && !is_local(session)))
         return false;
     if (session->rejoining)
         return sodium_memcmp(session->token, old->token, sizeof old->token) == 0;
