@@ -254,6 +254,19 @@ TEST(a_ramp_of_triangles_leads_onto_a_bridge_over_water)
     journey_close(&j);
 }
 
+TEST(a_mover_does_not_join_a_new_path_behind_a_wall)
+{
+    for (int flies = 0; flies < 2; flies++) {
+        journey j = open_yard(flat_blocks());
+        fill_with(j.world, box_from(0, 0, -3, 0, 9, 3), "stone");
+        const fw_path_desc desc = {{.flies = flies}, {-3.5, 0, 0.5}, .goal = {1.5, 0, 0.5}};
+        assert_int_equal(journey_search(&j, desc), FW_PATH_FOUND);
+        j.mover.position.x = -0.35;
+        assert_int_equal(journey_follow(&j, 30, 10), FW_PROGRESS_ARRIVED);
+        journey_close(&j);
+    }
+}
+
 TEST(a_follower_tells_why_it_stopped)
 {
     journey j = journey_open(flat_blocks());
@@ -295,6 +308,7 @@ int main(void)
         cmocka_unit_test(smooth_ground_has_ledges_water_and_cliffs),
         cmocka_unit_test(it_finds_the_door_of_a_house_of_props_at_any_angle),
         cmocka_unit_test(a_ramp_of_triangles_leads_onto_a_bridge_over_water),
+        cmocka_unit_test(a_mover_does_not_join_a_new_path_behind_a_wall),
         cmocka_unit_test(a_follower_tells_why_it_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

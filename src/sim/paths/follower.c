@@ -39,14 +39,29 @@ static fw_vec3 nearest_on_leg(const fwi_follower *f, size_t n, fw_vec3 at)
     return fwi_along(from, way, fwi_clamp(share, 0, 1));
 }
 
+/* A leg that is near may lie behind a wall. One that is far leaves the mover strayed anyway. */
+static bool can_join(fwi_follower *f, fw_vec3 at, fw_vec3 place)
+{
+    const fw_mover_desc *rules = &f->agent.walker.rules;
+    const double distance = fwi_distance(at, place);
+    if (distance <= rules->radius || distance > STRAY_DISTANCE + rules->step_height)
+        return true;
+    if (rules->flies)
+        return fwi_probe_edge(&f->agent, at, &(fwi_path_edge){place, FW_MOVE_FLY});
+    fwi_path_edge end;
+    return fwi_probe_across(&f->agent, at, place, 0, rules->radius, &end) &&
+           place.y - end.to.y <= fwi_max(rules->step_height, FWI_SAME_FLOOR);
+}
+
 /* The mover may have gone on along its old points during the search. */
-static size_t nearest_leg(const fwi_follower *f, fw_vec3 at)
+static size_t nearest_leg(fwi_follower *f, fw_vec3 at)
 {
     size_t best = 1;
     double least = INFINITY, length = 0;
     for (size_t n = 1; n < f->count && length < CATCH_UP_LENGTH; n++) {
-        const double distance = fwi_distance(nearest_on_leg(f, n, at), at);
-        if (distance < least - FWI_SAME_FLOOR) {
+        const fw_vec3 place = nearest_on_leg(f, n, at);
+        const double distance = fwi_distance(place, at);
+        if (distance < least - FWI_SAME_FLOOR && (n == 1 || can_join(f, at, place))) {
             least = distance;
             best = n;
         }
@@ -181,8 +196,13 @@ fw_mover_input fwi_follower_step(fwi_follower *f, const fw_mover *mover, double 
                                                 : FW_PROGRESS_MOVING;
     input.move = against_current(f, mover, input.move);
 
-    /* A hop frees it from most of the cracks that it can slip into. */
-    if (f->waited > HOP_SECONDS && f->waited < HOP_SECONDS + 0.3 && !f->agent.walker.rules.flies) {
+    /*
+     * A hop frees it from most of the cracks that it can slip into. One that other characters push
+     * back keeps its velocity, and a hop would not help it.
+     */
+    const fw_mover_desc *rules = &f->agent.walker.rules;
+    const bool is_wedged = fwi_level_distance(mover->velocity, (fw_vec3){0}) < rules->speed / 10;
+    if (f->waited > HOP_SECONDS && f->waited < HOP_SECONDS + 0.3 && is_wedged && !rules->flies) {
         input.jump = true;
         input.move.y = 0;
     }
