@@ -20,6 +20,9 @@ typedef struct fwi_route {
     bool has_arrived;
     fw_vec3 seen; /* where the mover was at `seen_tick`, or where it arrived */
     uint64_t seen_tick;
+    fw_vec3 stepped;      /* where its own last step took it */
+    uint64_t pushed_tick; /* when it was last found elsewhere than that */
+    fw_vec3 confirmed;    /* where it was when its arrival was last checked, at `seen_tick` */
 } fwi_route;
 
 void fwi_journey_set_goal(fwi_entity *entity, fw_vec3 goal)
@@ -53,34 +56,97 @@ static bool make_route(fwi_searches *searches, const fwi_entity_table *table, fw
     }
     route->seeker.entity = entity;
     route->seeker.goal = entity->goal;
+    route->stepped = entity->state.position;
     entity->route = route;
     fwi_searches_ask(searches, &route->seeker);
     return true;
 }
 
+void fwi_journey_note_step(fwi_entity *entity)
+{
+    if (entity->route)
+        entity->route->stepped = entity->state.position;
+}
+
+static bool sphere_passes(const fw_world *world, fw_vec3 from, fw_vec3 to, double radius)
+{
+    const fw_ray ray = {from, fwi_along(to, from, -1), fwi_distance(from, to), .radius = radius,
+                        .no_trunks = true};
+    fw_hit hit;
+    return ray.max_distance < radius / 100 ||
+           (fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind == FW_HIT_NONE);
+}
+
+/*
+ * Whether nothing but a step or a trunk is between two places for the mover's feet. A sphere,
+ * unlike a thin ray, is stopped by a fence. It rises by a step at the lower place, and then goes
+ * across.
+ */
+static bool is_open_between(const fw_world *world, const fw_mover_desc *gait, fw_vec3 a, fw_vec3 b)
+{
+    if (fwi_distance(a, b) <= gait->radius)
+        return true;
+    const double step = fwi_max(gait->step_height, 0);
+    const double radius = fwi_min(gait->radius, gait->height / 2) / 2;
+    const fw_vec3 up = {0, 1, 0};
+    const double lift = fwi_min(step + 1.5 * radius, gait->height - 1.5 * radius);
+    const fw_vec3 low = fwi_along(a.y < b.y ? a : b, up, lift);
+    const fw_vec3 high = fwi_along(a.y < b.y ? b : a, up, lift);
+    const fw_vec3 raised = fwi_along(low, up, fwi_min(high.y - low.y, step));
+    return sphere_passes(world, low, raised, radius) && sphere_passes(world, raised, high, radius);
+}
+
+/* Whether the mover is within `reach` of the end of its path, with no wall between. */
+static bool is_beside_end(const fw_world *world, const fwi_seeker *seeker, double reach)
+{
+    size_t count;
+    const fw_path_point *points = fw_path_points(seeker->path, &count);
+    const fw_vec3 at = seeker->entity->state.position;
+    return count > 0 && fwi_distance(at, points[count - 1].position) < reach &&
+           is_open_between(world, &seeker->entity->gait, at, points[count - 1].position);
+}
+
 /* Only one of a pack can stand on the goal, and none if a player does. */
-static void notice_arrival(fwi_route *route, fw_path_progress progress, uint64_t tick)
+static void notice_arrival(const fwi_entity_table *table, fwi_route *route,
+                           fw_path_progress progress)
 {
     const fwi_entity *entity = route->seeker.entity;
+    const uint64_t tick = table->tick;
     const bool is_due = tick >= route->seen_tick + HELD_TICKS;
     if (route->seeker.outcome != FW_PATH_FOUND || !(is_due || progress == FW_PROGRESS_ARRIVED))
         return;
-    size_t count;
-    const fw_path_point *points = fw_path_points(route->seeker.path, &count);
     const fw_vec3 at = entity->state.position;
     const double slowest = fwi_min(entity->gait.speed, entity->gait.swim_speed);
-    const bool is_held = fwi_distance(at, route->seen) < slowest * HELD_TICKS / FW_TICK_RATE / 2;
+    const bool is_held = route->pushed_tick > route->seen_tick &&
+                         fwi_distance(at, route->seen) < slowest * HELD_TICKS / FW_TICK_RATE / 2;
     route->has_arrived = progress == FW_PROGRESS_ARRIVED ||
-                         (is_held && progress != FW_PROGRESS_BLOCKED && count > 0 &&
-                          fwi_distance(at, points[count - 1].position) < CROWDED_METRES);
-    route->seen = at;
+                         (is_held && progress != FW_PROGRESS_BLOCKED &&
+                          is_beside_end(table->world, &route->seeker, CROWDED_METRES));
+    route->seen = route->confirmed = at;
     route->seen_tick = tick;
 }
 
+/* False once it has been pushed or moved away, or a wall has come between it and the goal. */
+static bool arrival_holds(const fwi_entity_table *table, fwi_route *route)
+{
+    const fwi_entity *entity = route->seeker.entity;
+    const fw_vec3 at = entity->state.position;
+    if (fwi_distance(at, route->seen) > CROWDED_METRES)
+        return false;
+    if (table->tick < route->seen_tick + HELD_TICKS &&
+        fwi_distance(at, route->confirmed) <= entity->gait.radius)
+        return true;
+    route->confirmed = at;
+    route->seen_tick = table->tick;
+    return is_beside_end(table->world, &route->seeker, INFINITY);
+}
+
 /* Sets the mover's input. Once it has arrived, the progress is FW_PROGRESS_ARRIVED. */
-static fw_path_progress follow(fwi_entity *entity, uint64_t tick, double seconds)
+static fw_path_progress follow(const fwi_entity_table *table, fwi_entity *entity, double seconds)
 {
     fwi_route *route = entity->route;
+    if (fwi_distance(entity->state.position, route->stepped) > 0)
+        route->pushed_tick = table->tick;
     if (route->path_tick != route->seeker.ended_tick) {
         route->path_tick = route->seen_tick = route->seeker.ended_tick;
         route->seen = entity->state.position;
@@ -90,7 +156,7 @@ static fw_path_progress follow(fwi_entity *entity, uint64_t tick, double seconds
     fw_path_progress progress = FW_PROGRESS_IDLE;
     if (!route->has_arrived && fw_path_follow(route->seeker.path, &entity->state, seconds, &input,
                                               &progress, NULL) == FW_OK)
-        notice_arrival(route, progress, tick);
+        notice_arrival(table, route, progress);
     fwi_entity_set_input(entity, route->has_arrived ? &(fw_mover_input){0} : &input);
     return route->has_arrived ? FW_PROGRESS_ARRIVED : progress;
 }
@@ -106,16 +172,16 @@ static bool goal_has_moved(const fwi_seeker *seeker, bool is_of_use)
 }
 
 /* Decides what a mover does that stands at the end of its path, or cannot go on. */
-static fw_journey after_stopping(fwi_searches *searches, fwi_route *route,
-                                 fw_path_progress progress, uint64_t waited)
+static fw_journey after_stopping(fwi_searches *searches, const fwi_entity_table *table,
+                                 fwi_route *route, fw_path_progress progress, uint64_t waited)
 {
     fwi_seeker *seeker = &route->seeker;
     const fw_mover *mover = &seeker->entity->state;
     if (route->has_arrived) {
         route->failures = 0;
-        if (fwi_distance(mover->position, route->seen) <= CROWDED_METRES)
+        if (arrival_holds(table, route))
             return FW_JOURNEY_ARRIVED;
-        fwi_searches_ask(searches, seeker); /* it was pushed or moved away */
+        fwi_searches_ask(searches, seeker);
         return FW_JOURNEY_SEARCHING;
     }
     if (fwi_distance(mover->position, seeker->start) > HEADWAY_METRES)
@@ -142,7 +208,7 @@ void fwi_journey_steer(fwi_searches *searches, const fwi_entity_table *table, fw
         return;
     fwi_route *route = entity->route;
     fwi_seeker *seeker = &route->seeker;
-    const fw_path_progress progress = follow(entity, table->tick, seconds);
+    const fw_path_progress progress = follow(table, entity, seconds);
     const bool is_moving = progress == FW_PROGRESS_MOVING;
     const uint64_t waited = table->tick - seeker->ended_tick;
     if (goal_has_moved(seeker, is_moving || seeker->runs_long)) {
@@ -153,7 +219,7 @@ void fwi_journey_steer(fwi_searches *searches, const fwi_entity_table *table, fw
     } else if (is_moving) {
         entity->journey = FW_JOURNEY_MOVING;
     } else if (!fwi_seeker_is_busy(seeker) || (seeker->runs_long && !route->has_arrived)) {
-        entity->journey = after_stopping(searches, route, progress, waited);
+        entity->journey = after_stopping(searches, table, route, progress, waited);
     } else if (entity->journey != FW_JOURNEY_NO_WAY) {
         entity->journey = FW_JOURNEY_SEARCHING;
     }

@@ -16,4 +16,7 @@ void fwi_journey_drop_route(fwi_searches *searches, const fwi_entity_table *tabl
 void fwi_journey_steer(fwi_searches *searches, const fwi_entity_table *table, fwi_entity *entity,
                        double seconds);
 
+/* Call this after the step of a mover, before others push it. */
+void fwi_journey_note_step(fwi_entity *entity);
+
 #endif

@@ -20,6 +20,7 @@ static void step_mover(const fwi_entity_table *table, fwi_searches *searches, fw
         fwi_journey_steer(searches, table, entity, seconds);
     (void)fw_mover_step(table->collider, &entity->gait, &entity->input, seconds, &entity->state,
                         NULL);
+    fwi_journey_note_step(entity);
     if (entity->input.move.x != 0 || entity->input.move.z != 0)
         entity->yaw = entity->heading;
 }
