@@ -71,11 +71,11 @@ typedef struct fw_shooter {
 } fw_shooter;
 
 typedef struct fw_entity_desc {
-    fw_entity entity; /**< Gives its kind, and all that fw_server_set_entity() sets. */
-    fw_entity_motion motion;
-    fw_mover_desc mover; /**< For a mover. Its radius and height are what rays hit. */
-    fw_body body;        /**< For a body. Its position and velocity are the entity's. */
-    fw_shooter shooter;  /**< For a body. */
+    fw_entity entity;        /**< Gives its kind, and all that fw_server_set_entity() sets. */
+    fw_entity_motion motion; /**< The next three must be zero unless they are for this motion. */
+    fw_mover_desc mover;     /**< For a mover. Its radius and height are what rays hit. */
+    fw_body body;            /**< For a body. Its position and velocity are the entity's. */
+    fw_shooter shooter;      /**< For a body. */
     /** For one that is moved by hand: the box that rays hit, turned by its yaw. May be zero. */
     fw_vec3 size;
     bool solid;      /**< That box stops movers and bodies too, as a prop does. */

@@ -160,7 +160,9 @@ static void seed_stored(seed_sink add)
                                                 .private_data = "c",
                                                 .private_size = 1},
                                      .motion = (fw_entity_motion)motion,
-                                     .body = {.gravity = 9, .bounce = 0.5},
+                                     .body = motion == FW_ENTITY_BODY
+                                                 ? (fw_body){.gravity = 9, .bounce = 0.5}
+                                                 : (fw_body){0},
                                      .size = {1, 2, 3},
                                      .solid = motion == FW_ENTITY_BY_HAND,
                                      .saved = true,

@@ -40,6 +40,13 @@ TEST(bad_input_is_refused_with_its_cause_and_changes_nothing)
                    "radius");
     assert_refused(w, (fw_entity_desc){.motion = FW_ENTITY_BODY, .body.bounce = 2}, invalid,
                    "bounce");
+    assert_refused(w, (fw_entity_desc){.mover.speed = 5}, invalid, "motion is not FW_ENTITY_MOVER");
+    assert_refused(w, (fw_entity_desc){.body.gravity = 9}, invalid, "motion is not FW_ENTITY_BODY");
+    assert_refused(w, (fw_entity_desc){.shooter.player = 1}, invalid, "shooter is filled in");
+    assert_refused(w, (fw_entity_desc){.motion = FW_ENTITY_BODY, .mover.flies = true}, invalid,
+                   "mover is filled in");
+    assert_refused(w, (fw_entity_desc){.motion = FW_ENTITY_MOVER, .body.radius = 1}, invalid,
+                   "body is filled in");
     assert_int_equal(fw_server_statistics(w->server).entities, 0);
 
     const fw_entity_id id = add_entity(w, (fw_entity_desc){.entity = {.data = "ab", .size = 3}});

@@ -51,6 +51,45 @@ static fw_result check_box(const fw_entity_desc *desc, fw_error *error)
     return FW_OK;
 }
 
+static bool has_gait(const fw_mover_desc *m)
+{
+    return m->radius != 0 || m->height != 0 || m->speed != 0 || m->swim_speed != 0 ||
+           m->acceleration != 0 || m->air_acceleration != 0 || m->gravity != 0 ||
+           m->jump_height != 0 || m->step_height != 0 || m->max_slope != 0 || m->wade_depth != 0 ||
+           m->swims || m->climb_speed != 0 || m->sprint_speed != 0 || m->crouch_speed != 0 ||
+           m->crouch_height != 0 || m->flies;
+}
+
+static bool is_set(fw_vec3 v)
+{
+    return v.x != 0 || v.y != 0 || v.z != 0;
+}
+
+static bool has_body(const fw_body *b)
+{
+    return is_set(b->position) || is_set(b->velocity) || b->radius != 0 || b->mass != 0 ||
+           b->gravity != 0 || b->bounce != 0 || b->friction != 0 || b->group != 0 || b->user != 0;
+}
+
+/* A part that belongs to another motion would have no effect, so it shows a mistake. */
+static fw_result check_parts(const fw_entity_desc *desc, fw_error *error)
+{
+    const struct {
+        bool is_given;
+        fw_entity_motion motion;
+        const char *name, *motion_name;
+    } parts[] = {{has_gait(&desc->mover), FW_ENTITY_MOVER, "mover", "FW_ENTITY_MOVER"},
+                 {has_body(&desc->body), FW_ENTITY_BODY, "body", "FW_ENTITY_BODY"},
+                 {desc->shooter.player != 0 || desc->shooter.entity != 0, FW_ENTITY_BODY, "shooter",
+                  "FW_ENTITY_BODY"}};
+    for (size_t i = 0; i < FWI_COUNT(parts); i++)
+        if (parts[i].is_given && desc->motion != parts[i].motion)
+            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                            "an entity's %s is filled in, but its motion is not %s", parts[i].name,
+                            parts[i].motion_name);
+    return FW_OK;
+}
+
 /* Fills in what belongs to the way that it moves. A body is checked when it is added. */
 static fw_result take_motion(const fw_world *world, const fw_entity_desc *desc, fwi_entity *entity,
                              fw_error *error)
@@ -93,6 +132,8 @@ fw_result fwi_entity_create(const fw_world *world, const fw_entity_desc *desc, f
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "an entity's lifetime is %g, but must be 0 or more", desc->lifetime);
     fw_result result = fwi_entity_check(given, error);
+    if (result == FW_OK)
+        result = check_parts(desc, error);
     if (result == FW_OK)
         result = take_motion(world, desc, &made, error);
     if (result != FW_OK)
