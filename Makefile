@@ -72,7 +72,8 @@ test-amalgamation-%: amalgamate
 	$* -O2 -march=native -Wall -Wextra -Werror -Wno-unused-function -c build/amalgamation/farwood.c \
 	    -o build/amalgamation/$*.o
 	$* -O1 -ffp-contract=off -Iinclude -Isrc -Itests tests/golden.c tests/support/worlds.c \
-	    tests/support/wander.c build/amalgamation/$*.o -lm -pthread -o build/amalgamation/golden-$*
+	    tests/support/wander.c tests/support/house.c build/amalgamation/$*.o -lm -pthread \
+	    -o build/amalgamation/golden-$*
 	build/amalgamation/golden-$*
 
 test-gltf: program

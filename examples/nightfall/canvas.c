@@ -43,8 +43,9 @@ bool canvas_open(canvas *c)
     glGenBuffers(1, &c->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, c->buffer);
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(canvas_vertex), NULL);
-    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(canvas_vertex),
-                          (const void *)offsetof(canvas_vertex, color));
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer. */
+    const void *color = (const void *)offsetof(canvas_vertex, color);
+    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(canvas_vertex), color);
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     glUseProgram(c->program);

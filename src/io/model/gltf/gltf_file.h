@@ -45,9 +45,11 @@ struct failure {
 struct contents : fwi_contents {
     contents(const char *name, const fw_allocator &from, const void *given = nullptr,
              size_t given_size = 0)
-        : fwi_contents{name, static_cast<uint8_t *>(const_cast<void *>(given)), given_size},
-          allocator(from), is_borrowed(given != nullptr)
+        : allocator(from), is_borrowed(given != nullptr)
     {
+        path = name;
+        bytes = static_cast<uint8_t *>(const_cast<void *>(given));
+        size = given_size;
         result = is_borrowed ? FW_OK : fwi_model_read(name, &allocator, this, &cause);
     }
     contents(const contents &) = delete;
