@@ -162,7 +162,7 @@ static void seed_stored(seed_sink add)
                                      .motion = (fw_entity_motion)motion,
                                      .body = motion == FW_ENTITY_BODY
                                                  ? (fw_body){.gravity = 9, .bounce = 0.5}
-                                                 : (fw_body){0},
+                                                 : (fw_body){.gravity = 0},
                                      .size = {1, 2, 3},
                                      .solid = motion == FW_ENTITY_BY_HAND,
                                      .saved = true,

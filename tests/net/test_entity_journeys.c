@@ -153,8 +153,9 @@ static void build_house(const network *w, double yaw)
         {{0, 0, -3.9}, {8, 5, 0.2}},    {{-3.9, 0, 0}, {0.2, 5, 8}},
         {{3.9, 0, 0}, {0.2, 5, 8}},     {{-2.3, 0, 3.9}, {3.4, 5, 0.2}},
         {{2.3, 0, 3.9}, {3.4, 5, 0.2}}, {{0, 2.2, -2.5}, {8, 0.2, 3}}};
-    for (size_t i = 0; i < COUNT(parts) + 12; i++) {
-        const double step = (double)i - (double)COUNT(parts);
+    const int walls = COUNT(parts), steps = 12;
+    for (int i = 0; i < walls + steps; i++) {
+        const int step = i - walls;
         const fw_vec3 at = step < 0 ? parts[i][0] : (fw_vec3){3.05, 0, 2.45 - 0.3 * step};
         const fw_prop prop = {.position = in_house(yaw, at.x, at.y, at.z),
                               .yaw = yaw,
