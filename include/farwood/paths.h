@@ -28,7 +28,7 @@ typedef enum fw_path_status {
     FW_PATH_NONE = 0, /**< No search has been started. */
     FW_PATH_SEARCHING = 1,
     FW_PATH_FOUND = 2,
-    FW_PATH_NO_WAY = 3, /**< It has proved that none of its moves lead to the goal. */
+    FW_PATH_NO_WAY = 3, /**< The start or the goal is enclosed. */
     FW_PATH_GAVE_UP = 4 /**< It has reached `max_work` or `memory_mb`. */
 } fw_path_status;
 

@@ -110,20 +110,66 @@ TEST(movers_arrive_through_heaps_of_every_shape)
     assert_in_range(found, 30, 90);
 }
 
+/* Each has a ladder in the way, a dip before a step, or a corner that the mover grazes. */
+TEST(movers_arrive_where_a_probe_and_a_mover_differ)
+{
+    static const struct {
+        int course, route, rate;
+    } cases[] = {{52, 1, 30},  {82, 10, 60}, {137, 9, 20}, {169, 3, 30}, {178, 1, 30},
+                 {198, 3, 20}, {205, 5, 30}, {222, 0, 20}, {228, 6, 20}};
+    int failures = 0;
+    for (size_t n = 0; n < COUNT(cases); n++) {
+        const int course = cases[n].course;
+        uint64_t dice = 1000 + (uint64_t)course;
+        journey j = open_course(FW_GROUND_BLOCKS);
+        scatter_blocks(j.world, box_from(-HALF, 0, -HALF, HALF, course % 4, HALF),
+                       0.08 + 0.02 * (course % 9), &dice);
+        fw_path_desc desc = {.mover = journey_gaits[cases[n].route % GAITS]};
+        for (int route = 0; route <= cases[n].route; route++) {
+            desc.start = random_place(&dice, route % 2 * 6);
+            desc.goal = random_place(&dice, route % 3 * 3);
+        }
+        (void)journey_search(&j, desc);
+        journey_cast_doubt(&j);
+        failures += journey_follow(&j, cases[n].rate, 60) != FW_PROGRESS_ARRIVED;
+        journey_close(&j);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void scatter_boxes(const journey *j, uint64_t *dice)
+{
+    for (int n = 0; n < 25; n++) {
+        fw_prop box = {.position = random_place(dice, n % 5 ? 0 : 1.5)};
+        box.yaw = random_between(dice, 0, 360);
+        box.size.x = random_between(dice, 0.1, 6);
+        box.size.y = random_between(dice, 0.2, 3);
+        box.size.z = random_between(dice, 0.1, 2);
+        assert_ok(fw_props_add(fw_world_props(j->world), &box, NULL, NULL));
+    }
+}
+
+TEST(a_goal_that_takes_a_long_jump_from_other_props_is_found)
+{
+    uint64_t dice = 1087;
+    journey j = open_course(FW_GROUND_SMOOTH);
+    scatter_boxes(&j, &dice);
+    fw_path_desc desc = {.mover = journey_gaits[3]};
+    for (int route = 0; route <= 10; route++) {
+        desc.start = random_place(&dice, 0);
+        desc.goal = random_place(&dice, 3);
+    }
+    assert_int_equal(journey_search(&j, desc), FW_PATH_FOUND);
+    journey_close(&j);
+}
+
 TEST(movers_arrive_among_props)
 {
     uint64_t dice = 3;
     int found = 0;
     for (int course = 0; course < 6; course++) {
         journey j = open_course(course % 2 ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
-        for (int n = 0; n < 25; n++) {
-            fw_prop box = {.position = random_place(&dice, n % 5 ? 0 : 1.5)};
-            box.yaw = random_between(&dice, 0, 360);
-            box.size.x = random_between(&dice, 0.1, 6);
-            box.size.y = random_between(&dice, 0.2, 3);
-            box.size.z = random_between(&dice, 0.1, 2);
-            assert_ok(fw_props_add(fw_world_props(j.world), &box, NULL, NULL));
-        }
+        scatter_boxes(&j, &dice);
         check_routes(&j, &dice, 6, &found);
         journey_close(&j);
     }
@@ -135,6 +181,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(among_pillars_it_finds_just_the_ways_that_there_are),
         cmocka_unit_test(movers_arrive_through_heaps_of_every_shape),
+        cmocka_unit_test(movers_arrive_where_a_probe_and_a_mover_differ),
+        cmocka_unit_test(a_goal_that_takes_a_long_jump_from_other_props_is_found),
         cmocka_unit_test(movers_arrive_among_props),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

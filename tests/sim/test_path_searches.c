@@ -70,6 +70,44 @@ TEST(a_shelter_in_an_endless_world_is_soon_known_to_be_shut)
     journey_close(&j);
 }
 
+/* A swimmer rises through a column of water, which is a move that no probe takes in reverse. */
+TEST(an_odd_way_in_at_the_far_end_is_found)
+{
+    journey j = journey_open(flat_blocks());
+    fill_with(j.world, box_from(0, 0, 0, 60, 7, 0), "stone");
+    const fw_path_desc desc = {{.swims = true}, {-9.5, 0, 0.5}, .goal = {0.5, 8, 0.5}};
+    assert_int_equal(journey_search(&j, desc), FW_PATH_NO_WAY);
+    fill_with(j.world, box_from(61, 0, 0, 61, 7, 0), "water");
+    assert_int_equal(journey_search(&j, desc), FW_PATH_FOUND);
+    journey_close(&j);
+}
+
+TEST(a_detour_does_not_end_the_way_to_a_shut_goal)
+{
+    journey j = journey_open(flat_blocks());
+    fill_with(j.world, box_from(0, 0, -40, 0, 2, 40), "stone");
+    fill_with(j.world, box_from(30, 0, 0, 30, 4, 0), "stone");
+    const fw_path_desc desc = {.start = {-9.5, 0, 0.5}, .goal = {30.5, 5, 0.5}};
+    assert_int_equal(journey_search(&j, desc), FW_PATH_NO_WAY);
+    assert_near(journey_end(&j).x, 30.5, 1);
+    journey_close(&j);
+}
+
+TEST(it_follows_a_wall_that_the_heights_do_not_show)
+{
+    journey j = journey_open(flat_blocks());
+    fill_with(j.world, box_from(0, 0, -400, 0, 2, 400), "stone");
+    const fw_path_desc desc = {.start = {-60, 0, 0}, .goal = {60, 0, 0}, .max_work = 100000};
+    assert_int_equal(journey_search(&j, desc), FW_PATH_FOUND);
+    assert_true(fw_path_length(j.path) < 1.1 * 2 * hypot(60, 401));
+    const uint64_t whole = hash_points(j.path);
+    assert_ok(fw_path_start(j.path, &desc, NULL));
+    while (fw_path_state(j.path) == FW_PATH_SEARCHING)
+        assert_ok(fw_path_search(j.path, &(uint32_t){1}, NULL));
+    assert_int_equal(hash_points(j.path), whole);
+    journey_close(&j);
+}
+
 TEST(it_gives_up_at_either_limit_and_leads_to_the_nearest_place)
 {
     heap memory = {0};
@@ -121,7 +159,7 @@ TEST(a_search_goes_on_after_any_allocation_has_failed)
         fw_world_desc world = flat_blocks();
         world.allocator = heap_allocator(&memory);
         journey j = journey_open(world);
-        fill_with(j.world, box_from(30, 0, -9, 30, 2, 9), "stone");
+        fill_with(j.world, box_from(30, 0, -40, 30, 2, 40), "stone");
         const fw_path_desc desc = {.start = {1, 0, 1}, .goal = {55, 0, 2}};
         memory.failing_call = failing ? memory.calls + failing : 0;
         for (failures = 0; fw_path_start(j.path, &desc, NULL) != FW_OK;)
@@ -189,6 +227,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shelter_in_an_endless_world_is_soon_known_to_be_shut),
+        cmocka_unit_test(an_odd_way_in_at_the_far_end_is_found),
+        cmocka_unit_test(a_detour_does_not_end_the_way_to_a_shut_goal),
+        cmocka_unit_test(it_follows_a_wall_that_the_heights_do_not_show),
         cmocka_unit_test(it_gives_up_at_either_limit_and_leads_to_the_nearest_place),
         cmocka_unit_test(neither_budgets_nor_the_cache_change_a_result),
         cmocka_unit_test(a_search_goes_on_after_any_allocation_has_failed),

@@ -267,6 +267,33 @@ TEST(a_mover_does_not_join_a_new_path_behind_a_wall)
     }
 }
 
+TEST(a_flier_that_starts_beside_lava_goes_round_it)
+{
+    journey j = open_yard(flat_blocks());
+    fill_with(j.world, box_from(0, 0, -4, 1, 6, 4), "lava");
+    assert_way(&j, (fw_path_desc){{.flies = true}, {-0.32, 1, 0.5}, .goal = {4.5, 1, 0.5}});
+    assert_true(fw_path_length(j.path) > 10);
+    journey_close(&j);
+}
+
+TEST(a_mover_goes_back_to_a_path_of_one_point)
+{
+    journey j = journey_open(flat_blocks());
+    const fw_path_desc desc = {.start = west, .goal = {-6, 0, 0.5}, .tolerance = 1};
+    (void)journey_search(&j, desc);
+    size_t count;
+    (void)fw_path_points(j.path, &count);
+    assert_int_equal(count, 1);
+    j.mover.position.x -= 2;
+    assert_int_equal(journey_follow(&j, 30, 3), FW_PROGRESS_ARRIVED);
+    assert_near(j.mover.position.x, west.x, 0.05);
+
+    (void)journey_search(&j, desc);
+    j.mover.position.x -= 20;
+    assert_int_equal(journey_follow(&j, 30, 3), FW_PROGRESS_STRAYED);
+    journey_close(&j);
+}
+
 TEST(a_follower_tells_why_it_stopped)
 {
     journey j = journey_open(flat_blocks());
@@ -309,6 +336,8 @@ int main(void)
         cmocka_unit_test(it_finds_the_door_of_a_house_of_props_at_any_angle),
         cmocka_unit_test(a_ramp_of_triangles_leads_onto_a_bridge_over_water),
         cmocka_unit_test(a_mover_does_not_join_a_new_path_behind_a_wall),
+        cmocka_unit_test(a_flier_that_starts_beside_lava_goes_round_it),
+        cmocka_unit_test(a_mover_goes_back_to_a_path_of_one_point),
         cmocka_unit_test(a_follower_tells_why_it_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

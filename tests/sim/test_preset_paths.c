@@ -59,6 +59,21 @@ TEST(movers_arrive_in_blocks)
     check_preset("blocks", 10000);
 }
 
+/* The coarse heights show a way up to this goal, where there is only a cliff. */
+TEST(a_detour_round_cliffs_takes_little_work)
+{
+    fw_world_file *file;
+    assert_ok(fw_world_file_load("blocks", NULL, &file, NULL));
+    journey j = journey_open(file->world);
+    const fw_path_desc desc = {.start = {-352, fw_world_height(j.world, -352, 7052), 7052},
+                               .goal = {-294, fw_world_height(j.world, -294, 8050), 8050},
+                               .max_work = 250000};
+    assert_int_equal(journey_search(&j, desc), FW_PATH_FOUND);
+    assert_int_equal(journey_follow(&j, 30, 900), FW_PROGRESS_ARRIVED);
+    journey_close(&j);
+    fw_world_file_destroy(file);
+}
+
 TEST(movers_arrive_in_highlands)
 {
     check_preset("highlands", 10000);
@@ -78,6 +93,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(movers_arrive_in_blocks),
+        cmocka_unit_test(a_detour_round_cliffs_takes_little_work),
         cmocka_unit_test(movers_arrive_in_highlands),
         cmocka_unit_test(movers_arrive_in_forest),
         cmocka_unit_test(movers_arrive_on_the_island),

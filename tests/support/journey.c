@@ -78,8 +78,7 @@ static void print_points_near_mover(const journey *j)
                         p[n].position.y, p[n].position.z, (int)p[n].move);
 }
 
-/* A prop that comes and goes makes the follower check all of its way, which is as it was. */
-static void cast_doubt(const journey *j)
+void journey_cast_doubt(const journey *j)
 {
     const fw_prop all = {fwi_along(j->mover.position, (fw_vec3){0, -1, 0}, 500),
                          .size = {1000, 1000, 1000}};
@@ -94,7 +93,7 @@ void assert_arrives(journey *j)
         if (j->seconds > 0)
             (void)journey_search(j, j->desc);
         if (rate == 60)
-            cast_doubt(j);
+            journey_cast_doubt(j);
         const fw_path_progress progress = journey_follow(j, rate, 5 + fw_path_length(j->path) * 2);
         const fw_vec3 at = j->mover.position, end = journey_end(j);
         if (progress == FW_PROGRESS_ARRIVED && hypot(at.x - end.x, at.z - end.z) < 0.1 &&

@@ -31,6 +31,9 @@ fw_vec3 journey_end(const journey *j);
 /* How many of the points are reached by that kind of move. */
 size_t journey_moves(const journey *j, fw_path_move move);
 
+/* A prop that comes and goes makes the follower check all of its way, which is as it was. */
+void journey_cast_doubt(const journey *j);
+
 /* Fails the test unless the mover gets to the last point, at 30 and at 60 steps a second. */
 void assert_arrives(journey *j);
 

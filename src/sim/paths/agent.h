@@ -51,6 +51,12 @@ static inline bool fwi_agent_jumps(const fwi_agent *agent)
     return agent->climb > agent->walker.rules.step_height;
 }
 
+/* Whether a mover keeps its speed and its stance, so that such moves can join in one line. */
+static inline bool fwi_is_steady_move(fw_path_move move)
+{
+    return move == FW_MOVE_WALK || move == FW_MOVE_SWIM || move == FW_MOVE_FLY;
+}
+
 /* How far above a point a mover may stand, since a path takes no notice of low trunks. */
 static inline double fwi_floor_tolerance(const fw_mover_desc *rules)
 {

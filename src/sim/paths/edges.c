@@ -27,7 +27,7 @@ void fwi_edges_add_leap(fwi_agent *agent, fw_vec3 from, fw_vec3 to, fwi_path_edg
 {
     const fw_vec3 start = agent->backwards ? to : from, end = agent->backwards ? from : to;
     const fw_path_move move = end.y < start.y - FWI_SAME_FLOOR ? FW_MOVE_DROP : FW_MOVE_JUMP;
-    if (fwi_probe_leap(agent, start, &(fwi_path_edge){end, move}))
+    if (fwi_probe_with_mover(agent, start, &(fwi_path_edge){end, move}))
         fwi_edges_add(out, (fwi_path_edge){to, move});
 }
 
@@ -231,7 +231,8 @@ void fwi_edges_from(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 void fwi_edges_from_start(fwi_agent *agent, fw_vec3 from, fwi_path_edges *out)
 {
     fwi_edges_from(agent, from, out);
-    if (!agent->walker.collider->has_blocks && !agent->walker.rules.flies && out->count < 4)
+    if (!agent->walker.collider->has_blocks && !agent->walker.rules.flies &&
+        (out->count < 4 || agent->backwards))
         (void)add_edges_within(agent, from, FWI_JOIN_RANGE, fwi_props_are_near(agent, from, from),
                                out);
 }

@@ -3,14 +3,18 @@
 #include "sim/paths/edges.h"
 #include "sim/paths/probe.h"
 
+#define SURROUNDINGS 8.0 /* room for the last move in, and for the stairs that lead to it */
+
 fwi_goal_flood fwi_goal_flood_start(const fwi_agent *agent, fw_vec3 goal, bool stands,
                                     double tolerance)
 {
-    return (fwi_goal_flood){.agent = fwi_agent_reversed(agent),
-                            .goal = goal,
-                            .tolerance = tolerance,
-                            .left_goal = !stands,
-                            .reached = {.origin_x = floor(goal.x), .origin_z = floor(goal.z)}};
+    return (fwi_goal_flood){
+        .agent = fwi_agent_reversed(agent),
+        .goal = goal,
+        .tolerance = tolerance,
+        .left_goal = !stands,
+        .reached = {.origin_x = floor(goal.x), .origin_z = floor(goal.z)},
+        .extent = {goal.x - tolerance, goal.z - tolerance, goal.x + tolerance, goal.z + tolerance}};
 }
 
 /* The seeds are the points of the lattice in a cube around the goal, with `side` along each edge.
@@ -59,7 +63,17 @@ void fwi_goal_flood_step(fwi_goal_flood *flood, const fwi_frontier *search)
     for (const fwi_path_edge *edge = edges.list; edge < edges.list + edges.count; edge++) {
         const uint64_t key = fwi_place_key(&flood->agent, edge->to);
         (void)fwi_frontier_offer(reached, key, edge, 0, 0);
+        const fw_region r = flood->extent;
+        flood->extent = (fw_region){fwi_min(r.x0, edge->to.x), fwi_min(r.z0, edge->to.z),
+                                    fwi_max(r.x1, edge->to.x), fwi_max(r.z1, edge->to.z)};
         if (fwi_frontier_find(search, key))
             flood->state = FWI_FLOOD_MET;
     }
+}
+
+bool fwi_goal_flood_is_near(const fwi_goal_flood *flood, fw_vec3 place)
+{
+    const fw_region r = flood->extent;
+    return fwi_outside(place.x, r.x0, r.x1) <= SURROUNDINGS &&
+           fwi_outside(place.z, r.z0, r.z1) <= SURROUNDINGS;
 }

@@ -13,15 +13,19 @@ bool fwi_follower_take(fwi_follower *f, const fwi_agent *agent, const fw_path_po
                        size_t count, fwi_revisions seen)
 {
     const fw_allocator *allocator = &agent->walker.collider->allocator;
+    const bool is_lone = count == 1;
+    count += is_lone;
     fw_path_point *copy = fwi_alloc_zeroed(allocator, count * (sizeof *points + sizeof(bool)));
     if (!copy)
         return false;
-    memcpy(copy, points, count * sizeof *points);
+    for (size_t n = 0; n < count; n++)
+        copy[n] = points[is_lone ? 0 : n];
     fwi_free(*allocator, f->points);
     *f = (fwi_follower){.agent = *agent,
                         .points = copy,
                         .doubted = (bool *)(copy + count),
                         .count = count,
+                        .is_lone = is_lone,
                         .seen = seen,
                         .first_doubted = count,
                         .progress = count ? FW_PROGRESS_MOVING : FW_PROGRESS_IDLE,
@@ -35,7 +39,7 @@ static fw_vec3 nearest_on_leg(const fwi_follower *f, size_t n, fw_vec3 at)
 {
     const fw_vec3 from = f->points[n - 1].position,
                   way = fwi_along(f->points[n].position, from, -1);
-    const double share = fwi_dot(fwi_along(at, from, -1), way) / fwi_dot(way, way);
+    const double share = fwi_dot(fwi_along(at, from, -1), way) / fwi_max(fwi_dot(way, way), 1e-12);
     return fwi_along(from, way, fwi_clamp(share, 0, 1));
 }
 
@@ -108,6 +112,12 @@ static void doubt_edited_legs(void *user, const fwi_change *change)
                              (double)high[2] + beside});
 }
 
+static bool leg_holds(fwi_follower *f, fw_vec3 from, const fwi_path_edge *edge)
+{
+    return (fwi_is_steady_move(edge->move) && fwi_line_is_open(&f->agent, from, edge)) ||
+           fwi_probe_edge(&f->agent, from, edge);
+}
+
 /* Probes the first leg that is in doubt. One in each step keeps the cost of a step small. */
 static bool is_way_spoilt(fwi_follower *f, const fw_mover *mover)
 {
@@ -122,16 +132,19 @@ static bool is_way_spoilt(fwi_follower *f, const fw_mover *mover)
     if (n == f->count)
         return false;
 
-    /* What has changed behind the mover does not matter, and a jump that has begun must end. */
+    /* A jump that has begun must end. */
     const fwi_path_edge edge = {f->points[n].position, f->points[n].move};
-    fw_vec3 from = f->points[n - 1].position;
-    if (n == next && edge.move != FW_MOVE_JUMP && edge.move != FW_MOVE_DROP) {
-        if (mover->stance == FW_STANCE_AIRBORNE)
-            return false;
-        from = edge.move == FW_MOVE_CLIMB ? from : mover->position;
-    }
-    const bool holds = (edge.move == FW_MOVE_WALK && fwi_line_is_open(&f->agent, from, &edge)) ||
-                       fwi_probe_edge(&f->agent, from, &edge);
+    const bool is_under_way = n == next && edge.move != FW_MOVE_JUMP && edge.move != FW_MOVE_DROP;
+    if (is_under_way && mover->stance == FW_STANCE_AIRBORNE)
+        return false;
+
+    /*
+     * What has changed behind the mover does not matter. But a mover that is a little off its line
+     * may graze what the line clears, so the whole leg counts too.
+     */
+    const bool holds =
+        (is_under_way && edge.move != FW_MOVE_CLIMB && leg_holds(f, mover->position, &edge)) ||
+        leg_holds(f, f->points[n - 1].position, &edge);
     f->doubted[n] = c->result != FW_OK;
     return !holds && c->result == FW_OK;
 }

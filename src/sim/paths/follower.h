@@ -14,7 +14,8 @@ typedef struct fwi_follower {
     fwi_agent agent;
     fw_path_point *points; /* it owns the one block that holds these and `doubted` */
     bool *doubted;         /* for each point: something has changed near the way to it */
-    size_t count;
+    size_t count;          /* a lone point is held twice, so that there is a leg to it */
+    bool is_lone;
     fwi_revisions seen;
     size_t first_doubted; /* no earlier point is */
     fw_path_progress progress;

@@ -1,5 +1,7 @@
 #include "sim/paths/frontier.h"
 
+enum { INDEXED_PER_STEP = 1024, INDEXED_PER_WORK = 32 };
+
 static uint32_t *slot_of_node(const fwi_frontier *f, uint64_t key)
 {
     const uint32_t mask = (1u << f->slot_bits) - 1;
@@ -7,6 +9,24 @@ static uint32_t *slot_of_node(const fwi_frontier *f, uint64_t key)
     while (f->slots[at] && fwi_frontier_node(f, f->slots[at] - 1)->key != key)
         at = (at + 1) & mask;
     return &f->slots[at];
+}
+
+static bool replace_slots(fwi_frontier *f, const fw_allocator *allocator, uint32_t bits)
+{
+    uint32_t *slots = fwi_alloc_zeroed(allocator, sizeof *slots << bits);
+    if (!slots)
+        return false;
+    fwi_free(*allocator, f->slots);
+    f->slots = slots;
+    f->slot_bits = bits;
+    f->unindexed = f->count;
+    return true;
+}
+
+static void index_nodes(fwi_frontier *f, uint32_t most)
+{
+    for (; most > 0 && f->unindexed > 0; most--, f->unindexed--)
+        *slot_of_node(f, fwi_frontier_node(f, f->unindexed - 1)->key) = f->unindexed;
 }
 
 bool fwi_frontier_reserve(fwi_frontier *f, const fw_allocator *allocator, uint32_t more)
@@ -18,17 +38,24 @@ bool fwi_frontier_reserve(fwi_frontier *f, const fw_allocator *allocator, uint32
     uint32_t bits = f->slot_bits;
     while ((size_t)1 << bits < 2 * count)
         bits++;
-    if (bits == f->slot_bits)
-        return true;
-    uint32_t *slots = fwi_alloc_zeroed(allocator, sizeof *slots << bits);
-    if (!slots)
+    if (bits != f->slot_bits && !replace_slots(f, allocator, bits))
         return false;
-    fwi_free(*allocator, f->slots);
-    f->slots = slots;
-    f->slot_bits = bits;
-    for (uint32_t i = 0; i < f->count; i++)
-        *slot_of_node(f, fwi_frontier_node(f, i)->key) = i + 1;
+    index_nodes(f, f->unindexed);
     return true;
+}
+
+bool fwi_frontier_needs_growing(const fwi_frontier *f, uint32_t more)
+{
+    return f->unindexed > 0 || (f->count > INDEXED_PER_STEP &&
+                                (size_t)1 << f->slot_bits < 2 * ((size_t)f->count + more));
+}
+
+uint32_t fwi_frontier_grow(fwi_frontier *f, const fw_allocator *allocator)
+{
+    if (f->unindexed == 0 && !replace_slots(f, allocator, f->slot_bits + 1))
+        return 0;
+    index_nodes(f, INDEXED_PER_STEP);
+    return INDEXED_PER_STEP / INDEXED_PER_WORK;
 }
 
 const fwi_path_node *fwi_frontier_find(const fwi_frontier *f, uint64_t key)

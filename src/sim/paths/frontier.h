@@ -24,6 +24,7 @@ typedef struct fwi_frontier {
     uint32_t count;
     uint32_t *slots; /* a hash table of each node's index plus 1 */
     uint32_t slot_bits;
+    uint32_t unindexed; /* the first so many nodes are not yet in a table that has grown */
     fwi_heap open;
 } fwi_frontier;
 
@@ -48,6 +49,14 @@ static inline fw_vec3 fwi_node_place(const fwi_frontier *f, const fwi_path_node 
 
 /* Makes room to offer that many nodes. False when out of memory. */
 bool fwi_frontier_reserve(fwi_frontier *f, const fw_allocator *allocator, uint32_t more);
+
+/*
+ * A large table takes many budgets to rebuild, so a search does that ahead of need and in steps.
+ * While the first of these is true, only the second may be called. That returns its work, or 0 when
+ * out of memory.
+ */
+bool fwi_frontier_needs_growing(const fwi_frontier *f, uint32_t more);
+uint32_t fwi_frontier_grow(fwi_frontier *f, const fw_allocator *allocator);
 
 /* NULL if it has not been reached. */
 const fwi_path_node *fwi_frontier_find(const fwi_frontier *f, uint64_t key);

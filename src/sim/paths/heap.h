@@ -33,6 +33,14 @@ static inline uint32_t fwi_heap_first(const fwi_heap *heap)
     return ~(uint32_t) * (const uint64_t *)heap->entries.data;
 }
 
+static inline float fwi_heap_first_priority(const fwi_heap *heap)
+{
+    const uint32_t bits = (uint32_t)(*(const uint64_t *)heap->entries.data >> 32);
+    float priority;
+    memcpy(&priority, &bits, sizeof priority);
+    return priority;
+}
+
 static inline void fwi_heap_pop(fwi_heap *heap)
 {
     uint64_t *entries = heap->entries.data;

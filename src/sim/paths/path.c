@@ -128,7 +128,7 @@ fw_path_status fw_path_state(const fw_path *path)
 
 const fw_path_point *fw_path_points(const fw_path *path, size_t *out_count)
 {
-    *out_count = path ? path->follower.count : 0;
+    *out_count = path ? path->follower.count - path->follower.is_lone : 0;
     return *out_count ? path->follower.points : NULL;
 }
 

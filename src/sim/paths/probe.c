@@ -6,21 +6,24 @@
 
 #define PROBE_STRIDE 0.25
 #define PROBE_PRECISION 0.01
-#define FIRE_BELOW 0.5 /* so that it does not hang over lava from a bank */
+#define HIGHEST_BANK 1.5 /* above the feet of a swimmer, that it surely gets onto */
+#define FIRE_BELOW 0.5   /* so that it does not hang over lava from a bank */
 
 typedef struct probe {
     fwi_agent *agent;
     fwi_walker w;
     bool fireproof; /* or in fire already, and so allowed to cross it on the way out */
     double fall;    /* the deepest so far */
+    bool dipped;    /* it has gone down a step, where a mover would be in the air */
+    bool delicate;  /* it has done what a mover with its momentum might not */
 } probe;
 
-static bool is_in_fire(const fwi_walker *w, fw_vec3 at)
+static bool is_in_fire(const fwi_walker *w, double radius, fw_vec3 at)
 {
     fw_collider *c = w->collider;
     if (!c->has_blocks)
         return false;
-    const double r = w->rules.radius - FWI_TOUCH;
+    const double r = radius - FWI_TOUCH;
     const fwi_cells cells =
         fwi_aabb_cells(&(fwi_aabb){{at.x - r, at.y - FIRE_BELOW + FWI_TOUCH, at.z - r},
                                    {at.x + r, at.y + w->rules.height - FWI_TOUCH, at.z + r}});
@@ -32,9 +35,16 @@ static bool is_in_fire(const fwi_walker *w, fw_vec3 at)
     return false;
 }
 
+/* A check takes other strides than the search did, and may meet a corner that those passed. */
+static double graze_of(const fwi_agent *agent, double radius)
+{
+    return agent->lenient ? fwi_min(PROBE_STRIDE, radius) / 2 : 0;
+}
+
 static bool is_burnt(const probe *p)
 {
-    return !p->fireproof && is_in_fire(&p->w, p->w.position);
+    const double radius = p->w.rules.radius;
+    return !p->fireproof && is_in_fire(&p->w, radius - graze_of(p->agent, radius), p->w.position);
 }
 
 static void probe_sense(probe *p)
@@ -50,8 +60,15 @@ static void probe_stride(probe *p, fw_vec3 by)
     p->agent->work += 1 + (uint64_t)(p->agent->width * p->agent->width / 4);
     p->w.grounded &= by.y <= 0;
     p->w.velocity.y = by.y;
+    const double y = p->w.position.y;
+    const bool was_afloat = p->w.swimming;
     fwi_walker_stride(&p->w, by);
     probe_sense(p);
+    const double rise = p->w.position.y - y;
+    const bool stepped_up = by.y == 0 && rise > FWI_SAME_FLOOR;
+    p->delicate |= (p->w.at_ladder && !p->w.rules.flies) ||
+                   (stepped_up && (p->dipped || (was_afloat && rise > HIGHEST_BANK)));
+    p->dipped |= rise < -FWI_SAME_FLOOR;
 }
 
 static probe probe_at(fwi_agent *agent, fw_vec3 at, double radius)
@@ -60,7 +77,7 @@ static probe probe_at(fwi_agent *agent, fw_vec3 at, double radius)
     p.w.position = at;
     p.w.rules.radius = radius;
     p.w.collider->met_shapes = true; /* a probe does not begin by testing its own cells */
-    p.fireproof = agent->fireproof || is_in_fire(&p.w, at);
+    p.fireproof = agent->fireproof || is_in_fire(&p.w, agent->walker.rules.radius, at);
     probe_sense(&p);
     return p;
 }
@@ -214,7 +231,8 @@ bool fwi_probe_across(fwi_agent *agent, fw_vec3 from, fw_vec3 to, double rise, d
                            rise > 0 ? FW_MOVE_JUMP : resting_move(&p)};
     if (was_climbing && out->move == FW_MOVE_WALK)
         out->move = FW_MOVE_CLIMB;
-    return true;
+    return !p.delicate || agent->backwards || agent->lenient ||
+           fwi_probe_with_mover(agent, from, out);
 }
 
 bool fwi_probe_climb(fwi_agent *agent, fw_vec3 from, double by)
@@ -252,15 +270,14 @@ bool fwi_probe_line(fwi_agent *agent, double radius, fw_vec3 from, const fwi_pat
         by.y = flies ? by.y : 0;
         if (!stride_across(&p, by) || fwi_level_distance(p.w.position, aim) > FWI_SKIN / 2 ||
             !come_to_rest(&p, agent->walker.rules.step_height) || resting_move(&p) != edge->move ||
-            fabs(p.w.position.y - aim.y) > sag)
+            fabs(p.w.position.y - aim.y) > sag || (p.delicate && !flies && !agent->lenient))
             return false;
     }
     return fabs(p.w.position.y - edge->to.y) <= fwi_min(sag, FWI_SAME_FLOOR);
 }
 
-bool fwi_probe_leap(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
+bool fwi_probe_with_mover(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
 {
-    enum { MOST_STEPS = 60 };
     const double seconds = 1.0 / 30;
     fw_collider *c = agent->walker.collider;
 
@@ -271,15 +288,19 @@ bool fwi_probe_leap(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
     const fw_path_point points[] = {{from, FW_MOVE_WALK}, {edge->to, edge->move}};
     fwi_steering steering = {.next = 1};
     fw_mover mover = {.position = from, .stance = FW_STANCE_GROUNDED};
-    const double lowest = fwi_min(from.y, edge->to.y) - FWI_SAME_FLOOR;
-    for (int n = 0; n < MOST_STEPS && c->result == FW_OK && mover.position.y > lowest; n++) {
+    const bool leaps = edge->move == FW_MOVE_JUMP || edge->move == FW_MOVE_DROP;
+    const double lowest =
+        fwi_min(from.y, edge->to.y) - FWI_SAME_FLOOR - (leaps ? 0 : rules.step_height);
+    const double slowest = fwi_min(rules.speed, fwi_min(rules.swim_speed, rules.climb_speed));
+    const double most_steps = (2 + fwi_min(fwi_distance(from, edge->to) / slowest, 8)) / seconds;
+    for (int n = 0; n < most_steps && c->result == FW_OK && mover.position.y > lowest; n++) {
         agent->work++;
         fw_mover_input input;
         if (!fwi_steer(&steering, &rules, points, 2, &mover, seconds, &input))
             return true;
         c->result = fw_mover_step(c, &rules, &input, seconds, &mover, c->error);
         c->stops_at_damage = false;
-        if (!agent->fireproof && is_in_fire(&agent->walker, mover.position))
+        if (!agent->fireproof && is_in_fire(&agent->walker, rules.radius, mover.position))
             return false;
     }
     return false;
@@ -287,8 +308,9 @@ bool fwi_probe_leap(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
 
 bool fwi_probe_edge(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
 {
+    const double radius = agent->walker.rules.radius;
     if (edge->move == FW_MOVE_FLY)
-        return fwi_probe_line(agent, agent->walker.rules.radius, from, edge, FWI_SAME_FLOOR);
+        return fwi_probe_line(agent, radius - graze_of(agent, radius), from, edge, FWI_SAME_FLOOR);
     if (edge->move == FW_MOVE_CLIMB && fwi_level_distance(from, edge->to) < PROBE_PRECISION)
         return fwi_probe_climb(agent, from, edge->to.y - from.y);
     const bool jumps = edge->move == FW_MOVE_JUMP;
@@ -296,5 +318,5 @@ bool fwi_probe_edge(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge)
     if (fwi_probe_across(agent, from, edge->to, jumps ? agent->climb : 0, PROBE_STRIDE / 2, &end) &&
         fabs(end.to.y - edge->to.y) <= fwi_floor_tolerance(&agent->walker.rules))
         return true;
-    return (jumps || edge->move == FW_MOVE_DROP) && fwi_probe_leap(agent, from, edge);
+    return (jumps || edge->move == FW_MOVE_DROP) && fwi_probe_with_mover(agent, from, edge);
 }

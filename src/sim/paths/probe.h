@@ -27,8 +27,9 @@ bool fwi_probe_climb(fwi_agent *agent, fw_vec3 from, double by);
 bool fwi_probe_line(fwi_agent *agent, double radius, fw_vec3 from, const fwi_path_edge *edge,
                     double sag);
 
-/* Runs a whole jump or drop, with the steps and the steering of a mover that follows a path. */
-bool fwi_probe_leap(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge);
+/* Runs a whole move, such as a jump, with the steps and the steering of a mover that follows a
+ * path. */
+bool fwi_probe_with_mover(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge);
 
 /* Whether an edge that a search has given can still be taken. */
 bool fwi_probe_edge(fwi_agent *agent, fw_vec3 from, const fwi_path_edge *edge);

@@ -21,6 +21,9 @@ typedef struct fwi_path_search {
     double nearest_distance;
     double least_estimate;
     uint32_t since_nearer, since_progress; /* expansions since each of those two fell */
+    uint32_t wasted;                       /* stalled expansions under the guide's present plan */
+    uint32_t requeued;
+    uint32_t screened; /* the nodes that have been tested for lying near an enclosed goal */
     uint32_t flood_steps, flood_credit;
 } fwi_path_search;
 

@@ -4,6 +4,7 @@
 #define CORNER_SWING 0.03  /* how far it may swing out at a corner */
 #define NEAR_POINT 0.03    /* within this it is at a point where it stops */
 #define NEAR_LINE 0.15     /* within this it passes a point where it does not */
+#define INTO_COLUMN 0.01
 
 /* The mover on its way to the next point. A flier's line may slope, and any other's is level. */
 typedef struct leg {
@@ -36,11 +37,6 @@ static bool is_falling(const fw_mover *mover)
     return mover->stance == FW_STANCE_AIRBORNE || mover->stance == FW_STANCE_SLIDING;
 }
 
-static bool is_steady(fw_path_move move)
-{
-    return move == FW_MOVE_WALK || move == FW_MOVE_SWIM || move == FW_MOVE_FLY;
-}
-
 /* A mover that walks down steps spends much of its time in the air. */
 static double grip(const fw_mover_desc *rules, bool in_air)
 {
@@ -63,7 +59,7 @@ static double corner_speed(const leg *l, const fw_mover_desc *rules, double seco
     const fw_path_point *after = l->to + 1;
     const fw_vec3 next = course(rules, l->to->position, after->position);
     const double turn = fwi_dot(l->way, heading(next));
-    if (!is_steady(l->to->move) || !is_steady(after->move) || turn <= 0)
+    if (!fwi_is_steady_move(l->to->move) || !fwi_is_steady_move(after->move) || turn <= 0)
         return 0;
     const bool descends = after->position.y < l->to->position.y - FWI_SAME_FLOOR;
     const double braking = fwi_min(l->braking, grip(rules, descends));
@@ -73,11 +69,21 @@ static double corner_speed(const leg *l, const fw_mover_desc *rules, double seco
                    swerve / fwi_max(sqrt(fwi_max(1 - turn * turn, 0)), 1e-6));
 }
 
+/* A wide character's points lie on the corners of blocks, but a ladder holds only what is inside.
+ */
+static fw_vec3 aim_of(const fw_path_point *point)
+{
+    const fw_vec3 at = point->position;
+    return point->move != FW_MOVE_CLIMB ? at
+                                        : (fw_vec3){fwi_max(at.x, floor(at.x) + INTO_COLUMN), at.y,
+                                                    fwi_max(at.z, floor(at.z) + INTO_COLUMN)};
+}
+
 static leg leg_of(const fwi_steering *s, const fw_mover_desc *rules, const fw_path_point *points,
                   size_t count, const fw_mover *mover, double seconds)
 {
     leg l = {.from = &points[s->next - 1], .to = &points[s->next]};
-    const fw_vec3 rest = course(rules, mover->position, l.to->position);
+    const fw_vec3 rest = course(rules, mover->position, aim_of(l.to));
     l.way = heading(course(rules, l.from->position, l.to->position));
     l.left = fwi_dot(rest, l.way);
     l.sideways = fwi_along(rest, l.way, -l.left);
@@ -119,7 +125,9 @@ static double wish_to_rise(const leg *l, const fw_mover_desc *rules, const fw_mo
     if (l->to->move != FW_MOVE_CLIMB && mover->stance != FW_STANCE_CLIMBING)
         return mover->stance == FW_STANCE_SWIMMING ? 0 : stay_down;
 
-    /* It leaves a ladder sideways before it goes down. */
+    /* It leaves a ladder sideways before it goes down, but a walk keeps to the floor. */
+    if (l->to->move == FW_MOVE_WALK)
+        return -1;
     const bool leaving = l->left > NEAR_LINE;
     const double below =
         leaving ? fwi_max(l->below, l->from->position.y - mover->position.y) : l->below;
