@@ -39,7 +39,7 @@ const bench_scene bench_scenes[] = {
     {"bodies", "1,000 and 10,000 bouncing spheres, against testing all pairs", bench_bodies, 60,
      false},
     {"paths", "paths of 1 km from a cold cache, against a plain A* over the same cells",
-     bench_paths, 8, false},
+     bench_paths, 22, false},
     {"entities", "a server with 256 players and 10,000 movers, against sending all in range",
      bench_entities, 450, false},
     {"liquids", "springs, a flood and falling sand, against a plain queue of cells", bench_liquids,

@@ -17,9 +17,12 @@ enum { MOST_EXPANSIONS = 1500000, TRIES_PER_ROUTE = 200 };
 
 typedef struct scene {
     fw_world *world;
+    uint32_t routes, missed, only_farwood, unsolved; /* the last three were not found by both */
+    double farwood_ms, plain_ms; /* of all routes, with the time that a side took to give up */
+
+    /* Of the routes that both found. */
     timings farwood, plain, speedups;
     double length, plain_length, most_length_ratio;
-    uint32_t missed; /* routes that only the baseline found */
 } scene;
 
 /* False if either end is no place to stand. */
@@ -63,8 +66,6 @@ static bool search_plain(const scene *s, const fw_path_desc *desc, plain_path *o
     return ok;
 }
 
-/* A route counts if the baseline finds it. That could never tell an enclosed goal, so Farwood does.
- */
 static bool run_route(scene *s, const fw_path_desc *desc, fw_error *error)
 {
     plain_path ours, plain;
@@ -72,17 +73,21 @@ static bool run_route(scene *s, const fw_path_desc *desc, fw_error *error)
     if (!search_farwood(s, desc, &ours, error))
         return false;
     const double middle = clock_ms();
-    if (ours.status == FW_PATH_NO_WAY)
-        return true;
     if (!search_plain(s, desc, &plain, error))
         return false;
     const double end = clock_ms();
-    if (plain.status != FW_PATH_FOUND)
+    const bool found = ours.status == FW_PATH_FOUND, plain_found = plain.status == FW_PATH_FOUND;
+    s->routes++;
+    s->missed += !found && plain_found;
+    s->only_farwood += found && !plain_found;
+    s->unsolved += !found && !plain_found;
+    s->farwood_ms += middle - start;
+    s->plain_ms += end - middle;
+    if (!found || !plain_found)
         return true;
     timings_add(&s->farwood, middle - start);
     timings_add(&s->plain, end - middle);
     timings_add(&s->speedups, (end - middle) / (middle - start));
-    s->missed += ours.status != FW_PATH_FOUND;
     s->length += ours.length;
     s->plain_length += plain.length;
     s->most_length_ratio = fwi_max(s->most_length_ratio, ours.length / plain.length);
@@ -99,8 +104,13 @@ static void report_side(cJSON *to, timings *times, double length)
 
 static void report_scene(scene *s, cJSON *to)
 {
-    cJSON_AddNumberToObject(to, "routes", (double)s->farwood.count);
+    cJSON_AddNumberToObject(to, "routes", s->routes);
     cJSON_AddNumberToObject(to, "missed", s->missed);
+    cJSON_AddNumberToObject(to, "only_farwood", s->only_farwood);
+    cJSON_AddNumberToObject(to, "unsolved", s->unsolved);
+    report_figure(to, "all_routes_speedup", s->plain_ms / s->farwood_ms);
+    if (s->farwood.count == 0)
+        return;
     report_figure(to, "length_ratio", s->length / s->plain_length);
     report_figure(to, "most_length_ratio", s->most_length_ratio);
     report_figure(to, "median_speedup", timings_at(&s->speedups, 0.5));
@@ -116,10 +126,10 @@ static bool run_preset(scene *s, const char *preset, uint32_t routes, fw_error *
 {
     fw_collider *scout;
     bool ok = fw_collider_create(s->world, NULL, &scout, error) == FW_OK;
-    for (uint32_t seed = 0; ok && s->farwood.count < routes; seed++) {
-        show_progress(preset, (double)s->farwood.count / routes);
+    for (uint32_t seed = 0; ok && s->routes < routes; seed++) {
+        show_progress(preset, (double)s->routes / routes);
         fw_path_desc desc;
-        if (seed / TRIES_PER_ROUTE > s->farwood.count)
+        if (seed / TRIES_PER_ROUTE > s->routes)
             ok = REFUSE(error, "bench paths: too little of %s is walkable", preset);
         else if (choose_route(s, scout, seed, &desc))
             ok = run_route(s, &desc, error);
@@ -139,7 +149,12 @@ static void add_scene(scene *all, const scene *s)
     all->length += s->length;
     all->plain_length += s->plain_length;
     all->most_length_ratio = fwi_max(all->most_length_ratio, s->most_length_ratio);
+    all->routes += s->routes;
     all->missed += s->missed;
+    all->only_farwood += s->only_farwood;
+    all->unsolved += s->unsolved;
+    all->farwood_ms += s->farwood_ms;
+    all->plain_ms += s->plain_ms;
 }
 
 static void free_scene(scene *s)
