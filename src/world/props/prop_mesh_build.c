@@ -7,8 +7,9 @@
 
 enum { LEAF_TRIANGLES = 4, DEEPEST_SPATIAL_SPLIT = 48 };
 
-#define BOTTOM_SHARE 0.02 /* of a mesh's height, in which it may be open and still have an inside  \
-                           */
+#define BOTTOM_SHARE                                                                               \
+    0.02 /* of a mesh's height, in which it may be open and still have an inside                   \
+          */
 
 static fw_vec3 corner_of(const fwi_mesh_triangle *triangle, int n)
 {
