@@ -17,7 +17,12 @@ typedef enum fw_edit_kind {
     FW_EDIT_FELL = 6,
     FW_EDIT_PLANT = 7,
     FW_EDIT_WRITE = 8, /**< This and the next need block ground. */
-    FW_EDIT_DATA = 9
+    FW_EDIT_DATA = 9,
+    FW_EDIT_PAINT = 10, /**< This and the rest need smooth ground. */
+    FW_EDIT_ROAD = 11,
+    FW_EDIT_SMOOTH = 12,
+    FW_EDIT_RAMP = 13,
+    FW_EDIT_LAKE = 14
 } fw_edit_kind;
 
 typedef struct fw_set_edit {
@@ -71,6 +76,50 @@ typedef struct fw_flatten_edit {
     double height;
 } fw_flatten_edit;
 
+/** The most points in one line. */
+#define FW_MAX_LINE_POINTS 256
+
+typedef struct fw_map_point {
+    double x, z;
+} fw_map_point;
+
+/** A band of a material along a line, or a disc around one point. */
+typedef struct fw_paint_edit {
+    const char *material; /**< NULL takes paint away. */
+    const fw_map_point *points;
+    uint32_t point_count;
+    double width;
+    double strength; /**< From 0 to 1: how much it covers what was there. 0 selects 1. */
+} fw_paint_edit;
+
+/** A way that is level across and graded along, with banks down or up to the ground around. */
+typedef struct fw_road_edit {
+    const char *material; /**< NULL selects `road`. */
+    const fw_map_point *points;
+    uint32_t point_count;
+    double width;
+    double max_grade; /**< Rise over run. 0 selects 0.12. */
+} fw_road_edit;
+
+/** Evens out bumps, most at the middle. */
+typedef struct fw_smooth_edit {
+    double x, z, radius;
+    double strength; /**< From 0 to 1. 0 selects 1. */
+} fw_smooth_edit;
+
+/** An even slope between two places, blended into the ground around. */
+typedef struct fw_ramp_edit {
+    fw_vec3 from, to;
+    double width;
+} fw_ramp_edit;
+
+/** Fills the hollow around a place with still water, up to `level`. */
+typedef struct fw_lake_edit {
+    double x, z;
+    double level;
+    bool drain; /**< Removes the lake that an edit has put there instead. */
+} fw_lake_edit;
+
 typedef struct fw_fell_edit {
     uint64_t id;
 } fw_fell_edit;
@@ -95,6 +144,11 @@ typedef struct fw_edit {
         fw_plant_edit plant;
         fw_write_edit write;
         fw_block_data data;
+        fw_paint_edit paint;
+        fw_road_edit road;
+        fw_smooth_edit smooth;
+        fw_ramp_edit ramp;
+        fw_lake_edit lake;
     };
     /* These three are read from a call's first edit, and hold for the whole call. */
     bool joined;  /**< The call is undone together with the call before, as one stroke. */

@@ -11,7 +11,9 @@
 #include <farwood/edit.h>
 #include <farwood/figure.h>
 #include <farwood/frame.h>
+#include <farwood/geography.h>
 #include <farwood/governor.h>
+#include <farwood/land.h>
 #include <farwood/light.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>

@@ -9,6 +9,7 @@
 
 #include <farwood/base.h>
 #include <farwood/blocks.h>
+#include <farwood/land.h>
 #include <farwood/noise.h>
 #include <farwood/trees.h>
 
@@ -155,6 +156,7 @@ typedef struct fw_world_desc {
     uint32_t edit_mb;
     fw_materials materials;
     fw_georeference georeference;
+    fw_land_desc land;
 } fw_world_desc;
 
 /**

@@ -1,14 +1,15 @@
 /*
  * A generator is the pure function behind a world: what lies at each place before any edit.
  *
- * Generator 1 (gen/v1, over a built-in shape, a heightmap or the host's heights) and the host's own
- * blocks (gen/host) stand behind this interface, and nothing outside src/gen knows more of them.
+ * Generator 1 (gen/v1, over a built-in shape, a heightmap or the host's heights), generator 2
+ * (gen/v2) and the host's own blocks (gen/host) stand behind this interface, and nothing outside
+ * src/gen knows more of them.
  * The world adds what all generators share: the lattice of triangles, trees, and the edits.
  *
- * A generator never changes after its creation, and any number of threads may call it at once.
- * A call that returns false has failed because a host's callback did. Its output is then not
- * terrain, and must not be kept or shown. The same call may succeed later. A public call
- * reports it with FWI_TERRAIN_FAILED().
+ * A generator's results never change, and any number of threads may call it at once. A call that
+ * returns false has failed because a host's callback did, or for want of memory for a continent.
+ * Its output is then not terrain, and must not be kept or shown. The same call may succeed later.
+ * A public call reports it with FWI_TERRAIN_FAILED().
  */
 #ifndef FWI_GENERATOR_H
 #define FWI_GENERATOR_H
@@ -17,6 +18,8 @@
 
 #include "base/cells.h"
 #include "base/error.h"
+#include "gen/land.h"
+#include "gen/noise/points.h"
 
 /* Marks a function whose result says whether its output is terrain. */
 #ifdef __GNUC__
@@ -75,6 +78,13 @@ typedef struct fwi_small_grid {
     float heights[FWI_SMALL_GRID];
 } fwi_small_grid;
 
+/*
+ * Lists the used places of as many grids as fit into one set of points, and returns how many grids
+ * that is. `out_targets` gets where each point's height belongs.
+ */
+uint32_t fwi_small_grids_gather(fwi_small_grid *grids, uint32_t count, fwi_points *out_points,
+                                float *out_targets[FWI_MOST_POINTS]);
+
 typedef struct fwi_column_place {
     int64_t x, z;
 } fwi_column_place;
@@ -113,6 +123,29 @@ typedef struct fwi_generator_ops {
 
     /* Optional. True only if the cells hold nothing but air, at their level and all finer ones. */
     bool (*is_empty)(const fwi_generator *generator, const fwi_cells *cells);
+
+    /* From here to `prepare`, all are NULL in a generator that has no geography. */
+
+    /* `heights`, and what else `out` asks for. The second takes separate places. */
+    bool (*land)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                 const fwi_land *out);
+    bool (*land_at)(const fwi_generator *generator, const fwi_points *points, const fwi_land *out);
+
+    /* Visits at least the pieces that touch the region, of the rivers that are that wide. */
+    bool (*river_pieces)(const fwi_generator *generator, fw_region region, float min_width,
+                         fwi_river_piece_visitor visit, void *user);
+
+    /* fw_world_rivers(), for a region that has been checked. */
+    bool (*rivers)(const fwi_generator *generator, fw_region region, fw_river_visitor visit,
+                   void *user);
+
+    /*
+     * The first call that meets a continent solves it, which takes about 0.1 s, and other calls
+     * that need it wait. `is_ready` never waits, and tells whether the region needs no such work.
+     * `prepare` does that work. A continent that has not been used for long may be dropped again.
+     */
+    bool (*is_ready)(const fwi_generator *generator, fw_region region);
+    bool (*prepare)(const fwi_generator *generator, fw_region region);
 
     /* Adds the data that shapes the terrain and is not a key of the description. */
     uint64_t (*hash)(const fwi_generator *generator, uint64_t hash);

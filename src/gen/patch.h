@@ -2,6 +2,7 @@
 #ifndef FWI_PATCH_H
 #define FWI_PATCH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,12 @@ enum {
 typedef struct fwi_patch {
     float heights[FWI_PATCH_ROOM];
     float gradients[FWI_PATCH_ROOM]; /* rise over run */
+
+    /* As in fwi_land. They are set only if `has_land` is. */
+    bool has_land;
+    float water[FWI_PATCH_ROOM], flow_x[FWI_PATCH_ROOM], flow_z[FWI_PATCH_ROOM];
+    float banks[FWI_PATCH_ROOM], widths[FWI_PATCH_ROOM];
+    float temperature[FWI_PATCH_ROOM], rain[FWI_PATCH_ROOM], mesas[FWI_PATCH_ROOM];
 
     /* The canopy, from the world's trees. */
     float cover[FWI_PATCH_ROOM];     /* the share of the ground that trees hide */

@@ -20,7 +20,7 @@ static const char *const fwi_shading_names[] = {"smooth", "flat", NULL};
 
 static const fwi_key fwi_world_keys[] = {
     {WORLD(seed, SEED)},
-    {WORLD(generator, COUNT), .min = 1, .max = 1, .fallback = 1},
+    {WORLD(generator, COUNT), .min = 1, .max = 2, .fallback = 1},
     {WORLD(ground, CHOICE), .choices = fwi_ground_names},
     {WORLD(size, NUMBER), .min = 0, .max = 2 * FW_MAX_COORDINATE},
     {WORLD(sea_level, LEVEL), ANY_HEIGHT},

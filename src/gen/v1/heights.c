@@ -176,20 +176,8 @@ static uint32_t sample_together(const fwi_v1 *v1, fwi_small_grid *grids, uint32_
 {
     fwi_points points;
     float *targets[FWI_MOST_POINTS];
-    uint32_t taken = 0, n = 0;
-    for (; taken < count && n + FWI_SMALL_GRID <= FWI_MOST_POINTS; taken++) {
-        fwi_small_grid *grid = &grids[taken];
-        for (uint32_t j = 0, at = 0; j < grid->z.count; j++) {
-            for (uint32_t i = 0; i < grid->x.count; i++, at++) {
-                if (grid->unused >> at & 1)
-                    continue;
-                points.x.at[n] = fwi_axis_at(&grid->x, i);
-                points.z.at[n] = fwi_axis_at(&grid->z, j);
-                targets[n++] = &grid->heights[at];
-            }
-        }
-    }
-    fwi_points_finish(&points, n);
+    const uint32_t taken = fwi_small_grids_gather(grids, count, &points, targets);
+    const uint32_t n = points.x.count;
 
     float heights[FWI_MOST_POINTS];
     FWI_PICK_KERNEL(v1->simd, fwi_mountains_points)(&v1->mountains, &points, heights);

@@ -6,14 +6,15 @@
 #include "io/text/spelling.h"
 
 #include "blocks.ini.h"
+#include "continent.ini.h"
 #include "forest.ini.h"
 #include "highlands.ini.h"
 #include "island.ini.h"
+#include "realm.ini.h"
 
-static const fwi_preset presets[] = {{"island", island_ini},
-                                     {"highlands", highlands_ini},
-                                     {"blocks", blocks_ini},
-                                     {"forest", forest_ini}};
+static const fwi_preset presets[] = {{"island", island_ini},       {"highlands", highlands_ini},
+                                     {"blocks", blocks_ini},       {"forest", forest_ini},
+                                     {"continent", continent_ini}, {"realm", realm_ini}};
 
 const char *fw_preset_name(uint32_t index)
 {

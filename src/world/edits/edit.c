@@ -29,6 +29,12 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
         return fwi_edit_fell(editor, edit->fell.id, error);
     case FW_EDIT_PLANT:
         return fwi_edit_plant(editor, &edit->plant, error);
+    case FW_EDIT_PAINT:
+    case FW_EDIT_ROAD:
+    case FW_EDIT_SMOOTH:
+    case FW_EDIT_RAMP:
+    case FW_EDIT_LAKE:
+        break;
     }
     return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an edit has the unknown kind %d",
                     (int)edit->kind);

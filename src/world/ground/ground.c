@@ -41,6 +41,19 @@ bool fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     return fwi_ground_generate(world, x, z, out) && fwi_relief_apply(world, x, z, out);
 }
 
+static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                           fwi_patch *patch)
+{
+    const fwi_generator *generator = world->generator;
+    patch->has_land = generator->ops->land != NULL;
+    if (!patch->has_land)
+        return fwi_ground_generate(world, x, z, patch->heights);
+    const fwi_land land = {patch->heights,     patch->water, patch->flow_x,
+                           patch->flow_z,      patch->banks, patch->widths,
+                           patch->temperature, patch->rain,  patch->mesas};
+    return generator->ops->land(generator, x, z, &land);
+}
+
 bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
 {
     x.first--;
@@ -48,14 +61,16 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
     x.count = z.count = FWI_PATCH_PITCH;
 
     /* The last vector of a kernel reads past the samples. */
-    float *const fields[] = {patch->heights, patch->tints, patch->patches,
-                             patch->noise,   patch->room,  patch->listed};
+    float *const fields[] = {patch->heights,     patch->tints,  patch->patches, patch->noise,
+                             patch->room,        patch->listed, patch->water,   patch->flow_x,
+                             patch->flow_z,      patch->banks,  patch->widths,  patch->rain,
+                             patch->temperature, patch->mesas};
     const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
     for (size_t i = 0; i < FWI_COUNT(fields); i++)
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
     memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
 
-    if (!fwi_ground_grid(world, &x, &z, patch->heights) ||
+    if (!generate_patch(world, &x, &z, patch) || !fwi_relief_apply(world, &x, &z, patch->heights) ||
         !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, &x, &z, patch))
         return false;
     world->generator->ops->paint(world->generator, &x, &z, patch);

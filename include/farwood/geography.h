@@ -1,0 +1,37 @@
+/* What lies where: water, rivers, biomes and materials. Threads: any. */
+#ifndef FARWOOD_GEOGRAPHY_H
+#define FARWOOD_GEOGRAPHY_H
+
+#include <farwood/world.h>
+
+typedef enum fw_water_kind {
+    FW_WATER_NONE = 0,
+    FW_WATER_SEA = 1,
+    FW_WATER_LAKE = 2,
+    FW_WATER_RIVER = 3
+} fw_water_kind;
+
+/** A stretch of river, from a source or a confluence to the next confluence or the sea. */
+typedef struct fw_river {
+    uint64_t id;           /**< Never 0, and the same on every machine. */
+    uint64_t into;         /**< The stretch that it flows into, or 0 at the sea. */
+    double width;          /**< At its lower end. */
+    double catchment;      /**< The area that drains through its lower end, in square metres. */
+    const fw_vec3 *points; /**< The middle of the water's surface, downstream. */
+    uint32_t point_count;  /**< At least 2. The last point is the first of `into`. */
+} fw_river;
+
+/** `river` and its points are valid during the call. Return false to stop. */
+typedef bool (*fw_river_visitor)(void *user, const fw_river *river);
+
+/** The longest side of a region whose rivers can be listed, in metres. */
+#define FW_MAX_RIVER_REGION 1000000.0
+
+/**
+ * Visits, whole, each stretch of generated river that touches `region`. A stretch goes on through
+ * the lakes on its way. Only generator 2 has rivers.
+ */
+FW_API fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_river_visitor visit,
+                                 void *user, fw_error *error);
+
+#endif

@@ -1,0 +1,74 @@
+/*
+ * The tables that dress the land: materials, biomes, ores and structures. geography.h has the
+ * queries. docs/reference/world-files.md gives the range of each field.
+ *
+ * A row with the name of a built-in one changes the fields that it sets, and keeps the others.
+ */
+#ifndef FARWOOD_LAND_H
+#define FARWOOD_LAND_H
+
+#include <farwood/blocks.h>
+#include <farwood/trees.h>
+
+#define FW_MAX_MATERIALS 32
+#define FW_MAX_BIOMES 64
+#define FW_MAX_ORES 32
+#define FW_MAX_STRUCTURES 32
+
+/** A surface for smooth ground, under any generator. A rule or a paint edit lays it. */
+typedef struct fw_material_desc {
+    const char *name;
+    uint8_t color[4];    /**< sRGB. An alpha of 0 selects the mean of the texture. */
+    fw_image texture;    /**< It repeats over the ground. May be empty. */
+    double texture_size; /**< Metres that the texture spans. 0 selects 4. */
+    bool bare;           /**< No grass or undergrowth stands on it. */
+
+    double cover; /**< The share of suitable ground that it takes. With 0 it is only painted. */
+    fw_level lowest, highest;
+    double min_slope, max_slope; /**< A `max_slope` of 0 selects 90. */
+} fw_material_desc;
+
+/** A kind of country in generator 2. Each place gets the biome whose climate is nearest its own. */
+typedef struct fw_biome_desc {
+    const char *name;
+    fw_level temperature; /**< The year's mean, in degrees Celsius. */
+    fw_level rain;        /**< Millimetres a year. */
+    uint8_t color[4];     /**< Of its open ground, if that is smooth. */
+    const char *surface;  /**< The top block. */
+    const char *soil;     /**< The blocks under it. */
+    fw_level woods;       /**< The share of it that is wooded, from 0 to 1. */
+    const char *species;  /**< What grows there, with weights: "oak 3, birch, bush". */
+    const char *plants;   /**< The same for blocks that stand on its surface. */
+} fw_biome_desc;
+
+/** Veins in the rock of generator 2. */
+typedef struct fw_ore_desc {
+    const char *name;
+    const char *block; /**< NULL selects the block called `name`. */
+    fw_level lowest, highest;
+    fw_level share; /**< Of the rock between those heights. */
+    double size;    /**< Blocks in a usual vein. */
+} fw_ore_desc;
+
+/** A model that generator 2 builds of blocks. At most one stands in each square of a grid. */
+typedef struct fw_structure_desc {
+    const char *name;
+    const fw_voxels *voxels;
+    double spacing;     /**< 0 selects 600. */
+    double chance;      /**< 0 selects 0.5. */
+    double max_slope;   /**< 0 selects 12. */
+    const char *biomes; /**< Those that it stands in: "desert, savanna". NULL selects all. */
+} fw_structure_desc;
+
+typedef struct fw_land_desc {
+    const fw_material_desc *materials;
+    uint32_t material_count;
+    const fw_biome_desc *biomes;
+    uint32_t biome_count;
+    const fw_ore_desc *ores;
+    uint32_t ore_count;
+    const fw_structure_desc *structures;
+    uint32_t structure_count;
+} fw_land_desc;
+
+#endif

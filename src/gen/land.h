@@ -1,0 +1,39 @@
+/* What a generator with a geography knows of the land, besides its height. */
+#ifndef FWI_LAND_H
+#define FWI_LAND_H
+
+#include <farwood/geography.h>
+
+/* `banks` is never more than this, in metres. */
+#define FWI_FAR_FROM_BANKS 80.0f
+
+/* `water` is known at least this far beyond a river's edge, in metres. */
+#define FWI_WATER_MARGIN 2.0f
+
+/*
+ * Arrays with one value for each place. All but `heights` may be NULL, and those cost nothing. A
+ * place has the same values whatever the step of the grid, and whether it is part of one or not.
+ *
+ * Inland water lies wherever `water` is above `heights`. The sea is not in `water`: it is all that
+ * lies below the world's sea level. Where `water` ends, the ground is at least as high as it.
+ */
+typedef struct fwi_land {
+    float *heights;
+    float *water;           /* the level of a river or a lake; -INFINITY if there is none near */
+    float *flow_x, *flow_z; /* metres a second; both 0 in a lake, and never in a river */
+    float *banks;           /* metres to the nearest river's edge; negative in the river */
+    float *widths;          /* of that river; 0 if `banks` is FWI_FAR_FROM_BANKS */
+    float *temperature;     /* the year's mean at that height, in degrees Celsius: -20 to 30 */
+    float *rain;            /* millimetres a year: 50 to 3,500 */
+    float *mesas;           /* from 0 to 1: how much the ground is cut into benches and cliffs */
+} fwi_land;
+
+/* A straight piece of river, from `from` down to `to`. Heights are those of the water. */
+typedef struct fwi_river_piece {
+    fw_vec3 from, to;
+    float width, speed;
+} fwi_river_piece;
+
+typedef void (*fwi_river_piece_visitor)(void *user, const fwi_river_piece *piece);
+
+#endif

@@ -1,0 +1,148 @@
+#include "gen/v2/v2.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "gen/heightmap/heightmap.h"
+#include "gen/patch.h"
+#include "gen/salts.h"
+
+static bool v2_land(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                    const fwi_land *out)
+{
+    return fwi_geography_land(fwi_v2_of(generator)->geography, x, z, out);
+}
+
+static bool v2_land_at(const fwi_generator *generator, const fwi_points *points,
+                       const fwi_land *out)
+{
+    return fwi_geography_land_at(fwi_v2_of(generator)->geography, points, out);
+}
+
+static bool v2_heights(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                       float *out)
+{
+    return v2_land(generator, x, z, &(fwi_land){.heights = out});
+}
+
+static bool v2_small_grids(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count)
+{
+    for (uint32_t done = 0; done < count;) {
+        fwi_points points;
+        float heights[FWI_MOST_POINTS], *targets[FWI_MOST_POINTS];
+        done += fwi_small_grids_gather(&grids[done], count - done, &points, targets);
+        if (!v2_land_at(generator, &points, &(fwi_land){.heights = heights}))
+            return false;
+        for (uint32_t i = 0; i < points.x.count; i++)
+            *targets[i] = heights[i];
+    }
+    return true;
+}
+
+static bool v2_river_pieces(const fwi_generator *generator, fw_region region, float min_width,
+                            fwi_river_piece_visitor visit, void *user)
+{
+    return fwi_geography_river_pieces(fwi_v2_of(generator)->geography, region, min_width, visit,
+                                      user);
+}
+
+static bool v2_rivers(const fwi_generator *generator, fw_region region, fw_river_visitor visit,
+                      void *user)
+{
+    return fwi_geography_rivers(fwi_v2_of(generator)->geography, region, visit, user);
+}
+
+static bool v2_is_ready(const fwi_generator *generator, fw_region region)
+{
+    return fwi_geography_is_ready(fwi_v2_of(generator)->geography, region);
+}
+
+static bool v2_prepare(const fwi_generator *generator, fw_region region)
+{
+    return fwi_geography_prepare(fwi_v2_of(generator)->geography, region);
+}
+
+static void v2_woods(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out)
+{
+    fw_noise_grid2(&fwi_v2_of(generator)->woods, x, z, out);
+    for (size_t i = 0; i < (size_t)x->count * z->count; i++)
+        out[i] = out[i] * 6.0f + 0.5f;
+}
+
+static void v2_paint(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                     struct fwi_patch *patch)
+{
+    (void)generator;
+    for (size_t n = fwi_patch_index(0, 0); n <= fwi_patch_index(64, 64); n++) {
+        const float *h = &patch->heights[n];
+        const fw_vec3 up = fwi_unit((fw_vec3){
+            (h[-1] - h[1]) / x->step, 2, (h[-FWI_PATCH_PITCH] - h[FWI_PATCH_PITCH]) / z->step});
+        patch->colors[n] = *h < 0 || *h < patch->water[n] ? 0xff905020u : 0xff408a60u;
+        patch->normals[n] = (uint32_t)(up.x * 127 + 128) | (uint32_t)(up.y * 127 + 128) << 8 |
+                            (uint32_t)(up.z * 127 + 128) << 16;
+    }
+}
+
+static uint64_t v2_hash(const fwi_generator *generator, uint64_t hash)
+{
+    (void)generator;
+    return hash;
+}
+
+static void v2_destroy(fwi_generator *generator)
+{
+    fwi_v2 *v2 = (fwi_v2 *)generator;
+    fwi_geography_destroy(v2->geography);
+    fwi_free(v2->desc->allocator, v2);
+}
+
+fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_generator,
+                        fw_error *error)
+{
+    static const fwi_generator_ops ops = {.heights = v2_heights,
+                                          .small_grids = v2_small_grids,
+                                          .woods = v2_woods,
+                                          .paint = v2_paint,
+                                          .land = v2_land,
+                                          .land_at = v2_land_at,
+                                          .river_pieces = v2_river_pieces,
+                                          .rivers = v2_rivers,
+                                          .is_ready = v2_is_ready,
+                                          .prepare = v2_prepare,
+                                          .hash = v2_hash,
+                                          .destroy = v2_destroy};
+    if (fwi_heightmap_is_given(&desc->heightmap) || fwi_height_source_is_given(&desc->source) ||
+        fwi_block_source_is_given(&desc->blocks.source))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "generator 2 makes its own land; a heightmap or a source needs "
+                        "world.generator = 1");
+    if (desc->sea_level.enabled && desc->sea_level.height != 0)
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the rivers of generator 2 end at a sea level of 0, and world.sea_level "
+                        "is %g",
+                        desc->sea_level.height);
+    desc->sea_level = (fw_level){true, 0};
+
+    fwi_v2 *v2 = fwi_alloc_zeroed(&desc->allocator, sizeof *v2);
+    if (!v2)
+        return FWI_NO_MEMORY(error, "the world");
+    fwi_generator *generator = &v2->generator;
+    *generator = (fwi_generator){.ops = &ops,
+                                 .min_height = FWI_DEEPEST_SEA,
+                                 .max_height = FWI_HIGHEST_PEAK,
+                                 .min_block = -FW_MAX_HEIGHT,
+                                 .max_block = FWI_HIGHEST_PEAK};
+    v2->desc = desc;
+    v2->simd = simd;
+    v2->woods = (fw_noise){.seed = fwi_hash(desc->seed, FWI_SALT_WOODS),
+                           .frequency = 1 / desc->trees.patch_size,
+                           .octaves = desc->trees.octaves,
+                           .gain = 0.6,
+                           .no_simd = !simd};
+    v2->geography = fwi_geography_create(desc, simd);
+    if (!v2->geography) {
+        v2_destroy(generator);
+        return FWI_NO_MEMORY(error, "the world");
+    }
+    *out_generator = generator;
+    return FW_OK;
+}
