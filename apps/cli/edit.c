@@ -9,11 +9,12 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A line has room for the most data of a block, in hexadecimal. */
-enum { LINE_BYTES = 2 * FW_MAX_BLOCK_DATA + 256, LINES_PER_REPORT = 1 << 18 };
+/* A line has room for a road's most points, with every digit of each. */
+enum { LINE_BYTES = 4 << 20, LINES_PER_REPORT = 1 << 18 };
 
 typedef struct editor {
     const arguments *args;
@@ -24,7 +25,7 @@ typedef struct editor {
     bool pending;
     bool unreadable;    /* an edit could not read the save */
     fw_vox_file *stamp; /* the last file read, since the next stamp often uses it too */
-    char stamp_path[LINE_BYTES];
+    char *stamp_path;
 } editor;
 
 static bool commit(editor *e, fw_error *error)
@@ -47,7 +48,11 @@ static bool load_stamp(editor *e, const char *path, fw_error *error)
     if (e->stamp && strcmp(path, e->stamp_path) == 0)
         return true;
     fw_vox_file_destroy(e->stamp);
-    (void)snprintf(e->stamp_path, sizeof e->stamp_path, "%s", path);
+    e->stamp = NULL;
+    free(e->stamp_path);
+    e->stamp_path = strdup(path);
+    if (!e->stamp_path)
+        return REFUSE(error, "there is not enough memory");
     return fw_vox_file_load(path, &e->args->settings.load, &e->stamp, error) == FW_OK;
 }
 
@@ -63,6 +68,26 @@ static bool step(editor *e, uint32_t count, fw_error *error)
         if (!went_well(e, fw_sim_step(e->sim, error)))
             return false;
     return true;
+}
+
+/* A longer line of paint is cut into lines that share their ends, and is still one step to undo. */
+static fw_result paint_in_parts(fw_world *world, const fw_paint_edit *paint, fw_error *error)
+{
+    enum { SEGMENTS = FW_MAX_LINE_POINTS - 1 };
+    const uint32_t count = (paint->point_count - 2) / SEGMENTS + 1;
+    fw_edit *parts = calloc(count, sizeof *parts);
+    if (!parts) {
+        explain(error, "there is not enough memory for its points");
+        return FW_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0, first = 0; i < count; i++, first += SEGMENTS) {
+        parts[i] = (fw_edit){FW_EDIT_PAINT, .paint = *paint};
+        parts[i].paint.points += first;
+        parts[i].paint.point_count = i + 1 < count ? SEGMENTS + 1 : paint->point_count - first;
+    }
+    const fw_result result = fw_world_edit(world, parts, count, error);
+    free(parts);
+    return result;
 }
 
 static bool apply(editor *e, const edit_line *line, fw_error *error)
@@ -84,7 +109,9 @@ static bool apply(editor *e, const edit_line *line, fw_error *error)
     uint64_t id = 0;
     if (edit.kind == FW_EDIT_PLANT)
         edit.plant.out_id = &id;
-    if (!went_well(e, fw_world_edit(e->w.world, &edit, 1, error)))
+    const bool is_long = edit.kind == FW_EDIT_PAINT && edit.paint.point_count > FW_MAX_LINE_POINTS;
+    if (!went_well(e, is_long ? paint_in_parts(e->w.world, &edit.paint, error)
+                              : fw_world_edit(e->w.world, &edit, 1, error)))
         return false;
     if (id && e->planted)
         report_id(e->planted, NULL, id);
@@ -108,18 +135,19 @@ static bool read_line(char text[LINE_BYTES], bool *out_last, fw_error *error)
     return !ferror(stdin) || REFUSE(error, "cannot read it: %s", strerror(errno));
 }
 
-static bool run(editor *e, fw_error *error)
+static bool run(editor *e, char text[LINE_BYTES], fw_error *error)
 {
     for (bool last = false; !last;) {
-        char text[LINE_BYTES];
-        edit_line line;
+        edit_line line = {0};
         fw_error cause;
         if (++e->lines % LINES_PER_REPORT == 0 && isatty(STDERR_FILENO))
             (void)fprintf(stderr, "\redit: line %llu", (unsigned long long)e->lines);
-        if (!read_line(text, &last, &cause) ||
-            !edit_line_parse(text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3), e->w.world, &line,
-                             &cause) ||
-            (line.kind != LINE_COMMIT && !apply(e, &line, &cause))) {
+        const bool is_done = read_line(text, &last, &cause) &&
+                             edit_line_parse(text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3),
+                                             e->w.world, &line, &cause) &&
+                             (line.kind == LINE_COMMIT || apply(e, &line, &cause));
+        edit_line_release(&line);
+        if (!is_done) {
             show_progress("", 1);
             explain(error, "%s: line %llu of the input: %s; nothing since %s was saved",
                     e->args->words[0], (unsigned long long)e->lines, cause.message,
@@ -147,7 +175,11 @@ status command_edit(const arguments *args, cJSON *report, fw_error *error)
         e.planted = cJSON_AddArrayToObject(report, "planted");
     /* An input with no step builds just what it says, and nothing of that moves later. */
     const fw_sim_desc sim = {.save_after_first_step = true};
-    const bool ok = fw_sim_create(e.w.world, &sim, &e.sim, error) == FW_OK && run(&e, error);
+    char *text = malloc(LINE_BYTES);
+    const bool ok = (text || REFUSE(error, "there is not enough memory")) &&
+                    fw_sim_create(e.w.world, &sim, &e.sim, error) == FW_OK && run(&e, text, error);
+    free(text);
+    free(e.stamp_path);
     if (e.planted) {
         cJSON_AddNumberToObject(report, "edits", (double)e.edits);
         cJSON_AddNumberToObject(report, "commits", (double)e.commits);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_WORDS = 7, MOST_STEPS = 1000000000 };
+enum { MOST_WORDS = 7, ANY_NUMBER = MOST_WORDS + 1, MOST_STEPS = 1000000000 };
 
 #define SPACES " \t\r\v\f"
 
@@ -16,14 +16,56 @@ typedef struct words {
     const fw_world *world;
     char *at[MOST_WORDS + 1];
     size_t count;
+    char *rest; /* the text after those words, for a verb that takes any number */
     fw_error *error;
 } words;
 
-static bool number(const words *w, size_t i, double *out)
+/* The brackets of a block's state keep spaces in a word. */
+static char *end_of_bare_word(char *word)
+{
+    char *end = word + strcspn(word, SPACES "[");
+    char *bracket = *end == '[' ? end + strcspn(end, "]#") : end;
+    end = *bracket == ']' ? bracket : end;
+    return end + strcspn(end, SPACES);
+}
+
+/* NULL at the end, or at a comment. Quotes keep spaces in a word. */
+static char *next_word(char **rest)
+{
+    char *word = *rest + strspn(*rest, SPACES);
+    if (!*word || *word == '#')
+        return NULL;
+    char *end = *word == '"' && word[1] != '"' ? strchr(word + 1, '"') : NULL;
+    word += end != NULL;
+    end = end ? end : end_of_bare_word(word);
+    *rest = *end ? end + 1 : end;
+    *end = '\0';
+    return word;
+}
+
+static bool read_number(const char *word, double *out, fw_error *error)
 {
     char *end;
-    *out = strtod(w->at[i], &end);
-    return (!*end && isfinite(*out)) || REFUSE(w->error, "\"%.80s\" is not a number", w->at[i]);
+    *out = strtod(word, &end);
+    return (end != word && !*end && isfinite(*out)) ||
+           REFUSE(error, "\"%.80s\" is not a number", word);
+}
+
+static bool number(const words *w, size_t i, double *out)
+{
+    return read_number(w->at[i], out, w->error);
+}
+
+/* `~` is the height of the ground at `x`, `z`, and `~2` is 2 m above it. */
+static bool height(const words *w, size_t i, double x, double z, double *out)
+{
+    if (*w->at[i] != '~')
+        return number(w, i, out);
+    double above = 0;
+    if (w->at[i][1] && !read_number(w->at[i] + 1, &above, w->error))
+        return false;
+    *out = fw_world_height(w->world, x, z) + above;
+    return !isnan(*out) || REFUSE(w->error, "the ground at %g, %g cannot be read", x, z);
 }
 
 static bool whole(const words *w, size_t i, int32_t *out)
@@ -110,6 +152,99 @@ static bool parse_flatten(const words *w, edit_line *out)
            number(w, 3, &e->height);
 }
 
+static bool parse_smooth(const words *w, edit_line *out)
+{
+    fw_smooth_edit *e = &out->edit.smooth;
+    return number(w, 0, &e->x) && number(w, 1, &e->z) && number(w, 2, &e->radius) &&
+           (w->count < 4 ||
+            (number(w, 3, &e->strength) &&
+             (e->strength > 0 || REFUSE(w->error, "the strength must be above 0"))));
+}
+
+static bool position(const words *w, size_t i, fw_vec3 *out)
+{
+    return number(w, i, &out->x) && number(w, i + 2, &out->z) &&
+           height(w, i + 1, out->x, out->z, &out->y);
+}
+
+static bool parse_ramp(const words *w, edit_line *out)
+{
+    fw_ramp_edit *e = &out->edit.ramp;
+    return position(w, 0, &e->from) && position(w, 3, &e->to) && number(w, 6, &e->width);
+}
+
+static bool parse_lake(const words *w, edit_line *out)
+{
+    fw_lake_edit *e = &out->edit.lake;
+    *e = (fw_lake_edit){.drain = w->count == 2};
+    return number(w, 0, &e->x) && number(w, 1, &e->z) &&
+           (e->drain || height(w, 2, e->x, e->z, &e->level));
+}
+
+/* Reads the words from number `first` to the end of the line as points. */
+static bool line_of_points(const words *w, size_t first, edit_line *out, uint32_t *out_count)
+{
+    char *rest = w->rest;
+    const size_t most_numbers = w->count + strlen(rest) / 2 + 1;
+    out->points = calloc(most_numbers / 2 + 1, sizeof *out->points);
+    if (!out->points)
+        return REFUSE(w->error, "there is not enough memory for its points");
+    uint32_t count = 0;
+    for (const char *word;
+         (word = first + count < w->count ? w->at[first + count] : next_word(&rest)); count++) {
+        fw_map_point *point = &out->points[count / 2];
+        if (!read_number(word, count % 2 ? &point->z : &point->x, w->error))
+            return false;
+    }
+    *out_count = count / 2;
+    return count % 2 == 0 || REFUSE(w->error, "its last point has an X but no Z");
+}
+
+/* The width is word number `first`. */
+static bool parse_band(const words *w, size_t first, edit_line *out)
+{
+    fw_paint_edit *e = &out->edit.paint;
+    *e = (fw_paint_edit){.material = first > 0 ? name(w, 0) : NULL};
+    if (!number(w, first, &e->width) || !line_of_points(w, first + 1, out, &e->point_count))
+        return false;
+    e->points = out->points;
+    return true;
+}
+
+static bool parse_paint(const words *w, edit_line *out)
+{
+    return parse_band(w, 1, out);
+}
+
+static bool parse_erase(const words *w, edit_line *out)
+{
+    return parse_band(w, 0, out);
+}
+
+static bool parse_road(const words *w, edit_line *out)
+{
+    fw_road_edit *e = &out->edit.road;
+    *e = (fw_road_edit){0};
+    size_t next = 0;
+    if (!number(w, 0, &e->width))
+        e->material = name(w, next++);
+    if (!number(w, next++, &e->width))
+        return false;
+    char *percent = strchr(w->at[next], '%');
+    if (percent && !percent[1]) {
+        *percent = '\0';
+        if (!number(w, next++, &e->max_grade))
+            return false;
+        if (e->max_grade <= 0)
+            return REFUSE(w->error, "the grade must be above 0%%");
+        e->max_grade /= 100;
+    }
+    if (!line_of_points(w, next, out, &e->point_count))
+        return false;
+    e->points = out->points;
+    return true;
+}
+
 static bool parse_fell(const words *w, edit_line *out)
 {
     const char *id = name(w, 0);
@@ -178,42 +313,28 @@ static const struct verb {
     line_kind line;
     fw_edit_kind edit;
     bool (*parse)(const words *, edit_line *);
-} verbs[] = {{"set", "X Y Z BLOCK", 4, 4, LINE_EDIT, FW_EDIT_SET, parse_set},
-             {"fill", "X0 Y0 Z0 X1 Y1 Z1 BLOCK", 7, 7, LINE_EDIT, FW_EDIT_FILL, parse_fill},
-             {"stamp", "FILE.vox X Y Z", 4, 4, LINE_EDIT, FW_EDIT_STAMP, parse_stamp},
-             {"data", "X Y Z [TEXT [private]]", 3, 5, LINE_EDIT, FW_EDIT_DATA, parse_data},
-             {"raise", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_raise},
-             {"lower", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_lower},
-             {"flatten", "X Z RADIUS HEIGHT", 4, 4, LINE_EDIT, FW_EDIT_FLATTEN, parse_flatten},
-             {"fell", "ID", 1, 1, LINE_EDIT, FW_EDIT_FELL, parse_fell},
-             {"plant", "SPECIES X Z [YAW [SCALE]]", 3, 5, LINE_EDIT, FW_EDIT_PLANT, parse_plant},
-             {"step", "N", 1, 1, LINE_STEP, .parse = parse_step},
-             {"undo", "nothing more", .line = LINE_UNDO},
-             {"redo", "nothing more", .line = LINE_REDO},
-             {"commit", "nothing more", .line = LINE_COMMIT}};
-
-/* The brackets of a block's state keep spaces in a word. */
-static char *end_of_bare_word(char *word)
-{
-    char *end = word + strcspn(word, SPACES "[");
-    char *bracket = *end == '[' ? end + strcspn(end, "]#") : end;
-    end = *bracket == ']' ? bracket : end;
-    return end + strcspn(end, SPACES);
-}
-
-/* NULL at the end, or at a comment. Quotes keep spaces in a word. */
-static char *next_word(char **rest)
-{
-    char *word = *rest + strspn(*rest, SPACES);
-    if (!*word || *word == '#')
-        return NULL;
-    char *end = *word == '"' && word[1] != '"' ? strchr(word + 1, '"') : NULL;
-    word += end != NULL;
-    end = end ? end : end_of_bare_word(word);
-    *rest = *end ? end + 1 : end;
-    *end = '\0';
-    return word;
-}
+} verbs[] = {
+    {"set", "X Y Z BLOCK", 4, 4, LINE_EDIT, FW_EDIT_SET, parse_set},
+    {"fill", "X0 Y0 Z0 X1 Y1 Z1 BLOCK", 7, 7, LINE_EDIT, FW_EDIT_FILL, parse_fill},
+    {"stamp", "FILE.vox X Y Z", 4, 4, LINE_EDIT, FW_EDIT_STAMP, parse_stamp},
+    {"data", "X Y Z [TEXT [private]]", 3, 5, LINE_EDIT, FW_EDIT_DATA, parse_data},
+    {"raise", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_raise},
+    {"lower", "X Z RADIUS METRES", 4, 4, LINE_EDIT, FW_EDIT_RAISE, parse_lower},
+    {"flatten", "X Z RADIUS HEIGHT", 4, 4, LINE_EDIT, FW_EDIT_FLATTEN, parse_flatten},
+    {"smooth", "X Z RADIUS [STRENGTH]", 3, 4, LINE_EDIT, FW_EDIT_SMOOTH, parse_smooth},
+    {"ramp", "X0 Y0 Z0 X1 Y1 Z1 WIDTH", 7, 7, LINE_EDIT, FW_EDIT_RAMP, parse_ramp},
+    {"road", "[MATERIAL] WIDTH [GRADE%] X Z X Z [X Z ...]", 5, ANY_NUMBER, LINE_EDIT, FW_EDIT_ROAD,
+     parse_road},
+    {"paint", "MATERIAL WIDTH X Z [X Z ...]", 4, ANY_NUMBER, LINE_EDIT, FW_EDIT_PAINT, parse_paint},
+    {"erase", "WIDTH X Z [X Z ...]", 3, ANY_NUMBER, LINE_EDIT, FW_EDIT_PAINT, parse_erase},
+    {"lake", "X Z LEVEL", 3, 3, LINE_EDIT, FW_EDIT_LAKE, parse_lake},
+    {"drain", "X Z", 2, 2, LINE_EDIT, FW_EDIT_LAKE, parse_lake},
+    {"fell", "ID", 1, 1, LINE_EDIT, FW_EDIT_FELL, parse_fell},
+    {"plant", "SPECIES X Z [YAW [SCALE]]", 3, 5, LINE_EDIT, FW_EDIT_PLANT, parse_plant},
+    {"step", "N", 1, 1, LINE_STEP, .parse = parse_step},
+    {"undo", "nothing more", .line = LINE_UNDO},
+    {"redo", "nothing more", .line = LINE_REDO},
+    {"commit", "nothing more", .line = LINE_COMMIT}};
 
 /* A file's name may have spaces without quotes too, if it ends in .vox. */
 static char *next_file(char **rest)
@@ -239,19 +360,25 @@ bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error
     while (verb < verbs + COUNT(verbs) && strcasecmp(first, verb->name) != 0)
         verb++;
     if (verb == verbs + COUNT(verbs))
-        return REFUSE(
-            error,
-            "\"%.80s\" is none of set, fill, stamp, data, raise, lower, flatten, fell, plant, "
-            "step, undo, redo and commit",
-            first);
+        return REFUSE(error,
+                      "\"%.80s\" is none of set, fill, stamp, data, raise, lower, flatten, smooth, "
+                      "ramp, road, "
+                      "paint, erase, lake, drain, fell, plant, step, undo, redo and commit",
+                      first);
 
     words w = {.world = world, .error = error};
     char *word = verb->edit == FW_EDIT_STAMP ? next_file(&text) : next_word(&text);
-    for (; word && w.count <= MOST_WORDS; word = next_word(&text))
+    for (; word; word = w.count <= MOST_WORDS ? next_word(&text) : NULL)
         w.at[w.count++] = word;
+    w.rest = text;
     if (w.count < verb->least || w.count > verb->most)
         return REFUSE(error, "%s needs %s", verb->name, verb->form);
     out->kind = verb->line;
     out->edit.kind = verb->edit;
     return !verb->parse || verb->parse(&w, out);
+}
+
+void edit_line_release(edit_line *line)
+{
+    free(line->points);
 }

@@ -16,6 +16,9 @@
 /** The most bytes of a block's data that a client can send. */
 #define FW_MAX_CLIENT_DATA 256
 
+/** The most points in a line of paint, or in a road, that a client can send. */
+#define FW_MAX_CLIENT_POINTS 32
+
 typedef struct fw_client_desc {
     fw_transport transport;
     const char *name;         /**< As in fw_player. NULL selects "player". */

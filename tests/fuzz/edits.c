@@ -3,12 +3,21 @@
 
 #include "cli/edit_line.h"
 
+#include "base/maths.h"
 #include "codec/description.h"
 #include "codec/records.h"
 #include "support/survey.h"
 #include "world/edits/replication.h"
 
 #include <stdio.h>
+
+static bool is_short(const fw_map_point *points, uint32_t count, double width)
+{
+    for (uint32_t i = 1; i < count; i++)
+        if (hypot(points[i].x - points[0].x, points[i].z - points[0].z) > 200)
+            return false;
+    return width <= 100;
+}
 
 /* Large ones are legal, and only slow. */
 static bool is_small(const fw_edit *e)
@@ -20,6 +29,15 @@ static bool is_small(const fw_edit *e)
                200;
     if (e->kind == FW_EDIT_RAISE || e->kind == FW_EDIT_FLATTEN)
         return !((e->kind == FW_EDIT_RAISE ? e->raise.radius : e->flatten.radius) > 100);
+    if (e->kind == FW_EDIT_PAINT)
+        return is_short(e->paint.points, e->paint.point_count, e->paint.width);
+    if (e->kind == FW_EDIT_ROAD)
+        return is_short(e->road.points, e->road.point_count, e->road.width);
+    if (e->kind == FW_EDIT_RAMP)
+        return fwi_distance(e->ramp.from, e->ramp.to) < 200 && e->ramp.width <= 100 &&
+               fabs(e->ramp.from.y) < 100;
+    if (e->kind == FW_EDIT_SMOOTH)
+        return e->smooth.radius <= 100;
     return e->kind != FW_EDIT_STAMP;
 }
 
@@ -40,6 +58,7 @@ static bool run_edits(const uint8_t *bytes, size_t size)
             result = fw_world_edit(world, &line.edit, 1, &error);
         else if (result == FW_OK && (line.kind == LINE_UNDO || line.kind == LINE_REDO))
             result = (line.kind == LINE_UNDO ? fw_world_undo : fw_world_redo)(world, &error);
+        edit_line_release(&line);
         taken &= accepted(result, &error);
     }
     question(world);

@@ -191,6 +191,14 @@ static fw_result check_sendable(const fw_edit *edit, bool is_grouped, fw_error *
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the data has %u bytes; the limit for a client is %d", edit->data.size,
                         FW_MAX_CLIENT_DATA);
+    const fwi_edit_line line = fwi_edit_line_of(edit);
+    if (line.count > FW_MAX_CLIENT_POINTS)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the line has %u points; the limit for a client is %d", line.count,
+                        FW_MAX_CLIENT_POINTS);
+    if (line.material && (!*line.material || strlen(line.material) >= FWI_MATERIAL_NAME_BYTES))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "there is no material \"%.80s\"",
+                        line.material);
     return FW_OK;
 }
 

@@ -10,8 +10,7 @@ void fwi_pending_add(fwi_pending_edits *pending, const fw_world *world, const fw
     fwi_edit_write(edit, message);
     fwi_reader in = {message->buffer.data, message->size, message->failed};
     (void)fwi_get_bytes(&in, start);
-    const fw_edit sent = fwi_edit_read(world, &in);
-    fwi_edit_keep(&pending->ring[++pending->edits % FW_MAX_PENDING_EDITS], &sent);
+    fwi_edit_read(world, &in, &pending->ring[++pending->edits % FW_MAX_PENDING_EDITS]);
 }
 
 void fwi_pending_answer(fwi_pending_edits *pending, const char *refusal)

@@ -4,7 +4,7 @@
 
 #include <farwood/client.h>
 
-#include "net/wire/fields.h"
+#include "net/wire/edit_fields.h"
 
 #define FWI_EDIT_LOST "the connection was lost"
 

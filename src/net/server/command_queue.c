@@ -36,16 +36,19 @@ void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, uin
                             fwi_reader *in)
 {
     in->failed |= queue->edits_received - queue->edits_done == FW_MAX_PENDING_EDITS;
+    if (in->failed)
+        return;
+    const size_t at = (queue->edits_received + 1) % FW_MAX_PENDING_EDITS;
     const uint64_t after_input = fwi_get_count(in, queue->inputs_done + FWI_MAX_PENDING_INPUTS);
-    const fw_edit edit = fwi_edit_read(world, in);
+    fwi_edit_read(world, in, &queue->edits[at].kept);
     const uint64_t earlier = queue->edits_received - queue->edits_ready; /* of its group */
     const bool continues = fwi_get_count(in, earlier + 1 < FW_MAX_EDIT_GROUP);
     const uint64_t seen_ms = fwi_get_count(in, UINT64_MAX), number = fwi_get_count(in, UINT64_MAX);
-    in->failed |= (continues || earlier > 0) && !fwi_edit_can_be_grouped(&edit);
+    in->failed |=
+        (continues || earlier > 0) && !fwi_edit_can_be_grouped(&queue->edits[at].kept.edit);
     if (!fwi_is_read_whole(in))
         return;
-    const size_t at = ++queue->edits_received % FW_MAX_PENDING_EDITS;
-    fwi_edit_keep(&queue->edits[at].kept, &edit);
+    queue->edits_received++;
     queue->edits[at].after_input = after_input;
     queue->edits[at].after_message = messages;
     queue->edits[at].seen_ms = seen_ms;
@@ -53,6 +56,12 @@ void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, uin
     queue->edits[at].continues = continues;
     if (!continues)
         queue->edits_ready = queue->edits_received;
+}
+
+/* A road's banks and a lake's shores lie beyond the player's reach, so they are more work. */
+static int tokens_for(const fw_edit *edit)
+{
+    return edit->kind == FW_EDIT_ROAD || edit->kind == FW_EDIT_LAKE ? 10 : 1;
 }
 
 /* One token lets a whole group in, so that a slow rate cannot shut a large one out for good. */
@@ -66,7 +75,7 @@ static fwi_command take_group(fwi_command_queue *queue, fw_edit *out_edits)
         continues = queue->edits[at].continues;
         command.seen_ms = queue->edits[at].seen_ms;
         command.last_number = queue->edits[at].number;
-        if (!is_too_fast)
+        for (int n = is_too_fast ? 0 : tokens_for(&queue->edits[at].kept.edit); n > 0; n--)
             fwi_bucket_charge(&queue->edit_limit);
     }
     return command;

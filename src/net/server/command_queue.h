@@ -5,7 +5,7 @@
 #ifndef FWI_NET_SERVER_COMMAND_QUEUE_H
 #define FWI_NET_SERVER_COMMAND_QUEUE_H
 
-#include "net/wire/fields.h"
+#include "net/wire/edit_fields.h"
 #include "net/wire/input.h"
 #include "net/wire/token_bucket.h"
 

@@ -1,6 +1,7 @@
 #include "net/server/edit_rules.h"
 
 #include "motion/edit_check.h"
+#include "net/wire/edit_fields.h"
 #include "world/edits/replication.h"
 
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
@@ -20,6 +21,26 @@ static bool reaches_ground(const fw_world *world, fw_vec3 head, double reach, do
 {
     return is_within(head, reach, x, head.y, z) &&
            is_within(head, reach, x, fw_world_height(world, x, z), z);
+}
+
+/* A line is at most twice as long as the way across the reach, which bounds the work on it. */
+static bool reaches_line(const fw_world *world, fw_vec3 head, double reach, fwi_edit_line line)
+{
+    double length = 0;
+    for (uint32_t i = 0; i < line.count; i++) {
+        const fw_map_point at = line.points[i], before = line.points[i ? i - 1 : 0];
+        if (!reaches_ground(world, head, reach, at.x, at.z))
+            return false;
+        length += fwi_distance((fw_vec3){at.x, 0, at.z}, (fw_vec3){before.x, 0, before.z});
+    }
+    return length <= 4 * reach && line.width <= 2 * reach;
+}
+
+/* The ground under the end counts too, or a player in flight could raise a wall of any height. */
+static bool reaches_ramp_end(const fw_world *world, fw_vec3 head, double reach, fw_vec3 end)
+{
+    return is_within(head, reach, end.x, end.y, end.z) &&
+           reaches_ground(world, head, reach, end.x, end.z);
 }
 
 static bool changes_blocks(const fw_edit *e)
@@ -54,6 +75,17 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
     } else if (e->kind == FW_EDIT_FLATTEN) {
         near = e->flatten.radius <= reach && fabs(e->flatten.height - head.y) <= reach &&
                reaches_ground(world, head, reach, e->flatten.x, e->flatten.z);
+    } else if (e->kind == FW_EDIT_PAINT || e->kind == FW_EDIT_ROAD) {
+        near = reaches_line(world, head, reach, fwi_edit_line_of(e));
+    } else if (e->kind == FW_EDIT_SMOOTH) {
+        near = e->smooth.radius <= reach &&
+               reaches_ground(world, head, reach, e->smooth.x, e->smooth.z);
+    } else if (e->kind == FW_EDIT_RAMP) {
+        near = e->ramp.width <= 2 * reach && reaches_ramp_end(world, head, reach, e->ramp.from) &&
+               reaches_ramp_end(world, head, reach, e->ramp.to);
+    } else if (e->kind == FW_EDIT_LAKE) {
+        near = (e->lake.drain || fabs(e->lake.level - head.y) <= reach) &&
+               reaches_ground(world, head, reach, e->lake.x, e->lake.z);
     } else if (e->kind == FW_EDIT_PLANT) {
         near = reaches_ground(world, head, reach, e->plant.x, e->plant.z);
     } else {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "net/wire/edit_fields.h"
 
 enum { MAX_BYTES_BEFORE_FIRST_POLL = 2 << 20, MAX_UNPOLLED_BYTES = 64 << 20 };
 
@@ -25,7 +26,11 @@ fwi_kept_event *fwi_event_keep(const fwi_event_queue *queue, const fw_event *eve
     const fw_entity *entity = &event->entity;
     const size_t data_size = event->edit.kind == FW_EDIT_DATA ? event->edit.data.size : 0;
     const size_t why_size = event->why ? strlen(event->why) + 1 : 0;
+    fwi_edit_line line = fwi_edit_line_of(&event->edit);
+    const size_t points_size = line.count * sizeof *line.points;
+    const size_t material_size = line.material ? strlen(line.material) + 1 : 0;
     const size_t size = sizeof(fwi_kept_event) + aligned_size(event->message.size) +
+                        aligned_size(points_size) + aligned_size(material_size) +
                         aligned_size(data_size) + aligned_size(why_size) +
                         aligned_size(entity->size) + aligned_size(entity->private_size);
     fwi_kept_event *kept = fwi_alloc(queue->allocator, size);
@@ -37,6 +42,9 @@ fwi_kept_event *fwi_event_keep(const fwi_event_queue *queue, const fw_event *eve
     copy->message.bytes = append(&end, event->message.bytes, event->message.size);
     if (event->edit.kind == FW_EDIT_DATA)
         copy->edit.data.bytes = append(&end, event->edit.data.bytes, data_size);
+    line.points = append(&end, line.points, points_size);
+    line.material = append(&end, line.material, material_size);
+    fwi_edit_set_line(&copy->edit, line);
     copy->why = append(&end, event->why, why_size);
     copy->entity.data = append(&end, entity->data, entity->size);
     copy->entity.private_data = append(&end, entity->private_data, entity->private_size);

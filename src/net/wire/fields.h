@@ -7,6 +7,9 @@
 #include "net/wire/protocol.h"
 #include "world/areas.h"
 
+void fwi_doubles_write(const double *numbers, size_t count, fwi_writer *out);
+void fwi_doubles_read(fwi_reader *in, double *out, size_t count);
+
 void fwi_mover_write(const fw_mover *mover, fwi_writer *out);
 fw_mover fwi_mover_read(fwi_reader *in);
 
@@ -16,25 +19,6 @@ bool fwi_mover_is_valid(const fw_mover *mover);
 void fwi_mover_desc_write(const fw_mover_desc *desc, fwi_writer *out);
 fw_mover_desc fwi_mover_desc_read(fwi_reader *in);
 bool fwi_mover_descs_are_equal(const fw_mover_desc *a, const fw_mover_desc *b);
-
-/* A stamp cannot be written. The species name of an edit that was read belongs to `world`, and the
- * bytes of its data to `in`. */
-void fwi_edit_write(const fw_edit *edit, fwi_writer *out);
-fw_edit fwi_edit_read(const fw_world *world, fwi_reader *in);
-
-static inline bool fwi_edit_can_be_grouped(const fw_edit *edit)
-{
-    return edit->kind == FW_EDIT_SET || edit->kind == FW_EDIT_FILL || edit->kind == FW_EDIT_DATA;
-}
-
-/* An edit that was read, with its own copy of the bytes that lay in the message. It must not move.
- */
-typedef struct fwi_kept_edit {
-    fw_edit edit;
-    uint8_t bytes[FW_MAX_CLIENT_DATA];
-} fwi_kept_edit;
-
-void fwi_edit_keep(fwi_kept_edit *kept, const fw_edit *edit);
 
 void fwi_area_write(const fwi_area *area, fwi_writer *out);
 fwi_area fwi_area_read(fwi_reader *in);
