@@ -28,6 +28,9 @@ static double value_of(const fwi_key *key, const void *field)
         return brightest(field);
     case FWI_KEY_SEED:
     case FWI_KEY_COLOR:
+    case FWI_KEY_TEXT:
+    case FWI_KEY_IMAGE:
+    case FWI_KEY_VOXELS:
         break;
     }
     return 0;
@@ -41,6 +44,15 @@ static double largest(const fwi_key *key)
     while (key->choices[last + 1])
         last++;
     return last;
+}
+
+static fw_result check_range(const fwi_key *key, double value, fw_error *error)
+{
+    if (value >= key->min && value <= largest(key))
+        return FW_OK;
+    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                    "%s is %.10g, but must be from %.10g to %.10g", key->name, value, key->min,
+                    largest(key));
 }
 
 static void resolve_color(uint32_t fallback, uint8_t color[4])
@@ -64,12 +76,38 @@ fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_err
             resolve_color((uint32_t)key->fallback, field);
         else if (value == 0 && key->type == FWI_KEY_COUNT)
             *(uint32_t *)field = (uint32_t)key->fallback;
-        else if (!(value >= key->min && value <= largest(key)))
-            return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
-                            "%s is %.10g, but must be from %.10g to %.10g", key->name, value,
-                            key->min, largest(key));
+        else if (check_range(key, value, error) != FW_OK)
+            return FW_ERROR_INVALID_ARGUMENT;
     }
     return FW_OK;
+}
+
+bool fwi_key_is_set(const fwi_key *key, const void *desc)
+{
+    const void *field = (const char *)desc + key->offset;
+    switch (key->type) {
+    case FWI_KEY_SEED:
+        return *(const uint64_t *)field != 0;
+    case FWI_KEY_LEVEL:
+        return ((const fw_level *)field)->enabled;
+    case FWI_KEY_COLOR:
+        return ((const uint8_t *)field)[3] != 0;
+    case FWI_KEY_TEXT:
+        return *(const char *const *)field != NULL;
+    case FWI_KEY_IMAGE:
+        return ((const fw_image *)field)->rgba != NULL;
+    case FWI_KEY_VOXELS:
+        return *(const fw_voxels *const *)field != NULL;
+    default:
+        return value_of(key, field) != 0;
+    }
+}
+
+fw_result fwi_key_check(const fwi_key *key, const void *desc, fw_error *error)
+{
+    return fwi_key_is_set(key, desc)
+               ? check_range(key, value_of(key, (const char *)desc + key->offset), error)
+               : FW_OK;
 }
 
 /* Sums the hashes of the keys that are not at their default, so adding a key changes no hash. */

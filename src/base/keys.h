@@ -12,7 +12,11 @@ typedef enum fwi_key_type {
     FWI_KEY_CHOICE, /* an enum, stored as an int */
     FWI_KEY_FLAG,   /* bool */
     FWI_KEY_LIGHT,  /* three bytes: red, green and blue */
-    FWI_KEY_COLOR   /* RGBA bytes, unset if alpha is 0; always cosmetic */
+    FWI_KEY_COLOR,  /* RGBA bytes, unset if alpha is 0; always cosmetic */
+    /* The rest point to data, and are only for the rows of gen/tables, whose code handles them. */
+    FWI_KEY_TEXT,  /* const char * */
+    FWI_KEY_IMAGE, /* fw_image, at most `max` a side; a PNG or a JPEG in a world file */
+    FWI_KEY_VOXELS /* const fw_voxels *, at most `max` a side; a .vox file in a world file */
 } fwi_key_type;
 
 typedef struct fwi_key {
@@ -27,6 +31,12 @@ typedef struct fwi_key {
 
 /* Fills in defaults, then checks ranges. A zero that has no fallback is left for the caller. */
 fw_result fwi_keys_resolve(const fwi_key *keys, size_t count, void *desc, fw_error *error);
+
+/* False if the key's field of `desc` is zero, NULL, disabled, or a colour with no alpha. */
+bool fwi_key_is_set(const fwi_key *key, const void *desc);
+
+/* Checks the range of a key that is set, and fills in nothing. */
+fw_result fwi_key_check(const fwi_key *key, const void *desc, fw_error *error);
 
 uint64_t fwi_keys_hash(const fwi_key *keys, size_t count, const void *desc);
 

@@ -241,6 +241,12 @@ static void decode_key(fwi_fields *r, const fwi_key *key, void *field)
     case FWI_KEY_COLOR:
         fwi_decode_color(r, key->name, field);
         break;
+    case FWI_KEY_TEXT:
+        *(const char **)field = fwi_decode_text(r, key->name);
+        break;
+    case FWI_KEY_IMAGE:
+    case FWI_KEY_VOXELS:
+        break; /* only the caller can name their arrays */
     }
 }
 

@@ -2,8 +2,10 @@
 #ifndef FWI_DESCRIPTION_KEYS_H
 #define FWI_DESCRIPTION_KEYS_H
 
+#include "base/error.h"
 #include "base/keys.h"
 #include "codec/planes.h"
+#include "gen/tables/table_keys.h"
 #include "world/blocks/property_keys.h"
 #include "world/flora/flora.h"
 
@@ -39,6 +41,19 @@ static const char *const fwi_size_fields[] = {"size_x", "size_y", "size_z"};
 /* The model of block type n, counted from 1, has this number plus n in the names of its parts. */
 enum { FWI_BLOCK_MODEL_NUMBERS = 1000 };
 _Static_assert(FWI_BLOCK_MODEL_NUMBERS >= FW_MAX_SPECIES, "the models of species come first");
+
+typedef struct fwi_item_array {
+    fwi_array_name text;
+} fwi_item_array;
+
+/* The name of an array that belongs to item `number` of a list. `key` may be NULL. */
+static inline fwi_item_array fwi_item_array_name(const char *kind, uint32_t number, const char *key)
+{
+    fwi_item_array name;
+    (void)snprintf(name.text, sizeof name.text, "%s%u%s%s", kind, number, key ? "." : "",
+                   key ? key : "");
+    return name;
+}
 
 /* A world sets no limit on these two, but a reader needs one. */
 enum { FWI_MAX_TILES = 65536 };

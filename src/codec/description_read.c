@@ -23,6 +23,7 @@ typedef struct sections {
     fwi_field height_source, block_source, heightmap, georeference;
     fwi_field species, models, voxels, sites, mask, listed;
     fwi_field block_types, atlas;
+    fwi_field land[FWI_LAND_TABLES];
 } sections;
 
 /* The shapes that species refer to by number. */
@@ -159,21 +160,25 @@ static void read_model(fwi_fields *r, uint32_t number, const shapes *s, void *ou
     model->texture.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "model%u.texture", number);
 }
 
-static void read_voxels(fwi_fields *r, uint32_t number, const shapes *s, void *out)
+static void read_named_voxels(fwi_fields *r, fwi_item_array name, fw_voxels *voxels)
 {
-    (void)s;
-    fw_voxels *voxels = out;
     voxels->count = fwi_decode_count(r, "count", FWI_MAX_VOXELS);
     for (int axis = 0; axis < 3; axis++)
         voxels->size[axis] = fwi_decode_count(r, fwi_size_fields[axis], FWI_MAX_VOXELS_SIDE);
     fwi_decode_close(r);
 
     voxels->voxels =
-        fwi_decode_array(r->decoder, &fwi_voxel_layout, voxels->count, "voxels%u", number);
+        fwi_decode_array(r->decoder, &fwi_voxel_layout, voxels->count, "%s", name.text);
     const void *palette = fwi_decode_array(r->decoder, &fwi_pixel_layout,
-                                           FWI_COUNT(voxels->palette), "voxels%u.palette", number);
+                                           FWI_COUNT(voxels->palette), "%s.palette", name.text);
     if (palette)
         memcpy(voxels->palette, palette, sizeof voxels->palette);
+}
+
+static void read_voxels(fwi_fields *r, uint32_t number, const shapes *s, void *out)
+{
+    (void)s;
+    read_named_voxels(r, fwi_item_array_name("voxels", number, NULL), out);
 }
 
 static void read_species(fwi_fields *r, uint32_t number, const shapes *s, void *out)
@@ -261,6 +266,56 @@ static void read_trees(fwi_decoder *d, const sections *from, fw_trees_desc *tree
                              NULL, &trees->site_count);
     const size_t pixels = read_image_size(d, from->mask, &trees->mask);
     trees->mask.rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "mask");
+}
+
+/* Reads the image or the voxels that a field of a row describes. */
+static void read_row_data(fwi_decoder *d, const fwi_key *key, fwi_field from, fwi_item_array name,
+                          void *out)
+{
+    if (key->type == FWI_KEY_IMAGE) {
+        fw_image *image = out;
+        const size_t pixels = read_image_size(d, from, image);
+        image->rgba = fwi_decode_array(d, &fwi_pixel_layout, pixels, "%s", name.text);
+        return;
+    }
+    fw_voxels *voxels = fwi_decode_alloc(d, 1, sizeof *voxels);
+    *(const fw_voxels **)out = voxels;
+    if (!voxels)
+        return;
+    fwi_fields r;
+    fwi_decode_open(d, from, &r);
+    read_named_voxels(&r, name, voxels);
+}
+
+static void read_land_row(fwi_decoder *d, const fwi_land_table *table, fwi_field item,
+                          uint32_t number, void *row)
+{
+    fwi_fields r;
+    fwi_decode_open(d, item, &r);
+    *(const char **)row = fwi_decode_text(&r, "name");
+    fwi_decode_keys(&r, table->keys, table->key_count, row);
+    fwi_field data[FWI_MAX_ROW_KEYS] = {{0}};
+    for (uint32_t k = 0; k < table->key_count; k++)
+        if (table->keys[k].type == FWI_KEY_IMAGE || table->keys[k].type == FWI_KEY_VOXELS)
+            data[k] = fwi_decode_field(&r, table->keys[k].name);
+    fwi_decode_close(&r);
+
+    for (uint32_t k = 0; k < table->key_count; k++) {
+        const fwi_key *key = &table->keys[k];
+        if (data[k].name)
+            read_row_data(d, key, data[k], fwi_item_array_name(table->kind, number, key->name),
+                          (char *)row + key->offset);
+    }
+}
+
+static void read_land_table(fwi_decoder *d, const fwi_land_table *table, fwi_field list,
+                            fw_land_desc *land)
+{
+    const uint32_t count = fwi_decode_length(d, list, table->max_rows);
+    char *rows = fwi_decode_alloc(d, count, table->row_size);
+    for (uint32_t i = 0; i < count && d->result == FW_OK; i++)
+        read_land_row(d, table, fwi_decode_item(d, &list), i + 1, rows + i * table->row_size);
+    fwi_rows_set(table, land, rows, count);
 }
 
 static void read_alias(fwi_fields *r, uint32_t number, const shapes *s, void *out)
@@ -354,6 +409,8 @@ static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc 
     s.listed = fwi_decode_field(&r, "listed");
     s.block_types = fwi_decode_field(&r, "block_types");
     s.atlas = fwi_decode_field(&r, "atlas");
+    for (int t = 0; t < FWI_LAND_TABLES; t++)
+        s.land[t] = fwi_decode_field(&r, fwi_land_tables[t].plural);
     fwi_decode_close(&r);
     return s;
 }
@@ -411,6 +468,8 @@ fw_result fwi_description_read(const fwi_part_source *source, const fw_world_des
     desc.blocks.types = read_list(&d, from.block_types, FW_MAX_OWN_BLOCKS, sizeof(fw_block_desc),
                                   read_block_type, NULL, &desc.blocks.type_count);
     desc.blocks.atlas = read_atlas(&d, from.atlas);
+    for (int t = 0; t < FWI_LAND_TABLES; t++)
+        read_land_table(&d, &fwi_land_tables[t], from.land[t], &desc.land);
     if (d.result == FW_OK)
         create(&d, &desc, &view, &listed, out_world);
     if (d.result == FW_OK && out_view)

@@ -103,7 +103,7 @@ static void write_model(fwi_encoder *e, const fw_model *model, uint32_t number)
     fwi_encode_array(e, &fwi_pixel_layout, model->texture.rgba, pixels, "model%u.texture", number);
 }
 
-static void write_voxels(fwi_encoder *e, const fw_voxels *voxels, uint32_t number)
+static void write_voxels(fwi_encoder *e, const fw_voxels *voxels, fwi_item_array name)
 {
     if (e->result == FW_OK && voxels->count > FWI_MAX_VOXELS)
         e->result = FWI_FAIL(e->error, FW_ERROR_LIMIT, "a species has %u voxels; the limit is %d",
@@ -111,9 +111,9 @@ static void write_voxels(fwi_encoder *e, const fw_voxels *voxels, uint32_t numbe
     fwi_encode_count(e, "count", voxels->count);
     for (int axis = 0; axis < 3; axis++)
         fwi_encode_count(e, fwi_size_fields[axis], voxels->size[axis]);
-    fwi_encode_array(e, &fwi_voxel_layout, voxels->voxels, voxels->count, "voxels%u", number);
+    fwi_encode_array(e, &fwi_voxel_layout, voxels->voxels, voxels->count, "%s", name.text);
     fwi_encode_array(e, &fwi_pixel_layout, voxels->palette, FWI_COUNT(voxels->palette),
-                     "voxels%u.palette", number);
+                     "%s.palette", name.text);
 }
 
 static void write_species(fwi_encoder *e, const fw_species_desc *species, shapes *s)
@@ -183,10 +183,37 @@ static void write_trees(fwi_encoder *e, const fw_trees_desc *trees)
     shapes s = {0};
     WRITE_LIST(e, "species", trees->species_count, write_species(e, &trees->species[i], &s));
     WRITE_LIST(e, "models", s.model_count, write_model(e, s.models[i], i + 1));
-    WRITE_LIST(e, "voxels", s.voxels_count, write_voxels(e, s.voxels[i], i + 1));
+    WRITE_LIST(e, "voxels", s.voxels_count,
+               write_voxels(e, s.voxels[i], fwi_item_array_name("voxels", i + 1, NULL)));
     WRITE_LIST(e, "sites", trees->site_count, write_site(e, &trees->sites[i]));
     const size_t pixels = write_image_size(e, "mask", &trees->mask);
     fwi_encode_array(e, &fwi_pixel_layout, trees->mask.rgba, pixels, "mask");
+}
+
+static void write_land_row(fwi_encoder *e, const fwi_land_table *table, const void *row,
+                           uint32_t number)
+{
+    fwi_encode_text(e, "name", fwi_row_name(row));
+    fwi_encode_keys(e, table->keys, table->key_count, row);
+    for (const fwi_key *key = table->keys; key < table->keys + table->key_count; key++) {
+        const void *field = (const char *)row + key->offset;
+        const fwi_item_array name = fwi_item_array_name(table->kind, number, key->name);
+        if (key->type == FWI_KEY_IMAGE) {
+            const fw_image *image = field;
+            const size_t pixels = write_image_size(e, key->name, image);
+            fwi_encode_array(e, &fwi_pixel_layout, image->rgba, pixels, "%s", name.text);
+        } else if (key->type == FWI_KEY_VOXELS && fwi_key_is_set(key, row)) {
+            const size_t mark = fwi_encode_begin(e, key->name);
+            write_voxels(e, *(const fw_voxels *const *)field, name);
+            fwi_encode_end(e, mark);
+        }
+    }
+}
+
+static void write_land_table(fwi_encoder *e, const fwi_land_table *table, const fw_land_desc *land)
+{
+    WRITE_LIST(e, table->plural, fwi_row_count(table, land),
+               write_land_row(e, table, fwi_row_at(table, land, i), i + 1));
 }
 
 static void read_tree_words(const void *words, size_t first, size_t count, void *out)
@@ -294,6 +321,8 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
                write_block_type(&e, &blocks->types[i], i + 1));
     if (blocks->atlas)
         write_atlas(&e, blocks->atlas);
+    for (int t = 0; t < FWI_LAND_TABLES; t++)
+        write_land_table(&e, &fwi_land_tables[t], &desc->land);
     fwi_encode_end(&e, mark);
     return fwi_encode_finish(&e, "world");
 }

@@ -90,6 +90,12 @@ static void encode_key(fwi_encoder *e, const fwi_key *key, const void *field)
     case FWI_KEY_COLOR:
         fwi_encode_color(e, key->name, field);
         break;
+    case FWI_KEY_TEXT:
+        fwi_encode_text(e, key->name, *(const char *const *)field);
+        break;
+    case FWI_KEY_IMAGE:
+    case FWI_KEY_VOXELS:
+        break; /* only the caller can name their arrays */
     }
 }
 

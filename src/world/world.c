@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "gen/tables/tables.h"
 #include "world/blocks/blocks.h"
 #include "world/blocks/footprint_cache.h"
 #include "world/derived.h"
@@ -19,6 +20,7 @@ typedef struct world_storage {
     fw_world_desc desc;
     fwi_registry registry;
     fwi_flora flora;
+    fwi_arena tables; /* all that `desc.land` points to */
 } world_storage;
 
 static fw_result check_georeference(fw_georeference *g, fw_error *error)
@@ -45,6 +47,7 @@ static void free_world(fw_world *world)
     fwi_footprint_cache_destroy(world->footprints);
     fwi_registry_destroy(world->registry);
     fwi_generator_destroy(world->generator);
+    fwi_arena_destroy(&((world_storage *)world)->tables);
     fwi_free(world->desc->allocator, world);
 }
 
@@ -82,6 +85,9 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     world->props = fwi_props_create(&world->desc->allocator);
     if (!world->edits || !world->props)
         result = FWI_NO_MEMORY(error, "the world");
+    storage->tables.allocator = resolved.allocator;
+    if (result == FW_OK)
+        result = fwi_land_tables_copy(world->desc, &storage->tables, error);
     if (result == FW_OK)
         result = fwi_generator_create(world->desc, world->simd, &world->generator, error);
     if (result == FW_OK) {
@@ -174,6 +180,7 @@ uint64_t fw_world_fingerprint(const fw_world *world)
         return 0;
     uint64_t hash = fwi_keys_hash(fwi_world_keys, FWI_COUNT(fwi_world_keys), world->desc);
     hash = fwi_flora_hash(world, hash);
+    hash = fwi_land_tables_hash(&world->desc->land, hash);
     hash = world->generator->ops->hash(world->generator, hash);
 
     for (size_t i = 0; i < FWI_COUNT(sample_steps); i++) {

@@ -256,6 +256,7 @@ TEST(every_feature_comes_back_and_shared_shapes_are_stored_once)
     assert_int_equal(round_trip(rich_smooth()), 12);
     assert_int_equal(round_trip(rich_blocks()), 7);
     assert_int_equal(round_trip(shaped_blocks()), 3);
+    assert_int_equal(round_trip(rich_land()), 4);
 
     fw_world_desc desc = rugged_blocks();
     fw_atlas *atlas;
@@ -410,6 +411,32 @@ TEST(what_is_unknown_or_too_large_is_refused_by_name)
     s = shelve(rich_blocks());
     REFUSED_AFTER(&s, "cross", "crass", "look in block_types is the unknown \"crass\"");
     clear(&s);
+    s = shelve(rich_land());
+    REFUSED_AFTER(&s, "cover", "clove", "materials has the unknown or repeated field \"clove\"");
+    REFUSED_AFTER(&s, "width\0\4\0\0\0\3", "width\0\4\0\0\0\4", "part material2.texture.0 has");
+    REFUSED_AFTER(&s, "size_y\0\4\0\0\0\3", "size_y\0\4\0\0\0\2", "outside its size");
+    REFUSED_AFTER(&s, "generator\0\4\0\0\0\2", "generator\0\4\0\0\0\1", "no table of biomes");
+    clear(&s);
+}
+
+TEST(the_tables_come_back_with_their_data_and_with_unset_fields_unset)
+{
+    const fw_world_desc desc = rich_land();
+    shelf s = shelve(desc);
+    fw_world *world;
+    assert_ok(load(&s, NULL, &world, NULL, NULL));
+    clear(&s);
+    const fw_land_desc *land = &fw_world_description(world)->land;
+    assert_memory_equal(land->materials[1].texture.rgba, desc.land.materials[1].texture.rgba, 24);
+    assert_true(land->materials[0].texture_size == 0 && land->materials[1].color[3] == 0);
+    assert_true(land->biomes->temperature.enabled && !land->biomes->woods.enabled);
+    assert_string_equal(land->biomes->species, "birch 2, pine");
+    assert_null(land->biomes->soil);
+    const fw_voxels *voxels = land->structures->voxels;
+    assert_true(voxels->count == 4 && voxels->voxels[2].color == 200);
+    assert_memory_equal(voxels->palette, desc.land.structures->voxels->palette,
+                        sizeof voxels->palette);
+    fw_world_destroy(world);
 }
 
 /* Whatever is accepted must work, and be good to store. */
@@ -420,23 +447,25 @@ static bool survives(shelf *s)
     fw_error error;
     const fw_result result =
         load(s, &(fw_world_desc){.allocator = heap_allocator(&h)}, &world, NULL, &error);
-    if (result == FW_OK) {
+    /* A query under generator 2 would solve a continent in each of many worlds. */
+    if (result == FW_OK && fw_world_description(world)->generator == 1) {
         hash_trees(world, 8);
         fw_hit hit;
         assert_ok(fw_world_ray(world, &(fw_ray){{1, 400, 2}, {0.1, -1, 0}, .max_distance = 500},
                                &hit, NULL));
-        fw_world_destroy(world);
-    } else {
+    } else if (result != FW_OK) {
         assert_int_equal(result, FW_ERROR_FORMAT);
         assert_null(world);
     }
+    fw_world_destroy(world);
     assert_int_equal(h.blocks, 0);
     return result == FW_OK;
 }
 
 TEST(every_truncation_is_refused)
 {
-    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks())};
+    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks()),
+                       shelve(rich_land())};
     for (shelf *s = shelves; s < shelves + COUNT(shelves); s++) {
         for (part *p = s->parts; p < s->parts + s->count; p++) {
             const size_t size = p->size;
@@ -450,7 +479,8 @@ TEST(every_truncation_is_refused)
 
 TEST(changed_bytes_give_an_error_or_a_world)
 {
-    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks())};
+    shelf shelves[] = {shelve(rich_smooth()), shelve(rich_blocks()), shelve(shaped_blocks()),
+                       shelve(rich_land())};
     uint64_t seed = 1;
     for (shelf *s = shelves; s < shelves + COUNT(shelves); s++) {
         enum { ROUNDS = 1500 };
@@ -471,7 +501,7 @@ TEST(changed_bytes_give_an_error_or_a_world)
 
 TEST(each_failing_allocation_or_write_is_reported_and_leaks_nothing)
 {
-    fw_world_desc descs[] = {rich_smooth(), rich_blocks(), shaped_blocks()};
+    fw_world_desc descs[] = {rich_smooth(), rich_blocks(), shaped_blocks(), rich_land()};
     for (fw_world_desc *desc = descs; desc < descs + COUNT(descs); desc++) {
         heap h = {0};
         desc->allocator = heap_allocator(&h);
@@ -517,6 +547,7 @@ int main(void)
         cmocka_unit_test(a_world_made_with_a_callback_needs_it_again),
         cmocka_unit_test(the_bytes_of_version_1_are_pinned),
         cmocka_unit_test(what_is_unknown_or_too_large_is_refused_by_name),
+        cmocka_unit_test(the_tables_come_back_with_their_data_and_with_unset_fields_unset),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(changed_bytes_give_an_error_or_a_world),
         cmocka_unit_test(each_failing_allocation_or_write_is_reported_and_leaks_nothing),

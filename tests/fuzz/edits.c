@@ -212,7 +212,8 @@ static bool run_description(const uint8_t *bytes, size_t size)
 static void seed_descriptions(seed_sink add)
 {
     const fw_allocator allocator = {0};
-    fw_world_desc descs[] = {rich_smooth(), rich_blocks()};
+    fw_world_desc descs[] = {rich_smooth(), rich_blocks(), rich_land(), {.land = rich_land().land}};
+    descs[3].land.biome_count = descs[3].land.ore_count = descs[3].land.structure_count = 0;
     descs[0].heightmap.width = descs[0].heightmap.height = 3;
     for (size_t i = 0; i < COUNT(descs); i++) {
         fw_world *world = make_world(descs[i]);

@@ -165,6 +165,10 @@ static void seed_world(seed_sink add)
     seed_text(add, "[world]\npreset = none\nground = blocks\n[blocks]\ncaves = 1\noverhangs = 4\n"
                    "plants = 0.5\nbiome_size = 300\n[block.ice]\nlook = translucent\n"
                    "color = 1,2,250,77\nsolid = off\n");
+    seed_text(add, "[world]\npreset = none\ngenerator = 2\n[material.moss]\ncolor = #204010\n"
+                   "cover = 0.5\ntexture = none\n[biome heath]\ntemperature = 4\nrain = 900\n"
+                   "species = birch 2, pine\n[ore.flint]\nblock = gravel\nshare = 0\n"
+                   "[land]\nbiomes = heath\nores = none\n");
 }
 
 const fuzz_target hgt_target = {"hgt", run_hgt, seed_hgt, 3},

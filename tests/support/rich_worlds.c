@@ -76,6 +76,22 @@ fw_world_desc rich_blocks(void)
     return desc;
 }
 
+fw_world_desc rich_land(void)
+{
+    static const fw_material_desc materials[] = {
+        {"road", .color = {90, 80, 70, 255}},
+        {"moss", .texture = {pixels, 3, 2}, .texture_size = 2, .cover = 0.25, .max_slope = 30}};
+    static const fw_biome_desc biomes[] = {{"heath", .temperature = {true, 0}, .rain = {true, 900},
+                                            .surface = "gravel", .species = "birch 2, pine"}};
+    static const fw_ore_desc ores[] = {
+        {"flint", .block = "gravel", .highest = {true, 40}, .share = {true, 0.01}, .size = 6}};
+    static const fw_structure_desc structures[] = {
+        {"totem", .voxels = &totem, .spacing = 300, .biomes = "heath"}};
+    return (fw_world_desc){.generator = 2,
+                           .land = {materials, COUNT(materials), biomes, COUNT(biomes), ores,
+                                    COUNT(ores), structures, COUNT(structures)}};
+}
+
 fw_world_desc shaped_blocks(void)
 {
     static const fw_shape_box boxes[] = {{{0, 0, 0}, {1, 0.1f, 1}},

@@ -22,6 +22,7 @@ fw_world_desc flat_blocks(void);
 /* These have every part that a description can. They are in rich_worlds.c. */
 fw_world_desc rich_smooth(void);
 fw_world_desc rich_blocks(void);
+fw_world_desc rich_land(void);     /* generator 2, with rows in each table */
 fw_world_desc shaped_blocks(void); /* the parts of block types that release 1 lacked */
 
 fw_camera camera_at(double x, double y, double z, double yaw, double pitch);

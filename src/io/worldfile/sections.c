@@ -21,8 +21,9 @@ bool fwi_name_parse(const char *kind, fwi_span text, fwi_name *out_name, fw_erro
         valid = (c >= 'a' && c <= 'z') || fwi_is_digit(c) || c == '_' || c == '-' || c == ':';
         out_name->text[i] = c;
     }
-    return valid || REFUSE(cause, "a %s's name must be 1 to %d of a-z, 0-9, \"_\", \"-\" and \":\"",
-                           kind, FWI_MAX_NAME);
+    return valid ||
+           REFUSE(cause, "%s %s's name must be 1 to %d of a-z, 0-9, \"_\", \"-\" and \":\"",
+                  strchr("aeiou", kind[0]) ? "an" : "a", kind, FWI_MAX_NAME);
 }
 
 uint32_t fwi_names_find(fwi_key_names names, fwi_span typed)

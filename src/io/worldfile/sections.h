@@ -1,4 +1,4 @@
-/* Code shared by the named sections: [block.NAME], [species.NAME] and [site.NAME]. */
+/* Code shared by the named sections, such as [block.NAME] and [species.NAME]. */
 #ifndef FWI_SECTIONS_H
 #define FWI_SECTIONS_H
 
@@ -19,6 +19,7 @@ typedef const char *(*fwi_key_names)(uint32_t index);
 
 /* A heading, or one key and its value. */
 typedef struct fwi_section_entry {
+    const char *kind; /* such as "block" */
     fwi_span name, key, value;
     bool is_heading;
     fwi_key_location given_at; /* its key is valid only during the call that is given the entry */

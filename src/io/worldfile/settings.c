@@ -103,6 +103,14 @@ static bool set_location(fwi_settings *settings, const fwi_key_value *value, fw_
     return true;
 }
 
+static bool set_kept_rows(fwi_settings *settings, const fwi_key_value *value, fw_error *cause)
+{
+    (void)cause;
+    if (settings->land)
+        fwi_land_sections_choose(settings->land, value);
+    return true;
+}
+
 #define KEPT_IN(field) NULL, offsetof(fwi_tree_settings, field)
 
 /*
@@ -129,6 +137,10 @@ static const struct {
     {"trees.list_system", KEPT_IN(list_system)},
     {"trees.list_species", KEPT_IN(list_species)},
     {"trees.list_layer", KEPT_IN(list_layer)},
+    {"land.materials", set_kept_rows, 0},
+    {"land.biomes", set_kept_rows, 0},
+    {"land.ores", set_kept_rows, 0},
+    {"land.structures", set_kept_rows, 0},
 };
 
 #undef KEPT_IN
@@ -149,6 +161,11 @@ static fw_result take_site(fwi_settings *settings, const fwi_section_entry *entr
     return settings->tree_drafts ? fwi_site_take(settings->tree_drafts, entry, error) : FW_OK;
 }
 
+static fw_result take_row(fwi_settings *settings, const fwi_section_entry *entry, fw_error *error)
+{
+    return settings->land ? fwi_land_sections_take(settings->land, entry, error) : FW_OK;
+}
+
 /* A kind of named section, such as [block.NAME]. */
 typedef struct section_kind {
     const char *name, *suggestion;
@@ -160,6 +177,10 @@ static const section_kind kinds[] = {
     {"block", "a key of a [block.NAME] section", fwi_block_key_name, take_block},
     {"species", "a key of a [species.NAME] section", fwi_species_key_name, take_species},
     {"site", "a key of a [site.NAME] section", fwi_site_key_name, take_site},
+    {"material", "a key of a [material.NAME] section", fwi_material_key_name, take_row},
+    {"biome", "a key of a [biome.NAME] section", fwi_biome_key_name, take_row},
+    {"ore", "a key of an [ore.NAME] section", fwi_ore_key_name, take_row},
+    {"structure", "a key of a [structure.NAME] section", fwi_structure_key_name, take_row},
 };
 
 /* Key numbers run through the world's keys, then the view's, and then own_keys. */
@@ -293,7 +314,8 @@ static fw_result take_heading(fwi_settings *settings, const section_kind *kind, 
     char heading[256];
     (void)snprintf(heading, sizeof heading, "[%s.%.*s]", kind->name, FWI_SHOWN(name));
     given_at.key = heading;
-    const fwi_section_entry entry = {.name = name, .is_heading = true, .given_at = given_at};
+    const fwi_section_entry entry = {
+        .kind = kind->name, .name = name, .is_heading = true, .given_at = given_at};
     return kind->take(settings, &entry, error);
 }
 
@@ -304,8 +326,11 @@ static fw_result assign_named(fwi_settings *settings, const section_kind *kind, 
     (void)snprintf(full_key, sizeof full_key, "%s.%.*s.%.*s", kind->name, FWI_SHOWN(path.section),
                    FWI_SHOWN(path.key));
     value.given_at.key = full_key;
-    const fwi_section_entry entry = {
-        .name = path.section, .key = path.key, .value = value.text, .given_at = value.given_at};
+    const fwi_section_entry entry = {.kind = kind->name,
+                                     .name = path.section,
+                                     .key = path.key,
+                                     .value = value.text,
+                                     .given_at = value.given_at};
     return kind->take(settings, &entry, error);
 }
 

@@ -6,6 +6,7 @@
 
 #include "io/worldfile/block_keys.h"
 #include "io/worldfile/key_location.h"
+#include "io/worldfile/land_sections.h"
 #include "io/worldfile/presets.h"
 #include "io/worldfile/tree_keys.h"
 
@@ -38,12 +39,6 @@ typedef struct fwi_heightmap_settings {
     fwi_key_location raw_given_at; /* likewise, for a key that only raw files take */
 } fwi_heightmap_settings;
 
-/* A value as it was written. */
-typedef struct fwi_key_value {
-    fwi_span text;
-    fwi_key_location given_at;
-} fwi_key_value;
-
 /* A text is empty if its key was not given, or was "none". */
 typedef struct fwi_tree_settings {
     fwi_key_value species, model, mask, list, list_system, list_species, list_layer;
@@ -57,6 +52,7 @@ typedef struct fwi_settings {
     fwi_tree_settings trees;
     fwi_block_drafts *blocks;     /* NULL skips the keys of blocks */
     fwi_tree_drafts *tree_drafts; /* NULL skips the keys of species and sites */
+    fwi_land_sections *land;      /* NULL skips those of materials, biomes, ores and structures */
 } fwi_settings;
 
 /* Both functions leave alone the settings whose keys are absent. `path` is only for messages. */

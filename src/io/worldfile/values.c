@@ -175,6 +175,10 @@ bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *ca
         return parse_light(text, key, field, cause);
     case FWI_KEY_COLOR:
         return parse_opaque_color(text, field, cause);
+    case FWI_KEY_TEXT:
+    case FWI_KEY_IMAGE:
+    case FWI_KEY_VOXELS:
+        return true; /* the caller keeps the text until it knows that no later one replaces it */
     case FWI_KEY_FLAG:
         break;
     }

@@ -14,6 +14,7 @@ typedef struct loaded_world {
     fwi_block_types types;
     fwi_block_atlas atlas;
     fwi_tree_resources trees;
+    fwi_land_sections land;
     fw_allocator allocator; /* the caller may change the one in `file` */
 } loaded_world;
 
@@ -164,12 +165,13 @@ fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_wo
     loaded_world *world = fwi_alloc_zeroed(&load.allocator, sizeof *world);
     if (!world)
         return FWI_NO_MEMORY(error, source);
-    world->allocator = load.allocator;
+    world->allocator = world->land.arena.allocator = load.allocator;
 
     world_source found = {.name = source};
     fwi_block_drafts blocks = {.allocator = load.allocator};
     fwi_settings layers = {.file.world = {.allocator = load.allocator, .logger = load.logger},
                            .blocks = &blocks,
+                           .land = &world->land,
                            .tree_drafts =
                                fwi_alloc_zeroed(&load.allocator, sizeof(fwi_tree_drafts))};
     if (!layers.tree_drafts)
@@ -180,6 +182,8 @@ fw_result fw_world_file_load(const char *source, const fw_load_desc *desc, fw_wo
         result = describe(&found, &load, world, &layers, error);
     if (result == FW_OK)
         result = fwi_tree_resources_load(&layers, &load, &world->trees, &world->file.world, error);
+    if (result == FW_OK)
+        result = fwi_land_sections_finish(&world->land, &load, &world->file.world, error);
     if (result == FW_OK)
         result = add_blocks(source, &blocks, &load, world, error);
     fwi_block_drafts_free(&blocks);
@@ -201,5 +205,6 @@ void fw_world_file_destroy(fw_world_file *file)
     fwi_block_types_free(&world->types, &world->allocator);
     fwi_block_atlas_free(&world->atlas, &world->allocator);
     fwi_tree_resources_free(&world->trees, &world->allocator);
+    fwi_land_sections_free(&world->land);
     fwi_free(world->allocator, world);
 }

@@ -1,0 +1,25 @@
+/* The keys of fw_biome_desc, and so of a [biome.NAME] section. Saves store them by name. */
+#ifndef FWI_BIOME_KEYS_H
+#define FWI_BIOME_KEYS_H
+
+#include <farwood/world.h>
+
+#include "base/keys.h"
+
+#define KEY(field, kind)                                                                           \
+    .name = #field, .offset = offsetof(fw_biome_desc, field), .type = FWI_KEY_##kind
+
+static const fwi_key fwi_biome_keys[] = {
+    {KEY(temperature, LEVEL), .min = -50, .max = 50},
+    {KEY(rain, LEVEL), .min = 0, .max = 10000},
+    {KEY(color, COLOR), .cosmetic = true},
+    {KEY(surface, TEXT)},
+    {KEY(soil, TEXT)},
+    {KEY(woods, LEVEL), .min = 0, .max = 1},
+    {KEY(species, TEXT)},
+    {KEY(plants, TEXT)},
+};
+
+#undef KEY
+
+#endif
