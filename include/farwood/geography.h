@@ -34,4 +34,11 @@ typedef bool (*fw_river_visitor)(void *user, const fw_river *river);
 FW_API fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_river_visitor visit,
                                  void *user, fw_error *error);
 
+/**
+ * The name of the biome at a place, which lasts as long as the world. Edits do not change it.
+ * Generator 1 has no table of biomes, and gives the built-in name that best describes its ground;
+ * a host's own blocks are "none". NULL if the place is out of range, or the terrain failed.
+ */
+FW_API const char *fw_world_biome(const fw_world *world, double x, double z);
+
 #endif

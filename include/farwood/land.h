@@ -28,17 +28,29 @@ typedef struct fw_material_desc {
     double min_slope, max_slope; /**< A `max_slope` of 0 selects 90. */
 } fw_material_desc;
 
-/** A kind of country in generator 2. Each place gets the biome whose climate is nearest its own. */
+/**
+ * A kind of country in generator 2. Each place gets the biome whose climate is nearest its own,
+ * among those whose limits it meets. docs/reference/biomes.md lists the built-in ones.
+ */
 typedef struct fw_biome_desc {
     const char *name;
-    fw_level temperature; /**< The year's mean, in degrees Celsius. */
-    fw_level rain;        /**< Millimetres a year. */
+    bool removed; /**< Takes the built-in biome of that name out of the world. */
+
+    fw_level temperature; /**< The year's mean, in degrees Celsius. If absent, any will do. */
+    fw_level rain;        /**< Millimetres a year. If absent, any will do. */
+    fw_level advantage; /**< It beats every other biome within this many degrees of its climate. */
+    fw_level lowest, highest; /**< Limits on the ground's height. They wander by about a third. */
+    fw_level river;           /**< It lies within this many metres of a wide river, at most 60. */
+    fw_level mesas; /**< It needs ground that is this much cut into benches, from 0 to 1. */
+
     uint8_t color[4];     /**< Of its open ground, if that is smooth. */
-    const char *surface;  /**< The top block. */
-    const char *soil;     /**< The blocks under it. */
+    const char *surface;  /**< The top block. NULL selects grass. */
+    const char *soil;     /**< The blocks under it. NULL selects dirt. */
     fw_level woods;       /**< The share of it that is wooded, from 0 to 1. */
-    const char *species;  /**< What grows there, with weights: "oak 3, birch, bush". */
+    fw_level lone_trees;  /**< How thickly trees stand in the rest, from 0 to 1. */
+    const char *species;  /**< What grows there, with weights: "oak 3, birch, bush 0.5". */
     const char *plants;   /**< The same for blocks that stand on its surface. */
+    fw_level plant_cover; /**< A factor on `blocks.plants`. If absent, it is 1. */
 } fw_biome_desc;
 
 /** Veins in the rock of generator 2. */

@@ -53,7 +53,8 @@ typedef struct fwi_column {
     uint16_t surface, soil; /* the top block, and those under it */
     uint16_t plant;         /* the block that stands on the surface, or air */
     uint8_t soil_depth;
-    uint8_t biome; /* a fwi_biome */
+    uint8_t biome; /* an index into the generator's biomes, or a fwi_biome if it has none */
+    uint8_t woods; /* if it has biomes: that of fwi_cover, from 0 to 255 */
     /* Set with the canopy. From afar the top cell shows both crowns and the ground between them. */
     uint16_t mixed_with; /* the ground under a cell of leaves, or the leaves on one of ground */
     uint8_t crowns;      /* a code from fwi_crowns_code(); 0 where no tree grows */
@@ -131,6 +132,10 @@ typedef struct fwi_generator_ops {
                  const fwi_land *out);
     bool (*land_at)(const fwi_generator *generator, const fwi_points *points, const fwi_land *out);
 
+    /* The cover of a grid. `land` has its heights, banks, widths, temperature, rain and mesas. */
+    void (*cover)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                  const fwi_land *land, const fwi_cover *out);
+
     /* Visits at least the pieces that touch the region, of the rivers that are that wide. */
     bool (*river_pieces)(const fwi_generator *generator, fw_region region, float min_width,
                          fwi_river_piece_visitor visit, void *user);
@@ -161,6 +166,8 @@ struct fwi_generator {
     double overhang;               /* the farthest that rock juts above a column's height */
     int32_t base;                  /* the height at which cell 0 starts; 0 for smooth ground */
     bool may_emit_light;           /* false if none of its blocks does */
+    const fw_biome_desc *biomes;   /* with their defaults; NULL without a geography */
+    uint32_t biome_count;
 };
 
 /*

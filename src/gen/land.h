@@ -28,6 +28,14 @@ typedef struct fwi_land {
     float *mesas;           /* from 0 to 1: how much the ground is cut into benches and cliffs */
 } fwi_land;
 
+/* What covers each place of a fwi_land. The first four are required. */
+typedef struct fwi_cover {
+    uint8_t *biomes;     /* indices into the generator's biomes */
+    float *woods;        /* from 0 in open land to 1 in the thick of a wood */
+    float *broad, *fine; /* the noise that bends the borders, mostly within -0.4..0.4 */
+    float *colors[3];    /* of the open ground, blended over the borders; or NULL */
+} fwi_cover;
+
 /* A straight piece of river, from `from` down to `to`. Heights are those of the water. */
 typedef struct fwi_river_piece {
     fw_vec3 from, to;

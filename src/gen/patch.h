@@ -23,6 +23,10 @@ typedef struct fwi_patch {
     float banks[FWI_PATCH_ROOM], widths[FWI_PATCH_ROOM];
     float temperature[FWI_PATCH_ROOM], rain[FWI_PATCH_ROOM], mesas[FWI_PATCH_ROOM];
 
+    /* As in fwi_cover, whose noises go to `patches` and `tints`. These too need `has_land`. */
+    uint8_t biomes[FWI_PATCH_ROOM];
+    float woods[FWI_PATCH_ROOM], soils[3][FWI_PATCH_ROOM];
+
     /* The canopy, from the world's trees. */
     float cover[FWI_PATCH_ROOM];     /* the share of the ground that trees hide */
     float crowns[3][FWI_PATCH_ROOM]; /* their colour */

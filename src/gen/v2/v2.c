@@ -61,9 +61,15 @@ static bool v2_prepare(const fwi_generator *generator, fw_region region)
     return fwi_geography_prepare(fwi_v2_of(generator)->geography, region);
 }
 
+static void v2_cover(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                     const fwi_land *land, const fwi_cover *out)
+{
+    fwi_biomes_cover(&fwi_v2_of(generator)->biomes, x, z, land, out);
+}
+
 static void v2_woods(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out)
 {
-    fw_noise_grid2(&fwi_v2_of(generator)->woods, x, z, out);
+    fw_noise_grid2(&fwi_v2_of(generator)->biomes.woods, x, z, out);
     for (size_t i = 0; i < (size_t)x->count * z->count; i++)
         out[i] = out[i] * 6.0f + 0.5f;
 }
@@ -104,6 +110,7 @@ fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
                                           .paint = v2_paint,
                                           .land = v2_land,
                                           .land_at = v2_land_at,
+                                          .cover = v2_cover,
                                           .river_pieces = v2_river_pieces,
                                           .rivers = v2_rivers,
                                           .is_ready = v2_is_ready,
@@ -133,11 +140,13 @@ fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
                                  .max_block = FWI_HIGHEST_PEAK};
     v2->desc = desc;
     v2->simd = simd;
-    v2->woods = (fw_noise){.seed = fwi_hash(desc->seed, FWI_SALT_WOODS),
-                           .frequency = 1 / desc->trees.patch_size,
-                           .octaves = desc->trees.octaves,
-                           .gain = 0.6,
-                           .no_simd = !simd};
+    const fw_result result = fwi_biomes_init(&v2->biomes, desc, simd, error);
+    if (result != FW_OK) {
+        v2_destroy(generator);
+        return result;
+    }
+    generator->biomes = v2->biomes.rows;
+    generator->biome_count = v2->biomes.count;
     v2->geography = fwi_geography_create(desc, simd);
     if (!v2->geography) {
         v2_destroy(generator);

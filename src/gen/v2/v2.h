@@ -3,6 +3,7 @@
 #define FWI_V2_H
 
 #include "gen/generator.h"
+#include "gen/v2/biomes.h"
 #include "gen/v2/land/geography.h"
 
 /* fwi_generator_create(), after fwi_host_check(). */
@@ -16,7 +17,7 @@ typedef struct fwi_v2 {
     const fw_world_desc *desc;
     bool simd;
     fwi_geography *geography;
-    fw_noise woods;
+    fwi_biomes biomes;
 } fwi_v2;
 
 static inline const fwi_v2 *fwi_v2_of(const fwi_generator *generator)

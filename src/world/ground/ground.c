@@ -51,7 +51,15 @@ static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axi
     const fwi_land land = {patch->heights,     patch->water, patch->flow_x,
                            patch->flow_z,      patch->banks, patch->widths,
                            patch->temperature, patch->rain,  patch->mesas};
-    return generator->ops->land(generator, x, z, &land);
+    if (!generator->ops->land(generator, x, z, &land))
+        return false;
+    generator->ops->cover(generator, x, z, &land,
+                          &(fwi_cover){patch->biomes,
+                                       patch->woods,
+                                       patch->patches,
+                                       patch->tints,
+                                       {patch->soils[0], patch->soils[1], patch->soils[2]}});
+    return true;
 }
 
 bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
@@ -61,10 +69,11 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
     x.count = z.count = FWI_PATCH_PITCH;
 
     /* The last vector of a kernel reads past the samples. */
-    float *const fields[] = {patch->heights,     patch->tints,  patch->patches, patch->noise,
-                             patch->room,        patch->listed, patch->water,   patch->flow_x,
-                             patch->flow_z,      patch->banks,  patch->widths,  patch->rain,
-                             patch->temperature, patch->mesas};
+    float *const fields[] = {patch->heights,     patch->tints,   patch->patches, patch->noise,
+                             patch->room,        patch->listed,  patch->water,   patch->flow_x,
+                             patch->flow_z,      patch->banks,   patch->widths,  patch->rain,
+                             patch->temperature, patch->mesas,   patch->woods,   patch->soils[0],
+                             patch->soils[1],    patch->soils[2]};
     const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
     for (size_t i = 0; i < FWI_COUNT(fields); i++)
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
