@@ -68,7 +68,9 @@ typedef enum fw_block_shape {
     FW_BLOCK_TORCH = 7,  /**< `facing` (up, or north, east, south, west: away from its wall). */
     FW_BLOCK_LOG = 8,    /**< A cube with an `axis` (y, x, z). */
     /** The host's boxes or model, as given facing north. `facing` and `waterlogged`. */
-    FW_BLOCK_CUSTOM = 9
+    FW_BLOCK_CUSTOM = 9,
+    /** Two crossed sheets, like the look FW_LOOK_CROSS, that can stand in water. `waterlogged`. */
+    FW_BLOCK_PLANT = 10
 } fw_block_shape;
 
 /** A box in metres from a block's lowest corner. */

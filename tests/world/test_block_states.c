@@ -52,7 +52,8 @@ TEST(every_state_is_found_by_its_name_and_by_changing_one_key_at_a_time)
         states += type->base != id;
         assert_int_equal(block_named(world, type->full_name), id);
         assert_int_equal(block_named(world, type->name), type->base);
-        assert_true(type->base >= FW_FIRST_OWN_BLOCK || id < FW_FIRST_OWN_BLOCK);
+        assert_true(type->base >= FW_FIRST_OWN_BLOCK || id < FW_FIRST_OWN_BLOCK ||
+                    id > block_named(world, "color:ffffff"));
 
         /* All keys are spelled out here, and backwards. */
         char name[200];
@@ -184,6 +185,7 @@ TEST(the_most_types_load_and_too_many_states_are_refused)
     fw_world *world = world_with(types, FW_MAX_OWN_BLOCKS);
     assert_int_equal(block_named(world, "b59999"), FW_FIRST_OWN_BLOCK + 59999);
     assert_int_equal(row_named(world, "b199[half=top]")->base, FW_FIRST_OWN_BLOCK + 199);
+    assert_in_range(fw_world_registry(world)->type_count, FW_MAX_OWN_STATES, FW_NO_BLOCK - 1);
     fw_world_destroy(world);
 
     fw_error error;

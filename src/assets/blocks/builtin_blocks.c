@@ -6,6 +6,9 @@
 #define CAPPED(side, bottom, top) .textures = {side, side, bottom, top, side, side}
 #define PLAIN(name) name, ALL(name)
 #define PLANT(name) name, FW_LOOK_CROSS, .passable = true, ALL(name), .fragile = true
+#define WATER_PLANT(name)                                                                          \
+    name, FW_LOOK_CUT_OUT, .passable = true, ALL(name), .shape = FW_BLOCK_PLANT
+#define TURF(name) name, CAPPED(name "_side", "dirt", name)
 #define LEAVES(name) name, FW_LOOK_CUT_OUT, ALL(name)
 #define TRUNK(name) name, CAPPED(name, name "_top", name "_top")
 #define SLAB(material) material "_slab", ALL(material), .shape = FW_BLOCK_SLAB
@@ -18,8 +21,8 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_STONE] = {PLAIN("stone")},
     [FWI_SLATE] = {PLAIN("slate")},
     [FWI_DIRT] = {PLAIN("dirt")},
-    [FWI_GRASS] = {"grass", CAPPED("grass_side", "dirt", "grass")},
-    [FWI_DRY_GRASS] = {"dry_grass", CAPPED("dry_grass_side", "dirt", "dry_grass")},
+    [FWI_GRASS] = {TURF("grass")},
+    [FWI_DRY_GRASS] = {TURF("dry_grass")},
     [FWI_SAND] = {PLAIN("sand"), .falls = true},
     [FWI_SANDSTONE] = {PLAIN("sandstone")},
     [FWI_GRAVEL] = {PLAIN("gravel"), .falls = true},
@@ -69,6 +72,45 @@ static const fw_block_desc blocks[FWI_BUILTIN_COUNT] = {
     [FWI_IRON_ORE] = {PLAIN("iron_ore")},
     [FWI_GOLD_ORE] = {PLAIN("gold_ore")},
     [FWI_DIAMOND_ORE] = {PLAIN("diamond_ore")},
+    [FWI_GRANITE] = {PLAIN("granite")},
+    [FWI_LIMESTONE] = {PLAIN("limestone")},
+    [FWI_BASALT] = {PLAIN("basalt")},
+    [FWI_CLAY] = {PLAIN("clay")},
+    [FWI_MUD] = {PLAIN("mud")},
+    [FWI_ICE] = {PLAIN("ice")},
+    [FWI_RED_SAND] = {PLAIN("red_sand"), .falls = true},
+    [FWI_RED_CLAYSTONE] = {PLAIN("red_claystone")},
+    [FWI_ORANGE_CLAYSTONE] = {PLAIN("orange_claystone")},
+    [FWI_YELLOW_CLAYSTONE] = {PLAIN("yellow_claystone")},
+    [FWI_WHITE_CLAYSTONE] = {PLAIN("white_claystone")},
+    [FWI_BROWN_CLAYSTONE] = {PLAIN("brown_claystone")},
+    [FWI_PODZOL] = {TURF("podzol")},
+    [FWI_MOSS] = {PLAIN("moss")},
+    [FWI_TUNDRA_GRASS] = {TURF("tundra_grass")},
+    [FWI_LUSH_GRASS] = {TURF("lush_grass")},
+    [FWI_MOSSY_COBBLESTONE] = {PLAIN("mossy_cobblestone")},
+    [FWI_COPPER_ORE] = {PLAIN("copper_ore")},
+    [FWI_PINK_CORAL] = {PLAIN("pink_coral")},
+    [FWI_YELLOW_CORAL] = {PLAIN("yellow_coral")},
+    [FWI_PURPLE_CORAL] = {PLAIN("purple_coral")},
+    [FWI_KELP] = {WATER_PLANT("kelp")},
+    [FWI_SEAGRASS] = {WATER_PLANT("seagrass")},
+    [FWI_SEA_FAN] = {WATER_PLANT("sea_fan")},
+    [FWI_REEDS] = {PLANT("reeds")},
+    [FWI_FERN] = {PLANT("fern")},
+    [FWI_DRY_TALL_GRASS] = {PLANT("dry_tall_grass")},
+    [FWI_HEATHER] = {PLANT("heather")},
+    [FWI_CORNFLOWER] = {PLANT("cornflower")},
+    [FWI_SPRUCE_LEAVES] = {LEAVES("spruce_leaves")},
+    [FWI_ACACIA_LEAVES] = {LEAVES("acacia_leaves")},
+    [FWI_JUNGLE_LEAVES] = {LEAVES("jungle_leaves")},
+    [FWI_PALM_LEAVES] = {LEAVES("palm_leaves")},
+    [FWI_WILLOW_LEAVES] = {LEAVES("willow_leaves")},
+    [FWI_SPRUCE_LOG] = {TRUNK("spruce_log"), .shape = FW_BLOCK_LOG},
+    [FWI_ACACIA_LOG] = {TRUNK("acacia_log"), .shape = FW_BLOCK_LOG},
+    [FWI_JUNGLE_LOG] = {TRUNK("jungle_log"), .shape = FW_BLOCK_LOG},
+    [FWI_PALM_LOG] = {TRUNK("palm_log"), .shape = FW_BLOCK_LOG},
+    [FWI_WILLOW_LOG] = {TRUNK("willow_log"), .shape = FW_BLOCK_LOG},
 };
 
 const fw_block_desc *fw_builtin_block(uint32_t id)

@@ -16,7 +16,7 @@ typedef enum fwi_builtin {
     FWI_SNOW,
     FWI_WATER,
 
-    /* What grows. Where two meet the later wins, so the order of growing does not matter. */
+    /* What grows. Where two meet the later wins: see fwi_registry.growth_ranks. */
     FWI_TALL_GRASS,
     FWI_POPPY,
     FWI_BUTTERCUP,
@@ -57,12 +57,52 @@ typedef enum fwi_builtin {
     FWI_IRON_ORE,
     FWI_GOLD_ORE,
     FWI_DIAMOND_ORE,
+
+    FWI_GRANITE,
+    FWI_LIMESTONE,
+    FWI_BASALT,
+    FWI_CLAY,
+    FWI_MUD,
+    FWI_ICE,
+    FWI_RED_SAND,
+    FWI_RED_CLAYSTONE,
+    FWI_ORANGE_CLAYSTONE,
+    FWI_YELLOW_CLAYSTONE,
+    FWI_WHITE_CLAYSTONE,
+    FWI_BROWN_CLAYSTONE,
+    FWI_PODZOL,
+    FWI_MOSS,
+    FWI_TUNDRA_GRASS,
+    FWI_LUSH_GRASS,
+    FWI_MOSSY_COBBLESTONE,
+    FWI_COPPER_ORE,
+    FWI_PINK_CORAL,
+    FWI_YELLOW_CORAL,
+    FWI_PURPLE_CORAL,
+    FWI_KELP,
+    FWI_SEAGRASS,
+    FWI_SEA_FAN,
+    FWI_REEDS,
+    FWI_FERN,
+    FWI_DRY_TALL_GRASS,
+    FWI_HEATHER,
+    FWI_CORNFLOWER,
+    FWI_SPRUCE_LEAVES,
+    FWI_ACACIA_LEAVES,
+    FWI_JUNGLE_LEAVES,
+    FWI_PALM_LEAVES,
+    FWI_WILLOW_LEAVES,
+    FWI_SPRUCE_LOG,
+    FWI_ACACIA_LOG,
+    FWI_JUNGLE_LOG,
+    FWI_PALM_LOG,
+    FWI_WILLOW_LOG,
     FWI_BUILTIN_COUNT,
 
     FWI_SEA_BLOCK = FWI_WATER /* what `sea_level` fills the world with */
 } fwi_builtin;
 
-/* What can place a block in a world that has no edits and no block source. */
+/* What can place a block under generator 1, in a world that has no edits and no decorator. */
 typedef enum fwi_block_origin {
     FWI_ORIGIN_TERRAIN,
     FWI_ORIGIN_GROWTH, /* plants and trees */

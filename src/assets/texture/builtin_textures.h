@@ -6,7 +6,7 @@
 
 #include <farwood/atlas.h>
 
-enum { FWI_TEXTURE_MISSING = 0, FWI_FIRST_RELEASE_TEXTURES = 33, FWI_BUILTIN_TEXTURES = 49 };
+enum { FWI_TEXTURE_MISSING = 0, FWI_FIRST_RELEASE_TEXTURES = 33, FWI_BUILTIN_TEXTURES = 96 };
 
 typedef struct fwi_builtin_textures {
     fw_texture textures[FWI_BUILTIN_TEXTURES];

@@ -71,3 +71,12 @@ void fwi_paint_glass(fwi_canvas *c, fwi_ink ink)
         fwi_dab(c, x, y, pane);
     }
 }
+
+/* `ink` is the moss. */
+void fwi_paint_mossy_cobblestone(fwi_canvas *c, fwi_ink ink)
+{
+    fwi_paint_cobblestone(c, (fwi_ink){118, 117, 114, 255});
+    FWI_EACH_TEXEL (x, y)
+        if (fwi_blotch(400, x, y, 4, 4) > 0)
+            fwi_dab(c, x, y, fwi_shade(ink, (fwi_texel(c, x, y)->g - 117) / 2));
+}

@@ -152,3 +152,117 @@ void fwi_paint_water(fwi_canvas *c, fwi_ink ink)
         fwi_settle(c, ink);
     }
 }
+
+/* Coarse crystals: pale feldspar and dark mica. */
+void fwi_paint_granite(fwi_canvas *c, fwi_ink ink)
+{
+    static const char *const crystals[] = {"43", "0", "3/4", "01", "34/3", "1/0"};
+    mottle(c, 300, 2, 2, ink, 3);
+    fwi_spot spots[30];
+    fwi_scatter(302, spots, 30);
+    for (int i = 0; i < 30; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, crystals[i % 6], ink, 7);
+    fwi_settle(c, ink);
+}
+
+/* Two beds, with joints that do not line up, and a few pits. */
+void fwi_paint_limestone(fwi_canvas *c, fwi_ink ink)
+{
+    FWI_EACH_TEXEL (x, y) {
+        const int down = fwi_wrap(y + (fwi_wave(x + y / 8 * 6) > 60));
+        const bool joint = fwi_wrap(x + down / 8 * 7 + down % 8 / 4) == 3;
+        const int shade = down % 8 == 7 ? -8 : joint ? -6 : down % 8 == 0 ? 3 : 0;
+        fwi_dab(c, x, y, fwi_shade(ink, shade + 2 * fwi_blotch(310, x, y, 4, 2)));
+    }
+    fwi_spot spots[5];
+    fwi_scatter(312, spots, 5);
+    for (int i = 0; i < 5; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, i % 2 ? "0/3" : "10", ink, 4);
+    fwi_settle(c, ink);
+}
+
+/* Pieces that are lit on the left, with a crack to their right and below them. */
+static void crackle(fwi_canvas *c, uint64_t seed, int count, int tall, fwi_ink ink, int crack)
+{
+    fwi_mosaic pieces;
+    fwi_shatter(seed, count, tall, &pieces);
+    FWI_EACH_TEXEL (x, y) {
+        const int piece = fwi_mosaic_piece(&pieces, x, y);
+        int shade = 3 * fwi_roll(seed + 1, piece, 0, -1, 1) + fwi_blotch(seed + 2, x, y, 2, 2);
+        if (fwi_mosaic_piece(&pieces, x + 1, y) != piece ||
+            fwi_mosaic_piece(&pieces, x, y + 1) != piece)
+            shade = crack;
+        else if (fwi_mosaic_piece(&pieces, x - 1, y) != piece)
+            shade -= crack / 3;
+        fwi_dab(c, x, y, fwi_shade(ink, shade));
+    }
+    fwi_settle(c, ink);
+}
+
+void fwi_paint_basalt(fwi_canvas *c, fwi_ink ink)
+{
+    crackle(c, 320, 7, 4, ink, -18);
+}
+
+void fwi_paint_ice(fwi_canvas *c, fwi_ink ink)
+{
+    crackle(c, 330, 4, 1, ink, 7);
+}
+
+void fwi_paint_clay(fwi_canvas *c, fwi_ink ink)
+{
+    mottle(c, 340, 4, 2, ink, 2);
+    fwi_settle(c, ink);
+}
+
+void fwi_paint_mud(fwi_canvas *c, fwi_ink ink)
+{
+    mottle(c, 350, 4, 4, ink, 5);
+    fwi_spot spots[7];
+    fwi_scatter(352, spots, 7);
+    for (int i = 0; i < 7; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, i % 2 ? "100/ 343" : "00/34", ink, 8);
+    fwi_settle(c, ink);
+}
+
+void fwi_paint_claystone(fwi_canvas *c, fwi_ink ink)
+{
+    FWI_EACH_TEXEL (x, y)
+        fwi_dab(c, x, y,
+                fwi_shade(ink, 2 * fwi_blotch(360, x, y, 8, 1) + fwi_roll(362, x, y, -1, 1)));
+    fwi_settle(c, ink);
+}
+
+/* Fallen needles over moss. */
+void fwi_paint_litter(fwi_canvas *c, fwi_ink ink)
+{
+    static const char *const needles[] = {"3/ 4/  3", "343", "  3/ 3/1", "4/3/0"};
+    const fwi_ink needle = {(uint8_t)(ink.r + 14), (uint8_t)(ink.g - 2), ink.b, 255};
+    mottle(c, 370, 2, 2, ink, 5);
+    fwi_spot spots[20];
+    fwi_scatter(372, spots, 20);
+    for (int i = 0; i < 20; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, needles[i % 4], needle, 8);
+    fwi_settle(c, ink);
+}
+
+void fwi_paint_moss(fwi_canvas *c, fwi_ink ink)
+{
+    mottle(c, 380, 2, 2, ink, 3);
+    fwi_spot spots[14];
+    fwi_scatter(382, spots, 14);
+    for (int i = 0; i < 14; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, i % 2 ? " 43/3321/ 10" : "33/21", ink, 7);
+    fwi_settle(c, ink);
+}
+
+/* Polyps: each a bright rim around a dark mouth. */
+void fwi_paint_coral(fwi_canvas *c, fwi_ink ink)
+{
+    mottle(c, 390, 2, 2, fwi_shade(ink, -8), 4);
+    fwi_spot spots[16];
+    fwi_scatter(392 + ink.r, spots, 16);
+    for (int i = 0; i < 16; i++)
+        fwi_stamp(c, spots[i].x, spots[i].y, " 4/403/ 3", ink, 10);
+    fwi_settle(c, ink);
+}

@@ -99,3 +99,75 @@ void fwi_paint_cactus_top(fwi_canvas *c, fwi_ink ink)
             fwi_dab(c, x, y, spine_ink);
     }
 }
+
+/* Its stalk leaves the top edge where it enters the bottom one, so that blocks of it stack. */
+void fwi_paint_kelp(fwi_canvas *c, fwi_ink ink)
+{
+    for (int y = 0; y < FWI_CANVAS; y++) {
+        const int x = 7 + fwi_wave(y) / 70;
+        if (y % 8 == 3)
+            fwi_stamp(c, x + 2, y - 3, "   34/ 3432/3321/21", ink, 9);
+        if (y % 8 == 7)
+            fwi_stamp(c, x - 5, y - 3, "43/3432/ 2332/   12", ink, 9);
+        fwi_stamp(c, x, y, "20", ink, 9);
+    }
+}
+
+void fwi_paint_sea_fan(fwi_canvas *c, fwi_ink ink)
+{
+    static const blade ribs[] = {{7, 8, -6}, {7, 11, -4}, {7, 13, -1},
+                                 {8, 13, 2}, {8, 11, 5},  {8, 7, 6}};
+    fwi_stamp(c, 3, 6, "  3 3  3 3/ 3 2 22 2 3/ 22 2  2 2/   11 11", ink, 8);
+    for (size_t i = 0; i < FWI_COUNT(ribs); i++) {
+        const fwi_spot tip = draw_blade(c, ribs[i], ink);
+        fwi_stamp(c, tip.x - 1, tip.y - 1, "4 4", ink, 10);
+    }
+}
+
+void fwi_paint_reeds(fwi_canvas *c, fwi_ink ink)
+{
+    static const blade leaves[] = {{2, 10, -2}, {5, 9, 2}, {9, 11, -1}, {13, 10, 2}, {11, 7, -2}};
+    static const blade stems[] = {{3, 13, 0}, {7, 15, 0}, {12, 14, 0}};
+    for (size_t i = 0; i < FWI_COUNT(leaves); i++)
+        draw_blade(c, leaves[i], fwi_shade(ink, -8));
+    for (size_t i = 0; i < FWI_COUNT(stems); i++) {
+        const fwi_spot head = draw_blade(c, stems[i], ink);
+        fwi_stamp(c, head.x, head.y + 1, "32/21/21/10", (fwi_ink){112, 76, 46, 255}, 10);
+    }
+}
+
+/* Each frond is a stalk with leaflets, which shorten towards its tip. */
+void fwi_paint_fern(fwi_canvas *c, fwi_ink ink)
+{
+    static const blade fronds[] = {{6, 9, -5}, {9, 10, 5}, {7, 14, 1}};
+    for (size_t i = 0; i < FWI_COUNT(fronds); i++) {
+        const blade b = fronds[i];
+        const int top = b.height - 1;
+        for (int up = 3; up < top; up += 2) {
+            const int x = b.x + b.lean * up * (up + 2) / (top * (top + 1));
+            const bool wide = up < top - 3;
+            fwi_stamp(c, x - 1 - wide, GROUND - up, wide ? "43 23" : "4 3", ink, 9);
+        }
+        draw_blade(c, b, ink);
+    }
+}
+
+void fwi_paint_heather(fwi_canvas *c, fwi_ink ink)
+{
+    static const blade stems[] = {{4, 4, -2}, {6, 6, -1}, {8, 7, 0}, {10, 5, 1}, {11, 3, 2}};
+    fwi_stamp(c, 3, GROUND - 2, " 2 3 2 3 2/1212121212/ 10101010", stem_ink, 10);
+    for (size_t i = 0; i < FWI_COUNT(stems); i++) {
+        const fwi_spot head = draw_blade(c, stems[i], fwi_shade(stem_ink, -14));
+        fwi_stamp(c, head.x - 1, head.y - 3, " 4/32/ 21/10", ink, 10);
+    }
+}
+
+void fwi_paint_cornflower(fwi_canvas *c, fwi_ink ink)
+{
+    static const blade stems[] = {{7, 10, -2}, {9, 7, 2}};
+    fwi_stamp(c, 4, GROUND - 3, "3/ 2     3/  1   2", stem_ink, 10);
+    for (size_t i = 0; i < FWI_COUNT(stems); i++) {
+        const fwi_spot head = draw_blade(c, stems[i], stem_ink);
+        fwi_stamp(c, head.x - 2, head.y - 3, " 4 4/43034/ 212/  1", ink, 12);
+    }
+}

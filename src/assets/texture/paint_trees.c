@@ -48,6 +48,28 @@ void fwi_paint_needles(fwi_canvas *c, fwi_ink ink)
     foliage(c, 220, sprays, MOST_LEAVES, ink);
 }
 
+void fwi_paint_fronds(fwi_canvas *c, fwi_ink ink)
+{
+    static const char *const fronds[] = {"4 4/ 3332/1 1 21", " 4 4/2333/1 1 1", "43/ 32/1 21"};
+    foliage(c, 270, fronds, 32, ink);
+}
+
+void fwi_paint_hanging_leaves(fwi_canvas *c, fwi_ink ink)
+{
+    static const char *const strands[] = {"4/3/32/ 2/ 1", "3/3/2/1", " 4/33/2/1/1"};
+    foliage(c, 280, strands, 44, ink);
+}
+
+void fwi_paint_ringed_bark(fwi_canvas *c, fwi_ink ink)
+{
+    static const int scar[4] = {7, 2, -2, -16};
+    FWI_EACH_TEXEL (x, y) {
+        const int row = (y + (fwi_wave(x + y / 4 * 5) > 60)) % 4;
+        fwi_dab(c, x, y, fwi_shade(ink, scar[row] + 2 * fwi_blotch(290, x, y, 1, 2)));
+    }
+    fwi_settle(c, ink);
+}
+
 void fwi_paint_furrowed_bark(fwi_canvas *c, fwi_ink ink)
 {
     FWI_EACH_TEXEL (x, y)

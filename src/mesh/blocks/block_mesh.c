@@ -122,9 +122,12 @@ bool fwi_block_mesher_run(fwi_block_mesher *m, const fw_world *world, uint32_t l
                           uint32_t longest, bool occlusion)
 {
     const fwi_registry *registry = world->registry;
-    const fwi_mesh_job job = {m->blocks, registry->looks[level > 0], registry->look_count,
+    const fwi_mesh_job job = {m->blocks,
+                              registry->looks[level > 0],
+                              registry->look_count,
                               .occlusion = occlusion && level < FWI_FIRST_FAR_LEVEL,
-                              .shapes = &m->shapes};
+                              .shapes = &m->shapes,
+                              .first_late_look = registry->first_late_look};
     fwi_shapes_begin(&m->shapes, &registry->shown);
     FWI_PICK_KERNEL(world->simd, fwi_quads_build)(&job, &m->scratch, m->quads, &m->found);
     if (!fwi_shapes_mesh(&job, &world->desc->allocator))

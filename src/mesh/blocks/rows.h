@@ -18,6 +18,7 @@ typedef struct fwi_mesh_job {
     uint32_t look_count;
     bool occlusion;
     struct fwi_shapes *shapes; /* NULL if every block is a cube or a cross */
+    uint32_t first_late_look;  /* blocks from FW_FIRST_OWN_BLOCK up to it are opaque. May be 0 */
 } fwi_mesh_job;
 
 /* A bit for each block of a row along x, without the padding; row y, z is at z * FWI_PADDED + y. */

@@ -4,6 +4,8 @@
  */
 #include "mesh/blocks/rows.h"
 
+#include <farwood/blocks.h>
+
 #include "base/bits.h"
 #include "base/maths.h"
 #include "base/shaped_quads.h"
@@ -124,6 +126,16 @@ LANE_INLINE bool may_have(const uint16_t *blocks, uint32_t low, uint32_t high)
     return high > TOP_BIT || lanes_not_zero(within & TOP_BIT * 0x10001u);
 }
 
+/* False only if all the blocks of a stretch that lie beyond the table of codes are opaque. */
+LANE_INLINE bool may_have_late(const fwi_mesh_job *job, const uint16_t *blocks, uint32_t count)
+{
+    if (!may_have(blocks, LONGEST_CODE_TABLE, count))
+        return false;
+    return job->first_late_look <= FW_FIRST_OWN_BLOCK ||
+           may_have(blocks, LONGEST_CODE_TABLE, FW_FIRST_OWN_BLOCK) ||
+           may_have(blocks, job->first_late_look, count);
+}
+
 /* Bit 7 of a code is clear for an opaque block, and those below are the other looks. */
 static void write_codes(const fwi_mesh_job *job, uint32_t first, uint32_t end, uint8_t *codes)
 {
@@ -175,7 +187,7 @@ static bool stream_table(const fwi_mesh_job *job, uint32_t count, fwi_bit_stream
         mixed = true;
         if (count <= SHORT_TABLE || !lanes_not_zero(id_bits & ~((SHORT_TABLE - 1) * 0x10001u))) {
             stream_codes(blocks, first, codes, SHORT_TABLE, out);
-        } else if (count == longest || !may_have(blocks + 32 * first, longest, count)) {
+        } else if (count == longest || !may_have_late(job, blocks + 32 * first, count)) {
             write_codes(job, coded, longest, codes);
             coded = longest;
             stream_codes(blocks, first, codes, longest, out);

@@ -186,6 +186,15 @@ double fwi_blocks_height(const fw_world *world, double x, double z)
     return top_of_column(world, x, z, world->edits);
 }
 
+/* The ids of built-in states move whenever a built-in block is added. */
+static uint32_t lasting_number(const fwi_registry *registry, uint16_t block)
+{
+    const fw_block_type *type = &registry->shown.types[block];
+    return type->base == block || type->base >= FW_FIRST_OWN_BLOCK
+               ? block
+               : (uint32_t)(block - type->first_state + 1) << 16 | type->base;
+}
+
 bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
 {
     uint64_t hash = *in_out_hash;
@@ -207,7 +216,7 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
                         FWI_SCATTERED_TREES, false, blocks))
                 return false;
             for (size_t n = 0; n < FWI_COUNT(blocks); n++)
-                hash = fwi_hash(hash, blocks[n]);
+                hash = fwi_hash(hash, lasting_number(world->registry, blocks[n]));
         }
     }
     *in_out_hash = hash;

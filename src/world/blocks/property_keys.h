@@ -11,8 +11,9 @@
 
 #include "base/keys.h"
 
-static const char *const fwi_block_shape_names[] = {
-    "cube", "slab", "stairs", "fence", "pane", "door", "ladder", "torch", "log", "custom", NULL};
+static const char *const fwi_block_shape_names[] = {"cube", "slab",   "stairs", "fence",
+                                                    "pane", "door",   "ladder", "torch",
+                                                    "log",  "custom", "plant",  NULL};
 static const char *const fwi_tint_faces_names[] = {"all", "top", "sides", NULL};
 
 /* The last is FW_NO_ABSORPTION. */

@@ -1,7 +1,8 @@
 /*
  * Ids are laid out like this: the built-in types and then their other states, all below
  * FW_FIRST_OWN_BLOCK; the host's types; the colours of voxels; the shades; the other states of the
- * host's types. The colours' ids are in generated trees, so nothing may come before them.
+ * host's types; the built-in states that found no room below FW_FIRST_OWN_BLOCK. The colours' ids
+ * are in generated trees, so nothing may come before them.
  */
 #include "world/blocks/registry.h"
 
@@ -247,15 +248,50 @@ static fw_result find_hardened(table_builder *b, uint32_t id, const fw_block_des
     return FW_OK;
 }
 
+static uint32_t rank_growth(const fwi_registry *registry, uint32_t id)
+{
+    const fw_block_type *type = &registry->shown.types[id];
+    if (id < FWI_FIRST_REPLACEABLE || fwi_is_color(registry, id))
+        return id < FWI_TALL_GRASS ? 0 : id << 16;
+    const bool is_log =
+        type->state_count > 1 && fw_block_state(&registry->shown, type->base, "axis");
+    const uint32_t after = type->look == FW_LOOK_CROSS     ? FWI_SHRUB
+                           : type->shape != FW_BLOCK_CUBE  ? 0
+                           : type->look == FW_LOOK_CUT_OUT ? FWI_PINE_LEAVES
+                           : is_log                        ? FWI_PINE_LOG
+                                                           : 0;
+    return after ? after << 16 | id : 0;
+}
+
 static void list_looks(fwi_registry *registry, fw_block_type *types)
 {
+    registry->first_late_look = registry->shown.type_count;
     for (uint32_t id = 0; id < registry->shown.type_count; id++) {
         types[id].look = types[id].name ? types[id].look : FW_LOOK_INVISIBLE;
         registry->looks[0][id] = fwi_near_look(&types[id]);
         registry->looks[1][id] = fwi_far_look(&types[id]);
-        if (types[id].name && registry->looks[0][id] != FW_LOOK_OPAQUE)
-            registry->look_count = id + 1;
+        registry->growth_ranks[id] = types[id].name ? rank_growth(registry, id) : 0;
+        if (!types[id].name || registry->looks[0][id] == FW_LOOK_OPAQUE)
+            continue;
+        registry->look_count = id + 1;
+        if (id >= FW_FIRST_OWN_BLOCK && id < registry->first_late_look)
+            registry->first_late_look = id;
     }
+}
+
+/* Whether the other states of a built-in type fit below the host's types, from `next_state` on. */
+static bool states_fit(uint32_t id, uint32_t next_state)
+{
+    return next_state + fwi_count_states(fw_builtin_block(id)) - 1 <= FW_FIRST_OWN_BLOCK;
+}
+
+static uint32_t count_late_states(void)
+{
+    uint32_t next_state = FWI_BUILTIN_COUNT, late = 0;
+    for (uint32_t id = 0; id < FWI_BUILTIN_COUNT; id++)
+        *(states_fit(id, next_state) ? &next_state : &late) +=
+            fwi_count_states(fw_builtin_block(id)) - 1;
+    return late;
 }
 
 static fw_result fill_table(table_builder *b)
@@ -263,8 +299,12 @@ static fw_result fill_table(table_builder *b)
     const fw_blocks_desc *blocks = &b->desc->blocks;
     fw_result result = name_rows(b);
     uint32_t next_state = FWI_BUILTIN_COUNT;
-    for (uint32_t id = 0; result == FW_OK && id < FWI_BUILTIN_COUNT; id++)
-        result = add_states(b, id, fw_builtin_block(id), &next_state);
+    uint32_t next_late = b->registry->shown.type_count - count_late_states();
+    for (uint32_t id = 0; result == FW_OK && id < FWI_BUILTIN_COUNT; id++) {
+        uint32_t *next = states_fit(id, next_state) ? &next_state : &next_late, first = *next;
+        *next += fwi_count_states(fw_builtin_block(id)) - 1; /* even if it has been replaced */
+        result = add_states(b, id, fw_builtin_block(id), &first);
+    }
     next_state = b->registry->first_shade + FWI_SHADE_COUNT;
     for (uint32_t i = 0; result == FW_OK && i < blocks->type_count; i++)
         result = add_states(b, FW_FIRST_OWN_BLOCK + i, &blocks->types[i], &next_state);
@@ -320,10 +360,13 @@ static fw_result count_ids(fwi_registry *registry, const fw_world_desc *desc, fw
                         "the kinds of block have %u states together; the limit is %d", states,
                         FW_MAX_OWN_STATES);
     registry->first_shade = FW_FIRST_OWN_BLOCK + kinds;
-    registry->shown.type_count = FW_FIRST_OWN_BLOCK + states + FWI_SHADE_COUNT;
+    registry->own_state_count = states;
+    registry->shown.type_count =
+        FW_FIRST_OWN_BLOCK + states + FWI_SHADE_COUNT + count_late_states();
     return FW_OK;
 }
 
+/* tests/world/test_block_states.c checks that the late built-in states fit too. */
 _Static_assert(FW_FIRST_OWN_BLOCK + FW_MAX_OWN_STATES + FWI_SHADE_COUNT <= FW_NO_BLOCK,
                "every state has an id");
 
@@ -341,9 +384,9 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
 
     const uint32_t count = registry->shown.type_count;
     registry->slot_count = 2 * count;
-    fw_block_type *types =
-        fwi_arena_alloc(arena, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look)) +
-                                   registry->slot_count * sizeof(uint16_t));
+    fw_block_type *types = fwi_arena_alloc(
+        arena, count * (sizeof(fw_block_type) + 2 * sizeof(fw_block_look) + sizeof(uint32_t)) +
+                   registry->slot_count * sizeof(uint16_t));
     table_builder *b = fwi_alloc_zeroed(&desc->allocator, sizeof *b + desc->blocks.type_count *
                                                                           sizeof(fwi_tinted_row));
     if (!types || !b) {
@@ -353,7 +396,8 @@ fw_result fwi_registry_init(fwi_registry *registry, fw_world_desc *desc, fw_erro
     registry->shown.types = types;
     registry->looks[0] = (fw_block_look *)(types + count);
     registry->looks[1] = registry->looks[0] + count;
-    registry->by_name = (uint16_t *)(registry->looks[1] + count);
+    registry->growth_ranks = (uint32_t *)(registry->looks[1] + count);
+    registry->by_name = (uint16_t *)(registry->growth_ranks + count);
     memset(registry->by_name, 0xff, registry->slot_count * sizeof(uint16_t));
 
     b->registry = registry;

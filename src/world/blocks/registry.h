@@ -16,9 +16,16 @@ typedef struct fwi_registry {
     fwi_arena arena;   /* all the arrays, names and geometry */
     uint16_t *by_name; /* ids, hashed; FW_NO_BLOCK in a free slot */
     uint32_t slot_count;
-    uint32_t look_count;     /* all blocks from this id on are opaque cubes */
-    uint32_t first_shade;    /* the first of the 4096 colours that every world has */
-    fw_block_look *looks[2]; /* by id: at full detail, and from afar. See mesher_looks.h */
+    uint32_t look_count;      /* all blocks from this id on are opaque cubes */
+    uint32_t first_late_look; /* and so are those from FW_FIRST_OWN_BLOCK up to this one */
+    uint32_t own_state_count; /* as FW_MAX_OWN_STATES counts them */
+    uint32_t first_shade;     /* the first of the 4096 colours that every world has */
+    fw_block_look *looks[2];  /* by id: at full detail, and from afar. See mesher_looks.h */
+    /*
+     * By id. Where two things grow into one cell the higher rank wins, so the order of growing does
+     * not matter: plants, then leaves, then logs, then colours. Nothing grows into a rank of 0.
+     */
+    uint32_t *growth_ranks;
 } fwi_registry;
 
 /* `shown` came from fw_world_registry(). */
@@ -59,6 +66,14 @@ fw_result fwi_registry_parse(const fwi_registry *registry, const char *name, uin
                              fw_error *error);
 uint16_t fwi_registry_find(const fwi_registry *registry, const char *name);
 
+/* A built-in block, or the host's type that has replaced it. */
+static inline uint16_t fwi_registry_builtin(const fwi_registry *registry, fwi_builtin block)
+{
+    return registry->shown.types[block].name
+               ? (uint16_t)block
+               : fwi_registry_find(registry, fw_builtin_block(block)->name);
+}
+
 /* The block named for that very colour if there is one, and else the nearest shade. */
 uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]);
 
@@ -66,8 +81,7 @@ uint16_t fwi_registry_match(const fwi_registry *registry, const uint8_t color[3]
 static inline uint32_t fwi_registry_room(const fwi_registry *registry)
 {
     const uint32_t kinds = FW_FIRST_OWN_BLOCK + FW_MAX_OWN_BLOCKS - registry->first_shade;
-    const uint32_t states =
-        FW_FIRST_OWN_BLOCK + FW_MAX_OWN_STATES + FWI_SHADE_COUNT - registry->shown.type_count;
+    const uint32_t states = FW_MAX_OWN_STATES - registry->own_state_count;
     return kinds < states ? kinds : states;
 }
 

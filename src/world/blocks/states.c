@@ -29,7 +29,8 @@ static const fw_state_key keys_of_shapes[][FW_MAX_STATE_KEYS] = {
     [FW_BLOCK_LADDER] = {{FACING}, {WATERLOGGED}},
     [FW_BLOCK_TORCH] = {{facing_key, torch_values, 5}},
     [FW_BLOCK_LOG] = {{axis_key, axis_values, 3}},
-    [FW_BLOCK_CUSTOM] = {{FACING}, {WATERLOGGED}}};
+    [FW_BLOCK_CUSTOM] = {{FACING}, {WATERLOGGED}},
+    [FW_BLOCK_PLANT] = {{WATERLOGGED}}};
 static const fw_state_key keys_of_liquids[FW_MAX_STATE_KEYS] = {
     {level_key, level_values, FW_SOURCE_LEVEL}, {falling_key, flag_values, 2}};
 #undef FACING

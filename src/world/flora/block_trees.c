@@ -43,6 +43,7 @@ void fwi_block_tree_measure(fwi_species *species)
 void fwi_block_tree_find_blocks(fwi_species *species, const fwi_registry *registry)
 {
     const fw_voxels *voxels = species->desc->voxels;
+    species->growth_ranks = registry->growth_ranks;
     species->far_block = shapes[species->shape].leaves;
     uint32_t counts[256] = {0}, most = 0;
     for (uint32_t i = 0; voxels && i < voxels->count; i++) {
@@ -57,9 +58,10 @@ void fwi_block_tree_find_blocks(fwi_species *species, const fwi_registry *regist
     }
 }
 
-static void grow_into(uint16_t *at, uint16_t block)
+static void grow_into(const fwi_species *species, uint16_t *at, uint16_t block)
 {
-    if (*at == FW_AIR || (*at >= FWI_TALL_GRASS && *at < block))
+    const uint32_t *ranks = species->growth_ranks;
+    if (*at == FW_AIR || (ranks[*at] && ranks[*at] < ranks[block]))
         *at = block;
 }
 
@@ -79,9 +81,10 @@ static float crown_radius_squared(fwi_shape kind, const fwi_block_tree *tree, fl
     return radius * radius;
 }
 
-static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cells *cells,
-                       uint16_t *blocks)
+static void grow_shape(const fwi_species *species, const fwi_block_tree *tree,
+                       const fwi_cells *cells, uint16_t *blocks)
 {
+    const fwi_shape kind = species->shape;
     const struct shape *shape = &shapes[kind];
     const uint32_t level = cells->level;
     const int32_t girth = tree->height / 28, root = level ? 1 << level : 2 * girth;
@@ -116,7 +119,7 @@ static void grow_shape(fwi_shape kind, const fwi_block_tree *tree, const fwi_cel
                 const uint16_t block = woody && !(leafy && level) ? wood
                                        : leafy                    ? shape->leaves
                                                                   : FW_AIR;
-                grow_into(&blocks[fwi_cells_index(cells, x, y, z)], block);
+                grow_into(species, &blocks[fwi_cells_index(cells, x, y, z)], block);
             }
         }
     }
@@ -142,7 +145,7 @@ static void grow_voxels(const fwi_species *species, const fwi_block_tree *tree,
         const int64_t z = (tree->z + u * sin + w * cos) >> cells->level;
         if (x >= part.low[0] && x < part.high[0] && y >= part.low[1] && y < part.high[1] &&
             z >= part.low[2] && z < part.high[2])
-            grow_into(&blocks[fwi_cells_index(cells, x, y, z)], species->blocks[v->color]);
+            grow_into(species, &blocks[fwi_cells_index(cells, x, y, z)], species->blocks[v->color]);
     }
 }
 
@@ -152,5 +155,5 @@ void fwi_block_tree_grow(const fwi_species *species, const fwi_block_tree *tree,
     if (species->desc->voxels)
         grow_voxels(species, tree, cells, blocks);
     else if (tree->height >= 1 << cells->level)
-        grow_shape(species->shape, tree, cells, blocks);
+        grow_shape(species, tree, cells, blocks);
 }

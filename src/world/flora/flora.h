@@ -32,9 +32,10 @@ typedef struct fwi_species {
     float clumping, climbing;
     float lowest, highest, min_gradient, max_gradient;
     fw_noise clumps;
-    double height, radius; /* at scale 1, as it is built: of its model, or in blocks */
-    uint16_t far_block;    /* for its canopy; air if it makes none */
-    uint16_t blocks[256];  /* for the colours of its voxels */
+    double height, radius;        /* at scale 1, as it is built: of its model, or in blocks */
+    uint16_t far_block;           /* for its canopy; air if it makes none */
+    uint16_t blocks[256];         /* for the colours of its voxels */
+    const uint32_t *growth_ranks; /* the registry's */
 
     fw_collision collision; /* as chosen; never FW_COLLISION_AUTO on smooth ground */
     fwi_bounds box;         /* of its model, if that is solid as a box or a mesh */

@@ -128,6 +128,19 @@ static void draft_log(fwi_shape_draft *draft, fwi_block_state state)
             (uint8_t)side;
 }
 
+/* Each sheet has a face to either side. The box is too thin to darken the corners around it. */
+static void draft_plant(fwi_shape_draft *draft)
+{
+    const fw_shape_box sheet = sixteenths(0, 0, 0, 16, 16, 0);
+    for (int n = 0; n < 4; n++) {
+        fw_shape_face face = fwi_box_face(&sheet, n % 2 ? FW_FACE_SOUTH : FW_FACE_NORTH);
+        for (int corner = 0; corner < 4; corner++)
+            face.corners[corner][2] = n < 2 ? face.corners[corner][0] : 1 - face.corners[corner][0];
+        fwi_draft_add_face(draft, &face);
+    }
+    add_shape_box(draft, sixteenths(4, 0, 4, 12, 16, 12));
+}
+
 static void draft_custom(fwi_shape_draft *draft, const fw_block_desc *type, fwi_block_state state)
 {
     for (uint32_t n = 0; n < type->box_count; n++)
@@ -179,6 +192,9 @@ void fwi_shape_draft_variant(const fw_block_desc *type, fwi_block_state state, u
         break;
     case FW_BLOCK_CUSTOM:
         draft_custom(out, type, state);
+        break;
+    case FW_BLOCK_PLANT:
+        draft_plant(out);
         break;
     }
 
