@@ -113,11 +113,20 @@ typedef struct fw_ramp_edit {
     double width;
 } fw_ramp_edit;
 
-/** Fills the hollow around a place with still water, up to `level`. */
+/** The farthest that a lake may reach from its place along x or z, in cells of the ground. */
+#define FW_MAX_LAKE_CELLS 1024
+
+/**
+ * Fills the hollow around a place with still water, up to `level`. It replaces the lake that an
+ * edit has put there before. If the water would run beyond `max_radius`, the edit fails with
+ * FW_ERROR_LIMIT, and the message names the highest level that holds.
+ */
 typedef struct fw_lake_edit {
     double x, z;
     double level;
     bool drain; /**< Removes the lake that an edit has put there instead. */
+    /** Metres along x or z. 0, or more than FW_MAX_LAKE_CELLS allows, selects that limit. */
+    double max_radius;
 } fw_lake_edit;
 
 typedef struct fw_fell_edit {
@@ -206,7 +215,8 @@ typedef enum fw_change_kind {
     FW_CHANGE_TREE_REMOVED = 4,
     FW_CHANGE_OVERFLOW = 5, /**< The details were lost, as when the feed is full. Anything within
                                `box` may have changed. */
-    FW_CHANGE_DATA = 6      /**< The data of the block at `place` was set, changed or removed. */
+    FW_CHANGE_DATA = 6,     /**< The data of the block at `place` was set, changed or removed. */
+    FW_CHANGE_WATER = 7     /**< Water came or went within `box`, and hid or bared its trees. */
 } fw_change_kind;
 
 typedef enum fw_change_cause {

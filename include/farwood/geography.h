@@ -11,6 +11,21 @@ typedef enum fw_water_kind {
     FW_WATER_RIVER = 3
 } fw_water_kind;
 
+/** The water over one place on the map. All is 0 where the kind is FW_WATER_NONE. */
+typedef struct fw_water {
+    fw_water_kind kind;
+    double level; /**< The height of its surface. */
+    double depth;
+    fw_vec3 flow; /**< Metres a second. It is level, and zero except in a river. */
+} fw_water;
+
+/**
+ * Finds the water at a place, with the edits. Among blocks that is the column's highest water,
+ * unless it lies in a cave.
+ */
+FW_API fw_result fw_world_water(const fw_world *world, double x, double z, fw_water *out_water,
+                                fw_error *error);
+
 /** A stretch of river, from a source or a confluence to the next confluence or the sea. */
 typedef struct fw_river {
     uint64_t id;           /**< Never 0, and the same on every machine. */

@@ -28,7 +28,7 @@ static void write_entry(fwi_record_key key, const uint64_t *words, uint32_t *nex
     fwi_put_count(out, 2 * (first - *next) + (last > first));
     if (last > first)
         fwi_put_count(out, last - first);
-    if (key.kind == FWI_GROUND_RECORD)
+    if (fwi_kind_is_on_lattice(key.kind))
         fwi_put_fixed(out, *words, sizeof(float));
     else
         fwi_put_count(out, (uint32_t)*words);
@@ -71,11 +71,11 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
                    first = *next + head / 2;
     const uint32_t last = first + (head & 1 ? (uint32_t)fwi_get_count(in, FWI_CHUNK_BLOCKS) : 0);
     const uint32_t value =
-        (uint32_t)(key.kind == FWI_GROUND_RECORD ? fwi_get_fixed(in, sizeof(float))
-                                                 : fwi_get_count(in, UINT32_MAX));
+        (uint32_t)(fwi_kind_is_on_lattice(key.kind) ? fwi_get_fixed(in, sizeof(float))
+                                                    : fwi_get_count(in, UINT32_MAX));
     *next = last + 1;
     *out = fwi_run(first, last, value);
-    if (key.kind == FWI_GROUND_RECORD)
+    if (fwi_kind_holds_heights(key.kind))
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
     return last < FWI_CHUNK_BLOCKS && fwi_coarse_is_valid(value, key.level) &&
            ((uint16_t)value == FW_NO_BLOCK || fwi_registry_has(world->registry, (uint16_t)value));

@@ -154,7 +154,7 @@ static fw_result read_runs(reading *r)
     fwi_reader *in = &r->in;
     const fwi_record *record = r->record;
     const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
-    const bool ground = record->key.kind == FWI_GROUND_RECORD;
+    const bool ground = fwi_kind_is_on_lattice(record->key.kind);
     const uint32_t places = ground                                   ? GROUND_PLACES
                             : record->key.kind == FWI_PENDING_RECORD ? FWI_PENDING_PLACES
                                                                      : FWI_CHUNK_BLOCKS;

@@ -87,7 +87,7 @@ bool fwi_interest_of_player(const fwi_interest *interest, fwi_record_key key,
         return key.kind == FWI_PUBLIC_DATA_RECORD && is_data_near(interest, key, kept);
     const fwi_record_key centre = interest->centres[key.kind];
     /* A record of ground is often narrower than one of blocks. */
-    int64_t radius = interest->radius * (key.kind == FWI_GROUND_RECORD ? 2 : 1) + kept;
+    int64_t radius = interest->radius * (fwi_kind_is_on_lattice(key.kind) ? 2 : 1) + kept;
     if (key.kind == FWI_BLOCK_RECORD) { /* light comes from the side, and from any height above */
         radius += LIGHT_RECORDS;
         fwi_cells column = records_around(centre, radius);

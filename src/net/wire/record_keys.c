@@ -1,8 +1,5 @@
 #include "net/wire/record_keys.h"
 
-/* The kinds of a simulation come last, and have no numbers on the wire. */
-enum { WIRE_KINDS = FWI_PENDING_RECORD };
-
 /* A coordinate of the last key, scaled to another level. */
 static int64_t expected(int32_t last, uint32_t last_level, uint32_t level)
 {
@@ -12,7 +9,7 @@ static int64_t expected(int32_t last, uint32_t last_level, uint32_t level)
 
 void fwi_key_write(fwi_record_key key, fwi_record_key *last, fwi_writer *out)
 {
-    fwi_put_count(out, (uint64_t)key.level * WIRE_KINDS + key.kind);
+    fwi_put_count(out, (uint64_t)key.level * FWI_RECORD_KINDS + key.kind);
     fwi_put_signed(out, key.x - expected(last->x, last->level, key.level));
     fwi_put_signed(out, key.y - expected(last->y, last->level, key.level));
     fwi_put_signed(out, key.z - expected(last->z, last->level, key.level));
@@ -21,16 +18,18 @@ void fwi_key_write(fwi_record_key key, fwi_record_key *last, fwi_writer *out)
 
 fwi_record_key fwi_key_read(const fw_world *world, fwi_record_key *last, fwi_reader *in)
 {
-    const uint64_t head = fwi_get_count(in, (FWI_TOP_LEVEL + 1) * WIRE_KINDS - 1);
-    const fwi_record_kind kind = (fwi_record_kind)(head % WIRE_KINDS);
-    const uint32_t level = (uint32_t)(head / WIRE_KINDS);
+    const uint64_t head = fwi_get_count(in, (FWI_TOP_LEVEL + 1) * FWI_RECORD_KINDS - 1);
+    const fwi_record_kind kind = (fwi_record_kind)(head % FWI_RECORD_KINDS);
+    const uint32_t level = (uint32_t)(head / FWI_RECORD_KINDS);
     in->failed |= !fwi_kind_is_sent(world, kind);
 
     const int32_t from[3] = {last->x, last->y, last->z};
     int64_t at[3];
     for (int k = 0; k < 3; k++) {
         const bool flat = level == FWI_TOP_LEVEL || (k == 1 && !fwi_kind_has_height(kind));
-        const int64_t chunks = k == 1 ? 1 << 17 : kind == FWI_GROUND_RECORD ? INT32_MAX : 1 << 25;
+        const int64_t chunks = k == 1                         ? 1 << 17
+                               : fwi_kind_is_on_lattice(kind) ? INT32_MAX
+                                                              : 1 << 25;
         const int64_t end = fwi_kind_is_data(kind) ? chunks * FWI_CHUNK : chunks;
         at[k] = expected(from[k], last->level, level) + fwi_get_signed(in, INT64_C(1) << 33);
         in->failed |= flat ? at[k] != 0 : at[k] < -end >> level || at[k] > (end - 1) >> level;

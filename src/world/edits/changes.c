@@ -82,11 +82,11 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
     fwi_change change = {changed, key.level, key.level + 1u};
     if (fwi_cells_are_empty(&change.cells))
         return;
-    if (key.kind == FWI_GROUND_RECORD)
+    if (fwi_kind_is_on_lattice(key.kind))
         change.cells = corners_in_metres(a->editor->world, change.cells, key.level);
     /* A tile keeps its parent's vertices. An edit outdates both, but a server sends levels apart.
      */
-    if (key.kind == FWI_GROUND_RECORD && a->common.cause == FW_CAUSE_SERVER)
+    if (fwi_kind_is_on_lattice(key.kind) && a->common.cause == FW_CAUSE_SERVER)
         change.first_level = 0;
     fwi_change_log_add(&a->editor->changes, key, &change);
     if (!a->editor->feeds || key.level > 0)
@@ -94,8 +94,10 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
     if (key.kind == FWI_BLOCK_RECORD) {
         feed_blocks(a, &change.cells);
     } else {
-        const fw_change ground = describe(a, FW_CHANGE_GROUND, &change.cells);
-        fwi_feeds_add(a->editor->feeds, &ground);
+        const fw_change_kind kind =
+            key.kind == FWI_LAKE_RECORD ? FW_CHANGE_WATER : FW_CHANGE_GROUND;
+        const fw_change told = describe(a, kind, &change.cells);
+        fwi_feeds_add(a->editor->feeds, &told);
     }
 }
 

@@ -76,6 +76,18 @@ typedef struct fwi_range {
 /* Of all ground, generated or edited. */
 fwi_range fwi_relief_range(const fw_world *world);
 
+/* Lakes. */
+
+/* Whether an edit may have put water on smooth ground in the region. */
+bool fwi_lakes_touch(const fw_world *world, fw_region region);
+
+/*
+ * Raises each level to that of the lake that an edit has put there, and stills its flow. A place
+ * between corners takes the highest around it. The flows may be NULL. False if nothing changed.
+ */
+bool fwi_lakes_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *levels,
+                     float *flow_x, float *flow_z);
+
 /* Trees. */
 
 /* Grows with each planting and felling. */

@@ -24,9 +24,9 @@ static bool make_room(fwi_faults *faults, uint32_t count)
 /* The part of the map that a record's edits can affect. */
 static fw_region region_of(const fw_world *world, fwi_record_key key)
 {
-    const double rim = key.kind == FWI_GROUND_RECORD ? fwi_max(world->cell_x, world->cell_z)
-                       : key.kind == FWI_TREE_RECORD ? world->flora->reaches[0].radius
-                                                     : 0;
+    const double rim = fwi_kind_is_on_lattice(key.kind) ? fwi_max(world->cell_x, world->cell_z)
+                       : key.kind == FWI_TREE_RECORD    ? world->flora->reaches[0].radius
+                                                        : 0;
     fw_vec3 low, high;
     fwi_record_box(world, key, &low, &high);
     return (fw_region){low.x - rim, low.z - rim, high.x + rim, high.z + rim};

@@ -144,7 +144,8 @@ fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_ce
          !fwi_disturbances_add(&editor->disturbances, editor->allocator, part)))
         return FWI_NO_MEMORY(error, "the edit");
     ((patched *)scratch->patched.data)[scratch->patched_count++] = t;
-    editor->summary->bounds[kind] = fwi_cells_around(editor->summary->bounds[kind], part);
+    if (kind < FWI_COUNT(editor->summary->bounds))
+        editor->summary->bounds[kind] = fwi_cells_around(editor->summary->bounds[kind], part);
     return FW_OK;
 }
 

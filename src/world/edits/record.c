@@ -6,12 +6,12 @@
 void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_t *words,
                          uint32_t count)
 {
-    if (fwi_kind_is_data(key.kind))
-        return;
     if (key.kind == FWI_TREE_RECORD) { /* planted trees have the highest ids */
         summary->planted |= count > 0 && fwi_is_planted(words[count - FWI_PLANTING_WORDS]);
         return;
     }
+    if (key.kind >= FWI_COUNT(summary->bounds))
+        return;
     for (const uint64_t *run = words; run < words + count; run++) {
         fwi_cells box = fwi_run_box(key, *run);
         if (key.kind == FWI_GROUND_RECORD) {
@@ -50,7 +50,7 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
     *out_high = (fw_vec3){most, FW_MAX_HEIGHT, most};
     if (key.level == FWI_TOP_LEVEL)
         return;
-    const bool ground = key.kind == FWI_GROUND_RECORD;
+    const bool ground = fwi_kind_is_on_lattice(key.kind);
     const double finest = key.kind == FWI_TREE_RECORD  ? FWI_PLOT
                           : fwi_kind_is_data(key.kind) ? 1
                                                        : FWI_CHUNK;

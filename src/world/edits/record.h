@@ -27,8 +27,21 @@ typedef enum fwi_record_kind {
     /* A simulation's own, as runs at level 0 alone. No server sends them. */
     FWI_PENDING_RECORD, /* the cells of a chunk that may move: see disturbances.h */
     FWI_FLOW_RECORD,    /* what cells of a chunk remember beyond their blocks: see sim/rules.h */
+    FWI_LAKE_RECORD,    /* like ground, with the level of the water that an edit put on a corner */
     FWI_RECORD_KINDS
 } fwi_record_kind;
+
+/* Its values are the bits of floats, in metres. */
+static inline bool fwi_kind_holds_heights(fwi_record_kind kind)
+{
+    return kind == FWI_GROUND_RECORD || kind == FWI_LAKE_RECORD;
+}
+
+/* Its places are 32² corners of smooth ground's lattice, and its values have 32 bits. */
+static inline bool fwi_kind_is_on_lattice(fwi_record_kind kind)
+{
+    return fwi_kind_holds_heights(kind);
+}
 
 static inline bool fwi_kind_is_sim(fwi_record_kind kind)
 {
@@ -50,8 +63,8 @@ static inline bool fwi_kind_has_height(fwi_record_kind kind)
 static inline const char *fwi_kind_name(fwi_record_kind kind)
 {
     static const char *const names[FWI_RECORD_KINDS] = {
-        "blocks",           "ground", "trees", "block data", "private block data",
-        "disturbed blocks", "liquids"};
+        "blocks",           "ground",  "trees", "block data", "private block data",
+        "disturbed blocks", "liquids", "lakes"};
     return names[kind];
 }
 

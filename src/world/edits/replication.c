@@ -35,7 +35,7 @@ fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind
 {
     if (kind == FWI_TREE_RECORD)
         return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
-    if (kind == FWI_GROUND_RECORD)
+    if (fwi_kind_is_on_lattice(kind))
         return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
     const double side = fwi_kind_is_data(kind) ? 1 : FWI_CHUNK;
     return (fwi_record_grid){{side, side, side}, fwi_blocks_base(world)};
