@@ -105,6 +105,47 @@ LANE_INLINE vf lerp(vf a, vf b, vf t) { return a + (b - a) * t; }
 LANE_INLINE vf saturate(vf a) { return vmin(vmax(a, splat(0)), splat(1)); }
 /* clang-format on */
 
+/* Separate loads, since a processor's own gather is slower on many. */
+#if LANES == 8
+#define GATHERED(type, from, at)                                                                   \
+    ((type){(from)[(at)[0]], (from)[(at)[1]], (from)[(at)[2]], (from)[(at)[3]], (from)[(at)[4]],   \
+            (from)[(at)[5]], (from)[(at)[6]], (from)[(at)[7]]})
+#elif LANES == 4
+#define GATHERED(type, from, at)                                                                   \
+    ((type){(from)[(at)[0]], (from)[(at)[1]], (from)[(at)[2]], (from)[(at)[3]]})
+#else
+#define GATHERED(type, from, at) ((from)[(at)[0]])
+#endif
+
+/* Each lane reads the entry at its own index. */
+LANE_INLINE vu gather_u(const uint32_t *words, vu indices)
+{
+    uint32_t at[LANES];
+    store_u(at, indices);
+    return GATHERED(vu, words, at);
+}
+
+LANE_INLINE vf gather(const float *values, vu indices)
+{
+    uint32_t at[LANES];
+    store_u(at, indices);
+    return GATHERED(vf, values, at);
+}
+
+/* The least of the lanes. Between -0 and 0 it may be either. */
+LANE_INLINE float least_lane(vf a)
+{
+#if LANES == 8
+    __m128 half = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
+#elif LANES == 4
+    return vminvq_f32(a);
+#else
+    return a;
+#endif
+}
+
 /* 0 at `from`, 1 at `to`, and smooth between. */
 LANE_INLINE vf ramp(float from, float to, vf a)
 {

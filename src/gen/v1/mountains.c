@@ -1,8 +1,5 @@
 #include "gen/v1/mountains.h"
 
-#include "base/hash.h"
-#include "base/maths.h"
-
 void fwi_mountains_init(fwi_mountains *mountains, uint64_t seed, double wavelength,
                         double amplitude, double base)
 {
@@ -16,17 +13,5 @@ void fwi_mountains_init(fwi_mountains *mountains, uint64_t seed, double waveleng
     };
     mountains->amplitude = (float)amplitude;
     mountains->base = (float)base;
-    for (unsigned i = 0; i < FWI_LAYER_COUNT; i++) {
-        const uint64_t dice = fwi_hash(seed, i);
-        const double angle = 360 * (double)fwi_die(dice, 0);
-        const double along = fwi_cos(angle) * frequencies[i];
-        const double across = fwi_sin(angle) * frequencies[i];
-        mountains->layers[i] = (fwi_mountain_layer){.cos = along / wavelength,
-                                                    .sin = across / wavelength,
-                                                    .shift = {fwi_die(dice, 1), fwi_die(dice, 2)},
-                                                    .along = (float)along,
-                                                    .across = (float)across,
-                                                    .frequency = (float)frequencies[i],
-                                                    .seed = (uint32_t)fwi_mix(dice)};
-    }
+    fwi_noise_layers_init(mountains->layers, frequencies, FWI_LAYER_COUNT, seed, wavelength);
 }

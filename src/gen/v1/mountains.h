@@ -5,6 +5,7 @@
 #include <farwood/base.h>
 
 #include "base/cpu.h"
+#include "gen/noise/layers.h"
 #include "gen/noise/points.h"
 
 /* Where each group of noise layers starts. */
@@ -22,17 +23,8 @@ enum {
 #define FWI_MOUNTAINS_LOWEST (-0.25f)
 #define FWI_MOUNTAINS_HIGHEST 1.6f
 
-/* Each layer's lattice is turned by its own angle, so that no grid shows in the land. */
-typedef struct fwi_mountain_layer {
-    double cos, sin; /* times lattice cells per metre */
-    double shift[2];
-    float along, across; /* the same pair, times lattice cells per wavelength */
-    float frequency;     /* lattice cells per wavelength */
-    uint32_t seed;
-} fwi_mountain_layer;
-
 typedef struct fwi_mountains {
-    fwi_mountain_layer layers[FWI_LAYER_COUNT];
+    fwi_noise_layer layers[FWI_LAYER_COUNT];
     float amplitude, base;
 } fwi_mountains;
 

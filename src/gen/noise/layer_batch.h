@@ -1,14 +1,14 @@
 /*
- * A batch of samples, and where they fall on the lattice of each mountain layer. For kernels only.
+ * A batch of samples, and where they fall on the lattice of each layer of noise. For kernels only.
  *
  * The work on one sample is a long chain in which each step waits for the last. So it is cut into
  * short loops over a batch, whose rounds the processor can overlap.
  */
-#ifndef FWI_MOUNTAIN_BATCH_H
-#define FWI_MOUNTAIN_BATCH_H
+#ifndef FWI_LAYER_BATCH_H
+#define FWI_LAYER_BATCH_H
 
 #include "gen/noise/lattice.h"
-#include "gen/v1/mountains.h"
+#include "gen/noise/layers.h"
 
 enum { BATCH = FWI_MOST_POINTS };
 
@@ -22,15 +22,13 @@ typedef struct coordinates {
 } coordinates;
 
 /* A turned coordinate is a part from x plus a part from z, each split on its own. */
-OUT_OF_LINE void split_x(const fwi_mountain_layer *l, const fwi_places *x,
-                         coordinates *restrict out)
+OUT_OF_LINE void split_x(const fwi_noise_layer *l, const fwi_places *x, coordinates *restrict out)
 {
     split_places(x, l->cos, l->shift[0], out->cell[0], out->fraction[0]);
     split_places(x, -l->sin, l->shift[1], out->cell[1], out->fraction[1]);
 }
 
-OUT_OF_LINE void split_z(const fwi_mountain_layer *l, const fwi_places *z,
-                         coordinates *restrict out)
+OUT_OF_LINE void split_z(const fwi_noise_layer *l, const fwi_places *z, coordinates *restrict out)
 {
     split_places(z, l->sin, 0, out->cell[0], out->fraction[0]);
     split_places(z, l->cos, 0, out->cell[1], out->fraction[1]);
@@ -38,7 +36,7 @@ OUT_OF_LINE void split_z(const fwi_mountain_layer *l, const fwi_places *z,
 
 /* Either some rows of a grid, with no gaps between them, or separate points. */
 typedef struct batch {
-    const fwi_mountain_layer *layers;
+    const fwi_noise_layer *layers;
     size_t count;
 
     const coordinates *columns, *rows; /* of the grid, for each layer; NULL for points */
@@ -98,7 +96,7 @@ typedef struct cells {
 } cells;
 
 /* Leaves each fraction within its cell. Returns whether all samples are in the same cell. */
-LANE_INLINE bool carry_fractions(const fwi_mountain_layer *l, const warp *pushed, size_t count,
+LANE_INLINE bool carry_fractions(const fwi_noise_layer *l, const warp *pushed, size_t count,
                                  coordinates *restrict at)
 {
     const float along = l->along, across = l->across;
@@ -142,14 +140,19 @@ LANE_INLINE void hash_corners(uint32_t seed, size_t count, cells *restrict c)
     }
 }
 
+LANE_INLINE void place_batch(const batch *b, int layer, coordinates *restrict out)
+{
+    if (b->columns)
+        place_rows(b, layer, out);
+    else
+        place_points(b, layer, out);
+}
+
 /* `pushed` may be NULL. A broad layer often has a whole batch in one cell, and hashes it once. */
 OUT_OF_LINE void locate(const batch *b, int layer, const warp *pushed, cells *restrict out)
 {
-    const fwi_mountain_layer *l = &b->layers[layer];
-    if (b->columns)
-        place_rows(b, layer, &out->at);
-    else
-        place_points(b, layer, &out->at);
+    const fwi_noise_layer *l = &b->layers[layer];
+    place_batch(b, layer, &out->at);
     const bool one_cell = carry_fractions(l, pushed, b->count, &out->at);
     hash_corners(l->seed, one_cell ? 1 : b->count, out);
     out->mask = one_cell ? 0 : SIZE_MAX;
@@ -158,6 +161,45 @@ OUT_OF_LINE void locate(const batch *b, int layer, const warp *pushed, cells *re
 LANE_INLINE vf random_at(const cells *c, int corner, int which, size_t i)
 {
     return load(&c->random[corner][which][i & c->mask]);
+}
+
+/* `first` is the index in the grid of the batch's first sample. */
+typedef void (*batch_sampler)(const void *context, const batch *b, size_t first);
+
+/* `columns` and `rows` are working space, each with room for every layer. */
+LANE_INLINE void sample_in_batches(const fwi_noise_layer *layers, int layer_count,
+                                   coordinates *columns, coordinates *rows, const fw_axis *x,
+                                   const fw_axis *z, size_t pitch, batch_sampler sample,
+                                   const void *context)
+{
+    enum { STRIP = 16 }; /* a batch that is nearly square lies in one cell most often */
+    batch b = {.layers = layers, .columns = columns, .rows = rows};
+    fwi_places places;
+    for (uint32_t top = 0, row_count; top < z->count; top += row_count) {
+        row_count = fwi_minu(BATCH, z->count - top);
+        fwi_places_of_axis(&places, z, top, row_count);
+        for (int layer = 0; layer < layer_count; layer++)
+            split_z(&layers[layer], &places, &rows[layer]);
+
+        for (uint32_t left = 0, width; left < x->count; left += width) {
+            b.width = width = fwi_minu(STRIP, x->count - left);
+            fwi_places_of_axis(&places, x, left, width);
+            for (int layer = 0; layer < layer_count; layer++)
+                split_x(&layers[layer], &places, &columns[layer]);
+            for (uint32_t row = 0; row < row_count; row += BATCH / width) {
+                b.first_row = row;
+                b.count = fwi_minu(BATCH / width, row_count - row) * width;
+                sample(context, &b, (top + row) * pitch + left);
+            }
+        }
+    }
+}
+
+/* Copies a batch's values into the rows of a grid, from `out` on. */
+LANE_INLINE void copy_batch(const batch *b, const float *values, float *out, size_t pitch)
+{
+    for (size_t n = 0; n < b->count; n += b->width, out += pitch)
+        memcpy(out, &values[n], b->width * sizeof *out);
 }
 
 #endif

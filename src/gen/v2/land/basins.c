@@ -1,0 +1,163 @@
+/*
+ * Hollows that hold water: the sea's bed, drowned valleys and lakes. A steady state has no pits, so
+ * a lake is a length of valley that is deepened behind its outlet, as ice does it.
+ */
+#include "gen/v2/land/solve.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+enum { MOST_LAKE_NODES = 90 };
+
+typedef struct lake {
+    uint32_t outlet;
+    uint32_t nodes[MOST_LAKE_NODES];
+    uint32_t count;
+} lake;
+
+static uint32_t lake_at(const fwi_solve *s, uint32_t node)
+{
+    return s->continent->traits[node] >> 8 * FWI_TRAIT_LAKE;
+}
+
+/* The ground is smoothed between nodes, so a bed must be deeper by a share of its walls. */
+static float walls_around(const fwi_solve *s, uint32_t node, float level)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    float sum = 0;
+    for (int k = 0; k < 8; k++)
+        sum += fwi_maxf(s->continent->heights[node + around.steps[k]] - level, 0);
+    return sum * 0.12f;
+}
+
+/* Takes the nodes upstream of the outlet, lowest first. */
+static void spread_lake(const fwi_solve *s, uint32_t most, float top, lake *l)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    const float *heights = s->continent->heights;
+    uint32_t shore[8 * MOST_LAKE_NODES + 8], shore_count = 0;
+    l->count = 0;
+    for (uint32_t n = l->outlet; l->count < most; l->nodes[l->count++] = n) {
+        for (int k = 0; k < 8; k++) {
+            const uint32_t source = n + around.steps[k];
+            if (s->receivers[source] == n && heights[source] < top)
+                shore[shore_count++] = source;
+        }
+        if (shore_count == 0)
+            return;
+        uint32_t lowest = 0;
+        for (uint32_t i = 1; i < shore_count; i++)
+            lowest = heights[shore[i]] < heights[shore[lowest]] ? i : lowest;
+        n = shore[lowest];
+        shore[lowest] = shore[--shore_count];
+    }
+}
+
+static bool is_just_below(const fwi_solve *s, uint32_t outlet, uint32_t node)
+{
+    for (int steps = 0; steps < 4; steps++, outlet = s->receivers[outlet])
+        if (outlet == node)
+            return true;
+    return false;
+}
+
+/* A lake needs room from other lakes and the sea, and no lower river beside it but its own. */
+static bool has_room(const fwi_solve *s, const lake *l)
+{
+    const float *heights = s->continent->heights;
+    for (uint32_t i = 0; i < l->count; i++) {
+        for (uint32_t j = 0; j < 25; j++) {
+            const uint32_t n = l->nodes[i] + (j / 5 - 2) * s->side + (j % 5 - 2);
+            const bool is_beside = j / 5 - 1 < 3 && j % 5 - 1 < 3;
+            if (lake_at(s, n) || heights[n] < 0)
+                return false;
+            if (is_beside && heights[n] < heights[l->outlet] - 1.5f && fwi_is_river(s, n) &&
+                !is_just_below(s, l->outlet, n))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    fwi_continent *c = s->continent;
+    const float level = c->heights[l->outlet], depth = 3 + 2.2f * sqrtf((float)l->count);
+    c->lake_levels[number] = level;
+    for (uint32_t i = 0; i < l->count; i++) {
+        const uint32_t n = l->nodes[i];
+        c->traits[n] |= number << 8 * FWI_TRAIT_LAKE;
+        for (int k = 0; k < 8; k++)
+            if (c->heights[n + around.steps[k]] > level)
+                c->traits[n + around.steps[k]] |= number << 8 * FWI_TRAIT_LAKE;
+    }
+    for (uint32_t i = 0; i < l->count; i++)
+        c->heights[l->nodes[i]] = level;
+    for (uint32_t i = 0; i < l->count; i++)
+        c->heights[l->nodes[i]] =
+            fwi_maxf(level - depth - walls_around(s, l->nodes[i], level), 0.5f);
+}
+
+static void dig_lakes(fwi_solve *s)
+{
+    const fwi_continent *c = s->continent;
+    const uint64_t seed = fwi_hash(c->plate.seed, FWI_PLATE_LAKES);
+    const float chance = fwi_minf(0.03f, 1500 / (float)(s->order_count + 1));
+    uint32_t made = 0;
+    for (uint32_t i = s->order_count; i-- > 0 && made < FWI_MOST_LAKES;) {
+        lake l;
+        l.outlet = s->order[i];
+        const float level = c->heights[l.outlet], discharge = s->discharges[l.outlet];
+        if (level < 16 || discharge < 3 || !fwi_is_river(s, l.outlet))
+            continue;
+        const uint64_t dice = fwi_hash(seed, l.outlet);
+        if (fwi_die(dice, 0) > chance * (0.6f + 7 * s->steepness[l.outlet]))
+            continue;
+        const float size = fwi_die(dice, 1) * fwi_die(dice, 2);
+        const float most = fwi_minf(2 + sqrtf(discharge) * (0.5f + 9 * size), MOST_LAKE_NODES);
+        spread_lake(s, (uint32_t)most, level + 14 + 700 * s->steepness[l.outlet], &l);
+        if (l.count >= 2 && has_room(s, &l))
+            dig_lake(s, &l, ++made);
+    }
+}
+
+/* Gullies are as deep as the land around is steep, but spare the floors of large valleys. */
+static void measure_roughness(fwi_solve *s)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    fwi_continent *c = s->continent;
+    for (uint32_t i = 0; i < s->order_count; i++) {
+        const uint32_t n = s->order[i];
+        if (s->kinds[n] != FWI_DRY_LAND)
+            continue;
+        float low = c->heights[n], high = low;
+        for (int k = 0; k < 8; k++) {
+            low = fwi_minf(low, c->heights[n + around.steps[k]]);
+            high = fwi_maxf(high, c->heights[n + around.steps[k]]);
+        }
+        const float relief = fwi_minf((high - fwi_maxf(low, 0)) * (1 / 520.0f), 1);
+        const float rough = fwi_maxf(relief, 0) * (0.2f + 0.8f / (1 + 0.25f * s->catchments[n]));
+        c->traits[n] |= (uint32_t)(int32_t)(rough * 255) << 8 * FWI_TRAIT_ROUGH;
+    }
+}
+
+static void lay_sea_bed(fwi_solve *s)
+{
+    float *heights = s->continent->heights;
+    for (uint32_t n = 0; n < s->count; n++) {
+        if (s->kinds[n] == FWI_OPEN_SEA)
+            heights[n] = s->sea_bed[n];
+        else if (s->kinds[n] == FWI_SHALLOWS)
+            heights[n] = s->sea_bed[n] - 0.2f * walls_around(s, n, 0);
+        else if (heights[n] < 2)
+            heights[n] = fwi_minf(heights[n], 0) - 4 - walls_around(s, n, 0);
+    }
+}
+
+void fwi_solve_basins(fwi_solve *s)
+{
+    measure_roughness(s);
+    lay_sea_bed(s);
+    dig_lakes(s);
+}

@@ -1,0 +1,180 @@
+/*
+ * The height of the water along each channel. It is the lowest that the ground has been on the way
+ * there, so it never rises and needs no dyke. It is no lower than the next lake or the sea.
+ */
+#include "gen/v2/land/solve.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "gen/v2/land/sampling.h"
+
+enum { PIECES = FWI_SPAN_PIECES };
+
+#define LEAST_DROP 0.004f /* metres in each piece, outside lakes */
+#define FALL_SLOPE 5.0f
+
+/* Each array has an entry for the start of each piece, in the order of the spans. */
+typedef struct profile {
+    const fwi_solve *solve;
+    float *ground, *lakes, *masks;
+    float *least; /* the level of the next lake, or a little above the sea */
+    float *level;
+} profile;
+
+static uint32_t start_of(const fwi_river_reach *reach)
+{
+    return reach->first_span * PIECES;
+}
+
+static uint32_t end_of(const fwi_river_reach *reach)
+{
+    return (reach->first_span + reach->span_count) * PIECES;
+}
+
+static void survey_ground(const profile *p)
+{
+    const fwi_globe *globe = p->solve->globe;
+    const fwi_continent *c = p->solve->continent;
+    for (uint32_t first = 0, end = c->span_count * PIECES; first < end; first += FWI_MOST_POINTS) {
+        const uint32_t count = fwi_minu(FWI_MOST_POINTS, end - first);
+        fwi_points points;
+        for (uint32_t i = 0; i < count; i++) {
+            const fwi_channel_span *span = &c->spans[(first + i) / PIECES];
+            points.x.at[i] = c->west + span->x[i % PIECES];
+            points.z.at[i] = c->north + span->z[i % PIECES];
+        }
+        fwi_points_finish(&points, count);
+        FWI_PICK_KERNEL(globe->simd, fwi_continent_uncut)
+        (globe, c, &points, &p->ground[first], &p->lakes[first], &p->masks[first]);
+    }
+}
+
+static void find_least_levels(const profile *p)
+{
+    const fwi_continent *c = p->solve->continent;
+    for (uint32_t i = c->reach_count; i-- > 0;) {
+        const fwi_river_reach *reach = &c->reaches[i];
+        float least =
+            reach->next == FWI_NO_REACH ? 0 : p->least[start_of(&c->reaches[reach->next])];
+        for (uint32_t n = end_of(reach); n-- > start_of(reach);) {
+            /* An outlet keeps its lake's level until it is well past the rim. */
+            if (p->masks[n] > 0.15f)
+                least = fwi_maxf(least, p->lakes[n]);
+            else if (!reach->in_sea && p->ground[n] > 0)
+                least += LEAST_DROP;
+            p->least[n] = least;
+        }
+    }
+}
+
+/* The start of each reach holds the lowest level that has arrived there. */
+static void run_downhill(const profile *p)
+{
+    const fwi_continent *c = p->solve->continent;
+    for (uint32_t i = 0; i < c->reach_count; i++)
+        p->level[start_of(&c->reaches[i])] = INFINITY;
+    for (uint32_t i = 0; i < c->reach_count; i++) {
+        const fwi_river_reach *reach = &c->reaches[i];
+        const fwi_channel_span *span = &c->spans[reach->first_span];
+        const float below = span->freeboard + 0.2f + 4 * span->side * span->side;
+        float level = reach->in_sea ? 0 : p->level[start_of(reach)];
+        for (uint32_t n = start_of(reach); n < end_of(reach); n++) {
+            level = fwi_maxf(fwi_minf(level - LEAST_DROP, p->ground[n] - below), p->least[n]);
+            p->level[n] = level;
+        }
+        if (reach->next != FWI_NO_REACH) {
+            float *arrived = &p->level[start_of(&c->reaches[reach->next])];
+            *arrived = fwi_minf(*arrived, level);
+        }
+    }
+}
+
+/* The index of what follows `n` downstream, or `n` itself at the very end. */
+static uint32_t after(const fwi_continent *c, const fwi_river_reach *reach, uint32_t n)
+{
+    if (n + 1 < end_of(reach))
+        return n + 1;
+    return reach->next == FWI_NO_REACH ? n : start_of(&c->reaches[reach->next]);
+}
+
+static bool is_in_lake(const profile *p, uint32_t n)
+{
+    return p->masks[n] > FWI_LAKE_EDGE + 0.1f && p->level[n] == p->lakes[n];
+}
+
+static void set_levels(const profile *p, const fwi_river_reach *reach)
+{
+    const fwi_continent *c = p->solve->continent;
+    for (uint32_t n = start_of(reach); n < end_of(reach); n++) {
+        fwi_channel_span *span = &c->spans[n / PIECES];
+        const uint32_t next = after(c, reach, n);
+        span->level[n % PIECES] = p->level[n];
+        span->level[n % PIECES + 1] = next == n ? 0 : p->level[next];
+        const bool is_open = p->level[n] == 0 || (is_in_lake(p, n) && is_in_lake(p, next));
+        span->sunk[n % PIECES] = is_open ? FWI_NO_BANKS : 0;
+    }
+}
+
+/* A tributary comes down into the valley that the main river has cut, or it would cross on a dyke.
+ */
+static void lower_tributary(const profile *p, const fwi_river_reach *reach)
+{
+    const fwi_continent *c = p->solve->continent;
+    const float confluence = p->level[start_of(&c->reaches[reach->next])];
+    float level = p->level[start_of(reach)];
+    for (uint32_t n = start_of(reach) + 1; n < end_of(reach); n++) {
+        const fwi_channel_span *span = &c->spans[n / PIECES];
+        const float floor = FWI_PICK_KERNEL(p->solve->globe->simd, fwi_continent_valley)(
+            c, span->x[n % PIECES], span->z[n % PIECES], p->ground[n]);
+        level = fwi_minf(level, p->level[n]);
+        if (floor < p->level[n] - 0.01f)
+            level = fwi_minf(level, floor - 2 * span->freeboard);
+        p->level[n] = fwi_maxf(level, fwi_maxf(confluence, p->least[n]));
+    }
+    set_levels(p, reach);
+}
+
+/* Where a piece drops far more than the next one, its lower end moves up to make a fall. */
+static void make_falls(fwi_channel_span *span, uint64_t dice)
+{
+    for (int k = 0; k + 1 < PIECES; k++) {
+        const float drop = span->level[k] - span->level[k + 1];
+        const float next_drop = span->level[k + 1] - span->level[k + 2];
+        if (drop < 5 || (drop < 3 * next_drop && (dice >> (4 * k) & 15) != 0))
+            continue;
+        const float dx = span->x[k + 1] - span->x[k], dz = span->z[k + 1] - span->z[k];
+        const float share = fwi_maxf(drop / FALL_SLOPE, 2.5f) / sqrtf(dx * dx + dz * dz);
+        if (share > 0.8f)
+            continue;
+        span->x[k + 1] = span->x[k] + dx * share;
+        span->z[k + 1] = span->z[k] + dz * share;
+        k++;
+    }
+}
+
+bool fwi_solve_levels(fwi_solve *s)
+{
+    const fwi_continent *c = s->continent;
+    const size_t count = (size_t)c->span_count * PIECES;
+    float *block = fwi_alloc(&s->globe->allocator, 5 * count * sizeof *block);
+    if (!block)
+        return false;
+    const profile p = {
+        s, block, block + count, block + 2 * count, block + 3 * count, block + 4 * count};
+    survey_ground(&p);
+    find_least_levels(&p);
+    run_downhill(&p);
+    for (uint32_t i = 0; i < c->reach_count; i++)
+        set_levels(&p, &c->reaches[i]);
+    for (uint32_t i = 0; i < c->reach_count; i++) {
+        const fwi_river_reach *reach = &c->reaches[i];
+        if (reach->next != FWI_NO_REACH && c->reaches[reach->next].main_source != i)
+            lower_tributary(&p, reach);
+    }
+    const uint64_t seed = fwi_hash(c->plate.seed, FWI_PLATE_FALLS);
+    for (uint32_t i = 0; i < c->span_count; i++)
+        make_falls(&c->spans[i], fwi_hash(seed, i));
+    fwi_free(s->globe->allocator, block);
+    return true;
+}

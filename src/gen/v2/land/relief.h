@@ -1,0 +1,216 @@
+/* The ground between a continent's nodes, before rivers are cut into it. For kernels only. */
+#ifndef FWI_V2_RELIEF_H
+#define FWI_V2_RELIEF_H
+
+#include "gen/noise/gullies.h"
+#include "gen/v2/land/geography.h"
+#include "gen/v2/land/sampling.h"
+
+/* Gullies count heights in this many metres, and lengths in FWI_DETAIL_WAVELENGTH. */
+#define GULLY_HEIGHT 3000.0f
+
+#define BENCH 84.0f     /* metres from one bench of a mesa to the next */
+#define SEA_CLIFF 26.0f /* the highest */
+
+typedef struct relief {
+    LANE_ALIGNED float height[BATCH];
+    LANE_ALIGNED float x[BATCH], z[BATCH]; /* as in a span */
+    LANE_ALIGNED float bumps[BATCH];       /* what a flood plain keeps of the noise; not negative */
+    LANE_ALIGNED float mesas[BATCH], cliffs[BATCH];
+    LANE_ALIGNED float lake_mask[BATCH], lake_level[BATCH];
+    bool has_lake;
+
+    /* The node north-west of each place, and the fractions from there. */
+    LANE_ALIGNED uint32_t corner[BATCH];
+    LANE_ALIGNED float u[BATCH], v[BATCH];
+} relief;
+
+/* Two noises from one lattice: the second has each gradient turned by a right angle. */
+OUT_OF_LINE void perlin_pair(const batch *b, int layer, warp *restrict out)
+{
+    cells around;
+    locate(b, layer, NULL, &around);
+    EACH_VECTOR(b->count)
+    {
+        const vf u = load(&around.at.fraction[0][i]), v = load(&around.at.fraction[1][i]);
+        vf first[4], second[4];
+        for (int c = 0; c < 4; c++) {
+            const vf gu = random_at(&around, c, 0, i), gv = random_at(&around, c, 1, i);
+            const vf du = u - (float)(c & 1), dv = v - (float)(c >> 1);
+            first[c] = gu * du + gv * dv;
+            second[c] = gv * du - gu * dv;
+        }
+        const vf fu = FADE(u), fv = FADE(v);
+        store(&out->x[i], blend(first, fu, fv));
+        store(&out->z[i], blend(second, fu, fv));
+    }
+}
+
+/* Whether all lanes have the same index, which is then in `out_first`. */
+LANE_INLINE bool is_uniform(vu indices, uint32_t *out_first)
+{
+    memcpy(out_first, &indices, sizeof *out_first);
+    return !lanes_not_zero(indices ^ *out_first);
+}
+
+/* Reads the 2 by 2 words from each index on. */
+LANE_INLINE void read_corners(const uint32_t *words, uint32_t side, vu indices, vu out[4])
+{
+    uint32_t first;
+    const bool uniform = is_uniform(indices, &first);
+    for (uint32_t c = 0; c < 4; c++) {
+        const uint32_t *from = &words[(c >> 1) * side + (c & 1)];
+        out[c] = uniform ? splat_u(from[first]) : gather_u(from, indices);
+    }
+}
+
+LANE_INLINE vf blend_bits(const vu corners[4], int shift, uint32_t mask, vf u, vf v)
+{
+    vf values[4];
+    for (int c = 0; c < 4; c++)
+        values[c] = to_float(corners[c] >> shift & mask);
+    return blend(values, u, v);
+}
+
+/* A quadratic B-spline over three values, with its slope. */
+LANE_INLINE field spline(const vf values[3], vf t)
+{
+    const vf before = values[1] - values[0], after = values[2] - values[1], rest = 1.0f - t;
+    return (field){.value = values[1] + (after * (t * t) - before * (rest * rest)) * 0.5f,
+                   .dx = lerp(before, after, t)};
+}
+
+/* The smooth surface of the 3 by 3 nodes from each index on, in metres and nodes. */
+LANE_INLINE field smooth_nodes(const fwi_continent *c, vu indices, vf u, vf v)
+{
+    uint32_t first;
+    const bool uniform = is_uniform(indices, &first);
+    vf values[3], slopes[3];
+    for (uint32_t j = 0; j < 3; j++) {
+        vf row[3];
+        for (uint32_t k = 0; k < 3; k++) {
+            const float *from = &c->heights[j * c->side + k];
+            row[k] = uniform ? splat(from[first]) : gather(from, indices);
+        }
+        const field along = spline(row, u);
+        values[j] = along.value;
+        slopes[j] = along.dx;
+    }
+    const field down = spline(values, v);
+    return (field){down.value, spline(slopes, v).value, down.dx};
+}
+
+LANE_INLINE void read_traits(const fwi_continent *c, size_t i, ground *restrict g,
+                             relief *restrict r)
+{
+    const vf u = load(&r->u[i]), v = load(&r->v[i]);
+    vu traits[4];
+    read_corners(c->traits, c->side, load_u(&r->corner[i]), traits);
+    store(&g->relief[i], blend_bits(traits, 8 * FWI_TRAIT_ROUGH, 255, u, v) * (1 / 255.0f));
+    store(&r->mesas[i], blend_bits(traits, 8 * FWI_TRAIT_MESAS, 255, u, v) * (1 / 255.0f));
+    store(&r->cliffs[i], blend_bits(traits, 8 * FWI_TRAIT_CLIFFS, 255, u, v) * (1 / 255.0f));
+
+    /* No square has corners in two lakes. */
+    const vu lake = (traits[0] | traits[1] | traits[2] | traits[3]) >> 8 * FWI_TRAIT_LAKE;
+    vf mask = splat(0), level = splat(0);
+    if (lanes_not_zero(lake)) {
+        vf inside[4];
+        for (int k = 0; k < 4; k++)
+            inside[k] = vmin(to_float(traits[k] >> 8 * FWI_TRAIT_LAKE), splat(1));
+        mask = blend(inside, u, v);
+        level = gather(c->lake_levels, lake);
+        r->has_lake = true;
+    }
+    store(&r->lake_mask[i], mask);
+    store(&r->lake_level[i], level);
+}
+
+/* Sets the ground in the gullies' units. */
+OUT_OF_LINE void read_nodes(const fwi_continent *c, const batch *b, ground *restrict g,
+                            relief *restrict r)
+{
+    warp bend;
+    coordinates at;
+    perlin_pair(b, FWI_DETAIL_BEND, &bend);
+    place_batch(b, FWI_DETAIL_NODES, &at);
+    const uint32_t origin[2] = {(uint32_t)fwi_floor(c->west / FWI_NODE_STEP),
+                                (uint32_t)fwi_floor(c->north / FWI_NODE_STEP)};
+    const float per_node = FWI_DETAIL_WAVELENGTH / (GULLY_HEIGHT * FWI_NODE_STEP);
+    r->has_lake = false;
+    EACH_VECTOR(b->count)
+    {
+        vu nearest[2], corner[2];
+        vf from_nearest[2];
+        for (int k = 0; k < 2; k++) {
+            const vf node = to_float(load_u(&at.cell[k][i]) - origin[k]);
+            const vf straight = load(&at.fraction[k][i]);
+            const vf t = straight + load(k ? &bend.z[i] : &bend.x[i]) * (FWI_BEND / FWI_NODE_STEP);
+            const vf whole = vfloor(t), rounded = vfloor(t + 0.5f);
+            const vf last = splat((float)c->side - 2);
+            corner[k] = to_int(vmin(vmax(node + whole, splat(0)), last));
+            nearest[k] = to_int(vmin(vmax(node + rounded, splat(1)), last)) - 1;
+            from_nearest[k] = t + 0.5f - rounded;
+            store(k ? &r->v[i] : &r->u[i], t - whole);
+            store(k ? &r->z[i] : &r->x[i], (node + straight) * FWI_NODE_STEP);
+        }
+        const field f =
+            smooth_nodes(c, nearest[1] * c->side + nearest[0], from_nearest[0], from_nearest[1]);
+        store_field(&g->height, i,
+                    (field){f.value * (1 / GULLY_HEIGHT), f.dx * per_node, f.dz * per_node});
+        store_u(&r->corner[i], corner[1] * c->side + corner[0]);
+        read_traits(c, i, g, r);
+    }
+}
+
+/* Hard beds wear into cliffs, and the soft ones between them into benches. */
+LANE_INLINE vf cut_benches(vf height, vf mesas, vf knolls)
+{
+    const vf beds = (height + knolls * 22.0f) * (1 / BENCH), within = beds - vfloor(beds);
+    const vf stepped = 0.42f * within + 0.58f * ramp(0.56f, 0.68f, within);
+    return height + (stepped - within) * mesas * ramp(10, 50, height) * BENCH;
+}
+
+static void shape_relief(const fwi_continent *c, const batch *b, relief *restrict r)
+{
+    static const float depths[] = {0.17f, 0.15f, 0.115f, 0.085f, 0.06f};
+    ground g;
+    read_nodes(c, b, &g, r);
+    for (int layer = FWI_DETAIL_GULLIES; layer < FWI_DETAIL_NODES; layer++)
+        cut_gullies(b, layer, depths[layer - FWI_DETAIL_GULLIES], &g);
+
+    warp wiggle;
+    LANE_ALIGNED float knolls[BATCH], grain[BATCH];
+    perlin_pair(b, FWI_DETAIL_WIGGLE, &wiggle);
+    perlin_values(b, FWI_DETAIL_KNOLLS, NULL, knolls);
+    perlin_values(b, FWI_DETAIL_GRAIN, NULL, grain);
+    EACH_VECTOR(b->count)
+    {
+        const vf rough = load(&g.relief[i]), knoll = load(&knolls[i]), ripple = load(&wiggle.x[i]);
+        const vf bumps = ripple * (0.7f + 4.5f * rough) + load(&grain[i]) * (0.16f + 1.3f * rough);
+        vf height = load(&g.height.value[i]) * GULLY_HEIGHT;
+
+        /* Knolls are low at the shore, or it would break into ponds, and gone at a plate's edge. */
+        const vf swell = 2.5f + 6.0f * ramp(2, 30, vabs(height)) + 22.0f * rough;
+        height += (knoll * swell + bumps) * ramp(FWI_DEEPEST_SEA + 1, FWI_DEEPEST_SEA + 60, height);
+        height = cut_benches(height, load(&r->mesas[i]), knoll + 0.25f * ripple);
+        const vf cliff = saturate((height - 0.5f) * (3.0f / (1.0f + 30.0f * rough)));
+        height += load(&r->cliffs[i]) * SEA_CLIFF * cliff * (1.0f - ramp(0, 120, height));
+        store(&r->height[i], height);
+        store(&r->bumps[i], vmax(bumps * 0.5f + 0.15f, splat(0)));
+        store(&r->x[i], load(&r->x[i]) + ripple * FWI_WIGGLE);
+        store(&r->z[i], load(&r->z[i]) + load(&wiggle.z[i]) * FWI_WIGGLE);
+
+        const vf mask = load(&r->lake_mask[i]);
+        store(&r->lake_mask[i], mask + (knoll * 1.1f + ripple * 0.15f) * mask * (1.0f - mask));
+    }
+}
+
+/* Raises whatever is too low along a lake's edge, so that the lake cannot spill. */
+LANE_INLINE vf raise_rim(const relief *r, size_t i, vf height)
+{
+    const vf off_edge = vabs(load(&r->lake_mask[i]) - FWI_LAKE_EDGE);
+    const vf rim = load(&r->lake_level[i]) + 1.2f + 2.0f * load(&r->bumps[i]);
+    return height + vmax(rim - height, splat(0)) * ramp(0.48f, 0.04f, off_edge);
+}
+
+#endif

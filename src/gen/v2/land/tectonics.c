@@ -1,0 +1,184 @@
+/* What erosion starts from: a plate's coast, and how fast each part of it rises. */
+#include "gen/v2/land/solve.h"
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "gen/v2/land/geography.h"
+
+/* Kilometres from a plate's edge: the sea is at its deepest, and land may begin. */
+#define ABYSS 2.5f
+#define MARGIN 11.0f
+
+static float eased(float from, float to, float a)
+{
+    const float t = fwi_minf(fwi_maxf((a - from) / (to - from), 0), 1);
+    return t * t * (3 - 2 * t);
+}
+
+/* Writes each node's distance from the plate's edge, in kilometres. */
+static void measure_edges(const fwi_solve *s, float *out)
+{
+    const fwi_plate *plate = &s->continent->plate;
+    const float step = FWI_NODE_STEP / 1000, middle = (float)s->side / 2;
+    const float radius = (float)(plate->radius / 1000);
+    for (uint32_t j = 0; j < s->side; j++) {
+        for (uint32_t i = 0; i < s->side; i++) {
+            const float x = ((float)i - middle) * step, z = ((float)j - middle) * step;
+            out[j * s->side + i] = radius - sqrtf(x * x + z * z);
+        }
+    }
+    fwi_plates near;
+    const double r = plate->radius;
+    fwi_plates_near(s->globe->seed,
+                    (fw_region){plate->x - r, plate->z - r, plate->x + r, plate->z + r}, &near);
+    for (const fwi_plate *other = near.list; other < near.list + near.count; other++) {
+        const float dx = (float)((other->x - plate->x) / 1000);
+        const float dz = (float)((other->z - plate->z) / 1000), apart = sqrtf(dx * dx + dz * dz);
+        if (other->seed == plate->seed || apart > 2 * radius + MARGIN)
+            continue;
+        const float along_x = dx * step / apart, along_z = dz * step / apart;
+        for (uint32_t j = 0; j < s->side; j++) {
+            float *row = &out[j * s->side];
+            const float start = apart / 2 - ((float)j - middle) * along_z;
+            for (uint32_t i = 0; i < s->side; i++)
+                row[i] = fwi_minf(row[i], start - ((float)i - middle) * along_x);
+        }
+    }
+}
+
+/* Reads a field between its nodes, at a place that the twist has pushed aside. */
+static float read_twisted(const fwi_solve *s, const float *field, uint32_t i, uint32_t j,
+                          float strength)
+{
+    const uint32_t n = j * s->side + i;
+    const float last = (float)s->side - 1.5f;
+    const float x = fwi_minf(fwi_maxf((float)i + s->scratch[1][n] * strength, 0), last);
+    const float z = fwi_minf(fwi_maxf((float)j + s->scratch[2][n] * strength, 0), last);
+    const int32_t west = (int32_t)x, north = (int32_t)z;
+    const float u = x - (float)west, v = z - (float)north;
+    const float *at = &field[(uint32_t)north * s->side + (uint32_t)west];
+    const float top = at[0] + (at[1] - at[0]) * u;
+    return top + (at[s->side] + (at[s->side + 1] - at[s->side]) * u - top) * v;
+}
+
+/* Leaves in `sea_bed` a field that is positive on land. */
+static void draw_coast(fwi_solve *s)
+{
+    const fwi_plate *plate = &s->continent->plate;
+    const uint64_t dice = fwi_hash(plate->seed, FWI_PLATE_FORM);
+    const bool is_broken = !plate->is_home && fwi_die(dice, 0) < 0.25f; /* into islands */
+    const float radius = (float)(plate->radius / 1000), middle = (float)s->side / 2;
+    const float fullness = is_broken ? 0.36f : 0.6f + 0.14f * fwi_die(dice, 1);
+    const float slope = 1 / fwi_minf(0.5f * radius, 42);
+    fwi_solve_noise(s, FWI_PLATE_COAST, plate->radius * (is_broken ? 0.3 : 0.7), 7, 0.56,
+                    s->scratch[0]);
+    measure_edges(s, s->inland);
+    for (uint32_t j = 0, n = 0; j < s->side; j++) {
+        for (uint32_t i = 0; i < s->side; i++, n++) {
+            const float edge = s->inland[n], rise = fwi_minf(edge * slope, 1);
+            s->inland[n] = eased(ABYSS, MARGIN, edge);
+            s->sea_bed[n] = -1;
+            if (edge <= ABYSS)
+                continue;
+            float land = fullness * rise * (2 - rise) - 0.44f +
+                         1.9f * read_twisted(s, s->scratch[0], i, j, 70);
+            if (plate->is_home) {
+                const float x = (float)i - middle, z = (float)j - middle;
+                const float heart = 1 - eased(0, 80 * 80, x * x + z * z);
+                land += fwi_maxf(0.2f - land, 0) * heart;
+            }
+            s->sea_bed[n] = -1 + (land + 1) * s->inland[n];
+        }
+    }
+}
+
+/* Hollows that the ocean cannot reach are land, since every river must end in the ocean. */
+static void flood_ocean(fwi_solve *s)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    uint32_t *stack = s->order, count = 0;
+    for (uint32_t n = 0; n < s->count; n++)
+        s->kinds[n] = s->inland[n] > 0 ? FWI_DRY_LAND : FWI_OPEN_SEA;
+    for (uint32_t n = s->side + 1; n < s->count - s->side - 1; n++) {
+        if (s->kinds[n] != FWI_DRY_LAND || s->sea_bed[n] >= 0 ||
+            (s->inland[n - 1] > 0 && s->inland[n - s->side] > 0))
+            continue;
+        s->kinds[n] = FWI_OPEN_SEA;
+        for (stack[count++] = n; count > 0;) {
+            const uint32_t at = stack[--count];
+            for (int k = 0; k < 4; k++) {
+                const uint32_t next = at + around.steps[k];
+                if (s->kinds[next] == FWI_DRY_LAND && s->sea_bed[next] < 0) {
+                    s->kinds[next] = FWI_OPEN_SEA;
+                    stack[count++] = next;
+                }
+            }
+        }
+    }
+    for (uint32_t n = 0; n < s->count; n++)
+        for (int k = 0; k < 8 && s->kinds[n] == FWI_DRY_LAND; k++)
+            if (s->kinds[n + around.steps[k]] == FWI_OPEN_SEA)
+                s->kinds[n + around.steps[k]] = FWI_SHALLOWS;
+}
+
+/* Ranges follow the zero line of one noise, as high as a second allows, with hills around them. */
+static void raise_ranges(fwi_solve *s)
+{
+    const fwi_plate *plate = &s->continent->plate;
+    float *lines = s->scratch[0], *uplift = s->catchments, *hills = s->discharges;
+    fwi_solve_noise(s, FWI_PLATE_RANGES, 95000, 2, 0.3, lines);
+    fwi_solve_noise(s, FWI_PLATE_UPLIFT, 60000, 2, 0.4, uplift);
+    fwi_solve_noise(s, FWI_PLATE_HILLS, 17000, 4, 0.55, hills);
+    fwi_solve_noise(s, FWI_PLATE_PLATEAUS, 52000, 5, 0.45, s->plateaus);
+    const uint64_t dice = fwi_hash(plate->seed, FWI_PLATE_PLATEAUS);
+    const float table = 330 + 330 * fwi_die(dice, 0), lift = plate->is_home ? 0.06f : 0;
+    for (uint32_t j = 0, n = 0; j < s->side; j++) {
+        for (uint32_t i = 0; i < s->side; i++, n++) {
+            const float hard = s->plateaus[n], land = s->sea_bed[n];
+            s->steepness[n] = s->plateaus[n] = 0;
+            if (land < -0.2f && s->kinds[n] == FWI_OPEN_SEA)
+                continue;
+            const float off = fabsf(read_twisted(s, lines, i, j, 45)) + hills[n] * 0.12f;
+            const float active = eased(-0.2f, 0.12f, uplift[n] + lift);
+            const float core = eased(0.125f, 0.015f, off), flank = eased(0.24f, 0.05f, off);
+            const float range = active * (0.235f * core + 0.05f * flank) * (1 + 1.1f * hills[n]);
+            const float plain = 0.007f + 0.05f * eased(0.04f, 0.36f, hills[n]);
+            s->steepness[n] = plain + range * eased(-0.14f, 0.1f, land);
+            const float held = eased(0.1f, 0.125f, hard) * eased(0, 0.09f, land);
+            s->plateaus[n] = held * (table + 900 * (hard - 0.1f));
+        }
+    }
+}
+
+static uint32_t trait(float share, int which)
+{
+    return (uint32_t)(int32_t)(share * 255) << (8 * which);
+}
+
+/* Some shores have sunk into fjords and estuaries, and others have risen into cliffs. */
+static void shape_shores(fwi_solve *s)
+{
+    float *shores = s->scratch[0];
+    fwi_solve_noise(s, FWI_PLATE_SHORES, 24000, 3, 0.5, shores);
+    for (uint32_t n = 0; n < s->count; n++) {
+        const float deep = eased(0, -0.5f, s->sea_bed[n]), shelf = eased(0, -0.06f, s->sea_bed[n]);
+        const float mesas = eased(0, 200, s->plateaus[n]) * eased(0.2f, 0.1f, s->steepness[n]);
+        s->sea_bed[n] = -5 - 11 * shelf + (FWI_DEEPEST_SEA + 16) * deep;
+        s->sinking[n] = eased(0, 0.2f, shores[n]) * (5 + 700 * s->steepness[n]);
+        s->continent->traits[n] =
+            trait(mesas, FWI_TRAIT_MESAS) |
+            trait(eased(-0.05f, -0.22f, shores[n]) * s->inland[n], FWI_TRAIT_CLIFFS);
+    }
+}
+
+void fwi_solve_tectonics(fwi_solve *s)
+{
+    /* Noise on a square lattice would show its axes, so coasts and ranges are read twisted. */
+    fwi_solve_noise(s, FWI_PLATE_TWIST, 42000, 3, 0.45, s->scratch[1]);
+    fwi_solve_noise(s, FWI_PLATE_TWIST + 1, 42000, 3, 0.45, s->scratch[2]);
+    draw_coast(s);
+    flood_ocean(s);
+    raise_ranges(s);
+    shape_shores(s);
+}

@@ -1,0 +1,102 @@
+/*
+ * What the channels near a place do to its ground. For kernels only.
+ *
+ * Each piece of channel sets three limits: a valley that ground may not exceed, a bank that it must
+ * reach, and a bed. They combine by minimum and maximum, so the ground is continuous and the order
+ * of the pieces does not matter.
+ */
+#ifndef FWI_VALLEYS_H
+#define FWI_VALLEYS_H
+
+#include "base/lanes.h"
+#include "gen/v2/land/sampling.h"
+
+/*
+ * A piece cuts nothing upstream of itself and raises nothing downstream, beyond this slope. Or a
+ * steep river would undercut its own banks. It is steeper than any fall.
+ */
+#define HEADWALL 7.0f
+
+typedef struct valley {
+    float floor, bank, bed;
+
+    /* The nearest piece, if its edge is within the distance that was asked for. */
+    const fwi_channel_span *span;
+    uint32_t piece;
+    float edge, level;
+} valley;
+
+typedef struct limits {
+    vf floor, sunken_bank, bed; /* the bank is negated, so that all three are minima */
+} limits;
+
+LANE_INLINE void meet_span(const fwi_channel_span *s, float x, float z, float height, float bumps,
+                           limits *all, valley *out)
+{
+    const float per_square = 1 / (s->half_width * s->half_width);
+    const float per_fade = 1 / (s->influence - s->plain);
+    for (uint32_t k = 0; k < FWI_SPAN_PIECES; k += LANES) {
+        const vf x0 = load(&s->x[k]), z0 = load(&s->z[k]), top = load(&s->level[k]);
+        const vf dx = load(&s->x[k + 1]) - x0, dz = load(&s->z[k + 1]) - z0;
+        const vf px = x - x0, pz = z - z0, square = dx * dx + dz * dz;
+        const vf along = (px * dx + pz * dz) / square, t = saturate(along);
+        const vf off_x = px - dx * t, off_z = pz - dz * t, off = off_x * off_x + off_z * off_z;
+        const vf edge = vsqrt(off) - s->half_width, dry = vmax(edge, splat(0));
+        const vf level = top + (load(&s->level[k + 1]) - top) * t;
+        const vf beyond = (along - t) * vsqrt(square) * HEADWALL;
+        const vf wall = vmax(-beyond, splat(0));
+
+        const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
+        const vf outside = vmax(edge - s->plain, splat(0)), fade = saturate(outside * per_fade);
+        const vf target = level + rise + vmin(dry * 0.1f, splat(bumps)) + outside * s->side + wall;
+        const vf kept = 1.0f - fade * fade * (3.0f - 2.0f * fade);
+        all->floor = vmin(all->floor, height - vmax(height - target, splat(0)) * kept);
+
+        const vf behind = vmax(edge - 5.0f, splat(0)), drop = behind * behind;
+        const vf bank = level + rise - 0.12f * behind - drop * (0.002f + drop * 2e-5f) -
+                        vmax(beyond, splat(0)) - load(&s->sunk[k]);
+        all->sunken_bank = vmin(all->sunken_bank, -bank);
+
+        const vf bed = level + vmin(off * per_square - 1.0f, splat(0)) * s->depth +
+                       dry * (0.5f + 0.35f * dry) + wall;
+        all->bed = vmin(all->bed, bed);
+
+        if (!lanes_not_negative(out->edge - edge))
+            continue;
+        float edges[LANES], levels[LANES];
+        store(edges, edge);
+        store(levels, level);
+        const float least = least_lane(edge);
+        uint32_t lane = 0;
+        while (edges[lane] != least)
+            lane++;
+        if (least < out->edge)
+            *out = (valley){.span = s, .piece = k + lane, .edge = least, .level = levels[lane]};
+    }
+}
+
+/* Returns false if no channel shapes the place, and then sets nothing. */
+LANE_INLINE bool find_valley(const fwi_continent *c, float x, float z, float height, float bumps,
+                             float within, valley *out)
+{
+    const uint32_t square = fwi_continent_square(c, z) * c->side + fwi_continent_square(c, x);
+    limits all = {splat(height), splat(FWI_NO_BANKS), splat(FWI_NO_BANKS)};
+    bool met = false;
+    out->span = NULL;
+    out->edge = within;
+    for (uint32_t n = c->firsts[square]; n < c->firsts[square + 1]; n++) {
+        const fwi_span_box *box = &c->boxes[c->nearby[n]];
+        if (fwi_minf(fwi_minf(x - box->x0, box->x1 - x), fwi_minf(z - box->z0, box->z1 - z)) < 0)
+            continue;
+        meet_span(&c->spans[c->nearby[n]], x, z, height, bumps, &all, out);
+        met = true;
+    }
+    if (!met)
+        return false;
+    out->floor = least_lane(all.floor);
+    out->bank = -least_lane(all.sunken_bank);
+    out->bed = least_lane(all.bed);
+    return true;
+}
+
+#endif
