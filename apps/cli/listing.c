@@ -3,6 +3,8 @@
 #include "common/errors.h"
 #include "common/terminal.h"
 
+#include <farwood/geography.h>
+
 #include <math.h>
 
 enum { MOST_LISTED = 2000000 };
@@ -84,6 +86,14 @@ static bool is_surely_too_full(const subject *s, const fw_world *world, fw_regio
     if (fw_world_bounds(world, &bounds))
         region = (fw_region){fmax(region.x0, bounds.x0), fmax(region.z0, bounds.z0),
                              fmin(region.x1, bounds.x1), fmin(region.z1, bounds.z1)};
+    if (fw_world_description(world)->generator == 2) {
+        /* Plots all over a wide region would each solve a continent, so a part stands for it. */
+        const double half = FW_MAX_PREPARED_REGION / 2;
+        const double x = fmin(fmax(0, region.x0), region.x1),
+                     z = fmin(fmax(0, region.z0), region.z1);
+        region = (fw_region){fmax(region.x0, x - half), fmax(region.z0, z - half),
+                             fmin(region.x1, x + half), fmin(region.z1, z + half)};
+    }
     const double width = region.x1 - region.x0, depth = region.z1 - region.z0;
     if (width <= 0 || depth <= 0)
         return false;

@@ -56,4 +56,23 @@ FW_API fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_riv
  */
 FW_API const char *fw_world_biome(const fw_world *world, double x, double z);
 
+/** The longest side of a region that can be prepared, in metres. */
+#define FW_MAX_PREPARED_REGION 200000.0
+
+/**
+ * Tells whether queries and edits in `region` would run without first solving a continent, which
+ * takes a few tenths of a second. It never waits. Views, servers and clients see to this for
+ * themselves. Ask before you query a far place from a thread that must not stall.
+ *
+ * Always true under generator 1. False for a region that fw_world_prepare() would refuse.
+ */
+FW_API bool fw_world_is_ready(const fw_world *world, fw_region region);
+
+/**
+ * Solves the continents that `region` needs, on the calling thread. The world keeps those that a
+ * view, a server or a client is on, and some that were used lately. Any other may be dropped, and
+ * is solved again by the next query.
+ */
+FW_API fw_result fw_world_prepare(const fw_world *world, fw_region region, fw_error *error);
+
 #endif

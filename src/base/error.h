@@ -2,7 +2,7 @@
 #ifndef FWI_ERROR_H
 #define FWI_ERROR_H
 
-#include <farwood/base.h>
+#include <farwood/world.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,6 +45,17 @@ static inline void fwi_warn(const fw_logger *logger, const fw_error *warning)
     FWI_FAIL(error, FW_ERROR_OUT_OF_MEMORY, "out of memory for %s", what)
 
 #define FWI_NULL_HANDLE(error, what) FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "%s is NULL", what)
+
+/* Only a host's callback can fail for a reason of its own. Any other generator lacked memory. */
+static inline bool fwi_has_failing_source(const fw_world_desc *desc)
+{
+    return desc->source.try_heights || desc->blocks.source.try_blocks;
+}
+
+#define FWI_GENERATOR_FAILED(world, error)                                                         \
+    (fwi_has_failing_source(fw_world_description(world))                                           \
+         ? FWI_FAIL(error, FW_ERROR_TERRAIN, "the host's terrain callback failed")                 \
+         : FWI_NO_MEMORY(error, "a continent"))
 
 #define FWI_TERRAIN_FAILED(error)                                                                  \
     FWI_FAIL(error, FW_ERROR_TERRAIN, "the host's terrain callback failed")

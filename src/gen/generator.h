@@ -9,7 +9,7 @@
  * A generator's results never change, and any number of threads may call it at once. A call that
  * returns false has failed because a host's callback did, or for want of memory for a continent.
  * Its output is then not terrain, and must not be kept or shown. The same call may succeed later.
- * A public call reports it with FWI_TERRAIN_FAILED().
+ * A public call reports it with FWI_GENERATOR_FAILED().
  */
 #ifndef FWI_GENERATOR_H
 #define FWI_GENERATOR_H

@@ -22,7 +22,7 @@ static fw_result solve(fwi_light_solver *solver, const fw_world *snapshot, const
     const fw_result result =
         solver ? fwi_light_solve(solver, snapshot, target) : FW_ERROR_OUT_OF_MEMORY;
     if (result != FW_OK)
-        return result == FW_ERROR_TERRAIN ? FWI_TERRAIN_FAILED(error)
+        return result == FW_ERROR_TERRAIN ? FWI_GENERATOR_FAILED(snapshot, error)
                                           : FWI_NO_MEMORY(error, "the light");
     const fwi_cells *read = &solver->region.cells;
     return fwi_edits_fault(snapshot->edits,
@@ -69,7 +69,7 @@ static fw_result light_smooth_ground(const fw_world *world, fw_block_box box, fw
                 const fw_result fault = fwi_edits_fault(
                     world->edits, (fw_region){(double)x, (double)z, (double)x + 1, (double)z + 1},
                     error);
-                return fault != FW_OK ? fault : FWI_TERRAIN_FAILED(error);
+                return fault != FW_OK ? fault : FWI_GENERATOR_FAILED(world, error);
             }
             for (int64_t y = cells.low[1]; y < cells.high[1]; y++)
                 out[fwi_cells_index(&cells, x, y, z)] =

@@ -41,7 +41,7 @@ static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t 
             const fw_axis z = {.origin = region.z0 + step_z / 2, .step = step_z, .first = top};
             if (!fwi_ground_patch(world, x, z, patch)) {
                 fwi_free(world->desc->allocator, patch);
-                return FWI_TERRAIN_FAILED(error);
+                return FWI_GENERATOR_FAILED(world, error);
             }
             for (uint32_t j = 0; j < fwi_minu(FWI_PATCH_SIDE, height - top); j++)
                 for (uint32_t i = 0; i < fwi_minu(FWI_PATCH_SIDE, width - left); i++)

@@ -26,7 +26,7 @@ static fwi_cache_entry *allocate(fw_collider *c, size_t contents)
 static fwi_cache_entry *fail(fw_collider *c, fwi_cache_entry *entry)
 {
     fwi_free(c->allocator, entry);
-    c->result = FWI_TERRAIN_FAILED(c->error);
+    c->result = FWI_GENERATOR_FAILED(c->world, c->error);
     return NULL;
 }
 

@@ -129,7 +129,7 @@ static void make_preview(const fwi_walker *w, const fw_edit *edits, uint32_t cou
             preview_fill(edit, &p->cells, p->edited);
         else if (edit->kind == FW_EDIT_PLANT &&
                  !preview_plant(c->world, &edit->plant, &from_base, p->edited))
-            c->result = FWI_TERRAIN_FAILED(c->error);
+            c->result = FWI_GENERATOR_FAILED(c->world, c->error);
     }
 }
 

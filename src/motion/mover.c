@@ -367,7 +367,7 @@ fw_result fw_mover_place(fw_collider *collider, const fw_mover_desc *desc, doubl
         if (!isnan(at.y))
             result = try_standing(collider, desc, &at, &walkable, error);
         else if (!fwi_ground_is_damaged(collider->world, at.x, at.z))
-            result = FWI_TERRAIN_FAILED(error);
+            result = FWI_GENERATOR_FAILED(collider->world, error);
         if (walkable) {
             *out_mover = (fw_mover){.position = at, .stance = FW_STANCE_GROUNDED};
             return FW_OK;

@@ -295,7 +295,7 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
     else
         walk(&m, !ray->no_trees && !fwi_stand_is_empty(world, 0));
     if (m.failed)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     if (prop.kind && !(m.hit.kind && m.hit.distance < prop.distance))
         m.hit = prop;
     const fw_vec3 a = m.origin,

@@ -216,7 +216,7 @@ fw_result fwi_sweep_once(const fw_world *world, const fw_ray *ray, fw_hit *out_h
         const int64_t x = hit.place.x, y = hit.place.y - fwi_blocks_base(world), z = hit.place.z;
         if (!fwi_blocks_sample(world, &(fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0},
                                !ray->no_trees, &hit.block))
-            result = FWI_TERRAIN_FAILED(error);
+            result = FWI_GENERATOR_FAILED(world, error);
     }
     *out_hit = result == FW_OK ? hit : (fw_hit){0};
     return result;

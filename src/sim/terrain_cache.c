@@ -94,7 +94,7 @@ fw_result fwi_terrain_generate(const fw_world *world, const fwi_cells *cells, ui
                                fw_error *error)
 {
     return fwi_blocks_sample_unedited(world, cells, out) ? fwi_terrain_fault(world, cells, error)
-                                                         : FWI_TERRAIN_FAILED(error);
+                                                         : FWI_GENERATOR_FAILED(world, error);
 }
 
 fw_result fwi_terrain_fault(const fw_world *world, const fwi_cells *cells, fw_error *error)

@@ -9,7 +9,7 @@ static fw_result write_identity(const fw_world *world, const fwi_part_sink *sink
     const uint64_t fingerprint = fw_world_fingerprint(world);
     const uint64_t terrain = fw_world_terrain_fingerprint(world);
     if (!fingerprint || !terrain)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     const fw_world_desc *desc = fw_world_description(world);
     fwi_writer bytes = {.allocator = &desc->allocator};
     fwi_put_count(&bytes, desc->generator);
@@ -114,13 +114,13 @@ fw_result fwi_stored_world_compare(fwi_connection c, const fw_world *world, fwi_
     if (match == FWI_SAME_TERRAIN) {
         const uint64_t terrain = fw_world_terrain_fingerprint(world);
         if (!terrain)
-            return FWI_TERRAIN_FAILED(error);
+            return FWI_GENERATOR_FAILED(world, error);
         if (terrain == stored.terrain_fingerprint)
             return FW_OK;
     }
     const unsigned long long made = fw_world_fingerprint(world);
     if (!made)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     if (made != stored.fingerprint)
         return FWI_FAIL(error, FW_ERROR_MISMATCH,
                         "%s: its world has the fingerprint %016llx, but this one has %016llx",

@@ -229,7 +229,7 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
         if (!stream(view))
             result = FWI_NO_MEMORY(error, "the ground and trees around the camera");
         else if (view->streamer.selection.terrain_failed)
-            result = FWI_TERRAIN_FAILED(error);
+            result = FWI_GENERATOR_FAILED(view->world, error);
         else
             result = check_edits(view, exact, error);
         if (view->world->areas && (publish_area(view, &camera) || !served))

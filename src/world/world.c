@@ -38,6 +38,23 @@ static fw_result check_georeference(fw_georeference *g, fw_error *error)
                     "latitude within 90, a longitude within 180, and a system that ends in a zero");
 }
 
+/* They are reset, so that they do not show in the description or change the fingerprint. */
+static void drop_unused_keys(fw_world_desc *desc)
+{
+    const fw_world_desc given = *desc;
+    fwi_unused_keys_clear(desc, desc->generator);
+    (void)fwi_keys_resolve(fwi_world_keys, FWI_COUNT(fwi_world_keys), desc, NULL);
+    for (const fwi_key *key = fwi_world_keys; key < fwi_world_keys + FWI_COUNT(fwi_world_keys);
+         key++) {
+        if (fwi_keys_hash(key, 1, desc) == fwi_keys_hash(key, 1, &given))
+            continue;
+        fw_error warning;
+        fwi_explain(&warning, "%s has no effect, since generator %u shapes its own land", key->name,
+                    desc->generator);
+        fwi_warn(&desc->logger, &warning);
+    }
+}
+
 static void free_world(fw_world *world)
 {
     fwi_flora_destroy(world->flora, &world->desc->allocator);
@@ -69,6 +86,7 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
         result = check_georeference(&resolved.georeference, error);
     if (result != FW_OK)
         return result;
+    drop_unused_keys(&resolved);
 
     world_storage *storage = fwi_alloc_zeroed(&resolved.allocator, sizeof *storage);
     if (!storage)
@@ -146,6 +164,11 @@ static bool hash_tree(void *user, const fwi_tree *found)
 /* Fingerprints sample around the origin, and at ever wider steps out to the world's edge. */
 static const double sample_steps[] = {1, 13, 389, 12007, 1.1e8};
 
+static bool is_step_sampled(const fw_world *world, size_t i)
+{
+    return i < FWI_COUNT(sample_steps) && 8 * sample_steps[i] <= fwi_fingerprint_reach(world);
+}
+
 static bool hash_heights(const fw_world *world, double step, uint64_t *hash)
 {
     enum { SIDE = 17, MIDDLE = SIDE / 2 };
@@ -168,7 +191,7 @@ uint64_t fw_world_terrain_fingerprint(const fw_world *world)
         if (strncmp(key->name, "trees.", 6) != 0 && strcmp(key->name, "blocks.plants") != 0)
             hash += fwi_keys_hash(key, 1, world->desc);
     hash = world->generator->ops->hash(world->generator, hash);
-    for (size_t i = 0; i < FWI_COUNT(sample_steps); i++)
+    for (size_t i = 0; is_step_sampled(world, i); i++)
         if (!hash_heights(world, sample_steps[i], &hash))
             return 0;
     return hash;
@@ -183,7 +206,7 @@ uint64_t fw_world_fingerprint(const fw_world *world)
     hash = fwi_land_tables_hash(&world->desc->land, hash);
     hash = world->generator->ops->hash(world->generator, hash);
 
-    for (size_t i = 0; i < FWI_COUNT(sample_steps); i++) {
+    for (size_t i = 0; is_step_sampled(world, i); i++) {
         const double at = 3 * sample_steps[i], reach = 8 * world->desc->trees.spacing;
         const fw_region patch = {at - reach, -at - reach, at + reach, -at + reach};
         if (!hash_heights(world, sample_steps[i], &hash) ||

@@ -37,6 +37,26 @@ static inline int32_t fwi_blocks_base(const fw_world *world)
     return world->generator->base;
 }
 
+/* fw_world_is_ready() and fw_world_prepare(), for a region of any size. */
+
+static inline bool fwi_land_is_ready(const fw_world *world, fw_region region)
+{
+    const fwi_generator *generator = world->generator;
+    return !generator->ops->is_ready || generator->ops->is_ready(generator, region);
+}
+
+static inline bool fwi_land_prepare(const fw_world *world, fw_region region)
+{
+    const fwi_generator *generator = world->generator;
+    return !generator->ops->prepare || generator->ops->prepare(generator, region);
+}
+
+/* How far out a fingerprint samples. Each continent that it met would have to be solved. */
+static inline double fwi_fingerprint_reach(const fw_world *world)
+{
+    return world->generator->ops->prepare ? 4000 : FW_MAX_COORDINATE;
+}
+
 /*
  * fw_world_create(), if `stored` is NULL. Otherwise `desc` once came out of a world, so its models
  * are fitted already, and `stored` has its list, which may be empty: see fwi_listed_adopt().

@@ -38,6 +38,8 @@ TEST(queries_of_no_world_fail)
     assert_refused(fw_world_tree(NULL, 1, &tree, &error), "world");
     assert_refused(fw_world_ray(NULL, &ray, &hit, &error), "world");
     assert_refused(fw_world_map(NULL, region, 1, 1, rgba, &error), "world");
+    assert_refused(fw_world_prepare(NULL, region, &error), "world");
+    assert_false(fw_world_is_ready(NULL, region));
     assert_refused(fw_collider_create(NULL, NULL, &collider, &error), "world");
 }
 

@@ -7,6 +7,7 @@
 #include "io/text/text.h"
 #include "io/worldfile/block_atlas.h"
 #include "io/worldfile/tree_resources.h"
+#include "world/world_keys.h"
 
 typedef struct loaded_world {
     fw_world_file file; /* first, so that the public pointer converts back */
@@ -117,6 +118,8 @@ static fw_result describe(const world_source *source, const fw_load_desc *desc, 
         result = fwi_settings_read(layers, chosen.preset->name, chosen.preset->text, error);
     if (result != FW_OK)
         return result;
+    /* The world warns of unused keys, but those of a preset are not the user's doing. */
+    fwi_unused_keys_clear(&layers->file.world, chosen.file.world.generator);
     if (world->heightmap)
         fwi_heightmap_fit_world(world->heightmap, layers);
     const fw_level assumed = layers->file.world.sea_level;

@@ -155,7 +155,7 @@ fw_result fwi_block_map(const fw_world *world, fw_region region, uint32_t width,
                             level};
             if (!find_tops(s)) {
                 fwi_free(world->desc->allocator, s);
-                return FWI_TERRAIN_FAILED(error);
+                return FWI_GENERATOR_FAILED(world, error);
             }
             for (uint32_t j = j0; j < j1; j++) {
                 const top *row = &s->tops[(cell_at(&z, j, level) - s->cells.low[2]) *

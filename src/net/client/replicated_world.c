@@ -27,7 +27,7 @@ fw_result fwi_replicated_world_adopt(fwi_replicated_world *replica, fw_world *wo
     replica->fingerprint = fw_world_fingerprint(world);
     replica->memory_mb = memory_mb;
     if (!replica->fingerprint)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     (void)fwi_replication_rewind(fwi_replication_begin(world)); /* this makes it a replica */
     fwi_replication_end(world);
     const fw_allocator *allocator = &fw_world_description(world)->allocator;

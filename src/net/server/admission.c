@@ -33,7 +33,7 @@ fw_result fwi_admission_start(fwi_admission *admission, const fwi_simulation *si
     admission->accounts = accounts;
     admission->fingerprint = fw_world_fingerprint(simulation->world);
     if (!admission->fingerprint)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(simulation->world, error);
     randombytes_buf(&admission->run_id, sizeof admission->run_id);
     fw_result result = fwi_authenticator_start(&admission->authenticator, desc, error);
     if (result == FW_OK)

@@ -18,7 +18,7 @@ fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world, fwi_
     if (result != FW_OK)
         return result;
     simulation->spawn = fw_world_spawn(world);
-    return isnan(simulation->spawn.position.y) ? FWI_TERRAIN_FAILED(error) : FW_OK;
+    return isnan(simulation->spawn.position.y) ? FWI_GENERATOR_FAILED(world, error) : FW_OK;
 }
 
 void fwi_simulation_destroy(fwi_simulation *simulation)

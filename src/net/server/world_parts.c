@@ -59,7 +59,7 @@ fw_result fwi_world_parts_encode(fwi_world_parts *parts, const fw_world *world,
         return FWI_NO_MEMORY(error, "the server");
     const uint64_t fingerprint = fw_world_fingerprint(world);
     if (!fingerprint)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     fwi_writer *welcome = fwi_message_begin(&parts->welcome, FWI_MESSAGE_WELCOME);
     fwi_put_fixed(welcome, fingerprint, 8);
     fwi_mover_desc_write(&desc->mover, welcome);

@@ -104,7 +104,7 @@ fwi_guide_tile *fwi_guide_tile_sample(fwi_guide *g, fwi_agent *agent, int64_t x,
     fwi_snapshot snapshot;
     const fw_world *world = fwi_snapshot_take(c->world, &snapshot);
     if (!(c->has_blocks ? fwi_ground_generate : fwi_ground_grid)(world, &east, &south, rimmed)) {
-        c->result = FWI_TERRAIN_FAILED(c->error);
+        c->result = FWI_GENERATOR_FAILED(world, c->error);
     } else {
         *tile = fwi_alloc_zeroed(&c->allocator, sizeof **tile);
         if (!*tile)

@@ -155,7 +155,7 @@ static fw_result read_blocks(const fw_world *world, fw_block_box box, uint16_t *
             const fwi_cells stack = {
                 {x, all.low[1], z}, {x + FWI_CHUNK, all.high[1], z + FWI_CHUNK}, 0};
             if (!read_stack(world, &all, fwi_cells_common(stack, &all), out_blocks))
-                return FWI_TERRAIN_FAILED(error);
+                return FWI_GENERATOR_FAILED(world, error);
         }
     }
     return fwi_edits_fault(world->edits, (fw_region){box.low.x, box.low.z, box.high.x, box.high.z},

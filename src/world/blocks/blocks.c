@@ -205,7 +205,8 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
 
     /* From the treetops down into the caves, at ever wider steps out to the world's edge. */
     enum { SIDE = 16, LAYERS = 4 };
-    for (int64_t at = -3; at > -1000000000 && at < 1000000000; at *= -5) {
+    const int64_t reach = (int64_t)fwi_fingerprint_reach(world);
+    for (int64_t at = -3; at > -reach && at < reach; at *= -5) {
         const double top = top_of_column(world, (double)at, (double)-at, NULL);
         if (isnan(top))
             return false;

@@ -136,7 +136,7 @@ static fw_result write_chunk(fwi_editor *editor, const uint16_t *blocks, const f
 {
     fwi_edit_scratch *scratch = editor->scratch;
     if (!fwi_blocks_sample_unedited(editor->world, part, scratch->blocks))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(editor->world, error);
     scratch->patch.count = 0;
     uint16_t checked = FW_AIR;
     for (int64_t y = part->low[1]; y < part->high[1]; y++) {

@@ -19,7 +19,7 @@ static fw_result find_base(fwi_editor *editor, fwi_record_key cell, uint16_t *ou
     uint16_t block = (uint16_t)edited;
     const fwi_cells at = {{cell.x, cell.y, cell.z}, {cell.x + 1, cell.y + 1, cell.z + 1}, 0};
     if (edited == FWI_UNEDITED && !fwi_blocks_sample_unedited(world, &at, &block))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(editor->world, error);
     if (world->edits->reader.failure != FW_OK)
         return FWI_FAIL(error, world->edits->reader.failure,
                         "some edits could not be read; try again");

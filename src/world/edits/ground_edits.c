@@ -39,10 +39,10 @@ static fw_result paint_record(fwi_editor *editor, const brush *b, const fwi_cell
     const fw_axis z = {0, world->cell_z, part->low[2], fwi_cells_size(part, 2)};
     float generated[FWI_CHUNK * FWI_CHUNK], heights[FWI_CHUNK * FWI_CHUNK];
     if (!fwi_ground_generate(world, &x, &z, generated))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(editor->world, error);
     memcpy(heights, generated, (size_t)x.count * z.count * sizeof *heights);
     if (!fwi_relief_apply(world, &x, &z, heights))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(editor->world, error);
     editor->scratch->patch.count = 0;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
         for (uint32_t i = 0; i < x.count; i++, n++) {

@@ -189,7 +189,7 @@ static fw_result describe(const fw_world *world, const fw_plant_edit *plant, fwi
     const double foot =
         fwi_is_blocks(world) ? floor(fwi_blocks_height(world, floor(x) + 0.5, floor(z) + 0.5)) : 0;
     if (isnan(foot))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     if (foot + world->flora->reaches[0].height + 8 > FW_MAX_HEIGHT)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the tree would reach above %.0f m", FW_MAX_HEIGHT);
     const double yaw = flushed(plant->yaw) - 360 * floor(flushed(plant->yaw) / 360);

@@ -61,8 +61,10 @@ bool fwi_canopy_room(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     for (uint32_t kind = 0; kind < trees->site_count; kind++)
         widest = fwi_max(widest, trees->sites[kind].radius);
     /* At wider steps no sample would show a site, and there would be many to find. */
-    return widest <= x->step / 2 || widest <= z->step / 16 ||
-           fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL) != FW_ERROR_TERRAIN;
+    if (widest <= x->step / 2 || widest <= z->step / 16)
+        return true;
+    const fw_result result = fw_world_sites(world, region_of(&g, widest), clear_circle, &g, NULL);
+    return result != FW_ERROR_TERRAIN && result != FW_ERROR_OUT_OF_MEMORY;
 }
 
 /* Spreads `amount` evenly over the samples within `reach`, which is at least half a step. */

@@ -160,7 +160,7 @@ static fw_result place_trees(fwi_listed_trees *listed, const fw_world *world,
         fwi_footing ground;
         if (tree.y.enabled && !fwi_footing_at(world, (double)x / STEPS_PER_METRE,
                                               (double)z / STEPS_PER_METRE, &ground))
-            return FWI_TERRAIN_FAILED(error);
+            return FWI_GENERATOR_FAILED(world, error);
         const double lift = tree.y.enabled ? tree.y.height - ground.foot.y : 0;
         fwi_plot *plot = probe(table, key_of(&tree));
         if (!(fabs(lift) <= HIGHEST_LIFT))

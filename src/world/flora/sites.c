@@ -113,7 +113,7 @@ static fw_result list_sites(const fw_world *world, fw_region region, fw_site_vis
     if (result == FW_OK &&
         each_site(world, region, list_site, &(listing){world, region, visit, NULL, user}) ==
             FWI_VISIT_FAILED)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     return result;
 }
 

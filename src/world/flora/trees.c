@@ -153,7 +153,7 @@ static fw_result list_stand(const fw_world *world, uint32_t stand, fw_region reg
                         squares);
     const fwi_visit outcome = fwi_trees_visit(world, stand, region, list_tree, list);
     if (outcome == FWI_VISIT_FAILED)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     list->stopped = outcome == FWI_VISIT_STOPPED;
     return fwi_edits_fault(world->edits, region, error);
 }
@@ -229,7 +229,7 @@ fw_result fwi_tree_find(const fw_world *world, uint64_t id, fwi_tree *out, fw_er
                                   ? fwi_trees_visit(world, 0, region, is_another, out)
                                   : FWI_VISIT_COMPLETE;
     if (outcome == FWI_VISIT_FAILED)
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     if (outcome == FWI_VISIT_STOPPED)
         return fwi_edits_fault(world->edits, region, error);
     const fw_result result = fwi_plantings_fault(world->edits, id, error);

@@ -37,7 +37,7 @@ static fw_result paint(const fw_world *world, const fw_axis *x, const fw_axis *z
         }
     }
     fwi_free(world->desc->allocator, patch);
-    return sampled ? FW_OK : FWI_TERRAIN_FAILED(error);
+    return sampled ? FW_OK : FWI_GENERATOR_FAILED(world, error);
 }
 
 static bool block_heights(const fw_world *world, const fw_axis *x, const fw_axis *z, float *out)
@@ -75,7 +75,7 @@ static fw_result sample_grid(const fw_world *world, const fw_axis *x, const fw_a
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "only smooth ground has paint");
 
     if (out_heights && !(blocks ? block_heights : fwi_ground_grid)(world, x, z, out_heights))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     if (out_rgba)
         result = paint(world, x, z, out_rgba, error);
     return result == FW_OK ? fwi_edits_fault(world->edits, region, error) : result;

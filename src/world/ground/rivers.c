@@ -17,6 +17,7 @@ fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_river_visi
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the region is %.0f m across; the limit for rivers is %.0f m", side,
                         FW_MAX_RIVER_REGION);
-    return generator->ops->rivers(generator, region, visit, user) ? FW_OK
-                                                                  : FWI_TERRAIN_FAILED(error);
+    return generator->ops->rivers(generator, region, visit, user)
+               ? FW_OK
+               : FWI_GENERATOR_FAILED(world, error);
 }
