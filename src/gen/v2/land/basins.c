@@ -94,9 +94,15 @@ static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
     }
     for (uint32_t i = 0; i < l->count; i++)
         c->heights[l->nodes[i]] = level;
-    for (uint32_t i = 0; i < l->count; i++)
-        c->heights[l->nodes[i]] =
-            fwi_maxf(level - depth - walls_around(s, l->nodes[i], level), 0.5f);
+    for (uint32_t i = 0; i < l->count; i++) {
+        /* The bed stays shallow near the rim, so that the ground makes the shore and not the mask.
+         */
+        const uint32_t n = l->nodes[i];
+        float share = 1;
+        for (int k = 0; k < 8; k++)
+            share = lake_at(s, n + around.steps[k]) ? share : 0.35f;
+        c->heights[n] = fwi_maxf(level - (depth + walls_around(s, n, level)) * share, 0.5f);
+    }
 }
 
 static void dig_lakes(fwi_solve *s)
@@ -112,12 +118,12 @@ static void dig_lakes(fwi_solve *s)
         if (level < 16 || discharge < 3 || !fwi_is_river(s, l.outlet))
             continue;
         const uint64_t dice = fwi_hash(seed, l.outlet);
-        if (fwi_die(dice, 0) > chance * (0.6f + 7 * s->steepness[l.outlet]))
+        if (fwi_die(dice, 0) > chance * (0.5f + 1.5f * s->steepness[l.outlet]))
             continue;
         const float size = fwi_die(dice, 1) * fwi_die(dice, 2);
-        const float most = fwi_minf(2 + sqrtf(discharge) * (0.5f + 9 * size), MOST_LAKE_NODES);
+        const float most = fwi_minf(2 + sqrtf(discharge) * (0.6f + 12 * size), MOST_LAKE_NODES);
         spread_lake(s, (uint32_t)most, level + 14 + 700 * s->steepness[l.outlet], &l);
-        if (l.count >= 2 && has_room(s, &l))
+        if (l.count >= 3 && has_room(s, &l))
             dig_lake(s, &l, ++made);
     }
 }

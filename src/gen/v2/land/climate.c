@@ -10,7 +10,7 @@
 #define HOTTEST_SEA 30.0
 #define COLDEST_SEA (-7.0)
 
-enum { LONGEST_SIDE = 528 };
+enum { LONGEST_SIDE = 720 };
 
 double fwi_climate_equator(uint64_t seed)
 {

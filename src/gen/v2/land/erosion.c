@@ -11,7 +11,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-#define STEEPEST 0.78f   /* the slope at which hillsides slide */
+#define STEEPEST 0.84f   /* the slope at which hillsides slide */
 #define LEAST_FALL 0.02f /* metres from a node to its receiver */
 #define BEACH 4.5f       /* how far the first dry node stands above the sea's */
 
@@ -208,9 +208,12 @@ static float steady_fall(const drainage *d, uint32_t n, float below)
         FWI_NODE_STEP * (float)d->stride * (apart == 1 || apart == d->side ? 1 : 1.41421356f);
     const float per_root = 1 / sqrtf(d->catchments[n]);
     float fall = run * fwi_minf(s->steepness[fine] * per_root, STEEPEST);
+    /* A drowned valley soon reaches the surface, or the sea would wind far into a plain. */
+    if (below < 0)
+        fall = fwi_maxf(fall, fwi_minf(run * 0.012f, 3 - below));
     /* Only large rivers have had the time to cut far into a plateau, so they run in canyons. */
     if (s->plateaus[fine] > below) {
-        const float gorge = run * fwi_minf(1.3f * per_root * sqrtf(per_root), STEEPEST);
+        const float gorge = run * fwi_minf(0.8f / d->catchments[n], STEEPEST);
         fall = fwi_maxf(fall, fwi_minf(gorge, s->plateaus[fine] - below));
     }
     return fall + (kind_of(d, to) == FWI_DRY_LAND ? LEAST_FALL : BEACH);

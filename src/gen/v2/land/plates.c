@@ -4,7 +4,7 @@
 #include "base/maths.h"
 
 /* The home plate has no neighbour within this, so that a first view needs no other. */
-#define HOME_ROOM 190000.0
+#define HOME_ROOM 245000.0
 
 static double on_node(double metres)
 {
@@ -15,15 +15,15 @@ bool fwi_plate_of_cell(uint64_t seed, int64_t i, int64_t j, fwi_plate *out)
 {
     const uint64_t dice = fwi_hash_cell(seed, i, j);
     if (i == 0 && j == 0) {
-        *out = (fwi_plate){dice, 0, 0, 96000, true};
+        *out = (fwi_plate){dice, 0, 0, 122000, true};
         return true;
     }
     /* Most cells are empty and a centre is anywhere in its cell, so the lattice does not show. */
-    if (fwi_die(dice, 0) > 0.5f)
+    if (fwi_die(dice, 0) > 0.62f)
         return false;
     const double x = on_node(((double)i + fwi_die(dice, 1)) * FWI_PLATE_CELL);
     const double z = on_node(((double)j + fwi_die(dice, 2)) * FWI_PLATE_CELL);
-    const double radius = fwi_min(0.25 + 1.2 * fwi_die(dice, 3), 0.98) * FWI_PLATE_CELL;
+    const double radius = fwi_min(0.16 + 1.4 * fwi_die(dice, 3), 0.98) * FWI_PLATE_CELL;
     *out = (fwi_plate){dice, x, z, radius, false};
     return x * x + z * z > HOME_ROOM * HOME_ROOM;
 }

@@ -8,7 +8,7 @@
 #include <farwood/base.h>
 
 /* The side of the lattice's cells, each of which has at most one centre. No radius is greater. */
-#define FWI_PLATE_CELL 131072.0
+#define FWI_PLATE_CELL 180224.0
 
 /* The metres between a continent's nodes. Centres lie on multiples of it. */
 #define FWI_NODE_STEP 512.0f

@@ -8,7 +8,7 @@
 
 /* Kilometres from a plate's edge: the sea is at its deepest, and land may begin. */
 #define ABYSS 2.5f
-#define MARGIN 11.0f
+#define MARGIN 9.0f
 
 static float eased(float from, float to, float a)
 {
@@ -62,32 +62,52 @@ static float read_twisted(const fwi_solve *s, const float *field, uint32_t i, ui
     return top + (at[s->side] + (at[s->side + 1] - at[s->side]) * u - top) * v;
 }
 
-/* Leaves in `sea_bed` a field that is positive on land. */
+/* Like `a` where that is large, and never below 0. */
+static float soft_positive(float a)
+{
+    return 0.5f * (a + sqrtf(a * a + 0.06f));
+}
+
+/*
+ * Leaves in `sea_bed` a field that is positive on land, and in `sinking` each node's distance from
+ * a range's line. The coast keeps a distance from the plate's edge that varies as widely as the
+ * plate is large, so that the edge does not show. Ranges run out to sea as capes and islands.
+ */
 static void draw_coast(fwi_solve *s)
 {
     const fwi_plate *plate = &s->continent->plate;
     const uint64_t dice = fwi_hash(plate->seed, FWI_PLATE_FORM);
-    const bool is_broken = !plate->is_home && fwi_die(dice, 0) < 0.25f; /* into islands */
-    const float radius = (float)(plate->radius / 1000), middle = (float)s->side / 2;
-    const float fullness = is_broken ? 0.36f : 0.6f + 0.14f * fwi_die(dice, 1);
-    const float slope = 1 / fwi_minf(0.5f * radius, 42);
-    fwi_solve_noise(s, FWI_PLATE_COAST, plate->radius * (is_broken ? 0.3 : 0.7), 7, 0.56,
-                    s->scratch[0]);
+    const bool is_broken = !plate->is_home && fwi_die(dice, 0) < 0.22f; /* into islands */
+    const float middle = (float)s->side / 2, angle = 360 * fwi_die(dice, 1);
+    const float across[2] = {(float)fwi_cos(angle), (float)fwi_sin(angle)};
+    float *lobes = s->scratch[0], *bays = s->catchments, *lines = s->discharges;
     measure_edges(s, s->inland);
+    float inmost = 1;
+    for (size_t n = 0; n < s->count; n++)
+        inmost = fwi_maxf(inmost, s->inland[n]);
+    fwi_solve_noise(s, FWI_PLATE_LOBES, 1050 * inmost, 4, 0.5, lobes);
+    fwi_solve_noise(s, FWI_PLATE_COAST, 34000, 6, 0.62, bays);
+    fwi_solve_noise(s, FWI_PLATE_RANGES, 105000, 2, 0.3, lines);
+    const float narrowing = 0.5f * fwi_die(dice, 2) * FWI_NODE_STEP / 1000;
+    const float per_shelf = 1 / fwi_minf(inmost * 0.85f, 85);
     for (uint32_t j = 0, n = 0; j < s->side; j++) {
         for (uint32_t i = 0; i < s->side; i++, n++) {
-            const float edge = s->inland[n], rise = fwi_minf(edge * slope, 1);
+            const float edge = s->inland[n], x = (float)i - middle, z = (float)j - middle;
             s->inland[n] = eased(ABYSS, MARGIN, edge);
             s->sea_bed[n] = -1;
             if (edge <= ABYSS)
                 continue;
-            float land = fullness * rise * (2 - rise) - 0.44f +
-                         1.9f * read_twisted(s, s->scratch[0], i, j, 70);
-            if (plate->is_home) {
-                const float x = (float)i - middle, z = (float)j - middle;
-                const float heart = 1 - eased(0, 80 * 80, x * x + z * z);
-                land += fwi_maxf(0.2f - land, 0) * heart;
-            }
+            const float off_axis = fabsf(x * across[0] + z * across[1]) * narrowing / inmost;
+            const float heart = plate->is_home ? eased(150 * 150, 0, x * x + z * z) : 0;
+            const float lobe =
+                (3 * read_twisted(s, lobes, i, j, 70) + off_axis) * (1 - 0.7f * heart);
+            float land = (edge - inmost * soft_positive(lobe)) * per_shelf - 0.3f;
+            land = fwi_minf(land, is_broken ? 0.2f * land - 0.17f : 0.1f + 0.35f * land);
+            s->sinking[n] = fabsf(read_twisted(s, lines, i, j, 45));
+            land += 0.95f * read_twisted(s, bays, i, j, 25) +
+                    0.24f * eased(0.1f, 0, s->sinking[n]) * eased(MARGIN, 3 * MARGIN, edge);
+            if (plate->is_home)
+                land += fwi_maxf(0.2f - land, 0) * eased(75 * 75, 0, x * x + z * z);
             s->sea_bed[n] = -1 + (land + 1) * s->inland[n];
         }
     }
@@ -126,8 +146,7 @@ static void flood_ocean(fwi_solve *s)
 static void raise_ranges(fwi_solve *s)
 {
     const fwi_plate *plate = &s->continent->plate;
-    float *lines = s->scratch[0], *uplift = s->catchments, *hills = s->discharges;
-    fwi_solve_noise(s, FWI_PLATE_RANGES, 95000, 2, 0.3, lines);
+    float *uplift = s->catchments, *hills = s->discharges;
     fwi_solve_noise(s, FWI_PLATE_UPLIFT, 60000, 2, 0.4, uplift);
     fwi_solve_noise(s, FWI_PLATE_HILLS, 17000, 4, 0.55, hills);
     fwi_solve_noise(s, FWI_PLATE_PLATEAUS, 52000, 5, 0.45, s->plateaus);
@@ -139,10 +158,10 @@ static void raise_ranges(fwi_solve *s)
             s->steepness[n] = s->plateaus[n] = 0;
             if (land < -0.2f && s->kinds[n] == FWI_OPEN_SEA)
                 continue;
-            const float off = fabsf(read_twisted(s, lines, i, j, 45)) + hills[n] * 0.12f;
+            const float off = s->sinking[n] + hills[n] * 0.12f;
             const float active = eased(-0.2f, 0.12f, uplift[n] + lift);
-            const float core = eased(0.125f, 0.015f, off), flank = eased(0.24f, 0.05f, off);
-            const float range = active * (0.235f * core + 0.05f * flank) * (1 + 1.1f * hills[n]);
+            const float core = eased(0.11f, 0.01f, off), flank = eased(0.21f, 0.05f, off);
+            const float range = active * (0.31f * core + 0.055f * flank) * (1 + 1.1f * hills[n]);
             const float plain = 0.007f + 0.05f * eased(0.04f, 0.36f, hills[n]);
             s->steepness[n] = plain + range * eased(-0.14f, 0.1f, land);
             const float held = eased(0.1f, 0.125f, hard) * eased(0, 0.09f, land);
@@ -162,7 +181,7 @@ static void shape_shores(fwi_solve *s)
     float *shores = s->scratch[0];
     fwi_solve_noise(s, FWI_PLATE_SHORES, 24000, 3, 0.5, shores);
     for (uint32_t n = 0; n < s->count; n++) {
-        const float deep = eased(0, -0.5f, s->sea_bed[n]), shelf = eased(0, -0.06f, s->sea_bed[n]);
+        const float deep = eased(0, -0.3f, s->sea_bed[n]), shelf = eased(0, -0.04f, s->sea_bed[n]);
         const float mesas = eased(0, 200, s->plateaus[n]) * eased(0.2f, 0.1f, s->steepness[n]);
         s->sea_bed[n] = -5 - 11 * shelf + (FWI_DEEPEST_SEA + 16) * deep;
         s->sinking[n] = eased(0, 0.2f, shores[n]) * (5 + 700 * s->steepness[n]);
