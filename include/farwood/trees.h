@@ -7,7 +7,7 @@
 
 #define FW_MAX_SPECIES 64
 /** The most species that may have a spacing of their own. */
-#define FW_MAX_UNDERGROWTH 6
+#define FW_MAX_UNDERGROWTH 10
 #define FW_MAX_SITE_KINDS 8
 #define FW_MAX_LISTED_TREES 200000000
 #define FW_MAX_ALIASES 65535
@@ -130,7 +130,8 @@ typedef struct fw_trees_desc {
     double min_scale;         /**< 0 selects 0.8. */
     double max_scale;         /**< 0 selects 1.4. */
 
-    const fw_species_desc *species; /**< With none: pine, oak and birch, and cactus among blocks. */
+    /** With none: pine, oak and birch, and cactus among blocks; or all that generator 2 grows. */
+    const fw_species_desc *species;
     uint32_t species_count;
     const fw_model *model;   /**< The default for species of tree that have none. */
     const fw_voxels *voxels; /**< The default among blocks. */

@@ -31,7 +31,7 @@
 /* From this level on, a wood among blocks is a raised layer of leaves and not single trees. */
 enum { FWI_CANOPY_LEVEL = 3 };
 
-/* The biome decides which species thrive. Ground without biomes suits them all. */
+/* The climates of a generator that has no table of biomes. The first suits every species. */
 typedef enum fwi_biome {
     FWI_BIOME_NONE,
     FWI_BIOME_TEMPERATE,
@@ -104,7 +104,7 @@ typedef struct fwi_generator_ops {
     /* Does `heights` for each grid, which can be much faster than a call for each. */
     bool (*small_grids)(const fwi_generator *generator, fwi_small_grid *grids, uint32_t count);
 
-    /* How wooded each place is: 0 or less for open land, and 1 or more for deep woods. */
+    /* 0 or less for open land, and 1 or more for deep woods. NULL if `cover` tells that. */
     void (*woods)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out);
 
     /* Sets a patch's colours and normals from its heights and canopy. The axes span its border. */

@@ -151,13 +151,16 @@ TEST(built_in_shapes_face_outwards)
                 volume +=
                     fwi_dot(corner_of(model, tier, i), fwi_cross(corner_of(model, tier, i + 1),
                                                                  corner_of(model, tier, i + 2)));
-            assert_true(shape == FWI_SHAPE_GRASS ? fabs(volume) < 1e-9 : volume > 0);
+            const bool has_two_sides =
+                shape == FWI_SHAPE_GRASS || shape == FWI_SHAPE_FERN || shape == FWI_SHAPE_REEDS;
+            const bool has_heads = shape == FWI_SHAPE_REEDS && tier == 0;
+            assert_true(has_two_sides && !has_heads ? fabs(volume) < 1e-9 : volume > 0);
 
             model->shown.indices[0] = model->shown.indices[tier];
             model->shown.index_counts[0] = model->shown.index_counts[tier];
             fw_impostor *impostor = bake(model);
             assert_true(normal_at((picture){impostor, 0, 3, 6}, 0, 0).y > 0.4);
-            for (uint32_t column = 0; shape != FWI_SHAPE_GRASS && column < 8; column++) {
+            for (uint32_t column = 0; !has_two_sides && column < 8; column++) {
                 const fw_vec3 viewer = {fwi_sin(45.0 * column), 0, fwi_cos(45.0 * column)};
                 assert_true(fwi_dot(normal_at((picture){impostor, column, 0, 6}, 0, 0), viewer) >
                             0);
@@ -168,7 +171,9 @@ TEST(built_in_shapes_face_outwards)
 
 TEST(the_tiers_of_a_plant_match_in_colour_and_cover)
 {
-    for (int shape = 0; shape <= FWI_SHAPE_BUSH; shape++) {
+    for (int shape = 0; shape <= FWI_SHAPE_SAGEBRUSH; shape++) {
+        if (shape >= FWI_SHAPE_ROCK && shape <= FWI_SHAPE_CAMPFIRE)
+            continue;
         fwi_model *model = builtin(shape);
         for (uint32_t tier = 1; tier < FW_MODEL_TIERS; tier++) {
             fwi_model simpler = *model;

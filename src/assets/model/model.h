@@ -18,8 +18,19 @@ typedef enum fwi_shape {
     FWI_SHAPE_GRASS,
     FWI_SHAPE_TENT,
     FWI_SHAPE_CAMPFIRE,
+    FWI_SHAPE_SPRUCE,
+    FWI_SHAPE_ACACIA,
+    FWI_SHAPE_KAPOK,
+    FWI_SHAPE_WILLOW,
+    FWI_SHAPE_DEAD_TREE,
+    FWI_SHAPE_SAGEBRUSH,
+    FWI_SHAPE_FERN,
+    FWI_SHAPE_REEDS,
     FWI_SHAPE_COUNT
 } fwi_shape;
+
+/* FWI_SHAPE_COUNT if there is none of that name. */
+fwi_shape fwi_shape_find(const char *name);
 
 /*
  * A model is one allocation, which the caller frees. Every tier has indices, and every vertex a

@@ -5,15 +5,19 @@
 
 enum { PINE_SKIRTS = 7, PALM_FRONDS = 11 };
 
+typedef struct conifer {
+    double feet[PINE_SKIRTS], radii[PINE_SKIRTS];
+    fwi_paint needles, bark;
+} conifer;
+
 /* A whorl of boughs: a star whose points droop, and in simpler tiers a plain cone. */
-static void add_skirt(fwi_sketch *s, uint32_t n)
+static void add_skirt(fwi_sketch *s, const conifer *tree, uint32_t n)
 {
     static const uint32_t boughs[2][PINE_SKIRTS] = {{9, 9, 8, 8, 7, 7, 5}, {5, 5, 5, 4, 4, 4, 3}};
-    static const double feet[PINE_SKIRTS] = {0.16, 0.28, 0.4, 0.515, 0.625, 0.73, 0.835};
-    static const double radii[PINE_SKIRTS] = {0.225, 0.205, 0.178, 0.15, 0.12, 0.09, 0.058};
     static const double swell[FW_MODEL_TIERS] = {1, 0.9, 0.92};
     static const double lights[FW_MODEL_TIERS] = {1.02, 0.86, 0.85};
-    const fwi_paint needles = {40, 78, 50};
+    const double *feet = tree->feet, *radii = tree->radii;
+    const fwi_paint needles = tree->needles;
     const bool star = s->tier == 0, is_top = n + 1 == PINE_SKIRTS;
     const uint32_t count = boughs[s->tier == 2][n] << star;
     const double tone = lights[s->tier] * (0.92 + 0.035 * n), radius = radii[n] * swell[s->tier];
@@ -47,16 +51,34 @@ static void add_skirt(fwi_sketch *s, uint32_t n)
     fwi_sketch_ring(s, ring, 1);
 }
 
-void fwi_shape_pine(fwi_sketch *s)
+static void add_conifer(fwi_sketch *s, const conifer *tree)
 {
     static const fwi_joint full[] = {{{0, FWI_ROOT, 0}, 0.031, 0.95, 0},
                                      {{0, 0.05, 0}, 0.022, 1, 0},
                                      {{0, 0.24, 0}, 0.018, 0.55, 0}};
     static const fwi_joint plain[] = {{{0, FWI_ROOT, 0}, 0.026, 1.05, 2}, {{0, 0.8, 0}, 0, 0.2, 2}};
     for (uint32_t n = PINE_SKIRTS; n-- > 0;) /* the top first: it hides the rest from above */
-        add_skirt(s, n);
+        add_skirt(s, tree, n);
     fwi_sketch_limb(
-        s, &(fwi_limb){s->tier ? plain : full, s->tier ? 2 : 3, {6, 4, 3}, {102, 74, 54}, 0.08});
+        s, &(fwi_limb){s->tier ? plain : full, s->tier ? 2 : 3, {6, 4, 3}, tree->bark, 0.08});
+}
+
+void fwi_shape_pine(fwi_sketch *s)
+{
+    static const conifer pine = {{0.16, 0.28, 0.4, 0.515, 0.625, 0.73, 0.835},
+                                 {0.225, 0.205, 0.178, 0.15, 0.12, 0.09, 0.058},
+                                 {40, 78, 50},
+                                 {102, 74, 54}};
+    add_conifer(s, &pine);
+}
+
+void fwi_shape_spruce(fwi_sketch *s)
+{
+    static const conifer spruce = {{0.085, 0.21, 0.335, 0.46, 0.58, 0.7, 0.81},
+                                   {0.175, 0.155, 0.133, 0.11, 0.088, 0.064, 0.04},
+                                   {36, 70, 56},
+                                   {84, 66, 56}};
+    add_conifer(s, &spruce);
 }
 
 typedef struct frond {

@@ -10,7 +10,11 @@ typedef void fwi_shaper(fwi_sketch *s);
 fwi_shaper fwi_shape_oak, fwi_shape_birch, fwi_shape_poplar, fwi_shape_bush;
 
 /* shape_plants.c */
-fwi_shaper fwi_shape_pine, fwi_shape_palm, fwi_shape_cactus, fwi_shape_grass;
+fwi_shaper fwi_shape_pine, fwi_shape_spruce, fwi_shape_palm, fwi_shape_cactus, fwi_shape_grass;
+
+/* shape_wilds.c */
+fwi_shaper fwi_shape_acacia, fwi_shape_kapok, fwi_shape_willow, fwi_shape_dead_tree;
+fwi_shaper fwi_shape_sagebrush, fwi_shape_fern, fwi_shape_reeds;
 
 /* shape_props.c */
 fwi_shaper fwi_shape_rock, fwi_shape_tent, fwi_shape_campfire;

@@ -67,13 +67,6 @@ static void v2_cover(const fwi_generator *generator, const fw_axis *x, const fw_
     fwi_biomes_cover(&fwi_v2_of(generator)->biomes, x, z, land, out);
 }
 
-static void v2_woods(const fwi_generator *generator, const fw_axis *x, const fw_axis *z, float *out)
-{
-    fw_noise_grid2(&fwi_v2_of(generator)->biomes.woods, x, z, out);
-    for (size_t i = 0; i < (size_t)x->count * z->count; i++)
-        out[i] = out[i] * 6.0f + 0.5f;
-}
-
 static void v2_paint(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
                      struct fwi_patch *patch)
 {
@@ -106,7 +99,6 @@ fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
 {
     static const fwi_generator_ops ops = {.heights = v2_heights,
                                           .small_grids = v2_small_grids,
-                                          .woods = v2_woods,
                                           .paint = v2_paint,
                                           .land = v2_land,
                                           .land_at = v2_land_at,

@@ -113,7 +113,7 @@ static void make_species(const matcher *m)
         fwi_name name;
         (void)parse_plain_name(fwi_tree_label_text(&m->list->labels, number), &name);
         if (fwi_species_table_find(m->table, &name) == m->table->count &&
-            !fwi_is_builtin_shape(&name))
+            !fwi_is_builtin_shape(m->table, &name))
             FWI_WARN(m->desc,
                      "%s:%" PRIu64 ": species %s has no section and is no built-in shape, so it "
                      "will look like an oak, or like trees.model%s",
@@ -160,7 +160,7 @@ static bool gather_patterns(matcher *m)
         const bool is_tree = table->species[i].spacing == 0;
         ok = add_patterns(m, table->matches[i], &table->names[i], false) &&
              (!is_tree || add_pattern(m, fwi_span_of(table->names[i].text), &table->names[i],
-                                      fwi_is_builtin_shape(&table->names[i])));
+                                      fwi_is_builtin_shape(m->table, &table->names[i])));
     }
     for (size_t i = 0; ok && i < FWI_COUNT(builtin_matches); i++)
         ok = add_patterns(m, fwi_span_of(builtin_matches[i].matches), &builtin_matches[i].shape,
@@ -179,7 +179,7 @@ static bool find_look(const matcher *m, fwi_span label, fwi_name *out_look)
 {
     if (fwi_species_name_parse(label, out_look, NULL) &&
         (fwi_species_table_find(m->table, out_look) < m->table->count ||
-         fwi_is_builtin_shape(out_look)))
+         fwi_is_builtin_shape(m->table, out_look)))
         return true;
     const fwi_species_words words = fwi_species_words_of(label);
     const pattern *patterns = m->patterns.data, *best = NULL;

@@ -2,19 +2,19 @@
 
 #include "base/memory.h"
 #include "io/text/spelling.h"
+#include "world/flora/default_species.h"
+
+#include <string.h>
 
 void fwi_species_table_default(fwi_species_table *table, fw_ground ground)
 {
-    static const struct {
-        fwi_name name;
-        fw_species_desc species;
-    } defaults[] = {{{"pine"}, {.clumping = 0.7, .altitude = 0.7}},
-                    {{"oak"}, {.clumping = 0.7, .altitude = -0.5}},
-                    {{"birch"}, {.density = 0.35, .clumping = 0.9}},
-                    {{"cactus"}, {0}}};
-    const size_t count = FWI_COUNT(defaults) - (ground == FW_GROUND_BLOCKS ? 0 : 1);
-    for (size_t i = 0; i < count; i++)
-        (void)fwi_species_table_add(table, &defaults[i].name, &defaults[i].species);
+    const fw_species_desc *defaults;
+    const uint32_t count = fwi_default_species(table->generator, ground, &defaults);
+    for (uint32_t i = 0; i < count; i++) {
+        fwi_name name = {{0}};
+        memcpy(name.text, defaults[i].name, strlen(defaults[i].name));
+        (void)fwi_species_table_add(table, &name, &defaults[i]);
+    }
     table->only_defaults = true;
 }
 
@@ -39,18 +39,31 @@ fw_species_desc *fwi_species_table_add(fwi_species_table *table, const fwi_name 
     return &table->species[number];
 }
 
+static const char *named_shape(const fwi_species_table *table, uint32_t index)
+{
+    return index < fwi_named_shape_count(table->generator) ? fw_tree_shape_name(index) : NULL;
+}
+
+static const char *nearer_name(fwi_span typed, const char *nearest, const char *other)
+{
+    return fwi_spelling_distance(typed, fwi_span_of(other)) <
+                   fwi_spelling_distance(typed, fwi_span_of(nearest))
+               ? other
+               : nearest;
+}
+
 const char *fwi_species_table_nearest(const fwi_species_table *table, const fwi_name *name)
 {
     const fwi_span typed = fwi_span_of(name->text);
-    const char *nearest = fwi_names_nearest(fw_tree_shape_name, typed);
+    const char *nearest = fw_tree_shape_name(0);
+    for (uint32_t i = 1; named_shape(table, i); i++)
+        nearest = nearer_name(typed, nearest, named_shape(table, i));
     for (uint32_t i = 0; i < table->count; i++)
-        if (fwi_spelling_distance(typed, fwi_span_of(table->names[i].text)) <
-            fwi_spelling_distance(typed, fwi_span_of(nearest)))
-            nearest = table->names[i].text;
+        nearest = nearer_name(typed, nearest, table->names[i].text);
     return nearest;
 }
 
-bool fwi_is_builtin_shape(const fwi_name *name)
+bool fwi_is_builtin_shape(const fwi_species_table *table, const fwi_name *name)
 {
-    return fw_tree_shape_name(fwi_names_find(fw_tree_shape_name, fwi_span_of(name->text))) != NULL;
+    return named_shape(table, fwi_names_find(fw_tree_shape_name, fwi_span_of(name->text))) != NULL;
 }

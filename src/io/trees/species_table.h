@@ -12,6 +12,7 @@ typedef struct fwi_species_table {
     fwi_name names[FW_MAX_SPECIES];
     fwi_span matches[FW_MAX_SPECIES]; /* each species's `matches` key; valid only while loading */
     uint32_t count;
+    uint32_t generator; /* the world's, which decides the defaults */
     bool only_defaults; /* so the description need not list them */
 } fwi_species_table;
 
@@ -28,6 +29,7 @@ fw_species_desc *fwi_species_table_add(fwi_species_table *table, const fwi_name 
 /* The species or built-in shape whose name is spelled most like `name`. */
 const char *fwi_species_table_nearest(const fwi_species_table *table, const fwi_name *name);
 
-bool fwi_is_builtin_shape(const fwi_name *name);
+/* Whether a species of that name gets a built-in shape by it. */
+bool fwi_is_builtin_shape(const fwi_species_table *table, const fwi_name *name);
 
 #endif

@@ -130,7 +130,7 @@ static fw_result add_chosen_species(loader *l, fwi_span text)
     const uint32_t number = fwi_draft_find(drafts, &name);
     if (number < drafts->count)
         return add_drafted_species(l, &drafts->drafts[number]);
-    if (!fwi_is_builtin_shape(&name) && l->keys->model.text.length == 0)
+    if (!fwi_is_builtin_shape(table, &name) && l->keys->model.text.length == 0)
         FWI_WARN(l->desc,
                  "trees.species: %s has no section and is no built-in shape, so it will look like "
                  "an oak%s",
@@ -176,7 +176,7 @@ static fw_result find_prop(loader *l, const fwi_tree_draft *site, size_t key, co
     if (number == table->count) {
         if (fwi_draft_find(&l->drafts->species, &name) < l->drafts->species.count)
             return FW_OK;
-        if (!fwi_is_builtin_shape(&name)) {
+        if (!fwi_is_builtin_shape(table, &name)) {
             fwi_explain(&cause, "no such species%s",
                         FWI_HINT(fwi_span_of(name.text), fwi_species_table_nearest(table, &name)));
             return refuse_name(l, &given_at, text, cause.message);
@@ -217,6 +217,7 @@ fw_result fwi_tree_resources_load(const fwi_settings *settings, const fw_load_de
                 .world = world,
                 .trees = &world->trees,
                 .error = error};
+    out->table.generator = world->generator;
     fw_result result = add_species(&l);
     if (out->table.count == 0)
         fwi_species_table_default(&out->table, world->ground);

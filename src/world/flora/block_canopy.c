@@ -44,14 +44,15 @@ static void choose_species(const fw_world *world, const fw_axis *x, const fw_axi
     fertile_column fertile[FWI_PADDED_ROWS];
     const uint32_t count = list_fertile(flora, x, z, columns, fertile);
     float best[FWI_PADDED_ROWS] = {0}, clumps[FWI_PADDED_ROWS];
+    uint64_t present = 0;
+    for (uint32_t n = 0; n < count; n++)
+        present |= UINT64_C(1) << columns[fertile[n].index].biome;
     memset(out, FW_MAX_SPECIES, (size_t)x->count * z->count);
     for (uint32_t number = 0; count && number < flora->species_count; number++) {
         const fwi_species *s = &flora->species[number];
-        if (s->stand || s->desc->unscattered)
+        if (s->stand || s->desc->unscattered || !(s->biomes & present))
             continue;
-        float fitness[FWI_BIOME_COUNT];
-        for (fwi_biome biome = 0; biome < FWI_BIOME_COUNT; biome++)
-            fitness[biome] = fwi_species_fitness(s, biome);
+        const float *fitness = s->fitness;
         uint64_t seeds[FWI_PADDED]; /* the first half of fwi_hash_cell() */
         for (uint32_t i = 0; i < x->count; i++)
             seeds[i] = fwi_hash(s->clumps.seed, (uint64_t)(x->first + i));
@@ -75,6 +76,23 @@ static void choose_species(const fw_world *world, const fw_axis *x, const fw_axi
     }
 }
 
+/* A far quad can be mixed only with the oldest blocks, so a newer one lends its nearest kin. */
+static uint16_t mixable_kin(uint16_t block)
+{
+    static const uint8_t kin[FWI_BUILTIN_COUNT] = {[FWI_MUD] = FWI_DIRT,
+                                                   [FWI_RED_SAND] = FWI_SAND,
+                                                   [FWI_PODZOL] = FWI_DIRT,
+                                                   [FWI_MOSS] = FWI_GRASS,
+                                                   [FWI_TUNDRA_GRASS] = FWI_DRY_GRASS,
+                                                   [FWI_LUSH_GRASS] = FWI_GRASS,
+                                                   [FWI_SPRUCE_LEAVES] = FWI_PINE_LEAVES,
+                                                   [FWI_ACACIA_LEAVES] = FWI_BIRCH_LEAVES,
+                                                   [FWI_JUNGLE_LEAVES] = FWI_OAK_LEAVES,
+                                                   [FWI_PALM_LEAVES] = FWI_OAK_LEAVES,
+                                                   [FWI_WILLOW_LEAVES] = FWI_BIRCH_LEAVES};
+    return block < FWI_BUILTIN_COUNT && kin[block] ? kin[block] : block;
+}
+
 static uint32_t commonest_listed(const fwi_flora *flora)
 {
     uint32_t most = 0;
@@ -95,7 +113,10 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
     uint8_t chosen[FWI_PADDED_ROWS];
     float woods[FWI_PADDED_ROWS], room[FWI_PADDED_ROWS], listed[FWI_PADDED_ROWS];
     choose_species(world, &x, &z, columns, doubt, chosen);
-    world->generator->ops->woods(world->generator, &x, &z, woods);
+    if (!world->generator->biomes)
+        world->generator->ops->woods(world->generator, &x, &z, woods);
+    for (uint32_t n = 0; world->generator->biomes && n < x.count * z.count; n++)
+        woods[n] = (float)columns[n].woods * (1 / 255.0f);
     if (!fwi_canopy_room(world, &x, &z, room))
         return false;
     fwi_canopy_listed(world, &x, &z, listed);
@@ -127,7 +148,7 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
         /* As far as chance decides, the raised cells hold all the trees. */
         column->crowns = fwi_crowns_code((float)cover * (1 - doubt) +
                                          (raised ? doubt * fwi_maxf((float)cover, 0.6f) : 0));
-        column->mixed_with = raised ? column->surface : species->far_block;
+        column->mixed_with = mixable_kin(raised ? column->surface : species->far_block);
         if (raised) {
             column->surface = column->soil = species->far_block;
             column->height += (float)(tall * 0.7 / x.step);

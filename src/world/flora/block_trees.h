@@ -16,8 +16,8 @@ typedef struct fwi_block_tree {
 struct fwi_tree;
 fwi_block_tree fwi_block_tree_of(const fw_world *world, const struct fwi_tree *found);
 
-/* Sets a species' height and radius. */
-void fwi_block_tree_measure(fwi_species *species);
+/* Sets a species' form, height and radius. */
+void fwi_block_tree_measure(fwi_species *species, uint32_t generator);
 
 /* Looks up the blocks that a species is made of. */
 void fwi_block_tree_find_blocks(fwi_species *species, const fwi_registry *registry);

@@ -30,6 +30,15 @@ static void find_gradients(const fw_axis *x, const fw_axis *z, fwi_patch *patch)
     }
 }
 
+/* A bit for each biome of the patch. Ground without a geography suits every species. */
+static uint64_t biomes_of_patch(const fwi_patch *patch)
+{
+    uint64_t present = patch->has_land ? 0 : 1 << FWI_BIOME_NONE;
+    for (size_t n = 0; patch->has_land && n < FWI_PATCH_PITCH * FWI_PATCH_PITCH; n++)
+        present |= UINT64_C(1) << patch->biomes[n];
+    return present;
+}
+
 /* Adds to the sums of weight, and of area and colour by that weight. */
 static void add_species(const fwi_flora *flora, const fwi_species *s, fwi_patch *patch)
 {
@@ -37,6 +46,9 @@ static void add_species(const fwi_flora *flora, const fwi_species *s, fwi_patch 
     const double height = s->height * (s->desc->min_scale + s->desc->max_scale) / 2;
     const float area = hidden_area(model) * (float)(height * height);
     const float steepest = fwi_minf(s->max_gradient, 100);
+    float *const fitness = patch->listed; /* which is not in use yet */
+    for (size_t n = 0; patch->has_land && n < FWI_PATCH_PITCH * FWI_PATCH_PITCH; n++)
+        fitness[n] = s->fitness[patch->biomes[n]];
     FWI_EACH_VECTOR_OF_PATCH(n)
     {
         const vf y = load(&patch->heights[n]), gradient = load(&patch->gradients[n]);
@@ -46,7 +58,9 @@ static void add_species(const fwi_flora *flora, const fwi_species *s, fwi_patch 
         const vf suits = saturate(y - s->lowest) * saturate(s->highest - y) *
                          saturate((gradient - s->min_gradient) * 20.0f + 1.0f) *
                          saturate((steepest - gradient) * 20.0f);
-        const vf weight = vigour * suits * (float)s->desc->density;
+        vf weight = vigour * suits * (float)s->desc->density;
+        if (patch->has_land)
+            weight *= load(&fitness[n]);
         store(&patch->weights[n], load(&patch->weights[n]) + weight);
         store(&patch->cover[n], load(&patch->cover[n]) + weight * area);
         for (int k = 0; k < 3; k++)
@@ -85,13 +99,17 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
     memset(patch->weights, 0, sizeof patch->weights);
     memset(patch->cover, 0, sizeof patch->cover);
     memset(patch->crowns, 0, sizeof patch->crowns);
+    const uint64_t present = biomes_of_patch(patch);
     for (uint32_t i = 0; trees->density > 0 && i < flora->species_count; i++) {
-        if (flora->species[i].stand || flora->species[i].desc->unscattered)
+        if (flora->species[i].stand || flora->species[i].desc->unscattered ||
+            !(flora->species[i].biomes & present))
             continue;
         fw_noise_grid2(&flora->species[i].clumps, x, z, patch->noise);
         add_species(flora, &flora->species[i], patch);
     }
-    world->generator->ops->woods(world->generator, x, z, patch->noise);
+    const float *woods = patch->has_land ? patch->woods : patch->noise;
+    if (!patch->has_land)
+        world->generator->ops->woods(world->generator, x, z, patch->noise);
     if (!fwi_canopy_room(world, x, z, patch->room))
         return false;
     fwi_canopy_listed(world, x, z, patch->listed);
@@ -111,9 +129,10 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
     FWI_EACH_VECTOR_OF_PATCH(n)
     {
         const vf y = load(&patch->heights[n]), others = load(&patch->listed[n]);
-        const vf chance = lerp(least, most, saturate(load(&patch->noise[n]))) *
-                          load(&patch->room[n]) *
-                          saturate((belt.highest - y) * (1 / belt.thinning));
+        vf chance = lerp(least, most, saturate(load(&woods[n]))) * load(&patch->room[n]) *
+                    saturate((belt.highest - y) * (1 / belt.thinning));
+        if (patch->has_land)
+            chance *= saturate((y - load(&patch->water[n])) * 4.0f);
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
                          ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *
                          squares / (load(&patch->weights[n]) + 1e-6f);

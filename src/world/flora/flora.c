@@ -94,7 +94,7 @@ static fw_result settle(fw_world *world, uint32_t i, fw_error *error)
         (fw_noise){.seed = seed, .frequency = 1 / patch, .octaves = 2, .no_simd = !world->simd};
 
     if (world->desc->ground == FW_GROUND_BLOCKS) {
-        fwi_block_tree_measure(species);
+        fwi_block_tree_measure(species, world->desc->generator);
         return FW_OK;
     }
     const fw_result result = give_model(world, i, error);
@@ -148,6 +148,8 @@ fw_result fwi_flora_init(fw_world *world, fwi_listed_trees *stored, fw_error *er
         (fwi_stand){trees->spacing, fwi_hash(world->desc->seed, FWI_SALT_TREE), 0};
     for (uint32_t i = 0; result == FW_OK && i < flora->species_count; i++)
         result = settle(world, i, error);
+    if (result == FW_OK)
+        result = fwi_flora_find_fitness(world, error);
     if (result == FW_OK)
         result = stored ? fwi_listed_adopt(&flora->listed, stored, world, error)
                         : fwi_listed_init(&flora->listed, world, error);
@@ -212,7 +214,8 @@ uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash)
          s++) {
         hash = fwi_hash(fwi_hash_text(hash, s->name),
                         fwi_keys_hash(fwi_species_keys, FWI_COUNT(fwi_species_keys), s));
-        if (world->desc->ground == FW_GROUND_BLOCKS) /* where a shape is more than a look */
+        /* Among blocks a shape is more than a look, and among biomes it may choose the place. */
+        if (world->desc->ground == FW_GROUND_BLOCKS || world->generator->biomes)
             hash = s->voxels ? hash_voxels(hash, s->voxels) : fwi_hash_text(hash, s->shape);
     }
     for (uint32_t i = 0; i < trees->site_count; i++) {

@@ -32,7 +32,12 @@ typedef struct fwi_species {
     float clumping, climbing;
     float lowest, highest, min_gradient, max_gradient;
     fw_noise clumps;
+    float fitness[FW_MAX_BIOMES]; /* a factor on its density, for each biome */
+    uint64_t biomes;              /* a bit for each in which that is not 0 */
     double height, radius;        /* at scale 1, as it is built: of its model, or in blocks */
+
+    const struct fwi_block_form *form;
+    uint16_t trunk_block, leaf_block;
     uint16_t far_block;           /* for its canopy; air if it makes none */
     uint16_t blocks[256];         /* for the colours of its voxels */
     const uint32_t *growth_ranks; /* the registry's */
@@ -103,6 +108,9 @@ uint32_t fwi_flora_find(const fwi_flora *flora, const char *name);
 float fwi_flora_mask(const fw_world *world, double x, double z);
 
 uint64_t fwi_flora_hash(const fw_world *world, uint64_t hash);
+
+/* In fitness.c. Call it once each species has its stand. */
+fw_result fwi_flora_find_fitness(fw_world *world, fw_error *error);
 
 /* In flora_desc.c. Checks the description's arrays, copies them, and fills in their defaults. */
 fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error);

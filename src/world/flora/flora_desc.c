@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/flora/default_species.h"
 #include "world/flora/species_keys.h"
 #include "world/world.h"
 
@@ -17,11 +18,6 @@ typedef struct fwi_flora_arrays {
     uint8_t *mask;
 } copies;
 
-static const fw_species_desc usual[] = {{"pine", .clumping = 0.7, .altitude = 0.7},
-                                        {"oak", .clumping = 0.7, .altitude = -0.5},
-                                        {"birch", .density = 0.35, .clumping = 0.9},
-                                        {.name = "cactus"}};
-
 /*
  * The defaults of each shape. A height of 0 is `trees.height`, and the other lengths are shares of
  * the height.
@@ -30,12 +26,16 @@ static const struct shape_default {
     double height, share, trunk;
     bool rigid;
 } shape_defaults[FWI_SHAPE_COUNT] = {
-    [FWI_SHAPE_PINE] = {0, 1, 0.035, false},   [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
-    [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},   [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
-    [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},  [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
-    [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},   [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
-    [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false}, [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
-    [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true}};
+    [FWI_SHAPE_PINE] = {0, 1, 0.035, false},        [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
+    [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},        [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
+    [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},       [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
+    [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},        [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
+    [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},      [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
+    [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true},     [FWI_SHAPE_SPRUCE] = {0, 1.1, 0.025, false},
+    [FWI_SHAPE_ACACIA] = {0, 0.55, 0.035, false},   [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
+    [FWI_SHAPE_WILLOW] = {0, 0.7, 0.045, false},    [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
+    [FWI_SHAPE_SAGEBRUSH] = {0.65, 0, 0.01, false}, [FWI_SHAPE_FERN] = {0.7, 0, 0.01, false},
+    [FWI_SHAPE_REEDS] = {1.5, 0, 0.01, false}};
 
 double fwi_usual_trunk_radius(fwi_shape shape, double height)
 {
@@ -77,14 +77,6 @@ static fw_result resolve_species(fw_species_desc *species, bool restored, fw_err
     return resolve(keys, FWI_COUNT(keys), species, "species", species->name, error);
 }
 
-static fwi_shape find_shape(const char *name)
-{
-    fwi_shape shape = 0;
-    while (shape < FWI_SHAPE_COUNT && strcmp(fw_tree_shape_name(shape), name) != 0)
-        shape++;
-    return shape;
-}
-
 static fw_result keep_voxels(const fw_allocator *allocator, fw_species_desc *species,
                              fw_voxels **out, fw_error *error)
 {
@@ -109,14 +101,17 @@ static fw_result keep_voxels(const fw_allocator *allocator, fw_species_desc *spe
     return FW_OK;
 }
 
-static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_shape *out_shape,
+static fw_result fill_in(const fw_world_desc *world, fw_species_desc *s, fwi_shape *out_shape,
                          fw_error *error)
 {
-    const fwi_shape named = find_shape(s->shape ? s->shape : s->name);
+    const fw_trees_desc *trees = &world->trees;
+    const fwi_shape named = fwi_shape_find(s->shape ? s->shape : s->name);
     if (named == FWI_SHAPE_COUNT && s->shape)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "species %s: there is no shape \"%.80s\"",
                         s->name, s->shape);
-    *out_shape = named == FWI_SHAPE_COUNT ? FWI_SHAPE_OAK : named;
+    const bool is_named =
+        named < FWI_SHAPE_COUNT && (s->shape || named < fwi_named_shape_count(world->generator));
+    *out_shape = is_named ? named : FWI_SHAPE_OAK;
     const struct shape_default *defaults = &shape_defaults[*out_shape];
     s->shape = fw_tree_shape_name(*out_shape);
     s->height = s->height > 0 ? s->height : defaults->height + defaults->share * trees->height;
@@ -127,7 +122,8 @@ static fw_result fill_in(const fw_trees_desc *trees, fw_species_desc *s, fwi_sha
     s->trunk_radius =
         s->trunk_radius > 0 ? s->trunk_radius : fwi_usual_trunk_radius(*out_shape, s->height);
     s->rigid |= defaults->rigid;
-    s->passable |= *out_shape == FWI_SHAPE_GRASS;
+    s->passable |= *out_shape == FWI_SHAPE_GRASS || *out_shape == FWI_SHAPE_SAGEBRUSH ||
+                   *out_shape == FWI_SHAPE_FERN || *out_shape == FWI_SHAPE_REEDS;
     if (defaults->share > 0 && s->spacing == 0) {
         s->model = s->model ? s->model : trees->model;
         s->voxels = s->voxels ? s->voxels : trees->voxels;
@@ -152,7 +148,7 @@ static fw_result keep_species(fw_world *world, const fw_species_desc *from, fw_e
     if (result == FW_OK)
         result = resolve_species(s, flora->restored, error);
     if (result == FW_OK)
-        result = fill_in(&world->desc->trees, s, &flora->species[i].shape, error);
+        result = fill_in(world->desc, s, &flora->species[i].shape, error);
     if (result != FW_OK)
         return result;
     flora->species[flora->species_count++].desc = s;
@@ -225,10 +221,9 @@ fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error)
                         trees->species_count, trees->site_count, FW_MAX_SPECIES, FW_MAX_SITE_KINDS);
     if ((trees->species_count && !trees->species) || (trees->site_count && !trees->sites))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "trees.species or trees.sites is NULL");
-    if (!trees->species_count) {
-        trees->species = usual;
-        trees->species_count = world->desc->ground == FW_GROUND_BLOCKS ? 4 : 3;
-    }
+    if (!trees->species_count)
+        trees->species_count =
+            fwi_default_species(world->desc->generator, world->desc->ground, &trees->species);
     copies *kept = world->flora->arrays = fwi_alloc_zeroed(&world->desc->allocator, sizeof *kept);
     fw_result result = kept ? FW_OK : FWI_NO_MEMORY(error, "the species");
     for (uint32_t i = 0; result == FW_OK && i < trees->species_count; i++)

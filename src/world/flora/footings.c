@@ -5,18 +5,21 @@
 #include "world/blocks/blocks.h"
 #include "world/ground/ground.h"
 
+#define DRY_FOOT 0.1f /* metres by which fertile ground lies above a river or a lake */
+
 static bool stand_on_ground(const fw_world *world, const fw_vec3 *places, uint32_t count,
                             fwi_footing *out)
 {
     fwi_surface surfaces[FWI_MOST_FOOTINGS];
-    if (!fwi_ground_generated_under(world, places, count, surfaces))
+    float water[FWI_MOST_FOOTINGS];
+    if (!fwi_ground_generated_under(world, places, count, surfaces, water))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const fwi_surface *at = &surfaces[i];
         out[i] = (fwi_footing){.foot = {places[i].x, at->height - FWI_TREE_SINK, places[i].z},
                                .height = (float)at->height,
                                .gradient = (float)sqrt(at->dx * at->dx + at->dz * at->dz),
-                               .fertility = 1};
+                               .fertility = at->height > water[i] + DRY_FOOT};
     }
     return true;
 }
@@ -37,7 +40,7 @@ static bool stand_on_blocks(const fw_world *world, const fw_vec3 *places, uint32
                                .height = column->metres,
                                .gradient = column->gradient,
                                .fertility = column->fertility,
-                               .biome = (fwi_biome)column->biome,
+                               .biome = column->biome,
                                .on_block = true};
     }
     return true;

@@ -3,8 +3,11 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "world/blocks/blocks.h"
+#include "world/ground/cover.h"
 
 enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
+_Static_assert(BLOCK *BLOCK <= FWI_COVER_PLACES, "one grid of cover spans a block");
 
 typedef struct candidate {
     const fwi_footing *ground;
@@ -22,33 +25,24 @@ typedef struct scatter {
     candidate candidates[BLOCK * BLOCK];
     fw_vec3 places[BLOCK * BLOCK]; /* of the candidates, until keep_suited() */
     fwi_footing footings[BLOCK * BLOCK];
+    fwi_cover_grid cover; /* at the middles of the squares, if the generator has biomes */
+    uint64_t biomes;      /* a bit for each that a candidate stands in */
     uint32_t count;
     bool failed; /* the host's terrain callback failed */
 } scatter;
 
-float fwi_species_fitness(const fwi_species *species, fwi_biome biome)
-{
-    const fwi_shape shape = species->shape;
-    if (biome == FWI_BIOME_NONE || species->stand || species->desc->voxels)
-        return 1;
-    if (shape == FWI_SHAPE_CACTUS || biome == FWI_BIOME_DESERT)
-        return biome == FWI_BIOME_DESERT && (shape == FWI_SHAPE_CACTUS || shape == FWI_SHAPE_PALM)
-                   ? 1.0f
-                   : 0.0f;
-    if (biome == FWI_BIOME_SNOW || biome == FWI_BIOME_SAVANNA)
-        return shape == (biome == FWI_BIOME_SNOW ? FWI_SHAPE_PINE : FWI_SHAPE_OAK) ? 1 : 1e-4f;
-    return 1;
-}
-
 /* `noise` is the generator's woods for trees, and the species' clumps for undergrowth. */
-static double chance_of(const scatter *s, float noise)
+static double chance_of(const scatter *s, uint32_t square, float noise)
 {
     const fw_trees_desc *trees = &s->world->desc->trees;
     const fwi_flora *flora = s->world->flora;
     if (!s->stand)
         return trees->min_chance + (trees->max_chance - trees->min_chance) * fwi_clamp(noise, 0, 1);
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
-    return species->desc->density * fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
+    const float fitness =
+        s->world->generator->biomes ? species->fitness[s->cover.biomes[square]] : 1;
+    return fitness * species->desc->density *
+           fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
 
 static bool suits_ground(const scatter *s, const candidate *c)
@@ -78,7 +72,7 @@ static void try_square(scatter *s, uint32_t square, float noise)
     const fw_trees_desc *trees = &world->desc->trees;
     const int64_t i = s->x.first + square % s->x.count, j = s->z.first + square / s->x.count;
     const uint64_t dice = fwi_hash_cell(world->flora->stands[s->stand].seed, i, j);
-    double roll = fwi_die(dice, 0) / (chance_of(s, noise) * trees->density);
+    double roll = fwi_die(dice, 0) / (chance_of(s, square, noise) * trees->density);
     if (!(roll < 1))
         return;
 
@@ -117,9 +111,16 @@ static bool keep_suited(scatter *s)
     if (!fwi_footings_at(s->world, s->places, s->count, s->footings))
         return false;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < s->count; i++)
-        if (suits_ground(s, &s->candidates[i]))
-            s->candidates[kept++] = s->candidates[i];
+    const bool takes_cover = s->world->generator->biomes && !fwi_is_blocks(s->world);
+    s->biomes = 0;
+    for (uint32_t i = 0; i < s->count; i++) {
+        if (!suits_ground(s, &s->candidates[i]))
+            continue;
+        if (takes_cover)
+            s->footings[i].biome = s->cover.biomes[s->candidates[i].square];
+        s->biomes |= UINT64_C(1) << s->footings[i].biome;
+        s->candidates[kept++] = s->candidates[i];
+    }
     s->count = kept;
     return true;
 }
@@ -130,17 +131,19 @@ static void compete(scatter *s, uint32_t number)
     const fwi_flora *flora = s->world->flora;
     const fwi_species *species = &flora->species[number];
     float clumps[BLOCK * BLOCK];
-    if (species->stand || species->desc->unscattered)
+    if (species->stand || species->desc->unscattered || !(species->biomes & s->biomes))
         return;
     fw_noise_grid2(&species->clumps, &s->x, &s->z, clumps);
     for (candidate *c = s->candidates; c < s->candidates + s->count; c++) {
+        if (species->fitness[c->ground->biome] == 0)
+            continue;
         const float altitude = (c->ground->height - flora->belt.from) * flora->belt.scale;
         const float vigour = fwi_minf(
             fwi_maxf(FWI_VIGOUR(species, clumps[c->square], altitude), FWI_LEAST_VIGOUR), 1);
-        const float weight = fwi_species_suits(species, c->ground->height, c->ground->gradient)
-                                 ? vigour * (float)species->desc->density *
-                                       fwi_species_fitness(species, c->ground->biome)
-                                 : 0;
+        const float weight =
+            fwi_species_suits(species, c->ground->height, c->ground->gradient)
+                ? vigour * (float)species->desc->density * species->fitness[c->ground->biome]
+                : 0;
         c->weights += weight;
         if (fwi_die(fwi_hash(c->dice, species->clumps.seed), 0) * c->weights < weight)
             c->species = (uint16_t)number;
@@ -163,15 +166,30 @@ static fwi_tree grow(const scatter *s, const candidate *c)
     return fwi_tree_make(s->world, id, &tree, c->ground);
 }
 
+/* Sets `out` to what chance_of() takes. False if the terrain failed. */
+static bool sample_squares(scatter *s, float *out)
+{
+    const fwi_generator *generator = s->world->generator;
+    const fwi_flora *flora = s->world->flora;
+    fw_axis x = s->x, z = s->z;
+    x.origin = z.origin = x.step / 2;
+    if (generator->biomes && !fwi_cover_sample(s->world, &x, &z, &s->cover))
+        return false;
+    if (s->stand)
+        fw_noise_grid2(&flora->species[flora->stands[s->stand].species].clumps, &s->x, &s->z, out);
+    else if (generator->biomes)
+        memcpy(out, s->cover.woods, (size_t)x.count * z.count * sizeof *out);
+    else
+        generator->ops->woods(generator, &s->x, &s->z, out);
+    return true;
+}
+
 static fwi_visit scatter_block(scatter *s, fwi_tree_visitor visit, void *user)
 {
     const fwi_flora *flora = s->world->flora;
     float noise[BLOCK * BLOCK];
-    if (s->stand)
-        fw_noise_grid2(&flora->species[flora->stands[s->stand].species].clumps, &s->x, &s->z,
-                       noise);
-    else
-        s->world->generator->ops->woods(s->world->generator, &s->x, &s->z, noise);
+    if (!sample_squares(s, noise))
+        return FWI_VISIT_FAILED;
     s->count = 0;
     for (uint32_t n = 0; n < s->x.count * s->z.count && !s->failed; n++)
         try_square(s, n, noise[n]);

@@ -22,7 +22,7 @@ typedef struct fwi_footing {
     fw_vec3 foot;
     float height, gradient;
     float fertility;
-    fwi_biome biome;
+    uint8_t biome; /* as in fwi_column; 0 on smooth ground */
     bool on_block; /* the foot is the middle of a block's top face, and is not sunk */
 } fwi_footing;
 
@@ -78,9 +78,6 @@ static inline bool fwi_species_suits(const fwi_species *species, float height, f
     return height >= species->lowest && height <= species->highest &&
            gradient >= species->min_gradient && gradient <= species->max_gradient;
 }
-
-/* A factor on a species' weight, for the biome that it would stand in. */
-float fwi_species_fitness(const fwi_species *species, fwi_biome biome);
 
 /* In sites.c. The first is FWI_VISIT_STOPPED if a site covers the place. */
 fwi_visit fwi_sites_cover(const fw_world *world, double x, double z);

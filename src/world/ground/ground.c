@@ -130,16 +130,40 @@ static fwi_surface surface_at(const fw_world *world, double x, double z, bool ed
     return surface_from(world, &p, corners.heights);
 }
 
-bool fwi_ground_generated_under(const fw_world *world, const fw_vec3 *places, uint32_t count,
-                                fwi_surface *out)
+/* Does the generator's `small_grids`, and raises `water` to the highest at each cell's corners. */
+static bool corners_with_water(const fwi_generator *generator, fwi_small_grid *cells,
+                               uint32_t count, float *water)
 {
+    enum { CORNERS = 3 };
+    for (uint32_t done = 0; done < count;) {
+        fwi_points points;
+        float heights[FWI_MOST_POINTS], levels[FWI_MOST_POINTS], *targets[FWI_MOST_POINTS];
+        const uint32_t taken = fwi_small_grids_gather(&cells[done], count - done, &points, targets);
+        if (!generator->ops->land_at(generator, &points,
+                                     &(fwi_land){.heights = heights, .water = levels}))
+            return false;
+        for (uint32_t i = 0; i < points.x.count; i++) {
+            *targets[i] = heights[i];
+            water[done + i / CORNERS] = fwi_maxf(water[done + i / CORNERS], levels[i]);
+        }
+        done += taken;
+    }
+    return true;
+}
+
+bool fwi_ground_generated_under(const fw_world *world, const fw_vec3 *places, uint32_t count,
+                                fwi_surface *out, float *out_water)
+{
+    const fwi_generator *generator = world->generator;
     cell_place cells[FWI_MOST_FOOTINGS];
     fwi_small_grid corners[FWI_MOST_FOOTINGS];
     for (uint32_t i = 0; i < count; i++) {
         cells[i] = find_cell(world, places[i].x, places[i].z);
         corners[i] = corners_of(world, &cells[i]);
+        out_water[i] = -INFINITY;
     }
-    if (!world->generator->ops->small_grids(world->generator, corners, count))
+    if (!(generator->ops->land_at ? corners_with_water(generator, corners, count, out_water)
+                                  : generator->ops->small_grids(generator, corners, count)))
         return false;
     for (uint32_t i = 0; i < count; i++)
         out[i] = surface_from(world, &cells[i], corners[i].heights);

@@ -61,9 +61,12 @@ fwi_surface fwi_ground_at(const fw_world *world, double x, double z);
 /* Without the edits. */
 fwi_surface fwi_ground_generated_at(const fw_world *world, double x, double z);
 
-/* The same for up to FWI_MOST_FOOTINGS places. False if the host's terrain callback failed. */
+/*
+ * The same for up to FWI_MOST_FOOTINGS places, with the level of inland water as in fwi_land. False
+ * if the host's terrain callback failed.
+ */
 FWI_MUST_CHECK bool fwi_ground_generated_under(const fw_world *world, const fw_vec3 *places,
-                                               uint32_t count, fwi_surface *out);
+                                               uint32_t count, fwi_surface *out, float *out_water);
 
 /* Whether the edits at a place could not be read. If not, a height of NaN is the callback's. */
 bool fwi_ground_is_damaged(const fw_world *world, double x, double z);
