@@ -50,7 +50,8 @@ static bool list_reaches(fwi_solve *s)
     if (!c->reaches)
         return false;
 
-    uint32_t *reach_of = s->order; /* nothing needs the order after this */
+    uint32_t *reach_of = s->order;
+    s->reach_of = reach_of;
     for (uint32_t i = 0, count = 0; i < s->order_count; i++) {
         const uint32_t n = s->order[i];
         if (fwi_is_river(s, n))

@@ -62,7 +62,7 @@ static void find_least_levels(const profile *p)
             if (p->masks[n] > 0.15f)
                 least = fwi_maxf(least, p->lakes[n]);
             else if (!reach->in_sea && p->ground[n] > 0)
-                least += LEAST_DROP;
+                least = fwi_maxf(least, 0.05f);
             p->least[n] = least;
         }
     }
@@ -132,7 +132,55 @@ static void lower_tributary(const profile *p, const fwi_river_reach *reach)
             level = fwi_minf(level, floor - 2 * span->freeboard);
         p->level[n] = fwi_maxf(level, fwi_maxf(confluence, p->least[n]));
     }
-    set_levels(p, reach);
+}
+
+static bool is_near_reach(const fwi_continent *c, const fwi_river_reach *reach, float x, float z,
+                          float within)
+{
+    for (uint32_t n = start_of(reach); n < end_of(reach); n++) {
+        const fwi_channel_span *s = &c->spans[n / PIECES];
+        const uint32_t k = n % PIECES;
+        const float dx = s->x[k + 1] - s->x[k], dz = s->z[k + 1] - s->z[k];
+        const float px = x - s->x[k], pz = z - s->z[k], apart = within + s->half_width;
+        const float t = fwi_minf(fwi_maxf((px * dx + pz * dz) / (dx * dx + dz * dz), 0), 1);
+        if ((px - dx * t) * (px - dx * t) + (pz - dz * t) * (pz - dz * t) < apart * apart)
+            return true;
+    }
+    return false;
+}
+
+/* Two reaches have their confluence's level from where their waters may first touch. */
+static void pool_with(const profile *p, const fwi_river_reach *reach, const fwi_river_reach *other)
+{
+    const fwi_continent *c = p->solve->continent;
+    const float confluence = p->level[start_of(&c->reaches[reach->next])];
+    uint32_t first = end_of(reach) - 1;
+    for (uint32_t n = first; n > start_of(reach) && n + 3 > first; n--) {
+        const fwi_channel_span *s = &c->spans[n / PIECES];
+        if (is_near_reach(c, other, s->x[n % PIECES], s->z[n % PIECES], s->half_width + 8))
+            first = n - 1;
+    }
+    for (uint32_t n = first; n < end_of(reach); n++)
+        p->level[n] = fwi_maxf(confluence, p->least[n]);
+}
+
+/* It goes upstream, because a pool may reach the confluence above it. */
+static void pool_confluences(const profile *p)
+{
+    const fwi_solve *s = p->solve;
+    const fwi_continent *c = s->continent;
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    for (uint32_t i = c->reach_count; i-- > 0;) {
+        const fwi_river_reach *reach = &c->reaches[i];
+        if (reach->next == FWI_NO_REACH || c->reaches[reach->next].source_count < 2)
+            continue;
+        const uint32_t meeting = c->reaches[reach->next].node;
+        for (int k = 0; k < 8; k++) {
+            const uint32_t n = meeting + around.steps[k];
+            if (n != reach->node && s->receivers[n] == meeting && fwi_is_river(s, n))
+                pool_with(p, reach, &c->reaches[s->reach_of[n]]);
+        }
+    }
 }
 
 /* Where a piece drops far more than the next one, its lower end moves up to make a fall. */
@@ -172,6 +220,9 @@ bool fwi_solve_levels(fwi_solve *s)
         if (reach->next != FWI_NO_REACH && c->reaches[reach->next].main_source != i)
             lower_tributary(&p, reach);
     }
+    pool_confluences(&p);
+    for (uint32_t i = 0; i < c->reach_count; i++)
+        set_levels(&p, &c->reaches[i]);
     const uint64_t seed = fwi_hash(c->plate.seed, FWI_PLATE_FALLS);
     for (uint32_t i = 0; i < c->span_count; i++)
         make_falls(&c->spans[i], fwi_hash(seed, i));

@@ -32,6 +32,9 @@ typedef struct fwi_solve {
     /* From the climate: the catchment that would give as much water under a metre of rain. */
     float *discharges;
 
+    /* From the channels, for the nodes of rivers. It takes the place of `order`. */
+    const uint32_t *reach_of;
+
     float *scratch[3];
 } fwi_solve;
 

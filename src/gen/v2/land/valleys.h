@@ -61,12 +61,14 @@ LANE_INLINE void meet_span(const fwi_channel_span *s, float x, float z, float he
                        dry * (0.5f + 0.35f * dry) + wall;
         all->bed = vmin(all->bed, bed);
 
-        if (!lanes_not_negative(out->edge - edge))
+        /* A wide piece must not claim the end of a narrow, steep one above it. */
+        const vf claim = edge + wall * 0.5f;
+        if (!lanes_not_negative(out->edge - claim))
             continue;
         float edges[LANES], levels[LANES];
-        store(edges, edge);
+        store(edges, claim);
         store(levels, level);
-        const float least = least_lane(edge);
+        const float least = least_lane(claim);
         uint32_t lane = 0;
         while (edges[lane] != least)
             lane++;
