@@ -17,7 +17,7 @@ typedef struct lake {
 
 static uint32_t lake_at(const fwi_solve *s, uint32_t node)
 {
-    return s->continent->traits[node] >> 8 * FWI_TRAIT_LAKE;
+    return s->continent->traits[node] >> FWI_TRAIT_LAKE;
 }
 
 /* The ground is smoothed between nodes, so a bed must be deeper by a share of its walls. */
@@ -87,10 +87,10 @@ static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
     c->lake_levels[number] = level;
     for (uint32_t i = 0; i < l->count; i++) {
         const uint32_t n = l->nodes[i];
-        c->traits[n] |= number << 8 * FWI_TRAIT_LAKE;
+        c->traits[n] |= number << FWI_TRAIT_LAKE;
         for (int k = 0; k < 8; k++)
             if (c->heights[n + around.steps[k]] > level)
-                c->traits[n + around.steps[k]] |= number << 8 * FWI_TRAIT_LAKE;
+                c->traits[n + around.steps[k]] |= number << FWI_TRAIT_LAKE;
     }
     for (uint32_t i = 0; i < l->count; i++)
         c->heights[l->nodes[i]] = level;
@@ -128,7 +128,7 @@ static void dig_lakes(fwi_solve *s)
     }
 }
 
-/* Gullies are as deep as the land around is steep, but spare the floors of large valleys. */
+/* Gullies are as deep as the land around is steep, and the large ones keep to the uplands. */
 static void measure_roughness(fwi_solve *s)
 {
     const fwi_neighbours around = fwi_neighbours_of(s->side);
@@ -143,8 +143,9 @@ static void measure_roughness(fwi_solve *s)
             high = fwi_maxf(high, c->heights[n + around.steps[k]]);
         }
         const float relief = fwi_minf((high - fwi_maxf(low, 0)) * (1 / 520.0f), 1);
-        const float rough = fwi_maxf(relief, 0) * (0.2f + 0.8f / (1 + 0.25f * s->catchments[n]));
-        c->traits[n] |= (uint32_t)(int32_t)(rough * 255) << 8 * FWI_TRAIT_ROUGH;
+        const float upland = fwi_is_river(s, n) ? 0 : 1 / (0.92f + 0.35f * s->catchments[n]);
+        c->traits[n] |=
+            fwi_trait(fwi_maxf(relief, 0), FWI_TRAIT_ROUGH) | fwi_trait(upland, FWI_TRAIT_UPLAND);
     }
 }
 

@@ -169,10 +169,12 @@ static void lay_reach(const fwi_solve *s, uint32_t number, course *courses)
                                                        : blend_places(courses[reach->next].heading,
                                                                       along, joins ? 0.8f : 0);
     const uint32_t pieces = reach->span_count * FWI_SPAN_PIECES;
-    const float wanted = length / (95 + 9 * section.half_width) + fwi_die(dice, 0);
-    const uint32_t bends = fwi_minu(fwi_maxu((uint32_t)wanted, 1), pieces / 4);
-    const float swing =
-        fwi_minf(length / (float)bends * (0.07f + 0.5f * own->flatness * own->flatness), 125);
+    const float wanted = length / (130 + 8 * section.half_width) + 1.6f * fwi_die(dice, 0) - 0.6f;
+    const uint32_t bends = fwi_minu((uint32_t)fwi_maxf(wanted, 1), (pieces + 2) / 5);
+    const float looseness =
+        (0.13f + 0.6f * own->flatness * own->flatness) * (0.45f + 0.75f * fwi_die(dice, 1));
+    const float swing = fwi_minf(length / (float)bends * looseness, 135);
+    const float skew = 0.7f * fwi_die(dice, 2) - 0.35f; /* makes the bends unequal in length */
     const float first_side = reach->source_count ? -courses[reach->main_source].side : 1;
     own->side = bends & 1 ? first_side : -first_side;
 
@@ -180,12 +182,15 @@ static void lay_reach(const fwi_solve *s, uint32_t number, course *courses)
     for (uint32_t i = 0; i < reach->span_count; i++)
         spans[i] = section;
     for (uint32_t k = 0; k <= pieces; k++) {
-        const float t = (float)k / (float)pieces, rest = 1 - t;
+        const float even = (float)k / (float)pieces;
         const uint32_t bend = fwi_minu(k * bends / pieces, bends - 1);
-        const float phase = t * (float)bends - (float)bend;
+        const float phase = even * (float)bends - (float)bend;
         const float size = (0.3f + 0.7f * fwi_die(fwi_mix(dice), bend)) * swing *
                            (joins && bend + 1 == bends ? 0.3f : 1);
         const float out = arch(phase) * size * (bend & 1 ? -first_side : first_side);
+        /* A large bend bulges into a loop, as the river lingers at its crossings. */
+        const float bulge = arch(phase) * (2 * phase - 1) * size * size * (float)bends * 1.1f;
+        const float t = even + skew * even * (1 - even) + bulge / (length * length), rest = 1 - t;
         const float leaving = t * rest * rest * length, nearing = t * t * rest * length;
         place at = blend_places(own->from, own->to, t * t * (3 - 2 * t));
         at.x += own->heading.x * leaving - arriving.x * nearing - along.z * out;

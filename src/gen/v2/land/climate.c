@@ -85,7 +85,9 @@ void fwi_solve_climate(fwi_solve *s)
         for (uint32_t i = 0; i < s->side; i++, n++) {
             const float temperature = at_sea + 11 * warmth[n] * s->inland[n];
             const float luck = fwi_maxf(1 + 1.3f * wetness[n], 0.3f);
-            const float mesas = (float)(int32_t)(c->traits[n] >> 8 * FWI_TRAIT_MESAS & 255) / 255;
+            const float mesas =
+                (float)(int32_t)(c->traits[n] >> FWI_TRAIT_MESAS & FWI_WHOLE_TRAIT) /
+                FWI_WHOLE_TRAIT;
             const float own = belt_rain(temperature) * wind[n] * luck * luck * (1 - 0.55f * mesas);
             const float rain = FWI_OCEAN_RAIN +
                                (fwi_minf(fwi_maxf(own, 50), 3500) - FWI_OCEAN_RAIN) * s->inland[n];

@@ -31,8 +31,15 @@ typedef struct fwi_globe {
     fwi_noise_layer layers[FWI_DETAIL_LAYERS];
 } fwi_globe;
 
-/* The bytes of a node's traits. The first three run from 0 to 255. */
-enum { FWI_TRAIT_ROUGH, FWI_TRAIT_MESAS, FWI_TRAIT_CLIFFS, FWI_TRAIT_LAKE /* its number, or 0 */ };
+/* A node's traits are shares from 0 to FWI_WHOLE_TRAIT, which start at these bits of one word. */
+enum {
+    FWI_TRAIT_ROUGH = 0,
+    FWI_TRAIT_MESAS = 6,
+    FWI_TRAIT_CLIFFS = 12,
+    FWI_TRAIT_UPLAND = 18, /* 0 on a river */
+    FWI_TRAIT_LAKE = 24,   /* no share, but the number of the lake that it is in or beside, or 0 */
+    FWI_WHOLE_TRAIT = 63
+};
 enum { FWI_MOST_LAKES = 255 };
 
 /* A node's climate has the temperature at sea level in its low half, and the rain in its high. */

@@ -16,7 +16,8 @@ typedef struct relief {
     LANE_ALIGNED float height[BATCH];
     LANE_ALIGNED float x[BATCH], z[BATCH]; /* as in a span */
     LANE_ALIGNED float bumps[BATCH];       /* what a flood plain keeps of the noise; not negative */
-    LANE_ALIGNED float mesas[BATCH], cliffs[BATCH];
+    LANE_ALIGNED float ribs[BATCH];        /* what the side of a valley keeps: the small gullies */
+    LANE_ALIGNED float rough[BATCH], mesas[BATCH], cliffs[BATCH];
     LANE_ALIGNED float lake_mask[BATCH], lake_level[BATCH];
     bool has_lake;
 
@@ -103,20 +104,25 @@ LANE_INLINE field smooth_nodes(const fwi_continent *c, vu indices, vf u, vf v)
 LANE_INLINE void read_traits(const fwi_continent *c, size_t i, ground *restrict g,
                              relief *restrict r)
 {
-    const vf u = load(&r->u[i]), v = load(&r->v[i]);
+    /* Straight blends would crease the gullies along the grid. */
+    const vf u = ramp(0, 1, load(&r->u[i])), v = ramp(0, 1, load(&r->v[i]));
     vu traits[4];
     read_corners(c->traits, c->side, load_u(&r->corner[i]), traits);
-    store(&g->relief[i], blend_bits(traits, 8 * FWI_TRAIT_ROUGH, 255, u, v) * (1 / 255.0f));
-    store(&r->mesas[i], blend_bits(traits, 8 * FWI_TRAIT_MESAS, 255, u, v) * (1 / 255.0f));
-    store(&r->cliffs[i], blend_bits(traits, 8 * FWI_TRAIT_CLIFFS, 255, u, v) * (1 / 255.0f));
+    const float share = 1.0f / FWI_WHOLE_TRAIT;
+    const vf rough = blend_bits(traits, FWI_TRAIT_ROUGH, FWI_WHOLE_TRAIT, u, v) * share;
+    const vf upland = blend_bits(traits, FWI_TRAIT_UPLAND, FWI_WHOLE_TRAIT, u, v) * share;
+    store(&r->rough[i], rough * (0.55f + 0.45f * upland));
+    store(&g->relief[i], rough * ramp(0.15f, 0.9f, upland));
+    store(&r->mesas[i], blend_bits(traits, FWI_TRAIT_MESAS, FWI_WHOLE_TRAIT, u, v) * share);
+    store(&r->cliffs[i], blend_bits(traits, FWI_TRAIT_CLIFFS, FWI_WHOLE_TRAIT, u, v) * share);
 
     /* No square has corners in two lakes. */
-    const vu lake = (traits[0] | traits[1] | traits[2] | traits[3]) >> 8 * FWI_TRAIT_LAKE;
+    const vu lake = (traits[0] | traits[1] | traits[2] | traits[3]) >> FWI_TRAIT_LAKE;
     vf mask = splat(0), level = splat(0);
     if (lanes_not_zero(lake)) {
         vf inside[4];
         for (int k = 0; k < 4; k++)
-            inside[k] = vmin(to_float(traits[k] >> 8 * FWI_TRAIT_LAKE), splat(1));
+            inside[k] = vmin(to_float(traits[k] >> FWI_TRAIT_LAKE), splat(1));
         mask = blend(inside, u, v);
         level = gather(c->lake_levels, lake);
         r->has_lake = true;
@@ -172,11 +178,18 @@ LANE_INLINE vf cut_benches(vf height, vf mesas, vf knolls)
 
 static void shape_relief(const fwi_continent *c, const batch *b, relief *restrict r)
 {
-    static const float depths[] = {0.17f, 0.15f, 0.115f, 0.085f, 0.06f};
+    enum { LARGE_GULLIES = 2 };
+    static const float depths[] = {0.19f, 0.16f, 0.115f, 0.085f, 0.06f};
     ground g;
     read_nodes(c, b, &g, r);
-    for (int layer = FWI_DETAIL_GULLIES; layer < FWI_DETAIL_NODES; layer++)
+    for (int layer = FWI_DETAIL_GULLIES; layer < FWI_DETAIL_NODES; layer++) {
+        /* A large gully on a valley's floor would lie lower than the river beside it. */
+        if (layer == FWI_DETAIL_GULLIES + LARGE_GULLIES) {
+            memcpy(g.relief, r->rough, sizeof g.relief);
+            memcpy(r->ribs, g.height.value, sizeof r->ribs);
+        }
         cut_gullies(b, layer, depths[layer - FWI_DETAIL_GULLIES], &g);
+    }
 
     warp wiggle;
     LANE_ALIGNED float knolls[BATCH], grain[BATCH];
@@ -188,9 +201,11 @@ static void shape_relief(const fwi_continent *c, const batch *b, relief *restric
         const vf rough = load(&g.relief[i]), knoll = load(&knolls[i]), ripple = load(&wiggle.x[i]);
         const vf bumps = ripple * (0.7f + 4.5f * rough) + load(&grain[i]) * (0.16f + 1.3f * rough);
         vf height = load(&g.height.value[i]) * GULLY_HEIGHT;
+        store(&r->ribs[i],
+              height - load(&r->ribs[i]) * GULLY_HEIGHT + bumps + knoll * 12.0f * rough);
 
         /* Knolls are low at the shore, or it would break into ponds, and gone at a plate's edge. */
-        const vf swell = 2.5f + 6.0f * ramp(2, 30, vabs(height)) + 22.0f * rough;
+        const vf swell = 2.5f + 10.0f * ramp(2, 40, vabs(height)) + 10.0f * rough;
         height += (knoll * swell + bumps) * ramp(FWI_DEEPEST_SEA + 1, FWI_DEEPEST_SEA + 60, height);
         height = cut_benches(height, load(&r->mesas[i]), knoll + 0.25f * ripple);
         const vf cliff = saturate((height - 0.5f) * (3.0f / (1.0f + 30.0f * rough)));

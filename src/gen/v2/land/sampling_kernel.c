@@ -45,8 +45,8 @@ LANE_INLINE void cut_rivers(const fwi_continent *c, size_t count, relief *restri
     }
     for (size_t n = 0; n < count; n++) {
         valley v;
-        if (!find_valley(c, r->x[n], r->z[n], r->height[n], r->bumps[n],
-                         out ? FWI_FAR_FROM_BANKS : FWI_WATER_MARGIN + 1, &v))
+        const uncut at = {r->x[n], r->z[n], r->height[n], r->bumps[n], r->ribs[n]};
+        if (!find_valley(c, at, out ? FWI_FAR_FROM_BANKS : FWI_WATER_MARGIN + 1, &v))
             continue;
         r->height[n] = v.floor;
         banks[n] = v.bank;
@@ -181,7 +181,7 @@ float FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, float x, 
                                        float height)
 {
     valley v;
-    return find_valley(continent, x, z, height, 0, -INFINITY, &v) ? v.floor : height;
+    return find_valley(continent, (uncut){x, z, height, 0, 0}, -INFINITY, &v) ? v.floor : height;
 }
 
 void FWI_KERNEL(fwi_undo_push)(const fwi_globe *globe, int layer, int rounds, fwi_points *points)

@@ -73,6 +73,11 @@ enum {
     FWI_PLATE_FALLS
 };
 
+static inline uint32_t fwi_trait(float share, int which)
+{
+    return (uint32_t)(int32_t)(share * FWI_WHOLE_TRAIT + 0.5f) << which;
+}
+
 static inline bool fwi_is_river(const fwi_solve *solve, uint32_t node)
 {
     return solve->kinds[node] != FWI_OPEN_SEA && solve->discharges[node] >= 1.5f &&

@@ -162,17 +162,12 @@ static void raise_ranges(fwi_solve *s)
             const float active = eased(-0.2f, 0.12f, uplift[n] + lift);
             const float core = eased(0.11f, 0.01f, off), flank = eased(0.21f, 0.05f, off);
             const float range = active * (0.31f * core + 0.055f * flank) * (1 + 1.1f * hills[n]);
-            const float plain = 0.007f + 0.05f * eased(0.04f, 0.36f, hills[n]);
+            const float plain = 0.01f + 0.075f * eased(-0.04f, 0.34f, hills[n]);
             s->steepness[n] = plain + range * eased(-0.14f, 0.1f, land);
             const float held = eased(0.1f, 0.125f, hard) * eased(0, 0.09f, land);
             s->plateaus[n] = held * (table + 900 * (hard - 0.1f));
         }
     }
-}
-
-static uint32_t trait(float share, int which)
-{
-    return (uint32_t)(int32_t)(share * 255) << (8 * which);
 }
 
 /* Some shores have sunk into fjords and estuaries, and others have risen into cliffs. */
@@ -186,8 +181,8 @@ static void shape_shores(fwi_solve *s)
         s->sea_bed[n] = -5 - 11 * shelf + (FWI_DEEPEST_SEA + 16) * deep;
         s->sinking[n] = eased(0, 0.2f, shores[n]) * (5 + 700 * s->steepness[n]);
         s->continent->traits[n] =
-            trait(mesas, FWI_TRAIT_MESAS) |
-            trait(eased(-0.05f, -0.22f, shores[n]) * s->inland[n], FWI_TRAIT_CLIFFS);
+            fwi_trait(mesas, FWI_TRAIT_MESAS) |
+            fwi_trait(eased(-0.05f, -0.22f, shores[n]) * s->inland[n], FWI_TRAIT_CLIFFS);
     }
 }
 
