@@ -28,12 +28,15 @@ typedef struct fwi_land {
     float *mesas;           /* from 0 to 1: how much the ground is cut into benches and cliffs */
 } fwi_land;
 
+/* The first three paints of a cover are red, green and blue. The others are shares, from 0 to 1. */
+enum { FWI_COVER_DRY_GRASS = 3, FWI_COVER_SAND, FWI_COVER_SNOW, FWI_COVER_PAINTS };
+
 /* What covers each place of a fwi_land. The first four are required. */
 typedef struct fwi_cover {
-    uint8_t *biomes;     /* indices into the generator's biomes */
-    float *woods;        /* from 0 in open land to 1 in the thick of a wood */
-    float *broad, *fine; /* the noise that bends the borders, mostly within -0.4..0.4 */
-    float *colors[3];    /* of the open ground, blended over the borders; or NULL */
+    uint8_t *biomes;                 /* indices into the generator's biomes */
+    float *woods;                    /* from 0 in open land to 1 in the thick of a wood */
+    float *broad, *fine;             /* the noise that bends the borders, mostly within -0.4..0.4 */
+    float *paints[FWI_COVER_PAINTS]; /* of the open ground, blended over the borders; or NULL */
 } fwi_cover;
 
 /* A straight piece of river, from `from` down to `to`. Heights are those of the water. */

@@ -2,9 +2,7 @@
 #ifndef FWI_PATCH_H
 #define FWI_PATCH_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "gen/land.h"
 
 enum {
     FWI_PATCH_STEPS = 64,
@@ -25,7 +23,7 @@ typedef struct fwi_patch {
 
     /* As in fwi_cover, whose noises go to `patches` and `tints`. These too need `has_land`. */
     uint8_t biomes[FWI_PATCH_ROOM];
-    float woods[FWI_PATCH_ROOM], soils[3][FWI_PATCH_ROOM];
+    float woods[FWI_PATCH_ROOM], soils[FWI_COVER_PAINTS][FWI_PATCH_ROOM];
 
     /* The canopy, from the world's trees. */
     float cover[FWI_PATCH_ROOM];     /* the share of the ground that trees hide */

@@ -12,7 +12,7 @@
 uint32_t fwi_builtin_biomes(const fw_materials *paints, fw_biome_desc out[FW_MAX_BIOMES])
 {
     const fw_biome_desc rows[] = {
-        {"ice", .temperature = {true, -8}, BIOME_PAINT(paints->snow), .surface = "snow",
+        {"ice", .temperature = {true, -8}, BIOME_PAINT(paints->rock), .surface = "snow",
          .soil = "ice", .species = "rock 0.1"},
         {"tundra", BIOME_CLIMATE(-1.5, 400), .color = {134, 134, 88, 255},
          .surface = "tundra_grass", BIOME_TREES(0, 0.004),

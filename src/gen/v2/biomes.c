@@ -110,6 +110,11 @@ static float bias_of_woods(double share)
                                  : 0));
 }
 
+static bool has_surface(const fw_biome_desc *row, const char *block)
+{
+    return strcmp(row->surface, block) == 0;
+}
+
 static fwi_biome_rule rule_of_biome(const fw_biome_desc *row)
 {
     const double advantage = row->advantage.enabled ? row->advantage.height : 0;
@@ -136,7 +141,11 @@ static fwi_biome_rule rule_of_biome(const fw_biome_desc *row)
         .has_limits = biome_has_limits(row),
         .woods = bias_of_woods(row->woods.height),
         .lone_trees = (float)row->lone_trees.height,
-        .color = {row->color[0], row->color[1], row->color[2]}};
+        .paints = {row->color[0], row->color[1], row->color[2],
+                   [FWI_COVER_DRY_GRASS] =
+                       has_surface(row, "dry_grass") || has_surface(row, "tundra_grass"),
+                   [FWI_COVER_SAND] = has_surface(row, "sand") || has_surface(row, "red_sand"),
+                   [FWI_COVER_SNOW] = has_surface(row, "snow") || has_surface(row, "ice")}};
 }
 
 fw_result fwi_biomes_init(fwi_biomes *biomes, const fw_world_desc *desc, bool simd, fw_error *error)

@@ -20,7 +20,7 @@ typedef struct fwi_biome_rule {
     float per_low, per_high, per_river, per_mesas; /* the cost of each unit beyond a limit */
     bool has_limits;
     float woods, lone_trees; /* the first is a bias on the noise of woods */
-    float color[3];
+    float paints[FWI_COVER_PAINTS];
 } fwi_biome_rule;
 
 typedef struct fwi_biomes {

@@ -10,8 +10,9 @@
 
 enum { CLIMATE_RUN = 256 }; /* places that share one list of contenders */
 
-#define BIOME_BLEND 14.0f /* a biome has a share while it costs less than this over the cheapest   \
-                           */
+#define BIOME_BLEND                                                                                \
+    14.0f /* a biome has a share while it costs less than this over the cheapest                   \
+           */
 
 enum {
     CLIMATE_WARMTH,
@@ -165,7 +166,7 @@ static void choose_in_run(const fwi_biomes *biomes, const climate_run *run, size
 
         /* A share of 0 adds nothing, so the sums do not depend on who else contends. */
         const vf noise = load_up_to(&out->woods[n], left) * 6.0f;
-        vf total = splat(0), woods = total, colors[3] = {total, total, total};
+        vf total = splat(0), woods = total, paints[FWI_COVER_PAINTS] = {total};
         for (uint32_t c = 0; c < listed; c++) {
             const vf lead = 1.0f - (costs[c] - least) * (1 / BIOME_BLEND);
             if (!lanes_not_negative(lead))
@@ -174,13 +175,13 @@ static void choose_in_run(const fwi_biomes *biomes, const climate_run *run, size
             const vf share = saturate(lead) * saturate(lead);
             total += share;
             woods += share * vmax(saturate(noise + rule->woods), splat(rule->lone_trees));
-            for (int k = 0; k < 3; k++)
-                colors[k] += share * rule->color[k];
+            for (int k = 0; out->paints[0] && k < FWI_COVER_PAINTS; k++)
+                paints[k] += share * rule->paints[k];
         }
         const vf scale = 1.0f / total;
         store_up_to(&out->woods[n], left, saturate(woods * scale));
-        for (int k = 0; out->colors[0] && k < 3; k++)
-            store_up_to(&out->colors[k][n], left, colors[k] * scale);
+        for (int k = 0; out->paints[0] && k < FWI_COVER_PAINTS; k++)
+            store_up_to(&out->paints[k][n], left, paints[k] * scale);
     }
     for (size_t i = 0; i < count; i++)
         out->biomes[first + i] = (uint8_t)winners[i];

@@ -70,15 +70,8 @@ static void v2_cover(const fwi_generator *generator, const fw_axis *x, const fw_
 static void v2_paint(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
                      struct fwi_patch *patch)
 {
-    (void)generator;
-    for (size_t n = fwi_patch_index(0, 0); n <= fwi_patch_index(64, 64); n++) {
-        const float *h = &patch->heights[n];
-        const fw_vec3 up = fwi_unit((fw_vec3){
-            (h[-1] - h[1]) / x->step, 2, (h[-FWI_PATCH_PITCH] - h[FWI_PATCH_PITCH]) / z->step});
-        patch->colors[n] = *h < 0 || *h < patch->water[n] ? 0xff905020u : 0xff408a60u;
-        patch->normals[n] = (uint32_t)(up.x * 127 + 128) | (uint32_t)(up.y * 127 + 128) << 8 |
-                            (uint32_t)(up.z * 127 + 128) << 16;
-    }
+    const fwi_v2 *v2 = fwi_v2_of(generator);
+    FWI_PICK_KERNEL(v2->simd, fwi_v2_paint)(v2, x, z, patch);
 }
 
 static uint64_t v2_hash(const fwi_generator *generator, uint64_t hash)

@@ -25,4 +25,7 @@ static inline const fwi_v2 *fwi_v2_of(const fwi_generator *generator)
     return (const fwi_v2 *)generator;
 }
 
+FWI_DECLARE_KERNEL(void, fwi_v2_paint,
+                   (const fwi_v2 *v2, const fw_axis *x, const fw_axis *z, struct fwi_patch *patch));
+
 #endif

@@ -53,12 +53,13 @@ static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axi
                            patch->temperature, patch->rain,  patch->mesas};
     if (!generator->ops->land(generator, x, z, &land))
         return false;
-    generator->ops->cover(generator, x, z, &land,
-                          &(fwi_cover){patch->biomes,
-                                       patch->woods,
-                                       patch->patches,
-                                       patch->tints,
-                                       {patch->soils[0], patch->soils[1], patch->soils[2]}});
+    fwi_cover cover = {patch->biomes, patch->woods, patch->patches, patch->tints, {NULL}};
+    for (int k = 0; k < FWI_COVER_PAINTS; k++) {
+        cover.paints[k] = patch->soils[k];
+        memset(&patch->soils[k][FWI_PATCH_PITCH * FWI_PATCH_PITCH], 0,
+               (FWI_PATCH_ROOM - FWI_PATCH_PITCH * FWI_PATCH_PITCH) * sizeof(float));
+    }
+    generator->ops->cover(generator, x, z, &land, &cover);
     return true;
 }
 
@@ -69,11 +70,10 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
     x.count = z.count = FWI_PATCH_PITCH;
 
     /* The last vector of a kernel reads past the samples. */
-    float *const fields[] = {patch->heights,     patch->tints,   patch->patches, patch->noise,
-                             patch->room,        patch->listed,  patch->water,   patch->flow_x,
-                             patch->flow_z,      patch->banks,   patch->widths,  patch->rain,
-                             patch->temperature, patch->mesas,   patch->woods,   patch->soils[0],
-                             patch->soils[1],    patch->soils[2]};
+    float *const fields[] = {patch->heights,     patch->tints,  patch->patches, patch->noise,
+                             patch->room,        patch->listed, patch->water,   patch->flow_x,
+                             patch->flow_z,      patch->banks,  patch->widths,  patch->rain,
+                             patch->temperature, patch->mesas,  patch->woods};
     const size_t used = FWI_PATCH_PITCH * FWI_PATCH_PITCH;
     for (size_t i = 0; i < FWI_COUNT(fields); i++)
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
