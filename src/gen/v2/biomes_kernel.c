@@ -14,6 +14,10 @@ enum { CLIMATE_RUN = 256 }; /* places that share one list of contenders */
     14.0f /* a biome has a share while it costs less than this over the cheapest                   \
            */
 
+/* Wind and short summers make high ground harsher than its mean: degrees a metre, from a height. */
+#define CHILL_FROM 800.0f
+#define CHILL_RATE 0.006f
+
 enum {
     CLIMATE_WARMTH,
     CLIMATE_WETNESS,
@@ -64,10 +68,11 @@ static void bend_climate(const fwi_land *land, const fwi_cover *cover, size_t fi
         const vf near = (1.0f - banks * (1 / FWI_FAR_FROM_BANKS)) * (0.5f + 0.5f * width);
         const vf wetness = vsqrt(vmax(load_up_to(&land->rain[n], left), splat(0))) * FWI_WETNESS;
         const vf wander = vmax(1.0f + 0.7f * broad + fine, splat(0.3f));
+        const vf height = load_up_to(&land->heights[n], left);
+        const vf chill = vmax(height - CHILL_FROM, splat(0)) * CHILL_RATE;
         const vf bent[CLIMATE_AXES] = {
-            load_up_to(&land->temperature[n], left) + 3.2f * broad + 2.2f * fine,
-            wetness * (1.0f - 0.26f * broad + 0.17f * fine) + 4.0f * near * near,
-            load_up_to(&land->heights[n], left) * wander,
+            load_up_to(&land->temperature[n], left) - chill + 3.2f * broad + 2.2f * fine,
+            wetness * (1.0f - 0.26f * broad + 0.17f * fine) + 4.0f * near * near, height * wander,
             /* Far from any river this passes every limit, however the noise falls. */
             banks * vmax(wander / (0.3f + 0.7f * width), banks * (1 / 40.0f)),
             load_up_to(&land->mesas[n], left) * wander};

@@ -3,6 +3,7 @@
 #include "world/blocks/blocks.h"
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
+#include "world/spawn/scenes.h"
 
 enum { SIDE = 81, MIDDLE = SIDE / 2, SIGHT = 22, HEADINGS = 16, FAN = 5 };
 
@@ -128,27 +129,38 @@ static fw_spawn face_summit(const fw_world *world, height_grid *s, double cleara
     return spawn;
 }
 
-fw_spawn fw_world_spawn(const fw_world *world)
+/* False if the host's terrain callback failed. */
+static bool search_heights(const fw_world *world, double clearance, fw_spawn *out)
 {
-    const fw_spawn nowhere = {.position = {NAN, NAN, NAN}};
-    if (!world)
-        return nowhere;
     const fw_world_desc *desc = world->desc;
     height_grid s = {.sea = desc->sea_level.enabled ? desc->sea_level.height : -2 * FW_MAX_HEIGHT};
     for (int turn = 0; turn < 2 * HEADINGS; turn++) {
         s.east[turn] = fwi_sin(turn * 180.0 / HEADINGS);
         s.south[turn] = -fwi_cos(turn * 180.0 / HEADINGS);
     }
-    /* Both give the height above the ground. */
+    *out = (desc->heightmap.packed ? face_summit : search)(world, &s, clearance);
+    return !s.failed;
+}
+
+fw_spawn fw_world_spawn(const fw_world *world)
+{
+    const fw_spawn nowhere = {.position = {NAN, NAN, NAN}};
+    if (!world)
+        return nowhere;
+
+    /* Each search gives the height above the ground. */
     const double clearance = 2 * world->flora->reaches[0].height;
     fw_spawn spawn = {.position.y = clearance, .pitch = -20};
-    if (fwi_blocks_have_columns(world))
-        spawn = (desc->heightmap.packed ? face_summit : search)(world, &s, clearance);
+    const bool searched =
+        world->generator->ops->land_at
+            ? fwi_scene_spawn(world, clearance, &spawn)
+            : !fwi_blocks_have_columns(world) || search_heights(world, clearance, &spawn);
 
     /* A damaged record also makes the height NaN, but that leaves the place a valid one. */
     const double x = spawn.position.x, z = spawn.position.z, ground = fw_world_height(world, x, z);
-    if (s.failed || (isnan(ground) && !fwi_ground_is_damaged(world, x, z)))
+    if (!searched || (isnan(ground) && !fwi_ground_is_damaged(world, x, z)))
         return nowhere;
-    spawn.position.y += fwi_max(ground, s.sea);
+    const fw_level sea = world->desc->sea_level;
+    spawn.position.y += fwi_max(ground, sea.enabled ? sea.height : -2 * FW_MAX_HEIGHT);
     return spawn;
 }
