@@ -179,7 +179,7 @@ static void shape_shores(fwi_solve *s)
         const float deep = eased(0, -0.3f, s->sea_bed[n]), shelf = eased(0, -0.04f, s->sea_bed[n]);
         const float mesas = eased(0, 200, s->plateaus[n]) * eased(0.2f, 0.1f, s->steepness[n]);
         s->sea_bed[n] = -5 - 11 * shelf + (FWI_DEEPEST_SEA + 16) * deep;
-        s->sinking[n] = eased(0, 0.2f, shores[n]) * (5 + 700 * s->steepness[n]);
+        s->sinking[n] = eased(-0.04f, 0.14f, shores[n]) * fwi_minf(4 + 1900 * s->steepness[n], 420);
         s->continent->traits[n] =
             fwi_trait(mesas, FWI_TRAIT_MESAS) |
             fwi_trait(eased(-0.05f, -0.22f, shores[n]) * s->inland[n], FWI_TRAIT_CLIFFS);
