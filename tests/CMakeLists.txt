@@ -34,6 +34,8 @@ endfunction()
 
 farwood_test(noise)
 farwood_test(batches)
+farwood_test(continents LABELS threads)
+farwood_test(rivers)
 farwood_test(species)
 farwood_test(forest)
 farwood_test(world)

@@ -65,7 +65,7 @@ static void blow_wind(const fwi_solve *s, float *out)
             const float climb = fwi_maxf(height - barrier, 0) * 0.2f;
             now->barrier[j] = barrier + climb;
             now->lift[j] = mix_air(before->lift, j, veer) * 0.88f + climb * 0.12f;
-            now->moisture[j] = height > 0 ? moisture * (0.9978f - climb * 0.00012f)
+            now->moisture[j] = height > 0 ? moisture * (0.9986f - climb * 0.0001f)
                                           : moisture + (1 - moisture) * 0.03f;
             const float shadow = fwi_maxf(barrier - fwi_maxf(height, 0), 0) * (1 / 1100.0f);
             out[n] = moisture * (1.08f + now->lift[j] * 0.03f) / (1 + shadow * shadow);

@@ -5,7 +5,24 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "gen/salts.h"
+#include "gen/v2/land/climate.h"
 #include "gen/v2/land/solve.h"
+
+void fwi_globe_init(fwi_globe *globe, const fw_world_desc *desc, bool simd)
+{
+    static const double frequencies[FWI_DETAIL_NODES] = {
+        4.4, 105,  15, 590, /* bend, wiggle, knolls and grain */
+        7.3, 15.6, 34, 75,  168};
+    const uint64_t seed = fwi_hash(desc->seed, FWI_SALT_CONTINENT);
+    *globe = (fwi_globe){.seed = seed,
+                         .simd = simd,
+                         .allocator = desc->allocator,
+                         .equator = fwi_climate_equator(seed)};
+    fwi_noise_layers_init(globe->layers, frequencies, FWI_DETAIL_NODES,
+                          fwi_hash(desc->seed, FWI_SALT_GROUND), FWI_DETAIL_WAVELENGTH);
+    globe->layers[FWI_DETAIL_NODES].cos = 1 / FWI_NODE_STEP;
+}
 
 void fwi_solve_noise(const fwi_solve *solve, unsigned salt, double wavelength, uint32_t octaves,
                      double gain, float *out)

@@ -2,6 +2,8 @@
 #ifndef FWI_CONTINENT_H
 #define FWI_CONTINENT_H
 
+#include <farwood/world.h>
+
 #include "gen/noise/layers.h"
 #include "gen/v2/land/plates.h"
 
@@ -30,6 +32,8 @@ typedef struct fwi_globe {
     double equator; /* its z */
     fwi_noise_layer layers[FWI_DETAIL_LAYERS];
 } fwi_globe;
+
+void fwi_globe_init(fwi_globe *globe, const fw_world_desc *desc, bool simd);
 
 /* A node's traits are shares from 0 to FWI_WHOLE_TRAIT, which start at these bits of one word. */
 enum {

@@ -1,9 +1,7 @@
 /* Sends each question to the continents that it is about. */
 #include "gen/v2/land/geography.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
-#include "gen/salts.h"
 #include "gen/v2/land/climate.h"
 #include "gen/v2/land/continent_cache.h"
 #include "gen/v2/land/river_lists.h"
@@ -16,20 +14,10 @@ struct fwi_geography {
 
 fwi_geography *fwi_geography_create(const fw_world_desc *desc, bool simd)
 {
-    static const double frequencies[FWI_DETAIL_NODES] = {
-        4.4, 105,  15, 590, /* bend, wiggle, knolls and grain */
-        7.3, 15.6, 34, 75,  168};
     fwi_geography *g = fwi_alloc(&desc->allocator, sizeof *g);
     if (!g)
         return NULL;
-    const uint64_t seed = fwi_hash(desc->seed, FWI_SALT_CONTINENT);
-    g->globe = (fwi_globe){.seed = seed,
-                           .simd = simd,
-                           .allocator = desc->allocator,
-                           .equator = fwi_climate_equator(seed)};
-    fwi_noise_layers_init(g->globe.layers, frequencies, FWI_DETAIL_NODES,
-                          fwi_hash(desc->seed, FWI_SALT_GROUND), FWI_DETAIL_WAVELENGTH);
-    g->globe.layers[FWI_DETAIL_NODES].cos = 1 / FWI_NODE_STEP;
+    fwi_globe_init(&g->globe, desc, simd);
     if (fwi_continent_cache_init(&g->cache, &g->globe))
         return g;
     fwi_free(desc->allocator, g);

@@ -151,7 +151,7 @@ static void raise_ranges(fwi_solve *s)
     fwi_solve_noise(s, FWI_PLATE_HILLS, 17000, 4, 0.55, hills);
     fwi_solve_noise(s, FWI_PLATE_PLATEAUS, 52000, 5, 0.45, s->plateaus);
     const uint64_t dice = fwi_hash(plate->seed, FWI_PLATE_PLATEAUS);
-    const float table = 330 + 330 * fwi_die(dice, 0), lift = plate->is_home ? 0.06f : 0;
+    const float table = 470 + 380 * fwi_die(dice, 0), lift = plate->is_home ? 0.06f : 0;
     for (uint32_t j = 0, n = 0; j < s->side; j++) {
         for (uint32_t i = 0; i < s->side; i++, n++) {
             const float hard = s->plateaus[n], land = s->sea_bed[n];
