@@ -6,7 +6,7 @@ static void list_loss(void *lost, const fw_save_loss *loss)
     static const char *const kinds[] = {
         [FW_LOSS_BLOCKS] = "blocks", [FW_LOSS_GROUND] = "ground",   [FW_LOSS_TREES] = "trees",
         [FW_LOSS_VALUE] = "value",   [FW_LOSS_UNKNOWN] = "unknown", [FW_LOSS_BLOCK_DATA] = "data",
-        [FW_LOSS_FLOW] = "flow",     [FW_LOSS_LAKES] = "lakes"};
+        [FW_LOSS_FLOW] = "flow",     [FW_LOSS_LAKES] = "lakes",     [FW_LOSS_PAINT] = "paint"};
     cJSON *item = cJSON_CreateObject();
     cJSON_AddItemToArray(lost, item);
     cJSON_AddStringToObject(item, "kind", kinds[loss->kind]);

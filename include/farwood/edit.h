@@ -216,7 +216,8 @@ typedef enum fw_change_kind {
     FW_CHANGE_OVERFLOW = 5, /**< The details were lost, as when the feed is full. Anything within
                                `box` may have changed. */
     FW_CHANGE_DATA = 6,     /**< The data of the block at `place` was set, changed or removed. */
-    FW_CHANGE_WATER = 7     /**< Water came or went within `box`, and hid or bared its trees. */
+    FW_CHANGE_WATER = 7,    /**< Water came or went within `box`, and hid or bared its trees. */
+    FW_CHANGE_PAINT = 8     /**< Paint changed within `box`, and with it the undergrowth. */
 } fw_change_kind;
 
 typedef enum fw_change_cause {

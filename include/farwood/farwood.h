@@ -15,6 +15,7 @@
 #include <farwood/governor.h>
 #include <farwood/land.h>
 #include <farwood/light.h>
+#include <farwood/materials.h>
 #include <farwood/mesher.h>
 #include <farwood/model.h>
 #include <farwood/mover.h>

@@ -75,4 +75,10 @@ FW_API bool fw_world_is_ready(const fw_world *world, fw_region region);
  */
 FW_API fw_result fw_world_prepare(const fw_world *world, fw_region region, fw_error *error);
 
+/**
+ * The name of the strongest material at a place, under any water or trees. It lasts as long as the
+ * world. NULL among blocks, if the place is out of range, or if the query fails.
+ */
+FW_API const char *fw_world_material(const fw_world *world, double x, double z);
+
 #endif

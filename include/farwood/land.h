@@ -15,17 +15,27 @@
 #define FW_MAX_ORES 32
 #define FW_MAX_STRUCTURES 32
 
-/** A surface for smooth ground, under any generator. A rule or a paint edit lays it. */
+/** A flag that can also leave a built-in row's value as it is. */
+typedef enum fw_switch { FW_SWITCH_AUTO = 0, FW_SWITCH_ON = 1, FW_SWITCH_OFF = 2 } fw_switch;
+
+/**
+ * A surface for smooth ground, under any generator. A rule or a paint edit lays it.
+ * docs/reference/materials.md lists the built-in ones.
+ */
 typedef struct fw_material_desc {
     const char *name;
-    uint8_t color[4];    /**< sRGB. An alpha of 0 selects the mean of the texture. */
+    uint8_t color[4];    /**< sRGB. It tints the texture. An alpha of 0 keeps the texture's own. */
     fw_image texture;    /**< It repeats over the ground. May be empty. */
-    double texture_size; /**< Metres that the texture spans. 0 selects 4. */
-    bool bare;           /**< No grass or undergrowth stands on it. */
+    double texture_size; /**< Metres that the texture's width spans. 0 selects 4. */
+    fw_switch regular;   /**< The texture is a pattern, such as tiles, and is never shuffled. */
+    fw_switch bare;      /**< No grass or undergrowth stands where a rule or paint lays it. */
 
-    double cover; /**< The share of suitable ground that it takes. With 0 it is only painted. */
+    /* The rule. A material that sets none of these is only painted. */
+    double cover; /**< The share of suitable ground that it takes. 0 selects 1, FW_NONE none. */
     fw_level lowest, highest;
     double min_slope, max_slope; /**< A `max_slope` of 0 selects 90. */
+    const char *biomes; /**< Those of generator 2 that suit it: "desert, savanna". NULL is all. */
+    double patch_size;  /**< Metres across a usual patch, if `cover` is below 1. 0 selects 40. */
 } fw_material_desc;
 
 /**

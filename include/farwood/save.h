@@ -164,7 +164,8 @@ typedef enum fw_loss_kind {
     FW_LOSS_UNKNOWN = 4, /**< More may be missing or out of date, as in a torn copy. */
     FW_LOSS_BLOCK_DATA = 5,
     FW_LOSS_FLOW = 6, /**< What was moving there stays as it is until it is disturbed. */
-    FW_LOSS_LAKES = 7
+    FW_LOSS_LAKES = 7,
+    FW_LOSS_PAINT = 8
 } fw_loss_kind;
 
 typedef struct fw_save_loss {

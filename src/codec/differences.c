@@ -5,6 +5,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/coarse_cell.h"
 #include "world/edits/plots.h"
+#include "world/materials/material_table.h"
 
 enum { CHECK_BYTES = 2, MOST_WORDS = 1 << 24 };
 
@@ -75,6 +76,8 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
                                                     : fwi_get_count(in, UINT32_MAX));
     *next = last + 1;
     *out = fwi_run(first, last, value);
+    if (key.kind == FWI_PAINT_RECORD)
+        return last < FWI_CHUNK * FWI_CHUNK && fwi_blend_is_valid(value, world->materials->count);
     if (fwi_kind_holds_heights(key.kind))
         return last < FWI_CHUNK * FWI_CHUNK && fabsf(fwi_run_height(*out)) <= FW_MAX_HEIGHT;
     return last < FWI_CHUNK_BLOCKS && fwi_coarse_is_valid(value, key.level) &&

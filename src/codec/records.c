@@ -6,6 +6,7 @@
 #include "assets/blocks/builtin_blocks.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "codec/blends.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/coarse_cell.h"
 #include "world/edits/disturbances.h"
@@ -20,12 +21,18 @@ static void write_runs(const fw_world *world, const fwi_record *record, fwi_reco
 {
     const bool blocks = record->key.kind == FWI_BLOCK_RECORD;
     const uint32_t count = fwi_words_count(record->words);
+    fwi_named_materials named;
+    named.count = 0;
     fwi_put_count(out, count);
     for (uint32_t n = 0, next = 0; n < count; n++) {
         const uint64_t run = record->words->at[n];
         fwi_put_count(out, fwi_run_first(run) - next);
         fwi_put_count(out, fwi_run_last(run) - fwi_run_first(run));
         next = fwi_run_last(run) + 1;
+        if (record->key.kind == FWI_PAINT_RECORD) {
+            fwi_blend_write(world->materials, (uint32_t)run, &named, out);
+            continue;
+        }
         if (!blocks) {
             fwi_put_fixed(out, run,
                           record->key.kind == FWI_FLOW_RECORD ? sizeof(uint16_t)
@@ -109,7 +116,10 @@ static fw_result lacks(const reading *r, fwi_name_kind kind, const char *name)
         return FW_OK;
     }
     return FWI_FAIL(r->error, FW_ERROR_FORMAT, "it has the %s \"%.80s\", which this world lacks",
-                    kind == FWI_BLOCK_NAME ? "block" : "species", name);
+                    kind == FWI_BLOCK_NAME     ? "block"
+                    : kind == FWI_SPECIES_NAME ? "species"
+                                               : "material",
+                    name);
 }
 
 static fw_result read_block(reading *r, uint32_t *out_value)
@@ -160,6 +170,8 @@ static fw_result read_runs(reading *r)
                                                                      : FWI_CHUNK_BLOCKS;
     fwi_words *words = record->words;
     fw_result result = FW_OK;
+    fwi_named_materials named;
+    named.count = 0;
     in->failed |= ground == fwi_is_blocks(r->world);
     for (uint32_t next = 0; result == FW_OK && !in->failed && words->count < words->capacity;) {
         const uint32_t first = next + (uint32_t)fwi_get_count(in, places);
@@ -168,10 +180,16 @@ static fw_result read_runs(reading *r)
         uint32_t value = 0;
         if (blocks)
             result = read_block(r, &value);
+        else if (record->key.kind == FWI_PAINT_RECORD)
+            value = fwi_blend_read(r->world->materials, &named, in);
         else
             value = ground ? read_height(in) : read_sim_value(in, record->key);
         words->at[words->count++] = fwi_run(first, next - 1, value);
     }
+    /* A coarse record must stay writable, as one of blocks does. */
+    for (uint32_t i = 0; i < named.count && result == FW_OK && !in->failed; i++)
+        if (named.lacking[i] && record->key.level == 0)
+            result = lacks(r, FWI_MATERIAL_NAME, named.lacking[i]);
     return result;
 }
 

@@ -1,4 +1,4 @@
-/* Records of edits as bytes. Blocks and species go by name, so ids may differ between worlds. */
+/* Records of edits as bytes. Blocks, species and materials go by name, so ids may differ. */
 #ifndef FWI_RECORDS_H
 #define FWI_RECORDS_H
 

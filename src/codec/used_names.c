@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/plots.h"
+#include "world/materials/material_table.h"
 
 /* A planted tree keeps its scale only if its species allows that. */
 #define LARGEST_SCALE 4
@@ -15,7 +16,7 @@ static fwi_reader start(const fwi_used_names *names)
 /* NULL at the end. */
 static const char *next(fwi_reader *in, fwi_name_kind *out_kind)
 {
-    *out_kind = (fwi_name_kind)fwi_get_count(in, FWI_SPECIES_NAME);
+    *out_kind = (fwi_name_kind)fwi_get_count(in, FWI_MATERIAL_NAME);
     const char *name = fwi_get_text(in);
     return in->failed ? NULL : name;
 }
@@ -55,6 +56,19 @@ static void add_blocks(fwi_used_names *names, const fwi_registry *registry, cons
     }
 }
 
+static void add_painted_materials(fwi_used_names *names, const fwi_material_table *materials,
+                                  const fwi_words *runs)
+{
+    uint64_t used = 0;
+    for (uint32_t n = 0; n < runs->count; n++)
+        for (int layer = 0; layer < 2; layer++)
+            used |= (uint64_t)(fwi_blend_weight((uint32_t)runs->at[n], layer) > 0)
+                    << fwi_blend_material((uint32_t)runs->at[n], layer);
+    for (uint32_t id = 0; id < materials->count; id++)
+        if (used >> id & 1)
+            fwi_used_names_add(names, FWI_MATERIAL_NAME, materials->names[id]);
+}
+
 void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
                                const fwi_record *record)
 {
@@ -63,6 +77,8 @@ void fwi_used_names_add_record(fwi_used_names *names, const fw_world *world,
         return;
     if (record->key.kind == FWI_BLOCK_RECORD)
         add_blocks(names, world->registry, words);
+    if (record->key.kind == FWI_PAINT_RECORD)
+        add_painted_materials(names, world->materials, words);
     for (uint32_t at = 0; record->key.kind == FWI_TREE_RECORD && at < words->count;
          at += FWI_PLANTING_WORDS) {
         const fwi_planting tree = fwi_planting_at(words, at);
@@ -118,6 +134,16 @@ static bool add_placeholders(const fwi_used_names *names, const fw_world *world,
            desc->trees.species_count > world->desc->trees.species_count;
 }
 
+/* These need no new world, and are no part of its description. */
+static void add_placeholder_materials(const fwi_used_names *names, fw_world *world)
+{
+    fwi_reader in = start(names);
+    fwi_name_kind kind;
+    for (const char *name; (name = next(&in, &kind));)
+        if (kind == FWI_MATERIAL_NAME)
+            fwi_materials_provide(world->materials, name);
+}
+
 fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_error *error)
 {
     enum { SHORTEST_ENTRY = 3 };
@@ -152,6 +178,7 @@ fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world, fw_err
         *world = complete;
         memset(names->listed_blocks, 0, sizeof names->listed_blocks); /* ids have moved */
     }
+    add_placeholder_materials(names, *world);
     return result;
 }
 
@@ -167,6 +194,28 @@ void fwi_placeholders_write(const fw_world *world, fwi_writer *out)
         fwi_put_count(out, FWI_SPECIES_NAME);
         fwi_put_text(out, trees->species[trees->species_count - left].name);
     }
+    const fwi_material_table *materials = world->materials;
+    for (uint32_t id = FWI_BUILT_IN_MATERIALS; id < materials->count; id++) {
+        fwi_put_count(out, FWI_MATERIAL_NAME);
+        fwi_put_text(out, materials->names[id]);
+    }
+}
+
+/* Paint is sent by number, and a material that only has looks is no part of the fingerprint. */
+static fw_result number_materials_as_listed(fwi_reader in, fw_world *world, fw_error *error)
+{
+    fwi_name_kind kind;
+    uint32_t wanted = FWI_BUILT_IN_MATERIALS;
+    for (const char *name; (name = next(&in, &kind));) {
+        if (kind != FWI_MATERIAL_NAME)
+            continue;
+        const uint32_t id = fwi_materials_find(world->materials, name);
+        if (id == FWI_NO_MATERIAL || id < wanted)
+            return FWI_FAIL(error, FW_ERROR_FORMAT, "the world has no room for its material %.80s",
+                            name);
+        fwi_materials_swap(world->materials, id, wanted++);
+    }
+    return FW_OK;
 }
 
 /* The list is taken as it is, since making the world refuses a name that is bad or repeated. */
@@ -182,7 +231,9 @@ fw_result fwi_placeholders_read(fwi_reader in, fw_world **world, fw_error *error
     fwi_used_names names = {.list.allocator = &allocator};
     const size_t size = in.left;
     fwi_put_bytes(&names.list, fwi_get_bytes(&in, size), size);
-    const fw_result result = fwi_used_names_provide(&names, world, error);
+    fw_result result = fwi_used_names_provide(&names, world, error);
+    if (result == FW_OK)
+        result = number_materials_as_listed(start(&names), *world, error);
     fwi_free(allocator, names.list.buffer.data);
     return result;
 }

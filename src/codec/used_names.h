@@ -1,6 +1,6 @@
 /*
- * The names of the blocks and species that a save's records use. A description that lacks one of
- * them gets a placeholder of that name, so the records stay readable and keep it.
+ * The names of the blocks, species and materials that a save's records use. A description that
+ * lacks one of them gets a placeholder of that name, so the records stay readable and keep it.
  */
 #ifndef FWI_USED_NAMES_H
 #define FWI_USED_NAMES_H
@@ -10,7 +10,7 @@
 #include "codec/bytes.h"
 #include "world/edits/record.h"
 
-typedef enum fwi_name_kind { FWI_BLOCK_NAME, FWI_SPECIES_NAME } fwi_name_kind;
+typedef enum fwi_name_kind { FWI_BLOCK_NAME, FWI_SPECIES_NAME, FWI_MATERIAL_NAME } fwi_name_kind;
 
 /* Initialise only the list's allocator, and free `list.buffer.data`. */
 typedef struct fwi_used_names {
@@ -35,7 +35,7 @@ FWI_EXPORT void fwi_used_names_add_record(fwi_used_names *names, const fw_world 
 FWI_EXPORT fw_result fwi_used_names_provide(fwi_used_names *names, fw_world **world,
                                             fw_error *error);
 
-/* Lists the placeholders of a world, in their order. It writes nothing if there are none. */
+/* Lists in order the placeholders of a world, and all its own materials. There may be none. */
 FWI_EXPORT void fwi_placeholders_write(const fw_world *world, fwi_writer *out);
 
 /* fwi_used_names_provide() for such a list, which may be damaged. */

@@ -34,7 +34,16 @@ typedef struct fwi_patch {
     uint32_t colors[FWI_PATCH_ROOM];
     uint32_t normals[FWI_PATCH_ROOM];
 
-    /* Working space for those two. */
+    /* If it is wanted, the generator also gives the shares of its materials: see naturals.h. */
+    bool wants_naturals;
+    uint32_t naturals[FWI_PATCH_ROOM];
+
+    /* The world's materials, once they are in `colors`. Set only if `has_materials` is. */
+    bool has_materials;
+    uint32_t ruled[FWI_PATCH_ROOM];      /* the fwi_blend that the rules lay */
+    uint32_t underneath[FWI_PATCH_ROOM]; /* the colour without rules or paint; alpha is clarity */
+
+    /* Working space for the canopy and the paint. */
     float tints[FWI_PATCH_ROOM], patches[FWI_PATCH_ROOM], noise[FWI_PATCH_ROOM];
     float weights[FWI_PATCH_ROOM], room[FWI_PATCH_ROOM], listed[FWI_PATCH_ROOM];
     uint32_t keys[FWI_PATCH_ROOM];

@@ -58,7 +58,8 @@ typedef struct name_search {
 /* Coarser records use only names that the finest use too. */
 static bool has_own_names(fwi_record_key key)
 {
-    return key.level == 0 && (key.kind == FWI_BLOCK_RECORD || key.kind == FWI_TREE_RECORD);
+    return key.level == 0 && (key.kind == FWI_BLOCK_RECORD || key.kind == FWI_TREE_RECORD ||
+                              key.kind == FWI_PAINT_RECORD);
 }
 
 static fw_result add_names(void *user, fwi_record_key key, fwi_reader bytes, fw_error *error)

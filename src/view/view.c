@@ -10,6 +10,7 @@
 #include "view/view_keys.h"
 #include "world/blocks/blocks.h"
 #include "world/lifetime.h"
+#include "world/materials/material_table.h"
 
 #define LEAD_SECONDS 0.6
 #define LONGEST_LENS 1.25 /* in viewport heights: a field of view below 44 degrees is a zoom */
@@ -352,7 +353,7 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                         .sea = find_sea(view, resolved.position, d.parallel == 0 && !d.mirrored),
                         .seconds = view->seconds,
                         .quality = view->desc.quality,
-                        .materials = &view->world->desc->materials,
+                        .materials = &view->world->materials->paints,
                         .no_wind = view->desc.no_wind,
                         .world = view->world};
     const fwi_sight sight = make_sight(view, frame, &d);

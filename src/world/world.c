@@ -12,6 +12,7 @@
 #include "world/flora/trees.h"
 #include "world/ground/ground.h"
 #include "world/lifetime.h"
+#include "world/materials/material_table.h"
 #include "world/props/props.h"
 #include "world/world_keys.h"
 
@@ -20,6 +21,7 @@ typedef struct world_storage {
     fw_world_desc desc;
     fwi_registry registry;
     fwi_flora flora;
+    fwi_material_table materials;
     fwi_arena tables; /* all that `desc.land` points to */
 } world_storage;
 
@@ -92,8 +94,10 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     if (!storage)
         return FWI_NO_MEMORY(error, "the world");
     fw_world *world = &storage->handle;
-    *world = (fw_world){
-        .desc = &storage->desc, .registry = &storage->registry, .flora = &storage->flora};
+    *world = (fw_world){.desc = &storage->desc,
+                        .registry = &storage->registry,
+                        .flora = &storage->flora,
+                        .materials = &storage->materials};
     *world->desc = resolved;
     world->desc->undo_mb = resolved.undo_mb ? resolved.undo_mb : 32;
     world->desc->edit_mb = resolved.edit_mb ? resolved.edit_mb : 256;
@@ -112,6 +116,8 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
         fwi_ground_init(world);
         result = fwi_flora_init(world, stored, error);
     }
+    if (result == FW_OK)
+        result = fwi_material_table_init(world->materials, world, error);
     if (result == FW_OK)
         result = fwi_blocks_init(world, error);
     if (result == FW_OK)

@@ -22,6 +22,7 @@ struct fw_world {
     fwi_generator *generator;
     fwi_registry *registry; /* empty for smooth ground */
     fwi_flora *flora;
+    struct fwi_material_table *materials;
     uint32_t placeholder_blocks, placeholder_species; /* the last so many of `desc` */
     fwi_edits *edits;
     struct fw_props *props;

@@ -1,5 +1,6 @@
 /* Clients' records against the server's, word for word, while those come and go from its save. */
 #include "net/fake_network.h"
+#include "support/painting.h"
 
 #include "io/fixture.h"
 #include "net/server/server.h"
@@ -207,12 +208,52 @@ TEST(a_client_with_its_own_description_gets_the_servers_placeholders)
     fw_save_close(save);
 }
 
+TEST(paint_keeps_its_materials_on_clients_that_number_them_otherwise)
+{
+    const fw_material_desc rows[] = {{"tar", .color = {9, 9, 9, 255}},
+                                     {"moss", .color = {0, 99, 0, 255}},
+                                     {"chalk", .color = {250, 250, 250, 255}}};
+    fw_world_desc with = meadow(FW_GROUND_SMOOTH), without = with, other = with;
+    with.land = (fw_land_desc){rows, .material_count = 2};
+    without.land = (fw_land_desc){rows + 1, .material_count = 1};
+    other.land = (fw_land_desc){(fw_material_desc[]){rows[2], rows[1]}, .material_count = 2};
+    fw_world *world = make_world(with);
+    assert_ok(paint_line(world, "tar", 3, -30, 5, 30, 5));
+    assert_ok(paint_line(world, "moss", 3, -30, 9, 30, 9));
+    fw_save *save;
+    assert_ok(fw_save_create("paint.farwood", world, NULL, &save, NULL));
+    assert_ok(fw_save_commit(save, NULL, NULL));
+    fw_save_close(save);
+    assert_ok(fw_save_open("paint.farwood", &(fw_save_desc){.world = &without, .replace = true},
+                           &save, NULL));
+
+    world = fw_save_world(save);
+    network *w =
+        network_open(world, (fw_server_desc){.hooks = {.admit = start_at_origin, .user = world}});
+    for (int own = 0; own < 2; own++) {
+        const endpoint *s = network_join(w, (fw_client_desc){.world = own ? &other : NULL});
+        assert_ok(s->result);
+        const fw_map_point at = {own ? 3 : -3, 0};
+        assert_ok(fw_client_edit(
+            s->client, &(fw_edit){FW_EDIT_PAINT, .paint = {"moss", &at, 1, 2, 0}}, NULL, NULL));
+        network_run(w, 60);
+        assert_string_equal(fw_world_material(world, at.x, at.z), "moss");
+        assert_string_equal(fw_world_material(world_of(s), -3, 0), "moss");
+        assert_string_equal(fw_world_material(world_of(s), 20, 5), "tar");
+        assert_string_equal(fw_world_material(world_of(s), 20, 9), "moss");
+    }
+    w->world = NULL; /* it is the save's */
+    network_close(w);
+    fw_save_close(save);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clients_that_roam_and_stall_end_up_with_the_servers_records),
         cmocka_unit_test(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back),
         cmocka_unit_test(a_client_with_its_own_description_gets_the_servers_placeholders),
+        cmocka_unit_test(paint_keeps_its_materials_on_clients_that_number_them_otherwise),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);
 }

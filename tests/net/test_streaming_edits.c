@@ -1,5 +1,6 @@
 /* What a client is sent for its views, and in what order. */
 #include "net/fake_network.h"
+#include "support/painting.h"
 
 #include "base/hash.h"
 #include "net/server/server.h"
@@ -29,6 +30,8 @@ static uint64_t hash_mesh(const fw_mesh *mesh)
         hash = fwi_hash(hash, info->quads[i].block);
     for (uint32_t i = 0; i < info->billboard_count; i++)
         hash += hash_floats(0, info->billboards[i].position, 3);
+    for (uint32_t i = 0; i < 4 * info->map_size * info->map_size; i++)
+        hash = 31 * hash + info->color_map[i];
     if (info->billboard_count > 0)
         return hash;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.positions = positions});
@@ -245,7 +248,7 @@ TEST(far_ground_and_trees_are_seen_as_on_the_server)
 {
     const fw_view_desc desc = {.distance = 1500, .quality = FW_QUALITY_MEDIUM};
     const fw_camera zoom = picture_of(camera_at(0, 30, 0, 90, -1), 200, 4);
-    enum { SPIKES, BLOCK_TREES, TREES_ON_BARE_LAND, TREES_ON_A_HILL, CASES };
+    enum { SPIKES, BLOCK_TREES, TREES_ON_BARE_LAND, TREES_ON_A_HILL, PAINT, CASES };
     for (int kind = 0; kind < CASES; kind++) {
         fw_world_desc land = meadow(kind == BLOCK_TREES ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
         land.trees.density = kind == TREES_ON_A_HILL ? 0.05 : 0;
@@ -253,6 +256,8 @@ TEST(far_ground_and_trees_are_seen_as_on_the_server)
         for (int x = 900; x < 1400; x += 45) {
             if (kind == SPIKES)
                 assert_ok(raise_ground(w->world, x, x % 7, 1.5, 40));
+            else if (kind == PAINT)
+                assert_ok(paint_line(w->world, "snow", 2, x - 800, 0, x, x % 7));
             else if (kind == TREES_ON_A_HILL)
                 assert_ok(raise_ground(w->world, x - 400, 0, 40, 5));
             else

@@ -8,6 +8,7 @@ target_link_options(faulty_disk PUBLIC "LINKER:--wrap=pwrite,--wrap=ftruncate,--
 farwood_test(saves LIBRARIES store_support LABELS threads)
 farwood_test(save_damage LIBRARIES store_support)
 farwood_test(saved_data LIBRARIES store_support)
+farwood_test(saved_paint LIBRARIES store_support)
 farwood_test(saved_flows LIBRARIES store_support)
 farwood_test(save_faults LIBRARIES faulty_disk)
 farwood_test(save_handling LIBRARIES faulty_disk)

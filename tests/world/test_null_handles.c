@@ -40,6 +40,7 @@ TEST(queries_of_no_world_fail)
     assert_refused(fw_world_map(NULL, region, 1, 1, rgba, &error), "world");
     assert_refused(fw_world_prepare(NULL, region, &error), "world");
     assert_false(fw_world_is_ready(NULL, region));
+    assert_refused(fw_world_material_texture(NULL, 0, 1, rgba, &error), "world");
     assert_refused(fw_collider_create(NULL, NULL, &collider, &error), "world");
 }
 
@@ -50,6 +51,8 @@ TEST(values_of_no_world_are_nothing)
     assert_null(fw_world_description(NULL));
     assert_null(fw_world_registry(NULL));
     assert_null(fw_world_model(NULL, "oak"));
+    assert_null(fw_world_material(NULL, 0, 0));
+    assert_null(fw_world_materials(NULL, NULL));
     assert_int_equal(fw_world_fingerprint(NULL), 0);
     assert_int_equal(fw_world_terrain_fingerprint(NULL), 0);
     assert_false(fw_world_bounds(NULL, &bounds));

@@ -2,6 +2,7 @@
 #include "gen/v1/v1.h"
 
 #include "base/hash.h"
+#include "gen/naturals.h"
 #include "gen/noise/lattice.h"
 #include "gen/patch.h"
 #include "gen/salts.h"
@@ -101,29 +102,53 @@ LANE_INLINE color paint_woods(const rules *r, const sample *s, color ground)
     return mix(floor, canopy, splat(r->canopy));
 }
 
-LANE_INLINE color paint_land(const rules *r, const sample *s)
+/* How much each material covers of those before it. */
+typedef struct land_layers {
+    vf dry_grass, heath, rock, sand, snow;
+} land_layers;
+
+LANE_INLINE land_layers find_layers(const rules *r, const sample *s)
 {
     /* Belts reach lower in gullies and wander with the noise, or they would be contour lines. */
     const vf belt_height = s->height + (s->patches * 2.2f + s->hollow * 0.5f) * r->blur;
     const vf above_rock = (belt_height - r->rock_line) * (1 / r->blur);
     const vf above_snow = (belt_height - r->snow_line) * (1 / r->blur);
 
-    color c = mix(r->grass, r->dry_grass, ramp(-0.25f, 0.3f, s->patches));
-    c = mix(c, r->heath, ramp(-2.2f, -0.2f, above_rock) * 0.75f);
+    const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
+
+    /* Snow slides off cliffs, less so the higher they are. */
+    const vf holds = vmin(above_snow, splat(4)) * 0.2f + 0.95f + s->hollow * 0.25f - steep;
+    return (land_layers){.dry_grass = ramp(-0.25f, 0.3f, s->patches),
+                         .heath = ramp(-2.2f, -0.2f, above_rock) * 0.75f,
+                         .rock = vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)),
+                         .sand = ramp(1.25f * r->beach, 0.8f * r->beach, s->height - r->sea),
+                         .snow = ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds)};
+}
+
+LANE_INLINE vu share_out_layers(const land_layers *layers, const sample *s)
+{
+    fwi_shares shares = shares_of_grass();
+    shares_mix(&shares, FWI_NATURAL_DRY_GRASS, lerp(layers->dry_grass, splat(1), layers->heath));
+    shares_mix(&shares, FWI_NATURAL_ROCK, lerp(layers->heath * 0.45f, splat(1), layers->rock));
+    shares_mix(&shares, FWI_NATURAL_SAND, layers->sand);
+    shares_mix(&shares, FWI_NATURAL_FOREST_FLOOR, s->cover * 0.7f);
+    shares_mix(&shares, FWI_NATURAL_SNOW, layers->snow);
+    return shares_pack(&shares);
+}
+
+LANE_INLINE color paint_land(const rules *r, const sample *s, const land_layers *layers)
+{
+    color c = mix(r->grass, r->dry_grass, layers->dry_grass);
+    c = mix(c, r->heath, layers->heath);
     c = shade(c, 1.0f + s->speckle * 0.045f);
 
     color rock = mix(r->cool_rock, r->warm_rock, ramp(-0.3f, 0.3f, s->tint));
     rock = shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f);
-    const vf steep = s->gradient + s->patches * 0.3f + s->speckle * 0.03f;
-    c = mix(c, rock, vmax(ramp(0.78f, 1.0f, steep), ramp(-0.6f, 0.6f, above_rock)));
+    c = mix(c, rock, layers->rock);
 
     const color sand = shade(r->sand, 1.0f + s->speckle * 0.025f);
-    c = mix(c, sand, ramp(1.25f * r->beach, 0.8f * r->beach, s->height - r->sea));
-    c = paint_woods(r, s, c);
-
-    /* Snow slides off cliffs, less so the higher they are. */
-    const vf holds = vmin(above_snow, splat(4)) * 0.2f + 0.95f + s->hollow * 0.25f - steep;
-    return mix(c, r->snow, ramp(-0.2f, 0.2f, above_snow) * ramp(-0.1f, 0.1f, holds));
+    c = mix(c, sand, layers->sand);
+    return mix(paint_woods(r, s, c), r->snow, layers->snow);
 }
 
 static void sample_noise(const fwi_v1 *v1, const fw_axis *x, const fw_axis *z, fwi_patch *patch)
@@ -179,10 +204,14 @@ void FWI_KERNEL(fwi_v1_paint)(const fwi_v1 *v1, const fw_axis *x, const fw_axis 
         /* Where a sample is about one tree, it is a crown or a gap; the mean stays the same. */
         s.crowns = saturate(s.cover + s.speckle * (2.0f * r.grain) * vmin(s.cover, 1.0f - s.cover));
 
+        const land_layers layers = find_layers(&r, &s);
+        if (patch->wants_naturals)
+            store_u(&patch->naturals[n], share_out_layers(&layers, &s));
+
         /* Water takes the red first, and then hides the bed and its relief altogether. */
         const vf depth = vmax(r.sea - height, splat(0)) * (1 / r.beach);
         const vf murk = depth / (depth + 1.1f);
-        color c = mix(paint_land(&r, &s), r.shallows, saturate(murk * 1.35f));
+        color c = mix(paint_land(&r, &s, &layers), r.shallows, saturate(murk * 1.35f));
         c = mix(c, r.deeps, murk * murk * murk * murk);
         store_u(&patch->colors[n], pack(c.r, c.g, c.b));
 

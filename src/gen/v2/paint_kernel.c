@@ -1,6 +1,7 @@
 /* The colour of generator 2's ground: the biomes' own, and rock, shores and snow over it. */
 #include "gen/v2/v2.h"
 
+#include "gen/naturals.h"
 #include "gen/paint.h"
 
 /* How much each surface covers of those before it. */
@@ -109,6 +110,21 @@ LANE_INLINE color paint_surfaces(const surface_rules *r, const paint_sample *s,
     return paint_woods(p, s, mix(c, p->snow, layers->snow));
 }
 
+/* Shingle and a river's gravel count as sand, which is the nearest of the natural materials. */
+LANE_INLINE vu share_out_surfaces(const paint_sample *s, const surface_layers *layers,
+                                  const fwi_patch *patch, size_t n)
+{
+    const vf sand = vmax(load(&patch->soils[FWI_COVER_SAND][n]), vmax(layers->sand, layers->shore));
+    fwi_shares shares = shares_of_grass();
+    shares_mix(&shares, FWI_NATURAL_DRY_GRASS,
+               ramp(0.3f, 0.7f, layers->arid + s->tint * 1.2f - s->hollow * 0.3f));
+    shares_mix(&shares, FWI_NATURAL_SAND, sand);
+    shares_mix(&shares, FWI_NATURAL_ROCK, lerp(layers->scree, splat(1), layers->rock));
+    shares_mix(&shares, FWI_NATURAL_SNOW, layers->snow);
+    shares_mix(&shares, FWI_NATURAL_FOREST_FLOOR, s->cover * 0.7f * (1.0f - layers->snow));
+    return shares_pack(&shares);
+}
+
 void FWI_KERNEL(fwi_v2_paint)(const fwi_v2 *v2, const fw_axis *x, const fw_axis *z,
                               fwi_patch *patch)
 {
@@ -123,6 +139,8 @@ void FWI_KERNEL(fwi_v2_paint)(const fwi_v2 *v2, const fw_axis *x, const fw_axis 
         const paint_sample s = read_sample(&r.palette, patch, n);
         const surface_layers layers = find_surfaces(&r, &s, patch, n);
         color c = paint_surfaces(&r, &s, &layers, patch, n);
+        if (patch->wants_naturals)
+            store_u(&patch->naturals[n], share_out_surfaces(&s, &layers, patch, n));
 
         /* Warm seas are clearer. Beyond the shelf the water goes on darkening, as on a chart. */
         const vf depth = vmax(-s.height, splat(0));

@@ -126,16 +126,6 @@ static fw_result copy_part(void *user, const char *name, void *out, size_t size,
     return FW_OK;
 }
 
-static fw_result create_own_world(const fwi_download *download, const fw_world_desc *own,
-                                  fw_world **out_world, fw_error *error)
-{
-    const fw_result result = fw_world_create(own, out_world, error);
-    const fwi_part *list = find_part(download, FWI_PLACEHOLDERS_PART);
-    if (result != FW_OK || !list || list->size == 0)
-        return result;
-    return fwi_placeholders_read((fwi_reader){list->bytes, list->size, false}, out_world, error);
-}
-
 fw_result fwi_download_create_world(fwi_download *download, fw_world **out_world,
                                     fw_view_desc *out_view, fw_error *error)
 {
@@ -144,10 +134,14 @@ fw_result fwi_download_create_world(fwi_download *download, fw_world **out_world
         .allocator = desc->allocator, .logger = desc->logger, .no_simd = desc->no_simd};
     host = desc->world ? *desc->world : host;
     host.undo_mb = UINT32_MAX; /* pending edits are rolled back through the undo history */
-    const fw_result result =
-        desc->world ? create_own_world(download, &host, out_world, error)
+    fw_result result =
+        desc->world ? fw_world_create(&host, out_world, error)
                     : fwi_description_read(&(fwi_part_source){size_part, copy_part, download},
                                            &host, out_world, out_view, error);
+    const fwi_part *list = find_part(download, FWI_PLACEHOLDERS_PART);
+    if (result == FW_OK && list && list->size > 0)
+        result =
+            fwi_placeholders_read((fwi_reader){list->bytes, list->size, false}, out_world, error);
     if (result == FW_OK)
         download->progress = 1;
     return result;

@@ -18,6 +18,8 @@ void fwi_interest_init(fwi_interest *interest, const fw_world *world, int32_t ra
     *interest = (fwi_interest){.radius = radius};
     for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
         interest->grids[kind] = fwi_replication_grid(world, kind);
+    for (uint32_t level = 0; level < FWI_BLOCK_LEVELS; level++)
+        interest->paint_reaches[level] = (uint8_t)fwi_replication_paint_reach(world, level);
 }
 
 bool fwi_interest_follow(fwi_interest *interest, const fw_world *world, fw_vec3 player)
@@ -162,7 +164,9 @@ bool fwi_interest_of_views(const fwi_interest *interest, fwi_record_key key,
         return false;
     const box b = box_of(interest, key);
     const double share = hysteresis == FWI_TO_KEEP ? KEPT_SHARE : 1;
-    const uint32_t level = fwi_minu(key.level, FWI_BLOCK_LEVELS - 1);
+    uint32_t level = fwi_minu(key.level, FWI_BLOCK_LEVELS - 1);
+    if (key.kind == FWI_PAINT_RECORD)
+        level = interest->paint_reaches[level];
     for (const fwi_view_interest *view = interest->views;
          view < interest->views + interest->view_count; view++) {
         const double squared = squared_distance(&b, view->focus);

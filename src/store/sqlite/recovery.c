@@ -255,10 +255,11 @@ static fw_result report_losses(const builder *b, const fw_repair_desc *desc, fwi
             continue;
         explained = true;
         const fwi_record_kind kind = link->key.kind;
-        loss = (fw_save_loss){.kind = fwi_kind_is_data(kind)    ? FW_LOSS_BLOCK_DATA
-                                      : fwi_kind_is_sim(kind)   ? FW_LOSS_FLOW
-                                      : kind == FWI_LAKE_RECORD ? FW_LOSS_LAKES
-                                                                : (fw_loss_kind)kind};
+        loss = (fw_save_loss){.kind = fwi_kind_is_data(kind)     ? FW_LOSS_BLOCK_DATA
+                                      : fwi_kind_is_sim(kind)    ? FW_LOSS_FLOW
+                                      : kind == FWI_LAKE_RECORD  ? FW_LOSS_LAKES
+                                      : kind == FWI_PAINT_RECORD ? FW_LOSS_PAINT
+                                                                 : (fw_loss_kind)kind};
         fwi_record_box(b->world, link->key, &loss.low, &loss.high);
         if (is_loss(&r->links, link, made))
             report_loss(desc, &loss, report);

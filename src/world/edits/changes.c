@@ -4,6 +4,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/block_data.h"
 #include "world/edits/feed.h"
+#include "world/edits/paint.h"
 #include "world/edits/plots.h"
 #include "world/edits/replication.h"
 
@@ -22,13 +23,15 @@ static const fw_world *world_before(announcer *a)
 }
 
 /* A corner that moves tilts the cells of its level on both sides of it. */
-static fwi_cells corners_in_metres(const fw_world *world, fwi_cells corners, uint32_t level)
+static fwi_cells corners_in_metres(const fw_world *world, fwi_cells corners, fwi_record_key key)
 {
-    const int64_t step = (int64_t)1 << level;
-    const double cell[3] = {world->cell_x, 0, world->cell_z};
+    const int64_t step = (int64_t)1 << key.level;
+    const fw_vec3 size = fwi_lattice_cell(world, key.kind);
+    const double cell[3] = {size.x, 0, size.z};
+    const int64_t beyond = key.kind == FWI_PAINT_RECORD ? step / 2 : 0; /* see paint.h */
     for (int k = 0; k < 3; k++) {
         corners.low[k] = fwi_floor((double)(corners.low[k] - step) * cell[k]);
-        corners.high[k] = fwi_floor((double)corners.high[k] * cell[k]) + 1;
+        corners.high[k] = fwi_floor((double)(corners.high[k] + beyond) * cell[k]) + 1;
     }
     return corners;
 }
@@ -83,19 +86,23 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
     if (fwi_cells_are_empty(&change.cells))
         return;
     if (fwi_kind_is_on_lattice(key.kind))
-        change.cells = corners_in_metres(a->editor->world, change.cells, key.level);
+        change.cells = corners_in_metres(a->editor->world, change.cells, key);
     /* A tile keeps its parent's vertices. An edit outdates both, but a server sends levels apart.
      */
     if (fwi_kind_is_on_lattice(key.kind) && a->common.cause == FW_CAUSE_SERVER)
         change.first_level = 0;
+    if (key.kind == FWI_PAINT_RECORD)
+        fwi_paint_ground_levels(a->editor->world, key.level, &change.first_level,
+                                &change.end_level);
     fwi_change_log_add(&a->editor->changes, key, &change);
     if (!a->editor->feeds || key.level > 0)
         return;
     if (key.kind == FWI_BLOCK_RECORD) {
         feed_blocks(a, &change.cells);
     } else {
-        const fw_change_kind kind =
-            key.kind == FWI_LAKE_RECORD ? FW_CHANGE_WATER : FW_CHANGE_GROUND;
+        const fw_change_kind kind = key.kind == FWI_LAKE_RECORD    ? FW_CHANGE_WATER
+                                    : key.kind == FWI_PAINT_RECORD ? FW_CHANGE_PAINT
+                                                                   : FW_CHANGE_GROUND;
         const fw_change told = describe(a, kind, &change.cells);
         fwi_feeds_add(a->editor->feeds, &told);
     }

@@ -30,6 +30,7 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
     case FW_EDIT_PLANT:
         return fwi_edit_plant(editor, &edit->plant, error);
     case FW_EDIT_PAINT:
+        return fwi_edit_paint(editor, &edit->paint, error);
     case FW_EDIT_ROAD:
     case FW_EDIT_SMOOTH:
     case FW_EDIT_RAMP:

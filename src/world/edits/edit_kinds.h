@@ -15,6 +15,10 @@ fw_result fwi_edit_write_blocks(fwi_editor *editor, const fw_write_edit *write, 
 fw_result fwi_edit_raise(fwi_editor *editor, const fw_raise_edit *raise, fw_error *error);
 fw_result fwi_edit_flatten(fwi_editor *editor, const fw_flatten_edit *flatten, fw_error *error);
 
+/* In paint_edits.c. The second first carries up what has been patched so far. */
+fw_result fwi_edit_check_paint(const fw_world *world, const fw_paint_edit *paint, fw_error *error);
+fw_result fwi_edit_paint(fwi_editor *editor, const fw_paint_edit *paint, fw_error *error);
+
 /* In tree_edits.c. */
 fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error);
 fw_result fwi_edit_plant(fwi_editor *editor, const fw_plant_edit *plant, fw_error *error);

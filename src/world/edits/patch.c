@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "world/edits/coarse_cell.h"
 #include "world/edits/data_edits.h"
+#include "world/edits/paint.h"
 #include "world/world.h"
 
 /* A record that has changed, and the part of it. */
@@ -216,9 +217,11 @@ static uint32_t merge_blocks(const fwi_registry *registry, const uint32_t *cells
     return fwi_coarse_value(built[best], top, glow);
 }
 
-/* Smooth ground is sampled at every level, and never averaged. */
+/* The height of smooth ground is sampled at every level, and never averaged. */
 static uint32_t merge(const fwi_editor *editor, fwi_record_key key, const uint32_t *cells)
 {
+    if (key.kind == FWI_PAINT_RECORD)
+        return fwi_paint_merge(cells);
     return key.kind == FWI_BLOCK_RECORD ? merge_blocks(editor->world->registry, cells, key.level)
                                         : cells[0];
 }

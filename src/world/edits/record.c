@@ -43,6 +43,12 @@ bool fwi_words_are_equal(const fwi_words *a, const fwi_words *b)
            (count == 0 || memcmp(a->at, b->at, count * sizeof *a->at) == 0);
 }
 
+fw_vec3 fwi_lattice_cell(const fw_world *world, fwi_record_kind kind)
+{
+    return kind == FWI_PAINT_RECORD ? (fw_vec3){FWI_PAINT_STEP, 0, FWI_PAINT_STEP}
+                                    : (fw_vec3){world->cell_x, 0, world->cell_z};
+}
+
 void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low, fw_vec3 *out_high)
 {
     const double most = 2 * FW_MAX_COORDINATE;
@@ -55,7 +61,8 @@ void fwi_record_box(const fw_world *world, fwi_record_key key, fw_vec3 *out_low,
                           : fwi_kind_is_data(key.kind) ? 1
                                                        : FWI_CHUNK;
     const double side = finest * (double)(UINT64_C(1) << key.level);
-    const double x = ground ? side * world->cell_x : side, z = ground ? side * world->cell_z : side;
+    const fw_vec3 cell = ground ? fwi_lattice_cell(world, key.kind) : (fw_vec3){1, 0, 1};
+    const double x = side * cell.x, z = side * cell.z;
     out_low->x = key.x * x;
     out_low->z = key.z * z;
     out_high->x = out_low->x + x;

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "world/edits/editor.h"
+#include "world/edits/paint.h"
 
 static fwi_table *table_of(const fw_world *world)
 {
@@ -36,9 +37,17 @@ fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind
     if (kind == FWI_TREE_RECORD)
         return (fwi_record_grid){{FWI_PLOT, 0, FWI_PLOT}, 0};
     if (fwi_kind_is_on_lattice(kind))
-        return (fwi_record_grid){{FWI_CHUNK * world->cell_x, 0, FWI_CHUNK * world->cell_z}, 0};
+        return (fwi_record_grid){fwi_along((fw_vec3){0}, fwi_lattice_cell(world, kind), FWI_CHUNK),
+                                 0};
     const double side = fwi_kind_is_data(kind) ? 1 : FWI_CHUNK;
     return (fwi_record_grid){{side, side, side}, fwi_blocks_base(world)};
+}
+
+uint32_t fwi_replication_paint_reach(const fw_world *world, uint32_t level)
+{
+    uint32_t first, end;
+    fwi_paint_ground_levels(world, level, &first, &end);
+    return end - 1;
 }
 
 fwi_record_key fwi_replication_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)

@@ -30,6 +30,9 @@ typedef struct fwi_record_grid {
 
 FWI_EXPORT fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind);
 
+/* A view needs that level of paint as far out as it needs the level of ground that this gives. */
+FWI_EXPORT uint32_t fwi_replication_paint_reach(const fw_world *world, uint32_t level);
+
 /* On the server. */
 
 /* Starts or stops listing the records that change. False if that changes nothing. */

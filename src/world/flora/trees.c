@@ -7,6 +7,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+#include "world/materials/surface.h"
 
 fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
                        const fwi_footing *ground)
@@ -36,8 +37,9 @@ typedef struct gathering {
     fwi_tree_visitor visit;
     void *user;
     fwi_fellings fellings;
-    bool reshaped; /* the ground in the region may have been edited */
-    bool failed;   /* the host's terrain callback failed */
+    fwi_bareness bareness; /* for undergrowth */
+    bool reshaped;         /* the ground in the region may have been edited */
+    bool failed;           /* the host's terrain callback failed */
 } gathering;
 
 /* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
@@ -58,6 +60,15 @@ static bool pass_standing(void *user, const fwi_tree *tree)
 {
     gathering *g = user;
     return fwi_fellings_have(g->world->edits, &g->fellings, &tree->tree) || pass_on(g, tree);
+}
+
+static bool pass_uncleared(void *user, const fwi_tree *plant)
+{
+    gathering *g = user;
+    const fw_vec3 at = plant->tree.position;
+    const bool is_cleared = fwi_bareness_clears(&g->bareness, plant->tree.id, at.x, at.z);
+    g->failed = g->bareness.failed;
+    return !g->failed && (is_cleared || pass_on(g, plant));
 }
 
 static bool pass_placed(void *user, uint64_t id, const fw_listed_tree *from)
@@ -107,7 +118,9 @@ fwi_visit fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region regio
     gathering g = {world, region, visit, user, .reshaped = fwi_relief_touches(world, region)};
     fwi_visit outcome;
     if (stand) {
-        outcome = fwi_trees_scatter(world, stand, region, pass_on, &g);
+        g.bareness = fwi_bareness_begin(world);
+        outcome = fwi_trees_scatter(world, stand, region, pass_uncleared, &g);
+        fwi_paint_end(&g.bareness.paint);
     } else {
         outcome = visit_every_origin(&g);
         fwi_fellings_end(world->edits, &g.fellings);

@@ -5,6 +5,8 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/flora/canopy.h"
+#include "world/materials/material_table.h"
+#include "world/materials/surface.h"
 
 /* Halves at least once, which puts a corner on each sample whether the middle is one or not. */
 static double subdivide(double cell)
@@ -63,11 +65,10 @@ static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axi
     return true;
 }
 
-bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                              bool wants_naturals, fwi_patch *patch)
 {
-    x.first--;
-    z.first--;
-    x.count = z.count = FWI_PATCH_PITCH;
+    patch->wants_naturals = wants_naturals;
 
     /* The last vector of a kernel reads past the samples. */
     float *const fields[] = {patch->heights,     patch->tints,  patch->patches, patch->noise,
@@ -79,10 +80,21 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
     memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
 
-    if (!generate_patch(world, &x, &z, patch) || !fwi_relief_apply(world, &x, &z, patch->heights) ||
-        !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, &x, &z, patch))
+    if (!generate_patch(world, x, z, patch) || !fwi_relief_apply(world, x, z, patch->heights) ||
+        !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, x, z, patch))
         return false;
-    world->generator->ops->paint(world->generator, &x, &z, patch);
+    world->generator->ops->paint(world->generator, x, z, patch);
+    return true;
+}
+
+bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+{
+    x.first--;
+    z.first--;
+    x.count = z.count = FWI_PATCH_PITCH;
+    if (!fwi_ground_natural_patch(world, &x, &z, world->materials->dresses_naturals, patch))
+        return false;
+    fwi_materials_lay(world, &x, &z, patch);
     return true;
 }
 

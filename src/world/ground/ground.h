@@ -21,6 +21,11 @@ FWI_MUST_CHECK bool fwi_ground_grid(const fw_world *world, const fw_axis *x, con
 /* Samples and paints FWI_PATCH_SIDE places along each axis, whatever their `count`. */
 FWI_MUST_CHECK bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch);
 
+/* The first part of that: the generator's own paint. These axes span the patch's border. */
+FWI_MUST_CHECK bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x,
+                                             const fw_axis *z, bool wants_naturals,
+                                             fwi_patch *patch);
+
 /* A triangle as a plane: its height at (u, v) within the cell is `height + du * u + dv * v`. */
 typedef struct fwi_facet {
     double height, du, dv;
