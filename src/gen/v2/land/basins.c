@@ -101,7 +101,7 @@ static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
         float share = 1;
         for (int k = 0; k < 8; k++)
             share = lake_at(s, n + around.steps[k]) ? share : 0.35f;
-        c->heights[n] = fwi_maxf(level - (depth + walls_around(s, n, level)) * share, 0.5f);
+        c->heights[n] = fwi_maxf(level - (depth + 0.7f * walls_around(s, n, level)) * share, 0.5f);
     }
 }
 

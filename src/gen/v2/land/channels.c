@@ -248,7 +248,7 @@ static bool index_spans(fwi_solve *s)
     }
     for (size_t n = 1; n <= s->count; n++)
         c->firsts[n] += c->firsts[n - 1];
-    c->nearby = fwi_solve_keep(s, c->firsts[s->count] * sizeof *c->nearby);
+    c->nearby = fwi_solve_keep(s, (c->firsts[s->count] + FWI_NEARBY_SLACK) * sizeof *c->nearby);
     for (uint32_t i = 0; c->nearby && i < c->span_count; i++)
         file_span(c, i);
     return c->nearby != NULL;

@@ -71,6 +71,9 @@ typedef struct fwi_span_box {
     float x0, z0, x1, z1;
 } fwi_span_box;
 
+/* `nearby` has this many spare entries at its end, so that a list can be copied in one piece. */
+enum { FWI_NEARBY_SLACK = 8 };
+
 #define FWI_NO_REACH UINT32_MAX
 
 /* The river from one node to the next. Each comes before the one that it flows into. */

@@ -11,7 +11,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 
-#define STEEPEST 0.84f   /* the slope at which hillsides slide */
+#define STEEPEST 0.92f   /* the slope at which hillsides slide */
 #define LEAST_FALL 0.02f /* metres from a node to its receiver */
 #define BEACH 4.5f       /* how far the first dry node stands above the sea's */
 

@@ -123,10 +123,14 @@ static void lower_tributary(const profile *p, const fwi_river_reach *reach)
     const fwi_continent *c = p->solve->continent;
     const float confluence = p->level[start_of(&c->reaches[reach->next])];
     float level = p->level[start_of(reach)];
+    float floors[2 * PIECES];
+    for (uint32_t i = 0; i < reach->span_count; i++)
+        FWI_PICK_KERNEL(p->solve->globe->simd, fwi_continent_valley)
+    (c, &c->spans[reach->first_span + i], &p->ground[start_of(reach) + i * PIECES],
+     &floors[i * PIECES]);
     for (uint32_t n = start_of(reach) + 1; n < end_of(reach); n++) {
         const fwi_channel_span *span = &c->spans[n / PIECES];
-        const float floor = FWI_PICK_KERNEL(p->solve->globe->simd, fwi_continent_valley)(
-            c, span->x[n % PIECES], span->z[n % PIECES], p->ground[n]);
+        const float floor = floors[n - start_of(reach)];
         level = fwi_minf(level, p->level[n]);
         if (floor < p->level[n] - 0.01f)
             level = fwi_minf(level, floor - 2 * span->freeboard);

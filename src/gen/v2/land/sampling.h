@@ -22,9 +22,10 @@ FWI_DECLARE_KERNEL(void, fwi_continent_uncut,
                     const fwi_points *points, float *out_heights, float *out_lakes,
                     float *out_masks));
 
-/* The floor that valleys leave of ground at that height. The place is as in a span. */
-FWI_DECLARE_KERNEL(float, fwi_continent_valley,
-                   (const fwi_continent *continent, float x, float z, float height));
+/* The floor that valleys leave of the ground at the start of each of a span's pieces. */
+FWI_DECLARE_KERNEL(void, fwi_continent_valley,
+                   (const fwi_continent *continent, const fwi_channel_span *span,
+                    const float *heights, float *out));
 
 /* Moves each point to the place that FWI_DETAIL_BEND or FWI_DETAIL_WIGGLE pushes onto it. */
 FWI_DECLARE_KERNEL(void, fwi_undo_push,

@@ -5,6 +5,8 @@
 #include "gen/v2/land/relief.h"
 #include "gen/v2/land/valleys.h"
 
+#define BRINK (FWI_WATER_MARGIN + 1) /* metres from the water, in which no ground is below it */
+
 typedef struct request {
     const fwi_continent *continent;
     float *fields[FWI_LAND_FIELDS];
@@ -13,62 +15,54 @@ typedef struct request {
 } request;
 
 typedef struct waters {
-    LANE_ALIGNED float level[BATCH], flow_x[BATCH], flow_z[BATCH], banks[BATCH], widths[BATCH];
+    LANE_ALIGNED float level[BATCH], flow_x[BATCH], flow_z[BATCH], widths[BATCH];
 } waters;
 
-static void describe_river(const valley *v, size_t n, waters *out)
+static void describe_river(const fwi_continent *c, const valleys *v, size_t n, waters *out)
 {
-    const fwi_channel_span *s = v->span;
-    out->banks[n] = v->edge;
+    const fwi_channel_span *s = &c->spans[v->piece[n] / FWI_SPAN_PIECES];
+    const uint32_t k = v->piece[n] % FWI_SPAN_PIECES;
+    const float edge = v->edge[n];
     out->widths[n] = 2 * s->half_width;
-    if (v->edge > FWI_WATER_MARGIN || v->level <= 0 || (s->sunk[v->piece] > 0 && v->edge > 0))
+    if (edge > FWI_WATER_MARGIN || v->level[n] <= 0 || (s->sunk[k] > 0 && edge > 0))
         return;
-    const float dx = s->x[v->piece + 1] - s->x[v->piece], dz = s->z[v->piece + 1] - s->z[v->piece];
+    const float dx = s->x[k + 1] - s->x[k], dz = s->z[k + 1] - s->z[k];
     const float per_length = 1 / sqrtf(dx * dx + dz * dz);
-    const float slope = (s->level[v->piece] - s->level[v->piece + 1]) * per_length;
-    const float off = fwi_minf(1 + v->edge / s->half_width, 1);
+    const float slope = (s->level[k] - s->level[k + 1]) * per_length;
+    const float off = fwi_minf(1 + edge / s->half_width, 1);
     const float speed = fwi_river_speed(slope, s->depth) * (1 - 0.65f * off * off) * per_length;
-    out->level[n] = v->level;
+    out->level[n] = v->level[n];
     out->flow_x[n] = dx * speed;
     out->flow_z[n] = dz * speed;
 }
 
-/* `out` is NULL if only heights are wanted. */
-LANE_INLINE void cut_rivers(const fwi_continent *c, size_t count, relief *restrict r, waters *out)
+/* Inside a sharp bend of a steep river, the lower piece's bed may cut the upper one's bank. */
+static void keep_brink(const fwi_continent *c, const valleys *v, size_t n, float *height)
 {
-    LANE_ALIGNED float banks[BATCH], beds[BATCH], brinks[BATCH];
+    if (v->edge[n] < 0 || v->edge[n] >= BRINK)
+        return;
+    const float sunk = c->spans[v->piece[n] / FWI_SPAN_PIECES].sunk[v->piece[n] % FWI_SPAN_PIECES];
+    *height = fwi_maxf(*height, v->level[n] + 0.05f * v->edge[n] - sunk);
+}
+
+static void cut_rivers(const fwi_continent *c, size_t count, float within, relief *restrict r,
+                       valleys *restrict v)
+{
+    find_valleys(c, &(uncut){r->x, r->z, r->height, r->bumps, r->ribs}, (uint32_t)count, within, v);
     EACH_VECTOR(count)
     {
-        store(&banks[i], splat(-FWI_NO_BANKS));
-        store(&brinks[i], splat(-FWI_NO_BANKS));
-        store(&beds[i], splat(FWI_NO_BANKS));
-    }
-    for (size_t n = 0; n < count; n++) {
-        valley v;
-        const uncut at = {r->x[n], r->z[n], r->height[n], r->bumps[n], r->ribs[n]};
-        if (!find_valley(c, at, out ? FWI_FAR_FROM_BANKS : FWI_WATER_MARGIN + 1, &v))
-            continue;
-        r->height[n] = v.floor;
-        banks[n] = v.bank;
-        beds[n] = v.bed;
-        /* Inside a sharp bend of a steep river, the lower piece's bed may cut the upper's bank. */
-        if (v.span && v.edge >= 0 && v.edge < FWI_WATER_MARGIN + 1)
-            brinks[n] = v.level + 0.05f * v.edge - v.span->sunk[v.piece];
-        if (out && v.span)
-            describe_river(&v, n, out);
-    }
-    EACH_VECTOR(count)
-    {
-        vf height = vmax(load(&r->height[i]), load(&banks[i]));
+        vf height = vmax(load(&v->floor[i]), load(&v->bank[i]));
         if (r->has_lake)
             height = raise_rim(r, i, height);
-        height = vmax(vmin(height, load(&beds[i])), load(&brinks[i]));
-        height = vmin(vmax(height, splat(FWI_DEEPEST_SEA)), splat(FWI_HIGHEST_PEAK));
-        store(&r->height[i], height + 0.0f); /* the sum has no negative zero */
+        height = vmin(height, vmin(load(&v->bed[i]), splat(FWI_HIGHEST_PEAK)));
+        store(&r->height[i], vmax(height, splat(FWI_DEEPEST_SEA)) + 0.0f); /* never -0 */
+        for (unsigned near = lanes_not_zero(lanes_greater(splat(BRINK), load(&v->edge[i]))); near;
+             near &= near - 1)
+            keep_brink(c, v, i + lowest_bit(near), &r->height[i + lowest_bit(near)]);
     }
 }
 
-static void find_waters(const fwi_continent *c, size_t count, relief *restrict r,
+static void find_waters(const fwi_continent *c, size_t count, const relief *r, const valleys *v,
                         waters *restrict out)
 {
     EACH_VECTOR(count)
@@ -76,10 +70,11 @@ static void find_waters(const fwi_continent *c, size_t count, relief *restrict r
         store(&out->level[i], splat(-INFINITY));
         store(&out->flow_x[i], splat(0));
         store(&out->flow_z[i], splat(0));
-        store(&out->banks[i], splat(FWI_FAR_FROM_BANKS));
         store(&out->widths[i], splat(0));
+        const vu is_near = lanes_greater(splat(FWI_FAR_FROM_BANKS), load(&v->edge[i]));
+        for (unsigned near = lanes_not_zero(is_near); near; near &= near - 1)
+            describe_river(c, v, i + lowest_bit(near), out);
     }
-    cut_rivers(c, count, r, out);
     for (size_t n = 0; r->has_lake && n < count; n++) {
         if (r->lake_mask[n] < FWI_LAKE_EDGE || out->level[n] > r->lake_level[n])
             continue;
@@ -108,17 +103,17 @@ static void answer_batch(const void *context, const batch *b, size_t first)
     const request *q = context;
     relief r;
     shape_relief(q->continent, b, &r);
+    valleys v;
+    cut_rivers(q->continent, b->count, q->wants_water ? FWI_FAR_FROM_BANKS : BRINK, &r, &v);
     waters w;
     if (q->wants_water)
-        find_waters(q->continent, b->count, &r, &w);
-    else
-        cut_rivers(q->continent, b->count, &r, NULL);
+        find_waters(q->continent, b->count, &r, &v, &w);
     LANE_ALIGNED float temperature[BATCH], rain[BATCH];
     if (q->wants_climate)
         read_climate(q->continent, b->count, &r, temperature, rain);
 
-    const float *const values[FWI_LAND_FIELDS] = {
-        r.height, w.level, w.flow_x, w.flow_z, w.banks, w.widths, temperature, rain, r.mesas};
+    const float *const values[FWI_LAND_FIELDS] = {r.height, w.level,     w.flow_x, w.flow_z, v.edge,
+                                                  w.widths, temperature, rain,     r.mesas};
     for (int k = 0; k < FWI_LAND_FIELDS; k++)
         if (q->fields[k])
             copy_batch(b, values[k], &q->fields[k][first], q->pitch);
@@ -177,11 +172,14 @@ void FWI_KERNEL(fwi_continent_uncut)(const fwi_globe *globe, const fwi_continent
     copy_batch(&b, r.lake_mask, out_masks, 0);
 }
 
-float FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, float x, float z,
-                                       float height)
+void FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, const fwi_channel_span *span,
+                                      const float *heights, float *out)
 {
-    valley v;
-    return find_valley(continent, (uncut){x, z, height, 0, 0}, -INFINITY, &v) ? v.floor : height;
+    static const float smooth[FWI_SPAN_PIECES];
+    valleys v;
+    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth}, FWI_SPAN_PIECES,
+                 -INFINITY, &v);
+    memcpy(out, v.floor, FWI_SPAN_PIECES * sizeof *out);
 }
 
 void FWI_KERNEL(fwi_undo_push)(const fwi_globe *globe, int layer, int rounds, fwi_points *points)

@@ -161,7 +161,8 @@ static void raise_ranges(fwi_solve *s)
             const float off = s->sinking[n] + hills[n] * 0.12f;
             const float active = eased(-0.2f, 0.12f, uplift[n] + lift);
             const float core = eased(0.11f, 0.01f, off), flank = eased(0.21f, 0.05f, off);
-            const float range = active * (0.31f * core + 0.055f * flank) * (1 + 1.1f * hills[n]);
+            const float range = active * (0.35f * core + 0.055f * flank) *
+                                fwi_minf(fwi_maxf(1 + 1.9f * hills[n], 0.3f), 1.6f);
             const float plain = 0.01f + 0.075f * eased(-0.04f, 0.34f, hills[n]);
             s->steepness[n] = plain + range * eased(-0.14f, 0.1f, land);
             const float held = eased(0.1f, 0.125f, hard) * eased(0, 0.09f, land);

@@ -8,6 +8,7 @@
 #ifndef FWI_VALLEYS_H
 #define FWI_VALLEYS_H
 
+#include "base/bits.h"
 #include "base/lanes.h"
 #include "gen/v2/land/sampling.h"
 
@@ -18,33 +19,31 @@
  */
 #define HEADWALL 7.0f
 
-typedef struct valley {
-    float floor, bank, bed;
-
-    /* The nearest piece, if its edge is within the distance that was asked for. */
-    const fwi_channel_span *span;
-    uint32_t piece;
-    float edge, level;
-} valley;
-
-/* A place as in a span, with its ground before any river is cut. */
+/* Places as in a span, with their ground before any river is cut. */
 typedef struct uncut {
-    float x, z, height;
-    float bumps, ribs; /* as in `relief` */
+    const float *x, *z, *height;
+    const float *bumps, *ribs; /* as in `relief` */
 } uncut;
 
-typedef struct limits {
-    vf floor, sunken_bank, bed; /* the bank is negated, so that all three are minima */
-} limits;
+typedef struct valleys {
+    LANE_ALIGNED float floor[FWI_MOST_POINTS], bank[FWI_MOST_POINTS], bed[FWI_MOST_POINTS];
 
-LANE_INLINE void meet_span(const fwi_channel_span *s, uncut at, limits *all, valley *out)
+    /* The nearest piece. `level` and `piece` are set only if `edge` is less than was asked for. */
+    LANE_ALIGNED float edge[FWI_MOST_POINTS], level[FWI_MOST_POINTS];
+    uint32_t piece[FWI_MOST_POINTS]; /* counted through all spans */
+} valleys;
+
+LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *at, uint32_t n,
+                           valleys *restrict out)
 {
+    const fwi_channel_span *s = &c->spans[span];
+    const float height = at->height[n];
     const float per_square = 1 / (s->half_width * s->half_width);
     const float per_fade = 1 / (s->influence - s->plain);
     for (uint32_t k = 0; k < FWI_SPAN_PIECES; k += LANES) {
         const vf x0 = load(&s->x[k]), z0 = load(&s->z[k]), top = load(&s->level[k]);
         const vf dx = load(&s->x[k + 1]) - x0, dz = load(&s->z[k + 1]) - z0;
-        const vf px = at.x - x0, pz = at.z - z0, length = vsqrt(dx * dx + dz * dz);
+        const vf px = at->x[n] - x0, pz = at->z[n] - z0, length = vsqrt(dx * dx + dz * dz);
         const vf per_length = 1.0f / length, along = (px * dx + pz * dz) * per_length;
         const vf within = vmin(vmax(along, splat(0)), length), beyond = along - within;
         const vf aside = (px * dz - pz * dx) * per_length, off = aside * aside + beyond * beyond;
@@ -56,58 +55,95 @@ LANE_INLINE void meet_span(const fwi_channel_span *s, uncut at, limits *all, val
         const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
         const vf outside = vmax(edge - s->plain, splat(0)), fade = saturate(outside * per_fade);
         const vf side = outside * s->side;
-        const vf ribs = vmax(vmin(splat(at.ribs), side), side * -0.6f);
-        const vf target = level + rise + vmin(dry * 0.1f, splat(at.bumps)) + side + ribs + wall;
+        const vf ribs = vmax(vmin(splat(at->ribs[n]), side), side * -0.6f);
+        const vf target = level + rise + vmin(dry * 0.1f, splat(at->bumps[n])) + side + ribs + wall;
         const vf kept = 1.0f - fade * fade * (3.0f - 2.0f * fade);
-        all->floor = vmin(all->floor, at.height - vmax(at.height - target, splat(0)) * kept);
+        const vf floor = height - vmax(height - target, splat(0)) * kept;
+        out->floor[n] = fwi_minf(out->floor[n], least_lane(floor));
 
         const vf behind = vmax(edge - 5.0f, splat(0)), drop = behind * behind;
         const vf bank = level + rise - 0.12f * behind - drop * (0.002f + drop * 2e-5f) -
                         vmax(beyond, splat(0)) * (slope + 0.5f) - load(&s->sunk[k]);
-        all->sunken_bank = vmin(all->sunken_bank, -bank);
+        out->bank[n] = fwi_maxf(out->bank[n], -least_lane(-bank));
 
         const vf bed = level + vmin(off * per_square - 1.0f, splat(0)) * s->depth +
                        dry * (0.5f + 0.35f * dry) + wall;
-        all->bed = vmin(all->bed, bed);
+        out->bed[n] = fwi_minf(out->bed[n], least_lane(bed));
 
         /* A wide piece must not claim the end of a narrow, steep one above it. */
         const vf claim = edge + wall * 0.5f;
-        if (!lanes_not_negative(out->edge - claim))
-            continue;
-        float edges[LANES], levels[LANES];
-        store(edges, claim);
-        store(levels, level);
         const float least = least_lane(claim);
-        uint32_t lane = 0;
-        while (edges[lane] != least)
-            lane++;
-        if (least < out->edge)
-            *out = (valley){.span = s, .piece = k + lane, .edge = least, .level = levels[lane]};
+        if (least >= out->edge[n])
+            continue;
+        float levels[LANES];
+        store(levels, level);
+        const uint32_t lane = lowest_bit(lanes_not_negative(least - claim));
+        out->edge[n] = least;
+        out->level[n] = levels[lane];
+        out->piece[n] = span * FWI_SPAN_PIECES + k + lane;
     }
 }
 
-/* Returns false if no channel shapes the place, and then sets nothing. */
-LANE_INLINE bool find_valley(const fwi_continent *c, uncut at, float within, valley *out)
+enum { MOST_MEETINGS = 512 };
+
+/* Pairs of a place and a span that may shape it. */
+typedef struct meetings {
+    uint32_t places[MOST_MEETINGS + FWI_NEARBY_SLACK], spans[MOST_MEETINGS + FWI_NEARBY_SLACK];
+} meetings;
+
+OUT_OF_LINE void hold_meetings(const fwi_continent *c, const uncut *at, meetings *restrict m,
+                               uint32_t count, valleys *restrict out)
 {
-    const float x = at.x, z = at.z;
-    const uint32_t square = fwi_continent_square(c, z) * c->side + fwi_continent_square(c, x);
-    limits all = {splat(at.height), splat(FWI_NO_BANKS), splat(FWI_NO_BANKS)};
-    bool met = false;
-    out->span = NULL;
-    out->edge = within;
-    for (uint32_t n = c->firsts[square]; n < c->firsts[square + 1]; n++) {
-        const fwi_span_box *box = &c->boxes[c->nearby[n]];
-        if (fwi_minf(fwi_minf(x - box->x0, box->x1 - x), fwi_minf(z - box->z0, box->z1 - z)) < 0)
-            continue;
-        meet_span(&c->spans[c->nearby[n]], at, &all, out);
-        met = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t n = m->places[i], span = m->spans[i];
+        const fwi_span_box *box = &c->boxes[span];
+        const float x = at->x[n], z = at->z[n];
+        m->places[kept] = n;
+        m->spans[kept] = span;
+        kept +=
+            fwi_minf(fwi_minf(x - box->x0, box->x1 - x), fwi_minf(z - box->z0, box->z1 - z)) >= 0;
     }
-    if (!met)
-        return false;
-    out->floor = least_lane(all.floor);
-    out->bank = -least_lane(all.sunken_bank);
-    out->bed = least_lane(all.bed);
-    return true;
+    for (uint32_t i = 0; i < kept; i++)
+        meet_span(c, m->spans[i], at, m->places[i], out);
+}
+
+/*
+ * It lists pairs, sifts them, and then works through them. Those loops have few branches that
+ * depend on the place, which the processor could not predict when places are far apart.
+ */
+LANE_INLINE void find_valleys(const fwi_continent *c, const uncut *at, uint32_t count, float within,
+                              valleys *restrict out)
+{
+    LANE_ALIGNED uint32_t squares[FWI_MOST_POINTS];
+    const vf last = splat((float)c->side - 1);
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vf x = vmin(vmax(load(&at->x[i]) * (1 / FWI_NODE_STEP), splat(0)), last);
+        const vf z = vmin(vmax(load(&at->z[i]) * (1 / FWI_NODE_STEP), splat(0)), last);
+        store_u(&squares[i], to_int(z) * c->side + to_int(x));
+        store(&out->floor[i], load(&at->height[i]));
+        store(&out->bank[i], splat(-FWI_NO_BANKS));
+        store(&out->bed[i], splat(FWI_NO_BANKS));
+        store(&out->edge[i], splat(within));
+    }
+    meetings m;
+    uint32_t listed = 0;
+    for (uint32_t n = 0; n < count; n++) {
+        uint32_t first = c->firsts[squares[n]];
+        const uint32_t end = c->firsts[squares[n] + 1];
+        do {
+            memcpy(&m.spans[listed], &c->nearby[first], FWI_NEARBY_SLACK * sizeof *m.spans);
+            for (uint32_t k = 0; k < FWI_NEARBY_SLACK; k += LANES)
+                store_u(&m.places[listed + k], splat_u(n));
+            listed += fwi_minu(end - first, FWI_NEARBY_SLACK);
+            first += FWI_NEARBY_SLACK;
+            if (listed > MOST_MEETINGS) {
+                hold_meetings(c, at, &m, listed, out);
+                listed = 0;
+            }
+        } while (first < end);
+    }
+    hold_meetings(c, at, &m, listed, out);
 }
 
 #endif
