@@ -70,7 +70,10 @@ static double ground_height(const fw_world *world, double x, double z)
 double surface_height(const fw_world *world, double x, double z)
 {
     const fw_level sea = fw_world_description(world)->sea_level;
-    const double ground = ground_height(world, x, z);
+    fw_water water;
+    double ground = ground_height(world, x, z);
+    if (fw_world_water(world, x, z, &water, NULL) == FW_OK && water.kind > FW_WATER_SEA)
+        ground = fmax(ground, water.level);
     return sea.enabled ? fmax(ground, sea.height) : ground;
 }
 

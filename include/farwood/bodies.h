@@ -48,6 +48,11 @@ typedef struct fw_body {
     double friction;
     uint32_t group; /**< Bodies of one group pass through one another. 0 is no group. */
     uint64_t user;  /**< The host's own. */
+    /**
+     * The lift on a body that is wholly in water, as a share of its weight. Above 1 it floats, as
+     * wood does at 2. Above 0 the water also brakes it. With 0 it falls as it does in the air.
+     */
+    double buoyancy;
 } fw_body;
 
 /** `body` is copied. On failure `*out_id` is 0. */

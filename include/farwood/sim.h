@@ -77,7 +77,7 @@ FW_API fw_sim_stats fw_sim_statistics(const fw_sim *sim);
 
 /**
  * Gives the velocity of the liquid at a place, which pushes movers and bodies. It is zero in a
- * source, above a liquid's surface, and on smooth ground. It needs no simulation. Threads: any.
+ * source, above a liquid's surface, in lakes and in the sea. It needs no simulation. Threads: any.
  */
 FW_API fw_result fw_world_current(const fw_world *world, fw_vec3 place, fw_vec3 *out_velocity,
                                   fw_error *error);

@@ -338,7 +338,8 @@ typedef enum fw_hit_kind {
     FW_HIT_BLOCK = 3,
     FW_HIT_PROP = 4,   /**< One that the host has added. */
     FW_HIT_PLAYER = 5, /**< Only a server's or a client's ray hits these two. */
-    FW_HIT_ENTITY = 6
+    FW_HIT_ENTITY = 6,
+    FW_HIT_WATER = 7 /**< The surface of the sea, a river or a lake, over smooth ground. */
 } fw_hit_kind;
 
 typedef struct fw_hit {

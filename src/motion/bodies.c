@@ -13,6 +13,7 @@ static const fwi_key body_keys[] = {
     {FIELD(gravity), .min = -1e4, .max = 1e4},
     {FIELD(bounce), .min = 0, .max = 1},
     {FIELD(friction), .min = 0, .max = 1e3},
+    {FIELD(buoyancy), .min = 0, .max = 100},
 };
 
 static const fwi_key set_keys[] = {{.name = "the bodies' cell_size",

@@ -24,6 +24,7 @@ enum { MOST_PUSHES = 4 };
 #define SKIN 1e-3        /* the gap that a body keeps from the world */
 #define LEAST_SPEED 1e-6 /* a slower approach is rounding */
 #define PARTING 1.0      /* the greatest speed at which overlapping bodies are made to part */
+#define WATER_BRAKE 4.0  /* a second */
 #define JOSTLE 0.04 /* they also part this much faster for each impact, so that few ever halt */
 
 typedef struct flight {
@@ -280,6 +281,25 @@ static void drift(const stepping *s, const fw_body *body, fw_vec3 *velocity)
     *velocity = fwi_along(*velocity, current, fwi_max(lag, 0) * rate / (1 + rate));
 }
 
+/*
+ * Lifts a body by the share of its height that is in water, and brakes it. The spring of the
+ * surface is stepped implicitly, so that a small body does not jump about on it.
+ */
+static void buoy(const stepping *s, const fw_body *body, fw_vec3 *velocity)
+{
+    const fw_vec3 bottom = fwi_along(body->position, (fw_vec3){0, -1, 0}, body->radius);
+    const double share = fwi_immersed_share(s->collider, bottom, 2 * body->radius);
+    if (share == 0)
+        return;
+    const double lift = body->buoyancy * body->gravity * s->seconds;
+    const double spring = share < 1 ? fabs(lift) * s->seconds / (2 * body->radius) : 0;
+    const double brake = 1 + WATER_BRAKE * s->seconds * fwi_min(share * (1 + body->buoyancy), 1);
+    const fw_vec3 current = fwi_current_at(s->collider, bottom);
+    velocity->x = current.x + (velocity->x - current.x) / brake;
+    velocity->y = current.y + (velocity->y + lift * share - current.y) / (brake + spring);
+    velocity->z = current.z + (velocity->z - current.z) / brake;
+}
+
 static void run(stepping *s)
 {
     for (uint32_t i = 0; i < s->bodies->slot_count && s->collider->result == FW_OK; i++) {
@@ -290,7 +310,7 @@ static void run(stepping *s)
             (flight){fwi_sphere_escape(s->collider, body->position, body->radius, SKIN),
                      .radius = body->radius, .group = body->group, .kept = body->velocity};
         s->flights[i].kept.y -= body->gravity * s->seconds;
-        drift(s, body, &s->flights[i].kept);
+        (body->buoyancy > 0 ? buoy : drift)(s, body, &s->flights[i].kept);
         set_off(s, i);
         look_ahead(s, i); /* only among earlier bodies, since later ones will find this one */
     }

@@ -7,6 +7,7 @@
 #include "motion/mover.h"
 #include "world/blocks/blocks.h"
 #include "world/flora/species_solids.h"
+#include "world/ground/water.h"
 #include "world/lifetime.h"
 #include "world/props/props.h"
 
@@ -51,6 +52,7 @@ fw_result fw_collider_create(const fw_world *world, const fw_collider_desc *desc
                        .bounds = world->bounds,
                        .sea_level = world->desc->sea_level,
                        .has_blocks = blocks,
+                       .has_inland_water = !blocks && fwi_may_have_inland_water(world),
                        .base = fwi_blocks_base(world),
                        .cell_x = blocks ? 1 : world->cell_x,
                        .cell_z = blocks ? 1 : world->cell_z,
@@ -235,6 +237,8 @@ static void forget(void *user, const fwi_change *change)
                  key_at(FWI_ENTRY_BLOCKS, fwi_along(high, (fw_vec3){1, 0, 1}, -1), side));
         return;
     }
+    c->has_inland_water = c->has_inland_water || fwi_may_have_inland_water(world);
+
     /* A corner that moves tilts the cells around it, and the trees on them. */
     const fw_vec3 cell = {world->cell_x, 0, world->cell_z};
     low = fwi_along(low, cell, -1.5);

@@ -19,7 +19,8 @@
 enum {
     FWI_ENTRY_SHIFT = 4,
     FWI_ENTRY_SIDE = 1 << FWI_ENTRY_SHIFT,
-    FWI_ENTRY_PITCH = FWI_ENTRY_SIDE + 1
+    FWI_ENTRY_PITCH = FWI_ENTRY_SIDE + 1,
+    FWI_ENTRY_CORNERS = FWI_ENTRY_PITCH * FWI_ENTRY_PITCH
 };
 
 typedef enum fwi_entry_kind {
@@ -39,8 +40,14 @@ typedef struct fwi_entry_key {
 
 typedef struct fwi_cached_ground {
     float lowest, highest;
-    float heights[FWI_ENTRY_PITCH * FWI_ENTRY_PITCH];
+    float heights[FWI_ENTRY_CORNERS];
+    bool has_water; /* a corner is under a river or a lake, and an fwi_cached_water follows */
 } fwi_cached_ground;
+
+/* As in fwi_water_grid. */
+typedef struct fwi_cached_water {
+    float levels[FWI_ENTRY_CORNERS], flow_x[FWI_ENTRY_CORNERS], flow_z[FWI_ENTRY_CORNERS];
+} fwi_cached_water;
 
 /* One column of an entry of blocks, with a bit for each block from the bottom up. */
 typedef struct fwi_block_bits {
@@ -85,6 +92,7 @@ struct fw_collider {
     fw_region bounds;
     fw_level sea_level;
     bool has_blocks;
+    bool has_inland_water; /* the ground is smooth, and may have rivers or lakes */
     int32_t base;          /* as fwi_blocks_base() gives it */
     double cell_x, cell_z; /* of the ground's lattice; 1 among blocks */
     double tree_top;       /* how far above the ground a tree may reach */

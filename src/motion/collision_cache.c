@@ -8,6 +8,7 @@
 #include "world/edits/snapshot.h"
 #include "world/flora/species_solids.h"
 #include "world/ground/ground.h"
+#include "world/ground/water.h"
 #include "world/props/props.h"
 
 enum { BLOCKS_WORK = 40, OTHER_ENTRY_WORK = 10 }; /* about the microseconds for one entry */
@@ -32,14 +33,27 @@ static fwi_cache_entry *fail(fw_collider *c, fwi_cache_entry *entry)
 
 static fwi_cache_entry *sample_ground(fw_collider *c, fwi_entry_key key)
 {
-    fwi_cache_entry *entry = allocate(c, sizeof(fwi_cached_ground));
+    const fw_axis x = {0, c->cell_x, key.x * FWI_ENTRY_SIDE, FWI_ENTRY_PITCH};
+    const fw_axis z = {0, c->cell_z, key.z * FWI_ENTRY_SIDE, FWI_ENTRY_PITCH};
+    float heights[FWI_ENTRY_CORNERS];
+    fwi_cached_water water;
+    const fwi_water_grid grid = {heights, water.levels, water.flow_x, water.flow_z};
+    if (!(c->has_inland_water ? fwi_water_sample(c->world, &x, &z, &grid)
+                              : fwi_ground_grid(c->world, &x, &z, heights)))
+        return fail(c, NULL);
+    bool has_water = false;
+    for (size_t n = 0; c->has_inland_water && n < FWI_ENTRY_CORNERS; n++)
+        has_water |= water.levels[n] > -INFINITY;
+
+    fwi_cache_entry *entry =
+        allocate(c, sizeof(fwi_cached_ground) + (has_water ? sizeof water : 0));
     if (!entry)
         return NULL;
     fwi_cached_ground *ground = (fwi_cached_ground *)(entry + 1);
-    const fw_axis x = {0, c->cell_x, key.x * FWI_ENTRY_SIDE, FWI_ENTRY_PITCH};
-    const fw_axis z = {0, c->cell_z, key.z * FWI_ENTRY_SIDE, FWI_ENTRY_PITCH};
-    if (!fwi_ground_grid(c->world, &x, &z, ground->heights))
-        return fail(c, entry);
+    memcpy(ground->heights, heights, sizeof heights);
+    ground->has_water = has_water;
+    if (has_water)
+        memcpy(ground + 1, &water, sizeof water);
     float lowest = INFINITY, highest = -INFINITY;
     for (size_t n = 0; n < FWI_COUNT(ground->heights); n++) {
         lowest = fwi_minf(lowest, ground->heights[n]);

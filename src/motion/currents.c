@@ -8,6 +8,8 @@
 /* Metres a second, for a liquid with no delay. The default swimmer can just beat it. */
 #define CURRENT_SPEED 1.5
 
+#define BED_MARGIN 0.01 /* what rests on a river's bed is in the river, whatever the rounding */
+
 /* West, east, north and south. */
 static const int32_t sides[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 
@@ -37,9 +39,46 @@ static fw_vec3 current_between(const fw_block_type *type, const int32_t levels[4
                : fwi_along((fw_vec3){0}, fwi_unit(downhill), CURRENT_SPEED / type->flow_delay);
 }
 
+fwi_water_surface fwi_inland_water_at(fw_collider *c, double x, double z)
+{
+    const double across = x / c->cell_x, down = z / c->cell_z;
+    const int64_t i = fwi_floor(across), j = fwi_floor(down);
+    const fwi_cached_ground *ground = fwi_cached_ground_of(c, i, j);
+    if (!ground->has_water)
+        return (fwi_water_surface){.level = -INFINITY};
+    const fwi_cached_water *water = (const fwi_cached_water *)(ground + 1);
+    const int64_t n = fwi_in_entry(j) * FWI_ENTRY_PITCH + fwi_in_entry(i);
+    return fwi_water_in_cell(&water->levels[n], &water->flow_x[n], &water->flow_z[n],
+                             FWI_ENTRY_PITCH, across - (double)i, down - (double)j);
+}
+
+double fwi_immersed_share(fw_collider *c, fw_vec3 bottom, double height)
+{
+    if (!c->has_blocks)
+        return fwi_clamp((fwi_water_level_at(c, bottom.x, bottom.z) - bottom.y) / height, 0, 1);
+    const int64_t x = fwi_floor(bottom.x), z = fwi_floor(bottom.z);
+    double immersed = 0;
+    for (int64_t y = fwi_floor(bottom.y); (double)y < bottom.y + height; y++) {
+        const unsigned matter = fwi_matter_at(c, x, y, z);
+        if (!(matter & FWI_MATTER_LIQUID))
+            continue;
+        const double fill =
+            matter & FWI_MATTER_SHAPED
+                ? fwi_fluid_height(&c->registry->types[fwi_cached_block(c, x, y, z)])
+                : 1;
+        immersed +=
+            fwi_max(fwi_min((double)y + fill, bottom.y + height) - fwi_max((double)y, bottom.y), 0);
+    }
+    return immersed / height;
+}
+
 /* The cache keeps the id of every block with a liquid in it, except a plain source. */
 fw_vec3 fwi_current_at(fw_collider *c, fw_vec3 place)
 {
+    if (c->has_inland_water) {
+        const fwi_water_surface water = fwi_inland_water_at(c, place.x, place.z);
+        return place.y < water.level ? (fw_vec3){water.flow_x, 0, water.flow_z} : (fw_vec3){0};
+    }
     const int64_t x = fwi_floor(place.x), y = fwi_floor(place.y), z = fwi_floor(place.z);
     if (!c->has_blocks || fwi_matter_at(c, x, y, z) != (FWI_MATTER_LIQUID | FWI_MATTER_SHAPED))
         return (fw_vec3){0};
@@ -65,8 +104,15 @@ fw_result fw_world_current(const fw_world *world, fw_vec3 place, fw_vec3 *out_ve
     if (!world)
         return FWI_NO_WORLD(error);
     fw_result result = fwi_check_motion("a place", place, (fw_vec3){0}, error);
-    if (result != FW_OK || !fwi_is_blocks(world) || fabs(floor(place.y)) > FW_MAX_HEIGHT)
+    if (result != FW_OK || fabs(floor(place.y)) > FW_MAX_HEIGHT)
         return result;
+    if (!fwi_is_blocks(world)) {
+        fw_water water;
+        result = fw_world_water(world, place.x, place.z, &water, error);
+        if (place.y < water.level && place.y >= water.level - water.depth - BED_MARGIN)
+            *out_velocity = water.flow;
+        return result;
+    }
 
     /* The cells beyond the limits are air. */
     const int32_t edge = (int32_t)FW_MAX_COORDINATE;

@@ -183,7 +183,8 @@ static bool follow_plan(fwi_walker *w, fw_vec3 goal)
             return false;
         w->grounded = grounded;
     }
-    if (barred && (w->collider->has_blocks || w->collider->sea_level.enabled))
+    const fw_collider *c = w->collider;
+    if (barred && (c->has_blocks || c->sea_level.enabled || c->has_inland_water))
         w->barred = column_around(w, goal, HIGHEST_HOP, 0).floor == -(double)INFINITY;
     ground->stride(w, (fw_vec3){goal.x - w->position.x, 0, goal.z - w->position.z});
     w->barred = barred;

@@ -6,6 +6,7 @@
 #include "world/edits/snapshot.h"
 #include "world/flora/species_solids.h"
 #include "world/ground/ground.h"
+#include "world/ground/water.h"
 #include "world/props/props.h"
 
 enum { STRETCH = 12, SIDE = STRETCH + 5 }; /* cells that one grid of samples covers */
@@ -17,7 +18,7 @@ typedef struct march {
     fw_hit hit;
     double limit; /* the distance of the nearest hit so far, or the ray's end */
     bool failed;  /* the host's terrain callback failed */
-    bool no_trunks;
+    bool no_trunks, hits_water;
 } march;
 
 static void record(march *m, fw_hit_kind kind, double distance, fw_vec3 normal, uint64_t tree)
@@ -74,7 +75,37 @@ typedef struct stretch {
     double t0, t1;
     fw_axis x, z;
     float heights[SIDE * SIDE];
+    float levels[SIDE * SIDE], flow_x[SIDE * SIDE], flow_z[SIDE * SIDE]; /* with `hits_water` */
 } stretch;
+
+static double depth_of_ray(const march *m, const stretch *s, size_t n, cell_ray ray, double t)
+{
+    /* On the very edge of a cell whose corners there are dry, the water would have no level. */
+    const double u = fwi_clamp(ray.u + ray.du * t, 1e-9, 1 - 1e-9);
+    const double v = fwi_clamp(ray.v + ray.dv * t, 1e-9, 1 - 1e-9);
+    const fw_level sea = m->world->desc->sea_level;
+    const double inland =
+        fwi_water_in_cell(&s->levels[n], &s->flow_x[n], &s->flow_z[n], s->x.count, u, v).level;
+    return (sea.enabled ? fwi_max(inland, sea.height) : inland) -
+           (m->origin.y + m->direction.y * t);
+}
+
+/* Where the ray goes under water within cell `n`, unless it is under the ground there too. */
+static bool cross_water(march *m, const stretch *s, size_t n, bool even, cell_ray ray, double t0,
+                        double t1)
+{
+    const double before = depth_of_ray(m, s, n, ray, t0), after = depth_of_ray(m, s, n, ray, t1);
+    if (!(before > 0 || after > 0))
+        return false;
+    const double t = before > 0 ? t0 : t0 + (t1 - t0) * before / (before - after);
+    const double u = ray.u + ray.du * t, v = ray.v + ray.dv * t;
+    const fwi_facet facet =
+        fwi_cell_facet(&s->heights[n], s->x.count, even, fwi_diagonal_side(even, u, v));
+    if (m->origin.y + m->direction.y * t <= facet.height + facet.du * u + facet.dv * v)
+        return false;
+    record(m, FW_HIT_WATER, t, (fw_vec3){0, 1, 0}, 0);
+    return true;
+}
 
 static fw_axis cover(double start, double rate, const stretch *s, double step)
 {
@@ -103,9 +134,10 @@ static void cross_ground(march *m, const stretch *s)
         const double next_i = i == last_i ? (double)INFINITY : leave_cell(ray.u, du);
         const double next_j = j == last_j ? (double)INFINITY : leave_cell(ray.v, dv);
         const double t = fwi_clamp(fwi_min(next_i, next_j), t0, s->t1);
-        if (cross_cell(m, &s->heights[j * x.count + i], x.count,
-                       fwi_cell_is_even(x.first + i, z.first + j), ray, t0, t) ||
-            t == s->t1)
+        const size_t n = j * x.count + i;
+        const bool even = fwi_cell_is_even(x.first + i, z.first + j);
+        const bool wet = m->hits_water && cross_water(m, s, n, even, ray, t0, t);
+        if (cross_cell(m, &s->heights[n], x.count, even, ray, t0, t) || wet || t == s->t1)
             return;
         if (next_i < next_j)
             i = du < 0 ? i - 1 : i + 1;
@@ -185,18 +217,27 @@ static void walk(march *m, bool with_trees)
     const fw_world *world = m->world;
     const double tallest = with_trees ? fwi_flora_top(world->flora) : 0;
     double t0 = 0, t1 = m->limit;
-    const fwi_range ground = fwi_relief_range(world);
+    fwi_range ground = fwi_relief_range(world);
+    if (m->hits_water) {
+        fw_water water;
+        m->failed = !fwi_water_at(world, m->origin.x, m->origin.z, &water);
+        m->hits_water = !(water.kind && m->origin.y < water.level);
+        ground.high = fwi_max(ground.high, fwi_sea_height(world));
+    }
     fwi_clip(m->origin.y, m->direction.y, ground.low - tallest - 1, ground.high + tallest + 1, &t0,
              &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
-    stretch s = {.t1 = t0};
+    stretch s; /* its arrays are large, and are filled before they are read */
+    s.t1 = t0;
+    const fwi_water_grid grid = {s.heights, s.levels, s.flow_x, s.flow_z};
     while (!m->failed && s.t1 < fwi_min(t1, m->limit)) {
         s.t0 = s.t1;
         s.t1 = fwi_min(s.t0 + length, t1);
         s.x = cover(m->origin.x, m->direction.x, &s, world->cell_x);
         s.z = cover(m->origin.z, m->direction.z, &s, world->cell_z);
-        m->failed = !fwi_ground_grid(world, &s.x, &s.z, s.heights);
+        m->failed = !(m->hits_water ? fwi_water_sample(world, &s.x, &s.z, &grid)
+                                    : fwi_ground_grid(world, &s.x, &s.z, s.heights));
         if (m->failed)
             return;
         cross_ground(m, &s);
@@ -283,7 +324,8 @@ static fw_result cast_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_
                .direction = direction,
                .clearance = NAN,
                .limit = part.end,
-               .no_trunks = ray->no_trunks};
+               .no_trunks = ray->no_trunks,
+               .hits_water = ray->hits_liquids};
     fw_hit prop = {0};
     if (fwi_props_cut(world->props, (fwi_line){m.origin, direction, .length = m.limit}, &prop))
         m.limit = fwi_max(prop.distance, 1e-9);

@@ -2,6 +2,7 @@
  * A mover on smooth ground. To the ground it is a point, which cannot fall through a height field.
  * To trunks it is a cylinder. Steep slopes, deep water and trunks are all upright walls.
  */
+#include "motion/currents.h"
 #include "motion/ground_line.h"
 #include "motion/prop_mover.h"
 #include "motion/solids.h"
@@ -9,6 +10,8 @@
 #define LEVEL_WITH 1e-6 /* heights that differ by less are the same */
 #define NUDGE 1e-6      /* off a wall while sliding along it, which outweighs any rounding */
 #define DEEP_INSIDE 0.01
+#define AFLOAT 0.25 /* a swimmer that is less deep than this below its draught is at the surface   \
+                     */
 #define LEDGE_RANGE 2.0 /* how far off the top of a step may be */
 #define WEDGE_RANGE 0.1 /* how far it tries a slide, to see if that leads anywhere */
 
@@ -17,10 +20,9 @@ static bool is_steep(const fwi_walker *w, fw_vec3 gradient)
     return fwi_dot(gradient, gradient) > w->steepest * w->steepest;
 }
 
-static double sea_level(const fwi_walker *w)
+static double water_level(const fwi_walker *w, fw_vec3 at)
 {
-    const fw_level sea = w->collider->sea_level;
-    return sea.enabled ? sea.height : -(double)INFINITY;
+    return fwi_water_level_at(w->collider, at.x, at.z);
 }
 
 /* Whether the steep ground at `from` is only a step: going that way, it ends within reach. */
@@ -122,13 +124,16 @@ typedef struct wall {
 
 static wall meet_ground(const fwi_walker *w, fw_vec3 by)
 {
-    const double deep = w->barred ? sea_level(w) - w->rules.wade_depth : -(double)INFINITY;
     double y = w->position.y;
     bool hugging = w->grounded;
     fwi_ground_line line = fwi_ground_line_start(w->collider, w->position, by);
     for (fwi_segment segment; fwi_ground_line_next(&line, &segment);) {
         const double last = fwi_segment_height(&segment, segment.end);
-        if (segment.rate < 0 && last < deep)
+        const double deep =
+            w->barred && segment.rate < 0
+                ? water_level(w, fwi_along(w->position, by, segment.end)) - w->rules.wade_depth
+                : -(double)INFINITY;
+        if (last < deep)
             return (wall){segment.start + fwi_min(deep - segment.height, 0) / segment.rate,
                           segment.gradient};
         const bool steep = is_steep(w, segment.gradient);
@@ -233,11 +238,25 @@ static void rise(fwi_walker *w, const nearby_trunks *g, double by)
     w->position.y += by;
 }
 
+/*
+ * A swimmer at the surface goes down with a river, where it would otherwise drop out of it again
+ * and again. Over a fall the surface drops faster than this, and the swimmer is in the air.
+ */
+static double drop_of_surface(const fwi_walker *w, fw_vec3 from, double run)
+{
+    const double before = water_level(w, from), drop = before - water_level(w, w->position);
+    const bool is_afloat = before - from.y < w->rules.wade_depth + AFLOAT;
+    return is_afloat && drop > 0 && drop <= run ? drop : 0;
+}
+
 static void stride(fwi_walker *w, fw_vec3 by)
 {
+    const fw_vec3 from = w->position;
     const double run = sqrt(by.x * by.x + by.z * by.z);
     const nearby_trunks g = gather(w, run);
     slide(w, &g, (fw_vec3){by.x, 0, by.z});
+    if (w->swimming && w->collider->has_inland_water)
+        by.y -= drop_of_surface(w, from, run);
 
     const fwi_surface ground = fwi_collider_ground(w->collider, w->position.x, w->position.z);
     const double top = floor_of_trunks(w, &g, highest_floor(w));
@@ -263,20 +282,20 @@ static void stride(fwi_walker *w, fw_vec3 by)
     }
 }
 
-static bool is_shallow(const fwi_walker *w, double ground)
+static bool is_shallow(const fwi_walker *w, fw_vec3 at, double ground)
 {
-    return ground > sea_level(w) - w->rules.wade_depth - DEEP_INSIDE;
+    return ground > water_level(w, at) - w->rules.wade_depth - DEEP_INSIDE;
 }
 
 static bool is_barred(const fwi_walker *w, double ground)
 {
-    return !w->rules.swims && is_shallow(w, ground);
+    return !w->rules.swims && is_shallow(w, w->position, ground);
 }
 
-static bool is_over_deep_sea(const fwi_walker *w, fw_vec3 at)
+static bool is_over_deep_water(const fwi_walker *w, fw_vec3 at)
 {
-    return w->collider->sea_level.enabled &&
-           !is_shallow(w, fwi_collider_ground(w->collider, at.x, at.z).height);
+    return (w->collider->sea_level.enabled || w->collider->has_inland_water) &&
+           !is_shallow(w, at, fwi_collider_ground(w->collider, at.x, at.z).height);
 }
 
 static void lift_onto_ground(fwi_walker *w)
@@ -315,7 +334,7 @@ static void sense(fwi_walker *w)
     const double y = w->position.y;
     const fwi_surface ground = fwi_collider_ground(w->collider, w->position.x, w->position.z);
     const bool touching = y <= ground.height + FWI_SKIN;
-    w->depth = fwi_max(sea_level(w) - y, 0);
+    w->depth = fwi_max(water_level(w, w->position) - y, 0);
     w->barred = is_barred(w, ground.height);
     bool held = touching && holds(w, ground);
     if (!held && w->velocity.y <= 0) {
@@ -340,4 +359,4 @@ static bool can_stand(fwi_walker *w)
 }
 
 const fwi_mover_ops fwi_smooth_mover = {
-    escape, sense, stride, can_stand, .is_over_deep_water = is_over_deep_sea, .step_height = 0.5};
+    escape, sense, stride, can_stand, .is_over_deep_water = is_over_deep_water, .step_height = 0.5};

@@ -2,8 +2,8 @@
 #ifndef FWI_PATHS_FRONTIER_H
 #define FWI_PATHS_FRONTIER_H
 
+#include "base/heap.h"
 #include "sim/paths/agent.h"
-#include "sim/paths/heap.h"
 
 /* The keys of the two nodes that need not lie on the lattice. */
 #define FWI_START_KEY UINT64_MAX

@@ -13,8 +13,8 @@
 #ifndef FWI_PATHS_GUIDE_H
 #define FWI_PATHS_GUIDE_H
 
+#include "base/heap.h"
 #include "sim/paths/agent.h"
-#include "sim/paths/heap.h"
 
 /* Zeroed, it estimates nothing. */
 typedef struct fwi_guide {

@@ -3,6 +3,7 @@
 #include "sim/paths/cells.h"
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+#include "world/ground/water.h"
 #include "world/props/props.h"
 
 enum { GUIDE_PITCH = FWI_GUIDE_SIDE + 2, GUIDE_TILE_WORK = 12 };
@@ -22,15 +23,26 @@ static double slope_toll(double steepness)
     return fwi_clamp(1 + TOLL_RATE * (steepness - EASY_SLOPE), 1, FWI_CLOSED_TOLL);
 }
 
+/* The ground of a tile with a rim around it. */
+typedef struct rimmed_ground {
+    float heights[GUIDE_PITCH * GUIDE_PITCH];
+    float levels[GUIDE_PITCH * GUIDE_PITCH]; /* of inland water, if the collider may have any */
+} rimmed_ground;
+
+static double rimmed_water(const fw_collider *c, const rimmed_ground *ground, int n)
+{
+    const double sea = c->sea_level.enabled ? c->sea_level.height : -(double)INFINITY;
+    return c->has_inland_water ? fwi_max(ground->levels[n], sea) : sea;
+}
+
 /* What holds in every direction. `h` points into heights with a rim around them. */
-static double toll_of(const fwi_guide *g, const fwi_agent *agent, const float *h)
+static double toll_of(const fwi_guide *g, const fwi_agent *agent, const float *h, double water)
 {
     const double spacing = g->spacing;
     const fwi_walker *w = &agent->walker;
-    const fw_level sea = w->collider->sea_level;
     const bool blocks = w->collider->has_blocks;
     const double wade = blocks ? floor(w->rules.wade_depth) + 0.5 : w->rules.wade_depth;
-    if (sea.enabled && *h < sea.height - wade)
+    if (*h < water - wade)
         return w->rules.swims ? fwi_clamp(w->rules.speed / w->rules.swim_speed, 1, 16)
                               : FWI_CLOSED_TOLL;
     const double dx = fwi_maxf(fabsf(h[1] - *h), fabsf(h[-1] - *h)) / spacing;
@@ -60,15 +72,15 @@ static bool may_be_built_on(const fwi_agent *agent, const fw_world *world, fw_re
 }
 
 static void fill_guide_tile(const fwi_guide *g, const fwi_agent *agent, const fw_world *world,
-                            fw_vec3 corner, const float *rimmed, fwi_guide_tile *tile)
+                            fw_vec3 corner, const rimmed_ground *rimmed, fwi_guide_tile *tile)
 {
     const fw_collider *c = agent->walker.collider;
-    const double sea = c->sea_level.enabled ? c->sea_level.height : -(double)INFINITY;
     const double half = g->spacing / 2, side = FWI_GUIDE_SIDE * g->spacing, reach = 32;
     double lowest = INFINITY, highest = -INFINITY;
     for (int n = 0; n < GUIDE_PITCH * GUIDE_PITCH; n++) {
-        lowest = fwi_min(lowest, fwi_max(rimmed[n], sea));
-        highest = fwi_max(highest, fwi_max(rimmed[n], sea));
+        const double top = fwi_max(rimmed->heights[n], rimmed_water(c, rimmed, n));
+        lowest = fwi_min(lowest, top);
+        highest = fwi_max(highest, top);
     }
     const bool built_on = may_be_built_on(
         agent, world,
@@ -76,14 +88,15 @@ static void fill_guide_tile(const fwi_guide *g, const fwi_agent *agent, const fw
         lowest - reach, highest + reach);
     for (int n = 0; n < FWI_GUIDE_VERTICES; n++) {
         const int i = n % FWI_GUIDE_SIDE, j = n / FWI_GUIDE_SIDE;
-        const float *h = &rimmed[(j + 1) * GUIDE_PITCH + i + 1];
+        const int at = (j + 1) * GUIDE_PITCH + i + 1;
+        const float *h = &rimmed->heights[at];
         const double x = corner.x + i * g->spacing, z = corner.z + j * g->spacing;
-        const double y = fwi_max(*h, sea);
+        const double water = rimmed_water(c, rimmed, at), y = fwi_max(*h, water);
         tile->built_on[n] =
             built_on &&
             may_be_built_on(agent, world, (fw_region){x - half, z - half, x + half, z + half},
                             y - reach, y + reach);
-        double toll = tile->built_on[n] ? 1 : toll_of(g, agent, h);
+        double toll = tile->built_on[n] ? 1 : toll_of(g, agent, h, water);
         if (!fwi_lattice_in_bounds(agent, fwi_floor(x), fwi_floor(z)))
             toll = FWI_CLOSED_TOLL;
         tile->heights[n] = (float)y;
@@ -100,10 +113,13 @@ fwi_guide_tile *fwi_guide_tile_sample(fwi_guide *g, fwi_agent *agent, int64_t x,
     fw_collider *c = agent->walker.collider;
     const fw_axis east = {0, g->spacing, g->west + (x & -FWI_GUIDE_SIDE) - 1, GUIDE_PITCH};
     const fw_axis south = {0, g->spacing, g->north + (z & -FWI_GUIDE_SIDE) - 1, GUIDE_PITCH};
-    float rimmed[GUIDE_PITCH * GUIDE_PITCH];
+    rimmed_ground rimmed;
+    const fwi_water_grid grid = {.heights = rimmed.heights, .levels = rimmed.levels};
     fwi_snapshot snapshot;
     const fw_world *world = fwi_snapshot_take(c->world, &snapshot);
-    if (!(c->has_blocks ? fwi_ground_generate : fwi_ground_grid)(world, &east, &south, rimmed)) {
+    if (!(c->has_inland_water ? fwi_water_sample(world, &east, &south, &grid)
+                              : (c->has_blocks ? fwi_ground_generate : fwi_ground_grid)(
+                                    world, &east, &south, rimmed.heights))) {
         c->result = FWI_GENERATOR_FAILED(world, c->error);
     } else {
         *tile = fwi_alloc_zeroed(&c->allocator, sizeof **tile);
@@ -112,7 +128,8 @@ fwi_guide_tile *fwi_guide_tile_sample(fwi_guide *g, fwi_agent *agent, int64_t x,
     }
     if (*tile) {
         fill_guide_tile(g, agent, world,
-                        (fw_vec3){fwi_axis_at(&east, 1), 0, fwi_axis_at(&south, 1)}, rimmed, *tile);
+                        (fw_vec3){fwi_axis_at(&east, 1), 0, fwi_axis_at(&south, 1)}, &rimmed,
+                        *tile);
         g->tile_count++;
         c->sampling_work += GUIDE_TILE_WORK;
     }

@@ -4,6 +4,7 @@
  */
 #include "sim/paths/cells.h"
 
+#include "motion/currents.h"
 #include "motion/solids.h"
 
 #define TRUNK_MARGIN 0.08
@@ -57,10 +58,9 @@ static cell_relief relief_of(fwi_agent *agent, int64_t x, int64_t z)
 }
 
 /* The height below which water is deep. */
-static double wading_limit(const fwi_walker *w)
+static double wading_limit(const fwi_walker *w, int64_t x, int64_t z)
 {
-    const fw_level sea = w->collider->sea_level;
-    return sea.enabled ? sea.height - w->rules.wade_depth : -(double)INFINITY;
+    return fwi_water_level_at(w->collider, (double)x + 0.5, (double)z + 0.5) - w->rules.wade_depth;
 }
 
 /* A character that cannot swim may still leave deep water, if `y` shows it to be in some. */
@@ -71,7 +71,7 @@ static fwi_path_cell smooth_cell(fwi_agent *agent, int64_t x, int64_t z, double 
     if (!fwi_lattice_in_bounds(agent, x, z))
         return closed;
     const cell_relief relief = relief_of(agent, x, z);
-    const double deep = wading_limit(w), afloat = deep - FWI_FLOATING;
+    const double deep = wading_limit(w, x, z), afloat = deep - FWI_FLOATING;
     if (relief.lowest < deep + SHORE_MARGIN && !w->rules.swims && y >= deep + SHORE_MARGIN)
         return closed;
     if (relief.steep && relief.highest > afloat) {

@@ -25,6 +25,8 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
         return fwi_edit_raise(editor, &edit->raise, error);
     case FW_EDIT_FLATTEN:
         return fwi_edit_flatten(editor, &edit->flatten, error);
+    case FW_EDIT_LAKE:
+        return fwi_edit_lake(editor, &edit->lake, error);
     case FW_EDIT_FELL:
         return fwi_edit_fell(editor, edit->fell.id, error);
     case FW_EDIT_PLANT:
@@ -34,7 +36,6 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
     case FW_EDIT_ROAD:
     case FW_EDIT_SMOOTH:
     case FW_EDIT_RAMP:
-    case FW_EDIT_LAKE:
         break;
     }
     return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an edit has the unknown kind %d",
@@ -66,6 +67,8 @@ static fw_result apply_edits(fwi_editor *editor, const fw_edit *edits, uint32_t 
         result = dispatch(editor, &edits[i], error);
         if (result == FW_OK)
             result = fwi_patch_carry_up(editor, error);
+        if (result == FW_OK && editor->scratch->unsettled_count > 0)
+            result = fwi_edit_settle_banks(editor, error);
     }
     return result;
 }
@@ -123,6 +126,12 @@ static fw_result step_through_history(fw_world *world, fw_change_cause cause, fw
                                          : fwi_history_redo)(&editor->history, play, editor, error);
     fwi_table_end_step(&editor->table, result == FW_OK);
     fwi_disturbances_end_step(&editor->disturbances, editor->allocator, result == FW_OK);
+
+    /* Edits that kept no history may have put water behind a dam that is now undone. */
+    if (result == FW_OK && editor->scratch->unsettled_count > 0) {
+        editor->history.is_logging = false;
+        fwi_table_end_step(&editor->table, fwi_edit_settle_banks(editor, NULL) == FW_OK);
+    }
     fwi_transaction_end(editor, cause, 0);
     return result;
 }

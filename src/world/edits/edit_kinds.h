@@ -19,6 +19,12 @@ fw_result fwi_edit_flatten(fwi_editor *editor, const fw_flatten_edit *flatten, f
 fw_result fwi_edit_check_paint(const fw_world *world, const fw_paint_edit *paint, fw_error *error);
 fw_result fwi_edit_paint(fwi_editor *editor, const fw_paint_edit *paint, fw_error *error);
 
+/* In lake_edits.c. */
+fw_result fwi_edit_lake(fwi_editor *editor, const fw_lake_edit *lake, fw_error *error);
+
+/* In banks.c. Follows any edit, once its patches are carried up. */
+fw_result fwi_edit_settle_banks(fwi_editor *editor, fw_error *error);
+
 /* In tree_edits.c. */
 fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error);
 fw_result fwi_edit_plant(fwi_editor *editor, const fw_plant_edit *plant, fw_error *error);

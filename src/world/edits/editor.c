@@ -43,8 +43,10 @@ void fwi_edits_destroy(fwi_edits *edits)
     fwi_table_destroy(&editor->table);
     fwi_change_log_destroy(&editor->changes);
     fwi_faults_destroy(&editor->faults);
-    if (editor->scratch)
+    if (editor->scratch) {
         fwi_free(*editor->allocator, editor->scratch->patched.data);
+        fwi_free(*editor->allocator, editor->scratch->unsettled.data);
+    }
     fwi_free(*editor->allocator, editor->scratch);
     fwi_free(*editor->allocator, editor);
 }
@@ -55,9 +57,9 @@ bool fwi_editor_provide_scratch(fwi_editor *editor)
         editor->scratch = fwi_alloc(editor->allocator, sizeof *editor->scratch);
         if (!editor->scratch)
             return false;
-        editor->scratch->patched = (fwi_buffer){0};
+        editor->scratch->patched = editor->scratch->unsettled = (fwi_buffer){0};
     }
-    editor->scratch->patched_count = 0;
+    editor->scratch->patched_count = editor->scratch->unsettled_count = 0;
     return true;
 }
 

@@ -17,6 +17,8 @@ typedef struct fwi_edit_scratch {
     fwi_buffer
         patched; /* the records whose coarser levels have yet to follow, with a box in each */
     size_t patched_count;
+    fwi_buffer unsettled; /* the fwi_cells of ground whose banks have yet to be looked at */
+    size_t unsettled_count;
 } fwi_edit_scratch;
 
 typedef struct fwi_editor {

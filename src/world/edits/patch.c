@@ -121,6 +121,19 @@ static fw_result overlay_among_data(fwi_editor *editor, fwi_record_key key, cons
     return fwi_carriers_drop_changed(&carriers, result, error);
 }
 
+/* False when out of memory. */
+static bool note_unsettled(fwi_editor *editor, const fwi_cells *part)
+{
+    fwi_edit_scratch *scratch = editor->scratch;
+    if (!editor->world->generator->ops->land && !editor->summary->has_top[FWI_LAKE_RECORD])
+        return true;
+    if (!fwi_reserve(editor->allocator, &scratch->unsettled,
+                     (scratch->unsettled_count + 1) * sizeof *part))
+        return false;
+    ((fwi_cells *)scratch->unsettled.data)[scratch->unsettled_count++] = *part;
+    return true;
+}
+
 fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_cells *part,
                           fw_error *error)
 {
@@ -141,6 +154,7 @@ fw_result fwi_patch_apply(fwi_editor *editor, fwi_record_kind kind, const fwi_ce
         return result;
     if (!fwi_reserve(editor->allocator, &scratch->patched,
                      (scratch->patched_count + 1) * sizeof t) ||
+        (fwi_kind_holds_heights(kind) && !note_unsettled(editor, part)) ||
         (kind == FWI_BLOCK_RECORD &&
          !fwi_disturbances_add(&editor->disturbances, editor->allocator, part)))
         return FWI_NO_MEMORY(error, "the edit");

@@ -39,21 +39,34 @@ typedef struct gathering {
     fwi_fellings fellings;
     fwi_bareness bareness; /* for undergrowth */
     bool reshaped;         /* the ground in the region may have been edited */
+    bool flooded;          /* an edit may have put a lake there */
     bool failed;           /* the host's terrain callback failed */
 } gathering;
+
+/* What stands in a lake that an edit made is gone until that is drained, unless it was planted. */
+static bool is_drowned(const gathering *g, const fwi_tree *tree)
+{
+    if (!g->flooded || (tree->tree.id & FWI_ID_KIND) == FWI_ID_PLANTED)
+        return false;
+    const fw_vec3 foot = tree->tree.position;
+    float level = -INFINITY;
+    fwi_lakes_apply(g->world, &(fw_axis){foot.x, g->world->cell_x, 0, 1},
+                    &(fw_axis){foot.z, g->world->cell_z, 0, 1}, &level, NULL, NULL);
+    return level > foot.y + FWI_TREE_SINK;
+}
 
 /* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
 static bool pass_on(void *user, const fwi_tree *tree)
 {
     gathering *g = user;
     if (!g->reshaped)
-        return g->visit(g->user, tree);
+        return is_drowned(g, tree) || g->visit(g->user, tree);
     fwi_tree moved = *tree;
     fw_vec3 *foot = &moved.tree.position;
     const double ground = fwi_ground_at(g->world, foot->x, foot->z).height;
     foot->y = ground - FWI_TREE_SINK + tree->lift;
     g->failed = isnan(ground);
-    return !g->failed && g->visit(g->user, &moved);
+    return !g->failed && (is_drowned(g, &moved) || g->visit(g->user, &moved));
 }
 
 static bool pass_standing(void *user, const fwi_tree *tree)
@@ -115,7 +128,12 @@ static fwi_visit visit_every_origin(gathering *g)
 fwi_visit fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region region,
                           fwi_tree_visitor visit, void *user)
 {
-    gathering g = {world, region, visit, user, .reshaped = fwi_relief_touches(world, region)};
+    gathering g = {world,
+                   region,
+                   visit,
+                   user,
+                   .reshaped = fwi_relief_touches(world, region),
+                   .flooded = fwi_lakes_touch(world, region)};
     fwi_visit outcome;
     if (stand) {
         g.bareness = fwi_bareness_begin(world);

@@ -1,7 +1,13 @@
 #include "world/ground/water.h"
 
 #include "base/maths.h"
+#include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+
+bool fwi_may_have_inland_water(const fw_world *world)
+{
+    return world->generator->ops->land || fwi_edits_summary(world->edits).has_top[FWI_LAKE_RECORD];
+}
 
 bool fwi_water_sample(const fw_world *world, const fw_axis *x, const fw_axis *z,
                       const fwi_water_grid *out)

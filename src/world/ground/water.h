@@ -28,6 +28,9 @@ static inline bool fwi_is_wet(float level, float ground, float sea)
     return level > ground && level > sea;
 }
 
+/* False if the world has neither a generator with rivers nor a lake from an edit. */
+bool fwi_may_have_inland_water(const fw_world *world);
+
 /* Samples the ground and its water, with the edits. False if the terrain failed. */
 FWI_MUST_CHECK bool fwi_water_sample(const fw_world *world, const fw_axis *x, const fw_axis *z,
                                      const fwi_water_grid *out);

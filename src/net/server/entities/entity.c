@@ -68,7 +68,8 @@ static bool is_set(fw_vec3 v)
 static bool has_body(const fw_body *b)
 {
     return is_set(b->position) || is_set(b->velocity) || b->radius != 0 || b->mass != 0 ||
-           b->gravity != 0 || b->bounce != 0 || b->friction != 0 || b->group != 0 || b->user != 0;
+           b->gravity != 0 || b->bounce != 0 || b->friction != 0 || b->group != 0 || b->user != 0 ||
+           b->buoyancy != 0;
 }
 
 /* A part that belongs to another motion would have no effect, so it shows a mistake. */

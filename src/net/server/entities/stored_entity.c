@@ -48,7 +48,8 @@ static const size_t stored_numbers[] = {VECTOR_AT(desc.entity.position),
                                         AT(desc.mover.climb_speed),
                                         AT(desc.mover.sprint_speed),
                                         AT(desc.mover.crouch_speed),
-                                        AT(desc.mover.crouch_height)};
+                                        AT(desc.mover.crouch_height),
+                                        AT(desc.body.buoyancy)};
 
 static const size_t stored_flags[] = {
     AT(desc.solid),       AT(desc.never_sleeps), AT(desc.mover.swims),

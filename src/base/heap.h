@@ -1,6 +1,6 @@
 /* A binary heap of items by priority. Ties go to the higher item, so the order is total. */
-#ifndef FWI_PATHS_HEAP_H
-#define FWI_PATHS_HEAP_H
+#ifndef FWI_HEAP_H
+#define FWI_HEAP_H
 
 #include "base/memory.h"
 
@@ -14,17 +14,23 @@ static inline bool fwi_heap_reserve(fwi_heap *heap, const fw_allocator *allocato
     return fwi_reserve(allocator, &heap->entries, (heap->count + more) * sizeof(uint64_t));
 }
 
-/* Needs reserved room. The priority is not negative, so that its bits sort as it does. */
-static inline void fwi_heap_push(fwi_heap *heap, float priority, uint32_t item)
+/* Needs reserved room. The lowest rank comes first. */
+static inline void fwi_heap_push_rank(fwi_heap *heap, uint32_t rank, uint32_t item)
 {
-    uint32_t bits;
-    memcpy(&bits, &priority, sizeof bits);
-    const uint64_t entry = (uint64_t)bits << 32 | ~item;
+    const uint64_t entry = (uint64_t)rank << 32 | ~item;
     uint64_t *entries = heap->entries.data;
     size_t at = heap->count++;
     for (; at > 0 && entries[(at - 1) / 2] > entry; at = (at - 1) / 2)
         entries[at] = entries[(at - 1) / 2];
     entries[at] = entry;
+}
+
+/* The priority is not negative, so that its bits sort as it does. */
+static inline void fwi_heap_push(fwi_heap *heap, float priority, uint32_t item)
+{
+    uint32_t bits;
+    memcpy(&bits, &priority, sizeof bits);
+    fwi_heap_push_rank(heap, bits, item);
 }
 
 /* These two need a heap that is not empty. */
