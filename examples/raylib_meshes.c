@@ -200,6 +200,8 @@ static void draw(const fw_frame *frame, Material material)
         for (uint32_t i = 0; i < frame->billboards[n].count; i++)
             draw_billboard(camera, &frame->billboards[n],
                            &pieces[frame->billboards[n].mesh].billboards[i]);
+    for (uint32_t i = 0; i < frame->water_count; i++)
+        draw_mesh(material, frame->water[i].mesh, MatrixIdentity(), frame->water[i].offset);
     if (frame->sea.visible)
         DrawPlane((Vector3){0, frame->sea.y, 0}, (Vector2){6000, 6000}, (Color){50, 110, 150, 255});
     EndShaderMode();

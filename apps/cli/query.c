@@ -137,7 +137,7 @@ static bool ask_ray(const question *q, cJSON *report, fw_error *error)
     report_vector(report, "position", hit.position);
     report_vector(report, "normal", hit.normal);
     cJSON_AddNumberToObject(report, "distance", hit.distance);
-    static const char *const kinds[] = {"", "ground", "tree", "block"};
+    static const char *const kinds[] = {"", "ground", "tree", "block", [FW_HIT_WATER] = "water"};
     cJSON_AddStringToObject(report, "kind", kinds[hit.kind]);
     if (hit.kind == FW_HIT_BLOCK) {
         report_block(q, report, hit.block);

@@ -103,7 +103,17 @@ typedef struct fw_mesh_info {
      * `dimness` gives that. fw_mesh_arrays.lights unpacks either.
      */
     const uint16_t *lights;
+    /** The mesh is a surface of rivers and lakes, whose vertex colours are translucent. */
+    bool water;
 } fw_mesh_info;
+
+/** What a vertex of water has besides its place. */
+typedef struct fw_water_vertex {
+    float flow[2]; /**< Metres a second, along x and z. */
+    float depth;   /**< Negative under a bank. The shore is where it passes through 0. */
+    float width;   /**< Of the river, in metres. 0 in a lake. */
+    float foam;    /**< From 0 on calm water to 1 on a fall. */
+} fw_water_vertex;
 
 /** Where fw_mesh_read() writes. NULL arrays are skipped. */
 typedef struct fw_mesh_arrays {
@@ -116,7 +126,8 @@ typedef struct fw_mesh_arrays {
     uint32_t *indices32;
     /** Bytes between vertices, if the arrays are interleaved. 0 if each is packed. */
     size_t stride;
-    fw_light *lights; /**< 1 per vertex. `colors` already has it, as it looks by day. */
+    fw_light *lights;        /**< 1 per vertex. `colors` already has it, as it looks by day. */
+    fw_water_vertex *waters; /**< 1 per vertex, and only written for a mesh of water. */
 } fw_mesh_arrays;
 
 /*
@@ -246,7 +257,16 @@ typedef struct fw_sea {
     const fw_block_type *liquid;
 } fw_sea;
 
-/** What one camera sees. Draw trees, ground, sky and sea, in that order, for the least overdraw. */
+/** The river or lake that the camera is in, or else the one that fills most of its picture. */
+typedef struct fw_inland_plane {
+    bool exists; /**< A mirrored cull then reflects in this plane, and not in the sea. */
+    float y;     /**< Relative to the camera. */
+} fw_inland_plane;
+
+/**
+ * What one camera sees. Draw trees, ground, sky, water and sea, in that order, for the least
+ * overdraw.
+ */
 typedef struct fw_frame {
     /**
      * The camera, with defaults filled in and with `forward` and `up` orthonormal. Draw your own
@@ -279,6 +299,13 @@ typedef struct fw_frame {
     const fw_block_draw *fading_blocks;
     uint32_t fading_block_count;
     const fw_world *world; /**< The view's world, whose light falls on the host's own models. */
+    /**
+     * The surfaces of rivers and lakes on smooth ground, from front to back. Blend them, and write
+     * their depth. A renderer may ignore them, since the ground under them has the water's colour.
+     */
+    const fw_ground_draw *water;
+    uint32_t water_count;
+    fw_inland_plane inland;
 } fw_frame;
 
 /**

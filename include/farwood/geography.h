@@ -26,6 +26,13 @@ typedef struct fw_water {
 FW_API fw_result fw_world_water(const fw_world *world, double x, double z, fw_water *out_water,
                                 fw_error *error);
 
+/**
+ * Gives the levels of rivers and lakes over a grid of smooth ground, laid out as fw_world_ground()
+ * does. A level is -INFINITY where the ground is dry, or is only under the sea.
+ */
+FW_API fw_result fw_world_water_levels(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                       float *out_levels, fw_error *error);
+
 /** A stretch of river, from a source or a confluence to the next confluence or the sea. */
 typedef struct fw_river {
     uint64_t id;           /**< Never 0, and the same on every machine. */

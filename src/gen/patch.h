@@ -25,6 +25,9 @@ typedef struct fwi_patch {
     uint8_t biomes[FWI_PATCH_ROOM];
     float woods[FWI_PATCH_ROOM], soils[FWI_COVER_PAINTS][FWI_PATCH_ROOM];
 
+    /* A river or a lake may show. Then `water` and the flows are set, with the lakes of edits. */
+    bool has_water;
+
     /* The canopy, from the world's trees. */
     float cover[FWI_PATCH_ROOM];     /* the share of the ground that trees hide */
     float crowns[3][FWI_PATCH_ROOM]; /* their colour */

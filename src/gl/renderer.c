@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/mirror.h"
 #include "gl/device/host_state.h"
 #include "gl/device/meshes/mesh_store.h"
 #include "gl/figures/instance_check.h"
@@ -197,7 +198,9 @@ static fw_result draw_textures(fw_gl *gl, fw_view *view, const fw_frame *frame,
         frame->quality == FW_QUALITY_HIGH && !draw->no_sea && !draw->no_reflection;
     const bool has_casters = draw->instance_count || draw->cast_shadows;
     fwi_gl_figure_passes passes = {.frame = frame,
-                                   .reflection = reflects && frame->sea.exists && frame->sea.y < 0};
+                                   .reflection = reflects &&
+                                                 (frame->sea.exists || frame->inland.exists) &&
+                                                 fwi_mirror_y(frame) < 0};
     fw_result result = FW_OK;
     if (frame->quality != FW_QUALITY_LOW) {
         result =

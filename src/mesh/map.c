@@ -6,6 +6,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+#include "world/ground/water_paint.h"
 
 /* Lit from the north-west, as readers of maps expect; from the south, hills look like pits. */
 double fwi_map_light(fw_vec3 normal)
@@ -39,7 +40,8 @@ static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t 
         for (uint32_t left = 0; left < width; left += FWI_PATCH_SIDE) {
             const fw_axis x = {.origin = region.x0 + step_x / 2, .step = step_x, .first = left};
             const fw_axis z = {.origin = region.z0 + step_z / 2, .step = step_z, .first = top};
-            if (!fwi_ground_patch(world, x, z, patch)) {
+            if (!fwi_ground_patch(world, x, z, patch) ||
+                !fwi_patch_chart_rivers(world, &x, &z, patch)) {
                 fwi_free(world->desc->allocator, patch);
                 return FWI_GENERATOR_FAILED(world, error);
             }

@@ -40,6 +40,19 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
     return mesh;
 }
 
+fw_mesh *fwi_mesh_of_water(const fw_allocator *allocator, uint32_t vertices, uint32_t indices)
+{
+    const size_t bytes = vertices * sizeof(fwi_vertex) + indices * sizeof(uint16_t);
+    fw_mesh *mesh =
+        allocate_mesh(allocator, sizeof *mesh + bytes + vertices * sizeof(fw_water_vertex));
+    if (!mesh)
+        return NULL;
+    *mesh = (fw_mesh){.info.water = true, .vertices = (fwi_vertex *)(mesh + 1), .bytes = bytes};
+    mesh->waters = (fw_water_vertex *)(mesh->vertices + vertices);
+    mesh->indices = (uint16_t *)(mesh->waters + vertices);
+    return mesh;
+}
+
 fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
                            const fw_registry *registry, bool with_lights)
 {
@@ -191,6 +204,8 @@ static void read_vertices(const fw_mesh *mesh, const fw_mesh_arrays *arrays)
         put(to.colors, to.stride, i, vertices[i].color, sizeof vertices->color);
     for (uint32_t i = 0; to.lights && i < count; i++)
         put(to.lights, to.stride, i, &(fw_light){.sky = FW_MAX_LIGHT}, sizeof(fw_light));
+    for (uint32_t i = 0; to.waters && mesh->waters && i < count; i++)
+        put(to.waters, to.stride, i, &mesh->waters[i], sizeof *mesh->waters);
     for (uint32_t i = 0; to.normals && i < count; i++) {
         float normal[3];
         for (int k = 0; k < 3; k++)

@@ -21,6 +21,8 @@ struct fw_mesh {
 
     float (*uvs)[2]; /* if it has a texture */
 
+    fw_water_vertex *waters; /* if it is water */
+
     /* A mesh of blocks, or a cell of the forest, has these in place of vertices and indices. */
     fw_billboard *billboards;
     fw_quad *quads;
@@ -35,6 +37,9 @@ fw_mesh *fwi_mesh_of_quads(const fw_allocator *allocator, uint32_t count,
 
 /* Hands `lights` to the renderer. Until this is called, the quads' dimness stands for them. */
 void fwi_mesh_show_lights(fw_mesh *mesh);
+
+/* Like fwi_mesh_create(), with room for `waters`. */
+fw_mesh *fwi_mesh_of_water(const fw_allocator *allocator, uint32_t vertices, uint32_t indices);
 
 enum { FWI_MESH_BILLBOARDS = 16384, FWI_BILLBOARD_BYTES = 16 /* in a renderer */ };
 

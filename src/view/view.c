@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/mirror.h"
 #include "mesh/blocks/liquid_surface.h"
 #include "view/layers/blocks/chunks.h"
 #include "view/layers/forest.h"
+#include "view/layers/inland_water.h"
 #include "view/stream/area.h"
 #include "view/stream/streamer.h"
 #include "view/view_keys.h"
@@ -26,6 +28,7 @@ struct fw_view {
     fwi_streamer streamer;
     fwi_culler culler;
     fwi_terrain terrain;
+    fwi_inland_water water;
     fwi_forest forest;
     fwi_chunks chunks; /* a world of blocks uses this in place of terrain and forest */
     bool has_blocks;
@@ -233,6 +236,9 @@ static fw_result update(fw_view *view, const fw_camera *focus, double seconds, b
             result = FWI_GENERATOR_FAILED(view->world, error);
         else
             result = check_edits(view, exact, error);
+        if (!view->has_blocks)
+            fwi_inland_water_follow(&view->water, &view->terrain, &camera, view->seconds,
+                                    seconds == 0);
         if (view->world->areas && (publish_area(view, &camera) || !served))
             view->stats.complete = false;
     }
@@ -263,6 +269,8 @@ static bool cull_layers(fw_view *view, const fwi_sight *sight, frame_slot *slot)
         return fwi_chunks_cull(&view->chunks, &view->streamer.mesh_table, &view->culler.horizon,
                                sight, &slot->arrays.blocks, &slot->frame);
     return fwi_terrain_cull(&view->terrain, &view->culler, sight, &slot->arrays, &slot->frame) &&
+           (sight->mirrored ||
+            fwi_inland_water_cull(&view->water, &view->streamer, &slot->arrays, &slot->frame)) &&
            fwi_forest_cull(&view->forest, &view->terrain, &view->streamer, &view->culler, sight,
                            &slot->arrays, &slot->frame);
 }
@@ -314,7 +322,8 @@ static fwi_sight make_sight(const fw_view *view, const fw_frame *frame, const fw
     /* The side planes meet in the eye, so a reflection can use its near plane to clip at the sea.
      */
     if (desc->mirrored)
-        memcpy(sight.volume.frustum.planes[4], (float[]){0, 1, 0, -frame->sea.y}, sizeof(float[4]));
+        memcpy(sight.volume.frustum.planes[4], (float[]){0, 1, 0, -fwi_mirror_y(frame)},
+               sizeof(float[4]));
     return sight;
 }
 
@@ -342,10 +351,16 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
         resolved.position.y = view->has_blocks
                                   ? fwi_chunks_clear_eye(&view->chunks, resolved.position)
                                   : fwi_terrain_clear_eye(&view->terrain, resolved.position);
-    const bool has_sea = view->world->desc->sea_level.enabled;
-    const bool empty = d.mirrored && !(has_sea && resolved.position.y > sea_height(view));
+    const fw_level around =
+        d.parallel == 0 ? fwi_inland_water_around(&view->water, &view->terrain, resolved.position)
+                        : (fw_level){0};
+    const fw_level inland = around.enabled ? around : view->water.mirror;
+    const fw_level mirror =
+        inland.enabled ? inland
+                       : (fw_level){view->world->desc->sea_level.enabled, sea_height(view)};
+    const bool empty = d.mirrored && !(mirror.enabled && resolved.position.y > mirror.height);
     if (d.mirrored && !empty)
-        fwi_camera_reflect(&resolved, sea_height(view));
+        fwi_camera_reflect(&resolved, mirror.height);
     frame_slot *slot = d.secondary ? &view->secondary : &view->primary;
     fw_frame *frame = &slot->frame;
     *frame = (fw_frame){.camera = resolved,
@@ -356,6 +371,9 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
                         .materials = &view->world->materials->paints,
                         .no_wind = view->desc.no_wind,
                         .world = view->world};
+    if (inland.enabled && (around.enabled || !frame->sea.underwater))
+        frame->inland = (fw_inland_plane){true, (float)(inland.height - resolved.position.y)};
+    frame->sea.underwater |= around.enabled && !d.mirrored;
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
     const bool culled = empty || d.nothing || cull_layers(view, &sight, slot);

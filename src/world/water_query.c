@@ -96,7 +96,7 @@ fw_result fw_world_water(const fw_world *world, double x, double z, fw_water *ou
     const fw_result result =
         (fwi_is_blocks(now) ? water_among_blocks : fwi_water_at)(now, x, z, &water)
             ? fwi_edits_fault(now->edits, (fw_region){x, z, x, z}, error)
-            : FWI_TERRAIN_FAILED(error);
+            : FWI_GENERATOR_FAILED(world, error);
     fwi_snapshot_release(&snapshot);
     if (result == FW_OK)
         *out_water = water;

@@ -1,4 +1,4 @@
-/* Smooth ground, its sea and what grows on it, as a .glb. */
+/* Smooth ground, its water and what grows on it, as a .glb. */
 #include "scene.h"
 
 #include "common/terminal.h"
@@ -9,7 +9,7 @@
 
 enum { LONGEST_SIDE = 2049, MOST_PLANTS = 200000 };
 
-static void add_mesh(glb_scene *s, const char *name, const glb_shape *shape)
+void add_named_mesh(glb_scene *s, const char *name, const glb_shape *shape)
 {
     const int mesh = glb_add_mesh(&s->file, name);
     glb_add_shape(&s->file, shape);
@@ -74,7 +74,8 @@ static bool add_ground(glb_scene *s, const height_grid *grid)
     if (ok) {
         make_vertices(s, grid, paint, vertices);
         make_indices(grid, indices);
-        add_mesh(s, "ground", &(glb_shape){vertices, indices, count, .index_count = index_count});
+        add_named_mesh(s, "ground",
+                       &(glb_shape){vertices, indices, count, .index_count = index_count});
     }
     free(vertices);
     free(indices);
@@ -92,8 +93,8 @@ static void add_sea(glb_scene *s, double height)
                                         (float)((n & 2 ? r.z1 : r.z0) - s->origin.z)},
                                        .normal = {0, 1, 0},
                                        .color = {color[0], color[1], color[2], 110}};
-    add_mesh(s, "sea",
-             &(glb_shape){corners, (uint32_t[]){0, 2, 3, 0, 3, 1}, 4, 6, .translucent = true});
+    add_named_mesh(
+        s, "sea", &(glb_shape){corners, (uint32_t[]){0, 2, 3, 0, 3, 1}, 4, 6, .translucent = true});
 }
 
 typedef struct planter {
@@ -141,7 +142,8 @@ static bool add_smooth(glb_scene *s)
 {
     const fw_level sea = fw_world_description(s->job->world)->sea_level;
     height_grid grid;
-    const bool ok = sample_heights(s->job, LONGEST_SIDE, &grid) && add_ground(s, &grid);
+    const bool ok = sample_heights(s->job, LONGEST_SIDE, &grid) && add_ground(s, &grid) &&
+                    add_inland_water(s, &grid);
     if (ok && sea.enabled && grid.lowest < sea.height)
         add_sea(s, sea.height);
     free(grid.heights);

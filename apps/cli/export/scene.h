@@ -15,4 +15,10 @@ typedef struct glb_scene {
 /* In blocks.c. */
 bool add_blocks(glb_scene *s);
 
+/* Adds a mesh of one shape, at the origin. */
+void add_named_mesh(glb_scene *s, const char *name, const glb_shape *shape);
+
+/* In water.c. Adds nothing if the grid has no river or lake. */
+bool add_inland_water(glb_scene *s, const height_grid *grid);
+
 #endif

@@ -2,6 +2,7 @@
 #include "gl/figures/figure_culling.h"
 
 #include "base/maths.h"
+#include "base/mirror.h"
 
 /* A smaller figure is left out: on screen, and in a shadow map. */
 #define LEAST_PIXELS 1.0f
@@ -176,7 +177,7 @@ fwi_gl_culling_totals fwi_gl_cull_figures(const fwi_gl_figure_store *store,
         const uint32_t count = fwi_minu(AT_ONCE, desc->instance_count - first);
         gather(&s, store, desc->instances + first, count, frame->camera.position, wanted);
         test_distance(&s, frame, f.focal_length);
-        test_frustum(&s, f, frame->sea.y);
+        test_frustum(&s, f, fwi_mirror_y(frame));
         for (unsigned i = 0; i < FWI_GL_OVERLAYS; i++)
             if (passes->cascades[i].radius > 0)
                 test_cascade(&s, passes->cascades[i], 1u << (FWI_GL_FIGURES_CASTING + i),

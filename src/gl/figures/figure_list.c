@@ -1,6 +1,7 @@
 #include "gl/figures/figure_list.h"
 
 #include "base/maths.h"
+#include "base/mirror.h"
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
@@ -247,7 +248,7 @@ bool fwi_gl_figure_list_build(fwi_gl_figure_list *list, const fw_allocator *allo
 
     /* The reflection's camera is the mirror image of the frame's. */
     for (uint32_t n = first_reflected; n < b.next[FWI_GL_FIGURES_REFLECTED]; n++)
-        list->instances[n].placement.rows[1][3] -= 2 * passes->frame->sea.y;
+        list->instances[n].placement.rows[1][3] -= 2 * fwi_mirror_y(passes->frame);
     return true;
 }
 

@@ -85,6 +85,19 @@ static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
     }
 }
 
+static void add_water(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame, fwi_gl_draw_list *to)
+{
+    const uint8_t *color = frame->materials ? frame->materials->shallows : (const uint8_t[3]){0};
+    for (uint32_t i = 0; i < frame->water_count; i++) {
+        const fw_ground_draw *d = &frame->water[i];
+        to->instances[to->instance_count] = (fwi_gl_instance){
+            {d->offset[0], d->offset[1], d->offset[2]},
+            d->morph,
+            .params = {(float)color[0] / 255, (float)color[1] / 255, (float)color[2] / 255}};
+        add_command(to, fwi_gl_find_mesh(meshes, d->mesh), d->index_count, to->instance_count++, 1);
+    }
+}
+
 static void add_trees(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame, fwi_gl_shader shader,
                       fwi_gl_draw_list *to)
 {
@@ -223,7 +236,7 @@ static void add_blocks(const fwi_gl_mesh_lookup *meshes, const fw_block_draw *dr
 static bool reset(fwi_gl_draw_list *list, const fw_allocator *allocator, const fw_frame *frame,
                   const uint32_t *block_commands)
 {
-    size_t single_draws = (size_t)frame->ground_count + PATCHES * PATCHES;
+    size_t single_draws = (size_t)frame->ground_count + frame->water_count + PATCHES * PATCHES;
     for (int shader = 0; shader < FWI_GL_SHADER_COUNT; shader++)
         single_draws += block_commands[shader];
     for (uint32_t i = 0; i < frame->billboard_count; i++)
@@ -275,6 +288,8 @@ bool fwi_gl_draw_list_build(fwi_gl_draw_list *list, const fw_allocator *allocato
             add_leaf_cards(meshes, frame, foliage->leaf_card_density, list);
         else if (shader == FWI_GL_SHADER_GRASS && foliage->grass)
             add_grass(frame, foliage->side_planes, list);
+        else if (shader == FWI_GL_SHADER_INLAND_WATER)
+            add_water(meshes, frame, list);
         else if (shader == FWI_GL_SHADER_SOLID || shader == FWI_GL_SHADER_GROUND ||
                  shader == FWI_GL_SHADER_FADING_GROUND)
             add_ground(meshes, frame, shader, list);

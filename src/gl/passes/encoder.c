@@ -119,6 +119,7 @@ static void set_inputs(fwi_gl_pass *pass, const fwi_gl_pass_inputs *inputs)
     pass->shadow_maps = inputs->shadow_maps;
     pass->top_down_maps = inputs->top_down_maps;
     pass->reflection = inputs->reflection;
+    pass->uniforms.reflection_height = inputs->reflection_height;
     pass->uniforms.shadows = inputs->shadows;
     memcpy(pass->uniforms.reflection_matrix, inputs->reflection_matrix,
            sizeof inputs->reflection_matrix);
@@ -345,6 +346,8 @@ static fwi_gl_mesh_kind mesh_kind_of(fwi_gl_shader shader)
         return FWI_GL_MESH_TEXTURED_TREE;
     case FWI_GL_SHADER_LEAF_CARDS:
         return FWI_GL_MESH_LEAF_CARDS;
+    case FWI_GL_SHADER_INLAND_WATER:
+        return FWI_GL_MESH_WATER;
     case FWI_GL_SHADER_BILLBOARDS:
         return FWI_GL_MESH_BILLBOARDS;
     default:
@@ -390,7 +393,7 @@ void fwi_gl_pass_set_culling(const fwi_gl_pass *pass, bool enabled)
 /* Under water the two translucent shaders change places, so that the idle one is warmed up. */
 static fwi_gl_shader shader_used_for(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
-    if (pass->grass_map)
+    if (pass->grass_map && shader != FWI_GL_SHADER_INLAND_WATER)
         return FWI_GL_SHADER_GRASS_MAP;
     if (pass->variant != FWI_GL_VERTEX_LIT || !(pass->uniforms.atmosphere.underwater > 0))
         return shader;
@@ -408,6 +411,8 @@ void fwi_gl_pass_draw_meshes(fwi_gl_pass *pass, fwi_gl_shader first, fwi_gl_shad
         const uint32_t start = shader ? ends[shader - 1] : 0, end = ends[shader];
         if ((start == end && is_compiled(pass, used)) || !bind_geometry(pass, shader))
             continue;
+        if (shader == FWI_GL_SHADER_INLAND_WATER) /* a diver sees it from below */
+            glDisable(GL_CULL_FACE);
         if (start == end)
             warm_up(pass, used);
         else if (use_program(pass, used, &pass->uniforms))

@@ -18,7 +18,7 @@ typedef struct fwi_gl_pass_inputs {
     GLuint shadow_maps, top_down_maps;
     fwi_gl_shadow_uniforms shadows;
     GLuint reflection;
-    float reflection_matrix[16];
+    float reflection_matrix[16], reflection_height;
 } fwi_gl_pass_inputs;
 
 typedef struct fwi_gl_pass_desc {

@@ -1,5 +1,6 @@
 #include "gl/passes/main_pass.h"
 
+#include "base/mirror.h"
 #include "gl/device/indexed_state.h"
 
 static void draw_sky(fwi_gl_pass *pass)
@@ -20,8 +21,14 @@ static void draw_water(const fwi_gl_device *device, fwi_gl_pass *pass, const fw_
     fwi_gl_set_blend(device, &over);
     fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_TRANSLUCENT_BLOCKS, FWI_GL_SHADER_SUBMERGED_BLOCKS);
 
-    /* Where the sea and the land would z-fight, the land wins. Shallows are sea-coloured anyway. */
+    /* Inland water knows its own shores, so it may win wherever it would z-fight with its bed. */
     glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(0, pass->reversed_depth ? 4.0f : -4.0f);
+    fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_INLAND_WATER, FWI_GL_SHADER_INLAND_WATER);
+    if (fwi_is_under_inland_water(frame))
+        return;
+
+    /* Where the sea and the land would z-fight, the land wins. Shallows are sea-coloured anyway. */
     glPolygonOffset(0, pass->reversed_depth ? -2.0f : 2.0f);
     if (frame->sea.visible || (frame->sea.exists && frame->ground_count))
         fwi_gl_pass_draw_strip(pass, FWI_GL_SHADER_SEA, frame->sea.visible ? 4 : 0);

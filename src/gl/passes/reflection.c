@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/mirror.h"
 #include "gl/device/indexed_state.h"
 
 #include <cglm/cglm.h>
@@ -17,6 +18,7 @@ struct fwi_gl_reflection {
     target target; /* zeroed until it is needed */
     bool valid;
     fw_camera camera; /* the camera above the water that it was drawn for */
+    float height;     /* of the water, relative to that camera */
     float matrix[16]; /* from a position relative to that camera into the texture */
 };
 
@@ -92,7 +94,8 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     const fw_cull_desc cull = {.mirrored = true, .secondary = true};
     const fw_frame *frame;
     const fw_result result = fw_view_cull(view, camera, &cull, &frame, error);
-    if (result != FW_OK || !(frame->sea.visible || frame->block_count))
+    if (result != FW_OK || !(frame->sea.visible || frame->block_count ||
+                             (frame->inland.exists && frame->ground_count)))
         return result;
     const uint32_t most = reflection->device->max_texture_side;
     if (!bind_target(reflection->device, &reflection->target,
@@ -110,7 +113,7 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     if (fwi_gl_pass_open(&pass, reflection->encoder, &desc, error) != FW_OK)
         return pass.result;
     fwi_gl_uniforms *u = &pass.uniforms;
-    u->atmosphere.clip_height = frame->sea.y;
+    u->atmosphere.clip_height = fwi_mirror_y(frame);
     u->atmosphere.high_quality = u->atmosphere.lantern = 0;
     fwi_gl_pass_begin(&pass);
     glClearBufferfv(GL_COLOR, 0, (float[4]){0});
@@ -121,6 +124,7 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
     glm_translate_y(u->view_projection, (float)(camera->position.y - frame->camera.position.y));
     memcpy(reflection->matrix, u->view_projection, sizeof reflection->matrix);
     reflection->camera = *camera;
+    reflection->height = -fwi_mirror_y(frame);
     reflection->valid = pass.result == FW_OK;
     return pass.result;
 }
@@ -132,6 +136,7 @@ void fwi_gl_reflection_fill_inputs(const fwi_gl_reflection *reflection, const fw
         !fwi_is_zero(fwi_along(reflection->camera.position, camera->position, -1)) ||
         !fwi_is_zero(fwi_along(reflection->camera.forward, camera->forward, -1)))
         return;
+    inputs->reflection_height = reflection->height;
     inputs->reflection = reflection->target.colors;
     memcpy(inputs->reflection_matrix, reflection->matrix, sizeof reflection->matrix);
 }

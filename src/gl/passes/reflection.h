@@ -1,4 +1,4 @@
-/* The sea's planar reflection, drawn at half resolution from a camera flipped under the water. */
+/* The water's planar reflection, drawn at half resolution from a camera flipped under the water. */
 #ifndef FWI_GL_REFLECTION_H
 #define FWI_GL_REFLECTION_H
 

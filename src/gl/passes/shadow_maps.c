@@ -283,6 +283,8 @@ static fw_result open_strips(const update *u, strips *part)
     const bool grass_map = index == FWI_GL_GRASS_MAP;
     if (grass_map)
         casters.batch_count = casters.instance_count = casters.billboard_count = 0;
+    else
+        casters.water_count = 0;
     const fwi_gl_pass_desc desc = {
         .frame = &casters, .draw = &draw, .variant = FWI_GL_CASTER, .grass_map = grass_map};
     return fwi_gl_pass_open(&part->pass, u->encoder, &desc, u->error);
@@ -306,10 +308,12 @@ static fw_result draw_strips(const update *u, strips *part)
     fwi_gl_pass_begin(pass);
     if (part->first == 0)
         clear_target(u, grass_map);
-    if (grass_map)
+    if (grass_map) {
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_GROUND, FWI_GL_SHADER_FADING_GROUND);
-    else
+        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_INLAND_WATER, FWI_GL_SHADER_INLAND_WATER);
+    } else {
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);
+    }
     fwi_gl_map_note_triangles(&u->set->maps[part->index].state, part->first, part->end,
                               fwi_gl_pass_triangles(pass));
     return pass->result;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/mirror.h"
 #include "gl/shaders/block_light.h"
 
 #define MOONRISE (-0.06) /* the sun's height where the moon takes over; both are dark there */
@@ -189,6 +190,8 @@ static void set_position(fwi_gl_atmosphere *atm, const fw_frame *frame)
     atm->altitude = frame->sea.exists ? -frame->sea.y : (float)eye.y;
     atm->cloud_height = CLOUDS_ABOVE_SEA - atm->altitude;
     atm->sea = frame->sea.exists ? frame->sea.y : -1e9f;
+    if (fwi_is_under_inland_water(frame)) /* to a diver a lake is the sea */
+        atm->sea = frame->inland.y;
     atm->clip_height = -1e30f;
 }
 
@@ -229,7 +232,8 @@ fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_d
 void fwi_gl_water_of(const fw_frame *frame, const fw_gl_draw_desc *desc, float out[2][4])
 {
     memset(out, 0, sizeof(float[2][4]));
-    if (!frame->materials || !frame->world || !frame->sea.exists || desc->no_sea)
+    if (!frame->materials || !frame->world ||
+        !(frame->sea.exists || fwi_is_under_inland_water(frame)) || desc->no_sea)
         return;
     for (int k = 0; k < 3; k++) {
         out[0][k] = (float)frame->materials->shallows[k] / 255;

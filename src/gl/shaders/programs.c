@@ -24,6 +24,8 @@
 #include "ground.frag.glsl.h"
 #include "ground.vert.glsl.h"
 #include "height_blur.frag.glsl.h"
+#include "inland_water.frag.glsl.h"
+#include "inland_water.vert.glsl.h"
 #include "leaf_card.frag.glsl.h"
 #include "leaf_card.vert.glsl.h"
 #include "lighting.glsl.h"
@@ -76,6 +78,7 @@ static const struct source {
     [FWI_GL_SHADER_FADING_FAR_BLOCKS] = {"fading far block", FADING NO_LANTERN, BLOCK_STAGES},
     [FWI_GL_SHADER_FAR_BLOCKS] = {"far block", NO_LANTERN, BLOCK_STAGES},
     [FWI_GL_SHADER_SKY] = {"sky", FEW_VERTICES, STAGES(sky)},
+    [FWI_GL_SHADER_INLAND_WATER] = {"inland water", "", STAGES(inland_water)},
     [FWI_GL_SHADER_SEA] = {"sea", FEW_VERTICES, STAGES(sea)},
     [FWI_GL_SHADER_TRANSLUCENT_BLOCKS] = {"translucent", TRANSLUCENT, BLOCK_STAGES},
     [FWI_GL_SHADER_SUBMERGED_BLOCKS] = {"submerged", TRANSLUCENT "#define SUBMERGED\n",
@@ -94,7 +97,7 @@ typedef struct program {
     bool packed_tiles;
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
-    GLint impostor_radii, row_heights, lights, light_count, water;
+    GLint reflection_height, impostor_radii, row_heights, lights, light_count, water;
 } program;
 
 struct fwi_gl_programs {
@@ -240,6 +243,7 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(map_matrices),
                      FIND(has_top_down_map),
                      FIND(reflection_matrix),
+                     FIND(reflection_height),
                      FIND(map_size),
                      FIND(far_depth),
                      FIND(pixel_angle),
@@ -265,6 +269,8 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
                        (const float *)u->shadows.map_matrices);
     glUniform3fv(p->has_top_down_map, 1, u->shadows.has_top_down_map);
     glUniformMatrix4fv(p->reflection_matrix, 1, GL_FALSE, u->reflection_matrix);
+    if (p->reflection_height >= 0)
+        glUniform1f(p->reflection_height, u->reflection_height);
     glUniform3fv(p->map_size, 1, u->map_size);
     glUniform1f(p->far_depth, u->far_depth);
     glUniform1f(p->pixel_angle, u->pixel_angle);

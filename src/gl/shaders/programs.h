@@ -23,6 +23,7 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_FADING_FAR_BLOCKS,
     FWI_GL_SHADER_FAR_BLOCKS,
     FWI_GL_SHADER_SKY,
+    FWI_GL_SHADER_INLAND_WATER, /* as a caster it keeps grass out of the water */
     FWI_GL_SHADER_SEA,
     FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
     FWI_GL_SHADER_SUBMERGED_BLOCKS, /* replaces the last for a vertex-lit view under water */

@@ -43,6 +43,7 @@ typedef struct fwi_gl_uniforms {
     fwi_gl_shadow_uniforms shadows;
     fwi_gl_moving_lights lights;
     float reflection_matrix[16]; /* from a position into the reflection; zeros if there is none */
+    float reflection_height;     /* of the water that it was drawn for */
     float map_size[3];           /* see ground.frag.glsl */
     float water[2][4];           /* see model_light.glsl */
     float far_depth;             /* 1, or 0 with reversed depth */

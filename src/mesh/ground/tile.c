@@ -203,6 +203,7 @@ static fwi_tile *shape(const fw_world *world, fwi_tile_work *work, float toleran
 
     /* Where the samples themselves miss much, vertices that miss less are wasted. */
     const float limit = level == 0 || work->flat ? 0 : fwi_maxf(tolerance * step, 0.7f * unseen);
+    fwi_tile_find_water(world, work, work->flat ? finest : cell);
     for (uint32_t half = work->flat ? finest : cell; half < SQUARE; half *= 2)
         mark(work->surface, half, limit, work->kept);
     for (uint32_t half = SQUARE / 2; half > 0; half /= 2)
@@ -239,6 +240,13 @@ fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float toleranc
     if (fwi_ground_patch(world, x, z, &work->patch)) {
         fwi_tile *tile = shape(world, work, tolerance, parent);
         *out_mesh = tile ? fwi_tile_mesh(&world->desc->allocator, work, tile) : NULL;
+        if (*out_mesh && work->wet_count > 0) {
+            (*out_mesh)->next = fwi_tile_water_mesh(world, work, *out_mesh, tile);
+            if (!(*out_mesh)->next) {
+                fwi_mesh_destroy(&world->desc->allocator, *out_mesh);
+                *out_mesh = NULL;
+            }
+        }
         if (*out_mesh)
             *out_tile = tile;
         else

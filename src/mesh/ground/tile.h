@@ -37,12 +37,20 @@ typedef struct fwi_floors {
 
 enum { FWI_TILE_WORDS = (FWI_TILE_SAMPLES + 63) / 64 };
 
+/* The rivers and lakes that a tile has a surface for. All is 0 if there are none. */
+typedef struct fwi_tile_water {
+    float share; /* of the tile that they cover */
+    float mean_level, top;
+} fwi_tile_water;
+
 typedef struct fwi_tile {
-    float min_y, max_y; /* of its own surface and its parent's, without skirts */
+    float min_y, max_y; /* of its own surface, its water and its parent's, without skirts */
     float error;        /* the farthest that its surface is from the finest mesh */
 
     float trees;       /* about how many stand on it */
     fwi_floors floors; /* of its own surface and its parent's */
+
+    fwi_tile_water water;
 
     float edge_error[FWI_EDGES]; /* the farthest that an edge is from the tile's own samples */
     float edge_shift[FWI_EDGES]; /* and from the parent's surface */
@@ -79,9 +87,10 @@ static inline uint32_t fwi_tile_index(uint32_t i, uint32_t j)
 float fwi_tile_height(const fwi_tile *tile, double u, double v);
 
 /*
- * Builds a tile and its mesh, both of which the caller frees. Vertices are dropped while that moves
- * the surface by less than about `tolerance` steps. `parent` may be NULL. Fails with
- * FW_ERROR_OUT_OF_MEMORY or FW_ERROR_TERRAIN, and both results are then NULL.
+ * Builds a tile and its mesh, both of which the caller frees. Any water is the mesh's `next`.
+ * Vertices are dropped while that moves the surface by less than about `tolerance` steps. `parent`
+ * may be NULL. Fails with FW_ERROR_OUT_OF_MEMORY or FW_ERROR_TERRAIN, and both results are then
+ * NULL.
  */
 fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float tolerance,
                          const fwi_tile *parent, fwi_tile **out_tile, fw_mesh **out_mesh);
@@ -95,6 +104,8 @@ typedef struct fwi_tile_work {
     float surface[FWI_TILE_SAMPLES]; /* the mesh's height at every sample */
     float coarse[FWI_TILE_SAMPLES];  /* the parent's */
     bool kept[64 * FWI_TILE_WORDS];  /* whether the sample is a vertex */
+    bool wet[FWI_TILE_SAMPLES];      /* whether it is under a surface; set if `wet_count` is */
+    uint32_t wet_count, wet_stride;  /* only the samples that can be vertices count */
     uint16_t vertex_of[FWI_TILE_SAMPLES];
     fwi_tile_key key;
     float step_x, step_z;
@@ -108,5 +119,12 @@ fwi_tile *fwi_tile_pack(const fw_allocator *allocator, const fwi_tile_work *work
 void fwi_tile_unpack_parent(const fwi_tile *parent, fwi_tile_work *work);
 
 fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_tile *tile);
+
+/* In tile_water.c. Finds the wet samples among those `stride` apart, and keeps their shores. */
+void fwi_tile_find_water(const fw_world *world, fwi_tile_work *work, uint32_t stride);
+
+/* The surface over the wet triangles of `ground`. NULL when out of memory. */
+fw_mesh *fwi_tile_water_mesh(const fw_world *world, fwi_tile_work *work, const fw_mesh *ground,
+                             fwi_tile *tile);
 
 #endif

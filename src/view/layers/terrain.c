@@ -32,7 +32,8 @@ static bool build_tile(const void *context, fwi_node_key key, const void *parent
     *out =
         (fwi_piece){.data = tile,
                     .mesh = mesh,
-                    .bytes = fwi_tile_bytes(tile->vertex_count) + mesh->bytes,
+                    .bytes = fwi_tile_bytes(tile->vertex_count) + mesh->bytes +
+                             (mesh->next ? mesh->next->bytes : 0),
                     .min_y = tile->min_y,
                     .max_y = tile->max_y,
                     .error = fwi_maxf(tile->error / quality->height_error, step / quality->texel)};

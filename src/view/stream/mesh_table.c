@@ -19,7 +19,7 @@ bool fwi_mesh_table_add(fwi_mesh_table *mesh_table, fw_mesh *mesh)
          !fwi_reserve(&mesh_table->allocator, &mesh_table->added, count * sizeof(fw_mesh *)) ||
          !fwi_reserve(&mesh_table->allocator, &mesh_table->removed, count * sizeof(uint32_t)) ||
          !fwi_reserve(&mesh_table->allocator, &mesh_table->free_ids, count * sizeof(uint32_t)) ||
-         !fwi_reserve(&mesh_table->allocator, &mesh_table->next_ids, count * sizeof(uint32_t))))
+         !fwi_reserve(&mesh_table->allocator, &mesh_table->links, count * sizeof(fwi_mesh_link))))
         return false;
 
     for (fw_mesh *part = mesh; part; part = part->next) {
@@ -29,8 +29,8 @@ bool fwi_mesh_table_add(fwi_mesh_table *mesh_table, fw_mesh *mesh)
         ((fw_mesh **)mesh_table->unsent.data)[part->info.id] = part;
     }
     for (; mesh; mesh = mesh->next)
-        ((uint32_t *)mesh_table->next_ids.data)[mesh->info.id] =
-            mesh->next ? mesh->next->info.id : FWI_NO_MESH;
+        ((fwi_mesh_link *)mesh_table->links.data)[mesh->info.id] =
+            (fwi_mesh_link){mesh->next ? mesh->next->info.id : FWI_NO_MESH, mesh->info.index_count};
     return true;
 }
 
@@ -69,7 +69,7 @@ const fw_changes *fwi_mesh_table_close(fwi_mesh_table *mesh_table)
 size_t fwi_mesh_table_bytes(const fwi_mesh_table *mesh_table)
 {
     return mesh_table->unsent.size + mesh_table->added.size + mesh_table->removed.size +
-           mesh_table->free_ids.size + mesh_table->next_ids.size;
+           mesh_table->free_ids.size + mesh_table->links.size;
 }
 
 void fwi_mesh_table_destroy(fwi_mesh_table *mesh_table)
@@ -80,5 +80,5 @@ void fwi_mesh_table_destroy(fwi_mesh_table *mesh_table)
     fwi_free(mesh_table->allocator, mesh_table->added.data);
     fwi_free(mesh_table->allocator, mesh_table->removed.data);
     fwi_free(mesh_table->allocator, mesh_table->free_ids.data);
-    fwi_free(mesh_table->allocator, mesh_table->next_ids.data);
+    fwi_free(mesh_table->allocator, mesh_table->links.data);
 }

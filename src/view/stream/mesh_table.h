@@ -7,13 +7,19 @@
 
 #define FWI_NO_MESH UINT32_MAX
 
+/* What is kept of a mesh once it has been handed over. */
+typedef struct fwi_mesh_link {
+    uint32_t next; /* the id of its piece's next mesh */
+    uint32_t index_count;
+} fwi_mesh_link;
+
 typedef struct fwi_mesh_table {
     fw_allocator allocator;
     fwi_buffer unsent;  /* fw_mesh *, by id: added during this update */
     fwi_buffer added;   /* fw_mesh * */
     fwi_buffer removed; /* ids */
     fwi_buffer free_ids;
-    fwi_buffer next_ids; /* by id: the id of the piece's next mesh */
+    fwi_buffer links; /* fwi_mesh_link, by id */
     uint32_t id_count, free_count;
     fw_changes changes;
     bool any_unsent; /* lets the many updates that add nothing skip the search */
@@ -35,7 +41,12 @@ void fwi_mesh_table_reset(fwi_mesh_table *mesh_table);
 
 static inline uint32_t fwi_mesh_table_next(const fwi_mesh_table *mesh_table, uint32_t id)
 {
-    return ((const uint32_t *)mesh_table->next_ids.data)[id];
+    return ((const fwi_mesh_link *)mesh_table->links.data)[id].next;
+}
+
+static inline uint32_t fwi_mesh_table_index_count(const fwi_mesh_table *mesh_table, uint32_t id)
+{
+    return ((const fwi_mesh_link *)mesh_table->links.data)[id].index_count;
 }
 
 const fw_changes *fwi_mesh_table_close(fwi_mesh_table *mesh_table);

@@ -77,7 +77,7 @@ static fw_result find_breaches(spreading *s, const fwi_cells *part)
     const fw_axis z = {0, world->cell_z, around.low[2], fwi_cells_size(&around, 2)};
     float heights[FWI_PADDED_ROWS], levels[FWI_PADDED_ROWS];
     if (!fwi_water_sample(world, &x, &z, &(fwi_water_grid){.heights = heights, levels}))
-        return FWI_TERRAIN_FAILED(s->map.error);
+        return FWI_GENERATOR_FAILED(world, s->map.error);
     uint32_t n = 0;
     while (n < x.count * z.count && levels[n] == -INFINITY)
         n++;

@@ -36,7 +36,7 @@ static fw_result sample_flood_chunk(const fwi_flood_map *map, fwi_corner place, 
     const fw_axis z = {0, world->cell_z, place.z * FWI_CHUNK, FWI_CHUNK};
     if (!(map->without_water ? fwi_ground_grid(world, &x, &z, chunk->heights)
                              : sample_flood_water(world, &x, &z, chunk)))
-        return FWI_TERRAIN_FAILED(map->error);
+        return FWI_GENERATOR_FAILED(world, map->error);
     const double middle_x = fwi_axis_at(&x, FWI_CHUNK / 2),
                  middle_z = fwi_axis_at(&z, FWI_CHUNK / 2);
     return fwi_edits_fault(world->edits, (fw_region){middle_x, middle_z, middle_x, middle_z},

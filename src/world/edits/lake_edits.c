@@ -169,7 +169,7 @@ static fw_result fill_lake(fwi_editor *editor, const fw_lake_edit *lake, fwi_cor
     const fw_axis x = {0, world->cell_x, start.x, 1}, z = {0, world->cell_z, start.z, 1};
     float ground, generated;
     if (!fwi_water_sample(world, &x, &z, &(fwi_water_grid){.heights = &ground, &generated}))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(world, error);
     const float level = (float)lake->level, sea = fwi_sea_height(world);
     const float top = fwi_maxf(fwi_maxf(ground, generated), sea);
     if (!(level > top))
@@ -238,7 +238,7 @@ fw_result fwi_edit_lake(fwi_editor *editor, const fw_lake_edit *lake, fw_error *
         return result;
     fwi_corner start;
     if (!find_lowest_corner(editor->world, lake, &start))
-        return FWI_TERRAIN_FAILED(error);
+        return FWI_GENERATOR_FAILED(editor->world, error);
     bool was_there;
     result = drain_lake(editor, start, &was_there, error);
     if (result != FW_OK || (lake->drain && was_there))

@@ -5,6 +5,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/flora/canopy.h"
+#include "world/ground/water_paint.h"
 #include "world/materials/material_table.h"
 #include "world/materials/surface.h"
 
@@ -83,6 +84,7 @@ bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_
     if (!generate_patch(world, x, z, patch) || !fwi_relief_apply(world, x, z, patch->heights) ||
         !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, x, z, patch))
         return false;
+    fwi_patch_find_water(world, x, z, patch);
     world->generator->ops->paint(world->generator, x, z, patch);
     return true;
 }
@@ -95,7 +97,7 @@ bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *pa
     if (!fwi_ground_natural_patch(world, &x, &z, world->materials->dresses_naturals, patch))
         return false;
     fwi_materials_lay(world, &x, &z, patch);
-    return true;
+    return fwi_patch_paint_water(world, &x, &z, patch);
 }
 
 /* Where a place lies on the lattice. */

@@ -1,10 +1,11 @@
-/* The ground's heights and paint, for a host's own grid. */
+/* The ground's heights, paint and water, for a host's own grid. */
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+#include "world/ground/water.h"
 
 static void copy_colors(const fwi_patch *patch, uint32_t width, uint32_t height, size_t pitch,
                         uint8_t *out_rgba)
@@ -58,16 +59,23 @@ static bool is_usable(const fw_axis *axis)
            axis->count <= FW_MAX_HEIGHTMAP_SIDE && fabs((double)axis->first) < 1e15;
 }
 
-static fw_result sample_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                             float *out_heights, uint8_t *out_rgba, fw_error *error)
+static fw_result check_grid(const fw_axis *x, const fw_axis *z, fw_region *out_region,
+                            fw_error *error)
 {
     if (!is_usable(x) || !is_usable(z))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "a grid needs 1 to %d places a side, from 0.001 to %.0f m apart",
                         FW_MAX_HEIGHTMAP_SIDE, FW_MAX_DISTANCE);
-    const fw_region region = {fwi_axis_at(x, 0), fwi_axis_at(z, 0), fwi_axis_at(x, x->count - 1),
+    *out_region = (fw_region){fwi_axis_at(x, 0), fwi_axis_at(z, 0), fwi_axis_at(x, x->count - 1),
                               fwi_axis_at(z, z->count - 1)};
-    fw_result result = fwi_check_region(region, error);
+    return fwi_check_region(*out_region, error);
+}
+
+static fw_result sample_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                             float *out_heights, uint8_t *out_rgba, fw_error *error)
+{
+    fw_region region;
+    fw_result result = check_grid(x, z, &region, error);
     if (result != FW_OK)
         return result;
     const bool blocks = fwi_is_blocks(world);
@@ -89,6 +97,48 @@ fw_result fw_world_ground(const fw_world *world, const fw_axis *x, const fw_axis
     fwi_snapshot snapshot;
     const fw_result result =
         sample_grid(fwi_snapshot_take(world, &snapshot), x, z, out_heights, out_rgba, error);
+    fwi_snapshot_release(&snapshot);
+    return result;
+}
+
+static fw_result sample_water_levels(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                     float *out, fw_error *error)
+{
+    fw_region region;
+    const fw_result result = check_grid(x, z, &region, error);
+    if (result != FW_OK)
+        return result;
+    if (fwi_is_blocks(world))
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "only smooth ground has levels of water; among blocks it is blocks");
+    for (uint32_t top = 0; top < z->count; top += FWI_CHUNK) {
+        for (uint32_t left = 0; left < x->count; left += FWI_CHUNK) {
+            const fw_axis across = {x->origin, x->step, x->first + left,
+                                    fwi_minu(FWI_CHUNK, x->count - left)};
+            const fw_axis down = {z->origin, z->step, z->first + top,
+                                  fwi_minu(FWI_CHUNK, z->count - top)};
+            float heights[FWI_CHUNK * FWI_CHUNK], levels[FWI_CHUNK * FWI_CHUNK];
+            if (!fwi_water_sample(world, &across, &down,
+                                  &(fwi_water_grid){.heights = heights, levels}))
+                return FWI_GENERATOR_FAILED(world, error);
+            for (size_t j = 0; j < down.count; j++)
+                memcpy(&out[(top + j) * x->count + left], &levels[j * across.count],
+                       across.count * sizeof *levels);
+        }
+    }
+    return fwi_edits_fault(world->edits, region, error);
+}
+
+fw_result fw_world_water_levels(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                float *out_levels, fw_error *error)
+{
+    if (!world)
+        return FWI_NO_WORLD(error);
+    if (!x || !z || !out_levels)
+        return FWI_NULL_HANDLE(error, out_levels ? "an axis" : "out_levels");
+    fwi_snapshot snapshot;
+    const fw_result result =
+        sample_water_levels(fwi_snapshot_take(world, &snapshot), x, z, out_levels, error);
     fwi_snapshot_release(&snapshot);
     return result;
 }

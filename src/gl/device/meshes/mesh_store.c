@@ -37,7 +37,7 @@ struct fwi_gl_mesh_store {
     vertex_pool solid, ground; /* of fwi_gl_vertex, and of fwi_gl_ground_vertex */
     fwi_gl_pool indices;
     GLuint leaf_texture;
-    bool has_textured_trees;
+    bool has_textured_trees, has_water;
     fwi_gl_atlas atlas;
 
     fwi_gl_blocks blocks;
@@ -268,6 +268,9 @@ static fw_result add_triangles(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     float *scratch = (float *)(vertices + info->vertex_count);
     uint16_t *indices = (uint16_t *)(scratch + 3 * info->vertex_count);
     fwi_gl_vertices_read(mesh, vertices, scratch);
+    if (info->water)
+        fwi_gl_vertices_add_water(mesh, vertices, (fw_water_vertex *)scratch);
+    store->has_water |= info->water;
     fw_mesh_read(mesh, &(fw_mesh_arrays){.indices16 = indices});
 
     fw_result result = fwi_gl_pool_add(&store->solid.pool, device, vertices, info->vertex_count,
@@ -291,7 +294,7 @@ static size_t staging_bytes(const fw_mesh_info *info)
         return (size_t)info->billboard_count * FWI_GL_BILLBOARD_BYTES;
     if (info->quads)
         return (size_t)fwi_gl_block_texels(info) * FWI_GL_BLOCK_QUAD_BYTES;
-    const size_t geometry = info->vertex_count * (sizeof(fwi_gl_vertex) + 3 * sizeof(float)) +
+    const size_t geometry = info->vertex_count * (sizeof(fwi_gl_vertex) + sizeof(fw_water_vertex)) +
                             info->index_count * sizeof(uint16_t);
     const size_t pixels = info->texture.rgba
                               ? (size_t)info->texture.width * info->texture.height * 8
@@ -400,6 +403,8 @@ bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_
                bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_TEXTURED_TREE:
         return store->has_textured_trees && bind_triangles(store, &store->solid, out_vertices);
+    case FWI_GL_MESH_WATER:
+        return store->has_water && bind_triangles(store, &store->solid, out_vertices);
     case FWI_GL_MESH_LEAF_CARDS:
         glBindTexture(GL_TEXTURE_2D, store->leaf_texture);
         return store->leaf_texture && bind_triangles(store, &store->solid, out_vertices);

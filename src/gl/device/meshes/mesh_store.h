@@ -46,6 +46,7 @@ typedef enum fwi_gl_mesh_kind {
     FWI_GL_MESH_LEAF_CARDS,
     FWI_GL_MESH_BILLBOARDS,
     FWI_GL_MESH_GROUND,
+    FWI_GL_MESH_WATER,
     FWI_GL_MESH_BLOCKS
 } fwi_gl_mesh_kind;
 

@@ -25,6 +25,29 @@ void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratc
             (int16_t)fwi_floor(fwi_clamp(scratch[i] * 2048.0 + 0.5, INT16_MIN, INT16_MAX));
 }
 
+/* The root gives slow currents finer steps. */
+static uint8_t pack_flow(float speed)
+{
+    return (uint8_t)fwi_clamp(128.5 + copysign(sqrt(fabs(speed)), speed) * 32, 0, 255);
+}
+
+void fwi_gl_vertices_add_water(const fw_mesh *mesh, fwi_gl_vertex *vertices,
+                               fw_water_vertex *scratch)
+{
+    fw_mesh_read(mesh, &(fw_mesh_arrays){.waters = scratch});
+    for (uint32_t i = 0; i < fw_mesh_describe(mesh)->vertex_count; i++) {
+        const fw_water_vertex *water = &scratch[i];
+        fwi_gl_vertex *to = &vertices[i];
+        const uint32_t depth = (uint32_t)fwi_clamp(water->depth * 256.0 + 32768.5, 0, UINT16_MAX);
+        to->normal[1] = (uint8_t)(water->foam * 255);
+        to->normal[3] = (uint8_t)(water->width > 0 ? fwi_minf(water->width + 0.5f, 254) : 255);
+        to->color[0] = pack_flow(water->flow[0]);
+        to->color[1] = pack_flow(water->flow[1]);
+        to->color[2] = (uint8_t)depth;
+        to->color[3] = (uint8_t)(depth >> 8);
+    }
+}
+
 static void set_attribute(GLuint location, GLint size, GLenum type, size_t offset)
 {
     glVertexAttribPointer(location, size, type, type == GL_UNSIGNED_BYTE, sizeof(fwi_gl_vertex),

@@ -3,6 +3,7 @@
 #ifdef PIXEL_LIT
 uniform sampler2D u_reflection;
 uniform mat4 u_reflection_matrix; // zeros if there is no reflection
+uniform float u_reflection_height; // of the water that it was drawn for
 
 // The bright lines that waves focus on a shallow bed, as a factor on sunlight.
 float caustics(vec3 position)
@@ -46,10 +47,11 @@ vec4 water_from_below(vec3 position, vec3 ray, vec3 normal, vec4 scattering)
     return final_color(mix(HORIZON, AMBIENT * vec3(1.6, 2.8, 2.8), window) + DIRECT * (3.0 * sun), scattering);
 }
 
-vec4 water(vec3 position)
+// `mirrored` is how well the planar reflection suits this surface, from 0 to 1.
+vec4 water_surface(vec3 position, vec3 normal, float mirrored)
 {
     float distance = length(position);
-    vec3 ray = position / distance, normal = wave_normal(position);
+    vec3 ray = position / distance;
     vec4 scattering = fog(position);
     if (UNDERWATER && ray.y > 0.0)
         return water_from_below(position, ray, normal, scattering);
@@ -61,12 +63,12 @@ vec4 water(vec3 position)
     float open = 1.0;
 
     vec4 projected = u_reflection_matrix * vec4(position, 1.0);
-    if (projected.w > 0.0 && abs(position.y - SEA) < 0.01 + 1e-5 * distance) {
+    if (projected.w > 0.0 && mirrored > 0.0) {
         vec2 at = projected.xy / projected.w * 0.5 + 0.5 +
                   vec2(dot(normal.xz, vec2(-ray.z, ray.x)) * 0.08, dot(normal.xz, ray.xz) * 0.25);
         vec4 land = vec4(0.0);
         for (float k = -1.0; k < 1.5; k++)
-            land += textureLod(u_reflection, at + vec2(0.0, k * 0.003), 0.0) / 3.0;
+            land += textureLod(u_reflection, at + vec2(0.0, k * 0.003), 0.0) * (mirrored / 3.0);
         color = color * (1.0 - land.a) + land.rgb;
         open -= land.a;
     }
@@ -79,5 +81,11 @@ vec4 water(vec3 position)
     sparkle *= sparkle;
     float alpha = mix(fresnel, 1.0, sparkle.r);
     return vec4(mix(color * fresnel, vec3(1.0), sparkle) / alpha, alpha);
+}
+
+vec4 water(vec3 position)
+{
+    float off_plane = abs(position.y - u_reflection_height);
+    return water_surface(position, wave_normal(position), off_plane < 0.01 + 1e-5 * length(position) ? 1.0 : 0.0);
 }
 #endif

@@ -1,0 +1,34 @@
+/*
+ * Rivers and lakes in the ground's paint. As under the sea, the bed takes the colour of the water's
+ * depth. A river that is too narrow for the samples is a line instead.
+ */
+#ifndef FWI_WATER_PAINT_H
+#define FWI_WATER_PAINT_H
+
+#include "gen/patch.h"
+#include "world/world.h"
+
+/* The axes of these two span the patch's border. */
+
+/* Before the ground is painted: adds the lakes of edits, and clears the canopy over water. */
+void fwi_patch_find_water(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                          fwi_patch *patch);
+
+/* After it is painted. False if the terrain failed. */
+FWI_MUST_CHECK bool fwi_patch_paint_water(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                                          fwi_patch *patch);
+
+/*
+ * For a map: draws the rivers that matter at its scale wider than they are, as an atlas does. It
+ * follows fwi_ground_patch(), and takes the same axes. False if the terrain failed.
+ */
+FWI_MUST_CHECK bool fwi_patch_chart_rivers(const fw_world *world, const fw_axis *x,
+                                           const fw_axis *z, fwi_patch *patch);
+
+/* Whether the water at a sample is a river's. */
+static inline bool fwi_patch_flows(const fwi_patch *patch, size_t n)
+{
+    return patch->flow_x[n] != 0 || patch->flow_z[n] != 0;
+}
+
+#endif
