@@ -1,5 +1,7 @@
 #include "render/pose.h"
 
+#include <farwood/geography.h>
+
 #include <math.h>
 #include <string.h>
 

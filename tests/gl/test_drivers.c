@@ -7,6 +7,7 @@
 #include <farwood/io.h>
 
 #include "support/quarry.h"
+#include "support/waters.h"
 
 #include <stdio.h>
 
@@ -129,7 +130,7 @@ static bool draw(const scene *s, const driver *d, uint8_t *rgba)
     glViewport(0, 0, SMALL_WIDTH, SMALL_HEIGHT);
     glClear(GL_DEPTH_BUFFER_BIT);
     assert_ok(fw_view_cull(p.view, &camera, NULL, &p.frame, NULL));
-    assert_true(p.frame->block_count || p.frame->billboard_count);
+    assert_true(p.frame->block_count || p.frame->billboard_count || p.frame->water_count);
     if (fw_gl_draw(p.gl, p.frame, &p.draw, &error) != FW_OK)
         FAIL("%s: %s", d->name, error.message);
     canvas_read(&p.canvas, rgba);
@@ -213,6 +214,17 @@ TEST(a_forest_looks_the_same_on_every_driver)
 }
 
 /* Magenta cells lie between the built-in ones, so a lookup that strays will show. */
+TEST(a_lake_looks_the_same_on_every_driver)
+{
+    scene s = {"lake", make_world(crater()), {.distance = 200, .quality = FW_QUALITY_LOW}, camera_at(0, 120, 52, 0, -15)};
+    assert_ok(fill_lake(s.world, 0, 0, 115, NULL));
+    compare(&s, (const driver *[]){&bare_es, &softpipe, NULL});
+    s.name = "lit-lake";
+    s.view.quality = FW_QUALITY_HIGH;
+    compare(&s, (const driver *[]){&bare_es, NULL});
+    fw_world_destroy(s.world);
+}
+
 static fw_atlas *make_atlas(uint32_t cell_count)
 {
     static char names[FW_MAX_ATLAS_CELLS][8];
@@ -257,6 +269,7 @@ int main(void)
         cmocka_unit_test(blocks_look_the_same_on_every_driver),
         cmocka_unit_test(shapes_and_liquids_look_the_same_on_every_driver),
         cmocka_unit_test(a_forest_looks_the_same_on_every_driver),
+        cmocka_unit_test(a_lake_looks_the_same_on_every_driver),
         cmocka_unit_test(the_largest_atlas_draws_with_the_fewest_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* Saves, on a machine that behaves. */
 #include "store/support.h"
+#include "support/waters.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -485,11 +486,33 @@ TEST(a_failed_terrain_callback_is_neither_saved_nor_taken_for_another_world)
     fw_save_close(open_save(PATH, (fw_save_desc){.world = &desc}));
 }
 
+TEST(a_lake_comes_back_near_and_far_and_can_then_be_drained)
+{
+    fw_save *save = create_save(PATH, lowland(FW_GROUND_SMOOTH));
+    assert_ok(flatten_ground(fw_save_world(save), 0, 0, 80, 40));
+    assert_ok(flatten_ground(fw_save_world(save), 0, 0, 40, 30));
+    assert_ok(fill_lake(fw_save_world(save), 0, 0, 35, NULL));
+    for (int is_drained = 0; is_drained < 2; is_drained++) {
+        commit(save);
+        fw_save_close(save);
+        assert_string_equal(problems_of(PATH), "");
+        save = open_save(PATH, (fw_save_desc){0});
+        const fw_axis coarse = {0, 64, 0, 1};
+        float level;
+        assert_ok(fw_world_water_levels(fw_save_world(save), &coarse, &coarse, &level, NULL));
+        assert_true(level == (is_drained ? -INFINITY : 35));
+        assert_near(water_at(fw_save_world(save), 3, 3).depth, is_drained ? 0 : 5, 0);
+        assert_int_equal(drain_lake(fw_save_world(save), 0, 0), is_drained ? FW_ERROR_NOT_FOUND : FW_OK);
+    }
+    fw_save_close(save);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_edits_undos_reopenings_and_queries_agree_with_a_plain_array),
         cmocka_unit_test(every_kind_of_edit_comes_back_near_and_far),
+        cmocka_unit_test(a_lake_comes_back_near_and_far_and_can_then_be_drained),
         cmocka_unit_test(each_block_is_where_it_was_put_after_reopening),
         cmocka_unit_test(a_felled_tree_and_its_trunk_stay_gone),
         cmocka_unit_test(a_big_save_loads_only_what_is_asked_for_and_keeps_to_its_budget),

@@ -27,6 +27,8 @@ TEST(queries_of_no_world_fail)
     uint16_t block;
     uint8_t rgba[4];
     assert_refused(fw_world_ground(NULL, &axis, &axis, &height, NULL, &error), "world");
+    assert_refused(fw_world_water(NULL, 0, 0, &(fw_water){0}, &error), "world");
+    assert_refused(fw_world_water_levels(NULL, &axis, &axis, &height, &error), "world");
     assert_refused(fw_world_blocks(NULL, (fw_block_box){0}, &block, &error), "world");
     assert_refused(
         fw_world_block_data(NULL, (fw_block_place){0}, NULL, 0, &(fw_block_data){0}, &error),

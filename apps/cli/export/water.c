@@ -3,6 +3,8 @@
 
 #include "common/terminal.h"
 
+#include <farwood/geography.h>
+
 #include <math.h>
 #include <stdlib.h>
 
