@@ -69,7 +69,7 @@ vec4 shade()
     float through = depth / (0.35 - min(ray.y, 0.0));
     vec4 veil = vec4(final_color(to_linear(v_color) * light * 0.35, scattering).rgb, 0.5 * through / (through + 3.0));
     float focus = smoothstep(0.0, 0.5, depth) / (1.0 + 0.5 * depth * depth) * sun * max(threads, 0.0);
-    vec3 white = final_color(0.72 * light, scattering).rgb;
+    vec3 white = final_color(0.6 * light + AMBIENT * (0.9 * v_water.w), scattering).rgb;
 
     float lace = ripple.x + 0.7 * ripple.w;
     float shore = fade_out(0.0, 0.12 + 0.1 * current, depth) * 0.3 / (1.0 + distance / 150.0);
@@ -110,7 +110,7 @@ vec4 shade()
     if (UNDERWATER)
         return vec4(tone_map(AMBIENT * vec3(1.6, 2.8, 2.8)), (1.0 - grazing) * v_fog.a);
     float glint = clamp((dot(reflected, LIGHT) - 0.97) * 33.0, 0.0, 1.0);
-    glint *= glint * glint;
+    glint *= glint * glint * (0.1 + 0.9 * distance / (distance + 60.0));
     vec3 light = mix(ZENITH, HORIZON, grazing * grazing * 0.6) + DIRECT * (3.0 * glint);
     float strength = min(0.12 + 0.04 * ripple * current + 0.5 * grazing * grazing + 0.6 * glint * DIRECT.r, 1.0);
 

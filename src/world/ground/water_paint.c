@@ -66,12 +66,14 @@ static void tint_bed(const fw_world *world, fwi_patch *patch, size_t n, float we
 }
 
 /* From afar a river shows as much of the sky as of its bed. */
-static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float cover)
+static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float cover, bool is_chart)
 {
     const fw_materials *m = &world->desc->materials;
     uint32_t color;
     memcpy(&color, m->shallows, sizeof color);
     blend_texel(&color, (const uint8_t[]){96, 140, 200}, 3, 0.45f);
+    if (is_chart) /* darker than lit land, as ink is */
+        blend_texel(&color, (const uint8_t[]){22, 74, 150}, 3, 0.7f);
     blend_texel(&patch->colors[n], (const uint8_t *)&color, 3, cover);
     level_out(patch, n, cover);
 }
@@ -163,7 +165,7 @@ static bool draw_river_lines(const fw_world *world, river_lines l, fwi_patch *pa
     const float sea = fwi_sea_height(world), boost = l.is_chart ? 1.3f : 1;
     for (size_t n = 0; n < PATCH_SAMPLES; n++)
         if (l.cover[n] > 0 && takes_lines(patch, n, sea))
-            tint_line(world, patch, n, fwi_minf(boost * l.cover[n], 1));
+            tint_line(world, patch, n, fwi_minf(boost * l.cover[n], 1), l.is_chart);
     return true;
 }
 
@@ -181,7 +183,8 @@ static void paint_water_sample(const fw_world *world, fwi_patch *patch, size_t n
     if (resolved < 1 && step <= FWI_FAR_FROM_BANKS / 2 && takes_lines(patch, n, sea))
         tint_line(world, patch, n,
                   (1 - resolved) * band_cover((patch->banks[n] + width / 2) / step,
-                                              apparent_width(width / step)));
+                                              apparent_width(width / step)),
+                  false);
 }
 
 /* Far apart, samples may all be too far from a river to know of it, so its line is looked up. */
