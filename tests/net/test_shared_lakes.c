@@ -16,7 +16,7 @@ TEST(a_client_gets_a_lake_and_swims_in_it_with_no_correction)
 {
     fw_world *world = make_world(meadow(FW_GROUND_SMOOTH));
     assert_ok(flatten_ground(world, 0, 0, 60, 20));
-    network *w = network_open(world, (fw_server_desc){.mover.swims = true, .user = world, .admit = start_at_origin});
+    network *w = network_open(world, (fw_server_desc){.mover.swims = true});
     w->lag = 0.1;
     endpoint *s = network_join(w, (fw_client_desc){0});
     dig_pond(world);
@@ -38,6 +38,6 @@ TEST(a_client_gets_a_lake_and_swims_in_it_with_no_correction)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_client_gets_a_lake_and_swims_in_it_with_no_correction)};
+        cmocka_unit_test(a_client_gets_a_lake_and_swims_in_it_with_no_correction)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,8 @@ static inline fw_water water_at(const fw_world *world, double x, double z)
     return water;
 }
 
-static inline fw_result fill_lake(fw_world *world, double x, double z, double level, fw_error *error)
+static inline fw_result fill_lake(fw_world *world, double x, double z, double level,
+                                  fw_error *error)
 {
     return fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {x, z, level}}, 1, error);
 }
@@ -43,6 +44,22 @@ typedef struct reach {
     double width;
 } reach;
 
+static inline fw_vec3 beside_reach(reach r, double across)
+{
+    return (fw_vec3){r.at.x + r.across.x * across, r.at.y, r.at.z + r.across.z * across};
+}
+
+static inline bool has_low_banks(const fw_world *world, reach r)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        const fw_vec3 at = beside_reach(r, side * (r.width / 2 + 5));
+        const double rise = fw_world_height(world, at.x, at.z) - r.at.y;
+        if (rise < 0 || rise > 2)
+            return false;
+    }
+    return true;
+}
+
 typedef struct reach_search {
     const fw_world *world;
     double least_depth, most_depth, least_slope, most_slope;
@@ -62,7 +79,10 @@ static inline bool try_river(void *user, const fw_river *river)
             water.depth > s->most_depth)
             continue;
         const fw_vec3 way = {(b.x - a.x) / run, 0, (b.z - a.z) / run};
-        s->found = (reach){{a.x, water.level, a.z}, way, {-way.z, 0, way.x}, river->width};
+        const reach r = {{a.x, water.level, a.z}, way, {-way.z, 0, way.x}, river->width};
+        if (s->least_slope < 0.1 && !has_low_banks(s->world, r))
+            continue;
+        s->found = r;
         return false;
     }
     return true;
@@ -81,11 +101,6 @@ static inline reach find_reach(const fw_world *world, double least_depth, double
 static inline reach find_deep_reach(const fw_world *world)
 {
     return find_reach(world, 2, 10, 0.0005, 0.01);
-}
-
-static inline fw_vec3 beside_reach(reach r, double across)
-{
-    return (fw_vec3){r.at.x + r.across.x * across, r.at.y, r.at.z + r.across.z * across};
 }
 
 #endif
