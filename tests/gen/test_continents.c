@@ -84,16 +84,26 @@ TEST(grids_points_and_portable_code_agree_to_the_bit)
 
 TEST(the_ground_has_no_step_even_at_a_plates_edge)
 {
-    enum { COUNT = 1 << 20 };
-    static float heights[COUNT];
+    enum { LENGTH = 1 << 20 };
+    static float heights[LENGTH];
     fw_world *world = make_world((fw_world_desc){.seed = 2, .generator = 2});
     for (int line = 0; line < 3; line++) {
-        const fw_axis along = {0, 0.25, -COUNT / 2, COUNT}, across = {line * 9001.0, 1, 0, 1};
+        const fw_axis along = {0, 0.25, -LENGTH / 2, LENGTH}, across = {line * 9001.0, 1, 0, 1};
         assert_true(world->generator->ops->heights(world->generator, line & 1 ? &along : &across,
                                                    line & 1 ? &across : &along, heights));
-        assert_true(heights[0] == FWI_DEEPEST_SEA && heights[COUNT / 2] > 0);
-        for (int n = 1; n < COUNT; n++)
-            assert_near(heights[n], heights[n - 1], heights[n] < FWI_DEEPEST_SEA + 1 ? 0.1 : 6);
+        assert_true(heights[0] == FWI_DEEPEST_SEA && heights[LENGTH / 2] > 0);
+        for (int n = 1; n < LENGTH; n++) {
+            if (fabsf(heights[n] - heights[n - 1]) < (heights[n] < FWI_DEEPEST_SEA + 1 ? 0.1 : 1.5))
+                continue;
+            /* A cliff, unlike a step, has heights between its top and its foot. */
+            float close[17];
+            const fw_axis across_cliff = {fwi_axis_at(&along, (uint32_t)n - 1), 1 / 64.0, 0, 17};
+            assert_true(world->generator->ops->heights(world->generator,
+                                                       line & 1 ? &across_cliff : &across,
+                                                       line & 1 ? &across : &across_cliff, close));
+            for (size_t k = 1; k < COUNT(close); k++)
+                assert_near(close[k], close[k - 1], fabsf(heights[n] - heights[n - 1]) / 2);
+        }
     }
     fw_world_destroy(world);
 }

@@ -111,9 +111,11 @@ LANE_INLINE void read_traits(const fwi_continent *c, size_t i, ground *restrict 
     const float share = 1.0f / FWI_WHOLE_TRAIT;
     const vf rough = blend_bits(traits, FWI_TRAIT_ROUGH, FWI_WHOLE_TRAIT, u, v) * share;
     const vf upland = blend_bits(traits, FWI_TRAIT_UPLAND, FWI_WHOLE_TRAIT, u, v) * share;
-    store(&r->rough[i], rough * (0.55f + 0.45f * upland));
-    store(&g->relief[i], rough * ramp(0.15f, 0.9f, upland));
-    store(&r->mesas[i], blend_bits(traits, FWI_TRAIT_MESAS, FWI_WHOLE_TRAIT, u, v) * share);
+    const vf mesas = blend_bits(traits, FWI_TRAIT_MESAS, FWI_WHOLE_TRAIT, u, v) * share;
+    /* Benches would turn the crests of small gullies into blades. */
+    store(&r->rough[i], rough * (0.55f + 0.45f * upland) * (1.0f - 0.6f * mesas));
+    store(&g->relief[i], rough * ramp(0.15f, 0.9f, upland) * (1.0f - 0.3f * mesas));
+    store(&r->mesas[i], mesas);
     store(&r->cliffs[i], blend_bits(traits, FWI_TRAIT_CLIFFS, FWI_WHOLE_TRAIT, u, v) * share);
 
     /* No square has corners in two lakes. */
