@@ -34,7 +34,7 @@ bool forest_view_open(forest_view *v, const fw_world *world, fw_view_desc desc, 
     *v = (forest_view){world, desc,
                        .culler = {.allocator = world->desc->allocator, .simd = world->simd}};
     return fwi_keys_resolve(fwi_view_keys, FWI_COUNT(fwi_view_keys), &v->desc, error) == FW_OK &&
-           fwi_streamer_init(&v->streamer, &world->desc->allocator, &v->desc, error) == FW_OK;
+           fwi_streamer_init(&v->streamer, world, &v->desc, error) == FW_OK;
 }
 
 void forest_view_close(forest_view *v)

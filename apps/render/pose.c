@@ -62,6 +62,18 @@ status pose_parse(const arguments *args, pose *out, fw_error *error)
     return STATUS_DONE;
 }
 
+fw_region land_around(fw_vec3 place)
+{
+    const double reach = 1000, most = FW_MAX_COORDINATE;
+    return (fw_region){fmax(place.x - reach, -most), fmax(place.z - reach, -most),
+                       fmin(place.x + reach, most), fmin(place.z + reach, most)};
+}
+
+bool land_is_ready(const fw_world *world, fw_vec3 place)
+{
+    return fw_world_is_ready(world, land_around(place));
+}
+
 /* Over a damaged record any height will do, since the view reports the damage. */
 static double ground_height(const fw_world *world, double x, double z)
 {

@@ -19,6 +19,12 @@ status pose_parse(const arguments *args, pose *out, fw_error *error);
 
 void pose_settle(pose *p, const fw_world *world, const fw_view_desc *view);
 
+/* Whether queries within 1 km of a place would answer at once. A view there sees to it. */
+bool land_is_ready(const fw_world *world, fw_vec3 place);
+
+/* The square within 1 km of a place. */
+fw_region land_around(fw_vec3 place);
+
 /* The ground, or the sea where that is higher. */
 double surface_height(const fw_world *world, double x, double z);
 

@@ -4,9 +4,10 @@
 
 #define CLEARANCE 1.7
 
+/* Until the land is ready, the view shows the sea in its place. */
 static double floor_at(const fw_world *world, fw_vec3 at)
 {
-    return surface_height(world, at.x, at.z) + CLEARANCE;
+    return (land_is_ready(world, at) ? surface_height(world, at.x, at.z) : 0) + CLEARANCE;
 }
 
 static double within_range(double coordinate)
@@ -48,7 +49,9 @@ double flight_step(controls *c, intent wanted, const fw_world *world, double sec
     const fw_vec3 to = {within_range(at->x + camera->forward.x * ahead + cos(yaw) * aside),
                         within_range(at->y + camera->forward.y * ahead + rise),
                         within_range(at->z + camera->forward.z * ahead + sin(yaw) * aside)};
-    if (fw_world_description(world)->ground == FW_GROUND_BLOCKS) {
+    if (!land_is_ready(world, *at) || !land_is_ready(world, to)) {
+        *at = to;
+    } else if (fw_world_description(world)->ground == FW_GROUND_BLOCKS) {
         at->y += slide(world, *at, (fw_vec3){0, 1, 0}, to.y - at->y);
         at->x += slide(world, *at, (fw_vec3){1, 0, 0}, to.x - at->x);
         at->z += slide(world, *at, (fw_vec3){0, 0, 1}, to.z - at->z);

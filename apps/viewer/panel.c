@@ -104,7 +104,7 @@ static void draw_world(panel *p)
     for (size_t i = 0; i < COUNT(sliders); i++) {
         const struct slider *d = &sliders[i];
         const bool applies = d->needs == GENERATED
-                                 ? !desc->heightmap.packed
+                                 ? !desc->heightmap.packed && desc->generator == 1
                                  : d->needs == ANY || desc->ground == FW_GROUND_BLOCKS;
         if (applies &&
             ui_slider(d->label, &p->sliders[i], d->min, d->max, d->logarithmic, d->format))

@@ -210,7 +210,7 @@ void play_step(play *p, intent wanted, double seconds)
     else
         p->speed = flight_step(c, wanted, p->world, seconds);
     c->pose.camera.near_plane = c->walking ? 0.1 : 0; /* a head comes closer to walls */
-    if (p->sim)
+    if (p->sim && land_is_ready(p->world, c->pose.camera.position))
         let_flow(p, seconds);
     const bookmark mark = mark_of(p);
     autosave_update(&p->autosave, &mark);

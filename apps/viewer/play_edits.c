@@ -48,6 +48,8 @@ static void use_tool(play *p, press pressed)
     const block_aim aim = aim_of(p);
     fw_build_plan plan;
     fw_error error;
+    if (!land_is_ready(p->world, aim.ray.origin))
+        return;
     if (!play_has_blocks(p)) {
         plan.count = ground_tool_press(&p->ground_tool, pressed, &aim.ray, plan.edits);
     } else if (!block_tool_press(&p->block_tool, pressed, &aim, &plan, &error)) {
@@ -103,6 +105,6 @@ void play_edits_outline(const play *p, outline *out)
 {
     const block_aim aim = aim_of(p);
     out->count = 0;
-    if (play_has_blocks(p))
+    if (play_has_blocks(p) && land_is_ready(p->world, aim.ray.origin))
         block_tool_outline(&p->block_tool, &aim.ray, out);
 }

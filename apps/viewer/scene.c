@@ -143,7 +143,8 @@ static void update_baseline(scene *s, double seconds)
 static fw_gl_moving_light lantern_at(const fw_world *world, fw_vec3 eye)
 {
     enum { DUSKY = 10 };
-    if (!(fmax(fabs(eye.x), fabs(eye.z)) < FW_MAX_COORDINATE && fabs(eye.y) < FW_MAX_HEIGHT))
+    if (!(fmax(fabs(eye.x), fabs(eye.z)) < FW_MAX_COORDINATE && fabs(eye.y) < FW_MAX_HEIGHT) ||
+        !land_is_ready(world, eye))
         return (fw_gl_moving_light){.position = {0}};
     const fw_light light =
         fw_world_light(world, (fw_block_place){(int32_t)floor(eye.x), (int32_t)floor(eye.y),

@@ -167,7 +167,7 @@ bool viewer_frame(viewer *v, double elapsed, fw_error *error)
     v->input.typing = ui_is_typing();
     for (SDL_Event event; SDL_PollEvent(&event);)
         handle(v, &event);
-    if (world_loader_poll(&v->world_loader))
+    if (world_loader_poll(&v->world_loader, v->play.controls.pose.camera.position))
         change_worlds(v);
     if (v->panel.restart && !scene_restart(&v->scene, v->play.world, error))
         return false;

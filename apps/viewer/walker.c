@@ -36,7 +36,7 @@ bool walker_step(walker *w, const fw_world *world, controls *c, intent wanted, d
 {
     static const fw_mover_desc body = PLAYER_BODY;
     bool ok = w->collider || fw_collider_create(world, NULL, &w->collider, error) == FW_OK;
-    w->time += seconds;
+    w->time += land_is_ready(world, w->now.position) ? seconds : 0;
     while (ok && w->time >= STEP_SECONDS) {
         w->time -= STEP_SECONDS;
         const fw_mover_input push = walking_input(c, wanted, w->now.stance);
@@ -63,7 +63,9 @@ static double room_behind(const fw_world *world, fw_vec3 from, fw_vec3 way, doub
 {
     const fw_ray ray = {from, way, most, .radius = CAMERA_RADIUS, .no_trunks = true};
     fw_hit hit;
-    return fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind ? hit.distance : most;
+    return land_is_ready(world, from) && fw_world_ray(world, &ray, &hit, NULL) == FW_OK && hit.kind
+               ? hit.distance
+               : most;
 }
 
 void camera_rig_follow(camera_rig *r, controls *c, const fw_world *world, const fw_mover_desc *gait,

@@ -1,7 +1,10 @@
 #include "viewer/world_loader.h"
 
+#include <farwood/geography.h>
+
 #include "common/clock.h"
 #include "common/errors.h"
+#include "render/pose.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -104,6 +107,10 @@ static void *load_in_background(void *user)
         free(loader->result);
         loader->result = NULL;
     }
+    if (loader->result) { /* the change of worlds samples both places, between two frames */
+        (void)fw_world_prepare(loader->result->world, land_around(loader->eye), NULL);
+        (void)fw_world_prepare(loader->result->world, land_around((fw_vec3){0}), NULL);
+    }
     atomic_store(&loader->done, true);
     return NULL;
 }
@@ -145,7 +152,7 @@ static void watch(world_loader *loader)
     loader->due = loader->reloading = true;
 }
 
-bool world_loader_poll(world_loader *loader)
+bool world_loader_poll(world_loader *loader, fw_vec3 eye)
 {
     if (loader->busy) {
         loader->busy = !atomic_load(&loader->done);
@@ -162,6 +169,7 @@ bool world_loader_poll(world_loader *loader)
         return false;
     loader->due = false;
     loader->loading = loader->wanted;
+    loader->eye = eye;
     loader->stamp = stamp_of(loader->wanted.source);
     atomic_store(&loader->done, false);
     explain(&loader->error, "cannot start a thread to make the world");

@@ -16,6 +16,7 @@ typedef struct world_loader {
     world_spec shown, wanted, loading;
     bool due, busy; /* `wanted` has changed; the thread has not been joined */
     pthread_t thread;
+    fw_vec3 eye; /* where the camera was when the load began */
     atomic_bool done;
     loaded_world *result;
     fw_error error;   /* written by the thread */
@@ -39,7 +40,7 @@ world_loader_set(world_loader *loader, bool reload, const char *key, const char 
 void world_loader_request(world_loader *loader, const char *path);
 
 /* Call it each frame. True once a load has succeeded or failed; then call one of the next two. */
-bool world_loader_poll(world_loader *loader);
+bool world_loader_poll(world_loader *loader, fw_vec3 eye);
 
 /* Hands over `result`, which the caller closes and frees. */
 loaded_world *world_loader_accept(world_loader *loader, bool *out_same_source);

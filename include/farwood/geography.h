@@ -64,7 +64,7 @@ FW_API fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_riv
 FW_API const char *fw_world_biome(const fw_world *world, double x, double z);
 
 /** The longest side of a region that can be prepared, in metres. */
-#define FW_MAX_PREPARED_REGION 200000.0
+#define FW_MAX_PREPARED_REGION 100000.0
 
 /**
  * Tells whether queries and edits in `region` would run without first solving a continent, which

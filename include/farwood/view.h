@@ -65,6 +65,10 @@ FW_API void fw_view_destroy(fw_view *view);
  * trees follow once workers have made their models. An edit that touches few chunks shows at once.
  * A larger one is rebuilt by the workers, and then shows all at once.
  *
+ * Under generator 2, ground whose continent is not solved yet is left out until a worker has solved
+ * it. Frames show sky and sea there, and the view is not complete. Only with `workers.no_threads`
+ * does the update solve it, which takes a few tenths of a second: see fw_world_prepare().
+ *
  * `*out_changes` is set even on failure. After FW_ERROR_OUT_OF_MEMORY the view still works with
  * what it has, and the next update tries again.
  */

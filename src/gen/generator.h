@@ -125,7 +125,7 @@ typedef struct fwi_generator_ops {
     /* Optional. True only if the cells hold nothing but air, at their level and all finer ones. */
     bool (*is_empty)(const fwi_generator *generator, const fwi_cells *cells);
 
-    /* From here to `prepare`, all are NULL in a generator that has no geography. */
+    /* From here to `hold`, all are NULL in a generator that has no geography. */
 
     /* `heights`, and what else `out` asks for. The second takes separate places. */
     bool (*land)(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
@@ -151,6 +151,10 @@ typedef struct fwi_generator_ops {
      */
     bool (*is_ready)(const fwi_generator *generator, fw_region region);
     bool (*prepare)(const fwi_generator *generator, fw_region region);
+
+    /* Starts or moves a hold, or ends it if `region` is NULL. It solves nothing, and never waits.
+     */
+    void (*hold)(const fwi_generator *generator, fwi_land_hold *hold, const fw_region *region);
 
     /* Adds the data that shapes the terrain and is not a key of the description. */
     uint64_t (*hash)(const fwi_generator *generator, uint64_t hash);

@@ -39,6 +39,12 @@ typedef struct fwi_cover {
     float *paints[FWI_COVER_PAINTS]; /* of the open ground, blended over the borders; or NULL */
 } fwi_cover;
 
+/* Keeps the continents of a region from being dropped. It starts zeroed, and must not move. */
+typedef struct fwi_land_hold {
+    struct fwi_land_hold *next, **link; /* `link` is NULL while it holds nothing */
+    fw_region region;
+} fwi_land_hold;
+
 /* A straight piece of river, from `from` down to `to`. Heights are those of the water. */
 typedef struct fwi_river_piece {
     fw_vec3 from, to;

@@ -80,7 +80,7 @@ fw_result fw_view_create(const fw_world *world, const fw_view_desc *desc, fw_vie
         (fwi_culler){.allocator = *allocator, .simd = world->simd, .horizon.simd = world->simd};
     view->stats.detail = view->detail = 1;
 
-    result = fwi_streamer_init(&view->streamer, allocator, &resolved, error);
+    result = fwi_streamer_init(&view->streamer, world, &resolved, error);
     if (result == FW_OK && !add_layers(view))
         result = FWI_NO_MEMORY(error, "the view");
     if (result == FW_OK)
@@ -284,7 +284,9 @@ static fw_sea find_sea(const fw_view *view, fw_vec3 eye, bool is_an_eye)
 {
     const fw_world *world = view->world;
     fw_sea sea = {.y = (float)(sea_height(view) - eye.y), .exists = world->desc->sea_level.enabled};
-    if (is_an_eye && view->has_blocks) {
+    if (is_an_eye && !fwi_land_is_ready_at(world, eye)) {
+        sea.underwater = sea.exists && eye.y < sea_height(view);
+    } else if (is_an_eye && view->has_blocks) {
         sea.liquid = fwi_liquid_around(world, eye);
         sea.underwater = sea.liquid != NULL;
     } else if (is_an_eye) {

@@ -7,6 +7,7 @@
 
 #include <farwood/world.h>
 
+#include "base/regions.h"
 #include "gen/generator.h"
 #include "world/blocks/registry.h"
 #include "world/edits/edits.h"
@@ -38,7 +39,7 @@ static inline int32_t fwi_blocks_base(const fw_world *world)
     return world->generator->base;
 }
 
-/* fw_world_is_ready() and fw_world_prepare(), for a region of any size. */
+/* These stand for the generator's calls, which may be NULL. */
 
 static inline bool fwi_land_is_ready(const fw_world *world, fw_region region)
 {
@@ -46,10 +47,24 @@ static inline bool fwi_land_is_ready(const fw_world *world, fw_region region)
     return !generator->ops->is_ready || generator->ops->is_ready(generator, region);
 }
 
+/* Whether a height, a block or a light at that place can be had without solving a continent. */
+static inline bool fwi_land_is_ready_at(const fw_world *world, fw_vec3 place)
+{
+    return !world->generator->ops->is_ready ||
+           fwi_land_is_ready(world, fwi_square_around(place, FWI_QUERY_REACH));
+}
+
 static inline bool fwi_land_prepare(const fw_world *world, fw_region region)
 {
     const fwi_generator *generator = world->generator;
     return !generator->ops->prepare || generator->ops->prepare(generator, region);
+}
+
+static inline void fwi_land_set_hold(const fw_world *world, fwi_land_hold *hold,
+                                     const fw_region *region)
+{
+    if (world->generator->ops->hold)
+        world->generator->ops->hold(world->generator, hold, region);
 }
 
 /* How far out a fingerprint samples. Each continent that it met would have to be solved. */

@@ -56,6 +56,11 @@ static bool v2_is_ready(const fwi_generator *generator, fw_region region)
     return fwi_geography_is_ready(fwi_v2_of(generator)->geography, region);
 }
 
+static void v2_hold(const fwi_generator *generator, fwi_land_hold *hold, const fw_region *region)
+{
+    fwi_geography_hold(fwi_v2_of(generator)->geography, hold, region);
+}
+
 static bool v2_prepare(const fwi_generator *generator, fw_region region)
 {
     return fwi_geography_prepare(fwi_v2_of(generator)->geography, region);
@@ -100,6 +105,7 @@ fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
                                           .rivers = v2_rivers,
                                           .is_ready = v2_is_ready,
                                           .prepare = v2_prepare,
+                                          .hold = v2_hold,
                                           .hash = v2_hash,
                                           .destroy = v2_destroy};
     if (fwi_heightmap_is_given(&desc->heightmap) || fwi_height_source_is_given(&desc->source) ||

@@ -1,8 +1,11 @@
 #include "gl/figures/light_cache.h"
 
+#include <farwood/geography.h>
+
 #include "base/light_levels.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/regions.h"
 #include "gl/shaders/block_light.h"
 
 #include <farwood/edit.h>
@@ -135,6 +138,9 @@ static slot *replace(fwi_gl_light_cache *cache, slot *s, const int32_t at[3], fl
             return NULL;
         cache->first_reads--;
     }
+    const fw_vec3 corner = {at[0] * SIDE, 0, at[2] * SIDE};
+    if (!fw_world_is_ready(cache->frame->world, fwi_square_around(corner, FWI_QUERY_REACH)))
+        return NULL;
     s->brick = s->brick ? s->brick : fwi_alloc(cache->allocator, sizeof *s->brick);
     if (!s->brick)
         return NULL;

@@ -1,9 +1,12 @@
 /* The curves here must match block_light.glsl. */
 #include "gl/shaders/block_light.h"
 
+#include <farwood/geography.h>
+
 #include "base/error.h"
 #include "base/light_levels.h"
 #include "base/maths.h"
+#include "base/regions.h"
 
 #include <string.h>
 
@@ -114,7 +117,8 @@ void fwi_gl_add_block_light(const fw_frame *frame, const fw_gl_draw_desc *desc, 
 {
     float levels[FWI_LIGHT_CHANNELS] = {1};
     if (frame->world && fw_world_description(frame->world)->ground == FW_GROUND_BLOCKS &&
-        fwi_gl_has_block_light(place))
+        fwi_gl_has_block_light(place) &&
+        fw_world_is_ready(frame->world, fwi_square_around(place, FWI_QUERY_REACH)))
         read_levels(frame, place, levels);
     const float sky = levels[0], share = fwi_sky_share(sky);
     const float adaptation =

@@ -13,12 +13,14 @@ enum { MAX_SKIPPED_STATES = 10 };
 fw_result fwi_prediction_set_world(fwi_prediction *prediction, const fw_world *world,
                                    fw_error *error)
 {
-    return fw_collider_create(world, &(fw_collider_desc){.memory_mb = 1}, &prediction->collider,
-                              error);
+    const fw_result result = fw_collider_create(world, &(fw_collider_desc){.memory_mb = 1},
+                                                &prediction->collider, error);
+    return result == FW_OK ? fwi_preparer_create(world, &prediction->preparer, error) : result;
 }
 
 void fwi_prediction_destroy(fwi_prediction *prediction)
 {
+    fwi_preparer_destroy(prediction->preparer);
     fw_collider_destroy(prediction->collider);
 }
 
@@ -43,6 +45,7 @@ fw_result fwi_prediction_read_gait(fwi_prediction *prediction, fwi_reader *in, f
 void fwi_prediction_enter(fwi_prediction *prediction, const fw_player *player)
 {
     prediction->gait_number = 0;
+    prediction->awaits_land = false;
     prediction->player = *player;
     prediction->states[0] = player->mover;
     prediction->previous = player->mover.position;
@@ -77,10 +80,29 @@ static void simulate(fwi_prediction *prediction, uint64_t input)
                     &prediction->mover, state);
 }
 
+/* Runs the pending inputs from the server's state, or has the player stay in that state for now. */
+static void replay(fwi_prediction *prediction)
+{
+    const fw_mover truth = *state_after(prediction, prediction->inputs_done);
+    prediction->awaits_land = !fwi_is_prepared(prediction->preparer, truth.position);
+    for (uint64_t n = prediction->inputs_done + 1; n <= prediction->input_count; n++) {
+        if (prediction->awaits_land)
+            *state_after(prediction, n) = truth;
+        else
+            simulate(prediction, n);
+    }
+}
+
 void fwi_prediction_step(fwi_prediction *prediction, const fw_client_input *input, uint64_t edits)
 {
+    if (prediction->awaits_land)
+        replay(prediction);
     prediction->previous = newest_state(prediction)->position;
-    if (prediction->input_count - prediction->inputs_done == FWI_MAX_PENDING_INPUTS)
+    const bool has_land =
+        !prediction->awaits_land && fwi_is_prepared(prediction->preparer, prediction->previous);
+    (void)fwi_is_prepared(prediction->preparer, (fw_vec3){0}); /* where a gait is checked */
+    fwi_preparer_update(prediction->preparer);
+    if (!has_land || prediction->input_count - prediction->inputs_done == FWI_MAX_PENDING_INPUTS)
         return;
     fwi_input *packed = &prediction->inputs[++prediction->input_count % FWI_MAX_PENDING_INPUTS];
     *packed = fwi_input_pack(input);
@@ -109,14 +131,13 @@ static void correct(fwi_prediction *prediction, const fw_mover *truth)
 {
     const fw_vec3 was = newest_state(prediction)->position;
     *state_after(prediction, prediction->inputs_done) = *truth;
-    for (uint64_t n = prediction->inputs_done + 1; n <= prediction->input_count; n++)
-        simulate(prediction, n);
+    prediction->corrections += !prediction->awaits_land; /* a wait was counted when it began */
+    replay(prediction);
     const fw_vec3 shift = fwi_along(newest_state(prediction)->position, was, -1);
     prediction->previous = fwi_along(prediction->previous, shift, 1);
     prediction->offset = fwi_along(prediction->offset, shift, -1);
     if (fwi_dot(prediction->offset, prediction->offset) > MAX_SMOOTHED_METRES * MAX_SMOOTHED_METRES)
         prediction->offset = (fw_vec3){0};
-    prediction->corrections++;
 }
 
 fw_vec3 fwi_prediction_reconcile(fwi_prediction *prediction, fwi_reader *in)

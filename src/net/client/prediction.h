@@ -1,15 +1,19 @@
 /*
  * Client-side prediction of the player's own movement. When the server's state differs, the later
  * inputs are replayed from that state, and the jump is smoothed away on screen.
+ *
+ * Where the land is not ready the player stands still: no step is taken, and a replay waits.
  */
 #ifndef FWI_NET_CLIENT_PREDICTION_H
 #define FWI_NET_CLIENT_PREDICTION_H
 
 #include "net/wire/input.h"
+#include "world/ground/preparer.h"
 
 /* Start from {0}. */
 typedef struct fwi_prediction {
     fw_collider *collider;
+    fwi_preparer *preparer;
     fw_mover_desc mover;
     uint8_t gait_number;     /* the server's number for `mover` */
     uint32_t skipped_states; /* in a row, because they were of another gait */
@@ -23,6 +27,7 @@ typedef struct fwi_prediction {
     fw_vec3 previous; /* the position before the last step */
     fw_vec3 offset;   /* what is left to smooth away of the last correction */
     bool jump;        /* asked for since the last step */
+    bool awaits_land; /* the pending inputs have yet to be replayed */
     uint64_t corrections;
 } fwi_prediction;
 
@@ -47,7 +52,10 @@ void fwi_prediction_disconnect(fwi_prediction *prediction);
 /* Remembers a jump until the next step, which may be several frames away. */
 void fwi_prediction_latch_jump(fwi_prediction *prediction, bool jump);
 
-/* Takes a step, unless too many await the server. `edits` were made on this connection so far. */
+/*
+ * Takes a step, unless too many await the server or the land is not ready. `edits` were made on
+ * this connection so far.
+ */
 void fwi_prediction_step(fwi_prediction *prediction, const fw_client_input *input, uint64_t edits);
 
 /* Writes every input that the server has not applied, so a lost datagram needs no resending. */

@@ -43,6 +43,16 @@ static bool reaches_ramp_end(const fw_world *world, fw_vec3 head, double reach, 
            reaches_ground(world, head, reach, end.x, end.z);
 }
 
+/* Finding a tree samples the land, so no client may name one on another continent. */
+static bool is_tree_far(const fw_world *world, fw_vec3 head, double reach, uint64_t id)
+{
+    const double thickest_trunk = 1200;
+    fw_region r;
+    return fwi_replication_locate_tree(world, id, &r) &&
+           fwi_max(fwi_outside(head.x, r.x0, r.x1), fwi_outside(head.z, r.z0, r.z1)) >
+               reach + thickest_trunk;
+}
+
 static bool changes_blocks(const fw_edit *e)
 {
     return e->kind == FW_EDIT_SET || e->kind == FW_EDIT_FILL;
@@ -89,6 +99,8 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
     } else if (e->kind == FW_EDIT_PLANT) {
         near = reaches_ground(world, head, reach, e->plant.x, e->plant.z);
     } else {
+        if (is_tree_far(world, head, reach, e->fell.id))
+            return FWI_EDIT_TOO_FAR;
         fw_tree tree;
         if (fw_world_tree(world, e->fell.id, &tree, NULL) != FW_OK)
             return FWI_EDIT_FAILED;

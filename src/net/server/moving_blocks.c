@@ -21,13 +21,16 @@ void fwi_moving_blocks_destroy(fwi_moving_blocks *moving)
 
 _Static_assert(FW_TICK_RATE % FW_SIM_RATE == 0, "a step is due every so many ticks");
 
-void fwi_moving_blocks_tick(fwi_moving_blocks *moving, const fwi_sessions *sessions)
+void fwi_moving_blocks_tick(fwi_moving_blocks *moving, const fwi_sessions *sessions,
+                            fwi_preparer *preparer)
 {
     if (!moving->sim || ++moving->ticks % (FW_TICK_RATE / FW_SIM_RATE) != 0)
         return;
     uint32_t count = 0;
-    FWI_EACH_PLAYER (sessions, session)
-        moving->places[count++] = session->player.mover.position;
+    FWI_EACH_PLAYER (sessions, session) {
+        if (fwi_is_prepared(preparer, session->player.mover.position))
+            moving->places[count++] = session->player.mover.position;
+    }
     fw_error cause, warning;
     const bool is_failing = fw_sim_focus(moving->sim, moving->places, count, &cause) != FW_OK ||
                             fw_sim_step(moving->sim, &cause) != FW_OK;

@@ -3,6 +3,7 @@
 #define FWI_NET_SERVER_MOVING_BLOCKS_H
 
 #include "net/server/sessions.h"
+#include "world/ground/preparer.h"
 
 typedef struct fwi_moving_blocks {
     fw_sim *sim; /* NULL if the server leaves blocks as they are */
@@ -19,6 +20,7 @@ fw_result fwi_moving_blocks_start(fwi_moving_blocks *moving, fw_world *world,
 void fwi_moving_blocks_destroy(fwi_moving_blocks *moving);
 
 /* The logger hears of the first failure in a row of them. */
-void fwi_moving_blocks_tick(fwi_moving_blocks *moving, const fwi_sessions *sessions);
+void fwi_moving_blocks_tick(fwi_moving_blocks *moving, const fwi_sessions *sessions,
+                            fwi_preparer *preparer);
 
 #endif

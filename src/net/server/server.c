@@ -121,8 +121,8 @@ static fw_result start(fw_server *server, fw_error *error)
     if (result == FW_OK)
         result = fwi_shared_clock_start(&server->clock, storage, desc, error);
     if (result == FW_OK)
-        result = fwi_entities_start(&server->entities, server->world, desc, storage,
-                                    &server->events, error);
+        result = fwi_entities_start(&server->entities, server->world, server->simulation.preparer,
+                                    desc, storage, &server->events, error);
     if (result == FW_OK) /* a server that could not start commits nothing */
         server->storage = storage;
     desc->password = desc->key_file = NULL; /* the caller may free these five now */
@@ -370,9 +370,10 @@ static void tick(fw_server *server)
     server->ticks_run++;
     fwi_admission_tick(&server->admission, &server->sessions, server->now);
     fwi_simulation_tick(&server->simulation, &server->sessions, server->tick, server->now);
-    fwi_moving_blocks_tick(&server->moving_blocks, &server->sessions);
+    fwi_moving_blocks_tick(&server->moving_blocks, &server->sessions, server->simulation.preparer);
     fwi_shared_clock_tick(&server->clock, &server->sessions);
     fwi_entities_tick(&server->entities, &server->sessions, server->tick);
+    fwi_preparer_update(server->simulation.preparer);
     fwi_replicator_tick(&server->replicator, &server->sessions);
     fwi_sender_tick(&server->sender, &server->sessions, server->tick, server->now);
 }

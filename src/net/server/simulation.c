@@ -15,6 +15,8 @@ fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world, fwi_
     fw_result result = fw_collider_create(world, &cache, &simulation->collider, error);
     if (result == FW_OK)
         result = fwi_mover_desc_check(simulation->collider, &desc->mover, error);
+    if (result == FW_OK)
+        result = fwi_preparer_create(world, &simulation->preparer, error);
     if (result != FW_OK)
         return result;
     simulation->spawn = fw_world_spawn(world);
@@ -23,6 +25,7 @@ fw_result fwi_simulation_start(fwi_simulation *simulation, fw_world *world, fwi_
 
 void fwi_simulation_destroy(fwi_simulation *simulation)
 {
+    fwi_preparer_destroy(simulation->preparer);
     fw_collider_destroy(simulation->collider);
 }
 
@@ -148,15 +151,20 @@ void fwi_simulation_tick(fwi_simulation *simulation, const fwi_sessions *session
                          double now)
 {
     simulation->time = (double)tick / FW_TICK_RATE;
+    /* Whoever joins is first placed at the spawn, and a gait is checked at the origin. */
+    (void)fwi_is_prepared(simulation->preparer, simulation->spawn.position);
+    (void)fwi_is_prepared(simulation->preparer, (fw_vec3){0});
     FWI_EACH_PLAYER (sessions, session) {
         const fwi_command_queue *commands = &session->commands;
         /* The host polls between ticks, so it has seen the messages that earlier ticks released. */
         const uint64_t handled =
             simulation->events->is_polled ? session->inbox.released : UINT64_MAX;
-        do
+        bool has_land;
+        do { /* an edit's hook may move the player, so this is asked before each command */
             fwi_inbox_release(&session->inbox, commands, simulation->time);
-        while (run_command(simulation, sessions, session, handled, now));
-        if (commands->inputs_done > 0 && now - commands->last_input_at > IDLE_SECONDS)
+            has_land = fwi_is_prepared(simulation->preparer, session->player.mover.position);
+        } while (has_land && run_command(simulation, sessions, session, handled, now));
+        if (has_land && commands->inputs_done > 0 && now - commands->last_input_at > IDLE_SECONDS)
             fwi_input_apply((fwi_input){0}, simulation->collider, &session->gait,
                             &session->player.mover);
     }

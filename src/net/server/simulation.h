@@ -2,19 +2,22 @@
  * The authoritative simulation: moves the players and makes their edits.
  *
  * It waits for a late input and never invents one. So a client that nothing else disturbs predicts
- * its own movement exactly.
+ * its own movement exactly. That also holds where the land is not ready, since the commands of a
+ * player there only wait in their queue.
  */
 #ifndef FWI_NET_SERVER_SIMULATION_H
 #define FWI_NET_SERVER_SIMULATION_H
 
 #include "net/server/sessions.h"
+#include "world/ground/preparer.h"
 
 typedef struct fwi_simulation {
     fw_world *world;
     const fw_server_desc *desc;
     fwi_event_queue *events;
     fw_collider *collider;
-    double time; /* the server's time: the number of the latest tick, in seconds */
+    fwi_preparer *preparer; /* which the entities and the moving blocks share */
+    double time;            /* the server's time: the number of the latest tick, in seconds */
     fw_spawn spawn;
     uint64_t edits, refused_edits, held_inputs; /* as in fw_server_stats */
 } fwi_simulation;

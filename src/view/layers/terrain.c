@@ -150,7 +150,8 @@ double fwi_terrain_clear_eye(const fwi_terrain *terrain, fw_vec3 eye)
     const double headroom = 1;
     const fwi_node *node = NULL;
     const double drawn = fwi_terrain_height(terrain, eye.x, eye.z, &node);
-    if (!node || eye.y > drawn + headroom || (node->key.level == 0 && fwi_node_morph(node) == 0))
+    if (!node || eye.y > drawn + headroom || (node->key.level == 0 && fwi_node_morph(node) == 0) ||
+        !fwi_land_is_ready_at(terrain->world, eye))
         return eye.y;
     const double clearance = eye.y - fw_world_height(terrain->world, eye.x, eye.z);
     return clearance >= 0 ? fwi_max(eye.y, drawn + fwi_min(clearance, headroom)) : eye.y;

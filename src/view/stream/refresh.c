@@ -113,7 +113,8 @@ static void build_replacement(refresh_pass *r, fwi_node *node)
         (is_stale(node->replacement) || node->replacement->state == FWI_BUILDING))
         fwi_streamer_drop_root(r->streamer, r->layer, &node->replacement);
     add_replacement(r, node);
-    if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node))
+    if (node->replacement && node->replacement->state != FWI_READY && find_basis(r, node) &&
+        (r->streamer->may_solve || !fwi_streamer_lacks_land(r->streamer, node)))
         fwi_streamer_build_now(r->streamer, r->layer, &node->replacement);
     count(r, node);
 }

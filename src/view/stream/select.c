@@ -267,7 +267,10 @@ static void visit_root(const pass *p, fwi_node_key key)
         *slot = fwi_streamer_new_nodes(streamer, p->layer, key, NULL);
 
     /* Only a cold start or a far teleport gets here, and the roots take about a millisecond. */
-    if (*slot && (*slot)->state != FWI_READY && now < p->range && !p->layer->optional)
+    const bool is_missing = *slot && (*slot)->state != FWI_READY && !p->layer->optional;
+    const bool lacks_land =
+        is_missing && !streamer->may_solve && fwi_streamer_lacks_land(streamer, *slot);
+    if (is_missing && now < p->range && !lacks_land)
         fwi_streamer_build_now(streamer, p->layer, slot);
 
     fwi_node *root = *slot;
@@ -275,7 +278,9 @@ static void visit_root(const pass *p, fwi_node_key key)
         visit(p, root, (permissions){.split = true, .load = load, .keep = true});
     } else if (root && load) {
         const double excess = fwi_min(p->range / fwi_max(now, 1e-3), 3);
-        fwi_streamer_request(streamer, root, urgency(p, root, -1e7, 1e7, excess));
+        fwi_streamer_request(streamer, root,
+                             urgency(p, root, -1e7, 1e7, excess) +
+                                 (lacks_land ? FWI_CONTINENT_URGENCY : 0));
     }
     streamer->selection.complete &= now >= p->range || (root && root->state == FWI_READY);
 }

@@ -5,10 +5,12 @@
 #include "base/maths.h"
 #include "base/thread.h"
 
-fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocator,
-                            const fw_view_desc *desc, fw_error *error)
+fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_world *world, const fw_view_desc *desc,
+                            fw_error *error)
 {
     const fw_workers *workers = &desc->workers;
+    const fw_allocator *allocator = &world->desc->allocator;
+    fwi_vicinity_init(&streamer->vicinity, world, &streamer->profiler);
     streamer->allocator = streamer->mesh_table.allocator = *allocator;
     streamer->profiler = desc->profiler;
     streamer->roots.block_size = sizeof(fwi_node);
@@ -127,6 +129,17 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
     }
 }
 
+bool fwi_streamer_lacks_land(const fwi_streamer *streamer, const fwi_node *node)
+{
+    /* A piece samples a few of its cells beyond its edges, for normals, crowns and light. */
+    const fw_region r = fwi_node_region(node->layer, node->key);
+    const double half = fwi_max(r.x1 - r.x0, r.z1 - r.z0) / 2;
+    const fw_vec3 middle = {(r.x0 + r.x1) / 2, 0, (r.z0 + r.z1) / 2};
+    const double rim = node->layer->size_y > 0 ? half / 2 : half / 16;
+    return !fwi_land_is_ready(streamer->vicinity.world,
+                              fwi_square_around(middle, half + rim + FWI_QUERY_REACH));
+}
+
 void fwi_streamer_build_now(fwi_streamer *streamer, fwi_layer *layer, fwi_node **slot)
 {
     /*
@@ -206,10 +219,29 @@ void fwi_streamer_drop_root(fwi_streamer *streamer, fwi_layer *layer, fwi_node *
     layer->redrawn = true;
 }
 
+/* Returns whether the vicinity's job is among those that were withdrawn. */
+static bool collect_vicinity(fwi_streamer *streamer, uint32_t unstarted, bool wait)
+{
+    fwi_vicinity *vicinity = &streamer->vicinity;
+    const bool is_withdrawn = unstarted > streamer->published_nodes;
+    streamer->published_nodes = 0;
+    if (vicinity->is_queued && !is_withdrawn) {
+        if (wait)
+            fwi_jobs_wait(streamer->jobs, &vicinity->job);
+        if (!atomic_load(&vicinity->job.done))
+            return false;
+        streamer->selection.terrain_failed |= vicinity->failed;
+    }
+    vicinity->is_queued = false;
+    return is_withdrawn;
+}
+
 /* Takes back the jobs that never started, and adopts those that are done. */
 static void collect(fwi_streamer *streamer, bool wait)
 {
-    for (uint32_t n = fwi_jobs_withdraw(streamer->jobs); n > 0; n--)
+    uint32_t unstarted = fwi_jobs_withdraw(streamer->jobs);
+    unstarted -= collect_vicinity(streamer, unstarted, wait);
+    for (; unstarted > 0; unstarted--)
         ((fwi_node *)streamer->building[--streamer->building_count])->state = FWI_MISSING;
 
     uint32_t running = 0;
@@ -283,19 +315,23 @@ static void publish(fwi_streamer *streamer)
     const uint32_t running = streamer->building_count;
     for (uint32_t i = 0; i < running; i++)
         room -= (double)((fwi_node *)streamer->building[i])->layer->largest_piece;
-    for (uint32_t i = 0; i < selection->best_count && streamer->building_count < FWI_QUEUE_SIZE;
-         i++) {
+    fwi_job *list[FWI_QUEUE_SIZE];
+    list[0] = &streamer->vicinity.job;
+    uint32_t count = streamer->vicinity.is_wanted;
+    streamer->vicinity.is_queued |= streamer->vicinity.is_wanted;
+    streamer->vicinity.is_wanted = false;
+    for (uint32_t i = 0; i < selection->best_count && running + count < FWI_QUEUE_SIZE; i++) {
         fwi_node *node = selection->best[i].node;
         room -= (double)node->layer->largest_piece;
-        if (room < 0 && selection->best[i].urgency < FWI_REPLACEMENT_URGENCY)
+        if (room < 0 && selection->best[i].urgency < FWI_CONTINENT_URGENCY)
             break;
         node->state = FWI_BUILDING;
         if (node->parent && node->layer->transition == FWI_MORPHS)
             node->basis = node->parent->piece.data;
-        streamer->building[streamer->building_count++] = &node->job;
+        list[count++] = streamer->building[streamer->building_count++] = &node->job;
     }
-    fwi_jobs_publish(streamer->jobs, streamer->building + running,
-                     streamer->building_count - running);
+    streamer->published_nodes = streamer->building_count - running;
+    fwi_jobs_publish(streamer->jobs, list, count);
 }
 
 /* True if there is more to do. */
@@ -320,7 +356,7 @@ static bool select_layers(fwi_streamer *streamer, const fwi_focus *focus, bool m
         fwi_budget_adapt(&streamer->budget, selection->demand, selection->missing < 16, moved);
     selection->complete &= !adapted && !again;
     publish(streamer);
-    return adapted || again || streamer->building_count > 0;
+    return adapted || again || streamer->building_count > 0 || streamer->vicinity.is_queued;
 }
 
 bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
@@ -333,6 +369,9 @@ bool fwi_streamer_update(fwi_streamer *streamer, const fwi_focus *focus)
             continue;
     }
     collect(streamer, focus->exact);
+    streamer->may_solve = focus->exact || streamer->inline_ms > 0;
+    fwi_vicinity_follow(&streamer->vicinity, focus->position, focus->lead,
+                        streamer->layers[0]->range);
     bool more = select_layers(streamer, focus, focus->moved);
 
     /*
@@ -369,6 +408,7 @@ void fwi_streamer_destroy(fwi_streamer *streamer)
     if (streamer->jobs)
         collect(streamer, true);
     fwi_jobs_destroy(streamer->jobs);
+    fwi_vicinity_destroy(&streamer->vicinity);
     for (uint32_t i = 0; i < streamer->layer_count; i++) {
         fwi_layer *layer = streamer->layers[i];
         for (uint32_t n = 0; n < fwi_layer_slots(layer); n++)

@@ -8,6 +8,7 @@
 #include "view/stream/budget.h"
 #include "view/stream/layer.h"
 #include "view/stream/mesh_table.h"
+#include "view/stream/vicinity.h"
 #include "world/edits/edits.h"
 
 enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* ground, models, trees and undergrowth */
@@ -22,6 +23,8 @@ enum { FWI_MAX_LAYERS = 3 + FW_MAX_UNDERGROWTH }; /* ground, models, trees and u
 #define FWI_MARGIN_REACH 500
 /* Prefetching looks ahead of a moving focus by at most this share of a layer's range. */
 #define FWI_MAX_LEAD 0.25
+/* The urgency of a root that needs a continent solved, without which nothing shows there. */
+#define FWI_CONTINENT_URGENCY 5e6f
 /* The highest urgency. An edit must show, even if that exceeds the memory budget for a while. */
 #define FWI_REPLACEMENT_URGENCY 1e7f
 
@@ -67,9 +70,12 @@ typedef struct fwi_streamer {
     fwi_budget budget;
     size_t other_bytes; /* what the view holds beside the pieces */
     fwi_selection selection;
+    fwi_vicinity vicinity; /* its job goes before all others, and is not in `building` */
+    bool may_solve;        /* this update may solve a continent on the calling thread */
 
     fwi_job *building[FWI_QUEUE_SIZE]; /* in the order they were queued */
     uint32_t building_count;
+    uint32_t published_nodes;          /* the jobs of nodes in the list that was published last */
     fwi_node *orphans[FWI_QUEUE_SIZE]; /* dropped, but a running job still uses them */
     uint32_t orphan_count;
     void *retired[FWI_QUEUE_SIZE]; /* data of dropped pieces that a running job still reads */
@@ -77,8 +83,8 @@ typedef struct fwi_streamer {
 } fwi_streamer;
 
 /* Zero the streamer first. Destroy it even if this fails. */
-fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_allocator *allocator,
-                            const fw_view_desc *desc, fw_error *error);
+fw_result fwi_streamer_init(fwi_streamer *streamer, const fw_world *world, const fw_view_desc *desc,
+                            fw_error *error);
 bool fwi_streamer_add_layer(fwi_streamer *streamer, fwi_layer *layer);
 void fwi_streamer_destroy(fwi_streamer *streamer);
 
@@ -113,6 +119,9 @@ void fwi_layer_follow(fwi_layer *layer, fwi_edits *edits, uint64_t *revision, do
 /* Makes a root if `parent` is NULL, and else all of its children. NULL when out of memory. */
 fwi_node *fwi_streamer_new_nodes(fwi_streamer *streamer, fwi_layer *layer, fwi_node_key key,
                                  fwi_node *parent);
+/* Whether building the node would solve a continent, or wait for one. */
+bool fwi_streamer_lacks_land(const fwi_streamer *streamer, const fwi_node *node);
+
 /*
  * Builds a root or a replacement on this thread. It may put another node in the slot, or NULL when
  * out of memory.

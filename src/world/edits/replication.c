@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "world/edits/editor.h"
 #include "world/edits/paint.h"
+#include "world/flora/trees.h"
 
 static fwi_table *table_of(const fw_world *world)
 {
@@ -56,6 +57,14 @@ fwi_record_key fwi_replication_key_at(const fw_world *world, fwi_record_kind kin
     return fwi_key_at(kind, record_at(place.x, grid.size.x),
                       grid.size.y > 0 ? record_at(place.y - grid.base_y, grid.size.y) : 0,
                       record_at(place.z, grid.size.z), 0);
+}
+
+bool fwi_replication_locate_tree(const fw_world *world, uint64_t id, fw_region *out)
+{
+    fwi_snapshot snapshot;
+    const bool found = fwi_tree_locate(fwi_snapshot_take(world, &snapshot), id, out);
+    fwi_snapshot_release(&snapshot);
+    return found;
 }
 
 void fwi_replication_revisions(fw_world *world, fwi_revision_visitor visit, void *user)

@@ -35,6 +35,9 @@ FWI_EXPORT uint32_t fwi_replication_paint_reach(const fw_world *world, uint32_t 
 
 /* On the server. */
 
+/* Where the tree with that id would stand, without sampling the land. False if nowhere. */
+FWI_EXPORT bool fwi_replication_locate_tree(const fw_world *world, uint64_t id, fw_region *out);
+
 /* Starts or stops listing the records that change. False if that changes nothing. */
 FWI_EXPORT bool fwi_replication_watch(fw_world *world, bool watched);
 

@@ -6,6 +6,7 @@ bool fwi_continent_cache_init(fwi_continent_cache *cache, const fwi_globe *globe
 {
     cache->globe = globe;
     cache->first = NULL;
+    cache->holds = NULL;
     if (!fwi_mutex_init(&cache->lock))
         return false;
     if (fwi_condition_init(&cache->solved))
@@ -45,6 +46,16 @@ static fwi_cached_continent *find_entry(fwi_continent_cache *cache, uint64_t see
     return entry;
 }
 
+static bool is_held(const fwi_continent_cache *cache, fw_region bounds)
+{
+    for (const fwi_land_hold *hold = cache->holds; hold; hold = hold->next) {
+        const fw_region r = hold->region;
+        if (r.x0 <= bounds.x1 && r.x1 >= bounds.x0 && r.z0 <= bounds.z1 && r.z1 >= bounds.z0)
+            return true;
+    }
+    return false;
+}
+
 /* Returns a list of the entries that are beyond the limits, to free once the lock is released. */
 static fwi_cached_continent *take_excess(fwi_continent_cache *cache)
 {
@@ -53,7 +64,8 @@ static fwi_cached_continent *take_excess(fwi_continent_cache *cache)
     for (fwi_cached_continent **link = &cache->first; *link;) {
         fwi_cached_continent *entry = *link;
         bytes += entry->continent ? entry->continent->bytes : 0;
-        if ((++count <= FWI_MOST_CONTINENTS && bytes <= FWI_CONTINENT_BYTES) || entry->users > 0) {
+        if ((++count <= FWI_MOST_CONTINENTS && bytes <= FWI_CONTINENT_BYTES) || entry->users > 0 ||
+            is_held(cache, entry->bounds)) {
             link = &entry->next;
             continue;
         }
@@ -70,7 +82,11 @@ fwi_cached_continent *fwi_continent_acquire(fwi_continent_cache *cache, const fw
     fwi_mutex_lock(&cache->lock);
     fwi_cached_continent *entry = find_entry(cache, plate->seed);
     if (!entry && (entry = fwi_alloc(&cache->globe->allocator, sizeof *entry))) {
-        *entry = (fwi_cached_continent){.next = cache->first, .seed = plate->seed};
+        *entry =
+            (fwi_cached_continent){.next = cache->first,
+                                   .seed = plate->seed,
+                                   .bounds = {plate->x - plate->radius, plate->z - plate->radius,
+                                              plate->x + plate->radius, plate->z + plate->radius}};
         cache->first = entry;
     }
     if (!entry) {
@@ -103,6 +119,24 @@ void fwi_continent_release(fwi_continent_cache *cache, fwi_cached_continent *ent
 {
     fwi_mutex_lock(&cache->lock);
     entry->users--;
+    fwi_mutex_unlock(&cache->lock);
+}
+
+void fwi_continent_hold(fwi_continent_cache *cache, fwi_land_hold *hold, const fw_region *region)
+{
+    fwi_mutex_lock(&cache->lock);
+    if (hold->link) {
+        *hold->link = hold->next;
+        if (hold->next)
+            hold->next->link = hold->link;
+        hold->link = NULL;
+    }
+    if (region) {
+        *hold = (fwi_land_hold){cache->holds, &cache->holds, *region};
+        if (hold->next)
+            hold->next->link = &hold->next;
+        cache->holds = hold;
+    }
     fwi_mutex_unlock(&cache->lock);
 }
 

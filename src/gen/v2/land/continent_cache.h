@@ -4,14 +4,16 @@
 #define FWI_CONTINENT_CACHE_H
 
 #include "base/thread.h"
+#include "gen/land.h"
 #include "gen/v2/land/continent.h"
 
-/* Beyond either limit, the cache keeps only the continents that are in use. */
+/* Beyond either limit, the cache keeps only the continents that are in use or held. */
 enum { FWI_CONTINENT_BYTES = 128 << 20, FWI_MOST_CONTINENTS = 64 };
 
 typedef struct fwi_cached_continent {
     struct fwi_cached_continent *next; /* the next less recently used */
     uint64_t seed;                     /* of its plate */
+    fw_region bounds;                  /* of its plate */
     fwi_continent *continent;          /* NULL until it is solved, and if that failed */
     uint32_t users;
     bool is_solving;
@@ -22,6 +24,7 @@ typedef struct fwi_continent_cache {
     fwi_mutex lock;
     fwi_condition solved;
     fwi_cached_continent *first;
+    fwi_land_hold *holds;
 } fwi_continent_cache;
 
 bool fwi_continent_cache_init(fwi_continent_cache *cache, const fwi_globe *globe);
@@ -33,5 +36,8 @@ void fwi_continent_release(fwi_continent_cache *cache, fwi_cached_continent *ent
 
 /* It counts as a use, so that a continent that is found ready is not the next to be dropped. */
 bool fwi_continent_is_solved(fwi_continent_cache *cache, const fwi_plate *plate);
+
+/* As `hold` in fwi_generator_ops. What is no longer held is dropped at the next solve. */
+void fwi_continent_hold(fwi_continent_cache *cache, fwi_land_hold *hold, const fw_region *region);
 
 #endif

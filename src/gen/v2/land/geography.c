@@ -230,3 +230,8 @@ bool fwi_geography_prepare(fwi_geography *g, fw_region region)
 {
     return each_plate(g, region, solve_plate, NULL);
 }
+
+void fwi_geography_hold(fwi_geography *g, fwi_land_hold *hold, const fw_region *region)
+{
+    fwi_continent_hold(&g->cache, hold, region);
+}

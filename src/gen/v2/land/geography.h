@@ -26,5 +26,6 @@ bool fwi_geography_rivers(fwi_geography *geography, fw_region region, fw_river_v
                           void *user);
 bool fwi_geography_is_ready(fwi_geography *geography, fw_region region);
 bool fwi_geography_prepare(fwi_geography *geography, fw_region region);
+void fwi_geography_hold(fwi_geography *geography, fwi_land_hold *hold, const fw_region *region);
 
 #endif

@@ -35,12 +35,13 @@ static void report_entity(const fwi_entities *entities, fw_event_kind kind,
                          &(fw_event){.kind = kind, .entity = fwi_entity_show(entity)});
 }
 
-fw_result fwi_entities_start(fwi_entities *entities, const fw_world *world,
+fw_result fwi_entities_start(fwi_entities *entities, const fw_world *world, fwi_preparer *preparer,
                              const fw_server_desc *desc, const fw_storage *storage,
                              fwi_event_queue *events, fw_error *error)
 {
     fwi_entity_table *table = &entities->table;
     fwi_entity_table_init(table, world, storage != NULL);
+    table->preparer = entities->searches.preparer = preparer;
     entities->desc = desc->entities;
     entities->events = events;
     entities->storage =

@@ -24,7 +24,7 @@ typedef struct fwi_entities {
  * `entities` must be zeroed, and `desc` and `events` must outlive it. `storage` may be NULL.
  * Destroy it even after a failure, or if it was never started.
  */
-fw_result fwi_entities_start(fwi_entities *entities, const fw_world *world,
+fw_result fwi_entities_start(fwi_entities *entities, const fw_world *world, fwi_preparer *preparer,
                              const fw_server_desc *desc, const fw_storage *storage,
                              fwi_event_queue *events, fw_error *error);
 void fwi_entities_destroy(fwi_entities *entities);

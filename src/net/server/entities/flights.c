@@ -155,6 +155,11 @@ static fwi_entity *body_in(const fwi_entity_table *table, uint32_t slot)
 static void prepare_flight(fwi_entity_table *table, fwi_entity *entity)
 {
     entity->flown_seconds = 0;
+    if (!fwi_is_prepared(table->preparer, entity->state.position)) {
+        (void)fw_bodies_remove(table->bodies, entity->body_id);
+        entity->body_id = 0;
+        return;
+    }
     if (entity->body_id)
         return;
     entity->body.position = entity->state.position;

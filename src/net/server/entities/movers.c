@@ -37,7 +37,8 @@ void fwi_entity_movers_step(fwi_entity_movers *movers, fwi_entity_table *table,
     size_t count = 0;
     for (uint32_t slot = 0; slot < table->slot_end; slot++) {
         fwi_entity *entity = fwi_awake_in(table, slot);
-        if (!entity || fwi_slot_at(table, slot)->motion != FW_ENTITY_MOVER)
+        if (!entity || fwi_slot_at(table, slot)->motion != FW_ENTITY_MOVER ||
+            !fwi_is_prepared(table->preparer, entity->state.position))
             continue;
         prefetch_ahead(table, slot);
         step_mover(table, searches, entity, seconds);

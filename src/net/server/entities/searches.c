@@ -73,12 +73,19 @@ static void end_search(fwi_searches *searches, fwi_seeker *seeker, fw_path_statu
         leave_queue(searches, seeker, true);
 }
 
+static bool may_start(const fwi_searches *searches, const fwi_seeker *seeker, bool is_long)
+{
+    return !(is_long && fwi_seeker_is_busy(seeker)) && /* its short search may be enough */
+           fwi_is_prepared(searches->preparer, seeker->entity->state.position) &&
+           fwi_is_prepared(searches->preparer, seeker->entity->goal);
+}
+
 /* Gives a free place to the seeker that has waited longest. */
 static void start_search(fwi_searches *searches, size_t place, uint64_t tick)
 {
     const bool is_long = place < LONG_PLACES;
     fwi_seeker *seeker = searches->first[is_long];
-    while (seeker && is_long && fwi_seeker_is_busy(seeker)) /* its short search may be enough */
+    while (seeker && !may_start(searches, seeker, is_long))
         seeker = seeker->next[is_long];
     if (!seeker)
         return;

@@ -11,6 +11,7 @@
 #include <farwood/paths.h>
 
 #include "net/server/entities/entity.h"
+#include "world/ground/preparer.h"
 
 /* Searches that run at once. This bounds their memory. */
 enum { FWI_MOST_SEARCHES = 8 };
@@ -36,6 +37,7 @@ typedef struct fwi_searches {
     fwi_seeker *first[2], *last[2];
     fwi_seeker *running[FWI_MOST_SEARCHES];
     uint32_t turn;
+    fwi_preparer *preparer; /* a search starts once the land at both its ends is ready */
 } fwi_searches;
 
 static inline bool fwi_seeker_is_busy(const fwi_seeker *seeker)

@@ -4,6 +4,7 @@
 
 #include "net/server/entities/entity.h"
 #include "net/server/entities/squares.h"
+#include "world/ground/preparer.h"
 
 /*
  * An entity that is awake or has just gone, as of the last tick. Each client's stream reads these
@@ -26,7 +27,8 @@ typedef struct fwi_entity_slot {
 typedef struct fwi_entity_table {
     const fw_world *world;
     const fw_allocator *allocator;
-    fw_collider *collider; /* these two are made for the first entity that moves by itself */
+    fwi_preparer *preparer; /* an entity stays still where the land is not ready */
+    fw_collider *collider;  /* these two are made for the first entity that moves by itself */
     fw_bodies *bodies;
 
     fwi_pointer_map by_id; /* without those that are gone */

@@ -64,10 +64,16 @@ static bool meets(const fwi_node *node, const fwi_cells *cells)
 
 static void look_closely(edit_follower *f)
 {
-    fwi_snapshot snapshot;
-    f->light = fwi_light_change_find(fwi_snapshot_take(f->chunks->world, &snapshot), f->changed);
-    fwi_snapshot_release(&snapshot);
+    const fwi_cells *c = f->changed;
     f->is_tight = true;
+    if (!fwi_land_is_ready(f->chunks->world, (fw_region){(double)c->low[0] - FWI_QUERY_REACH,
+                                                         (double)c->low[2] - FWI_QUERY_REACH,
+                                                         (double)c->high[0] + FWI_QUERY_REACH,
+                                                         (double)c->high[2] + FWI_QUERY_REACH}))
+        return; /* the loose bound stays */
+    fwi_snapshot snapshot;
+    f->light = fwi_light_change_find(fwi_snapshot_take(f->chunks->world, &snapshot), c);
+    fwi_snapshot_release(&snapshot);
     f->close_looks++;
 }
 

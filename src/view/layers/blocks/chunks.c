@@ -185,6 +185,7 @@ double fwi_chunks_clear_eye(const fwi_chunks *chunks, fw_vec3 eye)
     fwi_chunks_cell(layer, eye, cell);
     const fwi_node *node = fwi_chunk_at(layer, cell);
     if (!node || node->key.level == 0 || !fwi_chunk_is_opaque(node, cell) ||
+        !fwi_land_is_ready_at(chunks->world, eye) ||
         eye.y < fw_world_height(chunks->world, eye.x, eye.z))
         return eye.y;
     for (; node && fwi_chunk_is_opaque(node, cell); node = fwi_chunk_at(layer, cell))
