@@ -29,6 +29,8 @@ const bench_scene bench_scenes[] = {
     {"stream",
      "cold start, a flight at 100 m/s and teleports, against loading on the calling thread",
      bench_stream, 240, true},
+    {"land", "cold views, samples and new continents under generator 2, against generator 1",
+     bench_land, 5, false},
     {"chunks", "generating and meshing 1,331 chunks on two workers, against one, none and sixteen",
      bench_chunks, 21, false},
     {"edits", "millions of scattered edits into a save, against a table row for each", bench_edits,

@@ -58,6 +58,7 @@ bool bench_reach(const settings *s, uint32_t frames, cJSON *report, fw_error *er
 bool bench_forest(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_woods(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
 bool bench_stream(const settings *s, uint32_t frames, cJSON *report, fw_error *error);
+bool bench_land(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_chunks(const settings *s, uint32_t rounds, cJSON *report, fw_error *error);
 bool bench_edits(const settings *s, uint32_t thousands, cJSON *report, fw_error *error);
 bool bench_movers(const settings *s, uint32_t ticks, cJSON *report, fw_error *error);

@@ -2,21 +2,38 @@
 
 #include "timings.h"
 
+#include <farwood/geography.h>
+
 #include <math.h>
 
 enum { RINGS = 5, SPACING = 400, HEADINGS = 8 }; /* of the starts that are tried */
 
-static double sea_level(const fw_world *world)
+double water_over(const fw_world *world, fw_vec3 ground)
 {
-    const fw_level sea = fw_world_description(world)->sea_level;
-    return sea.enabled ? sea.height : -INFINITY;
+    const fw_world_desc *desc = fw_world_description(world);
+    if (desc->sea_level.enabled && ground.y <= desc->sea_level.height)
+        return desc->sea_level.height;
+    fw_water water;
+    return desc->generator > 1 &&
+                   fw_world_water(world, ground.x, ground.z, &water, NULL) == FW_OK &&
+                   water.kind != FW_WATER_NONE
+               ? water.level
+               : -INFINITY;
+}
+
+static fw_vec3 surface_at(const flight *f, double along, double right, bool *out_is_wet)
+{
+    const double east = sin(f->yaw * M_PI / 180), north = cos(f->yaw * M_PI / 180);
+    const double x = f->x + along * east + right * north, z = f->z - along * north + right * east;
+    const fw_vec3 ground = {x, fw_world_height(f->world, x, z), z};
+    const double water = water_over(f->world, ground);
+    *out_is_wet = water > -INFINITY;
+    return (fw_vec3){x, fmax(ground.y, water), z};
 }
 
 fw_vec3 flight_ground(const flight *f, double along, double right)
 {
-    const double east = sin(f->yaw * M_PI / 180), north = cos(f->yaw * M_PI / 180);
-    const double x = f->x + along * east + right * north, z = f->z - along * north + right * east;
-    return (fw_vec3){x, fmax(fw_world_height(f->world, x, z), sea_level(f->world)), z};
+    return surface_at(f, along, right, &(bool){0});
 }
 
 /* 0 for a dry strip whose relief is between a tenth and a quarter of its length; else more. */
@@ -25,10 +42,11 @@ static double ground_penalty(const flight *f)
     double low = INFINITY, high = -INFINITY, wet = 0;
     for (int n = 0; n <= 8; n++) {
         for (int side = -1; side <= 1; side++) {
-            const double y = flight_ground(f, (f->length + 100) * n / 8, 60 * side).y;
+            bool is_wet;
+            const double y = surface_at(f, (f->length + 100) * n / 8, 60 * side, &is_wet).y;
             low = fmin(low, y);
             high = fmax(high, y);
-            wet += y <= sea_level(f->world);
+            wet += is_wet;
         }
     }
     const double relief = (high - low) / f->length;
@@ -44,9 +62,10 @@ static double land_in_sight(const flight *f, double along)
         double skyline = -INFINITY;
         for (int n = 14; n > 0; n--) {
             const double ahead = f->distance * pow(0.7, n);
-            const double y = flight_ground(f, along + ahead, 0.35 * side * ahead).y;
+            bool is_wet;
+            const double y = surface_at(f, along + ahead, 0.35 * side * ahead, &is_wet).y;
             const double slope = (y - eye) / ahead, weight = sqrt(ahead);
-            seen += slope > skyline && y > sea_level(f->world) ? weight : 0;
+            seen += slope > skyline && !is_wet ? weight : 0;
             all += weight;
             skyline = fmax(skyline, slope);
         }

@@ -20,7 +20,10 @@ typedef struct flight {
 /* Picks the path over dry, rolling ground from which the most land shows, near and far. */
 void flight_plan(flight *f);
 
-/* The place `along` the path and `right` of it, at the height of the ground or the sea. */
+/* The level of the sea, a lake or a river that covers a place on the ground; else -INFINITY. */
+double water_over(const fw_world *world, fw_vec3 ground);
+
+/* The place `along` the path and `right` of it, at the height of the ground or the water. */
 fw_vec3 flight_ground(const flight *f, double along, double right);
 
 /*

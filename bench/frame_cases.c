@@ -1,5 +1,7 @@
 #include "frame_cases.h"
 
+#include "flight.h"
+
 #include "assets/blocks/builtin_blocks.h"
 
 #include <farwood/edit.h>
@@ -100,9 +102,9 @@ fw_camera frame_case_camera(const frame_case *c, const frame_course *course, int
     fw_camera camera = {.position = ground_at(course, metres_flown(c, frame), 0),
                         .width = scale * course->width,
                         .height = scale * course->height};
-    camera.position.y = c->in_tunnel
-                            ? course->tunnel_y
-                            : fmax(course->spawn.position.y, camera.position.y + c->clearance);
+    const double surface = fmax(camera.position.y, water_over(course->world, camera.position));
+    camera.position.y =
+        c->in_tunnel ? course->tunnel_y : fmax(course->spawn.position.y, surface + c->clearance);
     fw_camera_look(&camera, course->spawn.yaw + c->turning * CASE_SECONDS * (double)frame,
                    course->spawn.pitch);
     return camera;

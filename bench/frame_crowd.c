@@ -1,5 +1,7 @@
 #include "frame_crowd.h"
 
+#include "flight.h"
+
 #include "base/maths.h"
 #include "render/person.h"
 
@@ -39,9 +41,8 @@ bool frame_crowd_open(frame_crowd *crowd, fw_gl *gl, fw_error *error)
 
 static fw_vec3 on_the_ground(const fw_world *world, fw_vec3 place)
 {
-    const fw_level sea = fw_world_description(world)->sea_level;
-    place.y =
-        fwi_max(fw_world_height(world, place.x, place.z), sea.enabled ? sea.height - 1 : -INFINITY);
+    place.y = fw_world_height(world, place.x, place.z);
+    place.y = fwi_max(place.y, water_over(world, place) - 1);
     return place;
 }
 

@@ -10,7 +10,10 @@ static double time_of(const char *scene, const cJSON *results, const char *name)
     const cJSON *result = cJSON_GetObjectItem(results, name);
     const cJSON *median =
         cJSON_GetObjectItem(result, strcmp(scene, "stream") == 0 ? "update_p50_ms" : "p50_ms");
-    return cJSON_GetNumberValue(median ? median : cJSON_GetObjectItem(result, "total_ms"));
+    const cJSON *total = cJSON_GetObjectItem(result, "total_ms");
+    return cJSON_GetNumberValue(median  ? median
+                                : total ? total
+                                        : cJSON_GetObjectItem(result, "max_ms"));
 }
 
 static void print_case(const char *scene, const char *name, const cJSON *report)

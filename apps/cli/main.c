@@ -59,6 +59,10 @@ static const struct entry {
      "  light X Y Z\n"
      "  trees X0 Z0 X1 Z1 [--count]\n"
      "  sites X0 Z0 X1 Z1\n"
+     "  water X Z\n"
+     "  rivers X0 Z0 X1 Z1\n"
+     "  biome X Z\n"
+     "  material X Z\n"
      "  ray X Y Z DX DY DZ [--plants] [--liquids]\n"
      "  path X0 Y0 Z0 X1 Y1 Z1\n"
      "\nA Y of '~' is on the ground, and '~2' is 2 m above it.\n",

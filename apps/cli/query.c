@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "data_report.h"
+#include "geography_report.h"
 #include "listing.h"
 
 #include <farwood/light.h>
@@ -22,6 +23,8 @@ static bool find_height(const question *q, double x, double z, double *out, fw_e
     *out = fw_world_height(q->world, x, z);
     if (isnan(*out) && atomic_load(&q->source->damaged))
         return REFUSE(error, "%s", q->source->damage.message);
+    if (isnan(*out) && fmax(fabs(x), fabs(z)) <= FW_MAX_COORDINATE)
+        return REFUSE(error, "out of memory for the land at %g, %g", x, z);
     if (isnan(*out))
         return REFUSE(error, "X and Z must be within %g m of the origin", FW_MAX_COORDINATE);
     return true;
@@ -117,6 +120,43 @@ static bool ask_sites(const question *q, cJSON *report, fw_error *error)
     return list_sites(q->world, region_of(q), q->json, report, error);
 }
 
+static bool ask_water(const question *q, cJSON *report, fw_error *error)
+{
+    return report_water(q->world, q->numbers[0], q->numbers[1], report, error);
+}
+
+static bool ask_rivers(const question *q, cJSON *report, fw_error *error)
+{
+    return list_rivers(q->world, region_of(q), q->json, report, error);
+}
+
+/* `name` is NULL if the query failed, and the height there then tells why. */
+static bool report_name(const question *q, cJSON *report, const char *key, const char *name,
+                        fw_error *error)
+{
+    if (!name)
+        return find_height(q, q->numbers[0], q->numbers[1], &(double){0}, error) &&
+               REFUSE(error, "%s",
+                      atomic_load(&q->source->damaged) ? q->source->damage.message
+                                                       : "out of memory");
+    cJSON_AddStringToObject(report, key, name);
+    return true;
+}
+
+static bool ask_biome(const question *q, cJSON *report, fw_error *error)
+{
+    return report_name(q, report, "biome", fw_world_biome(q->world, q->numbers[0], q->numbers[1]),
+                       error);
+}
+
+static bool ask_material(const question *q, cJSON *report, fw_error *error)
+{
+    if (fw_world_description(q->world)->ground == FW_GROUND_BLOCKS)
+        return REFUSE(error, "only smooth ground has materials; ask for a block instead");
+    return report_name(q, report, "material",
+                       fw_world_material(q->world, q->numbers[0], q->numbers[1]), error);
+}
+
 static bool ask_ray(const question *q, cJSON *report, fw_error *error)
 {
     const double *n = q->numbers;
@@ -200,6 +240,10 @@ static const struct kind {
              {"light", "the numbers X Y Z", 3, 1, ask_light},
              {"trees", "the numbers X0 Z0 X1 Z1", 4, 0, ask_trees},
              {"sites", "the numbers X0 Z0 X1 Z1", 4, 0, ask_sites},
+             {"water", "the numbers X Z", 2, 0, ask_water},
+             {"rivers", "the numbers X0 Z0 X1 Z1", 4, 0, ask_rivers},
+             {"biome", "the numbers X Z", 2, 0, ask_biome},
+             {"material", "the numbers X Z", 2, 0, ask_material},
              {"ray", "the numbers X Y Z DX DY DZ", 6, 1, ask_ray},
              {"path", "the numbers X0 Y0 Z0 X1 Y1 Z1", 6, 2, ask_path}};
 
@@ -245,7 +289,7 @@ status command_query(const arguments *args, cJSON *report, fw_error *error)
     const uint32_t first = has_world ? 2 : 1;
     if (!kind)
         return MISUSED(error, "query needs a question: height, block, data, data_in, light, trees, "
-                              "sites, ray or path");
+                              "sites, water, rivers, biome, material, ray or path");
     if (args->word_count != first + kind->count)
         return MISUSED(error, "%s needs %s", kind->name, kind->form);
     question q = {.count_only = args->values[OPTION_COUNT],

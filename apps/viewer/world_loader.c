@@ -69,10 +69,10 @@ void world_loader_set(world_loader *loader, bool reload, const char *key, const 
 {
     char override[sizeof *loader->wanted.overrides];
     const size_t length = (size_t)snprintf(override, sizeof override, "%s=", key);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(override + length, sizeof override - length, format, arguments);
-    va_end(arguments);
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(override + length, sizeof override - length, format, values);
+    va_end(values);
     world_spec_put(&loader->wanted, override);
     if (!reload)
         world_spec_put(&loader->shown, override);

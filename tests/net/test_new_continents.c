@@ -1,11 +1,12 @@
 /* Neither a server's tick nor a client's update solves a continent, or waits for one. */
 #include "net/entity_support.h"
 
+#include "base/regions.h"
 #include "base/thread.h"
 #include "net/server/edit_rules.h"
 #include "net/server/server.h"
-#include "world/flora/trees.h"
-#include "world/world.h"
+
+#include <farwood/geography.h>
 
 #include <time.h>
 
@@ -85,13 +86,17 @@ static void teleport_among(fw_ground ground)
     put_player(w, s, far);
     /* The client still takes itself to be at the spawn, so this edit arrives for the old place. */
     const fw_vec3 old = self_of(s)->mover.position;
-    const fw_edit edit = {FW_EDIT_PLANT, .plant = {.x = old.x - 9, .z = old.z}};
+    const fw_block_place under = {(int32_t)old.x, (int32_t)old.y - 5, (int32_t)old.z};
+    const fw_edit edit = ground == FW_GROUND_BLOCKS
+                             ? (fw_edit){FW_EDIT_SET, .set = {under, FW_AIR}}
+                             : (fw_edit){FW_EDIT_RAISE, .raise = {old.x - 9, old.z, 2, 1}};
     assert_ok(fw_client_edit(s->client, &edit, NULL, NULL));
     const fw_vec3 beside = {far.x + 5, far.y, far.z}, above = {far.x, far.y + 9, far.z};
     const fw_entity_id mover =
         add_entity(w, (fw_entity_desc){.entity.position = beside, .motion = FW_ENTITY_MOVER});
-    const fw_entity_id ball =
-        add_entity(w, (fw_entity_desc){.entity.position = above, .motion = FW_ENTITY_BODY});
+    const fw_entity_id ball = add_entity(
+        w,
+        (fw_entity_desc){.entity.position = above, .motion = FW_ENTITY_BODY, .body.gravity = 10});
 
     network_run(w, 3 * FW_TICK_RATE);
     assert_false(is_ready_at(w->world, far, 0) || is_ready_at(world_of(s), far, 0));
@@ -107,7 +112,8 @@ static void teleport_among(fw_ground ground)
     run_until_ready(w, w->world, far);
     network_run(w, 2 * FW_TICK_RATE);
     assert_true(player_on_server(w, s).mover.position.y < far.y - 1);
-    assert_true(on_server(w, mover).position.y < far.y && on_server(w, ball).position.y < above.y);
+    assert_true(on_server(w, mover).position.y < far.y);
+    assert_true(on_server(w, ball).position.y < above.y);
     assert_int_equal(stats_of(s).answered, 1);
     assert_int_equal(stats_of(s).corrections, corrections + 1); /* the teleport itself */
 
@@ -128,8 +134,9 @@ TEST(a_client_cannot_have_the_server_look_for_a_tree_on_another_continent)
     endpoint *s = network_join(w, (fw_client_desc){0});
     const fw_vec3 far = unready_place(w->world, (fw_vec3){5e6, 0, -3e6});
     const double side = fw_world_description(w->world)->trees.spacing;
-    const uint64_t id = FWI_ID_SCATTERED | (uint64_t)(far.x / side + (1 << 30)) << 31 |
-                        (uint64_t)(far.z / side + (1 << 30));
+    /* The id of a scattered tree is its square. */
+    const uint64_t id =
+        (uint64_t)(far.x / side + (1 << 30)) << 31 | (uint64_t)(far.z / side + (1 << 30));
     const fwi_edit_rules rules = {w->world, .hooks = &(fw_server_hooks){0}, .reach = 12};
     const fwi_sessions *sessions = &w->server->sessions;
     assert_int_equal(fwi_edit_rules_check(&rules, sessions, sessions->by_peer[s->peer],
