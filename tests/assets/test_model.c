@@ -151,8 +151,7 @@ TEST(built_in_shapes_face_outwards)
                 volume +=
                     fwi_dot(corner_of(model, tier, i), fwi_cross(corner_of(model, tier, i + 1),
                                                                  corner_of(model, tier, i + 2)));
-            const bool has_two_sides =
-                shape == FWI_SHAPE_GRASS || shape == FWI_SHAPE_FERN || shape == FWI_SHAPE_REEDS;
+            const bool has_two_sides = shape == FWI_SHAPE_GRASS || shape >= FWI_SHAPE_SAGEBRUSH;
             const bool has_heads = shape == FWI_SHAPE_REEDS && tier == 0;
             assert_true(has_two_sides && !has_heads ? fabs(volume) < 1e-9 : volume > 0);
 
@@ -171,7 +170,7 @@ TEST(built_in_shapes_face_outwards)
 
 TEST(the_tiers_of_a_plant_match_in_colour_and_cover)
 {
-    for (int shape = 0; shape <= FWI_SHAPE_SAGEBRUSH; shape++) {
+    for (int shape = 0; shape <= FWI_SHAPE_DEAD_TREE; shape++) {
         if (shape >= FWI_SHAPE_ROCK && shape <= FWI_SHAPE_CAMPFIRE)
             continue;
         fwi_model *model = builtin(shape);

@@ -171,7 +171,7 @@ TEST(a_bad_description_is_refused_by_name)
         const char *cause;
     } cases[] = {{{.terrain.cell_size = -1}, "terrain.cell_size"},
                  {{.trees.density = NAN}, "trees.density"},
-                 {{.generator = 2}, "world.generator"},
+                 {{.generator = 3}, "world.generator"},
                  {{.terrain.shape = (fw_terrain_shape)7}, "terrain.shape"},
                  {{.terrain.island = true}, "world.size"},
                  {{.trees.min_scale = 3}, "trees.max_scale"},

@@ -22,7 +22,7 @@ static const fw_foliage foliages[FWI_SHAPE_COUNT] = {
     [FWI_SHAPE_BIRCH] = FW_FOLIAGE_LEAVES,  [FWI_SHAPE_POPLAR] = FW_FOLIAGE_LEAVES,
     [FWI_SHAPE_BUSH] = FW_FOLIAGE_LEAVES,   [FWI_SHAPE_SPRUCE] = FW_FOLIAGE_NEEDLES,
     [FWI_SHAPE_ACACIA] = FW_FOLIAGE_LEAVES, [FWI_SHAPE_KAPOK] = FW_FOLIAGE_LEAVES,
-    [FWI_SHAPE_WILLOW] = FW_FOLIAGE_LEAVES, [FWI_SHAPE_SAGEBRUSH] = FW_FOLIAGE_LEAVES};
+    [FWI_SHAPE_WILLOW] = FW_FOLIAGE_LEAVES};
 
 /* Random variation leaves a tier a little short, so its highest vertex is lifted to 1. */
 static void reach_full_height(fwi_sketch *s, uint32_t first_index)

@@ -118,26 +118,42 @@ void fwi_shape_dead_tree(fwi_sketch *s)
     }
 }
 
+/* Joins four vertices: a root, two sides and a tip. */
+static void add_kite(fwi_sketch *s, uint32_t root)
+{
+    fwi_sketch_leaf(s, root, root + 1, root + 2);
+    fwi_sketch_leaf(s, root + 2, root + 1, root + 3);
+}
+
+/* A dome of stiff shoots, each a narrow kite. */
 void fwi_shape_sagebrush(fwi_sketch *s)
 {
-    static const fwi_mass masses[] = {{{0, 0.48, 0}, 0.5, 0.52},
-                                      {{0.42, 0.3, 0.16}, 0.38, 0.46},
-                                      {{-0.34, 0.28, -0.24}, 0.4, 0.44}};
-    static const fwi_crown crown = {.whole = {{0, 0.34, 0}, 0.66, 0.6},
-                                    .masses = masses,
-                                    .mass_count = FWI_COUNT(masses),
-                                    .paint = {126, 136, 100},
-                                    .seed = 19,
-                                    .swell = {1, 1.11, 1.05},
-                                    .light = {1, 0.97, 0.93}};
-    fwi_sketch_crown(s, &crown);
+    static const uint32_t counts[FW_MODEL_TIERS] = {40, 22, 9};
+    static const double widths[FW_MODEL_TIERS] = {0.1, 0.16, 0.34};
+    const fwi_paint grey = {122, 138, 100}, wood = {92, 82, 66};
+    for (uint32_t n = 0; n < counts[s->tier]; n++) {
+        const uint64_t dice = fwi_hash(19, n);
+        const double angle = 137.5 * n, tilt = 76 * sqrt((double)n / counts[s->tier]);
+        const double length = n ? 0.88 + 0.12 * fwi_jitter(dice, 0) : 1;
+        const fw_vec3 root = fwi_around(angle, 0.15 * fwi_sin(tilt), FWI_ROOT);
+        const fw_vec3 tip = fwi_around(angle, length * fwi_sin(tilt), length * fwi_cos(tilt));
+        const fw_vec3 middle = fwi_along(tip, fwi_along(root, tip, -1), 0.28);
+        const fw_vec3 side = fwi_around(angle + 90 + 40 * fwi_jitter(dice, 1), widths[s->tier], 0);
+        const fw_vec3 normal = fwi_around(angle, 0.5 * fwi_sin(tilt), 1);
+        const fwi_paint paint = fwi_lit(grey, 1.06 - 0.002 * tilt + 0.1 * fwi_jitter(dice, 2));
+        const uint32_t first = fwi_sketch_vertex(s, root, normal, wood);
+        fwi_sketch_vertex(s, fwi_along(middle, side, 1), normal, paint);
+        fwi_sketch_vertex(s, fwi_along(middle, side, -1), normal, fwi_lit(paint, 0.9));
+        fwi_sketch_vertex(s, tip, normal, fwi_lit(paint, 1.15));
+        add_kite(s, first);
+    }
 }
 
 /* Each frond is a kite that arches over. Normals point up and out, as those of a crown do. */
 void fwi_shape_fern(fwi_sketch *s)
 {
-    static const uint32_t counts[FW_MODEL_TIERS] = {10, 7, 5};
-    static const double widths[FW_MODEL_TIERS] = {0.17, 0.22, 0.3};
+    static const uint32_t counts[FW_MODEL_TIERS] = {14, 9, 6};
+    static const double widths[FW_MODEL_TIERS] = {0.15, 0.21, 0.3};
     const fwi_paint green = {70, 124, 52};
     const fw_vec3 up = {0, 1, 0};
     for (uint32_t n = 0; n < counts[s->tier]; n++) {
@@ -153,19 +169,18 @@ void fwi_shape_fern(fwi_sketch *s)
         fwi_sketch_vertex(s, fwi_along(middle, side, -1), normal, fwi_lit(paint, 0.88));
         fwi_sketch_vertex(s, fwi_around(angle, reach, top * (1 - 0.4 * age)), normal,
                           fwi_lit(paint, 1.22));
-        fwi_sketch_leaf(s, root, root + 1, root + 2);
-        fwi_sketch_leaf(s, root + 2, root + 1, root + 3);
+        add_kite(s, root);
     }
 }
 
 void fwi_shape_reeds(fwi_sketch *s)
 {
-    static const uint32_t counts[FW_MODEL_TIERS] = {26, 15, 9};
-    static const double widths[FW_MODEL_TIERS] = {0.018, 0.03, 0.05};
-    const fwi_paint green = {112, 138, 62}, straw = {168, 164, 92}, head = {92, 62, 40};
+    static const uint32_t counts[FW_MODEL_TIERS] = {44, 26, 15};
+    static const double widths[FW_MODEL_TIERS] = {0.024, 0.04, 0.068};
+    const fwi_paint green = {96, 126, 60}, straw = {168, 164, 92}, head = {92, 62, 40};
     for (uint32_t n = 0; n < counts[s->tier]; n++) {
         const uint64_t dice = fwi_hash(23, n);
-        const double angle = 137.5 * n, out = 0.55 * sqrt((n + 0.5) / counts[s->tier]);
+        const double angle = 137.5 * n, out = 0.62 * sqrt((n + 0.5) / counts[s->tier]);
         const fw_vec3 root = fwi_around(angle, out, FWI_ROOT), normal = fwi_around(angle, 0.2, 1);
         const fw_vec3 side = fwi_around(360 * fwi_die(dice, 0), widths[s->tier], 0);
         const fw_vec3 tip = fwi_around(angle + 20 * fwi_jitter(dice, 1), 1.35 * out,

@@ -171,6 +171,7 @@ static void choose_in_run(const fwi_biomes *biomes, const climate_run *run, size
 
         /* A share of 0 adds nothing, so the sums do not depend on who else contends. */
         const vf noise = load_up_to(&out->woods[n], left) * 6.0f;
+        const vf groves = vmax(0.85f + noise, splat(0.1f)); /* lone trees gather too */
         vf total = splat(0), woods = total, paints[FWI_COVER_PAINTS] = {total};
         for (uint32_t c = 0; c < listed; c++) {
             const vf lead = 1.0f - (costs[c] - least) * (1 / BIOME_BLEND);
@@ -179,7 +180,7 @@ static void choose_in_run(const fwi_biomes *biomes, const climate_run *run, size
             const fwi_biome_rule *rule = &biomes->rules[contenders[c]];
             const vf share = saturate(lead) * saturate(lead);
             total += share;
-            woods += share * vmax(saturate(noise + rule->woods), splat(rule->lone_trees));
+            woods += share * vmax(saturate(noise + rule->woods), groves * rule->lone_trees);
             for (int k = 0; out->paints[0] && k < FWI_COVER_PAINTS; k++)
                 paints[k] += share * rule->paints[k];
         }

@@ -1,12 +1,16 @@
 /* The colour of generator 2's ground: the biomes' own, and rock, shores and snow over it. */
 #include "gen/v2/v2.h"
 
+#include "base/hash.h"
 #include "gen/naturals.h"
 #include "gen/paint.h"
+#include "gen/salts.h"
 
 /* How much each surface covers of those before it. */
 typedef struct surface_layers {
-    vf sand, shore, scree, rock, snow;
+    vf earth, sand, shore, scree, rock, snow;
+    vf dry;    /* about -1..1: how parched the grass is, beside its biome's usual */
+    vf mottle; /* noise */
     vf arid;   /* 0 in a wet climate, and 1 in a desert */
     vf strata; /* how much the rock is in coloured beds */
 } surface_layers;
@@ -15,6 +19,7 @@ typedef struct surface_rules {
     palette palette;
     float step;
     float steepen; /* wide steps flatten slopes, and would lose the cliffs that show from nearby */
+    float mottle;  /* 0 where a sample is wider than the mottles */
     float shores;  /* 0 where a sample is much wider than a river's bank */
 } surface_rules;
 
@@ -23,7 +28,14 @@ LANE_INLINE surface_layers find_surfaces(const surface_rules *r, const paint_sam
 {
     const vf warmth = load(&patch->temperature[n]), mesas = load(&patch->mesas[n]);
     const vf arid = ramp(650, 180, load(&patch->rain[n])), cold = ramp(3, -3, warmth);
-    const vf steep = s->gradient * r->steepen + s->tint * 0.28f + s->speckle * 0.03f;
+    const vf mottle = r->mottle > 0 ? load(&patch->noise[n]) * r->mottle : splat(0);
+    const vf steep =
+        s->gradient * r->steepen + s->tint * 0.28f + mottle * 0.22f + s->speckle * 0.03f;
+
+    /* Spurs are drier than hollows. Sand has no such colours, and varies less. */
+    const vf grassy = 1.0f - load(&patch->soils[FWI_COVER_SAND][n]);
+    const vf dry = (s->tint * 1.7f + s->patches * 0.6f + mottle * 0.9f - s->hollow * 0.55f) *
+                   (0.25f + 0.75f * grassy);
 
     /* Soil is thin where little grows, on benches, and where waves reach. */
     const vf surf = ramp(9, 1, s->height + s->tint * 12.0f);
@@ -40,7 +52,11 @@ LANE_INLINE surface_layers find_surfaces(const surface_rules *r, const paint_sam
     const vf lies =
         snowy + (s->hollow * 0.5f + s->dz * 0.25f + s->tint * 0.5f) * vmin(snowy * 6.0f, splat(1));
     const vf holds = 0.8f + saturate(warmth * -0.1f - 0.3f) * 0.6f + s->hollow * 0.3f - steep;
-    return (surface_layers){.sand = ramp(0.5f, 0.1f, s->height),
+    return (surface_layers){.earth = ramp(0.35f, 0.7f, dry + mottle * 1.2f + s->gradient * 0.3f) *
+                                     vmax(arid, cold) * grassy * 0.75f,
+                            .dry = dry,
+                            .mottle = mottle,
+                            .sand = ramp(0.5f, 0.1f, s->height),
                             .shore = shore * r->shores,
                             .scree = ramp(0.6f, 0.85f, bareness + s->hollow * 0.2f) *
                                      vmax(arid, cold) * 0.8f,
@@ -88,13 +104,11 @@ LANE_INLINE color paint_surfaces(const surface_rules *r, const paint_sample *s,
 {
     const palette *p = &r->palette;
     const vf warmth = load(&patch->temperature[n]);
-
-    /* Spurs are drier than hollows. Sand has no such colours, and varies less. */
-    const vf dry = (s->tint * 1.5f + s->patches * 0.5f - s->hollow * 0.55f) *
-                   (1.0f - 0.75f * load(&patch->soils[FWI_COVER_SAND][n]));
+    const vf dry = layers->dry;
     color c = {load(&patch->soils[0][n]) * (1.0f + dry * 0.26f),
                load(&patch->soils[1][n]) * (1.0f + dry * 0.1f),
                load(&patch->soils[2][n]) * (1.0f + dry * 0.14f)};
+    c = mix(c, mix(p->warm_rock, rgb(188, 162, 120), layers->arid), layers->earth);
     c = mix(c, p->sand, layers->sand);
 
     /* Cold coasts are shingle. Steep cold rivers carry gravel, and warm slow ones silt. */
@@ -106,18 +120,22 @@ LANE_INLINE color paint_surfaces(const surface_rules *r, const paint_sample *s,
 
     const color rock = paint_rock(r, s, layers);
     c = mix(c, shade(rock, 1.13f + s->speckle * 0.07f), layers->scree);
-    c = mix(c, shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.16f), layers->rock);
+    c = mix(c,
+            shade(rock, 1.0f + s->speckle * 0.05f - s->hollow * 0.24f + layers->mottle * 0.25f +
+                            s->tint * 0.2f),
+            layers->rock);
     return paint_woods(p, s, mix(c, p->snow, layers->snow));
 }
 
-/* Shingle and a river's gravel count as sand, which is the nearest of the natural materials. */
+/* Bare earth and a river's gravel count as sand, which is the nearest natural material. */
 LANE_INLINE vu share_out_surfaces(const paint_sample *s, const surface_layers *layers,
                                   const fwi_patch *patch, size_t n)
 {
-    const vf sand = vmax(load(&patch->soils[FWI_COVER_SAND][n]), vmax(layers->sand, layers->shore));
+    const vf sand = vmax(load(&patch->soils[FWI_COVER_SAND][n]),
+                         vmax(vmax(layers->sand, layers->earth), layers->shore));
     fwi_shares shares = shares_of_grass();
     shares_mix(&shares, FWI_NATURAL_DRY_GRASS,
-               ramp(0.3f, 0.7f, layers->arid + s->tint * 1.2f - s->hollow * 0.3f));
+               saturate(load(&patch->soils[FWI_COVER_DRY_GRASS][n]) + layers->dry * 0.6f));
     shares_mix(&shares, FWI_NATURAL_SAND, sand);
     shares_mix(&shares, FWI_NATURAL_ROCK, lerp(layers->scree, splat(1), layers->rock));
     shares_mix(&shares, FWI_NATURAL_SNOW, layers->snow);
@@ -132,7 +150,15 @@ void FWI_KERNEL(fwi_v2_paint)(const fwi_v2 *v2, const fw_axis *x, const fw_axis 
     const surface_rules r = {.palette = make_palette(v2->desc, x, z),
                              .step = (float)step,
                              .steepen = (float)(1 + 0.7 * step / (step + 250)),
+                             .mottle = (float)fwi_clamp(1.5 - step / 16, 0, 1),
                              .shores = (float)fwi_min(12 / step, 1)};
+    const fw_noise mottles = {.seed = fwi_hash(v2->desc->seed, FWI_SALT_PAINT),
+                              .frequency = 1 / 23.0,
+                              .octaves = 2,
+                              .gain = 0.8,
+                              .no_simd = !v2->simd};
+    if (r.mottle > 0)
+        fw_noise_grid2(&mottles, x, z, patch->noise);
     make_keys(x, z, patch->keys);
     FWI_EACH_VECTOR_OF_PATCH(n)
     {

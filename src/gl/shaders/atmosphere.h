@@ -34,8 +34,10 @@ typedef struct fwi_gl_atmosphere {
     float cloud_cover;     /* from 0 to 1 */
     float cloud_light[3];  /* the sunlight on them */
     float high_quality;    /* a flag */
-    float rock[4], sand[4], snow[3]; /* the world's materials, in sRGB */
-    float wind;                      /* a flag */
+    float rock[3];         /* this and the next two colours are the world's materials, in sRGB */
+    float has_earths;      /* a flag: brown and red ground is not grass */
+    float sand[4], snow[3];
+    float wind; /* a flag */
 } fwi_gl_atmosphere;
 
 enum { FWI_GL_ATMOSPHERE_VECTORS = 15 };

@@ -26,16 +26,16 @@ static const struct shape_default {
     double height, share, trunk;
     bool rigid;
 } shape_defaults[FWI_SHAPE_COUNT] = {
-    [FWI_SHAPE_PINE] = {0, 1, 0.035, false},        [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
-    [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},        [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
-    [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},       [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
-    [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},        [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
-    [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},      [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
-    [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true},     [FWI_SHAPE_SPRUCE] = {0, 1.1, 0.025, false},
-    [FWI_SHAPE_ACACIA] = {0, 0.55, 0.035, false},   [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
-    [FWI_SHAPE_WILLOW] = {0, 0.7, 0.045, false},    [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
-    [FWI_SHAPE_SAGEBRUSH] = {0.65, 0, 0.01, false}, [FWI_SHAPE_FERN] = {0.7, 0, 0.01, false},
-    [FWI_SHAPE_REEDS] = {1.5, 0, 0.01, false}};
+    [FWI_SHAPE_PINE] = {0, 1, 0.035, false},       [FWI_SHAPE_OAK] = {0, 1, 0.035, false},
+    [FWI_SHAPE_BIRCH] = {0, 1, 0.02, false},       [FWI_SHAPE_CACTUS] = {0, 0.35, 0.07, true},
+    [FWI_SHAPE_POPLAR] = {0, 1, 0.02, false},      [FWI_SHAPE_PALM] = {0, 1, 0.02, false},
+    [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},       [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
+    [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},     [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
+    [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true},    [FWI_SHAPE_SPRUCE] = {0, 1.1, 0.025, false},
+    [FWI_SHAPE_ACACIA] = {0, 0.55, 0.035, false},  [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
+    [FWI_SHAPE_WILLOW] = {0, 0.7, 0.045, false},   [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
+    [FWI_SHAPE_SAGEBRUSH] = {0.8, 0, 0.01, false}, [FWI_SHAPE_FERN] = {0.9, 0, 0.01, false},
+    [FWI_SHAPE_REEDS] = {1.8, 0, 0.01, false}};
 
 double fwi_usual_trunk_radius(fwi_shape shape, double height)
 {

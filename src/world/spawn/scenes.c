@@ -18,10 +18,10 @@ typedef struct scene {
 
 static const scene scenes[FWI_SIGHT_KINDS] = {
     [FWI_SIGHT_CANYON] = {800, 70, {.depth = 3, .cliffs = 3, .river = 3, .skyline = 1}},
-    [FWI_SIGHT_LAKE] = {1000, 110, {.depth = 2, .lake = 3, .skyline = 4}},
+    [FWI_SIGHT_LAKE] = {1000, 110, {.depth = 2, .lake = 3, .peaks = 6, .skyline = 3}},
     [FWI_SIGHT_COAST] = {1900, 130, {.depth = 2, .sea = 2, .cliffs = 2, .skyline = 6}},
-    [FWI_SIGHT_PLAIN] = {500, 55, {.depth = 2, .level = 1, .river = 1, .skyline = 8}},
-    [FWI_SIGHT_SUMMIT] = {4200, 140, {.depth = 3, .lake = 2, .cliffs = 1, .skyline = 4}},
+    [FWI_SIGHT_PLAIN] = {500, 55, {.depth = 2, .level = 1, .river = 1, .peaks = 8, .skyline = 8}},
+    [FWI_SIGHT_SUMMIT] = {4200, 140, {.depth = 3, .lake = 2, .peaks = 14, .skyline = 2}},
     [FWI_SIGHT_RIVER] = {280, 90, {.depth = 3, .river = 3, .skyline = 4}},
     [FWI_SIGHT_FALL] = {190, 45, {.depth = 2, .river = 2, .cliffs = 1, .skyline = 1}},
     [FWI_SIGHT_ANY_LAND] = {0, 80, {.depth = 3, .lake = 2, .river = 2, .skyline = 3}}};
@@ -74,7 +74,8 @@ static double worth_of_vista(const fwi_vista *wants, const fwi_vista *v)
     return wants->depth * v->depth + wants->lake * fwi_minf(v->lake, 0.25f) +
            wants->river * fwi_minf(v->river, 0.2f) + wants->sea * fwi_minf(v->sea, 0.25f) +
            wants->cliffs * fwi_minf(v->cliffs, 0.2f) + wants->level * fwi_minf(v->level, 0.4f) +
-           wants->skyline * fwi_minf(v->skyline, 0.2f) - 2.5 * v->wall;
+           wants->peaks * fwi_minf(v->peaks, 0.08f) + wants->skyline * fwi_minf(v->skyline, 0.2f) -
+           2.5 * v->wall;
 }
 
 static bool try_sight(scene_search *s, const fwi_sight *sight)

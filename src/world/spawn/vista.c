@@ -9,6 +9,7 @@ _Static_assert(VISTA_RAYS *VISTA_STEPS <= FWI_MOST_POINTS, "one set of points ho
 #define VISTA_GROWTH 1.28f
 #define VISTA_BOTTOM (-0.7f) /* the picture's edges, as rise over run */
 #define VISTA_TOP 0.35f
+#define HIGH_PEAK 1800.0f
 
 typedef struct vista_samples {
     fwi_points points;
@@ -37,6 +38,7 @@ static void follow_ray(const fw_world *world, const vista_samples *s, uint32_t f
             sum->river += s->banks[n] < 0.04f * distance && s->banks[n] < 60 ? share : 0;
             sum->cliffs += slope > 0.7f && top == ground ? share : 0;
             sum->level += slope < 0.06f && top == ground ? share : 0;
+            sum->peaks += ground > HIGH_PEAK && distance > 1500 ? share : 0;
             skyline = rise;
             far_skyline = distance > 2000 ? fwi_maxf(rise, 0) : 0;
         }

@@ -9,6 +9,7 @@ typedef struct fwi_vista {
     float depth; /* each part of the land counts by how far off it is, up to 1 */
     float wall;  /* land that is close, and above the eye */
     float lake, river, sea, cliffs, level;
+    float peaks;   /* far land that is high enough for snow */
     float skyline; /* the rise over run of the highest far land */
 } fwi_vista;
 

@@ -41,6 +41,7 @@ flat out vec4 v_atmosphere[10];
 #define CLOUD_LIGHT ATMOSPHERE[11].rgb
 #define HIGH_QUALITY (ATMOSPHERE[11].w > 0.0)
 #define ROCK ATMOSPHERE[12].rgb
+#define HAS_EARTHS ATMOSPHERE[12].w
 #define SAND ATMOSPHERE[13].rgb
 #define SNOW ATMOSPHERE[14].rgb
 #define WIND ATMOSPHERE[14].w
@@ -133,6 +134,8 @@ vec4 fog(vec3 position)
 vec3 material_weights(vec3 color)
 {
     float rock = fade_out(0.07, 0.16, distance(normalize(color + 1e-3), normalize(ROCK + 1e-3)));
+    // Generator 2 also has red rock, silt and bare soil. Even its driest grass is greener than those.
+    rock = max(rock, HAS_EARTHS * smoothstep(1.76, 1.88, (color.r + color.b) / (color.g + 1e-3)));
     float soft = max(fade_out(0.12, 0.3, distance(color, SNOW)), fade_out(0.1, 0.25, distance(color, SAND)));
     return vec3((1.0 - rock) * (1.0 - soft), rock * (1.0 - soft), soft);
 }
