@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "geography_report.h"
 
 #include "cli/export/export.h"
 #include "common/files.h"
@@ -48,5 +49,7 @@ status command_export(const arguments *args, cJSON *report, fw_error *error)
         return STATUS_FAILED;
     job.world = source.world;
     cJSON_AddStringToObject(report, "file", path);
-    return close_world(&source, write_file(format, path, &job)) ? STATUS_DONE : STATUS_FAILED;
+    const bool written =
+        check_region_of_continents(job.world, job.region, error) && write_file(format, path, &job);
+    return close_world(&source, written) ? STATUS_DONE : STATUS_FAILED;
 }

@@ -1,6 +1,18 @@
 #include "geography_report.h"
 
+#include "common/errors.h"
+
 #include <math.h>
+
+bool check_region_of_continents(const fw_world *world, fw_region region, fw_error *error)
+{
+    const double side = fmax(region.x1 - region.x0, region.z1 - region.z0);
+    return fw_world_description(world)->generator == 1 || side <= FW_MAX_MAPPED_REGION ||
+           REFUSE(error,
+                  "the region is %.0f m across; the limit under generator 2 is %.0f m, since each "
+                  "continent in it must be solved",
+                  side, FW_MAX_MAPPED_REGION);
+}
 
 bool report_water(const fw_world *world, double x, double z, cJSON *report, fw_error *error)
 {

@@ -1,10 +1,13 @@
-/* The answers of `query` about water and rivers. */
+/* The answers of `query` about water and rivers, and the limit on regions of continents. */
 #ifndef GEOGRAPHY_REPORT_H
 #define GEOGRAPHY_REPORT_H
 
 #include <farwood/geography.h>
 
 #include "common/report.h"
+
+/* Commands work through a region in parts, so the library's own limit would not stop them. */
+bool check_region_of_continents(const fw_world *world, fw_region region, fw_error *error);
 
 bool report_water(const fw_world *world, double x, double z, cJSON *report, fw_error *error);
 

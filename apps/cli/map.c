@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "common/terminal.h"
+#include "geography_report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@ static bool paint(const fw_world *world, fw_region region, uint32_t width, uint3
                   uint8_t *rgba, fw_error *error)
 {
     const double step = (region.z1 - region.z0) / height;
-    bool ok = true;
+    bool ok = check_region_of_continents(world, region, error);
     for (uint32_t top = 0; ok && top < height; top += BAND) {
         const uint32_t rows = height - top < BAND ? height - top : BAND;
         const fw_region band = {region.x0, region.z0 + top * step, region.x1,

@@ -111,13 +111,16 @@ static fw_region region_of(const question *q)
 
 static bool ask_trees(const question *q, cJSON *report, fw_error *error)
 {
+    if (!check_region_of_continents(q->world, region_of(q), error))
+        return false;
     return q->count_only ? count_trees(q->world, region_of(q), report, error)
                          : list_trees(q->world, region_of(q), q->json, report, error);
 }
 
 static bool ask_sites(const question *q, cJSON *report, fw_error *error)
 {
-    return list_sites(q->world, region_of(q), q->json, report, error);
+    return check_region_of_continents(q->world, region_of(q), error) &&
+           list_sites(q->world, region_of(q), q->json, report, error);
 }
 
 static bool ask_water(const question *q, cJSON *report, fw_error *error)

@@ -128,7 +128,10 @@ FW_API void fw_server_players(const fw_server *server, fw_player_visitor visit, 
 /** False if no player has the id. */
 FW_API bool fw_server_player(const fw_server *server, uint32_t id, fw_player *out_player);
 
-/** Teleports or pushes a player. FW_ERROR_NOT_FOUND if no player has the id. */
+/**
+ * Teleports or pushes a player. FW_ERROR_NOT_FOUND if no player has the id. On a continent that is
+ * not solved yet, the player stays still until the server's own thread has solved it.
+ */
 FW_API fw_result fw_server_move(fw_server *server, uint32_t id, const fw_mover *mover,
                                 fw_error *error);
 

@@ -24,8 +24,9 @@
  * Worlds share no state. Queries and edits may run on any number of threads at once. They, and the
  * jobs of a view, need up to 128 kB of stack.
  *
- * A query fails if it meets a damaged record of a save, if the host's terrain callback fails, or if
- * the world is NULL. A query that returns no fw_result then gives NaN, FW_NO_BLOCK, 0 or NULL.
+ * A query fails if it meets a damaged record of a save, if the host's terrain callback fails, if
+ * there is no memory for a continent, or if the world is NULL. A query that returns no fw_result
+ * then gives NaN, FW_NO_BLOCK, 0 or NULL.
  */
 typedef struct fw_world fw_world;
 
@@ -179,7 +180,7 @@ FW_API const fw_world_desc *fw_world_description(const fw_world *world);
 
 /**
  * Hashes the description, the heightmap and samples of the generated terrain, but not colours or
- * edits. Returns 0 if the host's terrain callback fails.
+ * edits. Returns 0 if the host's terrain callback fails, or a continent finds no memory.
  */
 FW_API uint64_t fw_world_fingerprint(const fw_world *world);
 

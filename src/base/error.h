@@ -57,7 +57,4 @@ static inline bool fwi_has_failing_source(const fw_world_desc *desc)
          ? FWI_FAIL(error, FW_ERROR_TERRAIN, "the host's terrain callback failed")                 \
          : FWI_NO_MEMORY(error, "a continent"))
 
-#define FWI_TERRAIN_FAILED(error)                                                                  \
-    FWI_FAIL(error, FW_ERROR_TERRAIN, "the host's terrain callback failed")
-
 #endif

@@ -64,6 +64,11 @@ static fw_result paint_map(const fw_world *world, fw_region region, uint32_t wid
     if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the map is %u by %u; the limit is %d a side", width,
                         height, FW_MAX_IMAGE_SIDE);
+    const double side = fwi_max(region.x1 - region.x0, region.z1 - region.z0);
+    if (world->generator->ops->prepare && side > FW_MAX_MAPPED_REGION)
+        return FWI_FAIL(error, FW_ERROR_LIMIT,
+                        "the region is %.0f m across; the limit for a map of continents is %.0f m",
+                        side, FW_MAX_MAPPED_REGION);
     if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
     result = (fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,

@@ -42,6 +42,31 @@ TEST(queries_agree_with_each_other)
     assert_string_equal(output, "{\"count\":0}\n");
 }
 
+TEST(a_listed_river_has_water_at_its_level)
+{
+    run("farwood query continent rivers -2000 -2000 2000 2000");
+    assert_true(cJSON_IsString(at("rivers.0.id")) && at("rivers.0.into"));
+    assert_true(number("rivers.0.width") > 1 && number("rivers.0.catchment") > 1e5);
+    const double x = number("rivers.0.points.1.0"), y = number("rivers.0.points.1.1");
+    const double z = number("rivers.0.points.1.2");
+    char line[256];
+    (void)snprintf(line, sizeof line, "farwood query continent water %.17g %.17g", x, z);
+    run(line);
+    assert_near(number("level"), y, 1);
+    assert_true(number("depth") > 0 && cJSON_GetArraySize(at("flow")) == 2);
+
+    run("farwood query island water 0 0");
+    assert_true(cJSON_IsNull(at("level")) && cJSON_IsNull(at("kind")));
+    run("farwood query island water 900 900");
+    assert_string_equal(at("kind")->valuestring, "sea");
+    run("farwood query island rivers 0 0 9 9");
+    assert_string_equal(output, "{\"rivers\":[]}\n");
+    run("farwood query island biome 900 900");
+    assert_string_equal(at("biome")->valuestring, "ocean");
+    run("farwood query island material 0 0 --set material.tar.cover=1");
+    assert_string_equal(at("material")->valuestring, "tar");
+}
+
 TEST(a_path_of_a_kilometre_is_found_with_default_settings)
 {
     static const char *const routes[] = {"blocks path 2334 '~' 1347 3170 '~' 1896",
@@ -284,6 +309,8 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
         {"shot -o x.png --at 1,2", "X,Y,Z", 2},
         {"info --fov 9", "--fov", 2},
         {"query island height 1", "X Z", 2},
+        {"query blocks material 0 0", "only smooth ground", 1},
+        {"map continent -o m.png --region 0,0,1000,1e7", "the limit under generator 2", 1},
         {"bench nothing", "nothing", 2},
         {"bench cull --draw", "the scene frame", 2},
         {"bench cull island", "the scene frame", 2},
@@ -374,6 +401,7 @@ int main(void)
         cmocka_unit_test(a_mistake_gets_one_line_and_the_right_status),
         cmocka_unit_test(each_benchmark_agrees_with_its_baselines),
         cmocka_unit_test(the_frame_benchmark_draws_only_when_asked),
+        cmocka_unit_test(a_listed_river_has_water_at_its_level),
         cmocka_unit_test(a_path_of_a_kilometre_is_found_with_default_settings),
         cmocka_unit_test(a_streamed_list_is_whole),
     };
