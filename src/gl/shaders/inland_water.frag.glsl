@@ -68,6 +68,7 @@ vec4 shade()
     // The water veils what stands in it, the more at a low angle, and its waves focus the sun on the bed.
     float through = depth / (0.35 - min(ray.y, 0.0));
     vec4 veil = vec4(final_color(to_linear(v_color) * light * 0.35, scattering).rgb, 0.5 * through / (through + 3.0));
+    veil.a *= smoothstep(0.0, 1.5, v_position.y - SEA); // the sea has none, and a mouth must not show a seam
     float focus = smoothstep(0.0, 0.5, depth) / (1.0 + 0.5 * depth * depth) * sun * max(threads, 0.0);
     vec3 white = final_color(0.6 * light + AMBIENT * (0.9 * v_water.w), scattering).rgb;
 
@@ -114,8 +115,12 @@ vec4 shade()
     vec3 light = mix(ZENITH, HORIZON, grazing * grazing * 0.6) + DIRECT * (3.0 * glint);
     float strength = min(0.12 + 0.04 * ripple * current + 0.5 * grazing * grazing + 0.6 * glint * DIRECT.r, 1.0);
 
-    float foam = clamp(v_water.w * (2.2 * v_water.w + 1.6 * ripple - 0.2), 0.0, 0.85);
-    vec4 color = over(vec4((0.62 + 0.15 * ripple) * (AMBIENT + DIRECT * LIGHT.y), foam), vec4(light, strength));
+    vec4 color = vec4(light, strength);
+    if (v_water.w > 0.05) {
+        float lace = mix(ripples(first.yx * 4.0), ripples(second.yx * 4.0), share) / (1.0 + distance * 0.03);
+        float foam = clamp((v_water.w - 0.05) * (0.8 + 0.4 * lace + 0.45 * ripple), 0.0, 0.95);
+        color = over(vec4((0.8 + 0.15 * lace) * (1.5 * AMBIENT + DIRECT * LIGHT.y), foam), color);
+    }
     return vec4(tone_map(color.rgb), color.a * v_fog.a);
 }
 #endif

@@ -16,14 +16,15 @@ static float no_lake(const void *user, const fwi_flood_chunk *chunk, uint32_t in
 
 /*
  * Marks the lake at a corner, with what raised ground has buried of it. Water beyond that ground is
- * another lake.
+ * another lake. False if it reaches farther than `radius`, unless that is 0.
  */
-static void mark_lake(fwi_flood_map *map, fwi_corner start)
+static bool mark_lake(fwi_flood_map *map, fwi_corner start, double radius)
 {
     fwi_flood_chunk *first = fwi_flood_chunk_of(map, start);
     const uint32_t at = fwi_corner_index(start);
     if (!first || !(first->lakes[at] > first->heights[at]))
-        return;
+        return true;
+    const fw_world *world = map->editor->world;
     first->marked[at] = true;
     fwi_flood_push(map, start);
     while (map->list_count > 0 && map->result == FW_OK) {
@@ -31,6 +32,9 @@ static void mark_lake(fwi_flood_map *map, fwi_corner start)
         const fwi_flood_chunk *own = fwi_flood_chunk_of(map, c);
         const bool is_wet =
             own && own->lakes[fwi_corner_index(c)] > own->heights[fwi_corner_index(c)];
+        if (radius > 0 && fwi_max(fabs((double)(c.x - start.x)) * world->cell_x,
+                                  fabs((double)(c.z - start.z)) * world->cell_z) > radius)
+            return false;
         for (int k = 0; k < FWI_NEIGHBOUR_CORNERS; k++) {
             const fwi_corner next = fwi_corner_beside(c, k);
             fwi_flood_chunk *chunk = fwi_flood_chunk_of(map, next);
@@ -42,12 +46,17 @@ static void mark_lake(fwi_flood_map *map, fwi_corner start)
             fwi_flood_push(map, next);
         }
     }
+    return true;
 }
 
-static fw_result drain_lake(fwi_editor *editor, fwi_corner start, bool *out_found, fw_error *error)
+static fw_result drain_lake(fwi_editor *editor, const fw_lake_edit *lake, fwi_corner start,
+                            bool *out_found, fw_error *error)
 {
     fwi_flood_map map = {.editor = editor, .error = error};
-    mark_lake(&map, start);
+    if (!mark_lake(&map, start, lake->max_radius) && map.result == FW_OK)
+        map.result = FWI_FAIL(error, FW_ERROR_LIMIT,
+                              "the lake at %g,%g reaches farther than %g m, so it stays as it is",
+                              lake->x, lake->z, lake->max_radius);
     const fwi_flood_chunk *first = fwi_flood_chunk_of(&map, start);
     *out_found = first && first->marked[fwi_corner_index(start)];
     const fw_result result = fwi_flood_write(&map, FWI_LAKE_RECORD, no_lake, NULL);
@@ -145,16 +154,16 @@ static float level_of_hollow(const void *user, const fwi_flood_chunk *chunk, uin
     return ((const hollow *)user)->level;
 }
 
-static fw_result refuse_spill(const hollow *h, const fw_lake_edit *lake, double radius,
-                              float ground, fw_error *error)
+static fw_result refuse_spill(const hollow *h, const fw_lake_edit *lake, double radius, float top,
+                              fw_error *error)
 {
     const fw_world *world = h->map.editor->world;
     const double holds = floor(h->risen * 100.0) / 100;
     const char *edge = world->bounded ? " or off the world" : "";
-    if (!(holds > ground && holds > fwi_sea_height(world)))
+    if (!(holds > top))
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "water at %g,%g would run farther than %g m%s; no level holds, since the "
-                        "place is in no hollow",
+                        "place is in no hollow of that size",
                         lake->x, lake->z, radius, edge);
     return FWI_FAIL(error, FW_ERROR_LIMIT,
                     "a lake at the level %g would spill farther than %g m%s; the highest level "
@@ -190,7 +199,7 @@ static fw_result fill_lake(fwi_editor *editor, const fw_lake_edit *lake, fwi_cor
                 .risen = ground};
     const fw_result result = mark_hollow(&h) || h.map.result != FW_OK
                                  ? fwi_flood_write(&h.map, FWI_LAKE_RECORD, level_of_hollow, &h)
-                                 : refuse_spill(&h, lake, radius, ground, error);
+                                 : refuse_spill(&h, lake, radius, top, error);
     fwi_free(*editor->allocator, h.shore.entries.data);
     fwi_flood_destroy(&h.map);
     return result;
@@ -240,7 +249,7 @@ fw_result fwi_edit_lake(fwi_editor *editor, const fw_lake_edit *lake, fw_error *
     if (!find_lowest_corner(editor->world, lake, &start))
         return FWI_GENERATOR_FAILED(editor->world, error);
     bool was_there;
-    result = drain_lake(editor, start, &was_there, error);
+    result = drain_lake(editor, lake, start, &was_there, error);
     if (result != FW_OK || (lake->drain && was_there))
         return result;
     if (lake->drain)

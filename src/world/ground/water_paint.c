@@ -43,6 +43,13 @@ static void level_out(fwi_patch *patch, size_t n, float share)
     blend_texel(&patch->normals[n], (const uint8_t[]){128, 255, 128, 0}, 4, share);
 }
 
+/* Wet ground is darker. On facets the band along a shore would be a row of teeth. */
+static void dampen(const fw_world *world, uint32_t *color, float share)
+{
+    if (world->desc->terrain.shading != FW_SHADING_FLAT)
+        blend_texel(color, (const uint8_t[]){0, 0, 0}, 3, 0.22f * share);
+}
+
 static float murk_at(float depth)
 {
     return depth > 0 ? depth / (depth + MURKY_DEPTH) : 0;
@@ -57,9 +64,9 @@ static void tint_bed(const fw_world *world, fwi_patch *patch, size_t n, float we
     const float added = weight * (murk - before) / fwi_maxf(1 - before, 1e-3f);
     uint32_t *color = &patch->colors[n];
     if (!patch->has_land && before == 0) /* the generator knew of no water, and painted a meadow */
-        blend_texel(color, m->sand, 3, 0.6f);
+        blend_texel(color, m->sand, 3, fwi_minf(0.2f + depth, 0.6f));
     if (before == 0)
-        blend_texel(color, (const uint8_t[]){0, 0, 0}, 3, 0.22f * weight);
+        dampen(world, color, weight);
     blend_texel(color, m->shallows, 3, fwi_minf(1.35f * added, 1));
     blend_texel(color, m->deeps, 3, added * murk * murk);
     level_out(patch, n, added);
@@ -178,8 +185,7 @@ static void paint_water_sample(const fw_world *world, fwi_patch *patch, size_t n
     if (fwi_is_wet(patch->water[n], patch->heights[n], sea))
         tint_bed(world, patch, n, resolved);
     else if (above >= 0 && above < DAMP_HEIGHT && patch->water[n] > sea)
-        blend_texel(&patch->colors[n], (const uint8_t[]){0, 0, 0}, 3,
-                    0.22f * resolved * (1 - above / DAMP_HEIGHT));
+        dampen(world, &patch->colors[n], resolved * (1 - above / DAMP_HEIGHT));
     if (resolved < 1 && step <= FWI_FAR_FROM_BANKS / 2 && takes_lines(patch, n, sea))
         tint_line(world, patch, n,
                   (1 - resolved) * band_cover((patch->banks[n] + width / 2) / step,

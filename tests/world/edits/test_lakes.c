@@ -31,7 +31,8 @@ static double tallest_wall(const survey *s)
     for (int n = SIDE + 1; n < CORNERS - SIDE - 1; n++) {
         for (int k = 0; k < 9 && n % SIDE > 0 && n % SIDE < SIDE - 1; k++) {
             const int other = n + (k / 3 - 1) * SIDE + k % 3 - 1;
-            const double top = isfinite(s->levels[other]) ? s->levels[other] + 0.5 : s->heights[other];
+            const double top =
+                isfinite(s->levels[other]) ? s->levels[other] + 0.5 : s->heights[other];
             tallest = fmax(tallest, s->levels[n] - top);
         }
     }
@@ -46,7 +47,8 @@ static bool plain_flood(const float *heights, float level, bool *wet)
     for (bool grew = true; grew;) {
         grew = false;
         for (int n = 0; n < CORNERS; n++) {
-            if (wet[n] && (n < SIDE || n >= CORNERS - SIDE || n % SIDE == 0 || n % SIDE == SIDE - 1))
+            if (wet[n] &&
+                (n < SIDE || n >= CORNERS - SIDE || n % SIDE == 0 || n % SIDE == SIDE - 1))
                 return false;
             for (int k = 0; k < 9 && wet[n]; k++) {
                 const int other = n + (k / 3 - 1) * SIDE + k % 3 - 1;
@@ -109,6 +111,8 @@ TEST(a_lake_is_replaced_drained_undone_and_told_to_a_feed)
     assert_int_equal(water_at(world, 45.1, 0).kind, FW_WATER_NONE);
     assert_int_equal(water_at(world, 90, 0).kind, FW_WATER_NONE); /* lower, but beyond the rim */
 
+    const fw_edit timid = {FW_EDIT_LAKE, .lake = {.drain = true, .max_radius = 40}};
+    assert_int_equal(fw_world_edit(world, &timid, 1, NULL), FW_ERROR_LIMIT);
     assert_ok(fill_lake(world, 0, 0, 105, NULL));
     assert_int_equal(water_at(world, 30, 0).kind, FW_WATER_NONE);
     assert_int_equal(fill_lake(world, 0, 0, 125, NULL), FW_ERROR_LIMIT);
@@ -122,7 +126,8 @@ TEST(a_lake_is_replaced_drained_undone_and_told_to_a_feed)
     }
     assert_ok(fw_world_redo(world, NULL));
     float far; /* as a coarse tile samples it */
-    assert_ok(fw_world_water_levels(world, &(fw_axis){0, 32, 1, 1}, &(fw_axis){0, 32, 0, 1}, &far, NULL));
+    assert_ok(
+        fw_world_water_levels(world, &(fw_axis){0, 32, 1, 1}, &(fw_axis){0, 32, 0, 1}, &far, NULL));
     assert_near(far, 115, 0);
     fw_change_feed_destroy(feed);
     fw_world_destroy(world);
@@ -136,14 +141,18 @@ TEST(bad_lakes_are_refused_with_the_cause)
     const struct {
         fw_lake_edit lake;
         const char *words;
-    } cases[] = {{{30, 0, .level = 105}, "above the ground"}, {{0, 0, .level = 100.5}, "above the sea"},
-                 {{80, 0, .level = 119}, "no hollow"},        {{0, 0, .level = NAN}, "level is"},
-                 {{NAN, 0, .level = 110}, "of the origin"},   {{0, 0, 110, .max_radius = -1}, "max_radius"},
+    } cases[] = {{{30, 0, .level = 105}, "above the ground"},
+                 {{0, 0, .level = 100.5}, "above the sea"},
+                 {{80, 0, .level = 119}, "no hollow"},
+                 {{0, 0, .level = NAN}, "level is"},
+                 {{NAN, 0, .level = 110}, "of the origin"},
+                 {{0, 0, 110, .max_radius = -1}, "max_radius"},
                  {{0, 0, 119, .max_radius = 29}, "holds is 110.00"}};
     fw_error error;
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_int_not_equal(
-            fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = cases[i].lake}, 1, &error), FW_OK);
+            fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = cases[i].lake}, 1, &error),
+            FW_OK);
         assert_contains(error.message, cases[i].words);
     }
     assert_int_equal(fw_world_edit_statistics(world).undo_steps, 0);
@@ -164,7 +173,8 @@ static bool count_tree(void *count, const fw_tree *tree)
 static int trees_in(const fw_world *world, double half)
 {
     int count = 0;
-    assert_ok(fw_world_trees(world, (fw_region){-half, -half, half, half}, count_tree, &count, NULL));
+    assert_ok(
+        fw_world_trees(world, (fw_region){-half, -half, half, half}, count_tree, &count, NULL));
     return count;
 }
 
@@ -208,7 +218,8 @@ TEST(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water)
     fw_world *world = make_world(crater());
     assert_ok(flatten_ground(world, 100, 0, 30, 130));
     assert_ok(flatten_ground(world, 100, 0, 12, 120));
-    assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {100, 0, 128}, .no_undo = true}, 1, NULL));
+    assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {100, 0, 128}, .no_undo = true},
+                            1, NULL));
     assert_ok(fw_world_undo(world, NULL));
     assert_ok(fw_world_undo(world, NULL));
     survey_around(world, 100, 0, &after);
@@ -284,14 +295,14 @@ TEST(among_blocks_the_water_of_a_column_is_read_from_its_blocks)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(a_refusal_names_the_highest_level_and_that_fills_what_a_plain_flood_does),
-cmocka_unit_test(a_lake_is_replaced_drained_undone_and_told_to_a_feed),
-cmocka_unit_test(bad_lakes_are_refused_with_the_cause),
-cmocka_unit_test(a_lake_hides_the_trees_in_it_until_it_is_drained),
-cmocka_unit_test(water_spreads_into_a_bay_but_a_breached_rim_stays_standing),
-cmocka_unit_test(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water),
-cmocka_unit_test(random_brushes_leave_no_water_hanging_and_are_undone_exactly),
-cmocka_unit_test(a_lake_that_runs_out_of_memory_changes_nothing),
-cmocka_unit_test(among_blocks_the_water_of_a_column_is_read_from_its_blocks)};
+        cmocka_unit_test(a_refusal_names_the_highest_level_and_that_fills_what_a_plain_flood_does),
+        cmocka_unit_test(a_lake_is_replaced_drained_undone_and_told_to_a_feed),
+        cmocka_unit_test(bad_lakes_are_refused_with_the_cause),
+        cmocka_unit_test(a_lake_hides_the_trees_in_it_until_it_is_drained),
+        cmocka_unit_test(water_spreads_into_a_bay_but_a_breached_rim_stays_standing),
+        cmocka_unit_test(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water),
+        cmocka_unit_test(random_brushes_leave_no_water_hanging_and_are_undone_exactly),
+        cmocka_unit_test(a_lake_that_runs_out_of_memory_changes_nothing),
+        cmocka_unit_test(among_blocks_the_water_of_a_column_is_read_from_its_blocks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
