@@ -94,10 +94,13 @@ static double depth_of_ray(const march *m, const stretch *s, size_t n, cell_ray 
 static bool cross_water(march *m, const stretch *s, size_t n, bool even, cell_ray ray, double t0,
                         double t1)
 {
-    const double before = depth_of_ray(m, s, n, ray, t0), after = depth_of_ray(m, s, n, ray, t1);
-    if (!(before > 0 || after > 0))
+    double t = depth_of_ray(m, s, n, ray, t0) > 0 ? t0 : t1;
+    if (!(depth_of_ray(m, s, n, ray, t) > 0))
         return false;
-    const double t = before > 0 ? t0 : t0 + (t1 - t0) * before / (before - after);
+    for (int halvings = 0; halvings < 48; halvings++) { /* a river's surface is no plane */
+        const double middle = (t0 + t) / 2;
+        *(depth_of_ray(m, s, n, ray, middle) > 0 ? &t : &t0) = middle;
+    }
     const double u = ray.u + ray.du * t, v = ray.v + ray.dv * t;
     const fwi_facet facet =
         fwi_cell_facet(&s->heights[n], s->x.count, even, fwi_diagonal_side(even, u, v));

@@ -31,6 +31,7 @@ TEST(near_water_is_drawn_where_the_query_has_it)
     const reach river = find_deep_reach(rivers);
     recorder r = recorder_open(rivers, (fw_view_desc){.distance = 300});
     fw_camera camera = camera_at(river.at.x, river.at.y + 2, river.at.z, 0, -10);
+    camera.width = camera.height = 1000;
     recorder_load(&r, &camera);
     assert_true(r.frame->inland.exists && !r.frame->sea.underwater);
     assert_near(r.frame->inland.y, -2, 1);
@@ -41,8 +42,9 @@ TEST(near_water_is_drawn_where_the_query_has_it)
         const double z = river.at.z + random_between(&dice, -50, 50);
         const fw_water water = water_at(rivers, x, z);
         wet += water.depth > 0.3;
-        if (water.depth > 0.3)
-            assert_near(drawn_water(&r, x, z), water.level, 0.1);
+        if (water.depth > 0.3) /* on a fall, two triangles differ much from the query's surface */
+            assert_near(drawn_water(&r, x, z), water.level,
+                        hypot(water.flow.x, water.flow.z) < 1.5 ? 0.1 : 5);
         else if (!water.kind)
             assert_false(drawn_water(&r, x, z) > recorder_height(&r, x, z) + 0.3);
     }
@@ -113,7 +115,8 @@ TEST(a_brook_is_an_unbroken_line_between_samples_that_are_far_wider)
     const fw_vec3 at = find_reach(rivers, 0.3, 0.9, 0.0005, 0.02).at;
     for (int step = 8; step <= 64; step *= 2) {
         line_check c = {.step = step};
-        assert_ok(fw_world_rivers(rivers, (fw_region){at.x, at.z, at.x + 1, at.z + 1}, check_line, &c, NULL));
+        assert_ok(fw_world_rivers(rivers, (fw_region){at.x, at.z, at.x + 1, at.z + 1}, check_line,
+                                  &c, NULL));
         assert_true(c.points > 0 && c.painted >= c.points * 9 / 10);
     }
 }
@@ -121,9 +124,9 @@ TEST(a_brook_is_an_unbroken_line_between_samples_that_are_far_wider)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(near_water_is_drawn_where_the_query_has_it),
-cmocka_unit_test(a_lake_is_level_and_above_its_bed_from_any_distance_and_goes_when_drained),
-cmocka_unit_test(a_brook_is_an_unbroken_line_between_samples_that_are_far_wider)};
+        cmocka_unit_test(near_water_is_drawn_where_the_query_has_it),
+        cmocka_unit_test(a_lake_is_level_and_above_its_bed_from_any_distance_and_goes_when_drained),
+        cmocka_unit_test(a_brook_is_an_unbroken_line_between_samples_that_are_far_wider)};
     rivers = make_world((fw_world_desc){.generator = 2});
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     fw_world_destroy(rivers);

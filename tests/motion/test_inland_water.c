@@ -154,7 +154,7 @@ TEST(a_ray_for_liquids_stops_where_the_query_has_the_surface)
         const fw_water water = water_at(rivers.world, hit.position.x, hit.position.z);
         assert_int_equal(hit.kind, water.kind ? FW_HIT_WATER : FW_HIT_GROUND);
         if (water.kind)
-            assert_near(hit.position.y, water.level, 0.05); /* it takes a cell as a plane */
+            assert_near(hit.position.y, water.level, 1e-6);
         wet += water.kind != FW_WATER_NONE;
         ray.origin.y = r.at.y - 0.5;
         assert_ok(fw_world_ray(rivers.world, &ray, &hit, NULL));
