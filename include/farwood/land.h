@@ -63,23 +63,41 @@ typedef struct fw_biome_desc {
     fw_level plant_cover; /**< A factor on `blocks.plants`. If absent, it is 1. */
 } fw_biome_desc;
 
-/** Veins in the rock of generator 2. */
+/** Veins in the rock of generator 2. Coal, iron, copper, gold and diamond are built in. */
 typedef struct fw_ore_desc {
     const char *name;
-    const char *block; /**< NULL selects the block called `name`. */
+    const char *block; /**< NULL selects the block called `NAME_ore`, or else `NAME`. */
     fw_level lowest, highest;
-    fw_level share; /**< Of the rock between those heights. */
-    double size;    /**< Blocks in a usual vein. */
+    fw_level share; /**< Of the rock within its limits. 0 removes the ore; absent selects 0.002. */
+    double size;    /**< Blocks in a usual vein. 0 selects 8. */
+    fw_level min_depth, max_depth; /**< Blocks under the top one of the ground. */
 } fw_ore_desc;
+
+typedef enum fw_structure_place {
+    FW_STRUCTURE_ON_LAND = 0, /**< On dry ground. */
+    FW_STRUCTURE_UNDERGROUND = 1,
+    FW_STRUCTURE_ON_SEA_BED = 2 /**< Wholly under the sea. */
+} fw_structure_place;
 
 /** A model that generator 2 builds of blocks. At most one stands in each square of a grid. */
 typedef struct fw_structure_desc {
     const char *name;
     const fw_voxels *voxels;
-    double spacing;     /**< 0 selects 600. */
-    double chance;      /**< 0 selects 0.5. */
-    double max_slope;   /**< 0 selects 12. */
-    const char *biomes; /**< Those that it stands in: "desert, savanna". NULL selects all. */
+    double spacing;           /**< 0 selects 600. */
+    double chance;            /**< 0 selects 0.5, and FW_NONE removes the structure. */
+    double max_slope;         /**< 0 selects 12, or 90 under ground. */
+    const char *biomes;       /**< Those that it stands in: "desert, savanna". NULL selects all. */
+    fw_level lowest, highest; /**< Of its floor. */
+    fw_structure_place place;
+    double depth;  /**< Of the rock over one that is under ground. 0 selects 20. */
+    uint32_t sink; /**< Its lowest layers that lie in the ground, as a cellar does. */
+    /**
+     * Blocks for its colours, each of which is in hexadecimal or an index into the palette:
+     * "ff0000 brick, 12 air". Other colours become plain coloured blocks.
+     */
+    const char *blocks;
+    /** Fills the gap down to the ground. NULL repeats its lowest voxels, and "none" leaves it. */
+    const char *foundation;
 } fw_structure_desc;
 
 typedef struct fw_land_desc {

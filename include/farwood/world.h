@@ -293,14 +293,15 @@ FW_API const fw_model *fw_world_model(const fw_world *world, const char *species
 typedef struct fw_site {
     uint64_t id;      /**< A hash of its kind and square, to keep your own data under. */
     const char *kind; /**< Lives as long as the world. */
-    fw_vec3 position; /**< Its middle, on the ground. */
+    fw_vec3 position; /**< Its middle, on the ground; or that of a structure's lowest face. */
     double radius;
+    double yaw; /**< How far a structure's model is turned: 0, 90, 180 or 270. */
 } fw_site;
 
 /** `site` is valid during the call. Return false to stop. */
 typedef bool (*fw_site_visitor)(void *user, const fw_site *site);
 
-/** Visits each site whose middle is in `region`. fw_world_trees() lists their props. */
+/** Visits each site and structure whose middle is in `region`. fw_world_trees() lists props. */
 FW_API fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit,
                                 void *user, fw_error *error);
 

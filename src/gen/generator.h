@@ -18,6 +18,7 @@
 
 #include "base/cells.h"
 #include "base/error.h"
+#include "base/flow_code.h"
 #include "gen/land.h"
 #include "gen/noise/points.h"
 
@@ -53,12 +54,40 @@ typedef struct fwi_column {
     uint16_t surface, soil; /* the top block, and those under it */
     uint16_t plant;         /* the block that stands on the surface, or air */
     uint8_t soil_depth;
-    uint8_t biome; /* an index into the generator's biomes, or a fwi_biome if it has none */
-    uint8_t woods; /* if it has biomes: that of fwi_cover, from 0 to 255 */
+    uint8_t plant_height; /* under generator 2; generator 1's plants are one block */
+    uint8_t biome;        /* an index into the generator's biomes, or a fwi_biome if it has none */
+    uint8_t woods;        /* if it has biomes: that of fwi_cover, from 0 to 255 */
     /* Set with the canopy. From afar the top cell shows both crowns and the ground between them. */
     uint16_t mixed_with; /* the ground under a cell of leaves, or the leaves on one of ground */
     uint8_t crowns;      /* a code from fwi_crowns_code(); 0 where no tree grows */
+
+    /* Generator 1 leaves the rest at 0. */
+    uint8_t headroom;  /* a structure reaches this many FWI_HEADROOM_UNIT cells above the ground */
+    int16_t bedding;   /* metres by which the strata are shifted down */
+    uint8_t bed_depth; /* cells of a mesa's beds over the strata */
+    uint8_t crust;     /* cells over the highest pool in a cave; UINT8_MAX allows none */
+    uint8_t spill;     /* how far the water falls from here to a neighbour's */
+    uint8_t flow;      /* a river's, from fwi_flow_code() */
+    int8_t water_offset; /* from `water` up to the true level, in FWI_WATER_OFFSET_UNIT parts */
 } fwi_column;
+
+_Static_assert(sizeof(fwi_column) <= 52, "queries keep a footprint of columns on the stack");
+
+enum { FWI_HEADROOM_UNIT = 2, FWI_WATER_OFFSET_UNIT = 64 };
+
+/* The true level of a column's water, in metres above `base`. */
+static inline float fwi_water_metres(const fwi_column *column, uint32_t level)
+{
+    return (column->water + (float)column->water_offset / FWI_WATER_OFFSET_UNIT) *
+           (float)(1 << level);
+}
+
+/* The column at `x`, `z` among those under `cells`. */
+static inline const fwi_column *fwi_column_at(const fwi_column *columns, const fwi_cells *cells,
+                                              int64_t x, int64_t z)
+{
+    return &columns[(z - cells->low[2]) * fwi_cells_size(cells, 0) + x - cells->low[0]];
+}
 
 /* Bounds on a region of columns, in their cells. */
 typedef struct fwi_column_bounds {
@@ -89,6 +118,15 @@ uint32_t fwi_small_grids_gather(fwi_small_grid *grids, uint32_t count, fwi_point
 typedef struct fwi_column_place {
     int64_t x, z;
 } fwi_column_place;
+
+/* What a generator needs to know of a world of blocks, which is made after it. */
+typedef struct fwi_block_context {
+    const fw_registry *registry;
+    fw_result (*parse)(const fw_registry *registry, const char *name, uint16_t *out_id,
+                       fw_error *error);
+    uint16_t (*match)(const fw_registry *registry, const uint8_t color[3]); /* the plain block */
+    double tree_reach; /* the farthest that a scattered tree's blocks lie from its trunk */
+} fwi_block_context;
 
 typedef struct fwi_generator fwi_generator;
 struct fwi_patch;
@@ -124,6 +162,17 @@ typedef struct fwi_generator_ops {
 
     /* Optional. True only if the cells hold nothing but air, at their level and all finer ones. */
     bool (*is_empty)(const fwi_generator *generator, const fwi_cells *cells);
+
+    /* Optional. A world of blocks calls it once, before it asks for any column or block. */
+    fw_result (*find_blocks)(fwi_generator *generator, const fwi_block_context *context,
+                             fw_error *error);
+
+    /* Optional. Whether blocks that `may_emit_light` does not cover may emit in these cells. */
+    bool (*emits_light)(const fwi_generator *generator, const fwi_cells *cells);
+
+    /* Optional. fw_world_sites() for its structures, in a region that has been checked. */
+    fw_result (*sites)(const fwi_generator *generator, fw_region region, fw_site_visitor visit,
+                       void *user, fw_error *error);
 
     /* From here to `hold`, all are NULL in a generator that has no geography. */
 
@@ -169,7 +218,9 @@ struct fwi_generator {
     double min_block, max_block;   /* all blocks lie between them, but for overhangs */
     double overhang;               /* the farthest that rock juts above a column's height */
     int32_t base;                  /* the height at which cell 0 starts; 0 for smooth ground */
-    bool may_emit_light;           /* false if none of its blocks does */
+    double tallest_structure;      /* above the ground that it stands on */
+    bool may_emit_light;           /* true if its blocks may do so anywhere */
+    bool places_any_block;         /* and not only those that fwi_builtin_origin() allows */
     const fw_biome_desc *biomes;   /* with their defaults; NULL without a geography */
     uint32_t biome_count;
 };
@@ -183,6 +234,11 @@ fw_result fwi_generator_create(fw_world_desc *desc, bool simd, fwi_generator **o
 
 /* Accepts NULL. */
 void fwi_generator_destroy(fwi_generator *generator);
+
+static inline bool fwi_generator_emits(const fwi_generator *generator, const fwi_cells *cells)
+{
+    return generator->ops->emits_light && generator->ops->emits_light(generator, cells);
+}
 
 static inline bool fwi_height_source_is_given(const fw_height_source *source)
 {

@@ -79,7 +79,8 @@ static fw_result gather_stack(fwi_region *region, const fw_world *snapshot, fwi_
                                     key.y - chunks->low[1]);
         const fwi_cells cells = fwi_chunk_cells(key.x, key.y, key.z, key.level, 0);
         if (key.y < opening.dark_below && !(needed & bit) &&
-            !fwi_edits_touch(snapshot->edits, &cells))
+            !fwi_edits_touch(snapshot->edits, &cells) &&
+            !fwi_generator_emits(snapshot->generator, &cells))
             region->skipped |= bit;
         else if (key.y < opening.ceiling)
             result = fwi_optics_take(snapshot, key, true, scratch, &shared);

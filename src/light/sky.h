@@ -8,7 +8,8 @@
 typedef struct fwi_sky_opening {
     uint32_t columns[FWI_CHUNK]; /* by z, a bit for each x: nothing above the layer dims the sky */
     int64_t ceiling;             /* all is air from this chunk up */
-    int64_t dark_below; /* the chunks below this one are covered, and only edits can light them */
+    int64_t
+        dark_below; /* the chunks below this one are covered, and only what emits can light them */
 } fwi_sky_opening;
 
 /*

@@ -15,6 +15,8 @@ static const fwi_key fwi_ore_keys[] = {
     {KEY(highest, LEVEL), .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT},
     {KEY(share, LEVEL), .min = 0, .max = 1},
     {KEY(size, NUMBER), .min = 1, .max = 1000},
+    {KEY(min_depth, LEVEL), .min = 0, .max = FW_MAX_HEIGHT},
+    {KEY(max_depth, LEVEL), .min = 0, .max = FW_MAX_HEIGHT},
 };
 
 #undef KEY

@@ -6,6 +6,8 @@
 
 #include "base/keys.h"
 
+static const char *const fwi_structure_place_names[] = {"land", "underground", "sea_bed", NULL};
+
 #define KEY(field, kind)                                                                           \
     .name = #field, .offset = offsetof(fw_structure_desc, field), .type = FWI_KEY_##kind
 
@@ -18,6 +20,13 @@ static const fwi_key fwi_structure_keys[] = {
     {KEY(chance, NUMBER), .min = 0, .max = 1},
     {KEY(max_slope, NUMBER), .min = 1, .max = 90},
     {KEY(biomes, TEXT)},
+    {KEY(lowest, LEVEL), .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT},
+    {KEY(highest, LEVEL), .min = -FW_MAX_HEIGHT, .max = FW_MAX_HEIGHT},
+    {KEY(place, CHOICE), .choices = fwi_structure_place_names},
+    {KEY(depth, NUMBER), .min = 4, .max = 10000},
+    {KEY(sink, COUNT), .min = 0, .max = 255},
+    {KEY(blocks, TEXT)},
+    {KEY(foundation, TEXT)},
 };
 
 #undef KEY

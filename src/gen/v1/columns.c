@@ -5,29 +5,23 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "gen/noise/noise.h"
-#include "gen/salts.h"
 
 enum { RIMMED = FWI_PADDED + 2 }; /* with a rim for slopes */
 
-#define CRUST 10.0f /* metres of rock over caves, away from their mouths */
-
 void fwi_v1_init_columns(fwi_v1 *v1)
 {
-    const double climate = fwi_max(v1->desc->blocks.biome_size, 1);
-    const fw_noise noises[FWI_BLOCK_NOISES] = {
-        [FWI_NOISE_PATCHES] = {.frequency = 1 / 330.0, .octaves = 4, .gain = 0.55},
-        [FWI_NOISE_HEAT] = {.frequency = 1 / climate, .octaves = 3, .gain = 0.4},
-        [FWI_NOISE_MOUTHS] = {.frequency = 1 / 140.0},
-        [FWI_NOISE_LEDGES] = {.frequency = 1 / 61.0, .octaves = 2, .gain = 0.4},
-        [FWI_NOISE_TUNNEL_A] = {.frequency = 1 / 83.0},
-        [FWI_NOISE_TUNNEL_B] = {.frequency = 1 / 101.0},
-        [FWI_NOISE_CAVERNS] = {.frequency = 1 / 93.0},
-        [FWI_NOISE_WALLS] = {.frequency = 1 / 13.0}};
-    for (unsigned i = 0; i < FWI_BLOCK_NOISES; i++) {
-        v1->noises[i] = noises[i];
-        v1->noises[i].seed = fwi_hash(fwi_hash(v1->desc->seed, FWI_SALT_BLOCKS), i);
-        v1->noises[i].no_simd = !v1->simd;
-    }
+    const uint64_t seed = v1->desc->seed;
+    v1->patches = (fw_noise){.seed = fwi_block_noise_seed(seed, 0),
+                             .frequency = 1 / 330.0,
+                             .octaves = 4,
+                             .gain = 0.55,
+                             .no_simd = !v1->simd};
+    v1->heat = (fw_noise){.seed = fwi_block_noise_seed(seed, 1),
+                          .frequency = 1 / fwi_max(v1->desc->blocks.biome_size, 1),
+                          .octaves = 3,
+                          .gain = 0.4,
+                          .no_simd = !v1->simd};
+    fwi_rock_noises_init(seed, v1->simd, v1->rock);
 }
 
 /* What is constant over a footprint. Heights are in metres. */
@@ -70,11 +64,6 @@ static rules make_rules(const fwi_v1 *v1, uint32_t level)
                    .cooling = desc->blocks.biome_size > 0 ? (float)(1.3 / relief) : 0,
                    .overhangs = level < FWI_CANOPY_LEVEL ? (float)desc->blocks.overhangs : 0,
                    .caves = level == 0 && desc->blocks.caves > 0};
-}
-
-static float saturate(float a)
-{
-    return fwi_minf(fwi_maxf(a, 0), 1);
 }
 
 static void lay(fwi_column *column, fwi_builtin surface, fwi_builtin soil, float fertility)
@@ -131,7 +120,7 @@ static bool is_hollow(const fwi_v1 *v1, const fwi_column *column, int64_t x, int
 
 static void choose_plant(const rules *r, const sample *s, fwi_column *column)
 {
-    const uint64_t dice = fwi_hash_cell(r->v1->noises[0].seed, s->x, s->z);
+    const uint64_t dice = fwi_hash_cell(r->v1->patches.seed, s->x, s->z);
     const float roll = fwi_die(dice, 0), chance = (float)r->v1->desc->blocks.plants;
     const float bloom = fwi_die(dice, 1) * 1.5f - fabsf(s->mouths); /* flowers come in drifts */
     if (column->surface == FWI_GRASS && roll < chance)
@@ -152,18 +141,14 @@ static inline void describe(const rules *r, const sample *s, const float *h, ptr
                            .gradient = sqrtf(dx * dx + dz * dz) * (0.5f * r->per_step)};
     choose_cover(r, s, column);
     column->height = (column->metres - r->base) * r->per_step + 0.5f;
-    column->overhang = r->overhangs * r->per_step *
-                       fwi_minf(column->gradient, FWI_STEEPEST_OVERHANG) *
-                       saturate((column->gradient - 1.15f) * 1.2f);
+    column->overhang = fwi_overhang(r->overhangs * r->per_step, column->gradient);
     column->cave_roof = -INFINITY;
     column->soil_depth = (uint8_t)(4 + fwi_minf(2 * column->gradient + column->overhang, 250));
     if (r->caves) {
         const float around = fwi_minf(fwi_minf(h[-1], h[1]), fwi_minf(h[-pitch], h[pitch]));
         const float lowest = fwi_minf(around, *h);
-        const float mouth = lowest > r->sea + 12 ? saturate((s->mouths - 0.1f) * 25) : 0;
-        column->cave_roof =
-            lowest - r->base - column->overhang - CRUST * (1 + column->gradient) * (1 - mouth) +
-            mouth * (column->height - (lowest - r->base) + 2 * column->overhang + 1);
+        const float mouth = lowest > r->sea + 12 ? fwi_cave_mouth(s->mouths) : 0;
+        column->cave_roof = fwi_cave_roof(column, lowest - r->base, mouth);
     }
     if (column->overhang > 0)
         column->fertility = 0; /* nothing may be left in mid-air */
@@ -190,13 +175,12 @@ bool fwi_v1_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_
                         &(fw_axis){z.origin, z.step, z.first - 1, z.count + 2}, heights))
         return false;
 
-    const fw_noise *noises = v1->noises;
     float patches[FWI_PADDED_ROWS], heat[FWI_PADDED_ROWS], mouths[FWI_PADDED_ROWS];
-    fw_noise_grid2(&noises[FWI_NOISE_PATCHES], &x, &z, patches);
-    fw_noise_grid2(&noises[FWI_NOISE_HEAT], &x, &z, heat);
+    fw_noise_grid2(&v1->patches, &x, &z, patches);
+    fw_noise_grid2(&v1->heat, &x, &z, heat);
     const bool finest = cells->level == 0; /* no other level has caves or flowers */
     if (finest)
-        fw_noise_grid2(&noises[FWI_NOISE_MOUTHS], &x, &z, mouths);
+        fw_noise_grid2(&v1->rock[FWI_NOISE_MOUTHS], &x, &z, mouths);
 
     const ptrdiff_t pitch = (ptrdiff_t)x.count + 2;
     for (uint32_t j = 0, n = 0; j < z.count; j++) {
@@ -230,9 +214,9 @@ bool fwi_v1_footings(const fwi_generator *generator, const fwi_column_place *pla
 
     const fwi_v1 *v1 = fwi_v1_of(generator);
     float patches[FWI_MOST_POINTS], heat[FWI_MOST_POINTS], mouths[FWI_MOST_POINTS];
-    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_PATCHES], &points, patches);
-    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_HEAT], &points, heat);
-    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->noises[FWI_NOISE_MOUTHS], &points, mouths);
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->patches, &points, patches);
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->heat, &points, heat);
+    FWI_PICK_KERNEL(v1->simd, fwi_perlin_points)(&v1->rock[FWI_NOISE_MOUTHS], &points, mouths);
 
     const rules r = make_rules(v1, 0);
     for (uint32_t i = 0; i < count; i++) {

@@ -8,6 +8,7 @@
 #include "base/cpu.h"
 #include "gen/generator.h"
 #include "gen/heightmap/heightmap.h"
+#include "gen/rock_noises.h"
 #include "gen/v1/diamond_square.h"
 #include "gen/v1/mountains.h"
 
@@ -16,21 +17,6 @@ fw_result fwi_v1_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
                         fw_error *error);
 
 /* The rest is for the files of this folder. */
-
-/* Rock juts sideways by moving up and down in step with the gradient, up to this gradient. */
-#define FWI_STEEPEST_OVERHANG 5
-
-enum {
-    FWI_NOISE_PATCHES,
-    FWI_NOISE_HEAT,
-    FWI_NOISE_MOUTHS,
-    FWI_NOISE_LEDGES,
-    FWI_NOISE_TUNNEL_A,
-    FWI_NOISE_TUNNEL_B,
-    FWI_NOISE_CAVERNS,
-    FWI_NOISE_WALLS,
-    FWI_BLOCK_NOISES
-};
 
 typedef struct fwi_v1 {
     fwi_generator generator;
@@ -44,7 +30,7 @@ typedef struct fwi_v1 {
     fwi_heightmap heightmap;
 
     fw_noise woods;
-    fw_noise noises[FWI_BLOCK_NOISES];
+    fw_noise patches, heat, rock[FWI_ROCK_NOISES];
 } fwi_v1;
 
 static inline const fwi_v1 *fwi_v1_of(const fwi_generator *generator)

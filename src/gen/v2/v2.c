@@ -5,6 +5,7 @@
 #include "gen/heightmap/heightmap.h"
 #include "gen/patch.h"
 #include "gen/salts.h"
+#include "gen/v2/blocks/blocks.h"
 
 static bool v2_land(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
                     const fwi_land *out)
@@ -88,6 +89,7 @@ static uint64_t v2_hash(const fwi_generator *generator, uint64_t hash)
 static void v2_destroy(fwi_generator *generator)
 {
     fwi_v2 *v2 = (fwi_v2 *)generator;
+    fwi_v2_blocks_destroy(v2->blocks);
     fwi_geography_destroy(v2->geography);
     fwi_free(v2->desc->allocator, v2);
 }
@@ -98,6 +100,12 @@ fw_result fwi_v2_create(fw_world_desc *desc, bool simd, fwi_generator **out_gene
     static const fwi_generator_ops ops = {.heights = v2_heights,
                                           .small_grids = v2_small_grids,
                                           .paint = v2_paint,
+                                          .columns = fwi_v2_columns,
+                                          .footings = fwi_v2_footings,
+                                          .blocks = fwi_v2_fill_blocks,
+                                          .find_blocks = fwi_v2_find_blocks,
+                                          .emits_light = fwi_v2_emits_light,
+                                          .sites = fwi_v2_sites,
                                           .land = v2_land,
                                           .land_at = v2_land_at,
                                           .cover = v2_cover,

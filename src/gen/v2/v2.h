@@ -18,6 +18,7 @@ typedef struct fwi_v2 {
     bool simd;
     fwi_geography *geography;
     fwi_biomes biomes;
+    struct fwi_v2_blocks *blocks; /* NULL on smooth ground */
 } fwi_v2;
 
 static inline const fwi_v2 *fwi_v2_of(const fwi_generator *generator)

@@ -26,14 +26,15 @@ static void find_water(fwi_chunk_shading *s, int32_t base)
     for (uint32_t z = 0; z < CORNERS; z++) {
         for (uint32_t x = 0; x < CORNERS; x++) {
             const uint32_t n = z * FWI_PADDED + x;
-            float water = bottom, bed = 0;
+            float water = bottom, metres = bottom * step, bed = 0;
             for (uint32_t i = 0; i < 4; i++) {
                 const fwi_column *column = &s->columns[n + (i & 1) + (i >> 1) * FWI_PADDED];
                 water = fwi_maxf(water, column->water);
+                metres = fwi_maxf(metres, fwi_water_metres(column, s->level));
                 bed += 0.25f * column->metres;
             }
             s->water[n] = (int32_t)(water - bottom);
-            s->sea_dimness[n] = fwi_sea_dimness((float)base + water * step - bed);
+            s->sea_dimness[n] = fwi_sea_dimness((float)base + metres - bed);
         }
     }
 }

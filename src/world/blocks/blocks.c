@@ -8,6 +8,27 @@
 #include "world/blocks/shapes/block_shapes.h"
 #include "world/derived.h"
 
+static fw_result parse_block(const fw_registry *registry, const char *name, uint16_t *out_id,
+                             fw_error *error)
+{
+    return fwi_registry_parse(fwi_registry_of(registry), name, out_id, error);
+}
+
+static uint16_t match_color(const fw_registry *registry, const uint8_t color[3])
+{
+    return fwi_registry_match(fwi_registry_of(registry), color);
+}
+
+static fw_result give_generator_blocks(fw_world *world, fw_error *error)
+{
+    fwi_generator *generator = world->generator;
+    fwi_block_context context = {&world->registry->shown, parse_block, match_color, 0};
+    for (uint32_t stand = 0; stand < world->flora->stand_count; stand++)
+        context.tree_reach = fwi_max(context.tree_reach, fwi_block_tree_reach(world, stand));
+    return generator->ops->find_blocks ? generator->ops->find_blocks(generator, &context, error)
+                                       : FW_OK;
+}
+
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
     if (!fwi_is_blocks(world)) {
@@ -30,7 +51,9 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
                 s->stand ? "a species' spacing" : "trees.spacing", flora->stands[s->stand].spacing,
                 least, s->desc->name);
     }
-    const fw_result result = fwi_registry_init(world->registry, world->desc, error);
+    fw_result result = fwi_registry_init(world->registry, world->desc, error);
+    if (result == FW_OK)
+        result = give_generator_blocks(world, error);
     if (result != FW_OK)
         return result;
     for (uint32_t i = 0; i < flora->species_count; i++)
@@ -120,7 +143,8 @@ const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t blo
 bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block)
 {
     const fwi_block_origin origin = fwi_registry_origin(world->registry, block);
-    if (origin == FWI_ORIGIN_BUILT && fwi_blocks_have_columns(world))
+    if (origin == FWI_ORIGIN_BUILT && fwi_blocks_have_columns(world) &&
+        !world->generator->places_any_block)
         return false;
 
     /* Finding the trees costs as much as all the rest, and they are never air or ground. */

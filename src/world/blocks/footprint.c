@@ -4,11 +4,13 @@
 #include "world/flora/canopy.h"
 #include "world/flora/trees.h"
 
-/* How far rock and trees may reach above the height of a column, in metres. */
+/* How far rock, trees and structures may reach above the height of a column, in metres. */
 static double tallest_growth(const fw_world *world)
 {
+    const fwi_generator *generator = world->generator;
     return fwi_blocks_have_columns(world)
-               ? world->generator->overhang + fwi_flora_top(world->flora) + 4
+               ? generator->overhang +
+                     fwi_max(fwi_flora_top(world->flora), generator->tallest_structure) + 4
                : 0;
 }
 
@@ -27,7 +29,7 @@ static bool visit_trees_over(const fw_world *world, const fwi_cells *cells, fwi_
     const double step = 1 << cells->level;
     for (uint32_t stand = 0; stand < world->flora->stand_count; stand++) {
         const fwi_reach *most = &world->flora->reaches[stand];
-        const double reach = most->radius + most->height / 28 + 2.5;
+        const double reach = fwi_block_tree_reach(world, stand);
         const fw_region region = {
             (double)cells->low[0] * step - reach, (double)cells->low[2] * step - reach,
             (double)cells->high[0] * step + reach, (double)cells->high[2] * step + reach};

@@ -28,6 +28,13 @@ static inline bool fwi_blocks_have_columns(const fw_world *world)
     return world->generator->ops->columns != NULL;
 }
 
+/* How far from its trunk the blocks of a stand's widest tree may lie, in metres. */
+static inline double fwi_block_tree_reach(const fw_world *world, uint32_t stand)
+{
+    const fwi_reach *most = &world->flora->reaches[stand];
+    return most->radius + most->height / 28 + 2.5;
+}
+
 /* The cells of a level between which there may be more than air, but for edits. */
 void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, int64_t *out_high);
 

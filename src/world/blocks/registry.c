@@ -184,14 +184,25 @@ static fw_result add_color(table_builder *b, uint32_t id, const uint8_t color[3]
     return fwi_rows_make(&b->rows, &plain, b->types, (uint16_t)id, 0, b->error);
 }
 
-/* After the host's: a plain block for each colour of a species' voxels, and shades for stamps. */
+/* The models of the species, and then those of the structures. May be NULL. */
+static const fw_voxels *voxels_number(const fw_world_desc *desc, uint32_t n)
+{
+    const uint32_t species = desc->trees.species_count;
+    return n < species ? desc->trees.species[n].voxels : desc->land.structures[n - species].voxels;
+}
+
+static uint32_t count_voxel_models(const fw_world_desc *desc)
+{
+    return desc->trees.species_count + desc->land.structure_count;
+}
+
+/* After the host's: a plain block for each colour of those voxels, and shades for stamps. */
 static fw_result add_colors(table_builder *b)
 {
-    const fw_trees_desc *trees = &b->desc->trees;
     uint32_t id = FW_FIRST_OWN_BLOCK + b->desc->blocks.type_count;
     fw_result result = FW_OK;
-    for (uint32_t s = 0; s < trees->species_count; s++) {
-        const fw_voxels *voxels = trees->species[s].voxels;
+    for (uint32_t s = 0; s < count_voxel_models(b->desc); s++) {
+        const fw_voxels *voxels = voxels_number(b->desc, s);
         for (uint32_t i = 0; result == FW_OK && voxels && i < voxels->count; i++) {
             if (i > 0 && voxels->voxels[i].color == voxels->voxels[i - 1].color)
                 continue;
@@ -322,16 +333,16 @@ static fw_result fill_table(table_builder *b)
     return result;
 }
 
-/* An upper bound, since species may share colours. */
-static uint32_t count_colors(const fw_trees_desc *trees)
+/* An upper bound, since models may share colours. */
+static uint32_t count_colors(const fw_world_desc *desc)
 {
     uint32_t count = 0;
-    for (const fw_species_desc *s = trees->species; s < trees->species + trees->species_count;
-         s++) {
+    for (uint32_t n = 0; n < count_voxel_models(desc); n++) {
+        const fw_voxels *voxels = voxels_number(desc, n);
         bool used[256] = {0};
-        for (uint32_t i = 0; s->voxels && i < s->voxels->count; i++) {
-            count += !used[s->voxels->voxels[i].color];
-            used[s->voxels->voxels[i].color] = true;
+        for (uint32_t i = 0; voxels && i < voxels->count; i++) {
+            count += !used[voxels->voxels[i].color];
+            used[voxels->voxels[i].color] = true;
         }
     }
     return count;
@@ -340,7 +351,7 @@ static uint32_t count_colors(const fw_trees_desc *trees)
 static fw_result count_ids(fwi_registry *registry, const fw_world_desc *desc, fw_error *error)
 {
     const fw_blocks_desc *blocks = &desc->blocks;
-    const uint32_t kinds = blocks->type_count + count_colors(&desc->trees);
+    const uint32_t kinds = blocks->type_count + count_colors(desc);
     if (kinds > FW_MAX_OWN_BLOCKS)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "with the colours of voxels there are over %d kinds of block",

@@ -110,11 +110,16 @@ static fw_result list_sites(const fw_world *world, fw_region region, fw_site_vis
                             "the region holds over 2^32 squares of the site %s",
                             world->desc->trees.sites[kind].name);
     }
-    if (result == FW_OK &&
-        each_site(world, region, list_site, &(listing){world, region, visit, NULL, user}) ==
-            FWI_VISIT_FAILED)
+    if (result != FW_OK)
+        return result;
+    const fwi_visit outcome =
+        each_site(world, region, list_site, &(listing){world, region, visit, NULL, user});
+    if (outcome == FWI_VISIT_FAILED)
         return FWI_GENERATOR_FAILED(world, error);
-    return result;
+    const fwi_generator *generator = world->generator;
+    return outcome == FWI_VISIT_COMPLETE && generator->ops->sites
+               ? generator->ops->sites(generator, region, visit, user, error)
+               : FW_OK;
 }
 
 fw_result fw_world_sites(const fw_world *world, fw_region region, fw_site_visitor visit, void *user,
