@@ -458,5 +458,5 @@ fw_result fwi_v2_sites(const fwi_generator *generator, fw_region region, fw_site
     }
     structure_listing list = {v2, region, visit, user, false};
     (void)each_roll(v2, &area, 0, list_structure, &list);
-    return list.has_failed ? FWI_TERRAIN_FAILED(error) : FW_OK;
+    return list.has_failed ? FWI_NO_MEMORY(error, "a continent") : FW_OK;
 }

@@ -3,6 +3,7 @@
 #define FWI_V2_TABLES_H
 
 #include "gen/rock_noises.h"
+#include "gen/v2/blocks/blocks.h"
 #include "gen/v2/blocks/cover.h"
 #include "gen/v2/blocks/ores.h"
 #include "gen/v2/blocks/palette.h"
