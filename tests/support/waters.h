@@ -16,7 +16,7 @@ static inline fw_water water_at(const fw_world *world, double x, double z)
 static inline fw_result fill_lake(fw_world *world, double x, double z, double level,
                                   fw_error *error)
 {
-    return fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {x, z, level}}, 1, error);
+    return fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {x, z, .level = level}}, 1, error);
 }
 
 static inline fw_result drain_lake(fw_world *world, double x, double z)

@@ -218,8 +218,8 @@ TEST(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water)
     fw_world *world = make_world(crater());
     assert_ok(flatten_ground(world, 100, 0, 30, 130));
     assert_ok(flatten_ground(world, 100, 0, 12, 120));
-    assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_LAKE, .lake = {100, 0, 128}, .no_undo = true},
-                            1, NULL));
+    assert_ok(fw_world_edit(
+        world, &(fw_edit){FW_EDIT_LAKE, .lake = {100, 0, .level = 128}, .no_undo = true}, 1, NULL));
     assert_ok(fw_world_undo(world, NULL));
     assert_ok(fw_world_undo(world, NULL));
     survey_around(world, 100, 0, &after);
@@ -259,7 +259,7 @@ TEST(a_lake_that_runs_out_of_memory_changes_nothing)
     fw_world_desc desc = crater();
     desc.allocator = heap_allocator(&memory);
     fw_world *world = make_world(desc);
-    const fw_edit edits[] = {{FW_EDIT_LAKE, .lake = {0, 0, 110}},
+    const fw_edit edits[] = {{FW_EDIT_LAKE, .lake = {0, 0, .level = 110}},
                              {FW_EDIT_FLATTEN, .flatten = {36, 0, 10, 107}}};
     for (long failing = 1;; failing++) {
         memory.failing_call = memory.calls + failing;

@@ -26,7 +26,7 @@ void fwi_gl_vertices_read(const fw_mesh *mesh, fwi_gl_vertex *out, float *scratc
 }
 
 /* The root gives slow currents finer steps. */
-static uint8_t pack_flow(float speed)
+static uint8_t pack_flow(double speed)
 {
     return (uint8_t)fwi_clamp(128.5 + copysign(sqrt(fabs(speed)), speed) * 32, 0, 255);
 }
