@@ -231,8 +231,7 @@ static void walk(march *m, bool with_trees)
              &t1);
     const double length = STRETCH / fwi_max(fabs(m->direction.x) / world->cell_x,
                                             fwi_max(fabs(m->direction.z) / world->cell_z, 1e-9));
-    stretch s; /* its arrays are large, and are filled before they are read */
-    s.t1 = t0;
+    stretch s = {.t1 = t0};
     const fwi_water_grid grid = {s.heights, s.levels, s.flow_x, s.flow_z};
     while (!m->failed && s.t1 < fwi_min(t1, m->limit)) {
         s.t0 = s.t1;

@@ -61,7 +61,7 @@ bool fwi_water_at(const fw_world *world, double x, double z, fw_water *out)
 {
     const fw_axis across = {0, world->cell_x, fwi_floor(x / world->cell_x), 2};
     const fw_axis down = {0, world->cell_z, fwi_floor(z / world->cell_z), 2};
-    float heights[4] = {0}, levels[4], flow_x[4], flow_z[4];
+    float heights[4], levels[4], flow_x[4], flow_z[4];
     *out = (fw_water){0};
     if (!fwi_water_sample(world, &across, &down,
                           &(fwi_water_grid){heights, levels, flow_x, flow_z}))
