@@ -93,7 +93,9 @@ LANE_INLINE color paint_rock(const surface_rules *r, const paint_sample *s,
 {
     const palette *p = &r->palette;
     color rock = mix(p->cool_rock, p->warm_rock, ramp(-0.3f, 0.3f, s->patches + 0.5f * s->tint));
-    rock = mix(rock, (color){rock.r * 1.28f, rock.g * 1.12f, rock.b * 0.94f}, layers->arid);
+    /* Lichen greys and darkens rock in the wet, and iron stains it in the dry. */
+    rock = mix((color){rock.r * 0.89f, rock.g * 0.92f, rock.b * 0.92f},
+               (color){rock.r * 1.22f, rock.g * 1.08f, rock.b * 0.92f}, layers->arid);
     if (lanes_not_zero(bits_of(layers->strata)))
         rock = mix(rock, paint_strata(r, s, layers->arid), layers->strata);
     return rock;

@@ -46,7 +46,7 @@ static void find_fitness(const fwi_generator *generator, fwi_species *species)
     const bool is_shapeless = species->stand && species->shape == FWI_SHAPE_OAK;
     if (take_weights(generator, is_shapeless ? "bush" : species->desc->shape, species))
         return;
-    /* No biome was rewritten to leave out a prop: none names one. It stands wherever bushes do. */
+    /* It stands wherever bushes do, unless it is a built-in plant that the biomes have left out. */
     if (species->shape == FWI_SHAPE_TENT || species->shape == FWI_SHAPE_CAMPFIRE ||
         strcmp(species->desc->name, species->desc->shape) != 0)
         take_weights(generator, "bush", species);

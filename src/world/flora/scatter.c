@@ -7,7 +7,8 @@
 #include "world/ground/cover.h"
 
 enum { BLOCK = 12 }; /* squares a side that share their grids of noise */
-_Static_assert(BLOCK *BLOCK <= FWI_COVER_PLACES, "one grid of cover spans a block");
+_Static_assert((BLOCK / 2 + 1) * (BLOCK / 2 + 1) <= FWI_COVER_PLACES,
+               "one grid of cover spans a block");
 
 typedef struct candidate {
     const fwi_footing *ground;
@@ -25,8 +26,8 @@ typedef struct scatter {
     candidate candidates[BLOCK * BLOCK];
     fw_vec3 places[BLOCK * BLOCK]; /* of the candidates, until keep_suited() */
     fwi_footing footings[BLOCK * BLOCK];
-    fwi_cover_grid cover; /* at the middles of the squares, if the generator has biomes */
-    uint64_t biomes;      /* a bit for each that a candidate stands in */
+    uint8_t square_biomes[BLOCK * BLOCK]; /* if the generator has biomes */
+    uint64_t biomes;                      /* a bit for each that a candidate stands in */
     uint32_t count;
     bool failed; /* the host's terrain callback failed */
 } scatter;
@@ -40,7 +41,7 @@ static double chance_of(const scatter *s, uint32_t square, float noise)
         return trees->min_chance + (trees->max_chance - trees->min_chance) * fwi_clamp(noise, 0, 1);
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
     const float fitness =
-        s->world->generator->biomes ? species->fitness[s->cover.biomes[square]] : 1;
+        s->world->generator->biomes ? species->fitness[s->square_biomes[square]] : 1;
     return fitness * species->desc->density *
            fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
@@ -117,7 +118,7 @@ static bool keep_suited(scatter *s)
         if (!suits_ground(s, &s->candidates[i]))
             continue;
         if (takes_cover)
-            s->footings[i].biome = s->cover.biomes[s->candidates[i].square];
+            s->footings[i].biome = s->square_biomes[s->candidates[i].square];
         s->biomes |= UINT64_C(1) << s->footings[i].biome;
         s->candidates[kept++] = s->candidates[i];
     }
@@ -166,20 +167,41 @@ static fwi_tree grow(const scatter *s, const candidate *c)
     return fwi_tree_make(s->world, id, &tree, c->ground);
 }
 
+/* The axis through the middles of the pairs of squares. */
+static fw_axis axis_of_pairs(const fw_axis *squares)
+{
+    const int64_t first = squares->first >> 1, last = (squares->first + squares->count - 1) >> 1;
+    return (fw_axis){squares->step, 2 * squares->step, first, (uint32_t)(last - first + 1)};
+}
+
+/* Four squares share a sample, or open country would cost more than its few trees are worth. */
+static bool sample_biomes(scatter *s, float *out_woods)
+{
+    const fw_axis x = axis_of_pairs(&s->x), z = axis_of_pairs(&s->z);
+    fwi_cover_grid cover;
+    if (!fwi_cover_sample(s->world, &x, &z, &cover))
+        return false;
+    const uint32_t odd_x = (uint32_t)(s->x.first & 1), odd_z = (uint32_t)(s->z.first & 1);
+    for (uint32_t j = 0, n = 0; j < s->z.count; j++) {
+        for (uint32_t i = 0; i < s->x.count; i++, n++) {
+            const uint32_t at = (j + odd_z) / 2 * x.count + (i + odd_x) / 2;
+            s->square_biomes[n] = cover.biomes[at];
+            out_woods[n] = cover.woods[at];
+        }
+    }
+    return true;
+}
+
 /* Sets `out` to what chance_of() takes. False if the terrain failed. */
 static bool sample_squares(scatter *s, float *out)
 {
     const fwi_generator *generator = s->world->generator;
     const fwi_flora *flora = s->world->flora;
-    fw_axis x = s->x, z = s->z;
-    x.origin = z.origin = x.step / 2;
-    if (generator->biomes && !fwi_cover_sample(s->world, &x, &z, &s->cover))
+    if (generator->biomes && !sample_biomes(s, out))
         return false;
     if (s->stand)
         fw_noise_grid2(&flora->species[flora->stands[s->stand].species].clumps, &s->x, &s->z, out);
-    else if (generator->biomes)
-        memcpy(out, s->cover.woods, (size_t)x.count * z.count * sizeof *out);
-    else
+    else if (!generator->biomes)
         generator->ops->woods(generator, &s->x, &s->z, out);
     return true;
 }

@@ -42,6 +42,29 @@ static bool settle(const fw_world *world, uint32_t kind, fwi_footing ground, fw_
            ground.height <= world->flora->belt.highest;
 }
 
+/* FWI_VISIT_STOPPED if a river or a lake reaches into the site. */
+static fwi_visit check_dry(const fwi_generator *generator, const fw_site *site)
+{
+    enum { RIM = 12 };
+    if (!generator->ops->land_at)
+        return FWI_VISIT_COMPLETE;
+    fwi_points points;
+    for (uint32_t n = 0; n <= RIM; n++) {
+        const double reach = n ? site->radius : 0;
+        points.x.at[n] = site->position.x + reach * fwi_sin(360.0 * n / RIM);
+        points.z.at[n] = site->position.z + reach * fwi_cos(360.0 * n / RIM);
+    }
+    fwi_points_finish(&points, RIM + 1);
+    float heights[FWI_MOST_POINTS], water[FWI_MOST_POINTS], banks[FWI_MOST_POINTS];
+    if (!generator->ops->land_at(generator, &points,
+                                 &(fwi_land){.heights = heights, .water = water, .banks = banks}))
+        return FWI_VISIT_FAILED;
+    bool is_dry = banks[0] >= fwi_min(site->radius, FWI_FAR_FROM_BANKS);
+    for (uint32_t n = 1; n <= RIM; n++)
+        is_dry &= heights[n] > water[n];
+    return is_dry ? FWI_VISIT_COMPLETE : FWI_VISIT_STOPPED;
+}
+
 /* Returns FWI_VISIT_COMPLETE to go on. */
 typedef fwi_visit (*kind_visitor)(void *user, uint32_t kind, const fw_site *site);
 
@@ -63,9 +86,12 @@ static fwi_visit each_site(const fw_world *world, fw_region region, kind_visitor
                 fwi_footing ground;
                 if (!fwi_footing_at(world, site.position.x, site.position.z, &ground))
                     return FWI_VISIT_FAILED;
-                const fwi_visit outcome = settle(world, kind, ground, &site)
-                                              ? visit(user, kind, &site)
-                                              : FWI_VISIT_COMPLETE;
+                if (!settle(world, kind, ground, &site))
+                    continue;
+                const fwi_visit dry = check_dry(world->generator, &site);
+                if (dry == FWI_VISIT_STOPPED)
+                    continue;
+                const fwi_visit outcome = dry == FWI_VISIT_FAILED ? dry : visit(user, kind, &site);
                 if (outcome != FWI_VISIT_COMPLETE)
                     return outcome;
             }

@@ -19,9 +19,9 @@ typedef struct scene {
 static const scene scenes[FWI_SIGHT_KINDS] = {
     [FWI_SIGHT_CANYON] = {800, 70, {.depth = 3, .cliffs = 3, .river = 3, .skyline = 1}},
     [FWI_SIGHT_LAKE] = {1000, 110, {.depth = 2, .lake = 3, .peaks = 6, .skyline = 3}},
-    [FWI_SIGHT_COAST] = {1900, 130, {.depth = 2, .sea = 2, .cliffs = 2, .skyline = 6}},
+    [FWI_SIGHT_COAST] = {1900, 130, {.depth = 2, .sea = 2, .cliffs = 2, .peaks = 6, .skyline = 6}},
     [FWI_SIGHT_PLAIN] = {500, 55, {.depth = 2, .level = 1, .river = 1, .peaks = 8, .skyline = 8}},
-    [FWI_SIGHT_SUMMIT] = {4200, 140, {.depth = 3, .lake = 2, .peaks = 14, .skyline = 2}},
+    [FWI_SIGHT_SUMMIT] = {5500, 160, {.depth = 3, .lake = 2, .peaks = 14, .skyline = 2}},
     [FWI_SIGHT_RIVER] = {280, 90, {.depth = 3, .river = 3, .skyline = 4}},
     [FWI_SIGHT_FALL] = {190, 45, {.depth = 2, .river = 2, .cliffs = 1, .skyline = 1}},
     [FWI_SIGHT_ANY_LAND] = {0, 80, {.depth = 3, .lake = 2, .river = 2, .skyline = 3}}};
@@ -68,14 +68,14 @@ static bool can_stand_at(const fw_world *world, const stances *s, uint32_t first
     return true;
 }
 
-/* Water is worth less the more of it there is, so that a shore beats the open sea. */
+/* Each part counts only up to a share of the picture, so that a shore beats the open sea. */
 static double worth_of_vista(const fwi_vista *wants, const fwi_vista *v)
 {
     return wants->depth * v->depth + wants->lake * fwi_minf(v->lake, 0.25f) +
            wants->river * fwi_minf(v->river, 0.2f) + wants->sea * fwi_minf(v->sea, 0.25f) +
            wants->cliffs * fwi_minf(v->cliffs, 0.2f) + wants->level * fwi_minf(v->level, 0.4f) +
            wants->peaks * fwi_minf(v->peaks, 0.08f) + wants->skyline * fwi_minf(v->skyline, 0.2f) -
-           2.5 * v->wall;
+           2.5 * v->wall - 2 * fwi_maxf(v->sea + v->lake - 0.4f, 0);
 }
 
 static bool try_sight(scene_search *s, const fwi_sight *sight)
@@ -98,7 +98,7 @@ static bool try_sight(scene_search *s, const fwi_sight *sight)
         const double glare = fabs((south - east) * 0.707 + 0.25);
         const double dip = s->distance > 0 ? (eye.y - sight->at.y) / s->distance : 0.3;
         const double score = worth_of_vista(&scenes[s->kind].wants, &vista) + 1.5 * sight->merit -
-                             0.2 * glare - 3 * fwi_max(dip - 0.55, 0);
+                             0.4 * glare - 3 * fwi_max(dip - 0.55, 0);
         if (score <= s->best)
             continue;
         s->best = score;

@@ -3,8 +3,8 @@
 enum { SURVEY_SIDE = 57, SURVEY_PLACES = SURVEY_SIDE * SURVEY_SIDE, SURVEY_RIM = 3 };
 
 /* Metres from the origin. Even from a coast, a view of 32 km meets no second continent. */
-#define INLAND_REACH 45000.0
-#define COAST_REACH 86000.0
+#define INLAND_REACH 55000.0
+#define COAST_REACH 80000.0
 
 typedef struct land_survey {
     fw_axis axis;
@@ -73,8 +73,9 @@ static float merit_of_place(const land_survey *s, uint32_t n)
     switch (s->kind) {
     case FWI_SIGHT_CANYON:
         return s->mesas[n] > 0.5f ? s->mesas[n] * diminishing(near.high - height, 150) : 0;
-    case FWI_SIGHT_LAKE:
-        return is_wet && s->banks[n] > 0 ? diminishing(peaks, 600) : 0;
+    case FWI_SIGHT_LAKE: /* under peaks, but not in a pit */
+        return is_wet && s->banks[n] > 0 ? diminishing(peaks - 0.6f * (near.high - height), 400)
+                                         : 0;
     case FWI_SIGHT_PLAIN:
         return diminishing(peaks, 700) * (1 - diminishing(near.high - near.low, 250));
     case FWI_SIGHT_SUMMIT:
@@ -122,27 +123,43 @@ static void offer_piece(void *user, const fwi_river_piece *piece)
     offer_sight(s, (fwi_sight){at, {along.x / run, along.z / run}, merit * climate_appeal(s, n)});
 }
 
+/* Samples a disc, since the corners of the square may lie on other continents. The rest stays 0. */
+static bool take_survey(const fwi_generator *generator, land_survey *s)
+{
+    enum { MIDDLE = SURVEY_SIDE / 2, RADIUS = MIDDLE + 2 };
+    for (int32_t j = -MIDDLE; j <= MIDDLE; j++) {
+        const int32_t half = (int32_t)fwi_min(sqrt(RADIUS * RADIUS - j * j), MIDDLE);
+        const int32_t n = (j + MIDDLE) * SURVEY_SIDE + MIDDLE - half;
+        const fwi_land row = {.heights = &s->heights[n],
+                              .water = &s->water[n],
+                              .banks = &s->banks[n],
+                              .temperature = &s->temperature[n],
+                              .rain = &s->rain[n],
+                              .mesas = &s->mesas[n]};
+        if (!generator->ops->land(generator,
+                                  &(fw_axis){0, s->axis.step, -half, (uint32_t)(2 * half + 1)},
+                                  &(fw_axis){0, s->axis.step, j, 1}, &row))
+            return false;
+    }
+    return true;
+}
+
 bool fwi_sights_find(const fw_world *world, fwi_sight_kind kind, fwi_sights *out)
 {
     static const float climates[][2] = {{22, 250}, {7, 1200}, {24, 2200}, {13, 700}};
     const fwi_generator *generator = world->generator;
     const double reach =
         fwi_min(kind == FWI_SIGHT_COAST ? COAST_REACH : INLAND_REACH, 0.8 * world->bounds.x1);
-    land_survey s;
-    s.axis = (fw_axis){0, 2 * reach / (SURVEY_SIDE - 1 - 2 * SURVEY_RIM), -(SURVEY_SIDE / 2),
-                       SURVEY_SIDE};
-    s.wanted_temperature = climates[world->desc->seed % 4][0];
-    s.wanted_rain = climates[world->desc->seed % 4][1];
-    s.kind = kind;
-    s.sights = out;
+    /* A canyon is at its best where nothing hides its rock. */
+    const float *climate = climates[kind == FWI_SIGHT_CANYON ? 0 : world->desc->seed % 4];
+    land_survey s = {.axis = {0, 2 * reach / (SURVEY_SIDE - 1 - 2 * SURVEY_RIM), -(SURVEY_SIDE / 2),
+                              SURVEY_SIDE},
+                     .wanted_temperature = climate[0],
+                     .wanted_rain = climate[1],
+                     .kind = kind,
+                     .sights = out};
     out->count = 0;
-    const fwi_land land = {.heights = s.heights,
-                           .water = s.water,
-                           .banks = s.banks,
-                           .temperature = s.temperature,
-                           .rain = s.rain,
-                           .mesas = s.mesas};
-    if (!generator->ops->land(generator, &s.axis, &s.axis, &land))
+    if (!take_survey(generator, &s))
         return false;
     if (kind == FWI_SIGHT_RIVER || kind == FWI_SIGHT_FALL)
         return generator->ops->river_pieces(generator, (fw_region){-reach, -reach, reach, reach},

@@ -16,7 +16,7 @@ typedef enum fwi_sight_kind {
     FWI_SIGHT_KINDS
 } fwi_sight_kind;
 
-enum { FWI_MOST_SIGHTS = 14 };
+enum { FWI_MOST_SIGHTS = 24 };
 
 typedef struct fwi_sight {
     fw_vec3 at;
