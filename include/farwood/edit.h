@@ -76,7 +76,7 @@ typedef struct fw_flatten_edit {
     double height;
 } fw_flatten_edit;
 
-/** The most points in one line. */
+/** The most points in one line of paint. */
 #define FW_MAX_LINE_POINTS 256
 
 typedef struct fw_map_point {
@@ -92,13 +92,24 @@ typedef struct fw_paint_edit {
     double strength; /**< From 0 to 1: how much it covers what was there. 0 selects 1. */
 } fw_paint_edit;
 
-/** A way that is level across and graded along, with banks down or up to the ground around. */
+/** The most points in one road. */
+#define FW_MAX_ROAD_POINTS 65536
+
+/** The farthest that the banks of a road or a ramp reach, in cells of the ground. */
+#define FW_MAX_BANK_CELLS 128
+
+/**
+ * A way that is level across and graded along, with banks down or up to the ground around. It is
+ * paved, the trees on it are felled, and it fords rivers and lakes. If it cannot join its ends or
+ * reach a ford within the grade, the edit fails with FW_ERROR_INVALID_ARGUMENT.
+ */
 typedef struct fw_road_edit {
     const char *material; /**< NULL selects `road`. */
     const fw_map_point *points;
     uint32_t point_count;
     double width;
-    double max_grade; /**< Rise over run. 0 selects 0.12. */
+    double max_grade; /**< Rise over run, at most 1. 0 selects 0.12. */
+    double bank_reach; /**< Banks steepen to end within so many metres. 0 selects the limit. */
 } fw_road_edit;
 
 /** Evens out bumps, most at the middle. */
@@ -111,6 +122,7 @@ typedef struct fw_smooth_edit {
 typedef struct fw_ramp_edit {
     fw_vec3 from, to;
     double width;
+    double bank_reach; /**< As for a road. */
 } fw_ramp_edit;
 
 /** The farthest that a lake may reach from its place along x or z, in cells of the ground. */

@@ -4,6 +4,8 @@
 #include "net/wire/edit_fields.h"
 #include "world/edits/replication.h"
 
+#define LEAST_SPREAD 64.0 /* metres */
+
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
 {
     const fw_vec3 apart = fwi_along((fw_vec3){x, y, z}, head, -1);
@@ -109,6 +111,22 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
                          fwi_clamp(head.y, foot.y, foot.y + tree.height), foot.z);
     }
     return near ? FWI_EDIT_ACCEPTED : FWI_EDIT_TOO_FAR;
+}
+
+static void confine_to(double *limit, double most)
+{
+    *limit = *limit == 0 ? most : fwi_min(*limit, most);
+}
+
+void fwi_edit_rules_confine(double reach, fw_edit *edit)
+{
+    const double spread = fwi_max(reach, LEAST_SPREAD);
+    if (edit->kind == FW_EDIT_ROAD)
+        confine_to(&edit->road.bank_reach, spread);
+    else if (edit->kind == FW_EDIT_RAMP)
+        confine_to(&edit->ramp.bank_reach, spread);
+    else if (edit->kind == FW_EDIT_LAKE)
+        confine_to(&edit->lake.max_radius, spread);
 }
 
 static fwi_edit_status check_data(const fwi_edit_rules *rules, fw_block_place place)

@@ -92,13 +92,14 @@ static void answer_edits(fwi_simulation *simulation, fwi_session *session, uint3
 
 /* The events are made first, so that no edit is made of which the host cannot be told. */
 static void run_edits(fwi_simulation *simulation, const fwi_sessions *sessions,
-                      fwi_session *session, const fwi_command *command, const fw_edit *edits)
+                      fwi_session *session, const fwi_command *command, fw_edit *edits)
 {
     const uint32_t count = command->edit_count;
     fwi_kept_event *events[FW_MAX_EDIT_GROUP];
     fwi_edit_status status =
         command->kind == FWI_COMMAND_EDIT_TOO_FAST ? FWI_EDIT_TOO_FAST : FWI_EDIT_ACCEPTED;
     for (uint32_t i = 0; i < count; i++) {
+        fwi_edit_rules_confine(simulation->desc->reach, &edits[i]);
         const fw_event event = {.player = session->player,
                                 .seen_at = fwi_seen_at(command->seen_ms, simulation->time),
                                 .edit = edits[i],

@@ -2,7 +2,7 @@
 
 #include "base/maths.h"
 
-enum { MOST_EDIT_NUMBERS = 7 };
+enum { MOST_EDIT_NUMBERS = 8 };
 
 /* The doubles that follow an edit's kind. The list ends at the first NULL. */
 typedef struct edit_numbers {
@@ -22,14 +22,14 @@ static edit_numbers numbers_in(fw_edit *e)
     case FW_EDIT_PAINT:
         return (edit_numbers){{&e->paint.width, &e->paint.strength}};
     case FW_EDIT_ROAD:
-        return (edit_numbers){{&e->road.width, &e->road.max_grade}};
+        return (edit_numbers){{&e->road.width, &e->road.max_grade, &e->road.bank_reach}};
     case FW_EDIT_SMOOTH:
         return (edit_numbers){{&e->smooth.x, &e->smooth.z, &e->smooth.radius, &e->smooth.strength}};
     case FW_EDIT_RAMP:
         return (edit_numbers){{&e->ramp.from.x, &e->ramp.from.y, &e->ramp.from.z, &e->ramp.to.x,
-                               &e->ramp.to.y, &e->ramp.to.z, &e->ramp.width}};
+                               &e->ramp.to.y, &e->ramp.to.z, &e->ramp.width, &e->ramp.bank_reach}};
     case FW_EDIT_LAKE:
-        return (edit_numbers){{&e->lake.x, &e->lake.z, &e->lake.level}};
+        return (edit_numbers){{&e->lake.x, &e->lake.z, &e->lake.level, &e->lake.max_radius}};
     default:
         return (edit_numbers){0};
     }
@@ -54,8 +54,10 @@ void fwi_edit_set_line(fw_edit *e, fwi_edit_line line)
         e->paint.point_count = line.count;
         e->paint.width = line.width;
     } else if (e->kind == FW_EDIT_ROAD) {
-        e->road =
-            (fw_road_edit){line.material, line.points, line.count, line.width, e->road.max_grade};
+        e->road.material = line.material;
+        e->road.points = line.points;
+        e->road.point_count = line.count;
+        e->road.width = line.width;
     }
 }
 

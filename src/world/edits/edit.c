@@ -27,16 +27,18 @@ static fw_result dispatch(fwi_editor *editor, const fw_edit *edit, fw_error *err
         return fwi_edit_flatten(editor, &edit->flatten, error);
     case FW_EDIT_LAKE:
         return fwi_edit_lake(editor, &edit->lake, error);
+    case FW_EDIT_SMOOTH:
+        return fwi_edit_smooth(editor, &edit->smooth, error);
+    case FW_EDIT_RAMP:
+        return fwi_edit_ramp(editor, &edit->ramp, error);
+    case FW_EDIT_ROAD:
+        return fwi_edit_road(editor, &edit->road, error);
     case FW_EDIT_FELL:
         return fwi_edit_fell(editor, edit->fell.id, error);
     case FW_EDIT_PLANT:
         return fwi_edit_plant(editor, &edit->plant, error);
     case FW_EDIT_PAINT:
         return fwi_edit_paint(editor, &edit->paint, error);
-    case FW_EDIT_ROAD:
-    case FW_EDIT_SMOOTH:
-    case FW_EDIT_RAMP:
-        break;
     }
     return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "an edit has the unknown kind %d",
                     (int)edit->kind);

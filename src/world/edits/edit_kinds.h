@@ -25,6 +25,13 @@ fw_result fwi_edit_lake(fwi_editor *editor, const fw_lake_edit *lake, fw_error *
 /* In banks.c. Follows any edit, once its patches are carried up. */
 fw_result fwi_edit_settle_banks(fwi_editor *editor, fw_error *error);
 
+/* In smooth_edit.c. */
+fw_result fwi_edit_smooth(fwi_editor *editor, const fw_smooth_edit *smooth, fw_error *error);
+
+/* In roads/road_edits.c. */
+fw_result fwi_edit_road(fwi_editor *editor, const fw_road_edit *road, fw_error *error);
+fw_result fwi_edit_ramp(fwi_editor *editor, const fw_ramp_edit *ramp, fw_error *error);
+
 /* In tree_edits.c. */
 fw_result fwi_edit_fell(fwi_editor *editor, uint64_t id, fw_error *error);
 fw_result fwi_edit_plant(fwi_editor *editor, const fw_plant_edit *plant, fw_error *error);
