@@ -7,7 +7,7 @@ add_custom_target(threaded_tests)
 add_library(test_support STATIC support/worlds.c support/hooks.c support/recorder.c
                                 support/quarry.c support/survey.c support/wander.c
                                 support/rich_worlds.c support/shore.c support/data_model.c
-                                support/plain_light.c support/house.c)
+                                support/plain_light.c support/house.c support/woodcutter.c)
 target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}/src" .)
 target_link_libraries(test_support PUBLIC farwood Threads::Threads)
 if(CMAKE_CROSSCOMPILING)
@@ -66,6 +66,7 @@ farwood_test(ground_edits LABELS threads)
 farwood_test(materials)
 farwood_test(paint)
 farwood_test(roads)
+farwood_test(canopy_edits)
 farwood_test(history)
 farwood_test(snapshots LABELS threads)
 farwood_test(change_feed)

@@ -108,7 +108,7 @@ typedef struct fw_road_edit {
     const fw_map_point *points;
     uint32_t point_count;
     double width;
-    double max_grade; /**< Rise over run, at most 1. 0 selects 0.12. */
+    double max_grade;  /**< Rise over run, at most 1. 0 selects 0.12. */
     double bank_reach; /**< Banks steepen to end within so many metres. 0 selects the limit. */
 } fw_road_edit;
 

@@ -76,6 +76,8 @@ static bool read_entry(const fw_world *world, fwi_record_key key, fwi_reader *in
                                                     : fwi_get_count(in, UINT32_MAX));
     *next = last + 1;
     *out = fwi_run(first, last, value);
+    if (key.kind == FWI_CANOPY_RECORD)
+        return last < FWI_CHUNK * FWI_CHUNK && value != FWI_UNEDITED;
     if (key.kind == FWI_PAINT_RECORD)
         return last < FWI_CHUNK * FWI_CHUNK && fwi_blend_is_valid(value, world->materials->count);
     if (fwi_kind_holds_heights(key.kind))

@@ -148,6 +148,13 @@ static uint32_t read_height(fwi_reader *in)
     return value;
 }
 
+static uint32_t read_canopy_cell(fwi_reader *in)
+{
+    const uint32_t value = (uint32_t)fwi_get_fixed(in, sizeof value);
+    in->failed |= value == FWI_UNEDITED;
+    return value;
+}
+
 static uint32_t read_sim_value(fwi_reader *in, fwi_record_key key)
 {
     const int64_t wide = (int64_t)FW_MAX_COORDINATE / FWI_CHUNK + 2,
@@ -172,7 +179,7 @@ static fw_result read_runs(reading *r)
     fw_result result = FW_OK;
     fwi_named_materials named;
     named.count = 0;
-    in->failed |= ground == fwi_is_blocks(r->world);
+    in->failed |= ground == fwi_is_blocks(r->world) && record->key.kind != FWI_CANOPY_RECORD;
     for (uint32_t next = 0; result == FW_OK && !in->failed && words->count < words->capacity;) {
         const uint32_t first = next + (uint32_t)fwi_get_count(in, places);
         next = first + (uint32_t)fwi_get_count(in, places) + 1;
@@ -182,6 +189,8 @@ static fw_result read_runs(reading *r)
             result = read_block(r, &value);
         else if (record->key.kind == FWI_PAINT_RECORD)
             value = fwi_blend_read(r->world->materials, &named, in);
+        else if (record->key.kind == FWI_CANOPY_RECORD)
+            value = read_canopy_cell(in);
         else
             value = ground ? read_height(in) : read_sim_value(in, record->key);
         words->at[words->count++] = fwi_run(first, next - 1, value);

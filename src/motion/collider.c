@@ -223,7 +223,7 @@ static void follow_props(fw_collider *c)
 
 static void forget(void *user, const fwi_change *change)
 {
-    if (change->first_level > 0)
+    if (change->first_level > 0 || change->is_only_seen)
         return;
     const fwi_cells *cells = &change->cells;
     fw_collider *c = user;

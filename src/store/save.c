@@ -10,6 +10,7 @@
 struct fw_save {
     fw_allocator allocator;
     bool read_only;
+    bool has_other_world; /* its edits were made in a world with other terrain or trees */
     fw_world *world;
     fw_view_desc view;
     fwi_record_source source;
@@ -163,6 +164,8 @@ static fw_result make_world(fw_save *save, fwi_connection c, const fw_save_desc 
     const fwi_world_match match = desc->replace && desc->world ? FWI_SAME_LATTICE : FWI_SAME_WORLD;
     result = tolerate_damage(save, fwi_stored_world_compare(c, save->world, match, &cause), &cause,
                              error);
+    save->has_other_world = match == FWI_SAME_LATTICE &&
+                            fwi_stored_world_compare(c, save->world, FWI_SAME_WORLD, NULL) != FW_OK;
     if (c.methods->used_second_copy(c.self)) {
         fwi_explain(&cause, "%s: its description is damaged, so the second copy is used", c.name);
         fwi_warn(logger_of(save), &cause);
@@ -220,6 +223,22 @@ static fw_result start_writing(fw_save *save, bool replacing, fw_error *error)
     return store->methods->start_writing(store, changes, save, error);
 }
 
+/*
+ * Only the distant view depends on the canopy, so the save is of use even if this fails. One that
+ * shows another world's trees is replaced on disk at once, since no later run could tell.
+ */
+static void derive_canopy(fw_save *save, bool is_stored)
+{
+    if (is_stored && !save->has_other_world)
+        return;
+    fw_error cause;
+    fw_result result = fwi_records_derive(save->world, &cause);
+    if (result == FW_OK && is_stored && !save->read_only)
+        result = fwi_commit_queue_start(save->commits, NULL, &cause);
+    if (result != FW_OK)
+        fwi_warn(logger_of(save), &cause);
+}
+
 fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,
                        fw_error *error)
 {
@@ -240,7 +259,10 @@ fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out
         result = fwi_record_writer_provide_names(save->writer, &save->world, error);
     if (result != FW_OK && save)
         fw_world_destroy(save->world);
-    return deliver(save, result, &summary, out_save);
+    result = deliver(save, result, &summary, out_save);
+    if (result == FW_OK && summary.has_top[FWI_TREE_RECORD])
+        derive_canopy(save, summary.has_top[FWI_CANOPY_RECORD]);
+    return result;
 }
 
 void fw_save_close(fw_save *save)

@@ -36,6 +36,8 @@ static bool is_small(const fw_edit *e)
     if (e->kind == FW_EDIT_RAMP)
         return fwi_distance(e->ramp.from, e->ramp.to) < 200 && e->ramp.width <= 100 &&
                fabs(e->ramp.from.y) < 100;
+    if (e->kind == FW_EDIT_LAKE)
+        return e->lake.drain || e->lake.level < -5;
     if (e->kind == FW_EDIT_SMOOTH)
         return e->smooth.radius <= 100;
     return e->kind != FW_EDIT_STAMP;
@@ -71,6 +73,8 @@ static void seed_edits(seed_sink add)
     seed_text(add, "1set 1 2 3 brick\nFILL -3 0 -40 2 9 2 air # pit\nundo\nredo\n"
                    "stamp \"a b.vox\" 1 2 3\nplant pine 3 4 90 1\ncommit\n");
     seed_text(add, "0raise 1 2 9 3.5\nlower 1e1 2 4 1\nflatten 0 0 8 -2\nplant tree 1 1\nundo\n");
+    seed_text(add, "0road sand 4 90% 0 0 20 9 3 18\nramp 0 ~ 0 9 ~2 9 3\nsmooth 1 2 9 0.5\nundo\n");
+    seed_text(add, "0paint road 3 0 0 9 9\nerase 2 4 4\nlower 0 0 9 20\nlake 0 0 ~1\ndrain 0 0\n");
 }
 
 static void put_with_ancestors(fw_world *world, fwi_record record)

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "net/server/server.h"
 #include "net/wire/fields.h"
+#include "support/woodcutter.h"
 
 enum { MOST_IDS = 1 << 16, MAX_WAIT = 60 /* rounds of loading */ };
 
@@ -161,6 +162,22 @@ TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
     network_run(w, 10);
     assert_int_equal(fw_world_block(world_of(s), east), FW_AIR);
     network_close(w);
+}
+
+TEST(a_far_clearing_and_a_plantation_show_although_their_trees_are_not_sent)
+{
+    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
+        network *w = network_open(make_world(meadow(ground)), (fw_server_desc){0});
+        const fw_region cut = {2900, -100, 3100, 100};
+        const uint64_t felled = first_tree(w->world, cut).id;
+        clear_cut(w->world, cut);
+        plant_rows(w->world, (fw_region){2900, 150, 3100, 300}, NULL, 6);
+        const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 64});
+        const fw_view_desc low = {.distance = 4000, .quality = FW_QUALITY_LOW};
+        assert_seen_as_on_server(w, s, low, picture_of(camera_at(0, 500, 0, 90, -9), 200, 30));
+        assert_ok(fw_world_tree(world_of(s), felled, &(fw_tree){0}, NULL));
+        network_close(w);
+    }
 }
 
 static bool has_block(const endpoint *s, int32_t x, int32_t y, int32_t z)
@@ -347,6 +364,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wall_is_whole_beyond_the_players_own_edits_and_through_a_zoom),
         cmocka_unit_test(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten),
+        cmocka_unit_test(a_far_clearing_and_a_plantation_show_although_their_trees_are_not_sent),
         cmocka_unit_test(a_client_has_all_that_can_shade_or_light_its_exact_blocks),
         cmocka_unit_test(a_roof_far_above_shades_the_ground_on_a_client_as_on_the_server),
         cmocka_unit_test(a_view_far_from_its_player_has_the_roof_high_above_it),

@@ -61,7 +61,9 @@ void fwi_commands_read_edit(fwi_command_queue *queue, const fw_world *world, uin
 /* Banks and a lake's shores lie beyond the player's reach, so they are more work. */
 static int tokens_for(const fw_edit *edit)
 {
-    return edit->kind == FW_EDIT_ROAD || edit->kind == FW_EDIT_RAMP || edit->kind == FW_EDIT_LAKE ? 10 : 1;
+    return edit->kind == FW_EDIT_ROAD || edit->kind == FW_EDIT_RAMP || edit->kind == FW_EDIT_LAKE
+               ? 10
+               : 1;
 }
 
 /* One token lets a whole group in, so that a slow rate cannot shut a large one out for good. */

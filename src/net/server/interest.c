@@ -16,10 +16,12 @@ enum {
 void fwi_interest_init(fwi_interest *interest, const fw_world *world, int32_t radius)
 {
     *interest = (fwi_interest){.radius = radius};
-    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++)
+    for (fwi_record_kind kind = 0; kind < FWI_RECORD_KINDS; kind++) {
         interest->grids[kind] = fwi_replication_grid(world, kind);
-    for (uint32_t level = 0; level < FWI_BLOCK_LEVELS; level++)
-        interest->paint_reaches[level] = (uint8_t)fwi_replication_paint_reach(world, level);
+        for (uint32_t level = 0; level < FWI_BLOCK_LEVELS; level++)
+            interest->shown_levels[kind][level] =
+                (uint8_t)fwi_replication_shown_level(world, kind, level);
+    }
 }
 
 bool fwi_interest_follow(fwi_interest *interest, const fw_world *world, fw_vec3 player)
@@ -164,9 +166,8 @@ bool fwi_interest_of_views(const fwi_interest *interest, fwi_record_key key,
         return false;
     const box b = box_of(interest, key);
     const double share = hysteresis == FWI_TO_KEEP ? KEPT_SHARE : 1;
-    uint32_t level = fwi_minu(key.level, FWI_BLOCK_LEVELS - 1);
-    if (key.kind == FWI_PAINT_RECORD)
-        level = interest->paint_reaches[level];
+    const uint32_t level =
+        interest->shown_levels[key.kind][fwi_minu(key.level, FWI_BLOCK_LEVELS - 1)];
     for (const fwi_view_interest *view = interest->views;
          view < interest->views + interest->view_count; view++) {
         const double squared = squared_distance(&b, view->focus);

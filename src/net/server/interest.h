@@ -16,8 +16,9 @@ typedef struct fwi_view_interest {
 
 typedef struct fwi_interest {
     fwi_record_grid grids[FWI_RECORD_KINDS];
-    uint8_t paint_reaches[FWI_BLOCK_LEVELS]; /* see fwi_replication_paint_reach() */
-    int32_t radius;                          /* around the player, in records, at every level */
+    uint8_t shown_levels[FWI_RECORD_KINDS]
+                        [FWI_BLOCK_LEVELS]; /* see fwi_replication_shown_level() */
+    int32_t radius;                         /* around the player, in records, at every level */
     fw_vec3 player;
     fwi_record_key centres[FWI_RECORD_KINDS]; /* that hold the player; data follows blocks */
     uint32_t view_count;

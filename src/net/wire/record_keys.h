@@ -11,7 +11,8 @@ static inline bool fwi_kind_is_sent(const fw_world *world, fwi_record_kind kind)
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
     if (kind == FWI_BLOCK_RECORD || kind == FWI_PUBLIC_DATA_RECORD)
         return blocks;
-    return kind == FWI_TREE_RECORD || (fwi_kind_is_on_lattice(kind) && !blocks);
+    return kind == FWI_TREE_RECORD || kind == FWI_CANOPY_RECORD ||
+           (fwi_kind_is_on_lattice(kind) && !blocks);
 }
 
 void fwi_key_write(fwi_record_key key, fwi_record_key *last, fwi_writer *out);

@@ -255,6 +255,8 @@ static fw_result report_losses(const builder *b, const fw_repair_desc *desc, fwi
             continue;
         explained = true;
         const fwi_record_kind kind = link->key.kind;
+        if (kind == FWI_CANOPY_RECORD) /* it follows from the trees */
+            continue;
         loss = (fw_save_loss){.kind = fwi_kind_is_data(kind)     ? FW_LOSS_BLOCK_DATA
                                       : fwi_kind_is_sim(kind)    ? FW_LOSS_FLOW
                                       : kind == FWI_LAKE_RECORD  ? FW_LOSS_LAKES

@@ -214,6 +214,8 @@ static void mark_cell(fwi_layer *layer, fwi_node *node, const fwi_change *change
 {
     const fwi_stand_layer *stand_layer = (const fwi_stand_layer *)layer;
     const bool reshaped = change->end_level > 0;
+    if (change->is_only_seen)
+        return;
     if (node->key.level > 0 && node->state == FWI_READY) {
         bound_branch(stand_layer, &node->piece);
         node->settled.until = 0; /* its distance from the focus may have changed */

@@ -51,7 +51,7 @@ bool fwi_batch_take(fw_world *world, fwi_batch *out_batch)
             slot->dirty = false;
             slot->batch = table->batches;
         }
-        table->dirty_count = 0;
+        table->dirty_count = table->derived_count = 0;
     }
     fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
     return records != NULL;

@@ -33,6 +33,7 @@ static void merge_into(fwi_change *into, const fwi_change *other)
     into->cells = fwi_cells_around(into->cells, &other->cells);
     into->first_level = fwi_minu(into->first_level, other->first_level);
     into->end_level = fwi_maxu(into->end_level, other->end_level);
+    into->is_only_seen &= other->is_only_seen;
 }
 
 /* Leaves only the newest entry of each key, in their order. False when out of memory. */
@@ -120,7 +121,8 @@ static size_t copy_next(fwi_change_log *log, uint64_t *revision, uint64_t latest
     size_t count = 0;
     fwi_mutex_lock(&log->mutex);
     if (*revision < log->lost) {
-        out[count++] = (fwi_change){{{-far, -far, -far}, {far, far, far}, 0}, 0, FWI_BLOCK_LEVELS};
+        out[count++] =
+            (fwi_change){{{-far, -far, -far}, {far, far, far}, 0}, 0, FWI_BLOCK_LEVELS, false};
         *revision = atomic_load(&log->revision);
     }
     const entry *entries = log->entries.data;

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "world/blocks/blocks.h"
 #include "world/edits/block_data.h"
+#include "world/edits/canopy_cells.h"
 #include "world/edits/feed.h"
 #include "world/edits/paint.h"
 #include "world/edits/plots.h"
@@ -82,9 +83,14 @@ static void feed_blocks(announcer *a, const fwi_cells *cells)
 
 static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
 {
-    fwi_change change = {changed, key.level, key.level + 1u};
+    fwi_change change = {changed, key.level, key.level + 1u, false};
     if (fwi_cells_are_empty(&change.cells))
         return;
+    if (key.kind == FWI_CANOPY_RECORD) {
+        change = fwi_canopy_change(a->editor->world, changed, key.level);
+        fwi_change_log_add(&a->editor->changes, key, &change);
+        return;
+    }
     if (fwi_kind_is_on_lattice(key.kind))
         change.cells = corners_in_metres(a->editor->world, change.cells, key);
     /* A tile keeps its parent's vertices. An edit outdates both, but a server sends levels apart.
@@ -112,7 +118,7 @@ static void announce_runs(announcer *a, fwi_record_key key, fwi_cells changed)
 static void announce_plot(const announcer *a, fwi_record_key key)
 {
     const fwi_cells cells = fwi_plot_cells(a->editor->world, key);
-    fwi_change_log_add(&a->editor->changes, key, &(fwi_change){cells, 0, FWI_CANOPY_LEVEL});
+    fwi_change_log_add(&a->editor->changes, key, &(fwi_change){cells, 0, FWI_CANOPY_LEVEL, false});
     const fw_change whole = describe(a, FW_CHANGE_OVERFLOW, &cells);
     fwi_feeds_add(a->editor->feeds, &whole);
 }
@@ -129,7 +135,7 @@ static void announce_tree(announcer *a, fwi_record_key key, uint64_t id, bool st
         return;
     }
     const fwi_change change = {fwi_tree_cells(world, &found), 0,
-                               fwi_is_blocks(world) ? FWI_CANOPY_LEVEL : 0};
+                               fwi_is_blocks(world) ? FWI_CANOPY_LEVEL : 0, false};
     fwi_change_log_add(&a->editor->changes, key, &change);
     fw_change told =
         describe(a, stands_now ? FW_CHANGE_TREE_ADDED : FW_CHANGE_TREE_REMOVED, &change.cells);

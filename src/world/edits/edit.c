@@ -164,7 +164,8 @@ static fw_result import_record(fwi_editor *editor, const fwi_record *record, fw_
 
 fw_result fwi_records_import(fw_world *world, const fwi_record *record, fw_error *error)
 {
-    if (fwi_words_count(record->words) == 0)
+    /* The canopy may show trees that are lost, so it is derived again when the save is opened. */
+    if (fwi_words_count(record->words) == 0 || record->key.kind == FWI_CANOPY_RECORD)
         return FW_OK;
     fwi_editor *editor = fwi_transaction_begin(world);
     fw_result result = begin_step(editor, false, error);

@@ -112,7 +112,8 @@ static void retry(fwi_edits *edits, const fwi_fault *fault)
     const fwi_cells cells = {{fwi_floor(r.x0), -tall, fwi_floor(r.z0)},
                              {fwi_floor(r.x1) + 1, tall, fwi_floor(r.z1) + 1},
                              0};
-    fwi_change_log_add(&editor->changes, fault->key, &(fwi_change){cells, 0, FWI_BLOCK_LEVELS});
+    fwi_change_log_add(&editor->changes, fault->key,
+                       &(fwi_change){cells, 0, FWI_BLOCK_LEVELS, false});
     editor->table.draft->tree_revision++;
     if (!is_writer)
         fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);

@@ -29,6 +29,7 @@ typedef struct fwi_change {
     fwi_cells cells; /* in whole metres; on smooth ground its heights mean nothing */
     /* The levels whose blocks or ground changed. On smooth ground a tree changes none of them. */
     uint32_t first_level, end_level;
+    bool is_only_seen; /* the canopy has changed, but nothing that stands or collides */
 } fwi_change;
 
 typedef void (*fwi_change_visitor)(void *user, const fwi_change *change);
@@ -95,6 +96,18 @@ uint32_t fwi_plantings_revision(fwi_edits *edits);
 
 /* Whether a tree was ever planted. */
 bool fwi_plantings_any(fwi_edits *edits);
+
+/* What fellings and plantings do to the canopy at one place. */
+typedef struct fwi_canopy_edit {
+    float cleared;    /* the share of the generated and listed trees that was felled */
+    float planted;    /* the squared heights of the planted trees, summed for a square metre */
+    uint32_t species; /* the most prominent of those */
+} fwi_canopy_edit;
+
+/* Visits the samples of a grid that have any. A sample may come twice, with its fellings first. */
+typedef void (*fwi_canopy_visitor)(void *user, uint32_t index, const fwi_canopy_edit *edit);
+void fwi_canopy_edits_visit(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                            fwi_canopy_visitor visit, void *user);
 
 /* Spares a look-up for each tree of a neighbourhood. Start from {0}, and end with the next call. */
 typedef struct fwi_fellings {

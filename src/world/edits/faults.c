@@ -79,7 +79,8 @@ void fwi_faults_add(fwi_faults *faults, const char *save_name, fwi_record_key ke
     const fw_region r = region_of(faults->world, key);
 
     /* Below a damaged coarse record the edits themselves can still be found, so no query fails. */
-    const bool cosmetic = key.level > 0 && result == FW_ERROR_FORMAT;
+    const bool cosmetic =
+        (key.level > 0 || key.kind == FWI_CANOPY_RECORD) && result == FW_ERROR_FORMAT;
     /* Only a query of data depends on a record of data, and that query fails by itself. */
     const bool is_harmless = cosmetic || fwi_kind_is_data(key.kind) ||
                              (fwi_kind_is_sim(key.kind) && result == FW_ERROR_FORMAT);

@@ -68,13 +68,17 @@ static fw_result write_part(fwi_editor *editor, const fwi_cells *part, const old
         editor->summary->highest = fwi_maxf(editor->summary->highest, height);
         changed = fwi_cells_around(changed, &(fwi_cells){{x, 0, z}, {x + 1, 1, z + 1}, 0});
     }
-    return fwi_cells_are_empty(&changed) ? FW_OK : fwi_patch_apply(editor, FWI_GROUND_RECORD, &changed, error);
+    return fwi_cells_are_empty(&changed)
+               ? FW_OK
+               : fwi_patch_apply(editor, FWI_GROUND_RECORD, &changed, error);
 }
 
-fw_result fwi_ground_write(fwi_editor *editor, const fwi_cells *part, const float *heights, fw_error *error)
+fw_result fwi_ground_write(fwi_editor *editor, const fwi_cells *part, const float *heights,
+                           fw_error *error)
 {
     old_ground old;
-    return read_part(editor->world, part, &old) ? write_part(editor, part, &old, heights, error) : FWI_GENERATOR_FAILED(editor->world, error);
+    return read_part(editor->world, part, &old) ? write_part(editor, part, &old, heights, error)
+                                                : FWI_GENERATOR_FAILED(editor->world, error);
 }
 
 fw_result fwi_ground_check_place(const fw_world *world, fw_vec3 place, fw_error *error)
@@ -82,7 +86,8 @@ fw_result fwi_ground_check_place(const fw_world *world, fw_vec3 place, fw_error 
     if (fwi_is_blocks(world))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
                         "only smooth ground is reshaped, and world.ground is blocks");
-    const double farthest = fwi_min(FW_MAX_COORDINATE, 0x1p35 * fwi_min(world->cell_x, world->cell_z));
+    const double farthest =
+        fwi_min(FW_MAX_COORDINATE, 0x1p35 * fwi_min(world->cell_x, world->cell_z));
     if (!(fabs(place.x) <= farthest && fabs(place.z) <= farthest))
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the ground is edited only within %g m of the origin", farthest);
@@ -92,13 +97,15 @@ fw_result fwi_ground_check_place(const fw_world *world, fw_vec3 place, fw_error 
     return FW_OK;
 }
 
-fw_result fwi_ground_check_size(const fw_world *world, const char *name, double size, uint32_t most_cells, fw_error *error)
+fw_result fwi_ground_check_size(const fw_world *world, const char *name, double size,
+                                uint32_t most_cells, fw_error *error)
 {
     const double most = most_cells * fwi_min(world->cell_x, world->cell_z);
     if (size > 0 && size <= most)
         return FW_OK;
     return FWI_FAIL(error, size > 0 ? FW_ERROR_LIMIT : FW_ERROR_INVALID_ARGUMENT,
-                    "the %s is %g, but must be above 0 and at most %g m (%u cells)", name, size, most, most_cells);
+                    "the %s is %g, but must be above 0 and at most %g m (%u cells)", name, size,
+                    most, most_cells);
 }
 
 fwi_cells fwi_corners_around(const fw_world *world, double x, double z, double radius)
@@ -119,7 +126,8 @@ static fw_result brush_record(fwi_editor *editor, const brush *b, const fwi_cell
     float heights[FWI_CHUNK * FWI_CHUNK];
     for (uint32_t j = 0, n = 0; j < old.z.count; j++) {
         for (uint32_t i = 0; i < old.x.count; i++, n++) {
-            const double weight = weight_at(world, b, fwi_axis_at(&old.x, i), fwi_axis_at(&old.z, j));
+            const double weight =
+                weight_at(world, b, fwi_axis_at(&old.x, i), fwi_axis_at(&old.z, j));
             const double kept = b->levels ? old.heights[n] * (1 - weight) : old.heights[n];
             heights[n] = (float)(kept + b->amount * weight);
         }
@@ -145,18 +153,19 @@ static fw_result apply_brush(fwi_editor *editor, const brush *b, fw_error *error
             return result;
     }
     const double wide = b->radius + 2 * world->cell_x, deep = b->radius + 2 * world->cell_z;
-    return fwi_edits_fault(world->edits, (fw_region){b->x - wide, b->z - deep, b->x + wide, b->z + deep}, error);
+    return fwi_edits_fault(world->edits,
+                           (fw_region){b->x - wide, b->z - deep, b->x + wide, b->z + deep}, error);
 }
 
 fw_result fwi_edit_raise(fwi_editor *editor, const fw_raise_edit *raise, fw_error *error)
 {
     return apply_brush(editor, &(brush){raise->x, raise->z, raise->radius, 0, raise->amount, false},
-                 error);
+                       error);
 }
 
 fw_result fwi_edit_flatten(fwi_editor *editor, const fw_flatten_edit *flatten, fw_error *error)
 {
-    return apply_brush(editor,
-                 &(brush){flatten->x, flatten->z, flatten->radius, 0.75, flatten->height, true},
-                 error);
+    return apply_brush(
+        editor, &(brush){flatten->x, flatten->z, flatten->radius, 0.75, flatten->height, true},
+        error);
 }

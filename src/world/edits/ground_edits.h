@@ -10,12 +10,14 @@
 fw_result fwi_ground_check_place(const fw_world *world, fw_vec3 place, fw_error *error);
 
 /* Fails unless the size is above 0 and at most that many cells. `name` is for the message. */
-fw_result fwi_ground_check_size(const fw_world *world, const char *name, double size, uint32_t most_cells, fw_error *error);
+fw_result fwi_ground_check_size(const fw_world *world, const char *name, double size,
+                                uint32_t most_cells, fw_error *error);
 
 /* The corners of the cells that lie within `radius` of a place, along x and z. */
 fwi_cells fwi_corners_around(const fw_world *world, double x, double z, double radius);
 
 /* Gives the corners of `part`, which lies within one record, those heights. */
-fw_result fwi_ground_write(fwi_editor *editor, const fwi_cells *part, const float *heights, fw_error *error);
+fw_result fwi_ground_write(fwi_editor *editor, const fwi_cells *part, const float *heights,
+                           fw_error *error);
 
 #endif

@@ -45,6 +45,8 @@ bool fwi_words_are_equal(const fwi_words *a, const fwi_words *b)
 
 fw_vec3 fwi_lattice_cell(const fw_world *world, fwi_record_kind kind)
 {
+    if (kind == FWI_CANOPY_RECORD)
+        return (fw_vec3){FWI_CANOPY_STEP, 0, FWI_CANOPY_STEP};
     return kind == FWI_PAINT_RECORD ? (fw_vec3){FWI_PAINT_STEP, 0, FWI_PAINT_STEP}
                                     : (fw_vec3){world->cell_x, 0, world->cell_z};
 }

@@ -29,11 +29,16 @@ typedef enum fwi_record_kind {
     FWI_FLOW_RECORD,    /* what cells of a chunk remember beyond their blocks: see sim/rules.h */
     FWI_LAKE_RECORD,    /* like ground, with the level of the water that an edit put on a corner */
     FWI_PAINT_RECORD,   /* runs of 32² texels of materials: see paint.h */
+    FWI_CANOPY_RECORD,  /* runs of 32² cells that show the trees' records from afar: see
+                           canopy_cells.h */
     FWI_RECORD_KINDS
 } fwi_record_kind;
 
 /* Metres between the finest texels of paint. */
 #define FWI_PAINT_STEP 0.5
+
+/* The side of the finest cells of the canopy, in metres. */
+#define FWI_CANOPY_STEP 8.0
 
 /* Its values are the bits of floats, in metres. */
 static inline bool fwi_kind_holds_heights(fwi_record_kind kind)
@@ -41,10 +46,10 @@ static inline bool fwi_kind_holds_heights(fwi_record_kind kind)
     return kind == FWI_GROUND_RECORD || kind == FWI_LAKE_RECORD;
 }
 
-/* Its places are 32² corners of a lattice on smooth ground, and its values have 32 bits. */
+/* Its places are 32² points of a lattice on the map, and its values have 32 bits. */
 static inline bool fwi_kind_is_on_lattice(fwi_record_kind kind)
 {
-    return fwi_kind_holds_heights(kind) || kind == FWI_PAINT_RECORD;
+    return fwi_kind_holds_heights(kind) || kind == FWI_PAINT_RECORD || kind == FWI_CANOPY_RECORD;
 }
 
 static inline bool fwi_kind_is_sim(fwi_record_kind kind)
@@ -68,7 +73,7 @@ static inline const char *fwi_kind_name(fwi_record_kind kind)
 {
     static const char *const names[FWI_RECORD_KINDS] = {
         "blocks",           "ground",  "trees", "block data", "private block data",
-        "disturbed blocks", "liquids", "lakes", "paint"};
+        "disturbed blocks", "liquids", "lakes", "paint",      "canopy"};
     return names[kind];
 }
 
@@ -271,6 +276,12 @@ FWI_EXPORT bool fwi_record_is_known_absent(const fw_world *world, fwi_record_key
 
 /* Makes the edits of a record at level 0, which the world lacks, and the coarser levels of them. */
 FWI_EXPORT fw_result fwi_records_import(fw_world *world, const fwi_record *record, fw_error *error);
+
+/*
+ * Makes the records of the canopy afresh from those of trees. They go
+ * into the next batch, but by themselves do not count as changes.
+ */
+FWI_EXPORT fw_result fwi_records_derive(fw_world *world, fw_error *error);
 
 /* Metres between the places of a kind that is on a lattice. */
 fw_vec3 fwi_lattice_cell(const fw_world *world, fwi_record_kind kind);

@@ -1,7 +1,7 @@
 #include "world/edits/replication.h"
 
 #include "base/maths.h"
-#include "world/edits/editor.h"
+#include "world/edits/canopy_cells.h"
 #include "world/edits/paint.h"
 #include "world/flora/trees.h"
 
@@ -44,11 +44,14 @@ fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind
     return (fwi_record_grid){{side, side, side}, fwi_blocks_base(world)};
 }
 
-uint32_t fwi_replication_paint_reach(const fw_world *world, uint32_t level)
+uint32_t fwi_replication_shown_level(const fw_world *world, fwi_record_kind kind, uint32_t level)
 {
-    uint32_t first, end;
-    fwi_paint_ground_levels(world, level, &first, &end);
-    return end - 1;
+    uint32_t first, end = level + 1;
+    if (kind == FWI_PAINT_RECORD)
+        fwi_paint_ground_levels(world, level, &first, &end);
+    else if (kind == FWI_CANOPY_RECORD)
+        fwi_canopy_shown_levels(world, level, &first, &end);
+    return fwi_maxu(end, 1) - 1;
 }
 
 fwi_record_key fwi_replication_key_at(const fw_world *world, fwi_record_kind kind, fw_vec3 place)

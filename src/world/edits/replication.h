@@ -30,8 +30,9 @@ typedef struct fwi_record_grid {
 
 FWI_EXPORT fwi_record_grid fwi_replication_grid(const fw_world *world, fwi_record_kind kind);
 
-/* A view needs that level of paint as far out as it needs the level of ground that this gives. */
-FWI_EXPORT uint32_t fwi_replication_paint_reach(const fw_world *world, uint32_t level);
+/* The coarsest level of ground or of blocks that shows the records of that kind and level. */
+FWI_EXPORT uint32_t fwi_replication_shown_level(const fw_world *world, fwi_record_kind kind,
+                                                uint32_t level);
 
 /* On the server. */
 

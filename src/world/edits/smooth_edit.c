@@ -38,19 +38,23 @@ static void blur_line(float *values, size_t stride, uint32_t count, uint32_t rea
     }
 }
 
-static fw_result smooth_record(fwi_editor *editor, const smoothing *s, const fwi_cells *part, fw_error *error)
+static fw_result smooth_record(fwi_editor *editor, const smoothing *s, const fwi_cells *part,
+                               fw_error *error)
 {
     const fw_world *world = editor->world;
     const fw_smooth_edit *e = s->edit;
     float heights[FWI_CHUNK * FWI_CHUNK];
     FWI_EACH_CELL(*part)
     {
-        const double east = (double)x * world->cell_x - e->x, south = (double)z * world->cell_z - e->z;
+        const double east = (double)x * world->cell_x - e->x,
+                     south = (double)z * world->cell_z - e->z;
         const bool is_middle = fabs(east) < world->cell_x && fabs(south) < world->cell_z;
-        const double weight = is_middle ? 1 : fwi_ease(2 - 2 * sqrt(east * east + south * south) / e->radius);
+        const double weight =
+            is_middle ? 1 : fwi_ease(2 - 2 * sqrt(east * east + south * south) / e->radius);
         const size_t n = fwi_cells_index(&s->sampled, x, y, z);
-        heights[fwi_cells_index(part, x, y, z)] = (float)(
-            s->heights[n] + (s->blurred[n] - s->heights[n]) * weight * (e->strength > 0 ? e->strength : 1));
+        heights[fwi_cells_index(part, x, y, z)] =
+            (float)(s->heights[n] +
+                    (s->blurred[n] - s->heights[n]) * weight * (e->strength > 0 ? e->strength : 1));
     }
     return fwi_ground_write(editor, part, heights, error);
 }
@@ -65,9 +69,11 @@ static fw_result blur_and_blend(fwi_editor *editor, const smoothing *s, fw_error
     memcpy(s->blurred, s->heights, fwi_cells_count(&s->sampled) * sizeof *s->blurred);
     for (int pass = 0; pass < BLUR_PASSES; pass++) {
         for (size_t j = 0; j < down.count; j++)
-            blur_line(&s->blurred[j * across.count], 1, across.count, blur_reach(s->edit->radius, across.step), s->row);
+            blur_line(&s->blurred[j * across.count], 1, across.count,
+                      blur_reach(s->edit->radius, across.step), s->row);
         for (size_t i = 0; i < across.count; i++)
-            blur_line(&s->blurred[i], across.count, down.count, blur_reach(s->edit->radius, down.step), s->row);
+            blur_line(&s->blurred[i], across.count, down.count,
+                      blur_reach(s->edit->radius, down.step), s->row);
     }
     const fwi_cells records = fwi_cells_coarser(s->corners, FWI_CHUNK_SHIFT);
     FWI_EACH_CELL(records)
@@ -79,7 +85,8 @@ static fw_result blur_and_blend(fwi_editor *editor, const smoothing *s, fw_error
     }
     return fwi_edits_fault(world->edits,
                            (fw_region){fwi_axis_at(&across, 0), fwi_axis_at(&down, 0),
-                                       fwi_axis_at(&across, across.count), fwi_axis_at(&down, down.count)},
+                                       fwi_axis_at(&across, across.count),
+                                       fwi_axis_at(&down, down.count)},
                            error);
 }
 
@@ -92,12 +99,15 @@ fw_result fwi_edit_smooth(fwi_editor *editor, const fw_smooth_edit *smooth, fw_e
     if (result != FW_OK)
         return result;
     if (!(smooth->strength >= 0 && smooth->strength <= 1))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the strength is %g, but must be from 0 to 1", smooth->strength);
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the strength is %g, but must be from 0 to 1", smooth->strength);
 
-    smoothing s = {smooth, fwi_corners_around(world, smooth->x, smooth->z, smooth->radius), .heights = NULL};
+    smoothing s = {smooth, fwi_corners_around(world, smooth->x, smooth->z, smooth->radius),
+                   .heights = NULL};
     s.sampled = s.corners;
     for (int k = 0; k < 3; k += 2) {
-        const int64_t border = (int64_t)BLUR_PASSES * blur_reach(smooth->radius, k ? world->cell_z : world->cell_x);
+        const int64_t border =
+            (int64_t)BLUR_PASSES * blur_reach(smooth->radius, k ? world->cell_z : world->cell_x);
         s.sampled.low[k] -= border;
         s.sampled.high[k] += border;
     }

@@ -495,7 +495,8 @@ static fw_result claim(fwi_table *table, fwi_record_key key, slot **out, fw_erro
 static void note_new_words(fwi_table *table, const slot *s)
 {
     table->has_emptied |= fwi_words_count(s->words) == 0;
-    table->draft->tree_revision += s->key.kind == FWI_TREE_RECORD;
+    table->draft->tree_revision +=
+        s->key.kind == FWI_TREE_RECORD || s->key.kind == FWI_CANOPY_RECORD;
 }
 
 /*
@@ -689,7 +690,8 @@ void fwi_table_publish(fwi_table *table)
     }
     table->splice_log.used = 0;
     drop_unread_versions(table);
-    atomic_store_explicit(&table->has_unsaved, table->dirty_count > 0, memory_order_release);
+    atomic_store_explicit(&table->has_unsaved, table->dirty_count > table->derived_count,
+                          memory_order_release);
 }
 
 void fwi_table_attach(fwi_table *table, const fwi_record_source *source, const fwi_summary *summary)

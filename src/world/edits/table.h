@@ -84,6 +84,7 @@ typedef struct fwi_table {
     size_t hand;               /* the position of the clock sweep that evicts records */
     fwi_buffer dirty;          /* keys of the records that changed since the last batch */
     size_t dirty_count;
+    size_t derived_count; /* those of them that need no saving: see fwi_records_derive() */
     uint32_t batches, saved_batches;
     bool has_emptied; /* a record has lost its last entry since the last batch */
     bool is_replica;  /* no batch is ever taken */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "world/blocks/blocks.h"
+#include "world/edits/canopy_cells.h"
 #include "world/edits/data_edits.h"
 #include "world/edits/plots.h"
 
@@ -95,17 +96,21 @@ static fw_result splice_plot(fwi_editor *editor, fwi_record_key plot, const uint
                              bool is_wanted, fw_error *error)
 {
     fwi_record_slot *slot;
-    const fw_result result = fwi_table_find(&editor->table, plot, &slot, error);
+    fw_result result = fwi_table_find(&editor->table, plot, &slot, error);
     const fwi_words *words = slot ? slot->words : NULL;
     if (result != FW_OK || fwi_plot_has(words, entry[0]) == is_wanted)
         return result;
     const uint32_t at = fwi_plot_seek(words, entry[0]), count = is_wanted ? FWI_PLANTING_WORDS : 0;
     const fwi_undo_entry opposite = {plot, FWI_PLANTING_WORDS,
                                      .kind = is_wanted ? FWI_UNDO_REMOVE_TREE : FWI_UNDO_ADD_TREE};
-    if (!fwi_history_log(&editor->history, &opposite, is_wanted || !words ? entry : &words->at[at]))
+    const uint64_t *whole = is_wanted || !words ? entry : &words->at[at];
+    fwi_planting changed;
+    memcpy(&changed, whole, sizeof changed);
+    if (!fwi_history_log(&editor->history, &opposite, whole))
         return FWI_NO_MEMORY(error, "the edit");
-    return fwi_table_splice(&editor->table, plot, at, FWI_PLANTING_WORDS - count, entry, count,
-                            error);
+    result =
+        fwi_table_splice(&editor->table, plot, at, FWI_PLANTING_WORDS - count, entry, count, error);
+    return result == FW_OK ? fwi_canopy_follow_entry(editor, &changed, is_wanted, error) : result;
 }
 
 /* Disturbs the blocks around a tree, if it stands. */

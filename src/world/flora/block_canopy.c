@@ -101,6 +101,12 @@ static uint32_t commonest_listed(const fwi_flora *flora)
     return most;
 }
 
+static double usual_height(const fwi_species *species)
+{
+    return species->height *
+           (species->desc->voxels ? 1 : (species->desc->min_scale + species->desc->max_scale) / 2);
+}
+
 bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column *columns)
 {
     const fwi_flora *flora = world->flora;
@@ -120,25 +126,30 @@ bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells, fwi_column 
     if (!fwi_canopy_room(world, &x, &z, room))
         return false;
     fwi_canopy_listed(world, &x, &z, listed);
+    fwi_canopy_edit edits[FWI_PADDED_ROWS];
+    fwi_canopy_edit_columns(world, &x, &z, edits);
     const uint32_t fallback = commonest_listed(flora);
 
     for (uint32_t n = 0; n < x.count * z.count; n++) {
         fwi_column *column = &columns[n];
         const bool grows = chosen[n] < FW_MAX_SPECIES;
-        if (!grows && listed[n] == 0)
+        if (!grows && listed[n] == 0 && edits[n].planted == 0)
             continue;
         const fwi_species *species = &flora->species[grows ? chosen[n] : fallback];
-        const double tall =
-            species->height *
-            (species->desc->voxels ? 1 : (species->desc->min_scale + species->desc->max_scale) / 2);
+        double tall = usual_height(species);
         const double chance =
             (trees->min_chance + (trees->max_chance - trees->min_chance) * saturate(woods[n])) *
             saturate((flora->belt.highest - column->metres) / flora->belt.thinning) *
             trees->density * column->fertility * room[n];
-        const double cover =
-            0.62 *
+        const double standing =
+            (1 - edits[n].cleared) *
             (listed[n] +
              (grows ? fwi_min(chance, 1) * tall * tall / (trees->spacing * trees->spacing) : 0));
+        const double cover = 0.62 * (standing + edits[n].planted);
+        if (edits[n].planted > standing) {
+            species = &flora->species[edits[n].species];
+            tall = usual_height(species);
+        }
         if (cover < 0.01 || !species->far_block)
             continue;
         const uint64_t dice =

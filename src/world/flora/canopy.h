@@ -6,6 +6,18 @@
 #include "gen/patch.h"
 #include "world/world.h"
 
+/* Squared heights of placed trees over the area around them. One tree alone reaches half the first.
+ */
+#define FWI_LONE_TREES 0.85f
+#define FWI_CLOSED_WOOD 1.7f
+
+/* For a height of 1. Far ground is seen from about 14 degrees above, where a tree hides four of its
+ * sides. */
+static inline float fwi_hidden_area(const fwi_model *model)
+{
+    return model->top_area + 4.0f * model->side_area;
+}
+
 /*
  * From 0 to 1: what the bounds, the mask and the sites leave of the chance of a tree. This and the
  * two canopies below return false if the host's terrain callback failed.
@@ -19,6 +31,14 @@ void fwi_canopy_listed(const fw_world *world, const fw_axis *x, const fw_axis *z
 /* In canopy_kernel.c. From a patch's heights, sets its gradients and its canopy. */
 FWI_DECLARE_KERNEL(bool, fwi_canopy_of_patch,
                    (const fw_world *world, const fw_axis *x, const fw_axis *z, fwi_patch *patch));
+
+/* In edited_canopy.c. Changes the canopy of a patch by the trees that were felled and planted. */
+void fwi_canopy_edit_patch(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                           fwi_patch *patch);
+
+/* The same for the columns of a footprint. */
+void fwi_canopy_edit_columns(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                             fwi_canopy_edit *out);
 
 /* In block_canopy.c. Raises wooded columns into a layer of leaves, from FWI_CANOPY_LEVEL up. */
 FWI_MUST_CHECK bool fwi_canopy_raise(const fw_world *world, const fwi_cells *cells,

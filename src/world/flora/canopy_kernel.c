@@ -4,20 +4,6 @@
 #include "base/lanes.h"
 #include "base/maths.h"
 
-/* Far ground is seen from about 14 degrees above, where a tree hides that many of its sides. */
-#define SLANT 4.0f
-
-/* Squared heights of listed trees over the area around them. One tree alone reaches half the first.
- */
-#define LONE_TREES 0.85f
-#define CLOSED_WOOD 1.7f
-
-/* For a height of 1. */
-static float hidden_area(const fwi_model *model)
-{
-    return model->top_area + SLANT * model->side_area;
-}
-
 static void find_gradients(const fw_axis *x, const fw_axis *z, fwi_patch *patch)
 {
     const float per_x = (float)(0.5 / x->step), per_z = (float)(0.5 / z->step);
@@ -44,7 +30,7 @@ static void add_species(const fwi_flora *flora, const fwi_species *s, fwi_patch 
 {
     const fwi_model *model = flora->models[s->model];
     const double height = s->height * (s->desc->min_scale + s->desc->max_scale) / 2;
-    const float area = hidden_area(model) * (float)(height * height);
+    const float area = fwi_hidden_area(model) * (float)(height * height);
     const float steepest = fwi_minf(s->max_gradient, 100);
     float *const fitness = patch->listed; /* which is not in use yet */
     for (size_t n = 0; patch->has_land && n < FWI_PATCH_PITCH * FWI_PATCH_PITCH; n++)
@@ -75,7 +61,7 @@ static void mix_listed(const fwi_flora *flora, float out[4])
     for (uint32_t i = 0; flora->listed.count && i < flora->species_count; i++) {
         const fwi_model *model = flora->models[flora->species[i].model];
         const float area =
-            hidden_area(model) * (float)flora->listed.counts[i] / (float)flora->listed.count;
+            fwi_hidden_area(model) * (float)flora->listed.counts[i] / (float)flora->listed.count;
         out[0] += area;
         for (int k = 0; k < 3; k++)
             out[1 + k] += area * model->color[k];
@@ -136,7 +122,8 @@ bool FWI_KERNEL(fwi_canopy_of_patch)(const fw_world *world, const fw_axis *x, co
         const vf stems = saturate(chance) * ramp(-0.5f, 0.5f, y - belt.lowest) *
                          ramp(1.1f * steepest, 0.9f * steepest, load(&patch->gradients[n])) *
                          squares / (load(&patch->weights[n]) + 1e-6f);
-        const vf wood = others * lerp(ramp(LONE_TREES, CLOSED_WOOD, others), splat(1), merged);
+        const vf wood =
+            others * lerp(ramp(FWI_LONE_TREES, FWI_CLOSED_WOOD, others), splat(1), merged);
         const vf depth = stems * load(&patch->cover[n]) + wood * listed[0];
         for (int k = 0; k < 3; k++)
             store(&patch->crowns[k][n],

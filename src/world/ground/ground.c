@@ -84,6 +84,7 @@ bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_
     if (!generate_patch(world, x, z, patch) || !fwi_relief_apply(world, x, z, patch->heights) ||
         !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, x, z, patch))
         return false;
+    fwi_canopy_edit_patch(world, x, z, patch);
     fwi_patch_find_water(world, x, z, patch);
     world->generator->ops->paint(world->generator, x, z, patch);
     return true;

@@ -20,7 +20,8 @@ static fw_map_point point_between(fw_map_point a, fw_map_point b, double share)
 }
 
 /* Drops points that nearly repeat the one before, as the jitter of a hand or a GPS track does. */
-static uint32_t thin_points(const fw_map_point *points, uint32_t count, double least, fw_map_point *out)
+static uint32_t thin_points(const fw_map_point *points, uint32_t count, double least,
+                            fw_map_point *out)
 {
     uint32_t kept = 1;
     out[0] = points[0];
@@ -47,12 +48,14 @@ static void round_corner(fwi_way *way, fw_map_point from, fw_map_point corner, f
                                    (to.z - corner.z) / out - (corner.z - from.z) / in);
     const double tangent =
         fwi_min(fwi_min(in, out) / 2, 4 * CORNER_CUT * way->width / fwi_max(turn, 1e-3));
-    const uint32_t pieces = (uint32_t)fwi_min(fwi_min(3 + 8 * turn, 2 + 4 * tangent / way->step), MOST_CURVE_PIECES);
+    const uint32_t pieces =
+        (uint32_t)fwi_min(fwi_min(3 + 8 * turn, 2 + 4 * tangent / way->step), MOST_CURVE_PIECES);
     const fw_map_point start = point_between(corner, from, tangent / in),
                        end = point_between(corner, to, tangent / out);
     for (uint32_t i = 0; i <= pieces; i++) {
         const double t = (double)i / pieces;
-        extend_line(way, point_between(point_between(start, corner, t), point_between(corner, end, t), t));
+        extend_line(
+            way, point_between(point_between(start, corner, t), point_between(corner, end, t), t));
     }
 }
 
@@ -104,7 +107,8 @@ static void box_stretches(fwi_way *way)
 {
     for (uint32_t n = 0; n < fwi_way_stretch_count(way); n++) {
         fw_region box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-        for (uint32_t i = n * FWI_STRETCH_PIECES; i <= (n + 1) * FWI_STRETCH_PIECES && i < way->count; i++) {
+        for (uint32_t i = n * FWI_STRETCH_PIECES;
+             i <= (n + 1) * FWI_STRETCH_PIECES && i < way->count; i++) {
             const fwi_station *s = &way->stations[i];
             box = (fw_region){fwi_min(box.x0, s->x), fwi_min(box.z0, s->z), fwi_max(box.x1, s->x),
                               fwi_max(box.z1, s->z)};
@@ -113,13 +117,15 @@ static void box_stretches(fwi_way *way)
     }
 }
 
-static fw_result check_length(const fwi_way *way, const fw_map_point *points, uint32_t count, fw_error *error)
+static fw_result check_length(const fwi_way *way, const fw_map_point *points, uint32_t count,
+                              fw_error *error)
 {
     const double cell = fwi_min(way->world->cell_x, way->world->cell_z);
     double length = 0;
     for (uint32_t i = 1; i < count; i++)
         length += points_apart(points[i - 1], points[i]);
-    const double longest = fwi_min(MOST_WAY_STEPS * cell, FWI_MOST_EDITED_CORNERS / 4 * cell * cell / way->width);
+    const double longest =
+        fwi_min(MOST_WAY_STEPS * cell, FWI_MOST_EDITED_CORNERS / 4 * cell * cell / way->width);
     if (length > longest)
         return FWI_FAIL(error, FW_ERROR_LIMIT,
                         "the line is %.0f m long; at a width of %g m the limit is %.0f m", length,
@@ -140,7 +146,8 @@ fw_result fwi_way_lay_out(fwi_way *way, const fw_map_point *points, uint32_t cou
     if (!round_line(way, points, count))
         return FWI_NO_MEMORY(error, "the edit");
     if (way->line_count < 2)
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the line has no length: its points lie at one place");
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the line has no length: its points lie at one place");
 
     way->count = 1;
     for (uint32_t i = 0; i + 1 < way->line_count; i++)

@@ -36,7 +36,8 @@ typedef struct earth_mover {
     corner_plan plans[CORNERS];
 } earth_mover;
 
-/* A bank leaves the bed in a curve, keeps its slope, and steepens in the outer half of its reach. */
+/* A bank leaves the bed in a curve, keeps its slope, and steepens in the outer half of its reach.
+ */
 static double bank_rise(const earth_mover *m, double slope, double beyond)
 {
     const double reach = m->works->bank_reach, outer = fwi_max(beyond - reach / 2, 0);
@@ -47,15 +48,17 @@ static double bank_rise(const earth_mover *m, double slope, double beyond)
 
 static fw_region box_of_corners(const earth_mover *m, uint32_t i, uint32_t j, uint32_t side)
 {
-    return (fw_region){fwi_axis_at(&m->x, i), fwi_axis_at(&m->z, j), fwi_axis_at(&m->x, i + side - 1),
-                       fwi_axis_at(&m->z, j + side - 1)};
+    return (fw_region){fwi_axis_at(&m->x, i), fwi_axis_at(&m->z, j),
+                       fwi_axis_at(&m->x, i + side - 1), fwi_axis_at(&m->z, j + side - 1)};
 }
 
 /* Whether the piece after a station, or its banks, can touch ground of those heights in the box. */
-static bool piece_reaches(const earth_mover *m, const fwi_station *a, fw_region box, fwi_range ground)
+static bool piece_reaches(const earth_mover *m, const fwi_station *a, fw_region box,
+                          fwi_range ground)
 {
     const fwi_station *b = a + 1;
-    const fw_region piece = {fwi_min(a->x, b->x), fwi_min(a->z, b->z), fwi_max(a->x, b->x), fwi_max(a->z, b->z)};
+    const fw_region piece = {fwi_min(a->x, b->x), fwi_min(a->z, b->z), fwi_max(a->x, b->x),
+                             fwi_max(a->z, b->z)};
     const double beyond = fwi_regions_apart(piece, box) - m->way->half_bed;
     /* The factor allows for the rounded edge of the bank. */
     return beyond <= 0 || bank_rise(m, a->bank_slope, beyond) * 0.75 <
@@ -68,7 +71,8 @@ static void plan_square(earth_mover *m, const fwi_station *piece, uint32_t west,
     for (uint32_t j = north; j < north + SQUARE; j++) {
         for (uint32_t i = west; i < west + SQUARE; i++) {
             corner_plan *plan = &m->plans[j * FWI_CHUNK + i];
-            const fwi_way_foot foot = fwi_foot_on_piece(piece, fwi_axis_at(&m->x, i), fwi_axis_at(&m->z, j));
+            const fwi_way_foot foot =
+                fwi_foot_on_piece(piece, fwi_axis_at(&m->x, i), fwi_axis_at(&m->z, j));
             const double beyond = fwi_max(foot.distance - m->way->half_bed, 0);
             const double rise = bank_rise(m, piece->bank_slope, beyond);
             if (foot.distance < plan->nearest.distance)
@@ -88,7 +92,8 @@ static fwi_range measure_squares(earth_mover *m)
         m->squares[n] = all;
     for (uint32_t n = 0; n < CORNERS; n++) {
         fwi_range *square = &m->squares[n / FWI_CHUNK / SQUARE * SQUARES + n % FWI_CHUNK / SQUARE];
-        *square = (fwi_range){fwi_min(square->low, m->heights[n]), fwi_max(square->high, m->heights[n])};
+        *square =
+            (fwi_range){fwi_min(square->low, m->heights[n]), fwi_max(square->high, m->heights[n])};
         all = (fwi_range){fwi_min(all.low, m->heights[n]), fwi_max(all.high, m->heights[n])};
     }
     return all;
@@ -131,12 +136,14 @@ static double planned_height(const earth_mover *m, const corner_plan *plan, doub
         return plan->nearest.height;
     const bank_limit floor = plan->floor, ceiling = plan->ceiling;
     if (floor.height >= ceiling.height) /* one steeper bank joins two legs */
-        return ceiling.height + (floor.height - ceiling.height) * ceiling.beyond / (floor.beyond + ceiling.beyond);
+        return ceiling.height +
+               (floor.height - ceiling.height) * ceiling.beyond / (floor.beyond + ceiling.beyond);
     const double rise = (ceiling.height - floor.height) / 2;
     return -under_bank(-under_bank(ground, ceiling.height, rise), -floor.height, rise);
 }
 
-/* A road that starts on another leaves that one's surface as it is, and takes over little by little. */
+/* A road that starts on another leaves that one's surface as it is, and takes over little by
+ * little. */
 static double share_past_joint(const fwi_way *way, double joint, double metres)
 {
     return joint > 0 ? fwi_ease((metres - joint / 2) / (joint / 2 + way->step)) : 1;
@@ -184,7 +191,8 @@ static bool move_earth(earth_mover *m)
         const uint32_t i = n % FWI_CHUNK, j = n / FWI_CHUNK;
         const int east = (i == FWI_CHUNK - 1) - (i == 0), south = (j == FWI_CHUNK - 1) - (j == 0);
         const int64_t x = m->x.first >> FWI_CHUNK_SHIFT, z = m->z.first >> FWI_CHUNK_SHIFT;
-        if ((east && !enqueue_record(m, x + east, z)) || (south && !enqueue_record(m, x, z + south)))
+        if ((east && !enqueue_record(m, x + east, z)) ||
+            (south && !enqueue_record(m, x, z + south)))
             return false;
     }
     return true;
@@ -197,13 +205,16 @@ static fw_result work_on_record(earth_mover *m, fwi_record_key key, fw_error *er
     part.high[1] = 1;
     m->x = (fw_axis){0, world->cell_x, part.low[0], FWI_CHUNK};
     m->z = (fw_axis){0, world->cell_z, part.low[2], FWI_CHUNK};
-    if (!fwi_water_sample(world, &m->x, &m->z, &(fwi_water_grid){m->heights, m->levels, m->flow_x, m->flow_z}))
+    if (!fwi_water_sample(world, &m->x, &m->z,
+                          &(fwi_water_grid){m->heights, m->levels, m->flow_x, m->flow_z}))
         return FWI_GENERATOR_FAILED(world, error);
     plan_record(m);
     if (!move_earth(m))
         return FWI_NO_MEMORY(error, "the edit");
     const fw_result result = fwi_ground_write(m->editor, &part, m->heights, error);
-    return result == FW_OK ? fwi_edits_fault(world->edits, box_of_corners(m, 0, 0, FWI_CHUNK), error) : result;
+    return result == FW_OK
+               ? fwi_edits_fault(world->edits, box_of_corners(m, 0, 0, FWI_CHUNK), error)
+               : result;
 }
 
 static bool enqueue_bed(earth_mover *m)
@@ -227,7 +238,8 @@ static double hillside_at(const fwi_way *way, const fwi_station *s)
     double steepest = 0;
     for (size_t k = 0; k < FWI_COUNT(spans); k++) {
         const double out = spans[k] + copysign(way->half_bed, spans[k]);
-        const double there = fwi_ground_at(way->world, s->x - s->south * out, s->z + s->east * out).height;
+        const double there =
+            fwi_ground_at(way->world, s->x - s->south * out, s->z + s->east * out).height;
         if (isnan(there - middle))
             return NAN;
         steepest = fwi_max(steepest, fabs((there - middle) / out));
@@ -239,19 +251,22 @@ static double hillside_at(const fwi_way *way, const fwi_station *s)
 static bool choose_bank_slopes(fwi_way *way, double least)
 {
     enum { EVERY = 8 };
-    for (uint32_t from = 0, to = 0; from + 1 < way->count; from = to, to = fwi_minu(to + EVERY, way->count - 1)) {
+    for (uint32_t from = 0, to = 0; from + 1 < way->count;
+         from = to, to = fwi_minu(to + EVERY, way->count - 1)) {
         fwi_station *s = way->stations;
         const double hillside = hillside_at(way, &s[to]);
         if (isnan(hillside))
             return false;
         s[to].bank_slope = fwi_max(least, hillside + HILLSIDE_MARGIN);
         for (uint32_t i = from + 1; i < to; i++)
-            s[i].bank_slope = s[from].bank_slope + (s[to].bank_slope - s[from].bank_slope) * (i - from) / (to - from);
+            s[i].bank_slope = s[from].bank_slope +
+                              (s[to].bank_slope - s[from].bank_slope) * (i - from) / (to - from);
     }
     return true;
 }
 
-fw_result fwi_way_build(fwi_editor *editor, fwi_way *way, const fwi_earthworks *works, fw_error *error)
+fw_result fwi_way_build(fwi_editor *editor, fwi_way *way, const fwi_earthworks *works,
+                        fw_error *error)
 {
     if (!choose_bank_slopes(way, works->bank_slope))
         return FWI_GENERATOR_FAILED(editor->world, error);
@@ -264,7 +279,8 @@ fw_result fwi_way_build(fwi_editor *editor, fwi_way *way, const fwi_earthworks *
     fw_result result = enqueue_bed(m) ? FW_OK : FWI_NO_MEMORY(error, "the edit");
     for (size_t n = 0; result == FW_OK && n < m->queued; n++)
         result = (double)m->queued * CORNERS > FWI_MOST_EDITED_CORNERS
-                     ? FWI_FAIL(error, FW_ERROR_LIMIT, "with its banks it covers over 2^24 cells; build it in parts")
+                     ? FWI_FAIL(error, FW_ERROR_LIMIT,
+                                "with its banks it covers over 2^24 cells; build it in parts")
                      : work_on_record(m, ((const fwi_record_key *)m->queue.data)[n], error);
     fwi_free(*editor->allocator, m->queue.data);
     fwi_free(*editor->allocator, m->seen.entries);

@@ -1,4 +1,5 @@
-/* The row of heights that lies nearest to another, when each may differ only so much from the next. */
+/* The row of heights that lies nearest to another, when each may differ only so much from the next.
+ */
 #ifndef FWI_GRADED_FIT_H
 #define FWI_GRADED_FIT_H
 

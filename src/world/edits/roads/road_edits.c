@@ -29,7 +29,9 @@ static bool mark_if_on_road(void *user, const fwi_tree *found)
     const uint32_t first = r->stretch * FWI_STRETCH_PIECES;
     double distance = INFINITY;
     for (uint32_t i = first; i < first + FWI_STRETCH_PIECES && i + 1 < r->way->count; i++)
-        distance = fwi_min(distance, fwi_foot_on_piece(&r->way->stations[i], tree->position.x, tree->position.z).distance);
+        distance = fwi_min(
+            distance,
+            fwi_foot_on_piece(&r->way->stations[i], tree->position.x, tree->position.z).distance);
     if (tree->fixture || distance > r->way->width / 2 + VERGE + tree->trunk_radius)
         return true;
     if (!fwi_reserve(r->editor->allocator, &r->trees, (r->count + 1) * sizeof *tree))
@@ -47,7 +49,8 @@ static fw_result clear_stretch(roadside *r, fw_error *error)
     r->count = 0;
     const fwi_visit outcome = fwi_trees_visit(world, 0, near, mark_if_on_road, r);
     if (outcome != FWI_VISIT_COMPLETE)
-        return outcome == FWI_VISIT_FAILED ? FWI_GENERATOR_FAILED(world, error) : FWI_NO_MEMORY(error, "the edit");
+        return outcome == FWI_VISIT_FAILED ? FWI_GENERATOR_FAILED(world, error)
+                                           : FWI_NO_MEMORY(error, "the edit");
     fw_result result = fwi_edits_fault(world->edits, near, error);
     for (size_t i = 0; i < r->count && result == FW_OK; i++)
         result = fwi_edit_fell(r->editor, ((const fw_tree *)r->trees.data)[i].id, error);
@@ -67,9 +70,11 @@ static fw_result fell_trees_on(fwi_editor *editor, const fwi_way *way, fw_error 
 static fw_result pave(fwi_editor *editor, const fwi_way *way, const char *material, fw_error *error)
 {
     fw_result result = FW_OK;
-    for (uint32_t first = 0; first + 1 < way->line_count && result == FW_OK; first += FW_MAX_LINE_POINTS - 1) {
+    for (uint32_t first = 0; first + 1 < way->line_count && result == FW_OK;
+         first += FW_MAX_LINE_POINTS - 1) {
         const uint32_t count = fwi_minu(way->line_count - first, FW_MAX_LINE_POINTS);
-        result = fwi_edit_paint(editor, &(fw_paint_edit){material, &way->line[first], count, way->width, 1}, error);
+        result = fwi_edit_paint(
+            editor, &(fw_paint_edit){material, &way->line[first], count, way->width, 1}, error);
     }
     return result;
 }
@@ -78,7 +83,8 @@ static fw_result check_bank_reach(double reach, fw_error *error)
 {
     if (reach >= 0)
         return FW_OK;
-    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the banks' reach is %g, but must be at least 0", reach);
+    return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                    "the banks' reach is %g, but must be at least 0", reach);
 }
 
 static double bank_reach_of(const fw_world *world, double asked)
@@ -92,14 +98,17 @@ static fw_result check_road(const fw_world *world, const fw_road_edit *road, fw_
     if (!road->points || road->point_count < 2)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a road needs at least two points");
     if (road->point_count > FW_MAX_ROAD_POINTS)
-        return FWI_FAIL(error, FW_ERROR_LIMIT, "the road has %u points; the limit is %d", road->point_count, FW_MAX_ROAD_POINTS);
+        return FWI_FAIL(error, FW_ERROR_LIMIT, "the road has %u points; the limit is %d",
+                        road->point_count, FW_MAX_ROAD_POINTS);
     fw_result result = FW_OK;
     for (uint32_t i = 0; i < road->point_count && result == FW_OK; i++)
-        result = fwi_ground_check_place(world, (fw_vec3){road->points[i].x, 0, road->points[i].z}, error);
+        result = fwi_ground_check_place(world, (fw_vec3){road->points[i].x, 0, road->points[i].z},
+                                        error);
     if (result == FW_OK)
         result = fwi_ground_check_size(world, "width", road->width, WIDEST_WAY_CELLS, error);
     if (result == FW_OK && !(road->max_grade >= 0 && road->max_grade <= 1))
-        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "the grade is %g%%, but must be from 0 to 100%%", 100 * road->max_grade);
+        return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
+                        "the grade is %g%%, but must be from 0 to 100%%", 100 * road->max_grade);
     return result == FW_OK ? check_bank_reach(road->bank_reach, error) : result;
 }
 
@@ -109,12 +118,14 @@ fw_result fwi_edit_road(fwi_editor *editor, const fw_road_edit *road, fw_error *
     const char *material = road->material ? road->material : "road";
     fw_result result = check_road(world, road, error);
     if (result == FW_OK)
-        result = fwi_edit_check_paint(world, &(fw_paint_edit){material, road->points, 1, road->width, 1}, error);
+        result = fwi_edit_check_paint(
+            world, &(fw_paint_edit){material, road->points, 1, road->width, 1}, error);
     if (result != FW_OK)
         return result;
 
     const double grade = road->max_grade > 0 ? road->max_grade : USUAL_GRADE;
-    const fwi_earthworks works = {fwi_max(ROAD_BANK_SLOPE, 2 * grade), bank_reach_of(world, road->bank_reach), true};
+    const fwi_earthworks works = {fwi_max(ROAD_BANK_SLOPE, 2 * grade),
+                                  bank_reach_of(world, road->bank_reach), true};
     fwi_way way = {.world = world, .width = road->width};
     result = fwi_way_lay_out(&way, road->points, road->point_count, error);
     if (result == FW_OK)
@@ -145,13 +156,15 @@ fw_result fwi_edit_ramp(fwi_editor *editor, const fw_ramp_edit *ramp, fw_error *
         return result;
 
     fwi_way way = {.world = world, .width = ramp->width};
-    result = fwi_way_lay_out(&way, (fw_map_point[]){{ramp->from.x, ramp->from.z}, {ramp->to.x, ramp->to.z}}, 2, error);
+    result = fwi_way_lay_out(
+        &way, (fw_map_point[]){{ramp->from.x, ramp->from.z}, {ramp->to.x, ramp->to.z}}, 2, error);
     if (result == FW_OK) {
         const double grade = (ramp->to.y - ramp->from.y) / way.stations[way.count - 1].along;
         for (fwi_station *s = way.stations; s < way.stations + way.count; s++)
             s->height = ramp->from.y + grade * s->along;
         /* A bank that is gentler than the ramp would undercut it from its foot. */
-        const fwi_earthworks works = {fwi_max(RAMP_BANK_SLOPE, 2 * fabs(grade)), bank_reach_of(world, ramp->bank_reach), false};
+        const fwi_earthworks works = {fwi_max(RAMP_BANK_SLOPE, 2 * fabs(grade)),
+                                      bank_reach_of(world, ramp->bank_reach), false};
         result = fwi_way_build(editor, &way, &works, error);
     }
     fwi_way_release(&way);

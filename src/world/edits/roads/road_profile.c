@@ -6,16 +6,21 @@
 #include "world/ground/ground.h"
 #include "world/ground/water.h"
 
-#define CAUSEWAY_HEIGHT 1.0   /* above the sea */
-#define FORD_TOLERANCE 0.75   /* metres by which the grade may keep a ford from its height */
-#define BUILT_SLOPE 0.25      /* edited ground that is gentler than this is taken for a road or a yard */
-#define VERTICAL_CURVE 10.0   /* metres over which a change of grade is spread */
-#define STEEPEST_BETWEEN 2.0  /* rise over run, of the bank between two legs of a hairpin */
+#define CAUSEWAY_HEIGHT 1.0 /* above the sea */
+#define FORD_TOLERANCE 0.75 /* metres by which the grade may keep a ford from its height */
+#define BUILT_SLOPE                                                                                \
+    0.25 /* edited ground that is gentler than this is taken for a road or a yard                  \
+          */
+#define VERTICAL_CURVE 10.0  /* metres over which a change of grade is spread */
+#define STEEPEST_BETWEEN 2.0 /* rise over run, of the bank between two legs of a hairpin */
 #define MOST_COMPARISONS 3e7
 #define MOST_LINKS 2000000
 
 /* How strongly a metre of road is held to its target. */
-enum { ON_LAND = 1, ON_BUILT_GROUND = 64, IN_FORD = 1 << 14, AT_END = 1 << 26 };
+enum { ON_LAND = 1, ON_BUILT_GROUND = 64, IN_JOINT = 1 << 12, IN_FORD = 1 << 14, AT_END = 1 << 26 };
+
+/* The weight of one step on land. Whole weights keep the fit's sums of them exact. */
+#define STEP_WEIGHT 64.0
 
 /* Two stations that are near on the map, though not along the road. */
 typedef struct station_link {
@@ -33,6 +38,20 @@ typedef struct grading {
     size_t link_count;
 } grading;
 
+/* An earlier road may have its middle at the generated height, so the edges count too. */
+static bool is_reshaped(const fwi_way *way, const fwi_station *s)
+{
+    for (int side = -1; side <= 1; side++) {
+        const double x = s->x - s->south * side * way->width / 2,
+                     z = s->z + s->east * side * way->width / 2;
+        if (fwi_relief_touches(way->world, (fw_region){x, z, x, z}) &&
+            fwi_ground_at(way->world, x, z).height !=
+                fwi_ground_generated_at(way->world, x, z).height)
+            return true;
+    }
+    return false;
+}
+
 static bool survey_station(grading *g, uint32_t i, bool *out_built)
 {
     const fwi_way *way = g->way;
@@ -41,21 +60,28 @@ static bool survey_station(grading *g, uint32_t i, bool *out_built)
     fw_water water;
     if (isnan(ground.height) || !fwi_water_at(way->world, s->x, s->z, &water))
         return false;
-    *out_built = fwi_length(ground.dx, ground.dz) < BUILT_SLOPE &&
-                 fwi_relief_touches(way->world, (fw_region){s->x, s->z, s->x, s->z}) &&
-                 fwi_ground_generated_at(way->world, s->x, s->z).height != ground.height;
+    *out_built = fwi_length(ground.dx, ground.dz) < BUILT_SLOPE && is_reshaped(way, s);
     s->is_ford = water.kind == FW_WATER_RIVER || water.kind == FW_WATER_LAKE;
 
     const bool is_end = i == 0 || i + 1 == way->count;
     const double metres = (s[i + 1 < way->count].along - s[-(i > 0)].along) / 2;
-    const double hold = is_end ? AT_END : s->is_ford ? IN_FORD : *out_built ? ON_BUILT_GROUND : ON_LAND;
+    const double hold = is_end       ? AT_END
+                        : s->is_ford ? IN_FORD
+                        : *out_built ? ON_BUILT_GROUND
+                                     : ON_LAND;
     const double least = s->is_ford                   ? water.level - FWI_FORD_DEPTH
                          : water.kind == FW_WATER_SEA ? water.level + CAUSEWAY_HEIGHT
                                                       : ground.height;
-    /* Whole weights keep the fit's sums of them exact. */
-    g->points[i] = (fwi_fit_point){.target = fwi_max(ground.height, least),
-                                   .weight = hold * (is_end ? 64 : ceil(64 * metres / way->step))};
+    g->points[i] = (fwi_fit_point){
+        .target = fwi_max(ground.height, least),
+        .weight = hold * (is_end ? STEP_WEIGHT : ceil(STEP_WEIGHT * metres / way->step))};
     return true;
+}
+
+static bool is_in_joint(const fwi_way *way, const fwi_station *s)
+{
+    return s->along < way->joints[0] ||
+           way->stations[way->count - 1].along - s->along < way->joints[1];
 }
 
 static bool survey_land(grading *g)
@@ -75,6 +101,9 @@ static bool survey_land(grading *g)
     const double longest = fwi_min(1.5 * way->half_bed, length / 4);
     way->joints[0] = fwi_min(first_unbuilt, longest);
     way->joints[1] = fwi_min(length - last_unbuilt, longest);
+    for (uint32_t i = 0; i < way->count; i++)
+        if (is_in_joint(way, &way->stations[i]))
+            g->points[i].weight = fwi_max(g->points[i].weight, IN_JOINT * STEP_WEIGHT);
     return true;
 }
 
@@ -99,14 +128,16 @@ static void limit_rises(grading *g)
 }
 
 /* From the ends of the cross-section at `b` to the one at `a`. */
-static double ends_to_section(const fwi_station *a, const fwi_station *b, double half, bool *out_straddles)
+static double ends_to_section(const fwi_station *a, const fwi_station *b, double half,
+                              bool *out_straddles)
 {
     double nearest = INFINITY, ahead[2];
     for (int k = 0; k < 2; k++) {
         const double side = k ? half : -half;
         const double x = b->x - b->south * side - a->x, z = b->z + b->east * side - a->z;
         ahead[k] = x * a->east + z * a->south;
-        nearest = fwi_min(nearest, fwi_length(ahead[k], fwi_outside(z * a->east - x * a->south, -half, half)));
+        nearest = fwi_min(
+            nearest, fwi_length(ahead[k], fwi_outside(z * a->east - x * a->south, -half, half)));
     }
     *out_straddles = ahead[0] * ahead[1] < 0;
     return nearest;
@@ -115,7 +146,8 @@ static double ends_to_section(const fwi_station *a, const fwi_station *b, double
 static double sections_apart(const fwi_station *a, const fwi_station *b, double half)
 {
     bool b_straddles, a_straddles;
-    const double gap = fwi_min(ends_to_section(a, b, half, &b_straddles), ends_to_section(b, a, half, &a_straddles));
+    const double gap = fwi_min(ends_to_section(a, b, half, &b_straddles),
+                               ends_to_section(b, a, half, &a_straddles));
     return a_straddles && b_straddles ? 0 : gap;
 }
 
@@ -127,7 +159,8 @@ static bool link_if_near(grading *g, const double *climbs, uint32_t a, uint32_t 
     if (fwi_length(to->x - from->x, to->z - from->z) > 3 * way->half_bed)
         return true;
     const double gap = sections_apart(from, to, way->half_bed);
-    const double most_rise = g->grade * fwi_min(gap, way->step) + STEEPEST_BETWEEN * fwi_max(gap - way->step, 0);
+    const double most_rise =
+        g->grade * fwi_min(gap, way->step) + STEEPEST_BETWEEN * fwi_max(gap - way->step, 0);
     if (most_rise > climbs[b] - climbs[a] - 1e-3)
         return true;
     if (!fwi_reserve(g->allocator, &g->links, (g->link_count + 1) * sizeof(station_link)))
@@ -139,7 +172,8 @@ static bool link_if_near(grading *g, const double *climbs, uint32_t a, uint32_t 
 static bool link_stretches(grading *g, const double *climbs, uint32_t one, uint32_t other)
 {
     const uint32_t count = g->way->count, first = other * FWI_STRETCH_PIECES;
-    for (uint32_t a = one * FWI_STRETCH_PIECES; a <= (one + 1) * FWI_STRETCH_PIECES && a < count; a++)
+    for (uint32_t a = one * FWI_STRETCH_PIECES; a <= (one + 1) * FWI_STRETCH_PIECES && a < count;
+         a++)
         for (uint32_t b = fwi_maxu(a + 2, first); b <= first + FWI_STRETCH_PIECES && b < count; b++)
             if (!link_if_near(g, climbs, a, b))
                 return false;
@@ -159,7 +193,8 @@ static fw_result link_stations(grading *g, fw_error *error)
                 continue;
             comparisons += other > one + 1 ? FWI_STRETCH_PIECES * FWI_STRETCH_PIECES : 0;
             if (comparisons > MOST_COMPARISONS || g->link_count > MOST_LINKS)
-                return FWI_FAIL(error, FW_ERROR_LIMIT, "the road runs over itself too often; build it in parts");
+                return FWI_FAIL(error, FW_ERROR_LIMIT,
+                                "the road runs over itself too often; build it in parts");
             if (!link_stretches(g, climbs, one, other))
                 return FWI_NO_MEMORY(error, "the edit");
         }
@@ -217,7 +252,8 @@ static fw_result check_ends(const grading *g, fw_error *error)
                     rise, 100 * g->grade, climb);
 }
 
-/* Moves each station towards the straight line between its neighbours, as far as the grade allows. */
+/* Moves each station towards the straight line between its neighbours, as far as the grade allows.
+ */
 static void round_profile(grading *g)
 {
     const fwi_way *way = g->way;
@@ -229,9 +265,10 @@ static void round_profile(grading *g)
                 fwi_fit_point *p = &g->points[i];
                 const double share = (s->along - s[-1].along) / (s[1].along - s[-1].along);
                 const double straight = p[-1].height + (p[1].height - p[-1].height) * share;
-                if (!s->is_ford)
+                if (!s->is_ford && !is_in_joint(way, s))
                     p->height = fwi_clamp(
-                        straight, fwi_max(p[-1].height - p->most_rise, p[1].height - p[1].most_rise),
+                        straight,
+                        fwi_max(p[-1].height - p->most_rise, p[1].height - p[1].most_rise),
                         fwi_min(p[-1].height + p->most_rise, p[1].height + p[1].most_rise));
             }
         }

@@ -24,8 +24,8 @@ typedef struct fwi_way {
     const fw_world *world;
     double width;
 
-    double half_bed; /* the level bed is wider than the way by a cell on each side */
-    double step;     /* the most metres between stations */
+    double half_bed;    /* the level bed is wider than the way by a cell on each side */
+    double step;        /* the most metres between stations */
     fw_map_point *line; /* the centre line, with its corners rounded */
     uint32_t line_count;
     fwi_station *stations;
@@ -35,7 +35,8 @@ typedef struct fwi_way {
 } fwi_way;
 
 /* In centre_line.c. Lays stations along the points, without heights. Release it even on failure. */
-fw_result fwi_way_lay_out(fwi_way *way, const fw_map_point *points, uint32_t count, fw_error *error);
+fw_result fwi_way_lay_out(fwi_way *way, const fw_map_point *points, uint32_t count,
+                          fw_error *error);
 void fwi_way_release(fwi_way *way);
 
 /* In road_profile.c. Sets the heights, the fords and the joints. */
@@ -48,7 +49,8 @@ typedef struct fwi_earthworks {
     bool is_road;      /* it dams no water */
 } fwi_earthworks;
 
-fw_result fwi_way_build(fwi_editor *editor, fwi_way *way, const fwi_earthworks *works, fw_error *error);
+fw_result fwi_way_build(fwi_editor *editor, fwi_way *way, const fwi_earthworks *works,
+                        fw_error *error);
 
 static inline double fwi_length(double x, double z)
 {
@@ -71,10 +73,11 @@ static inline fwi_way_foot fwi_foot_on_piece(const fwi_station *a, double x, dou
 {
     const fwi_station *b = a + 1;
     const double east = b->x - a->x, south = b->z - a->z;
-    const double share = fwi_clamp(((x - a->x) * east + (z - a->z) * south) / (east * east + south * south), 0, 1);
+    const double share =
+        fwi_clamp(((x - a->x) * east + (z - a->z) * south) / (east * east + south * south), 0, 1);
     return (fwi_way_foot){fwi_length(x - a->x - east * share, z - a->z - south * share),
-                        a->height + (b->height - a->height) * share,
-                        a->along + (b->along - a->along) * share, a->is_ford || b->is_ford};
+                          a->height + (b->height - a->height) * share,
+                          a->along + (b->along - a->along) * share, a->is_ford || b->is_ford};
 }
 
 /* The shortest distance between two boxes. */
