@@ -1,5 +1,7 @@
 #include "viewer/hud.h"
 
+#include "viewer/ground_outline.h"
+#include "viewer/play_edits.h"
 #include "viewer/ui.h"
 
 #include <math.h>
@@ -60,16 +62,9 @@ static void draw_corner(const viewer *v)
     ui_end_pane();
 }
 
-static void draw_hand(viewer *v)
+static void draw_blocks(viewer *v)
 {
     ui_begin_pane(UI_BOTTOM, 0);
-    if (!play_has_blocks(&v->play)) {
-        char tool[100];
-        ground_tool_describe(&v->play.ground_tool, tool, sizeof tool);
-        ui_text(UI_PLAIN, "In hand: %s", tool);
-        ui_end_pane();
-        return;
-    }
     const hotbar *h = &v->play.block_tool.hotbar;
     for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
         (void)ui_tile(slot, HOTBAR_SLOTS, icon_cache_get(&v->icons, h->registry, h->blocks[slot]),
@@ -116,6 +111,82 @@ static void draw_frustum(const fw_camera *eye, const fw_frame *frame)
                   frame->distance);
 }
 
+typedef struct outline_pen {
+    const fw_camera *eye;
+    uint32_t color;
+} outline_pen;
+
+/* The dark line beside it shows on snow and sand. */
+static void stroke_outline(void *user, fw_vec3 from, fw_vec3 to)
+{
+    const outline_pen *pen = user;
+    float ends[4];
+    if (!find_place(pen->eye, from, ends) || !find_place(pen->eye, to, ends + 2))
+        return;
+    const float drop = 1.5f / (float)pen->eye->height;
+    ui_stroke((float[]){ends[0], ends[1] + drop, ends[2], ends[3] + drop}, 0x00000080);
+    ui_stroke(ends, pen->color);
+}
+
+static void dot_outline(void *user, fw_vec3 at)
+{
+    const outline_pen *pen = user;
+    float place[2];
+    if (find_place(pen->eye, at, place))
+        ui_dot(place, pen->color);
+}
+
+static void draw_ground_outline(const viewer *v)
+{
+    const ground_tool *tool = &v->play.ground_tool;
+    fw_vec3 place;
+    const fw_vec3 *aimed = play_edits_aim(&v->play, &place) ? &place : NULL;
+    const course_figures course = course_measure(tool, aimed);
+    outline_pen pen = {&v->scene.eye, course.is_too_steep ? 0xff7060ff : 0xffffffe0};
+    ground_outline_trace(tool, aimed, &(ground_outline){stroke_outline, dot_outline, &pen});
+    if (course.length < 0.5)
+        return;
+    char text[100];
+    (void)snprintf(text, sizeof text, "%.0f m long, %.1f m %s: %.0f%%%s", course.length,
+                   fabs(course.rise), course.rise < 0 ? "down" : "up",
+                   100 * fabs(course.rise) / course.length,
+                   course.is_too_steep ? ", too steep" : "");
+    ui_label((float[]){0.5f, 0.45f}, text);
+}
+
+static void add_hint(const viewer *v, action which, const char *meaning, char *line,
+                     size_t capacity)
+{
+    const size_t used = strlen(line);
+    if (meaning)
+        (void)snprintf(line + used, capacity - used, "   %s %s",
+                       SDL_GetScancodeName(v->preferences.keys[which]), meaning);
+}
+
+static void draw_tools(viewer *v)
+{
+    const ground_tool *tool = &v->play.ground_tool;
+    if (tool->was_used)
+        draw_ground_outline(v);
+    ui_begin_pane(UI_BOTTOM, 0);
+    for (tool_kind kind = 0; kind < TOOL_KINDS; kind++)
+        (void)ui_tile((int)kind, TOOL_KINDS, icon_cache_get_tool(&v->icons, tool, kind),
+                      kind == tool->kind, (char[]){(char)('1' + kind), '\0'});
+    ui_end_pane();
+
+    char line[300];
+    ground_tool_describe(tool, line, sizeof line);
+    const bool has_course = tool->kind == TOOL_RAMP || tool->kind == TOOL_ROAD;
+    add_hint(v, ACTION_ADD, tool_infos[tool->kind].adds, line, sizeof line);
+    if (!has_course || tool->course_count > 0)
+        add_hint(v, ACTION_TAKE, tool_infos[tool->kind].takes, line, sizeof line);
+    if (tool->kind == TOOL_ROAD && tool->course_count > 1)
+        add_hint(v, ACTION_BUILD, "build", line, sizeof line);
+    if (tool->kind == TOOL_PAINT || tool->kind == TOOL_TREE)
+        add_hint(v, ACTION_NEXT, "next", line, sizeof line);
+    ui_label_bottom_pane(line);
+}
+
 void hud_draw(viewer *v, const avatar *all, size_t count)
 {
     const fw_camera *eye = &v->scene.eye;
@@ -133,7 +204,10 @@ void hud_draw(viewer *v, const avatar *all, size_t count)
     if (v->play.camera_rig.boom < SHORTEST_BOOM || !v->play.was_walking)
         ui_crosshair();
     draw_corner(v);
-    draw_hand(v);
+    if (play_has_blocks(&v->play))
+        draw_blocks(v);
+    else
+        draw_tools(v);
 }
 
 void hud_draw_help(const preferences *own)
@@ -145,7 +219,8 @@ void hud_draw_help(const preferences *own)
                SDL_GetScancodeName(own->keys[which]), input_pad_name(which));
     ui_text(UI_QUIET, "\nClick to look with the mouse; its buttons then break, take and place. 1 "
                       "to 9 choose a slot. So does the wheel on foot; else it sets the speed, or "
-                      "the camera's distance. Escape frees the mouse, and then quits. Drop a world "
+                      "the camera's distance. Escape drops a road's points, frees the mouse, and "
+                      "then quits. Drop a world "
                       "file, heightmap, save or tree model on the window to open it.");
     ui_end_pane();
 }

@@ -3,6 +3,8 @@
 #include "viewer/chunk_map.h"
 #include "viewer/ui.h"
 
+#include <farwood/materials.h>
+
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -30,7 +32,7 @@ static const struct slider {
 
 _Static_assert(COUNT(sliders) <= MOST_SLIDERS, "each needs its place");
 
-panel panel_open(scene *s, world_loader *loader, const play *playing, preferences *own,
+panel panel_open(scene *s, world_loader *loader, play *playing, preferences *own,
                  const profile *measured)
 {
     panel p = {s,
@@ -39,7 +41,7 @@ panel panel_open(scene *s, world_loader *loader, const play *playing, preference
                own,
                measured,
                .rebinding = ACTIONS,
-               .open = {true, true, true, false},
+               .open = {true, true, true, false, true},
                .file = "world.ini",
                .map_radius = {3000, 800}};
     panel_adopt(&p);
@@ -116,6 +118,45 @@ static void draw_world(panel *p)
     if (write)
         (void)world_spec_write(&loader->shown, p->file, &p->news);
     ui_text(UI_WARNING, "%s", p->news.message);
+}
+
+static void choose_number(const char *label, uint32_t *number, const char *const *names,
+                          uint32_t count)
+{
+    int chosen = (int)*number;
+    if (ui_choice(label, &chosen, names, (int)count))
+        *number = (uint32_t)chosen;
+}
+
+static void draw_tool(ground_tool *tool)
+{
+    const char *names[FW_MAX_WORLD_MATERIALS + FW_MAX_SPECIES];
+    for (tool_kind kind = 0; kind < TOOL_KINDS; kind++)
+        names[kind] = tool_infos[kind].name;
+    int kind = (int)tool->kind;
+    if (ui_choice("In hand", &kind, names, TOOL_KINDS))
+        ground_tool_choose(tool, (tool_kind)kind);
+
+    const tool_size size = tool_infos[tool->kind].size;
+    if (size < TOOL_SIZES)
+        ui_slider(tool_size_infos[size].name, &tool->sizes[size], tool_size_infos[size].least,
+                  tool_size_infos[size].most, true, "%.2f m");
+    double percent = 100 * tool->max_grade;
+    if (tool->kind == TOOL_ROAD && ui_slider("Steepest", &percent, 1, 100, true, "%.0f%%"))
+        tool->max_grade = percent / 100;
+    if (tool->kind == TOOL_ROAD || tool->kind == TOOL_PAINT) {
+        uint32_t count;
+        const fw_material *materials = fw_world_materials(tool->world, &count);
+        for (uint32_t i = 0; i < count; i++)
+            names[i] = materials[i].name;
+        choose_number("Material", tool->kind == TOOL_ROAD ? &tool->paving : &tool->paint, names,
+                      count);
+    } else if (tool->kind == TOOL_TREE) {
+        const fw_trees_desc *trees = &fw_world_description(tool->world)->trees;
+        for (uint32_t i = 0; i < trees->species_count; i++)
+            names[i] = trees->species[i].name;
+        choose_number("Species", &tool->species, names, trees->species_count);
+    }
 }
 
 static void draw_view(panel *p)
@@ -235,6 +276,8 @@ void panel_draw(panel *p)
     ui_end_pane();
 
     ui_begin_pane(UI_RIGHT, 20);
+    if (!play_has_blocks(p->play) && ui_section("Tool", &p->open.tool))
+        draw_tool(&p->play->ground_tool);
     if (ui_section("Switches", &p->open.switches))
         draw_switches(p);
     if (ui_section("View", &p->open.view))

@@ -11,14 +11,14 @@ enum { MOST_SLIDERS = 24 };
 typedef struct panel {
     scene *scene;
     world_loader *world_loader;
-    const play *play;
+    play *play;
     preferences *preferences;
     const profile *profile;
 
     bool restart;     /* the view must be made again; cleared by the code that does so */
     action rebinding; /* the action that waits for a new key, or ACTIONS for none */
     struct {
-        bool switches, view, world, controls;
+        bool switches, view, world, controls, tool;
     } open;
     double sliders[MOST_SLIDERS];
     char seed[24], file[256];
@@ -28,7 +28,7 @@ typedef struct panel {
 } panel;
 
 /* `playing` must have its world open. */
-panel panel_open(scene *s, world_loader *loader, const play *playing, preferences *own,
+panel panel_open(scene *s, world_loader *loader, play *playing, preferences *own,
                  const profile *measured);
 
 /* Copies the world's settings into the widgets, unless a newer world is still loading. */

@@ -21,7 +21,7 @@ static void start_on_foot(play *p, fw_vec3 feet)
 
 static void take_tools(play *p)
 {
-    p->ground_tool = ground_tool_open(p->world);
+    p->ground_tool = ground_tool_open(p->world, play_is_online(p));
     p->block_tool = (block_tool){p->world, hotbar_open(p->world, p->preferences)};
     repeater_stop(&p->repeater);
 }

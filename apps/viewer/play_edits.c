@@ -61,10 +61,13 @@ static void use_tool(play *p, press pressed)
     }
     if (plan.count == 0)
         return;
-    if (play_is_online(p) ? send_plan(p, &plan, &error) : make_plan(p, &plan, &error))
-        p->edits++;
-    else
+    if (!(play_is_online(p) ? send_plan(p, &plan, &error) : make_plan(p, &plan, &error))) {
         play_tell(p, &error);
+        return;
+    }
+    p->edits++;
+    if (!play_has_blocks(p))
+        ground_tool_made(&p->ground_tool, plan.edits);
 }
 
 static bool retrace(play *p, bool back, fw_error *error)
@@ -107,4 +110,14 @@ void play_edits_outline(const play *p, outline *out)
     out->count = 0;
     if (play_has_blocks(p) && land_is_ready(p->world, aim.ray.origin))
         block_tool_outline(&p->block_tool, &aim.ray, out);
+}
+
+bool play_edits_aim(const play *p, fw_vec3 *out)
+{
+    const block_aim aim = aim_of(p);
+    fw_hit hit;
+    if (!ground_tool_aim(&p->ground_tool, &aim.ray, &hit))
+        return false;
+    *out = hit.position;
+    return true;
 }

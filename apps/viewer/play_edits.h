@@ -13,4 +13,7 @@ void play_edits_repeat(play *p, const input *in, double seconds);
 /* Of the block that the player aims at. It is empty on smooth ground. */
 void play_edits_outline(const play *p, outline *out);
 
+/* The place on smooth ground where the tool in hand would work. False if none is within reach. */
+bool play_edits_aim(const play *p, fw_vec3 *out);
+
 #endif

@@ -23,6 +23,7 @@ typedef enum action {
     ACTION_TAKE,
     ACTION_ADD,
     ACTION_PICK,
+    ACTION_BUILD,
     ACTION_NEXT,
     ACTION_PICKER,
     ACTION_SMALLER,

@@ -42,10 +42,14 @@ static void take_file(viewer *v, const char *path)
 /* In flight the wheel sets the speed, and behind the player the camera's distance. */
 static void scroll(play *p, int notches)
 {
-    if (play_has_blocks(p) && p->controls.walking && !p->controls.following)
+    ground_tool *tool = &p->ground_tool;
+    if (!p->controls.walking || p->controls.following)
+        controls_scroll(&p->controls, notches);
+    else if (play_has_blocks(p))
         hotbar_move(&p->block_tool.hotbar, -notches);
     else
-        controls_scroll(&p->controls, notches);
+        ground_tool_choose(
+            tool, (tool_kind)(((int)tool->kind - notches % TOOL_KINDS + TOOL_KINDS) % TOOL_KINDS));
 }
 
 static void handle(viewer *v, const SDL_Event *event)
@@ -62,6 +66,8 @@ static void handle(viewer *v, const SDL_Event *event)
                                            event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED))
         v->unattended = event->window.event == SDL_WINDOWEVENT_FOCUS_LOST;
     if (event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_ESCAPE && !event->key.repeat) {
+        if (!v->helping && ground_tool_cancel(&v->play.ground_tool))
+            return;
         v->quitting |= !SDL_GetRelativeMouseMode() && !v->helping;
         v->helping = false;
         SDL_SetRelativeMouseMode(SDL_FALSE);
