@@ -242,14 +242,21 @@ static void act_a_little(ends *e, int tick_number)
         {1, said, 6, false}, {2, said, 9, true}, {5, said, sizeof said, false}};
     (void)fw_client_send(e->client, messages + tick_number / 4 % 3, NULL);
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    static const fw_map_point line[] = {{-3, 2}, {4, 1}};
     const fw_edit of_ground[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
                                  {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
-                                 {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}}};
+                                 {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}},
+                                 {FW_EDIT_PAINT, .paint = {"sand", line, 2, 2}},
+                                 {FW_EDIT_RAMP, .ramp = {{-3, 0, 0}, {3, 1, 2}, 2}},
+                                 {FW_EDIT_ROAD, .road = {NULL, line, 2, 2, 1}}};
     const fw_edit of_blocks[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 90}},
                                  {FW_EDIT_SET, .set = {{1, 3, 2}, 1}},
                                  {FW_EDIT_FILL, .fill = {{{1, -1, 2}, {2, 1, 3}}, 0}}};
-    (void)fw_client_edit(e->client, (blocks ? of_blocks : of_ground) + tick_number / 4 % 3, NULL,
-                         NULL);
+    const size_t turn = (size_t)tick_number / 4;
+    (void)fw_client_edit(e->client,
+                         blocks ? &of_blocks[turn % COUNT(of_blocks)]
+                                : &of_ground[turn % COUNT(of_ground)],
+                         NULL, NULL);
 }
 
 static void close_ends(ends *e)

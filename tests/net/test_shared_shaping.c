@@ -16,14 +16,15 @@ static network *open_meadow(fw_server_desc desc)
 
 static uint64_t survey_shaping(const fw_world *world)
 {
-    uint64_t hash = survey_hash(world, 40);
-    for (int n = 0; n < 400; n++) {
-        const int x = n % 20 - 10, z = n / 20 - 10;
-        fw_water water;
-        assert_ok(fw_world_water(world, x, z, &water, NULL));
-        hash =
-            31 * hash + (uint64_t)(1000 * water.depth) + (uint8_t)*fw_world_material(world, x, z);
-    }
+    enum { SIDE = 24 };
+    const fw_axis axis = {0, 1, -SIDE / 2, SIDE};
+    uint8_t colors[SIDE * SIDE * 4];
+    assert_ok(fw_world_ground(world, &axis, &axis, NULL, colors, NULL));
+    fw_water water;
+    assert_ok(fw_world_water(world, -5, -5, &water, NULL));
+    uint64_t hash = survey_hash(world, 40) + (uint64_t)(1000 * water.depth);
+    for (size_t n = 0; n < COUNT(colors); n++)
+        hash = 31 * hash + colors[n];
     return hash;
 }
 
@@ -54,7 +55,7 @@ TEST(each_kind_is_predicted_and_ends_up_the_same_everywhere_under_lag_and_loss)
         memset(name, 'x', sizeof name); /* the client must have its own copies */
         memset(line, 0xff, sizeof line);
         const uint64_t predicted = survey_shaping(world_of(maker));
-        assert_ok(plant(w->world, (fw_plant_edit){.x = 60 + (double)i},
+        assert_ok(plant(w->world, (fw_plant_edit){.x = 200 + (double)i},
                         NULL)); /* so that it predicts again */
         for (int tick = 0; stats_of(maker).answered <= i; tick++) {
             assert_true(tick < 10 * SECOND && survey_shaping(world_of(maker)) == predicted);
@@ -95,7 +96,7 @@ TEST(the_server_refuses_what_is_out_of_reach_or_too_large)
         {FW_EDIT_ROAD, .road = {NULL, far, 2, 4, 1}},
         {FW_EDIT_ROAD, .road = {NULL, near, 2, 25, 1}},
         {FW_EDIT_SMOOTH, .smooth = {0, 0, 13}},
-        {FW_EDIT_SMOOTH, .smooth = {13, 0, 2}},
+        {FW_EDIT_SMOOTH, .smooth = {30, 0, 2}},
         {FW_EDIT_RAMP, .ramp = {{4, y, 0}, {8, y + 20, 0}, 2}},
         {FW_EDIT_LAKE, .lake = {100, 0, fw_world_height(w->world, 100, 0) - 4}}};
     assert_ok(raise_ground(w->world, 100, 0, 10, -9));

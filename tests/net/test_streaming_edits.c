@@ -173,8 +173,9 @@ TEST(a_far_clearing_and_a_plantation_show_although_their_trees_are_not_sent)
         clear_cut(w->world, cut);
         plant_rows(w->world, (fw_region){2900, 150, 3100, 300}, NULL, 6);
         const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 64});
-        const fw_view_desc low = {.distance = 4000, .quality = FW_QUALITY_LOW};
-        assert_seen_as_on_server(w, s, low, picture_of(camera_at(0, 500, 0, 90, -9), 200, 30));
+        const fw_view_desc low = {
+            .distance = 4000, .quality = FW_QUALITY_LOW, .tree_distance = 100};
+        assert_seen_as_on_server(w, s, low, picture_of(camera_at(0, 500, 0, 90, -9), 200, 8));
         assert_ok(fw_world_tree(world_of(s), felled, &(fw_tree){0}, NULL));
         network_close(w);
     }

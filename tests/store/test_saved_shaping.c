@@ -32,7 +32,7 @@ static uint64_t save_shaped(fw_world_desc desc, uint64_t *out_survey)
             fw_world_edit(world, &(fw_edit){FW_EDIT_ROAD, .road = {NULL, line, 3, 6}}, 1, NULL));
     commit(save);
     const uint64_t canopy = hash_canopy(world);
-    *out_survey = survey_hash(world, 40);
+    *out_survey = survey_queries(world, 40);
     assert_true(canopy != 0);
     fw_save_close(save);
     return canopy;
@@ -42,7 +42,7 @@ static void assert_opens_with(const char *path, uint64_t canopy, uint64_t survey
 {
     fw_save *save = open_save(path, (fw_save_desc){.read_only = true});
     assert_true(hash_canopy(fw_save_world(save)) == canopy &&
-                survey_hash(fw_save_world(save), 40) == survey);
+                survey_queries(fw_save_world(save), 40) == survey);
     fw_save_close(save);
 }
 
@@ -69,7 +69,7 @@ TEST(a_road_and_the_canopy_are_kept_and_a_repair_makes_a_damaged_canopy_again)
         /* The damage costs only the distant view. */
         fw_save *save = open_save(PATH, (fw_save_desc){0});
         assert_true(hash_canopy(fw_save_world(save)) != canopy &&
-                    survey_hash(fw_save_world(save), 40) == survey);
+                    survey_queries(fw_save_world(save), 40) == survey);
         clear_cut(fw_save_world(save), (fw_region){0, -90, 60, -50});
         commit(save);
         fw_save_close(save);
@@ -81,7 +81,7 @@ TEST(the_fellings_of_release_1_show_from_afar_and_are_stored_with_the_next_commi
     copy_file(FIXTURES "/v1-blocks.farwood", "old.farwood");
     fw_save *save = open_save("old.farwood", (fw_save_desc){.read_only = true});
     const uint64_t canopy = hash_canopy(fw_save_world(save)),
-                   survey = survey_hash(fw_save_world(save), 40);
+                   survey = survey_queries(fw_save_world(save), 40);
     assert_true(canopy != 0);
     fw_save_close(save);
 

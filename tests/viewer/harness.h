@@ -60,6 +60,27 @@ static inline int close_viewer(void **state)
     return shell("rm -rf farwood") || !closed;
 }
 
+/* End the test with close_viewer_and_server(). */
+static inline void connect_to_new_server(const char *save)
+{
+    char line[200];
+    (void)snprintf(line, sizeof line,
+                   "farwood-server %s --listen :0 >server.txt 2>&1 & echo $! >server.pid", save);
+    assert_int_equal(shell(line), 0);
+    const double deadline = clock_ms() + PATIENCE_MS;
+    for (; shell("grep -so '127.0.0.1:[0-9]*' server.txt") != 0; sleep_ms(20))
+        assert_true(clock_ms() < deadline);
+    (void)snprintf(line, sizeof line, "--connect %.*s --size 96x64 --look 0,-35",
+                   (int)strcspn(output, "\n"), output);
+    open_viewer(line);
+}
+
+static inline int close_viewer_and_server(void **state)
+{
+    const int failed = close_viewer(state);
+    return shell("kill -9 $(cat server.pid)") || failed;
+}
+
 static inline void tap(SDL_Scancode key)
 {
     SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .keysym.scancode = key}});

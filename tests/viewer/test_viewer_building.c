@@ -298,15 +298,7 @@ TEST(on_a_server_a_door_is_placed_opened_and_saved)
     run("farwood new door.farwood --from blocks --set view.distance=150 --set trees.density=0 "
         "--set terrain.amplitude=1 --set terrain.base=20 --set terrain.cliffs=0 --set "
         "blocks.plants=0");
-    assert_int_equal(
-        shell("farwood-server door.farwood --listen :0 >server.txt 2>&1 & echo $! >server.pid"), 0);
-    const double deadline = clock_ms() + PATIENCE_MS;
-    for (; shell("grep -so '127.0.0.1:[0-9]*' server.txt") != 0; sleep_ms(20))
-        assert_true(clock_ms() < deadline);
-    char line[128];
-    (void)snprintf(line, sizeof line, "--connect %.*s --size 96x64 --look 0,-35",
-                   (int)strcspn(output, "\n"), output);
-    open_viewer(line);
+    connect_to_new_server("door.farwood");
     settle();
     type("7e");
     const fw_block_place door = v.scene.outline.place;
@@ -314,17 +306,12 @@ TEST(on_a_server_a_door_is_placed_opened_and_saved)
     fw_client *client = v.play.connection.remote.client;
     STEP_UNTIL(fw_client_statistics(client).saved == 4);
     assert_int_equal(fw_client_statistics(client).refusals, 0);
+    char line[128];
     (void)snprintf(line, sizeof line, "farwood query door.farwood block %d %d %d", door.x,
                    door.y + 1, door.z);
     run(line);
     assert_string_equal(at("state.open")->valuestring, "true");
     assert_string_equal(at("state.half")->valuestring, "top");
-}
-
-static int close_viewer_and_server(void **state)
-{
-    const int failed = close_viewer(state);
-    return shell("kill -9 $(cat server.pid)") || failed;
 }
 
 int main(void)

@@ -4,7 +4,9 @@
 #include "base/error.h"
 #include "world/edits/ground_edits.h"
 
-#define CORNER_CUT 0.4 /* in widths. It is under a half, so each given point stays on the way. */
+#define CORNER_CUT 0.4    /* in widths. It is under a half, so each given point stays on the way. */
+#define HAIRPIN_SWING 1.5 /* in widths, to either side of a hairpin's tip */
+#define HAIRPIN_TAPER 3.5 /* in swings, along its legs */
 #define MOST_WAY_STEPS 65536.0
 
 enum { MOST_CURVE_PIECES = 12 };
@@ -59,19 +61,54 @@ static void round_corner(fwi_way *way, fw_map_point from, fw_map_point corner, f
     }
 }
 
+/*
+ * A sharp corner has no room for a curve inside it. So the legs swing out, to two blunter corners
+ * on either side of the given one. Returns how many points stand for the corner.
+ */
+static uint32_t widen_hairpin(double width, const fw_map_point corners[3], fw_map_point *out)
+{
+    const fw_map_point from = corners[0], corner = corners[1], to = corners[2];
+    const double in = points_apart(from, corner), onward = points_apart(corner, to);
+    const fw_map_point heading = {(corner.x - from.x) / in, (corner.z - from.z) / in};
+    fw_map_point across = {heading.x + (to.x - corner.x) / onward,
+                           heading.z + (to.z - corner.z) / onward};
+    const double bluntness =
+        fwi_length(across.x, across.z); /* 2 if straight, and 0 if right back */
+    const double swing = HAIRPIN_SWING * width * fwi_clamp(2 * (1.3 - bluntness), 0, 1);
+    const double taper = HAIRPIN_TAPER * swing;
+    out[0] = corner;
+    if (swing < width / 2 || fwi_min(in, onward) < 2.5 * taper)
+        return 1;
+    across = bluntness > 1e-6 ? (fw_map_point){across.x / bluntness, across.z / bluntness}
+                              : (fw_map_point){-heading.z, heading.x};
+    out[0] = point_between(corner, from, taper / in);
+    out[1] = (fw_map_point){corner.x - across.x * swing, corner.z - across.z * swing};
+    out[2] = (fw_map_point){corner.x + across.x * swing, corner.z + across.z * swing};
+    out[3] = point_between(corner, to, taper / onward);
+    return 4;
+}
+
 static bool round_line(fwi_way *way, const fw_map_point *points, uint32_t count)
 {
     const fw_allocator *allocator = &way->world->desc->allocator;
-    fw_map_point *kept = fwi_alloc(allocator, count * sizeof *kept);
+    fw_map_point *kept = fwi_alloc(allocator, (size_t)5 * count * sizeof *kept);
     if (!kept)
         return false;
+    fw_map_point *corners = kept + count;
     count = thin_points(points, count, fwi_max(way->width / 3, way->step / 2), kept);
-    way->line = fwi_alloc(allocator, (size_t)count * (MOST_CURVE_PIECES + 1) * sizeof *way->line);
+    uint32_t last = 1;
+    corners[0] = kept[0];
+    for (uint32_t i = 1; i + 1 < count; i++)
+        last += widen_hairpin(way->width, &kept[i - 1], &corners[last]);
+    corners[last] = kept[count - 1];
+
+    way->line =
+        fwi_alloc(allocator, (size_t)(last + 1) * (MOST_CURVE_PIECES + 1) * sizeof *way->line);
     if (way->line) {
-        extend_line(way, kept[0]);
-        for (uint32_t i = 1; i + 1 < count; i++)
-            round_corner(way, kept[i - 1], kept[i], kept[i + 1]);
-        extend_line(way, kept[count - 1]);
+        extend_line(way, corners[0]);
+        for (uint32_t i = 1; i < last; i++)
+            round_corner(way, corners[i - 1], corners[i], corners[i + 1]);
+        extend_line(way, corners[last]);
     }
     fwi_free(*allocator, kept);
     return way->line != NULL;

@@ -144,9 +144,9 @@ static double planned_height(const earth_mover *m, const corner_plan *plan, doub
 
 /* A road that starts on another leaves that one's surface as it is, and takes over little by
  * little. */
-static double share_past_joint(const fwi_way *way, double joint, double metres)
+static double share_past_joint(double joint, double metres)
 {
-    return joint > 0 ? fwi_ease((metres - joint / 2) / (joint / 2 + way->step)) : 1;
+    return joint > 0 ? fwi_ease(2 * metres / joint - 1) : 1;
 }
 
 static float new_height(const earth_mover *m, uint32_t n)
@@ -158,8 +158,8 @@ static float new_height(const earth_mover *m, uint32_t n)
         return ground;
     double height = planned_height(m, plan, ground);
     const double to_end = way->stations[way->count - 1].along - plan->nearest.along;
-    const double share = share_past_joint(way, way->joints[0], plan->nearest.along) *
-                         share_past_joint(way, way->joints[1], to_end);
+    const double share = share_past_joint(way->joints[0], plan->nearest.along) *
+                         share_past_joint(way->joints[1], to_end);
     height += (ground - height) * (1 - share);
     /* A road along a shore may stand in a lake, but none closes a lake or narrows a river. */
     if (m->works->is_road && fwi_is_wet(m->levels[n], ground, fwi_sea_height(way->world)) &&

@@ -52,7 +52,7 @@ static bool is_reshaped(const fwi_way *way, const fwi_station *s)
     return false;
 }
 
-static bool survey_station(grading *g, uint32_t i, bool *out_built)
+static bool survey_station(grading *g, uint32_t i)
 {
     const fwi_way *way = g->way;
     fwi_station *s = &way->stations[i];
@@ -60,15 +60,15 @@ static bool survey_station(grading *g, uint32_t i, bool *out_built)
     fw_water water;
     if (isnan(ground.height) || !fwi_water_at(way->world, s->x, s->z, &water))
         return false;
-    *out_built = fwi_length(ground.dx, ground.dz) < BUILT_SLOPE && is_reshaped(way, s);
+    s->is_built = fwi_length(ground.dx, ground.dz) < BUILT_SLOPE && is_reshaped(way, s);
     s->is_ford = water.kind == FW_WATER_RIVER || water.kind == FW_WATER_LAKE;
 
     const bool is_end = i == 0 || i + 1 == way->count;
     const double metres = (s[i + 1 < way->count].along - s[-(i > 0)].along) / 2;
-    const double hold = is_end       ? AT_END
-                        : s->is_ford ? IN_FORD
-                        : *out_built ? ON_BUILT_GROUND
-                                     : ON_LAND;
+    const double hold = is_end        ? AT_END
+                        : s->is_ford  ? IN_FORD
+                        : s->is_built ? ON_BUILT_GROUND
+                                      : ON_LAND;
     const double least = s->is_ford                   ? water.level - FWI_FORD_DEPTH
                          : water.kind == FW_WATER_SEA ? water.level + CAUSEWAY_HEIGHT
                                                       : ground.height;
@@ -84,23 +84,31 @@ static bool is_in_joint(const fwi_way *way, const fwi_station *s)
            way->stations[way->count - 1].along - s->along < way->joints[1];
 }
 
+/* How far from an end the road can follow built ground within its grade. `inwards` is 1 or -1. */
+static double measure_joint(const grading *g, uint32_t end, int inwards)
+{
+    const fwi_way *way = g->way;
+    const double longest = fwi_min(1.5 * way->half_bed, way->stations[way->count - 1].along / 3);
+    const fwi_station *s = &way->stations[end];
+    double length = 0;
+    for (const fwi_fit_point *p = &g->points[end]; s->is_built && s[inwards].is_built;
+         s += inwards, p += inwards) {
+        const double run = fabs(s[inwards].along - s->along);
+        if (length + run > longest || fabs(p[inwards].target - p->target) > g->grade * run + 1e-3)
+            break;
+        length += run;
+    }
+    return length;
+}
+
 static bool survey_land(grading *g)
 {
     fwi_way *way = g->way;
-    const double length = way->stations[way->count - 1].along;
-    double first_unbuilt = length, last_unbuilt = 0;
-    for (uint32_t i = 0; i < way->count; i++) {
-        bool is_built;
-        if (!survey_station(g, i, &is_built))
+    for (uint32_t i = 0; i < way->count; i++)
+        if (!survey_station(g, i))
             return false;
-        if (!is_built) {
-            last_unbuilt = way->stations[i].along;
-            first_unbuilt = fwi_min(first_unbuilt, last_unbuilt);
-        }
-    }
-    const double longest = fwi_min(1.5 * way->half_bed, length / 4);
-    way->joints[0] = fwi_min(first_unbuilt, longest);
-    way->joints[1] = fwi_min(length - last_unbuilt, longest);
+    way->joints[0] = measure_joint(g, 0, 1);
+    way->joints[1] = measure_joint(g, way->count - 1, -1);
     for (uint32_t i = 0; i < way->count; i++)
         if (is_in_joint(way, &way->stations[i]))
             g->points[i].weight = fwi_max(g->points[i].weight, IN_JOINT * STEP_WEIGHT);

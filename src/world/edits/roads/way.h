@@ -12,6 +12,7 @@ typedef struct fwi_station {
     double height;
     double bank_slope; /* rise over run */
     bool is_ford;
+    bool is_built; /* the ground there is an earlier road, or is as gentle and was edited */
 } fwi_station;
 
 #define FWI_FORD_DEPTH 0.3 /* metres; any mover wades it */
