@@ -159,6 +159,58 @@ TEST(a_save_needs_no_other_file_and_looks_the_same)
     assert_refused("farwood query s.farwood height 3 4", "damaged");
 }
 
+static double height_in_save(const char *place)
+{
+    char line[100];
+    (void)snprintf(line, sizeof line, "farwood query g.farwood height %s", place);
+    run(line);
+    return number("height");
+}
+
+static void assert_answer(const char *question, const char *key, const char *expected)
+{
+    char line[100];
+    (void)snprintf(line, sizeof line, "farwood query g.farwood %s", question);
+    run(line);
+    assert_string_equal(at(key)->valuestring, expected);
+}
+
+TEST(lines_shape_and_paint_smooth_ground_with_any_number_of_points)
+{
+    run("farwood new g.farwood --from highlands --set terrain.amplitude=0.01 --set "
+        "terrain.base=20");
+    run("printf 'ramp 0 ~ 0 40 ~8 0 6\\nlower 0 90 20 5\\nlake 0 90 ~3\\nsmooth 40 0 3 0.1\\n"
+        "road Sand 4 30%% 40 0 40 -30 90 -30\\npaint road 9 -50 0\\nerase 2 -50 0\\n' | farwood "
+        "edit g.farwood");
+    assert_true(number("edits") == 7);
+    assert_near(height_in_save("20 1"), 24, 0.02);
+    assert_answer("water 0 90", "kind", "lake");
+    assert_answer("material 60 -30", "material", "sand");
+    assert_answer("material -53.5 0", "material", "road");
+    run("farwood query g.farwood material -50 0");
+    assert_string_not_equal(at("material")->valuestring, "road");
+
+    /* Each line has 20,000 points. The first is undone, as one step. */
+    run("awk 'BEGIN { for (n = 0; n < 3; n++) { printf n == 2 ? \"road 5\" : \"paint snow 3\";"
+        " for (i = 0; i < 20000; i++) printf \" %.3f %d\", i / 20, 200 + 20 * n; print n ? \"\" : "
+        "\"\\nundo\" }"
+        " print \"drain 0 90\" }' | farwood edit g.farwood");
+    run("farwood query g.farwood material 2 200");
+    assert_string_not_equal(at("material")->valuestring, "snow");
+    assert_answer("material 999 220", "material", "snow");
+    assert_answer("material 999 240", "material", "road");
+    run("farwood query g.farwood water 0 90");
+    assert_true(cJSON_IsNull(at("level")));
+
+    assert_refused("echo paint road 3 1 2 3 | farwood edit g.farwood", "an X but no Z");
+    assert_refused("echo paint road 3 1 | farwood edit g.farwood", "needs MATERIAL WIDTH X Z");
+    assert_refused("echo road sand 3 5% 1 2 | farwood edit g.farwood", "two points");
+    assert_refused("echo road 3 0% 1 2 3 4 | farwood edit g.farwood", "above 0%");
+    assert_refused("echo road 3 1 2 3 4 5 6 7 8 9 x | farwood edit g.farwood",
+                   "\"x\" is not a number");
+    assert_refused("echo road 3 1% 40 0 0 0 | farwood edit g.farwood", "steeper grade");
+}
+
 TEST(a_camera_over_a_damaged_record_is_told_of_the_damage)
 {
     run("farwood new d.farwood --from blocks --set view.distance=40");
@@ -237,6 +289,7 @@ int main(void)
         cmocka_unit_test(step_moves_what_its_input_disturbed_and_a_later_step_goes_on),
         cmocka_unit_test(edits_are_kept_by_each_commit_and_at_the_end_but_not_past_a_bad_line),
         cmocka_unit_test(a_save_needs_no_other_file_and_looks_the_same),
+        cmocka_unit_test(lines_shape_and_paint_smooth_ground_with_any_number_of_points),
         cmocka_unit_test(a_camera_over_a_damaged_record_is_told_of_the_damage),
         cmocka_unit_test(a_copy_tells_of_damage_and_a_repair_lists_it),
         cmocka_unit_test(edit_rescues_its_edits_from_a_save_that_is_overwritten),

@@ -147,7 +147,7 @@ TEST(records_that_vanish_are_forgotten_and_arrive_again_when_they_come_back)
             assert_ok(fw_save_commit(save, NULL, NULL));
             if (round & 2) {
                 network_run(w, 10);
-                assert_true(held_by(w, s) <= 2); /* the top of each kind has no parent to drop it */
+                assert_true(held_by(w, s) <= 3); /* the top of each kind has no parent to drop it */
                 assert_true(fw_world_edit_statistics(world_of(s)).resident_bytes < 1000);
             }
             while (round & 4 && fw_world_redo(world, NULL) == FW_OK)

@@ -88,7 +88,8 @@ TEST(a_tree_in_a_damaged_record_is_not_said_to_be_gone)
     assert_ok(plant(fw_save_world(save), (fw_plant_edit){.x = -300, .z = 5}, &id));
     commit(save);
     fw_save_close(save);
-    assert_int_equal(tamper(PATH, "UPDATE records SET checksum = 1 WHERE level = 0"), 1);
+    assert_int_equal(tamper(PATH, "UPDATE records SET checksum = 1 WHERE level = 0 AND kind = 2"),
+                     1);
     save = open_save(PATH, (fw_save_desc){0});
     assert_int_equal(fw_world_tree(fw_save_world(save), id, &(fw_tree){0}, NULL), FW_ERROR_FORMAT);
     assert_int_equal(fell(fw_save_world(save), id), FW_ERROR_FORMAT);
