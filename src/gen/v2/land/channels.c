@@ -153,6 +153,27 @@ static float arch(float half_turns)
     return parabola * (0.775f + 0.225f * parabola);
 }
 
+/*
+ * The share of its size that a bend may have, if it lies on `side` of the way `along` from a node.
+ * It is small if a tributary comes to that node from there, since the two would cross.
+ */
+static float room_for_bend(const fwi_solve *s, const course *courses, uint32_t node, uint32_t own,
+                           place along, float side)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    for (int k = 0; k < 8; k++) {
+        const uint32_t n = node + around.steps[k];
+        if (n == own || s->receivers[n] != node || !fwi_is_river(s, n))
+            continue;
+        const course *other = &courses[s->reach_of[n]];
+        const place way = heading_between(other->to, other->from);
+        if (way.x * along.x + way.z * along.z > 0.4f &&
+            (along.x * way.z - along.z * way.x) * side > 0)
+            return 0.15f;
+    }
+    return 1;
+}
+
 /* A cubic from node to node, with bends of random size to either side in turn. */
 static void lay_reach(const fwi_solve *s, uint32_t number, course *courses)
 {
@@ -178,6 +199,10 @@ static void lay_reach(const fwi_solve *s, uint32_t number, course *courses)
     const float first_side = reach->source_count ? -courses[reach->main_source].side : 1;
     own->side = bends & 1 ? first_side : -first_side;
 
+    const float first_room = room_for_bend(s, courses, reach->node, reach->node, along, first_side);
+    const float last_room = room_for_bend(s, courses, s->receivers[reach->node], reach->node,
+                                          (place){-along.x, -along.z}, -own->side);
+
     fwi_channel_span *spans = &c->spans[reach->first_span];
     for (uint32_t i = 0; i < reach->span_count; i++)
         spans[i] = section;
@@ -186,7 +211,10 @@ static void lay_reach(const fwi_solve *s, uint32_t number, course *courses)
         const uint32_t bend = fwi_minu(k * bends / pieces, bends - 1);
         const float phase = even * (float)bends - (float)bend;
         const float size = (0.3f + 0.7f * fwi_die(fwi_mix(dice), bend)) * swing *
-                           (joins && bend + 1 == bends ? 0.3f : 1);
+                           (bend == 0 ? first_room : 1) *
+                           (bend + 1 < bends ? 1
+                            : joins          ? 0.3f * last_room
+                                             : last_room);
         const float out = arch(phase) * size * (bend & 1 ? -first_side : first_side);
         /* A large bend bulges into a loop, as the river lingers at its crossings. */
         const float bulge = arch(phase) * (2 * phase - 1) * size * size * (float)bends * 1.1f;
@@ -214,7 +242,7 @@ static fwi_span_box box_around(const fwi_channel_span *span)
     for (int k = 1; k <= FWI_SPAN_PIECES; k++)
         box = (fwi_span_box){fwi_minf(box.x0, span->x[k]), fwi_minf(box.z0, span->z[k]),
                              fwi_maxf(box.x1, span->x[k]), fwi_maxf(box.z1, span->z[k])};
-    const float reach = span->half_width + span->influence;
+    const float reach = span->half_width * (1 + FWI_MOST_SWELL) + FWI_MOST_NOTCH + span->influence;
     return (fwi_span_box){box.x0 - reach, box.z0 - reach, box.x1 + reach, box.z1 + reach};
 }
 

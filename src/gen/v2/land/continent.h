@@ -64,6 +64,10 @@ typedef struct fwi_channel_span {
     float influence; /* it shapes no ground farther than this from the water's edge */
 } fwi_channel_span;
 
+/* Noise widens a channel by at most this share, and roughens each bank by at most these metres. */
+#define FWI_MOST_SWELL 0.2f
+#define FWI_MOST_NOTCH 1.2f
+
 #define FWI_NO_BANKS 10000.0f
 
 /* Around all the ground that a span shapes. */

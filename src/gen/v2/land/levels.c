@@ -13,6 +13,7 @@ enum { PIECES = FWI_SPAN_PIECES };
 
 #define LEAST_DROP 0.004f /* metres in each piece, outside lakes */
 #define FALL_SLOPE 5.0f
+#define WIDE_PLAIN 40.0f /* metres; the last two reaches of a tributary may lie in it */
 
 /* Each array has an entry for the start of each piece, in the order of the spans. */
 typedef struct profile {
@@ -84,6 +85,9 @@ static void run_downhill(const profile *p)
             p->level[n] = level;
         }
         if (reach->next != FWI_NO_REACH) {
+            /* A river comes down to the sea before its channel widens there. */
+            if (c->reaches[reach->next].in_sea)
+                p->level[end_of(reach) - 1] = p->least[end_of(reach) - 1];
             float *arrived = &p->level[start_of(&c->reaches[reach->next])];
             *arrived = fwi_minf(*arrived, level);
         }
@@ -116,26 +120,37 @@ static void set_levels(const profile *p, const fwi_river_reach *reach)
     }
 }
 
+/* Keeps a reach no higher than `level` or the valleys that it crosses. Returns its last level. */
+static float follow_valleys(const profile *p, const fwi_river_reach *reach, float level,
+                            float least)
+{
+    const fwi_continent *c = p->solve->continent;
+    for (uint32_t first = start_of(reach); first < end_of(reach); first += PIECES) {
+        const fwi_channel_span *span = &c->spans[first / PIECES];
+        float floors[PIECES];
+        FWI_PICK_KERNEL(p->solve->globe->simd, fwi_continent_valley)
+        (c, span, &p->ground[first], floors);
+        for (uint32_t n = first; n < first + PIECES; n++) {
+            level = fwi_minf(level, p->level[n]);
+            if (floors[n - first] < p->level[n] - 0.01f)
+                level = fwi_minf(level, floors[n - first] - 2 * span->freeboard);
+            p->level[n] = fwi_maxf(level, fwi_maxf(least, p->least[n]));
+        }
+    }
+    return level;
+}
+
 /* A tributary comes down into the valley that the main river has cut, or it would cross on a dyke.
  */
 static void lower_tributary(const profile *p, const fwi_river_reach *reach)
 {
     const fwi_continent *c = p->solve->continent;
-    const float confluence = p->level[start_of(&c->reaches[reach->next])];
-    float level = p->level[start_of(reach)];
-    float floors[2 * PIECES];
-    for (uint32_t i = 0; i < reach->span_count; i++)
-        FWI_PICK_KERNEL(p->solve->globe->simd, fwi_continent_valley)
-    (c, &c->spans[reach->first_span + i], &p->ground[start_of(reach) + i * PIECES],
-     &floors[i * PIECES]);
-    for (uint32_t n = start_of(reach) + 1; n < end_of(reach); n++) {
-        const fwi_channel_span *span = &c->spans[n / PIECES];
-        const float floor = floors[n - start_of(reach)];
-        level = fwi_minf(level, p->level[n]);
-        if (floor < p->level[n] - 0.01f)
-            level = fwi_minf(level, floor - 2 * span->freeboard);
-        p->level[n] = fwi_maxf(level, fwi_maxf(confluence, p->least[n]));
-    }
+    const fwi_river_reach *below = &c->reaches[reach->next];
+    const float confluence = p->level[start_of(below)];
+    float level = INFINITY;
+    if (reach->source_count > 0 && c->spans[below->first_span].plain > WIDE_PLAIN)
+        level = follow_valleys(p, &c->reaches[reach->main_source], level, confluence);
+    follow_valleys(p, reach, level, confluence);
 }
 
 static bool is_near_reach(const fwi_continent *c, const fwi_river_reach *reach, float x, float z,
@@ -145,7 +160,8 @@ static bool is_near_reach(const fwi_continent *c, const fwi_river_reach *reach, 
         const fwi_channel_span *s = &c->spans[n / PIECES];
         const uint32_t k = n % PIECES;
         const float dx = s->x[k + 1] - s->x[k], dz = s->z[k + 1] - s->z[k];
-        const float px = x - s->x[k], pz = z - s->z[k], apart = within + s->half_width;
+        const float px = x - s->x[k], pz = z - s->z[k],
+                    apart = within + s->half_width * (1 + FWI_MOST_SWELL);
         const float t = fwi_minf(fwi_maxf((px * dx + pz * dz) / (dx * dx + dz * dz), 0), 1);
         if ((px - dx * t) * (px - dx * t) + (pz - dz * t) * (pz - dz * t) < apart * apart)
             return true;
@@ -161,7 +177,8 @@ static void pool_with(const profile *p, const fwi_river_reach *reach, const fwi_
     uint32_t first = end_of(reach) - 1;
     for (uint32_t n = first; n > start_of(reach) && n + 3 > first; n--) {
         const fwi_channel_span *s = &c->spans[n / PIECES];
-        if (is_near_reach(c, other, s->x[n % PIECES], s->z[n % PIECES], s->half_width + 8))
+        if (is_near_reach(c, other, s->x[n % PIECES], s->z[n % PIECES],
+                          s->half_width * (1 + FWI_MOST_SWELL) + 8))
             first = n - 1;
     }
     for (uint32_t n = first; n < end_of(reach); n++)
@@ -176,14 +193,16 @@ static void pool_confluences(const profile *p)
     const fwi_neighbours around = fwi_neighbours_of(s->side);
     for (uint32_t i = c->reach_count; i-- > 0;) {
         const fwi_river_reach *reach = &c->reaches[i];
-        if (reach->next == FWI_NO_REACH || c->reaches[reach->next].source_count < 2)
-            continue;
-        const uint32_t meeting = c->reaches[reach->next].node;
-        for (int k = 0; k < 8; k++) {
-            const uint32_t n = meeting + around.steps[k];
+        const bool joins = reach->next != FWI_NO_REACH && c->reaches[reach->next].source_count > 1;
+        for (int k = 0; joins && k < 8; k++) {
+            const uint32_t meeting = s->receivers[reach->node], n = meeting + around.steps[k];
             if (n != reach->node && s->receivers[n] == meeting && fwi_is_river(s, n))
                 pool_with(p, reach, &c->reaches[s->reach_of[n]]);
         }
+        /* A tributary may also touch the first piece below its confluence. */
+        const uint32_t start = start_of(reach);
+        if (reach->source_count > 1)
+            p->level[start] = fwi_maxf(p->level[start + 1], p->least[start]);
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct relief {
     LANE_ALIGNED float x[BATCH], z[BATCH]; /* as in a span */
     LANE_ALIGNED float bumps[BATCH];       /* what a flood plain keeps of the noise; not negative */
     LANE_ALIGNED float ribs[BATCH];        /* what the side of a valley keeps: the small gullies */
+    LANE_ALIGNED float swell[BATCH], notch[BATCH]; /* a factor on a half width, and metres more */
     LANE_ALIGNED float rough[BATCH], mesas[BATCH], cliffs[BATCH];
     LANE_ALIGNED float lake_mask[BATCH], lake_level[BATCH];
     bool has_lake;
@@ -207,13 +208,17 @@ static void shape_relief(const fwi_continent *c, const batch *b, relief *restric
               height - load(&r->ribs[i]) * GULLY_HEIGHT + bumps + knoll * 12.0f * rough);
 
         /* Knolls are low at the shore, or it would break into ponds, and gone at a plate's edge. */
-        const vf swell = 2.5f + 10.0f * ramp(2, 40, vabs(height)) + 10.0f * rough;
-        height += (knoll * swell + bumps) * ramp(FWI_DEEPEST_SEA + 1, FWI_DEEPEST_SEA + 60, height);
+        const vf heave = 2.5f + 10.0f * ramp(2, 40, vabs(height)) + 10.0f * rough;
+        height += (knoll * heave + bumps) * ramp(FWI_DEEPEST_SEA + 1, FWI_DEEPEST_SEA + 60, height);
         height = cut_benches(height, load(&r->mesas[i]), knoll + 0.25f * ripple);
         const vf cliff = saturate((height - 0.5f) * (3.0f / (1.0f + 30.0f * rough)));
         height += load(&r->cliffs[i]) * SEA_CLIFF * cliff * (1.0f - ramp(0, 120, height));
         store(&r->height[i], height);
         store(&r->bumps[i], vmax(bumps * 0.5f + 0.15f, splat(0)));
+        store(&r->swell[i],
+              1.0f + vmin(vmax(ripple * 0.45f, splat(-0.08f)), splat(FWI_MOST_SWELL)));
+        store(&r->notch[i],
+              vmin(vmax(load(&grain[i]) * 2.0f + 0.1f, splat(-0.35f)), splat(FWI_MOST_NOTCH)));
         store(&r->x[i], load(&r->x[i]) + ripple * FWI_WIGGLE);
         store(&r->z[i], load(&r->z[i]) + load(&wiggle.z[i]) * FWI_WIGGLE);
 

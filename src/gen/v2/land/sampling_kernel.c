@@ -48,7 +48,8 @@ static void keep_brink(const fwi_continent *c, const valleys *v, size_t n, float
 static void cut_rivers(const fwi_continent *c, size_t count, float within, relief *restrict r,
                        valleys *restrict v)
 {
-    find_valleys(c, &(uncut){r->x, r->z, r->height, r->bumps, r->ribs}, (uint32_t)count, within, v);
+    find_valleys(c, &(uncut){r->x, r->z, r->height, r->bumps, r->ribs, r->swell, r->notch},
+                 (uint32_t)count, within, v);
     EACH_VECTOR(count)
     {
         vf height = vmax(load(&v->floor[i]), load(&v->bank[i]));
@@ -175,10 +176,10 @@ void FWI_KERNEL(fwi_continent_uncut)(const fwi_globe *globe, const fwi_continent
 void FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, const fwi_channel_span *span,
                                       const float *heights, float *out)
 {
-    static const float smooth[FWI_SPAN_PIECES];
+    static const float smooth[FWI_SPAN_PIECES], even[FWI_SPAN_PIECES] = {1, 1, 1, 1, 1, 1, 1, 1};
     valleys v;
-    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth}, FWI_SPAN_PIECES,
-                 -INFINITY, &v);
+    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth, even, smooth},
+                 FWI_SPAN_PIECES, -INFINITY, &v);
     memcpy(out, v.floor, FWI_SPAN_PIECES * sizeof *out);
 }
 

@@ -22,7 +22,7 @@
 /* Places as in a span, with their ground before any river is cut. */
 typedef struct uncut {
     const float *x, *z, *height;
-    const float *bumps, *ribs; /* as in `relief` */
+    const float *bumps, *ribs, *swell, *notch; /* as in `relief` */
 } uncut;
 
 typedef struct valleys {
@@ -38,7 +38,8 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
 {
     const fwi_channel_span *s = &c->spans[span];
     const float height = at->height[n];
-    const float per_square = 1 / (s->half_width * s->half_width);
+    const float half_width = s->half_width * at->swell[n] + at->notch[n];
+    const float per_square = 1 / (half_width * half_width);
     const float per_fade = 1 / (s->influence - s->plain);
     for (uint32_t k = 0; k < FWI_SPAN_PIECES; k += LANES) {
         const vf x0 = load(&s->x[k]), z0 = load(&s->z[k]), top = load(&s->level[k]);
@@ -47,9 +48,9 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
         const vf per_length = 1.0f / length, along = (px * dx + pz * dz) * per_length;
         const vf within = vmin(vmax(along, splat(0)), length), beyond = along - within;
         const vf aside = (px * dz - pz * dx) * per_length, off = aside * aside + beyond * beyond;
-        const vf edge = vsqrt(off) - s->half_width, dry = vmax(edge, splat(0));
+        const vf edge = vsqrt(off) - half_width, dry = vmax(edge, splat(0));
         const vf level = top + (load(&s->level[k + 1]) - top) * (within * per_length);
-        const vf sheer = saturate(1.0f - (vabs(aside) - s->half_width - 3.0f) * (1 / 45.0f));
+        const vf sheer = saturate(1.0f - (vabs(aside) - half_width - 3.0f) * (1 / 45.0f));
         const vf slope = HEADWALL * sheer * sheer, wall = vmax(-beyond, splat(0)) * slope;
 
         const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
