@@ -33,7 +33,9 @@ static double water_share(column_reader *r, int64_t y)
 /* Water that the generator does not know of is the sea's if it is as low, and else a lake's. */
 static void classify_water(const fw_world *world, float generated, fw_vec3 flow, fw_water *water)
 {
-    const bool is_inland = fabs(water->level - generated) <= 2 && generated > fwi_sea_height(world);
+    const double bed =
+        water->level - water->depth; /* on a fall the blocks are far from the level */
+    const bool is_inland = generated >= bed - 2 && generated > fwi_sea_height(world);
     if (is_inland && !fwi_is_zero(flow)) {
         water->kind = FW_WATER_RIVER;
         water->flow = flow;

@@ -292,6 +292,19 @@ TEST(among_blocks_the_water_of_a_column_is_read_from_its_blocks)
     fw_world_destroy(world);
 }
 
+TEST(a_river_of_blocks_has_the_kind_and_the_flow_of_the_smooth_one)
+{
+    fw_world *smooth = make_world((fw_world_desc){.generator = 2});
+    fw_world *blocks = make_world((fw_world_desc){.generator = 2, .ground = FW_GROUND_BLOCKS});
+    const reach r = find_deep_reach(smooth);
+    const fw_water water = water_at(blocks, r.at.x, r.at.z);
+    assert_int_equal(water.kind, FW_WATER_RIVER);
+    assert_near(water.level, r.at.y, 2);
+    assert_true(water.flow.x * r.downstream.x + water.flow.z * r.downstream.z > 0);
+    fw_world_destroy(smooth);
+    fw_world_destroy(blocks);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -303,6 +316,7 @@ int main(void)
         cmocka_unit_test(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water),
         cmocka_unit_test(random_brushes_leave_no_water_hanging_and_are_undone_exactly),
         cmocka_unit_test(a_lake_that_runs_out_of_memory_changes_nothing),
-        cmocka_unit_test(among_blocks_the_water_of_a_column_is_read_from_its_blocks)};
+        cmocka_unit_test(among_blocks_the_water_of_a_column_is_read_from_its_blocks),
+        cmocka_unit_test(a_river_of_blocks_has_the_kind_and_the_flow_of_the_smooth_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
