@@ -70,6 +70,9 @@ typedef enum fw_foliage {
     FW_FOLIAGE_NEEDLES = 2
 } fw_foliage;
 
+/** Added to a number in a map of materials if the generator, and no rule or paint, laid it. */
+#define FW_MATERIAL_IS_GENERATED 128
+
 typedef struct fw_mesh_info {
     uint32_t id; /**< Small and dense, to index an array. Reused after the mesh is removed. */
     uint32_t vertex_count; /**< At most 65,536. */
@@ -105,6 +108,21 @@ typedef struct fw_mesh_info {
     const uint16_t *lights;
     /** The mesh is a surface of rivers and lakes, whose vertex colours are translucent. */
     bool water;
+    /**
+     * Texels along a side of `material_map`, or 0. Only near ground with paint, rules or textures
+     * has one. A renderer may ignore this and the rest, since `color_map` has the materials'
+     * colours.
+     */
+    uint32_t material_size;
+    /**
+     * Each texel is a material's number and its weight, and then a weaker one's. What the weights
+     * leave of 255 is `under_map`'s. As in the other maps, the outer texels lie on the mesh's
+     * edges.
+     */
+    const uint8_t *material_map;
+    /** `color_map` without paint and rules. Alpha falls to 0 where crowns or water hide those. */
+    const uint8_t *under_map;
+    uint64_t materials; /**< A bit for each material in the map. */
 } fw_mesh_info;
 
 /** What a vertex of water has besides its place. */

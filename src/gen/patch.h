@@ -45,6 +45,7 @@ typedef struct fwi_patch {
     bool has_materials;
     uint32_t ruled[FWI_PATCH_ROOM];      /* the fwi_blend that the rules lay */
     uint32_t underneath[FWI_PATCH_ROOM]; /* the colour without rules or paint; alpha is clarity */
+    uint32_t laid[FWI_PATCH_ROOM];       /* with them, but without the water that may follow */
 
     /* Working space for the canopy and the paint. */
     float tints[FWI_PATCH_ROOM], patches[FWI_PATCH_ROOM], noise[FWI_PATCH_ROOM];

@@ -16,13 +16,13 @@ static fw_mesh *allocate_mesh(const fw_allocator *allocator, size_t bytes)
     return fwi_alloc(allocator, (bytes + step - 1) / step * step);
 }
 
-fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
-                         uint32_t map_size, const fw_image *texture)
+static fw_mesh *create_mesh(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                            uint32_t map_size, size_t material_bytes, const fw_image *texture)
 {
     const size_t uv_bytes = texture && texture->rgba ? vertices * sizeof(float[2]) : 0;
     const size_t map_bytes = (size_t)map_size * map_size * 4;
     const size_t bytes = sizeof(fw_mesh) + vertices * sizeof(fwi_vertex) + uv_bytes +
-                         2 * map_bytes + indices * sizeof(uint16_t);
+                         2 * map_bytes + material_bytes + indices * sizeof(uint16_t);
     fw_mesh *mesh = allocate_mesh(allocator, bytes);
     if (!mesh)
         return NULL;
@@ -33,11 +33,24 @@ fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint3
         mesh->info.texture = *texture;
         mesh->bytes += (size_t)texture->width * texture->height * 4;
     }
-    mesh->indices = (uint16_t *)(void *)(mesh->maps + 2 * map_bytes);
+    mesh->material_maps = mesh->maps + 2 * map_bytes;
+    mesh->indices = (uint16_t *)(void *)(mesh->material_maps + material_bytes);
     if (map_size)
         mesh->info = (fw_mesh_info){
             .map_size = map_size, .color_map = mesh->maps, .normal_map = mesh->maps + map_bytes};
     return mesh;
+}
+
+fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                         uint32_t map_size, const fw_image *texture)
+{
+    return create_mesh(allocator, vertices, indices, map_size, 0, texture);
+}
+
+fw_mesh *fwi_mesh_of_ground(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                            uint32_t map_size, size_t material_bytes)
+{
+    return create_mesh(allocator, vertices, indices, map_size, material_bytes, NULL);
 }
 
 fw_mesh *fwi_mesh_of_water(const fw_allocator *allocator, uint32_t vertices, uint32_t indices)

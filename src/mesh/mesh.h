@@ -15,9 +15,10 @@ struct fw_mesh {
     fw_mesh_info info;
     fwi_vertex *vertices;
     uint16_t *indices;
-    uint8_t *maps;        /* colours, then normals */
-    float size_x, size_z; /* of the ground that the maps cover */
-    size_t bytes;         /* that a renderer needs for it */
+    uint8_t *maps;          /* colours, then normals */
+    uint8_t *material_maps; /* the map of materials, then the under map */
+    float size_x, size_z;   /* of the ground that the maps cover */
+    size_t bytes;           /* that a renderer needs for it */
 
     float (*uvs)[2]; /* if it has a texture */
 
@@ -52,6 +53,10 @@ void fwi_mesh_destroy(const fw_allocator *allocator, fw_mesh *mesh);
  * `texture` may be NULL, and is not copied. */
 fw_mesh *fwi_mesh_create(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
                          uint32_t map_size, const fw_image *texture);
+
+/* The same for ground, with that many bytes at `material_maps`. */
+fw_mesh *fwi_mesh_of_ground(const fw_allocator *allocator, uint32_t vertices, uint32_t indices,
+                            uint32_t map_size, size_t material_bytes);
 
 static inline uint16_t fwi_mesh_add_vertex(fw_mesh *mesh, fwi_vertex vertex)
 {

@@ -6,6 +6,7 @@
 
 #include <farwood/io.h>
 
+#include "support/painting.h"
 #include "support/quarry.h"
 #include "support/waters.h"
 
@@ -203,9 +204,12 @@ TEST(shapes_and_liquids_look_the_same_on_every_driver)
     fw_world_destroy(s.world);
 }
 
-TEST(a_forest_looks_the_same_on_every_driver)
+TEST(a_forest_with_a_road_looks_the_same_on_every_driver)
 {
     scene s = scene_at_spawn("forest", wooded_mountains(), 200, 3);
+    const fw_vec3 eye = s.camera.position;
+    assert_ok(paint_line(s.world, "road", 3, eye.x, eye.z, eye.x + 20, eye.z - 35));
+    assert_ok(paint_disc(s.world, "paving", 5, eye.x + 2, eye.z - 7, 1));
     compare(&s, (const driver *[]){&least, &es, &bare_es, &softpipe, &zink, NULL});
     s.name = "lit-forest";
     s.view.quality = FW_QUALITY_HIGH;
@@ -216,7 +220,10 @@ TEST(a_forest_looks_the_same_on_every_driver)
 /* Magenta cells lie between the built-in ones, so a lookup that strays will show. */
 TEST(a_lake_looks_the_same_on_every_driver)
 {
-    scene s = {"lake", make_world(crater()), {.distance = 200, .quality = FW_QUALITY_LOW}, camera_at(0, 120, 52, 0, -15)};
+    scene s = {"lake",
+               make_world(crater()),
+               {.distance = 200, .quality = FW_QUALITY_LOW},
+               camera_at(0, 120, 52, 0, -15)};
     assert_ok(fill_lake(s.world, 0, 0, 115, NULL));
     compare(&s, (const driver *[]){&bare_es, &softpipe, NULL});
     s.name = "lit-lake";
@@ -268,7 +275,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_look_the_same_on_every_driver),
         cmocka_unit_test(shapes_and_liquids_look_the_same_on_every_driver),
-        cmocka_unit_test(a_forest_looks_the_same_on_every_driver),
+        cmocka_unit_test(a_forest_with_a_road_looks_the_same_on_every_driver),
         cmocka_unit_test(a_lake_looks_the_same_on_every_driver),
         cmocka_unit_test(the_largest_atlas_draws_with_the_fewest_layers),
     };

@@ -152,10 +152,10 @@ static fwi_ground_pixel paint_paving(float u, float v)
 const fwi_ground_texture *fwi_ground_texture_at(uint32_t index)
 {
     static const fwi_ground_texture textures[FWI_GROUND_TEXTURES] = {
-        {"road", {0x9c, 0x87, 0x68}, false, 256, 2.5, paint_road},
-        {"dirt", {0x72, 0x57, 0x3c}, false, 256, 2.5, paint_dirt},
+        {"road", {0xaa, 0x9b, 0x80}, false, 256, 2.5, paint_road},
+        {"dirt", {0x70, 0x5d, 0x48}, false, 256, 2.5, paint_dirt},
         {"gravel", {0x8c, 0x88, 0x80}, false, 256, 2, paint_gravel},
-        {"mud", {0x50, 0x40, 0x30}, false, 256, 3, paint_mud},
+        {"mud", {0x52, 0x47, 0x39}, false, 256, 3, paint_mud},
         {"paving", {0x88, 0x83, 0x7b}, true, 512, 4, paint_paving}};
     return &textures[index];
 }

@@ -40,11 +40,13 @@ typedef struct fwi_gl_vertex_source {
 enum {
     FWI_GL_UNIT_MATERIAL, /* the texture of whatever is being drawn */
     FWI_GL_UNIT_QUADS,
-    FWI_GL_UNIT_TRANSFORMS = FWI_GL_UNIT_QUADS, /* no shader reads both */
+    FWI_GL_UNIT_TRANSFORMS = FWI_GL_UNIT_QUADS,    /* no shader reads both */
+    FWI_GL_UNIT_MATERIAL_MAPS = FWI_GL_UNIT_QUADS, /* nor these */
     FWI_GL_UNIT_SHADOWS,
     FWI_GL_UNIT_TOP_DOWN,
     FWI_GL_UNIT_NOISE,
     FWI_GL_UNIT_REFLECTION,
+    FWI_GL_UNIT_MATERIAL_TEXTURES = FWI_GL_UNIT_REFLECTION, /* an array, so both stay bound */
     FWI_GL_UNIT_BLOCK_MATERIALS,
     FWI_GL_UNIT_GROUND_NORMALS = FWI_GL_UNIT_BLOCK_MATERIALS, /* no shader reads both */
     FWI_GL_UNIT_COUNT

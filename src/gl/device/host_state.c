@@ -17,7 +17,7 @@ static const GLenum capabilities[FWI_GL_CAPABILITIES] = {
     GL_CLIP_DISTANCE1,   GL_CLIP_DISTANCE2,    GL_CLIP_DISTANCE3,      GL_CLIP_DISTANCE4,
     GL_CLIP_DISTANCE5,   GL_CLIP_DISTANCE6,    GL_CLIP_DISTANCE7};
 
-/* The target and its query, by texture unit. Unit 0 also uses GL_TEXTURE_2D_ARRAY. */
+/* The target and its query, by texture unit. Two units also use GL_TEXTURE_2D_ARRAY. */
 static const GLenum textures[FWI_GL_UNIT_COUNT][2] = {
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
@@ -62,6 +62,8 @@ static void read_state(fwi_gl_host_state *state)
         glActiveTexture(GL_TEXTURE0 + unit);
         glGetIntegerv(textures[unit][1], &state->textures[unit]);
         glGetIntegerv(GL_SAMPLER_BINDING, &state->samplers[unit]);
+        if (unit == FWI_GL_UNIT_MATERIAL_TEXTURES)
+            glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->material_textures);
     }
     glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->array_texture);
 
@@ -131,6 +133,8 @@ void fwi_gl_host_state_restore(const fwi_gl_host_state *state)
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(textures[unit][0], (GLuint)state->textures[unit]);
         glBindSampler(unit, (GLuint)state->samplers[unit]);
+        if (unit == FWI_GL_UNIT_MATERIAL_TEXTURES)
+            glBindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->material_textures);
     }
     glBindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->array_texture);
     glActiveTexture((GLenum)state->active_texture);

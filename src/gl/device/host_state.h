@@ -12,7 +12,8 @@ enum { FWI_GL_BUFFERS = 5, FWI_GL_CAPABILITIES = 15, FWI_GL_UNPACKS = 7 };
 typedef struct fwi_gl_host_state {
     const fwi_gl_device *device;
     GLint program, vertex_array, read_framebuffer;
-    GLint active_texture, array_texture, textures[FWI_GL_UNIT_COUNT], samplers[FWI_GL_UNIT_COUNT];
+    GLint active_texture, array_texture, material_textures, textures[FWI_GL_UNIT_COUNT],
+        samplers[FWI_GL_UNIT_COUNT];
     GLint buffers[FWI_GL_BUFFERS], unpack[FWI_GL_UNPACKS];
     GLboolean capabilities[FWI_GL_CAPABILITIES], depth_mask;
     GLint depth_function, cull_face, front_face, clip_origin, clip_depth;

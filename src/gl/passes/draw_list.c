@@ -56,7 +56,9 @@ static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
                        fwi_gl_shader shader, fwi_gl_draw_list *to)
 {
     enum { AHEAD = 24 };
-    if ((shader == FWI_GL_SHADER_SOLID) != fwi_gl_atlas_is_empty(meshes->atlas))
+    const bool shows_materials = meshes->has_materials && frame->world;
+    if ((shader == FWI_GL_SHADER_SOLID) != fwi_gl_atlas_is_empty(meshes->atlas) ||
+        (shader == FWI_GL_SHADER_MATERIAL_GROUND && !shows_materials))
         return;
     const float side = (float)meshes->atlas->map_size;
     const float per_x = 1 / fwi_maxf((float)meshes->atlas->width, 1);
@@ -66,9 +68,13 @@ static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
         if (shader != FWI_GL_SHADER_FADING_GROUND && i + AHEAD < frame->ground_count)
             prefetch_mesh(meshes, draw[AHEAD].mesh);
         const bool fading = draw->morph > 0 && fwi_gl_find_mesh(meshes, draw->parent).has_maps;
-        if (fading != (shader == FWI_GL_SHADER_FADING_GROUND) || draw->mesh >= meshes->mesh_count)
+        if (draw->mesh >= meshes->mesh_count)
             continue;
         const fwi_gl_mesh *mesh = &meshes->meshes[draw->mesh];
+        const bool has_materials = shows_materials && mesh->materials.detail;
+        if (has_materials != (shader == FWI_GL_SHADER_MATERIAL_GROUND) ||
+            (!has_materials && fading != (shader == FWI_GL_SHADER_FADING_GROUND)))
+            continue;
         fwi_gl_instance *next = &to->instances[to->instance_count];
         *next = (fwi_gl_instance){
             {draw->offset[0], draw->offset[1], draw->offset[2]}, draw->morph, {1, 0, 1, 1}, {0}};
@@ -80,6 +86,11 @@ static void add_ground(const fwi_gl_mesh_lookup *meshes, const fw_frame *frame,
             next->params[2] = ((float)parent.x + draw->parent_uv[0] * side) * per_x;
             next->params[3] = ((float)parent.y + draw->parent_uv[1] * side) * per_y;
             memcpy(next->more_params, &mesh->units, sizeof mesh->units);
+        }
+        if (has_materials) {
+            next->morph = fading ? draw->morph : 0;
+            next->more_params[3] = fwi_gl_material_entry_code(
+                mesh->materials, fading && !meshes->meshes[draw->parent].materials.detail);
         }
         add_command(to, *mesh, draw->index_count, to->instance_count++, 1);
     }
@@ -290,8 +301,8 @@ bool fwi_gl_draw_list_build(fwi_gl_draw_list *list, const fw_allocator *allocato
             add_grass(frame, foliage->side_planes, list);
         else if (shader == FWI_GL_SHADER_INLAND_WATER)
             add_water(meshes, frame, list);
-        else if (shader == FWI_GL_SHADER_SOLID || shader == FWI_GL_SHADER_GROUND ||
-                 shader == FWI_GL_SHADER_FADING_GROUND)
+        else if (shader == FWI_GL_SHADER_SOLID ||
+                 (shader >= FWI_GL_SHADER_MATERIAL_GROUND && shader <= FWI_GL_SHADER_FADING_GROUND))
             add_ground(meshes, frame, shader, list);
         block_starts[shader] = list->command_count;
         list->ends[shader] = list->command_count += block_commands[shader];

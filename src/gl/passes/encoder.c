@@ -177,7 +177,10 @@ fw_result fwi_gl_pass_open(fwi_gl_pass *pass, fwi_gl_encoder *encoder, const fwi
     pass->grass = foliage.grass;
 
     const fwi_gl_device *device = encoder->device;
-    if (foliage.grass)
+    if (desc->variant != FWI_GL_CASTER || desc->grass_map)
+        pass->result = fwi_gl_mesh_store_prepare_materials(encoder->meshes, frame,
+                                                           &pass->uniforms.materials, error);
+    if (foliage.grass && pass->result == FW_OK)
         pass->result = fwi_gl_quads_open(&encoder->grass_quads, device, 0, error);
     if ((pixel_lit && !fwi_gl_encoder_create_noise(encoder)) ||
         !fwi_gl_draw_list_build(&encoder->list, &device->allocator, &meshes, frame, &foliage))
@@ -330,7 +333,7 @@ static void draw_commands(fwi_gl_pass *pass, fwi_gl_shader shader, uint32_t firs
         submit_in_batches(pass, first, end);
     } else {
         submit(encoder, first, end);
-        if (software && shader < FWI_GL_SHADER_GROUND)
+        if (software && shader < FWI_GL_SHADER_MATERIAL_GROUND)
             glFlush();
     }
 }
@@ -348,6 +351,8 @@ static fwi_gl_mesh_kind mesh_kind_of(fwi_gl_shader shader)
         return FWI_GL_MESH_LEAF_CARDS;
     case FWI_GL_SHADER_INLAND_WATER:
         return FWI_GL_MESH_WATER;
+    case FWI_GL_SHADER_MATERIAL_GROUND:
+        return FWI_GL_MESH_MATERIAL_GROUND;
     case FWI_GL_SHADER_BILLBOARDS:
         return FWI_GL_MESH_BILLBOARDS;
     default:
@@ -393,6 +398,8 @@ void fwi_gl_pass_set_culling(const fwi_gl_pass *pass, bool enabled)
 /* Under water the two translucent shaders change places, so that the idle one is warmed up. */
 static fwi_gl_shader shader_used_for(const fwi_gl_pass *pass, fwi_gl_shader shader)
 {
+    if (shader == FWI_GL_SHADER_MATERIAL_GROUND && pass->variant == FWI_GL_CASTER)
+        return pass->grass_map ? FWI_GL_SHADER_MATERIAL_GRASS_MAP : FWI_GL_SHADER_GROUND;
     if (pass->grass_map && shader != FWI_GL_SHADER_INLAND_WATER)
         return FWI_GL_SHADER_GRASS_MAP;
     if (pass->variant != FWI_GL_VERTEX_LIT || !(pass->uniforms.atmosphere.underwater > 0))

@@ -309,7 +309,7 @@ static fw_result draw_strips(const update *u, strips *part)
     if (part->first == 0)
         clear_target(u, grass_map);
     if (grass_map) {
-        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_GROUND, FWI_GL_SHADER_FADING_GROUND);
+        fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_MATERIAL_GROUND, FWI_GL_SHADER_FADING_GROUND);
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_INLAND_WATER, FWI_GL_SHADER_INLAND_WATER);
     } else {
         fwi_gl_pass_draw_meshes(pass, FWI_GL_SHADER_SOLID, FWI_GL_SHADER_FAR_BLOCKS);

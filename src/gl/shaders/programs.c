@@ -1,5 +1,6 @@
 #include "gl/shaders/programs.h"
 
+#include <farwood/materials.h>
 #include <farwood/trees.h>
 
 #include "base/error.h"
@@ -23,6 +24,7 @@
 #include "grass.vert.glsl.h"
 #include "ground.frag.glsl.h"
 #include "ground.vert.glsl.h"
+#include "ground_materials.glsl.h"
 #include "height_blur.frag.glsl.h"
 #include "inland_water.frag.glsl.h"
 #include "inland_water.vert.glsl.h"
@@ -49,6 +51,8 @@
     STAGES(block), .before_vertex = block_shapes_glsl, .before_fragment = block_liquids_glsl
 #define FIGURE_STAGES                                                                              \
     STAGES(figure), .before_vertex = transforms_glsl, .before_both = model_light_glsl
+#define MATERIAL_STAGES STAGES(ground), .before_fragment = ground_materials_glsl
+#define MATERIALS FADING "#define MATERIALS\n"
 #define TEXTURED "#define TEXTURED\n"
 #define FADING "#define FADING\n"
 #define CUT_OUT "#define CUT_OUT\n"
@@ -67,6 +71,7 @@ static const struct source {
     [FWI_GL_SHADER_LEAF_CARDS] = {"leaf card", "", STAGES(leaf_card)},
     [FWI_GL_SHADER_BILLBOARDS] = {"billboard", "", STAGES(billboard)},
     [FWI_GL_SHADER_GRASS] = {"grass", "", STAGES(grass)},
+    [FWI_GL_SHADER_MATERIAL_GROUND] = {"material ground", MATERIALS, MATERIAL_STAGES},
     [FWI_GL_SHADER_GROUND] = {"ground", "", STAGES(ground)},
     [FWI_GL_SHADER_FADING_GROUND] = {"fading ground", FADING, STAGES(ground)},
     [FWI_GL_SHADER_NEAR_BLOCKS] = {"near block", TEXTURED, BLOCK_STAGES},
@@ -86,6 +91,8 @@ static const struct source {
     [FWI_GL_SHADER_HEIGHT_BLUR] = {"height blur", "", sky_vert_glsl,
                                    .fragment = height_blur_frag_glsl},
     [FWI_GL_SHADER_GRASS_MAP] = {"grass map", FADING "#define GRASS_MAP\n", STAGES(ground)},
+    [FWI_GL_SHADER_MATERIAL_GRASS_MAP] = {"material grass map", MATERIALS "#define GRASS_MAP\n",
+                                          MATERIAL_STAGES},
     [FWI_GL_SHADER_FIGURES] = {"figure", "", FIGURE_STAGES},
     [FWI_GL_SHADER_TEXTURED_FIGURES] = {"textured figure", TEXTURED, FIGURE_STAGES},
     [FWI_GL_SHADER_CUT_OUT_FIGURES] = {"cut-out figure", TEXTURED CUT_OUT, FIGURE_STAGES},
@@ -98,6 +105,7 @@ typedef struct program {
     GLint view_projection, rays, atmosphere, cascades, map_matrices, has_top_down_map;
     GLint reflection_matrix, map_size, far_depth, pixel_angle, leaf_card_density, layer, tick;
     GLint reflection_height, impostor_radii, row_heights, lights, light_count, water;
+    GLint materials;
 } program;
 
 struct fwi_gl_programs {
@@ -213,6 +221,8 @@ static void assign_texture_units(GLuint id)
     for (GLint unit = FWI_GL_UNIT_QUADS; unit < FWI_GL_UNIT_COUNT; unit++)
         glUniform1i(glGetUniformLocation(id, samplers[unit]), unit);
     glUniform1i(glGetUniformLocation(id, "u_ground_normals"), FWI_GL_UNIT_GROUND_NORMALS);
+    glUniform1i(glGetUniformLocation(id, "u_material_maps"), FWI_GL_UNIT_MATERIAL_MAPS);
+    glUniform1i(glGetUniformLocation(id, "u_material_textures"), FWI_GL_UNIT_MATERIAL_TEXTURES);
     glUniform1i(glGetUniformLocation(id, "u_transforms"), FWI_GL_UNIT_TRANSFORMS);
 }
 
@@ -252,6 +262,7 @@ static fw_result compile(const char *prelude, const struct source *source, fwi_g
                      FIND(tick),
                      FIND(row_heights),
                      FIND(lights),
+                     FIND(materials),
                      FIND(light_count),
                      FIND(water),
                      FIND(impostor_radii)};
@@ -283,6 +294,8 @@ static void set_uniforms(const program *p, const fwi_gl_uniforms *u)
         glUniform3fv(p->lights, 2 * u->lights.count, (const float *)u->lights.each);
     if (p->water >= 0)
         glUniform4fv(p->water, 2, (const float *)u->water);
+    if (p->materials >= 0 && u->materials)
+        glUniform4fv(p->materials, 2 * FW_MAX_WORLD_MATERIALS, u->materials);
     glUniform1fv(p->impostor_radii, FW_MAX_SPECIES, u->impostor_radii);
 }
 

@@ -13,6 +13,7 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_LEAF_CARDS,
     FWI_GL_SHADER_BILLBOARDS,
     FWI_GL_SHADER_GRASS,
+    FWI_GL_SHADER_MATERIAL_GROUND, /* tiles with a map of materials, fading or not */
     FWI_GL_SHADER_GROUND,
     FWI_GL_SHADER_FADING_GROUND,
     FWI_GL_SHADER_NEAR_BLOCKS,
@@ -28,7 +29,8 @@ typedef enum fwi_gl_shader {
     FWI_GL_SHADER_TRANSLUCENT_BLOCKS,
     FWI_GL_SHADER_SUBMERGED_BLOCKS, /* replaces the last for a vertex-lit view under water */
     FWI_GL_SHADER_HEIGHT_BLUR,
-    FWI_GL_SHADER_GRASS_MAP, /* replaces both ground shaders when the grass map is drawn */
+    FWI_GL_SHADER_GRASS_MAP, /* this and the next replace the ground's in the grass map */
+    FWI_GL_SHADER_MATERIAL_GRASS_MAP,
     FWI_GL_SHADER_FIGURES,
     FWI_GL_SHADER_TEXTURED_FIGURES,
     FWI_GL_SHADER_CUT_OUT_FIGURES,

@@ -53,6 +53,7 @@ typedef struct fwi_gl_uniforms {
     float layer;                 /* that height_blur.frag.glsl reads */
     float tick;                  /* the frames of texture animation so far; it wraps while exact */
     bool packed_tiles;           /* not a uniform: it defines PACKED_TILES for block.frag.glsl */
+    const float *materials;      /* the rows of material_textures.h, or NULL */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
 } fwi_gl_uniforms;
 

@@ -238,7 +238,8 @@ fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float toleranc
 
     fw_result result = FW_ERROR_TERRAIN;
     if (fwi_ground_patch(world, x, z, &work->patch)) {
-        fwi_tile *tile = shape(world, work, tolerance, parent);
+        fwi_tile *tile =
+            fwi_tile_find_materials(world, work) ? shape(world, work, tolerance, parent) : NULL;
         *out_mesh = tile ? fwi_tile_mesh(&world->desc->allocator, work, tile) : NULL;
         if (*out_mesh && work->wet_count > 0) {
             (*out_mesh)->next = fwi_tile_water_mesh(world, work, *out_mesh, tile);
@@ -251,6 +252,7 @@ fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float toleranc
             *out_tile = tile;
         else
             fwi_free(world->desc->allocator, tile);
+        fwi_free(world->desc->allocator, work->blends);
         result = *out_mesh ? FW_OK : FW_ERROR_OUT_OF_MEMORY;
     }
     fwi_free(world->desc->allocator, work);

@@ -110,6 +110,10 @@ typedef struct fwi_tile_work {
     fwi_tile_key key;
     float step_x, step_z;
     bool flat;
+
+    uint32_t *blends;       /* the map of materials, which the builder frees; may be NULL */
+    uint32_t material_size; /* 0 if the tile needs none */
+    uint64_t materials;
 } fwi_tile_work;
 
 /* Allocates a tile that holds the work's shape, and is otherwise zero. NULL when out of memory. */
@@ -117,6 +121,16 @@ fwi_tile *fwi_tile_pack(const fw_allocator *allocator, const fwi_tile_work *work
 
 /* Sets `kept` and `coarse` at the parent's vertices that lie in the work's tile. */
 void fwi_tile_unpack_parent(const fwi_tile *parent, fwi_tile_work *work);
+
+/* In tile_materials.c. It sets the last three fields of the work. False when out of memory. */
+bool fwi_tile_find_materials(const fw_world *world, fwi_tile_work *work);
+void fwi_tile_copy_materials(const fwi_tile_work *work, fw_mesh *mesh);
+
+static inline size_t fwi_tile_material_bytes(const fwi_tile_work *work)
+{
+    const size_t size = work->material_size;
+    return size ? 4 * (size * size + FWI_TILE_SAMPLES) : 0;
+}
 
 fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_tile *tile);
 

@@ -134,9 +134,9 @@ fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_t
     const uint32_t triangles = 2 * kept - rim_count - 2; /* Euler's formula */
     const uint32_t vertices = work->flat ? 3 * triangles + rim_count : kept;
 
-    fw_mesh *mesh = fwi_mesh_create(allocator, vertices + FWI_SKIRT_RINGS * rim_count,
-                                    3 * (triangles + FWI_SKIRT_RINGS * 2 * rim_count),
-                                    work->flat ? 0 : SIDE, NULL);
+    fw_mesh *mesh = fwi_mesh_of_ground(allocator, vertices + FWI_SKIRT_RINGS * rim_count,
+                                       3 * (triangles + FWI_SKIRT_RINGS * 2 * rim_count),
+                                       work->flat ? 0 : SIDE, fwi_tile_material_bytes(work));
     if (!mesh)
         return NULL;
     mesh->size_x = work->step_x * STEPS;
@@ -157,5 +157,7 @@ fw_mesh *fwi_tile_mesh(const fw_allocator *allocator, fwi_tile_work *work, fwi_t
         mesh->bytes = (size_t)mesh->info.vertex_count * FWI_GROUND_VERTEX_BYTES +
                       mesh->info.index_count * sizeof *mesh->indices +
                       (size_t)FWI_TILE_SAMPLES * FWI_GROUND_TEXEL_BYTES;
+    if (work->material_size)
+        fwi_tile_copy_materials(work, mesh);
     return mesh;
 }

@@ -26,7 +26,7 @@ void fwi_paint_ground_levels(const fw_world *world, uint32_t level, uint32_t *ou
 
 /*
  * A plain mean would halve a road at each level. The two texels with most paint count for more, so
- * a line keeps five sixths of its strength, and a lone spot still fades quickly.
+ * a line keeps eleven twelfths of its strength, and a lone spot still fades quickly.
  */
 uint32_t fwi_paint_merge(const uint32_t texels[4])
 {
@@ -39,7 +39,7 @@ uint32_t fwi_paint_merge(const uint32_t texels[4])
         int ahead = 0;
         for (int j = 0; j < 4; j++)
             ahead += fwi_blend_total(blends[j]) + (j < i) > fwi_blend_total(blends[i]);
-        fwi_mixture_add_blend(&mixture, blends[i], ahead < 2 ? 5.0f / 12 : 1.0f / 12);
+        fwi_mixture_add_blend(&mixture, blends[i], ahead < 2 ? 11.0f / 24 : 1.0f / 24);
     }
     const fwi_blend merged = fwi_mixture_blend(&mixture);
     return merged ? merged : FWI_UNEDITED;
@@ -55,27 +55,56 @@ static bool has_paint(const fw_world *world)
     return fwi_edits_summary(world->edits).has_top[FWI_PAINT_RECORD];
 }
 
-bool fwi_paint_touches(const fw_world *world, fw_region region, uint32_t level)
+static fwi_cells paint_records_under(fw_region region, uint32_t level)
 {
-    if (!has_paint(world))
-        return false;
     const fwi_cells texels = {
         {fwi_floor(in_texels(region.x0, level)), 0, fwi_floor(in_texels(region.z0, level))},
         {fwi_floor(in_texels(region.x1, level)) + 2, 1, fwi_floor(in_texels(region.z1, level)) + 2},
         0};
-    const fwi_cells records = fwi_cells_coarser(texels, FWI_CHUNK_SHIFT);
-    if (records.high[0] - records.low[0] > 16 || records.high[2] - records.low[2] > 16)
-        return true; /* looking would take longer than reading */
+    return fwi_cells_coarser(texels, FWI_CHUNK_SHIFT);
+}
+
+/* The blend of all of a record's texels, or FWI_UNEDITED if they differ. */
+static uint32_t even_blend_of(const fw_world *world, int64_t x, int64_t z, uint32_t level)
+{
+    fwi_words *runs =
+        fwi_edits_read(world->edits, fwi_key_at(FWI_PAINT_RECORD, x, 0, z, level)).words;
+    uint32_t blend = 0;
+    if (fwi_words_count(runs) > 0) {
+        blend = (uint32_t)runs->at[0];
+        blend = runs->at[0] == fwi_run(0, FWI_CHUNK * FWI_CHUNK - 1, blend) ? blend : FWI_UNEDITED;
+    }
+    fwi_words_release(world->edits->editor->allocator, runs);
+    return blend;
+}
+
+/* The same for a region. It gives up on one that would take longer to search than to read. */
+static uint32_t even_blend_in(const fw_world *world, fw_region region, uint32_t level)
+{
+    enum { MOST_SIDE = 16 };
+    if (!has_paint(world))
+        return 0;
+    const fwi_cells records = paint_records_under(region, level);
+    if (records.high[0] - records.low[0] > MOST_SIDE ||
+        records.high[2] - records.low[2] > MOST_SIDE)
+        return FWI_UNEDITED;
+    const uint32_t blend = even_blend_of(world, records.low[0], records.low[2], level);
     FWI_EACH_CELL(records)
     {
-        fwi_words *runs =
-            fwi_edits_read(world->edits, fwi_key_at(FWI_PAINT_RECORD, x, y, z, level)).words;
-        const bool has_any = fwi_words_count(runs) > 0;
-        fwi_words_release(world->edits->editor->allocator, runs);
-        if (has_any)
-            return true;
+        if (blend == FWI_UNEDITED || even_blend_of(world, x, z, level) != blend)
+            return FWI_UNEDITED;
     }
-    return false;
+    return blend;
+}
+
+bool fwi_paint_touches(const fw_world *world, fw_region region, uint32_t level)
+{
+    return even_blend_in(world, region, level) != 0;
+}
+
+bool fwi_paint_varies(const fw_world *world, fw_region region, uint32_t level)
+{
+    return even_blend_in(world, region, level) == FWI_UNEDITED;
 }
 
 fwi_paint_reader fwi_paint_begin(const fw_world *world, uint32_t level)
@@ -116,11 +145,5 @@ fwi_blend fwi_paint_at(fwi_paint_reader *reader, double x, double z)
     fwi_blend around[4];
     for (int i = 0; i < 4; i++)
         around[i] = paint_texel(reader, column + (i & 1), row + (i >> 1));
-    if (around[0] == around[1] && around[0] == around[2] && around[0] == around[3])
-        return around[0];
-    fwi_mixture mixture;
-    mixture.count = 0;
-    for (int i = 0; i < 4; i++)
-        fwi_mixture_add_blend(&mixture, around[i], (i & 1 ? u : 1 - u) * (i & 2 ? v : 1 - v));
-    return fwi_mixture_blend(&mixture);
+    return fwi_blend_between(around, u, v);
 }

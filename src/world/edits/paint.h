@@ -24,6 +24,9 @@ uint32_t fwi_paint_merge(const uint32_t texels[4]);
 /* Whether any paint of that level may show in the region. */
 bool fwi_paint_touches(const fw_world *world, fw_region region, uint32_t level);
 
+/* Whether it may differ from place to place there. */
+bool fwi_paint_varies(const fw_world *world, fw_region region, uint32_t level);
+
 /* Holds the records that were read last, so that neighbouring places need no look-up. */
 typedef struct fwi_paint_reader {
     struct fwi_edits *edits; /* NULL if the world has no paint */

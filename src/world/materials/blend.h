@@ -99,6 +99,18 @@ static inline fwi_blend fwi_mixture_blend(const fwi_mixture *mixture)
     return fwi_blend_of(best, whole - weaker, next, weaker);
 }
 
+/* Interpolates between the corners of a square, which are given row by row. */
+static inline fwi_blend fwi_blend_between(const fwi_blend corners[4], float u, float v)
+{
+    if (corners[0] == corners[1] && corners[0] == corners[2] && corners[0] == corners[3])
+        return corners[0];
+    fwi_mixture mixture;
+    mixture.count = 0;
+    for (int i = 0; i < 4; i++)
+        fwi_mixture_add_blend(&mixture, corners[i], (i & 1 ? u : 1 - u) * (i & 2 ? v : 1 - v));
+    return fwi_mixture_blend(&mixture);
+}
+
 /* Lays `upper` over `lower`, which keeps its part of what `upper` leaves. */
 static inline fwi_blend fwi_blend_over(fwi_blend upper, fwi_blend lower)
 {

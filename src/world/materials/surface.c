@@ -9,9 +9,6 @@
 #include "world/ground/ground.h"
 #include "world/materials/material_table.h"
 
-/* How much of the paint shows through a closed canopy, so that a road can be followed in woods. */
-#define PAINT_UNDER_CROWNS 0.6f
-
 #define EACH_SAMPLE_OF_PATCH(i, j)                                                                 \
     for (uint32_t j = 0; (j) < FWI_PATCH_SIDE; (j)++)                                              \
         for (uint32_t i = 0; (i) < FWI_PATCH_SIDE; (i)++)
@@ -92,6 +89,42 @@ static void mix_in_blend(const fwi_material_table *materials, fwi_blend blend, f
                              (float)second[k] * b + 0.5f);
 }
 
+/* From 1 on a thin line to 0 within a painted area. `total` is the paint's weight at the place. */
+static float thinness_of_paint(fwi_paint_reader *paint, double x, double z, uint32_t total)
+{
+    const double reach = 1.4 * FWI_PAINT_STEP * (1 << paint->level);
+    uint32_t beside = total;
+    for (int diagonal = 0; diagonal < 2; diagonal++) {
+        for (int turn = 0; turn < 2; turn++) {
+            const double east = diagonal || turn ? reach : 0;
+            const double south = !turn ? reach : diagonal ? -reach : 0;
+            beside = fwi_minu(beside,
+                              fwi_maxu(fwi_blend_total(fwi_paint_at(paint, x + east, z + south)),
+                                       fwi_blend_total(fwi_paint_at(paint, x - east, z - south))));
+        }
+    }
+    return fwi_minf(1.5f * (float)(total - beside) / (float)total, 1);
+}
+
+/*
+ * Crowns hide a painted area. A line shows through them, so that a road can be followed in woods.
+ * From afar it also regains what it has lost to the mean with the ground beside it.
+ */
+static void lay_paint(const fwi_material_table *materials, fwi_paint_reader *paint, double x,
+                      double z, float clarity, uint8_t *color, uint32_t *normal)
+{
+    const fwi_blend blend = fwi_paint_at(paint, x, z);
+    const uint32_t total = fwi_blend_total(blend);
+    if (!total)
+        return;
+    const float crowns = (float)(*normal >> 24) / 255;
+    const float gain = fwi_minf((float)fwi_clamp(0.45 * paint->level, 1, 2.2), 255 / (float)total);
+    const float thin = crowns > 0.1f || gain > 1 ? thinness_of_paint(paint, x, z, total) : 0;
+    const float shown = 1 + (gain - 1) * thin;
+    mix_in_blend(materials, blend, clarity * (1 - crowns + crowns * thin) * shown, color);
+    *normal -= (uint32_t)(crowns * thin * shown * 0.99f * (float)total) << 24;
+}
+
 void fwi_materials_lay(const fw_world *world, const fw_axis *x, const fw_axis *z, fwi_patch *patch)
 {
     const fwi_material_table *materials = world->materials;
@@ -116,11 +149,10 @@ void fwi_materials_lay(const fw_world *world, const fw_axis *x, const fw_axis *z
         patch->underneath[n] = (patch->colors[n] & 0xffffffu) | (uint32_t)(clarity * 255) << 24;
         if (patch->ruled[n])
             mix_in_blend(materials, patch->ruled[n], clarity * (1 - crowns), color);
-        const fwi_blend painted =
-            is_painted ? fwi_paint_at(&paint, fwi_axis_at(x, i + 1), fwi_axis_at(z, j + 1)) : 0;
-        if (painted)
-            mix_in_blend(materials, painted, clarity * (1 - crowns * (1 - PAINT_UNDER_CROWNS)),
-                         color);
+        if (is_painted)
+            lay_paint(materials, &paint, fwi_axis_at(x, i + 1), fwi_axis_at(z, j + 1), clarity,
+                      color, &patch->normals[n]);
+        patch->laid[n] = patch->colors[n];
     }
     fwi_paint_end(&paint);
 }

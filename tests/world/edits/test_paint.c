@@ -106,7 +106,7 @@ TEST(weak_dabs_build_up_even_over_two_other_materials)
     fw_world_destroy(world);
 }
 
-TEST(from_afar_a_road_is_an_unbroken_line_and_a_spot_is_gone)
+TEST(from_afar_a_road_is_an_unbroken_line_and_a_spot_fades)
 {
     fw_world *world = make_world(lawn());
     const double reaches[] = {300, 1100, 4700, 9000};
@@ -125,9 +125,9 @@ TEST(from_afar_a_road_is_an_unbroken_line_and_a_spot_is_gone)
                 if (fabs(z - 47.5 - (x - 47.5) * 39 / 90) < 3.5)
                     brightest = gain > brightest ? gain : brightest;
                 else
-                    assert_in_range(gain, 0, 6);
+                    assert_in_range(gain, 0, 12);
             }
-            assert_in_range(brightest, 20, 255);
+            assert_in_range(brightest, 50, 255);
         }
     }
     fw_world_destroy(world);
@@ -280,7 +280,7 @@ int main(void)
         cmocka_unit_test(undo_and_redo_give_back_every_picture),
         cmocka_unit_test(a_stroke_is_the_same_when_repeated_and_its_own_line_erases_it),
         cmocka_unit_test(weak_dabs_build_up_even_over_two_other_materials),
-        cmocka_unit_test(from_afar_a_road_is_an_unbroken_line_and_a_spot_is_gone),
+        cmocka_unit_test(from_afar_a_road_is_an_unbroken_line_and_a_spot_fades),
         cmocka_unit_test(bare_paint_clears_undergrowth_until_it_is_undone_and_trees_stay),
         cmocka_unit_test(rays_colliders_views_and_feeds_follow_a_stroke),
         cmocka_unit_test(bad_paint_is_refused_by_name),

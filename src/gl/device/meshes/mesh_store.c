@@ -7,6 +7,7 @@
 #include "gl/device/meshes/block_store.h"
 #include "gl/device/meshes/cutout_texture.h"
 #include "gl/device/meshes/leaf_cards.h"
+#include "gl/device/meshes/material_textures.h"
 
 /* The vertices of one layout. */
 typedef struct vertex_pool {
@@ -39,6 +40,8 @@ struct fwi_gl_mesh_store {
     GLuint leaf_texture;
     bool has_textured_trees, has_water;
     fwi_gl_atlas atlas;
+    fwi_gl_material_atlas material_maps;
+    fwi_gl_material_textures material_textures;
 
     fwi_gl_blocks blocks;
     fwi_gl_billboards billboards;
@@ -94,6 +97,8 @@ void fwi_gl_mesh_store_destroy(fwi_gl_mesh_store *store)
     fwi_gl_pool_destroy(&store->ground.pool, device);
     fwi_gl_pool_destroy(&store->indices, device);
     fwi_gl_atlas_destroy(&store->atlas, device);
+    fwi_gl_material_atlas_destroy(&store->material_maps, device);
+    fwi_gl_material_textures_drop(&store->material_textures, device);
     fwi_gl_blocks_destroy(&store->blocks, device);
     fwi_gl_billboards_destroy(&store->billboards, device);
     fwi_free(device->allocator, store->meshes.data);
@@ -113,6 +118,7 @@ static void free_room(fwi_gl_mesh_store *store, const fwi_gl_mesh *mesh)
     fwi_gl_billboards_remove(&store->billboards, mesh->billboards);
     if (mesh->has_maps)
         fwi_gl_atlas_remove(&store->atlas, mesh->slot);
+    fwi_gl_material_atlas_remove(&store->material_maps, mesh->materials);
     store->stored_count -= mesh->serial != 0;
 }
 
@@ -176,6 +182,9 @@ void fwi_gl_mesh_store_remove(fwi_gl_mesh_store *store, const fw_changes *change
     /* An added id is still in use if the host skipped the update that removed it. */
     for (uint32_t i = 0; i < changes->added_count; i++)
         remove_mesh(store, fw_mesh_describe(changes->added[i])->id);
+
+    if (changes->first)
+        fwi_gl_material_textures_drop(&store->material_textures, store->device);
 
     /* A new view can afford one wait, which saves holding the meshes of two views at once. */
     if (changes->first)
@@ -247,6 +256,10 @@ static fw_result add_ground(fwi_gl_mesh_store *store, const fw_mesh *mesh,
     if (result != FW_OK)
         return result;
     to->has_maps = true;
+    if (info->material_size)
+        to->materials = fwi_gl_material_atlas_add(&store->material_maps, store->device, info);
+    if (to->materials.detail)
+        store->material_textures.wanted |= info->materials;
 
     fwi_gl_ground_vertex *vertices = store->staging.data;
     to->units =
@@ -391,6 +404,18 @@ static bool bind_triangles(const fwi_gl_mesh_store *store, vertex_pool *vertices
     return true;
 }
 
+static bool bind_materials(const fwi_gl_mesh_store *store)
+{
+    if (!store->material_textures.wanted)
+        return false;
+    glActiveTexture(GL_TEXTURE0 + FWI_GL_UNIT_MATERIAL_MAPS);
+    glBindTexture(GL_TEXTURE_2D, store->material_maps.texture);
+    glActiveTexture(GL_TEXTURE0 + FWI_GL_UNIT_MATERIAL_TEXTURES);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, store->material_textures.array);
+    glActiveTexture(GL_TEXTURE0);
+    return true;
+}
+
 bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality,
                             fwi_gl_vertex_source *out_vertices)
 {
@@ -408,6 +433,9 @@ bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_
     case FWI_GL_MESH_LEAF_CARDS:
         glBindTexture(GL_TEXTURE_2D, store->leaf_texture);
         return store->leaf_texture && bind_triangles(store, &store->solid, out_vertices);
+    case FWI_GL_MESH_MATERIAL_GROUND:
+        return bind_materials(store) && fwi_gl_atlas_bind(&store->atlas) &&
+               bind_triangles(store, &store->ground, out_vertices);
     case FWI_GL_MESH_GROUND:
         return fwi_gl_atlas_bind(&store->atlas) &&
                bind_triangles(store, &store->ground, out_vertices);
@@ -419,12 +447,22 @@ bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_
     return false;
 }
 
+fw_result fwi_gl_mesh_store_prepare_materials(fwi_gl_mesh_store *store, const fw_frame *frame,
+                                              const float **out_rows, fw_error *error)
+{
+    fwi_gl_material_textures *textures = &store->material_textures;
+    *out_rows = textures->wanted && frame->world ? (const float *)textures->rows : NULL;
+    return *out_rows ? fwi_gl_material_textures_update(textures, store->device, frame, error)
+                     : FW_OK;
+}
+
 fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store)
 {
     return (fwi_gl_mesh_lookup){.meshes = store->meshes.data,
                                 .block_meshes = store->block_meshes.data,
                                 .mesh_count = id_count(store),
                                 .atlas = &store->atlas,
+                                .has_materials = store->material_textures.wanted != 0,
                                 .packed_tiles = store->blocks.packed_tiles,
                                 .impostor_radii = store->billboards.radii,
                                 .row_heights = {store->blocks.quads.row_height,
@@ -436,6 +474,8 @@ uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store)
 {
     return fwi_gl_pool_bytes(&store->solid.pool) + fwi_gl_pool_bytes(&store->ground.pool) +
            fwi_gl_pool_bytes(&store->indices) + fwi_gl_atlas_bytes(&store->atlas) +
+           fwi_gl_material_atlas_bytes(&store->material_maps) +
+           fwi_gl_material_textures_bytes(&store->material_textures) +
            fwi_gl_blocks_bytes(&store->blocks) + fwi_gl_billboards_bytes(&store->billboards) +
            (store->leaf_texture ? FWI_GL_LEAF_TEXTURE_BYTES * 4 / 3 : 0);
 }

@@ -5,6 +5,7 @@
 #include "gl/device/buffer_pool.h"
 #include "gl/device/meshes/ground_atlas.h"
 #include "gl/device/meshes/ground_vertex.h"
+#include "gl/device/meshes/material_atlas.h"
 
 typedef struct fwi_gl_mesh_store fwi_gl_mesh_store;
 
@@ -16,6 +17,7 @@ typedef struct fwi_gl_mesh {
     fwi_gl_ground_units units;                /* if `has_maps` */
     GLuint texture;
     uint32_t serial; /* unique to this upload, unlike its id and its ranges, which are reused */
+    fwi_gl_material_entry materials;
     bool has_maps;
 } fwi_gl_mesh;
 
@@ -33,6 +35,7 @@ typedef struct fwi_gl_mesh_lookup {
     const fwi_gl_block_mesh *block_meshes;
     size_t mesh_count;
     const fwi_gl_atlas *atlas;
+    bool has_materials;          /* some tile has had a map of them */
     bool packed_tiles;           /* see block_store.h */
     const float *impostor_radii; /* FW_MAX_SPECIES of them */
     float row_heights[3];        /* see vertex.glsl */
@@ -46,6 +49,7 @@ typedef enum fwi_gl_mesh_kind {
     FWI_GL_MESH_LEAF_CARDS,
     FWI_GL_MESH_BILLBOARDS,
     FWI_GL_MESH_GROUND,
+    FWI_GL_MESH_MATERIAL_GROUND,
     FWI_GL_MESH_WATER,
     FWI_GL_MESH_BLOCKS
 } fwi_gl_mesh_kind;
@@ -72,6 +76,13 @@ fw_result fwi_gl_mesh_store_add(fwi_gl_mesh_store *store, const fw_changes *chan
  */
 bool fwi_gl_mesh_store_bind(fwi_gl_mesh_store *store, fwi_gl_mesh_kind kind, fw_quality quality,
                             fwi_gl_vertex_source *out_vertices);
+
+/*
+ * Loads the textures that the tiles' materials lack. `*out_rows` gets what their shader needs for
+ * this frame, or NULL if there are no materials.
+ */
+fw_result fwi_gl_mesh_store_prepare_materials(fwi_gl_mesh_store *store, const fw_frame *frame,
+                                              const float **out_rows, fw_error *error);
 
 fwi_gl_mesh_lookup fwi_gl_mesh_store_lookup(const fwi_gl_mesh_store *store);
 uint64_t fwi_gl_mesh_store_bytes(const fwi_gl_mesh_store *store);
