@@ -37,7 +37,7 @@ typedef struct fwi_patch {
     uint32_t colors[FWI_PATCH_ROOM];
     uint32_t normals[FWI_PATCH_ROOM];
 
-    /* If it is wanted, the generator also gives the shares of its materials: see naturals.h. */
+    /* If it is wanted, the generator also gives the shares of its materials: see shares.h. */
     bool wants_naturals;
     uint32_t naturals[FWI_PATCH_ROOM];
 

@@ -2,9 +2,9 @@
 #include "gen/v1/v1.h"
 
 #include "base/hash.h"
-#include "gen/naturals.h"
 #include "gen/paint.h"
 #include "gen/salts.h"
+#include "gen/shares.h"
 
 /* What is constant over a patch. */
 typedef struct rules {
@@ -61,7 +61,7 @@ LANE_INLINE land_layers find_layers(const rules *r, const paint_sample *s)
 
 LANE_INLINE vu share_out_layers(const land_layers *layers, const paint_sample *s)
 {
-    fwi_shares shares = shares_of_grass();
+    natural_shares shares = shares_of_grass();
     shares_mix(&shares, FWI_NATURAL_DRY_GRASS, lerp(layers->dry_grass, splat(1), layers->heath));
     shares_mix(&shares, FWI_NATURAL_ROCK, lerp(layers->heath * 0.45f, splat(1), layers->rock));
     shares_mix(&shares, FWI_NATURAL_SAND, layers->sand);

@@ -2,9 +2,9 @@
 #include "gen/v2/v2.h"
 
 #include "base/hash.h"
-#include "gen/naturals.h"
 #include "gen/paint.h"
 #include "gen/salts.h"
+#include "gen/shares.h"
 
 /* How much each surface covers of those before it. */
 typedef struct surface_layers {
@@ -135,7 +135,7 @@ LANE_INLINE vu share_out_surfaces(const paint_sample *s, const surface_layers *l
 {
     const vf sand = vmax(load(&patch->soils[FWI_COVER_SAND][n]),
                          vmax(vmax(layers->sand, layers->earth), layers->shore));
-    fwi_shares shares = shares_of_grass();
+    natural_shares shares = shares_of_grass();
     shares_mix(&shares, FWI_NATURAL_DRY_GRASS,
                saturate(load(&patch->soils[FWI_COVER_DRY_GRASS][n]) + layers->dry * 0.6f));
     shares_mix(&shares, FWI_NATURAL_SAND, sand);
