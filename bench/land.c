@@ -163,9 +163,11 @@ static bool run_tour(const fw_world *model, uint32_t continents, cJSON *to, fw_e
     size_t most_kept = 0;
     timings solves = {0};
     bool ok = true;
-    for (double x = 0; ok && solves.count < continents; x += 1e6) {
+    for (uint32_t n = 0; ok && solves.count < continents; n++) {
         show_progress("continents", (double)solves.count / continents);
-        const fw_region place = {x, 0, x, 0};
+        const uint32_t row = n / 1000;
+        const double x = 1e6 * (n % 1000), z = 1e6 * (row % 1000);
+        const fw_region place = {x, z, x, z};
         if (fw_world_is_ready(world, place))
             continue;
         const double start = clock_ms();

@@ -32,7 +32,8 @@ static fw_vec3 find_teleport(const fw_world *world)
 bool plan_view_course(const fw_world *world, uint32_t steps, stall_course *out, fw_error *error)
 {
     /* The flight brings a column of roots into range, and one of them needs another continent. */
-    for (double edge = 100 * ROOT_SIDE;; edge += ROOT_SIDE) {
+    for (int column = 100;; column++) {
+        const double edge = column * ROOT_SIDE;
         bool is_new = false;
         for (int side = -1; side <= 1; side += 2) {
             const fw_vec3 behind = {edge - ROOT_SIDE / 2, 0, side * ROOT_SIDE / 2};
