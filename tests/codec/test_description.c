@@ -256,7 +256,7 @@ TEST(every_feature_comes_back_and_shared_shapes_are_stored_once)
     assert_int_equal(round_trip(rich_smooth()), 12);
     assert_int_equal(round_trip(rich_blocks()), 7);
     assert_int_equal(round_trip(shaped_blocks()), 3);
-    assert_int_equal(round_trip(rich_land()), 4);
+    assert_int_equal(round_trip(rich_land()), 7);
 
     fw_world_desc desc = rugged_blocks();
     fw_atlas *atlas;

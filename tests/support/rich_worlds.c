@@ -87,7 +87,10 @@ fw_world_desc rich_land(void)
         {"flint", .block = "gravel", .highest = {true, 40}, .share = {true, 0.01}, .size = 6}};
     static const fw_structure_desc structures[] = {
         {"totem", .voxels = &totem, .spacing = 300, .biomes = "heath"}};
+    static const fw_species_desc species[] = {{"birch", .model = &shard},
+                                              {"pine", .model = &shard}};
     return (fw_world_desc){.generator = 2,
+                           .trees = {.species = species, .species_count = COUNT(species)},
                            .land = {materials, COUNT(materials), biomes, COUNT(biomes), ores,
                                     COUNT(ores), structures, COUNT(structures)}};
 }

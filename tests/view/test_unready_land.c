@@ -2,6 +2,8 @@
 #include "support/hooks.h"
 #include "support/test.h"
 
+#include "world/world.h"
+
 #include <farwood/geography.h>
 
 #define FRAME (1.0 / 60)
@@ -88,6 +90,61 @@ TEST(workers_solve_ahead_of_a_moving_camera)
     fw_world_destroy(world);
 }
 
+/* What the generator of the next test was last told to be ready, and how many samples followed. */
+static struct {
+    fwi_generator_ops real;
+    fw_region asked;
+    int samples;
+} spied;
+
+static bool spy_is_ready(const fwi_generator *generator, fw_region region)
+{
+    (void)generator;
+    spied.asked = region;
+    return true;
+}
+
+static void assert_was_asked(fw_region r)
+{
+    const fw_region a = spied.asked;
+    assert_true(r.x0 >= a.x0 && r.z0 >= a.z0 && r.x1 <= a.x1 && r.z1 <= a.z1);
+    spied.samples++;
+}
+
+static bool spy_land(const fwi_generator *generator, const fw_axis *x, const fw_axis *z,
+                     const fwi_land *out)
+{
+    assert_was_asked((fw_region){fw_axis_at(x, 0), fw_axis_at(z, 0), fw_axis_at(x, x->count - 1),
+                                 fw_axis_at(z, z->count - 1)});
+    return spied.real.land(generator, x, z, out);
+}
+
+static bool spy_river_pieces(const fwi_generator *generator, fw_region region, float min_width,
+                             fwi_river_piece_visitor visit, void *user)
+{
+    assert_was_asked(region);
+    return spied.real.river_pieces(generator, region, min_width, visit, user);
+}
+
+TEST(a_root_samples_no_farther_than_the_update_found_ready)
+{
+    fw_world *world = make_world((fw_world_desc){.generator = 2});
+    fwi_generator_ops ops = spied.real = *world->generator->ops;
+    ops.is_ready = spy_is_ready;
+    ops.land = spy_land;
+    ops.river_pieces = spy_river_pieces;
+    world->generator->ops = &ops;
+    backlog workers = {0};
+    fw_view *view;
+    assert_ok(
+        fw_view_create(world, &(fw_view_desc){.workers = backlog_workers(&workers)}, &view, NULL));
+    show(view, (fw_vec3){32768, 5000, 32768});
+    assert_true(spied.samples >= 2);
+    fw_view_destroy(view);
+    backlog_run(&workers, UINT32_MAX);
+    fw_world_destroy(world);
+}
+
 TEST(without_threads_the_update_solves)
 {
     fw_world *world = make_world((fw_world_desc){.generator = 2});
@@ -154,6 +211,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_teleport_leaves_the_continent_to_the_workers),
         cmocka_unit_test(workers_solve_ahead_of_a_moving_camera),
+        cmocka_unit_test(a_root_samples_no_farther_than_the_update_found_ready),
         cmocka_unit_test(without_threads_the_update_solves),
         cmocka_unit_test(no_memory_for_a_continent_is_reported_as_that),
         cmocka_unit_test(keys_that_generator_2_ignores_are_reported_and_reset),

@@ -5,8 +5,9 @@
 #define MIRROR_SECONDS 0.25 /* between two choices */
 #define LEAST_MIRROR 0.002  /* steradians; less water than this is not worth a reflection */
 #define SAME_MIRROR 1.0     /* metres between levels that one reflection serves */
-#define MIRROR_LOYALTY 1.5  /* a factor in favour of the last choice, so that it does not flicker  \
-                             */
+#define MIRROR_LOYALTY                                                                             \
+    1.5 /* a factor in favour of the last choice, so that it does not flicker                      \
+         */
 
 enum { MOST_MIRRORS = 16 };
 
@@ -98,7 +99,7 @@ void fwi_inland_water_follow(fwi_inland_water *water, const fwi_terrain *terrain
     water->mirror_chosen = seconds;
 }
 
-/* The world is asked only if the tile has water that high, so its land has been sampled already. */
+/* The world is asked only if the tile has water that high. */
 fw_level fwi_inland_water_around(const fwi_inland_water *water, const fwi_terrain *terrain,
                                  fw_vec3 eye)
 {
@@ -108,6 +109,7 @@ fw_level fwi_inland_water_around(const fwi_inland_water *water, const fwi_terrai
     const fwi_tile *tile = node ? node->piece.data : NULL;
     fw_water found;
     if (!tile || tile->water.share == 0 || eye.y >= tile->water.top ||
+        !fwi_land_is_ready_at(terrain->world, eye) ||
         fw_world_water(terrain->world, eye.x, eye.z, &found, NULL) != FW_OK)
         return (fw_level){0};
     return (fw_level){found.kind > FW_WATER_SEA && eye.y < found.level &&

@@ -131,11 +131,12 @@ static void adopt(fwi_streamer *streamer, fwi_node *node)
 
 bool fwi_streamer_lacks_land(const fwi_streamer *streamer, const fwi_node *node)
 {
-    /* A piece samples a few of its cells beyond its edges, for normals, crowns and light. */
+    /* A piece samples a few of its cells beyond its edges, for normals, rivers, crowns and light.
+     */
     const fw_region r = fwi_node_region(node->layer, node->key);
     const double half = fwi_max(r.x1 - r.x0, r.z1 - r.z0) / 2;
     const fw_vec3 middle = {(r.x0 + r.x1) / 2, 0, (r.z0 + r.z1) / 2};
-    const double rim = node->layer->size_y > 0 ? half / 2 : half / 16;
+    const double rim = node->layer->size_y > 0 ? half / 2 : half / 4;
     return !fwi_land_is_ready(streamer->vicinity.world,
                               fwi_square_around(middle, half + rim + FWI_QUERY_REACH));
 }
