@@ -32,8 +32,8 @@ static const struct shape_default {
     [FWI_SHAPE_BUSH] = {1.5, 0, 0.2, false},       [FWI_SHAPE_ROCK] = {1, 0, 0.6, true},
     [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},     [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
     [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true},    [FWI_SHAPE_SPRUCE] = {0, 1.1, 0.025, false},
-    [FWI_SHAPE_ACACIA] = {0, 0.55, 0.035, false},  [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
-    [FWI_SHAPE_WILLOW] = {0, 0.7, 0.045, false},   [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
+    [FWI_SHAPE_ACACIA] = {0, 0.64, 0.035, false},  [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
+    [FWI_SHAPE_WILLOW] = {0, 0.78, 0.045, false},   [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
     [FWI_SHAPE_SAGEBRUSH] = {0.8, 0, 0.01, false}, [FWI_SHAPE_FERN] = {0.9, 0, 0.01, false},
     [FWI_SHAPE_REEDS] = {1.8, 0, 0.01, false}};
 
