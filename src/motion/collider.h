@@ -56,7 +56,14 @@ typedef struct fwi_block_bits {
     uint16_t shaped; /* those two do not tell all: look up this block, and the one below */
 } fwi_block_bits;
 
+/* The generator's river in one column of blocks. */
+typedef struct fwi_river_column {
+    int32_t bed, level; /* its water lies between these heights; both are 0 if there is none */
+    float flow_x, flow_z;
+} fwi_river_column;
+
 typedef struct fwi_cached_blocks {
+    uint32_t rivers_at; /* bytes from here to a fwi_river_column for each column; 0 without any */
     bool any_solid, any_shaped;
     fwi_block_bits columns[FWI_ENTRY_SIDE * FWI_ENTRY_SIDE];
     /* With `any_shaped` the ids of its blocks follow, as fwi_cached_block() reads them. */

@@ -1,5 +1,6 @@
 /* Fills the entries of the collision cache. All geometry that motion knows comes through here. */
 #include "motion/collider.h"
+#include "motion/currents.h"
 
 #include "base/error.h"
 #include "motion/prop_solids.h"
@@ -251,11 +252,21 @@ static fwi_cache_entry *sample_blocks(fw_collider *c, fwi_entry_key key)
     classify_blocks(c->registry, blocks, &bits);
 
     const size_t id_count = bits.any_shaped ? ENTRY_COLUMNS * FWI_ENTRY_SIDE : 0;
-    fwi_cache_entry *entry = allocate(c, sizeof bits + id_count * sizeof *blocks);
+    bool is_wet = false, has_river = false;
+    for (size_t n = 0; n < ENTRY_COLUMNS; n++)
+        is_wet |= bits.columns[n].liquid != 0;
+    fwi_river_column rivers[ENTRY_COLUMNS];
+    if (is_wet && !fwi_river_columns_sample(c->world, &cells, rivers, &has_river))
+        return fail(c, NULL);
+    const size_t bytes = sizeof bits + id_count * sizeof *blocks;
+    bits.rivers_at = has_river ? (uint32_t)bytes : 0;
+    fwi_cache_entry *entry = allocate(c, bytes + (has_river ? sizeof rivers : 0));
     if (!entry)
         return NULL;
     fwi_cached_blocks *out = (fwi_cached_blocks *)(entry + 1);
     *out = bits;
+    if (has_river)
+        memcpy((char *)out + bytes, rivers, sizeof rivers);
     uint16_t *ids = (uint16_t *)(out + 1);
     for (int64_t n = 0; n < (int64_t)id_count; n++)
         ids[n] = blocks[fwi_cells_index(&cells, x + n / FWI_ENTRY_SIDE % FWI_ENTRY_SIDE,

@@ -39,6 +39,43 @@ static fw_vec3 current_between(const fw_block_type *type, const int32_t levels[4
                : fwi_along((fw_vec3){0}, fwi_unit(downhill), CURRENT_SPEED / type->flow_delay);
 }
 
+bool fwi_river_columns_sample(const fw_world *world, const fwi_cells *cells, fwi_river_column *out,
+                              bool *out_any)
+{
+    /* A step's face and the bed under it lie well below the land's own height. */
+    enum { COLUMNS = FWI_ENTRY_SIDE * FWI_ENTRY_SIDE, BED_ALLOWANCE = 4 };
+    const fwi_generator *generator = world->generator;
+    *out_any = false;
+    if (!generator->ops->land)
+        return true;
+    const fw_axis x = fwi_cells_axis(generator, cells, 0), z = fwi_cells_axis(generator, cells, 2);
+    float heights[COLUMNS], water[COLUMNS], flow_x[COLUMNS], flow_z[COLUMNS];
+    if (!generator->ops->land(
+            generator, &x, &z,
+            &(fwi_land){.heights = heights, .water = water, .flow_x = flow_x, .flow_z = flow_z}))
+        return false;
+    for (size_t n = 0; n < (size_t)x.count * z.count; n++) {
+        out[n] = (fwi_river_column){0};
+        if (water[n] <= heights[n] || (flow_x[n] == 0 && flow_z[n] == 0))
+            continue;
+        out[n] = (fwi_river_column){(int32_t)fwi_floor(heights[n]) - BED_ALLOWANCE,
+                                    (int32_t)fwi_floor(water[n] + 0.5f), flow_x[n], flow_z[n]};
+        *out_any |= out[n].bed < cells->high[1] && out[n].level > cells->low[1];
+    }
+    return true;
+}
+
+static bool is_in_river(const fwi_river_column *river, const fw_block_type *type, double y)
+{
+    return type->fluid == FWI_WATER && y >= river->bed && y < river->level &&
+           y - floor(y) < fwi_fluid_height(type);
+}
+
+static fw_vec3 river_current(const fwi_river_column *river, const fw_block_type *type)
+{
+    return (fw_vec3){river->flow_x, type->fluid_falling ? -CURRENT_SPEED : 0, river->flow_z};
+}
+
 fwi_water_surface fwi_inland_water_at(fw_collider *c, double x, double z)
 {
     const double across = x / c->cell_x, down = z / c->cell_z;
@@ -80,9 +117,20 @@ fw_vec3 fwi_current_at(fw_collider *c, fw_vec3 place)
         return place.y < water.level ? (fw_vec3){water.flow_x, 0, water.flow_z} : (fw_vec3){0};
     }
     const int64_t x = fwi_floor(place.x), y = fwi_floor(place.y), z = fwi_floor(place.z);
-    if (!c->has_blocks || fwi_matter_at(c, x, y, z) != (FWI_MATTER_LIQUID | FWI_MATTER_SHAPED))
+    const unsigned matter = c->has_blocks ? fwi_matter_at(c, x, y, z) : 0;
+    if (!(matter & FWI_MATTER_LIQUID))
         return (fw_vec3){0};
-    const fw_block_type *types = c->registry->types, *type = &types[fwi_cached_block(c, x, y, z)];
+    const fw_block_type *types = c->registry->types;
+    const fw_block_type *type =
+        &types[matter & FWI_MATTER_SHAPED ? fwi_cached_block(c, x, y, z) : FWI_WATER];
+    const fwi_cached_blocks *entry = fwi_cached_blocks_of(c, x, y - c->base, z);
+    if (entry->rivers_at) {
+        const fwi_river_column *river =
+            (const fwi_river_column *)((const char *)entry + entry->rivers_at) +
+            fwi_in_entry(z) * FWI_ENTRY_SIDE + fwi_in_entry(x);
+        if (is_in_river(river, type, place.y))
+            return river_current(river, type);
+    }
     if (!is_in_flow(type, place.y - (double)y))
         return (fw_vec3){0};
     int32_t levels[4];
@@ -132,7 +180,14 @@ fw_result fw_world_current(const fw_world *world, fw_vec3 place, fw_vec3 *out_ve
         const bool is_within = abs(at.x + sides[k][0]) <= edge && abs(at.z + sides[k][1]) <= edge;
         levels[k] = is_within ? level_of(&types[own[sides[k][1] * width + sides[k][0]]]) : 0;
     }
-    if (is_in_flow(&types[*own], place.y - at.y))
+    fwi_river_column river;
+    bool has_river = false;
+    const fwi_cells cell = {{at.x, at.y, at.z}, {at.x + 1, at.y + 1, at.z + 1}, 0};
+    if (types[*own].fluid && !fwi_river_columns_sample(world, &cell, &river, &has_river))
+        return FWI_GENERATOR_FAILED(world, error);
+    if (has_river && is_in_river(&river, &types[*own], place.y))
+        *out_velocity = river_current(&river, &types[*own]);
+    else if (is_in_flow(&types[*own], place.y - at.y))
         *out_velocity = current_between(&types[*own], levels);
     return FW_OK;
 }

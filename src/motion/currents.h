@@ -5,6 +5,11 @@
 #include "motion/collider.h"
 #include "world/ground/water.h"
 
+/* For the columns under `cells`, at most FWI_ENTRY_SIDE a side. False if the land is not to be had.
+ */
+FWI_MUST_CHECK bool fwi_river_columns_sample(const fw_world *world, const fwi_cells *cells,
+                                             fwi_river_column *out, bool *out_any);
+
 /* As fw_world_current(), from the collider's cache. */
 fw_vec3 fwi_current_at(fw_collider *c, fw_vec3 place);
 

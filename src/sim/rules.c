@@ -1,15 +1,22 @@
 #include "sim/rules.h"
 
+#include "base/maths.h"
+
 enum {
     STRENGTH_SHIFT = 3,
     LEAST_WATERLOGGING = 4, /* a thinner flow passes through a shape without filling its cell */
     SLOW_LINK_DELAY = 2
 };
 
+/* A river's or a lake's supply is its head: the cells from this one up to the level, with this one.
+ */
+enum { NO_SUPPLY = 0, POOL_HEAD = 1, HIGHEST_HEAD = 127, SEA_SUPPLY };
+
 /* A cell as the rules see it. */
 typedef struct cell {
     uint32_t liquid, strength; /* the strength is 0 if it holds none, and then so is the liquid */
     uint32_t closed, link;
+    uint32_t supply; /* of its link. Only the cell that the rules are changing has it */
 } cell;
 
 static inline cell cell_at(const fwi_materials *materials, const fwi_window *window, int32_t at)
@@ -18,7 +25,8 @@ static inline cell cell_at(const fwi_materials *materials, const fwi_window *win
     const uint32_t note = window->notes[at];
     const uint32_t noted = material.soaks ? (note & FWI_NOTE_STRENGTH) >> STRENGTH_SHIFT : 0;
     const uint32_t strength = noted && noted < FWI_SOURCE ? noted : material.strength;
-    return (cell){strength ? material.liquid : 0, strength, material.closed, note & FWI_NOTE_LINK};
+    return (cell){strength ? material.liquid : 0, strength, material.closed, note & FWI_NOTE_LINK,
+                  NO_SUPPLY};
 }
 
 static inline bool is_open(cell from, cell to, uint32_t face)
@@ -26,23 +34,50 @@ static inline bool is_open(cell from, cell to, uint32_t face)
     return !((from.closed >> face | to.closed >> (face ^ 1)) & 1);
 }
 
-/* Whether the cell is part of the generated sea, and still holds its water. */
-static inline bool is_root(const fwi_materials *materials, const fwi_window *window, int32_t at,
-                           cell c, int64_t y)
+/* The supply of a cell that still holds the water that was generated in it. */
+static inline uint32_t root_supply(const fwi_materials *materials, const fwi_window *window,
+                                   int32_t at, cell c, int64_t y)
 {
-    return y < 0 && c.strength == FWI_SOURCE && c.liquid == materials->sea &&
-           window->generated[at] == materials->liquids[materials->sea].blocks[FWI_SOURCE];
+    const uint16_t generated = window->generated[at];
+    if (!c.strength || c.liquid != materials->sea)
+        return NO_SUPPLY;
+    if (!window->waters)
+        return y < 0 && c.strength == FWI_SOURCE &&
+                       generated == materials->liquids[c.liquid].blocks[FWI_SOURCE]
+                   ? SEA_SUPPLY
+                   : NO_SUPPLY;
+    const fwi_material was = materials->by_id[generated];
+    if (was.liquid != c.liquid || was.strength != c.strength)
+        return NO_SUPPLY;
+
+    /* The level of a pool in a cave or of a decorator's pond is not known, so theirs never rises.
+     */
+    const fwi_column_water water = window->waters[fwi_window_column(at)];
+    if (y < water.bed || y >= water.level)
+        return POOL_HEAD;
+    return water.level <= 0 ? SEA_SUPPLY : fwi_minu((uint32_t)(water.level - y), HIGHEST_HEAD);
 }
 
-/* Whether the neighbour at that face has the sea's supply, and passes it on. */
-static inline bool supplies(const fwi_materials *materials, const fwi_window *window, int32_t at,
-                            cell own, cell other, uint32_t face, int64_t y)
+static inline uint32_t link_supply(const fwi_window *window, int32_t at)
+{
+    const uint32_t head = (uint32_t)window->notes[at] >> FWI_NOTE_HEAD_SHIFT;
+    return head ? head : SEA_SUPPLY;
+}
+
+/* The supply that the neighbour at that face passes on. */
+static inline uint32_t supply_from(const fwi_materials *materials, const fwi_window *window,
+                                   int32_t at, cell own, cell other, uint32_t face, int64_t y)
 {
     if (!other.strength || other.liquid != materials->sea || !is_open(own, other, face))
-        return false;
-    return is_root(materials, window, at + fwi_towards(face), other,
-                   y + (face == FW_FACE_TOP) - (face == FW_FACE_BOTTOM)) ||
-           (other.link && other.link != FWI_LINK_IS_CUT);
+        return NO_SUPPLY;
+    const int32_t there = at + fwi_towards(face),
+                  up = (face == FW_FACE_TOP) - (face == FW_FACE_BOTTOM);
+    const uint32_t supply = other.link && other.link != FWI_LINK_IS_CUT
+                                ? link_supply(window, there)
+                                : root_supply(materials, window, there, other, y + up);
+    return supply == NO_SUPPLY || supply == SEA_SUPPLY
+               ? supply
+               : fwi_minu(supply + (uint32_t)up, HIGHEST_HEAD);
 }
 
 bool fwi_link_is_broken(const fwi_materials *materials, const fwi_window *window, int32_t at,
@@ -52,8 +87,8 @@ bool fwi_link_is_broken(const fwi_materials *materials, const fwi_window *window
     if (own.link == FWI_LINK_IS_CUT || !own.strength || own.liquid != materials->sea)
         return true;
     const uint32_t face = own.link - 1;
-    return !supplies(materials, window, at, own, cell_at(materials, window, at + fwi_towards(face)),
-                     face, y);
+    const cell other = cell_at(materials, window, at + fwi_towards(face));
+    return supply_from(materials, window, at, own, other, face, y) < link_supply(window, at);
 }
 
 /* A cell and its neighbours, by fw_face. */
@@ -101,7 +136,7 @@ static inline cell inflow(const surroundings *s)
     const cell above = s->around[FW_FACE_TOP];
     if (above.strength && is_open(s->own, above, FW_FACE_TOP) &&
         admits(s->material, s->own, above.liquid))
-        best = (cell){above.liquid, FWI_POURING, 0, 0};
+        best = (cell){above.liquid, FWI_POURING, 0, 0, NO_SUPPLY};
     uint32_t sources = 0;
     for (int k = 0; k < 4; k++) {
         const cell side = s->around[sides[k]];
@@ -111,7 +146,7 @@ static inline cell inflow(const surroundings *s)
         sources |= (uint32_t)(side.strength == FWI_SOURCE) << k;
         if (strength > best.strength && admits(s->material, s->own, side.liquid) &&
             spreads(s, sides[k]))
-            best = (cell){side.liquid, strength, 0, 0};
+            best = (cell){side.liquid, strength, 0, 0, NO_SUPPLY};
     }
     if ((sources & (sources - 1)) && liquids[best.liquid].renews) {
         int count = 0;
@@ -123,21 +158,40 @@ static inline cell inflow(const surroundings *s)
     return best;
 }
 
-/* The link that a cell without one could gain, or 0. */
-static inline uint32_t find_supplier(const surroundings *s)
+/* Whether a river or a lake may fill the cell: it was generated as solid ground or as water. */
+static inline bool is_dug_or_drained(const surroundings *s)
+{
+    const fwi_material was = s->materials->by_id[s->window->generated[s->at]];
+    return was.strength ? was.strength == FWI_SOURCE : !was.yields && !was.soaks;
+}
+
+/*
+ * Gives the cell the best link that is better than its supply. Only the sea takes over a cell that
+ * has one, and the sea's links never lead through such a cell, so that makes no cycle either.
+ */
+static inline cell find_supplier(const surroundings *s, uint32_t own_supply)
 {
     static const uint32_t faces[6] = {FW_FACE_BOTTOM, FW_FACE_SOUTH, FW_FACE_NORTH,
                                       FW_FACE_EAST,   FW_FACE_WEST,  FW_FACE_TOP};
-    uint32_t link = 0;
+    const bool takes_inland = s->window->waters && own_supply == NO_SUPPLY && is_dug_or_drained(s);
+    cell best = s->own;
     for (int k = 0; k < 6; k++) {
         const uint32_t face = faces[k];
         const cell other = s->around[face];
-        if (other.liquid == s->materials->sea && other.link == (face ^ 1) + 1)
-            return 0;
-        if (supplies(s->materials, s->window, s->at, s->own, other, face, s->y))
-            link = face + 1;
+        if (other.liquid == s->materials->sea && other.link == (face ^ 1) + 1) {
+            if (own_supply == NO_SUPPLY ||
+                link_supply(s->window, s->at + fwi_towards(face)) == SEA_SUPPLY)
+                return s->own;
+            continue;
+        }
+        const uint32_t supply =
+            supply_from(s->materials, s->window, s->at, s->own, other, face, s->y);
+        if (supply >= best.supply && (supply == SEA_SUPPLY ? s->y < 0 : supply && takes_inland)) {
+            best.link = face + 1;
+            best.supply = supply;
+        }
     }
-    return link;
+    return best;
 }
 
 static inline bool touches_other_liquid(const surroundings *s)
@@ -152,8 +206,11 @@ static inline bool touches_other_liquid(const surroundings *s)
 static inline fwi_outcome outcome_of(const surroundings *s, cell c)
 {
     const uint16_t block = s->window->blocks[s->at];
-    const uint32_t link =
-        c.link && c.strength && !is_root(s->materials, s->window, s->at, c, s->y) ? c.link : 0;
+    const bool is_linked = c.link && c.strength &&
+                           root_supply(s->materials, s->window, s->at, c, s->y) <
+                               (c.supply == SEA_SUPPLY ? SEA_SUPPLY : 1);
+    const uint32_t head = c.supply == SEA_SUPPLY ? 0 : c.supply << FWI_NOTE_HEAD_SHIFT;
+    const uint32_t link = is_linked ? c.link | head : 0;
     if (s->material.soaks) {
         const fw_block_type *type = &s->materials->types[block];
         const uint32_t noted = c.strength < FWI_SOURCE ? c.strength << STRENGTH_SHIFT : 0;
@@ -165,31 +222,48 @@ static inline fwi_outcome outcome_of(const surroundings *s, cell c)
         (uint16_t)link};
 }
 
-/* Gives what the cell is due to become, and the number of steps that this takes. */
-static inline cell choose_change(const surroundings *s, bool may_link, uint32_t *out_delay)
+/*
+ * Gives what the cell is due to become, and the number of steps that this takes. `linked` is the
+ * cell with the link that it has or can gain.
+ */
+static inline cell choose_change(const surroundings *s, cell linked, uint32_t *out_delay)
 {
     const fwi_materials *materials = s->materials;
     const cell own = s->own;
-    const uint32_t supplier = own.link ? own.link : may_link ? find_supplier(s) : 0;
-    const cell sea = {materials->sea, FWI_SOURCE, 0, supplier};
+    const cell filled = {materials->sea, FWI_SOURCE, 0, linked.link, linked.supply};
     *out_delay = 1;
     if (own.strength != FWI_SOURCE) {
-        if (supplier && own.strength && is_supported(s, sea.liquid))
-            return sea;
+        if (linked.link && own.strength && is_supported(s, filled.liquid))
+            return filled;
         cell fed = inflow(s);
         if (fed.strength != own.strength) {
             *out_delay = materials->liquids[own.strength ? own.liquid : fed.liquid].delay;
             fed.link = own.link;
+            fed.supply = own.supply;
             return fed;
         }
     }
     *out_delay = SLOW_LINK_DELAY;
-    if (supplier && own.strength)
-        return (cell){own.liquid, own.strength, 0, supplier};
+    if (!linked.link || own.strength)
+        return linked;
+
+    /* The water of a river's step feeds no neighbour, so a hole beside it fills without a flow. */
     const cell below = s->around[FW_FACE_BOTTOM];
-    const bool rises = supplier && below.strength == FWI_SOURCE &&
-                       supplies(materials, s->window, s->at, own, below, FW_FACE_BOTTOM, s->y);
-    return rises ? sea : own;
+    const bool fills =
+        linked.supply != SEA_SUPPLY
+            ? is_supported(s, filled.liquid)
+            : below.strength == FWI_SOURCE &&
+                  supply_from(materials, s->window, s->at, own, below, FW_FACE_BOTTOM, s->y);
+    return fills ? filled : own;
+}
+
+/* Whether the generator put water there that runs over a step of a river. */
+static inline bool is_river_step(const surroundings *s)
+{
+    if (!s->window->waters)
+        return false;
+    const fwi_material was = s->materials->by_id[s->window->generated[s->at]];
+    return was.liquid == s->materials->sea && was.strength && was.strength < FWI_SOURCE;
 }
 
 fwi_outcome fwi_rule_flow(const fwi_materials *materials, const fwi_window *window, int32_t at,
@@ -203,25 +277,39 @@ fwi_outcome fwi_rule_flow(const fwi_materials *materials, const fwi_window *wind
                       .own = cell_at(materials, window, at)};
     if (!s.material.yields && !s.material.soaks)
         return (fwi_outcome){window->blocks[at], 0};
+
+    /* A step needs no feeding, or waking one would drain all those below it. Any water mends it. */
+    const bool is_step = !s.material.soaks && is_river_step(&s);
+    if (is_step && s.own.liquid == materials->sea)
+        return (fwi_outcome){window->generated[at], 0};
     const bool was_cut = s.own.link == FWI_LINK_IS_CUT;
     s.own.link = was_cut ? 0 : s.own.link;
-    const bool may_link = y < 0 && materials->sea && !was_cut && !s.own.link &&
-                          admits(s.material, s.own, materials->sea) &&
-                          !is_root(materials, window, at, s.own, y);
+    s.own.supply = s.own.link ? link_supply(window, at) : NO_SUPPLY;
+    const uint32_t supply =
+        s.own.link ? s.own.supply : root_supply(materials, window, at, s.own, y);
+
+    /* Below its level the sea takes over what was dug, and pools in caves, but no open water. */
+    const bool yields_to_sea = s.own.link ? supply != SEA_SUPPLY : supply <= POOL_HEAD;
+    const bool may_link = (y < 0 ? yields_to_sea : window->waters && supply == NO_SUPPLY) &&
+                          materials->sea && !was_cut && admits(s.material, s.own, materials->sea);
     const uint16_t hardened = s.material.soaks ? FW_AIR : materials->liquids[s.own.liquid].hardened;
     if (s.own.strength == FWI_SOURCE && !may_link && hardened == FW_AIR)
         return outcome_of(&s, s.own);
 
-    uint32_t may_touch_sea = 0;
+    uint32_t may_touch_supply = window->waters != NULL;
     for (uint32_t face = 0; face < 6; face++) {
         s.around[face] = cell_at(materials, window, at + fwi_towards(face));
-        may_touch_sea |= s.around[face].link | (s.around[face].strength == FWI_SOURCE);
+        may_touch_supply |= s.around[face].link | (s.around[face].strength == FWI_SOURCE);
+        if (is_step && !s.own.strength && face != FW_FACE_BOTTOM &&
+            supply_from(materials, window, at, s.own, s.around[face], face, y))
+            return (fwi_outcome){window->generated[at], 0};
     }
     if (hardened != FW_AIR && touches_other_liquid(&s))
         return (fwi_outcome){hardened, 0};
     uint32_t delay;
-    const cell next = choose_change(&s, may_link && may_touch_sea, &delay);
-    const uint32_t waited = (uint32_t)(window->notes[at] >> FWI_NOTE_WAIT_SHIFT) + 1;
+    const cell next =
+        choose_change(&s, may_link && may_touch_supply ? find_supplier(&s, supply) : s.own, &delay);
+    const uint32_t waited = fwi_note_wait(window->notes[at]) + 1;
     if (waited >= delay || (next.strength == s.own.strength && next.link == s.own.link))
         return outcome_of(&s, next);
     fwi_outcome waiting = outcome_of(&s, s.own);

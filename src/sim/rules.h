@@ -9,6 +9,9 @@
  * generated sea, and a plug cuts off all that lies beyond it. A cell gains a link only while none
  * leads to it, so there are no cycles. It is slower to gain a link than to lose one, so the two
  * cannot chase each other around a loop.
+ *
+ * Generated rivers and lakes are roots too. Their links carry a head, which keeps the water from
+ * rising above its level. They enter only what was dug, or one breach would flood a whole valley.
  */
 #ifndef FWI_RULES_H
 #define FWI_RULES_H
@@ -22,8 +25,21 @@ enum {
     FWI_LINK_IS_CUT = 7,         /* only in a window: the link is lost in this step */
     FWI_NOTE_STRENGTH = 15 << 3, /* of a flow through a shape, which has no states for levels */
     FWI_NOTE_SUBMERGED = 1 << 7, /* a falling block has taken the place of a source */
-    FWI_NOTE_WAIT_SHIFT = 8      /* the steps for which a slow change has been due */
+    FWI_NOTE_WAIT_SHIFT = 8,     /* the steps for which a slow change has been due */
+    /* Linked water waits at most a step, so the rest of those bits hold its head, or 0 for the sea.
+     */
+    FWI_NOTE_HEAD_SHIFT = 9
 };
+
+static inline uint32_t fwi_note_wait(uint32_t note)
+{
+    return note >> FWI_NOTE_WAIT_SHIFT & (note & FWI_NOTE_LINK ? 1u : 255u);
+}
+
+static inline uint32_t fwi_note_without_wait(uint32_t note)
+{
+    return note - (fwi_note_wait(note) << FWI_NOTE_WAIT_SHIFT);
+}
 
 /* From a cell to its neighbour, by fw_face. */
 static inline int32_t fwi_towards(uint32_t face)
@@ -37,7 +53,7 @@ typedef struct fwi_outcome {
     uint16_t block, note;
 } fwi_outcome;
 
-/* False if no liquid can enter a dry cell. From below, only the sea's sources rise. */
+/* False if no liquid can enter a dry cell. From below, only supplied sources rise. */
 static inline bool fwi_may_get_wet(const fwi_material *by_id, const uint16_t *block)
 {
     return by_id[block[-1]].liquid | by_id[block[1]].liquid | by_id[block[FWI_Y_STRIDE]].liquid |

@@ -59,14 +59,14 @@ fw_result fw_sim_create(fw_world *world, const fw_sim_desc *desc, fw_sim **out_s
         return FWI_NO_MEMORY(error, "the simulation");
     const double distance = own.distance > 0 ? own.distance : DEFAULT_DISTANCE;
     const uint64_t bytes = (own.memory_mb ? own.memory_mb : DEFAULT_MB) * UINT64_C(1000000);
-    *sim = (fw_sim){
-        .world = world,
-        .allocator = allocator,
-        .budget = own.budget ? own.budget : DEFAULT_BUDGET,
-        .foci.reach = (int32_t)-fwi_floor(-distance / FWI_CHUNK),
-        .next_cause = 1,
-        .schedule.allocator = allocator,
-        .cache = {allocator, .capacity = (size_t)(bytes / (FWI_PADDED_BLOCKS * sizeof(uint16_t)))}};
+    *sim =
+        (fw_sim){.world = world,
+                 .allocator = allocator,
+                 .budget = own.budget ? own.budget : DEFAULT_BUDGET,
+                 .foci.reach = (int32_t)-fwi_floor(-distance / FWI_CHUNK),
+                 .next_cause = 1,
+                 .schedule.allocator = allocator,
+                 .cache = {allocator, .capacity = (size_t)(bytes / sizeof(fwi_generated_chunk))}};
     if (!fwi_materials_init(&sim->materials, world))
         result = FWI_NO_MEMORY(error, "the simulation");
     else if (!start_tracking(world, !own.save_after_first_step))

@@ -156,8 +156,8 @@ static void visit_row(const fwi_chunk_visit *visit, int32_t y, int32_t z, cursor
         if (next.block == *block && next.note == note)
             continue;
         *out->own++ = move_to(window, at, place, next);
-        waiting |= next.note >> FWI_NOTE_WAIT_SHIFT ? bit : 0;
-        if (next.block == *block && (uint8_t)next.note == (uint8_t)note)
+        waiting |= fwi_note_wait(next.note) ? bit : 0;
+        if (next.block == *block && fwi_note_without_wait(next.note) == fwi_note_without_wait(note))
             continue;
         changed |= bit;
         hardened |= by_id[next.block].falls && !material.falls ? bit : 0;

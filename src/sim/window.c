@@ -32,29 +32,42 @@ static int32_t index_of(const fwi_window *window, int64_t x, int64_t y, int64_t 
                             (int32_t)(z - (int64_t)chunk.z * FWI_CHUNK));
 }
 
-static fw_result find_generated(fwi_window *window, const fw_world *world, fwi_terrain_cache *cache,
-                                const fwi_cells *cells, uint64_t *work, fw_error *error)
+static fw_result generate_few(fwi_window *window, const fw_world *world, const fwi_cells *cells,
+                              fw_error *error)
 {
-    window->generated = fwi_terrain_cache_find(cache, window->chunk, cells);
-    if (window->generated)
-        return FW_OK;
-    if (fwi_cells_count(cells) > MOST_UNCACHED_CELLS) {
-        uint32_t layers = 0;
-        const fw_result loaded = fwi_terrain_cache_load(cache, world, window->chunk, cells,
-                                                        &window->generated, &layers, error);
-        *work += LOAD_WORK + layers * LAYER_WORK;
-        return loaded;
-    }
-    *work += UNCACHED_WORK;
     uint16_t blocks[MOST_UNCACHED_CELLS];
-    const fw_result result = fwi_terrain_generate(world, cells, blocks, error);
+    fwi_column_water waters[MOST_UNCACHED_CELLS] = {0};
+    const fw_result result = fwi_terrain_generate(world, cells, blocks, waters, error);
     if (result != FW_OK)
         return result;
     FWI_EACH_CELL(*cells)
     {
-        window->uncached[index_of(window, x, y, z)] = blocks[fwi_cells_index(cells, x, y, z)];
+        const int32_t at = index_of(window, x, y, z);
+        window->uncached.blocks[at] = blocks[fwi_cells_index(cells, x, y, z)];
+        window->uncached.waters[fwi_window_column(at)] =
+            waters[(z - cells->low[2]) * fwi_cells_size(cells, 0) + x - cells->low[0]];
     }
-    window->generated = window->uncached;
+    return FW_OK;
+}
+
+static fw_result find_generated(fwi_window *window, const fw_world *world, fwi_terrain_cache *cache,
+                                const fwi_cells *cells, uint64_t *work, fw_error *error)
+{
+    const fwi_generated_chunk *found = fwi_terrain_cache_find(cache, window->chunk, cells);
+    fw_result result = FW_OK;
+    if (!found && fwi_cells_count(cells) > MOST_UNCACHED_CELLS) {
+        uint32_t layers = 0;
+        result = fwi_terrain_cache_load(cache, world, window->chunk, cells, &found, &layers, error);
+        *work += LOAD_WORK + layers * LAYER_WORK;
+    } else if (!found) {
+        result = generate_few(window, world, cells, error);
+        found = &window->uncached;
+        *work += UNCACHED_WORK;
+    }
+    if (result != FW_OK)
+        return result;
+    window->generated = found->blocks;
+    window->waters = fwi_has_inland_blocks(world) ? found->waters : NULL;
     return FW_OK;
 }
 

@@ -17,17 +17,24 @@ enum { FWI_Y_STRIDE = FWI_PADDED, FWI_Z_STRIDE = FWI_PADDED_ROWS };
 typedef struct fwi_window {
     fwi_record_key chunk;
     const uint16_t *generated;
+    const fwi_column_water *waters; /* by z and x; NULL if all generated water is the sea's */
     uint16_t blocks[FWI_PADDED_BLOCKS];
     uint16_t notes[FWI_PADDED_BLOCKS]; /* from the records of flow */
     bool has_notes;                    /* if not, all of them are 0 */
     uint64_t needed[FWI_PADDED_ROWS];  /* by y and then z, with a bit for each x */
-    uint16_t uncached[FWI_PADDED_BLOCKS];
+    fwi_generated_chunk uncached;
 } fwi_window;
 
 /* Of a cell, whose coordinates count from the chunk's corner and run from -1 to 32. */
 static inline int32_t fwi_window_index(int32_t x, int32_t y, int32_t z)
 {
     return (z + 1) * FWI_Z_STRIDE + (y + 1) * FWI_Y_STRIDE + x + 1;
+}
+
+/* The index into `waters` of a cell's column. */
+static inline uint32_t fwi_window_column(int32_t at)
+{
+    return (uint32_t)at / FWI_Z_STRIDE * FWI_PADDED + (uint32_t)at % FWI_PADDED;
 }
 
 /* The box within a chunk that spans the bits of `used`, which has at least one for each axis. */
