@@ -165,6 +165,50 @@ typedef struct fw_block_source {
     bool (*is_empty)(void *user, fw_block_box box);
 } fw_block_source;
 
+/** Generated cells, for a decorator to change. The axes are as in fw_block_source. */
+typedef struct fw_decoration {
+    fw_axis x, y, z;
+    uint16_t *blocks; /**< By `(k * y.count + j) * x.count + i`. Unknown ids become air. */
+    /** By `k * x.count + i`: the y of the first block above the ground, without caves and ledges.
+     */
+    const int32_t *ground;
+} fw_decoration;
+
+/** The most that fw_block_decorator.height can be. */
+#define FW_MAX_DECORATION_HEIGHT 1024
+
+/** The host's changes to a generator's blocks. They count as generated, and are never saved. */
+typedef struct fw_block_decorator {
+    /**
+     * Changes the box, which has ground, water and structures, and no trees yet. A box may be as
+     * small as one cell, and a cell must get the same block in every box. Any thread that uses the
+     * world calls this, several at once. It must not call into the world, but for the two functions
+     * below. Returning false is as for fw_block_source.try_blocks.
+     */
+    bool (*decorate)(void *user, fw_decoration *box);
+    void *user;
+    /** Blocks that it may build above a column's ground or water. The rest is cut. 0 selects 32. */
+    uint32_t height;
+    /** Part of the fingerprint. Change it when the decorator's output changes. */
+    uint32_t version;
+} fw_block_decorator;
+
+/** For a decorator: a block by name, or FW_NO_BLOCK. */
+FW_API uint16_t fw_decoration_block(const fw_decoration *box, const char *name);
+
+typedef struct fw_ground_column {
+    int32_t ground;       /**< As in fw_decoration. */
+    uint32_t water_depth; /**< Blocks of water on it. */
+    uint16_t surface;     /**< Its top block. */
+    const char *biome;    /**< Lives as long as the world. "none" under generator 1. */
+} fw_ground_column;
+
+/**
+ * For a decorator: the generated column at any place, in full detail, whatever the box. If the
+ * terrain cannot be sampled, the decorator's call counts as failed.
+ */
+FW_API fw_ground_column fw_decoration_column(fw_decoration *box, int32_t x, int32_t z);
+
 typedef struct fw_blocks_desc {
     const fw_block_desc *types; /**< A new type at `i` gets the id `FW_FIRST_OWN_BLOCK + i`. */
     uint32_t type_count;
@@ -175,6 +219,7 @@ typedef struct fw_blocks_desc {
     double biome_size; /**< Wavelength of the climate. With 0 all is temperate. */
     double plants;     /**< The share of open grass that has a plant on it. */
     fw_block_source source;
+    fw_block_decorator decorator; /**< Not together with a source. */
 } fw_blocks_desc;
 
 /** A flat quad of a shape. A triangle repeats its last corner. */

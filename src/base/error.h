@@ -49,7 +49,8 @@ static inline void fwi_warn(const fw_logger *logger, const fw_error *warning)
 /* Only a host's callback can fail for a reason of its own. Any other generator lacked memory. */
 static inline bool fwi_has_failing_source(const fw_world_desc *desc)
 {
-    return desc->source.try_heights || desc->blocks.source.try_blocks;
+    return desc->source.try_heights || desc->blocks.source.try_blocks ||
+           desc->blocks.decorator.decorate;
 }
 
 #define FWI_GENERATOR_FAILED(world, error)                                                         \

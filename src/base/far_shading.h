@@ -16,6 +16,13 @@ enum {
     FWI_FIRST_FAR_LEVEL = 2,
     /* A far quad's `slope` is never 0. It holds a code for x and one for z, or else this. */
     FWI_NO_HILLSIDE = 0x10,
+    /*
+     * Two more slopes mark water that is never occluded or dim. On a river's top, `occlusion` is a
+     * code from fwi_flow_code(). On a far lake it is how far the top edge is lowered to the lake's
+     * true level, in 256ths of a cell, so that all levels of detail meet.
+     */
+    FWI_RIVER_SURFACE = 0x30,
+    FWI_LOWERED_SURFACE = 0x50,
     FWI_OCCLUSION_UNIT = 64, /* a far quad's `occlusion` is its mean, times this */
     /*
      * Marks the `dimness` of a wooded hillside, which is never dim. The low byte then has a code
@@ -59,9 +66,14 @@ static inline float fwi_step_occlusion(float slope_x, float slope_z, bool top)
 /* The mean occlusion of a lone crown. It is slight, since merged leaves hide more bright ground. */
 #define FWI_CROWN_OCCLUSION 0.25f
 
+static inline bool fwi_quad_is_inland_surface(const fw_quad *quad)
+{
+    return quad->slope == FWI_RIVER_SURFACE || quad->slope == FWI_LOWERED_SURFACE;
+}
+
 static inline bool fwi_quad_is_far(const fw_quad *quad)
 {
-    return quad->slope && !fwi_quad_is_shaped(quad);
+    return quad->slope && !fwi_quad_is_shaped(quad) && !fwi_quad_is_inland_surface(quad);
 }
 
 static inline bool fwi_quad_is_wooded(const fw_quad *quad)
@@ -71,6 +83,8 @@ static inline bool fwi_quad_is_wooded(const fw_quad *quad)
 
 static inline float fwi_corner_occlusion(const fw_quad *quad, unsigned corner)
 {
+    if (fwi_quad_is_inland_surface(quad))
+        return 0;
     return fwi_quad_is_far(quad) ? (float)quad->occlusion / FWI_OCCLUSION_UNIT
                                  : (float)(quad->occlusion >> 2 * corner & 3);
 }

@@ -20,7 +20,7 @@ enum { MOST_INDICES = 3 * FW_MAX_MODEL_TRIANGLES };
 
 /* The world's fields that hold more than one value. */
 typedef struct sections {
-    fwi_field height_source, block_source, heightmap, georeference;
+    fwi_field height_source, block_source, decorator, heightmap, georeference;
     fwi_field species, models, voxels, sites, mask, listed;
     fwi_field block_types, atlas;
     fwi_field land[FWI_LAND_TABLES];
@@ -399,6 +399,7 @@ static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc 
     sections s;
     s.height_source = fwi_decode_field(&r, "height_source");
     s.block_source = fwi_decode_field(&r, "block_source");
+    s.decorator = fwi_decode_field(&r, "decorator");
     s.heightmap = fwi_decode_field(&r, "heightmap");
     s.georeference = fwi_decode_field(&r, "georeference");
     s.species = fwi_decode_field(&r, "species");
@@ -415,6 +416,22 @@ static sections read_settings(fwi_decoder *d, fw_world_desc *desc, fw_view_desc 
     return s;
 }
 
+/* The host's own version stays, so that another decorator gives another fingerprint. */
+static void read_decorator(fwi_decoder *d, fwi_field field, fw_block_decorator *decorator)
+{
+    fwi_fields r;
+    fwi_decode_open(d, field, &r);
+    const uint32_t height = fwi_decode_count(&r, "height", FW_MAX_DECORATION_HEIGHT);
+    const uint32_t version = fwi_decode_count(&r, "version", UINT32_MAX);
+    fwi_decode_close(&r);
+    decorator->height = decorator->height ? decorator->height : height;
+    if (d->result == FW_OK && !decorator->decorate)
+        d->result = FWI_FAIL(d->error, FW_ERROR_INVALID_ARGUMENT,
+                             "the world was made with version %u of its program's own decorator, "
+                             "and opens only with that callback in blocks.decorator.decorate",
+                             version);
+}
+
 static void read_ground(fwi_decoder *d, const sections *from, const fw_world_desc *host,
                         fw_world_desc *desc)
 {
@@ -429,6 +446,10 @@ static void read_ground(fwi_decoder *d, const sections *from, const fw_world_des
         *blocks = host->blocks.source;
         read_source(d, from->block_source, fwi_block_source_is_given(blocks),
                     "blocks.source.blocks", &blocks->min_height, &blocks->max_height);
+    }
+    if (from->decorator.name) {
+        desc->blocks.decorator = host->blocks.decorator;
+        read_decorator(d, from->decorator, &desc->blocks.decorator);
     }
 }
 

@@ -25,6 +25,14 @@ static void write_source(fwi_encoder *e, const char *name, double min_height, do
     fwi_encode_end(e, mark);
 }
 
+static void write_decorator(fwi_encoder *e, const fw_block_decorator *decorator)
+{
+    const size_t mark = fwi_encode_begin(e, "decorator");
+    fwi_encode_count(e, "height", decorator->height);
+    fwi_encode_count(e, "version", decorator->version);
+    fwi_encode_end(e, mark);
+}
+
 static void read_heights(const void *packed, size_t first, size_t count, void *out)
 {
     fwi_packed_read(packed, first, count, out);
@@ -310,6 +318,8 @@ fw_result fwi_description_write(const fw_world *world, const fw_view_desc *view,
         write_source(&e, "height_source", desc->source.min_height, desc->source.max_height);
     if (fwi_block_source_is_given(&blocks->source))
         write_source(&e, "block_source", blocks->source.min_height, blocks->source.max_height);
+    if (blocks->decorator.decorate)
+        write_decorator(&e, &blocks->decorator);
     if (desc->heightmap.packed)
         write_heightmap(&e, &desc->heightmap);
     if (desc->georeference.placed)

@@ -30,9 +30,7 @@ fwi_column_bounds fwi_columns_bounds(const fwi_column *columns, size_t count)
     float low = INFINITY, high = -INFINITY, lowest_water = INFINITY, highest_water = -INFINITY;
     for (const fwi_column *column = columns; column < columns + count; column++) {
         low = fwi_minf(low, column->height - column->overhang - (float)column->soil_depth);
-        high = fwi_maxf(high,
-                        column->height + column->overhang +
-                            (float)(FWI_HEADROOM_UNIT * column->headroom + column->plant_height));
+        high = fwi_maxf(high, fwi_column_top(column));
         lowest_water = fwi_minf(lowest_water, column->water);
         highest_water = fwi_maxf(highest_water, column->water);
     }

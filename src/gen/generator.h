@@ -73,7 +73,14 @@ typedef struct fwi_column {
 
 _Static_assert(sizeof(fwi_column) <= 52, "queries keep a footprint of columns on the stack");
 
-enum { FWI_HEADROOM_UNIT = 2, FWI_WATER_OFFSET_UNIT = 64 };
+enum { FWI_HEADROOM_UNIT = 2, FWI_WATER_OFFSET_UNIT = 128 };
+
+/* How high a column's ledges, tall plants and structure may reach. */
+static inline float fwi_column_top(const fwi_column *column)
+{
+    return column->height + column->overhang +
+           (float)(FWI_HEADROOM_UNIT * column->headroom + column->plant_height);
+}
 
 /* The true level of a column's water, in metres above `base`. */
 static inline float fwi_water_metres(const fwi_column *column, uint32_t level)

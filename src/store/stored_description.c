@@ -72,11 +72,18 @@ static void no_blocks(void *user, const fw_axis *x, const fw_axis *y, const fw_a
     memset(out, 0, (size_t)x->count * y->count * z->count * sizeof *out);
 }
 
+static bool no_decoration(void *user, fw_decoration *box)
+{
+    (void)user, (void)box;
+    return true;
+}
+
 fw_result fwi_stored_world_create_without_host(fwi_connection c, bool no_simd, fw_world **out_world,
                                                fw_error *error)
 {
     const fw_world_desc host = {.source.heights = no_heights,
                                 .blocks.source.blocks = no_blocks,
+                                .blocks.decorator.decorate = no_decoration,
                                 .allocator = *c.allocator,
                                 .no_simd = no_simd,
                                 .undo_mb = 1};
@@ -109,7 +116,7 @@ fw_result fwi_stored_world_compare(fwi_connection c, const fw_world *world, fwi_
                         c.name);
     const fw_world_desc *desc = fw_world_description(world);
     if (match == FWI_SAME_LATTICE || desc->source.heights == no_heights ||
-        desc->blocks.source.blocks == no_blocks)
+        desc->blocks.source.blocks == no_blocks || desc->blocks.decorator.decorate == no_decoration)
         return FW_OK;
     if (match == FWI_SAME_TERRAIN) {
         const uint64_t terrain = fw_world_terrain_fingerprint(world);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "gen/tables/tables.h"
 #include "world/blocks/blocks.h"
+#include "world/blocks/decoration.h"
 #include "world/blocks/footprint_cache.h"
 #include "world/derived.h"
 #include "world/flora/trees.h"
@@ -196,7 +197,7 @@ uint64_t fw_world_terrain_fingerprint(const fw_world *world)
          key++)
         if (strncmp(key->name, "trees.", 6) != 0 && strcmp(key->name, "blocks.plants") != 0)
             hash += fwi_keys_hash(key, 1, world->desc);
-    hash = world->generator->ops->hash(world->generator, hash);
+    hash = fwi_decoration_hash(world->desc, world->generator->ops->hash(world->generator, hash));
     for (size_t i = 0; is_step_sampled(world, i); i++)
         if (!hash_heights(world, sample_steps[i], &hash))
             return 0;

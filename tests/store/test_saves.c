@@ -502,14 +502,55 @@ TEST(a_lake_comes_back_near_and_far_and_can_then_be_drained)
         assert_ok(fw_world_water_levels(fw_save_world(save), &coarse, &coarse, &level, NULL));
         assert_true(level == (is_drained ? -INFINITY : 35));
         assert_near(water_at(fw_save_world(save), 3, 3).depth, is_drained ? 0 : 5, 0);
-        assert_int_equal(drain_lake(fw_save_world(save), 0, 0), is_drained ? FW_ERROR_NOT_FOUND : FW_OK);
+        assert_int_equal(drain_lake(fw_save_world(save), 0, 0),
+                         is_drained ? FW_ERROR_NOT_FOUND : FW_OK);
     }
     fw_save_close(save);
+}
+
+static bool turn_to_brick(void *user, fw_decoration *box)
+{
+    (void)user;
+    for (uint32_t n = 0; n < box->x.count * box->y.count * box->z.count; n++)
+        box->blocks[n] = box->blocks[n] == FW_AIR ? FW_AIR : fw_decoration_block(box, "brick");
+    return true;
+}
+
+static bool leave_alone(void *user, fw_decoration *box)
+{
+    (void)user, (void)box;
+    return true;
+}
+
+TEST(a_decorated_world_opens_only_with_the_same_decorator)
+{
+    fw_world_desc desc = lowland(FW_GROUND_BLOCKS);
+    desc.trees.density = 0;
+    desc.blocks.decorator = (fw_block_decorator){turn_to_brick, .version = 4};
+    fw_save_close(create_save("decorated.farwood", desc));
+    assert_string_equal(problems_of("decorated.farwood"), "");
+
+    fw_save *save;
+    fw_error error;
+    assert_int_equal(fw_save_open("decorated.farwood", NULL, &save, &error),
+                     FW_ERROR_INVALID_ARGUMENT);
+    assert_contains(error.message, "version 4 of its program's own decorator");
+    const fw_block_decorator others[] = {
+        {0}, {turn_to_brick, .version = 5}, {leave_alone, .version = 4}};
+    for (size_t i = 0; i < COUNT(others); i++) {
+        fw_world_desc other = desc;
+        other.blocks.decorator = others[i];
+        assert_int_equal(
+            fw_save_open("decorated.farwood", &(fw_save_desc){.world = &other}, &save, NULL),
+            FW_ERROR_MISMATCH);
+    }
+    fw_save_close(open_save("decorated.farwood", (fw_save_desc){.world = &desc}));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_decorated_world_opens_only_with_the_same_decorator),
         cmocka_unit_test(random_edits_undos_reopenings_and_queries_agree_with_a_plain_array),
         cmocka_unit_test(every_kind_of_edit_comes_back_near_and_far),
         cmocka_unit_test(a_lake_comes_back_near_and_far_and_can_then_be_drained),

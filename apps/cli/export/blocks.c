@@ -134,6 +134,25 @@ static bool add_quads(const block_export *q)
     return ok;
 }
 
+/* A lake may lie far above all the ground in the region. It is then wide, so a few places find it.
+ */
+static double highest_water(const export_job *job)
+{
+    enum { STEPS = 8 };
+    const fw_region r = job->region;
+    double highest = -INFINITY;
+    for (int j = 0; j <= STEPS; j++) {
+        for (int i = 0; i <= STEPS; i++) {
+            fw_water water;
+            if (fw_world_water(job->world, r.x0 + (r.x1 - r.x0) * i / STEPS,
+                               r.z0 + (r.z1 - r.z0) * j / STEPS, &water, NULL) == FW_OK &&
+                water.kind != FW_WATER_NONE)
+                highest = fmax(highest, water.level);
+        }
+    }
+    return highest;
+}
+
 /* All the blocks that the region touches. */
 static bool find_box(const export_job *job, fw_block_box *out)
 {
@@ -152,7 +171,8 @@ static bool find_box(const export_job *job, fw_block_box *out)
     free(grid.heights);
     if (!ok)
         return false;
-    const double top = sea.enabled ? fmax(grid.highest, sea.height) : grid.highest;
+    const double top =
+        fmax(sea.enabled ? fmax(grid.highest, sea.height) : grid.highest, highest_water(job));
     *out =
         (fw_block_box){{(int32_t)floor(r.x0), (int32_t)grid.lowest - DEPTH, (int32_t)floor(r.z0)},
                        {(int32_t)ceil(r.x1) - 1, (int32_t)top + HEADROOM, (int32_t)ceil(r.z1) - 1}};

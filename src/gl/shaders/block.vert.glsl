@@ -21,7 +21,7 @@ out float v_occlusion;
 flat out vec4 v_color, v_normal;
 flat out float v_liquid, v_facing;
 #ifdef TRANSLUCENT
-flat out vec2 v_flow;
+flat out vec3 v_flow;
 #endif
 #elif defined(TEXTURED)
 out vec4 v_light;
@@ -90,6 +90,17 @@ void main()
 {
     uvec2 quad = read_own_quad(a_mesh.zw, u_row_heights.x).xy;
     uint face = quad.x >> 25 & 7u, block = quad.x >> 28 << 12 | quad.y >> 20;
+#ifdef TRANSLUCENT
+    float lowered = 0.0;
+    vec2 river = vec2(0.0);
+    if ((quad.x & 0x0e038000u) == 0x0e038000u) { // the surface of a river or of a far lake
+        bool lake = (quad.x >> 21 & 1u) == 1u;
+        lowered = lake ? float(quad.y & 255u) * (1.0 / 256.0) : 0.0;
+        river = lake ? river : (vec2(uvec2(quad.y, quad.y >> 4) & 15u) - 8.0) * 0.25;
+        face = quad.x >> 18 & 7u;
+        quad = uvec2((quad.x & 0x7fffu) | (quad.y >> 8 & 1023u) << 15, 0u);
+    }
+#endif
 #ifdef ANY_SHAPE
     uint kind = face, detail = kind == LIQUID_QUAD || kind == SHAPE_QUAD ? detail_of(quad) : 0xffffu;
     if (kind >= SHAPE_QUAD) { // from here on, it is the face of a lone cube
@@ -120,7 +131,7 @@ void main()
     vec3 normal = (face & 1u) == 1u ? across : -across;
     bool clockwise = (0x1au >> face & 1u) == 1u;
 #ifdef TRANSLUCENT
-    bool underside = liquid && shows_its_back(cell * a_offset.w + a_offset.xyz, a_offset.w, normal, detail);
+    bool underside = liquid && shows_its_back((cell - vec3(0.0, lowered, 0.0)) * a_offset.w + a_offset.xyz, a_offset.w, normal, detail);
     clockwise = clockwise != underside;
 #else
     const bool underside = false;
@@ -160,6 +171,10 @@ void main()
     }
 #else
     const uint kind = 0u;
+#endif
+#ifdef TRANSLUCENT
+    local.y -= face == 3u || corner.y == 1u ? lowered : 0.0;
+    shaped.flow += river;
 #endif
     vec3 position = local * a_offset.w + a_offset.xyz;
 
@@ -242,7 +257,7 @@ void main()
     v_normal = vec4(normal, hillside ? a_offset.w : 0.0);
     v_liquid = float(liquid) + float(underside);
 #ifdef TRANSLUCENT
-    v_flow = liquid ? shaped.flow : vec2(0.0);
+    v_flow = vec3(liquid ? shaped.flow : vec2(0.0), kind == LIQUID_QUAD ? 1.0 : 0.1 + 0.2 * length(river));
 #endif
     v_facing = facing;
 #elif !defined(CASTER)

@@ -7,7 +7,8 @@ float opacity_from_below(vec3 color, vec3 ray)
 }
 
 #if defined(PIXEL_LIT) && defined(TRANSLUCENT)
-flat in vec2 v_flow; // along x and z on a top, in metres a second. On a side, y is the fall's speed
+// The speed along x and z on a top, in metres a second, and the share of foam. On a side, y is the fall's speed.
+flat in vec3 v_flow;
 
 // Streaks of foam, which are drawn out along the flow and move with it.
 vec4 with_foam(vec4 color, vec3 position, vec3 normal)
@@ -15,13 +16,13 @@ vec4 with_foam(vec4 color, vec3 position, vec3 normal)
     float speed = max(abs(v_flow.x), abs(v_flow.y));
     if (speed == 0.0) // for the whole quad, so derivatives stay defined
         return color;
-    vec2 way = v_flow / speed;
+    vec2 way = v_flow.xy / speed;
     vec3 place = position + NEAR_ORIGIN;
-    vec2 at = (abs(normal.y) > 0.5 ? place.xz : vec2(place.x + place.z, -place.y)) - v_flow * SECONDS;
+    vec2 at = (abs(normal.y) > 0.5 ? place.xz : vec2(place.x + place.z, -place.y)) - v_flow.xy * SECONDS;
     at = vec2(dot(at, way), 4.0 * dot(at, vec2(-way.y, way.x)));
     float lace = detail_noise(at, 16.0).x + 0.6 * detail_noise(at, 8.0).w;
     float foam = 0.08 + 0.45 * smoothstep(0.02, 0.3, lace);
-    return mix(color, vec4(0.92, 0.96, 1.0, 1.0), foam);
+    return mix(color, vec4(0.92, 0.96, 1.0, 1.0), foam * v_flow.z);
 }
 #endif
 

@@ -165,12 +165,26 @@ static fwi_cells find_lit_cells(const fwi_block_mesher *m, fwi_cells padded)
     return padded;
 }
 
+/* Whether a lamp of a structure or a decorator shows. Far chunks are otherwise lit only near edits.
+ */
+static bool shows_generated_light(const fwi_block_mesher *m, const fw_world *world,
+                                  const fwi_cells *cells)
+{
+    if (!world->generator->may_emit_light && !fwi_generator_emits(world->generator, cells))
+        return false;
+    for (const fwi_quad *quad = m->quads; quad < m->quads + m->found.count; quad++)
+        if (fwi_light_of_color(world->registry->shown.types[fwi_quad_unpack(*quad).block].light))
+            return true;
+    return false;
+}
+
 fw_result fwi_block_mesher_light(fwi_block_mesher *m, const fw_world *snapshot,
                                  const fwi_cells *padded)
 {
     const fwi_cells cells = find_lit_cells(m, *padded);
     if (fwi_cells_are_empty(&cells) ||
-        (cells.level > 0 && !fwi_coarse_light_is_needed(snapshot, &cells)))
+        (cells.level > 0 && !fwi_coarse_light_is_needed(snapshot, &cells) &&
+         !shows_generated_light(m, snapshot, &cells)))
         return FW_OK;
     const fw_result result = fwi_light_solve(&m->solver, snapshot, &cells);
     if (result != FW_OK)

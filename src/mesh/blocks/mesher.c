@@ -189,6 +189,8 @@ static fw_corner corner_of(const fw_quad *quad, unsigned u, unsigned v)
     corner.uv[1] = (float)((quad->face == FW_FACE_TOP ? v : 1 - v) * quad->size[axis_v]);
     if (quad->slope == FWI_STILL_QUAD || quad->slope == FWI_FLOWING_QUAD)
         fwi_lower_liquid_corner(quad, &corner);
+    if (quad->slope == FWI_LOWERED_SURFACE && (v || quad->face == FW_FACE_TOP))
+        corner.position[1] -= (float)quad->occlusion / 256;
     return corner;
 }
 

@@ -238,13 +238,30 @@ static void light_shaped(fwi_chunk_shading *s, fw_quad *quad, uint16_t lights[4]
     s->needs_lights |= !is_daylit(lights);
 }
 
-void fwi_shade_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad, uint16_t lights[4])
+/* A merged quad takes the flow or the level of the column in its middle. */
+static void mark_inland_surface(const fwi_chunk_shading *s, fw_quad *quad)
 {
-    if (fwi_quad_is_shaped(quad)) {
-        if (lights)
-            light_shaped(s, quad, lights);
+    const fwi_column *column =
+        &s->columns[(quad->position[2] + quad->size[2] / 2 + 1) * FWI_PADDED + quad->position[0] +
+                    quad->size[0] / 2 + 1];
+    if ((float)(quad->position[1] + quad->size[1] + s->bottom) != column->water ||
+        quad->face == FW_FACE_BOTTOM)
         return;
+    if (!column->flow && column->water_offset < 0) {
+        quad->slope = FWI_LOWERED_SURFACE;
+        quad->occlusion = (uint8_t)fwi_minu(
+            (uint32_t)(-column->water_offset * 256 / FWI_WATER_OFFSET_UNIT), UINT8_MAX);
+        quad->dimness = 0;
+    } else if (column->flow && quad->face == FW_FACE_TOP && s->level <= FWI_FIRST_FAR_LEVEL &&
+               !quad->dimness) {
+        quad->slope = FWI_RIVER_SURFACE;
+        quad->occlusion = column->flow;
     }
+}
+
+static void shade_cube_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad,
+                            uint16_t lights[4])
+{
     quad->dimness = dimness_by_columns(s, quad, role == FWI_CAP_QUAD);
     if (s->level >= FWI_FIRST_FAR_LEVEL && role != FWI_OTHER_QUAD)
         shade_far(s, quad);
@@ -259,4 +276,16 @@ void fwi_shade_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad, uin
     add_own_light(s, quad, lights);
     if (quad->dimness || !is_daylit(lights))
         set_dimness(s, quad, lights);
+}
+
+void fwi_shade_quad(fwi_chunk_shading *s, fwi_quad_role role, fw_quad *quad, uint16_t lights[4])
+{
+    if (fwi_quad_is_shaped(quad)) {
+        if (lights)
+            light_shaped(s, quad, lights);
+        return;
+    }
+    shade_cube_quad(s, role, quad, lights);
+    if (quad->block == FWI_WATER && s->is_wet)
+        mark_inland_surface(s, quad);
 }

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/blocks/decoration.h"
 #include "world/blocks/footprint_cache.h"
 #include "world/blocks/shapes/block_shapes.h"
 #include "world/derived.h"
@@ -31,6 +32,9 @@ static fw_result give_generator_blocks(fw_world *world, fw_error *error)
 
 fw_result fwi_blocks_init(fw_world *world, fw_error *error)
 {
+    fw_result result = fwi_decoration_init(world, error);
+    if (result != FW_OK)
+        return result;
     if (!fwi_is_blocks(world)) {
         fw_blocks_desc *unused = &world->desc->blocks;
         unused->types = NULL;
@@ -51,7 +55,7 @@ fw_result fwi_blocks_init(fw_world *world, fw_error *error)
                 s->stand ? "a species' spacing" : "trees.spacing", flora->stands[s->stand].spacing,
                 least, s->desc->name);
     }
-    fw_result result = fwi_registry_init(world->registry, world->desc, error);
+    result = fwi_registry_init(world->registry, world->desc, error);
     if (result == FW_OK)
         result = give_generator_blocks(world, error);
     if (result != FW_OK)
@@ -120,6 +124,20 @@ bool fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_
                        uint16_t *out)
 {
     return sample(world, cells, with_trees ? FWI_ALL_TREES : FWI_NO_TREES, true, out);
+}
+
+bool fwi_blocks_sample_waters(const fw_world *world, const fwi_cells *cells, uint16_t *out,
+                              fwi_column_water *out_waters)
+{
+    fwi_footprint footprint;
+    if (!fwi_footprint_sample(world, cells, FWI_ALL_TREES, &footprint))
+        return false;
+    for (size_t n = 0; n < (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2); n++) {
+        const fwi_column *column = &footprint.columns[n];
+        out_waters[n] = (fwi_column_water){(int32_t)fwi_floor(column->height - column->overhang),
+                                           (int32_t)fwi_max(column->water, INT32_MIN)};
+    }
+    return fwi_footprint_fill(world, &footprint, cells, out);
 }
 
 bool fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells, uint16_t *out)
@@ -225,6 +243,7 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
     const fw_level lines[] = {world->desc->terrain.rock_line, world->desc->terrain.snow_line};
     for (size_t i = 0; i < FWI_COUNT(lines); i++)
         hash = lines[i].enabled ? fwi_hash_double(fwi_hash(hash, i), lines[i].height) : hash;
+    hash = fwi_decoration_hash(world->desc, hash);
     hash = fwi_registry_hash(world->registry, &world->desc->blocks, hash);
 
     /* From the treetops down into the caves, at ever wider steps out to the world's edge. */

@@ -47,6 +47,15 @@ FWI_MUST_CHECK bool fwi_blocks_sample(const fw_world *world, const fwi_cells *ce
 FWI_MUST_CHECK bool fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells,
                                                uint16_t *out);
 
+/* The generator's open water in a column lies from `bed` up to, but without, `level`. */
+typedef struct fwi_column_water {
+    int32_t bed, level;
+} fwi_column_water;
+
+/* The same, in a world that has columns, with an entry of `out_waters` for each of them. */
+FWI_MUST_CHECK bool fwi_blocks_sample_waters(const fw_world *world, const fwi_cells *cells,
+                                             uint16_t *out, fwi_column_water *out_waters);
+
 /* The geometry of `block` in one cell of level 0. NULL if the host's terrain callback failed. */
 const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t block, int64_t x,
                                              int64_t y, int64_t z, bool with_trees);

@@ -1,6 +1,7 @@
 #include "world/blocks/footprint.h"
 
 #include "base/maths.h"
+#include "world/blocks/decoration.h"
 #include "world/flora/canopy.h"
 #include "world/flora/trees.h"
 
@@ -80,6 +81,8 @@ bool fwi_footprint_sample(const fw_world *world, const fwi_cells *cells, fwi_gro
         return false;
     out->bounds = fwi_columns_bounds(out->columns,
                                      (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2));
+    if (fwi_is_decorated(world->desc))
+        fwi_decoration_widen(world, cells->level, &out->bounds);
     return distant || growth == FWI_NO_TREES ||
            visit_trees_over(world, cells, growth, list_tree, &(listing){world, cells->level, out});
 }
@@ -145,9 +148,13 @@ bool fwi_footprint_fill(const fw_world *world, const fwi_footprint *footprint,
         const fwi_column *columns = footprint && footprint->has_columns ? footprint->columns : NULL;
         if (!generator->ops->blocks(generator, columns, cells, out))
             return false;
-        if (!columns)
+        const bool decorates =
+            columns && fwi_is_decorated(world->desc) && cells->low[1] < footprint->bounds.ceiling;
+        if (decorates && !fwi_decorate(world, columns, cells, out))
+            return false;
+        if (decorates || !columns)
             tidy_ids(world->registry, cells, out);
-        else if (!grow_trees(world, footprint, cells, out))
+        if (columns && !grow_trees(world, footprint, cells, out))
             return false;
     }
     for (int64_t y = cells->low[1]; y < cells->high[1]; y++)

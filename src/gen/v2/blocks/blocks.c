@@ -35,7 +35,7 @@ fw_result fwi_v2_find_blocks(fwi_generator *generator, const fwi_block_context *
     generator->overhang = FWI_STEEPEST_OVERHANG * desc->blocks.overhangs;
     generator->tallest_structure = b->structures.tallest;
     generator->places_any_block = true;
-    generator->may_emit_light =
+    generator->may_emit_light |=
         b->covers.emits_light || b->ores.emits_light || replaces_with_light(&b->palette);
     return result;
 }

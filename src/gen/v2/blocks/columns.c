@@ -69,16 +69,15 @@ static inline rounded_place round_to_blocks(float metres, float water, bool flow
     return (rounded_place){metres + 0.5f, is_wet ? level : -INFINITY, is_wet && flows && level > 0};
 }
 
-/*
- * A lake's level is rounded down. A coarser chunk's water is then never above a finer one's, so the
- * eye looks over the step between them, and not into it.
- */
+/* A lake's level is rounded up, and the mesher lowers its surface by the column's offset. */
 static inline rounded_place round_to_cells(const land_strip *s, size_t n, float step)
 {
     const float metres = s->heights[n], water = s->water[n], height = metres / step + 0.5f;
     if (water > metres && water >= 0) {
         const bool flows = s->flow_x[n] != 0 || s->flow_z[n] != 0;
-        return flood_place(height, whole_cells(flows ? water / step + 0.5f : (water + 0.5f) / step),
+        return flood_place(height,
+                           flows ? whole_cells(water / step + 0.5f)
+                                 : -whole_cells(-whole_cells(water + 0.5f) / step),
                            flows);
     }
     if (metres < -0.5f)
@@ -187,7 +186,7 @@ static void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n, con
                            .is_wet = column->water > -INFINITY,
                            .is_at_waterline = found.held > 0 && column->height < found.held + 1};
     if (site.is_wet) {
-        const float metres = s->water[n] > s->heights[n] ? s->water[n]
+        const float metres = s->water[n] > s->heights[n] ? whole_cells(s->water[n] + 0.5f)
                              : c->own.is_river           ? s->heights[n] + 1
                                                          : 0;
         const float offset = (metres * per_step - column->water) * FWI_WATER_OFFSET_UNIT;

@@ -17,6 +17,10 @@
  * the first 3 bits of the lengths. The other 7, and then the first 10 after the occlusion, hold its
  * detail (see shaped_quads.h), and a bit that is set if it flows.
  *
+ * The surface of a river or a far lake has 7 in both those places. Its true face follows, and then
+ * a bit that is set for a lake. Its code (see far_shading.h) is in the occlusion, before its
+ * lengths.
+ *
  * Each block has a slot of 16 texels, which starts with a material for each side and one for a
  * cross. A material is two RGBA8 texels, which llvmpipe reads faster than one of integers. The
  * first is a colour. The second has 16 bits for the first tile, 15 for the count of animation
@@ -158,6 +162,13 @@ static void pack_shaped(const fw_quad *q, uint32_t packed[2])
     packed[1] = q->occlusion | detail >> 7 << 8 | (uint32_t)q->block << 20;
 }
 
+static void pack_inland_surface(const fw_quad *q, uint32_t packed[2])
+{
+    packed[1] = q->occlusion | (packed[0] >> 15 & 1023) << 8 | (uint32_t)q->block << 20;
+    packed[0] = (packed[0] & 0xf0007fff) | 7u << 15 | (uint32_t)q->face << 18 |
+                (uint32_t)(q->slope == FWI_LOWERED_SURFACE) << 21 | 7u << 25;
+}
+
 fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
                             const fw_mesh_info *mesh, void *staging, uint64_t pending,
                             fwi_gl_range *out, fw_error *error)
@@ -177,6 +188,8 @@ fw_result fwi_gl_blocks_add(fwi_gl_blocks *blocks, const fwi_gl_device *device,
         packed[i][1] = pack_shading(q) | (uint32_t)q->block << 20;
         if (fwi_quad_is_shaped(q))
             pack_shaped(q, packed[i]);
+        else if (fwi_quad_is_inland_surface(q))
+            pack_inland_surface(q, packed[i]);
     }
     for (uint32_t i = 0; mesh->lights && i < mesh->quad_count; i++) {
         const uint16_t *corners = &mesh->lights[4 * i];
