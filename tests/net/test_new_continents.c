@@ -128,6 +128,38 @@ THREADED_TEST(a_teleported_player_and_the_entities_there_wait_for_the_land)
         teleport_among(FW_GROUND_BLOCKS);
 }
 
+static void teleport_where_edits_are(fw_ground ground)
+{
+    gate on_client_side = {0};
+    network *w = network_open(make_world((fw_world_desc){.generator = 2, .ground = ground}),
+                              (fw_server_desc){0});
+    endpoint *s = network_join(w, (fw_client_desc){.allocator = gate_allocator(&on_client_side)});
+    fw_vec3 far = unready_place(w->world, (fw_vec3){5e6, 0, -3e6});
+    far.y = fw_world_height(w->world, far.x, far.z);
+    const fw_block_place under = {(int32_t)far.x + 9, (int32_t)far.y - 1, (int32_t)far.z};
+    const fw_edit edit = ground == FW_GROUND_BLOCKS
+                             ? (fw_edit){FW_EDIT_SET, .set = {under, FW_AIR}}
+                             : (fw_edit){FW_EDIT_RAISE, .raise = {far.x + 9, far.z, 4, 1}};
+    assert_ok(fw_world_edit(w->world, &edit, 1, NULL));
+    run_until_ready(w, w->world, far);
+
+    on_client_side.is_shut = true;
+    put_player(w, s, far);
+    network_run(w, FW_TICK_RATE);
+    assert_true(fw_world_edit_statistics(world_of(s)).resident_bytes > 0);
+    assert_false(is_ready_at(world_of(s), far, 0));
+    on_client_side.is_shut = false;
+    assert_true(fw_world_height(world_of(s), far.x + 9.5, far.z + 0.5) ==
+                fw_world_height(w->world, far.x + 9.5, far.z + 0.5));
+    network_close(w);
+}
+
+TEST(a_client_takes_in_edits_for_land_that_it_has_not_solved)
+{
+    teleport_where_edits_are(FW_GROUND_SMOOTH);
+    teleport_where_edits_are(FW_GROUND_BLOCKS);
+}
+
 TEST(a_client_cannot_have_the_server_look_for_a_tree_on_another_continent)
 {
     network *w = network_open(make_world((fw_world_desc){.generator = 2}), (fw_server_desc){0});
@@ -150,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_teleported_player_and_the_entities_there_wait_for_the_land),
+        cmocka_unit_test(a_client_takes_in_edits_for_land_that_it_has_not_solved),
         cmocka_unit_test(a_client_cannot_have_the_server_look_for_a_tree_on_another_continent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
