@@ -46,7 +46,7 @@ vec4 shade()
     float distance = length(v_position), depth = max(v_water.z, 0.0), speed = length(v_water.xy);
     vec3 ray = v_position / distance;
     vec2 at = v_position.xz + NEAR_ORIGIN.xz, first, second;
-    float share = drift(at, 2.0 * detail_noise(at, 64.0).x, first, second);
+    float share = drift(at, 0.8 * detail_noise(at, 64.0).x, first, second);
     vec4 ripple = mix(ripples(first), ripples(second), share) * inversesqrt(1.0 - 2.0 * share * (1.0 - share));
     float current = smoothstep(0.0, 0.5, speed);
 
@@ -75,9 +75,9 @@ vec4 shade()
     float lace = ripple.x + 0.7 * ripple.w;
     float shore = fade_out(0.0, 0.12 + 0.1 * current, depth) * 0.3 / (1.0 + distance / 150.0);
     float amount = max(v_water.w, 0.1 * current) + shore;
-    float foam = mix(smoothstep(0.0, 0.45, lace + 0.85 * amount - 0.42), amount * amount, smoothstep(60.0, 400.0, distance));
+    float foam = mix(smoothstep(0.0, 0.45 + 0.5 * v_water.w, lace + 1.1 * amount - 0.46), amount * amount, smoothstep(60.0, 400.0, distance));
     vec4 color = over(surface, over(veil, vec4(white, 0.5 * focus)));
-    return over(vec4(white * (0.94 + 0.12 * ripple.x), 0.92 * foam), color);
+    return over(vec4(white * (0.96 + 0.2 * ripple.x), 0.92 * foam), color);
 }
 #else
 in vec4 v_fog;
@@ -102,7 +102,7 @@ vec4 shade()
     vec2 at = v_position.xz + NEAR_ORIGIN.xz + SECONDS * 0.125, first, second;
     vec2 lag = waves(at * 0.0625);
     float share = drift(at, 0.25 * (lag.x + lag.y), first, second);
-    float ripple = mix(ripples(first), ripples(second), share) / (1.0 + distance * distance * 4e-4);
+    float ripple = mix(ripples(first), ripples(second), share) / (1.0 + distance * distance * 1.5e-4);
 
     vec3 reflected = vec3(v_position.x, abs(v_position.y), v_position.z) / distance;
     reflected.y = clamp(reflected.y + ripple * (0.035 + 0.06 * current), 0.0, 1.0);
@@ -112,8 +112,8 @@ vec4 shade()
         return vec4(tone_map(AMBIENT * vec3(1.6, 2.8, 2.8)), (1.0 - grazing) * v_fog.a);
     float glint = clamp((dot(reflected, LIGHT) - 0.97) * 33.0, 0.0, 1.0);
     glint *= glint * glint * (0.1 + 0.9 * distance / (distance + 60.0));
-    vec3 light = mix(ZENITH, HORIZON, grazing * grazing * 0.6) + DIRECT * (3.0 * glint);
-    float strength = min(0.12 + 0.04 * ripple * current + 0.5 * grazing * grazing + 0.6 * glint * DIRECT.r, 1.0);
+    vec3 light = mix(ZENITH, HORIZON, grazing * grazing * 0.6 + max(ripple, 0.0) * 0.5 * current) + DIRECT * (3.0 * glint);
+    float strength = min(0.14 + 0.11 * ripple * current + 0.5 * grazing * grazing + 0.6 * glint * DIRECT.r, 1.0);
 
     vec4 color = vec4(light, strength);
     if (v_water.w > 0.05) {
@@ -128,7 +128,7 @@ vec4 shade()
 void main()
 {
     o_color = shade();
-    o_color.a *= v_normal.w * clamp(v_water.z * 16.0, 0.0, 1.0);
+    o_color.a *= v_normal.w * clamp(v_water.z * (16.0 - 11.0 * v_water.w), 0.0, 1.0);
     if (v_water.z < 0.0)
         discard;
 }

@@ -79,35 +79,43 @@ static double slope_of_water(const float *level, size_t pitch, float step)
                  : 0;
 }
 
-static void add_water_sample(const fwi_tile_work *work, uint32_t i, uint32_t j, water_sample *sum)
+/* Adds a wet sample, with its level carried along its slope by that many metres. */
+static void add_water_sample(const fwi_tile_work *work, size_t n, float east, float south,
+                             water_sample *sum)
 {
     const fwi_patch *patch = &work->patch;
-    const size_t n = fwi_patch_index(i, j);
-    if (!work->wet[fwi_tile_index(i, j)])
-        return;
     sum->count++;
     sum->level += patch->water[n];
     if (!fwi_patch_flows(patch, n))
         return;
-    sum->slope_x += slope_of_water(&patch->water[n], 1, work->step_x);
-    sum->slope_z += slope_of_water(&patch->water[n], FWI_PATCH_PITCH, work->step_z);
+    const double slope_x = slope_of_water(&patch->water[n], 1, work->step_x);
+    const double slope_z = slope_of_water(&patch->water[n], FWI_PATCH_PITCH, work->step_z);
+    sum->level += fwi_clamp(slope_x, -1, 1) * east + fwi_clamp(slope_z, -1, 1) * south;
+    sum->slope_x += slope_x;
+    sum->slope_z += slope_z;
     sum->flow_x += patch->flow_x[n];
     sum->flow_z += patch->flow_z[n];
     sum->width = fwi_maxf(sum->width, patch->widths[n]);
 }
 
-/* A dry sample takes the mean of the water around it, but is never left above the ground. */
+/*
+ * A dry sample takes the mean of the water around it, but is never left above the ground. Where a
+ * river's level is known under its bank, that is used, since the next tile knows it too.
+ */
 static water_sample water_of_vertex(const fwi_tile_work *work, uint32_t i, uint32_t j, float sea)
 {
     const bool is_wet = work->wet[fwi_tile_index(i, j)];
-    const sample_block b = samples_around(i, j, work->wet_stride);
+    const sample_block b = samples_around(i, j, is_wet ? 0 : work->wet_stride);
     water_sample w = {0};
-    add_water_sample(work, i, j, &w);
-    for (uint32_t v = b.j0; !is_wet && v <= b.j1; v += work->wet_stride)
+    for (uint32_t v = b.j0; v <= b.j1; v += work->wet_stride)
         for (uint32_t u = b.i0; u <= b.i1; u += work->wet_stride)
-            add_water_sample(work, u, v, &w);
+            if (work->wet[fwi_tile_index(u, v)])
+                add_water_sample(work, fwi_patch_index(u, v), ((float)i - (float)u) * work->step_x,
+                                 ((float)j - (float)v) * work->step_z, &w);
     const double count = fwi_maxu(w.count, 1), ground = work->surface[fwi_tile_index(i, j)];
-    return (water_sample){is_wet ? w.level : fwi_min(w.level / count, fwi_max(ground, sea)),
+    const float own = work->patch.water[fwi_patch_index(i, j)];
+    const double level = w.width > 0 && own > -INFINITY ? own : w.level / count;
+    return (water_sample){is_wet ? level : fwi_min(level, fwi_max(ground, sea)),
                           w.slope_x / count,
                           w.slope_z / count,
                           w.flow_x / count,

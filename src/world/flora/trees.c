@@ -7,6 +7,7 @@
 #include "world/blocks/blocks.h"
 #include "world/edits/snapshot.h"
 #include "world/ground/ground.h"
+#include "world/ground/water.h"
 #include "world/materials/surface.h"
 
 fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree *from,
@@ -55,6 +56,18 @@ static bool is_drowned(const gathering *g, const fwi_tree *tree)
     return level > foot.y + FWI_TREE_SINK;
 }
 
+/* So is a tree whose ground has been lowered into a generated river or lake. */
+static bool is_sunk(gathering *g, const fwi_tree *tree, const fwi_tree *moved)
+{
+    const fw_vec3 foot = moved->tree.position;
+    if (!g->world->generator->ops->land || !(foot.y < tree->tree.position.y - 1e-3) ||
+        (tree->tree.id & FWI_ID_KIND) == FWI_ID_PLANTED)
+        return false;
+    fw_water water;
+    g->failed = !fwi_water_at(g->world, foot.x, foot.z, &water);
+    return water.kind > FW_WATER_SEA && water.level > foot.y + FWI_TREE_SINK;
+}
+
 /* Where trees grow depends on the generated ground alone, but they stand on the edited one. */
 static bool pass_on(void *user, const fwi_tree *tree)
 {
@@ -66,7 +79,8 @@ static bool pass_on(void *user, const fwi_tree *tree)
     const double ground = fwi_ground_at(g->world, foot->x, foot->z).height;
     foot->y = ground - FWI_TREE_SINK + tree->lift;
     g->failed = isnan(ground);
-    return !g->failed && (is_drowned(g, &moved) || g->visit(g->user, &moved));
+    const bool is_gone = !g->failed && (is_drowned(g, &moved) || is_sunk(g, tree, &moved));
+    return !g->failed && (is_gone || g->visit(g->user, &moved));
 }
 
 static bool pass_standing(void *user, const fwi_tree *tree)

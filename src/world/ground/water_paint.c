@@ -78,7 +78,7 @@ static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float c
     const fw_materials *m = &world->desc->materials;
     uint32_t color;
     memcpy(&color, m->shallows, sizeof color);
-    blend_texel(&color, (const uint8_t[]){96, 140, 200}, 3, 0.45f);
+    blend_texel(&color, (const uint8_t[]){76, 124, 196}, 3, 0.65f);
     if (is_chart) /* darker than lit land, as ink is */
         blend_texel(&color, (const uint8_t[]){22, 74, 150}, 3, 0.7f);
     blend_texel(&patch->colors[n], (const uint8_t *)&color, 3, cover);

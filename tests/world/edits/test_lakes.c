@@ -228,10 +228,17 @@ TEST(undoing_the_dam_of_a_lake_with_no_history_leaves_no_wall_of_water)
     fw_world_destroy(world);
 }
 
+static bool check_dry(void *world, const fw_tree *tree)
+{
+    assert_near(water_at(world, tree->position.x, tree->position.z).depth, 0, 0.01);
+    return true;
+}
+
 TEST(random_brushes_leave_no_water_hanging_and_are_undone_exactly)
 {
     for (int has_river = 0; has_river < 2; has_river++) {
-        fw_world *world = make_world(has_river ? (fw_world_desc){.generator = 2} : crater());
+        fw_world *world =
+            make_world(has_river ? (fw_world_desc){.generator = 2, .trees.density = 4} : crater());
         const fw_vec3 at = has_river ? find_deep_reach(world).at : (fw_vec3){0};
         if (!has_river)
             assert_ok(fill_lake(world, 0, 0, 113, NULL));
@@ -244,6 +251,8 @@ TEST(random_brushes_leave_no_water_hanging_and_are_undone_exactly)
             survey_around(world, at.x, at.z, &after);
             assert_true(tallest_wall(&after) <= tallest_wall(&before) + (has_river ? 0.1 : 0));
         }
+        assert_ok(fw_world_trees(world, (fw_region){at.x - 80, at.z - 80, at.x + 80, at.z + 80},
+                                 check_dry, world, NULL));
         assert_int_not_equal(count_wet(&after), count_wet(&before));
         for (int n = 0; n < 60; n++)
             assert_ok(fw_world_undo(world, NULL));
