@@ -61,7 +61,7 @@ static census count_over_continent(const fw_world *world, const char *biome)
 
 TEST(the_default_species_grow_in_the_biomes_that_name_them)
 {
-    for (size_t i = 0; i < COUNT(worlds); i++) {
+    for (size_t i = 0; i < COUNT(grounds); i++) {
         const census c = count_over_continent(worlds[i], NULL);
         size_t kinds = 0;
         for (uint32_t s = 0; s < FW_MAX_SPECIES; s++)
@@ -95,7 +95,7 @@ static bool count_along_river(void *user, const fw_river *river)
 
 TEST(nothing_grows_in_a_river_or_a_lake)
 {
-    for (size_t i = 0; i < COUNT(worlds); i++) {
+    for (size_t i = 0; i < COUNT(grounds); i++) {
         census c = {.world = worlds[i]};
         assert_ok(fw_world_rivers(worlds[i], (fw_region){-2e4, -2e4, 2e4, 2e4}, count_along_river,
                                   &c, NULL));
@@ -211,13 +211,13 @@ int main(void)
         cmocka_unit_test(a_biomes_row_sets_its_woods_and_their_mix),
         cmocka_unit_test(a_name_alone_gives_a_newer_shape_only_under_generator_2),
     };
-    for (size_t i = 0; i < COUNT(worlds); i++) {
+    for (size_t i = 0; i < COUNT(grounds); i++) {
         const fw_world_desc desc = wooded(grounds[i]);
         if (fw_world_create(&desc, &worlds[i], NULL) != FW_OK)
             return 1;
     }
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    for (size_t i = 0; i < COUNT(worlds); i++)
+    for (size_t i = 0; i < COUNT(grounds); i++)
         fw_world_destroy(worlds[i]);
     return failures;
 }

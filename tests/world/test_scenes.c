@@ -4,7 +4,7 @@
 #include "support/hooks.h"
 #include "support/worlds.h"
 
-#include "world/spawn/sights.h"
+#include "world/spawn/landmarks.h"
 #include "world/spawn/vista.h"
 
 static void assert_dry_and_level(const fw_world *world, fw_vec3 at)
@@ -20,7 +20,7 @@ static void assert_dry_and_level(const fw_world *world, fw_vec3 at)
 
 TEST(seven_seeds_open_on_seven_kinds_of_scene_over_dry_land)
 {
-    for (uint64_t seed = 7; seed < 7 + FWI_SIGHT_ANY_LAND; seed++) {
+    for (uint64_t seed = 7; seed < 7 + FWI_LANDMARK_ANY_LAND; seed++) {
         fw_world *world = make_world((fw_world_desc){.generator = 2, .seed = seed});
         const fw_spawn spawn = fw_world_spawn(world);
         const fw_vec3 at = spawn.position;
@@ -29,11 +29,11 @@ TEST(seven_seeds_open_on_seven_kinds_of_scene_over_dry_land)
 
         fwi_vista v;
         assert_true(fwi_vista_measure(world, at, fwi_sin(spawn.yaw), -fwi_cos(spawn.yaw), &v));
-        const float shown[] = {[FWI_SIGHT_CANYON] = v.cliffs, [FWI_SIGHT_LAKE] = v.lake,
-                               [FWI_SIGHT_COAST] = v.sea,     [FWI_SIGHT_PLAIN] = v.skyline,
-                               [FWI_SIGHT_SUMMIT] = v.peaks,  [FWI_SIGHT_RIVER] = v.river,
-                               [FWI_SIGHT_FALL] = v.river};
-        if (shown[seed % FWI_SIGHT_ANY_LAND] < 0.01f || v.wall > 0.2f)
+        const float shown[] = {[FWI_LANDMARK_CANYON] = v.cliffs, [FWI_LANDMARK_LAKE] = v.lake,
+                               [FWI_LANDMARK_COAST] = v.sea,     [FWI_LANDMARK_PLAIN] = v.skyline,
+                               [FWI_LANDMARK_SUMMIT] = v.peaks,  [FWI_LANDMARK_RIVER] = v.river,
+                               [FWI_LANDMARK_FALL] = v.river};
+        if (shown[seed % FWI_LANDMARK_ANY_LAND] < 0.01f || v.wall > 0.2f)
             FAIL("seed %d does not show its kind of scene", (int)seed);
         fw_world_destroy(world);
     }

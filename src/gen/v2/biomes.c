@@ -110,9 +110,9 @@ static float bias_of_woods(double share)
                                  : 0));
 }
 
-static bool has_surface(const fw_biome_desc *row, const char *block)
+static float share_of_surface(const fw_biome_desc *row, const char *block, const char *other)
 {
-    return strcmp(row->surface, block) == 0;
+    return strcmp(row->surface, block) == 0 || strcmp(row->surface, other) == 0 ? 1.0f : 0.0f;
 }
 
 static fwi_biome_rule rule_of_biome(const fw_biome_desc *row)
@@ -142,10 +142,9 @@ static fwi_biome_rule rule_of_biome(const fw_biome_desc *row)
         .woods = bias_of_woods(row->woods.height),
         .lone_trees = (float)row->lone_trees.height,
         .paints = {row->color[0], row->color[1], row->color[2],
-                   [FWI_COVER_DRY_GRASS] =
-                       has_surface(row, "dry_grass") || has_surface(row, "tundra_grass"),
-                   [FWI_COVER_SAND] = has_surface(row, "sand") || has_surface(row, "red_sand"),
-                   [FWI_COVER_SNOW] = has_surface(row, "snow") || has_surface(row, "ice")}};
+                   [FWI_COVER_DRY_GRASS] = share_of_surface(row, "dry_grass", "tundra_grass"),
+                   [FWI_COVER_SAND] = share_of_surface(row, "sand", "red_sand"),
+                   [FWI_COVER_SNOW] = share_of_surface(row, "snow", "ice")}};
 }
 
 fw_result fwi_biomes_init(fwi_biomes *biomes, const fw_world_desc *desc, bool simd, fw_error *error)

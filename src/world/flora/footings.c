@@ -19,7 +19,7 @@ static bool stand_on_ground(const fw_world *world, const fw_vec3 *places, uint32
         out[i] = (fwi_footing){.foot = {places[i].x, at->height - FWI_TREE_SINK, places[i].z},
                                .height = (float)at->height,
                                .gradient = (float)sqrt(at->dx * at->dx + at->dz * at->dz),
-                               .fertility = at->height > water[i] + DRY_FOOT};
+                               .fertility = at->height > water[i] + DRY_FOOT ? 1.0f : 0.0f};
     }
     return true;
 }

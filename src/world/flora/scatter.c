@@ -26,7 +26,7 @@ typedef struct scatter {
     candidate candidates[BLOCK * BLOCK];
     fw_vec3 places[BLOCK * BLOCK]; /* of the candidates, until keep_suited() */
     fwi_footing footings[BLOCK * BLOCK];
-    uint8_t square_biomes[BLOCK * BLOCK]; /* if the generator has biomes */
+    uint8_t square_biomes[BLOCK * BLOCK]; /* FWI_BIOME_NONE if the generator has no table */
     uint64_t biomes;                      /* a bit for each that a candidate stands in */
     uint32_t count;
     bool failed; /* the host's terrain callback failed */
@@ -40,8 +40,7 @@ static double chance_of(const scatter *s, uint32_t square, float noise)
     if (!s->stand)
         return trees->min_chance + (trees->max_chance - trees->min_chance) * fwi_clamp(noise, 0, 1);
     const fwi_species *species = &flora->species[flora->stands[s->stand].species];
-    const float fitness =
-        s->world->generator->biomes ? species->fitness[s->square_biomes[square]] : 1;
+    const float fitness = species->fitness[s->square_biomes[square]];
     return fitness * species->desc->density *
            fwi_clamp(1 + species->clumping * (2 * noise - 0.16f), 0, 1);
 }
@@ -182,12 +181,12 @@ static bool sample_biomes(scatter *s, float *out_woods)
     if (!fwi_cover_sample(s->world, &x, &z, &cover))
         return false;
     const uint32_t odd_x = (uint32_t)(s->x.first & 1), odd_z = (uint32_t)(s->z.first & 1);
-    for (uint32_t j = 0, n = 0; j < s->z.count; j++) {
-        for (uint32_t i = 0; i < s->x.count; i++, n++) {
-            const uint32_t at = (j + odd_z) / 2 * x.count + (i + odd_x) / 2;
-            s->square_biomes[n] = cover.biomes[at];
-            out_woods[n] = cover.woods[at];
-        }
+    for (uint32_t n = 0, i = 0, j = 0; n < s->x.count * s->z.count; n++) {
+        const uint32_t at = (j + odd_z) / 2 * x.count + (i + odd_x) / 2;
+        s->square_biomes[n] = cover.biomes[at];
+        out_woods[n] = cover.woods[at];
+        i = i + 1 < s->x.count ? i + 1 : 0;
+        j += i == 0;
     }
     return true;
 }
@@ -246,6 +245,7 @@ fwi_visit fwi_trees_scatter(const fw_world *world, uint32_t stand, fw_region reg
     s.stand = stand;
     s.region = region;
     s.failed = false;
+    memset(s.square_biomes, FWI_BIOME_NONE, sizeof s.square_biomes);
     for (int64_t z = z0; z < z1 && x0 < x1; z += BLOCK) {
         s.z = (fw_axis){0, spacing, z, (uint32_t)fwi_min(BLOCK, (double)(z1 - z))};
         for (int64_t x = x0; x < x1; x += BLOCK) {

@@ -1,4 +1,6 @@
-#include "world/spawn/sights.h"
+#include "world/spawn/landmarks.h"
+
+#include "base/memory.h"
 
 enum { SURVEY_SIDE = 57, SURVEY_PLACES = SURVEY_SIDE * SURVEY_SIDE, SURVEY_RIM = 3 };
 
@@ -11,25 +13,26 @@ typedef struct land_survey {
     float heights[SURVEY_PLACES], water[SURVEY_PLACES], banks[SURVEY_PLACES];
     float temperature[SURVEY_PLACES], rain[SURVEY_PLACES], mesas[SURVEY_PLACES];
     float wanted_temperature, wanted_rain;
-    fwi_sight_kind kind;
-    fwi_sights *sights;
+    fwi_landmark_kind kind;
+    fwi_landmarks *landmarks;
 } land_survey;
 
-/* Keeps the best sights, and of two that are close together the better. */
-static void offer_sight(const land_survey *s, fwi_sight sight)
+/* Keeps the best landmarks, and of two that are close together the better. */
+static void offer_landmark(const land_survey *s, fwi_landmark landmark)
 {
-    fwi_sights *sights = s->sights;
-    fwi_sight *rival = NULL;
+    fwi_landmarks *landmarks = s->landmarks;
+    fwi_landmark *rival = NULL;
     bool is_close = false;
-    for (fwi_sight *kept = sights->best; !is_close && kept < sights->best + sights->count; kept++) {
-        is_close =
-            fabs(kept->at.x - sight.at.x) + fabs(kept->at.z - sight.at.z) < 0.9 * s->axis.step;
+    for (fwi_landmark *kept = landmarks->best;
+         !is_close && kept < landmarks->best + landmarks->count; kept++) {
+        is_close = fabs(kept->at.x - landmark.at.x) + fabs(kept->at.z - landmark.at.z) <
+                   0.9 * s->axis.step;
         rival = is_close || !rival || kept->merit < rival->merit ? kept : rival;
     }
-    if (!is_close && sights->count < FWI_MOST_SIGHTS)
-        sights->best[sights->count++] = sight;
-    else if (rival && sight.merit > rival->merit)
-        *rival = sight;
+    if (!is_close && landmarks->count < FWI_MOST_LANDMARKS)
+        landmarks->best[landmarks->count++] = landmark;
+    else if (rival && landmark.merit > rival->merit)
+        *rival = landmark;
 }
 
 /* From 1 in the wanted climate down to a half. */
@@ -69,18 +72,18 @@ static float merit_of_place(const land_survey *s, uint32_t n)
     const float peaks = fwi_maxf(range_around(s, n, SURVEY_RIM).high, near.high) - height;
     const bool is_wet = s->water[n] > height;
     if (height < 0)
-        return s->kind == FWI_SIGHT_COAST ? diminishing(near.high, 250) : 0;
+        return s->kind == FWI_LANDMARK_COAST ? diminishing(near.high, 250) : 0;
     switch (s->kind) {
-    case FWI_SIGHT_CANYON:
+    case FWI_LANDMARK_CANYON:
         return s->mesas[n] > 0.5f ? s->mesas[n] * diminishing(near.high - height, 150) : 0;
-    case FWI_SIGHT_LAKE: /* under peaks, but not in a pit */
+    case FWI_LANDMARK_LAKE: /* under peaks, but not in a pit */
         return is_wet && s->banks[n] > 0 ? diminishing(peaks - 0.6f * (near.high - height), 400)
                                          : 0;
-    case FWI_SIGHT_PLAIN:
+    case FWI_LANDMARK_PLAIN:
         return diminishing(peaks, 700) * (1 - diminishing(near.high - near.low, 250));
-    case FWI_SIGHT_SUMMIT:
+    case FWI_LANDMARK_SUMMIT:
         return height == near.high ? height / 2500 * diminishing(height - near.low, 200) : 0;
-    case FWI_SIGHT_ANY_LAND:
+    case FWI_LANDMARK_ANY_LAND:
         return is_wet ? 0 : diminishing(peaks + 10, 600);
     default:
         return 0;
@@ -99,7 +102,7 @@ static void offer_places(const land_survey *s)
             const float merit =
                 at.x * at.x + at.z * at.z <= reach * reach ? merit_of_place(s, n) : 0;
             if (merit > 0)
-                offer_sight(s, (fwi_sight){at, {0, 0}, merit * climate_appeal(s, n)});
+                offer_landmark(s, (fwi_landmark){at, {0, 0}, merit * climate_appeal(s, n)});
         }
     }
 }
@@ -110,7 +113,7 @@ static void offer_piece(void *user, const fwi_river_piece *piece)
     const fw_vec3 at = piece->to, along = fwi_along(at, piece->from, -1);
     const double reach = -fwi_axis_at(&s->axis, SURVEY_RIM);
     const double run = sqrt(along.x * along.x + along.z * along.z);
-    const bool is_fall = s->kind == FWI_SIGHT_FALL;
+    const bool is_fall = s->kind == FWI_LANDMARK_FALL;
     /* A river's level is still only in a lake. */
     if ((is_fall ? -along.y < 0.6 * run : along.y == 0) || run == 0 ||
         at.x * at.x + at.z * at.z > reach * reach)
@@ -120,7 +123,8 @@ static void offer_piece(void *user, const fwi_river_piece *piece)
     const float merit =
         is_fall ? diminishing((float)-along.y, 20) * diminishing(piece->width, 10)
                 : diminishing(piece->width, 25) * (1 - diminishing((float)(-along.y / run), 0.02f));
-    offer_sight(s, (fwi_sight){at, {along.x / run, along.z / run}, merit * climate_appeal(s, n)});
+    offer_landmark(
+        s, (fwi_landmark){at, {along.x / run, along.z / run}, merit * climate_appeal(s, n)});
 }
 
 /* Samples a disc, since the corners of the square may lie on other continents. The rest stays 0. */
@@ -144,26 +148,31 @@ static bool take_survey(const fwi_generator *generator, land_survey *s)
     return true;
 }
 
-bool fwi_sights_find(const fw_world *world, fwi_sight_kind kind, fwi_sights *out)
+bool fwi_landmarks_find(const fw_world *world, fwi_landmark_kind kind, fwi_landmarks *out)
 {
     static const float climates[][2] = {{22, 250}, {7, 1200}, {24, 2200}, {13, 700}};
     const fwi_generator *generator = world->generator;
     const double reach =
-        fwi_min(kind == FWI_SIGHT_COAST ? COAST_REACH : INLAND_REACH, 0.8 * world->bounds.x1);
+        fwi_min(kind == FWI_LANDMARK_COAST ? COAST_REACH : INLAND_REACH, 0.8 * world->bounds.x1);
     /* A canyon is at its best where nothing hides its rock. */
-    const float *climate = climates[kind == FWI_SIGHT_CANYON ? 0 : world->desc->seed % 4];
-    land_survey s = {.axis = {0, 2 * reach / (SURVEY_SIDE - 1 - 2 * SURVEY_RIM), -(SURVEY_SIDE / 2),
-                              SURVEY_SIDE},
-                     .wanted_temperature = climate[0],
-                     .wanted_rain = climate[1],
-                     .kind = kind,
-                     .sights = out};
-    out->count = 0;
-    if (!take_survey(generator, &s))
+    const float *climate = climates[kind == FWI_LANDMARK_CANYON ? 0 : world->desc->seed % 4];
+    /* Sampling the land takes most of the stack that a query may use. */
+    land_survey *s = fwi_alloc_zeroed(&world->desc->allocator, sizeof *s);
+    if (!s)
         return false;
-    if (kind == FWI_SIGHT_RIVER || kind == FWI_SIGHT_FALL)
-        return generator->ops->river_pieces(generator, (fw_region){-reach, -reach, reach, reach},
-                                            kind == FWI_SIGHT_RIVER ? 18 : 7, offer_piece, &s);
-    offer_places(&s);
-    return true;
+    s->axis = (fw_axis){0, 2 * reach / (SURVEY_SIDE - 1 - 2 * SURVEY_RIM), -(SURVEY_SIDE / 2),
+                        SURVEY_SIDE};
+    s->wanted_temperature = climate[0];
+    s->wanted_rain = climate[1];
+    s->kind = kind;
+    s->landmarks = out;
+    out->count = 0;
+    bool is_done = take_survey(generator, s);
+    if (is_done && (kind == FWI_LANDMARK_RIVER || kind == FWI_LANDMARK_FALL))
+        is_done = generator->ops->river_pieces(generator, (fw_region){-reach, -reach, reach, reach},
+                                               kind == FWI_LANDMARK_RIVER ? 18 : 7, offer_piece, s);
+    else if (is_done)
+        offer_places(s);
+    fwi_free(world->desc->allocator, s);
+    return is_done;
 }
