@@ -3,7 +3,8 @@
 #include "world/ground/water.h"
 
 #define MIRROR_SECONDS 0.25 /* between two choices */
-#define LEAST_MIRROR 0.002  /* steradians; less water than this is not worth a reflection */
+#define LEAST_MIRROR 0.0005 /* steradians; less water than this is not worth a reflection */
+#define OPEN_SIGHT 150.0    /* metres at which water counts for half */
 #define SAME_MIRROR 1.0     /* metres between levels that one reflection serves */
 #define MIRROR_LOYALTY                                                                             \
     1.5 /* a factor in favour of the last choice, so that it does not flicker                      \
@@ -30,9 +31,9 @@ static double solid_angle_of(const mirror_survey *s, fw_region r, double level, 
     const double distance = sqrt(fwi_dot(away, away) + area / 4);
     const double ahead = fwi_clamp(0.3 + fwi_dot(away, s->camera->forward) / distance, 0, 1);
 
-    /* At a low angle water reflects most, so far water counts for more than its size. */
+    /* Water reflects most at a low angle, but the farther it is, the more likely it is hidden. */
     const double sine = fwi_max(-away.y / distance, 0);
-    return share * ahead * area * sqrt(sine) / (distance * distance);
+    return share * ahead * area * sqrt(sine) / (distance * distance * (1 + distance / OPEN_SIGHT));
 }
 
 static void add_mirror(mirror_survey *s, double level, double angle)
