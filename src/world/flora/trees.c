@@ -29,7 +29,9 @@ fwi_tree fwi_tree_make(const fw_world *world, uint64_t id, const fw_listed_tree 
          .look = species->desc->name},
         from->species,
         0.86f + 0.28f * fwi_die(fwi_mix(id), 0),
-        (float)lift};
+        (float)lift,
+        ground->height,
+        ground->gradient};
 }
 
 typedef struct gathering {
@@ -92,8 +94,7 @@ static bool pass_standing(void *user, const fwi_tree *tree)
 static bool pass_uncleared(void *user, const fwi_tree *plant)
 {
     gathering *g = user;
-    const fw_vec3 at = plant->tree.position;
-    const bool is_cleared = fwi_bareness_clears(&g->bareness, plant->tree.id, at.x, at.z);
+    const bool is_cleared = fwi_bareness_clears(&g->bareness, plant);
     g->failed = g->bareness.failed;
     return !g->failed && (is_cleared || pass_on(g, plant));
 }
@@ -150,7 +151,7 @@ fwi_visit fwi_trees_visit(const fw_world *world, uint32_t stand, fw_region regio
                    .flooded = fwi_lakes_touch(world, region)};
     fwi_visit outcome;
     if (stand) {
-        g.bareness = fwi_bareness_begin(world);
+        g.bareness = fwi_bareness_begin(world, g.reshaped);
         outcome = fwi_trees_scatter(world, stand, region, pass_uncleared, &g);
         fwi_paint_end(&g.bareness.paint);
     } else {

@@ -36,8 +36,9 @@ FWI_MUST_CHECK bool fwi_footings_at(const fw_world *world, const fw_vec3 *places
 typedef struct fwi_tree {
     fw_tree tree;
     uint32_t species;
-    float brightness; /* a factor on its colours, for variety */
-    float lift;       /* of its foot, over where the ground would put it */
+    float brightness;                     /* a factor on its colours, for variety */
+    float lift;                           /* of its foot, over where the ground would put it */
+    float ground_height, ground_gradient; /* as generated */
 } fwi_tree;
 
 /* `from` is as fwi_listed_tree() gives it. */

@@ -60,9 +60,9 @@ static fw_result find_rule_biomes(const fw_world *world, const fw_material_desc 
 fw_result fwi_material_rule_init(fwi_material_rule *rule, const fw_world *world,
                                  const fw_material_desc *row, uint32_t material, fw_error *error)
 {
-    const bool has_limits = row->lowest.enabled || row->highest.enabled || row->min_slope > 0 ||
-                            row->max_slope > 0 || row->biomes;
-    const double cover = row->cover > 0 ? row->cover : has_limits;
+    const bool minds_ground =
+        row->lowest.enabled || row->highest.enabled || row->min_slope > 0 || row->max_slope > 0;
+    const double cover = row->cover > 0 ? row->cover : minds_ground || row->biomes;
     const double patch_size = row->patch_size > 0 ? row->patch_size : USUAL_PATCH_SIZE;
     const uint64_t seed = fwi_hash_text(fwi_hash(world->desc->seed, FWI_SALT_MATERIAL), row->name);
     *rule = (fwi_material_rule){
@@ -73,6 +73,7 @@ fw_result fwi_material_rule_init(fwi_material_rule *rule, const fw_world *world,
         .min_gradient = row->min_slope > FW_NONE ? gradient_of_slope(row->min_slope) : 0,
         .max_gradient = gradient_of_slope(row->max_slope > 0 ? row->max_slope : 90),
         .biomes = UINT64_MAX,
+        .minds_ground = minds_ground,
         .patch_size = patch_size,
         .patches = {seed, .octaves = 4, .frequency = 0.6 / patch_size, .gain = 0.55,
                     .no_simd = !world->simd},
@@ -117,8 +118,9 @@ static float weight_by_cover(const fwi_material_rule *rule, const fwi_rule_place
 fwi_blend fwi_material_rule_apply(const fwi_material_rule *rule, const fwi_rule_place *place,
                                   float blur, fwi_blend under)
 {
-    const float suited =
-        place->in_biome * weight_by_height(rule, place) * weight_by_slope(rule, place);
+    const float suited = !rule->minds_ground ? place->in_biome
+                                             : place->in_biome * weight_by_height(rule, place) *
+                                                   weight_by_slope(rule, place);
     if (suited == 0)
         return under;
     const float taken = weight_by_cover(rule, place);

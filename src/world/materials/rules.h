@@ -11,7 +11,8 @@ typedef struct fwi_material_rule {
     uint32_t material;
     float cover; /* 0 if the row has no rule */
     float lowest, highest, min_gradient, max_gradient;
-    uint64_t biomes; /* a bit for each that suits it; all ones if any does */
+    uint64_t biomes;   /* a bit for each that suits it; all ones if any does */
+    bool minds_ground; /* it has a limit on height or slope */
     double patch_size;
     fw_noise patches, borders;
 } fwi_material_rule;
@@ -23,7 +24,7 @@ fw_result fwi_material_rule_init(fwi_material_rule *rule, const fw_world *world,
 typedef struct fwi_rule_place {
     float height, gradient;
     float in_biome;         /* how much of the ground around is in the rule's biomes */
-    float patches, borders; /* the values of the rule's two noises */
+    float patches, borders; /* the values of the rule's two noises, where it needs them */
 } fwi_rule_place;
 
 /*

@@ -41,7 +41,8 @@ static void apply_rules(const fwi_material_table *materials, const fw_axis *x, c
         const float blur = (float)fwi_ease(2 * fwi_max(x->step, z->step) / rule->patch_size - 0.3);
         if (rule->cover < 1)
             fw_noise_grid2(&rule->patches, x, z, patch->patches);
-        fw_noise_grid2(&rule->borders, x, z, patch->tints);
+        if (rule->minds_ground)
+            fw_noise_grid2(&rule->borders, x, z, patch->tints);
         EACH_SAMPLE_OF_PATCH(i, j)
         {
             const size_t n = fwi_patch_index(i, j);
@@ -157,16 +158,20 @@ void fwi_materials_lay(const fw_world *world, const fw_axis *x, const fw_axis *z
     fwi_paint_end(&paint);
 }
 
-/* False if the host's terrain callback failed. */
-static bool apply_rules_at(const fw_world *world, double x, double z, fwi_blend *out)
+static fwi_rule_place edited_ground_at(const fw_world *world, double x, double z)
+{
+    const fwi_surface ground = fwi_ground_at(world, x, z);
+    return (fwi_rule_place){.height = (float)ground.height,
+                            .gradient = (float)sqrt(ground.dx * ground.dx + ground.dz * ground.dz)};
+}
+
+/* `place` comes with its height and gradient. False if the host's terrain callback failed. */
+static bool apply_rules_at(const fw_world *world, double x, double z, fwi_rule_place place,
+                           fwi_blend *out)
 {
     const fwi_material_table *materials = world->materials;
-    const fwi_surface ground = fwi_ground_at(world, x, z);
-    fwi_rule_place place = {(float)ground.height,
-                            (float)sqrt(ground.dx * ground.dx + ground.dz * ground.dz),
-                            .in_biome = 1};
     *out = 0;
-    if (isnan(ground.height))
+    if (isnan(place.height))
         return false;
     fwi_cover_grid cover;
     cover.biomes[0] = 0;
@@ -177,24 +182,31 @@ static bool apply_rules_at(const fw_world *world, double x, double z, fwi_blend 
          rule < materials->rules + materials->rule_count; rule++) {
         place.in_biome = (float)(rule->biomes >> cover.biomes[0] & 1);
         place.patches = rule->cover < 1 ? fw_noise2(&rule->patches, x, z) : 0;
-        place.borders = fw_noise2(&rule->borders, x, z);
+        place.borders = rule->minds_ground ? fw_noise2(&rule->borders, x, z) : 0;
         *out = fwi_material_rule_apply(rule, &place, 0, *out);
     }
     return true;
 }
 
-bool fwi_bareness_clears(fwi_bareness *bareness, uint64_t id, double x, double z)
+bool fwi_bareness_clears(fwi_bareness *bareness, const fwi_tree *plant)
 {
-    const fwi_material_table *materials = bareness->world->materials;
+    const fw_world *world = bareness->world;
+    const fwi_material_table *materials = world->materials;
+    const double x = plant->tree.position.x, z = plant->tree.position.z;
     fwi_blend blend = fwi_paint_at(&bareness->paint, x, z), ruled = 0;
-    if (materials->has_bare_rule && fwi_blend_total(blend) < 255)
-        bareness->failed |= !apply_rules_at(bareness->world, x, z, &ruled);
+    if (materials->has_bare_rule && fwi_blend_total(blend) < 255) {
+        const fwi_rule_place place = bareness->is_reshaped
+                                         ? edited_ground_at(world, x, z)
+                                         : (fwi_rule_place){.height = plant->ground_height,
+                                                            .gradient = plant->ground_gradient};
+        bareness->failed |= !apply_rules_at(world, x, z, place, &ruled);
+    }
     blend = fwi_blend_over(blend, ruled);
     uint32_t bare = 0;
     for (int layer = 0; blend && layer < 2; layer++)
         if (materials->shown[fwi_blend_material(blend, layer)].bare)
             bare += fwi_blend_weight(blend, layer);
-    return bare > 0 && (float)bare > 64 * fwi_die(fwi_mix(id), 3);
+    return bare > 0 && (float)bare > 64 * fwi_die(fwi_mix(plant->tree.id), 3);
 }
 
 /* The generator paints only whole patches, so this is by far the slowest part of a query. */
@@ -217,7 +229,8 @@ static const char *strongest_material(const fw_world *world, double x, double z)
     fwi_paint_reader paint = fwi_paint_begin(world, 0);
     fwi_blend blend = fwi_paint_at(&paint, x, z), ruled = 0;
     fwi_paint_end(&paint);
-    if (materials->rule_count && !apply_rules_at(world, x, z, &ruled))
+    if (materials->rule_count &&
+        !apply_rules_at(world, x, z, edited_ground_at(world, x, z), &ruled))
         return NULL;
     blend = fwi_blend_over(blend, ruled);
 

@@ -4,7 +4,7 @@
 
 #include "gen/patch.h"
 #include "world/edits/paint.h"
-#include "world/world.h"
+#include "world/flora/trees.h"
 
 /* The level of paint for a grid. */
 uint32_t fwi_paint_level_of(const fw_axis *x, const fw_axis *z);
@@ -19,16 +19,17 @@ void fwi_materials_lay(const fw_world *world, const fw_axis *x, const fw_axis *z
 typedef struct fwi_bareness {
     const fw_world *world;
     fwi_paint_reader paint;
-    bool failed; /* the host's terrain callback did */
+    bool is_reshaped; /* the ground may not be as it was generated */
+    bool failed;      /* the host's terrain callback did */
 } fwi_bareness;
 
 /* End it with fwi_paint_end() of its `paint`. */
-static inline fwi_bareness fwi_bareness_begin(const fw_world *world)
+static inline fwi_bareness fwi_bareness_begin(const fw_world *world, bool is_reshaped)
 {
-    return (fwi_bareness){world, fwi_paint_begin(world, 0), false};
+    return (fwi_bareness){world, fwi_paint_begin(world, 0), is_reshaped, false};
 }
 
-/* At a border the plants thin out, each by its `id`. */
-bool fwi_bareness_clears(fwi_bareness *bareness, uint64_t id, double x, double z);
+/* At a border the plants thin out, each by its id. */
+bool fwi_bareness_clears(fwi_bareness *bareness, const fwi_tree *plant);
 
 #endif
