@@ -50,6 +50,8 @@ TEST(a_written_zero_differs_from_an_unset_number)
 {
     const fw_material_desc *material = load_land(BARE "[material.a]\ncover = 0\n", NULL)->materials;
     assert_true(material->cover == FW_NONE && material->min_slope == 0);
+    material = load_land(BARE "[material.a]\nbare = yes\nregular = false\n", NULL)->materials;
+    assert_true(material->bare == FW_SWITCH_ON && material->regular == FW_SWITCH_OFF);
 }
 
 TEST(files_lie_beside_the_world_file_and_only_the_last_named_is_read)

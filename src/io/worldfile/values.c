@@ -142,6 +142,18 @@ static bool parse_opaque_color(fwi_span text, uint8_t out[4], fw_error *cause)
            REFUSE(cause, "\"%.*s\" has an alpha, but this is opaque", FWI_SHOWN(text));
 }
 
+/* A fw_switch takes every word that a flag does. */
+static bool parse_choice(fwi_span text, const fwi_key *key, int *out, fw_error *cause)
+{
+    bool is_on;
+    fw_error ignored;
+    if (!key->choices[1] || strcmp(key->choices[1], "true") != 0 ||
+        !fwi_value_flag(text, &is_on, &ignored))
+        return fwi_value_choice(text, key->choices, out, cause);
+    *out = is_on ? FW_SWITCH_ON : FW_SWITCH_OFF;
+    return true;
+}
+
 static bool parse_light(fwi_span text, const fwi_key *key, uint8_t out[3], fw_error *cause)
 {
     uint8_t channels[4] = {0};
@@ -170,7 +182,7 @@ bool fwi_value_parse(const fwi_key *key, fwi_span text, void *desc, fw_error *ca
     case FWI_KEY_LEVEL:
         return parse_level(text, key, field, cause);
     case FWI_KEY_CHOICE:
-        return fwi_value_choice(text, key->choices, field, cause);
+        return parse_choice(text, key, field, cause);
     case FWI_KEY_LIGHT:
         return parse_light(text, key, field, cause);
     case FWI_KEY_COLOR:

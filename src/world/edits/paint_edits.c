@@ -74,7 +74,7 @@ static fwi_blend dab(const stroke *s, fwi_blend old, float coverage)
                          : second == s->material ? fwi_blend_weight(old, 1)
                                                  : 0;
     const uint32_t weight = weight_after_dab(own, coverage, s->strength);
-    if (weight == own)
+    if (own == 255 || weight == own)
         return old;
     /* Of two other materials, the stronger takes the weaker's part. */
     const uint32_t others = ((total - own) * (255 - weight) + (255 - own) / 2) / (255 - own);
