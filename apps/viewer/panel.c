@@ -276,14 +276,14 @@ void panel_draw(panel *p)
     ui_end_pane();
 
     ui_begin_pane(UI_RIGHT, 20);
-    if (!play_has_blocks(p->play) && ui_section("Tool", &p->open.tool))
-        draw_tool(&p->play->ground_tool);
     if (ui_section("Switches", &p->open.switches))
         draw_switches(p);
     if (ui_section("View", &p->open.view))
         draw_view(p);
     if (!p->play->connection.address && ui_section("World", &p->open.world))
         draw_world(p);
+    if (!play_has_blocks(p->play) && ui_section("Tool", &p->open.tool))
+        draw_tool(&p->play->ground_tool);
     if (ui_section("Controls", &p->open.controls))
         draw_controls(p);
     ui_end_pane();

@@ -100,8 +100,8 @@ FW_API fw_result fw_client_update(fw_client *client, const fw_client_input *inpu
  * Makes an edit locally and sends it to the server. A refused edit is rolled back. Edits are
  * numbered from 1; `out_number` may be NULL. Stamps cannot be sent, and the server may give a
  * planted tree another id. FW_ERROR_BUSY if too many are pending, and FW_ERROR_REFUSED if the edit
- * would bury this player. A block's data must be public, and the server refuses it unless it has
- * `clients_write_data`.
+ * would bury this player. A line has at most FW_MAX_CLIENT_POINTS. A block's data must be public,
+ * and the server refuses it unless it has `clients_write_data`.
  */
 FW_API fw_result fw_client_edit(fw_client *client, const fw_edit *edit, uint64_t *out_number,
                                 fw_error *error);

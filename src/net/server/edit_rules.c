@@ -4,7 +4,11 @@
 #include "net/wire/edit_fields.h"
 #include "world/edits/replication.h"
 
-#define LEAST_SPREAD 64.0 /* metres */
+/* Whatever the reach, these metres bound the work of one edit to a part of a tick. */
+#define WIDEST_LINE 64.0
+#define LONGEST_LINE 256.0
+#define WIDEST_SMOOTHING 64.0
+#define FARTHEST_SPREAD 64.0
 
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
 {
@@ -25,7 +29,6 @@ static bool reaches_ground(const fw_world *world, fw_vec3 head, double reach, do
            is_within(head, reach, x, fw_world_height(world, x, z), z);
 }
 
-/* A line is at most twice as long as the way across the reach, which bounds the work on it. */
 static bool reaches_line(const fw_world *world, fw_vec3 head, double reach, fwi_edit_line line)
 {
     double length = 0;
@@ -35,14 +38,19 @@ static bool reaches_line(const fw_world *world, fw_vec3 head, double reach, fwi_
             return false;
         length += fwi_distance((fw_vec3){at.x, 0, at.z}, (fw_vec3){before.x, 0, before.z});
     }
-    return length <= 4 * reach && line.width <= 2 * reach;
+    return length <= fwi_min(4 * reach, LONGEST_LINE) &&
+           line.width <= fwi_min(2 * reach, WIDEST_LINE);
 }
 
-/* The ground under the end counts too, or a player in flight could raise a wall of any height. */
-static bool reaches_ramp_end(const fw_world *world, fw_vec3 head, double reach, fw_vec3 end)
+/* The ground under the ends counts too, or a player in flight could raise a wall of any height. */
+static bool reaches_ramp(const fw_world *world, fw_vec3 head, double reach,
+                         const fw_ramp_edit *ramp)
 {
-    return is_within(head, reach, end.x, end.y, end.z) &&
-           reaches_ground(world, head, reach, end.x, end.z);
+    const fw_vec3 from = ramp->from, to = ramp->to;
+    const fw_map_point ends[] = {{from.x, from.z}, {to.x, to.z}};
+    return is_within(head, reach, from.x, from.y, from.z) &&
+           is_within(head, reach, to.x, to.y, to.z) &&
+           reaches_line(world, head, reach, (fwi_edit_line){NULL, ends, 2, ramp->width});
 }
 
 /* Finding a tree samples the land, so no client may name one on another continent. */
@@ -90,11 +98,10 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
     } else if (e->kind == FW_EDIT_PAINT || e->kind == FW_EDIT_ROAD) {
         near = reaches_line(world, head, reach, fwi_edit_line_of(e));
     } else if (e->kind == FW_EDIT_SMOOTH) {
-        near = e->smooth.radius <= reach &&
+        near = e->smooth.radius <= fwi_min(reach, WIDEST_SMOOTHING) &&
                reaches_ground(world, head, reach, e->smooth.x, e->smooth.z);
     } else if (e->kind == FW_EDIT_RAMP) {
-        near = e->ramp.width <= 2 * reach && reaches_ramp_end(world, head, reach, e->ramp.from) &&
-               reaches_ramp_end(world, head, reach, e->ramp.to);
+        near = reaches_ramp(world, head, reach, &e->ramp);
     } else if (e->kind == FW_EDIT_LAKE) {
         near = (e->lake.drain || fabs(e->lake.level - head.y) <= reach) &&
                reaches_ground(world, head, reach, e->lake.x, e->lake.z);
@@ -118,9 +125,11 @@ static void confine_to(double *limit, double most)
     *limit = *limit == 0 ? most : fwi_min(*limit, most);
 }
 
-void fwi_edit_rules_confine(double reach, fw_edit *edit)
+void fwi_edit_rules_confine(const fw_world *world, fw_edit *edit)
 {
-    const double spread = fwi_max(reach, LEAST_SPREAD);
+    /* On a fine lattice it is four records. */
+    const double spread =
+        fwi_min(FARTHEST_SPREAD, 4 * fwi_replication_grid(world, FWI_GROUND_RECORD).size.x);
     if (edit->kind == FW_EDIT_ROAD)
         confine_to(&edit->road.bank_reach, spread);
     else if (edit->kind == FW_EDIT_RAMP)

@@ -165,7 +165,8 @@ static float new_height(const earth_mover *m, uint32_t n)
     if (m->works->is_road && fwi_is_wet(m->levels[n], ground, fwi_sea_height(way->world)) &&
         (plan->nearest.is_ford || m->flow_x[n] != 0 || m->flow_z[n] != 0))
         height = fwi_min(height, fwi_max(ground, m->levels[n] - FWI_FORD_DEPTH / 2));
-    /* Where a steep river runs down to a ford, the road's cutting leaves its bed and edges alone. */
+    /* Where a steep river runs down to a ford, the road's cutting leaves its bed and edges alone.
+     */
     if (m->works->is_road && (m->flow_x[n] != 0 || m->flow_z[n] != 0))
         height = fwi_max(height, fwi_min(ground, m->levels[n] - 2 * FWI_FORD_DEPTH));
     return (float)height;
