@@ -64,7 +64,7 @@ static fwi_blend dab(const stroke *s, fwi_blend old, float coverage)
     const uint32_t total = fwi_blend_total(old);
     if (s->material == FWI_NO_MATERIAL) {
         /* The line that made a stroke takes all of it away, with its border. */
-        if ((float)total <= 255 * coverage * s->strength + 1)
+        if (total == 0 || (float)total <= 255 * coverage * s->strength + 1)
             return 0;
         const uint32_t left = 255 - weight_after_dab(255 - total, coverage, s->strength);
         const uint32_t weaker = fwi_blend_weight(old, 1) * left / total;
@@ -74,7 +74,7 @@ static fwi_blend dab(const stroke *s, fwi_blend old, float coverage)
                          : second == s->material ? fwi_blend_weight(old, 1)
                                                  : 0;
     const uint32_t weight = weight_after_dab(own, coverage, s->strength);
-    if (own == 255 || weight == own)
+    if (weight == own)
         return old;
     /* Of two other materials, the stronger takes the weaker's part. */
     const uint32_t others = ((total - own) * (255 - weight) + (255 - own) / 2) / (255 - own);
