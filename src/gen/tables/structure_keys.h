@@ -15,7 +15,7 @@ static const fwi_key fwi_structure_keys[] = {
     {.name = "model",
      .offset = offsetof(fw_structure_desc, voxels),
      .type = FWI_KEY_VOXELS,
-     .max = 256},
+     .max = 300},
     {KEY(spacing, NUMBER), .min = 16, .max = 1e6},
     {KEY(chance, NUMBER), .min = 0, .max = 1},
     {KEY(max_slope, NUMBER), .min = 1, .max = 90},

@@ -4,6 +4,7 @@
  */
 #include "gen/v2/blocks/blocks.h"
 
+#include "base/lanes.h"
 #include "gen/noise/noise.h"
 #include "gen/v2/blocks/tables.h"
 
@@ -109,9 +110,17 @@ static inline shore settle_water(const place_cross *c, uint32_t level, fwi_colum
 {
     const bool is_wet = c->own.water > -INFINITY;
     shore found = {-INFINITY, c->own.height, is_wet, c->own.is_river};
-    float water = c->own.water, lowest_water = water;
+    float water = c->own.water, lowest_water = water, highest_water = water;
     for (const rounded_place *other = c->around; other < c->around + 4; other++) {
         found.lowest = fwi_minf(found.lowest, other->height);
+        highest_water = fwi_maxf(highest_water, other->water);
+    }
+    column->water = water;
+    column->height = c->own.height;
+    if (highest_water == -INFINITY)
+        return found;
+
+    for (const rounded_place *other = c->around; other < c->around + 4; other++) {
         if (other->water > -INFINITY) {
             found.is_near_water = true;
             found.is_near_river |= other->is_river;
@@ -162,7 +171,7 @@ static bool has_lost_top(const fwi_v2 *v2, const fwi_column *column, int64_t x, 
 }
 
 /* `n` is the column's place in the strip. */
-static void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n, const place_cross *c,
+LANE_INLINE void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n, const place_cross *c,
                             fwi_column_place place, uint32_t level, fwi_column *column)
 {
     const fw_blocks_desc *desc = &v2->desc->blocks;
