@@ -138,7 +138,7 @@ static inline shore settle_water(const place_cross *c, uint32_t level, fwi_colum
     /* A step's face is water down to the water below, and not rock with water on top. */
     if (level == 0 && lowest_water < water) {
         column->spill = (uint8_t)fwi_minf(water - lowest_water, UINT8_MAX);
-        const float deepest = c->own.height - (c->own.is_river ? DEEPEST_NOTCH : 2);
+        const float deepest = c->own.height - (float)(c->own.is_river ? DEEPEST_NOTCH : 2);
         column->height = fwi_minf(column->height, fwi_maxf(lowest_water - 0.5f, deepest));
     }
     return found;
@@ -171,8 +171,9 @@ static bool has_lost_top(const fwi_v2 *v2, const fwi_column *column, int64_t x, 
 }
 
 /* `n` is the column's place in the strip. */
-LANE_INLINE void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n, const place_cross *c,
-                            fwi_column_place place, uint32_t level, fwi_column *column)
+LANE_INLINE void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n,
+                                 const place_cross *c, fwi_column_place place, uint32_t level,
+                                 fwi_column *column)
 {
     const fw_blocks_desc *desc = &v2->desc->blocks;
     const float per_step = 1 / (float)(1 << level);

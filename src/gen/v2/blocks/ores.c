@@ -239,7 +239,8 @@ static void lay_ore(const ore_target *to, const fwi_ore *ore, const fwi_cells *p
 void fwi_ores_fill(const fwi_ores *ores, const fwi_column *columns, const fwi_cells *cells,
                    int64_t highest, uint16_t *blocks)
 {
-    const ore_target to = {columns, cells, ores->is_rock, blocks};
+    ore_target to = {columns, cells, ores->is_rock, NULL};
+    to.blocks = blocks;
     for (const fwi_ore *ore = ores->rows; ore < ores->rows + ores->count; ore++) {
         fwi_cells range = *cells;
         range.low[1] = ore->lowest;

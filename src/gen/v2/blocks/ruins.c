@@ -52,7 +52,7 @@ static void build_tower(fwi_ruin_model *model)
                     add_ruin_voxel(model, x + REACH, y, z + REACH, tower_voxel(x, y, z));
 }
 
-static void add_ruin_box(fwi_ruin_model *model, const int8_t box[6])
+static void add_ruin_box(fwi_ruin_model *model, const uint8_t box[6])
 {
     for (int y = box[1]; y < box[1] + box[4]; y++)
         for (int z = box[2]; z < box[2] + box[5]; z++)
@@ -64,7 +64,7 @@ static void add_ruin_box(fwi_ruin_model *model, const int8_t box[6])
 static void build_stone_circle(fwi_ruin_model *model)
 {
     /* The lowest corner and the size of each stone: three gates, five lone stones and an altar. */
-    static const int8_t stones[][6] = {
+    static const uint8_t stones[][6] = {
         {6, 0, 0, 1, 4, 1},   {10, 0, 0, 1, 4, 1}, {6, 4, 0, 5, 1, 1},  {0, 0, 6, 1, 4, 1},
         {0, 0, 10, 1, 4, 1},  {0, 4, 6, 1, 1, 5},  {16, 0, 6, 1, 4, 1}, {16, 0, 10, 1, 4, 1},
         {16, 4, 6, 1, 1, 5},  {2, 0, 2, 2, 3, 1},  {14, 0, 2, 1, 4, 2}, {2, 0, 13, 1, 2, 2},
