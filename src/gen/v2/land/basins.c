@@ -122,7 +122,7 @@ static void dig_lakes(fwi_solve *s)
             continue;
         const float size = fwi_die(dice, 1) * fwi_die(dice, 2);
         const float most = fwi_minf(2 + sqrtf(discharge) * (0.6f + 12 * size), MOST_LAKE_NODES);
-        spread_lake(s, (uint32_t)most, level + 14 + 700 * s->steepness[l.outlet], &l);
+        spread_lake(s, (uint32_t)most, level + 14 + 420 * s->steepness[l.outlet], &l);
         if (l.count >= 3 && has_room(s, &l))
             dig_lake(s, &l, ++made);
     }

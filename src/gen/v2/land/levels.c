@@ -60,7 +60,7 @@ static void find_least_levels(const profile *p)
             reach->next == FWI_NO_REACH ? 0 : p->least[start_of(&c->reaches[reach->next])];
         for (uint32_t n = end_of(reach); n-- > start_of(reach);) {
             /* An outlet keeps its lake's level until it is well past the rim. */
-            if (p->masks[n] > 0.15f)
+            if (p->masks[n] > 0.25f)
                 least = fwi_maxf(least, p->lakes[n]);
             else if (!reach->in_sea && p->ground[n] > 0)
                 least = fwi_maxf(least, 0.05f);

@@ -144,7 +144,8 @@ OUT_OF_LINE void read_nodes(const fwi_continent *c, const batch *b, ground *rest
     place_batch(b, FWI_DETAIL_NODES, &at);
     const uint32_t origin[2] = {(uint32_t)fwi_floor(c->west / FWI_NODE_STEP),
                                 (uint32_t)fwi_floor(c->north / FWI_NODE_STEP)};
-    const float per_node = FWI_DETAIL_WAVELENGTH / (GULLY_HEIGHT * FWI_NODE_STEP);
+    /* The whole slope would turn the gullies so sharply over a crest that they would tear. */
+    const float per_node = 0.55f * FWI_DETAIL_WAVELENGTH / (GULLY_HEIGHT * FWI_NODE_STEP);
     r->has_lake = false;
     EACH_VECTOR(b->count)
     {
@@ -174,15 +175,17 @@ OUT_OF_LINE void read_nodes(const fwi_continent *c, const batch *b, ground *rest
 /* Hard beds wear into cliffs, and the soft ones between them into benches. */
 LANE_INLINE vf cut_benches(vf height, vf mesas, vf knolls)
 {
-    const vf beds = (height + knolls * 22.0f) * (1 / BENCH), within = beds - vfloor(beds);
-    const vf stepped = 0.42f * within + 0.58f * ramp(0.56f, 0.68f, within);
+    /* The wave makes some beds thick and others thin. */
+    const vf even = (height + knolls * 22.0f) * (1 / BENCH);
+    const vf beds = even + 0.2f * wave(even * 0.27f), within = beds - vfloor(beds);
+    const vf stepped = 0.5f * within + 0.5f * ramp(0.48f, 0.72f, within);
     return height + (stepped - within) * mesas * ramp(10, 50, height) * BENCH;
 }
 
 static void shape_relief(const fwi_continent *c, const batch *b, relief *restrict r)
 {
     enum { LARGE_GULLIES = 2 };
-    static const float depths[] = {0.19f, 0.16f, 0.115f, 0.085f, 0.06f};
+    static const float depths[] = {0.19f, 0.145f, 0.1f, 0.07f, 0.048f};
     ground g;
     read_nodes(c, b, &g, r);
     for (int layer = FWI_DETAIL_GULLIES; layer < FWI_DETAIL_NODES; layer++) {

@@ -50,8 +50,9 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
         const vf aside = (px * dz - pz * dx) * per_length, off = aside * aside + beyond * beyond;
         const vf edge = vsqrt(off) - half_width, dry = vmax(edge, splat(0));
         const vf level = top + (load(&s->level[k + 1]) - top) * (within * per_length);
-        const vf sheer = saturate(1.0f - (vabs(aside) - half_width - 3.0f) * (1 / 45.0f));
-        const vf slope = HEADWALL * sheer * sheer, wall = vmax(-beyond, splat(0)) * slope;
+        const vf sheer = saturate(1.0f - (vabs(aside) - half_width - s->plain) * (1 / 60.0f));
+        const vf slope = 0.8f + (HEADWALL - 0.8f) * sheer * sheer,
+                 wall = vmax(-beyond, splat(0)) * slope;
 
         const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
         const vf outside = vmax(edge - s->plain, splat(0)), fade = saturate(outside * per_fade);
@@ -64,7 +65,7 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
 
         const vf behind = vmax(edge - 5.0f, splat(0)), drop = behind * behind;
         const vf bank = level + rise - 0.12f * behind - drop * (0.002f + drop * 2e-5f) -
-                        vmax(beyond, splat(0)) * (slope + 0.5f) - load(&s->sunk[k]);
+                        vmax(beyond, splat(0)) * slope - load(&s->sunk[k]);
         out->bank[n] = fwi_maxf(out->bank[n], -least_lane(-bank));
 
         const vf bed = level + vmin(off * per_square - 1.0f, splat(0)) * s->depth +
