@@ -208,7 +208,7 @@ static bool sample_squares(scatter *s, float *out)
 static fwi_visit scatter_block(scatter *s, fwi_tree_visitor visit, void *user)
 {
     const fwi_flora *flora = s->world->flora;
-    float noise[BLOCK * BLOCK];
+    float noise[BLOCK * BLOCK] = {0};
     if (!sample_squares(s, noise))
         return FWI_VISIT_FAILED;
     s->count = 0;
