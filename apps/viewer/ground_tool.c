@@ -134,9 +134,11 @@ static bool build_course(ground_tool *tool, fw_edit *out)
         tool->line[i] = (fw_map_point){tool->course[i].x, tool->course[i].z};
     const double width = size_in_hand(tool);
     *out = tool->kind == TOOL_RAMP
-               ? (fw_edit){FW_EDIT_RAMP, .ramp = {tool->course[0], tool->course[1], width}}
-               : (fw_edit){FW_EDIT_ROAD, .road = {material_name(tool, tool->paving), tool->line,
-                                                  tool->course_count, width, tool->max_grade}};
+               ? (fw_edit){FW_EDIT_RAMP,
+                           .ramp = {tool->course[0], tool->course[1], width, .bank_reach = 0}}
+               : (fw_edit){FW_EDIT_ROAD,
+                           .road = {material_name(tool, tool->paving), tool->line,
+                                    tool->course_count, width, tool->max_grade, .bank_reach = 0}};
     return true;
 }
 
@@ -193,7 +195,8 @@ static bool edit_ground(ground_tool *tool, const fw_hit *hit, press pressed, fw_
     case TOOL_ROAD:
         return !pressed.repeated && extend_course(tool, at, out);
     case TOOL_LAKE:
-        *out = (fw_edit){FW_EDIT_LAKE, .lake = {at.x, at.z, at.y + size_in_hand(tool), !adds}};
+        *out = (fw_edit){FW_EDIT_LAKE,
+                         .lake = {at.x, at.z, at.y + size_in_hand(tool), !adds, .max_radius = 0}};
         return !pressed.repeated;
     case TOOL_TREE:
         *out = adds ? (fw_edit){FW_EDIT_PLANT, .plant = {species_name(tool), at.x, at.z,

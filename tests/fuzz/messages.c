@@ -243,12 +243,13 @@ static void act_a_little(ends *e, int tick_number)
     (void)fw_client_send(e->client, messages + tick_number / 4 % 3, NULL);
     const bool blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
     static const fw_map_point line[] = {{-3, 2}, {4, 1}};
-    const fw_edit of_ground[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
-                                 {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
-                                 {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}},
-                                 {FW_EDIT_PAINT, .paint = {"sand", line, 2, 2}},
-                                 {FW_EDIT_RAMP, .ramp = {{-3, 0, 0}, {3, 1, 2}, 2}},
-                                 {FW_EDIT_ROAD, .road = {NULL, line, 2, 2, 1}}};
+    const fw_edit of_ground[] = {
+        {FW_EDIT_PLANT, .plant = {.x = 3, .z = 2}},
+        {FW_EDIT_FLATTEN, .flatten = {2, 1, 3, 1}},
+        {FW_EDIT_RAISE, .raise = {-2, 1, 3, 1}},
+        {FW_EDIT_PAINT, .paint = {"sand", line, 2, 2, .strength = 0}},
+        {FW_EDIT_RAMP, .ramp = {{-3, 0, 0}, {3, 1, 2}, 2, .bank_reach = 0}},
+        {FW_EDIT_ROAD, .road = {NULL, line, 2, 2, 1, .bank_reach = 0}}};
     const fw_edit of_blocks[] = {{FW_EDIT_PLANT, .plant = {.x = 3, .z = 90}},
                                  {FW_EDIT_SET, .set = {{1, 3, 2}, 1}},
                                  {FW_EDIT_FILL, .fill = {{{1, -1, 2}, {2, 1, 3}}, 0}}};

@@ -39,14 +39,15 @@ TEST(each_kind_is_predicted_and_ends_up_the_same_everywhere_under_lag_and_loss)
     const double ground = fw_world_height(w->world, -5, -5);
     char name[8];
     fw_map_point line[3];
-    const fw_edit edits[] = {{FW_EDIT_RAISE, .raise = {-5, -5, 5, -3}},
-                             {FW_EDIT_LAKE, .lake = {-5, -5, ground - 1.5}},
-                             {FW_EDIT_LAKE, .lake = {-5, -5, NAN, .drain = true}},
-                             {FW_EDIT_SMOOTH, .smooth = {-5, -5, 6, 0.5}},
-                             {FW_EDIT_PAINT, .paint = {name, line, 3, 3}},
-                             {FW_EDIT_PAINT, .paint = {NULL, line, 1, 2}},
-                             {FW_EDIT_ROAD, .road = {NULL, line, 3, 3, 0.5}},
-                             {FW_EDIT_RAMP, .ramp = {{0, ground, 0}, {6, ground + 3, -2}, 2}}};
+    const fw_edit edits[] = {
+        {FW_EDIT_RAISE, .raise = {-5, -5, 5, -3}},
+        {FW_EDIT_LAKE, .lake = {-5, -5, ground - 1.5, .drain = false}},
+        {FW_EDIT_LAKE, .lake = {-5, -5, NAN, .drain = true}},
+        {FW_EDIT_SMOOTH, .smooth = {-5, -5, 6, 0.5}},
+        {FW_EDIT_PAINT, .paint = {name, line, 3, 3, .strength = 0}},
+        {FW_EDIT_PAINT, .paint = {NULL, line, 1, 2, .strength = 0}},
+        {FW_EDIT_ROAD, .road = {NULL, line, 3, 3, 0.5, .bank_reach = 0}},
+        {FW_EDIT_RAMP, .ramp = {{0, ground, 0}, {6, ground + 3, -2}, 2, .bank_reach = 0}}};
     for (size_t i = 0; i < COUNT(edits); i++) {
         const uint64_t before = survey_shaping(w->world);
         memcpy(name, "sand", 5);
@@ -90,15 +91,15 @@ TEST(the_server_refuses_what_is_out_of_reach_or_too_large)
     const fw_map_point near[] = {{-4, 0}, {4, 0}}, far[] = {{0, 0}, {40, 0}};
     const fw_map_point scribble[] = {{-9, 0}, {9, 0}, {-9, 1}, {9, 2}};
     const fw_edit edits[] = {
-        {FW_EDIT_PAINT, .paint = {"road", far, 2, 2}},
-        {FW_EDIT_PAINT, .paint = {"road", near, 2, 25}},
-        {FW_EDIT_PAINT, .paint = {"road", scribble, 4, 2}},
-        {FW_EDIT_ROAD, .road = {NULL, far, 2, 4, 1}},
-        {FW_EDIT_ROAD, .road = {NULL, near, 2, 25, 1}},
-        {FW_EDIT_SMOOTH, .smooth = {0, 0, 13}},
-        {FW_EDIT_SMOOTH, .smooth = {30, 0, 2}},
-        {FW_EDIT_RAMP, .ramp = {{4, y, 0}, {8, y + 20, 0}, 2}},
-        {FW_EDIT_LAKE, .lake = {100, 0, fw_world_height(w->world, 100, 0) - 4}}};
+        {FW_EDIT_PAINT, .paint = {"road", far, 2, 2, .strength = 0}},
+        {FW_EDIT_PAINT, .paint = {"road", near, 2, 25, .strength = 0}},
+        {FW_EDIT_PAINT, .paint = {"road", scribble, 4, 2, .strength = 0}},
+        {FW_EDIT_ROAD, .road = {NULL, far, 2, 4, 1, .bank_reach = 0}},
+        {FW_EDIT_ROAD, .road = {NULL, near, 2, 25, 1, .bank_reach = 0}},
+        {FW_EDIT_SMOOTH, .smooth = {0, 0, 13, .strength = 0}},
+        {FW_EDIT_SMOOTH, .smooth = {30, 0, 2, .strength = 0}},
+        {FW_EDIT_RAMP, .ramp = {{4, y, 0}, {8, y + 20, 0}, 2, .bank_reach = 0}},
+        {FW_EDIT_LAKE, .lake = {100, 0, fw_world_height(w->world, 100, 0) - 4, .drain = false}}};
     assert_ok(raise_ground(w->world, 100, 0, 10, -9));
     network_run(w, SECOND);
     const uint64_t before = survey_shaping(w->world);
@@ -111,14 +112,15 @@ TEST(the_server_refuses_what_is_out_of_reach_or_too_large)
     }
     static const fw_map_point many[FW_MAX_CLIENT_POINTS + 1];
     fw_error error;
-    assert_int_equal(
-        fw_client_edit(s->client,
-                       &(fw_edit){FW_EDIT_PAINT, .paint = {"road", many, COUNT(many), 2}}, NULL,
-                       &error),
-        FW_ERROR_LIMIT);
+    assert_int_equal(fw_client_edit(s->client,
+                                    &(fw_edit){FW_EDIT_PAINT, .paint = {"road", many, COUNT(many),
+                                                                        2, .strength = 0}},
+                                    NULL, &error),
+                     FW_ERROR_LIMIT);
     assert_contains(error.message, "32");
     assert_ok(fw_client_edit(
-        s->client, &(fw_edit){FW_EDIT_PAINT, .paint = {"road", many, FW_MAX_CLIENT_POINTS, 2}},
+        s->client,
+        &(fw_edit){FW_EDIT_PAINT, .paint = {"road", many, FW_MAX_CLIENT_POINTS, 2, .strength = 0}},
         NULL, NULL));
     network_run(w, SECOND);
     assert_string_equal(fw_world_material(w->world, 0, 0), "road");
@@ -132,8 +134,8 @@ TEST(a_clients_lake_and_banks_stay_near_and_its_roads_come_slowly)
     const endpoint *s = network_join(w, (fw_client_desc){0});
     network_run(w, 3 * SECOND);
     const double y = self_of(s)->mover.position.y;
-    assert_ok(
-        fw_client_edit(s->client, &(fw_edit){FW_EDIT_LAKE, .lake = {0, 0, y + 12}}, NULL, NULL));
+    assert_ok(fw_client_edit(
+        s->client, &(fw_edit){FW_EDIT_LAKE, .lake = {0, 0, y + 12, .drain = false}}, NULL, NULL));
     network_run(w, 3 * SECOND);
     assert_int_equal(stats_of(s).refusals, 1);
 
@@ -156,9 +158,10 @@ TEST(a_line_whose_name_or_points_would_overflow_is_not_read)
     memset(name, 'a', FWI_MATERIAL_NAME_BYTES);
     for (uint32_t n = 0; n < 3; n++) {
         fwi_writer out = {.allocator = &(fw_allocator){0}};
-        fwi_edit_write(&(fw_edit){FW_EDIT_ROAD, .road = {name + (n != 1), points,
-                                                         FW_MAX_CLIENT_POINTS + (n == 2), 1}},
-                       &out);
+        fwi_edit_write(
+            &(fw_edit){FW_EDIT_ROAD, .road = {name + (n != 1), points,
+                                              FW_MAX_CLIENT_POINTS + (n == 2), 1, .max_grade = 0}},
+            &out);
         fwi_reader in = {out.buffer.data, out.size, false};
         fwi_kept_edit kept;
         fwi_edit_read(world, &in, &kept);

@@ -166,17 +166,22 @@ TEST(a_zoom_fetches_only_what_lies_ahead_and_a_closed_view_is_forgotten)
 
 TEST(a_far_clearing_and_a_plantation_show_although_their_trees_are_not_sent)
 {
-    for (fw_ground ground = 0; ground <= FW_GROUND_BLOCKS; ground++) {
-        network *w = network_open(make_world(meadow(ground)), (fw_server_desc){0});
-        const fw_region cut = {2900, -100, 3100, 100};
-        const uint64_t felled = first_tree(w->world, cut).id;
-        clear_cut(w->world, cut);
-        plant_rows(w->world, (fw_region){2900, 150, 3100, 300}, NULL, 6);
+    for (int n = 0; n < 4; n++) {
+        fw_world_desc desc = meadow(n & 1 ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
+        const bool is_wooded = n < 2;
+        desc.trees.density = is_wooded;
+        network *w = network_open(make_world(desc), (fw_server_desc){0});
+        const fw_region plot = {2900, -100, 3100, 100};
+        if (!is_wooded)
+            plant_rows(w->world, plot, NULL, 5);
+        const uint64_t tree = first_tree(w->world, plot).id;
+        if (is_wooded)
+            clear_cut(w->world, plot);
         const endpoint *s = network_join(w, (fw_client_desc){.edit_distance = 64});
         const fw_view_desc low = {
             .distance = 4000, .quality = FW_QUALITY_LOW, .tree_distance = 100};
         assert_seen_as_on_server(w, s, low, picture_of(camera_at(0, 500, 0, 90, -9), 200, 8));
-        assert_ok(fw_world_tree(world_of(s), felled, &(fw_tree){0}, NULL));
+        assert_int_equal(fw_world_tree(world_of(s), tree, &(fw_tree){0}, NULL) == FW_OK, is_wooded);
         network_close(w);
     }
 }

@@ -28,8 +28,8 @@ static uint64_t save_shaped(fw_world_desc desc, uint64_t *out_survey)
     plant_rows(world, (fw_region){20, 20, 70, 70}, NULL, 9);
     const fw_map_point line[] = {{-90, -40}, {0, 0}, {90, -30}};
     if (desc.ground == FW_GROUND_SMOOTH)
-        assert_ok(
-            fw_world_edit(world, &(fw_edit){FW_EDIT_ROAD, .road = {NULL, line, 3, 6}}, 1, NULL));
+        assert_ok(fw_world_edit(
+            world, &(fw_edit){FW_EDIT_ROAD, .road = {NULL, line, 3, 6, .max_grade = 0}}, 1, NULL));
     commit(save);
     const uint64_t canopy = hash_canopy(world);
     *out_survey = survey_queries(world, 40);

@@ -49,7 +49,8 @@ void plant_rows(fw_world *world, fw_region region, const char *species, double s
     edit_list *list = new_list();
     for (int row = 0; region.z0 + row * spacing < region.z1; row++)
         for (int n = 0; region.x0 + n * spacing < region.x1; n++)
-            add_edit(list, (fw_edit){FW_EDIT_PLANT, .plant = {species, region.x0 + n * spacing,
-                                                              region.z0 + row * spacing}});
+            add_edit(list,
+                     (fw_edit){FW_EDIT_PLANT, .plant = {species, region.x0 + n * spacing,
+                                                        region.z0 + row * spacing, .yaw = 0}});
     make_edits(world, list);
 }

@@ -98,7 +98,8 @@ TEST(a_road_is_previewed_and_then_built_dropped_or_refused_with_the_reason)
     tap(SDL_SCANCODE_5);
     click_at(-30, 10, SDL_SCANCODE_E);
     click_at(0, 30, SDL_SCANCODE_E);
-    SDL_PushEvent(&(SDL_Event){.key = {SDL_KEYDOWN, .keysym = {SDL_SCANCODE_ESCAPE, SDLK_ESCAPE}}});
+    SDL_PushEvent(
+        &(SDL_Event){.key = {SDL_KEYDOWN, .keysym = {SDL_SCANCODE_ESCAPE, SDLK_ESCAPE, .mod = 0}}});
     tap(SDL_SCANCODE_RETURN);
     assert_true(!v.quitting && v.play.edits == 0);
 

@@ -218,7 +218,7 @@ static fw_result mark_clearing(fwi_editor *editor, grove *g, uint64_t id, bool i
 
     /* A tree can take a cell from this one only from within twice that cell's distance. */
     const fwi_cells cells = cells_around(tree.x, tree.z, CLEARING_REACH);
-    bool is_claimed[MOST_CELLS];
+    bool is_claimed[MOST_CELLS] = {0};
     const double farthest = claim_cells(g, &tree, &cells, is_claimed);
     if (2 * farthest >= margin) {
         result =

@@ -123,7 +123,7 @@ static fw_result brush_record(fwi_editor *editor, const brush *b, const fwi_cell
     old_ground old;
     if (!read_part(world, part, &old))
         return FWI_GENERATOR_FAILED(editor->world, error);
-    float heights[FWI_CHUNK * FWI_CHUNK];
+    float heights[FWI_CHUNK * FWI_CHUNK] = {0};
     for (uint32_t j = 0, n = 0; j < old.z.count; j++) {
         for (uint32_t i = 0; i < old.x.count; i++, n++) {
             const double weight =

@@ -1,6 +1,7 @@
 #include "world/edits/record.h"
 
 #include "base/maths.h"
+#include "world/edits/canopy_cells.h"
 #include "world/edits/plots.h"
 
 void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_t *words,
@@ -10,6 +11,9 @@ void fwi_summary_take_in(fwi_summary *summary, fwi_record_key key, const uint64_
         summary->planted |= count > 0 && fwi_is_planted(words[count - FWI_PLANTING_WORDS]);
         return;
     }
+    /* A client may have the canopy of a far plantation, and none of its trees. */
+    for (uint32_t n = 0; key.kind == FWI_CANOPY_RECORD && n < count; n++)
+        summary->planted |= fwi_canopy_unpack((uint32_t)words[n]).planted > 0;
     if (key.kind >= FWI_COUNT(summary->bounds))
         return;
     for (const uint64_t *run = words; run < words + count; run++) {

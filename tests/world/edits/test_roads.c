@@ -17,7 +17,9 @@ static fw_result build(fw_world *world, const fw_map_point *points, uint32_t cou
                        fw_error *error)
 {
     return fw_world_edit(
-        world, &(fw_edit){FW_EDIT_ROAD, .road = {NULL, points, count, WIDTH, grade}}, 1, error);
+        world,
+        &(fw_edit){FW_EDIT_ROAD, .road = {NULL, points, count, WIDTH, grade, .bank_reach = 0}}, 1,
+        error);
 }
 
 /* Ground that rises by `user[0]` to the east, with waves of `user[1]` metres along both axes. */
@@ -32,7 +34,7 @@ static void hillside_heights(void *user, const fw_axis *x, const fw_axis *z, flo
 
 static fw_world *hillside(double *shape)
 {
-    return make_world((fw_world_desc){.source = {hillside_heights, shape}});
+    return make_world((fw_world_desc){.source = {hillside_heights, shape, .min_height = 0}});
 }
 
 static bool is_wet(const fw_world *world, double x, double z)
@@ -164,9 +166,9 @@ TEST(random_roads_are_level_graded_paved_and_clear_on_every_kind_of_land)
                         GRADE * world->cell_x / 2);
             for (size_t i = 0; i < COUNT(points); i++)
                 assert_true(is_paved(world, points[i].x, points[i].z));
-            for (double t = 0; t < 0.5; t += 1.0 / 64)
-                assert_int_equal(trees_near(world, start.x + (points[1].x - start.x) * t,
-                                            start.z + (points[1].z - start.z) * t, WIDTH / 2),
+            for (int n = 0; n < 20; n++)
+                assert_int_equal(trees_near(world, start.x + (points[1].x - start.x) * n / 64,
+                                            start.z + (points[1].z - start.z) * n / 64, WIDTH / 2),
                                  0);
             felled += trees - trees_near(world, corner.x, corner.z, 300);
 
@@ -183,10 +185,9 @@ TEST(random_roads_are_level_graded_paved_and_clear_on_every_kind_of_land)
 
 TEST(hairpins_loops_and_lines_that_double_back_stay_level_across)
 {
-    static const fw_map_point switchbacks[] = {{0, 0}, {25, 200}, {50, 0}, {75, 200}, {100, 0}};
-    static const fw_map_point loop[] = {{0, 0}, {10, 150}, {40, 150}, {40, 100}, {-10, 80}};
-    static const fw_map_point back[] = {{0, 0}, {20, 200}, {10, 100}, {8, 60}, {8, 60}};
-    const fw_map_point *const lines[] = {switchbacks, loop, back};
+    static const fw_map_point lines[][5] = {{{0, 0}, {25, 200}, {50, 0}, {75, 200}, {100, 0}},
+                                            {{0, 0}, {10, 150}, {40, 150}, {40, 100}, {-10, 80}},
+                                            {{0, 0}, {20, 200}, {10, 100}, {8, 60}, {8, 60}}};
     fw_world *world = hillside((double[]){0.35, 1});
     for (size_t i = 0; i < COUNT(lines); i++) {
         fw_error error;
@@ -217,7 +218,8 @@ TEST(cut_balances_fill_and_the_banks_reach_the_ground_at_a_natural_slope)
     /* An embankment of 60 m needs banks that span several records. */
     world = hillside((double[]){0, 0});
     assert_ok(fw_world_edit(
-        world, &(fw_edit){FW_EDIT_RAMP, .ramp = {{0, 55, 0}, {0, 60, 200}, WIDTH}}, 1, NULL));
+        world, &(fw_edit){FW_EDIT_RAMP, .ramp = {{0, 55, 0}, {0, 60, 200}, WIDTH, .bank_reach = 0}},
+        1, NULL));
     for (int x = -200; x < 200; x++)
         assert_near(fw_world_height(world, x + 1, 200), fw_world_height(world, x, 200), 0.55);
     assert_true(fw_world_height(world, 120, 200) > 1 && fw_world_height(world, 140, 200) == 0);
@@ -302,8 +304,8 @@ TEST(a_road_fords_rivers_and_dams_none)
 
 TEST(a_road_crosses_the_sea_on_a_causeway)
 {
-    fw_world *world = make_world(
-        (fw_world_desc){.source = {hillside_heights, (double[]){0, 0}}, .sea_level = {true, -1}});
+    fw_world *world = make_world((fw_world_desc){
+        .source = {hillside_heights, (double[]){0, 0}, .min_height = 0}, .sea_level = {true, -1}});
     assert_ok(raise_ground(world, 0, 0, 100, -12));
     assert_ok(build(world, (fw_map_point[]){{-150, 0}, {150, 0}}, 2, 0, NULL));
     for (int x = -150; x < 150; x++)
@@ -342,7 +344,8 @@ TEST(smoothing_takes_out_bumps_and_keeps_the_slope_under_them)
     double shape[] = {0.5, 1};
     fw_world *world = hillside(shape), *before = hillside(shape);
     const double start = fw_world_height(world, 4, 14);
-    assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_SMOOTH, .smooth = {0, 0, 120}}, 1, NULL));
+    assert_ok(fw_world_edit(world, &(fw_edit){FW_EDIT_SMOOTH, .smooth = {0, 0, 120, .strength = 0}},
+                            1, NULL));
     for (int x = -40; x <= 40; x += 2)
         assert_near(fw_world_height(world, x, -x), 0.5 * x, 0.03);
     for (int x = 123; x < 200; x++)
@@ -370,22 +373,24 @@ TEST(bad_input_names_its_cause_and_changes_nothing)
         fw_edit edit;
         const char *message;
     } cases[] = {
-        {{FW_EDIT_ROAD, .road = {NULL, steep, 2, 6}},
+        {{FW_EDIT_ROAD, .road = {NULL, steep, 2, 6, .max_grade = 0}},
          "differ by 30.0 m in height, but at a grade of 12% this line climbs only 12.0 m"},
-        {{FW_EDIT_ROAD, .road = {NULL, level, 1, 6}}, "two points"},
-        {{FW_EDIT_ROAD, .road = {NULL, NULL, 2, 6}}, "two points"},
-        {{FW_EDIT_ROAD, .road = {NULL, level, FW_MAX_ROAD_POINTS + 1, 6}}, "the limit is 65536"},
-        {{FW_EDIT_ROAD, .road = {NULL, spot, 2, 6}}, "no length"},
-        {{FW_EDIT_ROAD, .road = {NULL, endless, 2, 6}}, "the limit is"},
-        {{FW_EDIT_ROAD, .road = {NULL, lost, 2, 6}}, "within"},
-        {{FW_EDIT_ROAD, .road = {NULL, scribble, COUNT(scribble), 6}}, "over itself"},
-        {{FW_EDIT_ROAD, .road = {NULL, level, 2, 0}}, "width"},
-        {{FW_EDIT_ROAD, .road = {NULL, level, 2, 6, NAN}}, "grade"},
+        {{FW_EDIT_ROAD, .road = {NULL, level, 1, 6, .max_grade = 0}}, "two points"},
+        {{FW_EDIT_ROAD, .road = {NULL, NULL, 2, 6, .max_grade = 0}}, "two points"},
+        {{FW_EDIT_ROAD, .road = {NULL, level, FW_MAX_ROAD_POINTS + 1, 6, .max_grade = 0}},
+         "the limit is 65536"},
+        {{FW_EDIT_ROAD, .road = {NULL, spot, 2, 6, .max_grade = 0}}, "no length"},
+        {{FW_EDIT_ROAD, .road = {NULL, endless, 2, 6, .max_grade = 0}}, "the limit is"},
+        {{FW_EDIT_ROAD, .road = {NULL, lost, 2, 6, .max_grade = 0}}, "within"},
+        {{FW_EDIT_ROAD, .road = {NULL, scribble, COUNT(scribble), 6, .max_grade = 0}},
+         "over itself"},
+        {{FW_EDIT_ROAD, .road = {NULL, level, 2, 0, .max_grade = 0}}, "width"},
+        {{FW_EDIT_ROAD, .road = {NULL, level, 2, 6, NAN, .bank_reach = 0}}, "grade"},
         {{FW_EDIT_ROAD, .road = {NULL, level, 2, 6, 0, -1}}, "reach"},
-        {{FW_EDIT_ROAD, .road = {"cheese", level, 2, 6}}, "cheese"},
-        {{FW_EDIT_RAMP, .ramp = {{0, 0, 0}, {0, 9, 0}, 4}}, "no length"},
-        {{FW_EDIT_RAMP, .ramp = {{0, 0, 0}, {9, INFINITY, 0}, 4}}, "height"},
-        {{FW_EDIT_SMOOTH, .smooth = {0, 0, 1e4}}, "512 cells"},
+        {{FW_EDIT_ROAD, .road = {"cheese", level, 2, 6, .max_grade = 0}}, "cheese"},
+        {{FW_EDIT_RAMP, .ramp = {{0, 0, 0}, {0, 9, 0}, 4, .bank_reach = 0}}, "no length"},
+        {{FW_EDIT_RAMP, .ramp = {{0, 0, 0}, {9, INFINITY, 0}, 4, .bank_reach = 0}}, "height"},
+        {{FW_EDIT_SMOOTH, .smooth = {0, 0, 1e4, .strength = 0}}, "512 cells"},
         {{FW_EDIT_SMOOTH, .smooth = {0, 0, 9, 2}}, "strength"}};
     fw_world *world = hillside((double[]){0.3, 0}), *blocks = make_world(flat_blocks());
     fw_error error;
@@ -404,9 +409,9 @@ TEST(bad_input_names_its_cause_and_changes_nothing)
 TEST(an_edit_that_runs_out_of_memory_changes_nothing)
 {
     const fw_map_point line[] = {{-20, -20}, {20, 0}, {-20, 5}};
-    const fw_edit edits[] = {{FW_EDIT_ROAD, .road = {NULL, line, 3, 4, 1}},
-                             {FW_EDIT_RAMP, .ramp = {{0, 9, 0}, {20, 12, 9}, 4}},
-                             {FW_EDIT_SMOOTH, .smooth = {0, 0, 20}}};
+    const fw_edit edits[] = {{FW_EDIT_ROAD, .road = {NULL, line, 3, 4, 1, .bank_reach = 0}},
+                             {FW_EDIT_RAMP, .ramp = {{0, 9, 0}, {20, 12, 9}, 4, .bank_reach = 0}},
+                             {FW_EDIT_SMOOTH, .smooth = {0, 0, 20, .strength = 0}}};
     heap h = {0};
     fw_world_desc desc = faceted_island();
     desc.allocator = heap_allocator(&h);

@@ -91,7 +91,7 @@ static uint32_t widen_hairpin(double width, const fw_map_point corners[3], fw_ma
 static bool round_line(fwi_way *way, const fw_map_point *points, uint32_t count)
 {
     const fw_allocator *allocator = &way->world->desc->allocator;
-    fw_map_point *kept = fwi_alloc(allocator, (size_t)5 * count * sizeof *kept);
+    fw_map_point *kept = fwi_alloc_zeroed(allocator, (size_t)5 * count * sizeof *kept);
     if (!kept)
         return false;
     fw_map_point *corners = kept + count;
@@ -102,8 +102,8 @@ static bool round_line(fwi_way *way, const fw_map_point *points, uint32_t count)
         last += widen_hairpin(way->width, &kept[i - 1], &corners[last]);
     corners[last] = kept[count - 1];
 
-    way->line =
-        fwi_alloc(allocator, (size_t)(last + 1) * (MOST_CURVE_PIECES + 1) * sizeof *way->line);
+    way->line = fwi_alloc_zeroed(allocator,
+                                 (size_t)(last + 1) * (MOST_CURVE_PIECES + 1) * sizeof *way->line);
     if (way->line) {
         extend_line(way, corners[0]);
         for (uint32_t i = 1; i < last; i++)

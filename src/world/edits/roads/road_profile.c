@@ -334,9 +334,9 @@ static fw_result find_profile(grading *g, fw_error *error)
 fw_result fwi_way_grade(fwi_way *way, double max_grade, fw_error *error)
 {
     grading g = {.way = way, .allocator = &way->world->desc->allocator, .grade = max_grade};
-    g.points = fwi_alloc(g.allocator, way->count * sizeof *g.points);
-    g.low = fwi_alloc(g.allocator, way->count * sizeof *g.low);
-    g.high = fwi_alloc(g.allocator, way->count * sizeof *g.high);
+    g.points = fwi_alloc_zeroed(g.allocator, way->count * sizeof *g.points);
+    g.low = fwi_alloc_zeroed(g.allocator, way->count * sizeof *g.low);
+    g.high = fwi_alloc_zeroed(g.allocator, way->count * sizeof *g.high);
     const fw_result result =
         g.points && g.low && g.high ? find_profile(&g, error) : FWI_NO_MEMORY(error, "the edit");
     fwi_free(*g.allocator, g.points);
