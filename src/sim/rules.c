@@ -17,6 +17,7 @@ typedef struct cell {
     uint32_t liquid, strength; /* the strength is 0 if it holds none, and then so is the liquid */
     uint32_t closed, link;
     uint32_t supply; /* of its link. Only the cell that the rules are changing has it */
+    bool is_inland;
 } cell;
 
 static inline cell cell_at(const fwi_materials *materials, const fwi_window *window, int32_t at)
@@ -25,8 +26,12 @@ static inline cell cell_at(const fwi_materials *materials, const fwi_window *win
     const uint32_t note = window->notes[at];
     const uint32_t noted = material.soaks ? (note & FWI_NOTE_STRENGTH) >> STRENGTH_SHIFT : 0;
     const uint32_t strength = noted && noted < FWI_SOURCE ? noted : material.strength;
-    return (cell){strength ? material.liquid : 0, strength, material.closed, note & FWI_NOTE_LINK,
-                  NO_SUPPLY};
+    return (cell){strength ? material.liquid : 0,
+                  strength,
+                  material.closed,
+                  note & FWI_NOTE_LINK,
+                  NO_SUPPLY,
+                  strength && window->waters && note & FWI_NOTE_INLAND};
 }
 
 static inline bool is_open(cell from, cell to, uint32_t face)
@@ -107,12 +112,23 @@ static inline bool admits(fwi_material material, cell c, uint32_t liquid)
     return c.strength ? c.liquid == liquid : !material.soaks || material.liquid == liquid;
 }
 
+static inline bool gives_inland_water(const surroundings *s, uint32_t face)
+{
+    if (!s->window->waters)
+        return false;
+    const uint32_t supply =
+        supply_from(s->materials, s->window, s->at, s->own, s->around[face], face, s->y);
+    return s->around[face].is_inland || (supply != NO_SUPPLY && supply != SEA_SUPPLY);
+}
+
 /* A flow spreads sideways only where it can neither go down nor join its own liquid there. */
 static inline bool spreads(const surroundings *s, uint32_t face)
 {
     const cell side = s->around[face];
     if (side.strength == FWI_SOURCE)
         return true;
+    if (side.strength == FWI_POURING && side.is_inland)
+        return false;
     const int32_t under = s->at + fwi_towards(face) - FWI_Y_STRIDE;
     const cell below = cell_at(s->materials, s->window, under);
     return !is_open(side, below, FW_FACE_BOTTOM) ||
@@ -136,24 +152,26 @@ static inline cell inflow(const surroundings *s)
     const cell above = s->around[FW_FACE_TOP];
     if (above.strength && is_open(s->own, above, FW_FACE_TOP) &&
         admits(s->material, s->own, above.liquid))
-        best = (cell){above.liquid, FWI_POURING, 0, 0, NO_SUPPLY};
+        best =
+            (cell){above.liquid, FWI_POURING, 0, 0, NO_SUPPLY, gives_inland_water(s, FW_FACE_TOP)};
     uint32_t sources = 0;
     for (int k = 0; k < 4; k++) {
         const cell side = s->around[sides[k]];
         const uint32_t strength = liquids[side.liquid].thinner[side.strength];
         if (strength == 0 || !is_open(s->own, side, sides[k]))
             continue;
-        sources |= (uint32_t)(side.strength == FWI_SOURCE) << k;
+        const bool is_inland = gives_inland_water(s, sides[k]);
+        sources |= (uint32_t)(side.strength == FWI_SOURCE && !is_inland) << k;
         if (strength > best.strength && admits(s->material, s->own, side.liquid) &&
             spreads(s, sides[k]))
-            best = (cell){side.liquid, strength, 0, 0, NO_SUPPLY};
+            best = (cell){side.liquid, strength, 0, 0, NO_SUPPLY, is_inland};
     }
     if ((sources & (sources - 1)) && liquids[best.liquid].renews) {
         int count = 0;
         for (int k = 0; k < 4; k++)
             count += sources >> k & 1 && s->around[sides[k]].liquid == best.liquid;
         if (count >= 2 && is_supported(s, best.liquid))
-            best.strength = FWI_SOURCE;
+            best = (cell){.liquid = best.liquid, .strength = FWI_SOURCE};
     }
     return best;
 }
@@ -189,6 +207,7 @@ static inline cell find_supplier(const surroundings *s, uint32_t own_supply)
         if (supply >= best.supply && (supply == SEA_SUPPLY ? s->y < 0 : supply && takes_inland)) {
             best.link = face + 1;
             best.supply = supply;
+            best.is_inland = supply != SEA_SUPPLY;
         }
     }
     return best;
@@ -206,20 +225,20 @@ static inline bool touches_other_liquid(const surroundings *s)
 static inline fwi_outcome outcome_of(const surroundings *s, cell c)
 {
     const uint16_t block = s->window->blocks[s->at];
-    const bool is_linked = c.link && c.strength &&
-                           root_supply(s->materials, s->window, s->at, c, s->y) <
-                               (c.supply == SEA_SUPPLY ? SEA_SUPPLY : 1);
+    const bool needs_note = c.strength && (c.link || c.is_inland) &&
+                            root_supply(s->materials, s->window, s->at, c, s->y) <
+                                (c.supply == SEA_SUPPLY ? SEA_SUPPLY : POOL_HEAD);
     const uint32_t head = c.supply == SEA_SUPPLY ? 0 : c.supply << FWI_NOTE_HEAD_SHIFT;
-    const uint32_t link = is_linked ? c.link | head : 0;
+    const uint32_t note = needs_note ? c.link | head | (c.is_inland ? FWI_NOTE_INLAND : 0) : 0;
     if (s->material.soaks) {
         const fw_block_type *type = &s->materials->types[block];
         const uint32_t noted = c.strength < FWI_SOURCE ? c.strength << STRENGTH_SHIFT : 0;
         return (fwi_outcome){c.strength >= LEAST_WATERLOGGING ? type->waterlogged : type->dry,
-                             (uint16_t)(link | noted)};
+                             (uint16_t)(note | noted)};
     }
     return (fwi_outcome){
         c.strength == s->own.strength ? block : s->materials->liquids[c.liquid].blocks[c.strength],
-        (uint16_t)link};
+        (uint16_t)note};
 }
 
 /*
@@ -230,13 +249,14 @@ static inline cell choose_change(const surroundings *s, cell linked, uint32_t *o
 {
     const fwi_materials *materials = s->materials;
     const cell own = s->own;
-    const cell filled = {materials->sea, FWI_SOURCE, 0, linked.link, linked.supply};
+    const cell filled = {materials->sea, FWI_SOURCE,    0,
+                         linked.link,    linked.supply, linked.supply != SEA_SUPPLY};
     *out_delay = 1;
     if (own.strength != FWI_SOURCE) {
         if (linked.link && own.strength && is_supported(s, filled.liquid))
             return filled;
         cell fed = inflow(s);
-        if (fed.strength != own.strength) {
+        if (fed.strength != own.strength || (fed.is_inland != own.is_inland && !own.link)) {
             *out_delay = materials->liquids[own.strength ? own.liquid : fed.liquid].delay;
             fed.link = own.link;
             fed.supply = own.supply;

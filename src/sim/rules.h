@@ -12,6 +12,7 @@
  *
  * Generated rivers and lakes are roots too. Their links carry a head, which keeps the water from
  * rising above its level. They enter only what was dug, or one breach would flood a whole valley.
+ * What spills from them is marked, and ends at its first fall, or it would run down that valley.
  */
 #ifndef FWI_RULES_H
 #define FWI_RULES_H
@@ -25,6 +26,7 @@ enum {
     FWI_LINK_IS_CUT = 7,         /* only in a window: the link is lost in this step */
     FWI_NOTE_STRENGTH = 15 << 3, /* of a flow through a shape, which has no states for levels */
     FWI_NOTE_SUBMERGED = 1 << 7, /* a falling block has taken the place of a source */
+    FWI_NOTE_INLAND = 1 << 7,    /* the same bit of a liquid: it came from a river or a lake */
     FWI_NOTE_WAIT_SHIFT = 8,     /* the steps for which a slow change has been due */
     /* Linked water waits at most a step, so the rest of those bits hold its head, or 0 for the sea.
      */

@@ -139,7 +139,12 @@ TEST(a_structure_shows_from_afar)
             int64_t top = INT64_MIN;
             FWI_EACH_CELL(cells)
             {
-                top = blocks[fwi_cells_index(&cells, x, y, z)] == wall && y >= top ? y + 1 : top;
+                const bool is_near =
+                    fabs((double)x - at.x / (1 << level)) + fabs((double)z - at.z / (1 << level)) <
+                    2 + (WIDTH >> level);
+                top = is_near && blocks[fwi_cells_index(&cells, x, y, z)] == wall && y >= top
+                          ? y + 1
+                          : top;
             }
             assert_near((double)top * (1 << level), at.y + HEIGHT, 1 << level);
             assert_true(top <= footprint.bounds.ceiling);
@@ -168,8 +173,8 @@ TEST(structures_keep_to_their_places)
         assert_contains(SHRINE_BIOMES, fw_world_biome(world, site->position.x, site->position.z));
         assert_true(site->position.y >= 100);
     }
-    assert_true(find_sites("ruined_tower", 3000, 3000, 8).count > 0);
-    assert_int_equal(find_sites("stone_circle", 3000, 3000, 8).count, 0);
+    assert_true(find_sites("ruined_tower", 9000, 9000, 8).count > 0);
+    assert_int_equal(find_sites("stone_circle", 9000, 9000, 8).count, 0);
 }
 
 TEST(a_wrong_structure_is_refused)

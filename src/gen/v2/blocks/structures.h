@@ -1,4 +1,4 @@
-/* Structures: where each stands, and its blocks. At most one of a kind lies in each of its squares.
+/* Structures: their table, and their blocks. At most one of a kind lies in each of its squares.
  */
 #ifndef FWI_STRUCTURES_H
 #define FWI_STRUCTURES_H
