@@ -1,6 +1,6 @@
 # A thin front for CMake's presets: release, debug, asan and tsan.
 PRESET ?= release
-WORLD ?= highlands
+WORLD ?= continent
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
 .PHONY: all program configure run game test test-release test-gltf test-fresh portability amalgamate \

@@ -1,5 +1,5 @@
 /*
- * Pinned hashes. A change here is a change of generator version 1, which saves rely on.
+ * Pinned hashes. A change here is a change of a generator's version, which saves rely on.
  *
  * It needs only the core and libc, so that it is quick to build in other ways.
  */
@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int passed, failed;
 
@@ -226,6 +227,76 @@ static void check_liquids(uint64_t pinned)
     }
 }
 
+static bool hash_river(void *user, const fw_river *river)
+{
+    uint64_t *hash = user;
+    const double sizes[] = {river->width, river->catchment};
+    *hash = hash_bytes(*hash + river->id * 3 + river->into, sizes, sizeof sizes);
+    *hash = hash_bytes(*hash, river->points, river->point_count * sizeof *river->points);
+    return true;
+}
+
+static bool hash_standing(void *user, const fw_tree *tree)
+{
+    uint64_t *hash = user;
+    *hash = hash_bytes(*hash + tree->id, tree->species, strlen(tree->species));
+    *hash = hash_bytes(*hash, &tree->position, sizeof tree->position);
+    return true;
+}
+
+/* The rivers around a place, and all that lies at scattered places up to 40 km from it. */
+static uint64_t hash_country(const fw_world *world, double x0, double z0)
+{
+    uint64_t hash = 1;
+    const bool has_blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
+    if (fw_world_rivers(world, (fw_region){x0 - 9000, z0 - 9000, x0 + 9000, z0 + 9000}, hash_river,
+                        &hash, NULL) || hash == 1)
+        exit(1);
+    for (int n = 0; n < 1200; n++) {
+        const double x = x0 + n * 7919 % 80021 - 40000, z = z0 + n * 31 * 1109 % 80039 - 40000;
+        const char *biome = fw_world_biome(world, x, z);
+        fw_water water;
+        if (!biome || fw_world_water(world, x, z, &water, NULL))
+            exit(1);
+        const double values[] = {fw_world_height(world, x, z), water.kind, water.depth};
+        hash = hash_bytes(hash_bytes(hash, values, sizeof values), biome, strlen(biome));
+        if (n % 30)
+            continue;
+        const fw_region plot = {x, z, x + 40, z + 40};
+        static uint16_t blocks[16 * 16 * 200];
+        const fw_block_place low = {(int32_t)x, (int32_t)values[0] - 180, (int32_t)z};
+        if (fw_world_trees(world, plot, hash_standing, &hash, NULL) ||
+            fw_world_undergrowth(world, plot, hash_standing, &hash, NULL) ||
+            (has_blocks &&
+             fw_world_blocks(world, (fw_block_box){low, {low.x + 15, low.y + 199, low.z + 15}},
+                             blocks, NULL)))
+            exit(1);
+        hash = hash_bytes(hash, blocks, has_blocks ? sizeof blocks : 0);
+    }
+    return hash;
+}
+
+/* Generator 2, on the continent at the origin and on one at the world's edge. */
+static void check_continents(fw_ground ground, uint64_t fingerprint, uint64_t home, uint64_t far)
+{
+    for (int scalar = 0; scalar < 2; scalar++) {
+        const fw_world_desc desc = {.seed = 5,
+                                    .generator = 2,
+                                    .ground = ground,
+                                    .trees.density = 1,
+                                    .blocks = {.caves = 1, .overhangs = 2, .plants = 0.2},
+                                    .no_simd = scalar};
+        const char *name = ground == FW_GROUND_BLOCKS ? "realm" : "continent";
+        fw_world *world;
+        if (fw_world_create(&desc, &world, NULL) != FW_OK)
+            exit(1);
+        expect(name, "fingerprint", fw_world_fingerprint(world), fingerprint);
+        expect(name, "at the origin", hash_country(world, 0, 0), home);
+        expect(name, "far away", hash_country(world, 998170000, -997920000), far);
+        fw_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     fw_error error = {""};
@@ -241,6 +312,8 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
+    check_continents(FW_GROUND_SMOOTH, 0x1, 0x2, 0x3);
+    check_continents(FW_GROUND_BLOCKS, 0x4, 0x5, 0x6);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
                  0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,

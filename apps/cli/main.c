@@ -116,8 +116,9 @@ static const struct entry {
 };
 
 static const char common_help[] =
-    "\nWORLD is a preset (island, blocks, forest, or highlands, the default), a world\n"
-    "file (.ini), a heightmap (.png, .r16, .hgt, .tif, etc.) or a save (.farwood).\n"
+    "\nWORLD is a preset (continent, realm, island, blocks, forest, or highlands, the\n"
+    "default), a world file (.ini), a heightmap (.png, .r16, .hgt, .tif, etc.) or a\n"
+    "save (.farwood).\n"
     "Every command takes:\n"
     "  --set SECTION.KEY=VALUE  overrides a key of the world file; repeatable\n"
     "  --threads N              worker threads; 0 for none\n"
