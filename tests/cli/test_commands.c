@@ -334,7 +334,7 @@ TEST(a_mistake_gets_one_line_and_the_right_status)
 TEST(each_benchmark_agrees_with_its_baselines)
 {
     run("farwood bench");
-    assert_int_equal(cJSON_GetArraySize(at("scenes")), 20);
+    assert_int_equal(cJSON_GetArraySize(at("scenes")), 21);
     run("farwood bench light --frames 1");
     assert_true(number("speedup.queue") > 0 && number("cases.sky_alone.speedup.queue") > 0);
     run("farwood bench liquids --frames 1");

@@ -55,26 +55,36 @@ static void spread_lake(const fwi_solve *s, uint32_t most, float top, lake *l)
 
 static bool is_just_below(const fwi_solve *s, uint32_t outlet, uint32_t node)
 {
-    for (int steps = 0; steps < 4; steps++, outlet = s->receivers[outlet])
+    for (int steps = 0; steps < 3; steps++, outlet = s->receivers[outlet])
         if (outlet == node)
             return true;
     return false;
 }
 
-/* A lake needs room from other lakes and the sea, and no lower river beside it but its own. */
+/* A river in a lake's mask is held at the lake's level, which would put a lower one on a dyke. */
+static bool is_beside_lower_river(const fwi_solve *s, const lake *l, uint32_t node)
+{
+    const fwi_neighbours around = fwi_neighbours_of(s->side);
+    const float *heights = s->continent->heights;
+    for (int k = 0; k < 8; k++) {
+        const uint32_t n = node + around.steps[k];
+        if (heights[n] < heights[l->outlet] && fwi_is_river(s, n) && !is_just_below(s, l->outlet, n))
+            return true;
+    }
+    return false;
+}
+
+/* A lake needs room from other lakes, from the sea, and from lower rivers but its own. */
 static bool has_room(const fwi_solve *s, const lake *l)
 {
-    const float *heights = s->continent->heights;
     for (uint32_t i = 0; i < l->count; i++) {
         for (uint32_t j = 0; j < 25; j++) {
             const uint32_t n = l->nodes[i] + (j / 5 - 2) * s->side + (j % 5 - 2);
-            const bool is_beside = j / 5 - 1 < 3 && j % 5 - 1 < 3;
-            if (lake_at(s, n) || heights[n] < 0)
-                return false;
-            if (is_beside && heights[n] < heights[l->outlet] - 1.5f && fwi_is_river(s, n) &&
-                !is_just_below(s, l->outlet, n))
+            if (lake_at(s, n) || s->continent->heights[n] < 0)
                 return false;
         }
+        if (is_beside_lower_river(s, l, l->nodes[i]))
+            return false;
     }
     return true;
 }
@@ -89,7 +99,7 @@ static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
         const uint32_t n = l->nodes[i];
         c->traits[n] |= number << FWI_TRAIT_LAKE;
         for (int k = 0; k < 8; k++)
-            if (c->heights[n + around.steps[k]] > level)
+            if (c->heights[n + around.steps[k]] > level && !is_beside_lower_river(s, l, n + around.steps[k]))
                 c->traits[n + around.steps[k]] |= number << FWI_TRAIT_LAKE;
     }
     for (uint32_t i = 0; i < l->count; i++)
@@ -142,8 +152,13 @@ static void measure_roughness(fwi_solve *s)
             low = fwi_minf(low, c->heights[n + around.steps[k]]);
             high = fwi_maxf(high, c->heights[n + around.steps[k]]);
         }
-        const float relief = fwi_minf((high - fwi_maxf(low, 0)) * (1 / 520.0f), 1);
-        const float upland = fwi_is_river(s, n) ? 0 : 1 / (0.92f + 0.35f * s->catchments[n]);
+        float relief = fwi_minf((high - fwi_maxf(low, 0)) * (1 / 520.0f), 1);
+        float upland = fwi_is_river(s, n) ? 0 : 1 / (0.92f + 0.35f * s->catchments[n]);
+        /* Under still water they give the shore its bays and points. */
+        if (c->heights[n] < (lake_at(s, n) ? c->lake_levels[lake_at(s, n)] : 0)) {
+            upland = 0.3f;
+            relief = fwi_maxf(relief, 0.3f);
+        }
         c->traits[n] |=
             fwi_trait(fwi_maxf(relief, 0), FWI_TRAIT_ROUGH) | fwi_trait(upland, FWI_TRAIT_UPLAND);
     }
@@ -164,7 +179,7 @@ static void lay_sea_bed(fwi_solve *s)
 
 void fwi_solve_basins(fwi_solve *s)
 {
-    measure_roughness(s);
     lay_sea_bed(s);
     dig_lakes(s);
+    measure_roughness(s);
 }
