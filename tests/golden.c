@@ -250,7 +250,8 @@ static uint64_t hash_country(const fw_world *world, double x0, double z0)
     uint64_t hash = 1;
     const bool has_blocks = fw_world_description(world)->ground == FW_GROUND_BLOCKS;
     if (fw_world_rivers(world, (fw_region){x0 - 9000, z0 - 9000, x0 + 9000, z0 + 9000}, hash_river,
-                        &hash, NULL) || hash == 1)
+                        &hash, NULL) ||
+        hash == 1)
         exit(1);
     for (int n = 0; n < 1200; n++) {
         const double x = x0 + n * 7919 % 80021 - 40000, z = z0 + n * 31 * 1109 % 80039 - 40000;
@@ -312,8 +313,8 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
-    check_continents(FW_GROUND_SMOOTH, 0x1, 0x2, 0x3);
-    check_continents(FW_GROUND_BLOCKS, 0x4, 0x5, 0x6);
+    check_continents(FW_GROUND_SMOOTH, 0x7892f72624c868c6, 0x3f2ed4a40f5b31ce, 0xb5ae4127afbd949a);
+    check_continents(FW_GROUND_BLOCKS, 0x340343610f21c153, 0x4c37407c59cb52f5, 0x039fdac1ccb744e1);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
                  0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,
