@@ -95,7 +95,7 @@ static void find_highest_brick(void *user, const fw_quad *quad, fw_vec3 corner, 
 {
     double *highest = user;
     if (quad->block == (uint16_t)highest[1] && scale >= 4)
-        *highest = fmax(*highest, corner.y + quad->size[1] * scale);
+        *highest = fmax(*highest, corner.y + (double)quad->size[1] * scale);
 }
 
 TEST(a_far_view_shows_what_it_builds)

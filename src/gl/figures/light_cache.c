@@ -28,7 +28,8 @@ typedef enum sea_state { SEA_UNKNOWN, IN_SEA, OUT_OF_SEA } sea_state;
 /* Cells are in the layout of fw_volume. */
 typedef struct brick {
     uint16_t lights[CELLS];
-    uint8_t sea[CELLS]; /* a sea_state */
+    uint8_t sea[CELLS];    /* a sea_state */
+    uint8_t inland[CELLS]; /* 1 more than fwi_gl_dimness_inland(), or 0 until it is known */
 } brick;
 
 typedef struct slot {
@@ -84,6 +85,7 @@ static void read_brick(const fwi_gl_light_cache *cache, slot *s)
     for (size_t i = 0; i < CELLS; i++)
         s->brick->lights[i] = is_read ? fwi_light_pack(lights[i]) : FWI_DAYLIGHT;
     memset(s->brick->sea, SEA_UNKNOWN, sizeof s->brick->sea);
+    memset(s->brick->inland, 0, sizeof s->brick->inland);
     s->read = cache->now;
 }
 
@@ -257,6 +259,21 @@ static bool is_in_sea(fwi_gl_light_cache *cache, fw_vec3 place, float distance)
     return *state == IN_SEA;
 }
 
+static float sky_inland(fwi_gl_light_cache *cache, fw_vec3 place, float distance)
+{
+    const int32_t cell[3] = {(int32_t)fwi_floor(place.x), (int32_t)fwi_floor(place.y),
+                             (int32_t)fwi_floor(place.z)};
+    const fw_world *world = cache->frame->world;
+    brick *holder =
+        fw_world_description(world)->generator < 2 ? NULL : find_brick(cache, cell, distance);
+    if (!holder)
+        return 0;
+    uint8_t *known = &holder->inland[index_in_brick(cell)];
+    if (!*known)
+        *known = (uint8_t)(1 + fwi_gl_dimness_inland(world, place));
+    return 1 - (float)(*known - 1) / FWI_DIMMEST;
+}
+
 void fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place, float distance,
                                fwi_gl_model_light *out_light)
 {
@@ -271,6 +288,7 @@ void fwi_gl_light_cache_sample(fwi_gl_light_cache *cache, fw_vec3 place, float d
         const float in_sea = fwi_gl_sky_in_sea(cache->frame, place);
         if (in_sea > out_light->levels[0] && is_in_sea(cache, place, distance))
             out_light->levels[0] = in_sea;
+        out_light->levels[0] = fwi_maxf(out_light->levels[0], sky_inland(cache, place, distance));
     }
     if (distance < GRADIENT_DISTANCE && brightest_color(out_light->levels) > 0)
         find_gradient(cache, place, distance, out_light);

@@ -90,6 +90,16 @@ bool fwi_gl_is_in_sea(const fw_world *world, fw_vec3 place)
            place.y >= fw_world_height(world, place.x, place.z);
 }
 
+uint8_t fwi_gl_dimness_inland(const fw_world *world, fw_vec3 place)
+{
+    fw_water water;
+    if (fw_world_description(world)->generator < 2 || !fwi_gl_is_in_sea(world, place) ||
+        fw_world_water(world, place.x, place.z, &water, NULL) != FW_OK ||
+        water.kind == FW_WATER_SEA || place.y >= water.level)
+        return FWI_DIMMEST;
+    return (uint8_t)fwi_sea_dimness((float)(water.level - place.y));
+}
+
 static void read_levels(const fw_frame *frame, fw_vec3 place, float out[FWI_LIGHT_CHANNELS])
 {
     const fwi_gl_light_cells cells = fwi_gl_light_cells_at(place);
@@ -103,6 +113,9 @@ static void read_levels(const fw_frame *frame, fw_vec3 place, float out[FWI_LIGH
     const float in_sea = fwi_gl_sky_in_sea(frame, place);
     if (in_sea > out[0] && fwi_gl_is_in_sea(frame->world, place))
         out[0] = in_sea;
+    if (out[0] < 1)
+        out[0] =
+            fwi_maxf(out[0], 1 - (float)fwi_gl_dimness_inland(frame->world, place) / FWI_DIMMEST);
 }
 
 static void add_emitted(const float levels[3], float factor, float sum[3])

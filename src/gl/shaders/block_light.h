@@ -56,6 +56,9 @@ void fwi_gl_interpolate_light(const fwi_gl_light_cells *cells, const uint16_t co
 float fwi_gl_sky_in_sea(const fw_frame *frame, fw_vec3 place);
 bool fwi_gl_is_in_sea(const fw_world *world, fw_vec3 place);
 
+/* The same for a generated river or lake: the dimness at a place, or FWI_DIMMEST outside them. */
+uint8_t fwi_gl_dimness_inland(const fw_world *world, fw_vec3 place);
+
 /* Turns the light of the open air into that at `place`. `desc` must have passed that check. */
 void fwi_gl_add_block_light(const fw_frame *frame, const fw_gl_draw_desc *desc, fw_vec3 place,
                             fw_gl_light *light);
