@@ -16,7 +16,7 @@ static uint32_t find_free_line(const fwi_switchboard *board, uint32_t wanted)
 static void free_outside_line(fwi_switchboard *board, uint32_t line)
 {
     board->line_after[board->lines[line].peer] = 0;
-    board->lines[line] = (fwi_line){0};
+    board->lines[line] = (fwi_switchboard_line){0};
 }
 
 /* Puts the line in place of the event's peer. False if the event has none. */
@@ -33,7 +33,7 @@ static bool route(fwi_switchboard *board, fw_peer_event *event)
         board->outside.drop(board->outside.user, peer);
         return false;
     }
-    board->lines[event->peer] = (fwi_line){true, (uint16_t)peer, NULL};
+    board->lines[event->peer] = (fwi_switchboard_line){true, (uint16_t)peer, NULL};
     board->line_after[peer] = (uint16_t)(event->peer + 1);
     if (event->kind != FW_PEER_CONNECTED && event->kind != FW_PEER_MESSAGE)
         free_outside_line(board, event->peer);
@@ -60,7 +60,7 @@ static bool receive_on_any_line(void *user, fw_peer_event *out_event)
         }
         if (fwi_pipe_is_spent(pipe)) {
             fwi_pipe_release(pipe, FWI_PIPE_SERVER);
-            board->lines[line] = (fwi_line){0};
+            board->lines[line] = (fwi_switchboard_line){0};
         }
     }
     const fw_transport *outside = &board->outside;
@@ -120,7 +120,7 @@ fwi_pipe *fwi_switchboard_add_pipe(fwi_switchboard *board, const fw_allocator *a
     const uint32_t line = find_free_line(board, 0);
     fwi_pipe *pipe = line < NO_LINE ? fwi_pipe_create(allocator) : NULL;
     if (pipe) {
-        board->lines[line] = (fwi_line){true, FW_LOCAL_PEER, pipe};
+        board->lines[line] = (fwi_switchboard_line){true, FW_LOCAL_PEER, pipe};
         board->pipes_end = fwi_maxu(board->pipes_end, line + 1);
     }
     return pipe;

@@ -10,15 +10,15 @@
 
 #include "net/wire/pipe.h"
 
-typedef struct fwi_line {
+typedef struct fwi_switchboard_line {
     bool is_taken;
     uint16_t peer;  /* the host's number for it, or FW_LOCAL_PEER */
     fwi_pipe *pipe; /* only for a local client */
-} fwi_line;
+} fwi_switchboard_line;
 
 typedef struct fwi_switchboard {
     fw_transport outside; /* may be zeroed */
-    fwi_line lines[FW_MAX_PEERS];
+    fwi_switchboard_line lines[FW_MAX_PEERS];
     uint16_t line_after[FW_MAX_PEERS]; /* for each of the host's peers: its line plus 1, or 0 */
     uint32_t pipes_end;                /* above the line of every pipe */
 } fwi_switchboard;
