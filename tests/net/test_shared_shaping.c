@@ -134,8 +134,17 @@ TEST(a_clients_lake_and_banks_stay_near_and_its_roads_come_slowly)
     const endpoint *s = network_join(w, (fw_client_desc){0});
     network_run(w, 3 * SECOND);
     const double y = self_of(s)->mover.position.y;
-    assert_ok(fw_client_edit(
-        s->client, &(fw_edit){FW_EDIT_LAKE, .lake = {0, 0, y + 12, .drain = false}}, NULL, NULL));
+    const fw_edit lake = {FW_EDIT_LAKE, .lake = {0, 0, y + 12, .drain = false}};
+    fw_error error;
+    assert_int_equal(fw_client_edit(s->client, &lake, NULL, &error), FW_ERROR_LIMIT);
+    assert_contains(error.message, "farther than 64 m");
+
+    /* This client has not yet heard that its pit has been widened, so the server refuses. */
+    assert_ok(raise_ground(w->world, 0, 0, 20, -6));
+    network_run(w, 3 * SECOND);
+    const fw_edit pond = {FW_EDIT_LAKE, .lake = {0, 0, y - 3, .drain = false}};
+    assert_ok(flatten_ground(w->world, 0, 0, 300, y - 6));
+    assert_ok(fw_client_edit(s->client, &pond, NULL, NULL));
     network_run(w, 3 * SECOND);
     assert_int_equal(stats_of(s).refusals, 1);
 

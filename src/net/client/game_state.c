@@ -216,14 +216,19 @@ fw_result fwi_game_edit(fwi_game_state *game, fwi_connection *connection, const 
     if (fwi_pending_count(&game->pending) + count > FW_MAX_PENDING_EDITS)
         return FWI_FAIL(error, FW_ERROR_BUSY, "%u edits await the server already",
                         (uint32_t)fwi_pending_count(&game->pending));
+    fw_edit confined[FW_MAX_EDIT_GROUP];
+    for (uint32_t i = 0; i < count; i++) {
+        confined[i] = edits[i];
+        fwi_edit_confine(game->replica.world, &confined[i]);
+    }
     /* The server refuses a burying edit too, but by then prediction has pushed the player out. */
-    result = fwi_prediction_check_edits(&game->prediction, edits, count, error);
+    result = fwi_prediction_check_edits(&game->prediction, confined, count, error);
     if (result == FW_OK)
-        result = fw_world_edit(game->replica.world, edits, count, error);
+        result = fw_world_edit(game->replica.world, confined, count, error);
     for (uint32_t i = 0; i < count && result == FW_OK; i++) {
         fwi_writer *message = fwi_connection_begin_message(connection, FWI_MESSAGE_EDIT);
         fwi_put_count(message, game->prediction.input_count);
-        fwi_pending_add(&game->pending, game->replica.world, &edits[i], message);
+        fwi_pending_add(&game->pending, game->replica.world, &confined[i], message);
         fwi_put_count(message, i + 1 < count);
         fwi_put_count(message, fwi_game_moment(game).seen_ms);
         fwi_put_count(message, game->pending.edits);

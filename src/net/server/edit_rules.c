@@ -8,7 +8,6 @@
 #define WIDEST_LINE 64.0
 #define LONGEST_LINE 256.0
 #define WIDEST_SMOOTHING 64.0
-#define FARTHEST_SPREAD 64.0
 
 static bool is_within(fw_vec3 head, double reach, double x, double y, double z)
 {
@@ -118,24 +117,6 @@ static fwi_edit_status check_reach(const fwi_edit_rules *rules, const fwi_sessio
                          fwi_clamp(head.y, foot.y, foot.y + tree.height), foot.z);
     }
     return near ? FWI_EDIT_ACCEPTED : FWI_EDIT_TOO_FAR;
-}
-
-static void confine_to(double *limit, double most)
-{
-    *limit = *limit == 0 ? most : fwi_min(*limit, most);
-}
-
-void fwi_edit_rules_confine(const fw_world *world, fw_edit *edit)
-{
-    /* On a fine lattice it is four records. */
-    const double spread =
-        fwi_min(FARTHEST_SPREAD, 4 * fwi_replication_grid(world, FWI_GROUND_RECORD).size.x);
-    if (edit->kind == FW_EDIT_ROAD)
-        confine_to(&edit->road.bank_reach, spread);
-    else if (edit->kind == FW_EDIT_RAMP)
-        confine_to(&edit->ramp.bank_reach, spread);
-    else if (edit->kind == FW_EDIT_LAKE)
-        confine_to(&edit->lake.max_radius, spread);
 }
 
 static fwi_edit_status check_data(const fwi_edit_rules *rules, fw_block_place place)

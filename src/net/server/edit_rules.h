@@ -13,9 +13,6 @@ typedef struct fwi_edit_rules {
     bool clients_write_data;
 } fwi_edit_rules;
 
-/* Bounds how far the banks of a road or a ramp, or a lake, may spread beyond the reach. */
-void fwi_edit_rules_confine(const fw_world *world, fw_edit *edit);
-
 /* Each edit of the group is judged by the world as it is before them all. */
 fwi_edit_status fwi_edit_rules_check(const fwi_edit_rules *rules, const fwi_sessions *sessions,
                                      const fwi_session *editor, const fw_edit *edits,

@@ -99,7 +99,7 @@ static void run_edits(fwi_simulation *simulation, const fwi_sessions *sessions,
     fwi_edit_status status =
         command->kind == FWI_COMMAND_EDIT_TOO_FAST ? FWI_EDIT_TOO_FAST : FWI_EDIT_ACCEPTED;
     for (uint32_t i = 0; i < count; i++) {
-        fwi_edit_rules_confine(simulation->world, &edits[i]);
+        fwi_edit_confine(simulation->world, &edits[i]);
         const fw_event event = {.player = session->player,
                                 .seen_at = fwi_seen_at(command->seen_ms, simulation->time),
                                 .edit = edits[i],

@@ -1,6 +1,9 @@
 #include "net/wire/edit_fields.h"
 
 #include "base/maths.h"
+#include "world/edits/replication.h"
+
+#define FARTHEST_SPREAD 64.0 /* metres */
 
 enum { MOST_EDIT_NUMBERS = 8 };
 
@@ -172,4 +175,22 @@ void fwi_edit_read(const fw_world *world, fwi_reader *in, fwi_kept_edit *out)
     } else {
         in->failed |= !numbers.at[0]; /* the kinds that remain are only numbers, or are not sent */
     }
+}
+
+static void confine_to(double *limit, double most)
+{
+    *limit = *limit == 0 ? most : fwi_min(*limit, most);
+}
+
+void fwi_edit_confine(const fw_world *world, fw_edit *edit)
+{
+    /* On a fine lattice it is four records. */
+    const double spread =
+        fwi_min(FARTHEST_SPREAD, 4 * fwi_replication_grid(world, FWI_GROUND_RECORD).size.x);
+    if (edit->kind == FW_EDIT_ROAD)
+        confine_to(&edit->road.bank_reach, spread);
+    else if (edit->kind == FW_EDIT_RAMP)
+        confine_to(&edit->ramp.bank_reach, spread);
+    else if (edit->kind == FW_EDIT_LAKE)
+        confine_to(&edit->lake.max_radius, spread);
 }

@@ -22,6 +22,12 @@ void fwi_edit_write(const fw_edit *edit, fwi_writer *out);
 /* The name of a planting's species belongs to `world`. */
 void fwi_edit_read(const fw_world *world, fwi_reader *in, fwi_kept_edit *out);
 
+/*
+ * Bounds how far a lake, or the banks of a road or a ramp, may spread. That keeps a server's tick
+ * short, and a client does the same so that it predicts what the server will do.
+ */
+void fwi_edit_confine(const fw_world *world, fw_edit *edit);
+
 static inline bool fwi_edit_can_be_grouped(const fw_edit *edit)
 {
     return edit->kind == FW_EDIT_SET || edit->kind == FW_EDIT_FILL || edit->kind == FW_EDIT_DATA;
