@@ -70,6 +70,9 @@ static fw_world *small_world(fw_ground ground)
                         .terrain = {.shape = FW_SHAPE_HILLS, .amplitude = 0.1, .base = 3},
                         .trees = {.species = &bush, .species_count = !ground}});
     assert_ok(plant(world, (fw_plant_edit){0}, NULL));
+    const fw_edit spot = {FW_EDIT_PAINT, .paint = {"gravel", &(fw_map_point){0, 0}, 1, .width = 4}};
+    if (ground == FW_GROUND_SMOOTH)
+        assert_ok(fw_world_edit(world, &spot, 1, NULL));
     return world;
 }
 

@@ -1,6 +1,7 @@
 /* Materials as fw_gl draws them. */
 #include "support/drawing.h"
 
+#include "gl/device/meshes/material_atlas.h"
 #include "support/painting.h"
 
 /* Level at 0, but for a wall that rises 12 m in each metre north of z = -100. */
@@ -147,6 +148,33 @@ TEST(bare_paint_clears_the_blades_and_other_paint_keeps_them)
     fw_world_destroy(world);
 }
 
+TEST(the_atlas_of_materials_fills_the_largest_texture_and_then_says_so)
+{
+    enum { CELL = 3, CELLS = 48, ENTRIES = CELLS * CELLS / 2 };
+    static const uint8_t texels[CELL * CELL * 4];
+    const fw_mesh_info mesh = {
+        .map_size = CELL, .material_size = CELL, .material_map = texels, .under_map = texels};
+    const fwi_gl_device device = {.max_texture_side = CELLS * CELL};
+    static fwi_gl_material_atlas atlas;
+    bool taken[CELLS][CELLS] = {{false}};
+    fwi_gl_material_entry entry;
+    for (int n = 0; n < ENTRIES; n++) {
+        assert_ok(fwi_gl_material_atlas_add(&atlas, &device, &mesh, &entry, NULL));
+        assert_true(entry.row < CELLS && entry.column + 1 < CELLS);
+        assert_false(taken[entry.row][entry.column] || taken[entry.row][entry.column + 1]);
+        taken[entry.row][entry.column] = taken[entry.row][entry.column + 1] = true;
+    }
+    fwi_gl_material_entry another;
+    fw_error error;
+    assert_int_equal(fwi_gl_material_atlas_add(&atlas, &device, &mesh, &another, &error),
+                     FW_ERROR_GL);
+    assert_contains(error.message, "no room");
+    fwi_gl_material_atlas_remove(&atlas, entry);
+    assert_ok(fwi_gl_material_atlas_add(&atlas, &device, &mesh, &another, NULL));
+    assert_memory_equal(&another, &entry, sizeof entry);
+    fwi_gl_material_atlas_destroy(&atlas, &device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +184,7 @@ int main(void)
         cmocka_unit_test(
             a_footpath_on_wide_cells_is_sharp_in_the_next_frame_and_costs_nothing_before),
         cmocka_unit_test(bare_paint_clears_the_blades_and_other_paint_keeps_them),
+        cmocka_unit_test(the_atlas_of_materials_fills_the_largest_texture_and_then_says_so),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

@@ -15,22 +15,22 @@ typedef struct fwi_gl_material_entry {
 } fwi_gl_material_entry;
 
 /* A shelf is a rectangle of cells whose entries all have the same detail. */
-enum { FWI_GL_SHELVES_ACROSS = 5, FWI_GL_MOST_SHELF_ROWS = 63 };
+enum { FWI_GL_MOST_SHELVES_ACROSS = 42, FWI_GL_MOST_SHELF_ROWS = 63 };
 
 /* Start from zero. Only material_atlas.c changes these fields. */
 typedef struct fwi_gl_material_atlas {
     GLuint texture;
-    uint32_t cell_size, shelf_rows;
+    uint32_t cell_size, shelf_rows, shelf_columns;
     struct fwi_gl_shelf {
         uint16_t used; /* a bit for each entry */
         uint8_t detail;
-    } shelves[FWI_GL_SHELVES_ACROSS * FWI_GL_MOST_SHELF_ROWS];
+    } shelves[FWI_GL_MOST_SHELF_ROWS][FWI_GL_MOST_SHELVES_ACROSS];
 } fwi_gl_material_atlas;
 
-/* Uploads a mesh's two maps. Where there is no room it gives no entry, and the tile has colours. */
-fwi_gl_material_entry fwi_gl_material_atlas_add(fwi_gl_material_atlas *atlas,
-                                                const fwi_gl_device *device,
-                                                const fw_mesh_info *mesh);
+/* Uploads a mesh's two maps. On failure it gives no entry. */
+fw_result fwi_gl_material_atlas_add(fwi_gl_material_atlas *atlas, const fwi_gl_device *device,
+                                    const fw_mesh_info *mesh, fwi_gl_material_entry *out,
+                                    fw_error *error);
 
 /* Accepts no entry. */
 void fwi_gl_material_atlas_remove(fwi_gl_material_atlas *atlas, fwi_gl_material_entry entry);

@@ -257,9 +257,11 @@ static fw_result add_ground(fwi_gl_mesh_store *store, const fw_mesh *mesh,
         return result;
     to->has_maps = true;
     if (info->material_size)
-        to->materials = fwi_gl_material_atlas_add(&store->material_maps, store->device, info);
-    if (to->materials.detail)
-        store->material_textures.wanted |= info->materials;
+        result = fwi_gl_material_atlas_add(&store->material_maps, store->device, info,
+                                           &to->materials, error);
+    if (result != FW_OK)
+        return result;
+    store->material_textures.wanted |= info->materials;
 
     fwi_gl_ground_vertex *vertices = store->staging.data;
     to->units =
