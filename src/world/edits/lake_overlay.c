@@ -63,6 +63,17 @@ static float lake_around(lake_reader *r, double across, double down)
     return level;
 }
 
+/*
+ * Between the corners of a coarse lattice, a lake would show beyond its dam. But a client has only
+ * the coarse records of a far lake, so it must make do with them.
+ */
+static bool lattice_serves(const fw_world *world, const fw_axis *axis, double cell)
+{
+    const double origin = axis->origin / cell, step = axis->step / cell;
+    return step >= 1 && (world->edits->editor->table.is_replica ||
+                         (origin == floor(origin) && step == floor(step)));
+}
+
 bool fwi_lakes_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, float *levels,
                      float *flow_x, float *flow_z)
 {
@@ -71,8 +82,9 @@ bool fwi_lakes_apply(const fw_world *world, const fw_axis *x, const fw_axis *z, 
                                      fwi_axis_at(x, x->count - 1), fwi_axis_at(z, z->count - 1)}))
         return false;
     lake_reader r = {.edits = world->edits};
-    while (r.level + 1 < FWI_BLOCK_LEVELS && x->step >= world->cell_x * (2 << r.level) &&
-           z->step >= world->cell_z * (2 << r.level))
+    while (r.level + 1 < FWI_BLOCK_LEVELS &&
+           lattice_serves(world, x, world->cell_x * (2 << r.level)) &&
+           lattice_serves(world, z, world->cell_z * (2 << r.level)))
         r.level++;
 
     /* Steps that are powers of two of the cell's size stay exact, and so hit corners. */

@@ -100,7 +100,8 @@ bool fwi_replication_rewind(fw_world *world)
 {
     fwi_table *table = table_of(world);
     bool ok = true;
-    table->is_replica = true;
+    if (!table->is_replica) /* it is set before there are readers, who take no lock for it */
+        table->is_replica = true;
     table->is_watched = false;
     for (size_t i = table->watched_count; ok && i-- > 0;) { /* so a child goes before its parent */
         const fwi_record before = ((const fwi_record *)table->watched.data)[i];

@@ -133,6 +133,22 @@ TEST(a_lake_is_replaced_drained_undone_and_told_to_a_feed)
     fw_world_destroy(world);
 }
 
+TEST(a_grid_of_any_step_finds_a_lake_just_where_it_is)
+{
+    fw_world *world = make_world(crater());
+    assert_ok(fill_lake(world, 0, 0, 115, NULL));
+    const fw_axis axes[] = {{-98, 14, 0, 15}, {-94, 32, 0, 7}, {-66, 64, 0, 3}, {0, 16, -7, 15}};
+    for (const fw_axis *a = axes; a < axes + COUNT(axes); a++) {
+        float levels[15 * 15];
+        assert_ok(fw_world_water_levels(world, a, a, levels, NULL));
+        for (uint32_t n = 0; n < a->count * a->count; n++) {
+            const double out = hypot(fw_axis_at(a, n % a->count), fw_axis_at(a, n / a->count));
+            assert_true(levels[n] == (out < 45 ? 115 : -INFINITY));
+        }
+    }
+    fw_world_destroy(world);
+}
+
 TEST(bad_lakes_are_refused_with_the_cause)
 {
     fw_world_desc desc = crater();
@@ -319,6 +335,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refusal_names_the_highest_level_and_that_fills_what_a_plain_flood_does),
         cmocka_unit_test(a_lake_is_replaced_drained_undone_and_told_to_a_feed),
+        cmocka_unit_test(a_grid_of_any_step_finds_a_lake_just_where_it_is),
         cmocka_unit_test(bad_lakes_are_refused_with_the_cause),
         cmocka_unit_test(a_lake_hides_the_trees_in_it_until_it_is_drained),
         cmocka_unit_test(water_spreads_into_a_bay_but_a_breached_rim_stays_standing),
