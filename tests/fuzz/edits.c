@@ -92,6 +92,8 @@ static void put_with_ancestors(fw_world *world, fwi_record record)
 
 static uint8_t kind_of(uint8_t bits)
 {
+    if (bits & 16)
+        return bits & 8 ? FWI_CANOPY_RECORD : bits & 2 ? FWI_PAINT_RECORD : FWI_LAKE_RECORD;
     if (bits & 8)
         return bits & 2 ? FWI_PRIVATE_DATA_RECORD : FWI_PUBLIC_DATA_RECORD;
     return bits & 2 ? FWI_TREE_RECORD : bits & 1 ? FWI_BLOCK_RECORD : FWI_GROUND_RECORD;
@@ -125,7 +127,7 @@ static void seed_records(seed_sink add)
 {
     static fwi_record_scratch scratch;
     const fw_allocator allocator = {0};
-    for (uint8_t n = 0; n < 16; n++) {
+    for (uint8_t n = 0; n < 28; n += n < 16 ? 1 : 2) {
         fw_world *world = fuzz_world(n & 1);
         uint64_t dice = n;
         for (int i = 0; i < 12; i++) {
@@ -137,6 +139,14 @@ static void seed_records(seed_sink add)
         const fw_edit sign[] = {{FW_EDIT_SET, .set.block = 1},
                                 {FW_EDIT_DATA, .data = {{0}, "a sign", 6, n & 2}}};
         (void)fw_world_edit(world, sign, 2, NULL); /* smooth ground refuses it */
+        const fw_map_point line[] = {{0, 0}, {3, 2}};
+        const fw_edit pond[] = {{FW_EDIT_FLATTEN, .flatten = {2, 2, 20, 40}},
+                                {FW_EDIT_RAISE, .raise = {2, 2, 6, -5}},
+                                {FW_EDIT_LAKE, .lake = {2, 2, .level = 39}},
+                                {FW_EDIT_PAINT, .paint = {"sand", line, 2, .width = 2}},
+                                {FW_EDIT_PAINT, .paint = {"road", line, 1, 2, 0.5}}};
+        if (n & 16)
+            assert_ok(fw_world_edit(world, pond, COUNT(pond), NULL));
         const fwi_record_key key = {.kind = kind_of(n), .level = n >> 2 & 1};
         fwi_writer out = {.allocator = &allocator};
         fwi_record record;
@@ -149,6 +159,7 @@ static void seed_records(seed_sink add)
             fwi_words_release(&fw_world_description(world)->allocator, record.words);
         }
         fw_world_destroy(world);
+        assert_true(found || n < 16);
         if (found)
             add(out.buffer.data, out.size);
         fwi_free(allocator, out.buffer.data);

@@ -63,6 +63,10 @@ void question(const fw_world *world)
         .origin = {1.5, height + 3, 2.5}, .direction = {1, -1, 0.5}, .max_distance = 9};
     accepted(fw_world_ray(world, &ray, &hit, &error), &error);
     accepted(fw_world_trees(world, (fw_region){-9, -9, 9, 9}, is_sound, &(int){0}, &error), &error);
+    fw_water water;
+    accepted(fw_world_water(world, 1.5, 2.5, &water, &error), &error);
+    assert_true(isfinite(water.level) && water.depth >= 0);
+    (void)fw_world_material(world, 1.25, 1.25);
     const uint16_t block = fw_world_block(world, (fw_block_place){1, 2, 3});
     assert_true(block == FW_AIR || block < fw_world_registry(world)->type_count);
 }

@@ -1,7 +1,7 @@
 /* A short pass over every target, with seeded damage. `make fuzz` runs them under libFuzzer. */
 #include "fuzz.h"
 
-enum { MOST_SEEDS = 12, MOST_BYTES = 8192 };
+enum { MOST_SEEDS = 20, MOST_BYTES = 8192 };
 
 typedef struct input {
     uint8_t bytes[MOST_BYTES];
