@@ -63,7 +63,7 @@ FW_API fw_result fw_world_rivers(const fw_world *world, fw_region region, fw_riv
  */
 FW_API const char *fw_world_biome(const fw_world *world, double x, double z);
 
-/** The longest side of a map under generator 2, in metres. Each continent on it must be solved. */
+/** The longest side of a map or a grid under generator 2, in metres. Its continents are solved. */
 #define FW_MAX_MAPPED_REGION 5000000.0
 
 /** The longest side of a region that can be prepared, in metres. */

@@ -28,6 +28,24 @@ typedef struct fwi_land {
     float *mesas;           /* from 0 to 1: how much the ground is cut into benches and cliffs */
 } fwi_land;
 
+/* The arrays of a fwi_land, in its order. */
+enum { FWI_LAND_FIELDS = 9 };
+
+static inline void fwi_land_fields(const fwi_land *land, float *out[FWI_LAND_FIELDS])
+{
+    float *const fields[] = {land->heights,     land->water, land->flow_x,
+                             land->flow_z,      land->banks, land->widths,
+                             land->temperature, land->rain,  land->mesas};
+    for (int i = 0; i < FWI_LAND_FIELDS; i++)
+        out[i] = fields[i];
+}
+
+static inline fwi_land fwi_land_of_fields(float *const fields[FWI_LAND_FIELDS])
+{
+    return (fwi_land){fields[0], fields[1], fields[2], fields[3], fields[4],
+                      fields[5], fields[6], fields[7], fields[8]};
+}
+
 /* The first three paints of a cover are red, green and blue. The others are shares, from 0 to 1. */
 enum { FWI_COVER_DRY_GRASS = 3, FWI_COVER_SAND, FWI_COVER_SNOW, FWI_COVER_PAINTS };
 

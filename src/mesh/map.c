@@ -38,15 +38,17 @@ static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t 
                  step_z = (region.z1 - region.z0) / height;
     for (uint32_t top = 0; top < height; top += FWI_PATCH_SIDE) {
         for (uint32_t left = 0; left < width; left += FWI_PATCH_SIDE) {
-            const fw_axis x = {.origin = region.x0 + step_x / 2, .step = step_x, .first = left};
-            const fw_axis z = {.origin = region.z0 + step_z / 2, .step = step_z, .first = top};
+            const fw_axis x = {region.x0 + step_x / 2, step_x, left,
+                               fwi_minu(FWI_PATCH_SIDE, width - left)};
+            const fw_axis z = {region.z0 + step_z / 2, step_z, top,
+                               fwi_minu(FWI_PATCH_SIDE, height - top)};
             if (!fwi_ground_patch(world, x, z, patch) ||
-                !fwi_patch_chart_rivers(world, &x, &z, patch)) {
+                !fwi_patch_chart_rivers(world, x, z, patch)) {
                 fwi_free(world->desc->allocator, patch);
                 return FWI_GENERATOR_FAILED(world, error);
             }
-            for (uint32_t j = 0; j < fwi_minu(FWI_PATCH_SIDE, height - top); j++)
-                for (uint32_t i = 0; i < fwi_minu(FWI_PATCH_SIDE, width - left); i++)
+            for (uint32_t j = 0; j < z.count; j++)
+                for (uint32_t i = 0; i < x.count; i++)
                     shade_pixel(patch, fwi_patch_index(i, j),
                                 &out_rgba[((size_t)(top + j) * width + left + i) * 4]);
         }
@@ -58,17 +60,12 @@ static fw_result paint_smooth(const fw_world *world, fw_region region, uint32_t 
 static fw_result paint_map(const fw_world *world, fw_region region, uint32_t width, uint32_t height,
                            uint8_t *out_rgba, fw_error *error)
 {
-    fw_result result = fwi_check_region(region, error);
+    fw_result result = fwi_check_mapped_region(world, region, error);
     if (result != FW_OK)
         return result;
     if (width > FW_MAX_IMAGE_SIDE || height > FW_MAX_IMAGE_SIDE)
         return FWI_FAIL(error, FW_ERROR_LIMIT, "the map is %u by %u; the limit is %d a side", width,
                         height, FW_MAX_IMAGE_SIDE);
-    const double side = fwi_max(region.x1 - region.x0, region.z1 - region.z0);
-    if (world->generator->ops->prepare && side > FW_MAX_MAPPED_REGION)
-        return FWI_FAIL(error, FW_ERROR_LIMIT,
-                        "the region is %.0f m across; the limit for a map of continents is %.0f m",
-                        side, FW_MAX_MAPPED_REGION);
     if (!width || !height || region.x1 - region.x0 < 1e-3 || region.z1 - region.z0 < 1e-3)
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT, "a map and its region must not be empty");
     result = (fwi_is_blocks(world) ? fwi_block_map : paint_smooth)(world, region, width, height,

@@ -67,6 +67,9 @@ static inline void fwi_land_set_hold(const fw_world *world, fwi_land_hold *hold,
         world->generator->ops->hold(world->generator, hold, region);
 }
 
+/* fwi_check_region(), with a bound on the continents that sampling all of it would solve. */
+fw_result fwi_check_mapped_region(const fw_world *world, fw_region region, fw_error *error);
+
 /* How far out a fingerprint samples. Each continent that it met would have to be solved. */
 static inline double fwi_fingerprint_reach(const fw_world *world)
 {

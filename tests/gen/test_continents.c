@@ -175,6 +175,40 @@ static fwi_plate small_plate(uint64_t seed)
             return plate;
 }
 
+TEST(a_small_map_solves_only_its_own_continents_and_a_vast_grid_is_refused)
+{
+    fw_world *world = make_world((fw_world_desc){.seed = 5, .generator = 2});
+    enum { FEW = 4, MANY = 70 };
+    static uint8_t few[FEW * FEW * 4], many[MANY * MANY * 4];
+    const fw_axis sparse = {0, 10000, -2, FEW};
+    assert_ok(fw_world_map(world, (fw_region){-20000, -20000, 20000, 20000}, FEW, FEW, few, NULL));
+    assert_ok(fw_world_ground(world, &sparse, &sparse, NULL, few, NULL));
+    fwi_globe globe;
+    fwi_globe_init(&globe, world->desc, false);
+    for (int cell = 1; cell < 4; cell++) {
+        for (int other = 0; other < 4; other++) {
+            fwi_plate p;
+            assert_false(fwi_plate_of_cell(globe.seed, cell, other, &p) &&
+                         fw_world_is_ready(world, (fw_region){p.x, p.z, p.x, p.z}));
+        }
+    }
+
+    /* The part of a patch that is sampled has the colours that a whole patch would give it. */
+    const fw_axis part = {0, 300, 0, FEW}, whole = {0, 300, 0, MANY};
+    assert_ok(fw_world_ground(world, &part, &part, NULL, few, NULL));
+    assert_ok(fw_world_ground(world, &whole, &whole, NULL, many, NULL));
+    for (size_t row = 0; row < FEW; row++)
+        assert_memory_equal(&few[row * FEW * 4], &many[row * MANY * 4], (size_t)FEW * 4);
+
+    const fw_axis vast = {0, FW_MAX_DISTANCE, 0, MANY};
+    static float values[MANY * MANY];
+    fw_error error;
+    assert_int_equal(fw_world_ground(world, &vast, &vast, values, NULL, &error), FW_ERROR_LIMIT);
+    assert_contains(error.message, "5000000");
+    assert_int_equal(fw_world_water_levels(world, &vast, &vast, values, NULL), FW_ERROR_LIMIT);
+    fw_world_destroy(world);
+}
+
 TEST(a_solve_that_runs_out_of_memory_leaks_nothing_and_succeeds_later)
 {
     const fwi_plate plate = small_plate(7);
@@ -241,6 +275,7 @@ int main(void)
         cmocka_unit_test(the_ground_has_no_step_even_at_a_plates_edge),
         cmocka_unit_test(a_continent_has_ranges_plains_plateaus_and_many_climates),
         cmocka_unit_test(the_cache_is_bounded_and_a_dropped_continent_comes_back_the_same),
+        cmocka_unit_test(a_small_map_solves_only_its_own_continents_and_a_vast_grid_is_refused),
         cmocka_unit_test(a_solve_that_runs_out_of_memory_leaks_nothing_and_succeeds_later),
         cmocka_unit_test(threads_share_one_solve)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -229,8 +229,8 @@ fw_result fwi_tile_build(const fw_world *world, fwi_tile_key key, float toleranc
     fwi_tile_work *work = fwi_alloc(&world->desc->allocator, sizeof *work);
     if (!work)
         return FW_ERROR_OUT_OF_MEMORY;
-    const fw_axis x = {.step = fwi_tile_step(world->cell_x, key.level), .first = key.x * STEPS};
-    const fw_axis z = {.step = fwi_tile_step(world->cell_z, key.level), .first = key.z * STEPS};
+    const fw_axis x = {0, fwi_tile_step(world->cell_x, key.level), key.x * STEPS, FWI_PATCH_SIDE};
+    const fw_axis z = {0, fwi_tile_step(world->cell_z, key.level), key.z * STEPS, FWI_PATCH_SIDE};
     work->key = key;
     work->step_x = (float)x.step;
     work->step_z = (float)z.step;

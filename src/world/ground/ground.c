@@ -44,8 +44,18 @@ bool fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z, 
     return fwi_ground_generate(world, x, z, out) && fwi_relief_apply(world, x, z, out);
 }
 
+/* Moves a grid into the corner of a patch's array, and repeats its last column and row beyond. */
+static void spread_over_patch(float *field, uint32_t width, uint32_t height)
+{
+    for (uint32_t j = FWI_PATCH_PITCH; j-- > 0;)
+        for (uint32_t i = FWI_PATCH_PITCH; i-- > 0;)
+            field[j * FWI_PATCH_PITCH + i] =
+                field[fwi_minu(j, height - 1) * width + fwi_minu(i, width - 1)];
+}
+
+/* Land is sampled only on the `needed` axes, since a place beyond them may cost a whole solve. */
 static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                           fwi_patch *patch)
+                           const fw_axis needed[2], fwi_patch *patch)
 {
     const fwi_generator *generator = world->generator;
     patch->has_land = generator->ops->land != NULL;
@@ -54,8 +64,13 @@ static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axi
     const fwi_land land = {patch->heights,     patch->water, patch->flow_x,
                            patch->flow_z,      patch->banks, patch->widths,
                            patch->temperature, patch->rain,  patch->mesas};
-    if (!generator->ops->land(generator, x, z, &land))
+    if (!generator->ops->land(generator, &needed[0], &needed[1], &land))
         return false;
+    float *fields[FWI_LAND_FIELDS];
+    fwi_land_fields(&land, fields);
+    for (int k = 0; k < FWI_LAND_FIELDS; k++)
+        if (needed[0].count < x->count || needed[1].count < z->count)
+            spread_over_patch(fields[k], needed[0].count, needed[1].count);
     fwi_cover cover = {patch->biomes, patch->woods, patch->patches, patch->tints, {NULL}};
     for (int k = 0; k < FWI_COVER_PAINTS; k++) {
         cover.paints[k] = patch->soils[k];
@@ -66,9 +81,17 @@ static bool generate_patch(const fw_world *world, const fw_axis *x, const fw_axi
     return true;
 }
 
-bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_axis *z,
+static fw_axis whole_patch_axis(fw_axis axis)
+{
+    return (fw_axis){axis.origin, axis.step, axis.first - 1, FWI_PATCH_PITCH};
+}
+
+bool fwi_ground_natural_patch(const fw_world *world, fw_axis across, fw_axis down,
                               bool wants_naturals, fwi_patch *patch)
 {
+    const fw_axis whole[] = {whole_patch_axis(across), whole_patch_axis(down)};
+    const fw_axis needed[] = {fwi_patch_needed_axis(across), fwi_patch_needed_axis(down)};
+    const fw_axis *x = &whole[0], *z = &whole[1];
     patch->wants_naturals = wants_naturals;
 
     /* The last vector of a kernel reads past the samples. */
@@ -81,7 +104,8 @@ bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_
         memset(&fields[i][used], 0, (FWI_PATCH_ROOM - used) * sizeof(float));
     memset(&patch->keys[used], 0, (FWI_PATCH_ROOM - used) * sizeof(uint32_t));
 
-    if (!generate_patch(world, x, z, patch) || !fwi_relief_apply(world, x, z, patch->heights) ||
+    if (!generate_patch(world, x, z, needed, patch) ||
+        !fwi_relief_apply(world, x, z, patch->heights) ||
         !FWI_PICK_KERNEL(world->simd, fwi_canopy_of_patch)(world, x, z, patch))
         return false;
     fwi_canopy_edit_patch(world, x, z, patch);
@@ -92,13 +116,11 @@ bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x, const fw_
 
 bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
 {
-    x.first--;
-    z.first--;
-    x.count = z.count = FWI_PATCH_PITCH;
-    if (!fwi_ground_natural_patch(world, &x, &z, world->materials->dresses_naturals, patch))
+    if (!fwi_ground_natural_patch(world, x, z, world->materials->dresses_naturals, patch))
         return false;
-    fwi_materials_lay(world, &x, &z, patch);
-    return fwi_patch_paint_water(world, &x, &z, patch);
+    const fw_axis whole[] = {whole_patch_axis(x), whole_patch_axis(z)};
+    fwi_materials_lay(world, &whole[0], &whole[1], patch);
+    return fwi_patch_paint_water(world, x, z, patch);
 }
 
 /* Where a place lies on the lattice. */

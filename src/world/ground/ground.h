@@ -2,6 +2,7 @@
 #ifndef FWI_GROUND_H
 #define FWI_GROUND_H
 
+#include "base/maths.h"
 #include "gen/patch.h"
 #include "world/world.h"
 
@@ -18,13 +19,19 @@ FWI_MUST_CHECK bool fwi_ground_generate(const fw_world *world, const fw_axis *x,
 FWI_MUST_CHECK bool fwi_ground_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
                                     float *out);
 
-/* Samples and paints FWI_PATCH_SIDE places along each axis, whatever their `count`. */
+/* Samples and paints up to FWI_PATCH_SIDE places along each axis. The rest has no meaning. */
 FWI_MUST_CHECK bool fwi_ground_patch(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch);
 
-/* The first part of that: the generator's own paint. These axes span the patch's border. */
-FWI_MUST_CHECK bool fwi_ground_natural_patch(const fw_world *world, const fw_axis *x,
-                                             const fw_axis *z, bool wants_naturals,
-                                             fwi_patch *patch);
+/* The first part of that: the generator's own paint. */
+FWI_MUST_CHECK bool fwi_ground_natural_patch(const fw_world *world, fw_axis across, fw_axis down,
+                                             bool wants_naturals, fwi_patch *patch);
+
+/* From the patch's border to the last place that the paint of the axis's own places depends on. */
+static inline fw_axis fwi_patch_needed_axis(fw_axis axis)
+{
+    return (fw_axis){axis.origin, axis.step, axis.first - 1,
+                     fwi_minu(axis.count + 3, FWI_PATCH_PITCH)};
+}
 
 /* A triangle as a plane: its height at (u, v) within the cell is `height + du * u + dv * v`. */
 typedef struct fwi_facet {

@@ -28,12 +28,13 @@ static fw_result paint(const fw_world *world, const fw_axis *x, const fw_axis *z
     bool sampled = true;
     for (uint32_t top = 0; sampled && top < z->count; top += FWI_PATCH_SIDE) {
         for (uint32_t left = 0; sampled && left < x->count; left += FWI_PATCH_SIDE) {
-            const fw_axis across = {x->origin, x->step, x->first + left, 0},
-                          down = {z->origin, z->step, z->first + top, 0};
+            const fw_axis across = {x->origin, x->step, x->first + left,
+                                    fwi_minu(FWI_PATCH_SIDE, x->count - left)};
+            const fw_axis down = {z->origin, z->step, z->first + top,
+                                  fwi_minu(FWI_PATCH_SIDE, z->count - top)};
             sampled = fwi_ground_patch(world, across, down, patch);
             if (sampled)
-                copy_colors(patch, fwi_minu(FWI_PATCH_SIDE, x->count - left),
-                            fwi_minu(FWI_PATCH_SIDE, z->count - top), x->count,
+                copy_colors(patch, across.count, down.count, x->count,
                             &out_rgba[((size_t)top * x->count + left) * 4]);
         }
     }
@@ -59,8 +60,8 @@ static bool is_usable(const fw_axis *axis)
            axis->count <= FW_MAX_HEIGHTMAP_SIDE && fabs((double)axis->first) < 1e15;
 }
 
-static fw_result check_grid(const fw_axis *x, const fw_axis *z, fw_region *out_region,
-                            fw_error *error)
+static fw_result check_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
+                            fw_region *out_region, fw_error *error)
 {
     if (!is_usable(x) || !is_usable(z))
         return FWI_FAIL(error, FW_ERROR_INVALID_ARGUMENT,
@@ -68,14 +69,14 @@ static fw_result check_grid(const fw_axis *x, const fw_axis *z, fw_region *out_r
                         FW_MAX_HEIGHTMAP_SIDE, FW_MAX_DISTANCE);
     *out_region = (fw_region){fwi_axis_at(x, 0), fwi_axis_at(z, 0), fwi_axis_at(x, x->count - 1),
                               fwi_axis_at(z, z->count - 1)};
-    return fwi_check_region(*out_region, error);
+    return fwi_check_mapped_region(world, *out_region, error);
 }
 
 static fw_result sample_grid(const fw_world *world, const fw_axis *x, const fw_axis *z,
                              float *out_heights, uint8_t *out_rgba, fw_error *error)
 {
     fw_region region;
-    fw_result result = check_grid(x, z, &region, error);
+    fw_result result = check_grid(world, x, z, &region, error);
     if (result != FW_OK)
         return result;
     const bool blocks = fwi_is_blocks(world);
@@ -105,7 +106,7 @@ static fw_result sample_water_levels(const fw_world *world, const fw_axis *x, co
                                      float *out, fw_error *error)
 {
     fw_region region;
-    const fw_result result = check_grid(x, z, &region, error);
+    const fw_result result = check_grid(world, x, z, &region, error);
     if (result != FW_OK)
         return result;
     if (fwi_is_blocks(world))

@@ -1,7 +1,18 @@
-/* Whether the generator has done its slow work for a region. */
+/* Whether the generator has done its slow work for a region, and how much one call may ask. */
 #include <farwood/geography.h>
 
 #include "world/world.h"
+
+fw_result fwi_check_mapped_region(const fw_world *world, fw_region region, fw_error *error)
+{
+    const fw_result result = fwi_check_region(region, error);
+    const double side = fwi_max(region.x1 - region.x0, region.z1 - region.z0);
+    if (result != FW_OK || !world->generator->ops->prepare || side <= FW_MAX_MAPPED_REGION)
+        return result;
+    return FWI_FAIL(error, FW_ERROR_LIMIT,
+                    "the region is %.0f m across; the limit for a map of continents is %.0f m",
+                    side, FW_MAX_MAPPED_REGION);
+}
 
 static fw_result check_preparable(const fw_world *world, fw_region region, fw_error *error)
 {

@@ -2,10 +2,14 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "world/ground/ground.h"
 #include "world/ground/water.h"
 
 #define MURKY_DEPTH 2.2f /* where the bed is half hidden */
 #define DAMP_HEIGHT 0.3f /* of the dark band on a bank */
+
+/* Between samples that are farther apart lie whole catchments, so no river is drawn as a line. */
+#define COARSEST_LINES 16000.0f
 
 enum { PATCH_SAMPLES = FWI_PATCH_PITCH * FWI_PATCH_PITCH };
 
@@ -118,7 +122,7 @@ static float resolved_share(float width, float step)
 }
 
 typedef struct river_lines {
-    const fw_axis *x, *z;
+    fw_axis x, z;
     float step, least_width;
     bool is_chart;
     float *cover;
@@ -145,12 +149,12 @@ static void draw_river_piece(void *user, const fwi_river_piece *piece)
     const fw_vec3 along = {piece->to.x - piece->from.x, 0, piece->to.z - piece->from.z};
     const double reach = (width / 2 + 1) * l->step, squared = fwi_max(fwi_dot(along, along), 1e-9);
     uint32_t across[2], down[2];
-    span_of_line(l->x, piece->from.x, piece->to.x, reach, across);
-    span_of_line(l->z, piece->from.z, piece->to.z, reach, down);
+    span_of_line(&l->x, piece->from.x, piece->to.x, reach, across);
+    span_of_line(&l->z, piece->from.z, piece->to.z, reach, down);
     for (uint32_t j = down[0]; j < down[1]; j++) {
         for (uint32_t i = across[0]; i < across[1]; i++) {
-            fw_vec3 away = {fwi_axis_at(l->x, i) - piece->from.x, 0,
-                            fwi_axis_at(l->z, j) - piece->from.z};
+            fw_vec3 away = {fwi_axis_at(&l->x, i) - piece->from.x, 0,
+                            fwi_axis_at(&l->z, j) - piece->from.z};
             away = fwi_along(away, along, -fwi_clamp(fwi_dot(away, along) / squared, 0, 1));
             const float distance = (float)sqrt(fwi_dot(away, away)) / l->step;
             float *cover = &l->cover[j * FWI_PATCH_PITCH + i];
@@ -161,11 +165,15 @@ static void draw_river_piece(void *user, const fwi_river_piece *piece)
 
 static bool draw_river_lines(const fw_world *world, river_lines l, fwi_patch *patch)
 {
+    if (!patch->has_land || l.step > COARSEST_LINES)
+        return true;
     const fwi_generator *generator = world->generator;
+    l.x = fwi_patch_needed_axis(l.x);
+    l.z = fwi_patch_needed_axis(l.z);
     const double rim = 3.0 * l.step;
-    const fw_region region = {fwi_axis_at(l.x, 0) - rim, fwi_axis_at(l.z, 0) - rim,
-                              fwi_axis_at(l.x, l.x->count - 1) + rim,
-                              fwi_axis_at(l.z, l.z->count - 1) + rim};
+    const fw_region region = {fwi_axis_at(&l.x, 0) - rim, fwi_axis_at(&l.z, 0) - rim,
+                              fwi_axis_at(&l.x, l.x.count - 1) + rim,
+                              fwi_axis_at(&l.z, l.z.count - 1) + rim};
     l.cover = memset(patch->weights, 0, sizeof patch->weights);
     if (!generator->ops->river_pieces(generator, region, l.least_width, draw_river_piece, &l))
         return false;
@@ -194,28 +202,22 @@ static void paint_water_sample(const fw_world *world, fwi_patch *patch, size_t n
 }
 
 /* Far apart, samples may all be too far from a river to know of it, so its line is looked up. */
-bool fwi_patch_paint_water(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                           fwi_patch *patch)
+bool fwi_patch_paint_water(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
 {
-    const float step = (float)fwi_max(x->step, z->step);
+    const float step = (float)fwi_max(x.step, z.step);
     for (uint32_t j = 0; patch->has_water && j < FWI_PATCH_SIDE; j++)
         for (size_t n = fwi_patch_index(0, j); n <= fwi_patch_index(FWI_PATCH_STEPS, j); n++)
             if (patch->water[n] > -INFINITY ||
                 (patch->widths[n] > 0 && patch->banks[n] < 1.5f * step))
                 paint_water_sample(world, patch, n, step);
-    return !patch->has_land || step <= FWI_FAR_FROM_BANKS / 2 ||
+    return step <= FWI_FAR_FROM_BANKS / 2 ||
            draw_river_lines(world, (river_lines){x, z, step, .least_width = step / 24}, patch);
 }
 
-bool fwi_patch_chart_rivers(const fw_world *world, const fw_axis *x, const fw_axis *z,
-                            fwi_patch *patch)
+bool fwi_patch_chart_rivers(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
 {
-    const fw_axis across = {x->origin, x->step, x->first - 1, FWI_PATCH_PITCH};
-    const fw_axis down = {z->origin, z->step, z->first - 1, FWI_PATCH_PITCH};
-    const float step = (float)fwi_max(x->step, z->step);
-    return !patch->has_land ||
-           draw_river_lines(world,
-                            (river_lines){&across, &down, step, fwi_minf(0.65f * sqrtf(step), 30),
-                                          .is_chart = true},
-                            patch);
+    const float step = (float)fwi_max(x.step, z.step);
+    return draw_river_lines(
+        world, (river_lines){x, z, step, fwi_minf(0.65f * sqrtf(step), 30), .is_chart = true},
+        patch);
 }

@@ -8,22 +8,22 @@
 #include "gen/patch.h"
 #include "world/world.h"
 
-/* The axes of these two span the patch's border. */
-
-/* Before the ground is painted: adds the lakes of edits, and clears the canopy over water. */
+/*
+ * Before the ground is painted: adds the lakes of edits, and clears the canopy over water. The axes
+ * span the patch's border.
+ */
 void fwi_patch_find_water(const fw_world *world, const fw_axis *x, const fw_axis *z,
                           fwi_patch *patch);
 
-/* After it is painted. False if the terrain failed. */
-FWI_MUST_CHECK bool fwi_patch_paint_water(const fw_world *world, const fw_axis *x, const fw_axis *z,
+/* The next two take the axes of fwi_ground_patch(), and return false if the terrain failed. */
+
+/* After the ground is painted. */
+FWI_MUST_CHECK bool fwi_patch_paint_water(const fw_world *world, fw_axis x, fw_axis z,
                                           fwi_patch *patch);
 
-/*
- * For a map: draws the rivers that matter at its scale wider than they are, as an atlas does. It
- * follows fwi_ground_patch(), and takes the same axes. False if the terrain failed.
- */
-FWI_MUST_CHECK bool fwi_patch_chart_rivers(const fw_world *world, const fw_axis *x,
-                                           const fw_axis *z, fwi_patch *patch);
+/* For a map: draws the rivers that matter at its scale wider than they are, as an atlas does. */
+FWI_MUST_CHECK bool fwi_patch_chart_rivers(const fw_world *world, fw_axis x, fw_axis z,
+                                           fwi_patch *patch);
 
 /* Whether the water at a sample is a river's. */
 static inline bool fwi_patch_flows(const fwi_patch *patch, size_t n)

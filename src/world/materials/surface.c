@@ -214,9 +214,9 @@ static bool add_naturals_at(const fw_world *world, double x, double z, float sha
 {
     fwi_patch *patch = fwi_alloc(&world->desc->allocator, sizeof *patch);
     const double step_x = world->cell_x / 4, step_z = world->cell_z / 4; /* as the finest tiles */
-    const fw_axis across = {0, step_x, fwi_floor(x / step_x + 0.5) - 1, FWI_PATCH_PITCH};
-    const fw_axis down = {0, step_z, fwi_floor(z / step_z + 0.5) - 1, FWI_PATCH_PITCH};
-    const bool sampled = patch && fwi_ground_natural_patch(world, &across, &down, true, patch);
+    const fw_axis across = {0, step_x, fwi_floor(x / step_x + 0.5), 1};
+    const fw_axis down = {0, step_z, fwi_floor(z / step_z + 0.5), 1};
+    const bool sampled = patch && fwi_ground_natural_patch(world, across, down, true, patch);
     for (uint32_t natural = 0; sampled && natural < FWI_NATURALS; natural++)
         weights[natural] += share * fwi_share_of(patch->naturals[fwi_patch_index(0, 0)], natural);
     fwi_free(world->desc->allocator, patch);

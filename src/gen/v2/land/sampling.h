@@ -40,22 +40,4 @@ static inline float fwi_river_speed(float slope, float depth)
     return fwi_minf(0.3f + 0.08f * depth + 7 * sqrtf(slope * depth), 3.5f);
 }
 
-/* The arrays of a fwi_land, in its order. */
-enum { FWI_LAND_FIELDS = 9 };
-
-static inline void fwi_land_fields(const fwi_land *land, float *out[FWI_LAND_FIELDS])
-{
-    float *const fields[] = {land->heights,     land->water, land->flow_x,
-                             land->flow_z,      land->banks, land->widths,
-                             land->temperature, land->rain,  land->mesas};
-    for (int i = 0; i < FWI_LAND_FIELDS; i++)
-        out[i] = fields[i];
-}
-
-static inline fwi_land fwi_land_of_fields(float *const fields[FWI_LAND_FIELDS])
-{
-    return (fwi_land){fields[0], fields[1], fields[2], fields[3], fields[4],
-                      fields[5], fields[6], fields[7], fields[8]};
-}
-
 #endif
