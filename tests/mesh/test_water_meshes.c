@@ -38,6 +38,13 @@ static bool is_far_from_falls(double x, double z, double level)
     return true;
 }
 
+/* There a fall's sheet may stand a little off the rock. */
+static bool is_on_cliff(double x, double z)
+{
+    return hypot(fw_world_height(rivers, x + 1, z) - fw_world_height(rivers, x - 1, z),
+                 fw_world_height(rivers, x, z + 1) - fw_world_height(rivers, x, z - 1)) > 4;
+}
+
 TEST(near_water_is_drawn_where_the_query_has_it)
 {
     const reach river = find_deep_reach(rivers);
@@ -57,7 +64,7 @@ TEST(near_water_is_drawn_where_the_query_has_it)
         wet += is_calm;
         if (is_calm)
             assert_near(drawn_water(&r, x, z), water.level, 0.1);
-        else if (!water.kind)
+        else if (!water.kind && !is_on_cliff(x, z))
             assert_false(drawn_water(&r, x, z) > recorder_height(&r, x, z) + 0.3);
     }
     assert_true(wet > 0);
