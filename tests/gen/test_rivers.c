@@ -179,7 +179,7 @@ static size_t check_banks(const fw_world *world, double x, double z, double step
 
 typedef struct inspection {
     const fw_world *world;
-    size_t points, astray, wet, falls, winding;
+    size_t points, astray, dry, wet, falls, winding;
 } inspection;
 
 static bool inspect_stretch(void *user, const fw_river *river)
@@ -196,6 +196,9 @@ static bool inspect_stretch(void *user, const fw_river *river)
             seen->wet += check_banks(seen->world, p[i].x, p[i].z, 1);
         if (i % 7)
             continue;
+        fw_water water;
+        assert_ok(fw_world_water(seen->world, p[i].x, p[i].z, &water, NULL));
+        seen->dry += water.kind == FW_WATER_NONE;
         const ground g = ground_at(seen->world, p[i].x, p[i].z);
         assert_true(g.height < fmaxf(g.water, 0) - 0.2f);
         seen->points++;
@@ -214,6 +217,7 @@ TEST(water_lies_where_the_list_says_and_is_held_by_its_banks)
     assert_ok(fw_world_rivers(world, (fw_region){-40000, -60000, 20000, 40000}, inspect_stretch,
                               &seen, NULL));
     assert_true(seen.points > 20000 && seen.astray < seen.points / 500);
+    assert_int_equal(seen.dry, 0);
     assert_true(seen.wet > 500000 && seen.falls > 50 && seen.winding > 20);
     fw_world_destroy(world);
 }

@@ -18,6 +18,7 @@ typedef struct relief {
     LANE_ALIGNED float bumps[BATCH];       /* what a flood plain keeps of the noise; not negative */
     LANE_ALIGNED float ribs[BATCH];        /* what the side of a valley keeps: the small gullies */
     LANE_ALIGNED float swell[BATCH], notch[BATCH]; /* a factor on a half width, and metres more */
+    LANE_ALIGNED float jags[BATCH]; /* metres by which the cliff beside a fall juts downstream */
     LANE_ALIGNED float rough[BATCH], mesas[BATCH], cliffs[BATCH];
     LANE_ALIGNED float lake_mask[BATCH], lake_level[BATCH];
     bool has_lake;
@@ -222,6 +223,7 @@ static void shape_relief(const fwi_continent *c, const batch *b, relief *restric
               1.0f + vmin(vmax(ripple * 0.45f, splat(-0.08f)), splat(FWI_MOST_SWELL)));
         store(&r->notch[i],
               vmin(vmax(load(&grain[i]) * 2.0f + 0.1f, splat(-0.35f)), splat(FWI_MOST_NOTCH)));
+        store(&r->jags[i], vabs(ripple * 34.0f + load(&grain[i]) * 9.0f + 3.0f));
         store(&r->x[i], load(&r->x[i]) + ripple * FWI_WIGGLE);
         store(&r->z[i], load(&r->z[i]) + load(&wiggle.z[i]) * FWI_WIGGLE);
 

@@ -137,6 +137,9 @@ static bool trace_stretch(const fwi_globe *globe, const fwi_continent *c,
             for (uint32_t part = 0; part < parts; part++)
                 line[count++] = point_on(c, own, k, (double)part / parts);
             line[count] = point_on(c, own, k + 1, 0);
+            /* A channel starts at the foot of a wall, and its water a little further on. */
+            if (n == 0 && reach->source_count == 0)
+                line[0] = point_on(c, own, 0, 0.7 / parts);
         }
         out->into = stretch_id(c, reach_below(c, reach));
         out->width = 2 * span->half_width;

@@ -48,7 +48,7 @@ static void keep_brink(const fwi_continent *c, const valleys *v, size_t n, float
 static void cut_rivers(const fwi_continent *c, size_t count, float within, relief *restrict r,
                        valleys *restrict v)
 {
-    find_valleys(c, &(uncut){r->x, r->z, r->height, r->bumps, r->ribs, r->swell, r->notch},
+    find_valleys(c, &(uncut){r->x, r->z, r->height, r->bumps, r->ribs, r->swell, r->notch, r->jags},
                  (uint32_t)count, within, v);
     EACH_VECTOR(count)
     {
@@ -178,7 +178,7 @@ void FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, const fwi_
 {
     static const float smooth[FWI_SPAN_PIECES], even[FWI_SPAN_PIECES] = {1, 1, 1, 1, 1, 1, 1, 1};
     valleys v;
-    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth, even, smooth},
+    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth, even, smooth, smooth},
                  FWI_SPAN_PIECES, -INFINITY, &v);
     memcpy(out, v.floor, FWI_SPAN_PIECES * sizeof *out);
 }

@@ -22,7 +22,7 @@
 /* Places as in a span, with their ground before any river is cut. */
 typedef struct uncut {
     const float *x, *z, *height;
-    const float *bumps, *ribs, *swell, *notch; /* as in `relief` */
+    const float *bumps, *ribs, *swell, *notch, *jags; /* as in `relief` */
 } uncut;
 
 typedef struct valleys {
@@ -49,16 +49,21 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
         const vf within = vmin(vmax(along, splat(0)), length), beyond = along - within;
         const vf aside = (px * dz - pz * dx) * per_length, off = aside * aside + beyond * beyond;
         const vf edge = vsqrt(off) - half_width, dry = vmax(edge, splat(0));
-        const vf level = top + (load(&s->level[k + 1]) - top) * (within * per_length);
-        const vf sheer = saturate(1.0f - (vabs(aside) - half_width - s->plain) * (1 / 60.0f));
-        const vf slope = 0.8f + (HEADWALL - 0.8f) * sheer * sheer,
-                 wall = vmax(-beyond, splat(0)) * slope;
+        const vf grade = (top - load(&s->level[k + 1])) * per_length, level = top - grade * within;
+        const vf inland = vabs(aside) - half_width;
+        const vf sheer = saturate(1.0f - (inland - s->plain) * (1 / 60.0f));
+        const vf slope = 0.8f + (HEADWALL - 0.8f) * sheer * sheer;
+        const vf wall = vmax(-beyond, splat(0)) * slope;
 
+        /* Away from the water the valley takes its height from further up, so cliffs are ragged. */
+        const vf shifted = along - saturate((inland - 2.0f) * (1 / 16.0f)) * at->jags[n];
+        const vf base = top - grade * vmin(vmax(shifted, splat(0)), length) +
+                        vmax(-shifted, splat(0)) * slope;
         const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
         const vf outside = vmax(edge - s->plain, splat(0)), fade = saturate(outside * per_fade);
         const vf side = outside * s->side;
         const vf ribs = vmax(vmin(splat(at->ribs[n]), side), side * -0.6f);
-        const vf target = level + rise + vmin(dry * 0.1f, splat(at->bumps[n])) + side + ribs + wall;
+        const vf target = base + rise + vmin(dry * 0.1f, splat(at->bumps[n])) + side + ribs;
         const vf kept = 1.0f - fade * fade * (3.0f - 2.0f * fade);
         const vf floor = height - vmax(height - target, splat(0)) * kept;
         out->floor[n] = fwi_minf(out->floor[n], least_lane(floor));
@@ -68,7 +73,9 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
                         vmax(beyond, splat(0)) * slope - load(&s->sunk[k]);
         out->bank[n] = fwi_maxf(out->bank[n], -least_lane(-bank));
 
-        const vf bed = level + vmin(off * per_square - 1.0f, splat(0)) * s->depth +
+        /* Water is as thick on a fall as above it, which also digs a pool at its foot. */
+        const vf depth = s->depth + 1.5f * vmin(grade, splat(5));
+        const vf bed = level + vmin(off * per_square - 1.0f, splat(0)) * depth +
                        dry * (0.5f + 0.35f * dry) + wall;
         out->bed[n] = fwi_minf(out->bed[n], least_lane(bed));
 
