@@ -46,6 +46,12 @@ TEST(rows_keep_their_order_and_overrides_win)
     assert_true(land->materials->color[2] == 3 && land->materials->texture_size == 0);
 }
 
+TEST(a_colour_after_a_comma_starts_no_comment)
+{
+    const char *text = BARE "[structure.hut]\nblocks = #64cc00 planks, #64CC01 lamp #decade, #1\n";
+    assert_string_equal(load_land(text, NULL)->structures->blocks, "#64cc00 planks, #64cc01 lamp");
+}
+
 TEST(a_written_zero_differs_from_an_unset_number)
 {
     const fw_material_desc *material = load_land(BARE "[material.a]\ncover = 0\n", NULL)->materials;
@@ -114,6 +120,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_keep_their_order_and_overrides_win),
+        cmocka_unit_test(a_colour_after_a_comma_starts_no_comment),
         cmocka_unit_test(a_written_zero_differs_from_an_unset_number),
         cmocka_unit_test(files_lie_beside_the_world_file_and_only_the_last_named_is_read),
         cmocka_unit_test(the_land_section_chooses_rows),

@@ -20,6 +20,17 @@ static bool is_only_comment(fwi_span text)
     return text.length == 0 || is_comment_mark(text.text[0]);
 }
 
+/* As the second in "#ff8800 brick, #0088ff glass". */
+static bool starts_listed_colour(fwi_span text, size_t at)
+{
+    const fwi_span before = fwi_span_trim(fwi_span_before(text, at));
+    size_t end = at + 1;
+    while (end < text.length && isxdigit((unsigned char)text.text[end]))
+        end++;
+    return text.text[at] == '#' && end - at == strlen("#rrggbb") && before.length > 0 &&
+           before.text[before.length - 1] == ',';
+}
+
 /*
  * A comment sign inside a word, as in "map#2.png", starts no comment. Nor does that of "#ff8800".
  */
@@ -29,7 +40,8 @@ static fwi_span without_comment(fwi_span text)
         text.length > 1 && text.text[0] == '#' && isalnum((unsigned char)text.text[1]);
     for (size_t i = is_colour; i < text.length; i++)
         if (is_comment_mark(text.text[i]) &&
-            (i == 0 || i + 1 == text.length || fwi_is_blank(text.text[i - 1])))
+            (i == 0 || i + 1 == text.length || fwi_is_blank(text.text[i - 1])) &&
+            !starts_listed_colour(text, i))
             return fwi_span_trim(fwi_span_before(text, i));
     return text;
 }
