@@ -49,7 +49,9 @@ static void drop_unused_keys(fw_world_desc *desc)
     (void)fwi_keys_resolve(fwi_world_keys, FWI_COUNT(fwi_world_keys), desc, NULL);
     for (const fwi_key *key = fwi_world_keys; key < fwi_world_keys + FWI_COUNT(fwi_world_keys);
          key++) {
-        if (fwi_keys_hash(key, 1, desc) == fwi_keys_hash(key, 1, &given))
+        fwi_key hashed = *key;
+        hashed.cosmetic = false;
+        if (fwi_keys_hash(&hashed, 1, desc) == fwi_keys_hash(&hashed, 1, &given))
             continue;
         fw_error warning;
         fwi_explain(&warning, "%s has no effect, since generator %u shapes its own land", key->name,
@@ -111,6 +113,8 @@ fw_result fwi_world_create(const fw_world_desc *desc, fwi_listed_trees *stored,
     storage->tables.allocator = resolved.allocator;
     if (result == FW_OK)
         result = fwi_land_tables_copy(world->desc, &storage->tables, error);
+    if (result == FW_OK && !stored)
+        fwi_land_tables_warn_of_unused(world->desc);
     if (result == FW_OK)
         result = fwi_generator_create(world->desc, world->simd, &world->generator, error);
     if (result == FW_OK) {

@@ -82,10 +82,7 @@ static inline void fwi_unused_keys_clear(fw_world_desc *desc, uint32_t generator
     const fw_terrain_desc given = desc->terrain;
     if (generator != 2)
         return;
-    desc->terrain = (fw_terrain_desc){.cell_size = given.cell_size,
-                                      .shading = given.shading,
-                                      .rock_line = given.rock_line,
-                                      .snow_line = given.snow_line};
+    desc->terrain = (fw_terrain_desc){.cell_size = given.cell_size, .shading = given.shading};
     desc->blocks.biome_size = 0;
 }
 

@@ -68,6 +68,33 @@ TEST(bad_rows_are_refused_by_name)
     assert_refused(desc, invalid, "structure.hut.model has a voxel at 0,-1,0");
 }
 
+static void keep_warning(void *user, const char *message)
+{
+    strncat(user, message, 200);
+}
+
+TEST(what_the_ground_or_the_generator_has_no_use_for_is_reported)
+{
+    const struct {
+        fw_world_desc desc;
+        const char *warning;
+    } cases[] = {
+        {{.land = {.materials = &(fw_material_desc){.name = "tar"}, 1}}, ""},
+        {{.ground = FW_GROUND_BLOCKS, .land = {.materials = &(fw_material_desc){.name = "tar"}, 1}},
+         "material.tar has no effect, since materials need world.ground = smooth"},
+        {{.generator = 2, .land = {.ores = rich_land().land.ores, 1}},
+         "ore.flint has no effect, since ores need world.ground = blocks"},
+        {{.generator = 2, .terrain.snow_line = {true, 300}},
+         "terrain.snow_line has no effect, since generator 2 shapes its own land"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char warnings[1024] = "";
+        fw_world_desc desc = cases[i].desc;
+        desc.logger = (fw_logger){keep_warning, warnings};
+        fw_world_destroy(make_world(desc));
+        assert_string_equal(warnings, cases[i].warning);
+    }
+}
+
 static uint64_t fingerprint_with(const fw_material_desc *material)
 {
     fw_world *world = make_world(with_materials(material, material != NULL));
@@ -118,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_has_its_own_copy),
         cmocka_unit_test(bad_rows_are_refused_by_name),
+        cmocka_unit_test(what_the_ground_or_the_generator_has_no_use_for_is_reported),
         cmocka_unit_test(looks_stay_out_of_the_fingerprint),
         cmocka_unit_test(each_change_to_a_biome_an_ore_or_a_structure_changes_the_hash),
     };

@@ -22,6 +22,7 @@ typedef struct fwi_land_table {
     size_t row_size;                  /* a row starts with its name */
     size_t rows_offset, count_offset; /* in fw_land_desc */
     uint32_t first_generator;
+    bool on_smooth, among_blocks; /* the kinds of ground on which its rows have an effect */
 } fwi_land_table;
 
 #define TABLE(one, most)                                                                           \
@@ -33,10 +34,10 @@ typedef struct fwi_land_table {
 enum { FWI_MATERIAL_TABLE, FWI_BIOME_TABLE, FWI_ORE_TABLE, FWI_STRUCTURE_TABLE, FWI_LAND_TABLES };
 
 static const fwi_land_table fwi_land_tables[FWI_LAND_TABLES] = {
-    {TABLE(material, FW_MAX_MATERIALS), .first_generator = 1},
-    {TABLE(biome, FW_MAX_BIOMES), .first_generator = 2},
-    {TABLE(ore, FW_MAX_ORES), .first_generator = 2},
-    {TABLE(structure, FW_MAX_STRUCTURES), .first_generator = 2}};
+    {TABLE(material, FW_MAX_MATERIALS), .first_generator = 1, .on_smooth = true},
+    {TABLE(biome, FW_MAX_BIOMES), .first_generator = 2, .on_smooth = true, .among_blocks = true},
+    {TABLE(ore, FW_MAX_ORES), .first_generator = 2, .among_blocks = true},
+    {TABLE(structure, FW_MAX_STRUCTURES), .first_generator = 2, .among_blocks = true}};
 
 #undef TABLE
 

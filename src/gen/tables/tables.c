@@ -135,6 +135,22 @@ fw_result fwi_land_tables_copy(fw_world_desc *desc, fwi_arena *arena, fw_error *
     return result;
 }
 
+void fwi_land_tables_warn_of_unused(const fw_world_desc *desc)
+{
+    const bool is_blocks = desc->ground == FW_GROUND_BLOCKS;
+    for (const fwi_land_table *table = fwi_land_tables; table < fwi_land_tables + FWI_LAND_TABLES;
+         table++) {
+        if (fwi_row_count(table, &desc->land) == 0 ||
+            (is_blocks ? table->among_blocks : table->on_smooth))
+            continue;
+        fw_error warning;
+        fwi_explain(&warning, "%s.%s has no effect, since %s need world.ground = %s", table->kind,
+                    fwi_row_name(fwi_row_at(table, &desc->land, 0)), table->plural,
+                    is_blocks ? "smooth" : "blocks");
+        fwi_warn(&desc->logger, &warning);
+    }
+}
+
 /* The colours count, because they choose the blocks. */
 static uint64_t hash_row_voxels(uint64_t hash, const fw_voxels *voxels)
 {

@@ -12,4 +12,7 @@ fw_result fwi_land_tables_copy(fw_world_desc *desc, fwi_arena *arena, fw_error *
 /* Adds all that is not cosmetic. Empty tables leave the hash as it is. */
 uint64_t fwi_land_tables_hash(const fw_land_desc *land, uint64_t hash);
 
+/* Tells the logger of each table whose rows do nothing on the world's kind of ground. */
+void fwi_land_tables_warn_of_unused(const fw_world_desc *desc);
+
 #endif
