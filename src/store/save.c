@@ -235,8 +235,12 @@ static void derive_canopy(fw_save *save, bool is_stored)
     fw_result result = fwi_records_derive(save->world, &cause);
     if (result == FW_OK && is_stored && !save->read_only)
         result = fwi_commit_queue_start(save->commits, NULL, &cause);
-    if (result != FW_OK)
-        fwi_warn(logger_of(save), &cause);
+    if (result == FW_OK)
+        return;
+    fw_error warning;
+    fwi_explain(&warning, "%s: its fellings and plantings may not show from afar: %s",
+                save->store->name, cause.message);
+    fwi_warn(logger_of(save), &warning);
 }
 
 fw_result fw_save_open(const char *path, const fw_save_desc *desc, fw_save **out_save,

@@ -76,6 +76,17 @@ TEST(a_road_and_the_canopy_are_kept_and_a_repair_makes_a_damaged_canopy_again)
     }
 }
 
+static uint64_t hash_file(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    uint64_t hash = 0;
+    for (int byte; (byte = fgetc(file)) != EOF;)
+        hash = fwi_hash(hash, (uint64_t)byte);
+    (void)fclose(file);
+    return hash;
+}
+
 TEST(the_fellings_of_release_1_show_from_afar_and_are_stored_with_the_next_commit)
 {
     copy_file(FIXTURES "/v1-blocks.farwood", "old.farwood");
@@ -84,6 +95,7 @@ TEST(the_fellings_of_release_1_show_from_afar_and_are_stored_with_the_next_commi
                    survey = survey_queries(fw_save_world(save), 40);
     assert_true(canopy != 0);
     fw_save_close(save);
+    assert_true(hash_file("old.farwood") == hash_file(FIXTURES "/v1-blocks.farwood"));
 
     fw_save_close(open_save("old.farwood", (fw_save_desc){.logger = listener()}));
     assert_null(strstr(heard(), "not saved"));
@@ -95,6 +107,44 @@ TEST(the_fellings_of_release_1_show_from_afar_and_are_stored_with_the_next_commi
     save = open_save("old.farwood", (fw_save_desc){.read_only = true});
     assert_int_equal(fw_world_edit_statistics(fw_save_world(save)).loads, 0);
     fw_save_close(save);
+}
+
+/* Plants a tree in a fresh copy of the old save. Returns the canopy that the next run sees. */
+static uint64_t plant_in_old_save(heap *h, long *out_calls_to_open)
+{
+    copy_file(FIXTURES "/v1-blocks.farwood", "old.farwood");
+    fw_save *save;
+    const fw_save_desc desc = {
+        .allocator = heap_allocator(h), .logger = listener(), .no_threads = true};
+    if (fw_save_open("old.farwood", &desc, &save, NULL) != FW_OK)
+        return 0;
+    *out_calls_to_open = h->calls;
+    h->failing_call = 0;
+    assert_ok(plant(fw_save_world(save), (fw_plant_edit){.x = 300, .z = 300}, NULL));
+    commit(save);
+    fw_save_close(save);
+    save = open_save("old.farwood", (fw_save_desc){.read_only = true});
+    const uint64_t canopy = hash_canopy(fw_save_world(save));
+    fw_save_close(save);
+    return canopy;
+}
+
+TEST(a_canopy_that_finds_no_memory_fails_no_open_and_is_derived_by_the_next)
+{
+    long calls = 0, warnings = 0;
+    const uint64_t whole = plant_in_old_save(&(heap){0}, &calls);
+
+    /* The canopy comes last, so this goes back until it meets the work before. */
+    for (long failing = calls;; failing -= 1 + (calls - failing) / 12) {
+        heap h = {.failing_call = failing};
+        const uint64_t canopy = plant_in_old_save(&h, &(long){0});
+        assert_int_equal(h.blocks, 0);
+        if (canopy == 0)
+            break;
+        assert_true(canopy == whole);
+        warnings += strstr(heard(), "may not show from afar") != NULL;
+    }
+    assert_true(warnings > 20);
 }
 
 TEST(fellings_of_trees_that_a_new_description_lacks_leave_no_clearing)
@@ -118,6 +168,7 @@ int main(void)
         cmocka_unit_test(a_road_and_the_canopy_are_kept_and_a_repair_makes_a_damaged_canopy_again),
         cmocka_unit_test(
             the_fellings_of_release_1_show_from_afar_and_are_stored_with_the_next_commit),
+        cmocka_unit_test(a_canopy_that_finds_no_memory_fails_no_open_and_is_derived_by_the_next),
         cmocka_unit_test(fellings_of_trees_that_a_new_description_lacks_leave_no_clearing),
     };
     return RUN_IN_TEMPORARY_FOLDER(tests);

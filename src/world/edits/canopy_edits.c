@@ -240,6 +240,9 @@ static fw_result mark_clearing(fwi_editor *editor, grove *g, uint64_t id, bool i
 fw_result fwi_canopy_follow_entry(fwi_editor *editor, const fwi_planting *entry, bool is_there,
                                   fw_error *error)
 {
+    /* A part of the canopy in a save would keep later runs from deriving the whole. */
+    if (editor->lacks_canopy)
+        return FW_OK;
     if (fwi_is_planted(entry->id))
         return recount_plantings(editor, entry->x, entry->z, error);
     grove g = {.world = editor->world};
@@ -277,7 +280,11 @@ fw_result fwi_records_derive(fw_world *world, fw_error *error)
         result = remake_below(editor, fwi_key_top(FWI_CANOPY_RECORD), error);
     if (result == FW_OK)
         result = remake_below(editor, fwi_key_top(FWI_TREE_RECORD), error);
+    if (result == FW_OK && editor->draft.edits.reader.failure != FW_OK)
+        result =
+            FWI_FAIL(error, editor->draft.edits.reader.failure, "some trees could not be read");
     fwi_table_end_step(&editor->table, result == FW_OK);
+    editor->lacks_canopy = result != FW_OK && !editor->summary->has_top[FWI_CANOPY_RECORD];
     editor->table.derived_count = editor->table.dirty_count;
     fwi_transaction_end(editor, FW_CAUSE_EDIT, 0);
     return result;

@@ -37,6 +37,7 @@ typedef struct fwi_editor {
     fwi_disturbances disturbances;
     fwi_edit_scratch *scratch;
     fw_change_feed *feeds;
+    bool lacks_canopy; /* it could not be derived; see fwi_records_derive() */
 } fwi_editor;
 
 /* Waits for other writers. Readers see nothing of a transaction until it ends, and then all. */

@@ -279,7 +279,8 @@ FWI_EXPORT fw_result fwi_records_import(fw_world *world, const fwi_record *recor
 
 /*
  * Makes the records of the canopy afresh from those of trees. They go
- * into the next batch, but by themselves do not count as changes.
+ * into the next batch, but by themselves do not count as changes. If it fails in a world that
+ * has no canopy, edits leave the canopy alone until it succeeds.
  */
 FWI_EXPORT fw_result fwi_records_derive(fw_world *world, fw_error *error);
 
