@@ -248,7 +248,7 @@ TEST(bad_edits_are_refused_by_name)
                  {world, box_from(0, 0, 0, 1023, 1024, 1023), 0, "the limit is 2^30"},
                  {world, box_from(0, 0, 0, 90000000, 0, 0), 0, "long and thin"},
                  {world, box_from(0, 0, 1, 0, 0, 0), 0, "lowest corner first"},
-                 {world, box_from(0, 0, 0, 0, 0, 0), 255, "no block has the id 255"}};
+                 {world, box_from(0, 0, 0, 0, 0, 0), 60000, "no block has the id 60000"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         fw_error error;
         assert_int_not_equal(fill_blocks(cases[i].world, cases[i].box, cases[i].block, &error),
