@@ -22,7 +22,7 @@
 
 /**
  * Worlds share no state. Queries and edits may run on any number of threads at once. They, and the
- * jobs of a view, need up to 128 kB of stack, or 256 kB among blocks.
+ * jobs of a view, need up to 128 kB of stack.
  *
  * A query fails if it meets a damaged record of a save, if the host's terrain callback fails, if
  * there is no memory for a continent, or if the world is NULL. A query that returns no fw_result

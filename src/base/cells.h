@@ -103,4 +103,12 @@ static inline fwi_cells fwi_chunk_cells(int64_t x, int64_t y, int64_t z, uint32_
         for (int64_t y = (cells).low[1]; y < (cells).high[1]; y++)                                 \
             for (int64_t x = (cells).low[0]; x < (cells).high[0]; x++)
 
+/* Up to `rows` rows of the cells, from `z` on. In their array, these lie side by side. */
+static inline fwi_cells fwi_cells_strip(fwi_cells cells, int64_t z, uint32_t rows)
+{
+    cells.low[2] = z;
+    cells.high[2] = z + rows < cells.high[2] ? z + rows : cells.high[2];
+    return cells;
+}
+
 #endif

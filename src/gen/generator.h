@@ -71,8 +71,6 @@ typedef struct fwi_column {
     int8_t water_offset; /* from `water` up to the true level, in FWI_WATER_OFFSET_UNIT parts */
 } fwi_column;
 
-_Static_assert(sizeof(fwi_column) <= 52, "queries keep a footprint of columns on the stack");
-
 enum { FWI_HEADROOM_UNIT = 2, FWI_WATER_OFFSET_UNIT = 128 };
 
 /* How high a column's ledges, tall plants and structure may reach. */

@@ -98,7 +98,8 @@ TEST(a_lake_is_held_and_has_one_true_level_at_all_levels_of_detail)
         const fwi_cells cells = cells_around(lake, level);
         size_t wet = 0;
         (void)check_held(&cells, &wet);
-        static fwi_footprint footprint;
+        static fwi_column columns[FWI_PADDED_ROWS];
+        static fwi_footprint footprint = {.columns = columns};
         assert_true(fwi_footprint_sample(world, &cells, FWI_NO_TREES, &footprint));
         size_t at_level = 0;
         for (size_t n = 0; n < FWI_PADDED_ROWS; n++)

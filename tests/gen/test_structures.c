@@ -133,7 +133,8 @@ TEST(a_structure_shows_from_afar)
                     level),
                 8);
             static uint16_t blocks[FWI_PADDED_BLOCKS];
-            static fwi_footprint footprint;
+            static fwi_column columns[FWI_PADDED_ROWS];
+            static fwi_footprint footprint = {.columns = columns};
             assert_true(fwi_footprint_sample(world, &cells, FWI_ALL_TREES, &footprint) &&
                         fwi_footprint_fill(world, &footprint, &cells, blocks));
             int64_t top = INT64_MIN;

@@ -12,6 +12,12 @@
 
 enum { BATCH = FWI_MOST_POINTS };
 
+/*
+ * A grid is sampled in strips, since a batch that is nearly square lies in one cell most often.
+ * Each layer keeps a strip's coordinates on the stack, so a strip is only as long as a tile.
+ */
+enum { BATCH_STRIP_WIDTH = 16, BATCH_STRIP_LENGTH = 72 };
+
 /* Runs the next statement with `i` at the first sample of each vector. */
 #define EACH_VECTOR(count) for (size_t i = 0, end = (count); i < end; i += LANES)
 
@@ -21,17 +27,28 @@ typedef struct coordinates {
     LANE_ALIGNED float fraction[2][BATCH + LANES];
 } coordinates;
 
+/* The same for the columns and the rows of one strip. */
+typedef struct strip_coordinates {
+    LANE_ALIGNED uint32_t column_cell[2][BATCH_STRIP_WIDTH], row_cell[2][BATCH_STRIP_LENGTH];
+    LANE_ALIGNED float column_fraction[2][BATCH_STRIP_WIDTH], row_fraction[2][BATCH_STRIP_LENGTH];
+} strip_coordinates;
+
+_Static_assert(BATCH_STRIP_WIDTH % LANES == 0 && BATCH_STRIP_LENGTH % LANES == 0,
+               "no vector overruns a strip");
+
 /* A turned coordinate is a part from x plus a part from z, each split on its own. */
-OUT_OF_LINE void split_x(const fwi_noise_layer *l, const fwi_places *x, coordinates *restrict out)
+OUT_OF_LINE void split_x(const fwi_noise_layer *l, const fwi_places *x, uint32_t *cell_0,
+                         float *fraction_0, uint32_t *cell_1, float *fraction_1)
 {
-    split_places(x, l->cos, l->shift[0], out->cell[0], out->fraction[0]);
-    split_places(x, -l->sin, l->shift[1], out->cell[1], out->fraction[1]);
+    split_places(x, l->cos, l->shift[0], cell_0, fraction_0);
+    split_places(x, -l->sin, l->shift[1], cell_1, fraction_1);
 }
 
-OUT_OF_LINE void split_z(const fwi_noise_layer *l, const fwi_places *z, coordinates *restrict out)
+OUT_OF_LINE void split_z(const fwi_noise_layer *l, const fwi_places *z, uint32_t *cell_0,
+                         float *fraction_0, uint32_t *cell_1, float *fraction_1)
 {
-    split_places(z, l->sin, 0, out->cell[0], out->fraction[0]);
-    split_places(z, l->cos, 0, out->cell[1], out->fraction[1]);
+    split_places(z, l->sin, 0, cell_0, fraction_0);
+    split_places(z, l->cos, 0, cell_1, fraction_1);
 }
 
 /* Either some rows of a grid, with no gaps between them, or separate points. */
@@ -39,7 +56,7 @@ typedef struct batch {
     const fwi_noise_layer *layers;
     size_t count;
 
-    const coordinates *columns, *rows; /* of the grid, for each layer; NULL for points */
+    const strip_coordinates *strips; /* of the grid, for each layer; NULL for points */
     size_t width, first_row;
 
     const fwi_points *points;
@@ -48,14 +65,15 @@ typedef struct batch {
 /* The end of each row is overwritten by the next row. */
 LANE_INLINE void place_rows(const batch *b, int layer, coordinates *restrict out)
 {
-    const coordinates *columns = &b->columns[layer], *rows = &b->rows[layer];
+    const strip_coordinates *strip = &b->strips[layer];
     for (size_t j = b->first_row, n = 0; n < b->count; j++, n += b->width) {
         EACH_VECTOR(b->width)
         {
             for (int k = 0; k < 2; k++) {
-                store_u(&out->cell[k][n + i], load_u(&columns->cell[k][i]) + rows->cell[k][j]);
+                store_u(&out->cell[k][n + i],
+                        load_u(&strip->column_cell[k][i]) + strip->row_cell[k][j]);
                 store(&out->fraction[k][n + i],
-                      load(&columns->fraction[k][i]) + rows->fraction[k][j]);
+                      load(&strip->column_fraction[k][i]) + strip->row_fraction[k][j]);
             }
         }
     }
@@ -63,17 +81,19 @@ LANE_INLINE void place_rows(const batch *b, int layer, coordinates *restrict out
     /* The last vector's spare lanes must hold numbers too. */
     for (int k = 0; k < 2; k++) {
         store_u(&out->cell[k][b->count],
-                splat_u(columns->cell[k][0] + rows->cell[k][b->first_row]));
+                splat_u(strip->column_cell[k][0] + strip->row_cell[k][b->first_row]));
         store(&out->fraction[k][b->count],
-              splat(columns->fraction[k][0] + rows->fraction[k][b->first_row]));
+              splat(strip->column_fraction[k][0] + strip->row_fraction[k][b->first_row]));
     }
 }
 
 LANE_INLINE void place_points(const batch *b, int layer, coordinates *restrict out)
 {
     coordinates from_z;
-    split_x(&b->layers[layer], &b->points->x, out);
-    split_z(&b->layers[layer], &b->points->z, &from_z);
+    split_x(&b->layers[layer], &b->points->x, out->cell[0], out->fraction[0], out->cell[1],
+            out->fraction[1]);
+    split_z(&b->layers[layer], &b->points->z, from_z.cell[0], from_z.fraction[0], from_z.cell[1],
+            from_z.fraction[1]);
     EACH_VECTOR(b->count)
     {
         for (int k = 0; k < 2; k++) {
@@ -142,7 +162,7 @@ LANE_INLINE void hash_corners(uint32_t seed, size_t count, cells *restrict c)
 
 LANE_INLINE void place_batch(const batch *b, int layer, coordinates *restrict out)
 {
-    if (b->columns)
+    if (b->strips)
         place_rows(b, layer, out);
     else
         place_points(b, layer, out);
@@ -166,26 +186,26 @@ LANE_INLINE vf random_at(const cells *c, int corner, int which, size_t i)
 /* `first` is the index in the grid of the batch's first sample. */
 typedef void (*batch_sampler)(const void *context, const batch *b, size_t first);
 
-/* `columns` and `rows` are working space, each with room for every layer. */
+/* `strips` is working space, with room for every layer. */
 LANE_INLINE void sample_in_batches(const fwi_noise_layer *layers, int layer_count,
-                                   coordinates *columns, coordinates *rows, const fw_axis *x,
-                                   const fw_axis *z, size_t pitch, batch_sampler sample,
-                                   const void *context)
+                                   strip_coordinates *strips, const fw_axis *x, const fw_axis *z,
+                                   size_t pitch, batch_sampler sample, const void *context)
 {
-    enum { STRIP = 16 }; /* a batch that is nearly square lies in one cell most often */
-    batch b = {.layers = layers, .columns = columns, .rows = rows};
+    batch b = {.layers = layers, .strips = strips};
     fwi_places places;
     for (uint32_t top = 0, row_count; top < z->count; top += row_count) {
-        row_count = fwi_minu(BATCH, z->count - top);
+        row_count = fwi_minu(BATCH_STRIP_LENGTH, z->count - top);
         fwi_places_of_axis(&places, z, top, row_count);
-        for (int layer = 0; layer < layer_count; layer++)
-            split_z(&layers[layer], &places, &rows[layer]);
+        for (strip_coordinates *s = strips; s < strips + layer_count; s++)
+            split_z(&layers[s - strips], &places, s->row_cell[0], s->row_fraction[0],
+                    s->row_cell[1], s->row_fraction[1]);
 
         for (uint32_t left = 0, width; left < x->count; left += width) {
-            b.width = width = fwi_minu(STRIP, x->count - left);
+            b.width = width = fwi_minu(BATCH_STRIP_WIDTH, x->count - left);
             fwi_places_of_axis(&places, x, left, width);
-            for (int layer = 0; layer < layer_count; layer++)
-                split_x(&layers[layer], &places, &columns[layer]);
+            for (strip_coordinates *s = strips; s < strips + layer_count; s++)
+                split_x(&layers[s - strips], &places, s->column_cell[0], s->column_fraction[0],
+                        s->column_cell[1], s->column_fraction[1]);
             for (uint32_t row = 0; row < row_count; row += BATCH / width) {
                 b.first_row = row;
                 b.count = fwi_minu(BATCH / width, row_count - row) * width;

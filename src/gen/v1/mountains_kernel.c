@@ -127,9 +127,9 @@ static void sample_part(const void *context, const batch *b, size_t first)
 void FWI_KERNEL(fwi_mountains_grid)(const fwi_mountains *mountains, const fw_axis *x,
                                     const fw_axis *z, float *out)
 {
-    coordinates columns[FWI_LAYER_COUNT], rows[FWI_LAYER_COUNT];
-    sample_in_batches(mountains->layers, FWI_LAYER_COUNT, columns, rows, x, z, x->count,
-                      sample_part, &(mountain_grid){mountains, out, x->count});
+    strip_coordinates strips[FWI_LAYER_COUNT];
+    sample_in_batches(mountains->layers, FWI_LAYER_COUNT, strips, x, z, x->count, sample_part,
+                      &(mountain_grid){mountains, out, x->count});
 }
 
 void FWI_KERNEL(fwi_mountains_points)(const fwi_mountains *mountains, const fwi_points *points,

@@ -14,6 +14,7 @@ typedef struct map_part {
     const fw_world *world;
     fwi_cells cells;
     fwi_footprint footprint;
+    fwi_column columns[FWI_PADDED_ROWS];
     uint16_t blocks[FWI_PADDED_BLOCKS];
     top tops[FWI_PADDED_ROWS];
 } map_part;
@@ -66,6 +67,7 @@ static bool find_tops(map_part *s)
     const uint32_t count = width * fwi_cells_size(&s->cells, 2);
     int64_t bottom, ceiling;
     fwi_blocks_span(world, level, &bottom, &ceiling);
+    s->footprint.columns = s->columns;
     if (!fwi_footprint_sample(world, &s->cells, FWI_ALL_TREES, &s->footprint))
         return false;
     const fwi_column_bounds *bounds = &s->footprint.bounds;

@@ -1,5 +1,6 @@
 /* The public calls that read blocks. */
 #include "world/blocks/blocks.h"
+#include "world/blocks/footprint_cache.h"
 
 #include <farwood/building.h>
 
@@ -122,17 +123,17 @@ const fw_block_geometry *fw_world_block_geometry(const fw_world *world, fw_block
     return fw_block_variant(registry, block, around);
 }
 
-static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)
+static bool read_strip(const fw_world *world, const fwi_cells *all, fwi_cells part,
+                       fwi_footprint *footprint, uint16_t *out)
 {
-    fwi_footprint footprint;
-    if (!fwi_footprint_sample(world, &part, FWI_ALL_TREES, &footprint))
+    if (!fwi_footprint_sample(world, &part, FWI_ALL_TREES, footprint))
         return false;
     for (part.low[1] = all->low[1]; part.low[1] < all->high[1]; part.low[1] = part.high[1]) {
         enum { LAYERS = 8 }; /* more would be faster, but need more stack */
         uint16_t blocks[FWI_CHUNK * LAYERS * FWI_CHUNK];
         part.high[1] = part.low[1] + LAYERS;
         part = fwi_cells_common(part, all);
-        if (!fwi_blocks_fill(world, &footprint, &part, blocks))
+        if (!fwi_blocks_fill(world, footprint, &part, blocks))
             return false;
         for (int64_t z = part.low[2]; z < part.high[2]; z++)
             for (int64_t y = part.low[1]; y < part.high[1]; y++)
@@ -141,6 +142,17 @@ static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells pa
                        fwi_cells_size(&part, 0) * sizeof *out);
     }
     return true;
+}
+
+static bool read_stack(const fw_world *world, const fwi_cells *all, fwi_cells part, uint16_t *out)
+{
+    fwi_query_footprint query;
+    const uint32_t rows = fwi_query_footprint_begin(world, &part, &query);
+    bool is_done = true;
+    for (int64_t z = part.low[2]; is_done && z < part.high[2]; z += rows)
+        is_done = read_strip(world, all, fwi_cells_strip(part, z, rows), &query.footprint, out);
+    fwi_query_footprint_end(world, &query);
+    return is_done;
 }
 
 static fw_result read_blocks(const fw_world *world, fw_block_box box, uint16_t *out_blocks,

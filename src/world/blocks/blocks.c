@@ -107,42 +107,56 @@ void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, con
     fwi_edits_glows(world->edits, cells, find_ground(world, footprint, cells, ground), out);
 }
 
-static bool sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
-                   bool with_edits, uint16_t *out)
+static void list_waters(const fwi_column *columns, size_t count, fwi_column_water *out)
 {
+    for (size_t n = 0; n < count; n++)
+        out[n] = (fwi_column_water){(int32_t)fwi_floor(columns[n].height - columns[n].overhang),
+                                    (int32_t)fwi_max(columns[n].water, INT32_MIN)};
+}
+
+/* `out_waters` may be NULL. */
+static bool sample(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
+                   bool with_edits, uint16_t *out, fwi_column_water *out_waters)
+{
+    bool (*fill)(const fw_world *, const fwi_footprint *, const fwi_cells *, uint16_t *) =
+        with_edits ? fwi_blocks_fill : fwi_footprint_fill;
     int64_t low, high;
-    fwi_footprint footprint;
     fwi_blocks_span(world, cells->level, &low, &high);
-    const bool in_sky = cells->low[1] >= high;
-    if (!in_sky && !fwi_footprint_sample(world, cells, growth, &footprint))
-        return false;
-    return (with_edits ? fwi_blocks_fill : fwi_footprint_fill)(world, in_sky ? NULL : &footprint,
-                                                               cells, out);
+    if (cells->low[1] >= high && !out_waters)
+        return fill(world, NULL, cells, out);
+
+    fwi_query_footprint query;
+    const uint32_t rows = fwi_query_footprint_begin(world, cells, &query);
+    const size_t width = fwi_cells_size(cells, 0);
+    bool is_done = true;
+    for (int64_t z = cells->low[2]; is_done && z < cells->high[2]; z += rows) {
+        const fwi_cells strip = fwi_cells_strip(*cells, z, rows);
+        is_done = fwi_footprint_sample(world, &strip, growth, &query.footprint) &&
+                  fill(world, &query.footprint, &strip,
+                       &out[fwi_cells_index(cells, strip.low[0], strip.low[1], z)]);
+        if (is_done && out_waters)
+            list_waters(query.footprint.columns, width * fwi_cells_size(&strip, 2),
+                        &out_waters[width * (size_t)(z - cells->low[2])]);
+    }
+    fwi_query_footprint_end(world, &query);
+    return is_done;
 }
 
 bool fwi_blocks_sample(const fw_world *world, const fwi_cells *cells, bool with_trees,
                        uint16_t *out)
 {
-    return sample(world, cells, with_trees ? FWI_ALL_TREES : FWI_NO_TREES, true, out);
+    return sample(world, cells, with_trees ? FWI_ALL_TREES : FWI_NO_TREES, true, out, NULL);
 }
 
 bool fwi_blocks_sample_waters(const fw_world *world, const fwi_cells *cells, uint16_t *out,
                               fwi_column_water *out_waters)
 {
-    fwi_footprint footprint;
-    if (!fwi_footprint_sample(world, cells, FWI_ALL_TREES, &footprint))
-        return false;
-    for (size_t n = 0; n < (size_t)fwi_cells_size(cells, 0) * fwi_cells_size(cells, 2); n++) {
-        const fwi_column *column = &footprint.columns[n];
-        out_waters[n] = (fwi_column_water){(int32_t)fwi_floor(column->height - column->overhang),
-                                           (int32_t)fwi_max(column->water, INT32_MIN)};
-    }
-    return fwi_footprint_fill(world, &footprint, cells, out);
+    return sample(world, cells, FWI_ALL_TREES, false, out, out_waters);
 }
 
 bool fwi_blocks_sample_unedited(const fw_world *world, const fwi_cells *cells, uint16_t *out)
 {
-    return sample(world, cells, FWI_ALL_TREES, false, out);
+    return sample(world, cells, FWI_ALL_TREES, false, out, NULL);
 }
 
 const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t block, int64_t x,
@@ -168,7 +182,8 @@ bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, u
     /* Finding the trees costs as much as all the rest, and they are never air or ground. */
     uint16_t generated;
     return sample(world, &(fwi_cells){{x, y, z}, {x + 1, y + 1, z + 1}, 0},
-                  origin == FWI_ORIGIN_TERRAIN ? FWI_NO_TREES : FWI_ALL_TREES, false, &generated) &&
+                  origin == FWI_ORIGIN_TERRAIN ? FWI_NO_TREES : FWI_ALL_TREES, false, &generated,
+                  NULL) &&
            generated == block;
 }
 
@@ -196,7 +211,9 @@ static double top_of_column(const fw_world *world, double east, double south, fw
     int64_t bottom, ceiling;
     fwi_blocks_span(world, 0, &bottom, &ceiling);
     fwi_cells cells = {{x, 0, z}, {x + 1, 1, z + 1}, 0};
+    fwi_column column;
     fwi_footprint footprint;
+    footprint.columns = &column;
     if (!fwi_footprint_sample(world, &cells, FWI_NO_TREES, &footprint))
         return NAN;
     ceiling = footprint.bounds.ceiling;
@@ -257,7 +274,7 @@ bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash)
         for (int layer = 0; layer < LAYERS; layer++, y -= FWI_CHUNK) {
             uint16_t blocks[SIDE * FWI_CHUNK * SIDE] = {0};
             if (!sample(world, &(fwi_cells){{at, y - FWI_CHUNK, -at}, {at + SIDE, y, SIDE - at}, 0},
-                        FWI_SCATTERED_TREES, false, blocks))
+                        FWI_SCATTERED_TREES, false, blocks, NULL))
                 return false;
             for (size_t n = 0; n < FWI_COUNT(blocks); n++)
                 hash = fwi_hash(hash, lasting_number(world->registry, blocks[n]));

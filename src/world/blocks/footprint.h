@@ -18,7 +18,7 @@ typedef struct fwi_footprint {
     fwi_column_bounds bounds; /* its ceiling is above the trees too */
     fwi_growth growth;
     uint32_t tree_count; /* above FWI_FOOTPRINT_TREES, the trees are sought again for each fill */
-    fwi_column columns[FWI_PADDED_ROWS];
+    fwi_column *columns; /* its owner sets this before sampling, with room for the cells */
     fwi_block_tree trees[FWI_FOOTPRINT_TREES];
 } fwi_footprint;
 

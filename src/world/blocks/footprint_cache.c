@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-enum { FOOTPRINTS = 211, BOUNDS_SIDE = 64, BOUNDS = 2 * BOUNDS_SIDE * BOUNDS_SIDE };
+enum { FOOTPRINTS = 211, SPARES = 16, BOUNDS_SIDE = 64, BOUNDS = 2 * BOUNDS_SIDE * BOUNDS_SIDE };
 
 typedef struct place {
     int32_t x, z;
@@ -15,6 +15,7 @@ typedef struct place {
 
 typedef struct shared_footprint {
     fwi_footprint footprint; /* first, so that a pointer to it can be cast to this struct */
+    fwi_column columns[FWI_PADDED_ROWS];
     place place;
     atomic_uint users; /* its slot is one */
 } shared_footprint;
@@ -29,6 +30,7 @@ typedef struct kept_bounds {
 struct fwi_footprint_cache {
     fw_allocator allocator;
     _Atomic(shared_footprint *) footprints[FOOTPRINTS];
+    _Atomic(fwi_column *) spares[SPARES]; /* each has FWI_PADDED_ROWS columns, for queries */
     kept_bounds bounds[BOUNDS];
 };
 
@@ -100,6 +102,8 @@ void fwi_footprint_cache_empty(fwi_footprint_cache *cache)
 {
     for (size_t i = 0; i < FOOTPRINTS; i++)
         release(cache, atomic_exchange(&cache->footprints[i], NULL));
+    for (size_t i = 0; i < SPARES; i++)
+        fwi_free(cache->allocator, atomic_exchange(&cache->spares[i], NULL));
     for (kept_bounds *kept = cache->bounds; kept < cache->bounds + BOUNDS; kept++) {
         if (atomic_exchange(&kept->is_busy, true))
             continue;
@@ -129,6 +133,7 @@ const fwi_footprint *fwi_footprint_take(const fw_world *snapshot, int64_t x, int
             if (!shared)
                 return NULL;
             atomic_init(&shared->users, 1);
+            shared->footprint.columns = shared->columns;
         }
         shared->place = at;
         const fwi_cells cells = fwi_chunk_cells(x, 0, z, level, 1);
@@ -142,4 +147,37 @@ const fwi_footprint *fwi_footprint_take(const fw_world *snapshot, int64_t x, int
     atomic_fetch_add(&shared->users, 1);
     release(cache, atomic_exchange(slot, shared));
     return &shared->footprint;
+}
+
+static fwi_column *borrow_columns(fwi_footprint_cache *cache)
+{
+    for (size_t i = 0; i < SPARES; i++) {
+        fwi_column *spare = atomic_exchange(&cache->spares[i], NULL);
+        if (spare)
+            return spare;
+    }
+    return fwi_alloc(&cache->allocator, FWI_PADDED_ROWS * sizeof(fwi_column));
+}
+
+uint32_t fwi_query_footprint_begin(const fw_world *world, const fwi_cells *cells,
+                                   fwi_query_footprint *out)
+{
+    const uint32_t width = fwi_cells_size(cells, 0), length = fwi_cells_size(cells, 2);
+    out->footprint.columns = out->few;
+    if (width * length <= FWI_FEW_COLUMNS || !fwi_blocks_have_columns(world))
+        return length;
+    fwi_column *borrowed = borrow_columns(world->footprints);
+    if (!borrowed)
+        return FWI_FEW_COLUMNS / width;
+    out->footprint.columns = borrowed;
+    return length;
+}
+
+void fwi_query_footprint_end(const fw_world *world, fwi_query_footprint *query)
+{
+    fwi_footprint_cache *cache = world->footprints;
+    fwi_column *spare = query->footprint.columns == query->few ? NULL : query->footprint.columns;
+    for (size_t i = 0; spare && i < SPARES; i++)
+        spare = atomic_exchange(&cache->spares[i], spare);
+    fwi_free(cache->allocator, spare);
 }

@@ -32,4 +32,20 @@ void fwi_footprint_release(const fw_world *world, const fwi_footprint *footprint
 bool fwi_footprint_recall_bounds(const fw_world *snapshot, int64_t x, int64_t z, uint32_t level,
                                  fwi_column_bounds *out);
 
+enum { FWI_FEW_COLUMNS = 2 * FWI_PADDED };
+
+/* A footprint for the stack of a query, which has no room for the columns of a whole chunk. */
+typedef struct fwi_query_footprint {
+    fwi_footprint footprint;
+    fwi_column few[FWI_FEW_COLUMNS];
+} fwi_query_footprint;
+
+/*
+ * Finds room for the columns under `cells`, and returns how many rows along z it holds. That is all
+ * of them unless memory is short, so a query then takes longer and does not fail.
+ */
+uint32_t fwi_query_footprint_begin(const fw_world *world, const fwi_cells *cells,
+                                   fwi_query_footprint *out);
+void fwi_query_footprint_end(const fw_world *world, fwi_query_footprint *query);
+
 #endif

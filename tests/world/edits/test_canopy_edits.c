@@ -141,7 +141,8 @@ TEST(on_smooth_ground_a_clear_cut_is_open_land_and_a_plantation_a_wood_at_every_
 /* Of the 16 columns around the origin, those that show any trees. */
 static int wooded_columns(const fw_world *world, uint32_t level)
 {
-    static fwi_footprint footprint;
+    static fwi_column columns[FWI_PADDED_ROWS];
+    static fwi_footprint footprint = {.columns = columns};
     assert_true(fwi_footprint_sample(world, &(fwi_cells){{-2, 0, -2}, {2, 1, 2}, level},
                                      FWI_ALL_TREES, &footprint));
     int count = 0;

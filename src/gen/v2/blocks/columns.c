@@ -21,9 +21,13 @@ typedef struct land_strip {
     float heights[STRIP_PLACES], water[STRIP_PLACES], flow_x[STRIP_PLACES], flow_z[STRIP_PLACES];
     float banks[STRIP_PLACES], widths[STRIP_PLACES];
     float temperature[STRIP_PLACES], rain[STRIP_PLACES], mesas[STRIP_PLACES];
+} land_strip;
+
+/* This is apart, so that it need not be on the stack while the land is sampled. */
+typedef struct cover_strip {
     float woods[STRIP_PLACES], broad[STRIP_PLACES], fine[STRIP_PLACES], mouths[STRIP_PLACES];
     uint8_t biomes[STRIP_PLACES];
-} land_strip;
+} cover_strip;
 
 static fwi_land land_of_strip(land_strip *s)
 {
@@ -38,7 +42,7 @@ static fwi_land land_of_strip(land_strip *s)
                       .mesas = s->mesas};
 }
 
-static fwi_cover cover_of_strip(land_strip *s)
+static fwi_cover cover_of_strip(cover_strip *s)
 {
     return (fwi_cover){.biomes = s->biomes, .woods = s->woods, .broad = s->broad, .fine = s->fine};
 }
@@ -170,55 +174,91 @@ static bool has_lost_top(const fwi_v2 *v2, const fwi_column *column, int64_t x, 
     return block == FW_AIR;
 }
 
-/* `n` is the column's place in the strip. */
-LANE_INLINE void describe_column(const fwi_v2 *v2, const land_strip *s, size_t n,
-                                 const place_cross *c, fwi_column_place place, uint32_t level,
-                                 fwi_column *column)
+/* `n` is the column's index in the arrays of the land and its cover. */
+LANE_INLINE void describe_column(const fwi_v2 *v2, fwi_land land, fwi_cover cover,
+                                 const float *mouths, size_t n, const place_cross *c,
+                                 fwi_column_place place, uint32_t level, fwi_column *column)
 {
     const fw_blocks_desc *desc = &v2->desc->blocks;
     const float per_step = 1 / (float)(1 << level);
-    const float beds = 200 * unit_clamp((s->mesas[n] + 0.3f * s->fine[n] - 0.3f) * 4) * per_step;
-    *column = (fwi_column){.metres = s->heights[n],
+    const float beds =
+        200 * unit_clamp((land.mesas[n] + 0.3f * cover.fine[n] - 0.3f) * 4) * per_step;
+    *column = (fwi_column){.metres = land.heights[n],
                            .gradient = c->gradient,
                            .cave_roof = -INFINITY,
-                           .biome = s->biomes[n],
-                           .woods = (uint8_t)(s->woods[n] * 255 + 0.5f),
-                           .bedding = fwi_bedding(s->broad[n], s->fine[n], level),
+                           .biome = cover.biomes[n],
+                           .woods = (uint8_t)(cover.woods[n] * 255 + 0.5f),
+                           .bedding = fwi_bedding(cover.broad[n], cover.fine[n], level),
                            .bed_depth = (uint8_t)(beds > 0 ? beds + 1 : 0)};
     const shore found = settle_water(c, level, column);
     fwi_cover_site site = {.x = place.x,
                            .z = place.z,
                            .level = level,
-                           .temperature = s->temperature[n],
-                           .mesas = s->mesas[n],
-                           .patches = s->fine[n],
-                           .drifts = level ? 0 : s->mouths[n],
+                           .temperature = land.temperature[n],
+                           .mesas = land.mesas[n],
+                           .patches = cover.fine[n],
+                           .drifts = level ? 0 : mouths[n],
                            .is_wet = column->water > -INFINITY,
                            .is_at_waterline = found.held > 0 && column->height < found.held + 1};
     if (site.is_wet) {
-        const float metres = s->water[n] > s->heights[n] ? whole_cells(s->water[n] + 0.5f)
-                             : c->own.is_river           ? s->heights[n] + 1
-                                                         : 0;
+        const float metres = land.water[n] > land.heights[n] ? whole_cells(land.water[n] + 0.5f)
+                             : c->own.is_river               ? land.heights[n] + 1
+                                                             : 0;
         const float offset = (metres * per_step - column->water) * FWI_WATER_OFFSET_UNIT;
         column->water_offset = (int8_t)(level ? fwi_clamp(offset, INT8_MIN, INT8_MAX) : 0);
         if (c->own.is_river) {
-            site.speed = sqrtf(s->flow_x[n] * s->flow_x[n] + s->flow_z[n] * s->flow_z[n]);
-            column->flow = fwi_flow_code(s->flow_x[n], s->flow_z[n]);
+            site.speed = sqrtf(land.flow_x[n] * land.flow_x[n] + land.flow_z[n] * land.flow_z[n]);
+            column->flow = fwi_flow_code(land.flow_x[n], land.flow_z[n]);
         }
     } else if (level < FWI_CANOPY_LEVEL && c->gradient > 1) {
         const float wanted = fwi_overhang((float)desc->overhangs * per_step, c->gradient) *
-                             unit_clamp(s->banks[n] / 12);
+                             unit_clamp(land.banks[n] / 12);
         const float room = column->height - fwi_maxf(found.held, 0) - 1;
         column->overhang = found.is_near_river ? 0 : fwi_maxf(fwi_minf(wanted, room), 0);
     }
     if (level == 0 && desc->caves > 0)
-        add_caves(&found, s->banks[n], s->mouths[n], column);
+        add_caves(&found, land.banks[n], mouths[n], column);
     fwi_cover_column(&v2->blocks->covers, &site, column);
     if (column->plant && has_lost_top(v2, column, place.x, place.z))
         column->plant = column->plant_height = 0;
 }
 
-static bool describe_strip(const fwi_v2 *v2, const fwi_cells *cells, fwi_column *out)
+/* The axes span the rim. */
+OUT_OF_LINE void describe_strip(const fwi_v2 *v2, land_strip *s, fw_axis x, fw_axis z,
+                                uint32_t level, fwi_column *out)
+{
+    cover_strip over;
+    const fwi_land land = land_of_strip(s);
+    const fwi_cover cover = cover_of_strip(&over);
+    fwi_biomes_cover(&v2->biomes, &x, &z, &land, &cover);
+    if (level == 0) /* no other level has caves or plants */
+        fw_noise_grid2(&v2->blocks->rock[FWI_NOISE_MOUTHS], &x, &z, over.mouths);
+
+    const float step = (float)x.step;
+    const size_t pitch = x.count;
+    rounded_place rows[3][FWI_PADDED + 2];
+    for (size_t j = 0; j < z.count; j++) {
+        for (size_t i = 0, n = j * pitch; i < pitch; i++, n++)
+            rows[j % 3][i] = level ? round_to_cells(s, n, step)
+                                   : round_to_blocks(s->heights[n], s->water[n],
+                                                     s->flow_x[n] != 0 || s->flow_z[n] != 0);
+        const rounded_place *north = rows[(j + 1) % 3], *own = rows[(j + 2) % 3],
+                            *south = rows[j % 3];
+        for (size_t i = 1; j >= 2 && i + 1 < pitch; i++) {
+            const size_t n = (j - 1) * pitch + i;
+            const float dx = s->heights[n + 1] - s->heights[n - 1],
+                        dz = s->heights[n + pitch] - s->heights[n - pitch];
+            const place_cross cross = {own[i],
+                                       {own[i - 1], own[i + 1], north[i], south[i]},
+                                       sqrtf(dx * dx + dz * dz) * (0.5f / step)};
+            const fwi_column_place place = {x.first + (int64_t)i, z.first + (int64_t)j - 1};
+            describe_column(v2, land_of_strip(s), cover_of_strip(&over), over.mouths, n, &cross,
+                            place, level, out++);
+        }
+    }
+}
+
+OUT_OF_LINE bool sample_strip(const fwi_v2 *v2, const fwi_cells *cells, fwi_column *out)
 {
     const fw_axis inner_x = fwi_cells_axis(&v2->generator, cells, 0),
                   inner_z = fwi_cells_axis(&v2->generator, cells, 2);
@@ -226,34 +266,9 @@ static bool describe_strip(const fwi_v2 *v2, const fwi_cells *cells, fwi_column 
                   z = {inner_z.origin, inner_z.step, inner_z.first - 1, inner_z.count + 2};
     land_strip s;
     const fwi_land land = land_of_strip(&s);
-    const fwi_cover cover = cover_of_strip(&s);
     if (!fwi_geography_land(v2->geography, &x, &z, &land))
         return false;
-    fwi_biomes_cover(&v2->biomes, &x, &z, &land, &cover);
-    if (cells->level == 0) /* no other level has caves or plants */
-        fw_noise_grid2(&v2->blocks->rock[FWI_NOISE_MOUTHS], &x, &z, s.mouths);
-
-    const float step = (float)x.step;
-    const size_t pitch = x.count;
-    rounded_place rows[3][FWI_PADDED + 2];
-    for (size_t j = 0; j < z.count; j++) {
-        for (size_t i = 0, n = j * pitch; i < pitch; i++, n++)
-            rows[j % 3][i] = cells->level ? round_to_cells(&s, n, step)
-                                          : round_to_blocks(s.heights[n], s.water[n],
-                                                            s.flow_x[n] != 0 || s.flow_z[n] != 0);
-        const rounded_place *north = rows[(j + 1) % 3], *own = rows[(j + 2) % 3],
-                            *south = rows[j % 3];
-        for (size_t i = 1; j >= 2 && i + 1 < pitch; i++) {
-            const size_t n = (j - 1) * pitch + i;
-            const float dx = s.heights[n + 1] - s.heights[n - 1],
-                        dz = s.heights[n + pitch] - s.heights[n - pitch];
-            const place_cross cross = {own[i],
-                                       {own[i - 1], own[i + 1], north[i], south[i]},
-                                       sqrtf(dx * dx + dz * dz) * (0.5f / step)};
-            const fwi_column_place place = {x.first + (int64_t)i, z.first + (int64_t)j - 1};
-            describe_column(v2, &s, n, &cross, place, cells->level, out++);
-        }
-    }
+    describe_strip(v2, &s, x, z, cells->level, out);
     return true;
 }
 
@@ -261,10 +276,9 @@ bool fwi_v2_columns(const fwi_generator *generator, const fwi_cells *cells, fwi_
 {
     const fwi_v2 *v2 = fwi_v2_of(generator);
     fwi_column *next = out;
-    for (fwi_cells strip = *cells; strip.low[2] < cells->high[2]; strip.low[2] += STRIP_ROWS) {
-        const int64_t end = strip.low[2] + STRIP_ROWS;
-        strip.high[2] = end < cells->high[2] ? end : cells->high[2];
-        if (!describe_strip(v2, &strip, next))
+    for (int64_t z = cells->low[2]; z < cells->high[2]; z += STRIP_ROWS) {
+        const fwi_cells strip = fwi_cells_strip(*cells, z, STRIP_ROWS);
+        if (!sample_strip(v2, &strip, next))
             return false;
         next += (size_t)fwi_cells_size(&strip, 0) * fwi_cells_size(&strip, 2);
     }
@@ -283,27 +297,43 @@ static bool sample_beside(const fwi_v2 *v2, const fwi_column_place *places, uint
     return fwi_geography_land_at(v2->geography, points, land);
 }
 
-_Static_assert((int)FWI_MOST_FOOTINGS <= FWI_MOST_POINTS && 5 * FWI_MOST_POINTS <= STRIP_PLACES,
-               "a strip holds a set of points for the footings, and one for each side");
+_Static_assert((int)FWI_MOST_FOOTINGS <= FWI_MOST_POINTS, "one set of points holds all footings");
+
+/* The first four have the places themselves, and then their neighbours on each side. */
+typedef struct footing_samples {
+    float heights[5][FWI_MOST_POINTS], water[5][FWI_MOST_POINTS];
+    float flow_x[5][FWI_MOST_POINTS], flow_z[5][FWI_MOST_POINTS];
+    float banks[FWI_MOST_POINTS], widths[FWI_MOST_POINTS];
+    float temperature[FWI_MOST_POINTS], rain[FWI_MOST_POINTS], mesas[FWI_MOST_POINTS];
+    float woods[FWI_MOST_POINTS], broad[FWI_MOST_POINTS], fine[FWI_MOST_POINTS];
+    float mouths[FWI_MOST_POINTS];
+    uint8_t biomes[FWI_MOST_POINTS];
+} footing_samples;
 
 static bool describe_footings(const fwi_v2 *v2, const fwi_column_place *places, uint32_t count,
                               fwi_column *out)
 {
-    static const int sides[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    land_strip s;
+    static const int sides[5][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    footing_samples s;
     fwi_points points;
-    for (size_t k = 0, at = FWI_MOST_POINTS; k < 4; k++, at += FWI_MOST_POINTS) {
-        const fwi_land side = {.heights = &s.heights[at],
-                               .water = &s.water[at],
-                               .flow_x = &s.flow_x[at],
-                               .flow_z = &s.flow_z[at]};
-        if (!sample_beside(v2, places, count, sides[k][0], sides[k][1], &points, &side))
+    fwi_land land;
+    for (size_t k = 5; k-- > 0;) { /* so that `points` and `land` end as those of the places */
+        land = (fwi_land){.heights = s.heights[k],
+                          .water = s.water[k],
+                          .flow_x = s.flow_x[k],
+                          .flow_z = s.flow_z[k]};
+        if (k == 0) {
+            land.banks = s.banks;
+            land.widths = s.widths;
+            land.temperature = s.temperature;
+            land.rain = s.rain;
+            land.mesas = s.mesas;
+        }
+        if (!sample_beside(v2, places, count, sides[k][0], sides[k][1], &points, &land))
             return false;
     }
-    const fwi_land land = land_of_strip(&s);
-    const fwi_cover cover = cover_of_strip(&s);
-    if (!sample_beside(v2, places, count, 0, 0, &points, &land))
-        return false;
+    const fwi_cover cover = {
+        .biomes = s.biomes, .woods = s.woods, .broad = s.broad, .fine = s.fine};
     fwi_biomes_cover_at(&v2->biomes, &points, &land, &cover);
     FWI_PICK_KERNEL(v2->simd, fwi_perlin_points)
     (&v2->blocks->rock[FWI_NOISE_MOUTHS], &points, s.mouths);
@@ -311,15 +341,16 @@ static bool describe_footings(const fwi_v2 *v2, const fwi_column_place *places, 
     for (uint32_t i = 0; i < count; i++) {
         rounded_place rounded[5];
         float h[5];
-        for (size_t k = 0, n = i; k < 5; k++, n += FWI_MOST_POINTS) {
-            h[k] = s.heights[n];
-            rounded[k] = round_to_blocks(h[k], s.water[n], s.flow_x[n] != 0 || s.flow_z[n] != 0);
+        for (size_t k = 0; k < 5; k++) {
+            h[k] = s.heights[k][i];
+            rounded[k] =
+                round_to_blocks(h[k], s.water[k][i], s.flow_x[k][i] != 0 || s.flow_z[k][i] != 0);
         }
         const float dx = h[2] - h[1], dz = h[4] - h[3];
         const place_cross cross = {rounded[0],
                                    {rounded[1], rounded[2], rounded[3], rounded[4]},
                                    sqrtf(dx * dx + dz * dz) * 0.5f};
-        describe_column(v2, &s, i, &cross, places[i], 0, &out[i]);
+        describe_column(v2, land, cover, s.mouths, i, &cross, places[i], 0, &out[i]);
         if (out[i].fertility > 0 && has_lost_top(v2, &out[i], places[i].x, places[i].z))
             out[i].fertility = 0;
     }

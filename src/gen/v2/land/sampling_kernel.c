@@ -143,10 +143,9 @@ void FWI_KERNEL(fwi_continent_grid)(const fwi_globe *globe, const fwi_continent 
                                     const fw_axis *x, const fw_axis *z, const fwi_land *out,
                                     size_t pitch)
 {
-    coordinates columns[FWI_DETAIL_LAYERS], rows[FWI_DETAIL_LAYERS];
+    strip_coordinates strips[FWI_DETAIL_LAYERS];
     const request q = request_for(continent, out, pitch);
-    sample_in_batches(globe->layers, FWI_DETAIL_LAYERS, columns, rows, x, z, pitch, answer_batch,
-                      &q);
+    sample_in_batches(globe->layers, FWI_DETAIL_LAYERS, strips, x, z, pitch, answer_batch, &q);
 }
 
 void FWI_KERNEL(fwi_continent_points)(const fwi_globe *globe, const fwi_continent *continent,
