@@ -81,7 +81,7 @@ static uint16_t mixable_kin(uint16_t block)
 {
     static const uint8_t kin[FWI_BUILTIN_COUNT] = {[FWI_MUD] = FWI_DIRT,
                                                    [FWI_RED_SAND] = FWI_SAND,
-                                                   [FWI_PODZOL] = FWI_DIRT,
+                                                   [FWI_PODZOL] = FWI_GRASS,
                                                    [FWI_MOSS] = FWI_GRASS,
                                                    [FWI_TUNDRA_GRASS] = FWI_DRY_GRASS,
                                                    [FWI_LUSH_GRASS] = FWI_GRASS,
