@@ -314,7 +314,7 @@ int main(void)
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
     check_continents(FW_GROUND_SMOOTH, 0x4f1b45d29c519bad, 0x12bf82ad308dd4a0, 0xb4bae837f970ae37);
-    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0xf3fd2441bc342d41, 0x49a8f10fee8c3b9a);
+    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0xf3fd2441bc342d41, 0xcdb84e0726a3a499);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
                  0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,

@@ -93,6 +93,21 @@ static bool count_along_river(void *user, const fw_river *river)
     return c->count < 12000;
 }
 
+/* Among blocks there is no rock, which is all that ice and beaches name. */
+TEST(a_biome_that_names_no_tree_has_none)
+{
+    for (size_t i = 0; i < COUNT(grounds); i++) {
+        const fwi_flora *flora = worlds[i]->flora;
+        for (uint32_t b = 0; b < worlds[i]->generator->biome_count; b++) {
+            const char *biome = worlds[i]->generator->biomes[b].name;
+            for (const fwi_species *s = flora->species; s < flora->species + flora->species_count;
+                 s++)
+                if (s->fitness[b] > 0 && !biome_names(worlds[i], biome, s->desc->name))
+                    FAIL("%s grows in %s", s->desc->name, biome);
+        }
+    }
+}
+
 TEST(nothing_grows_in_a_river_or_a_lake)
 {
     for (size_t i = 0; i < COUNT(grounds); i++) {
@@ -143,8 +158,8 @@ TEST(the_far_canopy_has_as_many_stems_as_there_are_trees)
         double trees = 0;
         assert_ok(fw_world_trees(worlds[0], (fw_region){x, z, x + side, z + side}, count_tree,
                                  &trees, NULL));
-        assert_true(fwi_ground_patch(worlds[0], (fw_axis){x, step, 0, 0}, (fw_axis){z, step, 0, 0},
-                                     &patch));
+        assert_true(fwi_ground_patch(worlds[0], (fw_axis){x, step, 0, FWI_PATCH_SIDE},
+                                     (fw_axis){z, step, 0, FWI_PATCH_SIDE}, &patch));
         assert_near(patch.stems * side * side, trees, 25 + 0.25 * trees);
         open += trees < 40;
         closed += trees > 600;
@@ -204,6 +219,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_species_grow_in_the_biomes_that_name_them),
+        cmocka_unit_test(a_biome_that_names_no_tree_has_none),
         cmocka_unit_test(nothing_grows_in_a_river_or_a_lake),
         cmocka_unit_test(no_river_runs_through_a_site),
         cmocka_unit_test(the_far_canopy_has_as_many_stems_as_there_are_trees),

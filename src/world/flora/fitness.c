@@ -61,7 +61,8 @@ static bool is_scattered_tree(const fwi_species *species)
 static bool misses_a_tree(const fwi_flora *flora, const char *list)
 {
     for (fwi_weighted_name entry; fwi_weighted_next(&list, &entry);)
-        if (entry.weight > 0 && fwi_flora_find(flora, entry.name) == FW_MAX_SPECIES)
+        if (entry.weight > 0 && fwi_flora_find(flora, entry.name) == FW_MAX_SPECIES &&
+            fwi_shape_is_tree(fwi_shape_find(entry.name)))
             return true;
     return false;
 }

@@ -115,6 +115,7 @@ fw_result fwi_flora_find_fitness(fw_world *world, fw_error *error);
 /* In flora_desc.c. Checks the description's arrays, copies them, and fills in their defaults. */
 fw_result fwi_flora_copy_desc(fw_world *world, fw_error *error);
 double fwi_usual_trunk_radius(fwi_shape shape, double height);
+bool fwi_shape_is_tree(fwi_shape shape); /* and not undergrowth or a prop */
 void fwi_flora_free_arrays(struct fwi_flora_arrays *kept, const fw_allocator *allocator);
 
 #endif

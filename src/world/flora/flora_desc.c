@@ -33,9 +33,14 @@ static const struct shape_default {
     [FWI_SHAPE_GRASS] = {0.5, 0, 0.01, false},     [FWI_SHAPE_TENT] = {2.2, 0, 0.5, true},
     [FWI_SHAPE_CAMPFIRE] = {0.9, 0, 0.5, true},    [FWI_SHAPE_SPRUCE] = {0, 1.1, 0.025, false},
     [FWI_SHAPE_ACACIA] = {0, 0.64, 0.035, false},  [FWI_SHAPE_KAPOK] = {0, 1.35, 0.03, false},
-    [FWI_SHAPE_WILLOW] = {0, 0.78, 0.045, false},   [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
+    [FWI_SHAPE_WILLOW] = {0, 0.78, 0.045, false},  [FWI_SHAPE_DEAD_TREE] = {0, 0.5, 0.04, true},
     [FWI_SHAPE_SAGEBRUSH] = {0.8, 0, 0.01, false}, [FWI_SHAPE_FERN] = {0.9, 0, 0.01, false},
     [FWI_SHAPE_REEDS] = {1.8, 0, 0.01, false}};
+
+bool fwi_shape_is_tree(fwi_shape shape)
+{
+    return shape < FWI_SHAPE_COUNT && shape_defaults[shape].share > 0;
+}
 
 double fwi_usual_trunk_radius(fwi_shape shape, double height)
 {
@@ -124,7 +129,7 @@ static fw_result fill_in(const fw_world_desc *world, fw_species_desc *s, fwi_sha
     s->rigid |= defaults->rigid;
     s->passable |= *out_shape == FWI_SHAPE_GRASS || *out_shape == FWI_SHAPE_SAGEBRUSH ||
                    *out_shape == FWI_SHAPE_FERN || *out_shape == FWI_SHAPE_REEDS;
-    if (defaults->share > 0 && s->spacing == 0) {
+    if (fwi_shape_is_tree(*out_shape) && s->spacing == 0) {
         s->model = s->model ? s->model : trees->model;
         s->voxels = s->voxels ? s->voxels : trees->voxels;
     }
