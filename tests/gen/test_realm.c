@@ -4,6 +4,7 @@
 #include "support/shore.h"
 #include "support/test.h"
 #include "world/blocks/blocks.h"
+#include "world/flora/trees.h"
 
 static fw_world *world;
 static river_places rivers;
@@ -89,6 +90,27 @@ TEST(rivers_are_held_by_their_banks_and_show_at_every_level)
         }
     }
     assert_true(steps > 1000 && steep > 0 && mouths > 0);
+}
+
+TEST(a_map_shows_rivers_in_blue)
+{
+    enum { SIDE = 200, METRES = 20 };
+    static uint8_t rgba[SIDE][SIDE][4];
+    const fw_block_place middle = rivers.at[rivers.count / 2].top;
+    const double west = middle.x - SIDE / 2.0 * METRES, north = middle.z - SIDE / 2.0 * METRES;
+    const fw_region region = {west, north, west + SIDE * METRES, north + SIDE * METRES};
+    assert_ok(fw_world_map(world, region, SIDE, SIDE, &rgba[0][0][0], NULL));
+    size_t points = 0, blue = 0;
+    for (const river_place *p = rivers.at; p < rivers.at + rivers.count; p++) {
+        if (p->width < 5 || !fwi_region_has(region, p->top.x, p->top.z))
+            continue;
+        const uint8_t *pixel =
+            rgba[(int)((p->top.z - north) / METRES)][(int)((p->top.x - west) / METRES)];
+        points++;
+        blue += pixel[2] > pixel[0] + 20;
+    }
+    assert_true(points > 20);
+    assert_in_range(blue, points * 9 / 10, points);
 }
 
 TEST(a_lake_is_held_and_has_one_true_level_at_all_levels_of_detail)
@@ -291,6 +313,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rivers_are_held_by_their_banks_and_show_at_every_level),
+        cmocka_unit_test(a_map_shows_rivers_in_blue),
         cmocka_unit_test(a_lake_is_held_and_has_one_true_level_at_all_levels_of_detail),
         cmocka_unit_test(pools_in_caves_are_sealed_and_lava_lights_them),
         cmocka_unit_test(a_block_is_the_same_in_any_box_and_without_simd),

@@ -4,10 +4,12 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "world/blocks/blocks.h"
+#include "world/ground/water_paint.h"
 
 typedef struct top {
     float height;          /* in metres; NaN until it is found */
     float color[3], clear; /* so far, and how much of what lies beneath still shows */
+    float ink;             /* the share of a river's line, which has no relief */
 } top;
 
 typedef struct map_part {
@@ -17,6 +19,7 @@ typedef struct map_part {
     fwi_column columns[FWI_PADDED_ROWS];
     uint16_t blocks[FWI_PADDED_BLOCKS];
     top tops[FWI_PADDED_ROWS];
+    float rivers[FWI_PADDED_ROWS]; /* the share of each column that a line covers */
 } map_part;
 
 /* Looks down through one column of `blocks`. */
@@ -100,11 +103,39 @@ static bool find_tops(map_part *s)
     return true;
 }
 
+/* From afar a river is a ditch of one cell with a film of water, so a line stands for it. */
+static bool chart_rivers(map_part *s)
+{
+    const fwi_generator *generator = s->world->generator;
+    if (!generator->ops->river_pieces || s->cells.level < FWI_CANOPY_LEVEL)
+        return true;
+    const fw_axis x = fwi_cells_axis(generator, &s->cells, 0),
+                  z = fwi_cells_axis(generator, &s->cells, 2);
+    if (!fwi_chart_rivers(s->world, x, z, s->rivers))
+        return false;
+    const uint32_t ink = fwi_river_line_color(s->world, true);
+    for (size_t n = 0; n < (size_t)x.count * z.count; n++) {
+        const fwi_column *column = &s->columns[n];
+        top *t = &s->tops[n];
+        if (column->water > column->height && !column->flow &&
+            column->metres < fwi_water_metres(column, s->cells.level) - 1)
+            continue; /* a lake or the sea */
+        if (column->water > column->height)
+            t->height = column->metres - (float)x.step;
+        const float cover = fwi_maxf(s->rivers[n], column->flow ? 0.7f : 0);
+        for (int k = 0; k < 3; k++)
+            t->color[k] += ((float)((const uint8_t *)&ink)[k] - t->color[k]) * cover;
+        t->ink = cover;
+    }
+    return true;
+}
+
 static void paint(const map_part *s, const top *t, uint8_t *out)
 {
     const ptrdiff_t width = fwi_cells_size(&s->cells, 0);
     const double run = 2 << s->cells.level;
-    const fw_vec3 normal = {t[-1].height - t[1].height, run, t[-width].height - t[width].height};
+    const fw_vec3 normal = {(t[-1].height - t[1].height) * (1 - t->ink), run,
+                            (t[-width].height - t[width].height) * (1 - t->ink)};
     const double light =
         fwi_map_light(fwi_is_finite(normal) && t->clear == 0 ? normal : (fw_vec3){0, 1, 0});
     for (int k = 0; k < 3; k++)
@@ -155,7 +186,7 @@ fw_result fwi_block_map(const fw_world *world, fw_region region, uint32_t width,
                 (fwi_cells){{cell_at(&x, i0, level) - 1, 0, cell_at(&z, j0, level) - 1},
                             {cell_at(&x, i1 - 1, level) + 2, 1, cell_at(&z, j1 - 1, level) + 2},
                             level};
-            if (!find_tops(s)) {
+            if (!find_tops(s) || !chart_rivers(s)) {
                 fwi_free(world->desc->allocator, s);
                 return FWI_GENERATOR_FAILED(world, error);
             }

@@ -77,7 +77,7 @@ static void tint_bed(const fw_world *world, fwi_patch *patch, size_t n, float we
 }
 
 /* From afar a river shows as much of the sky as of its bed. */
-static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float cover, bool is_chart)
+uint32_t fwi_river_line_color(const fw_world *world, bool is_chart)
 {
     const fw_materials *m = &world->desc->materials;
     uint32_t color;
@@ -85,6 +85,12 @@ static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float c
     blend_texel(&color, (const uint8_t[]){76, 124, 196}, 3, 0.65f);
     if (is_chart) /* darker than lit land, as ink is */
         blend_texel(&color, (const uint8_t[]){22, 74, 150}, 3, 0.7f);
+    return color;
+}
+
+static void tint_line(const fw_world *world, fwi_patch *patch, size_t n, float cover, bool is_chart)
+{
+    const uint32_t color = fwi_river_line_color(world, is_chart);
     blend_texel(&patch->colors[n], (const uint8_t *)&color, 3, cover);
     level_out(patch, n, cover);
 }
@@ -126,6 +132,7 @@ typedef struct river_lines {
     float step, least_width;
     bool is_chart;
     float *cover;
+    size_t pitch;
 } river_lines;
 
 static void span_of_line(const fw_axis *axis, double a, double b, double reach, uint32_t out[2])
@@ -146,6 +153,7 @@ static void draw_river_piece(void *user, const fwi_river_piece *piece)
         l->is_chart ? fwi_maxf(steps, fwi_minf(0.8f * sqrtf(size), 2.2f)) : apparent_width(steps);
     const float strength =
         (float)fwi_clamp(2 * size - 1.6, 0, 1) * (1 - resolved_share(piece->width, l->step));
+    const float boost = l->is_chart ? 1.3f : 1;
     const fw_vec3 along = {piece->to.x - piece->from.x, 0, piece->to.z - piece->from.z};
     const double reach = (width / 2 + 1) * l->step, squared = fwi_max(fwi_dot(along, along), 1e-9);
     uint32_t across[2], down[2];
@@ -157,30 +165,39 @@ static void draw_river_piece(void *user, const fwi_river_piece *piece)
                             fwi_axis_at(&l->z, j) - piece->from.z};
             away = fwi_along(away, along, -fwi_clamp(fwi_dot(away, along) / squared, 0, 1));
             const float distance = (float)sqrt(fwi_dot(away, away)) / l->step;
-            float *cover = &l->cover[j * FWI_PATCH_PITCH + i];
-            *cover = fwi_maxf(*cover, strength * band_cover(distance, width));
+            float *cover = &l->cover[j * l->pitch + i];
+            *cover =
+                fwi_maxf(*cover, fwi_minf(boost * (strength * band_cover(distance, width)), 1));
         }
     }
 }
 
-static bool draw_river_lines(const fw_world *world, river_lines l, fwi_patch *patch)
+/* `l.cover` starts at 0. */
+static bool cover_with_lines(const fw_world *world, river_lines l)
 {
-    if (!patch->has_land || l.step > COARSEST_LINES)
-        return true;
     const fwi_generator *generator = world->generator;
-    l.x = fwi_patch_needed_axis(l.x);
-    l.z = fwi_patch_needed_axis(l.z);
     const double rim = 3.0 * l.step;
     const fw_region region = {fwi_axis_at(&l.x, 0) - rim, fwi_axis_at(&l.z, 0) - rim,
                               fwi_axis_at(&l.x, l.x.count - 1) + rim,
                               fwi_axis_at(&l.z, l.z.count - 1) + rim};
+    return l.step > COARSEST_LINES ||
+           generator->ops->river_pieces(generator, region, l.least_width, draw_river_piece, &l);
+}
+
+static bool draw_river_lines(const fw_world *world, river_lines l, fwi_patch *patch)
+{
+    if (!patch->has_land)
+        return true;
+    l.x = fwi_patch_needed_axis(l.x);
+    l.z = fwi_patch_needed_axis(l.z);
     l.cover = memset(patch->weights, 0, sizeof patch->weights);
-    if (!generator->ops->river_pieces(generator, region, l.least_width, draw_river_piece, &l))
+    l.pitch = FWI_PATCH_PITCH;
+    if (!cover_with_lines(world, l))
         return false;
-    const float sea = fwi_sea_height(world), boost = l.is_chart ? 1.3f : 1;
+    const float sea = fwi_sea_height(world);
     for (size_t n = 0; n < PATCH_SAMPLES; n++)
         if (l.cover[n] > 0 && takes_lines(patch, n, sea))
-            tint_line(world, patch, n, fwi_minf(boost * l.cover[n], 1), l.is_chart);
+            tint_line(world, patch, n, l.cover[n], l.is_chart);
     return true;
 }
 
@@ -214,10 +231,21 @@ bool fwi_patch_paint_water(const fw_world *world, fw_axis x, fw_axis z, fwi_patc
            draw_river_lines(world, (river_lines){x, z, step, .least_width = step / 24}, patch);
 }
 
-bool fwi_patch_chart_rivers(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+static river_lines chart_lines(fw_axis x, fw_axis z)
 {
     const float step = (float)fwi_max(x.step, z.step);
-    return draw_river_lines(
-        world, (river_lines){x, z, step, fwi_minf(0.65f * sqrtf(step), 30), .is_chart = true},
-        patch);
+    return (river_lines){x, z, step, fwi_minf(0.65f * sqrtf(step), 30), .is_chart = true};
+}
+
+bool fwi_patch_chart_rivers(const fw_world *world, fw_axis x, fw_axis z, fwi_patch *patch)
+{
+    return draw_river_lines(world, chart_lines(x, z), patch);
+}
+
+bool fwi_chart_rivers(const fw_world *world, fw_axis x, fw_axis z, float *out_cover)
+{
+    river_lines l = chart_lines(x, z);
+    l.cover = memset(out_cover, 0, (size_t)x.count * z.count * sizeof *out_cover);
+    l.pitch = x.count;
+    return cover_with_lines(world, l);
 }

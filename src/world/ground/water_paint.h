@@ -25,6 +25,12 @@ FWI_MUST_CHECK bool fwi_patch_paint_water(const fw_world *world, fw_axis x, fw_a
 FWI_MUST_CHECK bool fwi_patch_chart_rivers(const fw_world *world, fw_axis x, fw_axis z,
                                            fwi_patch *patch);
 
+/* The share of each sample that those lines cover. The world's generator must have rivers. */
+FWI_MUST_CHECK bool fwi_chart_rivers(const fw_world *world, fw_axis x, fw_axis z, float *out_cover);
+
+/* Its bytes are red, green and blue. */
+uint32_t fwi_river_line_color(const fw_world *world, bool is_chart);
+
 /* Whether the water at a sample is a river's. */
 static inline bool fwi_patch_flows(const fwi_patch *patch, size_t n)
 {
