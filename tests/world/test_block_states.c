@@ -77,6 +77,42 @@ TEST(every_state_is_found_by_its_name_and_by_changing_one_key_at_a_time)
     fw_world_destroy(world);
 }
 
+/* Add a new block at the end. Hosts keep these ids, and fingerprints hash them. */
+TEST(built_in_blocks_keep_their_ids_and_leave_the_hosts_alone)
+{
+    const char *names =
+        "air stone slate dirt grass dry_grass sand sandstone gravel snow water tall_grass poppy "
+        "buttercup shrub oak_leaves birch_leaves pine_leaves cactus oak_log birch_log pine_log "
+        "planks cobblestone brick glass torch lava planks_slab planks_stairs cobblestone_slab "
+        "cobblestone_stairs brick_slab brick_stairs fence glass_pane door ladder chest lamp "
+        "red_lamp green_lamp blue_lamp coal_ore iron_ore gold_ore diamond_ore granite limestone "
+        "basalt clay mud ice red_sand red_claystone orange_claystone yellow_claystone "
+        "white_claystone brown_claystone podzol moss tundra_grass lush_grass mossy_cobblestone "
+        "copper_ore pink_coral yellow_coral purple_coral kelp seagrass sea_fan reeds fern "
+        "dry_tall_grass heather cornflower spruce_leaves acacia_leaves jungle_leaves "
+        "palm_leaves willow_leaves spruce_log acacia_log jungle_log palm_log willow_log ";
+    const fw_voxels voxels = {.voxels = &(fw_voxel){.color = 1},
+                              .count = 1,
+                              .size = {1, 1, 1},
+                              .palette[1] = {1, 2, 3, 255}};
+    fw_world *world = make_world((fw_world_desc){
+        .ground = FW_GROUND_BLOCKS,
+        .blocks = {.types = &(fw_block_desc){"own", .shape = FW_BLOCK_SLAB}, .type_count = 1},
+        .trees = {.species = &(fw_species_desc){"model", .voxels = &voxels}, .species_count = 1}});
+    uint32_t id = 0;
+    for (char name[FW_MAX_BLOCK_NAME + 1]; sscanf(names, "%31s", name) == 1; id++) {
+        assert_int_equal(block_named(world, name), id);
+        names += strlen(name) + 1;
+    }
+    assert_null(fw_builtin_block(id));
+    assert_int_equal(block_named(world, "own"), FW_FIRST_OWN_BLOCK);
+    assert_int_equal(block_named(world, "color:010203"), FW_FIRST_OWN_BLOCK + 1);
+    assert_int_equal(block_named(world, "color:000000"), FW_FIRST_OWN_BLOCK + 2);
+    assert_int_equal(fw_world_registry(world)->types[FW_FIRST_OWN_BLOCK].first_state,
+                     FW_FIRST_OWN_BLOCK + 2 + 4096);
+    fw_world_destroy(world);
+}
+
 TEST(an_unknown_state_gets_an_error_that_lists_the_right_ones)
 {
     static const char *const cases[][2] = {
@@ -287,6 +323,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_state_is_found_by_its_name_and_by_changing_one_key_at_a_time),
+        cmocka_unit_test(built_in_blocks_keep_their_ids_and_leave_the_hosts_alone),
         cmocka_unit_test(an_unknown_state_gets_an_error_that_lists_the_right_ones),
         cmocka_unit_test(liquids_have_levels_and_shapes_stand_in_water),
         cmocka_unit_test(absorption_follows_the_look_unless_it_is_given),

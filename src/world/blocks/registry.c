@@ -271,7 +271,8 @@ static uint32_t rank_growth(const fwi_registry *registry, uint32_t id)
                            : type->look == FW_LOOK_CUT_OUT ? FWI_PINE_LEAVES
                            : is_log                        ? FWI_PINE_LOG
                                                            : 0;
-    return after ? after << 16 | id : 0;
+    /* The ids of states move when a block is added, and what grows must not change with them. */
+    return after ? after << 16 | type->base : 0;
 }
 
 static void list_looks(fwi_registry *registry, fw_block_type *types)
