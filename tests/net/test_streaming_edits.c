@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "net/server/server.h"
 #include "net/wire/fields.h"
+#include "support/waters.h"
 #include "support/woodcutter.h"
 
 enum { MOST_IDS = 1 << 16, MAX_WAIT = 60 /* rounds of loading */ };
@@ -267,11 +268,20 @@ TEST(more_views_than_a_message_has_room_for_are_all_served)
     network_close(w);
 }
 
+/* It lies on a mound, since the skirts of all tiles hang down to the lowest ground that is known.
+ */
+static void dig_pond(fw_world *world, double x, double z)
+{
+    assert_ok(flatten_ground(world, x, z, 26, 30));
+    assert_ok(raise_ground(world, x, z, 12, -5));
+    assert_ok(fill_lake(world, x, z, 29, NULL));
+}
+
 TEST(far_ground_and_trees_are_seen_as_on_the_server)
 {
     const fw_view_desc desc = {.distance = 1500, .quality = FW_QUALITY_MEDIUM};
     const fw_camera zoom = picture_of(camera_at(0, 30, 0, 90, -1), 200, 4);
-    enum { SPIKES, BLOCK_TREES, TREES_ON_BARE_LAND, TREES_ON_A_HILL, PAINT, CASES };
+    enum { SPIKES, BLOCK_TREES, TREES_ON_BARE_LAND, TREES_ON_A_HILL, PAINT, LAKES, CASES };
     for (int kind = 0; kind < CASES; kind++) {
         fw_world_desc land = meadow(kind == BLOCK_TREES ? FW_GROUND_BLOCKS : FW_GROUND_SMOOTH);
         land.trees.density = kind == TREES_ON_A_HILL ? 0.05 : 0;
@@ -281,6 +291,8 @@ TEST(far_ground_and_trees_are_seen_as_on_the_server)
                 assert_ok(raise_ground(w->world, x, x % 7, 1.5, 40));
             else if (kind == PAINT)
                 assert_ok(paint_line(w->world, "snow", 2, x - 800, 0, x, x % 7));
+            else if (kind == LAKES)
+                dig_pond(w->world, x, x % 7);
             else if (kind == TREES_ON_A_HILL)
                 assert_ok(raise_ground(w->world, x - 400, 0, 40, 5));
             else
