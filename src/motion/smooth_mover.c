@@ -10,8 +10,7 @@
 #define LEVEL_WITH 1e-6 /* heights that differ by less are the same */
 #define NUDGE 1e-6      /* off a wall while sliding along it, which outweighs any rounding */
 #define DEEP_INSIDE 0.01
-#define AFLOAT 0.25 /* a swimmer that is less deep than this below its draught is at the surface   \
-                     */
+#define AFLOAT 0.25     /* how far below its draught a swimmer is still at the surface */
 #define LEDGE_RANGE 2.0 /* how far off the top of a step may be */
 #define WEDGE_RANGE 0.1 /* how far it tries a slide, to see if that leads anywhere */
 

@@ -6,9 +6,7 @@
 #define LEAST_MIRROR 0.0005 /* steradians; less water than this is not worth a reflection */
 #define OPEN_SIGHT 150.0    /* metres at which water counts for half */
 #define SAME_MIRROR 1.0     /* metres between levels that one reflection serves */
-#define MIRROR_LOYALTY                                                                             \
-    1.5 /* a factor in favour of the last choice, so that it does not flicker                      \
-         */
+#define MIRROR_LOYALTY 1.5  /* favours the last choice, so that it does not flicker */
 
 enum { MOST_MIRRORS = 16 };
 

@@ -10,8 +10,6 @@
 #define HOTTEST_SEA 30.0
 #define COLDEST_SEA (-7.0)
 
-enum { LONGEST_SIDE = 720 };
-
 double fwi_climate_equator(uint64_t seed)
 {
     return HEMISPHERE * (0.2 + 0.3 * fwi_die(fwi_hash(seed, FWI_PLATE_WARMTH), 0));
@@ -35,9 +33,9 @@ static float belt_rain(float temperature)
 
 /* What the wind carries across one column of nodes. It has a rim at each end. */
 typedef struct air {
-    float moisture[LONGEST_SIDE + 2];
-    float barrier[LONGEST_SIDE + 2]; /* the height that it has been lifted to */
-    float lift[LONGEST_SIDE + 2];    /* how fast it has lately been rising */
+    float moisture[FWI_MOST_SIDE + 2];
+    float barrier[FWI_MOST_SIDE + 2]; /* the height that it has been lifted to */
+    float lift[FWI_MOST_SIDE + 2];    /* how fast it has lately been rising */
 } air;
 
 static float mix_air(const float *values, uint32_t j, float veer)

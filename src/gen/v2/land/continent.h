@@ -90,6 +90,9 @@ typedef struct fwi_river_reach {
     float catchment; /* square kilometres */
 } fwi_river_reach;
 
+/* No continent has more nodes along a side: it is the greatest radius twice, and the margins. */
+enum { FWI_MOST_SIDE = 2 * ((int)FWI_PLATE_CELL / (int)FWI_NODE_STEP + 16) };
+
 typedef struct fwi_continent {
     fwi_plate plate;
     size_t bytes;

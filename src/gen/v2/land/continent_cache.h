@@ -1,5 +1,4 @@
-/* Solved continents, which any number of threads share. The least recently used is dropped first.
- */
+/* Solved continents, which all threads share. The least recently used is dropped first. */
 #ifndef FWI_CONTINENT_CACHE_H
 #define FWI_CONTINENT_CACHE_H
 
