@@ -252,7 +252,8 @@ TEST(level_open_ground_is_painted_in_its_biomes_colour_with_any_lanes)
     fw_world *portable = make_world(desc);
     size_t level = 0, reddened = 0, steep = 0, rocky = 0;
     for (int tile = 0; tile < 36; tile++) {
-        const fw_axis x = {(tile % 6 - 3) * 14000.0, 8, 0, 0}, z = {(tile - 18) * 2300.0, 8, 0, 0};
+        const fw_axis x = {(tile % 6 - 3) * 14000.0, 8, 0, FWI_PATCH_SIDE};
+        const fw_axis z = {(tile - 18) * 2300.0, 8, 0, FWI_PATCH_SIDE};
         assert_true(fwi_ground_patch(world, x, z, &patch) &&
                     fwi_ground_patch(portable, x, z, &plain));
         for (uint32_t k = 0; k < FWI_PATCH_SIDE * FWI_PATCH_SIDE; k++) {
