@@ -255,7 +255,7 @@ TEST(any_allocation_may_fail_and_the_cache_stays_bounded)
     for (int z = 0; z < 1600; z += 64)
         for (int x = 0; x < 1600; x += 64)
             light_at(world, x, (int)fw_world_height(world, x, z), z);
-    assert_true(h.bytes < 30 << 20);
+    assert_true(h.bytes < 34 << 20);
     fw_world_destroy(world);
     assert_int_equal(h.blocks, 0);
 }

@@ -136,7 +136,7 @@ static void plan_courses(fwi_solve *s, course *courses)
 static fwi_channel_span cross_section(const fwi_solve *s, const fwi_river_reach *reach,
                                       float flatness)
 {
-    const float width = width_for(s->discharges[reach->node]) * (reach->in_sea ? 1.5f : 1);
+    const float width = width_for(s->discharges[reach->node]);
     const float plain = 2 + fwi_minf(12 + 3.2f * width, 130) * flatness * (0.4f + 0.6f * flatness);
     return (fwi_channel_span){.half_width = width / 2,
                               .depth = fwi_minf(0.5f + 0.06f * width, 6),

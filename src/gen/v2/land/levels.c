@@ -85,7 +85,7 @@ static void run_downhill(const profile *p)
             p->level[n] = level;
         }
         if (reach->next != FWI_NO_REACH) {
-            /* A river comes down to the sea before its channel widens there. */
+            /* A river comes down to the sea while it still has banks. */
             if (c->reaches[reach->next].in_sea)
                 p->level[end_of(reach) - 1] = p->least[end_of(reach) - 1];
             float *arrived = &p->level[start_of(&c->reaches[reach->next])];
