@@ -2,6 +2,7 @@
 #include "world/edits/canopy_cells.h"
 
 #include "world/blocks/blocks.h"
+#include "world/edits/ground_edits.h"
 
 /* The most cells along a side of a window. Wider grids are read in several. */
 enum { CANOPY_WINDOW = 40 };
@@ -12,22 +13,7 @@ enum { FINEST_PLANTED_LEVEL = 1 };
 
 bool fwi_canopy_cells_read(fwi_edits *edits, const fwi_cells *cells, uint32_t *out)
 {
-    const fwi_cells records = fwi_cells_coarser(*cells, FWI_CHUNK_SHIFT);
-    memset(out, 0xff, fwi_cells_count(cells) * sizeof *out);
-    FWI_EACH_CELL(records)
-    {
-        fwi_words *runs =
-            fwi_edits_read(edits, fwi_key_at(FWI_CANOPY_RECORD, x, y, z, cells->level)).words;
-        const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), cells);
-        for (int64_t row = part.low[2]; runs && row < part.high[2]; row++)
-            fwi_runs_expand(runs, fwi_place(part.low[0], 0, row), fwi_cells_size(&part, 0),
-                            &out[fwi_cells_index(cells, part.low[0], 0, row)]);
-        fwi_words_release(edits->editor->allocator, runs);
-    }
-    uint32_t all = FWI_UNEDITED;
-    for (size_t n = 0; n < fwi_cells_count(cells); n++)
-        all &= out[n];
-    return all != FWI_UNEDITED;
+    return fwi_lattice_read(edits, FWI_CANOPY_RECORD, cells, cells, out);
 }
 
 /* Samples are at most a third wider than the cells that they read. */

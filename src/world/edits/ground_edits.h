@@ -20,4 +20,11 @@ fwi_cells fwi_corners_around(const fw_world *world, double x, double z, double r
 fw_result fwi_ground_write(fwi_editor *editor, const fwi_cells *part, const float *heights,
                            fw_error *error);
 
+/*
+ * In ground_overlay.c. Reads a window of a lattice, of which only `bounds` can be edited. False if
+ * none of it is.
+ */
+bool fwi_lattice_read(fwi_edits *edits, fwi_record_kind kind, const fwi_cells *window,
+                      const fwi_cells *bounds, uint32_t *out);
+
 #endif

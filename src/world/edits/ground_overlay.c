@@ -1,5 +1,5 @@
 /* Reads edited smooth ground: heights that replace those at some corners of the lattice. */
-#include "world/edits/editor.h"
+#include "world/edits/ground_edits.h"
 
 #include "base/maths.h"
 #include "world/ground/ground.h"
@@ -52,9 +52,8 @@ static bool advance(stretch *s)
     return true;
 }
 
-/* False if none of the corners is edited. */
-static bool read_window(fwi_edits *edits, const fwi_cells *window, const fwi_cells *bounds,
-                        uint32_t *out)
+bool fwi_lattice_read(fwi_edits *edits, fwi_record_kind kind, const fwi_cells *window,
+                      const fwi_cells *bounds, uint32_t *out)
 {
     const fwi_cells within = fwi_cells_common(*window, bounds);
     if (fwi_cells_are_empty(&within))
@@ -63,8 +62,7 @@ static bool read_window(fwi_edits *edits, const fwi_cells *window, const fwi_cel
     memset(out, 0xff, fwi_cells_count(window) * sizeof *out);
     FWI_EACH_CELL(records)
     {
-        fwi_words *runs =
-            fwi_edits_read(edits, fwi_key_at(FWI_GROUND_RECORD, x, y, z, window->level)).words;
+        fwi_words *runs = fwi_edits_read(edits, fwi_key_at(kind, x, y, z, window->level)).words;
         const fwi_cells part = fwi_cells_common(fwi_chunk_cells(x, y, z, 0, 0), &within);
         for (int64_t row = part.low[2]; runs && row < part.high[2]; row++)
             fwi_runs_expand(runs, fwi_place(part.low[0], 0, row), fwi_cells_size(&part, 0),
@@ -130,7 +128,7 @@ bool fwi_relief_apply(const fw_world *world, const fw_axis *x, const fw_axis *z,
             const fwi_cells window = {
                 {u.first, 0, v.first}, {u.first + u.count, 1, v.first + v.count}, level};
             uint32_t values[WINDOW * WINDOW];
-            if (read_window(world->edits, &window, &bounds, values) &&
+            if (fwi_lattice_read(world->edits, FWI_GROUND_RECORD, &window, &bounds, values) &&
                 !lay_over(world, &across, &down, values, heights))
                 return false;
         }
