@@ -362,8 +362,8 @@ bool edit_line_parse(char *text, const fw_world *world, edit_line *out, fw_error
     if (verb == verbs + COUNT(verbs))
         return REFUSE(error,
                       "\"%.80s\" is none of set, fill, stamp, data, raise, lower, flatten, smooth, "
-                      "ramp, road, "
-                      "paint, erase, lake, drain, fell, plant, step, undo, redo and commit",
+                      "ramp, road, paint, erase, lake, drain, fell, plant, step, undo, redo and "
+                      "commit",
                       first);
 
     words w = {.world = world, .error = error};

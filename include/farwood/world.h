@@ -204,7 +204,8 @@ typedef struct fw_spawn {
 /**
  * Searches for a place in the air with a good view, which takes some milliseconds. fw_mover_place()
  * finds ground to stand on under it. Under generator 2 the seed picks the kind of scene, and the
- * first continent is solved if need be. The position is NaN if the host's terrain callback fails.
+ * first continent is solved if need be. The position is NaN if the host's terrain callback fails,
+ * or if generator 2 finds no memory.
  */
 FW_API fw_spawn fw_world_spawn(const fw_world *world);
 

@@ -61,7 +61,7 @@ static int64_t skip_sky(const map_part *s, int64_t high, int64_t ceiling)
     return resume;
 }
 
-/* False if the host's terrain callback failed. */
+/* False if the generator failed. */
 static bool find_tops(map_part *s)
 {
     const fw_world *world = s->world;

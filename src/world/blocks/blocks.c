@@ -187,7 +187,7 @@ bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, u
            generated == block;
 }
 
-/* How high a block is over a place: 0 where it is not solid, and NaN if the callback failed. */
+/* How high a block is over a place: 0 where it is not solid, and NaN if the generator failed. */
 static double height_in_cell(const fw_world *world, uint16_t block, double x, int64_t y, double z,
                              bool joined)
 {

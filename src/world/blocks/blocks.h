@@ -31,8 +31,8 @@ void fwi_blocks_glows(const fw_world *world, const fwi_footprint *footprint, con
                       uint16_t *out);
 
 /*
- * In the next three, `cells` is at most FWI_PADDED a side. They return false if the host's terrain
- * callback failed, and `out` is then undefined.
+ * In the next three, `cells` is at most FWI_PADDED a side. They return false if the generator
+ * failed, and `out` is then undefined.
  */
 
 /* fwi_footprint_fill(), with the edited blocks over it. */
@@ -56,17 +56,17 @@ typedef struct fwi_column_water {
 FWI_MUST_CHECK bool fwi_blocks_sample_waters(const fw_world *world, const fwi_cells *cells,
                                              uint16_t *out, fwi_column_water *out_waters);
 
-/* The geometry of `block` in one cell of level 0. NULL if the host's terrain callback failed. */
+/* The geometry of `block` in one cell of level 0. NULL if the generator failed. */
 const fw_block_geometry *fwi_blocks_geometry(const fw_world *world, uint16_t block, int64_t x,
                                              int64_t y, int64_t z, bool with_trees);
 
 /* A quick test at level 0: false if the unedited block there is another, or is not known. */
 bool fwi_blocks_may_be(const fw_world *world, int64_t x, int64_t y, int64_t z, uint16_t block);
 
-/* The top of the highest solid block. NaN if the host's terrain callback failed. */
+/* The top of the highest solid block. NaN if the generator failed. */
 double fwi_blocks_height(const fw_world *world, double x, double z);
 
-/* Adds samples of the generated blocks to a fingerprint. False if the callback failed. */
+/* Adds samples of the generated blocks to a fingerprint. False if the generator failed. */
 FWI_MUST_CHECK bool fwi_blocks_hash(const fw_world *world, uint64_t *in_out_hash);
 
 /* In block_ray.c. fwi_blocks_span() at level 0, widened to hold the edits. */
@@ -74,7 +74,7 @@ void fwi_blocks_edited_span(const fw_world *world, int64_t *out_low, int64_t *ou
 
 /*
  * In block_ray.c. The ray is valid, with a direction of length 1 and a length of its own. False if
- * the host's terrain callback failed.
+ * the generator failed.
  */
 FWI_MUST_CHECK bool fwi_blocks_ray(const fw_world *world, const fw_ray *ray, fw_hit *out_hit);
 

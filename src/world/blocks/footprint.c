@@ -23,7 +23,7 @@ void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, in
     *out_high = ((-fwi_floor(-high) - generator->base - 1) >> level) + 1;
 }
 
-/* False if the host's terrain callback failed. */
+/* False if the generator failed. */
 static bool visit_trees_over(const fw_world *world, const fwi_cells *cells, fwi_growth growth,
                              fwi_tree_visitor visit, void *user)
 {

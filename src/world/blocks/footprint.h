@@ -43,7 +43,7 @@ void fwi_blocks_span(const fw_world *world, uint32_t level, int64_t *out_low, in
  * NULL if the world has no columns, or if the cells are outside its span.
  */
 
-/* This and the next return false if the host's terrain callback failed. */
+/* This and the next return false if the generator failed. */
 FWI_MUST_CHECK bool fwi_footprint_sample(const fw_world *world, const fwi_cells *cells,
                                          fwi_growth growth, fwi_footprint *out);
 

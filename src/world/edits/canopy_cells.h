@@ -11,8 +11,7 @@
 #include "world/edits/editor.h"
 
 typedef struct fwi_canopy_cell {
-    /* In 255ths: the share of the cell in which the nearest tree that grew there has been felled.
-     */
+    /* In 255ths: the share of the cell whose nearest tree has been felled. */
     uint32_t cleared;
     /* The squared heights of the planted trees, summed for a square metre, in FWI_PLANTED_UNITs. */
     uint32_t planted;
@@ -37,8 +36,7 @@ static inline fwi_canopy_cell fwi_canopy_unpack(uint32_t value)
     return (fwi_canopy_cell){value & 255, value >> 8 & 0x3fff, value >> 22};
 }
 
-/* Ten bits of its name, which outlast a change of the list of species. A clash costs only a colour.
- */
+/* Ten bits of its name, which outlast a change of species. A clash costs only a colour. */
 static inline uint32_t fwi_species_tag(const fwi_species *species)
 {
     return (uint32_t)(fwi_hash_text(0, species->desc->name) >> 54);

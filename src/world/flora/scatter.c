@@ -29,7 +29,7 @@ typedef struct scatter {
     uint8_t square_biomes[BLOCK * BLOCK]; /* FWI_BIOME_NONE if the generator has no table */
     uint64_t biomes;                      /* a bit for each that a candidate stands in */
     uint32_t count;
-    bool failed; /* the host's terrain callback failed */
+    bool failed; /* the generator failed */
 } scatter;
 
 /* `noise` is the generator's woods for trees, and the species' clumps for undergrowth. */
@@ -105,7 +105,7 @@ static void try_square(scatter *s, uint32_t square, float noise)
     s->count++;
 }
 
-/* Samples the ground under all candidates at once. False if the host's terrain callback failed. */
+/* Samples the ground under all candidates at once. False if the generator failed. */
 static bool keep_suited(scatter *s)
 {
     if (!fwi_footings_at(s->world, s->places, s->count, s->footings))

@@ -11,7 +11,7 @@ typedef struct height_grid {
     fw_axis x, z;
     float heights[SIDE * SIDE];
     double sea;
-    bool failed; /* the host's terrain callback failed */
+    bool failed; /* the generator failed */
     double east[HEADINGS * 2], south[HEADINGS * 2];
 } height_grid;
 
@@ -129,7 +129,7 @@ static fw_spawn face_summit(const fw_world *world, height_grid *s, double cleara
     return spawn;
 }
 
-/* False if the host's terrain callback failed. */
+/* False if the generator failed. */
 static bool search_heights(const fw_world *world, double clearance, fw_spawn *out)
 {
     const fw_world_desc *desc = world->desc;

@@ -120,7 +120,8 @@ static bool fill_grid(const fw_voxels *voxels, const uint8_t slots[256], fwi_are
     return true;
 }
 
-/* The commonest of eight cells, if at least two are bulky. So a wall lasts, and a pole does not. */
+/* The commonest of eight cells, if at least two are bulky. So a wall lasts, and a lone block does
+ * not. */
 static uint8_t merge_parts(const fwi_blueprint_grid *fine, const bool is_bulky[256], uint32_t x,
                            uint32_t y, uint32_t z)
 {

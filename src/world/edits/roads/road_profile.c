@@ -6,11 +6,9 @@
 #include "world/ground/ground.h"
 #include "world/ground/water.h"
 
-#define CAUSEWAY_HEIGHT 1.0 /* above the sea */
-#define FORD_TOLERANCE 0.75 /* metres by which the grade may keep a ford from its height */
-#define BUILT_SLOPE                                                                                \
-    0.25 /* edited ground that is gentler than this is taken for a road or a yard                  \
-          */
+#define CAUSEWAY_HEIGHT 1.0  /* above the sea */
+#define FORD_TOLERANCE 0.75  /* metres by which the grade may keep a ford from its height */
+#define BUILT_SLOPE 0.25     /* gentler edited ground is taken for a road or a yard */
 #define VERTICAL_CURVE 10.0  /* metres over which a change of grade is spread */
 #define STEEPEST_BETWEEN 2.0 /* rise over run, of the bank between two legs of a hairpin */
 #define MOST_COMPARISONS 3e7
