@@ -244,6 +244,19 @@ static bool hash_standing(void *user, const fw_tree *tree)
     return true;
 }
 
+/* The ids of states, such as that of kelp in water, move when a built-in block is added. */
+static uint64_t hash_block_names(uint64_t hash, const fw_world *world, const uint16_t *blocks,
+                                 uint32_t count)
+{
+    for (uint32_t n = 0; n < count; n++) {
+        if (n > 0 && blocks[n] == blocks[n - 1])
+            continue;
+        const char *name = fw_world_registry(world)->types[blocks[n]].full_name;
+        hash = hash_bytes(hash_bytes(hash, &n, sizeof n), name, strlen(name));
+    }
+    return hash;
+}
+
 /* The rivers around a place, and all that lies at scattered places up to 40 km from it. */
 static uint64_t hash_country(const fw_world *world, double x0, double z0)
 {
@@ -272,7 +285,8 @@ static uint64_t hash_country(const fw_world *world, double x0, double z0)
              fw_world_blocks(world, (fw_block_box){low, {low.x + 15, low.y + 199, low.z + 15}},
                              blocks, NULL)))
             exit(1);
-        hash = hash_bytes(hash, blocks, has_blocks ? sizeof blocks : 0);
+        if (has_blocks)
+            hash = hash_block_names(hash, world, blocks, sizeof blocks / sizeof *blocks);
     }
     return hash;
 }
@@ -314,7 +328,7 @@ int main(void)
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
     check_continents(FW_GROUND_SMOOTH, 0x4f1b45d29c519bad, 0x12bf82ad308dd4a0, 0xb4bae837f970ae37);
-    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0xf3fd2441bc342d41, 0xcdb84e0726a3a499);
+    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0xf58b4e370d5cb312, 0x6342229d7b4fcae6);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
                  0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,
