@@ -236,6 +236,23 @@ static bool hash_river(void *user, const fw_river *river)
     return true;
 }
 
+typedef struct shore_walk {
+    const fw_world *world;
+    uint64_t hash;
+} shore_walk;
+
+static bool hash_mouth(void *user, const fw_river *river)
+{
+    shore_walk *walk = user;
+    const fw_vec3 end = river->points[river->point_count - 1];
+    for (int n = 0; n < 25 && !river->into; n++) {
+        const int row = n / 5;
+        const double height = fw_world_height(walk->world, end.x + 9 * (n % 5 - 2), end.z + 9 * (row - 2));
+        walk->hash = hash_bytes(walk->hash, &height, sizeof height);
+    }
+    return true;
+}
+
 static bool hash_standing(void *user, const fw_tree *tree)
 {
     uint64_t *hash = user;
@@ -306,7 +323,10 @@ static void check_continents(fw_ground ground, uint64_t fingerprint, uint64_t ho
         if (fw_world_create(&desc, &world, NULL) != FW_OK)
             exit(1);
         expect(name, "fingerprint", fw_world_fingerprint(world), fingerprint);
-        expect(name, "at the origin", hash_country(world, 0, 0), home);
+        shore_walk shores = {world, hash_country(world, 0, 0)};
+        if (fw_world_rivers(world, (fw_region){-110000, -6000, 110000, 6000}, hash_mouth, &shores, NULL))
+            exit(1);
+        expect(name, "at the origin", shores.hash, home);
         expect(name, "far away", hash_country(world, 998170000, -997920000), far);
         fw_world_destroy(world);
     }
