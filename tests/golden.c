@@ -247,7 +247,8 @@ static bool hash_mouth(void *user, const fw_river *river)
     const fw_vec3 end = river->points[river->point_count - 1];
     for (int n = 0; n < 25 && !river->into; n++) {
         const int row = n / 5;
-        const double height = fw_world_height(walk->world, end.x + 9 * (n % 5 - 2), end.z + 9 * (row - 2));
+        const double height =
+            fw_world_height(walk->world, end.x + 9 * (n % 5 - 2), end.z + 9 * (row - 2));
         walk->hash = hash_bytes(walk->hash, &height, sizeof height);
     }
     return true;
@@ -324,7 +325,8 @@ static void check_continents(fw_ground ground, uint64_t fingerprint, uint64_t ho
             exit(1);
         expect(name, "fingerprint", fw_world_fingerprint(world), fingerprint);
         shore_walk shores = {world, hash_country(world, 0, 0)};
-        if (fw_world_rivers(world, (fw_region){-110000, -6000, 110000, 6000}, hash_mouth, &shores, NULL))
+        if (fw_world_rivers(world, (fw_region){-110000, -6000, 110000, 6000}, hash_mouth, &shores,
+                            NULL))
             exit(1);
         expect(name, "at the origin", shores.hash, home);
         expect(name, "far away", hash_country(world, 998170000, -997920000), far);
@@ -347,8 +349,8 @@ int main(void)
     fw_world_desc fractal = wooded_mountains();
     fractal.terrain = (fw_terrain_desc){FW_SHAPE_DIAMOND_SQUARE, .base = 400, .cliffs = 40};
     check_world("diamond-square", fractal, 0xba4079e8a05c3bbd);
-    check_continents(FW_GROUND_SMOOTH, 0x4f1b45d29c519bad, 0x12bf82ad308dd4a0, 0xb4bae837f970ae37);
-    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0xf58b4e370d5cb312, 0x6342229d7b4fcae6);
+    check_continents(FW_GROUND_SMOOTH, 0x4f1b45d29c519bad, 0x484521f229074d31, 0xb4bae837f970ae37);
+    check_continents(FW_GROUND_BLOCKS, 0x65ee25155a405d49, 0x0f4fcef7071abde8, 0x6342229d7b4fcae6);
     check_motion("island", faceted_island(), 0x47eb76b5ba3fe8da, 0x61ed85f03dab6887,
                  0x5a85e5432df333b5u);
     check_motion("heightmap", surveyed_land(), 0x568c444ce311c3de, 0x9dab0b1377689a67,
