@@ -188,7 +188,7 @@ static void build_and_flood(trial *t)
     expect(t, fw_sim_create(t->world, NULL, &sim, NULL));
     edit(t, (fw_edit){FW_EDIT_FILL, .fill = {box_around(place_of(t, 0), 12, 3), FW_AIR}});
     edit(t, (fw_edit){FW_EDIT_SET, .set = {place_of(t, 2), water}});
-    edit(t, (fw_edit){FW_EDIT_DATA, .data = {place_of(t, 2), "x", 1}});
+    edit(t, (fw_edit){FW_EDIT_DATA, .data = {place_of(t, 2), "x", .size = 1}});
     for (int step = 0; step < 8; step++)
         expect(t, fw_sim_step(sim, NULL));
     expect(t, fw_world_current(t->world, t->at, &(fw_vec3){0}, NULL));
