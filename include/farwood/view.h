@@ -136,6 +136,8 @@ typedef struct fw_cull_desc {
      * be drawn over several frames. Its edges run from -1 at the left to 1. Both 0 select all.
      */
     double strip[2];
+    /** With `mirrored`, among blocks: the frame is also empty if the picture holds no sea. */
+    bool needs_sea;
 } fw_cull_desc;
 
 /**

@@ -378,7 +378,9 @@ fw_result fw_view_cull(fw_view *view, const fw_camera *camera, const fw_cull_des
     frame->sea.underwater |= around.enabled && !d.mirrored;
     const fwi_sight sight = make_sight(view, frame, &d);
     const fwi_zone zone = fwi_zone_begin(&view->desc.profiler, "cull");
-    const bool culled = empty || d.nothing || cull_layers(view, &sight, slot);
+    const bool is_dry = d.mirrored && d.needs_sea && view->has_blocks &&
+                        !fwi_chunks_show_sea(&view->chunks, &sight);
+    const bool culled = empty || is_dry || d.nothing || cull_layers(view, &sight, slot);
     fwi_zone_end(zone);
     if (!culled)
         return FWI_NO_MEMORY(error, "the frame");

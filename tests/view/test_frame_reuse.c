@@ -138,6 +138,33 @@ TEST(casters_that_are_said_to_be_unchanged_are)
     fw_world_destroy(world);
 }
 
+TEST(a_reflection_is_left_out_only_if_the_picture_holds_no_sea)
+{
+    fw_world_desc desc = flat_blocks();
+    desc.sea_level = (fw_level){true, -2};
+    fw_world *world = make_world(desc);
+    uint16_t water;
+    assert_true(fw_world_find_block(world, "water", &water));
+    assert_ok(fill_blocks(world, box_from(-9, -2, -130, 9, 0, -100), FW_AIR, NULL));
+    assert_ok(fill_blocks(world, box_from(-9, -5, -130, 9, -3, -100), water, NULL));
+    fw_view *view;
+    assert_ok(fw_view_create(world, &(fw_view_desc){.distance = 500}, &view, NULL));
+    for (int yaw = 0; yaw < 360; yaw += 180) {
+        const fw_camera camera = camera_at(0, 12, 0, yaw, -5);
+        const fw_changes *changes;
+        const fw_frame *frame;
+        assert_ok(fw_view_load(view, &camera, &changes, NULL));
+        assert_ok(fw_view_cull(view, &camera, &(fw_cull_desc){.mirrored = true}, &frame, NULL));
+        const uint32_t all = frame->block_count;
+        assert_true(all > 0);
+        assert_ok(fw_view_cull(view, &camera, &(fw_cull_desc){.mirrored = true, .needs_sea = true},
+                               &frame, NULL));
+        assert_int_equal(frame->block_count, yaw == 0 ? all : 0);
+    }
+    fw_view_destroy(view);
+    fw_world_destroy(world);
+}
+
 /* A cull from elsewhere in between makes the view list everything afresh. */
 TEST(a_repeated_cull_lists_what_a_fresh_one_does)
 {
@@ -358,6 +385,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skipping_settled_subtrees_loads_and_draws_what_a_whole_walk_does),
+        cmocka_unit_test(a_reflection_is_left_out_only_if_the_picture_holds_no_sea),
         cmocka_unit_test(a_repeated_cull_lists_what_a_fresh_one_does),
         cmocka_unit_test(
             a_maps_strips_have_all_its_casters_between_them_and_a_large_texel_has_fewer),

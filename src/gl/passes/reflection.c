@@ -91,7 +91,7 @@ fw_result fwi_gl_reflection_update(fwi_gl_reflection *reflection, fw_view *view,
                                    fw_error *error)
 {
     reflection->valid = false;
-    const fw_cull_desc cull = {.mirrored = true, .secondary = true};
+    const fw_cull_desc cull = {.mirrored = true, .secondary = true, .needs_sea = true};
     const fw_frame *frame;
     const fw_result result = fw_view_cull(view, camera, &cull, &frame, error);
     if (result != FW_OK || !(frame->sea.visible || frame->block_count ||

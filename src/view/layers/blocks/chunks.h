@@ -76,6 +76,9 @@ static inline float fwi_chunks_full_error(const fwi_chunks *chunks, uint32_t lev
 bool fwi_chunks_cull(fwi_chunks *chunks, const fwi_mesh_table *mesh_table, fwi_horizon *horizon,
                      const fwi_sight *sight, fwi_block_draws *draws, fw_frame *frame);
 
+/* False only if no water at the sea's level is drawn within a mirrored sight. */
+bool fwi_chunks_show_sea(const fwi_chunks *chunks, const fwi_sight *sight);
+
 /* Whether a cull with parallel rays may list other quads than at that revision of the layer. */
 bool fwi_chunks_have_changed(const fwi_chunks *chunks, const fwi_sight *sight, uint32_t revision);
 
