@@ -587,7 +587,8 @@ TEST(without_memory_no_body_moves_and_nothing_leaks)
         /* A world keeps the working space of its first wide query, and can do without it. */
         uint16_t layer[16 * 16];
         if (blocks)
-            assert_ok(fw_world_blocks(world, (fw_block_box){{0, -1, 0}, {15, -1, 15}}, layer, NULL));
+            assert_ok(
+                fw_world_blocks(world, (fw_block_box){{0, -1, 0}, {15, -1, 15}}, layer, NULL));
         const long before = h.blocks;
         fw_result result = FW_ERROR_OUT_OF_MEMORY;
         for (long failing = 1; result != FW_OK; failing++) {

@@ -68,7 +68,8 @@ static bool is_beside_lower_river(const fwi_solve *s, const lake *l, uint32_t no
     const float *heights = s->continent->heights;
     for (int k = 0; k < 8; k++) {
         const uint32_t n = node + around.steps[k];
-        if (heights[n] < heights[l->outlet] && fwi_is_river(s, n) && !is_just_below(s, l->outlet, n))
+        if (heights[n] < heights[l->outlet] && fwi_is_river(s, n) &&
+            !is_just_below(s, l->outlet, n))
             return true;
     }
     return false;
@@ -99,7 +100,8 @@ static void dig_lake(fwi_solve *s, const lake *l, uint32_t number)
         const uint32_t n = l->nodes[i];
         c->traits[n] |= number << FWI_TRAIT_LAKE;
         for (int k = 0; k < 8; k++)
-            if (c->heights[n + around.steps[k]] > level && !is_beside_lower_river(s, l, n + around.steps[k]))
+            if (c->heights[n + around.steps[k]] > level &&
+                !is_beside_lower_river(s, l, n + around.steps[k]))
                 c->traits[n + around.steps[k]] |= number << FWI_TRAIT_LAKE;
     }
     for (uint32_t i = 0; i < l->count; i++)

@@ -177,7 +177,8 @@ void FWI_KERNEL(fwi_continent_valley)(const fwi_continent *continent, const fwi_
 {
     static const float smooth[FWI_SPAN_PIECES], even[FWI_SPAN_PIECES] = {1, 1, 1, 1, 1, 1, 1, 1};
     valleys v;
-    find_valleys(continent, &(uncut){span->x, span->z, heights, smooth, smooth, even, smooth, smooth},
+    find_valleys(continent,
+                 &(uncut){span->x, span->z, heights, smooth, smooth, even, smooth, smooth},
                  FWI_SPAN_PIECES, -INFINITY, &v);
     memcpy(out, v.floor, FWI_SPAN_PIECES * sizeof *out);
 }

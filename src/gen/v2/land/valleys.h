@@ -57,8 +57,8 @@ LANE_INLINE void meet_span(const fwi_continent *c, uint32_t span, const uncut *a
 
         /* Away from the water the valley takes its height from further up, so cliffs are ragged. */
         const vf shifted = along - saturate((inland - 2.0f) * (1 / 16.0f)) * at->jags[n];
-        const vf base = top - grade * vmin(vmax(shifted, splat(0)), length) +
-                        vmax(-shifted, splat(0)) * slope;
+        const vf base =
+            top - grade * vmin(vmax(shifted, splat(0)), length) + vmax(-shifted, splat(0)) * slope;
         const vf rise = vmin(dry * 0.4f, splat(s->freeboard));
         const vf outside = vmax(edge - s->plain, splat(0)), fade = saturate(outside * per_fade);
         const vf side = outside * s->side;
