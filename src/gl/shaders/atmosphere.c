@@ -220,7 +220,8 @@ fwi_gl_atmosphere fwi_gl_atmosphere_of(const fw_frame *frame, const fw_gl_draw_d
         atm.sand[k] = (float)materials->sand[k] / 255;
         atm.snow[k] = (float)materials->snow[k] / 255;
     }
-    atm.has_earths = frame->world && fw_world_description(frame->world)->generator >= 2;
+    atm.has_earths =
+        frame->world && fw_world_description(frame->world)->generator >= 2 ? 1.0f : 0.0f;
     if (desc->fog_color[3])
         set_plain_sky(&atm, desc->fog_color);
     if (frame->sea.liquid && !frame->sea.liquid->water_shading)

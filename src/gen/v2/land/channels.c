@@ -285,8 +285,9 @@ static bool index_spans(fwi_solve *s)
 bool fwi_solve_channels(fwi_solve *s)
 {
     fwi_continent *c = s->continent;
-    course *courses =
-        list_reaches(s) ? fwi_alloc(&s->globe->allocator, c->reach_count * sizeof *courses) : NULL;
+    course *courses = list_reaches(s)
+                          ? fwi_alloc_zeroed(&s->globe->allocator, c->reach_count * sizeof *courses)
+                          : NULL;
     if (!courses)
         return false;
     place_starts(s, courses);

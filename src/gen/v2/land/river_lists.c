@@ -120,20 +120,31 @@ static bool stretch_may_touch(const fwi_continent *c, const fwi_river_reach *rea
     return false;
 }
 
+static uint32_t parts_of(const fwi_channel_span *span, int piece)
+{
+    return (uint32_t)(piece_length(span, piece) / POINT_SPACING) + 1;
+}
+
 /* Fills all of `out` but its id. The points are in `buffer`. */
 static bool trace_stretch(const fwi_globe *globe, const fwi_continent *c,
                           const fwi_river_reach *reach, fwi_buffer *buffer, fw_river *out)
 {
+    size_t most = 1;
+    for (const fwi_river_reach *r = reach; r; r = next_in_stretch(c, r))
+        for (uint32_t n = 0; n < r->span_count * PIECES; n++)
+            most += parts_of(&c->spans[r->first_span + n / PIECES], (int)(n % PIECES));
+    fw_vec3 *line =
+        fwi_reserve(&globe->allocator, buffer, most * sizeof *line) ? buffer->data : NULL;
+    if (!line)
+        return false;
+
     uint32_t count = 0;
     for (; reach; reach = next_in_stretch(c, reach)) {
         const fwi_channel_span *span = &c->spans[reach->first_span];
         for (uint32_t n = 0; n < reach->span_count * PIECES; n++) {
             const fwi_channel_span *own = &span[n / PIECES];
             const int k = (int)(n % PIECES);
-            const uint32_t parts = (uint32_t)(piece_length(own, k) / POINT_SPACING) + 1;
-            if (!fwi_reserve(&globe->allocator, buffer, (count + parts + 1) * sizeof(fw_vec3)))
-                return false;
-            fw_vec3 *line = buffer->data;
+            const uint32_t parts = parts_of(own, k);
             for (uint32_t part = 0; part < parts; part++)
                 line[count++] = point_on(c, own, k, (double)part / parts);
             line[count] = point_on(c, own, k + 1, 0);
@@ -145,8 +156,8 @@ static bool trace_stretch(const fwi_globe *globe, const fwi_continent *c,
         out->width = 2 * span->half_width;
         out->catchment = reach->catchment * 1e6;
     }
-    undo_wiggle(globe, 7, buffer->data, ++count);
-    out->points = buffer->data;
+    undo_wiggle(globe, 7, line, ++count);
+    out->points = line;
     out->point_count = count;
     return true;
 }
